@@ -1,0 +1,17 @@
+# Writes OUTPUT, a C++ source that holds the text of each of FILES. Run by ocellus_embed().
+
+set(entries "")
+foreach(name IN LISTS FILES)
+    file(READ ${name} text)
+    string(APPEND entries "        {\"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+
+file(WRITE ${OUTPUT} "#include \"engine/core/embedded.h\"
+
+std::span<const ocellus::EmbeddedFile> ocellus::${FUNCTION}()
+{
+    static constexpr EmbeddedFile files[] = {
+${entries}    };
+    return files;
+}
+")

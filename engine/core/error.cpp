@@ -1,0 +1,27 @@
+#include "engine/core/error.h"
+
+#include <cerrno>
+#include <new>
+#include <system_error>
+
+namespace ocellus {
+
+Error currentError()
+{
+    try {
+        throw;
+    } catch (const Error& error) {
+        return error;
+    } catch (const std::bad_alloc&) {
+        return {Fault::File, "there is not enough memory"};
+    } catch (const std::exception& error) {
+        return {Fault::File, "{}", error.what()};
+    }
+}
+
+std::string systemMessage()
+{
+    return std::generic_category().message(errno);
+}
+
+} // namespace ocellus

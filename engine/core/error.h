@@ -1,0 +1,39 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace ocellus {
+
+/// Whose fault a failure is. The values are the command line's exit codes.
+enum class Fault { File = 1, Usage = 2, Device = 3 };
+
+/// A failure whose message is written for the person who has to mend it.
+class Error : public std::runtime_error {
+public:
+    template <typename... Arguments>
+    Error(Fault fault, fmt::format_string<Arguments...> message, Arguments&&... arguments)
+        : std::runtime_error(fmt::format(message, std::forward<Arguments>(arguments)...)), fault_(fault)
+    {
+    }
+
+    Fault fault() const { return fault_; }
+
+    /// The same failure, with "context: " before its message.
+    Error within(std::string_view context) const { return {fault_, "{}: {}", context, what()}; }
+
+private:
+    Fault fault_;
+};
+
+/// Whatever is being handled, as an Error. Call it inside a catch block.
+Error currentError();
+
+/// What the system says about `errno`.
+std::string systemMessage();
+
+} // namespace ocellus

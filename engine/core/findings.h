@@ -1,0 +1,120 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+// What detectors find. Pixel centres are at whole numbers, x to the right and y down. Angles are in degrees, and turn
+// from x towards y. Kernels write these very structs, so each has a twin in kernels/.
+
+namespace ocellus {
+
+struct Circle {
+    float x, y, radius;
+    float score; ///< The share of the rim that is there
+    bool operator==(const Circle&) const = default;
+};
+
+/// The points where x cos(theta) + y sin(theta) = rho, with theta from 0 up to 180.
+struct Line {
+    float rho, theta;
+    float score; ///< The length that is there, as a share of the picture's diagonal
+    bool operator==(const Line&) const = default;
+};
+
+struct Segment {
+    float x1, y1, x2, y2;
+    float score; ///< The share of the stretch between the ends that is there
+    bool operator==(const Segment&) const = default;
+};
+
+struct Keypoint {
+    float x, y;
+    float size; ///< The side of the filter that found it
+    float angle;
+    float response;
+    bool operator==(const Keypoint&) const = default;
+};
+
+/// One vector for each keypoint, end to end.
+struct Descriptors {
+    std::size_t length = 0;
+    std::vector<float> values;
+    bool operator==(const Descriptors&) const = default;
+};
+
+/// A list is present, even if empty, when its detector ran.
+struct Findings {
+    std::optional<std::vector<Circle>> circles;
+    std::optional<std::vector<Line>> lines;
+    std::optional<std::vector<Segment>> segments;
+    std::optional<std::vector<Keypoint>> keypoints;
+    Descriptors descriptors; ///< Empty unless they were asked for
+
+    /// Adds another step's findings after these.
+    void append(const Findings& other);
+
+    /// Calls `function` with each list that is present.
+    template <typename Function>
+    void forEachList(Function&& function) const
+    {
+        const auto call = [&](const auto& list) {
+            if (list)
+                function(*list);
+        };
+        call(circles);
+        call(lines);
+        call(segments);
+        call(keypoints);
+    }
+
+    bool operator==(const Findings&) const = default;
+};
+
+template <typename Finding>
+struct Field {
+    std::string_view name;
+    float Finding::*member;
+};
+
+/// The names under which tables and files show a kind of finding.
+template <typename Finding>
+struct Schema;
+
+template <>
+struct Schema<Circle> {
+    static constexpr std::string_view one = "circle", many = "circles";
+    static constexpr std::array<Field<Circle>, 4> fields{
+        {{"x", &Circle::x}, {"y", &Circle::y}, {"radius", &Circle::radius}, {"score", &Circle::score}}};
+};
+
+template <>
+struct Schema<Line> {
+    static constexpr std::string_view one = "line", many = "lines";
+    static constexpr std::array<Field<Line>, 3> fields{
+        {{"rho", &Line::rho}, {"theta", &Line::theta}, {"score", &Line::score}}};
+};
+
+template <>
+struct Schema<Segment> {
+    static constexpr std::string_view one = "segment", many = "segments";
+    static constexpr std::array<Field<Segment>, 5> fields{{{"x1", &Segment::x1},
+                                                           {"y1", &Segment::y1},
+                                                           {"x2", &Segment::x2},
+                                                           {"y2", &Segment::y2},
+                                                           {"score", &Segment::score}}};
+};
+
+template <>
+struct Schema<Keypoint> {
+    static constexpr std::string_view one = "keypoint", many = "keypoints";
+    static constexpr std::array<Field<Keypoint>, 5> fields{{{"x", &Keypoint::x},
+                                                            {"y", &Keypoint::y},
+                                                            {"size", &Keypoint::size},
+                                                            {"angle", &Keypoint::angle},
+                                                            {"response", &Keypoint::response}}};
+};
+
+} // namespace ocellus

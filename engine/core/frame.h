@@ -1,0 +1,58 @@
+#pragma once
+
+#include "engine/core/findings.h"
+#include "engine/core/image.h"
+#include "engine/core/span.h"
+
+#include <optional>
+#include <string>
+
+namespace ocellus {
+
+/// The size of a pixel and the distance between slices, in micrometres.
+struct PixelSize {
+    double x = 1;
+    double y = 1;
+    std::optional<double> z;
+    bool operator==(const PixelSize&) const = default;
+};
+
+/// One decoded picture, and where it came from.
+struct Frame {
+    Image image;
+    std::string source; ///< The file, as the person named it
+    int index = 0;      ///< Its place among all the frames of the run
+    double time = 0;    ///< Seconds from the start of its video; 0 for a still
+    std::optional<PixelSize> pixelSize;
+};
+
+/// What a pipeline made of a frame.
+struct FrameResult {
+    Frame frame;
+    Image picture; ///< After the last filter if the job asked for pixels, and else the frame's own
+    Findings findings;
+    Clock::duration latency{}; ///< From its first command being enqueued until the result was complete on the host
+};
+
+/// Frames that can be read in any order, from any thread.
+class FrameSource {
+public:
+    virtual ~FrameSource() = default;
+
+    virtual int frameCount() const = 0;
+
+    /// Throws an Error that gives the cause.
+    virtual Frame read(int index, const Allocator& allocate) = 0;
+
+    /// Frames a second, for a video. A video is also much quicker to read in order, on one thread.
+    virtual std::optional<double> frameRate() const { return std::nullopt; }
+};
+
+/// Frames from `begin` up to, but not including, `end`.
+struct FrameRange {
+    int begin = 0;
+    int end = 0;
+    int size() const { return end - begin; }
+};
+
+} // namespace ocellus

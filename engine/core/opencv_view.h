@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/core/image.h"
+
+#include <opencv2/core/mat.hpp>
+
+namespace ocellus {
+
+/// A matrix over the image's own pixels, which must outlive it. Channels stay in RGB order.
+inline cv::Mat viewOf(Image image)
+{
+    const int depth =
+        withSampleType(image.type(), []<typename Sample>(Sample) { return +cv::DataType<Sample>::depth; });
+    const Shape shape = image.shape();
+    return {shape.height, shape.width, CV_MAKETYPE(depth, shape.channels), image.bytes().data()};
+}
+
+/// A copy of the matrix. Depths other than 8 and 16 unsigned bits become float.
+inline Image imageOf(const cv::Mat& matrix, const Allocator& allocate = allocateOnHeap)
+{
+    SampleType type = SampleType::Float32;
+    if (matrix.depth() == CV_8U)
+        type = SampleType::UInt8;
+    else if (matrix.depth() == CV_16U)
+        type = SampleType::UInt16;
+    Image image({matrix.cols, matrix.rows, matrix.channels()}, type, allocate);
+    cv::Mat view = viewOf(image);
+    matrix.convertTo(view, view.type());
+    return image;
+}
+
+} // namespace ocellus

@@ -1,0 +1,66 @@
+#include "engine/core/pipeline.h"
+
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+
+namespace ocellus {
+
+const Setting& OperationInfo::setting(std::string_view key) const
+{
+    std::vector<std::string_view> known;
+    for (const Setting& candidate : settings) {
+        if (candidate.name == key)
+            return candidate;
+        known.push_back(candidate.name);
+    }
+    throw Error(Fault::Usage, "there is no setting \"{:.40}\". {}", key, suggestion(key, known));
+}
+
+const OperationInfo& findOperation(Catalogue catalogue, std::string_view name)
+{
+    std::vector<std::string_view> known;
+    for (const OperationInfo* operation : catalogue) {
+        if (operation->name == name)
+            return *operation;
+        known.push_back(operation->name);
+    }
+    throw Error(Fault::Usage, "there is no operation \"{:.40}\". {}", name, suggestion(name, known));
+}
+
+void Step::check() const
+{
+    if (operation->checkTogether)
+        operation->checkTogether(settings);
+}
+
+Step parseStep(Catalogue catalogue, std::span<const std::string> words)
+{
+    if (words.empty())
+        throw Error(Fault::Usage, "--step needs the name of an operation");
+    Step step{.operation = &findOperation(catalogue, words.front())};
+    try {
+        for (const std::string_view word : words.subspan(1)) {
+            const std::size_t equals = word.find('=');
+            if (equals == std::string_view::npos)
+                throw Error(Fault::Usage, "\"{}\" is not KEY=VALUE. Inputs go before the first --step.", word);
+            const Setting& setting = step.operation->setting(word.substr(0, equals));
+            if (step.settings.has(setting.name))
+                throw Error(Fault::Usage, "{} is given twice", setting.name);
+            step.settings.set(setting, setting.parse(word.substr(equals + 1)));
+        }
+        step.check();
+    } catch (const Error& error) {
+        throw error.within(step.operation->name);
+    }
+    return step;
+}
+
+void checkOrder(const Settings& settings, const Automatic& lower, const Automatic& upper)
+{
+    const std::optional<double> least = settings[lower];
+    const std::optional<double> most = settings[upper];
+    if (least && most && *least > *most)
+        throw Error(Fault::Usage, "{} ({}) must not be above {} ({})", lower.name, *least, upper.name, *most);
+}
+
+} // namespace ocellus

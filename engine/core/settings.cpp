@@ -1,0 +1,199 @@
+#include "engine/core/settings.h"
+
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+namespace ocellus {
+namespace {
+
+std::optional<bool> parseFlag(std::string_view word)
+{
+    if (word == "true" || word == "yes" || word == "on" || word == "1")
+        return true;
+    if (word == "false" || word == "no" || word == "off" || word == "0")
+        return false;
+    return std::nullopt;
+}
+
+/// "1,000" is one in some countries and a thousand in others.
+bool isAmbiguous(std::string_view number)
+{
+    const std::vector<std::string_view> parts = split(number, ',');
+    return parts.size() == 2 && parts[1].size() == 3 && parseNumber(parts[0]).value_or(0) != 0;
+}
+
+Value parseTable(std::string_view text)
+{
+    const std::string path(text);
+    std::error_code ignored;
+    const bool startsAsNumbers =
+        text.starts_with('[') || parseNumber(text.substr(0, text.find_first_of(" \t\n,;"))).has_value();
+    if (startsAsNumbers && !std::filesystem::exists(path, ignored))
+        return parseMatrix(text);
+    return FileName{path};
+}
+
+bool accepts(const Setting& setting, const Value& value)
+{
+    const auto* number = std::get_if<double>(&value);
+    const bool inRange = number && *number >= setting.range.least && *number <= setting.range.most;
+    const auto* word = std::get_if<std::string>(&value);
+    switch (setting.kind) {
+    case Setting::Kind::Real:
+    case Setting::Kind::Automatic:
+        return inRange;
+    case Setting::Kind::Integer:
+        return inRange && *number == std::floor(*number);
+    case Setting::Kind::Flag:
+        return std::holds_alternative<bool>(value);
+    case Setting::Kind::Choice:
+        return word && std::ranges::count(setting.options, *word) > 0;
+    case Setting::Kind::Table:
+        return std::holds_alternative<Matrix>(value) || std::holds_alternative<FileName>(value);
+    }
+    return false;
+}
+
+} // namespace
+
+Setting::Setting(const Real& real)
+    : kind(Kind::Real), name(real.name), label(real.label), help(real.help), unit(real.unit), range(real.range),
+      fallback(real.fallback), relevant(real.relevant)
+{
+}
+
+Setting::Setting(const Automatic& automatic)
+    : kind(Kind::Automatic), name(automatic.name), label(automatic.label), help(automatic.help), unit(automatic.unit),
+      range(automatic.range), typical(automatic.typical)
+{
+}
+
+Setting::Setting(const Integer& integer)
+    : kind(Kind::Integer), name(integer.name), label(integer.label), help(integer.help), unit(integer.unit),
+      range(integer.range), fallback(static_cast<double>(integer.fallback)), relevant(integer.relevant)
+{
+}
+
+Setting::Setting(const Flag& flag)
+    : kind(Kind::Flag), name(flag.name), label(flag.label), help(flag.help), fallback(flag.fallback)
+{
+}
+
+Setting::Setting(const Table& table)
+    : kind(Kind::Table), name(table.name), label(table.label), help(table.help), start(table.start)
+{
+}
+
+Value Setting::parse(std::string_view text) const
+{
+    text = trimmed(text);
+    const std::string word = lowered(text);
+    if (kind == Kind::Automatic && word == "auto")
+        return {};
+
+    Value value = word;
+    if (kind == Kind::Table && !text.empty()) {
+        try {
+            value = parseTable(text);
+        } catch (const Error& error) {
+            throw error.within(name);
+        }
+    } else if (const std::optional<bool> flag = parseFlag(word); flag && kind == Kind::Flag) {
+        value = *flag;
+    } else if (const std::optional<double> number = parseNumber(word); number && kind != Kind::Choice) {
+        if (isAmbiguous(word))
+            throw Error(Fault::Usage, "{}: \"{}\" could mean two numbers; write it with no comma", name, text);
+        value = *number;
+    }
+    check(value);
+    return value;
+}
+
+void Setting::check(const Value& value) const
+{
+    if (const auto* matrix = std::get_if<Matrix>(&value); matrix && kind == Kind::Table)
+        checkMatrix(*matrix);
+    if (std::holds_alternative<std::monostate>(value) || accepts(*this, value))
+        return;
+    const std::string given = formatValue(value);
+    if (kind == Kind::Choice)
+        throw Error(Fault::Usage, "{} cannot be \"{:.40}\". {}", name, given, suggestion(given, options));
+    throw Error(Fault::Usage, "{} must be {}, not \"{:.40}\"", name, expectation(), given);
+}
+
+std::string Setting::expectation() const
+{
+    const std::string bounds = fmt::format("from {} to {}{}{}", range.least, range.most, unit.empty() ? "" : " ", unit);
+    switch (kind) {
+    case Kind::Real:
+    case Kind::Automatic:
+        return "a number " + bounds;
+    case Kind::Integer:
+        return "a whole number " + bounds;
+    case Kind::Flag:
+        return "true or false";
+    case Kind::Choice:
+        return "one of " + joined(options, ", ");
+    case Kind::Table:
+        return "numbers or a file of numbers";
+    }
+    return {};
+}
+
+std::string formatValue(const Value& value)
+{
+    struct Formatter {
+        std::string operator()(std::monostate /*none*/) const { return "auto"; }
+        std::string operator()(double number) const { return fmt::format("{}", number); }
+        std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+        std::string operator()(const std::string& word) const { return word; }
+        std::string operator()(const Matrix& matrix) const { return formatMatrix(matrix); }
+        std::string operator()(const FileName& file) const { return file.path; }
+    };
+    return std::visit(Formatter{}, value);
+}
+
+double Settings::operator[](const Real& real) const
+{
+    const auto* given = find<double>(real.name);
+    return given ? *given : real.fallback;
+}
+
+std::optional<double> Settings::operator[](const Automatic& automatic) const
+{
+    const auto* given = find<double>(automatic.name);
+    return given ? std::optional(*given) : std::nullopt;
+}
+
+int Settings::operator[](const Integer& integer) const
+{
+    const auto* given = find<double>(integer.name);
+    return given ? static_cast<int>(*given) : integer.fallback;
+}
+
+bool Settings::operator[](const Flag& flag) const
+{
+    const auto* given = find<bool>(flag.name);
+    return given ? *given : flag.fallback;
+}
+
+const Value& Settings::valueOf(const Setting& setting) const
+{
+    const auto found = values_.find(setting.name);
+    return found == values_.end() ? setting.fallback : found->second;
+}
+
+void Settings::set(const Setting& setting, Value value)
+{
+    setting.check(value);
+    if (std::holds_alternative<std::monostate>(value))
+        values_.erase(std::string(setting.name));
+    else
+        values_.insert_or_assign(std::string(setting.name), std::move(value));
+}
+
+} // namespace ocellus

@@ -1,0 +1,168 @@
+#pragma once
+
+#include "engine/core/matrix.h"
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+// A setting is declared once, as a constant of one of the types below. Forms, flags, JSON, checks and the reference
+// page all come from that declaration.
+
+namespace ocellus {
+
+class Settings;
+
+struct Range {
+    double least = 0;
+    double most = 0;
+};
+
+/// Says whether a setting has any effect, given the others. Forms hide those that have none.
+using Relevance = bool (*)(const Settings&);
+
+struct Real {
+    std::string_view name, label;
+    Range range;
+    double fallback;
+    std::string_view unit, help;
+    Relevance relevant = nullptr;
+};
+
+/// A number that the operation works out from the picture when it is left out.
+struct Automatic {
+    std::string_view name, label;
+    Range range;
+    double typical; ///< Where a form starts when the person takes over
+    std::string_view unit, help;
+};
+
+struct Integer {
+    std::string_view name, label;
+    Range range;
+    int fallback;
+    std::string_view unit, help;
+    Relevance relevant = nullptr;
+};
+
+struct Flag {
+    std::string_view name, label;
+    bool fallback;
+    std::string_view help;
+};
+
+template <typename Enum>
+struct Choice {
+    std::string_view name, label;
+    std::span<const std::string_view> options; ///< In the order of the enumerators
+    Enum fallback;
+    std::string_view help;
+    Relevance relevant = nullptr;
+};
+
+/// A table of numbers, typed or kept in a file.
+struct Table {
+    std::string_view name, label, help;
+    Matrix (*start)(const Settings&); ///< What a form's grid first shows
+};
+
+/// A file that a setting names. The executor reads it before an operation sees the setting.
+struct FileName {
+    std::string path;
+    bool operator==(const FileName&) const = default;
+};
+
+/// std::monostate stands for "not given": automatic, or no table.
+using Value = std::variant<std::monostate, double, bool, std::string, Matrix, FileName>;
+
+/// Any declaration, for the code that treats them all alike.
+struct Setting {
+    enum class Kind { Real, Automatic, Integer, Flag, Choice, Table };
+
+    // NOLINTBEGIN(google-explicit-constructor): an operation lists its declarations as they are.
+    Setting(const Real& real);
+    Setting(const Automatic& automatic);
+    Setting(const Integer& integer);
+    Setting(const Flag& flag);
+    Setting(const Table& table);
+
+    template <typename Enum>
+    Setting(const Choice<Enum>& choice)
+        : kind(Kind::Choice), name(choice.name), label(choice.label), help(choice.help), options(choice.options),
+          fallback(std::string(choice.options[static_cast<std::size_t>(choice.fallback)])), relevant(choice.relevant)
+    {
+    }
+    // NOLINTEND(google-explicit-constructor)
+
+    /// The value that `text` stands for, as typed on a command line. Throws an Error that names the setting.
+    Value parse(std::string_view text) const;
+
+    /// Throws an Error that names the setting unless `value` is one that it can take.
+    void check(const Value& value) const;
+
+    /// What the setting takes, as in "a number from 0.1 to 200".
+    std::string expectation() const;
+
+    bool isRelevant(const Settings& settings) const { return !relevant || relevant(settings); }
+
+    Kind kind;
+    std::string_view name, label, help, unit;
+    Range range;
+    double typical = 0;
+    std::span<const std::string_view> options;
+    Value fallback;
+    Relevance relevant = nullptr;
+    Matrix (*start)(const Settings&) = nullptr;
+};
+
+/// The text that Setting::parse reads back as `value`.
+std::string formatValue(const Value& value);
+
+/// The values that were given for one step. Reading through a declaration gives its type, and its default if need be.
+class Settings {
+public:
+    double operator[](const Real& real) const;
+    std::optional<double> operator[](const Automatic& automatic) const;
+    int operator[](const Integer& integer) const;
+    bool operator[](const Flag& flag) const;
+
+    /// Null when no table is given, or its file has not been read yet.
+    const Matrix* operator[](const Table& table) const { return find<Matrix>(table.name); }
+
+    template <typename Enum>
+    Enum operator[](const Choice<Enum>& choice) const
+    {
+        const auto* given = find<std::string>(choice.name);
+        for (std::size_t i = 0; given && i < choice.options.size(); ++i) {
+            if (choice.options[i] == *given)
+                return static_cast<Enum>(i);
+        }
+        return choice.fallback;
+    }
+
+    bool has(std::string_view name) const { return values_.contains(name); }
+
+    /// The given value, or else the default.
+    const Value& valueOf(const Setting& setting) const;
+
+    /// Checks the value first. std::monostate goes back to the default.
+    void set(const Setting& setting, Value value);
+
+    bool operator==(const Settings&) const = default;
+
+private:
+    template <typename Type>
+    const Type* find(std::string_view name) const
+    {
+        const auto found = values_.find(name);
+        return found == values_.end() ? nullptr : std::get_if<Type>(&found->second);
+    }
+
+    std::map<std::string, Value, std::less<>> values_;
+};
+
+} // namespace ocellus

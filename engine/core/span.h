@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <string_view>
+
+namespace ocellus {
+
+using Clock = std::chrono::steady_clock;
+
+/// The stages of a frame's way, in order.
+enum class Lane { Decode, Upload, Compute, Download, Encode };
+
+constexpr std::array<std::string_view, 5> laneNames{"decode", "upload", "compute", "download", "encode"};
+
+constexpr std::string_view nameOf(Lane lane)
+{
+    return laneNames.at(static_cast<std::size_t>(lane));
+}
+
+/// One stretch of work on the host's clock: a decode, a transfer or a kernel.
+struct Span {
+    Lane lane = Lane::Compute;
+    std::string_view name; ///< A literal, so spans are cheap to keep
+    Clock::time_point start;
+    Clock::time_point end;
+    int frame = 0;
+    int step = -1;          ///< The pipeline step that a kernel belongs to, or -1
+    int thread = 0;         ///< Tells apart the threads of a host lane
+    std::size_t bytes = 0;  ///< For a transfer
+    bool estimated = false; ///< The driver's times were nonsense, so these are the host's view of the work
+
+    Clock::duration duration() const { return end - start; }
+};
+
+inline double inMilliseconds(Clock::duration duration)
+{
+    return std::chrono::duration<double, std::milli>(duration).count();
+}
+
+} // namespace ocellus

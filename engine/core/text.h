@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ocellus {
+
+std::string_view trimmed(std::string_view text);
+
+/// Lowers ASCII letters only.
+std::string lowered(std::string_view text);
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+
+/// Keeps empty parts.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+std::string joined(std::span<const std::string_view> parts, std::string_view separator);
+
+/// A text file's bytes as UTF-8 with "\n" line ends, whether they came with a byte order mark, as UTF-16 or with
+/// another system's line ends.
+std::string decodeText(std::string_view bytes);
+
+/// A finite number as people write it, in any locale: "1.5", "1,5", "+2", "−3", "1e-3" or "1/9".
+std::optional<double> parseNumber(std::string_view text);
+
+/// What to say after an unknown `name`: the nearest of `known` if one is near, and else all of them.
+std::string suggestion(std::string_view name, std::span<const std::string_view> known);
+
+/// Whether `a` comes before `b` when runs of digits count as numbers and case is ignored: "a2" before "A10".
+bool naturallyBefore(std::string_view a, std::string_view b);
+
+/// As in "1.5 MB".
+std::string describeBytes(std::size_t bytes);
+
+} // namespace ocellus
