@@ -1,0 +1,99 @@
+#include "engine/cl/device_info.h"
+
+#include "engine/cl/opencl.h"
+#include "engine/core/text.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace ocellus {
+namespace {
+
+DeviceType typeOf(const cl::Device& device)
+{
+    const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+    if (type & CL_DEVICE_TYPE_GPU)
+        return DeviceType::Gpu;
+    return type & CL_DEVICE_TYPE_CPU ? DeviceType::Cpu : DeviceType::Accelerator;
+}
+
+DeviceInfo describe(const cl::Device& device, int index)
+{
+    return {.index = index,
+            .type = typeOf(device),
+            .name = std::string(trimmed(device.getInfo<CL_DEVICE_NAME>())),
+            .vendor = device.getInfo<CL_DEVICE_VENDOR>(),
+            .platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+            .driver = device.getInfo<CL_DRIVER_VERSION>(),
+            .openclVersion = device.getInfo<CL_DEVICE_VERSION>(),
+            .sharesHostMemory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_TRUE,
+            .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+            .clockMegahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
+            .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+            .largestAllocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+            .localMemory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+            .constantMemory = device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(),
+            .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()};
+}
+
+/// Less is better. A card with memory of its own beats one built into the processor, whatever their counts say.
+auto rankOf(const DeviceInfo& device)
+{
+    return std::tuple(device.type, device.sharesHostMemory, -1.0 * device.computeUnits * device.clockMegahertz);
+}
+
+bool answersTo(const DeviceInfo& device, const std::string& spec, std::size_t deviceCount)
+{
+    if (spec == "auto")
+        return true;
+    if (spec == "gpu" || spec == "cpu" || spec == "accelerator")
+        return nameOf(device.type) == spec;
+    // One digit is always an index, but "4090" is part of a name.
+    const bool digits = spec.find_first_not_of("0123456789") == std::string::npos;
+    if (digits && spec.size() <= std::to_string(deviceCount).size())
+        return spec == std::to_string(device.index);
+    return lowered(device.name).find(spec) != std::string::npos;
+}
+
+} // namespace
+
+std::string_view nameOf(DeviceType type)
+{
+    if (type == DeviceType::Gpu)
+        return "gpu";
+    return type == DeviceType::Cpu ? "cpu" : "accelerator";
+}
+
+std::vector<DeviceInfo> listDevices()
+{
+    std::vector<DeviceInfo> devices;
+    for (const cl::Device& device : allDevices())
+        devices.push_back(guarded([&] { return describe(device, static_cast<int>(devices.size())); }));
+    return devices;
+}
+
+DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view spec)
+{
+    if (devices.empty())
+        throw Error(Fault::Device, "{}", noDeviceAdvice);
+    const std::string wanted = lowered(trimmed(spec));
+    const DeviceInfo* best = nullptr;
+    std::string choices;
+    for (const DeviceInfo& device : devices) {
+        choices += fmt::format("\n  {}: {} ({})", device.index, device.name, nameOf(device.type));
+        if (answersTo(device, wanted, devices.size()) && (!best || rankOf(device) < rankOf(*best)))
+            best = &device;
+    }
+    if (wanted == "all" && devices.size() == 1)
+        return devices.front();
+    if (wanted == "all" || (!best && wanted.find(',') != std::string::npos))
+        throw Error(Fault::Usage, "--device: a run uses one device. Choose one of these:{}", choices);
+    if (!best) {
+        throw Error(Fault::Device,
+                    "No OpenCL device answers to \"{}\". Install its OpenCL driver, or try one of these:{}", spec,
+                    choices);
+    }
+    return *best;
+}
+
+} // namespace ocellus

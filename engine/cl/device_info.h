@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ocellus {
+
+/// In the order that `auto` prefers.
+enum class DeviceType { Gpu, Accelerator, Cpu };
+
+std::string_view nameOf(DeviceType type);
+
+struct DeviceInfo {
+    int index = 0; ///< Its place in listDevices()
+    DeviceType type = DeviceType::Cpu;
+    std::string name, vendor, platform, driver, openclVersion;
+    bool sharesHostMemory = false;
+    unsigned computeUnits = 0;
+    unsigned clockMegahertz = 0;
+    std::size_t memory = 0;
+    std::size_t largestAllocation = 0;
+    std::size_t localMemory = 0;
+    std::size_t constantMemory = 0;
+    std::size_t largestGroup = 0;
+};
+
+/// The devices of every platform; none when there is no OpenCL. The first call may take a second.
+std::vector<DeviceInfo> listDevices();
+
+/// The device that `spec` asks for: "auto", "gpu", "cpu", an index or part of a name. Throws rather than give another.
+DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view spec);
+
+/// What to tell a person whose machine has no device.
+constexpr std::string_view noDeviceAdvice =
+    "No OpenCL device was found. Install your graphics card's OpenCL driver (on Debian: nvidia-opencl-icd, "
+    "intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run on the CPU.";
+
+} // namespace ocellus

@@ -1,0 +1,74 @@
+#include "engine/cl/event.h"
+
+#include "engine/cl/opencl.h"
+
+#include <algorithm>
+
+namespace ocellus {
+namespace {
+
+using std::chrono::nanoseconds;
+
+/// Some drivers, such as Mesa's rusticl, answer with small constants.
+bool isPlausible(const TimedCommand& command, Clock::time_point seenComplete)
+{
+    constexpr std::int64_t largestConstant = 1000;
+    constexpr std::chrono::milliseconds slack(1);
+    const auto& [queued, start, end] = command.times;
+    return queued > largestConstant && queued <= start && start <= end &&
+           nanoseconds(end - queued) <= (seenComplete - command.span.start) * 1.01 + slack;
+}
+
+} // namespace
+
+Event::Event(_cl_event* event) : event_(event, clReleaseEvent) {}
+
+bool Event::isComplete() const
+{
+    if (!event_)
+        return true;
+    cl_int status = CL_QUEUED;
+    const cl_int asked = clGetEventInfo(handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    if (asked != CL_SUCCESS || status < 0)
+        throw explain(cl::Error(asked != CL_SUCCESS ? asked : status, "a queued command"));
+    return status == CL_COMPLETE;
+}
+
+void Event::wait() const noexcept
+{
+    if (cl_event event = handle())
+        clWaitForEvents(1, &event);
+}
+
+DeviceTimes Event::times() const
+{
+    const auto read = [this](cl_profiling_info what) {
+        cl_ulong time = 0;
+        clGetEventProfilingInfo(handle(), what, sizeof time, &time, nullptr);
+        return static_cast<std::int64_t>(time);
+    };
+    return {read(CL_PROFILING_COMMAND_QUEUED), read(CL_PROFILING_COMMAND_START), read(CL_PROFILING_COMMAND_END)};
+}
+
+std::vector<Span> onHostClock(std::span<const TimedCommand> commands, Clock::time_point seenComplete)
+{
+    // A command is queued just after the host read its clock, so each gives a lower bound on where the device's zero
+    // is.
+    Clock::time_point deviceZero = Clock::time_point::min();
+    for (const TimedCommand& command : commands) {
+        if (isPlausible(command, seenComplete))
+            deviceZero = std::max(deviceZero, command.span.start - nanoseconds(command.times.queued));
+    }
+
+    std::vector<Span> spans;
+    for (const TimedCommand& command : commands) {
+        Span& span = spans.emplace_back(command.span);
+        span.estimated = !isPlausible(command, seenComplete);
+        span.end = span.estimated ? seenComplete : deviceZero + nanoseconds(command.times.end);
+        if (!span.estimated)
+            span.start = deviceZero + nanoseconds(command.times.start);
+    }
+    return spans;
+}
+
+} // namespace ocellus

@@ -1,0 +1,48 @@
+#include "engine/cl/kernel_source.h"
+
+#include "engine/core/embedded.h"
+#include "engine/core/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+namespace ocellus {
+namespace {
+
+void appendFile(std::string_view name, std::set<std::string_view>& seen, std::string& source)
+{
+    if (!seen.insert(name).second)
+        return;
+    const std::span<const EmbeddedFile> files = kernelFiles();
+    const auto file = std::ranges::find(files, name, &EmbeddedFile::name);
+    if (file == files.end())
+        throw std::logic_error(fmt::format("kernels/{} is not among the embedded files", name));
+
+    constexpr std::string_view include = "#include \"kernels/";
+    source += fmt::format("#line 1 \"{}\"\n", name);
+    int number = 0;
+    for (const std::string_view line : split(file->text, '\n')) {
+        ++number;
+        if (line.starts_with(include)) {
+            appendFile(line.substr(include.size(), line.rfind('"') - include.size()), seen, source);
+            source += fmt::format("#line {} \"{}\"\n", number + 1, name);
+        } else {
+            source.append(line == "#pragma once" ? "" : line).append("\n");
+        }
+    }
+}
+
+} // namespace
+
+std::string kernelSource(std::string_view file)
+{
+    std::set<std::string_view> seen;
+    std::string source;
+    appendFile(file, seen, source);
+    return source;
+}
+
+} // namespace ocellus

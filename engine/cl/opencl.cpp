@@ -1,0 +1,56 @@
+#include "engine/cl/opencl.h"
+
+namespace ocellus {
+namespace {
+
+std::vector<cl::Device> findDevices()
+{
+    // The loader reports "no platform" as an error, and one broken platform must not hide the others.
+    cl_uint platformCount = 0;
+    if (clGetPlatformIDs(0, nullptr, &platformCount) != CL_SUCCESS || platformCount == 0)
+        return {};
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+
+    std::vector<cl::Device> usable;
+    for (const cl::Platform& platform : platforms) {
+        try {
+            std::vector<cl::Device> devices;
+            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+            for (const cl::Device& device : devices) {
+                if (device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>())
+                    usable.push_back(device);
+            }
+        } catch (const cl::Error&) {
+            continue;
+        }
+    }
+    return usable;
+}
+
+} // namespace
+
+const std::vector<cl::Device>& allDevices()
+{
+    // Never destroyed: some drivers have already unloaded when static destructors run.
+    static const auto* const devices = new std::vector(guarded(findDevices));
+    return *devices;
+}
+
+Error explain(const cl::Error& error)
+{
+    switch (error.err()) {
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_OUT_OF_HOST_MEMORY:
+    case CL_INVALID_BUFFER_SIZE:
+        return {Fault::Device,
+                "The OpenCL device ran out of memory ({} gave error {}). Close other programs that use "
+                "it, or choose another device.",
+                error.what(), error.err()};
+    default:
+        return {Fault::Device, "The OpenCL device failed: {} gave error {}. Try another device, or update its driver.",
+                error.what(), error.err()};
+    }
+}
+
+} // namespace ocellus

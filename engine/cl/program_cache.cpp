@@ -1,0 +1,90 @@
+#include "engine/cl/program_cache.h"
+
+#include "engine/cl/kernel_source.h"
+#include "engine/core/files.h"
+
+#include <filesystem>
+
+namespace ocellus {
+namespace {
+
+constexpr std::size_t digestLength = 16;
+
+/// FNV-1a, which unlike std::hash is the same in every build.
+std::string digestOf(std::string_view bytes)
+{
+    std::uint64_t hash = 0xCBF29CE484222325;
+    for (const char byte : bytes)
+        hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+    return fmt::format("{:0{}x}", hash, digestLength);
+}
+
+/// An entry starts with the digest of its binary, because drivers crash on a damaged one instead of refusing it.
+void store(const cl::Program& program, const std::string& path)
+{
+    try {
+        const std::vector<unsigned char> bytes = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+        const std::string binary(bytes.begin(), bytes.end());
+        std::filesystem::create_directories(std::filesystem::path(path).parent_path());
+        StagedFile file(path);
+        file.append(digestOf(binary) + binary);
+        file.commit();
+    } catch (const std::exception&) {
+        return; // The next run compiles it again.
+    }
+}
+
+} // namespace
+
+ProgramCache::ProgramCache(cl::Context context, cl::Device device, const DeviceInfo& info)
+    : context_(std::move(context)), device_(std::move(device)),
+      driver_(fmt::format("{}\n{}\n{}\n{}\n", info.platform, info.name, info.driver, info.openclVersion))
+{
+}
+
+cl::Program ProgramCache::program(std::string_view file, const std::string& options)
+{
+    const std::string key = std::string(file) + options;
+    if (const auto found = programs_.find(key); found != programs_.end())
+        return found->second;
+
+    const std::string allOptions = "-cl-std=CL1.2" + options;
+    const std::string source = kernelSource(file);
+    const std::string path = cacheFolder("programs") + "/" + digestOf(driver_ + allOptions + source);
+    std::optional<cl::Program> program = load(path, allOptions);
+    if (!program) {
+        program = compile(file, source, allOptions);
+        store(*program, path);
+    }
+    return programs_[key] = *program;
+}
+
+cl::Program ProgramCache::compile(std::string_view file, const std::string& source, const std::string& options) const
+{
+    cl::Program program(context_, source);
+    try {
+        program.build({device_}, options.c_str());
+    } catch (const cl::Error& error) {
+        throw Error(Fault::Device, "The OpenCL driver could not compile {} (error {}). Try another device.\n{}", file,
+                    error.err(), program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
+    }
+    return program;
+}
+
+std::optional<cl::Program> ProgramCache::load(const std::string& path, const std::string& options) const
+{
+    try {
+        constexpr std::size_t largestEntry = std::size_t{1} << 28;
+        const std::string entry = InputFile(path).all(largestEntry);
+        const std::string_view binary = std::string_view(entry).substr(digestLength);
+        if (binary.empty() || !entry.starts_with(digestOf(binary)))
+            return std::nullopt;
+        cl::Program program(context_, {device_}, {std::vector<unsigned char>(binary.begin(), binary.end())});
+        program.build({device_}, options.c_str());
+        return program;
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace ocellus

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/cl/device_info.h"
+#include "engine/cl/opencl.h"
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace ocellus {
+
+/// Compiled programs, kept in memory and on disk by source, options, device and driver. A damaged or unwritable disk
+/// cache only costs time. For one thread at a time.
+class ProgramCache {
+public:
+    ProgramCache(cl::Context context, cl::Device device, const DeviceInfo& info);
+
+    cl::Program program(std::string_view file, const std::string& options);
+
+private:
+    cl::Program compile(std::string_view file, const std::string& source, const std::string& options) const;
+    std::optional<cl::Program> load(const std::string& path, const std::string& options) const;
+
+    cl::Context context_;
+    cl::Device device_;
+    std::string driver_;
+    std::map<std::string, cl::Program> programs_;
+};
+
+} // namespace ocellus

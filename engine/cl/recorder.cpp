@@ -1,0 +1,136 @@
+#include "engine/cl/recorder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace ocellus {
+namespace {
+
+constexpr std::size_t mostLists = 64;
+
+Extent extentOf(int x, int y, int z)
+{
+    return {static_cast<std::size_t>(x), static_cast<std::size_t>(y), static_cast<std::size_t>(z)};
+}
+
+} // namespace
+
+Define sampleDefine(SampleType type)
+{
+    if (type == SampleType::UInt8)
+        return {"SAMPLE", "uchar"};
+    return {"SAMPLE", type == SampleType::UInt16 ? "ushort" : "float"};
+}
+
+int Program::shape(std::string_view name) const
+{
+    const auto found = shapes.find(name);
+    if (found == shapes.end())
+        throw std::logic_error(fmt::format("the tuning table has no {} for {}", name, file));
+    return found->second;
+}
+
+Grid Program::plane(int width, int height, int depth) const
+{
+    return {extentOf(width, height, depth), extentOf(shape("GROUP_X"), shape("GROUP_Y"), 1)};
+}
+
+Grid Program::groups(int across, int down) const
+{
+    return {extentOf(across * shape("GROUP"), down, 1), extentOf(shape("GROUP"), 1, 1)};
+}
+
+Grid Program::itemsOver(std::size_t count) const
+{
+    return groupsOver(partsOf<std::size_t>(count, shape("GROUP")));
+}
+
+Grid Program::groupsOver(std::size_t count) const
+{
+    return groups(static_cast<int>(std::clamp<std::size_t>(count, 1, shape("GROUPS"))));
+}
+
+Recorder::Recorder(const Tuning& tuning, PixelFormat input, std::vector<std::uint32_t> demands)
+    : tuning_(tuning), demands_(std::move(demands))
+{
+    input_ = image(input.shape, input.type);
+}
+
+Program Recorder::program(std::string_view file, std::initializer_list<Define> defines) const
+{
+    Program program{.file = file, .shapes = tuning_.shapesFor(file)};
+    for (const auto& [name, size] : program.shapes)
+        program.options += fmt::format(" -D {}={}", name, size);
+    for (const Define& define : defines)
+        program.options += fmt::format(" -D {}={}", define.name, define.text);
+    return program;
+}
+
+DeviceImage Recorder::image(Shape shape, SampleType type)
+{
+    return {add({.bytes = PixelFormat{shape, type}.bytes()}), shape, type};
+}
+
+Buffer<std::uint32_t> Recorder::filled(std::size_t count, std::uint32_t value)
+{
+    const auto words = buffer<std::uint32_t>(count);
+    const Program fill = program("common/fill.cl");
+    const std::size_t runs = partsOf<std::size_t>(count, fill.shape("RUN"));
+    launch(fill, "fill", fill.itemsOver(runs), words, static_cast<std::uint32_t>(count), value);
+    return words;
+}
+
+Recording Recorder::finish(DeviceImage output) &&
+{
+    recording_.output = output;
+    return std::move(recording_);
+}
+
+BufferId Recorder::add(BufferPlan plan)
+{
+    recording_.buffers.push_back(std::move(plan));
+    return BufferId{recording_.buffers.size() - 1};
+}
+
+ListInfo Recorder::addList(std::size_t guess)
+{
+    const std::size_t counter = recording_.capacities.size();
+    if (counter == 0)
+        recording_.counters = filled(mostLists, 0).id;
+    if (counter == mostLists)
+        throw std::logic_error("a step has more lists than counters");
+
+    // Twice the demand, so that the frames which follow fit too.
+    auto capacity = static_cast<std::uint32_t>(std::max<std::size_t>(guess, 1));
+    if (counter < demands_.size() && demands_[counter] > capacity)
+        capacity = 2 * demands_[counter];
+    recording_.capacities.push_back(capacity);
+    return {static_cast<std::uint32_t>(counter), capacity};
+}
+
+void Recorder::addLaunch(const Program& program, std::string_view kernel, const Grid& grid,
+                         std::vector<Argument> arguments)
+{
+    Launch launch{.file = program.file,
+                  .options = program.options,
+                  .kernel = kernel,
+                  .group = grid.group,
+                  .arguments = std::move(arguments)};
+    for (std::size_t axis = 0; axis < launch.items.size(); ++axis)
+        launch.items.at(axis) = partsOf(grid.items.at(axis), grid.group.at(axis)) * grid.group.at(axis);
+
+    const std::size_t rows = launch.items[1];
+    const auto slices = static_cast<std::size_t>(std::max(1.0, std::floor(grid.work / tuning_.workPerSlice())));
+    const std::size_t rowsPerSlice = partsOf(rows / grid.group[1], slices) * grid.group[1];
+    for (std::size_t row = 0; row < rows; row += rowsPerSlice) {
+        launch.offset[1] = row;
+        launch.items[1] = std::min(rowsPerSlice, rows - row);
+        launch.endsSlice = slices > 1;
+        recording_.launches.push_back(launch);
+    }
+}
+
+} // namespace ocellus

@@ -1,0 +1,171 @@
+#pragma once
+
+#include "engine/cl/recording.h"
+#include "engine/cl/tuning.h"
+
+#include <cstring>
+#include <initializer_list>
+#include <type_traits>
+
+namespace ocellus {
+
+struct Define {
+    std::string_view name;
+    std::string_view text;
+};
+
+/// SAMPLE, the OpenCL type of the picture's samples.
+Define sampleDefine(SampleType type);
+
+/// How a launch is laid out. `items` is rounded up to whole groups, so kernels check their bounds.
+struct Grid {
+    Extent items{1, 1, 1};
+    Extent group{1, 1, 1};
+    double work = 0; ///< Multiply-adds, for a kernel that could run long. It is then cut into slices of rows.
+};
+
+/// A kernel file, with the shapes and defines that it is compiled with.
+struct Program {
+    std::string_view file;
+    Shapes shapes;
+    std::string options;
+
+    int shape(std::string_view name) const;
+
+    /// A work-item for each place, in groups of GROUP_X by GROUP_Y.
+    Grid plane(int width, int height, int depth = 1) const;
+
+    /// Groups of GROUP work-items.
+    Grid groups(int across, int down = 1) const;
+
+    /// At most GROUPS groups of GROUP work-items, which stride over up to `count` things, one to a work-item.
+    Grid itemsOver(std::size_t count) const;
+
+    /// The same, for things that take a whole group each.
+    Grid groupsOver(std::size_t count) const;
+};
+
+/// Writes a Recording. It can neither read nor wait, so an operation cannot stall a queue.
+///
+/// Every kernel is first launched once with zeros for all its arguments, to make the driver finish compiling it. It
+/// must then do no harm.
+class Recorder {
+public:
+    /// `demands` are the lengths that the lists reached in an earlier try, by counter.
+    Recorder(const Tuning& tuning, PixelFormat input, std::vector<std::uint32_t> demands = {});
+
+    DeviceImage input() const { return input_; }
+    const Tuning& tuning() const { return tuning_; }
+
+    Program program(std::string_view file, std::initializer_list<Define> defines = {}) const;
+
+    /// Its content is undefined.
+    template <typename Element>
+    Buffer<Element> buffer(std::size_t count)
+    {
+        return {add({.bytes = count * sizeof(Element)})};
+    }
+
+    DeviceImage image(Shape shape, SampleType type = SampleType::Float32);
+
+    /// Uploaded once, however many frames are played.
+    template <typename Element>
+    Buffer<Element> constants(std::span<const Element> values)
+    {
+        const auto bytes = std::as_bytes(values);
+        return {add({.bytes = bytes.size(), .constants = {bytes.begin(), bytes.end()}})};
+    }
+
+    Buffer<std::uint32_t> filled(std::size_t count, std::uint32_t value);
+
+    /// An empty list with room for `guess` items, or for as many as an earlier try needed.
+    template <typename Item>
+    DeviceList<Item> list(std::size_t guess)
+    {
+        const ListInfo info = addList(guess);
+        return {buffer<Item>(info.capacity), info};
+    }
+
+    /// A list that always has the same length as `other`.
+    template <typename Item>
+    DeviceList<Item> listBeside(ListInfo other)
+    {
+        return {buffer<Item>(other.capacity), other};
+    }
+
+    /// The lengths of all lists, for a kernel's `counts`.
+    Buffer<std::uint32_t> counts() const { return {recording_.counters}; }
+
+    /// An image or a buffer is passed as a pointer, and a list as a pointer and then a `List`.
+    template <typename... Arguments>
+    void launch(const Program& program, std::string_view kernel, const Grid& grid, const Arguments&... arguments)
+    {
+        std::vector<Argument> all;
+        (append(all, arguments), ...);
+        addLaunch(program, kernel, grid, std::move(all));
+    }
+
+    /// Has the list downloaded, and handed to `collect(items, findings)` on the host.
+    template <typename Item, typename Collect>
+    void report(const DeviceList<Item>& list, Collect collect)
+    {
+        recording_.reports.push_back(
+            {list.items.id, list.info, sizeof(Item), [collect](std::span<const std::byte> bytes, Findings& findings) {
+                 collect(std::span(reinterpret_cast<const Item*>(bytes.data()), bytes.size() / sizeof(Item)), findings);
+             }});
+    }
+
+    /// For a list whose items are findings as they stand.
+    template <typename Finding>
+    void report(const DeviceList<Finding>& list, std::optional<std::vector<Finding>> Findings::*into)
+    {
+        report(list, [into](std::span<const Finding> items, Findings& findings) {
+            (findings.*into).emplace(items.begin(), items.end());
+        });
+    }
+
+    Recording finish(DeviceImage output) &&;
+
+private:
+    static void append(std::vector<Argument>& all, const DeviceImage& image) { all.emplace_back(image.id); }
+
+    template <typename Element>
+    static void append(std::vector<Argument>& all, const Buffer<Element>& buffer)
+    {
+        all.emplace_back(buffer.id);
+    }
+
+    template <typename Item>
+    static void append(std::vector<Argument>& all, const DeviceList<Item>& list)
+    {
+        append(all, list.items);
+        append(all, list.info);
+    }
+
+    template <typename Value>
+    static void append(std::vector<Argument>& all, const Value& value)
+    {
+        static_assert(sizeof(Value) == 4 || std::is_same_v<Value, ListInfo>, "Kernels take 32-bit scalars");
+        Scalar scalar{.size = sizeof(Value)};
+        std::memcpy(scalar.bytes.data(), &value, sizeof(Value));
+        all.emplace_back(scalar);
+    }
+
+    BufferId add(BufferPlan plan);
+    ListInfo addList(std::size_t guess);
+    void addLaunch(const Program& program, std::string_view kernel, const Grid& grid, std::vector<Argument> arguments);
+
+    const Tuning& tuning_;
+    std::vector<std::uint32_t> demands_;
+    DeviceImage input_;
+    Recording recording_;
+};
+
+/// The least number of parts of `size` that cover `total`.
+template <typename Integer>
+constexpr Integer partsOf(Integer total, Integer size)
+{
+    return (total + size - 1) / size;
+}
+
+} // namespace ocellus
