@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/cl/recorder.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace ocellus {
+
+/// As in kernels/common/list.cl.
+struct SortKey {
+    float strength;
+    std::uint32_t place, detail, slot;
+};
+
+/// A list that kernels append to in any order, with a key beside each item.
+template <typename Item>
+struct RankedList {
+    RankedList(Recorder& recorder, std::size_t guess)
+        : list(recorder.list<Item>(guess)), keys(recorder.buffer<SortKey>(list.info.capacity))
+    {
+    }
+
+    DeviceList<Item> list;
+    Buffer<SortKey> keys;
+};
+
+/// The keys, strongest first. `keys` is overwritten on the way.
+DeviceList<SortKey> sortKeys(Recorder& recorder, DeviceList<SortKey> keys);
+
+/// The `most` strongest items, in order.
+template <typename Item>
+DeviceList<Item> strongestFirst(Recorder& recorder, const RankedList<Item>& ranked,
+                                std::uint32_t most = std::numeric_limits<std::uint32_t>::max())
+{
+    const DeviceList<SortKey> sorted = sortKeys(recorder, {ranked.keys, ranked.list.info});
+    const DeviceList<Item> taken = recorder.list<Item>(std::min(most, sorted.info.capacity));
+    const Program program = recorder.program("common/sort.cl");
+    recorder.launch(program, "takeInOrder", program.itemsOver(taken.info.capacity), recorder.counts(), sorted,
+                    ranked.list.items, static_cast<std::uint32_t>(sizeof(Item) / sizeof(std::uint32_t)), taken);
+    return taken;
+}
+
+} // namespace ocellus

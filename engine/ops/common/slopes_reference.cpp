@@ -1,0 +1,84 @@
+#include "engine/ops/common/slopes_reference.h"
+
+#include "engine/core/opencv_view.h"
+#include "kernels/common/statistics_rules.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include <algorithm>
+
+namespace ocellus::reference {
+
+Planes planesOf(const Image& image)
+{
+    const Image floats = image.as(SampleType::Float32);
+    std::vector<cv::Mat> planes;
+    cv::split(viewOf(floats), planes);
+    return {planes.begin(), planes.end()};
+}
+
+Planes blurred(const Planes& planes, double sigma)
+{
+    Planes result(planes.size());
+    for (std::size_t i = 0; i < planes.size(); ++i)
+        cv::GaussianBlur(planes[i], result[i], {}, sigma, sigma, cv::BORDER_REPLICATE);
+    return result;
+}
+
+cv::Mat2f slopesOf(const Planes& planes)
+{
+    cv::Mat2f strongest(planes.front().size(), cv::Vec2f());
+    for (const cv::Mat1f& plane : planes) {
+        cv::Mat1f alongX;
+        cv::Mat1f alongY;
+        cv::Sobel(plane, alongX, CV_32F, 1, 0, 3, 1.0 / 8, 0, cv::BORDER_REPLICATE);
+        cv::Sobel(plane, alongY, CV_32F, 0, 1, 3, 1.0 / 8, 0, cv::BORDER_REPLICATE);
+        for (int i = 0; i < static_cast<int>(plane.total()); ++i) {
+            const cv::Vec2f slope(alongX(i), alongY(i));
+            if (cv::norm(slope, cv::NORM_L1) > cv::norm(strongest(i), cv::NORM_L1))
+                strongest(i) = slope;
+        }
+    }
+    return strongest;
+}
+
+SlopeLevels levelsOf(const cv::Mat2f& slopes)
+{
+    std::vector<float> sizes;
+    for (const cv::Vec2f& slope : slopes) {
+        if (const auto size = static_cast<float>(cv::norm(slope)); size > 0 && std::isfinite(size))
+            sizes.push_back(size);
+    }
+    if (sizes.empty())
+        return {};
+    std::ranges::sort(sizes);
+    const auto quantile = [&](double share) {
+        return sizes[static_cast<std::size_t>(share * static_cast<double>(sizes.size()))];
+    };
+    return {quantile(noiseQuantile) / noiseAtQuantile, quantile(contrastQuantile)};
+}
+
+std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& slopes, double leastSlope)
+{
+    const cv::Rect picture({}, slopes.size());
+    std::vector<EdgePoint> edges;
+    for (int y = 0; y < slopes.rows; ++y) {
+        for (int x = 0; x < slopes.cols; ++x) {
+            const cv::Point pixel(x, y);
+            const cv::Point2d gradient(slopes(pixel)[0], slopes(pixel)[1]);
+            const cv::Point across = std::abs(gradient.x) >= std::abs(gradient.y) ? cv::Point(1, 0) : cv::Point(0, 1);
+            const double slope = cv::norm(slopes(pixel));
+            if (slope <= leastSlope || !picture.contains(pixel - across) || !picture.contains(pixel + across))
+                continue;
+            const double before = cv::norm(slopes(pixel - across));
+            const double after = cv::norm(slopes(pixel + across));
+            if (slope > before && slope >= after) {
+                const double shift = (after - before) / (2 * (2 * slope - before - after));
+                edges.push_back({pixel, cv::Point2d(pixel) + shift * cv::Point2d(across), gradient / slope, slope});
+            }
+        }
+    }
+    return edges;
+}
+
+} // namespace ocellus::reference

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/core/image.h"
+#include "engine/ops/common/statistics.h"
+
+#include <opencv2/core/mat.hpp>
+
+#include <vector>
+
+// What the CPU references of the edge-based operations share.
+
+namespace ocellus::reference {
+
+using Planes = std::vector<cv::Mat1f>;
+
+Planes planesOf(const Image& image);
+
+/// With the border's pixels repeated outwards.
+Planes blurred(const Planes& planes, double sigma);
+
+/// At each pixel, the slope along x and y of the channel that changes most.
+cv::Mat2f slopesOf(const Planes& planes);
+
+/// From the exact quantiles of every slope, where the kernels take a histogram of a sample.
+SlopeLevels levelsOf(const cv::Mat2f& slopes);
+
+struct EdgePoint {
+    cv::Point pixel;
+    cv::Point2d place;  ///< To a fraction of a pixel
+    cv::Point2d normal; ///< Of length one
+    double slope = 0;
+};
+
+std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& slopes, double leastSlope);
+
+} // namespace ocellus::reference

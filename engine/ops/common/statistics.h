@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/cl/recorder.h"
+
+namespace ocellus {
+
+/// As in kernels/common/slope_levels.cl.
+struct SlopeLevels {
+    float noise = 0;
+    float contrast = 0;
+};
+
+/// Measures the picture's noise and contrast, and leaves them on the device.
+Buffer<SlopeLevels> measureSlopes(Recorder& recorder, const DeviceImage& picture);
+
+} // namespace ocellus

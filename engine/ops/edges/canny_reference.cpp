@@ -1,0 +1,72 @@
+#include "engine/ops/edges/canny.h"
+
+#include "engine/core/opencv_view.h"
+#include "engine/ops/common/slopes_reference.h"
+#include "kernels/edges/canny_rules.h"
+
+#include <algorithm>
+
+namespace ocellus::reference {
+namespace {
+
+/// The Sobel magnitude where it peaks across the edge, and zero elsewhere.
+cv::Mat1d thinned(const cv::Mat2f& slopes)
+{
+    const cv::Rect picture({}, slopes.size());
+    const auto magnitude = [&](cv::Point pixel) {
+        return picture.contains(pixel) ? 8 * cv::norm(slopes(pixel), cv::NORM_L1) : 0;
+    };
+    cv::Mat1d peaks(slopes.size(), 0.0);
+    for (int i = 0; i < picture.area(); ++i) {
+        const cv::Point pixel(i % picture.width, i / picture.width);
+        const double x = slopes(pixel)[0];
+        const double y = slopes(pixel)[1];
+        cv::Point across(x * y < 0 ? -1 : 1, 1);
+        if (std::abs(y) < tangentOfSector * std::abs(x))
+            across = {1, 0};
+        else if (std::abs(y) > (2.0 + tangentOfSector) * std::abs(x))
+            across = {0, 1};
+        const double own = magnitude(pixel);
+        const double after = magnitude(pixel + across);
+        if (own > magnitude(pixel - across) && (across.x * across.y == 0 ? own >= after : own > after))
+            peaks(pixel) = own;
+    }
+    return peaks;
+}
+
+double automaticHigh(const cv::Mat2f& slopes)
+{
+    const auto [noise, contrast] = levelsOf(slopes);
+    return magnitudeToSlope *
+           std::clamp(highToNoise * noise, leastHighToContrast * contrast, mostHighToContrast * contrast);
+}
+
+} // namespace
+
+Image canny(const Image& input, std::optional<double> low, std::optional<double> high)
+{
+    const cv::Mat2f slopes = slopesOf(planesOf(input));
+    const double upper = high ? *high : std::max(automaticHigh(slopes), low.value_or(0));
+    const double lower = low.value_or(lowToHigh * upper);
+    const cv::Mat1d peaks = thinned(slopes);
+
+    const cv::Rect picture({}, slopes.size());
+    std::vector<cv::Point> reached;
+    for (int i = 0; i < picture.area(); ++i) {
+        if (peaks(i) > upper)
+            reached.emplace_back(i % picture.width, i / picture.width);
+    }
+    cv::Mat1b edges(slopes.size(), 0);
+    while (!reached.empty()) {
+        const cv::Point pixel = reached.back();
+        reached.pop_back();
+        if (!picture.contains(pixel) || edges(pixel) != 0 || peaks(pixel) <= lower)
+            continue;
+        edges(pixel) = EdgeValue;
+        for (int i = 0; i < 9; ++i)
+            reached.push_back(pixel + cv::Point(i % 3 - 1, i / 3 - 1));
+    }
+    return imageOf(edges);
+}
+
+} // namespace ocellus::reference

@@ -1,0 +1,41 @@
+#include "engine/ops/filter/convolution.h"
+#include "engine/ops/filter/presets.h"
+#include "engine/ops/operation.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+DeviceImage record(Recorder& recorder, const Settings& /*settings*/, const DeviceImage& input)
+{
+    const auto [width, height, channels] = input.shape;
+    const DeviceImage output = recorder.image(input.shape);
+    const Program program = recorder.program("edges/gradient.cl", {sampleDefine(input.type)});
+    recorder.launch(program, "gradientMagnitude", program.plane(width, height, channels), input, output, width, height);
+    return output;
+}
+
+Expectation expect(const Settings& /*settings*/, const Image& input)
+{
+    Image result = reference::convolve(input, presetWeights(Preset::SobelX, 3, 0), Border::Nearest);
+    const Image down = reference::convolve(input, presetWeights(Preset::SobelY, 3, 0), Border::Nearest);
+    const std::span<float> across = result.samples<float>();
+    std::ranges::transform(across, down.samples<float>(), across.begin(),
+                           [](float x, float y) { return std::hypot(x, y); });
+    return {result};
+}
+
+} // namespace
+
+Operation gradientOperation()
+{
+    return {{.name = "gradient",
+             .label = "Gradient magnitude",
+             .summary = "Shows how steeply each channel changes: the length of its 3×3 Sobel gradient."},
+            record,
+            expect};
+}
+
+} // namespace ocellus

@@ -1,0 +1,230 @@
+// SURF in plain form and double precision, with an integral image that does not wrap.
+
+#include "engine/ops/common/slopes_reference.h"
+#include "engine/ops/features/features.h"
+#include "kernels/features/surf_rules.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include <algorithm>
+#include <numbers>
+
+namespace ocellus::reference {
+namespace {
+
+constexpr double degree = std::numbers::pi / 180;
+
+class Boxes {
+public:
+    explicit Boxes(const Image& input)
+    {
+        const Planes planes = planesOf(input);
+        cv::Mat1d levels;
+        cv::Mat(planes.size() == 1
+                    ? planes[0]
+                    : cv::Mat1f(redWeight * planes[0] + greenWeight * planes[1] + blueWeight * planes[2]))
+            .convertTo(levels, CV_64F);
+        cv::normalize(levels, levels, 0, TopLevel, cv::NORM_MINMAX);
+        for (double& level : levels)
+            level = std::floor(level + 0.5);
+        cv::Scalar mean;
+        cv::Scalar deviation;
+        cv::meanStdDev(levels, mean, deviation);
+        variance_ = deviation[0] * deviation[0];
+        cv::integral(levels, sums_, CV_64F);
+    }
+
+    cv::Size size() const { return {sums_.cols - 1, sums_.rows - 1}; }
+    double variance() const { return variance_; }
+    bool holds(const cv::Rect& box) const { return (box & cv::Rect({}, size())) == box; }
+
+    double sum(const cv::Rect& box) const
+    {
+        return sums_(box.br()) - sums_(box.y, box.br().x) - sums_(box.br().y, box.x) + sums_(box.tl());
+    }
+
+private:
+    cv::Mat1d sums_;
+    double variance_ = 0;
+};
+
+cv::Rect centred(cv::Point centre, int width, int height)
+{
+    return {centre.x - width / 2, centre.y - height / 2, width, height};
+}
+
+double responseAt(const Boxes& boxes, cv::Point centre, int size)
+{
+    if (!boxes.holds(centred(centre, size, size)) || boxes.variance() == 0)
+        return 0;
+    const int lobe = size / 3;
+    const auto lobeAt = [&](int x, int y, int width, int height) {
+        return boxes.sum(centred(centre + cv::Point(x, y), width, height));
+    };
+    const int breadth = 2 * lobe - 1;
+    const int corner = (lobe + 1) / 2;
+    const double xx =
+        lobeAt(-lobe, 0, lobe, breadth) - 2 * lobeAt(0, 0, lobe, breadth) + lobeAt(lobe, 0, lobe, breadth);
+    const double yy =
+        lobeAt(0, -lobe, breadth, lobe) - 2 * lobeAt(0, 0, breadth, lobe) + lobeAt(0, lobe, breadth, lobe);
+    const double xy = lobeAt(-corner, -corner, lobe, lobe) + lobeAt(corner, corner, lobe, lobe) -
+                      lobeAt(corner, -corner, lobe, lobe) - lobeAt(-corner, corner, lobe, lobe);
+    return (xx * yy - std::pow(mixedWeight * xy, 2)) / std::pow(size, 4) / boxes.variance();
+}
+
+/// The responses of one octave, by column, row and layer.
+class Octave {
+public:
+    Octave(const Boxes& boxes, int number) : step_(1 << number)
+    {
+        for (int layer = 0; layer < Layers; ++layer) {
+            cv::Mat1d& responses = layers_.emplace_back((boxes.size() + cv::Size(step_ - 1, step_ - 1)) / step_);
+            responses.forEach([&](double& response, const int* at) {
+                response = responseAt(boxes, cv::Point(at[1], at[0]) * step_, static_cast<int>(sizeOf(layer)));
+            });
+        }
+    }
+
+    int step() const { return step_; }
+    cv::Size grid() const { return layers_[0].size(); }
+    double sizeOf(double layer) const { return 3 + 6 * step_ * (layer + 1); }
+    double at(const cv::Vec3i& cell) const { return layers_[cell[2]](cell[1], cell[0]); }
+
+    bool peaksAt(const cv::Vec3i& cell) const
+    {
+        for (int i = 0; i < 27; ++i) {
+            const double other = at(cell + cv::Vec3i(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1));
+            if (other > at(cell) || (other == at(cell) && i < 13))
+                return false;
+        }
+        return true;
+    }
+
+    cv::Vec3d offsetOfPeak(const cv::Vec3i& cell) const
+    {
+        const std::array<cv::Vec3i, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+        cv::Vec3d slope;
+        cv::Matx33d curvature;
+        for (int i = 0; i < 3; ++i) {
+            const cv::Vec3i& a = axes.at(i);
+            slope[i] = (at(cell + a) - at(cell - a)) / 2;
+            for (int j = 0; j < 3; ++j) {
+                const cv::Vec3i& b = axes.at(j);
+                curvature(i, j) = i == j
+                                      ? at(cell + a) - 2 * at(cell) + at(cell - a)
+                                      : (at(cell + a + b) - at(cell + a - b) - at(cell - a + b) + at(cell - a - b)) / 4;
+            }
+        }
+        return curvature.solve(-slope, cv::DECOMP_LU);
+    }
+
+private:
+    int step_;
+    std::vector<cv::Mat1d> layers_;
+};
+
+void detect(const Boxes& boxes, const Octave& octave, double threshold, std::vector<Keypoint>& keypoints)
+{
+    for (int layer = 1; layer < Layers - 1; ++layer) {
+        const int footprint = static_cast<int>(octave.sizeOf(layer + 1)) + 2 * octave.step();
+        for (int i = 0; i < octave.grid().area(); ++i) {
+            const cv::Vec3i cell(i % octave.grid().width, i / octave.grid().width, layer);
+            if (!boxes.holds(centred(cv::Point(cell[0], cell[1]) * octave.step(), footprint, footprint)) ||
+                octave.at(cell) <= threshold || !octave.peaksAt(cell))
+                continue;
+            const cv::Vec3d offset = octave.offsetOfPeak(cell);
+            if (cv::norm(offset, cv::NORM_INF) > 1)
+                continue;
+            const cv::Vec3f place = (cv::Vec3d(cell) + offset) * octave.step();
+            keypoints.push_back({place[0], place[1], static_cast<float>(octave.sizeOf(layer + offset[2])), 0,
+                                 static_cast<float>(octave.at(cell))});
+        }
+    }
+}
+
+cv::Point2d waveletAt(const Boxes& boxes, cv::Point2d place, int reach)
+{
+    const cv::Rect square = centred({cvFloor(place.x) + 1, cvFloor(place.y) + 1}, 2 * reach, 2 * reach);
+    if (!boxes.holds(square))
+        return {};
+    const cv::Rect left(square.tl(), cv::Size(reach, 2 * reach));
+    const cv::Rect top(square.tl(), cv::Size(2 * reach, reach));
+    return {boxes.sum(left + cv::Point(reach, 0)) - boxes.sum(left),
+            boxes.sum(top + cv::Point(0, reach)) - boxes.sum(top)};
+}
+
+double gaussian(cv::Point2d offset, double sigma)
+{
+    return std::exp(-offset.dot(offset) / (2 * sigma * sigma));
+}
+
+float angleOf(const Boxes& boxes, const Keypoint& keypoint)
+{
+    const double scale = scalePerSize * keypoint.size;
+    std::array<cv::Point2d, SectorCount> sectors{};
+    for (int y = -OrientationReach; y <= OrientationReach; ++y) {
+        for (int x = -OrientationReach; x <= OrientationReach; ++x) {
+            if (std::hypot(x, y) >= double{OrientationReach})
+                continue;
+            const cv::Point2d slope =
+                gaussian(cv::Point(x, y), orientationBlur) *
+                waveletAt(boxes, {keypoint.x + scale * x, keypoint.y + scale * y}, cvRound(2 * scale));
+            for (int i = 0; i < SectorCount; ++i) {
+                if (std::cos(std::atan2(slope.y, slope.x) - 360 * degree * i / double{SectorCount}) >= sectorCosine)
+                    sectors.at(i) += slope;
+            }
+        }
+    }
+    const cv::Point2d longest = *std::ranges::max_element(sectors, {}, [](cv::Point2d sum) { return cv::norm(sum); });
+    return static_cast<float>(std::fmod(std::atan2(longest.y, longest.x) / degree + 360, 360));
+}
+
+cv::Mat1f descriptorOf(const Boxes& boxes, const Keypoint& keypoint)
+{
+    const double scale = scalePerSize * keypoint.size;
+    const cv::Point2d u(std::cos(keypoint.angle * degree), std::sin(keypoint.angle * degree));
+    const cv::Point2d v(-u.y, u.x);
+    const auto fromMiddle = [](int i, int side) {
+        return cv::Point2d(cv::Point(i % side, i / side)) - cv::Point2d(side - 1, side - 1) / 2;
+    };
+    cv::Mat4d cells(1, CellsAcross * CellsAcross, cv::Vec4d());
+    for (int cell = 0; cell < cells.cols; ++cell) {
+        for (int i = 0; i < CellSamples * CellSamples; ++i) {
+            const cv::Point2d offset =
+                scale * (fromMiddle(cell, CellsAcross) * int{CellSpacing} + fromMiddle(i, CellSamples));
+            const cv::Point2d slope =
+                waveletAt(boxes, cv::Point2d(keypoint.x, keypoint.y) + offset.x * u + offset.y * v, cvRound(scale));
+            cells(cell) += gaussian(fromMiddle(cell, CellsAcross), cellBlur) *
+                           gaussian(fromMiddle(i, CellSamples), sampleBlur) *
+                           cv::Vec4d(slope.dot(u), slope.dot(v), std::abs(slope.dot(u)), std::abs(slope.dot(v)));
+        }
+    }
+    cv::Mat1f descriptor;
+    cv::normalize(cells.reshape(1), descriptor, 1, 0, cv::NORM_L2, CV_32F);
+    return descriptor;
+}
+
+} // namespace
+
+Findings findFeatures(const Image& input, const FeatureSearch& search)
+{
+    const Boxes boxes(input);
+    std::vector<Keypoint> keypoints;
+    for (int octave = 0; octave < search.octaves; ++octave)
+        detect(boxes, Octave(boxes, octave), search.threshold, keypoints);
+    std::ranges::stable_sort(keypoints, std::greater{}, &Keypoint::response);
+    keypoints.resize(std::min<std::size_t>(keypoints.size(), search.most));
+
+    Descriptors descriptors{.length = search.exportsDescriptors ? std::size_t{DescriptorLength} : 0};
+    for (Keypoint& keypoint : keypoints) {
+        if (search.descriptor == DescriptorKind::Surf)
+            keypoint.angle = angleOf(boxes, keypoint);
+        if (search.exportsDescriptors) {
+            const cv::Mat1f descriptor = descriptorOf(boxes, keypoint);
+            descriptors.values.insert(descriptors.values.end(), descriptor.begin(), descriptor.end());
+        }
+    }
+    return {.keypoints = keypoints, .descriptors = descriptors};
+}
+
+} // namespace ocellus::reference

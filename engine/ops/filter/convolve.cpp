@@ -1,0 +1,90 @@
+#include "engine/ops/filter/convolution.h"
+#include "engine/ops/filter/presets.h"
+#include "engine/ops/operation.h"
+
+namespace ocellus {
+namespace {
+
+Matrix weightsOf(const Settings& settings);
+
+constexpr Table weights{.name = "weights",
+                        .label = "Weights",
+                        .help = "Your own weights in place of a preset: numbers, or a text or .npy file",
+                        .start = weightsOf};
+
+constexpr Choice<Preset> preset{.name = "preset",
+                                .label = "Preset",
+                                .options = presetNames,
+                                .fallback = Preset::Sharpen,
+                                .help = "Ready-made weights",
+                                .relevant = [](const Settings& settings) { return !settings.has(weights.name); }};
+
+template <Preset... Presets>
+bool presetIs(const Settings& settings)
+{
+    return preset.relevant(settings) && ((settings[preset] == Presets) || ...);
+}
+
+constexpr Integer size{.name = "size",
+                       .label = "Size",
+                       .range = {1, 255},
+                       .fallback = 9,
+                       .unit = "px",
+                       .help = "Width of the box or disc, or length of the motion",
+                       .relevant = presetIs<Preset::Box, Preset::Motion, Preset::Disc>};
+
+constexpr Real angle{.name = "angle",
+                     .label = "Angle",
+                     .range = {-180, 180},
+                     .fallback = 0,
+                     .unit = "°",
+                     .help = "Direction of the motion",
+                     .relevant = presetIs<Preset::Motion>};
+
+constexpr Flag normalise{
+    .name = "normalise", .label = "Normalise", .fallback = false, .help = "Scale the weights to sum to one"};
+
+Matrix weightsOf(const Settings& settings)
+{
+    const Matrix* given = settings[weights];
+    return given ? *given : presetWeights(settings[preset], settings[size], settings[angle]);
+}
+
+Matrix finalWeightsOf(const Settings& settings)
+{
+    return settings[normalise] ? normalised(weightsOf(settings)) : weightsOf(settings);
+}
+
+DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+{
+    const Matrix matrix = finalWeightsOf(settings);
+    const DeviceImage output = recorder.image(input.shape);
+
+    // A second pass through memory costs about as much as this many weights.
+    constexpr int costOfPass = 24;
+    const bool twoPassesPay = matrix.rows * matrix.columns > matrix.rows + matrix.columns + costOfPass;
+    if (const std::optional<Factors> factors = twoPassesPay ? separate(matrix) : std::nullopt)
+        convolve(recorder, input, output, *factors, settings[borderSetting]);
+    else
+        convolve(recorder, input, output, matrix, settings[borderSetting]);
+    return output;
+}
+
+Expectation expect(const Settings& settings, const Image& input)
+{
+    return {reference::convolve(input, finalWeightsOf(settings), settings[borderSetting])};
+}
+
+} // namespace
+
+Operation convolveOperation()
+{
+    return {{.name = "convolve",
+             .label = "Convolve",
+             .summary = "Filters with a preset or with your own weights. The same as scipy.ndimage.convolve.",
+             .settings = {preset, size, angle, weights, normalise, borderSetting}},
+            record,
+            expect};
+}
+
+} // namespace ocellus

@@ -1,0 +1,75 @@
+#include "engine/ops/filter/presets.h"
+
+#include "engine/core/error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace ocellus {
+namespace {
+
+/// A centred, normalised square that holds `size` pixels, each weighted by `cover(x, y)` cut to 0..1.
+template <typename Cover>
+Matrix drawn(int size, Cover cover)
+{
+    const int reach = size / 2;
+    Matrix weights = Matrix::filled(2 * reach + 1, 2 * reach + 1, 0);
+    for (int y = -reach; y <= reach; ++y) {
+        for (int x = -reach; x <= reach; ++x)
+            weights.at(y + reach, x + reach) = std::clamp(cover(x, y), 0.0, 1.0);
+    }
+    return normalised(weights);
+}
+
+Matrix motionWeights(int length, double degrees)
+{
+    const double cosine = std::cos(degrees * std::numbers::pi / 180);
+    const double sine = std::sin(degrees * std::numbers::pi / 180);
+    return drawn(length, [=](int x, int y) {
+        const double along = std::clamp((length + 1) / 2.0 - std::abs(x * cosine + y * sine), 0.0, 1.0);
+        return along * (1 - std::abs(y * cosine - x * sine));
+    });
+}
+
+} // namespace
+
+Matrix presetWeights(Preset preset, int size, double degrees)
+{
+    switch (preset) {
+    case Preset::Box:
+        return normalised(Matrix::filled(size, size, 1));
+    case Preset::Sharpen:
+        return {3, 3, {0, -1, 0, -1, 5, -1, 0, -1, 0}};
+    case Preset::SobelX:
+        return {3, 3, {1, 0, -1, 2, 0, -2, 1, 0, -1}};
+    case Preset::SobelY:
+        return {3, 3, {1, 2, 1, 0, 0, 0, -1, -2, -1}};
+    case Preset::Laplacian:
+        return {3, 3, {0, 1, 0, 1, -4, 1, 0, 1, 0}};
+    case Preset::Emboss:
+        return {3, 3, {2, 1, 0, 1, 1, -1, 0, -1, -2}};
+    case Preset::Motion:
+        return motionWeights(size, degrees);
+    case Preset::Disc:
+        return drawn(size, [size](int x, int y) { return (size + 1) / 2.0 - std::hypot(x, y); });
+    }
+    return {};
+}
+
+Matrix normalised(Matrix weights)
+{
+    double sum = 0;
+    double sumOfSizes = 0;
+    for (const double weight : weights.values) {
+        sum += weight;
+        sumOfSizes += std::abs(weight);
+    }
+    if (std::abs(sum) <= 1e-9 * sumOfSizes)
+        throw Error(Fault::Usage, "normalise cannot be true for weights that sum to zero");
+    for (double& weight : weights.values)
+        weight /= sum;
+    return weights;
+}
+
+} // namespace ocellus

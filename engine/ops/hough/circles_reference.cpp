@@ -1,0 +1,249 @@
+// The circle detector in plain form: one whole accumulator for each level, and a geometric fit to lists of points.
+
+#include "engine/ops/common/slopes_reference.h"
+#include "engine/ops/hough/circle_search.h"
+#include "kernels/hough/circle_rules.h"
+#include "kernels/hough/edge_rules.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+
+namespace ocellus::reference {
+namespace {
+
+struct Level {
+    Planes planes;
+    double noise = 0;
+    double leastSlope = 0;
+};
+
+struct Fit {
+    cv::Point2d centre;
+    double radius = 0;
+    double score = 0, slope = 0, variance = 0;
+
+    double miss(cv::Point2d place) const { return cv::norm(place - centre) - radius; }
+};
+
+struct RimPoint {
+    cv::Point2d place;
+    double slope, variance;
+};
+
+std::vector<Level> buildPyramid(const Image& input, std::size_t count)
+{
+    Planes planes = blurred(planesOf(input), edgeBlur);
+    const SlopeLevels slopes = levelsOf(slopesOf(planes));
+    std::vector<Level> levels;
+    for (double noise = slopes.noise; levels.size() < count; noise /= 2) {
+        levels.push_back({planes, noise, std::max<double>(edgeToNoise * noise, rimToContrast * slopes.contrast)});
+        planes = blurred(planes, std::numbers::phi);
+        for (cv::Mat1f& plane : planes) {
+            cv::Mat1f half((plane.rows + 1) / 2, (plane.cols + 1) / 2);
+            half.forEach([&](float& value, const int* at) { value = plane(2 * at[0], 2 * at[1]); });
+            plane = half;
+        }
+    }
+    return levels;
+}
+
+double neededPoints(const PyramidLevel& level, cv::Point centre, int radius, int reach, double leastScore)
+{
+    const bool whole = cv::Rect(reach, reach, level.width - 2 * reach, level.height - 2 * reach).contains(centre);
+    return guessSlack * leastScore * (whole ? 1 : leastVisibleShare) * rimPointsPerRadius * radius;
+}
+
+std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const PyramidLevel& level, double leastScore)
+{
+    cv::Mat1f votes(level.height, level.width, 0.0F);
+    for (const EdgePoint& edge : edges) {
+        for (int radius = -level.mostRadius; radius <= level.mostRadius; ++radius) {
+            const cv::Point cell = cv::Point2d(edge.pixel) + radius * edge.normal;
+            if (std::abs(radius) >= level.leastRadius && cv::Rect({}, votes.size()).contains(cell))
+                ++votes(cell);
+        }
+    }
+    cv::Mat1f highest;
+    cv::boxFilter(votes, votes, -1, {3, 3}, {-1, -1}, false, cv::BORDER_CONSTANT);
+    cv::dilate(votes, highest, {});
+    std::vector<cv::Point> centres;
+    cv::findNonZero(votes == highest, centres);
+    std::erase_if(centres, [&](cv::Point centre) {
+        return votes(centre) <=
+               votesPerRimPoint * neededPoints(level, centre, level.leastRadius, level.mostRadius, leastScore);
+    });
+    return centres;
+}
+
+std::vector<Fit> guessCircles(const Level& pixels, const PyramidLevel& level, double leastScore)
+{
+    const std::vector<EdgePoint> edges = edgePointsOf(slopesOf(pixels.planes), pixels.leastSlope);
+    const auto rowOf = [](const EdgePoint& edge) { return edge.pixel.y; };
+    std::vector<Fit> guesses;
+    for (const cv::Point centre : findCentres(edges, level, leastScore)) {
+        std::vector<double> rings(level.mostRadius + 2);
+        auto edge = std::ranges::lower_bound(edges, centre.y - std::ssize(rings), {}, rowOf);
+        for (; edge != edges.end() && edge->pixel.y <= centre.y + std::ssize(rings); ++edge) {
+            const cv::Point2d offset = edge->pixel - centre;
+            const auto ring = static_cast<std::size_t>(std::lround(cv::norm(offset)));
+            if (ring < rings.size() && std::abs(offset.cross(edge->normal)) <= guessSkew * cv::norm(offset))
+                ++rings[ring];
+        }
+        for (int r = level.leastRadius; r <= level.mostRadius; ++r) {
+            const double points = rings[r - 1] + rings[r] + rings[r + 1];
+            if (rings[r] > rings[r - 1] && rings[r] >= rings[r + 1] &&
+                points > neededPoints(level, centre, r, r, leastScore))
+                guesses.push_back({centre, r + (rings[r + 1] - rings[r - 1]) / points});
+        }
+    }
+    return guesses;
+}
+
+cv::Point2d rayDirection(int ray)
+{
+    const double angle = 2 * std::numbers::pi * ray / double{RayCount};
+    return {std::cos(angle), std::sin(angle)};
+}
+
+double slopeAlong(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d direction)
+{
+    const auto valueAt = [&](cv::Point2d at) {
+        cv::Mat1f patch;
+        cv::getRectSubPix(plane, {1, 1}, at, patch);
+        return double{patch(0)};
+    };
+    return (valueAt(place + direction) - valueAt(place - direction)) / 2;
+}
+
+std::optional<RimPoint> findRim(const Level& level, int channel, double sign, cv::Point2d onRim, cv::Point2d outwards)
+{
+    const cv::Mat1f& plane = level.planes[channel];
+    const auto slopeAt = [&](int step) { return sign * slopeAlong(plane, onRim + step * outwards, outwards); };
+    std::optional<RimPoint> best;
+    for (int step = -RayReach; step <= RayReach; ++step) {
+        const double slope = slopeAt(step);
+        if (slope <= (best ? best->slope : level.leastSlope) || slope <= slopeAt(step - 1) || slope < slopeAt(step + 1))
+            continue;
+        const double before = std::log(std::max(slopeAt(step - 1) / slope, 0.1));
+        const double after = std::log(std::max(slopeAt(step + 1) / slope, 0.1));
+        const double variance = std::min(-1 / (before + after), 4.0 * bluntestRim);
+        best = {onRim + (step + (after - before) * variance / 2) * outwards, slope, variance};
+    }
+    if (best && std::abs(slopeAlong(plane, best->place, {-outwards.y, outwards.x})) >
+                    rimSkew * best->slope + skewToNoise * level.noise)
+        return std::nullopt;
+    return best;
+}
+
+/// One step of Gauss and Newton on the distances to the circle, with Tukey's weights.
+void improve(Fit& fit, const std::vector<RimPoint>& points, double cutOff)
+{
+    cv::Matx33d normal = cv::Matx33d::eye() * 1e-3;
+    cv::Vec3d pull;
+    for (const RimPoint& point : points) {
+        const double miss = fit.miss(point.place);
+        const double weight = std::pow(std::max(1 - std::pow(miss / cutOff, 2), 0.0), 2);
+        const cv::Point2d outwards = (point.place - fit.centre) / cv::norm(point.place - fit.centre);
+        const cv::Vec3d row(outwards.x, outwards.y, 1);
+        normal += weight * row * row.t();
+        pull += weight * miss * row;
+    }
+    const cv::Vec3d change = normal.solve(pull, cv::DECOMP_LU);
+    fit.centre += cv::Point2d(change[0], change[1]);
+    fit.radius += change[2];
+}
+
+Fit fitRim(const Level& level, int channel, double sign, Fit fit)
+{
+    const cv::Rect2d inside(1, 1, level.planes[0].cols - 3, level.planes[0].rows - 3);
+    std::vector<RimPoint> points;
+    double visible = 0;
+    for (int ray = 0; ray < RayCount; ++ray) {
+        const cv::Point2d onRim = fit.centre + fit.radius * rayDirection(ray);
+        if (!inside.contains(onRim))
+            continue;
+        ++visible;
+        if (const std::optional<RimPoint> point = findRim(level, channel, sign, onRim, rayDirection(ray)))
+            points.push_back(*point);
+    }
+    const double tolerance = std::max<double>(rimTolerance, rimToleranceToRadius * fit.radius);
+    for (const int leniency : {4, 3, 2})
+        improve(fit, points, leniency * tolerance);
+
+    std::erase_if(points, [&](const RimPoint& point) { return !(std::abs(fit.miss(point.place)) <= tolerance); });
+    const auto count = static_cast<double>(points.size());
+    fit = {fit.centre, fit.radius, count / std::max(visible, leastVisibleShare * double{RayCount})};
+    for (const RimPoint& point : points) {
+        fit.slope += point.slope / count;
+        fit.variance += point.variance / count;
+    }
+    return fit;
+}
+
+std::optional<Circle> refine(const std::vector<Level>& levels, int level, Fit fit, const CircleSearch& search)
+{
+    std::vector<double> outward;
+    for (const cv::Mat1f& plane : levels[level].planes) {
+        outward.push_back(0);
+        for (int ray = 0; ray < RayCount; ++ray)
+            outward.back() += slopeAlong(plane, fit.centre + fit.radius * rayDirection(ray), rayDirection(ray));
+    }
+    const bool bright = std::reduce(outward.begin(), outward.end()) < 0;
+    if (search.polarity == (bright ? Polarity::Dark : Polarity::Bright))
+        return std::nullopt;
+    const auto strongest = std::ranges::max_element(outward, {}, [](double slope) { return std::abs(slope); });
+    const auto channel = static_cast<int>(strongest - outward.begin());
+    const double sign = *strongest < 0 ? -1 : 1;
+
+    fit = fitRim(levels[level], channel, sign, fitRim(levels[level], channel, sign, fit));
+    while (level > 0 && fit.score >= search.leastScore / 2 && fit.variance <= bluntestRim &&
+           fit.slope >= clearRimToNoise * levels[level - 1].noise) {
+        const Fit finer = fitRim(levels[level - 1], channel, sign, {2 * fit.centre, 2 * fit.radius});
+        if (2 * fit.radius > strictestRadius && finer.score < keptShare * fit.score)
+            break;
+        fit = finer;
+        --level;
+    }
+
+    const auto scaled = [level](double length) { return static_cast<float>(std::ldexp(length, level)); };
+    const float radius = scaled(fit.radius + std::max(fit.variance - 1.0 / 3, 0.0) / (2 * fit.radius));
+    if (fit.score < search.leastScore || !(radius >= search.leastRadius && radius <= search.mostRadius))
+        return std::nullopt;
+    return Circle{scaled(fit.centre.x), scaled(fit.centre.y), radius, static_cast<float>(fit.score)};
+}
+
+bool areTwins(const Circle& a, const Circle& b)
+{
+    return std::hypot(a.x - b.x, a.y - b.y) + std::abs(a.radius - b.radius) <
+           std::max(sameCircleDistance, sameCircleShare * std::min(a.radius, b.radius));
+}
+
+} // namespace
+
+std::vector<Circle> findCircles(const Image& input, const CircleSearch& search)
+{
+    const std::vector<PyramidLevel> plan = pyramidFor(search, input.shape());
+    const std::vector<Level> levels = buildPyramid(input, plan.size());
+    std::vector<Circle> fitted;
+    for (int level = 0; level < std::ssize(plan); ++level) {
+        if (!plan[level].isSearched())
+            continue;
+        for (const Fit& guess : guessCircles(levels[level], plan[level], search.leastScore)) {
+            if (const std::optional<Circle> circle = refine(levels, level, guess, search))
+                fitted.push_back(*circle);
+        }
+    }
+
+    std::ranges::stable_sort(fitted, std::greater{}, &Circle::score);
+    std::vector<Circle> circles;
+    for (auto circle = fitted.begin(); circle != fitted.end(); ++circle) {
+        if (std::none_of(fitted.begin(), circle, [&](const Circle& better) { return areTwins(better, *circle); }))
+            circles.push_back(*circle);
+    }
+    return circles;
+}
+
+} // namespace ocellus::reference

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/cl/recorder.h"
+
+// What `lines` and `segments` share: the straight courses that a picture's edges and strokes follow.
+
+namespace ocellus {
+
+/// As in kernels/hough/line_fit.cl.
+struct Course {
+    float pivot, at, tilt;
+    std::int32_t steep;
+};
+
+struct Courses {
+    Program program;              ///< hough/line_fit.cl
+    Buffer<std::uint32_t> points; ///< For each pixel, the packed point in it
+    Buffer<std::uint32_t> owners; ///< For each pixel, the rank of the strongest course through it
+    DeviceList<Course> ranked;
+};
+
+/// The courses whose points add up to at least `leastLength` pixels.
+Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLength);
+
+struct SegmentSearch {
+    float leastLength = 0;
+    float longestGap = 0;
+    float leastScore = 0;
+
+    /// Ends and gaps fall in chunks too sparse to count, so a course may show only half of its shortest segment.
+    float leastSupport() const { return leastLength / 2; }
+};
+
+namespace reference {
+
+/// Strongest first.
+std::vector<Line> findLines(const Image& input, float leastLength);
+std::vector<Segment> findSegments(const Image& input, const SegmentSearch& search);
+
+} // namespace reference
+} // namespace ocellus

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/cl/recorder.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace ocellus {
+
+struct Direction {
+    float x, y;
+};
+
+/// `count` unit vectors, evenly spread from 0 up to `degrees`. Made on the host, so every device gets the same ones.
+inline Buffer<Direction> directionTable(Recorder& recorder, int count, double degrees)
+{
+    std::vector<Direction> directions;
+    for (int i = 0; i < count; ++i) {
+        const double angle = degrees * i / count * std::numbers::pi / 180;
+        directions.push_back({static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))});
+    }
+    return recorder.constants<Direction>(directions);
+}
+
+} // namespace ocellus

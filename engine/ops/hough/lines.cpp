@@ -1,0 +1,60 @@
+#include "engine/ops/common/ranking.h"
+#include "engine/ops/hough/courses.h"
+#include "engine/ops/operation.h"
+
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+constexpr Real minScore{.name = "min-score",
+                        .label = "Least score",
+                        .range = {0.001, 1},
+                        .fallback = 0.1,
+                        .help = "How much of a line must be there, as a share of the picture's diagonal"};
+constexpr Integer most{
+    .name = "max", .label = "At most", .range = {1, 100000}, .fallback = 200, .help = "How many lines to keep"};
+
+float diagonalOf(Shape shape)
+{
+    return static_cast<float>(std::hypot(shape.width, shape.height));
+}
+
+float leastLengthOf(const Settings& settings, Shape shape)
+{
+    return static_cast<float>(settings[minScore]) * diagonalOf(shape);
+}
+
+DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+{
+    const float leastLength = leastLengthOf(settings, input.shape);
+    const auto [program, points, owners, ranked] = findCourses(recorder, input, leastLength);
+    const RankedList<Line> lines(recorder, ranked.info.capacity);
+    recorder.launch(program, "judgeLines", program.groupsOver(ranked.info.capacity), points, input.shape.width,
+                    input.shape.height, owners, leastLength, diagonalOf(input.shape), recorder.counts(), ranked,
+                    lines.list, lines.keys);
+    recorder.report(strongestFirst(recorder, lines, settings[most]), &Findings::lines);
+    return input;
+}
+
+Expectation expect(const Settings& settings, const Image& input)
+{
+    std::vector<Line> lines = reference::findLines(input, leastLengthOf(settings, input.shape()));
+    lines.resize(std::min<std::size_t>(lines.size(), settings[most]));
+    return {.findings = {.lines = lines}};
+}
+
+} // namespace
+
+Operation linesOperation()
+{
+    return {{.name = "lines",
+             .label = "Lines",
+             .summary = "Finds straight lines across the picture, strongest first. A thin stroke is one line.",
+             .role = OperationInfo::Role::Detector,
+             .settings = {minScore, most}},
+            record,
+            expect};
+}
+
+} // namespace ocellus

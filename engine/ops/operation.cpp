@@ -1,0 +1,48 @@
+#include "engine/ops/operation.h"
+
+#include <algorithm>
+
+namespace ocellus {
+
+// Each is defined in the file of its name.
+#define OCELLUS_OPERATIONS(ENTRY)                                                                                      \
+    ENTRY(gaussianOperation)                                                                                           \
+    ENTRY(convolveOperation)                                                                                           \
+    ENTRY(gradientOperation)                                                                                           \
+    ENTRY(cannyOperation)                                                                                              \
+    ENTRY(circlesOperation)                                                                                            \
+    ENTRY(linesOperation)                                                                                              \
+    ENTRY(segmentsOperation)                                                                                           \
+    ENTRY(featuresOperation)
+
+#define OCELLUS_DECLARE(name) Operation name();
+OCELLUS_OPERATIONS(OCELLUS_DECLARE)
+
+namespace {
+
+const std::vector<Operation>& operations()
+{
+#define OCELLUS_MAKE(name) name(),
+    static const std::vector<Operation> all{OCELLUS_OPERATIONS(OCELLUS_MAKE)};
+    return all;
+}
+
+} // namespace
+
+Catalogue catalogue()
+{
+    static const auto infos = [] {
+        std::vector<const OperationInfo*> list;
+        for (const Operation& operation : operations())
+            list.push_back(&operation.info);
+        return list;
+    }();
+    return infos;
+}
+
+const Operation& operationOf(const Step& step)
+{
+    return *std::ranges::find(operations(), step.operation, [](const Operation& operation) { return &operation.info; });
+}
+
+} // namespace ocellus

@@ -1,0 +1,53 @@
+// What the work-items of a group do together.
+//
+// A kernel that shares its loops out with FOR_SHARE is right for any GROUP. A CPU's table sets it to 1: the loops then
+// run straight through memory, and the barriers and local atomics below cost nothing.
+
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#define PLANE_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_X, GROUP_Y, 1)))
+
+// Shares 0..count out over the work-items of a group, over all work-items, or over the groups.
+#define FOR_SHARE(i, count) for (int i = GROUP == 1 ? 0 : (int)get_local_id(0); i < (count); i += GROUP)
+#define FOR_EACH_ITEM(i, count) for (uint i = get_global_id(0), end = (count); i < end; i += get_global_size(0))
+#define FOR_EACH_GROUP(i, count) for (uint i = get_group_id(0), end = (count); i < end; i += get_num_groups(0))
+
+static inline bool leadsGroup(void)
+{
+    return get_local_id(0) == 0;
+}
+
+static inline void syncGroup(void)
+{
+#if GROUP > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+// Returns the old count.
+static inline uint countLocally(local uint* counter)
+{
+    return GROUP == 1 ? (*counter)++ : atomic_inc(counter);
+}
+
+typedef struct {
+    float parts[GROUP * 8];
+    float totals[8];
+} SumSpace;
+
+// Every work-item gets the totals. They are added in a fixed order, so they are the same in every run.
+static inline float8 sumOverGroup(float8 values, local SumSpace* space)
+{
+#if GROUP > 1
+    vstore8(values, get_local_id(0), space->parts);
+    syncGroup();
+    FOR_SHARE (column, 8) {
+        float total = 0;
+        for (int item = 0; item < GROUP; ++item)
+            total += space->parts[item * 8 + column];
+        space->totals[column] = total;
+    }
+    syncGroup();
+    values = vload8(0, space->totals);
+#endif
+    return values;
+}

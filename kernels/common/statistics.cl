@@ -1,0 +1,72 @@
+// Measures a picture's noise and contrast from a histogram of its slopes, so that thresholds need no setting and mean
+// the same at every bit depth. Groups count a sparse grid of pixels in local memory; one group then reads the
+// quantiles.
+
+#include "kernels/common/group.cl"
+#include "kernels/common/slope_levels.cl"
+#include "kernels/common/sobel.cl"
+#include "kernels/common/statistics_rules.h"
+
+GROUP_KERNEL void countSlopes(global const SAMPLE* samples, int width, int height, int channels, int stride,
+                              global uint* histogram)
+{
+    local uint bins[SlopeBins];
+    FOR_SHARE (bin, SlopeBins)
+        bins[bin] = 0;
+    syncGroup();
+
+    // Every row is visited, each starting further along, so that no level or upright edge falls between the samples.
+    const Picture picture = {samples, width, height, channels};
+    const int perRow = stride > 0 ? (width + stride - 1) / stride : 0;
+    FOR_EACH_ITEM (i, perRow * height) {
+        const int y = i / perRow;
+        const int x = i % perRow * stride + y % stride;
+        const float slope = x < width ? sizeOf(strongestSobel(picture, x, y)) / sobelGain : 0;
+        // Exact zeros are padding or saturation, and say nothing about the noise.
+        if (slope > 0 && isfinite(slope))
+            countLocally(bins + (as_uint(slope) >> SlopeBinShift));
+    }
+    syncGroup();
+
+    FOR_SHARE (bin, SlopeBins) {
+        if (bins[bin] > 0)
+            atomic_add(histogram + bin, bins[bin]);
+    }
+}
+
+enum { Sections = 64, SectionBins = SlopeBins / Sections };
+
+static inline float quantile(global const uint* histogram, local const uint* sections, float share)
+{
+    uint total = 0;
+    for (int section = 0; section < Sections; ++section)
+        total += sections[section];
+    if (total == 0)
+        return 0;
+
+    const float rank = share * total;
+    uint below = 0;
+    int section = 0;
+    for (; below + sections[section] < rank; ++section)
+        below += sections[section];
+    uint bin = section * SectionBins;
+    for (; below + histogram[bin] < rank; ++bin)
+        below += histogram[bin];
+    return mix(as_float(bin << SlopeBinShift), as_float((bin + 1) << SlopeBinShift), (rank - below) / histogram[bin]);
+}
+
+GROUP_KERNEL void readSlopeLevels(global const uint* histogram, global SlopeLevels* levels)
+{
+    local uint sections[Sections];
+    FOR_SHARE (section, Sections) {
+        uint count = 0;
+        for (int bin = 0; bin < SectionBins; ++bin)
+            count += histogram[section * SectionBins + bin];
+        sections[section] = count;
+    }
+    syncGroup();
+    if (leadsGroup()) {
+        levels->noise = quantile(histogram, sections, noiseQuantile) / noiseAtQuantile;
+        levels->contrast = quantile(histogram, sections, contrastQuantile);
+    }
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "kernels/common/rules.h"
+
+// Where one of the four directions gives way to the next: tan 22.5°, rounded as OpenCV rounds it.
+RULE tangentOfSector = 13573.0F / 32768;
+
+// The automatic upper limit clears the noise, and stays within these shares of the picture's contrast.
+RULE highToNoise = 6;
+RULE leastHighToContrast = 0.25F;
+RULE mostHighToContrast = 0.6F;
+
+// Canny advises an upper limit of two to three times the lower.
+RULE lowToHigh = 0.4F;
+
+// From a slope to the sum of the sizes of Sobel's two sums, on average over directions: 8 × 4/π.
+RULE magnitudeToSlope = 10.186F;
+
+enum { EdgeValue = 255 };

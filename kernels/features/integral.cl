@@ -1,0 +1,136 @@
+// The integral image, with a row and a column of zeros before it, and the picture's variance.
+//
+// Sums are 32-bit and are allowed to wrap: the difference of four corners is still exact whenever the box's own sum
+// fits. So no picture is too large, and a far corner is as precise as the origin, which floats would not give.
+//
+// A group scans one row. Columns are scanned in bands of BAND rows, a work-item to a column of a band, so that reads
+// are side by side and there are enough work-items to fill a GPU.
+
+#include "kernels/common/group.cl"
+#include "kernels/features/surf_rules.h"
+
+static inline float brightness(global const SAMPLE* samples, int pixels, int channels, int pixel)
+{
+    if (channels == 1)
+        return samples[pixel];
+    return redWeight * samples[pixel] + greenWeight * samples[pixels + pixel] +
+           blueWeight * samples[2 * pixels + pixel];
+}
+
+// A word that orders as the float does, since OpenCL 1.2 has no atomics on floats.
+static inline uint orderedWord(float value)
+{
+    return as_int(value) < 0 ? ~as_uint(value) : as_uint(value) | 0x80000000;
+}
+
+static inline float orderedValue(uint word)
+{
+    return as_float(word & 0x80000000 ? word & 0x7FFFFFFF : ~word);
+}
+
+// `extremes` starts as zeros, and ends as the ordered words of the most and of minus the least brightness.
+GROUP_KERNEL void findExtremes(global const SAMPLE* restrict samples, int width, int height, int channels,
+                               global uint* extremes)
+{
+    local float2 parts[GROUP];
+    float2 most = -FLT_MAX;
+    FOR_EACH_GROUP (y, height) {
+        FOR_SHARE (x, width) {
+            const float value = brightness(samples, width * height, channels, y * width + x);
+            if (isfinite(value))
+                most = max(most, (float2)(value, -value));
+        }
+    }
+    parts[get_local_id(0)] = most;
+    syncGroup();
+    if (leadsGroup()) {
+        for (int item = 1; item < GROUP; ++item)
+            most = max(most, parts[item]);
+        atomic_max(extremes, orderedWord(most.x));
+        atomic_max(extremes + 1, orderedWord(most.y));
+    }
+}
+
+// Also gives each row's sum and sum of squares.
+GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, int width, int height, int channels,
+                          global const uint* extremes, global uint* restrict integral, global ulong2* rowMoments)
+{
+    local ulong2 parts[GROUP];
+    const int y = get_group_id(0);
+    const float least = -orderedValue(extremes[1]);
+    const float range = orderedValue(extremes[0]) - least;
+    const float gain = range > 0 ? TopLevel / range : 0;
+
+    const int item = get_local_id(0);
+    const int run = (width + GROUP - 1) / GROUP;
+    const int stop = min((item + 1) * run, width);
+    global uint* row = integral + (y + 1) * (width + 1) + 1;
+    ulong2 moments = 0;
+    for (int x = item * run; x < stop; ++x) {
+        const float value = (brightness(samples, width * height, channels, y * width + x) - least) * gain;
+        const uint level = (uint)(value > 0 ? min(value, (float)TopLevel) + 0.5F : 0);
+        moments += (ulong2)(level, level * level);
+        row[x] = moments.x;
+    }
+    parts[item] = moments;
+    syncGroup();
+
+    ulong2 before = 0;
+    for (int other = 0; other < item; ++other)
+        before += parts[other];
+    for (int x = item * run; item > 0 && x < stop; ++x)
+        row[x] += before.x;
+    if (item == GROUP - 1) {
+        row[-1] = 0;
+        rowMoments[y] = before + moments;
+    }
+}
+
+PLANE_KERNEL void sumBands(global const uint* restrict integral, int width, int height, global uint* restrict bandSums)
+{
+    const int x = get_global_id(0);
+    const int band = get_global_id(1);
+    if (x > width || band * BAND >= height)
+        return;
+    uint sum = 0;
+    for (int y = band * BAND; y < min((band + 1) * BAND, height); ++y)
+        sum += integral[(y + 1) * (width + 1) + x];
+    bandSums[band * (width + 1) + x] = sum;
+}
+
+PLANE_KERNEL void sumColumns(global uint* restrict integral, int width, int height,
+                             global const uint* restrict bandSums)
+{
+    const int x = get_global_id(0);
+    const int band = get_global_id(1);
+    if (x > width || band * BAND >= height)
+        return;
+    if (band == 0)
+        integral[x] = 0;
+    uint sum = 0;
+    for (int above = 0; above < band; ++above)
+        sum += bandSums[above * (width + 1) + x];
+    for (int y = band * BAND; y < min((band + 1) * BAND, height); ++y) {
+        sum += integral[(y + 1) * (width + 1) + x];
+        integral[(y + 1) * (width + 1) + x] = sum;
+    }
+}
+
+GROUP_KERNEL void findVariance(global const ulong2* rowMoments, int width, int height, global float* variance)
+{
+    local ulong2 parts[GROUP];
+    ulong2 moments = 0;
+    FOR_SHARE (y, height)
+        moments += rowMoments[y];
+    parts[get_local_id(0)] = moments;
+    syncGroup();
+    if (!leadsGroup() || width == 0)
+        return;
+    for (int item = 1; item < GROUP; ++item)
+        moments += parts[item];
+    // Taken about a whole number near the mean, in integers, so that nothing cancels.
+    const ulong pixels = (ulong)width * height;
+    const ulong middle = (moments.x + pixels / 2) / pixels;
+    const float rest = (float)(long)(moments.x - middle * pixels) / pixels;
+    *variance = (float)(moments.y + middle * middle * pixels - 2 * middle * moments.x) / pixels - rest * rest;
+}

@@ -1,0 +1,38 @@
+// What the kernels of the circle detector share. The pyramid's levels lie end to end in one buffer, and pixel (x, y) of
+// level k is at (x, y) × 2^k in the picture.
+
+#include "kernels/common/group.cl"
+#include "kernels/common/list.cl"
+#include "kernels/common/slope_levels.cl"
+#include "kernels/hough/circle_rules.h"
+#include "kernels/hough/edge_rules.h"
+
+typedef struct {
+    int width, height;
+    uint start;                  // In pixels. The level's first sample is at `start` times the channels.
+    int leastRadius, mostRadius; // The radii to try, in this level's pixels
+} Level;
+
+typedef struct {
+    int x, y, level;
+} Centre;
+
+typedef struct {
+    Centre centre;
+    float radius;
+} Guess;
+
+typedef struct {
+    float x, y, radius, score;
+} Circle;
+
+// Halving the picture after a blur halves the slope of white noise, measured over the new pixels.
+static inline float noiseAtLevel(global const SlopeLevels* slopes, int level)
+{
+    return slopes->noise / (1 << level);
+}
+
+static inline float leastRimSlope(global const SlopeLevels* slopes, int level)
+{
+    return max(edgeToNoise * noiseAtLevel(slopes, level), rimToContrast * slopes->contrast);
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "kernels/common/rules.h"
+
+// Each level of the pyramid is half the size of the last, and is searched for one octave of radii, in its own pixels.
+// The first level also takes all the smaller ones.
+enum { OctaveStart = 8, OctaveEnd = 16 };
+
+// The radii that are tried reach this far past their octave, so that a circle on the boundary is not lost between two.
+enum { RadiusMargin = 1, LongestVote = OctaveEnd + RadiusMargin };
+
+// Edges below this share of the picture's contrast are ignored, even where there is no noise.
+RULE rimToContrast = 0.03F;
+
+// A whole rim has 2π × 0.9 edge points for each pixel of radius, and each passes three cells of a 3×3 window of votes.
+RULE rimPointsPerRadius = 5.66F;
+RULE votesPerRimPoint = 3;
+
+// A guess goes on to be fitted when it has this share of the evidence that the least score calls for.
+RULE guessSlack = 0.7F;
+
+// For a guess, an edge faces the centre if the sine of the angle between them is at most this.
+RULE guessSkew = 0.35F;
+
+// A rim is examined along rays, each searched this many pixels to either side.
+enum { RayCount = 64, RayReach = 2 };
+
+// On the rim, the slope along it is at most this share of the slope across it (12°), give or take the noise.
+RULE rimSkew = 0.21F;
+RULE skewToNoise = 1.5F;
+
+// A ray supports the circle if its edge is within this many pixels of it, or this share of the radius.
+RULE rimTolerance = 0.6F;
+RULE rimToleranceToRadius = 0.02F;
+
+// The fit moves to a finer level only while the rim will stand this far above that level's noise, and is sharper than
+// this variance in pixels².
+RULE clearRimToNoise = 6;
+RULE bluntestRim = 4;
+
+// Real things are not perfectly round. Above this radius, a finer level is used only if it keeps this share of the rim.
+RULE strictestRadius = 64;
+RULE keptShare = 0.9F;
+
+// The score counts the part of the rim that is inside the picture, but never less than this share of the whole.
+RULE leastVisibleShare = 0.5F;
+
+// Two fits are one circle if their centres and radii differ, in sum, by less than this many pixels or this share.
+RULE sameCircleDistance = 2;
+RULE sameCircleShare = 0.25F;

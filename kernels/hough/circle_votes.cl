@@ -1,0 +1,182 @@
+// Guesses circles by the Hough transform with gradient directions (Kimme, Ballard and Sklansky, 1975).
+//
+// Each edge point votes along its normal for the centres at one octave of distances, so its cost does not grow with the
+// radius. A group owns a tile of centres: it gathers the edge points within reach, lets them vote in local memory and
+// picks the peaks, so the accumulator never reaches global memory. Then a group takes one peak and finds its radii.
+
+#include "kernels/hough/circle_pyramid.cl"
+#include "kernels/hough/edge_point.cl"
+
+// A work-item makes one pixel of the next level. The taps bring a blur of one pixel to one of the new pixels.
+PLANE_KERNEL void halve(global float* pyramid, constant Level* levels, int level, int channels)
+{
+    const Level to = levels[level];
+    const int x = get_global_id(0);
+    const int y = get_global_id(1);
+    const int channel = get_global_id(2);
+    if (x >= to.width || y >= to.height)
+        return;
+    const Level from = levels[level - 1];
+    global const float* plane = pyramid + (from.start * channels + channel * from.width * from.height);
+
+    const float taps[7] = {0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F};
+    float sum = 0;
+#pragma unroll
+    for (int down = 0; down < 7; ++down) {
+        global const float* row = plane + clamp(2 * y + down - 3, 0, from.height - 1) * from.width;
+        float rowSum = 0;
+#pragma unroll
+        for (int across = 0; across < 7; ++across)
+            rowSum += taps[across] * row[clamp(2 * x + across - 3, 0, from.width - 1)];
+        sum += taps[down] * rowSum;
+    }
+    pyramid[to.start * channels + (channel * to.height + y) * to.width + x] = sum;
+}
+
+// Normals are kept in two bytes, and zero means no edge.
+constant float normalScale = 127;
+
+PLANE_KERNEL void markEdges(global const float* restrict pyramid, constant Level* levels, int level, int channels,
+                            global const SlopeLevels* slopes, global char2* restrict normals)
+{
+    const Level own = levels[level];
+    const Picture picture = {pyramid + own.start * channels, own.width, own.height, channels};
+    const int x = get_global_id(0);
+    const int y = get_global_id(1);
+    if (!contains(picture, x, y))
+        return;
+    EdgePoint edge;
+    const bool found = findEdgePoint(picture, x, y, leastRimSlope(slopes, level), &edge);
+    normals[own.start + y * own.width + x] = found ? convert_char2(rint(edge.direction * normalScale)) : (char2)0;
+}
+
+static inline char2 normalAt(global const char2* normals, Level level, int x, int y)
+{
+    const bool inside = x >= 0 && y >= 0 && x < level.width && y < level.height;
+    return inside ? normals[level.start + y * level.width + x] : (char2)0;
+}
+
+// How many edge points a circle here needs to be worth fitting.
+static inline float neededPoints(Level level, int x, int y, int radius, int reach, float leastScore)
+{
+    const bool whole = x >= reach && y >= reach && x + reach < level.width && y + reach < level.height;
+    return guessSlack * leastScore * (whole ? 1 : leastVisibleShare) * rimPointsPerRadius * radius;
+}
+
+// Peaks compare 3×3 sums with their neighbours, so sums reach one cell past the tile, and votes two.
+enum { SumSide = TILE + 2, VoteSide = TILE + 4, VoterSide = VoteSide + 2 * LongestVote };
+
+static inline void castVotes(local uint* votes, int2 voter, char2 normal, Level level)
+{
+    // Fixed point with 16 bits of fraction; the half rounds.
+    const int2 step = convert_int2(convert_float2(normal) * (65536 / normalScale));
+    const int2 origin = voter * 65536 + 32768;
+    for (int radius = level.leastRadius; radius <= level.mostRadius; ++radius) {
+        for (int side = -1; side <= 1; side += 2) {
+            const uint2 cell = as_uint2((origin + side * radius * step) >> 16);
+            if (cell.x < VoteSide && cell.y < VoteSide)
+                countLocally(votes + cell.y * VoteSide + cell.x);
+        }
+    }
+}
+
+// Of equal neighbours, the first in reading order wins.
+static inline bool isPeak(local const ushort* sum)
+{
+    return *sum > max(max(sum[-SumSide - 1], sum[-SumSide]), max(sum[-SumSide + 1], sum[-1])) &&
+           *sum >= max(max(sum[SumSide - 1], sum[SumSide]), max(sum[SumSide + 1], sum[1]));
+}
+
+GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant Level* levels, int level,
+                                 float leastScore, global uint* counts, global Centre* centres, List centreList)
+{
+    local uint votes[VoteSide * VoteSide];
+    local ushort sums[SumSide * SumSide];
+    local ushort voters[VoterSide * VoterSide];
+    local uint voterCount;
+
+    const Level own = levels[level];
+    const int2 tile = (int2)(get_group_id(0), get_group_id(1)) * TILE;
+    const int2 firstVoter = tile - 2 - LongestVote;
+    FOR_SHARE (i, VoteSide * VoteSide)
+        votes[i] = 0;
+    if (leadsGroup())
+        voterCount = 0;
+    syncGroup();
+
+    // Edges are sparse. Listing them first keeps every work-item busy while they vote.
+    FOR_SHARE (i, VoterSide * VoterSide) {
+        if (as_short(normalAt(normals, own, firstVoter.x + i % VoterSide, firstVoter.y + i / VoterSide)) != 0)
+            voters[countLocally(&voterCount)] = i;
+    }
+    syncGroup();
+
+    FOR_SHARE (i, (int)voterCount) {
+        const int2 voter = (int2)(voters[i] % VoterSide, voters[i] / VoterSide);
+        castVotes(votes, voter - LongestVote, normalAt(normals, own, firstVoter.x + voter.x, firstVoter.y + voter.y),
+                  own);
+    }
+    syncGroup();
+
+    FOR_SHARE (i, SumSide * SumSide) {
+        local const uint* corner = votes + i / SumSide * VoteSide + i % SumSide;
+        uint sum = 0;
+        for (int row = 0; row < 3; ++row)
+            sum += corner[row * VoteSide] + corner[row * VoteSide + 1] + corner[row * VoteSide + 2];
+        sums[i] = sum;
+    }
+    syncGroup();
+
+    FOR_SHARE (i, TILE * TILE) {
+        const int x = tile.x + i % TILE;
+        const int y = tile.y + i / TILE;
+        local const ushort* sum = sums + (i / TILE + 1) * SumSide + i % TILE + 1;
+        const float needed = votesPerRimPoint * neededPoints(own, x, y, own.leastRadius, own.mostRadius, leastScore);
+        uint slot;
+        if (*sum > needed && x < own.width && y < own.height && isPeak(sum) && claimSlot(counts, centreList, &slot))
+            centres[slot] = (Centre){x, y, level};
+    }
+}
+
+enum { RingReach = LongestVote + 1, RingSide = 2 * RingReach + 1, RingCount = LongestVote + 3 };
+
+// One centre may have several radii: a washer has two.
+GROUP_KERNEL void guessRadii(global const char2* restrict normals, constant Level* levels, float leastScore,
+                             global uint* counts, global const Centre* centres, List centreList, global Guess* guesses,
+                             List guessList)
+{
+    local uint rings[RingCount];
+    FOR_EACH_GROUP (index, lengthOf(counts, centreList)) {
+        const Centre centre = centres[index];
+        const Level own = levels[centre.level];
+        FOR_SHARE (ring, RingCount)
+            rings[ring] = 0;
+        syncGroup();
+
+        FOR_SHARE (i, RingSide * RingSide) {
+            const int2 offset = (int2)(i % RingSide, i / RingSide) - RingReach;
+            const char2 normal = normalAt(normals, own, centre.x + offset.x, centre.y + offset.y);
+            if (as_short(normal) == 0)
+                continue;
+            const float distance = sizeOf(convert_float2(offset));
+            const int ring = (int)(distance + 0.5F);
+            if (ring <= RingReach &&
+                abs(offset.x * normal.y - offset.y * normal.x) <= guessSkew * normalScale * distance)
+                countLocally(rings + ring);
+        }
+        syncGroup();
+
+        FOR_SHARE (i, own.mostRadius - own.leastRadius + 1) {
+            const int radius = own.leastRadius + i;
+            const float inner = rings[radius - 1];
+            const float outer = rings[radius + 1];
+            const float points = inner + rings[radius] + outer;
+            uint slot;
+            if (rings[radius] > inner && rings[radius] >= outer &&
+                points > neededPoints(own, centre.x, centre.y, radius, radius, leastScore) &&
+                claimSlot(counts, guessList, &slot))
+                guesses[slot] = (Guess){centre, radius + (outer - inner) / points};
+        }
+        syncGroup();
+    }
+}

@@ -1,0 +1,44 @@
+// A point of an edge or of a stroke's middle, packed into the word of the pixel that it lies in. Zero means none.
+//
+//   bits 31..22  the top of its slope as a float, so that the steeper of two points is the larger word
+//   bits 21..12  its normal, in 1024ths of a turn
+//   bits 11..0   its offset from the pixel's centre, six bits each for x and y
+
+enum { Turn = 1024, OffsetSteps = 63 };
+
+static inline uint packPoint(float slope, int normal, float2 offset)
+{
+    const uint2 steps = convert_uint2(clamp(offset + 0.5F, 0.0F, 1.0F) * OffsetSteps + 0.5F);
+    return max(as_uint(slope) >> 21, 1U) << 22 | (normal & (Turn - 1)) << 12 | steps.x << 6 | steps.y;
+}
+
+static inline float slopeOf(uint point)
+{
+    return as_float(point >> 22 << 21);
+}
+
+static inline int normalOf(uint point)
+{
+    return point >> 12 & (Turn - 1);
+}
+
+static inline float2 offsetOf(uint point)
+{
+    return (float2)(point >> 6 & OffsetSteps, point & OffsetSteps) * (1.0F / OffsetSteps) - 0.5F;
+}
+
+static inline int normalFrom(float2 direction)
+{
+    return (int)rint(atan2pi(direction.y, direction.x) * (Turn / 2));
+}
+
+// From normal `b` to normal `a` the short way, where angles repeat after `period`, a power of two.
+static inline int angleBetween(int a, int b, int period)
+{
+    return ((a - b + period / 2) & (period - 1)) - period / 2;
+}
+
+static inline bool isWithin(int angle, float degrees)
+{
+    return abs(angle) <= degrees * (Turn / 360.0F);
+}

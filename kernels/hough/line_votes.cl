@@ -1,0 +1,112 @@
+// Guesses lines by the Hough transform (Duda and Hart, 1972), each point voting only near its own normal (O'Gorman and
+// Clowes, 1976). The two flanks of a thin stroke are first merged into its middle, so that a stroke is one line.
+//
+// A work-item takes one pixel, or one cell of the accumulator. Rho is measured from the picture's centre.
+
+#include "kernels/common/group.cl"
+#include "kernels/common/list.cl"
+#include "kernels/hough/edge_point.cl"
+#include "kernels/hough/line_point.cl"
+#include "kernels/hough/line_rules.h"
+
+PLANE_KERNEL void markLineEdges(global const float* restrict smoothed, int width, int height, int channels,
+                                global const SlopeLevels* slopes, global uint* restrict edges,
+                                global uint* restrict points)
+{
+    const Picture picture = {smoothed, width, height, channels};
+    const int x = get_global_id(0);
+    const int y = get_global_id(1);
+    if (!contains(picture, x, y))
+        return;
+    EdgePoint edge;
+    const float leastSlope = max(edgeToNoise * slopes->noise, lineToContrast * slopes->contrast);
+    const bool found = findEdgePoint(picture, x, y, leastSlope, &edge);
+    edges[y * width + x] = found ? packPoint(edge.slope, normalFrom(edge.direction), edge.offset) : 0;
+    points[y * width + x] = 0; // Saves mergeFlanks a launch to clear them.
+}
+
+static inline bool areFlanks(uint a, uint b)
+{
+    return b != 0 && isWithin(angleBetween(normalOf(a), normalOf(b) + Turn / 2, Turn), flankSkew) &&
+           slopeOf(a) <= flankRatio * slopeOf(b) && slopeOf(b) <= flankRatio * slopeOf(a);
+}
+
+PLANE_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int height, global uint* points)
+{
+    const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
+    const uint edge = pixel.x < width && pixel.y < height ? edges[pixel.y * width + pixel.x] : 0;
+    if (edge == 0)
+        return;
+
+    int normal = normalOf(edge);
+    const bool alongRow = isWithin(angleBetween(normal, 0, Turn / 2), 45);
+    const int2 across = alongRow ? (int2)(1, 0) : (int2)(0, 1);
+    float2 offset = offsetOf(edge);
+    for (int i = 2; i < 2 * FlankSearch + 2; ++i) {
+        const int2 step = across * (i % 2 ? -(i / 2) : i / 2); // Nearest first
+        const int2 place = pixel + step;
+        if (place.x < 0 || place.y < 0 || place.x >= width || place.y >= height)
+            continue;
+        const uint other = edges[place.y * width + place.x];
+        if (!areFlanks(edge, other))
+            continue;
+        const float2 apart = convert_float2(step) + offsetOf(other) - offset;
+        const float halfTurns = normal * (2.0F / Turn);
+        if (fabs(apart.x * cospi(halfTurns) + apart.y * sinpi(halfTurns)) <= widestStroke) {
+            offset += 0.5F * apart;
+            normal += angleBetween(normalOf(other), normal, Turn / 2) / 2;
+        }
+        break;
+    }
+
+    // Both flanks land here. Keeping the larger word makes the winner the same in every run.
+    const float2 shift = rint(offset);
+    const int2 home = clamp(pixel + convert_int2(shift), (int2)0, (int2)(width - 1, height - 1));
+    atomic_max(points + home.y * width + home.x, packPoint(slopeOf(edge), normal, offset - shift));
+}
+
+PLANE_KERNEL void voteForLines(global const uint* restrict points, int width, int height,
+                               global const float2* restrict normals, global uint* votes, int rhoCells)
+{
+    const int x = get_global_id(0);
+    const int y = get_global_id(1);
+    const uint point = x < width && y < height ? points[y * width + x] : 0;
+    if (point == 0)
+        return;
+    const float2 place = (float2)(x - width / 2, y - height / 2) + offsetOf(point);
+    const int nearest = (normalOf(point) * 2 * AngleCells + Turn / 2) / Turn;
+    for (int spread = -VoteSpread; spread <= VoteSpread; ++spread) {
+        const int angle = (nearest + spread + AngleCells) % AngleCells;
+        atomic_inc(votes + angle * rhoCells + rhoCells / 2 + (int)rint(dot(place, normals[angle])));
+    }
+}
+
+// A line's votes are shared between neighbouring cells of rho, so they are gathered again.
+static inline float gatheredVotes(global const uint* votes, int rhoCells, int angle, int rho)
+{
+    if (angle < 0 || angle >= AngleCells)
+        return 0;
+    global const uint* cell = votes + angle * rhoCells + rho;
+    return cell[0] + 0.5F * (cell[-1] + cell[1]);
+}
+
+// A line at the seam of 0° and 180° may peak on both sides. The two fits then meet, and the weaker loses its points.
+PLANE_KERNEL void findLinePeaks(global const uint* restrict votes, int rhoCells, float leastLength, global uint* counts,
+                                global int2* peaks, List peakList)
+{
+    const int rho = get_global_id(0);
+    const int angle = get_global_id(1);
+    if (rho < 2 || rho >= rhoCells - 2)
+        return;
+    const float own = gatheredVotes(votes, rhoCells, angle, rho);
+    if (own < min(votesToLength * leastLength, mostNeededVotes))
+        return;
+    for (int i = 0; i < 9; ++i) {
+        const float other = gatheredVotes(votes, rhoCells, angle + i / 3 - 1, rho + i % 3 - 1);
+        if (other > own || (other == own && i < 4))
+            return;
+    }
+    uint slot;
+    if (claimSlot(counts, peakList, &slot))
+        peaks[slot] = (int2)(rho - rhoCells / 2, angle);
+}
