@@ -1,0 +1,7 @@
+ocellus_module(app/cli
+    SOURCES bench.cpp console.cpp devices.cpp info.cpp interruption.cpp ops.cpp run.cpp sample.cpp
+    PUBLIC engine_bench
+    PRIVATE engine_document engine_run engine_samples nlohmann_json::nlohmann_json)
+
+add_executable(ocellus-cli cli/main.cpp)
+target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_run)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "engine/bench/cases.h"
+
+#include <stop_token>
+#include <string>
+#include <vector>
+
+// One function for each subcommand, each in a file of its own. They print data to standard output, and throw Errors.
+
+namespace ocellus::cli {
+
+struct RunOptions {
+    std::vector<std::string> inputs;
+    std::vector<std::vector<std::string>> steps;
+    std::string pipelineFile;
+    std::string pixels, annotated, results, trace;
+    std::string device = "auto";
+    bool requiresGpu = false;
+    std::string frames;
+    bool quiet = false;
+};
+
+void run(const RunOptions& options, const std::stop_token& stop);
+
+void info(const std::string& input, bool asJson);
+
+enum class Listing { Text, Json, Markdown };
+
+/// Every operation, if `name` is empty.
+void ops(const std::string& name, Listing listing);
+
+void devices(bool asJson);
+
+struct BenchOptions {
+    std::vector<std::string> cases;
+    BenchPictures pictures;
+    std::string device = "auto";
+    bool asJson = false;
+};
+
+void bench(const BenchOptions& options, const std::stop_token& stop);
+
+/// Lists the samples if `name` is empty.
+void sample(const std::string& name, const std::string& path);
+
+} // namespace ocellus::cli

@@ -1,0 +1,57 @@
+#include "app/cli/console.h"
+
+#include "engine/core/error.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace ocellus::cli {
+
+void print(std::string_view text)
+{
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+        throw Error(Fault::File, "Cannot write to standard output: {}", systemMessage());
+}
+
+Console::Console(bool quiet) : quiet_(quiet), onTerminal_(::isatty(STDERR_FILENO) == 1), lastDrawn_(Clock::now()) {}
+
+Console::~Console()
+{
+    replaceBar("");
+}
+
+void Console::say(std::string_view message)
+{
+    const std::scoped_lock lock(mutex_);
+    if (!quiet_)
+        replaceBar(fmt::format("{}\n", message));
+}
+
+void Console::warn(std::string_view message)
+{
+    const std::scoped_lock lock(mutex_);
+    replaceBar(fmt::format("Warning: {}\n", message));
+}
+
+void Console::showProgress(std::string_view what, int done, int total)
+{
+    const std::scoped_lock lock(mutex_);
+    if (done == total)
+        replaceBar("");
+    if (done == total || quiet_ || !onTerminal_ || Clock::now() - lastDrawn_ < std::chrono::milliseconds(100))
+        return;
+    constexpr std::size_t width = 30;
+    replaceBar(fmt::format("{} [{:<{}}] {} of {}", what, std::string(width * done / total, '#'), width, done, total));
+    barShows_ = true;
+    lastDrawn_ = Clock::now();
+}
+
+void Console::replaceBar(std::string_view text)
+{
+    if (std::exchange(barShows_, false))
+        std::fputs("\r\x1B[K", stderr);
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+} // namespace ocellus::cli

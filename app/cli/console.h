@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/core/span.h"
+
+#include <mutex>
+#include <string>
+
+namespace ocellus::cli {
+
+/// Writes data to standard output. Throws if it cannot.
+void print(std::string_view text);
+
+/// Messages and a line of progress on standard error, from any thread. Progress shows only on a terminal.
+class Console {
+public:
+    explicit Console(bool quiet = false);
+    ~Console();
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+
+    void say(std::string_view message);
+
+    /// Said even when quiet.
+    void warn(std::string_view message);
+
+    /// Redraws the bar, at most ten times a second. It goes away when `done` reaches `total`.
+    void showProgress(std::string_view what, int done, int total);
+
+private:
+    void replaceBar(std::string_view text);
+
+    bool quiet_;
+    bool onTerminal_;
+    std::mutex mutex_;
+    Clock::time_point lastDrawn_;
+    bool barShows_ = false;
+};
+
+} // namespace ocellus::cli

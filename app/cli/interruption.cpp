@@ -1,0 +1,51 @@
+#include "app/cli/interruption.h"
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+namespace ocellus::cli {
+namespace {
+
+constexpr int signalExitBase = 128;
+std::atomic<int> exitCode = 0;
+
+} // namespace
+
+std::stop_token watchForInterruption()
+{
+    // A closed pipe or a file past its size limit then gives a write error, which is reported like any other.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+
+    // Blocked and waited for, since OpenCL drivers put in handlers of their own. One that is ignored, as under nohup,
+    // stays so.
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction inherited {};
+        sigaction(number, nullptr, &inherited);
+        if (inherited.sa_handler != SIG_IGN)
+            sigaddset(&signals, number);
+    }
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+    const std::stop_source source;
+    std::thread([signals, source] {
+        int number = 0;
+        sigwait(&signals, &number);
+        exitCode = signalExitBase + number;
+        source.request_stop();
+        sigwait(&signals, &number);
+        std::_Exit(exitCode);
+    }).detach();
+    return source.get_token();
+}
+
+int interruptionExitCode()
+{
+    return exitCode;
+}
+
+} // namespace ocellus::cli

@@ -1,0 +1,133 @@
+#include "app/cli/commands.h"
+#include "app/cli/interruption.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/core/version.h"
+
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+
+namespace ocellus::cli {
+namespace {
+
+constexpr const char* deviceHelp = "auto, gpu, cpu, an index, or part of a name";
+
+void addRun(CLI::App& program, const std::stop_token& stop)
+{
+    const auto options = std::make_shared<RunOptions>();
+    CLI::App& command = *program.add_subcommand("run", "Run a pipeline on pictures, videos, stacks or folders");
+    command.add_option("inputs", options->inputs, "Files and folders")->type_name("INPUT");
+    command.add_option("--step", options->steps, "An operation and its settings; repeat it for more")
+        ->type_name("OP KEY=VALUE");
+    command.add_option("--pipeline", options->pipelineFile, "A saved pipeline, in place of --step")->type_name("FILE");
+    command.add_option("--out", options->pixels, "The filtered pixels: .npy, .tif or .png")->type_name("FILE");
+    command.add_option("--annotated", options->annotated, "The picture with its findings: .png, .jpg, .tif or .mp4")
+        ->type_name("FILE");
+    command.add_option("--results", options->results, "The findings: .json or .csv")->type_name("FILE");
+    command.add_option("--trace", options->trace, "What the queues did, for Perfetto: .json")->type_name("FILE");
+    command.add_option("--device", options->device, deviceHelp)->type_name("SPEC");
+    command.add_flag("--require-gpu", options->requiresGpu, "Fail unless the device is a GPU");
+    command.add_option("--frames", options->frames, "Only frames A up to B, counting from 0")->type_name("A:B");
+    command.add_flag("--quiet", options->quiet, "Print only warnings and errors");
+    command.footer("An output's name may hold {name} and {index}. With no output, findings are printed as CSV.");
+    command.callback([options, stop] { run(*options, stop); });
+}
+
+void addBench(CLI::App& program, const std::stop_token& stop)
+{
+    const auto options = std::make_shared<BenchOptions>();
+    CLI::App& command = *program.add_subcommand("bench", "Time the operations on a device");
+    command.add_option("cases", options->cases, "Such as canny or convolve-7; all if none is given")->type_name("CASE");
+    command.add_option("--device", options->device, deviceHelp)->type_name("SPEC");
+    command.add_option("--photo", options->pictures.photo, "For canny, lines, segments and features")
+        ->type_name("FILE");
+    command.add_option("--beads", options->pictures.beads, "For circles")->type_name("FILE");
+    command.add_flag("--json", options->asJson, "Print JSON, with each kernel's time");
+    command.callback([options, stop] { bench(*options, stop); });
+}
+
+void addQueries(CLI::App& program)
+{
+    struct Query {
+        std::string subject, path;
+        bool asJson = false, asMarkdown = false;
+    };
+    const auto query = std::make_shared<Query>();
+    const auto add = [&](const char* name, const char* help, std::function<void()> action) {
+        CLI::App* command = program.add_subcommand(name, help)->callback(std::move(action));
+        command->add_flag("--json", query->asJson, "Print JSON");
+        return command;
+    };
+    add("info", "Show an input's size, type and frames", [query] { info(query->subject, query->asJson); })
+        ->add_option("input", query->subject, "A file or a folder")
+        ->required();
+    add("devices", "List the OpenCL devices", [query] { devices(query->asJson); });
+
+    CLI::App* listOps = add("ops", "List the operations and their settings", [query] {
+        const Listing plain = query->asMarkdown ? Listing::Markdown : Listing::Text;
+        ops(query->subject, query->asJson ? Listing::Json : plain);
+    });
+    listOps->add_option("operation", query->subject, "Only this one");
+    listOps->add_flag("--markdown", query->asMarkdown, "Print the manual's page");
+
+    CLI::App* writeSample = program.add_subcommand("sample", "Write a generated sample, or list them");
+    writeSample->add_option("name", query->subject, "Which one");
+    writeSample->add_option("file", query->path, "Where to write it");
+    writeSample->callback([query] { sample(query->subject, query->path); });
+}
+
+/// CLI11 would only say that a word was not expected.
+Error explain(const CLI::App& program, const CLI::ParseError& error)
+{
+    const std::vector<CLI::App*> chosen = program.get_subcommands();
+    const std::vector<std::string> strays = program.remaining(true);
+    if (strays.empty() || (!chosen.empty() && !strays.front().starts_with("--")))
+        return {Fault::Usage, "{}. See --help.", error.what()};
+
+    std::vector<std::string> names;
+    if (chosen.empty()) {
+        for (const CLI::App* command : program.get_subcommands({}))
+            names.push_back(command->get_name());
+    } else {
+        for (const CLI::Option* option : chosen.front()->get_options(&CLI::Option::nonpositional))
+            names.push_back(option->get_name());
+    }
+    return {Fault::Usage, "There is no {} \"{}\". {}", chosen.empty() ? "command" : "option", strays.front(),
+            suggestion(strays.front(), std::vector<std::string_view>(names.begin(), names.end()))};
+}
+
+int execute(int argc, char** argv)
+{
+    const std::stop_token stop = watchForInterruption();
+    CLI::App program("GPU image analysis in batches, on the engine of the Ocellus workbench.", "ocellus-cli");
+    program.set_version_flag("--version", fmt::format("Ocellus {}", version()));
+    program.require_subcommand(1);
+    addRun(program, stop);
+    addQueries(program);
+    addBench(program, stop);
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return program.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw explain(program, error);
+    }
+    if (stop.stop_requested())
+        std::fputs("Interrupted.\n", stderr);
+    return interruptionExitCode();
+}
+
+} // namespace
+} // namespace ocellus::cli
+
+int main(int argc, char** argv)
+{
+    try {
+        return ocellus::cli::execute(argc, argv);
+    } catch (...) {
+        const ocellus::Error error = ocellus::currentError();
+        std::fprintf(stderr, "Error: %s\n", error.what());
+        return static_cast<int>(error.fault());
+    }
+}

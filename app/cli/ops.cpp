@@ -1,0 +1,95 @@
+#include "app/cli/commands.h"
+#include "app/cli/json.h"
+#include "engine/ops/operation.h"
+
+#include <fmt/core.h>
+
+namespace ocellus::cli {
+namespace {
+
+std::string_view roleOf(const OperationInfo& operation)
+{
+    return operation.role == OperationInfo::Role::Filter ? "filter" : "detector";
+}
+
+std::string defaultOf(const Setting& setting)
+{
+    return setting.kind == Setting::Kind::Table ? "none" : formatValue(setting.fallback);
+}
+
+Json describe(const Setting& setting)
+{
+    constexpr std::array kindNames{"number", "number", "integer", "flag", "choice", "table"};
+    Json json{
+        {"name", setting.name}, {"type", kindNames.at(static_cast<std::size_t>(setting.kind))}, {"default", nullptr}};
+    if (const auto* number = std::get_if<double>(&setting.fallback))
+        json["default"] = *number;
+    if (const auto* flag = std::get_if<bool>(&setting.fallback))
+        json["default"] = *flag;
+    if (const auto* word = std::get_if<std::string>(&setting.fallback))
+        json["default"] = *word;
+    if (setting.range.least < setting.range.most)
+        json["range"] = {setting.range.least, setting.range.most};
+    if (!setting.options.empty())
+        json["choices"] = setting.options;
+    json["unit"] = setting.unit;
+    json["help"] = setting.help;
+    return json;
+}
+
+Json asJson(const OperationInfo& operation)
+{
+    Json json{{"name", operation.name},
+              {"role", roleOf(operation)},
+              {"summary", operation.summary},
+              {"settings", Json::array()}};
+    for (const Setting& setting : operation.settings)
+        json["settings"].push_back(describe(setting));
+    return json;
+}
+
+std::string asText(const OperationInfo& operation)
+{
+    std::string text = fmt::format("{} ({})\n  {}\n", operation.name, roleOf(operation), operation.summary);
+    for (const Setting& setting : operation.settings) {
+        text += fmt::format("    {:<20}{}\n    {:<20}Takes {}. Default: {}.\n", setting.name, setting.help, "",
+                            setting.expectation(), defaultOf(setting));
+    }
+    return text + "\n";
+}
+
+std::string asMarkdown(const OperationInfo& operation)
+{
+    std::string text = fmt::format("\n## `{}`\n\nA {}. {}\n", operation.name, roleOf(operation), operation.summary);
+    if (!operation.settings.empty())
+        text += "\n| Setting | Takes | Default | Meaning |\n|---|---|---|---|\n";
+    for (const Setting& setting : operation.settings)
+        text += fmt::format("| `{}` | {} | {} | {} |\n", setting.name, setting.expectation(), defaultOf(setting),
+                            setting.help);
+    return text;
+}
+
+} // namespace
+
+void ops(const std::string& name, Listing listing)
+{
+    std::vector<const OperationInfo*> chosen(catalogue().begin(), catalogue().end());
+    if (!name.empty())
+        chosen = {&findOperation(catalogue(), name)};
+
+    if (listing == Listing::Json) {
+        Json list = Json::array();
+        for (const OperationInfo* operation : chosen)
+            list.push_back(asJson(*operation));
+        printJson(list);
+        return;
+    }
+    if (listing == Listing::Markdown) {
+        print("# Operations\n\nA filter replaces the picture. A detector adds findings and passes the picture on. "
+              "[Methods](methods.md) says how each works.\n`ocellus-cli ops --markdown` writes this page.\n");
+    }
+    for (const OperationInfo* operation : chosen)
+        print(listing == Listing::Text ? asText(*operation) : asMarkdown(*operation));
+}
+
+} // namespace ocellus::cli

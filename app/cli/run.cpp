@@ -1,0 +1,74 @@
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "engine/core/text.h"
+#include "engine/document/pipeline_file.h"
+#include "engine/io/results_writer.h"
+#include "engine/ops/operation.h"
+#include "engine/run/batch.h"
+#include "engine/run/executor.h"
+
+#include <charconv>
+
+namespace ocellus::cli {
+namespace {
+
+/// "A:B", where either may be left out. As in Python, a B past the end stops at the end.
+FrameRange parseFrames(std::string_view text, int count)
+{
+    const std::vector<std::string_view> parts = split(text.empty() ? ":" : text, ':');
+    const auto numberOf = [&](std::string_view part, int fallback) {
+        int number = fallback;
+        const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), number);
+        if (parts.size() != 2 || (!part.empty() && (error != std::errc{} || end != part.data() + part.size())))
+            throw Error(Fault::Usage, "--frames must be A:B, counting from 0 and leaving B out, not \"{}\"", text);
+        return number;
+    };
+    return {numberOf(parts.front(), 0), std::min(numberOf(parts.back(), count), count)};
+}
+
+DeviceInfo deviceFor(const RunOptions& options)
+{
+    DeviceInfo device = chooseDevice(listDevices(), options.device);
+    if (options.requiresGpu && device.type != DeviceType::Gpu) {
+        throw Error(Fault::Device,
+                    "--require-gpu was given, but the OpenCL device \"{}\" is no GPU. Install your graphics card's "
+                    "OpenCL driver; \"ocellus-cli devices\" lists what was found.",
+                    device.name);
+    }
+    return device;
+}
+
+} // namespace
+
+void run(const RunOptions& options, const std::stop_token& stop)
+{
+    Batch batch{.pipeline = pipelineFromArguments(catalogue(), options.steps, options.pipelineFile),
+                .outputs = {options.pixels, options.annotated, options.results, options.trace}};
+    if (!options.pipelineFile.empty())
+        batch.otherInputs.push_back(options.pipelineFile);
+    if (options.inputs.empty())
+        throw Error(Fault::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
+    batch.inputs = std::make_shared<Inputs>(options.inputs);
+    batch.frames = parseFrames(options.frames, batch.inputs->frameCount());
+    checkBatch(batch);
+
+    Console console(options.quiet);
+    const DeviceInfo device = deviceFor(options);
+    const bool fellBack = options.device == "auto" && device.type != DeviceType::Gpu;
+    console.say(
+        fmt::format("Device: {} ({}{})", device.name, nameOf(device.type), fellBack ? "; no GPU was found" : ""));
+    Executor executor(device, [&](int done, int total) { console.showProgress("Compiling kernels", done, total); });
+
+    const bool printsFindings = options.pixels.empty() && options.annotated.empty() && options.results.empty();
+    const auto onFrame = [&](const FrameResult& result) {
+        const int done = result.frame.index - batch.frames.begin + 1;
+        if (printsFindings)
+            print((done == 1 ? csvHeader() : "") + csvRows(result));
+        else
+            console.showProgress("Frames", done, batch.frames.size());
+    };
+    runBatch(executor, batch, {.onFrame = onFrame, .onWarning = [&](const std::string& text) { console.warn(text); }},
+             stop);
+}
+
+} // namespace ocellus::cli

@@ -1,0 +1,22 @@
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "engine/samples/samples.h"
+
+#include <fmt/format.h>
+
+namespace ocellus::cli {
+
+void sample(const std::string& name, const std::string& path)
+{
+    if (name.empty()) {
+        for (const Sample& each : samples())
+            print(fmt::format("{:<10}{:<22}try --step {}\n", each.name, each.summary, fmt::join(each.step, " ")));
+        return;
+    }
+    const Sample& chosen = findSample(name);
+    const std::string target = path.empty() ? chosen.fileName() : path;
+    chosen.write(target);
+    print(target + "\n");
+}
+
+} // namespace ocellus::cli

@@ -1,0 +1,56 @@
+ocellus_module(engine/core
+    SOURCES error.cpp files.cpp findings.cpp image.cpp matrix.cpp pipeline.cpp settings.cpp text.cpp version.cpp
+            worker_pool.cpp
+    PUBLIC fmt::fmt OpenCV::core Threads::Threads)
+set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
+
+ocellus_module(engine/cl
+    SOURCES device.cpp device_info.cpp event.cpp kernel_source.cpp opencl.cpp program_cache.cpp recorder.cpp tuning.cpp
+    PUBLIC engine_core
+    PRIVATE OpenCL::OpenCL kernel_files nlohmann_json::nlohmann_json tuning_files)
+
+ocellus_module(engine/ops
+    SOURCES operation.cpp
+            common/planes.cpp common/ranking.cpp common/slopes_reference.cpp common/statistics.cpp
+            edges/canny.cpp edges/canny_reference.cpp edges/gradient.cpp
+            features/features.cpp features/features_reference.cpp
+            filter/convolution.cpp filter/convolution_reference.cpp filter/convolve.cpp filter/gaussian.cpp
+            filter/presets.cpp
+            hough/circle_search.cpp hough/circles.cpp hough/circles_reference.cpp hough/courses.cpp
+            hough/courses_reference.cpp hough/lines.cpp hough/segments.cpp
+    PUBLIC engine_cl engine_core
+    PRIVATE OpenCV::imgproc kernel_rules)
+
+ocellus_module(engine/io
+    SOURCES file_type.cpp inputs.cpp orientation.cpp raw_samples.cpp
+            still_header.cpp still_reader.cpp still_writer.cpp
+            npy_reader.cpp npy_writer.cpp
+            imagej_description.cpp tiff_file.cpp tiff_page.cpp tiff_reader.cpp tiff_writer.cpp
+            ffmpeg.cpp video_decoder.cpp video_index.cpp video_reader.cpp video_writer.cpp
+            json_text.cpp output_series.cpp picture_writer.cpp results_writer.cpp trace_writer.cpp
+    PUBLIC engine_core
+    PRIVATE OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG TIFF::TIFF nlohmann_json::nlohmann_json)
+
+ocellus_module(engine/document
+    SOURCES pipeline_file.cpp
+    PUBLIC engine_core
+    PRIVATE nlohmann_json::nlohmann_json)
+
+ocellus_module(engine/annotate
+    SOURCES annotate.cpp display.cpp
+    PUBLIC Qt6::Gui engine_core)
+
+ocellus_module(engine/run
+    SOURCES batch.cpp compiler.cpp executor.cpp flight.cpp job_run.cpp planner.cpp setting_files.cpp
+    PUBLIC engine_cl engine_core engine_io engine_ops
+    PRIVATE engine_annotate engine_document)
+
+ocellus_module(engine/samples
+    SOURCES samples.cpp scenes.cpp
+    PUBLIC engine_core
+    PRIVATE OpenCV::imgproc engine_io)
+
+ocellus_module(engine/bench
+    SOURCES cases.cpp measure.cpp
+    PUBLIC engine_core
+    PRIVATE engine_run engine_samples)

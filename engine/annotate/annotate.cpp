@@ -1,0 +1,108 @@
+#include "engine/annotate/annotate.h"
+
+#include "engine/annotate/display.h"
+
+#include <QPainter>
+#include <QtMath>
+
+namespace ocellus {
+namespace {
+
+QRectF squareAbout(QPointF centre, double reach)
+{
+    return {centre - QPointF(reach, reach), QSizeF(2 * reach, 2 * reach)};
+}
+
+QPointF directionOf(double degrees)
+{
+    return {std::cos(qDegreesToRadians(degrees)), std::sin(qDegreesToRadians(degrees))};
+}
+
+/// Draws one finding with the painter's pen.
+struct Outliner {
+    QPainter& painter;
+    const Placement& placement;
+    QRectF visible;
+
+    void operator()(const Circle& circle) const
+    {
+        const QPointF centre = placement.place(circle.x, circle.y);
+        const double radius = placement.zoom * circle.radius;
+        if (!squareAbout(centre, radius).intersects(visible))
+            return;
+        painter.drawEllipse(centre, radius, radius);
+        const double arm = std::min(radius / 5, 3 * painter.pen().widthF());
+        painter.drawLine(centre - QPointF(arm, 0), centre + QPointF(arm, 0));
+        painter.drawLine(centre - QPointF(0, arm), centre + QPointF(0, arm));
+    }
+
+    void operator()(const Line& line) const
+    {
+        const QPointF foot = line.rho * directionOf(line.theta);
+        const QPointF along =
+            placement.zoom * (placement.shape.width + placement.shape.height) * directionOf(line.theta + 90);
+        painter.drawLine(placement.place(foot.x(), foot.y()) - along, placement.place(foot.x(), foot.y()) + along);
+    }
+
+    void operator()(const Segment& segment) const
+    {
+        const QLineF line(placement.place(segment.x1, segment.y1), placement.place(segment.x2, segment.y2));
+        painter.drawLine(line);
+        for (const QPointF end : {line.p1(), line.p2()})
+            painter.drawEllipse(end, painter.pen().widthF(), painter.pen().widthF());
+    }
+
+    void operator()(const Keypoint& keypoint) const
+    {
+        // The middle lobe of the filter, a third of its size, is about as wide as the blob that it found.
+        const QPointF centre = placement.place(keypoint.x, keypoint.y);
+        const double radius = placement.zoom * keypoint.size / 4;
+        if (!squareAbout(centre, radius).intersects(visible))
+            return;
+        painter.drawEllipse(centre, radius, radius);
+        painter.drawLine(centre, centre + radius * directionOf(keypoint.angle));
+    }
+};
+
+} // namespace
+
+void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
+                   const Stroke& stroke)
+{
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setClipRect(placement.area(), Qt::IntersectClip);
+    painter.setBrush(Qt::NoBrush);
+    const Outliner outline{painter, placement, visible};
+    findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
+        // A crowd is drawn in hairlines, which hide less of the picture and are many times quicker.
+        constexpr std::size_t crowd = 1000;
+        const double width = list.size() > crowd ? 0 : stroke.width;
+        painter.setPen(QPen(stroke.colour.value_or(QColor(colourOf<Finding>)), width));
+        for (const Finding& finding : list)
+            outline(finding);
+    });
+    painter.restore();
+}
+
+Image annotate(const FrameResult& result)
+{
+    const Shape shape = result.picture.shape();
+    QImage canvas = render(result.picture, displayRangeOf(result));
+    {
+        // Lines keep their weight when a large picture is shrunk to fit a page.
+        constexpr double pixelsPerLineWidth = 900;
+        QPainter painter(&canvas);
+        paintFindings(painter, result.findings, {shape}, canvas.rect(),
+                      {std::max(1.5, std::max(shape.width, shape.height) / pixelsPerLineWidth)});
+    }
+    Image annotated({shape.width, shape.height, 3}, SampleType::UInt8);
+    auto next = annotated.samples<std::uint8_t>().begin();
+    for (const QRgb pixel : std::span(reinterpret_cast<const QRgb*>(canvas.constBits()), shape.pixels())) {
+        for (const int level : {qRed(pixel), qGreen(pixel), qBlue(pixel)})
+            *next++ = static_cast<std::uint8_t>(level);
+    }
+    return annotated;
+}
+
+} // namespace ocellus

@@ -1,0 +1,120 @@
+#include "engine/io/ffmpeg.h"
+
+#include "engine/core/error.h"
+
+#include <array>
+
+namespace ocellus::ffmpeg {
+namespace {
+
+/// Our errors say what matters, and FFmpeg's own chatter would bury them.
+void silence()
+{
+    [[maybe_unused]] static const bool done = (av_log_set_level(AV_LOG_QUIET), true);
+}
+
+/// Without it, a name with a colon in it would be taken for an address.
+std::string addressOf(const std::string& path)
+{
+    return "file:" + path;
+}
+
+bool isYuv(const AVFrame& frame)
+{
+    const AVPixFmtDescriptor* format = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+    return format->nb_components >= 3 && (format->flags & AV_PIX_FMT_FLAG_RGB) == 0;
+}
+
+const int* coefficientsOf(const AVFrame& frame)
+{
+    // Where a file does not say, players take high definition for BT.709 and the rest for BT.601.
+    constexpr int tallestStandardDefinition = 576;
+    if (frame.colorspace != AVCOL_SPC_UNSPECIFIED)
+        return sws_getCoefficients(frame.colorspace);
+    return sws_getCoefficients(frame.height > tallestStandardDefinition ? SWS_CS_ITU709 : SWS_CS_ITU601);
+}
+
+int isFullRange(const AVFrame& frame)
+{
+    return frame.color_range == AVCOL_RANGE_JPEG || !isYuv(frame);
+}
+
+} // namespace
+
+void Free::operator()(AVFormatContext* file) const
+{
+    if (file->iformat) {
+        avformat_close_input(&file);
+    } else {
+        avio_closep(&file->pb);
+        avformat_free_context(file);
+    }
+}
+
+int check(int result)
+{
+    if (result >= 0)
+        return result;
+    if (result == AVERROR_INVALIDDATA || result == AVERROR_EOF)
+        throw Error(Fault::File, "the video is damaged or cut short");
+    std::array<char, AV_ERROR_MAX_STRING_SIZE> message{};
+    av_strerror(result, message.data(), message.size());
+    throw Error(Fault::File, "{}", message.data());
+}
+
+Owner<AVFormatContext> openContainer(const std::string& path)
+{
+    silence();
+    AVDictionary* options = nullptr;
+    av_dict_set(&options, "protocol_whitelist", "file", 0);
+    // FFmpeg would also play text files as terminal art, and follow playlists.
+    av_dict_set(
+        &options, "format_whitelist",
+        "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,ogg,asf,mxf,nut,yuv4mpegpipe,h264,hevc,m4v,ivf,dv,gif,cine,ser", 0);
+    AVFormatContext* opened = nullptr;
+    const int result = avformat_open_input(&opened, addressOf(path).c_str(), nullptr, &options);
+    av_dict_free(&options);
+    Owner<AVFormatContext> file(opened);
+    if (result < 0 || avformat_find_stream_info(file.get(), nullptr) < 0)
+        return nullptr;
+    return file;
+}
+
+Owner<AVFormatContext> createMp4(const std::string& path)
+{
+    silence();
+    AVFormatContext* created = nullptr;
+    check(avformat_alloc_output_context2(&created, nullptr, "mp4", addressOf(path).c_str()));
+    Owner<AVFormatContext> file(created);
+    check(avio_open(&file->pb, file->url, AVIO_FLAG_WRITE));
+    return file;
+}
+
+Owner<AVFrame> allocateFrame(int width, int height, AVPixelFormat format)
+{
+    Owner<AVFrame> frame(av_frame_alloc());
+    frame->width = width;
+    frame->height = height;
+    frame->format = format;
+    check(av_frame_get_buffer(frame.get(), 0));
+    return frame;
+}
+
+void Converter::convert(const AVFrame& from, AVFrame& to)
+{
+    constexpr int flags = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
+    scaler_.reset(sws_getCachedContext(scaler_.release(), from.width, from.height,
+                                       static_cast<AVPixelFormat>(from.format), to.width, to.height,
+                                       static_cast<AVPixelFormat>(to.format), flags, nullptr, nullptr, nullptr));
+    if (!scaler_)
+        throw Error(Fault::File, "the video's pixel format cannot be converted");
+    if (isYuv(from) || isYuv(to)) {
+        constexpr int unchanged = 1 << 16;
+        const int* coefficients = coefficientsOf(isYuv(from) ? from : to);
+        sws_setColorspaceDetails(scaler_.get(), coefficients, isFullRange(from), coefficients, isFullRange(to), 0,
+                                 unchanged, unchanged);
+    }
+    check(sws_scale(scaler_.get(), from.data, from.linesize, 0, from.height, to.data, to.linesize));
+}
+
+} // namespace ocellus::ffmpeg

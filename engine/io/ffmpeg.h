@@ -1,0 +1,47 @@
+#pragma once
+
+// Owners for FFmpeg's objects, and its error codes as exceptions.
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
+}
+
+#include <memory>
+#include <string>
+
+namespace ocellus::ffmpeg {
+
+struct Free {
+    void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
+    void operator()(AVFrame* frame) const { av_frame_free(&frame); }
+    void operator()(AVPacket* packet) const { av_packet_free(&packet); }
+    void operator()(SwsContext* scaler) const { sws_freeContext(scaler); }
+    void operator()(AVFormatContext* file) const;
+};
+
+template <typename Object>
+using Owner = std::unique_ptr<Object, Free>;
+
+/// Passes a result on, or throws an Error that says what the code means.
+int check(int result);
+
+/// Opens a local video file, and nothing else: no playlist, device or network address. Null if it is no video.
+Owner<AVFormatContext> openContainer(const std::string& path);
+
+Owner<AVFormatContext> createMp4(const std::string& path);
+
+Owner<AVFrame> allocateFrame(int width, int height, AVPixelFormat format);
+
+/// Converts between pixel formats at full precision, by the colour matrix and range that the frames state.
+class Converter {
+public:
+    void convert(const AVFrame& from, AVFrame& to);
+
+private:
+    Owner<SwsContext> scaler_;
+};
+
+} // namespace ocellus::ffmpeg

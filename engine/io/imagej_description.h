@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/core/frame.h"
+
+#include <string_view>
+
+namespace ocellus {
+
+/// The lines of KEY=VALUE that ImageJ keeps in a TIFF's first description.
+struct ImageJDescription {
+    int images = 1;
+    std::optional<double> micrometresPerUnit;
+    std::optional<double> spacing; ///< In that unit
+
+    /// None unless the text is ImageJ's.
+    static std::optional<ImageJDescription> parse(std::string_view text);
+
+    /// For resolution tags in pixels a micrometre. It gives no count of images: ImageJ would then expect them to lie
+    /// end to end, and libtiff puts a directory between each two.
+    static std::string format(const PixelSize& size);
+};
+
+} // namespace ocellus

@@ -1,0 +1,108 @@
+#include "engine/io/inputs.h"
+
+#include "engine/core/text.h"
+#include "engine/io/file_type.h"
+#include "engine/io/npy_reader.h"
+#include "engine/io/still_reader.h"
+#include "engine/io/tiff_reader.h"
+#include "engine/io/video_reader.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace ocellus {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::unique_ptr<FrameSource> openFile(const std::string& path)
+{
+    const InputFile file(path);
+    if (file.size() == 0)
+        throw Error(Fault::File, "the file is empty");
+    switch (const FileType type = typeOfFile(file)) {
+    case FileType::Tiff:
+        return openTiff(path);
+    case FileType::Npy:
+        return openNpy(path);
+    case FileType::Other:
+        return openVideo(path);
+    default:
+        return openStill(path, type);
+    }
+}
+
+/// A damaged file with a picture's name counts, so that it is reported and does not go missing in silence.
+bool isPicture(const fs::directory_entry& entry)
+{
+    std::error_code ignored;
+    if (entry.path().filename().string().starts_with('.') || entry.is_directory(ignored))
+        return false;
+    try {
+        return isNamedAsPicture(entry.path()) || typeOfFile(InputFile(entry.path())) != FileType::Other;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+std::vector<std::string> picturesIn(const std::string& folder)
+{
+    std::error_code error;
+    std::vector<std::string> paths;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+        if (isPicture(entry))
+            paths.push_back(entry.path());
+    }
+    if (paths.empty())
+        throw Error(Fault::File, "{}", error ? error.message() : "the folder holds no pictures");
+    std::ranges::sort(paths, naturallyBefore);
+    return paths;
+}
+
+} // namespace
+
+Inputs::Inputs(std::span<const std::string> paths)
+{
+    for (const std::string& path : paths) {
+        std::error_code ignored;
+        if (!fs::is_directory(path, ignored)) {
+            add(path);
+            continue;
+        }
+        for (const std::string& picture : whileReading(path, [&] { return picturesIn(path); }))
+            add(picture);
+    }
+}
+
+void Inputs::add(const std::string& path)
+{
+    const Part& part = parts_.emplace_back(path, frameCount_, whileReading(path, [&] { return openFile(path); }));
+    frameCount_ += part.frames->frameCount();
+    if (!frameRate_)
+        frameRate_ = part.frames->frameRate();
+}
+
+Frame Inputs::read(int index, const Allocator& allocate)
+{
+    const Part& part = partOf(index);
+    Frame frame = whileReading(part.path, [&] { return part.frames->read(index - part.firstIndex, allocate); });
+    frame.source = part.path;
+    frame.index = index;
+    return frame;
+}
+
+std::vector<std::string> Inputs::files() const
+{
+    std::vector<std::string> paths(parts_.size());
+    std::ranges::transform(parts_, paths.begin(), &Part::path);
+    return paths;
+}
+
+const Inputs::Part& Inputs::partOf(int index) const
+{
+    if (index < 0 || index >= frameCount_)
+        throw Error(Fault::Usage, "There is no frame {}: the input has {}", index, frameCount_);
+    return *std::prev(std::ranges::upper_bound(parts_, index, {}, &Part::firstIndex));
+}
+
+} // namespace ocellus

@@ -1,0 +1,51 @@
+#include "engine/io/output_series.h"
+
+#include "engine/core/text.h"
+
+namespace ocellus {
+
+std::vector<PlannedFile> planFiles(const std::string& pattern, const Inputs& inputs, FrameRange frames)
+{
+    std::vector<PlannedFile> files;
+    for (int index = frames.begin; index < frames.end; ++index) {
+        // The source's name goes in last, so that braces in it stay as they are.
+        std::string path = replaced(pattern, "{index}", std::to_string(index));
+        if (path.find("{name}") != std::string::npos)
+            path = replaced(path, "{name}", stemOf(inputs.fileOf(index)));
+        if (files.empty() || files.back().path != path)
+            files.push_back({path, {index, index}});
+        ++files.back().frames.end;
+    }
+    return files;
+}
+
+OutputSeries::OutputSeries(std::vector<PlannedFile> files, Open open)
+    : files_(std::move(files)), open_(std::move(open)), writer_(files_.empty() ? nullptr : open_(files_.front()))
+{
+}
+
+void OutputSeries::write(const FrameResult& result)
+{
+    if (!writer_)
+        return;
+    if (result.frame.index >= files_[current_].frames.end) {
+        close();
+        writer_ = open_(files_.at(++current_));
+    }
+    writer_->write(result);
+}
+
+void OutputSeries::close()
+{
+    if (writer_)
+        written_.push_back(writer_->close());
+    writer_.reset();
+}
+
+void OutputSeries::commit()
+{
+    for (const std::unique_ptr<StagedFile>& file : written_)
+        file->commit();
+}
+
+} // namespace ocellus

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/core/image.h"
+
+#include <bit>
+
+namespace ocellus {
+
+/// How a file stores one number.
+struct RawFormat {
+    enum class Kind { Unsigned, Signed, Float };
+
+    Kind kind = Kind::Unsigned;
+    int bits = 8; ///< Integers of other than 8, 16, 24, 32 or 64 bits are packed, highest bit first
+    std::endian order = std::endian::native;
+
+    bool isSupported() const;
+
+    /// The smallest type that holds its values, or float.
+    SampleType sampleType() const;
+
+    /// Whether its bytes are those of sampleType() as they stand.
+    bool isNative() const;
+
+    /// Number `index` of those that start at `bytes`.
+    double valueAt(const std::byte* bytes, std::size_t index) const;
+};
+
+} // namespace ocellus

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/io/ffmpeg.h"
+#include "engine/io/orientation.h"
+
+#include <optional>
+
+namespace ocellus {
+
+/// A place where decoding can start.
+struct KeyFrame {
+    std::int64_t shownAt = 0;   ///< Its presentation time stamp
+    std::int64_t decodedAt = 0; ///< Its decoding time stamp, by which some containers seek
+};
+
+/// The main video stream of a file, read forwards. For one thread at a time.
+class VideoDecoder {
+public:
+    explicit VideoDecoder(const std::string& path);
+
+    AVFormatContext& container() const { return *container_; }
+    AVStream& stream() const { return *stream_; }
+    Orientation orientation() const;
+
+    /// The next packet of any stream, or null at the end. It is valid until the next call.
+    const AVPacket* nextPacket();
+
+    /// The next frame in the order of showing, or null at the end.
+    ffmpeg::Owner<AVFrame> nextFrame();
+
+    /// Makes the key frame the next to be decoded. False if the container overshot it; the decoder is then spent.
+    bool seek(const KeyFrame& key);
+
+    /// The same, by reading on and never seeking.
+    bool skipTo(const KeyFrame& key);
+
+    /// Grey or full-range RGB at the video's own depth, not yet turned upright.
+    Image imageOf(const AVFrame& frame, const Allocator& allocate);
+
+private:
+    AVCodecContext& codec();
+
+    ffmpeg::Owner<AVFormatContext> container_;
+    AVStream* stream_ = nullptr;
+    ffmpeg::Owner<AVCodecContext> codec_;
+    ffmpeg::Owner<AVPacket> packet_{av_packet_alloc()};
+    ffmpeg::Converter converter_;
+};
+
+} // namespace ocellus

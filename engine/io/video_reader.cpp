@@ -1,0 +1,130 @@
+#include "engine/io/video_reader.h"
+
+#include "engine/core/error.h"
+#include "engine/io/video_index.h"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+
+namespace ocellus {
+namespace {
+
+class Video : public FrameSource {
+public:
+    explicit Video(std::string path) : path_(std::move(path)), index_(path_) {}
+
+    int frameCount() const override { return static_cast<int>(index_.times.size()); }
+    std::optional<double> frameRate() const override { return index_.frameRate; }
+
+    Frame read(int index, const Allocator& allocate) override
+    {
+        const std::scoped_lock lock(mutex_);
+        try {
+            const bool readsOn = index == lastRead_ + 1;
+            lastRead_ = index;
+            if (!decoder_)
+                restart();
+            const AVFrame& decoded = frameAt(index);
+            const Image stored = decoder_->imageOf(decoded, allocate);
+            Frame frame{.image = upright(stored, decoder_->orientation(), allocate), .time = index_.times[index]};
+            if (readsOn && index + 1 == frameCount())
+                rest(); // A batch of many videos must not keep them all open.
+            return frame;
+        } catch (const Error& error) {
+            rest();
+            throw error.within(fmt::format("frame {}", index));
+        }
+    }
+
+private:
+    struct Decoded {
+        int index;
+        ffmpeg::Owner<AVFrame> frame;
+    };
+
+    void restart()
+    {
+        decoder_ = std::make_unique<VideoDecoder>(path_);
+        next_ = index_.hasStamps() ? frameCount() : 0; // With stamps, even the first frame is sought.
+    }
+
+    void rest()
+    {
+        decoder_.reset();
+        recent_.clear();
+    }
+
+    const AVFrame& frameAt(int index)
+    {
+        const auto find = [&] { return std::ranges::find(recent_, index, &Decoded::index); };
+        if (find() == recent_.end()) {
+            moveBefore(index);
+            while (next_ <= index)
+                decodeNext();
+        }
+        const auto found = find();
+        if (found == recent_.end() || found->frame->decode_error_flags != 0)
+            throw Error(Fault::File, "the video is damaged");
+        return *found->frame;
+    }
+
+    void moveBefore(int index)
+    {
+        if (!index_.hasStamps()) {
+            if (next_ > index)
+                restart();
+            return;
+        }
+        const KeyFrame& key = index_.keyFrameFor(index);
+        if (next_ <= index && index_.stamps[next_] >= key.shownAt)
+            return;
+        if (!decoder_->seek(key)) {
+            restart();
+            if (!decoder_->skipTo(key))
+                throw Error(Fault::File, "the video has changed since it was opened");
+        }
+        next_ = indexAtOrAfter(key.shownAt);
+    }
+
+    int indexAtOrAfter(std::int64_t stamp) const
+    {
+        return static_cast<int>(std::ranges::lower_bound(index_.stamps, stamp) - index_.stamps.begin());
+    }
+
+    void decodeNext()
+    {
+        ffmpeg::Owner<AVFrame> frame = decoder_->nextFrame();
+        if (!frame)
+            throw Error(Fault::File, "the video is damaged or cut short");
+        const int index = index_.hasStamps() ? indexAtOrAfter(frame->pts) : next_;
+        if (index < next_ || index == frameCount() || (index_.hasStamps() && index_.stamps[index] != frame->pts))
+            return;
+        next_ = index + 1;
+
+        // The frames on the way to a sought one are kept, so that stepping back does not decode them all again.
+        constexpr std::size_t mostPixels = std::size_t{32} << 20;
+        constexpr std::size_t mostFrames = 64;
+        const std::size_t room = std::min(mostPixels / Shape{frame->width, frame->height}.pixels(), mostFrames);
+        while (recent_.size() > room)
+            recent_.pop_front();
+        recent_.push_back({index, std::move(frame)});
+    }
+
+    std::string path_;
+    VideoIndex index_;
+    std::mutex mutex_;
+    std::unique_ptr<VideoDecoder> decoder_;
+    int next_ = 0; ///< The frame that the decoder gives next
+    int lastRead_ = -1;
+    std::deque<Decoded> recent_;
+};
+
+} // namespace
+
+std::unique_ptr<FrameSource> openVideo(const std::string& path)
+{
+    return std::make_unique<Video>(path);
+}
+
+} // namespace ocellus

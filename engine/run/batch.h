@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/core/pipeline.h"
+#include "engine/io/inputs.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace ocellus {
+
+class Executor;
+
+/// File names, any of which may be empty. All but the trace may hold {name} and {index}.
+struct Outputs {
+    std::string pixels;
+    std::string annotated;
+    std::string results;
+    std::string trace;
+};
+
+/// Frames, a pipeline, and the files to make of them: what `ocellus-cli run` and the window's Export both do.
+struct Batch {
+    std::shared_ptr<Inputs> inputs;
+    FrameRange frames;
+    Pipeline pipeline;
+    Outputs outputs;
+    std::vector<std::string> otherInputs; ///< More files that no output may replace
+};
+
+/// All are optional, and are called on a worker.
+struct BatchObserver {
+    std::function<void(const FrameResult&)> onFrame;
+    std::function<void(std::span<const Span>)> onSpans;
+    std::function<void(const std::string&)> onWarning;
+};
+
+/// Throws for what is wrong with the batch before any frame is read, so that it can be said at once.
+void checkBatch(const Batch& batch);
+
+/// Waits for the whole batch. The outputs take their names together at the end; until then, and after an error or a
+/// stop, older files are as they were. False means that it was stopped.
+bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& observer = {}, std::stop_token stop = {});
+
+} // namespace ocellus

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/cl/device_info.h"
+#include "engine/run/job.h"
+
+#include <memory>
+
+namespace ocellus {
+
+/// Runs jobs on one device, from a thread of its own. The window and the command line are both its clients.
+///
+/// Its calls are safe from any thread, and only run() and the destructor wait. If the device cannot be opened, every
+/// job ends with that error.
+class Executor {
+public:
+    /// `onCompiling(done, total)` is called from the executor's threads. The two are equal when nothing is left.
+    explicit Executor(DeviceInfo device, std::function<void(int done, int total)> onCompiling = {});
+
+    /// Cancels every job, and waits for their onEnd.
+    ~Executor();
+    Executor(const Executor&) = delete;
+    Executor& operator=(const Executor&) = delete;
+
+    const DeviceInfo& device() const;
+
+    /// The device memory that is in use or pooled.
+    std::size_t heldBytes() const;
+
+    /// Runs beside the queued jobs. The latest preview wins: it cancels one that is waiting, and one that is held up.
+    void preview(Job job);
+
+    /// Queued jobs run one after another.
+    void enqueue(Job job);
+
+    /// Enqueues the job and waits for it, in place of its onEnd. Throws its error; false means it was cancelled.
+    bool run(Job job);
+
+private:
+    class Engine;
+    std::unique_ptr<Engine> engine_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "engine/core/error.h"
+#include "engine/core/frame.h"
+#include "engine/core/pipeline.h"
+#include "engine/core/span.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+namespace ocellus {
+
+/// What a job may take over from the last one that had the same source and frame, and leaves for the next.
+enum class Reuse {
+    Nothing,
+    Input, ///< The decoded and uploaded frame
+    Steps, ///< That, and the results of the steps before the first that changed
+};
+
+struct JobEnd {
+    bool cancelled = false;
+    std::optional<Error> error;
+};
+
+/// Frames to run through a pipeline, and where their results go.
+///
+/// The callbacks are all optional. They are called one at a time and in order, on a worker of the executor, and never
+/// after onEnd. A slow one holds back only its own job. If onFrame or onSpans throws, the job ends with that error.
+struct Job {
+    std::shared_ptr<FrameSource> source;
+    FrameRange frames;
+    Pipeline pipeline;
+    bool wantsPixels = false;
+    Reuse reuse = Reuse::Nothing;
+    std::stop_token stop;
+
+    std::function<void(const FrameResult&)> onFrame;
+
+    /// One batch for each frame. Without this, kernels are launched with no events, which is quicker.
+    std::function<void(std::span<const Span>)> onSpans;
+
+    /// Called exactly once.
+    std::function<void(const JobEnd&)> onEnd;
+};
+
+} // namespace ocellus
