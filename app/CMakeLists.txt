@@ -5,3 +5,6 @@ ocellus_module(app/cli
 
 add_executable(ocellus-cli cli/main.cpp)
 target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_run)
+
+add_executable(ocellus gui/main.cpp)
+target_link_libraries(ocellus PRIVATE CLI11::CLI11 engine_document ui_shell)

@@ -1,0 +1,60 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+find_program(OCLGRIND oclgrind)
+
+ocellus_module(tests/support
+    SOURCES files.cpp harness.cpp pictures.cpp suite.cpp
+    PUBLIC Qt6::Test Qt6::Widgets engine_run)
+target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# The tests keep out of the user's own cache and preferences. PoCL offers two devices, to switch between.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/run)
+file(CHMOD ${CMAKE_CURRENT_BINARY_DIR}/run PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+set(test_environment
+    QT_QPA_PLATFORM=offscreen
+    XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}/run
+    "POCL_DEVICES=pthread basic"
+    XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
+    XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config)
+
+function(add_suite_test name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1200)
+endfunction()
+
+# Makes one program of a folder, and one test of each FOLDER/NAME_test.cpp in it.
+function(add_suites folder)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NAMES;NEEDS")
+    list(TRANSFORM arg_NAMES REPLACE "(.+)" "${folder}/\\1_test.cpp" OUTPUT_VARIABLE sources)
+    add_executable(test-${folder} ${sources})
+    target_link_libraries(test-${folder} PRIVATE tests_support ${arg_NEEDS})
+    set_target_properties(test-${folder} PROPERTIES AUTOMOC ON)
+    foreach(name IN LISTS arg_NAMES)
+        add_suite_test(${folder}/${name} test-${folder} ${name})
+    endforeach()
+endfunction()
+
+set(kernel_suites circles convolution edges features lines)
+add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_samples)
+add_suites(unit NAMES device pipeline text NEEDS engine_document rapidcheck)
+add_suites(engine NAMES batch executor pictures video NEEDS OpenCV::imgcodecs TIFF::TIFF engine_samples rapidcheck)
+add_suites(cli NAMES command_line NEEDS engine_samples)
+ocellus_module(tests/ui SOURCES user.cpp PUBLIC tests_support ui_shell)
+add_suites(ui NAMES window NEEDS engine_samples tests_ui ui_timeline ui_viewer)
+add_dependencies(test-cli ocellus ocellus-cli)
+
+# PoCL runs a group's work-items one after another, which hides races. Oclgrind reports them, but exits 0 after that.
+if(NOT OCLGRIND)
+    message(WARNING "Oclgrind was not found, so the kernels will not be checked for races")
+    return()
+endif()
+foreach(shapes cpu default nvidia)
+    foreach(suite IN LISTS kernel_suites)
+        set(name oclgrind/${shapes}/${suite})
+        add_suite_test(${name} ${CMAKE_COMMAND} -E env OCELLUS_SHAPES=${shapes}
+            ${OCLGRIND} --data-races --uniform-writes --check-api --local-mem-size 32768 --num-threads 1
+            $<TARGET_FILE:test-kernels> ${suite})
+        set_tests_properties(${name} PROPERTIES LABELS oclgrind FAIL_REGULAR_EXPRESSION
+            "Invalid (read|write)|data race|divergence|Entity:|OCLGRIND FATAL|Oclgrind - ")
+    endforeach()
+endforeach()

@@ -117,10 +117,10 @@ public:
 
     /// For a list whose items are findings as they stand.
     template <typename Finding>
-    void report(const DeviceList<Finding>& list, std::optional<std::vector<Finding>> Findings::*into)
+    void report(const DeviceList<Finding>& list)
     {
-        report(list, [into](std::span<const Finding> items, Findings& findings) {
-            (findings.*into).emplace(items.begin(), items.end());
+        report(list, [](std::span<const Finding> items, Findings& findings) {
+            (findings.*Schema<Finding>::list).emplace(items.begin(), items.end());
         });
     }
 

@@ -6,6 +6,13 @@
 
 namespace ocellus {
 
+Error Error::inStep(int index, std::string_view operation) const
+{
+    Error placed = within(operation);
+    placed.step_ = index;
+    return placed;
+}
+
 Error currentError()
 {
     try {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <exception>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -26,8 +27,13 @@ public:
     /// The same failure, with "context: " before its message.
     Error within(std::string_view context) const { return {fault_, "{}: {}", context, what()}; }
 
+    /// The same failure, laid at the door of one step of the pipeline.
+    Error inStep(int index, std::string_view operation) const;
+    std::optional<int> step() const { return step_; }
+
 private:
     Fault fault_;
+    std::optional<int> step_;
 };
 
 /// Whatever is being handled, as an Error. Call it inside a catch block.

@@ -86,6 +86,7 @@ struct Schema;
 template <>
 struct Schema<Circle> {
     static constexpr std::string_view one = "circle", many = "circles";
+    static constexpr auto list = &Findings::circles;
     static constexpr std::array<Field<Circle>, 4> fields{
         {{"x", &Circle::x}, {"y", &Circle::y}, {"radius", &Circle::radius}, {"score", &Circle::score}}};
 };
@@ -93,6 +94,7 @@ struct Schema<Circle> {
 template <>
 struct Schema<Line> {
     static constexpr std::string_view one = "line", many = "lines";
+    static constexpr auto list = &Findings::lines;
     static constexpr std::array<Field<Line>, 3> fields{
         {{"rho", &Line::rho}, {"theta", &Line::theta}, {"score", &Line::score}}};
 };
@@ -100,6 +102,7 @@ struct Schema<Line> {
 template <>
 struct Schema<Segment> {
     static constexpr std::string_view one = "segment", many = "segments";
+    static constexpr auto list = &Findings::segments;
     static constexpr std::array<Field<Segment>, 5> fields{{{"x1", &Segment::x1},
                                                            {"y1", &Segment::y1},
                                                            {"x2", &Segment::x2},
@@ -110,6 +113,7 @@ struct Schema<Segment> {
 template <>
 struct Schema<Keypoint> {
     static constexpr std::string_view one = "keypoint", many = "keypoints";
+    static constexpr auto list = &Findings::keypoints;
     static constexpr std::array<Field<Keypoint>, 5> fields{{{"x", &Keypoint::x},
                                                             {"y", &Keypoint::y},
                                                             {"size", &Keypoint::size},

@@ -57,34 +57,50 @@ private:
 
     const AVFrame& frameAt(int index)
     {
-        const auto find = [&] { return std::ranges::find(recent_, index, &Decoded::index); };
-        if (find() == recent_.end()) {
+        if (!soundFrame(index)) {
             moveBefore(index);
-            while (next_ <= index)
-                decodeNext();
+            decodeUpTo(index);
         }
-        const auto found = find();
-        if (found == recent_.end() || found->frame->decode_error_flags != 0)
+        // In an open group of pictures, a frame may lean on some from before its key frame.
+        if (!soundFrame(index) && index_.hasStamps()) {
+            startAt(index_.keyFrameFor(std::max(indexAtOrAfter(index_.keyFrameFor(index).shownAt) - 1, 0)));
+            decodeUpTo(index);
+        }
+        if (!soundFrame(index))
             throw Error(Fault::File, "the video is damaged");
-        return *found->frame;
+        return *soundFrame(index);
+    }
+
+    const AVFrame* soundFrame(int index) const
+    {
+        const auto found = std::ranges::find_if(recent_, [index](const Decoded& decoded) {
+            return decoded.index == index && decoded.frame->decode_error_flags == 0;
+        });
+        return found == recent_.end() ? nullptr : found->frame.get();
     }
 
     void moveBefore(int index)
     {
-        if (!index_.hasStamps()) {
-            if (next_ > index)
-                restart();
-            return;
-        }
-        const KeyFrame& key = index_.keyFrameFor(index);
-        if (next_ <= index && index_.stamps[next_] >= key.shownAt)
-            return;
+        if (!index_.hasStamps() && next_ > index)
+            restart();
+        if (index_.hasStamps() && (next_ > index || index_.stamps[next_] < index_.keyFrameFor(index).shownAt))
+            startAt(index_.keyFrameFor(index));
+    }
+
+    void startAt(const KeyFrame& key)
+    {
         if (!decoder_->seek(key)) {
             restart();
             if (!decoder_->skipTo(key))
                 throw Error(Fault::File, "the video has changed since it was opened");
         }
         next_ = indexAtOrAfter(key.shownAt);
+    }
+
+    void decodeUpTo(int index)
+    {
+        while (next_ <= index)
+            decodeNext();
     }
 
     int indexAtOrAfter(std::int64_t stamp) const

@@ -34,7 +34,7 @@ Plan Planner::plan(const Pipeline& pipeline, PixelFormat input, bool wantsPixels
         try {
             filtered |= pipeline[i].enabled && add(pipeline[i], i);
         } catch (const Error& error) {
-            throw error.within(pipeline[i].operation->name);
+            throw error.inStep(i, pipeline[i].operation->name);
         }
     }
     if (wantsPixels && filtered) {

@@ -30,7 +30,8 @@ Pipeline withFilesRead(Pipeline pipeline)
                 if (file && step.enabled)
                     step.settings.set(setting, readWeights(file->path));
             } catch (const Error& error) {
-                throw error.within(setting.name).within(step.operation->name);
+                throw error.within(setting.name)
+                    .inStep(static_cast<int>(&step - pipeline.data()), step.operation->name);
             }
         }
     }

@@ -136,18 +136,31 @@ static inline Fit fitRim(Plane plane, Fit fit, float sign, float noise, float le
                  tally.s1 / supporters, tally.s2 / supporters};
 }
 
-// The mean outward slope round the rim, for each of up to three channels.
-static inline float8 outwardSlopes(global const float* pyramid, Level level, int channels, Fit fit,
+// The outward slope summed round a ring, for each of up to three channels.
+static inline float3 outwardSlopes(global const float* pyramid, Level level, int channels, float2 centre, float radius,
                                    constant float2* directions, local SumSpace* space)
 {
     float slopes[8] = {0};
     FOR_SHARE (i, RayCount) {
         for (int channel = 0; channel < channels; ++channel) {
-            slopes[channel] += slopeAlong(planeOf(pyramid, level, channels, channel),
-                                          fit.centre + fit.radius * directions[i], directions[i]);
+            slopes[channel] +=
+                slopeAlong(planeOf(pyramid, level, channels, channel), centre + radius * directions[i], directions[i]);
         }
     }
-    return sumOverGroup(vload8(0, slopes), space);
+    return sumOverGroup(vload8(0, slopes), space).s012;
+}
+
+static inline bool isGlow(Plane plane, Fit fit, float rimSlope, constant float2* directions, local SumSpace* space)
+{
+    const float probe = max(glowProbeToRadius * fit.radius, leastGlowProbe);
+    float8 slopes = 0;
+    FOR_SHARE (i, RayCount) {
+        slopes.s0 += slopeAlong(plane, fit.centre + (fit.radius - probe) * directions[i], directions[i]);
+        slopes.s1 += slopeAlong(plane, fit.centre + (fit.radius + probe) * directions[i], directions[i]);
+    }
+    // Capped, so that one more rim nearby does not make a glow of this one.
+    const float2 shares = min(sumOverGroup(slopes, space).s01 / rimSlope, 1.0F);
+    return shares.x + shares.y > 2 * glowSlope;
 }
 
 GROUP_KERNEL void fitCircles(global const float* restrict pyramid, constant Level* levels, int channels,
@@ -163,14 +176,18 @@ GROUP_KERNEL void fitCircles(global const float* restrict pyramid, constant Leve
         int level = guess.centre.level;
         Fit fit = {(float2)(guess.centre.x, guess.centre.y), guess.radius, 0, 0, 0};
 
-        const float3 outward = outwardSlopes(pyramid, levels[level], channels, fit, directions, &space).s012;
+        const float3 outward =
+            outwardSlopes(pyramid, levels[level], channels, fit.centre, fit.radius, directions, &space);
         const float3 size = fabs(outward);
         const int channel = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-        const float sign = (channel == 0 ? outward.x : channel == 1 ? outward.y : outward.z) < 0 ? -1 : 1;
+        const float rimSlope = channel == 0 ? outward.x : channel == 1 ? outward.y : outward.z;
+        const float sign = rimSlope < 0 ? -1 : 1;
+        const bool glows =
+            isGlow(planeOf(pyramid, levels[level], channels, channel), fit, rimSlope, directions, &space);
         const bool wanted = polarity == Either || (polarity == Bright) == (outward.x + outward.y + outward.z < 0);
 
         // The guess's own level gets two rounds, since the first starts up to a pixel off.
-        bool going = wanted;
+        bool going = wanted && !glows;
         for (int round = 0; going; ++round) {
             const int trialLevel = round < 2 ? level : level - 1;
             const float zoom = 1 << (level - trialLevel);

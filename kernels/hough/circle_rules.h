@@ -22,6 +22,12 @@ RULE guessSlack = 0.7F;
 // For a guess, an edge faces the centre if the sine of the angle between them is at most this.
 RULE guessSkew = 0.35F;
 
+// A soft glow has no rim: well inside and well outside, it is on average still this share as steep. That is measured
+// this share of the radius to either side, and at least this many pixels.
+RULE glowSlope = 0.55F;
+RULE glowProbeToRadius = 0.4F;
+RULE leastGlowProbe = 2.5F;
+
 // A rim is examined along rays, each searched this many pixels to either side.
 enum { RayCount = 64, RayReach = 2 };
 

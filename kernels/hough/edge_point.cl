@@ -17,21 +17,27 @@ static inline float slopeAt(Picture picture, int x, int y)
     return contains(picture, x, y) ? sizeOf(strongestSobel(picture, x, y)) / sobelGain : INFINITY;
 }
 
+static inline bool peaksAlong(Picture picture, int x, int y, int2 across, float slope, float2* offset)
+{
+    const float before = slopeAt(picture, x - across.x, y - across.y);
+    if (!(slope > before))
+        return false;
+    const float after = slopeAt(picture, x + across.x, y + across.y);
+    *offset = convert_float2(across) * (0.5F * (after - before) / ((slope - before) + (slope - after)));
+    return slope >= after;
+}
+
 static inline bool findEdgePoint(Picture picture, int x, int y, float leastSlope, EdgePoint* edge)
 {
     const float2 gradient = strongestSobel(picture, x, y) / sobelGain;
     const float slope = sizeOf(gradient);
     if (!(slope > leastSlope && isfinite(slope)))
         return false;
-    const int2 across = fabs(gradient.x) >= fabs(gradient.y) ? (int2)(1, 0) : (int2)(0, 1);
-    const float before = slopeAt(picture, x - across.x, y - across.y);
-    if (!(slope > before))
-        return false;
-    const float after = slopeAt(picture, x + across.x, y + across.y);
-    if (!(slope >= after))
-        return false;
-    edge->offset = convert_float2(across) * (0.5F * (after - before) / ((slope - before) + (slope - after)));
     edge->direction = gradient / slope;
     edge->slope = slope;
-    return true;
+    const float2 size = fabs(gradient);
+    const int2 across = size.x >= size.y ? (int2)(1, 0) : (int2)(0, 1);
+    return peaksAlong(picture, x, y, across, slope, &edge->offset) ||
+           (min(size.x, size.y) >= nearlyDiagonal * max(size.x, size.y) &&
+            peaksAlong(picture, x, y, across.yx, slope, &edge->offset));
 }

@@ -7,3 +7,7 @@ RULE edgeBlur = 1;
 
 // An edge's slope is at least this many standard deviations of the noise's.
 RULE edgeToNoise = 3;
+
+// Near 45°, where the smaller part of the gradient is at least this share of the larger, an edge is sought along both
+// the row and the column. With either alone, noise would switch between them and leave holes.
+RULE nearlyDiagonal = 0.75F;

@@ -51,6 +51,11 @@ static inline float2 placeAt(Course course, float along)
     return course.steep ? (float2)(acrossAt(course, along), along) : (float2)(along, acrossAt(course, along));
 }
 
+static inline bool runsAlong(Walk walk, uint point)
+{
+    return point != 0 && isWithin(angleBetween(normalOf(point), walk.normal, Turn / 2), pointSkew);
+}
+
 // The pixel of the point that best supports the line at this step, or -1; and how far across from the line it lies.
 static inline int supportAt(Walk walk, int along, float band, float* miss)
 {
@@ -63,7 +68,7 @@ static inline int supportAt(Walk walk, int along, float band, float* miss)
     for (int across = max(nearest - 1, 0); across <= min(nearest + 1, walk.breadth - 1); ++across) {
         const int pixel = along * walk.alongStride + across * walk.acrossStride;
         const uint point = walk.points[pixel];
-        if (point == 0 || !isWithin(angleBetween(normalOf(point), walk.normal, Turn / 2), pointSkew))
+        if (!runsAlong(walk, point))
             continue;
         const float2 offset = walk.course.steep ? offsetOf(point).yx : offsetOf(point);
         const float distance = across - expected + offset.y - walk.course.tilt * offset.x;
@@ -197,9 +202,20 @@ GROUP_KERNEL void judgeLines(global const uint* restrict points, int width, int 
     }
 }
 
+static inline bool isVeiled(Walk walk, int along)
+{
+    const int nearest = convert_int_sat(acrossAt(walk.course, along) + 0.5F);
+    for (int across = max(nearest - VeilReach, 0); across <= min(nearest + VeilReach, walk.breadth - 1); ++across) {
+        if (runsAlong(walk, walk.points[along * walk.alongStride + across * walk.acrossStride]))
+            return true;
+    }
+    return false;
+}
+
 // A chain of streaks along a course, with no gap too long.
 typedef struct {
     int first, last;
+    int gap; // Steps since `last` with nothing in them
     int points, own, shared;
     float8 moments; // About `first`
 } Stretch;
@@ -236,15 +252,16 @@ GROUP_KERNEL void cutSegments(global const uint* restrict points, int width, int
                 if (stretch.points == 0)
                     stretch.first = along - FirmStreak + 1;
                 stretch.last = along;
+                stretch.gap = 0;
                 stretch.points += streak == FirmStreak ? FirmStreak : 1;
                 stretch.own += owners[pixel] == rank;
                 stretch.shared += owners[pixel] < rank;
                 stretch.moments += momentsOf(along - stretch.first, miss);
             }
 
-            const bool over =
-                along == walk.steps || (streak == 0 && (along - stretch.last) * walk.stepLength > longestGap);
-            if (stretch.points == 0 || !over)
+            if (stretch.points == 0 || pixel >= 0)
+                continue;
+            if (along < walk.steps && (isVeiled(walk, along) || ++stretch.gap * walk.stepLength <= longestGap))
                 continue;
             Segment segment;
             uint slot;

@@ -12,6 +12,10 @@ RULE flankSkew = 30;
 RULE flankRatio = 2;
 enum { FlankSearch = 8 }; // The steps along a row that cross the widest stroke at 45°
 
+// An edge looks for its other flank along the row if its normal is within this many degrees of the row, and likewise
+// along the column. Near 45° it does both, so that the stroke's middle has a point in every row and every column.
+RULE flankSearchSkew = 53;
+
 // The accumulator has cells of one degree by one pixel. A point votes this many degrees to either side of its normal.
 enum { AngleCells = 180, VoteSpread = 5 };
 
@@ -33,3 +37,7 @@ enum { ChunkSteps = 16, DenseChunk = 10 };
 // A segment starts and ends with this many points in a row, and shares at most this much with stronger lines.
 enum { FirmStreak = 3 };
 RULE mostSharedPoints = 0.34F;
+
+// Where strokes cross at a shallow angle, their points are drawn aside. A step with a point of about the right
+// direction within this many pixels does not count towards a gap.
+enum { VeilReach = 4 };

@@ -31,16 +31,11 @@ static inline bool areFlanks(uint a, uint b)
            slopeOf(a) <= flankRatio * slopeOf(b) && slopeOf(b) <= flankRatio * slopeOf(a);
 }
 
-PLANE_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int height, global uint* points)
+static inline void placePoint(global const uint* edges, int width, int height, int2 pixel, int2 across,
+                              global uint* points)
 {
-    const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
-    const uint edge = pixel.x < width && pixel.y < height ? edges[pixel.y * width + pixel.x] : 0;
-    if (edge == 0)
-        return;
-
+    const uint edge = edges[pixel.y * width + pixel.x];
     int normal = normalOf(edge);
-    const bool alongRow = isWithin(angleBetween(normal, 0, Turn / 2), 45);
-    const int2 across = alongRow ? (int2)(1, 0) : (int2)(0, 1);
     float2 offset = offsetOf(edge);
     for (int i = 2; i < 2 * FlankSearch + 2; ++i) {
         const int2 step = across * (i % 2 ? -(i / 2) : i / 2); // Nearest first
@@ -63,6 +58,19 @@ PLANE_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int 
     const float2 shift = rint(offset);
     const int2 home = clamp(pixel + convert_int2(shift), (int2)0, (int2)(width - 1, height - 1));
     atomic_max(points + home.y * width + home.x, packPoint(slopeOf(edge), normal, offset - shift));
+}
+
+PLANE_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int height, global uint* points)
+{
+    const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
+    const uint edge = pixel.x < width && pixel.y < height ? edges[pixel.y * width + pixel.x] : 0;
+    if (edge == 0)
+        return;
+    const int fromRow = abs(angleBetween(normalOf(edge), 0, Turn / 2));
+    const int2 across = isWithin(fromRow, 45) ? (int2)(1, 0) : (int2)(0, 1);
+    placePoint(edges, width, height, pixel, across, points);
+    if (isWithin(max(fromRow, Turn / 4 - fromRow), flankSearchSkew))
+        placePoint(edges, width, height, pixel, across.yx, points);
 }
 
 PLANE_KERNEL void voteForLines(global const uint* restrict points, int width, int height,

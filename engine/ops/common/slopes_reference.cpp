@@ -2,6 +2,7 @@
 
 #include "engine/core/opencv_view.h"
 #include "kernels/common/statistics_rules.h"
+#include "kernels/hough/edge_rules.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -62,19 +63,22 @@ std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& slopes, double leastSlope)
 {
     const cv::Rect picture({}, slopes.size());
     std::vector<EdgePoint> edges;
-    for (int y = 0; y < slopes.rows; ++y) {
-        for (int x = 0; x < slopes.cols; ++x) {
-            const cv::Point pixel(x, y);
-            const cv::Point2d gradient(slopes(pixel)[0], slopes(pixel)[1]);
-            const cv::Point across = std::abs(gradient.x) >= std::abs(gradient.y) ? cv::Point(1, 0) : cv::Point(0, 1);
-            const double slope = cv::norm(slopes(pixel));
-            if (slope <= leastSlope || !picture.contains(pixel - across) || !picture.contains(pixel + across))
+    for (int i = 0; i < picture.area(); ++i) {
+        const cv::Point pixel(i % picture.width, i / picture.width);
+        const cv::Point2d gradient(slopes(pixel)[0], slopes(pixel)[1]);
+        const double slope = cv::norm(slopes(pixel));
+        const cv::Point squarely = std::abs(gradient.x) >= std::abs(gradient.y) ? cv::Point(1, 0) : cv::Point(0, 1);
+        for (const cv::Point across : {squarely, cv::Point(squarely.y, squarely.x)}) {
+            if (slope <= leastSlope ||
+                std::abs(gradient.dot(across)) < nearlyDiagonal * std::abs(gradient.dot(squarely)) ||
+                !picture.contains(pixel - across) || !picture.contains(pixel + across))
                 continue;
             const double before = cv::norm(slopes(pixel - across));
             const double after = cv::norm(slopes(pixel + across));
             if (slope > before && slope >= after) {
                 const double shift = (after - before) / (2 * (2 * slope - before - after));
                 edges.push_back({pixel, cv::Point2d(pixel) + shift * cv::Point2d(across), gradient / slope, slope});
+                break;
             }
         }
     }

@@ -118,7 +118,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     const DeviceList<Keypoint> keypoints = detect(recorder, integral, search);
     if (search.descriptor != DescriptorKind::None)
         describe(recorder, integral, keypoints, search);
-    recorder.report(keypoints, &Findings::keypoints);
+    recorder.report(keypoints);
     return input;
 }
 

@@ -126,7 +126,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     const RankedList<Circle> distinct(recorder, byRow.info.capacity);
     recorder.launch(program, "dropTwins", program.itemsOver(byRow.info.capacity), recorder.counts(), fitted.list.items,
                     byRow, distinct.list, distinct.keys);
-    recorder.report(strongestFirst(recorder, distinct), &Findings::circles);
+    recorder.report(strongestFirst(recorder, distinct));
     return input;
 }
 

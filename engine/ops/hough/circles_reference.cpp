@@ -185,18 +185,27 @@ Fit fitRim(const Level& level, int channel, double sign, Fit fit)
 
 std::optional<Circle> refine(const std::vector<Level>& levels, int level, Fit fit, const CircleSearch& search)
 {
-    std::vector<double> outward;
-    for (const cv::Mat1f& plane : levels[level].planes) {
-        outward.push_back(0);
+    const Planes& planes = levels[level].planes;
+    const auto slopeRound = [&](const cv::Mat1f& plane, double outwards) {
+        double sum = 0;
         for (int ray = 0; ray < RayCount; ++ray)
-            outward.back() += slopeAlong(plane, fit.centre + fit.radius * rayDirection(ray), rayDirection(ray));
-    }
+            sum += slopeAlong(plane, fit.centre + (fit.radius + outwards) * rayDirection(ray), rayDirection(ray));
+        return sum;
+    };
+    std::vector<double> outward(planes.size());
+    std::ranges::transform(planes, outward.begin(), [&](const cv::Mat1f& plane) { return slopeRound(plane, 0); });
     const bool bright = std::reduce(outward.begin(), outward.end()) < 0;
     if (search.polarity == (bright ? Polarity::Dark : Polarity::Bright))
         return std::nullopt;
     const auto strongest = std::ranges::max_element(outward, {}, [](double slope) { return std::abs(slope); });
     const auto channel = static_cast<int>(strongest - outward.begin());
     const double sign = *strongest < 0 ? -1 : 1;
+    const double probe = std::max<double>(glowProbeToRadius * fit.radius, leastGlowProbe);
+    const auto shareAt = [&](double outwards) {
+        return std::min(slopeRound(planes[channel], outwards) / *strongest, 1.0);
+    };
+    if ((shareAt(-probe) + shareAt(probe)) / 2 > glowSlope)
+        return std::nullopt;
 
     fit = fitRim(levels[level], channel, sign, fitRim(levels[level], channel, sign, fit));
     while (level > 0 && fit.score >= search.leastScore / 2 && fit.variance <= bluntestRim &&

@@ -42,9 +42,8 @@ private:
     std::vector<EdgePoint> points_;
 };
 
-EdgePoint middleOfStroke(const PointMap& edges, const EdgePoint& edge)
+EdgePoint middleOfStroke(const PointMap& edges, const EdgePoint& edge, cv::Point across)
 {
-    const cv::Point across = std::abs(edge.normal.x) >= std::abs(edge.normal.y) ? cv::Point(1, 0) : cv::Point(0, 1);
     for (int distance = 1; distance <= FlankSearch; ++distance) {
         for (const EdgePoint* other :
              {edges.at(edge.pixel + distance * across), edges.at(edge.pixel - distance * across)}) {
@@ -70,8 +69,12 @@ PointMap findPoints(const Image& input)
     PointMap points(slopes.size());
     for (const EdgePoint& edge : found)
         edges.keepSteeper(edge);
-    for (const EdgePoint& edge : found)
-        points.keepSteeper(middleOfStroke(edges, edge));
+    for (const EdgePoint& edge : found) {
+        for (const cv::Point across : {cv::Point(1, 0), cv::Point(0, 1)}) {
+            if (std::abs(edge.normal.dot(across)) >= std::cos(flankSearchSkew * degree))
+                points.keepSteeper(middleOfStroke(edges, edge, across));
+        }
+    }
     return points;
 }
 
@@ -120,11 +123,19 @@ std::vector<Straight> findPeaks(const PointMap& points, double leastVotes)
     return peaks;
 }
 
-std::array<cv::Point, 3> pixelsAt(const Straight& line, int step)
+bool runsAlong(const EdgePoint* point, const Straight& line)
+{
+    return point && std::abs(point->normal.dot(line.normal)) >= std::cos(pointSkew * degree);
+}
+
+std::vector<cv::Point> pixelsAt(const Straight& line, int step, int reach = 1)
 {
     const cv::Point nearest = line.placeAt(step);
     const cv::Point across = line.isSteep() ? cv::Point(1, 0) : cv::Point(0, 1);
-    return {nearest - across, nearest, nearest + across};
+    std::vector<cv::Point> pixels;
+    for (int i = -reach; i <= reach; ++i)
+        pixels.push_back(nearest + i * across);
+    return pixels;
 }
 
 Support supportOf(const PointMap& points, const Straight& line, double band)
@@ -134,8 +145,7 @@ Support supportOf(const PointMap& points, const Straight& line, double band)
         double nearest = band;
         for (const cv::Point pixel : pixelsAt(line, step)) {
             const EdgePoint* point = points.at(pixel);
-            if (point && std::abs(point->normal.dot(line.normal)) >= std::cos(pointSkew * degree) &&
-                line.distanceTo(point->place) < nearest) {
+            if (runsAlong(point, line) && line.distanceTo(point->place) < nearest) {
                 nearest = line.distanceTo(point->place);
                 support[step] = point;
             }
@@ -200,9 +210,8 @@ std::vector<Straight> findStraights(const PointMap& points, double leastLength)
 
 /// Calls `judge(line, support, taken)` for each line, strongest first. `taken` marks the pixels of stronger ones.
 template <typename Judge>
-void forEachStraight(const Image& input, double leastLength, Judge judge)
+void forEachStraight(const PointMap& points, double leastLength, Judge judge)
 {
-    const PointMap points = findPoints(input);
     cv::Mat1b taken(points.size(), 0);
     for (const Straight& line : findStraights(points, leastLength)) {
         const Support support = supportOf(points, line, narrowestBand);
@@ -216,8 +225,20 @@ void forEachStraight(const Image& input, double leastLength, Judge judge)
     }
 }
 
+/// The steps between `from` and `to` that have no point of the line's direction anywhere near.
+int emptySteps(const PointMap& points, const Straight& line, int from, int to)
+{
+    int count = 0;
+    for (int step = from + 1; step < to; ++step) {
+        count += std::ranges::none_of(pixelsAt(line, step, VeilReach),
+                                      [&](cv::Point pixel) { return runsAlong(points.at(pixel), line); });
+    }
+    return count;
+}
+
 /// Splits the support at long gaps, after dropping the points that are not in a firm streak.
-std::vector<Support> stretchesOf(const Support& support, double longestGapInSteps)
+std::vector<Support> stretchesOf(const PointMap& points, const Straight& line, const Support& support,
+                                 double longestGap)
 {
     std::vector<Support> stretches;
     for (auto start = support.begin(); start != support.end();) {
@@ -226,7 +247,9 @@ std::vector<Support> stretchesOf(const Support& support, double longestGapInStep
         for (; stop != support.end() && stop->first == start->first + length; ++stop)
             ++length;
         if (length >= FirmStreak) {
-            if (stretches.empty() || start->first - stretches.back().rbegin()->first - 1 > longestGapInSteps)
+            if (stretches.empty() ||
+                emptySteps(points, line, stretches.back().rbegin()->first, start->first) * line.stepLength() >
+                    longestGap)
                 stretches.emplace_back();
             stretches.back().insert(start, stop);
         }
@@ -241,7 +264,7 @@ std::vector<Line> findLines(const Image& input, float leastLength)
 {
     const double diagonal = std::hypot(input.shape().width, input.shape().height);
     std::multimap<double, Line, std::greater<>> found;
-    forEachStraight(input, leastLength, [&](const Straight& line, Support support, const cv::Mat1b& taken) {
+    forEachStraight(findPoints(input), leastLength, [&](const Straight& line, Support support, const cv::Mat1b& taken) {
         std::erase_if(support, [&](const auto& entry) { return taken(entry.second->pixel) != 0; });
         support = denseOnly(support);
         const double length = lengthOf(support, line);
@@ -258,9 +281,10 @@ std::vector<Line> findLines(const Image& input, float leastLength)
 
 std::vector<Segment> findSegments(const Image& input, const SegmentSearch& search)
 {
+    const PointMap points = findPoints(input);
     std::multimap<double, Segment, std::greater<>> found;
     const auto judge = [&](const Straight& line, const Support& support, const cv::Mat1b& taken) {
-        for (const Support& stretch : stretchesOf(support, search.longestGap / line.stepLength())) {
+        for (const Support& stretch : stretchesOf(points, line, support, search.longestGap)) {
             const auto count = static_cast<float>(stretch.size());
             const auto shared =
                 std::ranges::count_if(stretch, [&](const auto& entry) { return taken(entry.second->pixel); });
@@ -278,7 +302,7 @@ std::vector<Segment> findSegments(const Image& input, const SegmentSearch& searc
             found.emplace(lengthOf(stretch, line), Segment{start.x, start.y, stop.x, stop.y, score});
         }
     };
-    forEachStraight(input, search.leastSupport(), judge);
+    forEachStraight(points, search.leastSupport(), judge);
     return inOrder(found);
 }
 

@@ -33,7 +33,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     recorder.launch(program, "judgeLines", program.groupsOver(ranked.info.capacity), points, input.shape.width,
                     input.shape.height, owners, leastLength, diagonalOf(input.shape), recorder.counts(), ranked,
                     lines.list, lines.keys);
-    recorder.report(strongestFirst(recorder, lines, settings[most]), &Findings::lines);
+    recorder.report(strongestFirst(recorder, lines, settings[most]));
     return input;
 }
 

@@ -39,7 +39,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     recorder.launch(program, "cutSegments", program.itemsOver(ranked.info.capacity), points, input.shape.width,
                     input.shape.height, owners, search.leastLength, search.longestGap, search.leastScore,
                     recorder.counts(), ranked, segments.list, segments.keys);
-    recorder.report(strongestFirst(recorder, segments, settings[most]), &Findings::segments);
+    recorder.report(strongestFirst(recorder, segments, settings[most]));
     return input;
 }
 

@@ -1,0 +1,143 @@
+#include "engine/core/files.h"
+#include "engine/core/version.h"
+#include "engine/document/pipeline_file.h"
+#include "engine/ops/operation.h"
+#include "engine/samples/samples.h"
+#include "ui/shell/commands.h"
+#include "ui/shell/main_window.h"
+#include "ui/workspace/qt_support.h"
+
+#include <CLI/CLI.hpp>
+#include <QApplication>
+#include <QBuffer>
+#include <QSettings>
+
+#include <cstdio>
+
+namespace ocellus {
+namespace {
+
+struct Options {
+    std::vector<std::string> inputs;
+    std::vector<std::vector<std::string>> steps;
+    std::string pipelineFile, sample, screenshot;
+    std::string device = "auto";
+};
+
+void declare(CLI::App& program, Options& options)
+{
+    program.set_version_flag("--version", fmt::format("Ocellus {}", version()));
+    program.add_option("inputs", options.inputs, "Pictures, videos, stacks or folders")->type_name("INPUT");
+    program.add_option("--step", options.steps, "An operation and its settings; repeat it for more")
+        ->type_name("OP KEY=VALUE");
+    program.add_option("--pipeline", options.pipelineFile, "A saved pipeline, in place of --step")->type_name("FILE");
+    program.add_option("--sample", options.sample, "Open a generated sample, such as droplets")->type_name("NAME");
+    program.add_option("--device", options.device, "auto, gpu, cpu, an index, or part of a name")->type_name("SPEC");
+    program.add_option("--screenshot", options.screenshot, "Save the window at its first result, and quit")
+        ->type_name("F.png");
+}
+
+int report(const Error& error)
+{
+    std::fprintf(stderr, "Error: %s\n", error.what());
+    return static_cast<int>(error.fault());
+}
+
+void saveScreenshot(QWidget& window, const std::string& path)
+{
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    StagedFile file(path);
+    file.append(png.data().toStdString());
+    file.commit();
+}
+
+/// If the first result is an error, the window is saved showing that, and the exit code tells of it.
+void screenshotFirstResult(MainWindow& window, const std::string& path)
+{
+    const auto finish = [&window, path](const std::optional<Error>& error) {
+        constexpr int timeToLayOut = 200;
+        QTimer::singleShot(timeToLayOut, &window, [&window, path, error] {
+            try {
+                saveScreenshot(window, path);
+                QApplication::exit(error ? report(*error) : 0);
+            } catch (const Error& failure) {
+                QApplication::exit(report(failure));
+            }
+        });
+    };
+    const EngineBridge& engine = window.engine();
+    const Workspace& workspace = window.workspace();
+    QObject::connect(&engine, &EngineBridge::noDevice, &window, finish);
+    QObject::connect(&engine, &EngineBridge::previewFailed, &window, finish);
+    QObject::connect(&engine, &EngineBridge::previewChanged, &window, [&engine, finish] {
+        if (engine.preview())
+            finish({});
+    });
+    QObject::connect(&workspace, &Workspace::currentSourceChanged, &window, [&workspace, finish] {
+        if (const Source* source = workspace.currentSource(); source && !source->problem.isEmpty())
+            finish(Error(Fault::File, "{}", source->problem.toStdString()));
+    });
+}
+
+int openWindow(int& argc, char** argv, const Options& options)
+{
+    const Pipeline pipeline = pipelineFromArguments(catalogue(), options.steps, options.pipelineFile);
+    const Sample* sample = options.sample.empty() ? nullptr : &findSample(options.sample);
+    if (!options.screenshot.empty() && extensionOf(options.screenshot) != ".png")
+        throw Error(Fault::Usage, "--screenshot must name a .png file");
+    if (qgetenv("DISPLAY").isEmpty() && qgetenv("WAYLAND_DISPLAY").isEmpty() && qgetenv("QT_QPA_PLATFORM").isEmpty()) {
+        if (options.screenshot.empty())
+            throw Error(Fault::Usage, "There is no display to open the window on. ocellus-cli needs none.");
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("ocellus");
+    QApplication::setApplicationName("ocellus");
+    QApplication::setDesktopFileName("ocellus");
+    applyChosenTheme();
+    MainWindow window(options.device);
+
+    QStringList paths;
+    for (const std::string& input : options.inputs)
+        paths << toQt(input);
+    window.workspace().open(paths);
+    const bool isFirstStart = !QSettings().value("started-before").toBool();
+    QSettings().setValue("started-before", true);
+    if (sample || (window.workspace().sources().empty() && (isFirstStart || !options.screenshot.empty())))
+        window.workspace().openSample(sample ? *sample : samples().front());
+    if (!pipeline.empty())
+        window.workspace().setPipeline(pipeline);
+    if (!options.screenshot.empty())
+        screenshotFirstResult(window, options.screenshot);
+    window.show();
+    return QApplication::exec();
+}
+
+int execute(int argc, char** argv)
+{
+    Options options;
+    CLI::App program("A workbench for GPU image analysis.", "ocellus");
+    declare(program, options);
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return program.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw Error(Fault::Usage, "{}. See --help.", error.what());
+    }
+    return openWindow(argc, argv, options);
+}
+
+} // namespace
+} // namespace ocellus
+
+int main(int argc, char** argv)
+{
+    try {
+        return ocellus::execute(argc, argv);
+    } catch (...) {
+        return ocellus::report(ocellus::currentError());
+    }
+}

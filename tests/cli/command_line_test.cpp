@@ -1,0 +1,189 @@
+#include "engine/samples/scenes.h"
+#include "tests/support/files.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QProcess>
+
+#include <csignal>
+
+namespace ocellus::test {
+namespace {
+
+struct Outcome {
+    QByteArray data;
+    QString report; ///< The exit code, a colon, and standard error
+};
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<QProcess> start(const QString& command, const QStringList& variables = {}) const
+    {
+        auto process = std::make_unique<QProcess>();
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        for (const QString& variable : variables)
+            environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
+        process->setProcessEnvironment(environment);
+        process->setWorkingDirectory(scratch_->folder());
+        QStringList words = QProcess::splitCommand(command);
+        const QString program = QCoreApplication::applicationDirPath() + "/" + words.takeFirst();
+        process->start(program, words);
+        return process;
+    }
+
+    static Outcome finish(QProcess& process)
+    {
+        const bool exited = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
+        return {process.readAllStandardOutput(),
+                QString("exit %1: ").arg(exited ? process.exitCode() : -1) + process.readAllStandardError()};
+    }
+
+    Outcome cli(const QString& arguments, const QStringList& variables = {}) const
+    {
+        return finish(*start("ocellus-cli " + arguments, variables));
+    }
+
+    std::unique_ptr<Scratch> scratch_;
+
+private Q_SLOTS:
+    void init()
+    {
+        scratch_ = std::make_unique<Scratch>();
+        scratch_->write("a.png", drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1));
+    }
+
+    void runsStepsInOrderWithWeightsFromAFile()
+    {
+        scratch_->write("double it.csv", "2");
+        const Outcome outcome =
+            cli(R"(run a.png --step convolve "weights=double it.csv" --step convolve "weights=[0 -3 0]" --out b.npy)");
+        VERIFY_CONTAINS(outcome.report, "exit 0: Device: ");
+        QVERIFY(outcome.data.isEmpty());
+        QCOMPARE(relativeError(scratch_->readPicture("b.npy"),
+                               rescaled(scratch_->readPicture("a.png"), -6, 0, SampleType::Float32)),
+                 0);
+    }
+
+    void printsFindingsWithNamesKeptAsText()
+    {
+        scratch_->write("=1+1,x.png", scratch_->read("a.png"));
+        scratch_->write("p.json", R"({"format": "ocellus-pipeline", "version": 1, "steps": [{"op": "circles"}]})");
+        const Outcome outcome = cli("run a.png =1+1,x.png --pipeline p.json --frames 1: --quiet");
+        QCOMPARE(outcome.report, "exit 0: ");
+        const QList<QByteArray> rows = outcome.data.trimmed().split('\n');
+        QCOMPARE(rows.size(), 2);
+        QCOMPARE(rows[0], "source,frame,time,kind,x,y,radius,rho,theta,x1,y1,x2,y2,size,angle,response,score");
+        VERIFY_CONTAINS(rows[1], "\"'=1+1,x.png\",1,0,circle,");
+    }
+
+    void failuresHaveTheirExitCodes_data()
+    {
+        QTest::addColumn<QString>("arguments");
+        QTest::addColumn<int>("code");
+        QTest::addColumn<QString>("message");
+        const auto row = [](const char* arguments, int code, const char* message) {
+            QTest::newRow(arguments) << arguments << code << message;
+        };
+        row("run absent.png", 1, "\"absent.png\": No such file");
+        row("run a.png --out nowhere/b.npy", 1, "\"nowhere/b.npy\": its folder does not exist");
+        row("run a.png --step convolve weights=absent.csv", 1, "absent.csv");
+        row("run a.png --step convolve weights=a.png", 2, "weights must be text");
+        row("run a.png --step gaussian sigm=2", 2, "Did you mean \"sigma\"?");
+        row("run a.png --out a.png", 2, "is an input");
+        row("run a.png --frames 3:4", 2, "--frames must lie within 0:1");
+        row("run a.png --frames one", 2, "--frames must be A:B");
+        row("run a.png --result b.csv", 2, "Did you mean \"--results\"?");
+        row("run", 2, "needs a picture");
+        row("rnu", 2, "There is no command \"rnu\"");
+        row("bench cany", 2, "Did you mean \"canny\"?");
+        row("run a.png --device abacus", 3, "No OpenCL device answers to \"abacus\"");
+        row("run a.png --device cpu --require-gpu", 3, "OpenCL");
+    }
+
+    void failuresHaveTheirExitCodes()
+    {
+        QFETCH(const QString, arguments);
+        QFETCH(const int, code);
+        QFETCH(const QString, message);
+        const QString report = cli(arguments).report;
+        VERIFY_CONTAINS(report, QString("exit %1: ").arg(code));
+        VERIFY_CONTAINS(report, message);
+        QCOMPARE(scratch_->names(), QStringList{"a.png"});
+    }
+
+    void withNoOpenClBothProgramsSayWhatToInstall()
+    {
+        const QStringList none{"OCL_ICD_VENDORS=" + scratch_->folder()};
+        VERIFY_CONTAINS(cli("run a.png", none).report, "exit 3: Error: No OpenCL device was found. Install");
+        VERIFY_CONTAINS(finish(*start("ocellus a.png --screenshot window.png", none)).report, "exit 3: ");
+        QCOMPARE_GE(scratch_->readPicture("window.png").shape().width, 1280);
+    }
+
+    void theWindowSavesItsFirstResult()
+    {
+        VERIFY_CONTAINS(finish(*start("ocellus a.png --step circles --screenshot window.png")).report, "exit 0: ");
+        const QImage window = QImage::fromData(scratch_->read("window.png")).copy(300, 80, 600, 380);
+        const auto* pixels = reinterpret_cast<const QRgb*>(window.constBits());
+        QCOMPARE_GT(std::count(pixels, pixels + window.sizeInBytes() / 4, 0xFFE69F00), 100);
+    }
+
+    void aDamagedProgramCacheIsRebuilt()
+    {
+        const QStringList ownCache{"XDG_CACHE_HOME=" + scratch_->folder()};
+        VERIFY_CONTAINS(cli("run a.png --step gradient --out b.npy", ownCache).report, "exit 0");
+        const QStringList entries = QDir(scratch_->folder() + "/ocellus/programs").entryList(QDir::Files);
+        QCOMPARE(entries.size(), 1);
+        const QString entry = "ocellus/programs/" + entries[0];
+        const QByteArray damaged = scratch_->read(entry).chopped(100);
+        scratch_->write(entry, damaged);
+        VERIFY_CONTAINS(cli("run a.png --step gradient --out c.npy", ownCache).report, "exit 0");
+        QCOMPARE(scratch_->read("c.npy"), scratch_->read("b.npy"));
+        QVERIFY(scratch_->read(entry) != damaged);
+    }
+
+    void anInterruptedRunLeavesNothingBehind()
+    {
+        scratch_->write("old.csv", "old");
+        const auto process = start("ocellus-cli run " + QString("a.png ").repeated(5000) +
+                                   "--step convolve preset=disc size=255 --results old.csv");
+        QTRY_COMPARE_WITH_TIMEOUT(scratch_->names().size(), 3, 60000);
+        ::kill(static_cast<pid_t>(process->processId()), SIGTERM);
+        VERIFY_CONTAINS(finish(*process).report, "exit 143");
+        QCOMPARE(scratch_->names(), QStringList({"a.png", "old.csv"}));
+        QCOMPARE(scratch_->read("old.csv"), "old");
+    }
+
+    void queriesAnswerInJson()
+    {
+        const auto json = [this](const QString& arguments) {
+            return QJsonDocument::fromJson(cli(arguments + " --json").data);
+        };
+        VERIFY_CONTAINS(cli("sample flow").report, "exit 0");
+        const QJsonDocument video = json("info flow.mp4");
+        QCOMPARE(video["frames"].toInt(), 90);
+        QCOMPARE(video["width"].toInt(), 768);
+        QCOMPARE(video["frame-rate"].toDouble(), 30);
+        QVERIFY(QStringList({"gpu", "cpu", "accelerator"}).contains(json("devices")[0]["type"].toString()));
+        QCOMPARE(json("ops gaussian")[0]["settings"][0]["range"].toArray(), QJsonArray({0.1, 200}));
+        const QJsonValue circles = json("bench circles --beads a.png")["cases"][0];
+        QCOMPARE(circles["found"].toInt(), 1);
+        QVERIFY(circles["kernel-ms"]["fitCircles"].isDouble());
+    }
+
+    void theManualListsTodaysOperations()
+    {
+        QCOMPARE(cli("ops --markdown").data, readFile(OCELLUS_SOURCE_DIR "/docs/operations.md"));
+    }
+};
+
+OCELLUS_SUITE(command_line, CommandLineTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "command_line_test.moc"

@@ -1,0 +1,249 @@
+#include "engine/run/still_frames.h"
+#include "engine/samples/scenes.h"
+#include "tests/support/harness.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+#include <future>
+#include <set>
+
+namespace ocellus::test {
+namespace {
+
+/// Frame n is flat at the value n.
+class Counting : public FrameSource {
+public:
+    explicit Counting(
+        int count, std::function<void(int)> onRead = [](int) {})
+        : count_(count), onRead_(std::move(onRead))
+    {
+    }
+
+    int frameCount() const override { return count_; }
+
+    Frame read(int index, const Allocator& allocate) override
+    {
+        onRead_(index);
+        return {.image = pictureOf({40, 30}, SampleType::UInt16, [=](int, int, int) { return index; }).clone(allocate),
+                .index = index};
+    }
+
+private:
+    int count_;
+    std::function<void(int)> onRead_;
+};
+
+Job jobOver(std::shared_ptr<FrameSource> source, Pipeline pipeline = {stepOf("convolve weights=2")})
+{
+    const int count = source->frameCount();
+    return {.source = std::move(source), .frames = {0, count}, .pipeline = std::move(pipeline), .wantsPixels = true};
+}
+
+std::future<JobEnd> endOf(Job& job)
+{
+    const auto promise = std::make_shared<std::promise<JobEnd>>();
+    job.onEnd = [promise](const JobEnd& end) { promise->set_value(end); };
+    return promise->get_future();
+}
+
+/// Hours of work for any device, in many slices.
+Job endlessJob(std::promise<void>& started)
+{
+    const Step step = stepOf("convolve preset=disc size=255");
+    runOnDevice(step, randomPicture({2, 2}, SampleType::Float32)); // So that it does not wait for the compiler.
+    class Source : public StillFrames {
+    public:
+        explicit Source(std::promise<void>& read)
+            : StillFrames({randomPicture({2000, 2000}, SampleType::Float32)}), read_(read)
+        {
+        }
+
+        Frame read(int index, const Allocator& allocate) override
+        {
+            read_.set_value();
+            return StillFrames::read(index, allocate);
+        }
+
+    private:
+        std::promise<void>& read_;
+    };
+    return jobOver(std::make_shared<Source>(started), Pipeline(200, step));
+}
+
+class ExecutorTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void framesComeInOrderThoughTheyDecodeOutOfIt()
+    {
+        Job job = jobOver(std::make_shared<Counting>(60, [](int index) { QTest::qSleep(index % 4 == 0 ? 6 : 1); }));
+        job.frames = {5, 55};
+        std::vector<float> values;
+        job.onFrame = [&](const FrameResult& result) { values.push_back(result.picture.at(39, 29) / 2); };
+        QVERIFY(executor().run(job));
+        QCOMPARE(values.size(), 50U);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            QCOMPARE(values[i], static_cast<float>(i + 5));
+    }
+
+    void aSlowConsumerHoldsTheDecodersBack()
+    {
+        std::atomic<int> read = 0;
+        int furthestAhead = 0;
+        Job job = jobOver(std::make_shared<Counting>(100, [&](int) { ++read; }));
+        job.onFrame = [&](const FrameResult& result) {
+            QTest::qSleep(1);
+            furthestAhead = std::max(furthestAhead, read - result.frame.index);
+        };
+        QVERIFY(executor().run(job));
+        QCOMPARE_LE(furthestAhead, 12);
+    }
+
+    void aStreamGoesRoundARingOfSlots()
+    {
+        std::set<const std::byte*> slotsSeen;
+        Job job = jobOver(std::make_shared<Counting>(300));
+        job.onFrame = [&](const FrameResult& result) { slotsSeen.insert(result.frame.image.bytes().data()); };
+        QVERIFY(executor().run(job));
+        QCOMPARE_LE(slotsSeen.size(), 24U);
+    }
+
+    void spansFollowTheFrameOnTheHostsClock()
+    {
+        std::vector<Span> spans;
+        Job job = jobOver(std::make_shared<Counting>(1));
+        job.onSpans = [&](std::span<const Span> batch) { spans.assign(batch.begin(), batch.end()); };
+        Clock::time_point earliest = Clock::now();
+        QVERIFY(executor().run(job));
+        QCOMPARE(spans.size(), laneNames.size());
+        for (std::size_t i = 0; i < spans.size(); ++i) {
+            QVERIFY(spans[i].lane == static_cast<Lane>(i) && !spans[i].estimated);
+            QVERIFY(spans[i].start >= earliest && spans[i].end <= Clock::now());
+            earliest = spans[i].start;
+        }
+    }
+
+    void onlyTheStepsFromTheChangedOneRerun()
+    {
+        const Image picture = drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1);
+        Job job = jobOver(std::make_shared<StillFrames>(std::vector{picture}),
+                          {stepOf("gaussian sigma=1"), stepOf("circles"), stepOf("gaussian sigma=2")});
+        job.reuse = Reuse::Steps;
+        std::set<int> steps;
+        FrameResult last;
+        job.onFrame = [&](const FrameResult& result) { last = result; };
+        job.onSpans = [&](std::span<const Span> spans) {
+            steps.clear();
+            for (const Span& span : spans) {
+                if (span.lane <= Lane::Compute)
+                    steps.insert(span.step);
+            }
+        };
+        QVERIFY(executor().run(job));
+        QVERIFY((steps == std::set{-1, 0, 1, 2}));
+        job.pipeline[2] = stepOf("gaussian sigma=3");
+        QVERIFY(executor().run(job));
+        QVERIFY(steps == std::set{2});
+
+        const FrameResult fresh = runOnDevice(job.pipeline, picture);
+        QCOMPARE(relativeError(last.picture, fresh.picture), 0);
+        QVERIFY(last.findings == fresh.findings && last.findings.circles.value().size() == 1);
+        job.pipeline.pop_back();
+        QVERIFY(executor().run(job));
+        QVERIFY(steps.empty());
+        QCOMPARE(relativeError(last.picture, runOnDevice(job.pipeline, picture).picture), 0);
+    }
+
+    void theLatestPreviewWins()
+    {
+        std::promise<void> release;
+        const std::shared_future<void> released = release.get_future();
+        const auto source = std::make_shared<Counting>(10, [released](int) { released.wait(); });
+        std::vector<int> shown;
+        std::vector<std::future<JobEnd>> ends;
+        for (int frame = 0; frame < 10; ++frame) {
+            Job job = jobOver(source);
+            job.frames = {frame, frame + 1};
+            job.onFrame = [&](const FrameResult& result) { shown.push_back(result.frame.index); };
+            ends.push_back(endOf(job));
+            executor().preview(job);
+        }
+        release.set_value();
+        QCOMPARE_GE(std::ranges::count_if(ends, [](std::future<JobEnd>& end) { return end.get().cancelled; }), 8);
+        QCOMPARE(shown.back(), 9);
+    }
+
+    void aNewPreviewEvictsLongWork()
+    {
+        std::promise<void> started;
+        Job slow = endlessJob(started);
+        std::future<JobEnd> slowEnd = endOf(slow);
+        executor().preview(slow);
+        started.get_future().wait();
+        Job quick = jobOver(std::make_shared<Counting>(1));
+        std::future<JobEnd> quickEnd = endOf(quick);
+        executor().preview(quick);
+        QVERIFY(slowEnd.get().cancelled);
+        QVERIFY(!quickEnd.get().cancelled);
+    }
+
+    void longWorkLetsPreviewsPassAndCanBeCancelled()
+    {
+        std::promise<void> started;
+        const std::stop_source stop;
+        Job slow = endlessJob(started);
+        slow.stop = stop.get_token();
+        std::future<JobEnd> slowEnd = endOf(slow);
+        executor().enqueue(slow);
+        started.get_future().wait();
+        Job quick = jobOver(std::make_shared<Counting>(3));
+        std::future<JobEnd> quickEnd = endOf(quick);
+        executor().preview(quick);
+        QVERIFY(!quickEnd.get().cancelled);
+        stop.request_stop();
+        QVERIFY(slowEnd.get().cancelled);
+    }
+
+    void closingEndsEveryJob()
+    {
+        std::vector<std::future<JobEnd>> ends;
+        {
+            Executor own(executor().device());
+            for (int i = 0; i < 3; ++i) {
+                Job job = jobOver(std::make_shared<Counting>(1'000'000));
+                ends.push_back(endOf(job));
+                own.enqueue(job);
+            }
+        }
+        QVERIFY(std::ranges::all_of(ends, [](std::future<JobEnd>& end) { return end.get().cancelled; }));
+    }
+
+    void aFailureEndsOnlyItsOwnJob()
+    {
+        const auto failAt = [](int index) {
+            if (index == 7)
+                throw Error(Fault::File, "seven");
+        };
+        QCOMPARE(errorOf([&] { executor().run(jobOver(std::make_shared<Counting>(20, failAt))); }), "1: seven");
+
+        int delivered = 0;
+        Job job = jobOver(std::make_shared<Counting>(20));
+        job.onFrame = [&](const FrameResult&) { failAt(delivered++); };
+        QCOMPARE(errorOf([&] { executor().run(job); }), "1: seven");
+        QCOMPARE(delivered, 8);
+
+        job = jobOver(std::make_shared<Counting>(1),
+                      {stepOf("gaussian"), stepOf("convolve preset=laplacian normalise=true")});
+        std::future<JobEnd> end = endOf(job);
+        executor().enqueue(job);
+        QCOMPARE(end.get().error.value().step(), 1);
+        QVERIFY(executor().run(jobOver(std::make_shared<Counting>(3))));
+    }
+};
+
+OCELLUS_SUITE(executor, ExecutorTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "executor_test.moc"

@@ -1,0 +1,234 @@
+#include "engine/core/opencv_view.h"
+#include "engine/io/inputs.h"
+#include "engine/io/picture_writer.h"
+#include "engine/io/tiff_file.h"
+#include "tests/support/files.h"
+#include "tests/support/pictures.h"
+#include "tests/support/property.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <opencv2/imgcodecs.hpp>
+
+namespace ocellus::test {
+namespace {
+
+QByteArray encoded(const char* ending, const Image& picture, const std::vector<int>& options = {})
+{
+    std::vector<unsigned char> bytes;
+    cv::imencode(ending, viewOf(picture), bytes, options);
+    return {reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)};
+}
+
+QByteArray npyFile(const char* description, const char* hex)
+{
+    const QByteArray header = QByteArray("{") + description + "}\n";
+    return QByteArray("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header + QByteArray::fromHex(hex);
+}
+
+QList<float> valuesOf(const Image& picture)
+{
+    const Image floats = picture.as(SampleType::Float32);
+    return {floats.samples<float>().begin(), floats.samples<float>().end()};
+}
+
+using Tags = QMap<std::uint32_t, int>;
+
+/// A page of 2×2 grey bytes unless `tags` say otherwise, with one strip or tile for each part of `hex`.
+void writeTiff(const std::string& path, const char* mode, Tags tags, const QString& hex)
+{
+    Tags all{{TIFFTAG_IMAGEWIDTH, 2},
+             {TIFFTAG_IMAGELENGTH, 2},
+             {TIFFTAG_BITSPERSAMPLE, 8},
+             {TIFFTAG_SAMPLESPERPIXEL, 1},
+             {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+             {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG}};
+    all.insert(std::move(tags));
+    TiffFile file(path, mode);
+    for (const auto& [tag, value] : all.asKeyValueRange())
+        file.set(tag, value);
+    std::array<std::uint16_t, 4> map{0, 0x1111, 0x2222, 0xFFFF};
+    if (all[TIFFTAG_PHOTOMETRIC] == PHOTOMETRIC_PALETTE)
+        file.set(TIFFTAG_COLORMAP, map.data(), map.data(), map.data());
+    std::uint32_t number = 0;
+    for (const QString& part : hex.split('|')) {
+        QByteArray bytes = QByteArray::fromHex(part.toLatin1());
+        if (TIFFIsTiled(file.handle()))
+            bytes.resize(TIFFTileSize(file.handle()), '\0');
+        file.require((TIFFIsTiled(file.handle()) ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(
+                         file.handle(), number++, bytes.data(), bytes.size()) > 0);
+    }
+}
+
+class PicturesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void whatIsWrittenReadsBackTheSame()
+    {
+        const Scratch scratch;
+        QVERIFY(holds([&] {
+            const QString name = QString("a.") + *rc::gen::element<const char*>("npy", "tif", "png");
+            const auto type = static_cast<SampleType>(*rc::gen::inRange(0, name == "a.png" ? 2 : 3));
+            // A stack of grey frames three or four wide would be taken for colour.
+            const Shape shape{*rc::gen::inRange(5, 40), *rc::gen::inRange(1, 40), *rc::gen::element(1, 3)};
+            std::vector<Image> frames(name == "a.png" ? 1 : *rc::gen::inRange(1, 4));
+            std::ranges::generate(frames, [&, seed = 0U]() mutable { return randomPicture(shape, type, ++seed); });
+            Inputs inputs(std::vector{scratch.write(name, frames)});
+            RC_ASSERT(inputs.frameCount() == std::ssize(frames));
+            for (int i = 0; i < inputs.frameCount(); ++i)
+                RC_ASSERT(relativeError(inputs.read(i, allocateOnHeap).image, frames[i]) == 0.0);
+        }));
+    }
+
+    void stillsAreToldByContentAndComeAsRgb()
+    {
+        const Scratch scratch;
+        const Image bgr =
+            pictureOf({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 30 + 100 * channel; });
+        const Image rgb =
+            pictureOf({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 230 - 100 * channel; });
+        for (const char* ending : {".png", ".jpg", ".webp", ".bmp", ".tif"}) {
+            scratch.write("misnamed.mp4", encoded(ending, bgr));
+            QCOMPARE_LT(relativeError(scratch.readPicture("misnamed.mp4"), rgb), 0.01);
+        }
+    }
+
+    void jpegStandsUprightByItsExif()
+    {
+        const Scratch scratch;
+        QByteArray jpeg =
+            encoded(".jpg", pictureOf({32, 16}, SampleType::UInt8, [](int x, int, int) { return x < 16 ? 255 : 0; }));
+        jpeg.insert(2, QByteArray::fromHex(
+                           "ffe1 0022 457869660000 4d4d002a00000008 0001 0112 0003 00000001 00060000 00000000"));
+        scratch.write("a.jpg", jpeg);
+        const Image upright = pictureOf({16, 32}, SampleType::UInt8, [](int, int y, int) { return y < 16 ? 255 : 0; });
+        QCOMPARE_LT(relativeError(scratch.readPicture("a.jpg"), upright), 0.02);
+    }
+
+    void npyKeepsItsValues()
+    {
+        const Scratch scratch;
+        const auto read = [&](const char* description, const char* hex) {
+            scratch.write("a.npy", npyFile(description, hex));
+            return valuesOf(scratch.readPicture("a.npy"));
+        };
+        QCOMPARE(read("'descr': '>i2', 'fortran_order': True, 'shape': (2, 2)", "fffe 0001 0100 0003"),
+                 QList<float>({-2, 256, 1, 3}));
+        QCOMPARE(read("'descr': '<f2', 'fortran_order': False, 'shape': (1, 3)", "003c 00c1 0100"),
+                 QList<float>({1, -2.5, 0x1p-24}));
+        QCOMPARE(read("'shape': (1, 1, 4), 'descr': '|u1', 'fortran_order': False", "01 02 03 ff"),
+                 QList<float>({1, 2, 3}));
+        QCOMPARE(read("'descr': '|b1', 'fortran_order': False, 'shape': (2, 1)", "01 00"), QList<float>({1, 0}));
+    }
+
+    void tiffKeepsItsValues_data()
+    {
+        QTest::addColumn<QByteArray>("mode");
+        QTest::addColumn<Tags>("tags");
+        QTest::addColumn<QString>("hex");
+        QTest::addColumn<QList<float>>("values");
+        const auto row = [](const char* name, const char* mode, const Tags& tags, const QString& hex,
+                            const QList<float>& values) {
+            QTest::newRow(name) << QByteArray(mode) << tags << hex << values;
+        };
+        row("big-endian BigTIFF, LZW", "wb8", {{TIFFTAG_BITSPERSAMPLE, 16}, {TIFFTAG_COMPRESSION, COMPRESSION_LZW}},
+            "0100 0001 ffff 0000", {1, 256, 65535, 0});
+        row("1 bit, white is zero", "w", {{TIFFTAG_BITSPERSAMPLE, 1}, {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISWHITE}},
+            "80 40", {0, 1, 1, 0});
+        row("12 bits", "w", {{TIFFTAG_BITSPERSAMPLE, 12}}, "001fff 800010", {1, 4095, 2048, 16});
+        row("signed", "w", {{TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT}}, "ff 80 7f 00", {-1, -128, 127, 0});
+        row("a strip a row", "w", {{TIFFTAG_ROWSPERSTRIP, 1}}, "0102|0304", {1, 2, 3, 4});
+        row("tile", "w", {{TIFFTAG_TILEWIDTH, 16}, {TIFFTAG_TILELENGTH, 16}}, "0102" + QString(28, 'f') + "0304",
+            {1, 2, 3, 4});
+        row("grey with alpha", "w", {{TIFFTAG_SAMPLESPERPIXEL, 2}}, "01ff 02ff 03ff 04ff", {1, 2, 3, 4});
+        row("turned right", "w", {{TIFFTAG_ORIENTATION, ORIENTATION_RIGHTTOP}}, "01020304", {3, 1, 4, 2});
+        row("planar", "w",
+            {{TIFFTAG_IMAGELENGTH, 1},
+             {TIFFTAG_SAMPLESPERPIXEL, 3},
+             {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB},
+             {TIFFTAG_PLANARCONFIG, PLANARCONFIG_SEPARATE}},
+            "0104|0205|0306", {1, 2, 3, 4, 5, 6});
+        row("palette", "w",
+            {{TIFFTAG_IMAGELENGTH, 1}, {TIFFTAG_BITSPERSAMPLE, 2}, {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE}}, "70",
+            {17, 17, 17, 255, 255, 255});
+    }
+
+    void tiffKeepsItsValues()
+    {
+        QFETCH(const QByteArray, mode);
+        QFETCH(const Tags, tags);
+        QFETCH(const QString, hex);
+        QFETCH(const QList<float>, values);
+        const Scratch scratch;
+        writeTiff(scratch.path("a.tif"), mode.constData(), tags, hex);
+        QCOMPARE(valuesOf(scratch.readPicture("a.tif")), values);
+    }
+
+    void tiffKeepsItsScale()
+    {
+        const Scratch scratch;
+        const PixelSize size{0.25, 0.3, 2.5};
+        const auto writer = openTiffWriter(scratch.path("a.tif"), {});
+        writer->write({.frame = {.pixelSize = size}, .picture = randomPicture({3, 2}, SampleType::UInt8)});
+        writer->close()->commit();
+        QVERIFY(Inputs(std::vector{scratch.path("a.tif")}).read(0, allocateOnHeap).pixelSize == size);
+    }
+
+    void foldersRunInNaturalOrderPastStrayFiles()
+    {
+        const Scratch scratch;
+        const Image picture = randomPicture({2, 2}, SampleType::UInt8);
+        const std::vector expected{scratch.write("s 2.png", picture), scratch.write("S 9.tif", picture),
+                                   scratch.write("s 10", encoded(".png", picture))};
+        scratch.write("notes.txt", "text");
+        scratch.write("._s 2.png", "fork");
+        QVERIFY(QDir(scratch.folder()).mkdir("more.png"));
+        QVERIFY(Inputs(std::vector{scratch.folder().toStdString()}).files() == expected);
+    }
+
+    void brokenFilesAreRefusedByNameAndCause_data()
+    {
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::addColumn<QString>("cause");
+        const Scratch scratch;
+        const Image picture = randomPicture({64, 64, 3}, SampleType::UInt8);
+        for (const char* ending : {".png", ".jpg", ".webp", ".bmp", ".tif"})
+            QTest::newRow(ending) << encoded(ending, picture).chopped(500) << "cut short";
+        scratch.write("a.npy", picture);
+        QTest::newRow(".npy") << scratch.read("a.npy").chopped(1) << "cut short";
+        QTest::newRow("empty") << QByteArray() << "empty";
+        QTest::newRow("text") << QByteArray("hello\n").repeated(999) << "not a PNG";
+        QTest::newRow("complex") << npyFile("'descr': '<c8', 'fortran_order': False, 'shape': (1, 1)", "")
+                                 << "only integers and floats";
+
+        const QString vast = "900000×900000";
+        QTest::newRow("vast PNG") << encoded(".png", picture).replace(16, 8, QByteArray::fromHex("000dbba0000dbba0"))
+                                  << vast;
+        QTest::newRow("vast BMP") << encoded(".bmp", picture).replace(18, 8, QByteArray::fromHex("a0bb0d00a0bb0d00"))
+                                  << vast;
+        QTest::newRow("vast .npy") << npyFile("'descr': '|u1', 'fortran_order': False, 'shape': (900000, 900000)", "")
+                                   << vast;
+        writeTiff(scratch.path("a.tif"), "w",
+                  {{TIFFTAG_IMAGEWIDTH, 900000}, {TIFFTAG_IMAGELENGTH, 900000}, {TIFFTAG_ROWSPERSTRIP, 1}}, "00");
+        QTest::newRow("vast TIFF") << scratch.read("a.tif") << vast;
+    }
+
+    void brokenFilesAreRefusedByNameAndCause()
+    {
+        QFETCH(const QByteArray, bytes);
+        QFETCH(const QString, cause);
+        const Scratch scratch;
+        const QString path = QString::fromStdString(scratch.write("broken.txt", bytes));
+        const QString error = errorOf([&] { scratch.readPicture("broken.txt"); });
+        VERIFY_CONTAINS(error, "1: Cannot read \"" + path);
+        VERIFY_CONTAINS(error, cause);
+    }
+};
+
+OCELLUS_SUITE(pictures, PicturesTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "pictures_test.moc"

@@ -1,0 +1,172 @@
+#include "engine/ops/filter/convolution.h"
+#include "engine/ops/filter/presets.h"
+#include "tests/support/harness.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+#include <numeric>
+
+namespace ocellus::test {
+namespace {
+
+constexpr double floatRounding = 2e-5;
+
+Matrix randomWeights(int rows, int columns)
+{
+    const Image values = randomPicture({columns, rows}, SampleType::Float32, 2);
+    return {rows, columns, {values.samples<float>().begin(), values.samples<float>().end()}};
+}
+
+Step convolveWith(const Matrix& weights, const QString& border = "nearest")
+{
+    Step step = stepOf("convolve border=" + border);
+    step.settings.set(step.operation->setting("weights"), weights);
+    return step;
+}
+
+double errorOn(const Step& step, const Image& picture)
+{
+    return relativeError(runOnDevice(step, picture).picture, runReference(step, picture).picture);
+}
+
+Recording recordingOf(const Step& step, Shape shape)
+{
+    const Tuning tuning(executor().device());
+    Recorder recorder(tuning, {shape});
+    const DeviceImage output = operationOf(step).record(recorder, step.settings, recorder.input());
+    return std::move(recorder).finish(output);
+}
+
+class ConvolutionTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void turnsAndCentresTheWeightsAsSciPyDoes()
+    {
+        const Image impulse = pictureOf({5, 1}, SampleType::UInt8, [](int x, int, int) { return x == 2; });
+        const Image result = runOnDevice(convolveWith({1, 4, {1, 2, 3, 4}}), impulse).picture;
+        QVERIFY(std::ranges::equal(result.samples<float>(), std::array{1, 2, 3, 4, 0}));
+    }
+
+    void equalsTheReference_data()
+    {
+        QTest::addColumn<QSize>("picture");
+        QTest::addColumn<QSize>("weights");
+        QTest::addColumn<QString>("border");
+        for (const std::string_view name : borderNames) {
+            const QString border = QString::fromStdString(std::string(name));
+            QTest::addRow("%s", qPrintable(border)) << QSize(37, 21) << QSize(4, 3) << border;
+            QTest::addRow("%s, weights larger than the picture", qPrintable(border))
+                << QSize(3, 2) << QSize(11, 8) << border;
+            QTest::addRow("%s, one pixel", qPrintable(border)) << QSize(1, 1) << QSize(3, 3) << border;
+        }
+        QTest::newRow("one weight") << QSize(17, 9) << QSize(1, 1) << "nearest";
+        QTest::newRow("one row") << QSize(67, 1) << QSize(9, 1) << "mirror";
+        QTest::newRow("several windows tall") << QSize(35, 45) << QSize(2, 19) << "nearest";
+        if (isSimulated())
+            return;
+        QTest::newRow("many groups") << QSize(523, 131) << QSize(15, 15) << "reflect";
+        QTest::newRow("31×31") << QSize(129, 97) << QSize(31, 31) << "wrap";
+    }
+
+    void equalsTheReference()
+    {
+        QFETCH(const QSize, picture);
+        QFETCH(const QSize, weights);
+        QFETCH(const QString, border);
+        const Step step = convolveWith(randomWeights(weights.height(), weights.width()), border);
+        QCOMPARE_LT(errorOn(step, randomPicture({picture.width(), picture.height()}, SampleType::Float32)),
+                    floatRounding);
+    }
+
+    void takesEveryTypeAndColour()
+    {
+        for (const SampleType type : {SampleType::UInt8, SampleType::UInt16, SampleType::Float32})
+            QCOMPARE_LT(errorOn(stepOf("convolve preset=emboss"), randomPicture({35, 11, 3}, type)), floatRounding);
+    }
+
+    void keepsLargeWeightsOutOfConstantMemory()
+    {
+        QVERIFY(recordingOf(convolveWith(randomWeights(3, 3)), {9, 9}).launches.at(0).options.ends_with("constant"));
+        const int side = static_cast<int>(std::sqrt(executor().device().constantMemory / sizeof(float))) + 1;
+        const Step step = convolveWith(randomWeights(side, side), "zero");
+        QVERIFY(recordingOf(step, {1, 2}).launches.at(0).options.ends_with("global"));
+        QCOMPARE_LT(errorOn(step, randomPicture({1, 2}, SampleType::Float32)), floatRounding);
+    }
+
+    void findsSeparableWeights()
+    {
+        Matrix weights = Matrix::filled(7, 8, 0);
+        for (int i = 0; i < 7 * 8; ++i)
+            weights.at(i / 8, i % 8) = std::sin(i % 8) * (i / 8 - 2);
+        QCOMPARE(recordingOf(convolveWith(weights), {19, 13}).launches.size(), 2U);
+        QCOMPARE_LT(errorOn(convolveWith(weights, "zero"), randomPicture({19, 13}, SampleType::Float32)),
+                    floatRounding);
+        weights.at(2, 3) = 1e-6;
+        QCOMPARE(recordingOf(convolveWith(weights), {19, 13}).launches.size(), 1U);
+    }
+
+    void spreadsNanOnlyAsFarAsTheWeightsReach()
+    {
+        const Image picture =
+            pictureOf({33, 19}, SampleType::Float32, [](int x, int y, int) { return x == 17 && y == 9 ? NAN : 1; });
+        const Image result = runOnDevice(stepOf("convolve preset=box size=3"), picture).picture;
+        QCOMPARE(std::ranges::count_if(result.samples<float>(), [](float value) { return std::isnan(value); }), 9);
+    }
+
+    void givesTheSameInSlices()
+    {
+        SKIP_IF_SIMULATED();
+        const double work = 2.5 * Tuning(executor().device()).workPerSlice();
+        const Shape shape{1024, 1024};
+        const int side = static_cast<int>(std::sqrt(work / static_cast<double>(shape.pixels()))) | 1;
+        Matrix shift = Matrix::filled(side, side, 0);
+        shift.at(side / 2 + 1, side / 2) = 1;
+        shift.at(side / 2, side / 2 - 1) = 2;
+        QVERIFY(recordingOf(convolveWith(shift), shape).launches.front().endsSlice);
+        const Image picture = randomPicture(shape, SampleType::UInt8);
+        const Image expected = runReference(convolveWith({3, 3, {0, 0, 0, 2, 0, 0, 0, 1, 0}}), picture).picture;
+        QCOMPARE(relativeError(runOnDevice(convolveWith(shift), picture).picture, expected), 0);
+    }
+
+    void blursAsTheReferenceDoes()
+    {
+        const Image picture = randomPicture({23, 18}, SampleType::UInt16);
+        for (const char* settings : {"sigma=0.1", "sigma=1.3 border=mirror", "sigma=6 border=wrap"})
+            QCOMPARE_LT(errorOn(stepOf(QString("gaussian ") + settings), picture), floatRounding);
+    }
+
+    void gaussianHasSciPysTaps()
+    {
+        const Matrix taps = gaussianFactors(1).row;
+        QCOMPARE(taps.columns, 9);
+        QCOMPARE_LT(std::abs(taps.at(0, 4) - 0.39894347), 1e-8);
+    }
+
+    void blurringPresetsAreMeans()
+    {
+        for (const Preset preset : {Preset::Box, Preset::Motion, Preset::Disc}) {
+            for (const int size : {1, 4, 9}) {
+                const std::vector<double> weights = presetWeights(preset, size, 30).values;
+                QCOMPARE(std::reduce(weights.begin(), weights.end()), 1.0);
+            }
+        }
+        const Matrix upright = presetWeights(Preset::Motion, 5, 90);
+        QCOMPARE(upright.at(0, 2), 0.2);
+        QCOMPARE_LT(upright.at(2, 0), 1e-12);
+    }
+
+    void sobelPresetsRiseWithTheirAxis()
+    {
+        const Image ramp = pictureOf({5, 5}, SampleType::UInt8, [](int x, int y, int) { return x + 3 * y; });
+        QCOMPARE(runOnDevice(stepOf("convolve preset=sobel-x"), ramp).picture.at(2, 2), 8);
+        QCOMPARE(runOnDevice(stepOf("convolve preset=sobel-y"), ramp).picture.at(2, 2), 24);
+    }
+};
+
+OCELLUS_SUITE(convolution, ConvolutionTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "convolution_test.moc"

@@ -1,0 +1,133 @@
+#include "engine/samples/scenes.h"
+#include "tests/support/harness.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+#include <numeric>
+
+namespace ocellus::test {
+namespace {
+
+Findings featuresIn(const Image& picture, const QString& settings = {})
+{
+    return runOnDevice(stepOf("features " + settings), picture).findings;
+}
+
+/// How many of `expected` have a twin in `actual`: in place, response, angle and descriptor. Rounding may move a
+/// wavelet by a pixel, so a few never have.
+std::size_t twinsOf(const Findings& actual, const Findings& expected)
+{
+    const std::vector<Keypoint>& found = actual.keypoints.value();
+    const std::size_t length = expected.descriptors.length;
+    std::size_t twins = 0;
+    for (std::size_t i = 0; i < expected.keypoints.value().size(); ++i) {
+        const Keypoint& wanted = expected.keypoints.value()[i];
+        const auto twin =
+            std::ranges::min_element(found, {}, [&](const Keypoint& keypoint) { return distance(keypoint, wanted); });
+        const auto ours = std::span(actual.descriptors.values).subspan((twin - found.begin()) * length, length);
+        const auto theirs = std::span(expected.descriptors.values).subspan(i * length, length);
+        twins += distance(*twin, wanted) < 0.02 && std::abs(twin->response / wanted.response - 1) < 1e-3 &&
+                 std::abs(std::remainder(twin->angle - wanted.angle, 360)) < 1 &&
+                 (length == 0 || std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0.0) > 0.999);
+    }
+    return twins;
+}
+
+class FeaturesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void equalTheReference_data()
+    {
+        QTest::addColumn<QSize>("size");
+        QTest::addColumn<int>("channels");
+        QTest::addColumn<QString>("settings");
+        QTest::newRow("small") << QSize(67, 65) << 1 << "max=6 threshold=0";
+        if (isSimulated())
+            return;
+        QTest::newRow("four octaves") << QSize(517, 389) << 1 << "";
+        QTest::newRow("colour, upright") << QSize(203, 151) << 3 << "descriptor=upright octaves=2";
+    }
+
+    void equalTheReference()
+    {
+        QFETCH(const QSize, size);
+        QFETCH(const int, channels);
+        QFETCH(const QString, settings);
+        const Image picture = drawLeaves({size.width(), size.height(), channels}, 3);
+        const Step step = stepOf("features export-descriptors=true " + settings);
+        const Findings found = runOnDevice(step, picture).findings;
+        const Findings expected = runReference(step, picture).findings;
+        const std::size_t count = expected.keypoints.value().size();
+        QCOMPARE_GE(count, 6U);
+        QCOMPARE_LE(std::abs(std::ssize(found.keypoints.value()) - std::ssize(expected.keypoints.value())),
+                    std::ssize(expected.keypoints.value()) / 200);
+        QCOMPARE(found.descriptors.values.size(), 64 * found.keypoints.value().size());
+        QCOMPARE_GE(twinsOf(found, expected), count - count / 50);
+        QVERIFY(std::ranges::is_sorted(found.keypoints.value(), std::greater{}, &Keypoint::response));
+    }
+
+    void tinyAndFlatPicturesHaveNone()
+    {
+        QVERIFY(featuresIn(randomPicture({1, 1}, SampleType::UInt8)).keypoints.value().empty());
+        QVERIFY(featuresIn(pictureOf({29, 31}, SampleType::Float32, [](int, int, int) { return -3; }), "threshold=0")
+                    .keypoints.value()
+                    .empty());
+    }
+
+    void areTheSameInEveryRunAndAtEveryDepth()
+    {
+        SKIP_IF_SIMULATED();
+        const Image picture = drawLeaves({640, 480}, 1);
+        const Findings first = featuresIn(picture, "export-descriptors=true");
+        for (int run = 0; run < 3; ++run)
+            QVERIFY(featuresIn(picture, "export-descriptors=true") == first);
+        QVERIFY(featuresIn(rescaled(picture, 16, 77, SampleType::UInt16), "export-descriptors=true") == first);
+        const std::vector<Keypoint>& all = first.keypoints.value();
+        QVERIFY(featuresIn(picture, "max=50").keypoints == std::vector(all.begin(), all.begin() + 50));
+    }
+
+    void turnWithThePicture()
+    {
+        SKIP_IF_SIMULATED();
+        const Image picture = drawLeaves({257, 257}, 1);
+        const Image turned =
+            pictureOf({257, 257}, SampleType::UInt8, [&](int x, int y, int) { return picture.at(y, 256 - x); });
+        Findings expected = featuresIn(picture, "max=100 export-descriptors=true");
+        for (Keypoint& keypoint : expected.keypoints.value())
+            keypoint = {256 - keypoint.y, keypoint.x, keypoint.size, keypoint.angle + 90, keypoint.response};
+        QCOMPARE_GE(twinsOf(featuresIn(turned, "max=100 export-descriptors=true"), expected), 95U);
+    }
+
+    void areExactWhereTheIntegralHasWrapped()
+    {
+        SKIP_IF_SIMULATED();
+        // The sums pass 2^32 some thirty times between the two spots.
+        const Image picture = pictureOf({1536, 1536}, SampleType::UInt16, [](int x, int y, int) {
+            const bool onDiagonal = x / 1024 == y / 1024;
+            return onDiagonal && std::hypot(x % 1024 - 256.2, y % 1024 - 255.7) < 7 ? 9000 : 65000;
+        });
+        const std::vector<Keypoint> found = featuresIn(picture, "max=2").keypoints.value();
+        QCOMPARE(found.size(), 2U);
+        QCOMPARE(found[0].response, found[1].response);
+        QCOMPARE_LT(std::hypot(found[0].x - 256.2, found[0].y - 255.7), 0.5);
+        QCOMPARE_LT(std::hypot(found[1].x - 1280.2, found[1].y - 1279.7), 0.5);
+    }
+
+    void areAllKeptWhenTheyOverflowTheirList()
+    {
+        SKIP_IF_SIMULATED();
+        const Image picture = randomPicture({300, 200}, SampleType::UInt8);
+        const Step step = stepOf("features threshold=0 descriptor=none");
+        const std::vector<Keypoint> found = runOnDevice(step, picture).findings.keypoints.value();
+        QCOMPARE_GT(found.size(), picture.shape().pixels() / 80);
+        QCOMPARE_LT(worstMiss(found, runReference(step, picture).findings.keypoints.value()), 0.05);
+    }
+};
+
+OCELLUS_SUITE(features, FeaturesTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "features_test.moc"

@@ -1,0 +1,128 @@
+#include "engine/samples/scenes.h"
+#include "tests/support/harness.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+#include <QtMath>
+
+namespace ocellus::test {
+namespace {
+
+std::vector<Line> linesIn(const Image& picture, const QString& settings = {})
+{
+    return runOnDevice(stepOf("lines " + settings), picture).findings.lines.value();
+}
+
+std::vector<Segment> segmentsIn(const Image& picture, const QString& settings = {})
+{
+    return runOnDevice(stepOf("segments " + settings), picture).findings.segments.value();
+}
+
+double distanceOfEnds(const Line& line, const Segment& stroke)
+{
+    const double theta = qDegreesToRadians(line.theta);
+    const auto miss = [&](double x, double y) {
+        return std::abs(x * std::cos(theta) + y * std::sin(theta) - line.rho);
+    };
+    return std::max(miss(stroke.x1, stroke.y1), miss(stroke.x2, stroke.y2));
+}
+
+class LinesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void linesAndTheirReferenceFindEachStrokeOnce()
+    {
+        const std::vector<Segment> truth{{4, 8.3F, 70, 19.6F}, {20.4F, 22, 24.9F, 62}};
+        const Image picture = drawFibres({75, 65}, truth, 1);
+        const Step step = stepOf("lines min-score=0.25");
+        const std::vector<Line> found = runOnDevice(step, picture).findings.lines.value();
+        const std::vector<Line> expected = runReference(step, picture).findings.lines.value();
+        QCOMPARE_LT(worstMiss(found, truth, distanceOfEnds), 0.3);
+        QCOMPARE(found.size(), expected.size());
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            QCOMPARE_LT(std::abs(found[i].rho - expected[i].rho), 0.15);
+            QCOMPARE_LT(std::abs(found[i].theta - expected[i].theta), 0.15);
+            QCOMPARE_LT(std::abs(found[i].score - expected[i].score), 0.03);
+        }
+    }
+
+    void segmentsAgreeWithTheTruthAndTheReference()
+    {
+        const std::vector<Segment> truth{{5, 7, 40, 14}, {60, 18, 95, 25}};
+        const Image picture = drawFibres({101, 33}, truth, 1);
+        const Step step = stepOf("segments min-length=20 max-gap=8");
+        const std::vector<Segment> found = runOnDevice(step, picture).findings.segments.value();
+        QCOMPARE_LT(worstMiss(found, truth), 3);
+        QCOMPARE_LT(worstMiss(found, runReference(step, picture).findings.segments.value()), 1.5);
+    }
+
+    void tinyPicturesHaveNone()
+    {
+        QVERIFY(linesIn(randomPicture({1, 1}, SampleType::UInt8)).empty());
+        QVERIFY(segmentsIn(randomPicture({3, 2, 3}, SampleType::UInt8)).empty());
+    }
+
+    void everyAngleGivesOneLine()
+    {
+        SKIP_IF_SIMULATED();
+        for (const float degrees : {0.0F, 0.2F, 30.5F, 44.9F, 45.0F, 89.7F, 90.0F, 90.3F, 135.0F, 179.6F}) {
+            const float x = 140 * std::cos(qDegreesToRadians(degrees));
+            const float y = 140 * std::sin(qDegreesToRadians(degrees));
+            const std::vector<Segment> truth{{150.3F - x, 150.6F - y, 150.3F + x, 150.6F + y}};
+            const std::vector<Line> found = linesIn(drawFibres({301, 303}, truth, 1));
+            QCOMPARE_LT(worstMiss(found, truth, distanceOfEnds), 0.2);
+            QVERIFY(found[0].theta >= 0 && found[0].theta < 180);
+            QCOMPARE_LT(std::abs(found[0].score - 280 / std::hypot(301, 303)), 0.06);
+        }
+    }
+
+    void aStepBetweenTwoAreasIsALine()
+    {
+        SKIP_IF_SIMULATED();
+        const Image picture =
+            pictureOf({200, 90}, SampleType::UInt16, [](int, int y, int) { return y > 40 ? 900 : 100; });
+        QCOMPARE_LT(worstMiss(linesIn(picture), std::vector<Segment>{{0, 40.5, 199, 40.5}}, distanceOfEnds), 0.05);
+    }
+
+    void crossingStrokesGiveNoGhosts()
+    {
+        SKIP_IF_SIMULATED();
+        const std::vector<Segment> truth = scatterSegments({903, 701}, 14, 2);
+        const Image picture = drawFibres({903, 701, 3}, truth, 1);
+        const std::vector<Line> found = linesIn(picture);
+        QCOMPARE_LT(worstMiss(found, truth, distanceOfEnds), 0.5);
+        QCOMPARE_LT(worstMiss(runReference(stepOf("lines"), picture).findings.lines.value(), truth, distanceOfEnds),
+                    0.5);
+        QVERIFY(std::ranges::is_sorted(found, std::greater{}, &Line::score));
+        QVERIFY(linesIn(picture, "max=3") == std::vector(found.begin(), found.begin() + 3));
+        QCOMPARE_LT(worstMiss(segmentsIn(picture), truth), 6);
+        for (int run = 0; run < 5; ++run)
+            QVERIFY(linesIn(picture) == found);
+    }
+
+    void gapsAreBridgedUpToTheSetting()
+    {
+        SKIP_IF_SIMULATED();
+        const Image picture = drawFibres({300, 60}, std::vector<Segment>{{10, 20, 130, 26}, {160, 27.5, 290, 34}}, 1);
+        QCOMPARE(segmentsIn(picture, "max-gap=20").size(), 2U);
+        QCOMPARE(segmentsIn(picture, "max-gap=20 min-length=123").size(), 1U);
+        const std::vector<Segment> bridged = segmentsIn(picture, "max-gap=50");
+        QCOMPARE_LT(worstMiss(bridged, {{10, 20, 290, 34}}), 3);
+        QCOMPARE_LT(std::abs(bridged[0].score - 250.0 / 280), 0.03);
+    }
+
+    void noiseHasNone()
+    {
+        SKIP_IF_SIMULATED();
+        QVERIFY(linesIn(randomPicture({400, 300}, SampleType::UInt8)).empty());
+        QVERIFY(segmentsIn(randomPicture({400, 300}, SampleType::UInt8)).empty());
+    }
+};
+
+OCELLUS_SUITE(lines, LinesTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "lines_test.moc"

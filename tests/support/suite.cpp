@@ -1,0 +1,55 @@
+#include "tests/support/suite.h"
+
+#include <QApplication>
+
+#include <map>
+
+namespace ocellus::test {
+namespace {
+
+auto& suites()
+{
+    static std::map<QString, std::function<std::unique_ptr<QObject>()>> all;
+    return all;
+}
+
+} // namespace
+
+bool registerSuite(const char* name, std::function<std::unique_ptr<QObject>()> make) noexcept
+{
+    return suites().emplace(name, std::move(make)).second;
+}
+
+QString errorOf(const std::function<void()>& action)
+{
+    try {
+        action();
+    } catch (const Error& error) {
+        return QString("%1: %2").arg(static_cast<int>(error.fault())).arg(error.what());
+    }
+    return "no error";
+}
+
+} // namespace ocellus::test
+
+int main(int argc, char** argv)
+{
+    if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("ocellus-tests");
+    QStringList arguments = QApplication::arguments();
+    const QString chosen = arguments.size() > 1 ? arguments.takeAt(1) : QString();
+
+    int ran = 0;
+    int failed = 0;
+    for (const auto& [name, make] : ocellus::test::suites()) {
+        if (!chosen.isEmpty() && name != chosen)
+            continue;
+        ++ran;
+        failed += QTest::qExec(make().get(), arguments);
+    }
+    if (ran == 0)
+        qCritical("There is no suite \"%s\"", qPrintable(chosen));
+    return ran > 0 && failed == 0 ? 0 : 1;
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/core/error.h"
+
+#include <QTest>
+
+#include <functional>
+#include <memory>
+
+namespace ocellus::test {
+
+/// A program holds several suites. Its first argument names one; with none, it runs them all.
+bool registerSuite(const char* name, std::function<std::unique_ptr<QObject>()> make) noexcept;
+
+/// The Error that `action` throws, as "1: message" with its exit code in front; or "no error".
+QString errorOf(const std::function<void()>& action);
+
+} // namespace ocellus::test
+
+#define OCELLUS_SUITE(name, Class)                                                                                     \
+    [[maybe_unused]] const bool isRegistered = registerSuite(#name, [] { return std::make_unique<Class>(); })
+
+/// Shows the whole text when it fails.
+#define VERIFY_CONTAINS(text, part)                                                                                    \
+    do {                                                                                                               \
+        const QString searched = (text);                                                                               \
+        QVERIFY2(searched.contains(part), qPrintable(searched));                                                       \
+    } while (false)

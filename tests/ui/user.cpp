@@ -1,0 +1,166 @@
+#include "tests/ui/user.h"
+
+#include "ui/style/theme.h"
+
+#include <QAbstractSpinBox>
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
+#include <QMimeData>
+#include <QSlider>
+#include <QTest>
+
+namespace ocellus::test {
+namespace {
+
+void require(bool happened, const QString& what)
+{
+    if (!happened)
+        throw Error(Fault::Usage, "this never came: {}", what.toStdString());
+}
+
+} // namespace
+
+User::User()
+{
+    applyTheme(Theme::Dark);
+    window_.show();
+    require(QTest::qWaitForWindowActive(&window_), "an active window");
+}
+
+bool User::shows(const QString& text)
+{
+    return std::ranges::any_of(window_.findChildren<QLabel*>(),
+                               [&](const QLabel* label) { return label->isVisible() && label->text().contains(text); });
+}
+
+bool User::sees(const QString& text)
+{
+    return QTest::qWaitFor([&] { return shows(text); }, patience);
+}
+
+bool User::waitForResult()
+{
+    return QTest::qWaitFor([&] { return window_.engine().preview() && window_.engine().isUpToDate(); }, patience);
+}
+
+void User::drop(const std::string& path)
+{
+    // Sent to the window as a whole, so that Qt has to find who takes it. This spot is over the pipeline.
+    const QPoint place(60, 160);
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+    QDragEnterEvent enter(place, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent release(place, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window_.windowHandle(), &enter);
+    QApplication::sendEvent(window_.windowHandle(), &release);
+}
+
+void User::click(const QString& button)
+{
+    QTest::mouseClick(&find<QAbstractButton>(button), Qt::LeftButton);
+}
+
+void User::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
+{
+    window_.activateWindow();
+    require(QTest::qWaitFor([&] { return QApplication::activeWindow() == &window_; }), "an active window");
+    QTest::keyClick(&window_, key, modifiers);
+}
+
+void User::type(const QString& field, const QString& text)
+{
+    auto& box = find<QAbstractSpinBox>(field);
+    QTest::keyClick(&box, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(&box, text);
+    QTest::keyClick(&box, Qt::Key_Return);
+}
+
+void User::choose(const QString& box, const QString& item)
+{
+    auto& list = find<QComboBox>(box);
+    const int wanted = list.findText(item, Qt::MatchStartsWith);
+    require(wanted >= 0, item);
+    while (list.currentIndex() != wanted)
+        QTest::keyClick(&list, list.currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
+}
+
+void User::pickFromMenu(const QString& button, const QString& item)
+{
+    // A button's menu runs its own event loop, so the second click has to be arranged beforehand.
+    bool picked = false;
+    QTimer watcher;
+    QObject::connect(&watcher, &QTimer::timeout, [&] {
+        auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        if (!menu)
+            return;
+        for (QAction* action : menu->actions()) {
+            if (action->text() == item && !std::exchange(picked, true))
+                QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+        }
+        menu->close();
+    });
+    watcher.start(10);
+    click(button);
+    require(picked, item);
+}
+
+void User::addStep(const QString& label)
+{
+    pickFromMenu("Add a step", label);
+}
+
+void User::hover(QWidget& widget, QPoint place)
+{
+    QTest::mouseMove(window_.windowHandle(), widget.mapTo(&window_, place));
+}
+
+void User::scroll(QWidget& widget, QPoint place, int notches)
+{
+    hover(widget, place);
+    QWheelEvent turn(place, widget.mapToGlobal(place), {}, {0, notches * QWheelEvent::DefaultDeltasPerStep}, {}, {},
+                     Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&widget, &turn);
+}
+
+void User::drag(QWidget& widget, QPoint from, QPoint to)
+{
+    dragged_ = &widget;
+    dragEnd_ = to;
+    QTest::mousePress(&widget, Qt::LeftButton, {}, from);
+    constexpr int moves = 4;
+    for (int move = 1; move <= moves; ++move)
+        QTest::mouseMove(&widget, from + (to - from) * move / moves);
+}
+
+void User::dragSlider(const QString& name, double share)
+{
+    auto& slider = find<QSlider>(name);
+    constexpr int handleWidth = 14;
+    const auto placeOf = [&](double along) {
+        return QPoint(handleWidth / 2 + qRound(along * (slider.width() - handleWidth)), slider.height() / 2);
+    };
+    drag(slider, placeOf(1.0 * slider.value() / slider.maximum()), placeOf(share));
+}
+
+void User::letGo()
+{
+    QTest::mouseRelease(dragged_, Qt::LeftButton, {}, dragEnd_);
+}
+
+void User::exportAs(const QString& what, const std::string& path)
+{
+    press(Qt::Key_E, Qt::ControlModifier);
+    choose("What", what);
+    auto& file = find<QLineEdit>("File");
+    QTest::keyClick(&file, Qt::Key_A, Qt::ControlModifier);
+    // As text and not as keys, which QTest can only make for ASCII.
+    QKeyEvent typing(QEvent::KeyPress, Qt::Key_unknown, {}, QString::fromStdString(path));
+    QApplication::sendEvent(&file, &typing);
+    QTest::keyClick(&file, Qt::Key_Return);
+    require(sees("Exported " + QString::fromStdString(path)), "the end of the export");
+}
+
+} // namespace ocellus::test

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "ui/shell/main_window.h"
+
+#include <QAbstractButton>
+#include <QCoreApplication>
+
+namespace ocellus::test {
+
+/// In milliseconds. Long, since a first result waits for kernels to compile.
+constexpr int patience = 60'000;
+
+/// Works the real window with mouse, key and drop events, and finds controls by the names that a person or a screen
+/// reader would. A control that is not there is an exception, which fails the test.
+class User {
+public:
+    User();
+
+    MainWindow& window() { return window_; }
+
+    template <typename Control>
+    Control& find(const QString& name)
+    {
+        QCoreApplication::processEvents();
+        for (Control* control : window_.findChildren<Control*>()) {
+            const auto* button = qobject_cast<QAbstractButton*>(control);
+            if (control->isVisible() &&
+                (control->accessibleName() == name || (button && button->text().remove('&') == name)))
+                return *control;
+        }
+        throw Error(Fault::Usage, "nothing called \"{}\" is on the screen", name.toStdString());
+    }
+
+    /// Whether a label has this in its text: now, or after waiting.
+    bool shows(const QString& text);
+    bool sees(const QString& text);
+
+    /// Until the picture answers to the latest change.
+    bool waitForResult();
+
+    void drop(const std::string& path);
+    void click(const QString& button);
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void type(const QString& field, const QString& text);
+    void choose(const QString& box, const QString& item);
+    void pickFromMenu(const QString& button, const QString& item);
+    void addStep(const QString& label);
+    void hover(QWidget& widget, QPoint place);
+    void scroll(QWidget& widget, QPoint place, int notches);
+
+    /// The button stays down until letGo().
+    void drag(QWidget& widget, QPoint from, QPoint to);
+    void dragSlider(const QString& name, double share);
+    void letGo();
+
+    /// Goes through the dialog, and waits until the window says that it is done.
+    void exportAs(const QString& what, const std::string& path);
+
+private:
+    MainWindow window_;
+    QWidget* dragged_ = nullptr;
+    QPoint dragEnd_;
+};
+
+} // namespace ocellus::test

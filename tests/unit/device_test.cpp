@@ -1,0 +1,83 @@
+#include "engine/cl/device_info.h"
+#include "engine/cl/event.h"
+#include "engine/cl/recycler.h"
+#include "tests/support/suite.h"
+
+namespace ocellus::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::vector<DeviceInfo> threeDevices()
+{
+    return {{.index = 0, .type = DeviceType::Cpu, .name = "Big CPU", .computeUnits = 128, .clockMegahertz = 4000},
+            {.index = 1,
+             .type = DeviceType::Gpu,
+             .name = "Built-in 770",
+             .sharesHostMemory = true,
+             .computeUnits = 96,
+             .clockMegahertz = 1500},
+            {.index = 2, .type = DeviceType::Gpu, .name = "Card 4090", .computeUnits = 20, .clockMegahertz = 1500}};
+}
+
+class DeviceTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void isChosenBySpec()
+    {
+        for (const auto& [spec, index] :
+             {std::pair("auto", 2), {"GPU", 2}, {"cpu", 0}, {"1", 1}, {"built", 1}, {"4090", 2}})
+            QCOMPARE(chooseDevice(threeDevices(), spec).index, index);
+    }
+
+    void isNeverReplacedByAnother()
+    {
+        const std::vector<DeviceInfo> onlyCpu{threeDevices().front()};
+        QCOMPARE(chooseDevice(onlyCpu, "auto").index, 0);
+        VERIFY_CONTAINS(errorOf([&] { chooseDevice(onlyCpu, "gpu"); }), "3: No OpenCL device answers to \"gpu\"");
+        VERIFY_CONTAINS(errorOf([] { chooseDevice(threeDevices(), "7"); }), "3: No OpenCL device");
+        VERIFY_CONTAINS(errorOf([] { chooseDevice({}, "auto"); }), "pocl-opencl-icd");
+    }
+
+    void itsTimesMoveToTheHostsClock()
+    {
+        // The host read its clock 7 µs before the first command was queued, and 2 µs before the second.
+        const Clock::time_point host = Clock::now();
+        const std::array<TimedCommand, 2> commands{{{{.start = host}, {9'007'000, 9'010'000, 9'040'000}},
+                                                    {{.start = host + 20us}, {9'022'000, 9'040'000, 9'100'000}}}};
+        const std::vector<Span> spans = onHostClock(commands, host + 200us);
+        QVERIFY(!spans[0].estimated && spans[0].start == host + 8us && spans[0].duration() == 30us);
+        QVERIFY(spans[1].start == spans[0].end && spans[1].duration() == 60us);
+    }
+
+    void itsNonsenseTimesAreMarked()
+    {
+        const Clock::time_point host = Clock::now();
+        for (const DeviceTimes times : {DeviceTimes{0, 2, 3}, {5000, 9000, 8000}, {5000, 6000, 9'000'000'000}}) {
+            const Span span = onHostClock(std::array{TimedCommand{{.start = host}, times}}, host + 1ms).front();
+            QVERIFY(span.estimated && span.start == host && span.end == host + 1ms);
+        }
+    }
+
+    void itsMemoryIsReusedOnlyOnceReturned()
+    {
+        int made = 0;
+        const auto pool =
+            std::make_shared<Recycler<int>>([&](std::size_t) { return std::make_unique<int>(++made); }, 100);
+        std::shared_ptr<int> first = pool->lend(60);
+        QCOMPARE(*pool->lend(60), 2);
+        first.reset();
+        QCOMPARE(*pool->lend(60), 1);
+        QCOMPARE(pool->heldBytes(), 120U);
+        QCOMPARE(*pool->lend(10), 3);
+        QCOMPARE(pool->heldBytes(), 70U);
+    }
+};
+
+OCELLUS_SUITE(device, DeviceTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "device_test.moc"

@@ -1,0 +1,106 @@
+#include "engine/document/pipeline_file.h"
+#include "tests/support/files.h"
+#include "tests/support/harness.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <QJsonDocument>
+
+namespace ocellus::test {
+namespace {
+
+QString errorInStep(const QString& words)
+{
+    return errorOf([&] { stepOf(words); });
+}
+
+QString errorInFile(const std::string& text)
+{
+    return errorOf([&] { parsePipeline(catalogue(), text, "p.json"); });
+}
+
+std::string withSteps(const std::string& steps)
+{
+    return R"({"format": "ocellus-pipeline", "version": 1, "steps": [)" + steps + "]}";
+}
+
+class PipelineTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void everyDefaultIsWithinItsOwnRange()
+    {
+        for (const OperationInfo* operation : catalogue()) {
+            for (const Setting& setting : operation->settings) {
+                QCOMPARE(errorOf([&] { setting.check(setting.fallback); }), "no error");
+                QVERIFY(!setting.label.empty() && !setting.help.empty());
+            }
+        }
+    }
+
+    void wrongStepsAreRefusedByName()
+    {
+        VERIFY_CONTAINS(errorInStep("cirlces"), "2: there is no operation \"cirlces\". Did you mean \"circles\"?");
+        VERIFY_CONTAINS(errorInStep("gaussian sigm=2"), "Did you mean \"sigma\"?");
+        VERIFY_CONTAINS(errorInStep("gaussian sigma=-1"), "sigma must be a number from 0.1 to 200 px");
+        VERIFY_CONTAINS(errorInStep("gaussian sigma=nan"), "sigma must be");
+        VERIFY_CONTAINS(errorInStep("gaussian sigma="), "sigma must be");
+        VERIFY_CONTAINS(errorInStep("gaussian sigma=1 sigma=2"), "sigma is given twice");
+        VERIFY_CONTAINS(errorInStep("gaussian border=miror"), "Did you mean \"mirror\"?");
+        VERIFY_CONTAINS(errorInStep("gaussian photo.png"), "Inputs go before");
+        VERIFY_CONTAINS(errorInStep("lines max=2.5"), "max must be a whole number");
+        VERIFY_CONTAINS(errorInStep("features max=1,000"), "could mean two numbers");
+        VERIFY_CONTAINS(errorInStep("circles min-radius=50 max-radius=10"), "min-radius (50) must not be above");
+    }
+
+    void settingsAreReadAsPeopleTypeThem()
+    {
+        QVERIFY(stepOf("gaussian sigma=1,5 border=Wrap") == stepOf("gaussian sigma=1.5 border=wrap"));
+        QVERIFY(stepOf("canny low=auto") == stepOf("canny"));
+        QVERIFY(stepOf("convolve normalise=yes") == stepOf("convolve normalise=true"));
+    }
+
+    void version1OpensWhole()
+    {
+        const QString path = OCELLUS_SOURCE_DIR "/tests/formats/pipeline-1.json";
+        const Pipeline pipeline = loadPipeline(catalogue(), path.toStdString());
+        QCOMPARE(pipeline.size(), 10U);
+        QVERIFY(pipeline[0] == stepOf("gaussian sigma=1.5 border=mirror"));
+        QCOMPARE(QJsonDocument::fromJson(formatPipeline(pipeline, path.toStdString()).c_str()),
+                 QJsonDocument::fromJson(readFile(path)));
+    }
+
+    void pathsFollowTheFileWhenItsFolderMoves()
+    {
+        const Scratch scratch;
+        QVERIFY(QDir(scratch.folder()).mkdir("old"));
+        Step step = stepOf("convolve");
+        const Setting& weights = step.operation->setting("weights");
+        step.settings.set(weights, FileName{scratch.write("old/1 2.csv", "1 2")});
+        savePipeline({step}, scratch.path("old/p.json"));
+        QVERIFY(QDir(scratch.folder()).rename("old", "new"));
+        const Pipeline moved = loadPipeline(catalogue(), scratch.path("new/p.json"));
+        QCOMPARE(formatValue(moved.at(0).settings.valueOf(weights)), scratch.path("new/1 2.csv"));
+    }
+
+    void wrongFilesAreRefusedByCause()
+    {
+        VERIFY_CONTAINS(errorInFile("{\n\"format\": oops}"), "2: line 2");
+        VERIFY_CONTAINS(errorInFile("[]"), "needs \"format\"");
+        VERIFY_CONTAINS(errorInFile(R"({"format": "ocellus-pipeline", "version": 2, "steps": []})"),
+                        "version 2 of ocellus-pipeline");
+        VERIFY_CONTAINS(errorInFile(withSteps(R"({"op": "lines"}, {"op": "gaussian", "sigma": true})")),
+                        "step 2: sigma must be");
+        VERIFY_CONTAINS(errorInFile(withSteps(R"({"op": "gaussian", "sigma": 1, "sigma": 2})")),
+                        "\"sigma\" is given twice");
+        VERIFY_CONTAINS(errorInFile(withSteps("3")), "step 1: it needs an \"op\"");
+        VERIFY_CONTAINS(errorInFile(std::string(100000, '[')), "nested");
+    }
+};
+
+OCELLUS_SUITE(pipeline, PipelineTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "pipeline_test.moc"

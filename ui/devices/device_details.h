@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/workspace/engine_bridge.h"
+
+#include <QScrollArea>
+
+namespace ocellus {
+
+/// Every device with its driver and its limits.
+class DeviceDetails : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit DeviceDetails(EngineBridge& engine);
+
+private:
+    QWidget* makeCard(const DeviceInfo& device);
+
+    EngineBridge& engine_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,150 @@
+#include "ui/pipeline/number_editor.h"
+
+#include "ui/style/slider.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QDoubleSpinBox>
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QToolButton>
+#include <QWheelEvent>
+
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+constexpr int mostPositions = 200;
+
+/// Shows no trailing zeros, and takes a decimal point or a comma.
+class NumberField : public QDoubleSpinBox {
+public:
+    NumberField()
+    {
+        setFocusPolicy(Qt::StrongFocus);
+        lineEdit()->setAcceptDrops(false); // A file dropped here is meant for the window.
+    }
+
+    QString textFromValue(double value) const override { return QString::number(value, 'g', 10); }
+    double valueFromText(const QString& text) const override { return bare(text).toDouble(); }
+
+    QValidator::State validate(QString& text, int& /*position*/) const override
+    {
+        bool isNumber = false;
+        const double value = bare(text).toDouble(&isNumber);
+        return isNumber && value >= minimum() && value <= maximum() ? QValidator::Acceptable : QValidator::Intermediate;
+    }
+
+    /// A number past a limit becomes that limit.
+    void fixup(QString& text) const override
+    {
+        bool isNumber = false;
+        const double value = bare(text).toDouble(&isNumber);
+        if (isNumber && std::isfinite(value))
+            text = textFromValue(std::clamp(value, minimum(), maximum())) + suffix();
+    }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override
+    {
+        if (hasFocus())
+            QDoubleSpinBox::wheelEvent(event);
+        else
+            event->ignore();
+    }
+
+private:
+    QString bare(QString text) const { return text.remove(suffix().trimmed()).replace(',', '.').trimmed(); }
+};
+
+double typicalOf(const Setting& setting)
+{
+    const auto* fallback = std::get_if<double>(&setting.fallback);
+    return fallback ? *fallback : setting.typical;
+}
+
+} // namespace
+
+NumberEditor::NumberEditor(const Setting& number)
+    : SettingEditor(number), typical_(typicalOf(number)), top_(number.range.most), field_(new NumberField),
+      slider_(new Slider)
+{
+    // A range that dwarfs the typical value gets a slider that gives small values their share of the room.
+    const double least = number.range.least;
+    const bool isWide = typical_ > 0 && top_ > 8 * typical_;
+    top_ = isWide ? std::min(top_, 2000 * typical_) : top_;
+    knee_ = isWide ? typical_ / 4 : 1000 * (top_ - least);
+    const bool isWhole = number.kind == Setting::Kind::Integer;
+    slider_->setRange(0, isWhole && !isWide ? std::min(mostPositions, static_cast<int>(top_ - least)) : mostPositions);
+
+    field_->setDecimals(isWhole ? 0 : 8);
+    field_->setRange(least, number.range.most);
+    field_->setSingleStep(
+        isWhole || typical_ >= 4 || typical_ == 0 ? 1 : std::pow(10, std::floor(std::log10(typical_)) - 1));
+    field_->setSuffix((number.unit.size() > 1 && number.unit != "°" ? " " : "") + toQt(number.unit));
+    field_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    field_->setKeyboardTracking(false);
+    field_->setAlignment(Qt::AlignRight);
+    field_->setFixedWidth(76);
+    for (QWidget* control : std::initializer_list<QWidget*>{field_, slider_})
+        control->setAccessibleName(toQt(number.label));
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(2);
+    layout->setColumnStretch(0, 1);
+    layout->addWidget(makeLabel(toQt(number.label)), 0, 0);
+    layout->addWidget(field_, 0, 2);
+    layout->addWidget(slider_, 1, 0, 1, 3);
+    if (number.kind == Setting::Kind::Automatic) {
+        automatic_ = new QToolButton;
+        automatic_->setText(tr("Auto"));
+        automatic_->setCheckable(true);
+        automatic_->setFixedHeight(field_->sizeHint().height());
+        layout->addWidget(automatic_, 0, 1);
+        connect(automatic_, &QToolButton::clicked, this,
+                [this](bool on) { Q_EMIT edited(on ? Value() : field_->value()); });
+    }
+    field_->setValue(typical_);
+    connect(field_, &QDoubleSpinBox::valueChanged, this, [this](double value) { Q_EMIT edited(value); });
+    connect(slider_, &QSlider::valueChanged, this, [this](int position) { Q_EMIT edited(valueAt(position)); });
+}
+
+void NumberEditor::load(const Settings& settings)
+{
+    const QSignalBlocker quietField(field_);
+    const QSignalBlocker quietSlider(slider_);
+    const auto* value = std::get_if<double>(&settings.valueOf(setting()));
+    if (value)
+        field_->setValue(*value);
+    if (valueAt(slider_->value()) != field_->value())
+        slider_->setValue(positionOf(field_->value()));
+    if (!automatic_)
+        return;
+    automatic_->setChecked(!value);
+    field_->setVisible(value != nullptr);
+    if (slider_->property("automatic") != QVariant(!value)) {
+        slider_->setProperty("automatic", !value);
+        restyle(*slider_);
+    }
+}
+
+double NumberEditor::valueAt(int position) const
+{
+    const Range range = setting().range;
+    const double exact =
+        range.least + knee_ * std::expm1(std::log1p((top_ - range.least) / knee_) * position / slider_->maximum());
+    // Two digits are as fine as a hand can set, and read better than more.
+    const double rounded = QString::number(exact, 'g', std::abs(exact) >= 100 && top_ < 1000 ? 3 : 2).toDouble();
+    return std::clamp(setting().kind == Setting::Kind::Integer ? std::round(rounded) : rounded, range.least,
+                      range.most);
+}
+
+int NumberEditor::positionOf(double value) const
+{
+    const double least = setting().range.least;
+    return qRound(slider_->maximum() * std::log1p((value - least) / knee_) / std::log1p((top_ - least) / knee_));
+}
+
+} // namespace ocellus

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/pipeline/setting_editor.h"
+
+class QDoubleSpinBox;
+class QSlider;
+class QToolButton;
+
+namespace ocellus {
+
+/// A field and a slider for one number. An automatic setting also has a button to hand it back.
+class NumberEditor : public SettingEditor {
+    Q_OBJECT
+
+public:
+    explicit NumberEditor(const Setting& number);
+
+    void load(const Settings& settings) override;
+
+private:
+    double valueAt(int position) const;
+    int positionOf(double value) const;
+
+    double typical_;
+    double top_;  ///< Of the slider; the field goes on to the setting's own limit
+    double knee_; ///< The slider is linear below this, and logarithmic above
+    QDoubleSpinBox* field_;
+    QSlider* slider_;
+    QToolButton* automatic_ = nullptr;
+};
+
+} // namespace ocellus

@@ -1,0 +1,138 @@
+#include "ui/pipeline/setting_editor.h"
+
+#include "ui/pipeline/number_editor.h"
+#include "ui/pipeline/weights_dialog.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QMenu>
+#include <QPushButton>
+
+namespace ocellus {
+namespace {
+
+constexpr int fieldWidth = 124;
+
+void layOutRow(SettingEditor& editor, QWidget* control)
+{
+    auto* layout = new QHBoxLayout(&editor);
+    layout->setContentsMargins({});
+    layout->addWidget(makeLabel(toQt(editor.setting().label)), 1);
+    layout->addWidget(control);
+    control->setAccessibleName(toQt(editor.setting().label));
+}
+
+class FlagEditor : public SettingEditor {
+public:
+    explicit FlagEditor(const Setting& flag) : SettingEditor(flag), box_(new QCheckBox)
+    {
+        layOutRow(*this, box_);
+        connect(box_, &QCheckBox::clicked, this, [this](bool on) { Q_EMIT edited(on); });
+    }
+
+    void load(const Settings& settings) override { box_->setChecked(std::get<bool>(settings.valueOf(setting()))); }
+
+private:
+    QCheckBox* box_;
+};
+
+class ChoiceEditor : public SettingEditor {
+public:
+    explicit ChoiceEditor(const Setting& choice) : SettingEditor(choice), box_(new QComboBox)
+    {
+        for (const std::string_view option : choice.options) {
+            const QString words = toQt(option).replace('-', ' ');
+            box_->addItem(words.left(1).toUpper() + words.mid(1), toQt(option));
+        }
+        box_->setFixedWidth(fieldWidth);
+        layOutRow(*this, box_);
+        connect(box_, &QComboBox::activated, this,
+                [this](int index) { Q_EMIT edited(std::string(setting().options[index])); });
+    }
+
+    void load(const Settings& settings) override
+    {
+        box_->setCurrentIndex(box_->findData(toQt(std::get<std::string>(settings.valueOf(setting())))));
+    }
+
+private:
+    QComboBox* box_;
+};
+
+class TableEditor : public SettingEditor {
+public:
+    explicit TableEditor(const Setting& table) : SettingEditor(table), button_(new QPushButton)
+    {
+        auto* menu = new QMenu(this);
+        menu->addAction(tr("Type in a grid…"), this, [this] { openGrid(); });
+        menu->addAction(tr("Read from a file…"), this, [this] { chooseFile(); });
+        menu->addAction(tr("Use the preset"), this, [this] { Q_EMIT edited({}); });
+        button_->setMenu(menu);
+        button_->setFixedWidth(fieldWidth);
+        setRole(*button_, Role::Field);
+        layOutRow(*this, button_);
+    }
+
+    void load(const Settings& settings) override
+    {
+        settings_ = settings;
+        const Value& value = settings.valueOf(setting());
+        QString text = tr("The preset's");
+        if (const auto* matrix = std::get_if<Matrix>(&value))
+            text = tr("Typed, %1×%2").arg(matrix->columns).arg(matrix->rows);
+        if (const auto* file = std::get_if<FileName>(&value))
+            text = QFileInfo(toQt(file->path)).fileName();
+        constexpr int padding = 32;
+        button_->setText(fontMetrics().elidedText(text, Qt::ElideMiddle, fieldWidth - padding).replace('&', "&&"));
+    }
+
+private:
+    void openGrid()
+    {
+        auto* dialog = new WeightsDialog(setting().start(settings_), this);
+        connect(dialog, &WeightsDialog::weightsChanged, this,
+                [this](const Matrix& weights) { Q_EMIT edited(weights); });
+        connect(dialog, &QDialog::rejected, this,
+                [this, before = settings_.valueOf(setting())] { Q_EMIT edited(before); });
+        dialog->open();
+    }
+
+    void chooseFile()
+    {
+        const QString path = QFileDialog::getOpenFileName(
+            this, tr("Read weights"), {}, tr("Tables of numbers (*.csv *.tsv *.txt *.npy);;All files (*)"));
+        if (!path.isEmpty())
+            Q_EMIT edited(FileName{path.toStdString()});
+    }
+
+    QPushButton* button_;
+    Settings settings_;
+};
+
+} // namespace
+
+SettingEditor::SettingEditor(const Setting& setting) : setting_(setting)
+{
+    setObjectName(toQt(setting.name));
+    setToolTip(toQt(setting.help));
+}
+
+SettingEditor* SettingEditor::create(const Setting& setting)
+{
+    switch (setting.kind) {
+    case Setting::Kind::Flag:
+        return new FlagEditor(setting);
+    case Setting::Kind::Choice:
+        return new ChoiceEditor(setting);
+    case Setting::Kind::Table:
+        return new TableEditor(setting);
+    default:
+        return new NumberEditor(setting);
+    }
+}
+
+} // namespace ocellus

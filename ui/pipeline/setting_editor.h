@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/core/settings.h"
+
+#include <QWidget>
+
+namespace ocellus {
+
+/// One row of a form.
+class SettingEditor : public QWidget {
+    Q_OBJECT
+
+public:
+    /// The editor that suits the declaration, which must outlive it.
+    static SettingEditor* create(const Setting& setting);
+
+    /// Shows the setting's value among these, and emits nothing.
+    virtual void load(const Settings& settings) = 0;
+
+    const Setting& setting() const { return setting_; }
+
+Q_SIGNALS:
+    void edited(const ocellus::Value& value);
+
+protected:
+    explicit SettingEditor(const Setting& setting);
+
+private:
+    const Setting& setting_;
+};
+
+} // namespace ocellus

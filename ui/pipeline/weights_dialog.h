@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/core/matrix.h"
+
+#include <QDialog>
+
+class QLabel;
+class QSpinBox;
+
+namespace ocellus {
+
+class WeightsModel;
+
+/// A grid to type or paste weights into. Each change is reported at once, so the picture follows. It deletes itself.
+class WeightsDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    WeightsDialog(const Matrix& start, QWidget* parent);
+
+Q_SIGNALS:
+    void weightsChanged(const ocellus::Matrix& weights);
+
+private:
+    void paste();
+    void describe();
+
+    WeightsModel* model_;
+    QSpinBox* columns_;
+    QSpinBox* rows_;
+    QLabel* remark_;
+};
+
+} // namespace ocellus

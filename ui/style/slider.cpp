@@ -1,0 +1,36 @@
+#include "ui/style/slider.h"
+
+#include <QMouseEvent>
+#include <QStyleOptionSlider>
+
+namespace ocellus {
+
+Slider::Slider() : QSlider(Qt::Horizontal)
+{
+    setFocusPolicy(Qt::StrongFocus);
+}
+
+void Slider::mousePressEvent(QMouseEvent* event)
+{
+    // Qt's styles keep the jump for the middle button.
+    QMouseEvent jump(event->type(), event->position(), event->globalPosition(), Qt::MiddleButton, Qt::MiddleButton,
+                     event->modifiers());
+    const bool onHandle = [&] {
+        QStyleOptionSlider option;
+        initStyleOption(&option);
+        return style()
+            ->subControlRect(QStyle::CC_Slider, &option, QStyle::SC_SliderHandle, this)
+            .contains(event->pos());
+    }();
+    QSlider::mousePressEvent(event->button() == Qt::LeftButton && !onHandle ? &jump : event);
+}
+
+void Slider::wheelEvent(QWheelEvent* event)
+{
+    if (hasFocus())
+        QSlider::wheelEvent(event);
+    else
+        event->ignore();
+}
+
+} // namespace ocellus

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QLabel>
+
+class QToolButton;
+
+namespace ocellus {
+
+/// What a widget is for, which resources/style.qss turns into a look.
+enum class Role { Plain, Dim, Heading, Title, Problem, Card, Canvas, Field, Notice, Alert };
+
+void setRole(QWidget& widget, Role role);
+
+/// Makes the style sheet look at the widget's properties again.
+void restyle(QWidget& widget);
+
+/// A label that never takes its text for HTML, as a plain QLabel would with a file's name.
+QLabel* makeLabel(const QString& text = {}, Role role = Role::Plain);
+
+/// The same, wrapped over as many lines as it needs.
+QLabel* makeParagraph(const QString& text = {}, Role role = Role::Plain);
+
+/// `purpose` is its tooltip and its accessible name.
+QToolButton* makeIconButton(const QString& icon, const QString& purpose);
+
+/// Tooltips are always taken for HTML if they look like it.
+QString plainToolTip(const QString& text);
+
+/// To three digits in the unit that suits, as in "41 µs".
+QString describeDuration(double milliseconds);
+
+} // namespace ocellus

@@ -1,0 +1,195 @@
+#include "ui/viewer/image_view.h"
+
+#include "ui/style/theme.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <cmath>
+
+namespace ocellus {
+
+ImageView::ImageView()
+{
+    setAccessibleName(tr("Picture"));
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+    setMinimumSize(240, 160);
+    setCursor(Qt::CrossCursor);
+}
+
+void ImageView::setPreview(SharedPreview preview)
+{
+    preview_ = std::move(preview);
+    const Shape shape = preview_ ? preview_->picture.shape() : placement_.shape;
+    if (shape.width != placement_.shape.width || shape.height != placement_.shape.height) {
+        placement_.shape = shape;
+        fit();
+    }
+    updateReadout();
+    update();
+}
+
+void ImageView::setPlaceholder(const QString& text)
+{
+    placeholder_ = text;
+    update();
+}
+
+void ImageView::setHighlight(const Findings& findings)
+{
+    highlight_ = findings;
+    update();
+}
+
+void ImageView::setShowsFindings(bool shows)
+{
+    showsFindings_ = shows;
+    update();
+}
+
+double ImageView::fittingZoom() const
+{
+    constexpr double margins = 24;
+    return std::min((width() - margins) / placement_.shape.width, (height() - margins) / placement_.shape.height);
+}
+
+void ImageView::fit()
+{
+    if (placement_.shape.pixels() == 0)
+        return;
+    zoomAbout({}, fittingZoom());
+    moveTo(QRectF(rect()).center() - QRectF({}, placement_.area().size()).center());
+    staysFitted_ = true;
+}
+
+void ImageView::zoomBy(double factor)
+{
+    zoomAbout(QRectF(rect()).center(), placement_.zoom * factor);
+}
+
+void ImageView::showActualSize()
+{
+    zoomAbout(QRectF(rect()).center(), 1 / devicePixelRatioF());
+}
+
+void ImageView::zoomAbout(QPointF anchor, double zoom)
+{
+    if (placement_.shape.pixels() == 0)
+        return;
+    constexpr double closest = 128;
+    const double before = placement_.zoom;
+    placement_.zoom = std::clamp(zoom, std::min(fittingZoom(), 1.0) / 4, closest);
+    moveTo(anchor + (placement_.origin - anchor) * placement_.zoom / before);
+    Q_EMIT zoomChanged(placement_.zoom * devicePixelRatioF());
+}
+
+void ImageView::moveTo(QPointF origin)
+{
+    // Some of the picture always stays in view, so that it cannot be lost.
+    const QSizeF size = placement_.area().size();
+    const auto keptInView = [](double start, double length, double room) {
+        const double kept = std::min(length, 48.0);
+        return std::clamp(start, kept - length, room - kept);
+    };
+    placement_.origin = {keptInView(origin.x(), size.width(), width()),
+                         keptInView(origin.y(), size.height(), height())};
+    staysFitted_ = false;
+    updateReadout();
+    update();
+}
+
+void ImageView::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.fillRect(rect(), colours().canvas);
+    if (!preview_) {
+        painter.setPen(colours().dim);
+        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
+        return;
+    }
+    paintPicture(painter);
+    if (showsFindings_)
+        paintFindings(painter, preview_->findings, placement_, rect());
+    paintFindings(painter, highlight_, placement_, rect(), {.width = 5, .colour = Qt::black});
+    paintFindings(painter, highlight_, placement_, rect(), {.width = 2.5, .colour = Qt::white});
+}
+
+void ImageView::paintPicture(QPainter& painter) const
+{
+    const double zoom = placement_.zoom * devicePixelRatioF();
+    const int halvings =
+        std::clamp(static_cast<int>(-std::log2(zoom)), 0, static_cast<int>(preview_->levels.size()) - 1);
+    const QImage& level = preview_->levels[halvings];
+
+    // Only the visible part is drawn, and close up its pixels show as squares.
+    const QRectF area = placement_.area();
+    const QTransform toView(area.width() / level.width(), 0, 0, area.height() / level.height(), area.x(), area.y());
+    const QRect visible = toView.inverted().mapRect(QRectF(rect())).toAlignedRect() & level.rect();
+    constexpr double sharpFrom = 2;
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom < sharpFrom && zoom != 1);
+    painter.drawImage(toView.mapRect(QRectF(visible)), level, visible);
+}
+
+void ImageView::resizeEvent(QResizeEvent* /*event*/)
+{
+    if (staysFitted_)
+        fit();
+}
+
+void ImageView::wheelEvent(QWheelEvent* event)
+{
+    constexpr double anglePerDoubling = 4 * QWheelEvent::DefaultDeltasPerStep;
+    zoomAbout(event->position(), placement_.zoom * std::exp2(event->angleDelta().y() / anglePerDoubling));
+}
+
+void ImageView::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() == Qt::RightButton)
+        return;
+    grip_ = event->position() - placement_.origin;
+    setCursor(Qt::ClosedHandCursor);
+}
+
+void ImageView::mouseMoveEvent(QMouseEvent* event)
+{
+    cursor_ = event->position();
+    if (grip_)
+        moveTo(*cursor_ - *grip_);
+    updateReadout();
+}
+
+void ImageView::mouseReleaseEvent(QMouseEvent* /*event*/)
+{
+    grip_.reset();
+    setCursor(Qt::CrossCursor);
+}
+
+void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+{
+    fit();
+}
+
+void ImageView::leaveEvent(QEvent* /*event*/)
+{
+    cursor_.reset();
+    updateReadout();
+}
+
+void ImageView::updateReadout()
+{
+    const QPointF place = (cursor_.value_or(QPointF()) - placement_.origin) / placement_.zoom;
+    const QPoint pixel(static_cast<int>(std::floor(place.x())), static_cast<int>(std::floor(place.y())));
+    if (!preview_ || !cursor_ || !preview_->levels.front().rect().contains(pixel)) {
+        Q_EMIT readoutChanged({});
+        return;
+    }
+    QStringList values;
+    for (int channel = 0; channel < preview_->picture.shape().channels; ++channel)
+        values << QString::number(preview_->picture.at(pixel.x(), pixel.y(), channel));
+    const QString name = values.size() == 1 ? tr("value") : tr("RGB");
+    Q_EMIT readoutChanged(tr("x %1   y %2   %3 %4").arg(pixel.x()).arg(pixel.y()).arg(name, values.join(", ")));
+}
+
+} // namespace ocellus

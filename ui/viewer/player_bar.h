@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/workspace/playback.h"
+
+#include <QWidget>
+
+class QLabel;
+class QSlider;
+
+namespace ocellus {
+
+/// Play, pause, step and scrub. It shows only for a source with several frames.
+class PlayerBar : public QWidget {
+    Q_OBJECT
+
+public:
+    PlayerBar(Workspace& workspace, EngineBridge& engine, Playback& playback);
+
+private:
+    void refresh();
+
+    Workspace& workspace_;
+    EngineBridge& engine_;
+    QSlider* scrubber_;
+    QLabel* position_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,71 @@
+#include "ui/viewer/welcome.h"
+
+#include "engine/annotate/display.h"
+#include "engine/samples/samples.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBoxLayout>
+#include <QToolButton>
+
+namespace ocellus {
+namespace {
+
+constexpr QSize thumbnailSize(120, 75);
+
+QIcon iconOf(const QImage& thumbnail)
+{
+    return {QPixmap::fromImage(thumbnail)};
+}
+
+} // namespace
+
+Welcome::Welcome(Workspace& workspace)
+{
+    setRole(*this, Role::Canvas);
+    QImage blank(thumbnailSize, QImage::Format_ARGB32);
+    blank.fill(Qt::transparent);
+
+    auto* row = new QHBoxLayout;
+    row->setSpacing(10);
+    row->addStretch();
+    for (const Sample& sample : samples()) {
+        auto* card = cards_.emplace_back(new QToolButton);
+        setRole(*card, Role::Card);
+        card->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+        card->setIconSize(thumbnailSize);
+        card->setIcon(iconOf(blank));
+        card->setText(toQt(sample.summary));
+        card->setAccessibleName(toQt(sample.title));
+        connect(card, &QToolButton::clicked, &workspace, [&workspace, &sample] { workspace.openSample(sample); });
+        row->addWidget(card);
+    }
+    row->addStretch();
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addStretch();
+    layout->addWidget(makeLabel(tr("Drop a picture, a video or a folder"), Role::Title), 0, Qt::AlignHCenter);
+    layout->addWidget(makeLabel(tr("PNG, JPEG, WebP, BMP, TIFF, NumPy, MP4 and more"), Role::Dim), 0, Qt::AlignHCenter);
+    layout->addSpacing(32);
+    layout->addWidget(makeLabel(tr("Or try a sample"), Role::Dim), 0, Qt::AlignHCenter);
+    layout->addSpacing(4);
+    layout->addLayout(row);
+    layout->addStretch();
+}
+
+void Welcome::showEvent(QShowEvent* /*event*/)
+{
+    if (std::exchange(hasThumbnails_, true))
+        return;
+    for (std::size_t i = 0; i < cards_.size(); ++i) {
+        painter_.post([this, i] {
+            // A corner of the sample, at twice the size for dense screens, shows its detail better than the whole.
+            const QImage whole = ocellus::render(samples()[i].draw(0), {});
+            const QImage thumbnail = whole.copy({{}, 4 * thumbnailSize})
+                                         .scaled(2 * thumbnailSize, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+            postTo(this, [this, i, thumbnail] { cards_[i]->setIcon(iconOf(thumbnail)); });
+        });
+    }
+}
+
+} // namespace ocellus

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/workspace/workspace.h"
+
+#include <QFrame>
+
+class QToolButton;
+
+namespace ocellus {
+
+/// What an empty window shows: what to drop, and the samples.
+class Welcome : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit Welcome(Workspace& workspace);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    std::vector<QToolButton*> cards_;
+    bool hasThumbnails_ = false;
+    WorkerPool painter_{1};
+};
+
+} // namespace ocellus

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "engine/cl/device_info.h"
+#include "engine/core/error.h"
+#include "engine/run/batch.h"
+#include "ui/workspace/preview.h"
+#include "ui/workspace/workspace.h"
+
+#include <QTimer>
+
+namespace ocellus {
+
+struct ExportRequest {
+    std::vector<std::string> inputs;
+    std::optional<int> onlyFrame;
+    Outputs outputs;
+};
+
+/// The one bridge between the window and the engine. It keeps the preview up to date with the workspace, and turns what
+/// the engine's threads report into signals on the UI thread. Only its destructor waits for them.
+class EngineBridge : public QObject {
+    Q_OBJECT
+
+public:
+    /// Starts to look for devices, and then opens the one that `deviceSpec` asks for.
+    EngineBridge(Workspace& workspace, const std::string& deviceSpec);
+    ~EngineBridge() override;
+
+    const std::vector<DeviceInfo>& devices() const { return devices_; }
+
+    /// Null while there is none.
+    const DeviceInfo* currentDevice() const;
+
+    /// Previews move at once. An export that has begun finishes on the device that it began on.
+    void useDevice(int index);
+
+    std::size_t heldBytes() const;
+
+    /// Null when there is nothing to show.
+    const SharedPreview& preview() const { return preview_; }
+
+    /// Whether the answer to the workspace's latest change has arrived.
+    bool isUpToDate() const { return answered_ == requested_; }
+
+    /// Exports run in the background, in the order given.
+    void startExport(ExportRequest request);
+    void cancelExports();
+    bool isExporting() const { return exports_ > 0; }
+
+Q_SIGNALS:
+    void devicesChanged();
+    void noDevice(const ocellus::Error& error);
+    void compiling(int done, int total);
+
+    void previewChanged();
+    void previewFailed(const ocellus::Error& error);
+    void spansArrived(const std::vector<ocellus::Span>& spans);
+
+    /// The device time of each step that the last preview ran, by its place in the pipeline.
+    void stepsTimed(const std::map<int, double>& milliseconds);
+
+    void exportProgressed(int done, int total);
+    void exportEnded(bool succeeded, const QString& message);
+
+private:
+    /// An open device. The last owner waits for its threads, so that is never the UI thread.
+    struct Connection;
+
+    void findDevices(const std::string& spec);
+    void requestPreview();
+    void dropPreview();
+    void timeSteps(const std::vector<Span>& spans);
+    void runExport(Connection& connection, const ExportRequest& request, const Pipeline& pipeline,
+                   const std::stop_token& stop);
+
+    Workspace& workspace_;
+    std::vector<DeviceInfo> devices_;
+    std::shared_ptr<Connection> connection_;
+    SharedPreview preview_;
+    QTimer requestTimer_; ///< Makes one request of the changes that come together
+    std::uint64_t requested_ = 0;
+    std::uint64_t answered_ = 0; ///< Answers to this request and to earlier ones are stale
+    int exports_ = 0;
+    std::stop_source exportStop_;
+    WorkerPool exporter_{1};
+    WorkerPool housekeeper_{1};
+};
+
+} // namespace ocellus
