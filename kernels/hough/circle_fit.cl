@@ -123,14 +123,19 @@ static inline Fit fitRim(Plane plane, Fit fit, float sign, float noise, float le
         change = solveChange(sumOverGroup(sums, space));
     }
 
+    // The first count finds how steep the rim is, weighted by its own steepness; the second leaves the faint rays out.
     float8 tally = 0;
-    FOR_SHARE (i, RayCount) {
-        const Ray ray = rays[i];
-        tally.s3 += ray.slope >= 0;
-        if (ray.slope > 0 && fabs(ray.offset - change.z - dot(change.xy, directions[i])) <= tolerance)
-            tally.s012 += (float3)(1, ray.slope, ray.variance);
+    for (int count = 0; count < 2; ++count) {
+        const float faintest = tally.s1 > 0 ? faintestRimShare * tally.s4 / tally.s1 : 0;
+        tally = 0;
+        FOR_SHARE (i, RayCount) {
+            const Ray ray = rays[i];
+            tally.s3 += ray.slope >= 0;
+            if (ray.slope > faintest && fabs(ray.offset - change.z - dot(change.xy, directions[i])) <= tolerance)
+                tally.s0124 += (float4)(1, ray.slope, ray.variance, ray.slope * ray.slope);
+        }
+        tally = sumOverGroup(tally, space);
     }
-    tally = sumOverGroup(tally, space);
     const float supporters = max(tally.s0, 1.0F);
     return (Fit){fit.centre + change.xy, fit.radius + change.z, tally.s0 / max(tally.s3, leastVisibleShare * RayCount),
                  tally.s1 / supporters, tally.s2 / supporters};

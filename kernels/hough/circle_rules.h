@@ -39,6 +39,10 @@ RULE skewToNoise = 1.5F;
 RULE rimTolerance = 0.6F;
 RULE rimToleranceToRadius = 0.02F;
 
+// It does not if its edge is less than this share as steep as the rim's strong part. Otherwise an arc of a real rim and
+// some faint shading inside it could pass for a smaller circle.
+RULE faintestRimShare = 0.2F;
+
 // The fit moves to a finer level only while the rim will stand this far above that level's noise, and is sharper than
 // this variance in pixels².
 RULE clearRimToNoise = 6;

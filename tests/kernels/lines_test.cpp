@@ -96,9 +96,19 @@ private Q_SLOTS:
                     0.5);
         QVERIFY(std::ranges::is_sorted(found, std::greater{}, &Line::score));
         QVERIFY(linesIn(picture, "max=3") == std::vector(found.begin(), found.begin() + 3));
-        QCOMPARE_LT(worstMiss(segmentsIn(picture), truth), 6);
         for (int run = 0; run < 5; ++run)
             QVERIFY(linesIn(picture) == found);
+    }
+
+    void segmentsRunOnThroughCrossings()
+    {
+        SKIP_IF_SIMULATED();
+        // The level one is crossed at 10°, 30° and 90°.
+        const std::vector<Segment> truth{
+            {10, 100, 790, 100}, {20, 75, 304, 125}, {400, 50, 573, 150}, {700, 20, 700, 180}};
+        const Image picture = drawFibres({800, 200}, truth, 1);
+        QCOMPARE_LT(worstMiss(segmentsIn(picture), truth), 3);
+        QCOMPARE_LT(worstMiss(runReference(stepOf("segments"), picture).findings.segments.value(), truth), 3);
     }
 
     void gapsAreBridgedUpToTheSetting()

@@ -37,7 +37,8 @@ MainWindow::MainWindow(const std::string& deviceSpec) : engine_(workspace_, devi
     setWindowTitle(tr("Ocellus"));
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()).expandedTo({1280, 680}));
+    constexpr QSize roomForFrame(0, 40);
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize() - roomForFrame).expandedTo({1280, 680}));
 
     auto* viewer = new ViewerPanel(workspace_, engine_, playback_);
     auto* pipeline = new PipelinePanel(workspace_, engine_);

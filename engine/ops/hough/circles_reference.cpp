@@ -174,6 +174,10 @@ Fit fitRim(const Level& level, int channel, double sign, Fit fit)
         improve(fit, points, leniency * tolerance);
 
     std::erase_if(points, [&](const RimPoint& point) { return !(std::abs(fit.miss(point.place)) <= tolerance); });
+    cv::Vec2d sums;
+    for (const RimPoint& point : points)
+        sums += point.slope * cv::Vec2d(1, point.slope);
+    std::erase_if(points, [&](const RimPoint& point) { return point.slope <= faintestRimShare * sums[1] / sums[0]; });
     const auto count = static_cast<double>(points.size());
     fit = {fit.centre, fit.radius, count / std::max(visible, leastVisibleShare * double{RayCount})};
     for (const RimPoint& point : points) {
