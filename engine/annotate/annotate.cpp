@@ -24,13 +24,22 @@ struct Outliner {
     const Placement& placement;
     QRectF visible;
 
+    void drawRing(QPointF centre, double radius) const
+    {
+        // Qt has a far quicker way with whole numbers, which only the unsmoothed can use.
+        if (painter.testRenderHint(QPainter::Antialiasing))
+            painter.drawEllipse(centre, radius, radius);
+        else
+            painter.drawEllipse(centre.toPoint(), qRound(radius), qRound(radius));
+    }
+
     void operator()(const Circle& circle) const
     {
         const QPointF centre = placement.place(circle.x, circle.y);
         const double radius = placement.zoom * circle.radius;
         if (!squareAbout(centre, radius).intersects(visible))
             return;
-        painter.drawEllipse(centre, radius, radius);
+        drawRing(centre, radius);
         const double arm = std::min(radius / 5, 3 * painter.pen().widthF());
         painter.drawLine(centre - QPointF(arm, 0), centre + QPointF(arm, 0));
         painter.drawLine(centre - QPointF(0, arm), centre + QPointF(0, arm));
@@ -59,7 +68,7 @@ struct Outliner {
         const double radius = placement.zoom * keypoint.size / 4;
         if (!squareAbout(centre, radius).intersects(visible))
             return;
-        painter.drawEllipse(centre, radius, radius);
+        drawRing(centre, radius);
         painter.drawLine(centre, centre + radius * directionOf(keypoint.angle));
     }
 };
@@ -70,15 +79,15 @@ void paintFindings(QPainter& painter, const Findings& findings, const Placement&
                    const Stroke& stroke)
 {
     painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
     painter.setClipRect(placement.area(), Qt::IntersectClip);
     painter.setBrush(Qt::NoBrush);
     const Outliner outline{painter, placement, visible};
     findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
-        // A crowd is drawn in hairlines, which hide less of the picture and are many times quicker.
-        constexpr std::size_t crowd = 1000;
-        const double width = list.size() > crowd ? 0 : stroke.width;
-        painter.setPen(QPen(stroke.colour.value_or(QColor(colourOf<Finding>)), width));
+        // A crowd is drawn in plain hairlines, which hide less of the picture and are many times quicker.
+        constexpr std::size_t mostSmooth = 1000;
+        const bool smooth = list.size() <= mostSmooth;
+        painter.setRenderHint(QPainter::Antialiasing, smooth);
+        painter.setPen(QPen(stroke.colour.value_or(QColor(colourOf<Finding>)), smooth ? stroke.width : 0));
         for (const Finding& finding : list)
             outline(finding);
     });

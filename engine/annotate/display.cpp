@@ -65,7 +65,7 @@ QImage render(const Image& picture, DisplayRange range)
         throw std::bad_alloc();
     const float gain = 255 / (range.white - range.black);
     const auto level = [&](float value) {
-        return static_cast<int>(std::min(255.0F, std::max(0.0F, (value - range.black) * gain)) + 0.5F);
+        return qRound(std::min(255.0F, std::max(0.0F, (value - range.black) * gain)));
     };
     picture.visit([&](auto values) {
         auto* pixel = reinterpret_cast<QRgb*>(shown.bits());

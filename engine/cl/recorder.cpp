@@ -78,7 +78,7 @@ Buffer<std::uint32_t> Recorder::filled(std::size_t count, std::uint32_t value)
 {
     const auto words = buffer<std::uint32_t>(count);
     const Program fill = program("common/fill.cl");
-    const std::size_t runs = partsOf<std::size_t>(count, fill.shape("RUN"));
+    const auto runs = partsOf<std::size_t>(count, fill.shape("RUN"));
     launch(fill, "fill", fill.itemsOver(runs), words, static_cast<std::uint32_t>(count), value);
     return words;
 }

@@ -137,8 +137,10 @@ static inline Fit fitRim(Plane plane, Fit fit, float sign, float noise, float le
         tally = sumOverGroup(tally, space);
     }
     const float supporters = max(tally.s0, 1.0F);
-    return (Fit){fit.centre + change.xy, fit.radius + change.z, tally.s0 / max(tally.s3, leastVisibleShare * RayCount),
-                 tally.s1 / supporters, tally.s2 / supporters};
+    const float slope = tally.s1 / supporters;
+    const float counted =
+        slope >= cutRimToLeastSlope * leastSlope ? max(tally.s3, leastVisibleShare * RayCount) : RayCount;
+    return (Fit){fit.centre + change.xy, fit.radius + change.z, tally.s0 / counted, slope, tally.s2 / supporters};
 }
 
 // The outward slope summed round a ring, for each of up to three channels.

@@ -53,7 +53,9 @@ RULE strictestRadius = 64;
 RULE keptShare = 0.9F;
 
 // The score counts the part of the rim that is inside the picture, but never less than this share of the whole.
+// A short faint arc is often there by chance, so this holds only for a rim that is so many times the least slope.
 RULE leastVisibleShare = 0.5F;
+RULE cutRimToLeastSlope = 2;
 
 // Two fits are one circle if their centres and radii differ, in sum, by less than this many pixels or this share.
 RULE sameCircleDistance = 2;

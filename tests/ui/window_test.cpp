@@ -49,8 +49,9 @@ private Q_SLOTS:
     void dropTuneWatchAndExport()
     {
         user_->drop(scratch_->write("drops.png", threeDroplets()));
-        user_->addStep("Gaussian blur");
         user_->addStep("Circles");
+        user_->addStep("Gaussian blur");
+        QVERIFY(user_->window().workspace().pipeline().front() == stepOf("gaussian"));
         QVERIFY(user_->sees("3 circles"));
         const SpanStore& spans = user_->window().findChild<TimelineView*>()->store();
         for (const Lane lane : {Lane::Decode, Lane::Upload, Lane::Compute, Lane::Download})
@@ -58,7 +59,7 @@ private Q_SLOTS:
 
         // The findings change while the button is still down.
         const std::size_t kernelsBefore = spans.count(Lane::Compute);
-        user_->dragSlider("Least radius", 0.31);
+        user_->dragSlider("Least radius", 0.23);
         QVERIFY(user_->sees("2 circles"));
         QTRY_VERIFY(spans.count(Lane::Compute) > kernelsBefore);
         user_->letGo();

@@ -72,7 +72,6 @@ ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWi
 {
     setWindowTitle(tr("Export"));
     setAttribute(Qt::WA_DeleteOnClose);
-    setMinimumWidth(540);
     for (const Content& content : contents())
         content_->addItem(content.label);
     const int frames = workspace.frameCount();
@@ -116,6 +115,8 @@ ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWi
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     content_->setCurrentIndex(source_.frames->frameRate() ? 1 : 0);
     offerFormats();
+    constexpr int startWidth = 560;
+    resize(startWidth, form->totalHeightForWidth(startWidth));
 }
 
 ExportDialog::Scope ExportDialog::scope() const

@@ -61,9 +61,10 @@ void PipelinePanel::fillAddMenu()
             if (operation->role != role)
                 continue;
             QAction* action = addMenu_->addAction(toQt(operation->label), this, [this, operation] {
-                workspace_.addStep(*operation);
+                const int index = workspace_.addStep(*operation);
                 // Once the layout has made room for the new card.
-                QTimer::singleShot(20, cards_.back(), [this] { scroller_->ensureWidgetVisible(cards_.back()); });
+                QTimer::singleShot(20, cards_[index],
+                                   [this, card = cards_[index]] { scroller_->ensureWidgetVisible(card); });
             });
             action->setToolTip(toQt(operation->summary));
         }

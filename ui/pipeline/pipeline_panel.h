@@ -19,7 +19,7 @@ class PipelinePanel : public Panel {
 public:
     PipelinePanel(Workspace& workspace, EngineBridge& engine);
 
-    /// Lists the operations; choosing one adds it as the last step.
+    /// Lists the operations; choosing one adds it as a step.
     QMenu* addMenu() const { return addMenu_; }
 
 private:

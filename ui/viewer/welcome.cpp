@@ -13,9 +13,15 @@ namespace {
 
 constexpr QSize thumbnailSize(120, 75);
 
-QIcon iconOf(const QImage& thumbnail)
+constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The rest parts it from the caption.
+
+/// A corner of the sample shows its detail better than the whole. It is at twice the size, for dense screens.
+QImage thumbnailOf(const Sample& sample)
 {
-    return {QPixmap::fromImage(thumbnail)};
+    const QImage corner = render(sample.draw(0), {}).copy({{}, 4 * thumbnailSize});
+    return corner.scaled(2 * thumbnailSize, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+        .convertToFormat(QImage::Format_ARGB32)
+        .copy({{}, 2 * iconSize});
 }
 
 } // namespace
@@ -23,7 +29,7 @@ QIcon iconOf(const QImage& thumbnail)
 Welcome::Welcome(Workspace& workspace)
 {
     setRole(*this, Role::Canvas);
-    QImage blank(thumbnailSize, QImage::Format_ARGB32);
+    QPixmap blank(iconSize);
     blank.fill(Qt::transparent);
 
     auto* row = new QHBoxLayout;
@@ -33,8 +39,8 @@ Welcome::Welcome(Workspace& workspace)
         auto* card = cards_.emplace_back(new QToolButton);
         setRole(*card, Role::Card);
         card->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
-        card->setIconSize(thumbnailSize);
-        card->setIcon(iconOf(blank));
+        card->setIconSize(iconSize);
+        card->setIcon(blank);
         card->setText(toQt(sample.summary));
         card->setAccessibleName(toQt(sample.title));
         connect(card, &QToolButton::clicked, &workspace, [&workspace, &sample] { workspace.openSample(sample); });
@@ -59,11 +65,9 @@ void Welcome::showEvent(QShowEvent* /*event*/)
         return;
     for (std::size_t i = 0; i < cards_.size(); ++i) {
         painter_.post([this, i] {
-            // A corner of the sample, at twice the size for dense screens, shows its detail better than the whole.
-            const QImage whole = ocellus::render(samples()[i].draw(0), {});
-            const QImage thumbnail = whole.copy({{}, 4 * thumbnailSize})
-                                         .scaled(2 * thumbnailSize, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
-            postTo(this, [this, i, thumbnail] { cards_[i]->setIcon(iconOf(thumbnail)); });
+            postTo(this, [this, i, thumbnail = thumbnailOf(samples()[i])] {
+                cards_[i]->setIcon(QPixmap::fromImage(thumbnail));
+            });
         });
     }
 }

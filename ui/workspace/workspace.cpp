@@ -125,11 +125,16 @@ void Workspace::setPipeline(Pipeline pipeline)
     Q_EMIT resultOutdated();
 }
 
-void Workspace::addStep(const OperationInfo& operation)
+int Workspace::addStep(const OperationInfo& operation)
 {
+    using Role = OperationInfo::Role;
+    auto index = static_cast<int>(pipeline_.size());
+    while (operation.role == Role::Filter && index > 0 && pipeline_[index - 1].operation->role == Role::Detector)
+        --index;
     Pipeline pipeline = pipeline_;
-    pipeline.push_back({.operation = &operation});
+    pipeline.insert(pipeline.begin() + index, {.operation = &operation});
     setPipeline(std::move(pipeline));
+    return index;
 }
 
 void Workspace::removeStep(int index)

@@ -51,7 +51,9 @@ public:
 
     const Pipeline& pipeline() const { return pipeline_; }
     void setPipeline(Pipeline pipeline);
-    void addStep(const OperationInfo& operation);
+
+    /// A filter goes before the detectors at the end, where it has an effect on them. Returns the step's place.
+    int addStep(const OperationInfo& operation);
     void removeStep(int index);
     void moveStep(int from, int to);
 

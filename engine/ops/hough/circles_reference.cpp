@@ -179,11 +179,13 @@ Fit fitRim(const Level& level, int channel, double sign, Fit fit)
         sums += point.slope * cv::Vec2d(1, point.slope);
     std::erase_if(points, [&](const RimPoint& point) { return point.slope <= faintestRimShare * sums[1] / sums[0]; });
     const auto count = static_cast<double>(points.size());
-    fit = {fit.centre, fit.radius, count / std::max(visible, leastVisibleShare * double{RayCount})};
+    fit = {fit.centre, fit.radius};
     for (const RimPoint& point : points) {
         fit.slope += point.slope / count;
         fit.variance += point.variance / count;
     }
+    const bool mayBeCut = fit.slope >= cutRimToLeastSlope * level.leastSlope;
+    fit.score = count / std::max(visible, (mayBeCut ? leastVisibleShare : 1) * double{RayCount});
     return fit;
 }
 
