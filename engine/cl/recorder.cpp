@@ -123,12 +123,12 @@ void Recorder::addLaunch(const Program& program, std::string_view kernel, const 
         launch.items.at(axis) = partsOf(grid.items.at(axis), grid.group.at(axis)) * grid.group.at(axis);
 
     const std::size_t rows = launch.items[1];
-    const auto slices = static_cast<std::size_t>(std::max(1.0, std::floor(grid.work / tuning_.workPerSlice())));
+    const auto slices = static_cast<std::size_t>(std::max(1.0, std::ceil(grid.work / tuning_.workPerSlice())));
     const std::size_t rowsPerSlice = partsOf(rows / grid.group[1], slices) * grid.group[1];
     for (std::size_t row = 0; row < rows; row += rowsPerSlice) {
         launch.offset[1] = row;
         launch.items[1] = std::min(rowsPerSlice, rows - row);
-        launch.endsSlice = slices > 1;
+        launch.work = grid.work * static_cast<double>(launch.items[1]) / static_cast<double>(rows);
         recording_.launches.push_back(launch);
     }
 }

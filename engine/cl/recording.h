@@ -83,7 +83,7 @@ struct Launch {
     Extent items{1, 1, 1};
     Extent group{1, 1, 1};
     std::vector<Argument> arguments;
-    bool endsSlice = false; ///< Nothing more is enqueued until this is done, so that long work can be cancelled
+    double work = 0; ///< Multiply-adds, where they could be many
 };
 
 /// A list to download, and how its items become findings.

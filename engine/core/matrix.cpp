@@ -156,7 +156,7 @@ bool isCaption(const Row& row)
     return 2 * static_cast<std::size_t>(std::ranges::count_if(row.cells, meantAsNumber)) < row.cells.size();
 }
 
-void appendRow(Matrix& matrix, const Row& row)
+void appendRow(Matrix& matrix, const Row& row, bool hasDecimalPoints)
 {
     for (const std::string& cell : row.cells) {
         const std::optional<double> value = parseNumber(cell);
@@ -164,6 +164,8 @@ void appendRow(Matrix& matrix, const Row& row)
             throw Error(Fault::Usage, "line {}: a cell is empty; write 0 for no weight", row.line);
         if (!value)
             throw Error(Fault::Usage, "line {}: \"{:.40}\" is not a number", row.line, cell);
+        if (hasDecimalPoints && couldBeThousands(cell))
+            throw Error(Fault::Usage, "line {}: \"{}\" could mean two numbers; write it with no comma", row.line, cell);
         matrix.values.push_back(*value);
     }
     if (std::ssize(row.cells) != matrix.columns) {
@@ -200,8 +202,12 @@ Matrix parseMatrix(std::string_view text)
         throw Error(Fault::Usage, "line {}: there are no rows of numbers", rows.empty() ? 1 : rows.front().line);
     const auto last = std::find_if_not(rows.rbegin(), rows.rend(), isCaption).base();
 
+    const bool hasDecimalPoints = std::any_of(first, last, [](const Row& row) {
+        return std::ranges::any_of(
+            row.cells, [](const std::string& cell) { return cell.find('.') != npos && cell.find(',') == npos; });
+    });
     Matrix matrix{.columns = static_cast<int>(first->cells.size())};
-    std::for_each(first, last, [&](const Row& row) { appendRow(matrix, row); });
+    std::for_each(first, last, [&](const Row& row) { appendRow(matrix, row, hasDecimalPoints); });
     checkMatrix(matrix);
     return matrix;
 }

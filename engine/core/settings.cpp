@@ -19,13 +19,6 @@ std::optional<bool> parseFlag(std::string_view word)
     return std::nullopt;
 }
 
-/// "1,000" is one in some countries and a thousand in others.
-bool isAmbiguous(std::string_view number)
-{
-    const std::vector<std::string_view> parts = split(number, ',');
-    return parts.size() == 2 && parts[1].size() == 3 && parseNumber(parts[0]).value_or(0) != 0;
-}
-
 Value parseTable(std::string_view text)
 {
     const std::string path(text);
@@ -105,7 +98,7 @@ Value Setting::parse(std::string_view text) const
     } else if (const std::optional<bool> flag = parseFlag(word); flag && kind == Kind::Flag) {
         value = *flag;
     } else if (const std::optional<double> number = parseNumber(word); number && kind != Kind::Choice) {
-        if (isAmbiguous(word))
+        if (couldBeThousands(word))
             throw Error(Fault::Usage, "{}: \"{}\" could mean two numbers; write it with no comma", name, text);
         value = *number;
     }

@@ -62,6 +62,17 @@ std::optional<double> parseDecimal(std::string_view text)
     return value;
 }
 
+/// In "1,200.5" and "1.200,5", the last mark is the decimal one, and the other groups the thousands.
+std::string withoutGrouping(std::string text)
+{
+    constexpr std::size_t group = 4;
+    std::size_t mark = text.find_last_of(".,");
+    const char grouping = mark != std::string::npos && text[mark] == '.' ? ',' : '.';
+    for (; mark != std::string::npos && mark > group && text[mark - group] == grouping; mark -= group)
+        text.erase(mark - group, 1);
+    return text;
+}
+
 /// Levenshtein's distance.
 std::size_t editDistance(std::string_view a, std::string_view b)
 {
@@ -146,7 +157,8 @@ std::string decodeText(std::string_view bytes)
 
 std::optional<double> parseNumber(std::string_view text)
 {
-    const std::string plain = replaced(replaced(replaced(text, "\u2212", "-"), "\u2013", "-"), ",", ".");
+    const std::string plain =
+        replaced(withoutGrouping(replaced(replaced(text, "\u2212", "-"), "\u2013", "-")), ",", ".");
     const std::vector<std::string_view> parts = split(plain, '/');
     const std::optional<double> numerator = parseDecimal(parts.front());
     const std::optional<double> denominator = parts.size() == 2 ? parseDecimal(parts.back()) : 1.0;
@@ -154,6 +166,12 @@ std::optional<double> parseNumber(std::string_view text)
         return std::nullopt;
     const double value = *numerator / *denominator;
     return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+bool couldBeThousands(std::string_view number)
+{
+    const std::vector<std::string_view> parts = split(trimmed(number), ',');
+    return parts.size() == 2 && parts[1].size() == 3 && parseNumber(parts[0]).value_or(0) != 0;
 }
 
 std::string suggestion(std::string_view name, std::span<const std::string_view> known)

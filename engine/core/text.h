@@ -27,6 +27,9 @@ std::string decodeText(std::string_view bytes);
 /// A finite number as people write it, in any locale: "1.5", "1,5", "+2", "−3", "1e-3" or "1/9".
 std::optional<double> parseNumber(std::string_view text);
 
+/// Whether its comma could as well group thousands, as in "1,000". parseNumber takes it for a decimal mark.
+bool couldBeThousands(std::string_view number);
+
 /// What to say after an unknown `name`: the nearest of `known` if one is near, and else all of them.
 std::string suggestion(std::string_view name, std::span<const std::string_view> known);
 

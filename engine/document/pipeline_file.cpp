@@ -65,13 +65,39 @@ std::string dump(const Json& json, int indent)
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string textOf(const Json& json)
+{
+    return json.is_string() ? json.get<std::string>() : dump(json, -1);
+}
+
+/// A list of rows, or one row.
+Matrix matrixOf(const Json& json)
+{
+    const bool isRow = json.empty() || !json.front().is_array();
+    Matrix matrix{.columns = static_cast<int>(isRow ? json.size() : json.front().size())};
+    for (const Json& row : isRow ? Json::array({json}) : json) {
+        if (!row.is_array() || std::ssize(row) != matrix.columns)
+            throw Error(Fault::Usage, "row {} of the weights is not as long as the first", matrix.rows + 1);
+        for (const Json& cell : row) {
+            const std::optional<double> weight = parseNumber(textOf(cell));
+            if (!weight)
+                throw Error(Fault::Usage, "{:.40} in the weights is not a number", dump(cell, -1));
+            matrix.values.push_back(*weight);
+        }
+        ++matrix.rows;
+    }
+    return matrix;
+}
+
 Value valueOf(const Setting& setting, const Json& json, const fs::path& folder)
 {
-    if (json.is_null())
+    if (json.is_null() && std::holds_alternative<std::monostate>(setting.fallback))
         return {};
+    if (json.is_array() && setting.kind == Setting::Kind::Table)
+        return matrixOf(json);
     if (json.is_boolean())
         return json.get<bool>();
-    const std::string text = json.is_string() ? json.get<std::string>() : dump(json, -1);
+    const std::string text = textOf(json);
     if (setting.kind != Setting::Kind::Table)
         return setting.parse(text);
 
@@ -140,8 +166,7 @@ Pipeline parsePipeline(Catalogue catalogue, std::string_view text, const std::st
     Json json = parseJson(text);
     if (!json.is_object() || json["format"] != formatName || !json["steps"].is_array())
         throw Error(Fault::Usage, R"(a pipeline needs "format": "{}" and a list of "steps")", formatName);
-    const Json& written = json["version"];
-    const double version = parseNumber(written.is_string() ? written.get<std::string>() : written.dump()).value_or(0);
+    const double version = parseNumber(textOf(json["version"])).value_or(0);
     if (version > formatVersion) {
         throw Error(Fault::Usage, "it is version {} of {}, and this Ocellus reads up to version {}. Update Ocellus.",
                     version, formatName, formatVersion);

@@ -24,7 +24,7 @@ std::optional<PixelSize> pixelSizeOf(const TiffFile& file, const std::optional<I
         unit = micrometresPerCentimetre;
     const float across = file.field<float>(TIFFTAG_XRESOLUTION).value_or(0);
     const float down = file.field<float>(TIFFTAG_YRESOLUTION).value_or(across);
-    if (!(unit > 0 && across > 0 && down > 0))
+    if (unit <= 0 || across <= 0 || down <= 0)
         return std::nullopt;
 
     // libtiff gives floats, so the digits past the sixth are only noise.

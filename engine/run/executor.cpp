@@ -107,6 +107,11 @@ private:
         WorkerPool videoDecoder(1, wakeUp_);
         Workshop workshop{device, planner, decoders, videoDecoder, decoderCount};
 
+        // The runs refer to the workshop, so they must go first however this is left.
+        const std::shared_ptr<void> endRuns(nullptr, [this](void*) {
+            previews_.current.reset();
+            queued_.current.reset();
+        });
         while (!closing_) {
             const bool previewed = advance(previews_, workshop);
             const bool worked = advance(queued_, workshop);
@@ -119,8 +124,6 @@ private:
             else
                 sleepUntilChanged();
         }
-        previews_.current.reset();
-        queued_.current.reset();
     }
 
     bool advance(Track& track, Workshop& workshop)

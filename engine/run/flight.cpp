@@ -43,6 +43,9 @@ void Flight::enqueue()
                         [&] { return device_.upload(pixels, picture_); });
     }
 
+    // A launch is at most one slice, so stopping at half keeps the wait near one, however the work is divided.
+    const double enoughWork = device_.tuning().workPerSlice() / 2;
+    double work = 0;
     bool sliceEnded = false;
     while (entry_ < plan_.entries.size() && !sliceEnded) {
         const Plan::Entry& entry = plan_.entries[entry_];
@@ -51,12 +54,13 @@ void Flight::enqueue()
             beginStage();
         const Launch& launch = launches[launch_];
         const bool isLast = entry_ + 1 == plan_.entries.size() && launch_ + 1 == launches.size();
-        const auto tracked = options_.timed || launch.endsSlice || isLast ? Device::Tracked::Yes : Device::Tracked::No;
+        work += launch.work;
+        sliceEnded = work >= enoughWork && !isLast;
+        const auto tracked = options_.timed || sliceEnded || isLast ? Device::Tracked::Yes : Device::Tracked::No;
         last_ = timed({.lane = Lane::Compute, .name = launch.kernel, .step = entry.step}, [&] {
             return device_.launch(entry.stage->kernels[launch_].get(), launch, buffers_, std::exchange(upload_, {}),
                                   tracked);
         });
-        sliceEnded = launch.endsSlice && !isLast;
         if (++launch_ == launches.size())
             endStage();
     }

@@ -1,3 +1,4 @@
+#include "engine/cl/tuning.h"
 #include "engine/run/still_frames.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
@@ -14,8 +15,8 @@ namespace {
 class Counting : public FrameSource {
 public:
     explicit Counting(
-        int count, std::function<void(int)> onRead = [](int) {})
-        : count_(count), onRead_(std::move(onRead))
+        int count, std::function<void(int)> onRead = [](int) {}, Shape shape = {40, 30})
+        : count_(count), onRead_(std::move(onRead)), shape_(shape)
     {
     }
 
@@ -24,13 +25,14 @@ public:
     Frame read(int index, const Allocator& allocate) override
     {
         onRead_(index);
-        return {.image = pictureOf({40, 30}, SampleType::UInt16, [=](int, int, int) { return index; }).clone(allocate),
+        return {.image = pictureOf(shape_, SampleType::UInt16, [=](int, int, int) { return index; }).clone(allocate),
                 .index = index};
     }
 
 private:
     int count_;
     std::function<void(int)> onRead_;
+    Shape shape_;
 };
 
 Job jobOver(std::shared_ptr<FrameSource> source, Pipeline pipeline = {stepOf("convolve weights=2")})
@@ -46,28 +48,16 @@ std::future<JobEnd> endOf(Job& job)
     return promise->get_future();
 }
 
-/// Hours of work for any device, in many slices.
+/// A minute of work for any device, though each of its steps is shorter than a slice.
 Job endlessJob(std::promise<void>& started)
 {
-    const Step step = stepOf("convolve preset=disc size=255");
-    runOnDevice(step, randomPicture({2, 2}, SampleType::Float32)); // So that it does not wait for the compiler.
-    class Source : public StillFrames {
-    public:
-        explicit Source(std::promise<void>& read)
-            : StillFrames({randomPicture({2000, 2000}, SampleType::Float32)}), read_(read)
-        {
-        }
-
-        Frame read(int index, const Allocator& allocate) override
-        {
-            read_.set_value();
-            return StillFrames::read(index, allocate);
-        }
-
-    private:
-        std::promise<void>& read_;
-    };
-    return jobOver(std::make_shared<Source>(started), Pipeline(200, step));
+    constexpr int side = 255;
+    const Step step = stepOf(QString("convolve preset=disc size=%1").arg(side));
+    runOnDevice({step, step}, randomPicture({2, 2}, SampleType::UInt16)); // So that it does not wait for the compiler.
+    const auto width = static_cast<int>(std::sqrt(Tuning(executor().device()).workPerSlice() / 4) / side);
+    const auto source = std::make_shared<Counting>(
+        1, [&started](int) { started.set_value(); }, Shape{width, width});
+    return jobOver(source, Pipeline(5000, step));
 }
 
 class ExecutorTest : public QObject {

@@ -123,7 +123,7 @@ private Q_SLOTS:
         Matrix shift = Matrix::filled(side, side, 0);
         shift.at(side / 2 + 1, side / 2) = 1;
         shift.at(side / 2, side / 2 - 1) = 2;
-        QVERIFY(recordingOf(convolveWith(shift), shape).launches.front().endsSlice);
+        QCOMPARE(recordingOf(convolveWith(shift), shape).launches.size(), 3U);
         const Image picture = randomPicture(shape, SampleType::UInt8);
         const Image expected = runReference(convolveWith({3, 3, {0, 0, 0, 2, 0, 0, 0, 1, 0}}), picture).picture;
         QCOMPARE(relativeError(runOnDevice(convolveWith(shift), picture).picture, expected), 0);

@@ -93,6 +93,8 @@ private Q_SLOTS:
                         "step 2: sigma must be");
         VERIFY_CONTAINS(errorInFile(withSteps(R"({"op": "gaussian", "sigma": 1, "sigma": 2})")),
                         "\"sigma\" is given twice");
+        VERIFY_CONTAINS(errorInFile(withSteps(R"({"op": "gaussian", "sigma": null})")), "sigma must be");
+        VERIFY_CONTAINS(errorInFile(withSteps(R"({"op": "convolve", "weights": [["1", 2], [3]]})")), "row 2");
         VERIFY_CONTAINS(errorInFile(withSteps("3")), "step 1: it needs an \"op\"");
         VERIFY_CONTAINS(errorInFile(std::string(100000, '[')), "nested");
     }

@@ -14,7 +14,9 @@ private Q_SLOTS:
     {
         for (const char* text : {"-1.25", "-1,25", " \u22121.25 ", "-125e-2", "-5/4"})
             QCOMPARE(parseNumber(text), -1.25);
-        for (const char* text : {"", "nan", "inf", "1/0", "1.2.3", "1px", "+-1", "1e999", "0x10"})
+        for (const char* text : {"1,234,567.5", "1.234.567,5"})
+            QCOMPARE(parseNumber(text), 1234567.5);
+        for (const char* text : {"", "1,2.5", "nan", "inf", "1/0", "1.2.3", "1px", "+-1", "1e999", "0x10"})
             QVERIFY2(!parseNumber(text), text);
     }
 
@@ -71,6 +73,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorIn("1,2,3\nnan,nan,nan\n"), "line 2: \"nan\"");
         VERIFY_CONTAINS(errorIn("1,2,3\n4,,6\n"), "line 2: a cell is empty");
         VERIFY_CONTAINS(errorIn("[[1, 2], [3, 4]"), "brackets");
+        VERIFY_CONTAINS(errorIn("0.5\t1,200\n"), "could mean two numbers");
         VERIFY_CONTAINS(errorIn("hello"), "no rows of numbers");
         VERIFY_CONTAINS(errorIn("1 1e39"), "finite");
     }

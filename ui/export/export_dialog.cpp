@@ -78,7 +78,7 @@ ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWi
     scope_->addItem(frames > 1 ? tr("Frame %1 only").arg(frame_) : tr("This picture"), int(Scope::ThisFrame));
     if (frames > 1)
         scope_->addItem(tr("All %1 frames").arg(frames), int(Scope::ThisSource));
-    if (workspace.sources().size() > 1)
+    if (workspace.sources().size() > 1 && std::ranges::none_of(workspace.sources(), &std::string::empty, &Source::path))
         scope_->addItem(tr("All %1 sources").arg(workspace.sources().size()), int(Scope::AllSources));
     scope_->setEnabled(scope_->count() > 1);
 

@@ -44,9 +44,9 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
             sourceNotice_->say({});
     });
     connect(&engine, &EngineBridge::previewFailed, this, [this](const Error& error) {
-        // A step shows its own error, and the last good picture stays for the person to work by.
-        view_->setPlaceholder(tr("Mend the marked step to see the picture."));
-        if (!error.step())
+        if (error.step())
+            view_->setPlaceholder(tr("Mend the marked step to see the picture."));
+        else
             showProblem(error.what());
     });
 }
@@ -69,7 +69,6 @@ void ViewerPanel::showSource()
 void ViewerPanel::showProblem(const QString& message)
 {
     sourceNotice_->say(message);
-    view_->setPreview(nullptr);
     view_->setPlaceholder(tr("There is nothing to show."));
 }
 

@@ -77,6 +77,16 @@ void EngineBridge::dropPreview()
     Q_EMIT previewChanged();
 }
 
+void EngineBridge::failPreview(const Error& error)
+{
+    // While a step is being mended, the last good picture stays to work by. It must not stand in for another frame.
+    if (preview_ && (!error.step() || preview_->frame != workspace_.frame())) {
+        preview_.reset();
+        Q_EMIT previewChanged();
+    }
+    Q_EMIT previewFailed(error);
+}
+
 void EngineBridge::requestPreview()
 {
     if (!connection_ || workspace_.frameCount() == 0)
@@ -111,7 +121,7 @@ void EngineBridge::requestPreview()
     };
     job.onEnd = [this, ifFresh](const JobEnd& end) {
         if (end.error)
-            ifFresh([this, error = *end.error] { Q_EMIT previewFailed(error); });
+            ifFresh([this, error = *end.error] { failPreview(error); });
     };
     connection_->executor.preview(std::move(job));
 }

@@ -69,6 +69,7 @@ private:
     void findDevices(const std::string& spec);
     void requestPreview();
     void dropPreview();
+    void failPreview(const Error& error);
     void timeSteps(const std::vector<Span>& spans);
     void runExport(Connection& connection, const ExportRequest& request, const Pipeline& pipeline,
                    const std::stop_token& stop);

@@ -225,7 +225,7 @@ std::optional<Circle> refine(const std::vector<Level>& levels, int level, Fit fi
 
     const auto scaled = [level](double length) { return static_cast<float>(std::ldexp(length, level)); };
     const float radius = scaled(fit.radius + std::max(fit.variance - 1.0 / 3, 0.0) / (2 * fit.radius));
-    if (fit.score < search.leastScore || !(radius >= search.leastRadius && radius <= search.mostRadius))
+    if (fit.score < search.leastScore || radius < search.leastRadius || radius > search.mostRadius)
         return std::nullopt;
     return Circle{scaled(fit.centre.x), scaled(fit.centre.y), radius, static_cast<float>(fit.score)};
 }
