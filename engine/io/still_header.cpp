@@ -59,12 +59,39 @@ StillHeader inspectJpeg(std::string_view bytes)
     }
 }
 
+/// EXIF is laid out as a TIFF. Broken EXIF does the pixels no harm, so it counts as none.
+Orientation orientationIn(std::string_view exif)
+{
+    constexpr std::uint32_t orientationTag = 0x112;
+    constexpr std::size_t entryBytes = 12;
+    exif.remove_prefix(exif.starts_with("Exif") ? std::min<std::size_t>(6, exif.size()) : 0);
+    const auto number = exif.starts_with("MM") ? bigEndian : littleEndian;
+    try {
+        const std::size_t directory = number(exif, 4, 4);
+        for (std::size_t i = 0; i < number(exif, directory, 2); ++i) {
+            const std::size_t entry = directory + 2 + i * entryBytes;
+            if (number(exif, entry, 2) == orientationTag)
+                return Orientation::fromTiff(static_cast<int>(number(exif, entry + 8, 2)));
+        }
+    } catch (const Error&) {
+        return {};
+    }
+    return {};
+}
+
 StillHeader inspectWebP(std::string_view bytes)
 {
     need(bytes, std::uint64_t{8} + littleEndian(bytes, 4, 4));
     // Only the extended form has room to claim more than 16,384 pixels on a side.
     if (bytes.substr(12, 4) == "VP8X")
         checkedShape(littleEndian(bytes, 24, 3) + 1, littleEndian(bytes, 27, 3) + 1, 1);
+    // A chunk is its type, its length and its data, padded to an even length.
+    for (std::size_t chunk = 12; chunk + 8 <= bytes.size();) {
+        const std::size_t length = littleEndian(bytes, chunk + 4, 4);
+        if (bytes.substr(chunk, 4) == "EXIF")
+            return {.orientation = orientationIn(bytes.substr(chunk + 8, length))};
+        chunk += 8 + length + length % 2;
+    }
     return {};
 }
 

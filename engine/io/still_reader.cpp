@@ -32,7 +32,7 @@ public:
             throw Error(Fault::File, "its pixels are damaged, or the file is cut short");
         if (pixels.channels() > 1)
             cv::cvtColor(pixels, pixels, cv::COLOR_BGR2RGB);
-        return {.image = imageOf(pixels, allocate)};
+        return {.image = upright(imageOf(pixels, allocate), header.orientation, allocate)};
     }
 
 private:

@@ -106,6 +106,20 @@ private Q_SLOTS:
         QCOMPARE_LT(relativeError(scratch.readPicture("a.jpg"), upright), 0.02);
     }
 
+    void webpStandsUprightByItsExif()
+    {
+        const Scratch scratch;
+        constexpr int lossless = 101;
+        const Image picture = pictureOf({2, 1, 3}, SampleType::UInt8, [](int x, int, int) { return x + 1; });
+        const QByteArray body =
+            "WEBPVP8X" + QByteArray::fromHex("0a000000 08000000 010000 000000") +
+            encoded(".webp", picture, {cv::IMWRITE_WEBP_QUALITY, lossless}).mid(12) + "EXIF" +
+            QByteArray::fromHex("1a000000 49492a0008000000 0100 1201 0300 01000000 08000000 00000000");
+        scratch.write("a.webp", "RIFF" + QByteArray(1, static_cast<char>(body.size())).append(3, '\0') + body);
+        QCOMPARE(scratch.readPicture("a.webp").shape().height, 2);
+        QCOMPARE(valuesOf(scratch.readPicture("a.webp")), QList<float>({2, 2, 2, 1, 1, 1}));
+    }
+
     void npyKeepsItsValues()
     {
         const Scratch scratch;
