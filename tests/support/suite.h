@@ -23,6 +23,6 @@ QString errorOf(const std::function<void()>& action);
 /// Shows the whole text when it fails.
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString searched = (text);                                                                               \
+        const QString& searched = (text);                                                                              \
         QVERIFY2(searched.contains(part), qPrintable(searched));                                                       \
     } while (false)
