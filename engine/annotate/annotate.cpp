@@ -23,6 +23,7 @@ struct Outliner {
     QPainter& painter;
     const Placement& placement;
     QRectF visible;
+    int keypointRings; ///< How many more may be drawn in full
 
     void drawRing(QPointF centre, double radius) const
     {
@@ -61,13 +62,17 @@ struct Outliner {
             painter.drawEllipse(end, painter.pen().widthF(), painter.pen().widthF());
     }
 
-    void operator()(const Keypoint& keypoint) const
+    void operator()(const Keypoint& keypoint)
     {
         // The middle lobe of the filter, a third of its size, is about as wide as the blob that it found.
         const QPointF centre = placement.place(keypoint.x, keypoint.y);
         const double radius = placement.zoom * keypoint.size / 4;
         if (!squareAbout(centre, radius).intersects(visible))
             return;
+        if (keypointRings-- <= 0) {
+            painter.drawPoint(centre);
+            return;
+        }
         drawRing(centre, radius);
         painter.drawLine(centre, centre + radius * directionOf(keypoint.angle));
     }
@@ -81,7 +86,9 @@ void paintFindings(QPainter& painter, const Findings& findings, const Placement&
     painter.save();
     painter.setClipRect(placement.area(), Qt::IntersectClip);
     painter.setBrush(Qt::NoBrush);
-    const Outliner outline{painter, placement, visible};
+    // Keypoints come strongest first. Those past what the view has room for are dots, so that the picture still shows.
+    constexpr double areaPerRing = 400;
+    Outliner outline{painter, placement, visible, static_cast<int>(visible.width() * visible.height() / areaPerRing)};
     findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
         // A crowd is drawn in plain hairlines, which hide less of the picture and are many times quicker.
         constexpr std::size_t mostSmooth = 1000;

@@ -97,8 +97,10 @@ private Q_SLOTS:
     void findsSeparableWeights()
     {
         Matrix weights = Matrix::filled(7, 8, 0);
-        for (int i = 0; i < 7 * 8; ++i)
-            weights.at(i / 8, i % 8) = std::sin(i % 8) * (i / 8 - 2);
+        for (int row = 0; row < weights.rows; ++row) {
+            for (int column = 0; column < weights.columns; ++column)
+                weights.at(row, column) = std::sin(column) * (row - 2);
+        }
         QCOMPARE(recordingOf(convolveWith(weights), {19, 13}).launches.size(), 2U);
         QCOMPARE_LT(errorOn(convolveWith(weights, "zero"), randomPicture({19, 13}, SampleType::Float32)),
                     floatRounding);

@@ -48,11 +48,16 @@ private Q_SLOTS:
 
     void dropTuneWatchAndExport()
     {
+        bool sawProgress = false;
+        const QObject listener;
+        connect(&user_->window().engine(), &EngineBridge::compiling, &listener,
+                [&] { sawProgress |= user_->shows("Compiling kernels"); });
         user_->drop(scratch_->write("drops.png", threeDroplets()));
         user_->addStep("Circles");
         user_->addStep("Gaussian blur");
         QVERIFY(user_->window().workspace().pipeline().front() == stepOf("gaussian"));
         QVERIFY(user_->sees("3 circles"));
+        QVERIFY(sawProgress);
         const SpanStore& spans = user_->window().findChild<TimelineView*>()->store();
         for (const Lane lane : {Lane::Decode, Lane::Upload, Lane::Compute, Lane::Download})
             QTRY_VERIFY(spans.count(lane) > 0);
@@ -83,7 +88,8 @@ private Q_SLOTS:
         user_->addStep("Circles");
         QVERIFY(user_->sees("1 circle"));
         std::vector<int> shown;
-        connect(&user_->window().engine(), &EngineBridge::previewChanged, this,
+        const QObject listener;
+        connect(&user_->window().engine(), &EngineBridge::previewChanged, &listener,
                 [&] { shown.push_back(preview().frame); });
         user_->click("Play or pause");
         QTRY_VERIFY_WITH_TIMEOUT(shown.size() >= 6, patience);
@@ -104,7 +110,6 @@ private Q_SLOTS:
         user_->exportAs("Annotated video", scratch_->path("out.mp4"));
         const Image last = scratch_->readPicture("out.mp4", 39);
         QCOMPARE_GT(last.at(126, 48, 0), last.at(126, 48, 2) + 30);
-        user_->window().engine().disconnect(this);
     }
 
     void theDeviceCanChangeWhileAVideoPlays()

@@ -90,12 +90,14 @@ ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWi
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     confirm_ = buttons->addButton(tr("Export"), QDialogButtonBox::AcceptRole);
     confirm_->setDefault(true);
-    remark_->setMinimumHeight(2 * fontMetrics().lineSpacing());
+    constexpr int fieldWidth = 500;
+    remark_->setFixedSize(fieldWidth, 2 * fontMetrics().lineSpacing() + 4);
     remark_->setAlignment(Qt::AlignTop);
 
     auto* form = new QFormLayout(this);
     form->setContentsMargins(16, 16, 16, 14);
     form->setSpacing(10);
+    form->setSizeConstraint(QLayout::SetFixedSize);
     for (const auto& [label, box] :
          {std::pair(tr("What"), content_), std::pair(tr("Format"), format_), std::pair(tr("Frames"), scope_)}) {
         box->setAccessibleName(label);
@@ -115,8 +117,6 @@ ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWi
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     content_->setCurrentIndex(source_.frames->frameRate() ? 1 : 0);
     offerFormats();
-    constexpr int startWidth = 560;
-    resize(startWidth, form->totalHeightForWidth(startWidth));
 }
 
 ExportDialog::Scope ExportDialog::scope() const

@@ -73,7 +73,6 @@ public:
         menu->addAction(tr("Use the preset"), this, [this] { Q_EMIT edited({}); });
         button_->setMenu(menu);
         button_->setFixedWidth(fieldWidth);
-        setRole(*button_, Role::Field);
         layOutRow(*this, button_);
     }
 

@@ -75,7 +75,6 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
     table_->setTabKeyNavigation(false);
     table_->verticalHeader()->hide();
     table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
-    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     table_->horizontalHeader()->setHighlightSections(false);
     table_->sortByColumn(0, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
@@ -107,11 +106,15 @@ void ResultsView::refresh()
     lists_.clear();
     if (engine_.preview())
         engine_.preview()->findings.forEachList([this](const auto& list) { lists_.emplace_back(list); });
-    const int chosen = kinds_->currentIndex();
+    // The choice lasts while the same detectors run. A new set starts on the first that found anything.
+    const auto found =
+        std::ranges::find_if(lists_, [](const FindingList& list) { return std::visit(std::ranges::size, list) > 0; });
+    const int first = found == lists_.end() ? 0 : static_cast<int>(found - lists_.begin());
+    const int chosen = kinds_->count() == std::ssize(lists_) ? kinds_->currentIndex() : first;
     kinds_->clear();
     for (const FindingList& list : lists_)
         kinds_->addItem(countOf(list));
-    kinds_->setCurrentIndex(chosen >= 0 && chosen < kinds_->count() ? chosen : 0);
+    kinds_->setCurrentIndex(chosen);
     kinds_->setVisible(lists_.size() > 1);
     summary_->setVisible(lists_.size() == 1);
     showChosenKind();
@@ -121,6 +124,12 @@ void ResultsView::showChosenKind()
 {
     const FindingList list = lists_.empty() ? FindingList() : lists_[kinds_->currentIndex()];
     model_->setList(list);
+    // The last heading is the longest, and an equal share of the width would cut it.
+    QHeaderView& header = *table_->horizontalHeader();
+    const int last = model_->columnCount() - 1;
+    header.setSectionResizeMode(QHeaderView::Stretch);
+    header.setSectionResizeMode(last, QHeaderView::Fixed);
+    header.resizeSection(last, header.sectionSizeHint(last));
     summary_->setText(countOf(list));
     table_->setVisible(model_->rowCount() > 0);
     if (lists_.empty())

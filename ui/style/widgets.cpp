@@ -11,7 +11,7 @@ namespace ocellus {
 
 void setRole(QWidget& widget, Role role)
 {
-    constexpr std::array names{"", "dim", "heading", "title", "problem", "card", "canvas", "field", "notice", "alert"};
+    constexpr std::array names{"", "dim", "heading", "title", "problem", "card", "canvas", "notice", "alert"};
     widget.setProperty("role", names.at(static_cast<std::size_t>(role)));
     restyle(widget);
 }

@@ -7,7 +7,7 @@ class QToolButton;
 namespace ocellus {
 
 /// What a widget is for, which resources/style.qss turns into a look.
-enum class Role { Plain, Dim, Heading, Title, Problem, Card, Canvas, Field, Notice, Alert };
+enum class Role { Plain, Dim, Heading, Title, Problem, Card, Canvas, Notice, Alert };
 
 void setRole(QWidget& widget, Role role);
 
