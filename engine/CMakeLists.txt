@@ -11,13 +11,14 @@ ocellus_module(engine/cl
 
 ocellus_module(engine/ops
     SOURCES operation.cpp
-            common/planes.cpp common/ranking.cpp common/slopes_reference.cpp common/statistics.cpp
+            common/planes.cpp common/ranking.cpp common/reference.cpp common/statistics.cpp
             edges/canny.cpp edges/canny_reference.cpp edges/gradient.cpp
             features/features.cpp features/features_reference.cpp
             filter/convolution.cpp filter/convolution_reference.cpp filter/convolve.cpp filter/gaussian.cpp
             filter/presets.cpp
             hough/circle_search.cpp hough/circles.cpp hough/circles_reference.cpp hough/courses.cpp
             hough/courses_reference.cpp hough/lines.cpp hough/segments.cpp
+            prepare/channel.cpp prepare/invert.cpp prepare/median.cpp prepare/threshold.cpp
     PUBLIC engine_cl engine_core
     PRIVATE OpenCV::imgproc kernel_rules)
 

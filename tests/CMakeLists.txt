@@ -34,7 +34,7 @@ function(add_suites folder)
     endforeach()
 endfunction()
 
-set(kernel_suites circles convolution edges features lines)
+set(kernel_suites circles convolution edges features lines preparation)
 add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_samples)
 add_suites(unit NAMES device pipeline text NEEDS engine_document rapidcheck)
 add_suites(engine NAMES batch executor pictures video NEEDS OpenCV::imgcodecs TIFF::TIFF engine_samples rapidcheck)

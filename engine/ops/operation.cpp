@@ -10,6 +10,10 @@ namespace ocellus {
     ENTRY(convolveOperation)                                                                                           \
     ENTRY(gradientOperation)                                                                                           \
     ENTRY(cannyOperation)                                                                                              \
+    ENTRY(medianOperation)                                                                                             \
+    ENTRY(thresholdOperation)                                                                                          \
+    ENTRY(invertOperation)                                                                                             \
+    ENTRY(channelOperation)                                                                                            \
     ENTRY(circlesOperation)                                                                                            \
     ENTRY(linesOperation)                                                                                              \
     ENTRY(segmentsOperation)                                                                                           \

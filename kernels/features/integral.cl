@@ -6,50 +6,9 @@
 // A group scans one row. Columns are scanned in bands of BAND rows, a work-item to a column of a band, so that reads
 // are side by side and there are enough work-items to fill a GPU.
 
+#include "kernels/common/brightness.cl"
 #include "kernels/common/group.cl"
 #include "kernels/features/surf_rules.h"
-
-static inline float brightness(global const SAMPLE* samples, int pixels, int channels, int pixel)
-{
-    if (channels == 1)
-        return samples[pixel];
-    return redWeight * samples[pixel] + greenWeight * samples[pixels + pixel] +
-           blueWeight * samples[2 * pixels + pixel];
-}
-
-// A word that orders as the float does, since OpenCL 1.2 has no atomics on floats.
-static inline uint orderedWord(float value)
-{
-    return as_int(value) < 0 ? ~as_uint(value) : as_uint(value) | 0x80000000;
-}
-
-static inline float orderedValue(uint word)
-{
-    return as_float(word & 0x80000000 ? word & 0x7FFFFFFF : ~word);
-}
-
-// `extremes` starts as zeros, and ends as the ordered words of the most and of minus the least brightness.
-GROUP_KERNEL void findExtremes(global const SAMPLE* restrict samples, int width, int height, int channels,
-                               global uint* extremes)
-{
-    local float2 parts[GROUP];
-    float2 most = -FLT_MAX;
-    FOR_EACH_GROUP (y, height) {
-        FOR_SHARE (x, width) {
-            const float value = brightness(samples, width * height, channels, y * width + x);
-            if (isfinite(value))
-                most = max(most, (float2)(value, -value));
-        }
-    }
-    parts[get_local_id(0)] = most;
-    syncGroup();
-    if (leadsGroup()) {
-        for (int item = 1; item < GROUP; ++item)
-            most = max(most, parts[item]);
-        atomic_max(extremes, orderedWord(most.x));
-        atomic_max(extremes + 1, orderedWord(most.y));
-    }
-}
 
 // Also gives each row's sum and sum of squares.
 GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, int width, int height, int channels,
@@ -57,9 +16,8 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, int width, int 
 {
     local ulong2 parts[GROUP];
     const int y = get_group_id(0);
-    const float least = -orderedValue(extremes[1]);
-    const float range = orderedValue(extremes[0]) - least;
-    const float gain = range > 0 ? TopLevel / range : 0;
+    const float least = leastOf(extremes);
+    const float gain = gainOf(extremes, TopLevel);
 
     const int item = get_local_id(0);
     const int run = (width + GROUP - 1) / GROUP;
@@ -68,7 +26,7 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, int width, int 
     ulong2 moments = 0;
     for (int x = item * run; x < stop; ++x) {
         const float value = (brightness(samples, width * height, channels, y * width + x) - least) * gain;
-        const uint level = (uint)(value > 0 ? min(value, (float)TopLevel) + 0.5F : 0);
+        const uint level = levelOf(value, TopLevel);
         moments += (ulong2)(level, level * level);
         row[x] = moments.x;
     }

@@ -7,11 +7,6 @@
 // The picture's range is spread over whole numbers up to this, so that box sums are exact.
 enum { TopLevel = 65535 };
 
-// The weights of red, green and blue in brightness (ITU-R BT.601).
-RULE redWeight = 0.299F;
-RULE greenWeight = 0.587F;
-RULE blueWeight = 0.114F;
-
 // Layer k of octave n has lobes of 1 + (k + 1) × 2^(n + 1) pixels, a filter of three lobes, and a sample every 2^n
 // pixels. The largest filter, of 195 pixels, sums to less than 2^31.
 enum { MostOctaves = 4, Layers = 4 };

@@ -116,7 +116,7 @@ private Q_SLOTS:
     {
         user_->drop(writeVideo(20));
         user_->addStep("Gradient magnitude");
-        EngineBridge& engine = user_->window().engine();
+        const EngineBridge& engine = user_->window().engine();
         QVERIFY(user_->waitForResult());
         if (engine.devices().size() < 2)
             QSKIP("Needs two devices, as CTest arranges");

@@ -71,15 +71,16 @@ NumberEditor::NumberEditor(const Setting& number)
       slider_(new Slider)
 {
     // A range that dwarfs the typical value gets a slider that gives small values their share of the room.
-    const double least = number.range.least;
     const bool isWide = typical_ > 0 && top_ > 8 * typical_;
+    bottom_ = isWide ? std::max(number.range.least, 0.0) : number.range.least;
     top_ = isWide ? std::min(top_, 2000 * typical_) : top_;
-    knee_ = isWide ? typical_ / 4 : 1000 * (top_ - least);
+    knee_ = isWide ? typical_ / 4 : 1000 * (top_ - bottom_);
     const bool isWhole = number.kind == Setting::Kind::Integer;
-    slider_->setRange(0, isWhole && !isWide ? std::min(mostPositions, static_cast<int>(top_ - least)) : mostPositions);
+    slider_->setRange(0,
+                      isWhole && !isWide ? std::min(mostPositions, static_cast<int>(top_ - bottom_)) : mostPositions);
 
     field_->setDecimals(isWhole ? 0 : 8);
-    field_->setRange(least, number.range.most);
+    field_->setRange(number.range.least, number.range.most);
     field_->setSingleStep(
         isWhole || typical_ >= 4 || typical_ == 0 ? 1 : std::pow(10, std::floor(std::log10(typical_)) - 1));
     field_->setSuffix((number.unit.size() > 1 && number.unit != "°" ? " " : "") + toQt(number.unit));
@@ -134,7 +135,7 @@ double NumberEditor::valueAt(int position) const
 {
     const Range range = setting().range;
     const double exact =
-        range.least + knee_ * std::expm1(std::log1p((top_ - range.least) / knee_) * position / slider_->maximum());
+        bottom_ + knee_ * std::expm1(std::log1p((top_ - bottom_) / knee_) * position / slider_->maximum());
     // Two digits are as fine as a hand can set, and read better than more.
     const double rounded = QString::number(exact, 'g', std::abs(exact) >= 100 && top_ < 1000 ? 3 : 2).toDouble();
     return std::clamp(setting().kind == Setting::Kind::Integer ? std::round(rounded) : rounded, range.least,
@@ -143,8 +144,8 @@ double NumberEditor::valueAt(int position) const
 
 int NumberEditor::positionOf(double value) const
 {
-    const double least = setting().range.least;
-    return qRound(slider_->maximum() * std::log1p((value - least) / knee_) / std::log1p((top_ - least) / knee_));
+    return qRound(slider_->maximum() * std::log1p(std::max(value - bottom_, 0.0) / knee_) /
+                  std::log1p((top_ - bottom_) / knee_));
 }
 
 } // namespace ocellus

@@ -22,7 +22,8 @@ private:
     int positionOf(double value) const;
 
     double typical_;
-    double top_;  ///< Of the slider; the field goes on to the setting's own limit
+    double bottom_ = 0;
+    double top_;  ///< Of the slider; the field goes on to the setting's own limits
     double knee_; ///< The slider is linear below this, and logarithmic above
     QDoubleSpinBox* field_;
     QSlider* slider_;

@@ -17,4 +17,13 @@ Buffer<SlopeLevels> measureSlopes(Recorder& recorder, const DeviceImage& picture
     return levels;
 }
 
+Buffer<std::uint32_t> findExtremes(Recorder& recorder, const DeviceImage& picture)
+{
+    const auto [width, height, channels] = picture.shape;
+    const auto extremes = recorder.filled(2, 0);
+    const Program program = recorder.program("common/extremes.cl", {sampleDefine(picture.type)});
+    recorder.launch(program, "findExtremes", program.groupsOver(height), picture, width, height, channels, extremes);
+    return extremes;
+}
+
 } // namespace ocellus

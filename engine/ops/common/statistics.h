@@ -13,4 +13,7 @@ struct SlopeLevels {
 /// Measures the picture's noise and contrast, and leaves them on the device.
 Buffer<SlopeLevels> measureSlopes(Recorder& recorder, const DeviceImage& picture);
 
+/// The range of the picture's brightness, as kernels/common/brightness.cl reads it.
+Buffer<std::uint32_t> findExtremes(Recorder& recorder, const DeviceImage& picture);
+
 } // namespace ocellus

@@ -1,7 +1,7 @@
 #include "engine/ops/edges/canny.h"
 
 #include "engine/core/opencv_view.h"
-#include "engine/ops/common/slopes_reference.h"
+#include "engine/ops/common/reference.h"
 #include "kernels/edges/canny_rules.h"
 
 #include <algorithm>

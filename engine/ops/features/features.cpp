@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/ops/common/ranking.h"
+#include "engine/ops/common/statistics.h"
 #include "engine/ops/operation.h"
 #include "kernels/features/surf_rules.h"
 
@@ -54,8 +55,7 @@ Integral integrate(Recorder& recorder, const DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
     const Program program = recorder.program("features/integral.cl", {sampleDefine(input.type)});
-    const auto extremes = recorder.filled(2, 0);
-    recorder.launch(program, "findExtremes", program.groupsOver(height), input, width, height, channels, extremes);
+    const Buffer<std::uint32_t> extremes = findExtremes(recorder, input);
 
     const auto sums = recorder.buffer<std::uint32_t>(Shape{width + 1, height + 1}.pixels());
     const auto rowMoments = recorder.buffer<std::array<std::uint64_t, 2>>(height);

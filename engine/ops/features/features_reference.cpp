@@ -1,6 +1,6 @@
 // SURF in plain form and double precision, with an integral image that does not wrap.
 
-#include "engine/ops/common/slopes_reference.h"
+#include "engine/ops/common/reference.h"
 #include "engine/ops/features/features.h"
 #include "kernels/features/surf_rules.h"
 
@@ -18,12 +18,7 @@ class Boxes {
 public:
     explicit Boxes(const Image& input)
     {
-        const Planes planes = planesOf(input);
-        cv::Mat1d levels;
-        cv::Mat(planes.size() == 1
-                    ? planes[0]
-                    : cv::Mat1f(redWeight * planes[0] + greenWeight * planes[1] + blueWeight * planes[2]))
-            .convertTo(levels, CV_64F);
+        cv::Mat1d levels = brightnessOf(input);
         cv::normalize(levels, levels, 0, TopLevel, cv::NORM_MINMAX);
         for (double& level : levels)
             level = std::floor(level + 0.5);

@@ -1,6 +1,6 @@
 // The circle detector in plain form: one whole accumulator for each level, and a geometric fit to lists of points.
 
-#include "engine/ops/common/slopes_reference.h"
+#include "engine/ops/common/reference.h"
 #include "engine/ops/hough/circle_search.h"
 #include "kernels/hough/circle_rules.h"
 #include "kernels/hough/edge_rules.h"

@@ -1,6 +1,6 @@
 // The line and segment detectors in plain form: unpacked points, and lines as a point and a direction.
 
-#include "engine/ops/common/slopes_reference.h"
+#include "engine/ops/common/reference.h"
 #include "engine/ops/hough/courses.h"
 #include "kernels/hough/edge_rules.h"
 #include "kernels/hough/line_rules.h"

@@ -1,6 +1,7 @@
-#include "engine/ops/common/slopes_reference.h"
+#include "engine/ops/common/reference.h"
 
 #include "engine/core/opencv_view.h"
+#include "kernels/common/brightness_rules.h"
 #include "kernels/common/statistics_rules.h"
 #include "kernels/hough/edge_rules.h"
 
@@ -16,6 +17,14 @@ Planes planesOf(const Image& image)
     std::vector<cv::Mat> planes;
     cv::split(viewOf(floats), planes);
     return {planes.begin(), planes.end()};
+}
+
+cv::Mat1f brightnessOf(const Image& image)
+{
+    const Planes planes = planesOf(image);
+    if (planes.size() == 1)
+        return planes[0];
+    return redWeight * planes[0] + greenWeight * planes[1] + blueWeight * planes[2];
 }
 
 Planes blurred(const Planes& planes, double sigma)

@@ -7,13 +7,15 @@
 
 #include <vector>
 
-// What the CPU references of the edge-based operations share.
+// What the CPU references of several operations share.
 
 namespace ocellus::reference {
 
 using Planes = std::vector<cv::Mat1f>;
 
 Planes planesOf(const Image& image);
+
+cv::Mat1f brightnessOf(const Image& image);
 
 /// With the border's pixels repeated outwards.
 Planes blurred(const Planes& planes, double sigma);

@@ -1,0 +1,63 @@
+#include "engine/cl/recorder.h"
+#include "engine/ops/operation.h"
+
+#include <algorithm>
+#include <compare>
+
+namespace ocellus {
+namespace {
+
+constexpr Integer radius{.name = "radius",
+                         .label = "Radius",
+                         .range = {1, 25},
+                         .fallback = 1,
+                         .unit = "px",
+                         .help = "How far the square reaches to each side; 1 is 3×3"};
+
+DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+{
+    const auto [width, height, channels] = input.shape;
+    const DeviceImage output = recorder.image(input.shape, input.type);
+    const Program program = recorder.program("prepare/median.cl", {sampleDefine(input.type)});
+    const double side = 2 * settings[radius] + 1;
+    constexpr double workPerComparison = 16;
+    Grid grid = program.plane(width, height, channels);
+    grid.work = workPerComparison * side * side * 8 * static_cast<double>(input.format().bytes());
+    recorder.launch(program, "median", grid, input, output, width, height, settings[radius]);
+    return output;
+}
+
+Expectation expect(const Settings& settings, const Image& input)
+{
+    const Shape shape = input.shape();
+    const int reach = settings[radius];
+    Image output(shape, SampleType::Float32);
+    for (int i = 0; i < std::ssize(output.samples<float>()); ++i) {
+        const int x = i / shape.channels % shape.width;
+        const int y = i / shape.channels / shape.width;
+        std::vector<float> square;
+        for (int row = y - reach; row <= y + reach; ++row) {
+            for (int column = x - reach; column <= x + reach; ++column) {
+                square.push_back(input.at(std::clamp(column, 0, shape.width - 1), std::clamp(row, 0, shape.height - 1),
+                                          i % shape.channels));
+            }
+        }
+        std::ranges::sort(square, [](float a, float b) { return std::strong_order(a, b) < 0; });
+        output.samples<float>()[i] = square[square.size() / 2];
+    }
+    return {output};
+}
+
+} // namespace
+
+Operation medianOperation()
+{
+    return {{.name = "median",
+             .label = "Median",
+             .summary = "Removes specks and keeps edges sharp: each pixel becomes the median of a square round it.",
+             .settings = {radius}},
+            record,
+            expect};
+}
+
+} // namespace ocellus

@@ -1,0 +1,35 @@
+// The median of a square, for each channel. A work-item makes one sample.
+//
+// It finds the median's bits from the top: a bit is set if at most half of the square lies below the value so far. That
+// is exact for any size, sorts nothing, and keeps nothing but a count, so it stays in registers.
+
+#include "kernels/common/brightness.cl"
+#include "kernels/common/group.cl"
+
+enum { SampleBits = 8 * sizeof(SAMPLE), IsFloat = sizeof(SAMPLE) == sizeof(float) };
+
+PLANE_KERNEL void median(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int height,
+                         int radius)
+{
+    const int x = get_global_id(0);
+    const int y = get_global_id(1);
+    if (x >= width || y >= height)
+        return;
+    const int planeStart = get_global_id(2) * width * height;
+    const int rank = 2 * radius * (radius + 1);
+
+    uint word = 0;
+    for (uint bit = 1U << (SampleBits - 1); bit != 0; bit >>= 1) {
+        int below = 0;
+        for (int down = -radius; down <= radius; ++down) {
+            global const SAMPLE* row = input + (planeStart + clamp(y + down, 0, height - 1) * width);
+            for (int across = -radius; across <= radius; ++across) {
+                const SAMPLE sample = row[clamp(x + across, 0, width - 1)];
+                below += (IsFloat ? orderedWord(sample) : (uint)sample) < (word | bit);
+            }
+        }
+        if (below <= rank)
+            word |= bit;
+    }
+    output[planeStart + y * width + x] = IsFloat ? (SAMPLE)orderedValue(word) : (SAMPLE)word;
+}

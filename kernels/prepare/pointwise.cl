@@ -1,0 +1,37 @@
+// Steps in which a pixel depends only on itself. A work-item makes one sample.
+
+#include "kernels/common/brightness.cl"
+#include "kernels/common/group.cl"
+
+// The planes are taken together, as one of so many `rows`.
+PLANE_KERNEL void subtractFrom(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int rows,
+                               float white)
+{
+    const int i = get_global_id(1) * width + get_global_id(0);
+    if (get_global_id(0) < width && get_global_id(1) < rows)
+        output[i] = white - input[i];
+}
+
+PLANE_KERNEL void mirrorInRange(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width,
+                                int rows, global const uint* extremes)
+{
+    const int i = get_global_id(1) * width + get_global_id(0);
+    if (get_global_id(0) < width && get_global_id(1) < rows)
+        output[i] = mostOf(extremes) - (input[i] - leastOf(extremes));
+}
+
+PLANE_KERNEL void takePlane(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int height,
+                            int channel)
+{
+    const int i = get_global_id(1) * width + get_global_id(0);
+    if (get_global_id(0) < width && get_global_id(1) < height)
+        output[i] = input[channel * width * height + i];
+}
+
+PLANE_KERNEL void takeBrightness(global const SAMPLE* restrict input, global float* restrict output, int width,
+                                 int height, int channels)
+{
+    const int i = get_global_id(1) * width + get_global_id(0);
+    if (get_global_id(0) < width && get_global_id(1) < height)
+        output[i] = brightness(input, width * height, channels, i);
+}
