@@ -18,6 +18,7 @@ struct RunOptions {
     std::string device = "auto";
     bool requiresGpu = false;
     std::string frames;
+    bool keepsGoing = false;
     bool quiet = false;
 };
 

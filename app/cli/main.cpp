@@ -29,6 +29,7 @@ void addRun(CLI::App& program, const std::stop_token& stop)
     command.add_option("--device", options->device, deviceHelp)->type_name("SPEC");
     command.add_flag("--require-gpu", options->requiresGpu, "Fail unless the device is a GPU");
     command.add_option("--frames", options->frames, "Only frames A up to B, counting from 0")->type_name("A:B");
+    command.add_flag("--keep-going", options->keepsGoing, "Skip what cannot be read; the exit code is then still 1");
     command.add_flag("--quiet", options->quiet, "Print only warnings and errors");
     command.footer("An output's name may hold {name} and {index}. With no output, findings are printed as CSV.");
     command.callback([options, stop] { run(*options, stop); });

@@ -8,6 +8,7 @@
 #include "engine/run/executor.h"
 
 #include <charconv>
+#include <utility>
 
 namespace ocellus::cli {
 namespace {
@@ -48,7 +49,7 @@ void run(const RunOptions& options, const std::stop_token& stop)
         batch.otherInputs.push_back(options.pipelineFile);
     if (options.inputs.empty())
         throw Error(Fault::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
-    batch.inputs = std::make_shared<Inputs>(options.inputs);
+    batch.inputs = std::make_shared<Inputs>(options.inputs, options.keepsGoing ? BadFiles::Defer : BadFiles::Refuse);
     batch.frames = parseFrames(options.frames, batch.inputs->frameCount());
     checkBatch(batch);
 
@@ -60,15 +61,23 @@ void run(const RunOptions& options, const std::stop_token& stop)
     Executor executor(device, [&](int done, int total) { console.showProgress("Compiling kernels", done, total); });
 
     const bool printsFindings = options.pixels.empty() && options.annotated.empty() && options.results.empty();
-    const auto onFrame = [&](const FrameResult& result) {
-        const int done = result.frame.index - batch.frames.begin + 1;
+    std::string header = csvHeader();
+    int skipped = 0;
+    BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
+    observer.onFrame = [&](const FrameResult& result) {
         if (printsFindings)
-            print((done == 1 ? csvHeader() : "") + csvRows(result));
+            print(std::exchange(header, {}) + csvRows(result));
         else
-            console.showProgress("Frames", done, batch.frames.size());
+            console.showProgress("Frames", result.frame.index - batch.frames.begin + 1, batch.frames.size());
     };
-    runBatch(executor, batch, {.onFrame = onFrame, .onWarning = [&](const std::string& text) { console.warn(text); }},
-             stop);
+    if (options.keepsGoing) {
+        observer.onSkipped = [&](int index, const Error& cause) {
+            ++skipped;
+            console.warn(fmt::format("Skipped frame {}. {}", index, cause.what()));
+        };
+    }
+    if (runBatch(executor, batch, observer, stop) && skipped > 0)
+        throw Error(Fault::File, "{} of {} frames could not be read, and were left out", skipped, batch.frames.size());
 }
 
 } // namespace ocellus::cli

@@ -32,6 +32,28 @@ std::unique_ptr<FrameSource> openFile(const std::string& path)
     }
 }
 
+class Unreadable : public FrameSource {
+public:
+    explicit Unreadable(Error cause) : cause_(std::move(cause)) {}
+
+    int frameCount() const override { return 1; }
+    Frame read(int /*index*/, const Allocator& /*allocate*/) override { throw Error(cause_); }
+
+private:
+    Error cause_;
+};
+
+std::unique_ptr<FrameSource> openFile(const std::string& path, BadFiles badFiles)
+{
+    try {
+        return openFile(path);
+    } catch (const Error& error) {
+        if (badFiles == BadFiles::Refuse)
+            throw;
+        return std::make_unique<Unreadable>(error);
+    }
+}
+
 /// A damaged file with a picture's name counts, so that it is reported and does not go missing in silence.
 bool isPicture(const fs::directory_entry& entry)
 {
@@ -61,22 +83,23 @@ std::vector<std::string> picturesIn(const std::string& folder)
 
 } // namespace
 
-Inputs::Inputs(std::span<const std::string> paths)
+Inputs::Inputs(std::span<const std::string> paths, BadFiles badFiles)
 {
     for (const std::string& path : paths) {
         std::error_code ignored;
         if (!fs::is_directory(path, ignored)) {
-            add(path);
+            add(path, badFiles);
             continue;
         }
         for (const std::string& picture : whileReading(path, [&] { return picturesIn(path); }))
-            add(picture);
+            add(picture, badFiles);
     }
 }
 
-void Inputs::add(const std::string& path)
+void Inputs::add(const std::string& path, BadFiles badFiles)
 {
-    const Part& part = parts_.emplace_back(path, frameCount_, whileReading(path, [&] { return openFile(path); }));
+    const Part& part =
+        parts_.emplace_back(path, frameCount_, whileReading(path, [&] { return openFile(path, badFiles); }));
     frameCount_ += part.frames->frameCount();
     if (!frameRate_)
         frameRate_ = part.frames->frameRate();

@@ -7,12 +7,18 @@
 
 namespace ocellus {
 
+/// What becomes of a file that cannot be opened.
+enum class BadFiles {
+    Refuse, ///< Its error is thrown at once
+    Defer,  ///< It counts as one frame, and reading that frame throws its error
+};
+
 /// The frames of several files and folders, one after another and numbered from 0.
 class Inputs : public FrameSource {
 public:
     /// Opens each file far enough to count its frames, which takes a pass over a video. A folder stands for its
     /// pictures in natural order. Throws an Error that names the file.
-    explicit Inputs(std::span<const std::string> paths);
+    explicit Inputs(std::span<const std::string> paths, BadFiles badFiles = BadFiles::Refuse);
 
     int frameCount() const override { return frameCount_; }
     Frame read(int index, const Allocator& allocate) override;
@@ -30,7 +36,7 @@ private:
         std::unique_ptr<FrameSource> frames;
     };
 
-    void add(const std::string& path);
+    void add(const std::string& path, BadFiles badFiles);
     const Part& partOf(int index) const;
 
     std::vector<Part> parts_;

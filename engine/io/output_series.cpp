@@ -2,6 +2,8 @@
 
 #include "engine/core/text.h"
 
+#include <utility>
+
 namespace ocellus {
 
 std::vector<PlannedFile> planFiles(const std::string& pattern, const Inputs& inputs, FrameRange frames)
@@ -30,14 +32,17 @@ void OutputSeries::write(const FrameResult& result)
         return;
     if (result.frame.index >= files_[current_].frames.end) {
         close();
-        writer_ = open_(files_.at(++current_));
+        while (result.frame.index >= files_.at(current_).frames.end)
+            ++current_;
+        writer_ = open_(files_[current_]);
     }
     writer_->write(result);
+    hasFrames_ = true;
 }
 
 void OutputSeries::close()
 {
-    if (writer_)
+    if (std::exchange(hasFrames_, false))
         written_.push_back(writer_->close());
     writer_.reset();
 }

@@ -22,7 +22,7 @@ public:
     /// Opens the first file at once, so that a wrong folder is reported before any work. With no files it does nothing.
     OutputSeries(std::vector<PlannedFile> files, Open open);
 
-    /// Frames must come in order.
+    /// Frames must come in order. A file that gets none is not made.
     void write(const FrameResult& result);
 
     void close();
@@ -33,6 +33,7 @@ private:
     Open open_;
     std::size_t current_ = 0;
     std::unique_ptr<Writer> writer_;
+    bool hasFrames_ = false;
     std::vector<std::unique_ptr<StagedFile>> written_;
 };
 

@@ -104,7 +104,8 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
             .frames = batch.frames,
             .pipeline = batch.pipeline,
             .wantsPixels = !outputs.pixels.empty() || !outputs.annotated.empty(),
-            .stop = std::move(stop)};
+            .stop = std::move(stop),
+            .onSkipped = observer.onSkipped};
     job.onFrame = [&](const FrameResult& result) {
         pixels.write(result);
         results.write(result);

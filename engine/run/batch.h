@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/error.h"
 #include "engine/core/pipeline.h"
 #include "engine/io/inputs.h"
 
@@ -32,6 +33,9 @@ struct BatchObserver {
     std::function<void(const FrameResult&)> onFrame;
     std::function<void(std::span<const Span>)> onSpans;
     std::function<void(const std::string&)> onWarning;
+
+    /// With this, a frame that cannot be read is left out of the outputs, and the batch goes on.
+    std::function<void(int index, const Error&)> onSkipped;
 };
 
 /// Throws for what is wrong with the batch before any frame is read, so that it can be said at once.

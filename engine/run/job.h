@@ -38,6 +38,9 @@ struct Job {
 
     std::function<void(const FrameResult&)> onFrame;
 
+    /// Called in place of onFrame for a frame that cannot be read. Without it, such a frame ends the job.
+    std::function<void(int index, const Error&)> onSkipped;
+
     /// One batch for each frame. Without this, kernels are launched with no events, which is quicker.
     std::function<void(std::span<const Span>)> onSpans;
 

@@ -36,6 +36,12 @@ void JobRun::Shared::deliver(const FrameResult& result, std::vector<Span> spans)
     }
 }
 
+void JobRun::Shared::deliverSkip(int index, const Error& cause) const
+{
+    if (!abandoned)
+        job.onSkipped(index, cause);
+}
+
 JobRun::JobRun(Job job, Workshop& workshop, WorkerPool& deliverer, std::function<void()> wake)
     : shared_(std::make_shared<Shared>(std::move(job))), workshop_(workshop), deliverer_(deliverer),
       onStop_(shared_->job.stop, std::move(wake)),
@@ -124,7 +130,15 @@ bool JobRun::receiveFrame(Slot& slot)
 {
     if (!slot.decoding.valid() || !isReady(slot.decoding) || shared_->abandoned)
         return false;
-    Decoded decoded = slot.decoding.get();
+    Decoded decoded;
+    try {
+        decoded = slot.decoding.get();
+    } catch (const Error& error) {
+        if (!job().onSkipped)
+            throw;
+        slot.skipped = error;
+        return true;
+    }
     ringSize_ = ringSizeFor(decoded.frame.image, workshop_);
     slot.spans.push_back(decoded.span);
     slot.grounded = Progress{std::move(decoded.frame)};
@@ -185,9 +199,14 @@ bool JobRun::deliverResults()
     for (Slot& slot : ring_) {
         if (slot.delivery.valid())
             continue;
-        if (!slot.result)
+        if (!slot.result && !slot.skipped)
             break;
         progressed = true;
+        if (slot.skipped) {
+            slot.delivery = deliverer_.run(
+                [shared = shared_, index = slot.index, cause = *slot.skipped] { shared->deliverSkip(index, cause); });
+            continue;
+        }
         slot.delivery = deliverer_.run([shared = shared_, result = std::move(*slot.result),
                                         spans = std::move(slot.spans)] { shared->deliver(result, spans); });
     }

@@ -58,6 +58,7 @@ private:
         std::optional<Progress> grounded; ///< Decoded, and waiting to fly
         std::unique_ptr<Flight> flight;
         std::optional<FrameResult> result;
+        std::optional<Error> skipped;
         std::vector<Span> spans;
         std::future<void> delivery;
     };
@@ -68,6 +69,7 @@ private:
         std::atomic<bool> abandoned = false;
 
         void deliver(const FrameResult& result, std::vector<Span> spans);
+        void deliverSkip(int index, const Error& cause) const;
     };
 
     const Job& job() const { return shared_->job; }

@@ -81,6 +81,22 @@ private Q_SLOTS:
         VERIFY_CONTAINS(rows[1], "\"'=1+1,x.png\",1,0,circle,");
     }
 
+    void keepGoingNamesAndSkipsBadFiles()
+    {
+        scratch_->write("0 empty.png", QByteArray());
+        scratch_->write("b cut.png", scratch_->read("a.png").left(900));
+        scratch_->write("c.png", scratch_->read("a.png"));
+        const QString report =
+            cli("run . --step circles --results all.json --annotated {index}.jpg --keep-going --quiet").report;
+        for (const char* part :
+             {"exit 1: ", "0 empty.png\": the file is empty", "b cut.png\": the file is cut short", "2 of 4 frames"})
+            VERIFY_CONTAINS(report, part);
+        QCOMPARE(scratch_->names().filter(".jpg"), QStringList({"1.jpg", "3.jpg"}));
+        const QJsonValue frames = QJsonDocument::fromJson(scratch_->read("all.json"))["frames"];
+        QCOMPARE(frames.toArray().size(), 2);
+        QCOMPARE(frames[1]["index"].toInt(), 3);
+    }
+
     void failuresHaveTheirExitCodes_data()
     {
         QTest::addColumn<QString>("arguments");

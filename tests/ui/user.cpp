@@ -150,10 +150,11 @@ void User::letGo()
     QTest::mouseRelease(dragged_, Qt::LeftButton, {}, dragEnd_);
 }
 
-void User::exportAs(const QString& what, const std::string& path)
+void User::exportAs(const QString& what, const std::string& path, const std::function<void()>& chooseMore)
 {
     press(Qt::Key_E, Qt::ControlModifier);
     choose("What", what);
+    chooseMore();
     auto& file = find<QLineEdit>("File");
     QTest::keyClick(&file, Qt::Key_A, Qt::ControlModifier);
     // As text and not as keys, which QTest can only make for ASCII.

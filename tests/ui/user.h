@@ -54,7 +54,8 @@ public:
     void letGo();
 
     /// Goes through the dialog, and waits until the window says that it is done.
-    void exportAs(const QString& what, const std::string& path);
+    void exportAs(
+        const QString& what, const std::string& path, const std::function<void()>& chooseMore = [] {});
 
 private:
     MainWindow window_;

@@ -190,6 +190,23 @@ private Q_SLOTS:
         QVERIFY(!user_->shows("must not be above") && !user_->shows("not a PNG"));
     }
 
+    void aBadFileInAFolderIsShownAndCanBeSkipped()
+    {
+        scratch_->write("1.png", QByteArray());
+        scratch_->write("2.png", threeDroplets());
+        user_->drop(scratch_->folder().toStdString());
+        QVERIFY(user_->sees("1.png\": the file is empty"));
+        user_->click("Next frame");
+        QVERIFY(user_->waitForResult() && !user_->shows("the file is empty"));
+        user_->exportAs("Filtered pixels", scratch_->path("out.tif"), [&] {
+            user_->choose("Frames", "All 2 frames");
+            QTest::keyClick(&user_->find<QAbstractButton>("Skip frames that cannot be read"), Qt::Key_Space);
+        });
+        QVERIFY(user_->shows("Frames left out of exports: 1"));
+        VERIFY_CONTAINS(user_->find<QAbstractItemView>("Details").model()->index(0, 0).data().toString(), "1.png");
+        QCOMPARE(relativeError(scratch_->readPicture("out.tif"), threeDroplets()), 0);
+    }
+
     void aSampleAndAFolderOpenFromTheEmptyWindow()
     {
         QVERIFY(user_->shows("Drop a picture"));

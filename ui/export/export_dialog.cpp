@@ -3,6 +3,7 @@
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -67,6 +68,7 @@ constexpr const char* folderKey = "export/folder";
 ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWidget* parent)
     : QDialog(parent), workspace_(workspace), engine_(engine), source_(*workspace.currentSource()),
       frame_(workspace.frame()), content_(new QComboBox), format_(new QComboBox), scope_(new QComboBox),
+      keepGoing_(new QCheckBox(tr("Skip frames that cannot be read"))),
       path_(new QLineEdit(QDir(QSettings().value(folderKey, QDir::currentPath()).toString()).filePath("-"))),
       remark_(makeParagraph())
 {
@@ -103,6 +105,7 @@ ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWi
         box->setAccessibleName(label);
         form->addRow(label, box);
     }
+    form->addRow(QString(), keepGoing_);
     path_->setAccessibleName(tr("File"));
     form->addRow(tr("File"), where);
     form->addRow(QString(), remark_);
@@ -166,6 +169,7 @@ void ExportDialog::review()
 
     setRole(*remark_, problem.isEmpty() && !replaces ? Role::Dim : Role::Problem);
     remark_->setText(problem.isEmpty() ? remark : problem);
+    keepGoing_->setEnabled(scope() != Scope::ThisFrame);
     confirm_->setText(replaces ? tr("Replace") : tr("Export"));
     confirm_->setEnabled(problem.isEmpty());
 }
@@ -188,7 +192,7 @@ void ExportDialog::accept()
             return;
     }
 
-    ExportRequest request;
+    ExportRequest request{.keepsGoing = keepGoing_->isEnabled() && keepGoing_->isChecked()};
     request.outputs.*content.output = path_->text().toStdString();
     for (const Source& source : workspace_.sources()) {
         if (scope() == Scope::AllSources || source.id == source_.id)

@@ -4,6 +4,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
@@ -36,6 +37,7 @@ private:
     QComboBox* content_;
     QComboBox* format_;
     QComboBox* scope_;
+    QCheckBox* keepGoing_;
     QLineEdit* path_;
     QLabel* remark_;
     QPushButton* confirm_;

@@ -4,6 +4,8 @@
 
 #include <QFrame>
 
+class QListWidget;
+
 namespace ocellus {
 
 /// A strip with a message that can be copied and dismissed. It takes no room while it has none.
@@ -16,8 +18,16 @@ public:
     /// `role` is Role::Notice or Role::Alert. An empty message hides the strip.
     void say(const QString& message, Role role = Role::Alert);
 
+    /// Adds a line to a list under the message. The next message starts with an empty one.
+    void addDetail(const QString& line);
+    int detailCount() const;
+
+    /// Changes the message, and keeps the list.
+    void reword(const QString& message);
+
 private:
     QLabel* text_;
+    QListWidget* details_;
 };
 
 } // namespace ocellus

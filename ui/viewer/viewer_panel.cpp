@@ -14,12 +14,14 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
       sourceNotice_(new Notice)
 {
     auto* actionNotice = new Notice;
+    auto* skipNotice = new Notice;
+    setRole(*skipNotice, Role::Alert);
     pages_->addWidget(new Welcome(workspace));
     pages_->addWidget(view_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    for (Notice* notice : {deviceNotice_, sourceNotice_, actionNotice})
+    for (Notice* notice : {deviceNotice_, sourceNotice_, actionNotice, skipNotice})
         layout->addWidget(notice);
     layout->addWidget(pages_, 1);
     layout->addWidget(new PlayerBar(workspace, engine, playback));
@@ -29,6 +31,10 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     connect(&workspace, &Workspace::problemArose, this, [=](const QString& message) { actionNotice->say(message); });
     connect(&engine, &EngineBridge::exportEnded, this, [=](bool succeeded, const QString& message) {
         actionNotice->say(message, succeeded ? Role::Notice : Role::Alert);
+    });
+    connect(&engine, &EngineBridge::exportSkipped, this, [=](const QString& cause) {
+        skipNotice->addDetail(cause);
+        skipNotice->reword(tr("Frames left out of exports: %1").arg(skipNotice->detailCount()));
     });
     connect(&engine, &EngineBridge::devicesChanged, this, [this] {
         deviceNotice_->say({});

@@ -36,7 +36,8 @@ Welcome::Welcome(Workspace& workspace)
     row->setSpacing(10);
     row->addStretch();
     for (const Sample& sample : samples()) {
-        auto* card = cards_.emplace_back(new QToolButton);
+        auto* card = new QToolButton;
+        cards_.emplace_back(card, &sample);
         setRole(*card, Role::Card);
         card->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
         card->setIconSize(iconSize);
@@ -63,11 +64,9 @@ void Welcome::showEvent(QShowEvent* /*event*/)
 {
     if (std::exchange(hasThumbnails_, true))
         return;
-    for (std::size_t i = 0; i < cards_.size(); ++i) {
-        painter_.post([this, i] {
-            postTo(this, [this, i, thumbnail = thumbnailOf(samples()[i])] {
-                cards_[i]->setIcon(QPixmap::fromImage(thumbnail));
-            });
+    for (const auto& [card, sample] : cards_) {
+        painter_.post([card = card, sample = sample] {
+            postTo(card, [card, thumbnail = thumbnailOf(*sample)] { card->setIcon(QPixmap::fromImage(thumbnail)); });
         });
     }
 }

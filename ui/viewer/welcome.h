@@ -19,7 +19,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    std::vector<QToolButton*> cards_;
+    std::vector<std::pair<QToolButton*, const Sample*>> cards_;
     bool hasThumbnails_ = false;
     WorkerPool painter_{1};
 };

@@ -159,12 +159,12 @@ void EngineBridge::runExport(Connection& connection, const ExportRequest& reques
     };
     try {
         // Opened afresh, so that scrubbing does not pull a video's decoder away from the export.
-        const auto inputs = std::make_shared<Inputs>(request.inputs);
+        const auto inputs = std::make_shared<Inputs>(request.inputs, BadFiles::Defer);
         const int first = request.onlyFrame.value_or(0);
         const Batch batch{
             inputs, {first, request.onlyFrame ? first + 1 : inputs->frameCount()}, pipeline, request.outputs};
         QString warning;
-        const BatchObserver observer{
+        BatchObserver observer{
             .onFrame =
                 [&](const FrameResult& result) {
                     postTo(this, [this, done = result.frame.index - first + 1, total = batch.frames.size()] {
@@ -176,6 +176,11 @@ void EngineBridge::runExport(Connection& connection, const ExportRequest& reques
                     postTo(this, [this, copy = std::vector(spans.begin(), spans.end())] { Q_EMIT spansArrived(copy); });
                 },
             .onWarning = [&](const std::string& text) { warning = " " + toQt(text); }};
+        if (request.keepsGoing) {
+            observer.onSkipped = [this](int /*index*/, const Error& cause) {
+                postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
+            };
+        }
         const auto& [pixels, annotated, results, trace] = request.outputs;
         if (runBatch(connection.executor, batch, observer, stop))
             end(true, tr("Exported %1.").arg(toQt(pixels + annotated + results + trace)) + warning);

@@ -14,6 +14,7 @@ struct ExportRequest {
     std::vector<std::string> inputs;
     std::optional<int> onlyFrame;
     Outputs outputs;
+    bool keepsGoing = false; ///< Past frames that cannot be read
 };
 
 /// The one bridge between the window and the engine. It keeps the preview up to date with the workspace, and turns what
@@ -60,6 +61,7 @@ Q_SIGNALS:
     void stepsTimed(const std::map<int, double>& milliseconds);
 
     void exportProgressed(int done, int total);
+    void exportSkipped(const QString& cause);
     void exportEnded(bool succeeded, const QString& message);
 
 private:

@@ -56,7 +56,9 @@ void Workspace::addSource(const QString& name, std::function<std::string()> loca
             return;
         try {
             source.path = locate();
-            source.frames = std::make_shared<Inputs>(std::span(&source.path, 1));
+            // One bad picture must not keep the rest of its folder from being seen.
+            const BadFiles badFiles = QFileInfo(toQt(source.path)).isDir() ? BadFiles::Defer : BadFiles::Refuse;
+            source.frames = std::make_shared<Inputs>(std::span(&source.path, 1), badFiles);
         } catch (...) {
             source.problem = currentError().what();
         }
