@@ -34,13 +34,13 @@ std::unique_ptr<FrameSource> openFile(const std::string& path)
 
 class Unreadable : public FrameSource {
 public:
-    explicit Unreadable(Error cause) : cause_(std::move(cause)) {}
+    explicit Unreadable(std::string cause) : cause_(std::move(cause)) {}
 
     int frameCount() const override { return 1; }
-    Frame read(int /*index*/, const Allocator& /*allocate*/) override { throw Error(cause_); }
+    Frame read(int /*index*/, const Allocator& /*allocate*/) override { throw Error(Fault::File, "{}", cause_); }
 
 private:
-    Error cause_;
+    std::string cause_;
 };
 
 std::unique_ptr<FrameSource> openFile(const std::string& path, BadFiles badFiles)
@@ -50,7 +50,7 @@ std::unique_ptr<FrameSource> openFile(const std::string& path, BadFiles badFiles
     } catch (const Error& error) {
         if (badFiles == BadFiles::Refuse)
             throw;
-        return std::make_unique<Unreadable>(error);
+        return std::make_unique<Unreadable>(error.what());
     }
 }
 

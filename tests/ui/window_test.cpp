@@ -25,6 +25,8 @@ class WindowTest : public QObject {
 
     std::unique_ptr<Scratch> scratch_;
     std::unique_ptr<User> user_;
+    bool sawProgress_ = false;
+    std::vector<int> shown_; ///< The frames, in the order that they reached the screen
 
     const Preview& preview() const { return *user_->window().engine().preview(); }
 
@@ -48,16 +50,14 @@ private Q_SLOTS:
 
     void dropTuneWatchAndExport()
     {
-        bool sawProgress = false;
-        const QObject listener;
-        connect(&user_->window().engine(), &EngineBridge::compiling, &listener,
-                [&] { sawProgress |= user_->shows("Compiling kernels"); });
+        connect(&user_->window().engine(), &EngineBridge::compiling, &user_->window(),
+                [&] { sawProgress_ |= user_->shows("Compiling kernels"); });
         user_->drop(scratch_->write("drops.png", threeDroplets()));
         user_->addStep("Circles");
         user_->addStep("Gaussian blur");
         QVERIFY(user_->window().workspace().pipeline().front() == stepOf("gaussian"));
         QVERIFY(user_->sees("3 circles"));
-        QVERIFY(sawProgress);
+        QVERIFY(sawProgress_);
         const SpanStore& spans = user_->window().findChild<TimelineView*>()->store();
         for (const Lane lane : {Lane::Decode, Lane::Upload, Lane::Compute, Lane::Download})
             QTRY_VERIFY(spans.count(lane) > 0);
@@ -87,18 +87,16 @@ private Q_SLOTS:
         user_->drop(writeVideo(40));
         user_->addStep("Circles");
         QVERIFY(user_->sees("1 circle"));
-        std::vector<int> shown;
-        const QObject listener;
-        connect(&user_->window().engine(), &EngineBridge::previewChanged, &listener,
-                [&] { shown.push_back(preview().frame); });
+        connect(&user_->window().engine(), &EngineBridge::previewChanged, &user_->window(),
+                [&] { shown_.push_back(preview().frame); });
         user_->click("Play or pause");
-        QTRY_VERIFY_WITH_TIMEOUT(shown.size() >= 6, patience);
+        QTRY_VERIFY_WITH_TIMEOUT(shown_.size() >= 6, patience);
         user_->press(Qt::Key_Space);
         QVERIFY(user_->waitForResult());
-        QVERIFY(std::ranges::equal(std::span(shown).first(6), std::array{1, 2, 3, 4, 5, 6}));
-        const std::size_t whenPaused = shown.size();
+        QVERIFY(std::ranges::equal(std::span(shown_).first(6), std::array{1, 2, 3, 4, 5, 6}));
+        const std::size_t whenPaused = shown_.size();
         QTest::qWait(150);
-        QCOMPARE(shown.size(), whenPaused);
+        QCOMPARE(shown_.size(), whenPaused);
 
         user_->dragSlider("Frame", 1);
         user_->letGo();

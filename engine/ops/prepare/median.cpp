@@ -42,7 +42,7 @@ Expectation expect(const Settings& settings, const Image& input)
                                           i % shape.channels));
             }
         }
-        std::ranges::sort(square, [](float a, float b) { return std::strong_order(a, b) < 0; });
+        std::ranges::sort(square, [](float a, float b) { return std::is_lt(std::strong_order(a, b)); });
         output.samples<float>()[i] = square[square.size() / 2];
     }
     return {output};
