@@ -28,7 +28,7 @@ struct Matrix {
 /// Throws unless the matrix is rectangular, within Matrix::maxSide, and holds only numbers that a float can.
 void checkMatrix(const Matrix& matrix);
 
-/// Reads numbers as people type and save them: docs/operations.md lists the forms. Errors give the line.
+/// Reads numbers as people type and save them: docs/files.md lists the forms. Errors give the line.
 Matrix parseMatrix(std::string_view text);
 
 /// As in "[1 0 -1; 2 0 -2]", which parseMatrix reads back exactly.
