@@ -221,6 +221,11 @@ void JobRun::end(JobEnd how)
 {
     ended_ = true;
     shared_->abandoned = true;
+    // The next preview may take over a frame that this one decoded, so that work must not go missing from the timeline.
+    for (Slot& slot : ring_) {
+        if (how.cancelled && job().onSpans && !slot.spans.empty())
+            deliverer_.run([shared = shared_, spans = std::move(slot.spans)] { shared->job.onSpans(spans); });
+    }
     ring_.clear();
     deliverer_.post([shared = shared_, how = std::move(how)] {
         if (shared->job.onEnd)

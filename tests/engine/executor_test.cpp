@@ -167,6 +167,8 @@ private Q_SLOTS:
     {
         std::promise<void> started;
         Job slow = endlessJob(started);
+        std::vector<Span> slowSpans;
+        slow.onSpans = [&](std::span<const Span> spans) { slowSpans.assign(spans.begin(), spans.end()); };
         std::future<JobEnd> slowEnd = endOf(slow);
         executor().preview(slow);
         started.get_future().wait();
@@ -175,6 +177,7 @@ private Q_SLOTS:
         executor().preview(quick);
         QVERIFY(slowEnd.get().cancelled);
         QVERIFY(!quickEnd.get().cancelled);
+        QCOMPARE(std::ranges::count(slowSpans, Lane::Decode, &Span::lane), 1);
     }
 
     void longWorkLetsPreviewsPassAndCanBeCancelled()
