@@ -1,10 +1,15 @@
+ocellus_module(app/options
+    SOURCES shared_options.cpp
+    PUBLIC engine_io
+    PRIVATE CLI11::CLI11 engine_document engine_run)
+
 ocellus_module(app/cli
     SOURCES bench.cpp console.cpp devices.cpp info.cpp interruption.cpp ops.cpp run.cpp sample.cpp
-    PUBLIC engine_bench
-    PRIVATE engine_document engine_run engine_samples nlohmann_json::nlohmann_json)
+    PUBLIC app_options engine_bench
+    PRIVATE engine_run engine_samples nlohmann_json::nlohmann_json)
 
 add_executable(ocellus-cli cli/main.cpp)
 target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_run)
 
 add_executable(ocellus gui/main.cpp)
-target_link_libraries(ocellus PRIVATE CLI11::CLI11 engine_document ui_shell)
+target_link_libraries(ocellus PRIVATE CLI11::CLI11 app_options ui_shell)

@@ -1,6 +1,6 @@
 ocellus_module(engine/core
-    SOURCES error.cpp files.cpp findings.cpp image.cpp matrix.cpp pipeline.cpp settings.cpp text.cpp version.cpp
-            worker_pool.cpp
+    SOURCES countdown.cpp error.cpp files.cpp findings.cpp geometry.cpp image.cpp matrix.cpp pipeline.cpp settings.cpp
+            text.cpp version.cpp worker_pool.cpp
     PUBLIC fmt::fmt OpenCV::core Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
 
@@ -16,21 +16,23 @@ ocellus_module(engine/ops
             features/features.cpp features/features_reference.cpp
             filter/convolution.cpp filter/convolution_reference.cpp filter/convolve.cpp filter/gaussian.cpp
             filter/presets.cpp
-            hough/circle_search.cpp hough/circles.cpp hough/circles_reference.cpp hough/courses.cpp
-            hough/courses_reference.cpp hough/lines.cpp hough/segments.cpp
-            prepare/channel.cpp prepare/invert.cpp prepare/median.cpp prepare/threshold.cpp
+            hough/circle_finder.cpp hough/circle_search.cpp hough/circles.cpp hough/circles_reference.cpp
+            hough/courses.cpp hough/courses_reference.cpp hough/lines.cpp hough/segments.cpp
+            prepare/background.cpp prepare/channel.cpp prepare/crop.cpp prepare/invert.cpp prepare/median.cpp
+            prepare/resize.cpp prepare/threshold.cpp
+            volume/project.cpp volume/view.cpp volume/volume.cpp
     PUBLIC engine_cl engine_core
     PRIVATE OpenCV::imgproc kernel_rules)
 
 ocellus_module(engine/io
-    SOURCES file_type.cpp inputs.cpp orientation.cpp raw_samples.cpp
+    SOURCES file_type.cpp hyperstack.cpp inputs.cpp length_units.cpp orientation.cpp raw_samples.cpp
             still_header.cpp still_reader.cpp still_writer.cpp
             npy_reader.cpp npy_writer.cpp
-            imagej_description.cpp tiff_file.cpp tiff_page.cpp tiff_reader.cpp tiff_writer.cpp
+            imagej_description.cpp ome_description.cpp tiff_file.cpp tiff_page.cpp tiff_reader.cpp tiff_writer.cpp
             ffmpeg.cpp video_decoder.cpp video_index.cpp video_reader.cpp video_writer.cpp
             json_text.cpp output_series.cpp picture_writer.cpp results_writer.cpp trace_writer.cpp
     PUBLIC engine_core
-    PRIVATE OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG TIFF::TIFF nlohmann_json::nlohmann_json)
+    PRIVATE OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG Qt6::Core TIFF::TIFF nlohmann_json::nlohmann_json)
 
 ocellus_module(engine/document
     SOURCES pipeline_file.cpp
@@ -42,7 +44,9 @@ ocellus_module(engine/annotate
     PUBLIC Qt6::Gui engine_core)
 
 ocellus_module(engine/run
-    SOURCES batch.cpp compiler.cpp executor.cpp flight.cpp job_run.cpp planner.cpp setting_files.cpp
+    SOURCES batch.cpp commands.cpp compiler.cpp errand.cpp executor.cpp fetched_lists.cpp flight.cpp journey.cpp
+            memory_budget.cpp memory_estimate.cpp planner.cpp route.cpp routine.cpp setting_files.cpp sighting.cpp
+            stream.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
     PUBLIC engine_cl engine_core engine_io engine_ops
     PRIVATE engine_annotate engine_document)
 
@@ -52,6 +56,6 @@ ocellus_module(engine/samples
     PRIVATE OpenCV::imgproc engine_io)
 
 ocellus_module(engine/bench
-    SOURCES cases.cpp measure.cpp
+    SOURCES cases.cpp measure.cpp stack.cpp
     PUBLIC engine_core
     PRIVATE engine_run engine_samples)

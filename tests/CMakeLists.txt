@@ -4,7 +4,8 @@ find_program(OCLGRIND oclgrind)
 
 ocellus_module(tests/support
     SOURCES files.cpp harness.cpp pictures.cpp suite.cpp
-    PUBLIC Qt6::Test Qt6::Widgets engine_run)
+    PUBLIC Qt6::Test Qt6::Widgets engine_run
+    PRIVATE TIFF::TIFF)
 target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The tests keep out of the user's own cache and preferences. PoCL offers two devices, to switch between.
@@ -34,13 +35,15 @@ function(add_suites folder)
     endforeach()
 endfunction()
 
-set(kernel_suites circles convolution edges features lines preparation)
+set(kernel_suites circles convolution edges features lines preparation tiles volume)
 add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_samples)
 add_suites(unit NAMES device pipeline text NEEDS engine_document rapidcheck)
-add_suites(engine NAMES batch executor pictures video NEEDS OpenCV::imgcodecs TIFF::TIFF engine_samples rapidcheck)
+add_suites(engine NAMES batch executor hyperstack memory pictures video
+    NEEDS OpenCV::imgcodecs TIFF::TIFF engine_samples rapidcheck)
+set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 add_suites(cli NAMES command_line NEEDS engine_samples)
 ocellus_module(tests/ui SOURCES user.cpp PUBLIC tests_support ui_shell)
-add_suites(ui NAMES window NEEDS engine_samples tests_ui ui_timeline ui_viewer)
+add_suites(ui NAMES stacks window NEEDS engine_samples tests_ui ui_timeline ui_viewer)
 add_dependencies(test-cli ocellus ocellus-cli)
 
 # PoCL runs a group's work-items one after another, which hides races. Oclgrind reports them, but exits 0 after that.

@@ -9,22 +9,23 @@ file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(ui_style style PREFIX / BASE ${resources} FILES ${resources}/style.qss ${icons})
 
 ocellus_module(ui/workspace QT
-    SOURCES engine_bridge.cpp playback.cpp preview.cpp workspace.cpp
-    PUBLIC Qt6::Gui engine_run engine_samples
-    PRIVATE engine_annotate engine_document)
+    SOURCES engine_bridge.cpp playback.cpp preview.cpp volume_watch.cpp workspace.cpp
+    PUBLIC Qt6::Gui engine_annotate engine_run engine_samples
+    PRIVATE engine_document)
 
 # Panels know the workspace, and not each other.
 set(panel_needs PUBLIC ui_style ui_workspace)
 ocellus_module(ui/viewer QT
-    SOURCES image_view.cpp notice.cpp player_bar.cpp viewer_panel.cpp welcome.cpp
-    ${panel_needs} engine_annotate)
+    SOURCES image_view.cpp notice.cpp plane_bar.cpp player_bar.cpp projection_pane.cpp section_pane.cpp view.cpp
+            viewer_panel.cpp volume_viewer.cpp welcome.cpp
+    ${panel_needs})
 ocellus_module(ui/pipeline QT
     SOURCES number_editor.cpp pipeline_panel.cpp setting_editor.cpp step_card.cpp weights_dialog.cpp
     ${panel_needs})
 ocellus_module(ui/sources QT SOURCES sources_panel.cpp ${panel_needs})
 ocellus_module(ui/results QT SOURCES findings_model.cpp results_view.cpp ${panel_needs})
 ocellus_module(ui/timeline QT SOURCES span_store.cpp timeline_panel.cpp timeline_view.cpp ${panel_needs})
-ocellus_module(ui/devices QT SOURCES device_details.cpp device_picker.cpp ${panel_needs})
+ocellus_module(ui/devices QT SOURCES device_details.cpp device_picker.cpp memory_limit.cpp ${panel_needs})
 ocellus_module(ui/export QT SOURCES export_dialog.cpp ${panel_needs})
 
 ocellus_module(ui/shell QT

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/options/shared_options.h"
 #include "engine/bench/cases.h"
 
 #include <stop_token>
@@ -10,12 +11,8 @@
 
 namespace ocellus::cli {
 
-struct RunOptions {
-    std::vector<std::string> inputs;
-    std::vector<std::vector<std::string>> steps;
-    std::string pipelineFile;
+struct RunOptions : SharedOptions {
     std::string pixels, annotated, results, trace;
-    std::string device = "auto";
     bool requiresGpu = false;
     std::string frames;
     bool keepsGoing = false;
@@ -24,7 +21,7 @@ struct RunOptions {
 
 void run(const RunOptions& options, const std::stop_token& stop);
 
-void info(const std::string& input, bool asJson);
+void info(const std::string& input, const PlaneChoice& planes, bool asJson);
 
 enum class Listing { Text, Json, Markdown };
 

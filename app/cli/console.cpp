@@ -1,6 +1,7 @@
 #include "app/cli/console.h"
 
 #include "engine/core/error.h"
+#include "engine/core/text.h"
 
 #include <unistd.h>
 
@@ -12,6 +13,11 @@ void print(std::string_view text)
 {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
         throw Error(Fault::File, "Cannot write to standard output: {}", systemMessage());
+}
+
+bool printsToTerminal()
+{
+    return ::isatty(STDOUT_FILENO) == 1;
 }
 
 Console::Console(bool quiet) : quiet_(quiet), onTerminal_(::isatty(STDERR_FILENO) == 1), lastDrawn_(Clock::now()) {}
@@ -42,7 +48,11 @@ void Console::showProgress(std::string_view what, int done, int total)
     if (done == total || quiet_ || !onTerminal_ || Clock::now() - lastDrawn_ < std::chrono::milliseconds(100))
         return;
     constexpr std::size_t width = 30;
-    replaceBar(fmt::format("{} [{:<{}}] {} of {}", what, std::string(width * done / total, '#'), width, done, total));
+    if (std::exchange(counted_, what) != what)
+        countdown_ = {};
+    const std::optional<std::chrono::seconds> left = countdown_.timeLeft(done, total);
+    replaceBar(fmt::format("{} [{:<{}}] {} of {}{}", what, std::string(width * done / total, '#'), width, done, total,
+                           left ? ", " + describeWait(*left) + " left" : ""));
     barShows_ = true;
     lastDrawn_ = Clock::now();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/span.h"
+#include "engine/core/countdown.h"
 
 #include <mutex>
 #include <string>
@@ -9,6 +9,8 @@ namespace ocellus::cli {
 
 /// Writes data to standard output. Throws if it cannot.
 void print(std::string_view text);
+
+bool printsToTerminal();
 
 /// Messages and a line of progress on standard error, from any thread. Progress shows only on a terminal.
 class Console {
@@ -23,7 +25,7 @@ public:
     /// Said even when quiet.
     void warn(std::string_view message);
 
-    /// Redraws the bar, at most ten times a second. It goes away when `done` reaches `total`.
+    /// Redraws the bar and the time left, at most ten times a second. It goes away when `done` reaches `total`.
     void showProgress(std::string_view what, int done, int total);
 
 private:
@@ -33,6 +35,8 @@ private:
     bool onTerminal_;
     std::mutex mutex_;
     Clock::time_point lastDrawn_;
+    std::string counted_;
+    Countdown countdown_;
     bool barShows_ = false;
 };
 

@@ -6,9 +6,9 @@
 
 namespace ocellus::cli {
 
-void info(const std::string& input, bool asJson)
+void info(const std::string& input, const PlaneChoice& planes, bool asJson)
 {
-    Inputs inputs(std::span(&input, 1));
+    Inputs inputs(std::span(&input, 1), BadFiles::Refuse, planes);
     const Frame first = inputs.read(0, allocateOnHeap);
     const auto [width, height, channels] = first.image.shape();
     const std::string_view type = nameOf(first.image.type());
@@ -20,6 +20,11 @@ void info(const std::string& input, bool asJson)
     if (const std::optional<double> rate = inputs.frameRate()) {
         json["frame-rate"] = *rate;
         text += fmt::format("Frame rate  {:.6g} a second\n", *rate);
+    }
+    if (const std::optional<Hyperstack>& stack = inputs.hyperstack()) {
+        json["hyperstack"] = {{"channels", stack->channels}, {"slices", stack->slices}, {"times", stack->times}};
+        text += fmt::format("Hyperstack  channels {}, slices {}, time points {}\n", stack->channels, stack->slices,
+                            stack->times);
     }
     if (const std::optional<PixelSize>& size = first.pixelSize) {
         json["pixel-size"] = {{"x", size->x}, {"y", size->y}, {"z", size->z ? Json(*size->z) : Json()}, {"unit", "µm"}};

@@ -11,22 +11,16 @@
 namespace ocellus::cli {
 namespace {
 
-constexpr const char* deviceHelp = "auto, gpu, cpu, an index, or part of a name";
-
 void addRun(CLI::App& program, const std::stop_token& stop)
 {
     const auto options = std::make_shared<RunOptions>();
     CLI::App& command = *program.add_subcommand("run", "Run a pipeline on pictures, videos, stacks or folders");
-    command.add_option("inputs", options->inputs, "Files and folders")->type_name("INPUT");
-    command.add_option("--step", options->steps, "An operation and its settings; repeat it for more")
-        ->type_name("OP KEY=VALUE");
-    command.add_option("--pipeline", options->pipelineFile, "A saved pipeline, in place of --step")->type_name("FILE");
+    declareOptions(command, *options);
     command.add_option("--out", options->pixels, "The filtered pixels: .npy, .tif or .png")->type_name("FILE");
     command.add_option("--annotated", options->annotated, "The picture with its findings: .png, .jpg, .tif or .mp4")
         ->type_name("FILE");
     command.add_option("--results", options->results, "The findings: .json or .csv")->type_name("FILE");
     command.add_option("--trace", options->trace, "What the queues did, for Perfetto: .json")->type_name("FILE");
-    command.add_option("--device", options->device, deviceHelp)->type_name("SPEC");
     command.add_flag("--require-gpu", options->requiresGpu, "Fail unless the device is a GPU");
     command.add_option("--frames", options->frames, "Only frames A up to B, counting from 0")->type_name("A:B");
     command.add_flag("--keep-going", options->keepsGoing, "Skip what cannot be read; the exit code is then still 1");
@@ -40,7 +34,7 @@ void addBench(CLI::App& program, const std::stop_token& stop)
     const auto options = std::make_shared<BenchOptions>();
     CLI::App& command = *program.add_subcommand("bench", "Time the operations on a device");
     command.add_option("cases", options->cases, "Such as canny or convolve-7; all if none is given")->type_name("CASE");
-    command.add_option("--device", options->device, deviceHelp)->type_name("SPEC");
+    declareDeviceOption(command, options->device);
     command.add_option("--photo", options->pictures.photo, "For canny, lines, segments and features")
         ->type_name("FILE");
     command.add_option("--beads", options->pictures.beads, "For circles")->type_name("FILE");
@@ -52,6 +46,7 @@ void addQueries(CLI::App& program)
 {
     struct Query {
         std::string subject, path;
+        PlaneChoice planes;
         bool asJson = false, asMarkdown = false;
     };
     const auto query = std::make_shared<Query>();
@@ -60,9 +55,10 @@ void addQueries(CLI::App& program)
         command->add_flag("--json", query->asJson, "Print JSON");
         return command;
     };
-    add("info", "Show an input's size, type and frames", [query] { info(query->subject, query->asJson); })
-        ->add_option("input", query->subject, "A file or a folder")
-        ->required();
+    CLI::App* describe = add("info", "Show an input's size, type and frames",
+                             [query] { info(query->subject, query->planes, query->asJson); });
+    describe->add_option("input", query->subject, "A file or a folder")->required();
+    declareOptions(*describe, query->planes);
     add("devices", "List the OpenCL devices", [query] { devices(query->asJson); });
 
     CLI::App* listOps = add("ops", "List the operations and their settings", [query] {

@@ -9,17 +9,20 @@ namespace {
 
 std::string_view roleOf(const OperationInfo& operation)
 {
-    return operation.role == OperationInfo::Role::Filter ? "filter" : "detector";
+    constexpr std::array names{"filter", "detector", "volume step"};
+    return names.at(static_cast<std::size_t>(operation.role));
 }
 
 std::string defaultOf(const Setting& setting)
 {
-    return setting.kind == Setting::Kind::Table ? "none" : formatValue(setting.fallback);
+    return setting.kind == Setting::Kind::Table || setting.kind == Setting::Kind::Picture
+               ? "none"
+               : formatValue(setting.fallback);
 }
 
 Json describe(const Setting& setting)
 {
-    constexpr std::array kindNames{"number", "number", "integer", "flag", "choice", "table"};
+    constexpr std::array kindNames{"number", "number", "integer", "flag", "choice", "table", "picture"};
     Json json{
         {"name", setting.name}, {"type", kindNames.at(static_cast<std::size_t>(setting.kind))}, {"default", nullptr}};
     if (const auto* number = std::get_if<double>(&setting.fallback))
@@ -85,7 +88,8 @@ void ops(const std::string& name, Listing listing)
         return;
     }
     if (listing == Listing::Markdown) {
-        print("# Operations\n\nA filter replaces the picture. A detector adds findings and passes the picture on. "
+        print("# Operations\n\nA filter replaces the picture. A detector adds findings and passes the picture on. A "
+              "volume step works on all the frames together.\n"
               "[Methods](methods.md) says how each works.\n`ocellus-cli ops --markdown` writes this page.\n");
     }
     for (const OperationInfo* operation : chosen)

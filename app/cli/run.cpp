@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "engine/core/text.h"
-#include "engine/document/pipeline_file.h"
 #include "engine/io/results_writer.h"
 #include "engine/ops/operation.h"
 #include "engine/run/batch.h"
@@ -43,14 +42,16 @@ DeviceInfo deviceFor(const RunOptions& options)
 
 void run(const RunOptions& options, const std::stop_token& stop)
 {
-    Batch batch{.pipeline = pipelineFromArguments(catalogue(), options.steps, options.pipelineFile),
+    Batch batch{.pipeline = options.pipeline(),
                 .outputs = {options.pixels, options.annotated, options.results, options.trace}};
     if (!options.pipelineFile.empty())
         batch.otherInputs.push_back(options.pipelineFile);
     if (options.inputs.empty())
         throw Error(Fault::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
-    batch.inputs = std::make_shared<Inputs>(options.inputs, options.keepsGoing ? BadFiles::Defer : BadFiles::Refuse);
+    batch.inputs = std::make_shared<Inputs>(options.inputs, options.keepsGoing ? BadFiles::Defer : BadFiles::Refuse,
+                                            options.planes);
     batch.frames = parseFrames(options.frames, batch.inputs->frameCount());
+    const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     checkBatch(batch);
 
     Console console(options.quiet);
@@ -60,16 +61,21 @@ void run(const RunOptions& options, const std::stop_token& stop)
         fmt::format("Device: {} ({}{})", device.name, nameOf(device.type), fellBack ? "; no GPU was found" : ""));
     Executor executor(device, [&](int done, int total) { console.showProgress("Compiling kernels", done, total); });
 
+    executor.limitMemory(memoryLimit);
+
     const bool printsFindings = options.pixels.empty() && options.annotated.empty() && options.results.empty();
     std::string header = csvHeader();
     int skipped = 0;
     BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
-    observer.onFrame = [&](const FrameResult& result) {
-        if (printsFindings)
-            print(std::exchange(header, {}) + csvRows(result));
-        else
-            console.showProgress("Frames", result.frame.index - batch.frames.begin + 1, batch.frames.size());
-    };
+    observer.onEstimate = [&](const MemoryEstimate& memory) { console.say("Memory: " + memory.describe()); };
+    if (printsFindings)
+        observer.onFrame = [&](const FrameResult& result) { print(std::exchange(header, {}) + csvRows(result)); };
+    if (!printsFindings || !printsToTerminal()) {
+        observer.onHeadway = [&](const Headway& headway) {
+            constexpr std::array names{"Frames", "Slices", "Tiles"};
+            console.showProgress(names.at(static_cast<std::size_t>(headway.unit)), headway.done, headway.total);
+        };
+    }
     if (options.keepsGoing) {
         observer.onSkipped = [&](int index, const Error& cause) {
             ++skipped;

@@ -1,7 +1,6 @@
+#include "app/options/shared_options.h"
 #include "engine/core/files.h"
 #include "engine/core/version.h"
-#include "engine/document/pipeline_file.h"
-#include "engine/ops/operation.h"
 #include "engine/samples/samples.h"
 #include "ui/shell/commands.h"
 #include "ui/shell/main_window.h"
@@ -17,22 +16,15 @@
 namespace ocellus {
 namespace {
 
-struct Options {
-    std::vector<std::string> inputs;
-    std::vector<std::vector<std::string>> steps;
-    std::string pipelineFile, sample, screenshot;
-    std::string device = "auto";
+struct Options : SharedOptions {
+    std::string sample, screenshot;
 };
 
 void declare(CLI::App& program, Options& options)
 {
     program.set_version_flag("--version", fmt::format("Ocellus {}", version()));
-    program.add_option("inputs", options.inputs, "Pictures, videos, stacks or folders")->type_name("INPUT");
-    program.add_option("--step", options.steps, "An operation and its settings; repeat it for more")
-        ->type_name("OP KEY=VALUE");
-    program.add_option("--pipeline", options.pipelineFile, "A saved pipeline, in place of --step")->type_name("FILE");
+    declareOptions(program, options);
     program.add_option("--sample", options.sample, "Open a generated sample, such as droplets")->type_name("NAME");
-    program.add_option("--device", options.device, "auto, gpu, cpu, an index, or part of a name")->type_name("SPEC");
     program.add_option("--screenshot", options.screenshot, "Save the window at its first result, and quit")
         ->type_name("F.png");
 }
@@ -71,7 +63,8 @@ void screenshotFirstResult(MainWindow& window, const std::string& path)
     QObject::connect(&engine, &EngineBridge::noDevice, &window, finish);
     QObject::connect(&engine, &EngineBridge::previewFailed, &window, finish);
     QObject::connect(&engine, &EngineBridge::previewChanged, &window, [&engine, finish] {
-        if (engine.preview())
+        const SharedPreview& preview = engine.preview();
+        if (preview && (!preview->volume || !preview->volume->sight.view.isRough))
             finish({});
     });
     QObject::connect(&workspace, &Workspace::currentSourceChanged, &window, [&workspace, finish] {
@@ -82,7 +75,8 @@ void screenshotFirstResult(MainWindow& window, const std::string& path)
 
 int openWindow(int& argc, char** argv, const Options& options)
 {
-    const Pipeline pipeline = pipelineFromArguments(catalogue(), options.steps, options.pipelineFile);
+    const Pipeline pipeline = options.pipeline();
+    const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     const Sample* sample = options.sample.empty() ? nullptr : &findSample(options.sample);
     if (!options.screenshot.empty() && extensionOf(options.screenshot) != ".png")
         throw Error(Fault::Usage, "--screenshot must name a .png file");
@@ -98,11 +92,13 @@ int openWindow(int& argc, char** argv, const Options& options)
     QApplication::setDesktopFileName("ocellus");
     applyChosenTheme();
     MainWindow window(options.device);
+    if (memoryLimit)
+        window.engine().limitMemory(memoryLimit);
 
     QStringList paths;
     for (const std::string& input : options.inputs)
         paths << toQt(input);
-    window.workspace().open(paths);
+    window.workspace().open(paths, options.planes);
     const bool isFirstStart = !QSettings().value("started-before").toBool();
     QSettings().setValue("started-before", true);
     if (sample || (window.workspace().sources().empty() && (isFirstStart || !options.screenshot.empty())))

@@ -37,7 +37,7 @@ struct Outliner {
     void operator()(const Circle& circle) const
     {
         const QPointF centre = placement.place(circle.x, circle.y);
-        const double radius = placement.zoom * circle.radius;
+        const double radius = placement.length(circle.radius);
         if (!squareAbout(centre, radius).intersects(visible))
             return;
         drawRing(centre, radius);
@@ -48,7 +48,9 @@ struct Outliner {
 
     void operator()(const Line& line) const
     {
-        const QPointF foot = line.rho * directionOf(line.theta);
+        const QPointF corner(placement.mapping.x, placement.mapping.y);
+        const QPointF normal = directionOf(line.theta);
+        const QPointF foot = corner + (line.rho - QPointF::dotProduct(corner, normal)) * normal;
         const QPointF along =
             placement.zoom * (placement.shape.width + placement.shape.height) * directionOf(line.theta + 90);
         painter.drawLine(placement.place(foot.x(), foot.y()) - along, placement.place(foot.x(), foot.y()) + along);
@@ -66,7 +68,7 @@ struct Outliner {
     {
         // The middle lobe of the filter, a third of its size, is about as wide as the blob that it found.
         const QPointF centre = placement.place(keypoint.x, keypoint.y);
-        const double radius = placement.zoom * keypoint.size / 4;
+        const double radius = placement.length(keypoint.size / 4);
         if (!squareAbout(centre, radius).intersects(visible))
             return;
         if (keypointRings-- <= 0) {
@@ -109,7 +111,7 @@ Image annotate(const FrameResult& result)
         // Lines keep their weight when a large picture is shrunk to fit a page.
         constexpr double pixelsPerLineWidth = 900;
         QPainter painter(&canvas);
-        paintFindings(painter, result.findings, {shape}, canvas.rect(),
+        paintFindings(painter, result.findings, {.shape = shape, .mapping = result.mapping}, canvas.rect(),
                       {std::max(1.5, std::max(shape.width, shape.height) / pixelsPerLineWidth)});
     }
     Image annotated({shape.width, shape.height, 3}, SampleType::UInt8);

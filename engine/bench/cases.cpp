@@ -72,7 +72,9 @@ std::vector<BenchCase> allCases(const BenchPictures& files)
                                {"circles", circles, beads},
                                {"circles-4k", circles, tiled(beads)},
                                {"features", stepOf({"features"}), photo},
-                               {"features-4k", stepOf({"features"}), tiled(photo)}});
+                               {"features-4k", stepOf({"features"}), tiled(photo)},
+                               {"stack", denseConvolution(5), {}, BenchCase::Input::PinnedStack},
+                               {"stack-tiff", denseConvolution(5), {}, BenchCase::Input::TiffStack}});
     return cases;
 }
 

@@ -10,7 +10,10 @@ namespace ocellus {
 struct BenchCase {
     std::string name;
     Step step;
-    std::function<Image()> picture;
+    std::function<Image()> picture; ///< Unless it is a stack
+
+    enum class Input { OnDevice, PinnedStack, TiffStack };
+    Input input = Input::OnDevice;
 };
 
 /// Files to use in place of the generated pictures. Either may be empty.

@@ -22,7 +22,8 @@ struct Measurement {
 };
 
 /// Times a case through the executor, warm and with its input on the device, from the first enqueue until the result is
-/// complete. Findings are then sorted and on the host, and a filtered picture is on the device. None if it was stopped.
+/// complete. Findings are then sorted and on the host, and a filtered picture is on the device. A stack is timed from
+/// opening it on the host until the volume is complete. None if it was stopped.
 std::optional<Measurement> measure(Executor& executor, const BenchCase& benchCase, const std::stop_token& stop);
 
 } // namespace ocellus

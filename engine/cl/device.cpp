@@ -3,7 +3,6 @@
 #include "engine/cl/opencl.h"
 #include "engine/cl/program_cache.h"
 #include "engine/cl/recycler.h"
-#include "engine/core/text.h"
 
 namespace ocellus {
 
@@ -47,13 +46,7 @@ constexpr std::size_t mostIdleBytes = std::size_t{256} << 20;
 
 std::shared_ptr<Recycler<BufferObject>> makeBufferPool(const cl::Context& context, const DeviceInfo& info)
 {
-    const auto make = [context, largest = info.largestAllocation](std::size_t bytes) {
-        if (bytes > largest) {
-            throw Error(Fault::Device,
-                        "This needs {} in one piece, and the OpenCL device allows {}. Try a smaller picture or "
-                        "another device.",
-                        describeBytes(bytes), describeBytes(largest));
-        }
+    const auto make = [context](std::size_t bytes) {
         return guarded([&] { return std::make_unique<BufferObject>(cl::Buffer(context, CL_MEM_READ_WRITE, bytes)); });
     };
     return std::make_shared<Recycler<BufferObject>>(make, std::min(mostIdleBytes, info.memory / 16));
@@ -70,6 +63,16 @@ std::shared_ptr<Recycler<PinnedBlock>> makePinnedPool(const cl::Context& context
 cl::NDRange rangeOf(const Extent& extent)
 {
     return {extent[0], extent[1], extent[2]};
+}
+
+cl::array<std::size_t, 3> originOf(const Patch::Side& side)
+{
+    return {side.offset % side.pitch, side.offset / side.pitch, 0};
+}
+
+cl::array<std::size_t, 3> regionOf(const Patch& patch)
+{
+    return {patch.rowBytes, patch.rows, 1};
 }
 
 std::vector<cl::Event> waitListOf(const Event& event)
@@ -103,7 +106,7 @@ struct Device::Objects {
 };
 
 Device::Device(const DeviceInfo& info)
-    : info_(info), tuning_(info), objects_(guarded([&] { return std::make_unique<Objects>(info); }))
+    : info_(info), tuning_(info), cap_(info.memory), objects_(guarded([&] { return std::make_unique<Objects>(info); }))
 {
 }
 
@@ -114,24 +117,51 @@ Device::~Device()
 
 DeviceBuffer Device::scratchBuffer(std::size_t bytes)
 {
-    return objects_->scratchPool->lend(bytes);
+    return lend(*objects_->scratchPool, bytes);
 }
 
 DeviceBuffer Device::uploadBuffer(std::size_t bytes)
 {
-    return objects_->uploadPool->lend(bytes);
+    return lend(*objects_->uploadPool, bytes);
 }
 
-DeviceBuffer Device::constantBuffer(std::span<const std::byte> content)
+DeviceBuffer Device::lastingBuffer(std::size_t bytes)
 {
-    return guarded([&] {
-        return std::make_shared<BufferObject>(cl::Buffer(objects_->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                                         content.size(), const_cast<std::byte*>(content.data())));
-    });
+    DeviceBuffer lasting = uploadBuffer(bytes);
+    guarded(
+        [&] { objects_->uploads.enqueueWriteBuffer(lasting->buffer, CL_TRUE, 0, 1, std::array<char, 1>{}.data()); });
+    return lasting;
+}
+
+DeviceBuffer Device::lend(Recycler<BufferObject>& pool, std::size_t bytes)
+{
+    if (!pool.hasIdle(bytes))
+        freeIdleBuffersPast(cap_ - std::min(cap_, bytes));
+    DeviceBuffer buffer = pool.lend(bytes);
+    peakBytes_ = std::max(peakBytes_, heldBytes());
+    return buffer;
+}
+
+void Device::setMemoryCap(std::size_t bytes)
+{
+    cap_ = bytes;
+    freeIdleBuffersPast(bytes);
+}
+
+void Device::freeIdleBuffersPast(std::size_t bytes)
+{
+    if (heldBytes() <= bytes)
+        return;
+    clFinish(objects_->compute()); // Kernels may still use an idle buffer, and the driver would keep it for them.
+    while (heldBytes() > bytes && (objects_->scratchPool->freeOne() || objects_->uploadPool->freeOne())) {
+    }
 }
 
 Memory Device::pinnedMemory(std::size_t bytes)
 {
+    // Pinning so much takes longer than it saves.
+    if (bytes > mostIdleBytes)
+        return allocateOnHeap(bytes);
     try {
         const std::shared_ptr<PinnedBlock> block = objects_->pinnedPool->lend(bytes);
         return {block, block->memory()};
@@ -143,6 +173,11 @@ Memory Device::pinnedMemory(std::size_t bytes)
 std::size_t Device::heldBytes() const
 {
     return objects_->scratchPool->heldBytes() + objects_->uploadPool->heldBytes();
+}
+
+std::size_t Device::lentBytes() const
+{
+    return objects_->scratchPool->lentBytes() + objects_->uploadPool->lentBytes();
 }
 
 Kernel Device::compile(const Launch& launch)
@@ -167,11 +202,17 @@ Kernel Device::compile(const Launch& launch)
     });
 }
 
-Event Device::upload(std::span<const std::byte> from, const DeviceBuffer& to)
+Event Device::upload(const std::byte* from, const DeviceBuffer& to, const Patch& patch)
 {
     return guarded([&] {
+        from += patch.from.offset;
         cl::Event event;
-        objects_->uploads.enqueueWriteBuffer(to->buffer, CL_FALSE, 0, from.size(), from.data(), nullptr, &event);
+        if (patch.isOneRun())
+            objects_->uploads.enqueueWriteBuffer(to->buffer, CL_FALSE, patch.to.offset, patch.bytes(), from, nullptr,
+                                                 &event);
+        else
+            objects_->uploads.enqueueWriteBufferRect(to->buffer, CL_FALSE, originOf(patch.to), {}, regionOf(patch),
+                                                     patch.to.pitch, 0, patch.from.pitch, 0, from, nullptr, &event);
         objects_->uploads.flush(); // OpenCL requires it before another queue waits for the event.
         return release(event);
     });
@@ -196,13 +237,35 @@ Event Device::launch(const Kernel& kernel, const Launch& launch, std::span<const
     });
 }
 
-Event Device::download(const DeviceBuffer& from, std::span<std::byte> to, const Event& after)
+Event Device::copy(const DeviceBuffer& from, const DeviceBuffer& to, const Patch& patch, const Event& after)
+{
+    return guarded([&] {
+        const std::vector<cl::Event> waitList = waitListOf(after);
+        cl::Event event;
+        if (patch.isOneRun())
+            objects_->compute.enqueueCopyBuffer(from->buffer, to->buffer, patch.from.offset, patch.to.offset,
+                                                patch.bytes(), &waitList, &event);
+        else
+            objects_->compute.enqueueCopyBufferRect(from->buffer, to->buffer, originOf(patch.from), originOf(patch.to),
+                                                    regionOf(patch), patch.from.pitch, 0, patch.to.pitch, 0, &waitList,
+                                                    &event);
+        return release(event);
+    });
+}
+
+Event Device::download(const DeviceBuffer& from, std::byte* to, const Patch& patch, const Event& after)
 {
     return guarded([&] {
         objects_->compute.flush();
+        to += patch.to.offset;
         const std::vector<cl::Event> waitList = waitListOf(after);
         cl::Event event;
-        objects_->downloads.enqueueReadBuffer(from->buffer, CL_FALSE, 0, to.size(), to.data(), &waitList, &event);
+        if (patch.isOneRun())
+            objects_->downloads.enqueueReadBuffer(from->buffer, CL_FALSE, patch.from.offset, patch.bytes(), to,
+                                                  &waitList, &event);
+        else
+            objects_->downloads.enqueueReadBufferRect(from->buffer, CL_FALSE, originOf(patch.from), {}, regionOf(patch),
+                                                      patch.from.pitch, 0, patch.to.pitch, 0, to, &waitList, &event);
         return release(event);
     });
 }

@@ -12,10 +12,28 @@ namespace ocellus {
 
 struct BufferObject;
 struct KernelObject;
+template <typename Block>
+class Recycler;
 
 /// Goes back to its pool when the last copy is dropped.
 using DeviceBuffer = std::shared_ptr<BufferObject>;
 using Kernel = std::shared_ptr<KernelObject>;
+
+/// Rows of bytes to copy. Offsets are from the start of the memory, and pitches from one row to the next.
+struct Patch {
+    struct Side {
+        std::size_t offset = 0;
+        std::size_t pitch = 0;
+    };
+
+    std::size_t rowBytes = 0;
+    std::size_t rows = 1;
+    Side from, to;
+
+    static Patch of(std::size_t bytes) { return {bytes, 1, {0, bytes}, {0, bytes}}; }
+    std::size_t bytes() const { return rowBytes * rows; }
+    bool isOneRun() const { return rows == 1 || (from.pitch == rowBytes && to.pitch == rowBytes); }
+};
 
 /// An open device: its memory, its compiler, and three in-order queues that are joined by events.
 ///
@@ -37,20 +55,26 @@ public:
     /// For an upload. It must be kept until every command that uses it is complete.
     DeviceBuffer uploadBuffer(std::size_t bytes);
 
-    DeviceBuffer constantBuffer(std::span<const std::byte> content);
+    /// For keeping: the driver is made to find the memory at once, where it might otherwise fail at the first use.
+    DeviceBuffer lastingBuffer(std::size_t bytes);
+
+    /// Idle buffers are freed to stay within this. It is for the caller not to ask for more at one time.
+    void setMemoryCap(std::size_t bytes);
 
     /// Host memory that transfers at full speed. For any thread; it may outlive the device.
     Memory pinnedMemory(std::size_t bytes);
 
-    /// What the pools hold on the device. For any thread.
+    /// Of all buffers: now, at most so far, and without the idle ones.
     std::size_t heldBytes() const;
+    std::size_t peakBytes() const { return peakBytes_; }
+    std::size_t lentBytes() const;
 
     /// Builds the launch's kernel and runs it once, since some drivers finish compiling only then. It may take
     /// seconds. For one thread at a time, which need not be the engine's.
     Kernel compile(const Launch& launch);
 
     /// `from` must stay as it is until the event is complete.
-    Event upload(std::span<const std::byte> from, const DeviceBuffer& to);
+    Event upload(const std::byte* from, const DeviceBuffer& to, const Patch& patch);
 
     enum class Tracked { No, Yes };
 
@@ -58,7 +82,10 @@ public:
     Event launch(const Kernel& kernel, const Launch& launch, std::span<const DeviceBuffer> buffers, const Event& after,
                  Tracked tracked);
 
-    Event download(const DeviceBuffer& from, std::span<std::byte> to, const Event& after);
+    /// On the compute queue.
+    Event copy(const DeviceBuffer& from, const DeviceBuffer& to, const Patch& patch, const Event& after);
+
+    Event download(const DeviceBuffer& from, std::byte* to, const Patch& patch, const Event& after);
 
     /// Sends all that was enqueued to the device.
     void flush();
@@ -69,8 +96,13 @@ public:
 private:
     struct Objects;
 
+    DeviceBuffer lend(Recycler<BufferObject>& pool, std::size_t bytes);
+    void freeIdleBuffersPast(std::size_t bytes);
+
     DeviceInfo info_;
     Tuning tuning_;
+    std::size_t cap_;
+    std::size_t peakBytes_ = 0;
     std::unique_ptr<Objects> objects_;
 };
 

@@ -9,6 +9,15 @@ namespace {
 
 using std::chrono::nanoseconds;
 
+/// Negative for a failure.
+cl_int statusOf(cl_event event)
+{
+    cl_int status = CL_COMPLETE;
+    const cl_int asked =
+        event ? clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) : CL_SUCCESS;
+    return asked == CL_SUCCESS ? status : asked;
+}
+
 /// Some drivers, such as Mesa's rusticl, answer with small constants.
 bool isPlausible(const TimedCommand& command, Clock::time_point seenComplete)
 {
@@ -25,13 +34,15 @@ Event::Event(_cl_event* event) : event_(event, clReleaseEvent) {}
 
 bool Event::isComplete() const
 {
-    if (!event_)
-        return true;
-    cl_int status = CL_QUEUED;
-    const cl_int asked = clGetEventInfo(handle(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-    if (asked != CL_SUCCESS || status < 0)
-        throw explain(cl::Error(asked != CL_SUCCESS ? asked : status, "a queued command"));
+    const cl_int status = statusOf(handle());
+    if (status < 0)
+        fail(cl::Error(status, "a queued command"));
     return status == CL_COMPLETE;
+}
+
+bool Event::hasEnded() const noexcept
+{
+    return statusOf(handle()) <= CL_COMPLETE;
 }
 
 void Event::wait() const noexcept

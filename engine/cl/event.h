@@ -32,6 +32,9 @@ public:
     /// Throws if the command failed.
     bool isComplete() const;
 
+    /// In whatever way.
+    bool hasEnded() const noexcept;
+
     /// Returns when the command has ended, in whatever way.
     void wait() const noexcept;
 

@@ -37,19 +37,20 @@ const std::vector<cl::Device>& allDevices()
     return *devices;
 }
 
-Error explain(const cl::Error& error)
+void fail(const cl::Error& error)
 {
     switch (error.err()) {
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
     case CL_OUT_OF_HOST_MEMORY:
     case CL_INVALID_BUFFER_SIZE:
-        return {Fault::Device,
-                "The OpenCL device ran out of memory ({} gave error {}). Close other programs that use "
-                "it, or choose another device.",
-                error.what(), error.err()};
+        throw OutOfDeviceMemory(Fault::Device,
+                                "The OpenCL device ran out of memory ({} gave error {}). Close other programs that use "
+                                "it, or choose another device.",
+                                error.what(), error.err());
     default:
-        return {Fault::Device, "The OpenCL device failed: {} gave error {}. Try another device, or update its driver.",
-                error.what(), error.err()};
+        throw Error(Fault::Device,
+                    "The OpenCL device failed: {} gave error {}. Try another device, or update its driver.",
+                    error.what(), error.err());
     }
 }
 

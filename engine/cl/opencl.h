@@ -16,8 +16,8 @@ namespace ocellus {
 /// The usable devices of every platform, in the order of DeviceInfo::index.
 const std::vector<cl::Device>& allDevices();
 
-/// Says in plain words what a failed call means, and what to try.
-Error explain(const cl::Error& error);
+/// Throws an Error that says in plain words what a failed call means, and what to try.
+[[noreturn]] void fail(const cl::Error& error);
 
 /// Runs `calls`, and turns OpenCL's exceptions into ours.
 template <typename Function>
@@ -26,7 +26,7 @@ decltype(auto) guarded(Function&& calls)
     try {
         return calls();
     } catch (const cl::Error& error) {
-        throw explain(error);
+        fail(error);
     }
 }
 

@@ -53,8 +53,8 @@ Grid Program::groupsOver(std::size_t count) const
     return groups(static_cast<int>(std::clamp<std::size_t>(count, 1, shape("GROUPS"))));
 }
 
-Recorder::Recorder(const Tuning& tuning, PixelFormat input, std::vector<std::uint32_t> demands)
-    : tuning_(tuning), demands_(std::move(demands))
+Recorder::Recorder(const Tuning& tuning, PixelFormat input, const Tile& tile, std::vector<std::uint32_t> demands)
+    : tuning_(tuning), tile_(tile), demands_(std::move(demands))
 {
     input_ = image(input.shape, input.type);
 }
@@ -71,7 +71,20 @@ Program Recorder::program(std::string_view file, std::initializer_list<Define> d
 
 DeviceImage Recorder::image(Shape shape, SampleType type)
 {
-    return {add({.bytes = PixelFormat{shape, type}.bytes()}), shape, type};
+    return {add({BufferPlan::Kind::OfTile, PixelFormat{shape, type}.bytes()}), shape, type};
+}
+
+DeviceImage Recorder::constantPicture(const Image& picture)
+{
+    const PixelFormat format{{tile_.area.width(), tile_.area.height(), picture.shape().channels}, picture.type()};
+    return {add({BufferPlan::Kind::Constant, format.bytes(), picture, true}), format.shape, format.type};
+}
+
+std::size_t Recorder::oneIn(std::size_t pixels) const
+{
+    // Where memory is so short that there are tiles, a second try is better than room that stays empty.
+    constexpr std::size_t thrift = 16;
+    return Shape{tile_.picture.width, tile_.picture.height}.pixels() / (tile_.isOnly ? pixels : thrift * pixels);
 }
 
 Buffer<std::uint32_t> Recorder::filled(std::size_t count, std::uint32_t value)
@@ -95,6 +108,24 @@ BufferId Recorder::add(BufferPlan plan)
     return BufferId{recording_.buffers.size() - 1};
 }
 
+BufferId Recorder::addConstants(std::span<const std::byte> bytes)
+{
+    Image content({static_cast<int>(bytes.size()), 1}, SampleType::UInt8);
+    std::ranges::copy(bytes, content.bytes().begin());
+    return add({BufferPlan::Kind::Constant, bytes.size(), content});
+}
+
+ListInfo Recorder::addTileList(std::size_t guess)
+{
+    const ListInfo info = addList(guess);
+    if (!tile_.isOnly) {
+        const Program fill = program("common/fill.cl");
+        launch(fill, "clearWord", fill.groups(1), counts(), info.counter);
+        recording_.launches.back().cadence = Cadence::Survey;
+    }
+    return info;
+}
+
 ListInfo Recorder::addList(std::size_t guess)
 {
     const std::size_t counter = recording_.capacities.size();
@@ -103,22 +134,30 @@ ListInfo Recorder::addList(std::size_t guess)
     if (counter == mostLists)
         throw std::logic_error("a step has more lists than counters");
 
-    // Twice the demand, so that the frames which follow fit too.
+    // More than the demand, so that the frames which follow fit too.
     auto capacity = static_cast<std::uint32_t>(std::max<std::size_t>(guess, 1));
     if (counter < demands_.size() && demands_[counter] > capacity)
-        capacity = 2 * demands_[counter];
+        capacity = demands_[counter] + demands_[counter] / (tile_.isOnly ? 1 : 8);
     recording_.capacities.push_back(capacity);
     return {static_cast<std::uint32_t>(counter), capacity};
 }
 
-void Recorder::addLaunch(const Program& program, std::string_view kernel, const Grid& grid,
+void Recorder::addLaunch(const Program& program, std::string_view kernel, const Grid& grid, Cadence cadence,
                          std::vector<Argument> arguments)
 {
+    const auto isOfTile = [this](const Argument& argument) {
+        const auto* id = std::get_if<BufferId>(&argument);
+        return id && recording_.buffers[indexOf(*id)].kind == BufferPlan::Kind::OfTile;
+    };
+    if (std::ranges::none_of(arguments, isOfTile))
+        cadence = Cadence::Once;
     Launch launch{.file = program.file,
                   .options = program.options,
                   .kernel = kernel,
                   .group = grid.group,
-                  .arguments = std::move(arguments)};
+                  .arguments = std::move(arguments),
+                  .cadence = cadence,
+                  .pass = recording_.passes - 1};
     for (std::size_t axis = 0; axis < launch.items.size(); ++axis)
         launch.items.at(axis) = partsOf(grid.items.at(axis), grid.group.at(axis)) * grid.group.at(axis);
 

@@ -47,44 +47,69 @@ struct Program {
 
 /// Writes a Recording. It can neither read nor wait, so an operation cannot stall a queue.
 ///
+/// For a picture that does not fit, the operation is recorded once for each tile. It must then make the same buffers,
+/// lists and passes every time, and what is shared must not depend on the tile.
+///
 /// Every kernel is first launched once with zeros for all its arguments, to make the driver finish compiling it. It
 /// must then do no harm.
 class Recorder {
 public:
-    /// `demands` are the lengths that the lists reached in an earlier try, by counter.
-    Recorder(const Tuning& tuning, PixelFormat input, std::vector<std::uint32_t> demands = {});
+    /// `input` is that of the tile's area. `demands` are the lengths that the lists reached in an earlier try.
+    Recorder(const Tuning& tuning, PixelFormat input, const Tile& tile, std::vector<std::uint32_t> demands = {});
 
+    const Tile& tile() const { return tile_; }
     DeviceImage input() const { return input_; }
     const Tuning& tuning() const { return tuning_; }
 
     Program program(std::string_view file, std::initializer_list<Define> defines = {}) const;
 
-    /// Its content is undefined.
+    /// Shared between tiles. Its content is undefined.
     template <typename Element>
     Buffer<Element> buffer(std::size_t count)
     {
-        return {add({.bytes = count * sizeof(Element)})};
+        return {add({BufferPlan::Kind::Shared, count * sizeof(Element)})};
     }
 
+    template <typename Element>
+    Buffer<Element> tileBuffer(std::size_t count)
+    {
+        return {add({BufferPlan::Kind::OfTile, count * sizeof(Element)})};
+    }
+
+    /// Belongs to the tile.
     DeviceImage image(Shape shape, SampleType type = SampleType::Float32);
 
     /// Uploaded once, however many frames are played.
     template <typename Element>
     Buffer<Element> constants(std::span<const Element> values)
     {
-        const auto bytes = std::as_bytes(values);
-        return {add({.bytes = bytes.size(), .constants = {bytes.begin(), bytes.end()}})};
+        return {addConstants(std::as_bytes(values))};
     }
 
+    /// The tile's area of a picture that is as large as the input, with its channels interleaved.
+    DeviceImage constantPicture(const Image& picture);
+
+    /// Shared between tiles.
     Buffer<std::uint32_t> filled(std::size_t count, std::uint32_t value);
 
-    /// An empty list with room for `guess` items, or for as many as an earlier try needed.
+    /// An empty list with room for `guess` items, or for as many as an earlier try needed. It is shared between tiles.
     template <typename Item>
     DeviceList<Item> list(std::size_t guess)
     {
         const ListInfo info = addList(guess);
         return {buffer<Item>(info.capacity), info};
     }
+
+    /// The same, but emptied for each tile of this pass. The guess must not depend on which tile it is.
+    template <typename Item>
+    DeviceList<Item> tileList(std::size_t guess)
+    {
+        const ListInfo info = addTileList(guess);
+        return {tileBuffer<Item>(info.capacity), info};
+    }
+
+    /// A guess for a list that usually gets at most one item in so many pixels of the whole picture.
+    std::size_t oneIn(std::size_t pixels) const;
 
     /// A list that always has the same length as `other`.
     template <typename Item>
@@ -100,10 +125,18 @@ public:
     template <typename... Arguments>
     void launch(const Program& program, std::string_view kernel, const Grid& grid, const Arguments&... arguments)
     {
-        std::vector<Argument> all;
-        (append(all, arguments), ...);
-        addLaunch(program, kernel, grid, std::move(all));
+        addLaunch(program, kernel, grid, Cadence::EachTile, argumentsOf(arguments...));
     }
+
+    /// A launch that adds the tile's core to shared buffers, or leads up to one that does.
+    template <typename... Arguments>
+    void survey(const Program& program, std::string_view kernel, const Grid& grid, const Arguments&... arguments)
+    {
+        addLaunch(program, kernel, grid, Cadence::Survey, argumentsOf(arguments...));
+    }
+
+    /// What follows may rely on every tile having been surveyed.
+    void endPass() { ++recording_.passes; }
 
     /// Has the list downloaded, and handed to `collect(items, findings)` on the host.
     template <typename Item, typename Collect>
@@ -127,6 +160,14 @@ public:
     Recording finish(DeviceImage output) &&;
 
 private:
+    template <typename... Arguments>
+    static std::vector<Argument> argumentsOf(const Arguments&... arguments)
+    {
+        std::vector<Argument> all;
+        (append(all, arguments), ...);
+        return all;
+    }
+
     static void append(std::vector<Argument>& all, const DeviceImage& image) { all.emplace_back(image.id); }
 
     template <typename Element>
@@ -145,27 +186,26 @@ private:
     template <typename Value>
     static void append(std::vector<Argument>& all, const Value& value)
     {
-        static_assert(sizeof(Value) == 4 || std::is_same_v<Value, ListInfo>, "Kernels take 32-bit scalars");
+        static_assert(sizeof(Value) % 4 == 0 && sizeof(Value) <= sizeof(Scalar::bytes) &&
+                          !std::is_same_v<Value, double> && !std::is_same_v<Value, std::size_t>,
+                      "Kernels take 32-bit scalars, and vectors of them");
         Scalar scalar{.size = sizeof(Value)};
         std::memcpy(scalar.bytes.data(), &value, sizeof(Value));
         all.emplace_back(scalar);
     }
 
     BufferId add(BufferPlan plan);
+    BufferId addConstants(std::span<const std::byte> bytes);
     ListInfo addList(std::size_t guess);
-    void addLaunch(const Program& program, std::string_view kernel, const Grid& grid, std::vector<Argument> arguments);
+    ListInfo addTileList(std::size_t guess);
+    void addLaunch(const Program& program, std::string_view kernel, const Grid& grid, Cadence cadence,
+                   std::vector<Argument> arguments);
 
     const Tuning& tuning_;
+    Tile tile_;
     std::vector<std::uint32_t> demands_;
     DeviceImage input_;
     Recording recording_;
 };
-
-/// The least number of parts of `size` that cover `total`.
-template <typename Integer>
-constexpr Integer partsOf(Integer total, Integer size)
-{
-    return (total + size - 1) / size;
-}
 
 } // namespace ocellus

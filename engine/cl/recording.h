@@ -31,12 +31,14 @@ struct Buffer {
     BufferId id{};
 };
 
-struct PixelFormat {
-    Shape shape;
-    SampleType type = SampleType::Float32;
-
-    std::size_t bytes() const { return shape.samples() * bytesPerSample(type); }
-    bool operator==(const PixelFormat&) const = default;
+/// The part of a picture that a recording is for, in the whole picture's coordinates. A picture that fits the device is
+/// one tile.
+struct Tile {
+    Size picture; ///< Of the whole input
+    Box area;     ///< The input that is on the device: what the core needs, with its halo
+    Box core;     ///< The output that this tile answers for. The cores cover the output, and do not overlap.
+    Size step;    ///< From one core to the next
+    bool isOnly = true;
 };
 
 /// Pixels on the device: one plane after another, each in rows from the top with no padding.
@@ -63,8 +65,16 @@ struct DeviceList {
 };
 
 struct BufferPlan {
+    enum class Kind {
+        OfTile,   ///< Made anew for each tile
+        Shared,   ///< Lasts through all tiles and passes
+        Constant, ///< Holds the tile's area of `content` if `isPicture`, and else all of it
+    };
+
+    Kind kind = Kind::Shared;
     std::size_t bytes = 0;
-    std::vector<std::byte> constants; ///< Empty for a buffer that kernels fill
+    Image content;
+    bool isPicture = false;
 };
 
 struct Scalar {
@@ -75,6 +85,14 @@ struct Scalar {
 using Argument = std::variant<BufferId, Scalar>;
 using Extent = std::array<std::size_t, 3>;
 
+/// A picture in tiles is gone through in passes. Each runs its launches that are Once, and then goes over the tiles.
+/// With one tile, all launches simply run in order.
+enum class Cadence {
+    Once,     ///< Any launch that touches no buffer of a tile
+    EachTile, ///< In this pass and in all later ones, which need its result again
+    Survey,   ///< For each tile, in this pass only, since it adds to shared buffers
+};
+
 struct Launch {
     std::string_view file; ///< As in "filter/convolve.cl"
     std::string options;   ///< For the compiler
@@ -84,6 +102,8 @@ struct Launch {
     Extent group{1, 1, 1};
     std::vector<Argument> arguments;
     double work = 0; ///< Multiply-adds, where they could be many
+    Cadence cadence = Cadence::Once;
+    int pass = 0;
 };
 
 /// A list to download, and how its items become findings.
@@ -92,6 +112,17 @@ struct Report {
     ListInfo list;
     std::size_t itemBytes = 0;
     std::function<void(std::span<const std::byte>, Findings&)> collect;
+};
+
+struct MemoryNeed {
+    std::size_t total = 0;
+    std::size_t largest = 0; ///< Of one buffer
+
+    void add(std::size_t bytes)
+    {
+        total += bytes;
+        largest = std::max(largest, bytes);
+    }
 };
 
 struct Recording {
@@ -103,8 +134,17 @@ struct Recording {
     BufferId counters{};                   ///< Meaningful when there are lists
     std::vector<std::uint32_t> capacities; ///< Of each list, by its counter
     std::vector<Report> reports;
+    int passes = 1;
 
     bool passesPictureOn() const { return output.id == inputId; }
+
+    MemoryNeed need() const
+    {
+        MemoryNeed all;
+        for (const BufferPlan& buffer : buffers)
+            all.add(buffer.bytes);
+        return all;
+    }
 };
 
 } // namespace ocellus

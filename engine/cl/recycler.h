@@ -32,6 +32,28 @@ public:
                 }};
     }
 
+    bool hasIdle(std::size_t bytes) const
+    {
+        const std::scoped_lock lock(mutex_);
+        return std::ranges::find(idle_, bytes, &Idle::bytes) != idle_.end();
+    }
+
+    /// Frees the block that has been idle for longest. False if there is none.
+    bool freeOne()
+    {
+        const std::scoped_lock lock(mutex_);
+        if (idle_.empty())
+            return false;
+        dropOldest();
+        return true;
+    }
+
+    std::size_t lentBytes() const
+    {
+        const std::scoped_lock lock(mutex_);
+        return heldBytes_ - idleBytes_;
+    }
+
     /// Lent and idle together.
     std::size_t heldBytes() const
     {

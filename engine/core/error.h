@@ -36,6 +36,12 @@ private:
     std::optional<int> step_;
 };
 
+/// A device refused an allocation. With less asked of it, the work may still succeed.
+class OutOfDeviceMemory : public Error {
+public:
+    using Error::Error;
+};
+
 /// Whatever is being handled, as an Error. Call it inside a catch block.
 Error currentError();
 

@@ -60,17 +60,30 @@ struct Findings {
     template <typename Function>
     void forEachList(Function&& function) const
     {
-        const auto call = [&](const auto& list) {
-            if (list)
-                function(*list);
-        };
-        call(circles);
-        call(lines);
-        call(segments);
-        call(keypoints);
+        visitLists(*this, function);
+    }
+
+    template <typename Function>
+    void forEachList(Function&& function)
+    {
+        visitLists(*this, function);
     }
 
     bool operator==(const Findings&) const = default;
+
+private:
+    template <typename Self, typename Function>
+    static void visitLists(Self& self, Function& function)
+    {
+        const auto call = [&](auto& list) {
+            if (list)
+                function(*list);
+        };
+        call(self.circles);
+        call(self.lines);
+        call(self.segments);
+        call(self.keypoints);
+    }
 };
 
 template <typename Finding>

@@ -14,6 +14,8 @@ struct PixelSize {
     double x = 1;
     double y = 1;
     std::optional<double> z;
+
+    PixelSize scaledBy(double factor) const { return {x * factor, y * factor, z}; }
     bool operator==(const PixelSize&) const = default;
 };
 
@@ -29,9 +31,15 @@ struct Frame {
 /// What a pipeline made of a frame.
 struct FrameResult {
     Frame frame;
-    Image picture; ///< After the last filter if the job asked for pixels, and else the frame's own
-    Findings findings;
+    Image picture;             ///< After the last filter if the job asked for pixels, and else the frame's own
+    Findings findings;         ///< In the frame's own coordinates, whatever was cropped or resized
+    Mapping mapping;           ///< From `picture` to the frame
     Clock::duration latency{}; ///< From its first command being enqueued until the result was complete on the host
+
+    std::optional<PixelSize> pixelSizeOfPicture() const
+    {
+        return frame.pixelSize ? std::optional(frame.pixelSize->scaledBy(mapping.scale)) : std::nullopt;
+    }
 };
 
 /// Frames that can be read in any order, from any thread.
@@ -53,6 +61,7 @@ struct FrameRange {
     int begin = 0;
     int end = 0;
     int size() const { return end - begin; }
+    bool operator==(const FrameRange&) const = default;
 };
 
 } // namespace ocellus

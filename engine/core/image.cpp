@@ -55,6 +55,11 @@ Image::Image(Shape shape, SampleType type, const Allocator& allocate)
 {
 }
 
+Image Image::withoutPixels(PixelFormat format)
+{
+    return {format.shape, format.type, [](std::size_t) { return Memory(); }};
+}
+
 float Image::at(int x, int y, int channel) const
 {
     const std::size_t index = (static_cast<std::size_t>(y) * shape_.width + x) * shape_.channels + channel;

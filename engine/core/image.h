@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/core/geometry.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -33,9 +35,19 @@ struct Shape {
     int height = 0;
     int channels = 1; ///< 1 for grey, 3 for RGB
 
+    Size size() const { return {width, height}; }
     std::size_t pixels() const { return static_cast<std::size_t>(width) * static_cast<std::size_t>(height); }
     std::size_t samples() const { return pixels() * static_cast<std::size_t>(channels); }
     bool operator==(const Shape&) const = default;
+};
+
+struct PixelFormat {
+    Shape shape;
+    SampleType type = SampleType::Float32;
+
+    std::size_t pixelBytes() const { return shape.channels * bytesPerSample(type); }
+    std::size_t bytes() const { return shape.pixels() * pixelBytes(); }
+    bool operator==(const PixelFormat&) const = default;
 };
 
 /// The largest picture that is read. Within these, kernels can count pixels in an int.
@@ -61,6 +73,13 @@ public:
     Shape shape() const { return shape_; }
     SampleType type() const { return type_; }
     bool empty() const { return !memory_; }
+    PixelFormat format() const { return {shape_, type_}; }
+
+    /// An empty image that still tells a shape and a type.
+    static Image withoutPixels(PixelFormat format);
+
+    /// For keeping the pixels alive while a device copies them.
+    const Memory& memory() const { return memory_; }
 
     std::span<std::byte> bytes() { return {memory_.get(), byteCount()}; }
     std::span<const std::byte> bytes() const { return {memory_.get(), byteCount()}; }

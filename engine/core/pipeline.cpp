@@ -7,24 +7,12 @@ namespace ocellus {
 
 const Setting& OperationInfo::setting(std::string_view key) const
 {
-    std::vector<std::string_view> known;
-    for (const Setting& candidate : settings) {
-        if (candidate.name == key)
-            return candidate;
-        known.push_back(candidate.name);
-    }
-    throw Error(Fault::Usage, "there is no setting \"{:.40}\". {}", key, suggestion(key, known));
+    return findNamed(settings, "setting", key, &Setting::name);
 }
 
 const OperationInfo& findOperation(Catalogue catalogue, std::string_view name)
 {
-    std::vector<std::string_view> known;
-    for (const OperationInfo* operation : catalogue) {
-        if (operation->name == name)
-            return *operation;
-        known.push_back(operation->name);
-    }
-    throw Error(Fault::Usage, "there is no operation \"{:.40}\". {}", name, suggestion(name, known));
+    return *findNamed(catalogue, "operation", name, &OperationInfo::name);
 }
 
 void Step::check() const

@@ -11,8 +11,9 @@ namespace ocellus {
 
 /// All that forms, files and flags need to know about an operation.
 struct OperationInfo {
-    /// A filter replaces the picture. A detector adds findings and passes the picture on.
-    enum class Role { Filter, Detector };
+    /// A filter replaces the picture. A detector adds findings and passes the picture on. A volume step works on all
+    /// the frames together.
+    enum class Role { Filter, Detector, Volume };
 
     std::string_view name, label, summary;
     Role role = Role::Filter;

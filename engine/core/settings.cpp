@@ -38,15 +38,16 @@ bool accepts(const Setting& setting, const Value& value)
     switch (setting.kind) {
     case Setting::Kind::Real:
     case Setting::Kind::Automatic:
-        return inRange;
     case Setting::Kind::Integer:
-        return inRange && *number == std::floor(*number);
+        return inRange && (!setting.isWhole || *number == std::floor(*number));
     case Setting::Kind::Flag:
         return std::holds_alternative<bool>(value);
     case Setting::Kind::Choice:
         return word && std::ranges::count(setting.options, *word) > 0;
     case Setting::Kind::Table:
         return std::holds_alternative<Matrix>(value) || std::holds_alternative<FileName>(value);
+    case Setting::Kind::Picture:
+        return std::holds_alternative<LoadedPicture>(value) || std::holds_alternative<FileName>(value);
     }
     return false;
 }
@@ -61,13 +62,13 @@ Setting::Setting(const Real& real)
 
 Setting::Setting(const Automatic& automatic)
     : kind(Kind::Automatic), name(automatic.name), label(automatic.label), help(automatic.help), unit(automatic.unit),
-      range(automatic.range), typical(automatic.typical)
+      range(automatic.range), typical(automatic.typical), isWhole(automatic.isWhole), relevant(automatic.relevant)
 {
 }
 
 Setting::Setting(const Integer& integer)
     : kind(Kind::Integer), name(integer.name), label(integer.label), help(integer.help), unit(integer.unit),
-      range(integer.range), fallback(static_cast<double>(integer.fallback)), relevant(integer.relevant)
+      range(integer.range), isWhole(true), fallback(static_cast<double>(integer.fallback)), relevant(integer.relevant)
 {
 }
 
@@ -78,6 +79,11 @@ Setting::Setting(const Flag& flag)
 
 Setting::Setting(const Table& table)
     : kind(Kind::Table), name(table.name), label(table.label), help(table.help), start(table.start)
+{
+}
+
+Setting::Setting(const PictureFile& picture)
+    : kind(Kind::Picture), name(picture.name), label(picture.label), help(picture.help)
 {
 }
 
@@ -95,6 +101,8 @@ Value Setting::parse(std::string_view text) const
         } catch (const Error& error) {
             throw error.within(name);
         }
+    } else if (kind == Kind::Picture && !text.empty()) {
+        value = FileName{std::string(text)};
     } else if (const std::optional<bool> flag = parseFlag(word); flag && kind == Kind::Flag) {
         value = *flag;
     } else if (const std::optional<double> number = parseNumber(word); number && kind != Kind::Choice) {
@@ -124,15 +132,16 @@ std::string Setting::expectation() const
     switch (kind) {
     case Kind::Real:
     case Kind::Automatic:
-        return "a number " + bounds;
     case Kind::Integer:
-        return "a whole number " + bounds;
+        return (isWhole ? "a whole number " : "a number ") + bounds;
     case Kind::Flag:
         return "true or false";
     case Kind::Choice:
         return "one of " + joined(options, ", ");
     case Kind::Table:
         return "numbers or a file of numbers";
+    case Kind::Picture:
+        return "a picture's file";
     }
     return {};
 }
@@ -146,6 +155,7 @@ std::string formatValue(const Value& value)
         std::string operator()(const std::string& word) const { return word; }
         std::string operator()(const Matrix& matrix) const { return formatMatrix(matrix); }
         std::string operator()(const FileName& file) const { return file.path; }
+        std::string operator()(const LoadedPicture& picture) const { return picture.path; }
     };
     return std::visit(Formatter{}, value);
 }

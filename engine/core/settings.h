@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/image.h"
 #include "engine/core/matrix.h"
 
 #include <functional>
@@ -39,6 +40,8 @@ struct Automatic {
     Range range;
     double typical; ///< Where a form starts when the person takes over
     std::string_view unit, help;
+    Relevance relevant = nullptr;
+    bool isWhole = false;
 };
 
 struct Integer {
@@ -70,18 +73,32 @@ struct Table {
     Matrix (*start)(const Settings&); ///< What a form's grid first shows
 };
 
+/// A picture in a file.
+struct PictureFile {
+    std::string_view name, label, help;
+};
+
 /// A file that a setting names. The executor reads it before an operation sees the setting.
 struct FileName {
     std::string path;
     bool operator==(const FileName&) const = default;
 };
 
-/// std::monostate stands for "not given": automatic, or no table.
-using Value = std::variant<std::monostate, double, bool, std::string, Matrix, FileName>;
+/// What the executor puts in place of a picture's FileName. Copies share their pixels, and only they are equal.
+struct LoadedPicture {
+    std::string path;
+    Image image;
+    std::array<double, 3> means{}; ///< Of each channel
+
+    bool operator==(const LoadedPicture& other) const { return image.memory() == other.image.memory(); }
+};
+
+/// std::monostate stands for "not given": automatic, or no table or picture.
+using Value = std::variant<std::monostate, double, bool, std::string, Matrix, FileName, LoadedPicture>;
 
 /// Any declaration, for the code that treats them all alike.
 struct Setting {
-    enum class Kind { Real, Automatic, Integer, Flag, Choice, Table };
+    enum class Kind { Real, Automatic, Integer, Flag, Choice, Table, Picture };
 
     // NOLINTBEGIN(google-explicit-constructor): an operation lists its declarations as they are.
     Setting(const Real& real);
@@ -89,6 +106,7 @@ struct Setting {
     Setting(const Integer& integer);
     Setting(const Flag& flag);
     Setting(const Table& table);
+    Setting(const PictureFile& picture);
 
     template <typename Enum>
     Setting(const Choice<Enum>& choice)
@@ -113,6 +131,7 @@ struct Setting {
     std::string_view name, label, help, unit;
     Range range;
     double typical = 0;
+    bool isWhole = false;
     std::span<const std::string_view> options;
     Value fallback;
     Relevance relevant = nullptr;
@@ -130,8 +149,9 @@ public:
     int operator[](const Integer& integer) const;
     bool operator[](const Flag& flag) const;
 
-    /// Null when no table is given, or its file has not been read yet.
+    /// Null when none is given, or its file has not been read yet.
     const Matrix* operator[](const Table& table) const { return find<Matrix>(table.name); }
+    const LoadedPicture* operator[](const PictureFile& picture) const { return find<LoadedPicture>(picture.name); }
 
     template <typename Enum>
     Enum operator[](const Choice<Enum>& choice) const

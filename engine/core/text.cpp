@@ -204,6 +204,31 @@ bool naturallyBefore(std::string_view a, std::string_view b)
     return a.empty() && b.empty() ? beforeByBytes : a.empty();
 }
 
+std::optional<std::size_t> parseBytes(std::string_view text)
+{
+    const std::string word = lowered(trimmed(text));
+    const std::size_t letter = std::min(word.find_first_of("bkmgt"), word.size());
+    const std::string_view digits = trimmed(std::string_view(word).substr(0, letter));
+    const std::string_view unit = std::string_view(word).substr(letter);
+    std::optional<double> bytes = couldBeThousands(digits) ? std::nullopt : parseNumber(digits);
+    if (bytes && !unit.empty() && unit != "b") {
+        const std::string_view rest = unit.substr(1);
+        if (unit.front() == 'b' || (!rest.empty() && rest != "b" && rest != "ib"))
+            return std::nullopt;
+        *bytes *= std::pow(rest == "b" ? 1000 : 1024, std::string_view("bkmgt").find(unit.front()));
+    }
+    constexpr double most = 1e18;
+    return bytes && *bytes >= 0 && *bytes < most ? std::optional(static_cast<std::size_t>(*bytes)) : std::nullopt;
+}
+
+std::string describeWait(std::chrono::seconds wait)
+{
+    const auto minutes = std::chrono::round<std::chrono::minutes>(wait).count();
+    if (wait.count() < 100)
+        return fmt::format("{} s", wait.count());
+    return minutes < 100 ? fmt::format("{} min", minutes) : fmt::format("{} h {} min", minutes / 60, minutes % 60);
+}
+
 std::string describeBytes(std::size_t bytes)
 {
     constexpr std::array units{"bytes", "KB", "MB", "GB", "TB"};

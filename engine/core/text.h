@@ -1,5 +1,9 @@
 #pragma once
 
+#include "engine/core/error.h"
+
+#include <chrono>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,10 +37,29 @@ bool couldBeThousands(std::string_view number);
 /// What to say after an unknown `name`: the nearest of `known` if one is near, and else all of them.
 std::string suggestion(std::string_view name, std::span<const std::string_view> known);
 
+/// The item whose name `nameOf` gives as `name`. Else throws "there is no KIND", with a suggestion.
+template <typename Items, typename NameOf>
+const auto& findNamed(const Items& items, std::string_view kind, std::string_view name, NameOf nameOf)
+{
+    std::vector<std::string_view> known;
+    for (const auto& item : items) {
+        if (known.emplace_back(std::invoke(nameOf, item)) == name)
+            return item;
+    }
+    throw Error(Fault::Usage, "there is no {} \"{:.40}\". {}", kind, name, suggestion(name, known));
+}
+
 /// Whether `a` comes before `b` when runs of digits count as numbers and case is ignored: "a2" before "A10".
 bool naturallyBefore(std::string_view a, std::string_view b);
 
 /// As in "1.5 MB".
 std::string describeBytes(std::size_t bytes);
+
+/// "512M", "1.5 GB" or a plain count. K, M, G and T are powers of 1024, as Slurm has them, with or without "iB"; "KB"
+/// to "TB" are powers of 1000.
+std::optional<std::size_t> parseBytes(std::string_view text);
+
+/// Roughly, as in "40 s", "3 min" or "2 h 10 min".
+std::string describeWait(std::chrono::seconds wait);
 
 } // namespace ocellus

@@ -41,6 +41,7 @@ struct ToJson {
     }
 
     Json operator()(const FileName& file) const { return fs::proximate(fs::absolute(file.path), folder).string(); }
+    Json operator()(const LoadedPicture& picture) const { return (*this)(FileName{picture.path}); }
 };
 
 Json toJson(const Pipeline& pipeline, const std::string& path)
@@ -98,7 +99,7 @@ Value valueOf(const Setting& setting, const Json& json, const fs::path& folder)
     if (json.is_boolean())
         return json.get<bool>();
     const std::string text = textOf(json);
-    if (setting.kind != Setting::Kind::Table)
+    if (setting.kind != Setting::Kind::Table && setting.kind != Setting::Kind::Picture)
         return setting.parse(text);
 
     std::error_code ignored;

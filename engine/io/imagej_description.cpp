@@ -1,27 +1,12 @@
 #include "engine/io/imagej_description.h"
 
 #include "engine/core/text.h"
+#include "engine/io/length_units.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-
 namespace ocellus {
-namespace {
-
-std::optional<double> micrometresIn(std::string_view unit)
-{
-    // ImageJ escapes µ; other programs write it in Latin-1, or as the Greek letter.
-    static const std::map<std::string, double, std::less<>> sizes{
-        {"nm", 1e-3}, {"um", 1},   {"micron", 1}, {"microns", 1}, {"\\u00b5m", 1}, {"\u00B5m", 1},  {"\u03BCm", 1},
-        {"\xB5m", 1}, {"mm", 1e3}, {"cm", 1e4},   {"m", 1e6},     {"meter", 1e6},  {"inch", 25400}, {"in", 25400}};
-    const auto found = sizes.find(lowered(trimmed(unit)));
-    return found == sizes.end() ? std::nullopt : std::optional(found->second);
-}
-
-} // namespace
-
 std::optional<ImageJDescription> ImageJDescription::parse(std::string_view text)
 {
     if (!text.starts_with("ImageJ="))
@@ -29,14 +14,30 @@ std::optional<ImageJDescription> ImageJDescription::parse(std::string_view text)
     ImageJDescription description;
     for (const std::string_view line : split(text, '\n')) {
         const std::string_view value = line.substr(line.find('=') + 1);
+        const auto count = [value] { return static_cast<int>(std::clamp(parseNumber(value).value_or(1), 1.0, 1e9)); };
         if (line.starts_with("images="))
-            description.images = static_cast<int>(std::clamp(parseNumber(value).value_or(1), 1.0, 1e9));
+            description.images = count();
+        else if (line.starts_with("channels="))
+            description.channels = count();
+        else if (line.starts_with("slices="))
+            description.slices = count();
+        else if (line.starts_with("frames="))
+            description.times = count();
+        else if (line.starts_with("zunit="))
+            description.micrometresPerDepthUnit = micrometresIn(value);
         else if (line.starts_with("unit="))
             description.micrometresPerUnit = micrometresIn(value);
         else if (line.starts_with("spacing="))
             description.spacing = parseNumber(value);
     }
     return description;
+}
+
+std::optional<Hyperstack> ImageJDescription::hyperstack(int pages) const
+{
+    if (1.0 * channels * slices * times != pages)
+        return std::nullopt;
+    return Hyperstack::inOrder(channels, slices, times, "czt");
 }
 
 std::string ImageJDescription::format(const PixelSize& size)

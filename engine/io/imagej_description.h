@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/frame.h"
+#include "engine/io/hyperstack.h"
 
 #include <string_view>
 
@@ -9,11 +9,16 @@ namespace ocellus {
 /// The lines of KEY=VALUE that ImageJ keeps in a TIFF's first description.
 struct ImageJDescription {
     int images = 1;
+    int channels = 1, slices = 1, times = 1;
     std::optional<double> micrometresPerUnit;
-    std::optional<double> spacing; ///< In that unit
+    std::optional<double> micrometresPerDepthUnit; ///< Where that is another
+    std::optional<double> spacing;                 ///< In that unit
 
     /// None unless the text is ImageJ's.
     static std::optional<ImageJDescription> parse(std::string_view text);
+
+    /// None if the counts do not make up the pages.
+    std::optional<Hyperstack> hyperstack(int pages) const;
 
     /// For resolution tags in pixels a micrometre. It gives no count of images: ImageJ would then expect them to lie
     /// end to end, and libtiff puts a directory between each two.

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::unique_ptr<FrameSource> openFile(const std::string& path)
+OpenedFile openFile(const std::string& path, const PlaneChoice& choice)
 {
     const InputFile file(path);
     if (file.size() == 0)
@@ -24,11 +24,11 @@ std::unique_ptr<FrameSource> openFile(const std::string& path)
     case FileType::Tiff:
         return openTiff(path);
     case FileType::Npy:
-        return openNpy(path);
+        return openNpy(path, choice);
     case FileType::Other:
-        return openVideo(path);
+        return {openVideo(path)};
     default:
-        return openStill(path, type);
+        return {openStill(path, type)};
     }
 }
 
@@ -43,14 +43,16 @@ private:
     std::string cause_;
 };
 
-std::unique_ptr<FrameSource> openFile(const std::string& path, BadFiles badFiles)
+OpenedFile openFile(const std::string& path, const PlaneChoice& choice, BadFiles badFiles)
 {
     try {
-        return openFile(path);
+        OpenedFile file = openFile(path, choice);
+        file.pages = choosePlanes(std::move(file.pages), file.hyperstack, choice);
+        return file;
     } catch (const Error& error) {
         if (badFiles == BadFiles::Refuse)
             throw;
-        return std::make_unique<Unreadable>(error.what());
+        return {std::make_unique<Unreadable>(error.what())};
     }
 }
 
@@ -83,23 +85,37 @@ std::vector<std::string> picturesIn(const std::string& folder)
 
 } // namespace
 
-Inputs::Inputs(std::span<const std::string> paths, BadFiles badFiles)
+Inputs::Inputs(std::span<const std::string> paths, BadFiles badFiles, const PlaneChoice& planes)
 {
-    for (const std::string& path : paths) {
-        std::error_code ignored;
-        if (!fs::is_directory(path, ignored)) {
-            add(path, badFiles);
-            continue;
-        }
-        for (const std::string& picture : whileReading(path, [&] { return picturesIn(path); }))
-            add(picture, badFiles);
-    }
+    for (const std::string& path : paths)
+        add({path, planes}, badFiles);
 }
 
-void Inputs::add(const std::string& path, BadFiles badFiles)
+Inputs::Inputs(std::span<const Input> inputs, BadFiles badFiles)
 {
-    const Part& part =
-        parts_.emplace_back(path, frameCount_, whileReading(path, [&] { return openFile(path, badFiles); }));
+    for (const Input& input : inputs)
+        add(input, badFiles);
+}
+
+void Inputs::add(const Input& input, BadFiles badFiles)
+{
+    std::error_code ignored;
+    if (!fs::is_directory(input.path, ignored)) {
+        addFile(input.path, input.planes, badFiles);
+        return;
+    }
+    for (const std::string& picture : whileReading(input.path, [&] { return picturesIn(input.path); }))
+        addFile(picture, input.planes, badFiles);
+}
+
+void Inputs::addFile(const std::string& path, const PlaneChoice& planes, BadFiles badFiles)
+{
+    OpenedFile file = whileReading(path, [&] { return openFile(path, planes, badFiles); });
+    if (!hyperstack_ && file.hyperstack && file.hyperstack->needsChoice()) {
+        hyperstack_ = std::move(file.hyperstack);
+        choice_ = planes;
+    }
+    const Part& part = parts_.emplace_back(path, frameCount_, std::move(file.pages));
     frameCount_ += part.frames->frameCount();
     if (!frameRate_)
         frameRate_ = part.frames->frameRate();

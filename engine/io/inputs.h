@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/frame.h"
+#include "engine/io/hyperstack.h"
 
 #include <span>
 #include <vector>
@@ -13,18 +13,29 @@ enum class BadFiles {
     Defer,  ///< It counts as one frame, and reading that frame throws its error
 };
 
+struct Input {
+    std::string path;
+    PlaneChoice planes;
+};
+
 /// The frames of several files and folders, one after another and numbered from 0.
 class Inputs : public FrameSource {
 public:
     /// Opens each file far enough to count its frames, which takes a pass over a video. A folder stands for its
     /// pictures in natural order. Throws an Error that names the file.
-    explicit Inputs(std::span<const std::string> paths, BadFiles badFiles = BadFiles::Refuse);
+    explicit Inputs(std::span<const std::string> paths, BadFiles badFiles = BadFiles::Refuse,
+                    const PlaneChoice& planes = {});
+    Inputs(std::span<const Input> inputs, BadFiles badFiles);
 
     int frameCount() const override { return frameCount_; }
     Frame read(int index, const Allocator& allocate) override;
 
     /// That of the first video among the files.
     std::optional<double> frameRate() const override { return frameRate_; }
+
+    /// That of the first file which needs a choice of planes, and the choice that was made for it.
+    const std::optional<Hyperstack>& hyperstack() const { return hyperstack_; }
+    const PlaneChoice& choice() const { return choice_; }
 
     std::vector<std::string> files() const;
     const std::string& fileOf(int index) const { return partOf(index).path; }
@@ -36,9 +47,12 @@ private:
         std::unique_ptr<FrameSource> frames;
     };
 
-    void add(const std::string& path, BadFiles badFiles);
+    void add(const Input& input, BadFiles badFiles);
+    void addFile(const std::string& path, const PlaneChoice& planes, BadFiles badFiles);
     const Part& partOf(int index) const;
 
+    PlaneChoice choice_;
+    std::optional<Hyperstack> hyperstack_;
     std::vector<Part> parts_;
     int frameCount_ = 0;
     std::optional<double> frameRate_;

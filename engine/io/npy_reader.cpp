@@ -103,36 +103,77 @@ void checkWhole(const InputFile& file, const NpyHeader& header)
         throw Error(Fault::File, "the file is cut short");
 }
 
+std::string guessLetters(const std::vector<Axis>& axes)
+{
+    if (axes.size() < 2 || axes.size() > 4)
+        throw Error(Fault::File,
+                    "it has {} axes, and a picture or a stack has 2 to 4. For more, name them with --axes.",
+                    axes.size());
+    const bool isColour = axes.back().length == 3 || axes.back().length == 4;
+    if (axes.size() == 4 && !isColour && axes.back().length != 1)
+        throw Error(Fault::File,
+                    "its last axis has {} channels, and a picture has 1, 3 or 4. Name its axes with --axes.",
+                    axes.back().length);
+    if (axes.size() == 3)
+        return isColour ? "yxc" : "zyx";
+    return axes.size() == 2 ? "yx" : "zyxc";
+}
+
+void checkLetters(std::string_view letters, std::size_t axes)
+{
+    const auto isKnownAndOnly = [letters](char letter) {
+        return std::string_view("tzcyx").find(letter) != std::string_view::npos &&
+               std::ranges::count(letters, letter) == 1;
+    };
+    if (!std::ranges::all_of(letters, isKnownAndOnly) || !isKnownAndOnly('y') || !isKnownAndOnly('x'))
+        throw Error(Fault::Usage, "--axes must hold y and x, and may hold t, z and c, each once; not \"{:.40}\"",
+                    letters);
+    if (letters.size() != axes)
+        throw Error(Fault::Usage, "--axes names {} axes, and it has {}", letters.size(), axes);
+}
+
 class NpyFrames : public FrameSource {
 public:
-    explicit NpyFrames(std::string path) : path_(std::move(path))
+    NpyFrames(std::string path, const PlaneChoice& choice) : path_(std::move(path))
     {
         const InputFile file(path_);
         header_ = readHeader(file);
-        std::vector<Axis> axes = header_.axes;
-        if (axes.size() < 2 || axes.size() > 4)
-            throw Error(Fault::File, "it has {} axes, and a picture or a stack has 2 to 4", axes.size());
-        const bool isColour = axes.back().length == 3 || axes.back().length == 4;
-        if (axes.size() == 4 && !isColour && axes.back().length != 1)
-            throw Error(Fault::File, "its last axis has {} channels, and a picture has 1, 3 or 4", axes.back().length);
-        if (axes.size() == 2 || (axes.size() == 3 && !isColour))
-            axes.emplace_back();
-        if (axes.size() == 3)
-            axes.insert(axes.begin(), Axis{});
-        std::tie(frames_, rows_, columns_, channels_) = std::tie(axes[0], axes[1], axes[2], axes[3]);
+        const std::string letters = choice.axes.empty() ? guessLetters(header_.axes) : lowered(choice.axes);
+        checkLetters(letters, header_.axes.size());
+        const auto axisOf = [&](char letter) {
+            return letters.find(letter) == std::string::npos ? Axis{} : header_.axes[letters.find(letter)];
+        };
+        rows_ = axisOf('y');
+        columns_ = axisOf('x');
+        planes_ = {axisOf('c'), axisOf('z'), axisOf('t')};
+        const std::uint64_t channels = planes_[0].length;
+        if ((channels == 3 || (channels == 4 && letters.back() == 'c')) && (!choice.channel || choice.axes.empty()))
+            std::swap(channels_, planes_[0]);
 
         shape_ = checkedShape(columns_.length, rows_.length, channels_.length == 1 ? 1 : 3);
         checkWhole(file, header_);
-        if (frames_.length == 0 || frames_.length > std::numeric_limits<int>::max())
-            throw Error(Fault::File, "it has {} frames", frames_.length);
+        const std::uint64_t frames = planes_[0].length * planes_[1].length * planes_[2].length;
+        if (frames == 0 || frames > std::numeric_limits<int>::max())
+            throw Error(Fault::File, "it has {} frames", frames);
+        frameCount_ = static_cast<int>(frames);
     }
 
-    int frameCount() const override { return static_cast<int>(frames_.length); }
+    int frameCount() const override { return frameCount_; }
+
+    Hyperstack hyperstack() const
+    {
+        return Hyperstack::inOrder(static_cast<int>(planes_[0].length), static_cast<int>(planes_[1].length),
+                                   static_cast<int>(planes_[2].length), "czt");
+    }
 
     Frame read(int index, const Allocator& allocate) override
     {
         const InputFile file(path_);
-        const std::uint64_t start = header_.dataStart + index * frames_.stride * header_.sampleBytes();
+        std::uint64_t start = header_.dataStart;
+        for (const Axis& axis : planes_) {
+            start += index % axis.length * axis.stride * header_.sampleBytes();
+            index /= static_cast<int>(axis.length);
+        }
         Image image(shape_, header_.format.sampleType(), allocate);
         const auto channels = static_cast<std::uint64_t>(shape_.channels);
         if (header_.format.isNative() && columns_.stride == channels && rows_.stride == channels * columns_.length &&
@@ -167,15 +208,19 @@ private:
 
     std::string path_;
     NpyHeader header_;
-    Axis frames_, rows_, columns_, channels_;
+    Axis rows_, columns_, channels_;
+    std::array<Axis, 3> planes_; ///< Channels that are not colour, slices and time points
+    int frameCount_ = 0;
     Shape shape_;
 };
 
 } // namespace
 
-std::unique_ptr<FrameSource> openNpy(const std::string& path)
+OpenedFile openNpy(const std::string& path, const PlaneChoice& choice)
 {
-    return std::make_unique<NpyFrames>(path);
+    auto frames = std::make_unique<NpyFrames>(path, choice);
+    std::optional<Hyperstack> hyperstack = choice.axes.empty() ? std::nullopt : std::optional(frames->hyperstack());
+    return {std::move(frames), std::move(hyperstack)};
 }
 
 Matrix readNpyMatrix(const InputFile& file)

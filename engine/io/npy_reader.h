@@ -1,13 +1,14 @@
 #pragma once
 
 #include "engine/core/files.h"
-#include "engine/core/frame.h"
 #include "engine/core/matrix.h"
+#include "engine/io/hyperstack.h"
 
 namespace ocellus {
 
-/// A NumPy array as frames: (H, W), (H, W, C), (N, H, W) or (N, H, W, C). Three axes are colour if the last has 3 or 4.
-std::unique_ptr<FrameSource> openNpy(const std::string& path);
+/// A NumPy array as frames. Unless the choice names its axes, they are yx, yxc, zyx or zyxc, and three are colour if
+/// the last has 3 or 4. Such a c is colour wherever it is, unless a channel is chosen.
+OpenedFile openNpy(const std::string& path, const PlaneChoice& choice);
 
 /// An array of up to two axes, in double precision. One axis is a row.
 Matrix readNpyMatrix(const InputFile& file);

@@ -3,6 +3,7 @@
 #include "engine/core/files.h"
 #include "engine/core/text.h"
 #include "engine/io/imagej_description.h"
+#include "engine/io/ome_description.h"
 #include "engine/io/tiff_page.h"
 
 #include <algorithm>
@@ -33,7 +34,7 @@ std::optional<PixelSize> pixelSizeOf(const TiffFile& file, const std::optional<I
     };
     PixelSize size{sizeAt(across), sizeAt(down)};
     if (imageJ && imageJ->spacing)
-        size.z = std::abs(*imageJ->spacing) * unit;
+        size.z = std::abs(*imageJ->spacing) * imageJ->micrometresPerDepthUnit.value_or(unit);
     return size;
 }
 
@@ -118,15 +119,23 @@ std::vector<std::uint64_t> findPages(const TiffFile& file)
 
 } // namespace
 
-std::unique_ptr<FrameSource> openTiff(const std::string& path)
+OpenedFile openTiff(const std::string& path)
 {
     const TiffFile file(path, readMode);
-    const auto imageJ = ImageJDescription::parse(file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION).value_or(""));
-    const std::optional<PixelSize> pixelSize = pixelSizeOf(file, imageJ);
+    const std::string description = file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION).value_or("");
+    const auto imageJ = ImageJDescription::parse(description);
+    std::optional<PixelSize> pixelSize = pixelSizeOf(file, imageJ);
     std::vector<std::uint64_t> directories = findPages(file);
     if (imageJ && imageJ->images > 1 && directories.size() == 1)
-        return std::make_unique<ImageJSlices>(path, imageJ->images, pixelSize);
-    return std::make_unique<TiffPages>(path, std::move(directories), pixelSize);
+        return {std::make_unique<ImageJSlices>(path, imageJ->images, pixelSize), imageJ->hyperstack(imageJ->images)};
+
+    const auto pages = static_cast<int>(directories.size());
+    std::optional<Hyperstack> hyperstack = imageJ ? imageJ->hyperstack(pages) : std::nullopt;
+    if (const auto ome = OmeDescription::parse(description, pages)) {
+        hyperstack = ome->hyperstack;
+        pixelSize = ome->pixelSize ? ome->pixelSize : pixelSize;
+    }
+    return {std::make_unique<TiffPages>(path, std::move(directories), pixelSize), hyperstack};
 }
 
 } // namespace ocellus

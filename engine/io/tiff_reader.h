@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/core/frame.h"
+#include "engine/io/hyperstack.h"
 
 namespace ocellus {
 
 /// The pages of a TIFF as frames, past its thumbnails. Any number of threads can read at once.
-std::unique_ptr<FrameSource> openTiff(const std::string& path);
+OpenedFile openTiff(const std::string& path);
 
 } // namespace ocellus

@@ -15,7 +15,7 @@ public:
     {
         try {
             errno = 0;
-            writePage(result.picture, result.frame.pixelSize);
+            writePage(result.picture, result.pixelSizeOfPicture());
         } catch (const Error&) {
             throw file().failure(errno != 0 || !tiff_ ? systemMessage() : tiff_->lastError());
         }

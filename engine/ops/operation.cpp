@@ -14,10 +14,16 @@ namespace ocellus {
     ENTRY(thresholdOperation)                                                                                          \
     ENTRY(invertOperation)                                                                                             \
     ENTRY(channelOperation)                                                                                            \
+    ENTRY(cropOperation)                                                                                               \
+    ENTRY(resizeOperation)                                                                                             \
+    ENTRY(backgroundOperation)                                                                                         \
     ENTRY(circlesOperation)                                                                                            \
     ENTRY(linesOperation)                                                                                              \
     ENTRY(segmentsOperation)                                                                                           \
-    ENTRY(featuresOperation)
+    ENTRY(featuresOperation)                                                                                           \
+    ENTRY(volumeOperation)                                                                                             \
+    ENTRY(gaussian3dOperation)                                                                                         \
+    ENTRY(projectOperation)
 
 #define OCELLUS_DECLARE(name) Operation name();
 OCELLUS_OPERATIONS(OCELLUS_DECLARE)
@@ -42,6 +48,16 @@ Catalogue catalogue()
         return list;
     }();
     return infos;
+}
+
+Yield yieldOf(const Pipeline& pipeline)
+{
+    Yield yield = Yield::Frames;
+    for (const Step& step : pipeline) {
+        if (step.enabled && step.operation->role == OperationInfo::Role::Volume && yield != Yield::OnePicture)
+            yield = operationOf(step).flattens ? Yield::OnePicture : Yield::Volume;
+    }
+    return yield;
 }
 
 const Operation& operationOf(const Step& step)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cl/recording.h"
+#include "engine/core/frame.h"
 #include "engine/core/pipeline.h"
 
 namespace ocellus {
@@ -13,21 +14,66 @@ struct Expectation {
     Findings findings;
 };
 
+/// What part of its input a part of a step's output depends on. Tiles are cut by this.
+struct Footprint {
+    Size halo;          ///< How far it looks, in the input's pixels
+    Size grain{1, 1};   ///< Cores and halos are multiples of this
+    bool wraps = false; ///< Past one edge of the picture, it looks at the other
+
+    /// For a step that changes the size. Its picture is then the tile's core, and otherwise the tile's whole area.
+    std::optional<Size> output;
+    Mapping mapping;
+
+    static Footprint around(int halo, int grain = 1) { return {{halo, halo}, {grain, grain}}; }
+};
+
+/// `depth` slices, each with its channels interleaved.
+struct VolumeFormat {
+    PixelFormat slice;
+    int depth = 1;
+    std::optional<PixelSize> pixelSize;
+
+    /// As one grey picture, with a row for each slice.
+    PixelFormat asRows() const { return {{static_cast<int>(slice.shape.samples()), depth}, slice.type}; }
+    bool operator==(const VolumeFormat&) const = default;
+};
+
+/// A step's work from slice to slice. It sees a volume as rows, and so is tiled like a step on any picture.
+struct VolumeWork {
+    VolumeFormat output;
+    Size outputRows; ///< The same samples, as `record` lays them out
+    Footprint footprint;
+    std::function<DeviceImage(Recorder&, const DeviceImage& rows)> record;
+    bool keepsPlaces = true; ///< Whether x and y are still the slices'
+};
+
 struct Operation {
     OperationInfo info;
 
     /// Records the device's work on `input`, and returns the picture that the next step gets. It depends on nothing but
     /// its arguments, so a recording can be played for every frame of that format.
-    DeviceImage (*record)(Recorder&, const Settings&, const DeviceImage& input);
+    DeviceImage (*record)(Recorder&, const Settings&, const DeviceImage& input) = nullptr;
 
     /// The same result by plain CPU code that shares only the method's constants with the kernels. It exists to check
     /// them, and never stands in for them.
-    Expectation (*reference)(const Settings&, const Image& input);
+    Expectation (*reference)(const Settings&, const Image& input) = nullptr;
+
+    /// `input` is the whole picture's. By default, a pixel depends only on itself.
+    Footprint (*footprint)(const Settings&, Shape input) = [](const Settings&, Shape) { return Footprint{}; };
+
+    /// For a volume step, whose `record`, if it has one, is played on each slice first.
+    VolumeWork (*acrossSlices)(const Settings&, const VolumeFormat& input) = nullptr;
+    bool flattens = false; ///< Its volume becomes one picture
 };
 
 /// Every operation, in the order that lists show them.
 Catalogue catalogue();
 
 const Operation& operationOf(const Step& step);
+
+/// What a pipeline makes of its frames.
+enum class Yield { Frames, Volume, OnePicture };
+
+Yield yieldOf(const Pipeline& pipeline);
 
 } // namespace ocellus

@@ -47,54 +47,75 @@ private:
     std::set<std::string> inputs_, outputs_;
 };
 
-/// `checkFile(path, frames)` is called for each file that the pattern makes.
-template <typename CheckFile>
-void checkSeries(const Batch& batch, const std::string& pattern, NameClaims& claims, CheckFile checkFile)
+void checkPlanesMakeOneStack(const Batch& batch)
 {
-    if (pattern.empty())
+    const std::optional<Hyperstack>& stack = batch.inputs->hyperstack();
+    if (!stack || yieldOf(batch.pipeline) == Yield::Frames)
         return;
-    for (const PlannedFile& file : planFiles(pattern, *batch.inputs, batch.frames)) {
-        claims.claim(file.path);
-        checkFile(file.path, file.frames.size());
-    }
+    const PlaneChoice& choice = batch.inputs->choice();
+    if (stack->channels > 1 && !choice.channel)
+        throw Error(Fault::Usage, "A volume would mix this hyperstack's {} channels. Choose one with --channel.",
+                    stack->channels);
+    if (stack->slices > 1 && stack->times > 1 && !choice.time)
+        throw Error(Fault::Usage, "A volume would mix this hyperstack's {} time points. Choose one with --time.",
+                    stack->times);
+}
+
+struct PlannedFiles {
+    std::vector<PlannedFile> pixels, annotated, results;
+};
+
+PlannedFiles planAndCheck(const Batch& batch)
+{
+    const int count = batch.inputs->frameCount();
+    if (batch.frames.begin < 0 || batch.frames.size() <= 0 || batch.frames.end > count)
+        throw Error(Fault::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
+    checkPlanesMakeOneStack(batch);
+    FrameRange made = batch.frames;
+    if (yieldOf(batch.pipeline) == Yield::OnePicture)
+        made.end = made.begin + 1;
+
+    NameClaims claims(batch);
+    const auto plan = [&](const std::string& pattern, std::optional<PictureUse> use) {
+        std::vector<PlannedFile> files =
+            pattern.empty() ? std::vector<PlannedFile>{} : planFiles(pattern, *batch.inputs, made);
+        for (const PlannedFile& file : files) {
+            claims.claim(file.path);
+            if (use)
+                pictureFormatOf(file.path, *use, file.frames.size());
+            else
+                resultsFormatOf(file.path);
+        }
+        return files;
+    };
+    const Outputs& outputs = batch.outputs;
+    PlannedFiles files{plan(outputs.pixels, PictureUse::Measured), plan(outputs.annotated, PictureUse::Shown),
+                       plan(outputs.results, {})};
+    if (!outputs.trace.empty())
+        claims.claim(outputs.trace);
+    return files;
 }
 
 } // namespace
 
 void checkBatch(const Batch& batch)
 {
-    const int count = batch.inputs->frameCount();
-    if (batch.frames.begin < 0 || batch.frames.size() <= 0 || batch.frames.end > count)
-        throw Error(Fault::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
-
-    NameClaims claims(batch);
-    checkSeries(batch, batch.outputs.pixels, claims,
-                [](const std::string& path, int frames) { pictureFormatOf(path, PictureUse::Measured, frames); });
-    checkSeries(batch, batch.outputs.annotated, claims,
-                [](const std::string& path, int frames) { pictureFormatOf(path, PictureUse::Shown, frames); });
-    checkSeries(batch, batch.outputs.results, claims, [](const std::string& path, int) { resultsFormatOf(path); });
-    if (!batch.outputs.trace.empty())
-        claims.claim(batch.outputs.trace);
+    planAndCheck(batch);
 }
 
 bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& observer, std::stop_token stop)
 {
-    checkBatch(batch);
+    PlannedFiles files = planAndCheck(batch);
     const Outputs& outputs = batch.outputs;
-    const auto seriesOf = [&](const std::string& pattern, OutputSeries::Open open) {
-        return OutputSeries(pattern.empty() ? std::vector<PlannedFile>{}
-                                            : planFiles(pattern, *batch.inputs, batch.frames),
-                            std::move(open));
-    };
     const auto pictures = [&](PictureUse use) {
         return [&, use](const PlannedFile& file) {
             return openPictureWriter(file.path, use,
                                      {file.frames.size(), batch.inputs->frameRate(), observer.onWarning});
         };
     };
-    OutputSeries pixels = seriesOf(outputs.pixels, pictures(PictureUse::Measured));
-    OutputSeries annotated = seriesOf(outputs.annotated, pictures(PictureUse::Shown));
-    OutputSeries results = seriesOf(outputs.results, [&](const PlannedFile& file) {
+    OutputSeries pixels(std::move(files.pixels), pictures(PictureUse::Measured));
+    OutputSeries annotated(std::move(files.annotated), pictures(PictureUse::Shown));
+    OutputSeries results(std::move(files.results), [&](const PlannedFile& file) {
         return openResultsWriter(file.path, {executor.device().name, formatPipeline(batch.pipeline, file.path)});
     });
     const auto trace =
@@ -105,12 +126,14 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
             .pipeline = batch.pipeline,
             .wantsPixels = !outputs.pixels.empty() || !outputs.annotated.empty(),
             .stop = std::move(stop),
+            .onEstimate = observer.onEstimate,
+            .onHeadway = observer.onHeadway,
             .onSkipped = observer.onSkipped};
     job.onFrame = [&](const FrameResult& result) {
         pixels.write(result);
         results.write(result);
         if (!outputs.annotated.empty())
-            annotated.write({.frame = result.frame, .picture = annotate(result)});
+            annotated.write({.frame = result.frame, .picture = annotate(result), .mapping = result.mapping});
         if (observer.onFrame)
             observer.onFrame(result);
     };

@@ -3,6 +3,7 @@
 #include "engine/core/error.h"
 #include "engine/core/pipeline.h"
 #include "engine/io/inputs.h"
+#include "engine/run/job.h"
 
 #include <functional>
 #include <stop_token>
@@ -30,6 +31,8 @@ struct Batch {
 
 /// All are optional, and are called on a worker.
 struct BatchObserver {
+    std::function<void(const MemoryEstimate&)> onEstimate;
+    std::function<void(const Headway&)> onHeadway;
     std::function<void(const FrameResult&)> onFrame;
     std::function<void(std::span<const Span>)> onSpans;
     std::function<void(const std::string&)> onWarning;

@@ -1,6 +1,7 @@
 #include "engine/run/executor.h"
 
-#include "engine/run/job_run.h"
+#include "engine/run/journey.h"
+#include "engine/run/sighting.h"
 
 #include <algorithm>
 #include <utility>
@@ -10,8 +11,7 @@ namespace ocellus {
 class Executor::Engine {
 public:
     Engine(DeviceInfo device, std::function<void(int, int)> onCompiling)
-        : device_(std::move(device)), onCompiling_(std::move(onCompiling)), previews_(wakeUp_), queued_(wakeUp_),
-          thread_(&Engine::live, this)
+        : device_(std::move(device)), onCompiling_(std::move(onCompiling)), thread_(&Engine::live, this)
     {
     }
 
@@ -19,7 +19,7 @@ public:
     {
         change([this] { closing_ = true; });
         thread_.join();
-        for (Track* track : {&previews_, &queued_})
+        for (Track* track : tracks_)
             track->endWaiting({.cancelled = true});
     }
 
@@ -29,36 +29,62 @@ public:
     const DeviceInfo& device() const { return device_; }
     std::size_t heldBytes() const { return heldBytes_; }
 
-    void preview(Job job)
+    std::size_t peakBytes() const { return peakBytes_; }
+
+    std::optional<std::size_t> limit()
     {
-        change([&] {
-            previews_.endWaiting({.cancelled = true});
-            previews_.waiting.push_back(std::move(job));
-        });
+        const std::scoped_lock lock(mutex_);
+        return limit_;
     }
 
-    void enqueue(Job job)
+    void limitMemory(std::optional<std::size_t> bytes)
     {
-        change([&] { queued_.waiting.push_back(std::move(job)); });
+        change([&] { limit_ = bytes; });
+    }
+
+    void preview(Job job) { place(previews_, {std::move(job), travel}); }
+    void enqueue(Job job) { place(queued_, {std::move(job), travel}); }
+
+    void look(Look look)
+    {
+        Job job{.onSpans = look.onSpans, .onEnd = look.onEnd};
+        place(looks_, {std::move(job), [look = std::move(look)](Errand& errand) { return takeSight(errand, look); }});
     }
 
 private:
+    struct Order {
+        Job job;
+        Errand::Work work;
+    };
+
     /// Jobs that run one at a time, and the worker that calls their callbacks.
     struct Track {
-        explicit Track(const std::function<void()>& wakeUp) : deliverer(1, wakeUp) {}
+        enum class Rule { InTurn, LatestWins };
+
+        Track(Rule ownRule, const std::function<void()>& wakeUp) : rule(ownRule), deliverer(1, wakeUp) {}
 
         void endWaiting(const JobEnd& how)
         {
-            for (Job& job : std::exchange(waiting, {})) {
-                if (job.onEnd)
-                    deliverer.post([onEnd = std::move(job.onEnd), how] { onEnd(how); });
+            for (Order& order : std::exchange(waiting, {})) {
+                if (order.job.onEnd)
+                    deliverer.post([onEnd = std::move(order.job.onEnd), how] { onEnd(how); });
             }
         }
 
-        std::deque<Job> waiting; ///< Under the mutex
-        std::unique_ptr<JobRun> current;
+        Rule rule;
+        std::deque<Order> waiting; ///< Under the mutex
+        std::unique_ptr<Errand> current;
         WorkerPool deliverer;
     };
+
+    void place(Track& track, Order order)
+    {
+        change([&] {
+            if (track.rule == Track::Rule::LatestWins)
+                track.endWaiting({.cancelled = true});
+            track.waiting.push_back(std::move(order));
+        });
+    }
 
     template <typename Change>
     void change(Change apply)
@@ -86,37 +112,32 @@ private:
             const JobEnd failure{.error = currentError()};
             do {
                 const std::scoped_lock lock(mutex_);
-                previews_.endWaiting(failure);
-                queued_.endWaiting(failure);
+                for (Track* track : tracks_)
+                    track->endWaiting(failure);
             } while (sleepUntilChanged());
         }
     }
 
     void openAndServe()
     {
-        constexpr unsigned mostDecoders = 8;
-        const auto decoderCount = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, mostDecoders));
-        Device device(device_);
         const auto onProgress = [this](CompileProgress progress) {
             if (onCompiling_)
                 onCompiling_(progress.done, progress.total);
         };
-        Compiler compiler(device, onProgress, wakeUp_);
-        Planner planner(device, compiler);
-        WorkerPool decoders(decoderCount, wakeUp_);
-        WorkerPool videoDecoder(1, wakeUp_);
-        Workshop workshop{device, planner, decoders, videoDecoder, decoderCount};
+        Workshop workshop(device_, onProgress, wakeUp_);
 
-        // The runs refer to the workshop, so they must go first however this is left.
-        const std::shared_ptr<void> endRuns(nullptr, [this](void*) {
-            previews_.current.reset();
-            queued_.current.reset();
+        // The errands refer to the workshop, so they must go first however this is left.
+        const std::shared_ptr<void> endErrands(nullptr, [this](void*) {
+            for (Track* track : tracks_)
+                track->current.reset();
         });
         while (!closing_) {
-            const bool previewed = advance(previews_, workshop);
-            const bool worked = advance(queued_, workshop);
-            heldBytes_ = device.heldBytes();
-            if (previewed || worked)
+            bool progressed = false;
+            for (Track* track : tracks_)
+                progressed |= advance(*track, workshop);
+            heldBytes_ = workshop.device.heldBytes();
+            peakBytes_ = workshop.device.peakBytes();
+            if (progressed)
                 continue;
             // Waiting on an event is quicker than its callback, and is brief because long work comes in slices.
             if (const Event event = awaitedEvent())
@@ -130,27 +151,42 @@ private:
     {
         std::unique_lock lock(mutex_);
         const bool isAwaited = !track.waiting.empty();
-        std::optional<Job> next;
+        std::optional<Order> next;
         if (isAwaited && !track.current) {
             next = std::move(track.waiting.front());
             track.waiting.pop_front();
         }
+        const std::optional<std::size_t> limit = limit_;
         lock.unlock();
 
-        if (next)
-            track.current = std::make_unique<JobRun>(std::move(*next), workshop, track.deliverer, wakeUp_);
-        else if (isAwaited && &track == &previews_ && track.current->isHeldUp())
+        if (next) {
+            applyLimit(workshop, limit);
+            track.current = std::make_unique<Errand>(std::move(next->job), std::move(next->work), workshop,
+                                                     track.deliverer, wakeUp_);
+        } else if (isAwaited && track.rule == Track::Rule::LatestWins && track.current->isHeldUp()) {
             track.current->cancel();
+        }
         const bool progressed = track.current && track.current->advance();
         if (track.current && track.current->hasEnded())
             track.current.reset();
         return progressed;
     }
 
+    /// With nothing under way, a cap that a failed allocation lowered goes back up too.
+    void applyLimit(Workshop& workshop, std::optional<std::size_t> limit) const
+    {
+        const bool isIdle = std::ranges::none_of(tracks_, [](const Track* track) { return track->current != nullptr; });
+        if (limit == workshop.budget.limit() && !isIdle)
+            return;
+        if (limit != workshop.budget.limit() && !previews_.current)
+            workshop.memo = {};
+        workshop.budget.setLimit(limit);
+    }
+
     Event awaitedEvent() const
     {
-        for (const Track* track : {&previews_, &queued_}) {
-            if (Event event = track->current ? track->current->awaitedEvent() : Event())
+        for (const Track* track : tracks_) {
+            if (Event event = track->current ? track->current->crew.awaitedEvent() : Event())
                 return event;
         }
         return {};
@@ -159,14 +195,19 @@ private:
     DeviceInfo device_;
     std::function<void(int, int)> onCompiling_;
     std::atomic<std::size_t> heldBytes_ = 0;
+    std::atomic<std::size_t> peakBytes_ = 0;
 
     std::mutex mutex_;
     std::condition_variable wakeUps_;
     bool changed_ = false;
+    std::optional<std::size_t> limit_;
     std::atomic<bool> closing_ = false;
     std::function<void()> wakeUp_ = [this] { change([] {}); };
 
-    Track previews_, queued_;
+    Track looks_{Track::Rule::LatestWins, wakeUp_};
+    Track previews_{Track::Rule::LatestWins, wakeUp_};
+    Track queued_{Track::Rule::InTurn, wakeUp_};
+    std::array<Track*, 3> tracks_{&looks_, &previews_, &queued_};
     std::thread thread_;
 };
 
@@ -185,6 +226,26 @@ const DeviceInfo& Executor::device() const
 std::size_t Executor::heldBytes() const
 {
     return engine_->heldBytes();
+}
+
+std::size_t Executor::peakBytes() const
+{
+    return engine_->peakBytes();
+}
+
+void Executor::limitMemory(std::optional<std::size_t> bytes)
+{
+    engine_->limitMemory(bytes);
+}
+
+std::size_t Executor::memoryCap() const
+{
+    return memoryCapOf(device(), engine_->limit());
+}
+
+void Executor::look(Look look)
+{
+    engine_->look(std::move(look));
 }
 
 void Executor::preview(Job job)

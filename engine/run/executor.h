@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/cl/device_info.h"
-#include "engine/run/job.h"
+#include "engine/run/look.h"
 
 #include <memory>
 
@@ -23,11 +23,19 @@ public:
 
     const DeviceInfo& device() const;
 
-    /// The device memory that is in use or pooled.
+    /// The device memory that is in use or pooled: now, and at most so far.
     std::size_t heldBytes() const;
+    std::size_t peakBytes() const;
+
+    /// The most device memory to take, for the work that starts from now on. With none, it is most of the device's.
+    void limitMemory(std::optional<std::size_t> bytes);
+    std::size_t memoryCap() const;
 
     /// Runs beside the queued jobs. The latest preview wins: it cancels one that is waiting, and one that is held up.
     void preview(Job job);
+
+    /// Runs beside all jobs. The latest look wins, as a preview does.
+    void look(Look look);
 
     /// Queued jobs run one after another.
     void enqueue(Job job);

@@ -1,165 +1,219 @@
 #include "engine/run/flight.h"
 
-#include <algorithm>
-#include <utility>
+#include "engine/run/fetched_lists.h"
+#include "engine/run/tiled_run.h"
+#include "engine/run/volume.h"
+
+#include <numeric>
 
 namespace ocellus {
+namespace {
 
-Flight::Flight(Device& device, Plan plan, Progress progress, Options options)
-    : device_(device), plan_(std::move(plan)), progress_(std::move(progress)), options_(options),
-      downloads_(plan_.entries.size())
+/// Sends the final pixels where they are wanted. Returns their copy on the host, if there is to be a new one.
+Image dispatch(Commands& commands, Device& device, const Surface& pixels, const Destination& destination,
+               bool hostHasThem)
 {
-    auto& checkpoints = progress_.checkpoints;
-    const auto firstChanged =
-        std::ranges::mismatch(checkpoints, plan_.entries, {}, &Progress::Checkpoint::stage, &Plan::Entry::stage).in1;
-    checkpoints.erase(firstChanged, checkpoints.end());
-    entry_ = checkpoints.size();
-    picture_ = checkpoints.empty() ? progress_.input : checkpoints.back().output;
+    if (destination.volume)
+        commands.transfer(pixels, pixels.whole(), destination.volume->slice(destination.slice));
+    if (!destination.wantsPixels || hostHasThem)
+        return {};
+    Image picture(pixels.format.shape, pixels.format.type,
+                  [&device](std::size_t bytes) { return device.pinnedMemory(bytes); });
+    commands.transfer(pixels, pixels.whole(), Surface::of(picture));
+    return picture;
 }
 
-Flight::~Flight()
-{
-    if (!landed_)
-        device_.drain();
-}
-
-template <typename Enqueue>
-Event Flight::timed(Span span, Enqueue command)
-{
-    span.frame = progress_.frame.index;
-    span.start = Clock::now();
-    Event event = command();
-    if (options_.timed)
-        commands_.emplace_back(span, event);
-    return event;
-}
-
-void Flight::enqueue()
-{
-    if (!picture_ && !plan_.entries.empty()) {
-        const std::span<const std::byte> pixels = progress_.frame.image.bytes();
-        picture_ = progress_.input = device_.uploadBuffer(pixels.size());
-        upload_ = timed({.lane = Lane::Upload, .name = "upload", .bytes = pixels.size()},
-                        [&] { return device_.upload(pixels, picture_); });
+/// One try at a whole frame. It changes the cargo only if it lands.
+class Flight {
+public:
+    Flight(Errand& errand, const Plan& plan, Cargo& cargo, const Destination& destination, bool keepsStages)
+        : workshop_(errand.workshop), plan_(plan), cargo_(cargo), destination_(destination), keepsStages_(keepsStages),
+          progress_(std::exchange(cargo.progress, {})), commands_(errand, cargo.result.frame.index)
+    {
+        auto& checkpoints = progress_.checkpoints;
+        const auto firstChanged =
+            std::ranges::mismatch(checkpoints, plan.entries, {}, &Progress::Checkpoint::stage, &Plan::Entry::stage).in1;
+        checkpoints.erase(keepsStages ? firstChanged : checkpoints.begin(), checkpoints.end());
+        if (!keepsStages)
+            progress_.downloaded = nullptr;
     }
 
-    // A launch is at most one slice, so stopping at half keeps the wait near one, however the work is divided.
-    const double enoughWork = device_.tuning().workPerSlice() / 2;
-    double work = 0;
-    bool sliceEnded = false;
-    while (entry_ < plan_.entries.size() && !sliceEnded) {
-        const Plan::Entry& entry = plan_.entries[entry_];
-        const std::vector<Launch>& launches = entry.stage->recording.launches;
-        if (launch_ == 0)
-            beginStage();
-        const Launch& launch = launches[launch_];
-        const bool isLast = entry_ + 1 == plan_.entries.size() && launch_ + 1 == launches.size();
-        work += launch.work;
-        sliceEnded = work >= enoughWork && !isLast;
-        const auto tracked = options_.timed || sliceEnded || isLast ? Device::Tracked::Yes : Device::Tracked::No;
-        last_ = timed({.lane = Lane::Compute, .name = launch.kernel, .step = entry.step}, [&] {
-            return device_.launch(entry.stage->kernels[launch_].get(), launch, buffers_, std::exchange(upload_, {}),
-                                  tracked);
-        });
-        if (++launch_ == launches.size())
-            endStage();
+    /// If not, a list was full, and the frame must fly again on a new plan.
+    bool hasLanded() const { return hasLanded_; }
+
+    Routine fly()
+    {
+        const Clock::time_point start = Clock::now();
+        if (!progress_.input)
+            progress_.input = commands_.load(cargo_.pixels(), Box::of(plan_.input.shape.size()));
+        const std::size_t first = progress_.checkpoints.size();
+        picture_ = first == 0 ? progress_.input : progress_.checkpoints.back().output;
+        for (std::size_t entry = first; entry < plan_.entries.size(); ++entry)
+            co_await play(plan_.entries[entry]);
+
+        const DeviceBuffer output = plan_.filters ? picture_ : progress_.input;
+        const bool isUnchanged = !plan_.filters && !cargo_.result.picture.empty();
+        if (progress_.downloaded != output)
+            progress_.picture = {};
+        const Image fetched = dispatch(commands_, workshop_.device, Surface::of(output, plan_.output), destination_,
+                                       isUnchanged || !progress_.picture.empty());
+        for (FetchedLists& lists : lists_)
+            lists.fetch(commands_);
+        destination_.onEnqueued();
+        co_await commands_.finish();
+
+        if (!fetched.empty())
+            progress_.picture = fetched;
+        progress_.downloaded = keepsStages_ ? output : nullptr;
+        land(first);
+        cargo_.result.latency = Clock::now() - start;
     }
-    if (!sliceEnded)
-        enqueueDownloads();
-    device_.flush();
+
+private:
+    Routine play(const Plan::Entry& entry)
+    {
+        const Stage& stage = *entry.stage;
+        const Recording& recording = stage.recording;
+        std::vector<DeviceBuffer> buffers{picture_};
+        for (std::size_t id = 1; id < recording.buffers.size(); ++id) {
+            const BufferPlan& plan = recording.buffers[id];
+            if (plan.kind == BufferPlan::Kind::Constant && !stage.constants[id])
+                stage.constants[id] = commands_.load(plan, Box::of(plan.content.shape().size()));
+            buffers.push_back(stage.constants[id] ? stage.constants[id] : workshop_.device.scratchBuffer(plan.bytes));
+            if (stage.constants[id])
+                commands_.keep(stage.constants[id]);
+        }
+
+        std::vector<std::size_t> launches(recording.launches.size());
+        std::iota(launches.begin(), launches.end(), 0);
+        const bool endsQueue = &entry == &plan_.entries.back() && !isCopiedOnDevice();
+        co_await commands_.play(stage, launches, buffers, entry.step,
+                                endsQueue ? Device::Tracked::Yes : Device::Tracked::No);
+
+        lists_.emplace_back(recording, buffers);
+        picture_ = buffers[indexOf(recording.output.id)];
+        progress_.checkpoints.push_back({entry.stage, keepsStages_ ? picture_ : nullptr});
+    }
+
+    bool isCopiedOnDevice() const
+    {
+        return destination_.volume &&
+               std::ranges::any_of(destination_.volume->slice(destination_.slice).bands,
+                                   [](const Surface::Band& band) { return band.buffer != nullptr; });
+    }
+
+    void land(std::size_t first)
+    {
+        std::vector<Progress::Checkpoint>& checkpoints = progress_.checkpoints;
+        std::size_t sound = first;
+        for (; sound < checkpoints.size() && lists_[sound - first].allFit(); ++sound)
+            checkpoints[sound].findings = lists_[sound - first].collect();
+        hasLanded_ = sound == checkpoints.size();
+        if (hasLanded_) {
+            FrameResult& result = cargo_.result;
+            for (std::size_t i = 0; i < sound; ++i)
+                result.findings.append(
+                    result.mapping.then(plan_.entries[i].mapping)
+                        .carry(keepsStages_ ? checkpoints[i].findings : std::move(checkpoints[i].findings)));
+            result.mapping = result.mapping.then(plan_.mapping);
+            if (destination_.wantsPixels && !progress_.picture.empty())
+                result.picture = progress_.picture;
+        } else {
+            workshop_.planner.makeRoom(*checkpoints[sound].stage, lists_[sound - first].counts());
+        }
+        checkpoints.resize(keepsStages_ ? sound : 0);
+        if (destination_.reuse != Reuse::Nothing)
+            cargo_.progress = std::move(progress_);
+    }
+
+    Workshop& workshop_;
+    const Plan& plan_;
+    Cargo& cargo_;
+    const Destination& destination_;
+    bool keepsStages_;
+    Progress progress_;
+    DeviceBuffer picture_;
+    std::vector<FetchedLists> lists_; ///< Of the stages that were played
+    bool hasLanded_ = false;
+    Commands commands_; ///< Last, so that it waits before the buffers go
+};
+
+Routine filterInTiles(Errand& errand, const Step& step, int place, Cargo& cargo, bool isOnlyFrame)
+{
+    FrameResult& result = cargo.result;
+    TiledRun run{TileableWork::of(step, cargo.format()).inHostLayout(), result.frame.index, place, isOnlyFrame};
+    run.input = [&cargo] { return cargo.pixels(); };
+    Image output;
+    const Recording whole = run.work.recordFor(errand.workshop.device.tuning(), run.work.wholeTile(), {});
+    if (!whole.passesPictureOn()) {
+        output = Image(whole.output.shape, whole.output.type);
+        run.output = [&output] { return Surface::of(output); };
+    }
+    try {
+        co_await runInTiles(errand, run);
+    } catch (const Error& error) {
+        throw error.inStep(place, step.operation->name);
+    }
+    result.findings.append(result.mapping.carry(std::move(run.findings)));
+    result.mapping = result.mapping.then(run.work.footprint.mapping);
+    if (!output.empty())
+        result.picture = output;
 }
 
-void Flight::beginStage()
+Routine goStepByStep(Errand& errand, const Steps& steps, Cargo& cargo, const Destination& destination)
 {
-    const Stage& stage = *plan_.entries[entry_].stage;
-    buffers_ = stage.constants;
-    buffers_[indexOf(Recording::inputId)] = picture_;
-    for (std::size_t id = 0; id < buffers_.size(); ++id) {
-        if (!buffers_[id])
-            buffers_[id] = device_.scratchBuffer(stage.recording.buffers[id].bytes);
+    cargo.progress = {};
+    const Clock::time_point start = Clock::now();
+    for (int i = 0; i < std::ssize(steps.list); ++i) {
+        if (steps.list[i].enabled)
+            co_await filterInTiles(errand, steps.list[i], steps.first + i, cargo, destination.isOnlyFrame);
     }
+    const MemoryBudget::Claim volumesStay(errand.workshop.budget, 0);
+    co_await until([&volumesStay] { return volumesStay.isGranted(); });
+    Commands commands(errand, cargo.result.frame.index);
+    const Image fetched =
+        dispatch(commands, errand.workshop.device, cargo.pixels(), destination, !cargo.result.picture.empty());
+    destination.onEnqueued();
+    co_await commands.finish();
+    if (!fetched.empty())
+        cargo.result.picture = fetched;
+    cargo.result.latency = Clock::now() - start;
 }
 
-void Flight::endStage()
-{
-    const std::shared_ptr<const Stage>& stage = plan_.entries[entry_].stage;
-    const Recording& recording = stage->recording;
-    const auto wantBack = [&](BufferId id) {
-        const std::size_t bytes = recording.buffers[indexOf(id)].bytes;
-        downloads_[entry_].push_back({buffers_[indexOf(id)], device_.pinnedMemory(bytes), bytes});
-    };
-    if (!recording.capacities.empty())
-        wantBack(recording.counters);
-    for (const Report& report : recording.reports)
-        wantBack(report.items);
+} // namespace
 
-    picture_ = buffers_[indexOf(recording.output.id)];
-    progress_.checkpoints.push_back({stage, options_.keepsStages ? picture_ : nullptr});
-    buffers_.clear();
-    ++entry_;
-    launch_ = 0;
+PixelFormat Cargo::format() const
+{
+    return result.picture.empty() ? volume->format().slice : result.picture.format();
 }
 
-void Flight::enqueueDownloads()
+Surface Cargo::pixels() const
 {
-    const Event computed = last_;
-    const auto download = [&](std::string_view name, const DeviceBuffer& from, std::span<std::byte> to) {
-        last_ = timed({.lane = Lane::Download, .name = name, .bytes = to.size()},
-                      [&] { return device_.download(from, to, computed); });
-    };
-    for (const Downloads& lists : downloads_) {
-        for (const Download& list : lists)
-            download("findings", list.from, {list.to.get(), list.bytes});
-    }
-    if (plan_.download && progress_.downloaded != picture_) {
-        progress_.downloaded = picture_;
-        progress_.picture = Image(plan_.download->shape, plan_.download->type,
-                                  [this](std::size_t bytes) { return device_.pinnedMemory(bytes); });
-        download("pixels", picture_, progress_.picture.bytes());
-    }
-    fullyEnqueued_ = true;
+    return result.picture.empty() ? volume->slice(slice) : Surface::of(result.picture);
 }
 
-bool Flight::collect(std::size_t entry, Planner& planner)
+Routine fly(Errand& errand, const Steps& steps, Cargo& cargo, const Destination& destination)
 {
-    const Downloads& lists = downloads_[entry];
-    if (lists.empty())
-        return true;
-    const Stage& stage = *plan_.entries[entry].stage;
-    const std::vector<std::uint32_t>& capacities = stage.recording.capacities;
-    const std::span counts(reinterpret_cast<const std::uint32_t*>(lists.front().to.get()), capacities.size());
-    if (!std::ranges::equal(counts, capacities, std::less_equal{})) {
-        planner.makeRoom(stage, counts);
-        return false;
+    Workshop& workshop = errand.workshop;
+    while (true) {
+        const Plan plan = workshop.planner.plan(steps, cargo.format(), destination.wantsPixels || destination.volume);
+        const bool keepsStages = destination.reuse == Reuse::Steps && workshop.budget.allows(plan.need(true));
+        const MemoryNeed need = plan.need(keepsStages);
+        if (plan.entries.empty() || !workshop.budget.allows(need))
+            break;
+        co_await errand.awaitCompiler([&plan] { return plan.isCompiled(); });
+        const MemoryBudget::Claim claim(workshop.budget, need.total);
+        co_await awaitGrant(workshop, claim);
+        try {
+            Flight flight(errand, plan, cargo, destination, keepsStages);
+            co_await flight.fly();
+            if (flight.hasLanded())
+                co_return;
+        } catch (const OutOfDeviceMemory&) {
+            workshop.recoverFromFailedAllocation();
+        }
     }
-    for (std::size_t i = 0; i < stage.recording.reports.size(); ++i) {
-        const Report& report = stage.recording.reports[i];
-        report.collect({lists[i + 1].to.get(), counts[report.list.counter] * report.itemBytes},
-                       progress_.checkpoints[entry].findings);
-    }
-    return true;
-}
-
-Flight::Landing Flight::land(Planner& planner)
-{
-    landed_ = true;
-    const Clock::time_point seenComplete = Clock::now();
-    FrameResult result{.frame = progress_.frame, .picture = plan_.download ? progress_.picture : progress_.frame.image};
-    std::size_t sound = 0;
-    for (; sound < plan_.entries.size() && collect(sound, planner); ++sound)
-        result.findings.append(progress_.checkpoints[sound].findings);
-    result.latency = Clock::now() - start_;
-
-    progress_.checkpoints.resize(options_.keepsStages ? sound : 0);
-    if (!options_.keepsStages)
-        progress_.downloaded = nullptr;
-
-    std::vector<TimedCommand> commands;
-    commands.reserve(commands_.size());
-    for (const auto& [span, event] : commands_)
-        commands.push_back({span, event.times()});
-    return {std::move(progress_), sound == plan_.entries.size() ? std::optional(std::move(result)) : std::nullopt,
-            onHostClock(commands, seenComplete)};
+    co_await goStepByStep(errand, steps, cargo, destination);
 }
 
 } // namespace ocellus

@@ -4,6 +4,7 @@
 #include "engine/core/frame.h"
 #include "engine/core/pipeline.h"
 #include "engine/core/span.h"
+#include "engine/run/memory_estimate.h"
 
 #include <functional>
 #include <memory>
@@ -12,7 +13,8 @@
 
 namespace ocellus {
 
-/// What a job may take over from the last one that had the same source and frame, and leaves for the next.
+/// What a job may take over from the last one that had the same source and frames, and leaves for the next. A volume
+/// that it leaves can be looked at.
 enum class Reuse {
     Nothing,
     Input, ///< The decoded and uploaded frame
@@ -24,10 +26,19 @@ struct JobEnd {
     std::optional<Error> error;
 };
 
+struct Headway {
+    /// Slices go into a volume that later steps need; frames come out at the end.
+    enum class Unit { Frames, Slices, Tiles };
+
+    Unit unit = Unit::Frames;
+    int done = 0;
+    int total = 0;
+};
+
 /// Frames to run through a pipeline, and where their results go.
 ///
 /// The callbacks are all optional. They are called one at a time and in order, on a worker of the executor, and never
-/// after onEnd. A slow one holds back only its own job. If onFrame or onSpans throws, the job ends with that error.
+/// after onEnd. A slow one holds back only its own job. If one throws, the job ends with that error.
 struct Job {
     std::shared_ptr<FrameSource> source;
     FrameRange frames;
@@ -36,12 +47,17 @@ struct Job {
     Reuse reuse = Reuse::Nothing;
     std::stop_token stop;
 
+    /// Called before the first frame starts.
+    std::function<void(const MemoryEstimate&)> onEstimate;
+    std::function<void(const Headway&)> onHeadway;
+
+    /// For each frame, or for the one picture that a volume is flattened to.
     std::function<void(const FrameResult&)> onFrame;
 
     /// Called in place of onFrame for a frame that cannot be read. Without it, such a frame ends the job.
     std::function<void(int index, const Error&)> onSkipped;
 
-    /// One batch for each frame. Without this, kernels are launched with no events, which is quicker.
+    /// One batch for each frame or tile. Without this, kernels are launched with no events, which is quicker.
     std::function<void(std::span<const Span>)> onSpans;
 
     /// Called exactly once.

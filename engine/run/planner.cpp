@@ -2,45 +2,105 @@
 
 #include "engine/core/error.h"
 #include "engine/ops/common/planes.h"
-#include "engine/ops/operation.h"
+#include "engine/run/tiling.h"
 
 #include <algorithm>
 
 namespace ocellus {
 
-bool Plan::isCompiled() const
+Stage::Stage(Recording recorded, Compiler& compiler)
+    : recording(std::move(recorded)), constants(recording.buffers.size())
 {
-    return std::ranges::all_of(entries, [](const Entry& entry) {
-        return std::ranges::all_of(entry.stage->kernels, isReady<std::shared_future<Kernel>>);
-    });
+    for (const Launch& launch : recording.launches)
+        kernels.push_back(compiler.kernelFor(launch));
 }
 
-Plan Planner::plan(const Pipeline& pipeline, PixelFormat input, bool wantsPixels)
+bool Stage::isCompiled() const
 {
-    Plan plan;
-    PixelFormat format = input;
-    const auto add = [&](const Work& work, int step) {
-        const std::shared_ptr<const Stage> stage = stageFor(work, format);
-        if (!stage->recording.launches.empty())
-            plan.entries.push_back({stage, step});
-        format = stage->recording.output.format();
-        return !stage->recording.passesPictureOn();
+    return std::ranges::all_of(kernels, isReady<std::shared_future<Kernel>>);
+}
+
+bool Plan::isCompiled() const
+{
+    return std::ranges::all_of(entries, [](const Entry& entry) { return entry.stage->isCompiled(); });
+}
+
+MemoryNeed Plan::need(bool keepsStages) const
+{
+    MemoryNeed most;
+    std::size_t lasting = input.bytes(); // Until the frame lands
+    std::size_t constants = 0;
+    std::size_t picture = 0; // Between two stages, unless it is among the lasting
+    for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+        const Recording& recording = entry->stage->recording;
+        const auto bytesOf = [&](BufferId id) { return recording.buffers[indexOf(id)].bytes; };
+        const bool isRepeat = std::ranges::find(entries.begin(), entry, entry->stage, &Entry::stage) != entry;
+        std::size_t scratch = 0;
+        for (const BufferPlan& buffer : std::span(recording.buffers).subspan(1)) {
+            if (buffer.kind != BufferPlan::Kind::Constant)
+                scratch += buffer.bytes;
+            else if (!isRepeat)
+                constants += buffer.bytes;
+        }
+        most = {std::max(most.total, lasting + picture + scratch), std::max(most.largest, recording.need().largest)};
+
+        lasting += recording.capacities.empty() ? 0 : bytesOf(recording.counters);
+        for (const Report& report : recording.reports)
+            lasting += bytesOf(report.items);
+        if (!recording.passesPictureOn() && keepsStages)
+            lasting += bytesOf(recording.output.id);
+        else if (!recording.passesPictureOn())
+            picture = bytesOf(recording.output.id);
+    }
+    most.total += constants;
+    return most;
+}
+
+template <typename Kind>
+const Planner::Known& Planner::find(const Kind& work, PixelFormat input)
+{
+    const auto found = std::ranges::find_if(known_, [&](const Known& known) {
+        const auto* kind = std::get_if<Kind>(&known.work);
+        return known.input == input && kind && *kind == work;
+    });
+    if (found != known_.end()) {
+        known_.splice(known_.begin(), known_, found);
+        return *found;
+    }
+
+    Known known{work, input};
+    record(known);
+    known_.push_front(std::move(known));
+    constexpr std::size_t mostKnown = 256;
+    if (known_.size() > mostKnown)
+        known_.pop_back();
+    return known_.front();
+}
+
+Plan Planner::plan(const Steps& steps, PixelFormat input, bool wantsPixels)
+{
+    Plan plan{input, input};
+    const auto add = [&](const Known& known, int step) {
+        const Recording& recording = known.stage->recording;
+        if (!recording.launches.empty())
+            plan.entries.push_back({known.stage, step, plan.mapping});
+        plan.output = recording.output.format();
+        plan.mapping = plan.mapping.then(known.mapping);
+        return !recording.passesPictureOn();
     };
 
-    if (std::ranges::any_of(pipeline, &Step::enabled))
-        add(Layout::Split, -1);
-    bool filtered = false;
-    for (int i = 0; i < std::ssize(pipeline); ++i) {
+    if (std::ranges::any_of(steps.list, &Step::enabled))
+        add(find(Layout::Split, input), -1);
+    for (int i = 0; i < std::ssize(steps.list); ++i) {
+        const Step& step = steps.list[i];
         try {
-            filtered |= pipeline[i].enabled && add(pipeline[i], i);
+            plan.filters |= step.enabled && add(find(step, plan.output), steps.first + i);
         } catch (const Error& error) {
-            throw error.inStep(i, pipeline[i].operation->name);
+            throw error.inStep(steps.first + i, step.operation->name);
         }
     }
-    if (wantsPixels && filtered) {
-        add(Layout::Join, -1);
-        plan.download = format;
-    }
+    if (wantsPixels && plan.filters)
+        add(find(Layout::Join, plan.output), -1);
     return plan;
 }
 
@@ -49,47 +109,25 @@ void Planner::makeRoom(const Stage& stage, std::span<const std::uint32_t> demand
     const auto known = std::ranges::find(known_, &stage, [](const Known& entry) { return entry.stage.get(); });
     if (known == known_.end())
         return; // Another frame got here first.
-    known->demands.resize(demands.size());
-    std::ranges::transform(known->demands, demands, known->demands.begin(), std::ranges::max);
-    known->stage = record(*known);
+    raiseDemands(known->demands, demands);
+    record(*known);
 }
 
-std::shared_ptr<const Stage> Planner::stageFor(const Work& work, PixelFormat input)
+void Planner::dropConstants()
 {
-    const auto found =
-        std::ranges::find_if(known_, [&](const Known& known) { return known.input == input && known.work == work; });
-    if (found != known_.end()) {
-        known_.splice(known_.begin(), known_, found);
-        return found->stage;
-    }
-
-    Known known{work, input};
-    known.stage = record(known);
-    known_.push_front(std::move(known));
-    constexpr std::size_t mostKnown = 256;
-    if (known_.size() > mostKnown)
-        known_.pop_back();
-    return known_.front().stage;
+    for (const Known& known : known_)
+        std::ranges::fill(known.stage->constants, nullptr);
 }
 
-std::shared_ptr<const Stage> Planner::record(const Known& known)
+void Planner::record(Known& known)
 {
-    Recorder recorder(device_.tuning(), known.input, known.demands);
-    DeviceImage output;
-    if (const auto* step = std::get_if<Step>(&known.work)) {
-        step->check();
-        output = operationOf(*step).record(recorder, step->settings, recorder.input());
-    } else {
-        const auto rearrange = std::get<Layout>(known.work) == Layout::Split ? splitChannels : joinChannels;
-        output = rearrange(recorder, recorder.input());
-    }
-
-    auto stage = std::make_shared<Stage>(std::move(recorder).finish(output));
-    for (const Launch& launch : stage->recording.launches)
-        stage->kernels.push_back(compiler_.kernelFor(launch));
-    for (const BufferPlan& buffer : stage->recording.buffers)
-        stage->constants.push_back(buffer.constants.empty() ? nullptr : device_.constantBuffer(buffer.constants));
-    return stage;
+    TileableWork work{.input = known.input};
+    if (const auto* step = std::get_if<Step>(&known.work))
+        work = TileableWork::of(*step, known.input);
+    else
+        work.record = std::get<Layout>(known.work) == Layout::Split ? splitChannels : joinChannels;
+    known.mapping = work.footprint.mapping;
+    known.stage = std::make_shared<Stage>(work.recordFor(tuning_, work.wholeTile(), known.demands), compiler_);
 }
 
 } // namespace ocellus

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/pipeline.h"
+#include "engine/ops/operation.h"
 #include "engine/run/compiler.h"
 
 #include <list>
@@ -9,34 +9,56 @@ namespace ocellus {
 
 /// A recording with what it takes to play it on one device.
 struct Stage {
+    Stage(Recording recorded, Compiler& compiler);
+
     Recording recording;
     std::vector<std::shared_future<Kernel>> kernels; ///< One for each launch
-    std::vector<DeviceBuffer> constants;             ///< By BufferId; null for the other buffers
-};
 
-/// The stages that one format of frame goes through.
-struct Plan {
-    struct Entry {
-        std::shared_ptr<const Stage> stage;
-        int step = -1; ///< Its place in the pipeline, or -1 for a change of layout
-    };
-
-    std::vector<Entry> entries;
-    std::optional<PixelFormat> download; ///< Set if pixels are wanted and a filter changed them
+    /// By BufferId. The first flight uploads them, and they are dropped when memory is short.
+    mutable std::vector<DeviceBuffer> constants;
 
     bool isCompiled() const;
 };
 
-/// Turns pipelines into plans. It keeps recent stages, so a stream records each step once, and an unchanged step is the
+/// The stages that one format of frame goes through, if it fits the device in one piece.
+struct Plan {
+    struct Entry {
+        std::shared_ptr<const Stage> stage;
+        int step = -1;   ///< Its place in the pipeline, or -1 for a change of layout
+        Mapping mapping; ///< From its input to the plan's
+    };
+
+    PixelFormat input, output;
+    std::vector<Entry> entries;
+    Mapping mapping;      ///< From the output to the input
+    bool filters = false; ///< Whether the output is another picture than the input
+
+    bool isCompiled() const;
+
+    /// The most that a frame holds at one time.
+    MemoryNeed need(bool keepsStages) const;
+};
+
+/// Steps that follow each other in a pipeline.
+struct Steps {
+    Pipeline list;
+    int first = 0; ///< The place of the first in the whole pipeline
+    bool operator==(const Steps&) const = default;
+};
+
+/// Turns steps into plans. It keeps recent stages, so a stream records each step once, and an unchanged step is the
 /// same Stage object from one preview to the next.
 class Planner {
 public:
-    Planner(Device& device, Compiler& compiler) : device_(device), compiler_(compiler) {}
+    Planner(const Tuning& tuning, Compiler& compiler) : tuning_(tuning), compiler_(compiler) {}
 
-    Plan plan(const Pipeline& pipeline, PixelFormat input, bool wantsPixels);
+    /// Only if pixels are wanted does the last stage leave them in the host's layout.
+    Plan plan(const Steps& steps, PixelFormat input, bool wantsPixels);
 
     /// The stage's lists reached these lengths and did not all fit. Later plans get a roomier stage.
     void makeRoom(const Stage& stage, std::span<const std::uint32_t> demands);
+
+    void dropConstants();
 
 private:
     enum class Layout { Split, Join };
@@ -46,13 +68,15 @@ private:
         Work work;
         PixelFormat input;
         std::vector<std::uint32_t> demands;
+        Mapping mapping;
         std::shared_ptr<const Stage> stage;
     };
 
-    std::shared_ptr<const Stage> stageFor(const Work& work, PixelFormat input);
-    std::shared_ptr<const Stage> record(const Known& known);
+    template <typename Kind>
+    const Known& find(const Kind& work, PixelFormat input);
+    void record(Known& known);
 
-    Device& device_;
+    const Tuning& tuning_;
     Compiler& compiler_;
     std::list<Known> known_; ///< Most recently used first
 };

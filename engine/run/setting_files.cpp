@@ -1,9 +1,13 @@
 #include "engine/run/setting_files.h"
 
 #include "engine/core/files.h"
+#include "engine/core/opencv_view.h"
 #include "engine/core/text.h"
 #include "engine/io/file_type.h"
+#include "engine/io/inputs.h"
 #include "engine/io/npy_reader.h"
+
+#include <opencv2/core.hpp>
 
 namespace ocellus {
 
@@ -21,14 +25,35 @@ Matrix readWeights(const std::string& path)
     });
 }
 
-Pipeline withFilesRead(Pipeline pipeline)
+LoadedPicture SettingFiles::readPicture(const std::string& path)
+{
+    const std::scoped_lock lock(mutex_);
+    std::error_code unreadable;
+    const std::filesystem::file_time_type changed = std::filesystem::last_write_time(path, unreadable);
+    for (const Known& known : known_) {
+        if (known.picture.path == path && known.changed == changed)
+            return known.picture;
+    }
+
+    const Image image = Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
+    const cv::Scalar means = cv::mean(viewOf(image));
+    if (!std::isfinite(means[0] + means[1] + means[2]))
+        throw Error(Fault::File, "\"{}\" holds values that are not finite", path);
+    constexpr std::size_t mostKnown = 4;
+    known_.push_front({changed, {path, image, {means[0], means[1], means[2]}}});
+    known_.resize(std::min(known_.size(), mostKnown));
+    return known_.front().picture;
+}
+
+Pipeline SettingFiles::withFilesRead(Pipeline pipeline)
 {
     for (Step& step : pipeline) {
         for (const Setting& setting : step.operation->settings) {
             const auto* file = std::get_if<FileName>(&step.settings.valueOf(setting));
             try {
                 if (file && step.enabled)
-                    step.settings.set(setting, readWeights(file->path));
+                    step.settings.set(setting, setting.kind == Setting::Kind::Table ? Value(readWeights(file->path))
+                                                                                    : readPicture(file->path));
             } catch (const Error& error) {
                 throw error.within(setting.name)
                     .inStep(static_cast<int>(&step - pipeline.data()), step.operation->name);

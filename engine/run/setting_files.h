@@ -2,13 +2,33 @@
 
 #include "engine/core/pipeline.h"
 
+#include <deque>
+#include <filesystem>
+#include <mutex>
+
 namespace ocellus {
 
 /// Weights from a text or .npy file. Errors name the file.
 Matrix readWeights(const std::string& path);
 
-/// The pipeline with each file that an enabled step names replaced by its content.
-Pipeline withFilesRead(Pipeline pipeline);
+/// Reads the files that settings name. It keeps the last few pictures for as long as their files stay the same, since a
+/// slider asks again and again. For any thread.
+class SettingFiles {
+public:
+    /// The pipeline with each file that an enabled step names replaced by its content.
+    Pipeline withFilesRead(Pipeline pipeline);
+
+private:
+    struct Known {
+        std::filesystem::file_time_type changed;
+        LoadedPicture picture;
+    };
+
+    LoadedPicture readPicture(const std::string& path);
+
+    std::mutex mutex_;
+    std::deque<Known> known_;
+};
 
 /// The files that the steps name.
 std::vector<std::string> filesNamedBy(const Pipeline& pipeline);

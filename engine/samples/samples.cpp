@@ -15,6 +15,9 @@ constexpr Shape stillShape{1280, 800, 3};
 constexpr Shape videoShape{768, 480, 3};
 constexpr int videoFrames = 90;
 constexpr double videoRate = 30;
+constexpr Shape stackShape{384, 320};
+constexpr int stackDepth = 120;
+constexpr PixelSize stackVoxel{0.4, 0.4, 1.0};
 
 Image droplets(int /*frame*/)
 {
@@ -43,18 +46,26 @@ Image gravel(int /*frame*/)
     return drawLeaves(stillShape, 2);
 }
 
+Image embryo(int frame)
+{
+    return drawEmbryoSlice(stackShape, (frame - stackDepth / 2.0) * *stackVoxel.z / stackVoxel.x, frame + 1);
+}
+
 } // namespace
 
 std::string Sample::fileName() const
 {
+    if (voxel)
+        return std::string(name) + ".tif";
     return std::string(name) + (frameCount > 1 ? ".mp4" : ".png");
 }
 
 void Sample::write(const std::string& path) const
 {
-    const std::unique_ptr<Writer> writer = openPictureWriter(path, PictureUse::Shown, {frameCount, videoRate});
+    const std::unique_ptr<Writer> writer =
+        openPictureWriter(path, voxel ? PictureUse::Measured : PictureUse::Shown, {frameCount, videoRate});
     for (int frame = 0; frame < frameCount; ++frame)
-        writer->write({.frame = {.time = frame / videoRate}, .picture = draw(frame)});
+        writer->write({.frame = {.time = frame / videoRate, .pixelSize = voxel}, .picture = draw(frame)});
     writer->close()->commit();
 }
 
@@ -75,19 +86,14 @@ std::span<const Sample> samples()
         {"droplets", "Droplets", "Circles in a picture", {"circles", "min-radius=10", "max-radius=70"}, 1, droplets},
         {"flow", "Flow", "Circles in a video", {"circles", "min-radius=10", "max-radius=45"}, videoFrames, flow},
         {"fibres", "Fibres", "Line segments", {"segments"}, 1, fibres},
-        {"gravel", "Gravel", "SURF keypoints", {"features", "max=800"}, 1, gravel}};
+        {"gravel", "Gravel", "SURF keypoints", {"features", "max=800"}, 1, gravel},
+        {"embryo", "Embryo", "A stack as a volume", {"gaussian-3d", "sigma=1"}, stackDepth, embryo, stackVoxel}};
     return all;
 }
 
 const Sample& findSample(std::string_view name)
 {
-    std::vector<std::string_view> known;
-    for (const Sample& sample : samples()) {
-        if (sample.name == name)
-            return sample;
-        known.push_back(sample.name);
-    }
-    throw Error(Fault::Usage, "There is no sample \"{}\". {}", name, suggestion(name, known));
+    return findNamed(samples(), "sample", name, &Sample::name);
 }
 
 } // namespace ocellus

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/image.h"
+#include "engine/core/frame.h"
 
 #include <span>
 #include <string>
@@ -14,6 +14,7 @@ struct Sample {
     std::vector<std::string> step; ///< As the words after --step
     int frameCount = 1;
     Image (*draw)(int frame);
+    std::optional<PixelSize> voxel; ///< For a stack
 
     /// As in "droplets.png".
     std::string fileName() const;

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
+#include <numbers>
 
 namespace ocellus {
 namespace {
@@ -25,7 +26,8 @@ void paint(cv::Mat3f& canvas, const cv::Rect2f& bounds, Distance distanceAt, Col
     }
 }
 
-Image photograph(const cv::Mat3f& canvas, int channels, double noise, cv::RNG& random)
+Image photograph(const cv::Mat3f& canvas, int channels, double noise, cv::RNG& random,
+                 SampleType type = SampleType::UInt8)
 {
     constexpr double lensBlur = 0.8;
     cv::Mat light;
@@ -34,7 +36,7 @@ Image photograph(const cv::Mat3f& canvas, int channels, double noise, cv::RNG& r
         cv::cvtColor(light, light, cv::COLOR_RGB2GRAY);
     cv::Mat grain(light.size(), light.type());
     random.fill(grain, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(noise));
-    return imageOf(light + grain).as(SampleType::UInt8);
+    return imageOf(light + grain).as(type);
 }
 
 cv::Mat3f litGround(Shape shape)
@@ -141,6 +143,31 @@ Image drawLeaves(Shape shape, int seed)
         paint(canvas, {centre - reach, centre + reach}, distanceAt, [&](cv::Point2f /*pixel*/) { return colour; });
     }
     return photograph(canvas, shape.channels, 2, random);
+}
+
+Image drawEmbryoSlice(Shape shape, double depth, int seed)
+{
+    // The golden angle spreads the nuclei evenly over an egg, and they are the same in every slice.
+    constexpr int count = 170;
+    cv::RNG layout;
+    cv::Mat3f canvas(shape.height, shape.width, cv::Vec3f::all(150));
+    for (int i = 0; i < count; ++i) {
+        const double along = 1 - (2.0 * i + 1) / count;
+        const double angle = 2 * std::numbers::pi * i / std::numbers::phi;
+        const double girth = 0.38 * shape.height * std::sqrt(1 - along * along) * layout.uniform(0.92, 1.04);
+        const cv::Point2f centre =
+            cv::Point2d(shape.width * (0.5 + 0.42 * along), 0.5 * shape.height + girth * std::cos(angle));
+        const float radius = 0.034F * static_cast<float>(shape.height) * layout.uniform(0.75F, 1.15F);
+        const auto glow = static_cast<float>(layout.uniform(1100.0, 1700.0) * (1.5 + 0.7 * along));
+        const auto off = static_cast<float>(girth * std::sin(angle) - depth);
+        const auto distanceAt = [&](cv::Point2f pixel) {
+            return std::hypot(pixel.x - centre.x, pixel.y - centre.y, off) - radius;
+        };
+        paint(canvas, {centre.x - radius, centre.y - radius, 2 * radius, 2 * radius}, distanceAt,
+              [&](cv::Point2f pixel) { return cv::Vec3f::all(glow * (0.55F - 0.45F * distanceAt(pixel) / radius)); });
+    }
+    cv::RNG random(seed);
+    return photograph(canvas, 1, 45, random, SampleType::UInt16);
 }
 
 } // namespace ocellus

@@ -25,4 +25,7 @@ Image drawFibres(Shape shape, std::span<const Segment> segments, int seed);
 /// Overlapping shapes of every size. This "dead leaves" model has the edges and blobs of a photograph.
 Image drawLeaves(Shape shape, int seed);
 
+/// A slice through a hollow ball of glowing nuclei, `depth` pixels from its middle. Unlike the others it has 12 bits.
+Image drawEmbryoSlice(Shape shape, double depth, int seed);
+
 } // namespace ocellus

@@ -11,3 +11,9 @@ GROUP_KERNEL void fill(global uint* words, uint count, uint value)
             words[i] = value;
     }
 }
+
+GROUP_KERNEL void clearWord(global uint* words, uint index)
+{
+    if (leadsGroup())
+        words[index] = 0;
+}

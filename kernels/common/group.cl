@@ -23,6 +23,14 @@ static inline void syncGroup(void)
 #endif
 }
 
+// For global memory that the group reads and then writes.
+static inline void syncGroupGlobally(void)
+{
+#if GROUP > 1
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
 // Returns the old count.
 static inline uint countLocally(local uint* counter)
 {

@@ -2,12 +2,13 @@
 // the same at every bit depth. Groups count a sparse grid of pixels in local memory; one group then reads the
 // quantiles.
 
+#include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/slope_levels.cl"
 #include "kernels/common/sobel.cl"
 #include "kernels/common/statistics_rules.h"
 
-GROUP_KERNEL void countSlopes(global const SAMPLE* samples, int width, int height, int channels, int stride,
+GROUP_KERNEL void countSlopes(global const SAMPLE* samples, Box area, int channels, Box core, int stride,
                               global uint* histogram)
 {
     local uint bins[SlopeBins];
@@ -16,12 +17,14 @@ GROUP_KERNEL void countSlopes(global const SAMPLE* samples, int width, int heigh
     syncGroup();
 
     // Every row is visited, each starting further along, so that no level or upright edge falls between the samples.
-    const Picture picture = {samples, width, height, channels};
-    const int perRow = stride > 0 ? (width + stride - 1) / stride : 0;
-    FOR_EACH_ITEM (i, perRow * height) {
-        const int y = i / perRow;
-        const int x = i % perRow * stride + y % stride;
-        const float slope = x < width ? sizeOf(strongestSobel(picture, x, y)) / sobelGain : 0;
+    const Picture picture = {samples, extentOf(area).x, extentOf(area).y, channels};
+    const int first = stride > 0 ? core.x / stride : 0;
+    const int perRow = stride > 0 ? (core.z - 1) / stride - first + 1 : 0;
+    FOR_EACH_ITEM (i, perRow * extentOf(core).y) {
+        const int y = core.y + i / perRow;
+        const int x = (first + i % perRow) * stride + y % stride;
+        const float slope =
+            inBox(core, (int2)(x, y)) ? sizeOf(strongestSobel(picture, x - area.x, y - area.y)) / sobelGain : 0;
         // Exact zeros are padding or saturation, and say nothing about the noise.
         if (slope > 0 && isfinite(slope))
             countLocally(bins + (as_uint(slope) >> SlopeBinShift));

@@ -4,9 +4,10 @@
 // launches however long an edge is and the host never has to ask whether it has settled. Pixel i is node i + 1. Node 0
 // stands for "strong", and as the least node it is the root of every chain that touches a strong pixel.
 //
-// A group thins and links one tile in local memory. Then a work-item joins one pixel across a seam, and last a
+// A group thins and links one block in local memory. Then a work-item joins one pixel across a seam, and last a
 // work-item follows one pixel to its root.
 
+#include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/slope_levels.cl"
 #include "kernels/common/sobel.cl"
@@ -46,7 +47,7 @@ static inline float2 chooseLimits(float low, float high, global const SlopeLevel
     return (float2)(low < 0 ? lowToHigh * high : low, high);
 }
 
-// How far along the rimmed tile the neighbour across the edge lies.
+// How far along the rimmed block the neighbour across the edge lies.
 static inline uchar stepAcross(float2 gradient)
 {
     const float2 size = fabs(gradient);
@@ -82,8 +83,8 @@ static inline void linkWeakPixel(local const uchar* kinds, local int* parents, i
     }
 }
 
-GROUP_KERNEL void thinAndLink(global const SAMPLE* restrict input, int width, int height, int channels, float low,
-                              float high, global const SlopeLevels* levels, global int* restrict labels)
+GROUP_KERNEL void thinAndLink(global const SAMPLE* restrict input, int width, int height, int channels, Box linked,
+                              float low, float high, global const SlopeLevels* levels, global int* restrict labels)
 {
     local float magnitudes[RimmedPixels];
     local uchar steps[RimmedPixels];
@@ -105,7 +106,8 @@ GROUP_KERNEL void thinAndLink(global const SAMPLE* restrict input, int width, in
     const float2 limits = chooseLimits(low, high, levels);
     FOR_SHARE (i, TilePixels) {
         const int rimmed = (i / TILE_X + 1) * RimmedX + i % TILE_X + 1;
-        kinds[i] = classify(magnitudes + rimmed, steps[rimmed], limits);
+        const bool counts = inBox(linked, (int2)(left + i % TILE_X, top + i / TILE_X));
+        kinds[i] = counts ? classify(magnitudes + rimmed, steps[rimmed], limits) : NoEdge;
         parents[i] = kinds[i] == WeakEdge ? i + 1 : kinds[i] == StrongEdge ? StrongNode : NoNode;
     }
     syncGroup();
@@ -128,7 +130,7 @@ GROUP_KERNEL void thinAndLink(global const SAMPLE* restrict input, int width, in
 }
 
 // The grid's rows are the seams: first the level ones, then the upright ones.
-GROUP_KERNEL void joinTiles(global int* labels, int width, int height, int levelSeams)
+GROUP_KERNEL void joinBlocks(global int* labels, int width, int height, int levelSeams)
 {
     const int along = get_global_id(0);
     const int seam = get_global_id(1);
@@ -159,4 +161,52 @@ PLANE_KERNEL void keepStrongChains(global const int* restrict labels, int width,
     while (root > StrongNode && labels[root - 1] != root)
         root = labels[root - 1];
     edges[y * width + x] = root == StrongNode ? EdgeValue : 0;
+}
+
+// For a picture in tiles: each pixel of the rows and columns between them is a node of a second, shared forest.
+GROUP_KERNEL void startCutNodes(global int* parents, uint count)
+{
+    FOR_EACH_ITEM (i, count)
+        parents[i] = i + 1;
+}
+
+static inline int cutNodeOf(int2 pixel, int2 picture, int2 step)
+{
+    if (pixel.y > 0 && pixel.y % step.y == 0)
+        return (pixel.y / step.y - 1) * picture.x + pixel.x + 1;
+    if (pixel.x > 0 && pixel.x % step.x == 0)
+        return (picture.y - 1) / step.y * picture.x + (pixel.x / step.x - 1) * picture.y + pixel.y + 1;
+    return NoNode;
+}
+
+// Safe while other work-items unite.
+static inline int rootOf(global int* parents, int node)
+{
+    for (int child = NoNode; node > StrongNode && node != child;) {
+        child = node;
+        node = READ_ATOMICALLY(parents + child - 1);
+    }
+    return node;
+}
+
+// A work-item takes one pixel of the four sides of `linked`. A chain's delegate is the least cut node on it.
+GROUP_KERNEL void walkRim(int task, global int* labels, Box area, Box linked, int2 picture, int2 step,
+                          global int* delegates, global int* parents)
+{
+    const int along = get_global_id(0);
+    const int side = get_global_id(1);
+    const int2 corner = side % 2 ? linked.zw - 1 : linked.xy;
+    const int2 pixel = side < 2 ? (int2)(linked.x + along, corner.y) : (int2)(corner.x, linked.y + along);
+    const int node = inBox(linked, pixel) ? cutNodeOf(pixel, picture, step) : NoNode;
+    const int root = node == NoNode ? NoNode : rootOf(labels, indexIn(area, pixel) + 1);
+    if (root == NoNode)
+        return;
+    if (task == JoinCutNodes)
+        uniteGlobally(parents, node, root == StrongNode ? StrongNode : delegates[root - 1]);
+    else if (root != StrongNode && task == ClearDelegates)
+        atomic_xchg(delegates + root - 1, INT_MAX);
+    else if (root != StrongNode && task == ChooseDelegates)
+        atomic_min(delegates + root - 1, node);
+    else if (task == InheritStrength && rootOf(parents, node) == StrongNode)
+        uniteGlobally(labels, root, StrongNode);
 }

@@ -17,3 +17,6 @@ RULE lowToHigh = 0.4F;
 RULE magnitudeToSlope = 10.186F;
 
 enum { EdgeValue = 255 };
+
+// What walkRim does, in this order.
+enum RimTask { ClearDelegates, ChooseDelegates, JoinCutNodes, InheritStrength };

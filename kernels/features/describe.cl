@@ -11,7 +11,7 @@ static inline float2 wavelet(Integral integral, float2 place, int reach)
     // The square's middle is the corner between pixels that is nearest to `place`.
     const int x = (int)floor(place.x) + 1;
     const int y = (int)floor(place.y) + 1;
-    if (x < reach || y < reach || x + reach > integral.width || y + reach > integral.height)
+    if (!inBox(integral.area + (int4)(reach, reach, 1 - reach, 1 - reach), (int2)(x, y)))
         return 0;
     const uint whole = boxSum(integral, x - reach, y - reach, x + reach, y + reach);
     return (float2)(as_int(whole - 2 * boxSum(integral, x - reach, y - reach, x, y + reach)),
@@ -25,14 +25,16 @@ static inline float gaussian(float2 offset, float sigma)
 
 enum { DiscSide = 2 * OrientationReach - 1, DiscSamples = DiscSide * DiscSide };
 
-GROUP_KERNEL void orient(global const uint* restrict sums, int width, int height, global const uint* counts,
+GROUP_KERNEL void orient(global const uint* restrict sums, Box area, Box core, global const uint* counts,
                          global Keypoint* keypoints, List list)
 {
     local float4 wavelets[DiscSamples]; // z is the least product with a sector's middle that puts it in that sector
     local float2 sectors[SectorCount];
-    const Integral integral = {sums, width, height};
+    const Integral integral = {sums, area};
     FOR_EACH_GROUP (index, lengthOf(counts, list)) {
         const float2 centre = (float2)(keypoints[index].x, keypoints[index].y);
+        if (!inBox(core, convert_int2(centre)))
+            continue;
         const float scale = scalePerSize * keypoints[index].size;
         FOR_SHARE (i, DiscSamples) {
             const float2 offset = (float2)(i % DiscSide - DiscSide / 2, i / DiscSide - DiscSide / 2);
@@ -86,14 +88,16 @@ static inline float sumOfCell(local const float* patch, int number)
     return sum * gaussian(convert_float2(place) - 0.5F * (CellsAcross - 1), cellBlur);
 }
 
-GROUP_KERNEL void describe(global const uint* restrict sums, int width, int height, global const uint* counts,
+GROUP_KERNEL void describe(global const uint* restrict sums, Box area, Box core, global const uint* counts,
                            global const Keypoint* keypoints, List list, global float* restrict descriptors)
 {
     local float patch[2 * PatchSamples * PatchSamples];
     local float numbers[DescriptorLength];
-    const Integral integral = {sums, width, height};
+    const Integral integral = {sums, area};
     FOR_EACH_GROUP (index, lengthOf(counts, list)) {
         const Keypoint keypoint = keypoints[index];
+        if (!inBox(core, (int2)(keypoint.x, keypoint.y)))
+            continue;
         const float scale = scalePerSize * keypoint.size;
         const float2 u = (float2)(cospi(keypoint.angle / 180), sinpi(keypoint.angle / 180));
         const float2 v = (float2)(-u.y, u.x);

@@ -11,9 +11,9 @@ static inline int lobeOf(int octave, int layer)
     return 1 + ((layer + 1) << (octave + 1));
 }
 
-static inline bool filterFits(int width, int height, int x, int y, int reach)
+static inline bool filterFits(Box box, int x, int y, int reach)
 {
-    return x >= reach && y >= reach && x + reach < width && y + reach < height;
+    return inBox(box + (int4)(reach, reach, -reach, -reach), (int2)(x, y));
 }
 
 static inline float determinant(Integral integral, int x, int y, int lobe)
@@ -21,7 +21,7 @@ static inline float determinant(Integral integral, int x, int y, int lobe)
     const int far = 3 * lobe / 2;
     const int near = lobe / 2;
     const int side = lobe - 1;
-    if (!filterFits(integral.width, integral.height, x, y, far))
+    if (!filterFits(integral.area, x, y, far))
         return 0;
     const float xx = as_int(boxSum(integral, x - far, y - side, x + far + 1, y + side + 1) -
                             3 * boxSum(integral, x - near, y - side, x + near + 1, y + side + 1));
@@ -36,19 +36,19 @@ static inline float determinant(Integral integral, int x, int y, int lobe)
 }
 
 // Responses are relative to the picture's variance, so they mean the same at every bit depth and contrast.
-PLANE_KERNEL void respond(global const uint* restrict sums, int width, int height, global const float* variance,
-                          int octave, int columns, int rows, global float* restrict responses)
+PLANE_KERNEL void respond(global const uint* restrict sums, Box area, global const float* variance, int octave,
+                          Box places, global float* restrict responses)
 {
-    const int column = get_global_id(0);
-    const int row = get_global_id(1);
-    if (column >= columns || row >= rows)
+    const int2 place = ownPixel(places);
+    if (!inBox(places, place))
         return;
-    const Integral integral = {sums, width, height};
+    const Integral integral = {sums, area};
     const float gain = *variance > 0 ? 1 / *variance : 0;
-    for (int layer = 0; layer < Layers; ++layer) {
-        responses[((size_t)layer * rows + row) * columns + column] =
-            gain * determinant(integral, column << octave, row << octave, lobeOf(octave, layer));
-    }
+    const int2 pixel = place * (1 << octave);
+    const size_t layerStride = extentOf(places).x * extentOf(places).y;
+    for (int layer = 0; layer < Layers; ++layer)
+        responses[layer * layerStride + indexIn(places, place)] =
+            gain * determinant(integral, pixel.x, pixel.y, lobeOf(octave, layer));
 }
 
 // Of equal neighbours, the first in memory wins, so a blob that lies midway between two samples is not lost.
@@ -87,17 +87,22 @@ static inline float3 peakOffset(global const float* at, int rowStride, int layer
     return -solved / *at / dot(a, cross(b, c));
 }
 
-PLANE_KERNEL void findMaxima(global const float* restrict responses, int width, int height, int octave, int columns,
-                             int rows, float threshold, global uint* counts, global Keypoint* keypoints, List list,
+// The outermost places are there only as neighbours.
+PLANE_KERNEL void findMaxima(global const float* restrict responses, int2 picture, int octave, Box places,
+                             float threshold, global uint* counts, global Keypoint* keypoints, List list,
                              global SortKey* keys)
 {
-    const int column = get_global_id(0);
-    const int row = get_global_id(1);
+    const int column = ownPixel(places).x;
+    const int row = ownPixel(places).y;
+    const int columns = extentOf(places).x;
+    const int rows = extentOf(places).y;
     const int step = 1 << octave;
+    if (!filterFits(places, column, row, 1))
+        return;
     for (int layer = 1; layer < Layers - 1; ++layer) {
-        if (!filterFits(width, height, column * step, row * step, 3 * lobeOf(octave, layer + 1) / 2 + step))
+        if (!filterFits((Box)(0, 0, picture), column * step, row * step, 3 * lobeOf(octave, layer + 1) / 2 + step))
             return;
-        global const float* response = responses + ((size_t)layer * rows + row) * columns + column;
+        global const float* response = responses + (size_t)layer * rows * columns + indexIn(places, ownPixel(places));
         if (!(*response > threshold) || !isMaximum(response, columns, rows * columns))
             continue;
         const float3 offset = peakOffset(response, columns, rows * columns);
@@ -105,7 +110,7 @@ PLANE_KERNEL void findMaxima(global const float* restrict responses, int width, 
         if (all(fabs(offset) <= 1) && claimSlot(counts, list, &slot)) {
             const float size = 3 * (lobeOf(octave, layer) + offset.z * 2 * step);
             keypoints[slot] = (Keypoint){(column + offset.x) * step, (row + offset.y) * step, size, 0, *response};
-            keys[slot] = (SortKey){*response, row * step * width + column * step, octave * Layers + layer, slot};
+            keys[slot] = (SortKey){*response, row * step * picture.x + column * step, octave * Layers + layer, slot};
         }
     }
 }

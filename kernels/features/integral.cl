@@ -6,15 +6,19 @@
 // A group scans one row. Columns are scanned in bands of BAND rows, a work-item to a column of a band, so that reads
 // are side by side and there are enough work-items to fill a GPU.
 
+#include "kernels/common/box.cl"
 #include "kernels/common/brightness.cl"
 #include "kernels/common/group.cl"
 #include "kernels/features/surf_rules.h"
 
-// Also gives each row's sum and sum of squares.
-GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, int width, int height, int channels,
+// Also gives the sum and the sum of squares of each row's part in the core.
+GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int channels, Box core,
                           global const uint* extremes, global uint* restrict integral, global ulong2* rowMoments)
 {
+    local uint sums[GROUP];
     local ulong2 parts[GROUP];
+    const int width = extentOf(area).x;
+    const int height = extentOf(area).y;
     const int y = get_group_id(0);
     const float least = leastOf(extremes);
     const float gain = gainOf(extremes, TopLevel);
@@ -23,24 +27,29 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, int width, int 
     const int run = (width + GROUP - 1) / GROUP;
     const int stop = min((item + 1) * run, width);
     global uint* row = integral + (y + 1) * (width + 1) + 1;
+    uint sum = 0;
     ulong2 moments = 0;
     for (int x = item * run; x < stop; ++x) {
         const float value = (brightness(samples, width * height, channels, y * width + x) - least) * gain;
         const uint level = levelOf(value, TopLevel);
-        moments += (ulong2)(level, level * level);
-        row[x] = moments.x;
+        if (inBox(core, area.xy + (int2)(x, y)))
+            moments += (ulong2)(level, level * level);
+        row[x] = sum += level;
     }
+    sums[item] = sum;
     parts[item] = moments;
     syncGroup();
 
-    ulong2 before = 0;
+    uint before = 0;
     for (int other = 0; other < item; ++other)
-        before += parts[other];
+        before += sums[other];
     for (int x = item * run; item > 0 && x < stop; ++x)
-        row[x] += before.x;
-    if (item == GROUP - 1) {
+        row[x] += before;
+    if (leadsGroup()) {
+        for (int other = 1; other < GROUP; ++other)
+            moments += parts[other];
         row[-1] = 0;
-        rowMoments[y] = before + moments;
+        rowMoments[y] = moments;
     }
 }
 
@@ -74,7 +83,9 @@ PLANE_KERNEL void sumColumns(global uint* restrict integral, int width, int heig
     }
 }
 
-GROUP_KERNEL void findVariance(global const ulong2* rowMoments, int width, int height, global float* variance)
+// Each tile adds to `total`, so the variance is right once the last has.
+GROUP_KERNEL void findVariance(global const ulong2* rowMoments, int height, Box core, int2 picture,
+                               global ulong2* total, global float* variance)
 {
     local ulong2 parts[GROUP];
     ulong2 moments = 0;
@@ -82,12 +93,15 @@ GROUP_KERNEL void findVariance(global const ulong2* rowMoments, int width, int h
         moments += rowMoments[y];
     parts[get_local_id(0)] = moments;
     syncGroup();
-    if (!leadsGroup() || width == 0)
+    if (!leadsGroup() || height == 0)
         return;
     for (int item = 1; item < GROUP; ++item)
         moments += parts[item];
+    if (core.x > 0 || core.y > 0)
+        moments += *total;
+    *total = moments;
     // Taken about a whole number near the mean, in integers, so that nothing cancels.
-    const ulong pixels = (ulong)width * height;
+    const ulong pixels = (ulong)picture.x * picture.y;
     const ulong middle = (moments.x + pixels / 2) / pixels;
     const float rest = (float)(long)(moments.x - middle * pixels) / pixels;
     *variance = (float)(moments.y + middle * middle * pixels - 2 * middle * moments.x) / pixels - rest * rest;

@@ -1,5 +1,6 @@
 // What the SURF kernels share.
 
+#include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/list.cl"
 #include "kernels/features/surf_rules.h"
@@ -10,14 +11,15 @@ typedef struct {
 
 typedef struct {
     global const uint* sums;
-    int width, height; // Of the picture; the sums have one more of each
+    Box area; // The sums have one more row and column
 } Integral;
 
 // The sum of the pixels from (left, top) up to, but not including, (right, bottom).
 static inline uint boxSum(Integral integral, int left, int top, int right, int bottom)
 {
-    const int upper = top * (integral.width + 1);
-    const int lower = bottom * (integral.width + 1);
+    const int pitch = extentOf(integral.area).x + 1;
+    const int upper = (top - integral.area.y) * pitch - integral.area.x;
+    const int lower = (bottom - integral.area.y) * pitch - integral.area.x;
     return integral.sums[lower + right] - integral.sums[lower + left] - integral.sums[upper + right] +
            integral.sums[upper + left];
 }

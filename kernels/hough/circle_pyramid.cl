@@ -1,6 +1,7 @@
-// What the kernels of the circle detector share. The pyramid's levels lie end to end in one buffer, and pixel (x, y) of
-// level k is at (x, y) × 2^k in the picture.
+// What the kernels of the circle detector share. The pyramid's tiled levels lie end to end in one buffer, and the
+// others in a second. Pixel (x, y) of level k is at (x, y) × 2^k in the picture.
 
+#include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/list.cl"
 #include "kernels/common/slope_levels.cl"
@@ -8,7 +9,8 @@
 #include "kernels/hough/edge_rules.h"
 
 typedef struct {
-    int width, height;
+    Box held;
+    int2 size;                   // Of the whole level
     uint start;                  // In pixels. The level's first sample is at `start` times the channels.
     int leastRadius, mostRadius; // The radii to try, in this level's pixels
 } Level;

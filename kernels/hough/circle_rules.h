@@ -9,6 +9,12 @@ enum { OctaveStart = 8, OctaveEnd = 16 };
 // The radii that are tried reach this far past their octave, so that a circle on the boundary is not lost between two.
 enum { RadiusMargin = 1, LongestVote = OctaveEnd + RadiusMargin };
 
+// So many levels are held a tile at a time. The others are small, and are held whole.
+enum { TiledLevels = 3 };
+
+// A fit is given up if its rim strays so far from its guess's centre. With the rays, that bounds what a guess reads.
+enum { WidestFit = LongestVote + 7, GuessReach = WidestFit + 6 };
+
 // Edges below this share of the picture's contrast are ignored, even where there is no noise.
 RULE rimToContrast = 0.03F;
 

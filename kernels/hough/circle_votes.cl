@@ -8,29 +8,31 @@
 #include "kernels/hough/edge_point.cl"
 
 // A work-item makes one pixel of the next level. The taps bring a blur of one pixel to one of the new pixels.
-PLANE_KERNEL void halve(global float* pyramid, constant Level* levels, int level, int channels)
+PLANE_KERNEL void halve(global const float* finer, global float* coarser, constant Level* levels, int level,
+                        int channels, Box part)
 {
-    const Level to = levels[level];
-    const int x = get_global_id(0);
-    const int y = get_global_id(1);
+    const int2 pixel = ownPixel(part);
     const int channel = get_global_id(2);
-    if (x >= to.width || y >= to.height)
+    if (!inBox(part, pixel))
         return;
+    const Level to = levels[level];
     const Level from = levels[level - 1];
-    global const float* plane = pyramid + (from.start * channels + channel * from.width * from.height);
+    const int2 size = extentOf(from.held);
+    const int2 corner = 2 * pixel - 3 - from.held.xy;
+    global const float* plane = finer + (from.start * channels + channel * size.x * size.y);
 
     const float taps[7] = {0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F};
     float sum = 0;
 #pragma unroll
     for (int down = 0; down < 7; ++down) {
-        global const float* row = plane + clamp(2 * y + down - 3, 0, from.height - 1) * from.width;
+        global const float* row = plane + clamp(corner.y + down, 0, size.y - 1) * size.x;
         float rowSum = 0;
 #pragma unroll
         for (int across = 0; across < 7; ++across)
-            rowSum += taps[across] * row[clamp(2 * x + across - 3, 0, from.width - 1)];
+            rowSum += taps[across] * row[clamp(corner.x + across, 0, size.x - 1)];
         sum += taps[down] * rowSum;
     }
-    pyramid[to.start * channels + (channel * to.height + y) * to.width + x] = sum;
+    coarser[to.start * channels + channel * extentOf(to.held).x * extentOf(to.held).y + indexIn(to.held, pixel)] = sum;
 }
 
 // Normals are kept in two bytes, and zero means no edge.
@@ -40,26 +42,25 @@ PLANE_KERNEL void markEdges(global const float* restrict pyramid, constant Level
                             global const SlopeLevels* slopes, global char2* restrict normals)
 {
     const Level own = levels[level];
-    const Picture picture = {pyramid + own.start * channels, own.width, own.height, channels};
+    const Picture picture = {pyramid + own.start * channels, extentOf(own.held).x, extentOf(own.held).y, channels};
     const int x = get_global_id(0);
     const int y = get_global_id(1);
     if (!contains(picture, x, y))
         return;
     EdgePoint edge;
     const bool found = findEdgePoint(picture, x, y, leastRimSlope(slopes, level), &edge);
-    normals[own.start + y * own.width + x] = found ? convert_char2(rint(edge.direction * normalScale)) : (char2)0;
+    normals[own.start + y * picture.width + x] = found ? convert_char2(rint(edge.direction * normalScale)) : (char2)0;
 }
 
 static inline char2 normalAt(global const char2* normals, Level level, int x, int y)
 {
-    const bool inside = x >= 0 && y >= 0 && x < level.width && y < level.height;
-    return inside ? normals[level.start + y * level.width + x] : (char2)0;
+    return inBox(level.held, (int2)(x, y)) ? normals[level.start + indexIn(level.held, (int2)(x, y))] : (char2)0;
 }
 
 // How many edge points a circle here needs to be worth fitting.
 static inline float neededPoints(Level level, int x, int y, int radius, int reach, float leastScore)
 {
-    const bool whole = x >= reach && y >= reach && x + reach < level.width && y + reach < level.height;
+    const bool whole = x >= reach && y >= reach && x + reach < level.size.x && y + reach < level.size.y;
     return guessSlack * leastScore * (whole ? 1 : leastVisibleShare) * rimPointsPerRadius * radius;
 }
 
@@ -87,7 +88,7 @@ static inline bool isPeak(local const ushort* sum)
            *sum >= max(max(sum[SumSide - 1], sum[SumSide]), max(sum[SumSide + 1], sum[1]));
 }
 
-GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant Level* levels, int level,
+GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant Level* levels, int level, Box part,
                                  float leastScore, global uint* counts, global Centre* centres, List centreList)
 {
     local uint votes[VoteSide * VoteSide];
@@ -96,7 +97,7 @@ GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant 
     local uint voterCount;
 
     const Level own = levels[level];
-    const int2 tile = (int2)(get_group_id(0), get_group_id(1)) * TILE;
+    const int2 tile = part.xy + (int2)(get_group_id(0), get_group_id(1)) * TILE;
     const int2 firstVoter = tile - 2 - LongestVote;
     FOR_SHARE (i, VoteSide * VoteSide)
         votes[i] = 0;
@@ -133,7 +134,7 @@ GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant 
         local const ushort* sum = sums + (i / TILE + 1) * SumSide + i % TILE + 1;
         const float needed = votesPerRimPoint * neededPoints(own, x, y, own.leastRadius, own.mostRadius, leastScore);
         uint slot;
-        if (*sum > needed && x < own.width && y < own.height && isPeak(sum) && claimSlot(counts, centreList, &slot))
+        if (*sum > needed && inBox(part, (int2)(x, y)) && isPeak(sum) && claimSlot(counts, centreList, &slot))
             centres[slot] = (Centre){x, y, level};
     }
 }

@@ -25,20 +25,28 @@ typedef struct {
 
 // A course laid over the map of points.
 typedef struct {
+    global const Block* blocks;
     global const uint* points;
+    int blocksAcross;
     Course course;
     int steps, breadth;
-    int alongStride, acrossStride;
     int normal;
     float stepLength;
 } Walk;
 
-static inline Walk startWalk(global const uint* points, int width, int height, Course course)
+static inline Walk startWalk(global const Block* blocks, global const uint* points, int2 picture, Course course)
 {
-    const float stepLength = sqrt(1 + course.tilt * course.tilt);
-    if (course.steep)
-        return (Walk){points, course, height, width, width, 1, normalFrom((float2)(1, -course.tilt)), stepLength};
-    return (Walk){points, course, width, height, 1, width, normalFrom((float2)(-course.tilt, 1)), stepLength};
+    const int2 size = course.steep ? picture.yx : picture;
+    const int normal = normalFrom(course.steep ? (float2)(1, -course.tilt) : (float2)(-course.tilt, 1));
+    return (Walk){
+        blocks, points, blocksAcross(picture.x), course, size.x, size.y, normal, sqrt(1 + course.tilt * course.tilt)};
+}
+
+// The place in the list of the point there, or -1.
+static inline int pointAt(Walk walk, int along, int across)
+{
+    return pointIndexAt(walk.blocks, walk.blocksAcross, walk.course.steep ? across : along,
+                        walk.course.steep ? along : across);
 }
 
 static inline float acrossAt(Course course, float along)
@@ -51,12 +59,12 @@ static inline float2 placeAt(Course course, float along)
     return course.steep ? (float2)(acrossAt(course, along), along) : (float2)(along, acrossAt(course, along));
 }
 
-static inline bool runsAlong(Walk walk, uint point)
+static inline bool runsAlong(Walk walk, int index)
 {
-    return point != 0 && isWithin(angleBetween(normalOf(point), walk.normal, Turn / 2), pointSkew);
+    return index >= 0 && isWithin(angleBetween(normalOf(walk.points[index]), walk.normal, Turn / 2), pointSkew);
 }
 
-// The pixel of the point that best supports the line at this step, or -1; and how far across from the line it lies.
+// The index of the point that best supports the line at this step, or -1; and how far across from the line it lies.
 static inline int supportAt(Walk walk, int along, float band, float* miss)
 {
     const float expected = acrossAt(walk.course, along);
@@ -66,15 +74,15 @@ static inline int supportAt(Walk walk, int along, float band, float* miss)
     int best = -1;
     *miss = band * walk.stepLength;
     for (int across = max(nearest - 1, 0); across <= min(nearest + 1, walk.breadth - 1); ++across) {
-        const int pixel = along * walk.alongStride + across * walk.acrossStride;
-        const uint point = walk.points[pixel];
-        if (!runsAlong(walk, point))
+        const int index = pointAt(walk, along, across);
+        if (!runsAlong(walk, index))
             continue;
+        const uint point = walk.points[index];
         const float2 offset = walk.course.steep ? offsetOf(point).yx : offsetOf(point);
         const float distance = across - expected + offset.y - walk.course.tilt * offset.x;
         if (fabs(distance) < fabs(*miss)) {
             *miss = distance;
-            best = pixel;
+            best = index;
         }
     }
     return best;
@@ -103,8 +111,8 @@ static inline float8 chunkMoments(Walk walk, int chunk, float band, global const
     float8 moments = 0;
     for (int along = chunk * ChunkSteps; along < min((chunk + 1) * ChunkSteps, walk.steps); ++along) {
         float miss;
-        const int pixel = supportAt(walk, along, band, &miss);
-        if (pixel >= 0 && (!owners || owners[pixel] >= rank))
+        const int point = supportAt(walk, along, band, &miss);
+        if (point >= 0 && (!owners || owners[point] >= rank))
             moments += momentsOf(along - walk.course.pivot, miss);
     }
     return moments.s0 >= DenseChunk ? moments : (float8)0;
@@ -130,18 +138,19 @@ static inline Course courseOfPeak(float rho, float2 normal, int width, int heigh
     return (Course){width / 2, height / 2 + rho / normal.y, -normal.x / normal.y, false};
 }
 
-GROUP_KERNEL void fitCourses(global const uint* restrict points, int width, int height, global const float2* normals,
-                             float leastLength, global uint* counts, global const int2* peaks, List peakList,
-                             global Course* courses, List courseList, global SortKey* keys)
+GROUP_KERNEL void fitCourses(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
+                             global const float2* normals, float leastLength, global uint* counts,
+                             global const int2* peaks, List peakList, global Course* courses, List courseList,
+                             global SortKey* keys)
 {
     local SumSpace space;
     FOR_EACH_GROUP (index, lengthOf(counts, peakList)) {
         const int2 peak = peaks[index];
-        Course course = courseOfPeak(peak.x, normals[peak.y], width, height);
+        Course course = courseOfPeak(peak.x, normals[peak.y], picture.x, picture.y);
         float support = INFINITY;
         for (int round = 0; round < FitRounds && support >= min(votesToLength * leastLength, mostNeededVotes);
              ++round) {
-            const Walk walk = startWalk(points, width, height, course);
+            const Walk walk = startWalk(blocks, points, picture, course);
             const float band = mix(widestBand, narrowestBand, max(round - 1.0F, 0.0F) / (FitRounds - 2));
             const float8 moments = lineMoments(walk, band, 0, 0, &space);
             course = refit(course, moments);
@@ -156,18 +165,22 @@ GROUP_KERNEL void fitCourses(global const uint* restrict points, int width, int 
 }
 
 // The courses come strongest first, so the least rank wins. `owners` starts out as UINT_MAX.
-GROUP_KERNEL void claimPoints(global const uint* restrict points, int width, int height, global const uint* counts,
-                              global const Course* courses, List courseList, global uint* owners)
+GROUP_KERNEL void claimPoints(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
+                              global const uint* counts, global const Course* courses, List courseList,
+                              global uint* owners)
 {
     FOR_EACH_GROUP (rank, lengthOf(counts, courseList)) {
-        const Walk walk = startWalk(points, width, height, courses[rank]);
+        const Walk walk = startWalk(blocks, points, picture, courses[rank]);
         FOR_SHARE (chunk, chunksOf(walk)) {
             if (chunkMoments(walk, chunk, narrowestBand, 0, 0).s0 == 0)
                 continue;
             for (int along = chunk * ChunkSteps; along < min((chunk + 1) * ChunkSteps, walk.steps); ++along) {
                 const int nearest = convert_int_sat(acrossAt(walk.course, along) + 0.5F);
-                for (int across = max(nearest - 1, 0); across <= min(nearest + 1, walk.breadth - 1); ++across)
-                    atomic_min(owners + along * walk.alongStride + across * walk.acrossStride, rank);
+                for (int across = max(nearest - 1, 0); across <= min(nearest + 1, walk.breadth - 1); ++across) {
+                    const int point = pointAt(walk, along, across);
+                    if (point >= 0)
+                        atomic_min(owners + point, rank);
+                }
             }
         }
     }
@@ -185,13 +198,14 @@ static inline Line lineOf(Course course, float score)
     return (Line){dot(normal, placeAt(course, course.pivot)), fabs(theta), score};
 }
 
-GROUP_KERNEL void judgeLines(global const uint* restrict points, int width, int height, global const uint* owners,
-                             float leastLength, float diagonal, global uint* counts, global const Course* courses,
-                             List courseList, global Line* lines, List lineList, global SortKey* keys)
+GROUP_KERNEL void judgeLines(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
+                             global const uint* owners, float leastLength, float diagonal, global uint* counts,
+                             global const Course* courses, List courseList, global Line* lines, List lineList,
+                             global SortKey* keys)
 {
     local SumSpace space;
     FOR_EACH_GROUP (rank, lengthOf(counts, courseList)) {
-        const Walk walk = startWalk(points, width, height, courses[rank]);
+        const Walk walk = startWalk(blocks, points, picture, courses[rank]);
         const float8 moments = lineMoments(walk, narrowestBand, owners, rank, &space);
         const float support = moments.s0 * walk.stepLength;
         uint slot;
@@ -206,7 +220,7 @@ static inline bool isVeiled(Walk walk, int along)
 {
     const int nearest = convert_int_sat(acrossAt(walk.course, along) + 0.5F);
     for (int across = max(nearest - VeilReach, 0); across <= min(nearest + VeilReach, walk.breadth - 1); ++across) {
-        if (runsAlong(walk, walk.points[along * walk.alongStride + across * walk.acrossStride]))
+        if (runsAlong(walk, pointAt(walk, along, across)))
             return true;
     }
     return false;
@@ -235,31 +249,31 @@ static inline bool makeSegment(Walk walk, Stretch stretch, float leastLength, fl
 }
 
 // Where a stretch ends depends on all that came before, so one work-item walks a whole course.
-GROUP_KERNEL void cutSegments(global const uint* restrict points, int width, int height, global const uint* owners,
-                              float leastLength, float longestGap, float leastScore, global uint* counts,
-                              global const Course* courses, List courseList, global Segment* segments, List segmentList,
-                              global SortKey* keys)
+GROUP_KERNEL void cutSegments(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
+                              global const uint* owners, float leastLength, float longestGap, float leastScore,
+                              global uint* counts, global const Course* courses, List courseList,
+                              global Segment* segments, List segmentList, global SortKey* keys)
 {
     FOR_EACH_ITEM (rank, lengthOf(counts, courseList)) {
-        const Walk walk = startWalk(points, width, height, courses[rank]);
+        const Walk walk = startWalk(blocks, points, picture, courses[rank]);
         Stretch stretch = {0};
         int streak = 0;
         for (int along = 0; along <= walk.steps; ++along) {
             float miss;
-            const int pixel = along < walk.steps ? supportAt(walk, along, narrowestBand, &miss) : -1;
-            streak = pixel < 0 ? 0 : streak + 1;
+            const int point = along < walk.steps ? supportAt(walk, along, narrowestBand, &miss) : -1;
+            streak = point < 0 ? 0 : streak + 1;
             if (streak >= FirmStreak) {
                 if (stretch.points == 0)
                     stretch.first = along - FirmStreak + 1;
                 stretch.last = along;
                 stretch.gap = 0;
                 stretch.points += streak == FirmStreak ? FirmStreak : 1;
-                stretch.own += owners[pixel] == rank;
-                stretch.shared += owners[pixel] < rank;
+                stretch.own += owners[point] == rank;
+                stretch.shared += owners[point] < rank;
                 stretch.moments += momentsOf(along - stretch.first, miss);
             }
 
-            if (stretch.points == 0 || pixel >= 0)
+            if (stretch.points == 0 || point >= 0)
                 continue;
             if (along < walk.steps && (isVeiled(walk, along) || ++stretch.gap * walk.stepLength <= longestGap))
                 continue;

@@ -4,6 +4,8 @@
 //   bits 21..12  its normal, in 1024ths of a turn
 //   bits 11..0   its offset from the pixel's centre, six bits each for x and y
 
+#include "kernels/hough/line_rules.h"
+
 enum { Turn = 1024, OffsetSteps = 63 };
 
 static inline uint packPoint(float slope, int normal, float2 offset)
@@ -41,4 +43,21 @@ static inline int angleBetween(int a, int b, int period)
 static inline bool isWithin(int angle, float degrees)
 {
     return abs(angle) <= degrees * (Turn / 360.0F);
+}
+
+// Points are sparse, so the whole picture's are kept in a list. For each block of 8×4 pixels, x has a bit for each
+// pixel with a point, and y is the place of the first in the list.
+typedef uint2 Block;
+
+static inline int blocksAcross(int width)
+{
+    return (width + BlockWidth - 1) / BlockWidth;
+}
+
+// The place in the list of the pixel's point, or -1.
+static inline int pointIndexAt(global const Block* blocks, int across, uint x, uint y)
+{
+    const Block block = blocks[y / BlockHeight * across + x / BlockWidth];
+    const uint bit = 1U << (y % BlockHeight * BlockWidth + x % BlockWidth);
+    return block.x & bit ? block.y + popcount(block.x & (bit - 1)) : -1;
 }

@@ -16,6 +16,9 @@ enum { FlankSearch = 8 }; // The steps along a row that cross the widest stroke 
 // along the column. Near 45° it does both, so that the stroke's middle has a point in every row and every column.
 RULE flankSearchSkew = 53;
 
+// Points are indexed by blocks of pixels, with one bit of a word for each.
+enum { BlockWidth = 8, BlockHeight = 4 };
+
 // The accumulator has cells of one degree by one pixel. A point votes this many degrees to either side of its normal.
 enum { AngleCells = 180, VoteSpread = 5 };
 

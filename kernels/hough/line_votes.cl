@@ -3,6 +3,7 @@
 //
 // A work-item takes one pixel, or one cell of the accumulator. Rho is measured from the picture's centre.
 
+#include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/list.cl"
 #include "kernels/hough/edge_point.cl"
@@ -73,15 +74,37 @@ PLANE_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int 
         placePoint(edges, width, height, pixel, across.yx, points);
 }
 
-PLANE_KERNEL void voteForLines(global const uint* restrict points, int width, int height,
+// A work-item takes one block of the core.
+PLANE_KERNEL void listPoints(global const uint* restrict points, Box area, Box core, int width, global Block* blocks,
+                             global uint* counts, global uint* restrict listed, List list)
+{
+    const int2 corner = core.xy + (int2)(get_global_id(0) * BlockWidth, get_global_id(1) * BlockHeight);
+    if (!inBox(core, corner))
+        return;
+    Block block = 0;
+    for (int bit = 0; bit < BlockWidth * BlockHeight; ++bit) {
+        const int2 pixel = corner + (int2)(bit % BlockWidth, bit / BlockWidth);
+        block.x |= (uint)(inBox(core, pixel) && points[indexIn(area, pixel)] != 0) << bit;
+    }
+    if (block.x != 0)
+        block.y = atomic_add(counts + list.x, popcount(block.x));
+    if (block.y + popcount(block.x) > list.y)
+        block = 0;
+    blocks[corner.y / BlockHeight * blocksAcross(width) + corner.x / BlockWidth] = block;
+    for (; block.x != 0; block.x &= block.x - 1) {
+        const int bit = popcount(~block.x & (block.x - 1));
+        listed[block.y++] = points[indexIn(area, corner + (int2)(bit % BlockWidth, bit / BlockWidth))];
+    }
+}
+
+PLANE_KERNEL void voteForLines(global const uint* restrict points, Box area, Box core, int2 picture,
                                global const float2* restrict normals, global uint* votes, int rhoCells)
 {
-    const int x = get_global_id(0);
-    const int y = get_global_id(1);
-    const uint point = x < width && y < height ? points[y * width + x] : 0;
+    const int2 pixel = ownPixel(core);
+    const uint point = inBox(core, pixel) ? points[indexIn(area, pixel)] : 0;
     if (point == 0)
         return;
-    const float2 place = (float2)(x - width / 2, y - height / 2) + offsetOf(point);
+    const float2 place = convert_float2(pixel - picture / 2) + offsetOf(point);
     const int nearest = (normalOf(point) * 2 * AngleCells + Turn / 2) / Turn;
     for (int spread = -VoteSpread; spread <= VoteSpread; ++spread) {
         const int angle = (nearest + spread + AngleCells) % AngleCells;

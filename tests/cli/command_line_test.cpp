@@ -97,6 +97,41 @@ private Q_SLOTS:
         QCOMPARE(frames[1]["index"].toInt(), 3);
     }
 
+    void aHyperstackBecomesAVolumeOnceItsPlanesAreChosen()
+    {
+        scratch_->writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n");
+        QCOMPARE(QJsonDocument::fromJson(cli("info h.tif --json").data)["hyperstack"]["slices"].toInt(), 3);
+        VERIFY_CONTAINS(cli("run h.tif --step volume").report, "Choose one with --channel");
+        VERIFY_CONTAINS(cli("run h.tif --channel 1 --step volume").report, "Choose one with --time");
+        VERIFY_CONTAINS(cli("run h.tif --channel 1 --time 1 --step project method=sum --out p.png --memory 1M").report,
+                        "may take 1.0 MB");
+        QCOMPARE(scratch_->readPicture("p.png").at(0, 0), 7 + 9 + 11);
+    }
+
+    void aVolumeIsSavedWithItsScale()
+    {
+        VERIFY_CONTAINS(cli("sample embryo").report, "exit 0");
+        const auto sizeAfter = [this](const QString& steps) {
+            cli("run embryo.tif --frames 50:54 --out out.tif " + steps);
+            const QJsonValue size = QJsonDocument::fromJson(cli("info out.tif --json").data)["pixel-size"];
+            return QList{size["x"].toDouble(), size["y"].toDouble(), size["z"].toDouble()};
+        };
+        QCOMPARE(sizeAfter("--step resize --step gaussian-3d"), QList({0.8, 0.8, 1.0}));
+        QCOMPARE(sizeAfter("--step resize --step project"), QList({0.8, 0.8, 0.0}));
+        QCOMPARE(sizeAfter("--step resize --step project axis=x"), QList({0.8, 1.0, 0.0}));
+    }
+
+    void aVolumeTakesOnlySlicesThatAreAlike()
+    {
+        scratch_->write("b.png", QByteArray());
+        scratch_->write("c.png", scratch_->read("a.png"));
+        VERIFY_CONTAINS(cli("run . --step circles --step project --keep-going --results r.json").report,
+                        "1 of 3 frames");
+        QCOMPARE(QJsonDocument::fromJson(scratch_->read("r.json"))["frames"][0]["circles"].toArray().size(), 2);
+        scratch_->write("b.png", randomPicture({5, 4}, SampleType::UInt8));
+        VERIFY_CONTAINS(cli("run . --step volume").report, "b.png\", is 5×4 grey uint8, and those before it are 90×70");
+    }
+
     void failuresHaveTheirExitCodes_data()
     {
         QTest::addColumn<QString>("arguments");
@@ -114,6 +149,9 @@ private Q_SLOTS:
         row("run a.png --frames 3:4", 2, "--frames must lie within 0:1");
         row("run a.png --frames one", 2, "--frames must be A:B");
         row("run a.png --result b.csv", 2, "Did you mean \"--results\"?");
+        row("run a.png --memory 512", 2, "--memory must be a size");
+        row("run a.png --step features --memory 64K", 2, "even in tiles, this needs");
+        row("run a.png --channel 1", 2, "no hyperstack");
         row("run", 2, "needs a picture");
         row("rnu", 2, "There is no command \"rnu\"");
         row("bench cany", 2, "Did you mean \"canny\"?");

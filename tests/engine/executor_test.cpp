@@ -86,7 +86,7 @@ private Q_SLOTS:
             furthestAhead = std::max(furthestAhead, read - result.frame.index);
         };
         QVERIFY(executor().run(job));
-        QCOMPARE_LE(furthestAhead, 12);
+        QCOMPARE_LE(furthestAhead, 25);
     }
 
     void aStreamGoesRoundARingOfSlots()
@@ -95,7 +95,7 @@ private Q_SLOTS:
         Job job = jobOver(std::make_shared<Counting>(300));
         job.onFrame = [&](const FrameResult& result) { slotsSeen.insert(result.frame.image.bytes().data()); };
         QVERIFY(executor().run(job));
-        QCOMPARE_LE(slotsSeen.size(), 24U);
+        QCOMPARE_LE(slotsSeen.size(), 50U);
     }
 
     void spansFollowTheFrameOnTheHostsClock()

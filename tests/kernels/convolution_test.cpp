@@ -1,5 +1,6 @@
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/filter/presets.h"
+#include "engine/run/tiling.h"
 #include "tests/support/harness.h"
 #include "tests/support/pictures.h"
 #include "tests/support/suite.h"
@@ -31,10 +32,8 @@ double errorOn(const Step& step, const Image& picture)
 
 Recording recordingOf(const Step& step, Shape shape)
 {
-    const Tuning tuning(executor().device());
-    Recorder recorder(tuning, {shape});
-    const DeviceImage output = operationOf(step).record(recorder, step.settings, recorder.input());
-    return std::move(recorder).finish(output);
+    const TileableWork work = TileableWork::of(step, {shape});
+    return work.recordFor(Tuning(executor().device()), work.wholeTile(), {});
 }
 
 class ConvolutionTest : public QObject {

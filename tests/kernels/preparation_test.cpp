@@ -1,4 +1,5 @@
 #include "engine/samples/scenes.h"
+#include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/pictures.h"
 #include "tests/support/suite.h"
@@ -23,10 +24,10 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("step");
         QTest::addColumn<double>("tolerance");
-        for (const char* step :
-             {"median", "threshold level=0.25", "threshold level=100 keep=dark", "channel take=blue"})
+        for (const char* step : {"median", "threshold level=0.25", "threshold level=100 keep=dark", "channel take=blue",
+                                 "crop width=40 height=3", "resize scale=0.37 method=nearest"})
             QTest::newRow(step) << step << 0.0;
-        for (const char* step : {"invert", "channel"})
+        for (const char* step : {"invert", "channel", "resize scale=0.37", "resize width=70 height=11"})
             QTest::newRow(step) << step << 1e-6;
     }
 
@@ -64,6 +65,75 @@ private Q_SLOTS:
     {
         QCOMPARE(resultOf("threshold level=-2", {-3, -2, -1, NAN}), QList<float>({0, 0, 255, 0}));
         QCOMPARE(resultOf("threshold level=-2 keep=dark", {-3, -2, -1, NAN}), QList<float>({255, 255, 0, 0}));
+    }
+
+    void resizingKeepsCentresAndMeans()
+    {
+        QCOMPARE(resultOf("resize scale=2", {0, 8}), QList<float>({0, 2, 6, 8, 0, 2, 6, 8}));
+        QCOMPARE(resultOf("resize width=4", {0, 8, 0, 8, 0, 8, 0, 8}).mid(1, 2), QList<float>({4, 4}));
+        QCOMPARE(resultOf("crop x=1 width=2", {5, 6, 7, 8}), QList<float>({6, 7}));
+        VERIFY_CONTAINS(errorOf([] { resultOf("crop x=4", {5, 6, 7, 8}); }), "2: crop: x=4 and y=0 lie outside");
+    }
+
+    void findingsStayInTheFramesCoordinates()
+    {
+        SKIP_IF_SIMULATED();
+        const std::vector<Circle> truth{{150.3F, 110.6F, 40}};
+        const Run run = runOnFrames(pipelineOf("crop x=37 y=21 | resize scale=0.5 | crop x=9 | circles"),
+                                    {drawDroplets({260, 200}, truth, 1)}, PixelSize{0.25, 0.25});
+        QCOMPARE_LT(worstMiss(run.results.at(0).findings.circles.value(), truth), 0.15);
+        QVERIFY(run.results[0].pixelSizeOfPicture() == PixelSize({0.5, 0.5}));
+
+        const Image fibre = drawFibres({260, 200}, std::vector<Segment>{{20, 30, 240, 170}}, 1);
+        const Line whole = runOnDevice(stepOf("lines"), fibre).findings.lines.value().at(0);
+        const Line part =
+            runOnDevice(pipelineOf("crop x=37 y=21 | resize scale=0.5 | lines"), fibre).findings.lines.value().at(0);
+        QVERIFY(std::abs(part.rho - whole.rho) < 0.4 && std::abs(part.theta - whole.theta) < 0.2);
+    }
+
+    void backgroundEqualsTheReference()
+    {
+        for (const char* step : {"background radius=3", "background radius=20 objects=dark"}) {
+            for (const Shape shape : {Shape{1, 1}, isSimulated() ? Shape{13, 4} : Shape{131, 77, 3}}) {
+                const Image picture = randomPicture(shape, SampleType::UInt16);
+                // The offset keeps a result near zero from being judged by its own size.
+                const auto lifted = [](const Image& result) { return rescaled(result, 1, 65535, SampleType::Float32); };
+                QCOMPARE_LT(relativeError(lifted(runOnDevice(stepOf(step), picture).picture),
+                                          lifted(runReference(stepOf(step), picture).picture)),
+                            1e-5);
+            }
+        }
+    }
+
+    void backgroundTakesASlopeAndLeavesTheObjects()
+    {
+        SKIP_IF_SIMULATED();
+        const auto object = [](int x, int y, int) { return std::hypot(x - 90, y - 60) < 15 ? 100 : 0; };
+        const Image picture = pictureOf({200, 120}, SampleType::Float32,
+                                        [&](int x, int y, int) { return 500 + 0.1 * x + 0.05 * y + object(x, y, 0); });
+        QCOMPARE_LT(relativeError(runOnDevice(stepOf("background radius=20"), picture).picture,
+                                  pictureOf(picture.shape(), picture.type(), object)),
+                    0.03);
+    }
+
+    void aFlatFieldIsDividedOut()
+    {
+        const Scratch scratch;
+        Step step = stepOf("background");
+        const Image flat = pictureOf({4, 1}, SampleType::UInt8, [](int x, int, int) {
+            return std::array{100, 200, 0, 100}.at(x);
+        });
+        step.settings.set(step.operation->setting("flat"), FileName{scratch.write("flat.png", flat)});
+        const Image picture =
+            pictureOf({4, 1, 3}, SampleType::UInt16, [](int, int, int channel) { return 10 * channel; });
+        const Image expected = pictureOf({4, 1, 3}, SampleType::Float32, [](int x, int, int channel) {
+            return channel * std::array{10, 5, 0, 10}.at(x);
+        });
+        QCOMPARE(relativeError(runOnDevice(step, picture).picture, expected), 0);
+        VERIFY_CONTAINS(errorOf([&] {
+                            runOnDevice(step, randomPicture({3, 1}, SampleType::UInt8));
+                        }),
+                        "is 4×1, and the picture 3×1");
     }
 
     void otsuPartsTwoPopulationsAtEveryDepth()

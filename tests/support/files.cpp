@@ -2,6 +2,7 @@
 
 #include "engine/io/inputs.h"
 #include "engine/io/picture_writer.h"
+#include "engine/io/tiff_file.h"
 
 #include <QDir>
 #include <QFile>
@@ -30,6 +31,19 @@ std::string Scratch::write(const QString& name, const std::vector<Image>& frames
     for (const Image& picture : frames)
         writer->write({.frame = {picture}, .picture = picture});
     writer->close()->commit();
+    return path(name);
+}
+
+std::string Scratch::writeNumberedPages(const QString& name, int pages, const QString& description) const
+{
+    TiffFile file(path(name), "w");
+    file.set(TIFFTAG_IMAGEDESCRIPTION, description.toUtf8().constData());
+    for (std::uint8_t page = 0; page < static_cast<std::uint8_t>(pages); ++page) {
+        for (const std::uint32_t tag : {TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH, TIFFTAG_PHOTOMETRIC})
+            file.set(tag, 1);
+        file.set(TIFFTAG_BITSPERSAMPLE, 8);
+        file.require(TIFFWriteRawStrip(file.handle(), 0, &page, 1) == 1 && TIFFWriteDirectory(file.handle()) == 1);
+    }
     return path(name);
 }
 

@@ -19,6 +19,9 @@ public:
     std::string write(const QString& name, const Image& picture) const;
     std::string write(const QString& name, const std::vector<Image>& frames) const;
 
+    /// A TIFF whose page n is one pixel of the value n.
+    std::string writeNumberedPages(const QString& name, int pages, const QString& description) const;
+
     QByteArray read(const QString& name) const;
     Image readPicture(const QString& name, int frame = 0) const;
 

@@ -33,15 +33,30 @@ Step stepOf(const QString& words)
     return parseStep(catalogue(), list);
 }
 
+Pipeline pipelineOf(const QString& steps)
+{
+    Pipeline pipeline;
+    for (const QString& words : steps.split('|'))
+        pipeline.push_back(stepOf(words));
+    return pipeline;
+}
+
+Run runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::optional<PixelSize> pixelSize, Executor& on)
+{
+    Run run;
+    const FrameRange all{0, static_cast<int>(frames.size())};
+    on.run({.source = std::make_shared<StillFrames>(std::move(frames), pixelSize),
+            .frames = all,
+            .pipeline = pipeline,
+            .wantsPixels = true,
+            .onHeadway = [&](const Headway& headway) { run.tiles += headway.unit == Headway::Unit::Tiles; },
+            .onFrame = [&](const FrameResult& result) { run.results.push_back(result); }});
+    return run;
+}
+
 FrameResult runOnDevice(const Pipeline& pipeline, const Image& picture)
 {
-    FrameResult kept;
-    executor().run({.source = std::make_shared<StillFrames>(std::vector{picture}),
-                    .frames = {0, 1},
-                    .pipeline = pipeline,
-                    .wantsPixels = true,
-                    .onFrame = [&](const FrameResult& result) { kept = result; }});
-    return kept;
+    return runOnFrames(pipeline, {picture}).results.at(0);
 }
 
 FrameResult runOnDevice(const Step& step, const Image& picture)

@@ -16,6 +16,25 @@ bool isSimulated();
 /// As in "gaussian sigma=2". Values cannot hold spaces.
 Step stepOf(const QString& words);
 
+/// As in "gaussian | volume".
+Pipeline pipelineOf(const QString& steps);
+
+/// Caps the shared executor's memory for as long as it lives.
+struct LimitedMemory {
+    explicit LimitedMemory(std::size_t bytes) { executor().limitMemory(bytes); }
+    ~LimitedMemory() { executor().limitMemory(std::nullopt); }
+    LimitedMemory(const LimitedMemory&) = delete;
+    LimitedMemory& operator=(const LimitedMemory&) = delete;
+};
+
+struct Run {
+    std::vector<FrameResult> results;
+    int tiles = 0; ///< Played in all passes of all steps, where there was a single frame
+};
+
+Run runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::optional<PixelSize> pixelSize = {},
+                Executor& on = executor());
+
 FrameResult runOnDevice(const Pipeline& pipeline, const Image& picture);
 FrameResult runOnDevice(const Step& step, const Image& picture);
 Expectation runReference(const Step& step, const Image& picture);

@@ -13,6 +13,14 @@ Image randomPicture(Shape shape, SampleType type, unsigned seed)
     return pictureOf(shape, type, [&](int, int, int) { return values(random); });
 }
 
+std::vector<Image> randomStack(Shape shape, SampleType type, int depth)
+{
+    std::vector<Image> stack(depth);
+    for (int z = 0; z < depth; ++z)
+        stack[z] = randomPicture(shape, type, z + 1);
+    return stack;
+}
+
 Image pictureOf(Shape shape, SampleType type, const std::function<double(int, int, int)>& valueAt)
 {
     Image picture(shape, SampleType::Float32);

@@ -11,6 +11,7 @@ namespace ocellus::test {
 
 /// Evenly spread over an integer type's range, or over -1 to 1.
 Image randomPicture(Shape shape, SampleType type, unsigned seed = 1);
+std::vector<Image> randomStack(Shape shape, SampleType type, int depth);
 
 /// `valueAt(x, y, channel)` at each sample.
 Image pictureOf(Shape shape, SampleType type, const std::function<double(int, int, int)>& valueAt);

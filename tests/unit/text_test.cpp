@@ -1,3 +1,4 @@
+#include "engine/core/countdown.h"
 #include "engine/core/matrix.h"
 #include "engine/core/text.h"
 #include "tests/support/property.h"
@@ -18,6 +19,27 @@ private Q_SLOTS:
             QCOMPARE(parseNumber(text), 1234567.5);
         for (const char* text : {"", "1,2.5", "nan", "inf", "1/0", "1.2.3", "1px", "+-1", "1e999", "0x10"})
             QVERIFY2(!parseNumber(text), text);
+    }
+
+    void sizesAreReadWithTheirUnits()
+    {
+        for (const char* text : {"1536M", "1.5G", " 1,5 GiB", "1572864k", "1610612736"})
+            QCOMPARE(parseBytes(text), 1610612736U);
+        QCOMPARE(parseBytes("2 GB"), 2'000'000'000U);
+        for (const char* text : {"", "M", "-1G", "2Gx", "2bb", "1,000M", "9e99T", "half"})
+            QVERIFY2(!parseBytes(text), text);
+    }
+
+    void theTimeLeftForgetsASlowStart()
+    {
+        using namespace std::chrono_literals;
+        Countdown countdown;
+        QVERIFY(!countdown.timeLeft(1, 1000, Clock::time_point(0s)));
+        std::optional<std::chrono::seconds> left;
+        for (int done = 2; done <= 100; ++done)
+            left = countdown.timeLeft(done, 1000, Clock::time_point(60s + done * 500ms));
+        QCOMPARE(left.value().count(), 450);
+        QVERIFY(describeWait(99s) == "99 s" && describeWait(460s) == "8 min" && describeWait(7800s) == "2 h 10 min");
     }
 
     void namesSortNaturally()

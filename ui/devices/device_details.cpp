@@ -2,6 +2,7 @@
 
 #include "engine/core/text.h"
 #include "ui/devices/device_picker.h"
+#include "ui/devices/memory_limit.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
 
@@ -10,25 +11,31 @@
 
 namespace ocellus {
 
-DeviceDetails::DeviceDetails(EngineBridge& engine) : engine_(engine)
+DeviceDetails::DeviceDetails(EngineBridge& engine) : engine_(engine), cards_(new QWidget)
 {
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(8, 4, 8, 8);
+    layout->addWidget(new MemoryLimit(engine));
+    layout->addWidget(cards_);
+    layout->addStretch();
+    setWidget(content);
     // Queued, since a card's own button may be what changed the device.
-    connect(
-        &engine, &EngineBridge::devicesChanged, this,
-        [this] {
-            auto* content = new QWidget;
-            auto* layout = new QVBoxLayout(content);
-            layout->setContentsMargins(8, 4, 8, 8);
-            for (const DeviceInfo& device : engine_.devices())
-                layout->addWidget(makeCard(device));
-            if (engine_.devices().empty())
-                layout->addWidget(makeParagraph(toQt(noDeviceAdvice), Role::Dim));
-            layout->addStretch();
-            setWidget(content);
-        },
-        Qt::QueuedConnection);
+    connect(&engine, &EngineBridge::devicesChanged, this, &DeviceDetails::remakeCards, Qt::QueuedConnection);
+}
+
+void DeviceDetails::remakeCards()
+{
+    const std::unique_ptr<QWidget> old(std::exchange(cards_, new QWidget));
+    auto* layout = new QVBoxLayout(cards_);
+    layout->setContentsMargins({});
+    for (const DeviceInfo& device : engine_.devices())
+        layout->addWidget(makeCard(device));
+    if (engine_.devices().empty())
+        layout->addWidget(makeParagraph(toQt(noDeviceAdvice), Role::Dim));
+    delete widget()->layout()->replaceWidget(old.get(), cards_);
 }
 
 QWidget* DeviceDetails::makeCard(const DeviceInfo& device)

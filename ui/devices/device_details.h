@@ -14,9 +14,11 @@ public:
     explicit DeviceDetails(EngineBridge& engine);
 
 private:
+    void remakeCards();
     QWidget* makeCard(const DeviceInfo& device);
 
     EngineBridge& engine_;
+    QWidget* cards_;
 };
 
 } // namespace ocellus

@@ -77,7 +77,8 @@ ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWi
     for (const Content& content : contents())
         content_->addItem(content.label);
     const int frames = workspace.frameCount();
-    scope_->addItem(frames > 1 ? tr("Frame %1 only").arg(frame_) : tr("This picture"), int(Scope::ThisFrame));
+    if (workspace.yield() == Yield::Frames || frames == 1)
+        scope_->addItem(frames > 1 ? tr("Frame %1 only").arg(frame_) : tr("This picture"), int(Scope::ThisFrame));
     if (frames > 1)
         scope_->addItem(tr("All %1 frames").arg(frames), int(Scope::ThisSource));
     if (workspace.sources().size() > 1 && std::ranges::none_of(workspace.sources(), &std::string::empty, &Source::path))
@@ -106,6 +107,9 @@ ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWi
         form->addRow(label, box);
     }
     form->addRow(QString(), keepGoing_);
+    if (const std::optional<MemoryEstimate>& memory = engine.estimate())
+        form->addRow(tr("Memory"),
+                     makeParagraph(tr("On the device, this %1.").arg(toQt(memory->describe())), Role::Dim));
     path_->setAccessibleName(tr("File"));
     form->addRow(tr("File"), where);
     form->addRow(QString(), remark_);
@@ -118,7 +122,12 @@ ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWi
     connect(browseButton, &QPushButton::clicked, this, &ExportDialog::browse);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    content_->setCurrentIndex(source_.frames->frameRate() ? 1 : 0);
+    const auto suits = [&](const Content& content) {
+        if (workspace.yield() != Yield::Frames)
+            return content.output == &Outputs::pixels;
+        return content.suitsSeveral == source_.frames->frameRate().has_value();
+    };
+    content_->setCurrentIndex(static_cast<int>(std::ranges::find_if(contents(), suits) - contents().begin()));
     offerFormats();
 }
 
@@ -145,8 +154,10 @@ void ExportDialog::proposeName()
     const bool isPicture = content.output == &Outputs::annotated || content.output == &Outputs::pixels;
     QString stem = QFileInfo(source_.name).completeBaseName();
     if (scope() == Scope::AllSources)
-        stem = isPicture ? "{name}" : "all";
-    const QString number = scope() != Scope::ThisFrame && !format.holdsSeveral ? "-{index}" : "";
+        stem = isPicture && workspace_.yield() == Yield::Frames ? "{name}" : "all";
+    const QString number =
+        scope() != Scope::ThisFrame && workspace_.yield() != Yield::OnePicture && !format.holdsSeveral ? "-{index}"
+                                                                                                       : "";
     path_->setText(
         QFileInfo(path_->text()).dir().filePath(stem + "-" + content.nameSuffix + number + "." + format.ending));
     review();
@@ -196,7 +207,7 @@ void ExportDialog::accept()
     request.outputs.*content.output = path_->text().toStdString();
     for (const Source& source : workspace_.sources()) {
         if (scope() == Scope::AllSources || source.id == source_.id)
-            request.inputs.push_back(source.path);
+            request.inputs.push_back({source.path, source.planes});
     }
     if (scope() == Scope::ThisFrame)
         request.onlyFrame = frame_;

@@ -71,11 +71,13 @@ NumberEditor::NumberEditor(const Setting& number)
       slider_(new Slider)
 {
     // A range that dwarfs the typical value gets a slider that gives small values their share of the room.
-    const bool isWide = typical_ > 0 && top_ > 8 * typical_;
+    constexpr double typicalOffset = 64; // For a place, which starts at zero
+    const double usual = typical_ == 0 && number.range.least == 0 && top_ > 1000 ? typicalOffset : typical_;
+    const bool isWide = usual > 0 && top_ > 8 * usual;
     bottom_ = isWide ? std::max(number.range.least, 0.0) : number.range.least;
-    top_ = isWide ? std::min(top_, 2000 * typical_) : top_;
-    knee_ = isWide ? typical_ / 4 : 1000 * (top_ - bottom_);
-    const bool isWhole = number.kind == Setting::Kind::Integer;
+    top_ = isWide ? std::min(top_, 2000 * usual) : top_;
+    knee_ = isWide ? usual / 4 : 1000 * (top_ - bottom_);
+    const bool isWhole = number.isWhole;
     slider_->setRange(0,
                       isWhole && !isWide ? std::min(mostPositions, static_cast<int>(top_ - bottom_)) : mostPositions);
 
@@ -138,8 +140,7 @@ double NumberEditor::valueAt(int position) const
         bottom_ + knee_ * std::expm1(std::log1p((top_ - bottom_) / knee_) * position / slider_->maximum());
     // Two digits are as fine as a hand can set, and read better than more.
     const double rounded = QString::number(exact, 'g', std::abs(exact) >= 100 && top_ < 1000 ? 3 : 2).toDouble();
-    return std::clamp(setting().kind == Setting::Kind::Integer ? std::round(rounded) : rounded, range.least,
-                      range.most);
+    return std::clamp(setting().isWhole ? std::round(rounded) : rounded, range.least, range.most);
 }
 
 int NumberEditor::positionOf(double value) const

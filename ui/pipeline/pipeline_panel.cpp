@@ -55,8 +55,11 @@ PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
 void PipelinePanel::fillAddMenu()
 {
     addMenu_->setToolTipsVisible(true);
-    for (const auto role : {OperationInfo::Role::Filter, OperationInfo::Role::Detector}) {
-        addMenu_->addAction(role == OperationInfo::Role::Filter ? tr("Filters") : tr("Detectors"))->setEnabled(false);
+    using Kind = OperationInfo::Role;
+    for (const auto& [role, heading] :
+         {std::pair(Kind::Filter, tr("Filters")), std::pair(Kind::Detector, tr("Detectors")),
+          std::pair(Kind::Volume, tr("Stacks"))}) {
+        addMenu_->addAction(heading)->setEnabled(false);
         for (const OperationInfo* operation : catalogue()) {
             if (operation->role != role)
                 continue;

@@ -63,30 +63,68 @@ private:
     QComboBox* box_;
 };
 
-class TableEditor : public SettingEditor {
+/// A button that says where the value comes from, with a menu to change that.
+class SourceEditor : public SettingEditor {
 public:
-    explicit TableEditor(const Setting& table) : SettingEditor(table), button_(new QPushButton)
+    /// `absent` is what the button says when no value is given.
+    SourceEditor(const Setting& setting, QString absent)
+        : SettingEditor(setting), absent_(std::move(absent)), button_(new QPushButton)
     {
-        auto* menu = new QMenu(this);
-        menu->addAction(tr("Type in a grid…"), this, [this] { openGrid(); });
-        menu->addAction(tr("Read from a file…"), this, [this] { chooseFile(); });
-        menu->addAction(tr("Use the preset"), this, [this] { Q_EMIT edited({}); });
-        button_->setMenu(menu);
+        button_->setMenu(new QMenu(this));
         button_->setFixedWidth(fieldWidth);
         layOutRow(*this, button_);
     }
 
     void load(const Settings& settings) override
     {
-        settings_ = settings;
         const Value& value = settings.valueOf(setting());
-        QString text = tr("The preset's");
+        QString text = absent_;
         if (const auto* matrix = std::get_if<Matrix>(&value))
             text = tr("Typed, %1×%2").arg(matrix->columns).arg(matrix->rows);
         if (const auto* file = std::get_if<FileName>(&value))
             text = QFileInfo(toQt(file->path)).fileName();
         constexpr int padding = 32;
         button_->setText(fontMetrics().elidedText(text, Qt::ElideMiddle, fieldWidth - padding).replace('&', "&&"));
+    }
+
+protected:
+    QMenu& menu() const { return *button_->menu(); }
+
+    void chooseFile(const QString& filter)
+    {
+        const QString path = QFileDialog::getOpenFileName(this, toQt(setting().label), {}, filter);
+        if (!path.isEmpty())
+            Q_EMIT edited(FileName{path.toStdString()});
+    }
+
+private:
+    QString absent_;
+    QPushButton* button_;
+};
+
+class PictureEditor : public SourceEditor {
+public:
+    explicit PictureEditor(const Setting& picture) : SourceEditor(picture, tr("None"))
+    {
+        menu().addAction(tr("Choose a picture…"), this, [this] { chooseFile({}); });
+        menu().addAction(tr("Use none"), this, [this] { Q_EMIT edited({}); });
+    }
+};
+
+class TableEditor : public SourceEditor {
+public:
+    explicit TableEditor(const Setting& table) : SourceEditor(table, tr("The preset's"))
+    {
+        menu().addAction(tr("Type in a grid…"), this, [this] { openGrid(); });
+        menu().addAction(tr("Read from a file…"), this,
+                         [this] { chooseFile(tr("Tables of numbers (*.csv *.tsv *.txt *.npy);;All files (*)")); });
+        menu().addAction(tr("Use the preset"), this, [this] { Q_EMIT edited({}); });
+    }
+
+    void load(const Settings& settings) override
+    {
+        settings_ = settings;
+        SourceEditor::load(settings);
     }
 
 private:
@@ -100,15 +138,6 @@ private:
         dialog->open();
     }
 
-    void chooseFile()
-    {
-        const QString path = QFileDialog::getOpenFileName(
-            this, tr("Read weights"), {}, tr("Tables of numbers (*.csv *.tsv *.txt *.npy);;All files (*)"));
-        if (!path.isEmpty())
-            Q_EMIT edited(FileName{path.toStdString()});
-    }
-
-    QPushButton* button_;
     Settings settings_;
 };
 
@@ -129,6 +158,8 @@ SettingEditor* SettingEditor::create(const Setting& setting)
         return new ChoiceEditor(setting);
     case Setting::Kind::Table:
         return new TableEditor(setting);
+    case Setting::Kind::Picture:
+        return new PictureEditor(setting);
     default:
         return new NumberEditor(setting);
     }

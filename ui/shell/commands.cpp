@@ -7,7 +7,7 @@
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
 #include "ui/style/widgets.h"
-#include "ui/viewer/image_view.h"
+#include "ui/viewer/viewer_panel.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QDockWidget>
@@ -79,20 +79,24 @@ void Commands::addFileMenu()
 void Commands::addViewMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&View"));
-    ImageView* view = &to_.view;
+    const ViewerPanel* viewer = &to_.viewer;
     tools_->addSeparator();
+    tools_->addAction(needingFrames(1, menu->addAction(lineIcon("fit"), tr("&Fit"), Qt::CTRL | Qt::Key_0, this,
+                                                       [viewer] { viewer->view().fit(); })));
     tools_->addAction(
-        needingFrames(1, menu->addAction(lineIcon("fit"), tr("&Fit"), Qt::CTRL | Qt::Key_0, view, &ImageView::fit)));
-    tools_->addAction(needingFrames(1, menu->addAction(lineIcon("actual-size"), tr("&Actual size"),
-                                                       Qt::CTRL | Qt::Key_1, view, &ImageView::showActualSize)));
-    QAction* zoomIn = menu->addAction(tr("Zoom &in"), view, [view] { view->zoomBy(std::numbers::sqrt2); });
+        needingFrames(1, menu->addAction(lineIcon("actual-size"), tr("&Actual size"), Qt::CTRL | Qt::Key_1, this,
+                                         [viewer] { viewer->view().showActualSize(); })));
+    QAction* zoomIn = menu->addAction(tr("Zoom &in"), this, [viewer] { viewer->view().zoomBy(std::numbers::sqrt2); });
     zoomIn->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
-    menu->addAction(tr("Zoom &out"), QKeySequence::ZoomOut, view, [view] { view->zoomBy(1 / std::numbers::sqrt2); });
+    menu->addAction(tr("Zoom &out"), QKeySequence::ZoomOut, this,
+                    [viewer] { viewer->view().zoomBy(1 / std::numbers::sqrt2); });
 
     menu->addSeparator();
     tools_->addSeparator();
-    QAction* findings =
-        menu->addAction(lineIcon("findings"), tr("Fi&ndings"), Qt::Key_F, view, &ImageView::setShowsFindings);
+    QAction* findings = menu->addAction(lineIcon("findings"), tr("Fi&ndings"), Qt::Key_F, this, [viewer](bool shows) {
+        for (View* view : viewer->views())
+            view->setShowsFindings(shows);
+    });
     QAction* original = menu->addAction(lineIcon("original"), tr("&Before filters"), Qt::Key_B, &to_.workspace,
                                         &Workspace::setShowsOriginal);
     findings->setToolTip(tr("Draw the findings over the picture (F)"));

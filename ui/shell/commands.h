@@ -9,7 +9,7 @@ class QToolBar;
 
 namespace ocellus {
 
-class ImageView;
+class ViewerPanel;
 
 /// Fills a window's menu bar and tool bar.
 class Commands : public QObject {
@@ -20,7 +20,7 @@ public:
         Workspace& workspace;
         EngineBridge& engine;
         Playback& playback;
-        ImageView& view;
+        ViewerPanel& viewer;
         QMenu* addStep;
     };
 

@@ -52,8 +52,8 @@ MainWindow::MainWindow(const std::string& deviceSpec) : engine_(workspace_, devi
     addDockWidget(Qt::BottomDockWidgetArea, timeline);
     resizeDocks({pipeline, inspector}, {288, 330}, Qt::Horizontal);
     resizeDocks({pipeline, sources}, {height() - 370, 110}, Qt::Vertical);
-    setStatusBar(new StatusBar(engine_, viewer->view()));
-    new Commands(*this, {workspace_, engine_, playback_, viewer->view(), pipeline->addMenu()});
+    setStatusBar(new StatusBar(engine_, viewer->views()));
+    new Commands(*this, {workspace_, engine_, playback_, *viewer, pipeline->addMenu()});
     viewer->view().setFocus();
 
     connect(&workspace_, &Workspace::currentSourceChanged, this, [this] {

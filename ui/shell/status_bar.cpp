@@ -1,8 +1,9 @@
 #include "ui/shell/status_bar.h"
 
+#include "engine/core/countdown.h"
 #include "engine/core/text.h"
 #include "ui/style/widgets.h"
-#include "ui/viewer/image_view.h"
+#include "ui/viewer/view.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QHBoxLayout>
@@ -33,14 +34,31 @@ public:
         show();
     }
 
+    void report(const QString& activity, const Headway& headway)
+    {
+        if (std::exchange(unit_, headway.unit) != headway.unit || headway.total == 0)
+            countdown_ = {};
+        const std::array forms{StatusBar::tr("%1, frame %2 of %3"), StatusBar::tr("%1, slice %2 of %3"),
+                               StatusBar::tr("%1, tile %2 of %3")};
+        QString caption =
+            headway.total > 1
+                ? forms.at(static_cast<std::size_t>(unit_)).arg(activity).arg(headway.done).arg(headway.total)
+                : activity;
+        if (const std::optional<std::chrono::seconds> left = countdown_.timeLeft(headway.done, headway.total))
+            caption = StatusBar::tr("%1, %2 left").arg(caption, toQt(describeWait(*left)));
+        report(caption, headway.done, headway.total);
+    }
+
 private:
+    Headway::Unit unit_ = Headway::Unit::Frames;
+    Countdown countdown_;
     QLabel* caption_;
     QProgressBar* bar_;
 };
 
 } // namespace
 
-StatusBar::StatusBar(EngineBridge& engine, const ImageView& view) : engine_(engine), rate_(makeLabel())
+StatusBar::StatusBar(EngineBridge& engine, std::span<View* const> views) : engine_(engine), rate_(makeLabel())
 {
     setSizeGripEnabled(false);
     setMinimumHeight(28);
@@ -49,9 +67,10 @@ StatusBar::StatusBar(EngineBridge& engine, const ImageView& view) : engine_(engi
     QLabel* zoom = makeLabel();
     QLabel* memory = makeLabel();
     readout->setObjectName("readout");
-    memory->setToolTip(tr("Device memory that Ocellus holds"));
+
     addWidget(readout, 1);
     showCompiling();
+    showPreviewing();
     showExporting();
     for (QLabel* label : {rate_, picture, zoom, memory})
         addPermanentWidget(label);
@@ -59,20 +78,43 @@ StatusBar::StatusBar(EngineBridge& engine, const ImageView& view) : engine_(engi
     rateExpiry_.setSingleShot(true);
     connect(&rateExpiry_, &QTimer::timeout, rate_, &QLabel::clear);
     connect(&engine, &EngineBridge::spansArrived, this, &StatusBar::countFrame);
-    connect(&view, &ImageView::readoutChanged, readout, &QLabel::setText);
-    connect(&view, &ImageView::zoomChanged, this,
-            [zoom](double factor) { zoom->setText(tr("%1%").arg(100 * factor, 0, 'f', factor < 0.1 ? 1 : 0)); });
+    for (const View* view : views) {
+        connect(view, &View::readoutChanged, readout, &QLabel::setText);
+        connect(view, &View::zoomChanged, this,
+                [zoom](double factor) { zoom->setText(tr("%1%").arg(100 * factor, 0, 'f', factor < 0.1 ? 1 : 0)); });
+    }
+    connect(&engine, &EngineBridge::estimated, this, [memory, &engine] {
+        memory->setText(
+            tr("needs %1 of %2")
+                .arg(toQt(describeBytes(engine.estimate()->total())), toQt(describeBytes(engine.memoryCap()))));
+        memory->setToolTip(tr("On the device, this %1.").arg(toQt(engine.estimate()->describe())));
+        memory->show();
+    });
     connect(&engine, &EngineBridge::previewChanged, this, [=, &engine] {
         for (QLabel* label : {picture, zoom, memory})
             label->setVisible(engine.preview() != nullptr);
         if (!engine.preview())
             return;
-        const Image& image = engine.preview()->picture;
+        const std::optional<VolumePreview>& volume = engine.preview()->volume;
+        const auto [shape, type] = volume ? volume->sight.format.slice : engine.preview()->picture.format();
         picture->setText(
-            QString("%1×%2 %3").arg(image.shape().width).arg(image.shape().height).arg(toQt(nameOf(image.type()))));
-        memory->setText(
-            tr("%1 of %2")
-                .arg(toQt(describeBytes(engine.heldBytes())), toQt(describeBytes(engine.currentDevice()->memory))));
+            QString("%1×%2%3 %4")
+                .arg(shape.width)
+                .arg(shape.height)
+                .arg(volume ? QString("×%1").arg(volume->sight.format.depth) : QString(), toQt(nameOf(type))));
+    });
+}
+
+void StatusBar::showPreviewing()
+{
+    auto* progress = new Progress;
+    addPermanentWidget(progress);
+    progress->hide();
+    connect(&engine_, &EngineBridge::previewProgressed, this, [progress](const Headway& headway) {
+        if (headway.total > 1)
+            progress->report(tr("Working"), headway);
+        else
+            progress->hide();
     });
 }
 
@@ -97,9 +139,8 @@ void StatusBar::showExporting()
     progress->hide();
     connect(cancel, &QToolButton::clicked, &engine_, &EngineBridge::cancelExports);
     connect(&engine_, &EngineBridge::exportEnded, progress, &QWidget::hide);
-    connect(&engine_, &EngineBridge::exportProgressed, this, [progress](int done, int total) {
-        progress->report(total > 1 ? tr("Exporting, %1 of %2").arg(done).arg(total) : tr("Exporting"), done, total);
-    });
+    connect(&engine_, &EngineBridge::exportProgressed, this,
+            [progress](const Headway& headway) { progress->report(tr("Exporting"), headway); });
 }
 
 void StatusBar::countFrame()

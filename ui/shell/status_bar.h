@@ -10,17 +10,19 @@ class QLabel;
 
 namespace ocellus {
 
-class ImageView;
+class View;
 
-/// The value under the cursor, the zoom, the rate and the memory; and progress while kernels compile or files export.
+/// The value under the cursor, the zoom, the rate and the memory; and progress while kernels compile, volumes fill or
+/// files export.
 class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(EngineBridge& engine, const ImageView& view);
+    StatusBar(EngineBridge& engine, std::span<View* const> views);
 
 private:
     void showCompiling();
+    void showPreviewing();
     void showExporting();
     void countFrame();
 

@@ -22,6 +22,7 @@ ImageView::ImageView()
 void ImageView::setPreview(SharedPreview preview)
 {
     preview_ = std::move(preview);
+    placement_.mapping = preview_ ? preview_->mapping : Mapping();
     const Shape shape = preview_ ? preview_->picture.shape() : placement_.shape;
     if (shape.width != placement_.shape.width || shape.height != placement_.shape.height) {
         placement_.shape = shape;
@@ -185,11 +186,7 @@ void ImageView::updateReadout()
         Q_EMIT readoutChanged({});
         return;
     }
-    QStringList values;
-    for (int channel = 0; channel < preview_->picture.shape().channels; ++channel)
-        values << QString::number(preview_->picture.at(pixel.x(), pixel.y(), channel));
-    const QString name = values.size() == 1 ? tr("value") : tr("RGB");
-    Q_EMIT readoutChanged(tr("x %1   y %2   %3 %4").arg(pixel.x()).arg(pixel.y()).arg(name, values.join(", ")));
+    Q_EMIT readoutChanged(describePlace(preview_->mapping, pixel) + "   " + describeValue(preview_->picture, pixel));
 }
 
 } // namespace ocellus

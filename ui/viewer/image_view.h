@@ -1,14 +1,12 @@
 #pragma once
 
 #include "engine/annotate/annotate.h"
-#include "ui/workspace/preview.h"
-
-#include <QWidget>
+#include "ui/viewer/view.h"
 
 namespace ocellus {
 
 /// Shows a preview with its findings. The wheel zooms about the cursor, a drag pans, and a double click fits.
-class ImageView : public QWidget {
+class ImageView : public View {
     Q_OBJECT
 
 public:
@@ -20,20 +18,13 @@ public:
     /// Shown while there is no picture.
     void setPlaceholder(const QString& text);
 
-    void setHighlight(const Findings& findings);
-    void setShowsFindings(bool shows);
+    void setHighlight(const Findings& findings) override;
+    void setShowsFindings(bool shows) override;
 
     const Placement& placement() const { return placement_; }
-    void fit();
-    void zoomBy(double factor);
-    void showActualSize();
-
-Q_SIGNALS:
-    /// In screen pixels for each of the picture's.
-    void zoomChanged(double zoom);
-
-    /// The place and the value under the cursor; empty when it is off the picture.
-    void readoutChanged(const QString& text);
+    void fit() override;
+    void zoomBy(double factor) override;
+    void showActualSize() override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

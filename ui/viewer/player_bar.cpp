@@ -46,7 +46,7 @@ PlayerBar::PlayerBar(Workspace& workspace, EngineBridge& engine, Playback& playb
 void PlayerBar::refresh()
 {
     const int count = workspace_.frameCount();
-    setVisible(count > 1);
+    setVisible(count > 1 && workspace_.yield() != Yield::OnePicture);
     if (count <= 1)
         return;
     const QSignalBlocker quiet(scrubber_);

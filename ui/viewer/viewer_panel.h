@@ -8,22 +8,28 @@ class QStackedWidget;
 namespace ocellus {
 
 class Notice;
+class VolumeViewer;
 
-/// The middle of the window: the picture or the welcome, the player, and what has gone wrong.
+/// The middle of the window: the picture, the volume or the welcome, the player, and what has gone wrong.
 class ViewerPanel : public QWidget {
     Q_OBJECT
 
 public:
     ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& playback);
 
-    ImageView& view() const { return *view_; }
+    /// The one that shows, or that would.
+    View& view() const;
+    std::array<View*, 2> views() const;
 
 private:
     void showSource();
+    void showPreview(const SharedPreview& preview);
+    Notice* makeSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&), const QString& heading);
     void showProblem(const QString& message);
 
     Workspace& workspace_;
     ImageView* view_;
+    VolumeViewer* volume_;
     QStackedWidget* pages_;
     Notice* deviceNotice_;
     Notice* sourceNotice_;

@@ -18,7 +18,10 @@ constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The rest parts it fro
 /// A corner of the sample shows its detail better than the whole. It is at twice the size, for dense screens.
 QImage thumbnailOf(const Sample& sample)
 {
-    const QImage corner = render(sample.draw(0), {}).copy({{}, 4 * thumbnailSize});
+    const Image picture = sample.draw(sample.frameCount / 2);
+    const QImage whole = render(picture, displayRangeOf({{picture}, picture}));
+    const QImage corner =
+        whole.copy({{}, thumbnailSize.scaled(whole.size().boundedTo(4 * thumbnailSize), Qt::KeepAspectRatio)});
     return corner.scaled(2 * thumbnailSize, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
         .convertToFormat(QImage::Format_ARGB32)
         .copy({{}, 2 * iconSize});
@@ -32,9 +35,11 @@ Welcome::Welcome(Workspace& workspace)
     QPixmap blank(iconSize);
     blank.fill(Qt::transparent);
 
-    auto* row = new QHBoxLayout;
-    row->setSpacing(10);
-    row->addStretch();
+    constexpr int cardsAcross = 3;
+    auto* grid = new QGridLayout;
+    grid->setSpacing(10);
+    grid->setColumnStretch(0, 1);
+    grid->setColumnStretch(cardsAcross + 1, 1);
     for (const Sample& sample : samples()) {
         auto* card = new QToolButton;
         cards_.emplace_back(card, &sample);
@@ -45,9 +50,9 @@ Welcome::Welcome(Workspace& workspace)
         card->setText(toQt(sample.summary));
         card->setAccessibleName(toQt(sample.title));
         connect(card, &QToolButton::clicked, &workspace, [&workspace, &sample] { workspace.openSample(sample); });
-        row->addWidget(card);
+        const int place = static_cast<int>(cards_.size()) - 1;
+        grid->addWidget(card, place / cardsAcross, 1 + place % cardsAcross);
     }
-    row->addStretch();
 
     auto* layout = new QVBoxLayout(this);
     layout->addStretch();
@@ -56,7 +61,7 @@ Welcome::Welcome(Workspace& workspace)
     layout->addSpacing(32);
     layout->addWidget(makeLabel(tr("Or try a sample"), Role::Dim), 0, Qt::AlignHCenter);
     layout->addSpacing(4);
-    layout->addLayout(row);
+    layout->addLayout(grid);
     layout->addStretch();
 }
 

@@ -5,6 +5,24 @@
 
 namespace ocellus {
 
+namespace {
+
+/// What is left only gathers and flattens.
+Pipeline withoutFilters(Pipeline pipeline)
+{
+    for (Step& step : pipeline) {
+        if (!step.enabled || !operationOf(step).record)
+            continue;
+        if (step.operation->role == OperationInfo::Role::Volume)
+            step = {&findOperation(catalogue(), "volume")};
+        else
+            step.enabled = false;
+    }
+    return pipeline;
+}
+
+} // namespace
+
 struct EngineBridge::Connection {
     Connection(const DeviceInfo& device, std::function<void(int, int)> onCompiling)
         : executor(device, std::move(onCompiling))
@@ -15,15 +33,16 @@ struct EngineBridge::Connection {
     Executor executor;
 };
 
-EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec) : workspace_(workspace)
+EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
+    : workspace_(workspace), volume_(workspace, [this](Look look) { connection_->executor.look(std::move(look)); })
 {
     requestTimer_.setSingleShot(true);
     connect(&requestTimer_, &QTimer::timeout, this, &EngineBridge::requestPreview);
     connect(&workspace, &Workspace::currentSourceChanged, this, &EngineBridge::dropPreview);
-    connect(&workspace, &Workspace::resultOutdated, this, [this] {
-        ++requested_;
-        requestTimer_.start();
-    });
+    connect(&workspace, &Workspace::resultOutdated, this, &EngineBridge::outdatePreview);
+    connect(&volume_, &VolumeWatch::sighted, this, &EngineBridge::showPreview);
+    connect(&volume_, &VolumeWatch::failed, this, &EngineBridge::failPreview);
+    connect(&volume_, &VolumeWatch::spansArrived, this, &EngineBridge::spansArrived);
     housekeeper_.post([this, deviceSpec] { findDevices(deviceSpec); });
 }
 
@@ -60,9 +79,9 @@ void EngineBridge::useDevice(int index)
     connection_ = std::make_shared<Connection>(devices_.at(index), [this](int done, int total) {
         postTo(this, [this, done, total] { Q_EMIT compiling(done, total); });
     });
+    connection_->executor.limitMemory(memoryLimit_);
     Q_EMIT devicesChanged();
-    ++requested_;
-    requestPreview();
+    outdatePreview();
 }
 
 std::size_t EngineBridge::heldBytes() const
@@ -70,20 +89,47 @@ std::size_t EngineBridge::heldBytes() const
     return connection_ ? connection_->executor.heldBytes() : 0;
 }
 
+void EngineBridge::limitMemory(std::optional<std::size_t> bytes)
+{
+    if (std::exchange(memoryLimit_, bytes) == bytes)
+        return;
+    if (connection_)
+        connection_->executor.limitMemory(bytes);
+    Q_EMIT memoryLimitChanged();
+    outdatePreview();
+}
+
+std::size_t EngineBridge::memoryCap() const
+{
+    return connection_ ? connection_->executor.memoryCap() : 0;
+}
+
+void EngineBridge::outdatePreview()
+{
+    ++requested_;
+    volume_.stop();
+    requestTimer_.start();
+}
+
+void EngineBridge::showPreview(SharedPreview preview)
+{
+    preview_ = std::move(preview);
+    Q_EMIT previewChanged();
+}
+
 void EngineBridge::dropPreview()
 {
     answered_ = requested_;
-    preview_.reset();
-    Q_EMIT previewChanged();
+    estimate_.reset();
+    showPreview(nullptr);
 }
 
 void EngineBridge::failPreview(const Error& error)
 {
     // While a step is being mended, the last good picture stays to work by. It must not stand in for another frame.
-    if (preview_ && (!error.step() || preview_->frame != workspace_.frame())) {
-        preview_.reset();
-        Q_EMIT previewChanged();
-    }
+    volume_.stop();
+    if (preview_ && (!error.step() || (workspace_.yield() == Yield::Frames && preview_->frame != workspace_.frame())))
+        showPreview(nullptr);
     Q_EMIT previewFailed(error);
 }
 
@@ -101,39 +147,76 @@ void EngineBridge::requestPreview()
         });
     };
 
+    const Yield yield = workspace_.yield();
     Job job{.source = workspace_.currentSource()->frames,
-            .frames = {workspace_.frame(), workspace_.frame() + 1},
+            .frames = yield == Yield::Frames ? FrameRange{workspace_.frame(), workspace_.frame() + 1}
+                                             : FrameRange{0, workspace_.frameCount()},
             .pipeline = workspace_.pipeline(),
-            .wantsPixels = !workspace_.showsOriginal(),
+            .wantsPixels = yield == Yield::OnePicture || (yield == Yield::Frames && !workspace_.showsOriginal()),
             .reuse = Reuse::Steps};
-    job.onFrame = [this, ifFresh, &previews = connection_->previews](const FrameResult& result) {
-        ifFresh([this, preview = previews.make(result)] {
-            preview_ = preview;
-            Q_EMIT previewChanged();
-        });
-    };
-    job.onSpans = [this, request = requested_](std::span<const Span> spans) {
-        postTo(this, [this, request, batch = std::vector(spans.begin(), spans.end())] {
-            Q_EMIT spansArrived(batch);
-            if (request == answered_)
-                timeSteps(batch);
-        });
-    };
-    job.onEnd = [this, ifFresh](const JobEnd& end) {
+    if (yield != Yield::Frames && workspace_.showsOriginal())
+        job.pipeline = withoutFilters(job.pipeline);
+    if (yield == Yield::Volume) {
+        volume_.restart();
+    } else {
+        job.onFrame = [this, ifFresh, &previews = connection_->previews](const FrameResult& result) {
+            ifFresh([this, preview = previews.make(result)] { showPreview(preview); });
+        };
+    }
+    job.onEnd = [this, ifFresh, yield, request = requested_](const JobEnd& end) {
         if (end.error)
             ifFresh([this, error = *end.error] { failPreview(error); });
+        else if (yield == Yield::Volume && !end.cancelled)
+            ifFresh([this, request] {
+                if (request == requested_)
+                    volume_.noteComplete();
+            });
+        postTo(this, [this] { Q_EMIT previewProgressed({}); });
     };
+    watchPreview(job);
     connection_->executor.preview(std::move(job));
+}
+
+void EngineBridge::watchPreview(Job& job)
+{
+    stepTimes_.clear();
+    const auto ifLatest = [this, request = requested_](auto action) {
+        postTo(this, [this, request, action] {
+            if (request == requested_)
+                action();
+        });
+    };
+    job.onEstimate = [this, ifLatest](const MemoryEstimate& estimate) {
+        ifLatest([this, estimate] {
+            estimate_ = estimate;
+            Q_EMIT estimated();
+        });
+    };
+    job.onHeadway = [this, ifLatest](const Headway& headway) {
+        ifLatest([this, headway] {
+            volume_.noteSlices();
+            Q_EMIT previewProgressed(headway);
+        });
+    };
+    job.onSpans = [this, ifLatest](std::span<const Span> spans) {
+        const std::vector batch(spans.begin(), spans.end());
+        postTo(this, [this, batch] { Q_EMIT spansArrived(batch); });
+        ifLatest([this, batch] { timeSteps(batch); });
+    };
+    if (job.frames.size() > 1) {
+        job.onSkipped = [this, ifLatest](int /*index*/, const Error& cause) {
+            ifLatest([this, text = QString(cause.what())] { Q_EMIT sliceSkipped(text); });
+        };
+    }
 }
 
 void EngineBridge::timeSteps(const std::vector<Span>& spans)
 {
-    std::map<int, double> milliseconds;
     for (const Span& span : spans) {
         if (span.step >= 0 && !span.estimated)
-            milliseconds[span.step] += inMilliseconds(span.duration());
+            stepTimes_[span.step] += inMilliseconds(span.duration());
     }
-    Q_EMIT stepsTimed(milliseconds);
+    Q_EMIT stepsTimed(stepTimes_);
 }
 
 void EngineBridge::startExport(ExportRequest request)
@@ -143,7 +226,7 @@ void EngineBridge::startExport(ExportRequest request)
         return;
     }
     ++exports_;
-    Q_EMIT exportProgressed(0, 0);
+    Q_EMIT exportProgressed({});
     exporter_.post([this, connection = connection_, request = std::move(request), pipeline = workspace_.pipeline(),
                     stop = exportStop_.get_token()] { runExport(*connection, request, pipeline, stop); });
 }
@@ -165,12 +248,8 @@ void EngineBridge::runExport(Connection& connection, const ExportRequest& reques
             inputs, {first, request.onlyFrame ? first + 1 : inputs->frameCount()}, pipeline, request.outputs};
         QString warning;
         BatchObserver observer{
-            .onFrame =
-                [&](const FrameResult& result) {
-                    postTo(this, [this, done = result.frame.index - first + 1, total = batch.frames.size()] {
-                        Q_EMIT exportProgressed(done, total);
-                    });
-                },
+            .onHeadway =
+                [this](const Headway& headway) { postTo(this, [this, headway] { Q_EMIT exportProgressed(headway); }); },
             .onSpans =
                 [this](std::span<const Span> spans) {
                     postTo(this, [this, copy = std::vector(spans.begin(), spans.end())] { Q_EMIT spansArrived(copy); });

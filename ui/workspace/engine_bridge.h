@@ -3,15 +3,14 @@
 #include "engine/cl/device_info.h"
 #include "engine/core/error.h"
 #include "engine/run/batch.h"
-#include "ui/workspace/preview.h"
-#include "ui/workspace/workspace.h"
+#include "ui/workspace/volume_watch.h"
 
 #include <QTimer>
 
 namespace ocellus {
 
 struct ExportRequest {
-    std::vector<std::string> inputs;
+    std::vector<Input> inputs;
     std::optional<int> onlyFrame;
     Outputs outputs;
     bool keepsGoing = false; ///< Past frames that cannot be read
@@ -37,11 +36,21 @@ public:
 
     std::size_t heldBytes() const;
 
+    /// It holds for every device. The cap is that of the current one, or 0.
+    std::optional<std::size_t> memoryLimit() const { return memoryLimit_; }
+    void limitMemory(std::optional<std::size_t> bytes);
+    std::size_t memoryCap() const;
+
+    /// For the current source and pipeline, once their first frame has been read.
+    const std::optional<MemoryEstimate>& estimate() const { return estimate_; }
+
+    VolumeWatch& volume() { return volume_; }
+
     /// Null when there is nothing to show.
     const SharedPreview& preview() const { return preview_; }
 
     /// Whether the answer to the workspace's latest change has arrived.
-    bool isUpToDate() const { return answered_ == requested_; }
+    bool isUpToDate() const { return answered_ == requested_ && volume_.isUpToDate(); }
 
     /// Exports run in the background, in the order given.
     void startExport(ExportRequest request);
@@ -52,15 +61,23 @@ Q_SIGNALS:
     void devicesChanged();
     void noDevice(const ocellus::Error& error);
     void compiling(int done, int total);
+    void memoryLimitChanged();
+    void estimated();
 
     void previewChanged();
     void previewFailed(const ocellus::Error& error);
+
+    /// For a preview that takes many slices or tiles. It ends with a total of 0.
+    void previewProgressed(const ocellus::Headway& headway);
+
+    /// The frames that the volume in view is without.
+    void sliceSkipped(const QString& cause);
     void spansArrived(const std::vector<ocellus::Span>& spans);
 
     /// The device time of each step that the last preview ran, by its place in the pipeline.
     void stepsTimed(const std::map<int, double>& milliseconds);
 
-    void exportProgressed(int done, int total);
+    void exportProgressed(const ocellus::Headway& headway);
     void exportSkipped(const QString& cause);
     void exportEnded(bool succeeded, const QString& message);
 
@@ -69,7 +86,10 @@ private:
     struct Connection;
 
     void findDevices(const std::string& spec);
+    void outdatePreview();
     void requestPreview();
+    void watchPreview(Job& job);
+    void showPreview(SharedPreview preview);
     void dropPreview();
     void failPreview(const Error& error);
     void timeSteps(const std::vector<Span>& spans);
@@ -80,7 +100,11 @@ private:
     std::vector<DeviceInfo> devices_;
     std::shared_ptr<Connection> connection_;
     SharedPreview preview_;
-    QTimer requestTimer_; ///< Makes one request of the changes that come together
+    VolumeWatch volume_;
+    std::optional<std::size_t> memoryLimit_;
+    std::optional<MemoryEstimate> estimate_;
+    std::map<int, double> stepTimes_; ///< Of the latest request
+    QTimer requestTimer_;             ///< Makes one request of the changes that come together
     std::uint64_t requested_ = 0;
     std::uint64_t answered_ = 0; ///< Answers to this request and to earlier ones are stale
     int exports_ = 0;

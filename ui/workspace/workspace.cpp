@@ -11,6 +11,27 @@
 
 namespace ocellus {
 
+namespace {
+
+/// A hyperstack opens on its first channel and its first stack, unless others were chosen.
+void openFrames(Source& source)
+{
+    // One bad picture must not keep the rest of its folder from being seen.
+    const BadFiles badFiles = QFileInfo(toQt(source.path)).isDir() ? BadFiles::Defer : BadFiles::Refuse;
+    const auto open = [&] { return std::make_shared<Inputs>(std::span(&source.path, 1), badFiles, source.planes); };
+    source.frames = open();
+    const std::optional<Hyperstack> stack = source.frames->hyperstack();
+    const PlaneChoice given = source.planes;
+    if (stack && stack->channels > 1)
+        source.planes.channel = given.channel.value_or(0);
+    if (stack && stack->slices > 1 && stack->times > 1)
+        source.planes.time = given.time.value_or(0);
+    if (source.planes != given)
+        source.frames = open();
+}
+
+} // namespace
+
 Workspace::~Workspace()
 {
     closing_ = true;
@@ -21,14 +42,15 @@ const Source* Workspace::currentSource() const
     return currentRow_ < 0 ? nullptr : &sources_[currentRow_];
 }
 
-void Workspace::open(const QStringList& paths)
+void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
 {
     const auto firstNew = static_cast<int>(sources_.size());
     for (const QString& path : paths) {
         if (path.endsWith(".json", Qt::CaseInsensitive))
             loadPipeline(path);
         else
-            addSource(QFileInfo(QDir::cleanPath(path)).fileName(), [path] { return path.toStdString(); });
+            addSource(
+                QFileInfo(QDir::cleanPath(path)).fileName(), [path] { return path.toStdString(); }, planes);
     }
     Q_EMIT sourcesChanged();
     selectSource(firstNew);
@@ -48,17 +70,27 @@ void Workspace::openSample(const Sample& sample)
     setPipeline(std::move(pipeline));
 }
 
-void Workspace::addSource(const QString& name, std::function<std::string()> locate)
+void Workspace::addSource(const QString& name, std::function<std::string()> locate, const PlaneChoice& planes)
 {
-    sources_.push_back({.id = ++lastId_, .name = name});
-    openers_.post([this, source = sources_.back(), locate = std::move(locate)]() mutable {
+    sources_.push_back({.id = ++lastId_, .name = name, .planes = planes});
+    startOpening(sources_.back(), std::move(locate));
+}
+
+void Workspace::choosePlanes(const PlaneChoice& planes)
+{
+    Source& source = sources_.at(currentRow_);
+    source.planes = planes;
+    startOpening(source, [path = source.path] { return path; });
+}
+
+void Workspace::startOpening(Source source, std::function<std::string()> locate)
+{
+    openers_.post([this, source = std::move(source), locate = std::move(locate)]() mutable {
         if (closing_)
             return;
         try {
             source.path = locate();
-            // One bad picture must not keep the rest of its folder from being seen.
-            const BadFiles badFiles = QFileInfo(toQt(source.path)).isDir() ? BadFiles::Defer : BadFiles::Refuse;
-            source.frames = std::make_shared<Inputs>(std::span(&source.path, 1), badFiles);
+            openFrames(source);
         } catch (...) {
             source.problem = currentError().what();
         }
@@ -69,12 +101,14 @@ void Workspace::addSource(const QString& name, std::function<std::string()> loca
 void Workspace::finishOpening(const Source& opened)
 {
     const auto source = std::ranges::find(sources_, opened.id, &Source::id);
-    if (source == sources_.end())
+    // Two choices may be opened at once, and only the later counts.
+    const bool wasOpen = source != sources_.end() && source->frames;
+    if (source == sources_.end() || (wasOpen && source->planes != opened.planes))
         return;
     *source = opened;
     Q_EMIT sourcesChanged();
     if (&*source == currentSource())
-        announceCurrentSource();
+        announceCurrentSource(wasOpen ? frame_ : 0);
 }
 
 void Workspace::selectSource(int row)
@@ -98,9 +132,9 @@ void Workspace::removeSource(int row)
         announceCurrentSource();
 }
 
-void Workspace::announceCurrentSource()
+void Workspace::announceCurrentSource(int frame)
 {
-    frame_ = 0;
+    frame_ = frame < frameCount() ? frame : 0;
     Q_EMIT currentSourceChanged();
     Q_EMIT resultOutdated();
 }
@@ -117,7 +151,8 @@ void Workspace::showFrame(int frame)
         return;
     frame_ = frame;
     Q_EMIT frameChanged();
-    Q_EMIT resultOutdated();
+    if (yield() == Yield::Frames)
+        Q_EMIT resultOutdated();
 }
 
 void Workspace::setPipeline(Pipeline pipeline)

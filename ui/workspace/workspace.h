@@ -3,6 +3,7 @@
 #include "engine/core/pipeline.h"
 #include "engine/core/worker_pool.h"
 #include "engine/io/inputs.h"
+#include "engine/ops/operation.h"
 
 #include <QObject>
 #include <QStringList>
@@ -16,6 +17,7 @@ struct Source {
     int id = 0;
     QString name;
     std::string path;
+    PlaneChoice planes;
     std::shared_ptr<Inputs> frames;
     QString problem;
 };
@@ -35,7 +37,7 @@ public:
     const Source* currentSource() const;
 
     /// Adds pictures, videos and folders, and shows the first. A .json file is loaded as the pipeline.
-    void open(const QStringList& paths);
+    void open(const QStringList& paths, const PlaneChoice& planes = {});
 
     /// Also brings in its step: in place of another sample's, but after any that the person made.
     void openSample(const Sample& sample);
@@ -43,6 +45,10 @@ public:
     void selectSource(int row);
     void removeSource(int row);
 
+    /// Opens the current source again, on another channel or time point.
+    void choosePlanes(const PlaneChoice& planes);
+
+    /// In a volume, the slice in view.
     int frame() const { return frame_; }
 
     /// Of the current source; 0 until it is open.
@@ -51,6 +57,7 @@ public:
 
     const Pipeline& pipeline() const { return pipeline_; }
     void setPipeline(Pipeline pipeline);
+    Yield yield() const { return yieldOf(pipeline_); }
 
     /// A filter goes before the detectors at the end, where it has an effect on them. Returns the step's place.
     int addStep(const OperationInfo& operation);
@@ -85,9 +92,10 @@ Q_SIGNALS:
 
 private:
     /// `locate` gives the path, and runs on a worker.
-    void addSource(const QString& name, std::function<std::string()> locate);
+    void addSource(const QString& name, std::function<std::string()> locate, const PlaneChoice& planes = {});
+    void startOpening(Source source, std::function<std::string()> locate);
     void finishOpening(const Source& opened);
-    void announceCurrentSource();
+    void announceCurrentSource(int frame = 0);
     void loadPipeline(const QString& path);
 
     std::vector<Source> sources_;

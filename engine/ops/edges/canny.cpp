@@ -2,6 +2,7 @@
 
 #include "engine/ops/common/statistics.h"
 #include "engine/ops/operation.h"
+#include "kernels/edges/canny_rules.h"
 
 namespace ocellus {
 namespace {
@@ -17,6 +18,39 @@ constexpr Automatic high{.name = "high",
                          .typical = 150,
                          .help = "An edge is kept if it is stronger than this somewhere"};
 
+/// The tile's core with one more row and column, which it has in common with its neighbours. In the area's coordinates.
+Box linkedPartOf(const Tile& tile)
+{
+    const Box core = tile.core;
+    return Box{core.left, core.top, core.right + 1, core.bottom + 1}.within(tile.area).movedBy(-tile.area.left,
+                                                                                               -tile.area.top);
+}
+
+/// A chain may be strong only in another tile. So one pass joins the chains that meet on the rows and columns between
+/// tiles, and in the next each tile learns from those which of its own are strong.
+void followChainsAcrossTiles(Recorder& recorder, const Program& program, Buffer<std::int32_t> labels)
+{
+    const Tile& tile = recorder.tile();
+    const Size cuts{partsOf(tile.picture.width, tile.step.width) - 1,
+                    partsOf(tile.picture.height, tile.step.height) - 1};
+    const std::size_t nodes =
+        Shape{tile.picture.width, cuts.height}.pixels() + Shape{cuts.width, tile.picture.height}.pixels();
+    const auto parents = recorder.buffer<std::int32_t>(nodes);
+    recorder.launch(program, "startCutNodes", program.itemsOver(nodes), parents, static_cast<std::uint32_t>(nodes));
+
+    const auto delegates = recorder.tileBuffer<std::int32_t>(Shape{tile.area.width(), tile.area.height()}.pixels());
+    const Box linked = linkedPartOf(tile).movedBy(tile.area.left, tile.area.top);
+    const Grid rim = program.groups(partsOf(std::max(linked.width(), linked.height()), program.shape("GROUP")), 4);
+    const auto alongRim = [&](RimTask task) {
+        recorder.survey(program, "walkRim", rim, task, labels, tile.area, linked, tile.picture, tile.step, delegates,
+                        parents);
+    };
+    for (const RimTask task : {ClearDelegates, ChooseDelegates, JoinCutNodes})
+        alongRim(task);
+    recorder.endPass();
+    alongRim(InheritStrength);
+}
+
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
@@ -27,16 +61,23 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     const Program program = recorder.program("edges/canny.cl", {sampleDefine(input.type)});
     const int across = partsOf(width, program.shape("TILE_X"));
     const int down = partsOf(height, program.shape("TILE_Y"));
-    const auto labels = recorder.buffer<std::int32_t>(input.shape.pixels());
-    recorder.launch(program, "thinAndLink", program.groups(across, down), input, width, height, channels, limit(low),
-                    limit(high), levels, labels);
+    const auto labels = recorder.tileBuffer<std::int32_t>(input.shape.pixels());
+    recorder.launch(program, "thinAndLink", program.groups(across, down), input, width, height, channels,
+                    linkedPartOf(recorder.tile()), limit(low), limit(high), levels, labels);
     if (const int seams = (across - 1) + (down - 1); seams > 0) {
         const int groups = partsOf(std::max(across > 1 ? height : 0, down > 1 ? width : 0), program.shape("GROUP"));
-        recorder.launch(program, "joinTiles", program.groups(groups, seams), labels, width, height, down - 1);
+        recorder.launch(program, "joinBlocks", program.groups(groups, seams), labels, width, height, down - 1);
     }
+    if (!recorder.tile().isOnly)
+        followChainsAcrossTiles(recorder, program, labels);
     const DeviceImage edges = recorder.image({width, height}, SampleType::UInt8);
     recorder.launch(program, "keepStrongChains", program.plane(width, height), labels, width, height, edges);
     return edges;
+}
+
+Footprint footprint(const Settings& /*settings*/, Shape /*input*/)
+{
+    return Footprint::around(3); // The row in common, its neighbour across the edge, and Sobel's reach
 }
 
 Expectation expect(const Settings& settings, const Image& input)
@@ -54,7 +95,8 @@ Operation cannyOperation()
              .settings = {low, high},
              .checkTogether = [](const Settings& settings) { checkOrder(settings, low, high); }},
             record,
-            expect};
+            expect,
+            footprint};
 }
 
 } // namespace ocellus

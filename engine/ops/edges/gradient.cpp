@@ -17,6 +17,11 @@ DeviceImage record(Recorder& recorder, const Settings& /*settings*/, const Devic
     return output;
 }
 
+Footprint footprint(const Settings& /*settings*/, Shape /*input*/)
+{
+    return Footprint::around(1);
+}
+
 Expectation expect(const Settings& /*settings*/, const Image& input)
 {
     Image result = reference::convolve(input, presetWeights(Preset::SobelX, 3, 0), Border::Nearest);
@@ -35,7 +40,8 @@ Operation gradientOperation()
              .label = "Gradient magnitude",
              .summary = "Shows how steeply each channel changes: the length of its 3×3 Sobel gradient."},
             record,
-            expect};
+            expect,
+            footprint};
 }
 
 } // namespace ocellus

@@ -6,6 +6,8 @@
 #include "engine/ops/operation.h"
 #include "kernels/features/surf_rules.h"
 
+#include <numbers>
+
 namespace ocellus {
 namespace {
 
@@ -45,49 +47,60 @@ void checkTogether(const Settings& settings)
         throw Error(Fault::Usage, "export-descriptors cannot be true when descriptor is none");
 }
 
+/// Of the tile's area.
 struct Integral {
     Buffer<std::uint32_t> sums;
-    Buffer<float> variance;
-    int width, height;
+    Buffer<float> variance; ///< Of the whole picture
 };
 
 Integral integrate(Recorder& recorder, const DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
+    const Tile& tile = recorder.tile();
     const Program program = recorder.program("features/integral.cl", {sampleDefine(input.type)});
     const Buffer<std::uint32_t> extremes = findExtremes(recorder, input);
 
-    const auto sums = recorder.buffer<std::uint32_t>(Shape{width + 1, height + 1}.pixels());
-    const auto rowMoments = recorder.buffer<std::array<std::uint64_t, 2>>(height);
-    recorder.launch(program, "sumRows", program.groups(height), input, width, height, channels, extremes, sums,
+    using Moments = std::array<std::uint64_t, 2>;
+    const auto sums = recorder.tileBuffer<std::uint32_t>(Shape{width + 1, height + 1}.pixels());
+    const auto rowMoments = recorder.tileBuffer<Moments>(height);
+    recorder.launch(program, "sumRows", program.groups(height), input, tile.area, channels, tile.core, extremes, sums,
                     rowMoments);
+    const auto variance = recorder.buffer<float>(1);
+    recorder.survey(program, "findVariance", program.groups(1), rowMoments, height, tile.core, tile.picture,
+                    recorder.buffer<Moments>(1), variance);
+    recorder.endPass();
 
     const int bands = partsOf(height, program.shape("BAND"));
-    const auto bandSums = recorder.buffer<std::uint32_t>(Shape{width + 1, bands}.pixels());
+    const auto bandSums = recorder.tileBuffer<std::uint32_t>(Shape{width + 1, bands}.pixels());
     recorder.launch(program, "sumBands", program.plane(width + 1, bands), sums, width, height, bandSums);
     recorder.launch(program, "sumColumns", program.plane(width + 1, bands), sums, width, height, bandSums);
+    return {sums, variance};
+}
 
-    const auto variance = recorder.buffer<float>(1);
-    recorder.launch(program, "findVariance", program.groups(1), rowMoments, width, height, variance);
-    return {sums, variance, width, height};
+/// The places of an octave's grid that lie in the core, and so many more round them.
+Box placesIn(const Box& core, int octave, int margin)
+{
+    return {(core.left >> octave) - margin, (core.top >> octave) - margin, partsOf(core.right, 1 << octave) + margin,
+            partsOf(core.bottom, 1 << octave) + margin};
 }
 
 DeviceList<Keypoint> detect(Recorder& recorder, const Integral& integral, const FeatureSearch& search)
 {
-    const auto [sums, variance, width, height] = integral;
-    const std::size_t pixels = Shape{width, height}.pixels();
+    const Tile& tile = recorder.tile();
     const Program program = recorder.program("features/hessian.cl");
-    const auto responses = recorder.buffer<float>(pixels * Layers);
+    const Size finest = placesIn(tile.core, 0, 1).size();
+    const auto responses = recorder.tileBuffer<float>(Shape{finest.width, finest.height}.pixels() * Layers);
     constexpr std::size_t usualPixelsPerKeypoint = 80;
-    const RankedList<Keypoint> maxima(recorder, pixels / usualPixelsPerKeypoint);
+    const RankedList<Keypoint> maxima(recorder, recorder.oneIn(usualPixelsPerKeypoint));
     for (int octave = 0; octave < search.octaves; ++octave) {
-        const int columns = partsOf(width, 1 << octave);
-        const int rows = partsOf(height, 1 << octave);
-        const Grid grid = program.plane(columns, rows);
-        recorder.launch(program, "respond", grid, sums, width, height, variance, octave, columns, rows, responses);
-        recorder.launch(program, "findMaxima", grid, responses, width, height, octave, columns, rows, search.threshold,
+        const Box places = placesIn(tile.core, octave, 1);
+        const Grid grid = program.plane(places.width(), places.height());
+        recorder.survey(program, "respond", grid, integral.sums, tile.area, integral.variance, octave, places,
+                        responses);
+        recorder.survey(program, "findMaxima", grid, responses, tile.picture, octave, places, search.threshold,
                         recorder.counts(), maxima.list, maxima.keys);
     }
+    recorder.endPass();
     return strongestFirst(recorder, maxima, search.most);
 }
 
@@ -95,13 +108,16 @@ void describe(Recorder& recorder, const Integral& integral, const DeviceList<Key
               const FeatureSearch& search)
 {
     using Descriptor = std::array<float, DescriptorLength>;
-    const auto [sums, variance, width, height] = integral;
+    const Tile& tile = recorder.tile();
     const Program program = recorder.program("features/describe.cl");
     const Grid grid = program.groupsOver(keypoints.info.capacity);
     if (search.descriptor == DescriptorKind::Surf)
-        recorder.launch(program, "orient", grid, sums, width, height, recorder.counts(), keypoints);
+        recorder.survey(program, "orient", grid, integral.sums, tile.area, tile.core, recorder.counts(), keypoints);
+    if (!search.exportsDescriptors && !tile.isOnly)
+        return; // Nothing would read them, and memory is short.
     const auto descriptors = recorder.listBeside<Descriptor>(keypoints.info);
-    recorder.launch(program, "describe", grid, sums, width, height, recorder.counts(), keypoints, descriptors.items);
+    recorder.survey(program, "describe", grid, integral.sums, tile.area, tile.core, recorder.counts(), keypoints,
+                    descriptors.items);
     if (!search.exportsDescriptors)
         return;
     recorder.report(descriptors, [](std::span<const Descriptor> vectors, Findings& findings) {
@@ -122,6 +138,17 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     return input;
 }
 
+Footprint footprint(const Settings& settings, Shape /*input*/)
+{
+    const int step = 1 << (settings[octaves] - 1);
+    const int largestFilter = 3 * (1 + 2 * Layers * step);
+    if (settings[descriptor] == DescriptorKind::None)
+        return Footprint::around(largestFilter / 2 + step + 1, step);
+    // From the keypoint to the far side of the wavelet in the corner of its turned patch.
+    const double patchReach = scalePerSize * largestFilter * ((PatchSamples - 1) / std::numbers::sqrt2 + 1);
+    return Footprint::around(static_cast<int>(patchReach) + step + 3, step);
+}
+
 Expectation expect(const Settings& settings, const Image& input)
 {
     return {.findings = reference::findFeatures(input, searchOf(settings))};
@@ -138,7 +165,8 @@ Operation featuresOperation()
              .settings = {threshold, most, octaves, descriptor, exportDescriptors},
              .checkTogether = checkTogether},
             record,
-            expect};
+            expect,
+            footprint};
 }
 
 } // namespace ocellus

@@ -43,7 +43,7 @@ std::optional<Factors> separate(const Matrix& weights)
 
 Factors gaussianFactors(double sigma)
 {
-    const auto radius = static_cast<int>(std::lround(4 * sigma));
+    const int radius = gaussianReach(sigma);
     std::vector<double> taps;
     for (int i = -radius; i <= radius; ++i)
         taps.push_back(std::exp(-0.5 * i * i / (sigma * sigma)));
@@ -51,6 +51,16 @@ Factors gaussianFactors(double sigma)
     for (double& tap : taps)
         tap /= sum;
     return {{2 * radius + 1, 1, taps}, {1, 2 * radius + 1, taps}};
+}
+
+Footprint footprintOf(Size weights, Border border)
+{
+    return {.halo = {weights.width / 2, weights.height / 2}, .wraps = border == Border::Wrap};
+}
+
+int gaussianReach(double sigma)
+{
+    return static_cast<int>(std::lround(4 * sigma));
 }
 
 void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,

@@ -2,6 +2,7 @@
 
 #include "engine/cl/recorder.h"
 #include "engine/core/settings.h"
+#include "engine/ops/operation.h"
 
 #include <array>
 #include <optional>
@@ -35,6 +36,9 @@ std::optional<Factors> separate(const Matrix& weights);
 
 /// Cut at four sigma and normalised, as scipy.ndimage does.
 Factors gaussianFactors(double sigma);
+int gaussianReach(double sigma);
+
+Footprint footprintOf(Size weights, Border border);
 
 /// True convolution, of each channel. `output` holds floats.
 void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,

@@ -70,6 +70,12 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     return output;
 }
 
+Footprint footprint(const Settings& settings, Shape /*input*/)
+{
+    const Matrix matrix = weightsOf(settings);
+    return footprintOf({matrix.columns, matrix.rows}, settings[borderSetting]);
+}
+
 Expectation expect(const Settings& settings, const Image& input)
 {
     return {reference::convolve(input, finalWeightsOf(settings), settings[borderSetting])};
@@ -84,7 +90,8 @@ Operation convolveOperation()
              .summary = "Filters with a preset or with your own weights. The same as scipy.ndimage.convolve.",
              .settings = {preset, size, angle, weights, normalise, borderSetting}},
             record,
-            expect};
+            expect,
+            footprint};
 }
 
 } // namespace ocellus

@@ -14,6 +14,12 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     return output;
 }
 
+Footprint footprint(const Settings& settings, Shape /*input*/)
+{
+    const int side = 2 * gaussianReach(settings[sigma]) + 1;
+    return footprintOf({side, side}, settings[borderSetting]);
+}
+
 Expectation expect(const Settings& settings, const Image& input)
 {
     const Factors factors = gaussianFactors(settings[sigma]);
@@ -21,7 +27,49 @@ Expectation expect(const Settings& settings, const Image& input)
     return {reference::convolve(reference::convolve(input, factors.column, border), factors.row, border)};
 }
 
+constexpr Automatic sigmaZ{.name = "sigma-z",
+                           .label = "Sigma in depth",
+                           .range = {0.1, 200},
+                           .typical = 2,
+                           .unit = "slices",
+                           .help = "When automatic, as far as sigma reaches by the pixel size and the slice spacing"};
+
+double sigmaInSlices(const Settings& settings, const std::optional<PixelSize>& size)
+{
+    const double aspect = size && size->z.value_or(0) > 0 ? size->x / *size->z : 1;
+    return settings[sigmaZ].value_or(std::min(settings[sigma] * aspect, sigmaZ.range.most));
+}
+
+VolumeWork acrossSlices(const Settings& settings, const VolumeFormat& input)
+{
+    const Matrix taps = gaussianFactors(sigmaInSlices(settings, input.pixelSize)).column;
+    const Border border = settings[borderSetting];
+    return {.output = input,
+            .outputRows = input.asRows().shape.size(),
+            .footprint = footprintOf({1, taps.rows}, border),
+            .record = [taps, border](Recorder& recorder, const DeviceImage& rows) {
+                const DeviceImage output = recorder.image(rows.shape);
+                convolve(recorder, rows, output, taps, border);
+                return output;
+            }};
+}
+
 } // namespace
+
+Operation gaussian3dOperation()
+{
+    return {
+        {.name = "gaussian-3d",
+         .label = "3D Gaussian blur",
+         .summary =
+             "Smooths a volume equally far in all directions. With no slice spacing known, voxels are taken for cubes.",
+         .role = OperationInfo::Role::Volume,
+         .settings = {sigma, sigmaZ, borderSetting}},
+        record,
+        expect,
+        footprint,
+        acrossSlices};
+}
 
 Operation gaussianOperation()
 {
@@ -30,7 +78,8 @@ Operation gaussianOperation()
              .summary = "Smooths noise away. The same as scipy.ndimage.gaussian_filter, cut at 4 sigma.",
              .settings = {sigma, borderSetting}},
             record,
-            expect};
+            expect,
+            footprint};
 }
 
 } // namespace ocellus

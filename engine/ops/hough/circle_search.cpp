@@ -7,20 +7,27 @@
 
 namespace ocellus {
 
-std::vector<PyramidLevel> pyramidFor(const CircleSearch& search, Shape shape)
+Box onLevel(const Box& box, int level)
 {
-    const auto mostRadius = std::min<double>(search.mostRadius, std::hypot(shape.width, shape.height));
+    const int scale = 1 << level;
+    return {partsOf(box.left, scale), partsOf(box.top, scale), partsOf(box.right, scale), partsOf(box.bottom, scale)};
+}
+
+std::vector<PyramidLevel> pyramidFor(const CircleSearch& search, Size picture, const Box& area)
+{
+    const auto mostRadius = std::min<double>(search.mostRadius, std::hypot(picture.width, picture.height));
     std::vector<PyramidLevel> levels;
-    PyramidLevel level{.width = shape.width, .height = shape.height};
-    for (int scale = 1; scale == 1 || OctaveStart * scale < mostRadius; scale *= 2) {
-        const double least = std::max<double>(1.0 * search.leastRadius / scale, scale == 1 ? 0 : OctaveStart);
-        const double most = std::min<double>(mostRadius / scale, OctaveEnd);
+    for (int i = 0; i == 0 || (OctaveStart << i) < mostRadius; ++i) {
+        const Box whole = onLevel(Box::of(picture), i);
+        PyramidLevel level{i < TiledLevels ? onLevel(area, i) : whole, whole.size(),
+                           i == 0 || i == TiledLevels ? 0 : levels.back().end()};
+        const double least = std::max<double>(std::ldexp(search.leastRadius, -i), i == 0 ? 0 : OctaveStart);
+        const double most = std::min<double>(std::ldexp(mostRadius, -i), OctaveEnd);
         if (least <= most) {
             level.leastRadius = std::max(static_cast<int>(std::lround(least)) - RadiusMargin, 1);
             level.mostRadius = static_cast<int>(std::lround(most)) + RadiusMargin;
         }
         levels.push_back(level);
-        level = {.width = (level.width + 1) / 2, .height = (level.height + 1) / 2, .start = level.end()};
     }
     return levels;
 }

@@ -19,19 +19,22 @@ struct CircleSearch {
 };
 
 /// As in kernels/hough/circle_pyramid.cl.
-struct PyramidLevel {
-    int width = 0;
-    int height = 0;
+struct alignas(16) PyramidLevel {
+    Box held;
+    Size size;
     std::uint32_t start = 0;
     int leastRadius = 0;
     int mostRadius = -1;
 
     bool isSearched() const { return leastRadius <= mostRadius; }
-    std::uint32_t end() const { return start + static_cast<std::uint32_t>(width) * static_cast<std::uint32_t>(height); }
+    std::uint32_t end() const { return start + static_cast<std::uint32_t>(held.width() * held.height()); }
 };
 
-/// The levels that the search needs, each with its part of the radii.
-std::vector<PyramidLevel> pyramidFor(const CircleSearch& search, Shape shape);
+/// The levels that the search needs, each with its part of the radii. The tiled ones hold `area` of the picture.
+std::vector<PyramidLevel> pyramidFor(const CircleSearch& search, Size picture, const Box& area);
+
+/// The pixels of a level that lie in a box of the picture.
+Box onLevel(const Box& box, int level);
 
 namespace reference {
 

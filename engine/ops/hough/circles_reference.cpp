@@ -52,13 +52,14 @@ std::vector<Level> buildPyramid(const Image& input, std::size_t count)
 
 double neededPoints(const PyramidLevel& level, cv::Point centre, int radius, int reach, double leastScore)
 {
-    const bool whole = cv::Rect(reach, reach, level.width - 2 * reach, level.height - 2 * reach).contains(centre);
+    const bool whole =
+        cv::Rect(reach, reach, level.size.width - 2 * reach, level.size.height - 2 * reach).contains(centre);
     return guessSlack * leastScore * (whole ? 1 : leastVisibleShare) * rimPointsPerRadius * radius;
 }
 
 std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const PyramidLevel& level, double leastScore)
 {
-    cv::Mat1f votes(level.height, level.width, 0.0F);
+    cv::Mat1f votes(level.size.height, level.size.width, 0.0F);
     for (const EdgePoint& edge : edges) {
         for (int radius = -level.mostRadius; radius <= level.mostRadius; ++radius) {
             const cv::Point cell = cv::Point2d(edge.pixel) + radius * edge.normal;
@@ -240,7 +241,7 @@ bool areTwins(const Circle& a, const Circle& b)
 
 std::vector<Circle> findCircles(const Image& input, const CircleSearch& search)
 {
-    const std::vector<PyramidLevel> plan = pyramidFor(search, input.shape());
+    const std::vector<PyramidLevel> plan = pyramidFor(search, input.shape().size(), {});
     const std::vector<Level> levels = buildPyramid(input, plan.size());
     std::vector<Circle> fitted;
     for (int level = 0; level < std::ssize(plan); ++level) {

@@ -21,8 +21,8 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
     convolve(recorder, input, smoothed, gaussianFactors(edgeBlur), Border::Nearest);
     const Buffer<SlopeLevels> slopes = measureSlopes(recorder, smoothed);
 
-    const auto edges = recorder.buffer<std::uint32_t>(input.shape.pixels());
-    const auto points = recorder.buffer<std::uint32_t>(input.shape.pixels());
+    const auto edges = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
+    const auto points = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
     const Grid grid = program.plane(width, height);
     recorder.launch(program, "markLineEdges", grid, smoothed, width, height, channels, slopes, edges, points);
     recorder.launch(program, "mergeFlanks", grid, edges, width, height, points);
@@ -31,11 +31,27 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
 
 } // namespace
 
+Footprint coursesFootprint(const Settings& /*settings*/, Shape /*input*/)
+{
+    // A point comes from an edge up to half the search away, which looks for its flank the whole search further.
+    return Footprint::around(gaussianReach(edgeBlur) + 2 + 2 * FlankSearch, BlockWidth);
+}
+
 Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLength)
 {
-    const auto [width, height, channels] = input.shape;
+    const auto& [picture, area, core, step, isOnly] = recorder.tile();
+    const auto [width, height] = picture;
     const Program voting = recorder.program("hough/line_votes.cl", {sampleDefine(SampleType::Float32)});
-    const Buffer<std::uint32_t> points = findPoints(recorder, voting, input);
+    const Buffer<std::uint32_t> map = findPoints(recorder, voting, input);
+
+    const auto blocksOver = [](Size size) {
+        return Shape{partsOf<int>(size.width, BlockWidth), partsOf<int>(size.height, BlockHeight)};
+    };
+    constexpr std::size_t usualPixelsPerPoint = 4;
+    const auto blocks = recorder.buffer<PointBlock>(blocksOver(picture).pixels());
+    const auto points = recorder.list<std::uint32_t>(recorder.oneIn(usualPixelsPerPoint));
+    recorder.survey(voting, "listPoints", voting.plane(blocksOver(core.size()).width, blocksOver(core.size()).height),
+                    map, area, core, width, blocks, recorder.counts(), points);
 
     // Rho reaches half the diagonal to either side, and peaks look at a few cells beyond.
     constexpr int spareCells = 12;
@@ -44,22 +60,23 @@ Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLen
     const Buffer<Direction> normals = directionTable(recorder, AngleCells, 180);
     const auto votes = recorder.filled(cells, 0);
     const auto peaks = recorder.list<Peak>(cells / 16);
-    recorder.launch(voting, "voteForLines", voting.plane(width, height), points, width, height, normals, votes,
-                    rhoCells);
+    recorder.survey(voting, "voteForLines", voting.plane(core.width(), core.height()), map, area, core, picture,
+                    normals, votes, rhoCells);
+    recorder.endPass();
     recorder.launch(voting, "findLinePeaks", voting.plane(rhoCells, AngleCells), votes, rhoCells, leastLength,
                     recorder.counts(), peaks);
 
     const Program fitting = recorder.program("hough/line_fit.cl");
     constexpr std::size_t usualCount = 2048;
     const RankedList<Course> courses(recorder, usualCount);
-    recorder.launch(fitting, "fitCourses", fitting.groupsOver(peaks.info.capacity), points, width, height, normals,
-                    leastLength, recorder.counts(), peaks, courses.list, courses.keys);
+    recorder.launch(fitting, "fitCourses", fitting.groupsOver(peaks.info.capacity), blocks, points.items, picture,
+                    normals, leastLength, recorder.counts(), peaks, courses.list, courses.keys);
     const DeviceList<Course> ranked = strongestFirst(recorder, courses);
 
-    const auto owners = recorder.filled(input.shape.pixels(), std::numeric_limits<std::uint32_t>::max());
-    recorder.launch(fitting, "claimPoints", fitting.groupsOver(ranked.info.capacity), points, width, height,
+    const auto owners = recorder.filled(points.info.capacity, std::numeric_limits<std::uint32_t>::max());
+    recorder.launch(fitting, "claimPoints", fitting.groupsOver(ranked.info.capacity), blocks, points.items, picture,
                     recorder.counts(), ranked, owners);
-    return {fitting, points, owners, ranked};
+    return {fitting, blocks, points.items, owners, ranked};
 }
 
 } // namespace ocellus

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cl/recorder.h"
+#include "engine/ops/operation.h"
 
 // What `lines` and `segments` share: the straight courses that a picture's edges and strokes follow.
 
@@ -12,15 +13,23 @@ struct Course {
     std::int32_t steep;
 };
 
+/// As Block in kernels/hough/line_point.cl.
+struct PointBlock {
+    std::uint32_t mask, first;
+};
+
 struct Courses {
-    Program program;              ///< hough/line_fit.cl
-    Buffer<std::uint32_t> points; ///< For each pixel, the packed point in it
-    Buffer<std::uint32_t> owners; ///< For each pixel, the rank of the strongest course through it
+    Program program; ///< hough/line_fit.cl
+    Buffer<PointBlock> blocks;
+    Buffer<std::uint32_t> points;
+    Buffer<std::uint32_t> owners; ///< For each point, the rank of the strongest course through it
     DeviceList<Course> ranked;
 };
 
 /// The courses whose points add up to at least `leastLength` pixels.
 Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLength);
+
+Footprint coursesFootprint(const Settings& settings, Shape input);
 
 struct SegmentSearch {
     float leastLength = 0;

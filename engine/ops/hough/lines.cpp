@@ -15,31 +15,31 @@ constexpr Real minScore{.name = "min-score",
 constexpr Integer most{
     .name = "max", .label = "At most", .range = {1, 100000}, .fallback = 200, .help = "How many lines to keep"};
 
-float diagonalOf(Shape shape)
+float diagonalOf(Size shape)
 {
     return static_cast<float>(std::hypot(shape.width, shape.height));
 }
 
-float leastLengthOf(const Settings& settings, Shape shape)
+float leastLengthOf(const Settings& settings, Size shape)
 {
     return static_cast<float>(settings[minScore]) * diagonalOf(shape);
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
-    const float leastLength = leastLengthOf(settings, input.shape);
-    const auto [program, points, owners, ranked] = findCourses(recorder, input, leastLength);
+    const float leastLength = leastLengthOf(settings, recorder.tile().picture);
+    const auto [program, blocks, points, owners, ranked] = findCourses(recorder, input, leastLength);
     const RankedList<Line> lines(recorder, ranked.info.capacity);
-    recorder.launch(program, "judgeLines", program.groupsOver(ranked.info.capacity), points, input.shape.width,
-                    input.shape.height, owners, leastLength, diagonalOf(input.shape), recorder.counts(), ranked,
-                    lines.list, lines.keys);
+    recorder.launch(program, "judgeLines", program.groupsOver(ranked.info.capacity), blocks, points,
+                    recorder.tile().picture, owners, leastLength, diagonalOf(recorder.tile().picture),
+                    recorder.counts(), ranked, lines.list, lines.keys);
     recorder.report(strongestFirst(recorder, lines, settings[most]));
     return input;
 }
 
 Expectation expect(const Settings& settings, const Image& input)
 {
-    std::vector<Line> lines = reference::findLines(input, leastLengthOf(settings, input.shape()));
+    std::vector<Line> lines = reference::findLines(input, leastLengthOf(settings, input.shape().size()));
     lines.resize(std::min<std::size_t>(lines.size(), settings[most]));
     return {.findings = {.lines = lines}};
 }
@@ -54,7 +54,8 @@ Operation linesOperation()
              .role = OperationInfo::Role::Detector,
              .settings = {minScore, most}},
             record,
-            expect};
+            expect,
+            coursesFootprint};
 }
 
 } // namespace ocellus

@@ -34,10 +34,10 @@ SegmentSearch searchOf(const Settings& settings)
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
     const SegmentSearch search = searchOf(settings);
-    const auto [program, points, owners, ranked] = findCourses(recorder, input, search.leastSupport());
+    const auto [program, blocks, points, owners, ranked] = findCourses(recorder, input, search.leastSupport());
     const RankedList<Segment> segments(recorder, ranked.info.capacity);
-    recorder.launch(program, "cutSegments", program.itemsOver(ranked.info.capacity), points, input.shape.width,
-                    input.shape.height, owners, search.leastLength, search.longestGap, search.leastScore,
+    recorder.launch(program, "cutSegments", program.itemsOver(ranked.info.capacity), blocks, points,
+                    recorder.tile().picture, owners, search.leastLength, search.longestGap, search.leastScore,
                     recorder.counts(), ranked, segments.list, segments.keys);
     recorder.report(strongestFirst(recorder, segments, settings[most]));
     return input;
@@ -60,7 +60,8 @@ Operation segmentsOperation()
              .role = OperationInfo::Role::Detector,
              .settings = {minLength, maxGap, minScore, most}},
             record,
-            expect};
+            expect,
+            coursesFootprint};
 }
 
 } // namespace ocellus

@@ -27,6 +27,11 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     return output;
 }
 
+Footprint footprint(const Settings& settings, Shape /*input*/)
+{
+    return Footprint::around(settings[radius]);
+}
+
 Expectation expect(const Settings& settings, const Image& input)
 {
     const Shape shape = input.shape();
@@ -57,7 +62,8 @@ Operation medianOperation()
              .summary = "Removes specks and keeps edges sharp: each pixel becomes the median of a square round it.",
              .settings = {radius}},
             record,
-            expect};
+            expect,
+            footprint};
 }
 
 } // namespace ocellus

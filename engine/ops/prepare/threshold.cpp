@@ -29,8 +29,9 @@ Buffer<float> findOtsuLevel(Recorder& recorder, const Program& program, const De
     const Buffer<std::uint32_t> extremes = findExtremes(recorder, input);
     const auto histogram = recorder.filled(OtsuBins, 0);
     const auto found = recorder.buffer<float>(1);
-    recorder.launch(program, "countBrightness", program.groupsOver(height), input, width, height, channels, extremes,
+    recorder.survey(program, "countBrightness", program.groupsOver(height), input, width, height, channels, extremes,
                     histogram);
+    recorder.endPass();
     recorder.launch(program, "findOtsuLevel", program.groups(1), histogram, extremes, found);
     return found;
 }

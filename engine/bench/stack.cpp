@@ -1,0 +1,35 @@
+#include "engine/bench/stack.h"
+
+#include "engine/core/opencv_view.h"
+#include "engine/io/picture_writer.h"
+
+#include <opencv2/core.hpp>
+
+namespace ocellus {
+namespace {
+
+Image drawSlice(int index, const Allocator& allocate)
+{
+    Image slice(BenchStack::shape, SampleType::UInt16, allocate);
+    cv::RNG(index + 1).fill(viewOf(slice), cv::RNG::UNIFORM, 0, 4096);
+    return slice;
+}
+
+} // namespace
+
+Frame BenchStack::read(int index, const Allocator& allocate)
+{
+    if (slices_[index].empty())
+        slices_[index] = drawSlice(index, allocate);
+    return {.image = slices_[index], .index = index};
+}
+
+void BenchStack::writeTiff(const std::string& path)
+{
+    const std::unique_ptr<Writer> writer = openTiffWriter(path, {sliceCount});
+    for (int index = 0; index < sliceCount; ++index)
+        writer->write({.picture = drawSlice(index, allocateOnHeap)});
+    writer->close()->commit();
+}
+
+} // namespace ocellus

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/core/findings.h"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace ocellus {
+
+struct Size {
+    int width = 0;
+    int height = 0;
+    bool operator==(const Size&) const = default;
+};
+
+/// The pixels from (left, top) up to, but not including, (right, bottom). A kernel's `Box`.
+struct Box {
+    std::int32_t left = 0, top = 0, right = 0, bottom = 0;
+
+    static Box of(Size size) { return {0, 0, size.width, size.height}; }
+
+    int width() const { return right - left; }
+    int height() const { return bottom - top; }
+    Size size() const { return {width(), height()}; }
+    bool isEmpty() const { return right <= left || bottom <= top; }
+    Box movedBy(int x, int y) const { return {left + x, top + y, right + x, bottom + y}; }
+
+    /// The part that lies in `other` too.
+    Box within(const Box& other) const
+    {
+        return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
+                std::min(bottom, other.bottom)};
+    }
+
+    bool operator==(const Box&) const = default;
+};
+
+/// Where a cropped or resized picture lies in the one that it was made from: there = scale × here + offset.
+struct Mapping {
+    double scale = 1;
+    double x = 0;
+    double y = 0;
+
+    /// For a picture that was made from this one by `later`.
+    Mapping then(const Mapping& later) const { return {scale * later.scale, scale * later.x + x, scale * later.y + y}; }
+
+    /// From the coordinates here to those there.
+    Findings carry(Findings findings) const;
+
+    bool operator==(const Mapping&) const = default;
+};
+
+/// The least number of parts of `size` that cover `total`.
+template <typename Integer>
+constexpr Integer partsOf(Integer total, Integer size)
+{
+    return (total + size - 1) / size;
+}
+
+} // namespace ocellus

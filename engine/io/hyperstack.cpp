@@ -1,0 +1,71 @@
+#include "engine/io/hyperstack.h"
+
+#include "engine/core/error.h"
+
+namespace ocellus {
+namespace {
+
+class ChosenPages : public FrameSource {
+public:
+    ChosenPages(std::unique_ptr<FrameSource> all, std::vector<int> chosen)
+        : all_(std::move(all)), chosen_(std::move(chosen))
+    {
+    }
+
+    int frameCount() const override { return static_cast<int>(chosen_.size()); }
+    Frame read(int index, const Allocator& allocate) override { return all_->read(chosen_[index], allocate); }
+
+private:
+    std::unique_ptr<FrameSource> all_;
+    std::vector<int> chosen_;
+};
+
+FrameRange rangeOf(std::optional<int> chosen, int count, std::string_view what)
+{
+    if (chosen && (*chosen < 0 || *chosen >= count))
+        throw Error(Fault::Usage, "it has no {0} {1}: its {0}s run from 0 to {2}", what, *chosen, count - 1);
+    return chosen ? FrameRange{*chosen, *chosen + 1} : FrameRange{0, count};
+}
+
+} // namespace
+
+Hyperstack Hyperstack::inOrder(int channels, int slices, int times, std::string_view order)
+{
+    Hyperstack stack{channels, slices, times};
+    stack.pages.resize(stack.placeOf(0, 0, times));
+    for (int page = 0; page < std::ssize(stack.pages); ++page) {
+        const std::array counts{channels, slices, times};
+        std::array<int, 3> place{};
+        int rest = page;
+        for (const char letter : order) {
+            const std::size_t axis = std::string_view("czt").find(letter);
+            place.at(axis) = rest % counts.at(axis);
+            rest /= counts.at(axis);
+        }
+        stack.pages[stack.placeOf(place[0], place[1], place[2])] = page;
+    }
+    return stack;
+}
+
+std::unique_ptr<FrameSource> choosePlanes(std::unique_ptr<FrameSource> pages,
+                                          const std::optional<Hyperstack>& hyperstack, const PlaneChoice& choice)
+{
+    if (!hyperstack && (choice.channel.value_or(0) != 0 || choice.time.value_or(0) != 0))
+        throw Error(Fault::Usage, "it is no hyperstack, so it has no channel or time point to choose. For a colour, "
+                                  "use the channel step; for a frame, --frames.");
+    if (!hyperstack || (!choice.channel && !choice.time))
+        return pages;
+
+    const FrameRange channels = rangeOf(choice.channel, hyperstack->channels, "channel");
+    const FrameRange times = rangeOf(choice.time, hyperstack->times, "time point");
+    std::vector<int> chosen;
+    for (int channel = channels.begin; channel < channels.end; ++channel) {
+        for (int time = times.begin; time < times.end; ++time) {
+            for (int slice = 0; slice < hyperstack->slices; ++slice)
+                chosen.push_back(hyperstack->pages[hyperstack->placeOf(channel, slice, time)]);
+        }
+    }
+    return std::make_unique<ChosenPages>(std::move(pages), std::move(chosen));
+}
+
+} // namespace ocellus

@@ -1,0 +1,162 @@
+#include "engine/core/error.h"
+#include "engine/core/opencv_view.h"
+#include "engine/ops/common/reference.h"
+#include "engine/ops/filter/convolution.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace ocellus {
+namespace {
+
+enum class Objects { Bright, Dark };
+
+constexpr PictureFile flat{.name = "flat",
+                           .label = "Flat field",
+                           .help = "A picture of the empty field to divide by, in place of the estimate"};
+
+bool estimates(const Settings& settings)
+{
+    return !settings.has(flat.name);
+}
+
+constexpr Real radius{.name = "radius",
+                      .label = "Radius",
+                      .range = {2, 2000},
+                      .fallback = 50,
+                      .unit = "px",
+                      .help = "At least that of the largest object to keep",
+                      .relevant = estimates};
+constexpr std::array<std::string_view, 2> objectNames{"bright", "dark"};
+constexpr Choice<Objects> objects{.name = "objects",
+                                  .label = "Objects",
+                                  .options = objectNames,
+                                  .fallback = Objects::Bright,
+                                  .help = "Whether they are brighter or darker than the background",
+                                  .relevant = estimates};
+
+/// The estimate is made on square cells of pixels, whose means are also less noisy than the pixels.
+struct Cells {
+    explicit Cells(const Settings& settings)
+        : side(static_cast<int>(std::ceil(settings[radius] / mostReach))),
+          reach(static_cast<int>(std::ceil(settings[radius] / side))), blur(reach / 4.0),
+          margin(2 * reach + gaussianReach(blur) + 1)
+    {
+    }
+
+    static constexpr double mostReach = 8;
+    int side;  ///< In pixels; the others are in cells
+    int reach; ///< Of the square that must fit under the picture
+    double blur;
+    int margin; ///< How far the estimate looks
+};
+
+DeviceImage subtractEstimate(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+{
+    const auto [width, height, channels] = input.shape;
+    const Cells cells(settings);
+    const Shape shape{partsOf(width, cells.side) + 2 * cells.margin, partsOf(height, cells.side) + 2 * cells.margin,
+                      channels};
+    const DeviceImage ground = recorder.image(shape);
+    const DeviceImage spare = recorder.image(shape);
+    const Program program = recorder.program("prepare/background.cl", {sampleDefine(input.type)});
+    const Grid grid = program.plane(shape.width, shape.height, channels);
+    recorder.launch(program, "averageCells", grid, input, input.shape.size(), cells.side, cells.margin, ground,
+                    shape.size());
+
+    const float first = settings[objects] == Objects::Bright ? -1 : 1;
+    for (const float sign : {first, -first}) {
+        recorder.launch(program, "spreadExtreme", grid, ground, spare, shape.size(), Size{1, 0}, cells.reach, sign);
+        recorder.launch(program, "spreadExtreme", grid, spare, ground, shape.size(), Size{0, 1}, cells.reach, sign);
+    }
+    convolve(recorder, ground, spare, gaussianFactors(cells.blur), Border::Nearest);
+
+    const DeviceImage output = recorder.image(input.shape);
+    recorder.launch(program, "subtractCells", program.plane(width, height, channels), input, input.shape.size(),
+                    cells.side, cells.margin, spare, shape.size(), output);
+    return output;
+}
+
+DeviceImage divideByFlat(Recorder& recorder, const LoadedPicture& field, const DeviceImage& input)
+{
+    const auto [width, height, channels] = input.shape;
+    const DeviceImage divisors = recorder.constantPicture(field.image);
+    const DeviceImage output = recorder.image(input.shape);
+    const Program program = recorder.program("prepare/flat_field.cl",
+                                             {sampleDefine(input.type), {"FLAT", sampleDefine(divisors.type).text}});
+    const std::vector<float> means(field.means.begin(), field.means.end());
+    recorder.launch(program, "divideByFlat", program.plane(width, height, channels), input, input.shape.size(),
+                    divisors, divisors.shape.channels, recorder.constants<float>(means), output);
+    return output;
+}
+
+DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+{
+    return settings[flat] ? divideByFlat(recorder, *settings[flat], input)
+                          : subtractEstimate(recorder, settings, input);
+}
+
+Footprint footprint(const Settings& settings, Shape input)
+{
+    const LoadedPicture* field = settings[flat];
+    if (!field) {
+        const Cells cells(settings);
+        return Footprint::around(cells.margin * cells.side, cells.side);
+    }
+    const Shape shape = field->image.shape();
+    if (shape.size() != input.size())
+        throw Error(Fault::Usage, "flat \"{}\" is {}×{}, and the picture {}×{}", field->path, shape.width, shape.height,
+                    input.width, input.height);
+    if (shape.channels > input.channels)
+        throw Error(Fault::Usage, "flat \"{}\" is in colour, and the picture is grey", field->path);
+    return {};
+}
+
+cv::Mat1f estimateOf(const cv::Mat1f& plane, const Settings& settings)
+{
+    const Cells cells(settings);
+    const int margin = cells.margin;
+    cv::Mat1f ground(partsOf(plane.rows, cells.side), partsOf(plane.cols, cells.side));
+    ground.forEach([&](float& cell, const int* at) {
+        const cv::Rect square(at[1] * cells.side, at[0] * cells.side, cells.side, cells.side);
+        cell = static_cast<float>(cv::mean(plane(square & cv::Rect({}, plane.size())))[0]);
+    });
+    cv::copyMakeBorder(ground.clone(), ground, margin, margin, margin, margin, cv::BORDER_REPLICATE);
+    cv::morphologyEx(ground, ground, settings[objects] == Objects::Bright ? cv::MORPH_OPEN : cv::MORPH_CLOSE,
+                     cv::Mat1b::ones(2 * cells.reach + 1, 2 * cells.reach + 1));
+    cv::resize(reference::blurred({ground}, cells.blur).front(), ground, {}, cells.side, cells.side);
+    return ground({cv::Point(margin, margin) * cells.side, plane.size()});
+}
+
+Expectation expect(const Settings& settings, const Image& input)
+{
+    reference::Planes planes = reference::planesOf(input);
+    const reference::Planes flats = settings[flat] ? reference::planesOf(settings[flat]->image) : reference::Planes{};
+    for (std::size_t channel = 0; channel < planes.size(); ++channel) {
+        if (flats.empty()) {
+            planes[channel] -= estimateOf(planes[channel], settings);
+            continue;
+        }
+        const cv::Mat1f& divisors = flats[channel % flats.size()];
+        cv::divide(planes[channel], divisors, planes[channel], cv::mean(divisors)[0]);
+        planes[channel].setTo(0, divisors <= 0);
+    }
+    cv::Mat joined;
+    cv::merge(planes, joined);
+    return {imageOf(joined)};
+}
+
+} // namespace
+
+Operation backgroundOperation()
+{
+    return {{.name = "background",
+             .label = "Even out background",
+             .summary = "Subtracts a smooth estimate of the background, which leaves it near zero. Or divides by a "
+                        "flat field, and keeps the mean brightness.",
+             .settings = {radius, objects, flat}},
+            record,
+            expect,
+            footprint};
+}
+
+} // namespace ocellus

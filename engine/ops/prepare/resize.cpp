@@ -1,0 +1,146 @@
+#include "engine/cl/recorder.h"
+#include "engine/core/error.h"
+#include "engine/ops/operation.h"
+
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+enum class Method { Smooth, Nearest };
+
+constexpr Automatic width{.name = "width",
+                          .label = "Fit width",
+                          .range = {1, maxSide},
+                          .typical = 1024,
+                          .unit = "px",
+                          .help = "In place of a scale: make it this wide, and keep its proportions",
+                          .isWhole = true};
+constexpr Automatic height{.name = "height",
+                           .label = "Fit height",
+                           .range = {1, maxSide},
+                           .typical = 1024,
+                           .unit = "px",
+                           .help = "The same for the height; with both, the picture fits inside them",
+                           .isWhole = true};
+constexpr Real scale{
+    .name = "scale",
+    .label = "Scale",
+    .range = {0.01, 16},
+    .fallback = 0.5,
+    .help = "The new size as a share of the old",
+    .relevant = [](const Settings& given) { return !given.has(width.name) && !given.has(height.name); }};
+constexpr std::array<std::string_view, 2> methodNames{"smooth", "nearest"};
+constexpr Choice<Method> method{.name = "method",
+                                .label = "Method",
+                                .options = methodNames,
+                                .fallback = Method::Smooth,
+                                .help = "Interpolate, averaging when it shrinks; or keep exact values, as for a mask"};
+
+/// How many old pixels a new one spans. It is the same along x and y, so that circles stay circles.
+double spanOf(const Settings& settings, Size input)
+{
+    if (scale.relevant(settings))
+        return 1 / settings[scale];
+    return std::max(input.width / settings[width].value_or(INFINITY),
+                    input.height / settings[height].value_or(INFINITY));
+}
+
+Footprint footprint(const Settings& settings, Shape input)
+{
+    const double span = spanOf(settings, input.size());
+    const auto lengthOf = [span](int old) { return std::max(1.0, std::round(old / span)); };
+    const double columns = lengthOf(input.width);
+    const double rows = lengthOf(input.height);
+    if (std::max(columns, rows) > maxSide || columns * rows > maxPixels)
+        throw Error(Fault::Usage,
+                    "it would make {:.0f}×{:.0f} pixels, and the limit is {} megapixels, with {} on a side", columns,
+                    rows, maxPixels / 1'000'000, maxSide);
+    const auto halo = static_cast<int>(std::ceil(span)) + 1;
+    return {.halo = {halo, halo},
+            .output = Size{static_cast<int>(columns), static_cast<int>(rows)},
+            .mapping = {span, (span - 1) / 2, (span - 1) / 2}};
+}
+
+/// As in kernels/prepare/reshape.cl. A float alone could not tell a fraction of a pixel far from the origin.
+struct Place {
+    std::int32_t pixel;
+    float fraction;
+};
+
+/// Where the centres of the new pixels from `first` to `stop` lie among `count` old ones.
+std::vector<Place> placesOf(int first, int stop, double span, int count)
+{
+    std::vector<Place> places;
+    for (int i = first; i < stop; ++i) {
+        const double place = std::clamp((i + 0.5) * span - 0.5, 0.0, count - 1.0);
+        const double nearest = std::floor(place + 0.5);
+        places.push_back({static_cast<std::int32_t>(nearest), static_cast<float>(place - nearest)});
+    }
+    return places;
+}
+
+DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+{
+    const auto& [picture, area, core, step, isOnly] = recorder.tile();
+    const double span = spanOf(settings, picture);
+    const auto columns = recorder.constants<Place>(placesOf(core.left, core.right, span, picture.width));
+    const auto rows = recorder.constants<Place>(placesOf(core.top, core.bottom, span, picture.height));
+
+    const bool smooth = settings[method] == Method::Smooth;
+    const Shape shape{core.width(), core.height(), input.shape.channels};
+    const DeviceImage output = recorder.image(shape, smooth ? SampleType::Float32 : input.type);
+    const Program program = recorder.program("prepare/reshape.cl", {sampleDefine(input.type)});
+    const Grid grid = program.plane(shape.width, shape.height, shape.channels);
+    if (smooth)
+        recorder.launch(program, "resizeSmoothly", grid, input, area, output, core, columns, rows,
+                        static_cast<float>(std::max(span, 1.0)));
+    else
+        recorder.launch(program, "resizeToNearest", grid, input, area, output, core, columns, rows);
+    return output;
+}
+
+Expectation expect(const Settings& settings, const Image& input)
+{
+    const Shape from = input.shape();
+    const double span = spanOf(settings, from.size());
+    const auto weightOf = [&](int old, int fresh, int count) {
+        const double place = std::clamp((fresh + 0.5) * span - 0.5, 0.0, count - 1.0);
+        if (settings[method] == Method::Nearest)
+            return old == std::floor(place + 0.5) ? 1.0 : 0.0;
+        return std::max(0.0, 1 - std::abs(old - place) / std::max(span, 1.0));
+    };
+
+    const Size to = *footprint(settings, from).output;
+    Image output({to.width, to.height, from.channels}, SampleType::Float32);
+    for (int i = 0; i < std::ssize(output.samples<float>()); ++i) {
+        double sum = 0;
+        double total = 0;
+        for (int y = 0; y < from.height; ++y) {
+            const double down = weightOf(y, i / from.channels / to.width, from.height);
+            for (int x = 0; down > 0 && x < from.width; ++x) {
+                const double weight = down * weightOf(x, i / from.channels % to.width, from.width);
+                sum += weight * input.at(x, y, i % from.channels);
+                total += weight;
+            }
+        }
+        output.samples<float>()[i] = static_cast<float>(sum / total);
+    }
+    return {output};
+}
+
+} // namespace
+
+Operation resizeOperation()
+{
+    return {{.name = "resize",
+             .label = "Resize",
+             .summary = "Shrinks or enlarges the picture. Later settings are in the new pixels; findings are still "
+                        "given in the frame's.",
+             .settings = {scale, width, height, method}},
+            record,
+            expect,
+            footprint};
+}
+
+} // namespace ocellus

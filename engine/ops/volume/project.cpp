@@ -1,0 +1,90 @@
+#include "engine/cl/recorder.h"
+#include "engine/ops/operation.h"
+
+namespace ocellus {
+namespace {
+
+/// As in kernels/volume/project.cl.
+enum class Method : std::int32_t { Max, Min, Mean, Sum, Std };
+enum class Axis { Z, Y, X };
+
+constexpr std::array<std::string_view, 5> methodNames{"max", "min", "mean", "sum", "std"};
+constexpr Choice<Method> method{.name = "method",
+                                .label = "Method",
+                                .options = methodNames,
+                                .fallback = Method::Max,
+                                .help = "What is made of the voxels behind each other; std divides by their number"};
+constexpr std::array<std::string_view, 3> axisNames{"z", "y", "x"};
+constexpr Choice<Axis> axis{.name = "axis",
+                            .label = "Along",
+                            .options = axisNames,
+                            .fallback = Axis::Z,
+                            .help = "The axis that goes. Along y or x, the picture has a row for each slice."};
+
+/// Where the kernel finds the samples that become one.
+struct Run {
+    std::int32_t length;
+    std::int32_t stride;
+    std::int32_t together; ///< So many runs start side by side, and the next ones after their ends
+};
+
+DeviceImage record(Recorder& recorder, const DeviceImage& rows, Method how, Run run)
+{
+    const Box core = recorder.tile().core;
+    const bool picks = how == Method::Max || how == Method::Min;
+    const DeviceImage output = recorder.image({core.width(), core.height()}, picks ? rows.type : SampleType::Float32);
+    const Program program = recorder.program("volume/project.cl", {sampleDefine(rows.type)});
+    recorder.launch(program, picks ? "pickFromRuns" : "sumRuns", program.plane(core.width(), core.height()), rows,
+                    rows.shape.width, output, core.width(), core.height(), run.length, run.stride, run.together, how);
+    return output;
+}
+
+std::optional<PixelSize> pixelSizeSeenAlong(Axis along, const std::optional<PixelSize>& size)
+{
+    if (!size || (along != Axis::Z && !size->z))
+        return std::nullopt;
+    return along == Axis::Z ? PixelSize{size->x, size->y} : PixelSize{along == Axis::Y ? size->x : size->y, *size->z};
+}
+
+VolumeWork acrossSlices(const Settings& settings, const VolumeFormat& input)
+{
+    const auto [width, height, channels] = input.slice.shape;
+    const Method how = settings[method];
+    const Axis along = settings[axis];
+    VolumeWork work{.output = {input.slice, 1, pixelSizeSeenAlong(along, input.pixelSize)},
+                    .keepsPlaces = along == Axis::Z};
+    if (how != Method::Max && how != Method::Min)
+        work.output.slice.type = SampleType::Float32;
+
+    const int samples = input.asRows().shape.width;
+    if (along == Axis::Z) {
+        work.outputRows = {samples, 1};
+        work.footprint = {.halo = {0, input.depth}, .output = work.outputRows};
+        work.record = [how](Recorder& recorder, const DeviceImage& rows) {
+            return record(recorder, rows, how, {rows.shape.height, rows.shape.width, rows.shape.width});
+        };
+        return work;
+    }
+
+    work.output.slice.shape = {along == Axis::Y ? width : height, input.depth, channels};
+    work.outputRows = {work.output.slice.shape.width * channels, input.depth};
+    work.footprint = {.halo = {samples, 0}, .grain = {work.outputRows.width, 1}, .output = work.outputRows};
+    const Run run = along == Axis::Y ? Run{height, width * channels, width * channels} : Run{width, channels, channels};
+    work.record = [how, run](Recorder& recorder, const DeviceImage& rows) { return record(recorder, rows, how, run); };
+    return work;
+}
+
+} // namespace
+
+Operation projectOperation()
+{
+    return {.info = {.name = "project",
+                     .label = "Project",
+                     .summary = "Flattens the volume into one picture, as NumPy's function of the same name would.",
+                     .role = OperationInfo::Role::Volume,
+                     .settings = {method, axis}},
+            .acrossSlices = acrossSlices,
+            .flattens = true};
+}
+
+} // namespace ocellus

@@ -1,0 +1,15 @@
+#include "engine/ops/operation.h"
+
+namespace ocellus {
+
+// It has no kernel: the executor gathers the frames for any volume step.
+Operation volumeOperation()
+{
+    return {{.name = "volume",
+             .label = "Volume",
+             .summary = "Gathers the frames into one volume on the device. Later filters and detectors work on each of "
+                        "its slices.",
+             .role = OperationInfo::Role::Volume}};
+}
+
+} // namespace ocellus

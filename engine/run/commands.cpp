@@ -1,0 +1,139 @@
+#include "engine/run/commands.h"
+
+namespace ocellus {
+
+Commands::~Commands()
+{
+    if (inFlight_)
+        device_.drain();
+}
+
+template <typename Enqueue>
+Event Commands::timed(Span span, Enqueue command)
+{
+    inFlight_ = true;
+    if (!errand_.isTimed() || span.name.empty())
+        return command();
+    span.frame = frame_;
+    span.start = Clock::now();
+    return timings_.emplace_back(span, command()).second;
+}
+
+void Commands::move(const Surface::Band& from, const Surface::Band& to, const Patch& patch, std::string_view name)
+{
+    kept_.insert(kept_.end(), {from.host ? std::shared_ptr<void>(from.host) : from.buffer,
+                               to.host ? std::shared_ptr<void>(to.host) : to.buffer});
+    if (from.host && to.host) {
+        for (std::size_t row = 0; row < patch.rows; ++row)
+            std::copy_n(from.host.get() + patch.from.offset + row * patch.from.pitch, patch.rowBytes,
+                        to.host.get() + patch.to.offset + row * patch.to.pitch);
+    } else if (from.host) {
+        uploaded_ = unawaitedUpload_ =
+            timed({.lane = Lane::Upload, .name = name.empty() ? "" : "upload", .bytes = patch.bytes()},
+                  [&] { return device_.upload(from.host.get(), to.buffer, patch); });
+    } else if (to.host) {
+        downloaded_ = timed({.lane = Lane::Download, .name = name, .bytes = patch.bytes()}, [&] {
+            return device_.download(from.buffer, to.host.get(), patch, computed_ ? computed_ : uploaded_);
+        });
+    } else {
+        computed_ = timed({.lane = Lane::Compute, .name = "copy", .bytes = patch.bytes()}, [&] {
+            return device_.copy(from.buffer, to.buffer, patch, std::exchange(unawaitedUpload_, {}));
+        });
+    }
+}
+
+void Commands::transfer(const Surface& from, const Box& part, const Surface& to, int x, int y)
+{
+    const auto sideOf = [](const Surface& surface, const Surface::Band& band, int column, int row) {
+        return Patch::Side{band.offset + (row - band.top) * surface.pitch() + column * surface.format.pixelBytes(),
+                           surface.pitch()};
+    };
+    for (const Surface::Band& source : from.bands) {
+        for (const Surface::Band& target : to.bands) {
+            const int top = std::max({part.top, source.top, target.top - y});
+            const int bottom = std::min({part.bottom, source.bottom, target.bottom - y});
+            if (top < bottom) {
+                move(source, target,
+                     {part.width() * from.format.pixelBytes(), static_cast<std::size_t>(bottom - top),
+                      sideOf(from, source, part.left, top), sideOf(to, target, part.left + x, top + y)},
+                     "pixels");
+            }
+        }
+    }
+}
+
+DeviceBuffer Commands::load(const Surface& from, const Box& area)
+{
+    const auto [width, height, channels] = from.format.shape;
+    const PixelFormat format{{area.width(), area.height(), channels}, from.format.type};
+    const Surface to = Surface::of(device_.uploadBuffer(format.bytes()), format);
+    for (const int y : {-height, 0, height}) {
+        for (const int x : {-width, 0, width}) {
+            if (const Box part = area.movedBy(-x, -y).within(from.whole()); !part.isEmpty())
+                transfer(from, part, to, x - area.left, y - area.top);
+        }
+    }
+    return to.bands.front().buffer;
+}
+
+DeviceBuffer Commands::load(const BufferPlan& constants, const Box& area)
+{
+    if (constants.isPicture)
+        return load(Surface::of(constants.content), area);
+    DeviceBuffer buffer = device_.uploadBuffer(constants.bytes);
+    move({.host = constants.content.memory()}, {.buffer = buffer}, Patch::of(constants.bytes),
+         {}); // Too small for a span
+    return buffer;
+}
+
+Memory Commands::fetch(const DeviceBuffer& from, std::size_t bytes)
+{
+    Memory to = device_.pinnedMemory(bytes);
+    move({.buffer = from}, {.host = to}, Patch::of(bytes), "findings");
+    return to;
+}
+
+Routine Commands::play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers,
+                       int step, Device::Tracked last)
+{
+    // A launch is at most one slice, so stopping at half keeps the wait near one, however the work is divided.
+    const double enoughWork = device_.tuning().workPerSlice() / 2;
+    for (const std::size_t i : launches) {
+        if (work_ >= enoughWork) {
+            errand_.isLong = true;
+            work_ = 0;
+            device_.flush();
+            co_await computed_;
+        }
+        const Launch& launch = stage.recording.launches[i];
+        work_ += launch.work;
+        const bool needsEvent =
+            errand_.isTimed() || work_ >= enoughWork || (i == launches.back() && last == Device::Tracked::Yes);
+        computed_ = timed({.lane = Lane::Compute, .name = launch.kernel, .step = step}, [&] {
+            return device_.launch(stage.kernels[i].get(), launch, buffers, std::exchange(unawaitedUpload_, {}),
+                                  needsEvent ? Device::Tracked::Yes : Device::Tracked::No);
+        });
+    }
+}
+
+Routine Commands::finish()
+{
+    device_.flush();
+    co_await downloaded_;
+    if (!computed_.isComplete())
+        co_await computed_;
+    if (!uploaded_.isComplete())
+        co_await uploaded_;
+    inFlight_ = false;
+    kept_.clear();
+    if (timings_.empty())
+        co_return;
+
+    const Clock::time_point seenComplete = Clock::now();
+    std::vector<TimedCommand> commands;
+    for (const auto& [span, event] : std::exchange(timings_, {}))
+        commands.push_back({span, event.times()});
+    std::ranges::copy(onHostClock(commands, seenComplete), std::back_inserter(errand_.spans[frame_]));
+}
+
+} // namespace ocellus

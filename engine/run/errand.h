@@ -1,0 +1,82 @@
+#pragma once
+
+#include "engine/run/job.h"
+#include "engine/run/workshop.h"
+
+#include <map>
+
+namespace ocellus {
+
+/// A job in progress: its routines, and the way from them to its callbacks. It belongs to the engine thread, and
+/// nothing in it waits, except that ending early waits for the commands already enqueued.
+class Errand {
+public:
+    using Work = std::function<Routine(Errand&)>;
+
+    /// `wake` is called from any thread when the job is asked to stop.
+    Errand(Job job, Work work, Workshop& shop, WorkerPool& deliverer, std::function<void()> wake);
+    ~Errand();
+    Errand(const Errand&) = delete;
+    Errand& operator=(const Errand&) = delete;
+
+    /// Does whatever has become possible, and says whether there was anything.
+    bool advance();
+
+    void cancel();
+    bool hasEnded() const { return ended_; }
+
+    /// Whether it is held up by the compiler or by long work, so that a newer preview should not wait for it.
+    bool isHeldUp() const;
+
+    const Job& job() const { return shared_->job; }
+    bool isTimed() const { return bool(job().onSpans); }
+
+    Routine awaitCompiler(Routine::Condition isCompiled);
+
+    /// Runs `task(job)` on the pool, unless the job has been given up by then.
+    template <typename Task>
+    auto runOn(WorkerPool& pool, Task task)
+    {
+        return pool.run([shared = shared_, task = std::move(task)] {
+            if (shared->abandoned)
+                throw Abandoned();
+            return task(shared->job);
+        });
+    }
+
+    /// Runs `callbacks(job)` after all that were given before. If they throw, the job ends with that error.
+    std::future<void> deliver(std::function<void(const Job&)> callbacks);
+
+    void report(const Headway& headway);
+
+    /// Those that have been filed under the frame.
+    std::vector<Span> takeSpans(int frame);
+    void reportSpans(int frame);
+
+    Workshop& workshop;
+    Crew crew;
+    std::map<int, std::vector<Span>> spans; ///< By frame, until they are reported
+    bool isLong = false;
+
+private:
+    struct Abandoned : std::exception {};
+
+    /// What the workers' tasks hold, since they may outlive the errand.
+    struct Shared {
+        Job job;
+        std::atomic<bool> abandoned = false;
+        std::optional<Error> failure; ///< Of a callback. Only the deliverer touches it.
+    };
+
+    void end(JobEnd how);
+
+    std::shared_ptr<Shared> shared_;
+    Work work_;
+    WorkerPool& deliverer_;
+    std::stop_callback<std::function<void()>> onStop_;
+    int awaitingCompiler_ = 0;
+    bool ended_ = false;
+    Clock::time_point start_ = Clock::now();
+};
+
+} // namespace ocellus

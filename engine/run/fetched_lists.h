@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/run/commands.h"
+
+namespace ocellus {
+
+/// A stage's counters and reports, on their way to the host.
+class FetchedLists {
+public:
+    /// Keeps the buffers until fetch().
+    FetchedLists(const Recording& recording, std::span<const DeviceBuffer> buffers);
+
+    void fetchCounts(Commands& commands);
+    void fetch(Commands& commands);
+
+    /// The lengths that the lists reached.
+    std::span<const std::uint32_t> counts() const;
+    bool allFit() const;
+    Findings collect() const;
+
+private:
+    const Recording* recording_;
+    DeviceBuffer counters_;
+    std::vector<DeviceBuffer> reports_;
+    Memory fetchedCounts_;
+    std::vector<Memory> fetchedReports_;
+};
+
+} // namespace ocellus

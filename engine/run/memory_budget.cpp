@@ -1,0 +1,89 @@
+#include "engine/run/memory_budget.h"
+
+#include "engine/core/text.h"
+
+#include <numeric>
+
+namespace ocellus {
+
+std::size_t memoryCapOf(const DeviceInfo& device, std::optional<std::size_t> limit)
+{
+    return std::min(limit.value_or(device.memory), device.memory - device.memory / 8);
+}
+
+MemoryBudget::MemoryBudget(Device& device) : device_(device)
+{
+    setLimit(std::nullopt);
+}
+
+void MemoryBudget::setLimit(std::optional<std::size_t> limit)
+{
+    limit_ = limit;
+    setCap(memoryCapOf(device_.info(), limit));
+}
+
+void MemoryBudget::setCap(std::size_t bytes)
+{
+    cap_ = bytes;
+    device_.setMemoryCap(bytes);
+}
+
+std::size_t MemoryBudget::claimed() const
+{
+    return std::reduce(claims_.begin(), claims_.end());
+}
+
+bool MemoryBudget::allows(const MemoryNeed& need) const
+{
+    return need.total <= room() && need.largest <= device_.info().largestAllocation;
+}
+
+void MemoryBudget::tighten()
+{
+    setCap(std::min(cap_, settled_) + std::min(room(), claimed()) / 3 * 2);
+}
+
+Error MemoryBudget::refusal(const MemoryNeed& need) const
+{
+    const DeviceInfo& device = device_.info();
+    if (need.largest > device.largestAllocation) {
+        return {Fault::Device,
+                "even in tiles, this needs {} in one piece, and the OpenCL device allows {}. Try another device.",
+                describeBytes(need.largest), describeBytes(device.largestAllocation)};
+    }
+    if (cap_ == limit_) {
+        constexpr std::size_t mebibyte = 1 << 20;
+        return {Fault::Usage,
+                "even in tiles, this needs {} of device memory, and the limit is {}. Raise it to {}M or more.",
+                describeBytes(need.total), describeBytes(cap_), partsOf(need.total, mebibyte)};
+    }
+    return {Fault::Device,
+            "even in tiles, this needs {} of memory, and the OpenCL device has only {} to give. Close other programs "
+            "that use it, or choose another device.",
+            describeBytes(need.total), describeBytes(cap_)};
+}
+
+DeviceBuffer MemoryBudget::settle(std::size_t bytes)
+{
+    try {
+        DeviceBuffer buffer = device_.lastingBuffer(bytes);
+        settled_ += bytes;
+        return {buffer.get(), [this, buffer, bytes](BufferObject* /*kept*/) { settled_ -= bytes; }};
+    } catch (const OutOfDeviceMemory&) {
+        return nullptr;
+    }
+}
+
+MemoryBudget::Claim::Claim(MemoryBudget& budget, std::size_t bytes)
+    : budget_(budget), place_(budget.claims_.insert(budget.claims_.end(), bytes))
+{
+}
+
+bool MemoryBudget::Claim::isGranted() const
+{
+    // The first always is, so that a cap which has just fallen cannot stop everything.
+    return place_ == budget_.claims_.begin() ||
+           std::reduce(budget_.claims_.begin(), std::next(place_)) <= budget_.room();
+}
+
+} // namespace ocellus

@@ -1,0 +1,175 @@
+#include "engine/run/stream.h"
+
+namespace ocellus {
+namespace {
+
+struct Decoded {
+    Frame frame;
+    Span span;
+};
+
+std::future<Decoded> startDecoding(Errand& errand, int index)
+{
+    Workshop& workshop = errand.workshop;
+    WorkerPool& pool = errand.job().source->frameRate() ? workshop.videoDecoder : workshop.decoders;
+    return errand.runOn(pool, [&device = workshop.device, index](const Job& job) -> Decoded {
+        const Clock::time_point start = Clock::now();
+        Frame frame = job.source->read(index, [&](std::size_t bytes) { return device.pinnedMemory(bytes); });
+        const std::size_t bytes = frame.image.bytes().size();
+        return {std::move(frame),
+                {Lane::Decode, "decode", start, Clock::now(), index, -1, WorkerPool::currentThread(), bytes}};
+    });
+}
+
+std::string describe(const PixelFormat& format)
+{
+    return fmt::format("{}×{} {} {}", format.shape.width, format.shape.height,
+                       format.shape.channels == 1 ? "grey" : "RGB", nameOf(format.type));
+}
+
+} // namespace
+
+Stream::Stream(Errand& errand, Course course)
+    : errand_(errand), course_(std::move(course)),
+      frames_(course_.from ? FrameRange{0, course_.from->format().depth} : errand.job().frames),
+      reuse_(course_.from || course_.gathers || frames_.size() > 1 ? Reuse::Nothing : errand.job().reuse),
+      nextToStart_(frames_.begin), nextToArrive_(frames_.begin)
+{
+}
+
+Routine Stream::run()
+{
+    errand_.isLong |= frames_.size() > 1;
+    for (int index = frames_.begin; index < frames_.end; ++index) {
+        co_await until([this] { return underWay_ < mostUnderWay_; });
+        ++underWay_;
+        errand_.crew.add(carry(index));
+    }
+    co_await until([this] { return underWay_ == 0; });
+    if (volume_)
+        volume_->complete();
+}
+
+Routine Stream::carry(int index)
+{
+    Cargo cargo;
+    std::optional<Error> unreadable;
+    co_await fetch(index, cargo, unreadable);
+
+    co_await until([this, index] { return nextToStart_ == index && flying_ < mostFlying_; });
+    if (!unreadable) {
+        Destination destination = prepare(cargo);
+        destination.onEnqueued = [this, index] { nextToStart_ = std::max(nextToStart_, index + 1); };
+        ++flying_;
+        co_await fly(errand_, course_.steps, cargo, destination);
+        --flying_;
+        if (reuse_ != Reuse::Nothing)
+            errand_.workshop.memo.progress = std::move(cargo.progress);
+    } else {
+        ++nextToStart_;
+    }
+
+    co_await until([this, index] { return nextToArrive_ == index; });
+    if (volume_ && !unreadable)
+        volume_->add(cargo.result);
+    std::future<void> delivery = deliver(index, std::move(cargo.result), unreadable);
+    ++nextToArrive_;
+    if (delivery.valid())
+        co_await delivery;
+    --underWay_;
+}
+
+Routine Stream::fetch(int index, Cargo& cargo, std::optional<Error>& unreadable)
+{
+    if (course_.from) {
+        cargo = {course_.from->slices()[index], course_.from, index};
+        co_return;
+    }
+    Memo& memo = errand_.workshop.memo;
+    Frame& frame = cargo.result.frame;
+    if (reuse_ != Reuse::Nothing && memo.frame) {
+        frame = *memo.frame;
+    } else {
+        std::future<Decoded> decoding = startDecoding(errand_, index);
+        try {
+            Decoded decoded = co_await decoding;
+            frame = std::move(decoded.frame);
+            if (errand_.isTimed())
+                errand_.spans[index].push_back(decoded.span);
+        } catch (const Error& error) {
+            if (!errand_.job().onSkipped)
+                throw;
+            unreadable = error;
+        }
+    }
+    cargo.result.picture = frame.image;
+    if (reuse_ != Reuse::Nothing && !unreadable) {
+        memo.frame = frame;
+        cargo.progress = memo.progress;
+    }
+}
+
+Destination Stream::prepare(const Cargo& cargo)
+{
+    Workshop& workshop = errand_.workshop;
+    const PixelFormat format = cargo.format();
+    // Three frames keep the three queues busy. Small ones are over so soon that more must be waiting behind them.
+    constexpr std::size_t queuedBytes = std::size_t{16} << 20;
+    constexpr std::size_t ringBytes = std::size_t{1} << 30;
+    mostFlying_ = static_cast<int>(std::clamp<std::size_t>(queuedBytes / format.bytes(), 3, 8));
+    const std::size_t bytesInAndOut = format.bytes() + format.shape.samples() * sizeof(float);
+    mostUnderWay_ = static_cast<int>(
+        std::clamp<std::size_t>(ringBytes / bytesInAndOut, 1, workshop.decoderCount + mostFlying_ + 1));
+
+    if (slices_ == 0 && course_.onFirstFrame)
+        course_.onFirstFrame(cargo);
+    if (course_.gathers) {
+        const Plan plan = workshop.planner.plan(course_.steps, format, true);
+        if (!volume_) {
+            FrameResult first{.frame = cargo.result.frame, .mapping = cargo.result.mapping.then(plan.mapping)};
+            volume_ = Volume::make(workshop, {plan.output, frames_.end - nextToStart_, first.pixelSizeOfPicture()},
+                                   plan.need(false).total, *course_.gathers);
+            if (course_.onVolume)
+                course_.onVolume(volume_);
+        }
+        if (plan.output != volume_->format().slice) {
+            throw Error(
+                Fault::Usage,
+                "A volume's slices must be alike, but frame {}, from \"{}\", is {}, and those before it are {}.",
+                cargo.result.frame.index, cargo.result.frame.source, describe(plan.output),
+                describe(volume_->format().slice));
+        }
+    }
+    return {course_.delivers && errand_.job().wantsPixels, volume_.get(), slices_++, reuse_, frames_.size() == 1};
+}
+
+std::future<void> Stream::deliver(int index, FrameResult result, const std::optional<Error>& unreadable)
+{
+    const Job& job = errand_.job();
+    const bool wanted = course_.delivers && job.onFrame && !unreadable;
+    if (!wanted && !unreadable && !job.onHeadway && !job.onSpans)
+        return {};
+    if (!job.wantsPixels) {
+        result.picture = result.frame.image;
+        result.mapping = {};
+    }
+    const Headway headway{course_.delivers ? Headway::Unit::Frames : Headway::Unit::Slices, index - frames_.begin + 1,
+                          frames_.size()};
+    std::vector<Span> spans = errand_.takeSpans(unreadable ? index : result.frame.index);
+    return errand_.deliver([=, result = std::move(result), spans = std::move(spans),
+                            encodes = course_.delivers && !unreadable](const Job& to) mutable {
+        const Clock::time_point start = Clock::now();
+        if (unreadable)
+            to.onSkipped(index, *unreadable);
+        if (wanted)
+            to.onFrame(result);
+        if (encodes)
+            spans.push_back({Lane::Encode, "encode", start, Clock::now(), result.frame.index});
+        if (to.onSpans && !spans.empty())
+            to.onSpans(spans);
+        if (to.onHeadway)
+            to.onHeadway(headway);
+    });
+}
+
+} // namespace ocellus

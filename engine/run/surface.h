@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/cl/device.h"
+
+namespace ocellus {
+
+/// A picture with interleaved channels, wherever it lies: each band of rows is on the host or on the device. It shares
+/// their memory.
+struct Surface {
+    struct Band {
+        int top = 0;
+        int bottom = 0;
+        Memory host;
+        DeviceBuffer buffer;
+        std::size_t offset = 0;
+    };
+
+    PixelFormat format;
+    std::vector<Band> bands;
+
+    static Surface of(const Image& image) { return {image.format(), {{0, image.shape().height, image.memory()}}}; }
+
+    static Surface of(DeviceBuffer buffer, PixelFormat format)
+    {
+        return {format, {{0, format.shape.height, nullptr, std::move(buffer)}}};
+    }
+
+    Box whole() const { return Box::of(format.shape.size()); }
+    std::size_t pitch() const { return format.shape.width * format.pixelBytes(); }
+};
+
+} // namespace ocellus

@@ -1,0 +1,110 @@
+#include "engine/run/volume.h"
+
+#include "engine/core/text.h"
+#include "engine/run/commands.h"
+
+#include <unistd.h>
+
+namespace ocellus {
+namespace {
+
+/// The system would promise the memory, and kill the program once it was used.
+void checkHostHolds(std::size_t bytes, const VolumeFormat& format)
+{
+    const auto installed = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+    if (bytes > installed) {
+        throw Error(Fault::Device,
+                    "The volume needs {}, which is more than the OpenCL device and this computer's {} hold together. "
+                    "Crop or resize the slices, or take fewer.",
+                    describeBytes(format.asRows().bytes()), describeBytes(installed));
+    }
+}
+
+} // namespace
+
+std::shared_ptr<Volume> Volume::make(Workshop& workshop, const VolumeFormat& format, std::size_t workBytes,
+                                     Overflow overflow)
+{
+    auto volume = std::make_shared<Volume>();
+    volume->format_ = format;
+    volume->rows_.format = format.asRows();
+    std::erase_if(workshop.volumes, [](const std::weak_ptr<Volume>& known) { return known.expired(); });
+    workshop.volumes.push_back(volume);
+
+    // Small enough for a kernel to index with an int, and for a slab on the host to visit the room that is left.
+    constexpr std::size_t largestSlab = std::size_t{1} << 29;
+    MemoryBudget& budget = workshop.budget;
+    const std::size_t sliceBytes = format.slice.bytes();
+    const std::size_t slabBytes = std::min({largestSlab, workshop.device.info().largestAllocation, budget.cap() / 8});
+    const auto perSlab = static_cast<int>(std::max<std::size_t>(slabBytes / sliceBytes, 1));
+    const std::size_t spare = roomLeftForWork(budget.cap(), std::max(workBytes, budget.claimed()));
+    workshop.shedCachesFor(format.asRows().bytes());
+
+    bool onDevice = true;
+    for (int top = 0; top < format.depth; top += perSlab) {
+        Surface::Band slab{top, std::min(top + perSlab, format.depth)};
+        const std::size_t bytes = (slab.bottom - slab.top) * sliceBytes;
+        slab.buffer = onDevice && budget.allows({bytes + spare, bytes}) ? budget.settle(bytes) : nullptr;
+        if (!slab.buffer && overflow == Overflow::Dropped)
+            break;
+        if (!slab.buffer && std::exchange(onDevice, false))
+            checkHostHolds((format.depth - top) * sliceBytes, format);
+        slab.host = slab.buffer ? nullptr : allocateOnHeap(bytes);
+        volume->rows_.bands.push_back(std::move(slab));
+    }
+    return volume;
+}
+
+Surface Volume::slice(int z) const
+{
+    const auto slab = std::ranges::upper_bound(rows_.bands, z, {}, &Surface::Band::bottom);
+    if (slab == rows_.bands.end())
+        return {format_.slice};
+    return {format_.slice,
+            {{0, format_.slice.shape.height, slab->host, slab->buffer, (z - slab->top) * format_.slice.bytes()}}};
+}
+
+void Volume::add(FrameResult slice)
+{
+    slice.frame.image = Image::withoutPixels(slice.frame.image.format());
+    slice.picture = {};
+    slices_.push_back(std::move(slice));
+}
+
+void Volume::complete()
+{
+    format_.depth = rows_.format.shape.height = static_cast<int>(slices_.size());
+    isComplete_ = true;
+}
+
+Routine Volume::spill(Errand& errand)
+{
+    const auto slab = std::ranges::find_if(rows_.bands.rbegin(), rows_.bands.rend(),
+                                           [](const Surface::Band& band) { return band.buffer != nullptr; });
+    if (slab == rows_.bands.rend())
+        co_return;
+    const Surface moved{rows_.format,
+                        {{slab->top, slab->bottom, allocateOnHeap((slab->bottom - slab->top) * rows_.pitch())}}};
+    Commands commands(errand, slab->top);
+    commands.transfer(rows_, rows_.whole(), moved);
+    co_await commands.finish();
+    *slab = moved.bands.front();
+}
+
+Routine makeRoomFor(Errand& errand, MemoryNeed need)
+{
+    Workshop& workshop = errand.workshop;
+    MemoryBudget& budget = workshop.budget;
+    const MemoryBudget::Claim everything(budget, budget.cap() + 1);
+    co_await until([&everything] { return everything.isGranted(); });
+    const std::vector<std::weak_ptr<Volume>> volumes = workshop.volumes;
+    for (const std::weak_ptr<Volume>& known : volumes) {
+        const std::shared_ptr<Volume> volume = known.lock();
+        for (std::size_t slab = 0; volume && slab < volume->rows().bands.size() && !budget.allows(need); ++slab)
+            co_await volume->spill(errand);
+    }
+    if (!budget.allows(need))
+        throw budget.refusal(need);
+}
+
+} // namespace ocellus

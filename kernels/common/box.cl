@@ -1,0 +1,25 @@
+// The pixels from xy up to, but not including, zw. A tile's area and core come as boxes in the whole picture.
+
+typedef int4 Box;
+
+static inline int2 extentOf(Box box)
+{
+    return box.zw - box.xy;
+}
+
+static inline bool inBox(Box box, int2 pixel)
+{
+    return pixel.x >= box.x && pixel.y >= box.y && pixel.x < box.z && pixel.y < box.w;
+}
+
+// The pixel's place in a buffer that holds the box.
+static inline int indexIn(Box box, int2 pixel)
+{
+    return (pixel.y - box.y) * (box.z - box.x) + (pixel.x - box.x);
+}
+
+// The pixel of a launch that has a work-item for each of the box's.
+static inline int2 ownPixel(Box box)
+{
+    return box.xy + (int2)(get_global_id(0), get_global_id(1));
+}

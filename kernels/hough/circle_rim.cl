@@ -1,0 +1,164 @@
+// Examines and fits one rim. A work-item casts one ray across it, which finds the steepest step nearby, and the group
+// fits the centre and radius to those steps with Tukey's weights.
+
+#include "kernels/hough/circle_pyramid.cl"
+
+typedef struct {
+    global const float* samples;
+    Box held;
+    int2 size;
+} Plane;
+
+typedef struct {
+    float offset;   // Of the edge from the circle, outwards
+    float slope;    // 0 if the ray found no edge that faces the centre, and -1 if it lies outside the picture
+    float variance; // Of the blur across the edge
+} Ray;
+
+typedef struct {
+    float2 centre;
+    float radius;
+    float score, slope, variance;
+} Fit;
+
+static inline Plane planeOf(global const float* pyramid, Level level, int channels, int channel)
+{
+    const int2 held = extentOf(level.held);
+    return (Plane){pyramid + (level.start * channels + channel * held.x * held.y), level.held, level.size};
+}
+
+static inline float valueAt(Plane plane, float2 place)
+{
+    const int2 held = extentOf(plane.held);
+    const float x = clamp(place.x - plane.held.x, 0.0F, held.x - 1.0F);
+    const float y = clamp(place.y - plane.held.y, 0.0F, held.y - 1.0F);
+    const int left = (int)x;
+    const int top = (int)y;
+    const int right = min(left + 1, held.x - 1);
+    global const float* upper = plane.samples + top * held.x;
+    global const float* lower = plane.samples + min(top + 1, held.y - 1) * held.x;
+    const float above = upper[left] + (x - left) * (upper[right] - upper[left]);
+    const float below = lower[left] + (x - left) * (lower[right] - lower[left]);
+    return above + (y - top) * (below - above);
+}
+
+static inline float slopeAlong(Plane plane, float2 place, float2 direction)
+{
+    return 0.5F * (valueAt(plane, place + direction) - valueAt(plane, place - direction));
+}
+
+// `sign` is 1 where the picture brightens outwards, and -1 where it darkens.
+static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, float sign, float noise, float leastSlope)
+{
+    if (!(onRim.x >= 1 && onRim.y >= 1 && onRim.x <= plane.size.x - 2 && onRim.y <= plane.size.y - 2))
+        return (Ray){0, -1, 0};
+
+    float profile[2 * RayReach + 5];
+#pragma unroll
+    for (int i = 0; i < 2 * RayReach + 5; ++i)
+        profile[i] = 0.5F * sign * valueAt(plane, onRim + (i - RayReach - 2) * outwards);
+
+    float3 peak = (float3)(0, leastSlope, 0);
+    int peakStep = RayReach + 1;
+#pragma unroll
+    for (int i = 0; i <= 2 * RayReach; ++i) {
+        const float3 slopes =
+            (float3)(profile[i + 2] - profile[i], profile[i + 3] - profile[i + 1], profile[i + 4] - profile[i + 2]);
+        if (slopes.y > peak.y && slopes.y > slopes.x && slopes.y >= slopes.z) {
+            peak = slopes;
+            peakStep = i - RayReach;
+        }
+    }
+    if (peakStep > RayReach)
+        return (Ray){0, 0, 0};
+
+    // A blurred step's slope is a Gaussian, so its logarithm is a parabola, which gives both its place and its width.
+    const float before = log(max(peak.x / peak.y, 0.1F));
+    const float after = log(max(peak.z / peak.y, 0.1F));
+    const float variance = -1 / min(before + after, -1 / (4 * bluntestRim));
+    const float offset = peakStep + clamp(0.5F * (after - before) * variance, -0.5F, 0.5F);
+    const float sideways = slopeAlong(plane, onRim + offset * outwards, (float2)(-outwards.y, outwards.x));
+    const bool facesCentre = fabs(sideways) <= rimSkew * peak.y + skewToNoise * noise;
+    return (Ray){offset, facesCentre ? peak.y : 0, variance};
+}
+
+// Solves offset = change.z + change.xy · outwards by least squares, from the sums that fitRim gathers.
+static inline float3 solveChange(float8 sums)
+{
+    if (sums.s0 < 3)
+        return 0;
+    const float2 mean = sums.s12 / sums.s0;
+    const float meanOffset = sums.s5 / sums.s0;
+    // A little damping keeps a short arc from flinging its centre away.
+    const float damping = 1e-4F * sums.s0;
+    const float xx = sums.s3 - sums.s1 * mean.x + damping;
+    const float xy = sums.s4 - sums.s1 * mean.y;
+    const float yy = sums.s0 - sums.s3 - sums.s2 * mean.y + damping;
+    const float2 pull = sums.s67 - sums.s12 * meanOffset;
+    const float2 shift = (float2)(yy * pull.x - xy * pull.y, xx * pull.y - xy * pull.x) / (xx * yy - xy * xy);
+    return (float3)(shift, meanOffset - dot(shift, mean));
+}
+
+// A work-item only ever reads the rays that it stored, so they need no barrier.
+static inline Fit fitRim(Fit fit, float leastSlope, constant float2* directions, local const Ray* rays,
+                         local SumSpace* space)
+{
+    const float tolerance = max(rimTolerance, rimToleranceToRadius * fit.radius);
+    float3 change = 0;
+    for (int leniency = 4; leniency > 1; --leniency) {
+        float8 sums = 0;
+        FOR_SHARE (i, RayCount) {
+            const float2 n = directions[i];
+            const float miss = (rays[i].offset - change.z - dot(change.xy, n)) / (leniency * tolerance);
+            const float root = rays[i].slope > 0 ? max(1 - miss * miss, 0.0F) : 0;
+            sums += root * root * (float8)(1, n, n.x * n, rays[i].offset * (float3)(1, n));
+        }
+        change = solveChange(sumOverGroup(sums, space));
+    }
+
+    // The first count finds how steep the rim is, weighted by its own steepness; the second leaves the faint rays out.
+    float8 tally = 0;
+    for (int count = 0; count < 2; ++count) {
+        const float faintest = tally.s1 > 0 ? faintestRimShare * tally.s4 / tally.s1 : 0;
+        tally = 0;
+        FOR_SHARE (i, RayCount) {
+            const Ray ray = rays[i];
+            tally.s3 += ray.slope >= 0;
+            if (ray.slope > faintest && fabs(ray.offset - change.z - dot(change.xy, directions[i])) <= tolerance)
+                tally.s0124 += (float4)(1, ray.slope, ray.variance, ray.slope * ray.slope);
+        }
+        tally = sumOverGroup(tally, space);
+    }
+    const float supporters = max(tally.s0, 1.0F);
+    const float slope = tally.s1 / supporters;
+    const float counted =
+        slope >= cutRimToLeastSlope * leastSlope ? max(tally.s3, leastVisibleShare * RayCount) : RayCount;
+    return (Fit){fit.centre + change.xy, fit.radius + change.z, tally.s0 / counted, slope, tally.s2 / supporters};
+}
+
+// The outward slope summed round a ring, for each of up to three channels.
+static inline float3 outwardSlopes(global const float* pyramid, Level level, int channels, float2 centre, float radius,
+                                   constant float2* directions, local SumSpace* space)
+{
+    float slopes[8] = {0};
+    FOR_SHARE (i, RayCount) {
+        for (int channel = 0; channel < channels; ++channel) {
+            slopes[channel] +=
+                slopeAlong(planeOf(pyramid, level, channels, channel), centre + radius * directions[i], directions[i]);
+        }
+    }
+    return sumOverGroup(vload8(0, slopes), space).s012;
+}
+
+static inline bool isGlow(Plane plane, Fit fit, float rimSlope, constant float2* directions, local SumSpace* space)
+{
+    const float probe = max(glowProbeToRadius * fit.radius, leastGlowProbe);
+    float8 slopes = 0;
+    FOR_SHARE (i, RayCount) {
+        slopes.s0 += slopeAlong(plane, fit.centre + (fit.radius - probe) * directions[i], directions[i]);
+        slopes.s1 += slopeAlong(plane, fit.centre + (fit.radius + probe) * directions[i], directions[i]);
+    }
+    // Capped, so that one more rim nearby does not make a glow of this one.
+    const float2 shares = min(sumOverGroup(slopes, space).s01 / rimSlope, 1.0F);
+    return shares.x + shares.y > 2 * glowSlope;
+}

@@ -1,0 +1,63 @@
+// Estimates the background as the highest surface that a flat square can reach from below (a morphological opening),
+// in the spirit of Sternberg's rolling ball ("Biomedical image processing", 1983).
+//
+// It works on a grid of cells, so its cost does not grow with the radius. The grid has a margin that repeats its edge,
+// which lets the square follow a slope right up to the border. A work-item makes one cell, or at last one sample.
+
+#include "kernels/common/group.cl"
+
+static inline int2 ownPlace(void)
+{
+    return (int2)(get_global_id(0), get_global_id(1));
+}
+
+static inline int sampleAt(int2 size, int2 place)
+{
+    return (get_global_id(2) * size.y + place.y) * size.x + place.x;
+}
+
+// Samples that are not finite are left out.
+PLANE_KERNEL void averageCells(global const SAMPLE* restrict input, int2 size, int side, int margin,
+                               global float* restrict cells, int2 grid)
+{
+    if (any(ownPlace() >= grid))
+        return;
+    const int2 first = side * clamp(ownPlace() - margin, (int2)0, grid - 2 * margin - 1);
+    const int2 stop = min(first + side, size);
+    float2 sum = 0;
+    for (int y = first.y; y < stop.y; ++y) {
+        float2 rowSum = 0;
+        for (int x = first.x; x < stop.x; ++x) {
+            const float value = input[sampleAt(size, (int2)(x, y))];
+            rowSum += isfinite(value) ? (float2)(value, 1) : (float2)0;
+        }
+        sum += rowSum;
+    }
+    cells[sampleAt(grid, ownPlace())] = sum.x / sum.y;
+}
+
+// The most within `reach` steps if `sign` is 1, and the least if it is -1.
+PLANE_KERNEL void spreadExtreme(global const float* restrict cells, global float* restrict spread, int2 grid, int2 step,
+                                int reach, float sign)
+{
+    if (any(ownPlace() >= grid))
+        return;
+    float most = NAN;
+    for (int i = -reach; i <= reach; ++i)
+        most = fmax(most, sign * cells[sampleAt(grid, clamp(ownPlace() + i * step, (int2)0, grid - 1))]);
+    spread[sampleAt(grid, ownPlace())] = sign * most;
+}
+
+PLANE_KERNEL void subtractCells(global const SAMPLE* restrict input, int2 size, int side, int margin,
+                                global const float* restrict cells, int2 grid, global float* restrict output)
+{
+    if (any(ownPlace() >= size))
+        return;
+    // In halves of a pixel from the first cell's centre, so that the weights are exact wherever the tile starts.
+    const int2 halves = 2 * (ownPlace() + margin * side) + 1 - side;
+    const float2 share = convert_float2(halves % (2 * side)) / (2 * side);
+    global const float* corner = cells + sampleAt(grid, halves / (2 * side));
+    const float ground =
+        mix(mix(corner[0], corner[1], share.x), mix(corner[grid.x], corner[grid.x + 1], share.x), share.y);
+    output[sampleAt(size, ownPlace())] = input[sampleAt(size, ownPlace())] - ground;
+}

@@ -1,0 +1,57 @@
+// Crops and resizes. The input holds the box `area` of the old picture, and a work-item makes one sample of the new.
+
+#include "kernels/common/box.cl"
+#include "kernels/common/group.cl"
+
+// Where a new pixel's centre lies: in the nearest old pixel, and so far from its centre.
+typedef struct {
+    int pixel;
+    float fraction;
+} Place;
+
+static inline int sampleIn(Box box, int2 pixel)
+{
+    return get_global_id(2) * extentOf(box).x * extentOf(box).y + indexIn(box, pixel);
+}
+
+PLANE_KERNEL void crop(global const SAMPLE* restrict input, Box area, global SAMPLE* restrict output, Box part)
+{
+    const int2 pixel = ownPixel(part);
+    if (inBox(part, pixel))
+        output[sampleIn(part, pixel)] = input[sampleIn(area, pixel)];
+}
+
+PLANE_KERNEL void resizeToNearest(global const SAMPLE* restrict input, Box area, global SAMPLE* restrict output,
+                                  Box core, global const Place* columns, global const Place* rows)
+{
+    if (inBox(core, ownPixel(core)))
+        output[sampleIn(core, ownPixel(core))] =
+            input[sampleIn(area, (int2)(columns[get_global_id(0)].pixel, rows[get_global_id(1)].pixel))];
+}
+
+// The weights are a tent that reaches one pixel, old or new, whichever is larger.
+PLANE_KERNEL void resizeSmoothly(global const SAMPLE* restrict input, Box area, global float* restrict output, Box core,
+                                 global const Place* columns, global const Place* rows, float reach)
+{
+    if (!inBox(core, ownPixel(core)))
+        return;
+    const Place column = columns[get_global_id(0)];
+    const Place row = rows[get_global_id(1)];
+    const int2 middle = (int2)(column.pixel, row.pixel);
+    const int2 first = max(middle - (int)(reach + 0.5F), area.xy);
+    const int2 last = min(middle + (int)(reach + 0.5F), area.zw - 1);
+
+    float2 sum = 0; // Of the weighted samples, and of the weights
+    for (int y = first.y; y <= last.y; ++y) {
+        float2 rowSum = 0;
+        for (int x = first.x; x <= last.x; ++x) {
+            const float weight = reach - fabs(x - middle.x - column.fraction);
+            if (weight > 0)
+                rowSum += weight * (float2)(input[sampleIn(area, (int2)(x, y))], 1);
+        }
+        const float weight = reach - fabs(y - middle.y - row.fraction);
+        if (weight > 0)
+            sum += weight * rowSum;
+    }
+    output[sampleIn(core, ownPixel(core))] = sum.x / sum.y;
+}

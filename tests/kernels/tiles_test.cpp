@@ -1,0 +1,96 @@
+#include "engine/samples/scenes.h"
+#include "tests/support/files.h"
+#include "tests/support/harness.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+namespace ocellus::test {
+namespace {
+
+void compareTiledWithWhole(const Step& step, const Image& picture, std::size_t limit)
+{
+    const FrameResult whole = runOnDevice(step, picture);
+    const LimitedMemory limited(limit);
+    const Run tiled = runOnFrames({step}, {picture});
+    QCOMPARE_GE(tiled.tiles, 4);
+    QCOMPARE(relativeError(tiled.results.at(0).picture, whole.picture), 0);
+    QVERIFY(tiled.results[0].findings == whole.findings);
+    whole.findings.forEachList([](const auto& list) { QVERIFY(!list.empty()); });
+}
+
+class TilesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void filtersGiveTheSamePixels_data()
+    {
+        QTest::addColumn<QString>("step");
+        for (const char* step :
+             {"gaussian sigma=0.6 border=wrap", "canny", "threshold", "resize scale=1.3", "crop x=3 y=2"})
+            QTest::newRow(step) << step;
+    }
+
+    void filtersGiveTheSamePixels()
+    {
+        QFETCH(const QString, step);
+        if (isSimulated() && step != "canny")
+            QSKIP("Their kernels are the same with tiles as without");
+        compareTiledWithWhole(stepOf(step), randomPicture({101, 83}, SampleType::Float32), 30'000);
+    }
+
+    void aFlatFieldIsCutLikeThePicture()
+    {
+        SKIP_IF_SIMULATED();
+        const Scratch scratch;
+        Step step = stepOf("background");
+        step.settings.set(step.operation->setting("flat"),
+                          FileName{scratch.write("flat.tif", randomPicture({101, 83, 3}, SampleType::UInt16))});
+        compareTiledWithWhole(step, randomPicture({101, 83, 3}, SampleType::UInt8), 50'000);
+    }
+
+    void aWeakEdgeIsFollowedThroughManyTiles()
+    {
+        SKIP_IF_SIMULATED();
+        // A faint spiral, which is strong only at its middle.
+        const Image spiral = pictureOf({301, 277}, SampleType::UInt8, [](int x, int y, int) {
+            const double radius = std::hypot(x - 150, y - 140);
+            return std::sin(radius / 3 - std::atan2(y - 140, x - 150)) > 0 ? 20 + 200 * std::exp(-radius / 15) : 0;
+        });
+        const Step step = stepOf("canny low=40 high=400");
+        const Image edges = runOnDevice(step, spiral).picture;
+        QCOMPARE_GT(std::ranges::count(edges.samples<std::uint8_t>(), 255), 4000);
+        compareTiledWithWhole(step, spiral, 60'000);
+    }
+
+    void circlesOfEverySizeCrossTheSeams()
+    {
+        SKIP_IF_SIMULATED();
+        const Shape shape{901, 803};
+        const std::vector<Circle> truth = scatterCircles(shape, 40, 9, 260, 3);
+        QCOMPARE_GT(std::ranges::max(truth, {}, &Circle::radius).radius, 130);
+        compareTiledWithWhole(stepOf("circles"), drawDroplets(shape, truth, 1), 3'000'000);
+    }
+
+    void linesAndSegmentsStayInOnePiece()
+    {
+        SKIP_IF_SIMULATED();
+        const Shape shape{701, 503, 3};
+        for (const char* step : {"lines", "segments"})
+            compareTiledWithWhole(stepOf(step), drawFibres(shape, scatterSegments(shape, 12, 2), 1), 2'000'000);
+    }
+
+    void theStrongestKeypointsAreThoseOfTheWholePicture()
+    {
+        SKIP_IF_SIMULATED();
+        const Image picture = drawLeaves({901, 703}, 1);
+        compareTiledWithWhole(stepOf("features octaves=2 max=900 export-descriptors=true"), picture, 2'000'000);
+        compareTiledWithWhole(stepOf("features"), picture, 5'000'000);
+    }
+};
+
+OCELLUS_SUITE(tiles, TilesTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "tiles_test.moc"
