@@ -19,9 +19,13 @@ Image drawSlice(int index, const Allocator& allocate)
 
 Frame BenchStack::read(int index, const Allocator& allocate)
 {
-    if (slices_[index].empty())
-        slices_[index] = drawSlice(index, allocate);
-    return {.image = slices_[index], .index = index};
+    slices_[index] = drawSlice(index, allocate);
+    return *ready(index);
+}
+
+std::optional<Frame> BenchStack::ready(int index) const
+{
+    return slices_[index].empty() ? std::nullopt : std::optional<Frame>({.image = slices_[index], .index = index});
 }
 
 void BenchStack::writeTiff(const std::string& path)

@@ -15,6 +15,7 @@ public:
 
     /// A slice is drawn at its first reading, and then stays in the memory that was given for it.
     Frame read(int index, const Allocator& allocate) override;
+    std::optional<Frame> ready(int index) const override;
 
     static void writeTiff(const std::string& path);
 

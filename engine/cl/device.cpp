@@ -4,10 +4,13 @@
 #include "engine/cl/program_cache.h"
 #include "engine/cl/recycler.h"
 
+#include <climits>
+
 namespace ocellus {
 
 struct BufferObject {
     cl::Buffer buffer;
+    DeviceBuffer whole; ///< What it is a part of, if anything
 };
 
 struct KernelObject {
@@ -89,14 +92,21 @@ Event release(cl::Event& event)
 
 struct Device::Objects {
     explicit Objects(const DeviceInfo& info)
-        : device(allDevices().at(info.index)), context(device), uploads(context, device, CL_QUEUE_PROFILING_ENABLE),
-          compute(context, device, CL_QUEUE_PROFILING_ENABLE), downloads(context, device, CL_QUEUE_PROFILING_ENABLE),
-          warmUps(context, device), programs(context, device, info), scratchPool(makeBufferPool(context, info)),
+        : device(allDevices().at(info.index)), context(device), warmUps(context, device),
+          programs(context, device, info), scratchPool(makeBufferPool(context, info)),
           uploadPool(makeBufferPool(context, info)), pinnedPool(makePinnedPool(context, device))
     {
+        makeQueues(0);
+    }
+
+    void makeQueues(cl_command_queue_properties properties)
+    {
+        for (cl::CommandQueue* queue : {&uploads, &compute, &downloads})
+            *queue = cl::CommandQueue(context, device, properties);
     }
 
     cl::Device device;
+    std::size_t alignment = device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / CHAR_BIT;
     cl::Context context;
     cl::CommandQueue uploads, compute, downloads, warmUps;
     ProgramCache programs;
@@ -131,6 +141,17 @@ DeviceBuffer Device::lastingBuffer(std::size_t bytes)
     guarded(
         [&] { objects_->uploads.enqueueWriteBuffer(lasting->buffer, CL_TRUE, 0, 1, std::array<char, 1>{}.data()); });
     return lasting;
+}
+
+DeviceBuffer Device::partOf(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const
+{
+    if (offset % objects_->alignment != 0)
+        return nullptr;
+    const cl_buffer_region region{offset, bytes};
+    return guarded([&] {
+        return std::make_shared<BufferObject>(
+            whole->buffer.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region), whole);
+    });
 }
 
 DeviceBuffer Device::lend(Recycler<BufferObject>& pool, std::size_t bytes)
@@ -268,6 +289,15 @@ Event Device::download(const DeviceBuffer& from, std::byte* to, const Patch& pat
                                                       patch.from.pitch, 0, patch.to.pitch, 0, to, &waitList, &event);
         return release(event);
     });
+}
+
+void Device::setTimed(bool timed)
+{
+    if (timed == timed_)
+        return;
+    drain();
+    guarded([&] { objects_->makeQueues(timed ? CL_QUEUE_PROFILING_ENABLE : 0); });
+    timed_ = timed;
 }
 
 void Device::flush()

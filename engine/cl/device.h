@@ -58,6 +58,9 @@ public:
     /// For keeping: the driver is made to find the memory at once, where it might otherwise fail at the first use.
     DeviceBuffer lastingBuffer(std::size_t bytes);
 
+    /// A buffer that is a stretch of another. Null if the device cannot start one at that offset.
+    DeviceBuffer partOf(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const;
+
     /// Idle buffers are freed to stay within this. It is for the caller not to ask for more at one time.
     void setMemoryCap(std::size_t bytes);
 
@@ -87,6 +90,9 @@ public:
 
     Event download(const DeviceBuffer& from, std::byte* to, const Patch& patch, const Event& after);
 
+    /// Whether events get times, which makes each cost three times as much. A change waits for all that was enqueued.
+    void setTimed(bool timed);
+
     /// Sends all that was enqueued to the device.
     void flush();
 
@@ -101,6 +107,7 @@ private:
 
     DeviceInfo info_;
     Tuning tuning_;
+    bool timed_ = false;
     std::size_t cap_;
     std::size_t peakBytes_ = 0;
     std::unique_ptr<Objects> objects_;

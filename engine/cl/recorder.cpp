@@ -129,8 +129,10 @@ ListInfo Recorder::addTileList(std::size_t guess)
 ListInfo Recorder::addList(std::size_t guess)
 {
     const std::size_t counter = recording_.capacities.size();
-    if (counter == 0)
+    if (counter == 0) {
         recording_.counters = filled(mostLists, 0).id;
+        recording_.launches.back().pass = 0; // The counters are checked in every pass.
+    }
     if (counter == mostLists)
         throw std::logic_error("a step has more lists than counters");
 

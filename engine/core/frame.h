@@ -52,6 +52,10 @@ public:
     /// Throws an Error that gives the cause.
     virtual Frame read(int index, const Allocator& allocate) = 0;
 
+    /// The frame, if it is in memory as it is wanted. Handing such a one to a decoder would take longer than its
+    /// upload.
+    virtual std::optional<Frame> ready(int /*index*/) const { return std::nullopt; }
+
     /// Frames a second, for a video. A video is also much quicker to read in order, on one thread.
     virtual std::optional<double> frameRate() const { return std::nullopt; }
 };

@@ -163,6 +163,8 @@ private:
             applyLimit(workshop, limit);
             track.current = std::make_unique<Errand>(std::move(next->job), std::move(next->work), workshop,
                                                      track.deliverer, wakeUp_);
+            workshop.device.setTimed(
+                std::ranges::any_of(tracks_, [](const Track* any) { return any->current && any->current->isTimed(); }));
         } else if (isAwaited && track.rule == Track::Rule::LatestWins && track.current->isHeldUp()) {
             track.current->cancel();
         }

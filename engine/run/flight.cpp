@@ -9,14 +9,9 @@
 namespace ocellus {
 namespace {
 
-/// Sends the final pixels where they are wanted. Returns their copy on the host, if there is to be a new one.
-Image dispatch(Commands& commands, Device& device, const Surface& pixels, const Destination& destination,
-               bool hostHasThem)
+Image bringToHost(Commands& commands, Device& device, const Surface& pixels)
 {
-    if (destination.volume)
-        commands.transfer(pixels, pixels.whole(), destination.volume->slice(destination.slice));
-    if (!destination.wantsPixels || hostHasThem)
-        return {};
+
     Image picture(pixels.format.shape, pixels.format.type,
                   [&device](std::size_t bytes) { return device.pinnedMemory(bytes); });
     commands.transfer(pixels, pixels.whole(), Surface::of(picture));
@@ -46,6 +41,7 @@ public:
         const Clock::time_point start = Clock::now();
         if (!progress_.input)
             progress_.input = commands_.load(cargo_.pixels(), Box::of(plan_.input.shape.size()));
+        placeOutputInVolume();
         const std::size_t first = progress_.checkpoints.size();
         picture_ = first == 0 ? progress_.input : progress_.checkpoints.back().output;
         for (std::size_t entry = first; entry < plan_.entries.size(); ++entry)
@@ -55,15 +51,15 @@ public:
         const bool isUnchanged = !plan_.filters && !cargo_.result.picture.empty();
         if (progress_.downloaded != output)
             progress_.picture = {};
-        const Image fetched = dispatch(commands_, workshop_.device, Surface::of(output, plan_.output), destination_,
-                                       isUnchanged || !progress_.picture.empty());
+        const Surface pixels = Surface::of(output, plan_.output);
+        commands_.transfer(pixels, pixels.whole(), copyTo_);
+        if (destination_.wantsPixels && !isUnchanged && progress_.picture.empty())
+            progress_.picture = bringToHost(commands_, workshop_.device, pixels);
         for (FetchedLists& lists : lists_)
             lists.fetch(commands_);
         destination_.onEnqueued();
         co_await commands_.finish();
 
-        if (!fetched.empty())
-            progress_.picture = fetched;
         progress_.downloaded = keepsStages_ ? output : nullptr;
         land(first);
         cargo_.result.latency = Clock::now() - start;
@@ -74,14 +70,19 @@ private:
     {
         const Stage& stage = *entry.stage;
         const Recording& recording = stage.recording;
-        std::vector<DeviceBuffer> buffers{picture_};
-        for (std::size_t id = 1; id < recording.buffers.size(); ++id) {
+        std::vector<DeviceBuffer> buffers(recording.buffers.size());
+        buffers[indexOf(Recording::inputId)] = picture_;
+        if (inVolume_ && makesOutput(entry))
+            buffers[indexOf(recording.output.id)] = inVolume_;
+        for (std::size_t id = 0; id < buffers.size(); ++id) {
             const BufferPlan& plan = recording.buffers[id];
-            if (plan.kind == BufferPlan::Kind::Constant && !stage.constants[id])
-                stage.constants[id] = commands_.load(plan, Box::of(plan.content.shape().size()));
-            buffers.push_back(stage.constants[id] ? stage.constants[id] : workshop_.device.scratchBuffer(plan.bytes));
-            if (stage.constants[id])
-                commands_.keep(stage.constants[id]);
+            if (plan.kind == BufferPlan::Kind::Constant) {
+                if (!stage.constants[id])
+                    stage.constants[id] = commands_.load(plan, Box::of(plan.content.shape().size()));
+                commands_.keep(buffers[id] = stage.constants[id]);
+            } else if (!buffers[id]) {
+                buffers[id] = workshop_.device.scratchBuffer(plan.bytes);
+            }
         }
 
         std::vector<std::size_t> launches(recording.launches.size());
@@ -95,11 +96,25 @@ private:
         progress_.checkpoints.push_back({entry.stage, keepsStages_ ? picture_ : nullptr});
     }
 
-    bool isCopiedOnDevice() const
+    /// The last filter writes straight into the volume where the device allows, since a copy costs as much to enqueue.
+    void placeOutputInVolume()
     {
-        return destination_.volume &&
-               std::ranges::any_of(destination_.volume->slice(destination_.slice).bands,
-                                   [](const Surface::Band& band) { return band.buffer != nullptr; });
+        if (destination_.volume)
+            copyTo_ = destination_.volume->slice(destination_.slice);
+        if (!plan_.filters || !isCopiedOnDevice())
+            return;
+        const Surface::Band& slab = copyTo_.bands.front();
+        inVolume_ = workshop_.device.partOf(slab.buffer, slab.offset, plan_.output.bytes());
+        if (inVolume_)
+            copyTo_ = {};
+    }
+
+    bool isCopiedOnDevice() const { return !copyTo_.bands.empty() && copyTo_.bands.front().buffer; }
+
+    bool makesOutput(const Plan::Entry& entry) const
+    {
+        const auto filters = [](const Plan::Entry& any) { return !any.stage->recording.passesPictureOn(); };
+        return &entry == &*std::find_if(plan_.entries.rbegin(), plan_.entries.rend(), filters);
     }
 
     void land(std::size_t first)
@@ -133,6 +148,8 @@ private:
     bool keepsStages_;
     Progress progress_;
     DeviceBuffer picture_;
+    DeviceBuffer inVolume_;           ///< The slice, if the output is made there
+    Surface copyTo_;                  ///< And if it is not
     std::vector<FetchedLists> lists_; ///< Of the stages that were played
     bool hasLanded_ = false;
     Commands commands_; ///< Last, so that it waits before the buffers go
@@ -171,12 +188,14 @@ Routine goStepByStep(Errand& errand, const Steps& steps, Cargo& cargo, const Des
     const MemoryBudget::Claim volumesStay(errand.workshop.budget, 0);
     co_await until([&volumesStay] { return volumesStay.isGranted(); });
     Commands commands(errand, cargo.result.frame.index);
-    const Image fetched =
-        dispatch(commands, errand.workshop.device, cargo.pixels(), destination, !cargo.result.picture.empty());
+    const Surface pixels = cargo.pixels();
+    if (destination.volume)
+        commands.transfer(pixels, pixels.whole(), destination.volume->slice(destination.slice));
+    if (destination.wantsPixels && cargo.result.picture.empty())
+        cargo.result.picture = bringToHost(commands, errand.workshop.device, pixels);
     destination.onEnqueued();
     co_await commands.finish();
-    if (!fetched.empty())
-        cargo.result.picture = fetched;
+
     cargo.result.latency = Clock::now() - start;
 }
 

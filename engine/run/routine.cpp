@@ -38,9 +38,16 @@ Event Routine::awaitedEvent() const
 
 bool Crew::advance()
 {
+    // Commands end nearly in order, and asking the driver takes time. So it is not asked past one that has not ended.
     bool moved = false;
+    bool deviceIsBusy = false;
     for (auto member = members_.begin(); member != members_.end();) {
-        moved |= member->advance();
+        const bool awaitsDevice = bool(member->awaitedEvent());
+        if (!awaitsDevice || !deviceIsBusy) {
+            const bool hasMoved = member->advance();
+            moved |= hasMoved;
+            deviceIsBusy |= awaitsDevice && !hasMoved;
+        }
         member->rethrow();
         member = member->isDone() ? members_.erase(member) : std::next(member);
     }

@@ -89,6 +89,8 @@ Routine Stream::fetch(int index, Cargo& cargo, std::optional<Error>& unreadable)
     Frame& frame = cargo.result.frame;
     if (reuse_ != Reuse::Nothing && memo.frame) {
         frame = *memo.frame;
+    } else if (std::optional<Frame> ready = errand_.job().source->ready(index)) {
+        frame = std::move(*ready);
     } else {
         std::future<Decoded> decoding = startDecoding(errand_, index);
         try {

@@ -45,7 +45,9 @@ PLANE_KERNEL void sumRuns(global const SAMPLE* restrict rows, int rowLength, glo
     float2 sum = 0;
     for (int i = 0; i < length; ++i)
         sum = addCarefully(sum, run[i * stride]);
-    const float mean = sum.x / length;
+    // OpenCL lets a division be a little off, and the mean of equal values should be that value.
+    const float rough = sum.x / length;
+    const float mean = isfinite(rough) ? rough + (fma(-rough, length, sum.x) + sum.y) / length : rough;
 
     // About the mean, in a second round, so that a bright background does not swamp a small spread.
     float2 squares = 0;

@@ -100,6 +100,17 @@ private Q_SLOTS:
         }
     }
 
+    void filteredSlicesLandInOrderWhetherOrNotTheyAlign()
+    {
+        for (const Shape shape : {Shape{32, 8}, Shape{32, 8, 3}, Shape{31, 3}}) {
+            const std::vector<Image> stack = randomStack(shape, SampleType::UInt8, 5);
+            const Run run = runOnFrames(pipelineOf("convolve weights=2 | project axis=y method=sum"), stack);
+            QCOMPARE(relativeError(run.results.at(0).picture,
+                                   rescaled(projected(stack, "sum", 'y'), 2, 0, SampleType::Float32)),
+                     0);
+        }
+    }
+
     void sectionsAreCutAtTheCrossing()
     {
         const std::vector<Image> stack = randomStack({9, 5, 3}, SampleType::UInt16, 7);
