@@ -45,6 +45,32 @@ private:
     void* mapping_;
 };
 
+/// Knows whether it has anything to flush, since a flush can cost as much as a launch.
+class Queue {
+public:
+    Queue() = default;
+    explicit Queue(cl::CommandQueue queue) : queue_(std::move(queue)) {}
+
+    cl::CommandQueue& use()
+    {
+        isFlushed_ = false;
+        return queue_;
+    }
+
+    /// A queue that has failed says so through its events.
+    void flush() noexcept
+    {
+        if (!std::exchange(isFlushed_, true))
+            clFlush(queue_());
+    }
+
+    void finish() noexcept { clFinish(queue_()); }
+
+private:
+    cl::CommandQueue queue_;
+    bool isFlushed_ = true;
+};
+
 constexpr std::size_t mostIdleBytes = std::size_t{256} << 20;
 
 std::shared_ptr<Recycler<BufferObject>> makeBufferPool(const cl::Context& context, const DeviceInfo& info)
@@ -101,14 +127,16 @@ struct Device::Objects {
 
     void makeQueues(cl_command_queue_properties properties)
     {
-        for (cl::CommandQueue* queue : {&uploads, &compute, &downloads})
-            *queue = cl::CommandQueue(context, device, properties);
+        for (Queue* queue : queues)
+            *queue = Queue(cl::CommandQueue(context, device, properties));
     }
 
     cl::Device device;
     std::size_t alignment = device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / CHAR_BIT;
     cl::Context context;
-    cl::CommandQueue uploads, compute, downloads, warmUps;
+    Queue uploads, compute, downloads;
+    std::array<Queue*, 3> queues{&uploads, &compute, &downloads}; ///< Each may wait for those before it
+    cl::CommandQueue warmUps;
     ProgramCache programs;
     // Apart, because a scratch buffer comes back while kernels still use it, and an upload would overtake them.
     std::shared_ptr<Recycler<BufferObject>> scratchPool, uploadPool;
@@ -138,8 +166,9 @@ DeviceBuffer Device::uploadBuffer(std::size_t bytes)
 DeviceBuffer Device::lastingBuffer(std::size_t bytes)
 {
     DeviceBuffer lasting = uploadBuffer(bytes);
-    guarded(
-        [&] { objects_->uploads.enqueueWriteBuffer(lasting->buffer, CL_TRUE, 0, 1, std::array<char, 1>{}.data()); });
+    guarded([&] {
+        objects_->uploads.use().enqueueWriteBuffer(lasting->buffer, CL_TRUE, 0, 1, std::array<char, 1>{}.data());
+    });
     return lasting;
 }
 
@@ -173,7 +202,8 @@ void Device::freeIdleBuffersPast(std::size_t bytes)
 {
     if (heldBytes() <= bytes)
         return;
-    clFinish(objects_->compute()); // Kernels may still use an idle buffer, and the driver would keep it for them.
+    flush();
+    objects_->compute.finish(); // Kernels may still use an idle buffer, and the driver would keep it for them.
     while (heldBytes() > bytes && (objects_->scratchPool->freeOne() || objects_->uploadPool->freeOne())) {
     }
 }
@@ -229,12 +259,12 @@ Event Device::upload(const std::byte* from, const DeviceBuffer& to, const Patch&
         from += patch.from.offset;
         cl::Event event;
         if (patch.isOneRun())
-            objects_->uploads.enqueueWriteBuffer(to->buffer, CL_FALSE, patch.to.offset, patch.bytes(), from, nullptr,
-                                                 &event);
+            objects_->uploads.use().enqueueWriteBuffer(to->buffer, CL_FALSE, patch.to.offset, patch.bytes(), from,
+                                                       nullptr, &event);
         else
-            objects_->uploads.enqueueWriteBufferRect(to->buffer, CL_FALSE, originOf(patch.to), {}, regionOf(patch),
-                                                     patch.to.pitch, 0, patch.from.pitch, 0, from, nullptr, &event);
-        objects_->uploads.flush(); // OpenCL requires it before another queue waits for the event.
+            objects_->uploads.use().enqueueWriteBufferRect(to->buffer, CL_FALSE, originOf(patch.to), {},
+                                                           regionOf(patch), patch.to.pitch, 0, patch.from.pitch, 0,
+                                                           from, nullptr, &event);
         return release(event);
     });
 }
@@ -251,9 +281,9 @@ Event Device::launch(const Kernel& kernel, const Launch& launch, std::span<const
         }
         const std::vector<cl::Event> waitList = waitListOf(after);
         cl::Event event;
-        objects_->compute.enqueueNDRangeKernel(kernel->kernel, rangeOf(launch.offset), rangeOf(launch.items),
-                                               rangeOf(launch.group), &waitList,
-                                               tracked == Tracked::Yes ? &event : nullptr);
+        objects_->compute.use().enqueueNDRangeKernel(kernel->kernel, rangeOf(launch.offset), rangeOf(launch.items),
+                                                     rangeOf(launch.group), &waitList,
+                                                     tracked == Tracked::Yes ? &event : nullptr);
         return release(event);
     });
 }
@@ -264,12 +294,12 @@ Event Device::copy(const DeviceBuffer& from, const DeviceBuffer& to, const Patch
         const std::vector<cl::Event> waitList = waitListOf(after);
         cl::Event event;
         if (patch.isOneRun())
-            objects_->compute.enqueueCopyBuffer(from->buffer, to->buffer, patch.from.offset, patch.to.offset,
-                                                patch.bytes(), &waitList, &event);
+            objects_->compute.use().enqueueCopyBuffer(from->buffer, to->buffer, patch.from.offset, patch.to.offset,
+                                                      patch.bytes(), &waitList, &event);
         else
-            objects_->compute.enqueueCopyBufferRect(from->buffer, to->buffer, originOf(patch.from), originOf(patch.to),
-                                                    regionOf(patch), patch.from.pitch, 0, patch.to.pitch, 0, &waitList,
-                                                    &event);
+            objects_->compute.use().enqueueCopyBufferRect(from->buffer, to->buffer, originOf(patch.from),
+                                                          originOf(patch.to), regionOf(patch), patch.from.pitch, 0,
+                                                          patch.to.pitch, 0, &waitList, &event);
         return release(event);
     });
 }
@@ -277,16 +307,16 @@ Event Device::copy(const DeviceBuffer& from, const DeviceBuffer& to, const Patch
 Event Device::download(const DeviceBuffer& from, std::byte* to, const Patch& patch, const Event& after)
 {
     return guarded([&] {
-        objects_->compute.flush();
         to += patch.to.offset;
         const std::vector<cl::Event> waitList = waitListOf(after);
         cl::Event event;
         if (patch.isOneRun())
-            objects_->downloads.enqueueReadBuffer(from->buffer, CL_FALSE, patch.from.offset, patch.bytes(), to,
-                                                  &waitList, &event);
+            objects_->downloads.use().enqueueReadBuffer(from->buffer, CL_FALSE, patch.from.offset, patch.bytes(), to,
+                                                        &waitList, &event);
         else
-            objects_->downloads.enqueueReadBufferRect(from->buffer, CL_FALSE, originOf(patch.from), {}, regionOf(patch),
-                                                      patch.from.pitch, 0, patch.to.pitch, 0, to, &waitList, &event);
+            objects_->downloads.use().enqueueReadBufferRect(from->buffer, CL_FALSE, originOf(patch.from), {},
+                                                            regionOf(patch), patch.from.pitch, 0, patch.to.pitch, 0, to,
+                                                            &waitList, &event);
         return release(event);
     });
 }
@@ -300,18 +330,16 @@ void Device::setTimed(bool timed)
     timed_ = timed;
 }
 
-void Device::flush()
+void Device::flush() noexcept
 {
-    guarded([&] {
-        objects_->compute.flush();
-        objects_->downloads.flush();
-    });
+    for (Queue* queue : objects_->queues)
+        queue->flush();
 }
 
 void Device::drain() noexcept
 {
-    for (const cl::CommandQueue* queue : {&objects_->uploads, &objects_->compute, &objects_->downloads})
-        clFinish((*queue)());
+    for (Queue* queue : objects_->queues)
+        queue->finish();
 }
 
 } // namespace ocellus

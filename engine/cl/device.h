@@ -93,8 +93,8 @@ public:
     /// Whether events get times, which makes each cost three times as much. A change waits for all that was enqueued.
     void setTimed(bool timed);
 
-    /// Sends all that was enqueued to the device.
-    void flush();
+    /// Sends all that was enqueued to the device. No event may be waited for without it.
+    void flush() noexcept;
 
     /// Waits for all queues, whatever state the device is in.
     void drain() noexcept;

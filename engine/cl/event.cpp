@@ -34,7 +34,7 @@ Event::Event(_cl_event* event) : event_(event, clReleaseEvent) {}
 
 bool Event::isComplete() const
 {
-    const cl_int status = statusOf(handle());
+    const cl_int status = isSeenComplete_ ? CL_COMPLETE : statusOf(handle());
     if (status < 0)
         fail(cl::Error(status, "a queued command"));
     return status == CL_COMPLETE;
@@ -42,7 +42,9 @@ bool Event::isComplete() const
 
 bool Event::hasEnded() const noexcept
 {
-    return statusOf(handle()) <= CL_COMPLETE;
+    const cl_int status = statusOf(handle());
+    isSeenComplete_ = status == CL_COMPLETE;
+    return status <= CL_COMPLETE;
 }
 
 void Event::wait() const noexcept

@@ -43,6 +43,7 @@ public:
 
 private:
     std::shared_ptr<_cl_event> event_;
+    mutable bool isSeenComplete_ = false; ///< Saves asking the driver again
 };
 
 /// A span whose `start` is, for now, the host's time just before its command was enqueued.

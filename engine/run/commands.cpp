@@ -12,6 +12,7 @@ template <typename Enqueue>
 Event Commands::timed(Span span, Enqueue command)
 {
     inFlight_ = true;
+    downloadFollowsAll_ = span.lane == Lane::Download;
     if (!errand_.isTimed() || span.name.empty())
         return command();
     span.frame = frame_;
@@ -102,7 +103,6 @@ Routine Commands::play(const Stage& stage, std::vector<std::size_t> launches, st
         if (work_ >= enoughWork) {
             errand_.isLong = true;
             work_ = 0;
-            device_.flush();
             co_await computed_;
         }
         const Launch& launch = stage.recording.launches[i];
@@ -118,12 +118,10 @@ Routine Commands::play(const Stage& stage, std::vector<std::size_t> launches, st
 
 Routine Commands::finish()
 {
-    device_.flush();
     co_await downloaded_;
-    if (!computed_.isComplete())
+    if (!downloadFollowsAll_)
         co_await computed_;
-    if (!uploaded_.isComplete())
-        co_await uploaded_;
+    co_await unawaitedUpload_;
     inFlight_ = false;
     kept_.clear();
     if (timings_.empty())

@@ -49,6 +49,7 @@ private:
     Event unawaitedUpload_;
     double work_ = 0; ///< Since the last pause
     bool inFlight_ = false;
+    bool downloadFollowsAll_ = false;
     std::vector<std::pair<Span, Event>> timings_;
     std::vector<std::shared_ptr<void>> kept_;
 };

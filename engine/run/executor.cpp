@@ -135,6 +135,7 @@ private:
             bool progressed = false;
             for (Track* track : tracks_)
                 progressed |= advance(*track, workshop);
+            workshop.device.flush();
             heldBytes_ = workshop.device.heldBytes();
             peakBytes_ = workshop.device.peakBytes();
             if (progressed)

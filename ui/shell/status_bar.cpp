@@ -84,6 +84,8 @@ StatusBar::StatusBar(EngineBridge& engine, std::span<View* const> views) : engin
                 [zoom](double factor) { zoom->setText(tr("%1%").arg(100 * factor, 0, 'f', factor < 0.1 ? 1 : 0)); });
     }
     connect(&engine, &EngineBridge::estimated, this, [memory, &engine] {
+        if (!engine.estimate())
+            return;
         memory->setText(
             tr("needs %1 of %2")
                 .arg(toQt(describeBytes(engine.estimate()->total())), toQt(describeBytes(engine.memoryCap()))));

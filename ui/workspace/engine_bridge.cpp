@@ -121,6 +121,7 @@ void EngineBridge::dropPreview()
 {
     answered_ = requested_;
     estimate_.reset();
+    Q_EMIT estimated();
     showPreview(nullptr);
 }
 

@@ -62,7 +62,7 @@ Q_SIGNALS:
     void noDevice(const ocellus::Error& error);
     void compiling(int done, int total);
     void memoryLimitChanged();
-    void estimated();
+    void estimated(); ///< Or the estimate was dropped
 
     void previewChanged();
     void previewFailed(const ocellus::Error& error);
