@@ -58,7 +58,8 @@ public:
     /// For keeping: the driver is made to find the memory at once, where it might otherwise fail at the first use.
     DeviceBuffer lastingBuffer(std::size_t bytes);
 
-    /// A buffer that is a stretch of another. Null if the device cannot start one at that offset.
+    /// A stretch of a lasting buffer; NVIDIA's driver is many times slower with parts of any other. Null if the device
+    /// cannot start one at that offset.
     DeviceBuffer partOf(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const;
 
     /// Idle buffers are freed to stay within this. It is for the caller not to ask for more at one time.

@@ -98,6 +98,20 @@ std::string_view takeNumber(std::string_view& text)
     return digits;
 }
 
+/// With typeset dashes, and the full-width forms that East Asian keyboards type, as plain ones. A ledger's minus moves
+/// from behind the number to its front.
+std::string inAscii(std::string_view number)
+{
+    std::string plain = replaced(replaced(trimmed(number), "\u2212", "-"), "\u2013", "-");
+    constexpr std::string_view wideStart = "\xEF\xBC"; // Of U+FF01 to U+FF3F, whose last byte is 0x60 above ASCII's
+    for (std::size_t at = plain.find(wideStart); at != std::string::npos && at + 2 < plain.size();
+         at = plain.find(wideStart, at + 1))
+        plain.replace(at, 3, 1, static_cast<char>(static_cast<unsigned char>(plain[at + 2]) - 0x60));
+    if (plain.size() > 1 && plain.back() == '-')
+        std::ranges::rotate(plain, plain.end() - 1);
+    return plain;
+}
+
 } // namespace
 
 std::string_view trimmed(std::string_view text)
@@ -157,8 +171,7 @@ std::string decodeText(std::string_view bytes)
 
 std::optional<double> parseNumber(std::string_view text)
 {
-    const std::string plain =
-        replaced(withoutGrouping(replaced(replaced(text, "\u2212", "-"), "\u2013", "-")), ",", ".");
+    const std::string plain = replaced(withoutGrouping(inAscii(text)), ",", ".");
     const std::vector<std::string_view> parts = split(plain, '/');
     const std::optional<double> numerator = parseDecimal(parts.front());
     const std::optional<double> denominator = parts.size() == 2 ? parseDecimal(parts.back()) : 1.0;

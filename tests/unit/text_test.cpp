@@ -13,11 +13,13 @@ class TextTest : public QObject {
 private Q_SLOTS:
     void numbersAreReadAsPeopleWriteThem()
     {
-        for (const char* text : {"-1.25", "-1,25", " \u22121.25 ", "-125e-2", "-5/4"})
+        for (const char* text :
+             {"-1.25", "-1,25", " \u22121.25 ", "-125e-2", "-5/4", "1.25-", "\uFF0D\uFF11\uFF0E\uFF125"})
             QCOMPARE(parseNumber(text), -1.25);
         for (const char* text : {"1,234,567.5", "1.234.567,5"})
             QCOMPARE(parseNumber(text), 1234567.5);
-        for (const char* text : {"", "1,2.5", "nan", "inf", "1/0", "1.2.3", "1px", "+-1", "1e999", "0x10"})
+        for (const char* text :
+             {"", "1,2.5", "nan", "inf", "1/0", "1.2.3", "1px", "+-1", "-1-", "(1)", "1e999", "0x10"})
             QVERIFY2(!parseNumber(text), text);
     }
 
