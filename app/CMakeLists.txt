@@ -4,7 +4,7 @@ ocellus_module(app/options
     PRIVATE CLI11::CLI11 engine_document engine_run)
 
 ocellus_module(app/cli
-    SOURCES bench.cpp console.cpp devices.cpp info.cpp interruption.cpp ops.cpp run.cpp sample.cpp
+    SOURCES accuracy.cpp bench.cpp console.cpp devices.cpp info.cpp interruption.cpp ops.cpp run.cpp sample.cpp
     PUBLIC app_options engine_bench
     PRIVATE engine_run engine_samples nlohmann_json::nlohmann_json)
 

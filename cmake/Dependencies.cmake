@@ -12,7 +12,7 @@ pkg_check_modules(FFMPEG REQUIRED IMPORTED_TARGET libavformat libavcodec libavut
 
 # OpenCV's own CMake files come only with the package that installs all of its modules.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
-foreach(module core imgproc imgcodecs)
+foreach(module core imgproc imgcodecs features2d calib3d)
     find_library(OPENCV_${module}_LIBRARY opencv_${module} REQUIRED)
     add_library(OpenCV::${module} UNKNOWN IMPORTED)
     set_target_properties(OpenCV::${module} PROPERTIES IMPORTED_LOCATION ${OPENCV_${module}_LIBRARY}

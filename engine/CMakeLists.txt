@@ -13,16 +13,19 @@ ocellus_module(engine/ops
     SOURCES operation.cpp
             common/planes.cpp common/ranking.cpp common/reference.cpp common/statistics.cpp
             edges/canny.cpp edges/canny_reference.cpp edges/gradient.cpp
-            features/features.cpp features/features_reference.cpp
+            features/feature_finder.cpp features/features.cpp features/features_reference.cpp
             filter/convolution.cpp filter/convolution_reference.cpp filter/convolve.cpp filter/gaussian.cpp
             filter/presets.cpp
             hough/circle_finder.cpp hough/circle_search.cpp hough/circles.cpp hough/circles_reference.cpp
-            hough/courses.cpp hough/courses_reference.cpp hough/lines.cpp hough/segments.cpp
+            hough/courses.cpp hough/courses_reference.cpp hough/lines.cpp hough/overlap.cpp hough/segments.cpp
+            match/align.cpp match/landmarks.cpp match/match.cpp match/motion.cpp match/pairing.cpp match/placing.cpp
+            match/warp.cpp
             prepare/background.cpp prepare/channel.cpp prepare/crop.cpp prepare/invert.cpp prepare/median.cpp
             prepare/resize.cpp prepare/threshold.cpp
             volume/project.cpp volume/view.cpp volume/volume.cpp
     PUBLIC engine_cl engine_core
-    PRIVATE OpenCV::imgproc kernel_rules)
+    PRIVATE OpenCV::calib3d OpenCV::imgproc kernel_rules)
+target_compile_definitions(engine_ops PUBLIC OCELLUS_SURF_DESCRIPTOR=$<IF:$<BOOL:${OCELLUS_SURF_DESCRIPTOR}>,true,false>)
 
 ocellus_module(engine/io
     SOURCES file_type.cpp hyperstack.cpp inputs.cpp length_units.cpp orientation.cpp raw_samples.cpp
@@ -30,7 +33,7 @@ ocellus_module(engine/io
             npy_reader.cpp npy_writer.cpp
             imagej_description.cpp ome_description.cpp tiff_file.cpp tiff_page.cpp tiff_reader.cpp tiff_writer.cpp
             ffmpeg.cpp video_decoder.cpp video_index.cpp video_reader.cpp video_writer.cpp
-            json_text.cpp output_series.cpp picture_writer.cpp results_writer.cpp trace_writer.cpp
+            appearances_writer.cpp json_text.cpp output_series.cpp picture_writer.cpp results_writer.cpp trace_writer.cpp
     PUBLIC engine_core
     PRIVATE OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG Qt6::Core TIFF::TIFF nlohmann_json::nlohmann_json)
 
@@ -46,16 +49,16 @@ ocellus_module(engine/annotate
 ocellus_module(engine/run
     SOURCES batch.cpp commands.cpp compiler.cpp errand.cpp executor.cpp fetched_lists.cpp flight.cpp journey.cpp
             memory_budget.cpp memory_estimate.cpp planner.cpp route.cpp routine.cpp setting_files.cpp sighting.cpp
-            stream.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
+            stream.cpp study.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
     PUBLIC engine_cl engine_core engine_io engine_ops
     PRIVATE engine_annotate engine_document)
 
 ocellus_module(engine/samples
-    SOURCES samples.cpp scenes.cpp
+    SOURCES hardships.cpp samples.cpp scenes.cpp
     PUBLIC engine_core
     PRIVATE OpenCV::imgproc engine_io)
 
 ocellus_module(engine/bench
-    SOURCES cases.cpp measure.cpp stack.cpp
+    SOURCES accuracy.cpp cases.cpp measure.cpp stack.cpp
     PUBLIC engine_core
-    PRIVATE engine_run engine_samples)
+    PRIVATE OpenCV::features2d OpenCV::imgproc engine_run engine_samples)

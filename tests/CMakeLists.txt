@@ -16,6 +16,7 @@ set(test_environment
     XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}/run
     "POCL_DEVICES=pthread basic"
     XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
+    XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data
     XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}/config)
 
 function(add_suite_test name)
@@ -35,7 +36,7 @@ function(add_suites folder)
     endforeach()
 endfunction()
 
-set(kernel_suites circles convolution edges features lines preparation tiles volume)
+set(kernel_suites circles convolution detectors edges features lines match preparation tiles volume)
 add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_samples)
 add_suites(unit NAMES device pipeline text NEEDS engine_document rapidcheck)
 add_suites(engine NAMES batch executor hyperstack memory pictures video
@@ -43,7 +44,7 @@ add_suites(engine NAMES batch executor hyperstack memory pictures video
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 add_suites(cli NAMES command_line NEEDS engine_samples)
 ocellus_module(tests/ui SOURCES user.cpp PUBLIC tests_support ui_shell)
-add_suites(ui NAMES stacks window NEEDS engine_samples tests_ui ui_timeline ui_viewer)
+add_suites(ui NAMES objects stacks window NEEDS engine_samples tests_ui ui_timeline ui_viewer)
 add_dependencies(test-cli ocellus ocellus-cli)
 
 # PoCL runs a group's work-items one after another, which hides races. Oclgrind reports them, but exits 0 after that.

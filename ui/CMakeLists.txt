@@ -9,15 +9,15 @@ file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(ui_style style PREFIX / BASE ${resources} FILES ${resources}/style.qss ${icons})
 
 ocellus_module(ui/workspace QT
-    SOURCES engine_bridge.cpp playback.cpp preview.cpp volume_watch.cpp workspace.cpp
+    SOURCES engine_bridge.cpp object_scan.cpp playback.cpp preview.cpp volume_watch.cpp workspace.cpp
     PUBLIC Qt6::Gui engine_annotate engine_run engine_samples
     PRIVATE engine_document)
 
 # Panels know the workspace, and not each other.
 set(panel_needs PUBLIC ui_style ui_workspace)
 ocellus_module(ui/viewer QT
-    SOURCES image_view.cpp notice.cpp plane_bar.cpp player_bar.cpp projection_pane.cpp section_pane.cpp view.cpp
-            viewer_panel.cpp volume_viewer.cpp welcome.cpp
+    SOURCES appearance_strip.cpp image_view.cpp match_painter.cpp notice.cpp plane_bar.cpp player_bar.cpp
+            projection_pane.cpp section_pane.cpp view.cpp viewer_panel.cpp volume_viewer.cpp welcome.cpp
     ${panel_needs})
 ocellus_module(ui/pipeline QT
     SOURCES number_editor.cpp pipeline_panel.cpp setting_editor.cpp step_card.cpp weights_dialog.cpp

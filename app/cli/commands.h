@@ -12,7 +12,7 @@
 namespace ocellus::cli {
 
 struct RunOptions : SharedOptions {
-    std::string pixels, annotated, results, trace;
+    std::string pixels, annotated, results, trace, appearances;
     bool requiresGpu = false;
     std::string frames;
     bool keepsGoing = false;
@@ -38,6 +38,8 @@ struct BenchOptions {
 };
 
 void bench(const BenchOptions& options, const std::stop_token& stop);
+
+void accuracy(const std::string& device, int seed, const std::stop_token& stop);
 
 /// Lists the samples if `name` is empty.
 void sample(const std::string& name, const std::string& path);

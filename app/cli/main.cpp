@@ -20,6 +20,8 @@ void addRun(CLI::App& program, const std::stop_token& stop)
     command.add_option("--annotated", options->annotated, "The picture with its findings: .png, .jpg, .tif or .mp4")
         ->type_name("FILE");
     command.add_option("--results", options->results, "The findings: .json or .csv")->type_name("FILE");
+    command.add_option("--appearances", options->appearances, "When the object of a match step is in view: .csv")
+        ->type_name("FILE");
     command.add_option("--trace", options->trace, "What the queues did, for Perfetto: .json")->type_name("FILE");
     command.add_flag("--require-gpu", options->requiresGpu, "Fail unless the device is a GPU");
     command.add_option("--frames", options->frames, "Only frames A up to B, counting from 0")->type_name("A:B");
@@ -40,6 +42,16 @@ void addBench(CLI::App& program, const std::stop_token& stop)
     command.add_option("--beads", options->pictures.beads, "For circles")->type_name("FILE");
     command.add_flag("--json", options->asJson, "Print JSON, with each kernel's time");
     command.callback([options, stop] { bench(*options, stop); });
+}
+
+void addAccuracy(CLI::App& program, const std::stop_token& stop)
+{
+    const auto device = std::make_shared<std::string>("auto");
+    const auto seed = std::make_shared<int>(1);
+    CLI::App& command = *program.add_subcommand("accuracy", "Score the detectors beside OpenCV's, on generated scenes");
+    declareDeviceOption(command, *device);
+    command.add_option("--seed", *seed, "Another gives other scenes")->type_name("N");
+    command.callback([device, seed, stop] { accuracy(*device, *seed, stop); });
 }
 
 void addQueries(CLI::App& program)
@@ -103,6 +115,7 @@ int execute(int argc, char** argv)
     addRun(program, stop);
     addQueries(program);
     addBench(program, stop);
+    addAccuracy(program, stop);
     try {
         program.parse(argc, argv);
     } catch (const CLI::Success& request) {

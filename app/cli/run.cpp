@@ -43,7 +43,7 @@ DeviceInfo deviceFor(const RunOptions& options)
 void run(const RunOptions& options, const std::stop_token& stop)
 {
     Batch batch{.pipeline = options.pipeline(),
-                .outputs = {options.pixels, options.annotated, options.results, options.trace}};
+                .outputs = {options.pixels, options.annotated, options.results, options.trace, options.appearances}};
     if (!options.pipelineFile.empty())
         batch.otherInputs.push_back(options.pipelineFile);
     if (options.inputs.empty())
@@ -63,13 +63,17 @@ void run(const RunOptions& options, const std::stop_token& stop)
 
     executor.limitMemory(memoryLimit);
 
-    const bool printsFindings = options.pixels.empty() && options.annotated.empty() && options.results.empty();
-    std::string header = csvHeader();
+    const bool printsFindings =
+        options.pixels.empty() && options.annotated.empty() && options.results.empty() && options.appearances.empty();
+    const CsvColumns columns = csvColumnsOf(batch.pipeline);
+    std::string header = csvHeader(columns);
     int skipped = 0;
     BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
     observer.onEstimate = [&](const MemoryEstimate& memory) { console.say("Memory: " + memory.describe()); };
     if (printsFindings)
-        observer.onFrame = [&](const FrameResult& result) { print(std::exchange(header, {}) + csvRows(result)); };
+        observer.onFrame = [&](const FrameResult& result) {
+            print(std::exchange(header, {}) + csvRows(result, columns));
+        };
     if (!printsFindings || !printsToTerminal()) {
         observer.onHeadway = [&](const Headway& headway) {
             constexpr std::array names{"Frames", "Slices", "Tiles"};

@@ -64,6 +64,16 @@ struct Outliner {
             painter.drawEllipse(end, painter.pen().widthF(), painter.pen().widthF());
     }
 
+    void operator()(const Object& object) const
+    {
+        QPolygonF outline;
+        for (const Point corner : object.corners)
+            outline << placement.place(corner.x, corner.y);
+        painter.drawPolygon(outline);
+        // The top left corner is marked, to show which way up it is.
+        painter.drawEllipse(outline.front(), 3 * painter.pen().widthF(), 3 * painter.pen().widthF());
+    }
+
     void operator()(const Keypoint& keypoint)
     {
         // The middle lobe of the filter, a third of its size, is about as wide as the blob that it found.
@@ -100,6 +110,26 @@ void paintFindings(QPainter& painter, const Findings& findings, const Placement&
         for (const Finding& finding : list)
             outline(finding);
     });
+    painter.restore();
+}
+
+void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible)
+{
+    painter.save();
+    painter.setClipRect(placement.area(), Qt::IntersectClip);
+    painter.setBrush(Qt::NoBrush);
+    constexpr std::size_t mostSmooth = 300;
+    painter.setRenderHint(QPainter::Antialiasing, findings.nearMisses.size() <= mostSmooth);
+    painter.setOpacity(0.55);
+    Outliner outline{painter, placement, visible, Findings::mostNearMisses};
+    for (const auto& miss : findings.nearMisses) {
+        std::visit(
+            [&]<typename Finding>(const Finding& finding) {
+                painter.setPen(QPen(QColor(colourOf<Finding>), 1, Qt::DotLine));
+                outline(finding);
+            },
+            miss);
+    }
     painter.restore();
 }
 

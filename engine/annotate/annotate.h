@@ -20,6 +20,8 @@ template <>
 inline constexpr QRgb colourOf<Segment> = 0xFFF0E442;
 template <>
 inline constexpr QRgb colourOf<Keypoint> = 0xFF00C08B;
+template <>
+inline constexpr QRgb colourOf<Object> = 0xFFE07FB5;
 
 /// Where a picture lies on a paint device.
 struct Placement {
@@ -46,6 +48,9 @@ struct Stroke {
 /// The one painter of findings, for the viewer and for exports. Those outside `visible` are skipped.
 void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
                    const Stroke& stroke = {});
+
+/// Faint and dashed, under the findings.
+void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible);
 
 /// The picture at full size with its findings drawn on it, as 8-bit RGB. It needs no display.
 Image annotate(const FrameResult& result);

@@ -48,8 +48,10 @@ private:
 /// Knows whether it has anything to flush, since a flush can cost as much as a launch.
 class Queue {
 public:
-    Queue() = default;
-    explicit Queue(cl::CommandQueue queue) : queue_(std::move(queue)) {}
+    void open(const cl::Context& context, const cl::Device& device, cl_command_queue_properties properties)
+    {
+        queue_ = cl::CommandQueue(context, device, properties);
+    }
 
     cl::CommandQueue& use()
     {
@@ -128,7 +130,7 @@ struct Device::Objects {
     void makeQueues(cl_command_queue_properties properties)
     {
         for (Queue* queue : queues)
-            *queue = Queue(cl::CommandQueue(context, device, properties));
+            queue->open(context, device, properties);
     }
 
     cl::Device device;

@@ -111,13 +111,6 @@ public:
     /// A guess for a list that usually gets at most one item in so many pixels of the whole picture.
     std::size_t oneIn(std::size_t pixels) const;
 
-    /// A list that always has the same length as `other`.
-    template <typename Item>
-    DeviceList<Item> listBeside(ListInfo other)
-    {
-        return {buffer<Item>(other.capacity), other};
-    }
-
     /// The lengths of all lists, for a kernel's `counts`.
     Buffer<std::uint32_t> counts() const { return {recording_.counters}; }
 
@@ -146,6 +139,14 @@ public:
             {list.items.id, list.info, sizeof(Item), [collect](std::span<const std::byte> bytes, Findings& findings) {
                  collect(std::span(reinterpret_cast<const Item*>(bytes.data()), bytes.size() / sizeof(Item)), findings);
              }});
+    }
+
+    /// The same, for a `collect` that takes long. It runs on a worker, while other frames keep the device busy.
+    template <typename Item, typename Collect>
+    void reportToWorker(const DeviceList<Item>& list, Collect collect)
+    {
+        report(list, std::move(collect));
+        recording_.reports.back().isSlow = true;
     }
 
     /// For a list whose items are findings as they stand.

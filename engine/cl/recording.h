@@ -112,6 +112,7 @@ struct Report {
     ListInfo list;
     std::size_t itemBytes = 0;
     std::function<void(std::span<const std::byte>, Findings&)> collect;
+    bool isSlow = false; ///< Too slow for the engine thread
 };
 
 struct MemoryNeed {

@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 // What detectors find. Pixel centres are at whole numbers, x to the right and y down. Angles are in degrees, and turn
-// from x towards y. Kernels write these very structs, so each has a twin in kernels/.
+// from x towards y. Kernels write most of these very structs, so they have twins in kernels/.
 
 namespace ocellus {
 
@@ -38,6 +39,35 @@ struct Keypoint {
     bool operator==(const Keypoint&) const = default;
 };
 
+struct Point {
+    float x, y;
+    bool operator==(const Point&) const = default;
+};
+
+/// Row by row.
+using Homography = std::array<double, 9>;
+
+/// Where a reference picture appears.
+struct Object {
+    struct Match {
+        Point inReference, inFrame;
+        bool operator==(const Match&) const = default;
+    };
+
+    float x, y;  ///< Of the reference's middle
+    float angle; ///< Of its x axis there
+    float scale;
+    float inliers;                ///< A count
+    Homography homography;        ///< From the reference to the frame
+    std::array<Point, 4> corners; ///< The centres of its corner pixels, clockwise from the top left
+    std::vector<Match> matches;   ///< The inliers, to show
+
+    static Object of(const Homography& homography, std::array<int, 2> referenceSize, std::vector<Match> matches);
+    bool operator==(const Object&) const = default;
+};
+
+Point projected(const Homography& homography, Point point);
+
 /// One vector for each keypoint, end to end.
 struct Descriptors {
     std::size_t length = 0;
@@ -51,7 +81,15 @@ struct Findings {
     std::optional<std::vector<Line>> lines;
     std::optional<std::vector<Segment>> segments;
     std::optional<std::vector<Keypoint>> keypoints;
+    std::optional<std::vector<Object>> objects;
     Descriptors descriptors; ///< Empty unless they were asked for
+
+    /// Candidates just under a detector's limit. They are shown faintly, and are in no export.
+    std::vector<std::variant<Circle, Line, Segment, Keypoint>> nearMisses;
+    static constexpr std::size_t mostNearMisses = 2000;
+
+    /// From the reference to the picture that `align` saw, on its way to the warp.
+    std::optional<Homography> motion;
 
     /// Adds another step's findings after these.
     void append(const Findings& other);
@@ -83,6 +121,7 @@ private:
         call(self.lines);
         call(self.segments);
         call(self.keypoints);
+        call(self.objects);
     }
 };
 
@@ -132,6 +171,17 @@ struct Schema<Keypoint> {
                                                             {"size", &Keypoint::size},
                                                             {"angle", &Keypoint::angle},
                                                             {"response", &Keypoint::response}}};
+};
+
+template <>
+struct Schema<Object> {
+    static constexpr std::string_view one = "object", many = "objects";
+    static constexpr auto list = &Findings::objects;
+    static constexpr std::array<Field<Object>, 5> fields{{{"x", &Object::x},
+                                                          {"y", &Object::y},
+                                                          {"angle", &Object::angle},
+                                                          {"scale", &Object::scale},
+                                                          {"inliers", &Object::inliers}}};
 };
 
 } // namespace ocellus

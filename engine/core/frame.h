@@ -35,6 +35,7 @@ struct FrameResult {
     Findings findings;         ///< In the frame's own coordinates, whatever was cropped or resized
     Mapping mapping;           ///< From `picture` to the frame
     Clock::duration latency{}; ///< From its first command being enqueued until the result was complete on the host
+    std::string warning;       ///< What went wrong with this frame, though it has a result
 
     std::optional<PixelSize> pixelSizeOfPicture() const
     {

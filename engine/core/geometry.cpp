@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <tuple>
 
 namespace ocellus {
 namespace {
@@ -34,14 +35,32 @@ struct Carrier {
     {
         return {x(keypoint.x), y(keypoint.y), length(keypoint.size), keypoint.angle, keypoint.response};
     }
+
+    Object operator()(Object object) const
+    {
+        const auto move = [this](Point& point) { point = {x(point.x), y(point.y)}; };
+        std::tie(object.x, object.y, object.scale) = std::tuple(x(object.x), y(object.y), length(object.scale));
+        std::ranges::for_each(object.corners, move);
+        std::ranges::for_each(object.matches, move, &Object::Match::inFrame);
+        Homography& h = object.homography;
+        for (std::size_t column = 0; column < 3; ++column) {
+            h.at(column) = mapping.scale * h.at(column) + mapping.x * h.at(6 + column);
+            h.at(3 + column) = mapping.scale * h.at(3 + column) + mapping.y * h.at(6 + column);
+        }
+        return object;
+    }
 };
 
 } // namespace
 
 Findings Mapping::carry(Findings findings) const
 {
-    if (*this != Mapping{})
-        findings.forEachList([this](auto& list) { std::ranges::transform(list, list.begin(), Carrier{*this}); });
+    if (*this == Mapping{})
+        return findings;
+    const Carrier carried{*this};
+    findings.forEachList([&](auto& list) { std::ranges::transform(list, list.begin(), carried); });
+    for (auto& miss : findings.nearMisses)
+        std::visit([&](auto& finding) { finding = carried(finding); }, miss);
     return findings;
 }
 

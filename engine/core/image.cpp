@@ -73,6 +73,16 @@ Image Image::clone(const Allocator& allocate) const
     return copy;
 }
 
+Image Image::cut(const Box& part) const
+{
+    Image copy({part.width(), part.height(), shape_.channels}, type_);
+    const std::size_t pixelBytes = format().pixelBytes();
+    for (std::size_t row = 0; row < static_cast<std::size_t>(part.height()); ++row)
+        std::copy_n(&bytes()[((part.top + row) * shape_.width + part.left) * pixelBytes], part.width() * pixelBytes,
+                    &copy.bytes()[row * part.width() * pixelBytes]);
+    return copy;
+}
+
 Image Image::as(SampleType type) const
 {
     if (type == type_)

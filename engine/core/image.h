@@ -109,6 +109,9 @@ public:
     /// A copy with pixels of its own.
     Image clone(const Allocator& allocate = allocateOnHeap) const;
 
+    /// A copy of a part, which must lie within it.
+    Image cut(const Box& part) const;
+
     /// The same values in another type; rounded and clipped for an integer one. Shares the pixels if nothing changes.
     Image as(SampleType type) const;
 

@@ -10,6 +10,12 @@ const Setting& OperationInfo::setting(std::string_view key) const
     return findNamed(settings, "setting", key, &Setting::name);
 }
 
+const Setting* OperationInfo::pictureSetting() const
+{
+    const auto found = std::ranges::find(settings, Setting::Kind::Picture, &Setting::kind);
+    return found == settings.end() ? nullptr : &*found;
+}
+
 const OperationInfo& findOperation(Catalogue catalogue, std::string_view name)
 {
     return *findNamed(catalogue, "operation", name, &OperationInfo::name);

@@ -24,6 +24,9 @@ struct OperationInfo {
 
     /// Throws an Error that suggests the nearest name.
     const Setting& setting(std::string_view key) const;
+
+    /// Null unless it takes a picture.
+    const Setting* pictureSetting() const;
 };
 
 using Catalogue = std::span<const OperationInfo* const>;

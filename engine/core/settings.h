@@ -17,6 +17,7 @@
 namespace ocellus {
 
 class Settings;
+struct Landmarks;
 
 struct Range {
     double least = 0;
@@ -88,9 +89,13 @@ struct FileName {
 struct LoadedPicture {
     std::string path;
     Image image;
-    std::array<double, 3> means{}; ///< Of each channel
+    std::array<double, 3> means{};              ///< Of each channel
+    std::shared_ptr<const Landmarks> landmarks; ///< Once the executor has studied it, for a step that looks for it
 
-    bool operator==(const LoadedPicture& other) const { return image.memory() == other.image.memory(); }
+    bool operator==(const LoadedPicture& other) const
+    {
+        return image.memory() == other.image.memory() && landmarks == other.landmarks;
+    }
 };
 
 /// std::monostate stands for "not given": automatic, or no table or picture.

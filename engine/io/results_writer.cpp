@@ -13,12 +13,19 @@ namespace {
 constexpr std::array<std::string_view, 13> csvFields{"x",  "y",  "radius", "rho",   "theta",    "x1",   "y1",
                                                      "x2", "y2", "size",   "angle", "response", "score"};
 
-/// A spreadsheet would run text that starts as a formula does.
-std::string csvText(std::string_view text)
+constexpr std::string_view objectColumns = ",scale,inliers,x3,y3,x4,y4,h11,h12,h13,h21,h22,h23,h31,h32,h33";
+
+template <typename Finding>
+std::optional<float> fieldOf(const Finding& finding, std::string_view name)
 {
-    const bool looksLikeFormula = text.find_first_of("=+-@\t\r") == 0;
-    const std::string safe = (looksLikeFormula ? "'" : "") + std::string(text);
-    return safe.find_first_of(",;\"\t\r\n") == std::string::npos ? safe : '"' + replaced(safe, "\"", "\"\"") + '"';
+    constexpr auto& fields = Schema<Finding>::fields;
+    if (const auto field = std::ranges::find(fields, name, &Field<Finding>::name); field != fields.end())
+        return finding.*field->member;
+    if constexpr (std::is_same_v<Finding, Object>) {
+        if (name.size() == 2)
+            return finding.corners.at(name[1] - '1').*(name[0] == 'x' ? &Point::x : &Point::y);
+    }
+    return std::nullopt;
 }
 
 template <typename Finding>
@@ -33,6 +40,11 @@ void appendJsonList(std::string& text, const std::vector<Finding>& list, const D
         if (std::is_same_v<Finding, Keypoint> && descriptors.length > 0) {
             const auto values = std::span(descriptors.values).subspan(i * descriptors.length, descriptors.length);
             fmt::format_to(out, ", \"descriptor\": [{}]", fmt::join(values, ","));
+        }
+        if constexpr (std::is_same_v<Finding, Object>) {
+            const auto& [a, b, c, d] = list[i].corners;
+            fmt::format_to(out, R"(, "homography": [{}], "corners": [[{}, {}], [{}, {}], [{}, {}], [{}, {}]])",
+                           fmt::join(list[i].homography, ", "), a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y);
         }
         text += '}';
     }
@@ -67,8 +79,14 @@ private:
 
 class CsvWriter : public Writer {
 public:
-    explicit CsvWriter(const std::string& path) : Writer(path) { file().append(csvHeader()); }
-    void write(const FrameResult& result) override { file().append(csvRows(result)); }
+    CsvWriter(const std::string& path, CsvColumns columns) : Writer(path), columns_(columns)
+    {
+        file().append(csvHeader(columns));
+    }
+    void write(const FrameResult& result) override { file().append(csvRows(result, columns_)); }
+
+private:
+    CsvColumns columns_;
 };
 
 } // namespace
@@ -85,27 +103,41 @@ std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provena
 {
     if (resultsFormatOf(path) == ResultsFormat::Json)
         return std::make_unique<JsonWriter>(path, provenance);
-    return std::make_unique<CsvWriter>(path);
+    return std::make_unique<CsvWriter>(path, provenance.columns);
 }
 
-std::string csvHeader()
+std::string csvText(std::string_view text)
 {
-    return "source,frame,time,kind," + joined(csvFields, ",") + "\n";
+    const bool looksLikeFormula = text.find_first_of("=+-@\t\r") == 0;
+    const std::string safe = (looksLikeFormula ? "'" : "") + std::string(text);
+    return safe.find_first_of(",;\"\t\r\n") == std::string::npos ? safe : '"' + replaced(safe, "\"", "\"\"") + '"';
 }
 
-std::string csvRows(const FrameResult& result)
+std::string csvHeader(CsvColumns columns)
+{
+    return "source,frame,time,kind," + joined(csvFields, ",") +
+           std::string(columns == CsvColumns::WithObjects ? objectColumns : "") + "\n";
+}
+
+std::string csvRows(const FrameResult& result, CsvColumns columns)
 {
     const std::string start =
         fmt::format("{},{},{},", csvText(result.frame.source), result.frame.index, result.frame.time);
     std::string text;
     result.findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
-        constexpr auto& fields = Schema<Finding>::fields;
         for (const Finding& finding : list) {
             text.append(start).append(Schema<Finding>::one);
             for (const std::string_view name : csvFields) {
                 text += ',';
-                if (const auto field = std::ranges::find(fields, name, &Field<Finding>::name); field != fields.end())
-                    fmt::format_to(std::back_inserter(text), "{}", finding.*field->member);
+                if (const std::optional<float> value = fieldOf(finding, name))
+                    fmt::format_to(std::back_inserter(text), "{}", *value);
+            }
+            if constexpr (std::is_same_v<Finding, Object>) {
+                const auto& [a, b, c, d] = finding.corners;
+                text += fmt::format(",{},{},{},{},{},{},{}", finding.scale, finding.inliers, c.x, c.y, d.x, d.y,
+                                    fmt::join(finding.homography, ","));
+            } else if (columns == CsvColumns::WithObjects) {
+                text.append(std::ranges::count(objectColumns, ','), ',');
             }
             text += '\n';
         }

@@ -1,5 +1,7 @@
 #include "engine/ops/operation.h"
 
+#include "engine/core/text.h"
+
 #include <algorithm>
 
 namespace ocellus {
@@ -21,6 +23,9 @@ namespace ocellus {
     ENTRY(linesOperation)                                                                                              \
     ENTRY(segmentsOperation)                                                                                           \
     ENTRY(featuresOperation)                                                                                           \
+    ENTRY(matchOperation)                                                                                              \
+    ENTRY(alignOperation)                                                                                              \
+    ENTRY(warpOperation)                                                                                               \
     ENTRY(volumeOperation)                                                                                             \
     ENTRY(gaussian3dOperation)                                                                                         \
     ENTRY(projectOperation)
@@ -43,11 +48,28 @@ Catalogue catalogue()
 {
     static const auto infos = [] {
         std::vector<const OperationInfo*> list;
-        for (const Operation& operation : operations())
-            list.push_back(&operation.info);
+        for (const Operation& operation : operations()) {
+            if (operation.isListed)
+                list.push_back(&operation.info);
+        }
         return list;
     }();
     return infos;
+}
+
+const Operation& operationNamed(std::string_view name)
+{
+    return findNamed(operations(), "operation", name, [](const Operation& operation) { return operation.info.name; });
+}
+
+std::optional<int> findsObjects(const Pipeline& pipeline)
+{
+    for (int place = static_cast<int>(pipeline.size()) - 1; place >= 0; --place) {
+        const Operation& operation = operationOf(pipeline[place]);
+        if (pipeline[place].enabled && operation.study && !operation.sequel)
+            return place;
+    }
+    return std::nullopt;
 }
 
 Yield yieldOf(const Pipeline& pipeline)

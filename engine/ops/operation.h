@@ -47,6 +47,14 @@ struct VolumeWork {
     bool keepsPlaces = true; ///< Whether x and y are still the slices'
 };
 
+/// What the executor does once with the picture that a step looks for: it runs `step` on each view, and hands the
+/// findings to `conclude`.
+struct Study {
+    Step step;
+    std::vector<Image> views;
+    std::function<std::shared_ptr<const Landmarks>(std::span<const Findings>)> conclude;
+};
+
 struct Operation {
     OperationInfo info;
 
@@ -64,6 +72,14 @@ struct Operation {
     /// For a volume step, whose `record`, if it has one, is played on each slice first.
     VolumeWork (*acrossSlices)(const Settings&, const VolumeFormat& input) = nullptr;
     bool flattens = false; ///< Its volume becomes one picture
+
+    /// For a step whose Picture setting is something to look for. With a sequel, it may be left out for the first
+    /// frame.
+    Study (*study)(const Settings&, const Image& reference) = nullptr;
+
+    /// For a step that goes on with a filter, once the host has seen what it found.
+    Step (*sequel)(const Settings&, const Findings&) = nullptr;
+    bool isListed = true;
 };
 
 /// Every operation, in the order that lists show them.
@@ -71,9 +87,15 @@ Catalogue catalogue();
 
 const Operation& operationOf(const Step& step);
 
+/// Listed or not.
+const Operation& operationNamed(std::string_view name);
+
 /// What a pipeline makes of its frames.
 enum class Yield { Frames, Volume, OnePicture };
 
 Yield yieldOf(const Pipeline& pipeline);
+
+/// The place of the last enabled step that looks for an object.
+std::optional<int> findsObjects(const Pipeline& pipeline);
 
 } // namespace ocellus

@@ -2,6 +2,7 @@
 
 #include "engine/annotate/annotate.h"
 #include "engine/document/pipeline_file.h"
+#include "engine/io/appearances_writer.h"
 #include "engine/io/output_series.h"
 #include "engine/io/picture_writer.h"
 #include "engine/io/results_writer.h"
@@ -62,7 +63,7 @@ void checkPlanesMakeOneStack(const Batch& batch)
 }
 
 struct PlannedFiles {
-    std::vector<PlannedFile> pixels, annotated, results;
+    std::vector<PlannedFile> pixels, annotated, results, appearances;
 };
 
 PlannedFiles planAndCheck(const Batch& batch)
@@ -90,13 +91,20 @@ PlannedFiles planAndCheck(const Batch& batch)
     };
     const Outputs& outputs = batch.outputs;
     PlannedFiles files{plan(outputs.pixels, PictureUse::Measured), plan(outputs.annotated, PictureUse::Shown),
-                       plan(outputs.results, {})};
+                       plan(outputs.results, {}), plan(outputs.appearances, {})};
+    if (!outputs.appearances.empty() && !findsObjects(batch.pipeline))
+        throw Error(Fault::Usage, "Appearances are those of an object, so the pipeline needs a match step.");
     if (!outputs.trace.empty())
         claims.claim(outputs.trace);
     return files;
 }
 
 } // namespace
+
+CsvColumns csvColumnsOf(const Pipeline& pipeline)
+{
+    return findsObjects(pipeline) ? CsvColumns::WithObjects : CsvColumns::Usual;
+}
 
 void checkBatch(const Batch& batch)
 {
@@ -116,8 +124,11 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
     OutputSeries pixels(std::move(files.pixels), pictures(PictureUse::Measured));
     OutputSeries annotated(std::move(files.annotated), pictures(PictureUse::Shown));
     OutputSeries results(std::move(files.results), [&](const PlannedFile& file) {
-        return openResultsWriter(file.path, {executor.device().name, formatPipeline(batch.pipeline, file.path)});
+        return openResultsWriter(file.path, {executor.device().name, formatPipeline(batch.pipeline, file.path),
+                                             csvColumnsOf(batch.pipeline)});
     });
+    OutputSeries appearances(std::move(files.appearances),
+                             [](const PlannedFile& file) { return openAppearancesWriter(file.path); });
     const auto trace =
         outputs.trace.empty() ? nullptr : std::make_unique<TraceWriter>(outputs.trace, executor.device().name);
 
@@ -132,6 +143,9 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
     job.onFrame = [&](const FrameResult& result) {
         pixels.write(result);
         results.write(result);
+        appearances.write(result);
+        if (!result.warning.empty() && observer.onWarning)
+            observer.onWarning(result.warning);
         if (!outputs.annotated.empty())
             annotated.write({.frame = result.frame, .picture = annotate(result), .mapping = result.mapping});
         if (observer.onFrame)
@@ -148,11 +162,11 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
     if (!executor.run(std::move(job)))
         return false;
 
-    for (OutputSeries* series : {&pixels, &annotated, &results})
+    for (OutputSeries* series : {&pixels, &annotated, &results, &appearances})
         series->close();
     if (trace)
         trace->commit();
-    for (OutputSeries* series : {&pixels, &annotated, &results})
+    for (OutputSeries* series : {&pixels, &annotated, &results, &appearances})
         series->commit();
     return true;
 }

@@ -3,6 +3,7 @@
 #include "engine/core/error.h"
 #include "engine/core/pipeline.h"
 #include "engine/io/inputs.h"
+#include "engine/io/results_writer.h"
 #include "engine/run/job.h"
 
 #include <functional>
@@ -18,6 +19,7 @@ struct Outputs {
     std::string annotated;
     std::string results;
     std::string trace;
+    std::string appearances;
 };
 
 /// Frames, a pipeline, and the files to make of them: what `ocellus-cli run` and the window's Export both do.
@@ -40,6 +42,8 @@ struct BatchObserver {
     /// With this, a frame that cannot be read is left out of the outputs, and the batch goes on.
     std::function<void(int index, const Error&)> onSkipped;
 };
+
+CsvColumns csvColumnsOf(const Pipeline& pipeline);
 
 /// Throws for what is wrong with the batch before any frame is read, so that it can be said at once.
 void checkBatch(const Batch& batch);

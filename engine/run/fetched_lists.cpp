@@ -33,14 +33,22 @@ bool FetchedLists::allFit() const
     return std::ranges::equal(counts(), recording_->capacities, std::less_equal{});
 }
 
-Findings FetchedLists::collect() const
+Routine FetchedLists::collect(Errand& errand, Findings& findings) const
 {
-    Findings findings;
-    for (std::size_t i = 0; i < fetchedReports_.size(); ++i) {
-        const Report& report = recording_->reports[i];
-        report.collect({fetchedReports_[i].get(), counts()[report.list.counter] * report.itemBytes}, findings);
+    // It owns all that it reads, since a worker may outlive the job.
+    auto gather = [reports = recording_->reports, fetched = fetchedReports_,
+                   lengths = std::vector(counts().begin(), counts().end())](const Job& /*job*/) {
+        Findings found;
+        for (std::size_t i = 0; i < fetched.size(); ++i)
+            reports[i].collect({fetched[i].get(), lengths[reports[i].list.counter] * reports[i].itemBytes}, found);
+        return found;
+    };
+    if (std::ranges::none_of(recording_->reports, &Report::isSlow)) {
+        findings = gather(errand.job());
+        co_return;
     }
-    return findings;
+    std::future<Findings> gathering = errand.runOn(errand.workshop.decoders, std::move(gather));
+    findings = co_await gathering;
 }
 
 } // namespace ocellus

@@ -16,7 +16,8 @@ public:
     /// The lengths that the lists reached.
     std::span<const std::uint32_t> counts() const;
     bool allFit() const;
-    Findings collect() const;
+    /// On a worker if that takes long.
+    Routine collect(Errand& errand, Findings& findings) const;
 
 private:
     const Recording* recording_;

@@ -22,8 +22,9 @@ Image bringToHost(Commands& commands, Device& device, const Surface& pixels)
 class Flight {
 public:
     Flight(Errand& errand, const Plan& plan, Cargo& cargo, const Destination& destination, bool keepsStages)
-        : workshop_(errand.workshop), plan_(plan), cargo_(cargo), destination_(destination), keepsStages_(keepsStages),
-          progress_(std::exchange(cargo.progress, {})), commands_(errand, cargo.result.frame.index)
+        : errand_(errand), workshop_(errand.workshop), plan_(plan), cargo_(cargo), destination_(destination),
+          keepsStages_(keepsStages), progress_(std::exchange(cargo.progress, {})),
+          commands_(errand, cargo.result.frame.index)
     {
         auto& checkpoints = progress_.checkpoints;
         const auto firstChanged =
@@ -61,7 +62,7 @@ public:
         co_await commands_.finish();
 
         progress_.downloaded = keepsStages_ ? output : nullptr;
-        land(first);
+        co_await land(first);
         cargo_.result.latency = Clock::now() - start;
     }
 
@@ -101,7 +102,7 @@ private:
     {
         if (destination_.volume)
             copyTo_ = destination_.volume->slice(destination_.slice);
-        if (!plan_.filters || !isCopiedOnDevice())
+        if (!plan_.filters || keepsStages_ || !isCopiedOnDevice())
             return;
         const Surface::Band& slab = copyTo_.bands.front();
         inVolume_ = workshop_.device.partOf(slab.buffer, slab.offset, plan_.output.bytes());
@@ -117,12 +118,12 @@ private:
         return &entry == &*std::find_if(plan_.entries.rbegin(), plan_.entries.rend(), filters);
     }
 
-    void land(std::size_t first)
+    Routine land(std::size_t first)
     {
         std::vector<Progress::Checkpoint>& checkpoints = progress_.checkpoints;
         std::size_t sound = first;
         for (; sound < checkpoints.size() && lists_[sound - first].allFit(); ++sound)
-            checkpoints[sound].findings = lists_[sound - first].collect();
+            co_await lists_[sound - first].collect(errand_, checkpoints[sound].findings);
         hasLanded_ = sound == checkpoints.size();
         if (hasLanded_) {
             FrameResult& result = cargo_.result;
@@ -141,6 +142,7 @@ private:
             cargo_.progress = std::move(progress_);
     }
 
+    Errand& errand_;
     Workshop& workshop_;
     const Plan& plan_;
     Cargo& cargo_;
@@ -199,19 +201,7 @@ Routine goStepByStep(Errand& errand, const Steps& steps, Cargo& cargo, const Des
     cargo.result.latency = Clock::now() - start;
 }
 
-} // namespace
-
-PixelFormat Cargo::format() const
-{
-    return result.picture.empty() ? volume->format().slice : result.picture.format();
-}
-
-Surface Cargo::pixels() const
-{
-    return result.picture.empty() ? volume->slice(slice) : Surface::of(result.picture);
-}
-
-Routine fly(Errand& errand, const Steps& steps, Cargo& cargo, const Destination& destination)
+Routine flyStraight(Errand& errand, const Steps& steps, Cargo& cargo, const Destination& destination)
 {
     Workshop& workshop = errand.workshop;
     while (true) {
@@ -233,6 +223,49 @@ Routine fly(Errand& errand, const Steps& steps, Cargo& cargo, const Destination&
         }
     }
     co_await goStepByStep(errand, steps, cargo, destination);
+}
+
+} // namespace
+
+PixelFormat Cargo::format() const
+{
+    return result.picture.empty() ? volume->format().slice : result.picture.format();
+}
+
+Surface Cargo::pixels() const
+{
+    return result.picture.empty() ? volume->slice(slice) : Surface::of(result.picture);
+}
+
+Routine fly(Errand& errand, const Steps& steps, Cargo& cargo, const Destination& destination)
+{
+    const auto turn =
+        std::ranges::find_if(steps.list, [](const Step& step) { return step.enabled && operationOf(step).sequel; });
+    if (turn == steps.list.end()) {
+        co_await flyStraight(errand, steps, cargo, destination);
+        co_return;
+    }
+
+    // The picture waits on the device, as a volume of one slice, while the host works out how the step goes on.
+    const Steps head{{steps.list.begin(), std::next(turn)}, steps.first, Steps::Sequels::LeftOut};
+    const Plan plan = errand.workshop.planner.plan(head, cargo.format(), true);
+    const std::shared_ptr<Volume> waiting =
+        Volume::make(errand.workshop, {plan.output}, plan.need(false).total, Volume::Overflow::ToHost);
+    const Destination stopover{
+        false, waiting.get(), 0, destination.reuse, destination.isOnlyFrame, destination.onEnqueued};
+    co_await flyStraight(errand, head, cargo, stopover);
+
+    Steps tail{{turn, steps.list.end()}, steps.first + static_cast<int>(turn - steps.list.begin())};
+    tail.list.front() = operationOf(*turn).sequel(turn->settings, cargo.result.findings);
+    if (!std::exchange(cargo.result.findings.motion, std::nullopt))
+        cargo.result.warning = fmt::format("{} could not place frame {} of \"{}\", and left it where it was.",
+                                           turn->operation->name, cargo.result.frame.index, cargo.result.frame.source);
+    cargo.result.picture = {};
+    Cargo onward{std::move(cargo.result), waiting};
+    Destination rest = destination;
+    rest.reuse = Reuse::Nothing;
+    co_await fly(errand, tail, onward, rest);
+    cargo.result = std::move(onward.result);
 }
 
 } // namespace ocellus

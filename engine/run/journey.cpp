@@ -1,6 +1,7 @@
 #include "engine/run/journey.h"
 
 #include "engine/run/stream.h"
+#include "engine/run/study.h"
 #include "engine/run/tiled_run.h"
 
 namespace ocellus {
@@ -183,6 +184,7 @@ Routine travel(Errand& errand)
             });
         pipeline = co_await loading;
     }
+    co_await studyReferences(errand, pipeline);
     Journey journey(errand, pipeline);
     co_await journey.run();
 }

@@ -95,6 +95,8 @@ Plan Planner::plan(const Steps& steps, PixelFormat input, bool wantsPixels)
         const Step& step = steps.list[i];
         try {
             plan.filters |= step.enabled && add(find(step, plan.output), steps.first + i);
+            if (step.enabled && operationOf(step).sequel && steps.sequels == Steps::Sequels::Assumed)
+                plan.filters |= add(find(operationOf(step).sequel(step.settings, {}), plan.output), steps.first + i);
         } catch (const Error& error) {
             throw error.inStep(steps.first + i, step.operation->name);
         }

@@ -41,8 +41,12 @@ struct Plan {
 
 /// Steps that follow each other in a pipeline.
 struct Steps {
+    /// A plan with sequels tells only what comes out, and what that needs: the real ones differ from frame to frame.
+    enum class Sequels { Assumed, LeftOut };
+
     Pipeline list;
     int first = 0; ///< The place of the first in the whole pipeline
+    Sequels sequels = Sequels::Assumed;
     bool operator==(const Steps&) const = default;
 };
 

@@ -52,7 +52,7 @@ public:
         FetchedLists lists(recording, buffers_);
         lists.fetch(commands);
         co_await commands.finish();
-        run_.findings = lists.collect();
+        co_await lists.collect(errand_, run_.findings);
     }
 
 private:

@@ -37,6 +37,13 @@ struct Memo {
     std::vector<Gathered> volumes; ///< Each is made from the one before
 };
 
+/// A reference picture with its landmarks, and what they were made of.
+struct Studied {
+    Pipeline steps;
+    std::shared_ptr<FrameSource> source;
+    LoadedPicture picture;
+};
+
 /// What the jobs on one device share. It belongs to the engine thread.
 struct Workshop {
     /// `wake` is called from any thread when a worker has finished something.
@@ -58,6 +65,7 @@ struct Workshop {
     WorkerPool decoders;
     WorkerPool videoDecoder; ///< One thread, so that a video is read in order
     Memo memo;
+    std::deque<Studied> studied; ///< The latest first
     std::vector<std::weak_ptr<Volume>> volumes;
 };
 

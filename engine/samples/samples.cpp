@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <filesystem>
+#include <numbers>
 
 namespace ocellus {
 namespace {
@@ -44,6 +45,15 @@ Image fibres(int /*frame*/)
 Image gravel(int /*frame*/)
 {
     return drawLeaves(stillShape, 2);
+}
+
+/// A camera that swings over gravel, out and back, and turns and draws away as it goes.
+Image pan(int frame)
+{
+    static const Image ground = drawLeaves({1900, 1100, 3}, 4);
+    const double swing = (1 - std::cos(2 * std::numbers::pi * frame / videoFrames)) / 2;
+    return viewFrom(ground, videoShape.size(),
+                    {.x = 480 + 820 * swing, .y = 550, .turn = 35 * swing, .zoom = 1 - 0.15 * swing});
 }
 
 Image embryo(int frame)
@@ -87,7 +97,8 @@ std::span<const Sample> samples()
         {"flow", "Flow", "Circles in a video", {"circles", "min-radius=10", "max-radius=45"}, videoFrames, flow},
         {"fibres", "Fibres", "Line segments", {"segments"}, 1, fibres},
         {"gravel", "Gravel", "SURF keypoints", {"features", "max=800"}, 1, gravel},
-        {"embryo", "Embryo", "A stack as a volume", {"gaussian-3d", "sigma=1"}, stackDepth, embryo, stackVoxel}};
+        {"embryo", "Embryo", "A stack as a volume", {"gaussian-3d", "sigma=1"}, stackDepth, embryo, stackVoxel},
+        {"pan", "Pan", "An object in a video", {"match", "steep-views=false"}, videoFrames, pan}};
     return all;
 }
 

@@ -145,6 +145,33 @@ Image drawLeaves(Shape shape, int seed)
     return photograph(canvas, shape.channels, 2, random);
 }
 
+Homography Viewpoint::homography(Size picture) const
+{
+    const double c = zoom * std::cos(turn * std::numbers::pi / 180);
+    const double s = zoom * std::sin(turn * std::numbers::pi / 180);
+    return {c / squeeze,
+            -s / squeeze,
+            (picture.width - 1) / 2.0 - (c * x - s * y) / squeeze,
+            s,
+            c,
+            (picture.height - 1) / 2.0 - (s * x + c * y),
+            0,
+            0,
+            1};
+}
+
+Image viewFrom(const Image& scene, Size size, const Viewpoint& viewpoint)
+{
+    // Drawn at twice the size, so that what shrinks is averaged.
+    const cv::Matx33d twice(2, 0, 0.5, 0, 2, 0.5, 0, 0, 1);
+    cv::Mat view;
+    cv::warpPerspective(viewOf(scene), view, twice * cv::Matx33d(viewpoint.homography(size).data()),
+                        {2 * size.width, 2 * size.height}, cv::INTER_CUBIC, cv::BORDER_CONSTANT,
+                        cv::mean(viewOf(scene)));
+    cv::resize(view, view, {size.width, size.height}, 0, 0, cv::INTER_AREA);
+    return imageOf(view);
+}
+
 Image drawEmbryoSlice(Shape shape, double depth, int seed)
 {
     // The golden angle spreads the nuclei evenly over an egg, and they are the same in every slice.

@@ -25,6 +25,18 @@ Image drawFibres(Shape shape, std::span<const Segment> segments, int seed);
 /// Overlapping shapes of every size. This "dead leaves" model has the edges and blobs of a photograph.
 Image drawLeaves(Shape shape, int seed);
 
+struct Viewpoint {
+    double x = 0, y = 0; ///< The place that is seen in the middle
+    double turn = 0;     ///< In degrees
+    double zoom = 1;
+    double squeeze = 1; ///< Of the width, as from a slant
+
+    /// From the scene to a picture of that size.
+    Homography homography(Size picture) const;
+};
+
+Image viewFrom(const Image& scene, Size size, const Viewpoint& viewpoint);
+
 /// A slice through a hollow ball of glowing nuclei, `depth` pixels from its middle. Unlike the others it has 12 bits.
 Image drawEmbryoSlice(Shape shape, double depth, int seed);
 

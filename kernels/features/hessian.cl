@@ -87,10 +87,31 @@ static inline float3 peakOffset(global const float* at, int rowStride, int layer
     return -solved / *at / dot(a, cross(b, c));
 }
 
-// The outermost places are there only as neighbours.
-PLANE_KERNEL void findMaxima(global const float* restrict responses, int2 picture, int octave, Box places,
-                             float threshold, global uint* counts, global Keypoint* keypoints, List list,
-                             global SortKey* keys)
+// With no threshold, even noise counts.
+static inline float leastResponse(float threshold, float2 variances, int lobe)
+{
+    const float noiseGain = 6.0F * lobe * (2 * lobe - 1) / (81.0F * lobe * lobe * lobe * lobe);
+    return threshold > 0 ? fmax(threshold, responseToNoise * responseToNoise * noiseGain * variances.y / variances.x)
+                         : 0;
+}
+
+// For showing: the root of the largest response of any layer.
+PLANE_KERNEL void showResponse(global const uint* restrict sums, Box area, global const float* variance, int octaves,
+                               global float* restrict shown)
+{
+    const int2 pixel = ownPixel(area);
+    if (!inBox(area, pixel))
+        return;
+    float most = 0;
+    for (int i = 0; i < 2 * octaves; ++i)
+        most = max(most, determinant((Integral){sums, area}, pixel.x, pixel.y, lobeOf(i / 2, 1 + i % 2)));
+    shown[indexIn(area, pixel)] = most > 0 ? 255 * sqrt(most / *variance) : 0;
+}
+
+// Lists the maxima between two shares of the least response. The outermost places are there only as neighbours.
+PLANE_KERNEL void findMaxima(global const float* restrict responses, global const float2* variances, int2 picture,
+                             int octave, Box places, float threshold, float2 shares, global uint* counts,
+                             global Keypoint* keypoints, List list, global SortKey* keys)
 {
     const int column = ownPixel(places).x;
     const int row = ownPixel(places).y;
@@ -103,7 +124,11 @@ PLANE_KERNEL void findMaxima(global const float* restrict responses, int2 pictur
         if (!filterFits((Box)(0, 0, picture), column * step, row * step, 3 * lobeOf(octave, layer + 1) / 2 + step))
             return;
         global const float* response = responses + (size_t)layer * rows * columns + indexIn(places, ownPixel(places));
-        if (!(*response > threshold) || !isMaximum(response, columns, rows * columns))
+        if (!(*response > shares.x * threshold))
+            continue;
+        const float least = leastResponse(threshold, *variances, lobeOf(octave, layer));
+        if (*response <= shares.x * least || *response > shares.y * least ||
+            !isMaximum(response, columns, rows * columns))
             continue;
         const float3 offset = peakOffset(response, columns, rows * columns);
         uint slot;

@@ -11,12 +11,24 @@
 #include "kernels/common/group.cl"
 #include "kernels/features/surf_rules.h"
 
-// Also gives the sum and the sum of squares of each row's part in the core.
+// Not zero for noise, but for any smooth shading and any level or upright edge.
+static inline uint residualAt(global const SAMPLE* samples, int2 size, int channels, int pixel, float least, float gain)
+{
+    int sum = 0;
+#pragma unroll
+    for (int i = 0; i < 9; ++i) {
+        const float value = brightness(samples, size.x * size.y, channels, pixel + (i / 3 - 1) * size.x + i % 3 - 1);
+        sum += (i / 3 == 1 ? -2 : 1) * (i % 3 == 1 ? -2 : 1) * (int)levelOf((value - least) * gain, TopLevel);
+    }
+    return abs(sum);
+}
+
+// Also gives, for each row's part in the core: the sum, the sum of squares, and the sum and count of some residuals.
 GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int channels, Box core,
-                          global const uint* extremes, global uint* restrict integral, global ulong2* rowMoments)
+                          global const uint* extremes, global uint* restrict integral, global ulong4* rowMoments)
 {
     local uint sums[GROUP];
-    local ulong2 parts[GROUP];
+    local ulong4 parts[GROUP];
     const int width = extentOf(area).x;
     const int height = extentOf(area).y;
     const int y = get_group_id(0);
@@ -28,13 +40,20 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int c
     const int stop = min((item + 1) * run, width);
     global uint* row = integral + (y + 1) * (width + 1) + 1;
     uint sum = 0;
-    ulong2 moments = 0;
+    ulong4 moments = 0;
     for (int x = item * run; x < stop; ++x) {
         const float value = (brightness(samples, width * height, channels, y * width + x) - least) * gain;
         const uint level = levelOf(value, TopLevel);
         if (inBox(core, area.xy + (int2)(x, y)))
-            moments += (ulong2)(level, level * level);
+            moments.xy += (ulong2)(level, level * level);
         row[x] = sum += level;
+    }
+    const Box inner = (Box)(max(core.xy, area.xy + 1), min(core.zw, area.zw - 1));
+    const int first = core.x / NoiseSpacing * NoiseSpacing + (area.y + y) % NoiseSpacing;
+    FOR_SHARE (i, extentOf(core).x / NoiseSpacing + 2) {
+        const int2 pixel = (int2)(first + i * NoiseSpacing, area.y + y);
+        if (inBox(inner, pixel))
+            moments.zw += (ulong2)(residualAt(samples, extentOf(area), channels, indexIn(area, pixel), least, gain), 1);
     }
     sums[item] = sum;
     parts[item] = moments;
@@ -83,12 +102,12 @@ PLANE_KERNEL void sumColumns(global uint* restrict integral, int width, int heig
     }
 }
 
-// Each tile adds to `total`, so the variance is right once the last has.
-GROUP_KERNEL void findVariance(global const ulong2* rowMoments, int height, Box core, int2 picture,
-                               global ulong2* total, global float* variance)
+// Each tile adds to `total`, so the variances, of the picture and of its noise, are right once the last has.
+GROUP_KERNEL void findVariance(global const ulong4* rowMoments, int height, Box core, int2 picture,
+                               global ulong4* total, global float2* variances)
 {
-    local ulong2 parts[GROUP];
-    ulong2 moments = 0;
+    local ulong4 parts[GROUP];
+    ulong4 moments = 0;
     FOR_SHARE (y, height)
         moments += rowMoments[y];
     parts[get_local_id(0)] = moments;
@@ -104,5 +123,7 @@ GROUP_KERNEL void findVariance(global const ulong2* rowMoments, int height, Box 
     const ulong pixels = (ulong)picture.x * picture.y;
     const ulong middle = (moments.x + pixels / 2) / pixels;
     const float rest = (float)(long)(moments.x - middle * pixels) / pixels;
-    *variance = (float)(moments.y + middle * middle * pixels - 2 * middle * moments.x) / pixels - rest * rest;
+    const float noise = (float)moments.z / max(moments.w, 1UL) / residualToNoise;
+    *variances = (float2)((float)(moments.y + middle * middle * pixels - 2 * middle * moments.x) / pixels - rest * rest,
+                          noise * noise);
 }

@@ -14,6 +14,13 @@ enum { MostOctaves = 4, Layers = 4 };
 // Balances the mixed derivative's box filter against the other two.
 RULE mixedWeight = 0.9F;
 
+// A response must be the square of this many standard deviations of what the picture's noise gives. The noise is
+// measured at every so many pixels by Immerkær's operator ("Fast noise variance estimation", 1996), whose mean size is
+// this many standard deviations.
+RULE responseToNoise = 4.6F;
+enum { NoiseSpacing = 8 };
+RULE residualToNoise = 4.787F;
+
 // A filter of 9 pixels stands for a Gaussian of 1.2.
 RULE scalePerSize = 1.2F / 9;
 
@@ -22,9 +29,15 @@ enum { OrientationReach = 6, SectorCount = 64 };
 RULE orientationBlur = 2.5F;
 RULE sectorCosine = 0.8660254F;
 
-// The descriptor has 4×4 cells of four sums. Cells overlap and are weighted as in Agrawal, Konolige and Blas, "CenSurE"
-// (2008), so that a small shift does not move a sample from one cell to another.
-enum { CellsAcross = 4, CellSamples = 9, CellSpacing = 5, DescriptorLength = 4 * CellsAcross * CellsAcross };
+// A descriptor has 4×4 cells. SURF's have four sums each, or eight with each split by the other slope's sign. Cells
+// overlap and are weighted as in Agrawal, Konolige and Blas, "CenSurE" (2008), so that a small shift does not move a
+// sample from one cell to another.
+enum { CellsAcross = 4, CellSamples = 9, CellSpacing = 5, Cells = CellsAcross * CellsAcross };
 enum { PatchSamples = CellSpacing * (CellsAcross - 1) + CellSamples };
 RULE sampleBlur = 2.5F;
 RULE cellBlur = 1.5F;
+
+// RootSIFT's cells are histograms of the slopes' directions, capped at this share of the whole length (Lowe, 2004), and
+// taken by their roots (Arandjelović and Zisserman, 2012).
+enum { DirectionBins = 8 };
+RULE histogramCap = 0.2F;

@@ -10,16 +10,24 @@ typedef struct {
 } Plane;
 
 typedef struct {
-    float offset;   // Of the edge from the circle, outwards
-    float slope;    // 0 if the ray found no edge that faces the centre, and -1 if it lies outside the picture
-    float variance; // Of the blur across the edge
+    float offset;   // Of the rim from the circle, outwards
+    float slope;    // 0 if the ray found no rim that faces the centre, and -1 if it lies outside the picture
+    float variance; // Of the blur across the rim
+    float clutter;  // The mean root of the slopes beside it
 } Ray;
 
 typedef struct {
     float2 centre;
     float radius;
-    float score, slope, variance;
+    float score, slope, variance, significance;
 } Fit;
+
+// What is looked for. `sign` is 1 for a step that brightens outwards or a dark ring, and else -1.
+typedef struct {
+    int channel;
+    float sign;
+    int isRing;
+} Rim;
 
 static inline Plane planeOf(global const float* pyramid, Level level, int channels, int channel)
 {
@@ -47,16 +55,30 @@ static inline float slopeAlong(Plane plane, float2 place, float2 direction)
     return 0.5F * (valueAt(plane, place + direction) - valueAt(plane, place - direction));
 }
 
-// `sign` is 1 where the picture brightens outwards, and -1 where it darkens.
-static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, float sign, float noise, float leastSlope)
+static inline float clutterBeside(Plane plane, float2 onRim, float2 outwards)
+{
+    float sum = 0;
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+        const float offset = (i < 2 ? NearClutter : FarClutter) * (i % 2 ? 1 : -1);
+        sum += sqrt(fabs(slopeAlong(plane, onRim + offset * outwards, (float2)(-outwards.y, outwards.x))));
+    }
+    return sum / 4;
+}
+
+// A ring's slope rises through its middle as a step's brightness does, so one search serves both.
+static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, float noise, float leastSlope)
 {
     if (!(onRim.x >= 1 && onRim.y >= 1 && onRim.x <= plane.size.x - 2 && onRim.y <= plane.size.y - 2))
-        return (Ray){0, -1, 0};
+        return (Ray){0, -1, 0, 0};
+    const float clutter = clutterBeside(plane, onRim, outwards);
 
     float profile[2 * RayReach + 5];
 #pragma unroll
-    for (int i = 0; i < 2 * RayReach + 5; ++i)
-        profile[i] = 0.5F * sign * valueAt(plane, onRim + (i - RayReach - 2) * outwards);
+    for (int i = 0; i < 2 * RayReach + 5; ++i) {
+        const float2 place = onRim + (i - RayReach - 2) * outwards;
+        profile[i] = 0.5F * rim.sign * (rim.isRing ? slopeAlong(plane, place, outwards) : valueAt(plane, place));
+    }
 
     float3 peak = (float3)(0, leastSlope, 0);
     int peakStep = RayReach + 1;
@@ -70,16 +92,21 @@ static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, float sign
         }
     }
     if (peakStep > RayReach)
-        return (Ray){0, 0, 0};
+        return (Ray){0, 0, 0, clutter};
 
     // A blurred step's slope is a Gaussian, so its logarithm is a parabola, which gives both its place and its width.
     const float before = log(max(peak.x / peak.y, 0.1F));
     const float after = log(max(peak.z / peak.y, 0.1F));
     const float variance = -1 / min(before + after, -1 / (4 * bluntestRim));
     const float offset = peakStep + clamp(0.5F * (after - before) * variance, -0.5F, 0.5F);
-    const float sideways = slopeAlong(plane, onRim + offset * outwards, (float2)(-outwards.y, outwards.x));
-    const bool facesCentre = fabs(sideways) <= rimSkew * peak.y + skewToNoise * noise;
-    return (Ray){offset, facesCentre ? peak.y : 0, variance};
+    const float2 found = onRim + offset * outwards;
+    if (rim.isRing) {
+        const float inner = -rim.sign * slopeAlong(plane, found - ringFlank * outwards, outwards);
+        const float outer = rim.sign * slopeAlong(plane, found + ringFlank * outwards, outwards);
+        return (Ray){offset, min(inner, outer) >= ringFlankShare * max(inner, outer) ? peak.y : 0, variance, clutter};
+    }
+    const float sideways = slopeAlong(plane, found, (float2)(-outwards.y, outwards.x));
+    return (Ray){offset, fabs(sideways) <= rimSkew * peak.y + skewToNoise * noise ? peak.y : 0, variance, clutter};
 }
 
 // Solves offset = change.z + change.xy · outwards by least squares, from the sums that fitRim gathers.
@@ -123,7 +150,7 @@ static inline Fit fitRim(Fit fit, float leastSlope, constant float2* directions,
         tally = 0;
         FOR_SHARE (i, RayCount) {
             const Ray ray = rays[i];
-            tally.s3 += ray.slope >= 0;
+            tally.s35 += (float2)(ray.slope >= 0, ray.clutter);
             if (ray.slope > faintest && fabs(ray.offset - change.z - dot(change.xy, directions[i])) <= tolerance)
                 tally.s0124 += (float4)(1, ray.slope, ray.variance, ray.slope * ray.slope);
         }
@@ -133,7 +160,11 @@ static inline Fit fitRim(Fit fit, float leastSlope, constant float2* directions,
     const float slope = tally.s1 / supporters;
     const float counted =
         slope >= cutRimToLeastSlope * leastSlope ? max(tally.s3, leastVisibleShare * RayCount) : RayCount;
-    return (Fit){fit.centre + change.xy, fit.radius + change.z, tally.s0 / counted, slope, tally.s2 / supporters};
+    const float variance = tally.s2 / supporters;
+    const float spread = pown(tally.s5 / (meanRootOfNormal * max(tally.s3, 1.0F)), 2);
+    const float samples = 2 * M_PI_F * fit.radius * tally.s3 / RayCount / (blursPerSample * sqrt(max(variance, 1.0F)));
+    const float significance = tally.s1 / max(tally.s3, 1.0F) * sqrt(samples) / max(spread, FLT_MIN);
+    return (Fit){fit.centre + change.xy, fit.radius + change.z, tally.s0 / counted, slope, variance, significance};
 }
 
 // The outward slope summed round a ring, for each of up to three channels.
@@ -161,4 +192,24 @@ static inline bool isGlow(Plane plane, Fit fit, float rimSlope, constant float2*
     // Capped, so that one more rim nearby does not make a glow of this one.
     const float2 shares = min(sumOverGroup(slopes, space).s01 / rimSlope, 1.0F);
     return shares.x + shares.y > 2 * glowSlope;
+}
+
+// How far out from the rim an edge of the opposite sign runs all round it, or 0 if none does.
+static inline int otherFlankOf(Plane plane, Fit fit, float rimSlope, constant float2* directions, local SumSpace* space)
+{
+    const int offsets[6] = {-4, -3, -2, 2, 3, 4};
+    float slopes[8] = {0};
+    FOR_SHARE (i, RayCount) {
+#pragma unroll
+        for (int k = 0; k < 6; ++k)
+            slopes[k] += slopeAlong(plane, fit.centre + (fit.radius + offsets[k]) * directions[i], directions[i]);
+    }
+    vstore8(sumOverGroup(vload8(0, slopes), space) / -rimSlope, 0, slopes);
+    int flank = 0;
+    float steepest = ringFlankShare;
+    for (int k = 0; k < 6; ++k) {
+        flank = slopes[k] > steepest ? offsets[k] : flank;
+        steepest = max(steepest, slopes[k]);
+    }
+    return flank;
 }

@@ -13,7 +13,7 @@ enum { RadiusMargin = 1, LongestVote = OctaveEnd + RadiusMargin };
 enum { TiledLevels = 3 };
 
 // A fit is given up if its rim strays so far from its guess's centre. With the rays, that bounds what a guess reads.
-enum { WidestFit = LongestVote + 7, GuessReach = WidestFit + 6 };
+enum { WidestFit = LongestVote + 7, GuessReach = WidestFit + 10 };
 
 // Edges below this share of the picture's contrast are ignored, even where there is no noise.
 RULE rimToContrast = 0.03F;
@@ -23,10 +23,13 @@ RULE rimPointsPerRadius = 5.66F;
 RULE votesPerRimPoint = 3;
 
 // A guess goes on to be fitted when it has this share of the evidence that the least score calls for.
-RULE guessSlack = 0.7F;
+RULE guessSlack = 0.5F;
 
 // For a guess, an edge faces the centre if the sine of the angle between them is at most this.
 RULE guessSkew = 0.35F;
+
+// A fit goes on while it has this share of the least score. On a coarse level, what hides a rim spoils more of it.
+RULE hopefulShare = 0.25F;
 
 // A soft glow has no rim: well inside and well outside, it is on average still this share as steep. That is measured
 // this share of the radius to either side, and at least this many pixels.
@@ -43,7 +46,7 @@ RULE skewToNoise = 1.5F;
 
 // A ray supports the circle if its edge is within this many pixels of it, or this share of the radius.
 RULE rimTolerance = 0.6F;
-RULE rimToleranceToRadius = 0.02F;
+RULE rimToleranceToRadius = 0.03F;
 
 // It does not if its edge is less than this share as steep as the rim's strong part. Otherwise an arc of a real rim and
 // some faint shading inside it could pass for a smaller circle.
@@ -57,6 +60,25 @@ RULE bluntestRim = 4;
 // Real things are not perfectly round. Above this radius, a finer level is used only if it keeps this share of the rim.
 RULE strictestRadius = 64;
 RULE keptShare = 0.9F;
+
+// A rim must not be likely by chance. Its mean slope, over as many independent samples as its blur leaves room for,
+// must be this many standard deviations of the slopes beside it. Those are taken along the rim, so many pixels to each
+// side.
+RULE leastSignificance = 7;
+RULE blursPerSample = 3.5F;
+enum { NearClutter = 4, FarClutter = 7 };
+
+// The mean root of a normal variable's size is this times the root of its deviation. Roots make light of the odd edge.
+RULE meanRootOfNormal = 0.822F;
+
+// A thin or dotted outline is a ridge, and is given by its middle. One is suspected where a guess has an opposite edge
+// nearby, and its flanks must be alike to this share. On a coarse level, only so large a circle counts as thin.
+RULE ringFlankShare = 0.5F;
+RULE ringFlank = 1.5F;
+RULE leastCoarseRing = 48;
+
+// A ring's flanks are circles too, and give way to it unless they score this many times as well.
+RULE ringPreference = 1.3F;
 
 // The score counts the part of the rim that is inside the picture, but never less than this share of the whole.
 // A short faint arc is often there by chance, so this holds only for a rim that is so many times the least slope.

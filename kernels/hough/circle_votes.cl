@@ -88,31 +88,32 @@ static inline bool isPeak(local const ushort* sum)
            *sum >= max(max(sum[SumSide - 1], sum[SumSide]), max(sum[SumSide + 1], sum[1]));
 }
 
-GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant Level* levels, int level, Box part,
-                                 float leastScore, global uint* counts, global Centre* centres, List centreList)
-{
-    local uint votes[VoteSide * VoteSide];
-    local ushort sums[SumSide * SumSide];
-    local ushort voters[VoterSide * VoterSide];
-    local uint voterCount;
+typedef struct {
+    uint votes[VoteSide * VoteSide];
+    ushort sums[SumSide * SumSide];
+    ushort voters[VoterSide * VoterSide];
+    uint voterCount;
+} Ballot;
 
-    const Level own = levels[level];
-    const int2 tile = part.xy + (int2)(get_group_id(0), get_group_id(1)) * TILE;
+static inline void sumVotes(global const char2* restrict normals, Level own, int2 tile, local Ballot* ballot)
+{
+    local uint* votes = ballot->votes;
+    local ushort* voters = ballot->voters;
     const int2 firstVoter = tile - 2 - LongestVote;
     FOR_SHARE (i, VoteSide * VoteSide)
         votes[i] = 0;
     if (leadsGroup())
-        voterCount = 0;
+        ballot->voterCount = 0;
     syncGroup();
 
     // Edges are sparse. Listing them first keeps every work-item busy while they vote.
     FOR_SHARE (i, VoterSide * VoterSide) {
         if (as_short(normalAt(normals, own, firstVoter.x + i % VoterSide, firstVoter.y + i / VoterSide)) != 0)
-            voters[countLocally(&voterCount)] = i;
+            voters[countLocally(&ballot->voterCount)] = i;
     }
     syncGroup();
 
-    FOR_SHARE (i, (int)voterCount) {
+    FOR_SHARE (i, (int)ballot->voterCount) {
         const int2 voter = (int2)(voters[i] % VoterSide, voters[i] / VoterSide);
         castVotes(votes, voter - LongestVote, normalAt(normals, own, firstVoter.x + voter.x, firstVoter.y + voter.y),
                   own);
@@ -124,14 +125,52 @@ GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant 
         uint sum = 0;
         for (int row = 0; row < 3; ++row)
             sum += corner[row * VoteSide] + corner[row * VoteSide + 1] + corner[row * VoteSide + 2];
-        sums[i] = sum;
+        ballot->sums[i] = sum;
     }
     syncGroup();
+}
+
+// For showing: each sum as a share of what a whole rim of the level's largest radius would give.
+GROUP_KERNEL void keepVotes(global const char2* restrict normals, constant Level* levels, int level, Box part,
+                            global float* restrict shares)
+{
+    local Ballot ballot;
+    const Level own = levels[level];
+    const int2 tile = part.xy + (int2)(get_group_id(0), get_group_id(1)) * TILE;
+    sumVotes(normals, own, tile, &ballot);
+    FOR_SHARE (i, TILE * TILE) {
+        const int2 pixel = tile + (int2)(i % TILE, i / TILE);
+        if (inBox(part, pixel))
+            shares[own.start + indexIn(own.held, pixel)] = ballot.sums[(i / TILE + 1) * SumSide + i % TILE + 1] /
+                                                           (votesPerRimPoint * rimPointsPerRadius * OctaveEnd);
+    }
+}
+
+// Lays one level's votes, or else its edges, over those of the levels before. Finer edges are brighter.
+PLANE_KERNEL void showLevel(global const char2* restrict normals, global const float* restrict shares, int showsVotes,
+                            constant Level* levels, int level, int isFirst, Box area, Box core,
+                            global float* restrict shown)
+{
+    const int2 pixel = ownPixel(core);
+    if (!inBox(core, pixel))
+        return;
+    const uint index = levels[level].start + indexIn(levels[level].held, pixel >> level);
+    const float value = showsVotes ? shares[index] : as_short(normals[index]) != 0 ? 1.0F / (1 << level) : 0;
+    shown[indexIn(area, pixel)] = max(255 * value, isFirst ? 0 : shown[indexIn(area, pixel)]);
+}
+
+GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant Level* levels, int level, Box part,
+                                 float leastScore, global uint* counts, global Centre* centres, List centreList)
+{
+    local Ballot ballot;
+    const Level own = levels[level];
+    const int2 tile = part.xy + (int2)(get_group_id(0), get_group_id(1)) * TILE;
+    sumVotes(normals, own, tile, &ballot);
 
     FOR_SHARE (i, TILE * TILE) {
         const int x = tile.x + i % TILE;
         const int y = tile.y + i / TILE;
-        local const ushort* sum = sums + (i / TILE + 1) * SumSide + i % TILE + 1;
+        local const ushort* sum = ballot.sums + (i / TILE + 1) * SumSide + i % TILE + 1;
         const float needed = votesPerRimPoint * neededPoints(own, x, y, own.leastRadius, own.mostRadius, leastScore);
         uint slot;
         if (*sum > needed && inBox(part, (int2)(x, y)) && isPeak(sum) && claimSlot(counts, centreList, &slot))

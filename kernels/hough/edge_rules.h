@@ -11,3 +11,6 @@ RULE edgeToNoise = 3;
 // Near 45°, where the smaller part of the gradient is at least this share of the larger, an edge is sought along both
 // the row and the column. With either alone, noise would switch between them and leave holes.
 RULE nearlyDiagonal = 0.75F;
+
+// A finding that reaches this share of the least score is kept as a near miss, to show why it was not found.
+RULE nearMissShare = 0.75F;

@@ -1,22 +1,24 @@
 // A point of an edge or of a stroke's middle, packed into the word of the pixel that it lies in. Zero means none.
 //
-//   bits 31..22  the top of its slope as a float, so that the steeper of two points is the larger word
-//   bits 21..12  its normal, in 1024ths of a turn
+//   bit  31      set for the crest of a thin stroke, which so outranks any edge
+//   bits 30..21  the top of its slope as a float, so that the steeper of two points is the larger word
+//   bits 20..12  its normal, in 512ths of a turn
 //   bits 11..0   its offset from the pixel's centre, six bits each for x and y
 
 #include "kernels/hough/line_rules.h"
 
-enum { Turn = 1024, OffsetSteps = 63 };
+enum { Turn = 512, OffsetSteps = 63 };
+constant uint crestBit = 0x80000000;
 
 static inline uint packPoint(float slope, int normal, float2 offset)
 {
     const uint2 steps = convert_uint2(clamp(offset + 0.5F, 0.0F, 1.0F) * OffsetSteps + 0.5F);
-    return max(as_uint(slope) >> 21, 1U) << 22 | (normal & (Turn - 1)) << 12 | steps.x << 6 | steps.y;
+    return max(as_uint(slope) >> 21, 1U) << 21 | (normal & (Turn - 1)) << 12 | steps.x << 6 | steps.y;
 }
 
 static inline float slopeOf(uint point)
 {
-    return as_float(point >> 22 << 21);
+    return as_float((point & ~crestBit) >> 21 << 21);
 }
 
 static inline int normalOf(uint point)

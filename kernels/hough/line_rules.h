@@ -5,8 +5,18 @@
 // Edges below this share of the picture's contrast are ignored, even where there is no noise.
 RULE lineToContrast = 0.08F;
 
-// Two edges are the flanks of one stroke if they are at most this many pixels apart, face opposite ways to within this
-// many degrees, and neither is more than this many times as steep as the other.
+// A thin stroke is found by its crest, which stays sharp next to other strokes. Across it the picture must curve this
+// many times the least slope. The gap between two strokes curves too, so of the samples of the ground to both sides,
+// nearly all must lie lower than the crest by this many times its curvature. Edges so near to a crest are its flanks.
+RULE crestToLeastSlope = 1.5F;
+RULE crestToCurvature = 1.2F;
+enum { GroundSamples = 8, LowerGroundSamples = 6, NearestGround = 4, GroundSpacing = 3, CrestReach = 4 };
+
+// A pixel takes a crest up to a little more than half a pixel away, so that one between two pixels is not lost by both.
+RULE crestOverreach = 0.6F;
+
+// Two other edges are the flanks of one stroke if they are at most this many pixels apart, face opposite ways to within
+// this many degrees, and neither is more than this many times as steep as the other.
 RULE widestStroke = 6;
 RULE flankSkew = 30;
 RULE flankRatio = 2;
@@ -37,10 +47,20 @@ enum { FitRounds = 4 };
 // Points count only where they lie close together, which noise and texture seldom do: so many in a chunk of steps.
 enum { ChunkSteps = 16, DenseChunk = 10 };
 
-// A segment starts and ends with this many points in a row, and shares at most this much with stronger lines.
+// A segment is made of streaks of at least this many points in a row. Their normals may be off by this many degrees on
+// average; more means a stroke that crosses it. It shares at most this much with stronger lines.
 enum { FirmStreak = 3 };
+RULE streakSkew = 8;
 RULE mostSharedPoints = 0.34F;
 
-// Where strokes cross at a shallow angle, their points are drawn aside. A step with a point of about the right
-// direction within this many pixels does not count towards a gap.
-enum { VeilReach = 4 };
+// A piece beyond a gap belongs to a segment only if it is at least this share as long as the gap. A step with any point
+// within this many pixels is hidden, and is no part of a gap.
+RULE pieceToGap = 0.4F;
+enum { HidingReach = 3 };
+
+// A stroke that merges with another draws their common crest to within this many pixels of it. An end is followed along
+// such crests, past junctions of so many steps, for at most so many pixels. It is put half way, or so near their end.
+RULE mergingDistance = 1.5F;
+enum { JunctionSteps = 5 };
+RULE longestGuess = 60;
+RULE mostDoubt = 9;

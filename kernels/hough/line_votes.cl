@@ -1,12 +1,13 @@
 // Guesses lines by the Hough transform (Duda and Hart, 1972), each point voting only near its own normal (O'Gorman and
-// Clowes, 1976). The two flanks of a thin stroke are first merged into its middle, so that a stroke is one line.
+// Clowes, 1976). A thin stroke votes by its crest, and the two flanks of a wider one are merged into its middle, so
+// that a stroke is one line.
 //
 // A work-item takes one pixel, or one cell of the accumulator. Rho is measured from the picture's centre.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/list.cl"
-#include "kernels/hough/edge_point.cl"
+#include "kernels/hough/line_crest.cl"
 #include "kernels/hough/line_point.cl"
 #include "kernels/hough/line_rules.h"
 
@@ -21,14 +22,28 @@ PLANE_KERNEL void markLineEdges(global const float* restrict smoothed, int width
         return;
     EdgePoint edge;
     const float leastSlope = max(edgeToNoise * slopes->noise, lineToContrast * slopes->contrast);
-    const bool found = findEdgePoint(picture, x, y, leastSlope, &edge);
-    edges[y * width + x] = found ? packPoint(edge.slope, normalFrom(edge.direction), edge.offset) : 0;
-    points[y * width + x] = 0; // Saves mergeFlanks a launch to clear them.
+    const bool isCrest = findCrest(picture, (int2)(x, y), leastSlope, &edge);
+    const bool found = isCrest || findEdgePoint(picture, x, y, leastSlope, &edge);
+    const uint point = found ? packPoint(edge.slope, normalFrom(edge.direction), edge.offset) : 0;
+    edges[y * width + x] = isCrest ? point | crestBit : point;
+    points[y * width + x] = isCrest ? point | crestBit : 0;
+}
+
+static inline bool flanksCrest(global const uint* edges, int width, int height, int2 pixel, int2 across)
+{
+    const uint edge = edges[pixel.y * width + pixel.x];
+    for (int step = -CrestReach; step <= CrestReach; ++step) {
+        const int2 place = clamp(pixel + step * across, (int2)0, (int2)(width - 1, height - 1));
+        const uint other = edges[place.y * width + place.x];
+        if (other & crestBit && isWithin(angleBetween(normalOf(edge), normalOf(other), Turn / 2), flankSkew))
+            return true;
+    }
+    return false;
 }
 
 static inline bool areFlanks(uint a, uint b)
 {
-    return b != 0 && isWithin(angleBetween(normalOf(a), normalOf(b) + Turn / 2, Turn), flankSkew) &&
+    return b != 0 && !(b & crestBit) && isWithin(angleBetween(normalOf(a), normalOf(b) + Turn / 2, Turn), flankSkew) &&
            slopeOf(a) <= flankRatio * slopeOf(b) && slopeOf(b) <= flankRatio * slopeOf(a);
 }
 
@@ -65,10 +80,12 @@ PLANE_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int 
 {
     const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
     const uint edge = pixel.x < width && pixel.y < height ? edges[pixel.y * width + pixel.x] : 0;
-    if (edge == 0)
+    if (edge == 0 || edge & crestBit)
         return;
     const int fromRow = abs(angleBetween(normalOf(edge), 0, Turn / 2));
     const int2 across = isWithin(fromRow, 45) ? (int2)(1, 0) : (int2)(0, 1);
+    if (flanksCrest(edges, width, height, pixel, across))
+        return;
     placePoint(edges, width, height, pixel, across, points);
     if (isWithin(max(fromRow, Turn / 4 - fromRow), flankSearchSkew))
         placePoint(edges, width, height, pixel, across.yx, points);
@@ -140,4 +157,26 @@ PLANE_KERNEL void findLinePeaks(global const uint* restrict votes, int rhoCells,
     uint slot;
     if (claimSlot(counts, peakList, &slot))
         peaks[slot] = (int2)(rho - rhoCells / 2, angle);
+}
+
+// Crests are brighter than edges.
+PLANE_KERNEL void showPoints(global const uint* restrict points, Box area, global uchar* restrict shown)
+{
+    if (!inBox(area, ownPixel(area)))
+        return;
+    const uint point = points[indexIn(area, ownPixel(area))];
+    shown[indexIn(area, ownPixel(area))] = point & crestBit ? 255 : point != 0 ? 160 : 0;
+}
+
+// The accumulator, laid back over the picture: each pixel shows the votes of the best line through it.
+PLANE_KERNEL void showVotes(global const uint* restrict votes, int rhoCells, global const float2* restrict normals,
+                            int2 picture, Box area, global float* restrict shown)
+{
+    if (!inBox(area, ownPixel(area)))
+        return;
+    const float2 place = convert_float2(ownPixel(area) - picture / 2);
+    float most = 0;
+    for (int angle = 0; angle < AngleCells; ++angle)
+        most = max(most, gatheredVotes(votes, rhoCells, angle, rhoCells / 2 + (int)rint(dot(place, normals[angle]))));
+    shown[indexIn(area, ownPixel(area))] = 255 * min(most / max(picture.x, picture.y), 1.0F);
 }

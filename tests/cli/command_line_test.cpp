@@ -1,3 +1,4 @@
+#include "engine/ops/features/feature_finder.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/files.h"
 #include "tests/support/pictures.h"
@@ -106,6 +107,26 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cli("run h.tif --channel 1 --time 1 --step project method=sum --out p.png --memory 1M").report,
                         "may take 1.0 MB");
         QCOMPARE(scratch_->readPicture("p.png").at(0, 0), 7 + 9 + 11);
+    }
+
+    void objectsAndTheirAppearancesAreWritten()
+    {
+        const Image scene = drawLeaves({240, 200}, 1);
+        scratch_->write("part.png", scene.cut({40, 20, 200, 180}));
+        scratch_->write("b.png", scene);
+        const QString run = "run a.png b.png b.png a.png b.png --step match reference=part.png steep-views=false ";
+        VERIFY_CONTAINS(cli(run + "--results r.json --appearances when.csv").report, "exit 0");
+        const QJsonValue object = QJsonDocument::fromJson(scratch_->read("r.json"))["frames"][1]["objects"][0];
+        QVERIFY(std::abs(object["homography"][2].toDouble() - 40) < 0.3 &&
+                std::abs(object["corners"][2][1].toDouble() - 179) < 0.3);
+        const QList<QByteArray> stretches = scratch_->read("when.csv").trimmed().split('\n');
+        QVERIFY(stretches.size() == 3 && stretches[1].startsWith("b.png,1,2,") &&
+                stretches[2].startsWith("b.png,4,4,"));
+
+        const QList<QByteArray> rows = cli(run + "--step circles --frames :2").data.trimmed().split('\n');
+        QCOMPARE(qRound(rows.back().split(',').at(rows[0].split(',').indexOf("x3")).toDouble()), 199);
+        QVERIFY(std::ranges::all_of(rows, [&](const QByteArray& row) { return row.count(',') == rows[0].count(','); }));
+        VERIFY_CONTAINS(cli("run a.png --appearances when.csv").report, "needs a match step");
     }
 
     void aVolumeIsSavedWithItsScale()
@@ -231,6 +252,8 @@ private Q_SLOTS:
 
     void theManualListsTodaysOperations()
     {
+        if (!hasSurfDescriptor)
+            QSKIP("The manual is of the usual build");
         QCOMPARE(cli("ops --markdown").data, readFile(OCELLUS_SOURCE_DIR "/docs/operations.md"));
     }
 };

@@ -1,3 +1,4 @@
+#include "engine/samples/hardships.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
 #include "tests/support/pictures.h"
@@ -103,6 +104,39 @@ private Q_SLOTS:
             return coverOf(speck, x, y) + std::exp(-std::pow(std::hypot(x - 90, y - 75) / 20, 2));
         });
         QCOMPARE_LT(worstMiss(circlesIn(picture, "min-radius=2"), {speck}), 0.3);
+    }
+
+    void aThinRingIsGivenByItsMiddle()
+    {
+        const Circle ring{18.3F, 17.6F, 12};
+        const Image picture = pictureOf({37, 36}, SampleType::UInt8, [&](int x, int y, int) {
+            return 200 - 150 * (coverOf({ring.x, ring.y, 13}, x, y) - coverOf({ring.x, ring.y, 11}, x, y));
+        });
+        QCOMPARE_LT(worstMiss(circlesIn(picture), {ring}), 0.1);
+        QCOMPARE_LT(worstMiss(runReference(stepOf("circles"), picture).findings.circles.value(), {ring}), 0.1);
+    }
+
+    void areFoundDottedNoisyAndOnTexture()
+    {
+        SKIP_IF_SIMULATED();
+        const Shape shape{500, 400};
+        const std::vector<Circle> truth = scatterCircles(shape, 12, 20, 55, 7);
+        const Image discs = drawDroplets(shape, truth, 1);
+        for (const Image& picture :
+             {drawDottedCircles(shape, truth, 1), withNoise(discs, 80, 0, 1), withNoise(discs, 25, 2.5, 1)})
+            QCOMPARE_LT(worstMiss(circlesIn(picture), truth), 1);
+        QVERIFY(circlesIn(withNoise(drawDroplets(shape, {}, 1), 25, 2.5, 2)).empty());
+    }
+
+    void overlapIsTheShareOfTheSmaller()
+    {
+        SKIP_IF_SIMULATED();
+        // Equal circles, a radius apart, share 39%.
+        const Image picture = pictureOf({130, 90}, SampleType::UInt8, [](int x, int y, int) {
+            return 90 * (coverOf({45, 45, 30}, x, y) + coverOf({75, 45, 30}, x, y));
+        });
+        QCOMPARE(circlesIn(picture, "max-overlap=0.41").size(), 2U);
+        QCOMPARE(circlesIn(picture, "max-overlap=0.37").size(), 1U);
     }
 
     void areAbsentFromNoiseAndSquares()

@@ -1,3 +1,4 @@
+#include "engine/ops/features/feature_finder.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
 #include "tests/support/pictures.h"
@@ -46,7 +47,9 @@ private Q_SLOTS:
         if (isSimulated())
             return;
         QTest::newRow("four octaves") << QSize(517, 389) << 1 << "";
-        QTest::newRow("colour, upright") << QSize(203, 151) << 3 << "descriptor=upright octaves=2";
+        QTest::newRow("colour, upright") << QSize(203, 151) << 3 << "descriptor=upright-rootsift octaves=2";
+        for (const std::string_view kind : descriptorSetting.options.subspan(1))
+            QTest::newRow(kind.data()) << QSize(203, 151) << 1 << QString("descriptor=") + kind.data();
     }
 
     void equalTheReference()
@@ -62,7 +65,7 @@ private Q_SLOTS:
         QCOMPARE_GE(count, 6U);
         QCOMPARE_LE(std::abs(std::ssize(found.keypoints.value()) - std::ssize(expected.keypoints.value())),
                     std::ssize(expected.keypoints.value()) / 200);
-        QCOMPARE(found.descriptors.values.size(), 64 * found.keypoints.value().size());
+        QCOMPARE(found.descriptors.values.size(), expected.descriptors.length * found.keypoints.value().size());
         QCOMPARE_GE(twinsOf(found, expected), count - count / 50);
         QVERIFY(std::ranges::is_sorted(found.keypoints.value(), std::greater{}, &Keypoint::response));
     }

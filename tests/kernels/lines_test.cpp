@@ -111,6 +111,14 @@ private Q_SLOTS:
         QCOMPARE_LT(worstMiss(runReference(stepOf("segments"), picture).findings.segments.value(), truth), 3);
     }
 
+    void closeStrokesStayTwoAndEndsPassCrossings()
+    {
+        SKIP_IF_SIMULATED();
+        // Five pixels apart, with a dark gap that is no line; and one that ends just past another.
+        const std::vector<Segment> truth{{10, 20, 290, 40}, {10, 25, 290, 45}, {20, 80, 212, 90}, {190, 60, 215, 125}};
+        QCOMPARE_LT(worstMiss(segmentsIn(drawFibres({300, 130}, truth, 1)), truth), 2.5);
+    }
+
     void gapsAreBridgedUpToTheSetting()
     {
         SKIP_IF_SIMULATED();

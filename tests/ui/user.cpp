@@ -46,10 +46,10 @@ bool User::waitForResult()
     return QTest::qWaitFor([&] { return window_.engine().preview() && window_.engine().isUpToDate(); }, patience);
 }
 
-void User::drop(const std::string& path)
+void User::drop(const std::string& path, const QWidget* target)
 {
     // Sent to the window as a whole, so that Qt has to find who takes it. This spot is over the pipeline.
-    const QPoint place(60, 160);
+    const QPoint place = target ? target->mapTo(&window_, target->rect().center()) : QPoint(60, 160);
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
     QDragEnterEvent enter(place, Qt::CopyAction, &data, Qt::LeftButton, {});

@@ -38,7 +38,8 @@ public:
     /// Until the picture answers to the latest change.
     bool waitForResult();
 
-    void drop(const std::string& path);
+    /// On that control, or else on the window's left side.
+    void drop(const std::string& path, const QWidget* target = nullptr);
     void click(const QString& button);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void type(const QString& field, const QString& text);

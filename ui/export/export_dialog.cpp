@@ -49,9 +49,15 @@ const std::vector<Content>& contents()
          {{"TIFF", "tif"}, {"NumPy", "npy"}, {"PNG", "png", false}}},
         {Dialog::tr("Findings"),
          "findings",
-         Dialog::tr("Every circle, line, segment and keypoint as numbers."),
+         Dialog::tr("Every circle, line, segment, keypoint and object as numbers."),
          &Outputs::results,
          {{"CSV", "csv"}, {"JSON", "json"}}},
+        {Dialog::tr("When the object appears"),
+         "appearances",
+         Dialog::tr("The first and the last frame and time of each stretch in which the object is found."),
+         &Outputs::appearances,
+         {{"CSV", "csv"}},
+         true},
         {Dialog::tr("Trace"),
          "trace",
          Dialog::tr("Runs these frames again, and records each transfer and kernel for Perfetto."),
@@ -171,6 +177,8 @@ void ExportDialog::review()
         problem = tr("Give the file a name.");
     else if (!file.dir().exists())
         problem = tr("That folder does not exist.");
+    else if (contents().at(content_->currentIndex()).output == &Outputs::appearances && !workspace_.soughtFile())
+        problem = tr("Pick an object first.");
     const bool replaces = problem.isEmpty() && file.exists();
     QString remark = contents().at(content_->currentIndex()).explanation;
     if (replaces)

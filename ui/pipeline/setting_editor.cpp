@@ -7,9 +7,11 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QMenu>
+#include <QMimeData>
 #include <QPushButton>
 
 namespace ocellus {
@@ -108,6 +110,22 @@ public:
     {
         menu().addAction(tr("Choose a picture…"), this, [this] { chooseFile({}); });
         menu().addAction(tr("Use none"), this, [this] { Q_EMIT edited({}); });
+        setAcceptDrops(true);
+    }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override
+    {
+        const QList<QUrl> urls = event->mimeData()->urls();
+        event->setDropAction(Qt::CopyAction);
+        event->setAccepted(urls.size() == 1 && urls.front().isLocalFile());
+    }
+
+    void dropEvent(QDropEvent* event) override
+    {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+        Q_EMIT edited(FileName{event->mimeData()->urls().front().toLocalFile().toStdString()});
     }
 };
 

@@ -50,8 +50,11 @@ QVariant FindingsModel::data(const QModelIndex& cell, int role) const
     const int finding = order_[cell.row()];
     if (cell.column() == 0)
         return QString::number(finding + 1);
+    if (nameOf(cell.column()) == "inliers")
+        return QString::number(valueOf(finding, cell.column()));
     const int decimals = nameOf(cell.column()) == "response" ? 4 : 1 + int{columnCount() <= 5};
-    return QString::number(valueOf(finding, cell.column()), 'f', nameOf(cell.column()) == "score" ? 2 : decimals);
+    return QString::number(valueOf(finding, cell.column()), 'f',
+                           nameOf(cell.column()) == "score" || nameOf(cell.column()) == "scale" ? 2 : decimals);
 }
 
 QVariant FindingsModel::headerData(int section, Qt::Orientation orientation, int role) const

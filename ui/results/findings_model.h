@@ -8,7 +8,8 @@
 
 namespace ocellus {
 
-using FindingList = std::variant<std::vector<Circle>, std::vector<Line>, std::vector<Segment>, std::vector<Keypoint>>;
+using FindingList = std::variant<std::vector<Circle>, std::vector<Line>, std::vector<Segment>, std::vector<Keypoint>,
+                                 std::vector<Object>>;
 
 /// One kind of finding as a sortable table: its number, and then the fields that exports have.
 class FindingsModel : public QAbstractTableModel {

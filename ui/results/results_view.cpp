@@ -47,6 +47,11 @@ struct Detail {
     {
         return spreadOf(ResultsView::tr("Size"), keypoints, [](const Keypoint& keypoint) { return keypoint.size; });
     }
+
+    QString operator()(const std::vector<Object>& /*objects*/) const
+    {
+        return ResultsView::tr("Inliers are the keypoints that agree on its place.");
+    }
 };
 
 QString countOf(const FindingList& findings)
@@ -133,7 +138,7 @@ void ResultsView::showChosenKind()
     summary_->setText(countOf(list));
     table_->setVisible(model_->rowCount() > 0);
     if (lists_.empty())
-        detail_->setText(tr("What a detector finds is listed here: circles, lines, segments or keypoints."));
+        detail_->setText(tr("What a detector finds is listed here: circles, lines, segments, keypoints or objects."));
     else if (model_->rowCount() == 0)
         detail_->setText(tr("Nothing passes. Try looser settings."));
     else

@@ -107,6 +107,11 @@ void Commands::addViewMenu()
         tools_->addAction(needingFrames(1, toggle));
     }
     findings->setChecked(true);
+    QAction* nearMisses =
+        menu->addAction(tr("Near &misses"), Qt::Key_N, &viewer->pictureView(), &ImageView::setShowsNearMisses);
+    nearMisses->setCheckable(true);
+    nearMisses->setChecked(true);
+    addObjectCommands(*menu);
 
     menu->addSeparator();
     for (const QDockWidget* panel : window_.findChildren<QDockWidget*>())
@@ -118,6 +123,31 @@ void Commands::addViewMenu()
     });
     light->setCheckable(true);
     light->setChecked(QSettings().value(lightThemeKey).toBool());
+}
+
+void Commands::addObjectCommands(QMenu& menu)
+{
+    ImageView* view = &to_.viewer.pictureView();
+    menu.addSeparator();
+    tools_->addSeparator();
+    QAction* pick = menu.addAction(lineIcon("pick"), tr("&Pick object"), Qt::Key_P, view, &ImageView::setPicking);
+    QAction* matches =
+        menu.addAction(lineIcon("matches"), tr("Ma&tches"), Qt::Key_M, view, &ImageView::setShowsMatches);
+    pick->setToolTip(tr("Drag a box round something, to find it in every frame (P)"));
+    matches->setToolTip(tr("Show the reference beside the picture, with the keypoints that agree (M)"));
+    for (QAction* toggle : {pick, matches}) {
+        toggle->setCheckable(true);
+        toggle->setIconVisibleInMenu(false);
+        tools_->addAction(toggle);
+    }
+    connect(view, &ImageView::pickingChanged, pick, &QAction::setChecked);
+    const auto enable = [=, this] {
+        const SharedPreview& preview = to_.engine.preview();
+        pick->setEnabled(preview && !preview->volume);
+        matches->setEnabled(preview && !preview->sought.isNull());
+    };
+    connect(&to_.engine, &EngineBridge::previewChanged, this, enable);
+    enable();
 }
 
 void Commands::addPlayMenu()

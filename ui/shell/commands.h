@@ -29,6 +29,7 @@ public:
 private:
     void addFileMenu();
     void addViewMenu();
+    void addObjectCommands(QMenu& menu);
     void addPlayMenu();
     void addPipelineMenu();
     void addDeviceMenu();

@@ -1,6 +1,7 @@
 #include "ui/viewer/image_view.h"
 
 #include "ui/style/theme.h"
+#include "ui/viewer/match_painter.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -21,13 +22,12 @@ ImageView::ImageView()
 
 void ImageView::setPreview(SharedPreview preview)
 {
+    const QRectF before = extent();
     preview_ = std::move(preview);
     placement_.mapping = preview_ ? preview_->mapping : Mapping();
-    const Shape shape = preview_ ? preview_->picture.shape() : placement_.shape;
-    if (shape.width != placement_.shape.width || shape.height != placement_.shape.height) {
-        placement_.shape = shape;
+    placement_.shape = preview_ ? preview_->picture.shape() : placement_.shape;
+    if (extent() != before)
         fit();
-    }
     updateReadout();
     update();
 }
@@ -50,10 +50,41 @@ void ImageView::setShowsFindings(bool shows)
     update();
 }
 
+void ImageView::setShowsNearMisses(bool shows)
+{
+    showsNearMisses_ = shows;
+    update();
+}
+
+void ImageView::setShowsMatches(bool shows)
+{
+    showsMatches_ = shows;
+    fit();
+}
+
+void ImageView::setPicking(bool picking)
+{
+    if (std::exchange(isPicking_, picking) != picking)
+        Q_EMIT pickingChanged(picking);
+}
+
+QRectF ImageView::extent() const
+{
+    const QRectF picture(0, 0, placement_.shape.width, placement_.shape.height);
+    return showsSought() ? picture | placeBeside(preview_->sought.size(), placement_.shape) : picture;
+}
+
+Box ImageView::pickedBox() const
+{
+    const auto inPicture = [this](QPointF place) { return (place - placement_.origin) / placement_.zoom; };
+    const QRect box = QRectF(inPicture(*boxStart_), inPicture(cursor_.value_or(*boxStart_))).normalized().toRect();
+    return Box::of({box.width(), box.height()}).movedBy(box.x(), box.y()).within(Box::of(placement_.shape.size()));
+}
+
 double ImageView::fittingZoom() const
 {
     constexpr double margins = 24;
-    return std::min((width() - margins) / placement_.shape.width, (height() - margins) / placement_.shape.height);
+    return std::min((width() - margins) / extent().width(), (height() - margins) / extent().height());
 }
 
 void ImageView::fit()
@@ -61,7 +92,7 @@ void ImageView::fit()
     if (placement_.shape.pixels() == 0)
         return;
     zoomAbout({}, fittingZoom());
-    moveTo(QRectF(rect()).center() - QRectF({}, placement_.area().size()).center());
+    moveTo(QRectF(rect()).center() - placement_.zoom * extent().center());
     staysFitted_ = true;
 }
 
@@ -111,10 +142,23 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
         return;
     }
     paintPicture(painter);
+    if (showsSought())
+        paintMatches(painter, *preview_, placement_);
+    if (showsFindings_ && showsNearMisses_)
+        paintNearMisses(painter, preview_->findings, placement_, rect());
     if (showsFindings_)
         paintFindings(painter, preview_->findings, placement_, rect());
     paintFindings(painter, highlight_, placement_, rect(), {.width = 5, .colour = Qt::black});
     paintFindings(painter, highlight_, placement_, rect(), {.width = 2.5, .colour = Qt::white});
+    if (boxStart_ && !pickedBox().isEmpty()) {
+        const Box box = pickedBox();
+        const QRectF shown(placement_.origin + placement_.zoom * QPointF(box.left, box.top),
+                           placement_.zoom * QSizeF(box.width(), box.height()));
+        painter.setPen(QPen(Qt::black, 3));
+        painter.drawRect(shown);
+        painter.setPen(QPen(Qt::white, 1, Qt::DashLine));
+        painter.drawRect(shown);
+    }
 }
 
 void ImageView::paintPicture(QPainter& painter) const
@@ -149,6 +193,11 @@ void ImageView::mousePressEvent(QMouseEvent* event)
 {
     if (event->button() == Qt::RightButton)
         return;
+    cursor_ = event->position();
+    if (preview_ && event->button() == Qt::LeftButton && (isPicking_ || event->modifiers() & Qt::ShiftModifier)) {
+        boxStart_ = cursor_;
+        return;
+    }
     grip_ = event->position() - placement_.origin;
     setCursor(Qt::ClosedHandCursor);
 }
@@ -158,12 +207,22 @@ void ImageView::mouseMoveEvent(QMouseEvent* event)
     cursor_ = event->position();
     if (grip_)
         moveTo(*cursor_ - *grip_);
+    if (boxStart_)
+        update();
     updateReadout();
 }
 
 void ImageView::mouseReleaseEvent(QMouseEvent* /*event*/)
 {
+    // Anything smaller was a slip of the hand.
+    constexpr int leastSide = 8;
+    if (const Box box = boxStart_ && preview_ ? pickedBox() : Box(); std::min(box.width(), box.height()) >= leastSide) {
+        setPicking(false);
+        Q_EMIT picked(preview_->picture.cut(box));
+    }
+    boxStart_.reset();
     grip_.reset();
+    update();
     setCursor(Qt::CrossCursor);
 }
 

@@ -20,11 +20,22 @@ public:
 
     void setHighlight(const Findings& findings) override;
     void setShowsFindings(bool shows) override;
+    void setShowsNearMisses(bool shows);
+
+    /// The reference beside the picture, with lines between their inliers.
+    void setShowsMatches(bool shows);
+
+    /// Until a box is picked, a drag draws one. With Shift, it always does.
+    void setPicking(bool picking);
 
     const Placement& placement() const { return placement_; }
     void fit() override;
     void zoomBy(double factor) override;
     void showActualSize() override;
+
+Q_SIGNALS:
+    void pickingChanged(bool picking);
+    void picked(const ocellus::Image& part);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -37,6 +48,11 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
+    bool showsSought() const { return showsMatches_ && preview_ && !preview_->sought.isNull(); }
+
+    /// All that shows, in the picture's pixels.
+    QRectF extent() const;
+    Box pickedBox() const;
     double fittingZoom() const;
     void zoomAbout(QPointF anchor, double zoom);
     void moveTo(QPointF origin);
@@ -49,6 +65,10 @@ private:
     Placement placement_;
     bool staysFitted_ = true;
     bool showsFindings_ = true;
+    bool showsNearMisses_ = true;
+    bool showsMatches_ = false;
+    bool isPicking_ = false;
+    std::optional<QPointF> boxStart_;
     std::optional<QPointF> cursor_;
     std::optional<QPointF> grip_; ///< From the picture's origin to where the drag began
 };

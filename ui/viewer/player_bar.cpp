@@ -3,6 +3,7 @@
 #include "ui/style/icons.h"
 #include "ui/style/slider.h"
 #include "ui/style/widgets.h"
+#include "ui/viewer/appearance_strip.h"
 
 #include <QHBoxLayout>
 #include <QToolButton>
@@ -30,7 +31,11 @@ PlayerBar::PlayerBar(Workspace& workspace, EngineBridge& engine, Playback& playb
     layout->addWidget(play);
     layout->addWidget(stepButton("next", tr("Next frame"), 1));
     layout->addSpacing(8);
-    layout->addWidget(scrubber_, 1);
+    auto* track = new QVBoxLayout;
+    track->setSpacing(0);
+    track->addWidget(new AppearanceStrip(workspace, engine.objectScan()));
+    track->addWidget(scrubber_);
+    layout->addLayout(track, 1);
     layout->addSpacing(8);
     layout->addWidget(position_);
 

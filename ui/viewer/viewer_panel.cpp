@@ -24,7 +24,7 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    for (Notice* notice : {deviceNotice_, sourceNotice_, actionNotice, skipNotice, gapNotice})
+    for (Notice* notice : {deviceNotice_, sourceNotice_, actionNotice, skipNotice, gapNotice, offerPicking()})
         layout->addWidget(notice);
     layout->addWidget(pages_, 1);
     layout->addWidget(new PlaneBar(workspace));
@@ -66,6 +66,22 @@ std::array<View*, 2> ViewerPanel::views() const
     return {view_, volume_};
 }
 
+Notice* ViewerPanel::offerPicking()
+{
+    auto* hint = new Notice;
+    connect(view_, &ImageView::picked, &workspace_, &Workspace::lookFor);
+    connect(view_, &ImageView::pickingChanged, hint, [hint](bool picking) {
+        hint->say(picking
+                      ? tr("Drag a box round the object to look for. Or drop a picture of it on the step's Reference.")
+                      : QString(),
+                  Role::Notice);
+    });
+    const auto pickIfNeeded = [this] { view_->setPicking(workspace_.soughtFile() == ""); };
+    connect(&workspace_, &Workspace::stepsRearranged, this, pickIfNeeded);
+    connect(&workspace_, &Workspace::stepChanged, this, pickIfNeeded);
+    return hint;
+}
+
 Notice* ViewerPanel::makeSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&),
                                     const QString& heading)
 {
@@ -86,7 +102,7 @@ void ViewerPanel::showPreview(const SharedPreview& preview)
     if (workspace_.currentSource())
         pages_->setCurrentWidget(views().at(isVolume ? 1 : 0));
     if (preview)
-        sourceNotice_->say({});
+        sourceNotice_->say(preview->warning);
 }
 
 void ViewerPanel::showSource()

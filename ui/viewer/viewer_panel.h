@@ -20,9 +20,11 @@ public:
     /// The one that shows, or that would.
     View& view() const;
     std::array<View*, 2> views() const;
+    ImageView& pictureView() const { return *view_; }
 
 private:
     void showSource();
+    Notice* offerPicking();
     void showPreview(const SharedPreview& preview);
     Notice* makeSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&), const QString& heading);
     void showProblem(const QString& message);

@@ -34,7 +34,11 @@ struct EngineBridge::Connection {
 };
 
 EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
-    : workspace_(workspace), volume_(workspace, [this](Look look) { connection_->executor.look(std::move(look)); })
+    : workspace_(workspace), volume_(workspace, [this](Look look) { connection_->executor.look(std::move(look)); }),
+      objectScan_(workspace, [this](Job job) {
+          if (connection_)
+              connection_->executor.enqueue(std::move(job));
+      })
 {
     requestTimer_.setSingleShot(true);
     connect(&requestTimer_, &QTimer::timeout, this, &EngineBridge::requestPreview);
@@ -82,6 +86,8 @@ void EngineBridge::useDevice(int index)
     connection_->executor.limitMemory(memoryLimit_);
     Q_EMIT devicesChanged();
     outdatePreview();
+    if (exports_ == 0)
+        objectScan_.resume();
 }
 
 std::size_t EngineBridge::heldBytes() const
@@ -155,13 +161,18 @@ void EngineBridge::requestPreview()
             .pipeline = workspace_.pipeline(),
             .wantsPixels = yield == Yield::OnePicture || (yield == Yield::Frames && !workspace_.showsOriginal()),
             .reuse = Reuse::Steps};
+
+    // The person has to see the picture in order to drag a box on it.
+    const std::optional<std::string> sought = workspace_.soughtFile();
+    if (sought == "")
+        job.pipeline[*findsObjects(job.pipeline)].enabled = false;
     if (yield != Yield::Frames && workspace_.showsOriginal())
         job.pipeline = withoutFilters(job.pipeline);
     if (yield == Yield::Volume) {
         volume_.restart();
     } else {
-        job.onFrame = [this, ifFresh, &previews = connection_->previews](const FrameResult& result) {
-            ifFresh([this, preview = previews.make(result)] { showPreview(preview); });
+        job.onFrame = [this, ifFresh, sought, &previews = connection_->previews](const FrameResult& result) {
+            ifFresh([this, preview = previews.make(result, sought.value_or(""))] { showPreview(preview); });
         };
     }
     job.onEnd = [this, ifFresh, yield, request = requested_](const JobEnd& end) {
@@ -227,6 +238,7 @@ void EngineBridge::startExport(ExportRequest request)
         return;
     }
     ++exports_;
+    objectScan_.pause();
     Q_EMIT exportProgressed({});
     exporter_.post([this, connection = connection_, request = std::move(request), pipeline = workspace_.pipeline(),
                     stop = exportStop_.get_token()] { runExport(*connection, request, pipeline, stop); });
@@ -237,7 +249,8 @@ void EngineBridge::runExport(Connection& connection, const ExportRequest& reques
 {
     const auto end = [this](bool succeeded, const QString& message) {
         postTo(this, [this, succeeded, message] {
-            --exports_;
+            if (--exports_ == 0)
+                objectScan_.resume();
             Q_EMIT exportEnded(succeeded, message);
         });
     };
@@ -261,9 +274,9 @@ void EngineBridge::runExport(Connection& connection, const ExportRequest& reques
                 postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
             };
         }
-        const auto& [pixels, annotated, results, trace] = request.outputs;
+        const auto& [pixels, annotated, results, trace, appearances] = request.outputs;
         if (runBatch(connection.executor, batch, observer, stop))
-            end(true, tr("Exported %1.").arg(toQt(pixels + annotated + results + trace)) + warning);
+            end(true, tr("Exported %1.").arg(toQt(pixels + annotated + results + trace + appearances)) + warning);
         else
             end(true, tr("The export was cancelled, and no file was changed."));
     } catch (...) {

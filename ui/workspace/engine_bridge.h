@@ -3,6 +3,7 @@
 #include "engine/cl/device_info.h"
 #include "engine/core/error.h"
 #include "engine/run/batch.h"
+#include "ui/workspace/object_scan.h"
 #include "ui/workspace/volume_watch.h"
 
 #include <QTimer>
@@ -45,6 +46,7 @@ public:
     const std::optional<MemoryEstimate>& estimate() const { return estimate_; }
 
     VolumeWatch& volume() { return volume_; }
+    const ObjectScan& objectScan() const { return objectScan_; }
 
     /// Null when there is nothing to show.
     const SharedPreview& preview() const { return preview_; }
@@ -101,6 +103,7 @@ private:
     std::shared_ptr<Connection> connection_;
     SharedPreview preview_;
     VolumeWatch volume_;
+    ObjectScan objectScan_;
     std::optional<std::size_t> memoryLimit_;
     std::optional<MemoryEstimate> estimate_;
     std::map<int, double> stepTimes_; ///< Of the latest request

@@ -1,5 +1,7 @@
 #include "ui/workspace/preview.h"
 
+#include "engine/io/inputs.h"
+
 #include <cmath>
 
 namespace ocellus {
@@ -20,8 +22,13 @@ QImage renderPane(const Image& pane, DisplayRange range)
 
 } // namespace
 
-SharedPreview PreviewMaker::make(const FrameResult& result)
+SharedPreview PreviewMaker::make(const FrameResult& result, const std::string& soughtFile)
 {
+    if (soughtFile != soughtFile_) {
+        const Frame frame = soughtFile.empty() ? Frame() : Inputs(std::span(&soughtFile, 1)).read(0, allocateOnHeap);
+        sought_ = soughtFile.empty() ? QImage() : render(frame.image, displayRangeOf({frame, frame.image}));
+        soughtFile_ = soughtFile;
+    }
     if (result.picture.bytes().data() != original_.bytes().data()) {
         original_ = {};
         // The window gets a copy, since the last owner of pinned memory has to wait for the driver.
@@ -35,7 +42,7 @@ SharedPreview PreviewMaker::make(const FrameResult& result)
         original_ = result.picture;
     }
     return std::make_shared<Preview>(result.frame.index, result.frame.time, copy_, levels_, result.findings,
-                                     result.mapping);
+                                     result.mapping, std::nullopt, sought_, QString::fromStdString(result.warning));
 }
 
 SharedPreview VolumePreviewMaker::make(Sight sight, std::uint64_t volume)

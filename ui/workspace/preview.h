@@ -21,6 +21,8 @@ struct Preview {
     Findings findings;
     Mapping mapping;
     std::optional<VolumePreview> volume; ///< With it, the rest is of the slice in view
+    QImage sought;                       ///< The reference of the objects
+    QString warning;
 };
 
 using SharedPreview = std::shared_ptr<const Preview>;
@@ -28,12 +30,15 @@ using SharedPreview = std::shared_ptr<const Preview>;
 /// Makes previews on a worker. While only findings change, it does not convert the picture again.
 class PreviewMaker {
 public:
-    SharedPreview make(const FrameResult& result);
+    /// `soughtFile` may be empty.
+    SharedPreview make(const FrameResult& result, const std::string& soughtFile);
 
 private:
     Image original_; ///< Kept, so that no other picture can have its address
     Image copy_;
     std::vector<QImage> levels_;
+    std::string soughtFile_;
+    QImage sought_;
 };
 
 /// The same for volumes. All panes share one range of brightness, which holds still while the person looks around.

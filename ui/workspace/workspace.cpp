@@ -2,12 +2,15 @@
 
 #include "engine/core/error.h"
 #include "engine/document/pipeline_file.h"
+#include "engine/io/picture_writer.h"
 #include "engine/ops/operation.h"
 #include "engine/samples/samples.h"
 #include "ui/workspace/qt_support.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QFileInfo>
+#include <QStandardPaths>
 
 namespace ocellus {
 
@@ -28,6 +31,22 @@ void openFrames(Source& source)
         source.planes.time = given.time.value_or(0);
     if (source.planes != given)
         source.frames = open();
+}
+
+/// Named by its content, so that no file which a pipeline names is ever replaced by another picture.
+std::string keepAsReference(const Image& picture)
+{
+    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/ocellus/references");
+    folder.mkpath(".");
+    const QByteArrayView bytes(picture.bytes().data(), std::ssize(picture.bytes()));
+    const QString digest = QCryptographicHash::hash(bytes, QCryptographicHash::Sha1).toHex().left(12);
+    std::string path =
+        folder.filePath(QString("%1x%2-%3.tif").arg(picture.shape().width).arg(picture.shape().height).arg(digest))
+            .toStdString();
+    const std::unique_ptr<Writer> writer = openTiffWriter(path, {});
+    writer->write({.picture = picture});
+    writer->close()->commit();
+    return path;
 }
 
 } // namespace
@@ -196,6 +215,33 @@ void Workspace::changeStep(int index, Step step)
     pipeline_[index] = std::move(step);
     Q_EMIT stepChanged(index);
     Q_EMIT resultOutdated();
+}
+
+void Workspace::lookFor(const Image& picture)
+{
+    openers_.post([this, picture] {
+        try {
+            postTo(this, [this, path = keepAsReference(picture)] {
+                const int place =
+                    findsObjects(pipeline_) ? *findsObjects(pipeline_) : addStep(findOperation(catalogue(), "match"));
+                Step step = pipeline_[place];
+                step.settings.set(*step.operation->pictureSetting(), FileName{path});
+                changeStep(place, std::move(step));
+            });
+        } catch (const Error& error) {
+            postTo(this, [this, message = QString(error.what())] { Q_EMIT problemArose(message); });
+        }
+    });
+}
+
+std::optional<std::string> Workspace::soughtFile() const
+{
+    const std::optional<int> place = findsObjects(pipeline_);
+    if (!place)
+        return std::nullopt;
+    const Step& step = pipeline_[*place];
+    const auto* file = std::get_if<FileName>(&step.settings.valueOf(*step.operation->pictureSetting()));
+    return file ? file->path : "";
 }
 
 void Workspace::loadPipeline(const QString& path)

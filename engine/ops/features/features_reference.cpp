@@ -1,7 +1,7 @@
 // SURF in plain form and double precision, with an integral image that does not wrap.
 
 #include "engine/ops/common/reference.h"
-#include "engine/ops/features/features.h"
+#include "engine/ops/features/feature_finder.h"
 #include "kernels/features/surf_rules.h"
 
 #include <opencv2/imgproc.hpp>
@@ -27,10 +27,14 @@ public:
         cv::meanStdDev(levels, mean, deviation);
         variance_ = deviation[0] * deviation[0];
         cv::integral(levels, sums_, CV_64F);
+        cv::Mat1d residuals;
+        cv::sepFilter2D(levels, residuals, CV_64F, cv::Vec3d(1, -2, 1), cv::Vec3d(1, -2, 1));
+        noise_ = cv::mean(cv::abs(residuals))[0] / residualToNoise;
     }
 
     cv::Size size() const { return {sums_.cols - 1, sums_.rows - 1}; }
     double variance() const { return variance_; }
+    double noise() const { return noise_; }
     bool holds(const cv::Rect& box) const { return (box & cv::Rect({}, size())) == box; }
 
     double sum(const cv::Rect& box) const
@@ -41,6 +45,7 @@ public:
 private:
     cv::Mat1d sums_;
     double variance_ = 0;
+    double noise_ = 0;
 };
 
 cv::Rect centred(cv::Point centre, int width, int height)
@@ -121,11 +126,16 @@ private:
 void detect(const Boxes& boxes, const Octave& octave, double threshold, std::vector<Keypoint>& keypoints)
 {
     for (int layer = 1; layer < Layers - 1; ++layer) {
+        // The squares of the filter's weights add up to six for each pixel of a lobe.
+        const double size = octave.sizeOf(layer);
+        const double deviation = boxes.noise() * std::sqrt(6 * size / 3 * (2 * size / 3 - 1)) / (size * size);
+        const double least =
+            threshold > 0 ? std::max(threshold, std::pow(responseToNoise * deviation, 2) / boxes.variance()) : 0;
         const int footprint = static_cast<int>(octave.sizeOf(layer + 1)) + 2 * octave.step();
         for (int i = 0; i < octave.grid().area(); ++i) {
             const cv::Vec3i cell(i % octave.grid().width, i / octave.grid().width, layer);
             if (!boxes.holds(centred(cv::Point(cell[0], cell[1]) * octave.step(), footprint, footprint)) ||
-                octave.at(cell) <= threshold || !octave.peaksAt(cell))
+                octave.at(cell) <= least || !octave.peaksAt(cell))
                 continue;
             const cv::Vec3d offset = octave.offsetOfPeak(cell);
             if (cv::norm(offset, cv::NORM_INF) > 1)
@@ -174,7 +184,24 @@ float angleOf(const Boxes& boxes, const Keypoint& keypoint)
     return static_cast<float>(std::fmod(std::atan2(longest.y, longest.x) / degree + 360, 360));
 }
 
-cv::Mat1f descriptorOf(const Boxes& boxes, const Keypoint& keypoint)
+/// What one slope adds to its cell.
+cv::Mat1d termsOf(cv::Point2d slope, const FeatureSearch& search)
+{
+    cv::Mat1d terms(1, static_cast<int>(search.descriptorLength()) / Cells, 0.0);
+    if (search.isRootSift()) {
+        const double bin = (std::atan2(slope.y, slope.x) / degree + 180) / 360 * terms.cols;
+        terms(cvFloor(bin) % terms.cols) = cv::norm(slope) * (cvFloor(bin) + 1 - bin);
+        terms((cvFloor(bin) + 1) % terms.cols) = cv::norm(slope) * (bin - cvFloor(bin));
+    } else if constexpr (hasSurfDescriptor) {
+        const int forU = terms.cols == 8 && slope.y >= 0 ? 4 : 0;
+        const int forV = terms.cols == 8 && slope.x >= 0 ? 5 : 1;
+        std::tie(terms(forU), terms(forV), terms(forU + 2), terms(forV + 2)) =
+            std::tuple(slope.x, slope.y, std::abs(slope.x), std::abs(slope.y));
+    }
+    return terms;
+}
+
+cv::Mat1f descriptorOf(const Boxes& boxes, const Keypoint& keypoint, const FeatureSearch& search)
 {
     const double scale = scalePerSize * keypoint.size;
     const cv::Point2d u(std::cos(keypoint.angle * degree), std::sin(keypoint.angle * degree));
@@ -182,20 +209,24 @@ cv::Mat1f descriptorOf(const Boxes& boxes, const Keypoint& keypoint)
     const auto fromMiddle = [](int i, int side) {
         return cv::Point2d(cv::Point(i % side, i / side)) - cv::Point2d(side - 1, side - 1) / 2;
     };
-    cv::Mat4d cells(1, CellsAcross * CellsAcross, cv::Vec4d());
-    for (int cell = 0; cell < cells.cols; ++cell) {
+    cv::Mat1d cells(Cells, termsOf({}, search).cols, 0.0);
+    for (int cell = 0; cell < cells.rows; ++cell) {
         for (int i = 0; i < CellSamples * CellSamples; ++i) {
             const cv::Point2d offset =
                 scale * (fromMiddle(cell, CellsAcross) * int{CellSpacing} + fromMiddle(i, CellSamples));
             const cv::Point2d slope =
                 waveletAt(boxes, cv::Point2d(keypoint.x, keypoint.y) + offset.x * u + offset.y * v, cvRound(scale));
-            cells(cell) += gaussian(fromMiddle(cell, CellsAcross), cellBlur) *
-                           gaussian(fromMiddle(i, CellSamples), sampleBlur) *
-                           cv::Vec4d(slope.dot(u), slope.dot(v), std::abs(slope.dot(u)), std::abs(slope.dot(v)));
+            cells.row(cell) += gaussian(fromMiddle(cell, CellsAcross), cellBlur) *
+                               gaussian(fromMiddle(i, CellSamples), sampleBlur) *
+                               termsOf({slope.dot(u), slope.dot(v)}, search);
         }
     }
     cv::Mat1f descriptor;
     cv::normalize(cells.reshape(1), descriptor, 1, 0, cv::NORM_L2, CV_32F);
+    if (search.isRootSift()) {
+        cv::normalize(cv::Mat(cv::min(descriptor, histogramCap)), descriptor, 1, 0, cv::NORM_L1);
+        cv::sqrt(descriptor, descriptor);
+    }
     return descriptor;
 }
 
@@ -210,12 +241,12 @@ Findings findFeatures(const Image& input, const FeatureSearch& search)
     std::ranges::stable_sort(keypoints, std::greater{}, &Keypoint::response);
     keypoints.resize(std::min<std::size_t>(keypoints.size(), search.most));
 
-    Descriptors descriptors{.length = search.exportsDescriptors ? std::size_t{DescriptorLength} : 0};
+    Descriptors descriptors{.length = search.needsDescriptors ? search.descriptorLength() : 0};
     for (Keypoint& keypoint : keypoints) {
-        if (search.descriptor == DescriptorKind::Surf)
+        if (search.isOriented())
             keypoint.angle = angleOf(boxes, keypoint);
-        if (search.exportsDescriptors) {
-            const cv::Mat1f descriptor = descriptorOf(boxes, keypoint);
+        if (search.needsDescriptors) {
+            const cv::Mat1f descriptor = descriptorOf(boxes, keypoint, search);
             descriptors.values.insert(descriptors.values.end(), descriptor.begin(), descriptor.end());
         }
     }

@@ -7,6 +7,8 @@
 #include "kernels/hough/circle_rules.h"
 #include "kernels/hough/edge_rules.h"
 
+#include <utility>
+
 namespace ocellus {
 namespace {
 
@@ -20,15 +22,19 @@ struct Guess {
     float radius;
 };
 
-struct Descent {
-    std::array<float, 6> fit;
+struct alignas(8) Descent {
+    std::array<float, 8> fit;
     Guess guess;
-    std::int32_t level, channel;
-    float sign;
-    std::int32_t going;
+    std::array<std::int32_t, 3> rim;
+    std::int32_t level, going;
 };
 
-using Ray = std::array<float, 3>;
+struct Candidate {
+    Circle circle;
+    float merit;
+};
+
+using Ray = std::array<float, 4>;
 
 class CircleFinder {
 public:
@@ -60,6 +66,26 @@ public:
         return strongestFirst(recorder_, distinct);
     }
 
+    /// The edges are marked again, since those of the search were only for its pass.
+    DeviceImage show(HoughView view, const DeviceImage& input)
+    {
+        const DeviceImage shown = recorder_.image({tile_.area.width(), tile_.area.height()});
+        int isFirst = 1;
+        for (const Storey& storey : storeys_) {
+            const auto shares = bufferFor<float>(storey, storey.pixels);
+            forEachSearched(storey, [&](int level, const Box& part, const Grid& marking, const Grid& voting) {
+                recorder_.launch(voting_, "markEdges", marking, storey.samples, table_, level, channels_, slopes_,
+                                 storey.normals);
+                if (view == HoughView::Votes)
+                    recorder_.launch(voting_, "keepVotes", voting, storey.normals, table_, level, part, shares);
+                recorder_.launch(voting_, "showLevel", voting_.plane(tile_.core.width(), tile_.core.height()),
+                                 storey.normals, shares, int{view == HoughView::Votes}, table_, level,
+                                 std::exchange(isFirst, 0), tile_.area, tile_.core, shown);
+            });
+        }
+        return isFirst ? input : shown;
+    }
+
 private:
     static constexpr std::size_t usualCount = 2048;
     static constexpr std::size_t usualLargeCount = 64;
@@ -69,6 +95,7 @@ private:
         int first, stop;
         std::size_t pixels;
         Buffer<float> samples;
+        Buffer<std::array<std::int8_t, 2>> normals;
 
         bool isTiled() const { return first == 0; }
     };
@@ -89,7 +116,22 @@ private:
     {
         Storey storey{first, stop, levels_[stop - 1].end()};
         storey.samples = bufferFor<float>(storey, storey.pixels * channels_);
-        return storey;
+        storey.normals = bufferFor<std::array<std::int8_t, 2>>(storey, storey.pixels);
+        return storeys_.emplace_back(storey);
+    }
+
+    /// Calls `visit(level, part, marking, voting)` with the part that this tile searches, and the grids for that.
+    template <typename Visit>
+    void forEachSearched(const Storey& storey, Visit visit) const
+    {
+        const int block = voting_.shape("TILE");
+        for (int i = storey.first; i < storey.stop; ++i) {
+            const Box held = levels_[i].held;
+            const Box part = storey.isTiled() ? onLevel(tile_.core, i) : held;
+            if (levels_[i].isSearched())
+                visit(i, part, voting_.plane(held.width(), held.height()),
+                      voting_.groups(partsOf(part.width(), block), partsOf(part.height(), block)));
+        }
     }
 
     /// From the storey's first level.
@@ -104,23 +146,16 @@ private:
 
     void searchLevels(const Storey& storey)
     {
-        const auto normals = bufferFor<std::array<std::int8_t, 2>>(storey, storey.pixels);
+        const auto normals = storey.normals;
         const std::size_t searched =
             storey.isTiled() ? Shape{tile_.step.width, tile_.step.height}.pixels() : storey.pixels;
-        const auto centres = listFor<Centre>(storey, searched / 24);
-        const auto guesses = listFor<Guess>(storey, searched / 48);
-        const int block = voting_.shape("TILE");
-        for (int i = storey.first; i < storey.stop; ++i) {
-            if (!levels_[i].isSearched())
-                continue;
-            const Box held = levels_[i].held;
-            const Box part = storey.isTiled() ? onLevel(tile_.core, i) : held;
-            recorder_.survey(voting_, "markEdges", voting_.plane(held.width(), held.height()), storey.samples, table_,
-                             i, channels_, slopes_, normals);
-            recorder_.survey(voting_, "voteForCentres",
-                             voting_.groups(partsOf(part.width(), block), partsOf(part.height(), block)), normals,
-                             table_, i, part, search_.leastScore, recorder_.counts(), centres);
-        }
+        const auto centres = listFor<Centre>(storey, searched / 16);
+        const auto guesses = listFor<Guess>(storey, searched / 32);
+        forEachSearched(storey, [&](int level, const Box& part, const Grid& marking, const Grid& voting) {
+            recorder_.survey(voting_, "markEdges", marking, storey.samples, table_, level, channels_, slopes_, normals);
+            recorder_.survey(voting_, "voteForCentres", voting, normals, table_, level, part, search_.leastScore,
+                             recorder_.counts(), centres);
+        });
         recorder_.survey(voting_, "guessRadii", voting_.groupsOver(centres.info.capacity), normals, table_,
                          search_.leastScore, recorder_.counts(), centres, guesses);
         recorder_.survey(fitting_, "fitCircles", fitting_.groupsOver(guesses.info.capacity), storey.samples, table_,
@@ -160,14 +195,16 @@ private:
     Program voting_, fitting_;
     Buffer<SlopeLevels> slopes_;
     DeviceList<Descent> descents_;
-    RankedList<Circle> fitted_;
+    RankedList<Candidate> fitted_;
+    std::vector<Storey> storeys_;
 };
 
 } // namespace
 
-DeviceList<Circle> findCircles(Recorder& recorder, const DeviceImage& input, const CircleSearch& search)
+FoundCircles findCircles(Recorder& recorder, const DeviceImage& input, const CircleSearch& search, HoughView view)
 {
-    return CircleFinder(recorder, input, search).distinctCircles();
+    CircleFinder finder(recorder, input, search);
+    return {finder.distinctCircles(), view == HoughView::Picture ? input : finder.show(view, input)};
 }
 
 } // namespace ocellus

@@ -2,10 +2,16 @@
 
 #include "engine/cl/recorder.h"
 #include "engine/ops/hough/circle_search.h"
+#include "engine/ops/hough/show.h"
 
 namespace ocellus {
 
-/// Records the search. The circles come best first.
-DeviceList<Circle> findCircles(Recorder& recorder, const DeviceImage& input, const CircleSearch& search);
+struct FoundCircles {
+    DeviceList<Circle> circles; ///< Best first, with the near misses
+    DeviceImage shown;
+};
+
+/// Records the search.
+FoundCircles findCircles(Recorder& recorder, const DeviceImage& input, const CircleSearch& search, HoughView view);
 
 } // namespace ocellus

@@ -1,6 +1,8 @@
+#include "engine/ops/common/near_misses.h"
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/hough/circle_finder.h"
 #include "engine/ops/hough/circle_search.h"
+#include "engine/ops/hough/overlap.h"
 #include "engine/ops/operation.h"
 #include "kernels/hough/circle_rules.h"
 #include "kernels/hough/edge_rules.h"
@@ -23,7 +25,7 @@ constexpr Automatic maxRadius{.name = "max-radius",
 constexpr Real minScore{.name = "min-score",
                         .label = "Least score",
                         .range = {0.1, 1},
-                        .fallback = 0.45,
+                        .fallback = 0.4,
                         .help = "How much of the rim must be there"};
 constexpr std::array<std::string_view, 3> polarityNames{"either", "bright", "dark"};
 constexpr Choice<Polarity> polarity{.name = "polarity",
@@ -31,6 +33,13 @@ constexpr Choice<Polarity> polarity{.name = "polarity",
                                     .options = polarityNames,
                                     .fallback = Polarity::Either,
                                     .help = "Whether circles are brighter or darker than what is round them"};
+
+constexpr Real maxOverlap{
+    .name = "max-overlap",
+    .label = "Most overlap",
+    .range = {0, 1},
+    .fallback = 1,
+    .help = "How much of the smaller of two circles the other may cover; 1 allows one inside another"};
 
 CircleSearch searchOf(const Settings& settings, Size shape)
 {
@@ -45,8 +54,15 @@ CircleSearch searchOf(const Settings& settings, Size shape)
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
-    recorder.report(findCircles(recorder, input, searchOf(settings, recorder.tile().picture)));
-    return input;
+    const CircleSearch search = searchOf(settings, recorder.tile().picture);
+    const FoundCircles found = findCircles(recorder, input, search, settings[houghViewSetting]);
+    recorder.report(found.circles, [search, overlap = settings[maxOverlap]](std::span<const Circle> circles,
+                                                                            Findings& findings) {
+        sift(
+            circles, [&](const Circle& circle) { return circle.score >= search.leastScore; }, circles.size(), findings);
+        dropOverlapping(*findings.circles, overlap);
+    });
+    return found.shown;
 }
 
 Footprint footprint(const Settings& settings, Shape input)
@@ -60,7 +76,9 @@ Footprint footprint(const Settings& settings, Shape input)
 
 Expectation expect(const Settings& settings, const Image& input)
 {
-    return {.findings = {.circles = reference::findCircles(input, searchOf(settings, input.shape().size()))}};
+    std::vector<Circle> circles = reference::findCircles(input, searchOf(settings, input.shape().size()));
+    dropOverlapping(circles, settings[maxOverlap]);
+    return {.findings = {.circles = circles}};
 }
 
 } // namespace
@@ -71,7 +89,7 @@ Operation circlesOperation()
              .label = "Circles",
              .summary = "Finds circles to a fraction of a pixel. The score is the share of the rim that is there.",
              .role = OperationInfo::Role::Detector,
-             .settings = {minRadius, maxRadius, minScore, polarity},
+             .settings = {minRadius, maxRadius, minScore, polarity, maxOverlap, houghViewSetting},
              .checkTogether = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); }},
             record,
             expect,

@@ -23,9 +23,20 @@ struct Level {
 struct Fit {
     cv::Point2d centre;
     double radius = 0;
-    double score = 0, slope = 0, variance = 0;
+    double score = 0, slope = 0, variance = 0, significance = 0;
 
     double miss(cv::Point2d place) const { return cv::norm(place - centre) - radius; }
+};
+
+struct Rim {
+    int channel;
+    double sign;
+    bool isRing;
+};
+
+struct Candidate {
+    Circle circle;
+    double merit;
 };
 
 struct RimPoint {
@@ -119,10 +130,15 @@ double slopeAlong(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d directi
     return (valueAt(place + direction) - valueAt(place - direction)) / 2;
 }
 
-std::optional<RimPoint> findRim(const Level& level, int channel, double sign, cv::Point2d onRim, cv::Point2d outwards)
+std::optional<RimPoint> findRim(const Level& level, const Rim& rim, cv::Point2d onRim, cv::Point2d outwards)
 {
-    const cv::Mat1f& plane = level.planes[channel];
-    const auto slopeAt = [&](int step) { return sign * slopeAlong(plane, onRim + step * outwards, outwards); };
+    const cv::Mat1f& plane = level.planes[rim.channel];
+    const auto firstAt = [&](cv::Point2d from, double step) {
+        return rim.sign * slopeAlong(plane, from + step * outwards, outwards);
+    };
+    const auto slopeAt = [&](int step) {
+        return rim.isRing ? (firstAt(onRim, step + 1) - firstAt(onRim, step - 1)) / 2 : firstAt(onRim, step);
+    };
     std::optional<RimPoint> best;
     for (int step = -RayReach; step <= RayReach; ++step) {
         const double slope = slopeAt(step);
@@ -132,6 +148,11 @@ std::optional<RimPoint> findRim(const Level& level, int channel, double sign, cv
         const double after = std::log(std::max(slopeAt(step + 1) / slope, 0.1));
         const double variance = std::min(-1 / (before + after), 4.0 * bluntestRim);
         best = {onRim + (step + (after - before) * variance / 2) * outwards, slope, variance};
+    }
+    if (best && rim.isRing) {
+        const auto [weaker, stronger] =
+            std::minmax({-firstAt(best->place, -ringFlank), firstAt(best->place, ringFlank)});
+        return weaker >= ringFlankShare * stronger ? best : std::nullopt;
     }
     if (best && std::abs(slopeAlong(plane, best->place, {-outwards.y, outwards.x})) >
                     rimSkew * best->slope + skewToNoise * level.noise)
@@ -157,17 +178,23 @@ void improve(Fit& fit, const std::vector<RimPoint>& points, double cutOff)
     fit.radius += change[2];
 }
 
-Fit fitRim(const Level& level, int channel, double sign, Fit fit)
+Fit fitRim(const Level& level, const Rim& rim, Fit fit)
 {
     const cv::Rect2d inside(1, 1, level.planes[0].cols - 3, level.planes[0].rows - 3);
     std::vector<RimPoint> points;
     double visible = 0;
+    double roots = 0;
     for (int ray = 0; ray < RayCount; ++ray) {
         const cv::Point2d onRim = fit.centre + fit.radius * rayDirection(ray);
         if (!inside.contains(onRim))
             continue;
         ++visible;
-        if (const std::optional<RimPoint> point = findRim(level, channel, sign, onRim, rayDirection(ray)))
+        const cv::Point2d outwards = rayDirection(ray);
+        for (const int offset : std::array<int, 4>{-FarClutter, -NearClutter, NearClutter, FarClutter})
+            roots += std::sqrt(std::abs(
+                         slopeAlong(level.planes[rim.channel], onRim + offset * outwards, {-outwards.y, outwards.x}))) /
+                     4;
+        if (const std::optional<RimPoint> point = findRim(level, rim, onRim, outwards))
             points.push_back(*point);
     }
     const double tolerance = std::max<double>(rimTolerance, rimToleranceToRadius * fit.radius);
@@ -187,10 +214,38 @@ Fit fitRim(const Level& level, int channel, double sign, Fit fit)
     }
     const bool mayBeCut = fit.slope >= cutRimToLeastSlope * level.leastSlope;
     fit.score = count / std::max(visible, (mayBeCut ? leastVisibleShare : 1) * double{RayCount});
+    const double samples = 2 * std::numbers::pi * fit.radius * visible / double{RayCount} /
+                           (blursPerSample * std::sqrt(std::max(fit.variance, 1.0)));
+    fit.significance =
+        fit.slope * count / visible * std::sqrt(samples) / std::pow(roots / visible / meanRootOfNormal, 2);
     return fit;
 }
 
-std::optional<Circle> refine(const std::vector<Level>& levels, int level, Fit fit, const CircleSearch& search)
+std::optional<Candidate> descend(const std::vector<Level>& levels, int level, const Rim& rim, Fit fit,
+                                 const CircleSearch& search)
+{
+    fit = fitRim(levels[level], rim, fitRim(levels[level], rim, fit));
+    while (level > 0 && fit.score >= hopefulShare * search.leastScore &&
+           (rim.isRing || (fit.variance <= bluntestRim && fit.slope >= clearRimToNoise * levels[level - 1].noise))) {
+        const Fit finer = fitRim(levels[level - 1], rim, {2 * fit.centre, 2 * fit.radius});
+        if (2 * fit.radius > strictestRadius && finer.score < keptShare * fit.score)
+            break;
+        fit = finer;
+        --level;
+    }
+
+    const auto scaled = [level](double length) { return static_cast<float>(std::ldexp(length, level)); };
+    const float radius = scaled(
+        fit.radius + (rim.isRing ? edgeBlur * edgeBlur : std::max(fit.variance - 1.0 / 3, 0.0)) / (2 * fit.radius));
+    const bool isSound = fit.score >= search.leastScore && fit.significance >= leastSignificance &&
+                         (!rim.isRing || level == 0 || fit.radius >= leastCoarseRing);
+    if (!isSound || radius < search.leastRadius || radius > search.mostRadius)
+        return std::nullopt;
+    return Candidate{{scaled(fit.centre.x), scaled(fit.centre.y), radius, static_cast<float>(fit.score)},
+                     fit.score * (rim.isRing ? ringPreference : 1)};
+}
+
+std::vector<Candidate> refine(const std::vector<Level>& levels, int level, Fit fit, const CircleSearch& search)
 {
     const Planes& planes = levels[level].planes;
     const auto slopeRound = [&](const cv::Mat1f& plane, double outwards) {
@@ -202,8 +257,7 @@ std::optional<Circle> refine(const std::vector<Level>& levels, int level, Fit fi
     std::vector<double> outward(planes.size());
     std::ranges::transform(planes, outward.begin(), [&](const cv::Mat1f& plane) { return slopeRound(plane, 0); });
     const bool bright = std::reduce(outward.begin(), outward.end()) < 0;
-    if (search.polarity == (bright ? Polarity::Dark : Polarity::Bright))
-        return std::nullopt;
+
     const auto strongest = std::ranges::max_element(outward, {}, [](double slope) { return std::abs(slope); });
     const auto channel = static_cast<int>(strongest - outward.begin());
     const double sign = *strongest < 0 ? -1 : 1;
@@ -212,23 +266,21 @@ std::optional<Circle> refine(const std::vector<Level>& levels, int level, Fit fi
         return std::min(slopeRound(planes[channel], outwards) / *strongest, 1.0);
     };
     if ((shareAt(-probe) + shareAt(probe)) / 2 > glowSlope)
-        return std::nullopt;
+        return {};
 
-    fit = fitRim(levels[level], channel, sign, fitRim(levels[level], channel, sign, fit));
-    while (level > 0 && fit.score >= search.leastScore / 2 && fit.variance <= bluntestRim &&
-           fit.slope >= clearRimToNoise * levels[level - 1].noise) {
-        const Fit finer = fitRim(levels[level - 1], channel, sign, {2 * fit.centre, 2 * fit.radius});
-        if (2 * fit.radius > strictestRadius && finer.score < keptShare * fit.score)
-            break;
-        fit = finer;
-        --level;
-    }
-
-    const auto scaled = [level](double length) { return static_cast<float>(std::ldexp(length, level)); };
-    const float radius = scaled(fit.radius + std::max(fit.variance - 1.0 / 3, 0.0) / (2 * fit.radius));
-    if (fit.score < search.leastScore || radius < search.leastRadius || radius > search.mostRadius)
-        return std::nullopt;
-    return Circle{scaled(fit.centre.x), scaled(fit.centre.y), radius, static_cast<float>(fit.score)};
+    std::vector<Candidate> candidates;
+    const auto attempt = [&](bool isRing, int flank) {
+        const bool turns = flank > 0;
+        if (search.polarity == (bright != turns ? Polarity::Dark : Polarity::Bright))
+            return;
+        if (const auto candidate = descend(levels, level, {channel, turns ? -sign : sign, isRing},
+                                           {fit.centre, fit.radius + flank / 2.0}, search))
+            candidates.push_back(*candidate);
+    };
+    attempt(false, 0);
+    if (const int flank = std::ranges::min({-4, -3, -2, 2, 3, 4}, {}, shareAt); shareAt(flank) < -ringFlankShare)
+        attempt(true, flank);
+    return candidates;
 }
 
 bool areTwins(const Circle& a, const Circle& b)
@@ -243,22 +295,22 @@ std::vector<Circle> findCircles(const Image& input, const CircleSearch& search)
 {
     const std::vector<PyramidLevel> plan = pyramidFor(search, input.shape().size(), {});
     const std::vector<Level> levels = buildPyramid(input, plan.size());
-    std::vector<Circle> fitted;
+    std::vector<Candidate> fitted;
     for (int level = 0; level < std::ssize(plan); ++level) {
         if (!plan[level].isSearched())
             continue;
-        for (const Fit& guess : guessCircles(levels[level], plan[level], search.leastScore)) {
-            if (const std::optional<Circle> circle = refine(levels, level, guess, search))
-                fitted.push_back(*circle);
-        }
+        for (const Fit& guess : guessCircles(levels[level], plan[level], search.leastScore))
+            std::ranges::copy(refine(levels, level, guess, search), std::back_inserter(fitted));
     }
 
-    std::ranges::stable_sort(fitted, std::greater{}, &Circle::score);
+    std::ranges::stable_sort(fitted, std::greater{}, &Candidate::merit);
     std::vector<Circle> circles;
     for (auto circle = fitted.begin(); circle != fitted.end(); ++circle) {
-        if (std::none_of(fitted.begin(), circle, [&](const Circle& better) { return areTwins(better, *circle); }))
-            circles.push_back(*circle);
+        if (std::none_of(fitted.begin(), circle,
+                         [&](const Candidate& better) { return areTwins(better.circle, circle->circle); }))
+            circles.push_back(circle->circle);
     }
+    std::ranges::stable_sort(circles, std::greater{}, &Circle::score);
     return circles;
 }
 

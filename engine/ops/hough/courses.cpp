@@ -33,11 +33,14 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
 
 Footprint coursesFootprint(const Settings& /*settings*/, Shape /*input*/)
 {
-    // A point comes from an edge up to half the search away, which looks for its flank the whole search further.
-    return Footprint::around(gaussianReach(edgeBlur) + 2 + 2 * FlankSearch, BlockWidth);
+    // A point comes from an edge up to half the search away, which looks for its flank the whole search further, and
+    // there
+    // a crest looks at the ground.
+    return Footprint::around(
+        gaussianReach(edgeBlur) + NearestGround + GroundSamples / 2 * GroundSpacing + 2 * FlankSearch, BlockWidth);
 }
 
-Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLength)
+Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLength, HoughView view)
 {
     const auto& [picture, area, core, step, isOnly] = recorder.tile();
     const auto [width, height] = picture;
@@ -76,7 +79,16 @@ Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLen
     const auto owners = recorder.filled(points.info.capacity, std::numeric_limits<std::uint32_t>::max());
     recorder.launch(fitting, "claimPoints", fitting.groupsOver(ranked.info.capacity), blocks, points.items, picture,
                     recorder.counts(), ranked, owners);
-    return {fitting, blocks, points.items, owners, ranked};
+    DeviceImage shown = input;
+    const Grid overArea = voting.plane(area.width(), area.height());
+    if (view == HoughView::Edges) {
+        shown = recorder.image({area.width(), area.height()}, SampleType::UInt8);
+        recorder.launch(voting, "showPoints", overArea, map, area, shown);
+    } else if (view == HoughView::Votes) {
+        shown = recorder.image({area.width(), area.height()});
+        recorder.launch(voting, "showVotes", overArea, votes, rhoCells, normals, picture, area, shown);
+    }
+    return {blocks, points.items, owners, ranked, shown};
 }
 
 } // namespace ocellus

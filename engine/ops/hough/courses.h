@@ -1,7 +1,10 @@
 #pragma once
 
 #include "engine/cl/recorder.h"
+#include "engine/ops/hough/show.h"
 #include "engine/ops/operation.h"
+
+#include <cmath>
 
 // What `lines` and `segments` share: the straight courses that a picture's edges and strokes follow.
 
@@ -19,15 +22,16 @@ struct PointBlock {
 };
 
 struct Courses {
-    Program program; ///< hough/line_fit.cl
+
     Buffer<PointBlock> blocks;
     Buffer<std::uint32_t> points;
     Buffer<std::uint32_t> owners; ///< For each point, the rank of the strongest course through it
     DeviceList<Course> ranked;
+    DeviceImage shown;
 };
 
 /// The courses whose points add up to at least `leastLength` pixels.
-Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLength);
+Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLength, HoughView view);
 
 Footprint coursesFootprint(const Settings& settings, Shape input);
 
@@ -35,6 +39,12 @@ struct SegmentSearch {
     float leastLength = 0;
     float longestGap = 0;
     float leastScore = 0;
+
+    bool accepts(const Segment& segment) const
+    {
+        return segment.score >= leastScore &&
+               std::hypot(segment.x2 - segment.x1, segment.y2 - segment.y1) >= leastLength;
+    }
 
     /// Ends and gaps fall in chunks too sparse to count, so a course may show only half of its shortest segment.
     float leastSupport() const { return leastLength / 2; }

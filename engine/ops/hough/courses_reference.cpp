@@ -60,19 +60,80 @@ EdgePoint middleOfStroke(const PointMap& edges, const EdgePoint& edge, cv::Point
     return edge;
 }
 
+/// The second differences, smoothed along the other axis, of the channel that curves most.
+std::optional<EdgePoint> crestAt(const Planes& planes, cv::Point pixel, double leastSlope)
+{
+    const auto valueOf = [&](const cv::Mat1f& plane, cv::Point offset) -> double {
+        return plane(std::clamp(pixel.y + offset.y, 0, plane.rows - 1),
+                     std::clamp(pixel.x + offset.x, 0, plane.cols - 1));
+    };
+    const auto filtered = [&](const cv::Mat1f& plane, const cv::Vec3d& across, const cv::Vec3d& down) {
+        double sum = 0;
+        for (int i = 0; i < 9; ++i)
+            sum += across[i % 3] * down[i / 3] * valueOf(plane, {i % 3 - 1, i / 3 - 1});
+        return sum;
+    };
+    const cv::Vec3d smooth(0.25, 0.5, 0.25);
+    const cv::Vec3d first(-0.5, 0, 0.5);
+    const cv::Vec3d second(1, -2, 1);
+    const auto traceOf = [&](const cv::Mat1f& plane) {
+        return filtered(plane, second, smooth) + filtered(plane, smooth, second);
+    };
+    const cv::Mat1f& plane =
+        *std::ranges::max_element(planes, {}, [&](const cv::Mat1f& any) { return std::abs(traceOf(any)); });
+    const double sign = traceOf(plane) < 0 ? 1 : -1;
+    const double split = -sign * (filtered(plane, second, smooth) - filtered(plane, smooth, second));
+    const double mixed = -sign * 2 * filtered(plane, first, first);
+    const double curvature = (std::abs(traceOf(plane)) + std::hypot(split, mixed)) / 2;
+    const double angle = std::atan2(mixed, split) / 2;
+    const cv::Point2d normal(std::cos(angle), std::sin(angle));
+    const cv::Point2d offset =
+        normal * sign * normal.dot({filtered(plane, first, smooth), filtered(plane, smooth, first)}) / curvature;
+    int lower = 0;
+    for (int i = 0; i < GroundSamples; ++i)
+        lower += sign * (valueOf(plane, {}) -
+                         valueOf(plane, normal * (NearestGround + i / 2 * GroundSpacing) * (i % 2 ? 1 : -1))) >
+                 crestToCurvature * curvature;
+    if (curvature > crestToLeastSlope * leastSlope &&
+        std::max(std::abs(offset.x), std::abs(offset.y)) <= crestOverreach && lower >= LowerGroundSamples)
+        return EdgePoint{pixel, cv::Point2d(pixel) + offset, normal, curvature};
+    return std::nullopt;
+}
+
+bool flanksCrest(const PointMap& crests, const EdgePoint& edge)
+{
+    const cv::Point across = std::abs(edge.normal.x) >= std::abs(edge.normal.y) ? cv::Point(1, 0) : cv::Point(0, 1);
+    for (int step = -CrestReach; step <= CrestReach; ++step) {
+        const EdgePoint* crest = crests.at(edge.pixel + step * across);
+        if (crest && (step == 0 || std::abs(crest->normal.dot(edge.normal)) >= std::cos(flankSkew * degree)))
+            return true;
+    }
+    return false;
+}
+
 PointMap findPoints(const Image& input)
 {
-    const cv::Mat2f slopes = slopesOf(blurred(planesOf(input), edgeBlur));
+    const Planes planes = blurred(planesOf(input), edgeBlur);
+    const cv::Mat2f slopes = slopesOf(planes);
     const auto [noise, contrast] = levelsOf(slopes);
-    const std::vector<EdgePoint> found = edgePointsOf(slopes, std::max(edgeToNoise * noise, lineToContrast * contrast));
+    const double leastSlope = std::max(edgeToNoise * noise, lineToContrast * contrast);
+    PointMap crests(slopes.size());
+    for (int i = 0; i < slopes.size().area(); ++i) {
+        if (const std::optional<EdgePoint> crest = crestAt(planes, {i % slopes.cols, i / slopes.cols}, leastSlope))
+            crests.keepSteeper(*crest);
+    }
+
+    const std::vector<EdgePoint> found = edgePointsOf(slopes, leastSlope);
     PointMap edges(slopes.size());
-    PointMap points(slopes.size());
+    PointMap points = crests;
     for (const EdgePoint& edge : found)
         edges.keepSteeper(edge);
     for (const EdgePoint& edge : found) {
         for (const cv::Point across : {cv::Point(1, 0), cv::Point(0, 1)}) {
-            if (std::abs(edge.normal.dot(across)) >= std::cos(flankSearchSkew * degree))
-                points.keepSteeper(middleOfStroke(edges, edge, across));
+            const EdgePoint middle = middleOfStroke(edges, edge, across);
+            if (std::abs(edge.normal.dot(across)) >= std::cos(flankSearchSkew * degree) && !flanksCrest(crests, edge) &&
+                !crests.at(middle.pixel))
+                points.keepSteeper(middle);
         }
     }
     return points;
@@ -87,11 +148,11 @@ struct Straight {
     double distanceTo(cv::Point2d place) const { return std::abs(normal.dot(place - through)); }
 
     /// Where it crosses that row, if it is steep, or else that column.
-    cv::Point2d placeAt(int step) const
+    cv::Point2d placeAt(double step) const
     {
         if (isSteep())
-            return {through.x - (step - through.y) * normal.y / normal.x, 1.0 * step};
-        return {1.0 * step, through.y - (step - through.x) * normal.x / normal.y};
+            return {through.x - (step - through.y) * normal.y / normal.x, step};
+        return {step, through.y - (step - through.x) * normal.x / normal.y};
     }
 };
 
@@ -225,35 +286,67 @@ void forEachStraight(const PointMap& points, double leastLength, Judge judge)
     }
 }
 
-/// The steps between `from` and `to` that have no point of the line's direction anywhere near.
-int emptySteps(const PointMap& points, const Straight& line, int from, int to)
+/// How far the nearest point of any direction lies from the line at this step.
+double clearanceAt(const PointMap& points, const Straight& line, int step)
 {
-    int count = 0;
-    for (int step = from + 1; step < to; ++step) {
-        count += std::ranges::none_of(pixelsAt(line, step, VeilReach),
-                                      [&](cv::Point pixel) { return runsAlong(points.at(pixel), line); });
+    double clearance = std::numeric_limits<double>::infinity();
+    for (const cv::Point pixel : pixelsAt(line, step, HidingReach)) {
+        if (const EdgePoint* point = points.at(pixel))
+            clearance = std::min(clearance, line.distanceTo(point->place));
     }
-    return count;
+    return clearance;
 }
 
-/// Splits the support at long gaps, after dropping the points that are not in a firm streak.
+double guessEnd(const PointMap& points, const Straight& line, int known, int direction)
+{
+    int hidden = 0;
+    for (int run = 1; run * line.stepLength() < longestGuess && run - hidden <= JunctionSteps &&
+                      std::isfinite(clearanceAt(points, line, known + direction * run));
+         ++run)
+        hidden = clearanceAt(points, line, known + direction * run) <= mergingDistance ? run : hidden;
+    return known + direction * std::max(hidden / 2.0, hidden - double{mostDoubt});
+}
+
+std::vector<Support> firmStreaksOf(const Straight& line, const Support& support)
+{
+    std::vector<Support> streaks;
+    for (const auto& entry : support) {
+        if (streaks.empty() || streaks.back().rbegin()->first + 1 != entry.first)
+            streaks.emplace_back();
+        streaks.back().insert(entry);
+    }
+    std::erase_if(streaks, [&](const Support& streak) {
+        double skew = 0;
+        for (const auto& [step, point] : streak)
+            skew += std::atan(line.normal.cross(point->normal) / line.normal.dot(point->normal)) / degree;
+        return streak.size() < FirmStreak || std::abs(skew) > streakSkew * static_cast<double>(streak.size());
+    });
+    return streaks;
+}
+
+/// Joins streaks over the gaps that are short, and short for the pieces on their two sides.
 std::vector<Support> stretchesOf(const PointMap& points, const Straight& line, const Support& support,
                                  double longestGap)
 {
     std::vector<Support> stretches;
-    for (auto start = support.begin(); start != support.end();) {
-        auto stop = start;
-        int length = 0;
-        for (; stop != support.end() && stop->first == start->first + length; ++stop)
-            ++length;
-        if (length >= FirmStreak) {
-            if (stretches.empty() ||
-                emptySteps(points, line, stretches.back().rbegin()->first, start->first) * line.stepLength() >
-                    longestGap)
-                stretches.emplace_back();
-            stretches.back().insert(start, stop);
-        }
-        start = stop;
+    Support beyond;
+    double needed = 0;
+    for (const Support& streak : firmStreaksOf(line, support)) {
+        int gap = 0;
+        const Support& before = beyond.empty() && !stretches.empty() ? stretches.back() : beyond;
+        for (int step = before.empty() ? streak.begin()->first : before.rbegin()->first + 1;
+             step < streak.begin()->first; ++step)
+            gap += std::isinf(clearanceAt(points, line, step));
+        const bool isFar = stretches.empty() || gap * line.stepLength() > longestGap;
+        needed = beyond.empty() ? pieceToGap * static_cast<double>(gap) : needed;
+        if (isFar)
+            beyond.clear();
+        beyond.insert(streak.begin(), streak.end());
+        if (!isFar && static_cast<double>(beyond.size()) < needed)
+            continue;
+        if (isFar || static_cast<double>(stretches.back().size()) < needed)
+            stretches.emplace_back();
+        stretches.back().merge(beyond);
     }
     return stretches;
 }
@@ -294,11 +387,11 @@ std::vector<Segment> findSegments(const Image& input, const SegmentSearch& searc
                 steps * line.stepLength() < search.leastLength)
                 continue;
             const Straight own = fitted(stretch);
-            const auto onOwn = [&](int step) -> cv::Point2f {
+            const auto onOwn = [&](double step) -> cv::Point2f {
                 return line.placeAt(step) - own.normal * own.normal.dot(line.placeAt(step) - own.through);
             };
-            const cv::Point2f start = onOwn(stretch.begin()->first);
-            const cv::Point2f stop = onOwn(stretch.rbegin()->first);
+            const cv::Point2f start = onOwn(guessEnd(points, line, stretch.begin()->first, -1));
+            const cv::Point2f stop = onOwn(guessEnd(points, line, stretch.rbegin()->first, 1));
             found.emplace(lengthOf(stretch, line), Segment{start.x, start.y, stop.x, stop.y, score});
         }
     };

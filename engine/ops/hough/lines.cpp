@@ -1,6 +1,8 @@
+#include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/hough/courses.h"
 #include "engine/ops/operation.h"
+#include "kernels/hough/edge_rules.h"
 
 #include <cmath>
 
@@ -27,14 +29,20 @@ float leastLengthOf(const Settings& settings, Size shape)
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
-    const float leastLength = leastLengthOf(settings, recorder.tile().picture);
-    const auto [program, blocks, points, owners, ranked] = findCourses(recorder, input, leastLength);
+    const float leastLength = nearMissShare * leastLengthOf(settings, recorder.tile().picture);
+    const Program program = recorder.program("hough/line_fit.cl");
+    const auto [blocks, points, owners, ranked, shown] =
+        findCourses(recorder, input, leastLength, settings[houghViewSetting]);
     const RankedList<Line> lines(recorder, ranked.info.capacity);
     recorder.launch(program, "judgeLines", program.groupsOver(ranked.info.capacity), blocks, points,
                     recorder.tile().picture, owners, leastLength, diagonalOf(recorder.tile().picture),
                     recorder.counts(), ranked, lines.list, lines.keys);
-    recorder.report(strongestFirst(recorder, lines, settings[most]));
-    return input;
+    recorder.report(strongestFirst(recorder, lines, settings[most]),
+                    [least = static_cast<float>(settings[minScore])](std::span<const Line> found, Findings& findings) {
+                        sift(
+                            found, [least](const Line& line) { return line.score >= least; }, found.size(), findings);
+                    });
+    return shown;
 }
 
 Expectation expect(const Settings& settings, const Image& input)
@@ -52,7 +60,7 @@ Operation linesOperation()
              .label = "Lines",
              .summary = "Finds straight lines across the picture, strongest first. A thin stroke is one line.",
              .role = OperationInfo::Role::Detector,
-             .settings = {minScore, most}},
+             .settings = {minScore, most, houghViewSetting}},
             record,
             expect,
             coursesFootprint};

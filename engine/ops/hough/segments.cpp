@@ -1,6 +1,8 @@
+#include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/hough/courses.h"
 #include "engine/ops/operation.h"
+#include "kernels/hough/edge_rules.h"
 
 namespace ocellus {
 namespace {
@@ -34,13 +36,19 @@ SegmentSearch searchOf(const Settings& settings)
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
     const SegmentSearch search = searchOf(settings);
-    const auto [program, blocks, points, owners, ranked] = findCourses(recorder, input, search.leastSupport());
+    const Program program = recorder.program("hough/line_segments.cl");
+    const auto [blocks, points, owners, ranked, shown] =
+        findCourses(recorder, input, search.leastSupport(), settings[houghViewSetting]);
     const RankedList<Segment> segments(recorder, ranked.info.capacity);
     recorder.launch(program, "cutSegments", program.itemsOver(ranked.info.capacity), blocks, points,
-                    recorder.tile().picture, owners, search.leastLength, search.longestGap, search.leastScore,
-                    recorder.counts(), ranked, segments.list, segments.keys);
-    recorder.report(strongestFirst(recorder, segments, settings[most]));
-    return input;
+                    recorder.tile().picture, owners, nearMissShare * search.leastLength, search.longestGap,
+                    nearMissShare * search.leastScore, recorder.counts(), ranked, segments.list, segments.keys);
+    recorder.report(strongestFirst(recorder, segments),
+                    [search, count = settings[most]](std::span<const Segment> found, Findings& findings) {
+                        sift(
+                            found, [&](const Segment& segment) { return search.accepts(segment); }, count, findings);
+                    });
+    return shown;
 }
 
 Expectation expect(const Settings& settings, const Image& input)
@@ -58,7 +66,7 @@ Operation segmentsOperation()
              .label = "Segments",
              .summary = "Finds straight stretches with their two ends, strongest first. A thin stroke is one segment.",
              .role = OperationInfo::Role::Detector,
-             .settings = {minLength, maxGap, minScore, most}},
+             .settings = {minLength, maxGap, minScore, most, houghViewSetting}},
             record,
             expect,
             coursesFootprint};

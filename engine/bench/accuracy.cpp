@@ -1,0 +1,217 @@
+#include "engine/bench/accuracy.h"
+
+#include "engine/core/opencv_view.h"
+#include "engine/ops/operation.h"
+#include "engine/run/executor.h"
+#include "engine/run/still_frames.h"
+#include "engine/samples/hardships.h"
+#include "engine/samples/scenes.h"
+
+#include <opencv2/features2d.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include <numbers>
+
+namespace ocellus {
+namespace {
+
+constexpr Shape shape{1024, 768};
+constexpr float degree = std::numbers::pi_v<float> / 180;
+constexpr int keypointCount = 2000;
+
+Findings detect(Executor& executor, const Image& picture, const std::vector<std::string>& words)
+{
+    Findings findings;
+    executor.run({.source = std::make_shared<StillFrames>(std::vector{picture}),
+                  .frames = {0, 1},
+                  .pipeline = {parseStep(catalogue(), words)},
+                  .onFrame = [&](const FrameResult& result) { findings = result.findings; }});
+    return findings;
+}
+
+double missOf(const Circle& found, const Circle& truth)
+{
+    return std::max(std::hypot(found.x - truth.x, found.y - truth.y), std::abs(found.radius - truth.radius));
+}
+
+double missOf(const Line& found, const Segment& truth)
+{
+    const auto off = [&](float x, float y) {
+        return std::abs(x * std::cos(found.theta * degree) + y * std::sin(found.theta * degree) - found.rho);
+    };
+    return std::max(off(truth.x1, truth.y1), off(truth.x2, truth.y2));
+}
+
+double missOf(const Segment& a, const Segment& b)
+{
+    return std::min(std::max(std::hypot(a.x1 - b.x1, a.y1 - b.y1), std::hypot(a.x2 - b.x2, a.y2 - b.y2)),
+                    std::max(std::hypot(a.x1 - b.x2, a.y1 - b.y2), std::hypot(a.x2 - b.x1, a.y2 - b.y1)));
+}
+
+double medianOf(std::vector<double> values)
+{
+    std::ranges::sort(values);
+    return values.empty() ? 0 : values[values.size() / 2];
+}
+
+/// Each truth takes its nearest finding, so a second one counts as false.
+template <typename Found, typename Truth>
+Accuracy judge(std::vector<Found> found, const std::vector<Truth>& truths, double tolerance)
+{
+    const std::size_t both = found.size() + truths.size();
+    std::vector<double> errors;
+    for (const Truth& truth : truths) {
+        const auto nearest = std::ranges::min_element(found, {}, [&](const Found& any) { return missOf(any, truth); });
+        if (nearest != found.end() && missOf(*nearest, truth) <= tolerance) {
+            errors.push_back(missOf(*nearest, truth));
+            found.erase(nearest);
+        }
+    }
+    return {2.0 * static_cast<double>(errors.size()) / static_cast<double>(both), medianOf(errors)};
+}
+
+template <typename Attempt>
+Accuracy bestOf(std::initializer_list<double> firsts, std::initializer_list<double> seconds, Attempt attempt)
+{
+    Accuracy best;
+    for (const double first : firsts) {
+        for (const double second : seconds)
+            best = std::ranges::max(best, attempt(first, second), {}, &Accuracy::score);
+    }
+    return best;
+}
+
+cv::Mat smoothed(const Image& picture)
+{
+    cv::Mat result;
+    cv::GaussianBlur(viewOf(picture), result, {}, 1.5);
+    return result;
+}
+
+AccuracyRow scoreCircles(Executor& executor, std::string_view scene, const Image& picture,
+                         const std::vector<Circle>& truth)
+{
+    const auto with = [&](int method, double scale) {
+        return [&, method, scale](double edge, double centre) {
+            std::vector<cv::Vec3f> found;
+            cv::HoughCircles(smoothed(picture), found, method, scale, 20, edge, centre, 10, 60);
+            std::vector<Circle> circles(found.size());
+            std::ranges::transform(found, circles.begin(), [](const cv::Vec3f& c) { return Circle{c[0], c[1], c[2]}; });
+            return judge(circles, truth, 2);
+        };
+    };
+    const Accuracy plain = bestOf({30, 60, 120}, {15, 22, 30, 40}, with(cv::HOUGH_GRADIENT, 1));
+    const Accuracy alternative = bestOf({100, 300}, {0.5, 0.7, 0.85}, with(cv::HOUGH_GRADIENT_ALT, 1.5));
+    return {scene, "HoughCircles",
+            judge(*detect(executor, picture, {"circles", "min-radius=10", "max-radius=60"}).circles, truth, 2),
+            std::ranges::max(plain, alternative, {}, &Accuracy::score)};
+}
+
+/// The strokes' pixels, which serve OpenCV better than Canny's two edges for each.
+cv::Mat strokesIn(const Image& picture, double level)
+{
+    return viewOf(picture) > level;
+}
+
+AccuracyRow scoreLines(Executor& executor, const Image& picture, const std::vector<Segment>& truth)
+{
+    return {"lines", "HoughLines", judge(*detect(executor, picture, {"lines"}).lines, truth, 3),
+            bestOf({120, 150, 175}, {100, 140, 180, 240, 320}, [&](double level, double votes) {
+                std::vector<cv::Vec2f> found;
+                cv::HoughLines(strokesIn(picture, level), found, 1, degree / 2, static_cast<int>(votes));
+                std::vector<Line> lines(found.size());
+                std::ranges::transform(found, lines.begin(), [](const cv::Vec2f& line) {
+                    return Line{line[0], line[1] / degree};
+                });
+                return judge(lines, truth, 3);
+            })};
+}
+
+AccuracyRow scoreSegments(Executor& executor, const Image& picture, const std::vector<Segment>& truth)
+{
+    return {"segments", "HoughLinesP", judge(*detect(executor, picture, {"segments"}).segments, truth, 10),
+            bestOf({120, 150, 175}, {5, 20}, [&](double level, double gap) {
+                std::vector<cv::Vec4f> found;
+                cv::HoughLinesP(strokesIn(picture, level), found, 1, degree / 4, 80, 200, gap);
+                std::vector<Segment> segments(found.size());
+                std::ranges::transform(found, segments.begin(), [](const cv::Vec4f& s) {
+                    return Segment{s[0], s[1], s[2], s[3]};
+                });
+                return judge(segments, truth, 10);
+            })};
+}
+
+struct Described {
+    std::vector<cv::KeyPoint> keypoints;
+    cv::Mat descriptors;
+};
+
+/// Mutual nearest neighbours that land within three pixels.
+template <typename Describe>
+Accuracy matchViews(const Image& picture, const Viewpoint& viewpoint, Describe describe)
+{
+    const Described a = describe(picture);
+    const Described b = describe(withNoise(viewFrom(picture, shape.size(), viewpoint), 8, 0, 1));
+    std::vector<cv::DMatch> matches;
+    cv::BFMatcher(cv::NORM_L2, true).match(a.descriptors, b.descriptors, matches);
+    std::vector<double> errors;
+    for (const cv::DMatch& match : matches) {
+        const Point place = projected(viewpoint.homography(shape.size()),
+                                      {a.keypoints[match.queryIdx].pt.x, a.keypoints[match.queryIdx].pt.y});
+        if (const double error = cv::norm(b.keypoints[match.trainIdx].pt - cv::Point2f(place.x, place.y)); error <= 3)
+            errors.push_back(error);
+    }
+    return {static_cast<double>(errors.size()), medianOf(errors)};
+}
+
+AccuracyRow scoreFeatures(Executor& executor, std::string_view scene, const Image& picture, const Viewpoint& viewpoint)
+{
+    const auto ours = [&](const Image& view) {
+        const Findings found =
+            detect(executor, view, {"features", fmt::format("max={}", keypointCount), "export-descriptors=true"});
+        Described described{
+            {}, cv::Mat(found.descriptors.values, true).reshape(1, static_cast<int>(found.keypoints->size()))};
+        for (const Keypoint& keypoint : *found.keypoints)
+            described.keypoints.emplace_back(keypoint.x, keypoint.y, keypoint.size);
+        return described;
+    };
+    const auto sift = [](const Image& view) {
+        Described described;
+        cv::SIFT::create(keypointCount)
+            ->detectAndCompute(viewOf(view), cv::noArray(), described.keypoints, described.descriptors);
+        return described;
+    };
+    return {scene, "SIFT", matchViews(picture, viewpoint, ours), matchViews(picture, viewpoint, sift)};
+}
+
+} // namespace
+
+void measureAccuracy(Executor& executor, int seed, const std::function<void(const AccuracyRow&)>& onRow,
+                     const std::stop_token& stop)
+{
+    const std::vector<Circle> circles = scatterCircles(shape, 60, 16, 58, seed);
+    const std::vector<Segment> strokes = scatterSegments(shape, 30, seed);
+    const Image discs = drawDroplets(shape, circles, seed);
+    const Image fibres = drawFibres(shape, strokes, seed);
+    const Image leaves = drawLeaves(shape, seed);
+    const std::vector<std::function<AccuracyRow()>> rows{
+        [&] { return scoreCircles(executor, "circles, clean", discs, circles); },
+        [&] { return scoreCircles(executor, "circles in noise", withNoise(discs, 90, 0, seed), circles); },
+        [&] { return scoreCircles(executor, "circles on texture", withNoise(discs, 30, 2.5, seed), circles); },
+        [&] { return scoreCircles(executor, "circles behind bars", behindBars(discs), circles); },
+        [&] { return scoreCircles(executor, "circles, dotted", drawDottedCircles(shape, circles, seed), circles); },
+        [&] { return scoreLines(executor, fibres, strokes); },
+        [&] { return scoreSegments(executor, fibres, strokes); },
+        [&] {
+            return scoreFeatures(executor, "matches, turned", leaves, {512, 384, 40, 0.7});
+        },
+        [&] {
+            return scoreFeatures(executor, "matches, slanted", leaves, {512, 384, 10, 1, 1.5});
+        }};
+    for (const auto& row : rows) {
+        if (!stop.stop_requested())
+            onRow(row());
+    }
+}
+
+} // namespace ocellus

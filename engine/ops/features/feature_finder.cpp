@@ -1,0 +1,127 @@
+#include "engine/ops/features/feature_finder.h"
+
+#include "engine/ops/common/ranking.h"
+#include "engine/ops/common/statistics.h"
+#include "kernels/features/surf_rules.h"
+
+#include <numbers>
+
+namespace ocellus {
+namespace {
+
+/// The places of an octave's grid that lie in the core, and one more round them.
+Box placesIn(const Box& core, int octave)
+{
+    return {(core.left >> octave) - 1, (core.top >> octave) - 1, partsOf(core.right, 1 << octave) + 1,
+            partsOf(core.bottom, 1 << octave) + 1};
+}
+
+} // namespace
+
+Footprint FeatureSearch::footprint() const
+{
+    const int step = 1 << (octaves - 1);
+    const int largestFilter = 3 * (1 + 2 * Layers * step);
+    if (descriptor == DescriptorKind::None)
+        return Footprint::around(largestFilter / 2 + step + 1, step);
+    // From the keypoint to the far side of the wavelet in the corner of its turned patch.
+    const double patchReach = scalePerSize * largestFilter * ((PatchSamples - 1) / std::numbers::sqrt2 + 1);
+    return Footprint::around(static_cast<int>(patchReach) + step + 3, step);
+}
+
+FeatureFinder::FeatureFinder(Recorder& recorder, const DeviceImage& input, const FeatureSearch& search,
+                             NearMisses nearMisses)
+    : recorder_(recorder), search_(search)
+{
+    integrate(input);
+    detect(nearMisses);
+    describe();
+}
+
+void FeatureFinder::integrate(const DeviceImage& input)
+{
+    const auto [width, height, channels] = input.shape;
+    const Tile& tile = recorder_.tile();
+    const Program program = recorder_.program("features/integral.cl", {sampleDefine(input.type)});
+    const Buffer<std::uint32_t> extremes = findExtremes(recorder_, input);
+
+    using Moments = std::array<std::uint64_t, 4>;
+    sums_ = recorder_.tileBuffer<std::uint32_t>(Shape{width + 1, height + 1}.pixels());
+    variances_ = recorder_.buffer<float>(2);
+    const auto rowMoments = recorder_.tileBuffer<Moments>(height);
+    recorder_.launch(program, "sumRows", program.groups(height), input, tile.area, channels, tile.core, extremes, sums_,
+                     rowMoments);
+    recorder_.survey(program, "findVariance", program.groups(1), rowMoments, height, tile.core, tile.picture,
+                     recorder_.buffer<Moments>(1), variances_);
+    recorder_.endPass();
+
+    const int bands = partsOf(height, program.shape("BAND"));
+    const auto bandSums = recorder_.tileBuffer<std::uint32_t>(Shape{width + 1, bands}.pixels());
+    recorder_.launch(program, "sumBands", program.plane(width + 1, bands), sums_, width, height, bandSums);
+    recorder_.launch(program, "sumColumns", program.plane(width + 1, bands), sums_, width, height, bandSums);
+}
+
+void FeatureFinder::detect(NearMisses nearMisses)
+{
+    const Tile& tile = recorder_.tile();
+    const Program program = recorder_.program("features/hessian.cl");
+    const Size finest = placesIn(tile.core, 0).size();
+    const auto responses = recorder_.tileBuffer<float>(Shape{finest.width, finest.height}.pixels() * Layers);
+    constexpr std::size_t usualPixelsPerKeypoint = 80;
+    const RankedList<Keypoint> maxima(recorder_, recorder_.oneIn(usualPixelsPerKeypoint));
+    std::optional<RankedList<Keypoint>> misses;
+    if (nearMisses == NearMisses::Reported)
+        misses.emplace(recorder_, recorder_.oneIn(usualPixelsPerKeypoint));
+
+    for (int octave = 0; octave < search_.octaves; ++octave) {
+        const Box places = placesIn(tile.core, octave);
+        const Grid grid = program.plane(places.width(), places.height());
+        const auto list = [&](const RankedList<Keypoint>& into, std::array<float, 2> shares) {
+            recorder_.survey(program, "findMaxima", grid, responses, variances_, tile.picture, octave, places,
+                             search_.threshold, shares, recorder_.counts(), into.list, into.keys);
+        };
+        recorder_.survey(program, "respond", grid, sums_, tile.area, variances_, octave, places, responses);
+        list(maxima, {1, std::numeric_limits<float>::infinity()});
+        if (misses)
+            list(*misses, {0.5, 1});
+    }
+    recorder_.endPass();
+    keypoints_ = strongestFirst(recorder_, maxima, search_.most);
+    if (misses) {
+        recorder_.report(strongestFirst(recorder_, *misses, Findings::mostNearMisses),
+                         [](std::span<const Keypoint> faint, Findings& findings) {
+                             findings.nearMisses.assign(faint.begin(), faint.end());
+                         });
+    }
+}
+
+void FeatureFinder::describe()
+{
+    const Tile& tile = recorder_.tile();
+    if (search_.isOriented()) {
+        const Program program = recorder_.program("features/orient.cl");
+        recorder_.survey(program, "orient", program.groupsOver(keypoints_.info.capacity), sums_, tile.area, tile.core,
+                         recorder_.counts(), keypoints_);
+    }
+    // In tiles memory is short, so none is spent on what nothing reads.
+    if (search_.descriptor == DescriptorKind::None || (!search_.needsDescriptors && !tile.isOnly))
+        return;
+    const Program program =
+        recorder_.program(search_.isRootSift() ? "features/root_sift.cl" : "features/surf_descriptor.cl",
+                          {{"PER_CELL", std::to_string(search_.descriptorLength() / Cells)}});
+    descriptors_ = recorder_.buffer<float>(keypoints_.info.capacity * search_.descriptorLength());
+    recorder_.survey(program, "describe", program.groupsOver(keypoints_.info.capacity), sums_, tile.area, tile.core,
+                     recorder_.counts(), keypoints_, descriptors_);
+}
+
+DeviceImage FeatureFinder::responseMap()
+{
+    const Box area = recorder_.tile().area;
+    const DeviceImage shown = recorder_.image({area.width(), area.height()});
+    const Program program = recorder_.program("features/hessian.cl");
+    recorder_.launch(program, "showResponse", program.plane(area.width(), area.height()), sums_, area, variances_,
+                     search_.octaves, shown);
+    return shown;
+}
+
+} // namespace ocellus

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "engine/cl/recorder.h"
+#include "engine/ops/operation.h"
+
+namespace ocellus {
+
+/// SURF's come last, since a build may be without them.
+enum class DescriptorKind { None, RootSift, UprightRootSift, Surf, Upright, Surf128, Upright128 };
+
+inline constexpr std::array<std::string_view, 7> descriptorNames{"none",    "rootsift", "upright-rootsift", "surf",
+                                                                 "upright", "surf-128", "upright-128"};
+inline constexpr bool hasSurfDescriptor = OCELLUS_SURF_DESCRIPTOR;
+inline constexpr Choice<DescriptorKind> descriptorSetting{
+    .name = "descriptor",
+    .label = "Descriptor",
+    .options = std::span(descriptorNames)
+                   .first(hasSurfDescriptor ? descriptorNames.size() : static_cast<std::size_t>(DescriptorKind::Surf)),
+    .fallback = hasSurfDescriptor ? DescriptorKind::Surf : DescriptorKind::RootSift,
+    .help = "What tells keypoints apart. Upright ones do not turn with the picture. SURF has 64 numbers, and the "
+            "others 128."};
+
+struct FeatureSearch {
+    int octaves = 0;
+    float threshold = 0;
+    int most = 0;
+    DescriptorKind descriptor = DescriptorKind::None;
+    bool needsDescriptors = false; ///< Whether anything will read them
+
+    bool isRootSift() const
+    {
+        return descriptor == DescriptorKind::RootSift || descriptor == DescriptorKind::UprightRootSift;
+    }
+    bool isOriented() const
+    {
+        return descriptor == DescriptorKind::RootSift || descriptor == DescriptorKind::Surf ||
+               descriptor == DescriptorKind::Surf128;
+    }
+    std::size_t descriptorLength() const
+    {
+        return descriptor == DescriptorKind::Surf || descriptor == DescriptorKind::Upright ? 64 : 128;
+    }
+    Footprint footprint() const;
+};
+
+/// Records the search for keypoints, and whatever more is asked about them.
+class FeatureFinder {
+public:
+    enum class NearMisses { Ignored, Reported };
+
+    FeatureFinder(Recorder& recorder, const DeviceImage& input, const FeatureSearch& search,
+                  NearMisses nearMisses = NearMisses::Ignored);
+
+    /// Strongest first.
+    const DeviceList<Keypoint>& keypoints() const { return keypoints_; }
+
+    /// Each of length one, or zero. They are complete at the end of this pass.
+    Buffer<float> descriptors() const { return descriptors_; }
+
+    DeviceImage responseMap();
+
+private:
+    void integrate(const DeviceImage& input);
+    void detect(NearMisses nearMisses);
+    void describe();
+
+    Recorder& recorder_;
+    FeatureSearch search_;
+    Buffer<std::uint32_t> sums_; ///< Of the tile's area
+    Buffer<float> variances_;    ///< Of the whole picture, and of its noise
+    DeviceList<Keypoint> keypoints_;
+    Buffer<float> descriptors_;
+};
+
+namespace reference {
+
+Findings findFeatures(const Image& input, const FeatureSearch& search);
+
+} // namespace reference
+} // namespace ocellus

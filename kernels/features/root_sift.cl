@@ -1,0 +1,27 @@
+// A descriptor in the manner of RootSIFT, on SURF's patch. A cell is a histogram of its slopes' directions.
+
+#include "kernels/features/wavelet.cl"
+
+// Its size, and its direction in bins.
+static inline float2 sampleOf(float2 slope)
+{
+    return (float2)(sqrt(dot(slope, slope)), (atan2pi(slope.y, slope.x) + 1) * (DirectionBins / 2));
+}
+
+// A sample is shared between the two nearest bins.
+static inline float termOf(local const float2* sample, int bin)
+{
+    const float apart = fabs(sample->y - bin);
+    return sample->x * max(1 - min(apart, DirectionBins - apart), 0.0F);
+}
+
+static inline void finishNumbers(local const float* numbers, float toLengthOne, global float* descriptor)
+{
+    float sum = 0;
+    for (int number = 0; number < Cells * PER_CELL; ++number)
+        sum += min(toLengthOne * numbers[number], histogramCap);
+    FOR_SHARE (number, Cells * PER_CELL)
+        descriptor[number] = sum > 0 ? sqrt(min(toLengthOne * numbers[number], histogramCap) / sum) : 0;
+}
+
+#include "kernels/features/describe.cl"

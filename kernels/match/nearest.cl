@@ -1,0 +1,90 @@
+// Pairs a frame's keypoints with a reference's landmarks, exactly: every descriptor is compared with every other. They
+// have LENGTH numbers and length one, so the nearest is the one with the largest product.
+//
+// A work-item keeps one keypoint's descriptor in registers and goes through one view's landmarks, which its neighbours
+// read at the same time. A group then checks one pair against all the keypoints.
+
+#include "kernels/common/group.cl"
+#include "kernels/common/list.cl"
+#include "kernels/match/match_rules.h"
+
+typedef struct {
+    float x, y, size, angle, response;
+} Keypoint;
+
+typedef struct {
+    Keypoint keypoint;
+    uint index, landmark;
+    float distance, ratio;
+} Pair;
+
+enum { Parts = LENGTH / 16 };
+
+static inline void loadDescriptor(global const float16* descriptors, uint index, float16* parts)
+{
+#pragma unroll
+    for (int part = 0; part < Parts; ++part)
+        parts[part] = descriptors[(size_t)index * Parts + part];
+}
+
+static inline float productWith(const float16* parts, global const float16* descriptors, uint index)
+{
+    float16 sum = 0;
+#pragma unroll
+    for (int part = 0; part < Parts; ++part)
+        sum += parts[part] * descriptors[(size_t)index * Parts + part];
+    const float8 eight = sum.lo + sum.hi;
+    const float4 four = eight.lo + eight.hi;
+    return (four.x + four.z) + (four.y + four.w);
+}
+
+static inline float distanceAt(float product)
+{
+    return sqrt(max(2 - 2 * product, 0.0F));
+}
+
+// The grid's rows are the views.
+GROUP_KERNEL void findTwoNearest(global const Keypoint* keypoints, List list,
+                                 global const float16* restrict descriptors, global const float16* restrict landmarks,
+                                 global const uint* viewStarts, global uint* counts, global Pair* pairs, List pairList)
+{
+    FOR_EACH_ITEM (index, lengthOf(counts, list)) {
+        float16 own[Parts];
+        loadDescriptor(descriptors, index, own);
+        float2 best = -1; // The largest product, and the second
+        uint nearest = 0;
+        const uint first = viewStarts[get_global_id(1)];
+        const uint stop = viewStarts[get_global_id(1) + 1];
+        for (uint landmark = first; landmark < stop; ++landmark) {
+            const float product = productWith(own, landmarks, landmark);
+            nearest = product > best.x ? landmark : nearest;
+            best = (float2)(max(product, best.x), max(min(product, best.x), best.y));
+        }
+        const float ratio = distanceAt(best.x) / distanceAt(best.y);
+        uint slot;
+        if (stop - first >= 2 && ratio < nearestToSecond && claimSlot(counts, pairList, &slot))
+            pairs[slot] = (Pair){keypoints[index], index, nearest, distanceAt(best.x), ratio};
+    }
+}
+
+GROUP_KERNEL void keepMutual(List list, global const float16* restrict descriptors,
+                             global const float16* restrict landmarks, global uint* counts, global const Pair* pairs,
+                             List pairList, global Pair* kept, List keptList, global SortKey* keys)
+{
+    local SumSpace space;
+    FOR_EACH_GROUP (i, lengthOf(counts, pairList)) {
+        const Pair pair = pairs[i];
+        float16 own[Parts];
+        loadDescriptor(landmarks, pair.landmark, own);
+        const int keypoints = pair.distance > mutualSlack ? lengthOf(counts, list) : 0;
+        float best = -1;
+        FOR_SHARE (index, keypoints)
+            best = max(best, productWith(own, descriptors, index));
+        const float rivals = sumOverGroup((float8)(distanceAt(best) < pair.distance - mutualSlack), &space).s0;
+        uint slot;
+        if (leadsGroup() && rivals == 0 && claimSlot(counts, keptList, &slot)) {
+            kept[slot] = pair;
+            keys[slot] = (SortKey){-pair.ratio, pair.index, pair.landmark, slot};
+        }
+    }
+}

@@ -1,0 +1,35 @@
+// Warps a picture by a homography, with Catmull and Rom's cubic, which leaves a whole-pixel shift exact and blurs
+// little. A work-item makes one sample. What lies outside the input is zero.
+
+#include "kernels/common/box.cl"
+#include "kernels/common/group.cl"
+
+static inline float4 weightsAt(float t)
+{
+    return (float4)(((2 - t) * t - 1) * t, (3 * t - 5) * t * t + 2, ((4 - 3 * t) * t + 1) * t, (t - 1) * t * t) / 2;
+}
+
+PLANE_KERNEL void warp(global const SAMPLE* restrict input, Box area, int2 picture, global float* restrict output,
+                       Box core, float4 toX, float4 toY, float4 toW)
+{
+    const int2 pixel = ownPixel(core);
+    if (!inBox(core, pixel))
+        return;
+    const float4 own = (float4)(pixel.x, pixel.y, 1, 0);
+    const float2 place = (float2)(dot(toX, own), dot(toY, own)) / dot(toW, own);
+    float value = 0;
+    if (all(place >= -0.5F && place <= convert_float2(picture) - 0.5F)) {
+        global const SAMPLE* plane = input + get_global_id(2) * extentOf(area).x * extentOf(area).y;
+        const int2 first = convert_int2(floor(place)) - 1;
+        const float4 across = weightsAt(place.x - floor(place.x));
+        const int4 columns = clamp(first.x + (int4)(0, 1, 2, 3), area.x, area.z - 1) - area.x;
+        float rows[4];
+#pragma unroll
+        for (int i = 0; i < 4; ++i) {
+            global const SAMPLE* row = plane + (clamp(first.y + i, area.y, area.w - 1) - area.y) * extentOf(area).x;
+            rows[i] = dot(across, (float4)(row[columns.x], row[columns.y], row[columns.z], row[columns.w]));
+        }
+        value = dot(weightsAt(place.y - floor(place.y)), vload4(0, rows));
+    }
+    output[get_global_id(2) * extentOf(core).x * extentOf(core).y + indexIn(core, pixel)] = value;
+}

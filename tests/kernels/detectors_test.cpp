@@ -1,0 +1,137 @@
+#include "engine/samples/scenes.h"
+#include "tests/support/harness.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+// What holds for every detector.
+
+namespace ocellus::test {
+namespace {
+
+constexpr Shape shape{417, 353};
+
+Image sceneFor(const QString& detector)
+{
+    if (detector == "circles")
+        return drawDroplets(shape, scatterCircles(shape, 12, 12, 50, 2), 1);
+    return detector == "features"
+               ? drawLeaves(shape, 1)
+               : drawFibres(shape, std::vector<Segment>{{30, 40, 380, 110}, {90, 320, 250, 30}, {40, 250, 390, 310}},
+                            1);
+}
+
+/// How far apart the two are once `move` has been applied to the first, among the strongest.
+double worstMissAfter(const Findings& before, const Findings& after, const std::function<Point(float, float)>& move)
+{
+    if (before.circles) {
+        return worstMiss(after.circles.value(), *before.circles, [&](const Circle& found, const Circle& old) {
+            return distance(found, {move(old.x, old.y).x, move(old.x, old.y).y, old.radius});
+        });
+    }
+    return worstMiss(after.segments.value(), before.segments.value(), [&](const Segment& found, const Segment& old) {
+        const Point a = move(old.x1, old.y1);
+        const Point b = move(old.x2, old.y2);
+        return std::min(distance(found, {a.x, a.y, b.x, b.y}), distance(found, {b.x, b.y, a.x, a.y}));
+    });
+}
+
+class DetectorsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase_data()
+    {
+        QTest::addColumn<QString>("detector");
+        for (const char* detector : {"circles", "lines", "segments", "features"})
+            QTest::newRow(detector) << detector;
+    }
+
+    void blankAndNoisyPicturesGiveNothing()
+    {
+        SKIP_IF_SIMULATED();
+        QFETCH_GLOBAL(const QString, detector);
+        for (const Image& picture :
+             {pictureOf(shape, SampleType::UInt16, [](int, int, int) { return 900; }),
+              randomPicture(shape, SampleType::UInt8), randomPicture({300, 200, 3}, SampleType::Float32)})
+            runOnDevice(stepOf(detector), picture).findings.forEachList([](const auto& list) {
+                QCOMPARE(list.size(), 0U);
+            });
+    }
+
+    void twentyRunsAndAnyDepthGiveTheSameBits()
+    {
+        SKIP_IF_SIMULATED();
+        QFETCH_GLOBAL(const QString, detector);
+        std::vector<Image> frames(20, sceneFor(detector));
+        frames.push_back(rescaled(frames[0], 16, 0, SampleType::UInt16));
+        frames.push_back(rescaled(frames[0], 1.0 / 256, 0, SampleType::Float32));
+        const std::vector<FrameResult> results = runOnFrames({stepOf(detector)}, frames).results;
+        results[0].findings.forEachList([](const auto& list) { QVERIFY(!list.empty()); });
+        for (const FrameResult& result : results)
+            QVERIFY(result.findings == results[0].findings);
+    }
+
+    void findingsTurnAndShiftWithThePicture()
+    {
+        SKIP_IF_SIMULATED();
+        QFETCH_GLOBAL(const QString, detector);
+        if (detector == "lines" || detector == "features")
+            QSKIP("Their own suites try every angle");
+        const Image picture = sceneFor(detector);
+        const Findings before = runOnDevice(stepOf(detector), picture).findings;
+        const Image moved = pictureOf({shape.height + 5, shape.width + 3}, SampleType::Float32, [&](int x, int y, int) {
+            return 7 - 0.3 * picture.at(std::max(y - 3, 0), shape.height - 1 - std::max(x - 5, 0));
+        });
+        QCOMPARE_LT(worstMissAfter(before, runOnDevice(stepOf(detector), moved).findings,
+                                   [](float x, float y) {
+                                       return Point{shape.height + 4 - y, x + 3};
+                                   }),
+                    before.circles ? 0.05 : 1.5);
+    }
+
+    void whatItSawPeaksOnWhatItFound()
+    {
+        QFETCH_GLOBAL(const QString, detector);
+        const bool isRound = detector == "circles" || detector == "features";
+        const Image picture =
+            isRound ? drawDroplets({47, 45}, std::vector<Circle>{{24, 22, detector == "circles" ? 12.0F : 4.0F}}, 1)
+                    : drawFibres({57, 19}, std::vector<Segment>{{2, 9, 55, 9}}, 1);
+        const FrameResult plain = runOnDevice(stepOf(detector), picture);
+        const FrameResult shown =
+            runOnDevice(stepOf(detector + (detector == "features" ? " show=response" : " show=votes")), picture);
+        const std::span<const float> values = shown.picture.samples<float>();
+        const auto [y, x] =
+            std::div(static_cast<int>(std::ranges::max_element(values) - values.begin()), picture.shape().width);
+        QCOMPARE_LE(isRound ? std::hypot(x - 24, y - 22) : std::abs(y - 9), 1.5);
+        QVERIFY(shown.findings.circles == plain.findings.circles &&
+                shown.findings.keypoints == plain.findings.keypoints && shown.findings.lines == plain.findings.lines);
+        if (detector != "features") {
+            const Image edges = runOnDevice(stepOf(detector + " show=edges"), picture).picture;
+            QVERIFY(edges.at(36, isRound ? 22 : 9) == 255 && edges.at(24, isRound ? 22 : 3) == 0);
+        }
+    }
+
+    void whatFallsJustShortIsANearMiss()
+    {
+        SKIP_IF_SIMULATED();
+        QFETCH_GLOBAL(const QString, detector);
+        const Image picture =
+            detector == "circles"
+                ? pictureOf({99, 99}, SampleType::UInt8,
+                            [](int x, int y, int) { return x < 75 && std::hypot(x - 50, y - 50) < 30 ? 200 : 0; })
+                : sceneFor(detector);
+        const QMap<QString, QString> strict{{"circles", "min-score=0.9"},
+                                            {"lines", "min-score=0.7"},
+                                            {"segments", "min-length=400"},
+                                            {"features", "threshold=0.2 show=response"}};
+        const Findings findings = runOnDevice(stepOf(detector + " " + strict[detector]), picture).findings;
+        findings.forEachList([&](const auto& list) { QCOMPARE_LT(list.size(), findings.nearMisses.size()); });
+    }
+};
+
+OCELLUS_SUITE(detectors, DetectorsTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "detectors_test.moc"

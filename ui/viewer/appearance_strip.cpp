@@ -1,0 +1,75 @@
+#include "ui/viewer/appearance_strip.h"
+
+#include "engine/annotate/annotate.h"
+#include "ui/style/theme.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace ocellus {
+namespace {
+
+/// Half the scrubber's handle, so that the two line up.
+constexpr int inset = 7;
+
+} // namespace
+
+AppearanceStrip::AppearanceStrip(Workspace& workspace, const ObjectScan& scan) : workspace_(workspace), scan_(scan)
+{
+    setAccessibleName(tr("Inliers over time"));
+    setFixedHeight(26);
+    setMouseTracking(true);
+    setCursor(Qt::PointingHandCursor);
+    hide();
+    connect(&scan, &ObjectScan::changed, this, [this] {
+        setVisible(!scan_.inliers().empty());
+        update();
+    });
+    connect(&workspace, &Workspace::frameChanged, this, qOverload<>(&QWidget::update));
+}
+
+double AppearanceStrip::placeOf(double frame) const
+{
+    return inset + frame * (width() - 2 * inset) / static_cast<double>(scan_.inliers().size() - 1);
+}
+
+int AppearanceStrip::frameAt(double x) const
+{
+    const auto last = static_cast<int>(scan_.inliers().size()) - 1;
+    return std::clamp(qRound((x - inset) * last / (width() - 2 * inset)), 0, last);
+}
+
+void AppearanceStrip::paintEvent(QPaintEvent* /*event*/)
+{
+    const std::vector<std::optional<int>>& inliers = scan_.inliers();
+    if (inliers.empty())
+        return;
+    QPainter painter(this);
+    const int most = std::max(std::ranges::max(inliers).value_or(0), 1);
+    // Each column shows the best of its frames, so that a short appearance in a long video is not lost.
+    for (int x = inset; x <= width() - inset; ++x) {
+        const std::optional<int> best =
+            *std::max_element(inliers.begin() + frameAt(x - 0.5), inliers.begin() + frameAt(x + 0.5) + 1);
+        const int bar = best > 0 ? 2 + (height() - 2) * *best / most : 1;
+        if (best)
+            painter.fillRect(x, height() - bar, 1, bar, best > 0 ? QColor(colourOf<Object>) : colours().dim);
+    }
+    painter.fillRect(qRound(placeOf(workspace_.frame())), 0, 1, height(), colours().text);
+}
+
+void AppearanceStrip::mousePressEvent(QMouseEvent* event)
+{
+    mouseMoveEvent(event);
+}
+
+void AppearanceStrip::mouseMoveEvent(QMouseEvent* event)
+{
+    const int frame = frameAt(event->position().x());
+    const std::optional<int> inliers = scan_.inliers().at(frame);
+    setToolTip(inliers ? tr("Frame %1: %2 inliers").arg(frame).arg(*inliers)
+                       : tr("Frame %1 has not been searched yet").arg(frame));
+    if (event->buttons() & Qt::LeftButton)
+        workspace_.showFrame(frame);
+}
+
+} // namespace ocellus
