@@ -69,7 +69,11 @@ struct Outliner {
         QPolygonF outline;
         for (const Point corner : object.corners)
             outline << placement.place(corner.x, corner.y);
+        // Objects are few, and lie on busy ground.
+        const QPen pen = painter.pen();
+        painter.setPen(QPen(pen.brush(), 2 * pen.widthF()));
         painter.drawPolygon(outline);
+        painter.setPen(pen);
         // The top left corner is marked, to show which way up it is.
         painter.drawEllipse(outline.front(), 3 * painter.pen().widthF(), 3 * painter.pen().widthF());
     }

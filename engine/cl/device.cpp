@@ -212,8 +212,8 @@ void Device::freeIdleBuffersPast(std::size_t bytes)
 
 Memory Device::pinnedMemory(std::size_t bytes)
 {
-    // Pinning so much takes longer than it saves.
-    if (bytes > mostIdleBytes)
+    // Pinning very much takes longer than it saves.
+    if (bytes > mostIdleBytes || !isThreadSafe())
         return allocateOnHeap(bytes);
     try {
         const std::shared_ptr<PinnedBlock> block = objects_->pinnedPool->lend(bytes);

@@ -48,6 +48,9 @@ public:
     const DeviceInfo& info() const { return info_; }
     const Tuning& tuning() const { return tuning_; }
 
+    /// OpenCL requires it, but Oclgrind's list of buffers has no lock.
+    bool isThreadSafe() const { return info_.platform != "Oclgrind"; }
+
     /// For kernels to write. It may be dropped as soon as its last kernel is enqueued, since the compute queue runs in
     /// order; one that is downloaded must be kept until the download is complete.
     DeviceBuffer scratchBuffer(std::size_t bytes);

@@ -20,6 +20,8 @@ std::shared_future<Kernel> Compiler::kernelFor(const Launch& launch)
     if (!kernel.valid()) {
         advance(0, 1);
         kernel = worker_.run([this, launch] { return compile(launch); });
+        if (!device_.isThreadSafe())
+            kernel.wait();
     }
     return kernel;
 }

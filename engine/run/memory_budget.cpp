@@ -66,7 +66,7 @@ Error MemoryBudget::refusal(const MemoryNeed& need) const
 DeviceBuffer MemoryBudget::settle(std::size_t bytes)
 {
     try {
-        DeviceBuffer buffer = device_.lastingBuffer(bytes);
+        const DeviceBuffer buffer = device_.lastingBuffer(bytes);
         settled_ += bytes;
         return {buffer.get(), [this, buffer, bytes](BufferObject* /*kept*/) { settled_ -= bytes; }};
     } catch (const OutOfDeviceMemory&) {

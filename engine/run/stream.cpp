@@ -128,7 +128,7 @@ Destination Stream::prepare(const Cargo& cargo)
     if (course_.gathers) {
         const Plan plan = workshop.planner.plan(course_.steps, format, true);
         if (!volume_) {
-            FrameResult first{.frame = cargo.result.frame, .mapping = cargo.result.mapping.then(plan.mapping)};
+            const FrameResult first{.frame = cargo.result.frame, .mapping = cargo.result.mapping.then(plan.mapping)};
             volume_ = Volume::make(workshop, {plan.output, frames_.end - nextToStart_, first.pixelSizeOfPicture()},
                                    plan.need(false).total, *course_.gathers);
             if (course_.onVolume)

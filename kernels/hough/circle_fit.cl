@@ -173,18 +173,28 @@ static inline float sameWithin(float radius)
     return max(sameCircleDistance, sameCircleShare * radius);
 }
 
+// Seen from the own centre, the other rim lies about its excess of radius plus `apart` times a cosine further out.
+static inline bool borrowsFrom(Circle own, Circle other, float apart)
+{
+    const float2 cosines = ((float2)(-1, 1) * borrowingDistance * own.radius - (other.radius - own.radius)) / apart;
+    const float2 halfTurns = acospi(clamp(cosines, -1.0F, 1.0F));
+    return halfTurns.x - halfTurns.y >= ghostShare * own.score;
+}
+
 static inline bool hasBetterTwin(global const Candidate* circles, global const SortKey* byRow, int count, int index)
 {
     const Circle own = circles[byRow[index].slot].circle;
     const float merit = circles[byRow[index].slot].merit;
     for (int step = -1; step <= 1; step += 2) {
-        for (int i = index + step; i >= 0 && i < count && fabs(byRow[i].strength - own.y) < sameWithin(own.radius);
-             i += step) {
+        for (int i = index + step;
+             i >= 0 && i < count && fabs(byRow[i].strength - own.y) < max(sameCircleDistance, own.radius); i += step) {
             const Circle other = circles[byRow[i].slot].circle;
             const float otherMerit = circles[byRow[i].slot].merit;
-            const float apart = length((float2)(other.x - own.x, other.y - own.y)) + fabs(other.radius - own.radius);
+            const float apart = length((float2)(other.x - own.x, other.y - own.y));
             const bool better = otherMerit > merit || (otherMerit == merit && i < index);
-            if (better && apart < sameWithin(min(own.radius, other.radius)))
+            if (better && apart < max(sameCircleDistance, own.radius) &&
+                (apart + fabs(other.radius - own.radius) < sameWithin(min(own.radius, other.radius)) ||
+                 borrowsFrom(own, other, apart)))
                 return true;
         }
     }

@@ -88,3 +88,8 @@ RULE cutRimToLeastSlope = 2;
 // Two fits are one circle if their centres and radii differ, in sum, by less than this many pixels or this share.
 RULE sameCircleDistance = 2;
 RULE sameCircleShare = 0.25F;
+
+// A circle is a ghost if this share of its score could be borrowed from a better one, whose rim runs within this share
+// of the radius of its own. In noise, an arc of a real rim needs little more to pass for another circle.
+RULE ghostShare = 0.6F;
+RULE borrowingDistance = 0.07F;

@@ -61,8 +61,10 @@ static inline Stretch joined(Stretch before, Stretch after)
                      before.moments + moved};
 }
 
-// The next firm streak from `*along` on, with no points if there is none. `*gap` grows by the empty steps before it.
-static inline Stretch nextStreak(Walk walk, global const uint* owners, uint rank, int* along, int* gap)
+// The next firm streak from `*along` on, with no points if there is none. `*gap` grows by the empty steps before it,
+// but no further than just past `longestGap`.
+static inline Stretch nextStreak(Walk walk, global const uint* owners, uint rank, float longestGap, int* along,
+                                 int* gap)
 {
     Stretch streak = {0};
     for (int skewSum = 0; *along <= walk.steps; ++*along) {
@@ -78,7 +80,7 @@ static inline Stretch nextStreak(Walk walk, global const uint* owners, uint rank
         } else if (streak.points >= FirmStreak && isWithin(skewSum, streakSkew * streak.points)) {
             break;
         } else {
-            *gap += *along < walk.steps && isinf(clearanceAt(walk, *along));
+            *gap += *along < walk.steps && *gap * walk.stepLength <= longestGap && isinf(clearanceAt(walk, *along));
             streak = (Stretch){0};
             skewSum = 0;
         }
@@ -113,7 +115,7 @@ GROUP_KERNEL void cutSegments(global const Block* restrict blocks, global const 
         int empty = 0; // The steps between the two
         for (bool more = true; more;) {
             int gap = 0;
-            const Stretch streak = nextStreak(walk, owners, rank, &along, &gap);
+            const Stretch streak = nextStreak(walk, owners, rank, stretch.points > 0 ? longestGap : -1, &along, &gap);
             more = streak.points > 0;
             if (more && stretch.points > 0 && gap * walk.stepLength <= longestGap) {
                 empty = beyond.points > 0 ? empty : gap;

@@ -22,7 +22,7 @@ PLANE_KERNEL void warp(global const SAMPLE* restrict input, Box area, int2 pictu
         global const SAMPLE* plane = input + get_global_id(2) * extentOf(area).x * extentOf(area).y;
         const int2 first = convert_int2(floor(place)) - 1;
         const float4 across = weightsAt(place.x - floor(place.x));
-        const int4 columns = clamp(first.x + (int4)(0, 1, 2, 3), area.x, area.z - 1) - area.x;
+        const int4 columns = clamp(first.x + (int4)(0, 1, 2, 3), (int4)area.x, (int4)(area.z - 1)) - area.x;
         float rows[4];
 #pragma unroll
         for (int i = 0; i < 4; ++i) {

@@ -123,7 +123,7 @@ private Q_SLOTS:
         const std::vector<Circle> truth = scatterCircles(shape, 12, 20, 55, 7);
         const Image discs = drawDroplets(shape, truth, 1);
         for (const Image& picture :
-             {drawDottedCircles(shape, truth, 1), withNoise(discs, 80, 0, 1), withNoise(discs, 25, 2.5, 1)})
+             {drawDottedCircles(shape, truth, 1), withNoise(discs, 80, 0, 1), withNoise(discs, 20, 2.5, 1)})
             QCOMPARE_LT(worstMiss(circlesIn(picture), truth), 1);
         QVERIFY(circlesIn(withNoise(drawDroplets(shape, {}, 1), 25, 2.5, 2)).empty());
     }

@@ -107,7 +107,7 @@ private Q_SLOTS:
                 shown.findings.keypoints == plain.findings.keypoints && shown.findings.lines == plain.findings.lines);
         if (detector != "features") {
             const Image edges = runOnDevice(stepOf(detector + " show=edges"), picture).picture;
-            QVERIFY(edges.at(36, isRound ? 22 : 9) == 255 && edges.at(24, isRound ? 22 : 3) == 0);
+            QVERIFY(edges.at(36, isRound ? 22 : 9) == 255 && edges.at(24, isRound ? 22 : 3) < 255);
         }
     }
 

@@ -124,7 +124,7 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         const Image picture = drawFibres({300, 60}, std::vector<Segment>{{10, 20, 130, 26}, {160, 27.5, 290, 34}}, 1);
         QCOMPARE(segmentsIn(picture, "max-gap=20").size(), 2U);
-        QCOMPARE(segmentsIn(picture, "max-gap=20 min-length=123").size(), 1U);
+        QCOMPARE(segmentsIn(picture, "max-gap=20 min-length=127").size(), 1U);
         const std::vector<Segment> bridged = segmentsIn(picture, "max-gap=50");
         QCOMPARE_LT(worstMiss(bridged, {{10, 20, 290, 34}}), 3);
         QCOMPARE_LT(std::abs(bridged[0].score - 250.0 / 280), 0.03);

@@ -4,7 +4,9 @@
 #include "tests/support/suite.h"
 
 #include <QDir>
+#include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonObject>
 
 namespace ocellus::test {
 namespace {
@@ -66,8 +68,14 @@ private Q_SLOTS:
         const Pipeline pipeline = loadPipeline(catalogue(), path.toStdString());
         QCOMPARE(pipeline.size(), 10U);
         QVERIFY(pipeline[0] == stepOf("gaussian sigma=1.5 border=mirror"));
-        QCOMPARE(QJsonDocument::fromJson(formatPipeline(pipeline, path.toStdString()).c_str()),
-                 QJsonDocument::fromJson(readFile(path)));
+        // Settings that came later are written too, at their defaults.
+        const QJsonArray stored = QJsonDocument::fromJson(readFile(path))["steps"].toArray();
+        const QJsonArray written =
+            QJsonDocument::fromJson(formatPipeline(pipeline, path.toStdString()).c_str())["steps"].toArray();
+        for (qsizetype i = 0; i < stored.size(); ++i) {
+            for (const QString& key : stored[i].toObject().keys())
+                QCOMPARE(written[i][key], stored[i][key]);
+        }
     }
 
     void pathsFollowTheFileWhenItsFolderMoves()

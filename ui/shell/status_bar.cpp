@@ -86,9 +86,10 @@ StatusBar::StatusBar(EngineBridge& engine, std::span<View* const> views) : engin
     connect(&engine, &EngineBridge::estimated, this, [memory, &engine] {
         if (!engine.estimate())
             return;
-        memory->setText(
-            tr("needs %1 of %2")
-                .arg(toQt(describeBytes(engine.estimate()->total())), toQt(describeBytes(engine.memoryCap()))));
+        memory->setText(engine.estimate()->total() == 0 ? QString()
+                                                        : tr("needs %1 of %2")
+                                                              .arg(toQt(describeBytes(engine.estimate()->total())),
+                                                                   toQt(describeBytes(engine.memoryCap()))));
         memory->setToolTip(tr("On the device, this %1.").arg(toQt(engine.estimate()->describe())));
         memory->show();
     });

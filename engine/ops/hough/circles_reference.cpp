@@ -283,10 +283,16 @@ std::vector<Candidate> refine(const std::vector<Level>& levels, int level, Fit f
     return candidates;
 }
 
-bool areTwins(const Circle& a, const Circle& b)
+bool outdoes(const Circle& a, const Circle& b)
 {
-    return std::hypot(a.x - b.x, a.y - b.y) + std::abs(a.radius - b.radius) <
-           std::max(sameCircleDistance, sameCircleShare * std::min(a.radius, b.radius));
+    double borrowed = 0;
+    for (int ray = 0; ray < RayCount; ++ray) {
+        const cv::Point2d onRim = cv::Point2d(b.x - a.x, b.y - a.y) + b.radius * rayDirection(ray);
+        borrowed += std::abs(cv::norm(onRim) - a.radius) <= borrowingDistance * b.radius ? 1.0 / double{RayCount} : 0;
+    }
+    return (std::hypot(a.x - b.x, a.y - b.y) < b.radius && borrowed >= ghostShare * b.score) ||
+           std::hypot(a.x - b.x, a.y - b.y) + std::abs(a.radius - b.radius) <
+               std::max(sameCircleDistance, sameCircleShare * std::min(a.radius, b.radius));
 }
 
 } // namespace
@@ -307,7 +313,7 @@ std::vector<Circle> findCircles(const Image& input, const CircleSearch& search)
     std::vector<Circle> circles;
     for (auto circle = fitted.begin(); circle != fitted.end(); ++circle) {
         if (std::none_of(fitted.begin(), circle,
-                         [&](const Candidate& better) { return areTwins(better.circle, circle->circle); }))
+                         [&](const Candidate& better) { return outdoes(better.circle, circle->circle); }))
             circles.push_back(circle->circle);
     }
     std::ranges::stable_sort(circles, std::greater{}, &Circle::score);

@@ -41,7 +41,7 @@ View slantedView(const cv::Mat1f& grey, double zoom, double squeeze, double turn
     rotation(0, 2) -= bounds.x;
     rotation(1, 2) -= bounds.y;
     cv::Mat turned;
-    cv::warpAffine(grey, turned, rotation, bounds.size(), cv::INTER_CUBIC, cv::BORDER_CONSTANT, cv::mean(grey));
+    cv::warpAffine(grey, turned, rotation, bounds.size(), cv::INTER_CUBIC);
 
     const cv::Size2d shrink(std::min(zoom, 1.0) / squeeze, std::min(zoom, 1.0));
     const cv::Size size(std::max(cvRound(bounds.width * shrink.width), 1),
@@ -78,7 +78,9 @@ Study studyReference(const Image& reference, DescriptorKind descriptor, Slants s
 {
     std::vector<View> views{{reference, cv::Matx23d::eye(), 1}};
     const Size size = reference.shape().size();
-    const cv::Mat1f grey = reference::brightnessOf(reference);
+    // About its mean, which then fills the corners of a turned view.
+    cv::Mat1f grey = reference::brightnessOf(reference);
+    grey -= cv::mean(grey);
     const bool isSmall =
         std::min(size.width, size.height) < smallSide && std::max(size.width, size.height) < 4 * smallSide;
     if (isSmall && slants == Slants::Simulated)
