@@ -23,7 +23,7 @@ Image withNoise(const Image& picture, double deviation, double blur, int seed)
 
 Image behindBars(const Image& picture)
 {
-    Image barred = picture.as(SampleType::Float32).clone();
+    const Image barred = picture.as(SampleType::Float32).clone();
     viewOf(barred).forEach<float>([](float& value, const int* at) {
         const double fromBar = std::abs(std::remainder(0.8 * at[1] + 0.6 * at[0], 33));
         value = static_cast<float>(std::lerp(8, value, std::clamp((fromBar - 4.5) / 2, 0.0, 1.0)));

@@ -1,5 +1,5 @@
 // Cuts courses into segments. Where a stretch ends depends on all that came before, so one work-item walks a whole
-// course.
+// course. Walks branch too differently to share a group, so the tables give each its own.
 
 #include "kernels/hough/line_walk.cl"
 

@@ -209,7 +209,7 @@ cv::Mat1f descriptorOf(const Boxes& boxes, const Keypoint& keypoint, const Featu
     const auto fromMiddle = [](int i, int side) {
         return cv::Point2d(cv::Point(i % side, i / side)) - cv::Point2d(side - 1, side - 1) / 2;
     };
-    cv::Mat1d cells(Cells, termsOf({}, search).cols, 0.0);
+    const cv::Mat1d cells(Cells, termsOf({}, search).cols, 0.0);
     for (int cell = 0; cell < cells.rows; ++cell) {
         for (int i = 0; i < CellSamples * CellSamples; ++i) {
             const cv::Point2d offset =
