@@ -11,7 +11,6 @@ namespace {
 
 Image bringToHost(Commands& commands, Device& device, const Surface& pixels)
 {
-
     Image picture(pixels.format.shape, pixels.format.type,
                   [&device](std::size_t bytes) { return device.pinnedMemory(bytes); });
     commands.transfer(pixels, pixels.whole(), Surface::of(picture));
@@ -197,7 +196,6 @@ Routine goStepByStep(Errand& errand, const Steps& steps, Cargo& cargo, const Des
         cargo.result.picture = bringToHost(commands, errand.workshop.device, pixels);
     destination.onEnqueued();
     co_await commands.finish();
-
     cargo.result.latency = Clock::now() - start;
 }
 

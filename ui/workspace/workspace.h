@@ -68,8 +68,7 @@ public:
     void changeStep(int index, Step step);
 
     /// Makes the picture the reference of the step that looks for an object, which is added if there is none. It is
-    /// kept
-    /// as a file among the user's data, so that a saved pipeline can name it.
+    /// kept as a file among the user's data, so that a saved pipeline can name it.
     void lookFor(const Image& picture);
 
     /// That step's file: none without such a step, and empty while the step has none.

@@ -10,7 +10,6 @@ namespace ocellus {
 template <typename Finding, typename Passes>
 void sift(std::span<const Finding> candidates, Passes passes, std::size_t most, Findings& findings)
 {
-
     std::vector<Finding>& kept = (findings.*Schema<Finding>::list).emplace();
     for (const Finding& candidate : candidates) {
         if (!passes(candidate) && findings.nearMisses.size() < Findings::mostNearMisses)

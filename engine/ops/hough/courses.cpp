@@ -34,8 +34,7 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
 Footprint coursesFootprint(const Settings& /*settings*/, Shape /*input*/)
 {
     // A point comes from an edge up to half the search away, which looks for its flank the whole search further, and
-    // there
-    // a crest looks at the ground.
+    // there a crest looks at the ground.
     return Footprint::around(
         gaussianReach(edgeBlur) + NearestGround + GroundSamples / 2 * GroundSpacing + 2 * FlankSearch, BlockWidth);
 }
