@@ -5,8 +5,8 @@ ocellus_module(app/options
 
 ocellus_module(app/cli
     SOURCES accuracy.cpp bench.cpp console.cpp devices.cpp info.cpp interruption.cpp ops.cpp run.cpp sample.cpp
-    PUBLIC app_options engine_bench
-    PRIVATE engine_run engine_samples nlohmann_json::nlohmann_json)
+    PUBLIC app_options engine_bench engine_run
+    PRIVATE engine_document engine_samples nlohmann_json::nlohmann_json)
 
 add_executable(ocellus-cli cli/main.cpp)
 target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_run)

@@ -33,25 +33,33 @@ ocellus_module(engine/io
             npy_reader.cpp npy_writer.cpp
             imagej_description.cpp ome_description.cpp tiff_file.cpp tiff_page.cpp tiff_reader.cpp tiff_writer.cpp
             ffmpeg.cpp video_decoder.cpp video_index.cpp video_reader.cpp video_writer.cpp
-            appearances_writer.cpp json_text.cpp output_series.cpp picture_writer.cpp results_writer.cpp trace_writer.cpp
+            appearances_writer.cpp json_text.cpp output_series.cpp picture_writer.cpp results_writer.cpp
     PUBLIC engine_core
     PRIVATE OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG Qt6::Core TIFF::TIFF nlohmann_json::nlohmann_json)
 
 ocellus_module(engine/document
-    SOURCES pipeline_file.cpp
+    SOURCES command.cpp json_file.cpp pipeline_file.cpp workspace_file.cpp
     PUBLIC engine_core
     PRIVATE nlohmann_json::nlohmann_json)
 
 ocellus_module(engine/annotate
-    SOURCES annotate.cpp display.cpp
-    PUBLIC Qt6::Gui engine_core)
+    SOURCES annotate.cpp display.cpp svg_writer.cpp
+    PUBLIC Qt6::Gui engine_core engine_io
+    PRIVATE OpenCV::imgproc)
+# At -O2, GCC 12 leaves the loop over a row's samples scalar.
+set_source_files_properties(annotate/display.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>")
+
+ocellus_module(engine/trace
+    SOURCES profile.cpp trace_file.cpp trace_writer.cpp
+    PUBLIC engine_core
+    PRIVATE engine_io nlohmann_json::nlohmann_json)
 
 ocellus_module(engine/run
     SOURCES batch.cpp commands.cpp compiler.cpp errand.cpp executor.cpp fetched_lists.cpp flight.cpp journey.cpp
             memory_budget.cpp memory_estimate.cpp planner.cpp route.cpp routine.cpp setting_files.cpp sighting.cpp
             stream.cpp study.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
     PUBLIC engine_cl engine_core engine_io engine_ops
-    PRIVATE engine_annotate engine_document)
+    PRIVATE engine_annotate engine_document engine_trace)
 
 ocellus_module(engine/samples
     SOURCES hardships.cpp samples.cpp scenes.cpp

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 find_program(OCLGRIND oclgrind)
 
 ocellus_module(tests/support
-    SOURCES files.cpp harness.cpp pictures.cpp suite.cpp
+    SOURCES files.cpp harness.cpp pictures.cpp stage.cpp suite.cpp
     PUBLIC Qt6::Test Qt6::Widgets engine_run
     PRIVATE TIFF::TIFF)
 target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -38,13 +38,17 @@ endfunction()
 
 set(kernel_suites circles convolution detectors edges features lines match preparation tiles volume)
 add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_samples)
-add_suites(unit NAMES device pipeline text NEEDS engine_document rapidcheck)
+add_suites(unit NAMES device display pipeline text trace workspace
+    NEEDS Qt6::Svg engine_annotate engine_document engine_trace rapidcheck)
 add_suites(engine NAMES batch executor hyperstack memory pictures video
     NEEDS OpenCV::imgcodecs TIFF::TIFF engine_samples rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 add_suites(cli NAMES command_line NEEDS engine_samples)
-ocellus_module(tests/ui SOURCES user.cpp PUBLIC tests_support ui_shell)
-add_suites(ui NAMES objects stacks window NEEDS engine_samples tests_ui ui_timeline ui_viewer)
+ocellus_module(tests/ui QT SOURCES fixture.cpp user.cpp PUBLIC tests_support ui_shell)
+add_suites(ui NAMES editing finish objects stacks timeline viewing window workspaces
+    NEEDS engine_samples tests_ui ui_display ui_pipeline ui_timeline ui_viewer)
+add_suite_test(ui/finish-at-200 ${CMAKE_COMMAND} -E env QT_SCALE_FACTOR=2 $<TARGET_FILE:test-ui> finish)
+add_dependencies(test-ui ocellus-cli)
 add_dependencies(test-cli ocellus ocellus-cli)
 
 # PoCL runs a group's work-items one after another, which hides races. Oclgrind reports them, but exits 0 after that.

@@ -2,6 +2,7 @@
 
 #include "app/options/shared_options.h"
 #include "engine/bench/cases.h"
+#include "engine/run/batch.h"
 
 #include <stop_token>
 #include <string>
@@ -12,7 +13,8 @@
 namespace ocellus::cli {
 
 struct RunOptions : SharedOptions {
-    std::string pixels, annotated, results, trace, appearances;
+    Outputs outputs;
+    std::string workspace, savedWorkspace;
     bool requiresGpu = false;
     std::string frames;
     bool keepsGoing = false;

@@ -16,13 +16,24 @@ void addRun(CLI::App& program, const std::stop_token& stop)
     const auto options = std::make_shared<RunOptions>();
     CLI::App& command = *program.add_subcommand("run", "Run a pipeline on pictures, videos, stacks or folders");
     declareOptions(command, *options);
-    command.add_option("--out", options->pixels, "The filtered pixels: .npy, .tif or .png")->type_name("FILE");
-    command.add_option("--annotated", options->annotated, "The picture with its findings: .png, .jpg, .tif or .mp4")
+    command.add_option("--workspace", options->workspace, "Take the sources, the steps and the display from it")
         ->type_name("FILE");
-    command.add_option("--results", options->results, "The findings: .json or .csv")->type_name("FILE");
-    command.add_option("--appearances", options->appearances, "When the object of a match step is in view: .csv")
+    command.add_option("--out", options->outputs.pixels, "The filtered pixels: .npy, .tif or .png")->type_name("FILE");
+    command
+        .add_option("--annotated", options->outputs.annotated,
+                    "The picture with its findings: .png, .jpg, .tif, .svg or .mp4")
         ->type_name("FILE");
-    command.add_option("--trace", options->trace, "What the queues did, for Perfetto: .json")->type_name("FILE");
+    command.add_option("--overlay", options->outputs.overlay, "The findings alone, as a drawing: .svg")
+        ->type_name("FILE");
+    command.add_option("--results", options->outputs.results, "The findings: .json or .csv")->type_name("FILE");
+    command
+        .add_option("--appearances", options->outputs.appearances, "When the object of a match step is in view: .csv")
+        ->type_name("FILE");
+    command.add_option("--trace", options->outputs.trace, "What the queues did, for Perfetto: .json")
+        ->type_name("FILE");
+    command
+        .add_option("--save-workspace", options->savedWorkspace, "The inputs and the steps, for the window: .ocellus")
+        ->type_name("FILE");
     command.add_flag("--require-gpu", options->requiresGpu, "Fail unless the device is a GPU");
     command.add_option("--frames", options->frames, "Only frames A up to B, counting from 0")->type_name("A:B");
     command.add_flag("--keep-going", options->keepsGoing, "Skip what cannot be read; the exit code is then still 1");

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "engine/core/text.h"
+#include "engine/document/workspace_file.h"
 #include "engine/io/results_writer.h"
 #include "engine/ops/operation.h"
 #include "engine/run/batch.h"
@@ -38,18 +39,54 @@ DeviceInfo deviceFor(const RunOptions& options)
     return device;
 }
 
+/// Inputs that are given beside a workspace take the place of its sources.
+Document documentFor(const RunOptions& options)
+{
+    if (!options.workspace.empty() && (!options.steps.empty() || !options.pipelineFile.empty()))
+        throw Error(Fault::Usage, "A --workspace has its own steps, so it does not go with --step or --pipeline");
+    Document document = options.workspace.empty() ? Document{.pipeline = options.pipeline()}
+                                                  : loadWorkspace(catalogue(), options.workspace);
+    if (!options.inputs.empty()) {
+        document.sources.clear();
+        document.outlook = {};
+        for (const std::string& path : options.inputs)
+            document.sources.push_back({path});
+    }
+    for (Input& source : document.sources) {
+        if (options.planes != PlaneChoice{})
+            source.planes = options.planes;
+    }
+    if (document.sources.empty())
+        throw Error(Fault::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
+    return document;
+}
+
+void checkSavedWorkspace(const std::string& path)
+{
+    if (extensionOf(path) != workspaceEnding)
+        throw Error(Fault::Usage, "\"{}\" must end in {}", path, workspaceEnding);
+
+    const StagedFile canBeWritten(path);
+}
+
 } // namespace
 
 void run(const RunOptions& options, const std::stop_token& stop)
 {
-    Batch batch{.pipeline = options.pipeline(),
-                .outputs = {options.pixels, options.annotated, options.results, options.trace, options.appearances}};
-    if (!options.pipelineFile.empty())
-        batch.otherInputs.push_back(options.pipelineFile);
-    if (options.inputs.empty())
-        throw Error(Fault::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
-    batch.inputs = std::make_shared<Inputs>(options.inputs, options.keepsGoing ? BadFiles::Defer : BadFiles::Refuse,
-                                            options.planes);
+    const Document document = documentFor(options);
+    Batch batch{.inputs =
+                    std::make_shared<Inputs>(document.sources, options.keepsGoing ? BadFiles::Defer : BadFiles::Refuse),
+                .pipeline = document.pipeline,
+                .outputs = options.outputs,
+                .appearance = document.appearance};
+    for (const std::string& path : {options.pipelineFile, options.workspace}) {
+        if (!path.empty())
+            batch.otherInputs.push_back(path);
+    }
+    if (!options.savedWorkspace.empty()) {
+        checkSavedWorkspace(options.savedWorkspace);
+        batch.otherOutputs.push_back(options.savedWorkspace);
+    }
     batch.frames = parseFrames(options.frames, batch.inputs->frameCount());
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     checkBatch(batch);
@@ -63,8 +100,8 @@ void run(const RunOptions& options, const std::stop_token& stop)
 
     executor.limitMemory(memoryLimit);
 
-    const bool printsFindings =
-        options.pixels.empty() && options.annotated.empty() && options.results.empty() && options.appearances.empty();
+    const auto& [pixels, annotated, results, trace, appearances, overlay] = options.outputs;
+    const bool printsFindings = (pixels + annotated + results + appearances + overlay).empty();
     const CsvColumns columns = csvColumnsOf(batch.pipeline);
     std::string header = csvHeader(columns);
     int skipped = 0;
@@ -86,7 +123,11 @@ void run(const RunOptions& options, const std::stop_token& stop)
             console.warn(fmt::format("Skipped frame {}. {}", index, cause.what()));
         };
     }
-    if (runBatch(executor, batch, observer, stop) && skipped > 0)
+    if (!runBatch(executor, batch, observer, stop))
+        return;
+    if (!options.savedWorkspace.empty())
+        saveWorkspace(document, options.savedWorkspace);
+    if (skipped > 0)
         throw Error(Fault::File, "{} of {} frames could not be read, and were left out", skipped, batch.frames.size());
 }
 

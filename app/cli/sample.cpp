@@ -9,8 +9,12 @@ namespace ocellus::cli {
 void sample(const std::string& name, const std::string& path)
 {
     if (name.empty()) {
-        for (const Sample& each : samples())
-            print(fmt::format("{:<10}{:<22}try --step {}\n", each.name, each.summary, fmt::join(each.step, " ")));
+        for (const Sample& each : samples()) {
+            std::string steps;
+            for (const std::vector<std::string>& step : each.steps)
+                steps += fmt::format(" --step {}", fmt::join(step, " "));
+            print(fmt::format("{:<10}{:<26}try{}\n", each.name, each.summary, steps));
+        }
         return;
     }
     const Sample& chosen = findSample(name);

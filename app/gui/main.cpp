@@ -64,13 +64,35 @@ void screenshotFirstResult(MainWindow& window, const std::string& path)
     QObject::connect(&engine, &EngineBridge::previewFailed, &window, finish);
     QObject::connect(&engine, &EngineBridge::previewChanged, &window, [&engine, finish] {
         const SharedPreview& preview = engine.preview();
-        if (preview && (!preview->volume || !preview->volume->sight.view.isRough))
+        if (preview && (!preview->volume || !preview->volume->view.isRough))
             finish({});
     });
     QObject::connect(&workspace, &Workspace::currentSourceChanged, &window, [&workspace, finish] {
         if (const Source* source = workspace.currentSource(); source && !source->problem.isEmpty())
             finish(Error(Fault::File, "{}", source->problem.toStdString()));
     });
+}
+
+/// What the command line names is where the work starts, so it is neither unsaved nor something to undo.
+void openFirst(MainWindow& window, const Options& options, const Pipeline& pipeline, const Sample* sample)
+{
+    Workspace& workspace = window.workspace();
+    QStringList paths;
+    for (const std::string& input : options.inputs) {
+        if (isWorkspaceFile(toQt(input)))
+            window.documents().store().open(toQt(input));
+        else
+            paths << toQt(input);
+    }
+    workspace.open(paths, options.planes);
+    const bool isFirstStart = !QSettings().value("started-before").toBool();
+    QSettings().setValue("started-before", true);
+    if (sample || (workspace.sources().empty() && (isFirstStart || !options.screenshot.empty())))
+        workspace.openSample(sample ? *sample : samples().front());
+    if (!pipeline.empty())
+        workspace.setPipeline(pipeline);
+    if (window.documents().store().path().isEmpty())
+        workspace.history().clear();
 }
 
 int openWindow(int& argc, char** argv, const Options& options)
@@ -95,17 +117,10 @@ int openWindow(int& argc, char** argv, const Options& options)
     if (memoryLimit)
         window.engine().limitMemory(memoryLimit);
 
-    QStringList paths;
-    for (const std::string& input : options.inputs)
-        paths << toQt(input);
-    window.workspace().open(paths, options.planes);
-    const bool isFirstStart = !QSettings().value("started-before").toBool();
-    QSettings().setValue("started-before", true);
-    if (sample || (window.workspace().sources().empty() && (isFirstStart || !options.screenshot.empty())))
-        window.workspace().openSample(sample ? *sample : samples().front());
-    if (!pipeline.empty())
-        window.workspace().setPipeline(pipeline);
-    if (!options.screenshot.empty())
+    openFirst(window, options, pipeline, sample);
+    if (options.screenshot.empty())
+        window.resume();
+    else
         screenshotFirstResult(window, options.screenshot);
     window.show();
     return QApplication::exec();

@@ -1,156 +1,208 @@
 #include "engine/annotate/annotate.h"
 
 #include "engine/annotate/display.h"
+#include "engine/annotate/outline.h"
 
 #include <QPainter>
-#include <QtMath>
 
 namespace ocellus {
 namespace {
 
-QRectF squareAbout(QPointF centre, double reach)
+bool touches(QPointF centre, double reach, const QRectF& area)
 {
-    return {centre - QPointF(reach, reach), QSizeF(2 * reach, 2 * reach)};
+    return centre.x() + reach >= area.left() && centre.x() - reach <= area.right() &&
+           centre.y() + reach >= area.top() && centre.y() - reach <= area.bottom();
 }
 
-QPointF directionOf(double degrees)
-{
-    return {std::cos(qDegreesToRadians(degrees)), std::sin(qDegreesToRadians(degrees))};
-}
-
-/// Draws one finding with the painter's pen.
-struct Outliner {
-    QPainter& painter;
-    const Placement& placement;
-    QRectF visible;
-    int keypointRings; ///< How many more may be drawn in full
-
-    void drawRing(QPointF centre, double radius) const
+/// Draws with the painter's pen, within the picture.
+class PainterSheet {
+public:
+    PainterSheet(QPainter& painter, const Placement& placement, const QRectF& visible)
+        : painter_(painter), visible_(visible)
     {
+        painter.save();
+        painter.setClipRect(placement.area(), Qt::IntersectClip);
+        painter.setBrush(Qt::NoBrush);
+    }
+
+    ~PainterSheet() { painter_.restore(); }
+    PainterSheet(const PainterSheet&) = delete;
+    PainterSheet& operator=(const PainterSheet&) = delete;
+
+    void ring(QPointF centre, double radius)
+    {
+        if (!touches(centre, radius, visible_))
+            return;
         // Qt has a far quicker way with whole numbers, which only the unsmoothed can use.
-        if (painter.testRenderHint(QPainter::Antialiasing))
-            painter.drawEllipse(centre, radius, radius);
+        if (painter_.testRenderHint(QPainter::Antialiasing))
+            painter_.drawEllipse(centre, radius, radius);
         else
-            painter.drawEllipse(centre.toPoint(), qRound(radius), qRound(radius));
+            painter_.drawEllipse(centre.toPoint(), qRound(radius), qRound(radius));
     }
 
-    void operator()(const Circle& circle) const
+    void line(const QLineF& line)
     {
-        const QPointF centre = placement.place(circle.x, circle.y);
-        const double radius = placement.length(circle.radius);
-        if (!squareAbout(centre, radius).intersects(visible))
-            return;
-        drawRing(centre, radius);
-        const double arm = std::min(radius / 5, 3 * painter.pen().widthF());
-        painter.drawLine(centre - QPointF(arm, 0), centre + QPointF(arm, 0));
-        painter.drawLine(centre - QPointF(0, arm), centre + QPointF(0, arm));
+        if (touches(line.center(), std::max(std::abs(line.dx()), std::abs(line.dy())) / 2, visible_))
+            painter_.drawLine(line);
     }
 
-    void operator()(const Line& line) const
-    {
-        const QPointF corner(placement.mapping.x, placement.mapping.y);
-        const QPointF normal = directionOf(line.theta);
-        const QPointF foot = corner + (line.rho - QPointF::dotProduct(corner, normal)) * normal;
-        const QPointF along =
-            placement.zoom * (placement.shape.width + placement.shape.height) * directionOf(line.theta + 90);
-        painter.drawLine(placement.place(foot.x(), foot.y()) - along, placement.place(foot.x(), foot.y()) + along);
-    }
-
-    void operator()(const Segment& segment) const
-    {
-        const QLineF line(placement.place(segment.x1, segment.y1), placement.place(segment.x2, segment.y2));
-        painter.drawLine(line);
-        for (const QPointF end : {line.p1(), line.p2()})
-            painter.drawEllipse(end, painter.pen().widthF(), painter.pen().widthF());
-    }
-
-    void operator()(const Object& object) const
-    {
-        QPolygonF outline;
-        for (const Point corner : object.corners)
-            outline << placement.place(corner.x, corner.y);
-        // Objects are few, and lie on busy ground.
-        const QPen pen = painter.pen();
-        painter.setPen(QPen(pen.brush(), 2 * pen.widthF()));
-        painter.drawPolygon(outline);
-        painter.setPen(pen);
-        // The top left corner is marked, to show which way up it is.
-        painter.drawEllipse(outline.front(), 3 * painter.pen().widthF(), 3 * painter.pen().widthF());
-    }
-
-    void operator()(const Keypoint& keypoint)
-    {
-        // The middle lobe of the filter, a third of its size, is about as wide as the blob that it found.
-        const QPointF centre = placement.place(keypoint.x, keypoint.y);
-        const double radius = placement.length(keypoint.size / 4);
-        if (!squareAbout(centre, radius).intersects(visible))
-            return;
-        if (keypointRings-- <= 0) {
-            painter.drawPoint(centre);
-            return;
-        }
-        drawRing(centre, radius);
-        painter.drawLine(centre, centre + radius * directionOf(keypoint.angle));
-    }
+private:
+    QPainter& painter_;
+    QRectF visible_;
 };
+
+/// Measures how near to a place whatever is drawn on it comes.
+struct NearnessSheet {
+    QPointF place;
+    double distance = INFINITY;
+
+    void ring(QPointF centre, double radius) { note(std::abs(QLineF(centre, place).length() - radius)); }
+
+    void line(const QLineF& line)
+    {
+        const QPointF along(line.dx(), line.dy());
+        const double share =
+            QPointF::dotProduct(place - line.p1(), along) / std::max(QPointF::dotProduct(along, along), 1e-9);
+        note(QLineF(line.pointAt(std::clamp(share, 0.0, 1.0)), place).length());
+    }
+
+    void note(double another) { distance = std::min(distance, another); }
+};
+
+/// Keypoints come strongest first. Those past what the view has room for are dots, so that the picture still shows.
+std::vector<Keypoint> thinOut(std::span<const Keypoint> keypoints, const Placement& placement, const QRectF& visible,
+                              std::vector<QPoint>& dots)
+{
+    constexpr double areaPerRing = 400;
+    const auto mostRings = static_cast<std::size_t>(visible.width() * visible.height() / areaPerRing);
+    std::vector<Keypoint> rings;
+    for (const Keypoint& keypoint : keypoints) {
+        const QPointF centre = placement.place(keypoint.x, keypoint.y);
+        if (rings.size() < mostRings && touches(centre, placement.length(radiusOf(keypoint)), visible))
+            rings.push_back(keypoint);
+        else if (touches(centre, 0, visible))
+            dots.push_back(centre.toPoint());
+    }
+    return rings;
+}
 
 } // namespace
 
 void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
-                   const Stroke& stroke)
+                   const Appearance& appearance)
 {
-    painter.save();
-    painter.setClipRect(placement.area(), Qt::IntersectClip);
-    painter.setBrush(Qt::NoBrush);
-    // Keypoints come strongest first. Those past what the view has room for are dots, so that the picture still shows.
-    constexpr double areaPerRing = 400;
-    Outliner outline{painter, placement, visible, static_cast<int>(visible.width() * visible.height() / areaPerRing)};
-    findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
+    PainterSheet sheet(painter, placement, visible);
+    const auto paint = [&]<typename Finding>(const std::vector<Finding>& list, const LayerStyle& style) {
         // A crowd is drawn in plain hairlines, which hide less of the picture and are many times quicker.
         constexpr std::size_t mostSmooth = 1000;
         const bool smooth = list.size() <= mostSmooth;
+        const double width = weightOf<Finding> * style.width;
         painter.setRenderHint(QPainter::Antialiasing, smooth);
-        painter.setPen(QPen(stroke.colour.value_or(QColor(colourOf<Finding>)), smooth ? stroke.width : 0));
-        for (const Finding& finding : list)
-            outline(finding);
+        painter.setPen(QPen(QColor(style.colour), smooth ? width : 0, Qt::SolidLine, Qt::RoundCap));
+        std::ranges::for_each(list, Outliner<PainterSheet>{sheet, placement, width});
+    };
+    findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
+        const LayerStyle& style = appearance[layerOf<Finding>];
+        if (!style.isShown)
+            return;
+        if constexpr (std::is_same_v<Finding, Keypoint>) {
+            std::vector<QPoint> dots;
+            paint(thinOut(list, placement, visible, dots), style);
+            painter.setRenderHint(QPainter::Antialiasing, false);
+            painter.setPen(QPen(QColor(style.colour), 0));
+            painter.drawPoints(dots.data(), static_cast<int>(dots.size()));
+        } else {
+            paint(list, style);
+        }
     });
-    painter.restore();
 }
 
-void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible)
+void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
+                     const Appearance& appearance)
 {
-    painter.save();
-    painter.setClipRect(placement.area(), Qt::IntersectClip);
-    painter.setBrush(Qt::NoBrush);
+    PainterSheet sheet(painter, placement, visible);
     constexpr std::size_t mostSmooth = 300;
     painter.setRenderHint(QPainter::Antialiasing, findings.nearMisses.size() <= mostSmooth);
     painter.setOpacity(0.55);
-    Outliner outline{painter, placement, visible, Findings::mostNearMisses};
-    for (const auto& miss : findings.nearMisses) {
-        std::visit(
-            [&]<typename Finding>(const Finding& finding) {
-                painter.setPen(QPen(QColor(colourOf<Finding>), 1, Qt::DotLine));
-                outline(finding);
-            },
-            miss);
-    }
-    painter.restore();
+    const auto paint = [&]<typename Finding>(const Finding& finding) {
+        const LayerStyle& style = appearance[layerOf<Finding>];
+        if (!style.isShown || !appearance[Layer::NearMisses].isShown)
+            return;
+        painter.setPen(QPen(QColor(style.colour), 1, Qt::DotLine));
+        Outliner<PainterSheet>{sheet, placement}(finding);
+    };
+    for (const auto& miss : findings.nearMisses)
+        std::visit(paint, miss);
 }
 
-Image annotate(const FrameResult& result)
+void paintHighlight(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible)
+{
+    for (const LayerStyle& style : {LayerStyle{0x000000, 5}, LayerStyle{0xFFFFFF, 2.5}}) {
+        Appearance bold;
+        bold.layers.fill(style);
+        paintFindings(painter, findings, placement, visible, bold);
+    }
+}
+
+std::optional<FindingIndex> findingAt(QPointF place, const Findings& findings, const Placement& placement,
+                                      const Appearance& appearance)
+{
+    constexpr double reach = 5;
+    std::optional<FindingIndex> best;
+    double bestRank = INFINITY;
+    findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
+        for (int i = 0; i < std::ssize(list) && appearance[layerOf<Finding>].isShown; ++i) {
+            const Finding& finding = list[i];
+            double rank = INFINITY;
+            if constexpr (std::is_same_v<Finding, Keypoint>) {
+                // In a crowd, rings cross everywhere and most are not drawn, so only the centres count.
+                if (const QPointF centre = placement.place(finding.x, finding.y);
+                    touches(centre, reach, {place, place}))
+                    rank = QLineF(centre, place).length();
+            } else {
+                NearnessSheet sheet{place};
+                Outliner<NearnessSheet>{sheet, placement}(finding);
+                rank = sheet.distance <= reach ? sheet.distance : rank;
+            }
+            if constexpr (std::is_same_v<Finding, Circle>) {
+                if (QLineF(placement.place(finding.x, finding.y), place).length() < placement.length(finding.radius))
+                    rank = std::min(rank, 2 * reach + finding.radius);
+            }
+            if (rank < bestRank) {
+                bestRank = rank;
+                best = {layerOf<Finding>, i};
+            }
+        }
+    });
+    return best;
+}
+
+Appearance forPrint(Appearance appearance, Shape shape)
+{
+    constexpr double usualSide = 1350;
+    for (LayerStyle& style : appearance.layers)
+        style.width *= std::max(1.0, std::max(shape.width, shape.height) / usualSide);
+    return appearance;
+}
+
+QImage paintAnnotated(const FrameResult& result, const Appearance& appearance)
 {
     const Shape shape = result.picture.shape();
-    QImage canvas = render(result.picture, displayRangeOf(result));
-    {
-        // Lines keep their weight when a large picture is shrunk to fit a page.
-        constexpr double pixelsPerLineWidth = 900;
-        QPainter painter(&canvas);
-        paintFindings(painter, result.findings, {.shape = shape, .mapping = result.mapping}, canvas.rect(),
-                      {std::max(1.5, std::max(shape.width, shape.height) / pixelsPerLineWidth)});
-    }
-    Image annotated({shape.width, shape.height, 3}, SampleType::UInt8);
+    QImage canvas =
+        render(result.picture, Shading::of(Tones::of(result.picture, result.frame.image.type()), appearance));
+    QPainter painter(&canvas);
+    paintFindings(painter, result.findings, {.shape = shape, .mapping = result.mapping}, canvas.rect(),
+                  forPrint(appearance, shape));
+    painter.end();
+    return canvas;
+}
+
+Image annotate(const FrameResult& result, const Appearance& appearance)
+{
+    const QImage canvas = paintAnnotated(result, appearance);
+    Image annotated({canvas.width(), canvas.height(), 3}, SampleType::UInt8);
     auto next = annotated.samples<std::uint8_t>().begin();
-    for (const QRgb pixel : std::span(reinterpret_cast<const QRgb*>(canvas.constBits()), shape.pixels())) {
+    for (const QRgb pixel : std::span(reinterpret_cast<const QRgb*>(canvas.constBits()), annotated.shape().pixels())) {
         for (const int level : {qRed(pixel), qGreen(pixel), qBlue(pixel)})
             *next++ = static_cast<std::uint8_t>(level);
     }

@@ -1,58 +1,43 @@
 #pragma once
 
+#include "engine/annotate/placement.h"
+#include "engine/core/appearance.h"
 #include "engine/core/frame.h"
 
-#include <QColor>
-#include <QRectF>
+#include <QImage>
 
 class QPainter;
 
 namespace ocellus {
 
-/// Okabe and Ito's colours, which colour-blind people can tell apart.
-template <typename Finding>
-constexpr QRgb colourOf = 0;
-template <>
-inline constexpr QRgb colourOf<Circle> = 0xFFE69F00;
-template <>
-inline constexpr QRgb colourOf<Line> = 0xFF56B4E9;
-template <>
-inline constexpr QRgb colourOf<Segment> = 0xFFF0E442;
-template <>
-inline constexpr QRgb colourOf<Keypoint> = 0xFF00C08B;
-template <>
-inline constexpr QRgb colourOf<Object> = 0xFFE07FB5;
-
-/// Where a picture lies on a paint device.
-struct Placement {
-    Shape shape;
-    QPointF origin;  ///< Of the picture's top left corner
-    double zoom = 1; ///< Device units for each pixel
-    Mapping mapping; ///< From the picture to its frame
-
-    QRectF area() const { return {origin, zoom * QSizeF(shape.width, shape.height)}; }
-
-    /// From the frame's coordinates, in which pixel centres are at whole numbers.
-    QPointF place(double x, double y) const
-    {
-        return origin + zoom * (QPointF(x - mapping.x, y - mapping.y) / mapping.scale + QPointF(0.5, 0.5));
-    }
-    double length(double inFrame) const { return zoom * inFrame / mapping.scale; }
-};
-
-struct Stroke {
-    double width = 1.5;
-    std::optional<QColor> colour; ///< In place of each kind's own
-};
-
 /// The one painter of findings, for the viewer and for exports. Those outside `visible` are skipped.
 void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
-                   const Stroke& stroke = {});
+                   const Appearance& appearance = {});
 
 /// Faint and dashed, under the findings.
-void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible);
+void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
+                     const Appearance& appearance);
 
-/// The picture at full size with its findings drawn on it, as 8-bit RGB. It needs no display.
-Image annotate(const FrameResult& result);
+/// White on black, to stand out from any layer and any picture.
+void paintHighlight(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible);
+
+struct FindingIndex {
+    Layer layer = Layer::Circles;
+    int index = 0;
+    bool operator==(const FindingIndex&) const = default;
+};
+
+/// The shown finding that is drawn nearest to `place`, if one is within a few units; else the smallest circle round it.
+std::optional<FindingIndex> findingAt(QPointF place, const Findings& findings, const Placement& placement,
+                                      const Appearance& appearance);
+
+/// The same, with lines that keep their weight when a picture of this shape is shrunk to fit a page.
+Appearance forPrint(Appearance appearance, Shape shape);
+
+/// The picture at full size with its findings drawn on it. It needs no display.
+QImage paintAnnotated(const FrameResult& result, const Appearance& appearance = {});
+
+/// The same as 8-bit RGB.
+Image annotate(const FrameResult& result, const Appearance& appearance = {});
 
 } // namespace ocellus

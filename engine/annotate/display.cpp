@@ -1,83 +1,218 @@
 #include "engine/annotate/display.h"
 
-#include <algorithm>
+#include <opencv2/core/utility.hpp>
+#include <opencv2/imgproc.hpp>
+
 #include <cmath>
-#include <vector>
+#include <numeric>
 
 namespace ocellus {
 namespace {
 
+using Palette = std::array<QRgb, 256>;
+
 std::vector<float> sampleOf(const Image& picture)
 {
     // A prime step, or 1, so that it does not fall in with the channels or the width.
-    constexpr std::size_t enough = 1 << 16;
+    constexpr std::size_t enough = 1 << 15;
     std::size_t step = 1;
-    for (const std::size_t prime : {7, 31, 127, 509, 2039})
+    for (const std::size_t prime : {7, 31, 61, 127, 251, 509, 2039, 8191})
         step = picture.shape().samples() / prime >= enough ? prime : step;
     std::vector<float> sample;
+    sample.reserve(picture.shape().samples() / step + 1);
     picture.visit([&](auto values) {
-        for (std::size_t i = 0; i < values.size(); i += step) {
-            if (std::isfinite(values[i]))
-                sample.push_back(values[i]);
-        }
+        for (std::size_t i = 0; i < values.size(); i += step)
+            sample.push_back(values[i]);
     });
+    std::erase_if(sample, [](float value) { return !std::isfinite(value); });
     return sample;
 }
 
-float quantile(std::vector<float>& values, double share)
+/// A few stray values, such as hot pixels, must not set the range.
+DisplayRange bulkOf(std::span<const float> values)
 {
-    const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-    std::ranges::nth_element(values, place);
-    return *place;
+    constexpr double outliers = 0.001;
+    std::vector<float> tail(1 + std::lround(outliers * static_cast<double>(values.size() - 1)));
+    DisplayRange range;
+    range.black = *std::prev(std::ranges::partial_sort_copy(values, tail).out);
+    range.white = *std::prev(std::ranges::partial_sort_copy(values, tail, std::greater()).out);
+    if (range.black < range.white)
+        return range;
+    const auto [least, most] = std::ranges::minmax(values);
+    return {least, most};
+}
+
+template <typename ColourAt>
+Palette paletteFrom(ColourAt colourAt)
+{
+    Palette palette{};
+    for (int level = 0; level < std::ssize(palette); ++level)
+        palette.at(level) = colourAt(level);
+    return palette;
+}
+
+Palette paletteFromOpenCv(cv::ColormapTypes map)
+{
+    cv::Mat1b ramp(1, std::tuple_size_v<Palette>);
+    std::iota(ramp.begin(), ramp.end(), 0);
+    cv::Mat3b bgr;
+    cv::applyColorMap(ramp, bgr, map);
+    return paletteFrom([&bgr](int level) { return qRgb(bgr(level)[2], bgr(level)[1], bgr(level)[0]); });
+}
+
+/// Blue below zero and orange above, about a dark middle on which findings still stand out.
+QRgb divergingColour(int level)
+{
+    constexpr std::array<QRgb, 5> stops{0xCFE9FF, 0x2F7FD0, 0x16181C, 0xD0601F, 0xFFE6BF};
+    const double along = level / 256.0 * (stops.size() - 1);
+    const auto stop = static_cast<std::size_t>(along);
+    const auto mixed = [&](int (*part)(QRgb)) {
+        return qRound(std::lerp(part(stops.at(stop)), part(stops.at(stop + 1)), along - std::floor(along)));
+    };
+    return qRgb(mixed(qRed), mixed(qGreen), mixed(qBlue));
+}
+
+template <typename Sample>
+void toLevels(std::span<const Sample> values, DisplayRange range, std::uint8_t* levels)
+{
+    const float gain = 255 / (range.white - range.black);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        // In this order NaN becomes 0.
+        const float level = (values[i] - range.black) * gain + 0.5F;
+        levels[i] = static_cast<std::uint8_t>(std::min(255.0F, std::max(0.0F, level)));
+    }
+}
+
+template <typename Sample>
+Sample meanOf(Sample a, Sample b, Sample c, Sample d)
+{
+    if constexpr (std::is_integral_v<Sample>) {
+        return static_cast<Sample>((a + b + c + d + 2) / 4);
+    } else {
+        const Sample mean = (a + b + c + d) / 4;
+        return std::isnan(mean) ? std::fmax(std::fmax(a, b), std::fmax(c, d)) : mean;
+    }
+}
+
+Image halved(const Image& picture)
+{
+    const Shape from = picture.shape();
+    const Shape to{partsOf(from.width, 2), partsOf(from.height, 2), from.channels};
+    Image half(to, picture.type());
+    picture.visit([&]<typename Sample>(std::span<const Sample> samples) {
+        const auto rowAt = [&](std::size_t y) {
+            return &samples[std::min<std::size_t>(y, from.height - 1) * from.width * from.channels];
+        };
+        cv::parallel_for_(
+            {0, to.height},
+            [&](const cv::Range& rows) {
+                Sample* next = &half.samples<Sample>()[static_cast<std::size_t>(rows.start) * to.width * to.channels];
+                for (int y = rows.start; y < rows.end; ++y) {
+                    const Sample* upper = rowAt(2 * y);
+                    const Sample* lower = rowAt(2 * y + 1);
+                    for (int x = 0; x < to.width; ++x) {
+                        const int left = 2 * x * to.channels;
+                        const int right = std::min(2 * x + 1, from.width - 1) * to.channels;
+                        for (int c = 0; c < to.channels; ++c)
+                            *next++ = meanOf(upper[left + c], upper[right + c], lower[left + c], lower[right + c]);
+                    }
+                }
+            },
+            partsOf(to.height, 64));
+    });
+    return half;
 }
 
 } // namespace
 
-DisplayRange displayRangeOf(const FrameResult& result)
+Tones Tones::of(const Image& picture, SampleType sourceType)
 {
-    if (result.picture.type() == SampleType::UInt8)
-        return {};
-    std::vector<float> values = sampleOf(result.picture);
-    if (values.empty())
-        return {};
+    Tones tones{sampleOf(picture)};
+    if (tones.sample.empty())
+        return tones;
 
-    // A few stray values, such as hot pixels or a sharpened edge's overshoot, must not set the range.
-    constexpr double outliers = 0.001;
-    constexpr double overshoot = 0.1;
-    DisplayRange range{quantile(values, outliers), quantile(values, 1 - outliers)};
-    if (range.black == range.white)
-        range = {quantile(values, 0), quantile(values, 1)};
-    if (quantile(values, overshoot) < 0 && range.white > 0 && -range.black > range.white / 3) {
-        const float reach = std::max(-range.black, range.white);
-        return {-reach, reach};
+    // Nor must a sharpened edge's overshoot.
+    const auto isCommon = [&tones](auto condition) {
+        return 10 * std::ranges::count_if(tones.sample, condition) > std::ssize(tones.sample);
+    };
+    const auto [black, white] = bulkOf(tones.sample);
+    if (white > 0 && -black > white / 3 && isCommon([](float value) { return value < 0; })) {
+        tones.natural = tones.stretched = {-std::max(-black, white), std::max(-black, white)};
+        tones.isSigned = picture.shape().channels == 1;
+        return tones;
     }
-    const bool isStill8Bit = result.frame.image.type() == SampleType::UInt8 && quantile(values, 1 - overshoot) < 256;
-    if (isStill8Bit && range.white > 0)
-        return {};
-    return range.black < range.white ? range : DisplayRange{range.black - 1, range.black + 1};
+    tones.stretched = black < white ? DisplayRange{black, white} : DisplayRange{black - 1, black + 1};
+    const bool isStill8Bit =
+        sourceType == SampleType::UInt8 && white > 0 && !isCommon([](float value) { return value >= 256; });
+    if (!isStill8Bit && picture.type() != SampleType::UInt8)
+        tones.natural = tones.stretched;
+    return tones;
 }
 
-QImage render(const Image& picture, DisplayRange range)
+Shading Shading::of(const Tones& tones, const Appearance& appearance)
 {
+    const ColourMap usual = tones.isSigned ? ColourMap::Diverging : ColourMap::Grey;
+    return {
+        std::array{tones.natural, tones.stretched, appearance.range}.at(static_cast<std::size_t>(appearance.contrast)),
+        appearance.colours == ColourMap::Automatic ? usual : appearance.colours};
+}
+
+const Palette& paletteOf(ColourMap map)
+{
+    static const Palette grey = paletteFrom([](int level) { return qRgb(level, level, level); });
+    static const std::array<Palette, colourMapNames.size()> all{
+        grey,
+        grey,
+        paletteFrom([](int level) { return grey.at(255 - level); }),
+        paletteFromOpenCv(cv::COLORMAP_VIRIDIS),
+        paletteFromOpenCv(cv::COLORMAP_INFERNO),
+        paletteFrom(divergingColour)};
+    return all.at(static_cast<std::size_t>(map));
+}
+
+void render(const Image& picture, const Shading& shading, const Box& part, QImage& canvas)
+{
+    const Palette& palette = paletteOf(shading.colours);
     const Shape shape = picture.shape();
-    QImage shown(shape.width, shape.height, QImage::Format_RGB32);
+    const bool keepsHues = shading.colours == ColourMap::Grey || shading.colours == ColourMap::Inverted;
+    const QRgb flip = shading.colours == ColourMap::Inverted ? RGB_MASK : 0;
+    std::vector<std::uint8_t> levels(part.width() * shape.channels);
+    for (int y = part.top; y < part.bottom; ++y) {
+        const std::size_t first = (static_cast<std::size_t>(y) * shape.width + part.left) * shape.channels;
+        picture.visit(
+            [&](auto samples) { toLevels(samples.subspan(first, levels.size()), shading.range, levels.data()); });
+        const std::span row(reinterpret_cast<QRgb*>(canvas.scanLine(y)) + part.left, part.width());
+        if (shape.channels == 1) {
+            std::ranges::transform(levels, row.begin(), [&palette](std::uint8_t level) { return palette[level]; });
+            continue;
+        }
+        const std::uint8_t* rgb = levels.data();
+        for (QRgb& pixel : row) {
+            pixel = keepsHues ? qRgb(rgb[0], rgb[1], rgb[2]) ^ flip : palette[(rgb[0] + rgb[1] + rgb[2]) / 3];
+            rgb += 3;
+        }
+    }
+}
+
+QImage render(const Image& picture, const Shading& shading)
+{
+    const auto [width, height] = picture.shape().size();
+    QImage shown(width, height, QImage::Format_RGB32);
     if (shown.isNull())
         throw std::bad_alloc();
-    const float gain = 255 / (range.white - range.black);
-    const auto level = [&](float value) {
-        return qRound(std::min(255.0F, std::max(0.0F, (value - range.black) * gain)));
-    };
-    picture.visit([&](auto values) {
-        auto* pixel = reinterpret_cast<QRgb*>(shown.bits());
-        if (shape.channels == 1) {
-            for (const auto value : values)
-                *pixel++ = qRgb(level(value), level(value), level(value));
-        } else {
-            for (std::size_t i = 0; i < values.size(); i += 3)
-                *pixel++ = qRgb(level(values[i]), level(values[i + 1]), level(values[i + 2]));
-        }
-    });
+    constexpr int band = 32; // Stays in the cache
+    for (int top = 0; top < height; top += band)
+        render(picture, shading, {0, top, width, std::min(top + band, height)}, shown);
     return shown;
+}
+
+std::vector<Image> levelsOf(const Image& picture)
+{
+    constexpr int smallEnough = 640;
+    std::vector levels{picture};
+    while (std::max(levels.back().shape().width, levels.back().shape().height) > smallEnough)
+        levels.push_back(halved(levels.back()));
+    return levels;
 }
 
 } // namespace ocellus

@@ -1,23 +1,41 @@
 #pragma once
 
-#include "engine/core/frame.h"
+#include "engine/core/appearance.h"
+#include "engine/core/image.h"
 
 #include <QImage>
 
 namespace ocellus {
 
-/// The values that are shown as black and as white.
-struct DisplayRange {
-    float black = 0;
-    float white = 255;
-    bool operator==(const DisplayRange&) const = default;
+/// What decides how a picture's values are best shown.
+struct Tones {
+    std::vector<float> sample; ///< Finite values from all over it
+    DisplayRange natural, stretched;
+    bool isSigned = false; ///< It is grey, and has about as much below zero as above
+
+    /// `sourceType` is that of the frame which the picture was made from.
+    static Tones of(const Image& picture, SampleType sourceType);
 };
 
-/// 0..255 for what is still an ordinary 8-bit picture. Else the bulk of the values, with zero as mid-grey if they
-/// have both signs.
-DisplayRange displayRangeOf(const FrameResult& result);
+/// An appearance, worked out for one picture.
+struct Shading {
+    DisplayRange range;
+    ColourMap colours = ColourMap::Grey; ///< Never Automatic
 
-/// The picture as the screen shows it, in Format_RGB32. NaN is black.
-QImage render(const Image& picture, DisplayRange range);
+    static Shading of(const Tones& tones, const Appearance& appearance = {});
+    bool operator==(const Shading&) const = default;
+};
+
+/// From black to white.
+const std::array<QRgb, 256>& paletteOf(ColourMap map);
+
+/// Colours one part of `canvas`, which has 32 bits a pixel and the picture's size. NaN is shown as the black point.
+void render(const Image& picture, const Shading& shading, const Box& part, QImage& canvas);
+
+/// All of it, in Format_RGB32.
+QImage render(const Image& picture, const Shading& shading);
+
+/// The picture, and then halved again and again until it is small. A NaN does not spread.
+std::vector<Image> levelsOf(const Image& picture);
 
 } // namespace ocellus

@@ -23,7 +23,7 @@ bool isPlausible(const TimedCommand& command, Clock::time_point seenComplete)
 {
     constexpr std::int64_t largestConstant = 1000;
     constexpr std::chrono::milliseconds slack(1);
-    const auto& [queued, start, end] = command.times;
+    const auto& [queued, start, end, submitted] = command.times;
     return queued > largestConstant && queued <= start && start <= end &&
            nanoseconds(end - queued) <= (seenComplete - command.span.start) * 1.01 + slack;
 }
@@ -60,13 +60,13 @@ DeviceTimes Event::times() const
         clGetEventProfilingInfo(handle(), what, sizeof time, &time, nullptr);
         return static_cast<std::int64_t>(time);
     };
-    return {read(CL_PROFILING_COMMAND_QUEUED), read(CL_PROFILING_COMMAND_START), read(CL_PROFILING_COMMAND_END)};
+    return {read(CL_PROFILING_COMMAND_QUEUED), read(CL_PROFILING_COMMAND_START), read(CL_PROFILING_COMMAND_END),
+            read(CL_PROFILING_COMMAND_SUBMIT)};
 }
 
 std::vector<Span> onHostClock(std::span<const TimedCommand> commands, Clock::time_point seenComplete)
 {
-    // A command is queued just after the host read its clock, so each gives a lower bound on where the device's zero
-    // is.
+    // A command is queued just after the host read its clock, so each gives a lower bound on the device's zero.
     Clock::time_point deviceZero = Clock::time_point::min();
     for (const TimedCommand& command : commands) {
         if (isPlausible(command, seenComplete))
@@ -78,8 +78,12 @@ std::vector<Span> onHostClock(std::span<const TimedCommand> commands, Clock::tim
         Span& span = spans.emplace_back(command.span);
         span.estimated = !isPlausible(command, seenComplete);
         span.end = span.estimated ? seenComplete : deviceZero + nanoseconds(command.times.end);
-        if (!span.estimated)
-            span.start = deviceZero + nanoseconds(command.times.start);
+        if (span.estimated)
+            continue;
+        const auto& [queued, start, end, submitted] = command.times;
+        span.start = deviceZero + nanoseconds(start);
+        span.sinceQueued = nanoseconds(start - queued);
+        span.sinceSubmitted = nanoseconds(start - std::clamp(submitted, queued, start));
     }
     return spans;
 }

@@ -16,6 +16,7 @@ struct DeviceTimes {
     std::int64_t queued = 0;
     std::int64_t start = 0;
     std::int64_t end = 0;
+    std::int64_t submitted = 0;
 };
 
 /// The end of one enqueued command. An empty Event counts as complete.

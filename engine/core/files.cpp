@@ -14,6 +14,20 @@ namespace ocellus {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+fs::path ownFolder(const char* variable, const char* underHome)
+{
+    const auto valueOf = [](const char* key) {
+        const char* value = std::getenv(key);
+        return fs::path(value ? value : "");
+    };
+    const fs::path base = valueOf(variable);
+    return (base.empty() ? valueOf("HOME") / underHome : base) / "ocellus";
+}
+
+} // namespace
+
 // Without O_NONBLOCK, opening a named pipe would wait for a writer.
 InputFile::InputFile(const std::string& path) : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))
 {
@@ -133,14 +147,12 @@ std::string stemOf(const std::string& path)
 
 std::string cacheFolder(std::string_view name)
 {
-    const auto variable = [](const char* key) {
-        const char* value = std::getenv(key);
-        return fs::path(value ? value : "");
-    };
-    fs::path base = variable("XDG_CACHE_HOME");
-    if (base.empty())
-        base = variable("HOME") / ".cache";
-    return base / "ocellus" / name;
+    return ownFolder("XDG_CACHE_HOME", ".cache") / name;
+}
+
+std::string dataFolder(std::string_view name)
+{
+    return ownFolder("XDG_DATA_HOME", ".local/share") / name;
 }
 
 } // namespace ocellus

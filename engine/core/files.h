@@ -90,4 +90,7 @@ std::string stemOf(const std::string& path);
 /// A folder under the user's cache for things that can be made again. It may not exist yet.
 std::string cacheFolder(std::string_view name);
 
+/// The same under the user's data, for things that cannot.
+std::string dataFolder(std::string_view name);
+
 } // namespace ocellus

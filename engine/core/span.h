@@ -8,10 +8,15 @@ namespace ocellus {
 
 using Clock = std::chrono::steady_clock;
 
-/// The stages of a frame's way, in order.
-enum class Lane { Decode, Upload, Compute, Download, Encode };
+/// The stages of a frame's way, in order; and compiling, which belongs to no frame.
+enum class Lane { Decode, Upload, Compute, Download, Encode, Compile };
 
-constexpr std::array<std::string_view, 5> laneNames{"decode", "upload", "compute", "download", "encode"};
+constexpr std::array<std::string_view, 6> laneNames{"decode", "upload", "compute", "download", "encode", "compile"};
+
+constexpr bool isQueue(Lane lane)
+{
+    return lane == Lane::Upload || lane == Lane::Compute || lane == Lane::Download;
+}
 
 constexpr std::string_view nameOf(Lane lane)
 {
@@ -29,6 +34,12 @@ struct Span {
     int thread = 0;         ///< Tells apart the threads of a host lane
     std::size_t bytes = 0;  ///< For a transfer
     bool estimated = false; ///< The driver's times were nonsense, so these are the host's view of the work
+
+    // Only for a command on a queue.
+    Clock::duration sinceQueued{};       ///< From the host handing it over until its start
+    Clock::duration sinceSubmitted{};    ///< From the driver passing it to the device until its start
+    std::size_t heldBytes = 0;           ///< All the device memory that was taken at the time
+    std::array<int, 3> items{}, group{}; ///< Of a kernel
 
     Clock::duration duration() const { return end - start; }
 };

@@ -2,17 +2,14 @@
 
 #include "engine/core/files.h"
 #include "engine/core/text.h"
-
-#include <nlohmann/json.hpp>
+#include "engine/document/json_file.h"
 
 #include <filesystem>
-#include <set>
 
 namespace ocellus {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
 
 constexpr std::string_view formatName = "ocellus-pipeline";
 constexpr int formatVersion = 1;
@@ -46,29 +43,7 @@ struct ToJson {
 
 Json toJson(const Pipeline& pipeline, const std::string& path)
 {
-    const ToJson convert{fs::absolute(path).parent_path()};
-    Json steps = Json::array();
-    for (const Step& step : pipeline) {
-        Json& object = steps.emplace_back(Json{{"op", step.operation->name}});
-        if (!step.enabled)
-            object["enabled"] = false;
-        for (const Setting& setting : step.operation->settings) {
-            const Json value = std::visit(convert, step.settings.valueOf(setting));
-            if (!value.is_null() && (step.settings.has(setting.name) || setting.isRelevant(step.settings)))
-                object[std::string(setting.name)] = value;
-        }
-    }
-    return {{"format", formatName}, {"version", formatVersion}, {"steps", steps}};
-}
-
-std::string dump(const Json& json, int indent)
-{
-    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string textOf(const Json& json)
-{
-    return json.is_string() ? json.get<std::string>() : dump(json, -1);
+    return {{"format", formatName}, {"version", formatVersion}, {"steps", stepsToJson(pipeline, path)}};
 }
 
 /// A list of rows, or one row.
@@ -130,32 +105,37 @@ Step stepOf(Catalogue catalogue, const Json& json, const fs::path& folder)
     return step;
 }
 
-Json parseJson(std::string_view text)
+} // namespace
+
+Json stepsToJson(const Pipeline& pipeline, const std::string& path)
 {
-    // The parser would let the last of two equal keys win in silence, and would follow any depth.
-    constexpr int deepest = 16;
-    std::vector<std::set<std::string>> keys(deepest + 2);
-    const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-        if (depth > deepest)
-            throw Error(Fault::Usage, "it is nested more than {} deep", deepest);
-        if (event == Json::parse_event_t::object_start)
-            keys[depth + 1].clear();
-        if (event == Json::parse_event_t::key && !keys[depth].insert(parsed.get<std::string>()).second)
-            throw Error(Fault::Usage, "{} is given twice", dump(parsed, -1));
-        return true;
-    };
-    try {
-        return Json::parse(text, watch, true, true);
-    } catch (const Json::parse_error& error) {
-        const std::string_view message = error.what();
-        const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
-        throw Error(Fault::Usage, "line {}: this is not JSON: {:.200}", line, message.substr(message.find(": ") + 2));
-    } catch (const Json::exception& error) {
-        throw Error(Fault::Usage, "this is not JSON: {:.200}", error.what());
+    const ToJson convert{fs::absolute(path).parent_path()};
+    Json steps = Json::array();
+    for (const Step& step : pipeline) {
+        Json& object = steps.emplace_back(Json{{"op", step.operation->name}});
+        if (!step.enabled)
+            object["enabled"] = false;
+        for (const Setting& setting : step.operation->settings) {
+            const Json value = std::visit(convert, step.settings.valueOf(setting));
+            if (!value.is_null() && (step.settings.has(setting.name) || setting.isRelevant(step.settings)))
+                object[std::string(setting.name)] = value;
+        }
     }
+    return steps;
 }
 
-} // namespace
+Pipeline stepsFromJson(Catalogue catalogue, const Json& steps, const std::string& path)
+{
+    Pipeline pipeline;
+    for (const Json& step : steps) {
+        try {
+            pipeline.push_back(stepOf(catalogue, step, fs::path(path).parent_path()));
+        } catch (const Error& error) {
+            throw error.within(fmt::format("step {}", pipeline.size() + 1));
+        }
+    }
+    return pipeline;
+}
 
 std::string formatPipeline(const Pipeline& pipeline, const std::string& path)
 {
@@ -167,30 +147,13 @@ Pipeline parsePipeline(Catalogue catalogue, std::string_view text, const std::st
     Json json = parseJson(text);
     if (!json.is_object() || json["format"] != formatName || !json["steps"].is_array())
         throw Error(Fault::Usage, R"(a pipeline needs "format": "{}" and a list of "steps")", formatName);
-    const double version = parseNumber(textOf(json["version"])).value_or(0);
-    if (version > formatVersion) {
-        throw Error(Fault::Usage, "it is version {} of {}, and this Ocellus reads up to version {}. Update Ocellus.",
-                    version, formatName, formatVersion);
-    }
-    if (version != formatVersion)
-        throw Error(Fault::Usage, "a pipeline needs \"version\": {}", formatVersion);
-
-    Pipeline pipeline;
-    for (const Json& step : json["steps"]) {
-        try {
-            pipeline.push_back(stepOf(catalogue, step, fs::path(path).parent_path()));
-        } catch (const Error& error) {
-            throw error.within(fmt::format("step {}", pipeline.size() + 1));
-        }
-    }
-    return pipeline;
+    checkVersion(json, "pipeline", formatName, formatVersion);
+    return stepsFromJson(catalogue, json["steps"], path);
 }
 
 Pipeline loadPipeline(Catalogue catalogue, const std::string& path)
 {
-    constexpr std::size_t largestFile = 128'000'000;
-    return whileReading(path,
-                        [&] { return parsePipeline(catalogue, decodeText(InputFile(path).all(largestFile)), path); });
+    return whileReading(path, [&] { return parsePipeline(catalogue, readDocument(path), path); });
 }
 
 void savePipeline(const Pipeline& pipeline, const std::string& path)

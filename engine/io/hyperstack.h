@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/frame.h"
+#include "engine/core/input.h"
 
 #include <vector>
 
@@ -23,14 +24,6 @@ struct Hyperstack {
 
     /// Whether its pages, taken as they come, would jump between channels or between stacks.
     bool needsChoice() const { return channels > 1 || (slices > 1 && times > 1); }
-};
-
-/// Which of a file's planes to take, counting from 0. With neither a channel nor a time, all pages come as they lie.
-struct PlaneChoice {
-    std::optional<int> channel;
-    std::optional<int> time;
-    std::string axes; ///< Of a .npy file, as in "tzyx"; empty to go by its shape
-    bool operator==(const PlaneChoice&) const = default;
 };
 
 struct OpenedFile {

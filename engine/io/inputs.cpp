@@ -100,12 +100,14 @@ Inputs::Inputs(std::span<const Input> inputs, BadFiles badFiles)
 void Inputs::add(const Input& input, BadFiles badFiles)
 {
     std::error_code ignored;
-    if (!fs::is_directory(input.path, ignored)) {
+    const int first = frameCount_;
+    if (fs::is_directory(input.path, ignored)) {
+        for (const std::string& picture : whileReading(input.path, [&] { return picturesIn(input.path); }))
+            addFile(picture, input.planes, badFiles);
+    } else {
         addFile(input.path, input.planes, badFiles);
-        return;
     }
-    for (const std::string& picture : whileReading(input.path, [&] { return picturesIn(input.path); }))
-        addFile(picture, input.planes, badFiles);
+    ranges_.push_back({first, frameCount_});
 }
 
 void Inputs::addFile(const std::string& path, const PlaneChoice& planes, BadFiles badFiles)

@@ -13,11 +13,6 @@ enum class BadFiles {
     Defer,  ///< It counts as one frame, and reading that frame throws its error
 };
 
-struct Input {
-    std::string path;
-    PlaneChoice planes;
-};
-
 /// The frames of several files and folders, one after another and numbered from 0.
 class Inputs : public FrameSource {
 public:
@@ -37,6 +32,9 @@ public:
     const std::optional<Hyperstack>& hyperstack() const { return hyperstack_; }
     const PlaneChoice& choice() const { return choice_; }
 
+    /// The frames that came from each of the inputs that it was made of.
+    const std::vector<FrameRange>& ranges() const { return ranges_; }
+
     std::vector<std::string> files() const;
     const std::string& fileOf(int index) const { return partOf(index).path; }
 
@@ -54,6 +52,7 @@ private:
     PlaneChoice choice_;
     std::optional<Hyperstack> hyperstack_;
     std::vector<Part> parts_;
+    std::vector<FrameRange> ranges_;
     int frameCount_ = 0;
     std::optional<double> frameRate_;
 };

@@ -1,14 +1,15 @@
 #include "engine/run/batch.h"
 
 #include "engine/annotate/annotate.h"
+#include "engine/annotate/svg_writer.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/io/appearances_writer.h"
 #include "engine/io/output_series.h"
 #include "engine/io/picture_writer.h"
 #include "engine/io/results_writer.h"
-#include "engine/io/trace_writer.h"
 #include "engine/run/executor.h"
 #include "engine/run/setting_files.h"
+#include "engine/trace/trace_writer.h"
 
 #include <filesystem>
 #include <set>
@@ -62,8 +63,39 @@ void checkPlanesMakeOneStack(const Batch& batch)
                     stack->times);
 }
 
+bool isSvg(const std::string& path)
+{
+    return extensionOf(path) == ".svg";
+}
+
+void checkSvg(const PlannedFile& file)
+{
+    if (!isSvg(file.path))
+        throw Error(Fault::Usage, "\"{}\" must end in .svg", file.path);
+    if (file.frames.size() > 1)
+        throw needsSeveralFiles(file.path, fmt::format("{} frames", file.frames.size()));
+}
+
+void checkMeasured(const PlannedFile& file)
+{
+    pictureFormatOf(file.path, PictureUse::Measured, file.frames.size());
+}
+
+void checkAnnotated(const PlannedFile& file)
+{
+    if (isSvg(file.path))
+        checkSvg(file);
+    else
+        pictureFormatOf(file.path, PictureUse::Shown, file.frames.size());
+}
+
+void checkNumbers(const PlannedFile& file)
+{
+    resultsFormatOf(file.path);
+}
+
 struct PlannedFiles {
-    std::vector<PlannedFile> pixels, annotated, results, appearances;
+    std::vector<PlannedFile> pixels, annotated, results, appearances, overlay;
 };
 
 PlannedFiles planAndCheck(const Batch& batch)
@@ -77,25 +109,25 @@ PlannedFiles planAndCheck(const Batch& batch)
         made.end = made.begin + 1;
 
     NameClaims claims(batch);
-    const auto plan = [&](const std::string& pattern, std::optional<PictureUse> use) {
+    const auto plan = [&](const std::string& pattern, void (*check)(const PlannedFile&)) {
         std::vector<PlannedFile> files =
             pattern.empty() ? std::vector<PlannedFile>{} : planFiles(pattern, *batch.inputs, made);
         for (const PlannedFile& file : files) {
             claims.claim(file.path);
-            if (use)
-                pictureFormatOf(file.path, *use, file.frames.size());
-            else
-                resultsFormatOf(file.path);
+            check(file);
         }
         return files;
     };
     const Outputs& outputs = batch.outputs;
-    PlannedFiles files{plan(outputs.pixels, PictureUse::Measured), plan(outputs.annotated, PictureUse::Shown),
-                       plan(outputs.results, {}), plan(outputs.appearances, {})};
+    PlannedFiles files{plan(outputs.pixels, checkMeasured), plan(outputs.annotated, checkAnnotated),
+                       plan(outputs.results, checkNumbers), plan(outputs.appearances, checkNumbers),
+                       plan(outputs.overlay, checkSvg)};
     if (!outputs.appearances.empty() && !findsObjects(batch.pipeline))
         throw Error(Fault::Usage, "Appearances are those of an object, so the pipeline needs a match step.");
     if (!outputs.trace.empty())
         claims.claim(outputs.trace);
+    for (const std::string& path : batch.otherOutputs)
+        claims.claim(path);
     return files;
 }
 
@@ -122,20 +154,25 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
         };
     };
     OutputSeries pixels(std::move(files.pixels), pictures(PictureUse::Measured));
-    OutputSeries annotated(std::move(files.annotated), pictures(PictureUse::Shown));
+    const auto drawings = [&](SvgGround ground) {
+        return [&, ground](const PlannedFile& file) { return openSvgWriter(file.path, ground, batch.appearance); };
+    };
+    const bool isDrawn = isSvg(outputs.annotated);
+    OutputSeries annotated(std::move(files.annotated),
+                           isDrawn ? OutputSeries::Open(drawings(SvgGround::Picture)) : pictures(PictureUse::Shown));
+    OutputSeries overlay(std::move(files.overlay), drawings(SvgGround::Clear));
     OutputSeries results(std::move(files.results), [&](const PlannedFile& file) {
         return openResultsWriter(file.path, {executor.device().name, formatPipeline(batch.pipeline, file.path),
                                              csvColumnsOf(batch.pipeline)});
     });
     OutputSeries appearances(std::move(files.appearances),
                              [](const PlannedFile& file) { return openAppearancesWriter(file.path); });
-    const auto trace =
-        outputs.trace.empty() ? nullptr : std::make_unique<TraceWriter>(outputs.trace, executor.device().name);
+    const auto trace = outputs.trace.empty() ? nullptr : std::make_unique<TraceWriter>(outputs.trace);
 
     Job job{.source = batch.inputs,
             .frames = batch.frames,
             .pipeline = batch.pipeline,
-            .wantsPixels = !outputs.pixels.empty() || !outputs.annotated.empty(),
+            .wantsPixels = !outputs.pixels.empty() || !outputs.annotated.empty() || !outputs.overlay.empty(),
             .stop = std::move(stop),
             .onEstimate = observer.onEstimate,
             .onHeadway = observer.onHeadway,
@@ -144,17 +181,21 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
         pixels.write(result);
         results.write(result);
         appearances.write(result);
+        overlay.write(result);
         if (!result.warning.empty() && observer.onWarning)
             observer.onWarning(result.warning);
-        if (!outputs.annotated.empty())
-            annotated.write({.frame = result.frame, .picture = annotate(result), .mapping = result.mapping});
+        if (isDrawn)
+            annotated.write(result);
+        else if (!outputs.annotated.empty())
+            annotated.write(
+                {.frame = result.frame, .picture = annotate(result, batch.appearance), .mapping = result.mapping});
         if (observer.onFrame)
             observer.onFrame(result);
     };
     if (trace || observer.onSpans) {
         job.onSpans = [&](std::span<const Span> spans) {
             if (trace)
-                trace->write(spans);
+                trace->write(spans, executor.device().name);
             if (observer.onSpans)
                 observer.onSpans(spans);
         };
@@ -162,11 +203,11 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
     if (!executor.run(std::move(job)))
         return false;
 
-    for (OutputSeries* series : {&pixels, &annotated, &results, &appearances})
+    for (OutputSeries* series : {&pixels, &annotated, &results, &appearances, &overlay})
         series->close();
     if (trace)
         trace->commit();
-    for (OutputSeries* series : {&pixels, &annotated, &results, &appearances})
+    for (OutputSeries* series : {&pixels, &annotated, &results, &appearances, &overlay})
         series->commit();
     return true;
 }

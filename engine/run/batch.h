@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/appearance.h"
 #include "engine/core/error.h"
 #include "engine/core/pipeline.h"
 #include "engine/io/inputs.h"
@@ -20,6 +21,7 @@ struct Outputs {
     std::string results;
     std::string trace;
     std::string appearances;
+    std::string overlay;
 };
 
 /// Frames, a pipeline, and the files to make of them: what `ocellus-cli run` and the window's Export both do.
@@ -28,7 +30,9 @@ struct Batch {
     FrameRange frames;
     Pipeline pipeline;
     Outputs outputs;
-    std::vector<std::string> otherInputs; ///< More files that no output may replace
+    std::vector<std::string> otherInputs;  ///< More files that no output may replace
+    Appearance appearance;                 ///< Of the annotated picture and the overlay
+    std::vector<std::string> otherOutputs; ///< That the caller writes, and that may replace no input either
 };
 
 /// All are optional, and are called on a worker.

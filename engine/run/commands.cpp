@@ -2,6 +2,15 @@
 
 namespace ocellus {
 
+namespace {
+
+std::array<int, 3> narrowed(const Extent& extent)
+{
+    return {static_cast<int>(extent[0]), static_cast<int>(extent[1]), static_cast<int>(extent[2])};
+}
+
+} // namespace
+
 Commands::~Commands()
 {
     if (inFlight_)
@@ -109,10 +118,16 @@ Routine Commands::play(const Stage& stage, std::vector<std::size_t> launches, st
         work_ += launch.work;
         const bool needsEvent =
             errand_.isTimed() || work_ >= enoughWork || (i == launches.back() && last == Device::Tracked::Yes);
-        computed_ = timed({.lane = Lane::Compute, .name = launch.kernel, .step = step}, [&] {
-            return device_.launch(stage.kernels[i].get(), launch, buffers, std::exchange(unawaitedUpload_, {}),
-                                  needsEvent ? Device::Tracked::Yes : Device::Tracked::No);
-        });
+        computed_ = timed({.lane = Lane::Compute,
+                           .name = launch.kernel,
+                           .step = step,
+                           .items = narrowed(launch.items),
+                           .group = narrowed(launch.group)},
+                          [&] {
+                              return device_.launch(stage.kernels[i].get(), launch, buffers,
+                                                    std::exchange(unawaitedUpload_, {}),
+                                                    needsEvent ? Device::Tracked::Yes : Device::Tracked::No);
+                          });
     }
 }
 
@@ -129,8 +144,11 @@ Routine Commands::finish()
 
     const Clock::time_point seenComplete = Clock::now();
     std::vector<TimedCommand> commands;
-    for (const auto& [span, event] : std::exchange(timings_, {}))
+    const std::size_t heldBytes = device_.heldBytes();
+    for (auto& [span, event] : std::exchange(timings_, {})) {
+        span.heldBytes = heldBytes;
         commands.push_back({span, event.times()});
+    }
     std::ranges::copy(onHostClock(commands, seenComplete), std::back_inserter(errand_.spans[frame_]));
 }
 

@@ -18,7 +18,7 @@ std::shared_future<Kernel> Compiler::kernelFor(const Launch& launch)
 {
     std::shared_future<Kernel>& kernel = kernels_[fmt::format("{} {}{}", launch.kernel, launch.file, launch.options)];
     if (!kernel.valid()) {
-        advance(0, 1);
+        advance(std::nullopt);
         kernel = worker_.run([this, launch] { return compile(launch); });
         if (!device_.isThreadSafe())
             kernel.wait();
@@ -28,23 +28,24 @@ std::shared_future<Kernel> Compiler::kernelFor(const Launch& launch)
 
 Kernel Compiler::compile(const Launch& launch)
 {
+    const auto finish = [&, start = Clock::now()] { advance(Span{Lane::Compile, launch.kernel, start, Clock::now()}); };
     try {
         Kernel kernel = closing_ ? nullptr : device_.compile(launch);
-        advance(1, 0);
+        finish();
         return kernel;
     } catch (...) {
-        advance(1, 0);
+        finish();
         throw;
     }
 }
 
-void Compiler::advance(int done, int added)
+void Compiler::advance(const std::optional<Span>& finished)
 {
     const std::scoped_lock lock(mutex_);
     if (progress_.done == progress_.total)
         progress_ = {};
-    progress_.done += done;
-    progress_.total += added;
+    ++(finished ? progress_.done : progress_.total);
+    progress_.latest = finished;
     if (onProgress_)
         onProgress_(progress_);
 }

@@ -11,6 +11,7 @@ namespace ocellus {
 struct CompileProgress {
     int done = 0;
     int total = 0;
+    std::optional<Span> latest; ///< Of the one that has just been finished
 };
 
 /// Compiles kernels on a worker, each once, so that the engine thread never waits for a driver's compiler.
@@ -28,7 +29,8 @@ public:
 
 private:
     Kernel compile(const Launch& launch);
-    void advance(int done, int added);
+    /// With a span, one more is done; without, one more is to do.
+    void advance(const std::optional<Span>& finished);
 
     Device& device_;
     std::function<void(CompileProgress)> onProgress_;

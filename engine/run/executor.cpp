@@ -10,8 +10,9 @@ namespace ocellus {
 
 class Executor::Engine {
 public:
-    Engine(DeviceInfo device, std::function<void(int, int)> onCompiling)
-        : device_(std::move(device)), onCompiling_(std::move(onCompiling)), thread_(&Engine::live, this)
+    Engine(DeviceInfo device, std::function<void(int, int)> onCompiling, std::function<void(const Span&)> onCompiled)
+        : device_(std::move(device)), onCompiling_(std::move(onCompiling)), onCompiled_(std::move(onCompiled)),
+          thread_(&Engine::live, this)
     {
     }
 
@@ -123,6 +124,8 @@ private:
         const auto onProgress = [this](CompileProgress progress) {
             if (onCompiling_)
                 onCompiling_(progress.done, progress.total);
+            if (onCompiled_ && progress.latest)
+                onCompiled_(*progress.latest);
         };
         Workshop workshop(device_, onProgress, wakeUp_);
 
@@ -197,6 +200,7 @@ private:
 
     DeviceInfo device_;
     std::function<void(int, int)> onCompiling_;
+    std::function<void(const Span&)> onCompiled_;
     std::atomic<std::size_t> heldBytes_ = 0;
     std::atomic<std::size_t> peakBytes_ = 0;
 
@@ -214,8 +218,9 @@ private:
     std::thread thread_;
 };
 
-Executor::Executor(DeviceInfo device, std::function<void(int, int)> onCompiling)
-    : engine_(std::make_unique<Engine>(std::move(device), std::move(onCompiling)))
+Executor::Executor(DeviceInfo device, std::function<void(int, int)> onCompiling,
+                   std::function<void(const Span&)> onCompiled)
+    : engine_(std::make_unique<Engine>(std::move(device), std::move(onCompiling), std::move(onCompiled)))
 {
 }
 

@@ -14,7 +14,9 @@ namespace ocellus {
 class Executor {
 public:
     /// `onCompiling(done, total)` is called from the executor's threads. The two are equal when nothing is left.
-    explicit Executor(DeviceInfo device, std::function<void(int done, int total)> onCompiling = {});
+    /// `onCompiled` gets the time that each kernel took to compile or to load.
+    explicit Executor(DeviceInfo device, std::function<void(int done, int total)> onCompiling = {},
+                      std::function<void(const Span&)> onCompiled = {});
 
     /// Cancels every job, and waits for their onEnd.
     ~Executor();

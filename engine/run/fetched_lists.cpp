@@ -33,7 +33,7 @@ bool FetchedLists::allFit() const
     return std::ranges::equal(counts(), recording_->capacities, std::less_equal{});
 }
 
-Routine FetchedLists::collect(Errand& errand, Findings& findings) const
+Routine FetchedLists::collect(Errand& errand, int frame, Findings& findings) const
 {
     // It owns all that it reads, since a worker may outlive the job.
     auto gather = [reports = recording_->reports, fetched = fetchedReports_,
@@ -47,8 +47,18 @@ Routine FetchedLists::collect(Errand& errand, Findings& findings) const
         findings = gather(errand.job());
         co_return;
     }
-    std::future<Findings> gathering = errand.runOn(errand.workshop.decoders, std::move(gather));
-    findings = co_await gathering;
+    std::future<std::pair<Findings, Span>> gathering =
+        errand.runOn(errand.workshop.decoders, [gather = std::move(gather), frame](const Job& job) {
+            const Clock::time_point start = Clock::now();
+            Findings found = gather(job);
+            // The first thread of that lane is the one that delivers.
+            return std::pair(std::move(found), Span{Lane::Encode, "fit", start, Clock::now(), frame, -1,
+                                                    1 + WorkerPool::currentThread()});
+        });
+    std::pair<Findings, Span> gathered = co_await gathering;
+    findings = std::move(gathered.first);
+    if (errand.isTimed())
+        errand.spans[frame].push_back(gathered.second);
 }
 
 } // namespace ocellus

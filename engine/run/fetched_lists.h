@@ -17,7 +17,7 @@ public:
     std::span<const std::uint32_t> counts() const;
     bool allFit() const;
     /// On a worker if that takes long.
-    Routine collect(Errand& errand, Findings& findings) const;
+    Routine collect(Errand& errand, int frame, Findings& findings) const;
 
 private:
     const Recording* recording_;

@@ -122,7 +122,7 @@ private:
         std::vector<Progress::Checkpoint>& checkpoints = progress_.checkpoints;
         std::size_t sound = first;
         for (; sound < checkpoints.size() && lists_[sound - first].allFit(); ++sound)
-            co_await lists_[sound - first].collect(errand_, checkpoints[sound].findings);
+            co_await lists_[sound - first].collect(errand_, cargo_.result.frame.index, checkpoints[sound].findings);
         hasLanded_ = sound == checkpoints.size();
         if (hasLanded_) {
             FrameResult& result = cargo_.result;

@@ -52,7 +52,7 @@ public:
         FetchedLists lists(recording, buffers_);
         lists.fetch(commands);
         co_await commands.finish();
-        co_await lists.collect(errand_, run_.findings);
+        co_await lists.collect(errand_, run_.frame, run_.findings);
     }
 
 private:

@@ -79,26 +79,61 @@ void Sample::write(const std::string& path) const
     writer->close()->commit();
 }
 
-std::string Sample::cachedFile() const
+std::string Sample::cachePath() const
 {
-    const std::filesystem::path folder = cacheFolder(fmt::format("samples-{}", version()));
-    std::string path = folder / fileName();
+    return cacheFolder(fmt::format("samples-{}/{}", version(), fileName()));
+}
+
+void cacheIfSample(const std::string& path)
+{
+    const auto sample = std::ranges::find(samples(), path, &Sample::cachePath);
     std::error_code ignored;
-    std::filesystem::create_directories(folder, ignored);
-    if (!std::filesystem::exists(path, ignored))
-        write(path);
-    return path;
+    if (sample == samples().end() || std::filesystem::exists(path, ignored))
+        return;
+    std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+    sample->write(path);
 }
 
 std::span<const Sample> samples()
 {
     static const std::vector<Sample> all{
-        {"droplets", "Droplets", "Circles in a picture", {"circles", "min-radius=10", "max-radius=70"}, 1, droplets},
-        {"flow", "Flow", "Circles in a video", {"circles", "min-radius=10", "max-radius=45"}, videoFrames, flow},
-        {"fibres", "Fibres", "Line segments", {"segments"}, 1, fibres},
-        {"gravel", "Gravel", "SURF keypoints", {"features", "max=800"}, 1, gravel},
-        {"embryo", "Embryo", "A stack as a volume", {"gaussian-3d", "sigma=1"}, stackDepth, embryo, stackVoxel},
-        {"pan", "Pan", "An object in a video", {"match", "steep-views=false"}, videoFrames, pan}};
+        {"droplets",
+         "Droplets",
+         "Count circles",
+         "Drag a radius slider, and point at a circle to find its row.",
+         {{"circles", "min-radius=10", "max-radius=70"}},
+         1,
+         droplets},
+        {"flow",
+         "Flow",
+         "Size droplets in a video",
+         "Press Space to play, and tune as it runs. Then export the findings of all frames.",
+         {{"gaussian", "sigma=1"}, {"circles", "min-radius=10", "max-radius=45"}},
+         videoFrames,
+         flow},
+        {"fibres",
+         "Fibres",
+         "Measure fibres",
+         "Raise the least length to leave the short ones out.",
+         {{"segments"}},
+         1,
+         fibres},
+        {"gravel",
+         "Gravel",
+         "Find keypoints",
+         "Scroll to zoom in, and change how many keypoints are kept.",
+         {{"features", "max=800"}},
+         1,
+         gravel},
+        {"embryo",
+         "Embryo",
+         "Filter a stack",
+         "Click in a section to move through the volume. Export saves a calibrated TIFF.",
+         {{"gaussian-3d", "sigma=1"}},
+         stackDepth,
+         embryo,
+         stackVoxel},
+        {"pan", "Pan", "Find an object", {}, {{"match", "steep-views=false"}}, videoFrames, pan}};
     return all;
 }
 

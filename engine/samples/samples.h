@@ -8,10 +8,11 @@
 
 namespace ocellus {
 
-/// A generated input, with a step that suits it.
+/// A generated input, with a pipeline that suits it.
 struct Sample {
     std::string_view name, title, summary;
-    std::vector<std::string> step; ///< As the words after --step
+    std::string_view advice;                     ///< What to try next in the window
+    std::vector<std::vector<std::string>> steps; ///< Each as the words after --step
     int frameCount = 1;
     Image (*draw)(int frame);
     std::optional<PixelSize> voxel; ///< For a stack
@@ -22,11 +23,14 @@ struct Sample {
     /// In the format that the name's ending asks for.
     void write(const std::string& path) const;
 
-    /// Its path in the user's cache, where it is written if it is not there yet.
-    std::string cachedFile() const;
+    /// Its place in the user's cache. It is there once cacheIfSample() has been called.
+    std::string cachePath() const;
 };
 
 std::span<const Sample> samples();
+
+/// Writes the sample whose place in the cache this is, if there is one and it is not there yet.
+void cacheIfSample(const std::string& path);
 
 /// Throws an Error that suggests the nearest name.
 const Sample& findSample(std::string_view name);

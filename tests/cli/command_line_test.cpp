@@ -256,6 +256,23 @@ private Q_SLOTS:
             QSKIP("The manual is of the usual build");
         QCOMPARE(cli("ops --markdown").data, readFile(OCELLUS_SOURCE_DIR "/docs/operations.md"));
     }
+
+    void aSavedWorkspaceRunsToTheSameResults()
+    {
+        VERIFY_CONTAINS(
+            cli("run a.png --step circles min-radius=9 --results one.csv --save-workspace w.ocellus").report, "exit 0");
+        VERIFY_CONTAINS(cli("run --workspace w.ocellus --results two.csv --overlay o.svg").report, "exit 0");
+        QCOMPARE(scratch_->read("two.csv"), scratch_->read("one.csv"));
+        QCOMPARE(scratch_->read("o.svg").count("<circle"), 1);
+        VERIFY_CONTAINS(finish(*start("ocellus w.ocellus --screenshot w.png")).report, "exit 0");
+
+        VERIFY_CONTAINS(cli("run --workspace w.ocellus --step invert").report, "exit 2");
+        VERIFY_CONTAINS(cli("run --workspace w.ocellus --save-workspace w.ocellus").report, "is an input");
+        VERIFY_CONTAINS(cli("run a.png --save-workspace w.json").report, "must end in .ocellus");
+        VERIFY_CONTAINS(cli("run a.png a.png --overlay o.svg").report, "cannot hold 2 frames");
+        QVERIFY(QDir(scratch_->folder()).remove("a.png"));
+        VERIFY_CONTAINS(cli("run --workspace w.ocellus").report, "exit 1: Error: Cannot read \"a.png\"");
+    }
 };
 
 OCELLUS_SUITE(command_line, CommandLineTest);

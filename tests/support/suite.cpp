@@ -1,6 +1,8 @@
 #include "tests/support/suite.h"
 
-#include <QApplication>
+#include "tests/support/stage.h"
+
+#include <QCoreApplication>
 
 #include <map>
 
@@ -11,6 +13,23 @@ auto& suites()
 {
     static std::map<QString, std::function<std::unique_ptr<QObject>()>> all;
     return all;
+}
+
+int runChosenSuites()
+{
+    QStringList arguments = QCoreApplication::arguments();
+    const QString chosen = arguments.size() > 1 ? arguments.takeAt(1) : QString();
+    int ran = 0;
+    int failed = 0;
+    for (const auto& [name, make] : suites()) {
+        if (!chosen.isEmpty() && name != chosen)
+            continue;
+        ++ran;
+        failed += QTest::qExec(make().get(), arguments);
+    }
+    if (ran == 0)
+        qCritical("There is no suite \"%s\"", qPrintable(chosen));
+    return ran > 0 && failed == 0 ? 0 : 1;
 }
 
 } // namespace
@@ -34,22 +53,5 @@ QString errorOf(const std::function<void()>& action)
 
 int main(int argc, char** argv)
 {
-    if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-    const QApplication application(argc, argv);
-    QApplication::setOrganizationName("ocellus-tests");
-    QStringList arguments = QApplication::arguments();
-    const QString chosen = arguments.size() > 1 ? arguments.takeAt(1) : QString();
-
-    int ran = 0;
-    int failed = 0;
-    for (const auto& [name, make] : ocellus::test::suites()) {
-        if (!chosen.isEmpty() && name != chosen)
-            continue;
-        ++ran;
-        failed += QTest::qExec(make().get(), arguments);
-    }
-    if (ran == 0)
-        qCritical("There is no suite \"%s\"", qPrintable(chosen));
-    return ran > 0 && failed == 0 ? 0 : 1;
+    return ocellus::test::runOnStage(argc, argv, ocellus::test::runChosenSuites);
 }

@@ -1,13 +1,10 @@
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/pictures.h"
 #include "tests/support/suite.h"
-#include "tests/ui/user.h"
+#include "tests/ui/fixture.h"
 #include "ui/viewer/projection_pane.h"
 
 #include <QComboBox>
-#include <QSettings>
-#include <QTabBar>
 
 namespace ocellus::test {
 namespace {
@@ -21,105 +18,87 @@ std::vector<Image> numberedStack()
     return stack;
 }
 
-class StacksTest : public QObject {
+class StacksTest : public WindowFixture {
     Q_OBJECT
 
-    std::unique_ptr<Scratch> scratch_;
-    std::unique_ptr<User> user_;
-
-    const Preview& preview() const { return *user_->window().engine().preview(); }
-    const Sight& sight() const { return preview().volume.value().sight; }
+    const Sight& sight() const { return preview().volume.value(); }
 
 private Q_SLOTS:
-    void init()
-    {
-        QSettings().clear();
-        scratch_ = std::make_unique<Scratch>();
-        user_ = std::make_unique<User>();
-    }
-
-    void cleanup()
-    {
-        user_.reset();
-        QSettings().clear();
-    }
-
     void aStackIsLookedThroughTurnedAndSaved()
     {
-        user_->drop(scratch_->write("stack.tif", numberedStack()));
-        user_->addStep("Volume");
-        QVERIFY(user_->sees("40×30×20 uint16") && user_->waitForResult());
+        user().drop(scratch().write("stack.tif", numberedStack()));
+        user().addStep("Volume");
+        QVERIFY(user().sees("40×30×20 uint16") && user().waitForResult());
         QVERIFY(sight().view.crossing == Voxel({20, 15, 10}));
 
-        auto& xz = user_->find<SectionPane>("XZ");
+        auto& xz = user().find<SectionPane>("XZ");
         QTest::mouseClick(&xz, Qt::LeftButton, {}, xz.placeOf({7, 0, 3}).toPoint());
-        user_->scroll(xz, xz.placeOf({7, 0, 3}).toPoint(), -2);
-        QVERIFY(user_->waitForResult() && user_->shows("3 / 19"));
+        user().scroll(xz, xz.placeOf({7, 0, 3}).toPoint(), -2);
+        QVERIFY(user().waitForResult() && user().shows("3 / 19"));
         QVERIFY(sight().view.crossing == Voxel({7, 17, 3}));
-        auto& zy = user_->find<SectionPane>("YZ");
-        user_->hover(zy, zy.placeOf({0, 4, 9}).toPoint());
-        QVERIFY(user_->sees("x 7   y 4   z 9   value 18207"));
+        auto& zy = user().find<SectionPane>("YZ");
+        user().hover(zy, zy.placeOf({0, 4, 9}).toPoint());
+        QVERIFY(user().sees("x 7   y 4   z 9   value 18207"));
 
-        const QImage before = preview().volume->panes.back();
+        const Image before = sight().panes.back();
         const double yaw = sight().view.attitude.yaw;
-        user_->drag(user_->find<ProjectionPane>("Projection"), {40, 40}, {120, 40});
-        user_->letGo();
-        QVERIFY(user_->waitForResult());
+        user().drag(user().find<ProjectionPane>("Projection"), {40, 40}, {120, 40});
+        user().letGo();
+        QVERIFY(user().waitForResult());
         QCOMPARE(sight().view.attitude.yaw, yaw + 40);
-        QVERIFY(preview().volume->panes.back() != before && !sight().view.isRough);
+        QVERIFY(!std::ranges::equal(sight().panes.back().bytes(), before.bytes()) && !sight().view.isRough);
 
-        user_->exportAs("Filtered pixels", scratch_->path("out.npy"));
-        QCOMPARE(relativeError(scratch_->readPicture("out.npy", 19), numberedStack().back()), 0);
+        user().exportAs("Filtered pixels", scratch().path("out.npy"));
+        QCOMPARE(relativeError(scratch().readPicture("out.npy", 19), numberedStack().back()), 0);
 
-        user_->addStep("Project");
-        QVERIFY(user_->waitForResult() && !preview().volume);
-        user_->choose("Method", "Min");
-        QVERIFY(user_->waitForResult());
-        QCOMPARE(relativeError(preview().picture, numberedStack().front()), 0);
+        user().addStep("Project");
+        QVERIFY(user().waitForResult() && !preview().volume);
+        user().choose("Method", "Min");
+        QVERIFY(user().waitForResult());
+        QCOMPARE(relativeError(preview().result.picture, numberedStack().front()), 0);
     }
 
     void aVolumeLeavesOutAndNamesABadFile()
     {
         for (const char* name : {"1.png", "3.png"})
-            scratch_->write(name, numberedStack().front());
-        scratch_->write("2.png", QByteArray());
-        user_->drop(scratch_->folder().toStdString());
-        user_->addStep("Volume");
-        QVERIFY(user_->sees("40×30×2 ") && user_->sees("Frames left out of the volume: 1"));
+            scratch().write(name, numberedStack().front());
+        scratch().write("2.png", QByteArray());
+        user().drop(scratch().folder().toStdString());
+        user().addStep("Volume");
+        QVERIFY(user().sees("40×30×2 ") && user().sees("Frames left out of the volume: 1"));
     }
 
     void aHyperstackOffersItsChannelsAndTimes()
     {
-        user_->drop(scratch_->writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n"));
-        QVERIFY(user_->sees("0 / 2"));
-        user_->click("Next frame");
+        user().drop(scratch().writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n"));
+        QVERIFY(user().sees("0 / 2"));
+        user().click("Next frame");
         for (const char* slider : {"Channel", "Time point"}) {
-            user_->dragSlider(slider, 1);
-            user_->letGo();
+            user().dragSlider(slider, 1);
+            user().letGo();
         }
-        QTRY_COMPARE_WITH_TIMEOUT(user_->waitForResult() ? preview().picture.at(0, 0) : 0, 9, patience);
-        user_->exportAs("Filtered pixels", scratch_->path("out.tif"), [&] { user_->choose("Frames", "All 3"); });
-        QCOMPARE(scratch_->readPicture("out.tif", 2).at(0, 0), 11);
+        QTRY_COMPARE_WITH_TIMEOUT(user().waitForResult() ? preview().result.picture.at(0, 0) : 0, 9, patience);
+        user().exportAs("Filtered pixels", scratch().path("out.tif"), [&] { user().choose("Frames", "All 3"); });
+        QCOMPARE(scratch().readPicture("out.tif", 2).at(0, 0), 11);
     }
 
     void aMemoryLimitTilesThePreviewAndIsRemembered()
     {
         const Image picture = randomPicture({400, 300}, SampleType::UInt8);
-        user_->drop(scratch_->write("a.png", picture));
-        user_->addStep("Gaussian blur");
-        QVERIFY(user_->sees("needs 1.1 MB of"));
-        auto* tabs = user_->window().findChild<QTabBar*>();
-        QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(1).center());
-        auto& limit = user_->find<QComboBox>("Memory limit");
+        user().drop(scratch().write("a.png", picture));
+        user().addStep("Gaussian blur");
+        QVERIFY(user().sees("needs 1.1 MB of"));
+        user().press(Qt::Key_3, Qt::AltModifier);
+        auto& limit = user().find<QComboBox>("Memory limit");
         QTest::keyClick(&limit, Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(&limit, "300 KB");
         QTest::keyClick(&limit, Qt::Key_Return);
-        QVERIFY(user_->sees("so frames are cut into tiles") && user_->waitForResult());
-        QCOMPARE_LT(relativeError(preview().picture, runReference(stepOf("gaussian"), picture).picture), 1e-5);
-        QCOMPARE_LE(user_->window().engine().heldBytes(), 300'000U);
+        QVERIFY(user().sees("so frames are cut into tiles") && user().waitForResult());
+        QCOMPARE_LT(relativeError(preview().result.picture, runReference(stepOf("gaussian"), picture).picture), 1e-5);
+        QCOMPARE_LE(engine().heldBytes(), 300'000U);
 
-        user_ = std::make_unique<User>();
-        QCOMPARE(user_->window().engine().memoryLimit(), 300'000U);
+        restart();
+        QCOMPARE(engine().memoryLimit(), 300'000U);
     }
 };
 

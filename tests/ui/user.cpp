@@ -5,9 +5,11 @@
 #include <QAbstractSpinBox>
 #include <QApplication>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QSlider>
 #include <QTest>
@@ -21,11 +23,26 @@ void require(bool happened, const QString& what)
         throw Error(Fault::Usage, "this never came: {}", what.toStdString());
 }
 
+/// A menu or a dialog runs its own event loop, so what is to be done in it has to be arranged beforehand.
+void whileBlocked(const std::function<void()>& open, const std::function<bool()>& tryToAnswer, const QString& what)
+{
+    bool answered = false;
+    QTimer watcher;
+    QObject::connect(&watcher, &QTimer::timeout, [&] {
+        answered = tryToAnswer() || answered;
+        watcher.blockSignals(answered);
+    });
+    watcher.start(10);
+    open();
+    require(QTest::qWaitFor([&] { return answered; }), what);
+}
+
 } // namespace
 
 User::User()
 {
     applyTheme(Theme::Dark);
+    window_.resize(1280, 720);
     window_.show();
     require(QTest::qWaitForWindowActive(&window_), "an active window");
 }
@@ -70,12 +87,18 @@ void User::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
     QTest::keyClick(&window_, key, modifiers);
 }
 
+void User::enter(QWidget& field, const QString& text)
+{
+    QTest::keyClick(&field, Qt::Key_A, Qt::ControlModifier);
+    // As text and not as keys, which QTest can only make for ASCII.
+    QKeyEvent typing(QEvent::KeyPress, Qt::Key_unknown, {}, text);
+    QApplication::sendEvent(&field, &typing);
+    QTest::keyClick(&field, Qt::Key_Return);
+}
+
 void User::type(const QString& field, const QString& text)
 {
-    auto& box = find<QAbstractSpinBox>(field);
-    QTest::keyClick(&box, Qt::Key_A, Qt::ControlModifier);
-    QTest::keyClicks(&box, text);
-    QTest::keyClick(&box, Qt::Key_Return);
+    enter(find<QAbstractSpinBox>(field), text);
 }
 
 void User::choose(const QString& box, const QString& item)
@@ -89,27 +112,57 @@ void User::choose(const QString& box, const QString& item)
 
 void User::pickFromMenu(const QString& button, const QString& item)
 {
-    // A button's menu runs its own event loop, so the second click has to be arranged beforehand.
-    bool picked = false;
-    QTimer watcher;
-    QObject::connect(&watcher, &QTimer::timeout, [&] {
+    const auto pick = [&] {
         auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
         if (!menu)
-            return;
-        for (QAction* action : menu->actions()) {
-            if (action->text() == item && !std::exchange(picked, true))
-                QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
-        }
+            return false;
+        const QList<QAction*> actions = menu->actions();
+        const auto action = std::ranges::find(actions, item, &QAction::text);
+        if (action != actions.end())
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
         menu->close();
-    });
-    watcher.start(10);
-    click(button);
-    require(picked, item);
+        return action != actions.end();
+    };
+    whileBlocked([&] { click(button); }, pick, item);
+}
+
+void User::answer(const QString& button, const std::function<void()>& open)
+{
+    const auto press = [&] {
+        if (!qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+            return false;
+        for (QAbstractButton* each : QApplication::activeModalWidget()->findChildren<QAbstractButton*>()) {
+            if (each->text().remove('&') == button)
+                QTest::mouseClick(each, Qt::LeftButton);
+        }
+        return true;
+    };
+    whileBlocked(open, press, button);
+}
+
+void User::answerWithFile(const std::string& path, const std::function<void()>& open)
+{
+    const auto name = [&] {
+        const auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+        if (!dialog)
+            return false;
+        auto* field = dialog->findChild<QLineEdit*>();
+        enter(*field, QString::fromStdString(path));
+        return true;
+    };
+    whileBlocked(open, name, "a file dialog");
 }
 
 void User::addStep(const QString& label)
 {
-    pickFromMenu("Add a step", label);
+    click("Add a step");
+    enter(find<QLineEdit>("Search the steps"), label);
+}
+
+void User::clickAt(QWidget& widget, QPointF place, Qt::KeyboardModifiers modifiers)
+{
+    hover(widget, place.toPoint());
+    QTest::mouseClick(&widget, Qt::LeftButton, modifiers, place.toPoint());
 }
 
 void User::hover(QWidget& widget, QPoint place)
@@ -155,12 +208,7 @@ void User::exportAs(const QString& what, const std::string& path, const std::fun
     press(Qt::Key_E, Qt::ControlModifier);
     choose("What", what);
     chooseMore();
-    auto& file = find<QLineEdit>("File");
-    QTest::keyClick(&file, Qt::Key_A, Qt::ControlModifier);
-    // As text and not as keys, which QTest can only make for ASCII.
-    QKeyEvent typing(QEvent::KeyPress, Qt::Key_unknown, {}, QString::fromStdString(path));
-    QApplication::sendEvent(&file, &typing);
-    QTest::keyClick(&file, Qt::Key_Return);
+    enter(find<QLineEdit>("File"), QString::fromStdString(path));
     require(sees("Exported " + QString::fromStdString(path)), "the end of the export");
 }
 

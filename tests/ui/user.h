@@ -14,6 +14,7 @@ constexpr int patience = 60'000;
 /// reader would. A control that is not there is an exception, which fails the test.
 class User {
 public:
+    /// The window is that of a small laptop.
     User();
 
     MainWindow& window() { return window_; }
@@ -42,6 +43,13 @@ public:
     void drop(const std::string& path, const QWidget* target = nullptr);
     void click(const QString& button);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+
+    /// Replaces what is in the field, and presses Return.
+    static void enter(QWidget& field, const QString& text);
+
+    /// `open` brings up a dialog that waits for its answer: a button's text, or a file's path.
+    static void answer(const QString& button, const std::function<void()>& open);
+    static void answerWithFile(const std::string& path, const std::function<void()>& open);
     void type(const QString& field, const QString& text);
     void choose(const QString& box, const QString& item);
     void pickFromMenu(const QString& button, const QString& item);
@@ -51,6 +59,7 @@ public:
 
     /// The button stays down until letGo().
     void drag(QWidget& widget, QPoint from, QPoint to);
+    void clickAt(QWidget& widget, QPointF place, Qt::KeyboardModifiers modifiers = {});
     void dragSlider(const QString& name, double share);
     void letGo();
 

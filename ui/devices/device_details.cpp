@@ -14,6 +14,8 @@ namespace ocellus {
 DeviceDetails::DeviceDetails(EngineBridge& engine) : engine_(engine), cards_(new QWidget)
 {
     setWidgetResizable(true);
+    setObjectName("devices");
+    setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);

@@ -1,5 +1,6 @@
 #include "ui/export/export_dialog.h"
 
+#include "ui/export/export_preview.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
 
@@ -15,126 +16,131 @@
 namespace ocellus {
 namespace {
 
-struct Format {
-    QString label, ending;
-    bool holdsSeveral = true;
-};
-
-struct Content {
-    QString label, nameSuffix, explanation;
-    std::string Outputs::*output;
-    std::vector<Format> formats;
-    bool suitsSeveral = false; ///< Of little use for a single frame
-};
-
-const std::vector<Content>& contents()
-{
-    using Dialog = ExportDialog;
-    static const std::vector<Content> all{
-        {Dialog::tr("Annotated picture"),
-         "annotated",
-         Dialog::tr("The picture at full size, with its findings drawn on it."),
-         &Outputs::annotated,
-         {{"PNG", "png", false}, {"JPEG", "jpg", false}}},
-        {Dialog::tr("Annotated video"),
-         "annotated",
-         Dialog::tr("Every frame at its own time, with its findings drawn on it."),
-         &Outputs::annotated,
-         {{"MP4", "mp4"}},
-         true},
-        {Dialog::tr("Filtered pixels"),
-         "filtered",
-         Dialog::tr("The values after the last filter. TIFF and NumPy keep them exactly."),
-         &Outputs::pixels,
-         {{"TIFF", "tif"}, {"NumPy", "npy"}, {"PNG", "png", false}}},
-        {Dialog::tr("Findings"),
-         "findings",
-         Dialog::tr("Every circle, line, segment, keypoint and object as numbers."),
-         &Outputs::results,
-         {{"CSV", "csv"}, {"JSON", "json"}}},
-        {Dialog::tr("When the object appears"),
-         "appearances",
-         Dialog::tr("The first and the last frame and time of each stretch in which the object is found."),
-         &Outputs::appearances,
-         {{"CSV", "csv"}},
-         true},
-        {Dialog::tr("Trace"),
-         "trace",
-         Dialog::tr("Runs these frames again, and records each transfer and kernel for Perfetto."),
-         &Outputs::trace,
-         {{"Chrome JSON", "json"}},
-         true}};
-    return all;
-}
-
 constexpr const char* folderKey = "export/folder";
 
 } // namespace
 
-ExportDialog::ExportDialog(const Workspace& workspace, EngineBridge& engine, QWidget* parent)
-    : QDialog(parent), workspace_(workspace), engine_(engine), source_(*workspace.currentSource()),
-      frame_(workspace.frame()), content_(new QComboBox), format_(new QComboBox), scope_(new QComboBox),
-      keepGoing_(new QCheckBox(tr("Skip frames that cannot be read"))),
+ExportDialog::ExportDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent)
+    : QDialog(parent), workspace_(workspace), engine_(engine), yield_(yieldOf(workspace.pipeline())),
+      source_(*workspace.currentSource()), frame_(workspace.frame()), content_(new QComboBox), format_(new QComboBox),
+      scope_(new QComboBox), keepGoing_(new QCheckBox(tr("Skip frames that cannot be read"))),
       path_(new QLineEdit(QDir(QSettings().value(folderKey, QDir::currentPath()).toString()).filePath("-"))),
-      remark_(makeParagraph())
+      remark_(makeParagraph()), confirm_(new QPushButton), preview_(new ExportPreview(workspace, engine))
 {
     setWindowTitle(tr("Export"));
     setAttribute(Qt::WA_DeleteOnClose);
-    for (const Content& content : contents())
-        content_->addItem(content.label);
-    const int frames = workspace.frameCount();
-    if (workspace.yield() == Yield::Frames || frames == 1)
+
+    // An export is of the whole pipeline, so that is what must be in view.
+    workspace.showStep(std::nullopt);
+    if (yield_ != Yield::Frames)
+        workspace.setCompares(false);
+    for (const ExportContent& each : contents_)
+        content_->addItem(each.label, each.key);
+    offerScopes();
+    layOut();
+    connect(content_, &QComboBox::activated, this, &ExportDialog::offerFormats);
+    connect(format_, &QComboBox::activated, this, &ExportDialog::proposeName);
+    connect(scope_, &QComboBox::activated, this, &ExportDialog::proposeName);
+    connect(path_, &QLineEdit::textChanged, this, &ExportDialog::review);
+    recallChoices();
+}
+
+void ExportDialog::offerScopes()
+{
+    const int frames = workspace_.frameCount();
+    if (yield_ == Yield::Frames || frames == 1)
         scope_->addItem(frames > 1 ? tr("Frame %1 only").arg(frame_) : tr("This picture"), int(Scope::ThisFrame));
     if (frames > 1)
         scope_->addItem(tr("All %1 frames").arg(frames), int(Scope::ThisSource));
-    if (workspace.sources().size() > 1 && std::ranges::none_of(workspace.sources(), &std::string::empty, &Source::path))
-        scope_->addItem(tr("All %1 sources").arg(workspace.sources().size()), int(Scope::AllSources));
+    if (workspace_.sources().size() > 1)
+        scope_->addItem(tr("All %1 sources").arg(workspace_.sources().size()), int(Scope::AllSources));
     scope_->setEnabled(scope_->count() > 1);
+}
 
+void ExportDialog::layOut()
+{
     auto* browseButton = new QPushButton(tr("Browse…"));
     browseButton->setAutoDefault(false);
+    path_->setAccessibleName(tr("File"));
     auto* where = new QHBoxLayout;
     where->addWidget(path_);
     where->addWidget(browseButton);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    confirm_ = buttons->addButton(tr("Export"), QDialogButtonBox::AcceptRole);
-    confirm_->setDefault(true);
-    constexpr int fieldWidth = 500;
-    remark_->setFixedSize(fieldWidth, 2 * fontMetrics().lineSpacing() + 4);
+    buttons->addButton(confirm_, QDialogButtonBox::AcceptRole);
+    constexpr int fieldWidth = 440;
+    remark_->setFixedSize(fieldWidth, 3 * fontMetrics().lineSpacing() + 4);
     remark_->setAlignment(Qt::AlignTop);
 
-    auto* form = new QFormLayout(this);
-    form->setContentsMargins(16, 16, 16, 14);
+    auto* form = new QFormLayout;
     form->setSpacing(10);
-    form->setSizeConstraint(QLayout::SetFixedSize);
     for (const auto& [label, box] :
          {std::pair(tr("What"), content_), std::pair(tr("Format"), format_), std::pair(tr("Frames"), scope_)}) {
         box->setAccessibleName(label);
         form->addRow(label, box);
     }
     form->addRow(QString(), keepGoing_);
-    if (const std::optional<MemoryEstimate>& memory = engine.estimate())
+    if (const std::optional<MemoryEstimate>& memory = engine_.estimate())
         form->addRow(tr("Memory"),
                      makeParagraph(tr("On the device, this %1.").arg(toQt(memory->describe())), Role::Dim));
-    path_->setAccessibleName(tr("File"));
     form->addRow(tr("File"), where);
     form->addRow(QString(), remark_);
-    form->addRow(buttons);
 
-    connect(content_, &QComboBox::currentIndexChanged, this, &ExportDialog::offerFormats);
-    connect(format_, &QComboBox::activated, this, &ExportDialog::proposeName);
-    connect(scope_, &QComboBox::activated, this, &ExportDialog::proposeName);
-    connect(path_, &QLineEdit::textChanged, this, &ExportDialog::review);
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(16, 16, 16, 14);
+    grid->setHorizontalSpacing(20);
+    grid->setSizeConstraint(QLayout::SetFixedSize);
+    grid->addWidget(preview_, 0, 0, 2, 1);
+    grid->addLayout(form, 0, 1);
+    grid->addWidget(buttons, 1, 1);
+    confirm_->setDefault(true);
     connect(browseButton, &QPushButton::clicked, this, &ExportDialog::browse);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    const auto suits = [&](const Content& content) {
-        if (workspace.yield() != Yield::Frames)
-            return content.output == &Outputs::pixels;
-        return content.suitsSeveral == source_.frames->frameRate().has_value();
+}
+
+QString ExportDialog::settingsGroup() const
+{
+    if (yield_ != Yield::Frames)
+        return "export/volume";
+    return source_.frames->frameRate() ? "export/video" : "export/picture";
+}
+
+void ExportDialog::recallChoices()
+{
+    QSettings settings;
+    settings.beginGroup(settingsGroup());
+    const auto recall = [&](QComboBox& box, const QVariant& choice) {
+        if (const int index = box.findData(choice); index >= 0)
+            box.setCurrentIndex(index);
     };
-    content_->setCurrentIndex(static_cast<int>(std::ranges::find_if(contents(), suits) - contents().begin()));
+    recall(*content_, yield_ != Yield::Frames ? "pixels" : settingsGroup().section('/', 1));
+    recall(*content_, settings.value("content").toString());
+    recall(*scope_, settings.value("frames", -1).toInt());
     offerFormats();
+    recall(*format_, settings.value("format").toString());
+    keepGoing_->setChecked(settings.value("keep-going").toBool());
+    proposeName();
+}
+
+void ExportDialog::rememberChoices() const
+{
+    QSettings settings;
+    settings.setValue(folderKey, QFileInfo(path_->text()).absolutePath());
+    settings.beginGroup(settingsGroup());
+    settings.setValue("content", content().key);
+    settings.setValue("format", format().ending);
+    settings.setValue("frames", int(scope()));
+    settings.setValue("keep-going", keepGoing_->isChecked());
+}
+
+const ExportContent& ExportDialog::content() const
+{
+    return contents_.at(content_->currentIndex());
+}
+
+const ExportContent::Format& ExportDialog::format() const
+{
+    return content().formats.at(format_->currentIndex());
 }
 
 ExportDialog::Scope ExportDialog::scope() const
@@ -144,28 +150,24 @@ ExportDialog::Scope ExportDialog::scope() const
 
 void ExportDialog::offerFormats()
 {
-    const Content& content = contents().at(content_->currentIndex());
     format_->clear();
-    for (const Format& format : content.formats)
-        format_->addItem(format.label);
-    if (content.suitsSeveral && scope() == Scope::ThisFrame && scope_->count() > 1)
+    for (const ExportContent::Format& each : content().formats)
+        format_->addItem(each.label, each.ending);
+    preview_->setKind(content().kind);
+    if (content().suitsSeveral && scope() == Scope::ThisFrame && scope_->count() > 1)
         scope_->setCurrentIndex(1);
     proposeName();
 }
 
 void ExportDialog::proposeName()
 {
-    const Content& content = contents().at(content_->currentIndex());
-    const Format& format = content.formats.at(format_->currentIndex());
-    const bool isPicture = content.output == &Outputs::annotated || content.output == &Outputs::pixels;
     QString stem = QFileInfo(source_.name).completeBaseName();
     if (scope() == Scope::AllSources)
-        stem = isPicture && workspace_.yield() == Yield::Frames ? "{name}" : "all";
+        stem = content().isPicture() && yield_ == Yield::Frames ? "{name}" : "all";
     const QString number =
-        scope() != Scope::ThisFrame && workspace_.yield() != Yield::OnePicture && !format.holdsSeveral ? "-{index}"
-                                                                                                       : "";
+        scope() != Scope::ThisFrame && yield_ != Yield::OnePicture && !format().holdsSeveral ? "-{index}" : "";
     path_->setText(
-        QFileInfo(path_->text()).dir().filePath(stem + "-" + content.nameSuffix + number + "." + format.ending));
+        QFileInfo(path_->text()).dir().filePath(stem + "-" + content().nameSuffix + number + "." + format().ending));
     review();
 }
 
@@ -177,10 +179,10 @@ void ExportDialog::review()
         problem = tr("Give the file a name.");
     else if (!file.dir().exists())
         problem = tr("That folder does not exist.");
-    else if (contents().at(content_->currentIndex()).output == &Outputs::appearances && !workspace_.soughtFile())
+    else if (content().output == &Outputs::appearances && !soughtFileOf(workspace_.pipeline()))
         problem = tr("Pick an object first.");
     const bool replaces = problem.isEmpty() && file.exists();
-    QString remark = contents().at(content_->currentIndex()).explanation;
+    QString remark = content().explanation;
     if (replaces)
         remark = tr("There is a file of that name already.");
     else if (file.fileName().contains('{'))
@@ -204,22 +206,21 @@ void ExportDialog::browse()
 void ExportDialog::accept()
 {
     // Without an ending the name is not yet the file's, so the person sees it once more, with any warning.
-    const Content& content = contents().at(content_->currentIndex());
     if (QFileInfo(path_->text()).suffix().isEmpty()) {
-        path_->setText(path_->text() + "." + content.formats.at(format_->currentIndex()).ending);
+        path_->setText(path_->text() + "." + format().ending);
         if (QFileInfo::exists(path_->text()))
             return;
     }
 
     ExportRequest request{.keepsGoing = keepGoing_->isEnabled() && keepGoing_->isChecked()};
-    request.outputs.*content.output = path_->text().toStdString();
+    request.outputs.*content().output = path_->text().toStdString();
     for (const Source& source : workspace_.sources()) {
-        if (scope() == Scope::AllSources || source.id == source_.id)
-            request.inputs.push_back({source.path, source.planes});
+        if (scope() == Scope::AllSources || source.id() == source_.id())
+            request.sources.push_back({source.id(), source.input()});
     }
     if (scope() == Scope::ThisFrame)
         request.onlyFrame = frame_;
-    QSettings().setValue(folderKey, QFileInfo(path_->text()).absolutePath());
+    rememberChoices();
     engine_.startExport(std::move(request));
     QDialog::accept();
 }

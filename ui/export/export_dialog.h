@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/export/export_contents.h"
 #include "ui/workspace/engine_bridge.h"
 
 #include <QDialog>
@@ -11,20 +12,32 @@ class QLineEdit;
 
 namespace ocellus {
 
-/// Asks what to export, of which frames and where to, and then starts it in the background. It deletes itself.
+class ExportPreview;
+
+/// Asks what to export, of which frames and where to, and then starts it in the background. It starts from the
+/// choices that were last made for that kind of source, and deletes itself.
 /// The workspace's current source must be open.
 class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(const Workspace& workspace, EngineBridge& engine, QWidget* parent);
+    ExportDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent);
 
     void accept() override;
 
 private:
     enum class Scope { ThisFrame, ThisSource, AllSources };
 
+    const ExportContent& content() const;
+    const ExportContent::Format& format() const;
     Scope scope() const;
+    void offerScopes();
+    void layOut();
+
+    /// Where its choices are remembered.
+    QString settingsGroup() const;
+    void recallChoices();
+    void rememberChoices() const;
     void offerFormats();
     void proposeName();
     void review();
@@ -32,6 +45,8 @@ private:
 
     const Workspace& workspace_;
     EngineBridge& engine_;
+    std::vector<ExportContent> contents_ = exportContents();
+    Yield yield_;
     Source source_;
     int frame_;
     QComboBox* content_;
@@ -41,6 +56,7 @@ private:
     QLineEdit* path_;
     QLabel* remark_;
     QPushButton* confirm_;
+    ExportPreview* preview_;
 };
 
 } // namespace ocellus

@@ -91,18 +91,19 @@ NumberEditor::NumberEditor(const Setting& number)
     field_->setAlignment(Qt::AlignRight);
     field_->setFixedWidth(76);
     for (QWidget* control : std::initializer_list<QWidget*>{field_, slider_})
-        control->setAccessibleName(toQt(number.label));
+        control->setAccessibleName(translated(number.label));
 
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(2);
     layout->setColumnStretch(0, 1);
-    layout->addWidget(makeLabel(toQt(number.label)), 0, 0);
+    layout->addWidget(makeLabel(translated(number.label)), 0, 0);
     layout->addWidget(field_, 0, 2);
     layout->addWidget(slider_, 1, 0, 1, 3);
     if (number.kind == Setting::Kind::Automatic) {
         automatic_ = new QToolButton;
         automatic_->setText(tr("Auto"));
+        automatic_->setAccessibleName(tr("Automatic %1").arg(translated(number.label)));
         automatic_->setCheckable(true);
         automatic_->setFixedHeight(field_->sizeHint().height());
         layout->addWidget(automatic_, 0, 1);
@@ -111,6 +112,8 @@ NumberEditor::NumberEditor(const Setting& number)
     }
     field_->setValue(typical_);
     connect(field_, &QDoubleSpinBox::valueChanged, this, [this](double value) { Q_EMIT edited(value); });
+    connect(slider_, &Slider::grabbed, this, &SettingEditor::gestureBegan);
+    connect(slider_, &Slider::released, this, &SettingEditor::gestureEnded);
     connect(slider_, &QSlider::valueChanged, this, [this](int position) { Q_EMIT edited(valueAt(position)); });
 }
 

@@ -3,10 +3,11 @@
 #include "ui/pipeline/setting_editor.h"
 
 class QDoubleSpinBox;
-class QSlider;
 class QToolButton;
 
 namespace ocellus {
+
+class Slider;
 
 /// A field and a slider for one number. An automatic setting also has a button to hand it back.
 class NumberEditor : public SettingEditor {
@@ -26,7 +27,7 @@ private:
     double top_;  ///< Of the slider; the field goes on to the setting's own limits
     double knee_; ///< The slider is linear below this, and logarithmic above
     QDoubleSpinBox* field_;
-    QSlider* slider_;
+    Slider* slider_;
     QToolButton* automatic_ = nullptr;
 };
 

@@ -1,11 +1,11 @@
 #include "ui/pipeline/pipeline_panel.h"
 
-#include "engine/ops/operation.h"
 #include "ui/pipeline/step_card.h"
+#include "ui/pipeline/step_picker.h"
+#include "ui/style/icons.h"
 #include "ui/style/widgets.h"
-#include "ui/workspace/qt_support.h"
 
-#include <QMenu>
+#include <QAction>
 #include <QScrollArea>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -13,33 +13,40 @@
 namespace ocellus {
 
 PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
-    : Panel(tr("Pipeline")), workspace_(workspace), addMenu_(new QMenu(tr("&Add step"), this)),
-      scroller_(new QScrollArea), list_(new QVBoxLayout),
+    : Panel("pipeline", tr("Pipeline")), workspace_(workspace),
+      add_(new QAction(lineIcon("add"), tr("&Add a step…"), this)), scroller_(new QScrollArea), list_(new QVBoxLayout),
       hint_(makeParagraph(tr("No steps yet. Add a filter or a detector, and the picture follows as you change it."),
-                          Role::Dim))
+                          Role::Dim)),
+      gapMark_(new QFrame)
 {
-    fillAddMenu();
-    QToolButton* add = makeIconButton("add", tr("Add a step"));
-    add->setText(tr("Add"));
-    add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    add->setMenu(addMenu_);
-    addToHeader(add);
+    add_->setIconText(tr("Add"));
+    add_->setShortcut(Qt::CTRL | Qt::Key_K);
+    QToolButton* addButton = makeButton(add_, Qt::ToolButtonTextBesideIcon, tr("Add a step"));
+    addToHeader(addButton);
+    connect(add_, &QAction::triggered, this, [this, addButton] {
+        show();
+        connect(new StepPicker(*addButton), &StepPicker::chosen, this, &PipelinePanel::add);
+    });
 
     hint_->setContentsMargins(4, 0, 4, 0);
-    list_->setContentsMargins(8, 0, 8, 8);
+    list_->setContentsMargins(8, 4, 8, 8);
     list_->setSpacing(8);
     list_->addWidget(hint_);
     list_->addStretch();
     auto* content = new QWidget;
     content->setLayout(list_);
+    gapMark_->setObjectName("gap");
+    gapMark_->setParent(content);
+    gapMark_->hide();
+    scroller_->setFocusPolicy(Qt::NoFocus);
     scroller_->setWidget(content);
     scroller_->setWidgetResizable(true);
     scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller_->setMinimumWidth(280);
     setWidget(scroller_);
 
-    connect(&workspace, &Workspace::stepsRearranged, this, &PipelinePanel::rebuild);
-    connect(&workspace, &Workspace::stepChanged, this, [this](int index) { cards_.at(index)->refresh(); });
+    connect(&workspace, &Workspace::stepsRearranged, this, &PipelinePanel::arrange);
+    connect(&workspace, &Workspace::stepChanged, this, [this](int index) { cards_.at(index)->showStep(index); });
     connect(&engine, &EngineBridge::previewChanged, this, [this] { showProblem({}, {}); });
     connect(&engine, &EngineBridge::previewFailed, this,
             [this](const Error& error) { showProblem(error.step(), error.what()); });
@@ -49,44 +56,67 @@ PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
                 cards_[index]->showTime(milliseconds);
         }
     });
-    rebuild();
+    arrange();
 }
 
-void PipelinePanel::fillAddMenu()
+void PipelinePanel::add(const OperationInfo& operation)
 {
-    addMenu_->setToolTipsVisible(true);
-    using Kind = OperationInfo::Role;
-    for (const auto& [role, heading] :
-         {std::pair(Kind::Filter, tr("Filters")), std::pair(Kind::Detector, tr("Detectors")),
-          std::pair(Kind::Volume, tr("Stacks"))}) {
-        addMenu_->addAction(heading)->setEnabled(false);
-        for (const OperationInfo* operation : catalogue()) {
-            if (operation->role != role)
-                continue;
-            QAction* action = addMenu_->addAction(toQt(operation->label), this, [this, operation] {
-                const int index = workspace_.addStep(*operation);
-                // Once the layout has made room for the new card.
-                QTimer::singleShot(20, cards_[index],
-                                   [this, card = cards_[index]] { scroller_->ensureWidgetVisible(card); });
-            });
-            action->setToolTip(toQt(operation->summary));
-        }
-        addMenu_->addSeparator();
+    StepCard* card = cards_.at(workspace_.addStep(operation));
+    // Once the layout has made room for it.
+    QTimer::singleShot(20, card, [this, card] {
+        scroller_->ensureVisible(0, card->geometry().bottom());
+        scroller_->ensureVisible(0, card->y());
+    });
+}
+
+void PipelinePanel::arrange()
+{
+    std::vector<StepCard*> spare = std::exchange(cards_, {});
+    for (const Step& step : workspace_.pipeline()) {
+        const auto known = std::ranges::find(spare, step, &StepCard::step);
+        cards_.push_back(known == spare.end() ? makeCard(static_cast<int>(cards_.size())) : *known);
+        std::erase(spare, cards_.back());
     }
-}
-
-void PipelinePanel::rebuild()
-{
-    for (StepCard* card : std::exchange(cards_, {})) {
+    for (StepCard* card : spare) {
         list_->removeWidget(card);
         card->hide();
         card->deleteLater(); // Its own menu may be what asked for this.
     }
-    for (int index = 0; index < std::ssize(workspace_.pipeline()); ++index) {
-        list_->insertWidget(index, cards_.emplace_back(new StepCard(workspace_, index)));
-        cards_.back()->show();
+    for (int index = 0; index < std::ssize(cards_); ++index) {
+        list_->removeWidget(cards_[index]);
+        list_->insertWidget(index, cards_[index]);
+        cards_[index]->show();
+        cards_[index]->showStep(index);
     }
     hint_->setVisible(cards_.empty());
+}
+
+StepCard* PipelinePanel::makeCard(int index)
+{
+    auto* card = new StepCard(workspace_, index);
+    connect(card, &StepCard::dragged, this, &PipelinePanel::markGap);
+    connect(card, &StepCard::dropped, this, [this, card](QPoint place) {
+        gapMark_->hide();
+        const auto from = static_cast<int>(std::ranges::find(cards_, card) - cards_.begin());
+        workspace_.moveStep(from, gapAt(place) - int{gapAt(place) > from});
+    });
+    return card;
+}
+
+int PipelinePanel::gapAt(QPoint place) const
+{
+    return static_cast<int>(
+        std::ranges::count_if(cards_, [&](const StepCard* card) { return card->geometry().center().y() < place.y(); }));
+}
+
+void PipelinePanel::markGap(QPoint place)
+{
+    const int gap = gapAt(place);
+    const int y = gap == 0 ? 0 : cards_[gap - 1]->geometry().bottom() + 3;
+    gapMark_->setGeometry(cards_.front()->x(), y, cards_.front()->width(), 3);
+    gapMark_->raise();
+    gapMark_->show();
+    scroller_->ensureVisible(0, place.y(), 0, 24);
 }
 
 void PipelinePanel::showProblem(std::optional<int> step, const QString& message)

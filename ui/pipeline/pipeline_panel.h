@@ -4,7 +4,6 @@
 #include "ui/workspace/engine_bridge.h"
 
 class QLabel;
-class QMenu;
 class QScrollArea;
 class QVBoxLayout;
 
@@ -19,19 +18,27 @@ class PipelinePanel : public Panel {
 public:
     PipelinePanel(Workspace& workspace, EngineBridge& engine);
 
-    /// Lists the operations; choosing one adds it as a step.
-    QMenu* addMenu() const { return addMenu_; }
+    /// Opens the list of operations.
+    QAction* addStepAction() const { return add_; }
 
 private:
-    void fillAddMenu();
-    void rebuild();
+    void add(const OperationInfo& operation);
+
+    /// Cards are kept where they can be, with their times and their focus.
+    void arrange();
+    StepCard* makeCard(int index);
+
+    /// How many cards lie above this place in the list.
+    int gapAt(QPoint place) const;
+    void markGap(QPoint place);
     void showProblem(std::optional<int> step, const QString& message);
 
     Workspace& workspace_;
-    QMenu* addMenu_;
+    QAction* add_;
     QScrollArea* scroller_;
     QVBoxLayout* list_;
     QLabel* hint_;
+    QWidget* gapMark_;
     std::vector<StepCard*> cards_;
 };
 

@@ -2,13 +2,14 @@
 
 #include "ui/pipeline/number_editor.h"
 #include "ui/pipeline/weights_dialog.h"
+#include "ui/style/file_dialogs.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDropEvent>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QHBoxLayout>
 #include <QMenu>
 #include <QMimeData>
@@ -23,9 +24,9 @@ void layOutRow(SettingEditor& editor, QWidget* control)
 {
     auto* layout = new QHBoxLayout(&editor);
     layout->setContentsMargins({});
-    layout->addWidget(makeLabel(toQt(editor.setting().label)), 1);
+    layout->addWidget(makeLabel(translated(editor.setting().label)), 1);
     layout->addWidget(control);
-    control->setAccessibleName(toQt(editor.setting().label));
+    control->setAccessibleName(translated(editor.setting().label));
 }
 
 class FlagEditor : public SettingEditor {
@@ -48,7 +49,7 @@ public:
     {
         for (const std::string_view option : choice.options) {
             const QString words = toQt(option).replace('-', ' ');
-            box_->addItem(words.left(1).toUpper() + words.mid(1), toQt(option));
+            box_->addItem(translated((words.left(1).toUpper() + words.mid(1)).toStdString()), toQt(option));
         }
         box_->setFixedWidth(fieldWidth);
         layOutRow(*this, box_);
@@ -94,7 +95,7 @@ protected:
 
     void chooseFile(const QString& filter)
     {
-        const QString path = QFileDialog::getOpenFileName(this, toQt(setting().label), {}, filter);
+        const QString path = askForFile(this, translated(setting().label), filter);
         if (!path.isEmpty())
             Q_EMIT edited(FileName{path.toStdString()});
     }
@@ -153,6 +154,8 @@ private:
                 [this](const Matrix& weights) { Q_EMIT edited(weights); });
         connect(dialog, &QDialog::rejected, this,
                 [this, before = settings_.valueOf(setting())] { Q_EMIT edited(before); });
+        connect(dialog, &QDialog::finished, this, &SettingEditor::gestureEnded, Qt::QueuedConnection);
+        Q_EMIT gestureBegan();
         dialog->open();
     }
 
@@ -164,7 +167,7 @@ private:
 SettingEditor::SettingEditor(const Setting& setting) : setting_(setting)
 {
     setObjectName(toQt(setting.name));
-    setToolTip(toQt(setting.help));
+    setToolTip(translated(setting.help));
 }
 
 SettingEditor* SettingEditor::create(const Setting& setting)

@@ -22,6 +22,10 @@ public:
 Q_SIGNALS:
     void edited(const ocellus::Value& value);
 
+    /// The edits between these two are one to the person, such as a drag.
+    void gestureBegan();
+    void gestureEnded();
+
 protected:
     explicit SettingEditor(const Setting& setting);
 

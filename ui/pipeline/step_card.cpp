@@ -4,9 +4,11 @@
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QMenu>
+#include <QMouseEvent>
 #include <QToolButton>
 
 namespace ocellus {
@@ -17,64 +19,114 @@ void StepCard::changeStep(Change change)
     // A card that has been replaced is hidden, and may still report a field as it loses the focus.
     if (isHidden())
         return;
-    Step changed = step();
+    Step changed = step_;
     change(changed);
     workspace_.changeStep(index_, std::move(changed));
 }
 
 StepCard::StepCard(Workspace& workspace, int index)
-    : workspace_(workspace), index_(index), enabled_(new QCheckBox(toQt(step().operation->label))),
-      time_(makeLabel({}, Role::Dim)), problem_(makeParagraph({}, Role::Problem))
+    : workspace_(workspace), index_(index), step_(workspace.pipeline().at(index)), enabled_(new QCheckBox),
+      time_(makeLabel({}, Role::Dim)), output_(makeIconButton("eye", tr("Show this step's output"))),
+      problem_(makeParagraph({}, Role::Problem))
 {
+    const QString label = translated(step_.operation->label);
     setRole(*this, Role::Card);
-    setRole(*enabled_, Role::Heading);
-    enabled_->setToolTip(toQt(step().operation->summary));
+    setAccessibleName(label);
+    setFocusProxy(enabled_);
+    auto* title = new ElidedLabel;
+    setRole(*title, Role::Heading);
+    title->say(label);
+    title->setToolTip(tr("%1\nClick to see its output, or drag to move it.").arg(translated(step_.operation->summary)));
+    title->setCursor(Qt::OpenHandCursor);
+    enabled_->setAccessibleName(tr("Use %1").arg(label));
+    enabled_->setToolTip(tr("Turn this step off or on"));
     time_->setToolTip(tr("Time on the device"));
+    output_->setCheckable(true);
+    QToolButton* more = makeIconButton("more", tr("More for this step"));
+    more->setMenu(makeMenu());
     connect(enabled_, &QCheckBox::clicked, this,
             [this](bool on) { changeStep([on](Step& changed) { changed.enabled = on; }); });
-    QToolButton* more = makeIconButton("more", tr("Move, reset or remove this step"));
-    more->setMenu(makeMenu());
+    connect(output_, &QToolButton::clicked, this, &StepCard::toggleOutput);
+    connect(&workspace, &Workspace::outlookChanged, this, &StepCard::markShownStep);
 
     auto* header = new QHBoxLayout;
-    header->setSpacing(4);
-    header->addWidget(enabled_, 1);
+    header->setSpacing(0);
+    header->addWidget(enabled_);
+    header->addWidget(title, 1);
     header->addWidget(time_);
+    header->addSpacing(4);
+    header->addWidget(output_);
     header->addWidget(more);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 6, 10, 8);
     layout->setSpacing(6);
     layout->addLayout(header);
-    for (const Setting& setting : step().operation->settings) {
+    layout->addWidget(problem_);
+    for (const Setting& setting : step_.operation->settings) {
         SettingEditor* editor = editors_.emplace_back(SettingEditor::create(setting));
         layout->addWidget(editor);
         connect(editor, &SettingEditor::edited, this, [this, &setting](const Value& value) {
             changeStep([&](Step& changed) { changed.settings.set(setting, value); });
         });
+        connect(editor, &SettingEditor::gestureBegan, &workspace, &Workspace::beginGesture);
+        connect(editor, &SettingEditor::gestureEnded, &workspace, &Workspace::endGesture);
     }
-    layout->addWidget(problem_);
     showProblem({});
-    refresh();
+    showStep(index);
 }
 
 QMenu* StepCard::makeMenu()
 {
     auto* menu = new QMenu(this);
-    menu->addAction(tr("Move up"), this, [this] { workspace_.moveStep(index_, index_ - 1); })->setEnabled(index_ > 0);
-    menu->addAction(tr("Move down"), this, [this] { workspace_.moveStep(index_, index_ + 1); })
-        ->setEnabled(index_ + 1 < std::ssize(workspace_.pipeline()));
-    menu->addAction(tr("Reset settings"), this, [this] { changeStep([](Step& changed) { changed.settings = {}; }); });
+    const auto add = [&](const QString& label, QKeyCombination keys, const std::function<void()>& act) {
+        QAction* action = menu->addAction(label, keys, this, act);
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+        addAction(action);
+        return action;
+    };
+    QAction* up = add(tr("Move up"), Qt::ALT | Qt::Key_Up, [this] { workspace_.moveStep(index_, index_ - 1); });
+    QAction* down = add(tr("Move down"), Qt::ALT | Qt::Key_Down, [this] { workspace_.moveStep(index_, index_ + 1); });
+    add(tr("Duplicate"), Qt::CTRL | Qt::Key_D, [this] { workspace_.duplicateStep(index_); });
+    add(tr("Reset settings"), Qt::CTRL | Qt::Key_R,
+        [this] { changeStep([](Step& changed) { changed.settings = {}; }); });
     menu->addSeparator();
-    menu->addAction(tr("Remove"), this, [this] { workspace_.removeStep(index_); });
+    add(tr("Remove"), Qt::Key_Delete, [this] { workspace_.removeStep(index_); });
+    const auto enable = [=, this] {
+        up->setEnabled(index_ > 0);
+        down->setEnabled(index_ + 1 < std::ssize(workspace_.pipeline()));
+    };
+    connect(&workspace_, &Workspace::pipelineChanged, this, enable);
+    enable();
     return menu;
 }
 
-void StepCard::refresh()
+void StepCard::showStep(int index)
 {
-    enabled_->setChecked(step().enabled);
-    time_->setVisible(step().enabled);
+    index_ = index;
+    step_ = workspace_.pipeline().at(index);
+    enabled_->setChecked(step_.enabled);
+    time_->setVisible(step_.enabled);
     for (SettingEditor* editor : editors_) {
-        editor->load(step().settings);
-        editor->setVisible(step().enabled && editor->setting().isRelevant(step().settings));
+        editor->load(step_.settings);
+        editor->setVisible(step_.enabled && editor->setting().isRelevant(step_.settings));
+    }
+    markShownStep();
+}
+
+void StepCard::toggleOutput()
+{
+    workspace_.showStep(workspace_.outlook().step == index_ ? std::nullopt : std::optional(index_));
+    markShownStep();
+}
+
+void StepCard::markShownStep()
+{
+    const std::optional<int> shown = workspace_.outlook().step;
+    output_->setChecked(shown == index_);
+    output_->setVisible(index_ + 1 < std::ssize(workspace_.pipeline()));
+    if (property("shown").toBool() != (shown == index_)) {
+        setProperty("shown", shown == index_);
+        restyle(*this);
     }
 }
 
@@ -87,6 +139,32 @@ void StepCard::showProblem(const QString& message)
 {
     problem_->setText(message);
     problem_->setVisible(!message.isEmpty());
+}
+
+void StepCard::mousePressEvent(QMouseEvent* event)
+{
+    // Only by its header, so that a click beside a slider does nothing.
+    if (event->button() == Qt::LeftButton && event->pos().y() <= layout()->itemAt(0)->geometry().bottom()) {
+        pressedAt_ = event->pos();
+        setFocus(Qt::MouseFocusReason);
+    }
+}
+
+void StepCard::mouseMoveEvent(QMouseEvent* event)
+{
+    isDragged_ |= pressedAt_ && (event->pos() - *pressedAt_).manhattanLength() >= QApplication::startDragDistance();
+    if (isDragged_)
+        Q_EMIT dragged(mapToParent(event->pos()));
+}
+
+void StepCard::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (!std::exchange(pressedAt_, std::nullopt))
+        return;
+    if (std::exchange(isDragged_, false))
+        Q_EMIT dropped(mapToParent(event->pos()));
+    else
+        toggleOutput();
 }
 
 } // namespace ocellus

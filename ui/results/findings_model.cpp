@@ -1,32 +1,73 @@
 #include "ui/results/findings_model.h"
 
+#include "ui/style/theme.h"
 #include "ui/workspace/qt_support.h"
 
 #include <numeric>
 
 namespace ocellus {
 
-void FindingsModel::setList(FindingList list)
+void FindingsModel::setList(SharedPreview preview, FindingList list)
 {
     beginResetModel();
     if (list.index() != list_.index())
         sortColumn_ = 0;
-    list_ = std::move(list);
+    preview_ = std::move(preview);
+    list_ = list;
+    hovered_.reset();
     putInOrder();
     endResetModel();
 }
 
-Findings FindingsModel::findingsIn(const QModelIndexList& rows) const
+std::vector<int> FindingsModel::findingsIn(const QItemSelection& selection) const
 {
-    Findings findings;
-    std::visit(
-        [&]<typename Finding>(const std::vector<Finding>& list) {
-            std::vector<Finding>& chosen = (findings.*Schema<Finding>::list).emplace();
-            for (const QModelIndex& row : rows)
-                chosen.push_back(list[order_[row.row()]]);
-        },
-        list_);
+    std::vector<int> findings;
+    for (const QItemSelectionRange& range : selection)
+        findings.insert(findings.end(), order_.begin() + range.top(), order_.begin() + range.bottom() + 1);
     return findings;
+}
+
+QItemSelection FindingsModel::selectionOf(std::span<const int> findings) const
+{
+    // In runs, since Qt is slow with many ranges.
+    std::vector<bool> isChosen(order_.size());
+    for (const int finding : findings)
+        isChosen[rowOf(finding)] = true;
+    QItemSelection selection;
+    for (auto first = std::find(isChosen.begin(), isChosen.end(), true); first != isChosen.end();) {
+        const auto end = std::find(first, isChosen.end(), false);
+        selection.select(index(static_cast<int>(first - isChosen.begin()), 0),
+                         index(static_cast<int>(end - isChosen.begin()) - 1, columnCount() - 1));
+        first = std::find(end, isChosen.end(), true);
+    }
+    return selection;
+}
+
+std::optional<QPointF> FindingsModel::placeOf(int finding) const
+{
+    return layer() == Layer::Lines ? std::nullopt : std::optional(QPointF(valueOf(finding, 1), valueOf(finding, 2)));
+}
+
+QString FindingsModel::asText(std::span<const int> findings) const
+{
+    std::string text = "number";
+    for (int column = 1; column < columnCount(); ++column)
+        text += fmt::format("\t{}", nameOf(column));
+    for (const int finding : findings) {
+        text += fmt::format("\n{}", finding + 1);
+        for (int column = 1; column < columnCount(); ++column)
+            text += fmt::format("\t{}", valueOf(finding, column));
+    }
+    return toQt(text + '\n');
+}
+
+void FindingsModel::setHovered(std::optional<int> finding)
+{
+    for (const std::optional<int> changed : {std::exchange(hovered_, finding), finding}) {
+        if (changed)
+            Q_EMIT dataChanged(index(rowOf(*changed), 0), index(rowOf(*changed), columnCount() - 1),
+                               {Qt::BackgroundRole});
+    }
 }
 
 int FindingsModel::rowCount(const QModelIndex& parent) const
@@ -37,7 +78,7 @@ int FindingsModel::rowCount(const QModelIndex& parent) const
 int FindingsModel::columnCount(const QModelIndex& /*parent*/) const
 {
     return 1 +
-           std::visit([]<typename Finding>(const std::vector<Finding>&) { return int{Schema<Finding>::fields.size()}; },
+           std::visit([]<typename Finding>(std::span<const Finding>) { return int{Schema<Finding>::fields.size()}; },
                       list_);
 }
 
@@ -45,6 +86,8 @@ QVariant FindingsModel::data(const QModelIndex& cell, int role) const
 {
     if (role == Qt::TextAlignmentRole)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
+    if (role == Qt::BackgroundRole && order_[cell.row()] == hovered_)
+        return colours().hover;
     if (role != Qt::DisplayRole)
         return {};
     const int finding = order_[cell.row()];
@@ -64,7 +107,7 @@ QVariant FindingsModel::headerData(int section, Qt::Orientation orientation, int
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
         return {};
     const QString arrow = sortOrder_ == Qt::AscendingOrder ? "↑ " : "↓ ";
-    return section == 0 ? "#" : (section == sortColumn_ ? arrow : QString()) + toQt(nameOf(section));
+    return section == 0 ? "#" : (section == sortColumn_ ? arrow : QString()) + translated(nameOf(section));
 }
 
 void FindingsModel::sort(int column, Qt::SortOrder order)
@@ -80,16 +123,24 @@ void FindingsModel::putInOrder()
 {
     order_.resize(std::visit([](const auto& list) { return list.size(); }, list_));
     std::iota(order_.begin(), order_.end(), 0);
-    if (sortColumn_ > 0)
-        std::ranges::stable_sort(order_, {}, [this](int finding) { return valueOf(finding, sortColumn_); });
+    if (sortColumn_ > 0) {
+        std::vector<std::pair<float, int>> keyed(order_.size());
+        std::ranges::transform(order_, keyed.begin(),
+                               [this](int finding) { return std::pair(valueOf(finding, sortColumn_), finding); });
+        std::ranges::sort(keyed);
+        std::ranges::transform(keyed, order_.begin(), &std::pair<float, int>::second);
+    }
     if (sortOrder_ == Qt::DescendingOrder)
         std::ranges::reverse(order_);
+    rows_.resize(order_.size());
+    for (int row = 0; row < std::ssize(order_); ++row)
+        rows_[order_[row]] = row;
 }
 
 float FindingsModel::valueOf(int finding, int column) const
 {
     return std::visit(
-        [=]<typename Finding>(const std::vector<Finding>& list) {
+        [=]<typename Finding>(std::span<const Finding> list) {
             return list[finding].*Schema<Finding>::fields.at(column - 1).member;
         },
         list_);
@@ -98,8 +149,7 @@ float FindingsModel::valueOf(int finding, int column) const
 std::string_view FindingsModel::nameOf(int column) const
 {
     return std::visit(
-        [=]<typename Finding>(const std::vector<Finding>&) { return Schema<Finding>::fields.at(column - 1).name; },
-        list_);
+        [=]<typename Finding>(std::span<const Finding>) { return Schema<Finding>::fields.at(column - 1).name; }, list_);
 }
 
 } // namespace ocellus

@@ -1,15 +1,20 @@
 #pragma once
 
-#include "engine/core/findings.h"
+#include "ui/workspace/preview.h"
 
 #include <QAbstractTableModel>
-
-#include <variant>
+#include <QItemSelection>
 
 namespace ocellus {
 
-using FindingList = std::variant<std::vector<Circle>, std::vector<Line>, std::vector<Segment>, std::vector<Keypoint>,
-                                 std::vector<Object>>;
+/// One of a preview's lists. The preview must outlive it.
+using FindingList = std::variant<std::span<const Circle>, std::span<const Line>, std::span<const Segment>,
+                                 std::span<const Keypoint>, std::span<const Object>>;
+
+inline Layer layerIn(const FindingList& list)
+{
+    return std::visit([]<typename Finding>(std::span<const Finding>) { return layerOf<Finding>; }, list);
+}
 
 /// One kind of finding as a sortable table: its number, and then the fields that exports have.
 class FindingsModel : public QAbstractTableModel {
@@ -18,10 +23,22 @@ class FindingsModel : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setList(FindingList list);
+    void setList(SharedPreview preview, FindingList list);
+    Layer layer() const { return layerIn(list_); }
 
-    /// Only the findings in these rows.
-    Findings findingsIn(const QModelIndexList& rows) const;
+    /// Between rows and the findings' places in their list.
+    int findingIn(int row) const { return order_[row]; }
+    int rowOf(int finding) const { return rows_[finding]; }
+    std::vector<int> findingsIn(const QItemSelection& selection) const;
+    QItemSelection selectionOf(std::span<const int> findings) const;
+
+    /// Where it is in the frame. A line is at no one place.
+    std::optional<QPointF> placeOf(int finding) const;
+
+    /// With their headings, parted by tabs, for a spreadsheet.
+    QString asText(std::span<const int> findings) const;
+
+    void setHovered(std::optional<int> finding);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -34,8 +51,10 @@ private:
     float valueOf(int finding, int column) const;
     std::string_view nameOf(int column) const;
 
+    SharedPreview preview_;
     FindingList list_;
-    std::vector<int> order_;
+    std::vector<int> order_, rows_;
+    std::optional<int> hovered_;
     int sortColumn_ = 0;
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
 };

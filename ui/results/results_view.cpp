@@ -1,11 +1,15 @@
 #include "ui/results/results_view.h"
 
 #include "ui/style/widgets.h"
-#include "ui/workspace/qt_support.h"
+#include "ui/workspace/layer_words.h"
 
 #include <QBoxLayout>
+#include <QClipboard>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QHeaderView>
+#include <QKeyEvent>
+#include <QScopedValueRollback>
 #include <QTableView>
 
 #include <cmath>
@@ -15,7 +19,7 @@ namespace {
 
 /// The mean and the standard deviation of `measure`, in pixels.
 template <typename Finding, typename Measure>
-QString spreadOf(const QString& name, const std::vector<Finding>& list, Measure measure)
+QString spreadOf(const QString& name, std::span<const Finding> list, Measure measure)
 {
     double sum = 0;
     double squares = 0;
@@ -30,25 +34,25 @@ QString spreadOf(const QString& name, const std::vector<Finding>& list, Measure 
 }
 
 struct Detail {
-    QString operator()(const std::vector<Circle>& circles) const
+    QString operator()(std::span<const Circle> circles) const
     {
         return spreadOf(ResultsView::tr("Diameter"), circles, [](const Circle& circle) { return 2 * circle.radius; });
     }
 
-    QString operator()(const std::vector<Line>& /*lines*/) const { return ResultsView::tr("x cos θ + y sin θ = rho"); }
+    QString operator()(std::span<const Line> /*lines*/) const { return ResultsView::tr("x cos θ + y sin θ = rho"); }
 
-    QString operator()(const std::vector<Segment>& segments) const
+    QString operator()(std::span<const Segment> segments) const
     {
         return spreadOf(ResultsView::tr("Length"), segments,
                         [](const Segment& s) { return std::hypot(s.x2 - s.x1, s.y2 - s.y1); });
     }
 
-    QString operator()(const std::vector<Keypoint>& keypoints) const
+    QString operator()(std::span<const Keypoint> keypoints) const
     {
         return spreadOf(ResultsView::tr("Size"), keypoints, [](const Keypoint& keypoint) { return keypoint.size; });
     }
 
-    QString operator()(const std::vector<Object>& /*objects*/) const
+    QString operator()(std::span<const Object> /*objects*/) const
     {
         return ResultsView::tr("Inliers are the keypoints that agree on its place.");
     }
@@ -56,19 +60,13 @@ struct Detail {
 
 QString countOf(const FindingList& findings)
 {
-    return std::visit(
-        []<typename Finding>(const std::vector<Finding>& list) {
-            return QString("%L1 %2")
-                .arg(list.size())
-                .arg(toQt(list.size() == 1 ? Schema<Finding>::one : Schema<Finding>::many));
-        },
-        findings);
+    return describeCount(layerIn(findings), std::visit(std::ranges::size, findings));
 }
 
 } // namespace
 
 ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
-    : engine_(engine), kinds_(new QComboBox), summary_(makeLabel({}, Role::Title)),
+    : focus_(workspace.focus()), engine_(engine), kinds_(new QComboBox), summary_(makeLabel({}, Role::Title)),
       detail_(makeParagraph({}, Role::Dim)), table_(new QTableView), model_(new FindingsModel(this))
 {
     kinds_->setAccessibleName(tr("Kind of finding"));
@@ -78,6 +76,8 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setShowGrid(false);
     table_->setTabKeyNavigation(false);
+    table_->setMouseTracking(true);
+    table_->installEventFilter(this);
     table_->verticalHeader()->hide();
     table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
     table_->horizontalHeader()->setHighlightSections(false);
@@ -96,21 +96,80 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
     layout->addWidget(table_, 1);
     layout->addStretch();
 
-    const auto highlight = [this, &workspace] {
-        Q_EMIT workspace.highlighted(model_->findingsIn(table_->selectionModel()->selectedRows()));
-    };
-    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, highlight);
-    connect(model_, &QAbstractItemModel::modelReset, this, highlight);
-    connect(kinds_, &QComboBox::activated, this, &ResultsView::showChosenKind);
+    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ResultsView::passSelectionOn);
+    connect(table_, &QTableView::entered, this, [this](const QModelIndex& cell) {
+        focus_.hover(FindingIndex{model_->layer(), model_->findingIn(cell.row())});
+    });
+    connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ResultsView::followSelection,
+            Qt::QueuedConnection);
+    connect(&focus_, &FindingFocus::selectionChanged, this, &ResultsView::followSelection);
+    connect(&focus_, &FindingFocus::hoverChanged, this, &ResultsView::followHover);
+    connect(kinds_, &QComboBox::activated, this, [this] {
+        focus_.clear();
+        showChosenKind();
+    });
     connect(&engine, &EngineBridge::previewChanged, this, &ResultsView::refresh);
     refresh();
+}
+
+bool ResultsView::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::Leave)
+        focus_.hover(std::nullopt);
+
+    // While rows are selected here, Copy means them and not the picture.
+    const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
+    if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy) ||
+        !table_->selectionModel()->hasSelection())
+        return false;
+    if (event->type() == QEvent::KeyPress)
+        QGuiApplication::clipboard()->setText(model_->asText(focus_.selection().indices));
+    event->accept();
+    return true;
+}
+
+void ResultsView::passSelectionOn()
+{
+    if (isFollowing_)
+        return;
+    const QScopedValueRollback following(isFollowing_, true);
+    focus_.select({model_->layer(), model_->findingsIn(table_->selectionModel()->selection())});
+    const std::vector<int>& chosen = focus_.selection().indices;
+    if (const std::optional<QPointF> place = chosen.size() == 1 ? model_->placeOf(chosen.front()) : std::nullopt)
+        Q_EMIT focus_.revealAsked(*place);
+}
+
+void ResultsView::followSelection()
+{
+    if (isFollowing_)
+        return;
+    const QScopedValueRollback following(isFollowing_, true);
+    const auto& [layer, chosen] = focus_.selection();
+    if (!chosen.empty() && layer != model_->layer()) {
+        kinds_->setCurrentIndex(static_cast<int>(std::ranges::find(lists_, layer, layerIn) - lists_.begin()));
+        showChosenKind();
+    }
+    table_->selectionModel()->select(model_->selectionOf(chosen), QItemSelectionModel::ClearAndSelect);
+    if (!chosen.empty())
+        table_->selectionModel()->setCurrentIndex(model_->index(model_->rowOf(chosen.back()), 0),
+                                                  QItemSelectionModel::NoUpdate);
+}
+
+void ResultsView::followHover()
+{
+    const std::optional<FindingIndex>& hovered = focus_.hovered();
+    const bool isListed = hovered && hovered->layer == model_->layer() && hovered->index < model_->rowCount();
+    model_->setHovered(isListed ? std::optional(hovered->index) : std::nullopt);
+    if (isListed && !table_->underMouse())
+        table_->scrollTo(model_->index(model_->rowOf(hovered->index), 0));
 }
 
 void ResultsView::refresh()
 {
     lists_.clear();
     if (engine_.preview())
-        engine_.preview()->findings.forEachList([this](const auto& list) { lists_.emplace_back(list); });
+        engine_.preview()->result.findings.forEachList(
+            [this](const auto& list) { lists_.emplace_back(std::span(list)); });
     // The choice lasts while the same detectors run. A new set starts on the first that found anything.
     const auto found =
         std::ranges::find_if(lists_, [](const FindingList& list) { return std::visit(std::ranges::size, list) > 0; });
@@ -128,7 +187,7 @@ void ResultsView::refresh()
 void ResultsView::showChosenKind()
 {
     const FindingList list = lists_.empty() ? FindingList() : lists_[kinds_->currentIndex()];
-    model_->setList(list);
+    model_->setList(engine_.preview(), list);
     // The last heading is the longest, and an equal share of the width would cut it.
     QHeaderView& header = *table_->horizontalHeader();
     const int last = model_->columnCount() - 1;

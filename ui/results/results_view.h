@@ -11,18 +11,26 @@ class QTableView;
 
 namespace ocellus {
 
-/// What was found in the frame in view: a summary, and a table whose selection lights up in the picture.
+/// What was found in the frame in view: a summary, and a table that lights up together with the picture.
 class ResultsView : public QWidget {
     Q_OBJECT
 
 public:
     ResultsView(Workspace& workspace, EngineBridge& engine);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     void refresh();
     void showChosenKind();
+    void passSelectionOn();
+    void followSelection();
+    void followHover();
 
+    FindingFocus& focus_;
     EngineBridge& engine_;
+    bool isFollowing_ = false; ///< The table and the focus tell each other of changes, but not back again
     std::vector<FindingList> lists_;
     QComboBox* kinds_;
     QLabel* summary_;

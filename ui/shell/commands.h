@@ -9,6 +9,7 @@ class QToolBar;
 
 namespace ocellus {
 
+class Documents;
 class ViewerPanel;
 
 /// Fills a window's menu bar and tool bar.
@@ -20,15 +21,21 @@ public:
         Workspace& workspace;
         EngineBridge& engine;
         Playback& playback;
+        Documents& documents;
         ViewerPanel& viewer;
-        QMenu* addStep;
+        QAction* addStep;
+        QAction* runAll;
+        QMenu* timeline;
+        QMenu* panels;
     };
 
     Commands(QMainWindow& window, const Targets& targets);
 
 private:
     void addFileMenu();
+    void addEditMenu();
     void addViewMenu();
+    void addDisplayCommands(QMenu& menu);
     void addObjectCommands(QMenu& menu);
     void addPlayMenu();
     void addPipelineMenu();
@@ -38,8 +45,8 @@ private:
     /// Enabled only while the current source has at least so many frames.
     QAction* needingFrames(int frames, QAction* action);
 
-    void chooseFiles();
-    void chooseFolder();
+    QAction* addToggle(QMenu& menu, const QString& label, QKeyCombination keys, const std::function<void(bool)>& set);
+    void addTool(QAction* action, const QString& help = {});
 
     QMainWindow& window_;
     Targets to_;

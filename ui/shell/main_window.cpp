@@ -1,40 +1,37 @@
 #include "ui/shell/main_window.h"
 
 #include "ui/devices/device_details.h"
+#include "ui/display/display_panel.h"
 #include "ui/pipeline/pipeline_panel.h"
 #include "ui/results/results_view.h"
 #include "ui/shell/commands.h"
 #include "ui/shell/status_bar.h"
+#include "ui/shell/tab_order.h"
 #include "ui/sources/sources_panel.h"
 #include "ui/style/icons.h"
 #include "ui/timeline/timeline_panel.h"
 #include "ui/viewer/viewer_panel.h"
 
 #include <QDropEvent>
+#include <QMenu>
 #include <QMessageBox>
-#include <QMimeData>
 #include <QScreen>
+#include <QSettings>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <QToolBar>
 
 namespace ocellus {
 namespace {
 
-QStringList filesIn(const QMimeData& data)
-{
-    QStringList paths;
-    for (const QUrl& url : data.urls()) {
-        if (url.isLocalFile())
-            paths << url.toLocalFile();
-    }
-    return paths;
-}
+constexpr const char* geometryKey = "window/geometry";
+constexpr const char* panelsKey = "window/panels";
 
 } // namespace
 
-MainWindow::MainWindow(const std::string& deviceSpec) : engine_(workspace_, deviceSpec), playback_(workspace_, engine_)
+MainWindow::MainWindow(const std::string& deviceSpec)
+    : engine_(workspace_, deviceSpec), playback_(workspace_, engine_), documents_(workspace_, *this)
 {
-    setWindowTitle(tr("Ocellus"));
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     constexpr QSize roomForFrame(0, 40);
@@ -42,70 +39,122 @@ MainWindow::MainWindow(const std::string& deviceSpec) : engine_(workspace_, devi
 
     auto* viewer = new ViewerPanel(workspace_, engine_, playback_);
     auto* pipeline = new PipelinePanel(workspace_, engine_);
-    auto* sources = new SourcesPanel(workspace_);
-    auto* timeline = new TimelinePanel(engine_);
-    QDockWidget* inspector = makeInspector();
+    auto* sources = new SourcesPanel(workspace_, engine_.survey());
+    auto* timeline = new TimelinePanel(workspace_, engine_);
+    pipeline_ = pipeline;
+    sources_ = sources;
+    timeline_ = timeline;
+    inspector_ = makeInspector();
+    lostWork_ = viewer->addNotice();
     setCentralWidget(viewer);
-    addDockWidget(Qt::LeftDockWidgetArea, pipeline);
-    addDockWidget(Qt::LeftDockWidgetArea, sources);
-    addDockWidget(Qt::RightDockWidgetArea, inspector);
-    addDockWidget(Qt::BottomDockWidgetArea, timeline);
-    resizeDocks({pipeline, inspector}, {288, 330}, Qt::Horizontal);
-    resizeDocks({pipeline, sources}, {height() - 370, 110}, Qt::Vertical);
+    resetLayout();
     setStatusBar(new StatusBar(engine_, viewer->views()));
-    new Commands(*this, {workspace_, engine_, playback_, *viewer, pipeline->addMenu()});
-    viewer->view().setFocus();
-
-    connect(&workspace_, &Workspace::currentSourceChanged, this, [this] {
-        const Source* source = workspace_.currentSource();
-        // Qt takes "[*]" in a title for the place of its mark for unsaved work.
-        setWindowTitle(source ? tr("%1 – Ocellus").arg(QString(source->name).replace("[*]", "[*][*]")) : tr("Ocellus"));
-    });
+    new Commands(*this, {workspace_, engine_, playback_, documents_, *viewer, pipeline->addStepAction(),
+                         sources->runAllAction(), timeline->menu(), makePanelMenu()});
+    connect(&documents_, &Documents::traceOpened, timeline, &TimelinePanel::openTrace);
 }
 
 MainWindow::~MainWindow()
 {
-    // The panels refer to the members, and Qt would delete them only after those.
+    // The panels and the commands refer to the members, and Qt would delete them only after those.
+    workspace_.history().disconnect();
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
 }
 
 QDockWidget* MainWindow::makeInspector()
 {
-    auto* tabs = new QTabBar;
-    tabs->setDrawBase(false);
-    tabs->addTab(tr("Results"));
-    tabs->addTab(tr("Devices"));
+    tabs_ = new QTabBar;
+    tabs_->setAccessibleName(tr("Results, display and devices"));
+    tabs_->setDrawBase(false);
+    tabs_->setUsesScrollButtons(false);
     auto* pages = new QStackedWidget;
     pages->setMinimumWidth(260);
-    pages->addWidget(new ResultsView(workspace_, engine_));
-    pages->addWidget(new DeviceDetails(engine_));
-    connect(tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
-    auto* panel = new Panel(tr("Results and devices"), tabs);
+    const auto addPage = [&](const QString& title, QWidget* page) {
+        tabs_->addTab(title);
+        pages->addWidget(page);
+    };
+    addPage(tr("Results"), new ResultsView(workspace_, engine_));
+    addPage(tr("Display"), new DisplayPanel(workspace_, engine_));
+    addPage(tr("Devices"), new DeviceDetails(engine_));
+    connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    auto* panel = new Panel("inspector", tabs_->accessibleName(), tabs_);
     panel->setWidget(pages);
     return panel;
 }
 
+QMenu* MainWindow::makePanelMenu()
+{
+    auto* menu = new QMenu(tr("&Window"), this);
+    int digit = Qt::Key_1;
+    for (int tab = 0; tab < tabs_->count(); ++tab) {
+        menu->addAction(tabs_->tabText(tab), Qt::ALT | static_cast<Qt::Key>(digit++), this, [this, tab] {
+            inspector_->show();
+            tabs_->setCurrentIndex(tab);
+            tabs_->setFocus();
+        });
+    }
+    menu->addSeparator();
+    int key = Qt::Key_F6;
+    for (const QDockWidget* panel : {pipeline_, sources_, inspector_, timeline_}) {
+        panel->toggleViewAction()->setShortcut(key++);
+        menu->addAction(panel->toggleViewAction());
+    }
+    menu->addSeparator();
+    menu->addAction(tr("&Reset the layout"), Qt::ALT | Qt::Key_0, this, &MainWindow::resetLayout);
+    return menu;
+}
+
+void MainWindow::resetLayout()
+{
+    for (const auto& [panel, area] :
+         {std::pair(pipeline_, Qt::LeftDockWidgetArea), std::pair(sources_, Qt::LeftDockWidgetArea),
+          std::pair(inspector_, Qt::RightDockWidgetArea), std::pair(timeline_, Qt::BottomDockWidgetArea)}) {
+        addDockWidget(area, panel);
+        panel->show();
+    }
+    resizeDocks({pipeline_, inspector_}, {296, 320}, Qt::Horizontal);
+    resizeDocks({timeline_}, {std::max(height() / 5, 156)}, Qt::Vertical);
+    resizeDocks({pipeline_, sources_}, {height() - 390, height() / 6}, Qt::Vertical);
+}
+
+void MainWindow::resume()
+{
+    restoreGeometry(QSettings().value(geometryKey).toByteArray());
+    restoreState(QSettings().value(panelsKey).toByteArray());
+    documents_.offerLostWork(*lostWork_);
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    orderTabs(std::array<QWidget*, 7>{findChild<QToolBar*>(), pipeline_, sources_, centralWidget(), inspector_,
+                                      timeline_, statusBar()});
+    return QMainWindow::focusNextPrevChild(next);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    event->setAccepted(
+    const bool mayCancel =
         !engine_.isExporting() ||
         QMessageBox::question(this, tr("Quit Ocellus"), tr("An export is still running. Quit and cancel it?")) ==
-            QMessageBox::Yes);
+            QMessageBox::Yes;
+    event->setAccepted(mayCancel && documents_.mayDiscard());
+    QSettings().setValue(geometryKey, saveGeometry());
+    QSettings().setValue(panelsKey, saveState());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    // Never a move, on which a file manager would delete the files.
+    // Never a move, on which a file manager would delete the files. Nor the picture that is being dragged out.
     event->setDropAction(Qt::CopyAction);
-    event->setAccepted(!filesIn(*event->mimeData()).isEmpty());
+    event->setAccepted(event->source() != this && Documents::canOpen(*event->mimeData()));
 }
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    workspace_.open(filesIn(*event->mimeData()));
+    documents_.open(*event->mimeData());
 }
 
 } // namespace ocellus

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "ui/shell/documents.h"
 #include "ui/workspace/playback.h"
 
 #include <QMainWindow>
+
+class QTabBar;
 
 namespace ocellus {
 
@@ -16,18 +19,29 @@ public:
 
     Workspace& workspace() { return workspace_; }
     EngineBridge& engine() { return engine_; }
+    Documents& documents() { return documents_; }
+
+    /// Takes up where the last window left off: its size and its panels, and any work that it lost.
+    void resume();
 
 protected:
+    bool focusNextPrevChild(bool next) override;
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
     QDockWidget* makeInspector();
+    QMenu* makePanelMenu();
+    void resetLayout();
 
     Workspace workspace_;
     EngineBridge engine_;
     Playback playback_;
+    Documents documents_;
+    Notice* lostWork_ = nullptr;
+    QTabBar* tabs_ = nullptr;
+    QDockWidget *pipeline_ = nullptr, *sources_ = nullptr, *inspector_ = nullptr, *timeline_ = nullptr;
 };
 
 } // namespace ocellus

@@ -72,12 +72,16 @@ StatusBar::StatusBar(EngineBridge& engine, std::span<View* const> views) : engin
     showCompiling();
     showPreviewing();
     showExporting();
+    showSurveying();
     for (QLabel* label : {rate_, picture, zoom, memory})
         addPermanentWidget(label);
 
     rateExpiry_.setSingleShot(true);
     connect(&rateExpiry_, &QTimer::timeout, rate_, &QLabel::clear);
-    connect(&engine, &EngineBridge::spansArrived, this, &StatusBar::countFrame);
+    connect(&engine, &EngineBridge::spansArrived, this, [this](const SharedBatch& batch) {
+        if (!batch->isCompilation())
+            countFrame();
+    });
     for (const View* view : views) {
         connect(view, &View::readoutChanged, readout, &QLabel::setText);
         connect(view, &View::zoomChanged, this,
@@ -98,13 +102,12 @@ StatusBar::StatusBar(EngineBridge& engine, std::span<View* const> views) : engin
             label->setVisible(engine.preview() != nullptr);
         if (!engine.preview())
             return;
-        const std::optional<VolumePreview>& volume = engine.preview()->volume;
-        const auto [shape, type] = volume ? volume->sight.format.slice : engine.preview()->picture.format();
-        picture->setText(
-            QString("%1×%2%3 %4")
-                .arg(shape.width)
-                .arg(shape.height)
-                .arg(volume ? QString("×%1").arg(volume->sight.format.depth) : QString(), toQt(nameOf(type))));
+        const std::optional<Sight>& volume = engine.preview()->volume;
+        const auto [shape, type] = volume ? volume->format.slice : engine.preview()->result.picture.format();
+        picture->setText(QString("%1×%2%3 %4")
+                             .arg(shape.width)
+                             .arg(shape.height)
+                             .arg(volume ? QString("×%1").arg(volume->format.depth) : QString(), toQt(nameOf(type))));
     });
 }
 
@@ -144,6 +147,17 @@ void StatusBar::showExporting()
     connect(&engine_, &EngineBridge::exportEnded, progress, &QWidget::hide);
     connect(&engine_, &EngineBridge::exportProgressed, this,
             [progress](const Headway& headway) { progress->report(tr("Exporting"), headway); });
+}
+
+void StatusBar::showSurveying()
+{
+    auto* progress = new Progress;
+    addPermanentWidget(progress);
+    progress->hide();
+    connect(&engine_.survey(), &Survey::progressed, this, [progress](int done, int total) {
+        progress->report(tr("Running all"), {Headway::Unit::Frames, done, total});
+        progress->setVisible(total > 0);
+    });
 }
 
 void StatusBar::countFrame()

@@ -24,6 +24,7 @@ private:
     void showCompiling();
     void showPreviewing();
     void showExporting();
+    void showSurveying();
     void countFrame();
 
     EngineBridge& engine_;

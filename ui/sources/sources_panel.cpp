@@ -1,86 +1,118 @@
 #include "ui/sources/sources_panel.h"
 
+#include "ui/sources/sources_model.h"
 #include "ui/style/icons.h"
+#include "ui/style/theme.h"
 #include "ui/style/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QAction>
-#include <QListWidget>
-#include <QTimer>
+#include <QListView>
+#include <QPainter>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 
 namespace ocellus {
 namespace {
 
-QString iconFor(const Source& source)
-{
-    if (!source.problem.isEmpty())
-        return "warning";
-    if (!source.frames)
-        return "more";
-    if (source.frames->frameRate())
-        return "video";
-    return source.frames->frameCount() > 1 ? "stack" : "picture";
-}
+/// A thumbnail, with the name and one more line beside it.
+class SourceDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*cell*/) const override
+    {
+        return {1, std::max(frame.height(), 2 * option.fontMetrics.height()) + 2 * margin + 2};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& cell) const override
+    {
+        const QRect row = option.rect.adjusted(0, 0, 0, -2);
+        painter->save();
+        painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+        if (option.state & (QStyle::State_Selected | QStyle::State_MouseOver)) {
+            painter->setPen(option.state & QStyle::State_HasFocus ? QPen(colours().accent) : Qt::NoPen);
+            painter->setBrush(option.state & QStyle::State_Selected ? colours().selection : colours().hover);
+            painter->drawRoundedRect(QRectF(row).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
+        }
+
+        const QRect slot(QPoint(row.left() + margin, row.center().y() + 1 - frame.height() / 2), frame);
+        const QVariant picture = cell.data(Qt::DecorationRole);
+        if (const auto thumbnail = picture.value<QImage>(); !thumbnail.isNull()) {
+            QRect place({}, (thumbnail.size() / 2).expandedTo({1, 1}));
+            place.moveCenter(slot.center());
+            painter->drawImage(place, thumbnail);
+        } else {
+            picture.value<QIcon>().paint(painter, {slot.center() - QPoint(10, 10), QSize(20, 20)});
+        }
+
+        QRect line(slot.right() + 9, row.center().y() + 1 - option.fontMetrics.height(), 0,
+                   option.fontMetrics.height());
+        line.setRight(row.right() - margin);
+        painter->setPen(colours().text);
+        painter->drawText(line, Qt::AlignVCenter,
+                          option.fontMetrics.elidedText(cell.data().toString(), Qt::ElideMiddle, line.width()));
+        painter->setPen(cell.data(SourcesModel::HasProblem).toBool() ? colours().problem : colours().dim);
+        painter->drawText(
+            line.translated(0, line.height()), Qt::AlignVCenter,
+            option.fontMetrics.elidedText(cell.data(SourcesModel::Detail).toString(), Qt::ElideRight, line.width()));
+        painter->restore();
+    }
+
+private:
+    static constexpr int margin = 4;
+    static constexpr QSize frame{SourcesModel::thumbnailSize.width() / 2, SourcesModel::thumbnailSize.height() / 2};
+};
 
 } // namespace
 
-SourcesPanel::SourcesPanel(Workspace& workspace) : Panel(tr("Sources")), workspace_(workspace), list_(new QListWidget)
+SourcesPanel::SourcesPanel(Workspace& workspace, Survey& survey)
+    : Panel("sources", tr("Sources")), runAll_(new QAction(this))
 {
-    list_->setAccessibleName(tr("Sources"));
-    list_->setTextElideMode(Qt::ElideMiddle);
-    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    list_->setUniformItemSizes(true);
-    setWidget(list_);
+    auto* list = new QListView;
+    auto* model = new SourcesModel(workspace, survey, list);
+    list->setObjectName("sourceList");
+    list->setAccessibleName(tr("Sources"));
+    list->setModel(model);
+    list->setItemDelegate(new SourceDelegate(list));
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setUniformItemSizes(true);
+    list->setMouseTracking(true);
+    list->setMinimumHeight(48);
+    setWidget(list);
 
     auto* remove = new QAction(lineIcon("close"), tr("Close this source"), this);
     remove->setShortcut(QKeySequence::Delete);
     remove->setShortcutContext(Qt::WidgetShortcut);
-    remove->setEnabled(false);
-    list_->addAction(remove);
-    auto* removeButton = new QToolButton;
-    removeButton->setDefaultAction(remove);
-    addToHeader(removeButton);
+    list->addAction(remove);
+    runAll_->setShortcut(Qt::Key_F5);
+    QToolButton* runButton = makeButton(runAll_, Qt::ToolButtonTextBesideIcon,
+                                        tr("Run the pipeline on every source, and count what it finds"));
+    addToHeader(runButton);
+    addToHeader(makeButton(remove, Qt::ToolButtonIconOnly));
 
-    // A drop of a thousand files reports each as it opens, and the list need not follow every one.
-    auto* soon = new QTimer(this);
-    soon->setSingleShot(true);
-    soon->setInterval(100);
-    connect(soon, &QTimer::timeout, this, &SourcesPanel::refresh);
-    connect(&workspace, &Workspace::sourcesChanged, this, [this, soon] {
-        if (list_->count() != std::ssize(workspace_.sources()))
-            refresh();
-        else if (!soon->isActive())
-            soon->start();
-    });
-    connect(&workspace, &Workspace::currentSourceChanged, this, [this, remove] {
-        remove->setEnabled(workspace_.currentSource() != nullptr);
-        refresh();
-    });
-    connect(remove, &QAction::triggered, this, [this] { workspace_.removeSource(workspace_.currentRow()); });
-    connect(list_, &QListWidget::currentRowChanged, &workspace, &Workspace::selectSource);
-}
-
-void SourcesPanel::refresh()
-{
-    const QSignalBlocker quiet(list_);
-    const std::vector<Source>& sources = workspace_.sources();
-    while (list_->count() > std::ssize(sources))
-        delete list_->item(list_->count() - 1);
-    while (list_->count() < std::ssize(sources))
-        list_->addItem(QString());
-    for (int row = 0; row < list_->count(); ++row) {
-        const Source& source = sources[row];
-        QListWidgetItem& item = *list_->item(row);
-        const int frames = source.frames ? source.frames->frameCount() : 0;
-        item.setText(frames > 1 ? tr("%1  ·  %2 frames").arg(source.name, QString::number(frames)) : source.name);
-        item.setToolTip(plainToolTip(source.problem.isEmpty() ? toQt(source.path) : source.problem));
-        if (item.data(Qt::UserRole) != iconFor(source)) {
-            item.setData(Qt::UserRole, iconFor(source));
-            item.setIcon(lineIcon(iconFor(source)));
-        }
-    }
-    list_->setCurrentRow(workspace_.currentRow());
+    const auto follow = [=, this, &workspace] {
+        remove->setEnabled(workspace.currentSource() != nullptr);
+        runAll_->setEnabled(workspace.currentSource() != nullptr);
+        list->setCurrentIndex(model->index(workspace.currentRow()));
+    };
+    const auto offerRun = [this, &survey, runButton] {
+        const QString label = survey.isRunning() ? tr("Stop") : tr("Run all");
+        if (label == runAll_->text())
+            return;
+        runAll_->setText(label);
+        runAll_->setIcon(lineIcon(survey.isRunning() ? "pause" : "run"));
+        runButton->setAccessibleName(label);
+    };
+    connect(&workspace, &Workspace::sourcesChanged, this, follow);
+    connect(&workspace, &Workspace::currentSourceChanged, this, follow);
+    connect(&survey, &Survey::progressed, this, offerRun);
+    connect(runAll_, &QAction::triggered, &survey,
+            [&survey] { survey.isRunning() ? survey.cancel() : survey.start(); });
+    connect(remove, &QAction::triggered, this, [&workspace] { workspace.removeSource(workspace.currentRow()); });
+    connect(list->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            [&workspace](const QModelIndex& cell) { workspace.selectSource(cell.row()); });
+    follow();
+    offerRun();
 }
 
 } // namespace ocellus

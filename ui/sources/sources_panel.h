@@ -1,24 +1,22 @@
 #pragma once
 
 #include "ui/style/panel.h"
-#include "ui/workspace/workspace.h"
-
-class QListWidget;
+#include "ui/workspace/engine_bridge.h"
 
 namespace ocellus {
 
-/// The files and folders that are open.
+/// The files and folders that are open, and what the pipeline finds in each.
 class SourcesPanel : public Panel {
     Q_OBJECT
 
 public:
-    explicit SourcesPanel(Workspace& workspace);
+    SourcesPanel(Workspace& workspace, Survey& survey);
+
+    /// Starts a survey, or cancels the one that is running.
+    QAction* runAllAction() const { return runAll_; }
 
 private:
-    void refresh();
-
-    Workspace& workspace_;
-    QListWidget* list_;
+    QAction* runAll_;
 };
 
 } // namespace ocellus

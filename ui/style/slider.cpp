@@ -12,6 +12,7 @@ Slider::Slider() : QSlider(Qt::Horizontal)
 
 void Slider::mousePressEvent(QMouseEvent* event)
 {
+    Q_EMIT grabbed();
     // Qt's styles keep the jump for the middle button.
     QMouseEvent jump(event->type(), event->position(), event->globalPosition(), Qt::MiddleButton, Qt::MiddleButton,
                      event->modifiers());
@@ -23,6 +24,12 @@ void Slider::mousePressEvent(QMouseEvent* event)
             .contains(event->pos());
     }();
     QSlider::mousePressEvent(event->button() == Qt::LeftButton && !onHandle ? &jump : event);
+}
+
+void Slider::mouseReleaseEvent(QMouseEvent* event)
+{
+    QSlider::mouseReleaseEvent(event);
+    Q_EMIT released();
 }
 
 void Slider::wheelEvent(QWheelEvent* event)

@@ -2,6 +2,8 @@
 
 #include "ui/style/icons.h"
 
+#include <QAction>
+#include <QPainter>
 #include <QStyle>
 #include <QToolButton>
 
@@ -51,6 +53,41 @@ QToolButton* makeIconButton(const QString& icon, const QString& purpose)
     return button;
 }
 
+void explain(QAction& action, const QString& help)
+{
+    const QString words = help.isEmpty() ? action.iconText() : help;
+    const QString keys = action.shortcut().toString(QKeySequence::NativeText);
+    action.setToolTip(keys.isEmpty() ? words : QString("%1 (%2)").arg(words, keys));
+}
+
+QToolButton* makeButton(QAction* action, Qt::ToolButtonStyle style, const QString& help)
+{
+    explain(*action, help);
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setToolButtonStyle(style);
+    button->setAccessibleName(action->text().remove('&').remove(u'…'));
+    return button;
+}
+
+ElidedLabel::ElidedLabel()
+{
+    setTextFormat(Qt::PlainText);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+}
+
+void ElidedLabel::say(const QString& text)
+{
+    setText(text);
+    setToolTip(text.isEmpty() ? text : plainToolTip(text));
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter(this).drawText(contentsRect(), Qt::AlignVCenter,
+                            fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+}
+
 QString plainToolTip(const QString& text)
 {
     return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
@@ -58,10 +95,13 @@ QString plainToolTip(const QString& text)
 
 QString describeDuration(double milliseconds)
 {
-    const auto inUnit = [](double value, const char* unit) { return QString::number(value, 'g', 3) + " " + unit; };
+    const auto digits = [](double value) { return QString::number(value, 'g', 3); };
     if (milliseconds < 0.9995)
-        return inUnit(1000 * milliseconds, "µs");
-    return milliseconds < 999.5 ? inUnit(milliseconds, "ms") : inUnit(milliseconds / 1000, "s");
+        return QObject::tr("%1 µs").arg(digits(1000 * milliseconds));
+    if (milliseconds < 999.5)
+        return QObject::tr("%1 ms").arg(digits(milliseconds));
+    return milliseconds < 600'000 ? QObject::tr("%1 s").arg(digits(milliseconds / 1000))
+                                  : QObject::tr("%1 min").arg(digits(milliseconds / 60'000));
 }
 
 } // namespace ocellus

@@ -23,6 +23,22 @@ QLabel* makeParagraph(const QString& text = {}, Role role = Role::Plain);
 /// `purpose` is its tooltip and its accessible name.
 QToolButton* makeIconButton(const QString& icon, const QString& purpose);
 
+/// A flat button that stands for the action. Its tooltip gives `help`, or else the action's name, and the shortcut.
+QToolButton* makeButton(QAction* action, Qt::ToolButtonStyle style, const QString& help = {});
+
+/// The same for an action that is shown in a tool bar.
+void explain(QAction& action, const QString& help = {});
+
+/// One line that gives way to its neighbours, and ends in "…" if it must. Its tooltip has the whole text.
+class ElidedLabel : public QLabel {
+public:
+    ElidedLabel();
+    void say(const QString& text);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
 /// Tooltips are always taken for HTML if they look like it.
 QString plainToolTip(const QString& text);
 

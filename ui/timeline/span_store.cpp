@@ -1,55 +1,95 @@
 #include "ui/timeline/span_store.h"
 
-#include <utility>
-#include <vector>
+#include <algorithm>
 
 namespace ocellus {
 
-void SpanStore::add(std::span<const Span> batch)
+void SpanStore::add(SharedBatch batch)
 {
-    for (const Span& span : batch) {
-        auto& [spans, longest] = lanes_.at(static_cast<std::size_t>(span.lane));
-        spans.insert(std::ranges::upper_bound(spans, span.start, {}, &Span::start), span);
-        longest = std::max(longest, span.duration());
-        if (spans.size() > mostPerLane_)
-            spans.pop_front();
-    }
+    for (const Span& span : batch->spans)
+        tracks_[TrackKey::of(span, *batch)].add(span, *batch);
+    spans_ += batch->spans.size();
+    if (!batch->isCompilation() || isEmpty())
+        followRun(*batch);
+    const TimeRange range = batch->range();
+    const bool isCompilation = batch->isCompilation();
+    batches_.push_back({std::move(batch), range, isCompilation});
 
+    for (; spans_ > mostSpans_ && batches_.size() > 1; batches_.pop_front()) {
+        const SpanBatch& oldest = *batches_.front().batch;
+        for (const Span& span : oldest.spans)
+            tracks_.at(TrackKey::of(span, oldest)).remove(span);
+        spans_ -= oldest.spans.size();
+    }
+}
+
+void SpanStore::followRun(const SpanBatch& batch)
+{
     // A pause can also lie within one frame, while its kernels compile.
     constexpr std::chrono::milliseconds longPause(250);
-    constexpr std::size_t framesToFollow = 5;
-    std::vector<Span> inOrder(batch.begin(), batch.end());
-    std::ranges::sort(inOrder, {}, &Span::start);
-    bool started = false;
-    for (const Span& span : inOrder) {
-        if (!recentFrames_.empty() && span.start > recentFrames_.back().end + longPause)
-            recentFrames_.clear();
-        if (!std::exchange(started, true) || recentFrames_.empty())
-            recentFrames_.push_back({span.start, span.end});
-        recentFrames_.back().end = std::max(recentFrames_.back().end, span.end);
+    std::vector<TimeRange> inOrder(batch.spans.size());
+    std::ranges::transform(batch.spans, inOrder.begin(), TimeRange::of);
+    std::ranges::sort(inOrder, {}, &TimeRange::start);
+    if (std::ranges::all_of(batches_, &Held::isCompilation))
+        latest_ = Clock::time_point::min();
+    for (const TimeRange& next : inOrder) {
+        if (next.start > latest_ + longPause)
+            runStart_ = next.start;
+        latest_ = std::max(latest_, next.end);
     }
-    if (recentFrames_.size() > framesToFollow)
-        recentFrames_.pop_front();
 }
 
-std::optional<TimeRange> SpanStore::recentActivity() const
+std::size_t SpanStore::count(Lane lane) const
 {
-    if (recentFrames_.empty())
-        return std::nullopt;
-    return TimeRange{std::ranges::min(recentFrames_, {}, &TimeRange::start).start,
-                     std::ranges::max(recentFrames_, {}, &TimeRange::end).end};
+    std::size_t total = 0;
+    for (const auto& [key, track] : tracks_)
+        total += key.lane == lane ? track.entries().size() : 0;
+    return total;
 }
 
-double SpanStore::busyShare(Lane lane, TimeRange range) const
+std::vector<SharedBatch> SpanStore::batchesIn(TimeRange range, std::size_t mostSpans) const
 {
-    Clock::duration busy{};
-    Clock::time_point counted = range.start;
-    forEachIn(lane, range, [&](const Span& span) {
-        const Clock::time_point end = std::min(span.end, range.end);
-        busy += std::max(end - std::max(span.start, counted), Clock::duration{});
-        counted = std::max(counted, end);
-    });
-    return range.length().count() > 0 ? inMilliseconds(busy) / inMilliseconds(range.length()) : 0;
+    std::vector<SharedBatch> found;
+    std::size_t spans = 0;
+    for (auto held = batches_.rbegin(); held != batches_.rend(); ++held) {
+        if (held->isCompilation || (spans < mostSpans && held->range.touches(range))) {
+            found.push_back(held->batch);
+            spans += held->batch->spans.size();
+        }
+    }
+    std::ranges::reverse(found);
+    return found;
+}
+
+std::vector<SharedBatch> SpanStore::frameOf(const SpanBatch& batch) const
+{
+    std::vector<SharedBatch> found;
+    for (const Held& held : batches_) {
+        const SpanBatch& other = *held.batch;
+        if (&other == &batch ||
+            (other.job == batch.job && !held.isCompilation && !batch.isCompilation() && other.frame() == batch.frame()))
+            found.push_back(held.batch);
+    }
+    return found;
+}
+
+TimeRange SpanStore::everything() const
+{
+    TimeRange all = batches_.back().range;
+    for (const auto& [key, track] : tracks_) {
+        if (!track.entries().empty())
+            all = all.joined({track.entries().front().start, track.entries().back().reach});
+    }
+    return all;
+}
+
+TimeRange SpanStore::recentActivity() const
+{
+    constexpr std::size_t framesToFollow = 5;
+    Clock::time_point start = latest_;
+    for (std::size_t i = batches_.size() - std::min(batches_.size(), framesToFollow); i < batches_.size(); ++i)
+        start = std::min(start, batches_[i].range.start);
+    return {std::max(start, runStart_), latest_};
 }
 
 } // namespace ocellus

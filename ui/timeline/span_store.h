@@ -1,58 +1,65 @@
 #pragma once
 
-#include "engine/core/span.h"
+#include "ui/timeline/span_track.h"
 
-#include <algorithm>
-#include <deque>
-#include <optional>
-#include <span>
+#include <map>
 
 namespace ocellus {
 
-struct TimeRange {
-    Clock::time_point start;
-    Clock::time_point end;
+/// A thread of the host, or a queue of a device.
+struct TrackKey {
+    std::string device; ///< Empty for the host
+    Lane lane = Lane::Decode;
+    int thread = 0;
 
-    Clock::duration length() const { return end - start; }
+    static TrackKey of(const Span& span, const SpanBatch& batch)
+    {
+        return {isQueue(span.lane) ? batch.device : "", span.lane, span.thread};
+    }
+    auto operator<=>(const TrackKey&) const = default;
 };
 
-/// The most recent spans of each lane, in order of their start.
+/// The most recent spans: by frame as they came, and by track to draw them.
 class SpanStore {
 public:
-    explicit SpanStore(std::size_t mostPerLane = 100'000) : mostPerLane_(mostPerLane) {}
+    explicit SpanStore(std::size_t mostSpans = 1 << 20) : mostSpans_(mostSpans) {}
 
-    /// The spans of one frame.
-    void add(std::span<const Span> batch);
+    void add(SharedBatch batch);
 
-    std::size_t count(Lane lane) const { return lanes_.at(static_cast<std::size_t>(lane)).spans.size(); }
+    const std::map<TrackKey, SpanTrack>& tracks() const { return tracks_; }
+    std::size_t count(Lane lane) const;
+    bool isEmpty() const { return batches_.empty(); }
 
-    /// What is worth following: the last few frames, back to the last long pause.
-    std::optional<TimeRange> recentActivity() const;
+    /// Those that touch the range, but no more than the latest `mostSpans`; and all compilations. For any thread.
+    std::vector<SharedBatch> batchesIn(TimeRange range, std::size_t mostSpans = SIZE_MAX) const;
 
-    /// The share of the range in which the lane has at least one span.
-    double busyShare(Lane lane, TimeRange range) const;
+    /// All that belong to the same run of the same frame as this one.
+    std::vector<SharedBatch> frameOf(const SpanBatch& batch) const;
 
-    /// Visits the spans that touch the range, found by bisection.
-    template <typename Visit>
-    void forEachIn(Lane lane, TimeRange range, Visit visit) const
-    {
-        const auto& [spans, longest] = lanes_.at(static_cast<std::size_t>(lane));
-        auto span = std::ranges::lower_bound(spans, range.start - longest, {}, &Span::start);
-        for (; span != spans.end() && span->start <= range.end; ++span) {
-            if (span->end >= range.start)
-                visit(*span);
-        }
-    }
+    // These three need a store that is not empty.
+
+    TimeRange everything() const;
+
+    /// Back to the last long pause.
+    TimeRange latestRun() const { return {runStart_, latest_}; }
+
+    /// What is worth following: the last few frames of that run.
+    TimeRange recentActivity() const;
 
 private:
-    struct LaneSpans {
-        std::deque<Span> spans;
-        Clock::duration longest{};
+    struct Held {
+        SharedBatch batch;
+        TimeRange range;
+        bool isCompilation = false;
     };
 
-    std::size_t mostPerLane_;
-    std::array<LaneSpans, laneNames.size()> lanes_;
-    std::deque<TimeRange> recentFrames_;
+    void followRun(const SpanBatch& batch);
+
+    std::size_t mostSpans_;
+    std::size_t spans_ = 0;
+    std::deque<Held> batches_;
+    std::map<TrackKey, SpanTrack> tracks_;
+    Clock::time_point runStart_ = Clock::time_point::min(), latest_ = Clock::time_point::min();
 };
 
 } // namespace ocellus

@@ -1,28 +1,135 @@
 #include "ui/timeline/timeline_panel.h"
 
+#include "engine/trace/trace_file.h"
+#include "ui/style/file_dialogs.h"
 #include "ui/style/widgets.h"
+#include "ui/timeline/kernel_table.h"
 #include "ui/timeline/timeline_view.h"
+#include "ui/timeline/timeline_words.h"
+#include "ui/workspace/qt_support.h"
 
+#include <QMenu>
+#include <QSplitter>
 #include <QToolButton>
 
 namespace ocellus {
 
-TimelinePanel::TimelinePanel(EngineBridge& engine) : Panel(tr("Timeline"))
+TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
+    : Panel("timeline", tr("Timeline")), workspace_(workspace), engine_(engine), view_(new TimelineView),
+      kernels_(new KernelTable), verdict_(new ElidedLabel), menu_(new QMenu(tr("&Timeline"), this))
 {
-    auto* view = new TimelineView;
-    setWidget(view);
+    auto* halves = new QSplitter;
+    halves->setChildrenCollapsible(false);
+    halves->addWidget(view_);
+    halves->addWidget(kernels_);
+    halves->setStretchFactor(0, 1);
+    kernels_->hide();
+    setWidget(halves);
+    setRole(*verdict_, Role::Dim);
+    verdict_->setContentsMargins(20, 0, 8, 0);
+    fillHeader(verdict_);
+    addCommands();
 
-    auto* live = new QToolButton;
-    live->setText(tr("Live"));
-    live->setToolTip(tr("Follow the newest work"));
+    profileTimer_.setSingleShot(true);
+    profileTimer_.setInterval(250);
+    connect(&profileTimer_, &QTimer::timeout, this, &TimelinePanel::profile);
+    const auto profileSoon = [this] {
+        if (!profileTimer_.isActive() && isVisible())
+            profileTimer_.start();
+    };
+    connect(view_, &TimelineView::scopeChanged, this, profileSoon);
+    connect(this, &QDockWidget::visibilityChanged, this, profileSoon);
+    connect(&engine, &EngineBridge::spansArrived, view_, &TimelineView::add);
+    connect(view_, &TimelineView::frameSelected, this, [this](FrameAddress address) {
+        workspace_.selectSource(workspace_.rowOf(address.sourceId), address.frame);
+        if (workspace_.rowOf(address.sourceId) >= 0)
+            workspace_.showFrame(address.frame);
+    });
+}
+
+void TimelinePanel::addCommands()
+{
+    QAction* live = menu_->addAction(tr("&Live"), Qt::Key_L, view_, &TimelineView::setLive);
+    QAction* all = menu_->addAction(tr("Show &all"), Qt::SHIFT | Qt::Key_L, this, [this] {
+        if (!view_->store().isEmpty())
+            view_->showRange(view_->store().everything());
+    });
+    QAction* table = menu_->addAction(tr("&Kernels"), Qt::Key_K, kernels_, &QWidget::setVisible);
     live->setCheckable(true);
     live->setChecked(true);
-    addToHeader(makeLabel(tr("Scroll to zoom, drag to move"), Role::Dim));
-    addToHeader(live);
+    table->setCheckable(true);
+    connect(view_, &TimelineView::liveChanged, live, &QAction::setChecked);
+    addToHeader(makeButton(table, Qt::ToolButtonTextOnly, tr("The count and the times of each kernel")));
+    addToHeader(makeButton(all, Qt::ToolButtonTextOnly, tr("Zoom out to all that was recorded")));
+    addToHeader(makeButton(live, Qt::ToolButtonTextOnly, tr("Follow the newest work, or hold still")));
 
-    connect(live, &QToolButton::clicked, view, &TimelineView::setLive);
-    connect(view, &TimelineView::liveChanged, live, &QToolButton::setChecked);
-    connect(&engine, &EngineBridge::spansArrived, view, [view](const std::vector<Span>& spans) { view->add(spans); });
+    menu_->addSeparator();
+    const QString filter = tr("Traces (*.json)");
+    menu_->addAction(tr("&Open a trace…"), Qt::CTRL | Qt::Key_T, this, [this, filter] {
+        if (const QString path = askForFile(this, tr("Open a trace"), filter); !path.isEmpty())
+            openTrace(path);
+    });
+    menu_->addAction(tr("&Save the trace…"), Qt::CTRL | Qt::SHIFT | Qt::Key_T, this, [this, filter] {
+        if (const QString path = askWhereToSave(this, tr("Save the trace"), "trace.json", filter); !path.isEmpty())
+            saveTrace(path);
+    });
+    menu_->addAction(tr("&Clear"), Qt::CTRL | Qt::Key_L, view_, &TimelineView::clear);
+}
+
+void TimelinePanel::profile()
+{
+    if (std::exchange(isProfiling_, true)) {
+        profileTimer_.start();
+        return;
+    }
+    // A long run that is still going must not have its whole past gone through four times a second.
+    constexpr std::size_t mostWhileLive = 50'000;
+    const TimeRange scope = view_->scope();
+    worker_.post([this, scope, batches = view_->store().batchesIn(scope, view_->isLive() ? mostWhileLive : SIZE_MAX)] {
+        postTo(this, [this, found = profileOf(batches, scope)] {
+            isProfiling_ = false;
+            kernels_->present(found.kernels);
+            const bool isGpu = found.diagnosis && std::ranges::any_of(engine_.devices(), [&](const DeviceInfo& device) {
+                                   return device.type == DeviceType::Gpu && device.name == found.diagnosis->device;
+                               });
+            verdict_->say(found.diagnosis ? describe(*found.diagnosis, isGpu ? tr("GPU") : tr("device")) : QString());
+        });
+    });
+}
+
+void TimelinePanel::runInBackground(std::function<void()> task)
+{
+    worker_.post([this, task = std::move(task)] {
+        try {
+            task();
+        } catch (...) {
+            postTo(this, [this, message = QString(currentError().what())] { Q_EMIT workspace_.problemArose(message); });
+        }
+    });
+}
+
+void TimelinePanel::openTrace(const QString& path)
+{
+    runInBackground([this, path] {
+        const auto trace = std::make_shared<SpanStore>(SIZE_MAX);
+        for (const SharedBatch& batch : loadTrace(path.toStdString()))
+            trace->add(batch);
+        postTo(this, [this, trace, path] {
+            show();
+            view_->showOpened(trace);
+            Q_EMIT workspace_.advised(tr("The timeline shows %1. Live goes back to the present.").arg(path));
+        });
+    });
+}
+
+void TimelinePanel::saveTrace(const QString& path)
+{
+    runInBackground([this, path, batches = view_->store().batchesIn(TimeRange::always())] {
+        if (batches.empty())
+            throw Error(Fault::Usage, "{}", tr("The timeline is empty, so there is no trace to save.").toStdString());
+        ocellus::saveTrace(batches, path.toStdString());
+        postTo(this, [this, path] { Q_EMIT workspace_.advised(tr("Saved %1.").arg(path)); });
+    });
 }
 
 } // namespace ocellus

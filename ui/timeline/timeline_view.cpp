@@ -1,11 +1,11 @@
 #include "ui/timeline/timeline_view.h"
 
 #include "engine/core/text.h"
-#include "ui/style/theme.h"
+#include "ui/style/keys.h"
 #include "ui/style/widgets.h"
+#include "ui/timeline/timeline_words.h"
 #include "ui/workspace/qt_support.h"
 
-#include <QMouseEvent>
 #include <QPainter>
 #include <QToolTip>
 
@@ -14,172 +14,121 @@
 namespace ocellus {
 namespace {
 
-constexpr std::array lanes{Lane::Decode, Lane::Upload, Lane::Compute, Lane::Download, Lane::Encode};
-constexpr double labelWidth = 92;
-constexpr double shareWidth = 52;
-constexpr double axisHeight = 20;
-
-/// Okabe and Ito's colours, which colour-blind people can tell apart.
-QColor colourOf(Lane lane)
-{
-    constexpr std::array<QRgb, lanes.size()> hues{0xCC79A7, 0x56B4E9, 0xE69F00, 0x2BB893, 0xA3AAB8};
-    return hues.at(static_cast<std::size_t>(lane));
-}
-
-QString labelOf(Lane lane)
-{
-    const std::array labels{TimelineView::tr("Decode"), TimelineView::tr("Upload"), TimelineView::tr("Compute"),
-                            TimelineView::tr("Download"), TimelineView::tr("Encode")};
-    return labels.at(static_cast<std::size_t>(lane));
-}
-
-Clock::duration scaled(Clock::duration duration, double factor)
-{
-    return std::chrono::duration_cast<Clock::duration>(duration * factor);
-}
-
-/// The least of 1, 2 or 5 times a power of ten that is at least `least`.
-double roundStep(double least)
-{
-    const double power = std::pow(10, std::floor(std::log10(least)));
-    for (const double step : {power, 2 * power, 5 * power}) {
-        if (step >= least)
-            return step;
-    }
-    return 10 * power;
-}
+constexpr Clock::duration shortestView = std::chrono::microseconds(2);
+constexpr Clock::duration longestView = std::chrono::hours(24);
 
 } // namespace
 
 TimelineView::TimelineView()
 {
     setAccessibleName(tr("Timeline"));
-    setMinimumHeight(sizeHint().height() - 10);
+    setFocusPolicy(Qt::StrongFocus);
+    refresher_.setSingleShot(true);
+    refresher_.setInterval(40);
+    connect(&refresher_, &QTimer::timeout, this, &TimelineView::refresh);
+}
+
+QSize TimelineView::minimumSizeHint() const
+{
+    return {360, qRound(TimelineLayout::axisHeight + lanes().weight() * (fontMetrics().height() - 2))};
 }
 
 QSize TimelineView::sizeHint() const
 {
-    return {600, static_cast<int>(axisHeight) + static_cast<int>(lanes.size()) * (fontMetrics().height() + 4)};
+    return {900, minimumSizeHint().height() + 28};
 }
 
-void TimelineView::add(std::span<const Span> batch)
+void TimelineView::add(SharedBatch batch)
 {
-    store_.add(batch);
-    setLive(live_);
+    const std::size_t tracks = recorded_->tracks().size();
+    recorded_->add(std::move(batch));
+    if (recorded_->tracks().size() != tracks)
+        updateGeometry();
+    if (isLive_ && !refresher_.isActive())
+        refresher_.start();
+}
+
+void TimelineView::showOpened(std::shared_ptr<const SpanStore> trace)
+{
+    selection_.reset();
+    measured_.reset();
+    opened_ = std::move(trace);
+    updateGeometry();
+    showRange(opened_->everything());
+}
+
+void TimelineView::clear()
+{
+    recorded_ = std::make_shared<SpanStore>();
+    setLive(true);
 }
 
 void TimelineView::setLive(bool live)
 {
-    if (const std::optional<TimeRange> recent = store_.recentActivity(); recent && live)
-        range_ = {recent->start, std::max(recent->end, recent->start + std::chrono::microseconds(10))};
-    if (std::exchange(live_, live) != live)
-        Q_EMIT liveChanged(live);
+    if (live) {
+        selection_.reset();
+        measured_.reset();
+        opened_.reset();
+        updateGeometry();
+    }
+    isLive_ = live;
+    Q_EMIT liveChanged(live);
+    refresh();
+}
+
+void TimelineView::showRange(TimeRange range)
+{
+    range_ = {range.start, range.start + std::clamp(range.length(), shortestView, longestView)};
+    setLive(false);
+}
+
+void TimelineView::refresh()
+{
+    if (isLive_ && !store().isEmpty()) {
+        range_ = store().recentActivity();
+        range_.end = std::max(range_.end, range_.start + shortestView);
+    }
+    Q_EMIT scopeChanged();
     update();
 }
 
-QRectF TimelineView::plot() const
+TimeRange TimelineView::scope() const
 {
-    return QRectF(rect()).adjusted(labelWidth, 0, -shareWidth, -axisHeight);
-}
-
-QRectF TimelineView::rowOf(Lane lane) const
-{
-    const double height = std::floor(plot().height() / lanes.size());
-    return {plot().left(), height * static_cast<int>(lane), plot().width(), height - 2};
-}
-
-double TimelineView::xOf(Clock::time_point time) const
-{
-    return plot().left() + plot().width() * inMilliseconds(time - range_.start) / inMilliseconds(range_.length());
-}
-
-Clock::time_point TimelineView::timeAt(double x) const
-{
-    return range_.start + scaled(range_.length(), (x - plot().left()) / plot().width());
+    return measured_.value_or(isLive_ && !store().isEmpty() ? store().latestRun() : range_);
 }
 
 void TimelineView::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    for (const Lane lane : lanes) {
-        const QRectF row = rowOf(lane);
-        painter.fillRect(row, colours().field);
-        painter.setPen(colours().dim);
-        painter.drawText(QRectF(12, row.top(), labelWidth, row.height()), Qt::AlignVCenter, labelOf(lane));
-    }
-    if (!store_.recentActivity())
-        return;
     QFont small = font();
-    small.setPointSizeF(0.88 * small.pointSizeF());
+    small.setPointSizeF(0.9 * small.pointSizeF());
     painter.setFont(small);
-    paintAxis(painter);
-    for (const Lane lane : lanes)
-        paintLane(painter, lane);
+    const TimelineLayout layout = lanes();
+    paintBands(painter, layout);
+    if (store().isEmpty() || range_.length() < shortestView)
+        return;
+    paintWork(painter, layout);
+    if (selection_)
+        paintSelection(painter, layout, *selection_);
+    if (measured_)
+        paintMeasure(painter, layout, *measured_);
 }
 
-void TimelineView::paintAxis(QPainter& painter) const
+QString TimelineView::describeAt(QPointF place) const
 {
-    constexpr double leastSpacing = 110;
-    const double length = inMilliseconds(range_.length());
-    const double step = roundStep(length * leastSpacing / plot().width());
-    for (int tick = 0; tick * step <= length; ++tick) {
-        const double x = std::round(plot().left() + plot().width() * tick * step / length);
-        painter.fillRect(QRectF(x, 0, 1, plot().bottom()), colours().line);
-        painter.setPen(colours().dim);
-        painter.drawText(QRectF(x - leastSpacing / 2, plot().bottom() - 2, leastSpacing, axisHeight), Qt::AlignCenter,
-                         tick == 0 ? "0" : describeDuration(tick * step));
-    }
-}
-
-void TimelineView::paintLane(QPainter& painter, Lane lane) const
-{
-    const QRectF row = rowOf(lane);
-    painter.setPen(colours().dim);
-    painter.drawText(QRectF(row.right(), row.top(), shareWidth - 12, row.height()), Qt::AlignRight | Qt::AlignVCenter,
-                     tr("%1%").arg(qRound(100 * store_.busyShare(lane, range_))));
-
-    // Spans too narrow to tell apart are drawn once, however many there are.
-    constexpr double narrowest = 1.5;
-    constexpr double leastForName = 34;
-    double paintedUpTo = row.left() - 1;
-    painter.setPen(Qt::black);
-    store_.forEachIn(lane, range_, [&](const Span& span) {
-        const double left = std::max(xOf(span.start), row.left());
-        const double right = std::min(xOf(span.end), row.right());
-        if (right <= paintedUpTo && right - left < narrowest)
-            return;
-        const QRectF bar(left, row.top(), std::max(right - left - 1, narrowest), row.height());
-        paintedUpTo = bar.right();
-        painter.fillRect(bar, QBrush(colourOf(lane), span.estimated ? Qt::Dense4Pattern : Qt::SolidPattern));
-        if (bar.width() >= leastForName) {
-            const QString name = lane == Lane::Compute ? toQt(span.name) : tr("frame %1").arg(span.frame);
-            painter.drawText(bar.adjusted(4, 0, 0, 0), Qt::AlignVCenter,
-                             painter.fontMetrics().elidedText(name, Qt::ElideRight, static_cast<int>(bar.width()) - 6));
-        }
-    });
-}
-
-QString TimelineView::describeSpanAt(QPointF place) const
-{
-    QString text;
-    for (const Lane lane : lanes) {
-        const QRectF row = rowOf(lane);
-        if (place.y() < row.top() || place.y() > row.bottom())
-            continue;
-        if (!row.contains(place))
-            return tr("%1: the percentage is how much of the time in view it was busy").arg(labelOf(lane));
-        store_.forEachIn(lane, {timeAt(place.x() - 2), timeAt(place.x() + 2)}, [&](const Span& span) {
-            const double milliseconds = inMilliseconds(span.duration());
-            text = tr("%1, frame %2\n%3").arg(toQt(span.name)).arg(span.frame).arg(describeDuration(milliseconds));
-            if (span.bytes > 0 && milliseconds > 0) {
-                const double gigabytesPerSecond = static_cast<double>(span.bytes) / milliseconds / 1e6;
-                text += tr(" for %1, %2 GB/s").arg(toQt(describeBytes(span.bytes))).arg(gigabytesPerSecond, 0, 'g', 3);
-            }
-            if (span.estimated)
-                text += tr("\nAs the host saw it: this driver gives no usable times");
-        });
-    }
-    return text;
+    const TimelineLayout layout = lanes();
+    const TimelineLayout::Band* band = layout.bandAt(place.y());
+    if (store().isEmpty() || !band)
+        return tr("Scroll to zoom. Drag the lanes to measure, and this axis to move.");
+    if (const SpanTrack::Entry* entry = layout.entryAt(place))
+        return describe(*entry->span, store().everything().start);
+    const bool isMemory = band->kind == TimelineLayout::Band::Kind::MemoryGraph;
+    if (layout.plot().contains(place))
+        return isMemory
+                   ? tr("%1 taken on the device").arg(toQt(describeBytes(heldBytesAt(*band, layout.timeAt(place.x())))))
+                   : QString();
+    return isMemory ? tr("The most device memory that was taken in the time shown")
+                    : tr("%1: the percentage is how busy its rows were in the time shown").arg(band->label);
 }
 
 bool TimelineView::event(QEvent* event)
@@ -187,41 +136,135 @@ bool TimelineView::event(QEvent* event)
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    QToolTip::showText(help->globalPos(), describeSpanAt(help->pos()), this);
+    const QString text = describeAt(help->pos());
+    QToolTip::showText(help->globalPos(),
+                       text.isEmpty() ? text : "<p style='white-space:pre'>" + text.toHtmlEscaped() + "</p>", this);
     return true;
+}
+
+void TimelineView::zoomAbout(double x, double factor)
+{
+    const TimelineLayout layout = lanes();
+    const Clock::duration length = std::clamp(scaled(range_.length(), factor), shortestView, longestView);
+    const Clock::time_point start =
+        layout.timeAt(x) - scaled(length, (x - layout.plot().left()) / layout.plot().width());
+    showRange({start, start + length});
+}
+
+void TimelineView::moveBy(double pixels)
+{
+    const Clock::duration shift = scaled(range_.length(), pixels / lanes().plot().width());
+    showRange({range_.start + shift, range_.end + shift});
+}
+
+void TimelineView::zoomToMarked()
+{
+    if (!measured_ && !selection_)
+        return;
+    const TimeRange marked = measured_ ? *measured_ : selection_->batch->range();
+    showRange({marked.start - marked.length() / 20, marked.end + marked.length() / 20});
+}
+
+void TimelineView::select(const SpanTrack::Entry* entry)
+{
+    measured_.reset();
+    selection_.reset();
+    if (entry)
+        selection_ = {entry->span, entry->batch, store().frameOf(*entry->batch)};
+    setLive(isLive_ && !entry);
+    if (selection_ && selection_->batch->origin)
+        Q_EMIT frameSelected(*selection_->batch->origin);
+}
+
+void TimelineView::selectNeighbour(int way)
+{
+    const TimelineLayout layout = lanes();
+    const auto kernels =
+        std::ranges::find(store().tracks(), Lane::Compute, [](const auto& track) { return track.first.lane; });
+    if (!selection_ && kernels == store().tracks().end())
+        return;
+    const SpanTrack& track = selection_ ? layout.trackOf(*selection_->span, *selection_->batch) : kernels->second;
+    const auto place =
+        track.firstStartingAfter(selection_ ? selection_->span->start : range_.start) - track.entries().begin();
+    const auto wanted = selection_ ? place - 1 + way : place;
+    if (wanted < 0 || wanted >= std::ssize(track.entries()))
+        return;
+    select(&track.entries()[wanted]);
+    if (!range_.touches(TimeRange::of(*selection_->span)))
+        moveBy(layout.xOf(selection_->span->start) - layout.plot().center().x());
 }
 
 void TimelineView::wheelEvent(QWheelEvent* event)
 {
-    using namespace std::chrono_literals;
-    if (!store_.recentActivity())
+    if (store().isEmpty())
         return;
-    const double factor = std::exp2(-0.5 * event->angleDelta().y() / int{QWheelEvent::DefaultDeltasPerStep});
-    const Clock::duration length = std::clamp<Clock::duration>(scaled(range_.length(), factor), 10us, 10min);
-    const double x = event->position().x();
-    range_.start = timeAt(x) - scaled(length, (x - plot().left()) / plot().width());
-    range_.end = range_.start + length;
-    setLive(false);
+    const QPoint turn = event->angleDelta();
+    if (event->modifiers() & Qt::ShiftModifier || std::abs(turn.x()) > std::abs(turn.y()))
+        moveBy(-turn.x() - turn.y());
+    else
+        zoomAbout(event->position().x(), std::exp2(-0.5 * turn.y() / int{QWheelEvent::DefaultDeltasPerStep}));
+}
+
+void TimelineView::keyPressEvent(QKeyEvent* event)
+{
+    const QPoint way = arrowOf(*event);
+    const int neighbour = signOf(*event, Qt::Key_BracketLeft, Qt::Key_BracketRight);
+    event->setAccepted(!store().isEmpty());
+    if (store().isEmpty())
+        return;
+    if (way.x() != 0)
+        moveBy(way.x() * width() / 8.0);
+    else if (way.y() != 0)
+        zoomAbout(lanes().plot().center().x(), std::exp2(way.y()));
+    else if (neighbour != 0)
+        selectNeighbour(neighbour);
+    else if (event->key() == Qt::Key_Return)
+        zoomToMarked();
+    else if (event->key() == Qt::Key_Escape)
+        select(nullptr);
+    else
+        event->ignore();
 }
 
 void TimelineView::mousePressEvent(QMouseEvent* event)
 {
+    if (store().isEmpty())
+        return;
     gripX_ = event->position().x();
+    drag_ =
+        event->button() == Qt::LeftButton && event->position().y() < lanes().plot().bottom() ? Drag::Click : Drag::Pan;
+
+    // It holds still under the cursor.
+    refresher_.stop();
+    setLive(false);
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event)
 {
-    if (!store_.recentActivity())
-        return;
-    const Clock::duration shift = timeAt(gripX_) - timeAt(event->position().x());
-    range_ = {range_.start + shift, range_.end + shift};
-    gripX_ = event->position().x();
-    setLive(false);
+    constexpr double slip = 3;
+    const double x = event->position().x();
+    if (drag_ == Drag::Pan) {
+        moveBy(std::exchange(gripX_, x) - x);
+    } else if (drag_ == Drag::Measure || (drag_ == Drag::Click && std::abs(x - gripX_) > slip)) {
+        drag_ = Drag::Measure;
+        selection_.reset();
+        measured_ = {lanes().timeAt(std::min(x, gripX_)), lanes().timeAt(std::max(x, gripX_))};
+        refresh();
+    }
+}
+
+void TimelineView::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (std::exchange(drag_, Drag::None) == Drag::Click)
+        select(lanes().entryAt(event->position()));
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
-    setLive(true);
+    if (selection_)
+        zoomToMarked();
+    else if (!opened_)
+        setLive(true);
 }
 
 } // namespace ocellus

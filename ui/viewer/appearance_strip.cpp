@@ -1,6 +1,5 @@
 #include "ui/viewer/appearance_strip.h"
 
-#include "engine/annotate/annotate.h"
 #include "ui/style/theme.h"
 
 #include <QMouseEvent>
@@ -52,7 +51,8 @@ void AppearanceStrip::paintEvent(QPaintEvent* /*event*/)
             *std::max_element(inliers.begin() + frameAt(x - 0.5), inliers.begin() + frameAt(x + 0.5) + 1);
         const int bar = best > 0 ? 2 + (height() - 2) * *best / most : 1;
         if (best)
-            painter.fillRect(x, height() - bar, 1, bar, best > 0 ? QColor(colourOf<Object>) : colours().dim);
+            painter.fillRect(x, height() - bar, 1, bar,
+                             best > 0 ? QColor(workspace_.appearance()[Layer::Objects].colour) : colours().dim);
     }
     painter.fillRect(qRound(placeOf(workspace_.frame())), 0, 1, height(), colours().text);
 }

@@ -2,45 +2,93 @@
 
 #include "ui/style/theme.h"
 #include "ui/viewer/match_painter.h"
+#include "ui/viewer/pixel_grid.h"
 
-#include <QMouseEvent>
 #include <QPainter>
 
-#include <cmath>
+// What the view shows. How it answers the mouse and the keys is in image_view_input.cpp.
 
 namespace ocellus {
+namespace {
 
-ImageView::ImageView()
+void paintTag(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side)
+{
+    QRectF tag({}, painter.fontMetrics().size(0, text) + QSize(16, 6));
+    if (side == Qt::AlignLeft)
+        tag.moveTopRight(anchor - QPointF(8, 0));
+    else
+        tag.moveTopLeft(anchor + QPointF(8, 0));
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(QColor(0, 0, 0, 170));
+    painter.drawRoundedRect(tag, 5, 5);
+    painter.setPen(Qt::white);
+    painter.drawText(tag, Qt::AlignCenter, text);
+}
+
+void paintWipe(QPainter& painter, double x, const QRectF& shown)
+{
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillRect(QRectF(x - 1, shown.top(), 2, shown.height()), Qt::white);
+    paintTag(painter, ImageView::tr("Before"), {x, shown.top() + 8}, Qt::AlignLeft);
+    paintTag(painter, ImageView::tr("After"), {x, shown.top() + 8}, Qt::AlignRight);
+    const QPointF knob(x, shown.center().y());
+    painter.setPen(QPen(QColor(0, 0, 0, 120), 1));
+    painter.setBrush(Qt::white);
+    painter.drawEllipse(knob, 11, 11);
+    painter.setPen(QPen(Qt::black, 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    for (const double way : {-1.0, 1.0})
+        painter.drawPolyline(
+            QPolygonF({knob + QPointF(3 * way, -3), knob + QPointF(6 * way, 0), knob + QPointF(3 * way, 3)}));
+}
+
+} // namespace
+
+ImageView::ImageView(Workspace& workspace) : workspace_(workspace)
 {
     setAccessibleName(tr("Picture"));
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumSize(240, 160);
-    setCursor(Qt::CrossCursor);
+    connect(&workspace, &Workspace::appearanceChanged, this, &ImageView::shade);
+    connect(&workspace, &Workspace::loaded, this, [this](const Outlook& outlook) { awaited_ = outlook; });
+    connect(&workspace.focus(), &FindingFocus::hoverChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.focus(), &FindingFocus::selectionChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.focus(), &FindingFocus::revealAsked, this, &ImageView::reveal);
 }
 
 void ImageView::setPreview(SharedPreview preview)
 {
-    const QRectF before = extent();
     preview_ = std::move(preview);
-    placement_.mapping = preview_ ? preview_->mapping : Mapping();
-    placement_.shape = preview_ ? preview_->picture.shape() : placement_.shape;
-    if (extent() != before)
-        fit();
-    updateReadout();
+    shade();
+    layOut();
+}
+
+void ImageView::shade()
+{
+    after_.set(preview_ ? preview_->after : nullptr, workspace_.appearance());
+    before_.set(preview_ ? preview_->before : nullptr, workspace_.appearance());
     update();
+}
+
+void ImageView::layOut()
+{
+    if (!preview_) {
+        followCursor();
+        return;
+    }
+    const Shape shape = preview_->result.picture.shape();
+    const QRectF picture(0, 0, shape.width, shape.height);
+    viewport_.setPicture(shape, preview_->result.mapping,
+                         showsSought() ? picture | placeBeside(preview_->sought.size(), shape) : picture);
+    if (const std::optional<Outlook> outlook = std::exchange(awaited_, std::nullopt))
+        viewport_.aim(outlook->camera);
+    moved();
 }
 
 void ImageView::setPlaceholder(const QString& text)
 {
     placeholder_ = text;
-    update();
-}
-
-void ImageView::setHighlight(const Findings& findings)
-{
-    highlight_ = findings;
     update();
 }
 
@@ -50,16 +98,16 @@ void ImageView::setShowsFindings(bool shows)
     update();
 }
 
-void ImageView::setShowsNearMisses(bool shows)
+void ImageView::setShowsGrid(bool shows)
 {
-    showsNearMisses_ = shows;
+    showsGrid_ = shows;
     update();
 }
 
 void ImageView::setShowsMatches(bool shows)
 {
     showsMatches_ = shows;
-    fit();
+    layOut();
 }
 
 void ImageView::setPicking(bool picking)
@@ -68,68 +116,46 @@ void ImageView::setPicking(bool picking)
         Q_EMIT pickingChanged(picking);
 }
 
-QRectF ImageView::extent() const
-{
-    const QRectF picture(0, 0, placement_.shape.width, placement_.shape.height);
-    return showsSought() ? picture | placeBeside(preview_->sought.size(), placement_.shape) : picture;
-}
-
-Box ImageView::pickedBox() const
-{
-    const auto inPicture = [this](QPointF place) { return (place - placement_.origin) / placement_.zoom; };
-    const QRect box = QRectF(inPicture(*boxStart_), inPicture(cursor_.value_or(*boxStart_))).normalized().toRect();
-    return Box::of({box.width(), box.height()}).movedBy(box.x(), box.y()).within(Box::of(placement_.shape.size()));
-}
-
-double ImageView::fittingZoom() const
-{
-    constexpr double margins = 24;
-    return std::min((width() - margins) / extent().width(), (height() - margins) / extent().height());
-}
-
 void ImageView::fit()
 {
-    if (placement_.shape.pixels() == 0)
-        return;
-    zoomAbout({}, fittingZoom());
-    moveTo(QRectF(rect()).center() - placement_.zoom * extent().center());
-    staysFitted_ = true;
+    viewport_.fit();
+    moved();
 }
 
 void ImageView::zoomBy(double factor)
 {
-    zoomAbout(QRectF(rect()).center(), placement_.zoom * factor);
+    viewport_.zoomAbout(viewport_.middle(), placement().zoom * factor);
+    moved();
 }
 
 void ImageView::showActualSize()
 {
-    zoomAbout(QRectF(rect()).center(), 1 / devicePixelRatioF());
+    zoomBy(1 / (placement().zoom * devicePixelRatioF()));
 }
 
-void ImageView::zoomAbout(QPointF anchor, double zoom)
+void ImageView::reveal(QPointF inFrame)
 {
-    if (placement_.shape.pixels() == 0)
+    const QPointF place = placement().place(inFrame.x(), inFrame.y());
+    if (!viewport_.camera() || QRectF(rect()).contains(place))
         return;
-    constexpr double closest = 128;
-    const double before = placement_.zoom;
-    placement_.zoom = std::clamp(zoom, std::min(fittingZoom(), 1.0) / 4, closest);
-    moveTo(anchor + (placement_.origin - anchor) * placement_.zoom / before);
-    Q_EMIT zoomChanged(placement_.zoom * devicePixelRatioF());
+    viewport_.moveBy(viewport_.middle() - place);
+    moved();
 }
 
-void ImageView::moveTo(QPointF origin)
+void ImageView::moved()
 {
-    // Some of the picture always stays in view, so that it cannot be lost.
-    const QSizeF size = placement_.area().size();
-    const auto keptInView = [](double start, double length, double room) {
-        const double kept = std::min(length, 48.0);
-        return std::clamp(start, kept - length, room - kept);
-    };
-    placement_.origin = {keptInView(origin.x(), size.width(), width()),
-                         keptInView(origin.y(), size.height(), height())};
-    staysFitted_ = false;
-    updateReadout();
+    if (preview_) {
+        workspace_.noteCamera(viewport_.camera());
+        Q_EMIT zoomChanged(placement().zoom * devicePixelRatioF());
+    }
+    followCursor();
     update();
+}
+
+void ImageView::resizeEvent(QResizeEvent* /*event*/)
+{
+    viewport_.resize(size());
+    moved();
 }
 
 void ImageView::paintEvent(QPaintEvent* /*event*/)
@@ -141,19 +167,22 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
         return;
     }
-    paintPicture(painter);
+    const Findings& findings = preview_->result.findings;
+    after_.paint(painter, placement().area(), rect());
+    if (showsGrid_)
+        paintPixelGrid(painter, preview_->result.picture, after_.shading(), placement(), rect());
+    if (showsFindings_) {
+        paintNearMisses(painter, findings, placement(), rect(), workspace_.appearance());
+        paintFindings(painter, findings, placement(), rect(), workspace_.appearance());
+    }
+    if (compares())
+        paintBefore(painter);
     if (showsSought())
-        paintMatches(painter, *preview_, placement_);
-    if (showsFindings_ && showsNearMisses_)
-        paintNearMisses(painter, preview_->findings, placement_, rect());
-    if (showsFindings_)
-        paintFindings(painter, preview_->findings, placement_, rect());
-    paintFindings(painter, highlight_, placement_, rect(), {.width = 5, .colour = Qt::black});
-    paintFindings(painter, highlight_, placement_, rect(), {.width = 2.5, .colour = Qt::white});
-    if (boxStart_ && !pickedBox().isEmpty()) {
-        const Box box = pickedBox();
-        const QRectF shown(placement_.origin + placement_.zoom * QPointF(box.left, box.top),
-                           placement_.zoom * QSizeF(box.width(), box.height()));
+        paintMatches(painter, *preview_, placement(), workspace_.appearance());
+    paintHighlight(painter, workspace_.focus().litAmong(findings), placement(), rect());
+    if (const Box box = drag_ == Drag::Box ? pickedBox() : Box(); !box.isEmpty()) {
+        const QRectF shown(placement().origin + placement().zoom * QPointF(box.left, box.top),
+                           placement().zoom * QSizeF(box.width(), box.height()));
         painter.setPen(QPen(Qt::black, 3));
         painter.drawRect(shown);
         painter.setPen(QPen(Qt::white, 1, Qt::DashLine));
@@ -161,91 +190,21 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
     }
 }
 
-void ImageView::paintPicture(QPainter& painter) const
+void ImageView::paintBefore(QPainter& painter)
 {
-    const double zoom = placement_.zoom * devicePixelRatioF();
-    const int halvings =
-        std::clamp(static_cast<int>(-std::log2(zoom)), 0, static_cast<int>(preview_->levels.size()) - 1);
-    const QImage& level = preview_->levels[halvings];
-
-    // Only the visible part is drawn, and close up its pixels show as squares.
-    const QRectF area = placement_.area();
-    const QTransform toView(area.width() / level.width(), 0, 0, area.height() / level.height(), area.x(), area.y());
-    const QRect visible = toView.inverted().mapRect(QRectF(rect())).toAlignedRect() & level.rect();
-    constexpr double sharpFrom = 2;
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom < sharpFrom && zoom != 1);
-    painter.drawImage(toView.mapRect(QRectF(visible)), level, visible);
-}
-
-void ImageView::resizeEvent(QResizeEvent* /*event*/)
-{
-    if (staysFitted_)
-        fit();
-}
-
-void ImageView::wheelEvent(QWheelEvent* event)
-{
-    constexpr double anglePerDoubling = 4 * QWheelEvent::DefaultDeltasPerStep;
-    zoomAbout(event->position(), placement_.zoom * std::exp2(event->angleDelta().y() / anglePerDoubling));
-}
-
-void ImageView::mousePressEvent(QMouseEvent* event)
-{
-    if (event->button() == Qt::RightButton)
-        return;
-    cursor_ = event->position();
-    if (preview_ && event->button() == Qt::LeftButton && (isPicking_ || event->modifiers() & Qt::ShiftModifier)) {
-        boxStart_ = cursor_;
-        return;
-    }
-    grip_ = event->position() - placement_.origin;
-    setCursor(Qt::ClosedHandCursor);
-}
-
-void ImageView::mouseMoveEvent(QMouseEvent* event)
-{
-    cursor_ = event->position();
-    if (grip_)
-        moveTo(*cursor_ - *grip_);
-    if (boxStart_)
-        update();
-    updateReadout();
-}
-
-void ImageView::mouseReleaseEvent(QMouseEvent* /*event*/)
-{
-    // Anything smaller was a slip of the hand.
-    constexpr int leastSide = 8;
-    if (const Box box = boxStart_ && preview_ ? pickedBox() : Box(); std::min(box.width(), box.height()) >= leastSide) {
-        setPicking(false);
-        Q_EMIT picked(preview_->picture.cut(box));
-    }
-    boxStart_.reset();
-    grip_.reset();
-    update();
-    setCursor(Qt::CrossCursor);
-}
-
-void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
-{
-    fit();
-}
-
-void ImageView::leaveEvent(QEvent* /*event*/)
-{
-    cursor_.reset();
-    updateReadout();
-}
-
-void ImageView::updateReadout()
-{
-    const QPointF place = (cursor_.value_or(QPointF()) - placement_.origin) / placement_.zoom;
-    const QPoint pixel(static_cast<int>(std::floor(place.x())), static_cast<int>(std::floor(place.y())));
-    if (!preview_ || !cursor_ || !preview_->levels.front().rect().contains(pixel)) {
-        Q_EMIT readoutChanged({});
-        return;
-    }
-    Q_EMIT readoutChanged(describePlace(preview_->mapping, pixel) + "   " + describeValue(preview_->picture, pixel));
+    // The frame may have been cropped or resized since, so it has a placement of its own.
+    const Image& frame = preview_->before->levels.front();
+    const Placement whole{frame.shape(), placement().place(-0.5, -0.5), placement().length(1)};
+    const QRectF shown = placement().area() & rect();
+    const QRectF left = shown & QRectF(0, 0, wipeX(), height());
+    painter.save();
+    painter.setClipRect(left);
+    before_.paint(painter, whole.area(), left);
+    if (showsGrid_)
+        paintPixelGrid(painter, frame, before_.shading(), whole, left);
+    painter.setClipping(false);
+    paintWipe(painter, wipeX(), shown);
+    painter.restore();
 }
 
 } // namespace ocellus

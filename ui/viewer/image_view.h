@@ -1,16 +1,18 @@
 #pragma once
 
-#include "engine/annotate/annotate.h"
+#include "ui/viewer/tiled_picture.h"
 #include "ui/viewer/view.h"
+#include "ui/viewer/viewport.h"
+#include "ui/workspace/workspace.h"
 
 namespace ocellus {
 
-/// Shows a preview with its findings. The wheel zooms about the cursor, a drag pans, and a double click fits.
+/// Shows a preview with its findings. The wheel zooms about the cursor, a drag pans, and a click selects a finding.
 class ImageView : public View {
     Q_OBJECT
 
 public:
-    ImageView();
+    explicit ImageView(Workspace& workspace);
 
     /// The view stays where it is while the picture's size does.
     void setPreview(SharedPreview preview);
@@ -18,9 +20,8 @@ public:
     /// Shown while there is no picture.
     void setPlaceholder(const QString& text);
 
-    void setHighlight(const Findings& findings) override;
     void setShowsFindings(bool shows) override;
-    void setShowsNearMisses(bool shows);
+    void setShowsGrid(bool shows);
 
     /// The reference beside the picture, with lines between their inliers.
     void setShowsMatches(bool shows);
@@ -28,19 +29,25 @@ public:
     /// Until a box is picked, a drag draws one. With Shift, it always does.
     void setPicking(bool picking);
 
-    const Placement& placement() const { return placement_; }
+    const Placement& placement() const { return viewport_.placement(); }
     void fit() override;
     void zoomBy(double factor) override;
     void showActualSize() override;
 
+    /// Where "before" ends and "after" begins, while they are compared.
+    double wipeX() const { return wipeShare_ * width(); }
+
 Q_SIGNALS:
     void pickingChanged(bool picking);
     void picked(const ocellus::Image& part);
+    void dragOutAsked();
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -48,29 +55,38 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
+    /// What the held button is doing. A click becomes a pan or a drag out once the cursor moves.
+    enum class Drag { None, Click, Pan, Box, Wipe };
+
     bool showsSought() const { return showsMatches_ && preview_ && !preview_->sought.isNull(); }
-
-    /// All that shows, in the picture's pixels.
-    QRectF extent() const;
+    bool compares() const { return preview_ && preview_->before; }
+    bool isOnWipe(QPointF place) const;
+    std::optional<FindingIndex> findingUnderCursor() const;
     Box pickedBox() const;
-    double fittingZoom() const;
-    void zoomAbout(QPointF anchor, double zoom);
-    void moveTo(QPointF origin);
-    void paintPicture(QPainter& painter) const;
-    void updateReadout();
 
+    void layOut();
+    void shade();
+    void reveal(QPointF inFrame);
+
+    /// After the viewport has changed.
+    void moved();
+    void followCursor();
+    void paintBefore(QPainter& painter);
+
+    Workspace& workspace_;
     SharedPreview preview_;
+    TiledPicture after_, before_;
+    Viewport viewport_;
+    std::optional<Outlook> awaited_; ///< To go to, once there is a picture
     QString placeholder_;
-    Findings highlight_;
-    Placement placement_;
-    bool staysFitted_ = true;
     bool showsFindings_ = true;
-    bool showsNearMisses_ = true;
+    bool showsGrid_ = true;
     bool showsMatches_ = false;
     bool isPicking_ = false;
-    std::optional<QPointF> boxStart_;
+    double wipeShare_ = 0.5;
+    Drag drag_ = Drag::None;
+    QPointF dragStart_;
     std::optional<QPointF> cursor_;
-    std::optional<QPointF> grip_; ///< From the picture's origin to where the drag began
 };
 
 } // namespace ocellus

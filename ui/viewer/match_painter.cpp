@@ -11,7 +11,7 @@ QRectF placeBeside(QSize reference, Shape picture)
     return {QPointF(-gap - size.width(), (picture.height - size.height()) / 2), size};
 }
 
-void paintMatches(QPainter& painter, const Preview& preview, const Placement& placement)
+void paintMatches(QPainter& painter, const Preview& preview, const Placement& placement, const Appearance& appearance)
 {
     const QRectF beside = placeBeside(preview.sought.size(), placement.shape);
     const Placement reference{{preview.sought.width(), preview.sought.height()},
@@ -20,14 +20,14 @@ void paintMatches(QPainter& painter, const Preview& preview, const Placement& pl
     painter.save();
     painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
     painter.drawImage(reference.area(), preview.sought);
-    painter.setPen(QPen(QColor(colourOf<Object>), 1.5));
+    painter.setPen(QPen(QColor(appearance[Layer::Objects].colour), 1.5));
     painter.drawRect(reference.area());
 
     // More would be one solid band. The surest come first.
     constexpr std::size_t mostLines = 40;
-    painter.setPen(QPen(QColor(colourOf<Line>), 1));
+    painter.setPen(QPen(QColor(appearance[Layer::Lines].colour), 1));
     painter.setOpacity(0.75);
-    for (const Object& object : preview.findings.objects.value_or(std::vector<Object>())) {
+    for (const Object& object : preview.result.findings.objects.value_or(std::vector<Object>())) {
         for (const auto& [from, to] : std::span(object.matches).first(std::min(object.matches.size(), mostLines))) {
             const QLineF line(reference.place(from.x, from.y), placement.place(to.x, to.y));
             painter.drawLine(line);

@@ -9,6 +9,6 @@ namespace ocellus {
 QRectF placeBeside(QSize reference, Shape picture);
 
 /// Draws the reference there, with lines from its inliers to theirs in the picture.
-void paintMatches(QPainter& painter, const Preview& preview, const Placement& placement);
+void paintMatches(QPainter& painter, const Preview& preview, const Placement& placement, const Appearance& appearance);
 
 } // namespace ocellus

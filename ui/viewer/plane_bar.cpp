@@ -36,6 +36,8 @@ PlaneBar::Chooser PlaneBar::makeChooser(const QString& name, std::optional<int> 
         planes.*chosen = value;
         workspace_.choosePlanes(planes);
     });
+    connect(chooser.slider, &Slider::grabbed, &workspace_, &Workspace::beginGesture);
+    connect(chooser.slider, &Slider::released, &workspace_, &Workspace::endGesture);
     return chooser;
 }
 

@@ -5,9 +5,10 @@
 #include <QWidget>
 
 class QLabel;
-class QSlider;
 
 namespace ocellus {
+
+class Slider;
 
 /// Chooses the channel and the time point. It shows only for a hyperstack.
 class PlaneBar : public QWidget {
@@ -21,7 +22,7 @@ private:
         std::optional<int> PlaneChoice::*chosen;
         int Hyperstack::*count;
         QWidget* box;
-        QSlider* slider;
+        Slider* slider;
         QLabel* position;
     };
 

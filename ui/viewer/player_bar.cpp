@@ -63,7 +63,7 @@ void PlayerBar::refresh()
     const auto describe = [&](int frame, double time) {
         return tr("%1 / %2").arg(frame).arg(count - 1) + (isVideo ? tr("  ·  %1 s").arg(time, 0, 'f', 2) : QString());
     };
-    position_->setText(describe(workspace_.frame(), engine_.preview() ? engine_.preview()->time : 0));
+    position_->setText(describe(workspace_.frame(), engine_.preview() ? engine_.preview()->result.frame.time : 0));
     position_->setMinimumWidth(fontMetrics().horizontalAdvance(describe(count, 888) + "8"));
 }
 

@@ -1,5 +1,6 @@
 #include "ui/viewer/projection_pane.h"
 
+#include "ui/style/keys.h"
 #include "ui/style/theme.h"
 
 #include <QMouseEvent>
@@ -30,10 +31,9 @@ void ProjectionPane::paintEvent(QPaintEvent* /*event*/)
     painter.fillRect(rect(), colours().canvas);
     if (!look_.preview)
         return;
-    const auto& [sight, panes] = *look_.preview->volume;
     painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
-    painter.drawImage(area(), panes.back());
-    paintOutline(painter, sight);
+    painter.drawImage(area(), look_.panes.back());
+    paintOutline(painter, *look_.preview->volume);
     paintCaption(painter, accessibleName(), tr("drag to turn"), colours().dim);
 }
 

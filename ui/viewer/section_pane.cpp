@@ -1,5 +1,6 @@
 #include "ui/viewer/section_pane.h"
 
+#include "ui/style/keys.h"
 #include "ui/style/theme.h"
 
 #include <QMouseEvent>
@@ -23,17 +24,7 @@ std::array<int, 3> lengthsOf(const VolumeFormat& format)
     return {format.slice.shape.width, format.slice.shape.height, format.depth};
 }
 
-int signOf(const QKeyEvent& event, Qt::Key less, Qt::Key more)
-{
-    return int{event.key() == more} - int{event.key() == less};
-}
-
 } // namespace
-
-QPoint arrowOf(const QKeyEvent& event)
-{
-    return {signOf(event, Qt::Key_Left, Qt::Key_Right), signOf(event, Qt::Key_Up, Qt::Key_Down)};
-}
 
 QColor colourOfAxis(int axis)
 {
@@ -125,7 +116,7 @@ void SectionPane::paintEvent(QPaintEvent* /*event*/)
     if (!look_.preview)
         return;
     const Voxel crossing = sight().view.crossing;
-    const Mapping& mapping = look_.preview->mapping;
+    const Mapping& mapping = look_.preview->result.mapping;
     const Vector3 inFrame{mapping.scale * crossing.x + mapping.x, mapping.scale * crossing.y + mapping.y,
                           1.0 * crossing.z};
     paintCaption(painter, accessibleName(), QString("%1 = %2").arg(QChar("xyz"[through_])).arg(inFrame.at(through_)),
@@ -138,12 +129,12 @@ void SectionPane::paintEvent(QPaintEvent* /*event*/)
     painter.fillRect(shown, colours().panel);
     constexpr double sharpFrom = 4;
     painter.setRenderHint(QPainter::SmoothPixmapTransform, look_.zoom < sharpFrom);
-    painter.drawImage(shown, look_.preview->volume->panes.at(static_cast<std::size_t>(pane_)));
+    painter.drawImage(shown, look_.panes.at(static_cast<std::size_t>(pane_)));
     if (pane_ == Pane::Xy) {
         const Placement placement{sight().format.slice.shape, shown.topLeft(), look_.zoom, mapping};
         if (look_.showsFindings)
-            paintFindings(painter, look_.preview->findings, placement, visible);
-        paintFindings(painter, look_.highlight, placement, visible, {.width = 2.5, .colour = Qt::white});
+            paintFindings(painter, look_.preview->result.findings, placement, visible, look_.appearance);
+        paintHighlight(painter, look_.highlight, placement, visible);
     }
 
     // The lines leave a gap, so that the voxel they point at can be seen.
@@ -170,7 +161,7 @@ void SectionPane::mouseMoveEvent(QMouseEvent* event)
     const QPoint pixel = pixelAt(event->position());
     if (event->buttons() & Qt::LeftButton)
         watch_.moveTo(voxelAt(pixel));
-    const bool isOnIt = look_.preview->volume->panes.at(static_cast<std::size_t>(pane_)).rect().contains(pixel);
+    const bool isOnIt = look_.panes.at(static_cast<std::size_t>(pane_)).rect().contains(pixel);
     Q_EMIT hovered(voxelAt(pixel), isOnIt ? std::optional(pixel) : std::nullopt);
 }
 

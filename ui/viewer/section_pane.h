@@ -13,7 +13,9 @@ struct SectionLook {
     double zoom = 1; ///< Screen units for each voxel along x
     Vector3 focus{}; ///< The place in the volume that is at the middle of each pane
     bool showsFindings = true;
+    Appearance appearance;
     Findings highlight;
+    Panes<QImage> panes; ///< Clear where there is no voxel
 };
 
 /// Each axis has its colour, for the section across it and for that section's line in the others.
@@ -21,9 +23,6 @@ QColor colourOfAxis(int axis);
 
 /// Draws a pane's name in its corner.
 void paintCaption(QPainter& painter, const QString& name, const QString& detail, const QColor& colour);
-
-/// Where an arrow key points; zero for any other key.
-QPoint arrowOf(const QKeyEvent& event);
 
 /// One section through the volume. A click or a drag moves the crossing, and the wheel goes through the slices.
 class SectionPane : public QWidget {
@@ -53,7 +52,7 @@ protected:
 private:
     using Place = std::array<int, 3>;
 
-    const Sight& sight() const { return look_.preview->volume->sight; }
+    const Sight& sight() const { return *look_.preview->volume; }
     QRectF area() const;
     QPoint pixelAt(QPointF position) const;
     Voxel voxelAt(QPoint pixel, int deeper = 0) const;

@@ -11,7 +11,6 @@ class View : public QWidget {
     Q_OBJECT
 
 public:
-    virtual void setHighlight(const Findings& findings) = 0;
     virtual void setShowsFindings(bool shows) = 0;
     virtual void fit() = 0;
     virtual void zoomBy(double factor) = 0;

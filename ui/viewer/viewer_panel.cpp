@@ -1,38 +1,45 @@
 #include "ui/viewer/viewer_panel.h"
 
-#include "ui/viewer/notice.h"
+#include "ui/style/file_dialogs.h"
+#include "ui/style/notice.h"
 #include "ui/viewer/plane_bar.h"
 #include "ui/viewer/player_bar.h"
 #include "ui/viewer/volume_viewer.h"
 #include "ui/viewer/welcome.h"
+#include "ui/workspace/qt_support.h"
 
+#include <QFileInfo>
+#include <QPushButton>
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
 namespace ocellus {
 
 ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& playback)
-    : workspace_(workspace), view_(new ImageView), volume_(new VolumeViewer(engine.volume())),
-      pages_(new QStackedWidget), deviceNotice_(new Notice), sourceNotice_(new Notice)
+    : workspace_(workspace), view_(new ImageView(workspace)), volume_(new VolumeViewer(workspace, engine.volume())),
+      pages_(new QStackedWidget), notices_(new QVBoxLayout), deviceNotice_(addNotice()), sourceNotice_(addNotice()),
+      find_(sourceNotice_->addButton(tr("Find it…")))
 {
-    auto* actionNotice = new Notice;
-    Notice* skipNotice = makeSkipNotice(engine, &EngineBridge::exportSkipped, tr("Frames left out of exports: %1"));
-    Notice* gapNotice = makeSkipNotice(engine, &EngineBridge::sliceSkipped, tr("Frames left out of the volume: %1"));
+    Notice* actionNotice = addNotice();
+    addSkipNotice(engine, &EngineBridge::exportSkipped, tr("Frames left out of exports: %1"));
+    Notice* gapNotice = addSkipNotice(engine, &EngineBridge::sliceSkipped, tr("Frames left out of the volume: %1"));
+    offerPicking();
+    tellOfShownStep();
     pages_->addWidget(new Welcome(workspace));
     pages_->addWidget(view_);
     pages_->addWidget(volume_);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    for (Notice* notice : {deviceNotice_, sourceNotice_, actionNotice, skipNotice, gapNotice, offerPicking()})
-        layout->addWidget(notice);
+    layout->addLayout(notices_);
     layout->addWidget(pages_, 1);
     layout->addWidget(new PlaneBar(workspace));
     layout->addWidget(new PlayerBar(workspace, engine, playback));
 
     connect(&workspace, &Workspace::currentSourceChanged, this, &ViewerPanel::showSource);
-    for (const View* view : views())
-        connect(&workspace, &Workspace::highlighted, view, &View::setHighlight);
+    connect(find_, &QPushButton::clicked, this, &ViewerPanel::findSource);
+    connect(&workspace, &Workspace::advised, this,
+            [=](const QString& advice) { actionNotice->say(advice, Role::Notice); });
     // An estimate comes whenever the frames are read afresh.
     connect(&engine, &EngineBridge::estimated, gapNotice, [gapNotice] { gapNotice->say({}); });
     connect(&workspace, &Workspace::problemArose, this, [=](const QString& message) { actionNotice->say(message); });
@@ -66,9 +73,41 @@ std::array<View*, 2> ViewerPanel::views() const
     return {view_, volume_};
 }
 
-Notice* ViewerPanel::offerPicking()
+Notice* ViewerPanel::addNotice()
 {
-    auto* hint = new Notice;
+    auto* notice = new Notice;
+    notices_->addWidget(notice);
+    return notice;
+}
+
+void ViewerPanel::tellOfShownStep()
+{
+    Notice* notice = addNotice();
+    connect(notice->addButton(tr("Show the last step")), &QPushButton::clicked, this,
+            [this] { workspace_.showStep(std::nullopt); });
+    connect(&workspace_, &Workspace::outlookChanged, notice, [this, notice] {
+        const std::optional<int> step = workspace_.outlook().step;
+        notice->say(step ? tr("This is the output of step %1, %2.")
+                               .arg(*step + 1)
+                               .arg(translated(workspace_.pipeline().at(*step).operation->label))
+                         : QString(),
+                    Role::Notice);
+    });
+}
+
+void ViewerPanel::findSource()
+{
+    // A folder has no ending, as a rule.
+    const QString name = workspace_.currentSource()->name;
+    const QString title = tr("Where is %1?").arg(name);
+    const QString path = QFileInfo(name).suffix().isEmpty() ? askForFolder(this, title) : askForFile(this, title);
+    if (!path.isEmpty() && workspace_.currentSource())
+        workspace_.relocateSource(path);
+}
+
+void ViewerPanel::offerPicking()
+{
+    Notice* hint = addNotice();
     connect(view_, &ImageView::picked, &workspace_, &Workspace::lookFor);
     connect(view_, &ImageView::pickingChanged, hint, [hint](bool picking) {
         hint->say(picking
@@ -76,16 +115,14 @@ Notice* ViewerPanel::offerPicking()
                       : QString(),
                   Role::Notice);
     });
-    const auto pickIfNeeded = [this] { view_->setPicking(workspace_.soughtFile() == ""); };
-    connect(&workspace_, &Workspace::stepsRearranged, this, pickIfNeeded);
-    connect(&workspace_, &Workspace::stepChanged, this, pickIfNeeded);
-    return hint;
+    connect(&workspace_, &Workspace::pipelineChanged, this,
+            [this] { view_->setPicking(soughtFileOf(workspace_.pipeline()) == ""); });
 }
 
-Notice* ViewerPanel::makeSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&),
-                                    const QString& heading)
+Notice* ViewerPanel::addSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&),
+                                   const QString& heading)
 {
-    auto* notice = new Notice;
+    Notice* notice = addNotice();
     setRole(*notice, Role::Alert);
     connect(&engine, skipped, this, [=](const QString& cause) {
         notice->addDetail(cause);
@@ -102,14 +139,17 @@ void ViewerPanel::showPreview(const SharedPreview& preview)
     if (workspace_.currentSource())
         pages_->setCurrentWidget(views().at(isVolume ? 1 : 0));
     if (preview)
-        sourceNotice_->say(preview->warning);
+        sourceNotice_->say(toQt(preview->result.warning));
 }
 
 void ViewerPanel::showSource()
 {
     const Source* source = workspace_.currentSource();
+    if (source && pages_->currentIndex() == 0)
+        view_->setFocus();
     pages_->setCurrentIndex(source ? 1 : 0);
     sourceNotice_->say({});
+    find_->setVisible(source && source->isMissing);
     if (!source)
         return;
     if (!source->problem.isEmpty())

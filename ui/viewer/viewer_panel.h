@@ -4,6 +4,8 @@
 #include "ui/workspace/playback.h"
 
 class QStackedWidget;
+class QPushButton;
+class QVBoxLayout;
 
 namespace ocellus {
 
@@ -22,19 +24,26 @@ public:
     std::array<View*, 2> views() const;
     ImageView& pictureView() const { return *view_; }
 
+    /// A strip above the picture.
+    Notice* addNotice();
+
 private:
     void showSource();
-    Notice* offerPicking();
+    void offerPicking();
+    void tellOfShownStep();
+    void findSource();
     void showPreview(const SharedPreview& preview);
-    Notice* makeSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&), const QString& heading);
+    Notice* addSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&), const QString& heading);
     void showProblem(const QString& message);
 
     Workspace& workspace_;
     ImageView* view_;
     VolumeViewer* volume_;
     QStackedWidget* pages_;
+    QVBoxLayout* notices_;
     Notice* deviceNotice_;
     Notice* sourceNotice_;
+    QPushButton* find_;
 };
 
 } // namespace ocellus

@@ -4,9 +4,30 @@
 
 #include <QGridLayout>
 
+#include <cmath>
+
 namespace ocellus {
 
-VolumeViewer::VolumeViewer(VolumeWatch& watch) : grid_(new QGridLayout(this))
+namespace {
+
+QImage renderPane(const Image& pane, const Shading& shading)
+{
+    if (pane.empty())
+        return {};
+    QImage shown = render(pane, shading);
+    shown.reinterpretAsFormat(QImage::Format_ARGB32_Premultiplied);
+    auto* pixels = reinterpret_cast<QRgb*>(shown.bits());
+    for (std::size_t i = 0; i < pane.shape().pixels(); ++i) {
+        if (std::isnan(pane.samples<float>()[i * pane.shape().channels]))
+            pixels[i] = 0;
+    }
+    return shown;
+}
+
+} // namespace
+
+VolumeViewer::VolumeViewer(Workspace& workspace, VolumeWatch& watch)
+    : workspace_(workspace), grid_(new QGridLayout(this))
 {
     setAccessibleName(tr("Volume"));
     grid_->setContentsMargins({});
@@ -19,21 +40,34 @@ VolumeViewer::VolumeViewer(VolumeWatch& watch) : grid_(new QGridLayout(this))
                 [this, pane](Voxel voxel, std::optional<QPoint> pixel) { showReadout(pane, voxel, pixel); });
     }
     grid_->addWidget(new ProjectionPane(look_, watch), 1, 1);
+    connect(&workspace, &Workspace::appearanceChanged, this, &VolumeViewer::shade);
+    connect(&workspace.focus(), &FindingFocus::hoverChanged, this, &VolumeViewer::highlight);
+    connect(&workspace.focus(), &FindingFocus::selectionChanged, this, &VolumeViewer::highlight);
 }
 
 void VolumeViewer::setPreview(SharedPreview preview)
 {
-    const bool isAlike =
-        preview && look_.preview && preview->volume->sight.format == look_.preview->volume->sight.format;
+    const bool isAlike = preview && look_.preview && preview->volume->format == look_.preview->volume->format;
     look_.preview = std::move(preview);
     if (!isAlike)
         fit();
+    shade();
+}
+
+void VolumeViewer::shade()
+{
+    look_.appearance = workspace_.appearance();
+    if (look_.preview) {
+        const Shading shading = Shading::of(look_.preview->after->tones, look_.appearance);
+        std::ranges::transform(look_.preview->volume->panes, look_.panes.begin(),
+                               [&](const Image& pane) { return renderPane(pane, shading); });
+    }
     update();
 }
 
-void VolumeViewer::setHighlight(const Findings& findings)
+void VolumeViewer::highlight()
 {
-    look_.highlight = findings;
+    look_.highlight = look_.preview ? workspace_.focus().litAmong(look_.preview->result.findings) : Findings();
     update();
 }
 
@@ -52,7 +86,7 @@ void VolumeViewer::fit()
 {
     if (!look_.preview)
         return;
-    const VolumeFormat& format = look_.preview->volume->sight.format;
+    const VolumeFormat& format = look_.preview->volume->format;
     const auto [width, height, channels] = format.slice.shape;
     const Vector3 voxel = proportionsOf(format.pixelSize);
 
@@ -79,7 +113,7 @@ void VolumeViewer::zoomBy(double factor)
         return;
     constexpr double closest = 128;
     const double zoom = std::clamp(look_.zoom * factor, std::min(fittingZoom(), 1.0) / 4, closest);
-    const auto [x, y, z] = look_.preview->volume->sight.view.crossing;
+    const auto [x, y, z] = look_.preview->volume->view.crossing;
     const Vector3 crossing{1.0 * x, 1.0 * y, 1.0 * z};
     for (std::size_t axis = 0; axis < crossing.size(); ++axis)
         look_.focus.at(axis) = std::lerp(crossing.at(axis), look_.focus.at(axis), look_.zoom / zoom);
@@ -111,9 +145,9 @@ void VolumeViewer::showReadout(Pane pane, Voxel voxel, std::optional<QPoint> pix
         Q_EMIT readoutChanged({});
         return;
     }
-    const Image& values = look_.preview->volume->sight.panes.at(static_cast<std::size_t>(pane));
+    const Image& values = look_.preview->volume->panes.at(static_cast<std::size_t>(pane));
     Q_EMIT readoutChanged(tr("%1   z %2   %3")
-                              .arg(describePlace(look_.preview->mapping, {voxel.x, voxel.y}))
+                              .arg(describePlace(look_.preview->result.mapping, {voxel.x, voxel.y}))
                               .arg(voxel.z)
                               .arg(describeValue(values, *pixel)));
 }

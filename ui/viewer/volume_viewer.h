@@ -12,12 +12,11 @@ class VolumeViewer : public View {
     Q_OBJECT
 
 public:
-    explicit VolumeViewer(VolumeWatch& watch);
+    VolumeViewer(Workspace& workspace, VolumeWatch& watch);
 
     /// Null, or of a volume.
     void setPreview(SharedPreview preview);
 
-    void setHighlight(const Findings& findings) override;
     void setShowsFindings(bool shows) override;
     void fit() override;
 
@@ -30,9 +29,12 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    void shade();
+    void highlight();
     double fittingZoom() const;
     void showReadout(Pane pane, Voxel voxel, std::optional<QPoint> pixel);
 
+    Workspace& workspace_;
     SectionLook look_;
     std::array<SectionPane*, 3> sections_{};
     QGridLayout* grid_;

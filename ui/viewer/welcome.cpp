@@ -11,7 +11,7 @@
 namespace ocellus {
 namespace {
 
-constexpr QSize thumbnailSize(120, 75);
+constexpr QSize thumbnailSize(148, 76);
 
 constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The rest parts it from the caption.
 
@@ -19,7 +19,7 @@ constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The rest parts it fro
 QImage thumbnailOf(const Sample& sample)
 {
     const Image picture = sample.draw(sample.frameCount / 2);
-    const QImage whole = render(picture, displayRangeOf({{picture}, picture}));
+    const QImage whole = render(picture, Shading::of(Tones::of(picture, picture.type())));
     const QImage corner =
         whole.copy({{}, thumbnailSize.scaled(whole.size().boundedTo(4 * thumbnailSize), Qt::KeepAspectRatio)});
     return corner.scaled(2 * thumbnailSize, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
@@ -47,8 +47,8 @@ Welcome::Welcome(Workspace& workspace)
         card->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
         card->setIconSize(iconSize);
         card->setIcon(blank);
-        card->setText(toQt(sample.summary));
-        card->setAccessibleName(toQt(sample.title));
+        card->setText(translated(sample.summary));
+        card->setAccessibleName(translated(sample.title));
         connect(card, &QToolButton::clicked, &workspace, [&workspace, &sample] { workspace.openSample(sample); });
         const int place = static_cast<int>(cards_.size()) - 1;
         grid->addWidget(card, place / cardsAcross, 1 + place % cardsAcross);
@@ -58,8 +58,9 @@ Welcome::Welcome(Workspace& workspace)
     layout->addStretch();
     layout->addWidget(makeLabel(tr("Drop a picture, a video or a folder"), Role::Title), 0, Qt::AlignHCenter);
     layout->addWidget(makeLabel(tr("PNG, JPEG, WebP, BMP, TIFF, NumPy, MP4 and more"), Role::Dim), 0, Qt::AlignHCenter);
-    layout->addSpacing(32);
-    layout->addWidget(makeLabel(tr("Or try a sample"), Role::Dim), 0, Qt::AlignHCenter);
+    layout->addSpacing(18);
+    layout->addWidget(makeLabel(tr("Or start from a ready-made pipeline and its sample"), Role::Dim), 0,
+                      Qt::AlignHCenter);
     layout->addSpacing(4);
     layout->addLayout(grid);
     layout->addStretch();

@@ -21,11 +21,26 @@ Pipeline withoutFilters(Pipeline pipeline)
     return pipeline;
 }
 
+auto framesOf(int sourceId)
+{
+    return [sourceId](int frame) { return FrameAddress{sourceId, frame}; };
+}
+
 } // namespace
 
 struct EngineBridge::Connection {
-    Connection(const DeviceInfo& device, std::function<void(int, int)> onCompiling)
-        : executor(device, std::move(onCompiling))
+    Connection(const DeviceInfo& device, EngineBridge& bridge)
+        : previews(bridge.janitor_),
+          executor(
+              device,
+              [&bridge](int done, int total) {
+                  postTo(&bridge, [&bridge, done, total] { Q_EMIT bridge.compiling(done, total); });
+              },
+              [&bridge, name = device.name](const Span& span) {
+                  postTo(&bridge, [&bridge, batch = std::make_shared<SpanBatch>(name, 0, std::vector{span})] {
+                      Q_EMIT bridge.spansArrived(batch);
+                  });
+              })
     {
     }
 
@@ -34,11 +49,14 @@ struct EngineBridge::Connection {
 };
 
 EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
-    : workspace_(workspace), volume_(workspace, [this](Look look) { connection_->executor.look(std::move(look)); }),
-      objectScan_(workspace, [this](Job job) {
-          if (connection_)
-              connection_->executor.enqueue(std::move(job));
-      })
+    : workspace_(workspace),
+      volume_(workspace,
+              [this](Look look) {
+                  look.onSpans = spanSink(*connection_, [](int /*frame*/) { return std::nullopt; });
+                  connection_->executor.look(std::move(look));
+              }),
+      objectScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
+      survey_(workspace, std::bind_front(&EngineBridge::enqueue, this))
 {
     requestTimer_.setSingleShot(true);
     connect(&requestTimer_, &QTimer::timeout, this, &EngineBridge::requestPreview);
@@ -46,7 +64,6 @@ EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
     connect(&workspace, &Workspace::resultOutdated, this, &EngineBridge::outdatePreview);
     connect(&volume_, &VolumeWatch::sighted, this, &EngineBridge::showPreview);
     connect(&volume_, &VolumeWatch::failed, this, &EngineBridge::failPreview);
-    connect(&volume_, &VolumeWatch::spansArrived, this, &EngineBridge::spansArrived);
     housekeeper_.post([this, deviceSpec] { findDevices(deviceSpec); });
 }
 
@@ -80,14 +97,35 @@ void EngineBridge::useDevice(int index)
     if (connection_ && currentDevice()->index == index)
         return;
     housekeeper_.post([retired = std::move(connection_)]() mutable { retired.reset(); });
-    connection_ = std::make_shared<Connection>(devices_.at(index), [this](int done, int total) {
-        postTo(this, [this, done, total] { Q_EMIT compiling(done, total); });
-    });
+    connection_ = std::make_shared<Connection>(devices_.at(index), *this);
     connection_->executor.limitMemory(memoryLimit_);
     Q_EMIT devicesChanged();
     outdatePreview();
     if (exports_ == 0)
         objectScan_.resume();
+}
+
+EngineBridge::SpanSink EngineBridge::spanSink(const Connection& connection,
+                                              std::function<std::optional<FrameAddress>(int)> locate)
+{
+    return [this, device = connection.executor.device().name, job = ++lastJob_,
+            locate = std::move(locate)](std::span<const Span> spans) {
+        if (spans.empty())
+            return;
+        const SharedBatch batch = std::make_shared<SpanBatch>(device, job, std::vector(spans.begin(), spans.end()),
+                                                              locate(spans.front().frame));
+        postTo(this, [this, batch] { Q_EMIT spansArrived(batch); });
+    };
+}
+
+void EngineBridge::enqueue(Job job, int sourceId)
+{
+    if (connection_) {
+        job.onSpans = spanSink(*connection_, framesOf(sourceId));
+        connection_->executor.enqueue(std::move(job));
+    } else if (job.onEnd) {
+        job.onEnd({.error = Error(Fault::Device, "{}", tr("Choose a device first.").toStdString())});
+    }
 }
 
 std::size_t EngineBridge::heldBytes() const
@@ -119,7 +157,10 @@ void EngineBridge::outdatePreview()
 
 void EngineBridge::showPreview(SharedPreview preview)
 {
+    workspace_.focus().clear();
     preview_ = std::move(preview);
+    if (preview_ && isUpToDate() && workspace_.frameCount() == 1 && !workspace_.outlook().step)
+        survey_.note(workspace_.currentSource()->id(), preview_->result.findings);
     Q_EMIT previewChanged();
 }
 
@@ -135,7 +176,7 @@ void EngineBridge::failPreview(const Error& error)
 {
     // While a step is being mended, the last good picture stays to work by. It must not stand in for another frame.
     volume_.stop();
-    if (preview_ && (!error.step() || (workspace_.yield() == Yield::Frames && preview_->frame != workspace_.frame())))
+    if (preview_ && (!error.step() || (workspace_.yield() == Yield::Frames && preview_->frame() != workspace_.frame())))
         showPreview(nullptr);
     Q_EMIT previewFailed(error);
 }
@@ -158,21 +199,24 @@ void EngineBridge::requestPreview()
     Job job{.source = workspace_.currentSource()->frames,
             .frames = yield == Yield::Frames ? FrameRange{workspace_.frame(), workspace_.frame() + 1}
                                              : FrameRange{0, workspace_.frameCount()},
-            .pipeline = workspace_.pipeline(),
-            .wantsPixels = yield == Yield::OnePicture || (yield == Yield::Frames && !workspace_.showsOriginal()),
+            .pipeline = workspace_.shownPipeline(),
+            .wantsPixels = yield != Yield::Volume,
             .reuse = Reuse::Steps};
 
     // The person has to see the picture in order to drag a box on it.
-    const std::optional<std::string> sought = workspace_.soughtFile();
+    const std::optional<std::string> sought = soughtFileOf(job.pipeline);
     if (sought == "")
         job.pipeline[*findsObjects(job.pipeline)].enabled = false;
-    if (yield != Yield::Frames && workspace_.showsOriginal())
+    // A frame is there to compare with, but a volume has to be gathered again.
+    const bool compares = workspace_.outlook().compares;
+    if (compares && yield != Yield::Frames)
         job.pipeline = withoutFilters(job.pipeline);
     if (yield == Yield::Volume) {
         volume_.restart();
     } else {
-        job.onFrame = [this, ifFresh, sought, &previews = connection_->previews](const FrameResult& result) {
-            ifFresh([this, preview = previews.make(result, sought.value_or(""))] { showPreview(preview); });
+        job.onFrame = [this, ifFresh, sought, wipes = compares && yield == Yield::Frames,
+                       &previews = connection_->previews](const FrameResult& result) {
+            ifFresh([this, preview = previews.make(result, sought.value_or(""), wipes)] { showPreview(preview); });
         };
     }
     job.onEnd = [this, ifFresh, yield, request = requested_](const JobEnd& end) {
@@ -210,10 +254,10 @@ void EngineBridge::watchPreview(Job& job)
             Q_EMIT previewProgressed(headway);
         });
     };
-    job.onSpans = [this, ifLatest](std::span<const Span> spans) {
-        const std::vector batch(spans.begin(), spans.end());
-        postTo(this, [this, batch] { Q_EMIT spansArrived(batch); });
-        ifLatest([this, batch] { timeSteps(batch); });
+    job.onSpans = [this, ifLatest, sink = spanSink(*connection_, framesOf(workspace_.currentSource()->id()))](
+                      std::span<const Span> spans) {
+        sink(spans);
+        ifLatest([this, batch = std::vector(spans.begin(), spans.end())] { timeSteps(batch); });
     };
     if (job.frames.size() > 1) {
         job.onSkipped = [this, ifLatest](int /*index*/, const Error& cause) {
@@ -240,11 +284,11 @@ void EngineBridge::startExport(ExportRequest request)
     ++exports_;
     objectScan_.pause();
     Q_EMIT exportProgressed({});
-    exporter_.post([this, connection = connection_, request = std::move(request), pipeline = workspace_.pipeline(),
-                    stop = exportStop_.get_token()] { runExport(*connection, request, pipeline, stop); });
+    exporter_.post([this, connection = connection_, request = std::move(request), document = workspace_.document(),
+                    stop = exportStop_.get_token()] { runExport(*connection, request, document, stop); });
 }
 
-void EngineBridge::runExport(Connection& connection, const ExportRequest& request, const Pipeline& pipeline,
+void EngineBridge::runExport(Connection& connection, const ExportRequest& request, const Document& document,
                              const std::stop_token& stop)
 {
     const auto end = [this](bool succeeded, const QString& message) {
@@ -256,27 +300,37 @@ void EngineBridge::runExport(Connection& connection, const ExportRequest& reques
     };
     try {
         // Opened afresh, so that scrubbing does not pull a video's decoder away from the export.
-        const auto inputs = std::make_shared<Inputs>(request.inputs, BadFiles::Defer);
+        std::vector<Input> files(request.sources.size());
+        std::ranges::transform(request.sources, files.begin(), &SourceEntry::input);
+        const auto inputs = std::make_shared<Inputs>(files, BadFiles::Defer);
+        const auto locate = [&](int frame) {
+            const auto range = std::ranges::upper_bound(inputs->ranges(), frame, {}, &FrameRange::end);
+            return range == inputs->ranges().end()
+                       ? FrameAddress()
+                       : FrameAddress{request.sources.at(range - inputs->ranges().begin()).id, frame - range->begin};
+        };
         const int first = request.onlyFrame.value_or(0);
-        const Batch batch{
-            inputs, {first, request.onlyFrame ? first + 1 : inputs->frameCount()}, pipeline, request.outputs};
+        const Batch batch{inputs,
+                          {first, request.onlyFrame ? first + 1 : inputs->frameCount()},
+                          document.pipeline,
+                          request.outputs,
+                          {},
+                          document.appearance};
         QString warning;
         BatchObserver observer{
             .onHeadway =
                 [this](const Headway& headway) { postTo(this, [this, headway] { Q_EMIT exportProgressed(headway); }); },
-            .onSpans =
-                [this](std::span<const Span> spans) {
-                    postTo(this, [this, copy = std::vector(spans.begin(), spans.end())] { Q_EMIT spansArrived(copy); });
-                },
+            .onSpans = spanSink(connection, locate),
             .onWarning = [&](const std::string& text) { warning = " " + toQt(text); }};
         if (request.keepsGoing) {
             observer.onSkipped = [this](int /*index*/, const Error& cause) {
                 postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
             };
         }
-        const auto& [pixels, annotated, results, trace, appearances] = request.outputs;
+        const auto& [pixels, annotated, results, trace, appearances, overlay] = request.outputs;
         if (runBatch(connection.executor, batch, observer, stop))
-            end(true, tr("Exported %1.").arg(toQt(pixels + annotated + results + trace + appearances)) + warning);
+            end(true,
+                tr("Exported %1.").arg(toQt(pixels + annotated + results + trace + appearances + overlay)) + warning);
         else
             end(true, tr("The export was cancelled, and no file was changed."));
     } catch (...) {

@@ -3,7 +3,9 @@
 #include "engine/cl/device_info.h"
 #include "engine/core/error.h"
 #include "engine/run/batch.h"
+#include "engine/trace/span_batch.h"
 #include "ui/workspace/object_scan.h"
+#include "ui/workspace/survey.h"
 #include "ui/workspace/volume_watch.h"
 
 #include <QTimer>
@@ -11,7 +13,7 @@
 namespace ocellus {
 
 struct ExportRequest {
-    std::vector<Input> inputs;
+    std::vector<SourceEntry> sources;
     std::optional<int> onlyFrame;
     Outputs outputs;
     bool keepsGoing = false; ///< Past frames that cannot be read
@@ -47,6 +49,7 @@ public:
 
     VolumeWatch& volume() { return volume_; }
     const ObjectScan& objectScan() const { return objectScan_; }
+    Survey& survey() { return survey_; }
 
     /// Null when there is nothing to show.
     const SharedPreview& preview() const { return preview_; }
@@ -74,7 +77,7 @@ Q_SIGNALS:
 
     /// The frames that the volume in view is without.
     void sliceSkipped(const QString& cause);
-    void spansArrived(const std::vector<ocellus::Span>& spans);
+    void spansArrived(const ocellus::SharedBatch& batch);
 
     /// The device time of each step that the last preview ran, by its place in the pipeline.
     void stepsTimed(const std::map<int, double>& milliseconds);
@@ -87,7 +90,13 @@ private:
     /// An open device. The last owner waits for its threads, so that is never the UI thread.
     struct Connection;
 
+    using SpanSink = std::function<void(std::span<const Span>)>;
+
+    /// For one job, from any thread. `locate` says which frame of which source a job's frame is.
+    SpanSink spanSink(const Connection& connection, std::function<std::optional<FrameAddress>(int frame)> locate);
+
     void findDevices(const std::string& spec);
+    void enqueue(Job job, int sourceId);
     void outdatePreview();
     void requestPreview();
     void watchPreview(Job& job);
@@ -95,15 +104,18 @@ private:
     void dropPreview();
     void failPreview(const Error& error);
     void timeSteps(const std::vector<Span>& spans);
-    void runExport(Connection& connection, const ExportRequest& request, const Pipeline& pipeline,
+    void runExport(Connection& connection, const ExportRequest& request, const Document& document,
                    const std::stop_token& stop);
 
     Workspace& workspace_;
     std::vector<DeviceInfo> devices_;
+    std::shared_ptr<WorkerPool> janitor_ = std::make_shared<WorkerPool>(1);
     std::shared_ptr<Connection> connection_;
     SharedPreview preview_;
     VolumeWatch volume_;
     ObjectScan objectScan_;
+    Survey survey_;
+    std::atomic<std::uint64_t> lastJob_ = 0;
     std::optional<std::size_t> memoryLimit_;
     std::optional<MemoryEstimate> estimate_;
     std::map<int, double> stepTimes_; ///< Of the latest request

@@ -5,15 +5,14 @@
 
 namespace ocellus {
 
-ObjectScan::ObjectScan(Workspace& workspace, std::function<void(Job)> send)
+ObjectScan::ObjectScan(Workspace& workspace, std::function<void(Job, int)> send)
     : workspace_(workspace), send_(std::move(send))
 {
     settling_.setSingleShot(true);
     settling_.setInterval(400);
     connect(&settling_, &QTimer::timeout, this, &ObjectScan::scan);
     connect(&workspace, &Workspace::currentSourceChanged, this, &ObjectScan::restart);
-    connect(&workspace, &Workspace::stepsRearranged, this, &ObjectScan::restart);
-    connect(&workspace, &Workspace::stepChanged, this, &ObjectScan::restart);
+    connect(&workspace, &Workspace::pipelineChanged, this, &ObjectScan::restart);
 }
 
 void ObjectScan::pause()
@@ -31,8 +30,8 @@ void ObjectScan::resume()
 void ObjectScan::restart()
 {
     std::exchange(stop_, {}).request_stop();
-    const bool applies = !workspace_.soughtFile().value_or("").empty() && workspace_.frameCount() > 1 &&
-                         workspace_.yield() == Yield::Frames;
+    const bool applies = !soughtFileOf(workspace_.pipeline()).value_or("").empty() && workspace_.frameCount() > 1 &&
+                         yieldOf(workspace_.pipeline()) == Yield::Frames;
     inliers_.assign(applies ? workspace_.frameCount() : 0, std::nullopt);
     next_ = 0;
     settling_.start();
@@ -65,9 +64,9 @@ void ObjectScan::scan()
 
     // Opened afresh, so that scrubbing does not pull a video's decoder away from the scan.
     const Source& source = *workspace_.currentSource();
-    opener_.run([this, job = std::move(job), input = Input{source.path, source.planes}]() mutable {
+    opener_.run([this, job = std::move(job), id = source.id(), input = source.input()]() mutable {
         job.source = std::make_shared<Inputs>(std::span(&input, 1), BadFiles::Defer);
-        postTo(this, [this, job] { send_(job); });
+        postTo(this, [this, job, id] { send_(job, id); });
     });
 }
 

@@ -16,7 +16,7 @@ class ObjectScan : public QObject {
 
 public:
     /// `send` queues a job on the engine, whose threads must be gone before this is.
-    ObjectScan(Workspace& workspace, std::function<void(Job)> send);
+    ObjectScan(Workspace& workspace, std::function<void(Job, int sourceId)> send);
     ~ObjectScan() override { stop_.request_stop(); }
 
     /// By frame, of its best copy; none for a frame that has not been seen yet. Empty when nothing is sought.
@@ -34,7 +34,7 @@ private:
     void scan();
 
     Workspace& workspace_;
-    std::function<void(Job)> send_;
+    std::function<void(Job, int)> send_;
     std::vector<std::optional<int>> inliers_;
     int next_ = 0;
     bool isPaused_ = false;

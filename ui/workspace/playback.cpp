@@ -28,7 +28,7 @@ void Playback::step(int frames)
 
 void Playback::scheduleNext()
 {
-    const bool shown = engine_.preview() && engine_.preview()->frame == workspace_.frame();
+    const bool shown = engine_.preview() && engine_.preview()->frame() == workspace_.frame();
     if (playing_ && !timer_.isActive() && (shown || engine_.isUpToDate()))
         timer_.start(std::max(0, static_cast<int>(inMilliseconds(due_ - Clock::now()))));
 }

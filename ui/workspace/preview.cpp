@@ -1,68 +1,68 @@
 #include "ui/workspace/preview.h"
 
+#include "engine/core/worker_pool.h"
 #include "engine/io/inputs.h"
 
-#include <cmath>
-
 namespace ocellus {
-
 namespace {
 
-QImage renderPane(const Image& pane, DisplayRange range)
+DisplayRange joined(DisplayRange a, DisplayRange b)
 {
-    QImage shown = render(pane, range);
-    shown.reinterpretAsFormat(QImage::Format_ARGB32_Premultiplied);
-    auto* pixels = reinterpret_cast<QRgb*>(shown.bits());
-    for (std::size_t i = 0; i < pane.shape().pixels(); ++i) {
-        if (std::isnan(pane.samples<float>()[i * pane.shape().channels]))
-            pixels[i] = 0;
-    }
-    return shown;
+    return {std::min(a.black, b.black), std::max(a.white, b.white)};
 }
 
 } // namespace
 
-SharedPreview PreviewMaker::make(const FrameResult& result, const std::string& soughtFile)
+std::shared_ptr<const Pyramid> PreviewMaker::pyramidOf(const Image& picture, SampleType sourceType) const
+{
+    for (const std::shared_ptr<const Pyramid>& known : {after_, before_}) {
+        if (known && known->levels.front().memory() == picture.memory())
+            return known;
+    }
+    const Image shared(picture.shape(), picture.type(), [&](std::size_t /*bytes*/) {
+        return Memory(picture.memory().get(), [janitor = janitor_, pixels = picture.memory()](std::byte*) mutable {
+            janitor->post([last = std::move(pixels)] {});
+        });
+    });
+    return std::make_shared<Pyramid>(levelsOf(shared), Tones::of(shared, sourceType));
+}
+
+SharedPreview PreviewMaker::make(const FrameResult& result, const std::string& soughtFile, bool compares)
 {
     if (soughtFile != soughtFile_) {
-        const Frame frame = soughtFile.empty() ? Frame() : Inputs(std::span(&soughtFile, 1)).read(0, allocateOnHeap);
-        sought_ = soughtFile.empty() ? QImage() : render(frame.image, displayRangeOf({frame, frame.image}));
+        const Image picture =
+            soughtFile.empty() ? Image() : Inputs(std::span(&soughtFile, 1)).read(0, allocateOnHeap).image;
+        sought_ = soughtFile.empty() ? QImage() : render(picture, Shading::of(Tones::of(picture, picture.type())));
         soughtFile_ = soughtFile;
     }
-    if (result.picture.bytes().data() != original_.bytes().data()) {
-        original_ = {};
-        // The window gets a copy, since the last owner of pinned memory has to wait for the driver.
-        copy_ = result.picture.clone();
-        levels_ = {render(copy_, displayRangeOf(result))};
-        constexpr int smallEnough = 1400;
-        while (std::max(levels_.back().width(), levels_.back().height()) > smallEnough) {
-            const QSize half = (levels_.back().size() / 2).expandedTo({1, 1});
-            levels_.push_back(levels_.back().scaled(half, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
-        }
-        original_ = result.picture;
-    }
-    return std::make_shared<Preview>(result.frame.index, result.frame.time, copy_, levels_, result.findings,
-                                     result.mapping, std::nullopt, sought_, QString::fromStdString(result.warning));
+    const Image& frame = result.frame.image;
+    after_ = pyramidOf(result.picture, frame.type());
+    before_ = compares ? pyramidOf(frame, frame.type()) : nullptr;
+
+    Preview preview{result, after_, before_, std::nullopt, sought_};
+    preview.result.picture = after_->levels.front();
+    preview.result.frame.image = Image::withoutPixels(frame.format());
+    return std::make_shared<Preview>(std::move(preview));
 }
 
 SharedPreview VolumePreviewMaker::make(Sight sight, std::uint64_t volume)
 {
-    const auto& [xy, xz, zy, projection] = sight.panes;
-    const bool hasProjection = sight.view.side > 0;
-    if (hasProjection && std::exchange(rangeIsFor_, {volume, sight.filled}) != std::pair(volume, sight.filled)) {
-        const DisplayRange section = displayRangeOf({sight.slice.frame, xz});
-        const DisplayRange brightest = displayRangeOf({sight.slice.frame, projection});
-        range_ = {std::min(section.black, brightest.black), std::max(section.white, brightest.white)};
+    auto& [xy, xz, zy, projection] = sight.panes;
+    if (sight.view.side > 0) {
+        projection_ = projection;
+        projected_ = sight.view.attitude;
+        if (std::exchange(tonesAreFor_, {volume, sight.filled}) != std::pair(volume, sight.filled)) {
+            const Tones brightest = Tones::of(projection, sight.slice.frame.image.type());
+            tones_ = Tones::of(xz, sight.slice.frame.image.type());
+            tones_.natural = joined(tones_.natural, brightest.natural);
+            tones_.stretched = joined(tones_.stretched, brightest.stretched);
+        }
     }
-    if (hasProjection) {
-        projection_ = renderPane(projection, range_);
-        projected_ = sight.view;
-    }
-    sight.view.attitude = projected_.attitude;
-    const Panes<QImage> panes{renderPane(xy, range_), renderPane(xz, range_), renderPane(zy, range_), projection_};
-    const FrameResult& slice = sight.slice;
-    return std::make_shared<Preview>(sight.view.crossing.z, slice.frame.time, xy, std::vector{panes.front()},
-                                     slice.findings, slice.mapping, VolumePreview{sight, panes});
+    projection = projection_;
+    sight.view.attitude = projected_;
+    Preview preview{sight.slice, std::make_shared<Pyramid>(std::vector{xy}, tones_), nullptr, sight};
+    preview.result.picture = xy;
+    return std::make_shared<Preview>(std::move(preview));
 }
 
 } // namespace ocellus

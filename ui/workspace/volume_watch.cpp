@@ -13,7 +13,13 @@ VolumeWatch::VolumeWatch(Workspace& workspace, std::function<void(Look)> send)
     connect(&whileFilling_, &QTimer::timeout, this, [this] { ask(Need::Everything); });
     connect(&workspace, &Workspace::currentSourceChanged, this, [this] {
         view_.crossing.z = workspace_.frame();
-        atMiddle_ = workspace_.frame() == 0;
+        atMiddle_ = workspace_.frame() == 0 || !workspace_.outlook().volume;
+    });
+    connect(&workspace, &Workspace::loaded, this, [this](const Outlook& outlook) {
+        if (const std::optional<VolumeStance>& stance = outlook.volume) {
+            view_.crossing = {stance->x, stance->y, outlook.frame};
+            view_.attitude = {stance->yaw, stance->pitch};
+        }
     });
     connect(&workspace, &Workspace::frameChanged, this, [this] {
         if (std::exchange(view_.crossing.z, workspace_.frame()) != workspace_.frame())
@@ -21,10 +27,16 @@ VolumeWatch::VolumeWatch(Workspace& workspace, std::function<void(Look)> send)
     });
 }
 
+void VolumeWatch::noteStance()
+{
+    workspace_.noteStance({view_.crossing.x, view_.crossing.y, view_.attitude.yaw, view_.attitude.pitch});
+}
+
 void VolumeWatch::moveTo(Voxel crossing)
 {
     view_.crossing = crossing;
     atMiddle_ = false;
+    noteStance();
     workspace_.showFrame(crossing.z);
     ask(Need::Sections);
 }
@@ -33,6 +45,7 @@ void VolumeWatch::turnTo(Attitude attitude, bool isMoving)
 {
     view_.attitude = attitude;
     isMoving_ = isMoving;
+    noteStance();
     ask(Need::Everything);
 }
 
@@ -96,9 +109,6 @@ void VolumeWatch::lookIfDue()
                 receive(preview, wasAtMiddle);
         });
     };
-    look.onSpans = [this](std::span<const Span> spans) {
-        postTo(this, [this, batch = std::vector(spans.begin(), spans.end())] { Q_EMIT spansArrived(batch); });
-    };
     look.onEnd = [this](const JobEnd& end) {
         postTo(this, [this, end] {
             isLooking_ = false;
@@ -113,7 +123,8 @@ void VolumeWatch::lookIfDue()
 void VolumeWatch::receive(const SharedPreview& preview, bool wasAtMiddle)
 {
     if (wasAtMiddle && std::exchange(atMiddle_, false)) {
-        view_.crossing = preview->volume->sight.view.crossing;
+        view_.crossing = preview->volume->view.crossing;
+        noteStance();
         workspace_.showFrame(view_.crossing.z);
     }
     Q_EMIT sighted(preview);

@@ -36,11 +36,11 @@ public:
 Q_SIGNALS:
     void sighted(const ocellus::SharedPreview& preview);
     void failed(const ocellus::Error& error);
-    void spansArrived(const std::vector<ocellus::Span>& spans);
 
 private:
     enum class Need { Sections, Everything };
 
+    void noteStance();
     void ask(Need need);
     void lookIfDue();
     void receive(const SharedPreview& preview, bool wasAtMiddle);

@@ -1,159 +1,147 @@
 #include "ui/workspace/workspace.h"
 
-#include "engine/core/error.h"
-#include "engine/document/pipeline_file.h"
-#include "engine/io/picture_writer.h"
-#include "engine/ops/operation.h"
-#include "engine/samples/samples.h"
 #include "ui/workspace/qt_support.h"
 
-#include <QCryptographicHash>
-#include <QDir>
-#include <QFileInfo>
-#include <QStandardPaths>
+// The state, its history, and looking around. The edits themselves are in workspace_edits.cpp.
 
 namespace ocellus {
 
-namespace {
+/// Holds the whole state on either side, so that no kind of edit needs an inverse of its own.
+class Workspace::Edit : public QUndoCommand {
+public:
+    Edit(Workspace& workspace, const QString& name, State after)
+        : QUndoCommand(name), workspace_(workspace), before_(workspace.state()), after_(std::move(after)),
+          gesture_(workspace.gesture_.value_or(-1))
+    {
+    }
 
-/// A hyperstack opens on its first channel and its first stack, unless others were chosen.
-void openFrames(Source& source)
+    void undo() override { workspace_.restore(before_); }
+    void redo() override { workspace_.restore(after_); }
+    int id() const override { return gesture_; }
+
+    bool mergeWith(const QUndoCommand* later) override
+    {
+        after_ = static_cast<const Edit*>(later)->after_;
+        setObsolete(after_.hasContentOf(before_));
+        return true;
+    }
+
+private:
+    Workspace& workspace_;
+    State before_, after_;
+    int gesture_;
+};
+
+bool Workspace::State::hasContentOf(const State& other) const
 {
-    // One bad picture must not keep the rest of its folder from being seen.
-    const BadFiles badFiles = QFileInfo(toQt(source.path)).isDir() ? BadFiles::Defer : BadFiles::Refuse;
-    const auto open = [&] { return std::make_shared<Inputs>(std::span(&source.path, 1), badFiles, source.planes); };
-    source.frames = open();
-    const std::optional<Hyperstack> stack = source.frames->hyperstack();
-    const PlaneChoice given = source.planes;
-    if (stack && stack->channels > 1)
-        source.planes.channel = given.channel.value_or(0);
-    if (stack && stack->slices > 1 && stack->times > 1)
-        source.planes.time = given.time.value_or(0);
-    if (source.planes != given)
-        source.frames = open();
+    return sources == other.sources && pipeline == other.pipeline && appearance == other.appearance;
 }
 
-/// Named by its content, so that no file which a pipeline names is ever replaced by another picture.
-std::string keepAsReference(const Image& picture)
+Workspace::Workspace() : appearance_(blankDocument().appearance)
 {
-    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/ocellus/references");
-    folder.mkpath(".");
-    const QByteArrayView bytes(picture.bytes().data(), std::ssize(picture.bytes()));
-    const QString digest = QCryptographicHash::hash(bytes, QCryptographicHash::Sha1).toHex().left(12);
-    std::string path =
-        folder.filePath(QString("%1x%2-%3.tif").arg(picture.shape().width).arg(picture.shape().height).arg(digest))
-            .toStdString();
-    const std::unique_ptr<Writer> writer = openTiffWriter(path, {});
-    writer->write({.picture = picture});
-    writer->close()->commit();
-    return path;
+    connect(&sources_, &SourceList::opened, this, [this](int id) {
+        Q_EMIT sourceOpened(rowOf(id));
+        if (rowOf(id) == currentRow_)
+            announceCurrentSource(frame());
+    });
 }
 
-} // namespace
-
-Workspace::~Workspace()
+Document Workspace::document() const
 {
-    closing_ = true;
+    Document document{{}, pipeline_, appearance_, outlook_};
+    for (const Source& source : sources())
+        document.sources.push_back(source.input());
+    document.outlook.source = std::max(currentRow_, 0);
+    return document;
+}
+
+void Workspace::load(const Document& document)
+{
+    const Outlook& outlook = document.outlook;
+    State next{{}, document.pipeline, document.appearance};
+    for (const Input& source : document.sources)
+        addSource(next, source);
+    next.row = std::min<int>(outlook.source, std::ssize(next.sources) - 1);
+    next.frame = outlook.frame;
+    samplePipeline_.clear();
+    restore(next);
+    history_.clear();
+    showStep(outlook.step);
+    setCompares(outlook.compares);
+    outlook_.camera = outlook.camera;
+    outlook_.volume = outlook.volume;
+    Q_EMIT loaded(outlook);
+    Q_EMIT advised({});
+}
+
+void Workspace::edit(const QString& name, State next)
+{
+    if (!next.hasContentOf(state()))
+        history_.push(new Edit(*this, name, std::move(next)));
+}
+
+void Workspace::restore(const State& state)
+{
+    // All is changed before anyone hears of it.
+    const int shownId = currentSource() ? currentSource()->id() : 0;
+    const std::string shownPath = currentSource() ? currentSource()->input().path : "";
+    const bool sourcesDiffer = state.sources != sources_.entries();
+    if (sourcesDiffer) {
+        sources_.assign(state.sources);
+        currentRow_ = state.row;
+    }
+    const bool showsAnother =
+        currentSource() ? currentSource()->id() != shownId || currentSource()->input().path != shownPath : shownId != 0;
+    const Pipeline before = std::exchange(pipeline_, state.pipeline);
+    const bool appearanceDiffers = std::exchange(appearance_, state.appearance) != state.appearance;
+
+    if (before != pipeline_)
+        announcePipeline(before);
+    if (appearanceDiffers)
+        Q_EMIT appearanceChanged();
+    if (sourcesDiffer)
+        Q_EMIT sourcesChanged();
+    if (showsAnother)
+        announceCurrentSource(state.frame);
+}
+
+void Workspace::announcePipeline(const Pipeline& before)
+{
+    const auto [was, is] = std::ranges::mismatch(before, pipeline_);
+    const auto index = static_cast<int>(is - pipeline_.begin());
+    const bool isOneStep = before.size() == pipeline_.size() && was->operation == is->operation &&
+                           std::equal(std::next(was), before.end(), std::next(is));
+
+    // An edit must not be hidden behind an earlier step's output.
+    const bool leavesStep = outlook_.step && (!isOneStep || index > *outlook_.step);
+    if (leavesStep)
+        outlook_.step.reset();
+    if (isOneStep)
+        Q_EMIT stepChanged(index);
+    else
+        Q_EMIT stepsRearranged();
+    if (leavesStep)
+        Q_EMIT outlookChanged();
+    Q_EMIT pipelineChanged();
+    Q_EMIT resultOutdated();
 }
 
 const Source* Workspace::currentSource() const
 {
-    return currentRow_ < 0 ? nullptr : &sources_[currentRow_];
+    return currentRow_ < 0 ? nullptr : &sources()[currentRow_];
 }
 
-void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
+void Workspace::selectSource(int row, int frame)
 {
-    const auto firstNew = static_cast<int>(sources_.size());
-    for (const QString& path : paths) {
-        if (path.endsWith(".json", Qt::CaseInsensitive))
-            loadPipeline(path);
-        else
-            addSource(
-                QFileInfo(QDir::cleanPath(path)).fileName(), [path] { return path.toStdString(); }, planes);
-    }
-    Q_EMIT sourcesChanged();
-    selectSource(firstNew);
-}
-
-void Workspace::openSample(const Sample& sample)
-{
-    addSource(toQt(sample.fileName()), [&sample] { return sample.cachedFile(); });
-    Q_EMIT sourcesChanged();
-    selectSource(static_cast<int>(sources_.size()) - 1);
-
-    const Step step = parseStep(catalogue(), sample.step);
-    Pipeline pipeline = pipeline_ == samplePipeline_ ? Pipeline{} : pipeline_;
-    if (std::ranges::count(pipeline, step.operation, &Step::operation) == 0)
-        pipeline.push_back(step);
-    samplePipeline_ = {step};
-    setPipeline(std::move(pipeline));
-}
-
-void Workspace::addSource(const QString& name, std::function<std::string()> locate, const PlaneChoice& planes)
-{
-    sources_.push_back({.id = ++lastId_, .name = name, .planes = planes});
-    startOpening(sources_.back(), std::move(locate));
-}
-
-void Workspace::choosePlanes(const PlaneChoice& planes)
-{
-    Source& source = sources_.at(currentRow_);
-    source.planes = planes;
-    startOpening(source, [path = source.path] { return path; });
-}
-
-void Workspace::startOpening(Source source, std::function<std::string()> locate)
-{
-    openers_.post([this, source = std::move(source), locate = std::move(locate)]() mutable {
-        if (closing_)
-            return;
-        try {
-            source.path = locate();
-            openFrames(source);
-        } catch (...) {
-            source.problem = currentError().what();
-        }
-        postTo(this, [this, source] { finishOpening(source); });
-    });
-}
-
-void Workspace::finishOpening(const Source& opened)
-{
-    const auto source = std::ranges::find(sources_, opened.id, &Source::id);
-    // Two choices may be opened at once, and only the later counts.
-    const bool wasOpen = source != sources_.end() && source->frames;
-    if (source == sources_.end() || (wasOpen && source->planes != opened.planes))
-        return;
-    *source = opened;
-    Q_EMIT sourcesChanged();
-    if (&*source == currentSource())
-        announceCurrentSource(wasOpen ? frame_ : 0);
-}
-
-void Workspace::selectSource(int row)
-{
-    if (row == currentRow_ || row < 0 || row >= std::ssize(sources_))
+    if (row == currentRow_ || row < 0 || row >= std::ssize(sources()))
         return;
     currentRow_ = row;
-    announceCurrentSource();
-}
-
-void Workspace::removeSource(int row)
-{
-    if (row < 0 || row >= std::ssize(sources_))
-        return;
-    const bool wasCurrent = row == currentRow_;
-    sources_.erase(sources_.begin() + row);
-    if (row < currentRow_ || currentRow_ == std::ssize(sources_))
-        --currentRow_;
-    Q_EMIT sourcesChanged();
-    if (wasCurrent)
-        announceCurrentSource();
+    announceCurrentSource(frame);
 }
 
 void Workspace::announceCurrentSource(int frame)
 {
-    frame_ = frame < frameCount() ? frame : 0;
+    outlook_.frame = frameCount() == 0 || frame < frameCount() ? frame : 0;
     Q_EMIT currentSourceChanged();
     Q_EMIT resultOutdated();
 }
@@ -166,106 +154,50 @@ int Workspace::frameCount() const
 
 void Workspace::showFrame(int frame)
 {
-    if (frame == frame_ || frame < 0 || frame >= frameCount())
+    if (frame == outlook_.frame || frame < 0 || frame >= frameCount())
         return;
-    frame_ = frame;
+    outlook_.frame = frame;
     Q_EMIT frameChanged();
     if (yield() == Yield::Frames)
         Q_EMIT resultOutdated();
 }
 
-void Workspace::setPipeline(Pipeline pipeline)
+void Workspace::showStep(std::optional<int> index)
 {
-    pipeline_ = std::move(pipeline);
-    Q_EMIT stepsRearranged();
-    Q_EMIT resultOutdated();
-}
-
-int Workspace::addStep(const OperationInfo& operation)
-{
-    using Role = OperationInfo::Role;
-    auto index = static_cast<int>(pipeline_.size());
-    while (operation.role == Role::Filter && index > 0 && pipeline_[index - 1].operation->role == Role::Detector)
-        --index;
-    Pipeline pipeline = pipeline_;
-    pipeline.insert(pipeline.begin() + index, {.operation = &operation});
-    setPipeline(std::move(pipeline));
-    return index;
-}
-
-void Workspace::removeStep(int index)
-{
-    Pipeline pipeline = pipeline_;
-    pipeline.erase(pipeline.begin() + index);
-    setPipeline(std::move(pipeline));
-}
-
-void Workspace::moveStep(int from, int to)
-{
-    Pipeline pipeline = pipeline_;
-    pipeline.erase(pipeline.begin() + from);
-    pipeline.insert(pipeline.begin() + to, pipeline_[from]);
-    setPipeline(std::move(pipeline));
-}
-
-void Workspace::changeStep(int index, Step step)
-{
-    if (step == pipeline_.at(index))
+    if (index && *index + 1 >= std::ssize(pipeline_))
+        index.reset();
+    if (std::exchange(outlook_.step, index) == index)
         return;
-    pipeline_[index] = std::move(step);
-    Q_EMIT stepChanged(index);
+    Q_EMIT outlookChanged();
     Q_EMIT resultOutdated();
 }
 
-void Workspace::lookFor(const Image& picture)
+void Workspace::setCompares(bool compares)
 {
-    openers_.post([this, picture] {
-        try {
-            postTo(this, [this, path = keepAsReference(picture)] {
-                const int place =
-                    findsObjects(pipeline_) ? *findsObjects(pipeline_) : addStep(findOperation(catalogue(), "match"));
-                Step step = pipeline_[place];
-                step.settings.set(*step.operation->pictureSetting(), FileName{path});
-                changeStep(place, std::move(step));
-            });
-        } catch (const Error& error) {
-            postTo(this, [this, message = QString(error.what())] { Q_EMIT problemArose(message); });
-        }
-    });
+    if (std::exchange(outlook_.compares, compares) == compares)
+        return;
+    Q_EMIT outlookChanged();
+    Q_EMIT resultOutdated();
 }
 
-std::optional<std::string> Workspace::soughtFile() const
+Pipeline Workspace::shownPipeline() const
 {
-    const std::optional<int> place = findsObjects(pipeline_);
+    return {pipeline_.begin(), outlook_.step ? pipeline_.begin() + *outlook_.step + 1 : pipeline_.end()};
+}
+
+Document blankDocument()
+{
+    return {.appearance = {.colours = ColourMap::Automatic}};
+}
+
+std::optional<std::string> soughtFileOf(const Pipeline& pipeline)
+{
+    const std::optional<int> place = findsObjects(pipeline);
     if (!place)
         return std::nullopt;
-    const Step& step = pipeline_[*place];
+    const Step& step = pipeline[*place];
     const auto* file = std::get_if<FileName>(&step.settings.valueOf(*step.operation->pictureSetting()));
     return file ? file->path : "";
-}
-
-void Workspace::loadPipeline(const QString& path)
-{
-    try {
-        setPipeline(ocellus::loadPipeline(catalogue(), path.toStdString()));
-    } catch (const Error& error) {
-        Q_EMIT problemArose(error.what());
-    }
-}
-
-void Workspace::savePipeline(const QString& path)
-{
-    try {
-        ocellus::savePipeline(pipeline_, path.toStdString());
-    } catch (const Error& error) {
-        Q_EMIT problemArose(error.what());
-    }
-}
-
-void Workspace::setShowsOriginal(bool shows)
-{
-    showsOriginal_ = shows;
-    Q_EMIT resultOutdated();
 }
 
 } // namespace ocellus

@@ -1,36 +1,42 @@
 #pragma once
 
-#include "engine/core/pipeline.h"
-#include "engine/core/worker_pool.h"
-#include "engine/io/inputs.h"
+#include "engine/document/document.h"
 #include "engine/ops/operation.h"
+#include "ui/workspace/finding_focus.h"
+#include "ui/workspace/source_list.h"
 
-#include <QObject>
-#include <QStringList>
+#include <QUndoStack>
 
 namespace ocellus {
 
 struct Sample;
 
-/// A file or a folder in the list. It is being opened while it has neither frames nor a problem.
-struct Source {
-    int id = 0;
-    QString name;
-    std::string path;
-    PlaneChoice planes;
-    std::shared_ptr<Inputs> frames;
-    QString problem;
-};
-
-/// What the person is working on: the sources, the frame in view and the pipeline. Panels change it and follow its
-/// signals, and so need not know each other. It belongs to the UI thread, and opens files on workers.
+/// What the person is working on: the sources, the pipeline, how it is shown, and where they are looking. Panels change
+/// it and follow its signals, and so need not know each other. It belongs to the UI thread.
+///
+/// A change to the sources, the pipeline or the appearance is an edit, and can be undone. Looking around is not.
 class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    ~Workspace() override;
+    Workspace();
 
-    const std::vector<Source>& sources() const { return sources_; }
+    Document document() const;
+
+    /// Replaces everything, and forgets the history.
+    void load(const Document& document);
+
+    QUndoStack& history() { return history_; }
+    const QUndoStack& history() const { return history_; }
+
+    /// The edits between these two are undone as one.
+    void beginGesture() { gesture_ = ++lastGesture_; }
+    void endGesture() { gesture_.reset(); }
+
+    // Sources
+
+    const std::vector<Source>& sources() const { return sources_.all(); }
+    int rowOf(int sourceId) const { return sources_.rowOf(sourceId); }
     int currentRow() const { return currentRow_; }
 
     /// Null when there are no sources.
@@ -39,48 +45,70 @@ public:
     /// Adds pictures, videos and folders, and shows the first. A .json file is loaded as the pipeline.
     void open(const QStringList& paths, const PlaneChoice& planes = {});
 
-    /// Also brings in its step: in place of another sample's, but after any that the person made.
+    /// Also brings in its steps: in place of another sample's, but after any that the person made.
     void openSample(const Sample& sample);
+    void openPasted(const QImage& picture);
 
-    void selectSource(int row);
+    void selectSource(int row, int frame = 0);
     void removeSource(int row);
 
     /// Opens the current source again, on another channel or time point.
     void choosePlanes(const PlaneChoice& planes);
 
+    /// Says where the current source is now. Other missing ones that have moved with it are found too.
+    void relocateSource(const QString& path);
+
     /// In a volume, the slice in view.
-    int frame() const { return frame_; }
+    int frame() const { return outlook_.frame; }
 
     /// Of the current source; 0 until it is open.
     int frameCount() const;
     void showFrame(int frame);
 
+    // Steps
+
     const Pipeline& pipeline() const { return pipeline_; }
     void setPipeline(Pipeline pipeline);
-    Yield yield() const { return yieldOf(pipeline_); }
+
+    /// Whether there are steps that did not simply come with a sample.
+    bool hasOwnSteps() const { return !pipeline_.empty() && pipeline_ != samplePipeline_; }
 
     /// A filter goes before the detectors at the end, where it has an effect on them. Returns the step's place.
     int addStep(const OperationInfo& operation);
+    void duplicateStep(int index);
     void removeStep(int index);
     void moveStep(int from, int to);
 
     /// For new settings, or a step turned on or off.
     void changeStep(int index, Step step);
 
-    /// Makes the picture the reference of the step that looks for an object, which is added if there is none. It is
-    /// kept as a file among the user's data, so that a saved pipeline can name it.
+    /// Makes the picture the reference of the step that looks for an object, which is added if there is none.
     void lookFor(const Image& picture);
-
-    /// That step's file: none without such a step, and empty while the step has none.
-    std::optional<std::string> soughtFile() const;
 
     void savePipeline(const QString& path);
 
-    bool showsOriginal() const { return showsOriginal_; }
-    void setShowsOriginal(bool shows);
+    // The view
+
+    const Appearance& appearance() const { return appearance_; }
+    void setAppearance(const Appearance& appearance);
+
+    const Outlook& outlook() const { return outlook_; }
+
+    /// With none, the last.
+    void showStep(std::optional<int> index);
+    void setCompares(bool compares);
+    void noteCamera(const std::optional<Camera>& camera) { outlook_.camera = camera; }
+    void noteStance(const VolumeStance& stance) { outlook_.volume = stance; }
+
+    /// The steps up to the one whose output is shown, and what they make.
+    Pipeline shownPipeline() const;
+    Yield yield() const { return yieldOf(shownPipeline()); }
+
+    FindingFocus& focus() { return focus_; }
 
 Q_SIGNALS:
     void sourcesChanged();
+    void sourceOpened(int row);
 
     /// Another source was selected, or the selected one has finished opening.
     void currentSourceChanged();
@@ -90,30 +118,64 @@ Q_SIGNALS:
     void stepsRearranged();
     void stepChanged(int index);
 
+    /// Follows either of those two.
+    void pipelineChanged();
+    void appearanceChanged();
+
+    /// Another step's output is shown, or the comparison was turned on or off.
+    void outlookChanged();
+
+    /// The views should go where this says.
+    void loaded(const ocellus::Outlook& outlook);
+
     /// Follows every change that makes the shown result out of date.
     void resultOutdated();
 
-    /// The findings that are selected in a table.
-    void highlighted(const ocellus::Findings& findings);
+    void advised(const QString& advice);
     void problemArose(const QString& message);
 
 private:
-    /// `locate` gives the path, and runs on a worker.
-    void addSource(const QString& name, std::function<std::string()> locate, const PlaneChoice& planes = {});
-    void startOpening(Source source, std::function<std::string()> locate);
-    void finishOpening(const Source& opened);
-    void announceCurrentSource(int frame = 0);
-    void loadPipeline(const QString& path);
+    /// What an edit changes. The place in the sources counts only when they change.
+    struct State {
+        std::vector<SourceEntry> sources;
+        Pipeline pipeline;
+        Appearance appearance;
+        int row = -1;
+        int frame = 0;
 
-    std::vector<Source> sources_;
+        bool hasContentOf(const State& other) const;
+    };
+    class Edit;
+
+    State state() const { return {sources_.entries(), pipeline_, appearance_, currentRow_, frame()}; }
+    void edit(const QString& name, State next);
+    void editPipeline(const QString& name, Pipeline pipeline);
+    void restore(const State& state);
+    void announcePipeline(const Pipeline& before);
+    void announceCurrentSource(int frame);
+    void addSource(State& state, Input input);
+
+    /// Runs `keep` on a worker, and then `use` with the path that it returns.
+    void keepPicture(std::function<std::string()> keep, std::function<void(const std::string&)> use);
+
+    SourceList sources_;
     int currentRow_ = -1;
     int lastId_ = 0;
-    int frame_ = 0;
     Pipeline pipeline_;
     Pipeline samplePipeline_;
-    bool showsOriginal_ = false;
-    std::atomic<bool> closing_ = false;
-    WorkerPool openers_{2};
+    Appearance appearance_;
+    Outlook outlook_; ///< But for its source
+    FindingFocus focus_;
+    QUndoStack history_;
+    std::optional<int> gesture_;
+    int lastGesture_ = 0;
+    WorkerPool keeper_{1};
 };
+
+/// What an empty window has.
+Document blankDocument();
+
+/// The file of the step that looks for an object: none without such a step, and empty while the step has none.
+std::optional<std::string> soughtFileOf(const Pipeline& pipeline);
 
 } // namespace ocellus

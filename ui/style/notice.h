@@ -5,6 +5,8 @@
 #include <QFrame>
 
 class QListWidget;
+class QHBoxLayout;
+class QPushButton;
 
 namespace ocellus {
 
@@ -25,9 +27,13 @@ public:
     /// Changes the message, and keeps the list.
     void reword(const QString& message);
 
+    /// Adds a button, which stays through all later messages.
+    QPushButton* addButton(const QString& label);
+
 private:
     QLabel* text_;
     QListWidget* details_;
+    QHBoxLayout* buttons_;
 };
 
 } // namespace ocellus

@@ -1,12 +1,13 @@
-#include "ui/viewer/notice.h"
+#include "ui/style/notice.h"
 
 #include <QGridLayout>
 #include <QListWidget>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace ocellus {
 
-Notice::Notice() : text_(makeParagraph()), details_(new QListWidget)
+Notice::Notice() : text_(makeParagraph()), details_(new QListWidget), buttons_(new QHBoxLayout)
 {
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     details_->setAccessibleName(tr("Details"));
@@ -15,10 +16,11 @@ Notice::Notice() : text_(makeParagraph()), details_(new QListWidget)
     QToolButton* dismiss = makeIconButton("close", tr("Dismiss"));
     connect(dismiss, &QToolButton::clicked, this, [this] { say({}); });
     auto* layout = new QGridLayout(this);
-    layout->setContentsMargins(14, 7, 8, 7);
+    layout->setContentsMargins(14, 5, 8, 5);
     layout->setColumnStretch(0, 1);
     layout->addWidget(text_, 0, 0);
-    layout->addWidget(dismiss, 0, 1, Qt::AlignTop);
+    buttons_->addWidget(dismiss);
+    layout->addLayout(buttons_, 0, 1, Qt::AlignTop);
     layout->addWidget(details_, 1, 0, 1, 2);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     say({});
@@ -31,6 +33,13 @@ void Notice::say(const QString& message, Role role)
     reword(message);
     if (!message.isEmpty())
         setRole(*this, role);
+}
+
+QPushButton* Notice::addButton(const QString& label)
+{
+    auto* button = new QPushButton(label);
+    buttons_->insertWidget(buttons_->count() - 1, button);
+    return button;
 }
 
 void Notice::addDetail(const QString& line)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "engine/core/span.h"
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ocellus {
+
+struct TimeRange {
+    Clock::time_point start;
+    Clock::time_point end;
+
+    static TimeRange of(const Span& span) { return {span.start, span.end}; }
+    static TimeRange always() { return {Clock::time_point::min(), Clock::time_point::max()}; }
+
+    Clock::duration length() const { return end - start; }
+    bool touches(const TimeRange& other) const { return start <= other.end && other.start <= end; }
+    TimeRange joined(const TimeRange& other) const { return {std::min(start, other.start), std::max(end, other.end)}; }
+
+    /// Its length is negative if they do not touch.
+    TimeRange within(const TimeRange& other) const { return {std::max(start, other.start), std::min(end, other.end)}; }
+    bool operator==(const TimeRange&) const = default;
+};
+
+/// A frame of one of the sources that are open.
+struct FrameAddress {
+    int sourceId = 0;
+    int frame = 0;
+};
+
+/// The spans of one frame or one tile, or one compilation.
+struct SpanBatch {
+    std::string device;
+    std::uint64_t job = 0;   ///< Tells one run of a frame from the next
+    std::vector<Span> spans; ///< Never empty
+    std::optional<FrameAddress> origin;
+    std::shared_ptr<const void> names; ///< Keeps the spans' names, if they were read from a file
+
+    int frame() const { return spans.front().frame; }
+    bool isCompilation() const { return spans.front().lane == Lane::Compile; }
+
+    TimeRange range() const
+    {
+        TimeRange all = TimeRange::of(spans.front());
+        for (const Span& span : spans)
+            all = all.joined(TimeRange::of(span));
+        return all;
+    }
+};
+
+using SharedBatch = std::shared_ptr<const SpanBatch>;
+
+} // namespace ocellus

@@ -1,0 +1,74 @@
+#include "engine/trace/trace_writer.h"
+
+#include "engine/io/json_text.h"
+
+#include <fmt/format.h>
+#include <utility>
+
+namespace ocellus {
+namespace {
+
+double inMicroseconds(Clock::duration duration)
+{
+    return 1000 * inMilliseconds(duration);
+}
+
+} // namespace
+
+TraceWriter::TraceWriter(const std::string& path, Clock::time_point origin) : file_(path), origin_(origin)
+{
+    file_.append(R"({"displayTimeUnit": "ms", "traceEvents": [)");
+}
+
+void TraceWriter::addEvent(std::string_view fields)
+{
+    file_.append(fmt::format("{}\n{{{}}}", std::exchange(hasEvents_, true) ? "," : "", fields));
+}
+
+void TraceWriter::write(std::span<const Span> spans, const std::string& device, std::uint64_t job)
+{
+    const auto [entry, isNew] = processes_.try_emplace(device, Process{static_cast<int>(processes_.size()) + 1});
+    Process& process = entry->second;
+    if (isNew)
+        addEvent(fmt::format(R"("ph": "M", "pid": {}, "name": "process_name", "args": {{"name": {}}})", process.id,
+                             jsonString(device)));
+    for (const Span& span : spans)
+        addSpan(span, process, job);
+}
+
+void TraceWriter::addSpan(const Span& span, Process& process, std::uint64_t job)
+{
+    const int track = (static_cast<int>(span.lane) + 1) * tracksPerLane + span.thread;
+    const double start = inMicroseconds(span.start - origin_);
+    if (process.namedTracks.insert(track).second) {
+        addEvent(fmt::format(R"("ph": "M", "pid": {}, "tid": {}, "name": "thread_name", "args": {{"name": "{}"}})",
+                             process.id, track, nameOf(span.lane)));
+    }
+    const std::string common = fmt::format(R"("pid": {}, "tid": {}, "cat": "{}", "name": {})", process.id, track,
+                                           nameOf(span.lane), jsonString(span.name));
+    if (span.lane == Lane::Compile) {
+        // As a pair, since scripts count on every "X" being a part of some frame's work.
+        addEvent(fmt::format(R"("ph": "B", {}, "ts": {:.3f})", common, start));
+        addEvent(fmt::format(R"("ph": "E", {}, "ts": {:.3f})", common, inMicroseconds(span.end - origin_)));
+        return;
+    }
+    if (isQueue(span.lane) && std::exchange(process.heldBytes, span.heldBytes) != span.heldBytes) {
+        addEvent(fmt::format(R"("ph": "C", "pid": {}, "name": "device memory", "ts": {:.3f}, "args": {{"bytes": {}}})",
+                             process.id, start, span.heldBytes));
+    }
+    addEvent(
+        fmt::format(R"("ph": "X", {}, "ts": {:.3f}, "dur": {:.3f}, "args": {{"frame": {}, "step": {}, "bytes": {}, )"
+                    R"("estimated": {}, "job": {}, "since-queued": {:.3f}, "since-submitted": {:.3f}, )"
+                    R"("items": [{}], "group": [{}]}})",
+                    common, start, inMicroseconds(span.duration()), span.frame, span.step, span.bytes, span.estimated,
+                    job, inMicroseconds(span.sinceQueued), inMicroseconds(span.sinceSubmitted),
+                    fmt::join(span.items, ", "), fmt::join(span.group, ", ")));
+}
+
+void TraceWriter::commit()
+{
+    file_.append("\n]}\n");
+    file_.commit();
+}
+
+} // namespace ocellus

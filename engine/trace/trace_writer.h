@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/core/files.h"
+#include "engine/core/span.h"
+
+#include <map>
+#include <set>
+
+namespace ocellus {
+
+/// Writes spans as they come, in Chrome's trace format, which Perfetto opens. Each device is a process there.
+class TraceWriter {
+public:
+    /// Times count from `origin`.
+    explicit TraceWriter(const std::string& path, Clock::time_point origin = Clock::now());
+
+    void write(std::span<const Span> spans, const std::string& device, std::uint64_t job = 0);
+    void commit();
+
+    /// A span's "tid" is so many times its lane, counted from 1, plus its thread.
+    static constexpr int tracksPerLane = 100;
+
+private:
+    struct Process {
+        int id = 0;
+        std::set<int> namedTracks;
+        std::size_t heldBytes = 0;
+    };
+
+    void addEvent(std::string_view fields);
+    void addSpan(const Span& span, Process& process, std::uint64_t job);
+
+    StagedFile file_;
+    Clock::time_point origin_;
+    std::map<std::string, Process> processes_;
+    bool hasEvents_ = false;
+};
+
+} // namespace ocellus

@@ -1,0 +1,144 @@
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+#include "tests/ui/fixture.h"
+#include "ui/pipeline/step_card.h"
+
+#include <QLineEdit>
+
+#include <set>
+
+namespace ocellus::test {
+namespace {
+
+class EditingTest : public WindowFixture {
+    Q_OBJECT
+
+    QString steps() const
+    {
+        QStringList names;
+        for (const Step& step : workspace().pipeline())
+            names << QString::fromUtf8(step.operation->name);
+        return names.join(' ');
+    }
+
+    /// On its name.
+    static QPoint grip() { return {70, 18}; }
+
+private Q_SLOTS:
+    void stepsAreFoundByAnyOfTheirWords()
+    {
+        user().press(Qt::Key_K, Qt::ControlModifier);
+        auto& search = user().find<QLineEdit>("Search the steps");
+        QTest::keyClicks(&search, "zebra");
+        QTest::keyClick(&search, Qt::Key_Return);
+        QVERIFY(user().shows("No step has those words"));
+        User::enter(search, "OTSU");
+        user().addStep("blur gauss");
+        QCOMPARE(steps(), "threshold gaussian");
+    }
+
+    void stepsAreDraggedDuplicatedAndRemoved()
+    {
+        for (const char* label : {"Invert", "Median", "Gaussian blur"})
+            user().addStep(label);
+        auto& invert = user().find<StepCard>("Invert");
+        const auto& median = user().find<StepCard>("Median");
+        user().drag(invert, grip(), invert.mapFromParent(median.geometry().bottomLeft()));
+        user().letGo();
+        QCOMPARE(steps(), "median invert gaussian");
+        user().press(Qt::Key_Down, Qt::AltModifier);
+        user().press(Qt::Key_D, Qt::ControlModifier);
+        QCOMPARE(steps(), "median gaussian invert invert");
+        user().press(Qt::Key_Delete);
+        QCOMPARE(steps(), "median gaussian invert");
+    }
+
+    void aClickShowsAStepsOutputAndOnlyChangedStepsRerun()
+    {
+        user().drop(scratch().write("a.png", pictureOf({30, 30}, SampleType::UInt8, [](int, int, int) { return 10; })));
+        for (const char* label : {"Gaussian blur", "Invert", "Median"})
+            user().addStep(label);
+        QVERIFY(user().waitForResult());
+        QCOMPARE(preview().result.picture.at(5, 5), 245);
+        user().clickAt(user().find<StepCard>("Gaussian blur"), grip());
+        QVERIFY(user().waitForResult() && user().shows("output of step 1, Gaussian blur"));
+        QCOMPARE(qRound(preview().result.picture.at(5, 5)), 10);
+        user().click("Show the last step");
+        QVERIFY(user().waitForResult());
+
+        std::set<int> rerun;
+        const QObject listener;
+        connect(&engine(), &EngineBridge::stepsTimed, &listener, [&](const std::map<int, double>& times) {
+            for (const auto& [step, time] : times)
+                rerun.insert(step);
+        });
+        QTest::qWait(50);
+        rerun.clear();
+        user().type("Radius", "2");
+        QTRY_VERIFY_WITH_TIMEOUT(!rerun.empty(), patience);
+        QVERIFY(rerun == std::set{2});
+    }
+
+    void everyEditIsUndoneAndRedoneExactly()
+    {
+        const std::string picture = scratch().write("drops.png", threeDroplets());
+        const std::vector<std::function<void()>> edits{
+            [&] { user().drop(writeVideo(4)); },
+            [&] { user().addStep("Gaussian blur"); },
+            [&] {
+                user().dragSlider("Sigma", 0.1);
+                user().letGo();
+            },
+            [&] {
+                user().dragSlider("Sigma", 0.3);
+                user().letGo();
+            },
+            [&] { user().addStep("Convolve"); },
+            [&] {
+                user().pickFromMenu("Weights", "Type in a grid…");
+                user().type("Rows", "5");
+                user().type("Columns", "1");
+                user().click("OK");
+            },
+            [&] { user().drop(picture); },
+            [&] { user().click("Use Gaussian blur"); },
+            [&] { user().pickFromMenu("More for this step", "Duplicate"); },
+            [&] { user().pickFromMenu("More for this step", "Reset settings"); },
+            [&] { user().pickFromMenu("More for this step", "Remove"); },
+            [&] { user().press(Qt::Key_C); },
+            [&] { user().press(Qt::Key_W, Qt::ControlModifier); }};
+        std::vector states{workspace().document()};
+        for (const std::function<void()>& edit : edits) {
+            edit();
+            QVERIFY(user().waitForResult());
+            QVERIFY(workspace().document() != states.back());
+            states.push_back(workspace().document());
+        }
+        for (std::size_t i = edits.size(); i-- > 0;) {
+            user().press(Qt::Key_Z, Qt::ControlModifier);
+            QVERIFY2(workspace().document() == states[i], qPrintable(QString::number(i)));
+        }
+        QVERIFY(user().shows("Drop a picture"));
+        for (std::size_t i = 1; i < states.size(); ++i) {
+            user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
+            QVERIFY2(workspace().document() == states[i], qPrintable(QString::number(i)));
+        }
+        QVERIFY(user().waitForResult());
+    }
+
+    void aCancelledDialogLeavesNothingToUndo()
+    {
+        user().addStep("Convolve");
+        user().pickFromMenu("Weights", "Type in a grid…");
+        user().type("Rows", "5");
+        user().click("Cancel");
+        QCOMPARE(workspace().history().count(), 1);
+    }
+};
+
+OCELLUS_SUITE(editing, EditingTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "editing_test.moc"

@@ -1,0 +1,155 @@
+#include "tests/support/suite.h"
+#include "tests/ui/fixture.h"
+#include "ui/style/widgets.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QDialog>
+#include <QMenuBar>
+#include <QTranslator>
+
+namespace ocellus::test {
+namespace {
+
+/// Marks whatever goes through tr().
+class Bracketing : public QTranslator {
+public:
+    bool isEmpty() const override { return false; }
+
+    QString translate(const char* context, const char* text, const char* /*note*/, int /*count*/) const override
+    {
+        return context[0] == 'Q' && qstrcmp(context, "QObject") != 0 ? QString() : QString("«%1»").arg(text);
+    }
+};
+
+QString textOf(const QWidget& widget)
+{
+    return widget.property(qobject_cast<const QComboBox*>(&widget) ? "currentText" : "text").toString();
+}
+
+class FinishTest : public WindowFixture {
+    Q_OBJECT
+
+    /// Calls `check` on every widget that shows, for each tab and dialog, with each operation's form.
+    void tour(const std::function<void(QWidget&)>& check) const
+    {
+        const auto look = [&] {
+            QTest::qWait(20);
+            for (QWidget* widget : user().window().findChildren<QWidget*>()) {
+                if (widget->isVisible())
+                    check(*widget);
+            }
+        };
+        look();
+        user().drop(writeVideo(3));
+        Pipeline everything;
+        for (const OperationInfo* operation : catalogue())
+            everything.push_back({operation});
+        QVERIFY(user().waitForResult());
+        user().press(Qt::Key_K);
+        for (const Qt::Key tab : {Qt::Key_1, Qt::Key_2, Qt::Key_3}) {
+            user().press(tab, Qt::AltModifier);
+            look();
+        }
+        for (const QKeyCombination keys : {Qt::CTRL | Qt::Key_E, QKeyCombination(Qt::Key_F1)}) {
+            user().press(keys.key(), keys.keyboardModifiers());
+            look();
+            delete user().window().findChild<QDialog*>();
+        }
+        // They are shown, but not run.
+        user().press(Qt::Key_W, Qt::ControlModifier);
+        workspace().setPipeline(everything);
+        look();
+    }
+
+private Q_SLOTS:
+    void everyCommandHasAKeyOfItsOwn()
+    {
+        QStringList keys;
+        for (const QAction* title : user().window().menuBar()->actions()) {
+            for (const QAction* action : title->menu()->actions()) {
+                if (action->isSeparator() || action->menu() || action->text().contains("About"))
+                    continue;
+                QVERIFY2(!action->shortcut().isEmpty(), qPrintable(action->text()));
+                keys << action->shortcut().toString();
+            }
+            keys << QKeySequence::mnemonic(title->text()).toString();
+        }
+        QCOMPARE(keys.removeDuplicates(), 0);
+    }
+
+    void everyControlHasANameAndNoTextIsClipped()
+    {
+        QStringList faults;
+        tour([&](QWidget& widget) {
+            const bool isButton = qobject_cast<QAbstractButton*>(&widget) != nullptr;
+            const bool isPart =
+                widget.objectName().startsWith("qt_") || widget.focusProxy() || widget.inherits("QHeaderView");
+            if (widget.focusPolicy() & Qt::TabFocus && !isPart && widget.accessibleName().isEmpty() &&
+                (!isButton || textOf(widget).isEmpty()))
+                faults << QString("a %1 has no name").arg(widget.metaObject()->className());
+
+            const auto* label = qobject_cast<QLabel*>(&widget);
+            if (label && label->wordWrap() && label->heightForWidth(label->width()) > label->height())
+                faults << textOf(widget);
+            else if ((isButton || (label && !label->wordWrap())) && widget.width() < widget.sizeHint().width() &&
+                     !textOf(widget).isEmpty() && widget.toolTip() != plainToolTip(textOf(widget)))
+                faults << textOf(widget);
+        });
+        faults.removeDuplicates();
+        QCOMPARE(faults.join(" | "), "");
+        QCOMPARE(user().window().size(), QSize(1280, 720));
+    }
+
+    void everyStringCanBeTranslated()
+    {
+        Bracketing translator;
+        QCoreApplication::installTranslator(&translator);
+        restart();
+        QStringList plain;
+        const QRegularExpression word("[A-Za-z]{3}");
+        tour([&](QWidget& widget) {
+            QStringList texts{textOf(widget), widget.toolTip(), widget.accessibleName()};
+            for (const QAction* action : widget.actions()) {
+                for (const QAction* item : action->menu() ? action->menu()->actions() : QList<QAction*>())
+                    texts << item->text();
+            }
+            // A device's own words, a path, a file format's name and Qt's buttons are not ours.
+            if (widget.parent()->inherits("QDialogButtonBox") || widget.inherits("QLineEdit") ||
+                widget.accessibleName() == "«Device»" || widget.accessibleName() == "«Format»")
+                return;
+            for (const QString& text : texts) {
+                if (text.contains(word) && !text.contains(u'«') &&
+                    !user().window().findChild<QWidget*>("devices")->isAncestorOf(&widget))
+                    plain << text;
+            }
+        });
+        plain.removeDuplicates();
+        QCOMPARE(plain.join(" | "), "");
+    }
+
+    void tabGoesThroughThePanelsAsTheyAreLaidOut()
+    {
+        findThreeDroplets();
+        user().addStep("Gaussian blur");
+        user().find<QAbstractButton>("Add a step").setFocus();
+        QStringList visited;
+        for (int stop = 0; stop < 60 && !visited.contains("Timeline"); ++stop) {
+            user().press(Qt::Key_Tab);
+            visited << QApplication::focusWidget()->accessibleName();
+        }
+        qsizetype last = -1;
+        for (const char* name : {"Use Gaussian blur", "Sigma", "Use Circles", "Least radius", "Sources", "Picture",
+                                 "Findings", "Timeline"}) {
+            QVERIFY2(visited.indexOf(name) > last, qPrintable(visited.join(", ")));
+            last = visited.indexOf(name);
+        }
+    }
+};
+
+OCELLUS_SUITE(finish, FinishTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "finish_test.moc"

@@ -1,0 +1,166 @@
+#include "engine/run/executor.h"
+#include "tests/support/harness.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+#include "tests/ui/fixture.h"
+#include "ui/timeline/timeline_view.h"
+#include "ui/timeline/timeline_words.h"
+
+#include <QApplication>
+#include <QToolTip>
+#include <QTreeWidget>
+#include <random>
+#include <thread>
+
+namespace ocellus::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The same picture again and again, which takes so long to decode.
+class SlowFrames : public FrameSource {
+public:
+    SlowFrames(Image picture, Clock::duration delay) : picture_(std::move(picture)), delay_(delay) {}
+
+    int frameCount() const override { return 12; }
+
+    Frame read(int index, const Allocator& /*allocate*/) override
+    {
+        std::this_thread::sleep_for(delay_);
+        return {.image = picture_, .index = index};
+    }
+
+private:
+    Image picture_;
+    Clock::duration delay_;
+};
+
+QString verdictOn(Shape shape, Clock::duration decoding, const char* step)
+{
+    std::vector<SharedBatch> batches;
+    const auto frames = std::make_shared<SlowFrames>(randomPicture(shape, SampleType::Float32), decoding);
+    Job job{.source = frames, .frames = {0, 1}, .pipeline = {stepOf(step)}};
+    executor().run(job);
+    job.frames.end = frames->frameCount();
+    job.onSpans = [&](std::span<const Span> spans) {
+        batches.push_back(std::make_shared<SpanBatch>("", 0, std::vector(spans.begin(), spans.end())));
+    };
+    executor().run(job);
+    return describe(profileOf(batches).diagnosis.value(), "GPU");
+}
+
+class TimelineTest : public WindowFixture {
+    Q_OBJECT
+
+    TimelineView& view() const { return user().find<TimelineView>("Timeline"); }
+
+    void surveyAVideo() const
+    {
+        user().drop(writeVideo(6));
+        user().addStep("Gaussian blur");
+        QVERIFY(user().waitForResult());
+        user().press(Qt::Key_L, Qt::ControlModifier);
+        user().press(Qt::Key_F5);
+        QTRY_VERIFY_WITH_TIMEOUT(!engine().survey().isRunning(), patience);
+        user().click("Show all");
+    }
+
+    /// The middle of the last such span of that frame.
+    QPoint placeOf(Lane lane, int frame) const
+    {
+        QPoint place;
+        for (const SharedBatch& batch : view().store().batchesIn(TimeRange::always())) {
+            for (const Span& span : batch->spans) {
+                if (span.lane == lane && span.frame == frame)
+                    place = view().lanes().barOf(span, *batch).center().toPoint();
+            }
+        }
+        return place;
+    }
+
+private Q_SLOTS:
+    void theSentenceNamesWhatARunIsBoundBy()
+    {
+        VERIFY_CONTAINS(verdictOn({32, 32}, 60ms, "invert"), "Decoding limits this run: the GPU is idle");
+        VERIFY_CONTAINS(verdictOn({4096, 3072}, 0ms, "crop width=1 height=1"), "Uploading limits this run");
+        VERIFY_CONTAINS(verdictOn({512, 512}, 0ms, "median radius=5"), "Computing limits this run");
+    }
+
+    void aSpanTellsOfItselfAndLeadsToItsFrame()
+    {
+        surveyAVideo();
+        const QPoint upload = placeOf(Lane::Upload, 4);
+        QHelpEvent hover(QEvent::ToolTip, upload, view().mapToGlobal(upload));
+        QApplication::sendEvent(&view(), &hover);
+        for (const char* words :
+             {"upload, frame", "46 KB", "GB/s", "Queued at", "Submitted at", "Started at", "Ended at"})
+            VERIFY_CONTAINS(QToolTip::text(), words);
+        QToolTip::hideText();
+
+        user().clickAt(view(), placeOf(Lane::Decode, 0));
+        while (view().selection().value().span->frame < 4)
+            QTest::keyClick(&view(), Qt::Key_BracketRight);
+        QVERIFY(user().waitForResult() && !view().isLive());
+        QCOMPARE(preview().frame(), 4);
+        QCOMPARE(view().selection()->frame.size(), 1U);
+    }
+
+    void itZoomsFromMinutesToMicrosecondsAndMeasures()
+    {
+        surveyAVideo();
+        user().scroll(view(), {400, 20}, -60);
+        QVERIFY(view().scope().length() > 10min);
+        user().scroll(view(), {400, 20}, 120);
+        QVERIFY(view().scope().length() < 10us);
+        user().click("Show all");
+        const TimeRange expected{view().lanes().timeAt(200), view().lanes().timeAt(500)};
+        user().drag(view(), {500, 30}, {200, 30});
+        user().letGo();
+        QVERIFY(view().scope() == expected);
+        user().click("Live");
+        QVERIFY(view().isLive() && view().scope() != expected);
+    }
+
+    void aTraceIsSavedAndOpenedWithItsTable()
+    {
+        surveyAVideo();
+        const std::size_t kernels = view().store().count(Lane::Compute);
+        User::answerWithFile(scratch().path("run"),
+                             [&] { user().press(Qt::Key_T, Qt::ControlModifier | Qt::ShiftModifier); });
+        QVERIFY(user().sees("Saved"));
+        restart();
+        user().drop(scratch().path("run.json"));
+        QVERIFY(user().sees("The timeline shows") && user().sees("overlap"));
+        QCOMPARE(view().store().count(Lane::Compute), kernels);
+        user().click("Kernels");
+        QCOMPARE(user().find<QTreeWidget>("Kernels").topLevelItem(0)->text(1), "6");
+    }
+
+    void theStoreAgreesWithCountingAndStaysBounded()
+    {
+        std::mt19937 random(5);
+        const auto upTo = [&](unsigned most) { return Clock::duration(random() % most); };
+        const Clock::time_point zero(1s);
+        SpanStore store(300);
+        std::vector<bool> isBusy(9000);
+        for (int n = 0; n < 400; ++n) {
+            const Clock::time_point start = zero + 20ns * n + upTo(200);
+            const Span span{Lane::Compute, "k", start, start + upTo(30)};
+            std::fill(isBusy.begin() + (span.start - zero).count(), isBusy.begin() + (span.end - zero).count(), true);
+            store.add(std::make_shared<SpanBatch>("", n, std::vector{span}));
+        }
+        QCOMPARE(store.count(Lane::Compute), 300U);
+        for (int from = 2500; from < 8000; from += 137) {
+            const double share =
+                store.tracks().begin()->second.busyShare({zero + 1ns * from, zero + 1ns * (from + 500)});
+            QCOMPARE(qRound(500 * share), std::count(isBusy.begin() + from, isBusy.begin() + from + 500, true));
+        }
+    }
+};
+
+OCELLUS_SUITE(timeline, TimelineTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "timeline_test.moc"

@@ -1,0 +1,195 @@
+#include "engine/core/files.h"
+#include "tests/support/suite.h"
+#include "tests/ui/fixture.h"
+#include "ui/viewer/image_view.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDir>
+#include <QDockWidget>
+#include <QListView>
+#include <QProcess>
+
+namespace ocellus::test {
+namespace {
+
+class WorkspacesTest : public WindowFixture {
+    Q_OBJECT
+
+    int runInShell(const QString& line) const
+    {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("PATH", QCoreApplication::applicationDirPath() + ":" + environment.value("PATH"));
+        QProcess shell;
+        shell.setProcessEnvironment(environment);
+        shell.setWorkingDirectory(scratch().folder());
+        shell.start("sh", {"-c", line});
+        return shell.waitForFinished(-1) ? shell.exitCode() : -1;
+    }
+
+    void saveAs(const QString& name) const
+    {
+        User::answerWithFile(scratch().path(name), [&] { user().press(Qt::Key_S, Qt::ControlModifier); });
+    }
+
+    QString detailOf(int row) const
+    {
+        return user().find<QListView>("Sources").model()->index(row, 0).data(Qt::AccessibleDescriptionRole).toString();
+    }
+
+private Q_SLOTS:
+    void theWindowItsCommandAndItsWorkspaceFindTheSame()
+    {
+        const QDir folder(scratch().folder());
+        QVERIFY(QFile::rename(QString::fromStdString(writeVideo(5)), folder.filePath("it's $a; clip.mp4")));
+        user().drop(scratch().path("it's $a; clip.mp4"));
+        for (const char* label : {"Circles", "Invert", "Gaussian blur"})
+            user().addStep(label);
+        user().click("Use Invert");
+        user().type("Sigma", "1.25");
+        user().dragSlider("Least radius", 0.1);
+        user().letGo();
+        user().exportAs("Findings", scratch().path("window.csv"));
+        QCOMPARE(scratch().read("window.csv").count(",circle,"), 5);
+
+        user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        QCOMPARE(runInShell(QGuiApplication::clipboard()->text()), 0);
+        QCOMPARE(scratch().read("it's $a; clip-findings.csv"), scratch().read("window.csv"));
+
+        user().press(Qt::Key_C);
+        user().press(Qt::Key_C);
+        user().exportAs("Annotated picture", scratch().path("window.png"), [&] { user().choose("Frames", "Frame 0"); });
+        saveAs("work");
+        QCOMPARE(
+            runInShell(
+                R"(ocellus-cli run --workspace "$PWD/work.ocellus" --results cli.csv --annotated 'cli{index}.png')"),
+            0);
+        QCOMPARE(scratch().read("cli.csv"), scratch().read("window.csv"));
+        QCOMPARE(scratch().read("cli0.png"), scratch().read("window.png"));
+    }
+
+    void aWorkspaceReopensAsItWasLeft()
+    {
+        findThreeDroplets();
+        user().drop(writeVideo(6));
+        user().addStep("Gaussian blur");
+        QVERIFY(user().waitForResult());
+        for (const Qt::Key key : {Qt::Key_Period, Qt::Key_Period, Qt::Key_B, Qt::Key_A})
+            user().press(key);
+        user().scroll(user().find<ImageView>("Picture"), {100, 100}, 3);
+        QVERIFY(user().waitForResult() && user().window().isWindowModified());
+        saveAs("work.ocellus");
+        QVERIFY(!user().window().isWindowModified());
+        const Findings findings = preview().result.findings;
+        const QImage seen = user().find<ImageView>("Picture").grab().toImage();
+
+        restart();
+        user().press(Qt::Key_F, Qt::AltModifier);
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_R);
+        QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_1);
+        QVERIFY(user().waitForResult() && user().window().windowTitle().startsWith("work.ocellus"));
+        QVERIFY(preview().frame() == 2 && preview().result.findings == findings);
+        QCOMPARE(user().find<ImageView>("Picture").grab().toImage(), seen);
+    }
+
+    void aMissingSourceIsFoundAndBringsTheOthers()
+    {
+        QDir folder(scratch().folder());
+        folder.mkdir("old");
+        for (const char* name : {"old/a.png", "old/b.png"})
+            user().drop(scratch().write(name, threeDroplets()));
+        saveAs("work.ocellus");
+        folder.rename("old", "new");
+        restart();
+        user().drop(scratch().path("work.ocellus"));
+        QTRY_VERIFY(workspace().sources().size() == 2 && detailOf(0) == "Missing" && detailOf(1) == "Missing");
+        User::answerWithFile(scratch().path("new/b.png"), [&] { user().click("Find it…"); });
+        QVERIFY(user().waitForResult());
+        QCOMPARE(workspace().sources().front().input().path, scratch().path("new/a.png"));
+    }
+
+    void unsavedWorkIsAskedAbout()
+    {
+        findThreeDroplets();
+        const auto startAfresh = [&] { user().press(Qt::Key_N, Qt::ControlModifier); };
+        User::answer("Cancel", [&] { user().press(Qt::Key_Q, Qt::ControlModifier); });
+        QVERIFY(user().window().isVisible());
+        saveAs("work.ocellus");
+        user().addStep("Median");
+        User::answer("Save", startAfresh);
+        VERIFY_CONTAINS(scratch().read("work.ocellus"), "median");
+        user().addStep("Invert");
+        User::answer("Don't save", startAfresh);
+        QVERIFY(workspace().document() == blankDocument());
+
+        user().drop(scratch().write("broken.ocellus", "{"));
+        QVERIFY(user().sees("broken.ocellus\": line 1"));
+    }
+
+    void workOutlivesACrashButIsNotTakenFromALiveWindow()
+    {
+        findThreeDroplets();
+        const QDir spares(QString::fromStdString(dataFolder("recovery")));
+        const auto spare = [&] { return QDir(spares.path()).entryInfoList({"*.ocellus"}).value(0); };
+        QTRY_VERIFY_WITH_TIMEOUT(spare().exists() && readFile(spare().filePath()).contains("circles\","), patience);
+        Workspace other;
+        QVERIFY(!WorkspaceStore(other).findLostWork());
+
+        // What a crash leaves: the same files, with no one holding them.
+        const QString name = spares.filePath(spare().completeBaseName());
+        for (const char* ending : {".origin", ".ocellus"})
+            QVERIFY(QFile::copy(name + ending, spares.filePath("lost") + ending));
+        restart();
+        user().window().resume();
+        user().click("Recover");
+        QVERIFY(user().sees("3 circles") && user().window().isWindowModified());
+        restart();
+        QVERIFY(!spare().exists());
+    }
+
+    void allSourcesAreRunAndEachGetsItsCountOrError()
+    {
+        user().drop(writeVideo(7));
+        user().drop(scratch().write("notes.png", "not a picture"));
+        findThreeDroplets();
+        user().click("Run all");
+        user().click("Stop");
+        QVERIFY(!user().shows("Running all"));
+        user().press(Qt::Key_F5);
+        QTRY_VERIFY_WITH_TIMEOUT(!engine().survey().isRunning(), patience);
+        QCOMPARE(detailOf(0), "7 circles · 7 frames");
+        VERIFY_CONTAINS(detailOf(1), "it is not a PNG");
+        QCOMPARE(detailOf(2), "3 circles");
+        const QAbstractItemModel& list = *user().find<QListView>("Sources").model();
+        QTRY_COMPARE(list.index(2, 0).data(Qt::DecorationRole).value<QImage>().size(), QSize(96, 64));
+
+        user().addStep("Invert");
+        QCOMPARE(detailOf(0), "7 frames");
+    }
+
+    void exportChoicesAndTheLayoutAreRemembered()
+    {
+        user().drop(scratch().write("a.png", threeDroplets()));
+        QVERIFY(user().waitForResult());
+        user().exportAs("Filtered pixels", scratch().path("out.npy"), [&] { user().choose("Format", "NumPy"); });
+        user().press(Qt::Key_F9);
+        user().press(Qt::Key_Q, Qt::ControlModifier);
+
+        restart();
+        user().window().resume();
+        QVERIFY(user().window().findChild<QDockWidget*>("timeline")->isHidden());
+        user().drop(scratch().path("a.png"));
+        QVERIFY(user().waitForResult());
+        user().press(Qt::Key_E, Qt::ControlModifier);
+        QCOMPARE(user().find<QComboBox>("What").currentText(), "Filtered pixels");
+        QCOMPARE(user().find<QComboBox>("Format").currentText(), "NumPy");
+    }
+};
+
+OCELLUS_SUITE(workspaces, WorkspacesTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "workspaces_test.moc"

@@ -1,0 +1,139 @@
+#include "engine/cl/event.h"
+#include "engine/trace/profile.h"
+#include "engine/trace/trace_file.h"
+#include "tests/support/files.h"
+#include "tests/support/suite.h"
+
+namespace ocellus::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+Span spanOf(Lane lane, int start, int length, int frame, int thread = 0)
+{
+    const Clock::time_point time(1s + 1ms * start);
+    return {lane, nameOf(lane), time, time + 1ms * length, frame, -1, thread};
+}
+
+/// A hundred frames, one every `period` ms, of which `spansOf` gives each one's spans from its start.
+std::vector<SharedBatch> streamOf(int period, const std::function<std::vector<Span>(int start, int frame)>& spansOf)
+{
+    std::vector<SharedBatch> batches(100);
+    for (int frame = 0; frame < std::ssize(batches); ++frame)
+        batches[frame] = std::make_shared<SpanBatch>("card", 1, spansOf(period * frame, frame));
+    return batches;
+}
+
+class TraceTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void busyDecodersAreToBlameOnlyIfNoneIsFree()
+    {
+        const auto withDecoding = [](int length) {
+            return profileOf(streamOf(10,
+                                      [=](int start, int frame) {
+                                          return std::vector{
+                                              spanOf(Lane::Decode, start, length, frame, frame % 4),
+                                              spanOf(Lane::Compute, start + length, length == 40 ? 7 : 10, frame)};
+                                      }))
+                .diagnosis.value();
+        };
+        QCOMPARE(withDecoding(40).limit, Lane::Decode);
+        QCOMPARE(qRound(100 * withDecoding(40).computeShare), 68);
+        QCOMPARE(withDecoding(25).limit, Lane::Compute);
+    }
+
+    void overlapIsMeasuredAndItsAbsenceExplained()
+    {
+        const auto diagnose = [](int period, Clock::duration waited, bool estimated = false) {
+            return profileOf(streamOf(period,
+                                      [=](int start, int frame) {
+                                          Span upload = spanOf(Lane::Upload, start, 4, frame);
+                                          upload.sinceQueued = waited;
+                                          upload.estimated = estimated;
+                                          return std::vector{upload, spanOf(Lane::Compute, start + 4, 6, frame)};
+                                      }))
+                .diagnosis.value();
+        };
+        QCOMPARE(diagnose(8, 0ms).overlap, Diagnosis::Overlap::Some);
+        QCOMPARE_LT(std::abs(diagnose(8, 0ms).overlapShare - 0.5), 0.01);
+        QCOMPARE(diagnose(10, 6ms).overlap, Diagnosis::Overlap::Never);
+        QCOMPARE(diagnose(10, 0ms).overlap, Diagnosis::Overlap::Untried);
+        QCOMPARE(diagnose(8, 0ms, true).overlap, Diagnosis::Overlap::Unknown);
+        QVERIFY(diagnose(40, 0ms).hasTimeToSpare && !diagnose(10, 0ms).hasTimeToSpare);
+    }
+
+    void compilingIsKeptApartFromAKernelsFigures()
+    {
+        std::vector<SharedBatch> batches = streamOf(
+            200, [](int start, int frame) { return std::vector{spanOf(Lane::Compute, start, frame + 1, frame)}; });
+        Span compiling = spanOf(Lane::Compile, -900, 800, 0);
+        compiling.name = "compute";
+        batches.push_back(std::make_shared<SpanBatch>("card", 0, std::vector{compiling}));
+        const KernelFigures figures = profileOf(batches).kernels.at(0);
+        QCOMPARE((std::array{1.0 * figures.count, figures.median, figures.p95, figures.total, figures.compiling}),
+                 (std::array{100.0, 50.0, 95.0, 5050.0, 800.0}));
+        QCOMPARE(profileOf(batches, TimeRange::of(spanOf(Lane::Compute, 0, 1000, 0))).kernels.at(0).count, 6);
+    }
+
+    void aSpanWaitsForTheLastOfAnEarlierLane()
+    {
+        const std::array spans{spanOf(Lane::Decode, 0, 5, 0), spanOf(Lane::Compute, 6, 1, 0),
+                               spanOf(Lane::Compute, 7, 2, 0), spanOf(Lane::Download, 9, 1, 0)};
+        const std::array frame{spans.data(), &spans[1], &spans[2], &spans[3]};
+        QCOMPARE(predecessorOf(spans[3], frame), &spans[2]);
+        QCOMPARE(predecessorOf(spans[1], frame), spans.data());
+        QCOMPARE(predecessorOf(spans[0], frame), nullptr);
+    }
+
+    void aDriftingDeviceClockDoesNotAddUp()
+    {
+        // 200 parts in a million, which after an hour is 0.72 s.
+        const Clock::time_point zero = Clock::now();
+        for (const Clock::duration age : {Clock::duration(1s), Clock::duration(1h)}) {
+            const auto onDevice = [&](Clock::duration later) {
+                return (age + later).count() + (age + later).count() / 5000;
+            };
+            const TimedCommand command{{.start = zero + age},
+                                       {onDevice(0us), onDevice(300us), onDevice(900us), onDevice(100us)}};
+            const Span span = onHostClock(std::array{command}, zero + age + 1ms).front();
+            QVERIFY(abs(span.start - (zero + age + 300us)) < 1us && abs(span.sinceSubmitted - 200us) < 1us);
+        }
+    }
+
+    void aTraceReadsBackAsItWasWritten()
+    {
+        Span kernel = spanOf(Lane::Compute, 3, 2, 7);
+        kernel = {kernel.lane, "a \"name\"", kernel.start, kernel.end, 7,       2,          0,
+                  64,          false,        5us,          2us,        1 << 20, {64, 8, 1}, {16, 2, 1}};
+        const std::vector<SharedBatch> written{
+            std::make_shared<SpanBatch>("one", 4, std::vector{spanOf(Lane::Decode, 0, 3, 7, 5), kernel}),
+            std::make_shared<SpanBatch>("two", 0, std::vector{spanOf(Lane::Compile, 9, 50, 0)})};
+        const Scratch scratch;
+        saveTrace(written, scratch.path("a.json"));
+        const std::vector<SharedBatch> read = loadTrace(scratch.path("a.json"));
+        QVERIFY(isTraceFile(scratch.path("a.json")) && read.size() == 2 && read[1]->device == "two" &&
+                read[0]->spans.at(1).heldBytes == 1 << 20);
+        saveTrace(read, scratch.path("b.json"));
+        QCOMPARE(scratch.read("b.json"), scratch.read("a.json"));
+
+        VERIFY_CONTAINS(errorOf([&] { loadTrace(scratch.write("cut.json", scratch.read("a.json").left(300))); }),
+                        "cut.json\": this is not a trace");
+        VERIFY_CONTAINS(errorOf([&] { loadTrace(scratch.write("none.json", R"({"traceEvents": []})")); }), "no spans");
+    }
+
+    void theFirstReleasesTraceStillOpens()
+    {
+        const std::vector<SharedBatch> read = loadTrace(OCELLUS_SOURCE_DIR "/tests/formats/trace-1.json");
+        QCOMPARE(read.size(), 1U);
+        QCOMPARE(profileOf(read).kernels.at(0).median, 0.25);
+    }
+};
+
+OCELLUS_SUITE(trace, TraceTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "trace_test.moc"

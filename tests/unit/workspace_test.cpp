@@ -1,0 +1,102 @@
+#include "engine/core/files.h"
+#include "engine/document/workspace_file.h"
+#include "tests/support/files.h"
+#include "tests/support/harness.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+
+namespace ocellus::test {
+namespace {
+
+Step lookingFor(const std::string& path)
+{
+    return parseStep(catalogue(), std::array<std::string, 2>{"match", "reference=" + path});
+}
+
+std::string referenceOf(const Document& document)
+{
+    const Step& step = document.pipeline.at(0);
+    return formatValue(step.settings.valueOf(*step.operation->pictureSetting()));
+}
+
+class WorkspaceTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void versionOneOpensWholeAndSavesAgain()
+    {
+        const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
+        const Document document = loadWorkspace(catalogue(), folder + "workspace-1.ocellus");
+        QVERIFY(document.sources ==
+                std::vector<Input>({{folder + "cells.tif", {1, 2}}, {folder + "more/stack.npy", {.axes = "zyx"}}}));
+        QVERIFY(document.pipeline.at(0) == stepOf("gaussian sigma=1.5 border=nearest") &&
+                !document.pipeline.at(1).enabled);
+        Appearance appearance{Contrast::Fixed, {10, 900.5}, ColourMap::Viridis};
+        appearance[Layer::Circles] = {0xFF8000, 3};
+        appearance[Layer::NearMisses].isShown = false;
+        QVERIFY(document.appearance == appearance);
+        QVERIFY(document.outlook == Outlook({1, 12, 0, true, Camera{40.5, 30, 4}, VolumeStance{7, 8, 30, -20}}));
+
+        const Scratch scratch;
+        saveWorkspace(document, scratch.path("again.ocellus"));
+        const Document again = loadWorkspace(catalogue(), scratch.path("again.ocellus"));
+        QVERIFY(again.appearance == appearance && again.outlook == document.outlook);
+        QVERIFY(again.sources.at(0).planes == document.sources.at(0).planes);
+    }
+
+    void filesAreFoundWhetherTheyMovedAlongOrStayed()
+    {
+        const Scratch scratch;
+        QDir top(scratch.folder());
+        top.mkpath("project/shots");
+        top.mkdir("archive");
+        const std::string stays = scratch.write("stays.png", "x");
+        saveWorkspace({{{scratch.write("project/shots/a\\b.png", "x")}, {stays}}, {lookingFor(stays)}},
+                      scratch.path("project/w.ocellus"));
+        QVERIFY(top.rename("project", "archive/moved"));
+        const Document moved = loadWorkspace(catalogue(), scratch.path("archive/moved/w.ocellus"));
+        QVERIFY(moved.sources == std::vector<Input>({{scratch.path("archive/moved/shots/a\\b.png")}, {stays}}));
+        QCOMPARE(referenceOf(moved), stays);
+    }
+
+    void whatLiesInOcellussOwnFoldersIsCopiedBeside()
+    {
+        const Scratch scratch;
+        qputenv("XDG_DATA_HOME", scratch.path("data").c_str());
+        QDir().mkpath(QString::fromStdString(dataFolder("references")));
+        const std::string theirs = scratch.write("theirs.png", "x");
+        const Document gathered =
+            gatherOwnFiles({{{theirs}}, {lookingFor(scratch.write("data/ocellus/references/r.tif", "pixels"))}},
+                           scratch.path("w.ocellus"));
+        QCOMPARE(gathered.sources.at(0).path, theirs);
+        QCOMPARE(referenceOf(gathered), scratch.path("w-files/r.tif"));
+        QCOMPARE(scratch.read("w-files/r.tif"), "pixels");
+    }
+
+    void aWrongFileNamesItsFault()
+    {
+        const Scratch scratch;
+        const QByteArray sound = readFile(OCELLUS_SOURCE_DIR "/tests/formats/workspace-1.ocellus");
+        for (const auto& [from, to, message] :
+             {std::array{"\"version\": 1", "\"version\": 2", "it is version 2 of ocellus-workspace"},
+              std::array{"-workspace", "-pipeline", "a workspace needs \"format\""},
+              std::array{"viridis", "virdis", "viridis"},
+              std::array{"#ff8000", "orange", "\"colour\" must be a colour"}, std::array{"900.5", "9", "must be below"},
+              std::array{"\"frame\": 12", "\"frame\": -1", "\"frame\" must be a number from 0"},
+              std::array{"\"path\": \"cells", "\"file\": \"cells", "needs a \"path\""},
+              std::array{"1.5", "-1", "step 1: sigma"}}) {
+            const std::string path = scratch.write("w.ocellus", QByteArray(sound).replace(from, to));
+            VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), path); }), message);
+        }
+        VERIFY_CONTAINS(errorOf([&] { saveWorkspace({{{"caf\xE9.png"}}}, scratch.path("w.ocellus")); }),
+                        "is not UTF-8");
+    }
+};
+
+OCELLUS_SUITE(workspace, WorkspaceTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "workspace_test.moc"

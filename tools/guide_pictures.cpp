@@ -1,0 +1,125 @@
+// Makes the manual's pictures again, by working the real window: guide-pictures FOLDER
+
+#include "tests/support/stage.h"
+#include "tests/ui/user.h"
+#include "ui/style/theme.h"
+#include "ui/timeline/timeline_view.h"
+#include "ui/viewer/image_view.h"
+
+#include <QDialog>
+#include <QDir>
+#include <QDockWidget>
+#include <QLineEdit>
+#include <QTest>
+
+namespace ocellus::test {
+namespace {
+
+/// One window, and the folder that its pictures go to.
+class Scene : public User {
+public:
+    Scene(const QDir& folder, const QString& sample) : folder_(folder)
+    {
+        window().resize(1280, 800);
+        if (sample.isEmpty())
+            return;
+        click(sample);
+        settle();
+        if (shows("Press") || shows("Click") || shows("slider"))
+            click("Dismiss");
+    }
+
+    void settle()
+    {
+        if (!waitForResult() ||
+            !QTest::qWaitFor([this] { return !window().engine().survey().isRunning(); }, 10 * patience))
+            throw Error(Fault::Device, "the window gave no result");
+    }
+
+    void save(const QString& name, QWidget* part = nullptr)
+    {
+        QTest::qWait(1500);
+        if (!(part ? part : &window())->grab().save(folder_.filePath(name + ".png"), nullptr, 0))
+            throw Error(Fault::File, "Cannot write {}", folder_.filePath(name).toStdString());
+    }
+
+private:
+    QDir folder_;
+};
+
+void showDroplets(const QDir& folder)
+{
+    Scene scene(folder, "Flow");
+    scene.press(Qt::Key_F5);
+    scene.settle();
+    scene.save("window");
+
+    auto& timeline = scene.find<TimelineView>("Timeline");
+    auto* panel = scene.window().findChild<QDockWidget*>("timeline");
+    scene.window().resizeDocks({panel}, {300}, Qt::Vertical);
+    scene.click("Kernels");
+    const std::vector<SharedBatch> frames = timeline.store().batchesIn(timeline.scope());
+    const SpanBatch& frame = *frames.at(frames.size() - 20);
+    const TimeRange range = frame.range();
+    timeline.showRange({range.start - range.length() / 2, range.end + range.length() / 2});
+    QTest::qWait(100);
+    scene.clickAt(timeline, timeline.lanes().barOf(frame.spans.front(), frame).center());
+    scene.save("timeline", panel);
+
+    scene.press(Qt::Key_E, Qt::ControlModifier);
+    scene.find<QLineEdit>("File").setText("flow-annotated.mp4");
+    scene.save("export", scene.window().findChild<QDialog*>());
+}
+
+void showDisplay(const QDir& folder)
+{
+    Scene scene(folder, "Droplets");
+    applyTheme(Theme::Light);
+    scene.press(Qt::Key_F9);
+    scene.press(Qt::Key_2, Qt::AltModifier);
+    scene.addStep("Median");
+    scene.choose("Colours", "Grey");
+    scene.choose("Contrast", "Automatic");
+    scene.press(Qt::Key_B);
+    scene.settle();
+    scene.find<ImageView>("Picture").zoomBy(5);
+    scene.save("display");
+}
+
+void showObject(const QDir& folder)
+{
+    Scene scene(folder, "Pan");
+    auto& view = scene.find<ImageView>("Picture");
+    scene.drag(view, view.placement().place(300, 130).toPoint(), view.placement().place(560, 350).toPoint());
+    scene.letGo();
+    const std::vector<std::optional<int>>& inliers = scene.window().engine().objectScan().inliers();
+    if (!QTest::qWaitFor([&] { return !inliers.empty() && inliers.back(); }, 10 * patience))
+        throw Error(Fault::Device, "the search for the object did not end");
+    scene.press(Qt::Key_M);
+    scene.press(Qt::Key_F9);
+    scene.window().workspace().showFrame(18);
+    scene.settle();
+    scene.save("object");
+}
+
+int makePictures()
+{
+    if (QCoreApplication::arguments().size() != 2)
+        throw Error(Fault::Usage, "Usage: guide-pictures FOLDER");
+    const QDir folder(QCoreApplication::arguments().back());
+    Scene empty(folder, {});
+    empty.save("welcome", empty.window().centralWidget());
+    showDroplets(folder);
+    Scene(folder, "Embryo").save("volume");
+    showObject(folder);
+    showDisplay(folder);
+    return 0;
+}
+
+} // namespace
+} // namespace ocellus::test
+
+int main(int argc, char** argv)
+{
+    return ocellus::test::runOnStage(argc, argv, ocellus::test::makePictures);
+}

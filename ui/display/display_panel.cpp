@@ -1,0 +1,152 @@
+#include "ui/display/display_panel.h"
+
+#include "engine/core/text.h"
+#include "ui/display/histogram_view.h"
+#include "ui/display/layer_row.h"
+#include "ui/style/widgets.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+QVBoxLayout* layOutCard(QFrame& card, const QString& heading)
+{
+    setRole(card, Role::Card);
+    auto* layout = new QVBoxLayout(&card);
+    layout->setContentsMargins(10, 9, 10, 10);
+    layout->addWidget(makeLabel(heading, Role::Heading));
+    return layout;
+}
+
+} // namespace
+
+DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
+    : workspace_(workspace), engine_(engine), histogram_(new HistogramView),
+      black_(makeField(tr("Black point"), &DisplayRange::black)),
+      white_(makeField(tr("White point"), &DisplayRange::white)), contrast_(new QComboBox), colours_(new QComboBox)
+{
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(8, 4, 8, 8);
+    layout->setSpacing(8);
+    layout->addWidget(makeContrastCard());
+    layout->addWidget(makeLayersCard());
+    layout->addStretch();
+    setWidget(content);
+
+    connect(histogram_, &HistogramView::grabbed, &workspace, &Workspace::beginGesture);
+    connect(histogram_, &HistogramView::rangeDragged, this, &DisplayPanel::fixRange);
+    connect(histogram_, &HistogramView::released, &workspace, &Workspace::endGesture);
+    connect(contrast_, &QComboBox::activated, this, [this](int index) {
+        Appearance appearance = workspace_.appearance();
+        appearance.contrast = static_cast<Contrast>(index);
+        appearance.range = shading().range;
+        workspace_.setAppearance(appearance);
+    });
+    connect(colours_, &QComboBox::activated, this, [this](int index) {
+        Appearance appearance = workspace_.appearance();
+        appearance.colours = static_cast<ColourMap>(index);
+        workspace_.setAppearance(appearance);
+    });
+    connect(&workspace, &Workspace::appearanceChanged, this, &DisplayPanel::refresh);
+    connect(&engine, &EngineBridge::previewChanged, this, &DisplayPanel::refresh);
+}
+
+QWidget* DisplayPanel::makeContrastCard()
+{
+    contrast_->addItems({tr("Usual"), tr("Automatic"), tr("Fixed")});
+    contrast_->setToolTip(
+        tr("Usual shows an 8-bit picture from 0 to 255, and any other as Automatic does.\n"
+           "Automatic stretches each frame over 99.8% of its values.\nFixed keeps the same range for every frame."));
+    colours_->addItems(
+        {tr("Automatic"), tr("Grey or own"), tr("Inverted"), tr("Viridis"), tr("Inferno"), tr("Diverging")});
+    colours_->setToolTip(
+        tr("Automatic is diverging for values of both signs, and else grey or the picture's own colours."));
+    auto* points = new QHBoxLayout;
+    points->addWidget(black_);
+    points->addStretch();
+    points->addWidget(white_);
+    auto* form = new QFormLayout;
+    form->setHorizontalSpacing(24);
+    for (const auto& [label, box] : {std::pair(tr("Contrast"), contrast_), std::pair(tr("Colours"), colours_)}) {
+        box->setAccessibleName(label);
+        form->addRow(label, box);
+    }
+
+    auto* card = new QFrame;
+    QVBoxLayout* layout = layOutCard(*card, tr("Picture"));
+    layout->addWidget(histogram_);
+    layout->addLayout(points);
+    layout->addLayout(form);
+    return card;
+}
+
+QWidget* DisplayPanel::makeLayersCard()
+{
+    auto* card = new QFrame;
+    QVBoxLayout* layout = layOutCard(*card, tr("Layers"));
+    for (std::size_t layer = 0; layer < layerNames.size(); ++layer)
+        layout->addWidget(new LayerRow(workspace_, static_cast<Layer>(layer)));
+    return card;
+}
+
+QLineEdit* DisplayPanel::makeField(const QString& name, float DisplayRange::*point)
+{
+    auto* field = new QLineEdit;
+    field->setAccessibleName(name);
+    field->setToolTip(name);
+    field->setAlignment(Qt::AlignCenter);
+    field->setFixedWidth(92);
+    field->setAcceptDrops(false);
+    connect(field, &QLineEdit::editingFinished, this, [this, field, point] {
+        DisplayRange range = shading().range;
+        range.*point = static_cast<float>(parseNumber(field->text().toStdString()).value_or(NAN));
+        const bool isSound = field->isModified() && std::isfinite(range.*point) && range.black < range.white;
+        field->setModified(false);
+        if (isSound)
+            fixRange(range);
+        refresh();
+    });
+    return field;
+}
+
+Shading DisplayPanel::shading() const
+{
+    static const Tones none;
+    return Shading::of(engine_.preview() ? engine_.preview()->after->tones : none, workspace_.appearance());
+}
+
+void DisplayPanel::fixRange(DisplayRange range)
+{
+    Appearance appearance = workspace_.appearance();
+    appearance.contrast = Contrast::Fixed;
+    appearance.range = range;
+    workspace_.setAppearance(appearance);
+}
+
+void DisplayPanel::showEvent(QShowEvent* /*event*/)
+{
+    refresh();
+}
+
+void DisplayPanel::refresh()
+{
+    histogram_->present(isVisible() && engine_.preview() ? engine_.preview()->after : nullptr, shading());
+    contrast_->setCurrentIndex(static_cast<int>(workspace_.appearance().contrast));
+    colours_->setCurrentIndex(static_cast<int>(workspace_.appearance().colours));
+    for (const auto& [field, value] :
+         {std::pair(black_, shading().range.black), std::pair(white_, shading().range.white)}) {
+        if (!field->isModified())
+            field->setText(QString::number(value, 'g', 5));
+    }
+}
+
+} // namespace ocellus

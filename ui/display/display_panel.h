@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/workspace/engine_bridge.h"
+
+#include <QScrollArea>
+
+class QComboBox;
+class QLineEdit;
+
+namespace ocellus {
+
+class HistogramView;
+
+/// Contrast, the colour map and the layers.
+class DisplayPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    DisplayPanel(Workspace& workspace, EngineBridge& engine);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeContrastCard();
+    QWidget* makeLayersCard();
+    QLineEdit* makeField(const QString& name, float DisplayRange::*point);
+    Shading shading() const;
+    void fixRange(DisplayRange range);
+    void refresh();
+
+    Workspace& workspace_;
+    EngineBridge& engine_;
+    HistogramView* histogram_;
+    QLineEdit* black_;
+    QLineEdit* white_;
+    QComboBox* contrast_;
+    QComboBox* colours_;
+};
+
+} // namespace ocellus

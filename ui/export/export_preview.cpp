@@ -1,0 +1,121 @@
+#include "ui/export/export_preview.h"
+
+#include "ui/style/theme.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QPainter>
+
+namespace ocellus {
+namespace {
+
+using Kind = ExportContent::Kind;
+
+constexpr std::size_t mostRows = 12;
+
+/// The first list that has any.
+std::vector<QStringList> tableOf(const Findings& findings)
+{
+    std::vector<QStringList> table;
+    findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
+        if (!table.empty() || list.empty())
+            return;
+        table.assign(1 + std::min(list.size(), mostRows), {toQt(Schema<Finding>::one)});
+        table.front() = {"kind"};
+        for (const Field<Finding>& field : Schema<Finding>::fields) {
+            table.front() << toQt(field.name);
+            for (std::size_t row = 1; row < table.size(); ++row)
+                table[row] << QString::number(list[row - 1].*field.member, 'g', 5);
+        }
+    });
+    return table;
+}
+
+} // namespace
+
+ExportPreview::ExportPreview(const Workspace& workspace, const EngineBridge& engine)
+    : workspace_(workspace), engine_(engine)
+{
+    setAccessibleName(tr("Preview"));
+    setMinimumSize(380, 260);
+    connect(&engine, &EngineBridge::previewChanged, this, qOverload<>(&QWidget::update));
+    connect(&engine.objectScan(), &ObjectScan::changed, this, qOverload<>(&QWidget::update));
+}
+
+void ExportPreview::setKind(Kind kind)
+{
+    kind_ = kind;
+    update();
+}
+
+void ExportPreview::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    painter.setPen(colours().line);
+    painter.setBrush(colours().canvas);
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
+    const QRectF room = rect().adjusted(10, 10, -10, -10);
+    const SharedPreview& preview = engine_.preview();
+    if (preview && kind_ == Kind::Findings)
+        paintTable(painter, tableOf(preview->result.findings), room);
+    else if (kind_ == Kind::Appearances)
+        paintTable(painter, tableOfAppearances(), room);
+    else if (preview && kind_ != Kind::Trace)
+        paintPicture(painter, *preview, room);
+    else
+        paintTable(painter, {}, room);
+}
+
+void ExportPreview::paintPicture(QPainter& painter, const Preview& preview, const QRectF& room) const
+{
+    const Shape shape = preview.result.picture.shape();
+    const double zoom = std::min(room.width() / shape.width, room.height() / shape.height);
+    const Placement placement{shape, room.center() - zoom * QPointF(shape.width, shape.height) / 2, zoom,
+                              preview.result.mapping};
+    Appearance appearance = kind_ == Kind::Pixels ? Appearance() : forPrint(workspace_.appearance(), shape);
+    if (kind_ == Kind::Overlay) {
+        painter.fillRect(placement.area(), QBrush(colours().line, Qt::DiagCrossPattern));
+    } else {
+        const QImage small =
+            ocellus::render(preview.after->levels.back(), Shading::of(preview.after->tones, appearance));
+        painter.drawImage(placement.area(), small);
+    }
+    for (LayerStyle& style : appearance.layers)
+        style.width = std::max(style.width * zoom, 0.8);
+    if (kind_ != Kind::Pixels)
+        paintFindings(painter, preview.result.findings, placement, room, appearance);
+}
+
+void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRectF& room) const
+{
+    painter.setPen(colours().dim);
+    if (table.size() < 2) {
+        painter.drawText(room, Qt::AlignCenter | Qt::TextWordWrap,
+                         kind_ == Kind::Trace ? tr("The trace will look like the timeline.")
+                                              : tr("There is nothing to show yet."));
+        return;
+    }
+    const QSizeF cell(room.width() / static_cast<double>(table.front().size()), room.height() / (mostRows + 1));
+    for (int row = 0; row < std::ssize(table); ++row) {
+        for (int column = 0; column < table[row].size(); ++column)
+            painter.drawText(QRectF(room.topLeft() + QPointF(column * cell.width(), row * cell.height()), cell),
+                             Qt::AlignRight | Qt::AlignVCenter, table[row][column]);
+        painter.setPen(colours().text);
+    }
+}
+
+ExportPreview::Table ExportPreview::tableOfAppearances() const
+{
+    Table table{{"first_frame", "last_frame", "most_inliers"}};
+    const std::vector<std::optional<int>>& inliers = engine_.objectScan().inliers();
+    const auto isSeen = [](std::optional<int> count) { return count > 0; };
+    for (auto first = std::ranges::find_if(inliers, isSeen); first != inliers.end() && table.size() <= mostRows;) {
+        const auto end = std::find_if_not(first, inliers.end(), isSeen);
+        table.push_back({QString::number(first - inliers.begin()), QString::number(end - inliers.begin() - 1),
+                         QString::number(**std::max_element(first, end))});
+        first = std::find_if(end, inliers.end(), isSeen);
+    }
+    return table;
+}
+
+} // namespace ocellus

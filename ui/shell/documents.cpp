@@ -1,0 +1,170 @@
+#include "ui/shell/documents.h"
+
+#include "engine/core/error.h"
+#include "engine/document/workspace_file.h"
+#include "engine/trace/trace_file.h"
+#include "ui/style/file_dialogs.h"
+#include "ui/style/notice.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QClipboard>
+#include <QFileInfo>
+#include <QGuiApplication>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QPushButton>
+#include <QUrl>
+
+namespace ocellus {
+namespace {
+
+QStringList filesIn(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    }
+    return paths;
+}
+
+} // namespace
+
+bool isWorkspaceFile(const QString& path)
+{
+    return path.endsWith(toQt(workspaceEnding), Qt::CaseInsensitive);
+}
+
+Documents::Documents(Workspace& workspace, QWidget& window) : workspace_(workspace), window_(window), store_(workspace)
+{
+    connect(&workspace, &Workspace::currentSourceChanged, this, &Documents::entitle);
+    connect(&store_, &WorkspaceStore::changed, this, &Documents::entitle);
+    entitle();
+}
+
+void Documents::entitle()
+{
+    const Source* source = workspace_.currentSource();
+    QString name = source ? source->name : QString();
+    if (!store_.path().isEmpty())
+        name = QFileInfo(store_.path()).fileName();
+    // Qt takes "[*]" in a title for the place of its mark for unsaved work.
+    window_.setWindowTitle(name.isEmpty() ? tr("Ocellus") + "[*]"
+                                          : tr("%1 – Ocellus").arg(name.replace("[*]", "[*][*]") + "[*]"));
+    window_.setWindowModified(store_.hasUnsavedWork());
+}
+
+void Documents::open(const QStringList& paths)
+{
+    if (const auto file = std::ranges::find_if(paths, isWorkspaceFile); file != paths.end()) {
+        try {
+            if (mayDiscard())
+                store_.open(*file);
+        } catch (const Error& error) {
+            Q_EMIT workspace_.problemArose(error.what());
+        }
+    }
+    QStringList others;
+    for (const QString& path : paths) {
+        if (path.endsWith(".json", Qt::CaseInsensitive) && isTraceFile(path.toStdString()))
+            Q_EMIT traceOpened(path);
+        else if (!isWorkspaceFile(path))
+            others << path;
+    }
+    if (!others.isEmpty())
+        noteRecentFile(others.front());
+    workspace_.open(others);
+}
+
+bool Documents::canOpen(const QMimeData& data)
+{
+    return !filesIn(data).isEmpty() || data.hasImage();
+}
+
+void Documents::open(const QMimeData& data)
+{
+    // Not at once: a question must not be asked while the other program still waits for its drop to end.
+    if (const QStringList paths = filesIn(data); std::ranges::any_of(paths, isWorkspaceFile))
+        postTo(this, [this, paths] { open(paths); });
+    else if (!paths.isEmpty())
+        open(paths);
+    else if (const auto picture = data.imageData().value<QImage>(); !picture.isNull())
+        workspace_.openPasted(picture);
+    else
+        Q_EMIT workspace_.problemArose(tr("That holds no picture and no file."));
+}
+
+void Documents::paste()
+{
+    const QMimeData* data = QGuiApplication::clipboard()->mimeData();
+    if (data && canOpen(*data))
+        open(*data);
+    else
+        Q_EMIT workspace_.problemArose(tr("The clipboard holds no picture and no file."));
+}
+
+void Documents::startAfresh()
+{
+    if (mayDiscard())
+        store_.startAfresh();
+}
+
+bool Documents::save()
+{
+    return store_.path().isEmpty() ? saveAs() : store_.save(store_.path());
+}
+
+bool Documents::saveAs()
+{
+    const Source* source = workspace_.currentSource();
+    const QString fresh =
+        (source ? QFileInfo(source->name).completeBaseName() : tr("workspace")) + toQt(workspaceEnding);
+    QString path = askWhereToSave(&window_, tr("Save the workspace"), store_.path().isEmpty() ? fresh : store_.path(),
+                                  tr("Workspaces (*.ocellus)"));
+    if (path.isEmpty())
+        return false;
+
+    // Under any other ending it would not open as a workspace.
+    if (!isWorkspaceFile(path) && QFileInfo::exists(path += toQt(workspaceEnding))) {
+        Q_EMIT workspace_.problemArose(
+            tr("%1 exists already, so nothing was saved. Choose it by its full name to replace it.").arg(path));
+        return false;
+    }
+    return store_.save(path);
+}
+
+bool Documents::mayDiscard()
+{
+    if (!store_.hasUnsavedWork())
+        return true;
+    QMessageBox question(QMessageBox::NoIcon, tr("Unsaved work"),
+                         tr("Save the sources and the pipeline as a workspace first?"),
+                         QMessageBox::Save | QMessageBox::Cancel, &window_);
+    const QPushButton* discard = question.addButton(tr("&Don't save"), QMessageBox::DestructiveRole);
+    question.setDefaultButton(QMessageBox::Save);
+    if (!store_.path().isEmpty())
+        question.setText(tr("Save the changes to this workspace first?"));
+    return question.exec() == QMessageBox::Save ? save() : question.clickedButton() == discard;
+}
+
+void Documents::offerLostWork(Notice& notice)
+{
+    const auto offerNext = [this, &notice] {
+        notice.say(store_.findLostWork() ? tr("Ocellus did not close properly, and kept your unsaved work.")
+                                         : QString(),
+                   Role::Notice);
+    };
+    connect(notice.addButton(tr("Recover")), &QPushButton::clicked, this, [this, &notice] {
+        if (!mayDiscard())
+            return;
+        store_.recoverLostWork();
+        notice.say({});
+    });
+    connect(notice.addButton(tr("Discard")), &QPushButton::clicked, this, [this, offerNext] {
+        store_.discardLostWork();
+        offerNext();
+    });
+    offerNext();
+}
+
+} // namespace ocellus

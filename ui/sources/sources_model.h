@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/workspace/engine_bridge.h"
+
+#include <QAbstractListModel>
+
+namespace ocellus {
+
+/// The workspace's sources, with their thumbnails and their tallies. A thumbnail is made when its row is first shown.
+class SourcesModel : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    enum Role { Detail = Qt::UserRole, HasProblem };
+
+    /// Twice what is shown, for dense screens.
+    static constexpr QSize thumbnailSize{96, 68};
+
+    SourcesModel(Workspace& workspace, Survey& survey, QObject* parent);
+    ~SourcesModel() override { closing_ = true; }
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& cell, int role) const override;
+
+Q_SIGNALS:
+    void thumbnailWanted(int sourceId) const;
+
+private:
+    void makeThumbnail(int sourceId);
+    QString problemOf(const Source& source) const;
+    QString detailOf(const Source& source) const;
+    QVariant pictureOf(const Source& source) const;
+    void refresh(int row);
+
+    Workspace& workspace_;
+    Survey& survey_;
+    int rows_ = 0;
+    std::map<int, QImage> thumbnails_; ///< By source; null while it is being made
+    std::atomic<bool> closing_ = false;
+    WorkerPool painter_{1};
+};
+
+} // namespace ocellus

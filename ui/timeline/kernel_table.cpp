@@ -1,0 +1,79 @@
+#include "ui/timeline/kernel_table.h"
+
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QHeaderView>
+
+namespace ocellus {
+namespace {
+
+enum Column { Name, Count, Median, P95, Share, Compiling };
+
+/// Sorts by the number behind a cell's text.
+class Row : public QTreeWidgetItem {
+public:
+    void set(Column column, double number, const QString& text)
+    {
+        setData(column, Qt::UserRole, number);
+        setText(column, text);
+        setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+    }
+
+    bool operator<(const QTreeWidgetItem& other) const override
+    {
+        const int column = treeWidget()->sortColumn();
+        return column == Name ? text(Name) < other.text(Name)
+                              : data(column, Qt::UserRole).toDouble() < other.data(column, Qt::UserRole).toDouble();
+    }
+};
+
+} // namespace
+
+KernelTable::KernelTable()
+{
+    setAccessibleName(tr("Kernels"));
+    setHeaderLabels({tr("Kernel"), tr("Count"), tr("Median"), tr("p95"), tr("Share"), tr("Compiling")});
+    headerItem()->setToolTip(Share, tr("Of the time in all kernels"));
+    headerItem()->setToolTip(Compiling, tr("Or loading from the cache. It is no part of the other times."));
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setMinimumSize(380, 40);
+    header()->setStretchLastSection(false);
+    header()->setSectionResizeMode(Name, QHeaderView::Stretch);
+    for (const Column column : {Count, Median, P95, Share, Compiling}) {
+        headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+        const QString widest = column == Share ? "100%" : "8.88 ms";
+        setColumnWidth(column, std::max(fontMetrics().horizontalAdvance(widest),
+                                        fontMetrics().horizontalAdvance(headerItem()->text(column))) +
+                                   14);
+    }
+    sortByColumn(Share, Qt::DescendingOrder);
+}
+
+void KernelTable::present(std::span<const KernelFigures> kernels)
+{
+    double total = 0;
+    for (const KernelFigures& kernel : kernels)
+        total += kernel.total;
+
+    // The rows are kept, so that the table stays where it was scrolled to.
+    setSortingEnabled(false);
+    while (topLevelItemCount() > std::ssize(kernels))
+        delete topLevelItem(0);
+    for (int i = 0; i < std::ssize(kernels); ++i) {
+        if (i == topLevelItemCount())
+            addTopLevelItem(new Row);
+        const KernelFigures& kernel = kernels[i];
+        auto& row = static_cast<Row&>(*topLevelItem(i));
+        row.setText(Name, toQt(kernel.name));
+        row.set(Count, kernel.count, QString("%L1").arg(kernel.count));
+        row.set(Median, kernel.median, describeDuration(kernel.median));
+        row.set(P95, kernel.p95, describeDuration(kernel.p95));
+        row.set(Share, kernel.total, tr("%1%").arg(total > 0 ? qRound(100 * kernel.total / total) : 0));
+        row.set(Compiling, kernel.compiling, kernel.compiling > 0 ? describeDuration(kernel.compiling) : QString());
+    }
+    setSortingEnabled(true);
+}
+
+} // namespace ocellus

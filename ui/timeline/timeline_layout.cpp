@@ -1,0 +1,136 @@
+#include "ui/timeline/timeline_layout.h"
+
+#include "ui/workspace/qt_support.h"
+
+#include <cmath>
+#include <set>
+
+namespace ocellus {
+
+Clock::duration scaled(Clock::duration duration, double factor)
+{
+    return std::chrono::duration_cast<Clock::duration>(duration * factor);
+}
+
+double TimelineLayout::Band::weight() const
+{
+    return kind == Kind::Spans ? std::max(1.0, std::sqrt(tracks.size())) : 1;
+}
+
+QRectF TimelineLayout::Band::rowOf(std::size_t track) const
+{
+    const double step = (area.height() + 1) / static_cast<double>(std::max<std::size_t>(tracks.size(), 1));
+    const double top = std::round(static_cast<double>(track) * step);
+    return {area.left(), area.top() + top, area.width(),
+            std::max(std::round(static_cast<double>(track + 1) * step) - top - 1, 1.0)};
+}
+
+TimelineLayout::TimelineLayout(const SpanStore& store, QSizeF size, TimeRange range)
+    : store_(store),
+      plot_(labelWidth, 0, std::max(size.width() - labelWidth - figureWidth, 1.0), size.height() - axisHeight),
+      range_(range)
+{
+    std::set<std::string> devices;
+    for (const auto& [key, track] : store.tracks()) {
+        if (isQueue(key.lane) && !track.entries().empty())
+            devices.insert(key.device);
+    }
+    addLane(Lane::Decode);
+    for (const std::string& device : devices.empty() ? std::set{std::string()} : devices)
+        addDevice(device, devices.size() > 1);
+    addLane(Lane::Encode);
+    addLane(Lane::Compile);
+
+    const double unit = plot_.height() / weight();
+    double top = 0;
+    for (Band& band : bands_) {
+        const double bottom = top + unit * band.weight();
+        band.area = {plot_.left(), std::round(top), plot_.width(), std::round(bottom) - std::round(top) - 2};
+        top = bottom;
+    }
+}
+
+void TimelineLayout::addLane(Lane lane, const std::string& device)
+{
+    const std::array labels{tr("Decode"), tr("Upload"), tr("Compute"), tr("Download"), tr("Encode"), tr("Compile")};
+    Band& band = bands_.emplace_back(Band::Kind::Spans, labels.at(static_cast<std::size_t>(lane)), lane);
+    for (const auto& [key, track] : store_.tracks()) {
+        if (key.lane == lane && key.device == device)
+            band.tracks.push_back(&track);
+    }
+}
+
+void TimelineLayout::addDevice(const std::string& device, bool isNamed)
+{
+    if (isNamed)
+        bands_.push_back({Band::Kind::Heading, toQt(device)});
+    Band memory{Band::Kind::MemoryGraph, tr("Memory")};
+    for (const Lane lane : {Lane::Upload, Lane::Compute, Lane::Download}) {
+        addLane(lane, device);
+        std::ranges::copy(bands_.back().tracks, std::back_inserter(memory.tracks));
+    }
+    bands_.push_back(memory);
+}
+
+double TimelineLayout::weight() const
+{
+    double total = 0;
+    for (const Band& band : bands_)
+        total += band.weight();
+    return total;
+}
+
+double TimelineLayout::xOf(Clock::time_point time) const
+{
+    return plot_.left() + plot_.width() * inMilliseconds(time - range_.start) / inMilliseconds(range_.length());
+}
+
+Clock::time_point TimelineLayout::timeAt(double x) const
+{
+    return range_.start + scaled(range_.length(), (x - plot_.left()) / plot_.width());
+}
+
+QRectF TimelineLayout::barOf(const Span& span, const SpanBatch& batch) const
+{
+    const SpanTrack* track = &trackOf(span, batch);
+    for (const Band& band : bands_) {
+        if (const auto found = std::ranges::find(band.tracks, track);
+            band.kind == Band::Kind::Spans && found != band.tracks.end()) {
+            const QRectF row = band.rowOf(found - band.tracks.begin());
+            return {xOf(span.start), row.top(), std::max(xOf(span.end) - xOf(span.start), 1.0), row.height()};
+        }
+    }
+    return {};
+}
+
+const TimelineLayout::Band* TimelineLayout::bandAt(double y) const
+{
+    const auto band = std::ranges::find_if(bands_, [y](const Band& any) { return y < any.area.bottom() + 2; });
+    return band == bands_.end() ? nullptr : &*band;
+}
+
+const SpanTrack::Entry* TimelineLayout::entryAt(QPointF place) const
+{
+    const Band* band = bandAt(place.y());
+    if (!band || band->kind != Band::Kind::Spans || !plot_.contains(place))
+        return nullptr;
+    constexpr double reach = 3;
+    for (std::size_t row = 0; row < band->tracks.size(); ++row) {
+        if (place.y() <= band->rowOf(row).bottom() || row + 1 == band->tracks.size())
+            return band->tracks[row]->nearestIn({timeAt(place.x() - reach), timeAt(place.x() + reach)});
+    }
+    return nullptr;
+}
+
+std::size_t heldBytesAt(const TimelineLayout::Band& band, Clock::time_point time)
+{
+    const SpanTrack::Entry* latest = nullptr;
+    for (const SpanTrack* track : band.tracks) {
+        const auto next = track->firstStartingAfter(time);
+        if (next != track->entries().begin() && (!latest || std::prev(next)->start > latest->start))
+            latest = &*std::prev(next);
+    }
+    return latest ? latest->span->heldBytes : 0;
+}
+
+} // namespace ocellus

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ui/timeline/span_store.h"
+
+#include <QCoreApplication>
+#include <QRectF>
+
+namespace ocellus {
+
+/// Where each track, and each moment, lies in the timeline's view.
+class TimelineLayout {
+    Q_DECLARE_TR_FUNCTIONS(TimelineLayout)
+
+public:
+    /// The rows under one label: a lane, with a row for each of its threads; a device's memory; or its name.
+    struct Band {
+        enum class Kind { Spans, MemoryGraph, Heading };
+
+        Kind kind = Kind::Spans;
+        QString label;
+        Lane lane = Lane::Compute;
+        std::vector<const SpanTrack*> tracks;
+        QRectF area;
+
+        double weight() const;
+        QRectF rowOf(std::size_t track) const;
+    };
+
+    static constexpr double labelWidth = 92, figureWidth = 68, axisHeight = 20;
+
+    /// It refers to the store, and is made afresh for each use.
+    TimelineLayout(const SpanStore& store, QSizeF size, TimeRange range);
+
+    const std::vector<Band>& bands() const { return bands_; }
+
+    /// In rows of the usual height.
+    double weight() const;
+
+    QRectF plot() const { return plot_; }
+    TimeRange range() const { return range_; }
+    double xOf(Clock::time_point time) const;
+    Clock::time_point timeAt(double x) const;
+
+    /// Not clipped to the plot.
+    QRectF barOf(const Span& span, const SpanBatch& batch) const;
+    const SpanTrack& trackOf(const Span& span, const SpanBatch& batch) const
+    {
+        return store_.tracks().at(TrackKey::of(span, batch));
+    }
+
+    /// Both are null if there is none.
+    const Band* bandAt(double y) const;
+    const SpanTrack::Entry* entryAt(QPointF place) const;
+
+private:
+    void addLane(Lane lane, const std::string& device = {});
+    void addDevice(const std::string& device, bool isNamed);
+
+    const SpanStore& store_;
+    QRectF plot_;
+    TimeRange range_;
+    std::vector<Band> bands_;
+};
+
+Clock::duration scaled(Clock::duration duration, double factor);
+
+/// What a memory band's device held at that time.
+std::size_t heldBytesAt(const TimelineLayout::Band& band, Clock::time_point time);
+
+} // namespace ocellus

@@ -1,0 +1,241 @@
+#include "ui/timeline/timeline_painter.h"
+
+#include "engine/core/geometry.h"
+#include "engine/core/text.h"
+#include "engine/trace/profile.h"
+#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QPainter>
+
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+using Band = TimelineLayout::Band;
+
+/// Narrower spans cannot be told apart, so they are merged into columns this wide.
+constexpr double narrowest = 3;
+
+/// Okabe and Ito's colours, which colour-blind people can tell apart.
+QColor colourOf(Lane lane)
+{
+    constexpr std::array<QRgb, laneNames.size()> hues{0xCC79A7, 0x56B4E9, 0xE69F00, 0x2BB893, 0xA3AAB8, 0xD9CD4A};
+    return hues.at(static_cast<std::size_t>(lane));
+}
+
+/// The least of 1, 2 or 5 times a power of ten that is at least `least`.
+double roundStep(double least)
+{
+    const double power = std::pow(10, std::floor(std::log10(least)));
+    for (const double step : {power, 2 * power, 5 * power}) {
+        if (step >= least)
+            return step;
+    }
+    return 10 * power;
+}
+
+void paintAxis(QPainter& painter, const TimelineLayout& layout)
+{
+    constexpr double leastSpacing = 110;
+    const QRectF plot = layout.plot();
+    const double length = inMilliseconds(layout.range().length());
+    const double step = roundStep(length * leastSpacing / plot.width());
+    painter.setPen(colours().dim);
+    for (int tick = 0; tick * step <= length; ++tick) {
+        const double x = std::round(plot.left() + plot.width() * tick * step / length);
+        painter.fillRect(QRectF(x, 0, 1, plot.bottom()), colours().line);
+        painter.drawText(QRectF(x - leastSpacing / 2, plot.bottom() - 2, leastSpacing, TimelineLayout::axisHeight),
+                         Qt::AlignCenter, tick == 0 ? "0" : describeDuration(tick * step));
+    }
+}
+
+void paintSpan(QPainter& painter, const Span& span, QRectF bar, const QRectF& plot)
+{
+    // A gap shows where one ends and the next begins.
+    bar = bar.adjusted(0, 0, bar.width() >= narrowest ? -1 : 0, 0) & plot;
+    painter.fillRect(bar, QBrush(colourOf(span.lane), span.estimated ? Qt::Dense4Pattern : Qt::SolidPattern));
+    constexpr double leastForName = 34;
+    if (bar.width() < leastForName || bar.height() < painter.fontMetrics().ascent())
+        return;
+    const bool isNamed = span.lane == Lane::Compute || span.lane == Lane::Compile;
+    const QString name = isNamed ? toQt(span.name) : TimelineLayout::tr("frame %1").arg(span.frame);
+    painter.setPen(Qt::black);
+    painter.drawText(bar.adjusted(4, -2, 0, 2), Qt::AlignVCenter,
+                     painter.fontMetrics().elidedText(name, Qt::ElideRight, static_cast<int>(bar.width()) - 6));
+}
+
+void paintTrack(QPainter& painter, const TimelineLayout& layout, const SpanTrack& track, const QRectF& row)
+{
+    const auto barOf = [&](const Span& span) {
+        const double left = layout.xOf(span.start);
+        return QRectF(left, row.top(), std::max(layout.xOf(span.end) - left, 1.0), row.height());
+    };
+    const auto end = track.firstStartingAfter(layout.range().end);
+    for (auto entry = track.firstReaching(layout.range().start); entry < end;) {
+        const QRectF bar = barOf(*entry->span);
+        const TimeRange column{entry->start, layout.timeAt(bar.left() + narrowest)};
+        auto next = bar.width() >= narrowest ? std::next(entry)
+                                             : std::max(track.firstStartingAfter(column.end), std::next(entry));
+        if (next - entry > 1 && barOf(*std::prev(next)->span).width() >= narrowest)
+            --next;
+        if (next - entry == 1) {
+            paintSpan(painter, *entry->span, bar, layout.plot());
+        } else {
+            // The busier a column, the stronger its colour.
+            QColor colour = colourOf(entry->span->lane);
+            colour.setAlphaF(static_cast<float>(std::lerp(0.35, 1.0, std::clamp(track.busyShare(column), 0.0, 1.0))));
+            const double width = std::clamp(layout.xOf(std::prev(next)->span->end) - bar.left(), 1.0, narrowest);
+            painter.fillRect(QRectF(bar.topLeft(), QSizeF(width, row.height())) & layout.plot(), colour);
+        }
+        entry = next;
+    }
+}
+
+/// Returns the band's figure.
+QString paintSpans(QPainter& painter, const TimelineLayout& layout, const Band& band)
+{
+    double busy = 0;
+    for (std::size_t row = 0; row < band.tracks.size(); ++row) {
+        paintTrack(painter, layout, *band.tracks[row], band.rowOf(row));
+        busy += band.tracks[row]->busyShare(layout.range()) / static_cast<double>(band.tracks.size());
+    }
+    return TimelineLayout::tr("%1%").arg(qRound(100 * busy));
+}
+
+QString paintMemory(QPainter& painter, const TimelineLayout& layout, const Band& band)
+{
+    constexpr int columnWidth = 4;
+    const QRectF& area = band.area;
+    std::vector<std::size_t> held(partsOf(static_cast<int>(area.width()), columnWidth));
+    for (int column = 0; column < std::ssize(held); ++column)
+        held[column] = heldBytesAt(band, layout.timeAt(area.left() + (column + 1) * columnWidth));
+    const std::size_t most = std::ranges::max(held);
+    for (int column = 0; column < std::ssize(held) && most > 0; ++column) {
+        const double height = std::ceil(area.height() * static_cast<double>(held[column]) / static_cast<double>(most));
+        const QRectF bar =
+            QRectF(area.left() + column * columnWidth, area.bottom() - height, columnWidth, height) & area;
+        painter.fillRect(bar, colours().selection);
+        painter.fillRect(QRectF(bar.topLeft(), QSizeF(bar.width(), 1)), colours().accent);
+    }
+    return most > 0 ? toQt(describeBytes(most)) : QString();
+}
+
+void paintArrow(QPainter& painter, QPointF from, QPointF to)
+{
+    if (from == to)
+        return;
+    constexpr double headLength = 6;
+    const QLineF shaft(to, from);
+    painter.drawLine(shaft);
+    painter.drawPolygon(QPolygonF({to, to + QLineF::fromPolar(headLength, shaft.angle() + 25).p2(),
+                                   to + QLineF::fromPolar(headLength, shaft.angle() - 25).p2()}));
+}
+
+} // namespace
+
+void paintBands(QPainter& painter, const TimelineLayout& layout)
+{
+    for (const Band& band : layout.bands()) {
+        const bool isHeading = band.kind == Band::Kind::Heading;
+        if (!isHeading)
+            painter.fillRect(band.area, colours().field);
+        painter.setPen(isHeading ? colours().text : colours().dim);
+        painter.drawText(QRectF(12, band.area.top() - 2, layout.plot().right(), band.area.height() + 4),
+                         Qt::AlignVCenter, band.label);
+    }
+}
+
+void paintWork(QPainter& painter, const TimelineLayout& layout)
+{
+    paintAxis(painter, layout);
+    for (const Band& band : layout.bands()) {
+        if (band.kind == Band::Kind::Heading)
+            continue;
+        const QString figure = band.kind == Band::Kind::MemoryGraph ? paintMemory(painter, layout, band)
+                                                                    : paintSpans(painter, layout, band);
+        painter.setPen(colours().dim);
+        painter.drawText(
+            QRectF(band.area.right(), band.area.top() - 2, TimelineLayout::figureWidth - 12, band.area.height() + 4),
+            Qt::AlignRight | Qt::AlignVCenter, figure);
+    }
+}
+
+void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanSelection& selection)
+{
+    painter.save();
+    painter.setClipRect(layout.plot());
+    QColor veil = colours().panel;
+    veil.setAlphaF(0.7F);
+    painter.fillRect(layout.plot(), veil);
+    std::vector<const Span*> spans;
+    for (const SharedBatch& batch : selection.frame) {
+        for (const Span& span : batch->spans) {
+            spans.push_back(&span);
+            if (layout.range().touches(TimeRange::of(span)))
+                paintSpan(painter, span, layout.barOf(span, *batch), layout.plot());
+        }
+    }
+
+    // Far outside the view, a place is drawn as if just outside it.
+    const auto barOf = [&](const Span& span) {
+        QRectF bar = layout.barOf(span, *selection.batch);
+        const auto near = [&](double x) { return std::clamp(x, -layout.plot().width(), 2 * layout.plot().right()); };
+        bar.setCoords(near(bar.left()), bar.top(), near(bar.right()), bar.bottom());
+        return bar;
+    };
+    const auto link = [&](const Span& from, const Span& to) {
+        paintArrow(painter, {barOf(from).right(), barOf(from).center().y()},
+                   {barOf(to).left(), barOf(to).center().y()});
+    };
+    painter.setPen(QPen(colours().text, 1.2));
+    painter.drawRect(barOf(*selection.span));
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setBrush(colours().text);
+    std::array<bool, laneNames.size()> hasArrow{};
+    for (const Span& span : selection.batch->spans) {
+        const bool isFirst = !std::exchange(hasArrow.at(static_cast<std::size_t>(span.lane)), true);
+        if (const Span* awaited = isFirst ? predecessorOf(span, spans) : nullptr)
+            link(*awaited, span);
+    }
+
+    // A queue runs in order, so a command that was queued early waited for the one ahead of it too.
+    const Span& span = *selection.span;
+    const SpanTrack& track = layout.trackOf(span, *selection.batch);
+    const auto own = track.firstStartingAfter(span.start - Clock::duration(1));
+    if (own != track.entries().begin() && isQueue(span.lane) &&
+        std::prev(own)->span->end > span.start - span.sinceQueued) {
+        const QRectF ahead = barOf(*std::prev(own)->span);
+        paintArrow(painter, {std::max(ahead.left(), ahead.right() - 16), ahead.center().y()},
+                   {barOf(span).left(), ahead.center().y()});
+    }
+    painter.restore();
+}
+
+void paintMeasure(QPainter& painter, const TimelineLayout& layout, TimeRange measured)
+{
+    const QRectF plot = layout.plot();
+    const QRectF area =
+        QRectF(QPointF(layout.xOf(measured.start), 0), QPointF(layout.xOf(measured.end) + 1, plot.bottom())) & plot;
+    if (area.isEmpty())
+        return;
+    QColor tint = colours().accent;
+    for (const double x : {area.left(), area.right() - 1})
+        painter.fillRect(QRectF(x, 0, 1, plot.bottom()), tint);
+    tint.setAlphaF(0.2F);
+    painter.fillRect(area, tint);
+
+    const QString text = describeDuration(inMilliseconds(measured.length()));
+    QRectF tag(0, 0, painter.fontMetrics().horizontalAdvance(text) + 16, TimelineLayout::axisHeight - 3);
+    tag.moveCenter({area.center().x(), plot.bottom() + tag.height() / 2 - 1});
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colours().accent);
+    painter.drawRoundedRect(tag, 4, 4);
+    painter.setPen(Qt::white);
+    painter.drawText(tag, Qt::AlignCenter, text);
+}
+
+} // namespace ocellus

@@ -1,0 +1,61 @@
+#include "ui/viewer/pixel_grid.h"
+
+#include <QPainter>
+
+namespace ocellus {
+namespace {
+
+void paintValues(QPainter& painter, const Image& picture, const Shading& shading, const Placement& placement,
+                 const QRect& part)
+{
+    const int channels = picture.shape().channels;
+    const Image values = picture.cut({part.left(), part.top(), part.right() + 1, part.bottom() + 1});
+    const QImage ground = render(values, shading);
+    const int digits = picture.type() == SampleType::Float32 ? 4 : 5;
+    const double lineHeight = painter.fontMetrics().height();
+    for (int y = 0; y < part.height(); ++y) {
+        for (int x = 0; x < part.width(); ++x) {
+            painter.setPen(qGray(ground.pixel(x, y)) > 127 ? Qt::black : Qt::white);
+            const QPointF middle =
+                placement.origin + placement.zoom * QPointF(part.left() + x + 0.5, part.top() + y + 0.5);
+            for (int channel = 0; channel < channels; ++channel) {
+                const QString text = QString::number(values.at(x, y, channel), 'g', digits);
+                const QPointF offset(-painter.fontMetrics().horizontalAdvance(text) / 2.0,
+                                     (channel - channels / 2.0) * lineHeight + painter.fontMetrics().ascent());
+                painter.drawText(middle + offset, text);
+            }
+        }
+    }
+}
+
+} // namespace
+
+void paintPixelGrid(QPainter& painter, const Image& picture, const Shading& shading, const Placement& placement,
+                    const QRectF& visible)
+{
+    constexpr double linesFrom = 12;
+    const QRectF shown = visible & placement.area();
+    const QRect part =
+        QRectF((shown.topLeft() - placement.origin) / placement.zoom, shown.size() / placement.zoom).toAlignedRect() &
+        QRect(0, 0, picture.shape().width, picture.shape().height);
+    if (placement.zoom < linesFrom || shown.isEmpty() || part.isEmpty())
+        return;
+
+    const QColor line(128, 128, 128, 90);
+    for (int x = part.left(); x <= part.right(); ++x)
+        painter.fillRect(QRectF(placement.origin.x() + x * placement.zoom, shown.top(), 1, shown.height()), line);
+    for (int y = part.top(); y <= part.bottom(); ++y)
+        painter.fillRect(QRectF(shown.left(), placement.origin.y() + y * placement.zoom, shown.width(), 1), line);
+
+    painter.save();
+    QFont small = painter.font();
+    small.setPixelSize(10);
+    painter.setFont(small);
+    const QString widest = std::array{"8888", "888888", "-8.888e-08"}.at(static_cast<std::size_t>(picture.type()));
+    if (placement.zoom >= std::max(painter.fontMetrics().horizontalAdvance(widest),
+                                   (picture.shape().channels + 1) * painter.fontMetrics().height()))
+        paintValues(painter, picture, shading, placement, part);
+    painter.restore();
+}
+
+} // namespace ocellus

@@ -1,0 +1,80 @@
+#include "ui/viewer/viewport.h"
+
+#include <utility>
+
+namespace ocellus {
+
+void Viewport::setPicture(Shape shape, const Mapping& mapping, const QRectF& extent)
+{
+    placement_.shape = shape;
+    placement_.mapping = mapping;
+    if (std::exchange(extent_, extent) != extent)
+        fit();
+}
+
+void Viewport::resize(QSizeF window)
+{
+    const std::optional<Camera> before = camera();
+    window_ = window;
+    aim(before);
+}
+
+double Viewport::fittingZoom() const
+{
+    constexpr double margins = 24;
+    return std::min(std::max(window_.width() - margins, 1.0) / extent_.width(),
+                    std::max(window_.height() - margins, 1.0) / extent_.height());
+}
+
+void Viewport::fit()
+{
+    if (!extent_.isEmpty())
+        place({extent_.center().x(), extent_.center().y(), fittingZoom()});
+    staysFitted_ = true;
+}
+
+void Viewport::zoomAbout(QPointF anchor, double zoom)
+{
+    if (extent_.isEmpty())
+        return;
+    constexpr double closest = 128;
+    const QPointF held = inPicture(anchor);
+    placement_.zoom = std::clamp(zoom, std::min(fittingZoom(), 1.0) / 4, closest);
+    moveBy(anchor - placement_.zoom * held - placement_.origin);
+}
+
+void Viewport::moveBy(QPointF shift)
+{
+    // Some of the picture always stays in view, so that it cannot be lost.
+    const QRectF area = placement_.area().translated(shift);
+    const auto keptInView = [](double start, double length, double room) {
+        const double kept = std::min(length, 48.0);
+        return std::max(std::min(start, room - kept), kept - length);
+    };
+    placement_.origin = {keptInView(area.x(), area.width(), window_.width()),
+                         keptInView(area.y(), area.height(), window_.height())};
+    staysFitted_ = false;
+}
+
+std::optional<Camera> Viewport::camera() const
+{
+    if (staysFitted_)
+        return std::nullopt;
+    return Camera{inPicture(middle()).x(), inPicture(middle()).y(), placement_.zoom};
+}
+
+void Viewport::aim(const std::optional<Camera>& camera)
+{
+    if (camera)
+        place(*camera);
+    else
+        fit();
+}
+
+void Viewport::place(const Camera& camera)
+{
+    zoomAbout({}, camera.zoom);
+    moveBy(middle() - placement_.zoom * QPointF(camera.x, camera.y) - placement_.origin);
+}
+
+} // namespace ocellus

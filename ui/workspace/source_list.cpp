@@ -1,0 +1,90 @@
+#include "ui/workspace/source_list.h"
+
+#include "engine/core/error.h"
+#include "engine/samples/samples.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QDir>
+#include <QFileInfo>
+
+#include <map>
+
+namespace ocellus {
+namespace {
+
+/// A hyperstack opens on its first channel and its first stack, unless others were chosen.
+void openFrames(Source& source)
+{
+    const auto& [path, given] = source.entry.input;
+    cacheIfSample(path);
+    source.isMissing = !QFileInfo::exists(toQt(path));
+
+    // One bad picture must not keep the rest of its folder from being seen.
+    const BadFiles badFiles = QFileInfo(toQt(path)).isDir() ? BadFiles::Defer : BadFiles::Refuse;
+    const auto open = [&] { return std::make_shared<Inputs>(std::array{source.input()}, badFiles); };
+    source.frames = open();
+    const std::optional<Hyperstack> stack = source.frames->hyperstack();
+    if (stack && stack->channels > 1)
+        source.planes.channel = given.channel.value_or(0);
+    if (stack && stack->slices > 1 && stack->times > 1)
+        source.planes.time = given.time.value_or(0);
+    if (source.planes != given)
+        source.frames = open();
+}
+
+} // namespace
+
+std::vector<SourceEntry> SourceList::entries() const
+{
+    std::vector<SourceEntry> entries(sources_.size());
+    std::ranges::transform(sources_, entries.begin(), &Source::entry);
+    return entries;
+}
+
+int SourceList::rowOf(int id) const
+{
+    const auto found = std::ranges::find(sources_, id, &Source::id);
+    return found == sources_.end() ? -1 : static_cast<int>(found - sources_.begin());
+}
+
+void SourceList::assign(std::span<const SourceEntry> entries)
+{
+    std::map<int, Source> known;
+    for (Source& source : std::exchange(sources_, {}))
+        known.emplace(source.id(), std::move(source));
+    for (const SourceEntry& entry : entries) {
+        Source& source = sources_.emplace_back(std::move(known[entry.id]));
+        if (source.entry == entry)
+            continue;
+        const bool isSameFile = source.entry.input.path == entry.input.path;
+        source = {entry, QFileInfo(QDir::cleanPath(toQt(entry.input.path))).fileName(), entry.input.planes,
+                  isSameFile ? source.frames : nullptr};
+        startOpening(source);
+    }
+
+    // Closing a video waits for its decoder's threads.
+    openers_.post([closed = std::move(known)] {});
+}
+
+void SourceList::startOpening(const Source& source)
+{
+    openers_.post([this, ready = Source{source.entry, source.name, source.planes}]() mutable {
+        if (closing_)
+            return;
+        try {
+            openFrames(ready);
+        } catch (...) {
+            ready.problem = currentError().what();
+        }
+        postTo(this, [this, ready] {
+            // Two choices may be opened at once, and only the later counts.
+            const int row = rowOf(ready.id());
+            if (row < 0 || sources_[row].entry != ready.entry)
+                return;
+            sources_[row] = ready;
+            Q_EMIT opened(ready.id());
+        });
+    });
+}
+
+} // namespace ocellus

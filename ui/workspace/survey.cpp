@@ -1,0 +1,140 @@
+#include "ui/workspace/survey.h"
+
+#include "engine/run/job.h"
+#include "ui/workspace/qt_support.h"
+
+namespace ocellus {
+namespace {
+
+int weightOf(const Source& source)
+{
+    return source.frames ? source.frames->frameCount() : 1;
+}
+
+} // namespace
+
+void Tally::count(const Findings& findings)
+{
+    findings.forEachList(
+        [this]<typename Finding>(const std::vector<Finding>& list) { found[layerOf<Finding>] += list.size(); });
+}
+
+Survey::Survey(Workspace& workspace, std::function<void(Job, int)> send) : workspace_(workspace), send_(std::move(send))
+{
+    connect(&workspace, &Workspace::pipelineChanged, this, &Survey::forget);
+    connect(&workspace, &Workspace::sourcesChanged, this, [this] {
+        const std::vector<Source>& sources = workspace_.sources();
+        const bool onlyGrew = std::ranges::mismatch(known_, sources, {}, {}, &Source::entry).in1 == known_.end();
+        known_.resize(sources.size());
+        std::ranges::transform(sources, known_.begin(), &Source::entry);
+        if (!onlyGrew)
+            forget();
+    });
+}
+
+void Survey::start()
+{
+    forget();
+    done_ = total_ = 0;
+    for (const Source& source : workspace_.sources()) {
+        waiting_.push_back(source.id());
+        total_ += weightOf(source);
+    }
+    runNext();
+}
+
+void Survey::cancel()
+{
+    if (!isRunning())
+        return;
+    std::exchange(stop_, {}).request_stop();
+    const int interrupted = std::exchange(waiting_, {}).front();
+    tallies_.erase(interrupted);
+    Q_EMIT tallied(interrupted);
+    Q_EMIT progressed(0, 0);
+}
+
+void Survey::forget()
+{
+    cancel();
+    if (!std::exchange(tallies_, {}).empty())
+        Q_EMIT forgot();
+}
+
+const Tally* Survey::tallyOf(int sourceId) const
+{
+    const auto found = tallies_.find(sourceId);
+    return found == tallies_.end() ? nullptr : &found->second;
+}
+
+void Survey::note(int sourceId, const Findings& findings)
+{
+    Tally& tally = tallies_[sourceId] = {.frames = 1, .isComplete = true};
+    tally.count(findings);
+    Q_EMIT tallied(sourceId);
+}
+
+void Survey::runNext()
+{
+    Q_EMIT progressed(isRunning() ? done_ : 0, isRunning() ? total_ : 0);
+    if (isRunning())
+        run(workspace_.sources().at(workspace_.rowOf(waiting_.front())));
+}
+
+void Survey::record(int sourceId, const Tally& tally)
+{
+    tallies_[sourceId] = tally;
+    Q_EMIT tallied(sourceId);
+    if (!tally.isComplete) {
+        Q_EMIT progressed(std::min(done_ + tally.frames, total_), total_);
+        return;
+    }
+    done_ += weightOf(workspace_.sources().at(workspace_.rowOf(sourceId)));
+    waiting_.pop_front();
+    runNext();
+}
+
+void Survey::run(const Source& source)
+{
+    // The job's callbacks come one at a time, so they can share it.
+    const auto tally = std::make_shared<Tally>();
+    Job job{.pipeline = workspace_.pipeline(), .stop = stop_.get_token()};
+    const auto report = [this, tally, id = source.id(), stop = job.stop] {
+        postTo(this, [this, id, stop, copy = *tally] {
+            if (!stop.stop_requested())
+                record(id, copy);
+        });
+    };
+    job.onFrame = [tally](const FrameResult& result) { tally->count(result.findings); };
+    job.onSkipped = [tally](int /*index*/, const Error& cause) {
+        if (tally->skipped++ == 0)
+            tally->problem = cause.what();
+    };
+    job.onHeadway = [tally, report](const Headway& headway) {
+        if (headway.unit != Headway::Unit::Tiles)
+            tally->frames = std::max(tally->frames, headway.done);
+        report();
+    };
+    job.onEnd = [tally, report](const JobEnd& end) {
+        tally->isComplete = true;
+        tally->hasFailed = end.error || end.cancelled || tally->skipped == tally->frames;
+        if (end.error)
+            tally->problem = end.error->what();
+        if (end.cancelled)
+            tally->problem = tr("The device was changed before this source was done.");
+        report();
+    };
+
+    // Opened afresh, so that scrubbing does not pull a video's decoder away from the survey.
+    opener_.post([this, job = std::move(job), id = source.id(), input = source.input()]() mutable {
+        try {
+            job.source = std::make_shared<Inputs>(std::span(&input, 1), BadFiles::Defer);
+            job.frames = {0, job.source->frameCount()};
+            postTo(this, [this, job, id] { send_(job, id); });
+        } catch (...) {
+            job.onEnd({.error = currentError()});
+        }
+    });
+}
+
+} // namespace ocellus

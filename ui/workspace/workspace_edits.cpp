@@ -1,0 +1,210 @@
+#include "engine/core/error.h"
+#include "engine/document/pipeline_file.h"
+#include "engine/samples/samples.h"
+#include "ui/workspace/kept_pictures.h"
+#include "ui/workspace/qt_support.h"
+#include "ui/workspace/workspace.h"
+
+#include <filesystem>
+
+// Each edit works out the next state, and gives it a name for the Undo menu.
+
+namespace ocellus {
+namespace {
+
+namespace fs = std::filesystem;
+
+int insertStep(Pipeline& pipeline, const OperationInfo& operation)
+{
+    using Role = OperationInfo::Role;
+    auto index = static_cast<int>(pipeline.size());
+    while (operation.role == Role::Filter && index > 0 && pipeline[index - 1].operation->role == Role::Detector)
+        --index;
+    pipeline.insert(pipeline.begin() + index, {.operation = &operation});
+    return index;
+}
+
+QString labelOf(const Step& step)
+{
+    return translated(step.operation->label);
+}
+
+} // namespace
+
+void Workspace::addSource(State& state, Input input)
+{
+    state.sources.push_back({++lastId_, std::move(input)});
+}
+
+void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
+{
+    State next = state();
+    for (const QString& path : paths) {
+        if (!path.endsWith(".json", Qt::CaseInsensitive)) {
+            addSource(next, {path.toStdString(), planes});
+            continue;
+        }
+        try {
+            next.pipeline = loadPipeline(catalogue(), path.toStdString());
+        } catch (const Error& error) {
+            Q_EMIT problemArose(error.what());
+        }
+    }
+    next.row = static_cast<int>(sources().size());
+    next.frame = 0;
+    if (next.sources.size() > sources().size())
+        Q_EMIT advised({});
+    edit(tr("opening"), std::move(next));
+}
+
+void Workspace::openSample(const Sample& sample)
+{
+    State next = state();
+    next.row = static_cast<int>(sources().size());
+    next.frame = 0;
+    addSource(next, {sample.cachePath()});
+    if (!hasOwnSteps())
+        next.pipeline.clear();
+    samplePipeline_.clear();
+    for (const std::vector<std::string>& words : sample.steps) {
+        const Step& step = samplePipeline_.emplace_back(parseStep(catalogue(), words));
+        if (std::ranges::count(next.pipeline, step.operation, &Step::operation) == 0)
+            next.pipeline[insertStep(next.pipeline, *step.operation)] = step;
+    }
+    edit(tr("opening a sample"), std::move(next));
+    Q_EMIT advised(translated(sample.advice));
+}
+
+void Workspace::openPasted(const QImage& picture)
+{
+    keepPicture([picture] { return keepPasted(picture); }, [this](const std::string& path) { open({toQt(path)}); });
+}
+
+void Workspace::keepPicture(std::function<std::string()> keep, std::function<void(const std::string&)> use)
+{
+    keeper_.post([this, keep = std::move(keep), use = std::move(use)] {
+        try {
+            postTo(this, [use, path = keep()] { use(path); });
+        } catch (...) {
+            postTo(this, [this, message = QString(currentError().what())] { Q_EMIT problemArose(message); });
+        }
+    });
+}
+
+void Workspace::removeSource(int row)
+{
+    if (row < 0 || row >= std::ssize(sources()))
+        return;
+    State next = state();
+    next.sources.erase(next.sources.begin() + row);
+    if (row < next.row || next.row == std::ssize(next.sources))
+        --next.row;
+    if (row == currentRow_)
+        next.frame = 0;
+    Q_EMIT advised({});
+    edit(tr("closing a source"), std::move(next));
+}
+
+void Workspace::choosePlanes(const PlaneChoice& planes)
+{
+    State next = state();
+    next.sources.at(currentRow_).input.planes = planes;
+    edit(tr("choosing planes"), std::move(next));
+}
+
+void Workspace::relocateSource(const QString& path)
+{
+    State next = state();
+    const fs::path from = fs::path(currentSource()->input().path).parent_path();
+    const fs::path to = fs::path(path.toStdString()).parent_path();
+    for (std::size_t row = 0; row < next.sources.size(); ++row) {
+        std::string& other = next.sources[row].input.path;
+        const fs::path moved = (to / fs::path(other).lexically_relative(from)).lexically_normal();
+        if (std::error_code ignored; sources()[row].isMissing && fs::exists(moved, ignored))
+            other = moved;
+    }
+    next.sources.at(currentRow_).input.path = path.toStdString();
+    edit(tr("finding a source"), std::move(next));
+}
+
+void Workspace::editPipeline(const QString& name, Pipeline pipeline)
+{
+    State next = state();
+    next.pipeline = std::move(pipeline);
+    edit(name, std::move(next));
+}
+
+void Workspace::setPipeline(Pipeline pipeline)
+{
+    editPipeline(tr("replacing the pipeline"), std::move(pipeline));
+    Q_EMIT advised({});
+}
+
+int Workspace::addStep(const OperationInfo& operation)
+{
+    Pipeline pipeline = pipeline_;
+    const int index = insertStep(pipeline, operation);
+    editPipeline(tr("adding %1").arg(translated(operation.label)), std::move(pipeline));
+    return index;
+}
+
+void Workspace::duplicateStep(int index)
+{
+    Pipeline pipeline = pipeline_;
+    pipeline.insert(pipeline.begin() + index, pipeline_.at(index));
+    editPipeline(tr("duplicating %1").arg(labelOf(pipeline_[index])), std::move(pipeline));
+}
+
+void Workspace::removeStep(int index)
+{
+    Pipeline pipeline = pipeline_;
+    pipeline.erase(pipeline.begin() + index);
+    editPipeline(tr("removing %1").arg(labelOf(pipeline_[index])), std::move(pipeline));
+}
+
+void Workspace::moveStep(int from, int to)
+{
+    if (to < 0 || to >= std::ssize(pipeline_))
+        return;
+    Pipeline pipeline = pipeline_;
+    pipeline.erase(pipeline.begin() + from);
+    pipeline.insert(pipeline.begin() + to, pipeline_[from]);
+    editPipeline(tr("moving %1").arg(labelOf(pipeline_[from])), std::move(pipeline));
+}
+
+void Workspace::changeStep(int index, Step step)
+{
+    Pipeline pipeline = pipeline_;
+    pipeline.at(index) = std::move(step);
+    editPipeline(tr("changing %1").arg(labelOf(pipeline_[index])), std::move(pipeline));
+}
+
+void Workspace::lookFor(const Image& picture)
+{
+    keepPicture([picture] { return keepReference(picture); },
+                [this](const std::string& path) {
+                    Pipeline pipeline = pipeline_;
+                    const std::optional<int> place = findsObjects(pipeline);
+                    Step& step = pipeline[place ? *place : insertStep(pipeline, findOperation(catalogue(), "match"))];
+                    step.settings.set(*step.operation->pictureSetting(), FileName{path});
+                    editPipeline(tr("picking an object"), std::move(pipeline));
+                });
+}
+
+void Workspace::savePipeline(const QString& path)
+{
+    try {
+        ocellus::savePipeline(pipeline_, path.toStdString());
+    } catch (const Error& error) {
+        Q_EMIT problemArose(error.what());
+    }
+}
+
+void Workspace::setAppearance(const Appearance& appearance)
+{
+    State next = state();
+    next.appearance = appearance;
+    edit(tr("changing the display"), std::move(next));
+}
+
+} // namespace ocellus
