@@ -5,6 +5,8 @@
 
 #include <QPainter>
 
+#include <numbers>
+
 namespace ocellus {
 namespace {
 
@@ -69,21 +71,55 @@ struct NearnessSheet {
     void note(double another) { distance = std::min(distance, another); }
 };
 
-/// Keypoints come strongest first. Those past what the view has room for are dots, so that the picture still shows.
-std::vector<Keypoint> thinOut(std::span<const Keypoint> keypoints, const Placement& placement, const QRectF& visible,
-                              std::vector<QPoint>& dots)
+template <typename Finding>
+void paintList(QPainter& painter, const std::vector<Finding>& list, const Placement& placement, const QRectF& visible,
+               const LayerStyle& style)
 {
-    constexpr double areaPerRing = 400;
-    const auto mostRings = static_cast<std::size_t>(visible.width() * visible.height() / areaPerRing);
+    // A crowd is drawn in hairlines, which hide less of the picture and are many times quicker. Keypoints overlap, so
+    // fewer make a crowd, unless heavier lines were asked for.
+    const bool isDense = std::is_same_v<Finding, Keypoint> && style.width <= LayerStyle().width;
+    const bool isCrowd = list.size() > (isDense ? 60 : 1000);
+    const double width = weightOf<Finding> * style.width;
+    PainterSheet sheet(painter, placement, visible);
+    constexpr std::size_t mostSmooth = 3000;
+    painter.setRenderHint(QPainter::Antialiasing, list.size() <= mostSmooth);
+    painter.setPen(QPen(QColor(style.colour), isCrowd ? 0 : width, Qt::SolidLine, Qt::RoundCap));
+    std::ranges::for_each(list, Outliner<PainterSheet>{sheet, placement, width});
+}
+
+/// Keypoints come strongest first. Once their rings would cover too much of the view, the rest are dots.
+void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, const Placement& placement,
+                    const QRectF& visible, const LayerStyle& style)
+{
+    constexpr double mostInkShare = 0.12;
+    constexpr double leastInk = 48;
+    double inkLeft = mostInkShare * visible.width() * visible.height();
+    const QRectF shown = visible & placement.area();
     std::vector<Keypoint> rings;
+    std::vector<QPoint> dots;
     for (const Keypoint& keypoint : keypoints) {
         const QPointF centre = placement.place(keypoint.x, keypoint.y);
-        if (rings.size() < mostRings && touches(centre, placement.length(radiusOf(keypoint)), visible))
+        if (const double radius = inkLeft > 0 ? placement.length(radiusOf(keypoint)) : 0;
+            inkLeft > 0 && touches(centre, radius, shown)) {
             rings.push_back(keypoint);
-        else if (touches(centre, 0, visible))
-            dots.push_back(centre.toPoint());
+            inkLeft -= std::max(2 * std::numbers::pi * radius, leastInk);
+        } else if (touches(centre, 0, shown)) {
+            dots.emplace_back(static_cast<int>(centre.x()), static_cast<int>(centre.y()));
+        }
     }
-    return rings;
+    paintList(painter, rings, placement, visible, style);
+
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setPen(QPen(QColor(style.colour), 0));
+    constexpr double leastRoomForBold = 400;
+    if (static_cast<double>(dots.size()) * leastRoomForBold > shown.width() * shown.height()) {
+        painter.drawPoints(dots.data(), static_cast<int>(dots.size()));
+    } else {
+        for (const QPoint dot : dots)
+            painter.fillRect(dot.x() - 1, dot.y() - 1, 3, 3, QColor(style.colour));
+    }
+    painter.restore();
 }
 
 } // namespace
@@ -91,29 +127,14 @@ std::vector<Keypoint> thinOut(std::span<const Keypoint> keypoints, const Placeme
 void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
                    const Appearance& appearance)
 {
-    PainterSheet sheet(painter, placement, visible);
-    const auto paint = [&]<typename Finding>(const std::vector<Finding>& list, const LayerStyle& style) {
-        // A crowd is drawn in plain hairlines, which hide less of the picture and are many times quicker.
-        constexpr std::size_t mostSmooth = 1000;
-        const bool smooth = list.size() <= mostSmooth;
-        const double width = weightOf<Finding> * style.width;
-        painter.setRenderHint(QPainter::Antialiasing, smooth);
-        painter.setPen(QPen(QColor(style.colour), smooth ? width : 0, Qt::SolidLine, Qt::RoundCap));
-        std::ranges::for_each(list, Outliner<PainterSheet>{sheet, placement, width});
-    };
     findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
         const LayerStyle& style = appearance[layerOf<Finding>];
         if (!style.isShown)
             return;
-        if constexpr (std::is_same_v<Finding, Keypoint>) {
-            std::vector<QPoint> dots;
-            paint(thinOut(list, placement, visible, dots), style);
-            painter.setRenderHint(QPainter::Antialiasing, false);
-            painter.setPen(QPen(QColor(style.colour), 0));
-            painter.drawPoints(dots.data(), static_cast<int>(dots.size()));
-        } else {
-            paint(list, style);
-        }
+        if constexpr (std::is_same_v<Finding, Keypoint>)
+            paintKeypoints(painter, list, placement, visible, style);
+        else
+            paintList(painter, list, placement, visible, style);
     });
 }
 

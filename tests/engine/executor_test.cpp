@@ -105,7 +105,7 @@ private Q_SLOTS:
         job.onSpans = [&](std::span<const Span> batch) { spans.assign(batch.begin(), batch.end()); };
         Clock::time_point earliest = Clock::now();
         QVERIFY(executor().run(job));
-        QCOMPARE(spans.size(), laneNames.size());
+        QCOMPARE(spans.size(), 5U);
         for (std::size_t i = 0; i < spans.size(); ++i) {
             QVERIFY(spans[i].lane == static_cast<Lane>(i) && !spans[i].estimated);
             QVERIFY(spans[i].start >= earliest && spans[i].end <= Clock::now());

@@ -3,6 +3,7 @@
 #include "tests/ui/fixture.h"
 #include "ui/pipeline/step_card.h"
 
+#include <QAbstractSpinBox>
 #include <QLineEdit>
 
 #include <set>
@@ -56,10 +57,10 @@ private Q_SLOTS:
     void aClickShowsAStepsOutputAndOnlyChangedStepsRerun()
     {
         user().drop(scratch().write("a.png", pictureOf({30, 30}, SampleType::UInt8, [](int, int, int) { return 10; })));
-        for (const char* label : {"Gaussian blur", "Invert", "Median"})
+        for (const char* label : {"Gaussian blur", "Gradient", "Median"})
             user().addStep(label);
         QVERIFY(user().waitForResult());
-        QCOMPARE(preview().result.picture.at(5, 5), 245);
+        QCOMPARE(qRound(preview().result.picture.at(5, 5)), 0);
         user().clickAt(user().find<StepCard>("Gaussian blur"), grip());
         QVERIFY(user().waitForResult() && user().shows("output of step 1, Gaussian blur"));
         QCOMPARE(qRound(preview().result.picture.at(5, 5)), 10);
@@ -96,8 +97,8 @@ private Q_SLOTS:
             [&] { user().addStep("Convolve"); },
             [&] {
                 user().pickFromMenu("Weights", "Type in a grid…");
-                user().type("Rows", "5");
-                user().type("Columns", "1");
+                for (const char* side : {"Rows", "Columns"})
+                    QTest::keyClick(&user().find<QAbstractSpinBox>(side), Qt::Key_Up);
                 user().click("OK");
             },
             [&] { user().drop(picture); },
@@ -130,7 +131,8 @@ private Q_SLOTS:
     {
         user().addStep("Convolve");
         user().pickFromMenu("Weights", "Type in a grid…");
-        user().type("Rows", "5");
+        QTest::keyClick(&user().find<QAbstractSpinBox>("Rows"), Qt::Key_Up);
+        QCOMPARE(workspace().history().count(), 2);
         user().click("Cancel");
         QCOMPARE(workspace().history().count(), 1);
     }

@@ -133,7 +133,10 @@ private Q_SLOTS:
         QVERIFY(user().sees("The timeline shows") && user().sees("overlap"));
         QCOMPARE(view().store().count(Lane::Compute), kernels);
         user().click("Kernels");
-        QCOMPARE(user().find<QTreeWidget>("Kernels").topLevelItem(0)->text(1), "6");
+        int listed = 0;
+        for (const QTreeWidgetItem* row : user().find<QTreeWidget>("Kernels").findItems("", Qt::MatchContains))
+            listed += row->text(1).toInt();
+        QCOMPARE(listed, kernels);
     }
 
     void theStoreAgreesWithCountingAndStaysBounded()

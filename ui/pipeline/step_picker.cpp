@@ -22,6 +22,7 @@ Fit fitOf(const OperationInfo& operation, const QString& query)
     const QString names = translated(operation.label) + " " + toQt(operation.name);
     QString description = names + " " + translated(operation.summary);
     for (const Setting& setting : operation.settings) {
+        description += " " + translated(setting.help);
         for (const std::string_view option : setting.options)
             description += " " + toQt(option);
     }

@@ -58,6 +58,8 @@ MainWindow::~MainWindow()
 {
     // The panels and the commands refer to the members, and Qt would delete them only after those.
     workspace_.history().disconnect();
+    if (focusWidget())
+        focusWidget()->clearFocus();
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
 }

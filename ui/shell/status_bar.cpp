@@ -104,7 +104,7 @@ StatusBar::StatusBar(EngineBridge& engine, std::span<View* const> views) : engin
             return;
         const std::optional<Sight>& volume = engine.preview()->volume;
         const auto [shape, type] = volume ? volume->format.slice : engine.preview()->result.picture.format();
-        picture->setText(QString("%1×%2%3 %4")
+        picture->setText(tr("%1×%2%3 %4")
                              .arg(shape.width)
                              .arg(shape.height)
                              .arg(volume ? QString("×%1").arg(volume->format.depth) : QString(), toQt(nameOf(type))));
