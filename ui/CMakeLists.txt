@@ -37,6 +37,6 @@ ocellus_module(ui/export QT
     ${panel_needs})
 
 ocellus_module(ui/shell QT
-    SOURCES commands.cpp documents.cpp main_window.cpp shortcut_list.cpp status_bar.cpp tab_order.cpp
+    SOURCES commands.cpp commands_view.cpp documents.cpp main_window.cpp shortcut_list.cpp status_bar.cpp tab_order.cpp
     PUBLIC ui_style ui_workspace
     PRIVATE ui_devices ui_display ui_export ui_pipeline ui_results ui_sources ui_timeline ui_viewer)

@@ -71,9 +71,12 @@ struct NearnessSheet {
     void note(double another) { distance = std::min(distance, another); }
 };
 
+/// Smoothing takes several times as long, so a great many findings go without.
+enum class Edges { Smooth, Jagged };
+
 template <typename Finding>
 void paintList(QPainter& painter, const std::vector<Finding>& list, const Placement& placement, const QRectF& visible,
-               const LayerStyle& style)
+               const LayerStyle& style, Edges edges)
 {
     // A crowd is drawn in hairlines, which hide less of the picture and are many times quicker. Keypoints overlap, so
     // fewer make a crowd, unless heavier lines were asked for.
@@ -81,15 +84,14 @@ void paintList(QPainter& painter, const std::vector<Finding>& list, const Placem
     const bool isCrowd = list.size() > (isDense ? 60 : 1000);
     const double width = weightOf<Finding> * style.width;
     PainterSheet sheet(painter, placement, visible);
-    constexpr std::size_t mostSmooth = 3000;
-    painter.setRenderHint(QPainter::Antialiasing, list.size() <= mostSmooth);
+    painter.setRenderHint(QPainter::Antialiasing, edges == Edges::Smooth);
     painter.setPen(QPen(QColor(style.colour), isCrowd ? 0 : width, Qt::SolidLine, Qt::RoundCap));
     std::ranges::for_each(list, Outliner<PainterSheet>{sheet, placement, width});
 }
 
 /// Keypoints come strongest first. Once their rings would cover too much of the view, the rest are dots.
-void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, const Placement& placement,
-                    const QRectF& visible, const LayerStyle& style)
+void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, Placement placement, const QRectF& visible,
+                    const LayerStyle& style)
 {
     constexpr double mostInkShare = 0.12;
     constexpr double leastInk = 48;
@@ -97,6 +99,7 @@ void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, cons
     const QRectF shown = visible & placement.area();
     std::vector<Keypoint> rings;
     std::vector<QPoint> dots;
+    dots.reserve(keypoints.size());
     for (const Keypoint& keypoint : keypoints) {
         const QPointF centre = placement.place(keypoint.x, keypoint.y);
         if (const double radius = inkLeft > 0 ? placement.length(radiusOf(keypoint)) : 0;
@@ -107,7 +110,9 @@ void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, cons
             dots.emplace_back(static_cast<int>(centre.x()), static_cast<int>(centre.y()));
         }
     }
-    paintList(painter, rings, placement, visible, style);
+    constexpr std::size_t mostSmooth = 20'000;
+    paintList(painter, rings, placement, visible, style,
+              keypoints.size() <= mostSmooth ? Edges::Smooth : Edges::Jagged);
 
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing, false);
@@ -127,6 +132,7 @@ void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, cons
 void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
                    const Appearance& appearance)
 {
+    constexpr std::size_t mostSmooth = 3000;
     findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
         const LayerStyle& style = appearance[layerOf<Finding>];
         if (!style.isShown)
@@ -134,7 +140,8 @@ void paintFindings(QPainter& painter, const Findings& findings, const Placement&
         if constexpr (std::is_same_v<Finding, Keypoint>)
             paintKeypoints(painter, list, placement, visible, style);
         else
-            paintList(painter, list, placement, visible, style);
+            paintList(painter, list, placement, visible, style,
+                      list.size() <= mostSmooth ? Edges::Smooth : Edges::Jagged);
     });
 }
 

@@ -18,7 +18,7 @@ struct Placement {
     /// From the frame's coordinates, in which pixel centres are at whole numbers.
     QPointF place(double x, double y) const
     {
-        return origin + zoom * (QPointF(x - mapping.x, y - mapping.y) / mapping.scale + QPointF(0.5, 0.5));
+        return origin + zoom * QPointF(0.5, 0.5) + length(1) * QPointF(x - mapping.x, y - mapping.y);
     }
     double length(double inFrame) const { return zoom * inFrame / mapping.scale; }
 };

@@ -58,6 +58,21 @@ private Q_SLOTS:
         QCOMPARE(relativeError(preview().result.picture, numberedStack().front()), 0);
     }
 
+    void findingsInASectionCanBePointedAt()
+    {
+        user().drop(scratch().write("stack.tif", std::vector(3, threeDroplets())));
+        for (const char* step : {"Volume", "Circles"})
+            user().addStep(step);
+        QVERIFY(user().waitForResult() && preview().volume);
+        const Circle last = preview().result.findings.circles.value().at(2);
+        auto& xy = user().find<SectionPane>("XY");
+        const QPoint centre = xy.placeOf({qRound(last.x), qRound(last.y), 0}).toPoint();
+        user().hover(xy, centre);
+        QCOMPARE(workspace().focus().hovered().value().index, 2);
+        user().clickAt(xy, centre);
+        QCOMPARE(workspace().focus().selection().indices, std::vector{2});
+    }
+
     void aVolumeLeavesOutAndNamesABadFile()
     {
         for (const char* name : {"1.png", "3.png"})

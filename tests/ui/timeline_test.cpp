@@ -139,6 +139,21 @@ private Q_SLOTS:
         QCOMPARE(listed, kernels);
     }
 
+    void aLateResultBeginsNoRun()
+    {
+        SpanStore store;
+        const Clock::time_point start = Clock::now();
+        const auto add = [&](Lane lane, Clock::duration delay) {
+            store.add(std::make_shared<SpanBatch>(
+                "", 0, std::vector<Span>{{lane, "work", start + delay, start + delay + 5ms}}));
+        };
+        add(Lane::Compute, 0s);
+        add(Lane::Encode, 1s);
+        QVERIFY(store.latestRun().start == start && store.latestRun().length() == 5ms);
+        add(Lane::Decode, 2s);
+        QVERIFY(store.latestRun().start == start + 2s);
+    }
+
     void theStoreAgreesWithCountingAndStaysBounded()
     {
         std::mt19937 random(5);

@@ -8,6 +8,7 @@
 #include <QClipboard>
 #include <QDialog>
 #include <QLabel>
+#include <QSpinBox>
 #include <QTableView>
 
 namespace ocellus::test {
@@ -133,6 +134,11 @@ private Q_SLOTS:
         QTest::keyClick(&grid, '9');
         QTest::keyClick(grid.focusWidget(), Qt::Key_Return);
         QTRY_COMPARE_WITH_TIMEOUT(user().waitForResult() ? preview().result.picture.at(9, 9) : 0, 50, patience);
+
+        auto& rows = user().find<QSpinBox>("Rows");
+        rows.setFocus();
+        User::enter(rows, "5");
+        QVERIFY(grid.isVisible() && grid.model()->rowCount() == 5);
 
         QGuiApplication::clipboard()->setText("0,5\t1\r\n1\t0,5\r\n");
         user().click("Paste");

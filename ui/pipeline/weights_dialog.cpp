@@ -9,6 +9,7 @@
 #include <QDialogButtonBox>
 #include <QGuiApplication>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTableView>
@@ -130,6 +131,13 @@ WeightsDialog::WeightsDialog(const Matrix& start, QWidget* parent)
     connect(pasteButton, &QPushButton::clicked, this, &WeightsDialog::paste);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+void WeightsDialog::keyPressEvent(QKeyEvent* event)
+{
+    // Return in a size only takes the size.
+    if (event->key() == Qt::Key_Escape || (focusWidget() != columns_ && focusWidget() != rows_))
+        QDialog::keyPressEvent(event);
 }
 
 void WeightsDialog::paste()

@@ -21,6 +21,9 @@ public:
 Q_SIGNALS:
     void weightsChanged(const ocellus::Matrix& weights);
 
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
 private:
     void paste();
     void describe();

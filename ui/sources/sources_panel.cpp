@@ -100,7 +100,7 @@ SourcesPanel::SourcesPanel(Workspace& workspace, Survey& survey)
         if (label == runAll_->text())
             return;
         runAll_->setText(label);
-        runAll_->setIcon(lineIcon(survey.isRunning() ? "pause" : "run"));
+        runAll_->setIcon(lineIcon(survey.isRunning() ? "stop" : "run"));
         runButton->setAccessibleName(label);
     };
     connect(&workspace, &Workspace::sourcesChanged, this, follow);

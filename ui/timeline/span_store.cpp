@@ -27,15 +27,19 @@ void SpanStore::followRun(const SpanBatch& batch)
 {
     // A pause can also lie within one frame, while its kernels compile.
     constexpr std::chrono::milliseconds longPause(250);
-    std::vector<TimeRange> inOrder(batch.spans.size());
-    std::ranges::transform(batch.spans, inOrder.begin(), TimeRange::of);
-    std::ranges::sort(inOrder, {}, &TimeRange::start);
+    std::vector<const Span*> inOrder(batch.spans.size());
+    std::ranges::transform(batch.spans, inOrder.begin(), [](const Span& span) { return &span; });
+    std::ranges::sort(inOrder, {}, &Span::start);
     if (std::ranges::all_of(batches_, &Held::isCompilation))
         latest_ = Clock::time_point::min();
-    for (const TimeRange& next : inOrder) {
-        if (next.start > latest_ + longPause)
-            runStart_ = next.start;
-        latest_ = std::max(latest_, next.end);
+    for (const Span* next : inOrder) {
+        if (next->start > latest_ + longPause) {
+            // A result that waited its turn, or was only drawn again, begins no run.
+            if (next->lane == Lane::Encode && latest_ != Clock::time_point::min())
+                continue;
+            runStart_ = next->start;
+        }
+        latest_ = std::max(latest_, next->end);
     }
 }
 

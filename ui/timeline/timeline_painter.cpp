@@ -230,6 +230,8 @@ void paintMeasure(QPainter& painter, const TimelineLayout& layout, TimeRange mea
     const QString text = describeDuration(inMilliseconds(measured.length()));
     QRectF tag(0, 0, painter.fontMetrics().horizontalAdvance(text) + 16, TimelineLayout::axisHeight - 3);
     tag.moveCenter({area.center().x(), plot.bottom() + tag.height() / 2 - 1});
+    // It takes the axis's place, whose numbers it would cut.
+    painter.fillRect(QRectF(0, tag.top(), painter.device()->width(), TimelineLayout::axisHeight), colours().panel);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(colours().accent);

@@ -40,6 +40,7 @@ TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
     connect(view_, &TimelineView::scopeChanged, this, profileSoon);
     connect(this, &QDockWidget::visibilityChanged, this, profileSoon);
     connect(&engine, &EngineBridge::spansArrived, view_, &TimelineView::add);
+    connect(&workspace, &Workspace::loaded, view_, [this] { view_->setLive(true); });
     connect(view_, &TimelineView::frameSelected, this, [this](FrameAddress address) {
         workspace_.selectSource(workspace_.rowOf(address.sourceId), address.frame);
         if (workspace_.rowOf(address.sourceId) >= 0)

@@ -75,6 +75,18 @@ QRectF SectionPane::area() const
             QSizeF(lengths.at(across_) * step.width(), lengths.at(down_) * step.height())};
 }
 
+Placement SectionPane::placement() const
+{
+    return {sight().format.slice.shape, area().topLeft(), look_.zoom, look_.preview->result.mapping};
+}
+
+std::optional<FindingIndex> SectionPane::findingAt(QPointF position) const
+{
+    if (!look_.preview || pane_ != Pane::Xy || !look_.showsFindings)
+        return std::nullopt;
+    return ocellus::findingAt(position, look_.preview->result.findings, placement(), look_.appearance);
+}
+
 QPointF SectionPane::placeOf(Voxel voxel) const
 {
     const QRectF shown = area();
@@ -131,10 +143,10 @@ void SectionPane::paintEvent(QPaintEvent* /*event*/)
     painter.setRenderHint(QPainter::SmoothPixmapTransform, look_.zoom < sharpFrom);
     painter.drawImage(shown, look_.panes.at(static_cast<std::size_t>(pane_)));
     if (pane_ == Pane::Xy) {
-        const Placement placement{sight().format.slice.shape, shown.topLeft(), look_.zoom, mapping};
+
         if (look_.showsFindings)
-            paintFindings(painter, look_.preview->result.findings, placement, visible, look_.appearance);
-        paintHighlight(painter, look_.highlight, placement, visible);
+            paintFindings(painter, look_.preview->result.findings, placement(), visible, look_.appearance);
+        paintHighlight(painter, look_.highlight, placement(), visible);
     }
 
     // The lines leave a gap, so that the voxel they point at can be seen.
@@ -151,6 +163,8 @@ void SectionPane::paintEvent(QPaintEvent* /*event*/)
 
 void SectionPane::mousePressEvent(QMouseEvent* event)
 {
+    if (const std::optional<FindingIndex> finding = findingAt(event->position()))
+        Q_EMIT findingClicked(*finding);
     mouseMoveEvent(event);
 }
 
@@ -163,6 +177,7 @@ void SectionPane::mouseMoveEvent(QMouseEvent* event)
         watch_.moveTo(voxelAt(pixel));
     const bool isOnIt = look_.panes.at(static_cast<std::size_t>(pane_)).rect().contains(pixel);
     Q_EMIT hovered(voxelAt(pixel), isOnIt ? std::optional(pixel) : std::nullopt);
+    Q_EMIT findingHovered(findingAt(event->position()));
 }
 
 void SectionPane::wheelEvent(QWheelEvent* event)
@@ -191,6 +206,7 @@ void SectionPane::keyPressEvent(QKeyEvent* event)
 void SectionPane::leaveEvent(QEvent* /*event*/)
 {
     Q_EMIT hovered({}, std::nullopt);
+    Q_EMIT findingHovered(std::nullopt);
 }
 
 } // namespace ocellus

@@ -40,6 +40,8 @@ Q_SIGNALS:
     /// `pixel` is in this pane's picture. There is none when the cursor is off it.
     void hovered(ocellus::Voxel voxel, std::optional<QPoint> pixel);
     void zoomAsked(double factor);
+    void findingHovered(std::optional<ocellus::FindingIndex> finding);
+    void findingClicked(ocellus::FindingIndex finding);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -54,6 +56,8 @@ private:
 
     const Sight& sight() const { return *look_.preview->volume; }
     QRectF area() const;
+    Placement placement() const;
+    std::optional<FindingIndex> findingAt(QPointF position) const;
     QPoint pixelAt(QPointF position) const;
     Voxel voxelAt(QPoint pixel, int deeper = 0) const;
     void nudge(QPoint by, int deeper);

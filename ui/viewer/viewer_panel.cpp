@@ -10,6 +10,7 @@
 
 #include <QFileInfo>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
@@ -25,7 +26,12 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     Notice* gapNotice = addSkipNotice(engine, &EngineBridge::sliceSkipped, tr("Frames left out of the volume: %1"));
     offerPicking();
     tellOfShownStep();
-    pages_->addWidget(new Welcome(workspace));
+    // It scrolls, or else its size would be the least for every page.
+    auto* welcome = new QScrollArea;
+    welcome->setWidgetResizable(true);
+    welcome->setFocusPolicy(Qt::NoFocus);
+    welcome->setWidget(new Welcome(workspace));
+    pages_->addWidget(welcome);
     pages_->addWidget(view_);
     pages_->addWidget(volume_);
     auto* layout = new QVBoxLayout(this);
@@ -145,9 +151,10 @@ void ViewerPanel::showPreview(const SharedPreview& preview)
 void ViewerPanel::showSource()
 {
     const Source* source = workspace_.currentSource();
-    if (source && pages_->currentIndex() == 0)
-        view_->setFocus();
+    const bool wasEmpty = pages_->currentIndex() == 0;
     pages_->setCurrentIndex(source ? 1 : 0);
+    if (source && wasEmpty)
+        view_->setFocus();
     sourceNotice_->say({});
     find_->setVisible(source && source->isMissing);
     if (!source)

@@ -36,6 +36,10 @@ VolumeViewer::VolumeViewer(Workspace& workspace, VolumeWatch& watch)
         auto* section = sections_.at(static_cast<std::size_t>(pane)) = new SectionPane(pane, look_, watch);
         grid_->addWidget(section, pane == Pane::Xz ? 1 : 0, pane == Pane::Zy ? 1 : 0);
         connect(section, &SectionPane::zoomAsked, this, &VolumeViewer::zoomBy);
+        connect(section, &SectionPane::findingHovered, &workspace.focus(), &FindingFocus::hover);
+        connect(section, &SectionPane::findingClicked, this, [this](FindingIndex finding) {
+            workspace_.focus().select({finding.layer, {finding.index}});
+        });
         connect(section, &SectionPane::hovered, this,
                 [this, pane](Voxel voxel, std::optional<QPoint> pixel) { showReadout(pane, voxel, pixel); });
     }
