@@ -18,7 +18,7 @@ QString errorOf(const std::function<void()>& action);
 } // namespace ocellus::test
 
 #define OCELLUS_SUITE(name, Class)                                                                                     \
-    [[maybe_unused]] const bool isRegistered = registerSuite(#name, [] { return std::make_unique<Class>(); })
+    [[maybe_unused]] const bool registered##Class = registerSuite(#name, [] { return std::make_unique<Class>(); })
 
 /// Shows the whole text when it fails.
 #define VERIFY_CONTAINS(text, part)                                                                                    \

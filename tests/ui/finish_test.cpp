@@ -90,10 +90,11 @@ private Q_SLOTS:
                 faults << QString("a %1 has no name").arg(widget.metaObject()->className());
 
             const auto* label = qobject_cast<QLabel*>(&widget);
-            if (label && label->wordWrap() && label->heightForWidth(label->width()) > label->height())
-                faults << textOf(widget);
-            else if ((isButton || (label && !label->wordWrap())) && widget.width() < widget.sizeHint().width() &&
-                     !textOf(widget).isEmpty() && widget.toolTip() != plainToolTip(textOf(widget)))
+            const bool isTooLow = label && label->wordWrap() && label->heightForWidth(label->width()) > label->height();
+            const bool isTooNarrow = (isButton || (label && !label->wordWrap())) &&
+                                     widget.width() < widget.sizeHint().width() && !textOf(widget).isEmpty() &&
+                                     widget.toolTip() != plainToolTip(textOf(widget));
+            if (isTooLow || isTooNarrow)
                 faults << textOf(widget);
         });
         faults.removeDuplicates();

@@ -9,6 +9,9 @@ namespace ocellus::test {
 class WindowFixture : public QObject {
     Q_OBJECT
 
+    std::unique_ptr<Scratch> scratch_;
+    std::unique_ptr<User> user_;
+
 protected:
     const Scratch& scratch() const { return *scratch_; }
     User& user() const { return *user_; }
@@ -31,10 +34,6 @@ protected:
 private Q_SLOTS:
     void init();
     void cleanup();
-
-private:
-    std::unique_ptr<Scratch> scratch_;
-    std::unique_ptr<User> user_;
 };
 
 } // namespace ocellus::test

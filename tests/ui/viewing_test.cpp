@@ -111,7 +111,7 @@ private Q_SLOTS:
         findThreeDroplets();
         auto& table = user().find<QTableView>("Findings");
         const auto cell = [&](int row) { return table.model()->index(row, 3); };
-        QHeaderView& header = *table.horizontalHeader();
+        const QHeaderView& header = *table.horizontalHeader();
         user().clickAt(*header.viewport(), QPoint(header.sectionViewportPosition(3) + 20, 5));
         QCOMPARE(qRound(cell(0).data().toDouble()), 10);
 

@@ -84,7 +84,7 @@ private Q_SLOTS:
               std::array{"viridis", "virdis", "viridis"},
               std::array{"#ff8000", "orange", "\"colour\" must be a colour"}, std::array{"900.5", "9", "must be below"},
               std::array{"\"frame\": 12", "\"frame\": -1", "\"frame\" must be a number from 0"},
-              std::array{"\"path\": \"cells", "\"file\": \"cells", "needs a \"path\""},
+              std::array{R"("path": "cells)", R"("file": "cells)", "needs a \"path\""},
               std::array{"1.5", "-1", "step 1: sigma"}}) {
             const std::string path = scratch.write("w.ocellus", QByteArray(sound).replace(from, to));
             VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), path); }), message);

@@ -108,7 +108,7 @@ QLineEdit* DisplayPanel::makeField(const QString& name, float DisplayRange::*poi
     field->setAcceptDrops(false);
     connect(field, &QLineEdit::editingFinished, this, [this, field, point] {
         DisplayRange range = shading().range;
-        range.*point = static_cast<float>(parseNumber(field->text().toStdString()).value_or(NAN));
+        std::invoke(point, range) = static_cast<float>(parseNumber(field->text().toStdString()).value_or(NAN));
         const bool isSound = field->isModified() && std::isfinite(range.*point) && range.black < range.white;
         field->setModified(false);
         if (isSound)

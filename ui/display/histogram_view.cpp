@@ -125,7 +125,7 @@ void HistogramView::mouseMoveEvent(QMouseEvent* event)
     const double grain = std::pow(10, std::floor(std::log10((double{axis_.white} - axis_.black) / 200)));
     const double share = std::clamp((event->position().x() - plot().left()) / plot().width(), 0.0, 1.0);
     DisplayRange range = shading_.range;
-    range.*dragged_ =
+    std::invoke(dragged_, range) =
         static_cast<float>(grain * std::round(std::lerp(double{axis_.black}, double{axis_.white}, share) / grain));
     if (range.black < range.white)
         Q_EMIT rangeDragged(range);

@@ -123,9 +123,12 @@ bool Documents::saveAs()
                                   tr("Workspaces (*.ocellus)"));
     if (path.isEmpty())
         return false;
+    if (isWorkspaceFile(path))
+        return store_.save(path);
 
     // Under any other ending it would not open as a workspace.
-    if (!isWorkspaceFile(path) && QFileInfo::exists(path += toQt(workspaceEnding))) {
+    path += toQt(workspaceEnding);
+    if (QFileInfo::exists(path)) {
         Q_EMIT workspace_.problemArose(
             tr("%1 exists already, so nothing was saved. Choose it by its full name to replace it.").arg(path));
         return false;
