@@ -20,7 +20,7 @@ bool touches(QPointF centre, double reach, const QRectF& area)
 class PainterSheet {
 public:
     PainterSheet(QPainter& painter, const Placement& placement, const QRectF& visible)
-        : painter_(painter), visible_(visible)
+        : painter_(painter), visible_(visible), pixelRatio_(painter.deviceTransform().m11())
     {
         painter.save();
         painter.setClipRect(placement.area(), Qt::IntersectClip);
@@ -36,10 +36,12 @@ public:
         if (!touches(centre, radius, visible_))
             return;
         // Qt has a far quicker way with whole numbers, which only the unsmoothed can use.
-        if (painter_.testRenderHint(QPainter::Antialiasing))
-            painter_.drawEllipse(centre, radius, radius);
-        else
+        if (!painter_.testRenderHint(QPainter::Antialiasing))
             painter_.drawEllipse(centre.toPoint(), qRound(radius), qRound(radius));
+        else if (const double width = painter_.pen().widthF() * pixelRatio_; width > 1 && width <= widestOfHairs)
+            ringOfHairs(centre, radius, width);
+        else
+            painter_.drawEllipse(centre, radius, radius);
     }
 
     void line(const QLineF& line)
@@ -49,8 +51,25 @@ public:
     }
 
 private:
+    static constexpr double widestOfHairs = 3;
+
+    /// Hairlines side by side look the same as a thin stroke, and take a quarter of its time. `width` is in pixels.
+    void ringOfHairs(QPointF centre, double radius, double width)
+    {
+        constexpr double hairWidth = 0.9;
+        const int hairs = qCeil(width / hairWidth);
+        const QPen pen = painter_.pen();
+        painter_.setPen(QPen(pen.color(), 0));
+        for (int hair = 0; hair < hairs; ++hair) {
+            const double own = radius + (hair / (hairs - 1.0) - 0.5) * (width - hairWidth) / pixelRatio_;
+            painter_.drawEllipse(centre, own, own);
+        }
+        painter_.setPen(pen);
+    }
+
     QPainter& painter_;
     QRectF visible_;
+    double pixelRatio_;
 };
 
 /// Measures how near to a place whatever is drawn on it comes.
@@ -85,7 +104,7 @@ void paintList(QPainter& painter, const std::vector<Finding>& list, const Placem
     const double width = weightOf<Finding> * style.width;
     PainterSheet sheet(painter, placement, visible);
     painter.setRenderHint(QPainter::Antialiasing, edges == Edges::Smooth);
-    painter.setPen(QPen(QColor(style.colour), isCrowd ? 0 : width, Qt::SolidLine, Qt::RoundCap));
+    painter.setPen(QPen(QColor(style.colour), isCrowd ? 0 : width));
     std::ranges::for_each(list, Outliner<PainterSheet>{sheet, placement, width});
 }
 
