@@ -86,6 +86,13 @@ void showDisplay(const QDir& folder)
     scene.save("display");
 }
 
+void showVolume(const QDir& folder)
+{
+    Scene scene(folder, "Embryo");
+    scene.press(Qt::Key_F9);
+    scene.save("volume");
+}
+
 void showObject(const QDir& folder)
 {
     Scene scene(folder, "Pan");
@@ -110,7 +117,7 @@ int makePictures()
     Scene empty(folder, {});
     empty.save("welcome", empty.window().centralWidget());
     showDroplets(folder);
-    Scene(folder, "Embryo").save("volume");
+    showVolume(folder);
     showObject(folder);
     showDisplay(folder);
     return 0;
