@@ -1,7 +1,7 @@
 add_compile_definitions(QT_NO_CAST_TO_ASCII QT_NO_KEYWORDS)
 
 ocellus_module(ui/style QT
-    SOURCES file_dialogs.cpp icons.cpp notice.cpp panel.cpp slider.cpp theme.cpp widgets.cpp
+    SOURCES file_dialogs.cpp icons.cpp notice.cpp numerals.cpp panel.cpp slider.cpp theme.cpp widgets.cpp
     PUBLIC Qt6::Widgets
     PRIVATE Qt6::Svg)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
@@ -25,7 +25,7 @@ ocellus_module(ui/pipeline QT
     SOURCES number_editor.cpp pipeline_panel.cpp setting_editor.cpp step_card.cpp step_picker.cpp weights_dialog.cpp
     ${panel_needs})
 ocellus_module(ui/sources QT SOURCES sources_model.cpp sources_panel.cpp ${panel_needs})
-ocellus_module(ui/results QT SOURCES findings_model.cpp results_view.cpp ${panel_needs})
+ocellus_module(ui/results QT SOURCES findings_model.cpp number_delegate.cpp results_view.cpp ${panel_needs})
 ocellus_module(ui/display QT SOURCES display_panel.cpp histogram_view.cpp layer_row.cpp ${panel_needs})
 ocellus_module(ui/timeline QT
     SOURCES kernel_table.cpp span_store.cpp span_track.cpp timeline_layout.cpp timeline_painter.cpp timeline_panel.cpp

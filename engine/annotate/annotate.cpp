@@ -108,6 +108,27 @@ void paintList(QPainter& painter, const std::vector<Finding>& list, const Placem
     std::ranges::for_each(list, Outliner<PainterSheet>{sheet, placement, width});
 }
 
+/// All lie within `area`.
+void paintDots(QPainter& painter, std::span<const QPoint> dots, const QRect& area, const QColor& colour)
+{
+    constexpr double leastRoomForBold = 400;
+    if (static_cast<double>(dots.size()) * leastRoomForBold <= 1.0 * area.width() * area.height()) {
+        for (const QPoint dot : dots)
+            painter.fillRect(dot.x() - 1, dot.y() - 1, 3, 3, colour);
+        return;
+    }
+    // Setting pixels is many times quicker than having Qt draw points.
+    QImage sheet(area.size(), QImage::Format_ARGB32_Premultiplied);
+    if (sheet.isNull())
+        return;
+    sheet.fill(Qt::transparent);
+    auto* pixels = reinterpret_cast<QRgb*>(sheet.bits());
+    const QRgb ink = colour.rgb();
+    for (const QPoint dot : dots)
+        pixels[qsizetype{dot.y() - area.top()} * area.width() + dot.x() - area.left()] = ink;
+    painter.drawImage(area.topLeft(), sheet);
+}
+
 /// Keypoints come strongest first. Once their rings would cover too much of the view, the rest are dots.
 void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, Placement placement, const QRectF& visible,
                     const LayerStyle& style)
@@ -116,6 +137,8 @@ void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, Plac
     constexpr double leastInk = 48;
     double inkLeft = mostInkShare * visible.width() * visible.height();
     const QRectF shown = visible & placement.area();
+    if (shown.isEmpty())
+        return;
     std::vector<Keypoint> rings;
     std::vector<QPoint> dots;
     dots.reserve(keypoints.size());
@@ -126,24 +149,14 @@ void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, Plac
             rings.push_back(keypoint);
             inkLeft -= std::max(2 * std::numbers::pi * radius, leastInk);
         } else if (touches(centre, 0, shown)) {
-            dots.emplace_back(static_cast<int>(centre.x()), static_cast<int>(centre.y()));
+            dots.emplace_back(qFloor(centre.x()), qFloor(centre.y()));
         }
     }
     constexpr std::size_t mostSmooth = 20'000;
     paintList(painter, rings, placement, visible, style,
               keypoints.size() <= mostSmooth ? Edges::Smooth : Edges::Jagged);
 
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    painter.setPen(QPen(QColor(style.colour), 0));
-    constexpr double leastRoomForBold = 400;
-    if (static_cast<double>(dots.size()) * leastRoomForBold > shown.width() * shown.height()) {
-        painter.drawPoints(dots.data(), static_cast<int>(dots.size()));
-    } else {
-        for (const QPoint dot : dots)
-            painter.fillRect(dot.x() - 1, dot.y() - 1, 3, 3, QColor(style.colour));
-    }
-    painter.restore();
+    paintDots(painter, dots, shown.toAlignedRect().adjusted(0, 0, 1, 1), QColor(style.colour));
 }
 
 } // namespace

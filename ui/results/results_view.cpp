@@ -1,5 +1,6 @@
 #include "ui/results/results_view.h"
 
+#include "ui/results/number_delegate.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/layer_words.h"
 
@@ -73,6 +74,7 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
     summary_->setObjectName("summary");
     table_->setAccessibleName(tr("Findings"));
     table_->setModel(model_);
+    table_->setItemDelegate(new NumberDelegate(this));
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setShowGrid(false);
     table_->setTabKeyNavigation(false);

@@ -1,44 +1,11 @@
 #include "ui/viewer/pixel_grid.h"
 
-#include <QGlyphRun>
-#include <QPainter>
-#include <QRawFont>
+#include "ui/style/numerals.h"
 
-#include <numeric>
+#include <QPainter>
 
 namespace ocellus {
 namespace {
-
-/// Numbers need no shaping, which is most of the time that Qt takes to draw a text.
-class Numbers {
-public:
-    explicit Numbers(const QFont& font) : font_(QRawFont::fromFont(font)) {}
-
-    void add(const QString& text, QPointF middleOfBaseline)
-    {
-        const QList<quint32> glyphs = font_.glyphIndexesForString(text);
-        const QList<QPointF> advances = font_.advancesForGlyphIndexes(glyphs);
-        QPointF place = middleOfBaseline - std::reduce(advances.begin(), advances.end()) / 2;
-        glyphs_ += glyphs;
-        for (const QPointF advance : advances)
-            places_ += std::exchange(place, place + advance);
-    }
-
-    void paint(QPainter& painter, const QColor& colour) const
-    {
-        QGlyphRun run;
-        run.setRawFont(font_);
-        run.setGlyphIndexes(glyphs_);
-        run.setPositions(places_);
-        painter.setPen(colour);
-        painter.drawGlyphRun({}, run);
-    }
-
-private:
-    QRawFont font_;
-    QList<quint32> glyphs_;
-    QList<QPointF> places_;
-};
 
 void paintValues(QPainter& painter, const Image& picture, const Shading& shading, const Placement& placement,
                  const QRect& part)
@@ -48,16 +15,17 @@ void paintValues(QPainter& painter, const Image& picture, const Shading& shading
     const QImage ground = render(values, shading);
     const int digits = picture.type() == SampleType::Float32 ? 4 : 5;
     const QFontMetrics metrics = painter.fontMetrics();
-    Numbers onLight(painter.font());
-    Numbers onDark(painter.font());
+    Numerals onLight(painter.font());
+    Numerals onDark(painter.font());
     for (int y = 0; y < part.height(); ++y) {
         for (int x = 0; x < part.width(); ++x) {
-            Numbers& numbers = qGray(ground.pixel(x, y)) > 127 ? onLight : onDark;
+            Numerals& numbers = qGray(ground.pixel(x, y)) > 127 ? onLight : onDark;
             const QPointF middle =
                 placement.origin + placement.zoom * QPointF(part.left() + x + 0.5, part.top() + y + 0.5);
             for (int channel = 0; channel < channels; ++channel) {
-                numbers.add(QString::number(values.at(x, y, channel), 'g', digits),
-                            middle + QPointF(0, (channel - channels / 2.0) * metrics.height() + metrics.ascent()));
+                const QString number = QString::number(values.at(x, y, channel), 'g', digits);
+                numbers.add(number, middle + QPointF(-numbers.widthOf(number) / 2,
+                                                     (channel - channels / 2.0) * metrics.height() + metrics.ascent()));
             }
         }
     }

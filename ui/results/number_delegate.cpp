@@ -1,0 +1,30 @@
+#include "ui/results/number_delegate.h"
+
+#include "ui/style/theme.h"
+
+#include <QPainter>
+
+namespace ocellus {
+
+void NumberDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& cell) const
+{
+    if (std::exchange(font_, option.font) != font_)
+        numerals_ = Numerals(font_);
+    constexpr int margin = 3;
+    const QString number = cell.data().toString();
+    const double left = option.rect.right() + 1 - margin - numerals_.widthOf(number);
+    if (left < option.rect.left()) {
+        QStyledItemDelegate::paint(painter, option, cell); // It shows that something is cut off.
+        return;
+    }
+    if (option.state & QStyle::State_Selected)
+        painter->fillRect(option.rect, colours().selection);
+    else if (const QVariant ground = cell.data(Qt::BackgroundRole); ground.isValid())
+        painter->fillRect(option.rect, ground.value<QColor>());
+    const int baseline =
+        option.rect.top() + (option.rect.height() - option.fontMetrics.height()) / 2 + option.fontMetrics.ascent();
+    numerals_.add(number, QPointF(left, baseline));
+    numerals_.paint(*painter, colours().text);
+}
+
+} // namespace ocellus
