@@ -123,6 +123,30 @@ Image halved(const Image& picture)
     return half;
 }
 
+void renderPart(const Image& picture, const Shading& shading, const Box& part, QRgb* canvas)
+{
+    const Palette& palette = paletteOf(shading.colours);
+    const Shape shape = picture.shape();
+    const bool keepsHues = shading.colours == ColourMap::Grey || shading.colours == ColourMap::Inverted;
+    const QRgb flip = shading.colours == ColourMap::Inverted ? RGB_MASK : 0;
+    std::vector<std::uint8_t> levels(part.width() * shape.channels);
+    for (int y = part.top; y < part.bottom; ++y) {
+        const std::size_t first = (static_cast<std::size_t>(y) * shape.width + part.left) * shape.channels;
+        picture.visit(
+            [&](auto samples) { toLevels(samples.subspan(first, levels.size()), shading.range, levels.data()); });
+        const std::span row(canvas + first / shape.channels, part.width());
+        if (shape.channels == 1) {
+            std::ranges::transform(levels, row.begin(), [&palette](std::uint8_t level) { return palette[level]; });
+            continue;
+        }
+        const std::uint8_t* rgb = levels.data();
+        for (QRgb& pixel : row) {
+            pixel = keepsHues ? qRgb(rgb[0], rgb[1], rgb[2]) ^ flip : palette[(rgb[0] + rgb[1] + rgb[2]) / 3];
+            rgb += 3;
+        }
+    }
+}
+
 } // namespace
 
 Tones Tones::of(const Image& picture, SampleType sourceType)
@@ -170,28 +194,13 @@ const Palette& paletteOf(ColourMap map)
     return all.at(static_cast<std::size_t>(map));
 }
 
-void render(const Image& picture, const Shading& shading, const Box& part, QImage& canvas)
+void render(const Image& picture, const Shading& shading, std::span<const Box> parts, QImage& canvas)
 {
-    const Palette& palette = paletteOf(shading.colours);
-    const Shape shape = picture.shape();
-    const bool keepsHues = shading.colours == ColourMap::Grey || shading.colours == ColourMap::Inverted;
-    const QRgb flip = shading.colours == ColourMap::Inverted ? RGB_MASK : 0;
-    std::vector<std::uint8_t> levels(part.width() * shape.channels);
-    for (int y = part.top; y < part.bottom; ++y) {
-        const std::size_t first = (static_cast<std::size_t>(y) * shape.width + part.left) * shape.channels;
-        picture.visit(
-            [&](auto samples) { toLevels(samples.subspan(first, levels.size()), shading.range, levels.data()); });
-        const std::span row(reinterpret_cast<QRgb*>(canvas.scanLine(y)) + part.left, part.width());
-        if (shape.channels == 1) {
-            std::ranges::transform(levels, row.begin(), [&palette](std::uint8_t level) { return palette[level]; });
-            continue;
-        }
-        const std::uint8_t* rgb = levels.data();
-        for (QRgb& pixel : row) {
-            pixel = keepsHues ? qRgb(rgb[0], rgb[1], rgb[2]) ^ flip : palette[(rgb[0] + rgb[1] + rgb[2]) / 3];
-            rgb += 3;
-        }
-    }
+    auto* pixels = reinterpret_cast<QRgb*>(canvas.bits());
+    cv::parallel_for_({0, static_cast<int>(parts.size())}, [&](const cv::Range& own) {
+        for (const Box& part : parts.subspan(own.start, own.size()))
+            renderPart(picture, shading, part, pixels);
+    });
 }
 
 QImage render(const Image& picture, const Shading& shading)
@@ -200,9 +209,11 @@ QImage render(const Image& picture, const Shading& shading)
     QImage shown(width, height, QImage::Format_RGB32);
     if (shown.isNull())
         throw std::bad_alloc();
-    constexpr int band = 32; // Stays in the cache
-    for (int top = 0; top < height; top += band)
-        render(picture, shading, {0, top, width, std::min(top + band, height)}, shown);
+    constexpr int bandHeight = 64;
+    std::vector<Box> bands;
+    for (int top = 0; top < height; top += bandHeight)
+        bands.push_back({0, top, width, std::min(top + bandHeight, height)});
+    render(picture, shading, bands, shown);
     return shown;
 }
 

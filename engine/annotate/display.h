@@ -29,8 +29,9 @@ struct Shading {
 /// From black to white.
 const std::array<QRgb, 256>& paletteOf(ColourMap map);
 
-/// Colours one part of `canvas`, which has 32 bits a pixel and the picture's size. NaN is shown as the black point.
-void render(const Image& picture, const Shading& shading, const Box& part, QImage& canvas);
+/// Colours parts of `canvas`, on several threads. It has 32 bits a pixel and the picture's size. NaN is shown as the
+/// black point.
+void render(const Image& picture, const Shading& shading, std::span<const Box> parts, QImage& canvas);
 
 /// All of it, in Format_RGB32.
 QImage render(const Image& picture, const Shading& shading);

@@ -1,6 +1,7 @@
 #include "ui/timeline/span_store.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace ocellus {
 
@@ -55,10 +56,10 @@ std::vector<SharedBatch> SpanStore::batchesIn(TimeRange range, std::size_t mostS
 {
     std::vector<SharedBatch> found;
     std::size_t spans = 0;
-    for (auto held = batches_.rbegin(); held != batches_.rend(); ++held) {
-        if (held->isCompilation || (spans < mostSpans && held->range.touches(range))) {
-            found.push_back(held->batch);
-            spans += held->batch->spans.size();
+    for (const Held& held : std::views::reverse(batches_)) {
+        if (held.isCompilation || (spans < mostSpans && held.range.touches(range))) {
+            found.push_back(held.batch);
+            spans += held.batch->spans.size();
         }
     }
     std::ranges::reverse(found);

@@ -28,15 +28,16 @@ const QImage& TiledPicture::colour(std::size_t level, const QRect& part)
     if (canvas.size() != QSize(size.width, size.height))
         canvas = QImage(size.width, size.height, QImage::Format_RGB32);
     isColoured.resize(across * partsOf(size.height, side));
+    std::vector<Box> fresh;
     for (int row = part.top() / side; row <= part.bottom() / side && !canvas.isNull(); ++row) {
         for (int column = part.left() / side; column <= part.right() / side; ++column) {
             if (isColoured.testBit(row * across + column))
                 continue;
             isColoured.setBit(row * across + column);
-            render(values, shading_, Box::of({side, side}).movedBy(column * side, row * side).within(Box::of(size)),
-                   canvas);
+            fresh.push_back(Box::of({side, side}).movedBy(column * side, row * side).within(Box::of(size)));
         }
     }
+    render(values, shading_, fresh, canvas);
     return canvas;
 }
 

@@ -3,6 +3,8 @@
 #include "engine/core/worker_pool.h"
 #include "engine/io/inputs.h"
 
+#include <future>
+
 namespace ocellus {
 namespace {
 
@@ -24,7 +26,9 @@ std::shared_ptr<const Pyramid> PreviewMaker::pyramidOf(const Image& picture, Sam
             janitor->post([last = std::move(pixels)] {});
         });
     });
-    return std::make_shared<Pyramid>(levelsOf(shared), Tones::of(shared, sourceType));
+    std::future<Tones> tones = std::async(std::launch::async, [&] { return Tones::of(shared, sourceType); });
+    std::vector<Image> levels = levelsOf(shared);
+    return std::make_shared<Pyramid>(std::move(levels), tones.get());
 }
 
 SharedPreview PreviewMaker::make(const FrameResult& result, const std::string& soughtFile, bool compares)
