@@ -16,15 +16,27 @@ bool touches(QPointF centre, double reach, const QRectF& area)
            centre.y() + reach >= area.top() && centre.y() - reach <= area.bottom();
 }
 
+/// From the finest to the quickest.
+enum class Edges { Exact, Hairs, Jagged };
+
+Edges edgesFor(std::size_t findings, std::size_t mostSmooth, Medium medium)
+{
+    constexpr std::size_t few = 60;
+    if (findings > mostSmooth)
+        return Edges::Jagged;
+    return medium == Medium::Screen && findings > few ? Edges::Hairs : Edges::Exact;
+}
+
 /// Draws with the painter's pen, within the picture.
 class PainterSheet {
 public:
-    PainterSheet(QPainter& painter, const Placement& placement, const QRectF& visible)
-        : painter_(painter), visible_(visible), pixelRatio_(painter.deviceTransform().m11())
+    PainterSheet(QPainter& painter, const Placement& placement, const QRectF& visible, Edges edges)
+        : painter_(painter), visible_(visible), edges_(edges), pixelRatio_(painter.deviceTransform().m11())
     {
         painter.save();
         painter.setClipRect(placement.area(), Qt::IntersectClip);
         painter.setBrush(Qt::NoBrush);
+        painter.setRenderHint(QPainter::Antialiasing, edges != Edges::Jagged);
     }
 
     ~PainterSheet() { painter_.restore(); }
@@ -36,9 +48,10 @@ public:
         if (!touches(centre, radius, visible_))
             return;
         // Qt has a far quicker way with whole numbers, which only the unsmoothed can use.
-        if (!painter_.testRenderHint(QPainter::Antialiasing))
+        if (edges_ == Edges::Jagged)
             painter_.drawEllipse(centre.toPoint(), qRound(radius), qRound(radius));
-        else if (const double width = painter_.pen().widthF() * pixelRatio_; width > 1 && width <= widestOfHairs)
+        else if (const double width = painter_.pen().widthF() * pixelRatio_;
+                 edges_ == Edges::Hairs && width > 1 && width <= widestOfHairs)
             ringOfHairs(centre, radius, width);
         else
             painter_.drawEllipse(centre, radius, radius);
@@ -53,7 +66,7 @@ public:
 private:
     static constexpr double widestOfHairs = 3;
 
-    /// Hairlines side by side look the same as a thin stroke, and take a quarter of its time. `width` is in pixels.
+    /// Hairlines side by side look much like a thin stroke, and take a quarter of its time. `width` is in pixels.
     void ringOfHairs(QPointF centre, double radius, double width)
     {
         constexpr double hairWidth = 0.9;
@@ -69,6 +82,7 @@ private:
 
     QPainter& painter_;
     QRectF visible_;
+    Edges edges_;
     double pixelRatio_;
 };
 
@@ -90,9 +104,6 @@ struct NearnessSheet {
     void note(double another) { distance = std::min(distance, another); }
 };
 
-/// Smoothing takes several times as long, so a great many findings go without.
-enum class Edges { Smooth, Jagged };
-
 template <typename Finding>
 void paintList(QPainter& painter, const std::vector<Finding>& list, const Placement& placement, const QRectF& visible,
                const LayerStyle& style, Edges edges)
@@ -102,9 +113,9 @@ void paintList(QPainter& painter, const std::vector<Finding>& list, const Placem
     const bool isDense = std::is_same_v<Finding, Keypoint> && style.width <= LayerStyle().width;
     const bool isCrowd = list.size() > (isDense ? 60 : 1000);
     const double width = weightOf<Finding> * style.width;
-    PainterSheet sheet(painter, placement, visible);
-    painter.setRenderHint(QPainter::Antialiasing, edges == Edges::Smooth);
-    painter.setPen(QPen(QColor(style.colour), isCrowd ? 0 : width));
+    PainterSheet sheet(painter, placement, visible, edges);
+    painter.setPen(QPen(QColor(style.colour), isCrowd ? 0 : width, Qt::SolidLine,
+                        edges == Edges::Exact ? Qt::RoundCap : Qt::SquareCap));
     std::ranges::for_each(list, Outliner<PainterSheet>{sheet, placement, width});
 }
 
@@ -131,7 +142,7 @@ void paintDots(QPainter& painter, std::span<const QPoint> dots, const QRect& are
 
 /// Keypoints come strongest first. Once their rings would cover too much of the view, the rest are dots.
 void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, Placement placement, const QRectF& visible,
-                    const LayerStyle& style)
+                    const LayerStyle& style, Medium medium)
 {
     constexpr double mostInkShare = 0.12;
     constexpr double leastInk = 48;
@@ -153,8 +164,7 @@ void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, Plac
         }
     }
     constexpr std::size_t mostSmooth = 20'000;
-    paintList(painter, rings, placement, visible, style,
-              keypoints.size() <= mostSmooth ? Edges::Smooth : Edges::Jagged);
+    paintList(painter, rings, placement, visible, style, edgesFor(keypoints.size(), mostSmooth, medium));
 
     paintDots(painter, dots, shown.toAlignedRect().adjusted(0, 0, 1, 1), QColor(style.colour));
 }
@@ -162,7 +172,7 @@ void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, Plac
 } // namespace
 
 void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
-                   const Appearance& appearance)
+                   const Appearance& appearance, Medium medium)
 {
     constexpr std::size_t mostSmooth = 3000;
     findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
@@ -170,19 +180,17 @@ void paintFindings(QPainter& painter, const Findings& findings, const Placement&
         if (!style.isShown)
             return;
         if constexpr (std::is_same_v<Finding, Keypoint>)
-            paintKeypoints(painter, list, placement, visible, style);
+            paintKeypoints(painter, list, placement, visible, style, medium);
         else
-            paintList(painter, list, placement, visible, style,
-                      list.size() <= mostSmooth ? Edges::Smooth : Edges::Jagged);
+            paintList(painter, list, placement, visible, style, edgesFor(list.size(), mostSmooth, medium));
     });
 }
 
 void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
                      const Appearance& appearance)
 {
-    PainterSheet sheet(painter, placement, visible);
     constexpr std::size_t mostSmooth = 300;
-    painter.setRenderHint(QPainter::Antialiasing, findings.nearMisses.size() <= mostSmooth);
+    PainterSheet sheet(painter, placement, visible, edgesFor(findings.nearMisses.size(), mostSmooth, Medium::Screen));
     painter.setOpacity(0.55);
     const auto paint = [&]<typename Finding>(const Finding& finding) {
         const LayerStyle& style = appearance[layerOf<Finding>];
@@ -200,7 +208,7 @@ void paintHighlight(QPainter& painter, const Findings& findings, const Placement
     for (const LayerStyle& style : {LayerStyle{0x000000, 5}, LayerStyle{0xFFFFFF, 2.5}}) {
         Appearance bold;
         bold.layers.fill(style);
-        paintFindings(painter, findings, placement, visible, bold);
+        paintFindings(painter, findings, placement, visible, bold, Medium::Screen);
     }
 }
 
@@ -252,7 +260,7 @@ QImage paintAnnotated(const FrameResult& result, const Appearance& appearance)
         render(result.picture, Shading::of(Tones::of(result.picture, result.frame.image.type()), appearance));
     QPainter painter(&canvas);
     paintFindings(painter, result.findings, {.shape = shape, .mapping = result.mapping}, canvas.rect(),
-                  forPrint(appearance, shape));
+                  forPrint(appearance, shape), Medium::File);
     painter.end();
     return canvas;
 }

@@ -10,9 +10,12 @@ class QPainter;
 
 namespace ocellus {
 
+/// On a screen, many rings are drawn in a quicker way that is a little softer.
+enum class Medium { File, Screen };
+
 /// The one painter of findings, for the viewer and for exports. Those outside `visible` are skipped.
 void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
-                   const Appearance& appearance = {});
+                   const Appearance& appearance, Medium medium);
 
 /// Faint and dashed, under the findings.
 void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,

@@ -204,7 +204,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(finish(*start("ocellus a.png --step circles --screenshot window.png")).report, "exit 0: ");
         const QImage window = QImage::fromData(scratch_->read("window.png")).copy(300, 80, 600, 380);
         const auto* pixels = reinterpret_cast<const QRgb*>(window.constBits());
-        QCOMPARE_GT(std::count(pixels, pixels + window.sizeInBytes() / 4, 0xFFE69F00), 100);
+        const auto isOfARing = [](QRgb pixel) { return qRed(pixel) > 200 && qGreen(pixel) > 140 && qBlue(pixel) < 40; };
+        QCOMPARE_GT(std::count_if(pixels, pixels + window.sizeInBytes() / 4, isOfARing), 100);
     }
 
     void aDamagedProgramCacheIsRebuilt()

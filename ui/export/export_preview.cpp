@@ -83,7 +83,7 @@ void ExportPreview::paintPicture(QPainter& painter, const Preview& preview, cons
     for (LayerStyle& style : appearance.layers)
         style.width = std::max(style.width * zoom, 0.8);
     if (kind_ != Kind::Pixels)
-        paintFindings(painter, preview.result.findings, placement, room, appearance);
+        paintFindings(painter, preview.result.findings, placement, room, appearance, Medium::Screen);
 }
 
 void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRectF& room) const

@@ -173,7 +173,7 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
         paintPixelGrid(painter, preview_->result.picture, after_.shading(), placement(), rect());
     if (showsFindings_) {
         paintNearMisses(painter, findings, placement(), rect(), workspace_.appearance());
-        paintFindings(painter, findings, placement(), rect(), workspace_.appearance());
+        paintFindings(painter, findings, placement(), rect(), workspace_.appearance(), Medium::Screen);
     }
     if (compares())
         paintBefore(painter);

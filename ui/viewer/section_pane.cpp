@@ -145,7 +145,8 @@ void SectionPane::paintEvent(QPaintEvent* /*event*/)
     if (pane_ == Pane::Xy) {
 
         if (look_.showsFindings)
-            paintFindings(painter, look_.preview->result.findings, placement(), visible, look_.appearance);
+            paintFindings(painter, look_.preview->result.findings, placement(), visible, look_.appearance,
+                          Medium::Screen);
         paintHighlight(painter, look_.highlight, placement(), visible);
     }
 
