@@ -33,7 +33,7 @@ PlaneBar::Chooser PlaneBar::makeChooser(const QString& name, std::optional<int> 
     chooser.slider->setAccessibleName(name);
     connect(chooser.slider, &QSlider::valueChanged, this, [this, chosen](int value) {
         PlaneChoice planes = workspace_.currentSource()->planes;
-        planes.*chosen = value;
+        std::invoke(chosen, planes) = value;
         workspace_.choosePlanes(planes);
     });
     connect(chooser.slider, &Slider::grabbed, &workspace_, &Workspace::beginGesture);
