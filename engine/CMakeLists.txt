@@ -14,14 +14,15 @@ ocellus_module(engine/ops
             common/planes.cpp common/ranking.cpp common/reference.cpp common/statistics.cpp
             edges/canny.cpp edges/canny_reference.cpp edges/gradient.cpp
             features/feature_finder.cpp features/features.cpp features/features_reference.cpp
-            filter/convolution.cpp filter/convolution_reference.cpp filter/convolve.cpp filter/gaussian.cpp
-            filter/presets.cpp
+            filter/convolution.cpp filter/convolution_kernels.cpp filter/convolution_reference.cpp filter/convolve.cpp
+            filter/fourier.cpp filter/gaussian.cpp filter/presets.cpp
             hough/circle_finder.cpp hough/circle_search.cpp hough/circles.cpp hough/circles_reference.cpp
             hough/courses.cpp hough/courses_reference.cpp hough/lines.cpp hough/overlap.cpp hough/segments.cpp
             match/align.cpp match/landmarks.cpp match/match.cpp match/motion.cpp match/pairing.cpp match/placing.cpp
-            match/warp.cpp
+            match/two_nearest.cpp match/warp.cpp
             prepare/background.cpp prepare/channel.cpp prepare/crop.cpp prepare/invert.cpp prepare/median.cpp
             prepare/resize.cpp prepare/threshold.cpp
+            probe/limits.cpp
             volume/project.cpp volume/view.cpp volume/volume.cpp
     PUBLIC engine_cl engine_core
     PRIVATE OpenCV::calib3d OpenCV::imgproc kernel_rules)
@@ -57,7 +58,7 @@ ocellus_module(engine/trace
 ocellus_module(engine/run
     SOURCES batch.cpp commands.cpp compiler.cpp errand.cpp executor.cpp fetched_lists.cpp flight.cpp journey.cpp
             memory_budget.cpp memory_estimate.cpp planner.cpp route.cpp routine.cpp setting_files.cpp sighting.cpp
-            stream.cpp study.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
+            stage.cpp stream.cpp study.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
     PUBLIC engine_cl engine_core engine_io engine_ops
     PRIVATE engine_annotate engine_document engine_trace)
 
@@ -67,6 +68,6 @@ ocellus_module(engine/samples
     PRIVATE OpenCV::imgproc engine_io)
 
 ocellus_module(engine/bench
-    SOURCES accuracy.cpp cases.cpp measure.cpp stack.cpp
-    PUBLIC engine_core
-    PRIVATE OpenCV::features2d OpenCV::imgproc engine_run engine_samples)
+    SOURCES accuracy.cpp answer.cpp benchmark.cpp cases.cpp measure.cpp peers.cpp stack.cpp timing.cpp tuner.cpp
+    PUBLIC engine_run
+    PRIVATE OpenCV::features2d OpenCV::imgproc Qt6::Core engine_samples nlohmann_json::nlohmann_json tuning_files)

@@ -36,8 +36,8 @@ function(add_suites folder)
     endforeach()
 endfunction()
 
-set(kernel_suites circles convolution detectors edges features lines match preparation tiles volume)
-add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_samples)
+set(kernel_suites circles convolution detectors edges features lines match preparation tiles tuning volume)
+add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_bench engine_samples)
 add_suites(unit NAMES device display pipeline text trace workspace
     NEEDS Qt6::Svg engine_annotate engine_document engine_trace rapidcheck)
 add_suites(engine NAMES batch executor hyperstack memory pictures video
@@ -46,7 +46,7 @@ set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 add_suites(cli NAMES command_line NEEDS engine_samples)
 ocellus_module(tests/ui QT SOURCES fixture.cpp user.cpp PUBLIC tests_support ui_shell)
 add_suites(ui NAMES editing finish objects stacks timeline viewing window workspaces
-    NEEDS engine_samples tests_ui ui_display ui_pipeline ui_timeline ui_viewer)
+    NEEDS engine_samples tests_ui ui_devices ui_display ui_pipeline ui_timeline ui_viewer)
 add_suite_test(ui/finish-at-200 ${CMAKE_COMMAND} -E env QT_SCALE_FACTOR=2 $<TARGET_FILE:test-ui> finish)
 add_dependencies(test-ui ocellus-cli)
 add_dependencies(test-cli ocellus ocellus-cli)
@@ -57,10 +57,11 @@ if(NOT OCLGRIND)
     return()
 endif()
 foreach(shapes cpu default nvidia)
+    set(local_memory $<IF:$<STREQUAL:${shapes},nvidia>,49152,32768>)
     foreach(suite IN LISTS kernel_suites)
         set(name oclgrind/${shapes}/${suite})
         add_suite_test(${name} ${CMAKE_COMMAND} -E env OCELLUS_SHAPES=${shapes}
-            ${OCLGRIND} --data-races --uniform-writes --check-api --local-mem-size 32768 --num-threads 1
+            ${OCLGRIND} --data-races --uniform-writes --check-api --local-mem-size ${local_memory} --num-threads 1
             $<TARGET_FILE:test-kernels> ${suite})
         set_tests_properties(${name} PROPERTIES LABELS oclgrind FAIL_REGULAR_EXPRESSION
             "Invalid (read|write)|data race|divergence|Entity:|OCLGRIND FATAL|Oclgrind - ")

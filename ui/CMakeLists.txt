@@ -31,7 +31,9 @@ ocellus_module(ui/timeline QT
     SOURCES kernel_table.cpp span_store.cpp span_track.cpp timeline_layout.cpp timeline_painter.cpp timeline_panel.cpp
             timeline_view.cpp timeline_words.cpp
     ${panel_needs})
-ocellus_module(ui/devices QT SOURCES device_details.cpp device_picker.cpp memory_limit.cpp ${panel_needs})
+ocellus_module(ui/devices QT
+    SOURCES bench_dialog.cpp device_details.cpp device_picker.cpp memory_limit.cpp speed_chart.cpp
+    ${panel_needs} engine_bench)
 ocellus_module(ui/export QT
     SOURCES export_contents.cpp export_dialog.cpp export_preview.cpp picture_courier.cpp
     ${panel_needs})

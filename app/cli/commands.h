@@ -37,6 +37,8 @@ struct BenchOptions {
     BenchPictures pictures;
     std::string device = "auto";
     bool asJson = false;
+    bool skipsPeers = false;
+    bool tunes = false;
 };
 
 void bench(const BenchOptions& options, const std::stop_token& stop);

@@ -52,6 +52,8 @@ void addBench(CLI::App& program, const std::stop_token& stop)
         ->type_name("FILE");
     command.add_option("--beads", options->pictures.beads, "For circles")->type_name("FILE");
     command.add_flag("--json", options->asJson, "Print JSON, with each kernel's time");
+    command.add_flag("--no-peers", options->skipsPeers, "Do not time OpenCV");
+    command.add_flag("--tune", options->tunes, "Search for the kernel shapes that suit this device, and keep them");
     command.callback([options, stop] { bench(*options, stop); });
 }
 

@@ -1,10 +1,13 @@
 #include "engine/bench/cases.h"
 
+#include "engine/bench/stack.h"
 #include "engine/core/error.h"
 #include "engine/core/opencv_view.h"
 #include "engine/core/text.h"
 #include "engine/io/inputs.h"
+#include "engine/ops/filter/convolution.h"
 #include "engine/ops/operation.h"
+#include "engine/ops/probe/limits.h"
 #include "engine/samples/scenes.h"
 
 #include <opencv2/core.hpp>
@@ -29,12 +32,35 @@ Image firstFrameOf(const std::string& path)
     return Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
 }
 
-std::function<Image()> tiled(const std::function<Image()>& picture)
+std::function<Image()> tiled(const std::function<Image()>& picture, int across, int down)
 {
-    return [picture] {
+    return [=] {
         const Image one = picture();
-        return imageOf(cv::repeat(viewOf(one), 2, 2));
+        return imageOf(cv::repeat(viewOf(one), down, across));
     };
+}
+
+std::function<Image()> discs(int count, float leastRadius, float mostRadius)
+{
+    return [=] { return drawDroplets(fullHd, scatterCircles(fullHd, count, leastRadius, mostRadius, 1), 1); };
+}
+
+Image fibres()
+{
+    constexpr Shape shape{960, 540};
+    return drawFibres(shape, scatterSegments(shape, 12, 1), 1);
+}
+
+constexpr int descriptorsASide = 10'000;
+
+Image unitRows()
+{
+    constexpr int length = 64;
+    cv::Mat1f rows(2 * descriptorsASide, length);
+    cv::RNG().fill(rows, cv::RNG::NORMAL, 0, 1);
+    for (int row = 0; row < rows.rows; ++row)
+        rows.row(row) /= cv::norm(rows.row(row));
+    return imageOf(rows);
 }
 
 Step stepOf(const std::vector<std::string>& words)
@@ -42,39 +68,84 @@ Step stepOf(const std::vector<std::string>& words)
     return parseStep(catalogue(), words);
 }
 
+Step unlistedStep(std::string_view name)
+{
+    return {&operationNamed(name).info};
+}
+
 /// Random weights, which no shortcut can separate.
-Step denseConvolution(int side)
+BenchCase denseConvolution(int side, std::string_view method = "auto")
 {
     Matrix weights = Matrix::filled(side, side, 0);
     cv::RNG random;
     std::ranges::generate(weights.values, [&] { return random.gaussian(1); });
-    Step step = stepOf({"convolve"});
+    Step step = stepOf({"convolve", fmt::format("method={}", method)});
     step.settings.set(step.operation->setting("weights"), weights);
-    return step;
+    return {fmt::format("convolve-{}", side), step, noise, peers::filter(weights), 1.0 * side * side, true};
+}
+
+BenchCase gaussian(int sigma)
+{
+    return {fmt::format("gaussian-{}", sigma),
+            stepOf({"gaussian", fmt::format("sigma={}", sigma)}),
+            noise,
+            peers::gaussian(sigma),
+            2.0 * (2 * gaussianReach(sigma) + 1),
+            true};
+}
+
+BenchCase varied(BenchCase original, std::string name, std::function<Image()> picture,
+                 BenchCase::Input input = BenchCase::Input::OnDevice)
+{
+    original.name = std::move(name);
+    original.picture = std::move(picture);
+    original.input = input;
+    if (input != BenchCase::Input::OnDevice)
+        original.peer = {};
+    return original;
 }
 
 std::vector<BenchCase> allCases(const BenchPictures& files)
 {
     const auto photo = [path = files.photo] { return path.empty() ? drawLeaves(fullHd, 1) : firstFrameOf(path); };
-    const auto beads = [path = files.beads] {
-        return path.empty() ? drawDroplets(fullHd, scatterCircles(fullHd, 200, 12, 58, 1), 1) : firstFrameOf(path);
-    };
-    const Step circles = stepOf({"circles", "min-radius=10", "max-radius=60"});
+    const auto beads = [path = files.beads] { return path.empty() ? discs(200, 12, 58)() : firstFrameOf(path); };
+    const auto slice = [] { return BenchStack().read(0, allocateOnHeap).image; };
+    const BenchCase canny{"canny", stepOf({"canny", "low=50", "high=150"}), photo, peers::canny()};
+    const BenchCase lines{
+        .name = "lines", .step = stepOf({"lines"}), .picture = photo, .peer = peers::lines(), .plainPicture = fibres};
+    const BenchCase segments{.name = "segments",
+                             .step = stepOf({"segments"}),
+                             .picture = photo,
+                             .peer = peers::segments(),
+                             .plainPicture = fibres};
+    const BenchCase circles{"circles", stepOf({"circles", "min-radius=10", "max-radius=60"}), beads,
+                            peers::circles(10, 60)};
+    const BenchCase features{"features", stepOf({"features"}), photo, peers::sift()};
 
     std::vector<BenchCase> cases;
     for (const int side : {3, 5, 7, 15, 31, 63, 127})
-        cases.push_back({fmt::format("convolve-{}", side), denseConvolution(side), noise});
-    cases.insert(cases.end(), {{"gaussian-2", stepOf({"gaussian", "sigma=2"}), noise},
-                               {"gaussian-8", stepOf({"gaussian", "sigma=8"}), noise},
-                               {"canny", stepOf({"canny", "low=50", "high=150"}), photo},
-                               {"lines", stepOf({"lines"}), photo},
-                               {"segments", stepOf({"segments"}), photo},
-                               {"circles", circles, beads},
-                               {"circles-4k", circles, tiled(beads)},
-                               {"features", stepOf({"features"}), photo},
-                               {"features-4k", stepOf({"features"}), tiled(photo)},
-                               {"stack", denseConvolution(5), {}, BenchCase::Input::PinnedStack},
-                               {"stack-tiff", denseConvolution(5), {}, BenchCase::Input::TiffStack}});
+        cases.push_back(denseConvolution(side));
+    cases.insert(cases.end(),
+                 {varied(denseConvolution(31, "direct"), "direct-31", noise),
+                  gaussian(2),
+                  gaussian(8),
+                  canny,
+                  lines,
+                  segments,
+                  circles,
+                  varied(circles, "circles-4k", tiled(beads, 2, 2)),
+                  features,
+                  varied(features, "features-4k", tiled(photo, 2, 2)),
+                  {"match", unlistedStep("two-nearest"), unitRows, peers::twoNearest(), descriptorsASide / 2.0},
+                  varied(denseConvolution(5), "stack", slice, BenchCase::Input::PinnedStack),
+                  varied(denseConvolution(5), "stack-tiff", slice, BenchCase::Input::TiffStack),
+                  varied(circles, "video", beads, BenchCase::Input::VideoFile),
+                  varied(circles, "growth-sparse", discs(200, 10.5, 11.5)),
+                  varied(circles, "growth-crowded", discs(2000, 10.5, 11.5)),
+                  {"limit-memory", unlistedStep("copy"), noise, {}, 0, true},
+                  {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, probeRounds, true}});
+    for (const BenchCase& small : {canny, lines, circles, features})
+        cases.push_back(varied(small, "growth-" + small.name, tiled(small.picture, 5, 2)));
     return cases;
 }
 
@@ -83,8 +154,12 @@ std::vector<BenchCase> allCases(const BenchPictures& files)
 std::vector<BenchCase> benchCases(std::span<const std::string> names, const BenchPictures& pictures)
 {
     std::vector<BenchCase> all = allCases(pictures);
-    if (names.empty())
+    if (names.empty()) {
+        std::erase_if(all, [](const BenchCase& any) {
+            return any.name.starts_with("growth-") || any.name.starts_with("limit-");
+        });
         return all;
+    }
     std::vector<std::string_view> known(all.size());
     std::ranges::transform(all, known.begin(), &BenchCase::name);
 

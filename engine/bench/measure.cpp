@@ -1,19 +1,22 @@
 #include "engine/bench/measure.h"
 
+#include "engine/bench/answer.h"
 #include "engine/bench/stack.h"
-#include "engine/core/files.h"
 #include "engine/io/inputs.h"
+#include "engine/io/picture_writer.h"
 #include "engine/ops/operation.h"
+#include "engine/run/batch.h"
 #include "engine/run/executor.h"
 #include "engine/run/still_frames.h"
+#include "engine/samples/scenes.h"
+
+#include <QTemporaryDir>
 
 #include <algorithm>
-#include <filesystem>
+#include <numeric>
 
 namespace ocellus {
 namespace {
-
-using namespace std::chrono_literals;
 
 std::size_t countFound(const FrameResult& result, const Step& step)
 {
@@ -36,90 +39,131 @@ void addKernelTimes(std::span<const Span> spans, std::vector<KernelTime>& kernel
     }
 }
 
-/// Calls `run` until it has taken `budget`, and at least `leastRuns` times. It gives its time, or none if it was
-/// stopped.
-template <typename Run>
-std::vector<double> timeRuns(Run run, Clock::duration budget, std::size_t leastRuns)
-{
-    constexpr std::size_t mostRuns = 500;
-    std::vector<double> times;
-    const Clock::time_point deadline = Clock::now() + budget;
-    while (times.size() < leastRuns || (times.size() < mostRuns && Clock::now() < deadline)) {
-        const std::optional<Clock::duration> time = run();
-        if (!time)
-            break;
-        times.push_back(inMilliseconds(*time));
-    }
-    return times;
-}
+using SpanSink = std::function<void(std::span<const Span>)>;
 
-/// `timeOf(job)` runs the job.
-template <typename TimeOf>
-std::optional<Measurement> complete(Measurement measurement, Job job, TimeOf timeOf)
+/// One run of a case, which gives its time unless it is stopped.
+using Run = std::function<std::optional<Clock::duration>(const SpanSink&)>;
+
+std::optional<Measurement> complete(Measurement measurement, const Run& run)
 {
-    const auto run = [&] { return timeOf(job); };
-    timeRuns(run, 100ms, 1); // Lets the device's clocks come up.
-    std::vector<double> times = timeRuns(run, 500ms, 5);
-    job.onSpans = [&](std::span<const Span> spans) { addKernelTimes(spans, measurement.kernels); };
-    if (!run())
+    const std::optional<Timing> timing = timeRepeatedly([&] { return run({}); });
+    if (!timing || !run([&](std::span<const Span> spans) { addKernelTimes(spans, measurement.kernels); }))
         return std::nullopt;
-
-    std::ranges::sort(times);
-    measurement.runs = static_cast<int>(times.size());
-    measurement.least = times.front();
-    measurement.median = times[times.size() / 2];
-    measurement.p95 = times[times.size() * 95 / 100];
+    measurement.timing = *timing;
     return measurement;
 }
 
-std::optional<Measurement> measurePicture(Executor& executor, const BenchCase& benchCase, const std::stop_token& stop)
+struct TemporaryFile {
+    explicit TemporaryFile(const QString& name) : path(folder.filePath(name).toStdString())
+    {
+        if (!folder.isValid())
+            throw Error(Fault::File, "Cannot make a temporary folder: {}", folder.errorString().toStdString());
+    }
+
+    QTemporaryDir folder;
+    std::string path;
+};
+
+std::optional<Measurement> measureOnDevice(Executor& executor, Job job, const Measurement& known)
 {
-    const Image picture = benchCase.picture();
-    Measurement measurement{.shape = picture.shape()};
-    const Job job{.source = std::make_shared<StillFrames>(std::vector{picture}),
-                  .frames = {0, 1},
-                  .pipeline = {benchCase.step},
-                  .reuse = Reuse::Input,
-                  .stop = stop};
-
-    Job first = job;
-    first.wantsPixels = true;
-    first.onFrame = [&](const FrameResult& result) { measurement.found = countFound(result, benchCase.step); };
-    executor.run(first);
-
-    return complete(measurement, job, [&executor](Job timed) {
-        Clock::duration latency{};
-        timed.onFrame = [&latency](const FrameResult& result) { latency = result.latency; };
-        return executor.run(timed) ? std::optional(latency) : std::nullopt;
+    Clock::duration latency{};
+    job.wantsPixels = false;
+    job.onFrame = [&latency](const FrameResult& result) { latency = result.latency; };
+    return complete(known, [&](const SpanSink& onSpans) {
+        job.onSpans = onSpans;
+        return executor.run(job) ? std::optional(latency) : std::nullopt;
     });
 }
 
-std::optional<Measurement> measureStack(Executor& executor, const BenchCase& benchCase, const std::stop_token& stop)
+std::optional<Measurement> measureStack(Executor& executor, const BenchCase& benchCase, Measurement known,
+                                        const std::stop_token& stop)
 {
-    // Never committed, so it is removed at the end.
-    const StagedFile tiff((std::filesystem::temp_directory_path() / "stack.tif").string());
+    const TemporaryFile tiff("stack.tif");
     const bool fromTiff = benchCase.input == BenchCase::Input::TiffStack;
     if (fromTiff)
-        BenchStack::writeTiff(tiff.stagingPath());
+        BenchStack::writeTiff(tiff.path);
     const auto pinned = std::make_shared<BenchStack>();
-    const Job job{.source = pinned,
-                  .frames = {0, pinned->frameCount()},
-                  .pipeline = {benchCase.step, {&findOperation(catalogue(), "volume")}},
-                  .reuse = Reuse::Input,
-                  .stop = stop};
-    return complete({.shape = BenchStack::shape}, job, [&](Job timed) {
+    known.frames = pinned->frameCount();
+    Job job{.source = pinned,
+            .frames = {0, known.frames},
+            .pipeline = {benchCase.step, {&findOperation(catalogue(), "volume")}},
+            .reuse = Reuse::Input,
+            .stop = stop};
+    return complete(known, [&](const SpanSink& onSpans) {
         const Clock::time_point start = Clock::now();
+        job.onSpans = onSpans;
         if (fromTiff)
-            timed.source = std::make_shared<Inputs>(std::span(&tiff.stagingPath(), 1));
-        return executor.run(timed) ? std::optional(Clock::now() - start) : std::nullopt;
+            job.source = std::make_shared<Inputs>(std::span(&tiff.path, 1));
+        return executor.run(job) ? std::optional(Clock::now() - start) : std::nullopt;
+    });
+}
+
+/// The picture drifts across the frame.
+void writeVideo(const std::string& path, const Image& picture, int frames)
+{
+    const std::unique_ptr<Writer> writer = openVideoWriter(path, {frames});
+    for (int index = 0; index < frames; ++index) {
+        const Viewpoint viewpoint{picture.shape().width / 2.0 + index, picture.shape().height / 2.0};
+        writer->write({.frame = {.index = index}, .picture = viewFrom(picture, picture.shape().size(), viewpoint)});
+    }
+    writer->close()->commit();
+}
+
+std::optional<Measurement> measureVideo(Executor& executor, const BenchCase& benchCase, const Image& picture,
+                                        Measurement known, const std::stop_token& stop)
+{
+    const TemporaryFile video("video.mp4");
+    const TemporaryFile findings("findings.csv");
+    known.frames = executor.device().type == DeviceType::Cpu ? 12 : 120;
+    writeVideo(video.path, picture, known.frames);
+    return complete(known, [&](const SpanSink& onSpans) {
+        const Clock::time_point start = Clock::now();
+        const Batch batch{std::make_shared<Inputs>(std::span(&video.path, 1)),
+                          {0, known.frames},
+                          {benchCase.step},
+                          {.results = findings.path}};
+        return runBatch(executor, batch, {.onSpans = onSpans}, stop) ? std::optional(Clock::now() - start)
+                                                                     : std::nullopt;
     });
 }
 
 } // namespace
 
-std::optional<Measurement> measure(Executor& executor, const BenchCase& benchCase, const std::stop_token& stop)
+double Measurement::kernelMilliseconds() const
 {
-    return (benchCase.input == BenchCase::Input::OnDevice ? measurePicture : measureStack)(executor, benchCase, stop);
+    return std::transform_reduce(kernels.begin(), kernels.end(), 0.0, std::plus(),
+                                 std::mem_fn(&KernelTime::milliseconds));
+}
+
+std::optional<Measurement> measure(Executor& executor, const BenchCase& benchCase, const Image& picture,
+                                   const Answer& answer, const std::stop_token& stop)
+{
+    Measurement known{.shape = picture.shape(), .bytes = picture.bytes().size()};
+    const auto jobOn = [&](const Image& input, std::function<void(const FrameResult&)> onFrame) {
+        return Job{.source = std::make_shared<StillFrames>(std::vector{input}),
+                   .frames = {0, 1},
+                   .pipeline = {benchCase.step},
+                   .wantsPixels = true,
+                   .reuse = Reuse::Input,
+                   .stop = stop,
+                   .onFrame = std::move(onFrame)};
+    };
+    const Job job = jobOn(picture, [&](const FrameResult& result) {
+        known.found = countFound(result, benchCase.step);
+        if (benchCase.step.operation->role == OperationInfo::Role::Filter)
+            known.bytes += result.picture.bytes().size();
+    });
+    if (!executor.run(
+            jobOn(answer.question(), [&](const FrameResult& result) { known.fault = answer.faultIn(result); })) ||
+        !executor.run(job))
+        return std::nullopt;
+    if (!known.fault.empty())
+        return known;
+    if (benchCase.input == BenchCase::Input::OnDevice)
+        return measureOnDevice(executor, job, known);
+    if (benchCase.input == BenchCase::Input::VideoFile)
+        return measureVideo(executor, benchCase, picture, known, stop);
+    return measureStack(executor, benchCase, known, stop);
 }
 
 } // namespace ocellus

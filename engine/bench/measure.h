@@ -2,10 +2,9 @@
 
 #include "engine/bench/cases.h"
 
-#include <stop_token>
-
 namespace ocellus {
 
+class Answer;
 class Executor;
 
 struct KernelTime {
@@ -15,15 +14,22 @@ struct KernelTime {
 
 struct Measurement {
     Shape shape;
-    int runs = 0;
-    double median = 0, least = 0, p95 = 0; ///< In milliseconds
-    std::size_t found = 0;                 ///< Findings, or edge pixels
-    std::vector<KernelTime> kernels;       ///< From one further run, since events slow the launches
+    int frames = 1;
+    std::string fault; ///< Why its answer was wrong, in which case it was not timed
+    Timing timing;
+    std::size_t found = 0;           ///< Findings or edge pixels, in one frame
+    std::size_t bytes = 0;           ///< Of one frame's input and output
+    std::vector<KernelTime> kernels; ///< From one further run, since events slow the launches
+
+    double kernelMilliseconds() const;
 };
 
 /// Times a case through the executor, warm and with its input on the device, from the first enqueue until the result is
 /// complete. Findings are then sorted and on the host, and a filtered picture is on the device. A stack is timed from
-/// opening it on the host until the volume is complete. None if it was stopped.
-std::optional<Measurement> measure(Executor& executor, const BenchCase& benchCase, const std::stop_token& stop);
+/// opening it on the host until the volume is complete, and a video until its findings are in their file.
+///
+/// None if it was stopped.
+std::optional<Measurement> measure(Executor& executor, const BenchCase& benchCase, const Image& picture,
+                                   const Answer& answer, const std::stop_token& stop);
 
 } // namespace ocellus

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,7 @@ struct DeviceInfo {
     std::size_t localMemory = 0;
     std::size_t constantMemory = 0;
     std::size_t largestGroup = 0;
+    std::optional<std::string> trialShapes; ///< A table to try in place of the one that tuning stored
 };
 
 /// The devices of every platform; none when there is no OpenCL. The first call may take a second.

@@ -48,7 +48,8 @@ cl::Program ProgramCache::program(std::string_view file, const std::string& opti
     if (const auto found = programs_.find(key); found != programs_.end())
         return found->second;
 
-    const std::string allOptions = "-cl-std=CL1.2" + options;
+    // PoCL would print a count of its warnings, which are about calling conventions, on the terminal.
+    const std::string allOptions = "-cl-std=CL1.2 -w" + options;
     const std::string source = kernelSource(file);
     const std::string path = cacheFolder("programs") + "/" + digestOf(driver_ + allOptions + source);
     std::optional<cl::Program> program = load(path, allOptions);

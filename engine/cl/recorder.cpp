@@ -59,9 +59,9 @@ Recorder::Recorder(const Tuning& tuning, PixelFormat input, const Tile& tile, st
     input_ = image(input.shape, input.type);
 }
 
-Program Recorder::program(std::string_view file, std::initializer_list<Define> defines) const
+Program Recorder::program(std::string_view section, std::initializer_list<Define> defines) const
 {
-    Program program{.file = file, .shapes = tuning_.shapesFor(file)};
+    Program program{.file = section.substr(0, section.find('#')), .shapes = tuning_.shapesFor(section)};
     for (const auto& [name, size] : program.shapes)
         program.options += fmt::format(" -D {}={}", name, size);
     for (const Define& define : defines)
@@ -94,6 +94,15 @@ Buffer<std::uint32_t> Recorder::filled(std::size_t count, std::uint32_t value)
     const auto runs = partsOf<std::size_t>(count, fill.shape("RUN"));
     launch(fill, "fill", fill.itemsOver(runs), words, static_cast<std::uint32_t>(count), value);
     return words;
+}
+
+void Recorder::specialise(const std::function<void()>& specialised, const std::function<void()>& standIn)
+{
+    casting_ = Casting::Specialised;
+    specialised();
+    casting_ = Casting::StandIn;
+    standIn();
+    casting_ = Casting::Only;
 }
 
 Recording Recorder::finish(DeviceImage output) &&
@@ -159,7 +168,8 @@ void Recorder::addLaunch(const Program& program, std::string_view kernel, const 
                   .group = grid.group,
                   .arguments = std::move(arguments),
                   .cadence = cadence,
-                  .pass = recording_.passes - 1};
+                  .pass = recording_.passes - 1,
+                  .casting = casting_};
     for (std::size_t axis = 0; axis < launch.items.size(); ++axis)
         launch.items.at(axis) = partsOf(grid.items.at(axis), grid.group.at(axis)) * grid.group.at(axis);
 

@@ -61,7 +61,8 @@ public:
     DeviceImage input() const { return input_; }
     const Tuning& tuning() const { return tuning_; }
 
-    Program program(std::string_view file, std::initializer_list<Define> defines = {}) const;
+    /// `section` is one of a ShapeTable, and must be a literal.
+    Program program(std::string_view section, std::initializer_list<Define> defines = {}) const;
 
     /// Shared between tiles. Its content is undefined.
     template <typename Element>
@@ -127,6 +128,9 @@ public:
     {
         addLaunch(program, kernel, grid, Cadence::Survey, argumentsOf(arguments...));
     }
+
+    /// Each function records the same work, and either may be the one that is played.
+    void specialise(const std::function<void()>& specialised, const std::function<void()>& standIn);
 
     /// What follows may rely on every tile having been surveyed.
     void endPass() { ++recording_.passes; }
@@ -207,6 +211,7 @@ private:
     std::vector<std::uint32_t> demands_;
     DeviceImage input_;
     Recording recording_;
+    Casting casting_ = Casting::Only;
 };
 
 } // namespace ocellus

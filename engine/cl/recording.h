@@ -93,6 +93,10 @@ enum class Cadence {
     Survey,   ///< For each tile, in this pass only, since it adds to shared buffers
 };
 
+/// Some work is recorded twice over: for kernels with its sizes compiled in, and for general ones that give the same
+/// result and stand in until those are ready.
+enum class Casting { Only, Specialised, StandIn };
+
 struct Launch {
     std::string_view file; ///< As in "filter/convolve.cl"
     std::string options;   ///< For the compiler
@@ -104,6 +108,7 @@ struct Launch {
     double work = 0; ///< Multiply-adds, where they could be many
     Cadence cadence = Cadence::Once;
     int pass = 0;
+    Casting casting = Casting::Only;
 };
 
 /// A list to download, and how its items become findings.

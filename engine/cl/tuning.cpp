@@ -3,18 +3,28 @@
 #include "engine/core/embedded.h"
 #include "engine/core/files.h"
 #include "engine/core/text.h"
+#include "engine/core/version.h"
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace ocellus {
 namespace {
 
+constexpr std::size_t largestTable = 1 << 16;
+
+const char* forcedTable()
+{
+    const char* forced = std::getenv("OCELLUS_SHAPES");
+    return forced && *forced ? forced : nullptr;
+}
+
 std::string chooseTable(const DeviceInfo& device)
 {
-    if (const char* forced = std::getenv("OCELLUS_SHAPES"); forced && *forced)
-        return forced;
+    if (forcedTable())
+        return forcedTable();
     if (device.type == DeviceType::Cpu)
         return "cpu";
     return lowered(device.vendor).starts_with("nvidia") ? "nvidia" : "default";
@@ -26,7 +36,7 @@ std::string textOfTable(const std::string& name)
         if (file.name == "tuning/" + name + ".json")
             return std::string(file.text);
     }
-    constexpr std::size_t largestTable = 1 << 16;
+
     if (extensionOf(name) == ".json")
         return whileReading(name, [&] { return decodeText(InputFile(name).all(largestTable)); });
     throw Error(Fault::Usage, "OCELLUS_SHAPES must be cpu, default, nvidia or a .json file, not \"{}\"", name);
@@ -34,11 +44,35 @@ std::string textOfTable(const std::string& name)
 
 } // namespace
 
+std::string toJson(const ShapeTable& table)
+{
+    return nlohmann::json(table).dump(2) + "\n";
+}
+
+std::string tunedShapesFile(const DeviceInfo& device)
+{
+    std::string name = fmt::format("{:.120} {:.60} {}", device.name, device.driver, version());
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return !std::isalnum(letter) && letter != '.'; }, '-');
+    return cacheFolder("tuning") + "/" + name + ".json";
+}
+
 Tuning::Tuning(const DeviceInfo& device)
-    : tableName_(chooseTable(device)), constantMemory_(device.constantMemory), computeUnits_(device.computeUnits)
+    : tableName_(chooseTable(device)), constantMemory_(device.constantMemory), localMemory_(device.localMemory),
+      computeUnits_(device.computeUnits)
 {
     overlay(textOfTable("default"));
     overlay(textOfTable(tableName_));
+    if (device.trialShapes)
+        overlay(*device.trialShapes);
+    if (device.trialShapes || forcedTable())
+        return;
+    const ShapeTable shipped = sections_;
+    try {
+        overlay(InputFile(tunedShapesFile(device)).all(largestTable));
+    } catch (const Error&) {
+        sections_ = shipped; // It has not been tuned, or the file is damaged.
+    }
 }
 
 void Tuning::overlay(std::string_view json)
@@ -57,9 +91,9 @@ void Tuning::overlay(std::string_view json)
     }
 }
 
-Shapes Tuning::shapesFor(std::string_view kernelFile) const
+Shapes Tuning::shapesFor(std::string_view section) const
 {
-    const auto own = sections_.find(kernelFile);
+    const auto own = sections_.find(section);
     Shapes shapes = own == sections_.end() ? Shapes{} : own->second;
     const Shapes& shared = sections_.at("all");
     shapes.insert(shared.begin(), shared.end());

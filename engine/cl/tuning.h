@@ -12,29 +12,39 @@ namespace ocellus {
 /// Compile-time sizes by name, such as GROUP or ROWS.
 using Shapes = std::map<std::string, int, std::less<>>;
 
-/// The kernel shapes that suit one device: resources/tuning/default.json, overlaid with the table for its kind.
+/// By section: a kernel file such as "filter/convolve.cl", or one of its forms such as "filter/dense.cl#large".
+using ShapeTable = std::map<std::string, Shapes, std::less<>>;
+
+std::string toJson(const ShapeTable& table);
+
+/// Where the winners of tuning are kept for this device, driver and version.
+std::string tunedShapesFile(const DeviceInfo& device);
+
+/// The kernel shapes that suit one device: resources/tuning/default.json, overlaid with the table for its kind, and
+/// then with what tuning found.
 class Tuning {
 public:
-    /// The environment's OCELLUS_SHAPES overrides the choice of table, with a table's name or a JSON file's path.
+    /// The environment's OCELLUS_SHAPES overrides both, with a table's name or a JSON file's path.
     explicit Tuning(const DeviceInfo& device);
 
     const std::string& tableName() const { return tableName_; }
 
-    /// For a kernel file such as "filter/convolve.cl": the section "all", overlaid with that file's own.
-    Shapes shapesFor(std::string_view kernelFile) const;
+    /// The section "all", overlaid with this one.
+    Shapes shapesFor(std::string_view section) const;
 
     /// How many multiply-adds the device does in about 20 ms.
     double workPerSlice() const;
 
     std::size_t constantMemory() const { return constantMemory_; }
+    std::size_t localMemory() const { return localMemory_; }
 
 private:
     void overlay(std::string_view json);
 
     std::string tableName_;
-    std::size_t constantMemory_;
+    std::size_t constantMemory_, localMemory_;
     double computeUnits_;
-    std::map<std::string, Shapes, std::less<>> sections_;
+    ShapeTable sections_;
 };
 
 } // namespace ocellus

@@ -28,7 +28,10 @@ namespace ocellus {
     ENTRY(warpOperation)                                                                                               \
     ENTRY(volumeOperation)                                                                                             \
     ENTRY(gaussian3dOperation)                                                                                         \
-    ENTRY(projectOperation)
+    ENTRY(projectOperation)                                                                                            \
+    ENTRY(twoNearestOperation)                                                                                         \
+    ENTRY(copyOperation)                                                                                               \
+    ENTRY(multiplyAddOperation)
 
 #define OCELLUS_DECLARE(name) Operation name();
 OCELLUS_OPERATIONS(OCELLUS_DECLARE)

@@ -106,6 +106,11 @@ Memory Commands::fetch(const DeviceBuffer& from, std::size_t bytes)
 Routine Commands::play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers,
                        int step, Device::Tracked last)
 {
+    std::erase_if(launches, [&stage, ready = stage.readyCasting()](std::size_t i) {
+        const Casting casting = stage.recording.launches[i].casting;
+        return casting != Casting::Only && casting != ready;
+    });
+
     // A launch is at most one slice, so stopping at half keeps the wait near one, however the work is divided.
     const double enoughWork = device_.tuning().workPerSlice() / 2;
     for (const std::size_t i : launches) {
@@ -118,16 +123,16 @@ Routine Commands::play(const Stage& stage, std::vector<std::size_t> launches, st
         work_ += launch.work;
         const bool needsEvent =
             errand_.isTimed() || work_ >= enoughWork || (i == launches.back() && last == Device::Tracked::Yes);
-        computed_ = timed({.lane = Lane::Compute,
-                           .name = launch.kernel,
-                           .step = step,
-                           .items = narrowed(launch.items),
-                           .group = narrowed(launch.group)},
-                          [&] {
-                              return device_.launch(stage.kernels[i].get(), launch, buffers,
-                                                    std::exchange(unawaitedUpload_, {}),
-                                                    needsEvent ? Device::Tracked::Yes : Device::Tracked::No);
-                          });
+        computed_ =
+            timed({.lane = Lane::Compute,
+                   .name = launch.kernel,
+                   .step = step,
+                   .items = narrowed(launch.items),
+                   .group = narrowed(launch.group)},
+                  [&] {
+                      return device_.launch(stage.kernelOf(i), launch, buffers, std::exchange(unawaitedUpload_, {}),
+                                            needsEvent ? Device::Tracked::Yes : Device::Tracked::No);
+                  });
     }
 }
 

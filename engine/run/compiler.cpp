@@ -26,6 +26,12 @@ std::shared_future<Kernel> Compiler::kernelFor(const Launch& launch)
     return kernel;
 }
 
+bool Compiler::isIdle()
+{
+    const std::scoped_lock lock(mutex_);
+    return progress_.done == progress_.total;
+}
+
 Kernel Compiler::compile(const Launch& launch)
 {
     const auto finish = [&, start = Clock::now()] { advance(Span{Lane::Compile, launch.kernel, start, Clock::now()}); };

@@ -26,6 +26,7 @@ public:
     Compiler& operator=(const Compiler&) = delete;
 
     std::shared_future<Kernel> kernelFor(const Launch& launch);
+    bool isIdle();
 
 private:
     Kernel compile(const Launch& launch);

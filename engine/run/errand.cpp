@@ -44,10 +44,12 @@ bool Errand::isHeldUp() const
     return awaitingCompiler_ > 0 || (isLong && Clock::now() - start_ > patience);
 }
 
-Routine Errand::awaitCompiler(Routine::Condition isCompiled)
+Routine Errand::awaitKernels(const Stage& stage)
 {
+    const Stage::Use use = job().reuse == Reuse::Steps ? Stage::Use::Preview : Stage::Use::Run;
+    stage.prepare(use);
     ++awaitingCompiler_;
-    co_await until(std::move(isCompiled));
+    co_await until([&stage, use] { return stage.isCompiled(use); });
     --awaitingCompiler_;
 }
 

@@ -31,7 +31,7 @@ public:
     const Job& job() const { return shared_->job; }
     bool isTimed() const { return bool(job().onSpans); }
 
-    Routine awaitCompiler(Routine::Condition isCompiled);
+    Routine awaitKernels(const Stage& stage);
 
     /// Runs `task(job)` on the pool, unless the job has been given up by then.
     template <typename Task>

@@ -208,7 +208,8 @@ Routine flyStraight(Errand& errand, const Steps& steps, Cargo& cargo, const Dest
         const MemoryNeed need = plan.need(keepsStages);
         if (plan.entries.empty() || !workshop.budget.allows(need))
             break;
-        co_await errand.awaitCompiler([&plan] { return plan.isCompiled(); });
+        for (const Plan::Entry& entry : plan.entries)
+            co_await errand.awaitKernels(*entry.stage);
         const MemoryBudget::Claim claim(workshop.budget, need.total);
         co_await awaitGrant(workshop, claim);
         try {

@@ -8,23 +8,6 @@
 
 namespace ocellus {
 
-Stage::Stage(Recording recorded, Compiler& compiler)
-    : recording(std::move(recorded)), constants(recording.buffers.size())
-{
-    for (const Launch& launch : recording.launches)
-        kernels.push_back(compiler.kernelFor(launch));
-}
-
-bool Stage::isCompiled() const
-{
-    return std::ranges::all_of(kernels, isReady<std::shared_future<Kernel>>);
-}
-
-bool Plan::isCompiled() const
-{
-    return std::ranges::all_of(entries, [](const Entry& entry) { return entry.stage->isCompiled(); });
-}
-
 MemoryNeed Plan::need(bool keepsStages) const
 {
     MemoryNeed most;

@@ -1,24 +1,11 @@
 #pragma once
 
 #include "engine/ops/operation.h"
-#include "engine/run/compiler.h"
+#include "engine/run/stage.h"
 
 #include <list>
 
 namespace ocellus {
-
-/// A recording with what it takes to play it on one device.
-struct Stage {
-    Stage(Recording recorded, Compiler& compiler);
-
-    Recording recording;
-    std::vector<std::shared_future<Kernel>> kernels; ///< One for each launch
-
-    /// By BufferId. The first flight uploads them, and they are dropped when memory is short.
-    mutable std::vector<DeviceBuffer> constants;
-
-    bool isCompiled() const;
-};
 
 /// The stages that one format of frame goes through, if it fits the device in one piece.
 struct Plan {
@@ -32,8 +19,6 @@ struct Plan {
     std::vector<Entry> entries;
     Mapping mapping;      ///< From the output to the input
     bool filters = false; ///< Whether the output is another picture than the input
-
-    bool isCompiled() const;
 
     /// The most that a frame holds at one time.
     MemoryNeed need(bool keepsStages) const;

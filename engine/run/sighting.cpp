@@ -65,7 +65,7 @@ private:
     Routine add(const Surface& rows, const Surface::Band& slab)
     {
         const Stage stage(record(slab, sight_.filled), errand_.workshop.compiler);
-        co_await errand_.awaitCompiler([&stage] { return stage.isCompiled(); });
+        co_await errand_.awaitKernels(stage);
         const Recording& recording = stage.recording;
         std::vector<std::size_t> launches;
         for (std::size_t i = 0; i < recording.launches.size(); ++i) {

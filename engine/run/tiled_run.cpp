@@ -30,7 +30,7 @@ public:
 
     Routine play()
     {
-        co_await errand_.awaitCompiler([this] { return first_.isCompiled(); });
+        co_await errand_.awaitKernels(first_);
         const Recording& recording = first_.recording;
         for (std::size_t id = 0; id < buffers_.size(); ++id) {
             if (recording.buffers[id].kind == BufferPlan::Kind::Shared)
@@ -107,7 +107,7 @@ private:
     Routine playTile(Tile tile, int pass)
     {
         const Stage stage = stageFor(tile);
-        co_await errand_.awaitCompiler([&stage] { return stage.isCompiled(); });
+        co_await errand_.awaitKernels(stage);
         const Recording& recording = stage.recording;
         const std::vector<std::size_t> launches = launchesWhere(recording, [pass](const Launch& launch) {
             return launch.cadence == Cadence::EachTile ? launch.pass <= pass

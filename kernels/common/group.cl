@@ -11,6 +11,13 @@
 #define FOR_EACH_ITEM(i, count) for (uint i = get_global_id(0), end = (count); i < end; i += get_global_size(0))
 #define FOR_EACH_GROUP(i, count) for (uint i = get_group_id(0), end = (count); i < end; i += get_num_groups(0))
 
+// A GPU keeps an array in registers only if every index is a constant.
+#if GROUP == 1
+#define UNROLL_ON_GPU
+#else
+#define UNROLL_ON_GPU _Pragma("unroll")
+#endif
+
 static inline bool leadsGroup(void)
 {
     return get_local_id(0) == 0;

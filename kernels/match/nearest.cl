@@ -1,11 +1,11 @@
-// Pairs a frame's keypoints with a reference's landmarks, exactly: every descriptor is compared with every other. They
-// have LENGTH numbers and length one, so the nearest is the one with the largest product.
+// Pairs a frame's keypoints with a reference's landmarks, from the two nearest that two_nearest.cl found in each view.
 //
-// A work-item keeps one keypoint's descriptor in registers and goes through one view's landmarks, which its neighbours
-// read at the same time. A group then checks one pair against all the keypoints.
+// A work-item takes one keypoint through the ratio test. A group then checks one pair against all the keypoints, whose
+// descriptors have LENGTH numbers.
 
 #include "kernels/common/group.cl"
 #include "kernels/common/list.cl"
+#include "kernels/match/best_two.cl"
 #include "kernels/match/match_rules.h"
 
 typedef struct {
@@ -38,32 +38,16 @@ static inline float productWith(const float16* parts, global const float16* desc
     return (four.x + four.z) + (four.y + four.w);
 }
 
-static inline float distanceAt(float product)
-{
-    return sqrt(max(2 - 2 * product, 0.0F));
-}
-
 // The grid's rows are the views.
-GROUP_KERNEL void findTwoNearest(global const Keypoint* keypoints, List list,
-                                 global const float16* restrict descriptors, global const float16* restrict landmarks,
-                                 global const uint* viewStarts, global uint* counts, global Pair* pairs, List pairList)
+GROUP_KERNEL void keepDistinct(global const Keypoint* keypoints, List list, global const BestTwo* bests, int parts,
+                               global uint* counts, global Pair* pairs, List pairList)
 {
     FOR_EACH_ITEM (index, lengthOf(counts, list)) {
-        float16 own[Parts];
-        loadDescriptor(descriptors, index, own);
-        float2 best = -1; // The largest product, and the second
-        uint nearest = 0;
-        const uint first = viewStarts[get_global_id(1)];
-        const uint stop = viewStarts[get_global_id(1) + 1];
-        for (uint landmark = first; landmark < stop; ++landmark) {
-            const float product = productWith(own, landmarks, landmark);
-            nearest = product > best.x ? landmark : nearest;
-            best = (float2)(max(product, best.x), max(min(product, best.x), best.y));
-        }
-        const float ratio = distanceAt(best.x) / distanceAt(best.y);
+        const BestTwo best = bestOfParts(bests + get_global_id(1) * parts * list.y + index, parts, list.y);
+        const float ratio = distanceAt(best.first) / distanceAt(best.second);
         uint slot;
-        if (stop - first >= 2 && ratio < nearestToSecond && claimSlot(counts, pairList, &slot))
-            pairs[slot] = (Pair){keypoints[index], index, nearest, distanceAt(best.x), ratio};
+        if (best.second > NO_PRODUCT && ratio < nearestToSecond && claimSlot(counts, pairList, &slot))
+            pairs[slot] = (Pair){keypoints[index], index, best.firstPlace, distanceAt(best.first), ratio};
     }
 }
 

@@ -226,7 +226,7 @@ private Q_SLOTS:
     {
         scratch_->write("old.csv", "old");
         const auto process = start("ocellus-cli run " + QString("a.png ").repeated(5000) +
-                                   "--step convolve preset=disc size=255 --results old.csv");
+                                   "--step convolve preset=disc size=255 method=direct --results old.csv");
         QTRY_COMPARE_WITH_TIMEOUT(scratch_->names().size(), 3, 60000);
         ::kill(static_cast<pid_t>(process->processId()), SIGTERM);
         VERIFY_CONTAINS(finish(*process).report, "exit 143");
@@ -249,6 +249,7 @@ private Q_SLOTS:
         const QJsonValue circles = json("bench circles --beads a.png")["cases"][0];
         QCOMPARE(circles["found"].toInt(), 1);
         QVERIFY(circles["kernel-ms"]["fitCircles"].isDouble());
+        QVERIFY(circles["opencv-cpu-ms"].toDouble() > 0 && circles["opencv-opencl-ms"].isNull());
     }
 
     void theManualListsTodaysOperations()

@@ -52,7 +52,7 @@ std::future<JobEnd> endOf(Job& job)
 Job endlessJob(std::promise<void>& started)
 {
     constexpr int side = 255;
-    const Step step = stepOf(QString("convolve preset=disc size=%1").arg(side));
+    const Step step = stepOf(QString("convolve preset=disc size=%1 method=direct").arg(side));
     runOnDevice({step, step}, randomPicture({2, 2}, SampleType::UInt16)); // So that it does not wait for the compiler.
     const auto width = static_cast<int>(std::sqrt(Tuning(executor().device()).workPerSlice() / 4) / side);
     const auto source = std::make_shared<Counting>(

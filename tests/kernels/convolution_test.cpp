@@ -1,5 +1,6 @@
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/filter/presets.h"
+#include "engine/run/still_frames.h"
 #include "engine/run/tiling.h"
 #include "tests/support/harness.h"
 #include "tests/support/pictures.h"
@@ -18,9 +19,9 @@ Matrix randomWeights(int rows, int columns)
     return {rows, columns, {values.samples<float>().begin(), values.samples<float>().end()}};
 }
 
-Step convolveWith(const Matrix& weights, const QString& border = "nearest")
+Step convolveWith(const Matrix& weights, const QString& border = "nearest", const QString& method = "direct")
 {
-    Step step = stepOf("convolve border=" + border);
+    Step step = stepOf("convolve border=" + border + " method=" + method);
     step.settings.set(step.operation->setting("weights"), weights);
     return step;
 }
@@ -34,6 +35,23 @@ Recording recordingOf(const Step& step, Shape shape)
 {
     const TileableWork work = TileableWork::of(step, {shape});
     return work.recordFor(Tuning(executor().device()), work.wholeTile(), {});
+}
+
+/// Those that a run waits for, or else those that stand in for them.
+QString kernelsOf(const Step& step, Shape shape, Casting leftOut = Casting::StandIn)
+{
+    QStringList names;
+    for (const Launch& launch : recordingOf(step, shape).launches) {
+        if (launch.casting != leftOut)
+            names << QString::fromStdString(std::string(launch.kernel));
+    }
+    return names.join(' ');
+}
+
+int countNans(const Image& picture)
+{
+    return static_cast<int>(
+        std::ranges::count_if(picture.samples<float>(), [](float value) { return std::isnan(value); }));
 }
 
 class ConvolutionTest : public QObject {
@@ -86,7 +104,7 @@ private Q_SLOTS:
 
     void keepsLargeWeightsOutOfConstantMemory()
     {
-        QVERIFY(recordingOf(convolveWith(randomWeights(3, 3)), {9, 9}).launches.at(0).options.ends_with("constant"));
+        QVERIFY(recordingOf(convolveWith(randomWeights(3, 3)), {9, 9}).launches.back().options.ends_with("constant"));
         const int side = static_cast<int>(std::sqrt(executor().device().constantMemory / sizeof(float))) + 1;
         const Step step = convolveWith(randomWeights(side, side), "zero");
         QVERIFY(recordingOf(step, {1, 2}).launches.at(0).options.ends_with("global"));
@@ -100,11 +118,12 @@ private Q_SLOTS:
             for (int column = 0; column < weights.columns; ++column)
                 weights.at(row, column) = std::sin(column) * (row - 2);
         }
-        QCOMPARE(recordingOf(convolveWith(weights), {19, 13}).launches.size(), 2U);
+        QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}), "convolveSeparable");
+        QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}, Casting::Specialised), "convolve convolve");
         QCOMPARE_LT(errorOn(convolveWith(weights, "zero"), randomPicture({19, 13}, SampleType::Float32)),
                     floatRounding);
         weights.at(2, 3) = 1e-6;
-        QCOMPARE(recordingOf(convolveWith(weights), {19, 13}).launches.size(), 1U);
+        QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}), "convolveDense");
     }
 
     void spreadsNanOnlyAsFarAsTheWeightsReach()
@@ -112,7 +131,7 @@ private Q_SLOTS:
         const Image picture =
             pictureOf({33, 19}, SampleType::Float32, [](int x, int y, int) { return x == 17 && y == 9 ? NAN : 1; });
         const Image result = runOnDevice(stepOf("convolve preset=box size=3"), picture).picture;
-        QCOMPARE(std::ranges::count_if(result.samples<float>(), [](float value) { return std::isnan(value); }), 9);
+        QCOMPARE(countNans(result), 9);
     }
 
     void givesTheSameInSlices()
@@ -124,10 +143,79 @@ private Q_SLOTS:
         Matrix shift = Matrix::filled(side, side, 0);
         shift.at(side / 2 + 1, side / 2) = 1;
         shift.at(side / 2, side / 2 - 1) = 2;
-        QCOMPARE(recordingOf(convolveWith(shift), shape).launches.size(), 3U);
+        QCOMPARE_GE(kernelsOf(convolveWith(shift), shape).count(' '), 2);
         const Image picture = randomPicture(shape, SampleType::UInt8);
         const Image expected = runReference(convolveWith({3, 3, {0, 0, 0, 2, 0, 0, 0, 1, 0}}), picture).picture;
         QCOMPARE(relativeError(runOnDevice(convolveWith(shift), picture).picture, expected), 0);
+    }
+
+    void aPreviewWaitsForNoSpecialKernelAndGetsTheSameBits()
+    {
+        const Image picture = randomPicture({45, 19}, SampleType::UInt16);
+        Executor fresh(executor().device());
+        for (const auto& [step, special] : {std::pair(stepOf("gaussian sigma=1.3 border=mirror"), "convolveSeparable"),
+                                            std::pair(convolveWith(randomWeights(3, 4)), "convolveDense")}) {
+            Image shown;
+            std::string_view kernel;
+            Job job{.source = std::make_shared<StillFrames>(std::vector{picture}),
+                    .frames = {0, 1},
+                    .pipeline = {step},
+                    .wantsPixels = true,
+                    .reuse = Reuse::Steps,
+                    .onFrame = [&](const FrameResult& result) { shown = result.picture; },
+                    .onSpans =
+                        [&](std::span<const Span> spans) {
+                            kernel = std::ranges::find(spans, Lane::Compute, &Span::lane)->name;
+                        }};
+            fresh.run(job);
+            QCOMPARE(kernel, "convolve");
+            const Image standIn = shown;
+            job.reuse = Reuse::Nothing;
+            fresh.run(job);
+            QCOMPARE(kernel, special);
+            QVERIFY(std::ranges::equal(shown.bytes(), standIn.bytes()));
+        }
+    }
+
+    void theTransformIsChosenWhereItPays()
+    {
+        const auto isTransformed = [](int side, Shape shape) {
+            return kernelsOf(convolveWith(randomWeights(side, side), "nearest", "auto"), shape)
+                .contains("filterColumns");
+        };
+        QVERIFY(isTransformed(31, {2000, 2000}) && isTransformed(127, {300, 300}));
+        QVERIFY(!isTransformed(15, {2000, 2000}) && !isTransformed(31, {50, 50}));
+        VERIFY_CONTAINS(errorOf([] {
+                            recordingOf(convolveWith(randomWeights(1, 450), "zero", "fourier"), {9, 9});
+                        }),
+                        "at most 449");
+    }
+
+    void theTransformEqualsTheReference()
+    {
+        SKIP_IF_SIMULATED();
+        for (const std::string_view name : borderNames) {
+            const Step step = convolveWith(randomWeights(6, 9), QString::fromStdString(std::string(name)), "fourier");
+            QCOMPARE_LT(errorOn(step, randomPicture({1031, 517}, SampleType::Float32)), floatRounding);
+            QCOMPARE_LT(errorOn(step, randomPicture({3, 2, 3}, SampleType::UInt16)), floatRounding);
+        }
+        QCOMPARE_LT(errorOn(convolveWith(randomWeights(449, 2), "wrap", "fourier"),
+                            randomPicture({5, 2200}, SampleType::UInt8)),
+                    floatRounding);
+    }
+
+    void theTransformSpreadsNanOnlyAsFarAsTheWeightsReach()
+    {
+        const Image picture = pictureOf({33, 19}, SampleType::Float32, [](int x, int y, int) {
+            return x == 17 && y == 9 ? NAN : static_cast<float>(x);
+        });
+        const Step step = convolveWith(randomWeights(4, 3), "nearest", "fourier");
+        const Image result = runOnDevice(step, picture).picture;
+        const Image expected = runReference(step, picture).picture;
+        QCOMPARE(countNans(result), 12);
+        QVERIFY(std::ranges::equal(result.samples<float>(), expected.samples<float>(), [](float a, float b) {
+            return std::isnan(b) ? std::isnan(a) : std::abs(a - b) < 1e-4 * std::abs(b) + 1;
+        }));
     }
 
     void blursAsTheReferenceDoes()

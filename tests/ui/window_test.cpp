@@ -2,6 +2,7 @@
 #include "tests/support/pictures.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
+#include "ui/devices/speed_chart.h"
 #include "ui/timeline/timeline_view.h"
 #include "ui/viewer/image_view.h"
 
@@ -147,6 +148,22 @@ private Q_SLOTS:
         user().click("Cancel");
         QVERIFY(user().waitForResult());
         QCOMPARE(preview().result.picture.at(9, 9), 10);
+    }
+
+    void theBenchmarkIsChartedAndCanBeStopped()
+    {
+        QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), patience);
+        user().press(Qt::Key_B, Qt::ControlModifier);
+        user().choose("Cases", "circles");
+        user().click("Run");
+        QTRY_VERIFY_WITH_TIMEOUT(user().shows("Shorter is faster"), 3 * patience);
+        const BenchResult result = user().find<SpeedChart>("Times").results().at(0);
+        QCOMPARE(result.measured.found, 200U);
+        QVERIFY(result.peerOnCpu);
+
+        user().click("Tune");
+        user().click("Stop");
+        QVERIFY(user().sees("The shapes are as they were"));
     }
 
     void problemsShowInPlaceAndGoWhenMended()

@@ -3,6 +3,7 @@
 #include "engine/core/version.h"
 #include "engine/document/command.h"
 #include "engine/samples/samples.h"
+#include "ui/devices/bench_dialog.h"
 #include "ui/devices/device_picker.h"
 #include "ui/export/export_dialog.h"
 #include "ui/export/picture_courier.h"
@@ -179,7 +180,17 @@ void Commands::addPipelineMenu()
 void Commands::addDeviceMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Device"));
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+    auto* bench = new QAction(tr("&Benchmark and tune…"), this);
+    bench->setShortcut(Qt::CTRL | Qt::Key_B);
+    menu->addAction(bench);
+    connect(bench, &QAction::triggered, this, [this] {
+        if (!to_.engine.currentDevice())
+            return;
+        auto* dialog = new BenchDialog(*to_.engine.currentDevice(), &window_);
+        connect(dialog, &BenchDialog::tuned, &to_.engine, &EngineBridge::reopenDevice);
+        dialog->open();
+    });
+    connect(menu, &QMenu::aboutToShow, this, [this, menu, bench] {
         menu->clear();
         for (const DeviceInfo& device : to_.engine.devices()) {
             QAction* action = menu->addAction(labelOf(device).replace('&', "&&"), this,
@@ -189,6 +200,8 @@ void Commands::addDeviceMenu()
         }
         if (menu->isEmpty())
             menu->addAction(tr("None found"))->setEnabled(false);
+        menu->addSeparator();
+        menu->addAction(bench);
     });
 
     auto* gap = new QWidget;

@@ -94,8 +94,18 @@ const DeviceInfo* EngineBridge::currentDevice() const
 
 void EngineBridge::useDevice(int index)
 {
-    if (connection_ && currentDevice()->index == index)
-        return;
+    if (!connection_ || currentDevice()->index != index)
+        openDevice(index);
+}
+
+void EngineBridge::reopenDevice()
+{
+    if (connection_)
+        openDevice(currentDevice()->index);
+}
+
+void EngineBridge::openDevice(int index)
+{
     housekeeper_.post([retired = std::move(connection_)]() mutable { retired.reset(); });
     connection_ = std::make_shared<Connection>(devices_.at(index), *this);
     connection_->executor.limitMemory(memoryLimit_);

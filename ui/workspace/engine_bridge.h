@@ -37,6 +37,9 @@ public:
     /// Previews move at once. An export that has begun finishes on the device that it began on.
     void useDevice(int index);
 
+    /// So that it takes up the shapes that tuning found.
+    void reopenDevice();
+
     std::size_t heldBytes() const;
 
     /// It holds for every device. The cap is that of the current one, or 0.
@@ -97,6 +100,7 @@ private:
 
     void findDevices(const std::string& spec);
     void enqueue(Job job, int sourceId);
+    void openDevice(int index);
     void outdatePreview();
     void requestPreview();
     void watchPreview(Job& job);

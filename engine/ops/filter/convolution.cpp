@@ -5,20 +5,6 @@
 #include <numeric>
 
 namespace ocellus {
-namespace {
-
-/// The order in which the kernel reads them: turned by 180°, column by column.
-std::vector<float> inKernelOrder(const Matrix& weights)
-{
-    std::vector<float> ordered;
-    for (int column = weights.columns - 1; column >= 0; --column) {
-        for (int row = weights.rows - 1; row >= 0; --row)
-            ordered.push_back(static_cast<float>(weights.at(row, column)));
-    }
-    return ordered;
-}
-
-} // namespace
 
 std::optional<Factors> separate(const Matrix& weights)
 {
@@ -61,30 +47,6 @@ Footprint footprintOf(Size weights, Border border)
 int gaussianReach(double sigma)
 {
     return static_cast<int>(std::lround(4 * sigma));
-}
-
-void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
-              Border border)
-{
-    const std::vector<float> ordered = inKernelOrder(weights);
-    // The driver keeps some constant memory for the program's own use, so half is left to it.
-    const bool small = ordered.size() * sizeof(float) <= recorder.tuning().constantMemory() / 2;
-    const Program program =
-        recorder.program("filter/convolve.cl", {sampleDefine(input.type), {"WEIGHTS", small ? "constant" : "global"}});
-
-    const auto [width, height, channels] = input.shape;
-    Grid grid = program.plane(partsOf(width, program.shape("LANES")), partsOf(height, program.shape("ROWS")), channels);
-    grid.work = static_cast<double>(input.shape.samples()) * static_cast<double>(ordered.size());
-    recorder.launch(program, "convolve", grid, input, output, width, height, recorder.constants<float>(ordered),
-                    weights.columns, weights.rows, border);
-}
-
-void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Factors& factors,
-              Border border)
-{
-    const DeviceImage halfway = recorder.image(input.shape);
-    convolve(recorder, input, halfway, factors.row, border);
-    convolve(recorder, halfway, output, factors.column, border);
 }
 
 } // namespace ocellus

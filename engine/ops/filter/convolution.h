@@ -40,11 +40,14 @@ int gaussianReach(double sigma);
 
 Footprint footprintOf(Size weights, Border border);
 
+/// Weights whose size no setting changes need no kernel to stand in for theirs.
+enum class WeightsSize { Varies, Fixed };
+
 /// True convolution, of each channel. `output` holds floats.
 void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
               Border border);
 void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Factors& factors,
-              Border border);
+              Border border, WeightsSize size = WeightsSize::Varies);
 
 namespace reference {
 

@@ -1,4 +1,6 @@
+#include "engine/core/error.h"
 #include "engine/ops/filter/convolution.h"
+#include "engine/ops/filter/fourier.h"
 #include "engine/ops/filter/presets.h"
 #include "engine/ops/operation.h"
 
@@ -44,6 +46,16 @@ constexpr Real angle{.name = "angle",
 constexpr Flag normalise{
     .name = "normalise", .label = "Normalise", .fallback = false, .help = "Scale the weights to sum to one"};
 
+enum class Method { Auto, Direct, Fourier };
+constexpr std::array<std::string_view, 3> methodNames{"auto", "direct", "fourier"};
+constexpr Choice<Method> method{
+    .name = "method",
+    .label = "Method",
+    .options = methodNames,
+    .fallback = Method::Auto,
+    .help =
+        "Fourier is much quicker for large weights, but direct sums keep faint values exact beside very bright ones"};
+
 Matrix weightsOf(const Settings& settings)
 {
     const Matrix* given = settings[weights];
@@ -63,7 +75,14 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     // A second pass through memory costs about as much as this many weights.
     constexpr int costOfPass = 24;
     const bool twoPassesPay = matrix.rows * matrix.columns > matrix.rows + matrix.columns + costOfPass;
-    if (const std::optional<Factors> factors = twoPassesPay ? separate(matrix) : std::nullopt)
+    const std::optional<Factors> factors = twoPassesPay ? separate(matrix) : std::nullopt;
+    const Size extent{matrix.columns, matrix.rows};
+    if (settings[method] == Method::Fourier && std::max(extent.width, extent.height) > longestTransformedWeights)
+        throw Error(Fault::Usage, "method=fourier takes weights of at most {} on a side", longestTransformedWeights);
+    if (settings[method] == Method::Fourier ||
+        (settings[method] == Method::Auto && !factors && transformPays(recorder.tile(), extent)))
+        convolveByTransform(recorder, input, output, matrix, settings[borderSetting]);
+    else if (factors)
         convolve(recorder, input, output, *factors, settings[borderSetting]);
     else
         convolve(recorder, input, output, matrix, settings[borderSetting]);
@@ -88,7 +107,7 @@ Operation convolveOperation()
     return {{.name = "convolve",
              .label = "Convolve",
              .summary = "Filters with a preset or with your own weights. The same as scipy.ndimage.convolve.",
-             .settings = {preset, size, angle, weights, normalise, borderSetting}},
+             .settings = {preset, size, angle, weights, normalise, borderSetting, method}},
             record,
             expect,
             footprint};

@@ -48,7 +48,7 @@ public:
     {
         const Storey tiled = makeStorey(0, std::min<int>(std::ssize(levels_), TiledLevels));
         const DeviceImage base{tiled.samples.id, input.shape};
-        convolve(recorder, input, base, gaussianFactors(edgeBlur), Border::Nearest);
+        convolve(recorder, input, base, gaussianFactors(edgeBlur), Border::Nearest, WeightsSize::Fixed);
         slopes_ = measureSlopes(recorder, base);
         fillLevels(tiled);
         searchLevels(tiled);

@@ -18,7 +18,7 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
 {
     const auto [width, height, channels] = input.shape;
     const DeviceImage smoothed = recorder.image(input.shape);
-    convolve(recorder, input, smoothed, gaussianFactors(edgeBlur), Border::Nearest);
+    convolve(recorder, input, smoothed, gaussianFactors(edgeBlur), Border::Nearest, WeightsSize::Fixed);
     const Buffer<SlopeLevels> slopes = measureSlopes(recorder, smoothed);
 
     const auto edges = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());

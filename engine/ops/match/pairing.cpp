@@ -1,6 +1,7 @@
 #include "engine/ops/match/pairing.h"
 
 #include "engine/ops/common/ranking.h"
+#include "engine/ops/match/two_nearest.h"
 #include "kernels/features/surf_rules.h"
 #include "kernels/match/match_rules.h"
 
@@ -30,10 +31,12 @@ DeviceList<Pair> pairWithLandmarks(Recorder& recorder, const DeviceImage& input,
     const Buffer<float> marks = recorder.constants<float>(landmarks.descriptors.values);
     const auto pairs = recorder.list<Pair>(keypoints.info.capacity);
     const auto views = static_cast<int>(landmarks.viewStarts.size()) - 1;
-    Grid grid = program.groups(partsOf<int>(keypoints.info.capacity, program.shape("GROUP")), views);
-    grid.work = 1.0 * keypoints.info.capacity * static_cast<double>(landmarks.descriptors.values.size());
-    recorder.launch(program, "findTwoNearest", grid, keypoints, finder.descriptors(), marks,
-                    recorder.constants<std::uint32_t>(landmarks.viewStarts), recorder.counts(), pairs);
+    const PartialBests found =
+        findTwoNearest(recorder, {static_cast<int>(search.descriptorLength()), finder.descriptors(), recorder.counts(),
+                                  keypoints.info, marks, landmarks.viewStarts});
+    recorder.launch(program, "keepDistinct",
+                    program.groups(partsOf<int>(keypoints.info.capacity, program.shape("GROUP")), views), keypoints,
+                    found.bests, found.parts, recorder.counts(), pairs);
 
     const RankedList<Pair> mutual(recorder, pairs.info.capacity);
     recorder.launch(program, "keepMutual", program.groupsOver(pairs.info.capacity), keypoints.info,

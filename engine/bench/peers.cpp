@@ -1,0 +1,172 @@
+#include "engine/bench/peers.h"
+
+#include "engine/cl/device_info.h"
+#include "engine/core/opencv_view.h"
+
+#include <opencv2/core/ocl.hpp>
+#include <opencv2/features2d.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace ocellus {
+namespace {
+
+constexpr double degree = CV_PI / 180;
+
+void findEdges(cv::InputArray picture, cv::OutputArray edges)
+{
+    cv::Canny(picture, edges, 50, 150);
+}
+
+/// Calls `find` with the edges, which stay where the picture is.
+template <typename Find>
+auto fromEdges(Find find)
+{
+    return [find, onHost = cv::Mat(), onDevice = cv::UMat()](cv::InputArray picture, cv::OutputArray found) mutable {
+        const cv::_InputOutputArray edges =
+            picture.isUMat() ? cv::_InputOutputArray(onDevice) : cv::_InputOutputArray(onHost);
+        findEdges(picture, edges);
+        find(edges, found);
+    };
+}
+
+std::optional<Timing> timeUnlessStopped(const std::function<void()>& work, const std::stop_token& stop)
+{
+    return timeRepeatedly([&]() -> std::optional<Clock::duration> {
+        if (stop.stop_requested())
+            return std::nullopt;
+        const Clock::time_point start = Clock::now();
+        work();
+        return Clock::now() - start;
+    });
+}
+
+/// Detectors are compared on what OpenCV's take.
+cv::Mat inputFrom(const Image& picture)
+{
+    cv::Mat input = viewOf(picture);
+    if (input.channels() == 3)
+        cv::cvtColor(input, input, cv::COLOR_RGB2GRAY);
+    return input;
+}
+
+} // namespace
+
+namespace peers {
+
+Peer filter(const Matrix& weights)
+{
+    // Above this, OpenCV's kernel does not fit a work-group.
+    constexpr int widestOnOpenCl = 63;
+    cv::Mat1f kernel;
+    cv::Mat(weights.values).reshape(1, weights.rows).convertTo(kernel, CV_32F);
+    return {"filter2D",
+            [kernel](cv::InputArray picture, cv::OutputArray output) {
+                cv::filter2D(picture, output, CV_32F, kernel, {-1, -1}, 0, cv::BORDER_REPLICATE);
+            },
+            weights.columns <= widestOnOpenCl};
+}
+
+Peer gaussian(double sigma)
+{
+    return {"GaussianBlur", [sigma](cv::InputArray picture, cv::OutputArray output) {
+                cv::GaussianBlur(picture, output, {}, sigma, sigma, cv::BORDER_REPLICATE);
+            }};
+}
+
+Peer canny()
+{
+    return {"Canny", findEdges};
+}
+
+Peer lines()
+{
+    return {"Canny, HoughLines", fromEdges([](cv::InputArray edges, cv::OutputArray found) {
+                cv::HoughLines(edges, found, 1, degree, cvRound(std::hypot(edges.cols(), edges.rows()) / 10));
+            })};
+}
+
+Peer segments()
+{
+    return {"Canny, HoughLinesP", fromEdges([](cv::InputArray edges, cv::OutputArray found) {
+                cv::HoughLinesP(edges, found, 1, degree, 50, 30, 10);
+            })};
+}
+
+Peer circles(int leastRadius, int mostRadius)
+{
+    return {"HoughCircles",
+            [=](cv::InputArray picture, cv::OutputArray found) {
+                cv::HoughCircles(picture, found, cv::HOUGH_GRADIENT, 1, 2 * leastRadius, 100, 30, leastRadius,
+                                 mostRadius);
+            },
+            false};
+}
+
+Peer sift()
+{
+    return {"SIFT",
+            [detector = cv::SIFT::create()](cv::InputArray picture, cv::OutputArray descriptors) {
+                std::vector<cv::KeyPoint> keypoints;
+                detector->detectAndCompute(picture, cv::noArray(), keypoints, descriptors);
+            },
+            false};
+}
+
+Peer twoNearest()
+{
+    return {"BFMatcher", [](cv::InputArray rows, cv::OutputArray /*unused*/) {
+                std::vector<std::vector<cv::DMatch>> matches;
+                const auto match = [&](const auto& all) {
+                    cv::BFMatcher().knnMatch(all.rowRange(0, all.rows / 2), all.rowRange(all.rows / 2, all.rows),
+                                             matches, 2);
+                };
+                if (rows.isUMat())
+                    match(rows.getUMat());
+                else
+                    match(rows.getMat());
+            }};
+}
+
+} // namespace peers
+
+std::string openCvVersion()
+{
+    return cv::getVersionString();
+}
+
+std::optional<Timing> timeOnCpu(const Peer& peer, const Image& picture, const std::stop_token& stop)
+try {
+    const cv::Mat input = inputFrom(picture);
+    cv::Mat output;
+    cv::ocl::setUseOpenCL(false);
+    return timeUnlessStopped([&] { peer.run(input, output); }, stop);
+} catch (const cv::Exception&) {
+    return std::nullopt; // It does not take this type of picture.
+}
+
+std::optional<Timing> timeOnOpenCl(const Peer& peer, const Image& picture, const DeviceInfo& device,
+                                   const std::stop_token& stop)
+try {
+    if (!peer.hasOpenCl)
+        return std::nullopt;
+    const cv::ocl::Context context = cv::ocl::Context::create(device.platform + ":ALL:" + device.name);
+    if (context.empty())
+        return std::nullopt;
+    const cv::ocl::OpenCLExecutionContextScope scope(
+        cv::ocl::OpenCLExecutionContext::create(context, context.device(0)));
+    cv::ocl::setUseOpenCL(true);
+    cv::UMat input;
+    cv::UMat output;
+    inputFrom(picture).copyTo(input);
+    const Peer own = peer; // Its buffers must go before the context does.
+    return timeUnlessStopped(
+        [&] {
+            own.run(input, output);
+            cv::ocl::finish();
+        },
+        stop);
+} catch (const cv::Exception&) {
+    return std::nullopt;
+}
+
+} // namespace ocellus

@@ -1,0 +1,136 @@
+// Which of the kernels takes a convolution, and how it is launched.
+
+#include "engine/ops/filter/convolution.h"
+
+namespace ocellus {
+namespace {
+
+/// The order in which the kernel reads them: turned by 180°, column by column.
+std::vector<float> inKernelOrder(const Matrix& weights)
+{
+    std::vector<float> ordered;
+    for (int column = weights.columns - 1; column >= 0; --column) {
+        for (int row = weights.rows - 1; row >= 0; --row)
+            ordered.push_back(static_cast<float>(weights.at(row, column)));
+    }
+    return ordered;
+}
+
+Grid withWork(Grid grid, Shape shape, std::size_t productsPerSample)
+{
+    grid.items[2] = shape.channels;
+    grid.work = static_cast<double>(shape.samples()) * static_cast<double>(productsPerSample);
+    return grid;
+}
+
+void convolveAnySize(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
+                     Buffer<float> ordered, Border border)
+{
+    // The driver keeps some constant memory for the program's own use, so half is left to it.
+    const bool small = weights.values.size() * sizeof(float) <= recorder.tuning().constantMemory() / 2;
+    const Program program =
+        recorder.program("filter/convolve.cl", {sampleDefine(input.type), {"WEIGHTS", small ? "constant" : "global"}});
+    const auto [width, height] = input.shape.size();
+    const Grid grid = program.plane(partsOf(width, program.shape("LANES")), partsOf(height, program.shape("ROWS")));
+    recorder.launch(program, "convolve", withWork(grid, input.shape, weights.values.size()), input, output, width,
+                    height, ordered, weights.columns, weights.rows, border);
+}
+
+Program programFor(const Recorder& recorder, std::string_view section, SampleType type, Size weights)
+{
+    return recorder.program(
+        section,
+        {sampleDefine(type), {"COLUMNS", std::to_string(weights.width)}, {"TAPS", std::to_string(weights.height)}});
+}
+
+/// A tile comes with a table of its rows and columns.
+bool fitsLocally(const Recorder& recorder, Size tile, int rowsRead)
+{
+    constexpr std::size_t forAlignment = 256;
+    return sizeof(float) * (tile.width * tile.height + tile.width + rowsRead) + forAlignment <=
+           recorder.tuning().localMemory();
+}
+
+std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, Size weights)
+{
+    constexpr std::array<std::pair<int, std::string_view>, 4> forms{{{3, "filter/dense.cl#tiny"},
+                                                                     {9, "filter/dense.cl#small"},
+                                                                     {21, "filter/dense.cl#medium"},
+                                                                     {35, "filter/dense.cl#large"}}};
+    for (const auto& [longestSide, section] : forms) {
+        if (std::max(weights.width, weights.height) > longestSide)
+            continue;
+        const Program program = programFor(recorder, section, type, weights);
+        const Size tile{partsOf(program.shape("TILE_X") + weights.width - 1, program.shape("RUN")) *
+                            program.shape("RUN"),
+                        program.shape("TILE_Y") + weights.height - 1};
+        if (fitsLocally(recorder, tile, tile.height))
+            return program;
+    }
+    return std::nullopt;
+}
+
+std::optional<Program> separableProgram(const Recorder& recorder, SampleType type, Size weights)
+{
+    constexpr int longestSmall = 33;
+    constexpr int longest = 97;
+    const int side = std::max(weights.width, weights.height);
+    const Program program = programFor(
+        recorder, side <= longestSmall ? "filter/separable.cl#small" : "filter/separable.cl#large", type, weights);
+    const Size tile{program.shape("PITCH"), program.shape("TILE_Y")};
+    if (side > longest || 2 * weights.width > tile.width || !fitsLocally(recorder, tile, tile.height + weights.height))
+        return std::nullopt;
+    return program;
+}
+
+} // namespace
+
+void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
+              Border border)
+{
+    const Buffer<float> ordered = recorder.constants<float>(inKernelOrder(weights));
+    const auto general = [&] { convolveAnySize(recorder, input, output, weights, ordered, border); };
+    const std::optional<Program> dense = denseProgram(recorder, input.type, {weights.columns, weights.rows});
+    const auto specialised = [&] {
+        const auto [width, height] = input.shape.size();
+        const Grid grid =
+            dense->groups(partsOf(width, dense->shape("TILE_X")), partsOf(height, dense->shape("TILE_Y")));
+        recorder.launch(*dense, "convolveDense", withWork(grid, input.shape, weights.values.size()), input, output,
+                        width, height, ordered, border);
+    };
+    if (dense)
+        recorder.specialise(specialised, general);
+    else
+        general();
+}
+
+void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Factors& factors,
+              Border border, WeightsSize size)
+{
+    const Buffer<float> down = recorder.constants<float>(inKernelOrder(factors.column));
+    const Buffer<float> across = recorder.constants<float>(inKernelOrder(factors.row));
+    const auto inTwoPasses = [&] {
+        const DeviceImage halfway = recorder.image(input.shape);
+        convolveAnySize(recorder, input, halfway, factors.column, down, border);
+        convolveAnySize(recorder, halfway, output, factors.row, across, border);
+    };
+    const Size weights{factors.row.columns, factors.column.rows};
+    const std::optional<Program> fused = separableProgram(recorder, input.type, weights);
+    const auto inOnePass = [&] {
+        // As TILE_X in separable.cl.
+        constexpr int sector = 16;
+        const int tileWidth = (fused->shape("PITCH") - weights.width + 1) / sector * sector;
+        const auto [width, height] = input.shape.size();
+        const Grid grid = fused->groups(partsOf(width, tileWidth), partsOf(height, fused->shape("TILE_Y")));
+        recorder.launch(*fused, "convolveSeparable", withWork(grid, input.shape, weights.width + weights.height), input,
+                        output, width, height, down, across, border);
+    };
+    if (!fused)
+        inTwoPasses();
+    else if (size == WeightsSize::Fixed)
+        inOnePass();
+    else
+        recorder.specialise(inOnePass, inTwoPasses);
+}
+
+} // namespace ocellus

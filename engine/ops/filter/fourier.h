@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/ops/filter/convolution.h"
+
+namespace ocellus {
+
+/// Blocks overlap by the size of the weights, and so get little done with any that are larger.
+constexpr int longestTransformedWeights = 449;
+
+/// Whether convolveByTransform() is the quicker way. It gives the same answer for all tiles of a picture.
+bool transformPays(const Tile& tile, Size weights);
+
+/// As convolve(), but with errors that go with the largest values within some hundred pixels. Infinities become NaN.
+void convolveByTransform(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
+                         Border border);
+
+} // namespace ocellus

@@ -1,0 +1,75 @@
+#include "engine/ops/match/two_nearest.h"
+
+#include "engine/core/opencv_view.h"
+#include "engine/ops/operation.h"
+
+#include <opencv2/core.hpp>
+
+namespace ocellus {
+namespace {
+
+Program programFor(const Recorder& recorder, int length)
+{
+    return recorder.program(length == 64 ? "match/two_nearest.cl#64" : "match/two_nearest.cl#128",
+                            {{"LENGTH", std::to_string(length)}});
+}
+
+DeviceImage recordProbe(Recorder& recorder, const Settings& /*settings*/, const DeviceImage& input)
+{
+    const auto [length, rows] = input.shape.size();
+    const auto half = static_cast<std::uint32_t>(rows / 2);
+    const std::array viewStarts{half, static_cast<std::uint32_t>(rows)};
+    const PartialBests found = findTwoNearest(
+        recorder, {length, {input.id}, recorder.constants(std::span(&half, 1)), {0, half}, {input.id}, viewStarts});
+    const DeviceImage output = recorder.image({4, rows / 2});
+    const Program program = programFor(recorder, length);
+    recorder.launch(program, "listTwoNearest", program.itemsOver(half), found.bests, half, found.parts, output);
+    return output;
+}
+
+Expectation expectOfProbe(const Settings& /*settings*/, const Image& input)
+{
+    const cv::Mat all = viewOf(input);
+    const int half = all.rows / 2;
+    cv::Mat1f distances;
+    cv::Mat1i places;
+    cv::batchDistance(all.rowRange(0, half), all.rowRange(half, all.rows), distances, CV_32F, places, cv::NORM_L2, 2);
+    cv::Mat1f nearest(half, 4);
+    for (int row = 0; row < half; ++row) {
+        for (const int rank : {0, 1}) {
+            nearest(row, 2 * rank) = static_cast<float>(half + places(row, rank));
+            nearest(row, 2 * rank + 1) = distances(row, rank);
+        }
+    }
+    return {imageOf(nearest)};
+}
+
+} // namespace
+
+PartialBests findTwoNearest(Recorder& recorder, const Comparison& comparison)
+{
+    const auto& [length, descriptors, counts, list, landmarks, viewStarts] = comparison;
+    const Program program = programFor(recorder, length);
+    const int views = static_cast<int>(viewStarts.size()) - 1;
+    const auto marks = static_cast<int>(viewStarts.back() - viewStarts.front());
+    const int across = partsOf<int>(list.capacity, program.shape("GROUP") * program.shape("LANES"));
+
+    // Enough parts to fill the device, but none so short that loading the descriptors is most of its work.
+    const int parts =
+        std::clamp(program.shape("GROUPS") / (across * views), 1, std::max(marks / views / program.shape("CHUNK"), 1));
+    const auto bests = recorder.buffer<BestTwo>(static_cast<std::size_t>(list.capacity) * views * parts);
+    Grid grid = program.groups(across, views * parts);
+    grid.work = 1.0 * list.capacity * marks * length;
+    recorder.launch(program, "compareWithPart", grid, counts, list, descriptors, landmarks,
+                    recorder.constants(viewStarts), parts, bests);
+    return {bests, parts};
+}
+
+/// For the benchmark. The upper half of its picture's rows are descriptors, and the lower half landmarks. Each row of
+/// its output has the row and the distance of the nearest, and of the second.
+Operation twoNearestOperation()
+{
+    return {.info = {.name = "two-nearest"}, .record = recordProbe, .reference = expectOfProbe, .isListed = false};
+}
+
+} // namespace ocellus

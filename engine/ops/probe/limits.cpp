@@ -1,0 +1,56 @@
+#include "engine/ops/probe/limits.h"
+
+#include "engine/cl/recorder.h"
+#include "engine/ops/operation.h"
+
+namespace ocellus {
+namespace {
+
+/// So near to one that every round shows in the result.
+constexpr float probeFactor = 0.999F;
+
+template <typename... More>
+DeviceImage launchProbe(Recorder& recorder, std::string_view kernel, const DeviceImage& input, More... more)
+{
+    const Program program = recorder.program("probe/limits.cl");
+    const auto vectors = static_cast<int>(input.shape.samples() / program.shape("LANES"));
+    const DeviceImage output = recorder.image(input.shape);
+    recorder.launch(program, kernel, program.groups(partsOf(vectors, program.shape("GROUP") * program.shape("DEPTH"))),
+                    input, output, vectors, more...);
+    return output;
+}
+
+Expectation expectRounds(const Settings& /*settings*/, const Image& input)
+{
+    Image output(input.shape(), SampleType::Float32);
+    std::ranges::transform(input.samples<float>(), output.samples<float>().begin(), [](double value) {
+        for (int round = 0; round < probeRounds; ++round)
+            value = value * probeFactor + probeFactor;
+        return static_cast<float>(value);
+    });
+    return {output};
+}
+
+} // namespace
+
+Operation copyOperation()
+{
+    return {.info = {.name = "copy"},
+            .record = [](Recorder& recorder, const Settings&,
+                         const DeviceImage& input) { return launchProbe(recorder, "copyAll", input); },
+            .reference = [](const Settings&, const Image& input) { return Expectation{input}; },
+            .isListed = false};
+}
+
+Operation multiplyAddOperation()
+{
+    return {.info = {.name = "multiply-add"},
+            .record =
+                [](Recorder& recorder, const Settings&, const DeviceImage& input) {
+                    return launchProbe(recorder, "multiplyAdd", input, probeRounds, probeFactor);
+                },
+            .reference = expectRounds,
+            .isListed = false};
+}
+
+} // namespace ocellus

@@ -1,0 +1,122 @@
+// Fourier transforms of LINES lines side by side, in place in local memory (Cooley and Tukey, 1965). A work-item takes
+// eight points of LANES lines at a time. The frequencies are left in scrambled order, which the way back undoes.
+
+#include "kernels/common/group.cl"
+#include "kernels/common/lanes.cl"
+#include "kernels/filter/fourier_rules.h"
+
+enum { Butterflies = BlockSide / Radix };
+
+// On a GPU, a gap after each eight points puts the last pass's neighbours in different banks.
+#define PADDED(point) (GROUP == 1 ? (point) : (point) + (point) / Radix)
+
+typedef struct {
+    float real[PADDED(BlockSide) * LINES];
+    float imaginary[PADDED(BlockSide) * LINES];
+} Panel;
+
+static inline uint placeIn(uint point, uint line)
+{
+    return PADDED(point) * LINES + line;
+}
+
+typedef struct {
+    Lanes real, imaginary;
+} Complex;
+
+static inline Complex plus(Complex a, Complex b)
+{
+    return (Complex){a.real + b.real, a.imaginary + b.imaginary};
+}
+
+static inline Complex minus(Complex a, Complex b)
+{
+    return (Complex){a.real - b.real, a.imaginary - b.imaginary};
+}
+
+static inline Complex times(Complex a, Complex b)
+{
+    return (Complex){a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
+}
+
+static inline Complex quarterTurned(Complex a)
+{
+    return (Complex){a.imaginary, -a.real};
+}
+
+static inline Complex eighthTurned(Complex a)
+{
+    return (Complex){M_SQRT1_2_F * (a.real + a.imaginary), M_SQRT1_2_F * (a.imaginary - a.real)};
+}
+
+// Its results go to every second place.
+__attribute__((always_inline)) static inline void transformFour(Complex a, Complex b, Complex c, Complex d, Complex* to)
+{
+    const Complex turned = quarterTurned(minus(b, d));
+    to[0] = plus(plus(a, c), plus(b, d));
+    to[2] = plus(minus(a, c), turned);
+    to[4] = minus(plus(a, c), plus(b, d));
+    to[6] = minus(minus(a, c), turned);
+}
+
+__attribute__((always_inline)) static inline void transformEight(Complex* x)
+{
+    const Complex odd[] = {minus(x[0], x[4]), eighthTurned(minus(x[1], x[5])), quarterTurned(minus(x[2], x[6])),
+                           quarterTurned(eighthTurned(minus(x[3], x[7])))};
+    transformFour(plus(x[0], x[4]), plus(x[1], x[5]), plus(x[2], x[6]), plus(x[3], x[7]), x);
+    transformFour(odd[0], odd[1], odd[2], odd[3], x + 1);
+}
+
+__attribute__((always_inline)) static inline void twiddle(Complex* x, global const float2* restrict roots, uint step)
+{
+#pragma unroll
+    for (uint k = 1; k < Radix; ++k)
+        x[k] = times(x[k], (Complex){(Lanes)roots[k * step].x, (Lanes)roots[k * step].y});
+}
+
+// With its two parts exchanged, a transform is its own inverse.
+__attribute__((always_inline)) static inline void pass(local Panel* panel, global const float2* restrict roots,
+                                                       uint stride, bool goesBack)
+{
+    local float* real = goesBack ? panel->imaginary : panel->real;
+    local float* imaginary = goesBack ? panel->real : panel->imaginary;
+    FOR_SHARE (i, Butterflies * LINES / LANES) {
+        const uint line = (uint)i * LANES % LINES;
+        const uint butterfly = (uint)i * LANES / LINES;
+        const uint first = placeIn(butterfly / stride * stride * Radix + butterfly % stride, line);
+        const uint apart = placeIn(stride, 0);
+        Complex x[Radix];
+#pragma unroll
+        for (uint k = 0; k < Radix; ++k)
+            x[k] = (Complex){LOAD_LANES(real + first + k * apart), LOAD_LANES(imaginary + first + k * apart)};
+        if (stride > 1 && goesBack)
+            twiddle(x, roots, butterfly % stride * (Butterflies / stride));
+        transformEight(x);
+        if (stride > 1 && !goesBack)
+            twiddle(x, roots, butterfly % stride * (Butterflies / stride));
+#pragma unroll
+        for (uint k = 0; k < Radix; ++k) {
+            STORE_LANES(x[k].real, real + first + k * apart);
+            STORE_LANES(x[k].imaginary, imaginary + first + k * apart);
+        }
+    }
+    syncGroup();
+}
+
+// `roots` are those of unity, clockwise.
+__attribute__((always_inline)) static inline void transform(local Panel* panel, global const float2* restrict roots)
+{
+    syncGroup();
+    pass(panel, roots, Butterflies, false);
+    pass(panel, roots, Radix, false);
+    pass(panel, roots, 1, false);
+}
+
+// It leaves the values BlockSide times as large.
+__attribute__((always_inline)) static inline void transformBack(local Panel* panel, global const float2* restrict roots)
+{
+    syncGroup();
+    pass(panel, roots, 1, true);
+    pass(panel, roots, Radix, true);
+    pass(panel, roots, Butterflies, true);
+}

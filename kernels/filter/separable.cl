@@ -1,0 +1,50 @@
+// Convolves each plane with a column of TAPS weights and then with a row of COLUMNS, in one pass through memory.
+//
+// A group sums down PITCH columns straight from the picture, in strips as dense.cl does, and leaves the sums in local
+// memory. Each work-item then sums along STACK runs of RUN pixels, and stores each as one vector.
+
+#include "kernels/filter/tile.cl"
+
+// Whole sectors of memory, so that no two groups write to one.
+#define TILE_X ((PITCH - COLUMNS + 1) / 16 * 16)
+
+GROUP_KERNEL void convolveSeparable(global const SAMPLE* restrict input, global float* restrict output, int width,
+                                    int height, constant float* restrict down, constant float* restrict across,
+                                    int border)
+{
+    local Places places;
+    local float tile[TILE_Y * PITCH] __attribute__((aligned(sizeof(Run))));
+    const int2 corner = {get_group_id(0) * TILE_X, get_global_id(1) * TILE_Y};
+    if (corner.y >= height)
+        return;
+    const int planeStart = get_global_id(2) * width * height;
+    findPlaces(&places, corner, width, height, border);
+    FOR_SHARE (strip, LOADS_ACROSS * (TILE_Y / ROWS)) {
+        const int2 start = {strip % LOADS_ACROSS * LANES, strip / LOADS_ACROSS * ROWS};
+        Lanes sums[ROWS] = {0};
+#pragma unroll
+        for (int row = 0; row < ROWS + TAPS - 1; ++row) {
+            const Lanes pixels = loadAt(input + planeStart, &places, start.x, start.y + row);
+            ADD_TO_SUMS(pixels, row, down, sums);
+        }
+#pragma unroll
+        for (int row = 0; row < ROWS; ++row)
+            STORE_LANES(sums[row], tile + (start.y + row) * PITCH + start.x);
+    }
+    syncGroup();
+
+    FOR_SHARE (i, TILE_X / RUN * (TILE_Y / STACK)) {
+        const int2 start = {(uint)i % (TILE_X / RUN) * RUN, (uint)i / (TILE_X / RUN) * STACK};
+        const int2 place = corner + start;
+        if (place.x >= width || place.y >= height)
+            continue;
+        Run sums[STACK] = {0};
+#pragma unroll
+        for (int column = 0; column < COLUMNS; ++column) {
+#pragma unroll
+            for (int row = 0; row < STACK; ++row)
+                sums[row] += across[column] * LOAD_RUN(tile + (start.y + row) * PITCH + start.x + column);
+        }
+        storeRuns(sums, STACK, output + (planeStart + place.y * width + place.x), width, (int2)(width, height) - place);
+    }
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/bench/benchmark.h"
+
+#include <QWidget>
+
+namespace ocellus {
+
+/// A row for each case, with bars for Ocellus and for OpenCV. The bars of a row share a scale.
+class SpeedChart : public QWidget {
+    Q_OBJECT
+
+public:
+    SpeedChart();
+
+    void add(BenchResult result);
+    void clear();
+    const std::vector<BenchResult>& results() const { return results_; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    int rowHeight() const;
+    void paintRow(QPainter& painter, const BenchResult& result, const QRect& row) const;
+
+    std::vector<BenchResult> results_;
+};
+
+} // namespace ocellus
