@@ -57,9 +57,12 @@ if(NOT OCLGRIND)
     return()
 endif()
 foreach(shapes cpu default nvidia)
-    set(local_memory $<IF:$<STREQUAL:${shapes},nvidia>,49152,32768>)
     foreach(suite IN LISTS kernel_suites)
         set(name oclgrind/${shapes}/${suite})
+        set(local_memory 32768)
+        if(shapes STREQUAL nvidia OR suite STREQUAL tuning)
+            set(local_memory 49152)
+        endif()
         add_suite_test(${name} ${CMAKE_COMMAND} -E env OCELLUS_SHAPES=${shapes}
             ${OCLGRIND} --data-races --uniform-writes --check-api --local-mem-size ${local_memory} --num-threads 1
             $<TARGET_FILE:test-kernels> ${suite})

@@ -1,22 +1,31 @@
-// What all descriptors share. A group takes one keypoint: its work-items fill local memory with a patch of samples, and
-// then each sums one number from there. The including file defines PER_CELL, sampleOf, termOf and finishNumbers.
+// What all descriptors share. A group takes one keypoint: its work-items fill local memory with a patch of samples, sum
+// each cell's rows, and then each sums one number from those. The including file defines PER_CELL, sampleOf, termOf and
+// finishNumbers.
 
-static inline float sumOfCell(local const float2* patch, int number)
+static inline void sumAlongCell(local const float2* samples, const float* weights, local float* rowSums)
 {
-    const int cell = number / PER_CELL;
-    const int2 place = (int2)(cell % CellsAcross, cell / CellsAcross);
-    local const float2* corner = patch + CellSpacing * (place.y * PatchSamples + place.x);
+    float sums[PER_CELL] = {0};
+#pragma unroll
+    for (int column = 0; column < CellSamples; ++column) {
+        const float2 sample = samples[column];
+#pragma unroll
+        for (int term = 0; term < PER_CELL; ++term)
+            sums[term] += weights[column] * termOf(sample, term);
+    }
+#pragma unroll
+    for (int term = 0; term < PER_CELL; ++term)
+        rowSums[term] = sums[term];
+}
+
+static inline float sumDownCell(local const float* rowSums, const float* weights, int number)
+{
+    enum { PerRow = CellsAcross * PER_CELL };
+    local const float* top = rowSums + number / PerRow * CellSpacing * PerRow + number % PerRow;
     float sum = 0;
 #pragma unroll
-    for (int row = 0; row < CellSamples; ++row) {
-        float rowSum = 0;
-#pragma unroll
-        for (int column = 0; column < CellSamples; ++column)
-            rowSum += gaussian((float2)(column - CellSamples / 2, 0), sampleBlur) *
-                      termOf(corner + row * PatchSamples + column, number % PER_CELL);
-        sum += gaussian((float2)(0, row - CellSamples / 2), sampleBlur) * rowSum;
-    }
-    return sum * gaussian(convert_float2(place) - 0.5F * (CellsAcross - 1), cellBlur);
+    for (int row = 0; row < CellSamples; ++row)
+        sum += weights[row] * top[row * PerRow];
+    return sum;
 }
 
 GROUP_KERNEL void describe(global const uint* restrict sums, Box area, Box core, global const uint* counts,
@@ -24,7 +33,17 @@ GROUP_KERNEL void describe(global const uint* restrict sums, Box area, Box core,
 {
     local float2 patch[PatchSamples * PatchSamples];
     local float numbers[Cells * PER_CELL];
+    local float rowSums[PatchSamples * CellsAcross * PER_CELL];
+    local float cellWeights[Cells];
     const Integral integral = {sums, area};
+    float weights[CellSamples];
+#pragma unroll
+    for (int i = 0; i < CellSamples; ++i)
+        weights[i] = gaussian((float2)(i - CellSamples / 2, 0), sampleBlur);
+    FOR_SHARE (cell, Cells)
+        cellWeights[cell] =
+            gaussian((float2)(cell % CellsAcross, cell / CellsAcross) - 0.5F * (CellsAcross - 1), cellBlur);
+
     FOR_EACH_GROUP (index, lengthOf(counts, list)) {
         const Keypoint keypoint = keypoints[index];
         if (!inBox(core, (int2)(keypoint.x, keypoint.y)))
@@ -34,8 +53,13 @@ GROUP_KERNEL void describe(global const uint* restrict sums, Box area, Box core,
             patch[i] = sampleOf(patchSlope(integral, keypoint, along, i));
         syncGroup();
 
+        FOR_SHARE (i, PatchSamples * CellsAcross)
+            sumAlongCell(patch + i / CellsAcross * PatchSamples + i % CellsAcross * CellSpacing, weights,
+                         rowSums + i * PER_CELL);
+        syncGroup();
+
         FOR_SHARE (number, Cells * PER_CELL)
-            numbers[number] = sumOfCell(patch, number);
+            numbers[number] = cellWeights[number / PER_CELL] * sumDownCell(rowSums, weights, number);
         syncGroup();
 
         float squares = 0;

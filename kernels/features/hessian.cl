@@ -1,9 +1,10 @@
 // SURF's detector: the determinant of a box-filter Hessian over place and scale, and its maxima to a fraction of a
 // step.
 //
-// A work-item takes one place of an octave's grid, through all its layers. Neighbouring work-items read neighbouring
+// A work-item takes LANES places of an octave's grid, through all its layers. Neighbouring work-items read neighbouring
 // corners of the integral image, so every read is shared through the cache.
 
+#include "kernels/common/lanes.cl"
 #include "kernels/features/keypoint.cl"
 
 static inline int lobeOf(int octave, int layer)
@@ -16,50 +17,108 @@ static inline bool filterFits(Box box, int x, int y, int reach)
     return inBox(box + (int4)(reach, reach, -reach, -reach), (int2)(x, y));
 }
 
-static inline float determinant(Integral integral, int x, int y, int lobe)
+// The pixels of a row, from one on, whose filters are worked out together. Their sums may wrap.
+typedef struct {
+    global const uint* corner;
+    int pitch, step;
+} Row;
+
+#if LANES == 1
+typedef uint Sums;
+#define AS_WHOLES as_int
+#else
+typedef JOIN(uint, LANES) Sums;
+#define AS_WHOLES JOIN(as_int, LANES)
+#endif
+
+__attribute__((always_inline)) static inline Sums cornersAt(Row row, int x, int y)
 {
+    global const uint* first = row.corner + (y * row.pitch + x);
+    if (row.step == 1)
+        return LOAD_AS_THEY_ARE(first);
+    uint corners[LANES];
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane)
+        corners[lane] = first[lane * row.step];
+    return LOAD_AS_THEY_ARE(corners);
+}
+
+// As boxSum().
+__attribute__((always_inline)) static inline Sums boxSums(Row row, int left, int top, int right, int bottom)
+{
+    return cornersAt(row, right, bottom) - cornersAt(row, left, bottom) - cornersAt(row, right, top) +
+           cornersAt(row, left, top);
+}
+
+// Of pixels `step` apart. Their filters must all fit.
+__attribute__((always_inline)) static inline Lanes determinants(Integral integral, int2 first, int step, int lobe)
+{
+    const int pitch = extentOf(integral.area).x + 1;
+    const Row row = {integral.sums + ((first.y - integral.area.y) * pitch + first.x - integral.area.x), pitch,
+                     LANES == 1 ? 1 : step};
     const int far = 3 * lobe / 2;
     const int near = lobe / 2;
     const int side = lobe - 1;
-    if (!filterFits(integral.area, x, y, far))
-        return 0;
-    const float xx = as_int(boxSum(integral, x - far, y - side, x + far + 1, y + side + 1) -
-                            3 * boxSum(integral, x - near, y - side, x + near + 1, y + side + 1));
-    const float yy = as_int(boxSum(integral, x - side, y - far, x + side + 1, y + far + 1) -
-                            3 * boxSum(integral, x - side, y - near, x + side + 1, y + near + 1));
-    const float xy =
-        mixedWeight *
-        as_int(boxSum(integral, x - lobe, y - lobe, x, y) + boxSum(integral, x + 1, y + 1, x + lobe + 1, y + lobe + 1) -
-               boxSum(integral, x + 1, y - lobe, x + lobe + 1, y) - boxSum(integral, x - lobe, y + 1, x, y + lobe + 1));
+    const Lanes xx = TO_LANES(
+        AS_WHOLES(boxSums(row, -far, -side, far + 1, side + 1) - 3 * boxSums(row, -near, -side, near + 1, side + 1)));
+    const Lanes yy = TO_LANES(
+        AS_WHOLES(boxSums(row, -side, -far, side + 1, far + 1) - 3 * boxSums(row, -side, -near, side + 1, near + 1)));
+    const Lanes xy =
+        mixedWeight * TO_LANES(AS_WHOLES(boxSums(row, -lobe, -lobe, 0, 0) + boxSums(row, 1, 1, lobe + 1, lobe + 1) -
+                                         boxSums(row, 1, -lobe, lobe + 1, 0) - boxSums(row, -lobe, 1, 0, lobe + 1)));
     const float area = 9 * lobe * lobe;
     return (xx * yy - xy * xy) / (area * area);
+}
+
+static inline float determinant(Integral integral, int2 pixel, int lobe)
+{
+    if (!filterFits(integral.area, pixel.x, pixel.y, 3 * lobe / 2))
+        return 0;
+    const Lanes same = determinants(integral, pixel, 0, lobe);
+    return LANE(same, 0);
 }
 
 // Responses are relative to the picture's variance, so they mean the same at every bit depth and contrast.
 PLANE_KERNEL void respond(global const uint* restrict sums, Box area, global const float* variance, int octave,
                           Box places, global float* restrict responses)
 {
-    const int2 place = ownPixel(places);
+    const int2 place = places.xy + (int2)(get_global_id(0) * LANES, get_global_id(1));
     if (!inBox(places, place))
         return;
     const Integral integral = {sums, area};
     const float gain = *variance > 0 ? 1 / *variance : 0;
-    const int2 pixel = place * (1 << octave);
+    const int step = 1 << octave;
+    const int2 pixel = place * step;
     const size_t layerStride = extentOf(places).x * extentOf(places).y;
-    for (int layer = 0; layer < Layers; ++layer)
-        responses[layer * layerStride + indexIn(places, place)] =
-            gain * determinant(integral, pixel.x, pixel.y, lobeOf(octave, layer));
+    for (int layer = 0; layer < Layers; ++layer) {
+        const int lobe = lobeOf(octave, layer);
+        global float* target = responses + (layer * layerStride + indexIn(places, place));
+        if (LANES > 1 && place.x + LANES <= places.z &&
+            filterFits(area - (Box)(0, 0, (LANES - 1) * step, 0), pixel.x, pixel.y, 3 * lobe / 2)) {
+            STORE_LANES(
+                gain * (step == 1 ? determinants(integral, pixel, 1, lobe) : determinants(integral, pixel, step, lobe)),
+                target);
+            continue;
+        }
+        for (int lane = 0; lane < LANES && place.x + lane < places.z; ++lane)
+            target[lane] = gain * determinant(integral, pixel + (int2)(lane * step, 0), lobe);
+    }
 }
 
 // Of equal neighbours, the first in memory wins, so a blob that lies midway between two samples is not lost.
 static inline bool isMaximum(global const float* response, int rowStride, int layerStride)
 {
-    for (int i = 0; i < 13; ++i) {
+    // Most fail against their nearest neighbours. The rest are read at once, with no branch between.
+    if (response[-1] >= *response || response[1] > *response || response[-rowStride] >= *response ||
+        response[rowStride] > *response)
+        return false;
+    bool isBeaten = false;
+#pragma unroll
+    for (int i = 0; i < 12; ++i) {
         const int before = (i / 9 - 1) * layerStride + (i / 3 % 3 - 1) * rowStride + i % 3 - 1;
-        if (response[before] >= *response || response[-before] > *response)
-            return false;
+        isBeaten |= (response[before] >= *response) | (response[-before] > *response);
     }
-    return true;
+    return !isBeaten;
 }
 
 static inline float secondDifference(global const float* at, int stride)
@@ -104,14 +163,16 @@ PLANE_KERNEL void showResponse(global const uint* restrict sums, Box area, globa
         return;
     float most = 0;
     for (int i = 0; i < 2 * octaves; ++i)
-        most = max(most, determinant((Integral){sums, area}, pixel.x, pixel.y, lobeOf(i / 2, 1 + i % 2)));
+        most = max(most, determinant((Integral){sums, area}, pixel, lobeOf(i / 2, 1 + i % 2)));
     shown[indexIn(area, pixel)] = most > 0 ? 255 * sqrt(most / *variance) : 0;
 }
 
-// Lists the maxima between two shares of the least response. The outermost places are there only as neighbours.
+// Lists the maxima above the least response, and apart those that reach `faintShare` of it. The outermost places are
+// there only as neighbours.
 PLANE_KERNEL void findMaxima(global const float* restrict responses, global const float2* variances, int2 picture,
-                             int octave, Box places, float threshold, float2 shares, global uint* counts,
-                             global Keypoint* keypoints, List list, global SortKey* keys)
+                             int octave, Box places, float threshold, float faintShare, global uint* counts,
+                             global Keypoint* keypoints, List list, global SortKey* keys, global Keypoint* faint,
+                             List faintList, global SortKey* faintKeys)
 {
     const int column = ownPixel(places).x;
     const int row = ownPixel(places).y;
@@ -124,18 +185,21 @@ PLANE_KERNEL void findMaxima(global const float* restrict responses, global cons
         if (!filterFits((Box)(0, 0, picture), column * step, row * step, 3 * lobeOf(octave, layer + 1) / 2 + step))
             return;
         global const float* response = responses + (size_t)layer * rows * columns + indexIn(places, ownPixel(places));
-        if (!(*response > shares.x * threshold))
+        if (!(*response > faintShare * threshold) || !isMaximum(response, columns, rows * columns))
             continue;
         const float least = leastResponse(threshold, *variances, lobeOf(octave, layer));
-        if (*response <= shares.x * least || *response > shares.y * least ||
-            !isMaximum(response, columns, rows * columns))
+        if (*response <= faintShare * least)
             continue;
+        const bool isFaint = *response <= least;
         const float3 offset = peakOffset(response, columns, rows * columns);
         uint slot;
-        if (all(fabs(offset) <= 1) && claimSlot(counts, list, &slot)) {
+        if (all(fabs(offset) <= 1) &&
+            (isFaint ? claimSlot(counts, faintList, &slot) : claimSlot(counts, list, &slot))) {
             const float size = 3 * (lobeOf(octave, layer) + offset.z * 2 * step);
-            keypoints[slot] = (Keypoint){(column + offset.x) * step, (row + offset.y) * step, size, 0, *response};
-            keys[slot] = (SortKey){*response, row * step * picture.x + column * step, octave * Layers + layer, slot};
+            (isFaint ? faint : keypoints)[slot] =
+                (Keypoint){(column + offset.x) * step, (row + offset.y) * step, size, 0, *response};
+            (isFaint ? faintKeys : keys)[slot] =
+                (SortKey){*response, row * step * picture.x + column * step, octave * Layers + layer, slot};
         }
     }
 }

@@ -59,14 +59,19 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int c
     parts[item] = moments;
     syncGroup();
 
-    uint before = 0;
-    for (int other = 0; other < item; ++other)
-        before += sums[other];
+    // Each round doubles how many work-items a sum takes in (Hillis and Steele, 1986).
+    uint upToOwn = sum;
+    for (int reach = 1; reach < GROUP; reach *= 2) {
+        upToOwn += item >= reach ? sums[item - reach] : 0;
+        if (item % (2 * reach) == 0 && item + reach < GROUP)
+            parts[item] = moments += parts[item + reach];
+        syncGroup();
+        sums[item] = upToOwn;
+        syncGroup();
+    }
     for (int x = item * run; item > 0 && x < stop; ++x)
-        row[x] += before;
+        row[x] += upToOwn - sum;
     if (leadsGroup()) {
-        for (int other = 1; other < GROUP; ++other)
-            moments += parts[other];
         row[-1] = 0;
         rowMoments[y] = moments;
     }

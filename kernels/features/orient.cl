@@ -1,38 +1,61 @@
 // A keypoint's angle. A group takes one keypoint: its work-items fill local memory with wavelets, and then each sums
-// one sector from there. Nothing is added atomically, so every run gives the same bits.
+// LANES sectors from there. Nothing is added atomically, so every run gives the same bits.
 
+#include "kernels/common/lanes.cl"
 #include "kernels/features/wavelet.cl"
 
 enum { DiscSide = 2 * OrientationReach - 1, DiscSamples = DiscSide * DiscSide };
+
+static inline float2 discOffset(int i)
+{
+    return (float2)(i % DiscSide - DiscSide / 2, i / DiscSide - DiscSide / 2);
+}
 
 GROUP_KERNEL void orient(global const uint* restrict sums, Box area, Box core, global const uint* counts,
                          global Keypoint* keypoints, List list)
 {
     local float4 wavelets[DiscSamples]; // z is the least product with a sector's middle that puts it in that sector
     local float2 sectors[SectorCount];
+    local float weights[DiscSamples], middleX[SectorCount], middleY[SectorCount];
     const Integral integral = {sums, area};
+    if (get_group_id(0) >= lengthOf(counts, list))
+        return;
+    FOR_SHARE (i, DiscSamples)
+        weights[i] = dot(discOffset(i), discOffset(i)) < OrientationReach * OrientationReach
+                         ? gaussian(discOffset(i), orientationBlur)
+                         : 0;
+    FOR_SHARE (sector, SectorCount) {
+        middleX[sector] = cospi(2.0F * sector / SectorCount);
+        middleY[sector] = sinpi(2.0F * sector / SectorCount);
+    }
+    syncGroup();
+
     FOR_EACH_GROUP (index, lengthOf(counts, list)) {
         const float2 centre = (float2)(keypoints[index].x, keypoints[index].y);
         if (!inBox(core, convert_int2(centre)))
             continue;
         const float scale = scalePerSize * keypoints[index].size;
         FOR_SHARE (i, DiscSamples) {
-            const float2 offset = (float2)(i % DiscSide - DiscSide / 2, i / DiscSide - DiscSide / 2);
-            float2 slope = 0;
-            if (dot(offset, offset) < OrientationReach * OrientationReach)
-                slope = gaussian(offset, orientationBlur) * wavelet(integral, centre + scale * offset, rint(2 * scale));
+            const float2 slope =
+                weights[i] > 0 ? weights[i] * wavelet(integral, centre + scale * discOffset(i), nearestInt(2 * scale))
+                               : (float2)0;
             wavelets[i] = (float4)(slope, sectorCosine * sqrt(dot(slope, slope)), 0);
         }
         syncGroup();
 
-        FOR_SHARE (sector, SectorCount) {
-            const float2 middle = (float2)(cospi(2.0F * sector / SectorCount), sinpi(2.0F * sector / SectorCount));
-            float2 sum = 0;
+        FOR_SHARE (run, SectorCount / LANES) {
+            const Lanes x = LOAD_LANES(middleX + run * LANES);
+            const Lanes y = LOAD_LANES(middleY + run * LANES);
+            Lanes sumX = 0;
+            Lanes sumY = 0;
             for (int i = 0; i < DiscSamples; ++i) {
                 const float4 slope = wavelets[i];
-                sum += slope.x * middle.x + slope.y * middle.y >= slope.z ? slope.xy : (float2)0;
+                const Wholes isInside = slope.x * x + slope.y * y >= slope.z;
+                sumX += isInside ? (Lanes)slope.x : (Lanes)0;
+                sumY += isInside ? (Lanes)slope.y : (Lanes)0;
             }
-            sectors[sector] = sum;
+            for (int lane = 0; lane < LANES; ++lane)
+                sectors[run * LANES + lane] = (float2)(LANE(sumX, lane), LANE(sumY, lane));
         }
         syncGroup();
 

@@ -9,10 +9,10 @@ static inline float2 sampleOf(float2 slope)
 }
 
 // A sample is shared between the two nearest bins.
-static inline float termOf(local const float2* sample, int bin)
+static inline float termOf(float2 sample, int bin)
 {
-    const float apart = fabs(sample->y - bin);
-    return sample->x * max(1 - min(apart, DirectionBins - apart), 0.0F);
+    const float apart = fabs(sample.y - bin);
+    return sample.x * max(1 - min(apart, DirectionBins - apart), 0.0F);
 }
 
 static inline void finishNumbers(local const float* numbers, float toLengthOne, global float* descriptor)

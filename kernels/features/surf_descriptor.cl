@@ -8,12 +8,12 @@ static inline float2 sampleOf(float2 slope)
     return slope;
 }
 
-static inline float termOf(local const float2* sample, int term)
+static inline float termOf(float2 sample, int term)
 {
-    local const float* slopes = (local const float*)sample;
-    if (PER_CELL == 8 && (slopes[1 - term % 2] < 0) != (term < 4))
+    const float2 slopes = term % 2 == 0 ? sample : sample.yx;
+    if (PER_CELL == 8 && (slopes.y < 0) != (term < 4))
         return 0;
-    return term % 4 < 2 ? slopes[term % 2] : fabs(slopes[term % 2]);
+    return term % 4 < 2 ? slopes.x : fabs(slopes.x);
 }
 
 static inline void finishNumbers(local const float* numbers, float toLengthOne, global float* descriptor)

@@ -1,13 +1,15 @@
 // Haar wavelets on the integral image, from which orientations and descriptors are made.
 
+#include "kernels/common/rounding.cl"
 #include "kernels/features/keypoint.cl"
 
 // The slopes along x and y over a square of twice `reach`, or zero if that is not wholly in the picture.
 static inline float2 wavelet(Integral integral, float2 place, int reach)
 {
     // The square's middle is the corner between pixels that is nearest to `place`.
-    const int x = (int)floor(place.x) + 1;
-    const int y = (int)floor(place.y) + 1;
+    // A place before the picture rounds the wrong way, but is outside all the same.
+    const int x = (int)(place.x + 1);
+    const int y = (int)(place.y + 1);
     if (!inBox(integral.area + (int4)(reach, reach, 1 - reach, 1 - reach), (int2)(x, y)))
         return 0;
     const uint whole = boxSum(integral, x - reach, y - reach, x + reach, y + reach);
@@ -27,7 +29,7 @@ static inline float2 patchSlope(Integral integral, Keypoint keypoint, float2 alo
     const float2 across = (float2)(-along.y, along.x);
     const float2 offset = scale * ((float2)(i % PatchSamples, i / PatchSamples) - 0.5F * (PatchSamples - 1));
     const float2 slope =
-        wavelet(integral, (float2)(keypoint.x, keypoint.y) + offset.x * along + offset.y * across, rint(scale));
+        wavelet(integral, (float2)(keypoint.x, keypoint.y) + offset.x * along + offset.y * across, nearestInt(scale));
     return (float2)(dot(slope, along), dot(slope, across));
 }
 

@@ -8,26 +8,45 @@
 
 #include "kernels/filter/tile.cl"
 
-#define LOADS (TALL * LOADS_ACROSS)
-#define ROUNDS ((LOADS + GROUP - 1) / GROUP)
+// Where it can, a work-item keeps to one column, whose addresses are then simple. The halo's columns are shared out
+// after.
+enum {
+    ColumnRounds = LANES == 1 && GROUP % TILE_X == 0 ? (TALL * TILE_X + GROUP - 1) / GROUP : 0,
+    RestStart = ColumnRounds > 0 ? TILE_X : 0,
+    RestAcross = (PITCH - RestStart) / LANES,
+    Rounds = ColumnRounds + (TALL * RestAcross + GROUP - 1) / GROUP,
+};
+
+// What this work-item loads in a round. False if nothing is left for it.
+static inline bool placeInRound(uint round, uint2* place)
+{
+    const uint item = GROUP == 1 ? 0 : get_local_id(0);
+    if (round < ColumnRounds) {
+        *place = (uint2)(item % TILE_X, round * (GROUP / TILE_X) + item / TILE_X);
+        return round + 1 < ColumnRounds || place->y < TALL;
+    }
+    const uint i = (round - ColumnRounds) * GROUP + item;
+    const uint across = max((int)RestAcross, 1);
+    *place = (uint2)(RestStart + i % across * LANES, i / across);
+    return round + 1 < Rounds || (round < Rounds && place->y < TALL);
+}
 
 // A batch of loads is under way before the first is waited for.
 static inline void copyTile(global const SAMPLE* samples, local const Places* places, local float* tile)
 {
     UNROLL_ON_GPU
-    for (uint first = 0; first < ROUNDS; first += BATCH) {
+    for (uint first = 0; first < Rounds; first += BATCH) {
         Lanes batch[BATCH];
+        uint2 place;
 #pragma unroll
-        for (uint round = first; round < first + BATCH; ++round) {
-            const uint i = round * GROUP + get_local_id(0);
-            if ((round + 1) * GROUP <= LOADS || (round < ROUNDS && i < LOADS))
-                batch[round - first] = loadAt(samples, places, i % LOADS_ACROSS * LANES, i / LOADS_ACROSS);
+        for (uint i = 0; i < BATCH; ++i) {
+            if (placeInRound(first + i, &place))
+                batch[i] = loadAt(samples, places, place.x, place.y);
         }
 #pragma unroll
-        for (uint round = first; round < first + BATCH; ++round) {
-            const uint i = round * GROUP + get_local_id(0);
-            if ((round + 1) * GROUP <= LOADS || (round < ROUNDS && i < LOADS))
-                STORE_LANES(batch[round - first], tile + i * LANES);
+        for (uint i = 0; i < BATCH; ++i) {
+            if (placeInRound(first + i, &place))
+                STORE_LANES(batch[i], tile + place.y * PITCH + place.x);
         }
     }
     syncGroup();

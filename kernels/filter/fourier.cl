@@ -32,8 +32,8 @@ static inline size_t startOfPair(void)
     return get_global_id(1) * 2 * PartSize;
 }
 
-__attribute__((always_inline)) static inline void readRows(global const SAMPLE* restrict input, Block block,
-                                                           int4 picture, int2 weights, int border, local float* part,
+__attribute__((always_inline)) static inline void readRows(global const SAMPLE* input, Block block, int4 picture,
+                                                           int2 weights, int border, local float* part,
                                                            global uint* hasHoles)
 {
     const int2 origin = block.corner - (weights - 1) / 2 + (int2)(0, get_group_id(0) * LINES);
@@ -87,8 +87,7 @@ GROUP_KERNEL void transformRows(global const SAMPLE* restrict input, int4 pictur
 }
 
 // The group's columns cross each panel of rows in a square, which is turned over on the way.
-__attribute__((always_inline)) static inline void copyColumns(global float* restrict pairs, local Panel* panel,
-                                                              bool toPanel)
+__attribute__((always_inline)) static inline void copyColumns(global float* pairs, local Panel* panel, bool toPanel)
 {
     global float* own = pairs + startOfPair() + get_group_id(0) * LINES * LINES;
 #pragma unroll 8
@@ -146,8 +145,7 @@ GROUP_KERNEL void filterColumns(global float* restrict pairs, int count, global 
 }
 
 // A block's first rows and columns have wrapped round, and are dropped.
-static inline void writeRows(local const float* part, Block block, int4 picture, int2 weights,
-                             global float* restrict output)
+static inline void writeRows(local const float* part, Block block, int4 picture, int2 weights, global float* output)
 {
     const int2 origin = block.corner - (weights - 1) + (int2)(0, get_group_id(0) * LINES);
     const uint columns = min(BlockSide + 1 - weights.x, picture.x - block.corner.x);

@@ -67,7 +67,7 @@ __attribute__((always_inline)) static inline void transformEight(Complex* x)
     transformFour(odd[0], odd[1], odd[2], odd[3], x + 1);
 }
 
-__attribute__((always_inline)) static inline void twiddle(Complex* x, global const float2* restrict roots, uint step)
+__attribute__((always_inline)) static inline void twiddle(Complex* x, global const float2* roots, uint step)
 {
 #pragma unroll
     for (uint k = 1; k < Radix; ++k)
@@ -75,8 +75,8 @@ __attribute__((always_inline)) static inline void twiddle(Complex* x, global con
 }
 
 // With its two parts exchanged, a transform is its own inverse.
-__attribute__((always_inline)) static inline void pass(local Panel* panel, global const float2* restrict roots,
-                                                       uint stride, bool goesBack)
+__attribute__((always_inline)) static inline void pass(local Panel* panel, global const float2* roots, uint stride,
+                                                       bool goesBack)
 {
     local float* real = goesBack ? panel->imaginary : panel->real;
     local float* imaginary = goesBack ? panel->real : panel->imaginary;
@@ -104,7 +104,7 @@ __attribute__((always_inline)) static inline void pass(local Panel* panel, globa
 }
 
 // `roots` are those of unity, clockwise.
-__attribute__((always_inline)) static inline void transform(local Panel* panel, global const float2* restrict roots)
+__attribute__((always_inline)) static inline void transform(local Panel* panel, global const float2* roots)
 {
     syncGroup();
     pass(panel, roots, Butterflies, false);
@@ -113,7 +113,7 @@ __attribute__((always_inline)) static inline void transform(local Panel* panel, 
 }
 
 // It leaves the values BlockSide times as large.
-__attribute__((always_inline)) static inline void transformBack(local Panel* panel, global const float2* restrict roots)
+__attribute__((always_inline)) static inline void transformBack(local Panel* panel, global const float2* roots)
 {
     syncGroup();
     pass(panel, roots, 1, true);

@@ -9,8 +9,8 @@
 #define TALL (TILE_Y + TAPS - 1)
 #define LOADS_ACROSS (PITCH / LANES)
 
-// Where the tile's rows start among the samples, and which columns it has; -1 stands for zeros. With the border worked
-// out once, the loads that follow take no branch and can all be under way together.
+// Where the tile's rows start among the samples, and which columns it has; -1 stands for zeros, if it HAS_ZEROS. With
+// the border worked out once, the loads that follow take no branch and can all be under way together.
 typedef struct {
     int rows[TALL];
     int columns[PITCH];
@@ -33,7 +33,7 @@ static inline Lanes loadAt(global const SAMPLE* samples, local const Places* pla
 {
     const int row = places->rows[y];
     const int column = places->columns[x];
-    return (row | column) < 0 ? 0.0f : samples[(uint)(row + column)];
+    return HAS_ZEROS && (row | column) < 0 ? 0.0f : (samples + column)[row];
 }
 #else
 // Not inlined: it is rarely run, and a copy at each of its many calls would triple the time to compile.

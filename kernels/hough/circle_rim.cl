@@ -35,11 +35,18 @@ static inline Plane planeOf(global const float* pyramid, Level level, int channe
     return (Plane){pyramid + (level.start * channels + channel * held.x * held.y), level.held, level.size};
 }
 
+// Two instructions on a CPU, where clamp() takes ten. NaN becomes zero.
+static inline float fromZeroTo(float most, float value)
+{
+    const float positive = value > 0 ? value : 0;
+    return positive < most ? positive : most;
+}
+
 static inline float valueAt(Plane plane, float2 place)
 {
     const int2 held = extentOf(plane.held);
-    const float x = clamp(place.x - plane.held.x, 0.0F, held.x - 1.0F);
-    const float y = clamp(place.y - plane.held.y, 0.0F, held.y - 1.0F);
+    const float x = fromZeroTo(held.x - 1, place.x - plane.held.x);
+    const float y = fromZeroTo(held.y - 1, place.y - plane.held.y);
     const int left = (int)x;
     const int top = (int)y;
     const int right = min(left + 1, held.x - 1);

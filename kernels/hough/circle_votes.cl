@@ -4,14 +4,29 @@
 // radius. A group owns a tile of centres: it gathers the edge points within reach, lets them vote in local memory and
 // picks the peaks, so the accumulator never reaches global memory. Then a group takes one peak and finds its radii.
 
+#include "kernels/common/rounding.cl"
 #include "kernels/hough/circle_pyramid.cl"
 #include "kernels/hough/edge_point.cl"
 
-// A work-item makes one pixel of the next level. The taps bring a blur of one pixel to one of the new pixels.
+// Every second sample from `x` on, with the row's ends repeated outwards.
+__attribute__((always_inline)) static inline Lanes everySecond(global const float* row, int x, int width)
+{
+#if LANES == 8
+    if (x >= 0 && x + 2 * LANES <= width)
+        return vload16(0, row + x).even;
+#endif
+    float values[LANES];
+#pragma unroll 1
+    for (int lane = 0; lane < LANES; ++lane)
+        values[lane] = row[clamp(x + 2 * lane, 0, width - 1)];
+    return LOAD_LANES(values);
+}
+
+// A work-item makes LANES pixels of the next level. The taps bring a blur of one pixel to one of the new pixels.
 PLANE_KERNEL void halve(global const float* finer, global float* coarser, constant Level* levels, int level,
                         int channels, Box part)
 {
-    const int2 pixel = ownPixel(part);
+    const int2 pixel = part.xy + (int2)(get_global_id(0) * LANES, get_global_id(1));
     const int channel = get_global_id(2);
     if (!inBox(part, pixel))
         return;
@@ -22,17 +37,20 @@ PLANE_KERNEL void halve(global const float* finer, global float* coarser, consta
     global const float* plane = finer + (from.start * channels + channel * size.x * size.y);
 
     const float taps[7] = {0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F};
-    float sum = 0;
+    Lanes sum = 0;
 #pragma unroll
     for (int down = 0; down < 7; ++down) {
         global const float* row = plane + clamp(corner.y + down, 0, size.y - 1) * size.x;
-        float rowSum = 0;
+        Lanes rowSum = 0;
 #pragma unroll
         for (int across = 0; across < 7; ++across)
-            rowSum += taps[across] * row[clamp(corner.x + across, 0, size.x - 1)];
+            rowSum += taps[across] * everySecond(row, corner.x + across, size.x);
         sum += taps[down] * rowSum;
     }
-    coarser[to.start * channels + channel * extentOf(to.held).x * extentOf(to.held).y + indexIn(to.held, pixel)] = sum;
+    global float* target =
+        coarser + (to.start * channels + channel * extentOf(to.held).x * extentOf(to.held).y + indexIn(to.held, pixel));
+    for (int lane = 0; lane < LANES && pixel.x + lane < part.z; ++lane)
+        target[lane] = LANE(sum, lane);
 }
 
 // Normals are kept in two bytes, and zero means no edge.
@@ -43,18 +61,34 @@ PLANE_KERNEL void markEdges(global const float* restrict pyramid, constant Level
 {
     const Level own = levels[level];
     const Picture picture = {pyramid + own.start * channels, extentOf(own.held).x, extentOf(own.held).y, channels};
-    const int x = get_global_id(0);
-    const int y = get_global_id(1);
-    if (!contains(picture, x, y))
+    const int2 first = {get_global_id(0) * LANES, get_global_id(1)};
+    if (!contains(picture, first.x, first.y))
         return;
-    EdgePoint edge;
-    const bool found = findEdgePoint(picture, x, y, leastRimSlope(slopes, level), &edge);
-    normals[own.start + y * picture.width + x] = found ? convert_char2(rint(edge.direction * normalScale)) : (char2)0;
+    const EdgePoints edges = findEdgePoints(surroundingsOf(picture, first), leastRimSlope(slopes, level));
+    global char2* target = normals + (own.start + first.y * picture.width + first.x);
+    if (LANES > 1 && first.x + LANES <= picture.width && !IN_ANY_LANE(edges.isThere)) {
+        for (int lane = 0; lane < LANES; ++lane)
+            target[lane] = 0;
+        return;
+    }
+    for (int lane = 0; lane < LANES && first.x + lane < picture.width; ++lane)
+        target[lane] = WHOLE_LANE(edges.isThere, lane)
+                           ? convert_char2(nearestWhole(PAIR_IN_LANE(edges.direction, lane) * normalScale))
+                           : (char2)0;
 }
 
 static inline char2 normalAt(global const char2* normals, Level level, int x, int y)
 {
     return inBox(level.held, (int2)(x, y)) ? normals[level.start + indexIn(level.held, (int2)(x, y))] : (char2)0;
+}
+
+// Lets a CPU pass over LANES pixels at once, since most have no edge.
+static inline bool mayHaveEdges(global const char2* normals, Level level, int2 first)
+{
+    if (LANES == 1 || !inBox(level.held - (Box)(0, 0, LANES - 1, 0), first))
+        return true;
+    global const short* words = (global const short*)(normals + level.start + indexIn(level.held, first));
+    return IN_ANY_LANE(LOAD_AS_THEY_ARE(words) != (short)0);
 }
 
 // How many edge points a circle here needs to be worth fitting.
@@ -72,11 +106,19 @@ static inline void castVotes(local uint* votes, int2 voter, char2 normal, Level 
     // Fixed point with 16 bits of fraction; the half rounds.
     const int2 step = convert_int2(convert_float2(normal) * (65536 / normalScale));
     const int2 origin = voter * 65536 + 32768;
-    for (int radius = level.leastRadius; radius <= level.mostRadius; ++radius) {
-        for (int side = -1; side <= 1; side += 2) {
-            const uint2 cell = as_uint2((origin + side * radius * step) >> 16);
-            if (cell.x < VoteSide && cell.y < VoteSide)
-                countLocally(votes + cell.y * VoteSide + cell.x);
+    for (int side = -1; side <= 1; side += 2) {
+        // Most voters lie round the tile, and one of their two rays misses it.
+        const int2 near = origin + side * level.leastRadius * step;
+        const int2 far = origin + side * level.mostRadius * step;
+        if (GROUP == 1 && ((near.x & far.x) < 0 || (near.y & far.y) < 0 || min(near.x, far.x) >= VoteSide << 16 ||
+                           min(near.y, far.y) >= VoteSide << 16))
+            continue;
+        int x = near.x;
+        int y = near.y;
+        for (int radius = level.leastRadius; radius <= level.mostRadius;
+             ++radius, x += side * step.x, y += side * step.y) {
+            if ((uint)x < VoteSide << 16 && (uint)y < VoteSide << 16)
+                countLocally(votes + (y >> 16) * VoteSide + (x >> 16));
         }
     }
 }
@@ -95,7 +137,7 @@ typedef struct {
     uint voterCount;
 } Ballot;
 
-static inline void sumVotes(global const char2* restrict normals, Level own, int2 tile, local Ballot* ballot)
+static inline void sumVotes(global const char2* normals, Level own, int2 tile, local Ballot* ballot)
 {
     local uint* votes = ballot->votes;
     local ushort* voters = ballot->voters;
@@ -107,9 +149,14 @@ static inline void sumVotes(global const char2* restrict normals, Level own, int
     syncGroup();
 
     // Edges are sparse. Listing them first keeps every work-item busy while they vote.
-    FOR_SHARE (i, VoterSide * VoterSide) {
-        if (as_short(normalAt(normals, own, firstVoter.x + i % VoterSide, firstVoter.y + i / VoterSide)) != 0)
-            voters[countLocally(&ballot->voterCount)] = i;
+    FOR_SHARE (i, VoterSide * RUNS_IN(VoterSide)) {
+        const int2 run = {i % RUNS_IN(VoterSide) * LANES, i / RUNS_IN(VoterSide)};
+        if (!mayHaveEdges(normals, own, firstVoter + run))
+            continue;
+        for (int x = run.x; x < min(run.x + LANES, VoterSide); ++x) {
+            if (as_short(normalAt(normals, own, firstVoter.x + x, firstVoter.y + run.y)) != 0)
+                voters[countLocally(&ballot->voterCount)] = run.y * VoterSide + x;
+        }
     }
     syncGroup();
 
@@ -120,12 +167,16 @@ static inline void sumVotes(global const char2* restrict normals, Level own, int
     }
     syncGroup();
 
-    FOR_SHARE (i, SumSide * SumSide) {
-        local const uint* corner = votes + i / SumSide * VoteSide + i % SumSide;
-        uint sum = 0;
-        for (int row = 0; row < 3; ++row)
-            sum += corner[row * VoteSide] + corner[row * VoteSide + 1] + corner[row * VoteSide + 2];
-        ballot->sums[i] = sum;
+    // The last run of a row overlaps the one before, and stays inside.
+    FOR_SHARE (i, SumSide * RUNS_IN(SumSide)) {
+        const int2 run = {min(i % RUNS_IN(SumSide) * LANES, SumSide - LANES), i / RUNS_IN(SumSide)};
+        Wholes sum = 0;
+#pragma unroll
+        for (int cell = 0; cell < 9; ++cell)
+            sum += LOAD_AS_THEY_ARE((local const int*)votes + (run.y + cell / 3) * VoteSide + run.x + cell % 3);
+#pragma unroll
+        for (int lane = 0; lane < LANES; ++lane)
+            ballot->sums[run.y * SumSide + run.x + lane] = WHOLE_LANE(sum, lane);
     }
     syncGroup();
 }
@@ -167,10 +218,13 @@ GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant 
     const int2 tile = part.xy + (int2)(get_group_id(0), get_group_id(1)) * TILE;
     sumVotes(normals, own, tile, &ballot);
 
+    const int neededAnywhere = votesPerRimPoint * neededPoints(own, 0, 0, own.leastRadius, own.mostRadius, leastScore);
     FOR_SHARE (i, TILE * TILE) {
+        local const ushort* sum = ballot.sums + ((uint)i / TILE + 1) * SumSide + (uint)i % TILE + 1;
+        if (*sum < neededAnywhere)
+            continue;
         const int x = tile.x + i % TILE;
         const int y = tile.y + i / TILE;
-        local const ushort* sum = ballot.sums + (i / TILE + 1) * SumSide + i % TILE + 1;
         const float needed = votesPerRimPoint * neededPoints(own, x, y, own.leastRadius, own.mostRadius, leastScore);
         uint slot;
         if (*sum > needed && inBox(part, (int2)(x, y)) && isPeak(sum) && claimSlot(counts, centreList, &slot))
@@ -179,6 +233,16 @@ GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant 
 }
 
 enum { RingReach = LongestVote + 1, RingSide = 2 * RingReach + 1, RingCount = LongestVote + 3 };
+
+static inline void countInRing(char2 normal, int2 offset, local uint* rings)
+{
+    if (as_short(normal) == 0)
+        return;
+    const float distance = sizeOf(convert_float2(offset));
+    const int ring = (int)(distance + 0.5F);
+    if (ring <= RingReach && abs(offset.x * normal.y - offset.y * normal.x) <= guessSkew * normalScale * distance)
+        countLocally(rings + ring);
+}
 
 // One centre may have several radii: a washer has two.
 GROUP_KERNEL void guessRadii(global const char2* restrict normals, constant Level* levels, float leastScore,
@@ -193,16 +257,12 @@ GROUP_KERNEL void guessRadii(global const char2* restrict normals, constant Leve
             rings[ring] = 0;
         syncGroup();
 
-        FOR_SHARE (i, RingSide * RingSide) {
-            const int2 offset = (int2)(i % RingSide, i / RingSide) - RingReach;
-            const char2 normal = normalAt(normals, own, centre.x + offset.x, centre.y + offset.y);
-            if (as_short(normal) == 0)
+        FOR_SHARE (i, RingSide * RUNS_IN(RingSide)) {
+            const int2 run = (int2)(i % RUNS_IN(RingSide) * LANES, i / RUNS_IN(RingSide)) - RingReach;
+            if (!mayHaveEdges(normals, own, (int2)(centre.x, centre.y) + run))
                 continue;
-            const float distance = sizeOf(convert_float2(offset));
-            const int ring = (int)(distance + 0.5F);
-            if (ring <= RingReach &&
-                abs(offset.x * normal.y - offset.y * normal.x) <= guessSkew * normalScale * distance)
-                countLocally(rings + ring);
+            for (int x = run.x; x < min(run.x + LANES, RingReach + 1); ++x)
+                countInRing(normalAt(normals, own, centre.x + x, centre.y + run.y), (int2)(x, run.y), rings);
         }
         syncGroup();
 

@@ -3,41 +3,32 @@
 // squarely.
 
 #include "kernels/common/slope_levels.cl"
-#include "kernels/common/sobel.cl"
 #include "kernels/hough/edge_rules.h"
+#include "kernels/hough/surroundings.cl"
 
+// In the lanes that have none, the rest means nothing.
 typedef struct {
-    float2 offset;    // From the pixel's centre
-    float2 direction; // Of length one, towards the brighter side
-    float slope;
-} EdgePoint;
+    Wholes isThere;
+    Gradients offset;    // From the pixel's centre
+    Gradients direction; // Of length one, towards the brighter side
+    Lanes slope;
+} EdgePoints;
 
-static inline float slopeAt(Picture picture, int x, int y)
+__attribute__((always_inline)) static inline EdgePoints findEdgePoints(Surroundings around, float leastSlope)
 {
-    return contains(picture, x, y) ? sizeOf(strongestSobel(picture, x, y)) / sobelGain : INFINITY;
+    const Lanes slope = sizesOf(around.own);
+    const Lanes sizeX = fabs(around.own.x);
+    const Lanes sizeY = fabs(around.own.y);
+    const Wholes peaksAlongRow = slope > around.left && slope >= around.right && sizeX >= nearlyDiagonal * sizeY;
+    const Wholes peaksAlongColumn = slope > around.up && slope >= around.down && sizeY >= nearlyDiagonal * sizeX;
+    const Wholes takesRow = sizeX >= sizeY ? peaksAlongRow : !peaksAlongColumn;
+    const Lanes before = takesRow ? around.left : around.up;
+    const Lanes after = takesRow ? around.right : around.down;
+    const Lanes shift = 0.5F * (after - before) / ((slope - before) + (slope - after));
+    return (EdgePoints){slope > leastSlope && slope < INFINITY && (peaksAlongRow || peaksAlongColumn),
+                        {takesRow ? shift : (Lanes)0, takesRow ? (Lanes)0 : shift},
+                        {around.own.x / slope, around.own.y / slope},
+                        slope};
 }
 
-static inline bool peaksAlong(Picture picture, int x, int y, int2 across, float slope, float2* offset)
-{
-    const float before = slopeAt(picture, x - across.x, y - across.y);
-    if (!(slope > before))
-        return false;
-    const float after = slopeAt(picture, x + across.x, y + across.y);
-    *offset = convert_float2(across) * (0.5F * (after - before) / ((slope - before) + (slope - after)));
-    return slope >= after;
-}
-
-static inline bool findEdgePoint(Picture picture, int x, int y, float leastSlope, EdgePoint* edge)
-{
-    const float2 gradient = strongestSobel(picture, x, y) / sobelGain;
-    const float slope = sizeOf(gradient);
-    if (!(slope > leastSlope && isfinite(slope)))
-        return false;
-    edge->direction = gradient / slope;
-    edge->slope = slope;
-    const float2 size = fabs(gradient);
-    const int2 across = size.x >= size.y ? (int2)(1, 0) : (int2)(0, 1);
-    return peaksAlong(picture, x, y, across, slope, &edge->offset) ||
-           (min(size.x, size.y) >= nearlyDiagonal * max(size.x, size.y) &&
-            peaksAlong(picture, x, y, across.yx, slope, &edge->offset));
-}
+#define PAIR_IN_LANE(gradients, lane) ((float2)(LANE((gradients).x, lane), LANE((gradients).y, lane)))

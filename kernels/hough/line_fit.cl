@@ -53,13 +53,14 @@ GROUP_KERNEL void claimPoints(global const Block* restrict blocks, global const 
         FOR_SHARE (chunk, chunksOf(walk)) {
             if (chunkMoments(walk, chunk, narrowestBand, 0, 0).s0 == 0)
                 continue;
-            for (int along = chunk * ChunkSteps; along < min((chunk + 1) * ChunkSteps, walk.steps); ++along) {
-                const int nearest = convert_int_sat(acrossAt(walk.course, along) + 0.5F);
-                for (int across = max(nearest - 1, 0); across <= min(nearest + 1, walk.breadth - 1); ++across) {
-                    const int point = pointAt(walk, along, across);
-                    if (point >= 0)
-                        atomic_min(owners + point, rank);
-                }
+            int indices[ChunkSteps][3];
+            UNROLL_ON_GPU
+            for (int step = 0; step < ChunkSteps; ++step)
+                findNearPoints(walk, chunk * ChunkSteps + step, indices[step]);
+            UNROLL_ON_GPU
+            for (int i = 0; i < 3 * ChunkSteps; ++i) {
+                if (indices[i / 3][i % 3] >= 0)
+                    atomic_min(owners + indices[i / 3][i % 3], rank);
             }
         }
     }

@@ -5,14 +5,15 @@
 //   bits 20..12  its normal, in 512ths of a turn
 //   bits 11..0   its offset from the pixel's centre, six bits each for x and y
 
+#include "kernels/common/rounding.cl"
 #include "kernels/hough/line_rules.h"
 
-enum { Turn = 512, OffsetSteps = 63 };
+enum { OffsetSteps = 63 };
 constant uint crestBit = 0x80000000;
 
 static inline uint packPoint(float slope, int normal, float2 offset)
 {
-    const uint2 steps = convert_uint2(clamp(offset + 0.5F, 0.0F, 1.0F) * OffsetSteps + 0.5F);
+    const int2 steps = clamp(convert_int2((offset + 0.5F) * OffsetSteps + 0.5F), 0, (int)OffsetSteps);
     return max(as_uint(slope) >> 21, 1U) << 21 | (normal & (Turn - 1)) << 12 | steps.x << 6 | steps.y;
 }
 
@@ -31,9 +32,20 @@ static inline float2 offsetOf(uint point)
     return (float2)(point >> 6 & OffsetSteps, point & OffsetSteps) * (1.0F / OffsetSteps) - 0.5F;
 }
 
+// The arctangent is formula 4.4.47 of Abramowitz and Stegun, "Handbook of Mathematical Functions", good to 0.00001.
 static inline int normalFrom(float2 direction)
 {
-    return (int)rint(atan2pi(direction.y, direction.x) * (Turn / 2));
+    const float2 size = fabs(direction);
+    const bool isSteep = size.y > size.x;
+    const float tangent = (isSteep ? size.x : size.y) / (isSteep ? size.y : size.x);
+    const float square = tangent * tangent;
+    const float radians =
+        tangent *
+        (0.9998660F + square * (-0.3302995F + square * (0.1801410F + square * (-0.0851330F + square * 0.0208351F))));
+    const int inOctant = nearestInt(radians * (Turn / 2 * M_1_PI_F));
+    const int inQuadrant = isSteep ? Turn / 4 - inOctant : inOctant;
+    const int inHalf = direction.x < 0 ? Turn / 2 - inQuadrant : inQuadrant;
+    return direction.y < 0 ? -inHalf : inHalf;
 }
 
 // From normal `b` to normal `a` the short way, where angles repeat after `period`, a power of two.

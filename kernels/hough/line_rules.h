@@ -26,6 +26,9 @@ enum { FlankSearch = 8 }; // The steps along a row that cross the widest stroke 
 // along the column. Near 45° it does both, so that the stroke's middle has a point in every row and every column.
 RULE flankSearchSkew = 53;
 
+// A point's normal is kept in so many parts of a turn.
+enum { Turn = 512 };
+
 // Points are indexed by blocks of pixels, with one bit of a word for each.
 enum { BlockWidth = 8, BlockHeight = 4 };
 

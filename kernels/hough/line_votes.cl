@@ -2,7 +2,7 @@
 // Clowes, 1976). A thin stroke votes by its crest, and the two flanks of a wider one are merged into its middle, so
 // that a stroke is one line.
 //
-// A work-item takes one pixel, or one cell of the accumulator. Rho is measured from the picture's centre.
+// A work-item takes LANES pixels, one point, or one cell of the accumulator. Rho is measured from the picture's centre.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
@@ -16,29 +16,40 @@ PLANE_KERNEL void markLineEdges(global const float* restrict smoothed, int width
                                 global uint* restrict points)
 {
     const Picture picture = {smoothed, width, height, channels};
-    const int x = get_global_id(0);
-    const int y = get_global_id(1);
-    if (!contains(picture, x, y))
+    const int2 first = {get_global_id(0) * LANES, get_global_id(1)};
+    if (!contains(picture, first.x, first.y))
         return;
-    EdgePoint edge;
     const float leastSlope = max(edgeToNoise * slopes->noise, lineToContrast * slopes->contrast);
-    const bool isCrest = findCrest(picture, (int2)(x, y), leastSlope, &edge);
-    const bool found = isCrest || findEdgePoint(picture, x, y, leastSlope, &edge);
-    const uint point = found ? packPoint(edge.slope, normalFrom(edge.direction), edge.offset) : 0;
-    edges[y * width + x] = isCrest ? point | crestBit : point;
-    points[y * width + x] = isCrest ? point | crestBit : 0;
+    const Surroundings around = surroundingsOf(picture, first);
+    const EdgePoints crests = findCrests(around, leastSlope);
+    const EdgePoints flanks = findEdgePoints(around, leastSlope);
+    for (int lane = 0; lane < LANES && first.x + lane < width; ++lane) {
+        const bool isCrest = WHOLE_LANE(crests.isThere, lane) &&
+                             standsOut(picture, WHOLE_LANE(around.channel, lane), first + (int2)(lane, 0),
+                                       PAIR_IN_LANE(crests.direction, lane), LANE(crests.slope, lane),
+                                       LANE(around.xx, lane) + LANE(around.yy, lane) < 0);
+        uint point = 0;
+        if (isCrest || WHOLE_LANE(flanks.isThere, lane))
+            point = packPoint(
+                isCrest ? LANE(crests.slope, lane) : LANE(flanks.slope, lane),
+                normalFrom(isCrest ? PAIR_IN_LANE(crests.direction, lane) : PAIR_IN_LANE(flanks.direction, lane)),
+                isCrest ? PAIR_IN_LANE(crests.offset, lane) : PAIR_IN_LANE(flanks.offset, lane));
+        edges[first.y * width + first.x + lane] = isCrest ? point | crestBit : point;
+        points[first.y * width + first.x + lane] = isCrest ? point | crestBit : 0;
+    }
 }
 
 static inline bool flanksCrest(global const uint* edges, int width, int height, int2 pixel, int2 across)
 {
     const uint edge = edges[pixel.y * width + pixel.x];
+    bool found = false;
+#pragma unroll
     for (int step = -CrestReach; step <= CrestReach; ++step) {
         const int2 place = clamp(pixel + step * across, (int2)0, (int2)(width - 1, height - 1));
         const uint other = edges[place.y * width + place.x];
-        if (other & crestBit && isWithin(angleBetween(normalOf(edge), normalOf(other), Turn / 2), flankSkew))
-            return true;
+        found |= other & crestBit && isWithin(angleBetween(normalOf(edge), normalOf(other), Turn / 2), flankSkew);
     }
-    return false;
+    return found;
 }
 
 static inline bool areFlanks(uint a, uint b)
@@ -47,70 +58,109 @@ static inline bool areFlanks(uint a, uint b)
            slopeOf(a) <= flankRatio * slopeOf(b) && slopeOf(b) <= flankRatio * slopeOf(a);
 }
 
+// Nearest first.
+static inline int flankStep(int i)
+{
+    return i % 2 ? -(i / 2 + 1) : i / 2 + 1;
+}
+
 static inline void placePoint(global const uint* edges, int width, int height, int2 pixel, int2 across,
-                              global uint* points)
+                              global const float2* directions, global uint* points)
 {
     const uint edge = edges[pixel.y * width + pixel.x];
     int normal = normalOf(edge);
     float2 offset = offsetOf(edge);
-    for (int i = 2; i < 2 * FlankSearch + 2; ++i) {
-        const int2 step = across * (i % 2 ? -(i / 2) : i / 2); // Nearest first
-        const int2 place = pixel + step;
-        if (place.x < 0 || place.y < 0 || place.x >= width || place.y >= height)
-            continue;
-        const uint other = edges[place.y * width + place.x];
-        if (!areFlanks(edge, other))
-            continue;
-        const float2 apart = convert_float2(step) + offsetOf(other) - offset;
-        const float halfTurns = normal * (2.0F / Turn);
-        if (fabs(apart.x * cospi(halfTurns) + apart.y * sinpi(halfTurns)) <= widestStroke) {
-            offset += 0.5F * apart;
-            normal += angleBetween(normalOf(other), normal, Turn / 2) / 2;
+    uint near[2 * FlankSearch];
+#pragma unroll
+    for (int i = 0; i < 2 * FlankSearch; ++i) {
+        const int2 place = pixel + flankStep(i) * across;
+        near[i] = inBox((Box)(0, 0, width, height), place) ? edges[place.y * width + place.x] : 0;
+    }
+    uint other = 0;
+    int step = 0;
+#pragma unroll
+    for (int i = 2 * FlankSearch - 1; i >= 0; --i) {
+        if (areFlanks(edge, near[i])) {
+            other = near[i];
+            step = flankStep(i);
         }
-        break;
+    }
+    const float2 apart = convert_float2(step * across) + offsetOf(other) - offset;
+    if (other != 0 && fabs(dot(apart, directions[normal])) <= widestStroke) {
+        offset += 0.5F * apart;
+        normal += angleBetween(normalOf(other), normal, Turn / 2) / 2;
     }
 
     // Both flanks land here. Keeping the larger word makes the winner the same in every run.
-    const float2 shift = rint(offset);
-    const int2 home = clamp(pixel + convert_int2(shift), (int2)0, (int2)(width - 1, height - 1));
-    atomic_max(points + home.y * width + home.x, packPoint(slopeOf(edge), normal, offset - shift));
+    const int2 shift = nearestWhole(offset);
+    const int2 home = clamp(pixel + shift, (int2)0, (int2)(width - 1, height - 1));
+    atomic_max(points + home.y * width + home.x, packPoint(slopeOf(edge), normal, offset - convert_float2(shift)));
 }
 
-PLANE_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int height, global uint* points)
+// A group lists the edges of its tile first, which keeps every work-item busy with the rest.
+GROUP_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int height,
+                              global const float2* restrict directions, global uint* points)
 {
-    const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
-    const uint edge = pixel.x < width && pixel.y < height ? edges[pixel.y * width + pixel.x] : 0;
-    if (edge == 0 || edge & crestBit)
-        return;
-    const int fromRow = abs(angleBetween(normalOf(edge), 0, Turn / 2));
-    const int2 across = isWithin(fromRow, 45) ? (int2)(1, 0) : (int2)(0, 1);
-    if (flanksCrest(edges, width, height, pixel, across))
-        return;
-    placePoint(edges, width, height, pixel, across, points);
-    if (isWithin(max(fromRow, Turn / 4 - fromRow), flankSearchSkew))
-        placePoint(edges, width, height, pixel, across.yx, points);
+    local ushort listed[TILE_X * TILE_Y];
+    local uint count;
+    const int2 corner = {get_group_id(0) * TILE_X, get_group_id(1) * TILE_Y};
+    if (leadsGroup())
+        count = 0;
+    syncGroup();
+#pragma unroll 4
+    FOR_SHARE (i, TILE_X * TILE_Y) {
+        const int2 pixel = corner + (int2)((uint)i % TILE_X, (uint)i / TILE_X);
+        const uint edge = pixel.x < width && pixel.y < height ? edges[pixel.y * width + pixel.x] : 0;
+        if (edge != 0 && !(edge & crestBit))
+            listed[countLocally(&count)] = i;
+    }
+    syncGroup();
+
+    FOR_SHARE (i, (int)count) {
+        const int2 pixel = corner + (int2)(listed[i] % TILE_X, listed[i] / TILE_X);
+        const int fromRow = abs(angleBetween(normalOf(edges[pixel.y * width + pixel.x]), 0, Turn / 2));
+        int2 across = isWithin(fromRow, 45) ? (int2)(1, 0) : (int2)(0, 1);
+        if (flanksCrest(edges, width, height, pixel, across))
+            continue;
+        const int searches = isWithin(max(fromRow, Turn / 4 - fromRow), flankSearchSkew) ? 2 : 1;
+#pragma unroll 1
+        for (int search = 0; search < searches; ++search, across = across.yx)
+            placePoint(edges, width, height, pixel, across, directions, points);
+    }
 }
 
-// A work-item takes one block of the core.
-PLANE_KERNEL void listPoints(global const uint* restrict points, Box area, Box core, int width, global Block* blocks,
+// A work-item takes one block of the core. Its group claims room for all of theirs at once.
+GROUP_KERNEL void listPoints(global const uint* restrict points, Box area, Box core, int width, global Block* blocks,
                              global uint* counts, global uint* restrict listed, List list)
 {
+    local uint count, start;
+    if (leadsGroup())
+        count = 0;
+    syncGroup();
     const int2 corner = core.xy + (int2)(get_global_id(0) * BlockWidth, get_global_id(1) * BlockHeight);
-    if (!inBox(core, corner))
-        return;
+    uint own[BlockWidth * BlockHeight];
     Block block = 0;
+#pragma unroll
     for (int bit = 0; bit < BlockWidth * BlockHeight; ++bit) {
         const int2 pixel = corner + (int2)(bit % BlockWidth, bit / BlockWidth);
-        block.x |= (uint)(inBox(core, pixel) && points[indexIn(area, pixel)] != 0) << bit;
+        own[bit] = pixel.x < core.z && pixel.y < core.w ? points[indexIn(area, pixel)] : 0;
+        block.x |= (uint)(own[bit] != 0) << bit;
     }
-    if (block.x != 0)
-        block.y = atomic_add(counts + list.x, popcount(block.x));
+    block.y = atomic_add(&count, popcount(block.x));
+    syncGroup();
+    if (leadsGroup())
+        start = count > 0 ? atomic_add(counts + list.x, count) : 0;
+    syncGroup();
+    if (!inBox(core, corner))
+        return;
+    block.y += start;
     if (block.y + popcount(block.x) > list.y)
         block = 0;
     blocks[corner.y / BlockHeight * blocksAcross(width) + corner.x / BlockWidth] = block;
-    for (; block.x != 0; block.x &= block.x - 1) {
-        const int bit = popcount(~block.x & (block.x - 1));
-        listed[block.y++] = points[indexIn(area, corner + (int2)(bit % BlockWidth, bit / BlockWidth))];
+#pragma unroll
+    for (int bit = 0; bit < BlockWidth * BlockHeight; ++bit) {
+        if (block.x >> bit & 1)
+            listed[block.y++] = own[bit];
     }
 }
 
@@ -123,9 +173,10 @@ PLANE_KERNEL void voteForLines(global const uint* restrict points, Box area, Box
         return;
     const float2 place = convert_float2(pixel - picture / 2) + offsetOf(point);
     const int nearest = (normalOf(point) * 2 * AngleCells + Turn / 2) / Turn;
+#pragma unroll
     for (int spread = -VoteSpread; spread <= VoteSpread; ++spread) {
         const int angle = (nearest + spread + AngleCells) % AngleCells;
-        atomic_inc(votes + angle * rhoCells + rhoCells / 2 + (int)rint(dot(place, normals[angle])));
+        atomic_inc(votes + angle * rhoCells + rhoCells / 2 + nearestInt(dot(place, normals[angle])));
     }
 }
 
@@ -177,6 +228,6 @@ PLANE_KERNEL void showVotes(global const uint* restrict votes, int rhoCells, glo
     const float2 place = convert_float2(ownPixel(area) - picture / 2);
     float most = 0;
     for (int angle = 0; angle < AngleCells; ++angle)
-        most = max(most, gatheredVotes(votes, rhoCells, angle, rhoCells / 2 + (int)rint(dot(place, normals[angle]))));
+        most = max(most, gatheredVotes(votes, rhoCells, angle, rhoCells / 2 + nearestInt(dot(place, normals[angle]))));
     shown[indexIn(area, ownPixel(area))] = 255 * min(most / max(picture.x, picture.y), 1.0F);
 }

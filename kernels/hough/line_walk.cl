@@ -47,38 +47,56 @@ static inline float2 placeAt(Course course, float along)
     return course.steep ? (float2)(acrossAt(course, along), along) : (float2)(along, acrossAt(course, along));
 }
 
-static inline bool runsAlong(Walk walk, int index)
-{
-    return index >= 0 && isWithin(angleBetween(normalOf(walk.points[index]), walk.normal, Turn / 2), pointSkew);
-}
-
 // How far across from the line a point lies, whose pixel's centre is `beside` it.
-static inline float missOf(Walk walk, int index, float beside)
+static inline float missOf(Walk walk, uint point, float beside)
 {
-    const float2 offset = walk.course.steep ? offsetOf(walk.points[index]).yx : offsetOf(walk.points[index]);
+    const float2 offset = walk.course.steep ? offsetOf(point).yx : offsetOf(point);
     return beside + offset.y - walk.course.tilt * offset.x;
 }
 
-// The index of the point that best supports the line at this step, or -1; and how far across from the line it lies.
-static inline int supportAt(Walk walk, int along, float band, float* miss)
+// The places in the list of the points in the three pixels about the line at this step; -1 where there is none. Returns
+// how far the middle pixel is from the line. With no branch here, a GPU has the loads of several steps under way at
+// once.
+__attribute__((always_inline)) static inline float findNearPoints(Walk walk, int along, int indices[3])
 {
     const float expected = acrossAt(walk.course, along);
-    if (!(expected > -1 && expected < walk.breadth))
-        return -1;
-    const int nearest = (int)(expected + 0.5F);
+    const bool isInside = along < walk.steps && expected > -1 && expected < walk.breadth;
+    const int nearest = isInside ? (int)(expected + 0.5F) : -2;
+#pragma unroll
+    for (int i = 0; i < 3; ++i) {
+        const bool isThere = (uint)(nearest + i - 1) < walk.breadth;
+        const int index = pointAt(walk, isThere ? along : 0, isThere ? nearest + i - 1 : 0);
+        indices[i] = isThere ? index : -1;
+    }
+    return nearest - expected;
+}
+
+// Of those, the one that best supports the line, or -1; and how far across from the line it lies.
+__attribute__((always_inline)) static inline int bestOfNear(Walk walk, const int indices[3], float beside, float band,
+                                                            float* miss)
+{
     int best = -1;
     *miss = band * walk.stepLength;
-    for (int across = max(nearest - 1, 0); across <= min(nearest + 1, walk.breadth - 1); ++across) {
-        const int index = pointAt(walk, along, across);
-        if (!runsAlong(walk, index))
+#pragma unroll
+    for (int i = 0; i < 3; ++i) {
+        if (GROUP == 1 && indices[i] < 0)
             continue;
-        const float distance = missOf(walk, index, across - expected);
-        if (fabs(distance) < fabs(*miss)) {
-            *miss = distance;
-            best = index;
-        }
+        const uint point = indices[i] < 0 ? 0 : walk.points[indices[i]];
+        const float distance = missOf(walk, point, beside + (i - 1));
+        const bool isBetter = (indices[i] >= 0) &
+                              isWithin(angleBetween(normalOf(point), walk.normal, Turn / 2), pointSkew) &
+                              (fabs(distance) < fabs(*miss));
+        *miss = isBetter ? distance : *miss;
+        best = isBetter ? indices[i] : best;
     }
     return best;
+}
+
+static inline int supportAt(Walk walk, int along, float band, float* miss)
+{
+    int indices[3];
+    const float beside = findNearPoints(walk, along, indices);
+    return bestOfNear(walk, indices, beside, band, miss);
 }
 
 // The terms of a least-squares fit of `miss` against the distance from the pivot.
@@ -99,14 +117,29 @@ static inline Course refit(Course course, float8 moments)
 }
 
 // Zero unless the chunk is dense. With `owners`, the points of lines stronger than `rank` are left out.
-static inline float8 chunkMoments(Walk walk, int chunk, float band, global const uint* owners, uint rank)
+__attribute__((always_inline)) static inline float8 chunkMoments(Walk walk, int chunk, float band,
+                                                                 global const uint* owners, uint rank)
 {
+    enum { Together = GROUP == 1 ? 1 : 8 };
     float8 moments = 0;
-    for (int along = chunk * ChunkSteps; along < min((chunk + 1) * ChunkSteps, walk.steps); ++along) {
-        float miss;
-        const int point = supportAt(walk, along, band, &miss);
-        if (point >= 0 && (!owners || owners[point] >= rank))
-            moments += momentsOf(along - walk.course.pivot, miss);
+#pragma unroll 1
+    for (int done = 0; done < ChunkSteps; done += Together) {
+        if (moments.s0 + (ChunkSteps - done) < DenseChunk)
+            break;
+        const int first = chunk * ChunkSteps + done;
+        int indices[Together][3];
+        float beside[Together];
+#pragma unroll
+        for (int step = 0; step < Together; ++step)
+            beside[step] = findNearPoints(walk, first + step, indices[step]);
+#pragma unroll
+        for (int step = 0; step < Together; ++step) {
+            float miss;
+            const int point = bestOfNear(walk, indices[step], beside[step], band, &miss);
+            const uint owner = owners && point >= 0 ? owners[point] : rank;
+            if (point >= 0 && owner >= rank)
+                moments += momentsOf(first + step - walk.course.pivot, miss);
+        }
     }
     return moments.s0 >= DenseChunk ? moments : (float8)0;
 }

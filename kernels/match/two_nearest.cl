@@ -11,15 +11,9 @@
 
 enum { Quads = LENGTH / 4 };
 
-#if LANES == 1
-typedef int Places;
-#else
-typedef JOIN(int, LANES) Places;
-#endif
-
 typedef struct {
     Lanes first, second;
-    Places firstPlace, secondPlace;
+    Wholes firstPlace, secondPlace;
 } BestOfLanes;
 
 __attribute__((always_inline)) static inline void multiplyBatch(const float own[LENGTH][LANES],
@@ -66,7 +60,7 @@ GROUP_KERNEL void compareWithPart(global const uint* counts, List list, global c
     const int viewStop = viewStarts[row / parts + 1];
     const int share = (viewStop - viewStart + parts - 1) / parts;
     const int stop = min(viewStart + (row % parts + 1) * share, viewStop);
-    BestOfLanes best = {(Lanes)NO_PRODUCT, (Lanes)NO_PRODUCT, (Places)0, (Places)0};
+    BestOfLanes best = {(Lanes)NO_PRODUCT, (Lanes)NO_PRODUCT, (Wholes)0, (Wholes)0};
     for (int start = viewStart + row % parts * share; start < stop; start += CHUNK) {
         syncGroup();
 #pragma unroll 4
@@ -81,7 +75,7 @@ GROUP_KERNEL void compareWithPart(global const uint* counts, List list, global c
             for (int i = 0; i < BATCH; ++i) {
                 const int place = start + batch + i;
                 const Lanes product = place < stop ? products[i] : (Lanes)NO_PRODUCT;
-                CONSIDER(best, product, (Places)place);
+                CONSIDER(best, product, (Wholes)place);
             }
         }
     }
@@ -90,8 +84,8 @@ GROUP_KERNEL void compareWithPart(global const uint* counts, List list, global c
     for (int lane = 0; lane < LANES; ++lane) {
         if (firstOwn + lane < length)
             bests[(size_t)row * list.y + firstOwn + lane] =
-                (BestTwo){((float*)&best.first)[lane], ((float*)&best.second)[lane], ((int*)&best.firstPlace)[lane],
-                          ((int*)&best.secondPlace)[lane]};
+                (BestTwo){LANE(best.first, lane), LANE(best.second, lane), WHOLE_LANE(best.firstPlace, lane),
+                          WHOLE_LANE(best.secondPlace, lane)};
     }
 }
 

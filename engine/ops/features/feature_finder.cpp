@@ -75,15 +75,13 @@ void FeatureFinder::detect(NearMisses nearMisses)
 
     for (int octave = 0; octave < search_.octaves; ++octave) {
         const Box places = placesIn(tile.core, octave);
-        const Grid grid = program.plane(places.width(), places.height());
-        const auto list = [&](const RankedList<Keypoint>& into, std::array<float, 2> shares) {
-            recorder_.survey(program, "findMaxima", grid, responses, variances_, tile.picture, octave, places,
-                             search_.threshold, shares, recorder_.counts(), into.list, into.keys);
-        };
-        recorder_.survey(program, "respond", grid, sums_, tile.area, variances_, octave, places, responses);
-        list(maxima, {1, std::numeric_limits<float>::infinity()});
-        if (misses)
-            list(*misses, {0.5, 1});
+        const RankedList<Keypoint>& faint = misses ? *misses : maxima;
+        recorder_.survey(program, "respond",
+                         program.plane(partsOf(places.width(), program.shape("LANES")), places.height()), sums_,
+                         tile.area, variances_, octave, places, responses);
+        recorder_.survey(program, "findMaxima", program.plane(places.width(), places.height()), responses, variances_,
+                         tile.picture, octave, places, search_.threshold, misses ? 0.5F : 1.0F, recorder_.counts(),
+                         maxima.list, maxima.keys, faint.list, faint.keys);
     }
     recorder_.endPass();
     keypoints_ = strongestFirst(recorder_, maxima, search_.most);

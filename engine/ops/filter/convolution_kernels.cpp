@@ -36,11 +36,12 @@ void convolveAnySize(Recorder& recorder, const DeviceImage& input, const DeviceI
                     height, ordered, weights.columns, weights.rows, border);
 }
 
-Program programFor(const Recorder& recorder, std::string_view section, SampleType type, Size weights)
+Program programFor(const Recorder& recorder, std::string_view section, SampleType type, Size weights, Border border)
 {
-    return recorder.program(
-        section,
-        {sampleDefine(type), {"COLUMNS", std::to_string(weights.width)}, {"TAPS", std::to_string(weights.height)}});
+    return recorder.program(section, {sampleDefine(type),
+                                      {"COLUMNS", std::to_string(weights.width)},
+                                      {"TAPS", std::to_string(weights.height)},
+                                      {"HAS_ZEROS", border == Border::Zero ? "1" : "0"}});
 }
 
 /// A tile comes with a table of its rows and columns.
@@ -51,7 +52,7 @@ bool fitsLocally(const Recorder& recorder, Size tile, int rowsRead)
            recorder.tuning().localMemory();
 }
 
-std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, Size weights)
+std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, Size weights, Border border)
 {
     constexpr std::array<std::pair<int, std::string_view>, 4> forms{{{3, "filter/dense.cl#tiny"},
                                                                      {9, "filter/dense.cl#small"},
@@ -60,7 +61,7 @@ std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, S
     for (const auto& [longestSide, section] : forms) {
         if (std::max(weights.width, weights.height) > longestSide)
             continue;
-        const Program program = programFor(recorder, section, type, weights);
+        const Program program = programFor(recorder, section, type, weights, border);
         const Size tile{partsOf(program.shape("TILE_X") + weights.width - 1, program.shape("RUN")) *
                             program.shape("RUN"),
                         program.shape("TILE_Y") + weights.height - 1};
@@ -70,13 +71,14 @@ std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, S
     return std::nullopt;
 }
 
-std::optional<Program> separableProgram(const Recorder& recorder, SampleType type, Size weights)
+std::optional<Program> separableProgram(const Recorder& recorder, SampleType type, Size weights, Border border)
 {
     constexpr int longestSmall = 33;
     constexpr int longest = 97;
     const int side = std::max(weights.width, weights.height);
-    const Program program = programFor(
-        recorder, side <= longestSmall ? "filter/separable.cl#small" : "filter/separable.cl#large", type, weights);
+    const Program program =
+        programFor(recorder, side <= longestSmall ? "filter/separable.cl#small" : "filter/separable.cl#large", type,
+                   weights, border);
     const Size tile{program.shape("PITCH"), program.shape("TILE_Y")};
     if (side > longest || 2 * weights.width > tile.width || !fitsLocally(recorder, tile, tile.height + weights.height))
         return std::nullopt;
@@ -90,7 +92,7 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
 {
     const Buffer<float> ordered = recorder.constants<float>(inKernelOrder(weights));
     const auto general = [&] { convolveAnySize(recorder, input, output, weights, ordered, border); };
-    const std::optional<Program> dense = denseProgram(recorder, input.type, {weights.columns, weights.rows});
+    const std::optional<Program> dense = denseProgram(recorder, input.type, {weights.columns, weights.rows}, border);
     const auto specialised = [&] {
         const auto [width, height] = input.shape.size();
         const Grid grid =
@@ -115,7 +117,7 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
         convolveAnySize(recorder, halfway, output, factors.row, across, border);
     };
     const Size weights{factors.row.columns, factors.column.rows};
-    const std::optional<Program> fused = separableProgram(recorder, input.type, weights);
+    const std::optional<Program> fused = separableProgram(recorder, input.type, weights, border);
     const auto inOnePass = [&] {
         // As TILE_X in separable.cl.
         constexpr int sector = 16;

@@ -112,6 +112,11 @@ private:
         return storey.isTiled() ? recorder_.tileList<Item>(guess) : recorder_.list<Item>(guess);
     }
 
+    Grid lanesOver(const Box& box, int depth = 1) const
+    {
+        return voting_.plane(partsOf(box.width(), voting_.shape("LANES")), box.height(), depth);
+    }
+
     Storey makeStorey(int first, int stop)
     {
         Storey storey{first, stop, levels_[stop - 1].end()};
@@ -129,7 +134,7 @@ private:
             const Box held = levels_[i].held;
             const Box part = storey.isTiled() ? onLevel(tile_.core, i) : held;
             if (levels_[i].isSearched())
-                visit(i, part, voting_.plane(held.width(), held.height()),
+                visit(i, part, lanesOver(held),
                       voting_.groups(partsOf(part.width(), block), partsOf(part.height(), block)));
         }
     }
@@ -139,8 +144,8 @@ private:
     {
         for (int i = storey.first + 1; i < storey.stop; ++i) {
             const Box held = levels_[i].held;
-            recorder_.launch(voting_, "halve", voting_.plane(held.width(), held.height(), channels_), storey.samples,
-                             storey.samples, table_, i, channels_, held);
+            recorder_.launch(voting_, "halve", lanesOver(held, channels_), storey.samples, storey.samples, table_, i,
+                             channels_, held);
         }
     }
 
@@ -167,8 +172,8 @@ private:
     {
         const Storey whole = makeStorey(TiledLevels, static_cast<int>(levels_.size()));
         const Box part = onLevel(tile_.core, whole.first);
-        recorder_.survey(voting_, "halve", voting_.plane(part.width(), part.height(), channels_), tiled.samples,
-                         whole.samples, table_, whole.first, channels_, part);
+        recorder_.survey(voting_, "halve", lanesOver(part, channels_), tiled.samples, whole.samples, table_,
+                         whole.first, channels_, part);
         recorder_.endPass();
         fillLevels(whole);
         searchLevels(whole);

@@ -23,9 +23,12 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
 
     const auto edges = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
     const auto points = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
-    const Grid grid = program.plane(width, height);
-    recorder.launch(program, "markLineEdges", grid, smoothed, width, height, channels, slopes, edges, points);
-    recorder.launch(program, "mergeFlanks", grid, edges, width, height, points);
+
+    recorder.launch(program, "markLineEdges", program.plane(partsOf(width, program.shape("LANES")), height), smoothed,
+                    width, height, channels, slopes, edges, points);
+    recorder.launch(program, "mergeFlanks",
+                    program.groups(partsOf(width, program.shape("TILE_X")), partsOf(height, program.shape("TILE_Y"))),
+                    edges, width, height, directionTable(recorder, Turn, 360), points);
     return points;
 }
 
@@ -52,8 +55,10 @@ Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLen
     constexpr std::size_t usualPixelsPerPoint = 4;
     const auto blocks = recorder.buffer<PointBlock>(blocksOver(picture).pixels());
     const auto points = recorder.list<std::uint32_t>(recorder.oneIn(usualPixelsPerPoint));
-    recorder.survey(voting, "listPoints", voting.plane(blocksOver(core.size()).width, blocksOver(core.size()).height),
-                    map, area, core, width, blocks, recorder.counts(), points);
+    recorder.survey(
+        voting, "listPoints",
+        voting.groups(partsOf(blocksOver(core.size()).width, voting.shape("GROUP")), blocksOver(core.size()).height),
+        map, area, core, width, blocks, recorder.counts(), points);
 
     // Rho reaches half the diagonal to either side, and peaks look at a few cells beyond.
     constexpr int spareCells = 12;
