@@ -17,6 +17,10 @@ enum { StrongNode = 0, NoNode = -1 };
 enum { NoEdge, WeakEdge, StrongEdge };
 enum { TilePixels = TILE_X * TILE_Y, RimmedX = TILE_X + 2, RimmedPixels = RimmedX * (TILE_Y + 2) };
 
+#if TILE_X > 252
+#error "A step to the next row must fit a byte"
+#endif
+
 // OpenCL C 1.2 has no pointer that fits both address spaces. `parents[i]` is the parent of node i + 1.
 #define DEFINE_UNITE(unite, space, read, lower)                                                                        \
     static inline void unite(space int* parents, int a, int b)                                                         \

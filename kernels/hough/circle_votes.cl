@@ -64,7 +64,10 @@ PLANE_KERNEL void markEdges(global const float* restrict pyramid, constant Level
     const int2 first = {get_global_id(0) * LANES, get_global_id(1)};
     if (!contains(picture, first.x, first.y))
         return;
-    const EdgePoints edges = findEdgePoints(surroundingsOf(picture, first), leastRimSlope(slopes, level));
+    Surroundings around;
+    EdgePoints edges;
+    lookAround(picture, first, &around);
+    findEdgePoints(around, leastRimSlope(slopes, level), &edges);
     global char2* target = normals + (own.start + first.y * picture.width + first.x);
     if (LANES > 1 && first.x + LANES <= picture.width && !IN_ANY_LANE(edges.isThere)) {
         for (int lane = 0; lane < LANES; ++lane)

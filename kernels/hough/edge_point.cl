@@ -14,7 +14,8 @@ typedef struct {
     Lanes slope;
 } EdgePoints;
 
-__attribute__((always_inline)) static inline EdgePoints findEdgePoints(Surroundings around, float leastSlope)
+__attribute__((always_inline)) static inline void findEdgePoints(Surroundings around, float leastSlope,
+                                                                 EdgePoints* edges)
 {
     const Lanes slope = sizesOf(around.own);
     const Lanes sizeX = fabs(around.own.x);
@@ -25,10 +26,10 @@ __attribute__((always_inline)) static inline EdgePoints findEdgePoints(Surroundi
     const Lanes before = takesRow ? around.left : around.up;
     const Lanes after = takesRow ? around.right : around.down;
     const Lanes shift = 0.5F * (after - before) / ((slope - before) + (slope - after));
-    return (EdgePoints){slope > leastSlope && slope < INFINITY && (peaksAlongRow || peaksAlongColumn),
-                        {takesRow ? shift : (Lanes)0, takesRow ? (Lanes)0 : shift},
-                        {around.own.x / slope, around.own.y / slope},
-                        slope};
+    *edges = (EdgePoints){slope > leastSlope && slope < INFINITY && (peaksAlongRow || peaksAlongColumn),
+                          {takesRow ? shift : (Lanes)0, takesRow ? (Lanes)0 : shift},
+                          {around.own.x / slope, around.own.y / slope},
+                          slope};
 }
 
 #define PAIR_IN_LANE(gradients, lane) ((float2)(LANE((gradients).x, lane), LANE((gradients).y, lane)))

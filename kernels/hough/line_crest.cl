@@ -12,7 +12,7 @@ static inline float sampleAt(Picture picture, int channel, int2 pixel)
 }
 
 // Their slope is the curvature. One that does not also stand out is the gap between two strokes.
-__attribute__((always_inline)) static inline EdgePoints findCrests(Surroundings around, float leastSlope)
+__attribute__((always_inline)) static inline void findCrests(Surroundings around, float leastSlope, EdgePoints* crests)
 {
     const Lanes sign = around.xx + around.yy < 0 ? (Lanes)1 : (Lanes)-1; // Of a bright stroke
     const Lanes xx = -sign * around.xx;
@@ -23,9 +23,9 @@ __attribute__((always_inline)) static inline EdgePoints findCrests(Surroundings 
     const Gradients normal = {axis.x / sizesOf(axis), axis.y / sizesOf(axis)};
     const Lanes shift = sign * (around.ofChannel.x * normal.x + around.ofChannel.y * normal.y) / curvature;
     const Gradients offset = {shift * normal.x, shift * normal.y};
-    return (EdgePoints){curvature > crestToLeastSlope * leastSlope && curvature < INFINITY &&
-                            fabs(offset.x) <= crestOverreach && fabs(offset.y) <= crestOverreach,
-                        offset, normal, curvature};
+    *crests = (EdgePoints){curvature > crestToLeastSlope * leastSlope && curvature < INFINITY &&
+                               fabs(offset.x) <= crestOverreach && fabs(offset.y) <= crestOverreach,
+                           offset, normal, curvature};
 }
 
 static inline bool standsOut(Picture picture, int channel, int2 pixel, float2 normal, float curvature, bool isBright)

@@ -13,7 +13,7 @@ constant uint crestBit = 0x80000000;
 
 static inline uint packPoint(float slope, int normal, float2 offset)
 {
-    const int2 steps = clamp(convert_int2((offset + 0.5F) * OffsetSteps + 0.5F), 0, (int)OffsetSteps);
+    const int2 steps = clamp(convert_int2((offset + 0.5F) * OffsetSteps + 0.5F), (int2)0, (int2)OffsetSteps);
     return max(as_uint(slope) >> 21, 1U) << 21 | (normal & (Turn - 1)) << 12 | steps.x << 6 | steps.y;
 }
 

@@ -20,9 +20,11 @@ PLANE_KERNEL void markLineEdges(global const float* restrict smoothed, int width
     if (!contains(picture, first.x, first.y))
         return;
     const float leastSlope = max(edgeToNoise * slopes->noise, lineToContrast * slopes->contrast);
-    const Surroundings around = surroundingsOf(picture, first);
-    const EdgePoints crests = findCrests(around, leastSlope);
-    const EdgePoints flanks = findEdgePoints(around, leastSlope);
+    Surroundings around;
+    EdgePoints crests, flanks;
+    lookAround(picture, first, &around);
+    findCrests(around, leastSlope, &crests);
+    findEdgePoints(around, leastSlope, &flanks);
     for (int lane = 0; lane < LANES && first.x + lane < width; ++lane) {
         const bool isCrest = WHOLE_LANE(crests.isThere, lane) &&
                              standsOut(picture, WHOLE_LANE(around.channel, lane), first + (int2)(lane, 0),

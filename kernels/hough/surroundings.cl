@@ -76,7 +76,7 @@ __attribute__((always_inline)) static inline Surroundings curvaturesOf(Lanes v[W
     return own;
 }
 
-__attribute__((always_inline)) static inline Surroundings surroundingsOf(Picture picture, int2 pixel)
+__attribute__((always_inline)) static inline void lookAround(Picture picture, int2 pixel, Surroundings* around)
 {
     Lanes v[WindowSide][WindowSide];
     readWindow(picture, 0, pixel, v);
@@ -105,5 +105,5 @@ __attribute__((always_inline)) static inline Surroundings surroundingsOf(Picture
     all.right = x < (float)(picture.width - 1) ? sizesOf(strongest[2]) : (Lanes)INFINITY;
     all.up = pixel.y > 0 ? sizesOf(strongest[3]) : (Lanes)INFINITY;
     all.down = pixel.y < picture.height - 1 ? sizesOf(strongest[4]) : (Lanes)INFINITY;
-    return all;
+    *around = all;
 }

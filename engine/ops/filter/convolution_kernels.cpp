@@ -54,7 +54,7 @@ bool fitsLocally(const Recorder& recorder, Size tile, int rowsRead)
 
 std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, Size weights, Border border)
 {
-    constexpr std::array<std::pair<int, std::string_view>, 4> forms{{{3, "filter/dense.cl#tiny"},
+    constexpr std::array<std::pair<int, std::string_view>, 4> forms{{{5, "filter/dense.cl#tiny"},
                                                                      {9, "filter/dense.cl#small"},
                                                                      {21, "filter/dense.cl#medium"},
                                                                      {35, "filter/dense.cl#large"}}};
