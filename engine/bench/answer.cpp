@@ -31,7 +31,9 @@ Answer::Answer(const BenchCase& benchCase, const Image& picture) : question_(pic
     const Operation& operation = operationOf(benchCase.step);
     const Settings& settings = benchCase.step.settings;
     const Box whole = Box::of(picture.shape().size());
-    if (operation.info.role == OperationInfo::Role::Detector)
+    constexpr std::size_t mostPixels = 1 << 21;
+    if (operation.info.role == OperationInfo::Role::Detector ||
+        (!benchCase.isLocal && picture.shape().pixels() > mostPixels))
         question_ = benchCase.plainPicture ? benchCase.plainPicture() : picture.cut(Box::of({960, 540}).within(whole));
     if (!benchCase.isLocal) {
         const auto [expected, findings] = operation.reference(settings, question_);

@@ -10,7 +10,7 @@ class Answer {
 public:
     Answer(const BenchCase& benchCase, const Image& picture);
 
-    /// What the device is to be given: the picture, or for a detector a smaller one.
+    /// What the device is to be given: the picture, or a smaller one if the reference would take long.
     const Image& question() const { return question_; }
 
     /// Why the device's result is wrong; empty if it is right.

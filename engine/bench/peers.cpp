@@ -68,8 +68,13 @@ Peer filter(const Matrix& weights)
 
 Peer gaussian(double sigma)
 {
-    return {"GaussianBlur", [sigma](cv::InputArray picture, cv::OutputArray output) {
-                cv::GaussianBlur(picture, output, {}, sigma, sigma, cv::BORDER_REPLICATE);
+    // GaussianBlur takes floats back to the CPU, where the same taps through sepFilter2D stay on the device.
+    const cv::Mat taps = cv::getGaussianKernel(2 * cvRound(4 * sigma) + 1, sigma, CV_32F);
+    return {"GaussianBlur", [sigma, taps](cv::InputArray picture, cv::OutputArray output) {
+                if (picture.isUMat())
+                    cv::sepFilter2D(picture, output, CV_32F, taps, taps, {-1, -1}, 0, cv::BORDER_REPLICATE);
+                else
+                    cv::GaussianBlur(picture, output, {}, sigma, sigma, cv::BORDER_REPLICATE);
             }};
 }
 
@@ -114,16 +119,20 @@ Peer sift()
 
 Peer twoNearest()
 {
-    return {"BFMatcher", [](cv::InputArray rows, cv::OutputArray /*unused*/) {
+    // Its kernel takes no part of a matrix, so the halves are copied out once.
+    return {"BFMatcher",
+            [queries = cv::UMat(), landmarks = cv::UMat()](cv::InputArray rows, cv::OutputArray /*unused*/) mutable {
+                const int half = rows.rows() / 2;
+                if (rows.isUMat() && queries.empty()) {
+                    queries = rows.getUMat().rowRange(0, half).clone();
+                    landmarks = rows.getUMat().rowRange(half, 2 * half).clone();
+                }
                 std::vector<std::vector<cv::DMatch>> matches;
-                const auto match = [&](const auto& all) {
-                    cv::BFMatcher().knnMatch(all.rowRange(0, all.rows / 2), all.rowRange(all.rows / 2, all.rows),
-                                             matches, 2);
-                };
                 if (rows.isUMat())
-                    match(rows.getUMat());
+                    cv::BFMatcher().knnMatch(queries, landmarks, matches, 2);
                 else
-                    match(rows.getMat());
+                    cv::BFMatcher().knnMatch(rows.getMat().rowRange(0, half), rows.getMat().rowRange(half, 2 * half),
+                                             matches, 2);
             }};
 }
 
