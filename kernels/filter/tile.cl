@@ -56,10 +56,15 @@ static inline Lanes loadAt(global const SAMPLE* samples, local const Places* pla
 }
 #endif
 
-// Adds the pixels from one row of a strip's input to those of its ROWS sums that they count for.
+// Adds the pixels from one row of a strip's input to those of its ROWS sums that they count for. The loop is the
+// shorter of two, since LLVM takes minutes to prune thousands of unrolled tests.
 #define ADD_TO_SUMS(pixels, row, taps, sums)                                                                           \
-    _Pragma("unroll") for (int sum = 0; sum < ROWS; ++sum) if (row >= sum && row - sum < TAPS) sums[sum] +=            \
-        (taps)[row - sum] * pixels
+    _Pragma("unroll") for (int i = 0; i < (TAPS < ROWS ? TAPS : ROWS); ++i)                                            \
+    {                                                                                                                  \
+        const int sum = TAPS < ROWS ? row - (TAPS - 1) + i : i;                                                        \
+        if (sum >= 0 && sum < ROWS && row >= sum && row - sum < TAPS)                                                  \
+            sums[sum] += (taps)[row - sum] * pixels;                                                                   \
+    }
 
 // The RUN pixels of output that a work-item makes side by side.
 #if RUN == 1

@@ -48,7 +48,7 @@ private Q_SLOTS:
                 Executor trying(deviceWith({{section, shapes}}));
                 const std::string fault =
                     answer.faultIn(runOnFrames({judge.step}, {answer.question()}, {}, trying).results.at(0));
-                QVERIFY2(fault.empty(), (section + " " + describe(shapes) + ": " + fault).c_str());
+                QVERIFY2(fault.empty(), fmt::format("{} {}: {}", section, describe(shapes), fault).c_str());
             }
         }
     }
