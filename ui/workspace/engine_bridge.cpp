@@ -64,6 +64,8 @@ EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
     connect(&workspace, &Workspace::resultOutdated, this, &EngineBridge::outdatePreview);
     connect(&volume_, &VolumeWatch::sighted, this, &EngineBridge::showPreview);
     connect(&volume_, &VolumeWatch::failed, this, &EngineBridge::failPreview);
+    // PoCL sets this as it starts. Adding a variable on that thread would free the environment while this one reads it.
+    qputenv("HWLOC_PLUGINS_PATH", "/dev/null");
     housekeeper_.post([this, deviceSpec] { findDevices(deviceSpec); });
 }
 
