@@ -13,7 +13,9 @@ double flopsOf(const BenchCase& benchCase, const Measurement& measured)
 /// The wall time has the launch in it. The kernel's has none, but is of one run, and some drivers give nonsense.
 double secondsInKernel(const Measurement& measured)
 {
-    return std::clamp(measured.kernelMilliseconds(), 0.7 * measured.timing.least, measured.timing.least) / 1000;
+    constexpr double leastKernelShare = 0.7;
+    return std::clamp(measured.kernelMilliseconds(), leastKernelShare * measured.timing.least, measured.timing.least) /
+           1000;
 }
 
 } // namespace

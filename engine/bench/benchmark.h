@@ -16,8 +16,8 @@ struct BenchResult {
 
     std::string name;
     Measurement measured;
-    double floor =
-        0; ///< Milliseconds to read the input and write the output, or to do the arithmetic if that takes longer
+    /// Milliseconds to read the input and write the output, or to do the arithmetic if that takes longer.
+    double floor = 0;
     Bound bound = Bound::Bandwidth;
     std::string_view peer;
     std::optional<Timing> peerOnCpu, peerOnOpenCl;

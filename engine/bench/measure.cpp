@@ -153,12 +153,14 @@ std::optional<Measurement> measure(Executor& executor, const BenchCase& benchCas
         if (benchCase.step.operation->role == OperationInfo::Role::Filter)
             known.bytes += result.picture.bytes().size();
     });
-    if (!executor.run(
-            jobOn(answer.question(), [&](const FrameResult& result) { known.fault = answer.faultIn(result); })) ||
-        !executor.run(job))
+    const Job check =
+        jobOn(answer.question(), [&](const FrameResult& result) { known.fault = answer.faultIn(result); });
+    if (!executor.run(check))
         return std::nullopt;
     if (!known.fault.empty())
         return known;
+    if (!executor.run(job))
+        return std::nullopt;
     if (benchCase.input == BenchCase::Input::OnDevice)
         return measureOnDevice(executor, job, known);
     if (benchCase.input == BenchCase::Input::VideoFile)

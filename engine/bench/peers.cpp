@@ -55,7 +55,7 @@ namespace peers {
 
 Peer filter(const Matrix& weights)
 {
-    // Above this, OpenCV's kernel does not fit a work-group.
+    // OpenCV's kernel runs with 63×63 weights, and fails with 127×127.
     constexpr int widestOnOpenCl = 63;
     cv::Mat1f kernel;
     cv::Mat(weights.values).reshape(1, weights.rows).convertTo(kernel, CV_32F);
