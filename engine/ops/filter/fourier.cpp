@@ -1,9 +1,7 @@
 #include "engine/ops/filter/fourier.h"
 
+#include "engine/ops/common/directions.h"
 #include "kernels/filter/fourier_rules.h"
-
-#include <complex>
-#include <numbers>
 
 namespace ocellus {
 namespace {
@@ -23,14 +21,6 @@ int pairsFor(Shape picture, Size weights)
 std::array<int, 4> asVector(Shape shape)
 {
     return {shape.width, shape.height, shape.channels, 0};
-}
-
-Buffer<std::complex<float>> rootsOfUnity(Recorder& recorder)
-{
-    std::array<std::complex<float>, BlockSide> roots;
-    for (int i = 0; i < BlockSide; ++i)
-        roots.at(i) = std::polar(1.0, -2 * std::numbers::pi * i / int{BlockSide});
-    return recorder.constants<std::complex<float>>(roots);
 }
 
 void markHoles(Recorder& recorder, Buffer<std::uint32_t> hasHoles, const DeviceImage& input, const DeviceImage& output,
@@ -73,7 +63,7 @@ void convolveByTransform(Recorder& recorder, const DeviceImage& input, const Dev
     const auto gridFor = [&program](int pairs) { return program.groups(BlockSide / program.shape("LINES"), pairs); };
     const int allPairs = pairsFor(input.shape, size);
     const int atOnce = partsOf(allPairs, partsOf(allPairs, program.shape("PAIRS")));
-    const auto roots = rootsOfUnity(recorder);
+    const auto roots = directionTable(recorder, BlockSide, -360);
     const auto hasHoles = recorder.filled(1, 0);
     const auto pairs = recorder.tileBuffer<float>(2 * blockSamples * atOnce);
     const auto spectrum = recorder.tileBuffer<float>(2 * blockSamples);

@@ -1,9 +1,9 @@
 #include "engine/ops/hough/circle_finder.h"
 
+#include "engine/ops/common/directions.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/common/statistics.h"
 #include "engine/ops/filter/convolution.h"
-#include "engine/ops/hough/directions.h"
 #include "kernels/hough/circle_rules.h"
 #include "kernels/hough/edge_rules.h"
 
