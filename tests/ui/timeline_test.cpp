@@ -79,6 +79,18 @@ class TimelineTest : public WindowFixture {
     }
 
 private Q_SLOTS:
+    void moreThreadsDoNotTakeRoomFromThePicture()
+    {
+        const QSize before = view().size();
+        for (int thread = 0; thread < 16; ++thread) {
+            const Span span{Lane::Decode, "decode", Clock::now(), Clock::now() + 1ms, thread, -1, thread};
+            view().add(std::make_shared<SpanBatch>("", 0, std::vector{span}));
+        }
+        QCoreApplication::processEvents();
+        QCOMPARE(view().size(), before);
+        const TimelineLayout lanes(view().store(), {600, 300}, view().store().everything());
+        QVERIFY(lanes.bands().front().area.height() > 2 * lanes.bands().back().area.height());
+    }
     void theSentenceNamesWhatARunIsBoundBy()
     {
         VERIFY_CONTAINS(verdictOn({32, 32}, 60ms, "invert"), "Decoding limits this run: the GPU is idle");

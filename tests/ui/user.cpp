@@ -39,9 +39,13 @@ void whileBlocked(const std::function<void()>& open, const std::function<bool()>
 
 } // namespace
 
-User::User()
+User::Themed::Themed()
 {
     applyTheme(Theme::Dark);
+}
+
+User::User()
+{
     window_.resize(1280, 720);
     window_.show();
     require(QTest::qWaitForWindowActive(&window_), "an active window");

@@ -68,6 +68,10 @@ public:
         const QString& what, const std::string& path, const std::function<void()>& chooseMore = [] {});
 
 private:
+    /// As in the program, the fonts are set before the window measures anything by them.
+    struct Themed {
+        Themed();
+    } themed_;
     MainWindow window_;
     QWidget* dragged_ = nullptr;
     QPoint dragEnd_;

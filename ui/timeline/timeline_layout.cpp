@@ -14,7 +14,7 @@ Clock::duration scaled(Clock::duration duration, double factor)
 
 double TimelineLayout::Band::weight() const
 {
-    return kind == Kind::Spans ? std::max(1.0, std::sqrt(tracks.size())) : 1;
+    return kind == Kind::Spans ? std::max(1.0, static_cast<double>(tracks.size())) : 1;
 }
 
 QRectF TimelineLayout::Band::rowOf(std::size_t track) const
@@ -41,10 +41,16 @@ TimelineLayout::TimelineLayout(const SpanStore& store, QSizeF size, TimeRange ra
     addLane(Lane::Encode);
     addLane(Lane::Compile);
 
-    const double unit = plot_.height() / weight();
+    // Each band has room for its label, and the rest goes mostly to those with many threads.
+    const auto count = static_cast<double>(bands_.size());
+    const double least = std::min(leastBandHeight, plot_.height() / count);
+    double weights = 0;
+    for (const Band& band : bands_)
+        weights += band.weight();
+    const double unit = (plot_.height() - count * least) / weights;
     double top = 0;
     for (Band& band : bands_) {
-        const double bottom = top + unit * band.weight();
+        const double bottom = top + least + unit * band.weight();
         band.area = {plot_.left(), std::round(top), plot_.width(), std::round(bottom) - std::round(top) - 2};
         top = bottom;
     }
@@ -70,14 +76,6 @@ void TimelineLayout::addDevice(const std::string& device, bool isNamed)
         std::ranges::copy(bands_.back().tracks, std::back_inserter(memory.tracks));
     }
     bands_.push_back(memory);
-}
-
-double TimelineLayout::weight() const
-{
-    double total = 0;
-    for (const Band& band : bands_)
-        total += band.weight();
-    return total;
 }
 
 double TimelineLayout::xOf(Clock::time_point time) const

@@ -26,15 +26,12 @@ public:
         QRectF rowOf(std::size_t track) const;
     };
 
-    static constexpr double labelWidth = 92, figureWidth = 68, axisHeight = 20;
+    static constexpr double labelWidth = 92, figureWidth = 68, axisHeight = 20, leastBandHeight = 14;
 
     /// It refers to the store, and is made afresh for each use.
     TimelineLayout(const SpanStore& store, QSizeF size, TimeRange range);
 
     const std::vector<Band>& bands() const { return bands_; }
-
-    /// In rows of the usual height.
-    double weight() const;
 
     QRectF plot() const { return plot_; }
     TimeRange range() const { return range_; }

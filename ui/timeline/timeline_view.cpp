@@ -30,7 +30,9 @@ TimelineView::TimelineView()
 
 QSize TimelineView::minimumSizeHint() const
 {
-    return {360, qRound(TimelineLayout::axisHeight + lanes().weight() * (fontMetrics().height() - 2))};
+    // Not by threads: how many of a pool get work is chance, and the picture above would jump.
+    return {360, qRound(TimelineLayout::axisHeight +
+                        TimelineLayout::leastBandHeight * static_cast<double>(lanes().bands().size()))};
 }
 
 QSize TimelineView::sizeHint() const
