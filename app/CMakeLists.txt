@@ -4,12 +4,13 @@ ocellus_module(app/options
     PRIVATE CLI11::CLI11 engine_document engine_run)
 
 ocellus_module(app/cli
-    SOURCES accuracy.cpp bench.cpp console.cpp devices.cpp info.cpp interruption.cpp ops.cpp run.cpp sample.cpp
+    SOURCES accuracy.cpp bench.cpp console.cpp device_choice.cpp devices.cpp example.cpp info.cpp interruption.cpp
+            ops.cpp run.cpp sample.cpp tune.cpp
     PUBLIC app_options engine_bench engine_run
-    PRIVATE engine_document engine_samples nlohmann_json::nlohmann_json)
+    PRIVATE engine_devices engine_document engine_lab engine_samples engine_verify nlohmann_json::nlohmann_json)
 
 add_executable(ocellus-cli cli/main.cpp)
-target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_run)
+target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_child engine_run)
 
 add_executable(ocellus gui/main.cpp)
-target_link_libraries(ocellus PRIVATE CLI11::CLI11 app_options ui_shell)
+target_link_libraries(ocellus PRIVATE CLI11::CLI11 app_options engine_child ui_shell)

@@ -1,13 +1,14 @@
 ocellus_module(engine/core
-    SOURCES countdown.cpp error.cpp files.cpp findings.cpp geometry.cpp image.cpp matrix.cpp pipeline.cpp settings.cpp
-            text.cpp version.cpp worker_pool.cpp
+    SOURCES child_process.cpp countdown.cpp error.cpp files.cpp findings.cpp geometry.cpp image.cpp matrix.cpp
+            pipeline.cpp settings.cpp text.cpp version.cpp worker_pool.cpp
     PUBLIC fmt::fmt OpenCV::core Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
 
 ocellus_module(engine/cl
-    SOURCES device.cpp device_info.cpp event.cpp kernel_source.cpp opencl.cpp program_cache.cpp recorder.cpp tuning.cpp
+    SOURCES device.cpp device_info.cpp driver_probe.cpp event.cpp guarded_device.cpp kernel_source.cpp opencl.cpp
+            program_cache.cpp recorder.cpp tuning.cpp
     PUBLIC engine_core
-    PRIVATE OpenCL::OpenCL kernel_files nlohmann_json::nlohmann_json tuning_files)
+    PRIVATE ${CMAKE_DL_LIBS} OpenCL::OpenCL kernel_files nlohmann_json::nlohmann_json tuning_files)
 
 ocellus_module(engine/ops
     SOURCES operation.cpp
@@ -16,13 +17,15 @@ ocellus_module(engine/ops
             features/feature_finder.cpp features/features.cpp features/features_reference.cpp
             filter/convolution.cpp filter/convolution_kernels.cpp filter/convolution_reference.cpp filter/convolve.cpp
             filter/fourier.cpp filter/gaussian.cpp filter/presets.cpp
+            formula/expression.cpp formula/formula.cpp formula/functions.cpp
             hough/circle_finder.cpp hough/circle_search.cpp hough/circles.cpp hough/circles_reference.cpp
             hough/courses.cpp hough/courses_reference.cpp hough/lines.cpp hough/overlap.cpp hough/segments.cpp
             match/align.cpp match/landmarks.cpp match/match.cpp match/motion.cpp match/pairing.cpp match/placing.cpp
             match/two_nearest.cpp match/warp.cpp
             prepare/background.cpp prepare/channel.cpp prepare/crop.cpp prepare/invert.cpp prepare/median.cpp
-            prepare/resize.cpp prepare/threshold.cpp
+            prepare/noise.cpp prepare/resize.cpp prepare/threshold.cpp
             probe/limits.cpp
+            user/kernel.cpp
             volume/project.cpp volume/view.cpp volume/volume.cpp
     PUBLIC engine_cl engine_core
     PRIVATE OpenCV::calib3d OpenCV::imgproc kernel_rules)
@@ -55,12 +58,18 @@ ocellus_module(engine/trace
     PUBLIC engine_core
     PRIVATE engine_io nlohmann_json::nlohmann_json)
 
+ocellus_module(engine/sandbox
+    SOURCES arrays.cpp binary.cpp kernel_text.cpp sandbox.cpp sandbox_service.cpp signature.cpp
+    PUBLIC engine_cl engine_core
+    PRIVATE Qt6::Core engine_io engine_ops)
+
 ocellus_module(engine/run
-    SOURCES batch.cpp commands.cpp compiler.cpp errand.cpp executor.cpp fetched_lists.cpp flight.cpp journey.cpp
-            memory_budget.cpp memory_estimate.cpp planner.cpp route.cpp routine.cpp setting_files.cpp sighting.cpp
-            stage.cpp stream.cpp study.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
+    SOURCES batch.cpp commands.cpp compiler.cpp errand.cpp executor.cpp fetched_lists.cpp fleet.cpp flight.cpp
+            frame_dealer.cpp journey.cpp memory_budget.cpp memory_estimate.cpp own_kernels.cpp planner.cpp route.cpp
+            routine.cpp setting_files.cpp sighting.cpp stage.cpp stream.cpp study.cpp tiled_run.cpp tiling.cpp
+            volume.cpp workshop.cpp
     PUBLIC engine_cl engine_core engine_io engine_ops
-    PRIVATE engine_annotate engine_document engine_trace)
+    PRIVATE engine_annotate engine_document engine_sandbox engine_trace)
 
 ocellus_module(engine/samples
     SOURCES hardships.cpp samples.cpp scenes.cpp
@@ -70,4 +79,19 @@ ocellus_module(engine/samples
 ocellus_module(engine/bench
     SOURCES accuracy.cpp answer.cpp benchmark.cpp cases.cpp measure.cpp peers.cpp stack.cpp timing.cpp tuner.cpp
     PUBLIC engine_run
-    PRIVATE OpenCV::features2d OpenCV::imgproc Qt6::Core engine_samples nlohmann_json::nlohmann_json tuning_files)
+    PRIVATE OpenCV::features2d OpenCV::imgproc Qt6::Core engine_samples engine_verify nlohmann_json::nlohmann_json
+            tuning_files)
+
+ocellus_module(engine/verify SOURCES difference.cpp pairing.cpp verify.cpp PUBLIC engine_run)
+
+ocellus_module(engine/devices
+    SOURCES census.cpp drivers.cpp gauge.cpp records.cpp self_test.cpp
+    PUBLIC engine_cl
+    PRIVATE Qt6::Core engine_bench engine_samples engine_verify)
+
+ocellus_module(engine/lab
+    SOURCES comparison.cpp examples.cpp variants.cpp
+    PUBLIC engine_cl
+    PRIVATE engine_devices engine_sandbox engine_verify example_files)
+
+ocellus_module(engine/child SOURCES child.cpp PRIVATE engine_devices engine_sandbox)

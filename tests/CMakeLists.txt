@@ -5,7 +5,7 @@ find_program(OCLGRIND oclgrind)
 ocellus_module(tests/support
     SOURCES files.cpp harness.cpp pictures.cpp stage.cpp suite.cpp
     PUBLIC Qt6::Test Qt6::Widgets engine_run
-    PRIVATE TIFF::TIFF)
+    PRIVATE TIFF::TIFF engine_child)
 target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The tests keep out of the user's own cache and preferences. PoCL offers two devices, to switch between.
@@ -36,20 +36,28 @@ function(add_suites folder)
     endforeach()
 endfunction()
 
-set(kernel_suites circles convolution detectors edges features lines match preparation tiles tuning volume)
-add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_bench engine_samples)
-add_suites(unit NAMES device display pipeline text trace workspace
-    NEEDS Qt6::Svg engine_annotate engine_document engine_trace rapidcheck)
-add_suites(engine NAMES batch executor hyperstack memory pictures video
-    NEEDS OpenCV::imgcodecs TIFF::TIFF engine_samples rapidcheck)
+set(kernel_suites circles convolution detectors edges features generated lines match preparation tiles tuning volume)
+add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_bench engine_samples engine_verify)
+add_suites(unit NAMES device display formula pipeline text trace verdicts workspace
+    NEEDS Qt6::Svg engine_annotate engine_devices engine_document engine_lab engine_sandbox engine_trace engine_verify
+          rapidcheck)
+add_suites(engine NAMES batch executor hyperstack memory own_kernels pictures verify video
+    NEEDS OpenCV::imgcodecs TIFF::TIFF engine_lab engine_samples engine_verify rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
-add_suites(cli NAMES command_line NEEDS engine_samples)
+ocellus_module(tests/cli QT SOURCES fixture.cpp PUBLIC engine_samples tests_support)
+add_suites(cli NAMES command_line devices lab NEEDS tests_cli)
 ocellus_module(tests/ui QT SOURCES fixture.cpp user.cpp PUBLIC tests_support ui_shell)
-add_suites(ui NAMES editing finish objects stacks timeline viewing window workspaces
-    NEEDS engine_samples tests_ui ui_devices ui_display ui_pipeline ui_timeline ui_viewer)
+add_suites(ui NAMES editing finish lab objects stacks timeline viewing window workspaces
+    NEEDS engine_samples tests_ui ui_devices ui_display ui_lab ui_pipeline ui_timeline ui_viewer)
 add_suite_test(ui/finish-at-200 ${CMAKE_COMMAND} -E env QT_SCALE_FACTOR=2 $<TARGET_FILE:test-ui> finish)
-add_dependencies(test-ui ocellus-cli)
-add_dependencies(test-cli ocellus ocellus-cli)
+add_library(faulty-driver MODULE faults/faulty_driver.cpp)
+add_library(faulty-layer MODULE faults/faulty_layer.cpp)
+target_compile_definitions(test-cli PRIVATE OCELLUS_FAULTY_DRIVER="$<TARGET_FILE:faulty-driver>"
+                                            OCELLUS_FAULTY_LAYER="$<TARGET_FILE:faulty-layer>")
+set_property(TEST ui/lab APPEND PROPERTY ENVIRONMENT
+    OPENCL_LAYERS=$<TARGET_FILE:faulty-layer> FAULT=loss FAULT_TRIGGER=${CMAKE_CURRENT_BINARY_DIR}/run/lose-the-device)
+add_dependencies(test-ui faulty-layer ocellus-cli)
+add_dependencies(test-cli faulty-driver faulty-layer ocellus ocellus-cli)
 
 # PoCL runs a group's work-items one after another, which hides races. Oclgrind reports them, but exits 0 after that.
 if(NOT OCLGRIND)

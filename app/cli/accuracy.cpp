@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/device_choice.h"
 #include "engine/run/executor.h"
 
 namespace ocellus::cli {
@@ -9,7 +10,7 @@ namespace ocellus::cli {
 void accuracy(const std::string& device, int seed, const std::stop_token& stop)
 {
     Console console;
-    Executor executor(chooseDevice(listDevices(), device));
+    Executor executor(oneDeviceFor(device));
     console.say("Device: " + executor.device().name);
     print(fmt::format("{:<22}{:>9}{:>10}{:>9}{:>10}\n", "scene", "Ocellus", "error px", "OpenCV", "error px"));
     const auto printRow = [](const AccuracyRow& row) {

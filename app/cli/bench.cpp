@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/device_choice.h"
 #include "app/cli/json.h"
 #include "engine/bench/benchmark.h"
 #include "engine/bench/tuner.h"
@@ -90,7 +91,7 @@ void tuneDevice(const DeviceInfo& device, const BenchOptions& options, const std
 void bench(const BenchOptions& options, const std::stop_token& stop)
 {
     const std::vector<BenchCase> cases = benchCases(options.cases, options.pictures);
-    const DeviceInfo device = chooseDevice(listDevices(), options.device);
+    const DeviceInfo device = oneDeviceFor(options.device);
     Console console;
     console.say("Device: " + device.name);
     if (options.tunes) {

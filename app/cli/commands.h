@@ -18,6 +18,8 @@ struct RunOptions : SharedOptions {
     bool requiresGpu = false;
     std::string frames;
     bool keepsGoing = false;
+    bool verifies = false;
+    std::string difference;
     bool quiet = false;
 };
 
@@ -30,7 +32,22 @@ enum class Listing { Text, Json, Markdown };
 /// Every operation, if `name` is empty.
 void ops(const std::string& name, Listing listing);
 
-void devices(bool asJson);
+void devices(bool asJson, bool tests, const std::stop_token& stop);
+
+struct TuneOptions {
+    std::string file, input, rival;
+    std::vector<std::string> defines, settings;
+    std::string groups;
+    std::string device = "auto";
+    int frame = 0;
+    PlaneChoice planes;
+    bool asJson = false;
+};
+
+void tuneKernel(const TuneOptions& options, const std::stop_token& stop);
+
+/// Lists the examples if `name` is empty.
+void example(const std::string& name, const std::string& folder);
 
 struct BenchOptions {
     std::vector<std::string> cases;

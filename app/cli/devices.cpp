@@ -1,40 +1,132 @@
 #include "app/cli/commands.h"
+#include "app/cli/console.h"
 #include "app/cli/json.h"
-#include "engine/cl/device_info.h"
-#include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/devices/census.h"
+#include "engine/devices/gauge.h"
+#include "engine/devices/self_test.h"
 
 namespace ocellus::cli {
+namespace {
 
-void devices(bool asJson)
+struct Entry {
+    DeviceInfo device;
+    std::optional<DeviceSpeed> speed;
+    std::vector<FamilyResult> tests;
+
+    bool hasFailed() const
+    {
+        return std::ranges::any_of(tests, [](const FamilyResult& test) { return !test.fault.empty(); });
+    }
+};
+
+Json toJson(const Entry& entry)
 {
-    const std::vector<DeviceInfo> all = listDevices();
-    const int automatic = chooseDevice(all, "auto").index;
+    const auto& [device, speed, tests] = entry;
+    Json families = Json::array();
+    for (const FamilyResult& test : tests)
+        families.push_back({{"family", test.family}, {"passed", test.fault.empty()}, {"fault", test.fault}});
+    return {{"index", device.index},
+            {"name", device.name},
+            {"type", nameOf(device.type)},
+            {"vendor", device.vendor},
+            {"platform", device.platform},
+            {"driver", device.driver},
+            {"opencl-version", device.openclVersion},
+            {"compute-units", device.computeUnits},
+            {"clock-mhz", device.clockMegahertz},
+            {"memory", device.memory},
+            {"largest-allocation", device.largestAllocation},
+            {"local-memory", device.localMemory},
+            {"constant-memory", device.constantMemory},
+            {"largest-group", device.largestGroup},
+            {"images", device.hasImages},
+            {"extensions", device.extensions},
+            {"bandwidth-gb-per-s", speed ? Json(speed->bytesPerSecond / 1e9) : Json()},
+            {"launch-us", speed ? Json(speed->launchSeconds * 1e6) : Json()},
+            {"self-test", tests.empty() ? Json() : Json{{"passed", !entry.hasFailed()}, {"families", families}}}};
+}
+
+std::string toText(const Entry& entry, bool isAutomatic)
+{
+    const auto& [device, speed, tests] = entry;
+    std::string text = fmt::format(
+        "{}: {} ({}){}\n   {}, driver {}\n   {} compute units, {}, of which {} in one piece\n", device.index,
+        device.name, nameOf(device.type), isAutomatic ? ", used by auto" : "", device.platform, device.driver,
+        device.computeUnits, describeBytes(device.memory), describeBytes(device.largestAllocation));
+    if (speed)
+        text += fmt::format("   Copies {:.0f} GB/s; a launch takes {:.0f} µs\n", speed->bytesPerSecond / 1e9,
+                            speed->launchSeconds * 1e6);
+    if (!tests.empty() && !entry.hasFailed())
+        text += fmt::format("   Self-test: all {} families of kernels passed\n", tests.size());
+    for (const FamilyResult& test : tests)
+        text += test.fault.empty() ? "" : fmt::format("   Self-test failed in {}\n", test.describe());
+    return text;
+}
+
+Entry examine(const DeviceInfo& device, bool tests, Console& console, const std::stop_token& stop)
+{
+    Entry entry{device, tests ? std::nullopt : knownSpeedOf(device)};
+    if (tests) {
+        int done = 0;
+        runSelfTest(
+            device,
+            [&](const FamilyResult& /*result*/) {
+                console.showProgress("Testing " + device.label, ++done, static_cast<int>(countFamilies()));
+            },
+            stop);
+    }
+    entry.tests = lastSelfTestOf(device);
+    try {
+        if (!entry.speed && !entry.hasFailed() && !stop.stop_requested())
+            entry.speed = measureSpeed(device, stop);
+    } catch (const Error& error) {
+        console.warn(fmt::format("{} could not be measured: {}", device.label, error.what()));
+    }
+    return entry;
+}
+
+} // namespace
+
+void devices(bool asJson, bool tests, const std::stop_token& stop)
+{
+    Console console;
+    const Census census = takeCensus(Probing::Afresh);
+    std::vector<Entry> entries;
+    entries.reserve(census.devices.size());
+    for (const DeviceInfo& device : census.devices)
+        entries.push_back(examine(device, tests, console, stop));
+    if (stop.stop_requested())
+        return;
+
+    // Devices that all fail are still listed.
+    DeviceChoice automatic;
+    try {
+        automatic = chooseSoundDevices(census, "auto");
+    } catch (const Error& error) {
+        if (entries.empty())
+            throw;
+        automatic.warnings = {error.what()};
+    }
+    for (const std::string& warning : automatic.warnings)
+        console.warn(warning);
+    for (const std::string& line : census.advice)
+        console.say(line);
+
     Json list = Json::array();
     std::string text;
-    for (const DeviceInfo& device : all) {
-        list.push_back({{"index", device.index},
-                        {"name", device.name},
-                        {"type", nameOf(device.type)},
-                        {"vendor", device.vendor},
-                        {"platform", device.platform},
-                        {"driver", device.driver},
-                        {"opencl-version", device.openclVersion},
-                        {"compute-units", device.computeUnits},
-                        {"memory", device.memory},
-                        {"largest-allocation", device.largestAllocation},
-                        {"local-memory", device.localMemory},
-                        {"constant-memory", device.constantMemory},
-                        {"largest-group", device.largestGroup}});
-        text += fmt::format("{}: {} ({}){}\n   {}, driver {}\n   {} compute units, {}, of which {} in one piece\n",
-                            device.index, device.name, nameOf(device.type),
-                            device.index == automatic ? ", used by auto" : "", device.platform, device.driver,
-                            device.computeUnits, describeBytes(device.memory), describeBytes(device.largestAllocation));
+    for (const Entry& entry : entries) {
+        list.push_back(toJson(entry));
+        text += toText(entry, std::ranges::count(automatic.devices, entry.device.index, &DeviceInfo::index) > 0);
     }
     if (asJson)
         printJson(list);
     else
         print(text);
+    if (const auto failed = std::ranges::count_if(entries, &Entry::hasFailed); tests && failed > 0)
+        throw Error(Fault::Device,
+                    "{} of {} OpenCL devices failed the self-test. Update the driver, or use another device.", failed,
+                    entries.size());
 }
 
 } // namespace ocellus::cli

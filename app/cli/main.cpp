@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/interruption.h"
+#include "engine/child/child.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/core/version.h"
@@ -37,6 +38,12 @@ void addRun(CLI::App& program, const std::stop_token& stop)
     command.add_flag("--require-gpu", options->requiresGpu, "Fail unless the device is a GPU");
     command.add_option("--frames", options->frames, "Only frames A up to B, counting from 0")->type_name("A:B");
     command.add_flag("--keep-going", options->keepsGoing, "Skip what cannot be read; the exit code is then still 1");
+    CLI::Option* verifies =
+        command.add_flag("--verify", options->verifies, "First check each step against its CPU reference");
+    command
+        .add_option("--difference", options->difference, "Where --verify saves the size of the errors: .tif or .npy")
+        ->type_name("FILE")
+        ->needs(verifies);
     command.add_flag("--quiet", options->quiet, "Print only warnings and errors");
     command.footer("An output's name may hold {name} and {index}. With no output, findings are printed as CSV.");
     command.callback([options, stop] { run(*options, stop); });
@@ -57,6 +64,27 @@ void addBench(CLI::App& program, const std::stop_token& stop)
     command.callback([options, stop] { bench(*options, stop); });
 }
 
+void addTune(CLI::App& program, const std::stop_token& stop)
+{
+    const auto options = std::make_shared<TuneOptions>();
+    CLI::App& command = *program.add_subcommand("tune", "Time variants of your own kernel against each other");
+    command.add_option("kernel", options->file, "Its source")->type_name("F.cl")->required();
+    command.add_option("input", options->input, "What it runs on")->type_name("INPUT")->required();
+    command.add_option("--define", options->defines, "Values to try for a macro; repeat it for more")
+        ->type_name("NAME=A,B,C")
+        ->allow_extra_args(false);
+    command.add_option("--local", options->groups, "Group sizes to try")->type_name("8x8,16x16");
+    command.add_option("--against", options->rival, "Another version of it")->type_name("G.cl");
+    command.add_option("--set", options->settings, "A setting of the kernel step; repeat it for more")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--frame", options->frame, "Of a video or a stack, counting from 0")->type_name("N");
+    declareOptions(command, options->planes);
+    declareDeviceOption(command, options->device);
+    command.add_flag("--json", options->asJson, "Print JSON");
+    command.callback([options, stop] { tuneKernel(*options, stop); });
+}
+
 void addAccuracy(CLI::App& program, const std::stop_token& stop)
 {
     const auto device = std::make_shared<std::string>("auto");
@@ -67,12 +95,12 @@ void addAccuracy(CLI::App& program, const std::stop_token& stop)
     command.callback([device, seed, stop] { accuracy(*device, *seed, stop); });
 }
 
-void addQueries(CLI::App& program)
+void addQueries(CLI::App& program, const std::stop_token& stop)
 {
     struct Query {
         std::string subject, path;
         PlaneChoice planes;
-        bool asJson = false, asMarkdown = false;
+        bool asJson = false, asMarkdown = false, tests = false;
     };
     const auto query = std::make_shared<Query>();
     const auto add = [&](const char* name, const char* help, std::function<void()> action) {
@@ -84,7 +112,9 @@ void addQueries(CLI::App& program)
                              [query] { info(query->subject, query->planes, query->asJson); });
     describe->add_option("input", query->subject, "A file or a folder")->required();
     declareOptions(*describe, query->planes);
-    add("devices", "List the OpenCL devices", [query] { devices(query->asJson); });
+    add("devices", "List the OpenCL devices", [query, stop] {
+        devices(query->asJson, query->tests, stop);
+    })->add_flag("--self-test", query->tests, "Check every family of kernels on each, and measure it again");
 
     CLI::App* listOps = add("ops", "List the operations and their settings", [query] {
         const Listing plain = query->asMarkdown ? Listing::Markdown : Listing::Text;
@@ -97,6 +127,11 @@ void addQueries(CLI::App& program)
     writeSample->add_option("name", query->subject, "Which one");
     writeSample->add_option("file", query->path, "Where to write it");
     writeSample->callback([query] { sample(query->subject, query->path); });
+
+    CLI::App* writeExample = program.add_subcommand("example", "Write an example of a kernel, or list them");
+    writeExample->add_option("name", query->subject, "Which one");
+    writeExample->add_option("folder", query->path, "Where to write it; by default, one of its name");
+    writeExample->callback([query] { example(query->subject, query->path); });
 }
 
 /// CLI11 would only say that a word was not expected.
@@ -126,7 +161,8 @@ int execute(int argc, char** argv)
     program.set_version_flag("--version", fmt::format("Ocellus {}", version()));
     program.require_subcommand(1);
     addRun(program, stop);
-    addQueries(program);
+    addQueries(program, stop);
+    addTune(program, stop);
     addBench(program, stop);
     addAccuracy(program, stop);
     try {
@@ -146,6 +182,7 @@ int execute(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
+    ocellus::serveIfChild(argc, argv);
     try {
         return ocellus::cli::execute(argc, argv);
     } catch (...) {

@@ -15,14 +15,12 @@ std::string_view roleOf(const OperationInfo& operation)
 
 std::string defaultOf(const Setting& setting)
 {
-    return setting.kind == Setting::Kind::Table || setting.kind == Setting::Kind::Picture
-               ? "none"
-               : formatValue(setting.fallback);
+    return setting.takesFile() || setting.kind == Setting::Kind::Text ? "none" : formatValue(setting.fallback);
 }
 
 Json describe(const Setting& setting)
 {
-    constexpr std::array kindNames{"number", "number", "integer", "flag", "choice", "table", "picture"};
+    constexpr std::array kindNames{"number", "number", "integer", "flag", "choice", "table", "picture", "text", "file"};
     Json json{
         {"name", setting.name}, {"type", kindNames.at(static_cast<std::size_t>(setting.kind))}, {"default", nullptr}};
     if (const auto* number = std::get_if<double>(&setting.fallback))

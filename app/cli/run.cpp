@@ -1,13 +1,17 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "engine/core/text.h"
+#include "engine/devices/census.h"
 #include "engine/document/workspace_file.h"
+#include "engine/io/picture_writer.h"
 #include "engine/io/results_writer.h"
 #include "engine/ops/operation.h"
 #include "engine/run/batch.h"
 #include "engine/run/executor.h"
+#include "engine/verify/verify.h"
 
 #include <charconv>
+#include <list>
 #include <utility>
 
 namespace ocellus::cli {
@@ -27,16 +31,67 @@ FrameRange parseFrames(std::string_view text, int count)
     return {numberOf(parts.front(), 0), std::min(numberOf(parts.back(), count), count)};
 }
 
-DeviceInfo deviceFor(const RunOptions& options)
+std::vector<DeviceInfo> devicesFor(const RunOptions& options, const Census& census, Console& console)
 {
-    DeviceInfo device = chooseDevice(listDevices(), options.device);
-    if (options.requiresGpu && device.type != DeviceType::Gpu) {
-        throw Error(Fault::Device,
-                    "--require-gpu was given, but the OpenCL device \"{}\" is no GPU. Install your graphics card's "
-                    "OpenCL driver; \"ocellus-cli devices\" lists what was found.",
-                    device.name);
+    const auto [devices, warnings] = chooseSoundDevices(census, options.device);
+    for (const std::string& warning : warnings)
+        console.warn(warning);
+    for (const DeviceInfo& device : devices) {
+        if (options.requiresGpu && device.type != DeviceType::Gpu) {
+            throw Error(Fault::Device,
+                        "--require-gpu was given, but the OpenCL device \"{}\" is no GPU. Install your graphics card's "
+                        "OpenCL driver; \"ocellus-cli devices\" lists what was found.{}",
+                        device.name, asLines(census.advice));
+        }
     }
-    return device;
+    const bool fellBack =
+        options.device == "auto" && std::ranges::count(census.devices, DeviceType::Gpu, &DeviceInfo::type) == 0;
+    for (const DeviceInfo& device : devices)
+        console.say(fmt::format("Device: {} ({}{}){}", device.label, nameOf(device.type),
+                                fellBack ? "; no GPU was found" : "", fellBack ? asLines(census.advice) : ""));
+    return devices;
+}
+
+void saveDifference(std::span<const StepVerdict> verdicts, const std::string& path, Console& console)
+{
+    const StepVerdict* verdict = mostTelling(verdicts);
+    if (!verdict) {
+        console.warn("No step that was checked makes a picture, so there is no difference to save.");
+        return;
+    }
+    verdict->saveDifference(path);
+    console.say(
+        fmt::format("The difference of step {} on frame {} is in {}.", verdict->step + 1, verdict->frame, path));
+}
+
+/// On each device. False if it was stopped.
+bool verifyOn(std::span<Executor* const> executors, Verification request, const std::string& differencePath,
+              Console& console)
+{
+    request.onHeadway = [&](const Headway& headway) { console.showProgress("Verifying", headway.done, headway.total); };
+    std::vector<StepVerdict> all;
+    std::vector<std::string> differences;
+    for (Executor* executor : executors) {
+        const std::optional<std::vector<StepVerdict>> verdicts = verify(*executor, request);
+        if (!verdicts)
+            return false;
+        for (const StepVerdict& verdict : *verdicts) {
+            const std::string line = (executors.size() > 1 ? executor->device().label + ": " : "") + verdict.describe();
+            if (verdict.outcome == StepVerdict::Outcome::Differs)
+                differences.push_back(line);
+            else if (verdict.outcome == StepVerdict::Outcome::Unchecked)
+                console.warn(line);
+            else
+                console.say(line);
+            all.push_back(verdict);
+        }
+    }
+    if (!differencePath.empty())
+        saveDifference(all, differencePath, console);
+    if (!differences.empty())
+        throw Error(Fault::Difference, "--verify found a difference, so no output was written.{}",
+                    asLines(differences));
+    return true;
 }
 
 /// Inputs that are given beside a workspace take the place of its sources.
@@ -87,18 +142,27 @@ void run(const RunOptions& options, const std::stop_token& stop)
         checkSavedWorkspace(options.savedWorkspace);
         batch.otherOutputs.push_back(options.savedWorkspace);
     }
+    if (!options.difference.empty()) {
+        pictureFormatOf(options.difference, PictureUse::Measured, 1);
+        batch.otherOutputs.push_back(options.difference);
+    }
     batch.frames = parseFrames(options.frames, batch.inputs->frameCount());
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     checkBatch(batch);
 
     Console console(options.quiet);
-    const DeviceInfo device = deviceFor(options);
-    const bool fellBack = options.device == "auto" && device.type != DeviceType::Gpu;
-    console.say(
-        fmt::format("Device: {} ({}{})", device.name, nameOf(device.type), fellBack ? "; no GPU was found" : ""));
-    Executor executor(device, [&](int done, int total) { console.showProgress("Compiling kernels", done, total); });
-
-    executor.limitMemory(memoryLimit);
+    const Census census = takeCensus();
+    std::list<Executor> opened;
+    std::vector<Executor*> executors;
+    for (const DeviceInfo& device : devicesFor(options, census, console)) {
+        executors.push_back(&opened.emplace_back(
+            device, [&](int done, int total) { console.showProgress("Compiling kernels", done, total); }));
+        executors.back()->limitMemory(memoryLimit);
+    }
+    if (options.verifies &&
+        !verifyOn(executors, {batch.inputs, batch.frames, batch.pipeline, census.devices, options.keepsGoing, stop},
+                  options.difference, console))
+        return;
 
     const auto& [pixels, annotated, results, trace, appearances, overlay] = options.outputs;
     const bool printsFindings = (pixels + annotated + results + appearances + overlay).empty();
@@ -107,6 +171,9 @@ void run(const RunOptions& options, const std::stop_token& stop)
     int skipped = 0;
     BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
     observer.onEstimate = [&](const MemoryEstimate& memory) { console.say("Memory: " + memory.describe()); };
+    observer.onBuildLog = [&](const std::string& path, const std::string& log) {
+        console.say(fmt::format("{} was built, with this log:\n{}", path, log));
+    };
     if (printsFindings)
         observer.onFrame = [&](const FrameResult& result) {
             print(std::exchange(header, {}) + csvRows(result, columns));
@@ -123,7 +190,7 @@ void run(const RunOptions& options, const std::stop_token& stop)
             console.warn(fmt::format("Skipped frame {}. {}", index, cause.what()));
         };
     }
-    if (!runBatch(executor, batch, observer, stop))
+    if (!runBatch(Fleet(executors), batch, observer, stop))
         return;
     if (!options.savedWorkspace.empty())
         saveWorkspace(document, options.savedWorkspace);

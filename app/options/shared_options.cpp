@@ -47,7 +47,10 @@ void declareOptions(CLI::App& command, PlaneChoice& planes)
 
 void declareDeviceOption(CLI::App& command, std::string& spec)
 {
-    command.add_option("--device", spec, "auto, gpu, cpu, an index, or part of a name")->type_name("SPEC");
+    command
+        .add_option("--device", spec,
+                    "auto, gpu, cpu, an index or part of a name; for a run also all, or several with commas")
+        ->type_name("SPEC");
 }
 
 } // namespace ocellus

@@ -1,30 +1,12 @@
 #include "engine/bench/answer.h"
 
 #include "engine/core/opencv_view.h"
+#include "engine/verify/difference.h"
+#include "engine/verify/pairing.h"
 
-#include <fmt/core.h>
 #include <opencv2/core.hpp>
 
 namespace ocellus {
-namespace {
-
-/// How many of `some` have none of `others` in the same place.
-template <typename Finding>
-std::size_t countUnpaired(const std::vector<Finding>& some, std::vector<Finding> others)
-{
-    // The reference follows a segment's ends less far.
-    constexpr float reach = std::is_same_v<Finding, Segment> ? 4 : 0.5F;
-    const auto first = Schema<Finding>::fields[0].member;
-    const auto second = Schema<Finding>::fields[1].member;
-    std::ranges::sort(others, {}, first);
-    return std::ranges::count_if(some, [&](const Finding& one) {
-        return std::none_of(std::ranges::lower_bound(others, one.*first - reach, {}, first),
-                            std::ranges::upper_bound(others, one.*first + reach, {}, first),
-                            [&](const Finding& other) { return std::abs(one.*second - other.*second) <= reach; });
-    });
-}
-
-} // namespace
 
 Answer::Answer(const BenchCase& benchCase, const Image& picture) : question_(picture), isExact_(benchCase.isLocal)
 {
@@ -64,22 +46,14 @@ Answer::Answer(const BenchCase& benchCase, const Image& picture) : question_(pic
 std::string Answer::faultIn(const FrameResult& result) const
 {
     for (const auto& [place, expected] : parts_) {
-        const Image got = result.picture.cut(place);
-        cv::Mat difference;
-        cv::absdiff(viewOf(got), viewOf(expected), difference);
-        const double tolerance = isExact_ ? 1e-4 * cv::norm(viewOf(expected), cv::NORM_INF) : 1e-3;
-        const std::size_t wrong = expected.shape().samples() - cv::countNonZero(difference.reshape(1) <= tolerance);
-        if (wrong > (isExact_ ? 0 : expected.shape().samples() / 1000))
-            return fmt::format("{} of {} values differ from the CPU's", wrong, expected.shape().samples());
+        const double largest = std::max(cv::norm(viewOf(expected), cv::NORM_INF), 1.0);
+        const PictureDifference difference =
+            comparePictures(result.picture.cut(place), expected, isExact_ ? Leeway() : Leeway{1e-3 / largest, 1e-3});
+        if (!difference.agrees)
+            return difference.describe();
     }
-    std::string fault;
-    findings_.forEachList([&]<typename Finding>(const std::vector<Finding>& expected) {
-        const std::vector<Finding>& got = (result.findings.*Schema<Finding>::list).value();
-        const std::size_t unpaired = std::max(countUnpaired(expected, got), countUnpaired(got, expected));
-        if (unpaired > 1 + expected.size() / 20)
-            fault = fmt::format("{} of {} {} differ from the CPU's", unpaired, expected.size(), Schema<Finding>::many);
-    });
-    return fault;
+    const FindingsDifference difference = compareFindings(result.findings, findings_, question_.shape().size());
+    return difference.agrees ? "" : difference.description;
 }
 
 } // namespace ocellus

@@ -15,6 +15,8 @@ struct BufferObject {
 
 struct KernelObject {
     cl::Kernel kernel;
+    cl::Image2D image; ///< For an ImageArgument. One will do, since the compute queue runs in order.
+    Size imageSize;
 };
 
 namespace {
@@ -93,7 +95,7 @@ std::shared_ptr<Recycler<PinnedBlock>> makePinnedPool(const cl::Context& context
 
 cl::NDRange rangeOf(const Extent& extent)
 {
-    return {extent[0], extent[1], extent[2]};
+    return extent == Extent{} ? cl::NullRange : cl::NDRange(extent[0], extent[1], extent[2]);
 }
 
 cl::array<std::size_t, 3> originOf(const Patch::Side& side)
@@ -157,7 +159,10 @@ Device::~Device()
 
 DeviceBuffer Device::scratchBuffer(std::size_t bytes)
 {
-    return lend(*objects_->scratchPool, bytes);
+    DeviceBuffer buffer = lend(*objects_->scratchPool, bytes);
+    if (info_.poisonsMemory)
+        guarded([&] { objects_->compute.use().enqueueFillBuffer(buffer->buffer, cl_uchar{0xFF}, 0, bytes); });
+    return buffer;
 }
 
 DeviceBuffer Device::uploadBuffer(std::size_t bytes)
@@ -236,13 +241,16 @@ std::size_t Device::lentBytes() const
 Kernel Device::compile(const Launch& launch)
 {
     return guarded([&] {
-        cl::Kernel kernel(objects_->programs.program(launch.file, launch.options), std::string(launch.kernel).c_str());
+        cl::Kernel kernel(objects_->programs.program(launch), std::string(launch.kernel).c_str());
+        if (launch.file.empty())
+            return std::make_shared<KernelObject>(kernel);
 
         static constexpr std::array<std::byte, 16384> zeros{};
         std::vector<DeviceBuffer> standIns;
         for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
-            if (const auto* scalar = std::get_if<Scalar>(&launch.arguments[i])) {
-                kernel.setArg(i, scalar->size, zeros.data());
+            if (!std::holds_alternative<BufferId>(launch.arguments[i])) {
+                const auto* scalar = std::get_if<Scalar>(&launch.arguments[i]);
+                kernel.setArg(i, scalar ? scalar->size : sizeof(cl_int), zeros.data());
                 continue;
             }
             standIns.push_back(std::make_shared<BufferObject>(cl::Buffer(
@@ -271,17 +279,27 @@ Event Device::upload(const std::byte* from, const DeviceBuffer& to, const Patch&
     });
 }
 
-Event Device::launch(const Kernel& kernel, const Launch& launch, std::span<const DeviceBuffer> buffers,
+Event Device::launch(const Kernel& kernel, const Launch& launch, std::span<const DeviceBuffer> buffers, int frame,
                      const Event& after, Tracked tracked)
 {
     return guarded([&] {
-        for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
-            if (const auto* scalar = std::get_if<Scalar>(&launch.arguments[i]))
-                kernel->kernel.setArg(i, scalar->size, scalar->bytes.data());
-            else
-                kernel->kernel.setArg(i, buffers[indexOf(std::get<BufferId>(launch.arguments[i]))]->buffer);
-        }
         const std::vector<cl::Event> waitList = waitListOf(after);
+        for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
+            const Argument& argument = launch.arguments[i];
+            if (const auto* scalar = std::get_if<Scalar>(&argument)) {
+                kernel->kernel.setArg(i, scalar->size, scalar->bytes.data());
+            } else if (const auto* id = std::get_if<BufferId>(&argument)) {
+                kernel->kernel.setArg(i, buffers[indexOf(*id)]->buffer);
+            } else if (const auto* image = std::get_if<ImageArgument>(&argument)) {
+                if (std::exchange(kernel->imageSize, image->size) != image->size)
+                    kernel->image = makeFloatImage(objects_->context, image->size);
+                objects_->compute.use().enqueueCopyBufferToImage(buffers[indexOf(image->plane)]->buffer, kernel->image,
+                                                                 0, {}, regionOf(image->size), &waitList);
+                kernel->kernel.setArg(i, kernel->image);
+            } else {
+                kernel->kernel.setArg(i, cl_int{frame});
+            }
+        }
         cl::Event event;
         objects_->compute.use().enqueueNDRangeKernel(kernel->kernel, rangeOf(launch.offset), rangeOf(launch.items),
                                                      rangeOf(launch.group), &waitList,

@@ -86,8 +86,8 @@ public:
     enum class Tracked { No, Yes };
 
     /// `buffers` are the recording's, by BufferId. An event costs more than a launch, so it is given only if tracked.
-    Event launch(const Kernel& kernel, const Launch& launch, std::span<const DeviceBuffer> buffers, const Event& after,
-                 Tracked tracked);
+    Event launch(const Kernel& kernel, const Launch& launch, std::span<const DeviceBuffer> buffers, int frame,
+                 const Event& after, Tracked tracked);
 
     /// On the compute queue.
     Event copy(const DeviceBuffer& from, const DeviceBuffer& to, const Patch& patch, const Event& after);

@@ -17,6 +17,16 @@ DeviceType typeOf(const cl::Device& device)
     return type & CL_DEVICE_TYPE_CPU ? DeviceType::Cpu : DeviceType::Accelerator;
 }
 
+std::vector<std::string> wordsOf(const std::string& text)
+{
+    std::vector<std::string> words;
+    for (const std::string_view word : split(text, ' ')) {
+        if (!word.empty())
+            words.emplace_back(word);
+    }
+    return words;
+}
+
 DeviceInfo describe(const cl::Device& device, int index)
 {
     return {.index = index,
@@ -33,7 +43,9 @@ DeviceInfo describe(const cl::Device& device, int index)
             .largestAllocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
             .localMemory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
             .constantMemory = device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(),
-            .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()};
+            .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+            .extensions = wordsOf(device.getInfo<CL_DEVICE_EXTENSIONS>()),
+            .hasImages = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE};
 }
 
 /// Less is better. A card with memory of its own beats one built into the processor, whatever their counts say.
@@ -67,8 +79,12 @@ std::string_view nameOf(DeviceType type)
 std::vector<DeviceInfo> listDevices()
 {
     std::vector<DeviceInfo> devices;
-    for (const cl::Device& device : allDevices())
-        devices.push_back(guarded([&] { return describe(device, static_cast<int>(devices.size())); }));
+    for (const cl::Device& device : allDevices()) {
+        DeviceInfo info = guarded([&] { return describe(device, static_cast<int>(devices.size())); });
+        const auto twins = std::ranges::count(devices, info.name, &DeviceInfo::name);
+        info.label = twins == 0 ? info.name : fmt::format("{} #{}", info.name, twins + 1);
+        devices.push_back(std::move(info));
+    }
     return devices;
 }
 
@@ -87,13 +103,38 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view sp
     if (wanted == "all" && devices.size() == 1)
         return devices.front();
     if (wanted == "all" || (!best && wanted.find(',') != std::string::npos))
-        throw Error(Fault::Usage, "--device: a run uses one device. Choose one of these:{}", choices);
+        throw Error(Fault::Usage, "Only one device can be used here. Choose one of these:{}", choices);
     if (!best) {
         throw Error(Fault::Device,
                     "No OpenCL device answers to \"{}\". Install its OpenCL driver, or try one of these:{}", spec,
                     choices);
     }
     return *best;
+}
+
+std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::string_view spec)
+{
+    const std::string wanted = lowered(trimmed(spec));
+    const auto isNamed = [&](const DeviceInfo& device) { return answersTo(device, wanted, devices.size()); };
+    // A name may hold a comma, as in "llvmpipe (LLVM 15.0.6, 256 bits)".
+    if (devices.empty() || (wanted != "all" && std::ranges::any_of(devices, isNamed)))
+        return {chooseDevice(devices, spec)};
+
+    std::vector<DeviceInfo> chosen;
+    const auto add = [&](const DeviceInfo& device) {
+        if (std::ranges::count(chosen, device.index, &DeviceInfo::index) == 0)
+            chosen.push_back(device);
+    };
+    for (const std::string_view part : split(spec, ',')) {
+        if (trimmed(part).empty())
+            throw Error(Fault::Usage, "--device \"{}\" has a comma with no device beside it", spec);
+        if (lowered(trimmed(part)) == "all")
+            std::ranges::for_each(devices, add);
+        else
+            add(chooseDevice(devices, part));
+    }
+    std::ranges::stable_sort(chosen, {}, rankOf);
+    return chosen;
 }
 
 } // namespace ocellus

@@ -27,6 +27,10 @@ struct DeviceInfo {
     std::size_t constantMemory = 0;
     std::size_t largestGroup = 0;
     std::optional<std::string> trialShapes; ///< A table to try in place of the one that tuning stored
+    std::string label;                      ///< Its name, with a number if an earlier device has the same
+    std::vector<std::string> extensions;
+    bool hasImages = false;
+    bool poisonsMemory = false; ///< For the self-test: a buffer that no kernel writes is then all NaN
 };
 
 /// The devices of every platform; none when there is no OpenCL. The first call may take a second.
@@ -34,6 +38,9 @@ std::vector<DeviceInfo> listDevices();
 
 /// The device that `spec` asks for: "auto", "gpu", "cpu", an index or part of a name. Throws rather than give another.
 DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view spec);
+
+/// The same for a spec that may also be "all", or several with commas. The best comes first, and each only once.
+std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::string_view spec);
 
 /// What to tell a person whose machine has no device.
 constexpr std::string_view noDeviceAdvice =

@@ -37,6 +37,20 @@ const std::vector<cl::Device>& allDevices()
     return *devices;
 }
 
+cl::Image2D makeFloatImage(const cl::Context& context, Size size)
+{
+    const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>().front();
+    const auto [width, height, depth] = regionOf(size);
+    if (!device.getInfo<CL_DEVICE_IMAGE_SUPPORT>())
+        throw Error(Fault::Usage, "this OpenCL device has no images, so \"in\" must be a global const float*");
+    const std::size_t widest = device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>();
+    const std::size_t tallest = device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>();
+    if (width > widest || height > tallest)
+        throw Error(Fault::Usage, "an image2d_t on this OpenCL device is at most {}×{}, and the picture is {}×{}",
+                    widest, tallest, width, height);
+    return {context, CL_MEM_READ_ONLY, {CL_R, CL_FLOAT}, width, height};
+}
+
 void fail(const cl::Error& error)
 {
     switch (error.err()) {
@@ -50,7 +64,8 @@ void fail(const cl::Error& error)
     default:
         throw Error(Fault::Device,
                     "The OpenCL device failed: {} gave error {}. Try another device, or update its driver.",
-                    error.what(), error.err());
+                    error.what(), error.err())
+            .asBreakdown();
     }
 }
 

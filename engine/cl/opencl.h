@@ -8,6 +8,7 @@
 #include <CL/opencl.hpp>
 
 #include "engine/core/error.h"
+#include "engine/core/geometry.h"
 
 #include <vector>
 
@@ -15,6 +16,14 @@ namespace ocellus {
 
 /// The usable devices of every platform, in the order of DeviceInfo::index.
 const std::vector<cl::Device>& allDevices();
+
+/// A read-only image2d_t of one float a pixel. Throws if the device has none, or none so large.
+cl::Image2D makeFloatImage(const cl::Context& context, Size size);
+
+inline cl::array<std::size_t, 3> regionOf(Size size)
+{
+    return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height), 1};
+}
 
 /// Throws an Error that says in plain words what a failed call means, and what to try.
 [[noreturn]] void fail(const cl::Error& error);

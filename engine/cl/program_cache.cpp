@@ -2,6 +2,7 @@
 
 #include "engine/cl/kernel_source.h"
 #include "engine/core/files.h"
+#include "engine/core/text.h"
 
 #include <filesystem>
 
@@ -9,15 +10,6 @@ namespace ocellus {
 namespace {
 
 constexpr std::size_t digestLength = 16;
-
-/// FNV-1a, which unlike std::hash is the same in every build.
-std::string digestOf(std::string_view bytes)
-{
-    std::uint64_t hash = 0xCBF29CE484222325;
-    for (const char byte : bytes)
-        hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-    return fmt::format("{:0{}x}", hash, digestLength);
-}
 
 /// An entry starts with the digest of its binary, because drivers crash on a damaged one instead of refusing it.
 void store(const cl::Program& program, const std::string& path)
@@ -42,19 +34,19 @@ ProgramCache::ProgramCache(cl::Context context, cl::Device device, const DeviceI
 {
 }
 
-cl::Program ProgramCache::program(std::string_view file, const std::string& options)
+cl::Program ProgramCache::program(const Launch& launch)
 {
-    const std::string key = std::string(file) + options;
+    const std::string key = std::string(launch.file) + launch.options + launch.text;
     if (const auto found = programs_.find(key); found != programs_.end())
         return found->second;
 
     // PoCL would print a count of its warnings, which are about calling conventions, on the terminal.
-    const std::string allOptions = "-cl-std=CL1.2 -w" + options;
-    const std::string source = kernelSource(file);
+    const std::string allOptions = "-cl-std=CL1.2 -w" + launch.options;
+    const std::string source = (launch.file.empty() ? "" : kernelSource(launch.file)) + launch.text;
     const std::string path = cacheFolder("programs") + "/" + digestOf(driver_ + allOptions + source);
     std::optional<cl::Program> program = load(path, allOptions);
     if (!program) {
-        program = compile(file, source, allOptions);
+        program = compile(launch.file.empty() ? launch.kernel : launch.file, source, allOptions);
         store(*program, path);
     }
     return programs_[key] = *program;

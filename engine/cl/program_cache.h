@@ -2,6 +2,7 @@
 
 #include "engine/cl/device_info.h"
 #include "engine/cl/opencl.h"
+#include "engine/cl/recording.h"
 
 #include <map>
 #include <optional>
@@ -15,7 +16,7 @@ class ProgramCache {
 public:
     ProgramCache(cl::Context context, cl::Device device, const DeviceInfo& info);
 
-    cl::Program program(std::string_view file, const std::string& options);
+    cl::Program program(const Launch& launch);
 
 private:
     cl::Program compile(std::string_view file, const std::string& source, const std::string& options) const;

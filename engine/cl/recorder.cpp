@@ -105,6 +105,13 @@ void Recorder::specialise(const std::function<void()>& specialised, const std::f
     casting_ = Casting::Only;
 }
 
+void Recorder::launchAsIs(Launch launch)
+{
+    launch.cadence = Cadence::EachTile;
+    launch.pass = recording_.passes - 1;
+    recording_.launches.push_back(std::move(launch));
+}
+
 Recording Recorder::finish(DeviceImage output) &&
 {
     recording_.output = output;
@@ -121,7 +128,7 @@ BufferId Recorder::addConstants(std::span<const std::byte> bytes)
 {
     Image content({static_cast<int>(bytes.size()), 1}, SampleType::UInt8);
     std::ranges::copy(bytes, content.bytes().begin());
-    return add({BufferPlan::Kind::Constant, bytes.size(), content});
+    return lasting(content);
 }
 
 ListInfo Recorder::addTileList(std::size_t guess)
@@ -163,6 +170,7 @@ void Recorder::addLaunch(const Program& program, std::string_view kernel, const 
     if (std::ranges::none_of(arguments, isOfTile))
         cadence = Cadence::Once;
     Launch launch{.file = program.file,
+                  .text = program.text,
                   .options = program.options,
                   .kernel = kernel,
                   .group = grid.group,

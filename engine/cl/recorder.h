@@ -29,6 +29,7 @@ struct Program {
     std::string_view file;
     Shapes shapes;
     std::string options;
+    std::string text; ///< Generated source that follows the file's
 
     int shape(std::string_view name) const;
 
@@ -129,6 +130,12 @@ public:
         addLaunch(program, kernel, grid, Cadence::Survey, argumentsOf(arguments...));
     }
 
+    /// A person's kernel. It is launched as it is given: in one slice, and with no trial on zeros first.
+    void launchAsIs(Launch launch);
+
+    /// Holds these bytes until a kernel writes to it.
+    BufferId lasting(const Image& bytes) { return add({BufferPlan::Kind::Constant, bytes.bytes().size(), bytes}); }
+
     /// Each function records the same work, and either may be the one that is played.
     void specialise(const std::function<void()>& specialised, const std::function<void()>& standIn);
 
@@ -174,6 +181,7 @@ private:
     }
 
     static void append(std::vector<Argument>& all, const DeviceImage& image) { all.emplace_back(image.id); }
+    static void append(std::vector<Argument>& all, FrameNumber frame) { all.emplace_back(frame); }
 
     template <typename Element>
     static void append(std::vector<Argument>& all, const Buffer<Element>& buffer)

@@ -78,11 +78,20 @@ struct BufferPlan {
 };
 
 struct Scalar {
-    std::array<std::byte, 16> bytes{};
+    std::array<std::byte, 64> bytes{}; ///< Room for a float16
     std::size_t size = 0;
 };
 
-using Argument = std::variant<BufferId, Scalar>;
+/// An int: the index of the frame that the recording is played for.
+struct FrameNumber {};
+
+/// A plane of floats, which is copied into an image2d_t.
+struct ImageArgument {
+    BufferId plane{};
+    Size size;
+};
+
+using Argument = std::variant<BufferId, Scalar, FrameNumber, ImageArgument>;
 using Extent = std::array<std::size_t, 3>;
 
 /// A picture in tiles is gone through in passes. Each runs its launches that are Once, and then goes over the tiles.
@@ -98,12 +107,13 @@ enum class Cadence {
 enum class Casting { Only, Specialised, StandIn };
 
 struct Launch {
-    std::string_view file; ///< As in "filter/convolve.cl"
+    std::string_view file; ///< As in "filter/convolve.cl"; empty for a person's kernel
+    std::string text;      ///< Source that follows the file's
     std::string options;   ///< For the compiler
     std::string_view kernel;
     Extent offset{0, 0, 0};
     Extent items{1, 1, 1};
-    Extent group{1, 1, 1};
+    Extent group{1, 1, 1}; ///< Zeros leave it to the driver
     std::vector<Argument> arguments;
     double work = 0; ///< Multiply-adds, where they could be many
     Cadence cadence = Cadence::Once;

@@ -17,4 +17,7 @@ std::span<const EmbeddedFile> kernelFiles();
 /// Everything under resources/tuning/, named as in "tuning/cpu.json".
 std::span<const EmbeddedFile> tuningFiles();
 
+/// Everything under resources/examples/, named as in "examples/sharpen.cl".
+std::span<const EmbeddedFile> exampleFiles();
+
 } // namespace ocellus

@@ -6,6 +6,20 @@
 
 namespace ocellus {
 
+Error Error::within(std::string_view context) const
+{
+    Error longer(fault_, "{}: {}", context, what());
+    longer.isBreakdown_ = isBreakdown_;
+    return longer;
+}
+
+Error Error::asBreakdown() const
+{
+    Error marked = *this;
+    marked.isBreakdown_ = true;
+    return marked;
+}
+
 Error Error::inStep(int index, std::string_view operation) const
 {
     Error placed = within(operation);

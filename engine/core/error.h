@@ -11,7 +11,7 @@
 namespace ocellus {
 
 /// Whose fault a failure is. The values are the command line's exit codes.
-enum class Fault { File = 1, Usage = 2, Device = 3 };
+enum class Fault { File = 1, Usage = 2, Device = 3, Difference = 4 };
 
 /// A failure whose message is written for the person who has to mend it.
 class Error : public std::runtime_error {
@@ -25,15 +25,20 @@ public:
     Fault fault() const { return fault_; }
 
     /// The same failure, with "context: " before its message.
-    Error within(std::string_view context) const { return {fault_, "{}: {}", context, what()}; }
+    Error within(std::string_view context) const;
 
     /// The same failure, laid at the door of one step of the pipeline.
     Error inStep(int index, std::string_view operation) const;
     std::optional<int> step() const { return step_; }
 
+    /// The same failure, marked as one after which the device's context cannot be relied on.
+    Error asBreakdown() const;
+    bool isBreakdown() const { return isBreakdown_; }
+
 private:
     Fault fault_;
     std::optional<int> step_;
+    bool isBreakdown_ = false;
 };
 
 /// A device refused an allocation. With less asked of it, the work may still succeed.

@@ -145,6 +145,13 @@ std::string stemOf(const std::string& path)
     return fs::path(path).stem();
 }
 
+std::string stampOf(const std::string& path)
+{
+    std::error_code absent;
+    return fmt::format("{} {}", std::filesystem::last_write_time(path, absent).time_since_epoch().count(),
+                       std::filesystem::file_size(path, absent));
+}
+
 std::string cacheFolder(std::string_view name)
 {
     return ownFolder("XDG_CACHE_HOME", ".cache") / name;

@@ -87,6 +87,9 @@ std::string extensionOf(const std::string& path);
 /// The file's name without its folder or its extension.
 std::string stemOf(const std::string& path);
 
+/// Changes when the file does, or comes or goes.
+std::string stampOf(const std::string& path);
+
 /// A folder under the user's cache for things that can be made again. It may not exist yet.
 std::string cacheFolder(std::string_view name);
 

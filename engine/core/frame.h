@@ -36,6 +36,7 @@ struct FrameResult {
     Mapping mapping;           ///< From `picture` to the frame
     Clock::duration latency{}; ///< From its first command being enqueued until the result was complete on the host
     std::string warning;       ///< What went wrong with this frame, though it has a result
+    int device = 0;            ///< Its place among the devices that share the run
 
     std::optional<PixelSize> pixelSizeOfPicture() const
     {

@@ -5,8 +5,10 @@
 
 namespace ocellus {
 
-const Setting& OperationInfo::setting(std::string_view key) const
+Setting OperationInfo::setting(std::string_view key) const
 {
+    if (takesArguments && std::ranges::count(settings, key, &Setting::name) == 0)
+        return Setting::ofKernel(key);
     return findNamed(settings, "setting", key, &Setting::name);
 }
 
@@ -19,6 +21,16 @@ const Setting* OperationInfo::pictureSetting() const
 const OperationInfo& findOperation(Catalogue catalogue, std::string_view name)
 {
     return *findNamed(catalogue, "operation", name, &OperationInfo::name);
+}
+
+std::vector<Setting> Step::allSettings() const
+{
+    std::vector<Setting> all = operation->settings;
+    for (const auto& [name, value] : settings.given()) {
+        if (operation->takesArguments && std::ranges::count(operation->settings, name, &Setting::name) == 0)
+            all.push_back(Setting::ofKernel(name));
+    }
+    return all;
 }
 
 void Step::check() const
@@ -37,7 +49,7 @@ Step parseStep(Catalogue catalogue, std::span<const std::string> words)
             const std::size_t equals = word.find('=');
             if (equals == std::string_view::npos)
                 throw Error(Fault::Usage, "\"{}\" is not KEY=VALUE. Inputs go before the first --step.", word);
-            const Setting& setting = step.operation->setting(word.substr(0, equals));
+            const Setting setting = step.operation->setting(word.substr(0, equals));
             if (step.settings.has(setting.name))
                 throw Error(Fault::Usage, "{} is given twice", setting.name);
             step.settings.set(setting, setting.parse(word.substr(equals + 1)));

@@ -22,8 +22,11 @@ struct OperationInfo {
     /// Throws when settings that are each allowed do not go together.
     void (*checkTogether)(const Settings&) = nullptr;
 
-    /// Throws an Error that suggests the nearest name.
-    const Setting& setting(std::string_view key) const;
+    /// Whether it also takes the settings that a person's kernel declares.
+    bool takesArguments = false;
+
+    /// Throws an Error that suggests the nearest name. An argument's setting refers to `key`.
+    Setting setting(std::string_view key) const;
 
     /// Null unless it takes a picture.
     const Setting* pictureSetting() const;
@@ -38,6 +41,9 @@ struct Step {
     const OperationInfo* operation = nullptr;
     Settings settings;
     bool enabled = true;
+
+    /// The operation's, and then the arguments that were given. Their names last while they are set in this step.
+    std::vector<Setting> allSettings() const;
 
     /// Throws when the settings do not go together.
     void check() const;

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/core/user_kernel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,6 +31,14 @@ Value parseTable(std::string_view text)
     return FileName{path};
 }
 
+/// It becomes the rest of a #define line, and must not reach past that.
+void checkDefine(std::string_view text)
+{
+    if (text.find_first_of("\n\r\\") != std::string_view::npos || text.find("/*") != std::string_view::npos ||
+        text.find("??") != std::string_view::npos)
+        throw Error(Fault::Usage, "it must be one line, with no backslash, \"??\" or \"/*\"");
+}
+
 bool accepts(const Setting& setting, const Value& value)
 {
     const auto* number = std::get_if<double>(&value);
@@ -48,6 +57,13 @@ bool accepts(const Setting& setting, const Value& value)
         return std::holds_alternative<Matrix>(value) || std::holds_alternative<FileName>(value);
     case Setting::Kind::Picture:
         return std::holds_alternative<LoadedPicture>(value) || std::holds_alternative<FileName>(value);
+    case Setting::Kind::Text:
+        return word != nullptr;
+    case Setting::Kind::Code:
+        return std::holds_alternative<FileName>(value) || std::holds_alternative<KernelText>(value) ||
+               std::holds_alternative<LoadedKernel>(value);
+    case Setting::Kind::Numbers:
+        return number || std::holds_alternative<Matrix>(value) || std::holds_alternative<FileName>(value);
     }
     return false;
 }
@@ -87,6 +103,29 @@ Setting::Setting(const PictureFile& picture)
 {
 }
 
+Setting::Setting(const Text& text)
+    : kind(Kind::Text), name(text.name), label(text.label), help(text.help), example(text.example),
+      checkText(text.check)
+{
+}
+
+Setting::Setting(const KernelFile& file) : kind(Kind::Code), name(file.name), label(file.label), help(file.help) {}
+
+Setting Setting::ofKernel(std::string_view name)
+{
+    const bool isDefine = name.starts_with(definePrefix);
+    if (!isIdentifier(name.substr(isDefine ? definePrefix.size() : 0)))
+        throw Error(Fault::Usage, "\"{:.40}\" is no name of an argument, and not define.NAME", name);
+    Setting setting(Text{.name = name, .label = name, .check = checkDefine});
+    setting.kind = isDefine ? Kind::Text : Kind::Numbers;
+    return setting;
+}
+
+bool LoadedKernel::operator==(const LoadedKernel& other) const
+{
+    return bound == other.bound || *bound == *other.bound;
+}
+
 Value Setting::parse(std::string_view text) const
 {
     text = trimmed(text);
@@ -95,13 +134,15 @@ Value Setting::parse(std::string_view text) const
         return {};
 
     Value value = word;
-    if (kind == Kind::Table && !text.empty()) {
+    if (kind == Kind::Text) {
+        value = std::string(text);
+    } else if ((kind == Kind::Table || (kind == Kind::Numbers && !parseNumber(word))) && !text.empty()) {
         try {
             value = parseTable(text);
         } catch (const Error& error) {
             throw error.within(name);
         }
-    } else if (kind == Kind::Picture && !text.empty()) {
+    } else if ((kind == Kind::Picture || kind == Kind::Code) && !text.empty()) {
         value = FileName{std::string(text)};
     } else if (const std::optional<bool> flag = parseFlag(word); flag && kind == Kind::Flag) {
         value = *flag;
@@ -118,6 +159,13 @@ void Setting::check(const Value& value) const
 {
     if (const auto* matrix = std::get_if<Matrix>(&value); matrix && kind == Kind::Table)
         checkMatrix(*matrix);
+    if (const auto* text = std::get_if<std::string>(&value); text && kind == Kind::Text && checkText) {
+        try {
+            checkText(*text);
+        } catch (const Error& error) {
+            throw error.within(name);
+        }
+    }
     if (std::holds_alternative<std::monostate>(value) || accepts(*this, value))
         return;
     const std::string given = formatValue(value);
@@ -142,6 +190,12 @@ std::string Setting::expectation() const
         return "numbers or a file of numbers";
     case Kind::Picture:
         return "a picture's file";
+    case Kind::Text:
+        return example.empty() ? "text" : fmt::format("text, such as \"{}\"", example);
+    case Kind::Code:
+        return "a file of OpenCL C";
+    case Kind::Numbers:
+        return "a number, several, or a .npy file";
     }
     return {};
 }
@@ -156,6 +210,8 @@ std::string formatValue(const Value& value)
         std::string operator()(const Matrix& matrix) const { return formatMatrix(matrix); }
         std::string operator()(const FileName& file) const { return file.path; }
         std::string operator()(const LoadedPicture& picture) const { return picture.path; }
+        std::string operator()(const KernelText& kernel) const { return kernel.path; }
+        std::string operator()(const LoadedKernel& kernel) const { return kernel.bound->path; }
     };
     return std::visit(Formatter{}, value);
 }
@@ -182,6 +238,12 @@ bool Settings::operator[](const Flag& flag) const
 {
     const auto* given = find<bool>(flag.name);
     return given ? *given : flag.fallback;
+}
+
+const BoundKernel* Settings::operator[](const KernelFile& file) const
+{
+    const auto* loaded = find<LoadedKernel>(file.name);
+    return loaded ? loaded->bound.get() : nullptr;
 }
 
 const Value& Settings::valueOf(const Setting& setting) const

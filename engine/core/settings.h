@@ -18,10 +18,12 @@ namespace ocellus {
 
 class Settings;
 struct Landmarks;
+struct BoundKernel;
 
 struct Range {
     double least = 0;
     double most = 0;
+    bool operator==(const Range&) const = default;
 };
 
 /// Says whether a setting has any effect, given the others. Forms hide those that have none.
@@ -79,6 +81,18 @@ struct PictureFile {
     std::string_view name, label, help;
 };
 
+/// One line, kept as it is typed.
+struct Text {
+    std::string_view name, label, help;
+    std::string_view example;
+    void (*check)(std::string_view) = nullptr; ///< Throws for a line that makes no sense
+};
+
+/// A file of OpenCL C.
+struct KernelFile {
+    std::string_view name, label, help;
+};
+
 /// A file that a setting names. The executor reads it before an operation sees the setting.
 struct FileName {
     std::string path;
@@ -98,12 +112,26 @@ struct LoadedPicture {
     }
 };
 
-/// std::monostate stands for "not given": automatic, or no table or picture.
-using Value = std::variant<std::monostate, double, bool, std::string, Matrix, FileName, LoadedPicture>;
+/// What the window puts in place of a kernel's FileName, so that what is typed there runs before it is saved.
+struct KernelText {
+    std::string path;
+    std::string text;
+    bool operator==(const KernelText&) const = default;
+};
+
+/// What the executor puts in place of either.
+struct LoadedKernel {
+    std::shared_ptr<const BoundKernel> bound;
+    bool operator==(const LoadedKernel& other) const;
+};
+
+/// std::monostate stands for "not given": automatic, or no table, picture, text or file.
+using Value =
+    std::variant<std::monostate, double, bool, std::string, Matrix, FileName, LoadedPicture, KernelText, LoadedKernel>;
 
 /// Any declaration, for the code that treats them all alike.
 struct Setting {
-    enum class Kind { Real, Automatic, Integer, Flag, Choice, Table, Picture };
+    enum class Kind { Real, Automatic, Integer, Flag, Choice, Table, Picture, Text, Code, Numbers };
 
     // NOLINTBEGIN(google-explicit-constructor): an operation lists its declarations as they are.
     Setting(const Real& real);
@@ -112,6 +140,8 @@ struct Setting {
     Setting(const Flag& flag);
     Setting(const Table& table);
     Setting(const PictureFile& picture);
+    Setting(const Text& text);
+    Setting(const KernelFile& file);
 
     template <typename Enum>
     Setting(const Choice<Enum>& choice)
@@ -120,6 +150,11 @@ struct Setting {
     {
     }
     // NOLINTEND(google-explicit-constructor)
+
+    /// One that a person's kernel declares: a line of text for "define.NAME", and else a number, numbers or a file. The
+    /// name must outlive it.
+    static Setting ofKernel(std::string_view name);
+    static constexpr std::string_view definePrefix = "define.";
 
     /// The value that `text` stands for, as typed on a command line. Throws an Error that names the setting.
     Value parse(std::string_view text) const;
@@ -130,10 +165,14 @@ struct Setting {
     /// What the setting takes, as in "a number from 0.1 to 200".
     std::string expectation() const;
 
+    bool takesFile() const
+    {
+        return kind == Kind::Table || kind == Kind::Picture || kind == Kind::Code || kind == Kind::Numbers;
+    }
     bool isRelevant(const Settings& settings) const { return !relevant || relevant(settings); }
 
     Kind kind;
-    std::string_view name, label, help, unit;
+    std::string_view name, label, help, unit, example;
     Range range;
     double typical = 0;
     bool isWhole = false;
@@ -141,6 +180,7 @@ struct Setting {
     Value fallback;
     Relevance relevant = nullptr;
     Matrix (*start)(const Settings&) = nullptr;
+    void (*checkText)(std::string_view) = nullptr;
 };
 
 /// The text that Setting::parse reads back as `value`.
@@ -157,6 +197,8 @@ public:
     /// Null when none is given, or its file has not been read yet.
     const Matrix* operator[](const Table& table) const { return find<Matrix>(table.name); }
     const LoadedPicture* operator[](const PictureFile& picture) const { return find<LoadedPicture>(picture.name); }
+    const std::string* operator[](const Text& text) const { return find<std::string>(text.name); }
+    const BoundKernel* operator[](const KernelFile& file) const;
 
     template <typename Enum>
     Enum operator[](const Choice<Enum>& choice) const
@@ -170,6 +212,7 @@ public:
     }
 
     bool has(std::string_view name) const { return values_.contains(name); }
+    const std::map<std::string, Value, std::less<>>& given() const { return values_; }
 
     /// The given value, or else the default.
     const Value& valueOf(const Setting& setting) const;

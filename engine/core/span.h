@@ -40,6 +40,7 @@ struct Span {
     Clock::duration sinceSubmitted{};    ///< From the driver passing it to the device until its start
     std::size_t heldBytes = 0;           ///< All the device memory that was taken at the time
     std::array<int, 3> items{}, group{}; ///< Of a kernel
+    int device = 0;                      ///< Its place among the devices that share the run
 
     Clock::duration duration() const { return end - start; }
 };

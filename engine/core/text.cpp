@@ -6,7 +6,9 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <mutex>
 #include <numeric>
+#include <set>
 
 namespace ocellus {
 namespace {
@@ -240,6 +242,29 @@ std::string describeWait(std::chrono::seconds wait)
     if (wait.count() < 100)
         return fmt::format("{} s", wait.count());
     return minutes < 100 ? fmt::format("{} min", minutes) : fmt::format("{} h {} min", minutes / 60, minutes % 60);
+}
+
+bool isIdentifier(std::string_view text)
+{
+    const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
+    return !text.empty() && isLetter(text.front()) &&
+           std::ranges::all_of(text, [&](char c) { return isLetter(c) || (c >= '0' && c <= '9'); });
+}
+
+std::string digestOf(std::string_view bytes)
+{
+    std::uint64_t hash = 0xCBF29CE484222325; // FNV-1a
+    for (const char byte : bytes)
+        hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+    return fmt::format("{:016x}", hash);
+}
+
+std::string_view interned(std::string_view name)
+{
+    static std::mutex mutex;
+    static std::set<std::string> names;
+    const std::scoped_lock lock(mutex);
+    return *names.emplace(name).first;
 }
 
 std::string describeBytes(std::size_t bytes)

@@ -52,6 +52,15 @@ const auto& findNamed(const Items& items, std::string_view kind, std::string_vie
 /// Whether `a` comes before `b` when runs of digits count as numbers and case is ignored: "a2" before "A10".
 bool naturallyBefore(std::string_view a, std::string_view b);
 
+/// Letters, digits and underscores, and no digit first.
+bool isIdentifier(std::string_view text);
+
+/// Sixteen hexadecimal digits that are the same in every build. They tell texts apart, but can be forged.
+std::string digestOf(std::string_view bytes);
+
+/// A copy that lasts as long as the program, for a name that goes where a literal is expected. For any thread.
+std::string_view interned(std::string_view name);
+
 /// As in "1.5 MB".
 std::string describeBytes(std::size_t bytes);
 

@@ -40,7 +40,7 @@ std::string commandFor(const Input& input, const Pipeline& pipeline)
             continue;
         detects |= step.operation->role == OperationInfo::Role::Detector;
         line += fmt::format(" --step {}", step.operation->name);
-        for (const Setting& setting : step.operation->settings) {
+        for (const Setting& setting : step.allSettings()) {
             const Value& value = step.settings.valueOf(setting);
             const auto* file = std::get_if<FileName>(&value);
             if (value != setting.fallback)

@@ -39,6 +39,8 @@ struct ToJson {
 
     Json operator()(const FileName& file) const { return fs::proximate(fs::absolute(file.path), folder).string(); }
     Json operator()(const LoadedPicture& picture) const { return (*this)(FileName{picture.path}); }
+    Json operator()(const KernelText& kernel) const { return (*this)(FileName{kernel.path}); }
+    Json operator()(const LoadedKernel& kernel) const { return (*this)(FileName{formatValue(kernel)}); }
 };
 
 Json toJson(const Pipeline& pipeline, const std::string& path)
@@ -69,12 +71,12 @@ Value valueOf(const Setting& setting, const Json& json, const fs::path& folder)
 {
     if (json.is_null() && std::holds_alternative<std::monostate>(setting.fallback))
         return {};
-    if (json.is_array() && setting.kind == Setting::Kind::Table)
+    if (json.is_array() && (setting.kind == Setting::Kind::Table || setting.kind == Setting::Kind::Numbers))
         return matrixOf(json);
     if (json.is_boolean())
         return json.get<bool>();
     const std::string text = textOf(json);
-    if (setting.kind != Setting::Kind::Table && setting.kind != Setting::Kind::Picture)
+    if (!setting.takesFile())
         return setting.parse(text);
 
     std::error_code ignored;
@@ -97,7 +99,7 @@ Step stepOf(Catalogue catalogue, const Json& json, const fs::path& folder)
         if (key == "enabled") {
             step.enabled = value.get<bool>();
         } else if (key != "op") {
-            const Setting& setting = step.operation->setting(key);
+            const Setting setting = step.operation->setting(key);
             step.settings.set(setting, valueOf(setting, value, folder));
         }
     }
@@ -115,7 +117,7 @@ Json stepsToJson(const Pipeline& pipeline, const std::string& path)
         Json& object = steps.emplace_back(Json{{"op", step.operation->name}});
         if (!step.enabled)
             object["enabled"] = false;
-        for (const Setting& setting : step.operation->settings) {
+        for (const Setting& setting : step.allSettings()) {
             const Json value = std::visit(convert, step.settings.valueOf(setting));
             if (!value.is_null() && (step.settings.has(setting.name) || setting.isRelevant(step.settings)))
                 object[std::string(setting.name)] = value;

@@ -21,7 +21,7 @@ void forEachPath(Document& document, const std::function<void(std::string&)>& ch
     for (Input& source : document.sources)
         change(source.path);
     for (Step& step : document.pipeline) {
-        for (const Setting& setting : step.operation->settings) {
+        for (const Setting& setting : step.allSettings()) {
             Value value = step.settings.valueOf(setting);
             if (auto* file = std::get_if<FileName>(&value)) {
                 change(file->path);

@@ -223,6 +223,34 @@ OpenedFile openNpy(const std::string& path, const PlaneChoice& choice)
     return {std::move(frames), std::move(hyperstack)};
 }
 
+std::uint64_t countNpyNumbers(const InputFile& file)
+{
+    const NpyHeader header = readHeader(file);
+    checkWhole(file, header);
+    std::uint64_t count = 1;
+    for (const Axis& axis : header.axes)
+        count *= axis.length;
+    return count;
+}
+
+void readNpyNumbers(const InputFile& file, const std::function<void(std::uint64_t, double)>& take)
+{
+    constexpr std::uint64_t chunk = 1 << 16;
+    const NpyHeader header = readHeader(file);
+    const std::uint64_t count = countNpyNumbers(file);
+    std::vector<std::byte> bytes;
+    for (std::uint64_t i = 0; i < count; ++i) {
+        if (i % chunk == 0) {
+            bytes.resize(std::min(chunk, count - i) * header.sampleBytes());
+            file.read(header.dataStart + i * header.sampleBytes(), bytes);
+        }
+        std::uint64_t place = 0;
+        for (const Axis& axis : header.axes)
+            place = place * axis.length + i / axis.stride % axis.length;
+        take(place, header.format.valueAt(bytes.data(), i % chunk));
+    }
+}
+
 Matrix readNpyMatrix(const InputFile& file)
 {
     NpyHeader header = readHeader(file);

@@ -13,4 +13,8 @@ OpenedFile openNpy(const std::string& path, const PlaneChoice& choice);
 /// An array of up to two axes, in double precision. One axis is a row.
 Matrix readNpyMatrix(const InputFile& file);
 
+/// For an array of any shape. `take` gets each number with its place in C order, whatever the file's order is.
+std::uint64_t countNpyNumbers(const InputFile& file);
+void readNpyNumbers(const InputFile& file, const std::function<void(std::uint64_t place, double number)>& take);
+
 } // namespace ocellus

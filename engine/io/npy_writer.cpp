@@ -1,9 +1,31 @@
+#include "engine/io/npy_writer.h"
+
 #include "engine/io/picture_writer.h"
 
 #include <bit>
+#include <fmt/format.h>
 
 namespace ocellus {
 namespace {
+
+/// Always of one length, so that it can be written again once the frames are counted.
+std::string headerOf(std::string_view type, const std::vector<std::size_t>& shape)
+{
+    constexpr std::size_t length = 128;
+    const std::string start = fmt::format("\x93NUMPY{:c}{:c}{:c}{:c}", 1, 0, length - 10, 0);
+    const std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                         std::endian::native == std::endian::little ? '<' : '>', type,
+                                         fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+    return start + text + std::string(length - start.size() - text.size() - 1, ' ') + "\n";
+}
+
+void save(const std::string& path, const std::string& header, std::span<const std::byte> bytes)
+{
+    StagedFile file(path);
+    file.append(header);
+    file.append(bytes);
+    file.commit();
+}
 
 class NpyWriter : public Writer {
 public:
@@ -20,16 +42,16 @@ public:
 private:
     void finish() override { file().overwriteStart(header()); }
 
-    /// Always of one length, so that it can be written again once the frames are counted.
     std::string header() const
     {
-        constexpr std::size_t length = 128;
-        const std::string start = fmt::format("\x93NUMPY{:c}{:c}{:c}{:c}", 1, 0, length - 10, 0);
-        const std::string text = fmt::format(
-            "{{'descr': '{}f4', 'fortran_order': False, 'shape': ({}{}, {}{}), }}",
-            std::endian::native == std::endian::little ? '<' : '>', frames_ > 1 ? fmt::format("{}, ", frames_) : "",
-            shape_.height, shape_.width, shape_.channels > 1 ? fmt::format(", {}", shape_.channels) : "");
-        return start + text + std::string(length - start.size() - text.size() - 1, ' ') + "\n";
+        std::vector<std::size_t> axes;
+        if (frames_ > 1)
+            axes.push_back(frames_);
+        axes.push_back(shape_.height);
+        axes.push_back(shape_.width);
+        if (shape_.channels > 1)
+            axes.push_back(shape_.channels);
+        return headerOf("f4", axes);
     }
 
     Shape shape_;
@@ -37,6 +59,16 @@ private:
 };
 
 } // namespace
+
+void saveNpy(const std::string& path, std::span<const float> numbers, const std::vector<std::size_t>& shape)
+{
+    save(path, headerOf("f4", shape), std::as_bytes(numbers));
+}
+
+void saveNpy(const std::string& path, std::span<const std::int32_t> numbers, const std::vector<std::size_t>& shape)
+{
+    save(path, headerOf("i4", shape), std::as_bytes(numbers));
+}
 
 std::unique_ptr<Writer> openNpyWriter(const std::string& path)
 {

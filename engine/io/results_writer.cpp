@@ -53,12 +53,12 @@ void appendJsonList(std::string& text, const std::vector<Finding>& list, const D
 
 class JsonWriter : public Writer {
 public:
-    JsonWriter(const std::string& path, const Provenance& provenance) : Writer(path)
+    JsonWriter(const std::string& path, const Provenance& provenance)
+        : Writer(path), devices_(provenance.devices), runs_(devices_.size())
     {
         file().append(
-            fmt::format("{{\"format\": \"ocellus-results\", \"version\": 1,\n \"devices\": [{{\"name\": {}}}],\n"
-                        " \"pipeline\": {},\n \"frames\": [",
-                        jsonString(provenance.device), provenance.pipelineJson));
+            fmt::format("{{\"format\": \"ocellus-results\", \"version\": 1,\n \"pipeline\": {},\n \"frames\": [",
+                        provenance.pipelineJson));
     }
 
     void write(const FrameResult& result) override
@@ -69,10 +69,33 @@ public:
                                        frame.time, frame.image.shape().width, frame.image.shape().height);
         result.findings.forEachList([&](const auto& list) { appendJsonList(text, list, result.findings.descriptors); });
         file().append(text + "}");
+
+        std::vector<FrameRange>& runs = runs_.at(result.device);
+        if (runs.empty() || runs.back().end != frame.index)
+            runs.push_back({frame.index, frame.index});
+        ++runs.back().end;
     }
 
 private:
-    void finish() override { file().append("]}\n"); }
+    /// Only at the end is it known which devices had a part.
+    void finish() override
+    {
+        std::vector<std::string> entries;
+        for (std::size_t i = 0; i < devices_.size(); ++i) {
+            std::string ranges;
+            for (const auto [begin, end] : runs_[i])
+                ranges += fmt::format("{}[{}, {}]", ranges.empty() ? "" : ", ", begin, end);
+            const auto& [name, index, platform, driver] = devices_[i];
+            if (!ranges.empty() || devices_.size() == 1)
+                entries.push_back(
+                    fmt::format(R"({{"name": {}, "index": {}, "platform": {}, "driver": {}, "ran": [{}]}})",
+                                jsonString(name), index, jsonString(platform), jsonString(driver), ranges));
+        }
+        file().append(fmt::format("],\n \"devices\": [{}]}}\n", fmt::join(entries, ",\n  ")));
+    }
+
+    std::vector<Provenance::Device> devices_;
+    std::vector<std::vector<FrameRange>> runs_; ///< Of each device
 
     std::string_view separator_ = "\n";
 };

@@ -14,7 +14,13 @@ enum class CsvColumns { Usual, WithObjects };
 
 /// What made the results.
 struct Provenance {
-    std::string device;
+    struct Device {
+        std::string name;
+        int index = 0;
+        std::string platform, driver;
+    };
+
+    std::vector<Device> devices; ///< That a result's `device` is a place among
     std::string pipelineJson;
     CsvColumns columns = CsvColumns::Usual;
 };

@@ -19,6 +19,9 @@ namespace ocellus {
     ENTRY(cropOperation)                                                                                               \
     ENTRY(resizeOperation)                                                                                             \
     ENTRY(backgroundOperation)                                                                                         \
+    ENTRY(expressionOperation)                                                                                         \
+    ENTRY(noiseOperation)                                                                                              \
+    ENTRY(kernelOperation)                                                                                             \
     ENTRY(circlesOperation)                                                                                            \
     ENTRY(linesOperation)                                                                                              \
     ENTRY(segmentsOperation)                                                                                           \

@@ -16,9 +16,10 @@ struct Expectation {
 
 /// What part of its input a part of a step's output depends on. Tiles are cut by this.
 struct Footprint {
-    Size halo;          ///< How far it looks, in the input's pixels
-    Size grain{1, 1};   ///< Cores and halos are multiples of this
-    bool wraps = false; ///< Past one edge of the picture, it looks at the other
+    Size halo;            ///< How far it looks, in the input's pixels
+    Size grain{1, 1};     ///< Cores and halos are multiples of this
+    bool wraps = false;   ///< Past one edge of the picture, it looks at the other
+    bool isWhole = false; ///< It may look anywhere, so it cannot be tiled
 
     /// For a step that changes the size. Its picture is then the tile's core, and otherwise the tile's whole area.
     std::optional<Size> output;
@@ -55,6 +56,12 @@ struct Study {
     std::function<std::shared_ptr<const Landmarks>(std::span<const Findings>)> conclude;
 };
 
+/// How far a sound device's picture may be from the reference's.
+struct Leeway {
+    double error = 1e-4; ///< As a share of the picture's largest value
+    double outliers = 0; ///< The share of samples that may be further off, since rounding tipped a decision
+};
+
 struct Operation {
     OperationInfo info;
 
@@ -80,6 +87,14 @@ struct Operation {
     /// For a step that goes on with a filter, once the host has seen what it found.
     Step (*sequel)(const Settings&, const Findings&) = nullptr;
     bool isListed = true;
+
+    /// In place of `reference`, for a step whose result depends on the frame's index.
+    Expectation (*referenceOfFrame)(const Settings&, const Image& input, int frame) = nullptr;
+
+    /// The reference of `acrossSlices`.
+    std::vector<Image> (*referenceOfVolume)(const Settings&, std::span<const Image> slices,
+                                            const std::optional<PixelSize>&) = nullptr;
+    Leeway leeway;
 };
 
 /// Every operation, in the order that lists show them.

@@ -7,7 +7,7 @@
 #include "engine/io/output_series.h"
 #include "engine/io/picture_writer.h"
 #include "engine/io/results_writer.h"
-#include "engine/run/executor.h"
+#include "engine/ops/operation.h"
 #include "engine/run/setting_files.h"
 #include "engine/trace/trace_writer.h"
 
@@ -143,10 +143,14 @@ void checkBatch(const Batch& batch)
     planAndCheck(batch);
 }
 
-bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& observer, std::stop_token stop)
+bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& observer, std::stop_token stop)
 {
     PlannedFiles files = planAndCheck(batch);
     const Outputs& outputs = batch.outputs;
+    const std::vector<DeviceInfo> devices = fleet.devices();
+    Provenance provenance{.columns = csvColumnsOf(batch.pipeline)};
+    for (const DeviceInfo& device : devices)
+        provenance.devices.push_back({device.name, device.index, device.platform, device.driver});
     const auto pictures = [&](PictureUse use) {
         return [&, use](const PlannedFile& file) {
             return openPictureWriter(file.path, use,
@@ -162,8 +166,8 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
                            isDrawn ? OutputSeries::Open(drawings(SvgGround::Picture)) : pictures(PictureUse::Shown));
     OutputSeries overlay(std::move(files.overlay), drawings(SvgGround::Clear));
     OutputSeries results(std::move(files.results), [&](const PlannedFile& file) {
-        return openResultsWriter(file.path, {executor.device().name, formatPipeline(batch.pipeline, file.path),
-                                             csvColumnsOf(batch.pipeline)});
+        provenance.pipelineJson = formatPipeline(batch.pipeline, file.path);
+        return openResultsWriter(file.path, provenance);
     });
     OutputSeries appearances(std::move(files.appearances),
                              [](const PlannedFile& file) { return openAppearancesWriter(file.path); });
@@ -176,7 +180,8 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
             .stop = std::move(stop),
             .onEstimate = observer.onEstimate,
             .onHeadway = observer.onHeadway,
-            .onSkipped = observer.onSkipped};
+            .onSkipped = observer.onSkipped,
+            .onBuildLog = observer.onBuildLog};
     job.onFrame = [&](const FrameResult& result) {
         pixels.write(result);
         results.write(result);
@@ -194,13 +199,13 @@ bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& obser
     };
     if (trace || observer.onSpans) {
         job.onSpans = [&](std::span<const Span> spans) {
-            if (trace)
-                trace->write(spans, executor.device().name);
+            if (trace && !spans.empty())
+                trace->write(spans, devices.at(spans.front().device).label);
             if (observer.onSpans)
                 observer.onSpans(spans);
         };
     }
-    if (!executor.run(std::move(job)))
+    if (!fleet.run(std::move(job), observer.onWarning))
         return false;
 
     for (OutputSeries* series : {&pixels, &annotated, &results, &appearances, &overlay})

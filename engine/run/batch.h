@@ -5,14 +5,12 @@
 #include "engine/core/pipeline.h"
 #include "engine/io/inputs.h"
 #include "engine/io/results_writer.h"
-#include "engine/run/job.h"
+#include "engine/run/fleet.h"
 
 #include <functional>
 #include <stop_token>
 
 namespace ocellus {
-
-class Executor;
 
 /// File names, any of which may be empty. All but the trace may hold {name} and {index}.
 struct Outputs {
@@ -42,6 +40,7 @@ struct BatchObserver {
     std::function<void(const FrameResult&)> onFrame;
     std::function<void(std::span<const Span>)> onSpans;
     std::function<void(const std::string&)> onWarning;
+    std::function<void(const std::string& path, const std::string& log)> onBuildLog;
 
     /// With this, a frame that cannot be read is left out of the outputs, and the batch goes on.
     std::function<void(int index, const Error&)> onSkipped;
@@ -54,6 +53,6 @@ void checkBatch(const Batch& batch);
 
 /// Waits for the whole batch. The outputs take their names together at the end; until then, and after an error or a
 /// stop, older files are as they were. False means that it was stopped.
-bool runBatch(Executor& executor, const Batch& batch, const BatchObserver& observer = {}, std::stop_token stop = {});
+bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& observer = {}, std::stop_token stop = {});
 
 } // namespace ocellus

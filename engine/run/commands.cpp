@@ -123,16 +123,16 @@ Routine Commands::play(const Stage& stage, std::vector<std::size_t> launches, st
         work_ += launch.work;
         const bool needsEvent =
             errand_.isTimed() || work_ >= enoughWork || (i == launches.back() && last == Device::Tracked::Yes);
-        computed_ =
-            timed({.lane = Lane::Compute,
-                   .name = launch.kernel,
-                   .step = step,
-                   .items = narrowed(launch.items),
-                   .group = narrowed(launch.group)},
-                  [&] {
-                      return device_.launch(stage.kernelOf(i), launch, buffers, std::exchange(unawaitedUpload_, {}),
-                                            needsEvent ? Device::Tracked::Yes : Device::Tracked::No);
-                  });
+        computed_ = timed({.lane = Lane::Compute,
+                           .name = launch.kernel,
+                           .step = step,
+                           .items = narrowed(launch.items),
+                           .group = narrowed(launch.group)},
+                          [&] {
+                              return device_.launch(stage.kernelOf(i), launch, buffers, frame_,
+                                                    std::exchange(unawaitedUpload_, {}),
+                                                    needsEvent ? Device::Tracked::Yes : Device::Tracked::No);
+                          });
     }
 }
 

@@ -16,7 +16,8 @@ Compiler::~Compiler()
 
 std::shared_future<Kernel> Compiler::kernelFor(const Launch& launch)
 {
-    std::shared_future<Kernel>& kernel = kernels_[fmt::format("{} {}{}", launch.kernel, launch.file, launch.options)];
+    std::shared_future<Kernel>& kernel =
+        kernels_[fmt::format("{} {}{} {}", launch.kernel, launch.file, launch.options, launch.text)];
     if (!kernel.valid()) {
         advance(std::nullopt);
         kernel = worker_.run([this, launch] { return compile(launch); });

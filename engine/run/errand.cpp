@@ -37,6 +37,12 @@ void Errand::cancel()
         end({.cancelled = true});
 }
 
+void Errand::fail(const Error& error)
+{
+    if (!ended_)
+        end({.error = error});
+}
+
 bool Errand::isHeldUp() const
 {
     // Short work is left to finish, or nothing would show for as long as a slider kept moving.
@@ -87,6 +93,8 @@ void Errand::reportSpans(int frame)
 void Errand::end(JobEnd how)
 {
     ended_ = true;
+    if (how.error && how.error->isBreakdown())
+        breakdown_ = how.error;
     if (how.cancelled || how.error)
         shared_->abandoned = true;
     crew.dismiss();

@@ -25,6 +25,10 @@ public:
     void cancel();
     bool hasEnded() const { return ended_; }
 
+    /// The error that it ended with, if the device's context cannot be relied on after it.
+    const std::optional<Error>& breakdown() const { return breakdown_; }
+    void fail(const Error& error);
+
     /// Whether it is held up by the compiler or by long work, so that a newer preview should not wait for it.
     bool isHeldUp() const;
 
@@ -42,6 +46,12 @@ public:
                 throw Abandoned();
             return task(shared->job);
         });
+    }
+
+    /// Tells any thread whether the job has been given up.
+    std::function<bool()> abandonment() const
+    {
+        return [shared = shared_] { return shared->abandoned.load(); };
     }
 
     /// Runs `callbacks(job)` after all that were given before. If they throw, the job ends with that error.
@@ -76,6 +86,7 @@ private:
     std::stop_callback<std::function<void()>> onStop_;
     int awaitingCompiler_ = 0;
     bool ended_ = false;
+    std::optional<Error> breakdown_;
     Clock::time_point start_ = Clock::now();
 };
 

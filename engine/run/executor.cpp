@@ -96,27 +96,35 @@ private:
         wakeUps_.notify_one();
     }
 
-    /// False when the executor is closing.
-    bool sleepUntilChanged()
+    void sleepUntilChanged()
     {
         std::unique_lock lock(mutex_);
         wakeUps_.wait(lock, [this] { return changed_ || closing_; });
         changed_ = false;
-        return !closing_;
     }
 
+    /// After a breakdown, or if the device would not open, the next job gets a new context.
     void live()
     {
-        try {
-            openAndServe();
-        } catch (...) {
-            const JobEnd failure{.error = currentError()};
-            do {
+        do {
+            try {
+                openAndServe();
+            } catch (...) {
                 const std::scoped_lock lock(mutex_);
                 for (Track* track : tracks_)
-                    track->endWaiting(failure);
-            } while (sleepUntilChanged());
-        }
+                    track->endWaiting({.error = currentError()});
+            }
+            heldBytes_ = 0;
+        } while (sleepUntilAsked());
+    }
+
+    bool sleepUntilAsked()
+    {
+        std::unique_lock lock(mutex_);
+        wakeUps_.wait(lock, [this] {
+            return closing_ || std::ranges::any_of(tracks_, [](const Track* track) { return !track->waiting.empty(); });
+        });
+        return !closing_;
     }
 
     void openAndServe()
@@ -136,8 +144,15 @@ private:
         });
         while (!closing_) {
             bool progressed = false;
-            for (Track* track : tracks_)
+            for (Track* track : tracks_) {
                 progressed |= advance(*track, workshop);
+                if (track->current && track->current->breakdown()) {
+                    failAll(*track->current->breakdown());
+                    return;
+                }
+                if (track->current && track->current->hasEnded())
+                    track->current.reset();
+            }
             workshop.device.flush();
             heldBytes_ = workshop.device.heldBytes();
             peakBytes_ = workshop.device.peakBytes();
@@ -172,10 +187,15 @@ private:
         } else if (isAwaited && track.rule == Track::Rule::LatestWins && track.current->isHeldUp()) {
             track.current->cancel();
         }
-        const bool progressed = track.current && track.current->advance();
-        if (track.current && track.current->hasEnded())
-            track.current.reset();
-        return progressed;
+        return track.current && track.current->advance();
+    }
+
+    void failAll(const Error& breakdown)
+    {
+        for (Track* track : tracks_) {
+            if (track->current)
+                track->current->fail(breakdown);
+        }
     }
 
     /// With nothing under way, a cap that a failed allocation lowered goes back up too.

@@ -9,8 +9,8 @@ namespace ocellus {
 
 /// Runs jobs on one device, from a thread of its own. The window and the command line are both its clients.
 ///
-/// Its calls are safe from any thread, and only run() and the destructor wait. If the device cannot be opened, every
-/// job ends with that error.
+/// Its calls are safe from any thread, and only run() and the destructor wait. If the device cannot be opened or
+/// breaks down, the jobs under way end with that error, and it is opened afresh for the next.
 class Executor {
 public:
     /// `onCompiling(done, total)` is called from the executor's threads. The two are equal when nothing is left.

@@ -1,6 +1,8 @@
 #include "engine/run/flight.h"
 
+#include "engine/ops/user/kernel.h"
 #include "engine/run/fetched_lists.h"
+#include "engine/run/own_kernels.h"
 #include "engine/run/tiled_run.h"
 #include "engine/run/volume.h"
 
@@ -224,6 +226,25 @@ Routine flyStraight(Errand& errand, const Steps& steps, Cargo& cargo, const Dest
     co_await goStepByStep(errand, steps, cargo, destination);
 }
 
+/// The picture goes by way of the host to the child process, and on from there.
+Routine flyPastChild(Errand& errand, const Steps& steps, Pipeline::const_iterator apart, Cargo& cargo,
+                     const Destination& destination)
+{
+    const int place = steps.first + static_cast<int>(apart - steps.list.begin());
+    const Steps head{{steps.list.begin(), apart}, steps.first};
+    const Destination host{true, nullptr, 0, destination.reuse, destination.isOnlyFrame, [] {}};
+    co_await flyStraight(errand, head, cargo, host);
+
+    // Only now may the next frame follow, since a kernel that writes to an array must see them in order.
+    Cargo onward{std::move(cargo.result)};
+    co_await runApart(errand, *apart, place, onward);
+    const Steps tail{{std::next(apart), steps.list.end()}, place + 1};
+    Destination rest = destination;
+    rest.reuse = Reuse::Nothing;
+    co_await fly(errand, tail, onward, rest);
+    cargo.result = std::move(onward.result);
+}
+
 } // namespace
 
 PixelFormat Cargo::format() const
@@ -238,10 +259,15 @@ Surface Cargo::pixels() const
 
 Routine fly(Errand& errand, const Steps& steps, Cargo& cargo, const Destination& destination)
 {
-    const auto turn =
-        std::ranges::find_if(steps.list, [](const Step& step) { return step.enabled && operationOf(step).sequel; });
+    const auto turn = std::ranges::find_if(
+        steps.list, [](const Step& step) { return runsApart(step) || (step.enabled && operationOf(step).sequel); });
     if (turn == steps.list.end()) {
         co_await flyStraight(errand, steps, cargo, destination);
+        co_return;
+    }
+
+    if (runsApart(*turn)) {
+        co_await flyPastChild(errand, steps, turn, cargo, destination);
         co_return;
     }
 

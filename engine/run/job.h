@@ -60,6 +60,13 @@ struct Job {
     /// One batch for each frame or tile. Without this, kernels are launched with no events, which is quicker.
     std::function<void(std::span<const Span>)> onSpans;
 
+    /// What the compiler said of a person's kernel that it built.
+    std::function<void(const std::string& path, const std::string& log)> onBuildLog;
+
+    /// For a job that shares its frames with others: the next of `frames` to take, or none for now. It is called on the
+    /// engine thread, and the job ends when it gives none while no frame is under way.
+    std::function<std::optional<int>()> deal;
+
     /// Called exactly once.
     std::function<void(const JobEnd&)> onEnd;
 };

@@ -1,5 +1,7 @@
 #include "engine/run/journey.h"
 
+#include "engine/ops/user/kernel.h"
+#include "engine/run/own_kernels.h"
 #include "engine/run/stream.h"
 #include "engine/run/study.h"
 #include "engine/run/tiled_run.h"
@@ -22,7 +24,10 @@ MemoryEstimate estimate(Errand& errand, const Route& route, const Cargo& first)
     const auto pass = [&](const Steps& steps) {
         const Plan plan = errand.workshop.planner.plan(steps, format.slice, true);
         const MemoryNeed need = plan.need(false);
-        estimate.frame = std::max(estimate.frame, need.total);
+        std::size_t inChildren = 0;
+        for (const Step& step : steps.list)
+            inChildren += runsApart(step) ? needApart(step, plan.output.shape).total : 0;
+        estimate.frame = std::max(estimate.frame, need.total + inChildren);
         estimate.needsTiles |=
             need.total > estimate.cap || need.largest > errand.workshop.device.info().largestAllocation;
         format.slice = plan.output;
@@ -184,6 +189,7 @@ Routine travel(Errand& errand)
             });
         pipeline = co_await loading;
     }
+    co_await loadKernels(errand, pipeline);
     co_await studyReferences(errand, pipeline);
     Journey journey(errand, pipeline);
     co_await journey.run();

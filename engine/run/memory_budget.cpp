@@ -43,24 +43,27 @@ void MemoryBudget::tighten()
     setCap(std::min(cap_, settled_) + std::min(room(), claimed()) / 3 * 2);
 }
 
-Error MemoryBudget::refusal(const MemoryNeed& need) const
+Error MemoryBudget::refusal(const MemoryNeed& need, const Footprint& footprint) const
 {
+    const std::string_view lead = footprint.isWhole ? "since it cannot be cut into tiles" : "even in tiles";
     const DeviceInfo& device = device_.info();
     if (need.largest > device.largestAllocation) {
-        return {Fault::Device,
-                "even in tiles, this needs {} in one piece, and the OpenCL device allows {}. Try another device.",
-                describeBytes(need.largest), describeBytes(device.largestAllocation)};
+        return {Fault::Device, "{}, this needs {} in one piece, and the OpenCL device allows {}. Try another device.",
+                lead, describeBytes(need.largest), describeBytes(device.largestAllocation)};
     }
     if (cap_ == limit_) {
         constexpr std::size_t mebibyte = 1 << 20;
         return {Fault::Usage,
-                "even in tiles, this needs {} of device memory, and the limit is {}. Raise it to {}M or more.",
-                describeBytes(need.total), describeBytes(cap_), partsOf(need.total, mebibyte)};
+                "{}, this needs {} of device memory, and the limit is {}. Raise it to {}M or more.",
+                lead,
+                describeBytes(need.total),
+                describeBytes(cap_),
+                partsOf(need.total, mebibyte)};
     }
     return {Fault::Device,
-            "even in tiles, this needs {} of memory, and the OpenCL device has only {} to give. Close other programs "
+            "{}, this needs {} of memory, and the OpenCL device has only {} to give. Close other programs "
             "that use it, or choose another device.",
-            describeBytes(need.total), describeBytes(cap_)};
+            lead, describeBytes(need.total), describeBytes(cap_)};
 }
 
 DeviceBuffer MemoryBudget::settle(std::size_t bytes)

@@ -2,6 +2,7 @@
 
 #include "engine/cl/device.h"
 #include "engine/core/error.h"
+#include "engine/ops/operation.h"
 
 #include <list>
 #include <optional>
@@ -33,7 +34,7 @@ public:
     void tighten();
 
     /// For work that would not fit even with no volume on the device.
-    Error refusal(const MemoryNeed& need) const;
+    Error refusal(const MemoryNeed& need, const Footprint& footprint) const;
 
     /// A buffer that is no longer room for work, until it is dropped. Null if the device refuses it.
     DeviceBuffer settle(std::size_t bytes);

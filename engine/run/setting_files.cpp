@@ -51,7 +51,7 @@ Pipeline SettingFiles::withFilesRead(Pipeline pipeline)
         for (const Setting& setting : step.operation->settings) {
             const auto* file = std::get_if<FileName>(&step.settings.valueOf(setting));
             try {
-                if (file && step.enabled)
+                if (file && step.enabled && !step.operation->takesArguments)
                     step.settings.set(setting, setting.kind == Setting::Kind::Table ? Value(readWeights(file->path))
                                                                                     : readPicture(file->path));
             } catch (const Error& error) {
@@ -67,9 +67,9 @@ std::vector<std::string> filesNamedBy(const Pipeline& pipeline)
 {
     std::vector<std::string> paths;
     for (const Step& step : pipeline) {
-        for (const Setting& setting : step.operation->settings) {
-            if (const auto* file = std::get_if<FileName>(&step.settings.valueOf(setting)))
-                paths.push_back(file->path);
+        for (const auto& [name, value] : step.settings.given()) {
+            if (std::holds_alternative<FileName>(value) || std::holds_alternative<KernelText>(value))
+                paths.push_back(formatValue(value));
         }
     }
     return paths;

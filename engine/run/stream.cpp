@@ -32,34 +32,46 @@ std::string describe(const PixelFormat& format)
 Stream::Stream(Errand& errand, Course course)
     : errand_(errand), course_(std::move(course)),
       frames_(course_.from ? FrameRange{0, course_.from->format().depth} : errand.job().frames),
-      reuse_(course_.from || course_.gathers || frames_.size() > 1 ? Reuse::Nothing : errand.job().reuse),
-      nextToStart_(frames_.begin), nextToArrive_(frames_.begin)
+      reuse_(course_.from || course_.gathers || frames_.size() > 1 ? Reuse::Nothing : errand.job().reuse)
 {
+}
+
+std::optional<int> Stream::indexOfTurn(int turn) const
+{
+    if (errand_.job().deal)
+        return errand_.job().deal();
+    return turn < frames_.size() ? std::optional(frames_.begin + turn) : std::nullopt;
 }
 
 Routine Stream::run()
 {
     errand_.isLong |= frames_.size() > 1;
-    for (int index = frames_.begin; index < frames_.end; ++index) {
+    for (int turn = 0; true;) {
         co_await until([this] { return underWay_ < mostUnderWay_; });
-        ++underWay_;
-        errand_.crew.add(carry(index));
+        if (const std::optional<int> index = indexOfTurn(turn)) {
+            ++underWay_;
+            errand_.crew.add(carry(turn++, *index));
+        } else if (errand_.job().deal && underWay_ > 0) {
+            co_await until([this, before = underWay_] { return underWay_ < before; });
+        } else {
+            break;
+        }
     }
     co_await until([this] { return underWay_ == 0; });
     if (volume_)
         volume_->complete();
 }
 
-Routine Stream::carry(int index)
+Routine Stream::carry(int turn, int index)
 {
     Cargo cargo;
     std::optional<Error> unreadable;
     co_await fetch(index, cargo, unreadable);
 
-    co_await until([this, index] { return nextToStart_ == index && flying_ < mostFlying_; });
+    co_await until([this, turn] { return nextToStart_ == turn && flying_ < mostFlying_; });
     if (!unreadable) {
         Destination destination = prepare(cargo);
-        destination.onEnqueued = [this, index] { nextToStart_ = std::max(nextToStart_, index + 1); };
+        destination.onEnqueued = [this, turn] { nextToStart_ = std::max(nextToStart_, turn + 1); };
         ++flying_;
         co_await fly(errand_, course_.steps, cargo, destination);
         --flying_;
@@ -69,7 +81,7 @@ Routine Stream::carry(int index)
         ++nextToStart_;
     }
 
-    co_await until([this, index] { return nextToArrive_ == index; });
+    co_await until([this, turn] { return nextToArrive_ == turn; });
     if (volume_ && !unreadable)
         volume_->add(cargo.result);
     std::future<void> delivery = deliver(index, std::move(cargo.result), unreadable);
@@ -129,7 +141,7 @@ Destination Stream::prepare(const Cargo& cargo)
         const Plan plan = workshop.planner.plan(course_.steps, format, true);
         if (!volume_) {
             const FrameResult first{.frame = cargo.result.frame, .mapping = cargo.result.mapping.then(plan.mapping)};
-            volume_ = Volume::make(workshop, {plan.output, frames_.end - nextToStart_, first.pixelSizeOfPicture()},
+            volume_ = Volume::make(workshop, {plan.output, frames_.size() - nextToStart_, first.pixelSizeOfPicture()},
                                    plan.need(false).total, *course_.gathers);
             if (course_.onVolume)
                 course_.onVolume(volume_);

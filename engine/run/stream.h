@@ -28,7 +28,8 @@ public:
     const std::shared_ptr<Volume>& volume() const { return volume_; }
 
 private:
-    Routine carry(int index);
+    std::optional<int> indexOfTurn(int turn) const;
+    Routine carry(int turn, int index);
     Routine fetch(int index, Cargo& cargo, std::optional<Error>& unreadable);
     Destination prepare(const Cargo& cargo);
     std::future<void> deliver(int index, FrameResult result, const std::optional<Error>& unreadable);
@@ -43,8 +44,8 @@ private:
     int mostUnderWay_ = 1; ///< Raised once the size of a frame is known
     int flying_ = 0;
     int mostFlying_ = 1;
-    int nextToStart_;
-    int nextToArrive_;
+    int nextToStart_ = 0; ///< These two count turns
+    int nextToArrive_ = 0;
 };
 
 } // namespace ocellus

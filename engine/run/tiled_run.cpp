@@ -155,7 +155,7 @@ Routine runInTiles(Errand& errand, TiledRun& run)
     while (true) {
         const TilingChoice choice = chooseTiling(run.work, workshop.device.tuning(), demands, allows);
         if (!allows(choice.need)) {
-            co_await makeRoomFor(errand, choice.need);
+            co_await makeRoomFor(errand, choice.need, run.work.footprint);
             continue;
         }
         const MemoryBudget::Claim claim(workshop.budget, choice.need.total);

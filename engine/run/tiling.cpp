@@ -123,7 +123,8 @@ TilingChoice chooseTiling(const TileableWork& work, const Tuning& tuning, const 
                           const std::function<bool(const MemoryNeed&)>& allows)
 {
     std::optional<TilingChoice> least;
-    for (std::optional<Tiling> tiling = Tiling(work, work.outputSize()); tiling; tiling = tiling->finer()) {
+    for (std::optional<Tiling> tiling = Tiling(work, work.outputSize()); tiling;
+         tiling = work.footprint.isWhole ? std::nullopt : tiling->finer()) {
         const MemoryNeed need = work.recordFor(tuning, tiling->largest(), demands).need();
         if (allows(need))
             return {*tiling, need};

@@ -91,7 +91,7 @@ Routine Volume::spill(Errand& errand)
     *slab = moved.bands.front();
 }
 
-Routine makeRoomFor(Errand& errand, MemoryNeed need)
+Routine makeRoomFor(Errand& errand, MemoryNeed need, Footprint footprint)
 {
     Workshop& workshop = errand.workshop;
     MemoryBudget& budget = workshop.budget;
@@ -104,7 +104,7 @@ Routine makeRoomFor(Errand& errand, MemoryNeed need)
             co_await volume->spill(errand);
     }
     if (!budget.allows(need))
-        throw budget.refusal(need);
+        throw budget.refusal(need, footprint);
 }
 
 } // namespace ocellus

@@ -40,6 +40,6 @@ private:
 };
 
 /// Moves volumes to the host until the budget allows the need. Throws if it never can.
-Routine makeRoomFor(Errand& errand, MemoryNeed need);
+Routine makeRoomFor(Errand& errand, MemoryNeed need, Footprint footprint = {});
 
 } // namespace ocellus

@@ -1,5 +1,7 @@
 #include "engine/run/workshop.h"
 
+#include "engine/run/kernel_rooms.h"
+
 namespace ocellus {
 namespace {
 
@@ -11,9 +13,11 @@ Workshop::Workshop(const DeviceInfo& info, std::function<void(CompileProgress)> 
                    const std::function<void()>& wake)
     : device(info), budget(device), compiler(device, std::move(onCompiling), wake), planner(device.tuning(), compiler),
       decoderCount(static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, mostDecoders))),
-      decoders(decoderCount, wake), videoDecoder(1, wake)
+      decoders(decoderCount, wake), videoDecoder(1, wake), kernels(std::make_unique<KernelRooms>(info, wake))
 {
 }
+
+Workshop::~Workshop() = default;
 
 void Workshop::shedCachesFor(std::size_t bytes)
 {

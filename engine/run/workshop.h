@@ -8,6 +8,7 @@
 namespace ocellus {
 
 class Volume;
+class KernelRooms;
 
 /// What a flight leaves on the device, and so where another flight of the same frame can start.
 struct Progress {
@@ -49,6 +50,9 @@ struct Workshop {
     /// `wake` is called from any thread when a worker has finished something.
     Workshop(const DeviceInfo& info, std::function<void(CompileProgress)> onCompiling,
              const std::function<void()>& wake);
+    ~Workshop();
+    Workshop(const Workshop&) = delete;
+    Workshop& operator=(const Workshop&) = delete;
 
     /// Drops what is on the device only to save time, if it might stand in the way of the claims and so much more.
     void shedCachesFor(std::size_t bytes);
@@ -67,6 +71,7 @@ struct Workshop {
     Memo memo;
     std::deque<Studied> studied; ///< The latest first
     std::vector<std::weak_ptr<Volume>> volumes;
+    std::unique_ptr<KernelRooms> kernels;
 };
 
 Routine awaitGrant(Workshop& workshop, const MemoryBudget::Claim& claim);

@@ -1,6 +1,6 @@
 #include "engine/ops/features/feature_finder.h"
 #include "engine/samples/scenes.h"
-#include "tests/support/files.h"
+#include "tests/cli/fixture.h"
 #include "tests/support/pictures.h"
 #include "tests/support/suite.h"
 
@@ -15,65 +15,26 @@
 namespace ocellus::test {
 namespace {
 
-struct Outcome {
-    QByteArray data;
-    QString report; ///< The exit code, a colon, and standard error
-};
-
-class CommandLineTest : public QObject {
+class CommandLineTest : public CommandLineFixture {
     Q_OBJECT
 
-    std::unique_ptr<QProcess> start(const QString& command, const QStringList& variables = {}) const
-    {
-        auto process = std::make_unique<QProcess>();
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        for (const QString& variable : variables)
-            environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
-        process->setProcessEnvironment(environment);
-        process->setWorkingDirectory(scratch_->folder());
-        QStringList words = QProcess::splitCommand(command);
-        const QString program = QCoreApplication::applicationDirPath() + "/" + words.takeFirst();
-        process->start(program, words);
-        return process;
-    }
-
-    static Outcome finish(QProcess& process)
-    {
-        const bool exited = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
-        return {process.readAllStandardOutput(),
-                QString("exit %1: ").arg(exited ? process.exitCode() : -1) + process.readAllStandardError()};
-    }
-
-    Outcome cli(const QString& arguments, const QStringList& variables = {}) const
-    {
-        return finish(*start("ocellus-cli " + arguments, variables));
-    }
-
-    std::unique_ptr<Scratch> scratch_;
-
 private Q_SLOTS:
-    void init()
-    {
-        scratch_ = std::make_unique<Scratch>();
-        scratch_->write("a.png", drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1));
-    }
-
     void runsStepsInOrderWithWeightsFromAFile()
     {
-        scratch_->write("double it.csv", "2");
+        scratch().write("double it.csv", "2");
         const Outcome outcome =
             cli(R"(run a.png --step convolve "weights=double it.csv" --step convolve "weights=[0 -3 0]" --out b.npy)");
         VERIFY_CONTAINS(outcome.report, "exit 0: Device: ");
         QVERIFY(outcome.data.isEmpty());
-        QCOMPARE(relativeError(scratch_->readPicture("b.npy"),
-                               rescaled(scratch_->readPicture("a.png"), -6, 0, SampleType::Float32)),
+        QCOMPARE(relativeError(scratch().readPicture("b.npy"),
+                               rescaled(scratch().readPicture("a.png"), -6, 0, SampleType::Float32)),
                  0);
     }
 
     void printsFindingsWithNamesKeptAsText()
     {
-        scratch_->write("=1+1,x.png", scratch_->read("a.png"));
-        scratch_->write("p.json", R"({"format": "ocellus-pipeline", "version": 1, "steps": [{"op": "circles"}]})");
+        scratch().write("=1+1,x.png", scratch().read("a.png"));
+        scratch().write("p.json", R"({"format": "ocellus-pipeline", "version": 1, "steps": [{"op": "circles"}]})");
         const Outcome outcome = cli("run a.png =1+1,x.png --pipeline p.json --frames 1: --quiet");
         QCOMPARE(outcome.report, "exit 0: ");
         const QList<QByteArray> rows = outcome.data.trimmed().split('\n');
@@ -84,42 +45,42 @@ private Q_SLOTS:
 
     void keepGoingNamesAndSkipsBadFiles()
     {
-        scratch_->write("0 empty.png", QByteArray());
-        scratch_->write("b cut.png", scratch_->read("a.png").left(900));
-        scratch_->write("c.png", scratch_->read("a.png"));
+        scratch().write("0 empty.png", QByteArray());
+        scratch().write("b cut.png", scratch().read("a.png").left(900));
+        scratch().write("c.png", scratch().read("a.png"));
         const QString report =
             cli("run . --step circles --results all.json --annotated {index}.jpg --keep-going --quiet").report;
         for (const char* part :
              {"exit 1: ", "0 empty.png\": the file is empty", "b cut.png\": the file is cut short", "2 of 4 frames"})
             VERIFY_CONTAINS(report, part);
-        QCOMPARE(scratch_->names().filter(".jpg"), QStringList({"1.jpg", "3.jpg"}));
-        const QJsonValue frames = QJsonDocument::fromJson(scratch_->read("all.json"))["frames"];
+        QCOMPARE(scratch().names().filter(".jpg"), QStringList({"1.jpg", "3.jpg"}));
+        const QJsonValue frames = QJsonDocument::fromJson(scratch().read("all.json"))["frames"];
         QCOMPARE(frames.toArray().size(), 2);
         QCOMPARE(frames[1]["index"].toInt(), 3);
     }
 
     void aHyperstackBecomesAVolumeOnceItsPlanesAreChosen()
     {
-        scratch_->writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n");
+        scratch().writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n");
         QCOMPARE(QJsonDocument::fromJson(cli("info h.tif --json").data)["hyperstack"]["slices"].toInt(), 3);
         VERIFY_CONTAINS(cli("run h.tif --step volume").report, "Choose one with --channel");
         VERIFY_CONTAINS(cli("run h.tif --channel 1 --step volume").report, "Choose one with --time");
         VERIFY_CONTAINS(cli("run h.tif --channel 1 --time 1 --step project method=sum --out p.png --memory 1M").report,
                         "may take 1.0 MB");
-        QCOMPARE(scratch_->readPicture("p.png").at(0, 0), 7 + 9 + 11);
+        QCOMPARE(scratch().readPicture("p.png").at(0, 0), 7 + 9 + 11);
     }
 
     void objectsAndTheirAppearancesAreWritten()
     {
         const Image scene = drawLeaves({240, 200}, 1);
-        scratch_->write("part.png", scene.cut({40, 20, 200, 180}));
-        scratch_->write("b.png", scene);
+        scratch().write("part.png", scene.cut({40, 20, 200, 180}));
+        scratch().write("b.png", scene);
         const QString run = "run a.png b.png b.png a.png b.png --step match reference=part.png steep-views=false ";
         VERIFY_CONTAINS(cli(run + "--results r.json --appearances when.csv").report, "exit 0");
-        const QJsonValue object = QJsonDocument::fromJson(scratch_->read("r.json"))["frames"][1]["objects"][0];
+        const QJsonValue object = QJsonDocument::fromJson(scratch().read("r.json"))["frames"][1]["objects"][0];
         QVERIFY(std::abs(object["homography"][2].toDouble() - 40) < 0.3 &&
                 std::abs(object["corners"][2][1].toDouble() - 179) < 0.3);
-        const QList<QByteArray> stretches = scratch_->read("when.csv").trimmed().split('\n');
+        const QList<QByteArray> stretches = scratch().read("when.csv").trimmed().split('\n');
         QVERIFY(stretches.size() == 3 && stretches[1].startsWith("b.png,1,2,") &&
                 stretches[2].startsWith("b.png,4,4,"));
 
@@ -144,12 +105,12 @@ private Q_SLOTS:
 
     void aVolumeTakesOnlySlicesThatAreAlike()
     {
-        scratch_->write("b.png", QByteArray());
-        scratch_->write("c.png", scratch_->read("a.png"));
+        scratch().write("b.png", QByteArray());
+        scratch().write("c.png", scratch().read("a.png"));
         VERIFY_CONTAINS(cli("run . --step circles --step project --keep-going --results r.json").report,
                         "1 of 3 frames");
-        QCOMPARE(QJsonDocument::fromJson(scratch_->read("r.json"))["frames"][0]["circles"].toArray().size(), 2);
-        scratch_->write("b.png", randomPicture({5, 4}, SampleType::UInt8));
+        QCOMPARE(QJsonDocument::fromJson(scratch().read("r.json"))["frames"][0]["circles"].toArray().size(), 2);
+        scratch().write("b.png", randomPicture({5, 4}, SampleType::UInt8));
         VERIFY_CONTAINS(cli("run . --step volume").report, "b.png\", is 5×4 grey uint8, and those before it are 90×70");
     }
 
@@ -188,21 +149,21 @@ private Q_SLOTS:
         const QString report = cli(arguments).report;
         VERIFY_CONTAINS(report, QString("exit %1: ").arg(code));
         VERIFY_CONTAINS(report, message);
-        QCOMPARE(scratch_->names(), QStringList{"a.png"});
+        QCOMPARE(scratch().names(), QStringList{"a.png"});
     }
 
     void withNoOpenClBothProgramsSayWhatToInstall()
     {
-        const QStringList none{"OCL_ICD_VENDORS=" + scratch_->folder()};
+        const QStringList none{"OCL_ICD_VENDORS=" + scratch().folder()};
         VERIFY_CONTAINS(cli("run a.png", none).report, "exit 3: Error: No OpenCL device was found. Install");
         VERIFY_CONTAINS(finish(*start("ocellus a.png --screenshot window.png", none)).report, "exit 3: ");
-        QCOMPARE_GE(scratch_->readPicture("window.png").shape().width, 1280);
+        QCOMPARE_GE(scratch().readPicture("window.png").shape().width, 1280);
     }
 
     void theWindowSavesItsFirstResult()
     {
         VERIFY_CONTAINS(finish(*start("ocellus a.png --step circles --screenshot window.png")).report, "exit 0: ");
-        const QImage window = QImage::fromData(scratch_->read("window.png")).copy(300, 80, 600, 380);
+        const QImage window = QImage::fromData(scratch().read("window.png")).copy(300, 80, 600, 380);
         const auto* pixels = reinterpret_cast<const QRgb*>(window.constBits());
         const auto isOfARing = [](QRgb pixel) { return qRed(pixel) > 200 && qGreen(pixel) > 140 && qBlue(pixel) < 40; };
         QCOMPARE_GT(std::count_if(pixels, pixels + window.sizeInBytes() / 4, isOfARing), 100);
@@ -210,28 +171,28 @@ private Q_SLOTS:
 
     void aDamagedProgramCacheIsRebuilt()
     {
-        const QStringList ownCache{"XDG_CACHE_HOME=" + scratch_->folder()};
+        const QStringList ownCache{"XDG_CACHE_HOME=" + scratch().folder()};
         VERIFY_CONTAINS(cli("run a.png --step gradient --out b.npy", ownCache).report, "exit 0");
-        const QStringList entries = QDir(scratch_->folder() + "/ocellus/programs").entryList(QDir::Files);
+        const QStringList entries = QDir(scratch().folder() + "/ocellus/programs").entryList(QDir::Files);
         QCOMPARE(entries.size(), 1);
         const QString entry = "ocellus/programs/" + entries[0];
-        const QByteArray damaged = scratch_->read(entry).chopped(100);
-        scratch_->write(entry, damaged);
+        const QByteArray damaged = scratch().read(entry).chopped(100);
+        scratch().write(entry, damaged);
         VERIFY_CONTAINS(cli("run a.png --step gradient --out c.npy", ownCache).report, "exit 0");
-        QCOMPARE(scratch_->read("c.npy"), scratch_->read("b.npy"));
-        QVERIFY(scratch_->read(entry) != damaged);
+        QCOMPARE(scratch().read("c.npy"), scratch().read("b.npy"));
+        QVERIFY(scratch().read(entry) != damaged);
     }
 
     void anInterruptedRunLeavesNothingBehind()
     {
-        scratch_->write("old.csv", "old");
+        scratch().write("old.csv", "old");
         const auto process = start("ocellus-cli run " + QString("a.png ").repeated(5000) +
                                    "--step convolve preset=disc size=255 method=direct --results old.csv");
-        QTRY_COMPARE_WITH_TIMEOUT(scratch_->names().size(), 3, 60000);
+        QTRY_COMPARE_WITH_TIMEOUT(scratch().names().size(), 3, 60000);
         ::kill(static_cast<pid_t>(process->processId()), SIGTERM);
         VERIFY_CONTAINS(finish(*process).report, "exit 143");
-        QCOMPARE(scratch_->names(), QStringList({"a.png", "old.csv"}));
-        QCOMPARE(scratch_->read("old.csv"), "old");
+        QCOMPARE(scratch().names(), QStringList({"a.png", "old.csv"}));
+        QCOMPARE(scratch().read("old.csv"), "old");
     }
 
     void queriesAnswerInJson()
@@ -264,15 +225,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             cli("run a.png --step circles min-radius=9 --results one.csv --save-workspace w.ocellus").report, "exit 0");
         VERIFY_CONTAINS(cli("run --workspace w.ocellus --results two.csv --overlay o.svg").report, "exit 0");
-        QCOMPARE(scratch_->read("two.csv"), scratch_->read("one.csv"));
-        QCOMPARE(scratch_->read("o.svg").count("<circle"), 1);
+        QCOMPARE(scratch().read("two.csv"), scratch().read("one.csv"));
+        QCOMPARE(scratch().read("o.svg").count("<circle"), 1);
         VERIFY_CONTAINS(finish(*start("ocellus w.ocellus --screenshot w.png")).report, "exit 0");
 
         VERIFY_CONTAINS(cli("run --workspace w.ocellus --step invert").report, "exit 2");
         VERIFY_CONTAINS(cli("run --workspace w.ocellus --save-workspace w.ocellus").report, "is an input");
         VERIFY_CONTAINS(cli("run a.png --save-workspace w.json").report, "must end in .ocellus");
         VERIFY_CONTAINS(cli("run a.png a.png --overlay o.svg").report, "cannot hold 2 frames");
-        QVERIFY(QDir(scratch_->folder()).remove("a.png"));
+        QVERIFY(QDir(scratch().folder()).remove("a.png"));
         VERIFY_CONTAINS(cli("run --workspace w.ocellus").report, "exit 1: Error: Cannot read \"a.png\"");
     }
 };

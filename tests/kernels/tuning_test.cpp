@@ -68,7 +68,7 @@ private Q_SLOTS:
         const auto note = [&](const Trial& trial) { trials.push_back(trial); };
         QVERIFY(tune(device, std::span(&search, 1), note, {}).value().empty());
         QVERIFY(trials.at(0).leads && !trials.at(1).leads);
-        VERIFY_CONTAINS(QString::fromStdString(trials.at(1).rejection), "differ from the CPU's");
+        VERIFY_CONTAINS(QString::fromStdString(trials.at(1).rejection), "values are off by more than");
 
         const QString file =
             QString::fromStdString(std::filesystem::relative(tunedShapesFile(device), cache.folder().toStdString()));

@@ -1,5 +1,6 @@
 #include "tests/support/stage.h"
 
+#include "engine/child/child.h"
 #include "engine/core/error.h"
 
 #include <QApplication>
@@ -10,6 +11,7 @@ namespace ocellus::test {
 
 int runOnStage(int& argc, char** argv, const std::function<int()>& perform)
 {
+    serveIfChild(argc, argv);
     if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);

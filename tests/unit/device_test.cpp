@@ -31,6 +31,20 @@ private Q_SLOTS:
             QCOMPARE(chooseDevice(threeDevices(), spec).index, index);
     }
 
+    void severalComeBestFirstAndOnce()
+    {
+        const auto indicesFor = [](const char* spec) {
+            QList<int> indices;
+            for (const DeviceInfo& device : chooseDevices(threeDevices(), spec))
+                indices << device.index;
+            return indices;
+        };
+        QCOMPARE(indicesFor("all"), (QList{2, 1, 0}));
+        QCOMPARE(indicesFor("cpu, 4090,2"), (QList{2, 0}));
+        VERIFY_CONTAINS(errorOf([&] { indicesFor("0,7"); }), "3: No OpenCL device answers to \"7\"");
+        VERIFY_CONTAINS(errorOf([&] { indicesFor("0,"); }), "2: --device");
+    }
+
     void isNeverReplacedByAnother()
     {
         const std::vector<DeviceInfo> onlyCpu{threeDevices().front()};

@@ -83,7 +83,7 @@ private Q_SLOTS:
         const Scratch scratch;
         QVERIFY(QDir(scratch.folder()).mkdir("old"));
         Step step = stepOf("convolve");
-        const Setting& weights = step.operation->setting("weights");
+        const Setting weights = step.operation->setting("weights");
         step.settings.set(weights, FileName{scratch.write("old/1 2.csv", "1 2")});
         savePipeline({step}, scratch.path("old/p.json"));
         QVERIFY(QDir(scratch.folder()).rename("old", "new"));

@@ -89,14 +89,15 @@ Expectation expect(const Settings& settings, const Image& input)
 
 Operation cannyOperation()
 {
-    return {{.name = "canny",
-             .label = "Canny edges",
-             .summary = "Draws thin edges as 255 on 0. The limits are OpenCV's: on the L1 size of a 3×3 Sobel.",
-             .settings = {low, high},
-             .checkTogether = [](const Settings& settings) { checkOrder(settings, low, high); }},
-            record,
-            expect,
-            footprint};
+    return {.info = {.name = "canny",
+                     .label = "Canny edges",
+                     .summary = "Draws thin edges as 255 on 0. The limits are OpenCV's: on the L1 size of a 3×3 Sobel.",
+                     .settings = {low, high},
+                     .checkTogether = [](const Settings& settings) { checkOrder(settings, low, high); }},
+            .record = record,
+            .reference = expect,
+            .footprint = footprint,
+            .leeway = {.outliers = 5e-3}};
 }
 
 } // namespace ocellus

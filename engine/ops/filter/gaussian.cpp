@@ -54,21 +54,39 @@ VolumeWork acrossSlices(const Settings& settings, const VolumeFormat& input)
             }};
 }
 
+std::vector<Image> expectAcrossSlices(const Settings& settings, std::span<const Image> slices,
+                                      const std::optional<PixelSize>& size)
+{
+    const Shape shape = slices.front().shape();
+    Image rows({static_cast<int>(shape.samples()), static_cast<int>(slices.size())}, SampleType::Float32);
+    for (std::size_t z = 0; z < slices.size(); ++z)
+        std::ranges::copy(slices[z].as(SampleType::Float32).samples<float>(),
+                          &rows.samples<float>()[z * shape.samples()]);
+    rows = reference::convolve(rows, gaussianFactors(sigmaInSlices(settings, size)).column, settings[borderSetting]);
+    std::vector<Image> blurred(slices.size());
+    for (std::size_t z = 0; z < slices.size(); ++z) {
+        blurred[z] = Image(shape, SampleType::Float32);
+        std::ranges::copy(rows.samples<float>().subspan(z * shape.samples(), shape.samples()),
+                          blurred[z].samples<float>().begin());
+    }
+    return blurred;
+}
+
 } // namespace
 
 Operation gaussian3dOperation()
 {
-    return {
-        {.name = "gaussian-3d",
-         .label = "3D Gaussian blur",
-         .summary =
-             "Smooths a volume equally far in all directions. With no slice spacing known, voxels are taken for cubes.",
-         .role = OperationInfo::Role::Volume,
-         .settings = {sigma, sigmaZ, borderSetting}},
-        record,
-        expect,
-        footprint,
-        acrossSlices};
+    return {.info = {.name = "gaussian-3d",
+                     .label = "3D Gaussian blur",
+                     .summary = "Smooths a volume equally far in all directions. With no slice spacing known, voxels "
+                                "are taken for cubes.",
+                     .role = OperationInfo::Role::Volume,
+                     .settings = {sigma, sigmaZ, borderSetting}},
+            .record = record,
+            .reference = expect,
+            .footprint = footprint,
+            .acrossSlices = acrossSlices,
+            .referenceOfVolume = expectAcrossSlices};
 }
 
 Operation gaussianOperation()

@@ -70,10 +70,12 @@ double neededPoints(const PyramidLevel& level, cv::Point centre, int radius, int
 
 std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const PyramidLevel& level, double leastScore)
 {
-    cv::Mat1f votes(level.size.height, level.size.width, 0.0F);
+    // With a margin, so that votes for a centre outside the picture make no peak on its border.
+    const cv::Point margin(2, 2);
+    cv::Mat1f votes(level.size.height + 2 * margin.y, level.size.width + 2 * margin.x, 0.0F);
     for (const EdgePoint& edge : edges) {
         for (int radius = -level.mostRadius; radius <= level.mostRadius; ++radius) {
-            const cv::Point cell = cv::Point2d(edge.pixel) + radius * edge.normal;
+            const cv::Point cell = cv::Point2d(edge.pixel + margin) + radius * edge.normal;
             if (std::abs(radius) >= level.leastRadius && cv::Rect({}, votes.size()).contains(cell))
                 ++votes(cell);
         }
@@ -82,9 +84,10 @@ std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const Py
     cv::boxFilter(votes, votes, -1, {3, 3}, {-1, -1}, false, cv::BORDER_CONSTANT);
     cv::dilate(votes, highest, {});
     std::vector<cv::Point> centres;
-    cv::findNonZero(votes == highest, centres);
+    const cv::Rect picture(margin, cv::Size(level.size.width, level.size.height));
+    cv::findNonZero(votes(picture) == highest(picture), centres);
     std::erase_if(centres, [&](cv::Point centre) {
-        return votes(centre) <=
+        return votes(centre + margin) <=
                votesPerRimPoint * neededPoints(level, centre, level.leastRadius, level.mostRadius, leastScore);
     });
     return centres;
@@ -123,9 +126,12 @@ cv::Point2d rayDirection(int ray)
 double slopeAlong(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d direction)
 {
     const auto valueAt = [&](cv::Point2d at) {
-        cv::Mat1f patch;
-        cv::getRectSubPix(plane, {1, 1}, at, patch);
-        return double{patch(0)};
+        const double x = std::fmin(std::fmax(at.x, 0), plane.cols - 1);
+        const double y = std::fmin(std::fmax(at.y, 0), plane.rows - 1);
+        const auto inRow = [&](double row) {
+            return std::lerp(plane(cvFloor(row), cvFloor(x)), plane(cvFloor(row), cvCeil(x)), x - std::floor(x));
+        };
+        return std::lerp(inRow(y), inRow(std::ceil(y)), y - std::floor(y));
     };
     return (valueAt(place + direction) - valueAt(place - direction)) / 2;
 }
@@ -224,10 +230,20 @@ Fit fitRim(const Level& level, const Rim& rim, Fit fit)
 std::optional<Candidate> descend(const std::vector<Level>& levels, int level, const Rim& rim, Fit fit,
                                  const CircleSearch& search)
 {
-    fit = fitRim(levels[level], rim, fitRim(levels[level], rim, fit));
+    const cv::Point2d guessed = fit.centre;
+    const auto refit = [&, origin = level](int on, const Fit& start) {
+        Fit trial = fitRim(levels[on], rim, start);
+        const double zoom = 1 << (origin - on);
+        if (!(cv::norm(trial.centre - zoom * guessed) + std::abs(trial.radius) <= zoom * double{WidestFit}))
+            trial.score = 0;
+        return trial;
+    };
+    fit = refit(level, fit);
+    if (fit.score >= hopefulShare * search.leastScore)
+        fit = refit(level, fit);
     while (level > 0 && fit.score >= hopefulShare * search.leastScore &&
            (rim.isRing || (fit.variance <= bluntestRim && fit.slope >= clearRimToNoise * levels[level - 1].noise))) {
-        const Fit finer = fitRim(levels[level - 1], rim, {2 * fit.centre, 2 * fit.radius});
+        const Fit finer = refit(level - 1, {2 * fit.centre, 2 * fit.radius});
         if (2 * fit.radius > strictestRadius && finer.score < keptShare * fit.score)
             break;
         fit = finer;

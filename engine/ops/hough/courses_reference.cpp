@@ -1,5 +1,6 @@
 // The line and segment detectors in plain form: unpacked points, and lines as a point and a direction.
 
+#include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/reference.h"
 #include "engine/ops/hough/courses.h"
 #include "kernels/hough/edge_rules.h"
@@ -383,8 +384,8 @@ std::vector<Segment> findSegments(const Image& input, const SegmentSearch& searc
                 std::ranges::count_if(stretch, [&](const auto& entry) { return taken(entry.second->pixel); });
             const int steps = stretch.rbegin()->first - stretch.begin()->first;
             const float score = count / static_cast<float>(steps + 1);
-            if (static_cast<float>(shared) > mostSharedPoints * count || score < search.leastScore ||
-                steps * line.stepLength() < search.leastLength)
+            if (static_cast<float>(shared) > mostSharedPoints * count ||
+                steps * line.stepLength() < nearMissShare * search.leastLength)
                 continue;
             const Straight own = fitted(stretch);
             const auto onOwn = [&](double step) -> cv::Point2f {
@@ -392,7 +393,8 @@ std::vector<Segment> findSegments(const Image& input, const SegmentSearch& searc
             };
             const cv::Point2f start = onOwn(guessEnd(points, line, stretch.begin()->first, -1));
             const cv::Point2f stop = onOwn(guessEnd(points, line, stretch.rbegin()->first, 1));
-            found.emplace(lengthOf(stretch, line), Segment{start.x, start.y, stop.x, stop.y, score});
+            if (const Segment segment{start.x, start.y, stop.x, stop.y, score}; search.accepts(segment))
+                found.emplace(lengthOf(stretch, line), segment);
         }
     };
     forEachStraight(points, search.leastSupport(), judge);

@@ -24,14 +24,18 @@ Study study(const Settings& /*settings*/, const Image& picture)
     return studyReference(picture, descriptor, Slants::None);
 }
 
+std::optional<Homography> motionFrom(std::span<const Pair> pairs, const Landmarks& landmarks, Motion kind)
+{
+    const std::vector<Object> objects = placeObjects(pairs, landmarks, {.leastInliers = 8, .most = 1});
+    return objects.empty() ? std::nullopt : std::optional(motionOf(objects.front(), kind));
+}
+
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
     const std::shared_ptr<const Landmarks> landmarks = settings[referenceFile]->landmarks;
     recorder.reportToWorker(pairWithLandmarks(recorder, input, searchFor(descriptor), *landmarks),
                             [landmarks, kind = settings[motion]](std::span<const Pair> pairs, Findings& findings) {
-                                for (const Object& object :
-                                     placeObjects(pairs, *landmarks, {.leastInliers = 8, .most = 1}))
-                                    findings.motion = motionOf(object, kind);
+                                findings.motion = motionFrom(pairs, *landmarks, kind);
                             });
     return input;
 }
@@ -47,6 +51,14 @@ Step sequel(const Settings& settings, const Findings& findings)
                     settings[referenceFile]->image.shape().size());
 }
 
+Expectation expect(const Settings& settings, const Image& input)
+{
+    const auto landmarks = reference::landmarksBy(study(settings, settings[referenceFile]->image));
+    const std::vector<Pair> pairs = reference::pairWithLandmarks(input, searchFor(descriptor), *landmarks);
+    const Step warp = sequel(settings, {.motion = motionFrom(pairs, *landmarks, settings[motion])});
+    return operationOf(warp).reference(warp.settings, input);
+}
+
 } // namespace
 
 Operation alignOperation()
@@ -57,9 +69,12 @@ Operation alignOperation()
                                 "placed stays as it is, with a warning.",
                      .settings = {referenceFile, motion}},
             .record = record,
+            .reference = expect,
             .footprint = footprint,
             .study = study,
-            .sequel = sequel};
+            .sequel = sequel,
+            // One pair more or less moves the fit by hundredths of a pixel.
+            .leeway = {.error = 0.02, .outliers = 0.01}};
 }
 
 } // namespace ocellus

@@ -65,12 +65,13 @@ Expectation expect(const Settings& settings, const Image& input)
 
 Operation thresholdOperation()
 {
-    return {{.name = "threshold",
-             .label = "Threshold",
-             .summary = "Makes a mask, 255 on 0, of the pixels that are brighter or darker than a level.",
-             .settings = {level, keep}},
-            record,
-            expect};
+    return {.info = {.name = "threshold",
+                     .label = "Threshold",
+                     .summary = "Makes a mask, 255 on 0, of the pixels that are brighter or darker than a level.",
+                     .settings = {level, keep}},
+            .record = record,
+            .reference = expect,
+            .leeway = {.outliers = 1e-3}};
 }
 
 } // namespace ocellus

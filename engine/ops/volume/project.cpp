@@ -1,6 +1,9 @@
 #include "engine/cl/recorder.h"
 #include "engine/ops/operation.h"
 
+#include <cmath>
+#include <numeric>
+
 namespace ocellus {
 namespace {
 
@@ -74,6 +77,44 @@ VolumeWork acrossSlices(const Settings& settings, const VolumeFormat& input)
     return work;
 }
 
+double flatten(std::span<const double> values, Method how)
+{
+    if (how == Method::Max || how == Method::Min)
+        return how == Method::Max ? std::ranges::max(values) : std::ranges::min(values);
+    const double sum = std::reduce(values.begin(), values.end());
+    const double mean = sum / static_cast<double>(values.size());
+    double squares = 0;
+    for (const double value : values)
+        squares += (value - mean) * (value - mean);
+    if (how == Method::Std)
+        return std::sqrt(squares / static_cast<double>(values.size()));
+    return how == Method::Sum ? sum : mean;
+}
+
+std::vector<Image> expect(const Settings& settings, std::span<const Image> slices,
+                          const std::optional<PixelSize>& /*size*/)
+{
+    const auto [width, height, channels] = slices.front().shape();
+    const auto depth = static_cast<int>(slices.size());
+    const auto along = static_cast<std::size_t>(settings[axis]);
+    const Shape shape =
+        std::array<Shape, 3>{{{width, height, channels}, {width, depth, channels}, {height, depth, channels}}}.at(
+            along);
+    Image flat(shape, SampleType::Float32);
+    std::vector<double> values(std::array{depth, height, width}.at(along));
+    for (int i = 0; i < std::ssize(flat.samples<float>()); ++i) {
+        const auto [row, column] = std::div(i / channels, shape.width);
+        for (int step = 0; step < std::ssize(values); ++step) {
+            const auto [x, y, z] =
+                std::array<std::array<int, 3>, 3>{{{column, row, step}, {column, step, row}, {step, column, row}}}.at(
+                    along);
+            values[step] = slices[z].at(x, y, i % channels);
+        }
+        flat.samples<float>()[i] = static_cast<float>(flatten(values, settings[method]));
+    }
+    return {flat};
+}
+
 } // namespace
 
 Operation projectOperation()
@@ -84,7 +125,8 @@ Operation projectOperation()
                      .role = OperationInfo::Role::Volume,
                      .settings = {method, axis}},
             .acrossSlices = acrossSlices,
-            .flattens = true};
+            .flattens = true,
+            .referenceOfVolume = expect};
 }
 
 } // namespace ocellus

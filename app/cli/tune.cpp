@@ -1,0 +1,106 @@
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/device_choice.h"
+#include "app/cli/json.h"
+#include "engine/lab/comparison.h"
+#include "engine/ops/operation.h"
+
+namespace ocellus::cli {
+namespace {
+
+std::vector<Variant> variantsFor(const TuneOptions& options)
+{
+    std::vector<Sweep> sweeps(options.defines.size());
+    std::ranges::transform(options.defines, sweeps.begin(), Sweep::ofDefine);
+    if (!options.groups.empty())
+        sweeps.push_back(Sweep::ofGroups(options.groups));
+    const auto versionOf = [&](const std::string& file) -> Variant {
+        std::vector<std::string> words{"kernel", "file=" + file};
+        words.insert(words.end(), options.settings.begin(), options.settings.end());
+        return {options.rival.empty() && !sweeps.empty() ? "" : file, parseStep(catalogue(), words).settings};
+    };
+    std::vector versions{versionOf(options.file)};
+    if (!options.rival.empty())
+        versions.push_back(versionOf(options.rival));
+    return combine(versions, sweeps);
+}
+
+Json toJson(const Comparison& comparison, const DeviceInfo& device)
+{
+    Json variants = Json::array();
+    for (const VariantResult& result : comparison.results) {
+        Json& json = variants.emplace_back(Json{{"name", result.label}, {"verdict", nameOf(result.verdict)}});
+        if (result.verdict == Verdict::Failed) {
+            json["failure"] = result.failure;
+            continue;
+        }
+        json.update(
+            {{"median-ms", result.median},
+             {"quartiles-ms", {result.lowerQuartile, result.upperQuartile}},
+             {"ratio", result.ratio},
+             {"agrees", result.disagreement.empty()},
+             {"difference", result.disagreement},
+             {"same-binary-as", result.sameCodeAs ? Json(comparison.results[*result.sameCodeAs].label) : Json()},
+             {"gb-per-s", result.bytesPerSecond() / 1e9},
+             {"share-of-bandwidth", result.bytesPerSecond() / comparison.deviceBytesPerSecond},
+             {"private-memory", result.limits.privateBytes},
+             {"local-memory", result.limits.localBytes}});
+    }
+    return {{"device", device.name},
+            {"bandwidth-gb-per-s", comparison.deviceBytesPerSecond / 1e9},
+            {"rounds", comparison.rounds},
+            {"variants", variants},
+            {"conclusion", comparison.conclusion()}};
+}
+
+std::string toText(const Comparison& comparison)
+{
+    constexpr int longestBar = 20;
+    const std::vector<VariantResult>& results = comparison.results;
+    const double slowest = std::ranges::max(results, {}, &VariantResult::median).median;
+    std::size_t width = std::string_view("variant").size();
+    for (const VariantResult& result : results)
+        width = std::max(width, result.label.size());
+    std::string text = fmt::format("{:<{}}  {:>9}  {:<19}  {:>9}  {:<{}}  verdict\n", "variant", width, "median ms",
+                                   "middle half", "bandwidth", "", longestBar);
+    for (const VariantResult& result : results) {
+        if (result.verdict == Verdict::Failed) {
+            text += fmt::format("{:<{}}  failed: {}\n", result.label, width, result.failure);
+            continue;
+        }
+        text += fmt::format("{:<{}}  {:>9.4g}  {:<19}  {:>8.1f}%  {:<{}}  {}", result.label, width, result.median,
+                            fmt::format("{:.4g} to {:.4g}", result.lowerQuartile, result.upperQuartile),
+                            100 * result.bytesPerSecond() / comparison.deviceBytesPerSecond,
+                            std::string(std::max(1L, std::lround(longestBar * result.median / slowest)), '#'),
+                            longestBar, nameOf(result.verdict));
+        if (result.verdict == Verdict::Faster || result.verdict == Verdict::Slower)
+            text += fmt::format(", {:.2f} of the time", result.ratio);
+        if (result.sameCodeAs)
+            text += "; the same binary as " + results[*result.sameCodeAs].label;
+        text +=
+            result.disagreement.empty() ? "\n" : fmt::format("\n    Its output differs: {}.\n", result.disagreement);
+    }
+    return text + fmt::format("\n{}\n", comparison.conclusion());
+}
+
+} // namespace
+
+void tuneKernel(const TuneOptions& options, const std::stop_token& stop)
+{
+    const std::vector<Variant> variants = variantsFor(options);
+    Inputs inputs(std::vector<Input>{{options.input, options.planes}}, BadFiles::Refuse);
+    if (options.frame < 0 || options.frame >= inputs.frameCount())
+        throw Error(Fault::Usage, "--frame must be from 0 to {}", inputs.frameCount() - 1);
+    const Image picture = inputs.read(options.frame, allocateOnHeap).image;
+    const DeviceInfo device = oneDeviceFor(options.device);
+    Console console;
+    console.say(fmt::format("Device: {} ({})", device.label, nameOf(device.type)));
+    const std::optional<Comparison> comparison = compareKernels(
+        device, variants, picture, [&](int done, int total) { console.showProgress("Comparing", done, total); }, stop);
+    if (comparison && options.asJson)
+        printJson(toJson(*comparison, device));
+    else if (comparison)
+        print(toText(*comparison));
+}
+
+} // namespace ocellus::cli

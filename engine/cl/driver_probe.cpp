@@ -1,0 +1,45 @@
+#include "engine/cl/driver_probe.h"
+
+#include "engine/cl/device_info.h"
+#include "engine/cl/opencl.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+namespace ocellus {
+namespace {
+
+/// As the extension cl_khr_icd has a loader ask.
+int countPlatformsOf(void* driver)
+{
+    using Lookup = void* (*)(const char*);
+    const auto lookUp = reinterpret_cast<Lookup>(::dlsym(driver, "clGetExtensionFunctionAddress"));
+    const auto list =
+        reinterpret_cast<decltype(&clGetPlatformIDs)>(lookUp ? lookUp("clIcdGetPlatformIDsKHR") : nullptr);
+    cl_uint count = 0;
+    return list && list(0, nullptr, &count) == CL_SUCCESS ? static_cast<int>(count) : 0;
+}
+
+} // namespace
+
+DriverProbe probeDriver(const std::string& vendorFile, const std::string& library)
+{
+    void* driver = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (!driver)
+        return {.loadError = ::dlerror()};
+    const link_map* loaded = nullptr;
+    ::dlinfo(driver, RTLD_DI_LINKMAP, &loaded);
+    Dl_info loader{};
+    ::dladdr(::dlsym(RTLD_DEFAULT, "clGetPlatformIDs"), &loader);
+
+    ::setenv("OCL_ICD_VENDORS", vendorFile.c_str(), 1);
+    DriverProbe probe{.file = loaded->l_name,
+                      .platforms = countPlatformsOf(driver),
+                      .devices = static_cast<int>(listDevices().size()),
+                      .loader = loader.dli_fname};
+    cl_uint shown = 0;
+    probe.isHidden = probe.platforms > 0 && (clGetPlatformIDs(0, nullptr, &shown) != CL_SUCCESS || shown == 0);
+    return probe;
+}
+
+} // namespace ocellus

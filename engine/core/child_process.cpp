@@ -1,0 +1,196 @@
+#include "engine/core/child_process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+namespace ocellus {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view childFlag = "--child-process";
+constexpr int childSocket = 3;
+
+struct Header {
+    std::size_t length = 0;
+    int fault = 0; ///< If not 0, the message is an error's text
+};
+
+struct HungUp : std::exception {};
+
+/// One end of a socket. `beforeWaiting` may throw, to give up.
+class Pipe {
+public:
+    Pipe(int socket, std::function<void()> beforeWaiting) : socket_(socket), beforeWaiting_(std::move(beforeWaiting)) {}
+
+    void send(const std::string& bytes, int fault = 0) const
+    {
+        const Header header{bytes.size(), fault};
+        const auto write = [this](const char* at, std::size_t count) {
+            return ::send(socket_, at, count, MSG_NOSIGNAL | MSG_DONTWAIT);
+        };
+        move(reinterpret_cast<const char*>(&header), sizeof header, POLLOUT, write);
+        move(bytes.data(), bytes.size(), POLLOUT, write);
+    }
+
+    std::pair<std::string, int> receive() const
+    {
+        const auto read = [this](char* at, std::size_t count) { return ::recv(socket_, at, count, MSG_DONTWAIT); };
+        Header header;
+        move(reinterpret_cast<char*>(&header), sizeof header, POLLIN, read);
+        std::string bytes(header.length, '\0');
+        move(bytes.data(), bytes.size(), POLLIN, read);
+        return {std::move(bytes), header.fault};
+    }
+
+private:
+    template <typename Byte, typename Transfer>
+    void move(Byte* at, std::size_t count, short readiness, Transfer transfer) const
+    {
+        constexpr int millisecondsBetweenLooks = 50;
+        while (count > 0) {
+            const ssize_t moved = transfer(at, count);
+            if (moved > 0) {
+                at += moved;
+                count -= moved;
+                continue;
+            }
+            if (moved == 0 || (errno != EAGAIN && errno != EINTR))
+                throw HungUp();
+            if (beforeWaiting_)
+                beforeWaiting_();
+            pollfd wanted{socket_, readiness, 0};
+            ::poll(&wanted, 1, beforeWaiting_ ? millisecondsBetweenLooks : -1);
+        }
+    }
+
+    int socket_;
+    std::function<void()> beforeWaiting_;
+};
+
+} // namespace
+
+void ChildProcess::start()
+{
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        throw Error(Fault::Device, "Cannot start a child process for OpenCL: {}", systemMessage());
+
+    // A kernel's printf must not mix with the data on standard output. Drivers chatter on standard error.
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, ends[1], childSocket);
+    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+
+    // In a group of its own, so that Ctrl-C is not taken for a crash.
+    posix_spawnattr_t manner;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&manner);
+    posix_spawnattr_setsigmask(&manner, &none);
+    posix_spawnattr_setflags(&manner, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+
+    std::string name = "ocellus";
+    std::string flag(childFlag);
+    const std::array<char*, 3> words{name.data(), flag.data(), nullptr};
+    const int failure = ::posix_spawn(&process_, "/proc/self/exe", &files, &manner, words.data(), environ);
+    posix_spawn_file_actions_destroy(&files);
+    posix_spawnattr_destroy(&manner);
+    ::close(ends[1]);
+    if (failure != 0) {
+        ::close(ends[0]);
+        throw Error(Fault::Device, "Cannot start a child process for OpenCL: {}",
+                    std::generic_category().message(failure));
+    }
+    socket_ = ends[0];
+}
+
+void ChildProcess::stop()
+{
+    if (!isRunning())
+        return;
+    ::kill(-process_, SIGKILL);
+    ::close(std::exchange(socket_, -1));
+    // A process that is stuck in a driver may take long to die.
+    std::thread([process = process_] { ::waitpid(process, nullptr, 0); }).detach();
+}
+
+std::string ChildProcess::buryAndSayWhy()
+{
+    ::kill(-process_, SIGKILL);
+    ::close(std::exchange(socket_, -1));
+    int status = 0;
+    ::waitpid(process_, &status, 0);
+    return WIFSIGNALED(status) ? fmt::format("crashed ({})", ::strsignal(WTERMSIG(status)))
+                               : fmt::format("ended its process with exit code {}", WEXITSTATUS(status));
+}
+
+Message ChildProcess::ask(const Message& request, const Patience& patience)
+{
+    if (!isRunning())
+        start();
+    const Pipe pipe(socket_, [&, asked = Clock::now()] {
+        constexpr auto grace = 1500ms;
+        if (Clock::now() - asked > patience.limit)
+            throw ChildLost(Fault::Device, "did not finish within {} s", patience.limit.count());
+        if (Clock::now() - asked > grace && patience.isAbandoned && patience.isAbandoned())
+            throw ChildLost(Fault::Device, "was stopped");
+    });
+    std::pair<std::string, int> reply;
+    try {
+        pipe.send(request.bytes());
+        reply = pipe.receive();
+    } catch (const HungUp&) {
+        throw ChildLost(Fault::Device, "{}", buryAndSayWhy());
+    } catch (...) {
+        stop();
+        throw;
+    }
+    if (reply.second != 0)
+        throw Error(static_cast<Fault>(reply.second), "{}", reply.first);
+    return Message(std::move(reply.first));
+}
+
+bool isChildProcess(int argc, char** argv)
+{
+    return argc == 2 && argv[1] == childFlag;
+}
+
+void serveParent(const std::function<Message(Service, Message&)>& answer)
+{
+    const rlimit noCoreDump{};
+    ::setrlimit(RLIMIT_CORE, &noCoreDump);
+    ::fcntl(childSocket, F_SETFD, FD_CLOEXEC);
+    std::signal(SIGTTOU, SIG_IGN);
+    std::thread([] {
+        pollfd hangUp{childSocket, POLLRDHUP, 0};
+        while (::poll(&hangUp, 1, -1) <= 0) {
+        }
+        std::_Exit(0);
+    }).detach();
+
+    const Pipe pipe(childSocket, {});
+    try {
+        while (true) {
+            Message request(pipe.receive().first);
+            try {
+                pipe.send(answer(request.take<Service>(), request).bytes());
+            } catch (...) {
+                pipe.send(currentError().what(), static_cast<int>(currentError().fault()));
+            }
+        }
+    } catch (const HungUp&) {
+        std::_Exit(0);
+    }
+}
+
+} // namespace ocellus

@@ -1,0 +1,90 @@
+#include "engine/devices/records.h"
+
+#include "engine/core/files.h"
+#include "engine/core/text.h"
+#include "engine/core/version.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+namespace ocellus {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string fileOf(const std::string& key)
+{
+    return cacheFolder("devices") + "/" + digestOf(fmt::format("{}\n{}", version(), key));
+}
+
+std::string firstLineOf(const char* path)
+{
+    std::string line;
+    std::getline(std::ifstream(path), line);
+    return line;
+}
+
+/// Each job on a cluster has an environment of its own, and would leave its records for ever.
+void dropOldRecords()
+{
+    constexpr std::chrono::days longest(30);
+    for (const fs::directory_entry& entry : fs::directory_iterator(cacheFolder("devices"))) {
+        if (fs::file_time_type::clock::now() - entry.last_write_time() > longest)
+            fs::remove(entry);
+    }
+}
+
+} // namespace
+
+std::optional<Message> recall(const std::string& key)
+{
+    try {
+        constexpr std::size_t largestRecord = 1 << 20;
+        const std::string text = InputFile(fileOf(key)).all(largestRecord);
+        const std::string bytes = text.substr(digestOf("").size());
+        return text.starts_with(digestOf(bytes)) ? std::optional(Message(bytes)) : std::nullopt;
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
+
+void remember(const std::string& key, const Message& record)
+{
+    try {
+        fs::create_directories(cacheFolder("devices"));
+        StagedFile file(fileOf(key));
+        file.append(digestOf(record.bytes()) + record.bytes());
+        file.commit();
+        dropOldRecords();
+    } catch (const std::exception&) {
+        return;
+    }
+}
+
+std::string keyOf(const DeviceInfo& device, std::string_view topic)
+{
+    return fmt::format("{}\n{}\n{}\n{}\n{}", topic, firstLineOf("/proc/sys/kernel/hostname"), device.platform,
+                       device.label, device.driver);
+}
+
+std::string keyOfCircumstances()
+{
+    // Taken once, since drivers add variables of their own as they start.
+    static const std::string key = [] {
+        std::set<std::string_view> variables;
+        for (char** entry = environ; *entry; ++entry) {
+            const std::string_view variable = *entry;
+            if (std::ranges::count(std::array<std::string_view, 4>{"_", "PWD", "OLDPWD", "SHLVL"},
+                                   variable.substr(0, variable.find('='))) == 0)
+                variables.insert(variable);
+        }
+        return digestOf(firstLineOf("/proc/sys/kernel/random/boot_id") + stampOf("/etc/ld.so.cache") +
+                        joined(std::vector(variables.begin(), variables.end()), "\n"));
+    }();
+    return key;
+}
+
+} // namespace ocellus

@@ -1,0 +1,159 @@
+#include "engine/cl/recorder.h"
+#include "engine/ops/common/philox.h"
+#include "engine/ops/operation.h"
+#include "kernels/prepare/noise_rules.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace ocellus {
+namespace {
+
+/// As in kernels/prepare/noise.cl.
+enum class Kind : std::int32_t { Gaussian, Uniform, SaltAndPepper, Poisson };
+
+constexpr std::array<std::string_view, 4> kindNames{"gaussian", "uniform", "salt-and-pepper", "poisson"};
+constexpr Choice<Kind> kind{.name = "kind",
+                            .label = "Kind",
+                            .options = kindNames,
+                            .fallback = Kind::Gaussian,
+                            .help = "Gaussian and uniform noise are added. Poisson noise is that of counting photons."};
+
+bool isAdded(const Settings& settings)
+{
+    return settings[kind] == Kind::Gaussian || settings[kind] == Kind::Uniform;
+}
+
+bool isSpeckled(const Settings& settings)
+{
+    return settings[kind] == Kind::SaltAndPepper;
+}
+
+constexpr Real sigma{.name = "sigma",
+                     .label = "Sigma",
+                     .range = {0, 1e6},
+                     .fallback = 10,
+                     .help = "The standard deviation of Gaussian or uniform noise, in the picture's units",
+                     .relevant = isAdded};
+constexpr Real amount{.name = "amount",
+                      .label = "Amount",
+                      .range = {0, 1},
+                      .fallback = 0.05,
+                      .help = "The share of pixels that become salt or pepper",
+                      .relevant = isSpeckled};
+constexpr Automatic salt{.name = "salt",
+                         .label = "Salt",
+                         .range = {0, 1e9},
+                         .typical = 255,
+                         .help = "Salt's value; when automatic, 65535 at 16 bits and else 255. Pepper is 0.",
+                         .relevant = isSpeckled};
+constexpr Real photons{.name = "photons",
+                       .label = "Photons",
+                       .range = {1e-6, 1e6},
+                       .fallback = 1,
+                       .help = "How many photons one unit of brightness stands for; fewer give more noise",
+                       .relevant = [](const Settings& settings) { return settings[kind] == Kind::Poisson; }};
+constexpr Integer seed{.name = "seed",
+                       .label = "Seed",
+                       .range = {0, std::numeric_limits<int>::max()},
+                       .fallback = 1,
+                       .help = "Another gives other noise. Each frame has its own anyway."};
+
+float saltOf(const Settings& settings, SampleType type)
+{
+    return static_cast<float>(settings[salt].value_or(type == SampleType::UInt16 ? 65535 : 255));
+}
+
+float sizeOf(const Settings& settings)
+{
+    const std::array sizes{settings[sigma], std::numbers::sqrt3 * settings[sigma], settings[amount], settings[photons]};
+    return static_cast<float>(sizes.at(static_cast<std::size_t>(settings[kind])));
+}
+
+DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+{
+    const auto [width, height, channels] = input.shape;
+    const DeviceImage output = recorder.image(input.shape);
+    const Program program = recorder.program("prepare/noise.cl", {sampleDefine(input.type)});
+    recorder.launch(program, "addNoise", program.plane(width, height, channels), input, output, recorder.tile().area,
+                    settings[seed], FrameNumber(), settings[kind], sizeOf(settings),
+                    static_cast<float>(1 / settings[photons]), std::array{0.0F, saltOf(settings, input.type)});
+    return output;
+}
+
+/// The random numbers of one sample, in order.
+class Draws {
+public:
+    Draws(reference::PhiloxWords place, std::array<std::uint32_t, 2> key) : counter_(place), key_(key) {}
+
+    std::uint32_t bits()
+    {
+        counter_[3] = taken_ / 4;
+        return reference::philox(counter_, key_).at(taken_++ % 4);
+    }
+
+    double uniform() { return std::ldexp((bits() >> 8) | 1, -24); }
+
+    double normal()
+    {
+        const double radius = std::sqrt(-2 * std::log(uniform()));
+        return radius * std::sin(std::numbers::pi * (uniform() - 0.5));
+    }
+
+    double poisson(double mean)
+    {
+        if (mean >= leastNormalCount) {
+            const double z = normal();
+            return std::floor(mean + std::sqrt(mean) * z + (z * z - 1) / 6 + 0.5);
+        }
+        int count = 0;
+        for (double product = uniform(); product >= std::exp(-mean); product *= uniform())
+            ++count;
+        return count;
+    }
+
+private:
+    reference::PhiloxWords counter_;
+    std::array<std::uint32_t, 2> key_;
+    std::uint32_t taken_ = 0;
+};
+
+Expectation expect(const Settings& settings, const Image& input, int frame)
+{
+    const auto width = static_cast<std::uint32_t>(input.shape().width);
+    const auto channels = static_cast<std::uint32_t>(input.shape().channels);
+    const std::array key{static_cast<std::uint32_t>(settings[seed]), static_cast<std::uint32_t>(frame)};
+    const Kind chosen = settings[kind];
+    const double size = sizeOf(settings);
+    const double white = saltOf(settings, input.type());
+    const auto noisy = [&](double value, Draws draws) {
+        if (chosen == Kind::SaltAndPepper)
+            return draws.uniform() >= size ? value : white * (draws.bits() % 2);
+        if (chosen == Kind::Poisson)
+            return std::isfinite(value) ? draws.poisson(value * size) / size : value;
+        return value + size * (chosen == Kind::Gaussian ? draws.normal() : 2 * draws.uniform() - 1);
+    };
+    Image output = input.as(SampleType::Float32).clone();
+    std::uint32_t i = 0;
+    for (float& sample : output.samples<float>()) {
+        const std::uint32_t channel = chosen == Kind::SaltAndPepper ? 0 : i % channels;
+        const std::uint32_t pixel = i++ / channels;
+        sample = static_cast<float>(noisy(sample, {{pixel % width, pixel / width, channel}, key}));
+    }
+    return {output};
+}
+
+} // namespace
+
+Operation noiseOperation()
+{
+    return {.info = {.name = "noise",
+                     .label = "Noise",
+                     .summary = "Adds random noise, to see what a detector can take. It is the same on every device.",
+                     .settings = {kind, sigma, amount, salt, photons, seed}},
+            .record = record,
+            .referenceOfFrame = expect,
+            .leeway = {.outliers = 1e-3}};
+}
+
+} // namespace ocellus

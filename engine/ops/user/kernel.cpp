@@ -1,0 +1,131 @@
+#include "engine/ops/user/kernel.h"
+
+#include "engine/cl/recorder.h"
+#include "engine/core/text.h"
+#include "engine/core/user_kernel.h"
+#include "engine/ops/operation.h"
+
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+Scalar scalarOf(std::span<const std::byte> bytes)
+{
+    Scalar scalar{.size = bytes.size()};
+    std::ranges::copy(bytes, scalar.bytes.begin());
+    return scalar;
+}
+
+Scalar scalarOf(std::int32_t number)
+{
+    return scalarOf(std::as_bytes(std::span(&number, 1)));
+}
+
+Extent extentOf(Size size)
+{
+    return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height), 1};
+}
+
+Launch launchOf(Recorder& recorder, const BoundKernel& kernel, const DeviceImage& in, const DeviceImage& out)
+{
+    const auto argumentOf = [&](const Binding& binding) -> Argument {
+        switch (binding.role) {
+        case ArgumentRole::In:
+            return in.id;
+        case ArgumentRole::InImage:
+            return ImageArgument{in.id, in.shape.size()};
+        case ArgumentRole::Out:
+            return out.id;
+        case ArgumentRole::Width:
+            return scalarOf(in.shape.width);
+        case ArgumentRole::Height:
+            return scalarOf(in.shape.height);
+        case ArgumentRole::Frame:
+            return FrameNumber();
+        case ArgumentRole::Array:
+            return recorder.lasting(binding.array);
+        default:
+            return scalarOf(std::as_bytes(std::span(binding.scalar)));
+        }
+    };
+    Launch launch{.text = kernel.source,
+                  .kernel = interned(kernel.name),
+                  .items = extentOf(kernel.itemsFor(in.shape.size())),
+                  .group = kernel.group ? extentOf(*kernel.group) : Extent{}};
+    std::ranges::transform(kernel.bindings, std::back_inserter(launch.arguments), argumentOf);
+    return launch;
+}
+
+DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+{
+    const DeviceImage output = recorder.image(input.shape);
+    if (!settings[kernelIsTrusted])
+        return output; // Only its format is of use: the executor hands the step to a child process.
+
+    const BoundKernel& kernel = *settings[kernelFile];
+    const auto [width, height, channels] = input.shape;
+    const bool takesInputAsIs = channels == 1 && input.type == SampleType::Float32;
+    const DeviceImage in = takesInputAsIs ? input : recorder.image({width, height});
+    const DeviceImage out = channels == 1 ? output : recorder.image({width, height});
+    const Program program = recorder.program("user/planes.cl", {sampleDefine(input.type)});
+    const Grid grid = program.plane(width, height);
+    Launch launch = launchOf(recorder, kernel, in, out);
+    for (int channel = 0; channel < channels; ++channel) {
+        if (!takesInputAsIs)
+            recorder.launch(program, "takeChannel", grid, input, in, width, height, channel);
+        recorder.launch(program, "clearChannel", grid, out, width, height);
+        for (std::size_t i = 0; i < kernel.bindings.size(); ++i) {
+            if (kernel.bindings[i].role == ArgumentRole::Channel)
+                launch.arguments[i] = scalarOf(channel);
+        }
+        recorder.launchAsIs(launch);
+        if (channels > 1)
+            recorder.launch(program, "putChannel", grid, out, output, width, height, channel);
+    }
+    return output;
+}
+
+} // namespace
+
+Size parseGroup(std::string_view text)
+{
+    constexpr int mostItems = 1 << 14;
+    const std::string plain = replaced(lowered(text), "×", "x");
+    const std::vector<std::string_view> parts = split(plain, 'x');
+    const auto sideOf = [&](std::string_view part) {
+        const double side = parseNumber(trimmed(part)).value_or(0);
+        if (parts.size() > 2 || side < 1 || side > mostItems || side != std::floor(side))
+            throw Error(Fault::Usage, "a group size is written as 16x16 or 64x1, not \"{:.40}\"", text);
+        return static_cast<int>(side);
+    };
+    return {sideOf(parts.front()), parts.size() > 1 ? sideOf(parts.back()) : 1};
+}
+
+std::string kernelPathOf(const Step& step)
+{
+    return isKernelStep(step) && step.settings.has(kernelFile.name) ? formatValue(step.settings.valueOf(kernelFile))
+                                                                    : "";
+}
+
+Step kernelStepFor(const std::string& path)
+{
+    Step step{&operationNamed("kernel").info};
+    step.settings.set(kernelFile, FileName{path});
+    return step;
+}
+
+Operation kernelOperation()
+{
+    return {.info = {.name = "kernel",
+                     .label = "Your kernel",
+                     .summary =
+                         "Runs your own OpenCL C once for each pixel of each channel. Each further argument is a "
+                         "setting of its name, and define.NAME sets a macro.",
+                     .settings = {kernelFile, kernelName, kernelGroup, kernelIsTrusted, kernelTimeLimit},
+                     .takesArguments = true},
+            .record = record,
+            .footprint = [](const Settings&, Shape) { return Footprint{.isWhole = true}; }};
+}
+
+} // namespace ocellus

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/core/frame.h"
+
+#include <mutex>
+#include <set>
+#include <vector>
+
+namespace ocellus {
+
+/// Hands each frame to the device that asks first, lowest index first. For any thread.
+class FrameDealer {
+public:
+    FrameDealer(FrameRange frames, int devices);
+
+    /// None if all are out, if the results that wait for an earlier one would take too much memory, or if that device
+    /// has its share: a slow one must not sit on frames that the others wait for.
+    std::optional<int> deal(int device);
+    bool hasFrameFor(int device);
+
+    /// Its result, of so many bytes, has come back.
+    void finish(int device, int index, std::size_t bytes);
+
+    /// Results up to this one have been passed on.
+    void release(int index);
+
+    /// The device has failed.
+    void takeBackFrom(int device);
+
+private:
+    struct Hand {
+        std::set<int> frames;
+        int finished = 0;
+    };
+
+    std::optional<int> nextFor(int device) const;
+
+    std::mutex mutex_;
+    FrameRange undealt_;
+    int firstUnreleased_;
+    int mostUnreleased_;
+    std::set<int> returned_;
+    std::vector<Hand> hands_;
+};
+
+/// The same frames, for several readers at once. A video is still decoded in order: frames that a reader passes over
+/// are kept for those that they were dealt to.
+std::shared_ptr<FrameSource> sharedInOrder(std::shared_ptr<FrameSource> source, int first);
+
+} // namespace ocellus

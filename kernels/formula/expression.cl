@@ -1,0 +1,42 @@
+// Applies a formula to each sample, one to a work-item. The host appends `evaluate`, which it writes from the parse.
+
+#include "kernels/common/box.cl"
+#include "kernels/common/group.cl"
+
+#pragma OPENCL FP_CONTRACT OFF
+
+float evaluate(const float* known, constant float* numbers);
+
+// OpenCL lets 30 / 10 come out just under 3, which floor() would make 2. One step of Newton's mends that.
+static inline float quotient(float a, float b)
+{
+    const float rough = a / b;
+    const float mended = rough + fma(-rough, b, a) / b;
+    return isfinite(mended) ? mended : rough;
+}
+
+static inline float squareRoot(float a)
+{
+    const float rough = sqrt(a);
+    const float mended = rough + fma(-rough, rough, a) / (2 * rough);
+    return isfinite(mended) ? mended : rough;
+}
+
+// With the sign of b, as in Python.
+static inline float floorMod(float a, float b)
+{
+    const float rest = fmod(a, b);
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+PLANE_KERNEL void applyFormula(global const SAMPLE* restrict input, global float* restrict output, Box area,
+                               int2 picture, int frame, constant float* numbers)
+{
+    const int2 pixel = ownPixel(area);
+    if (!inBox(area, pixel))
+        return;
+    const int channel = get_global_id(2);
+    const int i = channel * extentOf(area).x * extentOf(area).y + indexIn(area, pixel);
+    const float known[] = {input[i], pixel.x, pixel.y, channel, frame, picture.x, picture.y};
+    output[i] = evaluate(known, numbers);
+}

@@ -1,0 +1,25 @@
+// A person's kernel wants each channel as floats, in a buffer of its own. A work-item moves one sample.
+
+#include "kernels/common/group.cl"
+
+PLANE_KERNEL void takeChannel(global const SAMPLE* restrict planes, global float* restrict plane, int width, int height,
+                              int channel)
+{
+    const int i = get_global_id(1) * width + get_global_id(0);
+    if (get_global_id(0) < width && get_global_id(1) < height)
+        plane[i] = planes[channel * width * height + i];
+}
+
+PLANE_KERNEL void clearChannel(global float* plane, int width, int height)
+{
+    if (get_global_id(0) < width && get_global_id(1) < height)
+        plane[get_global_id(1) * width + get_global_id(0)] = 0;
+}
+
+PLANE_KERNEL void putChannel(global const float* restrict plane, global float* restrict planes, int width, int height,
+                             int channel)
+{
+    const int i = get_global_id(1) * width + get_global_id(0);
+    if (get_global_id(0) < width && get_global_id(1) < height)
+        planes[channel * width * height + i] = plane[i];
+}

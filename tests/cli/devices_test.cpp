@@ -1,0 +1,205 @@
+#include "engine/core/files.h"
+#include "engine/samples/scenes.h"
+#include "tests/cli/fixture.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace ocellus::test {
+namespace {
+
+class DevicesTest : public CommandLineFixture {
+    Q_OBJECT
+
+    /// So that a GPU in this machine changes nothing.
+    QStringList onlyPocl() const
+    {
+        QDir(scratch().folder()).mkdir("vendors");
+        scratch().write("vendors/pocl.icd", readFile("/etc/OpenCL/vendors/pocl.icd"));
+        return {"OCL_ICD_VENDORS=" + scratch().folder() + "/vendors", "POCL_DEVICES=pthread basic"};
+    }
+
+    QStringList faulty(const QString& fault) const
+    {
+        return onlyPocl() << "OPENCL_LAYERS=" OCELLUS_FAULTY_LAYER << "FAULT=" + fault;
+    }
+
+    void writeClip() const
+    {
+        std::vector<Image> clip(40);
+        for (int n = 0; n < std::ssize(clip); ++n)
+            clip[n] = drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 2 * static_cast<float>(n), 48, 18}}, n + 1);
+        scratch().write("clip.mp4", clip);
+    }
+
+    QJsonObject resultsOf(const QString& options, const QStringList& variables) const
+    {
+        cli("run clip.mp4 --step noise --step circles --results r.json " + options, variables);
+        return QJsonDocument::fromJson(scratch().read("r.json")).object();
+    }
+
+private Q_SLOTS:
+    void listsLimitsAndMeasuredSpeed()
+    {
+        const QJsonArray devices = QJsonDocument::fromJson(cli("devices --json", onlyPocl()).data).array();
+        QCOMPARE(devices.size(), 2);
+        QVERIFY(devices[0]["extensions"].toArray().contains("cl_khr_byte_addressable_store"));
+        QVERIFY(devices[0]["bandwidth-gb-per-s"].toDouble() > 0 && devices[0]["launch-us"].toDouble() > 0);
+    }
+
+    void aSoundDevicePassesEveryFamily()
+    {
+        const Outcome outcome = cli("devices --self-test --json", onlyPocl() << "POCL_DEVICES=pthread");
+        VERIFY_CONTAINS(outcome.report, "exit 0");
+        const QJsonValue test = QJsonDocument::fromJson(outcome.data)[0]["self-test"];
+        QVERIFY(test["passed"].toBool() && test["families"].toArray().size() >= 10);
+    }
+
+    void aDeviceThatDoesNothingPassesNoFamilyAndIsPassedOverUntilItDoes()
+    {
+        // Its own folder of records, and the tests' compiled kernels.
+        const QDir cache(scratch().folder() + "/cache");
+        QVERIFY(cache.mkpath("ocellus") &&
+                QFile::link(QString::fromStdString(cacheFolder("programs")), cache.filePath("ocellus/programs")));
+        const QStringList own = onlyPocl() << "POCL_DEVICES=pthread"
+                                           << "XDG_CACHE_HOME=" + cache.path();
+        const Outcome outcome = cli("devices --self-test --json", faulty("idle") + own);
+        VERIFY_CONTAINS(outcome.report, "exit 3");
+        const QJsonArray families = QJsonDocument::fromJson(outcome.data)[0]["self-test"]["families"].toArray();
+        QCOMPARE_GE(families.size(), 10);
+        for (const QJsonValue family : families)
+            QVERIFY2(!family["passed"].toBool(), qPrintable(family["family"].toString()));
+        VERIFY_CONTAINS(cli("run a.png", own).report, "exit 3: Error: No OpenCL device passed its self-test");
+        VERIFY_CONTAINS(cli("run a.png --device 0", own).report, "exit 0: Warning: pthread");
+    }
+
+    void autoPassesOverAFaultyDevice_data()
+    {
+        QTest::addColumn<QString>("fault");
+        QTest::addColumn<QString>("words");
+        QTest::newRow("zeros") << "zeros"
+                               << "all zeros";
+        QTest::newRow("loss") << "loss"
+                              << "gave error -5";
+        QTest::newRow("crash") << "crash"
+                               << "its driver crashed";
+    }
+
+    void autoPassesOverAFaultyDevice()
+    {
+        QFETCH(const QString, fault);
+        QFETCH(const QString, words);
+        // Of two that are alike, the first is preferred.
+        const Outcome outcome = cli("run a.png --step circles", faulty(fault) << "POCL_DEVICES=basic pthread"
+                                                                              << "POCL_MAX_PTHREAD_COUNT=1"
+                                                                              << "FAULT_DEVICE=basic");
+        VERIFY_CONTAINS(outcome.report, "exit 0: Warning: basic");
+        VERIFY_CONTAINS(outcome.report, words);
+        VERIFY_CONTAINS(outcome.report, "Device: pthread");
+        QCOMPARE(outcome.data.count(",circle,"), 1);
+    }
+
+    void aNamedDeviceThatHangsIsRefused()
+    {
+        VERIFY_CONTAINS(cli("run a.png --device basic", faulty("hang") << "OCELLUS_PROBE_SECONDS=6").report,
+                        "cannot be used: transfers: its driver did not finish within 6 s");
+    }
+
+    void verifyNamesTheStepAndLeavesTheOutputs()
+    {
+        scratch().write("b.npy", "earlier");
+        const Outcome outcome =
+            cli("run a.png --step gaussian --verify --device basic --out b.npy --difference d.npy", faulty("zeros"));
+        VERIFY_CONTAINS(outcome.report, "exit 4");
+        VERIFY_CONTAINS(outcome.report, "Step 1, gaussian, differs: on frame 0, largest error");
+        VERIFY_CONTAINS(outcome.report, "all zeros");
+        QCOMPARE(scratch().read("b.npy"), "earlier");
+        VERIFY_CONTAINS(cli("run a.png --step gaussian --verify --out b.npy").report, "Step 1, gaussian, agrees");
+        QCOMPARE_LT(relativeError(scratch().readPicture("d.npy"), scratch().readPicture("b.npy")), 1e-5);
+    }
+
+    void aKernelIsCheckedAgainstAnotherDevice()
+    {
+        cli("example sharpen .");
+        const Outcome outcome = cli("run a.png --step kernel file=sharpen.cl --verify --device basic",
+                                    faulty("idle") << "FAULT_DEVICE=basic");
+        VERIFY_CONTAINS(outcome.report, "exit 4");
+        VERIFY_CONTAINS(outcome.report, "all zeros, as when a kernel never ran or wrote elsewhere (against pthread");
+    }
+
+    void refusedAllocationsMeanTiles()
+    {
+        scratch().write("large.npy", randomPicture({300, 200}, SampleType::Float32));
+        VERIFY_CONTAINS(cli("run large.npy --step gaussian --out tiled.npy", faulty("allocation")).report, "exit 0");
+        cli("run large.npy --step gaussian --out whole.npy");
+        QCOMPARE(scratch().read("tiled.npy"), scratch().read("whole.npy"));
+    }
+
+    void aDriverThatFailsAsItStartsIsLeftOut()
+    {
+        const QStringList both = onlyPocl();
+        scratch().write("vendors/bad.icd", OCELLUS_FAULTY_DRIVER "\n");
+        for (const auto& [variables, words] :
+             {std::pair(both, "crashed (Aborted) as it started"),
+              {both + QStringList{"FAULT=hang", "OCELLUS_PROBE_SECONDS=6"}, "did not finish"}}) {
+            const Outcome outcome = cli("run a.png --step circles", variables);
+            VERIFY_CONTAINS(outcome.report, "exit 0: Warning: The OpenCL driver");
+            VERIFY_CONTAINS(outcome.report, words);
+            QCOMPARE(outcome.data.count(",circle,"), 1);
+        }
+    }
+
+    void saysWhyThereIsNoDevice()
+    {
+        const QStringList folder = onlyPocl();
+        VERIFY_CONTAINS(cli("devices", folder + QStringList{"LD_PRELOAD=" OCELLUS_FAULTY_DRIVER}).report,
+                        "is no OpenCL loader");
+        scratch().write("vendors/pocl.icd", "libgone.so.1\n");
+        VERIFY_CONTAINS(cli("devices", folder).report, "pocl.icd names a library that is missing");
+        QFile::remove(scratch().folder() + "/vendors/pocl.icd");
+        VERIFY_CONTAINS(cli("run a.png", folder).report, "There is no vendor file");
+    }
+
+    void severalDevicesGiveTheFramesOfOneInOrder()
+    {
+        writeClip();
+        const QJsonObject one = resultsOf("--device basic", onlyPocl());
+        const QJsonObject both = resultsOf("--device all --trace t.json", onlyPocl());
+        QCOMPARE(both["frames"].toArray().size(), 40);
+        QCOMPARE(both["frames"], one["frames"]);
+        QCOMPARE(both["devices"].toArray().size(), 2);
+        int ran = 0;
+        for (const QJsonValue device : both["devices"].toArray()) {
+            QVERIFY(scratch().read("t.json").contains(device["name"].toString().toUtf8()));
+            for (const QJsonValue range : device["ran"].toArray())
+                ran += range[1].toInt() - range[0].toInt();
+        }
+        QCOMPARE(ran, 40);
+        VERIFY_CONTAINS(cli("run clip.mp4 --step project --device 0,1 --out p.npy").report,
+                        "A volume is kept on one device");
+    }
+
+    void theFramesOfADeviceThatFailsGoToTheOther()
+    {
+        writeClip();
+        const QJsonObject sound = resultsOf("--device basic", onlyPocl());
+        const QStringList failing = faulty("loss") << "FAULT_AFTER=3";
+        const Outcome outcome = cli("run clip.mp4 --step noise --step circles --results r.json --device basic,pthread",
+                                    failing + QStringList{"FAULT_DEVICE=basic"});
+        VERIFY_CONTAINS(outcome.report, "exit 0");
+        VERIFY_CONTAINS(outcome.report, "failed, so its frames go to the other devices");
+        QCOMPARE(QJsonDocument::fromJson(scratch().read("r.json"))["frames"], sound["frames"]);
+        VERIFY_CONTAINS(cli("run clip.mp4 --step circles --device all", failing).report, "exit 3");
+    }
+};
+
+OCELLUS_SUITE(devices, DevicesTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "devices_test.moc"

@@ -1,0 +1,20 @@
+// An OpenCL driver that crashes as it is asked for its platforms, or hangs if FAULT is "hang". Preloaded, it stands in
+// for a loader that finds nothing.
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <string_view>
+
+extern "C" void* clGetExtensionFunctionAddress(const char* /*name*/)
+{
+    if (const char* fault = std::getenv("FAULT"); fault && std::string_view(fault) == "hang")
+        ::pause();
+    std::abort();
+}
+
+extern "C" int clGetPlatformIDs(unsigned /*room*/, void* /*platforms*/, unsigned* /*count*/)
+{
+    constexpr int platformNotFound = -1001;
+    return platformNotFound;
+}

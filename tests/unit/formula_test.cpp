@@ -1,0 +1,58 @@
+#include "engine/ops/formula/formula.h"
+#include "tests/support/property.h"
+#include "tests/support/suite.h"
+
+namespace ocellus::test {
+namespace {
+
+class FormulaTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void errorsPointToTheirColumn()
+    {
+        for (const auto& [text, message] :
+             {std::pair("v +", "column 4: it ends"),
+              {"2 v", "column 3: \"v\" stands where"},
+              {"(v", "column 3"},
+              {"v × sqr(v)", "column 5: there is no function \"sqr\". Did you mean \"sqrt\"?"},
+              {"min(v)", "min takes 2 values, not 1"},
+              {"v * 0,5", "column 6: a comma"},
+              {"v = 1", "write =="},
+              {"1 < v < 2", "column 7: join"},
+              {"1e99", "does not fit"},
+              {"v); out[0] = (1", "column 2"},
+              {"heigth", "Did you mean \"height\"?"},
+              {"", "column 1"}})
+            VERIFY_CONTAINS(errorOf([text = text] { parseFormula(text); }), message);
+    }
+
+    void depthAndLengthAreLimited()
+    {
+        for (const char* opening : {"(", "-", "2^", "abs(", "1?1:"})
+            VERIFY_CONTAINS(errorOf([&] { parseFormula(QString(opening).repeated(400).toStdString() + "1"); }),
+                            "more than 64 deep");
+        VERIFY_CONTAINS(errorOf([] { parseFormula(std::string(longestFormula + 1, '1')); }), "may be 2000 bytes long");
+    }
+
+    void anyTextIsRefusedOrUsesOnlyEarlierTerms()
+    {
+        QVERIFY(holds([] {
+            const auto text =
+                *rc::gen::container<std::string>(rc::gen::elementOf(std::string("v1.e+-*^(),?:<!& \xE2")));
+            Formula formula;
+            if (errorOf([&] { formula = parseFormula(text); }).startsWith("2: column"))
+                return;
+            RC_ASSERT(!formula.empty());
+            for (std::size_t place = 0; place < formula.size(); ++place)
+                RC_ASSERT(!formula[place].function || std::ranges::max(formula[place].operands) < place);
+        }));
+    }
+};
+
+OCELLUS_SUITE(formula, FormulaTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "formula_test.moc"

@@ -1,0 +1,126 @@
+#include "engine/devices/drivers.h"
+#include "engine/lab/comparison.h"
+#include "engine/sandbox/binary.h"
+#include "engine/verify/difference.h"
+#include "engine/verify/pairing.h"
+#include "tests/support/files.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <unistd.h>
+
+namespace ocellus::test {
+namespace {
+
+class VerdictsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void classicMistakesAreNamed()
+    {
+        const Image right = randomPicture({31, 23, 3}, SampleType::Float32);
+        const auto causeOf = [&](const std::function<double(int, int, int)>& wrong) {
+            const PictureDifference difference =
+                comparePictures(pictureOf(right.shape(), SampleType::Float32, wrong), right);
+            return difference.agrees ? std::nullopt : std::optional(difference.cause);
+        };
+        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at(x, y, c) + 1e-6; }), std::nullopt);
+        QCOMPARE(causeOf([](int, int, int) { return 0; }), Cause::AllZeros);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return x == 9 && y == 9 ? NAN : right.at(x, y, c); }),
+                 Cause::NotANumber);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at((y * 31 + x) / 23, (y * 31 + x) % 23, c); }),
+                 Cause::Transposed);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at(std::max(x - 1, 0), y, c); }), Cause::Shifted);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return y > 20 ? 0 : right.at(x, y, c); }), Cause::OnlyAtBorder);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return 2 * right.at(x, y, c); }), Cause::Unknown);
+        QVERIFY(!comparePictures(right.cut({0, 0, 30, 23}), right).agrees);
+    }
+
+    void theLargestErrorIsPlaced()
+    {
+        const Image right = pictureOf({40, 30}, SampleType::UInt8, [](int x, int, int) { return 10 + x; });
+        const Image wrong = pictureOf({40, 30}, SampleType::UInt8,
+                                      [](int x, int y, int) { return 10 + x + (x == 17 && y == 12 ? 3 : 0); });
+        const PictureDifference difference = comparePictures(wrong, right);
+        VERIFY_CONTAINS(difference.describe().c_str(), "largest error 3 at x 17, y 12; 1 of 1200 values");
+        QVERIFY(!difference.agrees && difference.picture.at(17, 12) == 3 && difference.picture.at(16, 12) == 0);
+        QVERIFY(comparePictures(wrong, right, {.outliers = 1e-3}).agrees);
+    }
+
+    void aBlankMaskIsWrongHoweverSparseTheRightOne()
+    {
+        const Image right =
+            pictureOf({100, 100}, SampleType::UInt8, [](int x, int y, int) { return x == 50 && y == 50 ? 255 : 0; });
+        QVERIFY(!comparePictures(rescaled(right, 0, 0, SampleType::UInt8), right, {.outliers = 0.01}).agrees);
+    }
+
+    void findingsArePairedOnceEach()
+    {
+        const Size size{200, 200};
+        const Circle firm{10, 10, 5, 0.9F};
+        const Circle weak{50, 50, 5, 0.41F};
+        const auto agree = [&](const std::vector<Circle>& got, const Doubt& doubt = {}) {
+            return compareFindings({.circles = got}, {.circles = std::vector{firm, weak}}, size, doubt).agrees;
+        };
+        QVERIFY(agree({weak, {10.3F, 10, 5, 0.9F}}));
+        QVERIFY(!agree({weak, {11, 10, 5, 0.9F}}) && !agree({firm, firm, weak}) && !agree({firm}) && !agree({}, {0.5}));
+        QVERIFY(agree({firm}, {0.5}) && agree({firm}, {.expected = {{.circles = std::vector{firm}}}}));
+        QVERIFY(agree({firm}, {.got = {{.circles = std::vector{firm, weak}}}}));
+        QVERIFY(!agree({firm},
+                       {.got = {{.circles = std::vector{firm}}}, .expected = {{.circles = std::vector{firm, weak}}}}));
+        QVERIFY(compareFindings({.lines = {{{-40, 179.9F, 1}}}}, {.lines = {{{40, 0.1F, 1}}}}, size).agrees);
+    }
+
+    void aVerdictNeedsAClearAndSteadyDifference()
+    {
+        const std::vector<double> baseline{10, 11, 10, 30, 10, 12, 10, 10, 11, 10, 10, 13};
+        const auto verdictOn = [&](double even, double odd) {
+            std::vector<double> times = baseline;
+            for (std::size_t round = 0; round < times.size(); ++round)
+                times[round] *= round % 2 ? odd : even;
+            return judgeTimes(times, baseline);
+        };
+        QCOMPARE(verdictOn(0.9, 0.95), Verdict::Faster);
+        QCOMPARE(verdictOn(1.05, 2), Verdict::Slower);
+        QCOMPARE(verdictOn(0.99, 0.99), Verdict::NoDifference);
+        QCOMPARE(verdictOn(0.5, 1.1), Verdict::NoDifference);
+    }
+
+    void assemblyIsComparedWithoutItsComments()
+    {
+        using namespace std::string_literals;
+        QCOMPARE(assemblyIn("add.f32 a, b;\n\0"s), "add.f32 a, b;\n"s);
+        QCOMPARE(assemblyIn("\177ELF\0\1"s), ""s);
+        QCOMPARE(digestOfCode("// built at 10\nadd a;"), digestOfCode("// built at 11\nadd a;"));
+        QVERIFY(digestOfCode("add a;") != digestOfCode("add b;"));
+    }
+
+    void aMachineWithNoDeviceIsExplained()
+    {
+        const Scratch root;
+        QVERIFY(QDir(root.folder()).mkpath("dev/dri") && QDir(root.folder()).mkpath("proc/driver/nvidia"));
+        root.write("proc/driver/nvidia/version", "580");
+        QFile::setPermissions(QString::fromStdString(root.write("dev/dri/renderD128", "")), {});
+        QFile::setPermissions(root.folder(), QFile::permissions(root.folder()) | QFile::ExeGroup | QFile::ExeOther);
+
+        // Root may open anything.
+        const uid_t self = ::geteuid();
+        QVERIFY(self != 0 || ::seteuid(65534) == 0);
+        const MachineFacts machine = MachineFacts::under(root.folder().toStdString());
+        QVERIFY(::seteuid(self) == 0);
+
+        const std::vector<std::string> causes = explainMissingDevices({{"pocl.icd", "libpocl.so"}}, machine, false);
+        QCOMPARE(causes.size(), 2U);
+        VERIFY_CONTAINS(causes[0].c_str(), "NVIDIA's driver is running, but no vendor file");
+        VERIFY_CONTAINS(causes[1].c_str(), "no permission on");
+        QCOMPARE(explainMissingDevices({{"n.icd", "libnvidia-opencl.so.1"}}, {true}, false).size(), 0U);
+    }
+};
+
+OCELLUS_SUITE(verdicts, VerdictsTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "verdicts_test.moc"
