@@ -9,10 +9,13 @@ file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(ui_style style PREFIX / BASE ${resources} FILES ${resources}/style.qss ${icons})
 
 ocellus_module(ui/workspace QT
-    SOURCES engine_bridge.cpp finding_focus.cpp kept_pictures.cpp layer_words.cpp object_scan.cpp playback.cpp
+    SOURCES engine_bridge.cpp engine_bridge_devices.cpp engine_bridge_exports.cpp finding_focus.cpp kept_pictures.cpp
+            kernel_approvals.cpp kernel_desk.cpp kernel_sheet.cpp layer_words.cpp object_scan.cpp playback.cpp
             preview.cpp source_list.cpp survey.cpp volume_watch.cpp workspace.cpp workspace_edits.cpp
             workspace_store.cpp
-    PUBLIC Qt6::Gui engine_annotate engine_document engine_run engine_samples engine_trace)
+    PUBLIC Qt6::Gui engine_annotate engine_devices engine_document engine_run engine_samples engine_sandbox
+           engine_trace)
+ocellus_module(ui/tasks QT SOURCES task_dialog.cpp PUBLIC ui_style ui_workspace)
 
 # Panels know the workspace, and not each other.
 set(panel_needs PUBLIC ui_style ui_workspace)
@@ -22,7 +25,8 @@ ocellus_module(ui/viewer QT
             viewport.cpp volume_viewer.cpp welcome.cpp
     ${panel_needs})
 ocellus_module(ui/pipeline QT
-    SOURCES number_editor.cpp pipeline_panel.cpp setting_editor.cpp step_card.cpp step_picker.cpp weights_dialog.cpp
+    SOURCES kernel_form.cpp number_editor.cpp pipeline_panel.cpp setting_editor.cpp step_card.cpp step_picker.cpp
+            text_editor.cpp weights_dialog.cpp
     ${panel_needs})
 ocellus_module(ui/sources QT SOURCES sources_model.cpp sources_panel.cpp ${panel_needs})
 ocellus_module(ui/results QT SOURCES findings_model.cpp number_delegate.cpp results_view.cpp ${panel_needs})
@@ -32,8 +36,12 @@ ocellus_module(ui/timeline QT
             timeline_view.cpp timeline_words.cpp
     ${panel_needs})
 ocellus_module(ui/devices QT
-    SOURCES bench_dialog.cpp device_details.cpp device_picker.cpp memory_limit.cpp speed_chart.cpp
-    ${panel_needs} engine_bench)
+    SOURCES bench_dialog.cpp device_card.cpp device_details.cpp device_picker.cpp memory_limit.cpp speed_chart.cpp
+    ${panel_needs} engine_bench ui_tasks)
+ocellus_module(ui/lab QT
+    SOURCES build_view.cpp compare_dialog.cpp comparison_chart.cpp kernel_editor.cpp lab_panel.cpp verify_dialog.cpp
+    ${panel_needs} QScintilla::QScintilla engine_lab engine_verify ui_tasks)
+target_compile_options(ui_lab PRIVATE -UQT_NO_KEYWORDS) # QScintilla's headers say "slots".
 ocellus_module(ui/export QT
     SOURCES export_contents.cpp export_dialog.cpp export_preview.cpp picture_courier.cpp
     ${panel_needs})
@@ -41,4 +49,4 @@ ocellus_module(ui/export QT
 ocellus_module(ui/shell QT
     SOURCES commands.cpp commands_view.cpp documents.cpp main_window.cpp shortcut_list.cpp status_bar.cpp tab_order.cpp
     PUBLIC ui_style ui_workspace
-    PRIVATE ui_devices ui_display ui_export ui_pipeline ui_results ui_sources ui_timeline ui_viewer)
+    PRIVATE ui_devices ui_display ui_export ui_lab ui_pipeline ui_results ui_sources ui_timeline ui_viewer)

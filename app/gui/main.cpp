@@ -1,6 +1,8 @@
 #include "app/options/shared_options.h"
+#include "engine/child/child.h"
 #include "engine/core/files.h"
 #include "engine/core/version.h"
+#include "engine/ops/user/kernel.h"
 #include "engine/samples/samples.h"
 #include "ui/shell/commands.h"
 #include "ui/shell/main_window.h"
@@ -89,6 +91,9 @@ void openFirst(MainWindow& window, const Options& options, const Pipeline& pipel
     QSettings().setValue("started-before", true);
     if (sample || (workspace.sources().empty() && (isFirstStart || !options.screenshot.empty())))
         workspace.openSample(sample ? *sample : samples().front());
+    // What is typed on the command line is the person's own choice.
+    for (const Step& step : options.pipelineFile.empty() ? pipeline : Pipeline())
+        Q_EMIT workspace.kernelChosen(kernelPathOf(step));
     if (!pipeline.empty())
         workspace.setPipeline(pipeline);
     if (window.documents().store().path().isEmpty())
@@ -146,6 +151,7 @@ int execute(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
+    ocellus::serveIfChild(argc, argv);
     try {
         return ocellus::execute(argc, argv);
     } catch (...) {

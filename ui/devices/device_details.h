@@ -6,19 +6,12 @@
 
 namespace ocellus {
 
-/// Every device with its driver and its limits.
+/// A card for each device, and the reasons for any that are missing.
 class DeviceDetails : public QScrollArea {
     Q_OBJECT
 
 public:
     explicit DeviceDetails(EngineBridge& engine);
-
-private:
-    void remakeCards();
-    QWidget* makeCard(const DeviceInfo& device);
-
-    EngineBridge& engine_;
-    QWidget* cards_;
 };
 
 } // namespace ocellus

@@ -66,25 +66,25 @@ double typicalOf(const Setting& setting)
 
 } // namespace
 
-NumberEditor::NumberEditor(const Setting& number)
-    : SettingEditor(number), typical_(typicalOf(number)), top_(number.range.most), field_(new NumberField),
-      slider_(new Slider)
+NumberEditor::NumberEditor(const Setting& number, std::optional<Range> travel)
+    : SettingEditor(number), typical_(typicalOf(number)), top_(travel.value_or(number.range).most),
+      field_(new NumberField), slider_(new Slider)
 {
     // A range that dwarfs the typical value gets a slider that gives small values their share of the room.
     constexpr double typicalOffset = 64; // For a place, which starts at zero
     const double usual = typical_ == 0 && number.range.least == 0 && top_ > 1000 ? typicalOffset : typical_;
-    const bool isWide = usual > 0 && top_ > 8 * usual;
-    bottom_ = isWide ? std::max(number.range.least, 0.0) : number.range.least;
+    const bool isWide = !travel && usual > 0 && top_ > 8 * usual;
+    bottom_ = isWide ? std::max(number.range.least, 0.0) : travel.value_or(number.range).least;
     top_ = isWide ? std::min(top_, 2000 * usual) : top_;
     knee_ = isWide ? usual / 4 : 1000 * (top_ - bottom_);
     const bool isWhole = number.isWhole;
-    slider_->setRange(0,
-                      isWhole && !isWide ? std::min(mostPositions, static_cast<int>(top_ - bottom_)) : mostPositions);
+    slider_->setRange(0, isWhole && !isWide ? static_cast<int>(std::min<double>(mostPositions, top_ - bottom_))
+                                            : mostPositions);
 
     field_->setDecimals(isWhole ? 0 : 8);
     field_->setRange(number.range.least, number.range.most);
     field_->setSingleStep(
-        isWhole || typical_ >= 4 || typical_ == 0 ? 1 : std::pow(10, std::floor(std::log10(typical_)) - 1));
+        isWhole || typical_ >= 4 || typical_ == 0 ? 1 : std::pow(10, std::floor(std::log10(std::abs(typical_))) - 1));
     field_->setSuffix((number.unit.size() > 1 && number.unit != "°" ? " " : "") + toQt(number.unit));
     field_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     field_->setKeyboardTracking(false);

@@ -14,7 +14,8 @@ class NumberEditor : public SettingEditor {
     Q_OBJECT
 
 public:
-    explicit NumberEditor(const Setting& number);
+    /// `travel` is the slider's, where the setting's own range says nothing of what is usual.
+    explicit NumberEditor(const Setting& number, std::optional<Range> travel = {});
 
     void load(const Settings& settings) override;
 

@@ -13,7 +13,7 @@
 namespace ocellus {
 
 PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
-    : Panel("pipeline", tr("Pipeline")), workspace_(workspace),
+    : Panel("pipeline", tr("Pipeline")), workspace_(workspace), kernels_(engine.kernels()),
       add_(new QAction(lineIcon("add"), tr("&Add a step…"), this)), scroller_(new QScrollArea), list_(new QVBoxLayout),
       hint_(makeParagraph(tr("No steps yet. Add a filter or a detector, and the picture follows as you change it."),
                           Role::Dim)),
@@ -93,7 +93,7 @@ void PipelinePanel::arrange()
 
 StepCard* PipelinePanel::makeCard(int index)
 {
-    auto* card = new StepCard(workspace_, index);
+    auto* card = new StepCard(workspace_, kernels_, index);
     connect(card, &StepCard::dragged, this, &PipelinePanel::markGap);
     connect(card, &StepCard::dropped, this, [this, card](QPoint place) {
         gapMark_->hide();

@@ -34,6 +34,7 @@ private:
     void showProblem(std::optional<int> step, const QString& message);
 
     Workspace& workspace_;
+    const KernelDesk& kernels_;
     QAction* add_;
     QScrollArea* scroller_;
     QVBoxLayout* list_;

@@ -1,6 +1,7 @@
 #include "ui/pipeline/setting_editor.h"
 
 #include "ui/pipeline/number_editor.h"
+#include "ui/pipeline/text_editor.h"
 #include "ui/pipeline/weights_dialog.h"
 #include "ui/style/file_dialogs.h"
 #include "ui/style/widgets.h"
@@ -17,8 +18,6 @@
 
 namespace ocellus {
 namespace {
-
-constexpr int fieldWidth = 124;
 
 void layOutRow(SettingEditor& editor, QWidget* control)
 {
@@ -105,11 +104,11 @@ private:
     QPushButton* button_;
 };
 
-class PictureEditor : public SourceEditor {
+class FileEditor : public SourceEditor {
 public:
-    explicit PictureEditor(const Setting& picture) : SourceEditor(picture, tr("None"))
+    FileEditor(const Setting& file, const QString& command, const QString& filter = {}) : SourceEditor(file, tr("None"))
     {
-        menu().addAction(tr("Choose a picture…"), this, [this] { chooseFile({}); });
+        menu().addAction(command, this, [this, filter] { chooseFile(filter); });
         menu().addAction(tr("Use none"), this, [this] { Q_EMIT edited({}); });
         setAcceptDrops(true);
     }
@@ -164,10 +163,10 @@ private:
 
 } // namespace
 
-SettingEditor::SettingEditor(const Setting& setting) : setting_(setting)
+SettingEditor::SettingEditor(Setting setting) : setting_(std::move(setting))
 {
-    setObjectName(toQt(setting.name));
-    setToolTip(translated(setting.help));
+    setObjectName(toQt(setting_.name));
+    setToolTip(translated(setting_.help));
 }
 
 SettingEditor* SettingEditor::create(const Setting& setting)
@@ -180,7 +179,13 @@ SettingEditor* SettingEditor::create(const Setting& setting)
     case Setting::Kind::Table:
         return new TableEditor(setting);
     case Setting::Kind::Picture:
-        return new PictureEditor(setting);
+        return new FileEditor(setting, tr("Choose a picture…"));
+    case Setting::Kind::Code:
+        return new FileEditor(setting, tr("Choose a file…"), tr("Kernels (*.cl);;All files (*)"));
+    case Setting::Kind::Numbers:
+        return new FileEditor(setting, tr("Choose a file…"), tr("NumPy arrays (*.npy)"));
+    case Setting::Kind::Text:
+        return new TextEditor(setting, TextEditor::isLong(setting) ? toQt(setting.example) : tr("Automatic"));
     default:
         return new NumberEditor(setting);
     }

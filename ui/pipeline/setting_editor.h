@@ -11,7 +11,7 @@ class SettingEditor : public QWidget {
     Q_OBJECT
 
 public:
-    /// The editor that suits the declaration, which must outlive it.
+    /// The editor that suits the declaration, whose name must outlive it.
     static SettingEditor* create(const Setting& setting);
 
     /// Shows the setting's value among these, and emits nothing.
@@ -27,10 +27,12 @@ Q_SIGNALS:
     void gestureEnded();
 
 protected:
-    explicit SettingEditor(const Setting& setting);
+    static constexpr int fieldWidth = 124;
+
+    explicit SettingEditor(Setting setting);
 
 private:
-    const Setting& setting_;
+    Setting setting_;
 };
 
 } // namespace ocellus

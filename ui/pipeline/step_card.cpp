@@ -1,5 +1,6 @@
 #include "ui/pipeline/step_card.h"
 
+#include "ui/pipeline/kernel_form.h"
 #include "ui/pipeline/setting_editor.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
@@ -9,9 +10,23 @@
 #include <QCheckBox>
 #include <QMenu>
 #include <QMouseEvent>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace ocellus {
+namespace {
+
+/// A kernel keeps its file, and the arguments that it cannot do without.
+void resetSettings(Step& step)
+{
+    const Step before = step;
+    for (const Setting& setting : before.allSettings()) {
+        if (setting.kind != Setting::Kind::Code && setting.kind != Setting::Kind::Numbers)
+            step.settings.set(setting, {});
+    }
+}
+
+} // namespace
 
 template <typename Change>
 void StepCard::changeStep(Change change)
@@ -24,7 +39,7 @@ void StepCard::changeStep(Change change)
     workspace_.changeStep(index_, std::move(changed));
 }
 
-StepCard::StepCard(Workspace& workspace, int index)
+StepCard::StepCard(Workspace& workspace, const KernelDesk& kernels, int index)
     : workspace_(workspace), index_(index), step_(workspace.pipeline().at(index)), enabled_(new QCheckBox),
       time_(makeLabel({}, Role::Dim)), output_(makeIconButton("eye", tr("Show this step's output"))),
       problem_(makeParagraph({}, Role::Problem))
@@ -65,14 +80,32 @@ StepCard::StepCard(Workspace& workspace, int index)
     for (const Setting& setting : step_.operation->settings) {
         SettingEditor* editor = editors_.emplace_back(SettingEditor::create(setting));
         layout->addWidget(editor);
-        connect(editor, &SettingEditor::edited, this, [this, &setting](const Value& value) {
-            changeStep([&](Step& changed) { changed.settings.set(setting, value); });
-        });
-        connect(editor, &SettingEditor::gestureBegan, &workspace, &Workspace::beginGesture);
-        connect(editor, &SettingEditor::gestureEnded, &workspace, &Workspace::endGesture);
+        listenTo(editor);
+        if (setting.kind == Setting::Kind::Code)
+            addKernelForm(kernels);
     }
     showProblem({});
     showStep(index);
+}
+
+void StepCard::listenTo(SettingEditor* editor)
+{
+    connect(editor, &SettingEditor::edited, this, [this, editor](const Value& value) {
+        changeStep([&](Step& changed) { changed.settings.set(editor->setting(), value); });
+    });
+    connect(editor, &SettingEditor::gestureBegan, &workspace_, &Workspace::beginGesture);
+    connect(editor, &SettingEditor::gestureEnded, &workspace_, &Workspace::endGesture);
+}
+
+void StepCard::addKernelForm(const KernelDesk& kernels)
+{
+    auto* edit = new QPushButton(tr("Edit in the lab"));
+    kernelForm_ = new KernelForm(kernels);
+    layout()->addWidget(edit);
+    layout()->addWidget(kernelForm_);
+    connect(edit, &QPushButton::clicked, this, [this] { Q_EMIT workspace_.kernelWanted(index_); });
+    connect(kernelForm_, &KernelForm::editorAdded, this, &StepCard::listenTo);
+    connect(&kernels, &KernelDesk::changed, this, [this] { kernelForm_->load(step_); });
 }
 
 QMenu* StepCard::makeMenu()
@@ -87,8 +120,7 @@ QMenu* StepCard::makeMenu()
     QAction* up = add(tr("Move up"), Qt::ALT | Qt::Key_Up, [this] { workspace_.moveStep(index_, index_ - 1); });
     QAction* down = add(tr("Move down"), Qt::ALT | Qt::Key_Down, [this] { workspace_.moveStep(index_, index_ + 1); });
     add(tr("Duplicate"), Qt::CTRL | Qt::Key_D, [this] { workspace_.duplicateStep(index_); });
-    add(tr("Reset settings"), Qt::CTRL | Qt::Key_R,
-        [this] { changeStep([](Step& changed) { changed.settings = {}; }); });
+    add(tr("Reset settings"), Qt::CTRL | Qt::Key_R, [this] { changeStep(resetSettings); });
     menu->addSeparator();
     add(tr("Remove"), Qt::Key_Delete, [this] { workspace_.removeStep(index_); });
     const auto enable = [=, this] {
@@ -110,6 +142,8 @@ void StepCard::showStep(int index)
         editor->load(step_.settings);
         editor->setVisible(step_.enabled && editor->setting().isRelevant(step_.settings));
     }
+    if (kernelForm_)
+        kernelForm_->load(step_);
     markShownStep();
 }
 

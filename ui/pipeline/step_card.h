@@ -11,6 +11,8 @@ class QToolButton;
 
 namespace ocellus {
 
+class KernelDesk;
+class KernelForm;
 class SettingEditor;
 
 /// One step of the pipeline, with a form made from its operation's declared settings. A click on it shows the step's
@@ -19,7 +21,7 @@ class StepCard : public QFrame {
     Q_OBJECT
 
 public:
-    StepCard(Workspace& workspace, int index);
+    StepCard(Workspace& workspace, const KernelDesk& kernels, int index);
 
     /// As it was last shown.
     const Step& step() const { return step_; }
@@ -44,6 +46,8 @@ protected:
 
 private:
     QMenu* makeMenu();
+    void listenTo(SettingEditor* editor);
+    void addKernelForm(const KernelDesk& kernels);
     void toggleOutput();
     void markShownStep();
 
@@ -58,6 +62,7 @@ private:
     QToolButton* output_;
     QLabel* problem_;
     std::vector<SettingEditor*> editors_;
+    KernelForm* kernelForm_ = nullptr;
     std::optional<QPoint> pressedAt_;
     bool isDragged_ = false;
 };

@@ -38,6 +38,7 @@ Commands::Commands(QMainWindow& window, const Targets& targets)
     addPlayMenu();
     addPipelineMenu();
     window.menuBar()->addMenu(to_.timeline);
+    window.menuBar()->addMenu(to_.lab);
     addDeviceMenu();
     window.menuBar()->addMenu(to_.panels);
     addHelpMenu();
@@ -196,8 +197,10 @@ void Commands::addDeviceMenu()
             QAction* action = menu->addAction(labelOf(device).replace('&', "&&"), this,
                                               [this, index = device.index] { to_.engine.useDevice(index); });
             action->setCheckable(true);
-            action->setChecked(to_.engine.currentDevice() && to_.engine.currentDevice()->index == device.index);
+            action->setChecked(std::ranges::count(to_.engine.devicesInUse(), device.index, &DeviceInfo::index) > 0);
         }
+        if (to_.engine.devices().size() > 1)
+            menu->addAction(tr("&All devices together"), &to_.engine, &EngineBridge::useAllDevices);
         if (menu->isEmpty())
             menu->addAction(tr("None found"))->setEnabled(false);
         menu->addSeparator();

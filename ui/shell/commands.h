@@ -26,6 +26,7 @@ public:
         QAction* addStep;
         QAction* runAll;
         QMenu* timeline;
+        QMenu* lab;
         QMenu* panels;
     };
 

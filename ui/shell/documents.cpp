@@ -5,6 +5,7 @@
 #include "engine/trace/trace_file.h"
 #include "ui/style/file_dialogs.h"
 #include "ui/style/notice.h"
+#include "ui/workspace/kernel_desk.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QClipboard>
@@ -35,7 +36,8 @@ bool isWorkspaceFile(const QString& path)
     return path.endsWith(toQt(workspaceEnding), Qt::CaseInsensitive);
 }
 
-Documents::Documents(Workspace& workspace, QWidget& window) : workspace_(workspace), window_(window), store_(workspace)
+Documents::Documents(Workspace& workspace, KernelDesk& kernels, QWidget& window)
+    : workspace_(workspace), kernels_(kernels), window_(window), store_(workspace)
 {
     connect(&workspace, &Workspace::currentSourceChanged, this, &Documents::entitle);
     connect(&store_, &WorkspaceStore::changed, this, &Documents::entitle);
@@ -111,7 +113,7 @@ void Documents::startAfresh()
 
 bool Documents::save()
 {
-    return store_.path().isEmpty() ? saveAs() : store_.save(store_.path());
+    return store_.path().isEmpty() ? saveAs() : kernels_.saveDrafts() && store_.save(store_.path());
 }
 
 bool Documents::saveAs()
@@ -121,7 +123,7 @@ bool Documents::saveAs()
         (source ? QFileInfo(source->name).completeBaseName() : tr("workspace")) + toQt(workspaceEnding);
     QString path = askWhereToSave(&window_, tr("Save the workspace"), store_.path().isEmpty() ? fresh : store_.path(),
                                   tr("Workspaces (*.ocellus)"));
-    if (path.isEmpty())
+    if (path.isEmpty() || !kernels_.saveDrafts())
         return false;
     if (isWorkspaceFile(path))
         return store_.save(path);
@@ -136,8 +138,27 @@ bool Documents::saveAs()
     return store_.save(path);
 }
 
+bool Documents::settleDrafts()
+{
+    for (const std::string& path : kernels_.pathsWithDrafts()) {
+        QMessageBox question(QMessageBox::NoIcon, tr("Unsaved kernel"),
+                             tr("Save the changes to %1 first?").arg(QFileInfo(toQt(path)).fileName()),
+                             QMessageBox::Save | QMessageBox::Cancel, &window_);
+        question.setTextFormat(Qt::PlainText);
+        const QPushButton* discard = question.addButton(tr("&Don't save"), QMessageBox::DestructiveRole);
+        const bool saves = question.exec() == QMessageBox::Save;
+        if (question.clickedButton() == discard)
+            kernels_.revert(path);
+        else if (!saves || !kernels_.save(path))
+            return false;
+    }
+    return true;
+}
+
 bool Documents::mayDiscard()
 {
+    if (!settleDrafts())
+        return false;
     if (!store_.hasUnsavedWork())
         return true;
     QMessageBox question(QMessageBox::NoIcon, tr("Unsaved work"),

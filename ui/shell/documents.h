@@ -6,6 +6,7 @@ class QMimeData;
 
 namespace ocellus {
 
+class KernelDesk;
 class Notice;
 
 /// Opens whatever the person brings, saves the workspace, and asks before unsaved work is lost.
@@ -14,7 +15,7 @@ class Documents : public QObject {
 
 public:
     /// It keeps the window's title.
-    Documents(Workspace& workspace, QWidget& window);
+    Documents(Workspace& workspace, KernelDesk& kernels, QWidget& window);
 
     WorkspaceStore& store() { return store_; }
 
@@ -43,8 +44,10 @@ Q_SIGNALS:
 
 private:
     void entitle();
+    bool settleDrafts();
 
     Workspace& workspace_;
+    KernelDesk& kernels_;
     QWidget& window_;
     WorkspaceStore store_;
 };

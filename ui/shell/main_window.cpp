@@ -2,6 +2,7 @@
 
 #include "ui/devices/device_details.h"
 #include "ui/display/display_panel.h"
+#include "ui/lab/lab_panel.h"
 #include "ui/pipeline/pipeline_panel.h"
 #include "ui/results/results_view.h"
 #include "ui/shell/commands.h"
@@ -30,7 +31,7 @@ constexpr const char* panelsKey = "window/panels";
 } // namespace
 
 MainWindow::MainWindow(const std::string& deviceSpec)
-    : engine_(workspace_, deviceSpec), playback_(workspace_, engine_), documents_(workspace_, *this)
+    : engine_(workspace_, deviceSpec), playback_(workspace_, engine_), documents_(workspace_, engine_.kernels(), *this)
 {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
@@ -44,13 +45,14 @@ MainWindow::MainWindow(const std::string& deviceSpec)
     pipeline_ = pipeline;
     sources_ = sources;
     timeline_ = timeline;
-    inspector_ = makeInspector();
+    auto* lab = new LabPanel(workspace_, engine_);
+    inspector_ = makeInspector(lab);
     lostWork_ = viewer->addNotice();
     setCentralWidget(viewer);
     resetLayout();
     setStatusBar(new StatusBar(engine_, viewer->views()));
     new Commands(*this, {workspace_, engine_, playback_, documents_, *viewer, pipeline->addStepAction(),
-                         sources->runAllAction(), timeline->menu(), makePanelMenu()});
+                         sources->runAllAction(), timeline->menu(), lab->menu(), makePanelMenu()});
     connect(&documents_, &Documents::traceOpened, timeline, &TimelinePanel::openTrace);
 }
 
@@ -64,10 +66,10 @@ MainWindow::~MainWindow()
         delete child;
 }
 
-QDockWidget* MainWindow::makeInspector()
+QDockWidget* MainWindow::makeInspector(QWidget* lab)
 {
     tabs_ = new QTabBar;
-    tabs_->setAccessibleName(tr("Results, display and devices"));
+    tabs_->setAccessibleName(tr("Results, display, devices and lab"));
     tabs_->setDrawBase(false);
     tabs_->setUsesScrollButtons(false);
     auto* pages = new QStackedWidget;
@@ -79,10 +81,28 @@ QDockWidget* MainWindow::makeInspector()
     addPage(tr("Results"), new ResultsView(workspace_, engine_));
     addPage(tr("Display"), new DisplayPanel(workspace_, engine_));
     addPage(tr("Devices"), new DeviceDetails(engine_));
+    addPage(tr("Lab"), lab);
     connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    connect(pages, &QStackedWidget::currentChanged, this,
+            [=, this] { makeRoomForCode(pages->currentWidget() == lab); });
+    connect(&workspace_, &Workspace::kernelWanted, this, [=, this] {
+        inspector_->show();
+        tabs_->setCurrentIndex(pages->indexOf(lab));
+    });
     auto* panel = new Panel("inspector", tabs_->accessibleName(), tabs_);
     panel->setWidget(pages);
     return panel;
+}
+
+void MainWindow::makeRoomForCode(bool isLab)
+{
+    const int wide = width() * 2 / 5;
+    if (isLab && inspector_->width() < wide) {
+        widthBesideLab_ = inspector_->width();
+        resizeDocks({inspector_}, {wide}, Qt::Horizontal);
+    } else if (const std::optional<int> before = std::exchange(widthBesideLab_, std::nullopt)) {
+        resizeDocks({inspector_}, {*before}, Qt::Horizontal);
+    }
 }
 
 QMenu* MainWindow::makePanelMenu()
@@ -141,6 +161,8 @@ void MainWindow::closeEvent(QCloseEvent* event)
         QMessageBox::question(this, tr("Quit Ocellus"), tr("An export is still running. Quit and cancel it?")) ==
             QMessageBox::Yes;
     event->setAccepted(mayCancel && documents_.mayDiscard());
+    if (event->isAccepted())
+        makeRoomForCode(false);
     QSettings().setValue(geometryKey, saveGeometry());
     QSettings().setValue(panelsKey, saveState());
 }

@@ -31,7 +31,8 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    QDockWidget* makeInspector();
+    QDockWidget* makeInspector(QWidget* lab);
+    void makeRoomForCode(bool isLab);
     QMenu* makePanelMenu();
     void resetLayout();
 
@@ -41,6 +42,7 @@ private:
     Documents documents_;
     Notice* lostWork_ = nullptr;
     QTabBar* tabs_ = nullptr;
+    std::optional<int> widthBesideLab_; ///< The inspector's, while the lab has widened it
     QDockWidget *pipeline_ = nullptr, *sources_ = nullptr, *inspector_ = nullptr, *timeline_ = nullptr;
 };
 

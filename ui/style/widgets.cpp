@@ -3,6 +3,8 @@
 #include "ui/style/icons.h"
 
 #include <QAction>
+#include <QApplication>
+#include <QFontDatabase>
 #include <QPainter>
 #include <QStyle>
 #include <QToolButton>
@@ -86,6 +88,14 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter(this).drawText(contentsRect(), Qt::AlignVCenter,
                             fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+}
+
+QFont codeFont()
+{
+    QFont font = QFontDatabase::hasFamily("DejaVu Sans Mono") ? QFont("DejaVu Sans Mono")
+                                                              : QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPointSize(QApplication::font().pointSize());
+    return font;
 }
 
 QString plainToolTip(const QString& text)

@@ -39,6 +39,9 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
+/// Of even width, for source and assembly.
+QFont codeFont();
+
 /// Tooltips are always taken for HTML if they look like it.
 QString plainToolTip(const QString& text);
 

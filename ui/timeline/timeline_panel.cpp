@@ -91,7 +91,7 @@ void TimelinePanel::profile()
             isProfiling_ = false;
             kernels_->present(found.kernels);
             const bool isGpu = found.diagnosis && std::ranges::any_of(engine_.devices(), [&](const DeviceInfo& device) {
-                                   return device.type == DeviceType::Gpu && device.name == found.diagnosis->device;
+                                   return device.type == DeviceType::Gpu && device.label == found.diagnosis->device;
                                });
             verdict_->say(found.diagnosis ? describe(*found.diagnosis, isGpu ? tr("GPU") : tr("device")) : QString());
         });

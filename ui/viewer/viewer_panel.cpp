@@ -1,5 +1,6 @@
 #include "ui/viewer/viewer_panel.h"
 
+#include "engine/ops/user/kernel.h"
 #include "ui/style/file_dialogs.h"
 #include "ui/style/notice.h"
 #include "ui/viewer/plane_bar.h"
@@ -26,6 +27,7 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     Notice* gapNotice = addSkipNotice(engine, &EngineBridge::sliceSkipped, tr("Frames left out of the volume: %1"));
     offerPicking();
     tellOfShownStep();
+    askAboutKernels(engine.kernels());
     // It scrolls, or else its size would be the least for every page.
     auto* welcome = new QScrollArea;
     welcome->setWidgetResizable(true);
@@ -99,6 +101,32 @@ void ViewerPanel::tellOfShownStep()
                          : QString(),
                     Role::Notice);
     });
+}
+
+void ViewerPanel::askAboutKernels(KernelDesk& kernels)
+{
+    Notice* notice = addNotice();
+    const auto firstHeld = [this, &kernels]() -> const Step* {
+        const auto found = std::ranges::find_if(workspace_.pipeline(), [&](const Step& step) {
+            return step.enabled && kernels.isHeldBack(step) && kernels.sheetOf(step) &&
+                   kernels.sheetOf(step)->problem().empty();
+        });
+        return found == workspace_.pipeline().end() ? nullptr : &*found;
+    };
+    connect(notice->addButton(tr("Read it")), &QPushButton::clicked, this, [=, this] {
+        Q_EMIT workspace_.kernelWanted(static_cast<int>(firstHeld() - workspace_.pipeline().data()));
+    });
+    connect(notice->addButton(tr("Let it run")), &QPushButton::clicked, this,
+            [=, &kernels] { kernels.allow(kernelPathOf(*firstHeld())); });
+    const auto ask = [=] {
+        const Step* step = firstHeld();
+        const QString question = step && step->settings[kernelIsTrusted]
+                                     ? tr("%1 came with this pipeline. It is code, and asks to run with no guards.")
+                                     : tr("%1 came with this pipeline. It is code, so it runs only if you let it.");
+        notice->say(step ? question.arg(QFileInfo(toQt(kernelPathOf(*step))).fileName()) : QString(), Role::Notice);
+    };
+    connect(&kernels, &KernelDesk::changed, notice, ask);
+    connect(&workspace_, &Workspace::kernelWanted, notice, ask);
 }
 
 void ViewerPanel::findSource()

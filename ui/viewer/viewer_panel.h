@@ -31,6 +31,7 @@ private:
     void showSource();
     void offerPicking();
     void tellOfShownStep();
+    void askAboutKernels(KernelDesk& kernels);
     void findSource();
     void showPreview(const SharedPreview& preview);
     Notice* addSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&), const QString& heading);

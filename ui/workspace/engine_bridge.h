@@ -2,8 +2,10 @@
 
 #include "engine/cl/device_info.h"
 #include "engine/core/error.h"
+#include "engine/devices/census.h"
 #include "engine/run/batch.h"
 #include "engine/trace/span_batch.h"
+#include "ui/workspace/kernel_desk.h"
 #include "ui/workspace/object_scan.h"
 #include "ui/workspace/survey.h"
 #include "ui/workspace/volume_watch.h"
@@ -29,13 +31,19 @@ public:
     EngineBridge(Workspace& workspace, const std::string& deviceSpec);
     ~EngineBridge() override;
 
-    const std::vector<DeviceInfo>& devices() const { return devices_; }
+    const Census& census() const { return census_; }
+    const std::vector<DeviceInfo>& devices() const { return census_.devices; }
 
     /// Null while there is none.
     const DeviceInfo* currentDevice() const;
 
     /// Previews move at once. An export that has begun finishes on the device that it began on.
     void useDevice(int index);
+
+    /// The first makes the previews. Exports and runs over all frames are shared among them.
+    void useDevices(const std::vector<DeviceInfo>& devices);
+    void useAllDevices();
+    std::vector<DeviceInfo> devicesInUse() const;
 
     /// So that it takes up the shapes that tuning found.
     void reopenDevice();
@@ -53,6 +61,7 @@ public:
     VolumeWatch& volume() { return volume_; }
     const ObjectScan& objectScan() const { return objectScan_; }
     Survey& survey() { return survey_; }
+    KernelDesk& kernels() { return kernels_; }
 
     /// Null when there is nothing to show.
     const SharedPreview& preview() const { return preview_; }
@@ -90,17 +99,21 @@ Q_SIGNALS:
     void exportEnded(bool succeeded, const QString& message);
 
 private:
-    /// An open device. The last owner waits for its threads, so that is never the UI thread.
     struct Connection;
+    using Connections = std::vector<std::shared_ptr<Connection>>;
 
     using SpanSink = std::function<void(std::span<const Span>)>;
 
     /// For one job, from any thread. `locate` says which frame of which source a job's frame is.
-    SpanSink spanSink(const Connection& connection, std::function<std::optional<FrameAddress>(int frame)> locate);
+    SpanSink spanSink(const Connections& connections, std::function<std::optional<FrameAddress>(int frame)> locate);
 
+    static Fleet fleetOf(const Connections& connections);
     void findDevices(const std::string& spec);
+    /// On the housekeeper, since it may test them.
+    void choose(const Census& census, const std::string& spec);
     void enqueue(Job job, int sourceId);
-    void openDevice(int index);
+    void openDevices(const std::vector<DeviceInfo>& devices);
+    Executor& executor() const;
     void outdatePreview();
     void requestPreview();
     void watchPreview(Job& job);
@@ -108,13 +121,14 @@ private:
     void dropPreview();
     void failPreview(const Error& error);
     void timeSteps(const std::vector<Span>& spans);
-    void runExport(Connection& connection, const ExportRequest& request, const Document& document,
+    void runExport(const Connections& connections, const ExportRequest& request, const Document& document,
                    const std::stop_token& stop);
 
     Workspace& workspace_;
-    std::vector<DeviceInfo> devices_;
+    Census census_;
+    KernelDesk kernels_;
     std::shared_ptr<WorkerPool> janitor_ = std::make_shared<WorkerPool>(1);
-    std::shared_ptr<Connection> connection_;
+    Connections connections_;
     SharedPreview preview_;
     VolumeWatch volume_;
     ObjectScan objectScan_;
@@ -127,8 +141,10 @@ private:
     std::uint64_t requested_ = 0;
     std::uint64_t answered_ = 0; ///< Answers to this request and to earlier ones are stale
     int exports_ = 0;
+    bool hasRetried_ = false; ///< Since the last preview that worked
     std::stop_source exportStop_;
     WorkerPool exporter_{1};
+    WorkerPool sharer_{1}; ///< Waits for a job on several devices
     WorkerPool housekeeper_{1};
 };
 

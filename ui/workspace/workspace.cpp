@@ -1,5 +1,6 @@
 #include "ui/workspace/workspace.h"
 
+#include "engine/ops/user/kernel.h"
 #include "ui/workspace/qt_support.h"
 
 // The state, its history, and looking around. The edits themselves are in workspace_edits.cpp.
@@ -64,7 +65,10 @@ void Workspace::load(const Document& document)
     next.row = std::min<int>(outlook.source, std::ssize(next.sources) - 1);
     next.frame = outlook.frame;
     samplePipeline_.clear();
+    Q_EMIT stepsComeFromFile();
     restore(next);
+    if (std::ranges::any_of(pipeline_, isKernelStep))
+        noteFilesChanged(); // The same steps may have been here before.
     history_.clear();
     showStep(outlook.step);
     setCompares(outlook.compares);
@@ -122,6 +126,12 @@ void Workspace::announcePipeline(const Pipeline& before)
         Q_EMIT stepsRearranged();
     if (leavesStep)
         Q_EMIT outlookChanged();
+    Q_EMIT pipelineChanged();
+    Q_EMIT resultOutdated();
+}
+
+void Workspace::noteFilesChanged()
+{
     Q_EMIT pipelineChanged();
     Q_EMIT resultOutdated();
 }

@@ -42,7 +42,8 @@ public:
     /// Null when there are no sources.
     const Source* currentSource() const;
 
-    /// Adds pictures, videos and folders, and shows the first. A .json file is loaded as the pipeline.
+    /// Adds pictures, videos and folders, and shows the first. A .json file is loaded as the pipeline, and a .cl file
+    /// added as a step.
     void open(const QStringList& paths, const PlaneChoice& planes = {});
 
     /// Also brings in its steps: in place of another sample's, but after any that the person made.
@@ -82,6 +83,12 @@ public:
     /// For new settings, or a step turned on or off.
     void changeStep(int index, Step step);
 
+    /// For a kernel that the person chose. It takes the place of a kernel step that has no file yet.
+    void addKernel(Step step);
+
+    /// A file that a step names has changed, though the pipeline has not.
+    void noteFilesChanged();
+
     /// Makes the picture the reference of the step that looks for an object, which is added if there is none.
     void lookFor(const Image& picture);
 
@@ -120,6 +127,14 @@ Q_SIGNALS:
 
     /// Follows either of those two.
     void pipelineChanged();
+    /// Comes before steps that may be someone else's.
+    void stepsComeFromFile();
+
+    /// Comes before a step with a kernel that the person picked.
+    void kernelChosen(const std::string& path);
+
+    /// The person wants to see this step's source.
+    void kernelWanted(int index);
     void appearanceChanged();
 
     /// Another step's output is shown, or the comparison was turned on or off.

@@ -1,5 +1,6 @@
 #include "engine/core/error.h"
 #include "engine/document/pipeline_file.h"
+#include "engine/ops/user/kernel.h"
 #include "engine/samples/samples.h"
 #include "ui/workspace/kept_pictures.h"
 #include "ui/workspace/qt_support.h"
@@ -39,13 +40,20 @@ void Workspace::addSource(State& state, Input input)
 void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
 {
     State next = state();
+    Pipeline kernels;
     for (const QString& path : paths) {
+        if (path.endsWith(".cl", Qt::CaseInsensitive)) {
+            kernels.push_back(kernelStepFor(path.toStdString()));
+            continue;
+        }
         if (!path.endsWith(".json", Qt::CaseInsensitive)) {
             addSource(next, {path.toStdString(), planes});
             continue;
         }
         try {
             next.pipeline = loadPipeline(catalogue(), path.toStdString());
+            if (next.pipeline != pipeline_)
+                Q_EMIT stepsComeFromFile();
         } catch (const Error& error) {
             Q_EMIT problemArose(error.what());
         }
@@ -55,6 +63,8 @@ void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
     if (next.sources.size() > sources().size())
         Q_EMIT advised({});
     edit(tr("opening"), std::move(next));
+    for (const Step& kernel : kernels)
+        addKernel(kernel);
 }
 
 void Workspace::openSample(const Sample& sample)
@@ -172,8 +182,23 @@ void Workspace::moveStep(int from, int to)
     editPipeline(tr("moving %1").arg(labelOf(pipeline_[from])), std::move(pipeline));
 }
 
+void Workspace::addKernel(Step step)
+{
+    Pipeline pipeline = pipeline_;
+    const auto empty =
+        std::ranges::find_if(pipeline, [](const Step& any) { return isKernelStep(any) && kernelPathOf(any).empty(); });
+    const int index =
+        empty == pipeline.end() ? insertStep(pipeline, *step.operation) : static_cast<int>(empty - pipeline.begin());
+    Q_EMIT kernelChosen(kernelPathOf(step));
+    pipeline[index] = std::move(step);
+    editPipeline(tr("adding a kernel"), std::move(pipeline));
+    Q_EMIT kernelWanted(index);
+}
+
 void Workspace::changeStep(int index, Step step)
 {
+    if (kernelPathOf(step) != kernelPathOf(pipeline_.at(index)))
+        Q_EMIT kernelChosen(kernelPathOf(step));
     Pipeline pipeline = pipeline_;
     pipeline.at(index) = std::move(step);
     editPipeline(tr("changing %1").arg(labelOf(pipeline_[index])), std::move(pipeline));

@@ -1,0 +1,197 @@
+#include "engine/core/files.h"
+#include "engine/ops/user/kernel.h"
+#include "tests/support/suite.h"
+#include "tests/ui/fixture.h"
+#include "ui/lab/comparison_chart.h"
+#include "ui/lab/kernel_editor.h"
+#include "ui/timeline/timeline_view.h"
+
+#include <QDialog>
+#include <QLineEdit>
+#include <QListWidget>
+
+namespace ocellus::test {
+namespace {
+
+constexpr const char* source =
+    "kernel void k(global float* out, int width, float level, int stray) { // stray = 0 (0 to 8)\n"
+    "    const int i = get_global_id(1) * width + get_global_id(0) + stray;\n"
+    "    out[i] = level;\n"
+    "}\n";
+
+class LabTest : public WindowFixture {
+    Q_OBJECT
+
+    KernelEditor& editor() const { return user().find<KernelEditor>("Kernel source"); }
+
+    float shownValue() const
+    {
+        return engine().preview() && engine().isUpToDate() ? preview().result.picture.at(0, 0) : -1;
+    }
+
+    void openKernel() const
+    {
+        user().drop(scratch().write("drops.png", threeDroplets()));
+        user().drop(scratch().write("k.cl", source));
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 1, patience);
+    }
+
+    void replaceLine(int line, const QString& text) const
+    {
+        editor().setCursorPosition(line - 1, 0);
+        QTest::keyClick(&editor(), Qt::Key_End, Qt::ShiftModifier);
+        QTest::keyClicks(&editor(), text);
+    }
+
+    /// As most editors do: beside the file, and then renamed.
+    void saveElsewhere(const QByteArray& text) const
+    {
+        StagedFile file(scratch().path("k.cl"));
+        file.append(text.toStdString());
+        file.commit();
+    }
+
+private Q_SLOTS:
+    void typingRebuildsAndErrorsAreMarkedAtTheirLine()
+    {
+        openKernel();
+        replaceLine(3, "    out[i] = oops;");
+        QTRY_VERIFY_WITH_TIMEOUT(editor().annotation(2).contains("undeclared identifier"), patience);
+        QVERIFY(user().sees("line 3, column 14") && editor().markersAtLine(2) != 0 && editor().markersAtLine(1) == 0);
+        QCOMPARE(shownValue(), 1);
+
+        replaceLine(3, "    out[i] = 40 + level;");
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 41, patience);
+        QVERIFY(editor().annotation(2).isEmpty() && scratch().read("k.cl") == source);
+        user().exportAs("Filtered", scratch().path("typed.npy"));
+        QCOMPARE(scratch().readPicture("typed.npy").at(0, 0), 41);
+        QTest::keyClick(&editor(), Qt::Key_S, Qt::ControlModifier);
+        VERIFY_CONTAINS(scratch().read("k.cl"), "40 + level");
+    }
+
+    void scalarsBecomeSlidersAndAStrayWriteIsSurvived()
+    {
+        openKernel();
+        user().type("level", "7");
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 7, patience);
+        user().dragSlider("stray", 1);
+        user().letGo();
+        QVERIFY(user().sees("k.cl\": wrote 8 values past the end"));
+        user().press(Qt::Key_Z, Qt::ControlModifier);
+        QTRY_VERIFY_WITH_TIMEOUT(!user().shows("past the end"), patience);
+    }
+
+    void followsAnotherEditorButKeepsWhatWasTyped()
+    {
+        openKernel();
+        saveElsewhere(QByteArray(source).replace("= level", "= 5"));
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 5, patience);
+        VERIFY_CONTAINS(editor().text(), "= 5");
+
+        replaceLine(3, "    out[i] = 6;");
+        saveElsewhere(QByteArray(source).replace("= level", "= 77"));
+        QVERIFY(user().sees("Another editor has saved"));
+        VERIFY_CONTAINS(editor().text(), "= 6");
+        user().click("Take that");
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 77, patience);
+    }
+
+    void whatWasTypedOutlivesACrashAndIsAskedAbout()
+    {
+        openKernel();
+        replaceLine(3, "    out[i] = 6;");
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 6, patience);
+        restart();
+        user().drop(scratch().path("k.cl"));
+        VERIFY_CONTAINS(editor().text(), "= 6");
+        User::answer("Cancel", [&] { user().window().close(); });
+        QVERIFY(user().window().isVisible() && scratch().read("k.cl") == source);
+    }
+
+    void someoneElsesKernelRunsOnlyOnceAllowed()
+    {
+        scratch().write("k.cl", source);
+        const QByteArray steps =
+            R"({"format": "ocellus-pipeline", "version": 1, "steps": [{"op": "kernel", "file": "k.cl", "level": 9}]})";
+        const auto open = [&](const QByteArray& pipeline) {
+            restart();
+            user().drop(scratch().write("drops.png", threeDroplets()));
+            user().drop(scratch().write("theirs.json", pipeline));
+            return user().waitForResult() && user().shows("k.cl came with this pipeline");
+        };
+        QVERIFY(open(steps) && preview().result.picture.type() == SampleType::UInt8);
+        engine().startExport({{workspace().currentSource()->entry}, {}, {.pixels = scratch().path("o.npy")}});
+        QVERIFY(user().sees("not yet let it run"));
+        user().click("Let it run");
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 9, patience);
+
+        QVERIFY(!open(steps));
+        QVERIFY(open(QByteArray(steps).replace("9}", "9, \"trusted\": true}")));
+        QVERIFY(open(QByteArray(steps).replace("9}", "9, \"define.A\": 1}")));
+        scratch().write("k.cl", source + QByteArray("\n"));
+        QVERIFY(open(steps));
+    }
+
+    void comparesAndVerifies()
+    {
+        openKernel();
+        replaceLine(3, "    out[i] = 2 * level;");
+        user().click("Compare");
+        User::enter(user().find<QLineEdit>("Group sizes"), "8x8,16x1");
+        QVERIFY(user().sees("2 of 4 outputs differ"));
+        const Comparison& comparison = user().find<ComparisonChart>("Times of the variants").comparison();
+        QCOMPARE(comparison.results.at(0).label, "As saved local=8x8");
+        QVERIFY(comparison.results.at(1).disagreement.empty() && !comparison.results.at(2).disagreement.empty());
+        user().window().findChild<QDialog*>()->reject();
+
+        user().addStep("Gaussian blur");
+        user().click("Verify");
+        QVERIFY(user().sees("Steps that agree: 2. That differ: 0"));
+        VERIFY_CONTAINS(user().find<QListWidget>("Verdicts").item(1)->text(), "Step 2, gaussian, agrees");
+    }
+
+    void aFormulaIsTypedAndItsMistakeShown()
+    {
+        user().drop(scratch().write("drops.png", threeDroplets()));
+        user().addStep("Formula");
+        User::enter(user().find<QLineEdit>("Formula"), "3 + x / 2");
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 3, patience);
+        User::enter(user().find<QLineEdit>("Formula"), "3 + * 2");
+        QVERIFY(user().shows("column 5") && shownValue() == 3);
+    }
+
+    void allDevicesShareARunOnLanesOfTheirOwn()
+    {
+        user().drop(writeVideo(12));
+        user().addStep("Circles");
+        QVERIFY(user().waitForResult());
+        user().choose("Device", "All devices");
+        QTRY_VERIFY_WITH_TIMEOUT(engine().devicesInUse().size() > 1, patience);
+        user().exportAs("Findings", scratch().path("all.csv"));
+        QCOMPARE(scratch().read("all.csv").count(",circle,"), 12);
+        const TimelineLayout lanes = user().find<TimelineView>("Timeline").lanes();
+        QCOMPARE(std::ranges::count(lanes.bands(), TimelineLayout::Band::Kind::Heading, &TimelineLayout::Band::kind),
+                 std::ssize(engine().devices()));
+    }
+
+    void aLostDeviceIsStartedAfresh()
+    {
+        if (!qEnvironmentVariableIsSet("FAULT_TRIGGER"))
+            QSKIP("CTest sets up the faulty layer");
+        findThreeDroplets();
+        const Document before = workspace().document();
+        StagedFile(qgetenv("FAULT_TRIGGER").toStdString()).commit();
+        user().type("Least score", "0.5");
+        QVERIFY(user().sees("The device was started afresh") && user().waitForResult());
+        QCOMPARE(preview().result.findings.circles->size(), 3U);
+        user().press(Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(workspace().document() == before);
+    }
+};
+
+OCELLUS_SUITE(lab, LabTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "lab_test.moc"

@@ -1,0 +1,129 @@
+#include "ui/devices/device_card.h"
+
+#include "engine/core/text.h"
+#include "engine/devices/gauge.h"
+#include "engine/devices/self_test.h"
+#include "ui/devices/device_picker.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QFormLayout>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace ocellus {
+namespace {
+
+/// A button with their count, which unfolds the list.
+void addExtensions(QFormLayout& form, const DeviceInfo& device)
+{
+    auto* unfold = new QToolButton;
+    unfold->setText(DeviceCard::tr("Show %1").arg(device.extensions.size()));
+    unfold->setAccessibleName(DeviceCard::tr("Extensions"));
+    unfold->setCheckable(true);
+    QLabel* list = makeParagraph(toQt(asLines(device.extensions)).trimmed(), Role::Dim);
+    list->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    form.addRow(makeLabel(unfold->accessibleName(), Role::Dim), unfold);
+    form.addRow(list);
+    form.setRowVisible(list, false);
+    QObject::connect(unfold, &QToolButton::toggled, list, [&form, list](bool on) { form.setRowVisible(list, on); });
+}
+
+} // namespace
+
+DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
+    : device_(std::move(device)), bandwidth_(makeLabel()), launch_(makeLabel()), health_(makeParagraph()),
+      measure_(new QPushButton(tr("Measure"))), test_(new QPushButton(tr("Self-test")))
+{
+    setRole(*this, Role::Card);
+    auto* form = new QFormLayout(this);
+    form->addRow(makeParagraph(labelOf(device_), Role::Heading));
+    const auto add = [&](const QString& name, QWidget* value) { form->addRow(makeLabel(name, Role::Dim), value); };
+    for (const auto& [name, value] : {std::pair(tr("Platform"), device_.platform),
+                                      {tr("Driver"), device_.driver},
+                                      {tr("Compute units"), std::to_string(device_.computeUnits)},
+                                      {tr("Memory"), describeBytes(device_.memory)},
+                                      {tr("Largest buffer"), describeBytes(device_.largestAllocation)},
+                                      {tr("Local memory"), describeBytes(device_.localMemory)},
+                                      {tr("Constant memory"), describeBytes(device_.constantMemory)},
+                                      {tr("Largest group"), std::to_string(device_.largestGroup)}})
+        add(name, makeParagraph(toQt(value)));
+    add(tr("Bandwidth"), bandwidth_);
+    add(tr("Launch"), launch_);
+    addExtensions(*form, device_);
+    form->addRow(health_);
+
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(measure_);
+    buttons->addWidget(test_);
+    auto* use = new QPushButton;
+    form->addRow(buttons);
+    form->addRow(use);
+    const auto showUse = [this, use, &engine] {
+        const std::vector<DeviceInfo> used = engine.devicesInUse();
+        const bool isUsed = std::ranges::count(used, device_.index, &DeviceInfo::index) > 0;
+        use->setEnabled(!isUsed || used.size() > 1);
+        use->setText(use->isEnabled() ? tr("Use this device") : tr("In use"));
+        if (isUsed && used.size() > 1)
+            use->setText(tr("Use only this device"));
+    };
+    connect(&engine, &EngineBridge::devicesChanged, this, showUse);
+    connect(use, &QPushButton::clicked, this, [this, &engine] { engine.useDevice(device_.index); });
+    connect(measure_, &QPushButton::clicked, this, [this] { examine(Task::Measure); });
+    connect(test_, &QPushButton::clicked, this, [this] { examine(Task::TestAndMeasure); });
+    showUse();
+    showRecords();
+}
+
+void DeviceCard::showRecords()
+{
+    const std::optional<DeviceSpeed> speed = knownSpeedOf(device_);
+    bandwidth_->setText(speed ? tr("%L1 GB/s").arg(qRound(speed->bytesPerSecond / 1e9)) : tr("Not measured"));
+    launch_->setText(speed ? describeDuration(1000 * speed->launchSeconds) : tr("Not measured"));
+
+    const std::vector<FamilyResult> results = lastSelfTestOf(device_);
+    QStringList faults;
+    for (const FamilyResult& result : results) {
+        if (!result.fault.empty())
+            faults << tr("Failed in %1").arg(toQt(result.describe()));
+    }
+    setRole(*health_, faults.isEmpty() ? Role::Dim : Role::Problem);
+    health_->setText(results.empty() ? tr("The self-test has not been run.")
+                                     : tr("All %1 families of kernels passed.").arg(results.size()));
+    if (!faults.isEmpty())
+        health_->setText(faults.join('\n'));
+}
+
+void DeviceCard::examine(Task task)
+{
+    measure_->setEnabled(false);
+    test_->setEnabled(false);
+    setRole(*health_, Role::Dim);
+    health_->setText(task == Task::Measure ? tr("Measuring…") : tr("Testing…"));
+    thread_ = std::jthread([this, task](const std::stop_token& stop) {
+        std::size_t done = 0;
+        const auto report = [&](const FamilyResult& /*result*/) {
+            postTo(this, [this, count = ++done] {
+                health_->setText(tr("Tested %1 of %2 families…").arg(count).arg(countFamilies()));
+            });
+        };
+        QString failure;
+        try {
+            if (task == Task::Measure || runSelfTest(device_, report, stop))
+                measureSpeed(device_, stop);
+        } catch (const Error& error) {
+            failure = tr("It could not be measured: %1").arg(error.what());
+        }
+        postTo(this, [this, failure] {
+            showRecords();
+            if (!failure.isEmpty()) {
+                setRole(*health_, Role::Problem);
+                health_->setText(health_->text() + '\n' + failure);
+            }
+            measure_->setEnabled(true);
+            test_->setEnabled(true);
+        });
+    });
+}
+
+} // namespace ocellus

@@ -1,0 +1,133 @@
+#include "ui/lab/build_view.h"
+
+#include "engine/core/text.h"
+#include "ui/style/theme.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace ocellus {
+namespace {
+
+enum Page : int { Messages, Limits, Assembly };
+
+QPlainTextEdit* makeTextPage(const QString& name)
+{
+    auto* page = new QPlainTextEdit;
+    page->setAccessibleName(name);
+    page->setReadOnly(true);
+    page->setFrameShape(QFrame::NoFrame);
+    page->setFont(codeFont());
+    return page;
+}
+
+void setText(QPlainTextEdit& page, const QString& text)
+{
+    if (page.toPlainText() != text)
+        page.setPlainText(text);
+}
+
+QString describeLimits(const KernelReport& report)
+{
+    const KernelLimits& limits = report.limits;
+    const auto [across, down, deep] = limits.requiredGroup;
+    QStringList lines{
+        BuildView::tr("Private memory: %1 for each work-item").arg(toQt(describeBytes(limits.privateBytes))),
+        BuildView::tr("Local memory:   %1 for each group").arg(toQt(describeBytes(limits.localBytes))),
+        BuildView::tr("Group size:     at most %1, best a multiple of %2")
+            .arg(limits.largestGroup)
+            .arg(limits.groupMultiple)};
+    if (deep > 0)
+        lines << BuildView::tr("It requires:    %1x%2x%3").arg(across).arg(down).arg(deep);
+    return lines.join('\n');
+}
+
+} // namespace
+
+BuildView::BuildView()
+    : tabs_(new QTabBar), status_(new ElidedLabel), messages_(new QListWidget), limits_(makeTextPage(tr("Limits"))),
+      assembly_(makeTextPage(tr("Assembly")))
+{
+    tabs_->setAccessibleName(tr("What the compiler made"));
+    tabs_->setDrawBase(false);
+    tabs_->setUsesScrollButtons(false);
+    messages_->setAccessibleName(tr("Messages"));
+    messages_->setWordWrap(true);
+    messages_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    status_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    auto* pages = new QStackedWidget;
+    for (QWidget* page : std::initializer_list<QWidget*>{messages_, limits_, assembly_}) {
+        tabs_->addTab(page->accessibleName());
+        pages->addWidget(page);
+    }
+    pages->setMinimumHeight(48);
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(12, 0, 10, 2);
+    header->addWidget(tabs_);
+    header->addWidget(status_, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(header);
+    layout->addWidget(pages);
+
+    connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    connect(tabs_, &QTabBar::currentChanged, this, &BuildView::pageChanged);
+    const auto choose = [this](const QListWidgetItem* item) {
+        if (const std::size_t row = messages_->row(item); row < notes_.size())
+            Q_EMIT noteChosen(notes_[row]);
+    };
+    connect(messages_, &QListWidget::itemClicked, this, choose);
+    connect(messages_, &QListWidget::itemActivated, this, choose);
+}
+
+bool BuildView::showsAssembly() const
+{
+    return tabs_->currentIndex() == Assembly;
+}
+
+void BuildView::present(const KernelBuild* build, const QString& status)
+{
+    const bool hasFailed = build && build->report.failure;
+    setRole(*status_, hasFailed ? Role::Problem : Role::Dim);
+    if (!build) {
+        status_->say(status);
+        return;
+    }
+    const KernelReport& report = build->report;
+    status_->say(hasFailed ? tr("It cannot run") : tr("Built %1").arg(toQt(report.name)));
+    listMessages(report);
+    setText(*limits_, hasFailed ? QString() : describeLimits(report));
+    QString assembly = build->assembly ? toQt(*build->assembly) : tr("Asking the driver…");
+    if (assembly.isEmpty())
+        assembly = tr("This driver gives its code only as a binary.");
+    setText(*assembly_, hasFailed ? QString() : assembly);
+}
+
+void BuildView::listMessages(const KernelReport& report)
+{
+    messages_->clear();
+    notes_ = report.notes;
+    const auto add = [this](const QString& text, bool isError) {
+        (new QListWidgetItem(text, messages_))->setForeground(isError ? colours().problem : colours().dim);
+    };
+    for (const BuildNote& note : notes_) {
+        const QString place =
+            note.file == report.path
+                ? tr("Line %1").arg(note.line)
+                : tr("%1, line %2").arg(QFileInfo(toQt(note.file)).fileName(), QString::number(note.line));
+        add(QString("%1: %2").arg(place, toQt(note.text)), note.severity == BuildNote::Severity::Error);
+    }
+    if (report.failure && std::ranges::count(notes_, BuildNote::Severity::Error, &BuildNote::severity) == 0)
+        add(report.failure->what(), true);
+    else if (notes_.empty())
+        add(report.log.empty() ? tr("The compiler has nothing to say.") : toQt(report.log), false);
+}
+
+} // namespace ocellus

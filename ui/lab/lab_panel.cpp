@@ -1,0 +1,215 @@
+#include "ui/lab/lab_panel.h"
+
+#include "engine/core/files.h"
+#include "engine/lab/examples.h"
+#include "engine/ops/user/kernel.h"
+#include "ui/lab/build_view.h"
+#include "ui/lab/compare_dialog.h"
+#include "ui/lab/kernel_editor.h"
+#include "ui/lab/verify_dialog.h"
+#include "ui/style/file_dialogs.h"
+#include "ui/style/notice.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QMenu>
+#include <QPushButton>
+#include <QSplitter>
+#include <QToolButton>
+
+namespace ocellus {
+
+LabPanel::LabPanel(Workspace& workspace, EngineBridge& engine)
+    : workspace_(workspace), engine_(engine), desk_(engine.kernels()), menu_(new QMenu(tr("&Lab"), this)),
+      kernels_(new QComboBox), overtaken_(new Notice), editor_(new KernelEditor), build_(new BuildView)
+{
+    addCommands();
+    addWidget(makeEmptyPage());
+    addWidget(makeEditorPage());
+    connect(&desk_, &KernelDesk::changed, this, &LabPanel::refresh);
+    connect(&workspace, &Workspace::kernelWanted, this, [this](int index) {
+        place_ = index;
+        refresh();
+    });
+    refresh();
+}
+
+void LabPanel::addCommands()
+{
+    new_ = menu_->addAction(tr("&New kernel…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this, &LabPanel::startNewKernel);
+    open_ = menu_->addAction(tr("&Open a kernel…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, this, [this] {
+        if (const QString path = askForFile(this, tr("Open a kernel"), tr("Kernels (*.cl);;All files (*)"));
+            !path.isEmpty())
+            workspace_.addKernel(kernelStepFor(path.toStdString()));
+    });
+    examples_ = menu_->addMenu(tr("&Examples"));
+    for (const KernelExample& example : kernelExamples())
+        examples_->addAction(tr("%1: %2").arg(translated(example.title), translated(example.summary)), this,
+                             [this, &example] { openExample(example); });
+    save_ = menu_->addAction(tr("&Save the kernel"), Qt::CTRL | Qt::ALT | Qt::Key_S, this,
+                             [this] { desk_.save(shownPath_); });
+    save_->setIconText(tr("Save"));
+    menu_->addSeparator();
+    compare_ = menu_->addAction(tr("&Compare variants…"), Qt::Key_F4, this, [this] {
+        if (engine_.currentDevice() && workspace_.frameCount() > 0)
+            (new CompareDialog(workspace_, engine_, place_, window()))->open();
+        else
+            Q_EMIT workspace_.problemArose(tr("Open a picture and choose a device first."));
+    });
+    compare_->setIconText(tr("Compare"));
+    menu_
+        ->addAction(tr("&Verify the pipeline…"), Qt::SHIFT | Qt::Key_F4, this,
+                    [this] {
+                        if (engine_.currentDevice() && workspace_.frameCount() > 0)
+                            (new VerifyDialog(workspace_, engine_, window()))->open();
+                        else
+                            Q_EMIT workspace_.problemArose(tr("Open a picture and choose a device first."));
+                    })
+        ->setIconText(tr("Verify"));
+}
+
+QWidget* LabPanel::makeEmptyPage()
+{
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(12, 4, 12, 8);
+    layout->addWidget(makeParagraph(tr("Write a step of your own in OpenCL C. It is built as you type, and runs apart, "
+                                       "so a mistake cannot harm your work."),
+                                    Role::Dim));
+    const auto addButton = [layout](const QString& label) {
+        auto* button = new QPushButton(label);
+        layout->addWidget(button);
+        return button;
+    };
+    for (QAction* action : {new_, open_})
+        connect(addButton(action->iconText()), &QPushButton::clicked, action, &QAction::trigger);
+    addButton(tr("Try an example"))->setMenu(examples_);
+    layout->addSpacing(12);
+    layout->addWidget(
+        makeParagraph(tr("Or check that this device gives the same results as plain CPU code."), Role::Dim));
+    connect(addButton(tr("Verify the pipeline…")), &QPushButton::clicked, menu_->actions().back(), &QAction::trigger);
+    layout->addStretch();
+    return page;
+}
+
+QWidget* LabPanel::makeEditorPage()
+{
+    kernels_->setAccessibleName(tr("Kernel in view"));
+    kernels_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(8, 0, 8, 6);
+    header->setSpacing(2);
+    header->addWidget(kernels_, 1);
+    header->addWidget(makeButton(save_, Qt::ToolButtonTextOnly, tr("Save the kernel's file")));
+    header->addWidget(makeButton(compare_, Qt::ToolButtonTextOnly, tr("Time variants against each other")));
+    header->addWidget(
+        makeButton(menu_->actions().back(), Qt::ToolButtonTextOnly, tr("Check each step against the CPU")));
+    auto* halves = new QSplitter(Qt::Vertical);
+    halves->setChildrenCollapsible(false);
+    halves->addWidget(editor_);
+    halves->addWidget(build_);
+    halves->setStretchFactor(0, 1);
+    halves->setSizes({1000, 110});
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(header);
+    layout->addWidget(overtaken_);
+    layout->addWidget(halves, 1);
+
+    connect(kernels_, &QComboBox::activated, this,
+            [this] { Q_EMIT workspace_.kernelWanted(kernels_->currentData().toInt()); });
+    connect(overtaken_->addButton(tr("Take that")), &QPushButton::clicked, this, [this] { desk_.revert(shownPath_); });
+    connect(editor_, &KernelEditor::typed, this, [this] { desk_.type(shownPath_, editor_->text().toStdString()); });
+    connect(editor_, &KernelEditor::saveAsked, save_, &QAction::trigger);
+    connect(build_, &BuildView::pageChanged, this, &LabPanel::refresh);
+    connect(build_, &BuildView::noteChosen, this, [this](const BuildNote& note) {
+        if (note.file == shownPath_)
+            editor_->goTo(note);
+    });
+    return page;
+}
+
+const Step* LabPanel::step() const
+{
+    return kernels_->count() == 0 ? nullptr : &workspace_.pipeline().at(place_);
+}
+
+void LabPanel::listKernels()
+{
+    kernels_->clear();
+    for (int place = 0; place < std::ssize(workspace_.pipeline()); ++place) {
+        if (const KernelSheet* sheet = desk_.sheetOf(workspace_.pipeline()[place])) {
+            const QString name = QFileInfo(toQt(sheet->path())).fileName();
+            kernels_->addItem(sheet->hasDraft() ? tr("%1 (not saved)").arg(name) : name, place);
+        }
+    }
+    kernels_->setCurrentIndex(std::max(kernels_->findData(place_), 0));
+    place_ = kernels_->currentData().toInt();
+}
+
+void LabPanel::refresh()
+{
+    listKernels();
+    const Step* shown = step();
+    const KernelSheet* sheet = shown ? desk_.sheetOf(*shown) : nullptr;
+    setCurrentIndex(shown ? 1 : 0);
+    save_->setEnabled(sheet && sheet->hasDraft());
+    compare_->setEnabled(sheet != nullptr);
+    if (!sheet)
+        return;
+
+    kernels_->setToolTip(plainToolTip(toQt(sheet->path())));
+    editor_->present(toQt(sheet->text()), std::exchange(shownPath_, sheet->path()) != sheet->path());
+    overtaken_->say(sheet->isOvertaken() ? tr("Another editor has saved this file too.") : QString(), Role::Notice);
+    const KernelBuild* build = desk_.buildOf(*shown);
+    const QString waiting = desk_.isHeldBack(*shown) ? tr("Not yet allowed to run") : tr("Building…");
+    build_->present(build, sheet->problem().empty() ? waiting : toQt(sheet->problem()));
+    if (!build)
+        return;
+    std::vector<BuildNote> notes = build->report.notes;
+    std::erase_if(notes, [this](const BuildNote& note) { return note.file != shownPath_; });
+    editor_->mark(notes);
+    if (build_->showsAssembly())
+        desk_.fetchAssemblyOf(*shown);
+}
+
+void LabPanel::openExample(const KernelExample& example)
+{
+    const std::string folder = dataFolder("examples");
+    addKernel([&example, folder] { return example.writeTo(folder); },
+              example.input.empty() ? QString() : toQt(folder) + "/" + toQt(example.input));
+}
+
+void LabPanel::startNewKernel()
+{
+    const std::string path = askWhereToSave(this, tr("New kernel"), "kernel.cl", tr("Kernels (*.cl)")).toStdString();
+    if (path.empty())
+        return;
+    addKernel([path] {
+        kernelExamples().front().writeSource(path);
+        return kernelStepFor(path);
+    });
+}
+
+void LabPanel::addKernel(std::function<Step()> make, const QString& input)
+{
+    writer_.post([this, make = std::move(make), input] {
+        try {
+            postTo(this, [this, made = make(), input] {
+                if (!input.isEmpty()) {
+                    workspace_.setPipeline({}); // The other steps were not made for its input.
+                    workspace_.open({input});
+                }
+                workspace_.addKernel(made);
+            });
+        } catch (...) {
+            postTo(this, [this, message = QString(currentError().what())] { Q_EMIT workspace_.problemArose(message); });
+        }
+    });
+}
+
+} // namespace ocellus

@@ -1,0 +1,140 @@
+#include "ui/lab/verify_dialog.h"
+
+#include "engine/annotate/display.h"
+#include "engine/run/executor.h"
+#include "ui/style/file_dialogs.h"
+#include "ui/style/theme.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBoxLayout>
+#include <QListWidget>
+#include <QPainter>
+#include <QPushButton>
+
+namespace ocellus {
+
+/// The errors from black for none to bright for the largest, with a ring round that.
+class VerifyDialog::DifferenceView : public QWidget {
+public:
+    void present(const StepVerdict* verdict)
+    {
+        picture_ = {};
+        if (verdict && !verdict->difference.empty()) {
+            const double most = std::isfinite(verdict->error) && verdict->error > 0 ? verdict->error : 1;
+            picture_ = ocellus::render(verdict->difference, {{0, static_cast<float>(most)}});
+            worst_ = verdict->error > 0 ? std::optional(QPointF(verdict->worst.x + 0.5, verdict->worst.y + 0.5))
+                                        : std::nullopt;
+        }
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter painter(this);
+        painter.fillRect(rect(), colours().canvas);
+        if (picture_.isNull())
+            return;
+        QRectF place({}, QSizeF(picture_.size()).scaled(size(), Qt::KeepAspectRatio));
+        place.moveCenter(QRectF(rect()).center());
+        const double scale = place.width() / picture_.width();
+        // Averaged, so that a line of wrong pixels does not fall between those of the screen.
+        painter.drawImage(place, scale < 1 ? picture_.scaled(place.size().toSize() * devicePixelRatio(),
+                                                             Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                                           : picture_);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(colours().accent, 2));
+        if (worst_)
+            painter.drawEllipse(place.topLeft() + *worst_ * scale, 10, 10);
+    }
+
+private:
+    QImage picture_;
+    std::optional<QPointF> worst_;
+};
+
+VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent)
+    : TaskDialog(parent), steps_(new QListWidget), view_(new DifferenceView)
+{
+    const DeviceInfo device = *engine.currentDevice();
+    setWindowTitle(tr("Verify on %1").arg(toQt(device.label)));
+    resize(900, 520);
+    steps_->setAccessibleName(tr("Verdicts"));
+    steps_->setWordWrap(true);
+    steps_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    steps_->setSpacing(2);
+    auto* save = new QPushButton(tr("Save the &difference…"));
+    save->setEnabled(false);
+    save->setAutoDefault(false);
+    auto* halves = new QHBoxLayout;
+    halves->addWidget(steps_, 2);
+    halves->addWidget(view_, 3);
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(stopButton());
+    buttons->addStretch();
+    buttons->addWidget(save);
+    auto* layout = new QVBoxLayout;
+    layout->addLayout(halves, 1);
+    layout->addLayout(buttons);
+    layOut(layout, {});
+    connect(save, &QPushButton::clicked, this, &VerifyDialog::saveDifference);
+    connect(steps_, &QListWidget::currentRowChanged, this, [this, save](int row) {
+        view_->present(row < 0 ? nullptr : &verdicts_.at(row));
+        save->setEnabled(row >= 0 && !verdicts_.at(row).difference.empty());
+    });
+
+    const int frame = workspace.frame();
+    Verification request{workspace.currentSource()->frames, {frame, frame + 1}, {}, engine.devices()};
+    try {
+        request.pipeline = engine.kernels().runnable(workspace.pipeline());
+    } catch (const Error& error) {
+        complain(error.what());
+        return;
+    }
+    if (yieldOf(request.pipeline) != Yield::Frames)
+        request.frames = {0, workspace.frameCount()};
+    start([this, request, device](const std::stop_token& stop) mutable {
+        say(tr("Running each step on the device, and as plain CPU code…"));
+        request.stop = stop;
+        Executor executor(device);
+        const std::optional<std::vector<StepVerdict>> verdicts = verify(executor, request);
+        if (!verdicts)
+            return tr("Stopped.");
+        postTo(this, [this, verdicts] { present(*verdicts); });
+        const auto count = [&](StepVerdict::Outcome outcome) {
+            return std::ranges::count(*verdicts, outcome, &StepVerdict::outcome);
+        };
+        using enum StepVerdict::Outcome;
+        return tr("Steps that agree: %1. That differ: %2. Unchecked: %3. The picture shows the size of each error, and "
+                  "rings the largest.")
+            .arg(count(Agrees))
+            .arg(count(Differs))
+            .arg(count(Unchecked));
+    });
+}
+
+void VerifyDialog::present(const std::vector<StepVerdict>& verdicts)
+{
+    verdicts_ = verdicts;
+    for (const StepVerdict& verdict : verdicts_) {
+        const std::array inks{colours().dim, colours().text, colours().problem};
+        (new QListWidgetItem(toQt(verdict.describe()), steps_))
+            ->setForeground(inks.at(static_cast<std::size_t>(verdict.outcome)));
+    }
+    if (const StepVerdict* telling = mostTelling(verdicts_))
+        steps_->setCurrentRow(static_cast<int>(telling - verdicts_.data()));
+}
+
+void VerifyDialog::saveDifference()
+{
+    const QString path =
+        askWhereToSave(this, tr("Save the difference"), "difference.tif", tr("Pictures of floats (*.tif *.npy)"));
+    if (path.isEmpty())
+        return;
+    start([path, verdict = verdicts_.at(steps_->currentRow())](const std::stop_token& /*stop*/) {
+        verdict.saveDifference(path.toStdString());
+        return tr("Saved %1.").arg(path);
+    });
+}
+
+} // namespace ocellus

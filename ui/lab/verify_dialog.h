@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/verify/verify.h"
+#include "ui/tasks/task_dialog.h"
+#include "ui/workspace/engine_bridge.h"
+
+class QListWidget;
+
+namespace ocellus {
+
+/// Checks each step against its reference on the frame in view, and shows where they differ.
+class VerifyDialog : public TaskDialog {
+    Q_OBJECT
+
+public:
+    VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent);
+
+private:
+    class DifferenceView;
+
+    void present(const std::vector<StepVerdict>& verdicts);
+    void saveDifference();
+
+    QListWidget* steps_;
+    DifferenceView* view_;
+    std::vector<StepVerdict> verdicts_;
+};
+
+} // namespace ocellus

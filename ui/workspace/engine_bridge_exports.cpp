@@ -1,0 +1,80 @@
+#include "ui/workspace/connection.h"
+#include "ui/workspace/qt_support.h"
+
+namespace ocellus {
+
+void EngineBridge::startExport(ExportRequest request)
+{
+    Document document = workspace_.document();
+    try {
+        if (connections_.empty())
+            throw Error(Fault::Device, "{}", tr("Choose a device before you export.").toStdString());
+        document.pipeline = kernels_.runnable(document.pipeline);
+    } catch (const Error& error) {
+        Q_EMIT exportEnded(false, error.what());
+        return;
+    }
+    ++exports_;
+    objectScan_.pause();
+    Q_EMIT exportProgressed({});
+    exporter_.post([this, connections = connections_, request = std::move(request), document,
+                    stop = exportStop_.get_token()] { runExport(connections, request, document, stop); });
+}
+
+void EngineBridge::runExport(const Connections& connections, const ExportRequest& request, const Document& document,
+                             const std::stop_token& stop)
+{
+    const auto end = [this](bool succeeded, const QString& message) {
+        postTo(this, [this, succeeded, message] {
+            if (--exports_ == 0)
+                objectScan_.resume();
+            Q_EMIT exportEnded(succeeded, message);
+        });
+    };
+    try {
+        // Opened afresh, so that scrubbing does not pull a video's decoder away from the export.
+        std::vector<Input> files(request.sources.size());
+        std::ranges::transform(request.sources, files.begin(), &SourceEntry::input);
+        const auto inputs = std::make_shared<Inputs>(files, BadFiles::Defer);
+        const auto locate = [&](int frame) {
+            const auto range = std::ranges::upper_bound(inputs->ranges(), frame, {}, &FrameRange::end);
+            return range == inputs->ranges().end()
+                       ? FrameAddress()
+                       : FrameAddress{request.sources.at(range - inputs->ranges().begin()).id, frame - range->begin};
+        };
+        const int first = request.onlyFrame.value_or(0);
+        const Batch batch{inputs,
+                          {first, request.onlyFrame ? first + 1 : inputs->frameCount()},
+                          document.pipeline,
+                          request.outputs,
+                          {},
+                          document.appearance};
+        QString warning;
+        BatchObserver observer{
+            .onHeadway =
+                [this](const Headway& headway) { postTo(this, [this, headway] { Q_EMIT exportProgressed(headway); }); },
+            .onSpans = spanSink(connections, locate),
+            .onWarning = [&](const std::string& text) { warning = " " + toQt(text); }};
+        if (request.keepsGoing) {
+            observer.onSkipped = [this](int /*index*/, const Error& cause) {
+                postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
+            };
+        }
+        const auto& [pixels, annotated, results, trace, appearances, overlay] = request.outputs;
+        if (runBatch(fleetOf(connections), batch, observer, stop))
+            end(true,
+                tr("Exported %1.").arg(toQt(pixels + annotated + results + trace + appearances + overlay)) + warning);
+        else
+            end(true, tr("The export was cancelled, and no file was changed."));
+    } catch (...) {
+        end(false, currentError().what());
+    }
+}
+
+void EngineBridge::cancelExports()
+{
+    exportStop_.request_stop();
+    exportStop_ = {};
+}
+
+} // namespace ocellus

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "engine/core/worker_pool.h"
+#include "engine/sandbox/sandbox.h"
+#include "ui/workspace/kernel_sheet.h"
+#include "ui/workspace/workspace.h"
+
+#include <QTimer>
+
+namespace ocellus {
+
+struct KernelBuild {
+    KernelReport report;
+    std::optional<std::string> assembly; ///< None until it has been asked for and has come
+};
+
+/// The files of the pipeline's kernel steps: their texts, whether they may run, and what the compiler makes of them. It
+/// belongs to the UI thread, and builds on a worker.
+class KernelDesk : public QObject {
+    Q_OBJECT
+
+public:
+    explicit KernelDesk(Workspace& workspace);
+    ~KernelDesk() override;
+
+    void useDevice(const DeviceInfo& device);
+
+    /// Null for a step with no file.
+    const KernelSheet* sheetOf(const Step& step) const;
+
+    /// Null until the step's present text has been built.
+    const KernelBuild* buildOf(const Step& step) const;
+    void fetchAssemblyOf(const Step& step);
+
+    /// Of the last build of its file that worked, so that a form holds still while the text is mended.
+    const KernelReport* interfaceOf(const Step& step) const;
+
+    /// Previews wait for this, and then find the driver's cache warm.
+    bool isBuilding() const { return typing_.isActive() || building_ > 0; }
+
+    void type(const std::string& path, std::string text);
+    void revert(const std::string& path);
+
+    /// Both report a failure to the workspace, and return false.
+    bool save(const std::string& path);
+    bool saveDrafts();
+    std::vector<std::string> pathsWithDrafts() const;
+
+    /// It came with a workspace or a pipeline, and the person has not yet said that it may run.
+    bool isHeldBack(const Step& step) const;
+    void allow(const std::string& path);
+
+    /// With the kernels' present texts. An unsaved one is never trusted. Throws for one that is held back.
+    Pipeline runnable(Pipeline pipeline) const;
+
+Q_SIGNALS:
+    /// A text, a permission or a build.
+    void changed();
+
+private:
+    /// All that a build depends on.
+    Settings recipeOf(const Step& step) const;
+
+    void synchronise();
+    void build(const Settings& recipe);
+    void noteBuild(const Settings& recipe, KernelReport report);
+    void fitSettingsTo(const KernelReport& report, const Settings& recipe);
+    void lookForChanges();
+
+    Workspace& workspace_;
+    std::map<std::string, KernelSheet> sheets_;
+    std::set<std::string> allowed_;
+    std::vector<std::pair<Settings, std::optional<KernelBuild>>> builds_;
+    std::map<std::string, KernelReport> interfaces_;
+    std::map<std::pair<std::string, std::string>, Value> shelved_; ///< Of arguments that have gone, by file and name
+    int building_ = 0;
+    QTimer typing_, watching_;
+    std::shared_ptr<Sandbox> sandbox_; ///< Only the worker uses it
+    std::atomic<bool> isClosing_ = false;
+    WorkerPool worker_{1};
+};
+
+} // namespace ocellus
