@@ -173,9 +173,9 @@ private Q_SLOTS:
     {
         const QStringList ownCache{"XDG_CACHE_HOME=" + scratch().folder()};
         VERIFY_CONTAINS(cli("run a.png --step gradient --out b.npy", ownCache).report, "exit 0");
-        const QStringList entries = QDir(scratch().folder() + "/ocellus/programs").entryList(QDir::Files);
-        QCOMPARE(entries.size(), 1);
-        const QString entry = "ocellus/programs/" + entries[0];
+        // The newest, since the device's self-test comes first.
+        const QString entry = "ocellus/programs/" +
+                              QDir(scratch().folder() + "/ocellus/programs").entryList(QDir::Files, QDir::Time).at(0);
         const QByteArray damaged = scratch().read(entry).chopped(100);
         scratch().write(entry, damaged);
         VERIFY_CONTAINS(cli("run a.png --step gradient --out c.npy", ownCache).report, "exit 0");

@@ -9,6 +9,7 @@
 #include <QDialog>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QSignalSpy>
 
 namespace ocellus::test {
 namespace {
@@ -172,6 +173,17 @@ private Q_SLOTS:
         const TimelineLayout lanes = user().find<TimelineView>("Timeline").lanes();
         QCOMPARE(std::ranges::count(lanes.bands(), TimelineLayout::Band::Kind::Heading, &TimelineLayout::Band::kind),
                  std::ssize(engine().devices()));
+    }
+
+    void anExportWaitsForTheDevice()
+    {
+        Workspace blank;
+        EngineBridge starting(blank, "auto");
+        const QSignalSpy ends(&starting, &EngineBridge::exportEnded);
+        starting.startExport(
+            {{{1, {scratch().write("drops.png", threeDroplets())}}}, {}, {.pixels = scratch().path("o.npy")}});
+        QTRY_COMPARE_WITH_TIMEOUT(ends.size(), 1, patience);
+        QVERIFY(ends.front().front().toBool());
     }
 
     void aLostDeviceIsStartedAfresh()

@@ -185,8 +185,10 @@ void Commands::addDeviceMenu()
     bench->setShortcut(Qt::CTRL | Qt::Key_B);
     menu->addAction(bench);
     connect(bench, &QAction::triggered, this, [this] {
-        if (!to_.engine.currentDevice())
+        if (!to_.engine.currentDevice()) {
+            Q_EMIT to_.workspace.problemArose(tr("Choose a device first."));
             return;
+        }
         auto* dialog = new BenchDialog(*to_.engine.currentDevice(), &window_);
         connect(dialog, &BenchDialog::tuned, &to_.engine, &EngineBridge::reopenDevice);
         dialog->open();

@@ -111,6 +111,8 @@ private:
     void findDevices(const std::string& spec);
     /// On the housekeeper, since it may test them.
     void choose(const Census& census, const std::string& spec);
+    /// While the devices are still being looked for, it keeps the task until then, and returns true.
+    bool postpones(std::function<void()> task);
     void enqueue(Job job, int sourceId);
     void openDevices(const std::vector<DeviceInfo>& devices);
     Executor& executor() const;
@@ -141,6 +143,7 @@ private:
     std::uint64_t requested_ = 0;
     std::uint64_t answered_ = 0; ///< Answers to this request and to earlier ones are stale
     int exports_ = 0;
+    bool isLookingForDevices_ = true;
     bool hasRetried_ = false; ///< Since the last preview that worked
     std::stop_source exportStop_;
     WorkerPool exporter_{1};

@@ -20,8 +20,16 @@ EngineBridge::Connection::Connection(const DeviceInfo& device, EngineBridge& bri
 {
 }
 
+bool EngineBridge::postpones(std::function<void()> task)
+{
+    if (isLookingForDevices_)
+        connect(this, &EngineBridge::devicesChanged, this, std::move(task), Qt::SingleShotConnection);
+    return isLookingForDevices_;
+}
+
 void EngineBridge::findDevices(const std::string& spec)
 {
+    connect(this, &EngineBridge::devicesChanged, this, [this] { isLookingForDevices_ = false; });
     housekeeper_.post([this, spec] {
         Census census;
         try {
@@ -126,6 +134,8 @@ EngineBridge::SpanSink EngineBridge::spanSink(const Connections& connections,
 
 void EngineBridge::enqueue(Job job, int sourceId)
 {
+    if (postpones([=, this] { enqueue(job, sourceId); }))
+        return;
     const auto end = [onEnd = job.onEnd](const JobEnd& how) {
         if (onEnd)
             onEnd(how);

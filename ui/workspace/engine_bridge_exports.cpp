@@ -5,6 +5,8 @@ namespace ocellus {
 
 void EngineBridge::startExport(ExportRequest request)
 {
+    if (postpones([=, this] { startExport(request); }))
+        return;
     Document document = workspace_.document();
     try {
         if (connections_.empty())
