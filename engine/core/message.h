@@ -39,7 +39,7 @@ private:
     void put(const Value& value)
     {
         if constexpr (requires { Value::fields(value); }) {
-            std::apply([this](const auto&... members) { (put(members), ...); }, Value::fields(value));
+            std::apply([this](const auto&... members) { (this->put(members), ...); }, Value::fields(value));
         } else if constexpr (std::is_same_v<Value, Image>) {
             put(value.empty() ? PixelFormat() : value.format());
             append(value.empty() ? std::span<const std::byte>() : value.bytes());
@@ -56,7 +56,7 @@ private:
     void fill(Value& value)
     {
         if constexpr (requires { Value::fields(value); }) {
-            std::apply([this](auto&... members) { (fill(members), ...); }, Value::fields(value));
+            std::apply([this](auto&... members) { (this->fill(members), ...); }, Value::fields(value));
         } else if constexpr (std::is_same_v<Value, Image>) {
             const auto format = take<PixelFormat>();
             if (checkedLength(format.bytes()) == 0)

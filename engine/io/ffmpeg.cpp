@@ -2,7 +2,12 @@
 
 #include "engine/core/error.h"
 
-#include <array>
+extern "C" {
+#include <libavutil/opt.h>
+}
+
+#include <algorithm>
+#include <thread>
 
 namespace ocellus::ffmpeg {
 namespace {
@@ -100,21 +105,33 @@ Owner<AVFrame> allocateFrame(int width, int height, AVPixelFormat format)
     return frame;
 }
 
+void Converter::prepareFor(const Task& task)
+{
+    constexpr unsigned mostThreads = 8;
+    constexpr std::array names{"srcw", "srch", "src_format", "dstw", "dsth", "dst_format"};
+    Owner<SwsContext> scaler(sws_alloc_context());
+    for (std::size_t i = 0; i < task.size(); ++i)
+        check(av_opt_set_int(scaler.get(), names.at(i), task.at(i), 0));
+    check(av_opt_set_int(scaler.get(), "sws_flags",
+                         SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, 0));
+    check(av_opt_set_int(scaler.get(), "threads", std::clamp(std::thread::hardware_concurrency(), 1U, mostThreads), 0));
+    if (sws_init_context(scaler.get(), nullptr, nullptr) < 0)
+        throw Error(Fault::File, "the video's pixel format cannot be converted");
+    scaler_ = std::move(scaler);
+    task_ = task;
+}
+
 void Converter::convert(const AVFrame& from, AVFrame& to)
 {
-    constexpr int flags = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
-    scaler_.reset(sws_getCachedContext(scaler_.release(), from.width, from.height,
-                                       static_cast<AVPixelFormat>(from.format), to.width, to.height,
-                                       static_cast<AVPixelFormat>(to.format), flags, nullptr, nullptr, nullptr));
-    if (!scaler_)
-        throw Error(Fault::File, "the video's pixel format cannot be converted");
+    if (const Task task{from.width, from.height, from.format, to.width, to.height, to.format}; task != task_)
+        prepareFor(task);
     if (isYuv(from) || isYuv(to)) {
         constexpr int unchanged = 1 << 16;
         const int* coefficients = coefficientsOf(isYuv(from) ? from : to);
         sws_setColorspaceDetails(scaler_.get(), coefficients, isFullRange(from), coefficients, isFullRange(to), 0,
                                  unchanged, unchanged);
     }
-    check(sws_scale(scaler_.get(), from.data, from.linesize, 0, from.height, to.data, to.linesize));
+    check(sws_scale_frame(scaler_.get(), &to, &from));
 }
 
 } // namespace ocellus::ffmpeg

@@ -9,6 +9,7 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
+#include <array>
 #include <memory>
 #include <string>
 
@@ -35,12 +36,19 @@ Owner<AVFormatContext> createMp4(const std::string& path);
 
 Owner<AVFrame> allocateFrame(int width, int height, AVPixelFormat format);
 
-/// Converts between pixel formats at full precision, by the colour matrix and range that the frames state.
+/// Converts between pixel formats at full precision, by the colour matrix and range that the frames state. It
+/// uses several threads, since at that precision it is slower than decoding.
 class Converter {
 public:
     void convert(const AVFrame& from, AVFrame& to);
 
 private:
+    /// Width, height and pixel format, of the source and then of the target.
+    using Task = std::array<int, 6>;
+
+    void prepareFor(const Task& task);
+
+    Task task_{};
     Owner<SwsContext> scaler_;
 };
 

@@ -79,7 +79,9 @@ void KernelSource::append(const KernelText& file, int depth)
     text_ += fmt::format("#line 1 \"{}\"\n", alias);
     int number = 0;
     bool isInComment = false;
-    for (const std::string_view line : split(file.text, '\n')) {
+    // Code that is copied from a web page comes with hard spaces.
+    const std::string text = replaced(file.text, "\u00A0", " ");
+    for (const std::string_view line : split(text, '\n')) {
         ++number;
         const bool isDirective = !isInComment && trimmed(line).starts_with('#');
         isInComment = leavesCommentOpen(line, isInComment);

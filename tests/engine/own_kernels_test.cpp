@@ -111,7 +111,7 @@ private Q_SLOTS:
         scratch_.write("parts.h", "#pragma once\r\ntypedef float real;\r\nreal twice(real v) { return 2 * v; }\r\n");
         const QString source = "#include \"parts.h\"\r\n#include \"parts.h\"\r\n#if 0\r\n#include "
                                "\"absent.h\"\r\n#endif\r\n// gain = 3 (0 to 5)\r\n"
-                               "kernel void helper(int unused) {}\r\nkernel void k(global real* out, real gain) { "
+                               "kernel\u00A0void helper(int unused) {}\r\nkernel void k(global real* out, real gain) { "
                                "out[0] = twice(gain) + MORE; }";
         const Step step = stepFor(QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(source),
                                   "define.MORE=(1+1)");
