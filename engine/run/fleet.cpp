@@ -37,8 +37,9 @@ public:
         const std::stop_callback onStop(job_.stop, [this] { post([this] { isCancelled_ = true; }); });
         while (!isCancelled_ && (next_ < job_.frames.end || std::ranges::count(states_, State::Busy) > 0)) {
             for (int device = 0; device < std::ssize(states_); ++device) {
-                if (states_[device] == State::Idle && dealer_.hasFrameFor(device))
-                    start(device);
+                if (const std::optional<int> first =
+                        states_[device] == State::Idle ? dealer_.deal(device) : std::nullopt)
+                    start(device, *first);
             }
             takePost()();
         }
@@ -66,10 +67,12 @@ private:
         return task;
     }
 
-    void start(int device)
+    void start(int device, int firstFrame)
     {
         Job share{source_, job_.frames, job_.pipeline, job_.wantsPixels, Reuse::Nothing, stop_.get_token()};
-        share.deal = [this, device] { return dealer_.deal(device); };
+        share.deal = [this, device, first = std::optional(firstFrame)]() mutable {
+            return first ? std::exchange(first, std::nullopt) : dealer_.deal(device);
+        };
         share.onFrame = [this, device](FrameResult result) {
             result.device = device;
             dealer_.finish(device, result.frame.index,

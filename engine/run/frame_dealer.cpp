@@ -70,12 +70,6 @@ std::optional<int> FrameDealer::deal(int device)
     return index;
 }
 
-bool FrameDealer::hasFrameFor(int device)
-{
-    const std::scoped_lock lock(mutex_);
-    return nextFor(device).has_value();
-}
-
 void FrameDealer::finish(int device, int index, std::size_t bytes)
 {
     constexpr std::size_t waitingBytes = std::size_t{1} << 29;

@@ -16,7 +16,6 @@ public:
     /// None if all are out, if the results that wait for an earlier one would take too much memory, or if that device
     /// has its share: a slow one must not sit on frames that the others wait for.
     std::optional<int> deal(int device);
-    bool hasFrameFor(int device);
 
     /// Its result, of so many bytes, has come back.
     void finish(int device, int index, std::size_t bytes);

@@ -36,11 +36,13 @@ std::string scalarFor(const KernelArgument& argument, const Value& value)
 {
     const NumberType& type = argument.type;
     const std::vector<double> numbers = numbersIn(value);
-    if (numbers.size() != 1 && std::ssize(numbers) != type.lanes)
-        throw Error(Fault::Usage, "its type is {}, so it cannot take {} numbers", type.name, numbers.size());
+    // One is not spread over a vector, since "10,20" has been read as one by now.
+    if (std::ssize(numbers) != type.lanes)
+        throw Error(Fault::Usage, "its type is {}, so it takes {}", type.name,
+                    type.lanes == 1 ? "one number" : fmt::format("{} numbers with spaces between them", type.lanes));
     std::string bytes(type.bytes * type.storedLanes(), '\0');
     for (int lane = 0; lane < type.lanes; ++lane)
-        type.store(numbers[lane % numbers.size()], reinterpret_cast<std::byte*>(&bytes[lane * type.bytes]));
+        type.store(numbers[lane], reinterpret_cast<std::byte*>(&bytes[lane * type.bytes]));
     return bytes;
 }
 
@@ -140,7 +142,9 @@ BoundKernel Sandbox::bind(const KernelReport& report, const Settings& settings, 
         const bool isArray = argument.role == ArgumentRole::Array;
         if (!settings.has(argument.name) && (isArray || !argument.hint))
             throw Error(Fault::Usage, "it needs a value, as in {}={}", argument.name, isArray ? "FILE.npy" : "1");
-        const Value value = settings.has(argument.name) ? settings.given().at(argument.name) : argument.hint->fallback;
+        const Value value = settings.has(argument.name)
+                                ? settings.given().at(argument.name)
+                                : Matrix::filled(1, argument.type.lanes, argument.hint->fallback);
         if (!isArray)
             return {argument.name, argument.role, scalarFor(argument, value)};
         Binding binding = arrays.fill(argument, value);

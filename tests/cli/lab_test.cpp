@@ -54,7 +54,7 @@ private Q_SLOTS:
             "k.cl", "kernel void k(global const float* in, global float* out, int width, int height, float gain) {\n"
                     "  int x = get_global_id(0), y = get_global_id(1);\n"
                     "  if (x < width && y < height) out[y * width + x] = gain * (VALUE); }");
-        const Outcome outcome = cli("tune k.cl a.png --set gain=2 --local 8x8 --define "
+        const Outcome outcome = cli("tune k.cl a.png --device cpu --set gain=2 --local 8x8 --define "
                                     "VALUE=max(x,y),(max(x,y)),0,in[(long)width<<40],oops --json");
         const QJsonArray variants = QJsonDocument::fromJson(outcome.data)["variants"].toArray();
         QVERIFY2(variants.size() == 5, qPrintable(outcome.report));

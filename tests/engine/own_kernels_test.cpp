@@ -141,6 +141,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorIn(kernel("", "int gain")), "argument \"gain\": it needs a value");
         VERIFY_CONTAINS(errorIn(kernel("", "int gain", "gian=1")), "Did you mean \"gain\"?");
         VERIFY_CONTAINS(errorIn(kernel("", "int gain", "gain=1.5")), "1.5 does not fit its type, int");
+        VERIFY_CONTAINS(errorIn(kernel("", "float2 at", "at=10,20")), "it takes 2 numbers with spaces");
         VERIFY_CONTAINS(errorIn(kernel("", "int gain", "gain=1 local=9999x9999")), "is too large");
         VERIFY_CONTAINS(errorOf([&] { kernel("", "int gain", "define.A=1\n#error"); }), "it must be one line");
         VERIFY_CONTAINS(errorIn(stepOf("kernel")), "it needs a file");
@@ -160,14 +161,15 @@ private Q_SLOTS:
         QFETCH_GLOBAL(const QString, trust);
         if (!trust.isEmpty())
             QSKIP("A trusted kernel has no guards");
-        Step step = kernel("if (reach == 0) for (volatile int ever = 1; ever;) {} out[i + reach - 1] = 5;",
-                           "long reach", "time-limit=4");
-        for (const auto& [reach, words] : {std::pair(0.0, "k.cl\" did not finish within 4 s"),
+        Step step =
+            kernel("if (reach == 0) for (volatile int ever = 1; ever;) {} out[i + reach - 1] = 5;", "long reach");
+        for (const auto& [reach, words] : {std::pair(0.0, "k.cl\" did not finish within 2 s"),
                                            {3, "wrote 2 values past the end of \"out\""},
                                            {-4, "wrote 5 values before the start"},
                                            {1e13, "k.cl\""},
                                            {1, "no error"}}) {
             step.settings.set(Setting::ofKernel("reach"), reach);
+            step.settings.set(kernelTimeLimit, reach == 0 ? 2.0 : 60.0);
             VERIFY_CONTAINS(errorIn(step), words);
         }
     }

@@ -55,6 +55,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorInStep("circles min-radius=50 max-radius=10"), "min-radius (50) must not be above");
     }
 
+    void kernelsAndFormulasComeBackAsTheyWereSaved()
+    {
+        const Scratch scratch;
+        Pipeline steps = pipelineOf(
+            "kernel trusted=true gain=-0.5 at=[1;2] define.Mode=(A+1) local=8x4 | expression formula=v>1?-v:x");
+        steps[0].settings.set(steps[0].operation->setting("file"), FileName{scratch.write("k.cl", "")});
+        steps[0].settings.set(steps[0].operation->setting("table"), FileName{scratch.write("t.npy", "")});
+        savePipeline(steps, scratch.path("p.json"));
+        VERIFY_CONTAINS(scratch.read("p.json"), R"("table": "t.npy")");
+        QVERIFY(loadPipeline(catalogue(), scratch.path("p.json")) == steps);
+        VERIFY_CONTAINS(errorInStep("kernel define.1=2"), "is no name");
+    }
+
     void settingsAreReadAsPeopleTypeThem()
     {
         QVERIFY(stepOf("gaussian sigma=1,5 border=Wrap") == stepOf("gaussian sigma=1.5 border=wrap"));

@@ -155,7 +155,8 @@ void KernelDesk::fitSettingsTo(const KernelReport& report, const Settings& recip
             if (auto kept = shelved_.extract({report.path, argument.name}))
                 step.settings.set(Setting::ofKernel(argument.name), kept.mapped());
             else if (argument.role == ArgumentRole::Scalar && !argument.hint)
-                step.settings.set(Setting::ofKernel(argument.name), 1.0);
+                step.settings.set(Setting::ofKernel(argument.name),
+                                  argument.type.lanes == 1 ? Value(1.0) : Matrix::filled(1, argument.type.lanes, 1));
         }
         workspace_.changeStep(place, step);
     }
