@@ -3,4 +3,4 @@ add_executable(window-bench window_bench.cpp)
 target_link_libraries(window-bench PRIVATE tests_ui ui_timeline ui_viewer)
 
 add_executable(guide-pictures guide_pictures.cpp)
-target_link_libraries(guide-pictures PRIVATE tests_ui ui_timeline ui_viewer)
+target_link_libraries(guide-pictures PRIVATE engine_lab tests_ui ui_timeline ui_viewer)

@@ -1,5 +1,7 @@
 // Makes the manual's pictures again, by working the real window: guide-pictures FOLDER
 
+#include "engine/core/files.h"
+#include "engine/lab/examples.h"
 #include "tests/support/stage.h"
 #include "tests/ui/user.h"
 #include "ui/style/theme.h"
@@ -109,6 +111,17 @@ void showObject(const QDir& folder)
     scene.save("object");
 }
 
+void showLab(const QDir& folder)
+{
+    Scene scene(folder, "Droplets");
+    Workspace& workspace = scene.window().workspace();
+    workspace.setPipeline({});
+    workspace.addKernel(findKernelExample("frosted-glass").writeTo(dataFolder("examples")));
+    scene.press(Qt::Key_F9);
+    scene.settle();
+    scene.save("lab");
+}
+
 int makePictures()
 {
     if (QCoreApplication::arguments().size() != 2)
@@ -119,6 +132,7 @@ int makePictures()
     showDroplets(folder);
     showVolume(folder);
     showObject(folder);
+    showLab(folder);
     showDisplay(folder);
     return 0;
 }

@@ -44,7 +44,10 @@ Json toJson(const Comparison& comparison, const DeviceInfo& device)
              {"gb-per-s", result.bytesPerSecond() / 1e9},
              {"share-of-bandwidth", result.bytesPerSecond() / comparison.deviceBytesPerSecond},
              {"private-memory", result.limits.privateBytes},
-             {"local-memory", result.limits.localBytes}});
+             {"local-memory", result.limits.localBytes},
+             {"largest-group", result.limits.largestGroup},
+             {"group-multiple", result.limits.groupMultiple},
+             {"assembly", result.assembly.empty() ? Json() : Json(result.assembly)}});
     }
     return {{"device", device.name},
             {"bandwidth-gb-per-s", comparison.deviceBytesPerSecond / 1e9},

@@ -36,7 +36,7 @@ void checkDefine(std::string_view text)
 {
     if (text.find_first_of("\n\r\\") != std::string_view::npos || text.find("/*") != std::string_view::npos ||
         text.find("??") != std::string_view::npos)
-        throw Error(Fault::Usage, "it must be one line, with no backslash, \"??\" or \"/*\"");
+        throw Error(Fault::Usage, R"(it must be one line, with no backslash, "??" or "/*")");
 }
 
 bool accepts(const Setting& setting, const Value& value)

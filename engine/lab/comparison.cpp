@@ -45,7 +45,9 @@ public:
         attempt(entrant, [&] {
             const KernelReport report = sandbox_.build(variant.settings, isStopped_);
             entrant.kernel = sandbox_.bind(report, variant.settings, arrays_);
-            entrant.code = sandbox_.codeOf(report, isStopped_).digest;
+            const KernelCode code = sandbox_.codeOf(report, isStopped_);
+            entrant.code = code.digest;
+            entrant.result.assembly = code.assembly;
             entrant.result.limits = report.limits;
             entrant.result.bytes = 2 * picture_.shape().samples() * sizeof(float) + entrant.kernel->arrayBytes();
             const KernelOutcome first = sandbox_.run(*entrant.kernel, {picture_}, {entrant.limit, isStopped_});

@@ -48,6 +48,7 @@ struct VariantResult {
     std::optional<std::size_t> sameCodeAs;                   ///< An earlier variant
     std::size_t bytes = 0;                                   ///< Of its input, its output and its arrays
     KernelLimits limits;
+    std::string assembly; ///< Empty unless the driver gives it
 
     double bytesPerSecond() const { return 1000 * static_cast<double>(bytes) / median; }
 };

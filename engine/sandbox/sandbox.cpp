@@ -161,7 +161,7 @@ BoundKernel Sandbox::bind(const KernelReport& report, const Settings& settings, 
         checkForStrays(report, settings);
         BoundKernel kernel{report.path, report.source, report.name, groupFor(report.limits, settings)};
         for (const KernelArgument& argument : report.arguments) {
-            subject = fmt::format("\"{}\": argument \"{}\"", report.path, argument.name);
+            subject = fmt::format(R"("{}": argument "{}")", report.path, argument.name);
             kernel.bindings.push_back(bindingOf(argument));
         }
         return kernel;

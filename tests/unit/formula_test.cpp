@@ -15,7 +15,7 @@ private Q_SLOTS:
              {std::pair("v +", "column 4: it ends"),
               {"2 v", "column 3: \"v\" stands where"},
               {"(v", "column 3"},
-              {"v × sqr(v)", "column 5: there is no function \"sqr\". Did you mean \"sqrt\"?"},
+              {"v × sqr(v)", R"(column 5: there is no function "sqr". Did you mean "sqrt"?)"},
               {"min(v)", "min takes 2 values, not 1"},
               {"v * 0,5", "column 6: a comma"},
               {"v = 1", "write =="},

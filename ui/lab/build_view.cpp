@@ -60,7 +60,7 @@ BuildView::BuildView()
     messages_->setAccessibleName(tr("Messages"));
     messages_->setWordWrap(true);
     messages_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    status_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+
     auto* pages = new QStackedWidget;
     for (QWidget* page : std::initializer_list<QWidget*>{messages_, limits_, assembly_}) {
         tabs_->addTab(page->accessibleName());
@@ -70,6 +70,7 @@ BuildView::BuildView()
     auto* header = new QHBoxLayout;
     header->setContentsMargins(12, 0, 10, 2);
     header->addWidget(tabs_);
+    header->addSpacing(24);
     header->addWidget(status_, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -101,7 +102,7 @@ void BuildView::present(const KernelBuild* build, const QString& status)
         return;
     }
     const KernelReport& report = build->report;
-    status_->say(hasFailed ? tr("It cannot run") : tr("Built %1").arg(toQt(report.name)));
+    status_->say(hasFailed ? tr("It cannot run.") : tr("“%1” is built.").arg(toQt(report.name)));
     listMessages(report);
     setText(*limits_, hasFailed ? QString() : describeLimits(report));
     QString assembly = build->assembly ? toQt(*build->assembly) : tr("Asking the driver…");

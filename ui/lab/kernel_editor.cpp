@@ -57,7 +57,7 @@ KernelEditor::KernelEditor()
     setIndentationsUseTabs(false);
     setTabWidth(4);
     setBackspaceUnindents(true);
-    setWrapMode(WrapWord);
+    setWrapMode(WrapWhitespace);
     setWrapIndentMode(WrapIndentIndented);
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);
@@ -137,8 +137,7 @@ bool KernelEditor::event(QEvent* event)
         return QsciScintilla::event(event);
     event->accept();
     if (event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape)
-        QWidget::focusNextPrevChild(
-            true); // NOLINT(bugprone-parent-virtual-call): the editor's own keeps Tab for indenting.
+        clearFocus(); // Tab indents here, so the keyboard needs another way out.
     else if (event->type() == QEvent::KeyPress)
         Q_EMIT saveAsked();
     return true;
