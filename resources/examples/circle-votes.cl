@@ -1,13 +1,13 @@
-// Votes for circles of one radius. Each pixel is a candidate centre:
-// it walks round its rim, and adds up how much brighter the picture
-// is just inside than just outside. Bright discs of that radius
-// become peaks.
+// Votes for circles of one radius. Each pixel is a
+// candidate centre: it walks round its rim, and adds up how
+// much brighter the picture is just inside than just
+// outside. Bright discs of that radius become peaks.
 //
-// The picture is an image2d_t, so the device interpolates, and clamps
-// at the border.
+// The picture is an image2d_t, so the device interpolates,
+// and clamps at the border.
 //
-// Does unrolling the walk help? NEVER forbids it, FULLY asks for it,
-// and AS_IT_LIKES leaves it to the compiler.
+// Does unrolling the walk help? NEVER forbids it, FULLY
+// asks for it, and AS_IT_LIKES leaves it to the compiler.
 // compare UNROLL=NEVER,AS_IT_LIKES,FULLY
 
 #define NEVER 0
@@ -27,8 +27,9 @@ constant sampler_t smoothly = CLK_NORMALIZED_COORDS_FALSE |
                               CLK_FILTER_LINEAR;
 
 // radius = 24 (4 to 100)
-kernel void voteForCircles(read_only image2d_t in, global float* out,
-                           int width, int height, float radius)
+kernel void voteForCircles(read_only image2d_t in,
+                           global float* out, int width,
+                           int height, float radius)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
@@ -44,16 +45,19 @@ kernel void voteForCircles(read_only image2d_t in, global float* out,
 #pragma unroll
 #endif
     for (int step = 0; step < STEPS; ++step) {
-        // Once the loop is unrolled, each angle is a constant, and
-        // the compiler can work these out beforehand.
+        // Once the loop is unrolled, each angle is a
+        // constant, and the compiler can work these out
+        // beforehand.
         const float angle = 2 * M_PI_F * step / STEPS;
-        const float2 outwards = (float2)(cos(angle), sin(angle));
-        votes += read_imagef(in, smoothly,
-                             centre + (radius - 1.5f) * outwards)
-                     .x -
-                 read_imagef(in, smoothly,
-                             centre + (radius + 1.5f) * outwards)
-                     .x;
+        const float2 outwards =
+            (float2)(cos(angle), sin(angle));
+        votes +=
+            read_imagef(in, smoothly,
+                        centre + (radius - 1.5f) * outwards)
+                .x -
+            read_imagef(in, smoothly,
+                        centre + (radius + 1.5f) * outwards)
+                .x;
     }
     out[y * width + x] = votes / STEPS;
 }
