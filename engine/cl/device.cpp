@@ -291,8 +291,9 @@ Event Device::launch(const Kernel& kernel, const Launch& launch, std::span<const
             } else if (const auto* id = std::get_if<BufferId>(&argument)) {
                 kernel->kernel.setArg(i, buffers[indexOf(*id)]->buffer);
             } else if (const auto* image = std::get_if<ImageArgument>(&argument)) {
-                if (std::exchange(kernel->imageSize, image->size) != image->size)
+                if (kernel->imageSize != image->size)
                     kernel->image = makeFloatImage(objects_->context, image->size);
+                kernel->imageSize = image->size;
                 objects_->compute.use().enqueueCopyBufferToImage(buffers[indexOf(image->plane)]->buffer, kernel->image,
                                                                  0, {}, regionOf(image->size), &waitList);
                 kernel->kernel.setArg(i, kernel->image);

@@ -75,6 +75,14 @@ private Q_SLOTS:
         QCOMPARE(relativeError(runOnDevice(step, picture).picture, rescaled(picture, 8, 0, SampleType::Float32)), 0);
     }
 
+    void anImageThatIsTooWideIsRefusedEachTime()
+    {
+        const Step step = stepFor("kernel void k(read_only image2d_t in, global float* out) {}");
+        const Image wide = randomPicture({1 << 19, 1}, SampleType::UInt8);
+        for (int run = 0; run < 2; ++run)
+            VERIFY_CONTAINS(errorOf([&] { runOnDevice(step, wide); }), "an image2d_t on this OpenCL device is at most");
+    }
+
     void arraysComeInTheirArgumentsTypeAndOrder()
     {
         // Big-endian doubles, column by column: the rows are 1 2 3 and 4 5 6.
