@@ -49,7 +49,7 @@ std::optional<int> FrameDealer::nextFor(int device) const
 {
     constexpr std::int64_t fullHand = 12;
     const Hand& hand = hands_.at(device);
-    const int best = std::ranges::max(hands_, {}, &Hand::finished).finished;
+    const int best = std::ranges::max_element(hands_, {}, &Hand::finished)->finished;
     if (std::ssize(hand.frames) >= std::max<std::int64_t>(fullHand * hand.finished / std::max(best, 1), 1))
         return std::nullopt;
     if (!returned_.empty())

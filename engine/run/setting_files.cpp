@@ -51,7 +51,7 @@ Pipeline SettingFiles::withFilesRead(Pipeline pipeline)
         for (const Setting& setting : step.operation->settings) {
             const auto* file = std::get_if<FileName>(&step.settings.valueOf(setting));
             try {
-                if (file && step.enabled && !step.operation->takesArguments)
+                if (file && step.enabled && setting.kind != Setting::Kind::Code)
                     step.settings.set(setting, setting.kind == Setting::Kind::Table ? Value(readWeights(file->path))
                                                                                     : readPicture(file->path));
             } catch (const Error& error) {

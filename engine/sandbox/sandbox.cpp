@@ -179,8 +179,10 @@ KernelOutcome Sandbox::run(const BoundKernel& kernel, KernelRun run, const Patie
     } catch (const Error& error) {
         throw inFile(error, kernel.path);
     }
-    if (!run.picture.empty() || !stock_.hasPicture)
-        run.picture = picture_ = run.picture.empty() ? picture_ : run.picture;
+    if (!run.picture.empty())
+        picture_ = run.picture;
+    else if (!stock_.hasPicture)
+        run.picture = picture_;
     stock_.hasPicture = true;
     BoundKernel news = kernel;
     std::set<std::uint64_t> had = std::exchange(stock_.arrays, {});

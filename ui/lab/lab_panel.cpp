@@ -52,22 +52,20 @@ void LabPanel::addCommands()
                              [this] { desk_.save(shownPath_); });
     save_->setIconText(tr("Save"));
     menu_->addSeparator();
-    compare_ = menu_->addAction(tr("&Compare variants…"), Qt::Key_F4, this, [this] {
-        if (engine_.currentDevice() && workspace_.frameCount() > 0)
-            (new CompareDialog(workspace_, engine_, place_, window()))->open();
-        else
-            Q_EMIT workspace_.problemArose(tr("Open a picture and choose a device first."));
-    });
+    const auto addDialog = [this](const QString& label, QKeyCombination keys, const std::function<QDialog*()>& make) {
+        return menu_->addAction(label, keys, this, [this, make] {
+            if (engine_.currentDevice() && workspace_.frameCount() > 0)
+                make()->open();
+            else
+                Q_EMIT workspace_.problemArose(tr("Open a picture and choose a device first."));
+        });
+    };
+    compare_ = addDialog(tr("&Compare variants…"), Qt::Key_F4,
+                         [this] { return new CompareDialog(workspace_, engine_, place_, window()); });
     compare_->setIconText(tr("Compare"));
-    menu_
-        ->addAction(tr("&Verify the pipeline…"), Qt::SHIFT | Qt::Key_F4, this,
-                    [this] {
-                        if (engine_.currentDevice() && workspace_.frameCount() > 0)
-                            (new VerifyDialog(workspace_, engine_, window()))->open();
-                        else
-                            Q_EMIT workspace_.problemArose(tr("Open a picture and choose a device first."));
-                    })
-        ->setIconText(tr("Verify"));
+    QAction* verify = addDialog(tr("&Verify the pipeline…"), Qt::SHIFT | Qt::Key_F4,
+                                [this] { return new VerifyDialog(workspace_, engine_, window()); });
+    verify->setIconText(tr("Verify"));
 }
 
 QWidget* LabPanel::makeEmptyPage()
