@@ -48,6 +48,25 @@ bool leavesCommentOpen(std::string_view line, bool isOpen)
     return isOpen;
 }
 
+/// As FILE:LINE, by the #line directives above it.
+std::string placeOfLine(std::string_view text, int number)
+{
+    std::string file = "<kernel>";
+    int shift = 0;
+    int passed = 0;
+    for (const std::string_view line : split(text, '\n')) {
+        if (++passed >= number)
+            break;
+        const auto directive =
+            line.starts_with("#line ") ? find(R"re(^#line (\d+) "(.*)")re", line) : QRegularExpressionMatch();
+        if (directive.hasMatch()) {
+            file = directive.captured(2).toStdString();
+            shift = directive.captured(1).toInt() - (passed + 1);
+        }
+    }
+    return fmt::format("{}:{}", file, number + shift);
+}
+
 } // namespace
 
 std::string readKernelText(const std::string& path)
@@ -118,9 +137,23 @@ void KernelSource::include(std::string_view name, const std::string& from, int d
     }
 }
 
+std::string KernelSource::withOwnPlaces(std::string_view log) const
+{
+    std::string mended;
+    for (const std::string_view line : split(log, '\n')) {
+        const QRegularExpressionMatch place = find(R"(^<kernel>:(\d+):)", line);
+        if (place.hasMatch())
+            mended.append(placeOfLine(text_, place.captured(1).toInt())).append(line.substr(place.capturedEnd(1)));
+        else
+            mended += line;
+        mended += '\n';
+    }
+    return mended;
+}
+
 std::string KernelSource::readable(std::string_view log) const
 {
-    std::string text(trimmed(log));
+    std::string text(trimmed(withOwnPlaces(log)));
     for (std::size_t file = 0; file < files_.size(); ++file)
         text = replaced(text, aliasOf(file), std::filesystem::path(files_[file]).filename().string());
     return text;
@@ -132,8 +165,9 @@ std::vector<BuildNote> KernelSource::notesIn(std::string_view log) const
     const QString severity = R"((?:(?:fatal )?(error|warning|note): )?)";
     const QString pattern =
         "^" + severity + R"(\S*ocellus-source-(\d+)\.cl:(\d+):(\d+)(?: <[^>]*>)?: )" + severity + "(.*)";
+    const std::string mended = withOwnPlaces(log);
     std::vector<BuildNote> notes;
-    for (const std::string_view line : split(log, '\n')) {
+    for (const std::string_view line : split(mended, '\n')) {
         const QRegularExpressionMatch match = find(pattern, line);
         if (!match.hasMatch() || match.captured(2).toULongLong() >= files_.size())
             continue;

@@ -56,6 +56,9 @@ private:
     void append(const KernelText& file, int depth);
     void include(std::string_view name, const std::string& from, int depth);
 
+    /// NVIDIA's compiler ignores #line, and counts the lines of the whole text.
+    std::string withOwnPlaces(std::string_view log) const;
+
     std::string text_;
     std::vector<std::string> files_;
     std::vector<std::string> onlyOnce_;

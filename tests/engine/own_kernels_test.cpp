@@ -1,6 +1,7 @@
 
 #include "engine/lab/examples.h"
 #include "engine/ops/user/kernel.h"
+#include "engine/sandbox/kernel_text.h"
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/pictures.h"
@@ -155,6 +156,23 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorIn(stepOf("kernel")), "it needs a file");
     }
 
+    void aCompilerThatIgnoresLineDirectivesIsUnderstood()
+    {
+        const std::string header = scratch_.write("two.h", "// one\nnonsense;");
+        const KernelSource source({scratch_.path("k.cl"), "#include \"two.h\"\n\nnope;"},
+                                  stepOf("kernel define.A=1").settings);
+        const auto complaintAbout = [&](std::string_view word) {
+            const std::string above = source.text().substr(0, source.text().find(word));
+            return fmt::format("<kernel>:{}:1: error: unknown\n", 1 + std::ranges::count(above, '\n'));
+        };
+        const std::string log = complaintAbout("nonsense") + complaintAbout("nope");
+        QCOMPARE(source.readable(log), "two.h:2:1: error: unknown\nk.cl:3:1: error: unknown");
+        const std::vector<BuildNote> notes = source.notesIn(log);
+        QCOMPARE(notes.size(), 2);
+        QCOMPARE(notes[0].file, header);
+        QCOMPARE(notes[1].line, 3);
+    }
+
     void itIsRefusedOverTheBudget()
     {
         const LimitedMemory limit(100'000);
@@ -170,7 +188,7 @@ private Q_SLOTS:
         if (!trust.isEmpty())
             QSKIP("A trusted kernel has no guards");
         Step step =
-            kernel("if (reach == 0) for (volatile int ever = 1; ever;) {} out[i + reach - 1] = 5;", "long reach");
+            kernel("while (reach == 0 && *(volatile global float*)in >= 0) {} out[i + reach - 1] = 5;", "long reach");
         for (const auto& [reach, words] : {std::pair(0.0, "k.cl\" did not finish within 2 s"),
                                            {3, "wrote 2 values past the end of \"out\""},
                                            {-4, "wrote 5 values before the start"},

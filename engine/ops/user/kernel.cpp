@@ -10,16 +10,9 @@
 namespace ocellus {
 namespace {
 
-Scalar scalarOf(std::span<const std::byte> bytes)
-{
-    Scalar scalar{.size = bytes.size()};
-    std::ranges::copy(bytes, scalar.bytes.begin());
-    return scalar;
-}
-
 Scalar scalarOf(std::int32_t number)
 {
-    return scalarOf(std::as_bytes(std::span(&number, 1)));
+    return Scalar::of<std::int32_t>({&number, 1});
 }
 
 Extent extentOf(Size size)
@@ -46,7 +39,7 @@ Launch launchOf(Recorder& recorder, const BoundKernel& kernel, const DeviceImage
         case ArgumentRole::Array:
             return recorder.lasting(binding.array);
         default:
-            return scalarOf(std::as_bytes(std::span(binding.scalar)));
+            return Scalar::of(std::span(binding.scalar));
         }
     };
     Launch launch{.text = kernel.source,
