@@ -42,7 +42,7 @@ add_suites(unit NAMES device display formula pipeline text trace verdicts worksp
     NEEDS Qt6::Svg engine_annotate engine_devices engine_document engine_lab engine_sandbox engine_trace engine_verify
           rapidcheck)
 add_suites(engine NAMES batch executor hyperstack memory own_kernels pictures verify video
-    NEEDS OpenCV::imgcodecs TIFF::TIFF engine_lab engine_samples engine_verify rapidcheck)
+    NEEDS engine_sandbox OpenCV::imgcodecs TIFF::TIFF engine_lab engine_samples engine_verify rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 ocellus_module(tests/cli QT SOURCES fixture.cpp PUBLIC engine_samples tests_support)
 add_suites(cli NAMES command_line devices lab NEEDS tests_cli)

@@ -250,7 +250,7 @@ Kernel Device::compile(const Launch& launch)
         for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
             if (!std::holds_alternative<BufferId>(launch.arguments[i])) {
                 const auto* scalar = std::get_if<Scalar>(&launch.arguments[i]);
-                kernel.setArg(i, scalar ? scalar->size : sizeof(cl_int), zeros.data());
+                kernel.setArg(i, scalar ? scalar->bytes.size() : sizeof(cl_int), zeros.data());
                 continue;
             }
             standIns.push_back(std::make_shared<BufferObject>(cl::Buffer(
@@ -287,7 +287,7 @@ Event Device::launch(const Kernel& kernel, const Launch& launch, std::span<const
         for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
             const Argument& argument = launch.arguments[i];
             if (const auto* scalar = std::get_if<Scalar>(&argument)) {
-                kernel->kernel.setArg(i, scalar->size, scalar->bytes.data());
+                kernel->kernel.setArg(i, scalar->bytes.size(), scalar->bytes.data());
             } else if (const auto* id = std::get_if<BufferId>(&argument)) {
                 kernel->kernel.setArg(i, buffers[indexOf(*id)]->buffer);
             } else if (const auto* image = std::get_if<ImageArgument>(&argument)) {

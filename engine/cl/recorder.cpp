@@ -90,9 +90,7 @@ std::size_t Recorder::oneIn(std::size_t pixels) const
 Buffer<std::uint32_t> Recorder::filled(std::size_t count, std::uint32_t value)
 {
     const auto words = buffer<std::uint32_t>(count);
-    const Program fill = program("common/fill.cl");
-    const auto runs = partsOf<std::size_t>(count, fill.shape("RUN"));
-    launch(fill, "fill", fill.itemsOver(runs), words, static_cast<std::uint32_t>(count), value);
+    fills_.push_back({words, static_cast<std::uint32_t>(count), value});
     return words;
 }
 
@@ -115,7 +113,29 @@ void Recorder::launchAsIs(Launch launch)
 Recording Recorder::finish(DeviceImage output) &&
 {
     recording_.output = output;
+    if (launchesBeforeReports_)
+        recording_.launchesAfterReports = recording_.launches.size() - *launchesBeforeReports_;
+    putFillsFirst();
     return std::move(recording_);
+}
+
+void Recorder::putFillsFirst()
+{
+    constexpr std::size_t together = 4; // As in fill.cl
+    const Program fill = program("common/fill.cl");
+    for (std::size_t first = 0; first < fills_.size(); first += together) {
+        std::array<Buffer<std::uint32_t>, together> words;
+        words.fill(fills_[first].words);
+        std::array<std::uint32_t, together> counts{};
+        std::array<std::uint32_t, together> values{};
+        for (std::size_t i = 0; i < together && first + i < fills_.size(); ++i)
+            std::tie(words.at(i), counts.at(i), values.at(i)) =
+                std::tuple(fills_[first + i].words, fills_[first + i].count, fills_[first + i].value);
+        launch(fill, "fill", fill.itemsOver(partsOf<std::size_t>(std::ranges::max(counts), fill.shape("RUN"))),
+               words[0], words[1], words[2], words[3], counts, values);
+        recording_.launches.back().pass = 0;
+        std::ranges::rotate(recording_.launches, recording_.launches.end() - 1);
+    }
 }
 
 BufferId Recorder::add(BufferPlan plan)
@@ -145,10 +165,8 @@ ListInfo Recorder::addTileList(std::size_t guess)
 ListInfo Recorder::addList(std::size_t guess)
 {
     const std::size_t counter = recording_.capacities.size();
-    if (counter == 0) {
+    if (counter == 0)
         recording_.counters = filled(mostLists, 0).id;
-        recording_.launches.back().pass = 0; // The counters are checked in every pass.
-    }
     if (counter == mostLists)
         throw std::logic_error("a step has more lists than counters");
 

@@ -3,8 +3,8 @@
 #include "engine/cl/recording.h"
 #include "engine/cl/tuning.h"
 
-#include <cstring>
 #include <initializer_list>
+#include <optional>
 #include <type_traits>
 
 namespace ocellus {
@@ -91,7 +91,7 @@ public:
     /// The tile's area of a picture that is as large as the input, with its channels interleaved.
     DeviceImage constantPicture(const Image& picture);
 
-    /// Shared between tiles.
+    /// Shared between tiles. All of a step's are filled together, before its first launch.
     Buffer<std::uint32_t> filled(std::size_t count, std::uint32_t value);
 
     /// An empty list with room for `guess` items, or for as many as an earlier try needed. It is shared between tiles.
@@ -142,6 +142,9 @@ public:
     /// What follows may rely on every tile having been surveyed.
     void endPass() { ++recording_.passes; }
 
+    /// What follows must change no count and nothing that is reported. It then runs while the host takes those in.
+    void endFindings() { launchesBeforeReports_ = recording_.launches.size(); }
+
     /// Has the list downloaded, and handed to `collect(items, findings)` on the host.
     template <typename Item, typename Collect>
     void report(const DeviceList<Item>& list, Collect collect)
@@ -172,6 +175,11 @@ public:
     Recording finish(DeviceImage output) &&;
 
 private:
+    struct Fill {
+        Buffer<std::uint32_t> words;
+        std::uint32_t count = 0;
+        std::uint32_t value = 0;
+    };
     template <typename... Arguments>
     static std::vector<Argument> argumentsOf(const Arguments&... arguments)
     {
@@ -182,6 +190,7 @@ private:
 
     static void append(std::vector<Argument>& all, const DeviceImage& image) { all.emplace_back(image.id); }
     static void append(std::vector<Argument>& all, FrameNumber frame) { all.emplace_back(frame); }
+    static void append(std::vector<Argument>& all, const Scalar& scalar) { all.emplace_back(scalar); }
 
     template <typename Element>
     static void append(std::vector<Argument>& all, const Buffer<Element>& buffer)
@@ -199,14 +208,13 @@ private:
     template <typename Value>
     static void append(std::vector<Argument>& all, const Value& value)
     {
-        static_assert(sizeof(Value) % 4 == 0 && sizeof(Value) <= sizeof(Scalar::bytes) &&
-                          !std::is_same_v<Value, double> && !std::is_same_v<Value, std::size_t>,
+        static_assert(sizeof(Value) % 4 == 0 && std::is_trivially_copyable_v<Value> && !std::is_same_v<Value, double> &&
+                          !std::is_same_v<Value, std::size_t>,
                       "Kernels take 32-bit scalars, and vectors of them");
-        Scalar scalar{.size = sizeof(Value)};
-        std::memcpy(scalar.bytes.data(), &value, sizeof(Value));
-        all.emplace_back(scalar);
+        all.emplace_back(Scalar::of(std::span(&value, 1)));
     }
 
+    void putFillsFirst();
     BufferId add(BufferPlan plan);
     BufferId addConstants(std::span<const std::byte> bytes);
     ListInfo addList(std::size_t guess);
@@ -219,6 +227,8 @@ private:
     std::vector<std::uint32_t> demands_;
     DeviceImage input_;
     Recording recording_;
+    std::vector<Fill> fills_;
+    std::optional<std::size_t> launchesBeforeReports_;
     Casting casting_ = Casting::Only;
 };
 

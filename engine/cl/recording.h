@@ -77,9 +77,16 @@ struct BufferPlan {
     bool isPicture = false;
 };
 
+/// A number, a vector or a struct, which is passed by value.
 struct Scalar {
-    std::array<std::byte, 64> bytes{}; ///< Room for a float16
-    std::size_t size = 0;
+    std::vector<std::byte> bytes;
+
+    template <typename Value>
+    static Scalar of(std::span<const Value> values)
+    {
+        const std::span all = std::as_bytes(values);
+        return {{all.begin(), all.end()}};
+    }
 };
 
 /// An int: the index of the frame that the recording is played for.
@@ -150,6 +157,7 @@ struct Recording {
     BufferId counters{};                   ///< Meaningful when there are lists
     std::vector<std::uint32_t> capacities; ///< Of each list, by its counter
     std::vector<Report> reports;
+    std::size_t launchesAfterReports = 0; ///< The last ones, which the reports need not wait for
     int passes = 1;
 
     bool passesPictureOn() const { return output.id == inputId; }

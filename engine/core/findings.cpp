@@ -7,14 +7,14 @@ namespace ocellus {
 namespace {
 
 template <typename Finding>
-void appendList(std::optional<std::vector<Finding>>& list, const std::optional<std::vector<Finding>>& more)
+void appendList(std::optional<std::vector<Finding>>& list, std::optional<std::vector<Finding>>& more)
 {
     if (!more)
         return;
     if (list)
         list->insert(list->end(), more->begin(), more->end());
     else
-        list = more;
+        list = std::move(more);
 }
 
 } // namespace
@@ -45,11 +45,11 @@ Object Object::of(const Homography& homography, std::array<int, 2> referenceSize
             std::move(matches)};
 }
 
-void Findings::append(const Findings& other)
+void Findings::append(Findings other)
 {
     // Descriptors are told apart by their place in the list, so either every keypoint has one or none has.
     if (other.keypoints && !keypoints)
-        descriptors = other.descriptors;
+        descriptors = std::move(other.descriptors);
     else if (other.keypoints && descriptors.length != other.descriptors.length)
         descriptors = {};
     else

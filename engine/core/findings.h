@@ -92,7 +92,7 @@ struct Findings {
     std::optional<Homography> motion;
 
     /// Adds another step's findings after these.
-    void append(const Findings& other);
+    void append(Findings other);
 
     /// Calls `function` with each list that is present.
     template <typename Function>

@@ -34,6 +34,7 @@ public:
     Routine play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers, int step,
                  Device::Tracked last);
 
+    const Event& lastDownload() const { return downloaded_; }
     Routine finish();
 
 private:

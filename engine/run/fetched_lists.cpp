@@ -17,6 +17,8 @@ void FetchedLists::fetchCounts(Commands& commands)
 
 void FetchedLists::fetch(Commands& commands)
 {
+    if (fetchedCounts_)
+        return;
     fetchCounts(commands);
     for (std::size_t i = 0; i < reports_.size(); ++i)
         fetchedReports_.push_back(

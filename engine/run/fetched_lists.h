@@ -11,6 +11,7 @@ public:
     FetchedLists(const Recording& recording, std::span<const DeviceBuffer> buffers);
 
     void fetchCounts(Commands& commands);
+    /// Only the first call does anything.
     void fetch(Commands& commands);
 
     /// The lengths that the lists reached.

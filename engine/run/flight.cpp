@@ -60,10 +60,15 @@ public:
         for (FetchedLists& lists : lists_)
             lists.fetch(commands_);
         destination_.onEnqueued();
+        co_await commands_.lastDownload();
+        std::size_t sound = first;
+        for (; sound < progress_.checkpoints.size() && lists_[sound - first].allFit(); ++sound)
+            co_await lists_[sound - first].collect(errand_, cargo_.result.frame.index,
+                                                   progress_.checkpoints[sound].findings);
         co_await commands_.finish();
 
         progress_.downloaded = keepsStages_ ? output : nullptr;
-        co_await land(first);
+        land(first, sound);
         cargo_.result.latency = Clock::now() - start;
     }
 
@@ -89,11 +94,18 @@ private:
 
         std::vector<std::size_t> launches(recording.launches.size());
         std::iota(launches.begin(), launches.end(), 0);
+        lists_.emplace_back(recording, buffers);
+        if (recording.launchesAfterReports > 0) {
+            const auto rest = launches.end() - static_cast<std::ptrdiff_t>(recording.launchesAfterReports);
+            const std::vector head(launches.begin(), rest);
+            launches.erase(launches.begin(), rest);
+            co_await commands_.play(stage, head, buffers, entry.step, Device::Tracked::Yes);
+            lists_.back().fetch(commands_);
+        }
         const bool endsQueue = &entry == &plan_.entries.back() && !isCopiedOnDevice();
         co_await commands_.play(stage, launches, buffers, entry.step,
                                 endsQueue ? Device::Tracked::Yes : Device::Tracked::No);
 
-        lists_.emplace_back(recording, buffers);
         picture_ = buffers[indexOf(recording.output.id)];
         progress_.checkpoints.push_back({entry.stage, keepsStages_ ? picture_ : nullptr});
     }
@@ -119,12 +131,10 @@ private:
         return &entry == &*std::find_if(plan_.entries.rbegin(), plan_.entries.rend(), filters);
     }
 
-    Routine land(std::size_t first)
+    /// The stages from `first` on were played, and those before `sound` had room for their lists.
+    void land(std::size_t first, std::size_t sound)
     {
         std::vector<Progress::Checkpoint>& checkpoints = progress_.checkpoints;
-        std::size_t sound = first;
-        for (; sound < checkpoints.size() && lists_[sound - first].allFit(); ++sound)
-            co_await lists_[sound - first].collect(errand_, cargo_.result.frame.index, checkpoints[sound].findings);
         hasLanded_ = sound == checkpoints.size();
         if (hasLanded_) {
             FrameResult& result = cargo_.result;

@@ -1,15 +1,24 @@
-// Sets every word of a buffer. A work-item writes runs of RUN words: one on a GPU, where neighbours should write
-// neighbouring words, and a few pages on a CPU.
+// Sets every word of up to four buffers, since a launch costs more than most fills. A work-item writes runs of RUN
+// words: one on a GPU, where neighbours should write neighbouring words, and a few pages on a CPU.
 
 #include "kernels/common/group.cl"
 
-GROUP_KERNEL void fill(global uint* words, uint count, uint value)
+static inline void fillOne(global uint* words, uint count, uint value)
 {
     FOR_EACH_ITEM (run, (count + RUN - 1) / RUN) {
         const uint stop = min((run + 1) * RUN, count);
         for (uint i = run * RUN; i < stop; ++i)
             words[i] = value;
     }
+}
+
+GROUP_KERNEL void fill(global uint* first, global uint* second, global uint* third, global uint* fourth, uint4 counts,
+                       uint4 values)
+{
+    fillOne(first, counts.x, values.x);
+    fillOne(second, counts.y, values.y);
+    fillOne(third, counts.z, values.z);
+    fillOne(fourth, counts.w, values.w);
 }
 
 GROUP_KERNEL void clearWord(global uint* words, uint index)

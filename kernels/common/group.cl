@@ -44,9 +44,17 @@ static inline uint countLocally(local uint* counter)
     return GROUP == 1 ? (*counter)++ : atomic_inc(counter);
 }
 
+// Returns the old sum.
+static inline uint addLocally(local uint* sum, uint value)
+{
+    return GROUP == 1 ? (*sum += value) - value : atomic_add(sum, value);
+}
+
+enum { SumWays = 8 };
+
 typedef struct {
     float parts[GROUP * 8];
-    float totals[8];
+    float subtotals[SumWays * 8];
 } SumSpace;
 
 // Every work-item gets the totals. They are added in a fixed order, so they are the same in every run.
@@ -55,14 +63,16 @@ static inline float8 sumOverGroup(float8 values, local SumSpace* space)
 #if GROUP > 1
     vstore8(values, get_local_id(0), space->parts);
     syncGroup();
-    FOR_SHARE (column, 8) {
-        float total = 0;
-        for (int item = 0; item < GROUP; ++item)
-            total += space->parts[item * 8 + column];
-        space->totals[column] = total;
+    FOR_SHARE (column, SumWays * 8) {
+        float subtotal = 0;
+        for (int i = column; i < GROUP * 8; i += SumWays * 8)
+            subtotal += space->parts[i];
+        space->subtotals[column] = subtotal;
     }
     syncGroup();
-    values = vload8(0, space->totals);
+    values = 0;
+    for (int way = 0; way < SumWays; ++way)
+        values += vload8(way, space->subtotals);
 #endif
     return values;
 }

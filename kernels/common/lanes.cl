@@ -1,8 +1,7 @@
 // LANES numbers that a work-item handles as one: few on a GPU, and a whole vector on a CPU. Comparing Lanes gives
 // Wholes, by which ?: chooses for each lane.
 
-#define JOIN_EXPANDED(a, b) a##b
-#define JOIN(a, b) JOIN_EXPANDED(a, b)
+#include "kernels/common/join.cl"
 
 #if LANES == 1
 typedef float Lanes;

@@ -19,36 +19,42 @@ static inline uint countBefore(global const SortKey* run, uint length, SortKey k
     return count;
 }
 
+// The key's place once the sorted runs from `first` to `stop` are merged.
+static inline uint placeOf(SortKey key, global const SortKey* keys, uint first, uint stop, uint runLength)
+{
+    uint place = first;
+    if (runLength == 1) {
+        for (uint other = first; other < stop; ++other)
+            place += comesBefore(keys[other], key);
+    } else {
+        for (uint run = first; run < stop; run += runLength)
+            place += countBefore(keys + run, min(runLength, stop - run), key);
+    }
+    return place;
+}
+
 // Merges sorted runs of `runLength` keys into runs of `mergedLength`.
 GROUP_KERNEL void mergeRuns(global const uint* counts, global const SortKey* restrict keys, List list,
                             global SortKey* restrict merged, uint runLength, uint mergedLength)
 {
     const uint length = lengthOf(counts, list);
     FOR_EACH_ITEM (i, length) {
-        const SortKey key = keys[i];
         const uint first = i - i % mergedLength;
-        const uint stop = min(first + mergedLength, length);
-        uint place = first;
-        if (runLength == 1) {
-            for (uint other = first; other < stop; ++other)
-                place += comesBefore(keys[other], key);
-        } else {
-            for (uint run = first; run < stop; run += runLength)
-                place += countBefore(keys + run, min(runLength, stop - run), key);
-        }
-        merged[place] = key;
+        merged[placeOf(keys[i], keys, first, min(first + mergedLength, length), runLength)] = keys[i];
     }
 }
 
-// Copies the items of the first keys, each of `itemWords` words, until `taken` is full.
-GROUP_KERNEL void takeInOrder(global uint* counts, global const SortKey* keys, List list, global const uint* items,
-                              uint itemWords, global uint* taken, List takenList)
+// The last merge. It moves the items themselves, each of `itemWords` words, as far as `taken` has room.
+GROUP_KERNEL void takeInOrder(global uint* counts, global const SortKey* restrict keys, List list, uint runLength,
+                              global const uint* restrict items, uint itemWords, global uint* restrict taken,
+                              List takenList)
 {
-    const uint length = min(lengthOf(counts, list), takenList.y);
+    const uint length = lengthOf(counts, list);
     if (get_global_id(0) == 0 && length > 0)
-        counts[takenList.x] = length;
+        counts[takenList.x] = min(length, takenList.y);
     FOR_EACH_ITEM (i, length) {
-        for (uint word = 0; word < itemWords; ++word)
-            taken[i * itemWords + word] = items[keys[i].slot * itemWords + word];
+        const uint place = placeOf(keys[i], keys, 0, length, runLength);
+        for (uint word = 0; word < itemWords && place < takenList.y; ++word)
+            taken[place * itemWords + word] = items[keys[i].slot * itemWords + word];
     }
 }

@@ -39,37 +39,45 @@ GROUP_KERNEL void countSlopes(global const SAMPLE* samples, Box area, int channe
 
 enum { Sections = 64, SectionBins = SlopeBins / Sections };
 
-static inline float quantile(global const uint* histogram, local const uint* sections, float share)
+// The slope of that rank, which must lie in the section.
+static inline float slopeOfRank(local const uint* bins, int section, uint below, float rank)
 {
-    uint total = 0;
-    for (int section = 0; section < Sections; ++section)
-        total += sections[section];
-    if (total == 0)
-        return 0;
-
-    const float rank = share * total;
-    uint below = 0;
-    int section = 0;
-    for (; below + sections[section] < rank; ++section)
-        below += sections[section];
     uint bin = section * SectionBins;
-    for (; below + histogram[bin] < rank; ++bin)
-        below += histogram[bin];
-    return mix(as_float(bin << SlopeBinShift), as_float((bin + 1) << SlopeBinShift), (rank - below) / histogram[bin]);
+    for (; below + bins[bin] < rank; ++bin)
+        below += bins[bin];
+    return mix(as_float(bin << SlopeBinShift), as_float((bin + 1) << SlopeBinShift), (rank - below) / bins[bin]);
 }
 
-GROUP_KERNEL void readSlopeLevels(global const uint* histogram, global SlopeLevels* levels)
+// A work-item takes a section of the bins, and reads a quantile if that lies there.
+GROUP_KERNEL void readSlopeLevels(global const uint* restrict histogram, global SlopeLevels* levels)
 {
+    local uint bins[SlopeBins];
     local uint sections[Sections];
+#pragma unroll 8
+    FOR_SHARE (bin, SlopeBins)
+        bins[bin] = histogram[bin];
+    syncGroup();
     FOR_SHARE (section, Sections) {
         uint count = 0;
         for (int bin = 0; bin < SectionBins; ++bin)
-            count += histogram[section * SectionBins + bin];
+            count += bins[section * SectionBins + (bin + section) % SectionBins];
         sections[section] = count;
     }
     syncGroup();
-    if (leadsGroup()) {
-        levels->noise = quantile(histogram, sections, noiseQuantile) / noiseAtQuantile;
-        levels->contrast = quantile(histogram, sections, contrastQuantile);
+    FOR_SHARE (section, Sections) {
+        uint below = 0;
+        uint total = 0;
+        for (int other = 0; other < Sections; ++other) {
+            below += other < section ? sections[other] : 0;
+            total += sections[other];
+        }
+        const float2 ranks = (float2)(noiseQuantile, contrastQuantile) * (float)total;
+        const int2 isHere = ranks > (float)below && ranks <= (float)(below + sections[section]);
+        if (isHere.x)
+            levels->noise = slopeOfRank(bins, section, below, ranks.x) / noiseAtQuantile;
+        if (isHere.y)
+            levels->contrast = slopeOfRank(bins, section, below, ranks.y);
+        if (total == 0 && section == 0)
+            levels->noise = levels->contrast = 0;
     }
 }

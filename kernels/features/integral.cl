@@ -3,8 +3,9 @@
 // Sums are 32-bit and are allowed to wrap: the difference of four corners is still exact whenever the box's own sum
 // fits. So no picture is too large, and a far corner is as precise as the origin, which floats would not give.
 //
-// A group scans one row. Columns are scanned in bands of BAND rows, a work-item to a column of a band, so that reads
-// are side by side and there are enough work-items to fill a GPU.
+// A group scans one row, by way of local memory, where each work-item takes RUN pixels. Columns are scanned in bands of
+// BAND rows, a work-item to a column of a band, so that reads are side by side and there are enough work-items to fill
+// a GPU.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/brightness.cl"
@@ -23,10 +24,48 @@ static inline uint residualAt(global const SAMPLE* samples, int2 size, int chann
     return abs(sum);
 }
 
+// Only the leader's total is that of all.
+static inline ulong4 addUpMoments(ulong4 moments, local ulong4* parts)
+{
+    const int item = get_local_id(0);
+    for (int count = GROUP; count > 1; count = (count + 1) / 2) {
+        const int kept = (count + 1) / 2;
+        if (item >= kept && item < count)
+            parts[item] = moments;
+        syncGroup();
+        if (item + kept < count)
+            moments += parts[item + kept];
+    }
+    return moments;
+}
+
+// Makes each of the levels the sum of those up to it, and of `carried`.
+static inline void scanLevels(local uint* levels, int count, uint carried, local uint* sums)
+{
+    const int item = get_local_id(0);
+    const int stop = min((item + 1) * RUN, count);
+    uint own = 0;
+    for (int i = item * RUN; GROUP > 1 && i < stop; ++i)
+        own += levels[i];
+
+    // Each round doubles how many work-items a sum takes in (Hillis and Steele, 1986).
+    uint upToOwn = own;
+    for (int reach = 1; reach < GROUP; reach *= 2) {
+        sums[item] = upToOwn;
+        syncGroup();
+        upToOwn += item >= reach ? sums[item - reach] : 0;
+        syncGroup();
+    }
+    uint sum = carried + upToOwn - own;
+    for (int i = item * RUN; i < stop; ++i)
+        levels[i] = sum += levels[i];
+}
+
 // Also gives, for each row's part in the core: the sum, the sum of squares, and the sum and count of some residuals.
 GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int channels, Box core,
                           global const uint* extremes, global uint* restrict integral, global ulong4* rowMoments)
 {
+    local uint levels[GROUP * RUN];
     local uint sums[GROUP];
     local ulong4 parts[GROUP];
     const int width = extentOf(area).x;
@@ -35,18 +74,25 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int c
     const float least = leastOf(extremes);
     const float gain = gainOf(extremes, TopLevel);
 
-    const int item = get_local_id(0);
-    const int run = (width + GROUP - 1) / GROUP;
-    const int stop = min((item + 1) * run, width);
     global uint* row = integral + (y + 1) * (width + 1) + 1;
-    uint sum = 0;
+    uint carried = 0;
     ulong4 moments = 0;
-    for (int x = item * run; x < stop; ++x) {
-        const float value = (brightness(samples, width * height, channels, y * width + x) - least) * gain;
-        const uint level = levelOf(value, TopLevel);
-        if (inBox(core, area.xy + (int2)(x, y)))
-            moments.xy += (ulong2)(level, level * level);
-        row[x] = sum += level;
+    for (int left = 0; left < width; left += GROUP * RUN) {
+        const int count = min(GROUP * RUN, width - left);
+#pragma unroll 4
+        FOR_SHARE (i, count) {
+            const float value = brightness(samples, width * height, channels, y * width + left + i);
+            const uint level = levels[i] = levelOf((value - least) * gain, TopLevel);
+            if (inBox(core, area.xy + (int2)(left + i, y)))
+                moments.xy += (ulong2)(level, level * level);
+        }
+        syncGroup();
+        scanLevels(levels, count, carried, sums);
+        syncGroup();
+        FOR_SHARE (i, count)
+            row[left + i] = levels[i];
+        carried = levels[count - 1];
+        syncGroup();
     }
     const Box inner = (Box)(max(core.xy, area.xy + 1), min(core.zw, area.zw - 1));
     const int first = core.x / NoiseSpacing * NoiseSpacing + (area.y + y) % NoiseSpacing;
@@ -55,22 +101,7 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int c
         if (inBox(inner, pixel))
             moments.zw += (ulong2)(residualAt(samples, extentOf(area), channels, indexIn(area, pixel), least, gain), 1);
     }
-    sums[item] = sum;
-    parts[item] = moments;
-    syncGroup();
-
-    // Each round doubles how many work-items a sum takes in (Hillis and Steele, 1986).
-    uint upToOwn = sum;
-    for (int reach = 1; reach < GROUP; reach *= 2) {
-        upToOwn += item >= reach ? sums[item - reach] : 0;
-        if (item % (2 * reach) == 0 && item + reach < GROUP)
-            parts[item] = moments += parts[item + reach];
-        syncGroup();
-        sums[item] = upToOwn;
-        syncGroup();
-    }
-    for (int x = item * run; item > 0 && x < stop; ++x)
-        row[x] += upToOwn - sum;
+    moments = addUpMoments(moments, parts);
     if (leadsGroup()) {
         row[-1] = 0;
         rowMoments[y] = moments;
@@ -115,12 +146,9 @@ GROUP_KERNEL void findVariance(global const ulong4* rowMoments, int height, Box 
     ulong4 moments = 0;
     FOR_SHARE (y, height)
         moments += rowMoments[y];
-    parts[get_local_id(0)] = moments;
-    syncGroup();
+    moments = addUpMoments(moments, parts);
     if (!leadsGroup() || height == 0)
         return;
-    for (int item = 1; item < GROUP; ++item)
-        moments += parts[item];
     if (core.x > 0 || core.y > 0)
         moments += *total;
     *total = moments;

@@ -1,6 +1,6 @@
 // Turns peaks into lines, by walking along each through the map of points.
 //
-// A group takes one line, and a work-item one chunk of steps along it. Lines are fitted by least squares in a narrowing
+// A group takes one line, and a work-item a few steps along it. Lines are fitted by least squares in a narrowing
 // band. Then each point goes to the strongest line through it, and lines are judged again by their own points alone:
 // that removes duplicates, and the ghosts that are pieced together from other lines.
 
@@ -48,17 +48,18 @@ GROUP_KERNEL void claimPoints(global const Block* restrict blocks, global const 
                               global const uint* counts, global const Course* courses, List courseList,
                               global uint* owners)
 {
+    local float pointCounts[GROUP];
     FOR_EACH_GROUP (rank, lengthOf(counts, courseList)) {
         const Walk walk = startWalk(blocks, points, picture, courses[rank]);
-        FOR_SHARE (chunk, chunksOf(walk)) {
-            if (chunkMoments(walk, chunk, narrowestBand, 0, 0).s0 == 0)
+        FOR_EACH_PART (part, walk) {
+            if (!isDense(partMoments(walk, part, narrowestBand, 0, 0).s0, pointCounts))
                 continue;
-            int indices[ChunkSteps][3];
+            int indices[PartSteps][3];
             UNROLL_ON_GPU
-            for (int step = 0; step < ChunkSteps; ++step)
-                findNearPoints(walk, chunk * ChunkSteps + step, indices[step]);
+            for (int step = 0; step < PartSteps; ++step)
+                findNearPoints(walk, part * PartSteps + step, indices[step]);
             UNROLL_ON_GPU
-            for (int i = 0; i < 3 * ChunkSteps; ++i) {
+            for (int i = 0; i < 3 * PartSteps; ++i) {
                 if (indices[i / 3][i % 3] >= 0)
                     atomic_min(owners + indices[i / 3][i % 3], rank);
             }

@@ -68,10 +68,15 @@ static inline int blocksAcross(int width)
     return (width + BlockWidth - 1) / BlockWidth;
 }
 
+static inline uint bitOf(uint x, uint y)
+{
+    return 1U << (y % BlockHeight * BlockWidth + x % BlockWidth);
+}
+
 // The place in the list of the pixel's point, or -1.
 static inline int pointIndexAt(global const Block* blocks, int across, uint x, uint y)
 {
     const Block block = blocks[y / BlockHeight * across + x / BlockWidth];
-    const uint bit = 1U << (y % BlockHeight * BlockWidth + x % BlockWidth);
+    const uint bit = bitOf(x, y);
     return block.x & bit ? block.y + popcount(block.x & (bit - 1)) : -1;
 }

@@ -35,6 +35,12 @@ enum { BlockWidth = 8, BlockHeight = 4 };
 // The accumulator has cells of one degree by one pixel. A point votes this many degrees to either side of its normal.
 enum { AngleCells = 180, VoteSpread = 5 };
 
+// A point votes only if it has a partner so many pixels along its tangent, to within so many pixels and degrees. Most
+// points of texture have none, and would bury the accumulator in peaks.
+enum { PartnerDistance = 8 };
+RULE partnerBand = 1;
+RULE partnerSkew = 10;
+
 // A peak needs this share of the least length in votes. A long line that falls between two angles spreads its votes
 // over many cells, so no more than `mostNeededVotes` are ever asked for.
 RULE votesToLength = 0.5F;

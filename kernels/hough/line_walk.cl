@@ -116,17 +116,24 @@ static inline Course refit(Course course, float8 moments)
                     course.tilt + turn, course.steep};
 }
 
-// Zero unless the chunk is dense. With `owners`, the points of lines stronger than `rank` are left out.
-__attribute__((always_inline)) static inline float8 chunkMoments(Walk walk, int chunk, float band,
-                                                                 global const uint* owners, uint rank)
+// A walk takes as long as the longest chain of loads in it, so in a large group a few work-items share each chunk.
+enum {
+    ChunksAtOnce = 128,
+    ChunkParts = (GROUP + ChunksAtOnce - 1) / ChunksAtOnce,
+    PartSteps = ChunkSteps / ChunkParts
+};
+
+// With `owners`, the points of lines stronger than `rank` are left out. A lone work-item gives up on a sparse chunk.
+__attribute__((always_inline)) static inline float8 partMoments(Walk walk, int part, float band,
+                                                                global const uint* owners, uint rank)
 {
-    enum { Together = GROUP == 1 ? 1 : 8 };
+    enum { Together = GROUP == 1 ? 1 : PartSteps < 8 ? PartSteps : 8 };
     float8 moments = 0;
 #pragma unroll 1
-    for (int done = 0; done < ChunkSteps; done += Together) {
+    for (int done = 0; done < PartSteps; done += Together) {
         if (moments.s0 + (ChunkSteps - done) < DenseChunk)
             break;
-        const int first = chunk * ChunkSteps + done;
+        const int first = part * PartSteps + done;
         int indices[Together][3];
         float beside[Together];
 #pragma unroll
@@ -141,18 +148,34 @@ __attribute__((always_inline)) static inline float8 chunkMoments(Walk walk, int 
                 moments += momentsOf(first + step - walk.course.pivot, miss);
         }
     }
-    return moments.s0 >= DenseChunk ? moments : (float8)0;
+    return moments;
 }
 
-static inline int chunksOf(Walk walk)
+// Every work-item goes round equally often, so the loop may hold barriers. Parts past the end have no points.
+#define FOR_EACH_PART(part, walk)                                                                                      \
+    for (int part = GROUP == 1 ? 0 : get_local_id(0), left = (walk.steps + ChunkSteps - 1) / ChunkSteps * ChunkParts;  \
+         left > 0; part += GROUP, left -= GROUP)
+
+// Whether the chunk is dense, of which this work-item's part has `count` points. The whole group must ask.
+static inline bool isDense(float count, local float* counts)
 {
-    return (walk.steps + ChunkSteps - 1) / ChunkSteps;
+    if (ChunkParts == 1)
+        return count >= DenseChunk;
+    counts[get_local_id(0)] = count;
+    syncGroup();
+    count = 0;
+    for (int i = 0; i < ChunkParts; ++i)
+        count += counts[get_local_id(0) / ChunkParts * ChunkParts + i];
+    syncGroup();
+    return count >= DenseChunk;
 }
 
 static inline float8 lineMoments(Walk walk, float band, global const uint* owners, uint rank, local SumSpace* space)
 {
     float8 moments = 0;
-    FOR_SHARE (chunk, chunksOf(walk))
-        moments += chunkMoments(walk, chunk, band, owners, rank);
+    FOR_EACH_PART (part, walk) {
+        const float8 own = partMoments(walk, part, band, owners, rank);
+        moments += isDense(own.s0, space->parts) ? own : (float8)0;
+    }
     return sumOverGroup(moments, space);
 }

@@ -75,6 +75,8 @@ private Q_SLOTS:
             QTest::addRow("%s", qPrintable(border)) << QSize(37, 21) << QSize(4, 3) << border;
             QTest::addRow("%s, weights larger than the picture", qPrintable(border))
                 << QSize(3, 2) << QSize(11, 8) << border;
+            QTest::addRow("%s, in strips", qPrintable(border)) << QSize(12, 17) << QSize(7, 6) << border;
+            QTest::addRow("%s, in two strips", qPrintable(border)) << QSize(8, 13) << QSize(4, 5) << border;
             QTest::addRow("%s, one pixel", qPrintable(border)) << QSize(1, 1) << QSize(3, 3) << border;
         }
         QTest::newRow("one weight") << QSize(17, 9) << QSize(1, 1) << "nearest";
@@ -98,8 +100,11 @@ private Q_SLOTS:
 
     void takesEveryTypeAndColour()
     {
-        for (const SampleType type : {SampleType::UInt8, SampleType::UInt16, SampleType::Float32})
-            QCOMPARE_LT(errorOn(stepOf("convolve preset=emboss"), randomPicture({35, 11, 3}, type)), floatRounding);
+        for (const SampleType type : {SampleType::UInt8, SampleType::UInt16, SampleType::Float32}) {
+            for (const int width : {35, 36})
+                QCOMPARE_LT(errorOn(stepOf("convolve preset=emboss"), randomPicture({width, 11, 3}, type)),
+                            floatRounding);
+        }
     }
 
     void keepsLargeWeightsOutOfConstantMemory()

@@ -19,8 +19,10 @@ Image smallPictureFor(const BenchCase& judge)
 {
     if (judge.name == "match")
         return judge.picture().cut(Box::of({64, isSimulated() ? 22 : 1222}));
+    const bool isStrips = judge.name == "convolve-5" || judge.name == "convolve-7";
     if (judge.isLocal)
-        return randomPicture(isSimulated() ? Shape{19, 5} : Shape{531, 75}, SampleType::Float32);
+        return randomPicture(isSimulated() ? Shape{20, isStrips ? 15 : 5} : Shape{isStrips ? 532 : 531, 75},
+                             SampleType::Float32);
     return drawDroplets({75, 41}, std::vector<Circle>{{41, 20, 13}}, 1);
 }
 

@@ -2,19 +2,37 @@
 
 namespace ocellus {
 
-DeviceList<SortKey> sortKeys(Recorder& recorder, DeviceList<SortKey> keys)
+namespace {
+
+std::uint32_t mergedLength(const Program& program, const SortedRuns& runs)
+{
+    const std::uint64_t fanIn = std::max(2, program.shape(runs.length == 1 ? "FIRST_FAN_IN" : "FAN_IN"));
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(runs.length * fanIn, runs.keys.info.capacity));
+}
+
+SortedRuns merge(Recorder& recorder, const Program& program, const SortedRuns& runs)
+{
+    const std::uint32_t length = mergedLength(program, runs);
+    recorder.launch(program, "mergeRuns", program.itemsOver(runs.keys.info.capacity), recorder.counts(), runs.keys,
+                    runs.spare, runs.length, length);
+    return {{runs.spare, runs.keys.info}, length, runs.keys.items};
+}
+
+} // namespace
+
+SortedRuns sortAllButLastMerge(Recorder& recorder, DeviceList<SortKey> keys)
 {
     const Program program = recorder.program("common/sort.cl");
-    const std::uint32_t capacity = keys.info.capacity;
-    Buffer<SortKey> spare = recorder.buffer<SortKey>(capacity);
-    for (std::uint32_t run = 1; run < capacity;) {
-        const std::uint64_t fanIn = std::max(2, program.shape(run == 1 ? "FIRST_FAN_IN" : "FAN_IN"));
-        const auto merged = static_cast<std::uint32_t>(std::min<std::uint64_t>(run * fanIn, capacity));
-        recorder.launch(program, "mergeRuns", program.itemsOver(capacity), recorder.counts(), keys, spare, run, merged);
-        std::swap(keys.items, spare);
-        run = merged;
-    }
-    return keys;
+    SortedRuns runs{keys, 1, recorder.buffer<SortKey>(keys.info.capacity)};
+    while (mergedLength(program, runs) < keys.info.capacity)
+        runs = merge(recorder, program, runs);
+    return runs;
+}
+
+DeviceList<SortKey> sortKeys(Recorder& recorder, DeviceList<SortKey> keys)
+{
+    const SortedRuns runs = sortAllButLastMerge(recorder, keys);
+    return merge(recorder, recorder.program("common/sort.cl"), runs).keys;
 }
 
 } // namespace ocellus

@@ -25,19 +25,28 @@ struct RankedList {
     Buffer<SortKey> keys;
 };
 
+/// Keys that are in order within each run of `length`.
+struct SortedRuns {
+    DeviceList<SortKey> keys;
+    std::uint32_t length = 1;
+    Buffer<SortKey> spare;
+};
+
 /// The keys, strongest first. `keys` is overwritten on the way.
 DeviceList<SortKey> sortKeys(Recorder& recorder, DeviceList<SortKey> keys);
+SortedRuns sortAllButLastMerge(Recorder& recorder, DeviceList<SortKey> keys);
 
 /// The `most` strongest items, in order.
 template <typename Item>
 DeviceList<Item> strongestFirst(Recorder& recorder, const RankedList<Item>& ranked,
                                 std::uint32_t most = std::numeric_limits<std::uint32_t>::max())
 {
-    const DeviceList<SortKey> sorted = sortKeys(recorder, {ranked.keys, ranked.list.info});
-    const DeviceList<Item> taken = recorder.list<Item>(std::min(most, sorted.info.capacity));
+    const SortedRuns runs = sortAllButLastMerge(recorder, {ranked.keys, ranked.list.info});
+    const DeviceList<Item> taken = recorder.list<Item>(std::min(most, runs.keys.info.capacity));
     const Program program = recorder.program("common/sort.cl");
-    recorder.launch(program, "takeInOrder", program.itemsOver(taken.info.capacity), recorder.counts(), sorted,
-                    ranked.list.items, static_cast<std::uint32_t>(sizeof(Item) / sizeof(std::uint32_t)), taken);
+    recorder.launch(program, "takeInOrder", program.itemsOver(runs.keys.info.capacity), recorder.counts(), runs.keys,
+                    runs.length, ranked.list.items, static_cast<std::uint32_t>(sizeof(Item) / sizeof(std::uint32_t)),
+                    taken);
     return taken;
 }
 

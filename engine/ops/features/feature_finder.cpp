@@ -104,6 +104,8 @@ void FeatureFinder::describe()
     // In tiles memory is short, so none is spent on what nothing reads.
     if (search_.descriptor == DescriptorKind::None || (!search_.needsDescriptors && !tile.isOnly))
         return;
+    if (!search_.needsDescriptors)
+        recorder_.endFindings();
     const Program program =
         recorder_.program(search_.isRootSift() ? "features/root_sift.cl" : "features/surf_descriptor.cl",
                           {{"PER_CELL", std::to_string(search_.descriptorLength() / Cells)}});

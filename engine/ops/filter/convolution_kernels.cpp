@@ -5,6 +5,8 @@
 namespace ocellus {
 namespace {
 
+constexpr int stripWidth = 4; // As Run in strip.cl
+
 /// The order in which the kernel reads them: turned by 180°, column by column.
 std::vector<float> inKernelOrder(const Matrix& weights)
 {
@@ -71,10 +73,29 @@ std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, S
     return std::nullopt;
 }
 
+std::optional<Program> stripProgram(const Recorder& recorder, const DeviceImage& input, Size weights, Border border)
+{
+    constexpr std::array<std::string_view, 3> sections{"filter/strip.cl#3", "filter/strip.cl#5", "filter/strip.cl#7"};
+    const int side = std::max(weights.width, weights.height);
+    const std::size_t section = std::max(side / 2 - 1, 0);
+    if (section >= sections.size())
+        return std::nullopt;
+    const Program program =
+        recorder.program(sections.at(section), {sampleDefine(input.type),
+                                                {"COLUMNS", std::to_string(weights.width)},
+                                                {"TAPS", std::to_string(weights.height)},
+                                                {"BORDER", std::to_string(static_cast<int>(border))}});
+    const auto [width, height] = input.shape.size();
+    if (side >= program.shape("SIDES_BELOW") || width % stripWidth != 0 || width < 2 * stripWidth ||
+        height < program.shape("ROWS") + weights.height)
+        return std::nullopt;
+    return program;
+}
+
 std::optional<Program> separableProgram(const Recorder& recorder, SampleType type, Size weights, Border border)
 {
     constexpr int longestSmall = 33;
-    constexpr int longest = 97;
+    constexpr int longest = 97; // Both factors must fit the 1,024 bytes that any device allows for arguments
     const int side = std::max(weights.width, weights.height);
     const Program program =
         programFor(recorder, side <= longestSmall ? "filter/separable.cl#small" : "filter/separable.cl#large", type,
@@ -90,18 +111,27 @@ std::optional<Program> separableProgram(const Recorder& recorder, SampleType typ
 void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
               Border border)
 {
-    const Buffer<float> ordered = recorder.constants<float>(inKernelOrder(weights));
+    const std::vector<float> values = inKernelOrder(weights);
+    const Buffer<float> ordered = recorder.constants<float>(values);
     const auto general = [&] { convolveAnySize(recorder, input, output, weights, ordered, border); };
-    const std::optional<Program> dense = denseProgram(recorder, input.type, {weights.columns, weights.rows}, border);
-    const auto specialised = [&] {
-        const auto [width, height] = input.shape.size();
-        const Grid grid =
-            dense->groups(partsOf(width, dense->shape("TILE_X")), partsOf(height, dense->shape("TILE_Y")));
-        recorder.launch(*dense, "convolveDense", withWork(grid, input.shape, weights.values.size()), input, output,
-                        width, height, ordered, border);
+    const Size size = input.shape.size();
+    const Size sides{weights.columns, weights.rows};
+    const auto launch = [&](const Program& program, std::string_view kernel, const Grid& grid, auto... more) {
+        recorder.specialise(
+            [&] {
+                recorder.launch(program, kernel, withWork(grid, input.shape, weights.values.size()), input, output,
+                                size.width, size.height, more...);
+            },
+            general);
     };
-    if (dense)
-        recorder.specialise(specialised, general);
+    if (const std::optional<Program> strips = stripProgram(recorder, input, sides, border))
+        launch(*strips, "convolveStrips",
+               strips->plane(size.width / stripWidth, partsOf(size.height, strips->shape("ROWS"))),
+               Scalar::of<float>(values));
+    else if (const std::optional<Program> dense = denseProgram(recorder, input.type, sides, border))
+        launch(*dense, "convolveDense",
+               dense->groups(partsOf(size.width, dense->shape("TILE_X")), partsOf(size.height, dense->shape("TILE_Y"))),
+               ordered, border);
     else
         general();
 }
@@ -109,12 +139,12 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
 void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Factors& factors,
               Border border, WeightsSize size)
 {
-    const Buffer<float> down = recorder.constants<float>(inKernelOrder(factors.column));
-    const Buffer<float> across = recorder.constants<float>(inKernelOrder(factors.row));
+    const std::vector<float> down = inKernelOrder(factors.column);
+    const std::vector<float> across = inKernelOrder(factors.row);
     const auto inTwoPasses = [&] {
         const DeviceImage halfway = recorder.image(input.shape);
-        convolveAnySize(recorder, input, halfway, factors.column, down, border);
-        convolveAnySize(recorder, halfway, output, factors.row, across, border);
+        convolveAnySize(recorder, input, halfway, factors.column, recorder.constants<float>(down), border);
+        convolveAnySize(recorder, halfway, output, factors.row, recorder.constants<float>(across), border);
     };
     const Size weights{factors.row.columns, factors.column.rows};
     const std::optional<Program> fused = separableProgram(recorder, input.type, weights, border);
@@ -124,8 +154,10 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
         const int tileWidth = (fused->shape("PITCH") - weights.width + 1) / sector * sector;
         const auto [width, height] = input.shape.size();
         const Grid grid = fused->groups(partsOf(width, tileWidth), partsOf(height, fused->shape("TILE_Y")));
+        std::vector<float> both = down;
+        both.insert(both.end(), across.begin(), across.end());
         recorder.launch(*fused, "convolveSeparable", withWork(grid, input.shape, weights.width + weights.height), input,
-                        output, width, height, down, across, border);
+                        output, width, height, Scalar::of<float>(both), border);
     };
     if (!fused)
         inTwoPasses();

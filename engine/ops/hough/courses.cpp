@@ -14,9 +14,14 @@ struct Peak {
     std::int32_t rho, angle;
 };
 
+Grid tilesOver(const Program& program, Size size)
+{
+    return program.groups(partsOf(size.width, program.shape("TILE_X")), partsOf(size.height, program.shape("TILE_Y")));
+}
+
 Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, const DeviceImage& input)
 {
-    const auto [width, height, channels] = input.shape;
+    const auto [width, height] = input.shape.size();
     const DeviceImage smoothed = recorder.image(input.shape);
     convolve(recorder, input, smoothed, gaussianFactors(edgeBlur), Border::Nearest, WeightsSize::Fixed);
     const Buffer<SlopeLevels> slopes = measureSlopes(recorder, smoothed);
@@ -24,11 +29,11 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
     const auto edges = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
     const auto points = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
 
-    recorder.launch(program, "markLineEdges", program.plane(partsOf(width, program.shape("LANES")), height), smoothed,
-                    width, height, channels, slopes, edges, points);
-    recorder.launch(program, "mergeFlanks",
-                    program.groups(partsOf(width, program.shape("TILE_X")), partsOf(height, program.shape("TILE_Y"))),
-                    edges, width, height, directionTable(recorder, Turn, 360), points);
+    recorder.launch(program, "markLineEdges",
+                    program.plane(partsOf(width, program.shape("LANES")), partsOf(height, program.shape("ROWS"))),
+                    smoothed, width, height, slopes, edges, points);
+    recorder.launch(program, "mergeFlanks", tilesOver(program, input.shape.size()), edges, width, height,
+                    directionTable(recorder, Turn, 360), points);
     return points;
 }
 
@@ -37,28 +42,24 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
 Footprint coursesFootprint(const Settings& /*settings*/, Shape /*input*/)
 {
     // A point comes from an edge up to half the search away, which looks for its flank the whole search further, and
-    // there a crest looks at the ground.
-    return Footprint::around(
-        gaussianReach(edgeBlur) + NearestGround + GroundSamples / 2 * GroundSpacing + 2 * FlankSearch, BlockWidth);
+    // there a crest looks at the ground. The point may be the partner of one in the core.
+    return Footprint::around(gaussianReach(edgeBlur) + NearestGround + GroundSamples / 2 * GroundSpacing +
+                                 2 * FlankSearch + PartnerDistance + 1,
+                             BlockWidth);
 }
 
 Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLength, HoughView view)
 {
     const auto& [picture, area, core, step, isOnly] = recorder.tile();
     const auto [width, height] = picture;
-    const Program voting = recorder.program("hough/line_votes.cl", {sampleDefine(SampleType::Float32)});
-    const Buffer<std::uint32_t> map = findPoints(recorder, voting, input);
+    const Program marking = recorder.program(
+        "hough/line_marks.cl", {sampleDefine(SampleType::Float32), {"CHANNELS", std::to_string(input.shape.channels)}});
+    const Buffer<std::uint32_t> map = findPoints(recorder, marking, input);
 
-    const auto blocksOver = [](Size size) {
-        return Shape{partsOf<int>(size.width, BlockWidth), partsOf<int>(size.height, BlockHeight)};
-    };
     constexpr std::size_t usualPixelsPerPoint = 4;
-    const auto blocks = recorder.buffer<PointBlock>(blocksOver(picture).pixels());
+    const auto blocks =
+        recorder.buffer<PointBlock>(Shape{partsOf<int>(width, BlockWidth), partsOf<int>(height, BlockHeight)}.pixels());
     const auto points = recorder.list<std::uint32_t>(recorder.oneIn(usualPixelsPerPoint));
-    recorder.survey(
-        voting, "listPoints",
-        voting.groups(partsOf(blocksOver(core.size()).width, voting.shape("GROUP")), blocksOver(core.size()).height),
-        map, area, core, width, blocks, recorder.counts(), points);
 
     // Rho reaches half the diagonal to either side, and peaks look at a few cells beyond.
     constexpr int spareCells = 12;
@@ -67,30 +68,33 @@ Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLen
     const Buffer<Direction> normals = directionTable(recorder, AngleCells, 180);
     const auto votes = recorder.filled(cells, 0);
     const auto peaks = recorder.list<Peak>(cells / 16);
-    recorder.survey(voting, "voteForLines", voting.plane(core.width(), core.height()), map, area, core, picture,
-                    normals, votes, rhoCells);
+    const Program voting = recorder.program("hough/line_votes.cl");
+    recorder.survey(voting, "voteForLines", tilesOver(voting, core.size()), map, area, core, picture,
+                    directionTable(recorder, Turn, 360), normals, votes, rhoCells, blocks, recorder.counts(), points);
     recorder.endPass();
     recorder.launch(voting, "findLinePeaks", voting.plane(rhoCells, AngleCells), votes, rhoCells, leastLength,
                     recorder.counts(), peaks);
 
-    const Program fitting = recorder.program("hough/line_fit.cl");
-    constexpr std::size_t usualCount = 2048;
+    const Program fitting = recorder.program("hough/line_fit.cl#many");
+    constexpr std::size_t usualCount = 128;
     const RankedList<Course> courses(recorder, usualCount);
     recorder.launch(fitting, "fitCourses", fitting.groupsOver(peaks.info.capacity), blocks, points.items, picture,
                     normals, leastLength, recorder.counts(), peaks, courses.list, courses.keys);
     const DeviceList<Course> ranked = strongestFirst(recorder, courses);
 
     const auto owners = recorder.filled(points.info.capacity, std::numeric_limits<std::uint32_t>::max());
-    recorder.launch(fitting, "claimPoints", fitting.groupsOver(ranked.info.capacity), blocks, points.items, picture,
+    const Program claiming = recorder.program("hough/line_fit.cl");
+    recorder.launch(claiming, "claimPoints", claiming.groupsOver(ranked.info.capacity), blocks, points.items, picture,
                     recorder.counts(), ranked, owners);
     DeviceImage shown = input;
-    const Grid overArea = voting.plane(area.width(), area.height());
+
     if (view == HoughView::Edges) {
         shown = recorder.image({area.width(), area.height()}, SampleType::UInt8);
-        recorder.launch(voting, "showPoints", overArea, map, area, shown);
+        recorder.launch(marking, "showPoints", marking.plane(area.width(), area.height()), map, area, shown);
     } else if (view == HoughView::Votes) {
         shown = recorder.image({area.width(), area.height()});
-        recorder.launch(voting, "showVotes", overArea, votes, rhoCells, normals, picture, area, shown);
+        recorder.launch(voting, "showVotes", voting.plane(area.width(), area.height()), votes, rhoCells, normals,
+                        picture, area, shown);
     }
     return {blocks, points.items, owners, ranked, shown};
 }

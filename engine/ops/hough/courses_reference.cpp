@@ -160,6 +160,21 @@ struct Straight {
 /// Points by their step along a line.
 using Support = std::map<int, const EdgePoint*>;
 
+bool hasPartner(const PointMap& points, const EdgePoint& point)
+{
+    const cv::Point across = Straight{{}, point.normal}.isSteep() ? cv::Point(1, 0) : cv::Point(0, 1);
+    for (const int distance : {-PartnerDistance, +PartnerDistance}) {
+        const cv::Point ahead = point.place + distance * cv::Point2d(-point.normal.y, point.normal.x);
+        for (const cv::Point pixel : {ahead - across, ahead, ahead + across}) {
+            const EdgePoint* other = points.at(pixel);
+            if (other && std::abs(other->normal.dot(point.normal)) >= std::cos(partnerSkew * degree) &&
+                std::abs(point.normal.dot(other->place - point.place)) <= partnerBand)
+                return true;
+        }
+    }
+    return false;
+}
+
 std::vector<Straight> findPeaks(const PointMap& points, double leastVotes)
 {
     const auto normalAt = [](int angle) { return cv::Point2d(std::cos(angle * degree), std::sin(angle * degree)); };
@@ -167,8 +182,10 @@ std::vector<Straight> findPeaks(const PointMap& points, double leastVotes)
     const int reach = cvCeil(cv::norm(centre)) + 4;
     cv::Mat1f votes(AngleCells, 2 * reach + 1, 0.0F);
     for (const EdgePoint& point : points.all()) {
+        if (point.slope == 0 || !hasPartner(points, point))
+            continue;
         const int nearest = cvRound(std::atan2(point.normal.y, point.normal.x) / degree);
-        for (int spread = -VoteSpread; point.slope > 0 && spread <= VoteSpread; ++spread) {
+        for (int spread = -VoteSpread; spread <= VoteSpread; ++spread) {
             const int angle = (nearest + spread + 2 * AngleCells) % AngleCells;
             ++votes(angle, reach + cvRound(normalAt(angle).dot(point.place - centre)));
         }

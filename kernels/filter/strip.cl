@@ -1,0 +1,82 @@
+// Convolves each plane with small weights, whose size, COLUMNS by TAPS, and BORDER are compiled in. They come as for
+// convolve.cl, and products are added in its order, which gives the same bits.
+//
+// Such a filter is bound by memory, so this one uses no local memory and no barrier. A work-item makes a strip four
+// pixels wide and ROWS tall, from three aligned vectors of each row; the cache shares those with its neighbours. The
+// width must be a multiple of four and at least eight, and the height at least ROWS + TAPS.
+
+#include "kernels/common/group.cl"
+#include "kernels/common/join.cl"
+#include "kernels/filter/border.cl"
+
+enum { Run = 4, WindowWidth = 3 * Run };
+
+// By value, as in separable.cl.
+typedef struct {
+    float all[COLUMNS * TAPS];
+} Weights;
+
+// As fold(), with no branch, for a place that is less than `size` outside. A zero's place is the nearest.
+static inline int foldOnce(int i, int size)
+{
+    if (BORDER == Wrap)
+        return i < 0 ? i + size : i >= size ? i - size : i;
+    if (BORDER == Reflect || BORDER == Mirror)
+        return i < 0 ? -i - (BORDER == Reflect) : i >= size ? 2 * size - 1 - i - (BORDER == Mirror) : i;
+    return clamp(i, 0, size - 1);
+}
+
+static inline float4 runAt(global const SAMPLE* address)
+{
+    return convert_float4(*(global const JOIN(SAMPLE, 4)*)address);
+}
+
+// What lies past the edge, outwards, from the two runs before it, which are given from the edge inwards.
+static inline float4 pastEdge(float4 first, float4 second)
+{
+    if (BORDER == Mirror)
+        return (float4)(first.yzw, second.x);
+    return BORDER == Reflect ? first : (float4)(BORDER == Zero ? 0 : first.x);
+}
+
+__attribute__((always_inline)) static inline void readWindow(global const SAMPLE* row, int x, int width, bool isZero,
+                                                             float* window)
+{
+    const bool isFirst = x == 0;
+    const bool isLast = x + Run == width;
+    const float4 own = runAt(row + x);
+    float4 left = runAt(row + (!isFirst ? x - Run : BORDER == Wrap ? width - Run : x));
+    float4 right = runAt(row + (!isLast ? x + Run : BORDER == Wrap ? 0 : x));
+    if (BORDER != Wrap) {
+        left = isFirst ? pastEdge(own, right).wzyx : left;
+        right = isLast ? pastEdge(own.wzyx, left.wzyx) : right;
+    }
+    vstore4(isZero ? (float4)0 : left, 0, window);
+    vstore4(isZero ? (float4)0 : own, 1, window);
+    vstore4(isZero ? (float4)0 : right, 2, window);
+}
+
+PLANE_KERNEL void convolveStrips(global const SAMPLE* restrict input, global float* restrict output, int width,
+                                 int height, Weights weights)
+{
+    const int2 start = {get_global_id(0) * Run, get_global_id(1) * ROWS};
+    if (start.x >= width || start.y >= height)
+        return;
+    const int planeStart = get_global_id(2) * width * height;
+    float windows[ROWS + TAPS - 1][WindowWidth];
+#pragma unroll
+    for (int row = 0; row < ROWS + TAPS - 1; ++row) {
+        const int y = start.y + row - (TAPS - 1) / 2;
+        readWindow(input + (planeStart + foldOnce(y, height) * width), start.x, width,
+                   BORDER == Zero && (uint)y >= height, windows[row]);
+    }
+#pragma unroll
+    for (int row = 0; row < ROWS; ++row) {
+        float4 sum = 0;
+#pragma unroll
+        for (int i = 0; i < COLUMNS * TAPS; ++i)
+            sum += weights.all[i] * vload4(0, windows[row + i % TAPS] + Run - (COLUMNS - 1) / 2 + i / TAPS);
+        if (start.y + row < height)
+            *(global float4*)(output + (planeStart + (start.y + row) * width + start.x)) = sum;
+    }
+}
