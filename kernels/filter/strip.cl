@@ -22,7 +22,7 @@ static inline int foldOnce(int i, int size)
     if (BORDER == Wrap)
         return i < 0 ? i + size : i >= size ? i - size : i;
     if (BORDER == Reflect || BORDER == Mirror)
-        return i < 0 ? -i - (BORDER == Reflect) : i >= size ? 2 * size - 1 - i - (BORDER == Mirror) : i;
+        return min(max(i, -i - (BORDER == Reflect)), 2 * size - 1 - i - (BORDER == Mirror));
     return clamp(i, 0, size - 1);
 }
 
