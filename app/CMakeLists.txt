@@ -4,10 +4,11 @@ ocellus_module(app/options
     PRIVATE CLI11::CLI11 engine_document engine_run)
 
 ocellus_module(app/cli
-    SOURCES accuracy.cpp bench.cpp console.cpp device_choice.cpp devices.cpp example.cpp info.cpp interruption.cpp
-            ops.cpp run.cpp sample.cpp tune.cpp
+    SOURCES accuracy.cpp bench.cpp console.cpp device_choice.cpp devices.cpp example.cpp fonts.cpp info.cpp
+            interruption.cpp ops.cpp run.cpp sample.cpp tune.cpp
     PUBLIC app_options engine_bench engine_run
-    PRIVATE engine_devices engine_document engine_lab engine_samples engine_verify nlohmann_json::nlohmann_json)
+    PRIVATE Qt6::Gui engine_devices engine_document engine_lab engine_samples engine_verify
+            nlohmann_json::nlohmann_json)
 
 add_executable(ocellus-cli cli/main.cpp)
 target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_child engine_run)

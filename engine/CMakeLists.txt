@@ -4,6 +4,11 @@ ocellus_module(engine/core
     PUBLIC fmt::fmt OpenCV::core Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
 
+ocellus_module(engine/measure
+    SOURCES assignment.cpp brightness.cpp corrections.cpp ledger.cpp measurer.cpp population.cpp protocol.cpp
+            quantities.cpp regions.cpp rim.cpp statistics.cpp tracker.cpp trails.cpp units.cpp whole_frame.cpp
+    PUBLIC engine_core)
+
 ocellus_module(engine/cl
     SOURCES device.cpp device_info.cpp driver_probe.cpp event.cpp guarded_device.cpp kernel_source.cpp opencl.cpp
             program_cache.cpp recorder.cpp tuning.cpp
@@ -20,6 +25,7 @@ ocellus_module(engine/ops
             formula/expression.cpp formula/formula.cpp formula/functions.cpp
             hough/circle_finder.cpp hough/circle_search.cpp hough/circles.cpp hough/circles_reference.cpp
             hough/courses.cpp hough/courses_reference.cpp hough/lines.cpp hough/overlap.cpp hough/segments.cpp
+            hough/track.cpp
             match/align.cpp match/landmarks.cpp match/match.cpp match/motion.cpp match/pairing.cpp match/placing.cpp
             match/two_nearest.cpp match/warp.cpp
             prepare/background.cpp prepare/channel.cpp prepare/crop.cpp prepare/invert.cpp prepare/median.cpp
@@ -27,27 +33,29 @@ ocellus_module(engine/ops
             probe/limits.cpp
             user/kernel.cpp
             volume/project.cpp volume/view.cpp volume/volume.cpp
-    PUBLIC engine_cl engine_core
+    PUBLIC engine_cl engine_core engine_measure
     PRIVATE OpenCV::calib3d OpenCV::imgproc kernel_rules)
 target_compile_definitions(engine_ops PUBLIC OCELLUS_SURF_DESCRIPTOR=$<IF:$<BOOL:${OCELLUS_SURF_DESCRIPTOR}>,true,false>)
 
 ocellus_module(engine/io
-    SOURCES file_type.cpp hyperstack.cpp inputs.cpp length_units.cpp orientation.cpp raw_samples.cpp
+    SOURCES file_type.cpp hyperstack.cpp inputs.cpp orientation.cpp raw_samples.cpp
             still_header.cpp still_reader.cpp still_writer.cpp
             npy_reader.cpp npy_writer.cpp
             imagej_description.cpp ome_description.cpp tiff_file.cpp tiff_page.cpp tiff_reader.cpp tiff_writer.cpp
             ffmpeg.cpp video_decoder.cpp video_index.cpp video_reader.cpp video_writer.cpp
-            appearances_writer.cpp json_text.cpp output_series.cpp picture_writer.cpp results_writer.cpp
-    PUBLIC engine_core
-    PRIVATE OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG Qt6::Core TIFF::TIFF nlohmann_json::nlohmann_json)
+            appearances_writer.cpp csv.cpp findings_csv.cpp json_text.cpp output_series.cpp picture_writer.cpp
+            results_writer.cpp roi_writer.cpp statistics_writers.cpp
+    PUBLIC engine_core engine_measure
+    PRIVATE OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG PkgConfig::MINIZIP Qt6::Core TIFF::TIFF
+            nlohmann_json::nlohmann_json)
 
 ocellus_module(engine/document
-    SOURCES command.cpp json_file.cpp pipeline_file.cpp workspace_file.cpp
-    PUBLIC engine_core
+    SOURCES command.cpp input_json.cpp json_file.cpp pipeline_file.cpp protocol_json.cpp workspace_file.cpp
+    PUBLIC engine_core engine_measure
     PRIVATE nlohmann_json::nlohmann_json)
 
 ocellus_module(engine/annotate
-    SOURCES annotate.cpp display.cpp svg_writer.cpp
+    SOURCES annotate.cpp display.cpp lettering.cpp marks.cpp pdf_pages.cpp plot.cpp report_writer.cpp svg_writer.cpp
     PUBLIC Qt6::Gui engine_core engine_io
     PRIVATE OpenCV::imgproc)
 # At -O2, GCC 12 leaves the loop over a row's samples scalar.
@@ -64,10 +72,10 @@ ocellus_module(engine/sandbox
     PRIVATE Qt6::Core engine_io engine_ops)
 
 ocellus_module(engine/run
-    SOURCES batch.cpp commands.cpp compiler.cpp errand.cpp executor.cpp fetched_lists.cpp fleet.cpp flight.cpp
-            frame_dealer.cpp journey.cpp memory_budget.cpp memory_estimate.cpp own_kernels.cpp planner.cpp route.cpp
-            routine.cpp setting_files.cpp sighting.cpp stage.cpp stream.cpp study.cpp tiled_run.cpp tiling.cpp
-            volume.cpp workshop.cpp
+    SOURCES batch.cpp batch_plan.cpp commands.cpp compiler.cpp errand.cpp executor.cpp fetched_lists.cpp fleet.cpp
+            flight.cpp frame_dealer.cpp journey.cpp measuring.cpp memory_budget.cpp memory_estimate.cpp own_kernels.cpp
+            planner.cpp report_method.cpp route.cpp routine.cpp setting_files.cpp sighting.cpp stage.cpp stream.cpp
+            study.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
     PUBLIC engine_cl engine_core engine_io engine_ops
     PRIVATE engine_annotate engine_document engine_sandbox engine_trace)
 

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 find_program(OCLGRIND oclgrind)
 
 ocellus_module(tests/support
-    SOURCES files.cpp harness.cpp pictures.cpp stage.cpp suite.cpp
+    SOURCES files.cpp harness.cpp pictures.cpp stage.cpp suite.cpp table.cpp
     PUBLIC Qt6::Test Qt6::Widgets engine_run
     PRIVATE TIFF::TIFF engine_child)
 target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -38,17 +38,17 @@ endfunction()
 
 set(kernel_suites circles convolution detectors edges features generated lines match preparation tiles tuning volume)
 add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_bench engine_samples engine_verify)
-add_suites(unit NAMES device display formula pipeline text trace verdicts workspace
-    NEEDS Qt6::Svg engine_annotate engine_devices engine_document engine_lab engine_sandbox engine_trace engine_verify
-          rapidcheck)
-add_suites(engine NAMES batch executor hyperstack memory own_kernels pictures verify video
+add_suites(unit NAMES device display formula measure pipeline text trace tracker verdicts workspace
+    NEEDS Qt6::Svg engine_annotate engine_devices engine_document engine_lab engine_samples engine_sandbox engine_trace
+          engine_verify rapidcheck)
+add_suites(engine NAMES batch droplets executor hyperstack memory own_kernels pictures verify video
     NEEDS engine_sandbox OpenCV::imgcodecs TIFF::TIFF engine_lab engine_samples engine_verify rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 ocellus_module(tests/cli QT SOURCES fixture.cpp PUBLIC engine_samples tests_support)
-add_suites(cli NAMES command_line devices lab NEEDS tests_cli)
+add_suites(cli NAMES command_line devices lab measuring NEEDS Qt6::Svg tests_cli)
 ocellus_module(tests/ui QT SOURCES fixture.cpp user.cpp PUBLIC tests_support ui_shell)
-add_suites(ui NAMES editing finish lab objects stacks timeline viewing window workspaces
-    NEEDS engine_samples tests_ui ui_devices ui_display ui_lab ui_pipeline ui_timeline ui_viewer)
+add_suites(ui NAMES editing finish lab measuring objects stacks timeline viewing window workspaces
+    NEEDS engine_samples tests_ui ui_devices ui_display ui_lab ui_measure ui_pipeline ui_timeline ui_viewer)
 add_suite_test(ui/finish-at-200 ${CMAKE_COMMAND} -E env QT_SCALE_FACTOR=2 $<TARGET_FILE:test-ui> finish)
 add_library(faulty-driver MODULE faults/faulty_driver.cpp)
 add_library(faulty-layer MODULE faults/faulty_layer.cpp)

@@ -73,12 +73,32 @@ void showDroplets(const QDir& folder)
     scene.save("export", scene.window().findChild<QDialog*>());
 }
 
+void showMeasuring(const QDir& folder)
+{
+    Scene scene(folder, "Flow");
+    scene.press(Qt::Key_F9);
+    scene.press(Qt::Key_2, Qt::AltModifier);
+    User::enter(scene.find<QLineEdit>("Pixel size"), "0.8");
+    User::enter(scene.find<QLineEdit>("Frames a second"), "2000");
+    scene.press(Qt::Key_R);
+    auto& view = scene.find<ImageView>("Picture");
+    scene.drag(view, view.placement().place(80, 20).toPoint(), view.placement().place(680, 460).toPoint());
+    scene.letGo();
+    scene.press(Qt::Key_V);
+    scene.click("Leave out cut circles");
+    scene.window().workspace().showFrame(40);
+    scene.settle();
+    if (!QTest::qWaitFor([&] { return scene.shows("tracked over"); }, 10 * patience))
+        throw Error(Fault::Device, "the measuring did not end");
+    scene.save("measure");
+}
+
 void showDisplay(const QDir& folder)
 {
     Scene scene(folder, "Droplets");
     applyTheme(Theme::Light);
     scene.press(Qt::Key_F9);
-    scene.press(Qt::Key_2, Qt::AltModifier);
+    scene.press(Qt::Key_3, Qt::AltModifier);
     scene.addStep("Median");
     scene.choose("Colours", "Grey");
     scene.choose("Contrast", "Automatic");
@@ -130,6 +150,7 @@ int makePictures()
     Scene empty(folder, {});
     empty.save("welcome", empty.window().centralWidget());
     showDroplets(folder);
+    showMeasuring(folder);
     showVolume(folder);
     showObject(folder);
     showLab(folder);

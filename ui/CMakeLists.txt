@@ -11,8 +11,8 @@ qt_add_resources(ui_style style PREFIX / BASE ${resources} FILES ${resources}/st
 ocellus_module(ui/workspace QT
     SOURCES engine_bridge.cpp engine_bridge_devices.cpp engine_bridge_exports.cpp finding_focus.cpp kept_pictures.cpp
             kernel_approvals.cpp kernel_desk.cpp kernel_sheet.cpp layer_words.cpp object_scan.cpp playback.cpp
-            preview.cpp source_list.cpp survey.cpp volume_watch.cpp workspace.cpp workspace_edits.cpp
-            workspace_store.cpp
+            preview.cpp run_scan.cpp source_list.cpp survey.cpp volume_watch.cpp workspace.cpp workspace_edits.cpp
+            workspace_measuring.cpp workspace_store.cpp
     PUBLIC Qt6::Gui engine_annotate engine_devices engine_document engine_run engine_samples engine_sandbox
            engine_trace)
 ocellus_module(ui/tasks QT SOURCES task_dialog.cpp PUBLIC ui_style ui_workspace)
@@ -23,6 +23,7 @@ ocellus_module(ui/viewer QT
     SOURCES appearance_strip.cpp image_view.cpp image_view_input.cpp match_painter.cpp pixel_grid.cpp plane_bar.cpp
             player_bar.cpp projection_pane.cpp section_pane.cpp tiled_picture.cpp view.cpp viewer_panel.cpp
             viewport.cpp volume_viewer.cpp welcome.cpp
+            correcting_tool.cpp region_tool.cpp ruler_tool.cpp teaching_tool.cpp tool.cpp tool_strip.cpp
     ${panel_needs})
 ocellus_module(ui/pipeline QT
     SOURCES kernel_form.cpp number_editor.cpp pipeline_panel.cpp setting_editor.cpp step_card.cpp step_picker.cpp
@@ -30,6 +31,10 @@ ocellus_module(ui/pipeline QT
     ${panel_needs})
 ocellus_module(ui/sources QT SOURCES sources_model.cpp sources_panel.cpp ${panel_needs})
 ocellus_module(ui/results QT SOURCES findings_model.cpp number_delegate.cpp results_view.cpp ${panel_needs})
+ocellus_module(ui/measure QT
+    SOURCES card.cpp chart.cpp measure_panel.cpp regions_card.cpp ruler_card.cpp scale_card.cpp scores_card.cpp
+            sizes_card.cpp
+    ${panel_needs} Qt6::Charts)
 ocellus_module(ui/display QT SOURCES display_panel.cpp histogram_view.cpp layer_row.cpp ${panel_needs})
 ocellus_module(ui/timeline QT
     SOURCES kernel_table.cpp span_store.cpp span_track.cpp timeline_layout.cpp timeline_painter.cpp timeline_panel.cpp
@@ -49,4 +54,4 @@ ocellus_module(ui/export QT
 ocellus_module(ui/shell QT
     SOURCES commands.cpp commands_view.cpp documents.cpp main_window.cpp shortcut_list.cpp status_bar.cpp tab_order.cpp
     PUBLIC ui_style ui_workspace
-    PRIVATE ui_devices ui_display ui_export ui_lab ui_pipeline ui_results ui_sources ui_timeline ui_viewer)
+    PRIVATE ui_devices ui_display ui_export ui_lab ui_measure ui_pipeline ui_results ui_sources ui_timeline ui_viewer)

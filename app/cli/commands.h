@@ -20,6 +20,8 @@ struct RunOptions : SharedOptions {
     bool keepsGoing = false;
     bool verifies = false;
     std::string difference;
+    std::string csvStyle = "plain";
+    bool hasScaleBar = false, hasTimeStamp = false;
     bool quiet = false;
 };
 

@@ -30,6 +30,17 @@ void addRun(CLI::App& program, const std::stop_token& stop)
     command
         .add_option("--appearances", options->outputs.appearances, "When the object of a match step is in view: .csv")
         ->type_name("FILE");
+    command.add_option("--summary", options->outputs.summary, "Statistics of the sizes, a row for each source: .csv")
+        ->type_name("FILE");
+    command.add_option("--tracks", options->outputs.tracks, "A row for each track: .csv")->type_name("FILE");
+    command.add_option("--rois", options->outputs.rois, "The circles, for ImageJ's ROI Manager: .zip")
+        ->type_name("FILE");
+    command.add_option("--report", options->outputs.report, "A picture, the statistics and the method: .pdf")
+        ->type_name("FILE");
+    command.add_option("--csv-style", options->csvStyle, "plain, spreadsheet, or semicolon, which has decimal commas")
+        ->type_name("STYLE");
+    command.add_flag("--scale-bar", options->hasScaleBar, "Draw one into annotated pictures");
+    command.add_flag("--time-stamp", options->hasTimeStamp, "Draw one into annotated pictures");
     command.add_option("--trace", options->outputs.trace, "What the queues did, for Perfetto: .json")
         ->type_name("FILE");
     command

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/cli/fonts.h"
 #include "engine/core/text.h"
 #include "engine/devices/census.h"
 #include "engine/document/workspace_file.h"
@@ -111,6 +112,9 @@ Document documentFor(const RunOptions& options)
         if (options.planes != PlaneChoice{})
             source.planes = options.planes;
     }
+    document.protocol = options.over(document.protocol);
+    document.appearance.hasScaleBar |= options.hasScaleBar;
+    document.appearance.hasTimeStamp |= options.hasTimeStamp;
     if (document.sources.empty())
         throw Error(Fault::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
     return document;
@@ -133,7 +137,9 @@ void run(const RunOptions& options, const std::stop_token& stop)
                     std::make_shared<Inputs>(document.sources, options.keepsGoing ? BadFiles::Defer : BadFiles::Refuse),
                 .pipeline = document.pipeline,
                 .outputs = options.outputs,
-                .appearance = document.appearance};
+                .appearance = document.appearance,
+                .protocol = document.protocol,
+                .csvStyle = choiceNamed<CsvStyle>(csvStyleNames, "--csv-style", options.csvStyle)};
     for (const std::string& path : {options.pipelineFile, options.workspace}) {
         if (!path.empty())
             batch.otherInputs.push_back(path);
@@ -149,6 +155,7 @@ void run(const RunOptions& options, const std::stop_token& stop)
     batch.frames = parseFrames(options.frames, batch.inputs->frameCount());
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     checkBatch(batch);
+    const std::shared_ptr<void> fonts = batch.needsFonts() ? loadFonts() : nullptr;
 
     Console console(options.quiet);
     const Census census = takeCensus();
@@ -164,10 +171,9 @@ void run(const RunOptions& options, const std::stop_token& stop)
                   options.difference, console))
         return;
 
-    const auto& [pixels, annotated, results, trace, appearances, overlay] = options.outputs;
-    const bool printsFindings = (pixels + annotated + results + appearances + overlay).empty();
-    const CsvColumns columns = csvColumnsOf(batch.pipeline);
-    std::string header = csvHeader(columns);
+    const bool printsFindings = options.outputs.ofFrames().empty();
+    const FindingsCsv csv(csvLayoutOf(batch));
+    std::string header = csv.header();
     int skipped = 0;
     BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
     observer.onEstimate = [&](const MemoryEstimate& memory) { console.say("Memory: " + memory.describe()); };
@@ -175,9 +181,7 @@ void run(const RunOptions& options, const std::stop_token& stop)
         console.say(fmt::format("{} was built, with this log:\n{}", path, log));
     };
     if (printsFindings)
-        observer.onFrame = [&](const FrameResult& result) {
-            print(std::exchange(header, {}) + csvRows(result, columns));
-        };
+        observer.onFrame = [&](const FrameResult& result) { print(std::exchange(header, {}) + csv.rows(result)); };
     if (!printsFindings || !printsToTerminal()) {
         observer.onHeadway = [&](const Headway& headway) {
             constexpr std::array names{"Frames", "Slices", "Tiles"};

@@ -96,6 +96,8 @@ void openFirst(MainWindow& window, const Options& options, const Pipeline& pipel
         Q_EMIT workspace.kernelChosen(kernelPathOf(step));
     if (!pipeline.empty())
         workspace.setPipeline(pipeline);
+    workspace.changeProtocol(QObject::tr("the command line's options"),
+                             [&](Protocol& protocol) { protocol = options.over(protocol); });
     if (window.documents().store().path().isEmpty())
         workspace.history().clear();
 }
@@ -103,6 +105,7 @@ void openFirst(MainWindow& window, const Options& options, const Pipeline& pipel
 int openWindow(int& argc, char** argv, const Options& options)
 {
     const Pipeline pipeline = options.pipeline();
+    options.over({}); // So that a wrong one is reported before a window opens.
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     const Sample* sample = options.sample.empty() ? nullptr : &findSample(options.sample);
     if (!options.screenshot.empty() && extensionOf(options.screenshot) != ".png")

@@ -2,16 +2,116 @@
 
 #include "engine/core/text.h"
 #include "engine/document/pipeline_file.h"
+#include "engine/io/inputs.h"
+#include "engine/measure/regions.h"
 #include "engine/ops/operation.h"
 #include "engine/run/memory_estimate.h"
 
 #include <CLI/CLI.hpp>
 
 namespace ocellus {
+namespace {
+
+template <typename Parse>
+auto parsed(std::string_view option, const std::string& text, Parse parse)
+{
+    try {
+        return parse(text);
+    } catch (const Error& error) {
+        throw error.within(option);
+    }
+}
+
+double parseScore(std::string_view text)
+{
+    const double score = parseNumber(text).value_or(-1);
+    if (score < 0 || score > 1)
+        throw Error(Fault::Usage, "\"{:.40}\" is not a number from 0 to 1", text);
+    return score;
+}
+
+/// In micrometres, for the picture that comes out of those steps.
+double pixelSizeAfter(const Pipeline& steps, const SharedOptions& options)
+{
+    Frame frame =
+        options.inputs.empty()
+            ? Frame()
+            : Inputs(std::span(options.inputs).first(1), BadFiles::Refuse, options.planes).read(0, allocateOnHeap);
+    if (const std::optional<Length> given = options.over({}).pixelSize)
+        frame.setPixelSize(given->micrometres());
+    if (!frame.pixelSize)
+        throw Error(Fault::Usage, "a real length needs a pixel size, and the first input has none. Give --pixel-size.");
+    return std::sqrt(frame.pixelSize->x * frame.pixelSize->y) *
+           reachOf(steps, frame.image.shape().size()).mapping.scale;
+}
+
+void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
+{
+    command.add_option("--pixel-size", options.pixelSize, "In place of the file's own, in nm, um, mm or in")
+        ->type_name("0.25um");
+    command.add_option("--unit", options.unit, "Of the results: nm, um, mm, in or px")->type_name("UNIT");
+    command.add_option("--frame-rate", options.frameRate, "Frames a second, in place of the file's own")
+        ->type_name("RATE");
+    command
+        .add_option("--region", options.regions, "Only what lies in it; also ellipse:X,Y,W,H or polygon:X,Y,X,Y,...")
+        ->type_name("X,Y,W,H")
+        ->allow_extra_args(false);
+    command.add_option("--leave-out", options.leftOut, "A region that does not count; both may be repeated")
+        ->type_name("X,Y,W,H")
+        ->allow_extra_args(false);
+    command.add_flag("--drop-cut", options.dropsCut, "Leave out circles that the border cuts");
+    command.add_option("--score-limit", options.scoreLimit, "Leave out circles that score less")->type_name("SCORE");
+}
+
+} // namespace
 
 Pipeline SharedOptions::pipeline() const
 {
-    return pipelineFromArguments(catalogue(), steps, pipelineFile);
+    std::vector<std::vector<std::string>> inPixels;
+    for (std::vector<std::string> words : steps) {
+        for (std::string& word : words) {
+            const std::size_t equals = word.find('=');
+            if (equals == std::string::npos || &word == words.data() || !hasLengthUnit(word.substr(equals + 1)))
+                continue;
+            const std::vector<Setting>& known = findOperation(catalogue(), words.front()).settings;
+            const auto setting = std::ranges::find(known, word.substr(0, equals), &Setting::name);
+            if (setting == known.end() || !setting->isLength())
+                continue;
+            // A step with no kernel works on findings, which are in the pixels of the frame.
+            const Pipeline before = operationNamed(words.front()).record
+                                        ? pipelineFromArguments(catalogue(), inPixels, pipelineFile)
+                                        : Pipeline();
+            word = parsed(setting->name, word.substr(equals + 1), [&](const std::string& text) {
+                return fmt::format("{}={:.10g}", setting->name,
+                                   Length::parse(text).micrometres() / pixelSizeAfter(before, *this));
+            });
+        }
+        inPixels.push_back(std::move(words));
+    }
+    return pipelineFromArguments(catalogue(), inPixels, pipelineFile);
+}
+
+Protocol SharedOptions::over(Protocol protocol) const
+{
+    if (!pixelSize.empty()) {
+        protocol.pixelSize =
+            parsed("--pixel-size", pixelSize, [](std::string_view text) { return Length::parse(text); });
+        protocol.unit.reset();
+    }
+    if (!unit.empty())
+        protocol.unit = parsed("--unit", unit, parseUnit);
+    if (!frameRate.empty())
+        protocol.frameRate = parsed("--frame-rate", frameRate, parseFrameRate);
+    if (!scoreLimit.empty())
+        protocol.scoreLimit = parsed("--score-limit", scoreLimit, parseScore);
+    if (!regions.empty() || !leftOut.empty())
+        protocol.regions.clear();
+    for (const std::string& text : regions)
+        protocol.regions.push_back(parsed("--region", text, parseRegion));
+    for (const std::string& text : leftOut)
+        protocol.regions.emplace_back(parsed("--leave-out", text, parseRegion)).isLeftOut = true;
+    protocol.dropsCut |= dropsCut;
+    return protocol;
 }
 
 std::optional<std::size_t> SharedOptions::memoryLimit() const
@@ -34,6 +134,7 @@ void declareOptions(CLI::App& command, SharedOptions& options)
     declareDeviceOption(command, options.device);
     command.add_option("--memory", options.memory, "The most device memory to take, such as 512M")->type_name("SIZE");
     declareOptions(command, options.planes);
+    declareMeasuringOptions(command, options);
 }
 
 void declareOptions(CLI::App& command, PlaneChoice& planes)

@@ -2,6 +2,7 @@
 
 #include "engine/core/pipeline.h"
 #include "engine/io/hyperstack.h"
+#include "engine/measure/protocol.h"
 
 namespace CLI { // NOLINT(readability-identifier-naming): CLI11's name
 class App;
@@ -17,9 +18,18 @@ struct SharedOptions {
     std::string device = "auto";
     std::string memory;
     PlaneChoice planes;
+    std::string pixelSize, unit, frameRate, scoreLimit;
+    std::vector<std::string> regions, leftOut;
+    bool dropsCut = false;
 
-    /// Both throw an Error that names what is wrong.
+    // These throw an Error that names what is wrong.
+
+    /// A setting in pixels may be given as a real length, which the pixel size turns into pixels.
     Pipeline pipeline() const;
+
+    /// With what was given in place of that of `protocol`.
+    Protocol over(Protocol protocol) const;
+
     std::optional<std::size_t> memoryLimit() const;
 };
 

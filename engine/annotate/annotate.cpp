@@ -1,6 +1,7 @@
 #include "engine/annotate/annotate.h"
 
 #include "engine/annotate/display.h"
+#include "engine/annotate/marks.h"
 #include "engine/annotate/outline.h"
 
 #include <QPainter>
@@ -253,14 +254,19 @@ Appearance forPrint(Appearance appearance, Shape shape)
     return appearance;
 }
 
+QImage paintPlain(const FrameResult& result, const Appearance& appearance)
+{
+    return render(result.picture, Shading::of(Tones::of(result.picture, result.frame.image.type()), appearance));
+}
+
 QImage paintAnnotated(const FrameResult& result, const Appearance& appearance)
 {
     const Shape shape = result.picture.shape();
-    QImage canvas =
-        render(result.picture, Shading::of(Tones::of(result.picture, result.frame.image.type()), appearance));
+    QImage canvas = paintPlain(result, appearance);
     QPainter painter(&canvas);
     paintFindings(painter, result.findings, {.shape = shape, .mapping = result.mapping}, canvas.rect(),
                   forPrint(appearance, shape), Medium::File);
+    paintDrawings(painter, drawingsOf(result, Easel::forPrint(result), forPrint(appearance, shape)), canvas.rect());
     painter.end();
     return canvas;
 }

@@ -37,10 +37,13 @@ std::optional<FindingIndex> findingAt(QPointF place, const Findings& findings, c
 /// The same, with lines that keep their weight when a picture of this shape is shrunk to fit a page.
 Appearance forPrint(Appearance appearance, Shape shape);
 
-/// The picture at full size with its findings drawn on it. It needs no display.
+/// The picture at full size with its findings and marks drawn on it. It needs no display.
 QImage paintAnnotated(const FrameResult& result, const Appearance& appearance = {});
 
-/// The same as 8-bit RGB.
+/// The same with nothing drawn on it.
+QImage paintPlain(const FrameResult& result, const Appearance& appearance);
+
+/// The annotated picture as 8-bit RGB.
 Image annotate(const FrameResult& result, const Appearance& appearance = {});
 
 } // namespace ocellus

@@ -21,6 +21,13 @@ struct Placement {
         return origin + zoom * QPointF(0.5, 0.5) + length(1) * QPointF(x - mapping.x, y - mapping.y);
     }
     double length(double inFrame) const { return zoom * inFrame / mapping.scale; }
+
+    /// The inverse of place().
+    Point inFrame(QPointF shown) const
+    {
+        const QPointF point = (shown - place(0, 0)) / length(1);
+        return {static_cast<float>(point.x()), static_cast<float>(point.y())};
+    }
 };
 
 } // namespace ocellus

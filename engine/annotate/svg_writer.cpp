@@ -1,6 +1,7 @@
 #include "engine/annotate/svg_writer.h"
 
 #include "engine/annotate/annotate.h"
+#include "engine/annotate/marks.h"
 #include "engine/annotate/outline.h"
 
 #include <QBuffer>
@@ -24,6 +25,24 @@ struct SvgSheet {
     }
 };
 
+std::string dataOf(const QPainterPath& path)
+{
+    constexpr std::string_view commands = "MLC "; // By the element's type; the last carries on a curve.
+    std::string data;
+    for (int i = 0; i < path.elementCount(); ++i) {
+        const QPainterPath::Element element = path.elementAt(i);
+        data += fmt::format("{}{:.2f} {:.2f}", commands.at(element.type), element.x, element.y);
+    }
+    return data;
+}
+
+std::string paintOf(std::string_view part, const QColor& colour)
+{
+    if (!colour.isValid())
+        return fmt::format(R"({}="none")", part);
+    return fmt::format(R"({0}="{1}" {0}-opacity="{2:.2f}")", part, colour.name().toStdString(), colour.alphaF());
+}
+
 class SvgWriter : public Writer {
 public:
     SvgWriter(const std::string& path, SvgGround ground, const Appearance& appearance)
@@ -43,13 +62,15 @@ public:
         const Placement placement{.shape = shape, .mapping = result.mapping};
         const Appearance printed = forPrint(appearance_, shape);
         result.findings.forEachList([&](const auto& list) { this->writeLayer(list, placement, printed); });
+        for (const Drawing& drawing : drawingsOf(result, Easel::forPrint(result), printed))
+            writeDrawing(drawing);
         file().append("</svg>\n");
     }
 
 private:
     void writePicture(const FrameResult& result)
     {
-        const QImage picture = paintAnnotated({result.frame, result.picture}, appearance_);
+        const QImage picture = paintPlain(result, appearance_);
         QBuffer png;
         if (!picture.save(&png, "PNG"))
             throw file().failure("the picture is too large to embed");
@@ -73,6 +94,27 @@ private:
             file().append("<g>");
             Outliner<SvgSheet>{sheet, placement, width}(finding);
             file().append("</g>\n");
+        }
+        file().append("</g>\n");
+    }
+
+    void writeDrawing(const Drawing& drawing)
+    {
+        file().append(fmt::format(
+            R"(<g id="{}" fill-rule="evenodd" stroke-linejoin="round" font-family="Inter, Helvetica, sans-serif" text-anchor="middle">)",
+            drawing.name));
+        for (const Mark& mark : drawing.marks) {
+            const std::string dashes =
+                fmt::format(R"( stroke-dasharray="{:.3g} {:.3g}")", 4 * mark.width, 2 * mark.width);
+            file().append(fmt::format("\n<path d=\"{}\" {} {} stroke-width=\"{:.3g}\"{}/>", dataOf(mark.path),
+                                      paintOf("fill", mark.fill), paintOf("stroke", mark.stroke), mark.width,
+                                      mark.isDashed ? dashes : ""));
+        }
+        constexpr double middleToBaseline = 0.36;
+        for (const auto& [box, text, size] : drawing.captions) {
+            file().append(fmt::format(R"({}<text x="{:.2f}" y="{:.2f}" font-size="{:.3g}" fill="#ffffff">{}</text>)",
+                                      '\n', box.center().x(), box.center().y() + middleToBaseline * size, size,
+                                      text.toHtmlEscaped().toStdString()));
         }
         file().append("</g>\n");
     }

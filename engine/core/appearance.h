@@ -26,10 +26,10 @@ enum class ColourMap { Automatic, Grey, Inverted, Viridis, Inferno, Diverging };
 constexpr std::array<std::string_view, 6> colourMapNames{"automatic", "grey",    "inverted",
                                                          "viridis",   "inferno", "diverging"};
 
-/// What is drawn over a picture: each kind of finding, and the near misses.
-enum class Layer { Circles, Lines, Segments, Keypoints, Objects, NearMisses };
-constexpr std::array<std::string_view, 6> layerNames{"circles",   "lines",   "segments",
-                                                     "keypoints", "objects", "near-misses"};
+/// What is drawn over a picture: each kind of finding, the near misses, and the trails and numbers of tracks.
+enum class Layer { Circles, Lines, Segments, Keypoints, Objects, NearMisses, Tracks };
+constexpr std::array<std::string_view, 7> layerNames{"circles", "lines",       "segments", "keypoints",
+                                                     "objects", "near-misses", "tracks"};
 
 template <typename Finding>
 constexpr Layer layerOf = static_cast<Layer>(std::ranges::find(layerNames, Schema<Finding>::many) - layerNames.begin());
@@ -50,7 +50,12 @@ struct Appearance {
     ColourMap colours = ColourMap::Grey;
 
     /// In Okabe and Ito's colours, which colour-blind people can tell apart.
-    std::array<LayerStyle, layerNames.size()> layers{{{0xE69F00}, {0x56B4E9}, {0xF0E442}, {0x00C08B}, {0xE07FB5}, {}}};
+    std::array<LayerStyle, layerNames.size()> layers{
+        {{0xE69F00}, {0x56B4E9}, {0xF0E442}, {0x00C08B}, {0xE07FB5}, {}, {0x56B4E9}}};
+
+    /// In exports. A scale bar needs a pixel size.
+    bool hasScaleBar = false;
+    bool hasTimeStamp = false;
 
     LayerStyle& operator[](Layer layer) { return layers.at(static_cast<std::size_t>(layer)); }
     const LayerStyle& operator[](Layer layer) const { return layers.at(static_cast<std::size_t>(layer)); }

@@ -2,6 +2,8 @@
 
 #include "engine/core/findings.h"
 #include "engine/core/image.h"
+#include "engine/core/input.h"
+#include "engine/core/measures.h"
 #include "engine/core/span.h"
 
 #include <optional>
@@ -19,6 +21,14 @@ struct PixelSize {
     bool operator==(const PixelSize&) const = default;
 };
 
+/// A sequence is a file of several frames, or a run of single pictures. Tracks and times do not go on past its end.
+struct Origin {
+    std::string sequence; ///< The file, the folder, or the first of the pictures
+    int place = 0;        ///< In the sequence
+    int page = 0;         ///< Among the chosen planes of its own file
+    PlaneChoice planes;
+};
+
 /// One decoded picture, and where it came from.
 struct Frame {
     Image image;
@@ -26,6 +36,20 @@ struct Frame {
     int index = 0;      ///< Its place among all the frames of the run
     double time = 0;    ///< Seconds from the start of its video; 0 for a still
     std::optional<PixelSize> pixelSize;
+    std::optional<double> rate; ///< Frames a second, if `time` is a real one
+    Origin origin;
+
+    int sequenceStart() const { return index - origin.place; }
+
+    /// The distance between slices stays.
+    void setPixelSize(double micrometres) { pixelSize = {micrometres, micrometres, pixelSize.value_or(PixelSize()).z}; }
+};
+
+/// What is done to each frame before the first step.
+struct Framing {
+    std::optional<double> pixelSize; ///< In micrometres, in place of its own
+    std::optional<Box> bounds;       ///< Only this part is computed
+    bool operator==(const Framing&) const = default;
 };
 
 /// What a pipeline made of a frame.
@@ -37,6 +61,8 @@ struct FrameResult {
     Clock::duration latency{}; ///< From its first command being enqueued until the result was complete on the host
     std::string warning;       ///< What went wrong with this frame, though it has a result
     int device = 0;            ///< Its place among the devices that share the run
+    Measures measures;
+    bool isPart = false; ///< `picture` is of the framing's bounds only
 
     std::optional<PixelSize> pixelSizeOfPicture() const
     {

@@ -53,6 +53,11 @@ struct Carrier {
 
 } // namespace
 
+Circle Mapping::carry(const Circle& circle) const
+{
+    return Carrier{*this}(circle);
+}
+
 Findings Mapping::carry(Findings findings) const
 {
     if (*this == Mapping{})

@@ -46,6 +46,9 @@ struct Mapping {
 
     /// From the coordinates here to those there.
     Findings carry(Findings findings) const;
+    Circle carry(const Circle& circle) const;
+
+    Mapping inverse() const { return {1 / scale, -x / scale, -y / scale}; }
 
     bool operator==(const Mapping&) const = default;
 };

@@ -169,6 +169,9 @@ struct Setting {
     {
         return kind == Kind::Table || kind == Kind::Picture || kind == Kind::Code || kind == Kind::Numbers;
     }
+
+    /// Whether it can as well be given in a real unit.
+    bool isLength() const { return unit == "px" && !isWhole; }
     bool isRelevant(const Settings& settings) const { return !relevant || relevant(settings); }
 
     Kind kind;

@@ -49,6 +49,14 @@ const auto& findNamed(const Items& items, std::string_view kind, std::string_vie
     throw Error(Fault::Usage, "there is no {} \"{:.40}\". {}", kind, name, suggestion(name, known));
 }
 
+/// The enumerator whose place among `names` that is, in any case and with any spaces round it. Else throws as
+/// findNamed.
+template <typename Enum>
+Enum choiceNamed(std::span<const std::string_view> names, std::string_view kind, std::string_view name)
+{
+    return static_cast<Enum>(&findNamed(names, kind, lowered(trimmed(name)), std::identity()) - names.data());
+}
+
 /// Whether `a` comes before `b` when runs of digits count as numbers and case is ignored: "a2" before "A10".
 bool naturallyBefore(std::string_view a, std::string_view b);
 

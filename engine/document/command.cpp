@@ -2,6 +2,7 @@
 
 #include "engine/core/files.h"
 #include "engine/core/text.h"
+#include "engine/measure/regions.h"
 
 #include <filesystem>
 
@@ -22,11 +23,32 @@ std::string wholePath(const std::string& path)
     return std::filesystem::absolute(path).lexically_normal();
 }
 
+std::string optionsOf(const Protocol& protocol)
+{
+    std::string line;
+    if (protocol.pixelSize)
+        line += " --pixel-size " + protocol.pixelSize->text();
+    if (protocol.unit)
+        line += fmt::format(" --unit {}", nameOf(*protocol.unit));
+    if (protocol.frameRate)
+        line += fmt::format(" --frame-rate {}", *protocol.frameRate);
+    for (const Region& region : protocol.regions)
+        line += fmt::format(" --{}={}", region.isLeftOut ? "leave-out" : "region", formatRegion(region));
+    if (protocol.dropsCut)
+        line += " --drop-cut";
+    if (protocol.scoreLimit > 0)
+        line += fmt::format(" --score-limit {}", protocol.scoreLimit);
+    return line;
+}
+
 } // namespace
 
-std::string commandFor(const Input& input, const Pipeline& pipeline)
+std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline, const Protocol& protocol)
 {
-    std::string line = "ocellus-cli run " + asShellWord(wholePath(input.path));
+    std::string line = "ocellus-cli run";
+    for (const Input& each : inputs)
+        line += " " + asShellWord(wholePath(each.path));
+    const Input& input = inputs.front();
     if (input.planes.channel)
         line += fmt::format(" --channel {}", *input.planes.channel);
     if (input.planes.time)
@@ -34,11 +56,12 @@ std::string commandFor(const Input& input, const Pipeline& pipeline)
     if (!input.planes.axes.empty())
         line += " --axes " + asShellWord(input.planes.axes);
 
-    bool detects = false;
+    line += optionsOf(protocol);
+
     for (const Step& step : pipeline) {
         if (!step.enabled)
             continue;
-        detects |= step.operation->role == OperationInfo::Role::Detector;
+
         line += fmt::format(" --step {}", step.operation->name);
         for (const Setting& setting : step.allSettings()) {
             const Value& value = step.settings.valueOf(setting);
@@ -48,6 +71,15 @@ std::string commandFor(const Input& input, const Pipeline& pipeline)
                                                       file ? wholePath(file->path) : formatValue(value)));
         }
     }
+    return line;
+}
+
+std::string commandFor(const Input& input, const Pipeline& pipeline, const Protocol& protocol)
+{
+    const std::string line = commandWithoutOutputs({&input, 1}, pipeline, protocol);
+    const bool detects = std::ranges::any_of(pipeline, [](const Step& step) {
+        return step.enabled && step.operation->role == OperationInfo::Role::Detector;
+    });
     // Braces in an output's name would be filled in.
     const std::string stem = "./" + replaced(stemOf(input.path), "{", "(");
     return line + (detects ? " --results " + asShellWord(stem + "-findings.csv")

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "engine/core/input.h"
 #include "engine/core/pipeline.h"
+#include "engine/measure/protocol.h"
 
 namespace ocellus {
 
-/// The `ocellus-cli run` line, for a POSIX shell, that makes the same findings of this input; or the same pixels, if
-/// the pipeline has no detector. Every setting that differs from its default is given.
-std::string commandFor(const Input& input, const Pipeline& pipeline);
+/// The `ocellus-cli run` line, for a POSIX shell, up to its outputs. Every setting that differs from its default is
+/// given. Corrections are not, since only a workspace can hold them.
+std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline, const Protocol& protocol);
+
+/// With an output for the findings; or for the pixels, if the pipeline has no detector.
+std::string commandFor(const Input& input, const Pipeline& pipeline, const Protocol& protocol = {});
 
 } // namespace ocellus

@@ -3,6 +3,7 @@
 #include "engine/core/appearance.h"
 #include "engine/core/input.h"
 #include "engine/core/pipeline.h"
+#include "engine/measure/protocol.h"
 
 namespace ocellus {
 
@@ -37,6 +38,7 @@ struct Document {
     Pipeline pipeline;
     Appearance appearance;
     Outlook outlook;
+    Protocol protocol;
     bool operator==(const Document&) const = default;
 };
 

@@ -3,6 +3,7 @@
 #include "engine/core/files.h"
 #include "engine/core/text.h"
 
+#include <cmath>
 #include <set>
 
 namespace ocellus {
@@ -55,7 +56,7 @@ void checkVersion(const Json& json, std::string_view noun, std::string_view form
         throw Error(Fault::Usage, "it is version {} of {}, and this Ocellus reads up to version {}. Update Ocellus.",
                     given, format, version);
     }
-    if (given != version)
+    if (given < 1 || given != std::floor(given))
         throw Error(Fault::Usage, "a {} needs \"version\": {}", noun, version);
 }
 

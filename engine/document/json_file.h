@@ -22,7 +22,7 @@ Json parseJson(std::string_view text);
 /// A text file's content, however it was saved.
 std::string readDocument(const std::string& path);
 
-/// Throws unless the file's "version" is this one. `noun` is what people call such a file.
+/// Throws unless the file's "version" is this one or an earlier. `noun` is what people call such a file.
 void checkVersion(const Json& json, std::string_view noun, std::string_view format, int version);
 
 /// `path` is that of the file which holds them.

@@ -2,10 +2,11 @@
 
 #include "engine/core/files.h"
 #include "engine/core/text.h"
-#include "engine/document/json_file.h"
+#include "engine/document/input_json.h"
+#include "engine/document/protocol_json.h"
 
-#include <charconv>
 #include <filesystem>
+#include <map>
 
 namespace ocellus {
 namespace {
@@ -13,13 +14,16 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view formatName = "ocellus-workspace";
-constexpr int formatVersion = 1;
-constexpr double largestNumber = 1e9;
+
+/// A workspace that does no measuring is still written as the first version, so that older releases open it.
+constexpr int firstVersion = 1, measuringVersion = 2;
 
 void forEachPath(Document& document, const std::function<void(std::string&)>& change)
 {
     for (Input& source : document.sources)
         change(source.path);
+    for (Correction& correction : document.protocol.corrections)
+        change(correction.file.path);
     for (Step& step : document.pipeline) {
         for (const Setting& setting : step.allSettings()) {
             Value value = step.settings.valueOf(setting);
@@ -29,95 +33,6 @@ void forEachPath(Document& document, const std::function<void(std::string&)>& ch
             }
         }
     }
-}
-
-/// With the links in its folder followed. A source that is itself a link keeps its own name.
-fs::path settled(const fs::path& path)
-{
-    const fs::path whole = fs::absolute(path.has_filename() ? path : path.parent_path());
-    return (fs::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_normal();
-}
-
-/// One object of the file. A member that is left out keeps its default, and a wrong one is named.
-class Fields {
-public:
-    Fields(const Json& json, std::string_view name) : json_(json)
-    {
-        if (!json.is_object() && !json.is_null())
-            throw Error(Fault::Usage, "\"{}\" must be an object", name);
-    }
-
-    const Json& at(std::string_view key) const
-    {
-        static const Json none;
-        const auto found = json_.find(std::string(key));
-        return found == json_.end() ? none : *found;
-    }
-
-    bool has(std::string_view key) const { return !at(key).is_null(); }
-    Fields within(std::string_view key) const { return {at(key), key}; }
-    std::string text(std::string_view key) const { return has(key) ? textOf(at(key)) : ""; }
-
-    std::optional<double> number(std::string_view key, Range range = {-largestNumber, largestNumber}) const
-    {
-        const std::optional<double> value = parseNumber(text(key));
-        if (has(key) && (!value || *value < range.least || *value > range.most))
-            throw Error(Fault::Usage, "\"{}\" must be a number from {} to {}", key, range.least, range.most);
-        return value;
-    }
-
-    std::optional<int> count(std::string_view key) const
-    {
-        const std::optional<double> value = number(key, {0, largestNumber});
-        if (value && *value != std::floor(*value))
-            throw Error(Fault::Usage, "\"{}\" must be a whole number", key);
-        return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
-    }
-
-    bool flag(std::string_view key, bool fallback) const
-    {
-        if (has(key) && !at(key).is_boolean())
-            throw Error(Fault::Usage, "\"{}\" must be true or false", key);
-        return has(key) ? at(key).get<bool>() : fallback;
-    }
-
-    template <typename Enum>
-    Enum choice(std::string_view key, std::span<const std::string_view> names, Enum fallback) const
-    {
-        const std::string name = lowered(trimmed(text(key)));
-        return has(key) ? static_cast<Enum>(&findNamed(names, key, name, std::identity()) - names.data()) : fallback;
-    }
-
-    std::uint32_t colour(std::string_view key, std::uint32_t colour) const
-    {
-        const std::string hex(trimmed(text(key)));
-        const char* end = hex.data() + hex.size();
-        if (has(key) && (hex.size() != 7 || hex[0] != '#' || std::from_chars(&hex[1], end, colour, 16).ptr != end))
-            throw Error(Fault::Usage, "\"{}\" must be a colour such as #e69f00", key);
-        return colour;
-    }
-
-private:
-    const Json& json_;
-};
-
-Json toJson(const Input& source, const fs::path& folder)
-{
-    Json json{{"path", settled(source.path).lexically_proximate(folder).string()}};
-    if (source.planes.channel)
-        json["channel"] = *source.planes.channel;
-    if (source.planes.time)
-        json["time"] = *source.planes.time;
-    if (!source.planes.axes.empty())
-        json["axes"] = source.planes.axes;
-    return json;
-}
-
-Input sourceOf(const Fields& fields, const fs::path& folder)
-{
-    if (fields.text("path").empty())
-        throw Error(Fault::Usage, "each source needs a \"path\"");
-    return {folder / fields.text("path"), {fields.count("channel"), fields.count("time"), fields.text("axes")}};
 }
 
 Json toJson(const Appearance& appearance)
@@ -132,7 +47,9 @@ Json toJson(const Appearance& appearance)
             {"black", appearance.range.black},
             {"white", appearance.range.white},
             {"colours", colourMapNames.at(static_cast<std::size_t>(appearance.colours))},
-            {"layers", layers}};
+            {"layers", layers},
+            {"scale-bar", appearance.hasScaleBar},
+            {"time-stamp", appearance.hasTimeStamp}};
 }
 
 Appearance appearanceOf(const Fields& fields)
@@ -143,6 +60,8 @@ Appearance appearanceOf(const Fields& fields)
     appearance.colours = fields.choice("colours", colourMapNames, appearance.colours);
     appearance.range = {static_cast<float>(fields.number("black", anyFloat).value_or(appearance.range.black)),
                         static_cast<float>(fields.number("white", anyFloat).value_or(appearance.range.white))};
+    appearance.hasScaleBar = fields.flag("scale-bar", false);
+    appearance.hasTimeStamp = fields.flag("time-stamp", false);
     if (appearance.range.black >= appearance.range.white)
         throw Error(Fault::Usage, R"("black" must be below "white")");
     for (std::size_t i = 0; i < layerNames.size(); ++i) {
@@ -173,7 +92,7 @@ Outlook outlookOf(const Fields& fields)
                     fields.flag("compare", false)};
     if (const Fields camera = fields.within("camera"); fields.has("camera")) {
         outlook.camera = {camera.number("x").value_or(0), camera.number("y").value_or(0),
-                          camera.number("zoom", {0, largestNumber}).value_or(1)};
+                          camera.number("zoom", {0, Fields::largestNumber}).value_or(1)};
     }
     if (const Fields volume = fields.within("volume"); fields.has("volume")) {
         outlook.volume = {volume.count("x").value_or(0), volume.count("y").value_or(0),
@@ -204,7 +123,7 @@ Document parseWorkspace(Catalogue catalogue, const Json& json, const std::string
 {
     if (!json.is_object() || json.value("format", Json()) != formatName)
         throw Error(Fault::Usage, R"(a workspace needs "format": "{}")", formatName);
-    checkVersion(json, "workspace", formatName, formatVersion);
+    checkVersion(json, "workspace", formatName, measuringVersion);
     const Fields fields(json, formatName);
     if (!fields.at("sources").is_array() || !fields.at("steps").is_array())
         throw Error(Fault::Usage, R"(a workspace needs a list of "sources" and a list of "steps")");
@@ -213,7 +132,8 @@ Document parseWorkspace(Catalogue catalogue, const Json& json, const std::string
     Document document{{},
                       stepsFromJson(catalogue, fields.at("steps"), path),
                       appearanceOf(fields.within("display")),
-                      outlookOf(fields.within("view"))};
+                      outlookOf(fields.within("view")),
+                      protocolOf(fields.within("measuring"), folder)};
     for (const Json& source : fields.at("sources"))
         document.sources.push_back(sourceOf({source, "source"}, folder));
     forEachPath(document, [&](std::string& file) { file = findFile(file, folder, fields.text("saved-in")); });
@@ -241,30 +161,42 @@ void saveWorkspace(const Document& document, const std::string& path)
         if (!isUtf8(sources.emplace_back(toJson(source, folder))["path"]))
             throw file.failure(fmt::format("the name \"{}\" is not UTF-8, so rename that file first", source.path));
     }
-    const Json json{{"format", formatName},
-                    {"version", formatVersion},
-                    {"saved-in", folder.string()},
-                    {"sources", sources},
-                    {"steps", stepsToJson(document.pipeline, path)},
-                    {"display", toJson(document.appearance)},
-                    {"view", toJson(document.outlook)}};
+    const bool measures = document.protocol != Protocol();
+    Json json{{"format", formatName},
+              {"version", measures ? measuringVersion : firstVersion},
+              {"saved-in", folder.string()},
+              {"sources", sources},
+              {"steps", stepsToJson(document.pipeline, path)},
+              {"display", toJson(document.appearance)},
+              {"view", toJson(document.outlook)}};
+    if (measures)
+        json["measuring"] = toJson(document.protocol, folder);
     file.append(dump(json, 2) + "\n");
     file.commit();
+}
+
+std::string formatProtocol(const Protocol& protocol, const std::string& path)
+{
+    return protocol == Protocol() ? "" : dump(toJson(protocol, settled(path).parent_path()), -1);
 }
 
 Document gatherOwnFiles(Document document, const std::string& path)
 {
     const fs::path folder = fs::path(path).replace_filename(stemOf(path) + "-files");
+    std::map<std::string, std::string> copies; // Each correction names its file again.
     forEachPath(document, [&](std::string& file) {
         std::error_code ignored;
         if ((!file.starts_with(dataFolder("")) && !file.starts_with(cacheFolder(""))) ||
             !fs::is_regular_file(file, ignored))
             return;
-        fs::create_directory(folder, ignored);
-        StagedFile copy(folder / fs::path(file).filename());
-        copy.append(whileReading(file, [&] { return InputFile(file).all(SIZE_MAX); }));
-        copy.commit();
-        file = copy.path();
+        const auto [copied, isNew] = copies.try_emplace(file, folder / fs::path(file).filename());
+        if (isNew) {
+            fs::create_directory(folder, ignored);
+            StagedFile copy(copied->second);
+            copy.append(whileReading(file, [&] { return InputFile(file).all(SIZE_MAX); }));
+            copy.commit();
+        }
+        file = copied->second;
     });
     return document;
 }

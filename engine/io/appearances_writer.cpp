@@ -1,15 +1,13 @@
 #include "engine/io/appearances_writer.h"
 
-#include "engine/io/results_writer.h"
-
 namespace ocellus {
 namespace {
 
 class AppearancesWriter : public Writer {
 public:
-    explicit AppearancesWriter(const std::string& path) : Writer(path)
+    AppearancesWriter(const std::string& path, CsvStyle style) : Writer(path), csv_(style)
     {
-        file().append("source,first_frame,last_frame,start,end,most_copies,most_inliers\n");
+        file().append(CsvText::header(style, "source,first_frame,last_frame,start,end,most_copies,most_inliers"));
     }
 
     void write(const FrameResult& result) override
@@ -41,22 +39,26 @@ private:
 
     void finish() override
     {
-        if (run_)
-            file().append(fmt::format("{},{},{},{},{},{},{}\n", csvText(run_->source), run_->first, run_->last,
-                                      run_->start, run_->end, run_->copies, run_->inliers));
+        if (!run_)
+            return;
+        csv_.text(run_->source);
+        for (const double value : {1.0 * run_->first, 1.0 * run_->last, run_->start, run_->end,
+                                   static_cast<double>(run_->copies), double{run_->inliers}})
+            csv_.exact(value);
+        csv_.endRow();
+        file().append(csv_.take());
         run_.reset();
     }
 
+    CsvText csv_;
     std::optional<Run> run_;
 };
 
 } // namespace
 
-std::unique_ptr<Writer> openAppearancesWriter(const std::string& path)
+std::unique_ptr<Writer> openAppearancesWriter(const std::string& path, CsvStyle style)
 {
-    if (extensionOf(path) != ".csv")
-        throw Error(Fault::Usage, "\"{}\" must end in .csv", path);
-    return std::make_unique<AppearancesWriter>(path);
+    return std::make_unique<AppearancesWriter>(path, style);
 }
 
 } // namespace ocellus

@@ -29,6 +29,7 @@ struct Hyperstack {
 struct OpenedFile {
     std::unique_ptr<FrameSource> pages;
     std::optional<Hyperstack> hyperstack;
+    bool isCalibrated = false; ///< Its frames have a pixel size
 };
 
 /// The chosen pages: slice by slice, then by time point, and for all channels if none is chosen. Throws if the file has

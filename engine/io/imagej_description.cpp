@@ -1,7 +1,7 @@
 #include "engine/io/imagej_description.h"
 
 #include "engine/core/text.h"
-#include "engine/io/length_units.h"
+#include "engine/measure/units.h"
 
 #include <fmt/core.h>
 

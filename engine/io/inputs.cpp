@@ -103,21 +103,35 @@ void Inputs::add(const Input& input, BadFiles badFiles)
     const int first = frameCount_;
     if (fs::is_directory(input.path, ignored)) {
         for (const std::string& picture : whileReading(input.path, [&] { return picturesIn(input.path); }))
-            addFile(picture, input.planes, badFiles);
+            addFile(picture, input, badFiles);
     } else {
-        addFile(input.path, input.planes, badFiles);
+        addFile(input.path, input, badFiles);
     }
     ranges_.push_back({first, frameCount_});
+    given_.push_back(input);
 }
 
-void Inputs::addFile(const std::string& path, const PlaneChoice& planes, BadFiles badFiles)
+void Inputs::addFile(const std::string& path, const Input& within, BadFiles badFiles)
 {
+    const PlaneChoice& planes = within.planes;
     OpenedFile file = whileReading(path, [&] { return openFile(path, planes, badFiles); });
     if (!hyperstack_ && file.hyperstack && file.hyperstack->needsChoice()) {
         hyperstack_ = std::move(file.hyperstack);
         choice_ = planes;
     }
-    const Part& part = parts_.emplace_back(path, frameCount_, std::move(file.pages));
+    isCalibrated_ |= file.isCalibrated;
+    Part& part = parts_.emplace_back(path, frameCount_, std::move(file.pages), planes, path, frameCount_);
+
+    // Single pictures run on within their folder, and so do those that are named one after another.
+    const bool isLoose = within.path == path;
+    const bool isSingle = part.frames->frameCount() == 1;
+    const Part* last = parts_.size() > 1 ? &parts_[parts_.size() - 2] : nullptr;
+    const bool hasNeighbour = last && (isLoose ? given_.back().path == last->path
+                                               : last->firstIndex >= (ranges_.empty() ? 0 : ranges_.back().end));
+    if (isSingle && hasNeighbour && last->frames->frameCount() == 1)
+        std::tie(part.sequence, part.sequenceStart) = std::tie(last->sequence, last->sequenceStart);
+    else if (isSingle)
+        part.sequence = within.path;
     frameCount_ += part.frames->frameCount();
     if (!frameRate_)
         frameRate_ = part.frames->frameRate();
@@ -129,6 +143,8 @@ Frame Inputs::read(int index, const Allocator& allocate)
     Frame frame = whileReading(part.path, [&] { return part.frames->read(index - part.firstIndex, allocate); });
     frame.source = part.path;
     frame.index = index;
+    frame.rate = part.frames->frameRate();
+    frame.origin = {part.sequence, index - part.sequenceStart, index - part.firstIndex, part.planes};
     return frame;
 }
 

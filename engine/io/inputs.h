@@ -32,6 +32,11 @@ public:
     const std::optional<Hyperstack>& hyperstack() const { return hyperstack_; }
     const PlaneChoice& choice() const { return choice_; }
 
+    /// Whether any of the files has a pixel size.
+    bool isCalibrated() const { return isCalibrated_; }
+
+    const std::vector<Input>& given() const { return given_; }
+
     /// The frames that came from each of the inputs that it was made of.
     const std::vector<FrameRange>& ranges() const { return ranges_; }
 
@@ -43,17 +48,22 @@ private:
         std::string path;
         int firstIndex = 0;
         std::unique_ptr<FrameSource> frames;
+        PlaneChoice planes;
+        std::string sequence;
+        int sequenceStart = 0;
     };
 
     void add(const Input& input, BadFiles badFiles);
-    void addFile(const std::string& path, const PlaneChoice& planes, BadFiles badFiles);
+    void addFile(const std::string& path, const Input& within, BadFiles badFiles);
     const Part& partOf(int index) const;
 
+    std::vector<Input> given_;
     PlaneChoice choice_;
     std::optional<Hyperstack> hyperstack_;
     std::vector<Part> parts_;
     std::vector<FrameRange> ranges_;
     int frameCount_ = 0;
+    bool isCalibrated_ = false;
     std::optional<double> frameRate_;
 };
 

@@ -1,6 +1,6 @@
 #include "engine/io/ome_description.h"
 
-#include "engine/io/length_units.h"
+#include "engine/measure/units.h"
 
 #include <QXmlStreamReader>
 

@@ -1,42 +1,42 @@
 #include "engine/io/results_writer.h"
 
-#include "engine/core/text.h"
 #include "engine/io/json_text.h"
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <utility>
 
 namespace ocellus {
 namespace {
 
-constexpr std::array<std::string_view, 13> csvFields{"x",  "y",  "radius", "rho",   "theta",    "x1",   "y1",
-                                                     "x2", "y2", "size",   "angle", "response", "score"};
-
-constexpr std::string_view objectColumns = ",scale,inliers,x3,y3,x4,y4,h11,h12,h13,h21,h22,h23,h31,h32,h33";
-
-template <typename Finding>
-std::optional<float> fieldOf(const Finding& finding, std::string_view name)
+/// The numbers of one finding, each after a comma: in pixels, and then again in the frame's unit.
+std::string numbersOf(const FrameResult& result, Layer kind, std::size_t index)
 {
-    constexpr auto& fields = Schema<Finding>::fields;
-    if (const auto field = std::ranges::find(fields, name, &Field<Finding>::name); field != fields.end())
-        return finding.*field->member;
-    if constexpr (std::is_same_v<Finding, Object>) {
-        if (name.size() == 2)
-            return finding.corners.at(name[1] - '1').*(name[0] == 'x' ? &Point::x : &Point::y);
+    std::string text;
+    const auto add = [&](const Quantity& quantity, const Scale& scale) {
+        if (const std::optional<double> value = quantity.of(result, index, scale))
+            fmt::format_to(std::back_inserter(text), ", \"{}{}\": {}", quantity.name, scale.suffix(quantity.dimension),
+                           static_cast<float>(*value));
+    };
+    const std::span<const Quantity> quantities = quantitiesOf(kind, result.measures.isTracked);
+    const Scale scale = Scale::of(result);
+    for (const Quantity& quantity : quantities)
+        add(quantity, {});
+    for (const Quantity& quantity : quantities) {
+        if (!scale.suffix(quantity.dimension).empty())
+            add(quantity, scale);
     }
-    return std::nullopt;
+    return text;
 }
 
 template <typename Finding>
-void appendJsonList(std::string& text, const std::vector<Finding>& list, const Descriptors& descriptors)
+void appendJsonList(std::string& text, const std::vector<Finding>& list, const FrameResult& result)
 {
+    const Descriptors& descriptors = result.findings.descriptors;
     const auto out = std::back_inserter(text);
     fmt::format_to(out, ",\n   \"{}\": [", Schema<Finding>::many);
     for (std::size_t i = 0; i < list.size(); ++i) {
-        std::string_view separator = i == 0 ? "\n    {" : ",\n    {";
-        for (const auto& [name, member] : Schema<Finding>::fields)
-            fmt::format_to(out, "{}\"{}\": {}", std::exchange(separator, ", "), name, list[i].*member);
+        text.append(i == 0 ? "\n    {" : ",\n    {").append(numbersOf(result, layerOf<Finding>, i), 2);
         if (std::is_same_v<Finding, Keypoint> && descriptors.length > 0) {
             const auto values = std::span(descriptors.values).subspan(i * descriptors.length, descriptors.length);
             fmt::format_to(out, ", \"descriptor\": [{}]", fmt::join(values, ","));
@@ -57,8 +57,9 @@ public:
         : Writer(path), devices_(provenance.devices), runs_(devices_.size())
     {
         file().append(
-            fmt::format("{{\"format\": \"ocellus-results\", \"version\": 1,\n \"pipeline\": {},\n \"frames\": [",
-                        provenance.pipelineJson));
+            fmt::format("{{\"format\": \"ocellus-results\", \"version\": 1,\n \"pipeline\": {},{}\n \"frames\": [",
+                        provenance.pipelineJson,
+                        provenance.protocolJson.empty() ? "" : "\n \"measuring\": " + provenance.protocolJson + ","));
     }
 
     void write(const FrameResult& result) override
@@ -67,7 +68,10 @@ public:
         std::string text = fmt::format(R"({}  {{"source": {}, "index": {}, "time": {}, "width": {}, "height": {})",
                                        std::exchange(separator_, ",\n"), jsonString(frame.source), frame.index,
                                        frame.time, frame.image.shape().width, frame.image.shape().height);
-        result.findings.forEachList([&](const auto& list) { appendJsonList(text, list, result.findings.descriptors); });
+        if (const Scale scale = Scale::of(result); scale.isCalibrated())
+            text += fmt::format(R"(, "pixel-size": {{"x": {}, "y": {}, "unit": "{}"}})", scale.x, scale.y,
+                                symbolOf(scale.unit));
+        result.findings.forEachList([&](const auto& list) { appendJsonList(text, list, result); });
         file().append(text + "}");
 
         std::vector<FrameRange>& runs = runs_.at(result.device);
@@ -102,14 +106,14 @@ private:
 
 class CsvWriter : public Writer {
 public:
-    CsvWriter(const std::string& path, CsvColumns columns) : Writer(path), columns_(columns)
+    CsvWriter(const std::string& path, const CsvLayout& layout) : Writer(path), csv_(layout)
     {
-        file().append(csvHeader(columns));
+        file().append(csv_.header());
     }
-    void write(const FrameResult& result) override { file().append(csvRows(result, columns_)); }
+    void write(const FrameResult& result) override { file().append(csv_.rows(result)); }
 
 private:
-    CsvColumns columns_;
+    FindingsCsv csv_;
 };
 
 } // namespace
@@ -122,50 +126,12 @@ ResultsFormat resultsFormatOf(const std::string& path)
     return ending == ".json" ? ResultsFormat::Json : ResultsFormat::Csv;
 }
 
-std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provenance& provenance)
+std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provenance& provenance,
+                                          const CsvLayout& layout)
 {
     if (resultsFormatOf(path) == ResultsFormat::Json)
         return std::make_unique<JsonWriter>(path, provenance);
-    return std::make_unique<CsvWriter>(path, provenance.columns);
-}
-
-std::string csvText(std::string_view text)
-{
-    const bool looksLikeFormula = text.find_first_of("=+-@\t\r") == 0;
-    const std::string safe = (looksLikeFormula ? "'" : "") + std::string(text);
-    return safe.find_first_of(",;\"\t\r\n") == std::string::npos ? safe : '"' + replaced(safe, "\"", "\"\"") + '"';
-}
-
-std::string csvHeader(CsvColumns columns)
-{
-    return "source,frame,time,kind," + joined(csvFields, ",") +
-           std::string(columns == CsvColumns::WithObjects ? objectColumns : "") + "\n";
-}
-
-std::string csvRows(const FrameResult& result, CsvColumns columns)
-{
-    const std::string start =
-        fmt::format("{},{},{},", csvText(result.frame.source), result.frame.index, result.frame.time);
-    std::string text;
-    result.findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
-        for (const Finding& finding : list) {
-            text.append(start).append(Schema<Finding>::one);
-            for (const std::string_view name : csvFields) {
-                text += ',';
-                if (const std::optional<float> value = fieldOf(finding, name))
-                    fmt::format_to(std::back_inserter(text), "{}", *value);
-            }
-            if constexpr (std::is_same_v<Finding, Object>) {
-                const auto& [a, b, c, d] = finding.corners;
-                text += fmt::format(",{},{},{},{},{},{},{}", finding.scale, finding.inliers, c.x, c.y, d.x, d.y,
-                                    fmt::join(finding.homography, ","));
-            } else if (columns == CsvColumns::WithObjects) {
-                text.append(std::ranges::count(objectColumns, ','), ',');
-            }
-            text += '\n';
-        }
-    });
-    return text;
+    return std::make_unique<CsvWriter>(path, layout);
 }
 
 } // namespace ocellus

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/io/findings_csv.h"
 #include "engine/io/writer.h"
 
 namespace ocellus {
@@ -8,9 +9,6 @@ enum class ResultsFormat { Json, Csv };
 
 /// By the name's ending. Throws for any other.
 ResultsFormat resultsFormatOf(const std::string& path);
-
-/// An object takes so many columns that only a pipeline which looks for one gets them.
-enum class CsvColumns { Usual, WithObjects };
 
 /// What made the results.
 struct Provenance {
@@ -22,18 +20,11 @@ struct Provenance {
 
     std::vector<Device> devices; ///< That a result's `device` is a place among
     std::string pipelineJson;
-    CsvColumns columns = CsvColumns::Usual;
+    std::string protocolJson; ///< Empty if nothing was set
 };
 
 /// Writes each result's findings as it comes, so memory does not grow with the frames.
-std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provenance& provenance);
-
-std::string csvHeader(CsvColumns columns = CsvColumns::Usual);
-
-/// One row for each finding.
-std::string csvRows(const FrameResult& result, CsvColumns columns = CsvColumns::Usual);
-
-/// A cell that no spreadsheet takes for a formula.
-std::string csvText(std::string_view text);
+std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provenance& provenance,
+                                          const CsvLayout& layout);
 
 } // namespace ocellus

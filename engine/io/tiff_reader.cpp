@@ -127,7 +127,8 @@ OpenedFile openTiff(const std::string& path)
     std::optional<PixelSize> pixelSize = pixelSizeOf(file, imageJ);
     std::vector<std::uint64_t> directories = findPages(file);
     if (imageJ && imageJ->images > 1 && directories.size() == 1)
-        return {std::make_unique<ImageJSlices>(path, imageJ->images, pixelSize), imageJ->hyperstack(imageJ->images)};
+        return {std::make_unique<ImageJSlices>(path, imageJ->images, pixelSize), imageJ->hyperstack(imageJ->images),
+                pixelSize.has_value()};
 
     const auto pages = static_cast<int>(directories.size());
     std::optional<Hyperstack> hyperstack = imageJ ? imageJ->hyperstack(pages) : std::nullopt;
@@ -135,7 +136,7 @@ OpenedFile openTiff(const std::string& path)
         hyperstack = ome->hyperstack;
         pixelSize = ome->pixelSize ? ome->pixelSize : pixelSize;
     }
-    return {std::make_unique<TiffPages>(path, std::move(directories), pixelSize), hyperstack};
+    return {std::make_unique<TiffPages>(path, std::move(directories), pixelSize), hyperstack, pixelSize.has_value()};
 }
 
 } // namespace ocellus

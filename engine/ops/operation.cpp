@@ -23,6 +23,7 @@ namespace ocellus {
     ENTRY(noiseOperation)                                                                                              \
     ENTRY(kernelOperation)                                                                                             \
     ENTRY(circlesOperation)                                                                                            \
+    ENTRY(trackOperation)                                                                                              \
     ENTRY(linesOperation)                                                                                              \
     ENTRY(segmentsOperation)                                                                                           \
     ENTRY(featuresOperation)                                                                                           \
@@ -86,6 +87,30 @@ Yield yieldOf(const Pipeline& pipeline)
             yield = operationOf(step).flattens ? Yield::OnePicture : Yield::Volume;
     }
     return yield;
+}
+
+std::optional<int> placeOf(std::string_view operation, const Pipeline& pipeline)
+{
+    const auto found = std::ranges::find_if(
+        pipeline, [&](const Step& step) { return step.enabled && step.operation->name == operation; });
+    return found == pipeline.end() ? std::nullopt : std::optional(static_cast<int>(found - pipeline.begin()));
+}
+
+Reach reachOf(std::span<const Step> steps, Size frame)
+{
+    Reach reach{frame};
+    for (const Step& step : steps) {
+        if (!step.enabled || operationOf(step).placing != Placing::Reshapes)
+            continue;
+        try {
+            const Footprint footprint =
+                operationOf(step).footprint(step.settings, {reach.size.width, reach.size.height});
+            reach = {footprint.output.value_or(reach.size), reach.mapping.then(footprint.mapping)};
+        } catch (const Error&) {
+            // Running the step reports it.
+        }
+    }
+    return reach;
 }
 
 const Operation& operationOf(const Step& step)

@@ -62,6 +62,14 @@ struct Leeway {
     double outliers = 0; ///< The share of samples that may be further off, since rounding tipped a decision
 };
 
+/// What a step has to do with places in the picture.
+enum class Placing {
+    Anywhere, ///< It does the same to a part of the picture, cut out beforehand
+    ByPlace,  ///< Its result may depend on where a pixel is
+    Reshapes, ///< It crops or resizes, as its footprint says
+    Moves,    ///< What follows it no longer lies on the frame's own pixels
+};
+
 struct Operation {
     OperationInfo info;
 
@@ -95,6 +103,7 @@ struct Operation {
     std::vector<Image> (*referenceOfVolume)(const Settings&, std::span<const Image> slices,
                                             const std::optional<PixelSize>&) = nullptr;
     Leeway leeway;
+    Placing placing = Placing::Anywhere;
 };
 
 /// Every operation, in the order that lists show them.
@@ -109,6 +118,18 @@ const Operation& operationNamed(std::string_view name);
 enum class Yield { Frames, Volume, OnePicture };
 
 Yield yieldOf(const Pipeline& pipeline);
+
+/// The place of the first enabled step of that operation.
+std::optional<int> placeOf(std::string_view operation, const Pipeline& pipeline);
+
+/// A picture's size, and where it lies in its frame.
+struct Reach {
+    Size size;
+    Mapping mapping;
+};
+
+/// Of the picture that these steps make of such a frame. One that cannot work on it changes nothing.
+Reach reachOf(std::span<const Step> steps, Size frame);
 
 /// The place of the last enabled step that looks for an object.
 std::optional<int> findsObjects(const Pipeline& pipeline);

@@ -3,139 +3,150 @@
 #include "engine/annotate/annotate.h"
 #include "engine/annotate/svg_writer.h"
 #include "engine/document/pipeline_file.h"
+#include "engine/document/workspace_file.h"
 #include "engine/io/appearances_writer.h"
-#include "engine/io/output_series.h"
 #include "engine/io/picture_writer.h"
-#include "engine/io/results_writer.h"
+#include "engine/io/roi_writer.h"
+#include "engine/io/statistics_writers.h"
+#include "engine/measure/trails.h"
+#include "engine/measure/whole_frame.h"
 #include "engine/ops/operation.h"
-#include "engine/run/setting_files.h"
+#include "engine/run/batch_plan.h"
+#include "engine/run/measuring.h"
+#include "engine/run/report_method.h"
 #include "engine/trace/trace_writer.h"
-
-#include <filesystem>
-#include <set>
 
 namespace ocellus {
 namespace {
 
-std::string identityOf(const std::string& path)
-{
-    std::error_code error;
-    const std::filesystem::path canonical = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
-    return error ? path : canonical.string();
-}
-
-/// Makes sure that no output replaces an input or another output.
-class NameClaims {
+/// All the files that frames go to.
+class BatchFiles {
 public:
-    explicit NameClaims(const Batch& batch)
+    BatchFiles(const Batch& batch, std::span<const DeviceInfo> devices, const BatchObserver& observer,
+               PlannedFiles files)
+        : batch_(batch), devices_(devices), observer_(observer),
+          pixels_(std::move(files.pixels), pictures(PictureUse::Measured)),
+          annotated_(std::move(files.annotated),
+                     isSvg(batch.outputs.annotated) ? drawings(SvgGround::Picture) : pictures(PictureUse::Shown)),
+          overlay_(std::move(files.overlay), drawings(SvgGround::Clear))
     {
-        for (const auto& paths : {batch.inputs->files(), filesNamedBy(batch.pipeline), batch.otherInputs}) {
-            for (const std::string& path : paths)
-                inputs_.insert(identityOf(path));
-        }
+        const CsvStyle style = batch.csvStyle;
+        const int leastFrames = leastFramesOf(batch.pipeline);
+        others_.emplace_back(std::move(files.results), [this](const PlannedFile& file) { return openResults(file); });
+        others_.emplace_back(std::move(files.appearances),
+                             [=](const PlannedFile& file) { return openAppearancesWriter(file.path, style); });
+        others_.emplace_back(std::move(files.summary),
+                             [=](const PlannedFile& file) { return openSummaryWriter(file.path, style, leastFrames); });
+        others_.emplace_back(std::move(files.tracks),
+                             [=](const PlannedFile& file) { return openTracksWriter(file.path, style, leastFrames); });
+        others_.emplace_back(std::move(files.rois),
+                             [](const PlannedFile& file) { return openRoiWriter(file.path, file.frames.size()); });
+        others_.emplace_back(std::move(files.report), [this](const PlannedFile& file) { return openReport(file); });
     }
 
-    void claim(const std::string& path)
+    /// A video plays at the pace of `ownTime`, whatever frame rate its measurements were given.
+    void write(const FrameResult& result, double ownTime)
     {
-        const std::string identity = identityOf(path);
-        if (inputs_.contains(identity))
-            throw Error(Fault::Usage, "\"{}\" is an input, so it cannot be an output too. Choose another name.", path);
-        if (!outputs_.insert(identity).second)
-            throw Error(Fault::Usage, "\"{}\" would be written twice. Choose another name, or put {{index}} in it.",
-                        path);
+        pixels_.write(result);
+        for (OutputSeries& series : others_)
+            series.write(result);
+        const Outputs& outputs = batch_.outputs;
+        if (outputs.annotated.empty() && outputs.overlay.empty())
+            return;
+        FrameResult whole = inWholeFrame(result);
+        overlay_.write(whole);
+        if (!outputs.annotated.empty() && !isSvg(outputs.annotated)) {
+            whole.picture = annotate(whole, batch_.appearance);
+            whole.frame.time = ownTime;
+        }
+        annotated_.write(whole);
+    }
+
+    void forEach(void (OutputSeries::*act)())
+    {
+        for (OutputSeries* series : {&pixels_, &annotated_, &overlay_})
+            (series->*act)();
+        std::ranges::for_each(others_, act);
     }
 
 private:
-    std::set<std::string> inputs_, outputs_;
+    OutputSeries::Open pictures(PictureUse use) const
+    {
+        constexpr double slowestToPlay = 1, fastestToPlay = 60;
+        std::optional<double> rate = batch_.inputs->frameRate();
+        if (!rate && batch_.protocol.frameRate)
+            rate = std::clamp(*batch_.protocol.frameRate, slowestToPlay, fastestToPlay);
+        return [=, this](const PlannedFile& file) {
+            return openPictureWriter(file.path, use, {file.frames.size(), rate, observer_.onWarning});
+        };
+    }
+
+    OutputSeries::Open drawings(SvgGround ground) const
+    {
+        return [=, this](const PlannedFile& file) { return openSvgWriter(file.path, ground, batch_.appearance); };
+    }
+
+    std::unique_ptr<Writer> openResults(const PlannedFile& file) const
+    {
+        Provenance provenance{
+            {}, formatPipeline(batch_.pipeline, file.path), formatProtocol(batch_.protocol, file.path)};
+        for (const DeviceInfo& device : devices_)
+            provenance.devices.push_back({device.name, device.index, device.platform, device.driver});
+        return openResultsWriter(file.path, provenance, csvLayoutOf(batch_));
+    }
+
+    std::unique_ptr<Writer> openReport(const PlannedFile& file) const
+    {
+        const int shown = batch_.reportedFrame.value_or(file.frames.begin + file.frames.size() / 2);
+        return openReportWriter(file.path, {shown, leastFramesOf(batch_.pipeline), batch_.appearance,
+                                            reportMethodOf(batch_, file.frames, devices_)});
+    }
+
+    const Batch& batch_;
+    std::span<const DeviceInfo> devices_;
+    const BatchObserver& observer_;
+    OutputSeries pixels_, annotated_, overlay_;
+    std::vector<OutputSeries> others_;
 };
 
-void checkPlanesMakeOneStack(const Batch& batch)
+bool drawsFrames(const Outputs& outputs)
 {
-    const std::optional<Hyperstack>& stack = batch.inputs->hyperstack();
-    if (!stack || yieldOf(batch.pipeline) == Yield::Frames)
-        return;
-    const PlaneChoice& choice = batch.inputs->choice();
-    if (stack->channels > 1 && !choice.channel)
-        throw Error(Fault::Usage, "A volume would mix this hyperstack's {} channels. Choose one with --channel.",
-                    stack->channels);
-    if (stack->slices > 1 && stack->times > 1 && !choice.time)
-        throw Error(Fault::Usage, "A volume would mix this hyperstack's {} time points. Choose one with --time.",
-                    stack->times);
-}
-
-bool isSvg(const std::string& path)
-{
-    return extensionOf(path) == ".svg";
-}
-
-void checkSvg(const PlannedFile& file)
-{
-    if (!isSvg(file.path))
-        throw Error(Fault::Usage, "\"{}\" must end in .svg", file.path);
-    if (file.frames.size() > 1)
-        throw needsSeveralFiles(file.path, fmt::format("{} frames", file.frames.size()));
-}
-
-void checkMeasured(const PlannedFile& file)
-{
-    pictureFormatOf(file.path, PictureUse::Measured, file.frames.size());
-}
-
-void checkAnnotated(const PlannedFile& file)
-{
-    if (isSvg(file.path))
-        checkSvg(file);
-    else
-        pictureFormatOf(file.path, PictureUse::Shown, file.frames.size());
-}
-
-void checkNumbers(const PlannedFile& file)
-{
-    resultsFormatOf(file.path);
-}
-
-struct PlannedFiles {
-    std::vector<PlannedFile> pixels, annotated, results, appearances, overlay;
-};
-
-PlannedFiles planAndCheck(const Batch& batch)
-{
-    const int count = batch.inputs->frameCount();
-    if (batch.frames.begin < 0 || batch.frames.size() <= 0 || batch.frames.end > count)
-        throw Error(Fault::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
-    checkPlanesMakeOneStack(batch);
-    FrameRange made = batch.frames;
-    if (yieldOf(batch.pipeline) == Yield::OnePicture)
-        made.end = made.begin + 1;
-
-    NameClaims claims(batch);
-    const auto plan = [&](const std::string& pattern, void (*check)(const PlannedFile&)) {
-        std::vector<PlannedFile> files =
-            pattern.empty() ? std::vector<PlannedFile>{} : planFiles(pattern, *batch.inputs, made);
-        for (const PlannedFile& file : files) {
-            claims.claim(file.path);
-            check(file);
-        }
-        return files;
-    };
-    const Outputs& outputs = batch.outputs;
-    PlannedFiles files{plan(outputs.pixels, checkMeasured), plan(outputs.annotated, checkAnnotated),
-                       plan(outputs.results, checkNumbers), plan(outputs.appearances, checkNumbers),
-                       plan(outputs.overlay, checkSvg)};
-    if (!outputs.appearances.empty() && !findsObjects(batch.pipeline))
-        throw Error(Fault::Usage, "Appearances are those of an object, so the pipeline needs a match step.");
-    if (!outputs.trace.empty())
-        claims.claim(outputs.trace);
-    for (const std::string& path : batch.otherOutputs)
-        claims.claim(path);
-    return files;
+    return !outputs.annotated.empty() || !outputs.overlay.empty() || !outputs.report.empty();
 }
 
 } // namespace
 
-CsvColumns csvColumnsOf(const Pipeline& pipeline)
+std::vector<std::string> Outputs::ofFrames() const
 {
-    return findsObjects(pipeline) ? CsvColumns::WithObjects : CsvColumns::Usual;
+    std::vector<std::string> names{pixels, annotated, results, appearances, overlay, summary, tracks, rois, report};
+    std::erase(names, "");
+    return names;
+}
+
+bool Batch::needsFonts() const
+{
+    const bool hasCaptions = appearance.hasScaleBar || appearance.hasTimeStamp || placeOf("track", pipeline);
+    return !outputs.report.empty() || (hasCaptions && !outputs.annotated.empty());
+}
+
+CsvLayout csvLayoutOf(const Batch& batch)
+{
+    const Protocol& protocol = batch.protocol;
+    const bool isCalibrated = protocol.pixelSize || batch.inputs->isCalibrated();
+    CsvLayout layout{.isTracked = placeOf("track", batch.pipeline).has_value(),
+                     .units = {.unit = isCalibrated ? protocol.shownUnit() : LengthUnit::Pixel,
+                               .isTimed = protocol.frameRate || batch.inputs->frameRate()},
+                     .style = batch.csvStyle};
+    using enum Layer;
+    for (const auto& [operation, kind] : {std::pair("circles", Circles),
+                                          {"lines", Lines},
+                                          {"segments", Segments},
+                                          {"features", Keypoints},
+                                          {"match", Objects}}) {
+        if (placeOf(operation, batch.pipeline))
+            layout.kinds.push_back(kind);
+    }
+    return layout;
 }
 
 void checkBatch(const Batch& batch)
@@ -145,55 +156,38 @@ void checkBatch(const Batch& batch)
 
 bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& observer, std::stop_token stop)
 {
-    PlannedFiles files = planAndCheck(batch);
     const Outputs& outputs = batch.outputs;
     const std::vector<DeviceInfo> devices = fleet.devices();
-    Provenance provenance{.columns = csvColumnsOf(batch.pipeline)};
-    for (const DeviceInfo& device : devices)
-        provenance.devices.push_back({device.name, device.index, device.platform, device.driver});
-    const auto pictures = [&](PictureUse use) {
-        return [&, use](const PlannedFile& file) {
-            return openPictureWriter(file.path, use,
-                                     {file.frames.size(), batch.inputs->frameRate(), observer.onWarning});
-        };
-    };
-    OutputSeries pixels(std::move(files.pixels), pictures(PictureUse::Measured));
-    const auto drawings = [&](SvgGround ground) {
-        return [&, ground](const PlannedFile& file) { return openSvgWriter(file.path, ground, batch.appearance); };
-    };
-    const bool isDrawn = isSvg(outputs.annotated);
-    OutputSeries annotated(std::move(files.annotated),
-                           isDrawn ? OutputSeries::Open(drawings(SvgGround::Picture)) : pictures(PictureUse::Shown));
-    OutputSeries overlay(std::move(files.overlay), drawings(SvgGround::Clear));
-    OutputSeries results(std::move(files.results), [&](const PlannedFile& file) {
-        provenance.pipelineJson = formatPipeline(batch.pipeline, file.path);
-        return openResultsWriter(file.path, provenance);
-    });
-    OutputSeries appearances(std::move(files.appearances),
-                             [](const PlannedFile& file) { return openAppearancesWriter(file.path); });
+    BatchFiles files(batch, devices, observer, planAndCheck(batch));
     const auto trace = outputs.trace.empty() ? nullptr : std::make_unique<TraceWriter>(outputs.trace);
+    Measurer measurer = measurerFor(batch.pipeline, batch.protocol);
+    Trails trails;
+    bool warnsOfNoScale = batch.appearance.hasScaleBar && !(outputs.annotated + outputs.overlay).empty();
 
     Job job{.source = batch.inputs,
             .frames = batch.frames,
             .pipeline = batch.pipeline,
-            .wantsPixels = !outputs.pixels.empty() || !outputs.annotated.empty() || !outputs.overlay.empty(),
+            .wantsPixels = !outputs.pixels.empty() || drawsFrames(outputs),
             .stop = std::move(stop),
+            .framing = framingOf(batch.pipeline, batch.protocol),
             .onEstimate = observer.onEstimate,
             .onHeadway = observer.onHeadway,
             .onSkipped = observer.onSkipped,
             .onBuildLog = observer.onBuildLog};
-    job.onFrame = [&](const FrameResult& result) {
-        pixels.write(result);
-        results.write(result);
-        appearances.write(result);
-        overlay.write(result);
-        if (!result.warning.empty() && observer.onWarning)
-            observer.onWarning(result.warning);
-        if (isDrawn)
-            annotated.write(result);
-        else if (!outputs.annotated.empty())
-            annotated.write(
-                {.frame = result.frame, .picture = annotate(result, batch.appearance), .mapping = result.mapping});
+    const auto warn = [&](const std::string& text) {
+        if (!text.empty() && observer.onWarning)
+            observer.onWarning(text);
+    };
+    job.onFrame = [&](const FrameResult& found) {
+        FrameResult result = measurer.measure(found);
+        if (drawsFrames(outputs)) {
+            trails.extend(result);
+            result.measures.trails = trails.of(result);
+        }
+        files.write(result, found.frame.time);
+        warn(result.warning);
+        if (!Scale::of(result).isCalibrated() && std::exchange(warnsOfNoScale, false))
+            warn(fmt::format("\"{}\" has no pixel size, so it gets no scale bar.", result.frame.source));
         if (observer.onFrame)
             observer.onFrame(result);
     };
@@ -208,12 +202,10 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
     if (!fleet.run(std::move(job), observer.onWarning))
         return false;
 
-    for (OutputSeries* series : {&pixels, &annotated, &results, &appearances, &overlay})
-        series->close();
+    files.forEach(&OutputSeries::close);
     if (trace)
         trace->commit();
-    for (OutputSeries* series : {&pixels, &annotated, &results, &appearances, &overlay})
-        series->commit();
+    files.forEach(&OutputSeries::commit);
     return true;
 }
 

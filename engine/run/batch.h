@@ -5,6 +5,7 @@
 #include "engine/core/pipeline.h"
 #include "engine/io/inputs.h"
 #include "engine/io/results_writer.h"
+#include "engine/measure/protocol.h"
 #include "engine/run/fleet.h"
 
 #include <functional>
@@ -20,6 +21,10 @@ struct Outputs {
     std::string trace;
     std::string appearances;
     std::string overlay;
+    std::string summary, tracks, rois, report;
+
+    /// Those that are not empty, but for the trace.
+    std::vector<std::string> ofFrames() const;
 };
 
 /// Frames, a pipeline, and the files to make of them: what `ocellus-cli run` and the window's Export both do.
@@ -31,13 +36,19 @@ struct Batch {
     std::vector<std::string> otherInputs;  ///< More files that no output may replace
     Appearance appearance;                 ///< Of the annotated picture and the overlay
     std::vector<std::string> otherOutputs; ///< That the caller writes, and that may replace no input either
+    Protocol protocol;
+    CsvStyle csvStyle = CsvStyle::Plain;
+    std::optional<int> reportedFrame; ///< The one that a report shows; else the middle one
+
+    /// Whether it draws text, and so needs a QGuiApplication.
+    bool needsFonts() const;
 };
 
 /// All are optional, and are called on a worker.
 struct BatchObserver {
     std::function<void(const MemoryEstimate&)> onEstimate;
     std::function<void(const Headway&)> onHeadway;
-    std::function<void(const FrameResult&)> onFrame;
+    std::function<void(const FrameResult&)> onFrame; ///< Once it is measured
     std::function<void(std::span<const Span>)> onSpans;
     std::function<void(const std::string&)> onWarning;
     std::function<void(const std::string& path, const std::string& log)> onBuildLog;
@@ -46,7 +57,7 @@ struct BatchObserver {
     std::function<void(int index, const Error&)> onSkipped;
 };
 
-CsvColumns csvColumnsOf(const Pipeline& pipeline);
+CsvLayout csvLayoutOf(const Batch& batch);
 
 /// Throws for what is wrong with the batch before any frame is read, so that it can be said at once.
 void checkBatch(const Batch& batch);

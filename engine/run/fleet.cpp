@@ -69,7 +69,8 @@ private:
 
     void start(int device, int firstFrame)
     {
-        Job share{source_, job_.frames, job_.pipeline, job_.wantsPixels, Reuse::Nothing, stop_.get_token()};
+        Job share{source_,        job_.frames,       job_.pipeline, job_.wantsPixels,
+                  Reuse::Nothing, stop_.get_token(), job_.framing};
         share.deal = [this, device, first = std::optional(firstFrame)]() mutable {
             return first ? std::exchange(first, std::nullopt) : dealer_.deal(device);
         };

@@ -46,6 +46,7 @@ struct Job {
     bool wantsPixels = false;
     Reuse reuse = Reuse::Nothing;
     std::stop_token stop;
+    Framing framing;
 
     /// Called before the first frame starts.
     std::function<void(const MemoryEstimate&)> onEstimate;

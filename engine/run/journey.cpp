@@ -52,6 +52,7 @@ FrameResult flattened(const Volume& volume, const VolumeWork& work, int index)
     flat.frame.index = index;
     if (work.keepsPlaces) {
         flat.mapping = volume.slices().front().mapping;
+        flat.isPart = volume.slices().front().isPart;
         for (const FrameResult& slice : volume.slices())
             flat.findings.append(slice.findings);
     } else {
@@ -135,8 +136,8 @@ private:
     std::size_t takeOverFromMemo()
     {
         Memo& memo = errand_.workshop.memo;
-        if (memo.source != job_.source || memo.frames != job_.frames)
-            memo = {job_.source, job_.frames};
+        if (memo.source != job_.source || memo.frames != job_.frames || memo.framing != job_.framing)
+            memo = {job_.source, job_.frames, job_.framing};
         const auto outdated =
             std::ranges::mismatch(memo.volumes, route_.legs, [this](const Memo::Gathered& known, const Leg& leg) {
                 return job_.reuse == Reuse::Steps && known.leg == leg && known.volume->isComplete();

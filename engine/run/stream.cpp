@@ -21,6 +21,26 @@ std::future<Decoded> startDecoding(Errand& errand, int index)
     });
 }
 
+Routine applyFraming(Errand& errand, FrameResult& result)
+{
+    const auto& [pixelSize, bounds] = errand.job().framing;
+    Frame& frame = result.frame;
+    if (pixelSize)
+        frame.setPixelSize(*pixelSize);
+    const Box whole = Box::of(frame.image.shape().size());
+    const Box part = bounds.value_or(whole).within(whole);
+    if (part.isEmpty())
+        throw Error(Fault::Usage, "No region lies within \"{}\", which is {}×{}.", frame.source, whole.width(),
+                    whole.height());
+    if (part == whole)
+        co_return;
+    const auto cut = [image = frame.image, part](const Job& /*job*/) { return image.cut(part); };
+    std::future<Image> cutting = errand.runOn(errand.workshop.decoders, cut);
+    result.picture = co_await cutting;
+    result.mapping = {1, 1.0 * part.left, 1.0 * part.top};
+    result.isPart = true;
+}
+
 std::string describe(const PixelFormat& format)
 {
     return fmt::format("{}×{} {} {}", format.shape.width, format.shape.height,
@@ -121,6 +141,8 @@ Routine Stream::fetch(int index, Cargo& cargo, std::optional<Error>& unreadable)
         memo.frame = frame;
         cargo.progress = memo.progress;
     }
+    if (!unreadable && errand_.job().framing != Framing())
+        co_await applyFraming(errand_, cargo.result);
 }
 
 Destination Stream::prepare(const Cargo& cargo)
@@ -166,6 +188,7 @@ std::future<void> Stream::deliver(int index, FrameResult result, const std::opti
     if (!job.wantsPixels) {
         result.picture = result.frame.image;
         result.mapping = {};
+        result.isPart = false;
     }
     const Headway headway{course_.delivers ? Headway::Unit::Frames : Headway::Unit::Slices, index - frames_.begin + 1,
                           frames_.size()};

@@ -33,6 +33,7 @@ struct Memo {
 
     std::shared_ptr<FrameSource> source;
     FrameRange frames;
+    Framing framing;
     std::optional<Frame> frame; ///< If there was only one
     Progress progress;
     std::vector<Gathered> volumes; ///< Each is made from the one before

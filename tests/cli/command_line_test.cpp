@@ -39,7 +39,8 @@ private Q_SLOTS:
         QCOMPARE(outcome.report, "exit 0: ");
         const QList<QByteArray> rows = outcome.data.trimmed().split('\n');
         QCOMPARE(rows.size(), 2);
-        QCOMPARE(rows[0], "source,frame,time,kind,x,y,radius,rho,theta,x1,y1,x2,y2,size,angle,response,score");
+        QCOMPARE(rows[0], "source,frame,time,kind,x,y,radius,rho,theta,x1,y1,x2,y2,size,angle,response,score,diameter,"
+                          "area,brightness,manual");
         VERIFY_CONTAINS(rows[1], "\"'=1+1,x.png\",1,0,circle,");
     }
 

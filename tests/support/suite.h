@@ -20,6 +20,8 @@ QString errorOf(const std::function<void()>& action);
 #define OCELLUS_SUITE(name, Class)                                                                                     \
     [[maybe_unused]] const bool registered##Class = registerSuite(#name, [] { return std::make_unique<Class>(); })
 
+#define VERIFY_NEAR(value, expected, slack) QCOMPARE_LE(std::abs((value) - (expected)), slack)
+
 /// Shows the whole text when it fails.
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \

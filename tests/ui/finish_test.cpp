@@ -47,7 +47,7 @@ class FinishTest : public WindowFixture {
             everything.push_back({operation});
         QVERIFY(user().waitForResult());
         user().press(Qt::Key_K);
-        for (const Qt::Key tab : {Qt::Key_1, Qt::Key_2, Qt::Key_3, Qt::Key_4}) {
+        for (const Qt::Key tab : {Qt::Key_1, Qt::Key_2, Qt::Key_3, Qt::Key_4, Qt::Key_5}) {
             user().press(tab, Qt::AltModifier);
             look();
         }

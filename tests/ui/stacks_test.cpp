@@ -103,7 +103,7 @@ private Q_SLOTS:
         user().drop(scratch().write("a.png", picture));
         user().addStep("Gaussian blur");
         QVERIFY(user().sees("needs 1.1 MB of"));
-        user().press(Qt::Key_3, Qt::AltModifier);
+        user().press(Qt::Key_4, Qt::AltModifier);
         auto& limit = user().find<QComboBox>("Memory limit");
         QTest::keyClick(&limit, Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(&limit, "300 KB");

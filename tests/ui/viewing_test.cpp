@@ -35,7 +35,7 @@ private Q_SLOTS:
     {
         dropRamp();
         QCOMPARE(qGray(colourAt(100, 50)), 100);
-        user().press(Qt::Key_2, Qt::AltModifier);
+        user().press(Qt::Key_3, Qt::AltModifier);
         auto& histogram = user().find<HistogramView>("Histogram");
         user().drag(histogram, {qRound(histogram.xOf(255)), 40}, {qRound(histogram.xOf(150)), 40});
         user().letGo();
@@ -60,7 +60,7 @@ private Q_SLOTS:
         QCOMPARE_GT(qBlue(colourAt(15, 15)), qRed(colourAt(15, 15)) + 30);
         QCOMPARE_LT(qGray(colourAt(45, 15)), 30);
         QCOMPARE_GT(qRed(colourAt(75, 15)), qBlue(colourAt(75, 15)) + 30);
-        user().press(Qt::Key_2, Qt::AltModifier);
+        user().press(Qt::Key_3, Qt::AltModifier);
         user().choose("Colours", "Grey");
         QCOMPARE(colourAt(45, 15), qRgb(128, 128, 128));
     }
@@ -96,7 +96,7 @@ private Q_SLOTS:
     void layersAreHiddenAndRestyledOnScreenAndInExports()
     {
         findThreeDroplets();
-        user().press(Qt::Key_2, Qt::AltModifier);
+        user().press(Qt::Key_3, Qt::AltModifier);
         user().pickFromMenu("Colour of Circles", "Black");
         user().type("Line width of Circles", "6");
         QCOMPARE(colourAt(215, 80), qRgb(0, 0, 0));

@@ -1,5 +1,6 @@
 #include "engine/core/files.h"
 #include "engine/document/workspace_file.h"
+#include "engine/measure/regions.h"
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
@@ -43,6 +44,36 @@ private Q_SLOTS:
         const Document again = loadWorkspace(catalogue(), scratch.path("again.ocellus"));
         QVERIFY(again.appearance == appearance && again.outlook == document.outlook);
         QVERIFY(again.sources.at(0).planes == document.sources.at(0).planes);
+    }
+
+    void versionTwoOpensWholeAndSavesAgain()
+    {
+        const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
+        Document document = loadWorkspace(catalogue(), folder + "workspace-2.ocellus");
+        Protocol protocol{Length{250, LengthUnit::Nanometre},
+                          LengthUnit::Micrometre,
+                          2000,
+                          {parseRegion("10,20,100,50"), parseRegion("polygon:0,0,30,0,0,40")},
+                          true,
+                          0.55,
+                          {{{folder + "flow.mp4"}, 3, Circle{40.25, 30, 9.1, 1}},
+                           {{folder + "flow.mp4"}, 4, std::nullopt, Circle{70, 50, 12, 1}}}};
+        protocol.regions.back().isLeftOut = true;
+        QVERIFY(document.protocol == protocol);
+        QVERIFY(document.appearance.hasScaleBar && document.appearance.hasTimeStamp &&
+                !document.appearance[Layer::Tracks].isShown);
+
+        const Scratch scratch;
+        saveWorkspace(document, scratch.path("again.ocellus"));
+        QVERIFY(loadWorkspace(catalogue(), scratch.path("again.ocellus")).protocol == protocol);
+        scratch.write("bad.ocellus", scratch.read("again.ocellus").replace("9.1", "-1"));
+        VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), scratch.path("bad.ocellus")); }),
+                        "correction 1: \"radius\"");
+
+        // With no measuring, older releases can still open it.
+        document.protocol = {};
+        saveWorkspace(document, scratch.path("again.ocellus"));
+        VERIFY_CONTAINS(scratch.read("again.ocellus"), "\"version\": 1");
     }
 
     void filesAreFoundWhetherTheyMovedAlongOrStayed()

@@ -12,19 +12,6 @@
 #include <cmath>
 
 namespace ocellus {
-namespace {
-
-QVBoxLayout* layOutCard(QFrame& card, const QString& heading)
-{
-    setRole(card, Role::Card);
-    auto* layout = new QVBoxLayout(&card);
-    layout->setContentsMargins(10, 9, 10, 10);
-    layout->addWidget(makeLabel(heading, Role::Heading));
-    return layout;
-}
-
-} // namespace
-
 DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
     : workspace_(workspace), engine_(engine), histogram_(new HistogramView),
       black_(makeField(tr("Black point"), &DisplayRange::black)),

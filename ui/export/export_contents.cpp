@@ -1,5 +1,8 @@
 #include "ui/export/export_contents.h"
 
+#include "engine/run/measuring.h"
+#include "ui/workspace/workspace.h"
+
 #include <QCoreApplication>
 
 namespace ocellus {
@@ -11,61 +14,94 @@ struct Words {
 
 } // namespace
 
+QString ExportContent::obstacleIn(const Pipeline& pipeline) const
+{
+    if (kind == Kind::Appearances && !soughtFileOf(pipeline))
+        return Words::tr("Pick an object first.");
+    if (kind == Kind::Summary && !findsSizes(pipeline))
+        return Words::tr("Add a Circles or a Segments step first.");
+    if (kind == Kind::Tracks && !placeOf("track", pipeline))
+        return Words::tr("Add a Track step first.");
+    if ((kind == Kind::Rois || placeOf("track", pipeline)) && !placeOf("circles", pipeline))
+        return Words::tr("Add a Circles step first.");
+    return {};
+}
+
 std::vector<ExportContent> exportContents()
 {
     using enum ExportContent::Kind;
-    return {{"picture",
-             Words::tr("Annotated picture"),
-             "annotated",
-             Words::tr("The picture at full size, with its findings drawn on it."),
-             &Outputs::annotated,
-             Annotated,
-             {{"PNG", "png", false}, {"JPEG", "jpg", false}, {"SVG", "svg", false}}},
-            {"video",
-             Words::tr("Annotated video"),
-             "annotated",
-             Words::tr("Every frame at its own time, with its findings drawn on it."),
-             &Outputs::annotated,
-             Annotated,
-             {{"MP4", "mp4"}},
-             true},
-            {"overlay",
-             Words::tr("Overlay"),
-             "overlay",
-             Words::tr("The findings alone as a drawing, to lay over the picture in a figure."),
-             &Outputs::overlay,
-             Overlay,
-             {{"SVG", "svg", false}}},
-            {"pixels",
-             Words::tr("Filtered pixels"),
-             "filtered",
-             Words::tr("The values after the last filter. TIFF and NumPy keep them exactly."),
-             &Outputs::pixels,
-             Pixels,
-             {{"TIFF", "tif"}, {"NumPy", "npy"}, {"PNG", "png", false}}},
-            {"findings",
-             Words::tr("Findings"),
-             "findings",
-             Words::tr("Every circle, line, segment, keypoint and object as numbers."),
-             &Outputs::results,
-             Findings,
-             {{"CSV", "csv"}, {"JSON", "json"}}},
-            {"appearances",
-             Words::tr("When the object appears"),
-             "appearances",
-             Words::tr("The first and the last frame and time of each stretch in which the object is found."),
-             &Outputs::appearances,
-             Appearances,
-             {{"CSV", "csv"}},
-             true},
-            {"trace",
-             Words::tr("Trace"),
-             "trace",
-             Words::tr("Runs these frames again, and records each transfer and kernel for Perfetto."),
-             &Outputs::trace,
-             Trace,
-             {{"Chrome JSON", "json"}},
-             true}};
+    const std::vector<ExportContent::Format> tables{
+        {"CSV", "csv"},
+        {Words::tr("CSV for Excel"), "csv", true, CsvStyle::Spreadsheet},
+        {Words::tr("CSV with semicolons and decimal commas"), "csv", true, CsvStyle::Semicolon}};
+    std::vector<ExportContent::Format> tablesAndJson = tables;
+    tablesAndJson.push_back({"JSON", "json"});
+    return {
+        {"picture",
+         Words::tr("Annotated picture"),
+         "annotated",
+         Words::tr("The picture at full size, with its findings drawn on it."),
+         &Outputs::annotated,
+         Annotated,
+         {{"PNG", "png", false}, {"JPEG", "jpg", false}, {"SVG", "svg", false}}},
+        {"video",
+         Words::tr("Annotated video"),
+         "annotated",
+         Words::tr("Every frame at its own time, with its findings drawn on it."),
+         &Outputs::annotated,
+         Annotated,
+         {{"MP4", "mp4"}},
+         true},
+        {"overlay",
+         Words::tr("Overlay"),
+         "overlay",
+         Words::tr("The findings alone as a drawing, to lay over the picture in a figure."),
+         &Outputs::overlay,
+         Overlay,
+         {{"SVG", "svg", false}}},
+        {"pixels",
+         Words::tr("Filtered pixels"),
+         "filtered",
+         Words::tr("The values after the last filter. TIFF and NumPy keep them exactly."),
+         &Outputs::pixels,
+         Pixels,
+         {{"TIFF", "tif"}, {"NumPy", "npy"}, {"PNG", "png", false}}},
+        {"findings", Words::tr("Findings"), "findings",
+         Words::tr("Every circle, line, segment, keypoint and object as numbers."), &Outputs::results, Findings,
+         tablesAndJson},
+        {"report",
+         Words::tr("Report"),
+         "report",
+         Words::tr(
+             "This frame with its scale bar, the histogram, the statistics, and all that it takes to get them again."),
+         &Outputs::report,
+         Report,
+         {{"PDF", "pdf"}},
+         true},
+        {"summary", Words::tr("Summary"), "summary",
+         Words::tr("The count and the statistics of the sizes, in a row for each source."), &Outputs::summary, Summary,
+         tables, true},
+        {"tracks", Words::tr("Tracks"), "tracks",
+         Words::tr("A row for each tracked circle, with its mean diameter and speed."), &Outputs::tracks, Tracks,
+         tables, true},
+        {"rois",
+         Words::tr("ImageJ ROI set"),
+         "rois",
+         Words::tr("Each circle as an oval, for the ROI Manager of ImageJ and Fiji."),
+         &Outputs::rois,
+         Rois,
+         {{"ZIP", "zip"}}},
+        {"appearances", Words::tr("When the object appears"), "appearances",
+         Words::tr("The first and the last frame and time of each stretch in which the object is found."),
+         &Outputs::appearances, Appearances, tables, true},
+        {"trace",
+         Words::tr("Trace"),
+         "trace",
+         Words::tr("Runs these frames again, and records each transfer and kernel for Perfetto."),
+         &Outputs::trace,
+         Trace,
+         {{"Chrome JSON", "json"}},
+         true}};
 }
 
 } // namespace ocellus

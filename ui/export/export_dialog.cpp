@@ -24,6 +24,8 @@ ExportDialog::ExportDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     : QDialog(parent), workspace_(workspace), engine_(engine), yield_(yieldOf(workspace.pipeline())),
       source_(*workspace.currentSource()), frame_(workspace.frame()), content_(new QComboBox), format_(new QComboBox),
       scope_(new QComboBox), keepGoing_(new QCheckBox(tr("Skip frames that cannot be read"))),
+      scaleBar_(makeMarkBox(tr("Scale bar"), &Appearance::hasScaleBar)),
+      timeStamp_(makeMarkBox(tr("Time stamp"), &Appearance::hasTimeStamp)),
       path_(new QLineEdit(QDir(QSettings().value(folderKey, QDir::currentPath()).toString()).filePath("-"))),
       remark_(makeParagraph()), confirm_(new QPushButton), preview_(new ExportPreview(workspace, engine))
 {
@@ -43,6 +45,18 @@ ExportDialog::ExportDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     connect(scope_, &QComboBox::activated, this, &ExportDialog::proposeName);
     connect(path_, &QLineEdit::textChanged, this, &ExportDialog::review);
     recallChoices();
+}
+
+QCheckBox* ExportDialog::makeMarkBox(const QString& label, bool Appearance::*mark)
+{
+    auto* box = new QCheckBox(label);
+    box->setChecked(workspace_.appearance().*mark);
+    connect(box, &QCheckBox::clicked, this, [this, mark](bool on) {
+        Appearance appearance = workspace_.appearance();
+        std::invoke(mark, appearance) = on;
+        workspace_.setAppearance(appearance);
+    });
+    return box;
 }
 
 void ExportDialog::offerScopes()
@@ -79,6 +93,11 @@ void ExportDialog::layOut()
         form->addRow(label, box);
     }
     form->addRow(QString(), keepGoing_);
+    auto* marks = new QHBoxLayout;
+    marks->setSpacing(16);
+    marks->addWidget(scaleBar_);
+    marks->addWidget(timeStamp_, 1);
+    form->addRow(tr("Draw in"), marks);
     if (const std::optional<MemoryEstimate>& memory = engine_.estimate())
         form->addRow(tr("Memory"),
                      makeParagraph(tr("On the device, this %1.").arg(toQt(memory->describe())), Role::Dim));
@@ -128,7 +147,7 @@ void ExportDialog::rememberChoices() const
     settings.setValue(folderKey, QFileInfo(path_->text()).absolutePath());
     settings.beginGroup(settingsGroup());
     settings.setValue("content", content().key);
-    settings.setValue("format", format().ending);
+    settings.setValue("format", format().key());
     settings.setValue("frames", int(scope()));
     settings.setValue("keep-going", keepGoing_->isChecked());
 }
@@ -152,7 +171,7 @@ void ExportDialog::offerFormats()
 {
     format_->clear();
     for (const ExportContent::Format& each : content().formats)
-        format_->addItem(each.label, each.ending);
+        format_->addItem(each.label, each.key());
     preview_->setKind(content().kind);
     if (content().suitsSeveral && scope() == Scope::ThisFrame && scope_->count() > 1)
         scope_->setCurrentIndex(1);
@@ -179,8 +198,8 @@ void ExportDialog::review()
         problem = tr("Give the file a name.");
     else if (!file.dir().exists())
         problem = tr("That folder does not exist.");
-    else if (content().output == &Outputs::appearances && !soughtFileOf(workspace_.pipeline()))
-        problem = tr("Pick an object first.");
+    else
+        problem = content().obstacleIn(workspace_.pipeline());
     const bool replaces = problem.isEmpty() && file.exists();
     QString remark = content().explanation;
     if (replaces)
@@ -191,6 +210,10 @@ void ExportDialog::review()
     setRole(*remark_, problem.isEmpty() && !replaces ? Role::Dim : Role::Problem);
     remark_->setText(problem.isEmpty() ? remark : problem);
     keepGoing_->setEnabled(scope() != Scope::ThisFrame);
+    const bool isCalibrated = engine_.preview() && Scale::of(engine_.preview()->result).isCalibrated();
+    scaleBar_->setEnabled(content().hasMarks() && (isCalibrated || scaleBar_->isChecked()));
+    scaleBar_->setToolTip(isCalibrated ? QString() : tr("It needs a pixel size, which is set under Measure."));
+    timeStamp_->setEnabled(content().hasMarks() || content().kind == ExportContent::Kind::Report);
     confirm_->setText(replaces ? tr("Replace") : tr("Export"));
     confirm_->setEnabled(problem.isEmpty());
 }
@@ -212,7 +235,10 @@ void ExportDialog::accept()
             return;
     }
 
-    ExportRequest request{.keepsGoing = keepGoing_->isEnabled() && keepGoing_->isChecked()};
+    ExportRequest request{.keepsGoing = keepGoing_->isEnabled() && keepGoing_->isChecked(),
+                          .csvStyle = format().csvStyle};
+    if (scope() != Scope::AllSources)
+        request.reportedFrame = frame_;
     request.outputs.*content().output = path_->text().toStdString();
     for (const Source& source : workspace_.sources()) {
         if (scope() == Scope::AllSources || source.id() == source_.id())

@@ -33,6 +33,7 @@ private:
     Scope scope() const;
     void offerScopes();
     void layOut();
+    QCheckBox* makeMarkBox(const QString& label, bool Appearance::*mark);
 
     /// Where its choices are remembered.
     QString settingsGroup() const;
@@ -43,7 +44,7 @@ private:
     void review();
     void browse();
 
-    const Workspace& workspace_;
+    Workspace& workspace_;
     EngineBridge& engine_;
     std::vector<ExportContent> contents_ = exportContents();
     Yield yield_;
@@ -53,6 +54,7 @@ private:
     QComboBox* format_;
     QComboBox* scope_;
     QCheckBox* keepGoing_;
+    QCheckBox *scaleBar_, *timeStamp_;
     QLineEdit* path_;
     QLabel* remark_;
     QPushButton* confirm_;

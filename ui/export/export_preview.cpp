@@ -1,5 +1,6 @@
 #include "ui/export/export_preview.h"
 
+#include "engine/annotate/marks.h"
 #include "ui/style/theme.h"
 #include "ui/workspace/qt_support.h"
 
@@ -30,6 +31,29 @@ std::vector<QStringList> tableOf(const Findings& findings)
     return table;
 }
 
+std::vector<QStringList> summaryOf(const FrameResult& result)
+{
+    Population population;
+    population.add(result);
+    std::vector<QStringList> table{{ExportPreview::tr("Of this frame"), {}}};
+    for (const SummaryLine& line : summaryLinesOf(population, Statistics::of(population.sizes())))
+        table.push_back({translated(line.label), toQt(line.value)});
+    return table;
+}
+
+std::vector<QStringList> tracksOf(const FrameResult& result)
+{
+    Population population;
+    population.add(result);
+    std::vector<QStringList> table{{"track", "diameter", "speed"}};
+    for (const auto& [number, track] : population.tracks()) {
+        if (table.size() <= mostRows)
+            table.push_back({QString::number(number), QString::number(track.size(), 'g', 5),
+                             track.speed() ? QString::number(*track.speed(), 'g', 5) : QString()});
+    }
+    return table;
+}
+
 } // namespace
 
 ExportPreview::ExportPreview(const Workspace& workspace, const EngineBridge& engine)
@@ -39,6 +63,7 @@ ExportPreview::ExportPreview(const Workspace& workspace, const EngineBridge& eng
     setMinimumSize(380, 260);
     connect(&engine, &EngineBridge::previewChanged, this, qOverload<>(&QWidget::update));
     connect(&engine.objectScan(), &ObjectScan::changed, this, qOverload<>(&QWidget::update));
+    connect(&workspace, &Workspace::appearanceChanged, this, qOverload<>(&QWidget::update));
 }
 
 void ExportPreview::setKind(Kind kind)
@@ -56,8 +81,11 @@ void ExportPreview::paintEvent(QPaintEvent* /*event*/)
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
     const QRectF room = rect().adjusted(10, 10, -10, -10);
     const SharedPreview& preview = engine_.preview();
-    if (preview && kind_ == Kind::Findings)
-        paintTable(painter, tableOf(preview->result.findings), room);
+    if (preview && kind_ == Kind::Summary)
+        paintTable(painter, summaryOf(preview->result), room);
+    else if (preview && (kind_ == Kind::Findings || kind_ == Kind::Tracks))
+        paintTable(painter, kind_ == Kind::Tracks ? tracksOf(preview->result) : tableOf(preview->result.findings),
+                   room);
     else if (kind_ == Kind::Appearances)
         paintTable(painter, tableOfAppearances(), room);
     else if (preview && kind_ != Kind::Trace)
@@ -82,8 +110,13 @@ void ExportPreview::paintPicture(QPainter& painter, const Preview& preview, cons
     }
     for (LayerStyle& style : appearance.layers)
         style.width = std::max(style.width * zoom, 0.8);
-    if (kind_ != Kind::Pixels)
-        paintFindings(painter, preview.result.findings, placement, room, appearance, Medium::Screen);
+    if (kind_ == Kind::Pixels)
+        return;
+    paintFindings(painter, preview.result.findings, placement, room, appearance, Medium::Screen);
+    appearance.hasScaleBar |= kind_ == Kind::Report;
+    const Easel easel{placement, room, zoom * Easel::forPrint(preview.result).textSize};
+    if (kind_ != Kind::Rois)
+        paintDrawings(painter, drawingsOf(preview.result, easel, appearance), placement.area());
 }
 
 void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRectF& room) const

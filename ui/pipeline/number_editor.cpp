@@ -58,6 +58,11 @@ private:
     QString bare(QString text) const { return text.remove(suffix().trimmed()).replace(',', '.').trimmed(); }
 };
 
+double stepFor(double typical)
+{
+    return typical >= 4 || typical == 0 ? 1 : std::pow(10, std::floor(std::log10(std::abs(typical))) - 1);
+}
+
 double typicalOf(const Setting& setting)
 {
     const auto* fallback = std::get_if<double>(&setting.fallback);
@@ -83,8 +88,7 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> travel)
 
     field_->setDecimals(isWhole ? 0 : 8);
     field_->setRange(number.range.least, number.range.most);
-    field_->setSingleStep(
-        isWhole || typical_ >= 4 || typical_ == 0 ? 1 : std::pow(10, std::floor(std::log10(std::abs(typical_))) - 1));
+    field_->setSingleStep(isWhole ? 1 : stepFor(typical_));
     field_->setSuffix((number.unit.size() > 1 && number.unit != "°" ? " " : "") + toQt(number.unit));
     field_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     field_->setKeyboardTracking(false);
@@ -108,10 +112,10 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> travel)
         automatic_->setFixedHeight(field_->sizeHint().height());
         layout->addWidget(automatic_, 0, 1);
         connect(automatic_, &QToolButton::clicked, this,
-                [this](bool on) { Q_EMIT edited(on ? Value() : field_->value()); });
+                [this](bool on) { Q_EMIT edited(on ? Value() : typedValue()); });
     }
     field_->setValue(typical_);
-    connect(field_, &QDoubleSpinBox::valueChanged, this, [this](double value) { Q_EMIT edited(value); });
+    connect(field_, &QDoubleSpinBox::valueChanged, this, [this] { Q_EMIT edited(typedValue()); });
     connect(slider_, &Slider::grabbed, this, &SettingEditor::gestureBegan);
     connect(slider_, &Slider::released, this, &SettingEditor::gestureEnded);
     connect(slider_, &QSlider::valueChanged, this, [this](int position) { Q_EMIT edited(valueAt(position)); });
@@ -123,9 +127,10 @@ void NumberEditor::load(const Settings& settings)
     const QSignalBlocker quietSlider(slider_);
     const auto* value = std::get_if<double>(&settings.valueOf(setting()));
     if (value)
-        field_->setValue(*value);
-    if (valueAt(slider_->value()) != field_->value())
-        slider_->setValue(positionOf(field_->value()));
+        showValue(*value);
+    const double shown = value ? *value : typedValue();
+    if (valueAt(slider_->value()) != shown)
+        slider_->setValue(positionOf(shown));
     if (!automatic_)
         return;
     automatic_->setChecked(!value);
@@ -136,13 +141,37 @@ void NumberEditor::load(const Settings& settings)
     }
 }
 
+void NumberEditor::showLengthsIn(const QString& unit, double perPixel)
+{
+    if (!setting().isLength())
+        return;
+    const QSignalBlocker quiet(field_);
+    const double value = typedValue();
+    factor_ = perPixel;
+    field_->setSuffix(" " + unit);
+    field_->setRange(factor_ * setting().range.least, factor_ * setting().range.most);
+    field_->setSingleStep(stepFor(factor_ * typical_));
+    showValue(value);
+}
+
+double NumberEditor::typedValue() const
+{
+    return std::clamp(field_->value() / factor_, setting().range.least, setting().range.most);
+}
+
+void NumberEditor::showValue(double value)
+{
+    field_->setValue(factor_ == 1 ? value : QString::number(factor_ * value, 'g', 4).toDouble());
+}
+
 double NumberEditor::valueAt(int position) const
 {
     const Range range = setting().range;
     const double exact =
         bottom_ + knee_ * std::expm1(std::log1p((top_ - bottom_) / knee_) * position / slider_->maximum());
     // Two digits are as fine as a hand can set, and read better than more.
-    const double rounded = QString::number(exact, 'g', std::abs(exact) >= 100 && top_ < 1000 ? 3 : 2).toDouble();
+    const double rounded =
+        QString::number(factor_ * exact, 'g', std::abs(exact) >= 100 && top_ < 1000 ? 3 : 2).toDouble() / factor_;
     return std::clamp(setting().isWhole ? std::round(rounded) : rounded, range.least, range.most);
 }
 

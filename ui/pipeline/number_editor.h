@@ -18,15 +18,19 @@ public:
     explicit NumberEditor(const Setting& number, std::optional<Range> travel = {});
 
     void load(const Settings& settings) override;
+    void showLengthsIn(const QString& unit, double perPixel) override;
 
 private:
     double valueAt(int position) const;
     int positionOf(double value) const;
+    double typedValue() const;
+    void showValue(double value);
 
     double typical_;
     double bottom_ = 0;
-    double top_;  ///< Of the slider; the field goes on to the setting's own limits
-    double knee_; ///< The slider is linear below this, and logarithmic above
+    double top_;        ///< Of the slider; the field goes on to the setting's own limits
+    double knee_;       ///< The slider is linear below this, and logarithmic above
+    double factor_ = 1; ///< From the setting's unit to the field's
     QDoubleSpinBox* field_;
     Slider* slider_;
     QToolButton* automatic_ = nullptr;

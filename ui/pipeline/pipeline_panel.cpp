@@ -47,7 +47,13 @@ PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
 
     connect(&workspace, &Workspace::stepsRearranged, this, &PipelinePanel::arrange);
     connect(&workspace, &Workspace::stepChanged, this, [this](int index) { cards_.at(index)->showStep(index); });
-    connect(&engine, &EngineBridge::previewChanged, this, [this] { showProblem({}, {}); });
+    connect(&engine, &EngineBridge::previewChanged, this, [this, &engine] {
+        // Measuring the last good result again mends nothing.
+        if (std::exchange(lastFound_, engine.found()).lock() != engine.found() || !engine.found())
+            showProblem({}, {});
+        for (StepCard* card : engine.preview() ? cards_ : std::vector<StepCard*>())
+            card->showUnitOf(engine.preview()->result);
+    });
     connect(&engine, &EngineBridge::previewFailed, this,
             [this](const Error& error) { showProblem(error.step(), error.what()); });
     connect(&engine, &EngineBridge::stepsTimed, this, [this](const std::map<int, double>& times) {

@@ -41,6 +41,7 @@ private:
     QLabel* hint_;
     QWidget* gapMark_;
     std::vector<StepCard*> cards_;
+    std::weak_ptr<const Preview> lastFound_;
 };
 
 } // namespace ocellus

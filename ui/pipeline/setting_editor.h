@@ -17,6 +17,9 @@ public:
     /// Shows the setting's value among these, and emits nothing.
     virtual void load(const Settings& settings) = 0;
 
+    /// From the next load() on, a length is shown in that unit, of which a pixel is so many.
+    virtual void showLengthsIn(const QString& /*unit*/, double /*perPixel*/) {}
+
     const Setting& setting() const { return setting_; }
 
 Q_SIGNALS:

@@ -164,6 +164,22 @@ void StepCard::markShownStep()
     }
 }
 
+void StepCard::showUnitOf(const FrameResult& result)
+{
+    // A step with no kernel works on findings, which are in the pixels of the frame.
+    const Scale scale = Scale::of(result);
+    const bool isResized = scale.isCalibrated() && operationOf(step_).record;
+    const Reach reach =
+        reachOf(std::span(workspace_.pipeline()).first(isResized ? index_ : 0), result.frame.image.shape().size());
+    const std::pair pixel(scale.unit, scale.length(reach.mapping.scale));
+    if (std::exchange(pixel_, pixel) == pixel)
+        return;
+    for (SettingEditor* editor : editors_) {
+        editor->showLengthsIn(toQt(symbolOf(pixel.first)), pixel.second);
+        editor->load(step_.settings);
+    }
+}
+
 void StepCard::showTime(double milliseconds)
 {
     time_->setText(describeDuration(milliseconds));

@@ -31,6 +31,9 @@ public:
 
     void showTime(double milliseconds);
 
+    /// Its lengths follow the unit of that result.
+    void showUnitOf(const FrameResult& result);
+
     /// An empty message clears it.
     void showProblem(const QString& message);
 
@@ -56,6 +59,7 @@ private:
 
     Workspace& workspace_;
     int index_;
+    std::pair<LengthUnit, double> pixel_{LengthUnit::Pixel, 1}; ///< Of the picture that the step gets
     Step step_;
     QCheckBox* enabled_;
     QLabel* time_;

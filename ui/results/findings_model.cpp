@@ -3,6 +3,7 @@
 #include "ui/style/theme.h"
 #include "ui/workspace/qt_support.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace ocellus {
@@ -10,7 +11,9 @@ namespace ocellus {
 void FindingsModel::setList(SharedPreview preview, FindingList list)
 {
     beginResetModel();
-    if (list.index() != list_.index())
+    quantities_ = quantitiesOf(layerIn(list), preview && preview->result.measures.isTracked);
+    scale_ = preview ? Scale::of(preview->result) : Scale();
+    if (list.index() != list_.index() || sortColumn_ >= columnCount())
         sortColumn_ = 0;
     preview_ = std::move(preview);
     list_ = list;
@@ -45,18 +48,21 @@ QItemSelection FindingsModel::selectionOf(std::span<const int> findings) const
 
 std::optional<QPointF> FindingsModel::placeOf(int finding) const
 {
-    return layer() == Layer::Lines ? std::nullopt : std::optional(QPointF(valueOf(finding, 1), valueOf(finding, 2)));
+    const auto inPixels = [&](int column) { return quantityIn(column).of(preview_->result, finding, {}).value_or(0); };
+    return layer() == Layer::Lines ? std::nullopt : std::optional(QPointF(inPixels(1), inPixels(2)));
 }
 
 QString FindingsModel::asText(std::span<const int> findings) const
 {
     std::string text = "number";
     for (int column = 1; column < columnCount(); ++column)
-        text += fmt::format("\t{}", nameOf(column));
+        text += fmt::format("\t{}{}", quantityIn(column).name, scale_.suffix(quantityIn(column).dimension));
     for (const int finding : findings) {
         text += fmt::format("\n{}", finding + 1);
-        for (int column = 1; column < columnCount(); ++column)
-            text += fmt::format("\t{}", valueOf(finding, column));
+        for (int column = 1; column < columnCount(); ++column) {
+            const std::optional<double> value = valueOf(finding, column);
+            text += value ? fmt::format("\t{}", static_cast<float>(*value)) : "\t";
+        }
     }
     return toQt(text + '\n');
 }
@@ -77,9 +83,7 @@ int FindingsModel::rowCount(const QModelIndex& parent) const
 
 int FindingsModel::columnCount(const QModelIndex& /*parent*/) const
 {
-    return 1 +
-           std::visit([]<typename Finding>(std::span<const Finding>) { return int{Schema<Finding>::fields.size()}; },
-                      list_);
+    return 1 + static_cast<int>(quantities_.size());
 }
 
 QVariant FindingsModel::data(const QModelIndex& cell, int role) const
@@ -91,13 +95,12 @@ QVariant FindingsModel::data(const QModelIndex& cell, int role) const
     if (role != Qt::DisplayRole)
         return {};
     const int finding = order_[cell.row()];
-    if (cell.column() == 0)
-        return QString::number(finding + 1);
-    if (nameOf(cell.column()) == "inliers")
-        return QString::number(valueOf(finding, cell.column()));
-    const int decimals = nameOf(cell.column()) == "response" ? 4 : 1 + int{columnCount() <= 5};
-    return QString::number(valueOf(finding, cell.column()), 'f',
-                           nameOf(cell.column()) == "score" || nameOf(cell.column()) == "scale" ? 2 : decimals);
+    if (cell.column() == 0) {
+        const bool isManual = layer() == Layer::Circles && preview_->result.measures.factsOf(finding).isManual;
+        return (isManual ? "*" : "") + QString::number(finding + 1);
+    }
+    const std::optional<double> value = valueOf(finding, cell.column());
+    return value ? QString::number(*value, 'f', decimalsIn(cell.column())) : QString();
 }
 
 QVariant FindingsModel::headerData(int section, Qt::Orientation orientation, int role) const
@@ -107,7 +110,12 @@ QVariant FindingsModel::headerData(int section, Qt::Orientation orientation, int
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
         return {};
     const QString arrow = sortOrder_ == Qt::AscendingOrder ? "↑ " : "↓ ";
-    return section == 0 ? "#" : (section == sortColumn_ ? arrow : QString()) + translated(nameOf(section));
+    if (section == 0)
+        return "#";
+    const Quantity& quantity = quantityIn(section);
+    const bool hasUnits = scale_.isCalibrated() || quantities_.back().dimension == Dimension::Speed;
+    return (section == sortColumn_ ? arrow : QString()) + translated(quantity.name) +
+           (hasUnits ? '\n' + toQt(scale_.symbol(quantity.dimension)) : QString());
 }
 
 void FindingsModel::sort(int column, Qt::SortOrder order)
@@ -124,11 +132,12 @@ void FindingsModel::putInOrder()
     order_.resize(std::visit([](const auto& list) { return list.size(); }, list_));
     std::iota(order_.begin(), order_.end(), 0);
     if (sortColumn_ > 0) {
-        std::vector<std::pair<float, int>> keyed(order_.size());
-        std::ranges::transform(order_, keyed.begin(),
-                               [this](int finding) { return std::pair(valueOf(finding, sortColumn_), finding); });
+        std::vector<std::pair<double, int>> keyed(order_.size());
+        std::ranges::transform(order_, keyed.begin(), [this](int finding) {
+            return std::pair(valueOf(finding, sortColumn_).value_or(-INFINITY), finding);
+        });
         std::ranges::sort(keyed);
-        std::ranges::transform(keyed, order_.begin(), &std::pair<float, int>::second);
+        std::ranges::transform(keyed, order_.begin(), &std::pair<double, int>::second);
     }
     if (sortOrder_ == Qt::DescendingOrder)
         std::ranges::reverse(order_);
@@ -137,19 +146,29 @@ void FindingsModel::putInOrder()
         rows_[order_[row]] = row;
 }
 
-float FindingsModel::valueOf(int finding, int column) const
+std::optional<double> FindingsModel::valueOf(int finding, int column) const
 {
-    return std::visit(
-        [=]<typename Finding>(std::span<const Finding> list) {
-            return list[finding].*Schema<Finding>::fields.at(column - 1).member;
-        },
-        list_);
+    return quantityIn(column).of(preview_->result, finding, scale_);
 }
 
-std::string_view FindingsModel::nameOf(int column) const
+int FindingsModel::decimalsIn(int column) const
 {
-    return std::visit(
-        [=]<typename Finding>(std::span<const Finding>) { return Schema<Finding>::fields.at(column - 1).name; }, list_);
+    // A place or a length is shown to about a hundredth of a pixel, or a tenth where there are many of them.
+    const int ofLengths = (layer() == Layer::Circles || layer() == Layer::Lines ? 2 : 1) -
+                          static_cast<int>(std::lround(std::log10(scale_.x)));
+    const Quantity& quantity = quantityIn(column);
+    switch (quantity.dimension) {
+    case Dimension::Whole:
+        return 0;
+    case Dimension::Length:
+        return std::max(ofLengths, 0);
+    case Dimension::Area:
+        return std::max(2 * (ofLengths - 2), 0);
+    case Dimension::Speed:
+        return std::max(ofLengths - (scale_.isTimed ? 1 : 0), 0);
+    default:
+        return quantity.name == "response" ? 4 : 1 + int{quantity.name != "angle"};
+    }
 }
 
 } // namespace ocellus

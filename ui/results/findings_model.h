@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/measure/quantities.h"
 #include "ui/workspace/preview.h"
 
 #include <QAbstractTableModel>
@@ -16,7 +17,7 @@ inline Layer layerIn(const FindingList& list)
     return std::visit([]<typename Finding>(std::span<const Finding>) { return layerOf<Finding>; }, list);
 }
 
-/// One kind of finding as a sortable table: its number, and then the fields that exports have.
+/// One kind of finding as a sortable table: its number, and then what exports have, in the unit of the frame.
 class FindingsModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -48,11 +49,14 @@ public:
 
 private:
     void putInOrder();
-    float valueOf(int finding, int column) const;
-    std::string_view nameOf(int column) const;
+    const Quantity& quantityIn(int column) const { return quantities_[column - 1]; }
+    std::optional<double> valueOf(int finding, int column) const;
+    int decimalsIn(int column) const;
 
     SharedPreview preview_;
     FindingList list_;
+    std::span<const Quantity> quantities_;
+    Scale scale_;
     std::vector<int> order_, rows_;
     std::optional<int> hovered_;
     int sortColumn_ = 0;

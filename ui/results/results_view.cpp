@@ -13,51 +13,28 @@
 #include <QScopedValueRollback>
 #include <QTableView>
 
-#include <cmath>
+#include "engine/measure/statistics.h"
+#include "ui/workspace/qt_support.h"
 
 namespace ocellus {
 namespace {
 
-/// The mean and the standard deviation of `measure`, in pixels.
-template <typename Finding, typename Measure>
-QString spreadOf(const QString& name, std::span<const Finding> list, Measure measure)
+QString detailOf(const FrameResult& result, Layer kind, int count)
 {
-    double sum = 0;
-    double squares = 0;
-    for (const Finding& finding : list) {
-        const double value = measure(finding);
-        sum += value;
-        squares += value * value;
-    }
-    const auto count = static_cast<double>(list.size());
-    const double deviation = std::sqrt(std::max(squares - sum * sum / count, 0.0) / std::max(count - 1, 1.0));
-    return ResultsView::tr("%1 %2 ± %3 px").arg(name).arg(sum / count, 0, 'f', 1).arg(deviation, 0, 'f', 1);
-}
-
-struct Detail {
-    QString operator()(std::span<const Circle> circles) const
-    {
-        return spreadOf(ResultsView::tr("Diameter"), circles, [](const Circle& circle) { return 2 * circle.radius; });
-    }
-
-    QString operator()(std::span<const Line> /*lines*/) const { return ResultsView::tr("x cos θ + y sin θ = rho"); }
-
-    QString operator()(std::span<const Segment> segments) const
-    {
-        return spreadOf(ResultsView::tr("Length"), segments,
-                        [](const Segment& s) { return std::hypot(s.x2 - s.x1, s.y2 - s.y1); });
-    }
-
-    QString operator()(std::span<const Keypoint> keypoints) const
-    {
-        return spreadOf(ResultsView::tr("Size"), keypoints, [](const Keypoint& keypoint) { return keypoint.size; });
-    }
-
-    QString operator()(std::span<const Object> /*objects*/) const
-    {
+    if (kind == Layer::Lines)
+        return ResultsView::tr("x cos θ + y sin θ = rho");
+    if (kind == Layer::Objects)
         return ResultsView::tr("Inliers are the keypoints that agree on its place.");
-    }
-};
+    const Quantity& size = kind == Layer::Keypoints ? *findQuantity(kind, "size") : sizeQuantityOf(kind);
+    const Scale scale = Scale::of(result);
+    std::vector<double> sizes(count);
+    for (int i = 0; i < count; ++i)
+        sizes[i] = size.of(result, i, scale).value_or(0);
+    const QString unlessKeypoints =
+        kind == Layer::Circles ? ResultsView::tr("Diameter %1") : ResultsView::tr("Length %1");
+    return (kind == Layer::Keypoints ? ResultsView::tr("Size %1") : unlessKeypoints)
+        .arg(toQt(Spread::of(sizes).headline(scale.symbol(Dimension::Length))));
+}
 
 QString countOf(const FindingList& findings)
 {
@@ -67,8 +44,9 @@ QString countOf(const FindingList& findings)
 } // namespace
 
 ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
-    : focus_(workspace.focus()), engine_(engine), kinds_(new QComboBox), summary_(makeLabel({}, Role::Title)),
-      detail_(makeParagraph({}, Role::Dim)), table_(new QTableView), model_(new FindingsModel(this))
+    : workspace_(workspace), focus_(workspace.focus()), engine_(engine), kinds_(new QComboBox),
+      summary_(makeLabel({}, Role::Title)), detail_(makeParagraph({}, Role::Dim)), table_(new QTableView),
+      model_(new FindingsModel(this))
 {
     kinds_->setAccessibleName(tr("Kind of finding"));
     summary_->setObjectName("summary");
@@ -83,6 +61,7 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
     table_->verticalHeader()->hide();
     table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
     table_->horizontalHeader()->setHighlightSections(false);
+    table_->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     table_->sortByColumn(0, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
 
@@ -118,6 +97,12 @@ bool ResultsView::eventFilter(QObject* /*watched*/, QEvent* event)
 {
     if (event->type() == QEvent::Leave)
         focus_.hover(std::nullopt);
+
+    if (const SharedPreview shown = engine_.preview();
+        shown && event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Delete) {
+        workspace_.deleteSelectedCircles(shown->result);
+        return true;
+    }
 
     // While rows are selected here, Copy means them and not the picture.
     const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
@@ -184,18 +169,21 @@ void ResultsView::refresh()
     kinds_->setVisible(lists_.size() > 1);
     summary_->setVisible(lists_.size() == 1);
     showChosenKind();
+    if (!focus_.selection().indices.empty())
+        followSelection();
 }
 
 void ResultsView::showChosenKind()
 {
     const FindingList list = lists_.empty() ? FindingList() : lists_[kinds_->currentIndex()];
     model_->setList(engine_.preview(), list);
-    // The last heading is the longest, and an equal share of the width would cut it.
+    // Columns have the room for their heading and for a long number. Those that do not fit are scrolled to.
     QHeaderView& header = *table_->horizontalHeader();
-    const int last = model_->columnCount() - 1;
-    header.setSectionResizeMode(QHeaderView::Stretch);
-    header.setSectionResizeMode(last, QHeaderView::Fixed);
-    header.resizeSection(last, header.sectionSizeHint(last));
+    for (int column = 0; column < model_->columnCount(); ++column)
+        header.resizeSection(column, std::max(header.sectionSizeHint(column),
+                                              fontMetrics().horizontalAdvance(
+                                                  column == 0 ? QString::number(10 * model_->rowCount()) : "8888.88") +
+                                                  8));
     summary_->setText(countOf(list));
     table_->setVisible(model_->rowCount() > 0);
     if (lists_.empty())
@@ -203,7 +191,7 @@ void ResultsView::showChosenKind()
     else if (model_->rowCount() == 0)
         detail_->setText(tr("Nothing passes. Try looser settings."));
     else
-        detail_->setText(std::visit(Detail{}, list));
+        detail_->setText(detailOf(engine_.preview()->result, model_->layer(), model_->rowCount()));
 }
 
 } // namespace ocellus

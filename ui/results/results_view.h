@@ -28,6 +28,7 @@ private:
     void followSelection();
     void followHover();
 
+    Workspace& workspace_;
     FindingFocus& focus_;
     EngineBridge& engine_;
     bool isFollowing_ = false; ///< The table and the focus tell each other of changes, but not back again

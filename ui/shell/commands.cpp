@@ -37,6 +37,7 @@ Commands::Commands(QMainWindow& window, const Targets& targets)
     addViewMenu();
     addPlayMenu();
     addPipelineMenu();
+    window.menuBar()->addMenu(to_.viewer.toolMenu());
     window.menuBar()->addMenu(to_.timeline);
     window.menuBar()->addMenu(to_.lab);
     addDeviceMenu();
@@ -132,9 +133,14 @@ void Commands::addEditMenu()
     needingFrames(
         1, menu->addAction(tr("&Copy the annotated picture"), Qt::CTRL | Qt::Key_C, courier, &PictureCourier::copy));
     needingFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] {
-        const QString line = toQt(commandFor(to_.workspace.currentSource()->input(), to_.workspace.shownPipeline()));
+        const Protocol& protocol = to_.workspace.protocol();
+        const QString line =
+            toQt(commandFor(to_.workspace.currentSource()->input(), to_.workspace.shownPipeline(), protocol));
         QGuiApplication::clipboard()->setText(line);
-        Q_EMIT to_.workspace.advised(tr("Copied: %1").arg(line));
+        const QString said = protocol.corrections.empty()
+                                 ? tr("Copied: %1")
+                                 : tr("Copied, without the corrections, which only a saved workspace holds: %1");
+        Q_EMIT to_.workspace.advised(said.arg(line));
     }));
     menu->addAction(tr("&Paste a picture"), Qt::CTRL | Qt::Key_V, &to_.documents, &Documents::paste);
 }
@@ -161,6 +167,14 @@ void Commands::addPipelineMenu()
     Workspace* workspace = &to_.workspace;
     menu->addAction(to_.addStep);
     menu->addAction(to_.runAll);
+    QMenu* readyMade = menu->addMenu(tr("Ready-&made"));
+    for (const Sample& sample : samples())
+        readyMade->addAction(translated(sample.summary), this, [workspace, &sample] {
+            Pipeline pipeline;
+            for (const std::vector<std::string>& words : sample.steps)
+                pipeline.push_back(parseStep(catalogue(), words));
+            workspace->setPipeline(std::move(pipeline));
+        });
     menu->addSeparator();
     const auto showStep = [workspace](int way) {
         workspace->showStep(std::max(static_cast<int>(workspace->shownPipeline().size()) - 1 + way, 0));

@@ -3,6 +3,7 @@
 #include "ui/devices/device_details.h"
 #include "ui/display/display_panel.h"
 #include "ui/lab/lab_panel.h"
+#include "ui/measure/measure_panel.h"
 #include "ui/pipeline/pipeline_panel.h"
 #include "ui/results/results_view.h"
 #include "ui/shell/commands.h"
@@ -60,6 +61,7 @@ MainWindow::~MainWindow()
 {
     // The panels and the commands refer to the members, and Qt would delete them only after those.
     workspace_.history().disconnect();
+    workspace_.setRuler(std::nullopt);
     if (focusWidget())
         focusWidget()->clearFocus();
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
@@ -69,7 +71,7 @@ MainWindow::~MainWindow()
 QDockWidget* MainWindow::makeInspector(QWidget* lab)
 {
     tabs_ = new QTabBar;
-    tabs_->setAccessibleName(tr("Results, display, devices and lab"));
+    tabs_->setAccessibleName(tr("Results, measuring, display, devices and lab"));
     tabs_->setDrawBase(false);
     tabs_->setUsesScrollButtons(false);
     auto* pages = new QStackedWidget;
@@ -79,15 +81,22 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
         pages->addWidget(page);
     };
     addPage(tr("Results"), new ResultsView(workspace_, engine_));
+    auto* measure = new MeasurePanel(workspace_, engine_);
+    addPage(tr("Measure"), measure);
     addPage(tr("Display"), new DisplayPanel(workspace_, engine_));
     addPage(tr("Devices"), new DeviceDetails(engine_));
     addPage(tr("Lab"), lab);
     connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(pages, &QStackedWidget::currentChanged, this,
             [=, this] { makeRoomForCode(pages->currentWidget() == lab); });
-    connect(&workspace_, &Workspace::kernelWanted, this, [=, this] {
+    const auto bringUp = [=, this](QWidget* page) {
         inspector_->show();
-        tabs_->setCurrentIndex(pages->indexOf(lab));
+        tabs_->setCurrentIndex(pages->indexOf(page));
+    };
+    connect(&workspace_, &Workspace::kernelWanted, this, [=] { bringUp(lab); });
+    connect(&workspace_, &Workspace::rulerChanged, measure, [=, this] {
+        if (workspace_.ruler())
+            bringUp(measure);
     });
     auto* panel = new Panel("inspector", tabs_->accessibleName(), tabs_);
     panel->setWidget(pages);
@@ -135,7 +144,7 @@ void MainWindow::resetLayout()
         addDockWidget(area, panel);
         panel->show();
     }
-    resizeDocks({pipeline_, inspector_}, {296, 320}, Qt::Horizontal);
+    resizeDocks({pipeline_, inspector_}, {296, 330}, Qt::Horizontal);
     resizeDocks({timeline_}, {std::max(height() / 5, 156)}, Qt::Vertical);
     resizeDocks({pipeline_, sources_}, {height() - 390, height() / 6}, Qt::Vertical);
 }

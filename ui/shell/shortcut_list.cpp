@@ -54,6 +54,11 @@ ShortcutList::ShortcutList(QMenuBar& menus) : QDialog(menus.window())
                          {tr("Move the before/after line"), tr("Drag it, or Shift+arrow keys")},
                          {tr("Pick an object"), tr("Shift+drag")},
                          {tr("Drag the annotated picture out"), tr("Ctrl+drag")}}});
+    sections.push_back({tr("With a tool"),
+                        {{tr("Move the picture"), tr("Drag with the middle button")},
+                         {tr("Put the tool down"), tr("Esc")},
+                         {tr("Delete the selected circles, or the region"), tr("Del")},
+                         {tr("Add a circle inside another"), tr("Shift+click")}}});
     sections.push_back({tr("In a volume"),
                         {{tr("Move the crossing, or turn the projection"), tr("Drag, or arrow keys")},
                          {tr("Go through the slices"), tr("Wheel, Page Up, Page Down")},

@@ -8,6 +8,7 @@
 #include <QPainter>
 #include <QStyle>
 #include <QToolButton>
+#include <QVBoxLayout>
 
 #include <array>
 
@@ -43,6 +44,15 @@ QLabel* makeParagraph(const QString& text, Role role)
     label->setWordWrap(true);
     label->setMinimumWidth(1); // One long word, such as a path, must not widen the window.
     return label;
+}
+
+QVBoxLayout* layOutCard(QFrame& card, const QString& heading)
+{
+    setRole(card, Role::Card);
+    auto* layout = new QVBoxLayout(&card);
+    layout->setContentsMargins(10, 9, 10, 10);
+    layout->addWidget(makeLabel(heading, Role::Heading));
+    return layout;
 }
 
 QToolButton* makeIconButton(const QString& icon, const QString& purpose)

@@ -3,6 +3,7 @@
 #include <QLabel>
 
 class QToolButton;
+class QVBoxLayout;
 
 namespace ocellus {
 
@@ -19,6 +20,9 @@ QLabel* makeLabel(const QString& text = {}, Role role = Role::Plain);
 
 /// The same, wrapped over as many lines as it needs.
 QLabel* makeParagraph(const QString& text = {}, Role role = Role::Plain);
+
+/// Makes the frame a card, and returns the layout for what goes under its heading.
+QVBoxLayout* layOutCard(QFrame& card, const QString& heading);
 
 /// `purpose` is its tooltip and its accessible name.
 QToolButton* makeIconButton(const QString& icon, const QString& purpose);

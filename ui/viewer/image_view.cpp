@@ -116,6 +116,17 @@ void ImageView::setPicking(bool picking)
         Q_EMIT pickingChanged(picking);
 }
 
+void ImageView::setTool(std::unique_ptr<Tool> tool)
+{
+    tool_ = std::move(tool);
+    drag_ = Drag::None;
+    if (tool_) {
+        setPicking(false);
+        setFocus();
+    }
+    update();
+}
+
 void ImageView::fit()
 {
     viewport_.fit();
@@ -175,11 +186,14 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
         paintNearMisses(painter, findings, placement(), rect(), workspace_.appearance());
         paintFindings(painter, findings, placement(), rect(), workspace_.appearance(), Medium::Screen);
     }
+    paintMarks(painter);
     if (compares())
         paintBefore(painter);
     if (showsSought())
         paintMatches(painter, *preview_, placement(), workspace_.appearance());
     paintHighlight(painter, workspace_.focus().litAmong(findings), placement(), rect());
+    if (tool_)
+        paintTool(painter);
     if (const Box box = drag_ == Drag::Box ? pickedBox() : Box(); !box.isEmpty()) {
         const QRectF shown(placement().origin + placement().zoom * QPointF(box.left, box.top),
                            placement().zoom * QSizeF(box.width(), box.height()));
@@ -188,6 +202,23 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
         painter.setPen(QPen(Qt::white, 1, Qt::DashLine));
         painter.drawRect(shown);
     }
+}
+
+void ImageView::paintMarks(QPainter& painter)
+{
+    Appearance appearance = workspace_.appearance();
+    appearance.hasScaleBar = true;
+    appearance.hasTimeStamp = false;
+    for (const Layer layer : {Layer::Circles, Layer::Tracks})
+        appearance[layer].isShown &= showsFindings_;
+    paintDrawings(painter, drawingsOf(preview_->result, {placement(), rect()}, appearance), placement().area());
+}
+
+void ImageView::paintTool(QPainter& painter)
+{
+    paintDrawings(painter, std::array{tool_->drawing(preview_->result, placement())}, rect());
+    painter.setRenderHint(QPainter::Antialiasing);
+    paintTag(painter, fontMetrics().elidedText(tool_->hint(), Qt::ElideRight, width() - 32), {0, 8}, Qt::AlignRight);
 }
 
 void ImageView::paintBefore(QPainter& painter)

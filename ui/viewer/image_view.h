@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/viewer/tiled_picture.h"
+#include "ui/viewer/tool.h"
 #include "ui/viewer/view.h"
 #include "ui/viewer/viewport.h"
 #include "ui/workspace/workspace.h"
@@ -29,6 +30,9 @@ public:
     /// Until a box is picked, a drag draws one. With Shift, it always does.
     void setPicking(bool picking);
 
+    /// With none, a drag pans and a click selects.
+    void setTool(std::unique_ptr<Tool> tool);
+
     const Placement& placement() const { return viewport_.placement(); }
     void fit() override;
     void zoomBy(double factor) override;
@@ -41,6 +45,7 @@ Q_SIGNALS:
     void pickingChanged(bool picking);
     void picked(const ocellus::Image& part);
     void dragOutAsked();
+    void toolDropped();
 
 protected:
     bool event(QEvent* event) override;
@@ -56,13 +61,15 @@ protected:
 
 private:
     /// What the held button is doing. A click becomes a pan or a drag out once the cursor moves.
-    enum class Drag { None, Click, Pan, Box, Wipe };
+    enum class Drag { None, Click, Pan, Box, Wipe, Tool };
 
     bool showsSought() const { return showsMatches_ && preview_ && !preview_->sought.isNull(); }
     bool compares() const { return preview_ && preview_->before; }
     bool isOnWipe(QPointF place) const;
     std::optional<FindingIndex> findingUnderCursor() const;
     Box pickedBox() const;
+    Tool::Pointer pointerOf(const QMouseEvent& event) const;
+    bool passToTool(Qt::Key key);
 
     void layOut();
     void shade();
@@ -72,11 +79,14 @@ private:
     void moved();
     void followCursor();
     void paintBefore(QPainter& painter);
+    void paintMarks(QPainter& painter);
+    void paintTool(QPainter& painter);
 
     Workspace& workspace_;
     SharedPreview preview_;
     TiledPicture after_, before_;
     Viewport viewport_;
+    std::unique_ptr<Tool> tool_;
     std::optional<Outlook> awaited_; ///< To go to, once there is a picture
     QString placeholder_;
     bool showsFindings_ = true;

@@ -16,7 +16,8 @@ bool ImageView::isOnWipe(QPointF place) const
 
 std::optional<FindingIndex> ImageView::findingUnderCursor() const
 {
-    if (!preview_ || !cursor_ || !showsFindings_ || isPicking_ || isOnWipe(*cursor_))
+    if (!preview_ || !cursor_ || !showsFindings_ || isPicking_ || isOnWipe(*cursor_) ||
+        (tool_ && !tool_->pointsAtFindings()))
         return std::nullopt;
     return findingAt(*cursor_, preview_->result.findings, placement(), workspace_.appearance());
 }
@@ -27,6 +28,19 @@ Box ImageView::pickedBox() const
                           .normalized()
                           .toRect();
     return Box::of({box.width(), box.height()}).movedBy(box.x(), box.y()).within(Box::of(placement().shape.size()));
+}
+
+Tool::Pointer ImageView::pointerOf(const QMouseEvent& event) const
+{
+    constexpr double reach = 6;
+    return {preview_->result, placement().inFrame(event.position()), static_cast<float>(reach / placement().length(1)),
+            event.modifiers()};
+}
+
+bool ImageView::passToTool(Qt::Key key)
+{
+    update();
+    return tool_ && tool_->take(key);
 }
 
 bool ImageView::event(QEvent* event)
@@ -51,9 +65,15 @@ void ImageView::keyPressEvent(QKeyEvent* event)
 {
     constexpr double stride = 40;
     const QPointF way = arrowOf(*event);
-    if (event->key() == Qt::Key_Escape) {
+    const auto key = static_cast<Qt::Key>(event->key());
+    if (passToTool(key))
+        return;
+    if (key == Qt::Key_Escape) {
         setPicking(false);
         workspace_.focus().clear();
+        Q_EMIT toolDropped();
+    } else if (const SharedPreview shown = preview_; key == Qt::Key_Delete && shown) {
+        workspace_.deleteSelectedCircles(shown->result);
     } else if (way.isNull()) {
         event->ignore();
     } else if (compares() && event->modifiers() & Qt::ShiftModifier) {
@@ -72,10 +92,19 @@ void ImageView::mousePressEvent(QMouseEvent* event)
     cursor_ = dragStart_ = event->position();
     if (event->button() != Qt::LeftButton)
         drag_ = Drag::Pan;
+    else if (tool_ && !isPicking_)
+        drag_ = Drag::Tool;
     else if (isPicking_ || event->modifiers() & Qt::ShiftModifier)
         drag_ = Drag::Box;
     else
         drag_ = isOnWipe(dragStart_) ? Drag::Wipe : Drag::Click;
+
+    // An edit replaces the preview that the tool is looking at.
+    if (const SharedPreview shown = preview_; drag_ == Drag::Tool) {
+        workspace_.focus().hover(findingUnderCursor());
+        tool_->press(pointerOf(*event));
+        update();
+    }
 }
 
 void ImageView::mouseMoveEvent(QMouseEvent* event)
@@ -93,7 +122,9 @@ void ImageView::mouseMoveEvent(QMouseEvent* event)
     } else if (drag_ == Drag::Wipe) {
         wipeShare_ = std::clamp(cursor_->x() / width(), 0.0, 1.0);
     }
-    if (drag_ != Drag::None)
+    if (tool_ && preview_)
+        tool_->move(pointerOf(*event));
+    if (drag_ != Drag::None || tool_)
         update();
     followCursor();
 }
@@ -107,6 +138,8 @@ void ImageView::mouseReleaseEvent(QMouseEvent* event)
         ended == Drag::Box && preview_ && std::min(box.width(), box.height()) >= leastSide) {
         setPicking(false);
         Q_EMIT picked(preview_->result.picture.cut(box));
+    } else if (const SharedPreview shown = preview_; ended == Drag::Tool && shown) {
+        tool_->release(pointerOf(*event));
     } else if (ended == Drag::Click) {
         const std::optional<FindingIndex> finding = findingUnderCursor();
         if (!finding)
@@ -122,7 +155,10 @@ void ImageView::mouseReleaseEvent(QMouseEvent* event)
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
-    fit();
+    if (tool_)
+        passToTool(Qt::Key_Return);
+    else
+        fit();
 }
 
 void ImageView::leaveEvent(QEvent* /*event*/)

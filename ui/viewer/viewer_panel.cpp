@@ -5,6 +5,7 @@
 #include "ui/style/notice.h"
 #include "ui/viewer/plane_bar.h"
 #include "ui/viewer/player_bar.h"
+#include "ui/viewer/tool_strip.h"
 #include "ui/viewer/volume_viewer.h"
 #include "ui/viewer/welcome.h"
 #include "ui/workspace/qt_support.h"
@@ -19,8 +20,8 @@ namespace ocellus {
 
 ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& playback)
     : workspace_(workspace), view_(new ImageView(workspace)), volume_(new VolumeViewer(workspace, engine.volume())),
-      pages_(new QStackedWidget), notices_(new QVBoxLayout), deviceNotice_(addNotice()), sourceNotice_(addNotice()),
-      find_(sourceNotice_->addButton(tr("Find it…")))
+      tools_(new ToolStrip(workspace, *view_)), pages_(new QStackedWidget), notices_(new QVBoxLayout),
+      deviceNotice_(addNotice()), sourceNotice_(addNotice()), find_(sourceNotice_->addButton(tr("Find it…")))
 {
     Notice* actionNotice = addNotice();
     addSkipNotice(engine, &EngineBridge::exportSkipped, tr("Frames left out of exports: %1"));
@@ -40,7 +41,10 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(notices_);
-    layout->addWidget(pages_, 1);
+    auto* middle = new QHBoxLayout;
+    middle->addWidget(tools_);
+    middle->addWidget(pages_, 1);
+    layout->addLayout(middle, 1);
     layout->addWidget(new PlaneBar(workspace));
     layout->addWidget(new PlayerBar(workspace, engine, playback));
 
@@ -79,6 +83,11 @@ View& ViewerPanel::view() const
 std::array<View*, 2> ViewerPanel::views() const
 {
     return {view_, volume_};
+}
+
+QMenu* ViewerPanel::toolMenu() const
+{
+    return tools_->menu();
 }
 
 Notice* ViewerPanel::addNotice()
@@ -170,6 +179,7 @@ void ViewerPanel::showPreview(const SharedPreview& preview)
     const bool isVolume = preview && preview->volume;
     view_->setPreview(isVolume ? nullptr : preview);
     volume_->setPreview(isVolume ? preview : nullptr);
+    tools_->setAvailable(workspace_.currentSource() && !isVolume);
     if (workspace_.currentSource())
         pages_->setCurrentWidget(views().at(isVolume ? 1 : 0));
     if (preview)
@@ -181,6 +191,7 @@ void ViewerPanel::showSource()
     const Source* source = workspace_.currentSource();
     const bool wasEmpty = pages_->currentIndex() == 0;
     pages_->setCurrentIndex(source ? 1 : 0);
+    tools_->setAvailable(source != nullptr);
     if (source && wasEmpty)
         view_->setFocus();
     sourceNotice_->say({});

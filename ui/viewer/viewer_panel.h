@@ -4,12 +4,14 @@
 #include "ui/workspace/playback.h"
 
 class QStackedWidget;
+class QMenu;
 class QPushButton;
 class QVBoxLayout;
 
 namespace ocellus {
 
 class Notice;
+class ToolStrip;
 class VolumeViewer;
 
 /// The middle of the window: the picture, the volume or the welcome, the player, and what has gone wrong.
@@ -23,6 +25,7 @@ public:
     View& view() const;
     std::array<View*, 2> views() const;
     ImageView& pictureView() const { return *view_; }
+    QMenu* toolMenu() const;
 
     /// A strip above the picture.
     Notice* addNotice();
@@ -40,6 +43,7 @@ private:
     Workspace& workspace_;
     ImageView* view_;
     VolumeViewer* volume_;
+    ToolStrip* tools_;
     QStackedWidget* pages_;
     QVBoxLayout* notices_;
     Notice* deviceNotice_;

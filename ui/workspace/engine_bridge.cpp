@@ -1,5 +1,7 @@
 #include "ui/workspace/engine_bridge.h"
 
+#include "engine/measure/whole_frame.h"
+#include "engine/run/measuring.h"
 #include "ui/workspace/connection.h"
 #include "ui/workspace/qt_support.h"
 
@@ -31,12 +33,18 @@ EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
                   executor().look(std::move(look));
               }),
       objectScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
+      runScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
       survey_(workspace, std::bind_front(&EngineBridge::enqueue, this))
 {
     requestTimer_.setSingleShot(true);
     connect(&requestTimer_, &QTimer::timeout, this, &EngineBridge::requestPreview);
     connect(&workspace, &Workspace::currentSourceChanged, this, &EngineBridge::dropPreview);
     connect(&workspace, &Workspace::resultOutdated, this, &EngineBridge::outdatePreview);
+    connect(&workspace, &Workspace::protocolChanged, this, &EngineBridge::measureAgain);
+    connect(&runScan_, &RunScan::changed, this, [this] {
+        if (preview_ && preview_->result.measures.isTracked && runScan_.measured())
+            measureAgain();
+    });
     connect(&volume_, &VolumeWatch::sighted, this, &EngineBridge::showPreview);
     connect(&volume_, &VolumeWatch::failed, this, &EngineBridge::failPreview);
     // PoCL sets this as it starts. Adding a variable on that thread would free the environment while this one reads it.
@@ -48,7 +56,7 @@ EngineBridge::~EngineBridge()
 {
     cancelExports();
     survey_.cancel();
-    objectScan_.pause();
+    pauseScans();
     connections_.clear();
 }
 
@@ -63,10 +71,43 @@ void EngineBridge::showPreview(SharedPreview preview)
 {
     workspace_.focus().clear();
     hasRetried_ = false;
-    preview_ = std::move(preview);
+    found_ = std::move(preview);
+    measurePreview();
+}
+
+void EngineBridge::measureAgain()
+{
+    if (found_)
+        measurePreview();
+}
+
+void EngineBridge::measurePreview()
+{
+    std::shared_ptr<Preview> measured;
+    if (found_) {
+        measured = std::make_shared<Preview>(*found_);
+        FrameResult& result = measured->result;
+        result = measurerFor(workspace_.shownPipeline(), workspace_.protocol()).measureAlone(std::move(result));
+        runScan_.addTracks(result);
+        if (preview_ && preview_->result.findings != result.findings)
+            workspace_.focus().clear();
+    }
+    preview_ = std::move(measured);
     if (preview_ && isUpToDate() && workspace_.frameCount() == 1 && !workspace_.outlook().step)
         survey_.note(workspace_.currentSource()->id(), preview_->result.findings);
     Q_EMIT previewChanged();
+}
+
+void EngineBridge::pauseScans()
+{
+    objectScan_.pause();
+    runScan_.pause();
+}
+
+void EngineBridge::resumeScans()
+{
+    objectScan_.resume();
+    runScan_.resume();
 }
 
 void EngineBridge::dropPreview()
@@ -113,7 +154,8 @@ void EngineBridge::requestPreview()
                                              : FrameRange{0, workspace_.frameCount()},
             .pipeline = workspace_.shownPipeline(),
             .wantsPixels = yield != Yield::Volume,
-            .reuse = Reuse::Steps};
+            .reuse = Reuse::Steps,
+            .framing = framingOf(workspace_.pipeline(), workspace_.protocol())};
 
     // The person has to see the picture in order to drag a box on it.
     const std::optional<std::string> sought = soughtFileOf(job.pipeline);
@@ -137,7 +179,10 @@ void EngineBridge::requestPreview()
         volume_.restart();
     } else {
         job.onFrame = [this, ifFresh, sought, wipes = compares && yield == Yield::Frames,
-                       &previews = connections_.front()->previews](const FrameResult& result) {
+                       measurer = measurerFor(job.pipeline, {}),
+                       &previews = connections_.front()->previews](const FrameResult& found) {
+            FrameResult result = inWholeFrame(found);
+            measurer.prepare(result);
             ifFresh([this, preview = previews.make(result, sought.value_or(""), wipes)] { showPreview(preview); });
         };
     }

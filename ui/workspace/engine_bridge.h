@@ -7,6 +7,7 @@
 #include "engine/trace/span_batch.h"
 #include "ui/workspace/kernel_desk.h"
 #include "ui/workspace/object_scan.h"
+#include "ui/workspace/run_scan.h"
 #include "ui/workspace/survey.h"
 #include "ui/workspace/volume_watch.h"
 
@@ -19,6 +20,8 @@ struct ExportRequest {
     std::optional<int> onlyFrame;
     Outputs outputs;
     bool keepsGoing = false; ///< Past frames that cannot be read
+    CsvStyle csvStyle = CsvStyle::Plain;
+    std::optional<int> reportedFrame;
 };
 
 /// The one bridge between the window and the engine. It keeps the preview up to date with the workspace, and turns what
@@ -61,10 +64,14 @@ public:
     VolumeWatch& volume() { return volume_; }
     const ObjectScan& objectScan() const { return objectScan_; }
     Survey& survey() { return survey_; }
+    RunScan& runScan() { return runScan_; }
     KernelDesk& kernels() { return kernels_; }
 
     /// Null when there is nothing to show.
     const SharedPreview& preview() const { return preview_; }
+
+    /// The same, as the pipeline found it and before it was measured.
+    const SharedPreview& found() const { return found_; }
 
     /// Whether the answer to the workspace's latest change has arrived.
     bool isUpToDate() const { return answered_ == requested_ && volume_.isUpToDate(); }
@@ -120,6 +127,10 @@ private:
     void requestPreview();
     void watchPreview(Job& job);
     void showPreview(SharedPreview preview);
+    void measurePreview();
+    void measureAgain();
+    void pauseScans();
+    void resumeScans();
     void dropPreview();
     void failPreview(const Error& error);
     void timeSteps(const std::vector<Span>& spans);
@@ -131,9 +142,10 @@ private:
     KernelDesk kernels_;
     std::shared_ptr<WorkerPool> janitor_ = std::make_shared<WorkerPool>(1);
     Connections connections_;
-    SharedPreview preview_;
+    SharedPreview found_, preview_;
     VolumeWatch volume_;
     ObjectScan objectScan_;
+    RunScan runScan_;
     Survey survey_;
     std::atomic<std::uint64_t> lastJob_ = 0;
     std::optional<std::size_t> memoryLimit_;

@@ -114,7 +114,7 @@ void EngineBridge::openDevices(const std::vector<DeviceInfo>& devices)
     Q_EMIT devicesChanged();
     outdatePreview();
     if (exports_ == 0)
-        objectScan_.resume();
+        resumeScans();
 }
 
 EngineBridge::SpanSink EngineBridge::spanSink(const Connections& connections,

@@ -17,7 +17,7 @@ void EngineBridge::startExport(ExportRequest request)
         return;
     }
     ++exports_;
-    objectScan_.pause();
+    pauseScans();
     Q_EMIT exportProgressed({});
     exporter_.post([this, connections = connections_, request = std::move(request), document,
                     stop = exportStop_.get_token()] { runExport(connections, request, document, stop); });
@@ -29,7 +29,7 @@ void EngineBridge::runExport(const Connections& connections, const ExportRequest
     const auto end = [this](bool succeeded, const QString& message) {
         postTo(this, [this, succeeded, message] {
             if (--exports_ == 0)
-                objectScan_.resume();
+                resumeScans();
             Q_EMIT exportEnded(succeeded, message);
         });
     };
@@ -50,7 +50,11 @@ void EngineBridge::runExport(const Connections& connections, const ExportRequest
                           document.pipeline,
                           request.outputs,
                           {},
-                          document.appearance};
+                          document.appearance,
+                          {},
+                          document.protocol,
+                          request.csvStyle,
+                          request.reportedFrame};
         QString warning;
         BatchObserver observer{
             .onHeadway =
@@ -62,10 +66,9 @@ void EngineBridge::runExport(const Connections& connections, const ExportRequest
                 postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
             };
         }
-        const auto& [pixels, annotated, results, trace, appearances, overlay] = request.outputs;
+        const std::vector<std::string> names = request.outputs.ofFrames();
         if (runBatch(fleetOf(connections), batch, observer, stop))
-            end(true,
-                tr("Exported %1.").arg(toQt(pixels + annotated + results + trace + appearances + overlay)) + warning);
+            end(true, tr("Exported %1.").arg(toQt(names.empty() ? request.outputs.trace : names.front())) + warning);
         else
             end(true, tr("The export was cancelled, and no file was changed."));
     } catch (...) {

@@ -18,7 +18,8 @@ public:
                                                         {tr("Segments"), tr("1 segment"), tr("%L1 segments")},
                                                         {tr("Keypoints"), tr("1 keypoint"), tr("%L1 keypoints")},
                                                         {tr("Objects"), tr("1 object"), tr("%L1 objects")},
-                                                        {tr("Near misses"), tr("1 near miss"), tr("%L1 near misses")}}};
+                                                        {tr("Near misses"), tr("1 near miss"), tr("%L1 near misses")},
+                                                        {tr("Tracks"), tr("1 track"), tr("%L1 tracks")}}};
         return all.at(static_cast<std::size_t>(layer));
     }
 };

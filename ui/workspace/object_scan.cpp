@@ -1,6 +1,7 @@
 #include "ui/workspace/object_scan.h"
 
 #include "engine/run/job.h"
+#include "engine/run/measuring.h"
 #include "ui/workspace/qt_support.h"
 
 namespace ocellus {
@@ -13,6 +14,7 @@ ObjectScan::ObjectScan(Workspace& workspace, std::function<void(Job, int)> send)
     connect(&settling_, &QTimer::timeout, this, &ObjectScan::scan);
     connect(&workspace, &Workspace::currentSourceChanged, this, &ObjectScan::restart);
     connect(&workspace, &Workspace::pipelineChanged, this, &ObjectScan::restart);
+    connect(&workspace, &Workspace::protocolChanged, this, &ObjectScan::restart);
 }
 
 void ObjectScan::pause()
@@ -45,7 +47,8 @@ void ObjectScan::scan()
         return;
     Job job{.frames = {next_, static_cast<int>(inliers_.size())},
             .pipeline = workspace_.pipeline(),
-            .stop = stop_.get_token()};
+            .stop = stop_.get_token(),
+            .framing = framingOf(workspace_.pipeline(), workspace_.protocol())};
     job.pipeline.resize(*findsObjects(job.pipeline) + 1);
     const auto note = [this, stop = job.stop](int frame, int inliers) {
         postTo(this, [this, stop, frame, inliers] {
@@ -57,8 +60,8 @@ void ObjectScan::scan()
         });
     };
     job.onSkipped = [note](int index, const Error& /*shownWhenViewed*/) { note(index, 0); };
-    job.onFrame = [note](const FrameResult& result) {
-        const std::vector<Object>& objects = result.findings.objects.value();
+    job.onFrame = [note, measurer = measurerFor(job.pipeline, workspace_.protocol())](const FrameResult& result) {
+        const std::vector<Object> objects = measurer.measureAlone(result).findings.objects.value();
         note(result.frame.index, objects.empty() ? 0 : static_cast<int>(objects.front().inliers));
     };
 

@@ -15,17 +15,25 @@ DisplayRange joined(DisplayRange a, DisplayRange b)
 
 } // namespace
 
+Image PreviewMaker::borrowed(const Image& picture) const
+{
+    if (picture.empty())
+        return picture;
+    return {picture.shape(), picture.type(), [&](std::size_t /*bytes*/) {
+                return Memory(picture.memory().get(),
+                              [janitor = janitor_, pixels = picture.memory()](std::byte*) mutable {
+                                  janitor->post([last = std::move(pixels)] {});
+                              });
+            }};
+}
+
 std::shared_ptr<const Pyramid> PreviewMaker::pyramidOf(const Image& picture, SampleType sourceType) const
 {
     for (const std::shared_ptr<const Pyramid>& known : {after_, before_}) {
         if (known && known->levels.front().memory() == picture.memory())
             return known;
     }
-    const Image shared(picture.shape(), picture.type(), [&](std::size_t /*bytes*/) {
-        return Memory(picture.memory().get(), [janitor = janitor_, pixels = picture.memory()](std::byte*) mutable {
-            janitor->post([last = std::move(pixels)] {});
-        });
-    });
+    const Image shared = borrowed(picture);
     std::future<Tones> tones = std::async(std::launch::async, [&] { return Tones::of(shared, sourceType); });
     std::vector<Image> levels = levelsOf(shared);
     return std::make_shared<Pyramid>(std::move(levels), tones.get());
@@ -45,7 +53,7 @@ SharedPreview PreviewMaker::make(const FrameResult& result, const std::string& s
 
     Preview preview{result, after_, before_, std::nullopt, sought_};
     preview.result.picture = after_->levels.front();
-    preview.result.frame.image = Image::withoutPixels(frame.format());
+    preview.result.frame.image = borrowed(frame);
     return std::make_shared<Preview>(std::move(preview));
 }
 

@@ -15,7 +15,7 @@ struct Pyramid {
 
 /// A result made ready for the screen, so that the UI thread only has to colour the part in view.
 struct Preview {
-    FrameResult result;                    ///< Its frame has no pixels
+    FrameResult result;
     std::shared_ptr<const Pyramid> after;  ///< Of the result's picture
     std::shared_ptr<const Pyramid> before; ///< Of the frame, while the two are compared
     std::optional<Sight> volume;           ///< With it, the rest is of the slice in view
@@ -37,6 +37,7 @@ public:
     SharedPreview make(const FrameResult& result, const std::string& soughtFile, bool compares);
 
 private:
+    Image borrowed(const Image& picture) const;
     std::shared_ptr<const Pyramid> pyramidOf(const Image& picture, SampleType sourceType) const;
 
     std::shared_ptr<WorkerPool> janitor_;

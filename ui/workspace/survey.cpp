@@ -1,6 +1,7 @@
 #include "ui/workspace/survey.h"
 
 #include "engine/run/job.h"
+#include "engine/run/measuring.h"
 #include "ui/workspace/qt_support.h"
 
 namespace ocellus {
@@ -22,6 +23,7 @@ void Tally::count(const Findings& findings)
 Survey::Survey(Workspace& workspace, std::function<void(Job, int)> send) : workspace_(workspace), send_(std::move(send))
 {
     connect(&workspace, &Workspace::pipelineChanged, this, &Survey::forget);
+    connect(&workspace, &Workspace::protocolChanged, this, &Survey::forget);
     connect(&workspace, &Workspace::sourcesChanged, this, [this] {
         const std::vector<Source>& sources = workspace_.sources();
         const bool onlyGrew = std::ranges::mismatch(known_, sources, {}, {}, &Source::entry).in1 == known_.end();
@@ -98,14 +100,18 @@ void Survey::run(const Source& source)
 {
     // The job's callbacks come one at a time, so they can share it.
     const auto tally = std::make_shared<Tally>();
-    Job job{.pipeline = workspace_.pipeline(), .stop = stop_.get_token()};
+    Job job{.pipeline = workspace_.pipeline(),
+            .stop = stop_.get_token(),
+            .framing = framingOf(workspace_.pipeline(), workspace_.protocol())};
     const auto report = [this, tally, id = source.id(), stop = job.stop] {
         postTo(this, [this, id, stop, copy = *tally] {
             if (!stop.stop_requested())
                 record(id, copy);
         });
     };
-    job.onFrame = [tally](const FrameResult& result) { tally->count(result.findings); };
+    job.onFrame = [tally, measurer = measurerFor(job.pipeline, workspace_.protocol())](const FrameResult& result) {
+        tally->count(measurer.measureAlone(result).findings);
+    };
     job.onSkipped = [tally](int /*index*/, const Error& cause) {
         if (tally->skipped++ == 0)
             tally->problem = cause.what();

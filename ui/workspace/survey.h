@@ -23,7 +23,7 @@ struct Tally {
 };
 
 /// Runs the pipeline over all the sources in the background, and counts the findings of each. It writes no file. A
-/// change to the pipeline ends it, and drops the counts.
+/// change to the pipeline or the protocol ends it, and drops the counts.
 class Survey : public QObject {
     Q_OBJECT
 

@@ -1,6 +1,7 @@
 #include "ui/workspace/workspace.h"
 
 #include "engine/ops/user/kernel.h"
+#include "engine/run/measuring.h"
 #include "ui/workspace/qt_support.h"
 
 // The state, its history, and looking around. The edits themselves are in workspace_edits.cpp.
@@ -35,7 +36,8 @@ private:
 
 bool Workspace::State::hasContentOf(const State& other) const
 {
-    return sources == other.sources && pipeline == other.pipeline && appearance == other.appearance;
+    return sources == other.sources && pipeline == other.pipeline && appearance == other.appearance &&
+           protocol == other.protocol;
 }
 
 Workspace::Workspace() : appearance_(blankDocument().appearance)
@@ -49,7 +51,7 @@ Workspace::Workspace() : appearance_(blankDocument().appearance)
 
 Document Workspace::document() const
 {
-    Document document{{}, pipeline_, appearance_, outlook_};
+    Document document{{}, pipeline_, appearance_, outlook_, protocol_};
     for (const Source& source : sources())
         document.sources.push_back(source.input());
     document.outlook.source = std::max(currentRow_, 0);
@@ -59,7 +61,7 @@ Document Workspace::document() const
 void Workspace::load(const Document& document)
 {
     const Outlook& outlook = document.outlook;
-    State next{{}, document.pipeline, document.appearance};
+    State next{{}, document.pipeline, document.appearance, document.protocol};
     for (const Input& source : document.sources)
         addSource(next, source);
     next.row = std::min<int>(outlook.source, std::ssize(next.sources) - 1);
@@ -96,11 +98,17 @@ void Workspace::restore(const State& state)
     }
     const bool showsAnother =
         currentSource() ? currentSource()->id() != shownId || currentSource()->input().path != shownPath : shownId != 0;
+    const bool framingDiffers = framingOf(pipeline_, protocol_) != framingOf(state.pipeline, state.protocol);
+    const bool protocolDiffers = std::exchange(protocol_, state.protocol) != state.protocol;
     const Pipeline before = std::exchange(pipeline_, state.pipeline);
     const bool appearanceDiffers = std::exchange(appearance_, state.appearance) != state.appearance;
 
     if (before != pipeline_)
         announcePipeline(before);
+    if (framingDiffers)
+        Q_EMIT resultOutdated();
+    if (protocolDiffers)
+        Q_EMIT protocolChanged();
     if (appearanceDiffers)
         Q_EMIT appearanceChanged();
     if (sourcesDiffer)

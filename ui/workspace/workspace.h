@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/document/document.h"
+#include "engine/measure/rim.h"
 #include "engine/ops/operation.h"
 #include "ui/workspace/finding_focus.h"
 #include "ui/workspace/source_list.h"
@@ -14,7 +15,8 @@ struct Sample;
 /// What the person is working on: the sources, the pipeline, how it is shown, and where they are looking. Panels change
 /// it and follow its signals, and so need not know each other. It belongs to the UI thread.
 ///
-/// A change to the sources, the pipeline or the appearance is an edit, and can be undone. Looking around is not.
+/// A change to the sources, the pipeline, the protocol or the appearance is an edit, and can be undone. Looking around
+/// is not.
 class Workspace : public QObject {
     Q_OBJECT
 
@@ -94,6 +96,29 @@ public:
 
     void savePipeline(const QString& path);
 
+    // Measuring
+
+    const Protocol& protocol() const { return protocol_; }
+
+    /// `name` is the edit's, as in "drawing a region".
+    void changeProtocol(const QString& name, const std::function<void(Protocol&)>& change);
+
+    /// Both take the measured result that is in view. With no index the circle is new.
+    void placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle);
+    void deleteSelectedCircles(const FrameResult& shown);
+
+    struct Example {
+        Circle circle;
+        Shade shade;
+    };
+
+    /// Sets the circles step, which is added if there is none, to find circles like these.
+    void teach(std::span<const Example> examples, Size frame);
+
+    /// A line over the frame. Drawing it is no edit.
+    const std::optional<Segment>& ruler() const { return ruler_; }
+    void setRuler(const std::optional<Segment>& ruler);
+
     // The view
 
     const Appearance& appearance() const { return appearance_; }
@@ -136,6 +161,8 @@ Q_SIGNALS:
     /// The person wants to see this step's source.
     void kernelWanted(int index);
     void appearanceChanged();
+    void protocolChanged();
+    void rulerChanged();
 
     /// Another step's output is shown, or the comparison was turned on or off.
     void outlookChanged();
@@ -155,6 +182,7 @@ private:
         std::vector<SourceEntry> sources;
         Pipeline pipeline;
         Appearance appearance;
+        Protocol protocol;
         int row = -1;
         int frame = 0;
 
@@ -162,7 +190,7 @@ private:
     };
     class Edit;
 
-    State state() const { return {sources_.entries(), pipeline_, appearance_, currentRow_, frame()}; }
+    State state() const { return {sources_.entries(), pipeline_, appearance_, protocol_, currentRow_, frame()}; }
     void edit(const QString& name, State next);
     void editPipeline(const QString& name, Pipeline pipeline);
     void restore(const State& state);
@@ -179,6 +207,8 @@ private:
     Pipeline pipeline_;
     Pipeline samplePipeline_;
     Appearance appearance_;
+    Protocol protocol_;
+    std::optional<Segment> ruler_;
     Outlook outlook_; ///< But for its source
     FindingFocus focus_;
     QUndoStack history_;
@@ -186,6 +216,9 @@ private:
     int lastGesture_ = 0;
     WorkerPool keeper_{1};
 };
+
+/// Adds the step where it has an effect, and returns its place: a filter goes before the detectors at the end.
+int insertStep(Pipeline& pipeline, const OperationInfo& operation);
 
 /// What an empty window has.
 Document blankDocument();

@@ -15,6 +15,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Those of a file, or of the pictures in a folder.
+void moveCorrections(std::span<Correction> corrections, const fs::path& from, const fs::path& to)
+{
+    for (Correction& correction : corrections) {
+        const fs::path file = correction.file.path;
+        if (file == from)
+            correction.file.path = to;
+        else if (from / file.filename() == file)
+            correction.file.path = to / file.filename();
+    }
+}
+
+QString labelOf(const Step& step)
+{
+    return translated(step.operation->label);
+}
+
+} // namespace
+
 int insertStep(Pipeline& pipeline, const OperationInfo& operation)
 {
     using Role = OperationInfo::Role;
@@ -24,13 +43,6 @@ int insertStep(Pipeline& pipeline, const OperationInfo& operation)
     pipeline.insert(pipeline.begin() + index, {.operation = &operation});
     return index;
 }
-
-QString labelOf(const Step& step)
-{
-    return translated(step.operation->label);
-}
-
-} // namespace
 
 void Workspace::addSource(State& state, Input input)
 {
@@ -134,6 +146,8 @@ void Workspace::relocateSource(const QString& path)
             other = moved;
     }
     next.sources.at(currentRow_).input.path = path.toStdString();
+    for (std::size_t row = 0; row < next.sources.size(); ++row)
+        moveCorrections(next.protocol.corrections, sources()[row].entry.input.path, next.sources[row].input.path);
     edit(tr("finding a source"), std::move(next));
 }
 

@@ -86,7 +86,8 @@ Operation expressionOperation()
                      .settings = {formulaText}},
             .record = record,
             .referenceOfFrame = expect,
-            .leeway = {.outliers = 1e-3}};
+            .leeway = {.outliers = 1e-3},
+            .placing = Placing::ByPlace};
 }
 
 } // namespace ocellus

@@ -74,7 +74,8 @@ Operation alignOperation()
             .study = study,
             .sequel = sequel,
             // One pair more or less moves the fit by hundredths of a pixel.
-            .leeway = {.error = 0.02, .outliers = 0.01}};
+            .leeway = {.error = 0.02, .outliers = 0.01},
+            .placing = Placing::Moves};
 }
 
 } // namespace ocellus

@@ -67,13 +67,14 @@ Expectation expect(const Settings& settings, const Image& input)
 
 Operation cropOperation()
 {
-    return {{.name = "crop",
-             .label = "Crop",
-             .summary = "Keeps a rectangle. Findings are still given in the coordinates of the whole frame.",
-             .settings = {left, top, width, height}},
-            record,
-            expect,
-            footprint};
+    return {.info = {.name = "crop",
+                     .label = "Crop",
+                     .summary = "Keeps a rectangle. Findings are still given in the coordinates of the whole frame.",
+                     .settings = {left, top, width, height}},
+            .record = record,
+            .reference = expect,
+            .footprint = footprint,
+            .placing = Placing::Reshapes};
 }
 
 } // namespace ocellus

@@ -133,14 +133,16 @@ Expectation expect(const Settings& settings, const Image& input)
 
 Operation resizeOperation()
 {
-    return {{.name = "resize",
-             .label = "Resize",
-             .summary = "Shrinks or enlarges the picture. Later settings are in the new pixels; findings are still "
-                        "given in the frame's.",
-             .settings = {scale, width, height, method}},
-            record,
-            expect,
-            footprint};
+    return {.info = {.name = "resize",
+                     .label = "Resize",
+                     .summary =
+                         "Shrinks or enlarges the picture. Later settings are in the new pixels; findings are still "
+                         "given in the frame's.",
+                     .settings = {scale, width, height, method}},
+            .record = record,
+            .reference = expect,
+            .footprint = footprint,
+            .placing = Placing::Reshapes};
 }
 
 } // namespace ocellus

@@ -118,7 +118,8 @@ Operation kernelOperation()
                      .settings = {kernelFile, kernelName, kernelGroup, kernelIsTrusted, kernelTimeLimit},
                      .takesArguments = true},
             .record = record,
-            .footprint = [](const Settings&, Shape) { return Footprint{.isWhole = true}; }};
+            .footprint = [](const Settings&, Shape) { return Footprint{.isWhole = true}; },
+            .placing = Placing::ByPlace};
 }
 
 } // namespace ocellus

@@ -1,0 +1,102 @@
+#include "engine/annotate/pdf_pages.h"
+
+namespace ocellus {
+namespace {
+
+constexpr double margin = 50, bottom = 786;
+constexpr Lettering body{9};
+constexpr double leading = 1.45;
+
+} // namespace
+
+PdfPages::PdfPages(QIODevice& device, const QString& title, const QString& creator)
+    : writer_(&device), title_(creator + "  ·  " + title), top_(margin)
+{
+    constexpr int pointsAnInch = 72, dotsAPoint = 10;
+    writer_.setTitle(title);
+    writer_.setCreator(creator);
+    writer_.setResolution(pointsAnInch * dotsAPoint);
+    writer_.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {}});
+    painter_.begin(&writer_);
+    painter_.setRenderHint(QPainter::LosslessImageRendering);
+    painter_.scale(dotsAPoint, dotsAPoint);
+    paintFoot();
+}
+
+QRectF PdfPages::take(double height)
+{
+    if (top_ + height > bottom)
+        turn();
+    top_ += height;
+    return {margin, top_ - height, width, height};
+}
+
+void PdfPages::turn()
+{
+    writer_.newPage();
+    ++number_;
+    top_ = margin;
+    paintFoot();
+}
+
+void PdfPages::paintFoot()
+{
+    constexpr Lettering small{7};
+    const QRectF foot(margin, bottom + 16, width, 10);
+    painter_.setPen(grey);
+    small.paint(painter_, foot, Qt::AlignLeft, small.linesOf(title_, width - 30).front());
+    small.paint(painter_, foot, Qt::AlignRight, QString::number(number_));
+}
+
+void PdfPages::addHeading(const QString& text)
+{
+    constexpr double leastBelow = 70;
+    if (top_ + leastBelow > bottom)
+        turn();
+    skip(top_ > margin ? 16 : 0);
+    addText(text, {12, QFont::DemiBold});
+    skip(4);
+}
+
+void PdfPages::addText(const QString& text, const Lettering& lettering, const QColor& colour)
+{
+    for (const QString& line : lettering.linesOf(text, width)) {
+        const QRectF box = take(leading * lettering.size);
+        painter_.setPen(colour);
+        lettering.paint(painter_, box, Qt::AlignLeft, line);
+    }
+}
+
+void PdfPages::addEntry(const QString& name, const QString& text)
+{
+    constexpr double indent = 115;
+    QString label = name;
+    for (const QString& line : body.linesOf(text, width - indent)) {
+        const QRectF box = take(leading * body.size);
+        painter_.setPen(grey);
+        body.paint(painter_, box, Qt::AlignLeft, std::exchange(label, {}));
+        painter_.setPen(Qt::black);
+        body.paint(painter_, box.adjusted(indent, 0, 0, 0), Qt::AlignLeft, line);
+    }
+    skip(3);
+}
+
+void PdfPages::addRow(const QStringList& cells, bool isHeader)
+{
+    constexpr double numberWidth = 44;
+    constexpr Lettering lettering{8};
+    const QRectF box = take(14);
+    const double textWidth = width - numberWidth * static_cast<double>(cells.size() - 1);
+    QString text = cells.front();
+    while (lettering.widthOf(text) > textWidth)
+        text = "…" + text.mid(2);
+    painter_.setPen(isHeader ? grey : Qt::black);
+    lettering.paint(painter_, box, Qt::AlignVCenter, text);
+    for (int i = 1; i < cells.size(); ++i)
+        lettering.paint(painter_, {box.left(), box.top(), textWidth + i * numberWidth, box.height()},
+                        Qt::AlignRight | Qt::AlignVCenter, cells[i]);
+    painter_.setPen(QPen(isHeader ? grey : faint, 0.4));
+    painter_.drawLine(box.bottomLeft(), box.bottomRight());
+}
+
+} // namespace ocellus

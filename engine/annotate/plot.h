@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/measure/statistics.h"
+
+#include <QPolygonF>
+#include <QString>
+
+class QPainter;
+
+namespace ocellus {
+
+/// A range with round ticks.
+struct Axis {
+    double least = 0, most = 1;
+    double step = 1;
+
+    /// With about four ticks, none closer than `leastStep`.
+    static Axis over(double least, double most, double leastStep = 0);
+
+    /// The same, widened to whole steps.
+    static Axis round(double least, double most, double leastStep = 0);
+
+    std::vector<double> ticks() const;
+    int decimals() const;
+};
+
+/// A chart in black on white, for print. Its sizes are in points.
+class Plot {
+public:
+    /// Draws the axes. `box` has to hold their numbers and titles too.
+    Plot(QPainter& painter, const QRectF& box, const Axis& across, const QString& acrossTitle, const Axis& up,
+         const QString& upTitle);
+
+    void paintBars(const Histogram& histogram);
+    void paintLine(const QPolygonF& values);
+
+private:
+    QPointF placeOf(QPointF value) const;
+
+    QPainter& painter_;
+    QRectF area_;
+    Axis across_, up_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,230 @@
+#include "engine/annotate/report_writer.h"
+
+#include "engine/annotate/annotate.h"
+#include "engine/annotate/marks.h"
+#include "engine/annotate/pdf_pages.h"
+#include "engine/annotate/plot.h"
+#include "engine/core/version.h"
+#include "engine/measure/ledger.h"
+#include "engine/measure/whole_frame.h"
+
+#include <QBuffer>
+#include <QFileInfo>
+#include <QLocale>
+
+namespace ocellus {
+namespace {
+
+constexpr Lettering captionLettering{8};
+
+QString toText(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString nameOf(const std::string& path)
+{
+    const QString name = QFileInfo(toText(path)).fileName();
+    return name.isEmpty() ? toText(path) : name;
+}
+
+QString sizeNameOf(Layer kind)
+{
+    return kind == Layer::Circles ? "Diameter" : "Length";
+}
+
+QString membersOf(const Population& population)
+{
+    return population.isTracked() ? "tracked circles"
+                                  : toText(layerNames.at(static_cast<std::size_t>(population.kind())));
+}
+
+QString captionOf(const FrameResult& shown)
+{
+    const Measures& measures = shown.measures;
+    QString caption =
+        QString("Frame %1 of %2.").arg(QString::number(shown.frame.origin.page), nameOf(shown.frame.source));
+    if (!measures.trails.empty())
+        caption += " Numbers are those of tracks, and lines show where they have come from.";
+    if (std::ranges::any_of(measures.circles, &CircleFacts::isManual))
+        caption += " Circles with a dashed outline were set by hand.";
+    if (!measures.regions.empty())
+        caption += " What is dimmed was not measured.";
+    if (!Scale::of(shown).isCalibrated())
+        caption += " There is no pixel size, so lengths are in pixels.";
+    return caption;
+}
+
+void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance)
+{
+    constexpr double mostHeight = 310, textSize = 9, strokeShare = 0.55;
+    const Shape shape = shown.picture.shape();
+    const double zoom = std::min(PdfPages::width / shape.width, mostHeight / shape.height);
+    const QRectF room = pages.take(zoom * shape.height);
+    const Placement placement{shape, {room.center().x() - zoom * shape.width / 2, room.top()}, zoom, shown.mapping};
+    appearance.hasScaleBar = true;
+    for (LayerStyle& style : appearance.layers)
+        style.width *= strokeShare;
+
+    QPainter& painter = pages.painter();
+    painter.drawImage(placement.area(), paintPlain(shown, appearance));
+    paintFindings(painter, shown.findings, placement, placement.area(), appearance, Medium::File);
+    paintDrawings(painter, drawingsOf(shown, {placement, placement.area(), textSize}, appearance), placement.area());
+    pages.skip(5);
+    pages.addText(captionOf(shown), captionLettering, PdfPages::grey);
+}
+
+void addDistribution(PdfPages& pages, const Population& population)
+{
+    constexpr double height = 158, tableWidth = 185, gap = 22, rowHeight = 15;
+    const std::vector<double> sizes = population.sizes();
+    const Histogram histogram = Histogram::of(sizes);
+    const QRectF room = pages.take(height);
+    QPainter& painter = pages.painter();
+    const QString title =
+        sizeNameOf(population.kind()) + " (" + toText(population.scale().symbol(Dimension::Length)) + ")";
+    Plot(painter, room.adjusted(0, 0, -tableWidth - gap, 0), Axis::over(histogram.start, histogram.end()), title,
+         Axis::round(0, std::ranges::max(histogram.counts), 1), "Count")
+        .paintBars(histogram);
+
+    QRectF row(room.right() - tableWidth, room.top(), tableWidth, rowHeight);
+    for (const SummaryLine& line : summaryLinesOf(population, Statistics::of(sizes))) {
+        painter.setPen(PdfPages::grey);
+        Lettering{8.5}.paint(painter, row, Qt::AlignVCenter, toText(line.label));
+        painter.setPen(Qt::black);
+        Lettering{8.5}.paint(painter, row, Qt::AlignRight | Qt::AlignVCenter, toText(line.value));
+        painter.setPen(QPen(PdfPages::faint, 0.4));
+        painter.drawLine(row.bottomLeft(), row.bottomRight());
+        row.translate(0, rowHeight);
+    }
+}
+
+void addCourse(PdfPages& pages, const Population& population)
+{
+    const Course course = Course::of(population);
+    QPolygonF counts, sizes;
+    for (const Population::Moment& moment : course.moments) {
+        counts << QPointF(course.placeOf(moment), moment.count);
+        if (moment.count > 0)
+            sizes << QPointF(course.placeOf(moment), moment.meanSize);
+    }
+    const QRectF room = pages.take(122);
+    const QSizeF half(room.width() / 2 - 8, room.height());
+    const Axis time = Axis::over(counts.front().x(), counts.back().x(), course.isTimed ? 0 : 1);
+    const QString timeTitle = course.isTimed ? "Time (s)" : "Frame";
+    const QRectF spread = sizes.boundingRect();
+    Plot(pages.painter(), {room.topLeft(), half}, time, timeTitle, Axis::round(spread.top(), spread.bottom()),
+         "Mean (" + toText(population.scale().symbol(Dimension::Length)) + ")")
+        .paintLine(sizes);
+    Plot(pages.painter(), {room.topRight() - QPointF(half.width(), 0), half}, time, timeTitle,
+         Axis::round(0, counts.boundingRect().bottom(), 1), "Count in view")
+        .paintLine(counts);
+}
+
+void addSources(PdfPages& pages, std::span<const Ledger::Entry> entries)
+{
+    pages.addHeading(sizeNameOf(entries.front().kind) + " by source");
+    pages.addRow({"Source", "Frames", "Count", "Mean", "SD", "D10", "D50", "D90", "Unit"}, true);
+    for (const Ledger::Entry& entry : entries) {
+        const Statistics& figures = entry.statistics;
+        QStringList cells{toText(entry.source), QString::number(entry.frames), QString::number(figures.count)};
+        for (const std::optional<double> size :
+             {std::optional(figures.mean), figures.deviation, {figures.d10}, {figures.d50}, {figures.d90}})
+            cells << (size && figures.count > 0 ? toText(withDigitsOf(*size, figures.mean)) : "–");
+        pages.addRow(cells << toText(entry.scale.symbol(Dimension::Length)), false);
+    }
+}
+
+void addMethod(PdfPages& pages, const ReportMethod& method)
+{
+    for (const ReportMethod::Section& section : method.sections) {
+        pages.addHeading(toText(section.heading));
+        for (const ReportMethod::Entry& entry : section.entries)
+            pages.addEntry(toText(entry.name), toText(entry.text));
+    }
+    pages.addHeading("To repeat it");
+    pages.addText(toText(method.command), {.size = 7.5, .isCode = true});
+    pages.skip(5);
+    pages.addText(toText(method.remark), captionLettering, PdfPages::grey);
+}
+
+class ReportWriter : public Writer {
+public:
+    ReportWriter(const std::string& path, ReportOptions options)
+        : Writer(path), options_(std::move(options)), ledger_(options_.leastFrames)
+    {
+    }
+
+    void write(const FrameResult& result) override
+    {
+        ledger_.add(result);
+        if (!shown_ || result.frame.index <= options_.shownFrame)
+            shown_ = result;
+    }
+
+private:
+    void finish() override
+    {
+        QBuffer pdf;
+        pdf.open(QIODevice::WriteOnly);
+        paint(pdf);
+        file().append(pdf.data().toStdString());
+    }
+
+    void paint(QIODevice& device) const
+    {
+        const std::vector<Ledger::Entry> entries = ledger_.entries();
+        const QString title =
+            entries.size() == 1 ? nameOf(entries.front().source) : QString("%1 sources").arg(entries.size());
+        const bool isSized = sizedKindOf(shown_->findings).has_value();
+        const std::optional<Population>& all = ledger_.all();
+        const bool hasSizes = isSized && all && !all->sizes().empty();
+
+        PdfPages pages(device, title, "Ocellus " + toText(version()));
+        pages.addText(title, {17, QFont::DemiBold});
+        if (isSized)
+            pages.addText(headline(), {10.5});
+        pages.skip(12);
+        addFigure(pages, inWholeFrame(*shown_), options_.appearance);
+        if (hasSizes) {
+            pages.skip(18);
+            addDistribution(pages, *all);
+        }
+        if (hasSizes && all->moments().size() > 1) {
+            pages.skip(14);
+            addCourse(pages, *all);
+        }
+        if (hasSizes)
+            pages.turn();
+        if (isSized && entries.size() > 1)
+            addSources(pages, entries);
+        addMethod(pages, options_.method);
+    }
+
+    QString headline() const
+    {
+        const std::optional<Population>& all = ledger_.all();
+        if (!all)
+            return "The sources are not all in the same units, so each has statistics of its own only.";
+        const Statistics statistics = Statistics::of(all->sizes());
+        if (statistics.count == 0)
+            return "No " + membersOf(*all) + " were found.";
+        return QString("%1 %2%3, n = %4 %5")
+            .arg(sizeNameOf(all->kind()), toText(statistics.headline(all->scale().symbol(Dimension::Length))),
+                 statistics.deviation ? " (mean ± SD)" : "",
+                 QLocale(QLocale::English).toString(qulonglong{statistics.count}), membersOf(*all));
+    }
+
+    ReportOptions options_;
+    Ledger ledger_;
+    std::optional<FrameResult> shown_;
+};
+
+} // namespace
+
+std::unique_ptr<Writer> openReportWriter(const std::string& path, ReportOptions options)
+{
+    return std::make_unique<ReportWriter>(path, std::move(options));
+}
+
+} // namespace ocellus

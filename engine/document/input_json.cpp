@@ -1,0 +1,32 @@
+#include "engine/document/input_json.h"
+
+namespace ocellus {
+
+namespace fs = std::filesystem;
+
+fs::path settled(const fs::path& path)
+{
+    const fs::path whole = fs::absolute(path.has_filename() ? path : path.parent_path());
+    return (fs::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_normal();
+}
+
+Json toJson(const Input& source, const fs::path& folder)
+{
+    Json json{{"path", settled(source.path).lexically_proximate(folder).string()}};
+    if (source.planes.channel)
+        json["channel"] = *source.planes.channel;
+    if (source.planes.time)
+        json["time"] = *source.planes.time;
+    if (!source.planes.axes.empty())
+        json["axes"] = source.planes.axes;
+    return json;
+}
+
+Input sourceOf(const Fields& fields, const fs::path& folder)
+{
+    if (fields.text("path").empty())
+        throw Error(Fault::Usage, "each source needs a \"path\"");
+    return {folder / fields.text("path"), {fields.count("channel"), fields.count("time"), fields.text("axes")}};
+}
+
+} // namespace ocellus

@@ -1,0 +1,117 @@
+#include "engine/io/statistics_writers.h"
+
+#include "engine/measure/ledger.h"
+
+namespace ocellus {
+namespace {
+
+/// In ASCII, as in "um/s".
+std::string speedUnitOf(const Scale& scale)
+{
+    return fmt::format("{}/{}", nameOf(scale.unit), scale.isTimed ? "s" : "frame");
+}
+
+class SummaryWriter : public Writer {
+public:
+    SummaryWriter(const std::string& path, CsvStyle style, int leastFrames)
+        : Writer(path), csv_(style), ledger_(leastFrames)
+    {
+        file().append(CsvText::header(style, "source,frames,counted,measure,unit,count,mean,sd,cv_percent,d10,d50,d90,"
+                                             "sauter,manual,mean_speed,speed_unit"));
+    }
+
+    void write(const FrameResult& result) override { ledger_.add(result); }
+
+private:
+    void finish() override
+    {
+        const std::vector<Ledger::Entry> entries = ledger_.entries();
+        for (const Ledger::Entry& entry : entries)
+            addRow(entry);
+        if (entries.size() > 1 && ledger_.all())
+            addRow(Ledger::Entry::of("(all)", *ledger_.all()));
+        file().append(csv_.take());
+    }
+
+    void addRow(const Ledger::Entry& entry)
+    {
+        const Statistics& statistics = entry.statistics;
+        const auto ifAny = [&](double value) { return statistics.count > 0 ? std::optional(value) : std::nullopt; };
+        csv_.text(entry.source);
+        csv_.exact(static_cast<double>(entry.frames));
+        csv_.text(layerNames.at(static_cast<std::size_t>(entry.isTracked ? Layer::Tracks : entry.kind)));
+        csv_.text(sizeQuantityOf(entry.kind).name);
+        csv_.text(nameOf(entry.scale.unit));
+        csv_.exact(static_cast<double>(statistics.count));
+        for (const std::optional<double> value : {ifAny(statistics.mean), statistics.deviation, statistics.variation(),
+                                                  ifAny(statistics.d10), ifAny(statistics.d50), ifAny(statistics.d90)})
+            csv_.measure(value);
+        csv_.measure(entry.kind == Layer::Circles ? ifAny(statistics.sauter) : std::nullopt);
+        csv_.exact(static_cast<double>(entry.manual));
+        csv_.measure(entry.meanSpeed);
+        csv_.text(entry.meanSpeed ? speedUnitOf(entry.scale) : "");
+        csv_.endRow();
+    }
+
+    CsvText csv_;
+    Ledger ledger_;
+};
+
+class TracksWriter : public Writer {
+public:
+    TracksWriter(const std::string& path, CsvStyle style, int leastFrames)
+        : Writer(path), csv_(style), leastFrames_(leastFrames), population_(leastFrames)
+    {
+        file().append(
+            CsvText::header(style, "source,track,first_frame,last_frame,frames,diameter,unit,speed,speed_unit,manual"));
+    }
+
+    void write(const FrameResult& result) override
+    {
+        if (std::exchange(start_, result.frame.sequenceStart()) != result.frame.sequenceStart() ||
+            !population_.accepts(result))
+            finish();
+        source_ = result.frame.origin.sequence;
+        population_.add(result);
+    }
+
+private:
+    void finish() override
+    {
+        for (const auto& [number, track] : population_.tracks()) {
+            if (!population_.isMember(track))
+                continue;
+            csv_.text(source_);
+            for (const int count : {number, track.firstFrame, track.lastFrame, track.sightings})
+                csv_.exact(count);
+            csv_.measure(track.size());
+            csv_.text(nameOf(population_.scale().unit));
+            csv_.measure(track.speed());
+            csv_.text(speedUnitOf(population_.scale()));
+            csv_.exact(track.isManual ? 1 : 0);
+            csv_.endRow();
+        }
+        file().append(csv_.take());
+        population_ = Population(leastFrames_);
+    }
+
+    CsvText csv_;
+    int leastFrames_;
+    Population population_; ///< Of the latest sequence
+    int start_ = 0;
+    std::string source_;
+};
+
+} // namespace
+
+std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, int leastFrames)
+{
+    return std::make_unique<SummaryWriter>(path, style, leastFrames);
+}
+
+std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, int leastFrames)
+{
+    return std::make_unique<TracksWriter>(path, style, leastFrames);
+}
+
+} // namespace ocellus

@@ -1,0 +1,83 @@
+#include "engine/measure/brightness.h"
+
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+/// The whole numbers from 0 up to `size` that lie within `reach` of `middle`, with the end left out.
+std::pair<int, int> stretchOf(double middle, double reach, int size)
+{
+    const auto within = [size](double place) { return static_cast<int>(std::clamp<double>(place, 0, size)); };
+    return {within(std::ceil(middle - reach)), within(std::floor(middle + reach) + 1)};
+}
+
+} // namespace
+
+std::optional<float> meanInside(const Image& picture, const Circle& circle)
+{
+    const Shape shape = picture.shape();
+    return picture.visit([&]<typename Sample>(std::span<const Sample> samples) {
+        std::conditional_t<std::is_integral_v<Sample>, std::uint64_t, double> sum = 0;
+        std::size_t count = 0;
+        const auto [top, bottom] = stretchOf(circle.y, circle.radius, shape.height);
+        for (int y = top; y < bottom; ++y) {
+            const double down = y - double{circle.y};
+            const double reach = std::sqrt(std::max(double{circle.radius} * circle.radius - down * down, 0.0));
+            const auto [left, right] = stretchOf(circle.x, reach, shape.width);
+            const std::size_t first = (static_cast<std::size_t>(y) * shape.width + left) * shape.channels;
+            for (const Sample sample :
+                 samples.subspan(first, static_cast<std::size_t>(right - left) * shape.channels)) {
+                if (std::isfinite(sample)) {
+                    sum += sample;
+                    ++count;
+                }
+            }
+        }
+        return count > 0 ? std::optional(static_cast<float>(sum / static_cast<double>(count))) : std::nullopt;
+    });
+}
+
+void noteBrightness(FrameResult& result)
+{
+    if (!result.findings.circles)
+        return;
+    std::vector<CircleFacts>& facts = result.measures.circles;
+    facts.resize(result.findings.circles->size());
+    for (std::size_t i = 0; i < facts.size() && !result.frame.image.empty(); ++i) {
+        if (!facts[i].brightness)
+            facts[i].brightness = meanInside(result.frame.image, (*result.findings.circles)[i]);
+    }
+}
+
+std::optional<double> brightnessAt(const Image& picture, Point place, std::optional<int> channel)
+{
+    const Shape shape = picture.shape();
+    if (place.x < 0 || place.y < 0 || place.x > shape.width - 1.0 || place.y > shape.height - 1.0)
+        return std::nullopt;
+    const auto at = [&](int x, int y) {
+        x = std::min(x, shape.width - 1);
+        y = std::min(y, shape.height - 1);
+        if (channel || shape.channels == 1)
+            return double{picture.at(x, y, channel.value_or(0))};
+        return (double{picture.at(x, y, 0)} + picture.at(x, y, 1) + picture.at(x, y, 2)) / 3;
+    };
+    const auto left = static_cast<int>(place.x), top = static_cast<int>(place.y);
+    const auto inRow = [&](int y) { return std::lerp(at(left, y), at(left + 1, y), double{place.x} - left); };
+    const double value = std::lerp(inRow(top), inRow(top + 1), double{place.y} - top);
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+std::vector<ProfilePoint> profileAlong(const Image& picture, Point from, Point to)
+{
+    const int steps = std::max(static_cast<int>(std::lround(std::hypot(to.x - from.x, to.y - from.y))), 1);
+    std::vector<ProfilePoint> profile;
+    for (int step = 0; step <= steps; ++step) {
+        const auto share = static_cast<float>(1.0 * step / steps);
+        if (const auto value = brightnessAt(picture, {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)}))
+            profile.push_back({1.0 * step / steps, *value});
+    }
+    return profile;
+}
+
+} // namespace ocellus

@@ -1,0 +1,21 @@
+#include "engine/measure/protocol.h"
+
+#include "engine/core/text.h"
+
+namespace ocellus {
+
+double parseFrameRate(std::string_view text)
+{
+    std::string number = lowered(text);
+    for (const std::string_view unit : {"frames/s", "fps", "hz"})
+        number = replaced(number, unit, "");
+    const std::optional<double> rate = parseNumber(trimmed(number));
+    if (couldBeThousands(trimmed(number)))
+        throw Error(Fault::Usage, "the comma in \"{:.40}\" could be read in two ways. Use a point, or leave it out.",
+                    text);
+    if (!rate || *rate < Protocol::slowestRate || *rate > Protocol::fastestRate)
+        throw Error(Fault::Usage, "\"{:.40}\" is not a number of frames a second, such as 2000 or 1/60", text);
+    return *rate;
+}
+
+} // namespace ocellus

@@ -1,0 +1,171 @@
+#include "engine/measure/regions.h"
+
+#include "engine/core/image.h"
+#include "engine/core/text.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace ocellus {
+namespace {
+
+using Form = Region::Form;
+
+/// From a pixel's centre to its edge.
+constexpr float half = 0.5;
+
+struct Corners {
+    Point least, most;
+};
+
+Corners cornersOf(const Region& region)
+{
+    const auto [left, right] = std::ranges::minmax(region.points, {}, &Point::x);
+    const auto [top, bottom] = std::ranges::minmax(region.points, {}, &Point::y);
+    return {{left.x, top.y}, {right.x, bottom.y}};
+}
+
+/// By the even-odd rule.
+bool polygonContains(std::span<const Point> corners, Point place)
+{
+    bool isInside = false;
+    Point from = corners.back();
+    for (const Point to : corners) {
+        if ((from.y > place.y) != (to.y > place.y))
+            isInside ^= place.x < from.x + (to.x - from.x) * (place.y - from.y) / (to.y - from.y);
+        from = to;
+    }
+    return isInside;
+}
+
+} // namespace
+
+Region regionOver(const Box& pixels, Form form)
+{
+    const auto edge = [](int pixel) { return static_cast<float>(pixel) - half; };
+    return {form, {{edge(pixels.left), edge(pixels.top)}, {edge(pixels.right), edge(pixels.bottom)}}};
+}
+
+Region parseRegion(std::string_view text)
+{
+    Region region;
+    const std::size_t colon = text.find(':');
+    if (colon != std::string_view::npos)
+        region.form = choiceNamed<Form>(regionFormNames, "shape", text.substr(0, colon));
+    std::vector<float> numbers;
+    for (const std::string_view part : split(text.substr(colon + 1), ','))
+        numbers.push_back(static_cast<float>(parseNumber(trimmed(part)).value_or(NAN)));
+    const bool isPolygon = region.form == Form::Polygon;
+    if (std::ranges::any_of(numbers, [](float number) { return std::isnan(number); }) ||
+        (isPolygon ? numbers.size() % 2 != 0 : numbers.size() != 4 || numbers[2] <= 0 || numbers[3] <= 0)) {
+        throw Error(Fault::Usage,
+                    "\"{:.60}\" is not X,Y,W,H with a width and a height above 0, ellipse:X,Y,W,H or "
+                    "polygon:X,Y,X,Y,X,Y",
+                    text);
+    }
+    if (!isPolygon)
+        numbers = {numbers[0] - half, numbers[1] - half, numbers[0] + numbers[2] - half,
+                   numbers[1] + numbers[3] - half};
+    for (std::size_t i = 0; i < numbers.size(); i += 2)
+        region.points.push_back({numbers[i], numbers[i + 1]});
+    checkRegion(region);
+    return region;
+}
+
+std::string formatRegion(const Region& region)
+{
+    if (region.form != Form::Polygon) {
+        const auto [least, most] = cornersOf(region);
+        return fmt::format("{}{},{},{},{}", region.form == Form::Ellipse ? "ellipse:" : "", least.x + half,
+                           least.y + half, most.x - least.x, most.y - least.y);
+    }
+    std::string text;
+    for (const auto [x, y] : region.points)
+        text += fmt::format("{}{},{}", text.empty() ? "polygon:" : ",", x, y);
+    return text;
+}
+
+void checkRegion(const Region& region)
+{
+    constexpr std::size_t mostCorners = 10'000;
+    const std::size_t count = region.points.size();
+    if (region.form == Form::Polygon && (count < 3 || count > mostCorners))
+        throw Error(Fault::Usage, "a polygon needs from 3 to {} corners", mostCorners);
+    if (region.form != Form::Polygon && count != 2)
+        throw Error(Fault::Usage, "a rectangle or an ellipse needs two opposite corners");
+    const auto [least, most] = cornersOf(region);
+    if (std::max({-least.x, -least.y, most.x, most.y}) > 2 * maxSide)
+        throw Error(Fault::Usage, "a region must lie within {} pixels of the picture's corner", 2 * maxSide);
+    if (least.x == most.x || least.y == most.y)
+        throw Error(Fault::Usage, "a region needs a width and a height");
+}
+
+Box boundsOf(const Region& region)
+{
+    const auto [least, most] = cornersOf(region);
+    const auto first = [](float edge) { return static_cast<int>(std::floor(edge + half)); };
+    const auto end = [](float edge) { return static_cast<int>(std::ceil(edge + half)); };
+    return {first(least.x), first(least.y), end(most.x), end(most.y)};
+}
+
+std::optional<Box> boundsOf(std::span<const Region> regions)
+{
+    std::optional<Box> all;
+    for (const Region& region : regions) {
+        if (region.isLeftOut)
+            continue;
+        const Box own = boundsOf(region);
+        const Box rest = all.value_or(own);
+        all = {std::min(own.left, rest.left), std::min(own.top, rest.top), std::max(own.right, rest.right),
+               std::max(own.bottom, rest.bottom)};
+    }
+    return all;
+}
+
+bool contains(const Region& region, Point place)
+{
+    if (region.form == Form::Polygon)
+        return polygonContains(region.points, place);
+    const auto [least, most] = cornersOf(region);
+    if (region.form == Form::Rectangle)
+        return place.x >= least.x && place.x < most.x && place.y >= least.y && place.y < most.y;
+    const float across = (2 * place.x - least.x - most.x) / (most.x - least.x);
+    const float down = (2 * place.y - least.y - most.y) / (most.y - least.y);
+    return across * across + down * down <= 1;
+}
+
+bool counts(std::span<const Region> regions, Point place)
+{
+    bool isIncluded = std::ranges::all_of(regions, &Region::isLeftOut);
+    for (const Region& region : regions) {
+        if (!contains(region, place))
+            continue;
+        if (region.isLeftOut)
+            return false;
+        isIncluded = true;
+    }
+    return isIncluded;
+}
+
+bool isCut(const Circle& circle, const Box& view, std::span<const Region> regions)
+{
+    const Region picture = regionOver(view);
+    if (!contains(picture, {circle.x - circle.radius, circle.y - circle.radius}) ||
+        !contains(picture, {circle.x + circle.radius, circle.y + circle.radius}))
+        return true;
+
+    // What is left out may be too small to reach the rim.
+    const auto liesWithin = [&](const Region& region) {
+        const Point a = region.points[0], b = region.points[1];
+        return region.isLeftOut && std::hypot((a.x + b.x) / 2 - circle.x, (a.y + b.y) / 2 - circle.y) < circle.radius;
+    };
+    constexpr int rimPlaces = 96;
+    for (int i = 0; i < rimPlaces && !regions.empty(); ++i) {
+        const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / rimPlaces;
+        if (!counts(regions, {circle.x + circle.radius * std::cos(angle), circle.y + circle.radius * std::sin(angle)}))
+            return true;
+    }
+    return std::ranges::any_of(regions, liesWithin);
+}
+
+} // namespace ocellus

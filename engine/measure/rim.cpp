@@ -1,0 +1,220 @@
+#include "engine/measure/rim.h"
+
+#include "engine/measure/brightness.h"
+#include "engine/measure/statistics.h"
+
+#include <opencv2/core.hpp>
+
+#include <numbers>
+
+namespace ocellus {
+namespace {
+
+constexpr int rayCount = 72;
+constexpr int edgesEach = 5; ///< The nearest, since a faint rim may have strong neighbours
+constexpr double leastRadius = 2;
+
+struct Edge {
+    cv::Point2d place;
+    double step = 0; ///< Outwards
+};
+using Rays = std::vector<std::vector<Edge>>;
+
+struct Fit {
+    cv::Point2d centre;
+    double radius = 0;
+    std::vector<cv::Point2d> support;
+    double strength = 0;
+};
+
+Point pointOf(cv::Point2d place)
+{
+    return {static_cast<float>(place.x), static_cast<float>(place.y)};
+}
+
+cv::Point2d directionOf(int ray)
+{
+    const double angle = 2 * std::numbers::pi * ray / rayCount;
+    return {std::cos(angle), std::sin(angle)};
+}
+
+/// The change of brightness at each pixel along a ray, which is three pixels wide against the noise.
+std::vector<double> slopesAlong(const Image& picture, std::optional<int> channel, cv::Point2d start, cv::Point2d way,
+                                int length)
+{
+    std::vector<double> levels;
+    for (int along = -2; along <= length + 2; ++along) {
+        const cv::Point2d place = start + along * way;
+        const std::optional<double> middle = brightnessAt(picture, pointOf(place), channel);
+        if (!middle)
+            break;
+        const auto beside = [&](int side) {
+            return brightnessAt(picture, pointOf(place + side * cv::Point2d(-way.y, way.x)), channel).value_or(*middle);
+        };
+        levels.push_back(beside(-1) + *middle + beside(1));
+    }
+    std::vector<double> slopes;
+    for (std::size_t i = 2; i + 2 < levels.size(); ++i)
+        slopes.push_back(2 * (levels[i + 1] - levels[i - 1]) + levels[i + 2] - levels[i - 2]);
+    return slopes;
+}
+
+/// The edges from `nearest` to `farthest` pixels out.
+Rays castRays(const Image& picture, std::optional<int> channel, cv::Point2d start, int nearest, int farthest)
+{
+    constexpr int leastForNoise = 60;
+    std::vector<std::vector<double>> slopes(rayCount);
+    std::vector<double> sizes;
+    for (int ray = 0; ray < rayCount; ++ray) {
+        slopes[ray] = slopesAlong(picture, channel, start, directionOf(ray), std::max(farthest + 1, leastForNoise));
+        std::ranges::transform(slopes[ray], std::back_inserter(sizes), [](double slope) { return std::abs(slope); });
+    }
+    if (sizes.empty())
+        return {};
+    // The second keeps rounding errors out of a picture that has no noise.
+    const double least = std::max(3 * medianOf(sizes), std::ranges::max(sizes) / 50);
+
+    Rays rays(rayCount);
+    for (int ray = 0; ray < rayCount; ++ray) {
+        const std::vector<double>& along = slopes[ray];
+        for (int i = std::max(nearest, 1); i <= farthest && i + 1 < std::ssize(along) && rays[ray].size() < edgesEach;
+             ++i) {
+            const double sign = std::copysign(1.0, along[i]);
+            const double before = sign * along[i - 1], peak = sign * along[i], after = sign * along[i + 1];
+            if (peak > least && peak > before && peak >= after) {
+                const double distance = i + (after - before) / (2 * (2 * peak - before - after));
+                rays[ray].push_back({start + distance * directionOf(ray), along[i]});
+            }
+        }
+    }
+    return rays;
+}
+
+/// By least squares on the circle's equation, which is exact for three places.
+std::optional<Fit> circleThrough(std::span<const cv::Point2d> places)
+{
+    cv::Matx33d normal;
+    cv::Vec3d sums, solution;
+    for (const cv::Point2d& place : places) {
+        const cv::Point2d from = place - places.front();
+        const cv::Vec3d row(2 * from.x, 2 * from.y, 1);
+        normal += row * row.t();
+        sums += row * from.dot(from);
+    }
+    if (places.size() < 3 || !cv::solve(normal, sums, solution))
+        return std::nullopt;
+    const cv::Point2d centre(solution[0], solution[1]);
+    return Fit{centre + places.front(), std::sqrt(std::max(solution[2] + centre.dot(centre), 0.0))};
+}
+
+/// At most one edge of each ray, and only those that step the same way as `model`.
+Fit withSupport(Fit fit, const Rays& rays, double model)
+{
+    const double slack = 0.8 + 0.015 * fit.radius;
+    for (const std::vector<Edge>& edges : rays) {
+        const auto onRim = std::ranges::find_if(edges, [&](const Edge& edge) {
+            return edge.step * model > 0 && std::abs(cv::norm(edge.place - fit.centre) - fit.radius) <= slack;
+        });
+        if (onRim != edges.end()) {
+            fit.support.push_back(onRim->place);
+            fit.strength += std::abs(onRim->step);
+        }
+    }
+    return fit;
+}
+
+/// Tries the circles through edges that are a third of a turn apart, and, for a rim that is partly hidden, a sixth.
+std::vector<Fit> guessesAmong(const Rays& rays)
+{
+    std::vector<Fit> guesses;
+    for (const int apart : {rayCount / 3, rayCount / 6}) {
+        for (int ray = 0; ray < std::ssize(rays); ray += 3) {
+            for (const Edge& a : rays[ray]) {
+                for (const Edge& b : rays[(ray + apart) % rayCount]) {
+                    for (const Edge& c : rays[(ray + 2 * apart) % rayCount]) {
+                        const bool isAlike = a.step * b.step > 0 && a.step * c.step > 0;
+                        if (const auto guess =
+                                isAlike ? circleThrough(std::array{a.place, b.place, c.place}) : std::nullopt)
+                            guesses.push_back(withSupport(*guess, rays, a.step));
+                    }
+                }
+            }
+        }
+    }
+    return guesses;
+}
+
+/// Of the nearly most complete rims round the place, the strongest.
+std::optional<Fit> bestAmong(const Rays& rays, cv::Point2d inside, double least, double most)
+{
+    std::vector<Fit> guesses = guessesAmong(rays);
+    std::erase_if(guesses, [&](const Fit& guess) {
+        return guess.support.size() < rayCount / 2 || guess.radius < least || guess.radius > most ||
+               cv::norm(guess.centre - inside) > guess.radius;
+    });
+    if (guesses.empty())
+        return std::nullopt;
+    const std::size_t fullest =
+        std::ranges::max(guesses, {}, [](const Fit& fit) { return fit.support.size(); }).support.size();
+    std::erase_if(guesses, [&](const Fit& guess) { return guess.support.size() < fullest - fullest / 8; });
+    return circleThrough(std::ranges::max(guesses, {}, &Fit::strength).support);
+}
+
+std::optional<Fit> rimIn(const Image& picture, std::optional<int> channel, cv::Point2d inside, double least,
+                         double most)
+{
+    const std::optional<Fit> rough =
+        bestAmong(castRays(picture, channel, inside, 0, static_cast<int>(2 * most)), inside, least, most);
+    if (!rough)
+        return std::nullopt;
+    // From the centre, rays meet the rim squarely and evenly.
+    constexpr int margin = 3;
+    const auto radius = static_cast<int>(std::lround(rough->radius));
+    const Rays again = castRays(picture, channel, rough->centre, radius - margin, radius + margin);
+    return bestAmong(again, rough->centre, least, most).value_or(*rough);
+}
+
+} // namespace
+
+std::optional<Circle> rimRound(const Image& picture, Point inside, std::optional<float> radius)
+{
+    constexpr double leeway = 1.3;
+    constexpr int largest = 1000;
+    const Shape shape = picture.shape();
+    const double least = radius ? std::max(*radius / leeway, leastRadius) : leastRadius;
+    const double most = radius ? *radius * leeway : std::min({shape.width, shape.height, largest});
+    std::optional<Fit> fit = rimIn(picture, std::nullopt, {inside.x, inside.y}, least, most);
+    for (int channel = 0; !fit && shape.channels > 1 && channel < shape.channels; ++channel)
+        fit = rimIn(picture, channel, {inside.x, inside.y}, least, most);
+    if (!fit)
+        return std::nullopt;
+    const Point centre = pointOf(fit->centre);
+    return Circle{centre.x, centre.y, static_cast<float>(fit->radius), 1};
+}
+
+Shade shadeOf(const Image& picture, const Circle& circle)
+{
+    const auto levelAt = [&](double distance) {
+        std::vector<double> levels;
+        for (int ray = 0; ray < rayCount; ++ray) {
+            if (const auto level =
+                    brightnessAt(picture, pointOf(cv::Point2d(circle.x, circle.y) + distance * directionOf(ray))))
+                levels.push_back(*level);
+        }
+        return medianOf(std::move(levels));
+    };
+    const double reach = std::max(circle.radius / 4.0, 2.5);
+    const double inner = levelAt(circle.radius - reach), outer = levelAt(circle.radius + reach);
+    double least = std::min(inner, outer), most = std::max(inner, outer);
+    for (int step = -4; step <= 4; ++step) {
+        const double level = levelAt(circle.radius + step * reach / 4);
+        least = std::min(least, level);
+        most = std::max(most, level);
+    }
+    constexpr double clearShare = 0.7;
+    if (std::abs(inner - outer) <= clearShare * (most - least))
+        return Shade::Neither;
+    return inner > outer ? Shade::Bright : Shade::Dark;
+}
+
+} // namespace ocellus

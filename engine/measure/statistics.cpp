@@ -1,0 +1,88 @@
+#include "engine/measure/statistics.h"
+
+#include "engine/measure/units.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numeric>
+
+namespace ocellus {
+namespace {
+
+/// Between the two nearest ranks, as spreadsheets and NumPy take it.
+double quantileOf(std::span<const double> sorted, double share)
+{
+    const double rank = share * static_cast<double>(sorted.size() - 1);
+    const auto below = static_cast<std::size_t>(rank);
+    return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], rank - std::floor(rank));
+}
+
+} // namespace
+
+Spread Spread::of(std::span<const double> sizes)
+{
+    if (sizes.empty())
+        return {};
+    const auto count = static_cast<double>(sizes.size());
+    const double mean = std::accumulate(sizes.begin(), sizes.end(), 0.0) / count;
+    double scatter = 0;
+    for (const double size : sizes)
+        scatter += (size - mean) * (size - mean);
+    return {sizes.size(), mean, count > 1 ? std::optional(std::sqrt(scatter / (count - 1))) : std::nullopt};
+}
+
+Statistics Statistics::of(std::vector<double> sizes)
+{
+    if (sizes.empty())
+        return {};
+    std::ranges::sort(sizes);
+    double squares = 0, cubes = 0;
+    for (const double size : sizes) {
+        squares += size * size;
+        cubes += size * size * size;
+    }
+    return {Spread::of(sizes), quantileOf(sizes, 0.1), quantileOf(sizes, 0.5), quantileOf(sizes, 0.9),
+            squares > 0 ? cubes / squares : 0};
+}
+
+std::optional<double> Spread::variation() const
+{
+    return deviation && mean > 0 ? std::optional(100 * *deviation / mean) : std::nullopt;
+}
+
+std::string Spread::headline(std::string_view unit) const
+{
+    return fmt::format("{}{} {}", withDigitsOf(mean, mean), deviation ? " ± " + withDigitsOf(*deviation, mean) : "",
+                       unit);
+}
+
+double medianOf(std::vector<double> values)
+{
+    std::ranges::sort(values);
+    return values.empty() ? 0 : quantileOf(values, 0.5);
+}
+
+Histogram Histogram::of(std::span<const double> values)
+{
+    if (values.empty())
+        return {};
+    // Rounding the width down makes up to two and a half times as many.
+    const double bins = std::clamp(1.5 * std::cbrt(static_cast<double>(values.size())), 5.0, 24.0);
+    constexpr double leastSpanShare = 0.02;
+    const auto [least, most] = std::ranges::minmax(values);
+    const double span = std::max(most - least, leastSpanShare * std::abs(most));
+    Histogram histogram{.width = span > 0 ? roundStepWithin(span / bins) : 1};
+    histogram.start = std::floor(least / histogram.width) * histogram.width;
+    histogram.counts.resize(static_cast<std::size_t>(std::max(most - histogram.start, 0.0) / histogram.width) + 1);
+    for (const double value : values)
+        histogram.add(value);
+    return histogram;
+}
+
+int Histogram::binOf(double value) const
+{
+    return static_cast<int>(std::clamp((value - start) / width, 0.0, static_cast<double>(counts.size()) - 1));
+}
+
+} // namespace ocellus

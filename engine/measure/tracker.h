@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/core/frame.h"
+
+#include <complex>
+
+namespace ocellus {
+
+struct Bid;
+
+struct TrackRules {
+    std::optional<double> mostMove; ///< Pixels in one frame; by the circles' size if it is not given
+    int mostGap = 0;                ///< Frames in a row that a circle may be missing from
+    int leastFrames = 1;            ///< For a track to count in statistics
+};
+
+/// Links circles from frame to frame, as they come. It keeps only the tracks that may still go on.
+///
+/// Each link is scored by how much likelier it is than a new circle, and the best set of links is taken. How steadily
+/// circles move, and how exactly they keep their size, is learnt from the links so far.
+class Tracker {
+public:
+    explicit Tracker(const TrackRules& rules) : rules_(rules) {}
+
+    /// Fills in the track and the stride in the facts of its circles. They come and go at the border of `view`. A frame
+    /// of another sequence starts afresh, though with new numbers.
+    void link(FrameResult& result, const Box& view);
+
+private:
+    using Vector = std::complex<double>;
+
+    struct Track {
+        int number = 0;
+        Vector place, velocity;
+        double radius = 0;
+        int sightings = 1;
+        int frame = 0; ///< Of the last
+        double time = 0;
+    };
+
+    /// What has been learnt. Spreads are variances along one axis.
+    struct Habits {
+        std::optional<double> missSpread; ///< Of the predictions, over one frame
+        std::optional<double> sizeSpread;
+        std::optional<double> flowSpread; ///< Of the tracks' velocities about `flow`
+        Vector flow;
+        double carried = 1, offered = 1; ///< Their ratio is the share of its velocity that a circle keeps
+
+        double inertia() const { return std::clamp(carried / offered, 0.0, 1.0); }
+    };
+
+    struct Scene;
+
+    Vector strideOf(const Track& track) const;
+    std::vector<Bid> bidsOf(const Track& track, const Scene& scene) const;
+    void learn(std::span<const std::optional<int>> links, const Scene& scene);
+
+    TrackRules rules_;
+    std::vector<Track> tracks_;
+    Habits habits_;
+    int lastNumber_ = 0;
+    std::optional<int> sequenceStart_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,156 @@
+#include "engine/measure/units.h"
+
+#include "engine/core/text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace ocellus {
+namespace {
+
+double sizeOf(LengthUnit unit)
+{
+    return micrometresIn(nameOf(unit)).value_or(1);
+}
+
+/// What follows the last digit.
+std::string_view tailOf(std::string_view text)
+{
+    return text.substr(text.find_last_of("0123456789.,") + 1);
+}
+
+std::optional<LengthUnit> unitAtEndOf(std::string_view text)
+{
+    const std::string_view tail = tailOf(text);
+    const std::optional<double> size = micrometresIn(tail.substr(0, tail.find("/p"))); // As in "µm/px"
+    using enum LengthUnit;
+    for (const LengthUnit unit : {Nanometre, Micrometre, Millimetre, Inch}) {
+        if (size == sizeOf(unit))
+            return unit;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::string_view symbolOf(LengthUnit unit)
+{
+    return unit == LengthUnit::Micrometre ? "µm" : nameOf(unit);
+}
+
+std::optional<double> micrometresIn(std::string_view unit)
+{
+    // ImageJ escapes µ; other programs write it in Latin-1, or as the Greek letter.
+    static const std::map<std::string, double, std::less<>> sizes{
+        {"pm", 1e-6},    {"\u00C5", 1e-4}, {"nm", 1e-3},    {"um", 1},    {"micron", 1}, {"microns", 1},
+        {"\\u00b5m", 1}, {"\u00B5m", 1},   {"\u03BCm", 1},  {"\xB5m", 1}, {"mm", 1e3},   {"cm", 1e4},
+        {"m", 1e6},      {"meter", 1e6},   {"inch", 25400}, {"in", 25400}};
+    const auto found = sizes.find(lowered(trimmed(unit)));
+    return found == sizes.end() ? std::nullopt : std::optional(found->second);
+}
+
+LengthUnit parseUnit(std::string_view text)
+{
+    return micrometresIn(text) == 1 ? LengthUnit::Micrometre : choiceNamed<LengthUnit>(unitNames, "unit", text);
+}
+
+bool hasLengthUnit(std::string_view text)
+{
+    return unitAtEndOf(text).has_value();
+}
+
+Length Length::parse(std::string_view text, std::optional<LengthUnit> assumed)
+{
+    // Text that is copied from a paper has a space there that does not break.
+    const std::string plain = replaced(replaced(text, "\u00A0", " "), "\u202F", " ");
+    const std::string_view tail = tailOf(plain);
+    const std::string_view number = trimmed(std::string_view(plain).substr(0, plain.size() - tail.size()));
+    const std::optional<LengthUnit> unit = trimmed(tail).empty() ? assumed : unitAtEndOf(plain);
+    const std::optional<double> value = parseNumber(number);
+    if (!unit || !value)
+        throw Error(Fault::Usage, "\"{:.40}\" is not a length in nm, um, mm or in, such as 0.25um", text);
+    if (couldBeThousands(number))
+        throw Error(Fault::Usage, "the comma in \"{:.40}\" could be read in two ways. Use a point, or leave it out.",
+                    text);
+    constexpr double least = 1e-9, most = 1e12;
+    if (*value < least || *value > most)
+        throw Error(Fault::Usage, "a length must be from {} to {}, not \"{:.40}\"", least, most, text);
+    return {*value, *unit};
+}
+
+double Length::micrometres() const
+{
+    return value * sizeOf(unit);
+}
+
+Length Length::in(LengthUnit other) const
+{
+    return other == unit ? *this : Length{micrometres() / sizeOf(other), other};
+}
+
+std::string Length::text() const
+{
+    return fmt::format("{}{}", value, nameOf(unit));
+}
+
+Scale Scale::of(const FrameResult& result)
+{
+    const std::optional<PixelSize>& size = result.frame.pixelSize;
+    const LengthUnit unit = result.measures.unit;
+    if (!size || unit == LengthUnit::Pixel)
+        return {.isTimed = result.frame.rate.has_value()};
+    return {unit, size->x / sizeOf(unit), size->y / sizeOf(unit), result.frame.rate.has_value()};
+}
+
+double Scale::length(double pixels) const
+{
+    return pixels * std::sqrt(x * y);
+}
+
+double Scale::length(double across, double down) const
+{
+    return std::hypot(across * x, down * y);
+}
+
+std::string Scale::symbol(Dimension dimension) const
+{
+    switch (dimension) {
+    case Dimension::Length:
+        return std::string(symbolOf(unit));
+    case Dimension::Area:
+        return fmt::format("{}²", symbolOf(unit));
+    case Dimension::Speed:
+        return fmt::format("{}/{}", symbolOf(unit), isTimed ? "s" : "frame");
+    default:
+        return {};
+    }
+}
+
+std::string Scale::suffix(Dimension dimension) const
+{
+    if (dimension == Dimension::Speed && (isTimed || isCalibrated()))
+        return fmt::format("_{}_per_{}", nameOf(unit), isTimed ? "s" : "frame");
+    if (isCalibrated() && (dimension == Dimension::Length || dimension == Dimension::Area))
+        return fmt::format("_{}{}", nameOf(unit), dimension == Dimension::Area ? "2" : "");
+    return {};
+}
+
+double roundStepWithin(double most)
+{
+    const double decade = std::pow(10, std::floor(std::log10(most)));
+    for (const int step : {5, 2}) {
+        if (step * decade <= most)
+            return step * decade;
+    }
+    return decade;
+}
+
+std::string withDigitsOf(double value, double measure, int digits)
+{
+    constexpr int mostDecimals = 12;
+    const int wholeDigits = measure == 0 ? 1 : static_cast<int>(std::floor(std::log10(std::abs(measure)))) + 1;
+    return fmt::format("{:.{}f}", value, std::clamp(digits - wholeDigits, 0, mostDecimals));
+}
+
+} // namespace ocellus

@@ -1,0 +1,49 @@
+#include "engine/ops/hough/track.h"
+
+#include "engine/ops/operation.h"
+
+namespace ocellus {
+namespace {
+
+constexpr Automatic maxMove{
+    .name = "max-move",
+    .label = "Most move",
+    .range = {0.1, 100'000},
+    .typical = 40,
+    .unit = "px",
+    .help = "How far a circle may go from one frame to the next; two diameters, and at least 20 px, when automatic"};
+constexpr Integer maxGap{.name = "max-gap",
+                         .label = "Most missed frames",
+                         .range = {0, 1000},
+                         .fallback = 5,
+                         .help = "How many frames in a row a circle may be missing from, and keep its number"};
+constexpr Integer minFrames{.name = "min-frames",
+                            .label = "Least frames",
+                            .range = {1, 100'000},
+                            .fallback = 1,
+                            .help = "Statistics leave out a track that was seen in fewer frames"};
+
+} // namespace
+
+std::optional<TrackRules> trackRulesOf(const Pipeline& pipeline)
+{
+    const std::optional<int> place = placeOf("track", pipeline);
+    if (!place)
+        return std::nullopt;
+    const Settings& settings = pipeline[*place].settings;
+    return TrackRules{settings[maxMove], settings[maxGap], settings[minFrames]};
+}
+
+// It has no kernel: circles are linked on the host, in order, once they have been corrected.
+Operation trackOperation()
+{
+    return {
+        {.name = "track",
+         .label = "Track",
+         .summary =
+             "Gives each circle a number that lasts from frame to frame, and a speed. Statistics then count it once.",
+         .role = OperationInfo::Role::Detector,
+         .settings = {maxMove, maxGap, minFrames}}};
+}
+
+} // namespace ocellus

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/core/pipeline.h"
+#include "engine/measure/tracker.h"
+
+namespace ocellus {
+
+/// Those of its first enabled track step, if it has one.
+std::optional<TrackRules> trackRulesOf(const Pipeline& pipeline);
+
+} // namespace ocellus

@@ -1,0 +1,153 @@
+#include "engine/run/batch_plan.h"
+
+#include "engine/io/picture_writer.h"
+#include "engine/ops/operation.h"
+#include "engine/run/measuring.h"
+#include "engine/run/setting_files.h"
+
+#include <filesystem>
+#include <set>
+
+namespace ocellus {
+namespace {
+
+std::string identityOf(const std::string& path)
+{
+    std::error_code error;
+    const std::filesystem::path canonical = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+    return error ? path : canonical.string();
+}
+
+/// Makes sure that no output replaces an input or another output.
+class NameClaims {
+public:
+    explicit NameClaims(const Batch& batch)
+    {
+        for (const auto& paths : {batch.inputs->files(), filesNamedBy(batch.pipeline), batch.otherInputs}) {
+            for (const std::string& path : paths)
+                inputs_.insert(identityOf(path));
+        }
+    }
+
+    void claim(const std::string& path)
+    {
+        const std::string identity = identityOf(path);
+        if (inputs_.contains(identity))
+            throw Error(Fault::Usage, "\"{}\" is an input, so it cannot be an output too. Choose another name.", path);
+        if (!outputs_.insert(identity).second)
+            throw Error(Fault::Usage, "\"{}\" would be written twice. Choose another name, or put {{index}} in it.",
+                        path);
+    }
+
+private:
+    std::set<std::string> inputs_, outputs_;
+};
+
+void checkPlanesMakeOneStack(const Batch& batch)
+{
+    const std::optional<Hyperstack>& stack = batch.inputs->hyperstack();
+    if (!stack || yieldOf(batch.pipeline) == Yield::Frames)
+        return;
+    const PlaneChoice& choice = batch.inputs->choice();
+    if (stack->channels > 1 && !choice.channel)
+        throw Error(Fault::Usage, "A volume would mix this hyperstack's {} channels. Choose one with --channel.",
+                    stack->channels);
+    if (stack->slices > 1 && stack->times > 1 && !choice.time)
+        throw Error(Fault::Usage, "A volume would mix this hyperstack's {} time points. Choose one with --time.",
+                    stack->times);
+}
+
+using Check = std::function<void(const PlannedFile&)>;
+
+Check endsIn(std::string_view ending)
+{
+    return [ending](const PlannedFile& file) {
+        if (extensionOf(file.path) != ending)
+            throw Error(Fault::Usage, "\"{}\" must end in {}", file.path, ending);
+    };
+}
+
+void checkSvg(const PlannedFile& file)
+{
+    endsIn(".svg")(file);
+    if (file.frames.size() > 1)
+        throw needsSeveralFiles(file.path, fmt::format("{} frames", file.frames.size()));
+}
+
+void checkMeasured(const PlannedFile& file)
+{
+    pictureFormatOf(file.path, PictureUse::Measured, file.frames.size());
+}
+
+void checkAnnotated(const PlannedFile& file)
+{
+    if (isSvg(file.path))
+        checkSvg(file);
+    else
+        pictureFormatOf(file.path, PictureUse::Shown, file.frames.size());
+}
+
+void checkNumbers(const PlannedFile& file)
+{
+    resultsFormatOf(file.path);
+}
+
+void checkStepsSuitOutputs(const Batch& batch)
+{
+    const Outputs& outputs = batch.outputs;
+    const Pipeline& pipeline = batch.pipeline;
+    const bool findsCircles = placeOf("circles", pipeline).has_value(), tracks = placeOf("track", pipeline).has_value();
+    if (!outputs.appearances.empty() && !findsObjects(pipeline))
+        throw Error(Fault::Usage, "Appearances are those of an object, so the pipeline needs a match step.");
+    if (tracks && !findsCircles)
+        throw Error(Fault::Usage, "A track step links circles, so the pipeline needs a circles step.");
+    if (!outputs.tracks.empty() && !tracks)
+        throw Error(Fault::Usage, "For a table of tracks, the pipeline needs a track step.");
+    if (!outputs.rois.empty() && !findsCircles)
+        throw Error(Fault::Usage, "An ROI set holds circles, so the pipeline needs a circles step.");
+    if (!outputs.summary.empty() && !findsSizes(pipeline))
+        throw Error(Fault::Usage, "A summary is of sizes, so the pipeline needs a circles step or a segments step.");
+}
+
+} // namespace
+
+bool isSvg(const std::string& path)
+{
+    return extensionOf(path) == ".svg";
+}
+
+PlannedFiles planAndCheck(const Batch& batch)
+{
+    const int count = batch.inputs->frameCount();
+    if (batch.frames.begin < 0 || batch.frames.size() <= 0 || batch.frames.end > count)
+        throw Error(Fault::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
+    checkPlanesMakeOneStack(batch);
+    FrameRange made = batch.frames;
+    if (yieldOf(batch.pipeline) == Yield::OnePicture)
+        made.end = made.begin + 1;
+
+    NameClaims claims(batch);
+    const auto plan = [&](const std::string& pattern, const Check& check) {
+        std::vector<PlannedFile> files =
+            pattern.empty() ? std::vector<PlannedFile>{} : planFiles(pattern, *batch.inputs, made);
+        for (const PlannedFile& file : files) {
+            claims.claim(file.path);
+            check(file);
+        }
+        return files;
+    };
+    const Outputs& outputs = batch.outputs;
+    PlannedFiles files{plan(outputs.pixels, checkMeasured),  plan(outputs.annotated, checkAnnotated),
+                       plan(outputs.results, checkNumbers),  plan(outputs.appearances, endsIn(".csv")),
+                       plan(outputs.overlay, checkSvg),      plan(outputs.summary, endsIn(".csv")),
+                       plan(outputs.tracks, endsIn(".csv")), plan(outputs.rois, endsIn(".zip")),
+                       plan(outputs.report, endsIn(".pdf"))};
+    checkStepsSuitOutputs(batch);
+    if (!outputs.trace.empty())
+        claims.claim(outputs.trace);
+    for (const std::string& path : batch.otherOutputs)
+        claims.claim(path);
+    return files;
+}
+
+} // namespace ocellus

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/core/pipeline.h"
+#include "engine/measure/measurer.h"
+
+// What a pipeline and a protocol mean for each other.
+
+namespace ocellus {
+
+/// Where a step would do something else to a part of the picture, the whole is computed, and regions only sift.
+Framing framingOf(const Pipeline& pipeline, const Protocol& protocol);
+
+Measurer measurerFor(const Pipeline& pipeline, const Protocol& protocol);
+
+/// The frames that a track must be seen in to count.
+int leastFramesOf(const Pipeline& pipeline);
+
+/// Whether it finds circles or segments, which have statistics.
+bool findsSizes(const Pipeline& pipeline);
+
+} // namespace ocellus

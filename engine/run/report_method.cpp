@@ -1,0 +1,115 @@
+#include "engine/run/report_method.h"
+
+#include "engine/core/text.h"
+#include "engine/core/version.h"
+#include "engine/document/command.h"
+#include "engine/measure/regions.h"
+#include "engine/ops/operation.h"
+#include "engine/run/measuring.h"
+
+#include <filesystem>
+
+namespace ocellus {
+namespace {
+
+using Section = ReportMethod::Section;
+
+Section measuringOf(const Batch& batch)
+{
+    const Protocol& protocol = batch.protocol;
+    Section section{"Measuring"};
+    const auto add = [&](std::string name, std::string text) {
+        section.entries.push_back({std::move(name), std::move(text)});
+    };
+    if (protocol.pixelSize)
+        add("Pixel size",
+            fmt::format("{} {}, as given", protocol.pixelSize->value, symbolOf(protocol.pixelSize->unit)));
+    else
+        add("Pixel size", batch.inputs->isCalibrated() ? "From each file" : "Not known");
+    if (const std::optional<double> rate = protocol.frameRate ? protocol.frameRate : batch.inputs->frameRate())
+        add("Frame rate", fmt::format("{:.6g} a second, {}", *rate, protocol.frameRate ? "as given" : "from the file"));
+    for (const Region& region : protocol.regions)
+        add(region.isLeftOut ? "Left out" : "Region",
+            replaced(replaced(formatRegion(region), ",", ", "), ":", " ") + " (px)");
+    if (!placeOf("circles", batch.pipeline))
+        return section;
+
+    add("Cut circles", protocol.dropsCut ? "Left out where the border cuts them" : "Counted if their centre is inside");
+    if (protocol.scoreLimit > 0)
+        add("Score limit", fmt::format("{}", protocol.scoreLimit));
+    add("Counting", placeOf("track", batch.pipeline) ? "Each track counts once, with the mean of its diameters."
+                                                     : "Each circle counts once in every frame that it is found in.");
+    add("Statistics",
+        "SD is that of a sample. D10, D50 and D90 are percentiles by number. The Sauter mean is Σd³ / Σd².");
+    return section;
+}
+
+Section stepsOf(const Pipeline& pipeline)
+{
+    Section section{"Steps"};
+    for (const Step& step : pipeline) {
+        if (!step.enabled)
+            continue;
+        std::string text;
+        for (const Setting& setting : step.allSettings()) {
+            const Value& value = step.settings.valueOf(setting);
+            const bool isGiven = !std::holds_alternative<std::monostate>(value);
+            if (!setting.isRelevant(step.settings) || (!isGiven && setting.kind != Setting::Kind::Automatic))
+                continue;
+            text += fmt::format("{}{} {}", text.empty() ? "" : ", ", setting.name,
+                                isGiven ? formatValue(value) : "automatic");
+            if (isGiven && !setting.unit.empty())
+                text += fmt::format(" {}", setting.unit);
+        }
+        section.entries.push_back({std::string(step.operation->label), text.empty() ? "No settings" : text});
+    }
+    return section;
+}
+
+Section correctionsOf(const Batch& batch)
+{
+    const auto describe = [](const Circle& circle) {
+        return fmt::format("({:.1f}, {:.1f}), radius {:.1f} px", circle.x, circle.y, circle.radius);
+    };
+    const std::vector<std::string> files = batch.inputs->files();
+    Section section{"Corrections by hand"};
+    for (const Correction& correction : batch.protocol.corrections) {
+        const auto& [file, page, found, drawn] = correction;
+        if (std::ranges::none_of(files, [&](const std::string& path) { return correction.isFor(path); }))
+            continue;
+        std::string text = found ? "Deleted " + describe(*found) : "Added " + describe(*drawn);
+        if (found && drawn)
+            text = "Changed " + describe(*found) + " to " + describe(*drawn);
+        if (files.size() > 1)
+            text += ", in " + std::filesystem::path(file.path).filename().string();
+        section.entries.push_back({fmt::format("Frame {}", page), text});
+    }
+    return section;
+}
+
+} // namespace
+
+ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const DeviceInfo> devices)
+{
+    Section run{"Run", {{"Program", fmt::format("Ocellus {}", version())}}};
+    for (const DeviceInfo& device : devices)
+        run.entries.push_back(
+            {"Device", fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver)});
+    run.entries.push_back(
+        {"Frames", fmt::format("{} to {}, of {}", frames.begin, frames.end - 1, batch.inputs->frameCount())});
+
+    ReportMethod method{{run, measuringOf(batch), stepsOf(batch.pipeline)},
+                        commandWithoutOutputs(batch.inputs->given(), batch.pipeline, batch.protocol)};
+    if (frames.size() < batch.inputs->frameCount())
+        method.command += fmt::format(" --frames {}:{}", frames.begin, frames.end);
+    method.command += " --report report.pdf";
+    if (const Section corrections = correctionsOf(batch); !corrections.entries.empty()) {
+        method.sections.push_back(corrections);
+        method.remark =
+            "That line leaves out the corrections. To have them too, run the saved workspace with --workspace.";
+    }
+    std::erase_if(method.sections, [](const Section& section) { return section.entries.empty(); });
+    return method;
+}
+
+} // namespace ocellus

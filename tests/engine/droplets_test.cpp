@@ -1,0 +1,139 @@
+#include "engine/measure/population.h"
+#include "engine/run/batch.h"
+#include "engine/samples/scenes.h"
+#include "tests/support/files.h"
+#include "tests/support/harness.h"
+#include "tests/support/suite.h"
+
+#include <complex>
+#include <random>
+
+namespace ocellus::test {
+namespace {
+
+constexpr Shape channel{400, 240, 3};
+constexpr int dropletCount = 320;
+
+struct Droplet {
+    std::complex<float> place;
+    float radius = 0;
+    int hiddenFor = 0;
+};
+
+/// Droplets in a channel whose middle runs faster than its sides. They overtake and jostle each other, and each goes
+/// missing now and then, for up to three frames.
+class Flow {
+public:
+    explicit Flow(int seed, float variety) : random_(seed), variety_(variety) {}
+
+    bool isOver() const
+    {
+        return std::ssize(droplets) == dropletCount &&
+               std::ranges::none_of(droplets, [](const Droplet& any) { return any.place.real() < channel.width + 20; });
+    }
+
+    /// Those that show. Their scores are their numbers.
+    std::vector<Circle> advance()
+    {
+        for (int added = 0; added < 2 && std::ssize(droplets) < dropletCount; ++added)
+            droplets.push_back({{uniform(-60, -40), uniform(20, channel.height - 20)}, 9 * std::exp(normal(variety_))});
+        for (Droplet& droplet : droplets) {
+            const float offMiddle = 2 * droplet.place.imag() / channel.height - 1;
+            droplet.place += std::complex(12 - 7 * offMiddle * offMiddle + normal(0.4), normal(0.4));
+            droplet.hiddenFor = droplet.hiddenFor == 0 && uniform(0, 1) < 0.03 ? static_cast<int>(uniform(2, 5))
+                                                                               : std::max(droplet.hiddenFor - 1, 0);
+        }
+        for (int pass = 0; pass < 3; ++pass)
+            pushApart();
+        std::vector<Circle> circles;
+        for (std::size_t i = 0; i < droplets.size(); ++i) {
+            if (const auto [place, radius, hiddenFor] = droplets[i]; hiddenFor <= 1)
+                circles.push_back({place.real(), place.imag(), radius, static_cast<float>(i)});
+        }
+        return circles;
+    }
+
+    std::vector<Droplet> droplets;
+
+private:
+    float uniform(float least, float most) { return std::uniform_real_distribution(least, most)(random_); }
+    float normal(float sigma) { return sigma * std::normal_distribution<float>()(random_); }
+
+    void pushApart()
+    {
+        for (Droplet& a : droplets) {
+            for (Droplet& b : droplets) {
+                const std::complex<float> apart = b.place - a.place;
+                if (const float overlap = a.radius + b.radius - std::abs(apart); &a < &b && overlap > 0) {
+                    a.place -= apart / std::abs(apart) * overlap / 2.0F;
+                    b.place += apart / std::abs(apart) * overlap / 2.0F;
+                }
+            }
+            a.place.imag(std::clamp(a.place.imag(), a.radius + 1, channel.height - a.radius - 2));
+        }
+    }
+
+    std::mt19937 random_;
+    float variety_;
+};
+
+class DropletsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void trackedDropletsAreCountedAndSized_data()
+    {
+        QTest::addColumn<float>("variety");
+        QTest::newRow("of many sizes") << 0.2F;
+        QTest::newRow("all alike") << 0.02F;
+    }
+
+    void trackedDropletsAreCountedAndSized()
+    {
+        QFETCH(const float, variety);
+        Flow flow(1 + qEnvironmentVariableIntValue("OCELLUS_TEST_SEED"), variety);
+        std::vector<std::vector<Circle>> truth;
+        std::vector<Image> frames;
+        while (!flow.isOver())
+            frames.push_back(
+                drawDroplets(channel, truth.emplace_back(flow.advance()), static_cast<int>(frames.size())));
+        const Scratch scratch;
+        const auto video = std::make_shared<Inputs>(std::vector{scratch.write("flow.mp4", frames)});
+
+        Population population;
+        std::map<float, int> lastTrackOf;
+        int switches = 0;
+        const auto follow = [&](const FrameResult& result) {
+            population.add(result);
+            for (std::size_t i = 0; i < result.measures.circles.size(); ++i) {
+                const Circle& found = result.findings.circles->at(i);
+                const auto distance = [&](const Circle& any) { return std::hypot(any.x - found.x, any.y - found.y); };
+                const Circle real = std::ranges::min(truth.at(result.frame.index), {}, distance);
+                const int track = result.measures.circles[i].track;
+                if (distance(real) < real.radius / 2)
+                    switches +=
+                        std::exchange(lastTrackOf.try_emplace(real.score, track).first->second, track) != track ? 1 : 0;
+            }
+        };
+        QVERIFY(runBatch(executor(),
+                         {video, {0, video->frameCount()}, pipelineOf("circles min-radius=4 max-radius=20 | track")},
+                         {.onFrame = follow}));
+
+        double trueMean = 0;
+        for (const Droplet& droplet : flow.droplets)
+            trueMean += 2.0 * droplet.radius / dropletCount;
+        const Spread sizes = Spread::of(population.sizes());
+        qInfo("%zu tracks of %d, diameter %+.3f%%, %d switches", sizes.count, dropletCount,
+              100 * (sizes.mean / trueMean - 1), switches);
+        QCOMPARE_LE(std::abs(static_cast<int>(sizes.count) - dropletCount), dropletCount / 100);
+        QCOMPARE_LT(std::abs(sizes.mean / trueMean - 1), 0.005);
+        QCOMPARE_LE(switches, dropletCount / 100);
+    }
+};
+
+OCELLUS_SUITE(droplets, DropletsTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "droplets_test.moc"

@@ -1,0 +1,193 @@
+#include "engine/measure/regions.h"
+#include "engine/samples/scenes.h"
+#include "tests/support/suite.h"
+#include "tests/support/table.h"
+#include "tests/ui/fixture.h"
+#include "ui/measure/chart.h"
+#include "ui/viewer/image_view.h"
+
+#include <QDoubleSpinBox>
+#include <QLineEdit>
+#include <QProcess>
+#include <QScrollArea>
+#include <QSignalSpy>
+#include <QTableView>
+
+namespace ocellus::test {
+namespace {
+
+/// Four that move, a large one that stays, and one at the foot that is of no interest.
+std::vector<Circle> dropletsIn(int frame)
+{
+    const auto drift = 3 * static_cast<float>(frame);
+    return {{30 + drift, 30, 10},   {90 + drift, 40, 14}, {40 + drift, 100, 12},
+            {110 + drift, 105, 16}, {240, 70, 40},        {60, 180, 12}};
+}
+
+class MeasuringTest : public WindowFixture {
+    Q_OBJECT
+
+    ImageView& view() const { return user().find<ImageView>("Picture"); }
+    const std::vector<Circle>& circles() const { return preview().result.findings.circles.value(); }
+    QPoint placeOf(Point point) const { return view().placement().place(point.x, point.y).toPoint(); }
+    void clickOn(Point point) const { user().clickAt(view(), placeOf(point)); }
+
+    void drag(Point from, Point to) const
+    {
+        user().drag(view(), placeOf(from), placeOf(to));
+        user().letGo();
+    }
+
+    /// Once it has been scrolled to, and laid out.
+    Chart& chart(const QString& name) const
+    {
+        user().press(Qt::Key_2, Qt::AltModifier);
+        auto& found = user().find<Chart>(name);
+        user().find<QScrollArea>("Measure").ensureWidgetVisible(&found);
+        found.grab();
+        return found;
+    }
+
+private Q_SLOTS:
+    void theWholeJobGivesWhatTheCommandLineGives()
+    {
+        std::vector<Image> clip(6);
+        for (int frame = 0; frame < std::ssize(clip); ++frame)
+            clip[frame] = drawDroplets({300, 200, 3}, dropletsIn(frame), frame + 1);
+        user().drop(scratch().write("clip.mp4", clip));
+        QVERIFY(user().waitForResult());
+
+        user().click("Ruler");
+        drag({50, 150}, {250, 150});
+        User::enter(user().find<QLineEdit>("Known length"), "100 µm");
+        VERIFY_NEAR(workspace().protocol().pixelSize->micrometres(), 0.5, 0.003);
+        User::enter(user().find<QLineEdit>("Pixel size"), "0,5");
+        User::enter(user().find<QLineEdit>("Frames a second"), "200");
+
+        user().click("Rectangle");
+        drag({5, 5}, {290, 155});
+        user().click("Teach by example");
+        clickOn({32, 28});
+        clickOn({105, 110});
+        QVERIFY(user().waitForResult());
+        QCOMPARE(circles().size(), 4U);
+        QCOMPARE(formatValue(workspace().pipeline().at(0).settings.given().at("polarity")), "bright");
+        QCOMPARE(user().find<QDoubleSpinBox>("Least radius").text(), "3 µm");
+        user().addStep("Track");
+        QVERIFY(user().sees("4 circles, tracked over 6 frames") && user().shows("13.0 ± 2.6 µm"));
+
+        user().click("Correct circles");
+        clickOn({225, 60});
+        VERIFY_NEAR(circles().back().radius, 40, 0.2);
+        clickOn({40, 100});
+        QTest::keyClick(&view(), Qt::Key_Delete);
+        drag({90, 40}, {92, 44});
+        drag({40, 30}, {44, 30});
+        QCOMPARE(circles().size(), 4U);
+        VERIFY_NEAR(circles().back().radius, 14, 0.6);
+        user().press(Qt::Key_Z, Qt::ControlModifier);
+        VERIFY_NEAR(circles().back().y, 44, 0.6);
+
+        // They outlast a change of settings, which is typed in the unit.
+        user().type("Most radius", "14");
+        QCOMPARE(std::get<double>(workspace().pipeline().at(0).settings.given().at("max-radius")), 28.0);
+        QVERIFY(user().waitForResult() && user().sees("5 circles, tracked over 6 frames"));
+        QCOMPARE(std::ranges::count(preview().result.measures.circles, true, &CircleFacts::isManual), 2);
+
+        User::answerWithFile(scratch().path("job.ocellus"), [&] { user().press(Qt::Key_S, Qt::ControlModifier); });
+        QTRY_VERIFY(scratch().names().contains("job.ocellus"));
+        user().exportAs("Findings", scratch().path("window.csv"), [&] { user().choose("Frames", "All"); });
+        user().exportAs("Summary", scratch().path("window-summary.csv"));
+        user().exportAs("Report", scratch().path("window.pdf"));
+        QCOMPARE(QProcess::execute(QCoreApplication::applicationDirPath() + "/ocellus-cli",
+                                   {"run", "--quiet", "--workspace", scratch().folder() + "/job.ocellus", "--results",
+                                    scratch().folder() + "/line.csv", "--summary",
+                                    scratch().folder() + "/line-summary.csv"}),
+                 0);
+        QCOMPARE(scratch().read("line.csv"), scratch().read("window.csv"));
+        QCOMPARE(scratch().read("line-summary.csv"), scratch().read("window-summary.csv"));
+        QVERIFY(scratch().read("window.pdf").startsWith("%PDF"));
+
+        // What the window shows is that table too.
+        const Table table(scratch().read("line.csv"));
+        QCOMPARE(table.column("manual").count("1"), 2);
+        QVERIFY(user().shows(QString::number(Table(scratch().read("line-summary.csv")).number(0, "sauter"), 'f', 1) +
+                             " µm"));
+        user().press(Qt::Key_1, Qt::AltModifier);
+        const QAbstractItemModel& shown = *user().find<QTableView>("Findings").model();
+        for (int row = 0; row < shown.rowCount(); ++row) {
+            for (const auto& [column, name] :
+                 {std::pair(5, "diameter_um"), {7, "brightness"}, {8, "manual"}, {9, "track"}})
+                VERIFY_NEAR(shown.index(row, column).data().toDouble(), table.number(row, name), 0.006);
+        }
+    }
+
+    void theScoreLineFiltersWithNoRunAndIsOneEdit()
+    {
+        const std::vector<Circle> wholeAndCut{{60, 60, 20}, {160, 6, 20}};
+        user().drop(scratch().write("two.png", drawDroplets({240, 160}, wholeAndCut, 1)));
+        user().addStep("Circles");
+        QVERIFY(user().sees("2 circles") && user().waitForResult());
+        Chart& scores = chart("Scores");
+        const QSignalSpy runs(&workspace(), &Workspace::resultOutdated);
+        user().drag(scores, scores.placeOf(0.4), scores.placeOf(0.86));
+        QCOMPARE(circles().size(), 1U);
+        user().letGo();
+        QVERIFY(runs.isEmpty());
+        user().press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(circles().size(), 2U);
+
+        // Under the detector's own limit, that has to follow.
+        user().drag(scores, scores.placeOf(0.4), scores.placeOf(0.3));
+        user().letGo();
+        VERIFY_NEAR(std::get<double>(workspace().pipeline().at(0).settings.given().at("min-score")), 0.3, 0.011);
+    }
+
+    void aBarSelectsItsCircles()
+    {
+        findThreeDroplets();
+        Chart& sizes = chart("Histogram of sizes");
+        user().clickAt(sizes, sizes.placeOf(2 * std::ranges::max(circles(), {}, &Circle::radius).radius - 0.01));
+        QCOMPARE(workspace().focus().selection().indices.size(), 1U);
+        VERIFY_NEAR(circles().at(workspace().focus().selection().indices.front()).radius, 45, 0.2);
+    }
+
+    void regionsAreDrawnChangedAndRemoved()
+    {
+        findThreeDroplets();
+        user().press(Qt::Key_Y);
+        for (const Point corner : {Point{5, 5}, {120, 5}, {120, 150}, {5, 150}, {5, 5}})
+            clickOn(corner);
+        QVERIFY(user().waitForResult() && user().sees("2 circles"));
+        QVERIFY(preview().result.picture.shape() == Shape({240, 160, 3}));
+
+        user().press(Qt::Key_E);
+        user().press(Qt::Key_X);
+        drag({20, 20}, {44, 44});
+        QCOMPARE(circles().size(), 1U);
+        drag({44, 44}, {26, 26});
+        QVERIFY(boundsOf(workspace().protocol().regions.at(1)).width() < 9 && circles().size() == 2);
+        QTest::keyClick(&view(), Qt::Key_Delete);
+        drag({60, 5}, {178, 5});
+        QVERIFY(user().waitForResult() && user().sees("1 circle"));
+        VERIFY_NEAR(circles().front().x, 170, 0.2);
+        user().press(Qt::Key_2, Qt::AltModifier);
+        user().click("Remove region 1");
+        QVERIFY(user().sees("3 circles"));
+    }
+
+    void aWrongLengthIsExplainedAndChangesNothing()
+    {
+        findThreeDroplets();
+        user().press(Qt::Key_2, Qt::AltModifier);
+        User::enter(user().find<QLineEdit>("Pixel size"), "<b>3</b> cubits");
+        QVERIFY(user().shows("\"<b>3</b> cubits\" is not a length") && !workspace().protocol().pixelSize);
+    }
+};
+
+OCELLUS_SUITE(measuring, MeasuringTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "measuring_test.moc"

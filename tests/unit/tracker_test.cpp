@@ -1,0 +1,140 @@
+#include "engine/measure/assignment.h"
+#include "engine/measure/measurer.h"
+#include "engine/measure/population.h"
+#include "tests/support/property.h"
+#include "tests/support/suite.h"
+
+#include <random>
+#include <set>
+
+namespace ocellus::test {
+namespace {
+
+double bestGain(std::span<const std::vector<Bid>> rows, unsigned taken = 0)
+{
+    if (rows.empty())
+        return 0;
+    double best = bestGain(rows.subspan(1), taken);
+    for (const auto [column, gain] : rows.front()) {
+        if ((taken >> column & 1) == 0)
+            best = std::max(best, gain + bestGain(rows.subspan(1), taken | 1U << column));
+    }
+    return best;
+}
+
+/// Feeds a tracker one frame after another.
+class Film {
+public:
+    explicit Film(TrackRules rules, Size size = {1000, 1000}) : measurer_({.frameRate = 10}, {rules}), size_(size) {}
+
+    std::vector<int> numbersOf(std::vector<Circle> circles)
+    {
+        const Frame frame{.image = Image::withoutPixels({{size_.width, size_.height}}),
+                          .index = index_++,
+                          .origin = {.place = place++}};
+        latest = measurer_.measure({.frame = frame, .findings = {.circles = std::move(circles)}});
+        std::vector<int> numbers;
+        for (const CircleFacts& facts : latest.measures.circles)
+            numbers.push_back(facts.track);
+        return numbers;
+    }
+
+    FrameResult latest;
+    int place = 0;
+
+private:
+    Measurer measurer_;
+    Size size_;
+    int index_ = 0;
+};
+
+Circle at(double x, double y, double radius = 10)
+{
+    return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(radius), 1};
+}
+
+class TrackerTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void anAssignmentIsAsGoodAsTheBestOfAll()
+    {
+        QVERIFY(holds([] {
+            constexpr int columns = 6;
+            std::vector<std::vector<Bid>> rows(*rc::gen::inRange(0, 8));
+            for (std::vector<Bid>& bids : rows) {
+                for (int column = 0; column < columns; ++column) {
+                    if (const int gain = *rc::gen::resize(100, rc::gen::inRange(-6, 12)); gain > -3)
+                        bids.push_back({column, gain / 4.0});
+                }
+            }
+            const std::vector<std::optional<int>> chosen = assign(rows, columns);
+            double sum = 0;
+            std::set<int> taken;
+            for (std::size_t row = 0; row < rows.size(); ++row) {
+                if (chosen[row]) {
+                    RC_ASSERT(taken.insert(*chosen[row]).second);
+                    sum += std::ranges::find(rows[row], *chosen[row], &Bid::column)->gain;
+                }
+            }
+            RC_ASSERT(sum == bestGain(rows));
+        }));
+    }
+
+    void equalCirclesThatCrossKeepTheirNumbers()
+    {
+        Film film({.mostGap = 2});
+        for (int frame = 0; frame < 20; ++frame)
+            QCOMPARE(film.numbersOf({at(400 + 9 * frame, 500), at(575 - 9 * frame, 501)}), std::vector({1, 2}));
+        QCOMPARE(*findQuantity(Layer::Circles, "speed")->of(film.latest, 0, Scale::of(film.latest)), 90.0F);
+    }
+
+    void aGapIsBridgedOnlyUpToItsLimit()
+    {
+        Film film({.mostGap = 2});
+        const std::array numbers{1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 2};
+        Population population(2);
+        for (int frame = 0; frame < std::ssize(numbers); ++frame) {
+            const int number = numbers.at(frame);
+            QCOMPARE(film.numbersOf(std::vector(number > 0 ? 1 : 0, at(100 + 15 * frame, 500))),
+                     std::vector(number > 0 ? 1 : 0, number));
+            population.add(film.latest);
+        }
+        QCOMPARE(population.sizes(), std::vector{20.0});
+        QCOMPARE_LT(std::abs(*population.meanSpeed() - 150), 1e-3);
+    }
+
+    void aBounceIsFollowedButNotAMovePastTheLimitOrIntoAnotherSequence()
+    {
+        Film film({.mostMove = 20});
+        for (int frame = 0; frame < 16; ++frame)
+            QCOMPARE(film.numbersOf({at(100 + 12 * std::abs(frame - 8), 500)}), std::vector{1});
+        QCOMPARE(film.numbersOf({at(184 + 21, 500)}), std::vector{2});
+        film.place = 0;
+        QCOMPARE(film.numbersOf({at(184 + 21, 500)}), std::vector{3});
+    }
+
+    void tenThousandWanderersKeepTheirNumbers()
+    {
+        constexpr int side = 100;
+        std::mt19937 random(1);
+        std::normal_distribution<float> step(0, 1.5);
+        std::vector<Circle> circles;
+        for (int i = 0; i < side * side; ++i)
+            circles.push_back(at(100 + 30 * (i % side), 100 + 30 * std::floor(1.0 * i / side), 6));
+        Film film({}, {3200, 3200});
+        const std::vector<int> first = film.numbersOf(circles);
+        for (int frame = 0; frame < 5; ++frame) {
+            for (Circle& circle : circles)
+                circle = at(circle.x + step(random), circle.y + step(random), 6);
+            QVERIFY(film.numbersOf(circles) == first);
+        }
+    }
+};
+
+OCELLUS_SUITE(tracker, TrackerTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "tracker_test.moc"

@@ -1,0 +1,104 @@
+#include "engine/measure/brightness.h"
+#include "engine/measure/quantities.h"
+#include "ui/measure/card.h"
+#include "ui/measure/chart.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace ocellus {
+namespace {
+
+class RulerCard : public Card {
+    Q_OBJECT
+
+public:
+    RulerCard(Workspace& workspace, EngineBridge& engine)
+        : Card(tr("Ruler"), workspace, engine), reading_(makeLabel({}, Role::Title)),
+          profile_(new Chart(tr("Line profile"), 130))
+    {
+        add(reading_);
+        known_ = addField(tr("Known length"), std::bind_front(&RulerCard::calibrate, this));
+        known_->setPlaceholderText(tr("As 100 µm"));
+        known_->setToolTip(tr("Type how long the line really is, and the pixel size is set from it."));
+        profile_->setFocusPolicy(Qt::NoFocus);
+        add(profile_);
+        auto* copy = new QPushButton(tr("Copy the profile"));
+        add(copy);
+        connect(copy, &QPushButton::clicked, this, &RulerCard::copyProfile);
+    }
+
+    bool applies() const override { return workspace().ruler() && shown(); }
+
+    void refresh() override
+    {
+        const QString unit = toQt(Scale::of(*shown()).symbol(Dimension::Length));
+        const double length = measure("length");
+        reading_->setText(
+            tr("%1 %2 at %3°").arg(toQt(withDigitsOf(length, length, 4)), unit).arg(measure("angle"), 0, 'f', 1));
+        const QPolygonF values = profile();
+        profile_->showLine(values, Axis::over(0, length),
+                           Axis::round(values.boundingRect().top(), values.boundingRect().bottom()),
+                           tr("Brightness along it (%1)").arg(unit));
+        fill(*known_, {});
+    }
+
+private:
+    double measure(std::string_view name) const
+    {
+        const FrameResult ruled{.findings = {.segments = {{*workspace().ruler()}}}};
+        return findQuantity(Layer::Segments, name)->of(ruled, 0, Scale::of(*shown())).value_or(0);
+    }
+
+    /// Of the picture as it is shown.
+    QPolygonF profile() const
+    {
+        const Segment line =
+            shown()->mapping.inverse().carry(Findings{.segments = {{*workspace().ruler()}}}).segments->front();
+        const double length = measure("length");
+        QPolygonF values;
+        for (const auto [share, brightness] : profileAlong(shown()->picture, {line.x1, line.y1}, {line.x2, line.y2}))
+            values << QPointF(share * length, brightness);
+        return values;
+    }
+
+    void copyProfile() const
+    {
+        std::string text = fmt::format("distance{}\tbrightness\n", Scale::of(*shown()).suffix(Dimension::Length));
+        for (const QPointF value : profile())
+            text += fmt::format("{:.7g}\t{:.7g}\n", value.x(), value.y());
+        QGuiApplication::clipboard()->setText(toQt(text));
+    }
+
+    void calibrate(const std::string& text)
+    {
+        if (text.empty() || !applies())
+            return;
+        const Segment& line = *workspace().ruler();
+        workspace().changeProtocol(tr("setting the pixel size"), [&](Protocol& protocol) {
+            const Length known = Length::parse(text, protocol.pixelSize.value_or(Length()).unit);
+            const double size = known.value / std::hypot(line.x2 - line.x1, line.y2 - line.y1);
+            protocol.pixelSize = Length::parse(fmt::format("{:.6g}", size), known.unit);
+            protocol.unit.reset();
+        });
+    }
+
+    QLabel* reading_;
+    QLineEdit* known_ = nullptr;
+    Chart* profile_;
+};
+
+} // namespace
+
+Card* makeRulerCard(Workspace& workspace, EngineBridge& engine)
+{
+    return new RulerCard(workspace, engine);
+}
+
+} // namespace ocellus
+
+#include "ruler_card.moc"

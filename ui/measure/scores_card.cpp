@@ -1,0 +1,119 @@
+#include "engine/core/text.h"
+#include "engine/measure/regions.h"
+#include "ui/measure/card.h"
+#include "ui/measure/chart.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QLineEdit>
+
+namespace ocellus {
+namespace {
+
+constexpr int binCount = 50;
+
+class ScoresCard : public Card {
+    Q_OBJECT
+
+public:
+    ScoresCard(Workspace& workspace, EngineBridge& engine)
+        : Card(tr("Scores"), workspace, engine), chart_(new Chart(tr("Scores"), 120))
+    {
+        chart_->setCursor(Qt::SplitHCursor);
+        chart_->setToolTip(tr("Drag the line. Circles to its left do not count."));
+        add(chart_);
+        limit_ = addField(tr("Score limit"), std::bind_front(&ScoresCard::typeLimit, this));
+        connect(chart_, &Chart::pressed, this, [this, &workspace](double value) {
+            workspace.beginGesture();
+            dragLimit(value);
+        });
+        connect(chart_, &Chart::dragged, this, &ScoresCard::dragLimit);
+        connect(chart_, &Chart::released, this, &ScoresCard::settle);
+        connect(chart_, &Chart::stepped, this, [this](int way) { setLimit(limit() + 1.0 * way / binCount); });
+    }
+
+    bool applies() const override
+    {
+        return shown() && shown()->findings.circles && placeOf("circles", workspace().pipeline());
+    }
+
+    void refresh() override
+    {
+        Histogram scores{0, 1.0 / binCount, std::vector<int>(binCount)};
+        const auto count = [&](const Circle& circle) {
+            if (counts(workspace().protocol().regions, {circle.x, circle.y}))
+                scores.add(circle.score);
+        };
+        const Findings& found = engine().found()->result.findings;
+        std::ranges::for_each(*found.circles, count);
+        for (const auto& miss : found.nearMisses) {
+            if (const auto* circle = std::get_if<Circle>(&miss))
+                count(*circle);
+        }
+        const double line = dragged_.value_or(limit());
+        chart_->showBars(
+            scores, [&](int bin) { return scores.edge(bin) + scores.width / 2 > line; },
+            tr("Share of the rim, in this frame"));
+        chart_->showMark(line);
+        fill(*limit_, QString::number(line));
+    }
+
+private:
+    int place() const { return placeOf("circles", workspace().pipeline()).value(); }
+    Setting floorSetting() const { return workspace().pipeline()[place()].operation->setting("min-score"); }
+
+    /// The detector's own limit. Nothing under it has been kept.
+    double floor() const { return std::get<double>(workspace().pipeline()[place()].settings.valueOf(floorSetting())); }
+    double limit() const { return std::max(workspace().protocol().scoreLimit, floor()); }
+
+    void dragLimit(double value)
+    {
+        if (!applies())
+            return;
+        dragged_ = std::clamp(std::round(100 * value) / 100, floorSetting().range.least, 1.0);
+        workspace().changeProtocol(tr("changing the score limit"), [this](Protocol& protocol) {
+            protocol.scoreLimit = *dragged_ > floor() ? *dragged_ : 0;
+        });
+        refresh();
+    }
+
+    /// Only a limit under the detector's needs a new run.
+    void settle()
+    {
+        if (const std::optional<double> value = std::exchange(dragged_, std::nullopt);
+            value && applies() && *value < floor()) {
+            Step step = workspace().pipeline()[place()];
+            step.settings.set(floorSetting(), *value);
+            workspace().changeStep(place(), std::move(step));
+        }
+        workspace().endGesture();
+    }
+
+    void setLimit(double value)
+    {
+        workspace().beginGesture();
+        dragLimit(value);
+        settle();
+    }
+
+    void typeLimit(const std::string& text)
+    {
+        if (applies())
+            setLimit(text.empty() ? floor() : std::get<double>(floorSetting().parse(text)));
+    }
+
+    Chart* chart_;
+    QLineEdit* limit_ = nullptr;
+    std::optional<double> dragged_;
+};
+
+} // namespace
+
+Card* makeScoresCard(Workspace& workspace, EngineBridge& engine)
+{
+    return new ScoresCard(workspace, engine);
+}
+
+} // namespace ocellus
+
+#include "scores_card.moc"

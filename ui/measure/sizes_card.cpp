@@ -1,0 +1,218 @@
+#include "ui/measure/card.h"
+#include "ui/measure/chart.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/layer_words.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+
+namespace ocellus {
+namespace {
+
+class SizesCard : public Card {
+    Q_OBJECT
+
+public:
+    SizesCard(Workspace& workspace, EngineBridge& engine)
+        : Card(tr("Sizes"), workspace, engine), scope_(new QComboBox), headline_(makeLabel({}, Role::Title)),
+          count_(makeParagraph({}, Role::Dim)), bars_(new Chart(tr("Histogram of sizes"), 150)), figures_(new QWidget),
+          labels_(makeLabel({}, Role::Dim)), values_(makeLabel()), subject_(new QComboBox),
+          course_(new Chart(tr("Plot over time"), 130))
+    {
+        scope_->addItems({tr("All frames"), tr("This frame")});
+        scope_->setAccessibleName(tr("Statistics of"));
+        subject_->addItems({tr("Mean size over time"), tr("Count over time")});
+        subject_->setAccessibleName(tr("What is plotted"));
+        bars_->setToolTip(tr("Click a bar to select what is in it."));
+        course_->setToolTip(tr("Click to go to that frame."));
+        values_->setAlignment(Qt::AlignRight);
+        auto* columns = new QHBoxLayout(figures_);
+        columns->setContentsMargins({});
+        columns->addWidget(labels_, 1);
+        columns->addWidget(values_);
+        for (QWidget* widget :
+             std::initializer_list<QWidget*>{scope_, headline_, count_, bars_, figures_, subject_, course_})
+            add(widget);
+
+        for (const QComboBox* box : {scope_, subject_})
+            connect(box, &QComboBox::activated, this, &SizesCard::refresh);
+        connect(bars_, &Chart::pressed, this, [this](double size) {
+            const int bin = histogram_.binOf(size);
+            chooseBin(bin == chosenBin() ? std::nullopt : std::optional(bin));
+        });
+        connect(bars_, &Chart::stepped, this, [this](int way) {
+            chooseBin(
+                histogram_.binOf(chosenSize_.value_or(histogram_.start - histogram_.width) + way * histogram_.width));
+        });
+        connect(course_, &Chart::pressed, this, &SizesCard::goTo);
+        connect(course_, &Chart::dragged, this, &SizesCard::goTo);
+        connect(course_, &Chart::stepped, this,
+                [&workspace](int way) { workspace.showFrame(workspace.frame() + way); });
+        connect(&workspace.focus(), &FindingFocus::selectionChanged, this, [this] {
+            if (chosenSize_ && this->workspace().focus().selection() != selected_) {
+                chosenSize_.reset();
+                showBars();
+            }
+        });
+    }
+
+    bool applies() const override { return workspace().currentSource() != nullptr; }
+
+    void refresh() override
+    {
+        RunScan& scan = engine().runScan();
+        const bool hasSizes = shown() && sizedKindOf(shown()->findings);
+        const bool isOfRun = hasSizes && scan.applies() && scope_->currentIndex() == 0;
+        scope_->setVisible(hasSizes && scan.applies());
+        scan.setWanted(scan.applies() && scope_->currentIndex() == 0);
+
+        const std::shared_ptr<const Population> before = population_;
+        population_ = hasSizes ? populationOf(isOfRun) : std::make_shared<Population>();
+        if (population_ != before)
+            showPopulation();
+        const std::size_t frames = population_->moments().size();
+        if (!hasSizes)
+            count_->setText(tr("Add a Circles or a Segments step, or teach by example, to see sizes here."));
+        else if (isOfRun && !scan.isComplete())
+            count_->setText(tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
+        else
+            count_->setText(describeMembers());
+        showCourse();
+    }
+
+protected:
+    void hideEvent(QHideEvent* /*event*/) override { engine().runScan().setWanted(false); }
+
+private:
+    std::shared_ptr<const Population> populationOf(bool isOfRun) const
+    {
+        if (const auto& measured = engine().runScan().measured(); isOfRun && measured)
+            return {measured, &measured->population};
+        const auto population = std::make_shared<Population>();
+        if (!isOfRun)
+            population->add(*shown());
+        return population;
+    }
+
+    QString sizeName() const { return population_->kind() == Layer::Circles ? tr("Diameter") : tr("Length"); }
+    QString unit() const { return toQt(population_->scale().symbol(Dimension::Length)); }
+
+    QString describeMembers() const
+    {
+        const QString members = describeCount(population_->kind(), statistics_.count);
+        const std::size_t frames = population_->moments().size();
+        if (frames <= 1)
+            return tr("%1 in this frame").arg(members);
+        return population_->isTracked()
+                   ? tr("%1, tracked over %2 frames").arg(members).arg(frames)
+                   : tr("%1 in %2 frames. One that is seen again counts again, unless it is tracked.")
+                         .arg(members)
+                         .arg(frames);
+    }
+
+    void showPopulation()
+    {
+        const std::vector<double> sizes = population_->sizes();
+        statistics_ = Statistics::of(sizes);
+        histogram_ = Histogram::of(sizes);
+        plotted_ = Course::of(*population_);
+        for (QWidget* widget : std::initializer_list<QWidget*>{headline_, bars_, figures_})
+            widget->setVisible(!sizes.empty());
+        headline_->setText(toQt(statistics_.headline(unit().toStdString())));
+        QStringList labels, values;
+        for (const SummaryLine& line : summaryLinesOf(*population_, statistics_)) {
+            labels << translated(line.label);
+            values << toQt(line.value);
+        }
+        labels_->setText(labels.join('\n'));
+        values_->setText(values.join('\n'));
+        showBars();
+    }
+
+    std::optional<int> chosenBin() const
+    {
+        return chosenSize_ && !histogram_.counts.empty() ? std::optional(histogram_.binOf(*chosenSize_)) : std::nullopt;
+    }
+
+    void showBars()
+    {
+        const std::optional<int> chosen = chosenBin();
+        bars_->showBars(
+            histogram_, [chosen](int bin) { return bin == chosen.value_or(bin); },
+            tr("%1 (%2)").arg(sizeName(), unit()));
+    }
+
+    void showCourse()
+    {
+        const bool hasCourse = plotted_.moments.size() > 1 && statistics_.count > 0;
+        subject_->setVisible(hasCourse);
+        course_->setVisible(hasCourse);
+        if (!hasCourse)
+            return;
+        const bool plotsCount = subject_->currentIndex() == 1;
+        QPolygonF values;
+        for (const Population::Moment& moment : plotted_.moments) {
+            if (plotsCount || moment.count > 0)
+                values << QPointF(plotted_.placeOf(moment), plotsCount ? moment.count : moment.meanSize);
+        }
+        const QRectF spread = values.boundingRect();
+        course_->showLine(values,
+                          Axis::over(plotted_.placeOf(plotted_.moments.front()),
+                                     plotted_.placeOf(plotted_.moments.back()), plotted_.isTimed ? 0 : 1),
+                          plotsCount ? Axis::round(0, spread.bottom(), 1) : Axis::round(spread.top(), spread.bottom()),
+                          plotted_.isTimed ? tr("Time (s)") : tr("Frame"));
+        course_->showMark(plotted_.placeOf({shown()->frame.index, shown()->frame.time}));
+    }
+
+    void goTo(double place)
+    {
+        const auto distance = [&](const Population::Moment& moment) {
+            return std::abs(plotted_.placeOf(moment) - place);
+        };
+        if (!plotted_.moments.empty())
+            workspace().showFrame(std::ranges::min(plotted_.moments, {}, distance).frame);
+    }
+
+    /// Selects what is in view of that bin. A tracked circle is in the bin of its mean size.
+    void chooseBin(std::optional<int> bin)
+    {
+        const FrameResult& result = *shown();
+        const std::vector<double> sizes = sizesOf(result, population_->kind());
+        selected_ = {population_->kind()};
+        for (int i = 0; i < std::ssize(sizes); ++i) {
+            const auto track = population_->tracks().find(result.measures.factsOf(i).track);
+            if (histogram_.binOf(track == population_->tracks().end() ? sizes[i] : track->second.size()) == bin)
+                selected_.indices.push_back(i);
+        }
+        chosenSize_ = bin ? std::optional(histogram_.edge(*bin) + histogram_.width / 2) : std::nullopt;
+        workspace().focus().select(selected_);
+        showBars();
+    }
+
+    QComboBox* scope_;
+    QLabel* headline_;
+    QLabel* count_;
+    Chart* bars_;
+    QWidget* figures_;
+    QLabel *labels_, *values_;
+    QComboBox* subject_;
+    Chart* course_;
+    std::shared_ptr<const Population> population_;
+    Statistics statistics_;
+    Histogram histogram_;
+    Course plotted_;
+    std::optional<double> chosenSize_;
+    FindingFocus::Selection selected_; ///< By the chosen bar
+};
+
+} // namespace
+
+Card* makeSizesCard(Workspace& workspace, EngineBridge& engine)
+{
+    return new SizesCard(workspace, engine);
+}
+
+} // namespace ocellus
+
+#include "sizes_card.moc"

@@ -1,0 +1,60 @@
+#include "ui/viewer/tools.h"
+
+#include <QCoreApplication>
+
+namespace ocellus {
+namespace {
+
+class TeachingTool : public Tool {
+    Q_DECLARE_TR_FUNCTIONS(Tools)
+
+public:
+    using Tool::Tool;
+
+    QString hint() const override
+    {
+        if (hasMissed_)
+            return tr("There is no rim round that place. Click inside a clearer circle.");
+        return examples_.empty() ? tr("Click inside a small circle and a large one, to find those like them.")
+                                 : tr("Click any that is still missed. Click an example again to drop it.");
+    }
+
+    void press(const Pointer& pointer) override
+    {
+        const auto isClicked = [&](const Workspace::Example& example) {
+            return pointer.distanceTo({example.circle.x, example.circle.y}) < example.circle.radius;
+        };
+        const FrameResult& shown = pointer.shown;
+        hasMissed_ = false;
+        if (std::erase_if(examples_, isClicked) == 0) {
+            const std::optional<Circle> rim = pointer.rimRound(pointer.place);
+            hasMissed_ = !rim;
+            if (!rim)
+                return;
+            examples_.push_back({*rim, shadeOf(shown.picture, shown.mapping.inverse().carry(*rim))});
+        }
+        if (!examples_.empty())
+            workspace().teach(examples_, shown.frame.image.shape().size());
+    }
+
+    Drawing drawing(const FrameResult& /*shown*/, const Placement& placement) const override
+    {
+        Drawing drawing;
+        for (const Workspace::Example& example : examples_)
+            addRing(drawing, example.circle, placement);
+        return drawing;
+    }
+
+private:
+    std::vector<Workspace::Example> examples_;
+    bool hasMissed_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Tool> makeTeachingTool(Workspace& workspace)
+{
+    return std::make_unique<TeachingTool>(workspace);
+}
+
+} // namespace ocellus

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "engine/measure/population.h"
+#include "ui/workspace/workspace.h"
+
+#include <QTimer>
+
+#include <stop_token>
+
+namespace ocellus {
+
+struct Job;
+
+/// Measures all the frames of the source in the background, while there is a track step or someone wants that. It keeps
+/// what was found, so a correction or a new limit takes no work on the device.
+class RunScan : public QObject {
+    Q_OBJECT
+
+public:
+    struct Measured {
+        Population population;
+        std::map<int, FrameResult> frames; ///< With no pixels; only if there are tracks
+    };
+
+    /// `send` queues a job on the engine, whose threads must be gone before this is.
+    RunScan(Workspace& workspace, std::function<void(Job, int sourceId)> send);
+    ~RunScan() override { forget(); }
+
+    /// Whether there are several frames, and something in them that has a size.
+    bool applies() const;
+    void setWanted(bool isWanted);
+
+    /// Of the frames so far. Null before the first.
+    const std::shared_ptr<const Measured>& measured() const { return measured_; }
+
+    /// Whether that is of all the frames, and answers to the latest change.
+    bool isComplete() const { return measured_ && next_ == workspace_.frameCount() && !isMeasuring_ && !isStale_; }
+
+    /// Gives a measured frame its tracks and their trails, if they are known yet.
+    void addTracks(FrameResult& result) const;
+
+    /// It gives way to exports, and then goes on where it was.
+    void pause();
+    void resume();
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    void forget();
+    void restart();
+    void followPipeline();
+    void followProtocol();
+    void scan();
+    void outdate();
+    void measure();
+
+    Workspace& workspace_;
+    std::function<void(Job, int)> send_;
+    Pipeline pipeline_;
+    std::optional<Box> bounds_;
+    std::vector<std::shared_ptr<const FrameResult>> found_;
+    std::shared_ptr<const Measured> measured_;
+    int next_ = 0;
+    bool isWanted_ = false, isPaused_ = false;
+    bool isMeasuring_ = false, isStale_ = false;
+    QTimer settling_; ///< So that a slider can come to rest first
+    QTimer pacing_;   ///< Between two measurings
+    std::stop_source scanStop_, measureStop_;
+    WorkerPool opener_{1}, measurer_{1};
+};
+
+} // namespace ocellus
