@@ -104,7 +104,9 @@ Drawing scaleBarOf(const Scale& scale, const Easel& easel, const QRectF& room)
     QRectF box(0, 0, std::max(length * perUnit + size, roomFor(text, size).width()), 2.3 * size);
     box.moveBottomLeft(room.bottomLeft());
     Mark bar{.fill = Qt::white};
-    bar.path.addRect(box.center().x() - length * perUnit / 2, box.bottom() - 0.75 * size, length * perUnit, 0.3 * size);
+    // From a whole pixel, it is crisp and can be measured.
+    const QPoint start = QPointF(box.center().x() - length * perUnit / 2, box.bottom() - 0.75 * size).toPoint();
+    bar.path.addRect({start, QSizeF(length * perUnit, std::round(0.3 * size))});
     return {"scale-bar", {plate(box, size), bar}, {{box.adjusted(0, 0, 0, -0.75 * size), text, size}}};
 }
 

@@ -16,7 +16,7 @@ constexpr double leastRadius = 2;
 
 struct Edge {
     cv::Point2d place;
-    double step = 0; ///< Outwards
+    double step = 0; ///< Outwards, in units of the least that counts
 };
 using Rays = std::vector<std::vector<Edge>>;
 
@@ -83,7 +83,7 @@ Rays castRays(const Image& picture, std::optional<int> channel, cv::Point2d star
             const double before = sign * along[i - 1], peak = sign * along[i], after = sign * along[i + 1];
             if (peak > least && peak > before && peak >= after) {
                 const double distance = i + (after - before) / (2 * (2 * peak - before - after));
-                rays[ray].push_back({start + distance * directionOf(ray), along[i]});
+                rays[ray].push_back({start + distance * directionOf(ray), along[i] / least});
             }
         }
     }
@@ -144,13 +144,20 @@ std::vector<Fit> guessesAmong(const Rays& rays)
     return guesses;
 }
 
+/// Round a small circle many rays see the same few pixels, so a grain of noise would pass for a whole rim.
+bool standsOut(const Fit& fit)
+{
+    constexpr double pixelsPerSample = 3, least = 3.5;
+    return fit.strength / rayCount * std::sqrt(2 * std::numbers::pi * fit.radius / pixelsPerSample) >= least;
+}
+
 /// Of the nearly most complete rims round the place, the strongest.
 std::optional<Fit> bestAmong(const Rays& rays, cv::Point2d inside, double least, double most)
 {
     std::vector<Fit> guesses = guessesAmong(rays);
     std::erase_if(guesses, [&](const Fit& guess) {
         return guess.support.size() < rayCount / 2 || guess.radius < least || guess.radius > most ||
-               cv::norm(guess.centre - inside) > guess.radius;
+               cv::norm(guess.centre - inside) > guess.radius || !standsOut(guess);
     });
     if (guesses.empty())
         return std::nullopt;

@@ -13,11 +13,13 @@ namespace {
 // Costs are negative natural logarithms of chances.
 constexpr double birthAtBorderCost = 1;
 constexpr double birthCost = 6;
-constexpr double jumpCost = 4.6; ///< One move in a hundred is not foreseen at all, as in a bounce.
+constexpr double mostJumpCost = 7; ///< Beyond it no bounce would be followed, and so none learnt from.
+
 constexpr double missedFrameCost = 0.5;
 
 constexpr double tails = 4; ///< The degrees of freedom of Student's t, which forgives the odd large error
 constexpr std::size_t mostBids = 16;
+constexpr double medianOnLine = 0.455, medianInPlane = 1.386; ///< Of the squares of normal errors
 
 double squared(double value)
 {
@@ -32,11 +34,23 @@ double mostMoveAmong(std::span<const Circle> circles)
     return std::max(inRadii * medianOf(std::move(radii)), least);
 }
 
-/// A circle's size is compared with that of any other circle, which is taken to differ by this share.
-double sizeCostOf(double expected, double radius, double spread)
+/// By what share the circles' sizes differ. A few are taken to differ widely.
+double varietyAmong(std::span<const Circle> circles)
 {
-    constexpr double variety = 0.3;
-    return std::log(std::sqrt(spread) / (variety * expected)) +
+    constexpr double wide = 0.3, halfWeightCount = 3, medianOfUnitSizes = 0.674;
+    std::vector<double> logs(circles.size());
+    std::ranges::transform(circles, logs.begin(), [](const Circle& circle) { return std::log(circle.radius); });
+    const double middle = medianOf(logs);
+    for (double& each : logs)
+        each = std::abs(each - middle);
+    const auto others = static_cast<double>(circles.size() - 1);
+    return std::lerp(wide, medianOf(std::move(logs)) / medianOfUnitSizes, others / (others + halfWeightCount));
+}
+
+/// A circle's size is compared with that of any other circle, so among look-alikes a match says little.
+double sizeCostOf(double expected, double radius, double spread, double variety)
+{
+    return std::log(spread / (spread + squared(variety * expected))) / 2 +
            (tails + 1) / 2 * std::log1p(squared(radius - expected) / (tails * spread));
 }
 
@@ -55,7 +69,7 @@ void blend(std::optional<double>& estimate, std::vector<double> squares, double 
 /// One frame's circles, sorted into bands so that those near a place are quick to find.
 struct Tracker::Scene {
     Scene(std::span<const Circle> all, int index, const Box& visible, double farthest)
-        : circles(all), frame(index), view(visible), mostMove(farthest)
+        : circles(all), frame(index), view(visible), mostMove(farthest), variety(varietyAmong(all))
     {
         for (int i = 0; i < std::ssize(circles); ++i)
             sorted.emplace_back(bandOf(circles[i].y), circles[i].x, i);
@@ -75,13 +89,19 @@ struct Tracker::Scene {
         }
     }
 
+    bool isCutAt(Vector place, double radius) const
+    {
+        return isCut({static_cast<float>(place.real()), static_cast<float>(place.imag()), static_cast<float>(radius)},
+                     view);
+    }
+
+    /// A fit to so short an arc may be off in both place and size.
+    bool isVague(int circle) const { return isCutAt(placeOf(circle), circles[circle].radius / 2); }
+
+    /// Whether it is on its way across. One that only touches the border, in no flow, is not.
     bool isAtBorder(Vector place, double radius, Vector shift) const
     {
-        const auto isCutAt = [&](Vector at) {
-            return isCut({static_cast<float>(at.real()), static_cast<float>(at.imag()), static_cast<float>(radius)},
-                         view);
-        };
-        return isCutAt(place) || isCutAt(place + shift);
+        return isCutAt(place, radius / 2) || isCutAt(place + shift, std::min(radius, radius / 2 + std::abs(shift)));
     }
 
     using Entry = std::tuple<int, double, int>; ///< The band, x, and the circle
@@ -90,6 +110,7 @@ struct Tracker::Scene {
     int frame;
     Box view;
     double mostMove;
+    double variety;
     std::vector<Entry> sorted;
 };
 
@@ -98,43 +119,100 @@ Tracker::Vector Tracker::strideOf(const Track& track) const
     return track.sightings > 1 ? habits_.inertia() * track.velocity : habits_.flow;
 }
 
-std::vector<Bid> Tracker::bidsOf(const Track& track, const Scene& scene) const
+double Tracker::missSpreadOf(const Track& track, const Scene& scene) const
 {
-    const double frames = scene.frame - track.frame;
-    const Vector expected = track.place + frames * strideOf(track);
     const double unknown = squared(scene.mostMove / 3);
     const double learnt =
         track.sightings > 1 ? habits_.missSpread.value_or(unknown / 4) : habits_.flowSpread.value_or(unknown);
     // Errors of a steady course add up faster than the steps of a random walk.
-    const double spread =
-        (learnt + squared(0.25 + 0.05 * std::abs(strideOf(track)))) * std::pow(frames, 1 + 1.5 * habits_.inertia());
+    return (learnt + squared(0.25 + (track.hasJumped ? 0.4 : 0.05) *
+                                        std::abs(track.sightings > 1 ? track.velocity : habits_.flow))) *
+           std::pow(scene.frame - track.frame, 1 + 1.5 * habits_.inertia());
+}
+
+bool Tracker::isJump(const Track& track, Vector place, const Scene& scene) const
+{
+    constexpr double deviations = 5;
+    const Vector expected = track.place + 1.0 * (scene.frame - track.frame) * strideOf(track);
+    return track.sightings > 1 && std::norm(place - expected) > squared(deviations) * missSpreadOf(track, scene);
+}
+
+/// A move that is not foreseen may go anywhere, but most are bounces, which keep their speed.
+double Tracker::jumpCostOf(const Track& track, Vector place, const Scene& scene) const
+{
+    const double frames = scene.frame - track.frame;
+    const double bounce = frames * std::min(1.25 * std::abs(track.velocity) + 1, scene.mostMove);
+    const double reach = std::abs(place - track.place) <= bounce ? bounce : frames * scene.mostMove;
+    return std::min(std::log(habits_.moves / habits_.jumps), mostJumpCost) +
+           std::log(squared(reach / scene.mostMove) / frames);
+}
+
+std::vector<Bid> Tracker::bidsOf(const Track& track, const Scene& scene) const
+{
+    constexpr double vagueShare = 0.15;
+    const double frames = scene.frame - track.frame;
+    const Vector expected = track.place + frames * strideOf(track);
+    const double missSpread = missSpreadOf(track, scene);
     const double sizeSpread = habits_.sizeSpread.value_or(0) + squared(0.1 + 0.01 * track.radius);
     const double anywhereCost = std::log(std::numbers::pi * squared(scene.mostMove));
     const bool mayHaveLeft = scene.isAtBorder(track.place, track.radius, frames * habits_.flow);
 
     std::vector<Bid> bids;
-    scene.forEachNear(frames > 1 ? expected : track.place, scene.mostMove * std::sqrt(frames), [&](int circle) {
-        const Vector place = scene.placeOf(circle);
-        if (std::abs(place - track.place) > frames * scene.mostMove)
-            return;
-        const double radius = scene.circles[circle].radius;
-        double moveCost = std::log(2 * std::numbers::pi * spread) - anywhereCost +
-                          (tails + 2) / 2 * std::log1p(std::norm(place - expected) / (tails * spread));
-        const bool isAtBorder = mayHaveLeft || scene.isAtBorder(place, radius, -habits_.flow);
-        if (frames == 1 && !isAtBorder)
-            moveCost = std::min(moveCost, jumpCost);
-        const double gain = (isAtBorder ? birthAtBorderCost : birthCost) - moveCost -
-                            sizeCostOf(track.radius, radius, sizeSpread) - missedFrameCost * (frames - 1);
-        if (gain > 0)
-            bids.push_back({circle, gain});
-    });
+    scene.forEachNear(
+        track.place,
+        frames > 1 ? std::abs(expected - track.place) + scene.mostMove * std::sqrt(frames) : scene.mostMove,
+        [&](int circle) {
+            const Vector place = scene.placeOf(circle);
+            if (std::abs(place - track.place) > frames * scene.mostMove)
+                return;
+            const double radius = scene.circles[circle].radius;
+            const double doubt = track.isVague || scene.isVague(circle) ? squared(vagueShare * radius) : 0;
+            const double spread = missSpread + doubt;
+            double moveCost = std::log(2 * std::numbers::pi * spread) - anywhereCost +
+                              (tails + 2) / 2 * std::log1p(std::norm(place - expected) / (tails * spread));
+            const bool isAtBorder = mayHaveLeft || scene.isAtBorder(place, radius, -habits_.flow);
+            moveCost = std::min(moveCost, jumpCostOf(track, place, scene));
+            const double gain = (isAtBorder ? birthAtBorderCost : birthCost) - moveCost -
+                                sizeCostOf(track.radius, radius, sizeSpread + doubt, scene.variety) -
+                                missedFrameCost * (frames - 1);
+            if (gain > 0)
+                bids.push_back({circle, gain});
+        });
     std::ranges::stable_sort(bids, std::greater(), &Bid::gain);
     return {bids.begin(), bids.begin() + static_cast<std::ptrdiff_t>(std::min(bids.size(), mostBids))};
 }
 
+std::vector<std::optional<int>> Tracker::linksIn(const Scene& scene) const
+{
+    std::vector<std::vector<Bid>> bids(tracks_.size());
+    std::ranges::transform(tracks_, bids.begin(), [&](const Track& track) { return bidsOf(track, scene); });
+    return assign(bids, static_cast<int>(scene.circles.size()));
+}
+
+void Tracker::learnFlow(std::span<const std::optional<int>> links, const Scene& scene)
+{
+    constexpr std::size_t leastMoves = 5;
+    std::vector<double> across, down;
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        if (!links[i] || scene.frame - tracks_[i].frame > 1)
+            continue;
+        const Vector move = scene.placeOf(*links[i]) - tracks_[i].place;
+        across.push_back(move.real());
+        down.push_back(move.imag());
+    }
+    if (across.size() < leastMoves)
+        return;
+    habits_.flow = {medianOf(across), medianOf(down)};
+    std::vector<double> strays(across.size());
+    std::ranges::transform(across, down, strays.begin(),
+                           [this](double x, double y) { return std::norm(Vector(x, y) - habits_.flow); });
+    blend(habits_.flowSpread, std::move(strays), medianInPlane);
+}
+
 void Tracker::learn(std::span<const std::optional<int>> links, const Scene& scene)
 {
-    std::vector<double> misses, growths, across, down;
+    constexpr double memory = 0.9;
+    std::vector<double> misses, growths;
     double carried = 0, offered = 0;
     for (std::size_t i = 0; i < links.size(); ++i) {
         const Track& track = tracks_[i];
@@ -143,31 +221,21 @@ void Tracker::learn(std::span<const std::optional<int>> links, const Scene& scen
             continue;
         const Vector move = scene.placeOf(*circle) - track.place;
         growths.push_back(squared(scene.circles[*circle].radius - track.radius));
-        across.push_back(move.real());
-        down.push_back(move.imag());
         if (track.sightings > 1) {
             misses.push_back(std::norm(move - strideOf(track)));
+            habits_.jumps += isJump(track, scene.placeOf(*circle), scene) ? 1 : 0;
+            ++habits_.moves;
             carried += (move * std::conj(track.velocity)).real();
             offered += std::norm(track.velocity);
         }
     }
-    if (across.empty())
+    if (growths.empty())
         return;
-
-    constexpr double memory = 0.9;
-    constexpr double medianOnLine = 0.455, medianInPlane = 1.386; // Of the squares of normal errors
-    constexpr std::size_t leastForFlow = 5;
     habits_.carried = memory * habits_.carried + carried;
     habits_.offered = std::max(memory * habits_.offered + offered, 1e-6);
     blend(habits_.missSpread, std::move(misses), medianInPlane);
     blend(habits_.sizeSpread, std::move(growths), medianOnLine);
-    if (across.size() < leastForFlow)
-        return;
-    habits_.flow = {medianOf(across), medianOf(down)};
-    std::vector<double> strays(across.size());
-    std::ranges::transform(across, down, strays.begin(),
-                           [this](double x, double y) { return std::norm(Vector(x, y) - habits_.flow); });
-    blend(habits_.flowSpread, std::move(strays), medianInPlane);
+    learnFlow(links, scene);
 }
 
 void Tracker::link(FrameResult& result, const Box& view)
@@ -183,9 +251,11 @@ void Tracker::link(FrameResult& result, const Box& view)
 
     const std::vector<Circle>& circles = *result.findings.circles;
     const Scene scene(circles, frame.index, view, rules_.mostMove ? *rules_.mostMove : mostMoveAmong(circles));
-    std::vector<std::vector<Bid>> bids(tracks_.size());
-    std::ranges::transform(tracks_, bids.begin(), [&](const Track& track) { return bidsOf(track, scene); });
-    const std::vector<std::optional<int>> links = assign(bids, static_cast<int>(circles.size()));
+    // The first links are made blind. What most of them agree on puts the others right.
+    constexpr int firstRounds = 3;
+    for (int round = habits_.flowSpread ? firstRounds : 0; round < firstRounds; ++round)
+        learnFlow(linksIn(scene), scene);
+    const std::vector<std::optional<int>> links = linksIn(scene);
     learn(links, scene);
 
     std::vector<CircleFacts>& facts = result.measures.circles;
@@ -199,19 +269,31 @@ void Tracker::link(FrameResult& result, const Box& view)
         facts[*circle].track = track.number;
         facts[*circle].stride = {static_cast<float>(stride.real()), static_cast<float>(stride.imag()),
                                  static_cast<float>((frame.time - track.time) / frames)};
+        const bool jumps = isJump(track, scene.placeOf(*circle), scene);
+        // A bounce in mid-frame shortens the stride, but not the speed.
+        const Vector kept = jumps ? std::polar(std::abs(track.velocity), std::arg(stride)) : track.velocity;
         track = {track.number,
                  scene.placeOf(*circle),
-                 track.sightings > 1 ? (track.velocity + stride) / 2.0 : stride,
-                 (track.radius + circles[*circle].radius) / 2,
+                 track.sightings > 1 && !track.hasJumped ? (kept + stride) / 2.0 : stride,
+                 std::lerp(track.radius, circles[*circle].radius, track.isVague ? 1 : 0.5),
                  track.sightings + 1,
                  frame.index,
-                 frame.time};
+                 frame.time,
+                 scene.isVague(*circle),
+                 jumps};
     }
     for (int circle = 0; circle < std::ssize(circles); ++circle) {
         if (facts[circle].track > 0)
             continue;
         facts[circle].track = ++lastNumber_;
-        tracks_.push_back({lastNumber_, scene.placeOf(circle), {}, circles[circle].radius, 1, frame.index, frame.time});
+        tracks_.push_back({lastNumber_,
+                           scene.placeOf(circle),
+                           {},
+                           circles[circle].radius,
+                           1,
+                           frame.index,
+                           frame.time,
+                           scene.isVague(circle)});
     }
 }
 

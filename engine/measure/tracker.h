@@ -36,6 +36,8 @@ private:
         int sightings = 1;
         int frame = 0; ///< Of the last
         double time = 0;
+        bool isVague = false;   ///< The border hid much of it then
+        bool hasJumped = false; ///< So its velocity is a guess
     };
 
     /// What has been learnt. Spreads are variances along one axis.
@@ -45,6 +47,7 @@ private:
         std::optional<double> flowSpread; ///< Of the tracks' velocities about `flow`
         Vector flow;
         double carried = 1, offered = 1; ///< Their ratio is the share of its velocity that a circle keeps
+        double jumps = 0.3, moves = 30;  ///< Their ratio is the share of moves that are not foreseen at all
 
         double inertia() const { return std::clamp(carried / offered, 0.0, 1.0); }
     };
@@ -52,7 +55,12 @@ private:
     struct Scene;
 
     Vector strideOf(const Track& track) const;
+    double missSpreadOf(const Track& track, const Scene& scene) const;
+    bool isJump(const Track& track, Vector place, const Scene& scene) const;
+    double jumpCostOf(const Track& track, Vector place, const Scene& scene) const;
     std::vector<Bid> bidsOf(const Track& track, const Scene& scene) const;
+    std::vector<std::optional<int>> linksIn(const Scene& scene) const;
+    void learnFlow(std::span<const std::optional<int>> links, const Scene& scene);
     void learn(std::span<const std::optional<int>> links, const Scene& scene);
 
     TrackRules rules_;

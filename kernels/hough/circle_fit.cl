@@ -176,7 +176,8 @@ static inline float sameWithin(float radius)
 // Seen from the own centre, the other rim lies about its excess of radius plus `apart` times a cosine further out.
 static inline bool borrowsFrom(Circle own, Circle other, float apart)
 {
-    const float2 cosines = ((float2)(-1, 1) * borrowingDistance * own.radius - (other.radius - own.radius)) / apart;
+    const float near = max(borrowingDistance * own.radius, leastBorrowingDistance);
+    const float2 cosines = ((float2)(-near, near) - (other.radius - own.radius)) / apart;
     const float2 halfTurns = acospi(clamp(cosines, -1.0F, 1.0F));
     return halfTurns.x - halfTurns.y >= ghostShare * own.score;
 }

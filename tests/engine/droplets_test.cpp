@@ -11,7 +11,7 @@
 namespace ocellus::test {
 namespace {
 
-constexpr Shape channel{400, 240, 3};
+constexpr Shape channel{640, 400, 3};
 constexpr int dropletCount = 320;
 
 struct Droplet {
@@ -21,7 +21,7 @@ struct Droplet {
 };
 
 /// Droplets in a channel whose middle runs faster than its sides. They overtake and jostle each other, and each goes
-/// missing now and then, for up to three frames.
+/// missing now and then, for a few frames.
 class Flow {
 public:
     explicit Flow(int seed, float variety) : random_(seed), variety_(variety) {}
@@ -29,17 +29,18 @@ public:
     bool isOver() const
     {
         return std::ssize(droplets) == dropletCount &&
-               std::ranges::none_of(droplets, [](const Droplet& any) { return any.place.real() < channel.width + 20; });
+               std::ranges::none_of(droplets, [](const Droplet& any) { return any.place.real() < channel.width + 40; });
     }
 
     /// Those that show. Their scores are their numbers.
     std::vector<Circle> advance()
     {
         for (int added = 0; added < 2 && std::ssize(droplets) < dropletCount; ++added)
-            droplets.push_back({{uniform(-60, -40), uniform(20, channel.height - 20)}, 9 * std::exp(normal(variety_))});
+            droplets.push_back(
+                {{uniform(-120, -80), uniform(40, channel.height - 40)}, 18 * std::exp(normal(variety_))});
         for (Droplet& droplet : droplets) {
             const float offMiddle = 2 * droplet.place.imag() / channel.height - 1;
-            droplet.place += std::complex(12 - 7 * offMiddle * offMiddle + normal(0.4), normal(0.4));
+            droplet.place += std::complex(24 - 14 * offMiddle * offMiddle + normal(0.8), normal(0.8));
             droplet.hiddenFor = droplet.hiddenFor == 0 && uniform(0, 1) < 0.03 ? static_cast<int>(uniform(2, 5))
                                                                                : std::max(droplet.hiddenFor - 1, 0);
         }
@@ -105,18 +106,24 @@ private Q_SLOTS:
         int switches = 0;
         const auto follow = [&](const FrameResult& result) {
             population.add(result);
-            for (std::size_t i = 0; i < result.measures.circles.size(); ++i) {
-                const Circle& found = result.findings.circles->at(i);
-                const auto distance = [&](const Circle& any) { return std::hypot(any.x - found.x, any.y - found.y); };
-                const Circle real = std::ranges::min(truth.at(result.frame.index), {}, distance);
-                const int track = result.measures.circles[i].track;
-                if (distance(real) < real.radius / 2)
-                    switches +=
-                        std::exchange(lastTrackOf.try_emplace(real.score, track).first->second, track) != track ? 1 : 0;
+            const std::vector<Circle>& circles = *result.findings.circles;
+            for (const Circle& real : truth.at(result.frame.index)) {
+                const auto distance = [&](const Circle& any) {
+                    return std::hypot(any.x - real.x, any.y - real.y) + std::abs(any.radius - real.radius);
+                };
+                const auto found = std::ranges::min_element(circles, {}, distance);
+                if (found == circles.end() || distance(*found) > real.radius / 2)
+                    continue;
+                const int track = result.measures.circles[found - circles.begin()].track;
+                switches +=
+                    std::exchange(lastTrackOf.try_emplace(real.score, track).first->second, track) != track ? 1 : 0;
             }
         };
         QVERIFY(runBatch(executor(),
-                         {video, {0, video->frameCount()}, pipelineOf("circles min-radius=4 max-radius=20 | track")},
+                         {.inputs = video,
+                          .frames = {0, video->frameCount()},
+                          .pipeline = pipelineOf("circles min-radius=8 max-radius=40 | track"),
+                          .protocol = {.dropsCut = true}},
                          {.onFrame = follow}));
 
         double trueMean = 0;

@@ -124,13 +124,13 @@ private Q_SLOTS:
 
     void theScoreLineFiltersWithNoRunAndIsOneEdit()
     {
-        const std::vector<Circle> wholeAndCut{{60, 60, 20}, {160, 6, 20}};
-        user().drop(scratch().write("two.png", drawDroplets({240, 160}, wholeAndCut, 1)));
+        const std::vector<Circle> oneBehindAnother{{100, 80, 30}, {135, 80, 30}};
+        user().drop(scratch().write("two.png", drawDroplets({240, 160}, oneBehindAnother, 1)));
         user().addStep("Circles");
         QVERIFY(user().sees("2 circles") && user().waitForResult());
         Chart& scores = chart("Scores");
         const QSignalSpy runs(&workspace(), &Workspace::resultOutdated);
-        user().drag(scores, scores.placeOf(0.4), scores.placeOf(0.86));
+        user().drag(*scores.viewport(), scores.placeOf(0.4), scores.placeOf(0.86));
         QCOMPARE(circles().size(), 1U);
         user().letGo();
         QVERIFY(runs.isEmpty());
@@ -138,7 +138,7 @@ private Q_SLOTS:
         QCOMPARE(circles().size(), 2U);
 
         // Under the detector's own limit, that has to follow.
-        user().drag(scores, scores.placeOf(0.4), scores.placeOf(0.3));
+        user().drag(*scores.viewport(), scores.placeOf(0.4), scores.placeOf(0.3));
         user().letGo();
         VERIFY_NEAR(std::get<double>(workspace().pipeline().at(0).settings.given().at("min-score")), 0.3, 0.011);
     }
@@ -147,7 +147,8 @@ private Q_SLOTS:
     {
         findThreeDroplets();
         Chart& sizes = chart("Histogram of sizes");
-        user().clickAt(sizes, sizes.placeOf(2 * std::ranges::max(circles(), {}, &Circle::radius).radius - 0.01));
+        const Histogram bins = Histogram::of(sizesOf(preview().result, Layer::Circles));
+        user().clickAt(*sizes.viewport(), sizes.placeOf(bins.end() - bins.width / 2));
         QCOMPARE(workspace().focus().selection().indices.size(), 1U);
         VERIFY_NEAR(circles().at(workspace().focus().selection().indices.front()).radius, 45, 0.2);
     }
@@ -176,6 +177,28 @@ private Q_SLOTS:
         QVERIFY(user().sees("3 circles"));
     }
 
+    void aSlurmJobIsExportedAsAScriptThatSubmitsIt()
+    {
+        findThreeDroplets();
+        user().press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+        user().find<QLineEdit>("Options for sbatch").setText("--gres=shard:1 --comment \"it's mine\"");
+        user().find<QLineEdit>("Device memory of a task").setText("2 cubits");
+        user().click("Save the job…");
+        QVERIFY(user().shows("must be a size"));
+        user().find<QLineEdit>("Device memory of a task").setText("2G");
+        User::answerWithFile(scratch().path("my job.sh"), [&] { user().click("Save the job…"); });
+
+        QProcess script;
+        script.setEnvironment(QProcess::systemEnvironment()
+                              << "PATH=" + QCoreApplication::applicationDirPath() + ":/usr/bin:/bin");
+        script.start(scratch().folder() + "/my job.sh", QStringList{"--dry-run"});
+        QVERIFY2(script.waitForFinished() && script.exitCode() == 0, script.readAllStandardError());
+        const QString job = script.readAllStandardOutput();
+        for (const char* part : {R"(--gres=shard:1 --comment 'it'\''s mine')", "--workspace './my job.sh.ocellus'",
+                                 "--memory 2097152K", "--summary='./my job-summary.csv'"})
+            VERIFY_CONTAINS(job, part);
+    }
+
     void aWrongLengthIsExplainedAndChangesNothing()
     {
         findThreeDroplets();
@@ -190,4 +213,5 @@ OCELLUS_SUITE(measuring, MeasuringTest);
 } // namespace
 } // namespace ocellus::test
 
+#include "engine/measure/quantities.h"
 #include "measuring_test.moc"

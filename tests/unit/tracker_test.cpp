@@ -1,6 +1,7 @@
 #include "engine/measure/assignment.h"
 #include "engine/measure/measurer.h"
 #include "engine/measure/population.h"
+#include "engine/samples/scenes.h"
 #include "tests/support/property.h"
 #include "tests/support/suite.h"
 
@@ -86,7 +87,7 @@ private Q_SLOTS:
         Film film({.mostGap = 2});
         for (int frame = 0; frame < 20; ++frame)
             QCOMPARE(film.numbersOf({at(400 + 9 * frame, 500), at(575 - 9 * frame, 501)}), std::vector({1, 2}));
-        QCOMPARE(*findQuantity(Layer::Circles, "speed")->of(film.latest, 0, Scale::of(film.latest)), 90.0F);
+        VERIFY_NEAR(*findQuantity(Layer::Circles, "speed")->of(film.latest, 0, Scale::of(film.latest)), 90, 1e-3);
     }
 
     void aGapIsBridgedOnlyUpToItsLimit()
@@ -112,6 +113,33 @@ private Q_SLOTS:
         QCOMPARE(film.numbersOf({at(184 + 21, 500)}), std::vector{2});
         film.place = 0;
         QCOMPARE(film.numbersOf({at(184 + 21, 500)}), std::vector{3});
+    }
+
+    void lookAlikesThatBounceOffTheBorderKeepTheirNumbers()
+    {
+        constexpr int count = 40;
+        const auto bounced = [](double place) { return 10 + std::abs(std::remainder(place, 2 * 979.0)); };
+        Film film({.mostGap = 2});
+        std::vector<int> numbers(count);
+        std::iota(numbers.begin(), numbers.end(), 1);
+        for (int frame = 0; frame < 120; ++frame) {
+            std::vector<Circle> circles(count);
+            for (int i = 0; i < count; ++i)
+                circles[i] = at(bounced(137 * i + 9 * frame * std::cos(i)), bounced(311 * i + 9 * frame * std::sin(i)));
+            QCOMPARE(film.numbersOf(circles), numbers);
+        }
+    }
+
+    void aChannelThatIsFullFromTheFirstFrameIsFollowed()
+    {
+        std::vector<Circle> circles = scatterCircles({700, 300}, 120, 10, 10.1F, 1);
+        Film film({});
+        const std::vector<int> first = film.numbersOf(circles);
+        for (int frame = 0; frame < 4; ++frame) {
+            for (Circle& circle : circles)
+                circle.x += 20;
+            QCOMPARE(film.numbersOf(circles), first);
+        }
     }
 
     void tenThousandWanderersKeepTheirNumbers()

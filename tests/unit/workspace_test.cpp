@@ -110,7 +110,7 @@ private Q_SLOTS:
         const Scratch scratch;
         const QByteArray sound = readFile(OCELLUS_SOURCE_DIR "/tests/formats/workspace-1.ocellus");
         for (const auto& [from, to, message] :
-             {std::array{"\"version\": 1", "\"version\": 2", "it is version 2 of ocellus-workspace"},
+             {std::array{"\"version\": 1", "\"version\": 3", "it is version 3 of ocellus-workspace"},
               std::array{"-workspace", "-pipeline", "a workspace needs \"format\""},
               std::array{"viridis", "virdis", "viridis"},
               std::array{"#ff8000", "orange", "\"colour\" must be a colour"}, std::array{"900.5", "9", "must be below"},

@@ -301,10 +301,11 @@ std::vector<Candidate> refine(const std::vector<Level>& levels, int level, Fit f
 
 bool outdoes(const Circle& a, const Circle& b)
 {
+    const double near = std::max(borrowingDistance * b.radius, leastBorrowingDistance);
     double borrowed = 0;
     for (int ray = 0; ray < RayCount; ++ray) {
         const cv::Point2d onRim = cv::Point2d(b.x - a.x, b.y - a.y) + b.radius * rayDirection(ray);
-        borrowed += std::abs(cv::norm(onRim) - a.radius) <= borrowingDistance * b.radius ? 1.0 / double{RayCount} : 0;
+        borrowed += std::abs(cv::norm(onRim) - a.radius) <= near ? 1.0 / double{RayCount} : 0;
     }
     return (std::hypot(a.x - b.x, a.y - b.y) < b.radius && borrowed >= ghostShare * b.score) ||
            std::hypot(a.x - b.x, a.y - b.y) + std::abs(a.radius - b.radius) <
