@@ -1,6 +1,6 @@
 ocellus_module(engine/core
     SOURCES child_process.cpp countdown.cpp error.cpp files.cpp findings.cpp geometry.cpp image.cpp matrix.cpp
-            pipeline.cpp settings.cpp text.cpp version.cpp worker_pool.cpp
+            pipeline.cpp settings.cpp shard.cpp text.cpp version.cpp worker_pool.cpp
     PUBLIC fmt::fmt OpenCV::core Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
 
@@ -50,7 +50,8 @@ ocellus_module(engine/io
             nlohmann_json::nlohmann_json)
 
 ocellus_module(engine/document
-    SOURCES command.cpp input_json.cpp json_file.cpp pipeline_file.cpp protocol_json.cpp workspace_file.cpp
+    SOURCES command.cpp input_json.cpp json_file.cpp part_file.cpp pipeline_file.cpp protocol_json.cpp
+            submit_script.cpp workspace_file.cpp
     PUBLIC engine_core engine_measure
     PRIVATE nlohmann_json::nlohmann_json)
 
@@ -75,9 +76,14 @@ ocellus_module(engine/run
     SOURCES batch.cpp batch_plan.cpp commands.cpp compiler.cpp errand.cpp executor.cpp fetched_lists.cpp fleet.cpp
             flight.cpp frame_dealer.cpp journey.cpp measuring.cpp memory_budget.cpp memory_estimate.cpp own_kernels.cpp
             planner.cpp report_method.cpp route.cpp routine.cpp setting_files.cpp sighting.cpp stage.cpp stream.cpp
-            study.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
+            study.cpp tables.cpp tiled_run.cpp tiling.cpp volume.cpp workshop.cpp
     PUBLIC engine_cl engine_core engine_io engine_ops
     PRIVATE engine_annotate engine_document engine_sandbox engine_trace)
+
+ocellus_module(engine/shards
+    SOURCES merge.cpp sharding.cpp slurm.cpp split_run.cpp submission.cpp
+    PUBLIC engine_run
+    PRIVATE Qt6::Core engine_document)
 
 ocellus_module(engine/samples
     SOURCES hardships.cpp samples.cpp scenes.cpp

@@ -44,12 +44,13 @@ add_suites(unit NAMES device display formula measure pipeline text trace tracker
 add_suites(engine NAMES batch droplets executor hyperstack memory own_kernels pictures verify video
     NEEDS engine_sandbox OpenCV::imgcodecs TIFF::TIFF engine_lab engine_samples engine_verify rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
-ocellus_module(tests/cli QT SOURCES fixture.cpp PUBLIC engine_samples tests_support)
-add_suites(cli NAMES command_line devices lab measuring NEEDS Qt6::Svg tests_cli)
+ocellus_module(tests/cli QT SOURCES cluster.cpp fixture.cpp PUBLIC engine_samples tests_support)
+add_suites(cli NAMES command_line devices lab measuring shards slurm NEEDS Qt6::Svg tests_cli)
 ocellus_module(tests/ui QT SOURCES fixture.cpp user.cpp PUBLIC tests_support ui_shell)
 add_suites(ui NAMES editing finish lab measuring objects stacks timeline viewing window workspaces
     NEEDS engine_samples tests_ui ui_devices ui_display ui_lab ui_measure ui_pipeline ui_timeline ui_viewer)
 add_suite_test(ui/finish-at-200 ${CMAKE_COMMAND} -E env QT_SCALE_FACTOR=2 $<TARGET_FILE:test-ui> finish)
+add_subdirectory(fuzz)
 add_library(faulty-driver MODULE faults/faulty_driver.cpp)
 add_library(faulty-layer MODULE faults/faulty_layer.cpp)
 target_compile_definitions(test-cli PRIVATE OCELLUS_FAULTY_DRIVER="$<TARGET_FILE:faulty-driver>"

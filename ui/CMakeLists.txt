@@ -48,7 +48,7 @@ ocellus_module(ui/lab QT
     ${panel_needs} QScintilla::QScintilla engine_lab engine_verify ui_tasks)
 target_compile_options(ui_lab PRIVATE -UQT_NO_KEYWORDS) # QScintilla's headers say "slots".
 ocellus_module(ui/export QT
-    SOURCES export_contents.cpp export_dialog.cpp export_preview.cpp picture_courier.cpp
+    SOURCES cluster_dialog.cpp export_contents.cpp export_dialog.cpp export_preview.cpp picture_courier.cpp
     ${panel_needs})
 
 ocellus_module(ui/shell QT

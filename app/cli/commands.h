@@ -1,8 +1,7 @@
 #pragma once
 
-#include "app/options/shared_options.h"
+#include "app/cli/run_options.h"
 #include "engine/bench/cases.h"
-#include "engine/run/batch.h"
 
 #include <stop_token>
 #include <string>
@@ -12,20 +11,20 @@
 
 namespace ocellus::cli {
 
-struct RunOptions : SharedOptions {
-    Outputs outputs;
-    std::string workspace, savedWorkspace;
-    bool requiresGpu = false;
-    std::string frames;
-    bool keepsGoing = false;
-    bool verifies = false;
-    std::string difference;
-    std::string csvStyle = "plain";
-    bool hasScaleBar = false, hasTimeStamp = false;
-    bool quiet = false;
+void run(const RunOptions& options, const std::stop_token& stop);
+
+void mergeParts(const std::vector<std::string>& parts, const Outputs& tables, const std::string& csvStyle,
+                const std::stop_token& stop);
+
+struct SubmitOptions {
+    int shards = 1;
+    std::vector<std::string> sbatch;
+    bool waits = false, isDryRun = false;
+    std::vector<std::string> runArguments;
+    RunOptions run; ///< What those say
 };
 
-void run(const RunOptions& options, const std::stop_token& stop);
+void submit(const SubmitOptions& options, const std::stop_token& stop);
 
 void info(const std::string& input, const PlaneChoice& planes, bool asJson);
 

@@ -1,8 +1,10 @@
+#include "app/cli/batch_commands.h"
 #include "app/cli/commands.h"
 #include "app/cli/interruption.h"
+#include "app/cli/parsing.h"
+#include "app/options/man_page.h"
 #include "engine/child/child.h"
 #include "engine/core/error.h"
-#include "engine/core/text.h"
 #include "engine/core/version.h"
 
 #include <CLI/CLI.hpp>
@@ -11,54 +13,6 @@
 
 namespace ocellus::cli {
 namespace {
-
-void addRun(CLI::App& program, const std::stop_token& stop)
-{
-    const auto options = std::make_shared<RunOptions>();
-    CLI::App& command = *program.add_subcommand("run", "Run a pipeline on pictures, videos, stacks or folders");
-    declareOptions(command, *options);
-    command.add_option("--workspace", options->workspace, "Take the sources, the steps and the display from it")
-        ->type_name("FILE");
-    command.add_option("--out", options->outputs.pixels, "The filtered pixels: .npy, .tif or .png")->type_name("FILE");
-    command
-        .add_option("--annotated", options->outputs.annotated,
-                    "The picture with its findings: .png, .jpg, .tif, .svg or .mp4")
-        ->type_name("FILE");
-    command.add_option("--overlay", options->outputs.overlay, "The findings alone, as a drawing: .svg")
-        ->type_name("FILE");
-    command.add_option("--results", options->outputs.results, "The findings: .json or .csv")->type_name("FILE");
-    command
-        .add_option("--appearances", options->outputs.appearances, "When the object of a match step is in view: .csv")
-        ->type_name("FILE");
-    command.add_option("--summary", options->outputs.summary, "Statistics of the sizes, a row for each source: .csv")
-        ->type_name("FILE");
-    command.add_option("--tracks", options->outputs.tracks, "A row for each track: .csv")->type_name("FILE");
-    command.add_option("--rois", options->outputs.rois, "The circles, for ImageJ's ROI Manager: .zip")
-        ->type_name("FILE");
-    command.add_option("--report", options->outputs.report, "A picture, the statistics and the method: .pdf")
-        ->type_name("FILE");
-    command.add_option("--csv-style", options->csvStyle, "plain, spreadsheet, or semicolon, which has decimal commas")
-        ->type_name("STYLE");
-    command.add_flag("--scale-bar", options->hasScaleBar, "Draw one into annotated pictures");
-    command.add_flag("--time-stamp", options->hasTimeStamp, "Draw one into annotated pictures");
-    command.add_option("--trace", options->outputs.trace, "What the queues did, for Perfetto: .json")
-        ->type_name("FILE");
-    command
-        .add_option("--save-workspace", options->savedWorkspace, "The inputs and the steps, for the window: .ocellus")
-        ->type_name("FILE");
-    command.add_flag("--require-gpu", options->requiresGpu, "Fail unless the device is a GPU");
-    command.add_option("--frames", options->frames, "Only frames A up to B, counting from 0")->type_name("A:B");
-    command.add_flag("--keep-going", options->keepsGoing, "Skip what cannot be read; the exit code is then still 1");
-    CLI::Option* verifies =
-        command.add_flag("--verify", options->verifies, "First check each step against its CPU reference");
-    command
-        .add_option("--difference", options->difference, "Where --verify saves the size of the errors: .tif or .npy")
-        ->type_name("FILE")
-        ->needs(verifies);
-    command.add_flag("--quiet", options->quiet, "Print only warnings and errors");
-    command.footer("An output's name may hold {name} and {index}. With no output, findings are printed as CSV.");
-    command.callback([options, stop] { run(*options, stop); });
-}
 
 void addBench(CLI::App& program, const std::stop_token& stop)
 {
@@ -145,33 +99,14 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
     writeExample->callback([query] { example(query->subject, query->path); });
 }
 
-/// CLI11 would only say that a word was not expected.
-Error explain(const CLI::App& program, const CLI::ParseError& error)
-{
-    const std::vector<CLI::App*> chosen = program.get_subcommands();
-    const std::vector<std::string> strays = program.remaining(true);
-    if (strays.empty() || (!chosen.empty() && !strays.front().starts_with("--")))
-        return {Fault::Usage, "{}. See --help.", error.what()};
-
-    std::vector<std::string> names;
-    if (chosen.empty()) {
-        for (const CLI::App* command : program.get_subcommands({}))
-            names.push_back(command->get_name());
-    } else {
-        for (const CLI::Option* option : chosen.front()->get_options(&CLI::Option::nonpositional))
-            names.push_back(option->get_name());
-    }
-    return {Fault::Usage, "There is no {} \"{}\". {}", chosen.empty() ? "command" : "option", strays.front(),
-            suggestion(strays.front(), std::vector<std::string_view>(names.begin(), names.end()))};
-}
-
 int execute(int argc, char** argv)
 {
     const std::stop_token stop = watchForInterruption();
     CLI::App program("GPU image analysis in batches, on the engine of the Ocellus workbench.", "ocellus-cli");
     program.set_version_flag("--version", fmt::format("Ocellus {}", version()));
     program.require_subcommand(1);
-    addRun(program, stop);
+    addBatchCommands(program, stop);
+    declareManPage(program, "ocellus");
     addQueries(program, stop);
     addTune(program, stop);
     addBench(program, stop);

@@ -1,36 +1,20 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/fonts.h"
-#include "engine/core/text.h"
 #include "engine/devices/census.h"
 #include "engine/document/workspace_file.h"
-#include "engine/io/picture_writer.h"
-#include "engine/io/results_writer.h"
 #include "engine/ops/operation.h"
 #include "engine/run/batch.h"
 #include "engine/run/executor.h"
+#include "engine/shards/sharding.h"
+#include "engine/shards/split_run.h"
 #include "engine/verify/verify.h"
 
-#include <charconv>
 #include <list>
 #include <utility>
 
 namespace ocellus::cli {
 namespace {
-
-/// "A:B", where either may be left out. As in Python, a B past the end stops at the end.
-FrameRange parseFrames(std::string_view text, int count)
-{
-    const std::vector<std::string_view> parts = split(text.empty() ? ":" : text, ':');
-    const auto numberOf = [&](std::string_view part, int fallback) {
-        int number = fallback;
-        const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), number);
-        if (parts.size() != 2 || (!part.empty() && (error != std::errc{} || end != part.data() + part.size())))
-            throw Error(Fault::Usage, "--frames must be A:B, counting from 0 and leaving B out, not \"{}\"", text);
-        return number;
-    };
-    return {numberOf(parts.front(), 0), std::min(numberOf(parts.back(), count), count)};
-}
 
 std::vector<DeviceInfo> devicesFor(const RunOptions& options, const Census& census, Console& console)
 {
@@ -95,66 +79,58 @@ bool verifyOn(std::span<Executor* const> executors, Verification request, const 
     return true;
 }
 
-/// Inputs that are given beside a workspace take the place of its sources.
-Document documentFor(const RunOptions& options)
+Batch ownShareOf(const Batch& whole, const RunOptions& options)
 {
-    if (!options.workspace.empty() && (!options.steps.empty() || !options.pipelineFile.empty()))
-        throw Error(Fault::Usage, "A --workspace has its own steps, so it does not go with --step or --pipeline");
-    Document document = options.workspace.empty() ? Document{.pipeline = options.pipeline()}
-                                                  : loadWorkspace(catalogue(), options.workspace);
-    if (!options.inputs.empty()) {
-        document.sources.clear();
-        document.outlook = {};
-        for (const std::string& path : options.inputs)
-            document.sources.push_back({path});
-    }
-    for (Input& source : document.sources) {
-        if (options.planes != PlaneChoice{})
-            source.planes = options.planes;
-    }
-    document.protocol = options.over(document.protocol);
-    document.appearance.hasScaleBar |= options.hasScaleBar;
-    document.appearance.hasTimeStamp |= options.hasTimeStamp;
-    if (document.sources.empty())
-        throw Error(Fault::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
-    return document;
+    if (options.shard.empty())
+        return whole;
+    const Shard shard = Shard::parse(options.shard);
+    if (options.partsFolder.empty())
+        return shardOf(whole, shard);
+    PartLabel label = labelOf(whole, shard.count);
+    label.shard = shard;
+    return shardOf(whole, label, SplitRun::partPath(options.partsFolder, shard.index));
 }
 
-void checkSavedWorkspace(const std::string& path)
+BatchObserver observerOn(Console& console, int* skipped)
 {
-    if (extensionOf(path) != workspaceEnding)
-        throw Error(Fault::Usage, "\"{}\" must end in {}", path, workspaceEnding);
+    BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
+    observer.onEstimate = [&](const MemoryEstimate& memory) { console.say("Memory: " + memory.describe()); };
+    observer.onBuildLog = [&](const std::string& path, const std::string& log) {
+        console.say(fmt::format("{} was built, with this log:\n{}", path, log));
+    };
+    observer.onHeadway = [&](const Headway& headway) {
+        constexpr std::array names{"Frames", "Slices", "Tiles"};
+        console.showProgress(names.at(static_cast<std::size_t>(headway.unit)), headway.done, headway.total);
+    };
+    if (skipped) {
+        observer.onSkipped = [&console, skipped](int index, const Error& cause) {
+            ++*skipped;
+            console.warn(fmt::format("Skipped frame {}. {}", index, cause.what()));
+        };
+    }
+    return observer;
+}
 
-    const StagedFile canBeWritten(path);
+void addPrinting(BatchObserver& observer, const Batch& batch)
+{
+    const FindingsCsv csv(csvLayoutOf(batch));
+    observer.onFrame = [csv, header = csv.header()](const FrameResult& result) mutable {
+        print(std::exchange(header, {}) + csv.rows(result));
+    };
+    if (printsToTerminal())
+        observer.onHeadway = nullptr;
 }
 
 } // namespace
 
 void run(const RunOptions& options, const std::stop_token& stop)
 {
-    const Document document = documentFor(options);
-    Batch batch{.inputs =
-                    std::make_shared<Inputs>(document.sources, options.keepsGoing ? BadFiles::Defer : BadFiles::Refuse),
-                .pipeline = document.pipeline,
-                .outputs = options.outputs,
-                .appearance = document.appearance,
-                .protocol = document.protocol,
-                .csvStyle = choiceNamed<CsvStyle>(csvStyleNames, "--csv-style", options.csvStyle)};
-    for (const std::string& path : {options.pipelineFile, options.workspace}) {
-        if (!path.empty())
-            batch.otherInputs.push_back(path);
-    }
-    if (!options.savedWorkspace.empty()) {
-        checkSavedWorkspace(options.savedWorkspace);
-        batch.otherOutputs.push_back(options.savedWorkspace);
-    }
-    if (!options.difference.empty()) {
-        pictureFormatOf(options.difference, PictureUse::Measured, 1);
-        batch.otherOutputs.push_back(options.difference);
-    }
-    batch.frames = parseFrames(options.frames, batch.inputs->frameCount());
+    const Document document = options.document();
+    const Batch batch = ownShareOf(options.batchOf(document), options);
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     checkBatch(batch);
+    const std::optional<SplitRun> resumable =
+        options.resumes ? std::optional(SplitRun(batch, shardsToResume(batch.frames))) : std::nullopt;
     const std::shared_ptr<void> fonts = batch.needsFonts() ? loadFonts() : nullptr;
 
     Console console(options.quiet);
@@ -166,40 +142,28 @@ void run(const RunOptions& options, const std::stop_token& stop)
             device, [&](int done, int total) { console.showProgress("Compiling kernels", done, total); }));
         executors.back()->limitMemory(memoryLimit);
     }
-    if (options.verifies &&
+    if (options.verifies && batch.frames.size() > 0 &&
         !verifyOn(executors, {batch.inputs, batch.frames, batch.pipeline, census.devices, options.keepsGoing, stop},
                   options.difference, console))
         return;
 
-    const bool printsFindings = options.outputs.ofFrames().empty();
-    const FindingsCsv csv(csvLayoutOf(batch));
-    std::string header = csv.header();
     int skipped = 0;
-    BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
-    observer.onEstimate = [&](const MemoryEstimate& memory) { console.say("Memory: " + memory.describe()); };
-    observer.onBuildLog = [&](const std::string& path, const std::string& log) {
-        console.say(fmt::format("{} was built, with this log:\n{}", path, log));
-    };
-    if (printsFindings)
-        observer.onFrame = [&](const FrameResult& result) { print(std::exchange(header, {}) + csv.rows(result)); };
-    if (!printsFindings || !printsToTerminal()) {
-        observer.onHeadway = [&](const Headway& headway) {
-            constexpr std::array names{"Frames", "Slices", "Tiles"};
-            console.showProgress(names.at(static_cast<std::size_t>(headway.unit)), headway.done, headway.total);
-        };
-    }
-    if (options.keepsGoing) {
-        observer.onSkipped = [&](int index, const Error& cause) {
-            ++skipped;
-            console.warn(fmt::format("Skipped frame {}. {}", index, cause.what()));
-        };
-    }
-    if (!runBatch(Fleet(executors), batch, observer, stop))
+    BatchObserver observer = observerOn(console, options.keepsGoing ? &skipped : nullptr);
+    if (options.outputs.ofFrames().empty())
+        addPrinting(observer, batch);
+    if (resumable) {
+        if (const int done = resumable->shardCount() - static_cast<int>(resumable->missing().size()); done > 0)
+            console.say(fmt::format("Resuming: {} of {} parts are done.", done, resumable->shardCount()));
+        const std::optional<Merged> merged = resumable->finishOn(Fleet(executors), observer, stop);
+        if (!merged)
+            return;
+        skipped = merged->skipped;
+    } else if (!runBatch(Fleet(executors), batch, observer, stop)) {
         return;
+    }
     if (!options.savedWorkspace.empty())
         saveWorkspace(document, options.savedWorkspace);
-    if (skipped > 0)
-        throw Error(Fault::File, "{} of {} frames could not be read, and were left out", skipped, batch.frames.size());
+    checkNoneSkipped(skipped, batch.frames.size());
 }
 
 } // namespace ocellus::cli

@@ -1,3 +1,4 @@
+#include "app/options/man_page.h"
 #include "app/options/shared_options.h"
 #include "engine/child/child.h"
 #include "engine/core/files.h"
@@ -26,6 +27,7 @@ void declare(CLI::App& program, Options& options)
 {
     program.set_version_flag("--version", fmt::format("Ocellus {}", version()));
     declareOptions(program, options);
+    declareManPage(program, "ocellus-cli");
     program.add_option("--sample", options.sample, "Open a generated sample, such as droplets")->type_name("NAME");
     program.add_option("--screenshot", options.screenshot, "Save the window at its first result, and quit")
         ->type_name("F.png");

@@ -3,6 +3,14 @@
 namespace ocellus {
 namespace {
 
+bool isUsable(const cl::Device& device)
+{
+    const char* gpus = std::getenv("OCELLUS_GPUS");
+    const bool isForbidden =
+        gpus && std::string_view(gpus) == "none" && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+    return !isForbidden && device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>();
+}
+
 std::vector<cl::Device> findDevices()
 {
     // The loader reports "no platform" as an error, and one broken platform must not hide the others.
@@ -18,7 +26,7 @@ std::vector<cl::Device> findDevices()
             std::vector<cl::Device> devices;
             platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
             for (const cl::Device& device : devices) {
-                if (device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>())
+                if (isUsable(device))
                     usable.push_back(device);
             }
         } catch (const cl::Error&) {

@@ -9,14 +9,6 @@
 namespace ocellus {
 namespace {
 
-std::string asShellWord(const std::string& word)
-{
-    const auto isPlain = [](unsigned char c) {
-        return std::isalnum(c) || std::string_view("-_./=+,").find(static_cast<char>(c)) != std::string_view::npos;
-    };
-    return std::ranges::all_of(word, isPlain) ? word : "'" + replaced(word, "'", R"('\'')") + "'";
-}
-
 /// So that the line works from any folder, and no name is taken for an option or for weights.
 std::string wholePath(const std::string& path)
 {
@@ -42,6 +34,22 @@ std::string optionsOf(const Protocol& protocol)
 }
 
 } // namespace
+
+std::string asShellWord(const std::string& word)
+{
+    const auto isPlain = [](unsigned char c) {
+        return std::isalnum(c) || std::string_view("-_./=+,:").find(static_cast<char>(c)) != std::string_view::npos;
+    };
+    return !word.empty() && std::ranges::all_of(word, isPlain) ? word : "'" + replaced(word, "'", R"('\'')") + "'";
+}
+
+std::string asShellLine(std::span<const std::string> words)
+{
+    std::string line;
+    for (const std::string& word : words)
+        line += (line.empty() ? "" : " ") + asShellWord(word);
+    return line;
+}
 
 std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline, const Protocol& protocol)
 {

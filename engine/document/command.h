@@ -5,6 +5,12 @@
 
 namespace ocellus {
 
+/// As a POSIX shell reads it back unchanged.
+std::string asShellWord(const std::string& word);
+
+/// Each so, with spaces between.
+std::string asShellLine(std::span<const std::string> words);
+
 /// The `ocellus-cli run` line, for a POSIX shell, up to its outputs. Every setting that differs from its default is
 /// given. Corrections are not, since only a workspace can hold them.
 std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline, const Protocol& protocol);

@@ -4,9 +4,122 @@
 #include "engine/core/text.h"
 
 #include <cmath>
-#include <set>
+#include <fstream>
 
 namespace ocellus {
+
+namespace {
+
+/// The library's own would let the last of two equal keys win in silence, and would follow any depth. With a callback
+/// to prevent that, it takes quadratic time over a list of objects.
+class Builder : public Json::json_sax_t {
+public:
+    explicit Builder(Json& root, std::string_view piecesKey = {}, std::function<void(const Json&)> take = {})
+        : root_(root), piecesKey_(piecesKey), take_(std::move(take))
+    {
+    }
+
+    /// Where it stopped, and why.
+    std::size_t faultyByte() const { return faultyByte_; }
+    std::string fault() const { return fmt::format("this is not JSON: {:.200}", fault_); }
+
+    bool null() override { return add(nullptr); }
+    bool boolean(bool value) override { return add(value); }
+    bool number_unsigned(number_unsigned_t value) override { return add(value); }
+    bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+    bool string(string_t& value) override { return add(std::move(value)); }
+    bool binary(binary_t& /*value*/) override { return false; }
+    bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
+    bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
+    bool end_object() override { return close(); }
+    bool end_array() override { return close(); }
+
+    /// Only numbers with a minus come here, and "-0" must keep it.
+    bool number_integer(number_integer_t value) override { return value == 0 ? add(-0.0) : add(value); }
+
+    bool key(string_t& name) override
+    {
+        constexpr std::size_t mostKeys = 1000;
+        if (open_.back()->contains(name))
+            throw Error(Fault::Usage, "{:.80} is given twice", dump(name, -1));
+        if (open_.back()->size() == mostKeys)
+            throw Error(Fault::Usage, "an object has more than {} members", mostKeys);
+        if (open_.size() == 1)
+            isInPieces_ = take_ && name == piecesKey_;
+        key_ = std::move(name);
+        return true;
+    }
+
+    bool parse_error(std::size_t byte, const std::string& /*token*/, const Json::exception& error) override
+    {
+        const std::string_view message = error.what();
+        const std::size_t colon = message.find(": ");
+        faultyByte_ = byte;
+        fault_ = message.substr((colon == std::string_view::npos ? message.find("] ") : colon) + 2);
+        return false;
+    }
+
+private:
+    Json& put(Json value)
+    {
+        if (open_.empty())
+            return root_ = std::move(value);
+        Json& parent = *open_.back();
+        return (parent.is_array() ? parent.emplace_back() : parent[key_]) = std::move(value);
+    }
+
+    bool add(Json value)
+    {
+        put(std::move(value));
+        handOnPiece();
+        return true;
+    }
+
+    bool open(Json empty)
+    {
+        constexpr std::size_t deepest = 16;
+        if (open_.size() > deepest)
+            throw Error(Fault::Usage, "it is nested more than {} deep", deepest);
+        open_.push_back(&put(std::move(empty)));
+        return true;
+    }
+
+    bool close()
+    {
+        open_.pop_back();
+        handOnPiece();
+        return true;
+    }
+
+    void handOnPiece()
+    {
+        if (!isInPieces_ || open_.size() != 2 || !open_.back()->is_array())
+            return;
+        take_(open_.back()->back());
+        open_.back()->clear();
+    }
+
+    Json& root_;
+    std::string_view piecesKey_;
+    std::function<void(const Json&)> take_;
+    std::vector<Json*> open_;
+    std::string key_;
+    bool isInPieces_ = false;
+    std::size_t faultyByte_ = 0;
+    std::string fault_;
+};
+
+Json build(std::string_view text, std::string_view piecesKey = {}, const std::function<void(const Json&)>& take = {})
+{
+    Json json;
+    Builder builder(json, piecesKey, take);
+    if (!Json::sax_parse(text, &builder, Json::input_format_t::json, true, true))
+        throw Error(Fault::Usage, "line {}: {}", 1 + std::ranges::count(text.substr(0, builder.faultyByte() - 1), '\n'),
+                    builder.fault());
+    return json;
+}
+
+} // namespace
 
 std::string dump(const Json& json, int indent)
 {
@@ -20,27 +133,20 @@ std::string textOf(const Json& json)
 
 Json parseJson(std::string_view text)
 {
-    // The parser would let the last of two equal keys win in silence, and would follow any depth.
-    constexpr int deepest = 16;
-    std::vector<std::set<std::string>> keys(deepest + 2);
-    const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-        if (depth > deepest)
-            throw Error(Fault::Usage, "it is nested more than {} deep", deepest);
-        if (event == Json::parse_event_t::object_start)
-            keys[depth + 1].clear();
-        if (event == Json::parse_event_t::key && !keys[depth].insert(parsed.get<std::string>()).second)
-            throw Error(Fault::Usage, "{} is given twice", dump(parsed, -1));
-        return true;
-    };
-    try {
-        return Json::parse(text, watch, true, true);
-    } catch (const Json::parse_error& error) {
-        const std::string_view message = error.what();
-        const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
-        throw Error(Fault::Usage, "line {}: this is not JSON: {:.200}", line, message.substr(message.find(": ") + 2));
-    } catch (const Json::exception& error) {
-        throw Error(Fault::Usage, "this is not JSON: {:.200}", error.what());
-    }
+    return build(text);
+}
+
+Json parseJsonInPieces(const std::string& path, std::string_view key, const std::function<void(const Json&)>& take)
+{
+    // One that a person may have opened and saved again is read in any encoding.
+    constexpr std::size_t largestEdited = 16'000'000;
+    if (InputFile(path).size() <= largestEdited)
+        return build(readDocument(path), key, take);
+    Json json;
+    Builder builder(json, key, take);
+    if (!Json::sax_parse(std::ifstream(path, std::ios::binary), &builder))
+        throw Error(Fault::Usage, "byte {}: {}", builder.faultyByte(), builder.fault());
+    return json;
 }
 
 std::string readDocument(const std::string& path)

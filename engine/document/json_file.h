@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-// What the pipeline's file and the workspace's share. Only this module includes it.
+// What the files of pipelines, workspaces and parts share. Only this module includes it.
 
 namespace ocellus {
 
@@ -18,6 +18,9 @@ std::string textOf(const Json& json);
 
 /// Errors give the line.
 Json parseJson(std::string_view text);
+
+/// For a file that may be too large to hold. Each item of its list `key` goes to `take`, and is left out of the result.
+Json parseJsonInPieces(const std::string& path, std::string_view key, const std::function<void(const Json&)>& take);
 
 /// A text file's content, however it was saved.
 std::string readDocument(const std::string& path);

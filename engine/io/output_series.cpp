@@ -6,14 +6,14 @@
 
 namespace ocellus {
 
-std::vector<PlannedFile> planFiles(const std::string& pattern, const Inputs& inputs, FrameRange frames)
+std::vector<PlannedFile> planFiles(const std::string& pattern, const SourceOfFrame& sourceOf, FrameRange frames)
 {
     std::vector<PlannedFile> files;
     for (int index = frames.begin; index < frames.end; ++index) {
         // The source's name goes in last, so that braces in it stay as they are.
         std::string path = replaced(pattern, "{index}", std::to_string(index));
         if (path.find("{name}") != std::string::npos)
-            path = replaced(path, "{name}", stemOf(inputs.fileOf(index)));
+            path = replaced(path, "{name}", stemOf(sourceOf(index)));
         if (files.empty() || files.back().path != path)
             files.push_back({path, {index, index}});
         ++files.back().frames.end;

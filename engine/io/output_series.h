@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/io/inputs.h"
 #include "engine/io/writer.h"
 
 namespace ocellus {
@@ -10,9 +9,12 @@ struct PlannedFile {
     FrameRange frames;
 };
 
+/// The file that a frame comes from.
+using SourceOfFrame = std::function<std::string(int index)>;
+
 /// The files that a name makes for these frames. {name} stands for the source's name and {index} for the frame's
 /// number. Neighbouring frames whose names come out the same share a file.
-std::vector<PlannedFile> planFiles(const std::string& pattern, const Inputs& inputs, FrameRange frames);
+std::vector<PlannedFile> planFiles(const std::string& pattern, const SourceOfFrame& sourceOf, FrameRange frames);
 
 /// Sends each frame to its planned file. None takes its name before commit().
 class OutputSeries {

@@ -80,6 +80,10 @@ public:
         ++runs.back().end;
     }
 
+protected:
+    /// Any more members of the file's object, each after a comma.
+    virtual std::string moreMembers() const { return {}; }
+
 private:
     /// Only at the end is it known which devices had a part.
     void finish() override
@@ -95,13 +99,52 @@ private:
                     fmt::format(R"({{"name": {}, "index": {}, "platform": {}, "driver": {}, "ran": [{}]}})",
                                 jsonString(name), index, jsonString(platform), jsonString(driver), ranges));
         }
-        file().append(fmt::format("],\n \"devices\": [{}]}}\n", fmt::join(entries, ",\n  ")));
+        file().append(fmt::format("],\n \"devices\": [{}]{}}}\n", fmt::join(entries, ",\n  "), moreMembers()));
     }
 
-    std::vector<Provenance::Device> devices_;
+    std::vector<DeviceRecord> devices_;
     std::vector<std::vector<FrameRange>> runs_; ///< Of each device
 
     std::string_view separator_ = "\n";
+};
+
+class PartWriter : public JsonWriter {
+public:
+    PartWriter(const std::string& path, const Provenance& provenance, PartLabel label)
+        : JsonWriter(path, provenance), label_(std::move(label))
+    {
+    }
+
+    /// An origin is noted only where it does not follow from the one before.
+    void write(const FrameResult& result) override
+    {
+        JsonWriter::write(result);
+        const Frame& frame = result.frame;
+        std::string origin =
+            fmt::format(R"("sequence": {}, "sequence-start": {}, "file-start": {})", jsonString(frame.origin.sequence),
+                        frame.sequenceStart(), frame.index - frame.origin.page);
+        if (frame.rate)
+            origin += fmt::format(R"(, "rate": {})", *frame.rate);
+        if (frame.pixelSize)
+            origin += fmt::format(R"(, "micrometres": [{}, {}])", frame.pixelSize->x, frame.pixelSize->y);
+        if (origin != latest_)
+            origins_.push_back(fmt::format(R"({{"from": {}, {}}})", frame.index, origin));
+        latest_ = std::move(origin);
+    }
+
+private:
+    std::string moreMembers() const override
+    {
+        return fmt::format(R"(,
+ "shard": {{"index": {}, "count": {}, "run": "{}", "of": [{}, {}], "calibrated": {}, "timed": {},
+  "origins": [{}]}})",
+                           label_.shard.index, label_.shard.count, label_.run, label_.whole.begin, label_.whole.end,
+                           label_.isCalibrated, label_.isTimed, fmt::join(origins_, ",\n   "));
+    }
+
+    PartLabel label_;
+    std::vector<std::string> origins_;
+    std::string latest_;
 };
 
 class CsvWriter : public Writer {
@@ -132,6 +175,11 @@ std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provena
     if (resultsFormatOf(path) == ResultsFormat::Json)
         return std::make_unique<JsonWriter>(path, provenance);
     return std::make_unique<CsvWriter>(path, layout);
+}
+
+std::unique_ptr<Writer> openPartWriter(const std::string& path, const Provenance& provenance, const PartLabel& label)
+{
+    return std::make_unique<PartWriter>(path, provenance, label);
 }
 
 } // namespace ocellus

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/core/device_record.h"
+#include "engine/core/shard.h"
 #include "engine/io/findings_csv.h"
 #include "engine/io/writer.h"
 
@@ -12,13 +14,7 @@ ResultsFormat resultsFormatOf(const std::string& path);
 
 /// What made the results.
 struct Provenance {
-    struct Device {
-        std::string name;
-        int index = 0;
-        std::string platform, driver;
-    };
-
-    std::vector<Device> devices; ///< That a result's `device` is a place among
+    std::vector<DeviceRecord> devices; ///< That a result's `device` is a place among
     std::string pipelineJson;
     std::string protocolJson; ///< Empty if nothing was set
 };
@@ -26,5 +22,8 @@ struct Provenance {
 /// Writes each result's findings as it comes, so memory does not grow with the frames.
 std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provenance& provenance,
                                           const CsvLayout& layout);
+
+/// JSON results, and after their frames what it takes to merge them.
+std::unique_ptr<Writer> openPartWriter(const std::string& path, const Provenance& provenance, const PartLabel& label);
 
 } // namespace ocellus

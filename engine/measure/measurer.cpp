@@ -49,9 +49,14 @@ Measurer::Measurer(Protocol protocol, Method method) : protocol_(std::move(proto
 FrameResult Measurer::measure(FrameResult result)
 {
     result = measureAlone(std::move(result));
+    track(result);
+    return result;
+}
+
+void Measurer::track(FrameResult& result)
+{
     if (tracker_)
         tracker_->link(result, viewOf(result.frame));
-    return result;
 }
 
 FrameResult Measurer::measureAlone(FrameResult result) const

@@ -26,6 +26,9 @@ public:
     /// The same for a frame on its own, so with no track numbers.
     FrameResult measureAlone(FrameResult result) const;
 
+    /// What measure() does after measureAlone().
+    void track(FrameResult& result);
+
     /// The slow part, which no protocol changes, and which can therefore be done ahead.
     void prepare(FrameResult& result) const;
 

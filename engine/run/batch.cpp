@@ -2,52 +2,49 @@
 
 #include "engine/annotate/annotate.h"
 #include "engine/annotate/svg_writer.h"
-#include "engine/document/pipeline_file.h"
-#include "engine/document/workspace_file.h"
-#include "engine/io/appearances_writer.h"
 #include "engine/io/picture_writer.h"
-#include "engine/io/roi_writer.h"
-#include "engine/io/statistics_writers.h"
 #include "engine/measure/trails.h"
 #include "engine/measure/whole_frame.h"
 #include "engine/ops/operation.h"
-#include "engine/run/batch_plan.h"
 #include "engine/run/measuring.h"
 #include "engine/run/report_method.h"
+#include "engine/run/tables.h"
 #include "engine/trace/trace_writer.h"
 
 namespace ocellus {
 namespace {
+
+Tabling tablingOf(const Batch& batch, std::span<const DeviceInfo> devices)
+{
+    Tabling tabling{batch.pipeline, batch.protocol, batch.inputs->isCalibrated(), batch.inputs->frameRate().has_value(),
+                    batch.csvStyle};
+    for (const DeviceInfo& device : devices)
+        tabling.devices.push_back({device.name, device.index, device.platform, device.driver});
+    return tabling;
+}
 
 /// All the files that frames go to.
 class BatchFiles {
 public:
     BatchFiles(const Batch& batch, std::span<const DeviceInfo> devices, const BatchObserver& observer,
                PlannedFiles files)
-        : batch_(batch), devices_(devices), observer_(observer),
+        : batch_(batch), devices_(devices), observer_(observer), tabling_(tablingOf(batch, devices)),
           pixels_(std::move(files.pixels), pictures(PictureUse::Measured)),
           annotated_(std::move(files.annotated),
                      isSvg(batch.outputs.annotated) ? drawings(SvgGround::Picture) : pictures(PictureUse::Shown)),
-          overlay_(std::move(files.overlay), drawings(SvgGround::Clear))
+          overlay_(std::move(files.overlay), drawings(SvgGround::Clear)), others_(tabling_.open(files))
     {
-        const CsvStyle style = batch.csvStyle;
-        const int leastFrames = leastFramesOf(batch.pipeline);
-        others_.emplace_back(std::move(files.results), [this](const PlannedFile& file) { return openResults(file); });
-        others_.emplace_back(std::move(files.appearances),
-                             [=](const PlannedFile& file) { return openAppearancesWriter(file.path, style); });
-        others_.emplace_back(std::move(files.summary),
-                             [=](const PlannedFile& file) { return openSummaryWriter(file.path, style, leastFrames); });
-        others_.emplace_back(std::move(files.tracks),
-                             [=](const PlannedFile& file) { return openTracksWriter(file.path, style, leastFrames); });
-        others_.emplace_back(std::move(files.rois),
-                             [](const PlannedFile& file) { return openRoiWriter(file.path, file.frames.size()); });
         others_.emplace_back(std::move(files.report), [this](const PlannedFile& file) { return openReport(file); });
+        if (batch.part && !batch.partPath.empty())
+            part_ = openPartWriter(batch.partPath, tabling_.provenanceOf(batch.partPath), *batch.part);
     }
 
     /// A video plays at the pace of `ownTime`, whatever frame rate its measurements were given.
     void write(const FrameResult& result, double ownTime)
     {
         pixels_.write(result);
+        if (part_)
+            part_->write(result);
         for (OutputSeries& series : others_)
             series.write(result);
         const Outputs& outputs = batch_.outputs;
@@ -62,6 +59,19 @@ public:
         annotated_.write(whole);
     }
 
+    /// The part is made even if it has no frames, since its being there says that the shard is done.
+    void commit(TraceWriter* trace)
+    {
+        forEach(&OutputSeries::close);
+        const std::unique_ptr<StagedFile> part = part_ ? part_->close() : nullptr;
+        if (trace)
+            trace->commit();
+        forEach(&OutputSeries::commit);
+        if (part)
+            part->commit();
+    }
+
+private:
     void forEach(void (OutputSeries::*act)())
     {
         for (OutputSeries* series : {&pixels_, &annotated_, &overlay_})
@@ -69,7 +79,6 @@ public:
         std::ranges::for_each(others_, act);
     }
 
-private:
     OutputSeries::Open pictures(PictureUse use) const
     {
         constexpr double slowestToPlay = 1, fastestToPlay = 60;
@@ -86,15 +95,6 @@ private:
         return [=, this](const PlannedFile& file) { return openSvgWriter(file.path, ground, batch_.appearance); };
     }
 
-    std::unique_ptr<Writer> openResults(const PlannedFile& file) const
-    {
-        Provenance provenance{
-            {}, formatPipeline(batch_.pipeline, file.path), formatProtocol(batch_.protocol, file.path)};
-        for (const DeviceInfo& device : devices_)
-            provenance.devices.push_back({device.name, device.index, device.platform, device.driver});
-        return openResultsWriter(file.path, provenance, csvLayoutOf(batch_));
-    }
-
     std::unique_ptr<Writer> openReport(const PlannedFile& file) const
     {
         const int shown = batch_.reportedFrame.value_or(file.frames.begin + file.frames.size() / 2);
@@ -105,8 +105,10 @@ private:
     const Batch& batch_;
     std::span<const DeviceInfo> devices_;
     const BatchObserver& observer_;
+    Tabling tabling_;
     OutputSeries pixels_, annotated_, overlay_;
     std::vector<OutputSeries> others_;
+    std::unique_ptr<Writer> part_;
 };
 
 bool drawsFrames(const Outputs& outputs)
@@ -123,6 +125,16 @@ std::vector<std::string> Outputs::ofFrames() const
     return names;
 }
 
+Outputs Outputs::tables() const
+{
+    return {.results = results, .appearances = appearances, .summary = summary, .tracks = tracks, .rois = rois};
+}
+
+Outputs Outputs::withoutTables() const
+{
+    return {.pixels = pixels, .annotated = annotated, .trace = trace, .overlay = overlay, .report = report};
+}
+
 bool Batch::needsFonts() const
 {
     const bool hasCaptions = appearance.hasScaleBar || appearance.hasTimeStamp || placeOf("track", pipeline);
@@ -131,22 +143,7 @@ bool Batch::needsFonts() const
 
 CsvLayout csvLayoutOf(const Batch& batch)
 {
-    const Protocol& protocol = batch.protocol;
-    const bool isCalibrated = protocol.pixelSize || batch.inputs->isCalibrated();
-    CsvLayout layout{.isTracked = placeOf("track", batch.pipeline).has_value(),
-                     .units = {.unit = isCalibrated ? protocol.shownUnit() : LengthUnit::Pixel,
-                               .isTimed = protocol.frameRate || batch.inputs->frameRate()},
-                     .style = batch.csvStyle};
-    using enum Layer;
-    for (const auto& [operation, kind] : {std::pair("circles", Circles),
-                                          {"lines", Lines},
-                                          {"segments", Segments},
-                                          {"features", Keypoints},
-                                          {"match", Objects}}) {
-        if (placeOf(operation, batch.pipeline))
-            layout.kinds.push_back(kind);
-    }
-    return layout;
+    return tablingOf(batch, {}).layout();
 }
 
 void checkBatch(const Batch& batch)
@@ -179,7 +176,7 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
             observer.onWarning(text);
     };
     job.onFrame = [&](const FrameResult& found) {
-        FrameResult result = measurer.measure(found);
+        FrameResult result = batch.part ? measurer.measureAlone(found) : measurer.measure(found);
         if (drawsFrames(outputs)) {
             trails.extend(result);
             result.measures.trails = trails.of(result);
@@ -199,13 +196,9 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
                 observer.onSpans(spans);
         };
     }
-    if (!fleet.run(std::move(job), observer.onWarning))
+    if (batch.frames.size() > 0 && !fleet.run(std::move(job), observer.onWarning))
         return false;
-
-    files.forEach(&OutputSeries::close);
-    if (trace)
-        trace->commit();
-    files.forEach(&OutputSeries::commit);
+    files.commit(trace.get());
     return true;
 }
 

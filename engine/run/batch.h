@@ -25,6 +25,10 @@ struct Outputs {
 
     /// Those that are not empty, but for the trace.
     std::vector<std::string> ofFrames() const;
+
+    /// Only those that take no pixels to make; and only the others.
+    Outputs tables() const;
+    Outputs withoutTables() const;
 };
 
 /// Frames, a pipeline, and the files to make of them: what `ocellus-cli run` and the window's Export both do.
@@ -39,6 +43,10 @@ struct Batch {
     Protocol protocol;
     CsvStyle csvStyle = CsvStyle::Plain;
     std::optional<int> reportedFrame; ///< The one that a report shows; else the middle one
+
+    /// With this, `frames` are those of one shard, and no tracks are made.
+    std::optional<PartLabel> part;
+    std::string partPath; ///< Where its results go, to be merged. They take their name last.
 
     /// Whether it draws text, and so needs a QGuiApplication.
     bool needsFonts() const;

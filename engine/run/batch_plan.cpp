@@ -21,12 +21,12 @@ std::string identityOf(const std::string& path)
 /// Makes sure that no output replaces an input or another output.
 class NameClaims {
 public:
-    explicit NameClaims(const Batch& batch)
+    explicit NameClaims(std::span<const std::string> inputs) { spare(inputs); }
+
+    void spare(std::span<const std::string> inputs)
     {
-        for (const auto& paths : {batch.inputs->files(), filesNamedBy(batch.pipeline), batch.otherInputs}) {
-            for (const std::string& path : paths)
-                inputs_.insert(identityOf(path));
-        }
+        for (const std::string& path : inputs)
+            inputs_.insert(identityOf(path));
     }
 
     void claim(const std::string& path)
@@ -92,10 +92,8 @@ void checkNumbers(const PlannedFile& file)
     resultsFormatOf(file.path);
 }
 
-void checkStepsSuitOutputs(const Batch& batch)
+void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
 {
-    const Outputs& outputs = batch.outputs;
-    const Pipeline& pipeline = batch.pipeline;
     const bool findsCircles = placeOf("circles", pipeline).has_value(), tracks = placeOf("track", pipeline).has_value();
     if (!outputs.appearances.empty() && !findsObjects(pipeline))
         throw Error(Fault::Usage, "Appearances are those of an object, so the pipeline needs a match step.");
@@ -116,38 +114,50 @@ bool isSvg(const std::string& path)
     return extensionOf(path) == ".svg";
 }
 
-PlannedFiles planAndCheck(const Batch& batch)
+PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, FrameRange frames,
+                         const SourceOfFrame& sourceOf, const OtherFiles& others)
 {
-    const int count = batch.inputs->frameCount();
-    if (batch.frames.begin < 0 || batch.frames.size() <= 0 || batch.frames.end > count)
-        throw Error(Fault::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
-    checkPlanesMakeOneStack(batch);
-    FrameRange made = batch.frames;
-    if (yieldOf(batch.pipeline) == Yield::OnePicture)
-        made.end = made.begin + 1;
-
-    NameClaims claims(batch);
+    NameClaims claims(others.read);
+    claims.spare(filesNamedBy(pipeline));
     const auto plan = [&](const std::string& pattern, const Check& check) {
         std::vector<PlannedFile> files =
-            pattern.empty() ? std::vector<PlannedFile>{} : planFiles(pattern, *batch.inputs, made);
+            pattern.empty() ? std::vector<PlannedFile>{} : planFiles(pattern, sourceOf, frames);
         for (const PlannedFile& file : files) {
             claims.claim(file.path);
             check(file);
         }
         return files;
     };
-    const Outputs& outputs = batch.outputs;
     PlannedFiles files{plan(outputs.pixels, checkMeasured),  plan(outputs.annotated, checkAnnotated),
                        plan(outputs.results, checkNumbers),  plan(outputs.appearances, endsIn(".csv")),
                        plan(outputs.overlay, checkSvg),      plan(outputs.summary, endsIn(".csv")),
                        plan(outputs.tracks, endsIn(".csv")), plan(outputs.rois, endsIn(".zip")),
                        plan(outputs.report, endsIn(".pdf"))};
-    checkStepsSuitOutputs(batch);
+    checkStepsSuitOutputs(outputs, pipeline);
     if (!outputs.trace.empty())
         claims.claim(outputs.trace);
-    for (const std::string& path : batch.otherOutputs)
+    for (const std::string& path : others.written)
         claims.claim(path);
     return files;
+}
+
+PlannedFiles planAndCheck(const Batch& batch)
+{
+    const int count = batch.inputs->frameCount();
+    const FrameRange whole = batch.part ? batch.part->whole : batch.frames;
+    if (whole.begin < 0 || whole.size() <= 0 || whole.end > count)
+        throw Error(Fault::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
+    checkPlanesMakeOneStack(batch);
+    FrameRange made = batch.frames;
+    if (yieldOf(batch.pipeline) == Yield::OnePicture)
+        made.end = made.begin + 1;
+
+    OtherFiles others{batch.inputs->files(), batch.otherOutputs};
+    others.read.insert(others.read.end(), batch.otherInputs.begin(), batch.otherInputs.end());
+    if (!batch.partPath.empty())
+        others.written.push_back(batch.partPath);
+    return planOutputs(
+        batch.outputs, batch.pipeline, made, [&](int index) { return batch.inputs->fileOf(index); }, others);
 }
 
 } // namespace ocellus

@@ -1,5 +1,6 @@
 #include "tests/cli/fixture.h"
 
+#include "engine/core/error.h"
 #include "engine/samples/scenes.h"
 
 #include <QCoreApplication>
@@ -36,6 +37,27 @@ Outcome CommandLineFixture::finish(QProcess& process)
 Outcome CommandLineFixture::cli(const QString& arguments, const QStringList& variables) const
 {
     return finish(*start("ocellus-cli " + arguments, variables));
+}
+
+void CommandLineFixture::writeDrift(const QString& name, int frames) const
+{
+    std::vector<Image> clip(frames);
+    for (int frame = 0; frame < frames; ++frame) {
+        const auto drift = static_cast<float>(3 * frame % 120);
+        std::vector<Circle> circles{{20 + drift, 24, 12}, {140 - drift, 66, 17}};
+        circles.resize(frame % 4 == 3 ? 1 : 2);
+        clip[frame] = drawDroplets({160, 96, 3}, circles, frame + 1);
+    }
+    scratch_->write(name, clip);
+}
+
+QByteArray CommandLineFixture::framesIn(const QString& name) const
+{
+    const QByteArray text = scratch_->read(name);
+    const qsizetype start = text.indexOf("\"frames\": [");
+    if (start < 0)
+        throw Error(Fault::File, "{} has no frames", name.toStdString());
+    return text.sliced(start, text.indexOf("\"devices\": [") - start);
 }
 
 } // namespace ocellus::test

@@ -25,6 +25,12 @@ protected:
     static Outcome finish(QProcess& process);
     Outcome cli(const QString& arguments, const QStringList& variables = {}) const;
 
+    /// Droplets drift through it, and one is missing now and then.
+    void writeDrift(const QString& name, int frames) const;
+
+    /// That member of a JSON file of results, as it is written.
+    QByteArray framesIn(const QString& name) const;
+
 private Q_SLOTS:
     void init();
 };

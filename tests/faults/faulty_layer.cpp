@@ -1,7 +1,7 @@
 // An OpenCL layer that makes a sound driver misbehave. OPENCL_LAYERS has the loader put it before the drivers.
 //
 //   FAULT           idle: launches do nothing. zeros: so, and reads give zeros. allocation: large buffers are refused.
-//                   loss: a context dies for good. crash, hang: the process does.
+//                   loss: a context dies for good. crash, hang: the process does. gpu: it only claims to be one.
 //   FAULT_DEVICE    Part of the name of the device that has it; all have it by default.
 //   FAULT_AFTER     So many launches in each process go well first.
 //   FAULT_TRIGGER   In place of that: the fault comes once each time this file is made, and removes it.
@@ -85,6 +85,14 @@ cl_mem createBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* 
     return nullptr;
 }
 
+cl_int describeDevice(cl_device_id device, cl_device_info name, size_t bytes, void* value, size_t* bytesReturned)
+{
+    const cl_int status = driver->clGetDeviceInfo(device, name, bytes, value, bytesReturned);
+    if (name == CL_DEVICE_TYPE && value && variable("FAULT") == "gpu")
+        *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+    return status;
+}
+
 } // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): the names in cl_layer.h
@@ -105,6 +113,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, 
     own.clEnqueueNDRangeKernel = launch;
     own.clEnqueueReadBuffer = readBuffer;
     own.clCreateBuffer = createBuffer;
+    own.clGetDeviceInfo = describeDevice;
     driver = target_dispatch;
     *num_entries_ret = std::min<cl_uint>(num_entries, sizeof own / sizeof(void*));
     *layer_dispatch_ret = &own;

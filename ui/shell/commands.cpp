@@ -5,6 +5,7 @@
 #include "engine/samples/samples.h"
 #include "ui/devices/bench_dialog.h"
 #include "ui/devices/device_picker.h"
+#include "ui/export/cluster_dialog.h"
 #include "ui/export/export_dialog.h"
 #include "ui/export/picture_courier.h"
 #include "ui/shell/documents.h"
@@ -105,6 +106,8 @@ void Commands::addFileMenu()
         needingFrames(1, menu->addAction(lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
                                          [this] { (new ExportDialog(to_.workspace, to_.engine, &window_))->open(); })),
         tr("Export pictures or numbers"));
+    needingFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
+                                     [this] { (new ClusterDialog(to_.workspace, &window_))->open(); }));
     menu->addSeparator();
     menu->addAction(tr("&Close source"), Qt::CTRL | Qt::Key_W, this,
                     [this] { to_.workspace.removeSource(to_.workspace.currentRow()); });

@@ -1,0 +1,131 @@
+#include "app/cli/batch_commands.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/parsing.h"
+
+namespace ocellus::cli {
+namespace {
+
+CLI::Option* addFile(CLI::App& command, const char* name, std::string& path, const char* help)
+{
+    return command.add_option(name, path, help)->type_name("FILE");
+}
+
+void declareTables(CLI::App& command, Outputs& outputs, std::string& csvStyle)
+{
+    addFile(command, "--results", outputs.results, "The findings: .json or .csv");
+    addFile(command, "--appearances", outputs.appearances, "When the object of a match step is in view: .csv");
+    addFile(command, "--summary", outputs.summary, "Statistics of the sizes, a row for each source: .csv");
+    addFile(command, "--tracks", outputs.tracks, "A row for each track: .csv");
+    addFile(command, "--rois", outputs.rois, "The circles, for ImageJ's ROI Manager: .zip");
+    command.add_option("--csv-style", csvStyle, "plain, spreadsheet, or semicolon, which has decimal commas")
+        ->type_name("STYLE");
+}
+
+void declareOutputs(CLI::App& command, RunOptions& options)
+{
+    Outputs& outputs = options.outputs;
+    addFile(command, "--out", outputs.pixels, "The filtered pixels: .npy, .tif or .png");
+    addFile(command, "--annotated", outputs.annotated, "The picture with its findings: .png, .jpg, .tif, .svg or .mp4");
+    addFile(command, "--overlay", outputs.overlay, "The findings alone, as a drawing: .svg");
+    command.add_flag("--scale-bar", options.hasScaleBar, "Draw one into annotated pictures");
+    command.add_flag("--time-stamp", options.hasTimeStamp, "Draw one into annotated pictures");
+    declareTables(command, outputs, options.csvStyle);
+    addFile(command, "--report", outputs.report, "A picture, the statistics and the method: .pdf");
+    addFile(command, "--trace", outputs.trace, "What the queues did, for Perfetto: .json");
+    addFile(command, "--save-workspace", options.savedWorkspace, "The inputs and the steps, for the window: .ocellus");
+}
+
+CLI::App& declareRun(CLI::App& program, RunOptions& options)
+{
+    CLI::App& command = *program.add_subcommand("run", "Run a pipeline on pictures, videos, stacks or folders");
+    declareOptions(command, options);
+    addFile(command, "--workspace", options.workspace, "Take the sources, the steps and the display from it");
+    declareOutputs(command, options);
+    command.add_flag("--require-gpu", options.requiresGpu, "Fail unless the device is a GPU");
+    command.add_option("--frames", options.frames, "Only frames A up to B, counting from 0")->type_name("A:B");
+    CLI::Option* shard =
+        command.add_option("--shard", options.shard, "Only that share of the frames, counting from 0; see merge")
+            ->type_name("I/N");
+    command.add_option("--parts", options.partsFolder, "Write the shard's part there, and leave the tables to merge")
+        ->type_name("FOLDER")
+        ->needs(shard);
+    command.add_flag("--resume", options.resumes, "Keep what is done, so that the same command goes on after a break")
+        ->excludes(shard);
+    command.add_flag("--keep-going", options.keepsGoing, "Skip what cannot be read; the exit code is then still 1");
+    CLI::Option* verifies =
+        command.add_flag("--verify", options.verifies, "First check each step against its CPU reference");
+    addFile(command, "--difference", options.difference, "Where --verify saves the size of the errors: .tif or .npy")
+        ->needs(verifies);
+    command.add_flag("--quiet", options.quiet, "Print only warnings and errors");
+    command.footer("An output's name may hold {name} and {index}. With no output, findings are printed as CSV.");
+    return command;
+}
+
+void addMerge(CLI::App& program, const std::stop_token& stop)
+{
+    struct Options {
+        std::vector<std::string> parts;
+        Outputs tables;
+        std::string csvStyle = "plain";
+    };
+    const auto options = std::make_shared<Options>();
+    CLI::App& command = *program.add_subcommand("merge", "Join the results of a run's shards, and track them");
+    command.add_option("parts", options->parts, "The .json results of all shards, in any order")
+        ->type_name("PART")
+        ->required();
+    declareTables(command, options->tables, options->csvStyle);
+    command.add_flag("--quiet")->description("It prints only errors anyway");
+    command.callback([options, stop] { mergeParts(options->parts, options->tables, options->csvStyle, stop); });
+}
+
+/// They may start with the word "run", which is taken off.
+RunOptions parseRun(std::vector<std::string>& arguments)
+{
+    if (arguments.front() == "run")
+        arguments.erase(arguments.begin());
+    RunOptions options;
+    CLI::App program;
+    declareRun(program, options);
+    std::vector<std::string> lastFirst(arguments.rbegin(), arguments.rend());
+    lastFirst.emplace_back("run");
+    try {
+        program.parse(lastFirst);
+    } catch (const CLI::ParseError& error) {
+        throw explain(program, error);
+    }
+    return options;
+}
+
+void addSubmit(CLI::App& program, const std::stop_token& stop)
+{
+    const auto options = std::make_shared<SubmitOptions>();
+    CLI::App& command = *program.add_subcommand("submit", "Run in shards on Slurm, and merge them");
+    command.add_option("--shards", options->shards, "How many tasks share the frames")
+        ->type_name("N")
+        ->required()
+        ->check(CLI::Range(1, Shard::mostShards).description(""));
+    command.add_option("--sbatch", options->sbatch, "An option for sbatch, such as --gres=gpu:1; repeat it for more")
+        ->type_name("ARG")
+        ->allow_extra_args(false);
+    command.add_flag("--wait", options->waits, "Wait for the jobs, and fail if they do");
+    command.add_flag("--dry-run", options->isDryRun, "Only print the scripts and the calls of sbatch");
+    command.add_option("arguments", options->runArguments, "After --, those of run")->type_name("ARG")->required();
+    command.footer("The same command again runs only the shards that are missing.");
+    command.callback([options, stop] {
+        options->run = parseRun(options->runArguments);
+        submit(*options, stop);
+    });
+}
+
+} // namespace
+
+void addBatchCommands(CLI::App& program, const std::stop_token& stop)
+{
+    const auto options = std::make_shared<RunOptions>();
+    declareRun(program, *options).callback([options, stop] { run(*options, stop); });
+    addMerge(program, stop);
+    addSubmit(program, stop);
+}
+
+} // namespace ocellus::cli

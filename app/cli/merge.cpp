@@ -1,0 +1,16 @@
+#include "engine/shards/merge.h"
+
+#include "app/cli/commands.h"
+
+namespace ocellus::cli {
+
+void mergeParts(const std::vector<std::string>& parts, const Outputs& tables, const std::string& csvStyle,
+                const std::stop_token& stop)
+{
+    if (tables.ofFrames().empty())
+        throw Error(Fault::Usage, "merge needs an output, such as --results.");
+    if (const std::optional<Merged> merged = merge({parts, tables, csvStyleNamed(csvStyle)}, stop))
+        checkNoneSkipped(merged->skipped, merged->frames);
+}
+
+} // namespace ocellus::cli

@@ -1,0 +1,26 @@
+#include "app/cli/parsing.h"
+
+#include "engine/core/text.h"
+
+namespace ocellus::cli {
+
+Error explain(const CLI::App& program, const CLI::ParseError& error)
+{
+    const std::vector<CLI::App*> chosen = program.get_subcommands();
+    const std::vector<std::string> strays = program.remaining(true);
+    if (strays.empty() || (!chosen.empty() && !strays.front().starts_with("--")))
+        return {Fault::Usage, "{}. See --help.", error.what()};
+
+    std::vector<std::string> names;
+    if (chosen.empty()) {
+        for (const CLI::App* command : program.get_subcommands({}))
+            names.push_back(command->get_name());
+    } else {
+        for (const CLI::Option* option : chosen.front()->get_options(&CLI::Option::nonpositional))
+            names.push_back(option->get_name());
+    }
+    return {Fault::Usage, "There is no {} \"{}\". {}", chosen.empty() ? "command" : "option", strays.front(),
+            suggestion(strays.front(), std::vector<std::string_view>(names.begin(), names.end()))};
+}
+
+} // namespace ocellus::cli

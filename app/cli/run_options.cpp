@@ -1,0 +1,95 @@
+#include "app/cli/run_options.h"
+
+#include "engine/core/text.h"
+#include "engine/document/workspace_file.h"
+#include "engine/io/picture_writer.h"
+#include "engine/ops/operation.h"
+
+#include <charconv>
+
+namespace ocellus::cli {
+namespace {
+
+/// "A:B", where either may be left out. As in Python, a B past the end stops at the end.
+FrameRange parseFrames(std::string_view text, int count)
+{
+    const std::vector<std::string_view> parts = split(text.empty() ? ":" : text, ':');
+    const auto numberOf = [&](std::string_view part, int fallback) {
+        int number = fallback;
+        const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), number);
+        if (parts.size() != 2 || (!part.empty() && (error != std::errc{} || end != part.data() + part.size())))
+            throw Error(Fault::Usage, "--frames must be A:B, counting from 0 and leaving B out, not \"{}\"", text);
+        return number;
+    };
+    return {numberOf(parts.front(), 0), std::min(numberOf(parts.back(), count), count)};
+}
+
+void checkSavedWorkspace(const std::string& path)
+{
+    if (extensionOf(path) != workspaceEnding)
+        throw Error(Fault::Usage, "\"{}\" must end in {}", path, workspaceEnding);
+
+    const StagedFile canBeWritten(path);
+}
+
+} // namespace
+
+Document RunOptions::document() const
+{
+    if (!workspace.empty() && (!steps.empty() || !pipelineFile.empty()))
+        throw Error(Fault::Usage, "A --workspace has its own steps, so it does not go with --step or --pipeline");
+    Document document = workspace.empty() ? Document{.pipeline = pipeline()} : loadWorkspace(catalogue(), workspace);
+    if (!inputs.empty()) {
+        document.sources.clear();
+        document.outlook = {};
+        for (const std::string& path : inputs)
+            document.sources.push_back({path});
+    }
+    for (Input& source : document.sources) {
+        if (planes != PlaneChoice{})
+            source.planes = planes;
+    }
+    document.protocol = over(document.protocol);
+    document.appearance.hasScaleBar |= hasScaleBar;
+    document.appearance.hasTimeStamp |= hasTimeStamp;
+    if (document.sources.empty())
+        throw Error(Fault::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
+    return document;
+}
+
+Batch RunOptions::batchOf(const Document& document) const
+{
+    Batch batch{.inputs = std::make_shared<Inputs>(document.sources, keepsGoing ? BadFiles::Defer : BadFiles::Refuse),
+                .pipeline = document.pipeline,
+                .outputs = outputs,
+                .appearance = document.appearance,
+                .protocol = document.protocol,
+                .csvStyle = csvStyleNamed(csvStyle)};
+    for (const std::string& path : {pipelineFile, workspace}) {
+        if (!path.empty())
+            batch.otherInputs.push_back(path);
+    }
+    if (!savedWorkspace.empty()) {
+        checkSavedWorkspace(savedWorkspace);
+        batch.otherOutputs.push_back(savedWorkspace);
+    }
+    if (!difference.empty()) {
+        pictureFormatOf(difference, PictureUse::Measured, 1);
+        batch.otherOutputs.push_back(difference);
+    }
+    batch.frames = parseFrames(frames, batch.inputs->frameCount());
+    return batch;
+}
+
+CsvStyle csvStyleNamed(std::string_view name)
+{
+    return choiceNamed<CsvStyle>(csvStyleNames, "--csv-style", name);
+}
+
+void checkNoneSkipped(int skipped, int frames)
+{
+    if (skipped > 0)
+        throw Error(Fault::File, "{} of {} frames could not be read, and were left out", skipped, frames);
+}
+
+} // namespace ocellus::cli

@@ -1,0 +1,73 @@
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "engine/core/text.h"
+#include "engine/shards/submission.h"
+
+#include <fmt/format.h>
+
+namespace ocellus::cli {
+namespace {
+
+void checkSuitsShards(const RunOptions& run)
+{
+    for (const auto& [option, isGiven] : {std::pair("--shard", !run.shard.empty()),
+                                          {"--resume", run.resumes},
+                                          {"--save-workspace", !run.savedWorkspace.empty()},
+                                          {"--difference", !run.difference.empty()}}) {
+        if (isGiven)
+            throw Error(Fault::Usage, "{} does not go with submit, since every shard would get it.", option);
+    }
+    run.memoryLimit();
+}
+
+slurm::Options sbatchOptionsOf(const SubmitOptions& options, Console& console)
+{
+    const auto isSet = [](const char* variable) { return std::getenv(variable) != nullptr; };
+    std::vector<std::string> words = options.sbatch;
+    const std::string device = lowered(trimmed(options.run.device));
+    if (slurm::Options(words).asksForGpu() || device == "cpu" ||
+        std::ranges::any_of(std::array{"SBATCH_GRES", "SBATCH_GPUS", "SBATCH_GPUS_PER_NODE"}, isSet))
+        return slurm::Options(words);
+    if (options.run.requiresGpu || device == "gpu")
+        words.emplace_back("--gres=gpu:1");
+    else
+        console.warn(
+            "No GPU is asked of Slurm, so the shards will get none. Add --sbatch=--gres=gpu:1, or --device cpu.");
+    return slurm::Options(words);
+}
+
+} // namespace
+
+void submit(const SubmitOptions& options, const std::stop_token& stop)
+{
+    checkSuitsShards(options.run);
+    const Batch batch = options.run.batchOf(options.run.document());
+    checkBatch(batch);
+    Console console(options.run.quiet);
+    SplitRun run(batch, std::min(options.shards, batch.frames.size()));
+    const Submission submission(std::move(run), options.runArguments, sbatchOptionsOf(options, console));
+    if (options.isDryRun) {
+        print(submission.describe());
+        return;
+    }
+
+    const std::string& folder = submission.run().folder();
+    if (const std::vector<std::string> jobs = slurm::jobsIn(folder); !jobs.empty()) {
+        console.warn(fmt::format("This run is in the queue already, as {}, so nothing was submitted.",
+                                 fmt::join(jobs, " and ")));
+    } else {
+        submission.submit([&](const std::string& job, const std::string& what) {
+            print(job + "\n");
+            console.say(fmt::format("Job {} {}.", job, what));
+        });
+    }
+    console.say(fmt::format("The parts and the logs are in \"{}\".", folder));
+    if (!options.waits)
+        return;
+    if (submission.wait(stop))
+        submission.checkOutcome();
+    else
+        console.warn("The jobs go on. scancel ends them.");
+}
+
+} // namespace ocellus::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/options/shared_options.h"
+
+namespace ocellus {
+
+/// Adds the hidden flag --man-page, which prints one from the program's commands and options.
+void declareManPage(CLI::App& program, std::string otherProgram);
+
+} // namespace ocellus

@@ -1,0 +1,232 @@
+#include "engine/document/part_file.h"
+
+#include "engine/document/protocol_json.h"
+
+namespace ocellus {
+namespace {
+
+constexpr std::string_view formatName = "ocellus-results";
+constexpr int formatVersion = 1;
+constexpr Range anyFloat{std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max()};
+constexpr Range anyDouble{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
+constexpr Range anyPositive{std::numeric_limits<double>::min(), anyDouble.most};
+
+// Fields would go through text for each number, and there may be a billion.
+
+const Json& memberOf(const Json& object, std::string_view key)
+{
+    const auto found = object.find(std::string(key));
+    if (found == object.end())
+        throw Error(Fault::File, "\"{}\" is missing", key);
+    return *found;
+}
+
+const Json& listOf(const Json& json, std::string_view name, std::optional<std::size_t> length = {})
+{
+    if (!json.is_array() || json.size() != length.value_or(json.size()))
+        throw Error(Fault::File, "\"{}\" must be a list{}", name, length ? fmt::format(" of {}", *length) : "");
+    return json;
+}
+
+double numberOf(const Json& json, std::string_view name, Range range)
+{
+    if (!json.is_number() || json.get<double>() < range.least || json.get<double>() > range.most)
+        throw Error(Fault::File, "\"{}\" cannot be {:.40}", name, dump(json, -1));
+    return json.get<double>();
+}
+
+float floatOf(const Json& json, std::string_view name)
+{
+    return static_cast<float>(numberOf(json, name, anyFloat));
+}
+
+int countOf(const Json& json, std::string_view name)
+{
+    return static_cast<int>(numberOf(json, name, {0, INT32_MAX}));
+}
+
+int countIn(const Json& object, std::string_view key)
+{
+    return countOf(memberOf(object, key), key);
+}
+
+FrameRange rangeOf(const Json& json, std::string_view name)
+{
+    return {countOf(listOf(json, name, 2).front(), name), countOf(json.back(), name)};
+}
+
+void readRest(const Json& json, Circle& circle, FrameResult& result)
+{
+    constexpr float farthest = 2 * maxSide;
+    if (circle.radius <= 0 || std::max({std::abs(circle.x), std::abs(circle.y), circle.radius}) > farthest)
+        throw Error(Fault::File, "a circle has no size, or lies in no picture");
+    CircleFacts& facts = result.measures.circles.emplace_back();
+    facts.isManual = countIn(json, "manual") > 0;
+    if (json.contains("brightness"))
+        facts.brightness = floatOf(json["brightness"], "brightness");
+}
+
+void readRest(const Json& json, Keypoint& /*keypoint*/, FrameResult& result)
+{
+    Descriptors& descriptors = result.findings.descriptors;
+    if (result.findings.keypoints->size() == 1 && json.contains("descriptor"))
+        descriptors.length = json["descriptor"].size();
+    if (descriptors.length == 0)
+        return;
+    for (const Json& value : listOf(memberOf(json, "descriptor"), "descriptor", descriptors.length))
+        descriptors.values.push_back(floatOf(value, "descriptor"));
+}
+
+void readRest(const Json& json, Object& object, FrameResult& /*result*/)
+{
+    std::ranges::transform(listOf(memberOf(json, "homography"), "homography", object.homography.size()),
+                           object.homography.begin(),
+                           [](const Json& value) { return numberOf(value, "homography", anyDouble); });
+    std::ranges::transform(
+        listOf(memberOf(json, "corners"), "corners", object.corners.size()), object.corners.begin(),
+        [](const Json& corner) {
+            return Point{floatOf(listOf(corner, "corner", 2).front(), "x"), floatOf(corner.back(), "y")};
+        });
+}
+
+template <typename Finding>
+void readList(const Json& frame, FrameResult& result)
+{
+    constexpr std::string_view key = Schema<Finding>::many;
+    if (!frame.contains(std::string(key)))
+        return;
+    std::vector<Finding>& list = (result.findings.*Schema<Finding>::list).emplace();
+    for (const Json& json : listOf(memberOf(frame, key), key)) {
+        Finding& finding = list.emplace_back();
+        for (const auto& [name, member] : Schema<Finding>::fields)
+            std::invoke(member, finding) = floatOf(memberOf(json, name), name);
+        if constexpr (requires { readRest(json, finding, result); })
+            readRest(json, finding, result);
+    }
+}
+
+FrameResult resultOf(const Json& json)
+{
+    const Shape shape = checkedShape(countIn(json, "width"), countIn(json, "height"), 1);
+    FrameResult result{.frame = {Image::withoutPixels({shape}), textOf(memberOf(json, "source")),
+                                 countIn(json, "index"), numberOf(memberOf(json, "time"), "time", anyDouble)}};
+    readList<Circle>(json, result);
+    readList<Line>(json, result);
+    readList<Segment>(json, result);
+    readList<Keypoint>(json, result);
+    readList<Object>(json, result);
+    return result;
+}
+
+PartLabel labelOf(const Json& json)
+{
+    const Fields fields(json, "shard");
+    PartLabel label{Shard::parse(fmt::format("{}/{}", countIn(json, "index"), countIn(json, "count"))),
+                    fields.text("run"), rangeOf(memberOf(json, "of"), "of"), fields.flag("calibrated", false),
+                    fields.flag("timed", false)};
+    if (label.whole.size() <= 0)
+        throw Error(Fault::File, "its run has no frames");
+    return label;
+}
+
+template <typename Value>
+const Value& holdingAt(const std::map<int, Value>& byFirstFrame, int index, std::string_view name)
+{
+    const auto after = byFirstFrame.upper_bound(index);
+    if (after == byFirstFrame.begin())
+        throw Error(Fault::File, "frame {} is not among its \"{}\"", index, name);
+    return std::prev(after)->second;
+}
+
+/// For what is being handled. No part is written by hand, so a wrong one is a damaged file and not a wrong setting.
+Error failureToRead(const std::string& path)
+{
+    return {Fault::File, "Cannot read \"{}\": {}", path, currentError().what()};
+}
+
+} // namespace
+
+PartFile::PartFile(Catalogue catalogue, std::string path) : path_(std::move(path))
+{
+    try {
+        survey(catalogue);
+    } catch (...) {
+        throw failureToRead(path_);
+    }
+}
+
+void PartFile::survey(Catalogue catalogue)
+{
+    int last = -1;
+    const Json json = parseJsonInPieces(path_, "frames", [&](const Json& each) {
+        const Frame frame = resultOf(each).frame;
+        if (std::exchange(last, frame.index) >= frame.index)
+            throw Error(Fault::File, "frame {} is out of order", frame.index);
+        if (sources_.empty() || sources_.rbegin()->second != frame.source)
+            sources_[frame.index] = frame.source;
+        ++frameCount_;
+    });
+    if (!json.is_object() || json.value("format", Json()) != formatName)
+        throw Error(Fault::File, "it does not hold results of Ocellus");
+    checkVersion(json, "file of results", formatName, formatVersion);
+    if (!json.contains("shard"))
+        throw Error(Fault::File, "it is no part, since it was not made with --shard");
+    listOf(memberOf(json, "frames"), "frames");
+    label_ = labelOf(json["shard"]);
+    if (frameCount_ > 0 && (sources_.begin()->first < label_.frames().begin || last >= label_.frames().end))
+        throw Error(Fault::File, "it has frames of another shard");
+
+    pipeline_ = stepsFromJson(catalogue, listOf(memberOf(memberOf(json, "pipeline"), "steps"), "steps"), path_);
+    protocol_ = protocolOf(Fields(json, formatName).within("measuring"), std::filesystem::path(path_).parent_path());
+    for (const Json& each : listOf(memberOf(json, "devices"), "devices")) {
+        const Fields device(each, "device");
+        for (const Json& ran : device.list("ran"))
+            ranBy_[rangeOf(ran, "ran").begin] = static_cast<int>(devices_.size());
+        devices_.push_back(
+            {device.text("name"), countIn(each, "index"), device.text("platform"), device.text("driver")});
+    }
+    for (const Json& each : listOf(memberOf(json["shard"], "origins"), "origins")) {
+        Stretch& stretch = stretches_[countIn(each, "from")];
+        stretch = {textOf(memberOf(each, "sequence")), countIn(each, "sequence-start"), countIn(each, "file-start")};
+        if (each.contains("rate"))
+            stretch.rate = numberOf(each["rate"], "rate", anyPositive);
+        if (each.contains("micrometres")) {
+            const Json& size = listOf(each["micrometres"], "micrometres", 2);
+            stretch.pixelSize = {numberOf(size.front(), "micrometres", anyPositive),
+                                 numberOf(size.back(), "micrometres", anyPositive)};
+        }
+    }
+}
+
+void PartFile::place(FrameResult& result) const
+{
+    Frame& frame = result.frame;
+    if (frame.index < label_.frames().begin || frame.index >= label_.frames().end)
+        throw Error(Fault::File, "it changed while it was read");
+    const Stretch& stretch = holdingAt(stretches_, frame.index, "origins");
+    frame.origin = {stretch.sequence, frame.index - stretch.sequenceStart, frame.index - stretch.fileStart};
+    frame.rate = stretch.rate;
+    frame.pixelSize = stretch.pixelSize;
+    result.device = holdingAt(ranBy_, frame.index, "devices");
+    result.measures.unit = protocol_.shownUnit();
+}
+
+void PartFile::forEachFrame(const std::function<void(FrameResult&)>& take) const
+{
+    bool isTaking = false; // What goes wrong then is no fault of this file's.
+    try {
+        parseJsonInPieces(path_, "frames", [&](const Json& each) {
+            FrameResult result = resultOf(each);
+            place(result);
+            isTaking = true;
+            take(result);
+            isTaking = false;
+        });
+    } catch (...) {
+        if (isTaking)
+            throw;
+        throw failureToRead(path_);
+    }
+}
+
+} // namespace ocellus

@@ -1,0 +1,49 @@
+#include "engine/document/submit_script.h"
+
+#include "engine/core/files.h"
+#include "engine/core/text.h"
+#include "engine/document/command.h"
+#include "engine/document/workspace_file.h"
+
+#include <filesystem>
+
+namespace ocellus {
+
+namespace fs = std::filesystem;
+
+void saveSubmitScript(const Document& document, const ClusterRequest& request, const std::string& path)
+{
+    // With the script's whole name in it, it is not that of the person's own workspace.
+    const std::string workspace = path + std::string(workspaceEnding);
+    // Braces in an output's name would be filled in.
+    const std::string stem = "./" + replaced(stemOf(path), "{", "(");
+
+    std::vector<std::string> submit{"--shards", std::to_string(request.shards)};
+    for (const std::string& word : request.sbatch)
+        submit.push_back("--sbatch=" + word);
+    std::vector<std::string> run{"--workspace", "./" + fs::path(workspace).filename().string(), "--results",
+                                 stem + "-findings.csv"};
+    if (request.wantsSummary)
+        run.insert(run.end(), {"--summary", stem + "-summary.csv"});
+    if (request.wantsTracks)
+        run.insert(run.end(), {"--tracks", stem + "-tracks.csv"});
+    if (request.memoryLimit)
+        run.insert(run.end(), {"--memory", fmt::format("{}K", *request.memoryLimit / 1024)});
+
+    StagedFile script(path);
+    script.append(fmt::format(R"sh(#!/bin/sh
+# Submits the workspace beside this file to Slurm. Run it again to make up for shards that failed.
+# It takes --wait, --dry-run and more --sbatch options.
+cd -- "$(dirname -- "$0")" || exit
+exec ocellus-cli submit {} "$@" -- \
+    {}
+)sh",
+                              asShellLine(submit), asShellLine(run)));
+    std::error_code unsupported;
+    fs::permissions(script.stagingPath(), fs::perms::owner_exec, fs::perm_options::add, unsupported);
+    script.close();
+    saveWorkspace(gatherOwnFiles(document, workspace), workspace);
+    script.commit();
+}
+
+} // namespace ocellus

@@ -1,0 +1,112 @@
+#include "engine/shards/sharding.h"
+
+#include "engine/core/text.h"
+#include "engine/core/version.h"
+#include "engine/document/workspace_file.h"
+#include "engine/ops/operation.h"
+
+#include <filesystem>
+
+namespace ocellus {
+namespace {
+
+std::string sampleOf(const std::string& path)
+{
+    constexpr std::uint64_t sampleBytes = 4096;
+    try {
+        const InputFile file(path);
+        std::string sample(std::min(sampleBytes, file.size()), '\0');
+        file.read((file.size() - sample.size()) / 2, std::as_writable_bytes(std::span(sample)));
+        return fmt::format("{} {}", file.size(), digestOf(sample));
+    } catch (const Error&) {
+        return "unreadable"; // Reading its frame will say why.
+    }
+}
+
+/// A file that a setting names counts by its content, wherever it lies.
+std::string describe(const Pipeline& pipeline)
+{
+    std::string text;
+    for (const Step& step : pipeline) {
+        if (!step.enabled)
+            continue;
+        text.append("\n").append(step.operation->name);
+        for (const Setting& setting : step.allSettings()) {
+            const Value& value = step.settings.valueOf(setting);
+            const auto* file = std::get_if<FileName>(&value);
+            const auto content = [file] { return digestOf(InputFile(file->path).all(SIZE_MAX)); };
+            text += fmt::format(" {}={}", setting.name, file ? whileReading(file->path, content) : formatValue(value));
+        }
+    }
+    return text;
+}
+
+std::string describe(Protocol protocol)
+{
+    for (Correction& correction : protocol.corrections)
+        correction.file.path = std::filesystem::path(correction.file.path).filename();
+    return formatProtocol(protocol, "here");
+}
+
+std::string describe(const Inputs& inputs)
+{
+    std::string text;
+    for (const auto& [path, planes] : inputs.given())
+        text += fmt::format("\n{} {} {}", planes.channel.value_or(-1), planes.time.value_or(-1), planes.axes);
+    for (const std::string& path : inputs.files())
+        text += fmt::format("\n{} {}", path, sampleOf(path));
+    return text;
+}
+
+void checkNeedsNoTracks(const Batch& shard)
+{
+    const std::vector<std::string> names = shard.outputs.ofFrames();
+    const auto tracked =
+        std::ranges::find_if(names, [&](const std::string& name) { return name != shard.outputs.pixels; });
+    if (placeOf("track", shard.pipeline) && tracked != names.end())
+        throw Error(Fault::Usage,
+                    "\"{}\" would have no tracks, since they are made only when the shards' .json results are merged.",
+                    *tracked);
+}
+
+Batch cut(Batch whole, PartLabel label, std::string partPath)
+{
+    whole.frames = label.frames();
+    whole.part = std::move(label);
+    whole.partPath = std::move(partPath);
+    checkNeedsNoTracks(whole);
+    return whole;
+}
+
+} // namespace
+
+PartLabel labelOf(const Batch& whole, int shards)
+{
+    if (yieldOf(whole.pipeline) != Yield::Frames)
+        throw Error(Fault::Usage, "A volume needs all its slices together, so its run cannot be cut into shards.");
+    const Inputs& inputs = *whole.inputs;
+    const std::string run = fmt::format("{} {}:{}/{}{}\n{}{}", version(), whole.frames.begin, whole.frames.end, shards,
+                                        describe(whole.pipeline), describe(whole.protocol), describe(inputs));
+    return {{0, shards}, digestOf(run), whole.frames, inputs.isCalibrated(), inputs.frameRate().has_value()};
+}
+
+Batch shardOf(Batch whole, Shard shard)
+{
+    PartLabel label = labelOf(whole, shard.count);
+    label.shard = shard;
+    std::string partPath =
+        extensionOf(whole.outputs.results) == ".json" ? std::exchange(whole.outputs.results, {}) : "";
+    if (partPath.find("{name}") != std::string::npos || partPath.find("{index}") != std::string::npos)
+        throw Error(Fault::Usage,
+                    "A shard's results are one file, so \"{}\" cannot hold {{name}} or {{index}}. merge can.",
+                    partPath);
+    return cut(std::move(whole), std::move(label), std::move(partPath));
+}
+
+Batch shardOf(Batch whole, PartLabel label, std::string partPath)
+{
+    whole.outputs = whole.outputs.withoutTables();
+    return cut(std::move(whole), std::move(label), std::move(partPath));
+}
+
+} // namespace ocellus

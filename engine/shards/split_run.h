@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/shards/merge.h"
+
+namespace ocellus {
+
+/// A batch that is done shard by shard. The parts gather in a folder beside its outputs, whose name changes with the
+/// inputs and the settings, so a part that is found there is never stale.
+class SplitRun {
+public:
+    /// Throws for an output that shards cannot make between them.
+    SplitRun(Batch whole, int shards);
+
+    int shardCount() const { return label_.shard.count; }
+    const std::string& folder() const { return folder_; }
+    static std::string partPath(const std::string& folder, int shard);
+
+    /// The shards that have no part yet.
+    std::vector<int> missing() const;
+
+    /// Its tables may all be empty.
+    Merge merging() const;
+
+    void makeFolder() const;
+
+    /// Runs the missing shards here, merges them all, and removes the folder. None if it was stopped; the parts then
+    /// stay, as they do after an error.
+    std::optional<Merged> finishOn(const Fleet& fleet, const BatchObserver& observer,
+                                   const std::stop_token& stop) const;
+
+private:
+    Batch shard(int index) const;
+
+    Batch whole_;
+    PartLabel label_;
+    std::string folder_;
+};
+
+/// For a run that is to be resumed: few enough to cost nothing, and enough that little is lost.
+int shardsToResume(FrameRange frames);
+
+} // namespace ocellus

@@ -1,0 +1,199 @@
+#include "engine/shards/submission.h"
+
+#include "engine/core/text.h"
+#include "engine/document/command.h"
+
+#include <condition_variable>
+#include <filesystem>
+#include <fstream>
+
+namespace ocellus {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view shardScriptName = "shard.sh", mergeScriptName = "merge.sh", mergeLogName = "merge.log";
+
+/// An empty file that the merge leaves when it has succeeded.
+constexpr std::string_view mergedMark = "merged";
+
+/// The nodes are taken to share this machine's files, as is usual on a cluster.
+std::string ownProgram()
+{
+    return asShellWord(fs::read_symlink("/proc/self/exe"));
+}
+
+std::string scriptHead(std::string_view purpose)
+{
+    return fmt::format("#!/bin/sh\n# {} \"ocellus-cli submit\" writes this file.\ncd {} || exit\n", purpose,
+                       asShellWord(fs::current_path()));
+}
+
+/// The person's own options may name another job and another log, but the rest is what makes it work.
+std::vector<std::string> sbatchCall(std::vector<std::string> defaults, const slurm::Options& options,
+                                    const std::vector<std::string>& fixed)
+{
+    for (const std::vector<std::string>& words : {options.words(), {"--parsable"}, fixed})
+        defaults.insert(defaults.end(), words.begin(), words.end());
+    return defaults;
+}
+
+void save(const std::string& path, std::string_view text)
+{
+    StagedFile file(path);
+    file.append(text);
+    file.commit();
+}
+
+std::string lastWordsIn(const std::string& log)
+{
+    std::ifstream stream(log);
+    std::string last = "it left no log";
+    for (std::string line; std::getline(stream, line);) {
+        if (line.starts_with("Error: ") || !last.starts_with("Error: "))
+            last = line;
+    }
+    return last;
+}
+
+} // namespace
+
+Submission::Submission(SplitRun run, std::vector<std::string> runArguments, slurm::Options options)
+    : run_(std::move(run)), runArguments_(std::move(runArguments)), options_(std::move(options))
+{
+}
+
+bool Submission::hasMerge() const
+{
+    return !run_.merging().tables.ofFrames().empty();
+}
+
+std::string Submission::inFolder(std::string_view name) const
+{
+    return fs::path(run_.folder()) / name;
+}
+
+std::string Submission::shardScript() const
+{
+    return scriptHead("Runs one shard.") + fmt::format(R"sh(
+# Slurm points the drivers at the GPUs that it gave. Where it gave none, it may hide none either.
+[ -n "$SLURM_JOB_GPUS$SLURM_GPUS_ON_NODE$SLURM_SHARDS_ON_NODE" ] || export OCELLUS_GPUS=none
+export POCL_MAX_PTHREAD_COUNT="${{POCL_MAX_PTHREAD_COUNT:-$SLURM_CPUS_ON_NODE}}"
+
+exec {} run --shard "$SLURM_ARRAY_TASK_ID/{}" --parts {} \
+    {}
+)sh",
+                                                       ownProgram(), run_.shardCount(), asShellWord(run_.folder()),
+                                                       asShellLine(runArguments_));
+}
+
+std::string Submission::mergeScript() const
+{
+    const Merge merge = run_.merging();
+    const Outputs& tables = merge.tables;
+    std::string script = scriptHead("Merges the shards.") + ownProgram() + " merge";
+    for (const auto& [option, path] : {std::pair("results", tables.results),
+                                       {"appearances", tables.appearances},
+                                       {"summary", tables.summary},
+                                       {"tracks", tables.tracks},
+                                       {"rois", tables.rois}}) {
+        if (!path.empty())
+            script += fmt::format(" --{}={}", option, asShellWord(path));
+    }
+    script += fmt::format(" --csv-style {}", csvStyleNames.at(static_cast<std::size_t>(merge.csvStyle)));
+    return script + fmt::format(" \\\n    {}/part-*.json || exit\n: >{}\n", asShellWord(run_.folder()),
+                                asShellWord(inFolder(mergedMark)));
+}
+
+std::vector<std::string> Submission::shardCall(std::span<const int> shards) const
+{
+    return sbatchCall({"--job-name=ocellus", "--output=shard-%a.log"}, options_,
+                      {"--chdir=" + run_.folder(), "--array=" + listShards(shards), inFolder(shardScriptName)});
+}
+
+std::vector<std::string> Submission::mergeCall(const slurm::Options& options, const std::string& arrayJob) const
+{
+    std::vector<std::string> fixed{"--chdir=" + run_.folder(), inFolder(mergeScriptName)};
+    // After a failed shard it runs too, and says what is missing. With "afterok" it would wait for ever.
+    if (!arrayJob.empty())
+        fixed.insert(fixed.begin(), "--dependency=afterany:" + arrayJob);
+    return sbatchCall({"--job-name=ocellus-merge", fmt::format("--output={}", mergeLogName)}, options, fixed);
+}
+
+std::string Submission::describe() const
+{
+    const std::vector<int> missing = run_.missing();
+    std::string text;
+    if (!missing.empty())
+        text += fmt::format("sbatch {}\n\n{}\n", asShellLine(shardCall(missing)), shardScript());
+    if (hasMerge())
+        text += fmt::format("sbatch {}\n\n{}",
+                            asShellLine(mergeCall(options_.withoutGpu(), missing.empty() ? "" : "JOB")), mergeScript());
+    return text;
+}
+
+void Submission::submit(const std::function<void(const std::string&, const std::string&)>& onJob) const
+{
+    run_.makeFolder();
+    save(inFolder(shardScriptName), shardScript());
+    std::string arrayJob;
+    if (const std::vector<int> missing = run_.missing(); !missing.empty()) {
+        arrayJob = slurm::submit(shardCall(missing));
+        onJob(arrayJob, fmt::format("runs shard{} {} of {}", missing.size() > 1 ? "s" : "", listShards(missing),
+                                    run_.shardCount()));
+    }
+    if (!hasMerge())
+        return;
+    save(inFolder(mergeScriptName), mergeScript());
+    fs::remove(inFolder(mergedMark));
+    std::string mergeJob;
+    try {
+        mergeJob = slurm::submit(mergeCall(options_.withoutGpu(), arrayJob));
+    } catch (const Error&) {
+        if (!options_.asksForGpu())
+            throw;
+        mergeJob = slurm::submit(mergeCall(options_, arrayJob)); // Some partitions take no job without a GPU.
+    }
+    onJob(mergeJob, "merges the parts");
+}
+
+bool Submission::wait(const std::stop_token& stop) const
+{
+    using namespace std::chrono_literals;
+    // A busy controller may not answer now and then, and should not be asked often.
+    constexpr int mostFailures = 5;
+    constexpr std::chrono::milliseconds longestPause = 30s;
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    int failures = 0;
+    for (std::chrono::milliseconds pause = 500ms; !stop.stop_requested();
+         pause = std::min(pause * 6 / 5, longestPause)) {
+        try {
+            if (slurm::jobsIn(run_.folder()).empty())
+                return true;
+            failures = 0;
+        } catch (const Error&) {
+            if (++failures == mostFailures)
+                throw;
+        }
+        std::condition_variable_any().wait_for(lock, stop, pause, [] { return false; });
+    }
+    return false;
+}
+
+void Submission::checkOutcome() const
+{
+    constexpr std::size_t mostTold = 5;
+    if (const std::vector<int> missing = run_.missing(); !missing.empty()) {
+        std::string causes;
+        for (const int shard : std::span(missing).first(std::min(missing.size(), mostTold)))
+            causes += fmt::format("\n  Shard {}: {}", shard, lastWordsIn(inFolder(fmt::format("shard-{}.log", shard))));
+        throw Error(Fault::File,
+                    "Of {} shards, {} failed. The same command runs only those again. The logs are in \"{}\".{}",
+                    run_.shardCount(), listShards(missing), run_.folder(), causes);
+    }
+    if (hasMerge() && !fs::exists(inFolder(mergedMark)))
+        throw Error(Fault::File, "The merge did not end well. {}", lastWordsIn(inFolder(mergeLogName)));
+}
+
+} // namespace ocellus

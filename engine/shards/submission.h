@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/shards/slurm.h"
+#include "engine/shards/split_run.h"
+
+namespace ocellus {
+
+/// A split run as Slurm jobs: an array of the shards that are missing, and a merge that waits for it. Their scripts and
+/// logs are kept with the parts.
+class Submission {
+public:
+    /// `runArguments` are those of the `ocellus-cli run` that the split run was made from, in the present folder.
+    Submission(SplitRun run, std::vector<std::string> runArguments, slurm::Options options);
+
+    const SplitRun& run() const { return run_; }
+
+    /// The scripts and the calls that submit() would make.
+    std::string describe() const;
+
+    /// Tells each job's number as it gets one.
+    void submit(const std::function<void(const std::string& job, const std::string& what)>& onJob) const;
+
+    /// Until none of its jobs is left. False if it was stopped, which leaves them running.
+    bool wait(const std::stop_token& stop) const;
+
+    /// Throws unless every shard and the merge succeeded, with the last words of those that did not.
+    void checkOutcome() const;
+
+private:
+    bool hasMerge() const;
+    std::string inFolder(std::string_view name) const;
+    std::string shardScript() const;
+    std::string mergeScript() const;
+    std::vector<std::string> shardCall(std::span<const int> shards) const;
+    std::vector<std::string> mergeCall(const slurm::Options& options, const std::string& arrayJob) const;
+
+    SplitRun run_;
+    std::vector<std::string> runArguments_;
+    slurm::Options options_;
+};
+
+} // namespace ocellus

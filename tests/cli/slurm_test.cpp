@@ -1,0 +1,89 @@
+#include "tests/cli/cluster.h"
+#include "tests/cli/fixture.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+
+namespace ocellus::test {
+namespace {
+
+class SlurmTest : public CommandLineFixture {
+    Q_OBJECT
+
+    std::optional<Cluster> cluster_;
+
+    Outcome submit(const QString& arguments, QStringList variables = {}) const
+    {
+        return cli("submit " + arguments, variables << cluster_->variable());
+    }
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        if (!Cluster::isInstalled() && !qEnvironmentVariableIsSet("OCELLUS_TEST_NEEDS_SLURM"))
+            QSKIP("Slurm is not installed. \"installer/bootstrap install cluster\" does that.");
+        cluster_.emplace();
+    }
+
+    void cleanupTestCase() { cluster_.reset(); }
+
+    void aFailedShardAloneIsRunAgainAndTheMergeIsTheLocalRun()
+    {
+        const QString name = "it's $(touch x) `y` %j *.mp4";
+        writeDrift(name, 9);
+        const QString run = "\"" + name + "\" --device cpu --memory 64M --step circles --step track --results ";
+        QCOMPARE(cli("run --quiet " + run + "local.json").report, "exit 0: ");
+
+        // A folder is in the way of one of the middle shard's pictures.
+        const QString job = "--shards 3 --wait --sbatch=--time=10 -- " + run + "all.json --out {index}.png";
+        QDir folder(scratch().folder());
+        folder.mkdir("4.png");
+        const QString failure = submit(job).report;
+        VERIFY_CONTAINS(failure, "exit 1: ");
+        VERIFY_CONTAINS(failure, "Shard 1: Error: Cannot write \"4.png\": it is a folder");
+        QVERIFY(!folder.exists("all.json") && folder.exists("8.png") && !folder.exists("3.png"));
+
+        folder.rmdir("4.png");
+        const QString success = submit(job).report;
+        VERIFY_CONTAINS(success, "exit 0: ");
+        VERIFY_CONTAINS(success, "runs shard 1 of 3");
+        QCOMPARE(framesIn("all.json"), framesIn("local.json"));
+        QVERIFY(folder.exists("4.png") && !folder.exists("x"));
+        VERIFY_CONTAINS(scratch().read(folder.entryList({"*.parts"}).value(0) + "/shard-1.log"), "may take 67 MB");
+    }
+
+    void aRunThatIsInTheQueueIsNotSubmittedTwice()
+    {
+        const QString job = "--shards 1 --sbatch=--hold -- a.png --device cpu --results all.csv";
+        const QStringList numbers = QString(submit(job).data).split('\n', Qt::SkipEmptyParts);
+        QCOMPARE(numbers.size(), 2);
+        VERIFY_CONTAINS(cluster_->ask("squeue --noheader --format=%E --jobs " + numbers[1]), "afterany:" + numbers[0]);
+        VERIFY_CONTAINS(submit(job).report, "in the queue already");
+        QCOMPARE(cluster_->ask("squeue --noheader").count("PD"), 2);
+        cluster_->ask("scancel --me");
+    }
+
+    void aShardSeesAGpuOnlyIfSlurmGaveOne()
+    {
+        const QStringList seemingGpu{"OPENCL_LAYERS=" OCELLUS_FAULTY_LAYER, "FAULT=gpu"};
+        const QString job = "--shards 1 --wait -- a.png --results all.csv ";
+        const QString without = submit(job + "--device pthread", seemingGpu).report;
+        VERIFY_CONTAINS(without, "No GPU is asked of Slurm");
+        VERIFY_CONTAINS(without, "Shard 0: Error: No OpenCL device");
+        VERIFY_CONTAINS(submit(job + "--device pthread --require-gpu", seemingGpu).report, "exit 0: ");
+    }
+
+    void whatSbatchRefusesIsPassedOn()
+    {
+        const QString report = submit("--shards 1 --sbatch=--partition=none -- a.png --results all.csv").report;
+        VERIFY_CONTAINS(report, "exit 1: ");
+        VERIFY_CONTAINS(report, "invalid partition");
+    }
+};
+
+OCELLUS_SUITE(slurm, SlurmTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "slurm_test.moc"

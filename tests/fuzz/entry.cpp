@@ -1,0 +1,142 @@
+// libFuzzer's way into each parser. OCELLUS_FUZZ names one. It may refuse its input, but only with an Error.
+
+#include "engine/core/text.h"
+#include "engine/document/pipeline_file.h"
+#include "engine/document/workspace_file.h"
+#include "engine/io/imagej_description.h"
+#include "engine/io/npy_reader.h"
+#include "engine/io/ome_description.h"
+#include "engine/ops/formula/formula.h"
+#include "engine/ops/operation.h"
+#include "engine/shards/merge.h"
+
+#include <QTemporaryDir>
+
+#include <fstream>
+
+namespace ocellus {
+namespace {
+
+constexpr int pages = 24;
+
+std::string pathOf(const char* name)
+{
+    static const QTemporaryDir folder;
+    return folder.filePath(name).toStdString();
+}
+
+std::string asFile(std::string_view bytes)
+{
+    std::ofstream(pathOf("input"), std::ios::binary) << bytes;
+    return pathOf("input");
+}
+
+void require(bool holds)
+{
+    if (!holds)
+        std::abort();
+}
+
+void tolerate(const std::function<void()>& read)
+{
+    try {
+        read();
+    } catch (const Error&) {
+    }
+}
+
+void requireEachPageOnce(const std::optional<Hyperstack>& stack)
+{
+    if (!stack)
+        return;
+    require(std::ssize(stack->pages) == std::int64_t{stack->channels} * stack->slices * stack->times);
+    require(std::ranges::all_of(stack->pages, [](int page) { return page >= 0 && page < pages; }));
+}
+
+void readWeights(std::string_view bytes)
+{
+    const Matrix matrix = parseMatrix(decodeText(bytes));
+    std::optional<Matrix> again;
+    tolerate([&] { again = parseMatrix(formatMatrix(matrix)); });
+    require(again == matrix);
+}
+
+void readFormula(std::string_view bytes)
+{
+    const Formula formula = parseFormula(bytes);
+    for (std::size_t i = 0; i < formula.size(); ++i) {
+        for (int operand = 0; formula[i].kind == Term::Kind::Call && operand < formula[i].function->arity; ++operand)
+            require(formula[i].operands.at(operand) < i);
+    }
+}
+
+void readNpy(std::string_view bytes)
+{
+    const std::string path = asFile(bytes);
+    tolerate([&] { readNpyMatrix(InputFile(path)); });
+    tolerate([&] {
+        const std::uint64_t count = countNpyNumbers(InputFile(path));
+        readNpyNumbers(InputFile(path), [count](std::uint64_t place, double /*number*/) { require(place < count); });
+    });
+    for (const char* axes : {"", "zyx", "tzcyx"}) {
+        tolerate([&] {
+            const OpenedFile file = openNpy(path, {.axes = axes});
+            file.pages->read(file.pages->frameCount() - 1, allocateOnHeap);
+        });
+    }
+}
+
+void readPipeline(std::string_view bytes)
+{
+    formatPipeline(parsePipeline(catalogue(), decodeText(bytes), pathOf("input")), pathOf("again"));
+}
+
+void readWorkspace(std::string_view bytes)
+{
+    saveWorkspace(loadWorkspace(catalogue(), asFile(bytes)), pathOf("again"));
+}
+
+void readResults(std::string_view bytes)
+{
+    const std::vector parts{asFile(bytes)};
+    merge({parts, {.results = pathOf("all.json")}});
+    merge({parts, {.results = pathOf("all.csv"), .summary = pathOf("summary.csv"), .rois = pathOf("rois.zip")}});
+}
+
+void readImageJ(std::string_view bytes)
+{
+    if (const std::optional<ImageJDescription> description = ImageJDescription::parse(bytes))
+        requireEachPageOnce(description->hyperstack(pages));
+}
+
+void readOme(std::string_view bytes)
+{
+    if (const std::optional<OmeDescription> description = OmeDescription::parse(bytes, pages))
+        requireEachPageOnce(description->hyperstack);
+}
+
+struct Target {
+    std::string_view name;
+    void (*read)(std::string_view bytes);
+};
+
+constexpr std::array<Target, 8> targets{{{"weights", readWeights},
+                                         {"formula", readFormula},
+                                         {"npy", readNpy},
+                                         {"pipeline", readPipeline},
+                                         {"workspace", readWorkspace},
+                                         {"results", readResults},
+                                         {"imagej", readImageJ},
+                                         {"ome", readOme}}};
+
+} // namespace
+} // namespace ocellus
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
+{
+    using namespace ocellus;
+    static const Target& target = findNamed(targets, "parser", qgetenv("OCELLUS_FUZZ").toStdString(), &Target::name);
+    tolerate([&] { target.read({data, size}); });
+    return 0;
+}

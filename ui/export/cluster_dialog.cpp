@@ -1,0 +1,113 @@
+#include "ui/export/cluster_dialog.h"
+
+#include "engine/core/shard.h"
+#include "engine/core/text.h"
+#include "engine/document/submit_script.h"
+#include "engine/run/measuring.h"
+#include "engine/run/memory_estimate.h"
+#include "ui/style/file_dialogs.h"
+#include "ui/style/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QDialogButtonBox>
+#include <QFileInfo>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QProcess>
+#include <QPushButton>
+#include <QSettings>
+#include <QSpinBox>
+
+namespace ocellus {
+namespace {
+
+constexpr const char* shardsKey = "cluster/shards";
+constexpr const char* optionsKey = "cluster/sbatch";
+constexpr const char* memoryKey = "cluster/memory";
+
+} // namespace
+
+ClusterDialog::ClusterDialog(Workspace& workspace, QWidget* parent)
+    : QDialog(parent), workspace_(workspace), shards_(new QSpinBox),
+      options_(new QLineEdit(QSettings().value(optionsKey, "--gres=gpu:1").toString())),
+      memory_(new QLineEdit(QSettings().value(memoryKey).toString())),
+      remark_(
+          makeParagraph(tr("Saves a script, with a copy of this workspace beside it. Run the script on the cluster, "
+                           "and it writes the tables of all sources there."),
+                        Role::Dim))
+{
+    setWindowTitle(tr("Export a Slurm job"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    constexpr int usualShards = 8, fieldWidth = 400;
+    shards_->setRange(1, Shard::mostShards);
+    shards_->setValue(QSettings().value(shardsKey, usualShards).toInt());
+    shards_->setToolTip(tr("How many tasks share the frames"));
+    options_->setToolTip(tr("As you would type them after sbatch"));
+    memory_->setPlaceholderText(tr("No limit; as 2G where tasks share a GPU"));
+    remark_->setFixedSize(fieldWidth, 3 * fontMetrics().lineSpacing() + 4);
+    remark_->setAlignment(Qt::AlignTop);
+
+    auto* form = new QFormLayout(this);
+    form->setContentsMargins(16, 16, 16, 14);
+    form->setSpacing(10);
+    form->setSizeConstraint(QLayout::SetFixedSize);
+    for (const auto& [label, field] : {std::pair<QString, QWidget*>(tr("Shards"), shards_),
+                                       {tr("Options for sbatch"), options_},
+                                       {tr("Device memory of a task"), memory_}}) {
+        field->setAccessibleName(label);
+        form->addRow(label, field);
+    }
+    form->addRow(QString(), remark_);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QPushButton* confirm = buttons->addButton(tr("Save the job…"), QDialogButtonBox::AcceptRole);
+    form->addRow(buttons);
+    confirm->setDefault(true);
+    connect(buttons, &QDialogButtonBox::accepted, this, &ClusterDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    if (yieldOf(workspace.pipeline()) != Yield::Frames) {
+        complain(tr("A volume needs all its slices together, so its run cannot be cut into shards."));
+        confirm->setEnabled(false);
+    }
+}
+
+void ClusterDialog::complain(const QString& problem)
+{
+    setRole(*remark_, Role::Problem);
+    remark_->setText(problem);
+}
+
+void ClusterDialog::accept()
+{
+    const std::optional<std::size_t> memoryLimit = parseBytes(memory_->text().toStdString());
+    if (!memory_->text().trimmed().isEmpty() && memoryLimit.value_or(0) < leastMemoryLimit) {
+        complain(tr("The memory must be a size of at least 64K, such as 512M or 2G."));
+        return;
+    }
+    const QString path = askWhereToSave(this, windowTitle(), "job.sh", tr("Shell scripts (*.sh)"));
+    if (path.isEmpty())
+        return;
+    try {
+        save(path, memoryLimit);
+    } catch (const Error& error) {
+        complain(error.what());
+        return;
+    }
+    QSettings settings;
+    settings.setValue(shardsKey, shards_->value());
+    settings.setValue(optionsKey, options_->text());
+    settings.setValue(memoryKey, memory_->text());
+    Q_EMIT workspace_.advised(tr("Saved %1. Run it on the cluster to submit the job.").arg(QFileInfo(path).fileName()));
+    QDialog::accept();
+}
+
+void ClusterDialog::save(const QString& path, std::optional<std::size_t> memoryLimit)
+{
+    const Pipeline& pipeline = workspace_.pipeline();
+    ClusterRequest request{
+        shards_->value(), {}, memoryLimit, findsSizes(pipeline), placeOf("track", pipeline).has_value()};
+    for (const QString& word : QProcess::splitCommand(options_->text()))
+        request.sbatch.push_back(word.toStdString());
+    saveSubmitScript(workspace_.document(), request, path.toStdString());
+}
+
+} // namespace ocellus

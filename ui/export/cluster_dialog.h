@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/workspace/workspace.h"
+
+#include <QDialog>
+
+class QLabel;
+class QLineEdit;
+class QSpinBox;
+
+namespace ocellus {
+
+/// Saves the workspace with a script that submits it to Slurm.
+class ClusterDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ClusterDialog(Workspace& workspace, QWidget* parent);
+
+    void accept() override;
+
+private:
+    void save(const QString& path, std::optional<std::size_t> memoryLimit);
+    void complain(const QString& problem);
+
+    Workspace& workspace_;
+    QSpinBox* shards_;
+    QLineEdit* options_;
+    QLineEdit* memory_;
+    QLabel* remark_;
+};
+
+} // namespace ocellus
