@@ -1,6 +1,6 @@
 ocellus_module(engine/core
-    SOURCES child_process.cpp countdown.cpp error.cpp files.cpp findings.cpp geometry.cpp image.cpp matrix.cpp
-            pipeline.cpp settings.cpp shard.cpp text.cpp version.cpp worker_pool.cpp
+    SOURCES cache_entry.cpp child_process.cpp countdown.cpp error.cpp files.cpp findings.cpp geometry.cpp image.cpp
+            matrix.cpp pipeline.cpp settings.cpp shard.cpp text.cpp version.cpp worker_pool.cpp
     PUBLIC fmt::fmt OpenCV::core Threads::Threads)
 set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
 
@@ -56,7 +56,8 @@ ocellus_module(engine/document
     PRIVATE nlohmann_json::nlohmann_json)
 
 ocellus_module(engine/annotate
-    SOURCES annotate.cpp display.cpp lettering.cpp marks.cpp pdf_pages.cpp plot.cpp report_writer.cpp svg_writer.cpp
+    SOURCES annotate.cpp display.cpp lettering.cpp marks.cpp pdf_pages.cpp picking.cpp plot.cpp report_writer.cpp
+            svg_writer.cpp
     PUBLIC Qt6::Gui engine_core engine_io
     PRIVATE OpenCV::imgproc)
 # At -O2, GCC 12 leaves the loop over a row's samples scalar.
@@ -68,7 +69,7 @@ ocellus_module(engine/trace
     PRIVATE engine_io nlohmann_json::nlohmann_json)
 
 ocellus_module(engine/sandbox
-    SOURCES arrays.cpp binary.cpp kernel_text.cpp sandbox.cpp sandbox_service.cpp signature.cpp
+    SOURCES arrays.cpp binary.cpp build_log.cpp kernel_text.cpp sandbox.cpp sandbox_service.cpp signature.cpp
     PUBLIC engine_cl engine_core
     PRIVATE Qt6::Core engine_io engine_ops)
 
@@ -83,7 +84,7 @@ ocellus_module(engine/run
 ocellus_module(engine/shards
     SOURCES merge.cpp sharding.cpp slurm.cpp split_run.cpp submission.cpp
     PUBLIC engine_run
-    PRIVATE Qt6::Core engine_document)
+    PRIVATE Qt6::Core engine_document engine_sandbox)
 
 ocellus_module(engine/samples
     SOURCES hardships.cpp samples.cpp scenes.cpp

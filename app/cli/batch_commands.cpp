@@ -13,11 +13,8 @@ CLI::Option* addFile(CLI::App& command, const char* name, std::string& path, con
 
 void declareTables(CLI::App& command, Outputs& outputs, std::string& csvStyle)
 {
-    addFile(command, "--results", outputs.results, "The findings: .json or .csv");
-    addFile(command, "--appearances", outputs.appearances, "When the object of a match step is in view: .csv");
-    addFile(command, "--summary", outputs.summary, "Statistics of the sizes, a row for each source: .csv");
-    addFile(command, "--tracks", outputs.tracks, "A row for each track: .csv");
-    addFile(command, "--rois", outputs.rois, "The circles, for ImageJ's ROI Manager: .zip");
+    for (const Outputs::Table& table : Outputs::allTables)
+        addFile(command, table.option, outputs.*table.path, table.help);
     command.add_option("--csv-style", csvStyle, "plain, spreadsheet, or semicolon, which has decimal commas")
         ->type_name("STYLE");
 }

@@ -24,16 +24,6 @@ void paintNearMisses(QPainter& painter, const Findings& findings, const Placemen
 /// White on black, to stand out from any layer and any picture.
 void paintHighlight(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible);
 
-struct FindingIndex {
-    Layer layer = Layer::Circles;
-    int index = 0;
-    bool operator==(const FindingIndex&) const = default;
-};
-
-/// The shown finding that is drawn nearest to `place`, if one is within a few units; else the smallest circle round it.
-std::optional<FindingIndex> findingAt(QPointF place, const Findings& findings, const Placement& placement,
-                                      const Appearance& appearance);
-
 /// The same, with lines that keep their weight when a picture of this shape is shrunk to fit a page.
 Appearance forPrint(Appearance appearance, Shape shape);
 

@@ -1,11 +1,13 @@
 #include "engine/bench/accuracy.h"
 
 #include "engine/core/opencv_view.h"
+#include "engine/measure/statistics.h"
 #include "engine/ops/operation.h"
 #include "engine/run/executor.h"
 #include "engine/run/still_frames.h"
 #include "engine/samples/hardships.h"
 #include "engine/samples/scenes.h"
+#include "engine/verify/pairing.h"
 
 #include <opencv2/features2d.hpp>
 #include <opencv2/imgproc.hpp>
@@ -29,9 +31,10 @@ Findings detect(Executor& executor, const Image& picture, const std::vector<std:
     return findings;
 }
 
-double missOf(const Circle& found, const Circle& truth)
+template <typename Finding>
+double missOf(const Finding& found, const Finding& truth)
 {
-    return std::max(std::hypot(found.x - truth.x, found.y - truth.y), std::abs(found.radius - truth.radius));
+    return gapBetween(found, truth);
 }
 
 double missOf(const Line& found, const Segment& truth)
@@ -40,18 +43,6 @@ double missOf(const Line& found, const Segment& truth)
         return std::abs(x * std::cos(found.theta * degree) + y * std::sin(found.theta * degree) - found.rho);
     };
     return std::max(off(truth.x1, truth.y1), off(truth.x2, truth.y2));
-}
-
-double missOf(const Segment& a, const Segment& b)
-{
-    return std::min(std::max(std::hypot(a.x1 - b.x1, a.y1 - b.y1), std::hypot(a.x2 - b.x2, a.y2 - b.y2)),
-                    std::max(std::hypot(a.x1 - b.x2, a.y1 - b.y2), std::hypot(a.x2 - b.x1, a.y2 - b.y1)));
-}
-
-double medianOf(std::vector<double> values)
-{
-    std::ranges::sort(values);
-    return values.empty() ? 0 : values[values.size() / 2];
 }
 
 /// Each truth takes its nearest finding, so a second one counts as false.

@@ -98,6 +98,22 @@ cl::NDRange rangeOf(const Extent& extent)
     return extent == Extent{} ? cl::NullRange : cl::NDRange(extent[0], extent[1], extent[2]);
 }
 
+/// A launch is the only true test of a group's size: NVIDIA states a lower limit than it has.
+void runOneGroup(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Launch& launch)
+{
+    try {
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, rangeOf(launch.group), rangeOf(launch.group));
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_INVALID_WORK_GROUP_SIZE && error.err() != CL_INVALID_WORK_ITEM_SIZE)
+            throw;
+        throw Error(Fault::Device,
+                    "This OpenCL device cannot run {} in groups of {}×{}. Try another device, or a smaller shape in "
+                    "OCELLUS_SHAPES.",
+                    launch.kernel, launch.group[0], launch.group[1]);
+    }
+    queue.finish();
+}
+
 cl::array<std::size_t, 3> originOf(const Patch::Side& side)
 {
     return {side.offset % side.pitch, side.offset / side.pitch, 0};
@@ -181,7 +197,8 @@ DeviceBuffer Device::lastingBuffer(std::size_t bytes)
 
 DeviceBuffer Device::partOf(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const
 {
-    if (offset % objects_->alignment != 0)
+    // All slices of a volume are parts, or none: a buffer may not be used while a part of it is.
+    if (offset % objects_->alignment != 0 || bytes % objects_->alignment != 0)
         return nullptr;
     const cl_buffer_region region{offset, bytes};
     return guarded([&] {
@@ -257,8 +274,7 @@ Kernel Device::compile(const Launch& launch)
                 objects_->context, CL_MEM_COPY_HOST_PTR, zeros.size(), const_cast<std::byte*>(zeros.data()))));
             kernel.setArg(i, standIns.back()->buffer);
         }
-        objects_->warmUps.enqueueNDRangeKernel(kernel, cl::NullRange, rangeOf(launch.group), rangeOf(launch.group));
-        objects_->warmUps.finish();
+        runOneGroup(objects_->warmUps, kernel, launch);
         return std::make_shared<KernelObject>(kernel);
     });
 }

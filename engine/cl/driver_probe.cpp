@@ -4,7 +4,6 @@
 #include "engine/cl/opencl.h"
 
 #include <dlfcn.h>
-#include <link.h>
 
 namespace ocellus {
 namespace {
@@ -27,16 +26,12 @@ DriverProbe probeDriver(const std::string& vendorFile, const std::string& librar
     void* driver = ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (!driver)
         return {.loadError = ::dlerror()};
-    const link_map* loaded = nullptr;
-    ::dlinfo(driver, RTLD_DI_LINKMAP, &loaded);
     Dl_info loader{};
     ::dladdr(::dlsym(RTLD_DEFAULT, "clGetPlatformIDs"), &loader);
 
     ::setenv("OCL_ICD_VENDORS", vendorFile.c_str(), 1);
-    DriverProbe probe{.file = loaded->l_name,
-                      .platforms = countPlatformsOf(driver),
-                      .devices = static_cast<int>(listDevices().size()),
-                      .loader = loader.dli_fname};
+    DriverProbe probe{.platforms = countPlatformsOf(driver), .loader = loader.dli_fname};
+    listDevices(); // A driver that is going to crash or hang should do so here.
     cl_uint shown = 0;
     probe.isHidden = probe.platforms > 0 && (clGetPlatformIDs(0, nullptr, &shown) != CL_SUCCESS || shown == 0);
     return probe;

@@ -8,16 +8,11 @@ namespace ocellus {
 /// What came of loading one driver, past the loader. `fields` is for a Message.
 struct DriverProbe {
     std::string loadError; ///< Empty if its library could be loaded
-    std::string file;      ///< Where that was found
     int platforms = 0;     ///< By its own account
-    int devices = 0;       ///< Through the loader
     bool isHidden = false; ///< It has platforms, and the loader shows none of them
     std::string loader;    ///< The file of that
 
-    static auto fields(auto& self)
-    {
-        return std::tie(self.loadError, self.file, self.platforms, self.devices, self.isHidden, self.loader);
-    }
+    static auto fields(auto& self) { return std::tie(self.loadError, self.platforms, self.isHidden, self.loader); }
 };
 
 /// For a child process that has made no OpenCL call yet. It sees no other driver afterwards.

@@ -12,6 +12,14 @@
 namespace ocellus {
 namespace {
 
+/// Takes "NAME = VALUE;".
+std::string macroOf(std::string_view rule)
+{
+    const std::size_t sign = rule.find('=');
+    return fmt::format("#define {} ((float)({}))", rule.substr(0, sign),
+                       rule.substr(sign + 1, rule.find(';') - sign - 1));
+}
+
 void appendFile(std::string_view name, std::set<std::string_view>& seen, std::string& source)
 {
     if (!seen.insert(name).second)
@@ -22,6 +30,7 @@ void appendFile(std::string_view name, std::set<std::string_view>& seen, std::st
         throw std::logic_error(fmt::format("kernels/{} is not among the embedded files", name));
 
     constexpr std::string_view include = "#include \"kernels/";
+    constexpr std::string_view rule = "RULE ";
     source += fmt::format("#line 1 \"{}\"\n", name);
     int number = 0;
     for (const std::string_view line : split(file->text, '\n')) {
@@ -29,6 +38,8 @@ void appendFile(std::string_view name, std::set<std::string_view>& seen, std::st
         if (line.starts_with(include)) {
             appendFile(line.substr(include.size(), line.rfind('"') - include.size()), seen, source);
             source += fmt::format("#line {} \"{}\"\n", number + 1, name);
+        } else if (line.starts_with(rule)) {
+            source.append(macroOf(line.substr(rule.size()))).append("\n");
         } else {
             source.append(line == "#pragma once" ? "" : line).append("\n");
         }

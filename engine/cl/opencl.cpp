@@ -1,5 +1,8 @@
 #include "engine/cl/opencl.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace ocellus {
 namespace {
 
@@ -8,7 +11,23 @@ bool isUsable(const cl::Device& device)
     const char* gpus = std::getenv("OCELLUS_GPUS");
     const bool isForbidden =
         gpus && std::string_view(gpus) == "none" && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
-    return !isForbidden && device.getInfo<CL_DEVICE_AVAILABLE>() && device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>();
+    // Buffers are copied as bytes, and the specification lets a device have either order.
+    const bool hasOurByteOrder =
+        (device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() != 0) == (std::endian::native == std::endian::little);
+    // The embedded profile may lack 64-bit integers.
+    const bool isFull = device.getInfo<CL_DEVICE_PROFILE>() == "FULL_PROFILE";
+    return !isForbidden && hasOurByteOrder && isFull && device.getInfo<CL_DEVICE_AVAILABLE>() &&
+           device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>();
+}
+
+bool offers(const cl::Context& context, const cl::ImageFormat& wanted)
+{
+    std::vector<cl::ImageFormat> formats;
+    context.getSupportedImageFormats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, &formats);
+    return std::ranges::any_of(formats, [&](const cl::ImageFormat& format) {
+        return format.image_channel_order == wanted.image_channel_order &&
+               format.image_channel_data_type == wanted.image_channel_data_type;
+    });
 }
 
 std::vector<cl::Device> findDevices()
@@ -48,15 +67,17 @@ const std::vector<cl::Device>& allDevices()
 cl::Image2D makeFloatImage(const cl::Context& context, Size size)
 {
     const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>().front();
+    const cl::ImageFormat greyFloats(CL_R, CL_FLOAT);
     const auto [width, height, depth] = regionOf(size);
-    if (!device.getInfo<CL_DEVICE_IMAGE_SUPPORT>())
-        throw Error(Fault::Usage, "this OpenCL device has no images, so \"in\" must be a global const float*");
+    if (!device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() || !offers(context, greyFloats))
+        throw Error(Fault::Usage,
+                    "this OpenCL device has no images of one float, so \"in\" must be a global const float*");
     const std::size_t widest = device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>();
     const std::size_t tallest = device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>();
     if (width > widest || height > tallest)
         throw Error(Fault::Usage, "an image2d_t on this OpenCL device is at most {}×{}, and the picture is {}×{}",
                     widest, tallest, width, height);
-    return {context, CL_MEM_READ_ONLY, {CL_R, CL_FLOAT}, width, height};
+    return {context, CL_MEM_READ_ONLY, greyFloats, width, height};
 }
 
 void fail(const cl::Error& error)

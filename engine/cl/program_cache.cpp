@@ -1,27 +1,19 @@
 #include "engine/cl/program_cache.h"
 
 #include "engine/cl/kernel_source.h"
+#include "engine/core/cache_entry.h"
 #include "engine/core/files.h"
 #include "engine/core/text.h"
-
-#include <filesystem>
 
 namespace ocellus {
 namespace {
 
-constexpr std::size_t digestLength = 16;
-
-/// An entry starts with the digest of its binary, because drivers crash on a damaged one instead of refusing it.
 void store(const cl::Program& program, const std::string& path)
 {
     try {
-        const std::vector<unsigned char> bytes = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
-        const std::string binary(bytes.begin(), bytes.end());
-        std::filesystem::create_directories(std::filesystem::path(path).parent_path());
-        StagedFile file(path);
-        file.append(digestOf(binary) + binary);
-        file.commit();
-    } catch (const std::exception&) {
+        const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+        storeCacheEntry(path, {binary.begin(), binary.end()});
+    } catch (const cl::Error&) {
         return; // The next run compiles it again.
     }
 }
@@ -66,12 +58,11 @@ cl::Program ProgramCache::compile(std::string_view file, const std::string& sour
 
 std::optional<cl::Program> ProgramCache::load(const std::string& path, const std::string& options) const
 {
+    // Drivers crash on a damaged binary instead of refusing it.
+    const std::string binary = loadCacheEntry(path).value_or("");
+    if (binary.empty())
+        return std::nullopt;
     try {
-        constexpr std::size_t largestEntry = std::size_t{1} << 28;
-        const std::string entry = InputFile(path).all(largestEntry);
-        const std::string_view binary = std::string_view(entry).substr(digestLength);
-        if (binary.empty() || !entry.starts_with(digestOf(binary)))
-            return std::nullopt;
         cl::Program program(context_, {device_}, {std::vector<unsigned char>(binary.begin(), binary.end())});
         program.build({device_}, options.c_str());
         return program;

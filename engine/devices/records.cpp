@@ -1,5 +1,6 @@
 #include "engine/devices/records.h"
 
+#include "engine/core/cache_entry.h"
 #include "engine/core/files.h"
 #include "engine/core/text.h"
 #include "engine/core/version.h"
@@ -41,26 +42,17 @@ void dropOldRecords()
 
 std::optional<Message> recall(const std::string& key)
 {
-    try {
-        constexpr std::size_t largestRecord = 1 << 20;
-        const std::string text = InputFile(fileOf(key)).all(largestRecord);
-        const std::string bytes = text.substr(digestOf("").size());
-        return text.starts_with(digestOf(bytes)) ? std::optional(Message(bytes)) : std::nullopt;
-    } catch (const std::exception&) {
-        return std::nullopt;
-    }
+    const std::optional<std::string> bytes = loadCacheEntry(fileOf(key));
+    return bytes ? std::optional(Message(*bytes)) : std::nullopt;
 }
 
 void remember(const std::string& key, const Message& record)
 {
+    storeCacheEntry(fileOf(key), record.bytes());
     try {
-        fs::create_directories(cacheFolder("devices"));
-        StagedFile file(fileOf(key));
-        file.append(digestOf(record.bytes()) + record.bytes());
-        file.commit();
         dropOldRecords();
-    } catch (const std::exception&) {
-        return;
+    } catch (const fs::filesystem_error&) {
+        return; // Another program was at it too.
     }
 }
 

@@ -20,8 +20,8 @@ struct FamilyResult {
 
 std::size_t countFamilies();
 
-/// Every family of kernels. It takes a minute where they have to be compiled. The outcome is kept, unless it is
-/// stopped.
+/// The main kernels of every family. It takes a minute where they have to be compiled. The outcome is kept, unless it
+/// is stopped.
 std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
                                                      const std::function<void(const FamilyResult&)>& onResult = {},
                                                      const std::stop_token& stop = {});

@@ -1,12 +1,11 @@
 #include "engine/document/part_file.h"
 
+#include "engine/core/results_format.h"
 #include "engine/document/protocol_json.h"
 
 namespace ocellus {
 namespace {
 
-constexpr std::string_view formatName = "ocellus-results";
-constexpr int formatVersion = 1;
 constexpr Range anyFloat{std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max()};
 constexpr Range anyDouble{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
 constexpr Range anyPositive{std::numeric_limits<double>::min(), anyDouble.most};
@@ -166,9 +165,9 @@ void PartFile::survey(Catalogue catalogue)
             sources_[frame.index] = frame.source;
         ++frameCount_;
     });
-    if (!json.is_object() || json.value("format", Json()) != formatName)
+    if (!json.is_object() || json.value("format", Json()) != resultsFormatName)
         throw Error(Fault::File, "it does not hold results of Ocellus");
-    checkVersion(json, "file of results", formatName, formatVersion);
+    checkVersion(json, "file of results", resultsFormatName, resultsFormatVersion);
     if (!json.contains("shard"))
         throw Error(Fault::File, "it is no part, since it was not made with --shard");
     listOf(memberOf(json, "frames"), "frames");
@@ -177,7 +176,8 @@ void PartFile::survey(Catalogue catalogue)
         throw Error(Fault::File, "it has frames of another shard");
 
     pipeline_ = stepsFromJson(catalogue, listOf(memberOf(memberOf(json, "pipeline"), "steps"), "steps"), path_);
-    protocol_ = protocolOf(Fields(json, formatName).within("measuring"), std::filesystem::path(path_).parent_path());
+    protocol_ =
+        protocolOf(Fields(json, resultsFormatName).within("measuring"), std::filesystem::path(path_).parent_path());
     for (const Json& each : listOf(memberOf(json, "devices"), "devices")) {
         const Fields device(each, "device");
         for (const Json& ran : device.list("ran"))

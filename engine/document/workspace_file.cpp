@@ -107,8 +107,8 @@ std::string findFile(const fs::path& path, const fs::path& folder, const fs::pat
     const auto tidied = [](const fs::path& place) {
         return std::ranges::count(place, "..") > 0 ? settled(place) : place.lexically_normal();
     };
-    const std::string given =
-        path.string().substr(path.string().starts_with(folder.string()) ? (folder / "").string().size() : 0);
+    const std::string prefix = folder / "";
+    const std::string given = path.string().substr(path.string().starts_with(prefix) ? prefix.size() : 0);
     std::error_code ignored;
     // The last is as typed on Windows.
     for (const fs::path& place :

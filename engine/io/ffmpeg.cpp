@@ -97,7 +97,7 @@ Owner<AVFormatContext> createMp4(const std::string& path)
 
 Owner<AVFrame> allocateFrame(int width, int height, AVPixelFormat format)
 {
-    Owner<AVFrame> frame(av_frame_alloc());
+    Owner<AVFrame> frame(allocated(av_frame_alloc()));
     frame->width = width;
     frame->height = height;
     frame->format = format;
@@ -109,7 +109,7 @@ void Converter::prepareFor(const Task& task)
 {
     constexpr unsigned mostThreads = 8;
     constexpr std::array names{"srcw", "srch", "src_format", "dstw", "dsth", "dst_format"};
-    Owner<SwsContext> scaler(sws_alloc_context());
+    Owner<SwsContext> scaler(allocated(sws_alloc_context()));
     for (std::size_t i = 0; i < task.size(); ++i)
         check(av_opt_set_int(scaler.get(), names.at(i), task.at(i), 0));
     check(av_opt_set_int(scaler.get(), "sws_flags",

@@ -26,6 +26,13 @@ struct Free {
 template <typename Object>
 using Owner = std::unique_ptr<Object, Free>;
 
+/// FFmpeg's allocators say with null that memory has run out.
+template <typename Object>
+Object* allocated(Object* object)
+{
+    return object ? object : throw std::bad_alloc();
+}
+
 /// Passes a result on, or throws an Error that says what the code means.
 int check(int result);
 

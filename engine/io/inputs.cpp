@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <limits>
 
 namespace ocellus {
 namespace {
@@ -115,6 +116,8 @@ void Inputs::addFile(const std::string& path, const Input& within, BadFiles badF
 {
     const PlaneChoice& planes = within.planes;
     OpenedFile file = whileReading(path, [&] { return openFile(path, planes, badFiles); });
+    if (constexpr int most = std::numeric_limits<int>::max(); file.pages->frameCount() > most - frameCount_)
+        throw Error(Fault::File, "With \"{}\", the inputs have more than {} frames.", path, most);
     if (!hyperstack_ && file.hyperstack && file.hyperstack->needsChoice()) {
         hyperstack_ = std::move(file.hyperstack);
         choice_ = planes;

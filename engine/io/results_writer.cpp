@@ -1,5 +1,6 @@
 #include "engine/io/results_writer.h"
 
+#include "engine/core/results_format.h"
 #include "engine/io/json_text.h"
 
 #include <fmt/format.h>
@@ -57,8 +58,8 @@ public:
         : Writer(path), devices_(provenance.devices), runs_(devices_.size())
     {
         file().append(
-            fmt::format("{{\"format\": \"ocellus-results\", \"version\": 1,\n \"pipeline\": {},{}\n \"frames\": [",
-                        provenance.pipelineJson,
+            fmt::format("{{\"format\": \"{}\", \"version\": {},\n \"pipeline\": {},{}\n \"frames\": [",
+                        resultsFormatName, resultsFormatVersion, provenance.pipelineJson,
                         provenance.protocolJson.empty() ? "" : "\n \"measuring\": " + provenance.protocolJson + ","));
     }
 

@@ -26,6 +26,8 @@ TiffFile::TiffFile(const std::string& path, const char* mode)
 {
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                TIFFOpenOptionsFree);
+    if (!options)
+        throw std::bad_alloc();
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keepMessage, &lastError_);
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), dropMessage, nullptr);
     handle_ = TIFFOpenExt(path.c_str(), mode, options.get());

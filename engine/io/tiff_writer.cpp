@@ -30,7 +30,8 @@ private:
         if (isFirst) {
             // Fewer programs read BigTIFF, so it is kept for the files that may pass the classic form's 4 GB.
             constexpr std::size_t classicLimit = 4'000'000'000;
-            const bool big = picture.bytes().size() * frameCount_ > classicLimit;
+            constexpr std::size_t directoryBytes = 256;
+            const bool big = (picture.bytes().size() + directoryBytes) * frameCount_ > classicLimit;
             tiff_ = std::make_unique<TiffFile>(file().stagingPath(), big ? "w8" : "w");
         }
         const auto [width, height, channels] = picture.shape();

@@ -41,7 +41,7 @@ AVCodecContext& VideoDecoder::codec()
     if (!kind)
         throw Error(Fault::File, "FFmpeg has no decoder for its codec, {}",
                     avcodec_get_name(stream_->codecpar->codec_id));
-    ffmpeg::Owner<AVCodecContext> codec(avcodec_alloc_context3(kind));
+    ffmpeg::Owner<AVCodecContext> codec(ffmpeg::allocated(avcodec_alloc_context3(kind)));
     check(avcodec_parameters_to_context(codec.get(), stream_->codecpar));
     codec->pkt_timebase = stream_->time_base;
     codec->thread_count = 0; // As many as there are cores
@@ -62,7 +62,7 @@ const AVPacket* VideoDecoder::nextPacket()
 
 ffmpeg::Owner<AVFrame> VideoDecoder::nextFrame()
 {
-    ffmpeg::Owner<AVFrame> frame(av_frame_alloc());
+    ffmpeg::Owner<AVFrame> frame(ffmpeg::allocated(av_frame_alloc()));
     int result = 0;
     while ((result = avcodec_receive_frame(&codec(), frame.get())) == AVERROR(EAGAIN)) {
         // A null packet makes the decoder give up the frames that it holds back.

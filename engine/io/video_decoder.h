@@ -43,7 +43,7 @@ private:
     ffmpeg::Owner<AVFormatContext> container_;
     AVStream* stream_ = nullptr;
     ffmpeg::Owner<AVCodecContext> codec_;
-    ffmpeg::Owner<AVPacket> packet_{av_packet_alloc()};
+    ffmpeg::Owner<AVPacket> packet_{ffmpeg::allocated(av_packet_alloc())};
     ffmpeg::Converter converter_;
 };
 

@@ -55,7 +55,7 @@ private:
             throw Error(Fault::File, "this build of FFmpeg has no libx264 to encode video with");
         shape_ = shape;
         container_ = ffmpeg::createMp4(file().stagingPath());
-        codec_.reset(avcodec_alloc_context3(kind));
+        codec_.reset(ffmpeg::allocated(avcodec_alloc_context3(kind)));
         // Colour is stored at half size, so an odd side gets one more row or column.
         codec_->width = shape.width + shape.width % 2;
         codec_->height = shape.height + shape.height % 2;
@@ -75,7 +75,7 @@ private:
         if (opened < 0)
             throw Error(Fault::File, "H.264 cannot hold frames of {}×{}", shape.width, shape.height);
 
-        stream_ = avformat_new_stream(container_.get(), nullptr);
+        stream_ = ffmpeg::allocated(avformat_new_stream(container_.get(), nullptr));
         stream_->time_base = codec_->time_base;
         check(avcodec_parameters_from_context(stream_->codecpar, codec_.get()));
         check(avformat_write_header(container_.get(), nullptr));
@@ -105,7 +105,7 @@ private:
     void encode(const AVFrame* frame)
     {
         check(avcodec_send_frame(codec_.get(), frame));
-        const ffmpeg::Owner<AVPacket> packet(av_packet_alloc());
+        const ffmpeg::Owner<AVPacket> packet(ffmpeg::allocated(av_packet_alloc()));
         int result = 0;
         while ((result = avcodec_receive_packet(codec_.get(), packet.get())) >= 0) {
             packet->duration = frameTicks_; // Without one, players drop the last frame.

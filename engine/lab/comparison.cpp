@@ -1,6 +1,7 @@
 #include "engine/lab/comparison.h"
 
 #include "engine/devices/gauge.h"
+#include "engine/measure/statistics.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/sandbox/sandbox.h"
 #include "engine/verify/difference.h"
@@ -15,12 +16,6 @@ using namespace std::chrono_literals;
 /// Fewer than eight can never be sure enough.
 constexpr int leastRounds = 9;
 constexpr int mostRounds = 101;
-
-double quantileOf(std::vector<double> values, double share)
-{
-    std::ranges::sort(values);
-    return values[std::lround(share * static_cast<double>(values.size() - 1))];
-}
 
 struct Entrant {
     VariantResult result;

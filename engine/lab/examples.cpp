@@ -4,7 +4,6 @@
 #include "engine/core/files.h"
 #include "engine/core/text.h"
 #include "engine/io/npy_writer.h"
-
 #include "engine/ops/user/kernel.h"
 
 #include <cmath>
@@ -16,6 +15,13 @@ namespace ocellus {
 namespace {
 
 namespace fs = std::filesystem;
+
+template <typename Number>
+void saveIfMissing(const std::string& path, const std::vector<Number>& numbers, const std::vector<std::size_t>& shape)
+{
+    if (std::error_code ignored; !fs::exists(path, ignored))
+        saveNpy(path, numbers, shape);
+}
 
 /// A soft disc, which cannot be split into a row and a column.
 void writeWeights(const std::string& folder)
@@ -30,7 +36,7 @@ void writeWeights(const std::string& folder)
     const float sum = std::reduce(weights.begin(), weights.end());
     for (float& weight : weights)
         weight /= sum;
-    saveNpy(folder + "/weights.npy", weights, {side, side});
+    saveIfMissing(folder + "/weights.npy", weights, {side, side});
 }
 
 void writeSparseProblem(const std::string& folder)
@@ -57,10 +63,10 @@ void writeSparseProblem(const std::string& folder)
     }
     std::vector<float> vectors(frames * side);
     std::ranges::generate(vectors, [&] { return static_cast<float>(uniform()); });
-    saveNpy(folder + "/starts.npy", starts, {starts.size()});
-    saveNpy(folder + "/columns.npy", columns, {columns.size()});
-    saveNpy(folder + "/values.npy", values, {values.size()});
-    saveNpy(folder + "/vectors.npy", vectors, {frames, height, width});
+    saveIfMissing(folder + "/starts.npy", starts, {starts.size()});
+    saveIfMissing(folder + "/columns.npy", columns, {columns.size()});
+    saveIfMissing(folder + "/values.npy", values, {values.size()});
+    saveIfMissing(folder + "/vectors.npy", vectors, {frames, height, width});
 }
 
 } // namespace
@@ -80,12 +86,15 @@ Step KernelExample::writeTo(const std::string& folder) const
     if (!fs::exists(path, failure))
         writeSource(path);
     Step step = kernelStepFor(path);
+    const auto isMissing = [&](std::string_view file) { return !fs::exists(fs::path(folder) / file, failure); };
+    bool lacksData = !input.empty() && isMissing(input);
     for (const std::string_view array : arrays) {
-        const fs::path data = fs::path(folder) / fmt::format("{}.npy", array);
-        if (!fs::exists(data, failure))
-            writeData(folder);
-        step.settings.set(Setting::ofKernel(array), FileName{data});
+        const std::string file = fmt::format("{}.npy", array);
+        lacksData |= isMissing(file);
+        step.settings.set(Setting::ofKernel(array), FileName{fs::path(folder) / file});
     }
+    if (lacksData)
+        writeData(folder);
     return step;
 }
 

@@ -11,7 +11,7 @@ namespace ocellus {
 namespace {
 
 /// Between the two nearest ranks, as spreadsheets and NumPy take it.
-double quantileOf(std::span<const double> sorted, double share)
+double quantileOfSorted(std::span<const double> sorted, double share)
 {
     const double rank = share * static_cast<double>(sorted.size() - 1);
     const auto below = static_cast<std::size_t>(rank);
@@ -42,7 +42,7 @@ Statistics Statistics::of(std::vector<double> sizes)
         squares += size * size;
         cubes += size * size * size;
     }
-    return {Spread::of(sizes), quantileOf(sizes, 0.1), quantileOf(sizes, 0.5), quantileOf(sizes, 0.9),
+    return {Spread::of(sizes), quantileOfSorted(sizes, 0.1), quantileOfSorted(sizes, 0.5), quantileOfSorted(sizes, 0.9),
             squares > 0 ? cubes / squares : 0};
 }
 
@@ -57,10 +57,15 @@ std::string Spread::headline(std::string_view unit) const
                        unit);
 }
 
-double medianOf(std::vector<double> values)
+double quantileOf(std::vector<double> values, double share)
 {
     std::ranges::sort(values);
-    return values.empty() ? 0 : quantileOf(values, 0.5);
+    return values.empty() ? 0 : quantileOfSorted(values, share);
+}
+
+double medianOf(std::vector<double> values)
+{
+    return quantileOf(std::move(values), 0.5);
 }
 
 Histogram Histogram::of(std::span<const double> values)

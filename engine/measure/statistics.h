@@ -30,6 +30,7 @@ struct Statistics : Spread {
 };
 
 /// 0 if there are none.
+double quantileOf(std::vector<double> values, double share);
 double medianOf(std::vector<double> values);
 
 /// Bins of one width, with round edges. Each holds its lower edge.

@@ -84,11 +84,6 @@ double Length::micrometres() const
     return value * sizeOf(unit);
 }
 
-Length Length::in(LengthUnit other) const
-{
-    return other == unit ? *this : Length{micrometres() / sizeOf(other), other};
-}
-
 std::string Length::text() const
 {
     return fmt::format("{}{}", value, nameOf(unit));

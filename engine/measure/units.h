@@ -30,7 +30,6 @@ struct Length {
     static Length parse(std::string_view text, std::optional<LengthUnit> assumed = {});
 
     double micrometres() const;
-    Length in(LengthUnit other) const;
 
     /// What parse() reads back exactly.
     std::string text() const;

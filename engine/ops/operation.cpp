@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-// Each is defined in the file of its name.
+// Each is defined under engine/ops/FAMILY.
 #define OCELLUS_OPERATIONS(ENTRY)                                                                                      \
     ENTRY(gaussianOperation)                                                                                           \
     ENTRY(convolveOperation)                                                                                           \

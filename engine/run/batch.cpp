@@ -98,8 +98,9 @@ private:
     std::unique_ptr<Writer> openReport(const PlannedFile& file) const
     {
         const int shown = batch_.reportedFrame.value_or(file.frames.begin + file.frames.size() / 2);
+        const FrameRange read = yieldOf(batch_.pipeline) == Yield::OnePicture ? batch_.frames : file.frames;
         return openReportWriter(file.path, {shown, leastFramesOf(batch_.pipeline), batch_.appearance,
-                                            reportMethodOf(batch_, file.frames, devices_)});
+                                            reportMethodOf(batch_, read, devices_)});
     }
 
     const Batch& batch_;
@@ -116,6 +117,11 @@ bool drawsFrames(const Outputs& outputs)
     return !outputs.annotated.empty() || !outputs.overlay.empty() || !outputs.report.empty();
 }
 
+bool alignsToFirstFrame(const Step& step)
+{
+    return step.enabled && operationOf(step).sequel && !step.settings.has(step.operation->pictureSetting()->name);
+}
+
 } // namespace
 
 std::vector<std::string> Outputs::ofFrames() const
@@ -127,12 +133,18 @@ std::vector<std::string> Outputs::ofFrames() const
 
 Outputs Outputs::tables() const
 {
-    return {.results = results, .appearances = appearances, .summary = summary, .tracks = tracks, .rois = rois};
+    Outputs only;
+    for (const Table& table : allTables)
+        only.*table.path = this->*table.path;
+    return only;
 }
 
 Outputs Outputs::withoutTables() const
 {
-    return {.pixels = pixels, .annotated = annotated, .trace = trace, .overlay = overlay, .report = report};
+    Outputs rest = *this;
+    for (const Table& table : allTables)
+        (rest.*table.path).clear();
+    return rest;
 }
 
 bool Batch::needsFonts() const
@@ -160,6 +172,7 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
     Measurer measurer = measurerFor(batch.pipeline, batch.protocol);
     Trails trails;
     bool warnsOfNoScale = batch.appearance.hasScaleBar && !(outputs.annotated + outputs.overlay).empty();
+    bool warnsOfSecondSource = std::ranges::any_of(batch.pipeline, alignsToFirstFrame);
 
     Job job{.source = batch.inputs,
             .frames = batch.frames,
@@ -170,7 +183,8 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
             .onEstimate = observer.onEstimate,
             .onHeadway = observer.onHeadway,
             .onSkipped = observer.onSkipped,
-            .onBuildLog = observer.onBuildLog};
+            .onBuildLog = observer.onBuildLog,
+            .isShard = batch.part && batch.part->shard.count > 1};
     const auto warn = [&](const std::string& text) {
         if (!text.empty() && observer.onWarning)
             observer.onWarning(text);
@@ -185,6 +199,9 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
         warn(result.warning);
         if (!Scale::of(result).isCalibrated() && std::exchange(warnsOfNoScale, false))
             warn(fmt::format("\"{}\" has no pixel size, so it gets no scale bar.", result.frame.source));
+        if (found.frame.origin.place != found.frame.index && std::exchange(warnsOfSecondSource, false))
+            warn(fmt::format("\"{}\" is aligned to the first frame of the first input, and not to its own.",
+                             result.frame.source));
         if (observer.onFrame)
             observer.onFrame(result);
     };

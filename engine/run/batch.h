@@ -29,6 +29,19 @@ struct Outputs {
     /// Only those that take no pixels to make; and only the others.
     Outputs tables() const;
     Outputs withoutTables() const;
+
+    struct Table {
+        const char* option; ///< Of the command line
+        std::string Outputs::*path;
+        const char* help;
+    };
+
+    static constexpr std::array<Table, 5> allTables{
+        {{"--results", &Outputs::results, "The findings: .json or .csv"},
+         {"--appearances", &Outputs::appearances, "When the object of a match step is in view: .csv"},
+         {"--summary", &Outputs::summary, "Statistics of the sizes, a row for each source: .csv"},
+         {"--tracks", &Outputs::tracks, "A row for each track: .csv"},
+         {"--rois", &Outputs::rois, "The circles, for ImageJ's ROI Manager: .zip"}}};
 };
 
 /// Frames, a pipeline, and the files to make of them: what `ocellus-cli run` and the window's Export both do.

@@ -71,6 +71,7 @@ private:
     {
         Job share{source_,        job_.frames,       job_.pipeline, job_.wantsPixels,
                   Reuse::Nothing, stop_.get_token(), job_.framing};
+        share.isShard = job_.isShard;
         share.deal = [this, device, first = std::optional(firstFrame)]() mutable {
             return first ? std::exchange(first, std::nullopt) : dealer_.deal(device);
         };

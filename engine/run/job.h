@@ -70,6 +70,9 @@ struct Job {
 
     /// Called exactly once.
     std::function<void(const JobEnd&)> onEnd;
+
+    /// Other jobs do the other frames of its run, so nothing can be carried from frame to frame.
+    bool isShard = false;
 };
 
 } // namespace ocellus

@@ -50,6 +50,10 @@ FrameResult flattened(const Volume& volume, const VolumeWork& work, int index)
 {
     FrameResult flat{.frame = volume.slices().front().frame};
     flat.frame.index = index;
+    const auto warns = [](const FrameResult& slice) { return !slice.warning.empty(); };
+    if (const auto count = std::ranges::count_if(volume.slices(), warns); count > 0)
+        flat.warning = std::ranges::find_if(volume.slices(), warns)->warning +
+                       (count > 1 ? fmt::format(" The same goes for {} more.", count - 1) : "");
     if (work.keepsPlaces) {
         flat.mapping = volume.slices().front().mapping;
         flat.isPart = volume.slices().front().isPart;

@@ -18,6 +18,17 @@ void checkFits(const Errand& errand, const MemoryNeed& need)
         throw errand.workshop.budget.refusal(need, {.isWhole = true});
 }
 
+void checkKeepsNothing(const KernelReport& report)
+{
+    for (const KernelArgument& argument : report.arguments) {
+        if (argument.role == ArgumentRole::Array && argument.isWritable)
+            throw Error(
+                Fault::Usage,
+                "what it writes to \"{}\" would be lost between shards. If it only reads that, declare it const.",
+                argument.name);
+    }
+}
+
 } // namespace
 
 MemoryNeed needApart(const Step& step, Shape input)
@@ -37,8 +48,10 @@ Routine loadKernels(Errand& errand, Pipeline& pipeline)
         errand.isLong = true;
         KernelRooms::Room& room = roomFor(errand, place);
         auto load = [&sandbox = room.sandbox, &arrays = errand.workshop.kernels->arrays, settings = step.settings,
-                     isAbandoned = errand.abandonment()](const Job& /*job*/) {
+                     isAbandoned = errand.abandonment()](const Job& job) {
             const KernelReport report = sandbox.build(settings, isAbandoned);
+            if (job.isShard)
+                checkKeepsNothing(report);
             return std::pair(LoadedKernel{std::make_shared<BoundKernel>(sandbox.bind(report, settings, arrays))},
                              report.log);
         };

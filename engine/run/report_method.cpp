@@ -108,6 +108,9 @@ ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<con
         method.remark =
             "That line leaves out the corrections. To have them too, run the saved workspace with --workspace.";
     }
+    if (std::ranges::adjacent_find(batch.inputs->given(), std::not_equal_to(), &Input::planes) !=
+        batch.inputs->given().end())
+        method.remark = "That line cannot give each source its own planes. Run the saved workspace with --workspace.";
     std::erase_if(method.sections, [](const Section& section) { return section.entries.empty(); });
     return method;
 }

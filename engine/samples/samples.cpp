@@ -1,5 +1,6 @@
 #include "engine/samples/samples.h"
 
+#include "engine/core/cache_entry.h"
 #include "engine/core/text.h"
 #include "engine/core/version.h"
 #include "engine/io/picture_writer.h"
@@ -86,12 +87,15 @@ std::string Sample::cachePath() const
 
 void cacheIfSample(const std::string& path)
 {
+    // The stamp tells a sample that is as it was written from one that is missing or damaged.
+    const std::string stampPath = path + ".stamp";
     const auto sample = std::ranges::find(samples(), path, &Sample::cachePath);
-    std::error_code ignored;
-    if (sample == samples().end() || std::filesystem::exists(path, ignored))
+    if (sample == samples().end() || loadCacheEntry(stampPath) == stampOf(path))
         return;
+    std::error_code ignored;
     std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
     sample->write(path);
+    storeCacheEntry(stampPath, stampOf(path));
 }
 
 std::span<const Sample> samples()

@@ -12,14 +12,8 @@ namespace ocellus {
 namespace {
 
 constexpr std::size_t longestSource = 4'000'000;
-constexpr int deepestInclude = 32;
+constexpr std::size_t deepestInclude = 32;
 constexpr std::string_view generatorName = "ocellus/random.cl";
-
-/// A path could hold anything, so the compiler knows each file by this.
-std::string aliasOf(std::size_t file)
-{
-    return fmt::format("ocellus-source-{}.cl", file);
-}
 
 QRegularExpressionMatchIterator findAll(const QString& pattern, std::string_view text)
 {
@@ -48,25 +42,6 @@ bool leavesCommentOpen(std::string_view line, bool isOpen)
     return isOpen;
 }
 
-/// As FILE:LINE, by the #line directives above it.
-std::string placeOfLine(std::string_view text, int number)
-{
-    std::string file = "<kernel>";
-    int shift = 0;
-    int passed = 0;
-    for (const std::string_view line : split(text, '\n')) {
-        if (++passed >= number)
-            break;
-        const auto directive =
-            line.starts_with("#line ") ? find(R"re(^#line (\d+) "(.*)")re", line) : QRegularExpressionMatch();
-        if (directive.hasMatch()) {
-            file = directive.captured(2).toStdString();
-            shift = directive.captured(1).toInt() - (passed + 1);
-        }
-    }
-    return fmt::format("{}:{}", file, number + shift);
-}
-
 } // namespace
 
 std::string readKernelText(const std::string& path)
@@ -85,16 +60,17 @@ KernelSource::KernelSource(const KernelText& main, const Settings& settings)
         if (name.starts_with(Setting::definePrefix))
             text_ += fmt::format("#define {} {}\n", name.substr(Setting::definePrefix.size()), formatValue(value));
     }
-    append(main, 0);
+    append(main);
 }
 
-void KernelSource::append(const KernelText& file, int depth)
+void KernelSource::append(const KernelText& file)
 {
-    if (depth > deepestInclude || text_.size() + file.text.size() > longestSource)
+    if (open_.size() > deepestInclude || text_.size() + file.text.size() > longestSource)
         throw Error(Fault::Usage, "\"{}\" is too long with its includes: they may be {} deep, and {} in all",
                     files_.empty() ? file.path : files_.front(), deepestInclude, describeBytes(longestSource));
     const std::string alias = aliasOf(files_.size());
     files_.push_back(file.path);
+    open_.push_back(file.path);
     text_ += fmt::format("#line 1 \"{}\"\n", alias);
     int number = 0;
     bool isInComment = false;
@@ -107,7 +83,7 @@ void KernelSource::append(const KernelText& file, int depth)
         const auto included =
             isDirective ? find(R"(^\s*#\s*include\s*["<]([^">]+)[">](.*))", line) : QRegularExpressionMatch();
         if (included.hasMatch()) {
-            include(included.captured(1).toStdString(), file.path, depth);
+            include(included.captured(1).toStdString(), file.path);
             text_ += fmt::format("#line {} \"{}\"\n{}\n", number, alias, included.captured(2).toStdString());
         } else if (isDirective && find(R"(^\s*#\s*pragma\s+once\b)", line).hasMatch()) {
             onlyOnce_.push_back(file.path);
@@ -116,67 +92,32 @@ void KernelSource::append(const KernelText& file, int depth)
             text_.append(line).append("\n");
         }
     }
+    open_.pop_back();
 }
 
-void KernelSource::include(std::string_view name, const std::string& from, int depth)
+void KernelSource::include(std::string_view name, const std::string& from)
 {
     const std::string path =
         name == generatorName
             ? std::string(name)
             : (std::filesystem::path(from).parent_path() / replaced(name, "\\", "/")).lexically_normal().string();
-    if (std::ranges::count(onlyOnce_, path) > 0)
+    // A file that comes round to itself has a guard, or would never end.
+    if (std::ranges::count(onlyOnce_, path) > 0 || std::ranges::count(open_, path) > 0)
         return;
     if (name == generatorName) {
         text_ += kernelSource("common/random.cl");
         onlyOnce_.push_back(path);
     } else if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
-        append({path, readKernelText(path)}, depth + 1);
+        append({path, readKernelText(path)});
     } else {
         // It may be in a branch that is not taken, which only the compiler can tell.
         text_ += fmt::format("#error there is no file \"{}\" to include\n", replaced(name, "\\", "/"));
     }
 }
 
-std::string KernelSource::withOwnPlaces(std::string_view log) const
+std::string KernelSource::aliasOf(std::size_t file)
 {
-    std::string mended;
-    for (const std::string_view line : split(log, '\n')) {
-        const QRegularExpressionMatch place = find(R"(^<kernel>:(\d+):)", line);
-        if (place.hasMatch())
-            mended.append(placeOfLine(text_, place.captured(1).toInt())).append(line.substr(place.capturedEnd(1)));
-        else
-            mended += line;
-        mended += '\n';
-    }
-    return mended;
-}
-
-std::string KernelSource::readable(std::string_view log) const
-{
-    std::string text(trimmed(withOwnPlaces(log)));
-    for (std::size_t file = 0; file < files_.size(); ++file)
-        text = replaced(text, aliasOf(file), std::filesystem::path(files_[file]).filename().string());
-    return text;
-}
-
-std::vector<BuildNote> KernelSource::notesIn(std::string_view log) const
-{
-    // Clang puts the severity after the place, and PoCL before it.
-    const QString severity = R"((?:(?:fatal )?(error|warning|note): )?)";
-    const QString pattern =
-        "^" + severity + R"(\S*ocellus-source-(\d+)\.cl:(\d+):(\d+)(?: <[^>]*>)?: )" + severity + "(.*)";
-    const std::string mended = withOwnPlaces(log);
-    std::vector<BuildNote> notes;
-    for (const std::string_view line : split(mended, '\n')) {
-        const QRegularExpressionMatch match = find(pattern, line);
-        if (!match.hasMatch() || match.captured(2).toULongLong() >= files_.size())
-            continue;
-        const QString word = match.captured(1) + match.captured(5);
-        const auto lesser = word == "warning" ? BuildNote::Severity::Warning : BuildNote::Severity::Note;
-        notes.push_back({word == "error" ? BuildNote::Severity::Error : lesser, files_[match.captured(2).toInt()],
-                         match.captured(3).toInt(), match.captured(4).toInt(), match.captured(6).toStdString()});
-    }
-    return notes;
+    return fmt::format("ocellus-source-{}.cl", file);
 }
 
 std::optional<ArgumentHint> KernelSource::hintFor(std::string_view argument) const

@@ -9,16 +9,6 @@ namespace ocellus {
 /// As UTF-8, however it was saved. Errors name the file.
 std::string readKernelText(const std::string& path);
 
-/// One message of a compiler.
-struct BuildNote {
-    enum class Severity { Note, Warning, Error };
-
-    Severity severity = Severity::Note;
-    std::string file;
-    int line = 0, column = 0; ///< From 1; 0 if unknown
-    std::string text;
-};
-
 /// What a comment such as `// gain = 1.5 (0 to 4)` says of a number.
 struct ArgumentHint {
     double fallback = 0;
@@ -37,9 +27,8 @@ public:
     /// The main one first.
     const std::vector<std::string>& files() const { return files_; }
 
-    /// With the files' own names.
-    std::string readable(std::string_view log) const;
-    std::vector<BuildNote> notesIn(std::string_view log) const;
+    /// A path could hold anything, so the compiler knows each of those by this.
+    static std::string aliasOf(std::size_t file);
 
     std::optional<ArgumentHint> hintFor(std::string_view argument) const;
 
@@ -53,15 +42,13 @@ public:
     std::string typeBehind(std::string name) const;
 
 private:
-    void append(const KernelText& file, int depth);
-    void include(std::string_view name, const std::string& from, int depth);
-
-    /// NVIDIA's compiler ignores #line, and counts the lines of the whole text.
-    std::string withOwnPlaces(std::string_view log) const;
+    void append(const KernelText& file);
+    void include(std::string_view name, const std::string& from);
 
     std::string text_;
     std::vector<std::string> files_;
     std::vector<std::string> onlyOnce_;
+    std::vector<std::string> open_; ///< Each is included by the one before
 };
 
 } // namespace ocellus

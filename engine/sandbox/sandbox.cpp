@@ -113,8 +113,8 @@ KernelReport Sandbox::build(const Settings& settings, const Abandoned& isAbandon
             lastBuilt_ = compile(source.text(), isAbandoned);
             lastSource_ = source.text();
         }
-        report.log = source.readable(lastBuilt_.log);
-        report.notes = source.notesIn(lastBuilt_.log);
+        report.log = readableLog(lastBuilt_.log, source);
+        report.notes = notesIn(lastBuilt_.log, source);
         if (!lastBuilt_.isBuilt)
             throw buildFailure(report);
         const DeclaredKernel& kernel = chooseKernel(lastBuilt_.kernels, settings[kernelName]);

@@ -3,6 +3,7 @@
 #include "engine/cl/device_info.h"
 #include "engine/core/child_process.h"
 #include "engine/sandbox/arrays.h"
+#include "engine/sandbox/build_log.h"
 
 #include <set>
 

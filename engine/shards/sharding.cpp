@@ -4,6 +4,7 @@
 #include "engine/core/version.h"
 #include "engine/document/workspace_file.h"
 #include "engine/ops/operation.h"
+#include "engine/sandbox/kernel_text.h"
 
 #include <filesystem>
 
@@ -23,7 +24,7 @@ std::string sampleOf(const std::string& path)
     }
 }
 
-/// A file that a setting names counts by its content, wherever it lies.
+/// A file that a setting names counts by its content, with its includes, wherever it lies.
 std::string describe(const Pipeline& pipeline)
 {
     std::string text;
@@ -34,7 +35,11 @@ std::string describe(const Pipeline& pipeline)
         for (const Setting& setting : step.allSettings()) {
             const Value& value = step.settings.valueOf(setting);
             const auto* file = std::get_if<FileName>(&value);
-            const auto content = [file] { return digestOf(InputFile(file->path).all(SIZE_MAX)); };
+            const auto content = [&] {
+                return digestOf(setting.kind == Setting::Kind::Code
+                                    ? KernelSource({file->path, readKernelText(file->path)}, step.settings).text()
+                                    : InputFile(file->path).all(SIZE_MAX));
+            };
             text += fmt::format(" {}={}", setting.name, file ? whileReading(file->path, content) : formatValue(value));
         }
     }
@@ -54,7 +59,7 @@ std::string describe(const Inputs& inputs)
     for (const auto& [path, planes] : inputs.given())
         text += fmt::format("\n{} {} {}", planes.channel.value_or(-1), planes.time.value_or(-1), planes.axes);
     for (const std::string& path : inputs.files())
-        text += fmt::format("\n{} {}", path, sampleOf(path));
+        text += fmt::format("\n{} {}", std::filesystem::path(path).filename().string(), sampleOf(path));
     return text;
 }
 

@@ -35,7 +35,12 @@ std::string call(const char* program, std::span<const std::string> arguments)
 
 bool isAboutGpus(const std::vector<std::string>& option)
 {
-    constexpr std::array starts{"--gres", "--gpu", "-G", "--cpus-per-gpu", "--mem-per-gpu", "--ntasks-per-gpu"};
+    if (option.front().starts_with("--gres")) {
+        const auto isNamed = [&](std::string_view kind) { return option.back().find(kind) != std::string::npos; };
+        return option.front().starts_with("--gres-flags") ||
+               std::ranges::any_of(std::array{"gpu", "shard", "mps"}, isNamed);
+    }
+    constexpr std::array starts{"--gpu", "-G", "--cpus-per-gpu", "--mem-per-gpu", "--ntasks-per-gpu"};
     return std::ranges::any_of(starts, [&](std::string_view start) { return option.front().starts_with(start); });
 }
 
@@ -86,6 +91,21 @@ Options::Options(std::span<const std::string> words)
 bool Options::asksForGpu() const
 {
     return std::ranges::any_of(options_, isAboutGpus);
+}
+
+Options Options::withGpu() const
+{
+    // Of several --gres, sbatch takes only the last.
+    Options more = *this;
+    const auto last =
+        std::find_if(more.options_.rbegin(), more.options_.rend(), [](const std::vector<std::string>& option) {
+            return option.front() == "--gres" || option.front().starts_with("--gres=");
+        });
+    if (last == more.options_.rend())
+        more.options_.push_back({"--gres=gpu:1"});
+    else
+        last->back() += ",gpu:1";
+    return more;
 }
 
 Options Options::withoutGpu() const

@@ -20,6 +20,7 @@ public:
     explicit Options(std::span<const std::string> words);
 
     bool asksForGpu() const;
+    Options withGpu() const;
     Options withoutGpu() const;
     std::vector<std::string> words() const;
 

@@ -5,31 +5,37 @@
 #include "engine/shards/sharding.h"
 
 #include <filesystem>
-#include <set>
 
 namespace ocellus {
 namespace {
 
 namespace fs = std::filesystem;
 
-void checkOutputsCanBeShared(const Batch& whole, int shards)
+void checkOutputsCanBeShared(const Outputs& outputs)
 {
-    const Outputs& outputs = whole.outputs;
     if (outputs.ofFrames().empty())
         throw Error(Fault::Usage, "A run in shards needs an output, such as --results.");
     if (!outputs.report.empty() || !outputs.trace.empty())
         throw Error(Fault::Usage, "A report or a trace is of one whole run, so a run in shards cannot make it.");
+}
 
-    std::set<int> cuts;
+/// The pictures that each shard writes.
+std::vector<std::vector<std::string>> picturesOf(const Batch& whole, int shards)
+{
+    std::vector<int> ends(shards);
     for (int index = 0; index < shards; ++index)
-        cuts.insert(Shard{index, shards}.of(whole.frames).end);
+        ends[index] = Shard{index, shards}.of(whole.frames).end;
+    std::vector<std::vector<std::string>> pictures(shards);
     const PlannedFiles planned = planAndCheck(whole);
     for (const std::vector<PlannedFile>* files : {&planned.pixels, &planned.annotated, &planned.overlay}) {
         for (const PlannedFile& file : *files) {
-            if (*cuts.upper_bound(file.frames.begin) < file.frames.end)
+            const auto end = std::ranges::upper_bound(ends, file.frames.begin);
+            if (*end < file.frames.end)
                 throw needsSeveralFiles(file.path, "the frames of several shards");
+            pictures[end - ends.begin()].push_back(file.path);
         }
     }
+    return pictures;
 }
 
 std::string describe(const Appearance& look)
@@ -50,7 +56,7 @@ std::string digestOfWork(const Batch& whole, const PartLabel& label)
     if (!outputs.annotated.empty() || !outputs.overlay.empty())
         text += describe(whole.appearance);
     for (const std::string& path : whole.inputs->files())
-        text += "\n" + stampOf(path);
+        text += fmt::format("\n{} {}", path, stampOf(path));
     return digestOf(text);
 }
 
@@ -69,7 +75,8 @@ std::string folderOf(const Batch& whole, const PartLabel& label)
 
 SplitRun::SplitRun(Batch whole, int shards) : whole_(std::move(whole)), label_(labelOf(whole_, shards))
 {
-    checkOutputsCanBeShared(whole_, shards);
+    checkOutputsCanBeShared(whole_.outputs);
+    pictures_ = picturesOf(whole_, shards);
     folder_ = folderOf(whole_, label_);
     shard(0); // Throws for a picture that needs tracks.
 }
@@ -83,8 +90,12 @@ std::vector<int> SplitRun::missing() const
 {
     std::vector<int> indices;
     for (int index = 0; index < shardCount(); ++index) {
-        std::error_code ignored;
-        if (!fs::is_regular_file(partPath(folder_, index), ignored))
+        std::error_code absent;
+        const fs::file_time_type finished = fs::last_write_time(partPath(folder_, index), absent);
+        const auto isNotItsOwn = [&](const std::string& path) {
+            return fs::last_write_time(path, absent) > finished || absent;
+        };
+        if (absent || std::ranges::any_of(pictures_[index], isNotItsOwn))
             indices.push_back(index);
     }
     return indices;

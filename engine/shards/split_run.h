@@ -15,7 +15,7 @@ public:
     const std::string& folder() const { return folder_; }
     static std::string partPath(const std::string& folder, int shard);
 
-    /// The shards that have no part yet.
+    /// The shards that have no part yet, or whose pictures have since been removed or replaced.
     std::vector<int> missing() const;
 
     /// Its tables may all be empty.
@@ -34,6 +34,7 @@ private:
     Batch whole_;
     PartLabel label_;
     std::string folder_;
+    std::vector<std::vector<std::string>> pictures_; ///< By shard
 };
 
 /// For a run that is to be resumed: few enough to cost nothing, and enough that little is lost.

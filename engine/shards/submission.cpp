@@ -2,6 +2,8 @@
 
 #include "engine/core/text.h"
 #include "engine/document/command.h"
+#include "engine/document/part_file.h"
+#include "engine/ops/operation.h"
 
 #include <condition_variable>
 #include <filesystem>
@@ -16,6 +18,11 @@ constexpr std::string_view shardScriptName = "shard.sh", mergeScriptName = "merg
 
 /// An empty file that the merge leaves when it has succeeded.
 constexpr std::string_view mergedMark = "merged";
+
+std::string logOf(int shard)
+{
+    return fmt::format("shard-{}.log", shard);
+}
 
 /// The nodes are taken to share this machine's files, as is usual on a cluster.
 std::string ownProgram()
@@ -90,15 +97,10 @@ exec {} run --shard "$SLURM_ARRAY_TASK_ID/{}" --parts {} \
 std::string Submission::mergeScript() const
 {
     const Merge merge = run_.merging();
-    const Outputs& tables = merge.tables;
     std::string script = scriptHead("Merges the shards.") + ownProgram() + " merge";
-    for (const auto& [option, path] : {std::pair("results", tables.results),
-                                       {"appearances", tables.appearances},
-                                       {"summary", tables.summary},
-                                       {"tracks", tables.tracks},
-                                       {"rois", tables.rois}}) {
-        if (!path.empty())
-            script += fmt::format(" --{}={}", option, asShellWord(path));
+    for (const Outputs::Table& table : Outputs::allTables) {
+        if (const std::string& path = merge.tables.*table.path; !path.empty())
+            script += fmt::format(" {}={}", table.option, asShellWord(path));
     }
     script += fmt::format(" --csv-style {}", csvStyleNames.at(static_cast<std::size_t>(merge.csvStyle)));
     return script + fmt::format(" \\\n    {}/part-*.json || exit\n: >{}\n", asShellWord(run_.folder()),
@@ -187,10 +189,15 @@ void Submission::checkOutcome() const
     if (const std::vector<int> missing = run_.missing(); !missing.empty()) {
         std::string causes;
         for (const int shard : std::span(missing).first(std::min(missing.size(), mostTold)))
-            causes += fmt::format("\n  Shard {}: {}", shard, lastWordsIn(inFolder(fmt::format("shard-{}.log", shard))));
+            causes += fmt::format("\n  Shard {}: {}", shard, lastWordsIn(inFolder(logOf(shard))));
         throw Error(Fault::File,
                     "Of {} shards, {} failed. The same command runs only those again. The logs are in \"{}\".{}",
                     run_.shardCount(), listShards(missing), run_.folder(), causes);
+    }
+    for (int shard = 0; !hasMerge() && shard < run_.shardCount(); ++shard) {
+        const PartFile part(catalogue(), SplitRun::partPath(run_.folder(), shard));
+        if (part.frameCount() < part.label().frames().size())
+            throw Error(Fault::File, "Shard {} skipped frames. {}", shard, lastWordsIn(inFolder(logOf(shard))));
     }
     if (hasMerge() && !fs::exists(inFolder(mergedMark)))
         throw Error(Fault::File, "The merge did not end well. {}", lastWordsIn(inFolder(mergeLogName)));

@@ -23,10 +23,7 @@ template <>
 struct Rule<Circle> {
     static constexpr float reach = 0.5F, spareShare = 0.15F;
     static Point middle(const Circle& circle, Size /*picture*/) { return {circle.x, circle.y}; }
-    static float gap(const Circle& a, const Circle& b, Size /*picture*/)
-    {
-        return std::max(distance({a.x, a.y}, {b.x, b.y}), std::abs(a.radius - b.radius));
-    }
+    static float gap(const Circle& a, const Circle& b, Size /*picture*/) { return gapBetween(a, b); }
 };
 
 template <>
@@ -60,11 +57,7 @@ struct Rule<Segment> {
     {
         return {(segment.x1 + segment.x2) / 2, (segment.y1 + segment.y2) / 2};
     }
-    static float gap(const Segment& a, const Segment& b, Size /*picture*/)
-    {
-        return std::min(std::max(distance({a.x1, a.y1}, {b.x1, b.y1}), distance({a.x2, a.y2}, {b.x2, b.y2})),
-                        std::max(distance({a.x1, a.y1}, {b.x2, b.y2}), distance({a.x2, a.y2}, {b.x1, b.y1})));
-    }
+    static float gap(const Segment& a, const Segment& b, Size /*picture*/) { return gapBetween(a, b); }
 };
 
 template <>
@@ -188,6 +181,17 @@ private:
 };
 
 } // namespace
+
+float gapBetween(const Circle& a, const Circle& b)
+{
+    return std::max(distance({a.x, a.y}, {b.x, b.y}), std::abs(a.radius - b.radius));
+}
+
+float gapBetween(const Segment& a, const Segment& b)
+{
+    return std::min(std::max(distance({a.x1, a.y1}, {b.x1, b.y1}), distance({a.x2, a.y2}, {b.x2, b.y2})),
+                    std::max(distance({a.x1, a.y1}, {b.x2, b.y2}), distance({a.x2, a.y2}, {b.x1, b.y1})));
+}
 
 FindingsDifference compareFindings(const Findings& got, const Findings& expected, Size picture, const Doubt& doubt)
 {

@@ -6,6 +6,10 @@
 
 namespace ocellus {
 
+/// In pixels: between the centres or the radii, and between the ends, whichever is more.
+float gapBetween(const Circle& a, const Circle& b);
+float gapBetween(const Segment& a, const Segment& b);
+
 struct FindingsDifference {
     bool agrees = true;
     bool isHopeless = false; ///< So many are left over that no doubt can excuse them

@@ -1,6 +1,6 @@
 // As rint() for values within four million, where PoCL's calls a long function. Adding this pushes the fraction out of
 // the float, and leaves the whole number in its low bits.
-constant float roundingShift = 0x1.8p23F;
+RULE roundingShift = 0x1.8p23F;
 
 static inline int nearestInt(float value)
 {

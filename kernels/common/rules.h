@@ -4,8 +4,6 @@
 // them and the CPU reference cannot drift apart. Whole numbers are enumerators, since only those can size an array in
 // C.
 
-#ifdef __OPENCL_VERSION__
-#define RULE constant float
-#else
+// For a kernel, each line that starts with RULE is made into a macro as its file is read. A constant at program scope
+// may count as an argument, and a device need allow only eight of those.
 #define RULE constexpr float
-#endif

@@ -6,7 +6,7 @@ typedef struct {
 } Picture;
 
 // Sobel's sums are this many times the slope.
-constant float sobelGain = 8;
+RULE sobelGain = 8;
 
 static inline bool contains(Picture picture, int x, int y)
 {

@@ -2,12 +2,9 @@
 
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
+#include "kernels/common/keypoint.cl"
 #include "kernels/common/list.cl"
 #include "kernels/features/surf_rules.h"
-
-typedef struct {
-    float x, y, size, angle, response;
-} Keypoint;
 
 typedef struct {
     global const uint* sums;

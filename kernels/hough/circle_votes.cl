@@ -54,7 +54,7 @@ PLANE_KERNEL void halve(global const float* finer, global float* coarser, consta
 }
 
 // Normals are kept in two bytes, and zero means no edge.
-constant float normalScale = 127;
+RULE normalScale = 127;
 
 PLANE_KERNEL void markEdges(global const float* restrict pyramid, constant Level* levels, int level, int channels,
                             global const SlopeLevels* slopes, global char2* restrict normals)

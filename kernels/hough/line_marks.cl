@@ -28,8 +28,8 @@ __attribute__((always_inline)) static inline void markRun(Picture picture, int2 
                 isCrest ? LANE(crests.slope, lane) : LANE(flanks.slope, lane),
                 normalFrom(isCrest ? PAIR_IN_LANE(crests.direction, lane) : PAIR_IN_LANE(flanks.direction, lane)),
                 isCrest ? PAIR_IN_LANE(crests.offset, lane) : PAIR_IN_LANE(flanks.offset, lane));
-        edges[first.y * width + first.x + lane] = isCrest ? point | crestBit : point;
-        points[first.y * width + first.x + lane] = isCrest ? point | crestBit : 0;
+        edges[first.y * width + first.x + lane] = isCrest ? point | CREST_BIT : point;
+        points[first.y * width + first.x + lane] = isCrest ? point | CREST_BIT : 0;
     }
 }
 
@@ -56,14 +56,14 @@ static inline bool flanksCrest(global const uint* edges, int width, int height, 
     for (int step = -CrestReach; step <= CrestReach; ++step) {
         const int2 place = clamp(pixel + step * across, (int2)0, (int2)(width - 1, height - 1));
         const uint other = edges[place.y * width + place.x];
-        found |= other & crestBit && isWithin(angleBetween(normalOf(edge), normalOf(other), Turn / 2), flankSkew);
+        found |= other & CREST_BIT && isWithin(angleBetween(normalOf(edge), normalOf(other), Turn / 2), flankSkew);
     }
     return found;
 }
 
 static inline bool areFlanks(uint a, uint b)
 {
-    return b != 0 && !(b & crestBit) && isWithin(angleBetween(normalOf(a), normalOf(b) + Turn / 2, Turn), flankSkew) &&
+    return b != 0 && !(b & CREST_BIT) && isWithin(angleBetween(normalOf(a), normalOf(b) + Turn / 2, Turn), flankSkew) &&
            slopeOf(a) <= flankRatio * slopeOf(b) && slopeOf(b) <= flankRatio * slopeOf(a);
 }
 
@@ -111,7 +111,7 @@ GROUP_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int 
 {
     local TileList list;
     const Box area = {0, 0, width, height};
-    listTile(edges, area, area, cornerOfTile(), crestBit, &list);
+    listTile(edges, area, area, cornerOfTile(), CREST_BIT, &list);
     FOR_SHARE (i, (int)list.count) {
         const int2 pixel = cornerOfTile() + placeInTile(list.places[i]);
         const int fromRow = abs(angleBetween(normalOf(edges[pixel.y * width + pixel.x]), 0, Turn / 2));
@@ -131,5 +131,5 @@ PLANE_KERNEL void showPoints(global const uint* restrict points, Box area, globa
     if (!inBox(area, ownPixel(area)))
         return;
     const uint point = points[indexIn(area, ownPixel(area))];
-    shown[indexIn(area, ownPixel(area))] = point & crestBit ? 255 : point != 0 ? 160 : 0;
+    shown[indexIn(area, ownPixel(area))] = point & CREST_BIT ? 255 : point != 0 ? 160 : 0;
 }

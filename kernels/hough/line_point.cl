@@ -9,7 +9,7 @@
 #include "kernels/hough/line_rules.h"
 
 enum { OffsetSteps = 63 };
-constant uint crestBit = 0x80000000;
+#define CREST_BIT 0x80000000U
 
 static inline uint packPoint(float slope, int normal, float2 offset)
 {
@@ -19,7 +19,7 @@ static inline uint packPoint(float slope, int normal, float2 offset)
 
 static inline float slopeOf(uint point)
 {
-    return as_float((point & ~crestBit) >> 21 << 21);
+    return as_float((point & ~CREST_BIT) >> 21 << 21);
 }
 
 static inline int normalOf(uint point)

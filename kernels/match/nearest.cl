@@ -4,13 +4,10 @@
 // descriptors have LENGTH numbers.
 
 #include "kernels/common/group.cl"
+#include "kernels/common/keypoint.cl"
 #include "kernels/common/list.cl"
 #include "kernels/match/best_two.cl"
 #include "kernels/match/match_rules.h"
-
-typedef struct {
-    float x, y, size, angle, response;
-} Keypoint;
 
 typedef struct {
     Keypoint keypoint;

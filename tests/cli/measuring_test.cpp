@@ -76,6 +76,18 @@ private Q_SLOTS:
         QCOMPARE(Table(cli("run two.png --region 0,0,165,120 --drop-cut --step circles").data).size(), 1);
     }
 
+    void stepsThatNeedTheWholeFrameGetItWhateverTheRegion()
+    {
+        scratch().write("two.png", twoDroplets(0));
+        scratch().write("flat.png", drawDroplets({200, 120, 1}, {}, 2));
+        for (const char* step : {"background flat=flat.png", "project axis=z"}) {
+            const Outcome outcome =
+                cli(QString("run two.png --region 110,30,80,85 --out all.npy --quiet --step ") + step);
+            QCOMPARE(outcome.report, "exit 0: ");
+            QVERIFY(scratch().readPicture("all.npy").shape().size() == Size({200, 120}));
+        }
+    }
+
     void aFolderIsTrackedAndEachSourceSummedUp()
     {
         QDir(scratch().folder()).mkdir("shots");

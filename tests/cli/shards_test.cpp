@@ -4,6 +4,7 @@
 #include "tests/support/table.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 #include <csignal>
 
@@ -62,6 +63,13 @@ private Q_SLOTS:
             VERIFY_CONTAINS(framesIn("whole.json"), field);
         QCOMPARE(cli("merge " + runShards(run, 3) + "--results merged.json").report, "exit 0: ");
         QCOMPARE(scratch().read("merged.json"), scratch().read("whole.json"));
+    }
+
+    void aPartOfTheFirstVersionStillMerges()
+    {
+        scratch().write("part.json", readFile(OCELLUS_SOURCE_DIR "/tests/formats/results-1-part.json"));
+        QCOMPARE(cli("merge part.json --tracks tracks.csv").report, "exit 0: ");
+        QCOMPARE(scratch().read("tracks.csv").count("flow.mp4"), 7);
     }
 
     void aPartThatIsMissingForeignOrDamagedIsRefused()
@@ -130,6 +138,34 @@ private Q_SLOTS:
         cli(tracking + "--results whole.json");
         QCOMPARE(scratch().read("resumed.json"), scratch().read("whole.json"));
         QCOMPARE(scratch().names(), QStringList({"a.png", "clip.mp4", "resumed.json", "whole.json"}));
+    }
+
+    void aKernelThatRemembersIsRefusedAndItsIncludesCount()
+    {
+        scratch().write("gain.h", "enum { Gain = 1 };");
+        scratch().write(
+            "k.cl",
+            "#include \"gain.h\"\nkernel void k(global float* out, global float* sum) { *out = *sum += Gain; }");
+        const QString run = "a.png a.png --step kernel file=k.cl sum=0 --results r.json";
+        VERIFY_CONTAINS(cli("run " + run + " --shard 0/2").report, "\"sum\" would be lost between shards");
+        const QByteArray before = cli("submit --shards 2 --dry-run -- " + run).data;
+        scratch().write("gain.h", "enum { Gain = 2 };");
+        QVERIFY(cli("submit --shards 2 --dry-run -- " + run).data != before);
+    }
+
+    void aShardWhosePictureIsGoneIsRunAgain()
+    {
+        const QString run = "a.png a.png --out {index}.png";
+        const QString submit = "submit --shards 2 --dry-run --sbatch=--gres=tmp:1G -- " + run + " --require-gpu";
+        const QString plan = cli(submit).data;
+        VERIFY_CONTAINS(plan, "--gres=tmp:1G,gpu:1");
+        const QString folder = QRegularExpression("run-\\w+\\.parts").match(plan).captured();
+        QVERIFY(QDir(scratch().folder()).mkdir(folder));
+        for (const char* shard : {"0/2", "1/2"})
+            VERIFY_CONTAINS(cli(QString("run %1 --parts %2 --shard %3").arg(run, folder, shard)).report, "exit 0");
+        QCOMPARE(cli(submit).data, "");
+        QVERIFY(QFile::remove(scratch().folder() + "/1.png"));
+        VERIFY_CONTAINS(QString(cli(submit).data), "--array=1 ");
     }
 
     void aChangedInputIsNotTakenForTheOneThatHasParts()

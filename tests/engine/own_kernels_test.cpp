@@ -119,6 +119,7 @@ private Q_SLOTS:
     {
         scratch_.write("parts.h", "#pragma once\r\ntypedef float real;\r\nreal twice(real v) { return 2 * v; }\r\n");
         const QString source = "#include \"parts.h\"\r\n#include \"parts.h\"\r\n#if 0\r\n#include "
+#include "engine/sandbox/build_log.h"
                                "\"absent.h\"\r\n#endif\r\n// gain = 3 (0 to 5)\r\n"
                                "kernel\u00A0void helper(int unused) {}\r\nkernel void k(global real* out, real gain) { "
                                "out[0] = twice(gain) + MORE; }";
@@ -143,7 +144,11 @@ private Q_SLOTS:
                         "it does not build:\nline 3, column 10: use of undeclared");
         scratch_.write("broken.h", "\nnonsense;");
         VERIFY_CONTAINS(errorIn(stepFor("#include \"broken.h\"")), "broken.h, line 2");
-        VERIFY_CONTAINS(errorIn(stepFor("#include \"k.cl\"")), "too long with its includes");
+        for (int depth = 0; depth < 40; ++depth)
+            scratch_.write(QString("%1.h").arg(depth), QString("#include \"%1.h\"").arg(depth + 1).toUtf8());
+        VERIFY_CONTAINS(errorIn(stepFor("#include \"0.h\"")), "too long with its includes");
+        scratch_.write("back.h", "#include \"k.cl\"\n#error it came round");
+        VERIFY_CONTAINS(errorIn(stepFor("#include \"back.h\"")), "it came round");
         VERIFY_CONTAINS(errorIn(stepFor("kernel void a(global float* out) {} kernel void b(global float* out) {}")),
                         "say which with kernel=NAME");
         VERIFY_CONTAINS(errorIn(stepFor("kernel void a(global int* out) {}")), "it must be a global float*");
@@ -166,8 +171,8 @@ private Q_SLOTS:
             return fmt::format("<kernel>:{}:1: error: unknown\n", 1 + std::ranges::count(above, '\n'));
         };
         const std::string log = complaintAbout("nonsense") + complaintAbout("nope");
-        QCOMPARE(source.readable(log), "two.h:2:1: error: unknown\nk.cl:3:1: error: unknown");
-        const std::vector<BuildNote> notes = source.notesIn(log);
+        QCOMPARE(readableLog(log, source), "two.h:2:1: error: unknown\nk.cl:3:1: error: unknown");
+        const std::vector<BuildNote> notes = notesIn(log, source);
         QCOMPARE(notes.size(), 2);
         QCOMPARE(notes[0].file, header);
         QCOMPARE(notes[1].line, 3);

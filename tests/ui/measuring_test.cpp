@@ -6,6 +6,7 @@
 #include "ui/measure/chart.h"
 #include "ui/viewer/image_view.h"
 
+#include <QApplication>
 #include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QProcess>
@@ -175,6 +176,23 @@ private Q_SLOTS:
         user().press(Qt::Key_2, Qt::AltModifier);
         user().click("Remove region 1");
         QVERIFY(user().sees("3 circles"));
+    }
+
+    void aRegionSurvivesASecondButtonAndIsUnsavedWork()
+    {
+        user().drop(scratch().write("a.png", drawDroplets({300, 200, 3}, dropletsIn(0), 1)));
+        QVERIFY(user().waitForResult());
+        user().press(Qt::Key_R);
+        user().drag(view(), placeOf({20, 20}), placeOf({120, 90}));
+        for (const QEvent::Type type : {QEvent::MouseButtonPress, QEvent::MouseButtonRelease}) {
+            const Qt::MouseButtons held =
+                type == QEvent::MouseButtonPress ? Qt::LeftButton | Qt::MiddleButton : Qt::LeftButton;
+            QMouseEvent event(type, placeOf({120, 90}), QPointF(), Qt::MiddleButton, held, {});
+            QApplication::sendEvent(&view(), &event);
+        }
+        user().letGo();
+        QCOMPARE(workspace().protocol().regions.size(), 1);
+        QVERIFY(user().window().documents().store().hasUnsavedWork());
     }
 
     void aSlurmJobIsExportedAsAScriptThatSubmitsIt()

@@ -5,6 +5,7 @@
 #include "ui/viewer/projection_pane.h"
 
 #include <QComboBox>
+#include <QSignalSpy>
 
 namespace ocellus::test {
 namespace {
@@ -69,7 +70,9 @@ private Q_SLOTS:
         const QPoint centre = xy.placeOf({qRound(last.x), qRound(last.y), 0}).toPoint();
         user().hover(xy, centre);
         QCOMPARE(workspace().focus().hovered().value().index, 2);
+        QSignalSpy sights(&user().window().engine(), &EngineBridge::previewChanged);
         user().clickAt(xy, centre);
+        QVERIFY(sights.wait(60'000));
         QCOMPARE(workspace().focus().selection().indices, std::vector{2});
     }
 

@@ -33,15 +33,14 @@ DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
     connect(histogram_, &HistogramView::rangeDragged, this, &DisplayPanel::fixRange);
     connect(histogram_, &HistogramView::released, &workspace, &Workspace::endGesture);
     connect(contrast_, &QComboBox::activated, this, [this](int index) {
-        Appearance appearance = workspace_.appearance();
-        appearance.contrast = static_cast<Contrast>(index);
-        appearance.range = shading().range;
-        workspace_.setAppearance(appearance);
+        workspace_.changeAppearance([&](Appearance& appearance) {
+            appearance.contrast = static_cast<Contrast>(index);
+            appearance.range = shading().range;
+        });
     });
     connect(colours_, &QComboBox::activated, this, [this](int index) {
-        Appearance appearance = workspace_.appearance();
-        appearance.colours = static_cast<ColourMap>(index);
-        workspace_.setAppearance(appearance);
+        workspace_.changeAppearance(
+            [&](Appearance& appearance) { appearance.colours = static_cast<ColourMap>(index); });
     });
     connect(&workspace, &Workspace::appearanceChanged, this, &DisplayPanel::refresh);
     connect(&engine, &EngineBridge::previewChanged, this, &DisplayPanel::refresh);
@@ -113,10 +112,10 @@ Shading DisplayPanel::shading() const
 
 void DisplayPanel::fixRange(DisplayRange range)
 {
-    Appearance appearance = workspace_.appearance();
-    appearance.contrast = Contrast::Fixed;
-    appearance.range = range;
-    workspace_.setAppearance(appearance);
+    workspace_.changeAppearance([&](Appearance& appearance) {
+        appearance.contrast = Contrast::Fixed;
+        appearance.range = range;
+    });
 }
 
 void DisplayPanel::showEvent(QShowEvent* /*event*/)

@@ -30,9 +30,7 @@ QIcon swatchOf(std::uint32_t colour)
 template <typename Type>
 void LayerRow::change(Type LayerStyle::*member, Type value)
 {
-    Appearance appearance = workspace_.appearance();
-    appearance[layer_].*member = value;
-    workspace_.setAppearance(appearance);
+    workspace_.changeAppearance([&](Appearance& appearance) { appearance[layer_].*member = value; });
 }
 
 LayerRow::LayerRow(Workspace& workspace, Layer layer)

@@ -7,6 +7,7 @@
 #include "engine/run/memory_estimate.h"
 #include "ui/style/file_dialogs.h"
 #include "ui/style/widgets.h"
+#include "ui/workspace/kernel_desk.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QDialogButtonBox>
@@ -27,8 +28,8 @@ constexpr const char* memoryKey = "cluster/memory";
 
 } // namespace
 
-ClusterDialog::ClusterDialog(Workspace& workspace, QWidget* parent)
-    : QDialog(parent), workspace_(workspace), shards_(new QSpinBox),
+ClusterDialog::ClusterDialog(Workspace& workspace, KernelDesk& kernels, QWidget* parent)
+    : QDialog(parent), workspace_(workspace), kernels_(kernels), shards_(new QSpinBox),
       options_(new QLineEdit(QSettings().value(optionsKey, "--gres=gpu:1").toString())),
       memory_(new QLineEdit(QSettings().value(memoryKey).toString())),
       remark_(
@@ -84,7 +85,7 @@ void ClusterDialog::accept()
         return;
     }
     const QString path = askWhereToSave(this, windowTitle(), "job.sh", tr("Shell scripts (*.sh)"));
-    if (path.isEmpty())
+    if (path.isEmpty() || !kernels_.saveDrafts())
         return;
     try {
         save(path, memoryLimit);

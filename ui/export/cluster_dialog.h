@@ -10,12 +10,14 @@ class QSpinBox;
 
 namespace ocellus {
 
+class KernelDesk;
+
 /// Saves the workspace with a script that submits it to Slurm.
 class ClusterDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ClusterDialog(Workspace& workspace, QWidget* parent);
+    ClusterDialog(Workspace& workspace, KernelDesk& kernels, QWidget* parent);
 
     void accept() override;
 
@@ -24,6 +26,7 @@ private:
     void complain(const QString& problem);
 
     Workspace& workspace_;
+    KernelDesk& kernels_;
     QSpinBox* shards_;
     QLineEdit* options_;
     QLineEdit* memory_;

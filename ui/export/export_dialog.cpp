@@ -52,9 +52,7 @@ QCheckBox* ExportDialog::makeMarkBox(const QString& label, bool Appearance::*mar
     auto* box = new QCheckBox(label);
     box->setChecked(workspace_.appearance().*mark);
     connect(box, &QCheckBox::clicked, this, [this, mark](bool on) {
-        Appearance appearance = workspace_.appearance();
-        std::invoke(mark, appearance) = on;
-        workspace_.setAppearance(appearance);
+        workspace_.changeAppearance([&](Appearance& appearance) { std::invoke(mark, appearance) = on; });
     });
     return box;
 }
@@ -134,8 +132,8 @@ void ExportDialog::recallChoices()
     };
     recall(*content_, yield_ != Yield::Frames ? "pixels" : settingsGroup().section('/', 1));
     recall(*content_, settings.value("content").toString());
-    recall(*scope_, settings.value("frames", -1).toInt());
     offerFormats();
+    recall(*scope_, settings.value("frames", -1).toInt());
     recall(*format_, settings.value("format").toString());
     keepGoing_->setChecked(settings.value("keep-going").toBool());
     proposeName();

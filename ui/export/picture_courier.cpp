@@ -50,6 +50,8 @@ void PictureCourier::copy()
 
 void PictureCourier::drag()
 {
+    if (!workspace_.currentSource())
+        return;
     draw([this, name = stemOf(workspace_.currentSource()->input().path)](const QImage& picture) {
         QDir().mkpath(toQt(cacheFolder("dragged")));
         QBuffer png;

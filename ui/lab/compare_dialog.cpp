@@ -22,7 +22,7 @@ QString nameOfFile(const std::string& path)
 }
 
 /// Empty if it was stopped.
-Image pictureOf(Job job, int frame, const DeviceInfo& device)
+Image pictureOf(Job job, int frame, const DeviceInfo& device, std::optional<std::size_t> memoryLimit)
 {
     Image picture;
     job.frames =
@@ -32,7 +32,9 @@ Image pictureOf(Job job, int frame, const DeviceInfo& device)
         if (picture.empty() || result.frame.index == frame)
             picture = result.picture.clone();
     };
-    return Executor(device).run(job) ? picture : Image();
+    Executor executor(device);
+    executor.limitMemory(memoryLimit);
+    return executor.run(job) ? picture : Image();
 }
 
 } // namespace
@@ -129,9 +131,10 @@ void CompareDialog::compare()
     steps.pop_back();
     chart_->present({});
     start([this, variants, job = Job{.source = workspace_.currentSource()->frames, .pipeline = steps},
-           frame = workspace_.frame(), device = *engine_.currentDevice()](const std::stop_token& stop) mutable {
+           frame = workspace_.frame(), device = *engine_.currentDevice(),
+           memoryLimit = engine_.memoryLimit()](const std::stop_token& stop) mutable {
         job.stop = stop;
-        const Image picture = pictureOf(job, frame, device);
+        const Image picture = pictureOf(job, frame, device, memoryLimit);
         const std::optional<Comparison> comparison = compareKernels(
             device, variants, picture, [this](int done, int total) { advanceTo(done, total); }, stop);
         if (!comparison)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/sandbox/build_log.h"
 #include "engine/sandbox/kernel_text.h"
 
 #include <Qsci/qsciscintilla.h>

@@ -93,10 +93,11 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     }
     if (yieldOf(request.pipeline) != Yield::Frames)
         request.frames = {0, workspace.frameCount()};
-    start([this, request, device](const std::stop_token& stop) mutable {
+    start([this, request, device, memoryLimit = engine.memoryLimit()](const std::stop_token& stop) mutable {
         say(tr("Running each step on the device, and as plain CPU code…"));
         request.stop = stop;
         Executor executor(device);
+        executor.limitMemory(memoryLimit);
         const std::optional<std::vector<StepVerdict>> verdicts = verify(executor, request);
         if (!verdicts)
             return tr("Stopped.");

@@ -74,6 +74,8 @@ public:
         const std::size_t frames = population_->moments().size();
         if (!hasSizes)
             count_->setText(tr("Add a Circles or a Segments step, or teach by example, to see sizes here."));
+        else if (isOfRun && !scan.problem().isEmpty())
+            count_->setText(tr("Stopped after %1 frames. %2").arg(frames).arg(scan.problem()));
         else if (isOfRun && !scan.isComplete())
             count_->setText(tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
         else
@@ -178,7 +180,10 @@ private:
     void chooseBin(std::optional<int> bin)
     {
         const FrameResult& result = *shown();
-        const std::vector<double> sizes = sizesOf(result, population_->kind());
+        // An earlier step's output may be in view.
+        const std::vector<double> sizes = sizedKindOf(result.findings) == population_->kind()
+                                              ? sizesOf(result, population_->kind())
+                                              : std::vector<double>();
         selected_ = {population_->kind()};
         for (int i = 0; i < std::ssize(sizes); ++i) {
             const auto track = population_->tracks().find(result.measures.factsOf(i).track);

@@ -68,8 +68,8 @@ void KernelForm::load(const Step& step)
 void KernelForm::remake(const Settings& settings)
 {
     for (SettingEditor* editor : std::exchange(editors_, {})) {
-        editor->disconnect();
         editor->hide();
+        editor->disconnect();
         editor->deleteLater();
     }
     for (const KernelArgument& argument : arguments_) {

@@ -1,5 +1,6 @@
 #include "ui/pipeline/setting_editor.h"
 
+#include "engine/run/setting_files.h"
 #include "ui/pipeline/number_editor.h"
 #include "ui/pipeline/text_editor.h"
 #include "ui/pipeline/weights_dialog.h"
@@ -14,6 +15,7 @@
 #include <QHBoxLayout>
 #include <QMenu>
 #include <QMimeData>
+#include <QPointer>
 #include <QPushButton>
 
 namespace ocellus {
@@ -94,8 +96,10 @@ protected:
 
     void chooseFile(const QString& filter)
     {
-        const QString path = askForFile(this, translated(setting().label), filter);
-        if (!path.isEmpty())
+        // A kernel that changes meanwhile takes its editors with it.
+        const QPointer<QWidget> stillHere(this);
+        const QString path = askForFile(window(), translated(setting().label), filter);
+        if (stillHere && !path.isEmpty())
             Q_EMIT edited(FileName{path.toStdString()});
     }
 
@@ -146,9 +150,19 @@ public:
     }
 
 private:
+    Matrix presentWeights() const
+    {
+        const auto* file = std::get_if<FileName>(&settings_.valueOf(setting()));
+        try {
+            return file ? readWeights(file->path) : setting().start(settings_);
+        } catch (const Error&) {
+            return setting().start(settings_); // The step shows what is wrong with the file.
+        }
+    }
+
     void openGrid()
     {
-        auto* dialog = new WeightsDialog(setting().start(settings_), this);
+        auto* dialog = new WeightsDialog(presentWeights(), this);
         connect(dialog, &WeightsDialog::weightsChanged, this,
                 [this](const Matrix& weights) { Q_EMIT edited(weights); });
         connect(dialog, &QDialog::rejected, this,

@@ -106,8 +106,9 @@ void Commands::addFileMenu()
         needingFrames(1, menu->addAction(lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
                                          [this] { (new ExportDialog(to_.workspace, to_.engine, &window_))->open(); })),
         tr("Export pictures or numbers"));
-    needingFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this,
-                                     [this] { (new ClusterDialog(to_.workspace, &window_))->open(); }));
+    needingFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
+        (new ClusterDialog(to_.workspace, to_.engine.kernels(), &window_))->open();
+    }));
     menu->addSeparator();
     menu->addAction(tr("&Close source"), Qt::CTRL | Qt::Key_W, this,
                     [this] { to_.workspace.removeSource(to_.workspace.currentRow()); });

@@ -55,30 +55,26 @@ void Commands::addDisplayCommands(QMenu& menu)
 {
     Workspace* workspace = &to_.workspace;
     const ViewerPanel* viewer = &to_.viewer;
-    const auto change = [workspace](const std::function<void(Appearance&)>& apply) {
-        Appearance appearance = workspace->appearance();
-        apply(appearance);
-        workspace->setAppearance(appearance);
-    };
     menu.addSeparator();
     tools_->addSeparator();
     QAction* findings = addToggle(menu, tr("Fi&ndings"), Qt::Key_F, [viewer](bool shows) {
         for (View* view : viewer->views())
             view->setShowsFindings(shows);
     });
-    QAction* nearMisses = addToggle(menu, tr("Near &misses"), Qt::Key_N, [change](bool on) {
-        change([on](Appearance& appearance) { appearance[Layer::NearMisses].isShown = on; });
+    QAction* nearMisses = addToggle(menu, tr("Near &misses"), Qt::Key_N, [workspace](bool on) {
+        workspace->changeAppearance([on](Appearance& appearance) { appearance[Layer::NearMisses].isShown = on; });
     });
     addToggle(menu, tr("Pixel &grid"), Qt::Key_G, [viewer](bool on) {
         viewer->pictureView().setShowsGrid(on);
     })->setChecked(true);
     QAction* compare =
         addToggle(menu, tr("&Before/after"), Qt::Key_B, [workspace](bool on) { workspace->setCompares(on); });
-    QAction* contrast = addToggle(menu, tr("Automatic &contrast"), Qt::Key_A, [change](bool on) {
-        change([on](Appearance& appearance) { appearance.contrast = on ? Contrast::Stretched : Contrast::Natural; });
+    QAction* contrast = addToggle(menu, tr("Automatic &contrast"), Qt::Key_A, [workspace](bool on) {
+        workspace->changeAppearance(
+            [on](Appearance& appearance) { appearance.contrast = on ? Contrast::Stretched : Contrast::Natural; });
     });
-    menu.addAction(tr("Next colour ma&p"), Qt::Key_C, this, [change] {
-        change([](Appearance& appearance) {
+    menu.addAction(tr("Next colour ma&p"), Qt::Key_C, this, [workspace] {
+        workspace->changeAppearance([](Appearance& appearance) {
             appearance.colours =
                 static_cast<ColourMap>((static_cast<std::size_t>(appearance.colours) + 1) % colourMapNames.size());
         });

@@ -69,6 +69,9 @@ ShortcutList::ShortcutList(QMenuBar& menus) : QDialog(menus.window())
                          {tr("Duplicate it"), tr("Ctrl+D")},
                          {tr("Reset its settings"), tr("Ctrl+R")},
                          {tr("Remove it"), tr("Del")}}});
+    sections.push_back({tr("On a source"), {{tr("Close it"), tr("Del")}}});
+    sections.push_back(
+        {tr("In a kernel's editor"), {{tr("Save the kernel"), tr("Ctrl+S")}, {tr("Leave the editor"), tr("Esc")}}});
     sections.push_back({tr("In the timeline"),
                         {{tr("Zoom"), tr("Wheel, Up, Down")},
                          {tr("Move"), tr("Drag the axis, Shift+wheel, Left, Right")},

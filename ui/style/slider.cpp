@@ -12,6 +12,7 @@ Slider::Slider() : QSlider(Qt::Horizontal)
 
 void Slider::mousePressEvent(QMouseEvent* event)
 {
+    isHeld_ = true;
     Q_EMIT grabbed();
     // Qt's styles keep the jump for the middle button.
     QMouseEvent jump(event->type(), event->position(), event->globalPosition(), Qt::MiddleButton, Qt::MiddleButton,
@@ -26,10 +27,27 @@ void Slider::mousePressEvent(QMouseEvent* event)
     QSlider::mousePressEvent(event->button() == Qt::LeftButton && !onHandle ? &jump : event);
 }
 
+void Slider::mouseMoveEvent(QMouseEvent* event)
+{
+    if (isHeld_)
+        QSlider::mouseMoveEvent(event);
+}
+
 void Slider::mouseReleaseEvent(QMouseEvent* event)
 {
     QSlider::mouseReleaseEvent(event);
-    Q_EMIT released();
+    letGo();
+}
+
+void Slider::hideEvent(QHideEvent* /*event*/)
+{
+    letGo();
+}
+
+void Slider::letGo()
+{
+    if (std::exchange(isHeld_, false))
+        Q_EMIT released();
 }
 
 void Slider::wheelEvent(QWheelEvent* event)

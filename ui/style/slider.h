@@ -18,8 +18,17 @@ Q_SIGNALS:
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
+
+    /// Qt goes on sending a drag to a widget that is hidden, though what it stood for is gone.
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void letGo();
+
+    bool isHeld_ = false;
 };
 
 } // namespace ocellus

@@ -64,6 +64,8 @@ void AppearanceStrip::mousePressEvent(QMouseEvent* event)
 
 void AppearanceStrip::mouseMoveEvent(QMouseEvent* event)
 {
+    if (scan_.inliers().empty())
+        return;
     const int frame = frameAt(event->position().x());
     const std::optional<int> inliers = scan_.inliers().at(frame);
     setToolTip(inliers ? tr("Frame %1: %2 inliers").arg(frame).arg(*inliers)

@@ -7,6 +7,15 @@
 #include <cmath>
 
 namespace ocellus {
+namespace {
+
+/// A drag lasts from the first button down to the last one up.
+bool isSecondButton(const QMouseEvent& event)
+{
+    return (event.buttons() & ~event.button()) != Qt::NoButton;
+}
+
+} // namespace
 
 bool ImageView::isOnWipe(QPointF place) const
 {
@@ -87,7 +96,7 @@ void ImageView::keyPressEvent(QKeyEvent* event)
 
 void ImageView::mousePressEvent(QMouseEvent* event)
 {
-    if (!preview_ || event->button() == Qt::RightButton)
+    if (!preview_ || event->button() == Qt::RightButton || isSecondButton(*event))
         return;
     cursor_ = dragStart_ = event->position();
     if (event->button() != Qt::LeftButton)
@@ -131,6 +140,8 @@ void ImageView::mouseMoveEvent(QMouseEvent* event)
 
 void ImageView::mouseReleaseEvent(QMouseEvent* event)
 {
+    if (isSecondButton(*event))
+        return;
     // Anything smaller was a slip of the hand.
     constexpr int leastSide = 8;
     const Drag ended = std::exchange(drag_, Drag::None);

@@ -25,6 +25,9 @@ public:
             return pointer.distanceTo({example.circle.x, example.circle.y}) < example.circle.radius;
         };
         const FrameResult& shown = pointer.shown;
+        if (taughtOn_ != frameOf(shown))
+            examples_.clear();
+        taughtOn_ = frameOf(shown);
         hasMissed_ = false;
         if (std::erase_if(examples_, isClicked) == 0) {
             const std::optional<Circle> rim = pointer.rimRound(pointer.place);
@@ -37,16 +40,23 @@ public:
             workspace().teach(examples_, shown.frame.image.shape().size());
     }
 
-    Drawing drawing(const FrameResult& /*shown*/, const Placement& placement) const override
+    Drawing drawing(const FrameResult& shown, const Placement& placement) const override
     {
         Drawing drawing;
+        if (taughtOn_ != frameOf(shown))
+            return drawing;
         for (const Workspace::Example& example : examples_)
             addRing(drawing, example.circle, placement);
         return drawing;
     }
 
 private:
+    using FrameName = std::pair<std::string, int>;
+
+    static FrameName frameOf(const FrameResult& shown) { return {shown.frame.source, shown.frame.index}; }
+
     std::vector<Workspace::Example> examples_;
+    FrameName taughtOn_;
     bool hasMissed_ = false;
 };
 

@@ -69,7 +69,9 @@ void EngineBridge::outdatePreview()
 
 void EngineBridge::showPreview(SharedPreview preview)
 {
-    workspace_.focus().clear();
+    // A click on a finding in a volume also moves the crossing, which brings the same slice again.
+    if (!preview || !found_ || !preview->volume || preview->result.frame.index != found_->result.frame.index)
+        workspace_.focus().clear();
     hasRetried_ = false;
     found_ = std::move(preview);
     measurePreview();

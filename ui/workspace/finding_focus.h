@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/annotate/annotate.h"
+#include "engine/annotate/picking.h"
 
 #include <QObject>
 

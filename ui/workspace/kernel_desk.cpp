@@ -14,6 +14,7 @@ KernelDesk::KernelDesk(Workspace& workspace) : workspace_(workspace)
     typing_.setSingleShot(true);
     typing_.setInterval(350ms);
     watching_.setInterval(400ms);
+    connect(&typing_, &QTimer::timeout, this, &KernelDesk::keepDraftsAside);
     connect(&typing_, &QTimer::timeout, &workspace, &Workspace::noteFilesChanged);
     connect(&watching_, &QTimer::timeout, this, &KernelDesk::lookForChanges);
     connect(&workspace, &Workspace::pipelineChanged, this, &KernelDesk::synchronise);
@@ -105,14 +106,7 @@ void KernelDesk::build(const Settings& recipe)
         return;
     builds_.emplace_back(recipe, std::nullopt);
     ++building_;
-    worker_.post([this, recipe, sandbox = sandbox_, sheet = sheets_.at(formatValue(recipe.valueOf(kernelFile)))] {
-        try {
-            sheet.keepDraftAside();
-        } catch (const Error& error) {
-            postTo(this, [this, cause = QString(error.what())] {
-                Q_EMIT workspace_.problemArose(tr("Unsaved work would not survive a crash. %1").arg(cause));
-            });
-        }
+    worker_.post([this, recipe, sandbox = sandbox_] {
         postTo(this, [this, recipe, report = sandbox->build(recipe, [this] { return isClosing_.load(); })] {
             noteBuild(recipe, report);
         });
@@ -124,12 +118,14 @@ void KernelDesk::noteBuild(const Settings& recipe, KernelReport report)
     --building_;
     KernelSheet& sheet = sheets_.at(formatValue(recipe.valueOf(kernelFile)));
     sheet.watchToo(report.files);
-    if (!sheet.hasDraft())
-        sheet.dropDraft(); // It may have been put aside after it was saved.
     const auto entry = std::ranges::find(builds_, recipe, [](const auto& any) { return any.first; });
     if (entry != builds_.end()) {
         entry->second = {report};
-        if (!report.failure)
+        // A build that only follows an undo or a redo must make no edit, which would wipe the rest of the history.
+        const auto known = interfaces_.find(sheet.path());
+        const bool isReplay =
+            workspace_.history().canRedo() && known != interfaces_.end() && known->second.source == report.source;
+        if (!report.failure && !isReplay)
             fitSettingsTo(interfaces_[sheet.path()] = std::move(report), recipe);
     }
     workspace_.noteFilesChanged();
@@ -200,6 +196,16 @@ void KernelDesk::type(const std::string& path, std::string text)
     sheets_.at(path).type(std::move(text));
     typing_.start();
     Q_EMIT changed();
+}
+
+void KernelDesk::keepDraftsAside()
+{
+    try {
+        for (const auto& [path, sheet] : sheets_)
+            sheet.keepDraftAside();
+    } catch (const Error& error) {
+        Q_EMIT workspace_.problemArose(tr("Unsaved work would not survive a crash. %1").arg(error.what()));
+    }
 }
 
 void KernelDesk::revert(const std::string& path)

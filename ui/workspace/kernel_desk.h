@@ -65,6 +65,7 @@ private:
     void build(const Settings& recipe);
     void noteBuild(const Settings& recipe, KernelReport report);
     void fitSettingsTo(const KernelReport& report, const Settings& recipe);
+    void keepDraftsAside();
     void lookForChanges();
 
     Workspace& workspace_;

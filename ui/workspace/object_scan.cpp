@@ -6,15 +6,17 @@
 
 namespace ocellus {
 
-ObjectScan::ObjectScan(Workspace& workspace, std::function<void(Job, int)> send)
-    : workspace_(workspace), send_(std::move(send))
+ObjectScan::ObjectScan(Workspace& workspace, SourceRunner::Send send) : workspace_(workspace), runner_(std::move(send))
 {
     settling_.setSingleShot(true);
     settling_.setInterval(400);
     connect(&settling_, &QTimer::timeout, this, &ObjectScan::scan);
     connect(&workspace, &Workspace::currentSourceChanged, this, &ObjectScan::restart);
     connect(&workspace, &Workspace::pipelineChanged, this, &ObjectScan::restart);
-    connect(&workspace, &Workspace::protocolChanged, this, &ObjectScan::restart);
+    connect(&workspace, &Workspace::protocolChanged, this, [this] {
+        if (workspace_.protocol().regions != regions_)
+            restart();
+    });
 }
 
 void ObjectScan::pause()
@@ -32,6 +34,7 @@ void ObjectScan::resume()
 void ObjectScan::restart()
 {
     std::exchange(stop_, {}).request_stop();
+    regions_ = workspace_.protocol().regions;
     const bool applies = !soughtFileOf(workspace_.pipeline()).value_or("").empty() && workspace_.frameCount() > 1 &&
                          yieldOf(workspace_.pipeline()) == Yield::Frames;
     inliers_.assign(applies ? workspace_.frameCount() : 0, std::nullopt);
@@ -64,13 +67,15 @@ void ObjectScan::scan()
         const std::vector<Object> objects = measurer.measureAlone(result).findings.objects.value();
         note(result.frame.index, objects.empty() ? 0 : static_cast<int>(objects.front().inliers));
     };
-
-    // Opened afresh, so that scrubbing does not pull a video's decoder away from the scan.
-    const Source& source = *workspace_.currentSource();
-    opener_.run([this, job = std::move(job), id = source.id(), input = source.input()]() mutable {
-        job.source = std::make_shared<Inputs>(std::span(&input, 1), BadFiles::Defer);
-        postTo(this, [this, job, id] { send_(job, id); });
-    });
+    job.onEnd = [this, stop = job.stop](const JobEnd& end) {
+        postTo(this, [this, stop, end] {
+            // What stops the very first frame is shown on its step.
+            if (!stop.stop_requested() && end.error && next_ > 0)
+                Q_EMIT workspace_.problemArose(
+                    tr("The search stopped at frame %1. %2").arg(next_).arg(end.error->what()));
+        });
+    };
+    runner_.run(std::move(job), *workspace_.currentSource());
 }
 
 } // namespace ocellus

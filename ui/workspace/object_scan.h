@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/workspace/source_runner.h"
 #include "ui/workspace/workspace.h"
 
 #include <QTimer>
@@ -8,15 +9,12 @@
 
 namespace ocellus {
 
-struct Job;
-
 /// Looks for the object in all the frames of the source, in the background, and again whenever that is out of date.
 class ObjectScan : public QObject {
     Q_OBJECT
 
 public:
-    /// `send` queues a job on the engine, whose threads must be gone before this is.
-    ObjectScan(Workspace& workspace, std::function<void(Job, int sourceId)> send);
+    ObjectScan(Workspace& workspace, SourceRunner::Send send);
     ~ObjectScan() override { stop_.request_stop(); }
 
     /// By frame, of its best copy; none for a frame that has not been seen yet. Empty when nothing is sought.
@@ -34,13 +32,13 @@ private:
     void scan();
 
     Workspace& workspace_;
-    std::function<void(Job, int)> send_;
+    std::vector<Region> regions_;
     std::vector<std::optional<int>> inliers_;
     int next_ = 0;
     bool isPaused_ = false;
     QTimer settling_; ///< So that a slider can come to rest first
     std::stop_source stop_;
-    WorkerPool opener_{1};
+    SourceRunner runner_;
 };
 
 } // namespace ocellus

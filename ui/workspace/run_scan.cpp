@@ -45,8 +45,7 @@ std::shared_ptr<const RunScan::Measured> measureAll(std::span<const std::shared_
 
 } // namespace
 
-RunScan::RunScan(Workspace& workspace, std::function<void(Job, int)> send)
-    : workspace_(workspace), send_(std::move(send))
+RunScan::RunScan(Workspace& workspace, SourceRunner::Send send) : workspace_(workspace), runner_(std::move(send))
 {
     settling_.setSingleShot(true);
     settling_.setInterval(400);
@@ -87,6 +86,7 @@ void RunScan::forget()
     std::exchange(measureStop_, {}).request_stop();
     found_.clear();
     measured_.reset();
+    problem_.clear();
     next_ = 0;
     isMeasuring_ = isStale_ = false;
 }
@@ -144,13 +144,16 @@ void RunScan::scan()
     };
     job.onSkipped = [note](int index, const Error& /*shownWhenViewed*/) { note(index, nullptr); };
     job.onFrame = [note](const FrameResult& result) { note(result.frame.index, keptOf(result)); };
-
-    // Opened afresh, so that scrubbing does not pull a video's decoder away from the scan.
-    const Source& source = *workspace_.currentSource();
-    opener_.run([this, job = std::move(job), id = source.id(), input = source.input()]() mutable {
-        job.source = std::make_shared<Inputs>(std::span(&input, 1), BadFiles::Defer);
-        postTo(this, [this, job, id] { send_(job, id); });
-    });
+    job.onEnd = [this, stop = job.stop](const JobEnd& end) {
+        postTo(this, [this, stop, end] {
+            if (stop.stop_requested() || !end.error)
+                return;
+            problem_ = end.error->what();
+            Q_EMIT changed();
+        });
+    };
+    problem_.clear();
+    runner_.run(std::move(job), *workspace_.currentSource());
 }
 
 void RunScan::outdate()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/measure/population.h"
+#include "ui/workspace/source_runner.h"
 #include "ui/workspace/workspace.h"
 
 #include <QTimer>
@@ -8,8 +9,6 @@
 #include <stop_token>
 
 namespace ocellus {
-
-struct Job;
 
 /// Measures all the frames of the source in the background, while there is a track step or someone wants that. It keeps
 /// what was found, so a correction or a new limit takes no work on the device.
@@ -22,8 +21,7 @@ public:
         std::map<int, FrameResult> frames; ///< With no pixels; only if there are tracks
     };
 
-    /// `send` queues a job on the engine, whose threads must be gone before this is.
-    RunScan(Workspace& workspace, std::function<void(Job, int sourceId)> send);
+    RunScan(Workspace& workspace, SourceRunner::Send send);
     ~RunScan() override { forget(); }
 
     /// Whether there are several frames, and something in them that has a size.
@@ -35,6 +33,9 @@ public:
 
     /// Whether that is of all the frames, and answers to the latest change.
     bool isComplete() const { return measured_ && next_ == workspace_.frameCount() && !isMeasuring_ && !isStale_; }
+
+    /// Why it stopped before the last frame, if it did.
+    const QString& problem() const { return problem_; }
 
     /// Gives a measured frame its tracks and their trails, if they are known yet.
     void addTracks(FrameResult& result) const;
@@ -56,18 +57,19 @@ private:
     void measure();
 
     Workspace& workspace_;
-    std::function<void(Job, int)> send_;
     Pipeline pipeline_;
     std::optional<Box> bounds_;
     std::vector<std::shared_ptr<const FrameResult>> found_;
     std::shared_ptr<const Measured> measured_;
     int next_ = 0;
+    QString problem_;
     bool isWanted_ = false, isPaused_ = false;
     bool isMeasuring_ = false, isStale_ = false;
     QTimer settling_; ///< So that a slider can come to rest first
     QTimer pacing_;   ///< Between two measurings
     std::stop_source scanStop_, measureStop_;
-    WorkerPool opener_{1}, measurer_{1};
+    SourceRunner runner_;
+    WorkerPool measurer_{1};
 };
 
 } // namespace ocellus

@@ -20,7 +20,7 @@ void Tally::count(const Findings& findings)
         [this]<typename Finding>(const std::vector<Finding>& list) { found[layerOf<Finding>] += list.size(); });
 }
 
-Survey::Survey(Workspace& workspace, std::function<void(Job, int)> send) : workspace_(workspace), send_(std::move(send))
+Survey::Survey(Workspace& workspace, SourceRunner::Send send) : workspace_(workspace), runner_(std::move(send))
 {
     connect(&workspace, &Workspace::pipelineChanged, this, &Survey::forget);
     connect(&workspace, &Workspace::protocolChanged, this, &Survey::forget);
@@ -130,17 +130,7 @@ void Survey::run(const Source& source)
             tally->problem = tr("The device was changed before this source was done.");
         report();
     };
-
-    // Opened afresh, so that scrubbing does not pull a video's decoder away from the survey.
-    opener_.post([this, job = std::move(job), id = source.id(), input = source.input()]() mutable {
-        try {
-            job.source = std::make_shared<Inputs>(std::span(&input, 1), BadFiles::Defer);
-            job.frames = {0, job.source->frameCount()};
-            postTo(this, [this, job, id] { send_(job, id); });
-        } catch (...) {
-            job.onEnd({.error = currentError()});
-        }
-    });
+    runner_.run(std::move(job), source);
 }
 
 } // namespace ocellus

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/workspace/source_runner.h"
 #include "ui/workspace/workspace.h"
 
 #include <deque>
@@ -7,8 +8,6 @@
 #include <stop_token>
 
 namespace ocellus {
-
-struct Job;
 
 /// What the pipeline makes of one source.
 struct Tally {
@@ -28,8 +27,7 @@ class Survey : public QObject {
     Q_OBJECT
 
 public:
-    /// `send` queues a job on the engine, whose threads must be gone before this is.
-    Survey(Workspace& workspace, std::function<void(Job, int sourceId)> send);
+    Survey(Workspace& workspace, SourceRunner::Send send);
     ~Survey() override { stop_.request_stop(); }
 
     void start();
@@ -59,13 +57,12 @@ private:
     void record(int sourceId, const Tally& tally);
 
     Workspace& workspace_;
-    std::function<void(Job, int)> send_;
     std::map<int, Tally> tallies_;
     std::vector<SourceEntry> known_; ///< What the tallies are of
     std::deque<int> waiting_;        ///< The first is under way
     int done_ = 0, total_ = 0;
     std::stop_source stop_;
-    WorkerPool opener_{1};
+    SourceRunner runner_;
 };
 
 } // namespace ocellus

@@ -122,7 +122,7 @@ public:
     // The view
 
     const Appearance& appearance() const { return appearance_; }
-    void setAppearance(const Appearance& appearance);
+    void changeAppearance(const std::function<void(Appearance&)>& change);
 
     const Outlook& outlook() const { return outlook_; }
 

@@ -239,10 +239,10 @@ void Workspace::savePipeline(const QString& path)
     }
 }
 
-void Workspace::setAppearance(const Appearance& appearance)
+void Workspace::changeAppearance(const std::function<void(Appearance&)>& change)
 {
     State next = state();
-    next.appearance = appearance;
+    change(next.appearance);
     edit(tr("changing the display"), std::move(next));
 }
 

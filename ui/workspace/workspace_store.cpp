@@ -67,7 +67,8 @@ WorkspaceStore::~WorkspaceStore()
 
 bool WorkspaceStore::hasUnsavedWork() const
 {
-    return !workspace_.history().isClean() && (!path_.isEmpty() || workspace_.hasOwnSteps());
+    return !workspace_.history().isClean() &&
+           (!path_.isEmpty() || workspace_.hasOwnSteps() || workspace_.protocol() != Protocol());
 }
 
 void WorkspaceStore::settle(const QString& path)

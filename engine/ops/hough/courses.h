@@ -10,7 +10,7 @@
 
 namespace ocellus {
 
-/// As in kernels/hough/line_fit.cl.
+/// As in kernels/hough/line_walk.cl.
 struct Course {
     float pivot, at, tilt;
     std::int32_t steep;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr PictureFile referenceFile{.name = "reference",
                                     .label = "Reference",
-                                    .help = "The picture to align to; without one, the source's first frame"};
+                                    .help = "The picture to align to; without one, the first frame of the first input"};
 constexpr std::array<std::string_view, 6> motionNames{"auto", "shift", "rigid", "similar", "affine", "perspective"};
 constexpr Choice<Motion> motion{
     .name = "motion",

@@ -149,14 +149,16 @@ Expectation expect(const Settings& settings, const Image& input)
 
 Operation backgroundOperation()
 {
-    return {{.name = "background",
-             .label = "Even out background",
-             .summary = "Subtracts a smooth estimate of the background, which leaves it near zero. Or divides by a "
-                        "flat field, and keeps the mean brightness.",
-             .settings = {radius, objects, flat}},
-            record,
-            expect,
-            footprint};
+    return {.info = {.name = "background",
+                     .label = "Even out background",
+                     .summary =
+                         "Subtracts a smooth estimate of the background, which leaves it near zero. Or divides by a "
+                         "flat field, and keeps the mean brightness.",
+                     .settings = {radius, objects, flat}},
+            .record = record,
+            .reference = expect,
+            .footprint = footprint,
+            .placing = Placing::ByPlace};
 }
 
 } // namespace ocellus

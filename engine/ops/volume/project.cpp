@@ -126,7 +126,9 @@ Operation projectOperation()
                      .settings = {method, axis}},
             .acrossSlices = acrossSlices,
             .flattens = true,
-            .referenceOfVolume = expect};
+            .referenceOfVolume = expect,
+            // A region is drawn on the projection, which from the side has other axes than the slices.
+            .placing = Placing::ByPlace};
 }
 
 } // namespace ocellus

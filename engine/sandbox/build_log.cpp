@@ -1,0 +1,85 @@
+#include "engine/sandbox/build_log.h"
+
+#include "engine/core/text.h"
+#include "engine/sandbox/kernel_text.h"
+
+#include <QRegularExpression>
+
+#include <filesystem>
+
+namespace ocellus {
+namespace {
+
+QRegularExpressionMatch matchLine(const QString& pattern, std::string_view line)
+{
+    return QRegularExpression(pattern).match(QString::fromUtf8(line.data(), std::ssize(line)));
+}
+
+/// As FILE:LINE, by the #line directives above it.
+std::string placeOfLine(std::string_view text, int number)
+{
+    std::string file = "<kernel>";
+    int shift = 0;
+    int passed = 0;
+    for (const std::string_view line : split(text, '\n')) {
+        if (++passed >= number)
+            break;
+        const auto directive =
+            line.starts_with("#line ") ? matchLine(R"re(^#line (\d+) "(.*)")re", line) : QRegularExpressionMatch();
+        if (directive.hasMatch()) {
+            file = directive.captured(2).toStdString();
+            shift = directive.captured(1).toInt() - (passed + 1);
+        }
+    }
+    return fmt::format("{}:{}", file, number + shift);
+}
+
+/// NVIDIA's compiler ignores #line, and counts the lines of the whole text.
+std::string withOwnPlaces(std::string_view log, const KernelSource& source)
+{
+    std::string mended;
+    for (const std::string_view line : split(log, '\n')) {
+        const QRegularExpressionMatch place = matchLine(R"(^<kernel>:(\d+):)", line);
+        if (place.hasMatch())
+            mended.append(placeOfLine(source.text(), place.captured(1).toInt()))
+                .append(line.substr(place.capturedEnd(1)));
+        else
+            mended += line;
+        mended += '\n';
+    }
+    return mended;
+}
+
+} // namespace
+
+std::string readableLog(std::string_view log, const KernelSource& source)
+{
+    std::string text(trimmed(withOwnPlaces(log, source)));
+    for (std::size_t file = 0; file < source.files().size(); ++file)
+        text = replaced(text, KernelSource::aliasOf(file),
+                        std::filesystem::path(source.files()[file]).filename().string());
+    return text;
+}
+
+std::vector<BuildNote> notesIn(std::string_view log, const KernelSource& source)
+{
+    // Clang puts the severity after the place, and PoCL before it.
+    const QString severity = R"((?:(?:fatal )?(error|warning|note): )?)";
+    const QString pattern =
+        "^" + severity + R"(\S*ocellus-source-(\d+)\.cl:(\d+):(\d+)(?: <[^>]*>)?: )" + severity + "(.*)";
+    const std::string mended = withOwnPlaces(log, source);
+    std::vector<BuildNote> notes;
+    for (const std::string_view line : split(mended, '\n')) {
+        const QRegularExpressionMatch match = matchLine(pattern, line);
+        if (!match.hasMatch() || match.captured(2).toULongLong() >= source.files().size())
+            continue;
+        const QString word = match.captured(1) + match.captured(5);
+        const auto lesser = word == "warning" ? BuildNote::Severity::Warning : BuildNote::Severity::Note;
+        notes.push_back({word == "error" ? BuildNote::Severity::Error : lesser,
+                         source.files()[match.captured(2).toInt()], match.captured(3).toInt(),
+                         match.captured(4).toInt(), match.captured(6).toStdString()});
+    }
+    return notes;
+}
+
+} // namespace ocellus

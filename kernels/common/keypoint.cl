@@ -1,0 +1,5 @@
+// As in engine/core/findings.h.
+
+typedef struct {
+    float x, y, size, angle, response;
+} Keypoint;

@@ -1,0 +1,24 @@
+#include "ui/workspace/source_runner.h"
+
+#include "engine/run/job.h"
+#include "ui/workspace/qt_support.h"
+
+namespace ocellus {
+
+SourceRunner::SourceRunner(Send send) : send_(std::move(send)) {}
+
+void SourceRunner::run(Job job, const Source& source)
+{
+    opener_.post([this, job = std::move(job), id = source.id(), input = source.input()]() mutable {
+        try {
+            job.source = std::make_shared<Inputs>(std::span(&input, 1), BadFiles::Defer);
+            if (job.frames.end == 0)
+                job.frames.end = job.source->frameCount();
+            postTo(this, [this, job, id] { send_(job, id); });
+        } catch (...) {
+            job.onEnd({.error = currentError()});
+        }
+    });
+}
+
+} // namespace ocellus
