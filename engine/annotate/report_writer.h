@@ -21,7 +21,7 @@ struct ReportMethod {
 
 struct ReportOptions {
     int shownFrame = 0; ///< Or the nearest before it, if that is skipped
-    int leastFrames = 1;
+    std::optional<int> leastFrames;
     Appearance appearance;
     ReportMethod method;
 };

@@ -13,7 +13,7 @@ std::string speedUnitOf(const Scale& scale)
 
 class SummaryWriter : public Writer {
 public:
-    SummaryWriter(const std::string& path, CsvStyle style, int leastFrames)
+    SummaryWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames)
         : Writer(path), csv_(style), ledger_(leastFrames)
     {
         file().append(CsvText::header(style, "source,frames,counted,measure,unit,count,mean,sd,cv_percent,d10,d50,d90,"
@@ -59,7 +59,7 @@ private:
 
 class TracksWriter : public Writer {
 public:
-    TracksWriter(const std::string& path, CsvStyle style, int leastFrames)
+    TracksWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames)
         : Writer(path), csv_(style), leastFrames_(leastFrames), population_(leastFrames)
     {
         file().append(
@@ -96,7 +96,7 @@ private:
     }
 
     CsvText csv_;
-    int leastFrames_;
+    std::optional<int> leastFrames_;
     Population population_; ///< Of the latest sequence
     int start_ = 0;
     std::string source_;
@@ -104,12 +104,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, int leastFrames)
+std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames)
 {
     return std::make_unique<SummaryWriter>(path, style, leastFrames);
 }
 
-std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, int leastFrames)
+std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames)
 {
     return std::make_unique<TracksWriter>(path, style, leastFrames);
 }

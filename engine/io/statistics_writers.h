@@ -8,9 +8,9 @@
 namespace ocellus {
 
 /// A CSV row of statistics for each source, and one for all together if there are several in the same units.
-std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, int leastFrames);
+std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames);
 
 /// A CSV row for each track.
-std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, int leastFrames);
+std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames);
 
 } // namespace ocellus

@@ -20,7 +20,9 @@ public:
         static Entry of(std::string source, const Population& population);
     };
 
-    explicit Ledger(int leastFrames) : leastFrames_(leastFrames), latest_(leastFrames), all_(leastFrames) {}
+    explicit Ledger(std::optional<int> leastFrames) : leastFrames_(leastFrames), latest_(leastFrames), all_(leastFrames)
+    {
+    }
 
     /// Frames come in order.
     void add(const FrameResult& result);
@@ -31,7 +33,7 @@ public:
     const std::optional<Population>& all() const { return all_; }
 
 private:
-    int leastFrames_;
+    std::optional<int> leastFrames_;
     std::vector<Entry> closed_;
     std::optional<int> start_; ///< Of the latest source
     std::string source_;

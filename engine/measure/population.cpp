@@ -33,6 +33,7 @@ void Population::add(const FrameResult& result)
         Track& track = tracks_.try_emplace(facts.track, frame).first->second;
         track.lastFrame = frame;
         ++track.sightings;
+        ++sightings_;
         track.sumOfSizes += all[i];
         track.isManual |= facts.isManual;
         if (const std::optional<double> latest = speed.of(result, i, scale_)) {
@@ -40,6 +41,14 @@ void Population::add(const FrameResult& result)
             track.sumOfSpeeds += *latest;
         }
     }
+}
+
+bool Population::isMember(const Track& track) const
+{
+    constexpr std::size_t lastingFrames = 8;
+    if (leastFrames_)
+        return track.sightings >= *leastFrames_;
+    return track.sightings > 1 || track.isManual || sightings_ < lastingFrames * tracks_.size();
 }
 
 std::vector<double> Population::sizes() const

@@ -32,8 +32,9 @@ public:
         double meanSize = 0;
     };
 
-    /// Tracks that were seen in fewer frames are no members.
-    explicit Population(int leastFrames = 1) : leastFrames_(leastFrames) {}
+    /// Tracks that were seen in fewer frames are no members. With no number, one that is seen just once among lasting
+    /// tracks is taken for a false circle.
+    explicit Population(std::optional<int> leastFrames = 1) : leastFrames_(leastFrames) {}
 
     /// Whether its numbers are in the same units as those so far. Only then may it be added.
     bool accepts(const FrameResult& result) const;
@@ -46,7 +47,7 @@ public:
 
     /// By their numbers.
     const std::map<int, Track>& tracks() const { return tracks_; }
-    bool isMember(const Track& track) const { return track.sightings >= leastFrames_; }
+    bool isMember(const Track& track) const;
 
     /// Of the members.
     std::vector<double> sizes() const;
@@ -54,12 +55,13 @@ public:
     std::size_t manualCount() const;
 
 private:
-    int leastFrames_;
+    std::optional<int> leastFrames_;
     Layer kind_ = Layer::Circles;
     Scale scale_;
     bool isTracked_ = false;
     std::vector<Moment> moments_;
     std::map<int, Track> tracks_;
+    std::size_t sightings_ = 0; ///< Of all tracks
     std::vector<double> untracked_;
     std::size_t untrackedManual_ = 0;
 };

@@ -144,11 +144,14 @@ std::vector<Fit> guessesAmong(const Rays& rays)
     return guesses;
 }
 
-/// Round a small circle many rays see the same few pixels, so a grain of noise would pass for a whole rim.
+/// Noise has edges everywhere that only just count, and round a small circle many rays see the same few pixels.
 bool standsOut(const Fit& fit)
 {
-    constexpr double pixelsPerSample = 3, least = 3.5;
-    return fit.strength / rayCount * std::sqrt(2 * std::numbers::pi * fit.radius / pixelsPerSample) >= least;
+    constexpr double pixelsPerSample = 3;
+    constexpr double least = 2.5;
+    const double samples = std::min<double>(2 * std::numbers::pi * fit.radius / pixelsPerSample, rayCount);
+    const double excess = fit.strength - static_cast<double>(fit.support.size());
+    return excess / rayCount * std::sqrt(samples) >= least;
 }
 
 /// Of the nearly most complete rims round the place, the strongest.

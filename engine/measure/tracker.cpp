@@ -155,7 +155,9 @@ std::vector<Bid> Tracker::bidsOf(const Track& track, const Scene& scene) const
     const double missSpread = missSpreadOf(track, scene);
     const double sizeSpread = habits_.sizeSpread.value_or(0) + squared(0.1 + 0.01 * track.radius);
     const double anywhereCost = std::log(std::numbers::pi * squared(scene.mostMove));
-    const bool mayHaveLeft = scene.isAtBorder(track.place, track.radius, frames * habits_.flow);
+    // Where circles go all ways, what is left of their moves is no current.
+    const Vector current = std::abs(habits_.flow) > 2 * std::sqrt(habits_.flowSpread.value_or(0)) ? habits_.flow : 0;
+    const bool mayHaveLeft = scene.isAtBorder(track.place, track.radius, frames * current);
 
     std::vector<Bid> bids;
     scene.forEachNear(
@@ -170,7 +172,7 @@ std::vector<Bid> Tracker::bidsOf(const Track& track, const Scene& scene) const
             const double spread = missSpread + doubt;
             double moveCost = std::log(2 * std::numbers::pi * spread) - anywhereCost +
                               (tails + 2) / 2 * std::log1p(std::norm(place - expected) / (tails * spread));
-            const bool isAtBorder = mayHaveLeft || scene.isAtBorder(place, radius, -habits_.flow);
+            const bool isAtBorder = mayHaveLeft || scene.isAtBorder(place, radius, -current);
             moveCost = std::min(moveCost, jumpCostOf(track, place, scene));
             const double gain = (isAtBorder ? birthAtBorderCost : birthCost) - moveCost -
                                 sizeCostOf(track.radius, radius, sizeSpread + doubt, scene.variety) -

@@ -11,7 +11,7 @@ struct Bid;
 struct TrackRules {
     std::optional<double> mostMove; ///< Pixels in one frame; by the circles' size if it is not given
     int mostGap = 0;                ///< Frames in a row that a circle may be missing from
-    int leastFrames = 1;            ///< For a track to count in statistics
+    std::optional<int> leastFrames; ///< For a track to count in statistics
 };
 
 /// Links circles from frame to frame, as they come. It keeps only the tracks that may still go on.

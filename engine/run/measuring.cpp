@@ -45,7 +45,7 @@ Measurer measurerFor(const Pipeline& pipeline, const Protocol& protocol)
              [before](Size frame) { return boxOf(reachOf(before, frame)); }}};
 }
 
-int leastFramesOf(const Pipeline& pipeline)
+std::optional<int> leastFramesOf(const Pipeline& pipeline)
 {
     return trackRulesOf(pipeline).value_or(TrackRules()).leastFrames;
 }

@@ -13,7 +13,7 @@ Framing framingOf(const Pipeline& pipeline, const Protocol& protocol);
 Measurer measurerFor(const Pipeline& pipeline, const Protocol& protocol);
 
 /// The frames that a track must be seen in to count.
-int leastFramesOf(const Pipeline& pipeline);
+std::optional<int> leastFramesOf(const Pipeline& pipeline);
 
 /// Whether it finds circles or segments, which have statistics.
 bool findsSizes(const Pipeline& pipeline);

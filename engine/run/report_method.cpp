@@ -37,8 +37,10 @@ Section measuringOf(const Batch& batch)
     add("Cut circles", protocol.dropsCut ? "Left out where the border cuts them" : "Counted if their centre is inside");
     if (protocol.scoreLimit > 0)
         add("Score limit", fmt::format("{}", protocol.scoreLimit));
-    add("Counting", placeOf("track", batch.pipeline) ? "Each track counts once, with the mean of its diameters."
-                                                     : "Each circle counts once in every frame that it is found in.");
+    add("Counting", placeOf("track", batch.pipeline)
+                        ? "Each track counts once, with the mean of its diameters. An automatic min-frames leaves out "
+                          "what is seen only once among lasting tracks."
+                        : "Each circle counts once in every frame that it is found in.");
     add("Statistics",
         "SD is that of a sample. D10, D50 and D90 are percentiles by number. The Sauter mean is Σd³ / Σd².");
     return section;

@@ -35,7 +35,7 @@ Provenance Tabling::provenanceOf(const std::string& path) const
 
 std::vector<OutputSeries> Tabling::open(const PlannedFiles& files) const
 {
-    const int leastFrames = leastFramesOf(pipeline);
+    const std::optional<int> leastFrames = leastFramesOf(pipeline);
     std::vector<OutputSeries> all;
     all.emplace_back(files.results, [this](const PlannedFile& file) {
         return openResultsWriter(file.path, provenanceOf(file.path), layout());

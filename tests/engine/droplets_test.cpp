@@ -101,7 +101,7 @@ private Q_SLOTS:
         const Scratch scratch;
         const auto video = std::make_shared<Inputs>(std::vector{scratch.write("flow.mp4", frames)});
 
-        Population population;
+        Population population(std::nullopt);
         std::map<float, int> lastTrackOf;
         int switches = 0;
         const auto follow = [&](const FrameResult& result) {

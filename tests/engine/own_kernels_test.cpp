@@ -1,6 +1,6 @@
-
 #include "engine/lab/examples.h"
 #include "engine/ops/user/kernel.h"
+#include "engine/sandbox/build_log.h"
 #include "engine/sandbox/kernel_text.h"
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
@@ -119,7 +119,6 @@ private Q_SLOTS:
     {
         scratch_.write("parts.h", "#pragma once\r\ntypedef float real;\r\nreal twice(real v) { return 2 * v; }\r\n");
         const QString source = "#include \"parts.h\"\r\n#include \"parts.h\"\r\n#if 0\r\n#include "
-#include "engine/sandbox/build_log.h"
                                "\"absent.h\"\r\n#endif\r\n// gain = 3 (0 to 5)\r\n"
                                "kernel\u00A0void helper(int unused) {}\r\nkernel void k(global real* out, real gain) { "
                                "out[0] = twice(gain) + MORE; }";

@@ -105,6 +105,22 @@ private Q_SLOTS:
         QCOMPARE_LT(std::abs(*population.meanSpeed() - 150), 1e-3);
     }
 
+    void aCircleThatIsSeenOnceCountsOnlyWhileTracksAreShort()
+    {
+        Film film({});
+        Population automatic(std::nullopt);
+        Population all(1);
+        for (int frame = 0; frame < 20; ++frame) {
+            film.numbersOf(frame == 1 ? std::vector{at(100, 100), at(700, 700, 4)} : std::vector{at(100, 100)});
+            automatic.add(film.latest);
+            all.add(film.latest);
+            if (frame == 2)
+                QCOMPARE(automatic.sizes(), all.sizes());
+        }
+        QCOMPARE(automatic.sizes(), std::vector{20.0});
+        QCOMPARE(all.sizes(), std::vector({20.0, 8.0}));
+    }
+
     void aBounceIsFollowedButNotAMovePastTheLimitOrIntoAnotherSequence()
     {
         Film film({.mostMove = 20});

@@ -1,5 +1,6 @@
 #include "ui/export/export_preview.h"
 
+#include "engine/annotate/annotate.h"
 #include "engine/annotate/marks.h"
 #include "ui/style/theme.h"
 #include "ui/workspace/qt_support.h"

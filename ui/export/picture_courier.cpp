@@ -1,5 +1,6 @@
 #include "ui/export/picture_courier.h"
 
+#include "engine/annotate/annotate.h"
 #include "engine/core/files.h"
 #include "ui/workspace/qt_support.h"
 

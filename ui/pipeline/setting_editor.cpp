@@ -1,5 +1,6 @@
 #include "ui/pipeline/setting_editor.h"
 
+#include "engine/core/error.h"
 #include "engine/run/setting_files.h"
 #include "ui/pipeline/number_editor.h"
 #include "ui/pipeline/text_editor.h"

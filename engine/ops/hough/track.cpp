@@ -17,11 +17,14 @@ constexpr Integer maxGap{.name = "max-gap",
                          .range = {0, 1000},
                          .fallback = 5,
                          .help = "How many frames in a row a circle may be missing from, and keep its number"};
-constexpr Integer minFrames{.name = "min-frames",
-                            .label = "Least frames",
-                            .range = {1, 100'000},
-                            .fallback = 1,
-                            .help = "Statistics leave out a track that was seen in fewer frames"};
+constexpr Automatic minFrames{
+    .name = "min-frames",
+    .label = "Least frames",
+    .range = {1, 100'000},
+    .typical = 2,
+    .help =
+        "Statistics leave out a track that was seen in fewer frames; 2 when automatic, if tracks last eight on average",
+    .isWhole = true};
 
 } // namespace
 
@@ -31,7 +34,9 @@ std::optional<TrackRules> trackRulesOf(const Pipeline& pipeline)
     if (!place)
         return std::nullopt;
     const Settings& settings = pipeline[*place].settings;
-    return TrackRules{settings[maxMove], settings[maxGap], settings[minFrames]};
+    const std::optional<double> least = settings[minFrames];
+    return TrackRules{settings[maxMove], settings[maxGap],
+                      least ? std::optional(static_cast<int>(*least)) : std::nullopt};
 }
 
 // It has no kernel: circles are linked on the host, in order, once they have been corrected.
