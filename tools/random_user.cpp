@@ -66,7 +66,8 @@ private:
 
     void writeFiles() const
     {
-        std::vector<Image> clip(24), stack(9);
+        std::vector<Image> clip(24);
+        std::vector<Image> stack(9);
         for (int n = 0; n < std::ssize(clip); ++n)
             clip[n] = drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 4 * static_cast<float>(n), 48, 14}}, n + 1);
         for (int n = 0; n < std::ssize(stack); ++n)

@@ -29,7 +29,8 @@ Drawing regionsOf(std::span<const Region> regions, const Easel& easel)
     Drawing drawing{"regions"};
     if (regions.empty())
         return drawing;
-    QPainterPath whole, counted;
+    QPainterPath whole;
+    QPainterPath counted;
     whole.addRect(easel.placement.area());
     if (std::ranges::all_of(regions, &Region::isLeftOut))
         counted = whole;
@@ -124,7 +125,8 @@ std::string stampOf(const Frame& frame)
 
 Easel Easel::forPrint(const FrameResult& result)
 {
-    constexpr double linesAcross = 48, leastSize = 10;
+    constexpr double linesAcross = 48;
+    constexpr double leastSize = 10;
     const Shape shape = result.picture.shape();
     const Placement placement{.shape = shape, .mapping = result.mapping};
     return {placement, placement.area(), std::max(std::min(shape.width, 4 * shape.height) / linesAcross, leastSize)};

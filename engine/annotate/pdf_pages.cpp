@@ -12,7 +12,8 @@ constexpr double leading = 1.45;
 PdfPages::PdfPages(QIODevice& device, const QString& title, const QString& creator)
     : writer_(&device), title_(creator + "  ·  " + title), top_(margin)
 {
-    constexpr int pointsAnInch = 72, dotsAPoint = 10;
+    constexpr int pointsAnInch = 72;
+    constexpr int dotsAPoint = 10;
     writer_.setTitle(title);
     writer_.setCreator(creator);
     writer_.setResolution(pointsAnInch * dotsAPoint);

@@ -23,33 +23,40 @@ struct NearnessSheet {
     void note(double another) { distance = std::min(distance, another); }
 };
 
+constexpr double reach = 5;
+
+/// Lower is nearer, and infinity is out of reach.
+template <typename Finding>
+double rankOf(const Finding& finding, QPointF place, const Placement& placement)
+{
+    NearnessSheet sheet{place};
+    Outliner<NearnessSheet>{sheet, placement}(finding);
+    if (sheet.distance <= reach)
+        return sheet.distance;
+    if constexpr (std::is_same_v<Finding, Circle>) {
+        if (QLineF(placement.place(finding.x, finding.y), place).length() < placement.length(finding.radius))
+            return 2 * reach + finding.radius;
+    }
+    return INFINITY;
+}
+
+/// In a crowd, rings cross everywhere and most are not drawn, so only the centres count.
+double rankOf(const Keypoint& keypoint, QPointF place, const Placement& placement)
+{
+    const QPointF off = placement.place(keypoint.x, keypoint.y) - place;
+    return std::max(std::abs(off.x()), std::abs(off.y())) <= reach ? std::hypot(off.x(), off.y()) : INFINITY;
+}
+
 } // namespace
 
 std::optional<FindingIndex> findingAt(QPointF place, const Findings& findings, const Placement& placement,
                                       const Appearance& appearance)
 {
-    constexpr double reach = 5;
     std::optional<FindingIndex> best;
     double bestRank = INFINITY;
     findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
         for (int i = 0; i < std::ssize(list) && appearance[layerOf<Finding>].isShown; ++i) {
-            const Finding& finding = list[i];
-            double rank = INFINITY;
-            if constexpr (std::is_same_v<Finding, Keypoint>) {
-                // In a crowd, rings cross everywhere and most are not drawn, so only the centres count.
-                if (const QPointF centre = placement.place(finding.x, finding.y);
-                    std::abs(centre.x() - place.x()) <= reach && std::abs(centre.y() - place.y()) <= reach)
-                    rank = QLineF(centre, place).length();
-            } else {
-                NearnessSheet sheet{place};
-                Outliner<NearnessSheet>{sheet, placement}(finding);
-                rank = sheet.distance <= reach ? sheet.distance : rank;
-            }
-            if constexpr (std::is_same_v<Finding, Circle>) {
-                if (QLineF(placement.place(finding.x, finding.y), place).length() < placement.length(finding.radius))
-                    rank = std::min(rank, 2 * reach + finding.radius);
-            }
-            if (rank < bestRank) {
+            if (const double rank = rankOf(list[i], place, placement); rank < bestRank) {
                 bestRank = rank;
                 best = {layerOf<Finding>, i};
             }

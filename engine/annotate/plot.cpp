@@ -47,8 +47,10 @@ Plot::Plot(QPainter& painter, const QRectF& box, const Axis& across, const QStri
            const QString& upTitle)
     : painter_(painter), area_(box.adjusted(40, 4, -8, -28)), across_(across), up_(up)
 {
-    constexpr double tick = 3, line = 10;
-    constexpr Lettering numbers{7.5}, titles{8.5};
+    constexpr double tick = 3;
+    constexpr double line = 10;
+    constexpr Lettering numbers{7.5};
+    constexpr Lettering titles{8.5};
     painter.setPen(QPen(Qt::black, 0.6, Qt::SolidLine, Qt::SquareCap));
     painter.drawPolyline(QPolygonF({area_.topLeft(), area_.bottomLeft(), area_.bottomRight()}));
     for (const double value : across.ticks()) {

@@ -57,7 +57,9 @@ QString captionOf(const FrameResult& shown)
 
 void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance)
 {
-    constexpr double mostHeight = 310, textSize = 9, strokeShare = 0.55;
+    constexpr double mostHeight = 310;
+    constexpr double textSize = 9;
+    constexpr double strokeShare = 0.55;
     const Shape shape = shown.picture.shape();
     const double zoom = std::min(PdfPages::width / shape.width, mostHeight / shape.height);
     const QRectF room = pages.take(zoom * shape.height);
@@ -76,7 +78,10 @@ void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance)
 
 void addDistribution(PdfPages& pages, const Population& population)
 {
-    constexpr double height = 158, tableWidth = 185, gap = 22, rowHeight = 15;
+    constexpr double height = 158;
+    constexpr double tableWidth = 185;
+    constexpr double gap = 22;
+    constexpr double rowHeight = 15;
     const std::vector<double> sizes = population.sizes();
     const Histogram histogram = Histogram::of(sizes);
     const QRectF room = pages.take(height);
@@ -102,7 +107,8 @@ void addDistribution(PdfPages& pages, const Population& population)
 void addCourse(PdfPages& pages, const Population& population)
 {
     const Course course = Course::of(population);
-    QPolygonF counts, sizes;
+    QPolygonF counts;
+    QPolygonF sizes;
     for (const Population::Moment& moment : course.moments) {
         counts << QPointF(course.placeOf(moment), moment.count);
         if (moment.count > 0)

@@ -17,7 +17,8 @@ constexpr std::size_t extra = 64, nameStart = extra + 16, nameLength = extra + 2
 
 std::string ovalOf(const Circle& circle, const std::string& name, int slice, bool isManual)
 {
-    constexpr std::int16_t version = 228, hasExactBox = 128;
+    constexpr std::int16_t version = 228;
+    constexpr std::int16_t hasExactBox = 128;
     constexpr std::int8_t oval = 2;
     constexpr std::uint32_t white = 0xFFFFFFFF;
     std::string bytes = "Iout";
@@ -28,7 +29,9 @@ std::string ovalOf(const Circle& circle, const std::string& name, int slice, boo
     const auto whole = [](float place) { return static_cast<std::int16_t>(static_cast<int>(place)); };
 
     // To ImageJ, whole numbers are the corners of pixels.
-    const float left = circle.x + 0.5F - circle.radius, top = circle.y + 0.5F - circle.radius, side = 2 * circle.radius;
+    const float left = circle.x + 0.5F - circle.radius;
+    const float top = circle.y + 0.5F - circle.radius;
+    const float side = 2 * circle.radius;
     put(at::version, version);
     put(at::type, oval);
     put(at::wholeBox, whole(std::floor(top)), whole(std::floor(left)), whole(std::ceil(top + side)),

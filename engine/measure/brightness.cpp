@@ -62,7 +62,8 @@ std::optional<double> brightnessAt(const Image& picture, Point place, std::optio
             return double{picture.at(x, y, channel.value_or(0))};
         return (double{picture.at(x, y, 0)} + picture.at(x, y, 1) + picture.at(x, y, 2)) / 3;
     };
-    const auto left = static_cast<int>(place.x), top = static_cast<int>(place.y);
+    const auto left = static_cast<int>(place.x);
+    const auto top = static_cast<int>(place.y);
     const auto inRow = [&](int y) { return std::lerp(at(left, y), at(left + 1, y), double{place.x} - left); };
     const double value = std::lerp(inRow(top), inRow(top + 1), double{place.y} - top);
     return std::isfinite(value) ? std::optional(value) : std::nullopt;

@@ -29,7 +29,8 @@ std::vector<Quantity> fieldsOf(std::initializer_list<Quantity> more = {})
 {
     std::vector<Quantity> quantities;
     for (const Field<Finding>& field : Schema<Finding>::fields) {
-        const bool isAcross = field.name.starts_with('x'), isDown = field.name.starts_with('y');
+        const bool isAcross = field.name.starts_with('x');
+        const bool isDown = field.name.starts_with('y');
         const bool isLength =
             isAcross || isDown || field.name == "radius" || field.name == "rho" || field.name == "size";
         const Dimension plain = field.name == "inliers" ? Dimension::Whole : Dimension::None;

@@ -156,7 +156,8 @@ bool isCut(const Circle& circle, const Box& view, std::span<const Region> region
 
     // What is left out may be too small to reach the rim.
     const auto liesWithin = [&](const Region& region) {
-        const Point a = region.points[0], b = region.points[1];
+        const Point a = region.points[0];
+        const Point b = region.points[1];
         return region.isLeftOut && std::hypot((a.x + b.x) / 2 - circle.x, (a.y + b.y) / 2 - circle.y) < circle.radius;
     };
     constexpr int rimPlaces = 96;

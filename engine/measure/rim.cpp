@@ -80,7 +80,9 @@ Rays castRays(const Image& picture, std::optional<int> channel, cv::Point2d star
         for (int i = std::max(nearest, 1); i <= farthest && i + 1 < std::ssize(along) && rays[ray].size() < edgesEach;
              ++i) {
             const double sign = std::copysign(1.0, along[i]);
-            const double before = sign * along[i - 1], peak = sign * along[i], after = sign * along[i + 1];
+            const double before = sign * along[i - 1];
+            const double peak = sign * along[i];
+            const double after = sign * along[i + 1];
             if (peak > least && peak > before && peak >= after) {
                 const double distance = i + (after - before) / (2 * (2 * peak - before - after));
                 rays[ray].push_back({start + distance * directionOf(ray), along[i] / least});
@@ -94,7 +96,8 @@ Rays castRays(const Image& picture, std::optional<int> channel, cv::Point2d star
 std::optional<Fit> circleThrough(std::span<const cv::Point2d> places)
 {
     cv::Matx33d normal;
-    cv::Vec3d sums, solution;
+    cv::Vec3d sums;
+    cv::Vec3d solution;
     for (const cv::Point2d& place : places) {
         const cv::Point2d from = place - places.front();
         const cv::Vec3d row(2 * from.x, 2 * from.y, 1);
@@ -214,8 +217,10 @@ Shade shadeOf(const Image& picture, const Circle& circle)
         return medianOf(std::move(levels));
     };
     const double reach = std::max(circle.radius / 4.0, 2.5);
-    const double inner = levelAt(circle.radius - reach), outer = levelAt(circle.radius + reach);
-    double least = std::min(inner, outer), most = std::max(inner, outer);
+    const double inner = levelAt(circle.radius - reach);
+    const double outer = levelAt(circle.radius + reach);
+    double least = std::min(inner, outer);
+    double most = std::max(inner, outer);
     for (int step = -4; step <= 4; ++step) {
         const double level = levelAt(circle.radius + step * reach / 4);
         least = std::min(least, level);

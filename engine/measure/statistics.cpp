@@ -37,7 +37,8 @@ Statistics Statistics::of(std::vector<double> sizes)
     if (sizes.empty())
         return {};
     std::ranges::sort(sizes);
-    double squares = 0, cubes = 0;
+    double squares = 0;
+    double cubes = 0;
     for (const double size : sizes) {
         squares += size * size;
         cubes += size * size * size;

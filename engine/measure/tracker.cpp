@@ -28,7 +28,8 @@ double squared(double value)
 
 double mostMoveAmong(std::span<const Circle> circles)
 {
-    constexpr double inRadii = 4, least = 20;
+    constexpr double inRadii = 4;
+    constexpr double least = 20;
     std::vector<double> radii(circles.size());
     std::ranges::transform(circles, radii.begin(), &Circle::radius);
     return std::max(inRadii * medianOf(std::move(radii)), least);
@@ -37,7 +38,9 @@ double mostMoveAmong(std::span<const Circle> circles)
 /// By what share the circles' sizes differ. A few are taken to differ widely.
 double varietyAmong(std::span<const Circle> circles)
 {
-    constexpr double wide = 0.3, halfWeightCount = 3, medianOfUnitSizes = 0.674;
+    constexpr double wide = 0.3;
+    constexpr double halfWeightCount = 3;
+    constexpr double medianOfUnitSizes = 0.674;
     std::vector<double> logs(circles.size());
     std::ranges::transform(circles, logs.begin(), [](const Circle& circle) { return std::log(circle.radius); });
     const double middle = medianOf(logs);
@@ -194,7 +197,8 @@ std::vector<std::optional<int>> Tracker::linksIn(const Scene& scene) const
 void Tracker::learnFlow(std::span<const std::optional<int>> links, const Scene& scene)
 {
     constexpr std::size_t leastMoves = 5;
-    std::vector<double> across, down;
+    std::vector<double> across;
+    std::vector<double> down;
     for (std::size_t i = 0; i < links.size(); ++i) {
         if (!links[i] || scene.frame - tracks_[i].frame > 1)
             continue;
@@ -214,8 +218,10 @@ void Tracker::learnFlow(std::span<const std::optional<int>> links, const Scene& 
 void Tracker::learn(std::span<const std::optional<int>> links, const Scene& scene)
 {
     constexpr double memory = 0.9;
-    std::vector<double> misses, growths;
-    double carried = 0, offered = 0;
+    std::vector<double> misses;
+    std::vector<double> growths;
+    double carried = 0;
+    double offered = 0;
     for (std::size_t i = 0; i < links.size(); ++i) {
         const Track& track = tracks_[i];
         const std::optional<int> circle = links[i];

@@ -73,7 +73,8 @@ Length Length::parse(std::string_view text, std::optional<LengthUnit> assumed)
     if (couldBeThousands(number))
         throw Error(Fault::Usage, "the comma in \"{:.40}\" could be read in two ways. Use a point, or leave it out.",
                     text);
-    constexpr double least = 1e-9, most = 1e12;
+    constexpr double least = 1e-9;
+    constexpr double most = 1e12;
     if (*value < least || *value > most)
         throw Error(Fault::Usage, "a length must be from {} to {}, not \"{:.40}\"", least, most, text);
     return {*value, *unit};

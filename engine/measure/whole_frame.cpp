@@ -11,12 +11,14 @@ namespace ocellus {
 FrameResult inWholeFrame(FrameResult result)
 {
     const Image& frame = result.frame.image;
-    const Shape part = result.picture.shape(), shape{frame.shape().width, frame.shape().height, part.channels};
+    const Shape part = result.picture.shape();
+    const Shape shape{frame.shape().width, frame.shape().height, part.channels};
     if (!std::exchange(result.isPart, false) || part == shape)
         return result;
 
     const cv::Mat pixels = viewOf(result.picture);
-    double least = 0, most = 0;
+    double least = 0;
+    double most = 0;
     cv::minMaxIdx(pixels.reshape(1), &least, &most);
     Image whole(shape, result.picture.type());
     cv::Mat ground = viewOf(whole);

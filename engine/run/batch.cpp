@@ -81,7 +81,8 @@ private:
 
     OutputSeries::Open pictures(PictureUse use) const
     {
-        constexpr double slowestToPlay = 1, fastestToPlay = 60;
+        constexpr double slowestToPlay = 1;
+        constexpr double fastestToPlay = 60;
         std::optional<double> rate = batch_.inputs->frameRate();
         if (!rate && batch_.protocol.frameRate)
             rate = std::clamp(*batch_.protocol.frameRate, slowestToPlay, fastestToPlay);

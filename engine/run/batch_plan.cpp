@@ -94,7 +94,8 @@ void checkNumbers(const PlannedFile& file)
 
 void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
 {
-    const bool findsCircles = placeOf("circles", pipeline).has_value(), tracks = placeOf("track", pipeline).has_value();
+    const bool findsCircles = placeOf("circles", pipeline).has_value();
+    const bool tracks = placeOf("track", pipeline).has_value();
     if (!outputs.appearances.empty() && !findsObjects(pipeline))
         throw Error(Fault::Usage, "Appearances are those of an object, so the pipeline needs a match step.");
     if (tracks && !findsCircles)

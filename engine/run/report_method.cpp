@@ -56,7 +56,9 @@ Section stepsOf(const Pipeline& pipeline)
         for (const Setting& setting : step.allSettings()) {
             const Value& value = step.settings.valueOf(setting);
             const bool isGiven = !std::holds_alternative<std::monostate>(value);
-            if (!setting.isRelevant(step.settings) || (!isGiven && setting.kind != Setting::Kind::Automatic))
+            // What a detector shows has no bearing on what it finds.
+            if (setting.name == "show" || !setting.isRelevant(step.settings) ||
+                (!isGiven && setting.kind != Setting::Kind::Automatic))
                 continue;
             text += fmt::format("{}{} {}", text.empty() ? "" : ", ", setting.name,
                                 isGiven ? formatValue(value) : "automatic");

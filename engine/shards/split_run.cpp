@@ -156,7 +156,8 @@ std::optional<Merged> SplitRun::finishOn(const Fleet& fleet, const BatchObserver
 
 int shardsToResume(FrameRange frames)
 {
-    constexpr int leastFrames = 25, mostShards = 100;
+    constexpr int leastFrames = 25;
+    constexpr int mostShards = 100;
     return std::clamp(frames.size() / leastFrames, 1, mostShards);
 }
 

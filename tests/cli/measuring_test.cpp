@@ -99,7 +99,9 @@ private Q_SLOTS:
                      .report,
                  "exit 0: ");
         QVERIFY(scratch().read("s.csv").startsWith("\xEF\xBB\xBFsource;frames;"));
-        const Table summary(scratch().read("s.csv")), tracks(scratch().read("t.csv")), results(scratch().read("r.csv"));
+        const Table summary(scratch().read("s.csv"));
+        const Table tracks(scratch().read("t.csv"));
+        const Table results(scratch().read("r.csv"));
         QCOMPARE(summary.column("source"), QStringList({"shots", "é.tif", "(all)"}));
         QCOMPARE(summary.column("count"), QStringList({"2", "2", "4"}));
         VERIFY_NEAR(summary.number(0, "mean"), 64, 0.3);

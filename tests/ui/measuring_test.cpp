@@ -193,6 +193,9 @@ private Q_SLOTS:
         user().letGo();
         QCOMPARE(workspace().protocol().regions.size(), 1);
         QVERIFY(user().window().documents().store().hasUnsavedWork());
+        user().press(Qt::Key_2, Qt::AltModifier);
+        user().click("Leave out cut circles");
+        QVERIFY(workspace().protocol().dropsCut);
     }
 
     void aSlurmJobIsExportedAsAScriptThatSubmitsIt()

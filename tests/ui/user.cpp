@@ -81,7 +81,9 @@ void User::drop(const std::string& path, const QWidget* target)
 
 void User::click(const QString& button)
 {
-    QTest::mouseClick(&find<QAbstractButton>(button), Qt::LeftButton);
+    // A check box may be wider than its words, and takes no click past them.
+    auto& found = find<QAbstractButton>(button);
+    QTest::mouseClick(&found, Qt::LeftButton, {}, {std::min(found.width() / 2, 10), found.height() / 2});
 }
 
 void User::press(Qt::Key key, Qt::KeyboardModifiers modifiers)

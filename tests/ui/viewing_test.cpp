@@ -128,7 +128,7 @@ private Q_SLOTS:
         user().hover(view(), {2, 2});
         QVERIFY(qBlue(colourAt(100, 100)) > 200 && qBlue(colourAt(215, 80)) < 200);
         QTest::keyClick(&table, Qt::Key_C, Qt::ControlModifier);
-        QVERIFY(QGuiApplication::clipboard()->text().startsWith("number\tx\ty\tradius\tscore\n"));
+        QVERIFY(QGuiApplication::clipboard()->text().startsWith("number\tx\ty\t"));
         QCOMPARE(QGuiApplication::clipboard()->text().count('\n'), 2);
     }
 

@@ -105,7 +105,10 @@ private Q_SLOTS:
 
     void cutCirclesAndLowScoresAreLeftOutOnlyWhenAsked()
     {
-        const Circle whole{50, 50, 10, 0.9}, atEdge{5, 50, 10, 0.9}, atRegion{95, 50, 10, 0.9}, weak{30, 30, 5, 0.5};
+        const Circle whole{50, 50, 10, 0.9};
+        const Circle atEdge{5, 50, 10, 0.9};
+        const Circle atRegion{95, 50, 10, 0.9};
+        const Circle weak{30, 30, 5, 0.5};
         const FrameResult found = resultWith({whole, atEdge, atRegion, weak, {150, 50, 10, 0.9}});
         Protocol protocol{.regions = {parseRegion("0,0,100,100")}};
         QVERIFY(measured(protocol, found).findings.circles == std::vector({whole, atEdge, atRegion, weak}));

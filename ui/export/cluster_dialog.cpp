@@ -39,7 +39,8 @@ ClusterDialog::ClusterDialog(Workspace& workspace, KernelDesk& kernels, QWidget*
 {
     setWindowTitle(tr("Export a Slurm job"));
     setAttribute(Qt::WA_DeleteOnClose);
-    constexpr int usualShards = 8, fieldWidth = 400;
+    constexpr int usualShards = 8;
+    constexpr int fieldWidth = 400;
     shards_->setRange(1, Shard::mostShards);
     shards_->setValue(QSettings().value(shardsKey, usualShards).toInt());
     shards_->setToolTip(tr("How many tasks share the frames"));

@@ -74,11 +74,13 @@ void Chart::setAxes(const Axis& across, const Axis& up, const QString& title)
 void Chart::showBars(const Histogram& histogram, const std::function<bool(int)>& isLit, const QString& title)
 {
     const double gap = 0.06 * histogram.width;
-    QList<QPointF> lit, unlit;
+    QList<QPointF> lit;
+    QList<QPointF> unlit;
     int tallest = 1;
     for (int bin = 0; bin < std::ssize(histogram.counts); ++bin) {
-        const double left = histogram.edge(bin) + gap, right = histogram.edge(bin + 1) - gap,
-                     top = histogram.counts[bin];
+        const double left = histogram.edge(bin) + gap;
+        const double right = histogram.edge(bin + 1) - gap;
+        const double top = histogram.counts[bin];
         (isLit(bin) ? lit : unlit) += {{left, 0}, {left, top}, {right, top}, {right, 0}};
         tallest = std::max(tallest, histogram.counts[bin]);
     }

@@ -122,7 +122,8 @@ private:
         for (QWidget* widget : std::initializer_list<QWidget*>{headline_, bars_, figures_})
             widget->setVisible(!sizes.empty());
         headline_->setText(toQt(statistics_.headline(unit().toStdString())));
-        QStringList labels, values;
+        QStringList labels;
+        QStringList values;
         for (const SummaryLine& line : summaryLinesOf(*population_, statistics_)) {
             labels << translated(line.label);
             values << toQt(line.value);

@@ -18,7 +18,8 @@ std::vector<Point> handlesOf(const Region& region)
 {
     if (region.form == Form::Polygon)
         return region.points;
-    const Point a = region.points[0], b = region.points[1];
+    const Point a = region.points[0];
+    const Point b = region.points[1];
     return {a, {b.x, a.y}, b, {a.x, b.y}};
 }
 

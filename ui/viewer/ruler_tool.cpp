@@ -21,7 +21,8 @@ public:
     {
         anchor_ = pointer.withinFrame();
         if (const std::optional<Segment>& ruler = workspace().ruler()) {
-            const Point first{ruler->x1, ruler->y1}, second{ruler->x2, ruler->y2};
+            const Point first{ruler->x1, ruler->y1};
+            const Point second{ruler->x2, ruler->y2};
             if (pointer.distanceTo(first) <= pointer.reach)
                 anchor_ = second;
             else if (pointer.distanceTo(second) <= pointer.reach)
