@@ -32,6 +32,18 @@ void addObjectCells(CsvText& csv, const Object* object)
         csv.exact(value);
 }
 
+std::vector<const Quantity*> quantitiesOf(const auto& columns, Layer layer, const Scale& scale)
+{
+    // Among files that have a pixel size, one that has none leaves those cells empty.
+    std::vector<const Quantity*> quantities(columns.size());
+    std::ranges::transform(columns, quantities.begin(), [&](const auto& column) {
+        const Quantity* quantity = findQuantity(layer, column.quantity);
+        return quantity && (column.suffix.empty() || column.suffix == scale.suffix(quantity->dimension)) ? quantity
+                                                                                                         : nullptr;
+    });
+    return quantities;
+}
+
 } // namespace
 
 FindingsCsv::FindingsCsv(const CsvLayout& layout)
@@ -71,15 +83,8 @@ std::string FindingsCsv::header() const
 template <typename Finding>
 void FindingsCsv::addRows(CsvText& csv, const FrameResult& result, const std::vector<Finding>& list) const
 {
-    // Among files that have a pixel size, one that has none leaves those cells empty.
     const Scale scale = Scale::of(result);
-    std::vector<const Quantity*> quantities(columns_.size());
-    std::ranges::transform(columns_, quantities.begin(), [&](const Column& column) {
-        const Quantity* quantity = findQuantity(layerOf<Finding>, column.quantity);
-        return quantity && (column.suffix.empty() || column.suffix == scale.suffix(quantity->dimension)) ? quantity
-                                                                                                         : nullptr;
-    });
-
+    const std::vector<const Quantity*> quantities = quantitiesOf(columns_, layerOf<Finding>, scale);
     for (std::size_t row = 0; row < list.size(); ++row) {
         const Object* object = nullptr;
         if constexpr (std::is_same_v<Finding, Object>)

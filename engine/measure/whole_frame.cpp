@@ -20,7 +20,7 @@ FrameResult inWholeFrame(FrameResult result)
     double least = 0;
     double most = 0;
     cv::minMaxIdx(pixels.reshape(1), &least, &most);
-    Image whole(shape, result.picture.type());
+    const Image whole(shape, result.picture.type());
     cv::Mat ground = viewOf(whole);
     if (frame.empty()) {
         ground = cv::Scalar::all(least);

@@ -4,6 +4,7 @@
 #include "ui/pipeline/step_card.h"
 
 #include <QAbstractSpinBox>
+#include <QDoubleSpinBox>
 #include <QLineEdit>
 
 #include <set>
@@ -36,6 +37,14 @@ private Q_SLOTS:
         User::enter(search, "OTSU");
         user().addStep("blur gauss");
         QCOMPARE(steps(), "threshold gaussian");
+    }
+
+    void aFractionThatIsTypedForAWholeNumberIsRounded()
+    {
+        user().addStep("Track");
+        User::enter(user().find<QDoubleSpinBox>("Most missed frames"), "2,6");
+        const Step& step = workspace().pipeline().at(0);
+        QVERIFY(step.settings.valueOf(step.operation->setting("max-gap")) == Value(3.0));
     }
 
     void stepsAreDraggedDuplicatedAndRemoved()

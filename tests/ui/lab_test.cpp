@@ -4,6 +4,7 @@
 #include "tests/ui/fixture.h"
 #include "ui/lab/comparison_chart.h"
 #include "ui/lab/kernel_editor.h"
+#include "ui/style/theme.h"
 #include "ui/timeline/timeline_view.h"
 
 #include <QDialog>
@@ -80,6 +81,17 @@ private Q_SLOTS:
         QVERIFY(user().sees("k.cl\": wrote 8 values past the end"));
         user().press(Qt::Key_Z, Qt::ControlModifier);
         QTRY_VERIFY_WITH_TIMEOUT(!user().shows("past the end"), patience);
+    }
+
+    void theThemeCanChangeAfterAKernelHasLostItsSliders()
+    {
+        openKernel();
+        const QPointer<QWidget> slider = &user().find<QSlider>("level");
+        saveElsewhere("kernel void k(global float* out) {}");
+        QTRY_VERIFY_WITH_TIMEOUT(slider.isNull(), 60'000);
+        for (const Theme theme : {Theme::Light, Theme::Dark})
+            applyTheme(theme);
+        QVERIFY(user().waitForResult());
     }
 
     void followsAnotherEditorButKeepsWhatWasTyped()

@@ -69,7 +69,8 @@ void KernelForm::remake(const Settings& settings)
 {
     for (SettingEditor* editor : std::exchange(editors_, {})) {
         editor->hide();
-        editor->disconnect();
+        // Only that signal: the style sheet forgets a widget when it hears that it is destroyed.
+        disconnect(editor, &SettingEditor::edited, nullptr, nullptr);
         editor->deleteLater();
     }
     for (const KernelArgument& argument : arguments_) {

@@ -156,7 +156,8 @@ void NumberEditor::showLengthsIn(const QString& unit, double perPixel)
 
 double NumberEditor::typedValue() const
 {
-    return std::clamp(field_->value() / factor_, setting().range.least, setting().range.most);
+    const double value = field_->value() / factor_;
+    return std::clamp(setting().isWhole ? std::round(value) : value, setting().range.least, setting().range.most);
 }
 
 void NumberEditor::showValue(double value)

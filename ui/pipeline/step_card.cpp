@@ -1,5 +1,6 @@
 #include "ui/pipeline/step_card.h"
 
+#include "engine/core/error.h"
 #include "ui/pipeline/kernel_form.h"
 #include "ui/pipeline/setting_editor.h"
 #include "ui/style/widgets.h"
@@ -91,7 +92,12 @@ StepCard::StepCard(Workspace& workspace, const KernelDesk& kernels, int index)
 void StepCard::listenTo(SettingEditor* editor)
 {
     connect(editor, &SettingEditor::edited, this, [this, editor](const Value& value) {
-        changeStep([&](Step& changed) { changed.settings.set(editor->setting(), value); });
+        try {
+            changeStep([&](Step& changed) { changed.settings.set(editor->setting(), value); });
+        } catch (const Error& error) {
+            editor->load(step_.settings);
+            Q_EMIT workspace_.problemArose(error.what());
+        }
     });
     connect(editor, &SettingEditor::gestureBegan, &workspace_, &Workspace::beginGesture);
     connect(editor, &SettingEditor::gestureEnded, &workspace_, &Workspace::endGesture);
