@@ -11,7 +11,7 @@ install(FILES ${resources}/icons/ocellus.svg DESTINATION ${share}/icons/hicolor/
 install(FILES ${resources}/ocellus-mime.xml DESTINATION ${share}/mime/packages RENAME ocellus.xml)
 install(FILES ${resources}/org.ocellus.Ocellus.metainfo.xml DESTINATION ${share}/metainfo)
 install(FILES ../README.md DESTINATION ${doc})
-install(DIRECTORY ../docs ${resources}/examples DESTINATION ${doc})
+install(DIRECTORY ../docs ${resources}/examples DESTINATION ${doc} PATTERN .clang-format EXCLUDE)
 
 foreach(program ocellus ocellus-cli)
     install(FILES completion.bash DESTINATION ${share}/bash-completion/completions RENAME ${program})

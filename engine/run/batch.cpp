@@ -123,6 +123,34 @@ bool alignsToFirstFrame(const Step& step)
     return step.enabled && operationOf(step).sequel && !step.settings.has(step.operation->pictureSetting()->name);
 }
 
+/// Finds what to warn of. What would hold for frame after frame is said once.
+class Cautions {
+public:
+    explicit Cautions(const Batch& batch)
+        : needsScale_(batch.appearance.hasScaleBar && !(batch.outputs.annotated + batch.outputs.overlay).empty()),
+          needsOneSource_(std::ranges::any_of(batch.pipeline, alignsToFirstFrame))
+    {
+    }
+
+    std::vector<std::string> about(const FrameResult& result)
+    {
+        const Frame& frame = result.frame;
+        std::vector<std::string> texts;
+        if (!result.warning.empty())
+            texts.push_back(result.warning);
+        if (!Scale::of(result).isCalibrated() && std::exchange(needsScale_, false))
+            texts.push_back(fmt::format("\"{}\" has no pixel size, so it gets no scale bar.", frame.source));
+        if (frame.sequenceStart() > 0 && std::exchange(needsOneSource_, false))
+            texts.push_back(fmt::format("\"{}\" is aligned to the first frame of the first input, and not to its own.",
+                                        frame.source));
+        return texts;
+    }
+
+private:
+    bool needsScale_;
+    bool needsOneSource_;
+};
+
 } // namespace
 
 std::vector<std::string> Outputs::ofFrames() const
@@ -172,8 +200,7 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
     const auto trace = outputs.trace.empty() ? nullptr : std::make_unique<TraceWriter>(outputs.trace);
     Measurer measurer = measurerFor(batch.pipeline, batch.protocol);
     Trails trails;
-    bool warnsOfNoScale = batch.appearance.hasScaleBar && !(outputs.annotated + outputs.overlay).empty();
-    bool warnsOfSecondSource = std::ranges::any_of(batch.pipeline, alignsToFirstFrame);
+    Cautions cautions(batch);
 
     Job job{.source = batch.inputs,
             .frames = batch.frames,
@@ -186,10 +213,6 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
             .onSkipped = observer.onSkipped,
             .onBuildLog = observer.onBuildLog,
             .isShard = batch.part && batch.part->shard.count > 1};
-    const auto warn = [&](const std::string& text) {
-        if (!text.empty() && observer.onWarning)
-            observer.onWarning(text);
-    };
     job.onFrame = [&](const FrameResult& found) {
         FrameResult result = batch.part ? measurer.measureAlone(found) : measurer.measure(found);
         if (drawsFrames(outputs)) {
@@ -197,12 +220,8 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
             result.measures.trails = trails.of(result);
         }
         files.write(result, found.frame.time);
-        warn(result.warning);
-        if (!Scale::of(result).isCalibrated() && std::exchange(warnsOfNoScale, false))
-            warn(fmt::format("\"{}\" has no pixel size, so it gets no scale bar.", result.frame.source));
-        if (found.frame.origin.place != found.frame.index && std::exchange(warnsOfSecondSource, false))
-            warn(fmt::format("\"{}\" is aligned to the first frame of the first input, and not to its own.",
-                             result.frame.source));
+        if (observer.onWarning)
+            std::ranges::for_each(cautions.about(result), observer.onWarning);
         if (observer.onFrame)
             observer.onFrame(result);
     };

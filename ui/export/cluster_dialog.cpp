@@ -43,6 +43,7 @@ ClusterDialog::ClusterDialog(Workspace& workspace, KernelDesk& kernels, QWidget*
     constexpr int fieldWidth = 400;
     shards_->setRange(1, Shard::mostShards);
     shards_->setValue(QSettings().value(shardsKey, usualShards).toInt());
+    shards_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     shards_->setToolTip(tr("How many tasks share the frames"));
     options_->setToolTip(tr("As you would type them after sbatch"));
     memory_->setPlaceholderText(tr("No limit; as 2G where tasks share a GPU"));
