@@ -36,7 +36,7 @@ private Q_SLOTS:
 
         // A folder is in the way of one of the middle shard's pictures.
         const QString job = "--shards 3 --wait --sbatch=--time=10 -- " + run + "all.json --out {index}.png";
-        QDir folder(scratch().folder());
+        const QDir folder(scratch().folder());
         folder.mkdir("4.png");
         const QString failure = submit(job).report;
         VERIFY_CONTAINS(failure, "exit 1: ");

@@ -25,6 +25,14 @@ std::vector<Circle> dropletsIn(int frame)
             {110 + drift, 105, 16}, {240, 70, 40},        {60, 180, 12}};
 }
 
+std::vector<Image> filmDroplets()
+{
+    std::vector<Image> clip(6);
+    for (int frame = 0; frame < std::ssize(clip); ++frame)
+        clip[frame] = drawDroplets({300, 200, 3}, dropletsIn(frame), frame + 1);
+    return clip;
+}
+
 class MeasuringTest : public WindowFixture {
     Q_OBJECT
 
@@ -49,13 +57,21 @@ class MeasuringTest : public WindowFixture {
         return found;
     }
 
+    void verifyResultsShow(const Table& table) const
+    {
+        user().press(Qt::Key_1, Qt::AltModifier);
+        const QAbstractItemModel& shown = *user().find<QTableView>("Findings").model();
+        const std::map<int, const char*> columns{{5, "diameter_um"}, {7, "brightness"}, {8, "manual"}, {9, "track"}};
+        for (int row = 0; row < shown.rowCount(); ++row) {
+            for (const auto& [column, name] : columns)
+                VERIFY_NEAR(shown.index(row, column).data().toDouble(), table.number(row, name), 0.006);
+        }
+    }
+
 private Q_SLOTS:
     void theWholeJobGivesWhatTheCommandLineGives()
     {
-        std::vector<Image> clip(6);
-        for (int frame = 0; frame < std::ssize(clip); ++frame)
-            clip[frame] = drawDroplets({300, 200, 3}, dropletsIn(frame), frame + 1);
-        user().drop(scratch().write("clip.mp4", clip));
+        user().drop(scratch().write("clip.mp4", filmDroplets()));
         QVERIFY(user().waitForResult());
 
         user().click("Ruler");
@@ -114,13 +130,7 @@ private Q_SLOTS:
         QCOMPARE(table.column("manual").count("1"), 2);
         QVERIFY(user().shows(QString::number(Table(scratch().read("line-summary.csv")).number(0, "sauter"), 'f', 1) +
                              " µm"));
-        user().press(Qt::Key_1, Qt::AltModifier);
-        const QAbstractItemModel& shown = *user().find<QTableView>("Findings").model();
-        for (int row = 0; row < shown.rowCount(); ++row) {
-            for (const auto& [column, name] :
-                 {std::pair(5, "diameter_um"), {7, "brightness"}, {8, "manual"}, {9, "track"}})
-                VERIFY_NEAR(shown.index(row, column).data().toDouble(), table.number(row, name), 0.006);
-        }
+        verifyResultsShow(table);
     }
 
     void theScoreLineFiltersWithNoRunAndIsOneEdit()
@@ -129,7 +139,7 @@ private Q_SLOTS:
         user().drop(scratch().write("two.png", drawDroplets({240, 160}, oneBehindAnother, 1)));
         user().addStep("Circles");
         QVERIFY(user().sees("2 circles") && user().waitForResult());
-        Chart& scores = chart("Scores");
+        const Chart& scores = chart("Scores");
         const QSignalSpy runs(&workspace(), &Workspace::resultOutdated);
         user().drag(*scores.viewport(), scores.placeOf(0.4), scores.placeOf(0.86));
         QCOMPARE(circles().size(), 1U);
@@ -147,7 +157,7 @@ private Q_SLOTS:
     void aBarSelectsItsCircles()
     {
         findThreeDroplets();
-        Chart& sizes = chart("Histogram of sizes");
+        const Chart& sizes = chart("Histogram of sizes");
         const Histogram bins = Histogram::of(sizesOf(preview().result, Layer::Circles));
         user().clickAt(*sizes.viewport(), sizes.placeOf(bins.end() - bins.width / 2));
         QCOMPARE(workspace().focus().selection().indices.size(), 1U);

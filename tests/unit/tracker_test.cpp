@@ -34,9 +34,8 @@ public:
                           .index = index_++,
                           .origin = {.place = place++}};
         latest = measurer_.measure({.frame = frame, .findings = {.circles = std::move(circles)}});
-        std::vector<int> numbers;
-        for (const CircleFacts& facts : latest.measures.circles)
-            numbers.push_back(facts.track);
+        std::vector<int> numbers(latest.measures.circles.size());
+        std::ranges::transform(latest.measures.circles, numbers.begin(), &CircleFacts::track);
         return numbers;
     }
 
@@ -163,9 +162,9 @@ private Q_SLOTS:
         constexpr int side = 100;
         std::mt19937 random(1);
         std::normal_distribution<float> step(0, 1.5);
-        std::vector<Circle> circles;
+        std::vector<Circle> circles(side * side);
         for (int i = 0; i < side * side; ++i)
-            circles.push_back(at(100 + 30 * (i % side), 100 + 30 * std::floor(1.0 * i / side), 6));
+            circles[i] = at(100 + 30 * (i % side), 100 + 30 * std::floor(1.0 * i / side), 6);
         Film film({}, {3200, 3200});
         const std::vector<int> first = film.numbersOf(circles);
         for (int frame = 0; frame < 5; ++frame) {
