@@ -215,6 +215,7 @@ private:
     void measureKeypoints()
     {
         Preview crowded = *engine().preview();
+        crowded.result.measures = {};
         std::vector<Keypoint>& keypoints = (crowded.result.findings = {}).keypoints.emplace(100'000);
         std::mt19937 random(1);
         const auto upTo = [&](float most) { return std::uniform_real_distribution<float>(0, most)(random); };
