@@ -113,7 +113,7 @@ GROUP_KERNEL void fitCircles(global const float* restrict pyramid, constant Leve
                 const Fit start = startOn(level, descent);
                 FOR_SHARE (i, RayCount)
                     rays[i] = castRay(plane, start.centre + start.radius * directions[i], directions[i], descent.rim,
-                                      noiseAtLevel(slopes, level), leastRimSlope(slopes, level));
+                                      noiseAtLevel(slopes, level), leastRimSlope(slopes, level), round > 0);
                 const Fit trial = fitRim(start, leastRimSlope(slopes, level), directions, rays, &space);
                 descent = judgeTrial(descent, trial, level, round == 0, slopes, search.leastScore);
             }
@@ -141,7 +141,7 @@ GROUP_KERNEL void castFinerRays(global const float* restrict pyramid, constant L
         const float2 onRim = start.centre + start.radius * outwards;
         if (inBox(part, clamp(convert_int2_sat(onRim), (int2)0, levels[level].size - 1)))
             rays[i] = castRay(planeOf(pyramid, levels[level], channels, descent.rim.channel), onRim, outwards,
-                              descent.rim, noiseAtLevel(slopes, level), leastRimSlope(slopes, level));
+                              descent.rim, noiseAtLevel(slopes, level), leastRimSlope(slopes, level), true);
     }
 }
 

@@ -73,12 +73,14 @@ static inline float clutterBeside(Plane plane, float2 onRim, float2 outwards)
     return sum / 4;
 }
 
-// A ring's slope rises through its middle as a step's brightness does, so one search serves both.
-static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, float noise, float leastSlope)
+// A ring's slope rises through its middle as a step's brightness does, so one search serves both. The clutter takes
+// nearly half of the samples, and counts only in a fit's last round.
+static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, float noise, float leastSlope,
+                          bool mayBeLast)
 {
     if (!(onRim.x >= 1 && onRim.y >= 1 && onRim.x <= plane.size.x - 2 && onRim.y <= plane.size.y - 2))
         return (Ray){0, -1, 0, 0};
-    const float clutter = clutterBeside(plane, onRim, outwards);
+    const float clutter = mayBeLast ? clutterBeside(plane, onRim, outwards) : 0;
 
     float profile[2 * RayReach + 5];
 #pragma unroll
