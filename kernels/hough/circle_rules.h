@@ -90,7 +90,8 @@ RULE sameCircleDistance = 2;
 RULE sameCircleShare = 0.25F;
 
 // A circle is a ghost if this share of its score could be borrowed from a better one, whose rim runs within this share
-// of the radius of its own, or this many pixels. In noise, an arc of a real rim needs little more to pass for another circle.
+// of the radius of its own, or this many pixels. In noise, an arc of a real rim needs little more to pass for another
+// circle.
 RULE ghostShare = 0.6F;
 RULE borrowingDistance = 0.07F;
 RULE leastBorrowingDistance = 1.5F;
