@@ -8,13 +8,15 @@
 // Whole sectors of memory, so that no two groups write to one.
 #define TILE_X ((PITCH - COLUMNS + 1) / 16 * 16)
 
-// By value, since a GPU then reads each as an operand, and spends no register on it.
 typedef struct {
     float down[TAPS], across[COLUMNS];
 } Weights;
 
+#define WEIGHT_COUNT (TAPS + COLUMNS)
+#include "kernels/filter/weights.cl"
+
 GROUP_KERNEL void convolveSeparable(global const SAMPLE* restrict input, global float* restrict output, int width,
-                                    int height, Weights weights, int border)
+                                    int height, WEIGHTS_ARGUMENT, int border)
 {
     local Places places;
     local float tile[TILE_Y * PITCH] __attribute__((aligned(sizeof(Run))));
@@ -29,7 +31,7 @@ GROUP_KERNEL void convolveSeparable(global const SAMPLE* restrict input, global 
 #pragma unroll
         for (int row = 0; row < ROWS + TAPS - 1; ++row) {
             const Lanes pixels = loadAt(input + planeStart, &places, start.x, start.y + row);
-            ADD_TO_SUMS(pixels, row, weights.down, sums);
+            ADD_TO_SUMS(pixels, row, WEIGHTS.down, sums);
         }
 #pragma unroll
         for (int row = 0; row < ROWS; ++row)
@@ -47,7 +49,7 @@ GROUP_KERNEL void convolveSeparable(global const SAMPLE* restrict input, global 
         for (int column = 0; column < COLUMNS; ++column) {
 #pragma unroll
             for (int row = 0; row < STACK; ++row)
-                sums[row] += weights.across[column] * LOAD_RUN(tile + (start.y + row) * PITCH + start.x + column);
+                sums[row] += WEIGHTS.across[column] * LOAD_RUN(tile + (start.y + row) * PITCH + start.x + column);
         }
         storeRuns(sums, STACK, output + (planeStart + place.y * width + place.x), width, (int2)(width, height) - place);
     }

@@ -11,10 +11,12 @@
 
 enum { Run = 4, WindowWidth = 3 * Run };
 
-// By value, as in separable.cl.
 typedef struct {
     float all[COLUMNS * TAPS];
 } Weights;
+
+#define WEIGHT_COUNT (TAPS * COLUMNS)
+#include "kernels/filter/weights.cl"
 
 // As fold(), with no branch, for a place that is less than `size` outside. A zero's place is the nearest.
 static inline int foldOnce(int i, int size)
@@ -57,7 +59,7 @@ __attribute__((always_inline)) static inline void readWindow(global const SAMPLE
 }
 
 PLANE_KERNEL void convolveStrips(global const SAMPLE* restrict input, global float* restrict output, int width,
-                                 int height, Weights weights)
+                                 int height, WEIGHTS_ARGUMENT)
 {
     const int2 start = {get_global_id(0) * Run, get_global_id(1) * ROWS};
     if (start.x >= width || start.y >= height)
@@ -75,7 +77,7 @@ PLANE_KERNEL void convolveStrips(global const SAMPLE* restrict input, global flo
         float4 sum = 0;
 #pragma unroll
         for (int i = 0; i < COLUMNS * TAPS; ++i)
-            sum += weights.all[i] * vload4(0, windows[row + i % TAPS] + Run - (COLUMNS - 1) / 2 + i / TAPS);
+            sum += WEIGHTS.all[i] * vload4(0, windows[row + i % TAPS] + Run - (COLUMNS - 1) / 2 + i / TAPS);
         if (start.y + row < height)
             *(global float4*)(output + (planeStart + (start.y + row) * width + start.x)) = sum;
     }

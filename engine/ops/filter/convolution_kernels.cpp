@@ -73,6 +73,15 @@ std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, S
     return std::nullopt;
 }
 
+/// Calls `launch` with the weights in the form that kernels/filter/weights.cl takes them in.
+void withWeights(Recorder& recorder, const Program& program, std::span<const float> weights, const auto& launch)
+{
+    if (std::ssize(weights) <= program.shape("MOST_BY_VALUE"))
+        launch(Scalar::of<float>(weights));
+    else
+        launch(recorder.constants<float>(weights));
+}
+
 std::optional<Program> stripProgram(const Recorder& recorder, const DeviceImage& input, Size weights, Border border)
 {
     constexpr std::array<std::string_view, 3> sections{"filter/strip.cl#3", "filter/strip.cl#5", "filter/strip.cl#7"};
@@ -125,9 +134,10 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
             general);
     };
     if (const std::optional<Program> strips = stripProgram(recorder, input, sides, border))
-        launch(*strips, "convolveStrips",
-               strips->plane(size.width / stripWidth, partsOf(size.height, strips->shape("ROWS"))),
-               Scalar::of<float>(values));
+        withWeights(recorder, *strips, values, [&](const auto& given) {
+            launch(*strips, "convolveStrips",
+                   strips->plane(size.width / stripWidth, partsOf(size.height, strips->shape("ROWS"))), given);
+        });
     else if (const std::optional<Program> dense = denseProgram(recorder, input.type, sides, border))
         launch(*dense, "convolveDense",
                dense->groups(partsOf(size.width, dense->shape("TILE_X")), partsOf(size.height, dense->shape("TILE_Y"))),
@@ -156,8 +166,10 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
         const Grid grid = fused->groups(partsOf(width, tileWidth), partsOf(height, fused->shape("TILE_Y")));
         std::vector<float> both = down;
         both.insert(both.end(), across.begin(), across.end());
-        recorder.launch(*fused, "convolveSeparable", withWork(grid, input.shape, weights.width + weights.height), input,
-                        output, width, height, Scalar::of<float>(both), border);
+        withWeights(recorder, *fused, both, [&](const auto& given) {
+            recorder.launch(*fused, "convolveSeparable", withWork(grid, input.shape, weights.width + weights.height),
+                            input, output, input.shape.width, input.shape.height, given, border);
+        });
     };
     if (!fused)
         inTwoPasses();
