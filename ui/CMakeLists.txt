@@ -9,11 +9,10 @@ file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(ui_style style PREFIX / BASE ${resources} FILES ${resources}/style.qss ${icons})
 
 ocellus_module(ui/workspace QT
-    SOURCES engine_bridge.cpp engine_bridge_devices.cpp engine_bridge_exports.cpp finding_focus.cpp kept_pictures.cpp
-            kernel_approvals.cpp kernel_desk.cpp kernel_sheet.cpp layer_words.cpp object_scan.cpp playback.cpp
-            preview.cpp run_scan.cpp source_list.cpp source_runner.cpp survey.cpp volume_watch.cpp workspace.cpp
-            workspace_edits.cpp
-            workspace_measuring.cpp workspace_store.cpp
+    SOURCES chores.cpp engine_bridge.cpp engine_bridge_devices.cpp engine_bridge_exports.cpp finding_focus.cpp
+            kept_pictures.cpp kernel_desk.cpp kernel_sheet.cpp kernel_trust.cpp layer_words.cpp object_scan.cpp
+            playback.cpp preview.cpp run_scan.cpp source_list.cpp source_runner.cpp survey.cpp volume_watch.cpp
+            workspace.cpp workspace_edits.cpp workspace_measuring.cpp workspace_store.cpp
     PUBLIC Qt6::Gui engine_annotate engine_devices engine_document engine_run engine_samples engine_sandbox
            engine_trace)
 ocellus_module(ui/tasks QT SOURCES task_dialog.cpp PUBLIC ui_style ui_workspace)

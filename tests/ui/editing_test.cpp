@@ -136,6 +136,17 @@ private Q_SLOTS:
         QVERIFY(user().waitForResult());
     }
 
+    void theGridStartsFromTheWeightsInAFile()
+    {
+        user().addStep("Convolve");
+        User::answerWithFile(scratch().write("w.csv", "1,2,3\n4,5,6\n"),
+                             [&] { user().pickFromMenu("Weights", "Read from a file…"); });
+        user().pickFromMenu("Weights", "Type in a grid…");
+        user().click("OK");
+        const Step& step = workspace().pipeline().at(0);
+        QVERIFY(step.settings.valueOf(step.operation->setting("weights")) == Value(Matrix{2, 3, {1, 2, 3, 4, 5, 6}}));
+    }
+
     void aCancelledDialogLeavesNothingToUndo()
     {
         user().addStep("Convolve");

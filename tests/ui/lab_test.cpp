@@ -83,6 +83,34 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(!user().shows("past the end"), patience);
     }
 
+    void aDragEndsWhenItsSliderGoes()
+    {
+        openKernel();
+        const QPointer<QWidget> slider = &user().find<QSlider>("level");
+        user().dragSlider("level", 0.3);
+        saveElsewhere("kernel void k(global float* out) {}");
+        QTRY_VERIFY_WITH_TIMEOUT(slider.isNull(), patience);
+        user().addStep("Invert");
+        const Document before = workspace().document();
+        user().addStep("Median");
+        user().press(Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(workspace().document() == before);
+    }
+
+    void aBuildAfterAnUndoLeavesTheRedo()
+    {
+        openKernel();
+        user().addStep("Invert");
+        const Document latest = workspace().document();
+        while (!workspace().pipeline().empty())
+            user().press(Qt::Key_Z, Qt::ControlModifier);
+        user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
+        QTRY_VERIFY_WITH_TIMEOUT(engine().kernels().buildOf(workspace().pipeline().at(0)), patience);
+        while (workspace().history().canRedo())
+            user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
+        QVERIFY(workspace().document() == latest);
+    }
+
     void theThemeCanChangeAfterAKernelHasLostItsSliders()
     {
         openKernel();
@@ -119,6 +147,20 @@ private Q_SLOTS:
         VERIFY_CONTAINS(editor().text(), "= 6");
         User::answer("Cancel", [&] { user().window().close(); });
         QVERIFY(user().window().isVisible() && scratch().read("k.cl") == source);
+    }
+
+    void aDraftThatCannotBeKeptAsideIsReported()
+    {
+        openKernel();
+        qputenv("XDG_DATA_HOME", scratch().write("no folder", QByteArray()).c_str());
+        const QSignalSpy problems(&workspace(), &Workspace::problemArose);
+        replaceLine(3, "    out[i] = 6;");
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::any_of(problems,
+                                                     [](const QVariantList& problem) {
+                                                         return problem.front().toString().contains(
+                                                             QRegularExpression("not survive a crash.*drafts"));
+                                                     }),
+                                 patience);
     }
 
     void someoneElsesKernelRunsOnlyOnceAllowed()
@@ -161,6 +203,18 @@ private Q_SLOTS:
         user().click("Verify");
         QVERIFY(user().sees("Steps that agree: 2. That differ: 0"));
         VERIFY_CONTAINS(user().find<QListWidget>("Verdicts").item(1)->text(), "Step 2, gaussian, agrees");
+    }
+
+    void aComparisonOutlivesItsStepAndItsSource()
+    {
+        openKernel();
+        user().click("Compare");
+        workspace().load(blankDocument());
+        workspace().addKernel(kernelStepFor(scratch().path("k.cl")));
+        workspace().removeStep(0);
+        User::enter(user().find<QLineEdit>("Group sizes"), "8x8,16x1");
+        QVERIFY(user().sees("Medians of"));
+        QCOMPARE(user().find<ComparisonChart>("Times of the variants").comparison().results.size(), 2U);
     }
 
     void aFormulaIsTypedAndItsMistakeShown()

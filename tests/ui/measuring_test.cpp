@@ -237,6 +237,17 @@ private Q_SLOTS:
         User::enter(user().find<QLineEdit>("Pixel size"), "<b>3</b> cubits");
         QVERIFY(user().shows("\"<b>3</b> cubits\" is not a length") && !workspace().protocol().pixelSize);
     }
+
+    void aRunThatStopsSaysWhy()
+    {
+        QDir(scratch().folder()).mkdir("shots");
+        scratch().write("shots/1.png", threeDroplets());
+        scratch().write("shots/2.png", threeDroplets().cut({0, 0, 40, 40}));
+        user().drop(scratch().path("shots"));
+        workspace().setPipeline({stepOf("crop x=100"), stepOf("circles")});
+        user().press(Qt::Key_2, Qt::AltModifier);
+        QVERIFY(user().sees("Stopped at frame 1.") && user().shows("crop"));
+    }
 };
 
 OCELLUS_SUITE(measuring, MeasuringTest);
@@ -246,3 +257,4 @@ OCELLUS_SUITE(measuring, MeasuringTest);
 
 #include "engine/measure/quantities.h"
 #include "measuring_test.moc"
+#include "tests/support/harness.h"

@@ -1,4 +1,5 @@
 #include "engine/samples/scenes.h"
+#include "tests/support/harness.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
 #include "ui/viewer/appearance_strip.h"
@@ -51,6 +52,18 @@ private Q_SLOTS:
                     &user().find<QAbstractButton>("Reference"));
         QVERIFY(user().sees("1 object") && !user().shows("Drag a box"));
         QCOMPARE(workspace().sources().size(), 1U);
+    }
+
+    void aSearchThatStopsSaysWhy()
+    {
+        const Image scene = drawLeaves({240, 200}, 1);
+        QDir(scratch().folder()).mkdir("shots");
+        scratch().write("shots/1.png", scene);
+        scratch().write("shots/2.png", scene.cut({0, 0, 30, 30}));
+        user().drop(scratch().path("shots"));
+        workspace().setPipeline({stepOf("crop x=40")});
+        workspace().lookFor(scene.cut({60, 20, 200, 180}));
+        QVERIFY(user().sees("The search stopped at frame 1.") && user().shows("crop"));
     }
 };
 

@@ -1,3 +1,4 @@
+#include "engine/samples/samples.h"
 #include "tests/support/harness.h"
 #include "tests/support/pictures.h"
 #include "tests/support/suite.h"
@@ -211,6 +212,17 @@ private Q_SLOTS:
         user().press(Qt::Key_W, Qt::ControlModifier);
         user().press(Qt::Key_W, Qt::ControlModifier);
         QVERIFY(user().sees("Drop a picture"));
+    }
+
+    void aDamagedSampleIsDrawnAgain()
+    {
+        const Sample& sample = findSample("fibres");
+        cacheIfSample(sample.cachePath());
+        const QString path = QString::fromStdString(sample.cachePath());
+        const QByteArray whole = readFile(path);
+        QVERIFY(QFile::resize(path, whole.size() / 2));
+        workspace().openSample(sample);
+        QVERIFY(user().waitForResult() && readFile(path) == whole);
     }
 };
 

@@ -12,23 +12,13 @@
 #include <cmath>
 
 namespace ocellus {
+
 DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
     : workspace_(workspace), engine_(engine), histogram_(new HistogramView),
       black_(makeField(tr("Black point"), &DisplayRange::black)),
       white_(makeField(tr("White point"), &DisplayRange::white)), contrast_(new QComboBox), colours_(new QComboBox)
 {
-    setWidgetResizable(true);
-    setFocusPolicy(Qt::NoFocus);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* content = new QWidget;
-    auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins(8, 4, 8, 8);
-    layout->setSpacing(8);
-    layout->addWidget(makeContrastCard());
-    layout->addWidget(makeLayersCard());
-    layout->addStretch();
-    setWidget(content);
-
+    stackCards(*this, {makeContrastCard(), makeLayersCard()});
     connect(histogram_, &HistogramView::grabbed, &workspace, &Workspace::beginGesture);
     connect(histogram_, &HistogramView::rangeDragged, this, &DisplayPanel::fixRange);
     connect(histogram_, &HistogramView::released, &workspace, &Workspace::endGesture);

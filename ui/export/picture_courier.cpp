@@ -31,11 +31,7 @@ void PictureCourier::draw(std::function<void(const QImage&)> use)
     appearance.range = shading.range;
     appearance.colours = shading.colours;
     painter_.post([this, use = std::move(use), preview = engine_.preview(), appearance] {
-        try {
-            use(paintAnnotated(preview->result, appearance));
-        } catch (...) {
-            postTo(this, [this, message = QString(currentError().what())] { Q_EMIT workspace_.problemArose(message); });
-        }
+        use(paintAnnotated(preview->result, appearance));
     });
 }
 

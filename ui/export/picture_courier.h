@@ -22,7 +22,7 @@ private:
 
     Workspace& workspace_;
     const EngineBridge& engine_;
-    WorkerPool painter_{1};
+    Chores painter_{workspace_};
 };
 
 } // namespace ocellus

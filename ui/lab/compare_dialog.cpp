@@ -39,11 +39,13 @@ Image pictureOf(Job job, int frame, const DeviceInfo& device, std::optional<std:
 
 } // namespace
 
-CompareDialog::CompareDialog(Workspace& workspace, EngineBridge& engine, int place, QWidget* parent)
-    : TaskDialog(parent), workspace_(workspace), engine_(engine), place_(place), defines_(new QLineEdit),
-      groups_(new QLineEdit), rival_(new QComboBox), chart_(new ComparisonChart)
+CompareDialog::CompareDialog(const Workspace& workspace, EngineBridge& engine, int place, QWidget* parent)
+    : TaskDialog(parent), engine_(engine), source_(workspace.currentSource()->frames), frame_(workspace.frame()),
+      steps_(workspace.pipeline().begin(), workspace.pipeline().begin() + place + 1), device_(*engine.currentDevice()),
+      defines_(new QLineEdit), groups_(new QLineEdit), rival_(new QComboBox), chart_(new ComparisonChart)
 {
-    const Step& step = workspace.pipeline().at(place);
+    Step& step = steps_.back();
+    step.enabled = true;
     const KernelSheet& sheet = *engine.kernels().sheetOf(step);
     setWindowTitle(tr("Compare variants of %1").arg(nameOfFile(sheet.path())));
     resize(820, 520);
@@ -118,11 +120,10 @@ std::vector<Variant> CompareDialog::variantsOf(const Step& step) const
 
 void CompareDialog::compare()
 {
-    Pipeline steps(workspace_.pipeline().begin(), workspace_.pipeline().begin() + place_ + 1);
-    steps.back().enabled = true;
+    Pipeline steps;
     std::vector<Variant> variants;
     try {
-        steps = engine_.kernels().runnable(steps);
+        steps = engine_.kernels().runnable(steps_);
         variants = variantsOf(steps.back());
     } catch (const Error& error) {
         complain(error.what());
@@ -130,8 +131,7 @@ void CompareDialog::compare()
     }
     steps.pop_back();
     chart_->present({});
-    start([this, variants, job = Job{.source = workspace_.currentSource()->frames, .pipeline = steps},
-           frame = workspace_.frame(), device = *engine_.currentDevice(),
+    start([this, variants, job = Job{.source = source_, .pipeline = steps}, frame = frame_, device = device_,
            memoryLimit = engine_.memoryLimit()](const std::stop_token& stop) mutable {
         job.stop = stop;
         const Image picture = pictureOf(job, frame, device, memoryLimit);

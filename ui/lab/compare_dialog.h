@@ -16,16 +16,21 @@ class CompareDialog : public TaskDialog {
     Q_OBJECT
 
 public:
-    CompareDialog(Workspace& workspace, EngineBridge& engine, int place, QWidget* parent);
+    CompareDialog(const Workspace& workspace, EngineBridge& engine, int place, QWidget* parent);
 
 private:
     void chooseRival(int row);
     std::vector<Variant> variantsOf(const Step& step) const;
     void compare();
 
-    Workspace& workspace_;
     EngineBridge& engine_;
-    int place_;
+
+    // As they were when it opened. Work that ends in the background can change the workspace's under a dialog.
+    std::shared_ptr<Inputs> source_;
+    int frame_;
+    Pipeline steps_; ///< The last is the kernel's
+    DeviceInfo device_;
+
     QLineEdit *defines_, *groups_;
     QComboBox* rival_;
     ComparisonChart* chart_;

@@ -196,17 +196,13 @@ void LabPanel::startNewKernel()
 void LabPanel::addKernel(std::function<Step()> make, const QString& input)
 {
     writer_.post([this, make = std::move(make), input] {
-        try {
-            postTo(this, [this, made = make(), input] {
-                if (!input.isEmpty()) {
-                    workspace_.setPipeline({}); // The other steps were not made for its input.
-                    workspace_.open({input});
-                }
-                workspace_.addKernel(made);
-            });
-        } catch (...) {
-            postTo(this, [this, message = QString(currentError().what())] { Q_EMIT workspace_.problemArose(message); });
-        }
+        postTo(this, [this, made = make(), input] {
+            if (!input.isEmpty()) {
+                workspace_.setPipeline({}); // The other steps were not made for its input.
+                workspace_.open({input});
+            }
+            workspace_.addKernel(made);
+        });
     });
 }
 

@@ -49,7 +49,7 @@ private:
     BuildView* build_;
     int place_ = 0; ///< Of the step in view
     std::string shownPath_;
-    WorkerPool writer_{1};
+    Chores writer_{workspace_};
 };
 
 } // namespace ocellus

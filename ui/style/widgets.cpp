@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QFontDatabase>
 #include <QPainter>
+#include <QScrollArea>
 #include <QStyle>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -53,6 +54,21 @@ QVBoxLayout* layOutCard(QFrame& card, const QString& heading)
     layout->setContentsMargins(10, 9, 10, 10);
     layout->addWidget(makeLabel(heading, Role::Heading));
     return layout;
+}
+
+void stackCards(QScrollArea& area, const QList<QWidget*>& cards)
+{
+    area.setWidgetResizable(true);
+    area.setFocusPolicy(Qt::NoFocus);
+    area.setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(8, 4, 8, 8);
+    layout->setSpacing(8);
+    for (QWidget* card : cards)
+        layout->addWidget(card);
+    layout->addStretch();
+    area.setWidget(content);
 }
 
 QToolButton* makeIconButton(const QString& icon, const QString& purpose)

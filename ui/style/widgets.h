@@ -2,6 +2,7 @@
 
 #include <QLabel>
 
+class QScrollArea;
 class QToolButton;
 class QVBoxLayout;
 
@@ -23,6 +24,9 @@ QLabel* makeParagraph(const QString& text = {}, Role role = Role::Plain);
 
 /// Makes the frame a card, and returns the layout for what goes under its heading.
 QVBoxLayout* layOutCard(QFrame& card, const QString& heading);
+
+/// Fills the area with a column of cards, which scrolls up and down only.
+void stackCards(QScrollArea& area, const QList<QWidget*>& cards);
 
 /// `purpose` is its tooltip and its accessible name.
 QToolButton* makeIconButton(const QString& icon, const QString& purpose);

@@ -98,20 +98,9 @@ void TimelinePanel::profile()
     });
 }
 
-void TimelinePanel::runInBackground(std::function<void()> task)
-{
-    worker_.post([this, task = std::move(task)] {
-        try {
-            task();
-        } catch (...) {
-            postTo(this, [this, message = QString(currentError().what())] { Q_EMIT workspace_.problemArose(message); });
-        }
-    });
-}
-
 void TimelinePanel::openTrace(const QString& path)
 {
-    runInBackground([this, path] {
+    worker_.post([this, path] {
         const auto trace = std::make_shared<SpanStore>(SIZE_MAX);
         for (const SharedBatch& batch : loadTrace(path.toStdString()))
             trace->add(batch);
@@ -125,7 +114,7 @@ void TimelinePanel::openTrace(const QString& path)
 
 void TimelinePanel::saveTrace(const QString& path)
 {
-    runInBackground([this, path, batches = view_->store().batchesIn(TimeRange::always())] {
+    worker_.post([this, path, batches = view_->store().batchesIn(TimeRange::always())] {
         if (batches.empty())
             throw Error(Fault::Usage, "{}", tr("The timeline is empty, so there is no trace to save.").toStdString());
         ocellus::saveTrace(batches, path.toStdString());

@@ -28,7 +28,6 @@ public:
 private:
     void addCommands();
     void profile();
-    void runInBackground(std::function<void()> task);
 
     Workspace& workspace_;
     EngineBridge& engine_;
@@ -38,7 +37,7 @@ private:
     QMenu* menu_;
     QTimer profileTimer_;
     bool isProfiling_ = false;
-    WorkerPool worker_{1};
+    Chores worker_{workspace_};
 };
 
 } // namespace ocellus

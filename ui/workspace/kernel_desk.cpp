@@ -2,7 +2,7 @@
 
 #include "engine/ops/user/kernel.h"
 #include "engine/run/setting_files.h"
-#include "ui/workspace/kernel_approvals.h"
+
 #include "ui/workspace/qt_support.h"
 
 namespace ocellus {
@@ -18,8 +18,8 @@ KernelDesk::KernelDesk(Workspace& workspace) : workspace_(workspace)
     connect(&typing_, &QTimer::timeout, &workspace, &Workspace::noteFilesChanged);
     connect(&watching_, &QTimer::timeout, this, &KernelDesk::lookForChanges);
     connect(&workspace, &Workspace::pipelineChanged, this, &KernelDesk::synchronise);
-    connect(&workspace, &Workspace::stepsComeFromFile, this, [this] { allowed_.clear(); });
-    connect(&workspace, &Workspace::kernelChosen, this, [this](const std::string& path) { allowed_.insert(path); });
+    connect(&workspace, &Workspace::stepsComeFromFile, this, [this] { trust_.doubtAll(); });
+    connect(&workspace, &Workspace::kernelChosen, this, [this](const std::string& path) { trust_.allow(path); });
 }
 
 KernelDesk::~KernelDesk()
@@ -69,26 +69,18 @@ const KernelReport* KernelDesk::interfaceOf(const Step& step) const
 
 void KernelDesk::synchronise()
 {
+    for (const Step& step : workspace_.pipeline()) {
+        if (const std::string path = kernelPathOf(step); !path.empty())
+            sheets_.try_emplace(path, path, draftKeeper_).first->second.watchToo(filesNamedBy({step}));
+    }
+    trust_.review(workspace_.pipeline());
+
     std::vector<Settings> wanted;
     for (const Step& step : workspace_.pipeline()) {
-        const std::string path = kernelPathOf(step);
-        if (path.empty())
-            continue;
-        KernelSheet& sheet = sheets_.try_emplace(path, path).first->second;
-        sheet.watchToo(filesNamedBy({step}));
-        if (allowed_.contains(path) && sheet.problem().empty())
-            approve(step, {path, sheet.savedText()});
-        if (!isHeldBack(step) && (sheet.problem().empty() || sheet.hasDraft()))
+        const KernelSheet* sheet = sheetOf(step);
+        if (sheet && sheet->hasText() && !isHeldBack(step))
             wanted.push_back(recipeOf(step));
     }
-    // A file that is known in every step that uses it is the person's own, and may go on changing.
-    for (const auto& [path, sheet] : sheets_) {
-        const auto uses = [&path = path](const Step& step) { return kernelPathOf(step) == path; };
-        const auto isHeld = [&](const Step& step) { return uses(step) && isHeldBack(step); };
-        if (std::ranges::any_of(workspace_.pipeline(), uses) && std::ranges::none_of(workspace_.pipeline(), isHeld))
-            allowed_.insert(path);
-    }
-
     std::erase_if(builds_, [&](const auto& entry) { return std::ranges::count(wanted, entry.first) == 0; });
     for (const Settings& recipe : wanted)
         build(recipe);
@@ -101,11 +93,11 @@ void KernelDesk::synchronise()
 
 void KernelDesk::build(const Settings& recipe)
 {
-    if (!sandbox_ || typing_.isActive() || building_ > 0 ||
+    if (!sandbox_ || isBuilding() ||
         std::ranges::count(builds_, recipe, [](const auto& entry) { return entry.first; }) > 0)
         return;
     builds_.emplace_back(recipe, std::nullopt);
-    ++building_;
+    isWorkerBuilding_ = true;
     worker_.post([this, recipe, sandbox = sandbox_] {
         postTo(this, [this, recipe, report = sandbox->build(recipe, [this] { return isClosing_.load(); })] {
             noteBuild(recipe, report);
@@ -115,7 +107,7 @@ void KernelDesk::build(const Settings& recipe)
 
 void KernelDesk::noteBuild(const Settings& recipe, KernelReport report)
 {
-    --building_;
+    isWorkerBuilding_ = false;
     KernelSheet& sheet = sheets_.at(formatValue(recipe.valueOf(kernelFile)));
     sheet.watchToo(report.files);
     const auto entry = std::ranges::find(builds_, recipe, [](const auto& any) { return any.first; });
@@ -200,12 +192,8 @@ void KernelDesk::type(const std::string& path, std::string text)
 
 void KernelDesk::keepDraftsAside()
 {
-    try {
-        for (const auto& [path, sheet] : sheets_)
-            sheet.keepDraftAside();
-    } catch (const Error& error) {
-        Q_EMIT workspace_.problemArose(tr("Unsaved work would not survive a crash. %1").arg(error.what()));
-    }
+    for (auto& [path, sheet] : sheets_)
+        sheet.keepDraftAside();
 }
 
 void KernelDesk::revert(const std::string& path)
@@ -241,17 +229,9 @@ std::vector<std::string> KernelDesk::pathsWithDrafts() const
     return paths;
 }
 
-bool KernelDesk::isHeldBack(const Step& step) const
-{
-    const std::string path = kernelPathOf(step);
-    const KernelSheet* sheet = sheetOf(step);
-    return !path.empty() && !allowed_.contains(path) &&
-           !(sheet && sheet->problem().empty() && isApproved(step, {path, sheet->savedText()}));
-}
-
 void KernelDesk::allow(const std::string& path)
 {
-    allowed_.insert(path);
+    trust_.allow(path);
     workspace_.noteFilesChanged();
 }
 
@@ -262,7 +242,7 @@ Pipeline KernelDesk::runnable(Pipeline pipeline) const
         if (!step.enabled || kernelPathOf(step).empty())
             continue;
         const KernelSheet* sheet = sheetOf(step);
-        if (sheet && !sheet->problem().empty() && !sheet->hasDraft())
+        if (sheet && !sheet->hasText())
             throw Error(Fault::File, "{}", sheet->problem()).inStep(place, step.operation->name);
         if (!sheet || isHeldBack(step))
             throw Error(Fault::Usage, "{}",

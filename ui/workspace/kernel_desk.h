@@ -2,7 +2,7 @@
 
 #include "engine/core/worker_pool.h"
 #include "engine/sandbox/sandbox.h"
-#include "ui/workspace/kernel_sheet.h"
+#include "ui/workspace/kernel_trust.h"
 #include "ui/workspace/workspace.h"
 
 #include <QTimer>
@@ -36,7 +36,7 @@ public:
     const KernelReport* interfaceOf(const Step& step) const;
 
     /// Previews wait for this, and then find the driver's cache warm.
-    bool isBuilding() const { return typing_.isActive() || building_ > 0; }
+    bool isBuilding() const { return typing_.isActive() || isWorkerBuilding_; }
 
     void type(const std::string& path, std::string text);
     void revert(const std::string& path);
@@ -47,7 +47,7 @@ public:
     std::vector<std::string> pathsWithDrafts() const;
 
     /// It came with a workspace or a pipeline, and the person has not yet said that it may run.
-    bool isHeldBack(const Step& step) const;
+    bool isHeldBack(const Step& step) const { return trust_.holdsBack(step); }
     void allow(const std::string& path);
 
     /// With the kernels' present texts. An unsaved one is never trusted. Throws for one that is held back.
@@ -69,12 +69,13 @@ private:
     void lookForChanges();
 
     Workspace& workspace_;
-    std::map<std::string, KernelSheet> sheets_;
-    std::set<std::string> allowed_;
+    Chores draftKeeper_{workspace_};
+    KernelSheets sheets_;
+    KernelTrust trust_{sheets_};
     std::vector<std::pair<Settings, std::optional<KernelBuild>>> builds_;
     std::map<std::string, KernelReport> interfaces_;
     std::map<std::pair<std::string, std::string>, Value> shelved_; ///< Of arguments that have gone, by file and name
-    int building_ = 0;
+    bool isWorkerBuilding_ = false;
     QTimer typing_, watching_;
     std::shared_ptr<Sandbox> sandbox_; ///< Only the worker uses it
     std::atomic<bool> isClosing_ = false;

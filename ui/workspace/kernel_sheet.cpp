@@ -3,6 +3,7 @@
 #include "engine/core/files.h"
 #include "engine/core/text.h"
 #include "engine/sandbox/kernel_text.h"
+#include "ui/workspace/chores.h"
 
 #include <filesystem>
 
@@ -20,7 +21,7 @@ void write(const std::string& path, const std::string& text)
 
 } // namespace
 
-KernelSheet::KernelSheet(std::string path) : path_(std::move(path))
+KernelSheet::KernelSheet(std::string path, Chores& keeper) : path_(std::move(path)), keeper_(keeper)
 {
     watchToo({path_});
     read();
@@ -51,19 +52,22 @@ void KernelSheet::read()
 
 void KernelSheet::type(std::string text)
 {
+    isDraftKept_ = false;
     if (text == saved_)
         dropDraft();
     else
         draft_ = std::move(text);
 }
 
-void KernelSheet::keepDraftAside() const
+void KernelSheet::keepDraftAside()
 {
-    if (!draft_)
+    if (!draft_ || std::exchange(isDraftKept_, true))
         return;
-    std::error_code ignored;
-    fs::create_directories(dataFolder("drafts"), ignored);
-    write(asidePath(), *draft_);
+    keeper_.postSafeguard([aside = asidePath(), text = *draft_] {
+        std::error_code ignored;
+        fs::create_directories(fs::path(aside).parent_path(), ignored);
+        write(aside, text);
+    });
 }
 
 void KernelSheet::save()
@@ -77,8 +81,10 @@ void KernelSheet::save()
 
 void KernelSheet::dropDraft()
 {
-    std::error_code ignored;
-    fs::remove(asidePath(), ignored);
+    keeper_.post([aside = asidePath()] {
+        std::error_code ignored;
+        fs::remove(aside, ignored);
+    });
     draft_.reset();
     isOvertaken_ = false;
 }

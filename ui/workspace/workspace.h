@@ -3,6 +3,7 @@
 #include "engine/document/document.h"
 #include "engine/measure/rim.h"
 #include "engine/ops/operation.h"
+#include "ui/workspace/chores.h"
 #include "ui/workspace/finding_focus.h"
 #include "ui/workspace/source_list.h"
 
@@ -214,7 +215,7 @@ private:
     QUndoStack history_;
     std::optional<int> gesture_;
     int lastGesture_ = 0;
-    WorkerPool keeper_{1};
+    Chores keeper_{*this};
 };
 
 /// Adds the step where it has an effect, and returns its place: a filter goes before the detectors at the end.

@@ -104,13 +104,8 @@ void Workspace::openPasted(const QImage& picture)
 
 void Workspace::keepPicture(std::function<std::string()> keep, std::function<void(const std::string&)> use)
 {
-    keeper_.post([this, keep = std::move(keep), use = std::move(use)] {
-        try {
-            postTo(this, [use, path = keep()] { use(path); });
-        } catch (...) {
-            postTo(this, [this, message = QString(currentError().what())] { Q_EMIT problemArose(message); });
-        }
-    });
+    keeper_.post(
+        [this, keep = std::move(keep), use = std::move(use)] { postTo(this, [use, path = keep()] { use(path); }); });
 }
 
 void Workspace::removeSource(int row)

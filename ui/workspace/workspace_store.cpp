@@ -110,19 +110,13 @@ void WorkspaceStore::refreshSpare()
         writer_.post([this] { own_.remove(); });
         return;
     }
-    writer_.post([this, document = workspace_.document(), origin = path_.toStdString()] {
-        try {
-            if (!own_.lock->isLocked() && spareFolder().mkpath("."))
-                own_.lock->tryLock(0);
-            StagedFile note(originOf(own_.name));
-            note.append(origin);
-            note.commit();
-            saveWorkspace(document, copyOf(own_.name));
-        } catch (...) {
-            postTo(this, [this, cause = QString(currentError().what())] {
-                Q_EMIT workspace_.problemArose(tr("Unsaved work would not survive a crash. %1").arg(cause));
-            });
-        }
+    writer_.postSafeguard([this, document = workspace_.document(), origin = path_.toStdString()] {
+        if (!own_.lock->isLocked() && spareFolder().mkpath("."))
+            own_.lock->tryLock(0);
+        StagedFile note(originOf(own_.name));
+        note.append(origin);
+        note.commit();
+        saveWorkspace(document, copyOf(own_.name));
     });
 }
 
@@ -149,7 +143,7 @@ void WorkspaceStore::recoverLostWork()
     // The old copy goes only once this window has its own.
     workspace_.history().resetClean();
     refreshSpare();
-    writer_.run([] {}).wait();
+    writer_.waitForAll();
     if (QFileInfo::exists(toQt(copyOf(own_.name))))
         discardLostWork();
 }

@@ -58,7 +58,7 @@ private:
     Spare own_;
     std::optional<Spare> lost_;
     QTimer spareTimer_;
-    WorkerPool writer_{1};
+    Chores writer_{workspace_};
 };
 
 /// Workspaces and sources, the latest first.
