@@ -11,6 +11,7 @@ namespace ocellus {
 struct BufferObject {
     cl::Buffer buffer;
     DeviceBuffer whole; ///< What it is a part of, if anything
+    bool isLasting = false;
 };
 
 struct KernelObject {
@@ -98,13 +99,19 @@ cl::NDRange rangeOf(const Extent& extent)
     return extent == Extent{} ? cl::NullRange : cl::NDRange(extent[0], extent[1], extent[2]);
 }
 
+bool exceedsLocalMemory(const cl::Kernel& kernel, const cl::Device& device)
+{
+    return kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) > device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+}
+
 /// A launch is the only true test of a group's size: NVIDIA states a lower limit than it has.
 void runOneGroup(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Launch& launch)
 {
     try {
         queue.enqueueNDRangeKernel(kernel, cl::NullRange, rangeOf(launch.group), rangeOf(launch.group));
     } catch (const cl::Error& error) {
-        if (error.err() != CL_INVALID_WORK_GROUP_SIZE && error.err() != CL_INVALID_WORK_ITEM_SIZE)
+        if (error.err() != CL_INVALID_WORK_GROUP_SIZE && error.err() != CL_INVALID_WORK_ITEM_SIZE &&
+            !exceedsLocalMemory(kernel, queue.getInfo<CL_QUEUE_DEVICE>()))
             throw;
         throw Error(Fault::Device,
                     "This OpenCL device cannot run {} in groups of {}×{}. Try another device, or a smaller shape in "
@@ -183,14 +190,20 @@ DeviceBuffer Device::scratchBuffer(std::size_t bytes)
 
 DeviceBuffer Device::uploadBuffer(std::size_t bytes)
 {
-    return lend(*objects_->uploadPool, bytes);
+    DeviceBuffer buffer = lend(*objects_->uploadPool, bytes);
+    buffer->isLasting = false;
+    return buffer;
 }
 
 DeviceBuffer Device::lastingBuffer(std::size_t bytes)
 {
     DeviceBuffer lasting = uploadBuffer(bytes);
+    lasting->isLasting = true;
     guarded([&] {
-        objects_->uploads.use().enqueueWriteBuffer(lasting->buffer, CL_TRUE, 0, 1, std::array<char, 1>{}.data());
+        static constexpr char anything = 0;
+        cl::Event written; // A blocking write may return before it has reached the device.
+        objects_->uploads.use().enqueueWriteBuffer(lasting->buffer, CL_FALSE, 0, 1, &anything, nullptr, &written);
+        written.wait();
     });
     return lasting;
 }
@@ -283,14 +296,14 @@ Event Device::upload(const std::byte* from, const DeviceBuffer& to, const Patch&
 {
     return guarded([&] {
         from += patch.from.offset;
+        // Kernels may be at work elsewhere in a lasting buffer, and two queues may not change one buffer at once.
+        const cl::CommandQueue& queue = (to->isLasting ? objects_->compute : objects_->uploads).use();
         cl::Event event;
         if (patch.isOneRun())
-            objects_->uploads.use().enqueueWriteBuffer(to->buffer, CL_FALSE, patch.to.offset, patch.bytes(), from,
-                                                       nullptr, &event);
+            queue.enqueueWriteBuffer(to->buffer, CL_FALSE, patch.to.offset, patch.bytes(), from, nullptr, &event);
         else
-            objects_->uploads.use().enqueueWriteBufferRect(to->buffer, CL_FALSE, originOf(patch.to), {},
-                                                           regionOf(patch), patch.to.pitch, 0, patch.from.pitch, 0,
-                                                           from, nullptr, &event);
+            queue.enqueueWriteBufferRect(to->buffer, CL_FALSE, originOf(patch.to), {}, regionOf(patch), patch.to.pitch,
+                                         0, patch.from.pitch, 0, from, nullptr, &event);
         return release(event);
     });
 }

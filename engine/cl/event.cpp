@@ -34,7 +34,7 @@ Event::Event(_cl_event* event) : event_(event, clReleaseEvent) {}
 
 bool Event::isComplete() const
 {
-    const cl_int status = isSeenComplete_ ? CL_COMPLETE : statusOf(handle());
+    const cl_int status = look();
     if (status < 0)
         fail(cl::Error(status, "a queued command"));
     return status == CL_COMPLETE;
@@ -42,9 +42,18 @@ bool Event::isComplete() const
 
 bool Event::hasEnded() const noexcept
 {
+    return look() <= CL_COMPLETE;
+}
+
+int Event::look() const noexcept
+{
+    if (isSeenComplete_)
+        return CL_COMPLETE;
     const cl_int status = statusOf(handle());
     isSeenComplete_ = status == CL_COMPLETE;
-    return status <= CL_COMPLETE;
+    if (isSeenComplete_)
+        wait(); // Asking for the status does not promise that the host sees what the command wrote. Waiting does.
+    return status;
 }
 
 void Event::wait() const noexcept

@@ -43,6 +43,9 @@ public:
     DeviceTimes times() const;
 
 private:
+    /// OpenCL's status of the command.
+    int look() const noexcept;
+
     std::shared_ptr<_cl_event> event_;
     mutable bool isSeenComplete_ = false; ///< Saves asking the driver again
 };

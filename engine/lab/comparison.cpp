@@ -123,7 +123,7 @@ private:
         result.upperQuartile = quantileOf(entrant.times, 0.75);
         result.ratio = result.median / quantileOf(baseline().times, 0.5);
         result.verdict = &entrant == &baseline() ? Verdict::Baseline : judgeTimes(entrant.times, baseline().times);
-        if (const auto twin = std::ranges::find_if(entrants_, runsAlike); &*twin != &entrant)
+        if (const auto twin = std::ranges::find_if(entrants_, runsAlike); &*twin != &entrant && !entrant.code.empty())
             result.sameCodeAs = twin - entrants_.begin();
         return result;
     }

@@ -43,6 +43,8 @@ std::string assemblyIn(std::string_view binary)
 
 std::string digestOfCode(std::string_view binary)
 {
+    if (binary.empty())
+        return {};
     std::string code;
     const std::string assembly = assemblyIn(binary);
     for (const std::string_view line : split(assembly, '\n'))

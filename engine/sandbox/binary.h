@@ -10,6 +10,7 @@ namespace ocellus {
 std::string assemblyIn(std::string_view binary);
 
 /// Of the code and its constants alone, without the names and the hashes of sources that drivers put beside them.
+/// Empty if the driver gave no binary, as it may.
 std::string digestOfCode(std::string_view binary);
 
 } // namespace ocellus

@@ -10,8 +10,7 @@ constexpr std::chrono::seconds longestBuild(120);
 
 KernelText textOf(const Settings& settings)
 {
-    const Setting setting = kernelFile; // It holds the default that `value` may refer to.
-    const Value& value = settings.valueOf(setting);
+    const Value value = settings.valueOf(kernelFile);
     if (const auto* text = std::get_if<KernelText>(&value))
         return *text;
     const auto* file = std::get_if<FileName>(&value);

@@ -41,5 +41,5 @@ static inline float gainOf(global const uint* extremes, int top)
 // The nearest whole number in 0..top. NaN gives 0.
 static inline uint levelOf(float spread, int top)
 {
-    return (uint)(spread > 0 ? min(spread, (float)top) + 0.5F : 0);
+    return (uint)(spread > 0 ? fmin(spread, (float)top) + 0.5F : 0);
 }

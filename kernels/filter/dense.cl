@@ -57,7 +57,7 @@ GROUP_KERNEL void convolveDense(global const SAMPLE* restrict input, global floa
 {
     local Places places;
     local float tile[TALL * PITCH] __attribute__((aligned(sizeof(Run))));
-    const int2 corner = {get_group_id(0) * TILE_X, get_global_id(1) * TILE_Y};
+    const int2 corner = (int2)(get_group_id(0) * TILE_X, get_global_id(1) * TILE_Y);
     if (corner.y >= height)
         return;
     const int planeStart = get_global_id(2) * width * height;
@@ -65,7 +65,7 @@ GROUP_KERNEL void convolveDense(global const SAMPLE* restrict input, global floa
     copyTile(input + planeStart, &places, tile);
 
     FOR_SHARE (strip, TILE_X / RUN * (TILE_Y / ROWS)) {
-        const int2 start = {(uint)strip % (TILE_X / RUN) * RUN, (uint)strip / (TILE_X / RUN) * ROWS};
+        const int2 start = (int2)((uint)strip % (TILE_X / RUN) * RUN, (uint)strip / (TILE_X / RUN) * ROWS);
         const int2 place = corner + start;
         if (place.x >= width || place.y >= height)
             continue;

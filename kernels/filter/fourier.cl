@@ -77,12 +77,12 @@ GROUP_KERNEL void transformRows(global const SAMPLE* restrict input, int4 pictur
         return;
     const int first = 2 * (firstPair + get_global_id(1));
     readRows(input, blockAt(first, picture, weights), picture, weights, border, panel.real, hasHoles);
-    readRows(input, blockAt(first + 1, picture, weights), picture, weights, border, panel.imaginary, hasHoles);
+    readRows(input, blockAt(first + 1, picture, weights), picture, weights, border, panel.imag, hasHoles);
     transform(&panel, roots);
     global float* own = pairs + startOfPair() + get_group_id(0) * PanelSize;
     FOR_SHARE (i, PanelSize) {
         own[i] = panel.real[placeIn((uint)i / LINES, (uint)i % LINES)];
-        own[PartSize + i] = panel.imaginary[placeIn((uint)i / LINES, (uint)i % LINES)];
+        own[PartSize + i] = panel.imag[placeIn((uint)i / LINES, (uint)i % LINES)];
     }
 }
 
@@ -98,10 +98,10 @@ __attribute__((always_inline)) static inline void copyColumns(global float* pair
         const uint near = placeIn(square * LINES + inSquare % LINES, inSquare / LINES);
         if (toPanel) {
             panel->real[near] = own[far];
-            panel->imaginary[near] = own[PartSize + far];
+            panel->imag[near] = own[PartSize + far];
         } else {
             own[far] = panel->real[near];
-            own[PartSize + far] = panel->imaginary[near];
+            own[PartSize + far] = panel->imag[near];
         }
     }
 }
@@ -118,7 +118,7 @@ GROUP_KERNEL void makeSpectrum(global float* restrict pairs, int count, global c
     global float* own = spectrum + get_group_id(0) * PanelSize;
     FOR_SHARE (i, PanelSize) {
         own[i] = panel.real[placeIn((uint)i / LINES, (uint)i % LINES)];
-        own[PartSize + i] = panel.imaginary[placeIn((uint)i / LINES, (uint)i % LINES)];
+        own[PartSize + i] = panel.imag[placeIn((uint)i / LINES, (uint)i % LINES)];
     }
 }
 
@@ -135,10 +135,10 @@ GROUP_KERNEL void filterColumns(global float* restrict pairs, int count, global 
     FOR_SHARE (i, PanelSize / LANES) {
         const uint far = i * LANES;
         const uint near = placeIn(far / LINES, far % LINES);
-        const Complex product = times((Complex){LOAD_LANES(panel.real + near), LOAD_LANES(panel.imaginary + near)},
+        const Complex product = times((Complex){LOAD_LANES(panel.real + near), LOAD_LANES(panel.imag + near)},
                                       (Complex){LOAD_LANES(own + far), LOAD_LANES(own + PartSize + far)});
         STORE_LANES(product.real, panel.real + near);
-        STORE_LANES(product.imaginary, panel.imaginary + near);
+        STORE_LANES(product.imag, panel.imag + near);
     }
     transformBack(&panel, roots);
     copyColumns(pairs, &panel, false);
@@ -170,10 +170,10 @@ GROUP_KERNEL void restoreRows(global const float* restrict pairs, int4 picture, 
 #pragma unroll 8
     FOR_SHARE (i, PanelSize) {
         panel.real[placeIn((uint)i / LINES, (uint)i % LINES)] = own[i];
-        panel.imaginary[placeIn((uint)i / LINES, (uint)i % LINES)] = own[PartSize + i];
+        panel.imag[placeIn((uint)i / LINES, (uint)i % LINES)] = own[PartSize + i];
     }
     transformBack(&panel, roots);
     const int first = 2 * (firstPair + get_global_id(1));
     writeRows(panel.real, blockAt(first, picture, weights), picture, weights, output);
-    writeRows(panel.imaginary, blockAt(first + 1, picture, weights), picture, weights, output);
+    writeRows(panel.imag, blockAt(first + 1, picture, weights), picture, weights, output);
 }

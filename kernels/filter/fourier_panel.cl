@@ -12,7 +12,7 @@ enum { Butterflies = BlockSide / Radix };
 
 typedef struct {
     float real[PADDED(BlockSide) * LINES];
-    float imaginary[PADDED(BlockSide) * LINES];
+    float imag[PADDED(BlockSide) * LINES];
 } Panel;
 
 static inline uint placeIn(uint point, uint line)
@@ -21,32 +21,32 @@ static inline uint placeIn(uint point, uint line)
 }
 
 typedef struct {
-    Lanes real, imaginary;
+    Lanes real, imag;
 } Complex;
 
 static inline Complex plus(Complex a, Complex b)
 {
-    return (Complex){a.real + b.real, a.imaginary + b.imaginary};
+    return (Complex){a.real + b.real, a.imag + b.imag};
 }
 
 static inline Complex minus(Complex a, Complex b)
 {
-    return (Complex){a.real - b.real, a.imaginary - b.imaginary};
+    return (Complex){a.real - b.real, a.imag - b.imag};
 }
 
 static inline Complex times(Complex a, Complex b)
 {
-    return (Complex){a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
+    return (Complex){a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
 }
 
 static inline Complex quarterTurned(Complex a)
 {
-    return (Complex){a.imaginary, -a.real};
+    return (Complex){a.imag, -a.real};
 }
 
 static inline Complex eighthTurned(Complex a)
 {
-    return (Complex){M_SQRT1_2_F * (a.real + a.imaginary), M_SQRT1_2_F * (a.imaginary - a.real)};
+    return (Complex){M_SQRT1_2_F * (a.real + a.imag), M_SQRT1_2_F * (a.imag - a.real)};
 }
 
 // Its results go to every second place.
@@ -78,8 +78,8 @@ __attribute__((always_inline)) static inline void twiddle(Complex* x, global con
 __attribute__((always_inline)) static inline void pass(local Panel* panel, global const float2* roots, uint stride,
                                                        bool goesBack)
 {
-    local float* real = goesBack ? panel->imaginary : panel->real;
-    local float* imaginary = goesBack ? panel->real : panel->imaginary;
+    local float* real = goesBack ? panel->imag : panel->real;
+    local float* imag = goesBack ? panel->real : panel->imag;
     FOR_SHARE (i, Butterflies * LINES / LANES) {
         const uint line = (uint)i * LANES % LINES;
         const uint butterfly = (uint)i * LANES / LINES;
@@ -88,7 +88,7 @@ __attribute__((always_inline)) static inline void pass(local Panel* panel, globa
         Complex x[Radix];
 #pragma unroll
         for (uint k = 0; k < Radix; ++k)
-            x[k] = (Complex){LOAD_LANES(real + first + k * apart), LOAD_LANES(imaginary + first + k * apart)};
+            x[k] = (Complex){LOAD_LANES(real + first + k * apart), LOAD_LANES(imag + first + k * apart)};
         if (stride > 1 && goesBack)
             twiddle(x, roots, butterfly % stride * (Butterflies / stride));
         transformEight(x);
@@ -97,7 +97,7 @@ __attribute__((always_inline)) static inline void pass(local Panel* panel, globa
 #pragma unroll
         for (uint k = 0; k < Radix; ++k) {
             STORE_LANES(x[k].real, real + first + k * apart);
-            STORE_LANES(x[k].imaginary, imaginary + first + k * apart);
+            STORE_LANES(x[k].imag, imag + first + k * apart);
         }
     }
     syncGroup();

@@ -20,13 +20,13 @@ GROUP_KERNEL void convolveSeparable(global const SAMPLE* restrict input, global 
 {
     local Places places;
     local float tile[TILE_Y * PITCH] __attribute__((aligned(sizeof(Run))));
-    const int2 corner = {get_group_id(0) * TILE_X, get_global_id(1) * TILE_Y};
+    const int2 corner = (int2)(get_group_id(0) * TILE_X, get_global_id(1) * TILE_Y);
     if (corner.y >= height)
         return;
     const int planeStart = get_global_id(2) * width * height;
     findPlaces(&places, corner, width, height, border);
     FOR_SHARE (strip, LOADS_ACROSS * (TILE_Y / ROWS)) {
-        const int2 start = {strip % LOADS_ACROSS * LANES, strip / LOADS_ACROSS * ROWS};
+        const int2 start = (int2)(strip % LOADS_ACROSS * LANES, strip / LOADS_ACROSS * ROWS);
         Lanes sums[ROWS] = {0};
 #pragma unroll
         for (int row = 0; row < ROWS + TAPS - 1; ++row) {
@@ -40,7 +40,7 @@ GROUP_KERNEL void convolveSeparable(global const SAMPLE* restrict input, global 
     syncGroup();
 
     FOR_SHARE (i, TILE_X / RUN * (TILE_Y / STACK)) {
-        const int2 start = {(uint)i % (TILE_X / RUN) * RUN, (uint)i / (TILE_X / RUN) * STACK};
+        const int2 start = (int2)((uint)i % (TILE_X / RUN) * RUN, (uint)i / (TILE_X / RUN) * STACK);
         const int2 place = corner + start;
         if (place.x >= width || place.y >= height)
             continue;

@@ -61,7 +61,7 @@ __attribute__((always_inline)) static inline void readWindow(global const SAMPLE
 PLANE_KERNEL void convolveStrips(global const SAMPLE* restrict input, global float* restrict output, int width,
                                  int height, WEIGHTS_ARGUMENT)
 {
-    const int2 start = {get_global_id(0) * Run, get_global_id(1) * ROWS};
+    const int2 start = (int2)(get_global_id(0) * Run, get_global_id(1) * ROWS);
     if (start.x >= width || start.y >= height)
         return;
     const int planeStart = get_global_id(2) * width * height;

@@ -104,9 +104,9 @@ static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, f
         return (Ray){0, 0, 0, clutter};
 
     // A blurred step's slope is a Gaussian, so its logarithm is a parabola, which gives both its place and its width.
-    const float before = log(max(peak.x / peak.y, 0.1F));
-    const float after = log(max(peak.z / peak.y, 0.1F));
-    const float variance = -1 / min(before + after, -1 / (4 * bluntestRim));
+    const float before = log(fmax(peak.x / peak.y, 0.1F));
+    const float after = log(fmax(peak.z / peak.y, 0.1F));
+    const float variance = -1 / fmin(before + after, -1 / (4 * bluntestRim));
     const float offset = peakStep + clamp(0.5F * (after - before) * variance, -0.5F, 0.5F);
     const float2 found = onRim + offset * outwards;
     if (rim.isRing) {
@@ -199,7 +199,7 @@ static inline bool isGlow(Plane plane, Fit fit, float rimSlope, constant float2*
         slopes.s1 += slopeAlong(plane, fit.centre + (fit.radius + probe) * directions[i], directions[i]);
     }
     // Capped, so that one more rim nearby does not make a glow of this one.
-    const float2 shares = min(sumOverGroup(slopes, space).s01 / rimSlope, 1.0F);
+    const float2 shares = fmin(sumOverGroup(slopes, space).s01 / rimSlope, 1.0F);
     return shares.x + shares.y > 2 * glowSlope;
 }
 
@@ -218,7 +218,7 @@ static inline int otherFlankOf(Plane plane, Fit fit, float rimSlope, constant fl
     float steepest = ringFlankShare;
     for (int k = 0; k < 6; ++k) {
         flank = slopes[k] > steepest ? offsets[k] : flank;
-        steepest = max(steepest, slopes[k]);
+        steepest = fmax(steepest, slopes[k]);
     }
     return flank;
 }

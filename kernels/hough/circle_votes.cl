@@ -61,7 +61,7 @@ PLANE_KERNEL void markEdges(global const float* restrict pyramid, constant Level
 {
     const Level own = levels[level];
     const Picture picture = {pyramid + own.start * channels, extentOf(own.held).x, extentOf(own.held).y, channels};
-    const int2 first = {get_global_id(0) * LANES, get_global_id(1)};
+    const int2 first = (int2)(get_global_id(0) * LANES, get_global_id(1));
     if (!contains(picture, first.x, first.y))
         return;
     Surroundings around;
@@ -80,6 +80,11 @@ PLANE_KERNEL void markEdges(global const float* restrict pyramid, constant Level
                            : (char2)0;
 }
 
+static inline bool isEdge(char2 normal)
+{
+    return (normal.x | normal.y) != 0;
+}
+
 static inline char2 normalAt(global const char2* normals, Level level, int x, int y)
 {
     return inBox(level.held, (int2)(x, y)) ? normals[level.start + indexIn(level.held, (int2)(x, y))] : (char2)0;
@@ -90,8 +95,8 @@ static inline bool mayHaveEdges(global const char2* normals, Level level, int2 f
 {
     if (LANES == 1 || !inBox(level.held - (Box)(0, 0, LANES - 1, 0), first))
         return true;
-    global const short* words = (global const short*)(normals + level.start + indexIn(level.held, first));
-    return IN_ANY_LANE(LOAD_AS_THEY_ARE(words) != (short)0);
+    global const char* bytes = (global const char*)(normals + level.start + indexIn(level.held, first));
+    return IN_ANY_LANE((LOAD_AS_THEY_ARE(bytes) | LOAD_AS_THEY_ARE(bytes + LANES)) != (char)0);
 }
 
 // How many edge points a circle here needs to be worth fitting.
@@ -153,11 +158,11 @@ static inline void sumVotes(global const char2* normals, Level own, int2 tile, l
 
     // Edges are sparse. Listing them first keeps every work-item busy while they vote.
     FOR_SHARE (i, VoterSide * RUNS_IN(VoterSide)) {
-        const int2 run = {i % RUNS_IN(VoterSide) * LANES, i / RUNS_IN(VoterSide)};
+        const int2 run = (int2)(i % RUNS_IN(VoterSide) * LANES, i / RUNS_IN(VoterSide));
         if (!mayHaveEdges(normals, own, firstVoter + run))
             continue;
         for (int x = run.x; x < min(run.x + LANES, VoterSide); ++x) {
-            if (as_short(normalAt(normals, own, firstVoter.x + x, firstVoter.y + run.y)) != 0)
+            if (isEdge(normalAt(normals, own, firstVoter.x + x, firstVoter.y + run.y)))
                 voters[countLocally(&ballot->voterCount)] = run.y * VoterSide + x;
         }
     }
@@ -172,7 +177,7 @@ static inline void sumVotes(global const char2* normals, Level own, int2 tile, l
 
     // The last run of a row overlaps the one before, and stays inside.
     FOR_SHARE (i, SumSide * RUNS_IN(SumSide)) {
-        const int2 run = {min(i % RUNS_IN(SumSide) * LANES, SumSide - LANES), i / RUNS_IN(SumSide)};
+        const int2 run = (int2)(min(i % RUNS_IN(SumSide) * LANES, SumSide - LANES), i / RUNS_IN(SumSide));
         Wholes sum = 0;
 #pragma unroll
         for (int cell = 0; cell < 9; ++cell)
@@ -209,7 +214,7 @@ PLANE_KERNEL void showLevel(global const char2* restrict normals, global const f
     if (!inBox(core, pixel))
         return;
     const uint index = levels[level].start + indexIn(levels[level].held, pixel >> level);
-    const float value = showsVotes ? shares[index] : as_short(normals[index]) != 0 ? 1.0F / (1 << level) : 0;
+    const float value = showsVotes ? shares[index] : isEdge(normals[index]) ? 1.0F / (1 << level) : 0;
     shown[indexIn(area, pixel)] = max(255 * value, isFirst ? 0 : shown[indexIn(area, pixel)]);
 }
 
@@ -239,7 +244,7 @@ enum { RingReach = LongestVote + 1, RingSide = 2 * RingReach + 1, RingCount = Lo
 
 static inline void countInRing(char2 normal, int2 offset, local uint* rings)
 {
-    if (as_short(normal) == 0)
+    if (!isEdge(normal))
         return;
     const float distance = sizeOf(convert_float2(offset));
     const int ring = (int)(distance + 0.5F);

@@ -41,7 +41,7 @@ PLANE_KERNEL void markLineEdges(global const float* restrict smoothed, int width
     const float leastSlope = max(edgeToNoise * slopes->noise, lineToContrast * slopes->contrast);
 #pragma unroll
     for (int row = 0; row < ROWS; ++row) {
-        const int2 first = {get_global_id(0) * LANES, get_global_id(1) * ROWS + row};
+        const int2 first = (int2)(get_global_id(0) * LANES, get_global_id(1) * ROWS + row);
         if (!contains(picture, first.x, first.y))
             return;
         markRun(picture, first, leastSlope, edges, points);
@@ -110,7 +110,7 @@ GROUP_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int 
                               global const float2* restrict directions, global uint* points)
 {
     local TileList list;
-    const Box area = {0, 0, width, height};
+    const Box area = (Box)(0, 0, width, height);
     listTile(edges, area, area, cornerOfTile(), CREST_BIT, &list);
     FOR_SHARE (i, (int)list.count) {
         const int2 pixel = cornerOfTile() + placeInTile(list.places[i]);

@@ -16,7 +16,7 @@ static inline float clearanceAt(Walk walk, int along)
     for (int across = max(nearest - HidingReach, 0); across <= min(nearest + HidingReach, walk.breadth - 1); ++across) {
         const int index = pointAt(walk, along, across);
         if (index >= 0)
-            clearance = min(clearance, fabs(missOf(walk, walk.points[index], across - expected)) / walk.stepLength);
+            clearance = fmin(clearance, fabs(missOf(walk, walk.points[index], across - expected)) / walk.stepLength);
     }
     return clearance;
 }

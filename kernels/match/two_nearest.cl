@@ -20,14 +20,14 @@ __attribute__((always_inline)) static inline void multiplyBatch(const float own[
                                                                 local const float4* landmarks, Lanes* products)
 {
     UNROLL_ON_GPU
-    for (int quad = 0; quad < Quads; ++quad) {
+    for (int four = 0; four < Quads; ++four) {
 #pragma unroll
         for (int i = 0; i < BATCH; ++i) {
-            const float4 numbers = landmarks[i * Quads + quad];
-            products[i] += numbers.x * LOAD_LANES(own[4 * quad]);
-            products[i] += numbers.y * LOAD_LANES(own[4 * quad + 1]);
-            products[i] += numbers.z * LOAD_LANES(own[4 * quad + 2]);
-            products[i] += numbers.w * LOAD_LANES(own[4 * quad + 3]);
+            const float4 numbers = landmarks[i * Quads + four];
+            products[i] += numbers.x * LOAD_LANES(own[4 * four]);
+            products[i] += numbers.y * LOAD_LANES(own[4 * four + 1]);
+            products[i] += numbers.z * LOAD_LANES(own[4 * four + 2]);
+            products[i] += numbers.w * LOAD_LANES(own[4 * four + 3]);
         }
     }
 }
@@ -46,12 +46,12 @@ GROUP_KERNEL void compareWithPart(global const uint* counts, List list, global c
     UNROLL_ON_GPU
     for (int lane = 0; lane < LANES; ++lane) {
         UNROLL_ON_GPU
-        for (int quad = 0; quad < Quads; ++quad) {
-            const float4 numbers = descriptors[(size_t)min(firstOwn + lane, length - 1) * Quads + quad];
-            own[4 * quad][lane] = numbers.x;
-            own[4 * quad + 1][lane] = numbers.y;
-            own[4 * quad + 2][lane] = numbers.z;
-            own[4 * quad + 3][lane] = numbers.w;
+        for (int four = 0; four < Quads; ++four) {
+            const float4 numbers = descriptors[(size_t)min(firstOwn + lane, length - 1) * Quads + four];
+            own[4 * four][lane] = numbers.x;
+            own[4 * four + 1][lane] = numbers.y;
+            own[4 * four + 2][lane] = numbers.z;
+            own[4 * four + 3][lane] = numbers.w;
         }
     }
 

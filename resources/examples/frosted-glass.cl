@@ -27,8 +27,8 @@ kernel void frost(global const float* in, global float* out,
         // them apart.
         const uint4 bits =
             randomBits(seed, ocellus_frame, x, y, 0, draw);
-        const float2 way = {randomNormal(bits.xy),
-                            randomNormal(bits.zw)};
+        const float2 way = (float2)(randomNormal(bits.xy),
+                                    randomNormal(bits.zw));
         const int2 offset = convert_int2_rte(scatter * way);
         sum +=
             in[clamp(y + offset.y, 0, height - 1) * width +

@@ -94,6 +94,7 @@ private Q_SLOTS:
         QCOMPARE(assemblyIn("\177ELF\0\1"s), ""s);
         QCOMPARE(digestOfCode("// built at 10\nadd a;"), digestOfCode("// built at 11\nadd a;"));
         QVERIFY(digestOfCode("add a;") != digestOfCode("add b;"));
+        QCOMPARE(digestOfCode(""), ""s);
     }
 
     void aMachineWithNoDeviceIsExplained()

@@ -73,13 +73,15 @@ std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, S
     return std::nullopt;
 }
 
-/// Calls `launch` with the weights in the form that kernels/filter/weights.cl takes them in.
-void withWeights(Recorder& recorder, const Program& program, std::span<const float> weights, const auto& launch)
+/// Calls `launch` with the weights in the form that kernels/filter/weights.cl takes them in. `buffer` is one that holds
+/// them already.
+void withWeights(Recorder& recorder, const Program& program, std::span<const float> weights,
+                 std::optional<Buffer<float>> buffer, const auto& launch)
 {
     if (std::ssize(weights) <= program.shape("MOST_BY_VALUE"))
         launch(Scalar::of<float>(weights));
     else
-        launch(recorder.constants<float>(weights));
+        launch(buffer ? *buffer : recorder.constants<float>(weights));
 }
 
 std::optional<Program> stripProgram(const Recorder& recorder, const DeviceImage& input, Size weights, Border border)
@@ -134,7 +136,7 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
             general);
     };
     if (const std::optional<Program> strips = stripProgram(recorder, input, sides, border))
-        withWeights(recorder, *strips, values, [&](const auto& given) {
+        withWeights(recorder, *strips, values, ordered, [&](const auto& given) {
             launch(*strips, "convolveStrips",
                    strips->plane(size.width / stripWidth, partsOf(size.height, strips->shape("ROWS"))), given);
         });
@@ -166,7 +168,7 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
         const Grid grid = fused->groups(partsOf(width, tileWidth), partsOf(height, fused->shape("TILE_Y")));
         std::vector<float> both = down;
         both.insert(both.end(), across.begin(), across.end());
-        withWeights(recorder, *fused, both, [&](const auto& given) {
+        withWeights(recorder, *fused, both, std::nullopt, [&](const auto& given) {
             recorder.launch(*fused, "convolveSeparable", withWork(grid, input.shape, weights.width + weights.height),
                             input, output, input.shape.width, input.shape.height, given, border);
         });
