@@ -15,24 +15,10 @@ ocellus_module(engine/cl
     PUBLIC engine_core
     PRIVATE ${CMAKE_DL_LIBS} OpenCL::OpenCL kernel_files nlohmann_json::nlohmann_json tuning_files)
 
+# Operations are found as their kernels are, so that a new one is named only in the list of operations.
+file(GLOB_RECURSE operations CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/ops ops/*.cpp)
 ocellus_module(engine/ops
-    SOURCES operation.cpp
-            common/planes.cpp common/ranking.cpp common/reference.cpp common/statistics.cpp
-            edges/canny.cpp edges/canny_reference.cpp edges/gradient.cpp
-            features/feature_finder.cpp features/features.cpp features/features_reference.cpp
-            filter/convolution.cpp filter/convolution_kernels.cpp filter/convolution_reference.cpp filter/convolve.cpp
-            filter/fourier.cpp filter/gaussian.cpp filter/presets.cpp
-            formula/expression.cpp formula/formula.cpp formula/functions.cpp
-            hough/circle_finder.cpp hough/circle_search.cpp hough/circles.cpp hough/circles_reference.cpp
-            hough/courses.cpp hough/courses_reference.cpp hough/lines.cpp hough/overlap.cpp hough/segments.cpp
-            hough/track.cpp
-            match/align.cpp match/landmarks.cpp match/match.cpp match/motion.cpp match/pairing.cpp match/placing.cpp
-            match/two_nearest.cpp match/warp.cpp
-            prepare/background.cpp prepare/channel.cpp prepare/crop.cpp prepare/invert.cpp prepare/median.cpp
-            prepare/noise.cpp prepare/resize.cpp prepare/threshold.cpp
-            probe/limits.cpp
-            user/kernel.cpp
-            volume/project.cpp volume/view.cpp volume/volume.cpp
+    SOURCES ${operations}
     PUBLIC engine_cl engine_core engine_measure
     PRIVATE OpenCV::calib3d OpenCV::imgproc kernel_rules)
 target_compile_definitions(engine_ops PUBLIC OCELLUS_SURF_DESCRIPTOR=$<IF:$<BOOL:${OCELLUS_SURF_DESCRIPTOR}>,true,false>)

@@ -42,7 +42,7 @@ add_suites(unit NAMES device display formula measure pipeline text trace tracker
     NEEDS Qt6::Svg engine_annotate engine_devices engine_document engine_lab engine_samples engine_sandbox engine_trace
           engine_verify rapidcheck)
 add_suites(engine NAMES batch droplets executor hyperstack memory own_kernels pictures verify video
-    NEEDS engine_sandbox OpenCV::imgcodecs TIFF::TIFF engine_lab engine_samples engine_verify rapidcheck)
+    NEEDS OpenCV::imgcodecs TIFF::TIFF engine_annotate engine_lab engine_samples engine_sandbox engine_verify rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 ocellus_module(tests/cli QT SOURCES cluster.cpp fixture.cpp PUBLIC engine_samples tests_support)
 add_suites(cli NAMES command_line devices lab measuring shards slurm NEEDS Qt6::Svg tests_cli)

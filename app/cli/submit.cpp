@@ -23,15 +23,15 @@ void checkSuitsShards(const RunOptions& run)
 slurm::Options sbatchOptionsOf(const SubmitOptions& options, Console& console)
 {
     const auto isSet = [](const char* variable) { return std::getenv(variable) != nullptr; };
-    const std::vector<std::string>& words = options.sbatch;
+    slurm::Options given(options.sbatch);
     const std::string device = lowered(trimmed(options.run.device));
-    if (slurm::Options(words).asksForGpu() || device == "cpu" ||
+    if (given.asksForGpu() || device == "cpu" ||
         std::ranges::any_of(std::array{"SBATCH_GRES", "SBATCH_GPUS", "SBATCH_GPUS_PER_NODE"}, isSet))
-        return slurm::Options(words);
+        return given;
     if (options.run.requiresGpu || device == "gpu")
-        return slurm::Options(words).withGpu();
+        return given.withGpu();
     console.warn("No GPU is asked of Slurm, so the shards will get none. Add --sbatch=--gres=gpu:1, or --device cpu.");
-    return slurm::Options(words);
+    return given;
 }
 
 } // namespace

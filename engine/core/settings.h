@@ -220,6 +220,9 @@ public:
     /// The given value, or else the default.
     const Value& valueOf(const Setting& setting) const;
 
+    /// A copy, since the default would go with the setting.
+    Value valueOf(const Setting&& setting) const { return valueOf(setting); }
+
     /// Checks the value first. std::monostate goes back to the default.
     void set(const Setting& setting, Value value);
 

@@ -99,9 +99,8 @@ private:
     std::unique_ptr<Writer> openReport(const PlannedFile& file) const
     {
         const int shown = batch_.reportedFrame.value_or(file.frames.begin + file.frames.size() / 2);
-        const FrameRange read = yieldOf(batch_.pipeline) == Yield::OnePicture ? batch_.frames : file.frames;
         return openReportWriter(file.path, {shown, leastFramesOf(batch_.pipeline), batch_.appearance,
-                                            reportMethodOf(batch_, read, devices_)});
+                                            reportMethodOf(batch_, file.frames, devices_)});
     }
 
     const Batch& batch_;

@@ -95,6 +95,8 @@ Section correctionsOf(const Batch& batch)
 
 ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const DeviceInfo> devices)
 {
+    if (yieldOf(batch.pipeline) == Yield::OnePicture)
+        frames = batch.frames; // They all went into the one picture.
     Section run{"Run", {{"Program", fmt::format("Ocellus {}", version())}}};
     for (const DeviceInfo& device : devices)
         run.entries.push_back(

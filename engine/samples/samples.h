@@ -29,7 +29,7 @@ struct Sample {
 
 std::span<const Sample> samples();
 
-/// Writes the sample whose place in the cache this is, if there is one and it is not there yet.
+/// Writes the sample whose place in the cache this is, if there is one and it is missing or damaged.
 void cacheIfSample(const std::string& path);
 
 /// Throws an Error that suggests the nearest name.

@@ -1,4 +1,5 @@
 #include "engine/run/batch.h"
+#include "engine/run/report_method.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
@@ -123,6 +124,14 @@ private Q_SLOTS:
 
         QCOMPARE(scratch.names(), before);
         QCOMPARE(scratch.read("old.npy") + scratch.read("old.csv"), "oldold");
+    }
+
+    void theReportOfAProjectionNamesAllItsFrames()
+    {
+        const Scratch scratch;
+        Batch batch = batchOver({scratch.write("in.tif", std::vector(4, droplet()))}, {}, {stepOf("project")});
+        batch.frames = {1, 4};
+        VERIFY_CONTAINS(QString::fromStdString(reportMethodOf(batch, {0, 1}, {}).command), "--frames 1:4");
     }
 
     void pngWarnsWhenItClips()
