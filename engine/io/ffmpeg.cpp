@@ -26,22 +26,45 @@ std::string addressOf(const std::string& path)
 
 bool isYuv(const AVFrame& frame)
 {
-    const AVPixFmtDescriptor* format = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
-    return format->nb_components >= 3 && (format->flags & AV_PIX_FMT_FLAG_RGB) == 0;
+    return formatOf(frame).nb_components >= 3 && (formatOf(frame).flags & AV_PIX_FMT_FLAG_RGB) == 0;
 }
 
-const int* coefficientsOf(const AVFrame& frame)
+bool isMosaic(const AVFrame& frame)
 {
-    // Where a file does not say, players take high definition for BT.709 and the rest for BT.601.
+    return (formatOf(frame).flags & AV_PIX_FMT_FLAG_BAYER) != 0;
+}
+
+unsigned threadsFor(const AVFrame& frame)
+{
+    // Each thread's band of a mosaic gets borders of its own, so the pixels would depend on the machine.
+    constexpr unsigned most = 8;
+    return isMosaic(frame) ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, most);
+}
+
+int matrixOf(const AVFrame& frame)
+{
     constexpr int tallestStandardDefinition = 576;
-    if (frame.colorspace != AVCOL_SPC_UNSPECIFIED)
-        return sws_getCoefficients(frame.colorspace);
-    return sws_getCoefficients(frame.height > tallestStandardDefinition ? SWS_CS_ITU709 : SWS_CS_ITU601);
+    switch (frame.colorspace) {
+    case AVCOL_SPC_UNSPECIFIED: // Players take high definition for BT.709 and the rest for BT.601.
+        return frame.height > tallestStandardDefinition ? SWS_CS_ITU709 : SWS_CS_ITU601;
+    case AVCOL_SPC_BT709:
+        return SWS_CS_ITU709;
+    case AVCOL_SPC_FCC:
+        return SWS_CS_FCC;
+    case AVCOL_SPC_SMPTE240M:
+        return SWS_CS_SMPTE240M;
+    case AVCOL_SPC_BT2020_NCL:
+    case AVCOL_SPC_BT2020_CL:
+        return SWS_CS_BT2020;
+    default:
+        return SWS_CS_ITU601;
+    }
 }
 
 int isFullRange(const AVFrame& frame)
 {
-    return frame.color_range == AVCOL_RANGE_JPEG || !isYuv(frame);
+    const bool formatSaysSo = std::string_view(formatOf(frame).name).starts_with("yuvj");
+    return frame.color_range == AVCOL_RANGE_JPEG || formatSaysSo || !isYuv(frame);
 }
 
 } // namespace
@@ -105,16 +128,26 @@ Owner<AVFrame> allocateFrame(int width, int height, AVPixelFormat format)
     return frame;
 }
 
-void Converter::prepareFor(const Task& task)
+const AVPixFmtDescriptor& formatOf(const AVFrame& frame)
 {
-    constexpr unsigned mostThreads = 8;
+    return *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+}
+
+int depthOf(const AVFrame& frame)
+{
+    // A mosaic's description shares one sample's bits out among the three colours.
+    return isMosaic(frame) ? av_get_bits_per_pixel(&formatOf(frame)) : formatOf(frame).comp[0].depth;
+}
+
+void Converter::prepareFor(const Task& task, unsigned threads)
+{
     constexpr std::array names{"srcw", "srch", "src_format", "dstw", "dsth", "dst_format"};
     Owner<SwsContext> scaler(allocated(sws_alloc_context()));
     for (std::size_t i = 0; i < task.size(); ++i)
         check(av_opt_set_int(scaler.get(), names.at(i), task.at(i), 0));
     check(av_opt_set_int(scaler.get(), "sws_flags",
                          SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, 0));
-    check(av_opt_set_int(scaler.get(), "threads", std::clamp(std::thread::hardware_concurrency(), 1U, mostThreads), 0));
+    check(av_opt_set_int(scaler.get(), "threads", threads, 0));
     if (sws_init_context(scaler.get(), nullptr, nullptr) < 0)
         throw Error(Fault::File, "the video's pixel format cannot be converted");
     scaler_ = std::move(scaler);
@@ -123,11 +156,13 @@ void Converter::prepareFor(const Task& task)
 
 void Converter::convert(const AVFrame& from, AVFrame& to)
 {
+    if (isMosaic(from) && from.height < 2) // swscale would abort.
+        throw Error(Fault::File, "a colour mosaic needs at least two rows");
     if (const Task task{from.width, from.height, from.format, to.width, to.height, to.format}; task != task_)
-        prepareFor(task);
+        prepareFor(task, threadsFor(from));
     if (isYuv(from) || isYuv(to)) {
         constexpr int unchanged = 1 << 16;
-        const int* coefficients = coefficientsOf(isYuv(from) ? from : to);
+        const int* coefficients = sws_getCoefficients(matrixOf(isYuv(from) ? from : to));
         sws_setColorspaceDetails(scaler_.get(), coefficients, isFullRange(from), coefficients, isFullRange(to), 0,
                                  unchanged, unchanged);
     }

@@ -43,6 +43,11 @@ Owner<AVFormatContext> createMp4(const std::string& path);
 
 Owner<AVFrame> allocateFrame(int width, int height, AVPixelFormat format);
 
+const AVPixFmtDescriptor& formatOf(const AVFrame& frame);
+
+/// The bits of one sample.
+int depthOf(const AVFrame& frame);
+
 /// Converts between pixel formats at full precision, by the colour matrix and range that the frames state. It
 /// uses several threads, since at that precision it is slower than decoding.
 class Converter {
@@ -53,7 +58,7 @@ private:
     /// Width, height and pixel format, of the source and then of the target.
     using Task = std::array<int, 6>;
 
-    void prepareFor(const Task& task);
+    void prepareFor(const Task& task, unsigned threads);
 
     Task task_{};
     Owner<SwsContext> scaler_;

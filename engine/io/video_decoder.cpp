@@ -96,9 +96,9 @@ bool VideoDecoder::skipTo(const KeyFrame& key)
 
 Image VideoDecoder::imageOf(const AVFrame& frame, const Allocator& allocate)
 {
-    const AVPixFmtDescriptor& stored = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+    const AVPixFmtDescriptor& stored = ffmpeg::formatOf(frame);
     const bool isGrey = stored.nb_components <= 2 && (stored.flags & AV_PIX_FMT_FLAG_PAL) == 0;
-    const int depth = std::min(stored.comp[0].depth, 16);
+    const int depth = std::min(ffmpeg::depthOf(frame), 16);
     const bool isDeep = depth > 8;
     const AVPixelFormat grey = isDeep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8;
     const AVPixelFormat colour = isDeep ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;

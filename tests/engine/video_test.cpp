@@ -96,6 +96,8 @@ private Q_SLOTS:
             return std::array{200, 40, 90}.at(channel);
         });
         for (const char* tags : {"bt709:out_range=tv -colorspace bt709 -color_range tv",
+                                 "bt2020:out_range=tv -colorspace bt2020nc -color_range tv",
+                                 "smpte240m:out_range=tv -colorspace smpte240m -color_range tv",
                                  "bt601:out_range=pc -colorspace bt470bg -color_range pc"}) {
             QVERIFY(encode(scratch, {colour}, "rgb24",
                            QString("-c:v ffv1 -pix_fmt yuv420p -vf scale=out_color_matrix=%1 a.mkv").arg(tags)));
@@ -112,6 +114,19 @@ private Q_SLOTS:
                 encode(scratch, {tenBits}, "gray10le", "-c:v ffv1 10.mkv"));
         QCOMPARE(relativeError(scratch.readPicture("16.mkv"), deep), 0);
         QCOMPARE(relativeError(scratch.readPicture("10.mkv"), tenBits), 0);
+    }
+
+    void aColourMosaicKeepsItsDepthAndHasNoSeams()
+    {
+        const Scratch scratch;
+        QVERIFY(encode(scratch, {randomPicture({24, 20}, SampleType::UInt16)}, "bayer_rggb16le", "-c copy a.nut") &&
+                ffmpeg(scratch, "-i a.nut -vf scale=threads=1,format=rgb48le a.tif"));
+        const Image read = scratch.readPicture("a.nut");
+        QCOMPARE(read.type(), SampleType::UInt16);
+        QCOMPARE(relativeError(read, scratch.readPicture("a.tif")), 0);
+
+        QVERIFY(encode(scratch, {randomPicture({24, 1}, SampleType::UInt8)}, "bayer_rggb8", "-c copy row.nut"));
+        QVERIFY_THROWS_EXCEPTION(Error, scratch.readPicture("row.nut"));
     }
 
     void rotationIsAppliedAsPlayersDo()
