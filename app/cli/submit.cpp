@@ -49,8 +49,7 @@ void submit(const SubmitOptions& options, const std::stop_token& stop)
         return;
     }
 
-    const std::string& folder = submission.run().folder();
-    if (const std::vector<std::string> jobs = slurm::jobsIn(folder); !jobs.empty()) {
+    if (const std::vector<std::string> jobs = submission.queuedJobs(); !jobs.empty()) {
         console.warn(fmt::format("This run is in the queue already, as {}, so nothing was submitted.",
                                  fmt::join(jobs, " and ")));
     } else {
@@ -59,7 +58,7 @@ void submit(const SubmitOptions& options, const std::stop_token& stop)
             console.say(fmt::format("Job {} {}.", job, what));
         });
     }
-    console.say(fmt::format("The parts and the logs are in \"{}\".", folder));
+    console.say(fmt::format("The parts and the logs are in \"{}\".", submission.run().folder()));
     if (!options.waits)
         return;
     if (submission.wait(stop))

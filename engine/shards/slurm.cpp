@@ -10,6 +10,20 @@
 namespace ocellus::slurm {
 namespace {
 
+/// Without a person's filters for squeue, and without the GPUs of a job that this runs in, which a new job would
+/// inherit.
+QProcessEnvironment environmentForSlurm()
+{
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const QString& name : environment.keys()) {
+        if (name.startsWith("SQUEUE_"))
+            environment.remove(name);
+    }
+    for (const char* name : {"SLURM_JOB_GPUS", "SLURM_GPUS_ON_NODE", "SLURM_SHARDS_ON_NODE"})
+        environment.remove(name);
+    return environment;
+}
+
 /// Returns its standard output.
 std::string call(const char* program, std::span<const std::string> arguments)
 {
@@ -17,6 +31,7 @@ std::string call(const char* program, std::span<const std::string> arguments)
     for (const std::string& argument : arguments)
         words << QString::fromStdString(argument);
     QProcess process;
+    process.setProcessEnvironment(environmentForSlurm());
     // This program blocks the signals that it waits for, and a child would inherit that.
     process.setChildProcessModifier([] {
         sigset_t none;
@@ -56,10 +71,11 @@ std::string submit(std::span<const std::string> sbatchArguments)
     return std::string(number);
 }
 
-std::vector<std::string> jobsIn(const std::string& folder)
+std::vector<std::string> jobsIn(const std::string& folder, const Options& options)
 {
-    const std::string listing =
-        "\n" + call("squeue", std::vector<std::string>{"--me", "--all", "--noheader", "--format=%F %Z"});
+    std::vector<std::string> arguments = options.onlyClusters().words();
+    arguments.insert(arguments.end(), {"--me", "--all", "--noheader", "--format=%F %Z"});
+    const std::string listing = "\n" + call("squeue", arguments);
     const std::string ending = " " + folder + "\n";
     std::vector<std::string> numbers;
     for (std::size_t at = listing.find(ending); at != std::string::npos; at = listing.find(ending, at + 1)) {
@@ -113,6 +129,16 @@ Options Options::withoutGpu() const
     Options rest = *this;
     std::erase_if(rest.options_, isAboutGpus);
     return rest;
+}
+
+Options Options::onlyClusters() const
+{
+    Options kept = *this;
+    std::erase_if(kept.options_, [](const std::vector<std::string>& option) {
+        const std::string name = option.front().substr(0, option.front().find('='));
+        return name != "--clusters" && name != "--cluster" && !name.starts_with("-M");
+    });
+    return kept;
 }
 
 std::vector<std::string> Options::words() const

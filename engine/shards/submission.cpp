@@ -171,7 +171,7 @@ bool Submission::wait(const std::stop_token& stop) const
     for (std::chrono::milliseconds pause = 500ms; !stop.stop_requested();
          pause = std::min(pause * 6 / 5, longestPause)) {
         try {
-            if (slurm::jobsIn(run_.folder()).empty())
+            if (queuedJobs().empty())
                 return true;
             failures = 0;
         } catch (const Error&) {

@@ -17,6 +17,9 @@ public:
     /// The scripts and the calls that submit() would make.
     std::string describe() const;
 
+    /// The numbers of its jobs that have not ended.
+    std::vector<std::string> queuedJobs() const { return slurm::jobsIn(run_.folder(), options_); }
+
     /// Tells each job's number as it gets one.
     void submit(const std::function<void(const std::string& job, const std::string& what)>& onJob) const;
 

@@ -168,6 +168,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(QString(cli(submit).data), "--array=1 ");
     }
 
+    void theQueueIsReadOnTheClusterThatGetsTheJobs()
+    {
+        scratch().write("squeue", "#!/bin/sh\necho \"$@\" >&2\nexit 1\n");
+        QVERIFY(QFile::setPermissions(scratch().folder() + "/squeue", QFile::ReadOwner | QFile::ExeOwner));
+        const QString submit = "submit --shards 1 --sbatch=--time=5 --sbatch \"-M far\" -- a.png --results r.csv";
+        VERIFY_CONTAINS(cli(submit, {"PATH=."}).report, "squeue failed: -M far --me");
+    }
+
     void aChangedInputIsNotTakenForTheOneThatHasParts()
     {
         const QString submit =

@@ -58,14 +58,16 @@ private Q_SLOTS:
         const QStringList numbers = QString(submit(job).data).split('\n', Qt::SkipEmptyParts);
         QCOMPARE(numbers.size(), 2);
         VERIFY_CONTAINS(cluster_->ask("squeue --noheader --format=%E --jobs " + numbers[1]), "afterany:" + numbers[0]);
-        VERIFY_CONTAINS(submit(job).report, "in the queue already");
+        VERIFY_CONTAINS(submit(job, {"SQUEUE_STATES=running"}).report, "in the queue already");
         QCOMPARE(cluster_->ask("squeue --noheader").count("PD"), 2);
         cluster_->ask("scancel --me");
     }
 
     void aShardSeesAGpuOnlyIfSlurmGaveOne()
     {
-        const QStringList seemingGpu{"OPENCL_LAYERS=" OCELLUS_FAULTY_LAYER, "FAULT=gpu"};
+        // As on a node with a GPU, from within a job that has it.
+        const QStringList seemingGpu{"OPENCL_LAYERS=" OCELLUS_FAULTY_LAYER, "FAULT=gpu", "SLURM_JOB_GPUS=0",
+                                     "SLURM_SHARDS_ON_NODE=1"};
         const QString job = "--shards 1 --wait -- a.png --results all.csv ";
         const QString without = submit(job + "--device pthread", seemingGpu).report;
         VERIFY_CONTAINS(without, "No GPU is asked of Slurm");
