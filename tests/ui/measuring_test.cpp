@@ -1,5 +1,6 @@
 #include "engine/measure/regions.h"
 #include "engine/samples/scenes.h"
+#include "tests/support/harness.h"
 #include "tests/support/suite.h"
 #include "tests/support/table.h"
 #include "tests/ui/fixture.h"
@@ -255,6 +256,4 @@ OCELLUS_SUITE(measuring, MeasuringTest);
 } // namespace
 } // namespace ocellus::test
 
-#include "engine/measure/quantities.h"
 #include "measuring_test.moc"
-#include "tests/support/harness.h"
