@@ -21,23 +21,23 @@ std::stop_token watchForInterruption()
 
     // Blocked and waited for, since OpenCL drivers put in handlers of their own. One that is ignored, as under nohup,
     // stays so.
-    sigset_t signals;
-    sigemptyset(&signals);
+    sigset_t awaited;
+    sigemptyset(&awaited);
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
         struct sigaction inherited {};
         sigaction(number, nullptr, &inherited);
         if (inherited.sa_handler != SIG_IGN)
-            sigaddset(&signals, number);
+            sigaddset(&awaited, number);
     }
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    pthread_sigmask(SIG_BLOCK, &awaited, nullptr);
 
     const std::stop_source source;
-    std::thread([signals, source] {
+    std::thread([awaited, source] {
         int number = 0;
-        sigwait(&signals, &number);
+        sigwait(&awaited, &number);
         exitCode = signalExitBase + number;
         source.request_stop();
-        sigwait(&signals, &number);
+        sigwait(&awaited, &number);
         std::_Exit(exitCode);
     }).detach();
     return source.get_token();

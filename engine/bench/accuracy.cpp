@@ -12,13 +12,10 @@
 #include <opencv2/features2d.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include <numbers>
-
 namespace ocellus {
 namespace {
 
-constexpr Shape shape{1024, 768};
-constexpr float degree = std::numbers::pi_v<float> / 180;
+constexpr Shape sceneShape{1024, 768};
 constexpr int keypointCount = 2000;
 
 Findings detect(Executor& executor, const Image& picture, const std::vector<std::string>& words)
@@ -112,7 +109,7 @@ AccuracyRow scoreLines(Executor& executor, const Image& picture, const std::vect
                 cv::HoughLines(strokesIn(picture, level), found, 1, degree / 2, static_cast<int>(votes));
                 std::vector<Line> lines(found.size());
                 std::ranges::transform(found, lines.begin(), [](const cv::Vec2f& line) {
-                    return Line{line[0], line[1] / degree};
+                    return Line{line[0], static_cast<float>(line[1] / degree)};
                 });
                 return judge(lines, truth, 3);
             })};
@@ -142,12 +139,12 @@ template <typename Describe>
 Accuracy matchViews(const Image& picture, const Viewpoint& viewpoint, Describe describe)
 {
     const Described a = describe(picture);
-    const Described b = describe(withNoise(viewFrom(picture, shape.size(), viewpoint), 8, 0, 1));
+    const Described b = describe(withNoise(viewFrom(picture, sceneShape.size(), viewpoint), 8, 0, 1));
     std::vector<cv::DMatch> matches;
     cv::BFMatcher(cv::NORM_L2, true).match(a.descriptors, b.descriptors, matches);
     std::vector<double> errors;
     for (const cv::DMatch& match : matches) {
-        const Point place = projected(viewpoint.homography(shape.size()),
+        const Point place = projected(viewpoint.homography(sceneShape.size()),
                                       {a.keypoints[match.queryIdx].pt.x, a.keypoints[match.queryIdx].pt.y});
         if (const double error = cv::norm(b.keypoints[match.trainIdx].pt - cv::Point2f(place.x, place.y)); error <= 3)
             errors.push_back(error);
@@ -180,17 +177,19 @@ AccuracyRow scoreFeatures(Executor& executor, std::string_view scene, const Imag
 void measureAccuracy(Executor& executor, int seed, const std::function<void(const AccuracyRow&)>& onRow,
                      const std::stop_token& stop)
 {
-    const std::vector<Circle> circles = scatterCircles(shape, 60, 16, 58, seed);
-    const std::vector<Segment> strokes = scatterSegments(shape, 30, seed);
-    const Image discs = drawDroplets(shape, circles, seed);
-    const Image fibres = drawFibres(shape, strokes, seed);
-    const Image leaves = drawLeaves(shape, seed);
+    const std::vector<Circle> circles = scatterCircles(sceneShape, 60, 16, 58, seed);
+    const std::vector<Segment> strokes = scatterSegments(sceneShape, 30, seed);
+    const Image discs = drawDroplets(sceneShape, circles, seed);
+    const Image fibres = drawFibres(sceneShape, strokes, seed);
+    const Image leaves = drawLeaves(sceneShape, seed);
     const std::vector<std::function<AccuracyRow()>> rows{
         [&] { return scoreCircles(executor, "circles, clean", discs, circles); },
         [&] { return scoreCircles(executor, "circles in noise", withNoise(discs, 90, 0, seed), circles); },
         [&] { return scoreCircles(executor, "circles on texture", withNoise(discs, 30, 2.5, seed), circles); },
         [&] { return scoreCircles(executor, "circles behind bars", behindBars(discs), circles); },
-        [&] { return scoreCircles(executor, "circles, dotted", drawDottedCircles(shape, circles, seed), circles); },
+        [&] {
+            return scoreCircles(executor, "circles, dotted", drawDottedCircles(sceneShape, circles, seed), circles);
+        },
         [&] { return scoreLines(executor, fibres, strokes); },
         [&] { return scoreSegments(executor, fibres, strokes); },
         [&] {

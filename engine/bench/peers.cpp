@@ -10,8 +10,6 @@
 namespace ocellus {
 namespace {
 
-constexpr double degree = CV_PI / 180;
-
 void findEdges(cv::InputArray picture, cv::OutputArray edges)
 {
     cv::Canny(picture, edges, 50, 150);

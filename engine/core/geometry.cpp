@@ -1,7 +1,6 @@
 #include "engine/core/geometry.h"
 
 #include <cmath>
-#include <numbers>
 #include <tuple>
 
 namespace ocellus {
@@ -21,7 +20,7 @@ struct Carrier {
 
     Line operator()(const Line& line) const
     {
-        const double theta = line.theta * std::numbers::pi / 180;
+        const double theta = line.theta * degree;
         const double rho = mapping.scale * line.rho + mapping.x * std::cos(theta) + mapping.y * std::sin(theta);
         return {static_cast<float>(rho), line.theta, line.score};
     }

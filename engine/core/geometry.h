@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numbers>
 
 namespace ocellus {
+
+constexpr double degree = std::numbers::pi / 180; ///< In radians
 
 struct Size {
     int width = 0;

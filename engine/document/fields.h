@@ -4,8 +4,11 @@
 #include "engine/document/json_file.h"
 
 #include <charconv>
+#include <limits>
 
 namespace ocellus {
+
+constexpr Range anyFloat{std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max()};
 
 /// One object of the file. A member that is left out keeps its default, and a wrong one is named.
 class Fields {

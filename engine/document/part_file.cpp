@@ -6,7 +6,6 @@
 namespace ocellus {
 namespace {
 
-constexpr Range anyFloat{std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max()};
 constexpr Range anyDouble{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
 constexpr Range anyPositive{std::numeric_limits<double>::min(), anyDouble.most};
 

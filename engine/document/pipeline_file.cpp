@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view formatName = "ocellus-pipeline";
+constexpr std::string_view pipelineFormat = "ocellus-pipeline";
 constexpr int formatVersion = 1;
 
 struct ToJson {
@@ -45,7 +45,7 @@ struct ToJson {
 
 Json toJson(const Pipeline& pipeline, const std::string& path)
 {
-    return {{"format", formatName}, {"version", formatVersion}, {"steps", stepsToJson(pipeline, path)}};
+    return {{"format", pipelineFormat}, {"version", formatVersion}, {"steps", stepsToJson(pipeline, path)}};
 }
 
 /// A list of rows, or one row.
@@ -147,9 +147,9 @@ std::string formatPipeline(const Pipeline& pipeline, const std::string& path)
 Pipeline parsePipeline(Catalogue catalogue, std::string_view text, const std::string& path)
 {
     Json json = parseJson(text);
-    if (!json.is_object() || json["format"] != formatName || !json["steps"].is_array())
-        throw Error(Fault::Usage, R"(a pipeline needs "format": "{}" and a list of "steps")", formatName);
-    checkVersion(json, "pipeline", formatName, formatVersion);
+    if (!json.is_object() || json["format"] != pipelineFormat || !json["steps"].is_array())
+        throw Error(Fault::Usage, R"(a pipeline needs "format": "{}" and a list of "steps")", pipelineFormat);
+    checkVersion(json, "pipeline", pipelineFormat, formatVersion);
     return stepsFromJson(catalogue, json["steps"], path);
 }
 

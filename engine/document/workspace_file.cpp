@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view formatName = "ocellus-workspace";
+constexpr std::string_view workspaceFormat = "ocellus-workspace";
 
 /// A workspace that does no measuring is still written as the first version, so that older releases open it.
 constexpr int firstVersion = 1, measuringVersion = 2;
@@ -54,7 +54,6 @@ Json toJson(const Appearance& appearance)
 
 Appearance appearanceOf(const Fields& fields)
 {
-    constexpr Range anyFloat{std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max()};
     Appearance appearance;
     appearance.contrast = fields.choice("contrast", contrastNames, appearance.contrast);
     appearance.colours = fields.choice("colours", colourMapNames, appearance.colours);
@@ -121,10 +120,10 @@ std::string findFile(const fs::path& path, const fs::path& folder, const fs::pat
 
 Document parseWorkspace(Catalogue catalogue, const Json& json, const std::string& path)
 {
-    if (!json.is_object() || json.value("format", Json()) != formatName)
-        throw Error(Fault::Usage, R"(a workspace needs "format": "{}")", formatName);
-    checkVersion(json, "workspace", formatName, measuringVersion);
-    const Fields fields(json, formatName);
+    if (!json.is_object() || json.value("format", Json()) != workspaceFormat)
+        throw Error(Fault::Usage, R"(a workspace needs "format": "{}")", workspaceFormat);
+    checkVersion(json, "workspace", workspaceFormat, measuringVersion);
+    const Fields fields(json, workspaceFormat);
     if (!fields.at("sources").is_array() || !fields.at("steps").is_array())
         throw Error(Fault::Usage, R"(a workspace needs a list of "sources" and a list of "steps")");
 
@@ -162,7 +161,7 @@ void saveWorkspace(const Document& document, const std::string& path)
             throw file.failure(fmt::format("the name \"{}\" is not UTF-8, so rename that file first", source.path));
     }
     const bool measures = document.protocol != Protocol();
-    Json json{{"format", formatName},
+    Json json{{"format", workspaceFormat},
               {"version", measures ? measuringVersion : firstVersion},
               {"saved-in", folder.string()},
               {"sources", sources},

@@ -147,8 +147,8 @@ Image drawLeaves(Shape shape, int seed)
 
 Homography Viewpoint::homography(Size picture) const
 {
-    const double c = zoom * std::cos(turn * std::numbers::pi / 180);
-    const double s = zoom * std::sin(turn * std::numbers::pi / 180);
+    const double c = zoom * std::cos(turn * degree);
+    const double s = zoom * std::sin(turn * degree);
     return {c / squeeze,
             -s / squeeze,
             (picture.width - 1) / 2.0 - (c * x - s * y) / squeeze,

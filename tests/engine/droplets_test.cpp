@@ -11,7 +11,7 @@
 namespace ocellus::test {
 namespace {
 
-constexpr Shape channel{640, 400, 3};
+constexpr Shape frameShape{640, 400, 3};
 constexpr int dropletCount = 320;
 
 struct Droplet {
@@ -28,8 +28,9 @@ public:
 
     bool isOver() const
     {
-        return std::ssize(droplets) == dropletCount &&
-               std::ranges::none_of(droplets, [](const Droplet& any) { return any.place.real() < channel.width + 40; });
+        return std::ssize(droplets) == dropletCount && std::ranges::none_of(droplets, [](const Droplet& any) {
+                   return any.place.real() < frameShape.width + 40;
+               });
     }
 
     /// Those that show. Their scores are their numbers.
@@ -37,9 +38,9 @@ public:
     {
         for (int added = 0; added < 2 && std::ssize(droplets) < dropletCount; ++added)
             droplets.push_back(
-                {{uniform(-120, -80), uniform(40, channel.height - 40)}, 18 * std::exp(normal(variety_))});
+                {{uniform(-120, -80), uniform(40, frameShape.height - 40)}, 18 * std::exp(normal(variety_))});
         for (Droplet& droplet : droplets) {
-            const float offMiddle = 2 * droplet.place.imag() / channel.height - 1;
+            const float offMiddle = 2 * droplet.place.imag() / frameShape.height - 1;
             droplet.place += std::complex(24 - 14 * offMiddle * offMiddle + normal(0.8), normal(0.8));
             droplet.hiddenFor = droplet.hiddenFor == 0 && uniform(0, 1) < 0.03 ? static_cast<int>(uniform(2, 5))
                                                                                : std::max(droplet.hiddenFor - 1, 0);
@@ -70,7 +71,7 @@ private:
                     b.place += apart / std::abs(apart) * overlap / 2.0F;
                 }
             }
-            a.place.imag(std::clamp(a.place.imag(), a.radius + 1, channel.height - a.radius - 2));
+            a.place.imag(std::clamp(a.place.imag(), a.radius + 1, frameShape.height - a.radius - 2));
         }
     }
 
@@ -97,7 +98,7 @@ private Q_SLOTS:
         std::vector<Image> frames;
         while (!flow.isOver())
             frames.push_back(
-                drawDroplets(channel, truth.emplace_back(flow.advance()), static_cast<int>(frames.size())));
+                drawDroplets(frameShape, truth.emplace_back(flow.advance()), static_cast<int>(frames.size())));
         const Scratch scratch;
         const auto video = std::make_shared<Inputs>(std::vector{scratch.write("flow.mp4", frames)});
 

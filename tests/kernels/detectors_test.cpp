@@ -8,16 +8,16 @@
 namespace ocellus::test {
 namespace {
 
-constexpr Shape shape{417, 353};
+constexpr Shape sceneShape{417, 353};
 
 Image sceneFor(const QString& detector)
 {
     if (detector == "circles")
-        return drawDroplets(shape, scatterCircles(shape, 12, 12, 50, 2), 1);
+        return drawDroplets(sceneShape, scatterCircles(sceneShape, 12, 12, 50, 2), 1);
     return detector == "features"
-               ? drawLeaves(shape, 1)
-               : drawFibres(shape, std::vector<Segment>{{30, 40, 380, 110}, {90, 320, 250, 30}, {40, 250, 390, 310}},
-                            1);
+               ? drawLeaves(sceneShape, 1)
+               : drawFibres(sceneShape,
+                            std::vector<Segment>{{30, 40, 380, 110}, {90, 320, 250, 30}, {40, 250, 390, 310}}, 1);
 }
 
 /// How far apart the two are once `move` has been applied to the first, among the strongest.
@@ -51,8 +51,8 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         QFETCH_GLOBAL(const QString, detector);
         for (const Image& picture :
-             {pictureOf(shape, SampleType::UInt16, [](int, int, int) { return 900; }),
-              randomPicture(shape, SampleType::UInt8), randomPicture({300, 200, 3}, SampleType::Float32)})
+             {pictureOf(sceneShape, SampleType::UInt16, [](int, int, int) { return 900; }),
+              randomPicture(sceneShape, SampleType::UInt8), randomPicture({300, 200, 3}, SampleType::Float32)})
             runOnDevice(stepOf(detector), picture).findings.forEachList([](const auto& list) {
                 QCOMPARE(list.size(), 0U);
             });
@@ -79,12 +79,13 @@ private Q_SLOTS:
             QSKIP("Their own suites try every angle");
         const Image picture = sceneFor(detector);
         const Findings before = runOnDevice(stepOf(detector), picture).findings;
-        const Image moved = pictureOf({shape.height + 5, shape.width + 3}, SampleType::Float32, [&](int x, int y, int) {
-            return 7 - 0.3 * picture.at(std::max(y - 3, 0), shape.height - 1 - std::max(x - 5, 0));
-        });
+        const Image moved =
+            pictureOf({sceneShape.height + 5, sceneShape.width + 3}, SampleType::Float32, [&](int x, int y, int) {
+                return 7 - 0.3 * picture.at(std::max(y - 3, 0), sceneShape.height - 1 - std::max(x - 5, 0));
+            });
         QCOMPARE_LT(worstMissAfter(before, runOnDevice(stepOf(detector), moved).findings,
                                    [](float x, float y) {
-                                       return Point{shape.height + 4 - y, x + 3};
+                                       return Point{sceneShape.height + 4 - y, x + 3};
                                    }),
                     before.circles ? 0.05 : 1.5);
     }

@@ -7,12 +7,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
-#include <numbers>
 
 namespace ocellus::reference {
 namespace {
-
-constexpr double degree = std::numbers::pi / 180;
 
 class Boxes {
 public:

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace ocellus {
 namespace {
@@ -24,8 +23,8 @@ Matrix drawn(int size, Cover cover)
 
 Matrix motionWeights(int length, double degrees)
 {
-    const double cosine = std::cos(degrees * std::numbers::pi / 180);
-    const double sine = std::sin(degrees * std::numbers::pi / 180);
+    const double cosine = std::cos(degrees * degree);
+    const double sine = std::sin(degrees * degree);
     return drawn(length, [=](int x, int y) {
         const double along = std::clamp((length + 1) / 2.0 - std::abs(x * cosine + y * sine), 0.0, 1.0);
         return along * (1 - std::abs(y * cosine - x * sine));

@@ -10,12 +10,9 @@
 
 #include <algorithm>
 #include <map>
-#include <numbers>
 
 namespace ocellus::reference {
 namespace {
-
-constexpr double degree = std::numbers::pi / 180;
 
 /// At most one point for each pixel. A slope of zero means none.
 class PointMap {

@@ -60,7 +60,7 @@ void addMarks(Landmarks& landmarks, const View& view, const Findings& found)
     const auto room = static_cast<std::size_t>(mostKeypoints / view.squeeze) + landmarks.marks.size();
     for (std::size_t i = 0; i < found.keypoints->size() && landmarks.marks.size() < room; ++i) {
         const Keypoint& keypoint = (*found.keypoints)[i];
-        const double angle = keypoint.angle * std::numbers::pi / 180;
+        const double angle = keypoint.angle * degree;
         const cv::Vec2f place = view.toReference * cv::Vec3d(keypoint.x, keypoint.y, 1);
         const cv::Vec2f axis = view.toReference * cv::Vec3d(std::cos(angle), std::sin(angle), 0) * keypoint.size;
         if (!cv::Rect(0, 0, landmarks.size.width, landmarks.size.height).contains(cv::Point2f(place)))

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cmath>
-#include <numbers>
 
 namespace ocellus {
 namespace {
@@ -37,8 +36,8 @@ VolumeCamera::VolumeCamera(const VolumeFormat& volume, Attitude attitude) : voxe
     for (double& side : voxel_)
         side /= diagonal;
 
-    const double yaw = attitude.yaw * std::numbers::pi / 180;
-    const double pitch = attitude.pitch * std::numbers::pi / 180;
+    const double yaw = attitude.yaw * degree;
+    const double pitch = attitude.pitch * degree;
     axes_ = {{{std::cos(yaw), 0, -std::sin(yaw)},
               {-std::sin(pitch) * std::sin(yaw), std::cos(pitch), -std::sin(pitch) * std::cos(yaw)},
               {std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw)}}};
