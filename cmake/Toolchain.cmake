@@ -10,6 +10,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Designated initializers leave fields out on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wold-style-cast -Woverloaded-virtual
                     -Wno-missing-field-initializers)
+if(CMAKE_UNITY_BUILD)
+    # Most of a source's time goes into the libraries' headers, so those of a target are all joined into one.
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+    # GCC takes a joined source for a header, where a private type would be a mistake.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
 if(OCELLUS_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)
 endif()

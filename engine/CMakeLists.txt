@@ -21,6 +21,13 @@ ocellus_module(engine/ops
     SOURCES ${operations}
     PUBLIC engine_cl engine_core engine_measure
     PRIVATE OpenCV::calib3d OpenCV::imgproc kernel_rules)
+# Every operation calls its private parts `record` and `expect`, so they cannot be joined in a unity build.
+foreach(source IN LISTS operations)
+    file(STRINGS ops/${source} definition REGEX "^Operation [A-Za-z0-9]+Operation\\(")
+    if(definition)
+        set_source_files_properties(ops/${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+endforeach()
 target_compile_definitions(engine_ops PUBLIC OCELLUS_SURF_DESCRIPTOR=$<IF:$<BOOL:${OCELLUS_SURF_DESCRIPTOR}>,true,false>)
 
 ocellus_module(engine/io
