@@ -6,6 +6,8 @@ ocellus_module(tests/support
     SOURCES files.cpp harness.cpp pictures.cpp stage.cpp suite.cpp table.cpp
     PUBLIC Qt6::Test Qt6::Widgets engine_run
     PRIVATE TIFF::TIFF engine_child)
+# Its `main` must stay in an object of its own, which the tools leave out.
+set_source_files_properties(support/suite.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The tests keep out of the user's own cache and preferences. PoCL offers two devices, to switch between.
