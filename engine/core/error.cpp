@@ -9,6 +9,7 @@ namespace ocellus {
 Error Error::within(std::string_view context) const
 {
     Error longer(fault_, "{}: {}", context, what());
+    longer.step_ = step_;
     longer.isBreakdown_ = isBreakdown_;
     return longer;
 }

@@ -42,6 +42,8 @@ public:
                     start(device, *first);
             }
             takePost()();
+            if (const auto due = refusals_.find(next_); due != refusals_.end())
+                throw Error(due->second);
         }
         return !isCancelled_;
     }
@@ -142,7 +144,14 @@ private:
         states_[device] = how.error ? State::Failed : State::Idle;
         if (!how.error)
             return;
-        if (how.error->fault() != Fault::Device || std::ranges::count(states_, State::Failed) == std::ssize(states_))
+        const bool isLastDevice = std::ranges::count(states_, State::Failed) == std::ssize(states_);
+        if (how.error->fault() != Fault::Device) {
+            refusals_.emplace(dealer_.firstHeldBy(device).value_or(next_), *how.error);
+            if (isLastDevice)
+                throw Error(refusals_.begin()->second);
+            return;
+        }
+        if (isLastDevice)
             throw Error(*how.error);
         dealer_.takeBackFrom(device);
         if (warn_)
@@ -158,6 +167,7 @@ private:
     std::stop_source stop_;
     std::vector<State> states_;
     std::map<int, Outcome> arrived_; ///< Ahead of their turn
+    std::map<int, Error> refusals_;  ///< Of frames by steps, which end the job in their turn
     int next_;
     bool isCancelled_ = false;
     bool hasIntroduced_ = false;

@@ -87,6 +87,13 @@ void FrameDealer::release(int index)
     firstUnreleased_ = index + 1;
 }
 
+std::optional<int> FrameDealer::firstHeldBy(int device)
+{
+    const std::scoped_lock lock(mutex_);
+    const std::set<int>& frames = hands_.at(device).frames;
+    return frames.empty() ? std::nullopt : std::optional(*frames.begin());
+}
+
 void FrameDealer::takeBackFrom(int device)
 {
     const std::scoped_lock lock(mutex_);

@@ -23,6 +23,9 @@ public:
     /// Results up to this one have been passed on.
     void release(int index);
 
+    /// The lowest frame whose result that device still owes.
+    std::optional<int> firstHeldBy(int device);
+
     /// The device has failed.
     void takeBackFrom(int device);
 

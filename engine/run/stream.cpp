@@ -70,7 +70,7 @@ Routine Stream::run()
         co_await until([this] { return underWay_ < mostUnderWay_; });
         if (const std::optional<int> index = indexOfTurn(turn)) {
             ++underWay_;
-            errand_.crew.add(carry(turn++, *index));
+            errand_.crew.add(carryOrFailInTurn(turn++, *index));
         } else if (errand_.job().deal && underWay_ > 0) {
             co_await until([this, before = underWay_] { return underWay_ < before; });
         } else {
@@ -80,6 +80,23 @@ Routine Stream::run()
     co_await until([this] { return underWay_ == 0; });
     if (volume_)
         volume_->complete();
+}
+
+Routine Stream::carryOrFailInTurn(int turn, int index)
+{
+    std::optional<Error> failure;
+    try {
+        co_await carry(turn, index);
+        co_return;
+    } catch (const Error& error) {
+        if (error.isBreakdown())
+            throw;
+        failure = error;
+    }
+    co_await until([this, turn] { return nextToArrive_ >= turn; });
+    std::future<void> earlierDeliveries = errand_.deliver([](const Job& /*job*/) {});
+    co_await earlierDeliveries;
+    throw Error(*failure);
 }
 
 Routine Stream::carry(int turn, int index)
@@ -93,7 +110,15 @@ Routine Stream::carry(int turn, int index)
         Destination destination = prepare(cargo);
         destination.onEnqueued = [this, turn] { nextToStart_ = std::max(nextToStart_, turn + 1); };
         ++flying_;
-        co_await fly(errand_, course_.steps, cargo, destination);
+        const std::string source = cargo.result.frame.source; // The flight may move the frame away.
+        try {
+            co_await fly(errand_, course_.steps, cargo, destination);
+        } catch (const Error& error) {
+            // What a step refuses only after the first frame is that frame's fault, so it is named.
+            if (error.step() && index > 0 && frames_.size() > 1)
+                throw error.within(fmt::format("\"{}\", frame {}", source, index));
+            throw;
+        }
         --flying_;
         if (reuse_ != Reuse::Nothing)
             errand_.workshop.memo.progress = std::move(cargo.progress);

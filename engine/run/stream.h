@@ -6,7 +6,8 @@
 namespace ocellus {
 
 /// Frames on their way through some steps, several at a time: while one is decoded, others are uploaded, computed,
-/// downloaded and delivered. They start and arrive in order.
+/// downloaded and delivered. They start and arrive in order. A frame's error waits its turn too, unless the device has
+/// broken down.
 class Stream {
 public:
     struct Course {
@@ -29,6 +30,7 @@ public:
 
 private:
     std::optional<int> indexOfTurn(int turn) const;
+    Routine carryOrFailInTurn(int turn, int index);
     Routine carry(int turn, int index);
     Routine fetch(int index, Cargo& cargo, std::optional<Error>& unreadable);
     Destination prepare(const Cargo& cargo);

@@ -183,6 +183,20 @@ private Q_SLOTS:
                         "A volume is kept on one device");
     }
 
+    void theFirstFrameThatAStepRefusesIsNamed()
+    {
+        QDir(scratch().folder()).mkdir("shots");
+        for (int n = 0; n < 12; ++n) {
+            const int side = n < 5 ? 200 : 50 - n;
+            scratch().write(QString("shots/%1.png").arg(n), randomPicture({side, side}, SampleType::UInt8));
+        }
+        for (const QString devices : {"basic", "all"}) {
+            const Outcome outcome = cli("run shots --step crop x=100 --step circles --device " + devices, onlyPocl());
+            VERIFY_CONTAINS(outcome.report, "exit 2");
+            VERIFY_CONTAINS(outcome.report, "5.png\", frame 5: crop: x=100");
+        }
+    }
+
     void theFramesOfADeviceThatFailsGoToTheOther()
     {
         writeClip();

@@ -211,6 +211,20 @@ private Q_SLOTS:
         QVERIFY(std::ranges::all_of(ends, [](std::future<JobEnd>& end) { return end.get().cancelled; }));
     }
 
+    void anErrorWaitsForTheFramesBeforeIt()
+    {
+        const auto lateThenBad = [](int index) {
+            QTest::qSleep(index == 6 ? 30 : 0);
+            if (index >= 7)
+                throw Error(Fault::File, "frame {}", index);
+        };
+        int delivered = 0;
+        Job job = jobOver(std::make_shared<Counting>(20, lateThenBad));
+        job.onFrame = [&](const FrameResult&) { ++delivered; };
+        QCOMPARE(errorOf([&] { executor().run(job); }), "1: frame 7");
+        QCOMPARE(delivered, 7);
+    }
+
     void aFailureEndsOnlyItsOwnJob()
     {
         const auto failAt = [](int index) {

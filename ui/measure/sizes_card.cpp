@@ -75,7 +75,7 @@ public:
         if (!hasSizes)
             count_->setText(tr("Add a Circles or a Segments step, or teach by example, to see sizes here."));
         else if (isOfRun && !scan.problem().isEmpty())
-            count_->setText(tr("Stopped at frame %1. %2").arg(frames).arg(scan.problem()));
+            count_->setText(scan.problem());
         else if (isOfRun && !scan.isComplete())
             count_->setText(tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
         else

@@ -148,7 +148,7 @@ void RunScan::scan()
         postTo(this, [this, stop, end] {
             if (stop.stop_requested() || !end.error)
                 return;
-            problem_ = end.error->what();
+            problem_ = tr("Stopped at frame %1. %2").arg(next_).arg(end.error->what());
             Q_EMIT changed();
         });
     };

@@ -34,7 +34,7 @@ public:
     /// Whether that is of all the frames, and answers to the latest change.
     bool isComplete() const { return measured_ && next_ == workspace_.frameCount() && !isMeasuring_ && !isStale_; }
 
-    /// Why it stopped before the last frame, if it did.
+    /// Where and why it stopped before the last frame, if it did.
     const QString& problem() const { return problem_; }
 
     /// Gives a measured frame its tracks and their trails, if they are known yet.
