@@ -30,7 +30,7 @@ void PictureCourier::draw(std::function<void(const QImage&)> use)
     appearance.contrast = Contrast::Fixed;
     appearance.range = shading.range;
     appearance.colours = shading.colours;
-    painter_.post([this, use = std::move(use), preview = engine_.preview(), appearance] {
+    painter_.post([use = std::move(use), preview = engine_.preview(), appearance] {
         use(paintAnnotated(preview->result, appearance));
     });
 }
