@@ -37,11 +37,12 @@ void probe(Driver& driver, Probing probing)
     }
 }
 
-/// setenv may free the list while another thread reads it. This leaves the old one where it is.
+/// setenv may free the list while another thread reads it. This leaves the old one where it is. The new one
+/// is never freed, since libraries still read it after static objects are destroyed.
 void setVariable(const std::string& name, const std::string& value)
 {
-    static std::list<std::string> texts;
-    static std::list<std::vector<char*>> lists;
+    static auto& texts = *new std::list<std::string>;
+    static auto& lists = *new std::list<std::vector<char*>>;
     std::vector<char*>& list = lists.emplace_back(1, texts.emplace_back(name + "=" + value).data());
     for (char** entry = environ; *entry; ++entry) {
         if (!std::string_view(*entry).starts_with(name + "="))

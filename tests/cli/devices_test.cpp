@@ -151,6 +151,8 @@ private Q_SLOTS:
             VERIFY_CONTAINS(outcome.report, words);
             QCOMPARE(outcome.data.count(",circle,"), 1);
         }
+        QFile::remove(scratch().folder() + "/vendors/pocl.icd");
+        VERIFY_CONTAINS(cli("run a.png --step circles", both).report, "exit 3: Error: No OpenCL device");
     }
 
     void saysWhyThereIsNoDevice()
