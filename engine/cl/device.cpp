@@ -5,6 +5,7 @@
 #include "engine/cl/recycler.h"
 
 #include <climits>
+#include <mutex>
 
 namespace ocellus {
 
@@ -22,19 +23,41 @@ struct KernelObject {
 
 namespace {
 
+/// A queue for several threads, one at a time: PoCL's basic driver deadlocks on a command that has to wait for another
+/// thread's. So each use must finish its commands.
+class SharedQueue {
+public:
+    SharedQueue(const cl::Context& context, const cl::Device& device) : queue_(context, device) {}
+
+    template <typename Use>
+    auto alone(Use use)
+    {
+        const std::scoped_lock lock(mutex_);
+        return use(queue_);
+    }
+
+private:
+    std::mutex mutex_;
+    cl::CommandQueue queue_;
+};
+
 /// OpenCL 1.2 has no call to pin memory. Drivers pin a host-allocated buffer, and its mapping serves as plain memory.
 class PinnedBlock {
 public:
-    PinnedBlock(const cl::Context& context, cl::CommandQueue queue, std::size_t bytes)
+    PinnedBlock(const cl::Context& context, std::shared_ptr<SharedQueue> queue, std::size_t bytes)
         : queue_(std::move(queue)), buffer_(context, CL_MEM_ALLOC_HOST_PTR, bytes),
-          mapping_(queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes))
+          mapping_(queue_->alone([&](const cl::CommandQueue& held) {
+              return held.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
+          }))
     {
     }
 
     ~PinnedBlock()
     {
-        clEnqueueUnmapMemObject(queue_(), buffer_(), mapping_, 0, nullptr, nullptr);
-        clFinish(queue_());
+        queue_->alone([this](const cl::CommandQueue& held) {
+            clEnqueueUnmapMemObject(held(), buffer_(), mapping_, 0, nullptr, nullptr);
+            clFinish(held());
+        });
     }
 
     PinnedBlock(const PinnedBlock&) = delete;
@@ -43,7 +66,7 @@ public:
     std::byte* memory() const { return static_cast<std::byte*>(mapping_); }
 
 private:
-    cl::CommandQueue queue_;
+    std::shared_ptr<SharedQueue> queue_;
     cl::Buffer buffer_;
     void* mapping_;
 };
@@ -88,7 +111,7 @@ std::shared_ptr<Recycler<BufferObject>> makeBufferPool(const cl::Context& contex
 
 std::shared_ptr<Recycler<PinnedBlock>> makePinnedPool(const cl::Context& context, const cl::Device& device)
 {
-    const auto make = [context, queue = cl::CommandQueue(context, device)](std::size_t bytes) {
+    const auto make = [context, queue = std::make_shared<SharedQueue>(context, device)](std::size_t bytes) {
         return std::make_unique<PinnedBlock>(context, queue, bytes);
     };
     return std::make_shared<Recycler<PinnedBlock>>(make, mostIdleBytes);
@@ -163,7 +186,7 @@ struct Device::Objects {
     cl::Context context;
     Queue uploads, compute, downloads;
     std::array<Queue*, 3> queues{&uploads, &compute, &downloads}; ///< Each may wait for those before it
-    cl::CommandQueue warmUps;
+    cl::CommandQueue warmUps;                                     ///< The compiler's thread's
     ProgramCache programs;
     // Apart, because a scratch buffer comes back while kernels still use it, and an upload would overtake them.
     std::shared_ptr<Recycler<BufferObject>> scratchPool, uploadPool;

@@ -185,6 +185,12 @@ private Q_SLOTS:
                         "A volume is kept on one device");
     }
 
+    void threadsPinMemoryOneAtATime()
+    {
+        writeClip();
+        VERIFY_CONTAINS(cli("run clip.mp4 --step circles", faulty("overlap")).report, "exit 0");
+    }
+
     void theFirstFrameThatAStepRefusesIsNamed()
     {
         QDir(scratch().folder()).mkdir("shots");

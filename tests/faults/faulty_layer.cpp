@@ -2,6 +2,7 @@
 //
 //   FAULT           idle: launches do nothing. zeros: so, and reads give zeros. allocation: large buffers are refused.
 //                   loss: a context dies for good. crash, hang: the process does. gpu: it only claims to be one.
+//                   overlap: mapping is slow, and the process crashes if two threads do it at once.
 //   FAULT_DEVICE    Part of the name of the device that has it; all have it by default.
 //   FAULT_AFTER     So many launches in each process go well first.
 //   FAULT_TRIGGER   In place of that: the fault comes once each time this file is made, and removes it.
@@ -85,6 +86,19 @@ cl_mem createBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* 
     return nullptr;
 }
 
+void* mapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset, size_t bytes,
+                cl_uint waits, const cl_event* waitList, cl_event* event, cl_int* error)
+{
+    static std::atomic<int> mapping = 0;
+    if (variable("FAULT") == "overlap") {
+        if (++mapping > 1)
+            std::abort();
+        ::usleep(20'000);
+        --mapping;
+    }
+    return driver->clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, bytes, waits, waitList, event, error);
+}
+
 cl_int describeDevice(cl_device_id device, cl_device_info name, size_t bytes, void* value, size_t* bytesReturned)
 {
     const cl_int status = driver->clGetDeviceInfo(device, name, bytes, value, bytesReturned);
@@ -112,6 +126,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, 
     static cl_icd_dispatch own{};
     own.clEnqueueNDRangeKernel = launch;
     own.clEnqueueReadBuffer = readBuffer;
+    own.clEnqueueMapBuffer = mapBuffer;
     own.clCreateBuffer = createBuffer;
     own.clGetDeviceInfo = describeDevice;
     driver = target_dispatch;
