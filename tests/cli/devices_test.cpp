@@ -5,6 +5,7 @@
 #include "tests/support/suite.h"
 
 #include <QDir>
+#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -158,8 +159,10 @@ private Q_SLOTS:
     void saysWhyThereIsNoDevice()
     {
         const QStringList folder = onlyPocl();
-        VERIFY_CONTAINS(cli("devices", folder + QStringList{"LD_PRELOAD=" OCELLUS_FAULTY_DRIVER}).report,
-                        "is no OpenCL loader");
+        // By name, since LD_PRELOAD would split a path at its spaces.
+        const QFileInfo impostor(OCELLUS_FAULTY_DRIVER);
+        const QStringList preloading{"LD_LIBRARY_PATH=" + impostor.path(), "LD_PRELOAD=" + impostor.fileName()};
+        VERIFY_CONTAINS(cli("devices", folder + preloading).report, "is no OpenCL loader");
         scratch().write("vendors/pocl.icd", "libgone.so.1\n");
         VERIFY_CONTAINS(cli("devices", folder).report, "pocl.icd names a library that is missing");
         QFile::remove(scratch().folder() + "/vendors/pocl.icd");
