@@ -247,7 +247,7 @@ private Q_SLOTS:
         user().drop(scratch().path("shots"));
         workspace().setPipeline({stepOf("crop x=100"), stepOf("circles")});
         user().press(Qt::Key_2, Qt::AltModifier);
-        QVERIFY(user().sees("Stopped at frame 1.") && user().shows("crop"));
+        QVERIFY(user().sees("Stopped after 1 of 2 frames.") && user().shows("crop"));
     }
 };
 

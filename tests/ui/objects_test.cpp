@@ -63,7 +63,7 @@ private Q_SLOTS:
         user().drop(scratch().path("shots"));
         workspace().setPipeline({stepOf("crop x=40")});
         workspace().lookFor(scene.cut({60, 20, 200, 180}));
-        QVERIFY(user().sees("The search stopped at frame 1.") && user().shows("crop"));
+        QVERIFY(user().sees("The search stopped after 1 of 2 frames.") && user().shows("crop"));
     }
 };
 

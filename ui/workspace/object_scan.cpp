@@ -71,8 +71,10 @@ void ObjectScan::scan()
         postTo(this, [this, stop, end] {
             // What stops the very first frame is shown on its step.
             if (!stop.stop_requested() && end.error && next_ > 0)
-                Q_EMIT workspace_.problemArose(
-                    tr("The search stopped at frame %1. %2").arg(next_).arg(end.error->what()));
+                Q_EMIT workspace_.problemArose(tr("The search stopped after %1 of %2 frames. %3")
+                                                   .arg(next_)
+                                                   .arg(inliers_.size())
+                                                   .arg(end.error->what()));
         });
     };
     runner_.run(std::move(job), *workspace_.currentSource());

@@ -148,7 +148,8 @@ void RunScan::scan()
         postTo(this, [this, stop, end] {
             if (stop.stop_requested() || !end.error)
                 return;
-            problem_ = tr("Stopped at frame %1. %2").arg(next_).arg(end.error->what());
+            problem_ =
+                tr("Stopped after %1 of %2 frames. %3").arg(next_).arg(workspace_.frameCount()).arg(end.error->what());
             Q_EMIT changed();
         });
     };
