@@ -1,7 +1,8 @@
 add_compile_definitions(QT_NO_CAST_TO_ASCII QT_NO_KEYWORDS)
 
 ocellus_module(ui/style QT
-    SOURCES file_dialogs.cpp icons.cpp notice.cpp numerals.cpp panel.cpp slider.cpp theme.cpp widgets.cpp
+    SOURCES elided_combo_box.cpp file_dialogs.cpp icons.cpp notice.cpp numerals.cpp panel.cpp slider.cpp theme.cpp
+            widgets.cpp
     PUBLIC Qt6::Widgets
     PRIVATE Qt6::Svg)
 set(resources ${PROJECT_SOURCE_DIR}/resources)

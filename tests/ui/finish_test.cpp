@@ -102,6 +102,19 @@ private Q_SLOTS:
         QCOMPARE(user().window().size(), QSize(1280, 720));
     }
 
+    void longNamesOfDevicesCanBeToldApart()
+    {
+        findThreeDroplets();
+        auto& picker = user().find<QComboBox>("Device");
+        const auto lookOf = [&picker](const QString& ending) {
+            picker.setItemText(picker.currentIndex(), QString(150, 'x') + ending);
+            QTest::qWait(20);
+            return picker.grab().toImage();
+        };
+        QVERIFY(lookOf("(CPU)") != lookOf("(GPU)"));
+        QCOMPARE(picker.toolTip(), plainToolTip(picker.currentText()));
+    }
+
     void everyStringCanBeTranslated()
     {
         Bracketing translator;

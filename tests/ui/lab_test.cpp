@@ -7,6 +7,7 @@
 #include "ui/style/theme.h"
 #include "ui/timeline/timeline_view.h"
 
+#include <QComboBox>
 #include <QDialog>
 #include <QLineEdit>
 #include <QListWidget>
@@ -69,6 +70,18 @@ private Q_SLOTS:
         QCOMPARE(scratch().readPicture("typed.npy").at(0, 0), 41);
         QTest::keyClick(&editor(), Qt::Key_S, Qt::ControlModifier);
         VERIFY_CONTAINS(scratch().read("k.cl"), "40 + level");
+    }
+
+    void aLongNameLeavesRoomToSayItIsNotSaved()
+    {
+        user().drop(scratch().write("drops.png", threeDroplets()));
+        user().drop(scratch().write(QString(150, 'k') + ".cl", source));
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 1, patience);
+        auto& box = user().find<QComboBox>("Kernel in view");
+        const QImage saved = box.grab().toImage();
+        replaceLine(3, "    out[i] = 2;");
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 2, patience);
+        QVERIFY(box.grab().toImage() != saved);
     }
 
     void scalarsBecomeSlidersAndAStrayWriteIsSurvived()

@@ -1,13 +1,12 @@
 #pragma once
 
+#include "ui/style/elided_combo_box.h"
 #include "ui/workspace/engine_bridge.h"
-
-#include <QComboBox>
 
 namespace ocellus {
 
 /// Chooses the device that the work runs on.
-class DevicePicker : public QComboBox {
+class DevicePicker : public ElidedComboBox {
     Q_OBJECT
 
 public:

@@ -3,10 +3,10 @@
 #include "engine/ops/user/kernel.h"
 #include "engine/run/executor.h"
 #include "ui/lab/comparison_chart.h"
+#include "ui/style/elided_combo_box.h"
 #include "ui/style/file_dialogs.h"
 #include "ui/workspace/qt_support.h"
 
-#include <QComboBox>
 #include <QFileInfo>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -42,7 +42,7 @@ Image pictureOf(Job job, int frame, const DeviceInfo& device, std::optional<std:
 CompareDialog::CompareDialog(const Workspace& workspace, EngineBridge& engine, int place, QWidget* parent)
     : TaskDialog(parent), engine_(engine), source_(workspace.currentSource()->frames), frame_(workspace.frame()),
       steps_(workspace.pipeline().begin(), workspace.pipeline().begin() + place + 1), device_(*engine.currentDevice()),
-      defines_(new QLineEdit), groups_(new QLineEdit), rival_(new QComboBox), chart_(new ComparisonChart)
+      defines_(new QLineEdit), groups_(new QLineEdit), rival_(new ElidedComboBox), chart_(new ComparisonChart)
 {
     Step& step = steps_.back();
     step.enabled = true;

@@ -7,12 +7,12 @@
 #include "ui/lab/compare_dialog.h"
 #include "ui/lab/kernel_editor.h"
 #include "ui/lab/verify_dialog.h"
+#include "ui/style/elided_combo_box.h"
 #include "ui/style/file_dialogs.h"
 #include "ui/style/notice.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QFileInfo>
 #include <QMenu>
 #include <QPushButton>
@@ -23,7 +23,7 @@ namespace ocellus {
 
 LabPanel::LabPanel(Workspace& workspace, EngineBridge& engine)
     : workspace_(workspace), engine_(engine), desk_(engine.kernels()), menu_(new QMenu(tr("&Lab"), this)),
-      kernels_(new QComboBox), overtaken_(new Notice), editor_(new KernelEditor), build_(new BuildView)
+      kernels_(new ElidedComboBox), overtaken_(new Notice), editor_(new KernelEditor), build_(new BuildView)
 {
     addCommands();
     addWidget(makeEmptyPage());

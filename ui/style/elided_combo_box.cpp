@@ -1,0 +1,22 @@
+#include "ui/style/elided_combo_box.h"
+
+#include "ui/style/widgets.h"
+
+#include <QStyleOptionComboBox>
+
+namespace ocellus {
+
+ElidedComboBox::ElidedComboBox()
+{
+    connect(this, &QComboBox::currentTextChanged, this,
+            [this](const QString& text) { setToolTip(text.isEmpty() ? text : plainToolTip(text)); });
+}
+
+void ElidedComboBox::initStyleOption(QStyleOptionComboBox* option) const
+{
+    QComboBox::initStyleOption(option);
+    const QRect field = style()->subControlRect(QStyle::CC_ComboBox, option, QStyle::SC_ComboBoxEditField, this);
+    option->currentText = fontMetrics().elidedText(option->currentText, Qt::ElideMiddle, field.width());
+}
+
+} // namespace ocellus
