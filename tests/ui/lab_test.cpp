@@ -7,6 +7,7 @@
 #include "ui/style/theme.h"
 #include "ui/timeline/timeline_view.h"
 
+#include <QAbstractSpinBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QLineEdit>
@@ -82,6 +83,12 @@ private Q_SLOTS:
         replaceLine(3, "    out[i] = 2;");
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 2, patience);
         QVERIFY(box.grab().toImage() != saved);
+    }
+
+    void theTimeLimitStandsApartFromItsUnit()
+    {
+        openKernel();
+        QCOMPARE(user().find<QAbstractSpinBox>("Time limit").text(), "10 s");
     }
 
     void scalarsBecomeSlidersAndAStrayWriteIsSurvived()

@@ -89,7 +89,7 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> travel)
     field_->setDecimals(isWhole ? 0 : 8);
     field_->setRange(number.range.least, number.range.most);
     field_->setSingleStep(isWhole ? 1 : stepFor(typical_));
-    field_->setSuffix((number.unit.size() > 1 && number.unit != "°" ? " " : "") + toQt(number.unit));
+    field_->setSuffix((number.unit.empty() || number.unit == "°" ? "" : " ") + toQt(number.unit));
     field_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     field_->setKeyboardTracking(false);
     field_->setAlignment(Qt::AlignRight);
