@@ -1,5 +1,6 @@
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
+#include "ui/style/elided_combo_box.h"
 #include "ui/style/widgets.h"
 
 #include <QApplication>
@@ -113,6 +114,17 @@ private Q_SLOTS:
         };
         QVERIFY(lookOf("(CPU)") != lookOf("(GPU)"));
         QCOMPARE(picker.toolTip(), plainToolTip(picker.currentText()));
+    }
+
+    void aNameThatFitsIsShownWhole()
+    {
+        const auto lookOf = [](QComboBox&& box, const QString& name) {
+            box.addItem(name);
+            box.resize(box.sizeHint());
+            return box.grab().toImage();
+        };
+        for (QString name = "NVIDIA GeForce RTX 4090 Laptop (GPU)"; name.size() > 3; name.chop(1))
+            QVERIFY2(lookOf(ElidedComboBox(), name) == lookOf(QComboBox(), name), qPrintable(name));
     }
 
     void everyStringCanBeTranslated()
