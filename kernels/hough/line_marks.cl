@@ -48,14 +48,29 @@ PLANE_KERNEL void markLineEdges(global const float* restrict smoothed, int width
     }
 }
 
-static inline bool flanksCrest(global const uint* edges, int width, int height, int2 pixel, int2 across)
+// A pixel's row or column. A step along it needs only one coordinate checked.
+typedef struct {
+    int first, pitch, length;
+    int own; // The pixel's place
+} Transect;
+
+static inline Transect transectThrough(int2 pixel, int2 across, int width, int height)
 {
-    const uint edge = edges[pixel.y * width + pixel.x];
+    return across.x ? (Transect){pixel.y * width, 1, width, pixel.x} : (Transect){pixel.x, width, height, pixel.y};
+}
+
+static inline uint edgeAt(global const uint* edges, Transect transect, int place)
+{
+    return edges[transect.first + place * transect.pitch];
+}
+
+static inline bool flanksCrest(global const uint* edges, Transect transect)
+{
+    const uint edge = edgeAt(edges, transect, transect.own);
     bool found = false;
 #pragma unroll
     for (int step = -CrestReach; step <= CrestReach; ++step) {
-        const int2 place = clamp(pixel + step * across, (int2)0, (int2)(width - 1, height - 1));
-        const uint other = edges[place.y * width + place.x];
+        const uint other = edgeAt(edges, transect, clamp(transect.own + step, 0, transect.length - 1));
         found |= other & CREST_BIT && isWithin(angleBetween(normalOf(edge), normalOf(other), Turn / 2), flankSkew);
     }
     return found;
@@ -76,14 +91,15 @@ static inline int flankStep(int i)
 static inline void placePoint(global const uint* edges, int width, int height, int2 pixel, int2 across,
                               global const float2* directions, global uint* points)
 {
-    const uint edge = edges[pixel.y * width + pixel.x];
+    const Transect transect = transectThrough(pixel, across, width, height);
+    const uint edge = edgeAt(edges, transect, transect.own);
     int normal = normalOf(edge);
     float2 offset = offsetOf(edge);
     uint near[2 * FlankSearch];
 #pragma unroll
     for (int i = 0; i < 2 * FlankSearch; ++i) {
-        const int2 place = pixel + flankStep(i) * across;
-        near[i] = inBox((Box)(0, 0, width, height), place) ? edges[place.y * width + place.x] : 0;
+        const int place = transect.own + flankStep(i);
+        near[i] = (uint)place < (uint)transect.length ? edgeAt(edges, transect, place) : 0;
     }
     uint other = 0;
     int step = 0;
@@ -116,7 +132,7 @@ GROUP_KERNEL void mergeFlanks(global const uint* restrict edges, int width, int 
         const int2 pixel = cornerOfTile() + placeInTile(list.places[i]);
         const int fromRow = abs(angleBetween(normalOf(edges[pixel.y * width + pixel.x]), 0, Turn / 2));
         int2 across = isWithin(fromRow, 45) ? (int2)(1, 0) : (int2)(0, 1);
-        if (flanksCrest(edges, width, height, pixel, across))
+        if (flanksCrest(edges, transectThrough(pixel, across, width, height)))
             continue;
         const int searches = isWithin(max(fromRow, Turn / 4 - fromRow), flankSearchSkew) ? 2 : 1;
 #pragma unroll 1
