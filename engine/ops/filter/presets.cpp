@@ -1,6 +1,7 @@
 #include "engine/ops/filter/presets.h"
 
 #include "engine/core/error.h"
+#include "engine/core/geometry.h"
 
 #include <algorithm>
 #include <cmath>
