@@ -33,10 +33,10 @@ class LabTest : public WindowFixture {
         return engine().preview() && engine().isUpToDate() ? preview().result.picture.at(0, 0) : -1;
     }
 
-    void openKernel() const
+    void openKernel(const QString& name = "k.cl") const
     {
         user().drop(scratch().write("drops.png", threeDroplets()));
-        user().drop(scratch().write("k.cl", source));
+        user().drop(scratch().write(name, source));
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 1, patience);
     }
 
@@ -75,9 +75,7 @@ private Q_SLOTS:
 
     void aLongNameLeavesRoomToSayItIsNotSaved()
     {
-        user().drop(scratch().write("drops.png", threeDroplets()));
-        user().drop(scratch().write(QString(150, 'k') + ".cl", source));
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 1, patience);
+        openKernel(QString(150, 'k') + ".cl");
         auto& box = user().find<QComboBox>("Kernel in view");
         const QImage saved = box.grab().toImage();
         replaceLine(3, "    out[i] = 2;");

@@ -9,7 +9,7 @@ namespace ocellus {
 ElidedComboBox::ElidedComboBox()
 {
     connect(this, &QComboBox::currentTextChanged, this,
-            [this](const QString& text) { setToolTip(text.isEmpty() ? text : plainToolTip(text)); });
+            [this](const QString& text) { setToolTip(plainToolTip(text)); });
 }
 
 void ElidedComboBox::initStyleOption(QStyleOptionComboBox* option) const

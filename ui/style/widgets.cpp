@@ -107,7 +107,7 @@ ElidedLabel::ElidedLabel()
 void ElidedLabel::say(const QString& text)
 {
     setText(text);
-    setToolTip(text.isEmpty() ? text : plainToolTip(text));
+    setToolTip(plainToolTip(text));
 }
 
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/)
@@ -126,7 +126,7 @@ QFont codeFont()
 
 QString plainToolTip(const QString& text)
 {
-    return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+    return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
 QString describeDuration(double milliseconds)
