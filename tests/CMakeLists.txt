@@ -2,10 +2,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 find_program(OCLGRIND oclgrind)
 
-ocellus_module(tests/support
-    SOURCES files.cpp harness.cpp pictures.cpp stage.cpp suite.cpp table.cpp
-    PUBLIC Qt6::Test Qt6::Widgets engine_run
-    PRIVATE TIFF::TIFF engine_child)
+ocellus_module(tests/support PUBLIC Qt6::Test Qt6::Widgets engine_run PRIVATE TIFF::TIFF engine_child)
 # Its `main` must stay in an object of its own, which the tools leave out.
 set_source_files_properties(support/suite.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -28,28 +25,29 @@ endfunction()
 
 # Makes one program of a folder, and one test of each FOLDER/NAME_test.cpp in it.
 function(add_suites folder)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NAMES;NEEDS")
-    list(TRANSFORM arg_NAMES REPLACE "(.+)" "${folder}/\\1_test.cpp" OUTPUT_VARIABLE sources)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "NEEDS")
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+    list(TRANSFORM sources REPLACE ".*/(.+)_test\\.cpp" "\\1" OUTPUT_VARIABLE names)
+    set(${folder}_suites ${names} PARENT_SCOPE)
     add_executable(test-${folder} ${sources})
     target_link_libraries(test-${folder} PRIVATE tests_support ${arg_NEEDS})
     set_target_properties(test-${folder} PROPERTIES AUTOMOC ON)
-    foreach(name IN LISTS arg_NAMES)
+    foreach(name IN LISTS names)
         add_suite_test(${folder}/${name} test-${folder} ${name})
     endforeach()
 endfunction()
 
-set(kernel_suites circles convolution detectors edges features generated lines match preparation tiles tuning volume)
-add_suites(kernels NAMES ${kernel_suites} NEEDS OpenCV::imgproc engine_bench engine_samples engine_verify)
-add_suites(unit NAMES device display formula measure pipeline text trace tracker verdicts workspace
+add_suites(kernels NEEDS OpenCV::imgproc engine_bench engine_samples engine_verify)
+add_suites(unit
     NEEDS Qt6::Svg engine_annotate engine_devices engine_document engine_lab engine_samples engine_sandbox engine_trace
           engine_verify rapidcheck)
-add_suites(engine NAMES batch droplets executor hyperstack memory own_kernels pictures verify video
+add_suites(engine
     NEEDS OpenCV::imgcodecs TIFF::TIFF engine_annotate engine_lab engine_samples engine_sandbox engine_verify rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
-ocellus_module(tests/cli QT SOURCES cluster.cpp fixture.cpp PUBLIC engine_samples tests_support)
-add_suites(cli NAMES command_line devices lab measuring shards slurm NEEDS Qt6::Svg tests_cli)
-ocellus_module(tests/ui QT SOURCES fixture.cpp user.cpp PUBLIC tests_support ui_shell)
-add_suites(ui NAMES editing finish lab measuring objects stacks timeline viewing window workspaces
+ocellus_module(tests/cli QT PUBLIC engine_samples tests_support)
+add_suites(cli NEEDS Qt6::Svg tests_cli)
+ocellus_module(tests/ui QT PUBLIC tests_support ui_shell)
+add_suites(ui
     NEEDS engine_samples tests_ui ui_devices ui_display ui_lab ui_measure ui_pipeline ui_timeline ui_viewer)
 add_suite_test(ui/finish-at-200 ${CMAKE_COMMAND} -E env QT_SCALE_FACTOR=2 $<TARGET_FILE:test-ui> finish)
 add_subdirectory(fuzz)
@@ -68,7 +66,7 @@ if(NOT OCLGRIND)
     return()
 endif()
 foreach(shapes cpu default nvidia)
-    foreach(suite IN LISTS kernel_suites)
+    foreach(suite IN LISTS kernels_suites)
         set(name oclgrind/${shapes}/${suite})
         set(local_memory 32768)
         if(shapes STREQUAL nvidia OR suite STREQUAL tuning)
