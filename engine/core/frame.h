@@ -21,6 +21,24 @@ struct PixelSize {
     bool operator==(const PixelSize&) const = default;
 };
 
+/// How stored pixels must be moved to stand upright: transposed first, then mirrored.
+struct Orientation {
+    bool transposed = false;
+    bool mirroredX = false;
+    bool mirroredY = false;
+
+    bool operator==(const Orientation&) const = default;
+};
+
+/// A plane's position in a hyperstack, counting from 0.
+struct PlanePosition {
+    int channel = 0;
+    int slice = 0;
+    int time = 0;
+
+    bool operator==(const PlanePosition&) const = default;
+};
+
 /// A sequence is a file of several frames, or a run of single pictures. Tracks and times do not go on past its end.
 struct Origin {
     std::string sequence; ///< The file, the folder, or the first of the pictures
@@ -38,6 +56,8 @@ struct Frame {
     std::optional<PixelSize> pixelSize;
     std::optional<double> rate; ///< Frames a second, if `time` is a real one
     Origin origin;
+    std::optional<PlanePosition> plane; ///< If its file is a hyperstack
+    Orientation tiffOrientation;        ///< Was applied to `image`. ImageJ does not apply it, which matters for ROIs.
 
     int sequenceStart() const { return index - origin.place; }
 

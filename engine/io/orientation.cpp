@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-Orientation Orientation::fromTiff(int code)
+Orientation orientationFromTiff(int code)
 {
     if (code < 1 || code > 8)
         return {};

@@ -71,7 +71,7 @@ Orientation orientationIn(std::string_view exif)
         for (std::size_t i = 0; i < number(exif, directory, 2); ++i) {
             const std::size_t entry = directory + 2 + i * entryBytes;
             if (number(exif, entry, 2) == orientationTag)
-                return Orientation::fromTiff(static_cast<int>(number(exif, entry + 8, 2)));
+                return orientationFromTiff(static_cast<int>(number(exif, entry + 8, 2)));
         }
     } catch (const Error&) {
         return {};

@@ -213,7 +213,7 @@ TiffLayout::TiffLayout(const TiffFile& file)
 
 Image readTiffPage(TiffFile& file, const Allocator& allocate)
 {
-    const auto orientation = Orientation::fromTiff(file.field<std::uint16_t>(TIFFTAG_ORIENTATION).value_or(1));
+    const auto orientation = orientationFromTiff(file.field<std::uint16_t>(TIFFTAG_ORIENTATION).value_or(1));
     return upright(readAsStored(file, allocate), orientation, allocate);
 }
 
