@@ -25,7 +25,7 @@ std::vector<Variant> variantsFor(const TuneOptions& options)
     return combine(versions, sweeps);
 }
 
-Json toJson(const Comparison& comparison, const DeviceInfo& device)
+Json toJson(const VariantComparison& comparison, const DeviceInfo& device)
 {
     Json variants = Json::array();
     for (const VariantResult& result : comparison.results) {
@@ -56,7 +56,7 @@ Json toJson(const Comparison& comparison, const DeviceInfo& device)
             {"conclusion", comparison.conclusion()}};
 }
 
-std::string toText(const Comparison& comparison)
+std::string toText(const VariantComparison& comparison)
 {
     constexpr int longestBar = 20;
     const std::vector<VariantResult>& results = comparison.results;
@@ -98,7 +98,7 @@ void tuneKernel(const TuneOptions& options, const std::stop_token& stop)
     const DeviceInfo device = oneDeviceFor(options.device);
     Console console;
     console.say(fmt::format("Device: {} ({})", device.label, nameOf(device.type)));
-    const std::optional<Comparison> comparison = compareKernels(
+    const std::optional<VariantComparison> comparison = compareKernels(
         device, variants, picture, [&](int done, int total) { console.showProgress("Comparing", done, total); }, stop);
     if (comparison && options.asJson)
         printJson(toJson(*comparison, device));

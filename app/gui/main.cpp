@@ -5,8 +5,8 @@
 #include "engine/core/version.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/samples/samples.h"
-#include "ui/shell/commands.h"
 #include "ui/shell/main_window.h"
+#include "ui/shell/main_window_actions.h"
 #include "ui/workspace/qt_support.h"
 
 #include <CLI/CLI.hpp>

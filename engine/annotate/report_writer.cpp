@@ -106,18 +106,18 @@ void addDistribution(PdfPages& pages, const Population& population)
 
 void addCourse(PdfPages& pages, const Population& population)
 {
-    const Course course = Course::of(population);
+    const TimeSeries series = TimeSeries::of(population);
     QPolygonF counts;
     QPolygonF sizes;
-    for (const Population::Moment& moment : course.moments) {
-        counts << QPointF(course.placeOf(moment), moment.count);
+    for (const Population::Moment& moment : series.moments) {
+        counts << QPointF(series.placeOf(moment), moment.count);
         if (moment.count > 0)
-            sizes << QPointF(course.placeOf(moment), moment.meanSize);
+            sizes << QPointF(series.placeOf(moment), moment.meanSize);
     }
     const QRectF room = pages.take(122);
     const QSizeF half(room.width() / 2 - 8, room.height());
-    const Axis time = Axis::over(counts.front().x(), counts.back().x(), course.isTimed ? 0 : 1);
-    const QString timeTitle = course.isTimed ? "Time (s)" : "Frame";
+    const Axis time = Axis::over(counts.front().x(), counts.back().x(), series.isTimed ? 0 : 1);
+    const QString timeTitle = series.isTimed ? "Time (s)" : "Frame";
     const QRectF spread = sizes.boundingRect();
     Plot(pages.painter(), {room.topLeft(), half}, time, timeTitle, Axis::round(spread.top(), spread.bottom()),
          "Mean (" + toText(population.scale().symbol(Dimension::Length)) + ")")

@@ -162,7 +162,7 @@ Verdict judgeTimes(std::span<const double> times, std::span<const double> baseli
     return faster > slower ? Verdict::Faster : Verdict::Slower;
 }
 
-std::string Comparison::conclusion() const
+std::string VariantComparison::conclusion() const
 {
     const VariantResult& baseline = *std::ranges::find(results, Verdict::Baseline, &VariantResult::verdict);
     const VariantResult* best = &baseline;
@@ -183,9 +183,9 @@ std::string Comparison::conclusion() const
                        warning);
 }
 
-std::optional<Comparison> compareKernels(const DeviceInfo& device, std::span<const Variant> variants,
-                                         const Image& picture, const std::function<void(int, int)>& onProgress,
-                                         const std::stop_token& stop)
+std::optional<VariantComparison> compareKernels(const DeviceInfo& device, std::span<const Variant> variants,
+                                                const Image& picture, const std::function<void(int, int)>& onProgress,
+                                                const std::stop_token& stop)
 {
     const auto count = static_cast<int>(variants.size());
     const auto advanceTo = [&](int done) {
@@ -207,7 +207,7 @@ std::optional<Comparison> compareKernels(const DeviceInfo& device, std::span<con
     while (Clock::now() - start < 200ms);
     race.forgetTimes();
 
-    Comparison comparison;
+    VariantComparison comparison;
     start = Clock::now();
     for (double share = 0; comparison.rounds < mostRounds && (comparison.rounds < leastRounds || share < 1);) {
         race.runRound(comparison.rounds++);

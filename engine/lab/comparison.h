@@ -53,7 +53,7 @@ struct VariantResult {
     double bytesPerSecond() const { return 1000 * static_cast<double>(bytes) / median; }
 };
 
-struct Comparison {
+struct VariantComparison {
     std::vector<VariantResult> results; ///< The first that runs is the baseline
     int rounds = 0;
     double deviceBytesPerSecond = 0;
@@ -64,9 +64,9 @@ struct Comparison {
 
 /// Builds the variants, checks their outputs, warms them up and times them in turns, all in a child process. It throws
 /// if none of them runs, and gives none if it was stopped.
-std::optional<Comparison> compareKernels(const DeviceInfo& device, std::span<const Variant> variants,
-                                         const Image& picture,
-                                         const std::function<void(int done, int total)>& onProgress = {},
-                                         const std::stop_token& stop = {});
+std::optional<VariantComparison> compareKernels(const DeviceInfo& device, std::span<const Variant> variants,
+                                                const Image& picture,
+                                                const std::function<void(int done, int total)>& onProgress = {},
+                                                const std::stop_token& stop = {});
 
 } // namespace ocellus

@@ -81,15 +81,16 @@ std::size_t Population::manualCount() const
            });
 }
 
-Course Course::of(const Population& population)
+TimeSeries TimeSeries::of(const Population& population)
 {
     constexpr std::size_t mostMoments = 2000;
     const std::vector<Population::Moment>& all = population.moments();
     // The times of several sources each start at zero.
-    Course course{.isTimed = population.scale().isTimed && std::ranges::is_sorted(all, {}, &Population::Moment::time)};
+    TimeSeries series{.isTimed =
+                          population.scale().isTimed && std::ranges::is_sorted(all, {}, &Population::Moment::time)};
     for (std::size_t i = 0; i < all.size(); i += partsOf(all.size(), mostMoments))
-        course.moments.push_back(all[i]);
-    return course;
+        series.moments.push_back(all[i]);
+    return series;
 }
 
 std::vector<SummaryLine> summaryLinesOf(const Population& population, const Statistics& statistics)

@@ -67,11 +67,11 @@ private:
 };
 
 /// A population's frames, as a plot over time shows them.
-struct Course {
+struct TimeSeries {
     std::vector<Population::Moment> moments; ///< Evenly thinned, if there are more than a plot can show
     bool isTimed = false;                    ///< Else it goes by the frames' numbers
 
-    static Course of(const Population& population);
+    static TimeSeries of(const Population& population);
     double placeOf(const Population::Moment& moment) const { return isTimed ? moment.time : moment.frame; }
 };
 

@@ -9,13 +9,13 @@ FetchedLists::FetchedLists(const Recording& recording, std::span<const DeviceBuf
         reports_.push_back(buffers[indexOf(report.items)]);
 }
 
-void FetchedLists::fetchCounts(Commands& commands)
+void FetchedLists::fetchCounts(CommandBatch& commands)
 {
     if (counters_)
         fetchedCounts_ = commands.fetch(counters_, recording_->buffers[indexOf(recording_->counters)].bytes);
 }
 
-void FetchedLists::fetch(Commands& commands)
+void FetchedLists::fetch(CommandBatch& commands)
 {
     if (fetchedCounts_)
         return;

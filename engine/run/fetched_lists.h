@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/commands.h"
+#include "engine/run/command_batch.h"
 
 namespace ocellus {
 
@@ -10,9 +10,9 @@ public:
     /// Keeps the buffers until fetch().
     FetchedLists(const Recording& recording, std::span<const DeviceBuffer> buffers);
 
-    void fetchCounts(Commands& commands);
+    void fetchCounts(CommandBatch& commands);
     /// Only the first call does anything.
-    void fetch(Commands& commands);
+    void fetch(CommandBatch& commands);
 
     /// The lengths that the lists reached.
     std::span<const std::uint32_t> counts() const;

@@ -11,7 +11,7 @@
 namespace ocellus {
 namespace {
 
-Image bringToHost(Commands& commands, Device& device, const Surface& pixels)
+Image bringToHost(CommandBatch& commands, Device& device, const Surface& pixels)
 {
     Image picture(pixels.format.shape, pixels.format.type,
                   [&device](std::size_t bytes) { return device.pinnedMemory(bytes); });
@@ -165,7 +165,7 @@ private:
     Surface copyTo_;                  ///< And if it is not
     std::vector<FetchedLists> lists_; ///< Of the stages that were played
     bool hasLanded_ = false;
-    Commands commands_; ///< Last, so that it waits before the buffers go
+    CommandBatch commands_; ///< Last, so that it waits before the buffers go
 };
 
 Routine filterInTiles(Errand& errand, const Step& step, int place, Cargo& cargo, bool isOnlyFrame)
@@ -200,7 +200,7 @@ Routine goStepByStep(Errand& errand, const Steps& steps, Cargo& cargo, const Des
     }
     const MemoryBudget::Claim volumesStay(errand.workshop.budget, 0);
     co_await until([&volumesStay] { return volumesStay.isGranted(); });
-    Commands commands(errand, cargo.result.frame.index);
+    CommandBatch commands(errand, cargo.result.frame.index);
     const Surface pixels = cargo.pixels();
     if (destination.volume)
         commands.transfer(pixels, pixels.whole(), destination.volume->slice(destination.slice));

@@ -1,6 +1,6 @@
 #include "engine/run/sighting.h"
 
-#include "engine/run/commands.h"
+#include "engine/run/command_batch.h"
 #include "engine/run/volume.h"
 
 namespace ocellus {
@@ -37,7 +37,7 @@ public:
             if (slab.top < sight_.filled)
                 co_await add(rows, slab);
         }
-        Commands commands(errand_, sight_.slice.frame.index);
+        CommandBatch commands(errand_, sight_.slice.frame.index);
         for (std::size_t i = 0; i < panes_.size(); ++i) {
             const Surface pane = Surface::of(buffers_[indexOf(panes_.at(i).id)], panes_.at(i).format());
             sight_.panes.at(i) = Image(pane.format.shape, pane.format.type);
@@ -75,7 +75,7 @@ private:
         for (std::size_t id = buffers_.size(); id < recording.buffers.size(); ++id)
             buffers_.push_back(id == 0 ? nullptr : errand_.workshop.device.scratchBuffer(recording.buffers[id].bytes));
 
-        Commands commands(errand_, sight_.slice.frame.index);
+        CommandBatch commands(errand_, sight_.slice.frame.index);
         buffers_.front() = slab.buffer ? slab.buffer : commands.load(rows, areaOf(slab));
         co_await commands.play(stage, launches, buffers_, -1, Device::Tracked::Yes);
         co_await commands.finish();

@@ -48,7 +48,7 @@ public:
         }
         if (!allFit_)
             co_return;
-        Commands commands(errand_, run_.frame);
+        CommandBatch commands(errand_, run_.frame);
         FetchedLists lists(recording, buffers_);
         lists.fetch(commands);
         co_await commands.finish();
@@ -72,7 +72,7 @@ private:
 
     /// The shared buffers, and whichever others the launches name.
     std::vector<DeviceBuffer> buffersFor(const Recording& recording, std::span<const std::size_t> launches,
-                                         const Tile& tile, Commands& commands) const
+                                         const Tile& tile, CommandBatch& commands) const
     {
         std::vector<DeviceBuffer> buffers = buffers_;
         for (const std::size_t launch : launches) {
@@ -98,7 +98,7 @@ private:
         });
         if (launches.empty())
             co_return;
-        Commands commands(errand_, run_.frame);
+        CommandBatch commands(errand_, run_.frame);
         const std::vector<DeviceBuffer> buffers = buffersFor(first_.recording, launches, tiling_.at(0), commands);
         co_await commands.play(first_, launches, buffers, run_.step, Device::Tracked::Yes);
         co_await finishAndCount(first_.recording, commands);
@@ -113,7 +113,7 @@ private:
             return launch.cadence == Cadence::EachTile ? launch.pass <= pass
                                                        : launch.cadence == Cadence::Survey && launch.pass == pass;
         });
-        Commands commands(errand_, run_.frame);
+        CommandBatch commands(errand_, run_.frame);
         const std::vector<DeviceBuffer> buffers = buffersFor(recording, launches, tile, commands);
         co_await commands.play(stage, launches, buffers, run_.step, Device::Tracked::Yes);
         if (makesPicture(pass)) {
@@ -124,7 +124,7 @@ private:
         co_await finishAndCount(recording, commands);
     }
 
-    Routine finishAndCount(const Recording& recording, Commands& commands)
+    Routine finishAndCount(const Recording& recording, CommandBatch& commands)
     {
         FetchedLists lists(recording, buffers_);
         lists.fetchCounts(commands);

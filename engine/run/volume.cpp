@@ -1,7 +1,7 @@
 #include "engine/run/volume.h"
 
 #include "engine/core/text.h"
-#include "engine/run/commands.h"
+#include "engine/run/command_batch.h"
 
 #include <unistd.h>
 
@@ -85,7 +85,7 @@ Routine Volume::spill(Errand& errand)
         co_return;
     const Surface moved{rows_.format,
                         {{slab->top, slab->bottom, allocateOnHeap((slab->bottom - slab->top) * rows_.pitch())}}};
-    Commands commands(errand, slab->top);
+    CommandBatch commands(errand, slab->top);
     commands.transfer(rows_, rows_.whole(), moved);
     co_await commands.finish();
     *slab = moved.bands.front();

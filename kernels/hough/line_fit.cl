@@ -10,22 +10,22 @@ typedef struct {
     float rho, theta, score;
 } Line;
 
-static inline Course courseOfPeak(float rho, float2 normal, int width, int height)
+static inline LineCandidate courseOfPeak(float rho, float2 normal, int width, int height)
 {
     if (fabs(normal.x) > fabs(normal.y))
-        return (Course){height / 2, width / 2 + rho / normal.x, -normal.y / normal.x, true};
-    return (Course){width / 2, height / 2 + rho / normal.y, -normal.x / normal.y, false};
+        return (LineCandidate){height / 2, width / 2 + rho / normal.x, -normal.y / normal.x, true};
+    return (LineCandidate){width / 2, height / 2 + rho / normal.y, -normal.x / normal.y, false};
 }
 
 GROUP_KERNEL void fitCourses(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
                              global const float2* normals, float leastLength, global uint* counts,
-                             global const int2* peaks, List peakList, global Course* courses, List courseList,
+                             global const int2* peaks, List peakList, global LineCandidate* courses, List courseList,
                              global SortKey* keys)
 {
     local SumSpace space;
     FOR_EACH_GROUP (index, lengthOf(counts, peakList)) {
         const int2 peak = peaks[index];
-        Course course = courseOfPeak(peak.x, normals[peak.y], picture.x, picture.y);
+        LineCandidate course = courseOfPeak(peak.x, normals[peak.y], picture.x, picture.y);
         float support = INFINITY;
         for (int round = 0; round < FitRounds && support >= min(votesToLength * leastLength, mostNeededVotes);
              ++round) {
@@ -45,7 +45,7 @@ GROUP_KERNEL void fitCourses(global const Block* restrict blocks, global const u
 
 // The courses come strongest first, so the least rank wins. `owners` starts out as UINT_MAX.
 GROUP_KERNEL void claimPoints(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
-                              global const uint* counts, global const Course* courses, List courseList,
+                              global const uint* counts, global const LineCandidate* courses, List courseList,
                               global uint* owners)
 {
     local float pointCounts[GROUP];
@@ -67,7 +67,7 @@ GROUP_KERNEL void claimPoints(global const Block* restrict blocks, global const 
     }
 }
 
-static inline Line lineOf(Course course, float score)
+static inline Line lineOf(LineCandidate course, float score)
 {
     float2 normal = normalize(course.steep ? (float2)(1, -course.tilt) : (float2)(-course.tilt, 1));
     float theta = 180 * atan2pi(normal.y, normal.x);
@@ -81,7 +81,7 @@ static inline Line lineOf(Course course, float score)
 
 GROUP_KERNEL void judgeLines(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
                              global const uint* owners, float leastLength, float diagonal, global uint* counts,
-                             global const Course* courses, List courseList, global Line* lines, List lineList,
+                             global const LineCandidate* courses, List courseList, global Line* lines, List lineList,
                              global SortKey* keys)
 {
     local SumSpace space;

@@ -94,8 +94,9 @@ static inline bool makeSegment(Walk walk, Stretch stretch, float leastLength, fl
     if (stretch.own == 0 || stretch.shared > mostSharedPoints * stretch.moments.s0 || score < leastScore ||
         (stretch.last - stretch.first) * walk.stepLength < leastLength)
         return false;
-    const Course from = {stretch.first, acrossAt(walk.course, stretch.first), walk.course.tilt, walk.course.steep};
-    const Course course = refit(from, stretch.moments);
+    const LineCandidate from = {stretch.first, acrossAt(walk.course, stretch.first), walk.course.tilt,
+                                walk.course.steep};
+    const LineCandidate course = refit(from, stretch.moments);
     const float2 start = placeAt(course, guessEnd(walk, stretch.first, -1));
     const float2 stop = placeAt(course, guessEnd(walk, stretch.last, 1));
     *segment = (Segment){start.x, start.y, stop.x, stop.y, score};
@@ -104,7 +105,7 @@ static inline bool makeSegment(Walk walk, Stretch stretch, float leastLength, fl
 
 GROUP_KERNEL void cutSegments(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
                               global const uint* owners, float leastLength, float longestGap, float leastScore,
-                              global uint* counts, global const Course* courses, List courseList,
+                              global uint* counts, global const LineCandidate* courses, List courseList,
                               global Segment* segments, List segmentList, global SortKey* keys)
 {
     FOR_EACH_ITEM (rank, lengthOf(counts, courseList)) {

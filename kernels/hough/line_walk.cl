@@ -9,20 +9,20 @@
 typedef struct {
     float pivot, at, tilt;
     int steep;
-} Course;
+} LineCandidate;
 
 // A course laid over the map of points.
 typedef struct {
     global const Block* blocks;
     global const uint* points;
     int blocksAcross;
-    Course course;
+    LineCandidate course;
     int steps, breadth;
     int normal;
     float stepLength;
 } Walk;
 
-static inline Walk startWalk(global const Block* blocks, global const uint* points, int2 picture, Course course)
+static inline Walk startWalk(global const Block* blocks, global const uint* points, int2 picture, LineCandidate course)
 {
     const int2 size = course.steep ? picture.yx : picture;
     const int normal = normalFrom(course.steep ? (float2)(1, -course.tilt) : (float2)(-course.tilt, 1));
@@ -37,12 +37,12 @@ static inline int pointAt(Walk walk, int along, int across)
                         walk.course.steep ? along : across);
 }
 
-static inline float acrossAt(Course course, float along)
+static inline float acrossAt(LineCandidate course, float along)
 {
     return course.at + course.tilt * (along - course.pivot);
 }
 
-static inline float2 placeAt(Course course, float along)
+static inline float2 placeAt(LineCandidate course, float along)
 {
     return course.steep ? (float2)(acrossAt(course, along), along) : (float2)(along, acrossAt(course, along));
 }
@@ -106,14 +106,14 @@ static inline float8 momentsOf(float fromPivot, float miss)
 }
 
 // The pivot moves to the middle of the points, which keeps the next round's sums small.
-static inline Course refit(Course course, float8 moments)
+static inline LineCandidate refit(LineCandidate course, float8 moments)
 {
     if (moments.s0 < 2)
         return course;
     const float middle = moments.s1 / moments.s0;
     const float turn = (moments.s4 - middle * moments.s3) / max(moments.s2 - middle * moments.s1, 1.0F);
-    return (Course){course.pivot + middle, acrossAt(course, course.pivot + middle) + moments.s3 / moments.s0,
-                    course.tilt + turn, course.steep};
+    return (LineCandidate){course.pivot + middle, acrossAt(course, course.pivot + middle) + moments.s3 / moments.s0,
+                           course.tilt + turn, course.steep};
 }
 
 // A walk takes as long as the longest chain of loads in it, so in a large group a few work-items share each chunk.

@@ -212,7 +212,7 @@ private Q_SLOTS:
         user().click("Compare");
         User::enter(user().find<QLineEdit>("Group sizes"), "8x8,16x1");
         QVERIFY(user().sees("2 of 4 outputs differ"));
-        const Comparison& comparison = user().find<ComparisonChart>("Times of the variants").comparison();
+        const VariantComparison& comparison = user().find<ComparisonChart>("Times of the variants").comparison();
         QCOMPARE(comparison.results.at(0).label, "As saved local=8x8");
         QVERIFY(comparison.results.at(1).disagreement.empty() && !comparison.results.at(2).disagreement.empty());
         user().window().findChild<QDialog*>()->reject();

@@ -135,7 +135,7 @@ void CompareDialog::compare()
            memoryLimit = engine_.memoryLimit()](const std::stop_token& stop) mutable {
         job.stop = stop;
         const Image picture = pictureOf(job, frame, device, memoryLimit);
-        const std::optional<Comparison> comparison = compareKernels(
+        const std::optional<VariantComparison> comparison = compareKernels(
             device, variants, picture, [this](int done, int total) { advanceTo(done, total); }, stop);
         if (!comparison)
             return tr("Stopped.");

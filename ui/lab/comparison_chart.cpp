@@ -35,7 +35,7 @@ int ComparisonChart::rowHeight() const
     return 2 * fontMetrics().height() + 2 * gap + 4;
 }
 
-void ComparisonChart::present(Comparison comparison)
+void ComparisonChart::present(VariantComparison comparison)
 {
     comparison_ = std::move(comparison);
     setMinimumHeight(static_cast<int>(comparison_.results.size()) * rowHeight());

@@ -13,8 +13,8 @@ class ComparisonChart : public QWidget {
 public:
     ComparisonChart();
 
-    void present(Comparison comparison);
-    const Comparison& comparison() const { return comparison_; }
+    void present(VariantComparison comparison);
+    const VariantComparison& comparison() const { return comparison_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -24,7 +24,7 @@ private:
     QString remarksOn(const VariantResult& result) const;
     void paintRow(QPainter& painter, const VariantResult& result, const QRect& row) const;
 
-    Comparison comparison_;
+    VariantComparison comparison_;
 };
 
 } // namespace ocellus

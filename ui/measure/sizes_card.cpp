@@ -118,7 +118,7 @@ private:
         const std::vector<double> sizes = population_->sizes();
         statistics_ = Statistics::of(sizes);
         histogram_ = Histogram::of(sizes);
-        plotted_ = Course::of(*population_);
+        plotted_ = TimeSeries::of(*population_);
         for (QWidget* widget : std::initializer_list<QWidget*>{headline_, bars_, figures_})
             widget->setVisible(!sizes.empty());
         headline_->setText(toQt(statistics_.headline(unit().toStdString())));
@@ -207,7 +207,7 @@ private:
     std::shared_ptr<const Population> population_;
     Statistics statistics_;
     Histogram histogram_;
-    Course plotted_;
+    TimeSeries plotted_;
     std::optional<double> chosenSize_;
     FindingFocus::Selection selected_; ///< By the chosen bar
 };

@@ -6,7 +6,7 @@
 #include "ui/measure/measure_panel.h"
 #include "ui/pipeline/pipeline_panel.h"
 #include "ui/results/results_view.h"
-#include "ui/shell/commands.h"
+#include "ui/shell/main_window_actions.h"
 #include "ui/shell/status_bar.h"
 #include "ui/shell/tab_order.h"
 #include "ui/sources/sources_panel.h"
@@ -52,8 +52,8 @@ MainWindow::MainWindow(const std::string& deviceSpec)
     setCentralWidget(viewer);
     resetLayout();
     setStatusBar(new StatusBar(engine_, viewer->views()));
-    new Commands(*this, {workspace_, engine_, playback_, documents_, *viewer, pipeline->addStepAction(),
-                         sources->runAllAction(), timeline->menu(), lab->menu(), makePanelMenu()});
+    new MainWindowActions(*this, {workspace_, engine_, playback_, documents_, *viewer, pipeline->addStepAction(),
+                                  sources->runAllAction(), timeline->menu(), lab->menu(), makePanelMenu()});
     connect(&documents_, &Documents::traceOpened, timeline, &TimelinePanel::openTrace);
 }
 

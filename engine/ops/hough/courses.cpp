@@ -77,10 +77,10 @@ Courses findCourses(Recorder& recorder, const DeviceImage& input, float leastLen
 
     const Program fitting = recorder.program("hough/line_fit.cl#many");
     constexpr std::size_t usualCount = 128;
-    const RankedList<Course> courses(recorder, usualCount);
+    const RankedList<LineCandidate> courses(recorder, usualCount);
     recorder.launch(fitting, "fitCourses", fitting.groupsOver(peaks.info.capacity), blocks, points.items, picture,
                     normals, leastLength, recorder.counts(), peaks, courses.list, courses.keys);
-    const DeviceList<Course> ranked = strongestFirst(recorder, courses);
+    const DeviceList<LineCandidate> ranked = strongestFirst(recorder, courses);
 
     const auto owners = recorder.filled(points.info.capacity, std::numeric_limits<std::uint32_t>::max());
     const Program claiming = recorder.program("hough/line_fit.cl");

@@ -11,7 +11,7 @@
 namespace ocellus {
 
 /// As in kernels/hough/line_walk.cl.
-struct Course {
+struct LineCandidate {
     float pivot, at, tilt;
     std::int32_t steep;
 };
@@ -26,7 +26,7 @@ struct Courses {
     Buffer<PointBlock> blocks;
     Buffer<std::uint32_t> points;
     Buffer<std::uint32_t> owners; ///< For each point, the rank of the strongest course through it
-    DeviceList<Course> ranked;
+    DeviceList<LineCandidate> ranked;
     DeviceImage shown;
 };
 

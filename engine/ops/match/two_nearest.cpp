@@ -46,9 +46,9 @@ Expectation expectOfProbe(const Settings& /*settings*/, const Image& input)
 
 } // namespace
 
-PartialBests findTwoNearest(Recorder& recorder, const Comparison& comparison)
+PartialBests findTwoNearest(Recorder& recorder, const DescriptorSets& sets)
 {
-    const auto& [length, descriptors, counts, list, landmarks, viewStarts] = comparison;
+    const auto& [length, descriptors, counts, list, landmarks, viewStarts] = sets;
     const Program program = programFor(recorder, length);
     const int views = static_cast<int>(viewStarts.size()) - 1;
     const auto marks = static_cast<int>(viewStarts.back() - viewStarts.front());

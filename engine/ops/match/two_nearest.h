@@ -16,7 +16,7 @@ struct PartialBests {
     int parts = 1; ///< To a view
 };
 
-struct Comparison {
+struct DescriptorSets {
     int length = 0; ///< Of a descriptor: 64 or 128
     Buffer<float> descriptors;
     Buffer<std::uint32_t> counts;
@@ -25,6 +25,6 @@ struct Comparison {
     std::span<const std::uint32_t> viewStarts;
 };
 
-PartialBests findTwoNearest(Recorder& recorder, const Comparison& comparison);
+PartialBests findTwoNearest(Recorder& recorder, const DescriptorSets& sets);
 
 } // namespace ocellus

@@ -1,4 +1,4 @@
-#include "ui/shell/commands.h"
+#include "ui/shell/main_window_actions.h"
 
 #include "engine/core/version.h"
 #include "engine/document/command.h"
@@ -25,7 +25,7 @@
 
 namespace ocellus {
 
-Commands::Commands(QMainWindow& window, const Targets& targets)
+MainWindowActions::MainWindowActions(QMainWindow& window, const Targets& targets)
     : QObject(&window), window_(window), to_(targets), tools_(window.addToolBar(tr("Tools")))
 {
     tools_->setObjectName("tools");
@@ -46,7 +46,7 @@ Commands::Commands(QMainWindow& window, const Targets& targets)
     addHelpMenu();
 }
 
-QAction* Commands::needingFrames(int frames, QAction* action)
+QAction* MainWindowActions::needingFrames(int frames, QAction* action)
 {
     action->setEnabled(false);
     connect(&to_.workspace, &Workspace::currentSourceChanged, action,
@@ -54,8 +54,8 @@ QAction* Commands::needingFrames(int frames, QAction* action)
     return action;
 }
 
-QAction* Commands::addToggle(QMenu& menu, const QString& label, QKeyCombination keys,
-                             const std::function<void(bool)>& set)
+QAction* MainWindowActions::addToggle(QMenu& menu, const QString& label, QKeyCombination keys,
+                                      const std::function<void(bool)>& set)
 {
     QAction* toggle = menu.addAction(label, keys, this, set);
     toggle->setCheckable(true);
@@ -63,13 +63,13 @@ QAction* Commands::addToggle(QMenu& menu, const QString& label, QKeyCombination 
     return toggle;
 }
 
-void Commands::addTool(QAction* action, const QString& help)
+void MainWindowActions::addTool(QAction* action, const QString& help)
 {
     explain(*action, help);
     tools_->addAction(action);
 }
 
-void Commands::addFileMenu()
+void MainWindowActions::addFileMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&File"));
     Documents* documents = &to_.documents;
@@ -115,7 +115,7 @@ void Commands::addFileMenu()
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window_, &QWidget::close);
 }
 
-void Commands::addEditMenu()
+void MainWindowActions::addEditMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Edit"));
     QAction* undo = to_.workspace.history().createUndoAction(this, tr("&Undo"));
@@ -149,7 +149,7 @@ void Commands::addEditMenu()
     menu->addAction(tr("&Paste a picture"), Qt::CTRL | Qt::Key_V, &to_.documents, &Documents::paste);
 }
 
-void Commands::addPlayMenu()
+void MainWindowActions::addPlayMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("F&rames"));
     Playback* playback = &to_.playback;
@@ -165,7 +165,7 @@ void Commands::addPlayMenu()
                     [=] { workspace->selectSource(workspace->currentRow() + 1); });
 }
 
-void Commands::addPipelineMenu()
+void MainWindowActions::addPipelineMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Pipeline"));
     Workspace* workspace = &to_.workspace;
@@ -196,7 +196,7 @@ void Commands::addPipelineMenu()
     });
 }
 
-void Commands::addDeviceMenu()
+void MainWindowActions::addDeviceMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Device"));
     auto* bench = new QAction(tr("&Benchmark and tune…"), this);
@@ -236,7 +236,7 @@ void Commands::addDeviceMenu()
     tools_->addWidget(new DevicePicker(to_.engine));
 }
 
-void Commands::addHelpMenu()
+void MainWindowActions::addHelpMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Help"));
     menu->addAction(tr("&Keys and mouse"), Qt::Key_F1, this,

@@ -1,6 +1,6 @@
 // The View menu, and its part of the tool bar.
 
-#include "ui/shell/commands.h"
+#include "ui/shell/main_window_actions.h"
 #include "ui/style/icons.h"
 #include "ui/style/theme.h"
 #include "ui/viewer/viewer_panel.h"
@@ -24,7 +24,7 @@ void applyChosenTheme()
     applyTheme(QSettings().value(lightThemeKey).toBool() ? Theme::Light : Theme::Dark);
 }
 
-void Commands::addViewMenu()
+void MainWindowActions::addViewMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&View"));
     const ViewerPanel* viewer = &to_.viewer;
@@ -51,7 +51,7 @@ void Commands::addViewMenu()
     })->setChecked(QSettings().value(lightThemeKey).toBool());
 }
 
-void Commands::addDisplayCommands(QMenu& menu)
+void MainWindowActions::addDisplayCommands(QMenu& menu)
 {
     Workspace* workspace = &to_.workspace;
     const ViewerPanel* viewer = &to_.viewer;
@@ -95,7 +95,7 @@ void Commands::addDisplayCommands(QMenu& menu)
     follow();
 }
 
-void Commands::addObjectCommands(QMenu& menu)
+void MainWindowActions::addObjectCommands(QMenu& menu)
 {
     ImageView* view = &to_.viewer.pictureView();
     menu.addSeparator();

@@ -13,7 +13,7 @@ class Documents;
 class ViewerPanel;
 
 /// Fills a window's menu bar and tool bar.
-class Commands : public QObject {
+class MainWindowActions : public QObject {
     Q_OBJECT
 
 public:
@@ -30,7 +30,7 @@ public:
         QMenu* panels;
     };
 
-    Commands(QMainWindow& window, const Targets& targets);
+    MainWindowActions(QMainWindow& window, const Targets& targets);
 
 private:
     void addFileMenu();

@@ -7,13 +7,13 @@ namespace ocellus {
 
 /// The commands for one frame or one tile, across the three queues and each after what it depends on. It holds the
 /// memory that they use, and its destructor waits for them.
-class Commands {
+class CommandBatch {
 public:
     /// Its spans are filed under `frame`.
-    Commands(Errand& errand, int frame) : errand_(errand), device_(errand.workshop.device), frame_(frame) {}
-    ~Commands();
-    Commands(const Commands&) = delete;
-    Commands& operator=(const Commands&) = delete;
+    CommandBatch(Errand& errand, int frame) : errand_(errand), device_(errand.workshop.device), frame_(frame) {}
+    ~CommandBatch();
+    CommandBatch(const CommandBatch&) = delete;
+    CommandBatch& operator=(const CommandBatch&) = delete;
 
     /// Copies `part` of one surface to the same place in the other, moved by (x, y).
     void transfer(const Surface& from, const Box& part, const Surface& to, int x = 0, int y = 0);

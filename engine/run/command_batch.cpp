@@ -1,4 +1,4 @@
-#include "engine/run/commands.h"
+#include "engine/run/command_batch.h"
 
 namespace ocellus {
 
@@ -11,14 +11,14 @@ std::array<int, 3> narrowed(const Extent& extent)
 
 } // namespace
 
-Commands::~Commands()
+CommandBatch::~CommandBatch()
 {
     if (inFlight_)
         device_.drain();
 }
 
 template <typename Enqueue>
-Event Commands::timed(Span span, Enqueue command)
+Event CommandBatch::timed(Span span, Enqueue command)
 {
     inFlight_ = true;
     downloadFollowsAll_ = span.lane == Lane::Download;
@@ -29,7 +29,7 @@ Event Commands::timed(Span span, Enqueue command)
     return timings_.emplace_back(span, command()).second;
 }
 
-void Commands::move(const Surface::Band& from, const Surface::Band& to, const Patch& patch, std::string_view name)
+void CommandBatch::move(const Surface::Band& from, const Surface::Band& to, const Patch& patch, std::string_view name)
 {
     kept_.insert(kept_.end(), {from.host ? std::shared_ptr<void>(from.host) : from.buffer,
                                to.host ? std::shared_ptr<void>(to.host) : to.buffer});
@@ -52,7 +52,7 @@ void Commands::move(const Surface::Band& from, const Surface::Band& to, const Pa
     }
 }
 
-void Commands::transfer(const Surface& from, const Box& part, const Surface& to, int x, int y)
+void CommandBatch::transfer(const Surface& from, const Box& part, const Surface& to, int x, int y)
 {
     const auto sideOf = [](const Surface& surface, const Surface::Band& band, int column, int row) {
         return Patch::Side{band.offset + (row - band.top) * surface.pitch() + column * surface.format.pixelBytes(),
@@ -72,7 +72,7 @@ void Commands::transfer(const Surface& from, const Box& part, const Surface& to,
     }
 }
 
-DeviceBuffer Commands::load(const Surface& from, const Box& area)
+DeviceBuffer CommandBatch::load(const Surface& from, const Box& area)
 {
     const auto [width, height, channels] = from.format.shape;
     const PixelFormat format{{area.width(), area.height(), channels}, from.format.type};
@@ -86,7 +86,7 @@ DeviceBuffer Commands::load(const Surface& from, const Box& area)
     return to.bands.front().buffer;
 }
 
-DeviceBuffer Commands::load(const BufferPlan& constants, const Box& area)
+DeviceBuffer CommandBatch::load(const BufferPlan& constants, const Box& area)
 {
     if (constants.isPicture)
         return load(Surface::of(constants.content), area);
@@ -96,15 +96,15 @@ DeviceBuffer Commands::load(const BufferPlan& constants, const Box& area)
     return buffer;
 }
 
-Memory Commands::fetch(const DeviceBuffer& from, std::size_t bytes)
+Memory CommandBatch::fetch(const DeviceBuffer& from, std::size_t bytes)
 {
     Memory to = device_.pinnedMemory(bytes);
     move({.buffer = from}, {.host = to}, Patch::of(bytes), "findings");
     return to;
 }
 
-Routine Commands::play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers,
-                       int step, Device::Tracked last)
+Routine CommandBatch::play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers,
+                           int step, Device::Tracked last)
 {
     std::erase_if(launches, [&stage, ready = stage.readyCasting()](std::size_t i) {
         const Casting casting = stage.recording.launches[i].casting;
@@ -136,7 +136,7 @@ Routine Commands::play(const Stage& stage, std::vector<std::size_t> launches, st
     }
 }
 
-Routine Commands::finish()
+Routine CommandBatch::finish()
 {
     co_await downloaded_;
     if (!downloadFollowsAll_)
