@@ -12,7 +12,7 @@ function(ocellus_module folder)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${include_root}/${folder} SYMBOLIC)
 
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "(/main|_test)\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "(/main|/tests/.*_test)\\.cpp$")
     add_library(${target} STATIC ${sources})
     target_include_directories(${target} PUBLIC ${include_root})
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
