@@ -45,6 +45,7 @@ struct Origin {
     int place = 0;        ///< In the sequence
     int page = 0;         ///< Among the chosen planes of its own file
     PlaneChoice planes;
+    std::int64_t droppedBefore = 0; ///< Frames that its video's time stamps show to be missing before it
 };
 
 /// One decoded picture, and where it came from.

@@ -1,8 +1,9 @@
 #include "engine/io/ffmpeg.h"
 
-#include "engine/core/error.h"
+#include "engine/core/files.h"
 
 extern "C" {
+#include <libavutil/avstring.h>
 #include <libavutil/opt.h>
 }
 
@@ -22,6 +23,27 @@ void silence()
 std::string addressOf(const std::string& path)
 {
     return "file:" + path;
+}
+
+/// FFmpeg would also play text files as terminal art, and follow playlists.
+constexpr const char* containerNames =
+    "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,ogg,asf,mxf,nut,yuv4mpegpipe,h264,hevc,m4v,ivf,dv,gif";
+
+/// Only a file that starts as one of our containers can be called damaged.
+Error failureToOpen(const std::string& path)
+{
+    constexpr std::size_t probeBytes = 1 << 16;
+    std::string head = InputFile(path).head(probeBytes);
+    const auto size = static_cast<int>(head.size());
+    head.append(AVPROBE_PADDING_SIZE, '\0');
+    const AVProbeData probe{.filename = "", .buf = reinterpret_cast<unsigned char*>(head.data()), .buf_size = size};
+    int minScore = AVPROBE_SCORE_RETRY;
+    const AVInputFormat* format = av_probe_input_format2(&probe, 1, &minScore);
+    if (format && av_match_list(format->name, containerNames, ',') > 0)
+        return {Fault::File, "the video is damaged or cut short"};
+    return {Fault::File,
+            "it is not a PNG, JPEG, WebP, BMP, PNM, TIFF, .npy or video file of a kind that Ocellus reads{}",
+            format && format->long_name ? fmt::format(" (FFmpeg identifies it as {})", format->long_name) : ""};
 }
 
 bool isYuv(const AVFrame& frame)
@@ -95,17 +117,32 @@ Owner<AVFormatContext> openContainer(const std::string& path)
     silence();
     AVDictionary* options = nullptr;
     av_dict_set(&options, "protocol_whitelist", "file", 0);
-    // FFmpeg would also play text files as terminal art, and follow playlists.
-    av_dict_set(
-        &options, "format_whitelist",
-        "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,ogg,asf,mxf,nut,yuv4mpegpipe,h264,hevc,m4v,ivf,dv,gif,cine,ser", 0);
+    av_dict_set(&options, "format_whitelist", containerNames, 0);
+    av_dict_set(&options, "min_delay", "1", 0); // Otherwise a GIF at 100 frames a second is slowed to 10.
     AVFormatContext* opened = nullptr;
     const int result = avformat_open_input(&opened, addressOf(path).c_str(), nullptr, &options);
     av_dict_free(&options);
     Owner<AVFormatContext> file(opened);
     if (result < 0 || avformat_find_stream_info(file.get(), nullptr) < 0)
-        return nullptr;
+        throw failureToOpen(path);
     return file;
+}
+
+bool isAvi(const AVFormatContext& file)
+{
+    return std::string_view(file.iformat->name) == "avi";
+}
+
+const std::int32_t* displayMatrixOf(const AVStream& stream)
+{
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100) // FFmpeg 6.1
+    const AVPacketSideData* side = av_packet_side_data_get(
+        stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+    const std::uint8_t* bytes = side ? side->data : nullptr;
+#else
+    const std::uint8_t* bytes = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+#endif
+    return reinterpret_cast<const std::int32_t*>(bytes);
 }
 
 Owner<AVFormatContext> createMp4(const std::string& path)

@@ -17,6 +17,7 @@ namespace ocellus::ffmpeg {
 
 struct Free {
     void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
+    void operator()(AVCodecParserContext* parser) const { av_parser_close(parser); }
     void operator()(AVFrame* frame) const { av_frame_free(&frame); }
     void operator()(AVPacket* packet) const { av_packet_free(&packet); }
     void operator()(SwsContext* scaler) const { sws_freeContext(scaler); }
@@ -36,8 +37,13 @@ Object* allocated(Object* object)
 /// Passes a result on, or throws an Error that says what the code means.
 int check(int result);
 
-/// Opens a local video file, and nothing else: no playlist, device or network address. Null if it is no video.
+/// Opens a local video file, and nothing else: no playlist, device or network address. Throws if it is no video.
 Owner<AVFormatContext> openContainer(const std::string& path);
+
+bool isAvi(const AVFormatContext& file);
+
+/// The nine numbers that say how the stream is turned for showing, or null.
+const std::int32_t* displayMatrixOf(const AVStream& stream);
 
 Owner<AVFormatContext> createMp4(const std::string& path);
 

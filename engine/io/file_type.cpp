@@ -1,5 +1,7 @@
 #include "engine/io/file_type.h"
 
+#include "engine/io/unsupported_formats.h"
+
 #include <algorithm>
 #include <array>
 
@@ -7,10 +9,22 @@ namespace ocellus {
 
 using namespace std::string_view_literals;
 
-FileType typeOfFile(const InputFile& file)
+namespace {
+
+/// Text may start with "P1 " too, but goes on with neither a number nor a comment.
+bool startsAsPnm(std::string_view head)
+{
+    const std::size_t next = head.find_first_not_of(" \t\r\n", 2);
+    if (!hasPnmMagic(head) || next == std::string_view::npos)
+        return false;
+    const std::string_view starts = head[1] == '7' ? "#WHDMT" : "#0123456789"; // PAM has keywords
+    return starts.find(head[next]) != std::string_view::npos;
+}
+
+FileType readableTypeOf(std::string_view start)
 {
     constexpr std::size_t longestMark = 18;
-    std::string head = file.head(longestMark);
+    std::string head(start);
     head.resize(longestMark, ' ');
     if (head.starts_with("\x89PNG\r\n\x1A\n"))
         return FileType::Png;
@@ -26,12 +40,39 @@ FileType typeOfFile(const InputFile& file)
         if (head.starts_with(mark))
             return FileType::Tiff;
     }
-    return FileType::Other;
+    if (startsAsPnm(start))
+        return FileType::Pnm;
+    if (head.starts_with("CI\x2C\0"sv)) // With its header's size
+        return FileType::Cine;
+    return head.starts_with("LUCAM-RECORDER") ? FileType::Ser : FileType::Other;
+}
+
+} // namespace
+
+bool hasPnmMagic(std::string_view bytes)
+{
+    return bytes.size() >= 3 && bytes[0] == 'P' && "1234567fF"sv.find(bytes[1]) != std::string_view::npos &&
+           " \t\r\n#"sv.find(bytes[2]) != std::string_view::npos;
+}
+
+FileType typeOfFile(const InputFile& file)
+{
+    const std::string head = file.head(signatureBytes);
+    const FileType type = readableTypeOf(head);
+    if (type == FileType::Tiff)
+        return onlyStartsAsTiff(head) ? FileType::Unsupported : type;
+    return type == FileType::Other && unsupportedFormatOf(head) ? FileType::Unsupported : type;
+}
+
+bool isImageType(FileType type)
+{
+    return type != FileType::Cine && type != FileType::Ser && type != FileType::Unsupported && type != FileType::Other;
 }
 
 bool isNamedAsPicture(const std::string& path)
 {
-    constexpr std::array endings{".png"sv, ".jpg"sv, ".jpeg"sv, ".webp"sv, ".bmp"sv, ".tif"sv, ".tiff"sv, ".npy"sv};
+    constexpr std::array endings{".png"sv, ".jpg"sv, ".jpeg"sv, ".webp"sv, ".bmp"sv, ".tif"sv, ".tiff"sv,
+                                 ".npy"sv, ".pbm"sv, ".pgm"sv,  ".ppm"sv,  ".pnm"sv, ".pam"sv, ".pfm"sv};
     return std::ranges::count(endings, extensionOf(path)) > 0;
 }
 

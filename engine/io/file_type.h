@@ -4,10 +4,28 @@
 
 namespace ocellus {
 
-enum class FileType { Png, Jpeg, WebP, Bmp, Tiff, Npy, Other };
+enum class FileType {
+    Png,
+    Jpeg,
+    WebP,
+    Bmp,
+    Pnm,
+    Tiff,
+    Npy,
+    Cine,
+    Ser,
+    Unsupported, ///< One that unsupportedFormatOf() names
+    Other,       ///< Left to FFmpeg
+};
 
-/// Told by the file's first bytes, whatever it is called. A video counts as Other.
+/// Told by the file's first bytes, whatever it is called.
 FileType typeOfFile(const InputFile& file);
+
+/// Whether a folder's files of this type are its frames. Videos are not.
+bool isImageType(FileType type);
+
+/// Whether the bytes start as an image of Netpbm's formats does.
+bool hasPnmMagic(std::string_view bytes);
 
 /// Whether the name ends as those of the picture types do.
 bool isNamedAsPicture(const std::string& path);

@@ -1,10 +1,16 @@
 #include "engine/io/inputs.h"
 
 #include "engine/core/text.h"
+#include "engine/io/animation.h"
+#include "engine/io/cine_reader.h"
 #include "engine/io/file_type.h"
+#include "engine/io/jpeg_reader.h"
 #include "engine/io/npy_reader.h"
+#include "engine/io/pnm_reader.h"
+#include "engine/io/ser_reader.h"
 #include "engine/io/still_reader.h"
 #include "engine/io/tiff_reader.h"
+#include "engine/io/unsupported_formats.h"
 #include "engine/io/video_reader.h"
 
 #include <algorithm>
@@ -26,10 +32,25 @@ OpenedFile openFile(const std::string& path, const PlaneChoice& choice)
         return openTiff(path);
     case FileType::Npy:
         return openNpy(path, choice);
-    case FileType::Other:
-        return {openVideo(path)};
-    default:
+    case FileType::Jpeg:
+        return {openJpeg(path)};
+    case FileType::Png:
+    case FileType::WebP:
+        if (auto animation = type == FileType::Png ? readPngAnimation(file) : readWebPAnimation(file))
+            return {openAnimation(path, std::move(*animation))};
+        [[fallthrough]];
+    case FileType::Bmp:
         return {openStill(path, type)};
+    case FileType::Pnm:
+        return {openPnm(path)};
+    case FileType::Cine:
+        return {openCine(path)};
+    case FileType::Ser:
+        return {openSer(path)};
+    case FileType::Unsupported:
+        throw unsupportedFormatOf(file.head(signatureBytes)).value().refusal("it is");
+    default:
+        return {openVideo(path)};
     }
 }
 
@@ -64,10 +85,27 @@ bool isPicture(const fs::directory_entry& entry)
     if (entry.path().filename().string().starts_with('.') || entry.is_directory(ignored))
         return false;
     try {
-        return isNamedAsPicture(entry.path()) || typeOfFile(InputFile(entry.path())) != FileType::Other;
+        return isNamedAsPicture(entry.path()) || isImageType(typeOfFile(InputFile(entry.path())));
     } catch (const Error&) {
         return false;
     }
+}
+
+/// Names the format of the folder's files, if it is a known one.
+Error noPicturesIn(const std::string& folder)
+{
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+        try {
+            if (const auto format = unsupportedFormatOf(InputFile(entry.path()).head(signatureBytes))) {
+                return format->refusal(fmt::format("the folder holds no pictures that can be read: \"{}\" is",
+                                                   entry.path().filename().string()));
+            }
+        } catch (const Error&) {
+            continue; // A subfolder, or an unreadable file
+        }
+    }
+    return {Fault::File, "{}", error ? error.message() : "the folder holds no pictures"};
 }
 
 std::vector<std::string> picturesIn(const std::string& folder)
@@ -79,7 +117,7 @@ std::vector<std::string> picturesIn(const std::string& folder)
             paths.push_back(entry.path());
     }
     if (paths.empty())
-        throw Error(Fault::File, "{}", error ? error.message() : "the folder holds no pictures");
+        throw noPicturesIn(folder);
     std::ranges::sort(paths, naturallyBefore);
     return paths;
 }
@@ -147,7 +185,8 @@ Frame Inputs::read(int index, const Allocator& allocate)
     frame.source = part.path;
     frame.index = index;
     frame.rate = part.frames->frameRate();
-    frame.origin = {part.sequence, index - part.sequenceStart, index - part.firstIndex, part.planes};
+    frame.origin = {part.sequence, index - part.sequenceStart, index - part.firstIndex, part.planes,
+                    frame.origin.droppedBefore};
     return frame;
 }
 

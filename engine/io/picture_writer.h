@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/io/float_scaling.h"
 #include "engine/io/writer.h"
 
 namespace ocellus {
@@ -18,6 +19,9 @@ struct PictureOptions {
     int frameCount = 1;
     std::optional<double> frameRate;
     std::function<void(const std::string&)> onWarning;
+
+    /// The files of one run must share it, by copying one PictureOptions.
+    std::shared_ptr<FloatScaling> scaling = std::make_shared<FloatScaling>();
 };
 
 /// Writes each result's `picture`.

@@ -3,9 +3,17 @@
 #include "engine/core/frame.h"
 #include "engine/io/file_type.h"
 
+#include <opencv2/core/mat.hpp>
+
 namespace ocellus {
 
 /// A PNG, JPEG, WebP or BMP, turned upright by its EXIF orientation.
 std::unique_ptr<FrameSource> openStill(const std::string& path, FileType type);
+
+/// The same from its bytes.
+Image decodeStill(std::string_view bytes, FileType type, const Allocator& allocate);
+
+/// A PNG or WebP as it is stored, with four channels whatever it has itself.
+cv::Mat decodeRgba(std::string_view bytes);
 
 } // namespace ocellus

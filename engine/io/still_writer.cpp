@@ -4,8 +4,48 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include <cmath>
+#include <limits>
+
 namespace ocellus {
 namespace {
+
+/// Of an image's samples, apart from NaN.
+struct FloatRange {
+    double min = 0;
+    double max = 0;
+    double maxFiniteSize = 0;
+    bool isWhole = true;
+
+    explicit FloatRange(std::span<const float> samples)
+    {
+        float lowest = std::numeric_limits<float>::infinity();
+        float highest = -lowest;
+        for (const float value : samples) {
+            lowest = std::min(lowest, value);
+            highest = std::max(highest, value);
+            if (std::isfinite(value)) {
+                maxFiniteSize = std::max<double>(maxFiniteSize, std::abs(value));
+                isWhole = isWhole && value == std::trunc(value);
+            }
+        }
+        if (lowest <= highest)
+            std::tie(min, max) = std::tie(lowest, highest);
+    }
+};
+
+FloatValues evidenceOf(const FloatRange& range, const Image& source)
+{
+    // Below this, rounding would leave only 0 and 1. It has room for a filter's overshoot.
+    constexpr double minCounts = 1.5;
+    if (range.maxFiniteSize >= minCounts)
+        return FloatValues::Counts;
+    double sourceMax = minCounts;
+    if (!source.empty() && source.type() != SampleType::Float32)
+        cv::minMaxIdx(viewOf(source).reshape(1), nullptr, &sourceMax);
+    // A mask loses nothing as counts, and a dark frame's counts are small by themselves.
+    return range.isWhole || sourceMax < minCounts ? FloatValues::Unknown : FloatValues::Fractions;
+}
 
 class StillWriter : public Writer {
 public:
@@ -16,7 +56,17 @@ public:
 
     void write(const FrameResult& result) override
     {
-        const Image picture = inWholeNumbers(result.picture, result.frame.image.type());
+        if (result.picture.type() == SampleType::Float32) {
+            writeFloats(result.picture, result.frame.image);
+            return;
+        }
+        const std::vector<unsigned char> bytes = encoded(result.picture);
+        file().append(std::as_bytes(std::span(bytes)));
+    }
+
+private:
+    std::vector<unsigned char> encoded(const Image& picture) const
+    {
         cv::Mat pixels;
         if (picture.shape().channels == 1)
             pixels = viewOf(picture);
@@ -33,27 +83,29 @@ public:
         } catch (const cv::Exception&) {
             throw file().failure("the picture is too large for this format; use .tif");
         }
-        file().append(std::as_bytes(std::span(bytes)));
+        return bytes;
     }
 
-private:
-    /// At the source's own depth, so that values keep their units.
-    Image inWholeNumbers(const Image& picture, SampleType sourceType) const
+    /// At the source's own depth, so that counts keep their units.
+    void writeFloats(const Image& picture, const Image& source) const
     {
-        if (picture.type() != SampleType::Float32)
-            return picture;
-        const SampleType type = sourceType == SampleType::UInt8 ? SampleType::UInt8 : SampleType::UInt16;
+        const SampleType type = source.type() == SampleType::UInt8 ? SampleType::UInt8 : SampleType::UInt16;
         const int top = type == SampleType::UInt8 ? 255 : 65535;
-        double least = 0;
-        double most = 0;
-        cv::minMaxIdx(viewOf(picture).reshape(1), &least, &most);
-        if (options_.onWarning && (least < -0.5 || most > top + 0.5 || sourceType == SampleType::Float32)) {
-            options_.onWarning(
-                fmt::format("\"{}\" holds whole numbers from 0 to {}, so values from {:.4g} to {:.4g} were "
-                            "rounded and clipped. Use .tif or .npy to keep them.",
-                            file().path(), top, least, most));
+        const FloatRange range(picture.samples<float>());
+        const FloatValues evidence = evidenceOf(range, source);
+        options_.scaling->write(file(), evidence, [&](bool asFractions) {
+            return encoded((asFractions ? imageOf(viewOf(picture) * top) : picture).as(type));
+        });
+
+        const int scale = options_.scaling->writesFractions() ? top : 1;
+        const bool isClipped = range.min * scale < -0.5 || range.max * scale > top + 0.5;
+        const bool isRounded = scale == 1 && !range.isWhole && source.type() == SampleType::Float32;
+        if (options_.onWarning && (isClipped || isRounded)) {
+            options_.onWarning(fmt::format("\"{}\" holds {} from 0 to {}, so values from {:.4g} to {:.4g} were "
+                                           "rounded and clipped. Use .tif or .npy to keep them.",
+                                           file().path(), scale == 1 ? "whole numbers" : "shades", top / scale,
+                                           range.min, range.max));
         }
-        return picture.as(type);
     }
 
     PictureFormat format_;

@@ -1,8 +1,8 @@
 #include "engine/io/video_decoder.h"
 
 #include "engine/core/error.h"
-#include "engine/core/opencv_view.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace ocellus {
@@ -11,10 +11,6 @@ using ffmpeg::check;
 
 VideoDecoder::VideoDecoder(const std::string& path) : container_(ffmpeg::openContainer(path))
 {
-    if (!container_) {
-        throw Error(Fault::File, "it is not a PNG, JPEG, WebP, BMP, TIFF, .npy or video file, or else it is damaged "
-                                 "or cut short");
-    }
     const int index = av_find_best_stream(container_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
     if (index < 0)
         throw Error(Fault::File, "it holds no video");
@@ -25,8 +21,7 @@ VideoDecoder::VideoDecoder(const std::string& path) : container_(ffmpeg::openCon
 Orientation VideoDecoder::orientation() const
 {
     // A stored (x, y) is shown at (m[0] x + m[3] y, m[1] x + m[4] y).
-    const auto* m =
-        reinterpret_cast<const std::int32_t*>(av_stream_get_side_data(stream_, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
+    const std::int32_t* m = ffmpeg::displayMatrixOf(*stream_);
     if (!m)
         return {};
     const bool transposed = std::abs(std::int64_t{m[1]}) > std::abs(std::int64_t{m[0]});
@@ -57,7 +52,29 @@ const AVPacket* VideoDecoder::nextPacket()
     if (result == AVERROR_EOF)
         return nullptr;
     check(result);
+    if (packet_->stream_index == stream_->index) {
+        hasReadVideoPacket_ = true;
+        notePalette();
+    }
     return packet_.get();
+}
+
+void VideoDecoder::notePalette()
+{
+    std::size_t size = 0;
+    const std::uint8_t* palette = av_packet_get_side_data(packet_.get(), AV_PKT_DATA_PALETTE, &size);
+    if (!palette)
+        return;
+    hasChangedPalette_ |= !palette_.empty() && !std::ranges::equal(palette_, std::span(palette, size));
+    palette_.assign(palette, palette + size);
+}
+
+void VideoDecoder::attachPalette()
+{
+    if (!palette_.empty()) {
+        std::ranges::copy(
+            palette_, ffmpeg::allocated(av_packet_new_side_data(packet_.get(), AV_PKT_DATA_PALETTE, palette_.size())));
+    }
 }
 
 ffmpeg::Owner<AVFrame> VideoDecoder::nextFrame()
@@ -78,6 +95,8 @@ ffmpeg::Owner<AVFrame> VideoDecoder::nextFrame()
 
 bool VideoDecoder::seek(const KeyFrame& key)
 {
+    while (!hasReadVideoPacket_ && nextPacket()) // For its palette
+        continue;
     // Containers seek by one of the two stamps, and the earlier one errs on the safe side in all of them.
     return av_seek_frame(container_.get(), stream_->index, key.decodedAt, AVSEEK_FLAG_BACKWARD) >= 0 && skipTo(key);
 }
@@ -89,29 +108,10 @@ bool VideoDecoder::skipTo(const KeyFrame& key)
         if (packet->stream_index != stream_->index || (packet->flags & AV_PKT_FLAG_KEY) == 0 ||
             packet->pts < key.shownAt)
             continue;
+        attachPalette();
         return packet->pts == key.shownAt && avcodec_send_packet(&codec(), packet) >= 0;
     }
     return false;
-}
-
-Image VideoDecoder::imageOf(const AVFrame& frame, const Allocator& allocate)
-{
-    const AVPixFmtDescriptor& stored = ffmpeg::formatOf(frame);
-    const bool isGrey = stored.nb_components <= 2 && (stored.flags & AV_PIX_FMT_FLAG_PAL) == 0;
-    const int depth = std::min(ffmpeg::depthOf(frame), 16);
-    const bool isDeep = depth > 8;
-    const AVPixelFormat grey = isDeep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8;
-    const AVPixelFormat colour = isDeep ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
-    Image image(checkedShape(frame.width, frame.height, isGrey ? 1 : 3),
-                isDeep ? SampleType::UInt16 : SampleType::UInt8, allocate);
-
-    // swscale writes past the ends of rows, so it gets a padded frame of its own.
-    const ffmpeg::Owner<AVFrame> converted = ffmpeg::allocateFrame(frame.width, frame.height, isGrey ? grey : colour);
-    converter_.convert(frame, *converted);
-    cv::Mat view = viewOf(image);
-    cv::Mat(view.size(), view.type(), converted->data[0], converted->linesize[0])
-        .convertTo(view, view.type(), isDeep ? ((1 << depth) - 1) / 65535.0 : 1);
-    return image;
 }
 
 } // namespace ocellus

@@ -3,7 +3,7 @@
 #include "engine/io/ffmpeg.h"
 #include "engine/io/orientation.h"
 
-#include <optional>
+#include <vector>
 
 namespace ocellus {
 
@@ -34,17 +34,21 @@ public:
     /// The same, by reading on and never seeking.
     bool skipTo(const KeyFrame& key);
 
-    /// Grey or full-range RGB at the video's own depth, not yet turned upright.
-    Image imageOf(const AVFrame& frame, const Allocator& allocate);
+    /// Whether the packets so far have brought more than one palette. Seeking would then lose the right one.
+    bool hasChangedPalette() const { return hasChangedPalette_; }
 
 private:
     AVCodecContext& codec();
+    void notePalette();
+    void attachPalette();
 
     ffmpeg::Owner<AVFormatContext> container_;
     AVStream* stream_ = nullptr;
     ffmpeg::Owner<AVCodecContext> codec_;
     ffmpeg::Owner<AVPacket> packet_{ffmpeg::allocated(av_packet_alloc())};
-    ffmpeg::Converter converter_;
+    bool hasReadVideoPacket_ = false;
+    std::vector<std::uint8_t> palette_; ///< Containers send it with the first packet only
+    bool hasChangedPalette_ = false;
 };
 
 } // namespace ocellus

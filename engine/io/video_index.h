@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/io/frame_times.h"
 #include "engine/io/video_decoder.h"
 
 #include <vector>
@@ -18,10 +19,9 @@ struct VideoIndex {
     /// The last key frame that is not shown after frame `index`.
     const KeyFrame& keyFrameFor(int index) const;
 
-    std::vector<double> times;        ///< Seconds from the first frame
+    FrameTimes times;
     std::vector<std::int64_t> stamps; ///< Rising
     std::vector<KeyFrame> keyFrames;
-    double frameRate = 0; ///< On average
 };
 
 } // namespace ocellus

@@ -1,6 +1,7 @@
 #include "engine/io/video_reader.h"
 
 #include "engine/core/error.h"
+#include "engine/io/video_image.h"
 #include "engine/io/video_index.h"
 
 #include <algorithm>
@@ -14,8 +15,8 @@ class Video : public FrameSource {
 public:
     explicit Video(std::string path) : path_(std::move(path)), index_(path_) {}
 
-    int frameCount() const override { return static_cast<int>(index_.times.size()); }
-    std::optional<double> frameRate() const override { return index_.frameRate; }
+    int frameCount() const override { return index_.times.count(); }
+    std::optional<double> frameRate() const override { return index_.times.rate(); }
 
     Frame read(int index, const Allocator& allocate) override
     {
@@ -25,9 +26,7 @@ public:
             lastRead_ = index;
             if (!decoder_)
                 restart();
-            const AVFrame& decoded = frameAt(index);
-            const Image stored = decoder_->imageOf(decoded, allocate);
-            Frame frame{.image = upright(stored, decoder_->orientation(), allocate), .time = index_.times[index]};
+            Frame frame = index_.times.frameOf(imageAt(index, allocate), index);
             if (readsOn && index + 1 == frameCount())
                 rest(); // A batch of many videos must not keep them all open.
             return frame;
@@ -46,13 +45,35 @@ private:
     void restart()
     {
         decoder_ = std::make_unique<VideoDecoder>(path_);
+        converter_.emplace(decoder_->container(), decoder_->stream());
         next_ = index_.hasStamps() ? frameCount() : 0; // With stamps, even the first frame is sought.
     }
 
     void rest()
     {
         decoder_.reset();
+        converter_.reset();
         recent_.clear();
+    }
+
+    Image imageAt(int index, const Allocator& allocate)
+    {
+        const Orientation orientation = decoder_->orientation();
+        // A reference of its own, since decoding the neighbour may push it out of the recent frames.
+        const ffmpeg::Owner<AVFrame> frame(ffmpeg::allocated(av_frame_clone(&frameAt(index))));
+        const AVFrame* neighbour = converter_->isInterlaced(*frame) ? neighbourOf(index) : nullptr;
+        return upright(converter_->convert(*frame, neighbour, allocate), orientation, allocate);
+    }
+
+    /// The next frame, which costs no seek; for the last, the one before. Null if there is no sound one.
+    const AVFrame* neighbourOf(int index)
+    {
+        try {
+            return frameCount() == 1 ? nullptr : &frameAt(index + 1 < frameCount() ? index + 1 : index - 1);
+        } catch (const Error&) {
+            restart(); // Reading that frame will report its error.
+            return nullptr;
+        }
     }
 
     const AVFrame& frameAt(int index)
@@ -131,6 +152,7 @@ private:
     VideoIndex index_;
     std::mutex mutex_;
     std::unique_ptr<VideoDecoder> decoder_;
+    std::optional<VideoImageConverter> converter_;
     int next_ = 0; ///< The frame that the decoder gives next
     int lastRead_ = -1;
     std::deque<Decoded> recent_;

@@ -86,7 +86,7 @@ void Measurer::calibrate(FrameResult& result) const
     Frame& frame = result.frame;
     result.measures.unit = protocol_.shownUnit();
     if (protocol_.frameRate) {
-        frame.time = frame.origin.place / *protocol_.frameRate;
+        frame.time = static_cast<double>(frame.origin.place + frame.origin.droppedBefore) / *protocol_.frameRate;
         frame.rate = protocol_.frameRate;
     }
 }

@@ -71,8 +71,8 @@ void blend(std::optional<double>& estimate, std::vector<double> squares, double 
 
 /// One frame's circles, sorted into bands so that those near a place are quick to find.
 struct Tracker::Scene {
-    Scene(std::span<const Circle> all, int index, const Box& visible, double farthest)
-        : circles(all), frame(index), view(visible), mostMove(farthest), variety(varietyAmong(all))
+    Scene(std::span<const Circle> all, const Box& visible, double farthest)
+        : circles(all), view(visible), mostMove(farthest), variety(varietyAmong(all))
     {
         for (int i = 0; i < std::ssize(circles); ++i)
             sorted.emplace_back(bandOf(circles[i].y), circles[i].x, i);
@@ -110,7 +110,6 @@ struct Tracker::Scene {
     using Entry = std::tuple<int, double, int>; ///< The band, x, and the circle
 
     std::span<const Circle> circles;
-    int frame;
     Box view;
     double mostMove;
     double variety;
@@ -130,20 +129,20 @@ double Tracker::missSpreadOf(const Track& track, const Scene& scene) const
     // Errors of a steady course add up faster than the steps of a random walk.
     return (learnt + squared(0.25 + (track.hasJumped ? 0.4 : 0.05) *
                                         std::abs(track.sightings > 1 ? track.velocity : habits_.flow))) *
-           std::pow(scene.frame - track.frame, 1 + 1.5 * habits_.inertia());
+           std::pow(periodsSince(track), 1 + 1.5 * habits_.inertia());
 }
 
 bool Tracker::isJump(const Track& track, Vector place, const Scene& scene) const
 {
     constexpr double deviations = 5;
-    const Vector expected = track.place + 1.0 * (scene.frame - track.frame) * strideOf(track);
+    const Vector expected = track.place + periodsSince(track) * strideOf(track);
     return track.sightings > 1 && std::norm(place - expected) > squared(deviations) * missSpreadOf(track, scene);
 }
 
 /// A move that is not foreseen may go anywhere, but most are bounces, which keep their speed.
 double Tracker::jumpCostOf(const Track& track, Vector place, const Scene& scene) const
 {
-    const double frames = scene.frame - track.frame;
+    const double frames = periodsSince(track);
     const double bounce = frames * std::min(1.25 * std::abs(track.velocity) + 1, scene.mostMove);
     const double reach = std::abs(place - track.place) <= bounce ? bounce : frames * scene.mostMove;
     return std::min(std::log(habits_.moves / habits_.jumps), mostJumpCost) +
@@ -153,7 +152,7 @@ double Tracker::jumpCostOf(const Track& track, Vector place, const Scene& scene)
 std::vector<Bid> Tracker::bidsOf(const Track& track, const Scene& scene) const
 {
     constexpr double vagueShare = 0.15;
-    const double frames = scene.frame - track.frame;
+    const double frames = periodsSince(track);
     const Vector expected = track.place + frames * strideOf(track);
     const double missSpread = missSpreadOf(track, scene);
     const double sizeSpread = habits_.sizeSpread.value_or(0) + squared(0.1 + 0.01 * track.radius);
@@ -179,7 +178,7 @@ std::vector<Bid> Tracker::bidsOf(const Track& track, const Scene& scene) const
             moveCost = std::min(moveCost, jumpCostOf(track, place, scene));
             const double gain = (isAtBorder ? birthAtBorderCost : birthCost) - moveCost -
                                 sizeCostOf(track.radius, radius, sizeSpread + doubt, scene.variety) -
-                                missedFrameCost * (frames - 1);
+                                missedFrameCost * (now_.index - track.seen.index - 1);
             if (gain > 0)
                 bids.push_back({circle, gain});
         });
@@ -200,7 +199,7 @@ void Tracker::learnFlow(std::span<const std::optional<int>> links, const Scene& 
     std::vector<double> across;
     std::vector<double> down;
     for (std::size_t i = 0; i < links.size(); ++i) {
-        if (!links[i] || scene.frame - tracks_[i].frame > 1)
+        if (!links[i] || periodsSince(tracks_[i]) > 1)
             continue;
         const Vector move = scene.placeOf(*links[i]) - tracks_[i].place;
         across.push_back(move.real());
@@ -225,7 +224,7 @@ void Tracker::learn(std::span<const std::optional<int>> links, const Scene& scen
     for (std::size_t i = 0; i < links.size(); ++i) {
         const Track& track = tracks_[i];
         const std::optional<int> circle = links[i];
-        if (!circle || scene.frame - track.frame > 1)
+        if (!circle || periodsSince(track) > 1)
             continue;
         const Vector move = scene.placeOf(*circle) - track.place;
         growths.push_back(squared(scene.circles[*circle].radius - track.radius));
@@ -246,19 +245,29 @@ void Tracker::learn(std::span<const std::optional<int>> links, const Scene& scen
     learnFlow(links, scene);
 }
 
-void Tracker::link(FrameResult& result, const Box& view)
+void Tracker::advanceTo(const Frame& frame)
 {
-    const Frame& frame = result.frame;
+    constexpr double jitter = 0.3;
+    constexpr double maxPeriods = 1000; // Bounds the search. After so long a pause, no prediction holds anyway.
     if (std::exchange(sequenceStart_, frame.sequenceStart()) != frame.sequenceStart()) {
         tracks_.clear();
         habits_ = {};
+        now_ = {frame.index, frame.time};
     }
-    std::erase_if(tracks_, [&](const Track& track) { return frame.index - track.frame - 1 > rules_.mostGap; });
+    // Circles move on while a camera drops frames, so their motion is predicted by time.
+    const double elapsed = std::min(std::floor((frame.time - now_.time) * frame.rate.value_or(0) + jitter), maxPeriods);
+    now_ = {frame.index, frame.time, now_.periods + std::max({1.0, 1.0 * (frame.index - now_.index), elapsed})};
+    std::erase_if(tracks_, [&](const Track& track) { return frame.index - track.seen.index - 1 > rules_.mostGap; });
+}
+
+void Tracker::link(FrameResult& result, const Box& view)
+{
+    advanceTo(result.frame);
     if (!result.findings.circles || result.findings.circles->empty())
         return;
 
     const std::vector<Circle>& circles = *result.findings.circles;
-    const Scene scene(circles, frame.index, view, rules_.mostMove ? *rules_.mostMove : mostMoveAmong(circles));
+    const Scene scene(circles, view, rules_.mostMove ? *rules_.mostMove : mostMoveAmong(circles));
     // The first links are made blind. What most of them agree on puts the others right.
     constexpr int firstRounds = 3;
     for (int round = habits_.flowSpread ? firstRounds : 0; round < firstRounds; ++round)
@@ -272,11 +281,11 @@ void Tracker::link(FrameResult& result, const Box& view)
         if (!circle)
             continue;
         Track& track = tracks_[i];
-        const double frames = frame.index - track.frame;
+        const double frames = periodsSince(track);
         const Vector stride = (scene.placeOf(*circle) - track.place) / frames;
         facts[*circle].track = track.number;
         facts[*circle].stride = {static_cast<float>(stride.real()), static_cast<float>(stride.imag()),
-                                 static_cast<float>((frame.time - track.time) / frames)};
+                                 static_cast<float>((now_.time - track.seen.time) / frames)};
         const bool jumps = isJump(track, scene.placeOf(*circle), scene);
         // A bounce in mid-frame shortens the stride, but not the speed.
         const Vector kept = jumps ? std::polar(std::abs(track.velocity), std::arg(stride)) : track.velocity;
@@ -285,8 +294,7 @@ void Tracker::link(FrameResult& result, const Box& view)
                  track.sightings > 1 && !track.hasJumped ? (kept + stride) / 2.0 : stride,
                  std::lerp(track.radius, circles[*circle].radius, track.isVague ? 1 : 0.5),
                  track.sightings + 1,
-                 frame.index,
-                 frame.time,
+                 now_,
                  scene.isVague(*circle),
                  jumps};
     }
@@ -294,14 +302,8 @@ void Tracker::link(FrameResult& result, const Box& view)
         if (facts[circle].track > 0)
             continue;
         facts[circle].track = ++lastNumber_;
-        tracks_.push_back({lastNumber_,
-                           scene.placeOf(circle),
-                           {},
-                           circles[circle].radius,
-                           1,
-                           frame.index,
-                           frame.time,
-                           scene.isVague(circle)});
+        tracks_.push_back(
+            {lastNumber_, scene.placeOf(circle), {}, circles[circle].radius, 1, now_, scene.isVague(circle)});
     }
 }
 

@@ -29,13 +29,19 @@ public:
 private:
     using Vector = std::complex<double>;
 
+    /// When a frame was taken.
+    struct Instant {
+        int index = 0;
+        double time = 0;
+        double periods = 0; ///< Whole frame periods since the sequence began, those of dropped frames included
+    };
+
     struct Track {
         int number = 0;
         Vector place, velocity;
         double radius = 0;
         int sightings = 1;
-        int frame = 0; ///< Of the last
-        double time = 0;
+        Instant seen;           ///< Last
         bool isVague = false;   ///< The border hid much of it then
         bool hasJumped = false; ///< So its velocity is a guess
     };
@@ -54,6 +60,8 @@ private:
 
     struct Scene;
 
+    void advanceTo(const Frame& frame);
+    double periodsSince(const Track& track) const { return now_.periods - track.seen.periods; }
     Vector strideOf(const Track& track) const;
     double missSpreadOf(const Track& track, const Scene& scene) const;
     bool isJump(const Track& track, Vector place, const Scene& scene) const;
@@ -66,6 +74,7 @@ private:
     TrackRules rules_;
     std::vector<Track> tracks_;
     Habits habits_;
+    Instant now_;
     int lastNumber_ = 0;
     std::optional<int> sequenceStart_;
 };

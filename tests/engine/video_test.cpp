@@ -3,36 +3,12 @@
 #include "tests/support/files.h"
 #include "tests/support/pictures.h"
 #include "tests/support/suite.h"
-
-#include <QProcess>
+#include "tests/support/video_files.h"
 
 namespace ocellus::test {
 namespace {
 
 constexpr int clipFrames = 60;
-
-/// Runs the ffmpeg program in the folder, as a maker of videos that owes nothing to our own code.
-bool ffmpeg(const Scratch& scratch, const QString& arguments)
-{
-    QProcess process;
-    process.setWorkingDirectory(scratch.folder());
-    process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-    process.start("ffmpeg", ("-v error -y " + arguments).split(' ', Qt::SkipEmptyParts));
-    return process.waitForFinished() && process.exitCode() == 0;
-}
-
-bool encode(const Scratch& scratch, const std::vector<Image>& frames, const QString& format, const QString& arguments)
-{
-    QByteArray raw;
-    for (const Image& frame : frames)
-        raw.append(reinterpret_cast<const char*>(frame.bytes().data()), std::ssize(frame.bytes()));
-    scratch.write("raw", raw);
-    const Shape shape = frames.front().shape();
-    return ffmpeg(
-        scratch,
-        QString("-f rawvideo -pix_fmt %1 -s %2x%3 -r 30 -i raw ").arg(format).arg(shape.width).arg(shape.height) +
-            arguments);
-}
 
 /// Each frame shows its own number as six stripes.
 std::vector<Image> numberedClip()

@@ -57,7 +57,8 @@ Welcome::Welcome(Workspace& workspace)
     auto* layout = new QVBoxLayout(this);
     layout->addStretch();
     layout->addWidget(makeLabel(tr("Drop a picture, a video or a folder"), Role::Title), 0, Qt::AlignHCenter);
-    layout->addWidget(makeLabel(tr("PNG, JPEG, WebP, BMP, TIFF, NumPy, MP4 and more"), Role::Dim), 0, Qt::AlignHCenter);
+    layout->addWidget(makeLabel(tr("PNG, JPEG, WebP, BMP, PGM, TIFF, NumPy, MP4 and more"), Role::Dim), 0,
+                      Qt::AlignHCenter);
     layout->addSpacing(18);
     layout->addWidget(makeLabel(tr("Or start from a ready-made pipeline and its sample"), Role::Dim), 0,
                       Qt::AlignHCenter);

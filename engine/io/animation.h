@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/core/frame.h"
+#include "engine/io/byte_reader.h"
+
+#include <opencv2/core/mat.hpp>
+
+namespace ocellus {
+
+/// A frame of an animated PNG or WebP: a small image that is drawn onto what the earlier frames left.
+struct AnimationFrame {
+    /// What becomes of its area before the next frame is drawn.
+    enum class Disposal { Keep, Clear, Restore };
+
+    cv::Rect area;
+    double duration = 0; ///< In seconds
+    bool blends = false; ///< By its alpha. Otherwise it replaces its area.
+    Disposal disposal = Disposal::Keep;
+    std::vector<ByteRange> data;
+};
+
+struct Animation {
+    cv::Size size;
+    bool isGrey = false;
+    Orientation orientation;
+    double timeResolution = 0; ///< In seconds
+    std::vector<AnimationFrame> frames;
+
+    /// Makes RGBA pixels of a frame and its bytes.
+    std::function<cv::Mat(const AnimationFrame& frame, const std::string& bytes)> decode;
+};
+
+// Each returns nothing for a still image, after reading only its start. Each throws if an animation is cut short.
+std::optional<Animation> readPngAnimation(const InputFile& file);
+std::optional<Animation> readWebPAnimation(const InputFile& file);
+
+/// The frames as they are shown. Reads from several threads take turns.
+std::unique_ptr<FrameSource> openAnimation(const std::string& path, Animation animation);
+
+/// Throws if the area does not lie within the canvas.
+cv::Rect checkedFrameArea(std::uint64_t x, std::uint64_t y, std::uint64_t width, std::uint64_t height, cv::Size canvas);
+
+} // namespace ocellus

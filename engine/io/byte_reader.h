@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/core/files.h"
+
+#include <optional>
+
+namespace ocellus {
+
+/// Throws "the file is cut short" if `end` lies past `size`.
+void requireBytes(std::uint64_t end, std::uint64_t size);
+
+/// The number in the `count` bytes at `at`, of which there are at most 4. Throws if they lie past the end.
+std::uint32_t bigEndian(std::string_view bytes, std::size_t at, std::size_t count);
+std::uint32_t littleEndian(std::string_view bytes, std::size_t at, std::size_t count);
+std::uint64_t littleEndian64(std::string_view bytes, std::size_t at);
+
+struct ByteRange {
+    std::uint64_t offset = 0;
+    std::uint64_t size = 0;
+
+    std::uint64_t end() const { return offset + size; }
+};
+
+/// Checks the range against the file's size before it takes any memory.
+std::string readRange(const InputFile& file, ByteRange range);
+
+/// Reads a file byte by byte through a buffer, for formats that must be scanned.
+class ByteReader {
+public:
+    explicit ByteReader(const InputFile& file, std::uint64_t position = 0) : file_(file), position_(position) {}
+
+    std::uint64_t position() const { return position_; }
+    void skip(std::uint64_t count) { position_ += count; }
+
+    /// The next byte, without moving past it. None at the end.
+    std::optional<unsigned char> peek();
+
+    /// Throws at the end.
+    unsigned char next();
+
+    /// Moves just past the next such byte. False if there is none.
+    bool skipPast(char byte);
+
+private:
+    /// What the buffer holds from the position on. Empty only at the end.
+    std::string_view buffered();
+
+    const InputFile& file_;
+    std::uint64_t position_;
+    std::uint64_t bufferStart_ = 0;
+    std::string buffer_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,148 @@
+#include "engine/io/jpeg_reader.h"
+
+#include "engine/io/byte_reader.h"
+#include "engine/io/still_header.h"
+#include "engine/io/still_reader.h"
+
+#include <algorithm>
+
+namespace ocellus {
+namespace {
+
+/// What the segments before an image's first scan say.
+struct JpegHeader {
+    Size size;
+    bool hasExif = false;
+    bool isMultiPicture = false; ///< The images after it are its previews, views or gain maps
+};
+
+/// Walks over one image's markers, from just past its start marker.
+class JpegScanner {
+public:
+    explicit JpegScanner(ByteReader& reader) : reader_(reader) {}
+
+    /// None if the file ends first.
+    std::optional<JpegHeader> readHeader()
+    {
+        try {
+            while (nextSegment() != startOfScan)
+                continue;
+            return header_;
+        } catch (const Error&) {
+            return std::nullopt;
+        }
+    }
+
+    /// Throws if the file ends first.
+    void skipToEnd()
+    {
+        while (nextSegment() != endOfImage)
+            continue;
+    }
+
+private:
+    static constexpr int endOfImage = 0xD9, startOfScan = 0xDA, app1 = 0xE1, app2 = 0xE2;
+
+    /// Segments are skipped whole, since one may hold a thumbnail with markers of its own.
+    int nextSegment()
+    {
+        reader_.skipPast('\xFF');
+        int marker = reader_.next();
+        while (marker == 0xFF)
+            marker = reader_.next();
+        if (!jpegMarkerHasLength(marker))
+            return marker;
+        constexpr std::size_t neededBytes = 7;
+        std::string start{static_cast<char>(reader_.next()), static_cast<char>(reader_.next())};
+        const std::size_t length = std::max(bigEndian(start, 0, 2), 2U);
+        while (start.size() < std::min(length, neededBytes))
+            start += static_cast<char>(reader_.next());
+        reader_.skip(length - start.size());
+        if (jpegMarkerStartsFrame(marker))
+            header_.size = {static_cast<int>(bigEndian(start, 5, 2)), static_cast<int>(bigEndian(start, 3, 2))};
+        header_.hasExif |= marker == app1 && start.substr(2, 4) == "Exif";
+        header_.isMultiPicture |= marker == app2 && start.substr(2, 3) == "MPF";
+        return marker;
+    }
+
+    ByteReader& reader_;
+    JpegHeader header_;
+};
+
+/// Moves past the next start marker, which another marker must follow. False if none begins before `limit`.
+bool findJpegStart(ByteReader& reader, std::uint64_t limit)
+{
+    while (reader.skipPast('\xFF') && reader.position() <= limit) {
+        if (reader.peek() != 0xD8)
+            continue;
+        reader.skip(1);
+        if (reader.peek() == 0xFF)
+            return true;
+    }
+    return false;
+}
+
+/// Only a scan of all its bytes finds an image's end, which would make a folder slow to open. So a file that is named
+/// as a photograph is scanned only if it is tiny or too large for one image, and has no EXIF.
+bool mayBeMotionJpeg(const std::string& path, std::uint64_t fileSize, const JpegHeader& first)
+{
+    constexpr std::uint64_t tinyFile = 1 << 16;
+    const std::string extension = extensionOf(path);
+    if (extension != ".jpg" && extension != ".jpeg")
+        return !first.isMultiPicture;
+    const std::uint64_t pixels = Shape{first.size.width, first.size.height}.pixels();
+    return !first.isMultiPicture && !first.hasExif && (fileSize <= tinyFile || fileSize > pixels);
+}
+
+/// Empty unless a second image of the same size closely follows the first.
+std::vector<ByteRange> motionJpegFramesIn(const std::string& path)
+{
+    constexpr std::uint64_t maxPadding = 4096;
+    const InputFile file(path);
+    ByteReader reader(file, 2);
+    const std::optional<JpegHeader> first = JpegScanner(reader).readHeader();
+    if (!first || !mayBeMotionJpeg(path, file.size(), *first))
+        return {};
+    JpegScanner(reader).skipToEnd();
+    std::vector<ByteRange> frames{{0, reader.position()}};
+    if (!findJpegStart(reader, reader.position() + maxPadding))
+        return {};
+    ByteReader ahead = reader;
+    if (const std::optional<JpegHeader> second = JpegScanner(ahead).readHeader();
+        !second || second->size != first->size)
+        return {};
+    do {
+        const std::uint64_t start = reader.position() - 2;
+        JpegScanner(reader).skipToEnd();
+        frames.push_back({start, reader.position() - start});
+    } while (findJpegStart(reader, file.size()));
+    return frames;
+}
+
+class MotionJpeg : public FrameSource {
+public:
+    MotionJpeg(std::string path, std::vector<ByteRange> frames) : path_(std::move(path)), frames_(std::move(frames)) {}
+
+    int frameCount() const override { return static_cast<int>(frames_.size()); }
+
+    Frame read(int index, const Allocator& allocate) override
+    {
+        return {.image = decodeStill(readRange(InputFile(path_), frames_.at(index)), FileType::Jpeg, allocate)};
+    }
+
+private:
+    std::string path_;
+    std::vector<ByteRange> frames_;
+};
+
+} // namespace
+
+std::unique_ptr<FrameSource> openJpeg(const std::string& path)
+{
+    std::vector<ByteRange> frames = motionJpegFramesIn(path);
+    if (frames.empty())
+        return openStill(path, FileType::Jpeg);
+    return std::make_unique<MotionJpeg>(path, std::move(frames));
+}
+
+} // namespace ocellus

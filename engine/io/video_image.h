@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/core/image.h"
+#include "engine/io/deinterlace.h"
+#include "engine/io/ffmpeg.h"
+
+#include <optional>
+
+namespace ocellus {
+
+/// Turns one stream's decoded frames into images: grey or full-range RGB at the video's own depth, not yet upright.
+class VideoImageConverter {
+public:
+    VideoImageConverter(const AVFormatContext& container, const AVStream& stream);
+
+    /// Whether the frame is marked as two fields woven together.
+    bool isInterlaced(const AVFrame& frame) const { return firstFieldOf(frame) && !isSingleField(frame); }
+
+    /// `neighbour` is the frame before or after an interlaced one, or null.
+    Image convert(const AVFrame& frame, const AVFrame* neighbour, const Allocator& allocate);
+
+private:
+    std::optional<VideoField> firstFieldOf(const AVFrame& frame) const;
+    bool isSingleField(const AVFrame& frame) const;
+    Image deinterlaced(const AVFrame& frame, const AVFrame* neighbour, VideoField first, const Allocator& allocate);
+    Image pixelsOf(const AVFrame& frame, const Allocator& allocate);
+    cv::Mat lookUpPalette(const AVFrame& frame) const;
+
+    ffmpeg::Converter converter_;
+    std::optional<VideoField> statedFirstField_;
+    bool marksFields_;       ///< For PNG, FFmpeg's mark means Adam7 instead.
+    bool holdsSingleFields_; ///< HEVC codes each field as a picture of half the height.
+    bool hasTrueAlpha_;      ///< In AVI, the fourth byte of a pixel is often just padding.
+    bool ignoresPalette_;    ///< ImageJ's lookup table is for display only.
+};
+
+} // namespace ocellus

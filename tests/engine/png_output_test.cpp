@@ -1,0 +1,82 @@
+#include "engine/io/picture_writer.h"
+#include "tests/support/files.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+namespace ocellus::test {
+namespace {
+
+/// Writes each row of values as a PNG of one run, as results of `source`.
+struct PngRun {
+    QList<QList<float>> read;
+    QStringList warnings;
+
+    PngRun(const Image& source, const QList<QList<float>>& frames)
+    {
+        const Scratch scratch;
+        std::vector<std::unique_ptr<StagedFile>> files;
+        {
+            const PictureOptions options{.onWarning = [this](const std::string& text) { warnings << text.c_str(); }};
+            for (const QList<float>& values : frames) {
+                const auto writer =
+                    openPictureWriter(scratch.path(QString("%1.png").arg(files.size())), PictureUse::Measured, options);
+                writer->write({.frame = {source},
+                               .picture = pictureOf({static_cast<int>(values.size()), 1}, SampleType::Float32,
+                                                    [&](int x, int, int) { return values[x]; })});
+                files.push_back(writer->close());
+            }
+            std::ranges::for_each(files, &StagedFile::commit);
+        }
+        // A file that was left aside would be among the names, and fail the comparison.
+        for (const QString& name : scratch.names()) {
+            const Image image = scratch.readPicture(name).as(SampleType::Float32);
+            read.emplace_back(image.samples<float>().begin(), image.samples<float>().end());
+        }
+    }
+};
+
+class PngOutputTest : public QObject {
+    Q_OBJECT
+
+    using Rows = QList<QList<float>>;
+
+    Image bytes_ = randomPicture({8, 8}, SampleType::UInt8);
+    Image floats_ = randomPicture({8, 8}, SampleType::Float32);
+
+private Q_SLOTS:
+    void fractionsKeepTheirShades()
+    {
+        const PngRun run(floats_, {{0, 0.2F, 1, NAN}});
+        QCOMPARE(run.read, Rows({{0, 13107, 65535, 0}}));
+        QCOMPARE(run.warnings, QStringList());
+        QCOMPARE(PngRun(bytes_, {{0.2F, 0.4F}}).read, Rows({{51, 102}}));
+    }
+
+    void overshootIsClippedWithAWarning()
+    {
+        const PngRun run(bytes_, {{-0.1F, 0.2F, 1.1F, INFINITY}});
+        QCOMPARE(run.read, Rows({{0, 51, 255, 255}}));
+        VERIFY_CONTAINS(run.warnings.join(""), "clipped");
+    }
+
+    void countsMasksAndDarkFramesKeepTheirValues()
+    {
+        QCOMPARE(PngRun(floats_, {{0.2F, 700.4F, NAN}}).read, Rows({{0, 700, 0}}));
+        QCOMPARE(PngRun(bytes_, {{0, 1}}).read, Rows({{0, 1}}));
+        QCOMPARE(PngRun(rescaled(bytes_, 1.0 / 255, 0, SampleType::UInt8), {{0.2F, 0.9F}}).read, Rows({{0, 1}}));
+    }
+
+    void allFilesOfARunHaveOneScale()
+    {
+        QCOMPARE(PngRun(bytes_, {{0, 1}, {0.2F, 0.8F}, {1, 0}}).read, Rows({{0, 255}, {51, 204}, {255, 0}}));
+        QCOMPARE(PngRun(bytes_, {{0, 1}, {0.2F, 0.8F}, {3, 90}, {0.2F, 0.8F}}).read,
+                 Rows({{0, 1}, {0, 1}, {3, 90}, {0, 1}}));
+    }
+};
+
+OCELLUS_SUITE(png_output, PngOutputTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "png_output_test.moc"

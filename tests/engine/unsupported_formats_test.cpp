@@ -1,0 +1,76 @@
+#include "engine/io/inputs.h"
+#include "tests/support/files.h"
+#include "tests/support/pictures.h"
+#include "tests/support/suite.h"
+
+namespace ocellus::test {
+namespace {
+
+class UnsupportedFormatsTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aSoundFileIsNamed_data()
+    {
+        QTest::addColumn<QByteArray>("start");
+        QTest::addColumn<QString>("name");
+        const auto hex = [](const char* digits) { return QByteArray::fromHex(digits); };
+        const QByteArray dicom = "DICM" + hex("02000000 554c0400");
+        QTest::newRow("DICOM") << QByteArray(128, '\0') + dicom << "DICOM";
+        QTest::newRow("TIFF preamble") << hex("49492a00 08000000").leftJustified(128, '\0') + dicom << "DICOM";
+        QTest::newRow("no preamble") << hex("08000500 43530a00") + "ISO_IR 100"
+                                     << "DICOM";
+        QTest::newRow("no preamble, implicit types") << hex("08000000 04000000") << "DICOM";
+        QTest::newRow("CZI") << QByteArray("ZISRAWFILE") << "CZI";
+        QTest::newRow("ND2") << hex("dacebe0a") << "ND2";
+        QTest::newRow("LIF") << hex("70000000 11220000 2a") << "LIF";
+        QTest::newRow("HDF5") << hex("894844460d0a1a0a") << "HDF5";
+        QTest::newRow("FITS") << QByteArray("SIMPLE  =                    T") << "FITS";
+        QTest::newRow("HEIC") << hex("00000018") + "ftypheic"
+                              << "HEIC";
+        QTest::newRow("PDF") << QByteArray("%PDF-1.7\n") << "PDF";
+        QTest::newRow("MRC") << QByteArray(208, '\1') + "MAP DD"
+                             << "MRC";
+        QTest::newRow("DM4") << hex("00000004 0000000000001000 00000001") << "DigitalMicrograph";
+        QTest::newRow("12-bit JPEG") << hex("ffd8 ffc1000b0c0008000801011100 ffd9") << "12-bit JPEG";
+        QTest::newRow("lossless JPEG") << hex("ffd8 ffc3000b100008000801011100 ffd9") << "lossless JPEG";
+        QTest::newRow("unknown") << QByteArray("Some instrument's header") << "of a kind that Ocellus reads";
+    }
+
+    void aSoundFileIsNamed()
+    {
+        QFETCH(const QByteArray, start);
+        QFETCH(const QString, name);
+        const Scratch scratch;
+        scratch.write("a", start.leftJustified(2000, '\0'));
+        const QString error = errorOf([&] { scratch.readPicture("a"); });
+        VERIFY_CONTAINS(error, "1: Cannot read");
+        VERIFY_CONTAINS(error, name);
+        QVERIFY2(!error.contains("damaged"), qPrintable(error));
+    }
+
+    void aFolderOfThemIsNamedButOneAmongImagesIsSkipped()
+    {
+        const Scratch scratch;
+        const std::vector folder{scratch.folder().toStdString()};
+        scratch.write("1.dcm", QByteArray(128, '\0') + "DICM");
+        VERIFY_CONTAINS(errorOf([&] { Inputs{folder}; }), "\"1.dcm\" is a DICOM file");
+        scratch.write("2.png", randomPicture({2, 2}, SampleType::UInt8));
+        QCOMPARE(Inputs(folder).frameCount(), 1);
+    }
+
+    void pixelsAreNotTakenForASignature()
+    {
+        const Scratch scratch;
+        scratch.write("a.pgm",
+                      QByteArray("P5 20 10 255\n").leftJustified(128, 'x') + QByteArray("DICM").leftJustified(85));
+        QCOMPARE(scratch.readPicture("a.pgm").shape().width, 20);
+    }
+};
+
+OCELLUS_SUITE(unsupported_formats, UnsupportedFormatsTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "unsupported_formats_test.moc"

@@ -1,0 +1,48 @@
+#include "tests/support/video_files.h"
+
+#include <QProcess>
+
+namespace ocellus::test {
+
+bool ffmpeg(const Scratch& scratch, const QString& arguments)
+{
+    QProcess process;
+    process.setWorkingDirectory(scratch.folder());
+    process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
+    process.start("ffmpeg", ("-v error -y " + arguments).split(' ', Qt::SkipEmptyParts));
+    return process.waitForFinished() && process.exitCode() == 0;
+}
+
+bool encode(const Scratch& scratch, const std::vector<Image>& frames, const QString& format, const QString& arguments,
+            const QString& rate)
+{
+    QByteArray raw;
+    for (const Image& frame : frames)
+        raw += bytesOf(frame);
+    scratch.write("raw", raw);
+    const Shape shape = frames.front().shape();
+    const QString input = QString("-f rawvideo -pix_fmt %1 -s %2x%3 -r %4 -i raw ");
+    return ffmpeg(scratch, input.arg(format).arg(shape.width).arg(shape.height).arg(rate) + arguments);
+}
+
+QByteArray bytesOf(const Image& image)
+{
+    return {reinterpret_cast<const char*>(image.bytes().data()), std::ssize(image.bytes())};
+}
+
+QByteArray littleEndianBytes(int size, std::initializer_list<std::int64_t> numbers)
+{
+    QByteArray bytes;
+    for (const std::int64_t number : numbers) {
+        for (int i = 0; i < size; ++i)
+            bytes += static_cast<char>(number >> (8 * i));
+    }
+    return bytes;
+}
+
+QByteArray riffChunk(const char* type, const QByteArray& data)
+{
+    return type + littleEndianBytes(4, {data.size()}) + data + QByteArray(data.size() % 2, '\0');
+}
+
+} // namespace ocellus::test
