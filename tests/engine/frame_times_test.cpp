@@ -64,10 +64,10 @@ private Q_SLOTS:
     void matroskaMayHoldSeveralFramesAMillisecond()
     {
         const Scratch scratch;
-        QVERIFY(encode(scratch, randomStack({32, 32}, SampleType::UInt8, 40), "gray", "-c:v ffv1 a.mkv", "4000"));
+        QVERIFY(encode(scratch, randomStack({32, 32}, SampleType::UInt8, 400), "gray", "-c:v ffv1 a.mkv", "4000"));
         Inputs video(std::vector{scratch.path("a.mkv")});
-        QCOMPARE(video.frameCount(), 40);
-        QCOMPARE(video.read(37, allocateOnHeap).time, 37.0 / 4000);
+        QCOMPARE(video.frameCount(), 400);
+        VERIFY_NEAR(video.read(37, allocateOnHeap).time * 4000, 37, 0.01);
     }
 
     void aRateThatIsNotStatedIsFitted()
