@@ -77,10 +77,14 @@ struct PngFrameDecoder {
 
 bool isAnimatedPng(const InputFile& file)
 {
-    PngChunk chunk = pngChunkAt(file, 8);
-    while (chunk.type != "acTL" && chunk.type != "IDAT" && chunk.type != "IEND")
-        chunk = pngChunkAt(file, chunk.whole().end());
-    return chunk.type == "acTL";
+    // A still image that is cut short is reported when it is read, so that its folder still opens.
+    for (std::uint64_t offset = 8; offset + 8 <= file.size();) {
+        const PngChunk chunk = pngChunkAt(file, offset);
+        if (chunk.type == "acTL" || chunk.type == "IDAT" || chunk.type == "IEND")
+            return chunk.type == "acTL";
+        offset = chunk.whole().end();
+    }
+    return false;
 }
 
 void addPngFrame(Animation& animation, std::string_view control, bool hasAlpha)

@@ -24,24 +24,25 @@ public:
     /// None if the file ends first.
     std::optional<JpegHeader> readHeader()
     {
-        try {
-            while (nextSegment() != startOfScan)
-                continue;
-            return header_;
-        } catch (const Error&) {
-            return std::nullopt;
-        }
+        return skipPastMarker(startOfScan) ? std::optional(header_) : std::nullopt;
     }
 
-    /// Throws if the file ends first.
-    void skipToEnd()
-    {
-        while (nextSegment() != endOfImage)
-            continue;
-    }
+    /// False if the file ends first.
+    bool skipToEnd() { return skipPastMarker(endOfImage); }
 
 private:
     static constexpr int endOfImage = 0xD9, startOfScan = 0xDA, app1 = 0xE1, app2 = 0xE2;
+
+    bool skipPastMarker(int marker)
+    {
+        try {
+            while (nextSegment() != marker)
+                continue;
+            return true;
+        } catch (const Error&) {
+            return false;
+        }
+    }
 
     /// Segments are skipped whole, since one may hold a thumbnail with markers of its own.
     int nextSegment()
@@ -101,9 +102,8 @@ std::vector<ByteRange> motionJpegFramesIn(const std::string& path)
     const InputFile file(path);
     ByteReader reader(file, 2);
     const std::optional<JpegHeader> first = JpegScanner(reader).readHeader();
-    if (!first || !mayBeMotionJpeg(path, file.size(), *first))
+    if (!first || !mayBeMotionJpeg(path, file.size(), *first) || !JpegScanner(reader).skipToEnd())
         return {};
-    JpegScanner(reader).skipToEnd();
     std::vector<ByteRange> frames{{0, reader.position()}};
     if (!findJpegStart(reader, reader.position() + maxPadding))
         return {};
@@ -113,7 +113,8 @@ std::vector<ByteRange> motionJpegFramesIn(const std::string& path)
         return {};
     do {
         const std::uint64_t start = reader.position() - 2;
-        JpegScanner(reader).skipToEnd();
+        if (!JpegScanner(reader).skipToEnd())
+            throw Error(Fault::File, "the file is cut short");
         frames.push_back({start, reader.position() - start});
     } while (findJpegStart(reader, file.size()));
     return frames;

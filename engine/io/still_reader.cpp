@@ -78,10 +78,11 @@ Image decodeStill(std::string_view bytes, FileType type, const Allocator& alloca
     const int withoutAlpha = cv::IMREAD_ANYDEPTH | (header.isGrey ? cv::IMREAD_GRAYSCALE : cv::IMREAD_ANYCOLOR);
     cv::Mat pixels = decodeWithOpenCv(bytes, header.hasAlpha ? cv::IMREAD_UNCHANGED : withoutAlpha);
     if (pixels.channels() == 4) {
+        cv::Mat colour;
         cv::Mat alpha;
+        cv::cvtColor(pixels, colour, header.isGrey ? cv::COLOR_BGRA2GRAY : cv::COLOR_BGRA2RGB);
         cv::extractChannel(pixels, alpha, 3);
-        cv::cvtColor(pixels, pixels, header.isGrey ? cv::COLOR_BGRA2GRAY : cv::COLOR_BGRA2RGB);
-        pixels = removeAlpha(pixels, alpha);
+        pixels = removeAlpha(colour, alpha);
     } else if (pixels.channels() == 3) {
         cv::cvtColor(pixels, pixels, cv::COLOR_BGR2RGB);
     }

@@ -33,6 +33,7 @@ private Q_SLOTS:
             QTest::addRow("Matroska at %g", rate) << rate << h264 + "a.mkv";
         QTest::newRow("WebM") << 600.0 << "-c:v libvpx a.webm";
         QTest::newRow("FLV") << 240.0 << h264 + "a.flv";
+        QTest::newRow("GIF") << 100.0 << "a.gif";
         QTest::newRow("MP4") << 1000.0 << h264 + "a.mp4";
         QTest::newRow("MP4 that counts frames") << 50.0 << h264 + "-video_track_timescale 50 a.mp4";
         QTest::newRow("QuickTime's clock") << 240.0 << h264 + "-video_track_timescale 600 a.mov";
@@ -68,6 +69,24 @@ private Q_SLOTS:
         Inputs video(std::vector{scratch.path("a.mkv")});
         QCOMPARE(video.frameCount(), 400);
         VERIFY_NEAR(video.read(37, allocateOnHeap).time * 4000, 37, 0.01);
+    }
+
+    void anUncodedMpeg4FrameIsADroppedOne()
+    {
+        const Scratch scratch;
+        QVERIFY(encode(scratch, randomStack({32, 32}, SampleType::UInt8, 6), "gray", "-c:v mpeg4 -f m4v a.m4v", "25"));
+        // The fourth frame becomes the header of a P-frame at tick 3, with vop_coded = 0.
+        const QByteArray startCode = QByteArray::fromHex("000001b6");
+        QByteArray stream = scratch.read("a.m4v");
+        qsizetype start = 0;
+        for (int i = 0; i < 4; ++i)
+            start = stream.indexOf(startCode, start) + startCode.size();
+        scratch.write("a.m4v",
+                      stream.replace(start, stream.indexOf(startCode, start) - start, QByteArray::fromHex("51cf")));
+        QVERIFY(ffmpeg(scratch, "-r 25 -i a.m4v -c copy a.avi"));
+        Inputs video(std::vector{scratch.path("a.avi")});
+        QCOMPARE(video.frameCount(), 5);
+        QCOMPARE(video.read(3, allocateOnHeap).time, 4.0 / 25);
     }
 
     void aRateThatIsNotStatedIsFitted()

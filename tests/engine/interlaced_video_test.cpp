@@ -154,6 +154,21 @@ private Q_SLOTS:
         }
     }
 
+    void aFieldOfHevcIsAFrameOfFullHeight()
+    {
+        const Scratch scratch;
+        QVERIFY(encode(
+            scratch, wovenFrames(24, true), "gray",
+            "-vf setfield=tff,separatefields -c:v libx265 -x265-params log-level=0:interlace=tff:lossless=1 a.mp4"));
+        for (const int field : {2, 3}) {
+            const Image frame = scratch.readPicture("a.mp4", field);
+            QCOMPARE(frame.shape().height, 96);
+            for (int y = field % 2; y < 96; y += 2)
+                QCOMPARE(relativeError(frame.cut({0, y, 192, y + 1}), sceneAtField(field, 24).cut({0, y, 192, y + 1})),
+                         0);
+        }
+    }
+
     void twoPacketsOfOneFieldEachAreOneFrame()
     {
         const Scratch scratch;
