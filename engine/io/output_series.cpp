@@ -6,6 +6,11 @@
 
 namespace ocellus {
 
+bool isNamePattern(std::string_view name)
+{
+    return name.find("{name}") != std::string_view::npos || name.find("{index}") != std::string_view::npos;
+}
+
 std::vector<PlannedFile> planFiles(const std::string& pattern, const SourceOfFrame& sourceOf, FrameRange frames)
 {
     std::vector<PlannedFile> files;

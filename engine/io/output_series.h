@@ -12,6 +12,9 @@ struct PlannedFile {
 /// The file that a frame comes from.
 using SourceOfFrame = std::function<std::string(int index)>;
 
+/// Whether it holds {name} or {index}.
+bool isNamePattern(std::string_view name);
+
 /// The files that a name makes for these frames. {name} stands for the source's name and {index} for the frame's
 /// number. Neighbouring frames whose names come out the same share a file.
 std::vector<PlannedFile> planFiles(const std::string& pattern, const SourceOfFrame& sourceOf, FrameRange frames);

@@ -110,6 +110,15 @@ void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
 
 } // namespace
 
+std::vector<PlannedFile> PlannedFiles::all() const
+{
+    std::vector<PlannedFile> files;
+    for (const std::vector<PlannedFile>* series :
+         {&pixels, &annotated, &results, &appearances, &overlay, &summary, &tracks, &rois, &report})
+        files.insert(files.end(), series->begin(), series->end());
+    return files;
+}
+
 bool isSvg(const std::string& path)
 {
     return extensionOf(path) == ".svg";

@@ -7,6 +7,8 @@ namespace ocellus {
 
 struct PlannedFiles {
     std::vector<PlannedFile> pixels, annotated, results, appearances, overlay, summary, tracks, rois, report;
+
+    std::vector<PlannedFile> all() const;
 };
 
 /// The files that are read or written beside those of the frames.

@@ -4,6 +4,7 @@
 #include "engine/core/version.h"
 #include "engine/document/workspace_file.h"
 #include "engine/ops/operation.h"
+#include "engine/run/batch_plan.h"
 #include "engine/sandbox/kernel_text.h"
 
 #include <filesystem>
@@ -74,6 +75,20 @@ void checkNeedsNoTracks(const Batch& shard)
                     *tracked);
 }
 
+/// Each shard plans the whole run, since it cannot see what the others write. A name with no pattern is taken to be
+/// this shard's own.
+void checkShardsShareNoFile(Batch whole, int shards)
+{
+    Outputs& outputs = whole.outputs;
+    for (std::string* name : {&outputs.pixels, &outputs.annotated, &outputs.results, &outputs.appearances,
+                              &outputs.overlay, &outputs.summary, &outputs.tracks, &outputs.rois, &outputs.report}) {
+        if (!name->empty() && !isNamePattern(*name))
+            whole.otherOutputs.push_back(std::exchange(*name, {}));
+    }
+    for (const PlannedFile& file : planAndCheck(whole).all())
+        shardWriting(file, whole.frames, shards);
+}
+
 Batch cut(Batch whole, PartLabel label, std::string partPath)
 {
     whole.frames = label.frames();
@@ -95,16 +110,42 @@ PartLabel labelOf(const Batch& whole, int shards)
     return {{0, shards}, digestOf(run), whole.frames, inputs.isCalibrated(), inputs.frameRate().has_value()};
 }
 
+int shardWriting(const PlannedFile& file, FrameRange whole, int shards)
+{
+    // The inverse of Shard::of: the last shard that starts at or before the frame.
+    const auto shardHolding = [&](std::int64_t frame) {
+        return static_cast<int>(((frame - whole.begin + 1) * shards - 1) / whole.size());
+    };
+    const int first = shardHolding(file.frames.begin);
+    if (first != shardHolding(file.frames.end - 1))
+        throw Error(Fault::Usage,
+                    "\"{}\" cannot hold the frames of several shards, since each would replace the file. Put {{index}} "
+                    "in its name, for one file a frame.",
+                    file.path);
+    return first;
+}
+
 Batch shardOf(Batch whole, Shard shard)
 {
     PartLabel label = labelOf(whole, shard.count);
     label.shard = shard;
-    std::string partPath =
-        extensionOf(whole.outputs.results) == ".json" ? std::exchange(whole.outputs.results, {}) : "";
-    if (partPath.find("{name}") != std::string::npos || partPath.find("{index}") != std::string::npos)
+    std::string partPath = extensionOf(whole.outputs.results) == ".json" ? whole.outputs.results : "";
+    if (isNamePattern(partPath))
         throw Error(Fault::Usage,
                     "A shard's results are one file, so \"{}\" cannot hold {{name}} or {{index}}. merge can.",
                     partPath);
+    checkShardsShareNoFile(whole, shard.count);
+    if (!partPath.empty())
+        whole.outputs.results.clear();
+    return cut(std::move(whole), std::move(label), std::move(partPath));
+}
+
+Batch shardOf(Batch whole, Shard shard, std::string partPath)
+{
+    PartLabel label = labelOf(whole, shard.count);
+    label.shard = shard;
+    whole.outputs = whole.outputs.withoutTables();
+    checkShardsShareNoFile(whole, shard.count);
     return cut(std::move(whole), std::move(label), std::move(partPath));
 }
 

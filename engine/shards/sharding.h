@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/io/output_series.h"
 #include "engine/run/batch.h"
 
 namespace ocellus {
@@ -8,10 +9,17 @@ namespace ocellus {
 /// the files on other machines give the same. Throws if the batch cannot be cut up.
 PartLabel labelOf(const Batch& whole, int shards);
 
-/// One shard of the batch, with all its outputs. JSON results become its part.
+/// The index of the shard that writes the file. Throws if its frames belong to more than one.
+int shardWriting(const PlannedFile& file, FrameRange whole, int shards);
+
+/// One shard of the batch, with all its outputs. JSON results become its part. Throws if a name with {name} or {index}
+/// would make two shards write the same file.
 Batch shardOf(Batch whole, Shard shard);
 
-/// One shard of the batch, which leaves the tables to a merge of the part at `partPath`.
+/// The same, but it leaves the tables to a merge of the part at `partPath`.
+Batch shardOf(Batch whole, Shard shard, std::string partPath);
+
+/// The same, for a caller that has labelled the run and checked its file names already.
 Batch shardOf(Batch whole, PartLabel label, std::string partPath);
 
 } // namespace ocellus

@@ -22,18 +22,11 @@ void checkOutputsCanBeShared(const Outputs& outputs)
 /// The pictures that each shard writes.
 std::vector<std::vector<std::string>> picturesOf(const Batch& whole, int shards)
 {
-    std::vector<int> ends(shards);
-    for (int index = 0; index < shards; ++index)
-        ends[index] = Shard{index, shards}.of(whole.frames).end;
     std::vector<std::vector<std::string>> pictures(shards);
     const PlannedFiles planned = planAndCheck(whole);
     for (const std::vector<PlannedFile>* files : {&planned.pixels, &planned.annotated, &planned.overlay}) {
-        for (const PlannedFile& file : *files) {
-            const auto end = std::ranges::upper_bound(ends, file.frames.begin);
-            if (*end < file.frames.end)
-                throw needsSeveralFiles(file.path, "the frames of several shards");
-            pictures[end - ends.begin()].push_back(file.path);
-        }
+        for (const PlannedFile& file : *files)
+            pictures[shardWriting(file, whole.frames, shards)].push_back(file.path);
     }
     return pictures;
 }
