@@ -12,7 +12,9 @@ constexpr int setSize = 100;
 QFont fontOf(const Lettering& lettering)
 {
     QFont font(lettering.isCode ? QStringList{"DejaVu Sans Mono"} : QStringList{"Inter", "DejaVu Sans"});
-    font.setStyleHint(lettering.isCode ? QFont::Monospace : QFont::SansSerif, QFont::NoSubpixelAntialias);
+    // Inter swaps "=", "(" and "-" beside digits for glyphs with no code point, which a PDF's text would then lack.
+    constexpr auto strategy = static_cast<QFont::StyleStrategy>(QFont::NoSubpixelAntialias | QFont::PreferNoShaping);
+    font.setStyleHint(lettering.isCode ? QFont::Monospace : QFont::SansSerif, strategy);
     font.setHintingPreference(QFont::PreferNoHinting);
     font.setPixelSize(setSize);
     font.setWeight(lettering.weight);

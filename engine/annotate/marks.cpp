@@ -24,28 +24,34 @@ Mark plate(const QRectF& box, double size)
     return mark;
 }
 
+Mark dimmingOutside(std::span<const Region> regions, const Placement& placement)
+{
+    QPainterPath whole;
+    QPainterPath counted;
+    whole.addRect(placement.area());
+    if (std::ranges::all_of(regions, &Region::isLeftOut))
+        counted = whole;
+    for (const bool isLeftOut : {false, true}) {
+        for (const Region& region : regions) {
+            if (region.isLeftOut == isLeftOut)
+                counted = isLeftOut ? counted - outlineOf(region, placement) : counted + outlineOf(region, placement);
+        }
+    }
+    return {whole - counted, QColor(0, 0, 0, 110)};
+}
+
 Drawing regionsOf(std::span<const Region> regions, const Easel& easel)
 {
     Drawing drawing{"regions"};
-    if (regions.empty())
-        return drawing;
-    QPainterPath whole;
-    QPainterPath counted;
-    whole.addRect(easel.placement.area());
-    if (std::ranges::all_of(regions, &Region::isLeftOut))
-        counted = whole;
-    std::vector<Mark> outlines;
-    for (const bool isLeftOut : {false, true}) {
-        for (const Region& region : regions) {
-            if (region.isLeftOut != isLeftOut)
-                continue;
-            const QPainterPath outline = outlineOf(region, easel.placement);
-            counted = isLeftOut ? counted - outline : counted + outline;
-            outlines.push_back({outline, {}, Qt::white, easel.textSize / 12, isLeftOut});
-        }
-    }
-    drawing.marks = {{whole - counted, QColor(0, 0, 0, 110)}};
-    drawing.marks.insert(drawing.marks.end(), outlines.begin(), outlines.end());
+    if (easel.dimsOutsideRegions && !regions.empty())
+        drawing.marks.push_back(dimmingOutside(regions, easel.placement));
+
+    // The dark line under the white one keeps an outline visible on a bright image.
+    const double width = easel.textSize / 12;
+    for (const Region& region : regions)
+        drawing.marks.push_back({outlineOf(region, easel.placement), {}, plateColour, 2.2 * width});
+    for (const Region& region : regions)
+        drawing.marks.push_back({outlineOf(region, easel.placement), {}, Qt::white, width, region.isLeftOut});
     return drawing;
 }
 
@@ -115,7 +121,7 @@ Drawing scaleBarOf(const Scale& scale, const Easel& easel, const QRectF& room)
 std::string stampOf(const Frame& frame)
 {
     if (!frame.rate)
-        return fmt::format("Frame {}", frame.origin.place);
+        return fmt::format("Frame {}", frame.index);
     constexpr double mostInSeconds = 200;
     const double factor = *frame.rate > mostInSeconds ? 1000 : 1;
     return withDigitsOf(factor * frame.time, factor / *frame.rate, 1) + (factor > 1 ? " ms" : " s");

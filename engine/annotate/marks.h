@@ -36,6 +36,7 @@ struct Easel {
     Placement placement;
     QRectF visible;
     double textSize = 12;
+    bool dimsOutsideRegions = false; ///< Only for the viewer: an export shows every pixel as it is
 
     /// For a picture at its own size, whose text must still be read when it is shrunk to a column of a page.
     static Easel forPrint(const FrameResult& result);

@@ -4,12 +4,12 @@
 #include "engine/annotate/marks.h"
 #include "engine/annotate/pdf_pages.h"
 #include "engine/annotate/plot.h"
+#include "engine/annotate/short_paths.h"
 #include "engine/core/version.h"
 #include "engine/measure/ledger.h"
 #include "engine/measure/whole_frame.h"
 
 #include <QBuffer>
-#include <QFileInfo>
 #include <QLocale>
 
 namespace ocellus {
@@ -22,10 +22,9 @@ QString toText(std::string_view text)
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
-QString nameOf(const std::string& path)
+QString fileNameOf(const std::string& path)
 {
-    const QString name = QFileInfo(toText(path)).fileName();
-    return name.isEmpty() ? toText(path) : name;
+    return toText(ShortPaths({}).of(path)).section('/', -1);
 }
 
 QString sizeNameOf(Layer kind)
@@ -39,23 +38,25 @@ QString membersOf(const Population& population)
                                   : toText(layerNames.at(static_cast<std::size_t>(population.kind())));
 }
 
-QString captionOf(const FrameResult& shown)
+QString captionOf(const FrameResult& shown, const ShortPaths& paths)
 {
     const Measures& measures = shown.measures;
     QString caption =
-        QString("Frame %1 of %2.").arg(QString::number(shown.frame.origin.page), nameOf(shown.frame.source));
+        QString("Frame %1, from %2.").arg(QString::number(shown.frame.index), toText(paths.of(shown.frame.source)));
     if (!measures.trails.empty())
         caption += " Numbers are those of tracks, and lines show where they have come from.";
     if (std::ranges::any_of(measures.circles, &CircleFacts::isManual))
         caption += " Circles with a dashed outline were set by hand.";
-    if (!measures.regions.empty())
-        caption += " What is dimmed was not measured.";
+    if (!std::ranges::all_of(measures.regions, &Region::isLeftOut))
+        caption += " Solid white outlines are the regions of interest.";
+    if (std::ranges::any_of(measures.regions, &Region::isLeftOut))
+        caption += " Regions with a dashed outline were excluded.";
     if (!Scale::of(shown).isCalibrated())
         caption += " There is no pixel size, so lengths are in pixels.";
     return caption;
 }
 
-void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance)
+void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance, const ShortPaths& paths)
 {
     constexpr double mostHeight = 310;
     constexpr double textSize = 9;
@@ -73,7 +74,7 @@ void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance)
     paintFindings(painter, shown.findings, placement, placement.area(), appearance, Medium::File);
     paintDrawings(painter, drawingsOf(shown, {placement, placement.area(), textSize}, appearance), placement.area());
     pages.skip(5);
-    pages.addText(captionOf(shown), captionLettering, PdfPages::grey);
+    pages.addText(captionOf(shown, paths), captionLettering, PdfPages::grey);
 }
 
 void addDistribution(PdfPages& pages, const Population& population)
@@ -127,13 +128,14 @@ void addCourse(PdfPages& pages, const Population& population)
         .paintLine(counts);
 }
 
-void addSources(PdfPages& pages, std::span<const Ledger::Entry> entries)
+void addSources(PdfPages& pages, std::span<const Ledger::Entry> entries, const ShortPaths& paths)
 {
     pages.addHeading(sizeNameOf(entries.front().kind) + " by source");
     pages.addRow({"Source", "Frames", "Count", "Mean", "SD", "D10", "D50", "D90", "Unit"}, true);
     for (const Ledger::Entry& entry : entries) {
         const Statistics& figures = entry.statistics;
-        QStringList cells{toText(entry.source), QString::number(entry.frames), QString::number(figures.count)};
+        QStringList cells{toText(paths.of(entry.source)), QString::number(entry.frames),
+                          QString::number(figures.count)};
         for (const std::optional<double> size :
              {std::optional(figures.mean), figures.deviation, {figures.d10}, {figures.d50}, {figures.d90}})
             cells << (size && figures.count > 0 ? toText(withDigitsOf(*size, figures.mean)) : "–");
@@ -181,7 +183,10 @@ private:
     {
         const std::vector<Ledger::Entry> entries = ledger_.entries();
         const QString title =
-            entries.size() == 1 ? nameOf(entries.front().source) : QString("%1 sources").arg(entries.size());
+            entries.size() == 1 ? fileNameOf(entries.front().source) : QString("%1 sources").arg(entries.size());
+        std::vector<std::string> sources(entries.size());
+        std::ranges::transform(entries, sources.begin(), &Ledger::Entry::source);
+        const ShortPaths paths(sources);
         const bool isSized = sizedKindOf(shown_->findings).has_value();
         const std::optional<Population>& all = ledger_.all();
         const bool hasSizes = isSized && all && !all->sizes().empty();
@@ -191,7 +196,7 @@ private:
         if (isSized)
             pages.addText(headline(), {10.5});
         pages.skip(12);
-        addFigure(pages, inWholeFrame(*shown_), options_.appearance);
+        addFigure(pages, inWholeFrame(*shown_), options_.appearance, paths);
         if (hasSizes) {
             pages.skip(18);
             addDistribution(pages, *all);
@@ -203,7 +208,7 @@ private:
         if (hasSizes)
             pages.turn();
         if (isSized && entries.size() > 1)
-            addSources(pages, entries);
+            addSources(pages, entries, paths);
         addMethod(pages, options_.method);
     }
 

@@ -9,10 +9,17 @@
 namespace ocellus {
 namespace {
 
-/// So that the line works from any folder, and no name is taken for an option or for weights.
+/// So that the line works from any folder.
 std::string wholePath(const std::string& path)
 {
     return std::filesystem::absolute(path).lexically_normal();
+}
+
+/// So that no name is taken for an option or for numbers.
+std::string unambiguousPath(const std::string& path)
+{
+    const bool isPlain = path.starts_with('/') || (!path.empty() && std::isalpha(static_cast<unsigned char>(path[0])));
+    return isPlain || path == "." ? path : "./" + path;
 }
 
 std::string optionsOf(const Protocol& protocol)
@@ -51,11 +58,17 @@ std::string asShellLine(std::span<const std::string> words)
     return line;
 }
 
-std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline, const Protocol& protocol)
+bool namesFile(const Value& value)
+{
+    return std::holds_alternative<FileName>(value) || std::holds_alternative<KernelText>(value);
+}
+
+std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline, const Protocol& protocol,
+                                  const PathSpelling& spell)
 {
     std::string line = "ocellus-cli run";
     for (const Input& each : inputs)
-        line += " " + asShellWord(wholePath(each.path));
+        line += " " + asShellWord(unambiguousPath(spell(each.path)));
     const Input& input = inputs.front();
     if (input.planes.channel)
         line += fmt::format(" --channel {}", *input.planes.channel);
@@ -73,10 +86,10 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
         line += fmt::format(" --step {}", step.operation->name);
         for (const Setting& setting : step.allSettings()) {
             const Value& value = step.settings.valueOf(setting);
-            const auto* file = std::get_if<FileName>(&value);
+            const std::string text = formatValue(value);
             if (value != setting.fallback)
                 line += " " + asShellWord(fmt::format("{}={}", setting.name,
-                                                      file ? wholePath(file->path) : formatValue(value)));
+                                                      namesFile(value) ? unambiguousPath(spell(text)) : text));
         }
     }
     return line;
@@ -84,7 +97,7 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
 
 std::string commandFor(const Input& input, const Pipeline& pipeline, const Protocol& protocol)
 {
-    const std::string line = commandWithoutOutputs({&input, 1}, pipeline, protocol);
+    const std::string line = commandWithoutOutputs({&input, 1}, pipeline, protocol, wholePath);
     const bool detects = std::ranges::any_of(pipeline, [](const Step& step) {
         return step.enabled && step.operation->role == OperationInfo::Role::Detector;
     });

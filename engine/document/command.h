@@ -11,11 +11,18 @@ std::string asShellWord(const std::string& word);
 /// Each so, with spaces between.
 std::string asShellLine(std::span<const std::string> words);
 
+/// Whether the setting's text is a path.
+bool namesFile(const Value& value);
+
+/// How a command spells a file's path.
+using PathSpelling = std::function<std::string(const std::string& path)>;
+
 /// The `ocellus-cli run` line, for a POSIX shell, up to its outputs. Every setting that differs from its default is
 /// given. Corrections are not, since only a workspace can hold them.
-std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline, const Protocol& protocol);
+std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline, const Protocol& protocol,
+                                  const PathSpelling& spell);
 
-/// With an output for the findings; or for the pixels, if the pipeline has no detector.
+/// With absolute paths, and an output for the findings; or for the pixels, if the pipeline has no detector.
 std::string commandFor(const Input& input, const Pipeline& pipeline, const Protocol& protocol = {});
 
 } // namespace ocellus

@@ -98,7 +98,9 @@ private:
 
     std::unique_ptr<Writer> openReport(const PlannedFile& file) const
     {
-        const int shown = batch_.reportedFrame.value_or(file.frames.begin + file.frames.size() / 2);
+        const int wanted = batch_.reportedFrame.value_or(-1);
+        const bool holdsWanted = wanted >= file.frames.begin && wanted < file.frames.end;
+        const int shown = holdsWanted ? wanted : file.frames.begin + file.frames.size() / 2;
         return openReportWriter(file.path, {shown, leastFramesOf(batch_.pipeline), batch_.appearance,
                                             reportMethodOf(batch_, file.frames, devices_)});
     }
@@ -117,17 +119,11 @@ bool drawsFrames(const Outputs& outputs)
     return !outputs.annotated.empty() || !outputs.overlay.empty() || !outputs.report.empty();
 }
 
-bool alignsToFirstFrame(const Step& step)
-{
-    return step.enabled && operationOf(step).sequel && !step.settings.has(step.operation->pictureSetting()->name);
-}
-
 /// Finds what to warn of. What would hold for frame after frame is said once.
 class Cautions {
 public:
     explicit Cautions(const Batch& batch)
-        : needsScale_(batch.appearance.hasScaleBar && !(batch.outputs.annotated + batch.outputs.overlay).empty()),
-          needsOneSource_(std::ranges::any_of(batch.pipeline, alignsToFirstFrame))
+        : needsScale_(batch.appearance.hasScaleBar && !(batch.outputs.annotated + batch.outputs.overlay).empty())
     {
     }
 
@@ -139,15 +135,11 @@ public:
             texts.push_back(result.warning);
         if (!Scale::of(result).isCalibrated() && std::exchange(needsScale_, false))
             texts.push_back(fmt::format("\"{}\" has no pixel size, so it gets no scale bar.", frame.source));
-        if (frame.sequenceStart() > 0 && std::exchange(needsOneSource_, false))
-            texts.push_back(fmt::format("\"{}\" is aligned to the first frame of the first input, and not to its own.",
-                                        frame.source));
         return texts;
     }
 
 private:
     bool needsScale_;
-    bool needsOneSource_;
 };
 
 } // namespace

@@ -1,11 +1,14 @@
 #include "engine/run/report_method.h"
 
+#include "engine/annotate/short_paths.h"
 #include "engine/core/text.h"
 #include "engine/core/version.h"
 #include "engine/document/command.h"
+#include "engine/io/output_series.h"
 #include "engine/measure/regions.h"
 #include "engine/ops/operation.h"
 #include "engine/run/measuring.h"
+#include "engine/run/setting_files.h"
 
 #include <filesystem>
 
@@ -46,7 +49,12 @@ Section measuringOf(const Batch& batch)
     return section;
 }
 
-Section stepsOf(const Pipeline& pipeline)
+std::string reportedText(const Value& value, const ShortPaths& paths)
+{
+    return namesFile(value) ? paths.of(formatValue(value)) : formatValue(value);
+}
+
+Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
 {
     Section section{"Steps"};
     for (const Step& step : pipeline) {
@@ -61,7 +69,7 @@ Section stepsOf(const Pipeline& pipeline)
                 (!isGiven && setting.kind != Setting::Kind::Automatic))
                 continue;
             text += fmt::format("{}{} {}", text.empty() ? "" : ", ", setting.name,
-                                isGiven ? formatValue(value) : "automatic");
+                                isGiven ? reportedText(value, paths) : "automatic");
             if (isGiven && !setting.unit.empty())
                 text += fmt::format(" {}", setting.unit);
         }
@@ -70,25 +78,63 @@ Section stepsOf(const Pipeline& pipeline)
     return section;
 }
 
-Section correctionsOf(const Batch& batch)
+/// The numbers, among `frames`, of the frames that the correction applies to. A file may be given more than once.
+std::vector<int> framesCorrectedBy(const Correction& correction, std::span<const PlannedFile> files, FrameRange frames)
+{
+    std::vector<int> indices;
+    for (const PlannedFile& file : files) {
+        const int index = file.frames.begin + std::min(correction.page, file.frames.size());
+        if (index >= frames.begin && index < std::min(file.frames.end, frames.end) && correction.isFor(file.path))
+            indices.push_back(index);
+    }
+    return indices;
+}
+
+/// The files of the inputs that were opened with these planes, each with its frames.
+std::vector<PlannedFile> filesWithPlanes(const Inputs& inputs, const PlaneChoice& planes)
+{
+    std::vector<PlannedFile> files;
+    for (std::size_t i = 0; i < inputs.given().size(); ++i) {
+        const FrameRange range = inputs.given()[i].planes == planes ? inputs.ranges()[i] : FrameRange();
+        for (int index = range.begin; index < range.end; ++index) {
+            if (index == range.begin || files.back().path != inputs.fileOf(index))
+                files.push_back({inputs.fileOf(index), {index, index}});
+            ++files.back().frames.end;
+        }
+    }
+    return files;
+}
+
+Section correctionsOf(const Batch& batch, FrameRange frames)
 {
     const auto describe = [](const Circle& circle) {
         return fmt::format("({:.1f}, {:.1f}), radius {:.1f} px", circle.x, circle.y, circle.radius);
     };
-    const std::vector<std::string> files = batch.inputs->files();
+    const bool hasSeveralFiles = batch.inputs->files().size() > 1;
     Section section{"Corrections by hand"};
+    std::optional<PlaneChoice> planes;
+    std::vector<PlannedFile> files;
     for (const Correction& correction : batch.protocol.corrections) {
         const auto& [file, page, found, drawn] = correction;
-        if (std::ranges::none_of(files, [&](const std::string& path) { return correction.isFor(path); }))
-            continue;
+        if (std::exchange(planes, file.planes) != file.planes)
+            files = filesWithPlanes(*batch.inputs, file.planes);
         std::string text = found ? "Deleted " + describe(*found) : "Added " + describe(*drawn);
         if (found && drawn)
             text = "Changed " + describe(*found) + " to " + describe(*drawn);
-        if (files.size() > 1)
+        if (hasSeveralFiles)
             text += ", in " + std::filesystem::path(file.path).filename().string();
-        section.entries.push_back({fmt::format("Frame {}", page), text});
+        for (const int index : framesCorrectedBy(correction, files, frames))
+            section.entries.push_back({fmt::format("Frame {}", index), text});
     }
     return section;
+}
+
+ShortPaths shortPathsOf(const Batch& batch)
+{
+    std::vector<std::string> paths = filesNamedBy(batch.pipeline);
+    for (const Input& input : batch.inputs->given())
+        paths.push_back(input.path);
+    return ShortPaths(paths);
 }
 
 } // namespace
@@ -104,12 +150,14 @@ ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<con
     run.entries.push_back(
         {"Frames", fmt::format("{} to {}, of {}", frames.begin, frames.end - 1, batch.inputs->frameCount())});
 
-    ReportMethod method{{run, measuringOf(batch), stepsOf(batch.pipeline)},
-                        commandWithoutOutputs(batch.inputs->given(), batch.pipeline, batch.protocol)};
+    const ShortPaths paths = shortPathsOf(batch);
+    ReportMethod method{{run, measuringOf(batch), stepsOf(batch.pipeline, paths)},
+                        commandWithoutOutputs(batch.inputs->given(), batch.pipeline, batch.protocol,
+                                              [&](const std::string& path) { return paths.of(path); })};
     if (frames.size() < batch.inputs->frameCount())
         method.command += fmt::format(" --frames {}:{}", frames.begin, frames.end);
     method.command += " --report report.pdf";
-    if (const Section corrections = correctionsOf(batch); !corrections.entries.empty()) {
+    if (const Section corrections = correctionsOf(batch, frames); !corrections.entries.empty()) {
         method.sections.push_back(corrections);
         method.remark =
             "That line leaves out the corrections. To have them too, run the saved workspace with --workspace.";

@@ -211,7 +211,8 @@ void ImageView::paintMarks(QPainter& painter)
     appearance.hasTimeStamp = false;
     for (const Layer layer : {Layer::Circles, Layer::Tracks})
         appearance[layer].isShown &= showsFindings_;
-    paintDrawings(painter, drawingsOf(preview_->result, {placement(), rect()}, appearance), placement().area());
+    const Easel easel{.placement = placement(), .visible = rect(), .dimsOutsideRegions = true};
+    paintDrawings(painter, drawingsOf(preview_->result, easel, appearance), placement().area());
 }
 
 void ImageView::paintTool(QPainter& painter)
