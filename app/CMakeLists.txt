@@ -1,4 +1,4 @@
-ocellus_module(app/options PUBLIC engine_io PRIVATE CLI11::CLI11 engine_document engine_run)
+ocellus_module(app/options PUBLIC engine_io engine_sandbox PRIVATE CLI11::CLI11 Qt6::Core engine_document engine_run)
 
 ocellus_module(app/cli
     PUBLIC app_options engine_bench engine_document engine_run

@@ -94,6 +94,17 @@ RunOptions parseRun(std::vector<std::string>& arguments)
     return options;
 }
 
+/// The nodes may not see this user's preferences, so the shards are told which kernels were allowed here.
+void passOnAllowedKernels(SubmitOptions& options)
+{
+    if (!options.run.takesStepsFromFile())
+        return;
+    for (const std::string& checksum : kernelChecksumsOf(options.run.document().pipeline)) {
+        if (!options.run.allowedKernels.covers(checksum))
+            options.runArguments.insert(options.runArguments.begin(), "--allow-checksum=" + checksum);
+    }
+}
+
 void addSubmit(CLI::App& program, const std::stop_token& stop)
 {
     const auto options = std::make_shared<SubmitOptions>();
@@ -111,6 +122,7 @@ void addSubmit(CLI::App& program, const std::stop_token& stop)
     command.footer("The same command again runs only the shards that are missing.");
     command.callback([options, stop] {
         options->run = parseRun(options->runArguments);
+        passOnAllowedKernels(*options);
         submit(*options, stop);
     });
 }

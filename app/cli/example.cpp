@@ -2,6 +2,7 @@
 #include "app/cli/console.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/lab/examples.h"
+#include "engine/sandbox/accepted_kernels.h"
 
 #include <filesystem>
 
@@ -16,9 +17,14 @@ void example(const std::string& name, const std::string& folder)
     }
     const KernelExample& chosen = findKernelExample(name);
     const std::filesystem::path place = folder.empty() ? name : folder;
+    std::error_code ignored;
+    const bool keepsOlderSource = std::filesystem::exists(place / (name + ".cl"), ignored);
     const Step step = chosen.writeTo(place);
+    // A file that was there already may be anyone's.
+    if (!keepsOlderSource)
+        acceptKernel(kernelChecksum(step));
     const std::filesystem::path pipeline = place / (name + ".json");
-    if (std::error_code ignored; !std::filesystem::exists(pipeline, ignored))
+    if (!std::filesystem::exists(pipeline, ignored))
         savePipeline({step}, pipeline);
     Console().say(
         fmt::format("Run it on {} with --pipeline \"{}\".",

@@ -3,6 +3,7 @@
 #include "app/cli/interruption.h"
 #include "app/cli/parsing.h"
 #include "app/options/man_page.h"
+#include "app/options/preferences.h"
 #include "engine/child/child.h"
 #include "engine/core/error.h"
 #include "engine/core/version.h"
@@ -102,6 +103,7 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
 int execute(int argc, char** argv)
 {
     const std::stop_token stop = watchForInterruption();
+    useSharedPreferences();
     CLI::App program("GPU image analysis in batches, on the engine of the Ocellus workbench.", "ocellus-cli");
     program.set_version_flag("--version", fmt::format("Ocellus {}", version()));
     program.require_subcommand(1);

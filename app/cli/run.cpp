@@ -86,9 +86,15 @@ Batch ownShareOf(const Batch& whole, const RunOptions& options)
     const Shard shard = Shard::parse(options.shard);
     if (options.partsFolder.empty())
         return shardOf(whole, shard);
-    PartLabel label = labelOf(whole, shard.count);
-    label.shard = shard;
-    return shardOf(whole, label, SplitRun::partPath(options.partsFolder, shard.index));
+    return shardOf(whole, shard, SplitRun::partPath(options.partsFolder, shard.index));
+}
+
+/// Saving a kernel that --step names accepts it. Saving one that came with a file does not.
+std::vector<std::string> ownKernelsToSave(const Document& document, const RunOptions& options)
+{
+    if (options.savedWorkspace.empty() || options.takesStepsFromFile())
+        return {};
+    return kernelChecksumsOf(document.pipeline);
 }
 
 BatchObserver observerOn(Console& console, int* skipped)
@@ -131,6 +137,7 @@ void run(const RunOptions& options, const std::stop_token& stop)
     checkBatch(batch);
     const std::optional<SplitRun> resumable =
         options.resumes ? std::optional(SplitRun(batch, shardsToResume(batch.frames))) : std::nullopt;
+    const std::vector<std::string> savedKernels = ownKernelsToSave(document, options);
     const std::shared_ptr<void> fonts = batch.needsFonts() ? loadFonts() : nullptr;
 
     Console console(options.quiet);
@@ -163,6 +170,7 @@ void run(const RunOptions& options, const std::stop_token& stop)
     }
     if (!options.savedWorkspace.empty())
         saveWorkspace(document, options.savedWorkspace);
+    std::ranges::for_each(savedKernels, acceptKernel);
     checkNoneSkipped(skipped, batch.frames.size());
 }
 

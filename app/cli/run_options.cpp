@@ -39,6 +39,8 @@ Document RunOptions::document() const
     if (!workspace.empty() && (!steps.empty() || !pipelineFile.empty()))
         throw Error(Fault::Usage, "A --workspace has its own steps, so it does not go with --step or --pipeline");
     Document document = workspace.empty() ? Document{.pipeline = pipeline()} : loadWorkspace(catalogue(), workspace);
+    if (takesStepsFromFile())
+        checkKernelsMayRun(document.pipeline, allowedKernels);
     if (!inputs.empty()) {
         document.sources.clear();
         document.outlook = {};

@@ -21,9 +21,12 @@ struct RunOptions : SharedOptions {
     bool hasScaleBar = false, hasTimeStamp = false;
     bool quiet = false;
 
+    bool takesStepsFromFile() const { return !workspace.empty() || !pipelineFile.empty(); }
+
     // These throw an Error that names what is wrong.
 
-    /// Inputs that are given beside a workspace take the place of its sources.
+    /// Inputs that are given beside a workspace take the place of its sources. A kernel that comes with a file must
+    /// have been accepted or allowed.
     Document document() const;
 
     /// The whole run, with its inputs open, whatever shard is asked for.

@@ -1,4 +1,5 @@
 #include "app/options/man_page.h"
+#include "app/options/preferences.h"
 #include "app/options/shared_options.h"
 #include "engine/child/child.h"
 #include "engine/core/files.h"
@@ -48,6 +49,17 @@ void saveScreenshot(QWidget& window, const std::string& path)
     file.commit();
 }
 
+/// The preview leaves out a kernel that waits to be accepted, which a script must not take for the pipeline's result.
+std::optional<Error> refusalOfKernels(MainWindow& window)
+{
+    try {
+        window.engine().kernels().checkMayRun(window.workspace().shownPipeline());
+    } catch (const Error& error) {
+        return Error(error.fault(), "{}. Read it, and then add --allow-kernels.", error.what());
+    }
+    return std::nullopt;
+}
+
 /// If the first result is an error, the window is saved showing that, and the exit code tells of it.
 void screenshotFirstResult(MainWindow& window, const std::string& path)
 {
@@ -66,10 +78,10 @@ void screenshotFirstResult(MainWindow& window, const std::string& path)
     const Workspace& workspace = window.workspace();
     QObject::connect(&engine, &EngineBridge::noDevice, &window, finish);
     QObject::connect(&engine, &EngineBridge::previewFailed, &window, finish);
-    QObject::connect(&engine, &EngineBridge::previewChanged, &window, [&engine, finish] {
+    QObject::connect(&engine, &EngineBridge::previewChanged, &window, [&window, &engine, finish] {
         const SharedPreview& preview = engine.preview();
         if (preview && (!preview->volume || !preview->volume->view.isRough))
-            finish({});
+            finish(refusalOfKernels(window));
     });
     QObject::connect(&workspace, &Workspace::currentSourceChanged, &window, [&workspace, finish] {
         if (const Source* source = workspace.currentSource(); source && !source->problem.isEmpty())
@@ -96,6 +108,8 @@ void openFirst(MainWindow& window, const Options& options, const Pipeline& pipel
     // What is typed on the command line is the person's own choice.
     for (const Step& step : options.pipelineFile.empty() ? pipeline : Pipeline())
         Q_EMIT workspace.kernelChosen(kernelPathOf(step));
+    if (!options.pipelineFile.empty())
+        Q_EMIT workspace.stepsComeFromFile();
     if (!pipeline.empty())
         workspace.setPipeline(pipeline);
     workspace.changeProtocol(QObject::tr("the command line's options"),
@@ -119,11 +133,11 @@ int openWindow(int& argc, char** argv, const Options& options)
     }
 
     const QApplication application(argc, argv);
-    QApplication::setOrganizationName("ocellus");
-    QApplication::setApplicationName("ocellus");
+    useSharedPreferences();
     QApplication::setDesktopFileName("ocellus");
     applyChosenTheme();
     MainWindow window(options.device);
+    window.engine().kernels().setAllowance(options.allowedKernels);
     if (memoryLimit)
         window.engine().limitMemory(memoryLimit);
 

@@ -131,6 +131,13 @@ void declareOptions(CLI::App& command, SharedOptions& options)
     command.add_option("--step", options.steps, "An operation and its settings; repeat it for more")
         ->type_name("OP KEY=VALUE");
     command.add_option("--pipeline", options.pipelineFile, "A saved pipeline, in place of --step")->type_name("FILE");
+    command.add_flag("--allow-kernels", options.allowedKernels.all,
+                     "Run a workspace's or pipeline's kernels, though you have not accepted them");
+    command
+        .add_option("--allow-checksum", options.allowedKernels.checksums,
+                    "The same for only this kernel; repeat it for more")
+        ->type_name("SHA256")
+        ->allow_extra_args(false);
     declareDeviceOption(command, options.device);
     command.add_option("--memory", options.memory, "The most device memory to take, such as 512M")->type_name("SIZE");
     declareOptions(command, options.planes);

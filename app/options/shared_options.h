@@ -3,6 +3,7 @@
 #include "engine/core/pipeline.h"
 #include "engine/io/hyperstack.h"
 #include "engine/measure/protocol.h"
+#include "engine/sandbox/accepted_kernels.h"
 
 namespace CLI { // NOLINT(readability-identifier-naming): CLI11's name
 class App;
@@ -15,6 +16,7 @@ struct SharedOptions {
     std::vector<std::string> inputs;
     std::vector<std::vector<std::string>> steps;
     std::string pipelineFile;
+    KernelAllowance allowedKernels;
     std::string device = "auto";
     std::string memory;
     PlaneChoice planes;

@@ -1,5 +1,6 @@
 #include "engine/sandbox/arrays.h"
 
+#include "engine/core/file_version.h"
 #include "engine/core/text.h"
 #include "engine/io/file_type.h"
 #include "engine/io/npy_reader.h"
@@ -69,16 +70,14 @@ std::uint64_t freshId()
 Binding KernelArrays::fill(const KernelArgument& argument, const Value& value)
 {
     const std::scoped_lock lock(mutex_);
-    std::error_code unreadable;
     const auto* file = std::get_if<FileName>(&value);
-    const auto changed =
-        file ? std::filesystem::last_write_time(file->path, unreadable) : std::filesystem::file_time_type();
+    const std::string version = file ? fileVersionOf(file->path) : "";
     auto known = std::ranges::find_if(known_, [&](const Known& any) {
-        return any.value == value && any.type == argument.type && any.changed == changed;
+        return any.value == value && any.type == argument.type && any.version == version;
     });
     if (known == known_.end()) {
         constexpr std::size_t mostKnown = 12;
-        known_.push_front({value, argument.type, changed, pack(argument.type, value), freshId()});
+        known_.push_front({value, argument.type, version, pack(argument.type, value), freshId()});
         known_.resize(std::min(known_.size(), mostKnown));
         known = known_.begin();
     }

@@ -3,7 +3,6 @@
 #include "engine/sandbox/signature.h"
 
 #include <deque>
-#include <filesystem>
 #include <mutex>
 
 namespace ocellus {
@@ -20,7 +19,7 @@ private:
     struct Known {
         Value value;
         NumberType type;
-        std::filesystem::file_time_type changed;
+        std::string version; ///< Of its file
         Image bytes;
         std::uint64_t id = 0;
     };

@@ -71,6 +71,12 @@ ClusterDialog::ClusterDialog(Workspace& workspace, KernelDesk& kernels, QWidget*
         complain(tr("A volume needs all its slices together, so its run cannot be cut into shards."));
         confirm->setEnabled(false);
     }
+    try {
+        kernels.checkMayRun(workspace.pipeline());
+    } catch (const Error& error) {
+        complain(error.what());
+        confirm->setEnabled(false);
+    }
 }
 
 void ClusterDialog::complain(const QString& problem)

@@ -235,10 +235,10 @@ void KernelDesk::allow(const std::string& path)
     workspace_.noteFilesChanged();
 }
 
-Pipeline KernelDesk::runnable(Pipeline pipeline) const
+void KernelDesk::checkMayRun(const Pipeline& pipeline) const
 {
     for (int place = 0; place < std::ssize(pipeline); ++place) {
-        Step& step = pipeline[place];
+        const Step& step = pipeline[place];
         if (!step.enabled || kernelPathOf(step).empty())
             continue;
         const KernelSheet* sheet = sheetOf(step);
@@ -248,6 +248,16 @@ Pipeline KernelDesk::runnable(Pipeline pipeline) const
             throw Error(Fault::Usage, "{}",
                         tr("it came with a workspace or a pipeline, and you have not yet let it run").toStdString())
                 .inStep(place, step.operation->name);
+    }
+}
+
+Pipeline KernelDesk::runnable(Pipeline pipeline) const
+{
+    checkMayRun(pipeline);
+    for (Step& step : pipeline) {
+        const KernelSheet* sheet = sheetOf(step);
+        if (!step.enabled || !sheet)
+            continue;
         step.settings.set(kernelFile, KernelText{sheet->path(), sheet->text()});
         if (sheet->hasDraft())
             step.settings.set(kernelIsTrusted, false);

@@ -49,6 +49,10 @@ public:
     /// It came with a workspace or a pipeline, and the person has not yet said that it may run.
     bool isHeldBack(const Step& step) const { return trust_.holdsBack(step); }
     void allow(const std::string& path);
+    void setAllowance(KernelAllowance allowance) { trust_.setAllowance(std::move(allowance)); }
+
+    /// Throws for an enabled step that is held back, or whose file cannot be read.
+    void checkMayRun(const Pipeline& pipeline) const;
 
     /// With the kernels' present texts. An unsaved one is never trusted. Throws for one that is held back.
     Pipeline runnable(Pipeline pipeline) const;

@@ -1,5 +1,6 @@
 #include "ui/workspace/kernel_sheet.h"
 
+#include "engine/core/file_version.h"
 #include "engine/core/files.h"
 #include "engine/core/text.h"
 #include "engine/sandbox/kernel_text.h"
@@ -75,7 +76,7 @@ void KernelSheet::save()
     write(path_, text());
     saved_ = text();
     problem_.clear();
-    stamps_[path_] = stampOf(path_);
+    stamps_[path_] = fileVersionOf(path_);
     dropDraft();
 }
 
@@ -93,7 +94,7 @@ void KernelSheet::watchToo(const std::vector<std::string>& paths)
 {
     for (const std::string& path : paths) {
         if (!stamps_.contains(path))
-            stamps_[path] = stampOf(path);
+            stamps_[path] = fileVersionOf(path);
     }
 }
 
@@ -101,7 +102,7 @@ bool KernelSheet::refresh()
 {
     bool hasChanged = false;
     for (auto& [path, stamp] : stamps_) {
-        const std::string now = stampOf(path);
+        const std::string now = fileVersionOf(path);
         hasChanged |= std::exchange(stamp, now) != now;
     }
     if (hasChanged)

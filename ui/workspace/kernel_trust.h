@@ -1,20 +1,23 @@
 #pragma once
 
-#include "engine/core/pipeline.h"
+#include "engine/sandbox/accepted_kernels.h"
 #include "ui/workspace/kernel_sheet.h"
 
 #include <set>
 
 namespace ocellus {
 
-/// Which kernels may run: those that the person has chosen, written or let run. They are remembered by their content,
-/// so that the person is asked only once.
+/// Which kernels may run in the window: those that the person has chosen, written or let run. It accepts each saved
+/// version of those, so that neither the window nor the command line asks again.
 class KernelTrust {
 public:
     explicit KernelTrust(const KernelSheets& sheets) : sheets_(sheets) {}
 
     /// Whatever the file comes to hold, until doubtAll().
     void allow(const std::string& path) { allowed_.insert(path); }
+
+    /// For as long as this window is open. What it covers is not accepted for good.
+    void setAllowance(KernelAllowance allowance) { allowance_ = std::move(allowance); }
 
     /// For steps that may be someone else's. Only content that is remembered may then run.
     void doubtAll() { allowed_.clear(); }
@@ -25,12 +28,12 @@ public:
     bool holdsBack(const Step& step) const;
 
 private:
-    /// Of the saved text with its includes, the step's defines, and whether it is to run with no guards. Empty if a
-    /// file cannot be read.
-    std::string fingerprintOf(const Step& step) const;
+    /// Of the saved text. Empty if a file cannot be read.
+    std::string checksumOf(const Step& step) const;
 
     const KernelSheets& sheets_;
     std::set<std::string> allowed_;
+    KernelAllowance allowance_;
 };
 
 } // namespace ocellus

@@ -1,0 +1,13 @@
+#include "app/options/preferences.h"
+
+#include <QCoreApplication>
+
+namespace ocellus {
+
+void useSharedPreferences()
+{
+    QCoreApplication::setOrganizationName("ocellus");
+    QCoreApplication::setApplicationName("ocellus");
+}
+
+} // namespace ocellus

@@ -1,0 +1,90 @@
+#include "engine/sandbox/accepted_kernels.h"
+
+#include "engine/core/error.h"
+#include "engine/ops/user/kernel.h"
+#include "engine/sandbox/kernel_text.h"
+
+#include <QCryptographicHash>
+#include <QSettings>
+
+#include <algorithm>
+
+namespace ocellus {
+namespace {
+
+constexpr const char* acceptedKernelsKey = "kernels/approved";
+
+void forEachEnabledKernel(const Pipeline& pipeline, const std::function<void(const Step&)>& visit)
+{
+    for (int index = 0; index < std::ssize(pipeline); ++index) {
+        const Step& step = pipeline[index];
+        try {
+            if (step.enabled && !kernelPathOf(step).empty())
+                visit(step);
+        } catch (const Error& error) {
+            throw error.inStep(index, step.operation->name);
+        }
+    }
+}
+
+} // namespace
+
+std::string kernelChecksum(const KernelText& main, const Settings& settings)
+{
+    const std::string all =
+        (settings[kernelIsTrusted] ? "trusted\n" : "guarded\n") + KernelSource(main, settings).text();
+    return QCryptographicHash::hash(QByteArray::fromStdString(all), QCryptographicHash::Sha256).toHex().toStdString();
+}
+
+std::string kernelChecksum(const Step& step)
+{
+    const std::string path = kernelPathOf(step);
+    return kernelChecksum({path, readKernelText(path)}, step.settings);
+}
+
+bool isKernelAccepted(const std::string& checksum)
+{
+    return QSettings().value(acceptedKernelsKey).toStringList().contains(QString::fromStdString(checksum));
+}
+
+void acceptKernel(const std::string& checksum)
+{
+    constexpr int maxKept = 1000;
+    if (isKernelAccepted(checksum))
+        return;
+    QSettings preferences;
+    const QStringList all =
+        QStringList(QString::fromStdString(checksum)) + preferences.value(acceptedKernelsKey).toStringList();
+    preferences.setValue(acceptedKernelsKey, all.mid(0, maxKept));
+}
+
+std::vector<std::string> kernelChecksumsOf(const Pipeline& pipeline)
+{
+    std::vector<std::string> checksums;
+    forEachEnabledKernel(pipeline, [&](const Step& step) { checksums.push_back(kernelChecksum(step)); });
+    return checksums;
+}
+
+bool KernelAllowance::covers(const std::string& checksum) const
+{
+    return all || std::ranges::count(checksums, checksum) > 0;
+}
+
+void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowance& allowance)
+{
+    forEachEnabledKernel(pipeline, [&](const Step& step) {
+        const std::string checksum = kernelChecksum(step);
+        if (allowance.covers(checksum) || isKernelAccepted(checksum))
+            return;
+        throw Error(Fault::Usage,
+                    "\"{}\" came with a workspace or a pipeline, and you have not accepted this version of it. It is "
+                    "code{}, and can do all that you can, so read it first.\n"
+                    "  To accept it for good, open the file that it came with in the window.\n"
+                    "  To allow it for one run, add --allow-checksum {}\n"
+                    "  To allow any kernel for one run, add --allow-kernels",
+                    kernelPathOf(step), step.settings[kernelIsTrusted] ? " that asks to run with no guards" : "",
+                    checksum);
+    });
+}
+
+} // namespace ocellus

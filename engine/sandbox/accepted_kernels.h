@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/core/pipeline.h"
+
+// On a CPU device a kernel is native code, so one that comes with a workspace or a pipeline runs only once the user has
+// accepted it. Acceptances are kept in the user's preferences, which the window and the command line share.
+
+namespace ocellus {
+
+/// The SHA-256 of the text with its includes, the step's defines, and whether it runs with no guards. Stored
+/// acceptances depend on it staying the same. Throws if an include cannot be read.
+std::string kernelChecksum(const KernelText& main, const Settings& settings);
+
+/// The same for a kernel step's file as it is on the disk.
+std::string kernelChecksum(const Step& step);
+
+bool isKernelAccepted(const std::string& checksum);
+void acceptKernel(const std::string& checksum);
+
+/// Those of the enabled kernel steps. Errors name the step.
+std::vector<std::string> kernelChecksumsOf(const Pipeline& pipeline);
+
+/// What a command line allows beside the accepted kernels. It is not remembered.
+struct KernelAllowance {
+    bool all = false;
+    std::vector<std::string> checksums;
+
+    bool covers(const std::string& checksum) const;
+};
+
+/// Throws a usage error for the first enabled kernel step that is neither accepted nor allowed.
+void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowance& allowance);
+
+} // namespace ocellus
