@@ -210,7 +210,6 @@ private Q_SLOTS:
         user().drop(scratch().folder().toStdString());
         QVERIFY(user().sees("3 circles") && user().sees("0 / 1"));
         user().press(Qt::Key_W, Qt::ControlModifier);
-        user().press(Qt::Key_W, Qt::ControlModifier);
         QVERIFY(user().sees("Drop a picture"));
     }
 

@@ -1,5 +1,6 @@
 #include "ui/export/export_dialog.h"
 
+#include "engine/io/output_series.h"
 #include "ui/export/export_preview.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
@@ -17,6 +18,36 @@ namespace ocellus {
 namespace {
 
 constexpr const char* folderKey = "export/folder";
+
+/// They are all in `folder`, which is listed once, since there may be one for each of thousands of frames.
+std::set<std::string> existingAmong(std::span<const std::string> paths, const QDir& folder)
+{
+    if (paths.empty())
+        return {};
+    if (paths.size() == 1)
+        return QFileInfo::exists(toQt(paths.front())) ? std::set{paths.front()} : std::set<std::string>();
+    const QStringList listing = folder.entryList(QDir::Files | QDir::Hidden, QDir::Unsorted);
+    const QSet<QString> names(listing.begin(), listing.end());
+    std::set<std::string> existing;
+    for (const std::string& path : paths) {
+        if (names.contains(toQt(path).section('/', -1)))
+            existing.insert(path);
+    }
+    return existing;
+}
+
+QString describeReplacing(const std::set<std::string>& existing, std::size_t planned)
+{
+    const QString first = QFileInfo(toQt(*existing.begin())).fileName();
+    if (planned == 1)
+        return ExportDialog::tr("%1 exists already. Replace it?").arg(first);
+    if (existing.size() == 1)
+        return ExportDialog::tr("1 of the %L1 files exists already: %2. Replace it?").arg(planned).arg(first);
+    return ExportDialog::tr("%L1 of the %L2 files exist already, such as %3. Replace them?")
+        .arg(existing.size())
+        .arg(planned)
+        .arg(first);
+}
 
 } // namespace
 
@@ -188,6 +219,30 @@ void ExportDialog::proposeName()
     review();
 }
 
+std::vector<std::string> ExportDialog::plannedPaths() const
+{
+    const std::string pattern = path_->text().toStdString();
+    if (!isNamePattern(pattern) || content().kind == ExportContent::Kind::Trace)
+        return {pattern};
+
+    std::vector<std::string> sourceOfFrame;
+    for (const Source& source : workspace_.sources()) {
+        if (scope() != Scope::AllSources && source.id() != source_.id())
+            continue;
+        for (int index = 0; index < source.frameCountInExports(); ++index)
+            sourceOfFrame.push_back(source.frames ? source.frames->fileOf(index) : source.input().path);
+    }
+    const auto count = static_cast<int>(sourceOfFrame.size());
+    const int first = scope() == Scope::ThisFrame ? frame_ : 0;
+    const bool isOneFrame = scope() == Scope::ThisFrame || yield_ == Yield::OnePicture;
+    const FrameRange frames{first, isOneFrame ? std::min(first + 1, count) : count};
+    std::vector<std::string> paths;
+    for (const PlannedFile& file : planFiles(
+             pattern, [&](int index) { return sourceOfFrame[index]; }, frames))
+        paths.push_back(file.path);
+    return paths;
+}
+
 void ExportDialog::review()
 {
     const QFileInfo file(path_->text());
@@ -198,12 +253,15 @@ void ExportDialog::review()
         problem = tr("That folder does not exist.");
     else
         problem = content().obstacleIn(workspace_.pipeline());
-    const bool replaces = problem.isEmpty() && file.exists();
+    const std::vector<std::string> paths = problem.isEmpty() ? plannedPaths() : std::vector<std::string>();
+    replaced_ = existingAmong(paths, file.dir());
+    const bool replaces = !replaced_.empty();
     QString remark = content().explanation;
     if (replaces)
-        remark = tr("There is a file of that name already.");
-    else if (file.fileName().contains('{'))
-        remark += " " + tr("Several files are made, and replace any of the same names.");
+        remark = describeReplacing(replaced_, paths.size());
+    else if (paths.size() > 1)
+        remark += " " + tr("It makes %L1 files.").arg(paths.size());
+    preview_->setFirstFrame(scope() == Scope::AllSources ? workspace_.firstFrameAmongAll() : 0);
 
     setRole(*remark_, problem.isEmpty() && !replaces ? Role::Dim : Role::Problem);
     remark_->setText(problem.isEmpty() ? remark : problem);
@@ -226,17 +284,19 @@ void ExportDialog::browse()
 
 void ExportDialog::accept()
 {
-    // Without an ending the name is not yet the file's, so the person sees it once more, with any warning.
-    if (QFileInfo(path_->text()).suffix().isEmpty()) {
+    // The dialog stays if it now has a file to replace that it has not asked about, as when the ending was left out.
+    const std::set<std::string> confirmed = replaced_;
+    if (QFileInfo(path_->text()).suffix().isEmpty())
         path_->setText(path_->text() + "." + format().ending);
-        if (QFileInfo::exists(path_->text()))
-            return;
-    }
+    review();
+    if (!std::ranges::includes(confirmed, replaced_))
+        return;
 
     ExportRequest request{.keepsGoing = keepGoing_->isEnabled() && keepGoing_->isChecked(),
-                          .csvStyle = format().csvStyle};
-    if (scope() != Scope::AllSources)
-        request.reportedFrame = frame_;
+                          .csvStyle = format().csvStyle,
+                          .reportedFrame =
+                              frame_ + (scope() == Scope::AllSources ? workspace_.firstFrameAmongAll() : 0),
+                          .replaceable = replaced_};
     request.outputs.*content().output = path_->text().toStdString();
     for (const Source& source : workspace_.sources()) {
         if (scope() == Scope::AllSources || source.id() == source_.id())

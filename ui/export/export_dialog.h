@@ -41,6 +41,9 @@ private:
     void rememberChoices() const;
     void offerFormats();
     void proposeName();
+
+    /// The files that the export would write, as far as its sources are open.
+    std::vector<std::string> plannedPaths() const;
     void review();
     void browse();
 
@@ -50,6 +53,7 @@ private:
     Yield yield_;
     Source source_;
     int frame_;
+    std::set<std::string> replaced_; ///< The files that the dialog says it will replace
     QComboBox* content_;
     QComboBox* format_;
     QComboBox* scope_;

@@ -73,6 +73,12 @@ void ExportPreview::setKind(Kind kind)
     update();
 }
 
+void ExportPreview::setFirstFrame(int index)
+{
+    firstFrame_ = index;
+    update();
+}
+
 void ExportPreview::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
@@ -116,8 +122,10 @@ void ExportPreview::paintPicture(QPainter& painter, const Preview& preview, cons
     paintFindings(painter, preview.result.findings, placement, room, appearance, Medium::Screen);
     appearance.hasScaleBar |= kind_ == Kind::Report;
     const Easel easel{placement, room, zoom * Easel::forPrint(preview.result).textSize};
+    FrameResult exported = preview.result;
+    exported.frame.index += firstFrame_;
     if (kind_ != Kind::Rois)
-        paintDrawings(painter, drawingsOf(preview.result, easel, appearance), placement.area());
+        paintDrawings(painter, drawingsOf(exported, easel, appearance), placement.area());
 }
 
 void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRectF& room) const
@@ -145,7 +153,8 @@ ExportPreview::Table ExportPreview::tableOfAppearances() const
     const auto isSeen = [](std::optional<int> count) { return count > 0; };
     for (auto first = std::ranges::find_if(inliers, isSeen); first != inliers.end() && table.size() <= mostRows;) {
         const auto end = std::find_if_not(first, inliers.end(), isSeen);
-        table.push_back({QString::number(first - inliers.begin()), QString::number(end - inliers.begin() - 1),
+        table.push_back({QString::number(firstFrame_ + (first - inliers.begin())),
+                         QString::number(firstFrame_ + (end - inliers.begin()) - 1),
                          QString::number(**std::max_element(first, end))});
         first = std::find_if(end, inliers.end(), isSeen);
     }

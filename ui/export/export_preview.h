@@ -16,6 +16,9 @@ public:
 
     void setKind(ExportContent::Kind kind);
 
+    /// The number that the export gives to the current source's first frame.
+    void setFirstFrame(int index);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
 
@@ -29,6 +32,7 @@ private:
     const Workspace& workspace_;
     const EngineBridge& engine_;
     ExportContent::Kind kind_ = ExportContent::Kind::Annotated;
+    int firstFrame_ = 0;
 };
 
 } // namespace ocellus

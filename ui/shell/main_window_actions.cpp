@@ -15,6 +15,7 @@
 #include "ui/style/widgets.h"
 #include "ui/viewer/viewer_panel.h"
 #include "ui/workspace/qt_support.h"
+#include "ui/workspace/sample_steps.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -24,6 +25,28 @@
 #include <QToolBar>
 
 namespace ocellus {
+namespace {
+
+void copyAsCommand(Workspace& workspace, const KernelDesk& kernels)
+{
+    // The command names kernels with --step, which runs them with no question.
+    try {
+        kernels.checkMayRun(workspace.shownPipeline());
+    } catch (const Error& error) {
+        Q_EMIT workspace.problemArose(MainWindowActions::tr("The command was not copied. %1").arg(error.what()));
+        return;
+    }
+    const Protocol& protocol = workspace.protocol();
+    const QString line = toQt(commandFor(workspace.currentSource()->input(), workspace.shownPipeline(), protocol));
+    QGuiApplication::clipboard()->setText(line);
+    const QString said =
+        protocol.corrections.empty()
+            ? MainWindowActions::tr("Copied: %1")
+            : MainWindowActions::tr("Copied, without the corrections, which only a saved workspace holds: %1");
+    Q_EMIT workspace.advised(said.arg(line));
+}
+
+} // namespace
 
 MainWindowActions::MainWindowActions(QMainWindow& window, const Targets& targets)
     : QObject(&window), window_(window), to_(targets), tools_(window.addToolBar(tr("Tools")))
@@ -136,16 +159,8 @@ void MainWindowActions::addEditMenu()
     connect(&to_.viewer.pictureView(), &ImageView::dragOutAsked, courier, &PictureCourier::drag);
     needingFrames(
         1, menu->addAction(tr("&Copy the annotated picture"), Qt::CTRL | Qt::Key_C, courier, &PictureCourier::copy));
-    needingFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] {
-        const Protocol& protocol = to_.workspace.protocol();
-        const QString line =
-            toQt(commandFor(to_.workspace.currentSource()->input(), to_.workspace.shownPipeline(), protocol));
-        QGuiApplication::clipboard()->setText(line);
-        const QString said = protocol.corrections.empty()
-                                 ? tr("Copied: %1")
-                                 : tr("Copied, without the corrections, which only a saved workspace holds: %1");
-        Q_EMIT to_.workspace.advised(said.arg(line));
-    }));
+    needingFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
+                                     [this] { copyAsCommand(to_.workspace, to_.engine.kernels()); }));
     menu->addAction(tr("&Paste a picture"), Qt::CTRL | Qt::Key_V, &to_.documents, &Documents::paste);
 }
 
@@ -173,12 +188,8 @@ void MainWindowActions::addPipelineMenu()
     menu->addAction(to_.runAll);
     QMenu* readyMade = menu->addMenu(tr("Ready-&made"));
     for (const Sample& sample : samples())
-        readyMade->addAction(translated(sample.summary), this, [workspace, &sample] {
-            Pipeline pipeline;
-            for (const std::vector<std::string>& words : sample.steps)
-                pipeline.push_back(parseStep(catalogue(), words));
-            workspace->setPipeline(std::move(pipeline));
-        });
+        readyMade->addAction(translated(sample.summary), this,
+                             [workspace, &sample] { workspace->setPipeline(readyMadePipeline(sample)); });
     menu->addSeparator();
     const auto showStep = [workspace](int way) {
         workspace->showStep(std::max(static_cast<int>(workspace->shownPipeline().size()) - 1 + way, 0));

@@ -12,7 +12,11 @@ Notice::Notice() : text_(makeParagraph()), details_(new QListWidget), buttons_(n
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     details_->setAccessibleName(tr("Details"));
     details_->setFixedHeight(5 * fontMetrics().lineSpacing());
-    details_->setUniformItemSizes(true);
+    details_->setWordWrap(true);
+    details_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    details_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    details_->setResizeMode(QListView::Adjust);
+    details_->setLayoutMode(QListView::Batched); // There may be a line for each of thousands of frames.
     QToolButton* dismiss = makeIconButton("close", tr("Dismiss"));
     connect(dismiss, &QToolButton::clicked, this, [this] { say({}); });
     auto* layout = new QGridLayout(this);

@@ -44,6 +44,8 @@ PlayerBar::PlayerBar(Workspace& workspace, EngineBridge& engine, Playback& playb
     connect(scrubber_, &QSlider::sliderPressed, this, [&playback] { playback.setPlaying(false); });
     connect(scrubber_, &QSlider::valueChanged, &workspace, &Workspace::showFrame);
     connect(&workspace, &Workspace::frameChanged, this, &PlayerBar::refresh);
+    connect(&workspace, &Workspace::sourcesChanged, this, &PlayerBar::refresh);
+    connect(&workspace, &Workspace::sourceOpened, this, &PlayerBar::refresh);
     connect(&engine, &EngineBridge::previewChanged, this, &PlayerBar::refresh);
     refresh();
 }
@@ -58,10 +60,13 @@ void PlayerBar::refresh()
     scrubber_->setRange(0, count - 1);
     scrubber_->setValue(workspace_.frame());
 
-    // Frames count from 0 here as they do in every export.
+    // Frames count from 0 here as they do in every export. An export of all sources numbers theirs together.
+    const int first = workspace_.firstFrameAmongAll();
     const bool isVideo = workspace_.currentSource()->frames->frameRate().has_value();
     const auto describe = [&](int frame, double time) {
-        return tr("%1 / %2").arg(frame).arg(count - 1) + (isVideo ? tr("  ·  %1 s").arg(time, 0, 'f', 2) : QString());
+        return tr("%1 / %2").arg(frame).arg(count - 1) +
+               (first > 0 ? tr("  ·  %1 across sources").arg(first + frame) : QString()) +
+               (isVideo ? tr("  ·  %1 s").arg(time, 0, 'f', 2) : QString());
     };
     position_->setText(describe(workspace_.frame(), engine_.preview() ? engine_.preview()->result.frame.time : 0));
     position_->setMinimumWidth(fontMetrics().horizontalAdvance(describe(count, 888) + "8"));

@@ -24,8 +24,10 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
       deviceNotice_(addNotice()), sourceNotice_(addNotice()), find_(sourceNotice_->addButton(tr("Find it…")))
 {
     Notice* actionNotice = addNotice();
-    addSkipNotice(engine, &EngineBridge::exportSkipped, tr("Frames left out of exports: %1"));
-    Notice* gapNotice = addSkipNotice(engine, &EngineBridge::sliceSkipped, tr("Frames left out of the volume: %1"));
+    for (Notice* notice : {addListNotice(engine, &EngineBridge::exportSkipped, tr("Frames left out of exports: %1")),
+                           addListNotice(engine, &EngineBridge::exportWarned, tr("Export warnings: %1"))})
+        connect(&engine, &EngineBridge::exportsBegan, notice, [notice] { notice->say({}); });
+    Notice* gapNotice = addListNotice(engine, &EngineBridge::sliceSkipped, tr("Frames left out of the volume: %1"));
     offerPicking();
     tellOfShownStep();
     askAboutKernels(engine.kernels());
@@ -162,13 +164,13 @@ void ViewerPanel::offerPicking()
             [this] { view_->setPicking(soughtFileOf(workspace_.pipeline()) == ""); });
 }
 
-Notice* ViewerPanel::addSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&),
+Notice* ViewerPanel::addListNotice(EngineBridge& engine, void (EngineBridge::*signal)(const QString&),
                                    const QString& heading)
 {
     Notice* notice = addNotice();
     setRole(*notice, Role::Alert);
-    connect(&engine, skipped, this, [=](const QString& cause) {
-        notice->addDetail(cause);
+    connect(&engine, signal, this, [=](const QString& line) {
+        notice->addDetail(line);
         notice->reword(heading.arg(notice->detailCount()));
     });
     return notice;

@@ -37,7 +37,7 @@ private:
     void askAboutKernels(KernelDesk& kernels);
     void findSource();
     void showPreview(const SharedPreview& preview);
-    Notice* addSkipNotice(EngineBridge& engine, void (EngineBridge::*skipped)(const QString&), const QString& heading);
+    Notice* addListNotice(EngineBridge& engine, void (EngineBridge::*signal)(const QString&), const QString& heading);
     void showProblem(const QString& message);
 
     Workspace& workspace_;

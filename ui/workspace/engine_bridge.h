@@ -13,6 +13,8 @@
 
 #include <QTimer>
 
+#include <set>
+
 namespace ocellus {
 
 struct ExportRequest {
@@ -22,6 +24,9 @@ struct ExportRequest {
     bool keepsGoing = false; ///< Past frames that cannot be read
     CsvStyle csvStyle = CsvStyle::Plain;
     std::optional<int> reportedFrame;
+
+    /// With this, only these files may be replaced: the export is refused if it would replace another.
+    std::optional<std::set<std::string>> replaceable;
 };
 
 /// The one bridge between the window and the engine. It keeps the preview up to date with the workspace, and turns what
@@ -101,8 +106,11 @@ Q_SIGNALS:
     /// The device time of each step that the last preview ran, by its place in the pipeline.
     void stepsTimed(const std::map<int, double>& milliseconds);
 
+    /// For an export that does not queue behind another.
+    void exportsBegan();
     void exportProgressed(const ocellus::Headway& headway);
     void exportSkipped(const QString& cause);
+    void exportWarned(const QString& warning);
     void exportEnded(bool succeeded, const QString& message);
 
 private:

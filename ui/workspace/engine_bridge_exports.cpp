@@ -1,7 +1,28 @@
+#include "engine/run/batch_plan.h"
 #include "ui/workspace/connection.h"
 #include "ui/workspace/qt_support.h"
 
+#include <QFileInfo>
+
 namespace ocellus {
+namespace {
+
+/// A file may have come since the dialog looked, from an earlier export in the queue or with a folder's new image.
+void checkReplacesOnly(const std::set<std::string>& replaceable, const Batch& batch)
+{
+    std::vector<PlannedFile> files = planAndCheck(batch).all();
+    if (!batch.outputs.trace.empty())
+        files.push_back({batch.outputs.trace});
+    for (const PlannedFile& file : files) {
+        if (!replaceable.contains(file.path) && QFileInfo::exists(toQt(file.path)))
+            throw Error(Fault::File, "{}",
+                        EngineBridge::tr("%1 exists already, so nothing was exported. Export again to replace it.")
+                            .arg(toQt(file.path))
+                            .toStdString());
+    }
+}
+
+} // namespace
 
 void EngineBridge::startExport(ExportRequest request)
 {
@@ -16,7 +37,8 @@ void EngineBridge::startExport(ExportRequest request)
         Q_EMIT exportEnded(false, error.what());
         return;
     }
-    ++exports_;
+    if (exports_++ == 0)
+        Q_EMIT exportsBegan();
     pauseScans();
     Q_EMIT exportProgressed({});
     exporter_.post([this, connections = connections_, request = std::move(request), document,
@@ -55,12 +77,14 @@ void EngineBridge::runExport(const Connections& connections, const ExportRequest
                           document.protocol,
                           request.csvStyle,
                           request.reportedFrame};
-        QString warning;
+        if (request.replaceable)
+            checkReplacesOnly(*request.replaceable, batch);
         BatchObserver observer{
             .onHeadway =
                 [this](const Headway& headway) { postTo(this, [this, headway] { Q_EMIT exportProgressed(headway); }); },
             .onSpans = spanSink(connections, locate),
-            .onWarning = [&](const std::string& text) { warning = " " + toQt(text); }};
+            .onWarning =
+                [this](const std::string& text) { postTo(this, [this, text] { Q_EMIT exportWarned(toQt(text)); }); }};
         if (request.keepsGoing) {
             observer.onSkipped = [this](int /*index*/, const Error& cause) {
                 postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
@@ -68,7 +92,7 @@ void EngineBridge::runExport(const Connections& connections, const ExportRequest
         }
         const std::vector<std::string> names = request.outputs.ofFrames();
         if (runBatch(fleetOf(connections), batch, observer, stop))
-            end(true, tr("Exported %1.").arg(toQt(names.empty() ? request.outputs.trace : names.front())) + warning);
+            end(true, tr("Exported %1.").arg(toQt(names.empty() ? request.outputs.trace : names.front())));
         else
             end(true, tr("The export was cancelled, and no file was changed."));
     } catch (...) {

@@ -1,5 +1,6 @@
 #include "ui/workspace/preview.h"
 
+#include "engine/core/file_version.h"
 #include "engine/core/worker_pool.h"
 #include "engine/io/inputs.h"
 
@@ -41,11 +42,11 @@ std::shared_ptr<const Pyramid> PreviewMaker::pyramidOf(const Image& picture, Sam
 
 SharedPreview PreviewMaker::make(const FrameResult& result, const std::string& soughtFile, bool compares)
 {
-    if (soughtFile != soughtFile_) {
+    if (const std::pair file(soughtFile, fileVersionOf(soughtFile)); file != soughtFile_) {
         const Image picture =
             soughtFile.empty() ? Image() : Inputs(std::span(&soughtFile, 1)).read(0, allocateOnHeap).image;
         sought_ = soughtFile.empty() ? QImage() : render(picture, Shading::of(Tones::of(picture, picture.type())));
-        soughtFile_ = soughtFile;
+        soughtFile_ = file;
     }
     const Image& frame = result.frame.image;
     after_ = pyramidOf(result.picture, frame.type());

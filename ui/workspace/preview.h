@@ -42,7 +42,7 @@ private:
 
     std::shared_ptr<WorkerPool> janitor_;
     std::shared_ptr<const Pyramid> after_, before_;
-    std::string soughtFile_;
+    std::pair<std::string, std::string> soughtFile_; ///< Its path and version
     QImage sought_;
 };
 

@@ -1,6 +1,8 @@
 #include "ui/workspace/source_list.h"
 
 #include "engine/core/error.h"
+#include "engine/core/file_version.h"
+#include "engine/core/text.h"
 #include "engine/samples/samples.h"
 #include "ui/workspace/qt_support.h"
 
@@ -12,11 +14,20 @@
 namespace ocellus {
 namespace {
 
+std::string framesVersionOf(const Inputs& frames)
+{
+    std::string all;
+    for (const std::string& file : frames.files())
+        all += fmt::format("{} {}\n", file, fileVersionOf(file));
+    return digestOf(all);
+}
+
 /// A hyperstack opens on its first channel and its first stack, unless others were chosen.
 void openFrames(Source& source)
 {
     const auto& [path, given] = source.entry.input;
     cacheIfSample(path);
+    source.diskVersion = fileVersionOf(path);
     source.isMissing = !QFileInfo::exists(toQt(path));
 
     // One bad picture must not keep the rest of its folder from being seen.
@@ -30,9 +41,18 @@ void openFrames(Source& source)
         source.planes.time = given.time.value_or(0);
     if (source.planes != given)
         source.frames = open();
+
+    const std::string version = framesVersionOf(*source.frames);
+    const bool changedMeanwhile = fileVersionOf(path) != source.diskVersion;
+    source.framesVersion = changedMeanwhile ? "" : version;
 }
 
 } // namespace
+
+SourceList::SourceList()
+{
+    connect(&watcher_, &FileWatcher::polled, this, &SourceList::reloadIfChanged);
+}
 
 std::vector<SourceEntry> SourceList::entries() const
 {
@@ -59,16 +79,19 @@ void SourceList::assign(std::span<const SourceEntry> entries)
         const bool isSameFile = source.entry.input.path == entry.input.path;
         source = {entry, QFileInfo(QDir::cleanPath(toQt(entry.input.path))).fileName(), entry.input.planes,
                   isSameFile ? source.frames : nullptr};
-        startOpening(source);
+        startOpening(source, Opening::First);
     }
+    std::vector<std::string> paths(entries.size());
+    std::ranges::transform(entries, paths.begin(), [](const SourceEntry& entry) { return entry.input.path; });
+    watcher_.watch(std::move(paths));
 
     // Closing a video waits for its decoder's threads.
     openers_.post([closed = std::move(known)] {});
 }
 
-void SourceList::startOpening(const Source& source)
+void SourceList::startOpening(const Source& source, Opening opening)
 {
-    openers_.post([this, ready = Source{source.entry, source.name, source.planes}]() mutable {
+    openers_.post([this, opening, ready = Source{source.entry, source.name, source.entry.input.planes}]() mutable {
         if (closing_)
             return;
         try {
@@ -76,15 +99,42 @@ void SourceList::startOpening(const Source& source)
         } catch (...) {
             ready.problem = currentError().what();
         }
-        postTo(this, [this, ready] {
-            // Two choices may be opened at once, and only the later counts.
-            const int row = rowOf(ready.id());
-            if (row < 0 || sources_[row].entry != ready.entry)
-                return;
-            sources_[row] = ready;
-            Q_EMIT opened(ready.id());
-        });
+        postTo(this, [this, ready, opening] { finishOpening(ready, opening); });
     });
+}
+
+void SourceList::finishOpening(Source ready, Opening opening)
+{
+    // Two choices may be opened at once, and only the later counts.
+    const int id = ready.id();
+    const int row = rowOf(id);
+    if (row < 0 || sources_[row].entry != ready.entry)
+        return;
+
+    // Another file in its folder, such as an exported table, is no reason to compute everything again.
+    Source& source = sources_[row];
+    const bool isSame =
+        opening == Opening::Again && !ready.framesVersion.empty() && ready.framesVersion == source.framesVersion;
+    if (isSame)
+        source.diskVersion = ready.diskVersion;
+    else
+        std::swap(source, ready);
+    openers_.post([closed = std::move(ready)] {});
+    if (isSame)
+        return;
+    if (opening == Opening::Again)
+        Q_EMIT reloaded(id);
+    Q_EMIT opened(id);
+}
+
+void SourceList::reloadIfChanged(const std::string& path, const std::string& version)
+{
+    for (Source& source : sources_) {
+        if (source.entry.input.path == path && source.diskVersion && source.diskVersion != version) {
+            source.diskVersion.reset();
+            startOpening(source, Opening::Again);
+        }
+    }
 }
 
 } // namespace ocellus

@@ -2,8 +2,7 @@
 
 #include "engine/core/worker_pool.h"
 #include "engine/io/inputs.h"
-
-#include <QObject>
+#include "ui/workspace/file_watcher.h"
 
 namespace ocellus {
 
@@ -22,16 +21,24 @@ struct Source {
     std::shared_ptr<Inputs> frames;
     QString problem;
     bool isMissing = false;
+    std::optional<std::string>
+        diskVersion;           ///< Of its file or folder, just before it was opened. None while it is opened.
+    std::string framesVersion; ///< Of only the files that hold its frames. Empty if that is not known.
 
     int id() const { return entry.id; }
     Input input() const { return {entry.input.path, planes}; }
+
+    /// A file that cannot be read still takes up one frame number.
+    int frameCountInExports() const { return frames ? frames->frameCount() : 1; }
 };
 
-/// Keeps sources open. It belongs to the UI thread, and opens files on workers.
+/// Keeps sources open, and opens them again when they change on the disk. It belongs to the UI thread, and opens files
+/// on workers.
 class SourceList : public QObject {
     Q_OBJECT
 
 public:
+    SourceList();
     ~SourceList() override { closing_ = true; }
 
     const std::vector<Source>& all() const { return sources_; }
@@ -47,11 +54,19 @@ Q_SIGNALS:
     /// Or it failed to.
     void opened(int id);
 
+    /// Comes before opened(), when its files have changed.
+    void reloaded(int id);
+
 private:
-    void startOpening(const Source& source);
+    enum class Opening { First, Again };
+
+    void startOpening(const Source& source, Opening opening);
+    void finishOpening(Source ready, Opening opening);
+    void reloadIfChanged(const std::string& path, const std::string& version);
 
     std::vector<Source> sources_;
     std::atomic<bool> closing_ = false;
+    FileWatcher watcher_;
     WorkerPool openers_{2};
 };
 

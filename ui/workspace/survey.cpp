@@ -5,14 +5,6 @@
 #include "ui/workspace/qt_support.h"
 
 namespace ocellus {
-namespace {
-
-int weightOf(const Source& source)
-{
-    return source.frames ? source.frames->frameCount() : 1;
-}
-
-} // namespace
 
 void Tally::count(const Findings& findings)
 {
@@ -24,6 +16,7 @@ Survey::Survey(Workspace& workspace, SourceRunner::Send send) : workspace_(works
 {
     connect(&workspace, &Workspace::pipelineChanged, this, &Survey::forget);
     connect(&workspace, &Workspace::protocolChanged, this, &Survey::forget);
+    connect(&workspace, &Workspace::sourceReloaded, this, &Survey::forgetSource);
     connect(&workspace, &Workspace::sourcesChanged, this, [this] {
         const std::vector<Source>& sources = workspace_.sources();
         const bool onlyGrew = std::ranges::mismatch(known_, sources, {}, {}, &Source::entry).in1 == known_.end();
@@ -40,7 +33,7 @@ void Survey::start()
     done_ = total_ = 0;
     for (const Source& source : workspace_.sources()) {
         waiting_.push_back(source.id());
-        total_ += weightOf(source);
+        total_ += source.frameCountInExports();
     }
     runNext();
 }
@@ -61,6 +54,17 @@ void Survey::forget()
     cancel();
     if (!std::exchange(tallies_, {}).empty())
         Q_EMIT forgot();
+}
+
+void Survey::forgetSource(int row)
+{
+    const int id = workspace_.sources().at(row).id();
+    tallies_.erase(id);
+    Q_EMIT tallied(id);
+    if (isRunning() && waiting_.front() == id) {
+        std::exchange(stop_, {}).request_stop();
+        runNext();
+    }
 }
 
 const Tally* Survey::tallyOf(int sourceId) const
@@ -91,7 +95,7 @@ void Survey::record(int sourceId, const Tally& tally)
         Q_EMIT progressed(std::min(done_ + tally.frames, total_), total_);
         return;
     }
-    done_ += weightOf(workspace_.sources().at(workspace_.rowOf(sourceId)));
+    done_ += workspace_.sources().at(workspace_.rowOf(sourceId)).frameCountInExports();
     waiting_.pop_front();
     runNext();
 }

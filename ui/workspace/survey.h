@@ -52,6 +52,7 @@ Q_SIGNALS:
 
 private:
     void forget();
+    void forgetSource(int row);
     void runNext();
     void run(const Source& source);
     void record(int sourceId, const Tally& tally);

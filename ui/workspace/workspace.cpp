@@ -1,8 +1,11 @@
 #include "ui/workspace/workspace.h"
 
+#include "engine/core/file_version.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/run/measuring.h"
+#include "engine/run/setting_files.h"
 #include "ui/workspace/qt_support.h"
+#include "ui/workspace/sample_steps.h"
 
 // The state, its history, and looking around. The edits themselves are in workspace_edits.cpp.
 
@@ -47,6 +50,40 @@ Workspace::Workspace() : appearance_(blankDocument().appearance)
         if (rowOf(id) == currentRow_)
             announceCurrentSource(frame());
     });
+    connect(&sources_, &SourceList::reloaded, this, &Workspace::noteReload);
+    connect(&settingFileWatcher_, &FileWatcher::polled, this,
+            [this](const std::string& path, const std::string& version) {
+                const auto known = settingFileVersions_.find(path);
+                if (known != settingFileVersions_.end() && std::exchange(known->second, version) != version)
+                    noteFilesChanged();
+            });
+}
+
+void Workspace::noteReload(int sourceId)
+{
+    const Source& source = sources()[rowOf(sourceId)];
+    const std::vector<std::string> files = source.frames ? source.frames->files() : std::vector<std::string>();
+    const auto isCorrected = [&](const Correction& correction) {
+        return std::ranges::any_of(files, [&](const std::string& file) { return correction.isFor(file); });
+    };
+    if (std::ranges::any_of(protocol_.corrections, isCorrected))
+        Q_EMIT advised(tr("%1 changed on disk and was reloaded. Check your manual corrections, which still apply.")
+                           .arg(source.name));
+    Q_EMIT sourceReloaded(rowOf(sourceId));
+}
+
+void Workspace::watchSettingFiles()
+{
+    // The files of kernel steps are watched with their includes, by KernelDesk.
+    Pipeline steps = pipeline_;
+    std::erase_if(steps, isKernelStep);
+    const std::vector<std::string> paths = filesNamedBy(steps);
+    std::erase_if(settingFileVersions_, [&](const auto& entry) { return std::ranges::count(paths, entry.first) == 0; });
+    for (const std::string& path : paths) {
+        if (!settingFileVersions_.contains(path))
+            settingFileVersions_[path] = fileVersionOf(path);
+    }
+    settingFileWatcher_.watch(paths);
 }
 
 Document Workspace::document() const
@@ -62,11 +99,15 @@ void Workspace::load(const Document& document)
 {
     const Outlook& outlook = document.outlook;
     State next{{}, document.pipeline, document.appearance, document.protocol};
-    for (const Input& source : document.sources)
+    for (const Input& source : document.sources) {
         addSource(next, source);
+        // Recovered work may still have a sample open.
+        if (const Sample* sample = sampleAt(source.path))
+            std::ranges::copy(withoutEditedSettings(pipelineOf(*sample), next.pipeline),
+                              std::back_inserter(next.sampleSteps));
+    }
     next.row = std::min<int>(outlook.source, std::ssize(next.sources) - 1);
     next.frame = outlook.frame;
-    samplePipeline_.clear();
     Q_EMIT stepsComeFromFile();
     restore(next);
     if (std::ranges::any_of(pipeline_, isKernelStep))
@@ -82,7 +123,10 @@ void Workspace::load(const Document& document)
 
 void Workspace::edit(const QString& name, State next)
 {
-    if (!next.hasContentOf(state()))
+    next.sampleSteps = withoutEditedSettings(std::move(next.sampleSteps), next.pipeline);
+    if (next.hasContentOf(state()))
+        sampleSteps_ = next.sampleSteps;
+    else
         history_.push(new Edit(*this, name, std::move(next)));
 }
 
@@ -102,6 +146,7 @@ void Workspace::restore(const State& state)
     const bool protocolDiffers = std::exchange(protocol_, state.protocol) != state.protocol;
     const Pipeline before = std::exchange(pipeline_, state.pipeline);
     const bool appearanceDiffers = std::exchange(appearance_, state.appearance) != state.appearance;
+    sampleSteps_ = state.sampleSteps;
 
     if (before != pipeline_)
         announcePipeline(before);
@@ -119,6 +164,7 @@ void Workspace::restore(const State& state)
 
 void Workspace::announcePipeline(const Pipeline& before)
 {
+    watchSettingFiles();
     const auto [was, is] = std::ranges::mismatch(before, pipeline_);
     const auto index = static_cast<int>(is - pipeline_.begin());
     const bool isOneStep = before.size() == pipeline_.size() && was->operation == is->operation &&
@@ -162,6 +208,14 @@ void Workspace::announceCurrentSource(int frame)
     outlook_.frame = frameCount() == 0 || frame < frameCount() ? frame : 0;
     Q_EMIT currentSourceChanged();
     Q_EMIT resultOutdated();
+}
+
+int Workspace::firstFrameAmongAll() const
+{
+    int first = 0;
+    for (int row = 0; row < currentRow_; ++row)
+        first += sources()[row].frameCountInExports();
+    return first;
 }
 
 int Workspace::frameCount() const

@@ -4,10 +4,13 @@
 #include "engine/measure/rim.h"
 #include "engine/ops/operation.h"
 #include "ui/workspace/chores.h"
+#include "ui/workspace/file_watcher.h"
 #include "ui/workspace/finding_focus.h"
 #include "ui/workspace/source_list.h"
 
 #include <QUndoStack>
+
+#include <map>
 
 namespace ocellus {
 
@@ -46,7 +49,7 @@ public:
     const Source* currentSource() const;
 
     /// Adds pictures, videos and folders, and shows the first. A .json file is loaded as the pipeline, and a .cl file
-    /// added as a step.
+    /// added as a step. The new sources replace any samples, and the detector settings that came with those.
     void open(const QStringList& paths, const PlaneChoice& planes = {});
 
     /// Also brings in its steps: in place of another sample's, but after any that the person made.
@@ -65,6 +68,9 @@ public:
     /// In a volume, the slice in view.
     int frame() const { return outlook_.frame; }
 
+    /// The number that an export of all sources gives to the current source's first frame.
+    int firstFrameAmongAll() const;
+
     /// Of the current source; 0 until it is open.
     int frameCount() const;
     void showFrame(int frame);
@@ -75,7 +81,7 @@ public:
     void setPipeline(Pipeline pipeline);
 
     /// Whether there are steps that did not simply come with a sample.
-    bool hasOwnSteps() const { return !pipeline_.empty() && pipeline_ != samplePipeline_; }
+    bool hasOwnSteps() const { return !pipeline_.empty() && pipeline_ != sampleSteps_; }
 
     /// A filter goes before the detectors at the end, where it has an effect on them. Returns the step's place.
     int addStep(const OperationInfo& operation);
@@ -143,6 +149,9 @@ Q_SIGNALS:
     void sourcesChanged();
     void sourceOpened(int row);
 
+    /// Comes before sourceOpened(), for a source whose files have changed on the disk.
+    void sourceReloaded(int row);
+
     /// Another source was selected, or the selected one has finished opening.
     void currentSourceChanged();
     void frameChanged();
@@ -186,18 +195,28 @@ private:
         Protocol protocol;
         int row = -1;
         int frame = 0;
+        Pipeline sampleSteps; ///< Those that came with samples, less the detector settings that were edited since
 
         bool hasContentOf(const State& other) const;
     };
     class Edit;
 
-    State state() const { return {sources_.entries(), pipeline_, appearance_, protocol_, currentRow_, frame()}; }
+    State state() const
+    {
+        return {sources_.entries(), pipeline_, appearance_, protocol_, currentRow_, frame(), sampleSteps_};
+    }
     void edit(const QString& name, State next);
     void editPipeline(const QString& name, Pipeline pipeline);
     void restore(const State& state);
     void announcePipeline(const Pipeline& before);
     void announceCurrentSource(int frame);
     void addSource(State& state, Input input);
+
+    /// Returns what to tell the user; empty if nothing changed.
+    static QString closeSamples(State& state);
+
+    void noteReload(int sourceId);
+    void watchSettingFiles();
 
     /// Runs `keep` on a worker, and then `use` with the path that it returns.
     void keepPicture(std::function<std::string()> keep, std::function<void(const std::string&)> use);
@@ -206,7 +225,7 @@ private:
     int currentRow_ = -1;
     int lastId_ = 0;
     Pipeline pipeline_;
-    Pipeline samplePipeline_;
+    Pipeline sampleSteps_;
     Appearance appearance_;
     Protocol protocol_;
     std::optional<Segment> ruler_;
@@ -215,6 +234,8 @@ private:
     QUndoStack history_;
     std::optional<int> gesture_;
     int lastGesture_ = 0;
+    std::map<std::string, std::string> settingFileVersions_; ///< By path
+    FileWatcher settingFileWatcher_;
     Chores keeper_{*this};
 };
 

@@ -4,6 +4,7 @@
 #include "engine/samples/samples.h"
 #include "ui/workspace/kept_pictures.h"
 #include "ui/workspace/qt_support.h"
+#include "ui/workspace/sample_steps.h"
 #include "ui/workspace/workspace.h"
 
 #include <filesystem>
@@ -25,6 +26,11 @@ void moveCorrections(std::span<Correction> corrections, const fs::path& from, co
         else if (from / file.filename() == file)
             correction.file.path = to / file.filename();
     }
+}
+
+bool isSampleEntry(const SourceEntry& entry)
+{
+    return sampleAt(entry.input.path) != nullptr;
 }
 
 QString labelOf(const Step& step)
@@ -49,6 +55,23 @@ void Workspace::addSource(State& state, Input input)
     state.sources.push_back({++lastId_, std::move(input)});
 }
 
+QString Workspace::closeSamples(State& state)
+{
+    const bool hadSample = std::erase_if(state.sources, isSampleEntry) > 0;
+    std::erase_if(state.protocol.corrections, [](const Correction& any) { return sampleAt(any.file.path) != nullptr; });
+    const Pipeline before = std::exchange(state.pipeline, withoutSampleSettings(state.pipeline, state.sampleSteps));
+
+    QStringList sentences;
+    if (hadSample)
+        sentences << tr("Closed the sample.");
+    if (before != state.pipeline)
+        sentences << tr("The detection settings that came with the sample are back at their defaults.");
+    const Protocol& protocol = state.protocol;
+    if (hadSample && (protocol.pixelSize || protocol.frameRate || !protocol.regions.empty() || protocol.scoreLimit > 0))
+        sentences << tr("What you set under Measure still applies.");
+    return sentences.join(' ');
+}
+
 void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
 {
     State next = state();
@@ -64,16 +87,22 @@ void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
         }
         try {
             next.pipeline = loadPipeline(catalogue(), path.toStdString());
+            next.sampleSteps.clear();
             if (next.pipeline != pipeline_)
                 Q_EMIT stepsComeFromFile();
         } catch (const Error& error) {
             Q_EMIT problemArose(error.what());
         }
     }
-    next.row = static_cast<int>(sources().size());
-    next.frame = 0;
-    if (next.sources.size() > sources().size())
-        Q_EMIT advised({});
+    if (next.sources.size() > sources().size()) {
+        const auto added = std::span(next.sources).subspan(sources().size());
+        const auto own = std::ranges::find_if_not(added, isSampleEntry);
+        const bool hasOwn = own != added.end();
+        const int shownId = hasOwn ? own->id : added.front().id;
+        Q_EMIT advised(hasOwn ? closeSamples(next) : QString());
+        next.row = static_cast<int>(std::ranges::find(next.sources, shownId, &SourceEntry::id) - next.sources.begin());
+        next.frame = 0;
+    }
     edit(tr("opening"), std::move(next));
     for (const Step& kernel : kernels)
         addKernel(kernel);
@@ -85,13 +114,17 @@ void Workspace::openSample(const Sample& sample)
     next.row = static_cast<int>(sources().size());
     next.frame = 0;
     addSource(next, {sample.cachePath()});
-    if (!hasOwnSteps())
+    if (!hasOwnSteps()) {
         next.pipeline.clear();
-    samplePipeline_.clear();
-    for (const std::vector<std::string>& words : sample.steps) {
-        const Step& step = samplePipeline_.emplace_back(parseStep(catalogue(), words));
-        if (std::ranges::count(next.pipeline, step.operation, &Step::operation) == 0)
-            next.pipeline[insertStep(next.pipeline, *step.operation)] = step;
+        next.sampleSteps.clear();
+    }
+    // All sources share the pipeline, so beside the user's own it must not be set for the sample.
+    const bool hasOnlySamples = std::ranges::all_of(next.sources, isSampleEntry);
+    for (const Step& step : hasOnlySamples ? pipelineOf(sample) : readyMadePipeline(sample)) {
+        if (std::ranges::count(next.pipeline, step.operation, &Step::operation) > 0)
+            continue;
+        next.pipeline[insertStep(next.pipeline, *step.operation)] = step;
+        next.sampleSteps.push_back(step);
     }
     edit(tr("opening a sample"), std::move(next));
     Q_EMIT advised(translated(sample.advice));
@@ -155,7 +188,10 @@ void Workspace::editPipeline(const QString& name, Pipeline pipeline)
 
 void Workspace::setPipeline(Pipeline pipeline)
 {
-    editPipeline(tr("replacing the pipeline"), std::move(pipeline));
+    State next = state();
+    next.pipeline = std::move(pipeline);
+    next.sampleSteps.clear();
+    edit(tr("replacing the pipeline"), std::move(next));
     Q_EMIT advised({});
 }
 
