@@ -30,11 +30,12 @@ struct Orientation {
     bool operator==(const Orientation&) const = default;
 };
 
-/// A plane's position in a hyperstack, counting from 0.
+/// A plane's position in a stack, counting from 0.
 struct PlanePosition {
     int channel = 0;
     int slice = 0;
     int time = 0;
+    bool isInHyperstack = false; ///< More than one of the three varies within its file
 
     bool operator==(const PlanePosition&) const = default;
 };
@@ -57,7 +58,7 @@ struct Frame {
     std::optional<PixelSize> pixelSize;
     std::optional<double> rate; ///< Frames a second, if `time` is a real one
     Origin origin;
-    std::optional<PlanePosition> plane; ///< If its file is a hyperstack
+    std::optional<PlanePosition> plane; ///< If its file is a TIFF stack, or an array with named axes
     Orientation tiffOrientation;        ///< Was applied to `image`. ImageJ does not apply it, which matters for ROIs.
 
     int sequenceStart() const { return index - origin.place; }
