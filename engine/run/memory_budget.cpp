@@ -1,5 +1,6 @@
 #include "engine/run/memory_budget.h"
 
+#include "engine/core/host_memory.h"
 #include "engine/core/text.h"
 
 #include <numeric>
@@ -8,7 +9,11 @@ namespace ocellus {
 
 std::size_t memoryCapOf(const DeviceInfo& device, std::optional<std::size_t> limit)
 {
-    return std::min(limit.value_or(device.memory), device.memory - device.memory / 8);
+    const std::size_t cap = std::min(limit.value_or(device.memory), device.memory - device.memory / 8);
+    // Such a device's buffers count against the cgroup, which its driver ignores. The frames on the host need room too.
+    const HostMemory host = hostMemory();
+    return device.sharesHostMemory && host.isCgroupLimit ? std::min({cap, limit.value_or(host.bytes / 2), host.bytes})
+                                                         : cap;
 }
 
 MemoryBudget::MemoryBudget(Device& device) : device_(device)

@@ -1,9 +1,8 @@
 #include "engine/run/volume.h"
 
+#include "engine/core/host_memory.h"
 #include "engine/core/text.h"
 #include "engine/run/command_batch.h"
-
-#include <unistd.h>
 
 namespace ocellus {
 namespace {
@@ -11,13 +10,14 @@ namespace {
 /// The system would promise the memory, and kill the program once it was used.
 void checkHostHolds(std::size_t bytes, const VolumeFormat& format)
 {
-    const auto installed = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-    if (bytes > installed) {
-        throw Error(Fault::Device,
-                    "The volume needs {}, which is more than the OpenCL device and this computer's {} hold together. "
-                    "Crop or resize the slices, or take fewer.",
-                    describeBytes(format.asRows().bytes()), describeBytes(installed));
-    }
+    const HostMemory host = hostMemory();
+    if (bytes <= host.bytes)
+        return;
+    throw Error(Fault::Device,
+                "The volume needs {}, which is more than the OpenCL device and {} {} hold together. "
+                "Crop or resize the slices, or take fewer.",
+                describeBytes(format.asRows().bytes()),
+                host.isCgroupLimit ? "this job's memory limit of" : "this computer's", describeBytes(host.bytes));
 }
 
 } // namespace
@@ -47,8 +47,10 @@ std::shared_ptr<Volume> Volume::make(Workshop& workshop, const VolumeFormat& for
         slab.buffer = onDevice && budget.allows({bytes + spare, bytes}) ? budget.settle(bytes) : nullptr;
         if (!slab.buffer && overflow == Overflow::Dropped)
             break;
-        if (!slab.buffer && std::exchange(onDevice, false))
-            checkHostHolds((format.depth - top) * sliceBytes, format);
+        if (!slab.buffer && std::exchange(onDevice, false)) {
+            const int hostSlices = workshop.device.info().sharesHostMemory ? format.depth : format.depth - top;
+            checkHostHolds(hostSlices * sliceBytes, format);
+        }
         slab.host = slab.buffer ? nullptr : allocateOnHeap(bytes);
         volume->rows_.bands.push_back(std::move(slab));
     }

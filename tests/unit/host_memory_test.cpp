@@ -1,0 +1,70 @@
+#include "engine/core/host_memory.h"
+#include "tests/support/files.h"
+#include "tests/support/suite.h"
+
+#include <QDir>
+
+namespace ocellus::test {
+namespace {
+
+class HostMemoryTest : public QObject {
+    Q_OBJECT
+
+    static constexpr const char* mountV2 = "30 24 0:26 / /cg rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n";
+
+    /// 0 for none.
+    static std::size_t limitWith(const QByteArray& groups, const QByteArray& mounts, QMap<QString, QByteArray> files)
+    {
+        const Scratch root;
+        files.insert({{"proc/self/cgroup", groups}, {"proc/self/mountinfo", mounts}});
+        for (const auto& [name, text] : files.asKeyValueRange()) {
+            QDir(root.folder()).mkpath(QFileInfo(name).path());
+            root.write(name, text);
+        }
+        return readCgroupMemoryLimit(root.folder().toStdString()).value_or(0);
+    }
+
+private Q_SLOTS:
+    void theLowestLimitOfTheAncestorsHolds()
+    {
+        QCOMPARE(limitWith("0::/slurm/job:7/task\n", mountV2,
+                           {{"cg/slurm/memory.max", "9000\n"},
+                            {"cg/slurm/job:7/memory.max", "4096\n"},
+                            {"cg/slurm/job:7/task/memory.max", "max\n"},
+                            {"cg/slurm/other/memory.max", "1\n"}}),
+                 4096U);
+        QCOMPARE(limitWith("0::/\n", mountV2, {{"cg/memory.max", "8192\n"}}), 8192U);
+    }
+
+    void version1IsFoundAmongOtherControllersAndInAContainer()
+    {
+        const QByteArray groups = "5:cpu:/a\n4:memory,hugetlb:/docker/c1/job\n0::/\n";
+        const QByteArray mounts = QByteArray(mountV2) + "37 36 0:33 / /cpu rw - cgroup cgroup rw,cpu\n" +
+                                  "40 36 0:36 /docker/c1 /mem rw - cgroup cgroup rw,memory,hugetlb\n";
+        QCOMPARE(limitWith(groups, mounts,
+                           {{"mem/job/memory.limit_in_bytes", "5000\n"}, {"cpu/a/memory.limit_in_bytes", "1\n"}}),
+                 5000U);
+        QCOMPARE(limitWith(groups, mounts,
+                           {{"mem/job/memory.limit_in_bytes", "9223372036854771712\n"},
+                            {"mem/job/memory.stat", "cache 1\nhierarchical_memory_limit 3000\n"}}),
+                 3000U);
+    }
+
+    void noLimitIsNone()
+    {
+        QCOMPARE(limitWith("", "", {}), 0U);
+        QCOMPARE(limitWith("0::/a\n", mountV2, {{"cg/a/memory.max", "max\n"}}), 0U);
+        QCOMPARE(limitWith("4:memory:/\n", "40 36 0:36 / /mem rw - cgroup cgroup rw,memory\n",
+                           {{"mem/memory.limit_in_bytes", "9223372036854771712\n"}}),
+                 0U);
+        // The mount shows another part of the hierarchy.
+        QCOMPARE(limitWith("0::/../b\n", mountV2, {{"cg/memory.max", "1\n"}}), 0U);
+    }
+};
+
+OCELLUS_SUITE(host_memory, HostMemoryTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "host_memory_test.moc"
