@@ -3,6 +3,8 @@
 #include "engine/io/json_text.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 #include <utility>
 
 namespace ocellus {
@@ -11,6 +13,27 @@ namespace {
 double inMicroseconds(Clock::duration duration)
 {
     return 1000 * inMilliseconds(duration);
+}
+
+/// Returns the first row that has room for the span, and books it there. A measured span keeps its times.
+///
+/// An estimated span only says that its command ran at some time between being enqueued and the end of its frame. A
+/// queue runs one command at a time, so the span starts after the one before it. `remaining` is the number of commands,
+/// itself included, that share the time up to that end evenly.
+int bookRow(Span& span, int remaining, std::vector<Clock::time_point>& rowEnds)
+{
+    // Keeps rounding in a reader from making two neighbours overlap.
+    constexpr std::chrono::nanoseconds gap(10);
+    auto row = std::ranges::find_if(rowEnds, [&](Clock::time_point end) {
+        return end <= span.start || (span.estimated && end + gap * remaining < span.end);
+    });
+    if (row == rowEnds.end())
+        row = rowEnds.insert(row, span.start);
+    if (*row > span.start)
+        span.start = *row + gap;
+    span.end = span.start + span.duration() / remaining;
+    *row = span.end;
+    return static_cast<int>(row - rowEnds.begin());
 }
 
 } // namespace
@@ -32,13 +55,22 @@ void TraceWriter::write(std::span<const Span> spans, const std::string& device, 
     if (isNew)
         addEvent(fmt::format(R"("ph": "M", "pid": {}, "name": "process_name", "args": {{"name": {}}})", process.id,
                              jsonString(device)));
-    for (const Span& span : spans)
-        addSpan(span, process, job);
+
+    std::map<std::pair<Lane, Clock::time_point>, int> estimatesByEnd;
+    for (const Span& span : spans) {
+        if (span.estimated)
+            ++estimatesByEnd[{span.lane, span.end}];
+    }
+    for (Span span : spans) {
+        const int track = (static_cast<int>(span.lane) + 1) * tracksPerLane + span.thread;
+        const int remaining = span.estimated ? estimatesByEnd[{span.lane, span.end}]-- : 1;
+        const int row = bookRow(span, remaining, process.rowEnds[track]);
+        addSpan(span, track + row * tracksPerRow, process, job);
+    }
 }
 
-void TraceWriter::addSpan(const Span& span, Process& process, std::uint64_t job)
+void TraceWriter::addSpan(const Span& span, int track, Process& process, std::uint64_t job)
 {
-    const int track = (static_cast<int>(span.lane) + 1) * tracksPerLane + span.thread;
     const double start = inMicroseconds(span.start - origin_);
     if (process.namedTracks.insert(track).second) {
         addEvent(fmt::format(R"("ph": "M", "pid": {}, "tid": {}, "name": "thread_name", "args": {{"name": "{}"}})",

@@ -5,10 +5,12 @@
 
 #include <map>
 #include <set>
+#include <vector>
 
 namespace ocellus {
 
-/// Writes spans as they come, in Chrome's trace format, which Perfetto opens. Each device is a process there.
+/// Writes spans as they come, in Chrome's trace format, which Perfetto opens. Each device is a process there. No two
+/// spans of one track overlap, since Perfetto would drop or misplace them.
 class TraceWriter {
 public:
     /// Times count from `origin`.
@@ -17,18 +19,21 @@ public:
     void write(std::span<const Span> spans, const std::string& device, std::uint64_t job = 0);
     void commit();
 
-    /// A span's "tid" is so many times its lane, counted from 1, plus its thread.
+    /// A span's "tid" is so many times its lane, counted from 1, plus its thread. A span that would overlap another
+    /// goes on a further row, which adds `tracksPerRow`.
     static constexpr int tracksPerLane = 100;
+    static constexpr int tracksPerRow = 1000;
 
 private:
     struct Process {
         int id = 0;
         std::set<int> namedTracks;
+        std::map<int, std::vector<Clock::time_point>> rowEnds; ///< By the first row's track
         std::size_t heldBytes = 0;
     };
 
     void addEvent(std::string_view fields);
-    void addSpan(const Span& span, Process& process, std::uint64_t job);
+    void addSpan(const Span& span, int track, Process& process, std::uint64_t job);
 
     StagedFile file_;
     Clock::time_point origin_;

@@ -4,6 +4,10 @@
 #include "tests/support/files.h"
 #include "tests/support/suite.h"
 
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
 namespace ocellus::test {
 namespace {
 
@@ -22,6 +26,20 @@ std::vector<SharedBatch> streamOf(int period, const std::function<std::vector<Sp
     for (int frame = 0; frame < std::ssize(batches); ++frame)
         batches[frame] = std::make_shared<SpanBatch>("card", 1, spansOf(period * frame, frame));
     return batches;
+}
+
+std::pair<int, int> countTracksAndOverlaps(const QByteArray& trace)
+{
+    std::map<int, double> endOfTrack;
+    int overlaps = 0;
+    for (const auto& value : QJsonDocument::fromJson(trace)["traceEvents"].toArray()) {
+        const QJsonObject event = value.toObject();
+        if (event["ph"] != "X")
+            continue;
+        const double start = event["ts"].toDouble();
+        overlaps += start < std::exchange(endOfTrack[event["tid"].toInt()], start + event["dur"].toDouble());
+    }
+    return {static_cast<int>(endOfTrack.size()), overlaps};
 }
 
 class TraceTest : public QObject {
@@ -121,6 +139,37 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { loadTrace(scratch.write("cut.json", scratch.read("a.json").left(300))); }),
                         "cut.json\": this is not a trace");
         VERIFY_CONTAINS(errorOf([&] { loadTrace(scratch.write("none.json", R"({"traceEvents": []})")); }), "no spans");
+    }
+
+    void estimatedSpansOfAQueueFollowEachOther()
+    {
+        // Each frame's kernels are enqueued while the frame before still runs, and all are seen to end together.
+        const std::vector<SharedBatch> batches = streamOf(10, [](int start, int frame) {
+            std::vector spans{spanOf(Lane::Compute, start, 25, frame), spanOf(Lane::Compute, start + 1, 24, frame)};
+            spans[0].estimated = spans[1].estimated = true;
+            return spans;
+        });
+        const Scratch scratch;
+        saveTrace(batches, scratch.path("a.json"));
+        QCOMPARE(countTracksAndOverlaps(scratch.read("a.json")), std::pair(1, 0));
+        const std::vector<SharedBatch> read = loadTrace(scratch.path("a.json"));
+        QCOMPARE(read.size(), batches.size());
+        const std::vector<Span>& last = read.back()->spans;
+        QVERIFY(last.at(1).estimated && last[1].end == Clock::time_point(1015ms));
+        QVERIFY(abs(last[0].duration() - 5ms) < 1us);
+    }
+
+    void measuredSpansThatOverlapKeepTheirTimesOnFurtherRows()
+    {
+        const std::vector<SharedBatch> batches =
+            streamOf(10, [](int start, int frame) { return std::vector{spanOf(Lane::Encode, start, 25, frame, 2)}; });
+        const Scratch scratch;
+        saveTrace(batches, scratch.path("a.json"));
+        QCOMPARE(countTracksAndOverlaps(scratch.read("a.json")), std::pair(3, 0));
+        for (const SharedBatch& batch : loadTrace(scratch.path("a.json"))) {
+            const Span& span = batch->spans.front();
+            QVERIFY(span.start == Clock::time_point(10ms * span.frame) && span.duration() == 25ms && span.thread == 2);
+        }
     }
 
     void theFirstReleasesTraceStillOpens()
