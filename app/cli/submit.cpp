@@ -22,11 +22,9 @@ void checkSuitsShards(const RunOptions& run)
 
 slurm::Options sbatchOptionsOf(const SubmitOptions& options, Console& console)
 {
-    const auto isSet = [](const char* variable) { return std::getenv(variable) != nullptr; };
     slurm::Options given(options.sbatch);
     const std::string device = lowered(trimmed(options.run.device));
-    if (given.asksForGpu() || device == "cpu" ||
-        std::ranges::any_of(std::array{"SBATCH_GRES", "SBATCH_GPUS", "SBATCH_GPUS_PER_NODE"}, isSet))
+    if (given.asksForGpu() || device == "cpu")
         return given;
     if (options.run.requiresGpu || device == "gpu")
         return given.withGpu();
@@ -43,7 +41,8 @@ void submit(const SubmitOptions& options, const std::stop_token& stop)
     checkBatch(batch);
     Console console(options.run.quiet);
     SplitRun run(batch, std::min(options.shards, batch.frames.size()));
-    const Submission submission(std::move(run), options.runArguments, sbatchOptionsOf(options, console));
+    const slurm::Options sbatchOptions = sbatchOptionsOf(options, console);
+    const Submission submission(std::move(run), options.runArguments, sbatchOptions);
     if (options.isDryRun) {
         print(submission.describe());
         return;
@@ -59,7 +58,7 @@ void submit(const SubmitOptions& options, const std::stop_token& stop)
         });
     }
     console.say(fmt::format("The parts and the logs are in \"{}\".", submission.run().folder()));
-    if (!options.waits)
+    if (!options.waits && !sbatchOptions.waits())
         return;
     if (submission.wait(stop))
         submission.checkOutcome();

@@ -37,12 +37,20 @@ std::string scriptHead(std::string_view purpose)
 }
 
 /// The person's own options may name another job and another log, but the rest is what makes it work.
-std::vector<std::string> sbatchCall(std::vector<std::string> defaults, const slurm::Options& options,
-                                    const std::vector<std::string>& fixed)
+slurm::SbatchCall sbatchCall(std::vector<std::string> defaults, const slurm::Options& options,
+                             const std::vector<std::string>& fixed)
 {
     for (const std::vector<std::string>& words : {options.words(), {"--parsable"}, fixed})
         defaults.insert(defaults.end(), words.begin(), words.end());
-    return defaults;
+    return {std::move(defaults), options.hiddenVariables()};
+}
+
+std::string commandLineOf(const slurm::SbatchCall& call)
+{
+    std::string line = call.hiddenVariables.empty() ? "" : "env ";
+    for (const std::string& name : call.hiddenVariables)
+        line += fmt::format("-u {} ", name);
+    return line + "sbatch " + asShellLine(call.arguments);
 }
 
 void save(const std::string& path, std::string_view text)
@@ -68,6 +76,7 @@ std::string lastWordsIn(const std::string& log)
 Submission::Submission(SplitRun run, std::vector<std::string> runArguments, slurm::Options options)
     : run_(std::move(run)), runArguments_(std::move(runArguments)), options_(std::move(options))
 {
+    options_.checkArrayCovers(run_.shardCount());
 }
 
 bool Submission::hasMerge() const
@@ -107,13 +116,16 @@ std::string Submission::mergeScript() const
                                 asShellWord(inFolder(mergedMark)));
 }
 
-std::vector<std::string> Submission::shardCall(std::span<const int> shards) const
+slurm::SbatchCall Submission::shardCall(std::span<const int> shards) const
 {
+    std::string array = "--array=" + listShards(shards);
+    if (const std::optional<int> limit = options_.maxRunningTasks())
+        array += fmt::format("%{}", *limit);
     return sbatchCall({"--job-name=ocellus", "--output=shard-%a.log"}, options_,
-                      {"--chdir=" + run_.folder(), "--array=" + listShards(shards), inFolder(shardScriptName)});
+                      {"--chdir=" + run_.folder(), array, inFolder(shardScriptName)});
 }
 
-std::vector<std::string> Submission::mergeCall(const slurm::Options& options, const std::string& arrayJob) const
+slurm::SbatchCall Submission::mergeCall(const slurm::Options& options, const std::string& arrayJob) const
 {
     std::vector<std::string> fixed{"--chdir=" + run_.folder(), inFolder(mergeScriptName)};
     // After a failed shard it runs too, and says what is missing. With "afterok" it would wait for ever.
@@ -127,10 +139,10 @@ std::string Submission::describe() const
     const std::vector<int> missing = run_.missing();
     std::string text;
     if (!missing.empty())
-        text += fmt::format("sbatch {}\n\n{}\n", asShellLine(shardCall(missing)), shardScript());
+        text += fmt::format("{}\n\n{}\n", commandLineOf(shardCall(missing)), shardScript());
     if (hasMerge())
-        text += fmt::format("sbatch {}\n\n{}",
-                            asShellLine(mergeCall(options_.withoutGpu(), missing.empty() ? "" : "JOB")), mergeScript());
+        text += fmt::format("{}\n\n{}", commandLineOf(mergeCall(options_.withoutGpu(), missing.empty() ? "" : "JOB")),
+                            mergeScript());
     return text;
 }
 
@@ -138,23 +150,26 @@ void Submission::submit(const std::function<void(const std::string&, const std::
 {
     run_.makeFolder();
     save(inFolder(shardScriptName), shardScript());
-    std::string arrayJob;
+    slurm::SubmittedJob array;
     if (const std::vector<int> missing = run_.missing(); !missing.empty()) {
-        arrayJob = slurm::submit(shardCall(missing));
-        onJob(arrayJob, fmt::format("runs shard{} {} of {}", missing.size() > 1 ? "s" : "", listShards(missing),
-                                    run_.shardCount()));
+        array = slurm::submit(shardCall(missing));
+        onJob(array.number, fmt::format("runs shard{} {} of {}", missing.size() > 1 ? "s" : "", listShards(missing),
+                                        run_.shardCount()));
     }
     if (!hasMerge())
         return;
     save(inFolder(mergeScriptName), mergeScript());
     fs::remove(inFolder(mergedMark));
+    // A job's number holds only on its own cluster, and of several sbatch might choose another for the merge.
+    const slurm::Options options =
+        options_.clusters() && !array.cluster.empty() ? options_.onCluster(array.cluster) : options_;
     std::string mergeJob;
     try {
-        mergeJob = slurm::submit(mergeCall(options_.withoutGpu(), arrayJob));
+        mergeJob = slurm::submit(mergeCall(options.withoutGpu(), array.number)).number;
     } catch (const Error&) {
-        if (!options_.asksForGpu())
+        if (!options.asksForGpu())
             throw;
-        mergeJob = slurm::submit(mergeCall(options_, arrayJob)); // Some partitions take no job without a GPU.
+        mergeJob = slurm::submit(mergeCall(options, array.number)).number; // Some partitions take no job without a GPU.
     }
     onJob(mergeJob, "merges the parts");
 }

@@ -34,8 +34,8 @@ private:
     std::string inFolder(std::string_view name) const;
     std::string shardScript() const;
     std::string mergeScript() const;
-    std::vector<std::string> shardCall(std::span<const int> shards) const;
-    std::vector<std::string> mergeCall(const slurm::Options& options, const std::string& arrayJob) const;
+    slurm::SbatchCall shardCall(std::span<const int> shards) const;
+    slurm::SbatchCall mergeCall(const slurm::Options& options, const std::string& arrayJob) const;
 
     SplitRun run_;
     std::vector<std::string> runArguments_;

@@ -63,6 +63,21 @@ private Q_SLOTS:
         cluster_->ask("scancel --me");
     }
 
+    void anArraysLimitReachesTheShardsAndTheMergeGetsNoGpuFromTheEnvironment()
+    {
+        const QString job = "--shards 2 --sbatch=--hold --sbatch=--array=0-7%1 -- a.png a.png --results all.csv";
+        const QStringList numbers =
+            QString(submit(job, {"SBATCH_GRES=gpu:1", "SBATCH_ARRAY_INX=0-9"}).data).split('\n', Qt::SkipEmptyParts);
+        QCOMPARE(numbers.size(), 2);
+        const QString shards = cluster_->ask("scontrol show job " + numbers[0]);
+        const QString merge = cluster_->ask("scontrol show job " + numbers[1]);
+        cluster_->ask("scancel --me");
+        VERIFY_CONTAINS(shards, "ArrayTaskId=0-1%1");
+        VERIFY_CONTAINS(shards, "gpu:1");
+        VERIFY_CONTAINS(merge, "JobName=ocellus-merge");
+        QVERIFY(!merge.contains("ArrayTaskId") && !merge.contains("gpu:1"));
+    }
+
     void aShardSeesAGpuOnlyIfSlurmGaveOne()
     {
         // As on a node with a GPU, from within a job that has it.
