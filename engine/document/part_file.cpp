@@ -103,11 +103,25 @@ void readList(const Json& frame, FrameResult& result)
     }
 }
 
+PlanePosition planeOf(const Json& json)
+{
+    return {countIn(json, "channel"), countIn(json, "slice"), countIn(json, "time"),
+            Fields(json, "plane").flag("hyperstack", false)};
+}
+
+Orientation orientationOf(const Json& json)
+{
+    const Fields fields(json, "orientation");
+    return {fields.flag("transposed", false), fields.flag("mirrored-x", false), fields.flag("mirrored-y", false)};
+}
+
 FrameResult resultOf(const Json& json)
 {
     const Shape shape = checkedShape(countIn(json, "width"), countIn(json, "height"), 1);
     FrameResult result{.frame = {Image::withoutPixels({shape}), textOf(memberOf(json, "source")),
                                  countIn(json, "index"), numberOf(memberOf(json, "time"), "time", anyDouble)}};
+    if (json.contains("plane"))
+        result.frame.plane = planeOf(json["plane"]);
     readList<Circle>(json, result);
     readList<Line>(json, result);
     readList<Segment>(json, result);
@@ -189,6 +203,8 @@ void PartFile::survey(Catalogue catalogue)
         stretch = {textOf(memberOf(each, "sequence")), countIn(each, "sequence-start"), countIn(each, "file-start")};
         if (each.contains("rate"))
             stretch.rate = numberOf(each["rate"], "rate", anyPositive);
+        if (each.contains("orientation"))
+            stretch.tiffOrientation = orientationOf(each["orientation"]);
         if (each.contains("micrometres")) {
             const Json& size = listOf(each["micrometres"], "micrometres", 2);
             stretch.pixelSize = {numberOf(size.front(), "micrometres", anyPositive),
@@ -206,6 +222,7 @@ void PartFile::place(FrameResult& result) const
     frame.origin = {stretch.sequence, frame.index - stretch.sequenceStart, frame.index - stretch.fileStart};
     frame.rate = stretch.rate;
     frame.pixelSize = stretch.pixelSize;
+    frame.tiffOrientation = stretch.tiffOrientation;
     result.device = holdingAt(ranBy_, frame.index, "devices");
     result.measures.unit = protocol_.shownUnit();
 }

@@ -37,6 +37,7 @@ private:
         int sequenceStart = 0, fileStart = 0;
         std::optional<double> rate;
         std::optional<PixelSize> pixelSize;
+        Orientation tiffOrientation;
     };
 
     void survey(Catalogue catalogue);

@@ -2,6 +2,8 @@
 
 #include "engine/core/error.h"
 
+#include <algorithm>
+
 namespace ocellus {
 namespace {
 
@@ -18,6 +20,35 @@ public:
 private:
     std::unique_ptr<FrameSource> all_;
     std::vector<int> chosen_;
+};
+
+/// Tells each frame its position in the hyperstack.
+class PositionedPages : public FrameSource {
+public:
+    PositionedPages(std::unique_ptr<FrameSource> all, const Hyperstack& stack)
+        : all_(std::move(all)), channels_(stack.channels), slices_(stack.slices),
+          isHyperstack_(std::max({stack.channels, stack.slices, stack.times}) < std::ssize(stack.pages)),
+          planeOfPage_(all_->frameCount(), -1)
+    {
+        for (int plane = 0; plane < std::ssize(stack.pages); ++plane)
+            planeOfPage_.at(stack.pages[plane]) = plane;
+    }
+
+    int frameCount() const override { return all_->frameCount(); }
+
+    Frame read(int index, const Allocator& allocate) override
+    {
+        Frame frame = all_->read(index, allocate);
+        if (const int plane = planeOfPage_[index]; plane >= 0)
+            frame.plane = {plane % channels_, plane / channels_ % slices_, plane / channels_ / slices_, isHyperstack_};
+        return frame;
+    }
+
+private:
+    std::unique_ptr<FrameSource> all_;
+    int channels_, slices_;
+    bool isHyperstack_;
+    std::vector<int> planeOfPage_; ///< As Hyperstack::placeOf() counts; -1 for a page of another image
 };
 
 FrameRange rangeOf(std::optional<int> chosen, int count, std::string_view what)
@@ -53,6 +84,8 @@ std::unique_ptr<FrameSource> choosePlanes(std::unique_ptr<FrameSource> pages,
     if (!hyperstack && (choice.channel.value_or(0) != 0 || choice.time.value_or(0) != 0))
         throw Error(Fault::Usage, "it is no hyperstack, so it has no channel or time point to choose. For a colour, "
                                   "use the channel step; for a frame, --frames.");
+    if (hyperstack && hyperstack->pages.size() > 1)
+        pages = std::make_unique<PositionedPages>(std::move(pages), *hyperstack);
     if (!hyperstack || (!choice.channel && !choice.time))
         return pages;
 

@@ -72,6 +72,7 @@ public:
         if (const Scale scale = Scale::of(result); scale.isCalibrated())
             text += fmt::format(R"(, "pixel-size": {{"x": {}, "y": {}, "unit": "{}"}})", scale.x, scale.y,
                                 symbolOf(scale.unit));
+        text += moreFrameMembers(frame);
         result.findings.forEachList([&](const auto& list) { appendJsonList(text, list, result); });
         file().append(text + "}");
 
@@ -84,6 +85,9 @@ public:
 protected:
     /// Any more members of the file's object, each after a comma.
     virtual std::string moreMembers() const { return {}; }
+
+    /// Likewise, of a frame's object.
+    virtual std::string moreFrameMembers(const Frame& /*frame*/) const { return {}; }
 
 private:
     /// Only at the end is it known which devices had a part.
@@ -128,12 +132,23 @@ public:
             origin += fmt::format(R"(, "rate": {})", *frame.rate);
         if (frame.pixelSize)
             origin += fmt::format(R"(, "micrometres": [{}, {}])", frame.pixelSize->x, frame.pixelSize->y);
+        if (const Orientation& turn = frame.tiffOrientation; turn != Orientation{})
+            origin += fmt::format(R"(, "orientation": {{"transposed": {}, "mirrored-x": {}, "mirrored-y": {}}})",
+                                  turn.transposed, turn.mirroredX, turn.mirroredY);
         if (origin != latest_)
             origins_.push_back(fmt::format(R"({{"from": {}, {}}})", frame.index, origin));
         latest_ = std::move(origin);
     }
 
 private:
+    std::string moreFrameMembers(const Frame& frame) const override
+    {
+        if (!frame.plane)
+            return {};
+        return fmt::format(R"(, "plane": {{"channel": {}, "slice": {}, "time": {}, "hyperstack": {}}})",
+                           frame.plane->channel, frame.plane->slice, frame.plane->time, frame.plane->isInHyperstack);
+    }
+
     std::string moreMembers() const override
     {
         return fmt::format(R"(,
