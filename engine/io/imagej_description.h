@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/io/hyperstack.h"
+#include "engine/io/value_calibration.h"
 
 #include <string_view>
 
@@ -10,9 +11,10 @@ namespace ocellus {
 struct ImageJDescription {
     int images = 1;
     int channels = 1, slices = 1, times = 1;
-    std::optional<double> micrometresPerUnit;
-    std::optional<double> micrometresPerDepthUnit; ///< Where that is another
-    std::optional<double> spacing;                 ///< In that unit
+    std::string xUnit, yUnit, zUnit; ///< In UTF-8; empty if none is stated
+    std::optional<double> spacing;   ///< In `zUnit`
+    std::optional<ValueCalibration> calibration;
+    bool isIndexedColour = false; ///< The type "8-bit Color", whose palette is the image and no lookup table
 
     /// None unless the text is ImageJ's.
     static std::optional<ImageJDescription> parse(std::string_view text);

@@ -4,15 +4,26 @@
 
 namespace ocellus {
 
-/// What the XML in an OME-TIFF's first description says of its first image.
-struct OmeDescription {
+struct OmeImage {
+    std::string name;
     std::optional<PixelSize> pixelSize;
 
     /// None if this file does not hold all of the image's planes.
     std::optional<Hyperstack> hyperstack;
+};
 
-    /// None unless the text is OME's.
-    static std::optional<OmeDescription> parse(std::string_view text, int pages);
+/// What the XML in an OME-TIFF's first description says of the file's pages.
+struct OmeDescription {
+    std::vector<OmeImage> images;
+    std::vector<int> imageIndexOfPage; ///< -1 for a page of no image
+
+    const OmeImage* imageOfPage(int page) const
+    {
+        return imageIndexOfPage.at(page) < 0 ? nullptr : &images[imageIndexOfPage[page]];
+    }
+
+    /// None unless the text is OME's. A data set may span several files, which the XML tells apart by `fileName`.
+    static std::optional<OmeDescription> parse(std::string_view text, int pages, const std::string& fileName = {});
 };
 
 } // namespace ocellus

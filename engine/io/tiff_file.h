@@ -5,9 +5,20 @@
 #include <tiffio.h>
 
 #include <optional>
+#include <span>
 #include <string>
 
 namespace ocellus {
+
+/// For a sound TIFF that cannot be read. `feature` is as in "16-bit CMYK".
+Error unsupportedTiff(std::string_view feature);
+
+/// A tag as its directory stores it.
+struct TiffEntry {
+    TIFFDataType type = TIFF_NOTYPE;
+    std::uint64_t count = 0;
+    std::uint64_t value = 0; ///< A single integer, or else the offset of the values
+};
 
 /// An open libtiff handle that keeps its last error, where libtiff would print it. For one thread at a time.
 class TiffFile {
@@ -33,6 +44,29 @@ public:
         Value value{};
         return TIFFGetField(handle_, tag, &value) ? std::optional(value) : std::nullopt;
     }
+
+    // These three are empty if there is no such tag, and last until another directory becomes the current one.
+
+    std::string_view text(std::uint32_t tag) const { return field<const char*>(tag).value_or(""); }
+
+    /// The values of a tag that libtiff does not know, in this machine's byte order.
+    std::string_view privateField(std::uint32_t tag) const;
+    std::string_view privateText(std::uint32_t tag) const;
+
+    /// For a tag that breaks TIFF's rules, so that libtiff reads only a part of it or none.
+    std::optional<TiffEntry> entry(std::uint32_t tag) const;
+
+    /// Makes the directory at that offset the current one.
+    void seek(std::uint64_t directory) const;
+
+    std::uint64_t size() const;
+
+    /// Returns whether the file had all of `into`.
+    bool readAt(std::uint64_t offset, std::span<std::byte> into) const;
+
+    /// Zeros past the end of the file.
+    std::string bytesAt(std::uint64_t offset, std::size_t count) const;
+    std::uint64_t numberAt(std::uint64_t offset, int bytes) const;
 
     template <typename... Values>
     void set(std::uint32_t tag, Values... values)

@@ -1,25 +1,21 @@
 #pragma once
 
-#include "engine/core/image.h"
-#include "engine/io/raw_samples.h"
+#include "engine/core/frame.h"
 #include "engine/io/tiff_file.h"
+#include "engine/io/value_calibration.h"
 
 namespace ocellus {
 
-/// How the current directory of a TIFF stores its pixels.
-struct TiffLayout {
-    /// Throws if the page is too large, or holds something other than real numbers.
-    explicit TiffLayout(const TiffFile& file);
-
-    Shape shape; ///< Of the picture that it becomes
-    RawFormat format;
-    int storedChannels = 1;
-    int photometric = PHOTOMETRIC_MINISBLACK;
-    int compression = COMPRESSION_NONE;
-    bool planar = false;
+/// What the program that wrote a TIFF means by its samples.
+struct TiffSampleMeaning {
+    bool paletteIsDisplayOnly = false;   ///< Otherwise a palette becomes RGB
+    bool inversionIsDisplayOnly = false; ///< Otherwise min-is-white becomes brightness
+    std::optional<ValueCalibration> calibration;
 };
 
-/// The current directory's picture, upright, with min-is-white as brightness and a palette as RGB.
-Image readTiffPage(TiffFile& file, const Allocator& allocate);
+Orientation tiffOrientationOf(const TiffFile& file);
+
+/// One of the current directory's planes, upright.
+Image readTiffPage(TiffFile& file, int plane, const TiffSampleMeaning& meaning, const Allocator& allocate);
 
 } // namespace ocellus

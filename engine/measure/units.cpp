@@ -14,6 +14,42 @@ double sizeOf(LengthUnit unit)
     return micrometresIn(nameOf(unit)).value_or(1);
 }
 
+/// Micrometres by spelling, with ASCII letters in lower case.
+std::map<std::string, double, std::less<>> unitSpellings()
+{
+    std::map<std::string, double, std::less<>> sizes;
+    const auto add = [&](double micrometres, std::initializer_list<const char*> spellings) {
+        for (const char* spelling : spellings)
+            sizes[spelling] = micrometres;
+    };
+    const auto addMetric = [&](double micrometres, const char* symbol, const std::string& prefix) {
+        add(micrometres, {symbol});
+        for (const char* metre : {"meter", "meters", "metre", "metres"})
+            sizes[prefix + metre] = micrometres;
+    };
+    addMetric(1e-9, "fm", "femto");
+    addMetric(1e-6, "pm", "pico");
+    addMetric(1e-3, "nm", "nano");
+    addMetric(1, "um", "micro");
+    addMetric(1e3, "mm", "milli");
+    addMetric(1e4, "cm", "centi");
+    addMetric(1e5, "dm", "deci");
+    addMetric(1e6, "m", "");
+    addMetric(1e9, "km", "kilo");
+    // The micro sign, the Greek letter, the sign in Latin-1, and the sign after UTF-8 was misread as Latin-1.
+    for (const std::string micro : {"\u00B5", "\u03BC", "\xB5", "\u00C2\u00B5"})
+        sizes[micro] = sizes[micro + "m"] = 1;
+    add(1, {"micron", "microns", "mikron", "mikrometer", "mum", "\u339B"});
+    add(1e-4, {"\u00C5", "\u00E5", "\u212B", "\xC5", "a", "angstrom", "angstroms", "angstroem", "\u00C5ngstr\u00F6m",
+               "\u00E5ngstr\u00F6m", "\u00C5ngstrom", "angstr\u00F6m"});
+    add(25.4, {"thou", "mil", "mils"});
+    add(25'400, {"in", "inch", "inches"});
+    add(304'800, {"ft", "foot", "feet"});
+    add(914'400, {"yd", "yard", "yards"});
+    add(1'609'344'000, {"mi", "mile", "miles"});
+    return sizes;
+}
+
 /// What follows the last digit.
 std::string_view tailOf(std::string_view text)
 {
@@ -41,11 +77,7 @@ std::string_view symbolOf(LengthUnit unit)
 
 std::optional<double> micrometresIn(std::string_view unit)
 {
-    // ImageJ escapes µ; other programs write it in Latin-1, or as the Greek letter.
-    static const std::map<std::string, double, std::less<>> sizes{
-        {"pm", 1e-6},    {"\u00C5", 1e-4}, {"nm", 1e-3},    {"um", 1},    {"micron", 1}, {"microns", 1},
-        {"\\u00b5m", 1}, {"\u00B5m", 1},   {"\u03BCm", 1},  {"\xB5m", 1}, {"mm", 1e3},   {"cm", 1e4},
-        {"m", 1e6},      {"meter", 1e6},   {"inch", 25400}, {"in", 25400}};
+    static const std::map<std::string, double, std::less<>> sizes = unitSpellings();
     const auto found = sizes.find(lowered(trimmed(unit)));
     return found == sizes.end() ? std::nullopt : std::optional(found->second);
 }

@@ -111,8 +111,10 @@ void readImageJ(std::string_view bytes)
 
 void readOme(std::string_view bytes)
 {
-    if (const std::optional<OmeDescription> description = OmeDescription::parse(bytes, pages))
-        requireEachPageOnce(description->hyperstack);
+    if (const std::optional<OmeDescription> description = OmeDescription::parse(bytes, pages)) {
+        for (const OmeImage& image : description->images)
+            requireEachPageOnce(image.hyperstack);
+    }
 }
 
 struct Target {
