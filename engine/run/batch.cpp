@@ -86,8 +86,9 @@ private:
         std::optional<double> rate = batch_.inputs->frameRate();
         if (!rate && batch_.protocol.frameRate)
             rate = std::clamp(*batch_.protocol.frameRate, slowestToPlay, fastestToPlay);
-        return [=, this](const PlannedFile& file) {
-            return openPictureWriter(file.path, use, {file.frames.size(), rate, observer_.onWarning});
+        return [use, options = PictureOptions{1, rate, observer_.onWarning}](const PlannedFile& file) mutable {
+            options.frameCount = file.frames.size();
+            return openPictureWriter(file.path, use, options);
         };
     }
 
