@@ -27,6 +27,8 @@ void saveSubmitScript(const Document& document, const ClusterRequest& request, c
         run.insert(run.end(), {"--summary", stem + "-summary.csv"});
     if (request.wantsTracks)
         run.insert(run.end(), {"--tracks", stem + "-tracks.csv"});
+    for (const std::string& checksum : request.kernelChecksums)
+        run.push_back("--allow-checksum=" + checksum);
     if (request.memoryLimit)
         run.insert(run.end(), {"--memory", fmt::format("{}K", *request.memoryLimit / 1024)});
 

@@ -9,6 +9,7 @@ struct ClusterRequest {
     std::vector<std::string> sbatch;
     std::optional<std::size_t> memoryLimit; ///< For each task
     bool wantsSummary = false, wantsTracks = false;
+    std::vector<std::string> kernelChecksums; ///< Of the accepted kernels, since the cluster has other preferences
 };
 
 /// Saves a shell script that hands the document to `ocellus-cli submit`, and beside it the workspace that it runs. The

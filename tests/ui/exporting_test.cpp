@@ -100,6 +100,10 @@ private Q_SLOTS:
         user().click("Let it run");
         user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "--step kernel");
+        user().press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+        User::answerWithFile(scratch().path("job.sh"), [&] { user().click("Save the job…"); });
+        VERIFY_CONTAINS(scratch().read("job.sh"),
+                        ("--allow-checksum=" + kernelChecksum(workspace().pipeline().front())).c_str());
     }
 };
 

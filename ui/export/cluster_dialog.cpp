@@ -114,6 +114,8 @@ void ClusterDialog::save(const QString& path, std::optional<std::size_t> memoryL
     const Pipeline& pipeline = workspace_.pipeline();
     ClusterRequest request{
         shards_->value(), {}, memoryLimit, findsSizes(pipeline), placeOf("track", pipeline).has_value()};
+    kernels_.checkMayRun(pipeline);
+    request.kernelChecksums = kernelChecksumsOf(pipeline);
     for (const QString& word : QProcess::splitCommand(options_->text()))
         request.sbatch.push_back(word.toStdString());
     saveSubmitScript(workspace_.document(), request, path.toStdString());
