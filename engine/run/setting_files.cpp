@@ -1,5 +1,6 @@
 #include "engine/run/setting_files.h"
 
+#include "engine/core/file_version.h"
 #include "engine/core/files.h"
 #include "engine/core/opencv_view.h"
 #include "engine/core/text.h"
@@ -28,10 +29,9 @@ Matrix readWeights(const std::string& path)
 LoadedPicture SettingFiles::readPicture(const std::string& path)
 {
     const std::scoped_lock lock(mutex_);
-    std::error_code unreadable;
-    const std::filesystem::file_time_type changed = std::filesystem::last_write_time(path, unreadable);
+    const std::string version = fileVersionOf(path);
     for (const Known& known : known_) {
-        if (known.picture.path == path && known.changed == changed)
+        if (known.picture.path == path && known.version == version)
             return known.picture;
     }
 
@@ -40,7 +40,7 @@ LoadedPicture SettingFiles::readPicture(const std::string& path)
     if (!std::isfinite(means[0] + means[1] + means[2]))
         throw Error(Fault::File, "\"{}\" holds values that are not finite", path);
     constexpr std::size_t mostKnown = 4;
-    known_.push_front({changed, {path, image, {means[0], means[1], means[2]}}});
+    known_.push_front({version, {path, image, {means[0], means[1], means[2]}}});
     known_.resize(std::min(known_.size(), mostKnown));
     return known_.front().picture;
 }

@@ -3,7 +3,6 @@
 #include "engine/core/pipeline.h"
 
 #include <deque>
-#include <filesystem>
 #include <mutex>
 
 namespace ocellus {
@@ -20,7 +19,7 @@ public:
 
 private:
     struct Known {
-        std::filesystem::file_time_type changed;
+        std::string version; ///< Of its file
         LoadedPicture picture;
     };
 
