@@ -3,13 +3,17 @@
 //
 // A group takes LINES rows or columns of one such pair. Reading the picture is part of the first kernel, the product
 // of the second and writing of the third, and only a few pairs are under way, so what lies between stays in the cache.
+//
+// The rounding error is the same all over a pair, so it can swamp a faint area. Outputs there are left as NaN, for
+// direct_sums.cl.
 
 #include "kernels/filter/border.cl"
 #include "kernels/filter/fourier_panel.cl"
 
 // A CPU writes a row at a time.
 enum { LinesTogether = GROUP == 1 ? 1 : LINES };
-enum { PanelSize = BlockSide * LINES, PartSize = BlockSide * BlockSide };
+enum { SizesPerPanel = GROUP == 1 ? 1 : MaxSizesPerPanel };
+enum { Panels = BlockSide / LINES, PanelSize = BlockSide * LINES, PartSize = BlockSide * BlockSide };
 
 typedef struct {
     int plane;   // Where it starts among the samples, or -1 past the last block
@@ -32,9 +36,10 @@ static inline size_t startOfPair(void)
     return get_global_id(1) * 2 * PartSize;
 }
 
+// `size` grows by the sum of the values' squares in x, and to their largest magnitude in y.
 __attribute__((always_inline)) static inline void readRows(global const SAMPLE* input, Block block, int4 picture,
                                                            int2 weights, int border, local float* part,
-                                                           global uint* hasHoles)
+                                                           global uint* hasHoles, float2* size)
 {
     const int2 origin = block.corner - (weights - 1) / 2 + (int2)(0, get_group_id(0) * LINES);
     const bool isInside = origin.x >= 0 && origin.x + BlockSide <= picture.x;
@@ -58,31 +63,52 @@ __attribute__((always_inline)) static inline void readRows(global const SAMPLE* 
         }
 #pragma unroll
         for (uint k = 0; k < Radix; ++k) {
-            const bool isSound = fabs(values[k]) <= largestTransformed;
-            foundHole |= !isSound;
-            part[placeIn(point + k * Butterflies, line)] = isSound ? values[k] : 0;
+            const float value = isnan(values[k]) ? 0 : values[k];
+            foundHole |= isnan(values[k]);
+            *size = (float2)(size->x + value * value, fabs(value) > size->y ? fabs(value) : size->y);
+            part[placeIn(point + k * Butterflies, line)] = value;
         }
     }
     if (foundHole)
         atomic_or(hasHoles, 1);
 }
 
-// What is not finite would spoil its whole pair, so it is taken as zero, and holes.cl marks what it reaches.
+static inline float2 joinSizes(float2 a, float2 b)
+{
+    return (float2)(a.x + b.x, fmax(a.y, b.y));
+}
+
+// NaN would spoil its whole pair, so it is taken as zero, and holes.cl marks what it reaches.
 GROUP_KERNEL void transformRows(global const SAMPLE* restrict input, int4 picture, int2 weights, int border,
                                 int firstPair, global const float2* restrict roots, global float* restrict pairs,
-                                global uint* hasHoles)
+                                global uint* hasHoles, global float2* restrict sizes)
 {
     local Panel panel;
+#if GROUP > 1
+    local float2 itemSizes[GROUP];
+#endif
     if (picture.z == 0)
         return;
     const int first = 2 * (firstPair + get_global_id(1));
-    readRows(input, blockAt(first, picture, weights), picture, weights, border, panel.real, hasHoles);
-    readRows(input, blockAt(first + 1, picture, weights), picture, weights, border, panel.imag, hasHoles);
+    float2 size = 0;
+    readRows(input, blockAt(first, picture, weights), picture, weights, border, panel.real, hasHoles, &size);
+    readRows(input, blockAt(first + 1, picture, weights), picture, weights, border, panel.imag, hasHoles, &size);
+#if GROUP > 1
+    itemSizes[get_local_id(0)] = size;
+#endif
     transform(&panel, roots);
     global float* own = pairs + startOfPair() + get_group_id(0) * PanelSize;
     FOR_SHARE (i, PanelSize) {
         own[i] = panel.real[placeIn((uint)i / LINES, (uint)i % LINES)];
         own[PartSize + i] = panel.imag[placeIn((uint)i / LINES, (uint)i % LINES)];
+    }
+    FOR_SHARE (part, SizesPerPanel) {
+#if GROUP > 1
+#pragma unroll
+        for (int item = SizesPerPanel; item < GROUP; item += SizesPerPanel)
+            size = joinSizes(size, itemSizes[part + item]);
+#endif
+        sizes[(get_global_id(1) * Panels + get_group_id(0)) * SizesPerPanel + part] = size;
     }
 }
 
@@ -122,12 +148,36 @@ GROUP_KERNEL void makeSpectrum(global float* restrict pairs, int count, global c
     }
 }
 
+// Below this, the pair's input is faint. It is infinite if a value is too large to transform. `peakWeight` is the
+// largest weight as a share of the weights' gain. The panel is only used for its space.
+__attribute__((always_inline)) static inline void findFaintLimit(global const float2* sizes, float peakWeight,
+                                                                 local Panel* panel, global float* limit)
+{
+    float2 size = 0;
+    FOR_SHARE (i, Panels * SizesPerPanel)
+        size = joinSizes(size, sizes[get_global_id(1) * Panels * SizesPerPanel + i]);
+    vstore2(size, get_local_id(0), panel->real);
+    syncGroup();
+    if (!leadsGroup())
+        return;
+#pragma unroll 16
+    for (int item = 1; item < GROUP; ++item)
+        size = joinSizes(size, vload2(item, panel->real));
+    *limit = faintToRms * sqrt(size.x / (2 * PartSize)) + faintToPeak * peakWeight * size.y;
+}
+
+// One more group for each pair finds its limit.
 GROUP_KERNEL void filterColumns(global float* restrict pairs, int count, global const float2* restrict roots,
-                                global const float* restrict spectrum)
+                                global const float* restrict spectrum, global const float2* restrict sizes,
+                                float peakWeight, global float* restrict faintLimits)
 {
     local Panel panel;
     if (count == 0)
         return;
+    if (get_group_id(0) == Panels) {
+        findFaintLimit(sizes, peakWeight, &panel, faintLimits + get_global_id(1));
+        return;
+    }
     copyColumns(pairs, &panel, true);
     transform(&panel, roots);
     global const float* own = spectrum + get_group_id(0) * PanelSize;
@@ -144,28 +194,69 @@ GROUP_KERNEL void filterColumns(global float* restrict pairs, int count, global 
     copyColumns(pairs, &panel, false);
 }
 
-// A block's first rows and columns have wrapped round, and are dropped.
-static inline void writeRows(local const float* part, Block block, int4 picture, int2 weights, global float* output)
+// Whether much of the weight lies on input that is not faint. `probes` are offsets of taps, drawn by their weight.
+__attribute__((noinline)) static bool hasBrightInput(global const SAMPLE* plane, int2 size, int border, int2 pixel,
+                                                     constant int2* probes, float limit)
+{
+    int bright = 0;
+#pragma unroll
+    for (int i = 0; i < Probes; ++i) {
+        const int column = fold(pixel.x + probes[i].x, size.x, border);
+        const int row = fold(pixel.y + probes[i].y, size.y, border);
+        const float value = plane[max(row, 0) * size.x + max(column, 0)];
+        bright += (row | column) >= 0 && fabs(value) > limit;
+    }
+    return bright >= MinBrightProbes;
+}
+
+// Terms that cancel by chance give one small output between large ones. Probing each would take much longer.
+__attribute__((always_inline)) static inline bool isZeroCrossing(local const float* part, uint point, uint line,
+                                                                 float limit)
+{
+    return fabs(part[placeIn(point, line)]) >= crossingToLimit * limit &&
+           fabs(part[placeIn((point - 1) % BlockSide, line)]) >= limit &&
+           fabs(part[placeIn((point + 1) % BlockSide, line)]) >= limit;
+}
+
+// A block's first rows and columns have wrapped round, and are dropped. `limits` are those of the input and the output.
+// Returns whether any output was too faint.
+__attribute__((always_inline)) static inline bool writeRows(local const float* part, Block block, int4 picture,
+                                                            int2 weights, global const SAMPLE* input, int border,
+                                                            constant int2* probes, float2 limits, global float* output)
 {
     const int2 origin = block.corner - (weights - 1) + (int2)(0, get_group_id(0) * LINES);
     const uint columns = min(BlockSide + 1 - weights.x, picture.x - block.corner.x);
+    bool foundFaint = false;
     for (int line = 0; line < LINES && block.plane >= 0; line += LinesTogether) {
         FOR_SHARE (i, columns * LinesTogether) {
             const uint own = line + (uint)i % LinesTogether;
             const uint point = weights.x - 1 + (uint)i / LinesTogether;
-            const int y = origin.y + own;
-            if (y >= block.corner.y && y < picture.y)
-                output[block.plane + y * picture.x + origin.x + (int)point] = part[placeIn(point, own)];
+            const int2 pixel = origin + (int2)(point, own);
+            if (pixel.y < block.corner.y || pixel.y >= picture.y)
+                continue;
+            float value = part[placeIn(point, own)];
+            if (!(fabs(value) >= limits.y) && !isZeroCrossing(part, point, own, limits.y) &&
+                !hasBrightInput(input + block.plane, picture.xy, border, pixel, probes, limits.x)) {
+                value = NAN;
+                foundFaint = true;
+            }
+            output[block.plane + pixel.y * picture.x + pixel.x] = value;
         }
     }
+    return foundFaint;
 }
 
 GROUP_KERNEL void restoreRows(global const float* restrict pairs, int4 picture, int2 weights, int firstPair,
-                              global const float2* restrict roots, global float* restrict output)
+                              global const float2* restrict roots, global const SAMPLE* restrict input, int border,
+                              constant int2* restrict probes, global const float* restrict faintLimits, float gain,
+                              global float* restrict output, global uint* hasFaint)
 {
     local Panel panel;
     if (picture.z == 0 || (int)(get_group_id(0) + 1) * LINES < weights.y)
         return;
+    // No comparison with NaN holds, so then all outputs are faint.
+    const float limit = faintLimits[get_global_id(1)];
+    const float2 limits = isinf(limit) ? (float2)NAN : (float2)(limit, gain * limit);
     global const float* own = pairs + startOfPair() + get_group_id(0) * PanelSize;
 #pragma unroll 8
     FOR_SHARE (i, PanelSize) {
@@ -174,6 +265,9 @@ GROUP_KERNEL void restoreRows(global const float* restrict pairs, int4 picture, 
     }
     transformBack(&panel, roots);
     const int first = 2 * (firstPair + get_global_id(1));
-    writeRows(panel.real, blockAt(first, picture, weights), picture, weights, output);
-    writeRows(panel.imag, blockAt(first + 1, picture, weights), picture, weights, output);
+    if (writeRows(panel.real, blockAt(first, picture, weights), picture, weights, input, border, probes, limits,
+                  output) |
+        writeRows(panel.imag, blockAt(first + 1, picture, weights), picture, weights, input, border, probes, limits,
+                  output))
+        atomic_or(hasFaint, 1);
 }

@@ -1,10 +1,9 @@
-// After a convolution by transform, makes NaN of every output whose weights cover a value that is not finite: first
+// After a convolution by transform, makes NaN of every output whose weights cover a NaN: first
 // along the rows, and then down the columns. A work-item takes one sample, and does nothing if the picture has no
 // holes.
 
 #include "kernels/common/group.cl"
 #include "kernels/filter/border.cl"
-#include "kernels/filter/fourier_rules.h"
 
 // `picture` is its width, height and channels.
 GROUP_KERNEL void spreadHolesAcross(global const uint* hasHoles, global const float* restrict input, int4 picture,
@@ -15,7 +14,7 @@ GROUP_KERNEL void spreadHolesAcross(global const uint* hasHoles, global const fl
         bool found = false;
         for (int tap = 0; tap < columns && !found; ++tap) {
             const int column = fold(x - (columns - 1) / 2 + tap, picture.x, border);
-            found = column >= 0 && !(fabs(input[i - x + column]) <= largestTransformed);
+            found = column >= 0 && isnan(input[i - x + column]);
         }
         isNear[i] = found;
     }

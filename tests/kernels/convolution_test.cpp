@@ -223,6 +223,29 @@ private Q_SLOTS:
         }));
     }
 
+    void theTransformKeepsFaintValuesAndZerosBesideHugeOnes()
+    {
+        const Shape shape = isSimulated() ? Shape{23, 19} : Shape{700, 530};
+        for (const float huge : {4e9F, 3e37F, INFINITY}) {
+            const Image picture = pictureOf(shape, SampleType::Float32, [=](int x, int y, int) {
+                return x == 5 && y == 6      ? huge
+                       : x > shape.width / 2 ? 0
+                                             : 1.0F + static_cast<float>((7 * x + 3 * y) % 5);
+            });
+            for (const Step& step : {convolveWith(presetWeights(Preset::Disc, 7, 0), "mirror", "fourier"),
+                                     convolveWith(randomWeights(4, 5), "zero", "fourier")}) {
+                const Image result = runOnDevice(step, picture).picture;
+                const Image expected = runReference(step, picture).picture;
+                QVERIFY(std::ranges::equal(result.samples<float>(), expected.samples<float>(), [](float a, float b) {
+                    return a == b || (std::isnan(a) && std::isnan(b)) ||
+                           (b != 0 && std::abs(a - b) < 2e-4 * std::max(std::abs(b), 10.0F));
+                }));
+                if (isSimulated())
+                    return;
+            }
+        }
+    }
+
     void blursAsTheReferenceDoes()
     {
         const Image picture = randomPicture({23, 18}, SampleType::UInt16);

@@ -53,8 +53,7 @@ constexpr Choice<Method> method{
     .label = "Method",
     .options = methodNames,
     .fallback = Method::Auto,
-    .help =
-        "Fourier is much quicker for large weights, but direct sums keep faint values exact beside very bright ones"};
+    .help = "Direct sums are quicker for small weights, and the Fourier transform for large ones"};
 
 Matrix weightsOf(const Settings& settings)
 {

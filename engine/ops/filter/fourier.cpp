@@ -3,6 +3,8 @@
 #include "engine/ops/common/directions.h"
 #include "kernels/filter/fourier_rules.h"
 
+#include <numeric>
+
 namespace ocellus {
 namespace {
 
@@ -21,6 +23,45 @@ int pairsFor(Shape picture, Size weights)
 std::array<int, 4> asVector(Shape shape)
 {
     return {shape.width, shape.height, shape.channels, 0};
+}
+
+/// How much the weights amplify rounding errors: by their sum for those that are smooth, and else as they do noise.
+double gainOf(const Matrix& weights)
+{
+    const std::vector<double>& all = weights.values;
+    return std::max(std::abs(std::reduce(all.begin(), all.end())),
+                    std::sqrt(std::inner_product(all.begin(), all.end(), all.begin(), 0.0)));
+}
+
+/// Offsets from an output to its input, at even steps through the weights' total magnitude.
+std::vector<Size> probesOf(const Matrix& weights)
+{
+    std::vector<double> totals(weights.values.size());
+    std::transform_inclusive_scan(weights.values.begin(), weights.values.end(), totals.begin(), std::plus(),
+                                  [](double weight) { return std::abs(weight); });
+    std::vector<Size> probes;
+    for (int i = 0; i < Probes; ++i) {
+        const auto tap = std::ranges::lower_bound(totals, totals.back() * (i + 0.5) / int{Probes}) - totals.begin();
+        const auto [row, column] = std::div(static_cast<int>(tap), weights.columns);
+        probes.push_back({weights.columns / 2 - column, weights.rows / 2 - row});
+    }
+    return probes;
+}
+
+void sumFaintOutputs(Recorder& recorder, Buffer<std::uint32_t> hasFaint, const DeviceImage& input,
+                     const DeviceImage& output, const Matrix& weights, Border border)
+{
+    const Program program = recorder.program("filter/direct_sums.cl", {sampleDefine(input.type)});
+    const auto [width, height, channels] = input.shape;
+    const Size taps{weights.columns, weights.rows};
+    const Shape cells{partsOf<int>(width + taps.width - 1, CellSide), partsOf<int>(height + taps.height - 1, CellSide),
+                      channels};
+    const auto isOccupied = recorder.tileBuffer<std::uint8_t>(cells.samples());
+    const std::vector<float> turned(weights.values.rbegin(), weights.values.rend());
+    recorder.launch(program, "findOccupiedCells", program.itemsOver(cells.samples()), hasFaint, input,
+                    asVector(input.shape), taps, border, isOccupied);
+    recorder.launch(program, "sumFaintOutputs", program.groupsOver(Shape{1, height, channels}.samples()), hasFaint,
+                    input, asVector(input.shape), recorder.constants<float>(turned), taps, border, isOccupied, output);
 }
 
 void markHoles(Recorder& recorder, Buffer<std::uint32_t> hasHoles, const DeviceImage& input, const DeviceImage& output,
@@ -60,27 +101,39 @@ void convolveByTransform(Recorder& recorder, const DeviceImage& input, const Dev
                            [](double weight) { return static_cast<float>(weight / blockSamples); });
     const Program program = recorder.program("filter/fourier.cl", {sampleDefine(input.type)});
     const Program ofFloats = recorder.program("filter/fourier.cl", {sampleDefine(SampleType::Float32)});
-    const auto gridFor = [&program](int pairs) { return program.groups(BlockSide / program.shape("LINES"), pairs); };
+    const int panels = BlockSide / program.shape("LINES");
     const int allPairs = pairsFor(input.shape, size);
     const int atOnce = partsOf(allPairs, partsOf(allPairs, program.shape("PAIRS")));
     const auto roots = directionTable(recorder, BlockSide, -360);
     const auto hasHoles = recorder.filled(1, 0);
+    const auto hasFaint = recorder.filled(1, 0);
+    const auto sizes = recorder.tileBuffer<std::array<float, 2>>(std::size_t{MaxSizesPerPanel} * panels * atOnce);
+    const auto faintLimits = recorder.tileBuffer<float>(atOnce);
+    const auto probes = recorder.constants<Size>(probesOf(weights));
+    const double gain = gainOf(weights);
+    const double peak = std::abs(std::ranges::max(weights.values, {}, [](double weight) { return std::abs(weight); }));
     const auto pairs = recorder.tileBuffer<float>(2 * blockSamples * atOnce);
     const auto spectrum = recorder.tileBuffer<float>(2 * blockSamples);
 
     // The weights are a picture of one block.
-    recorder.launch(ofFloats, "transformRows", gridFor(1), recorder.constants<float>(scaled),
-                    asVector({size.width, size.height}), Size{1, 1}, Border::Zero, 0, roots, pairs, hasHoles);
-    recorder.launch(ofFloats, "makeSpectrum", gridFor(1), pairs, 1, roots, spectrum);
+    recorder.launch(ofFloats, "transformRows", program.groups(panels), recorder.constants<float>(scaled),
+                    asVector({size.width, size.height}), Size{1, 1}, Border::Zero, 0, roots, pairs, hasHoles, sizes);
+    recorder.launch(ofFloats, "makeSpectrum", program.groups(panels), pairs, 1, roots, spectrum);
     for (int first = 0; first < allPairs; first += atOnce) {
         const int count = std::min(atOnce, allPairs - first);
-        Grid grid = gridFor(count);
-        grid.work = count * workOfPair / 3;
-        recorder.launch(program, "transformRows", grid, input, asVector(input.shape), size, border, first, roots, pairs,
-                        hasHoles);
-        recorder.launch(ofFloats, "filterColumns", grid, pairs, count, roots, spectrum);
-        recorder.launch(ofFloats, "restoreRows", grid, pairs, asVector(input.shape), size, first, roots, output);
+        const auto gridOf = [&](int groups) {
+            Grid grid = program.groups(groups, count);
+            grid.work = count * workOfPair / 3;
+            return grid;
+        };
+        recorder.launch(program, "transformRows", gridOf(panels), input, asVector(input.shape), size, border, first,
+                        roots, pairs, hasHoles, sizes);
+        recorder.launch(ofFloats, "filterColumns", gridOf(panels + 1), pairs, count, roots, spectrum, sizes,
+                        static_cast<float>(gain > 0 ? peak / gain : 0), faintLimits);
+        recorder.launch(program, "restoreRows", gridOf(panels), pairs, asVector(input.shape), size, first, roots, input,
+                        border, probes, faintLimits, static_cast<float>(gain), output, hasFaint);
     }
+    sumFaintOutputs(recorder, hasFaint, input, output, weights, border);
     if (input.type == SampleType::Float32)
         markHoles(recorder, hasHoles, input, output, size, border);
 }

@@ -10,7 +10,7 @@ constexpr int longestTransformedWeights = 449;
 /// Whether convolveByTransform() is the quicker way. It gives the same answer for all tiles of a picture.
 bool transformPays(const Tile& tile, Size weights);
 
-/// As convolve(), but with errors that go with the largest values within some hundred pixels. Infinities become NaN.
+/// As convolve(). Outputs that are too faint for the rounding error of the transform are summed directly.
 void convolveByTransform(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
                          Border border);
 
