@@ -79,6 +79,16 @@ std::optional<int> findsObjects(const Pipeline& pipeline)
     return std::nullopt;
 }
 
+int regionMarginOf(const Pipeline& pipeline)
+{
+    int margin = 0;
+    for (const Step& step : pipeline) {
+        if (step.enabled && operationOf(step).regionMargin)
+            margin = std::max(margin, operationOf(step).regionMargin(step.settings));
+    }
+    return margin;
+}
+
 Yield yieldOf(const Pipeline& pipeline)
 {
     Yield yield = Yield::Frames;

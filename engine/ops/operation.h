@@ -70,6 +70,13 @@ enum class Placing {
     Moves,    ///< What follows it no longer lies on the frame's own pixels
 };
 
+/// What lies before a step, for the settings that cannot be worked out from its own input.
+struct Upstream {
+    std::span<const Step> steps;
+    SampleType sourceType = SampleType::UInt8;
+    Image firstFrame; ///< Of the sequence, before any step. Only for `readsFirstFrame`, and a source of floats.
+};
+
 struct Operation {
     OperationInfo info;
 
@@ -104,6 +111,14 @@ struct Operation {
                                             const std::optional<PixelSize>&) = nullptr;
     Leeway leeway;
     Placing placing = Placing::Anywhere;
+
+    /// Adds settings of its own, which no form shows. It is called on a worker, once for each sequence.
+    void (*adapt)(Settings&, const Upstream&) = nullptr;
+    bool readsFirstFrame = false;
+    bool makesMask = false; ///< Its result is 0 or 255, whatever the bit depth of its input
+
+    /// How many pixels it must see beyond a region of interest, to find all whose centre lies inside.
+    int (*regionMargin)(const Settings&) = nullptr;
 };
 
 /// Every operation, in the order that lists show them.
@@ -113,6 +128,9 @@ const Operation& operationOf(const Step& step);
 
 /// Listed or not.
 const Operation& operationNamed(std::string_view name);
+
+/// The largest of its steps' region margins.
+int regionMarginOf(const Pipeline& pipeline);
 
 /// What a pipeline makes of its frames.
 enum class Yield { Frames, Volume, OnePicture };

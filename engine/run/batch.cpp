@@ -11,6 +11,8 @@
 #include "engine/run/tables.h"
 #include "engine/trace/trace_writer.h"
 
+#include <cmath>
+
 namespace ocellus {
 namespace {
 
@@ -21,6 +23,17 @@ Tabling tablingOf(const Batch& batch, std::span<const DeviceInfo> devices)
     for (const DeviceInfo& device : devices)
         tabling.devices.push_back({device.name, device.index, device.platform, device.driver});
     return tabling;
+}
+
+/// Within a pipeline, what `align` leaves uncovered is NaN. Files get 0 there, which every format and program can hold.
+FrameResult withMissingAsZero(FrameResult result)
+{
+    if (result.picture.type() != SampleType::Float32)
+        return result;
+    result.picture = result.picture.clone();
+    std::ranges::replace_if(
+        result.picture.samples<float>(), [](float value) { return std::isnan(value); }, 0.0F);
+    return result;
 }
 
 /// All the files that frames go to.
@@ -42,12 +55,13 @@ public:
     /// A video plays at the pace of `ownTime`, whatever frame rate its measurements were given.
     void write(const FrameResult& result, double ownTime)
     {
-        pixels_.write(result);
+        const Outputs& outputs = batch_.outputs;
+        if (!outputs.pixels.empty())
+            pixels_.write(movesPixels(batch_.pipeline) ? withMissingAsZero(result) : result);
         if (part_)
             part_->write(result);
         for (OutputSeries& series : others_)
             series.write(result);
-        const Outputs& outputs = batch_.outputs;
         if (outputs.annotated.empty() && outputs.overlay.empty())
             return;
         FrameResult whole = inWholeFrame(result);

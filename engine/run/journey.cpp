@@ -106,8 +106,9 @@ Routine crossSlices(Errand& errand, const Leg& leg, std::shared_ptr<Volume>& vol
 
 class Journey {
 public:
-    Journey(Errand& errand, const Pipeline& pipeline)
-        : errand_(errand), job_(errand.job()), route_(pipeline), keeps_(job_.reuse != Reuse::Nothing)
+    Journey(Errand& errand, PipelineResolver& resolver)
+        : errand_(errand), job_(errand.job()), resolver_(resolver), route_(resolver.pipeline()),
+          keeps_(job_.reuse != Reuse::Nothing)
     {
     }
 
@@ -166,17 +167,19 @@ private:
         };
         if (!volume_ && job_.onEstimate) {
             course.onFirstFrame = [this](const Cargo& first) {
-                errand_.deliver(
-                    [memory = estimate(errand_, route_, first)](const Job& job) { job.onEstimate(memory); });
+                errand_.deliver([memory = estimate(errand_, Route(resolver_.pipeline()), first)](const Job& job) {
+                    job.onEstimate(memory);
+                });
             };
         }
-        Stream frames(errand_, std::move(course));
+        Stream frames(errand_, std::move(course), resolver_);
         co_await frames.run();
         volume_ = frames.volume();
     }
 
     Errand& errand_;
     const Job& job_;
+    PipelineResolver& resolver_;
     Route route_;
     bool keeps_;
     std::shared_ptr<Volume> volume_; ///< What the legs so far have made
@@ -195,8 +198,9 @@ Routine travel(Errand& errand)
         pipeline = co_await loading;
     }
     co_await loadKernels(errand, pipeline);
-    co_await studyReferences(errand, pipeline);
-    Journey journey(errand, pipeline);
+    PipelineResolver resolver(errand, std::move(pipeline));
+    co_await resolver.start();
+    Journey journey(errand, resolver);
     co_await journey.run();
 }
 

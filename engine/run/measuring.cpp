@@ -37,12 +37,17 @@ Framing framingOf(const Pipeline& pipeline, const Protocol& protocol)
     return framing;
 }
 
+bool movesPixels(const Pipeline& pipeline)
+{
+    return anyPlacing(pipeline, [](Placing placing) { return placing == Placing::Moves; });
+}
+
 Measurer measurerFor(const Pipeline& pipeline, const Protocol& protocol)
 {
     const Pipeline before(pipeline.begin(), pipeline.begin() + placeOf("circles", pipeline).value_or(0));
-    return {protocol,
-            {trackRulesOf(pipeline), !anyPlacing(before, [](Placing placing) { return placing == Placing::Moves; }),
-             [before](Size frame) { return boxOf(reachOf(before, frame)); }}};
+    return {protocol, {trackRulesOf(pipeline), !movesPixels(before), [before](Size frame) {
+                           return boxOf(reachOf(before, frame));
+                       }}};
 }
 
 std::optional<int> leastFramesOf(const Pipeline& pipeline)

@@ -10,6 +10,9 @@ namespace ocellus {
 /// Where a step would do something else to a part of the picture, the whole is computed, and regions only sift.
 Framing framingOf(const Pipeline& pipeline, const Protocol& protocol);
 
+/// Whether a step, such as `align`, moves the pixels from where they lie in the frame.
+bool movesPixels(const Pipeline& pipeline);
+
 Measurer measurerFor(const Pipeline& pipeline, const Protocol& protocol);
 
 /// The frames that a track must be seen in to count.

@@ -18,7 +18,10 @@ public:
 
     Frame read(int index, const Allocator& allocate) override
     {
-        return {.image = pictures_.at(index).clone(allocate), .index = index, .pixelSize = pixelSize_};
+        return {.image = pictures_.at(index).clone(allocate),
+                .index = index,
+                .pixelSize = pixelSize_,
+                .origin = {.place = index}};
     }
 
 private:

@@ -28,17 +28,32 @@ Routine applyFraming(Errand& errand, FrameResult& result)
     if (pixelSize)
         frame.setPixelSize(*pixelSize);
     const Box whole = Box::of(frame.image.shape().size());
-    const Box part = bounds.value_or(whole).within(whole);
-    if (part.isEmpty())
+    const Box wanted = bounds.value_or(whole).within(whole);
+    if (wanted.isEmpty())
         throw Error(Fault::Usage, "No region lies within \"{}\", which is {}×{}.", frame.source, whole.width(),
                     whole.height());
+    result.isPart = wanted != whole;
+    const int margin = regionMarginOf(errand.job().pipeline);
+    const Box part =
+        Box{wanted.left - margin, wanted.top - margin, wanted.right + margin, wanted.bottom + margin}.within(whole);
     if (part == whole)
         co_return;
     const auto cut = [image = frame.image, part](const Job& /*job*/) { return image.cut(part); };
     std::future<Image> cutting = errand.runOn(errand.workshop.decoders, cut);
     result.picture = co_await cutting;
     result.mapping = {1, 1.0 * part.left, 1.0 * part.top};
-    result.isPart = true;
+}
+
+/// Cuts off the margin that a detector needed round the regions of interest.
+void trimToBounds(FrameResult& result, const Box& bounds)
+{
+    const Box computed = Box::of(result.picture.shape().size());
+    const Box wanted =
+        bounds.movedBy(-static_cast<int>(result.mapping.x), -static_cast<int>(result.mapping.y)).within(computed);
+    if (wanted == computed)
+        return;
+    result.picture = result.picture.cut(wanted);
+    result.mapping = result.mapping.then({1, 1.0 * wanted.left, 1.0 * wanted.top});
 }
 
 std::string describe(const PixelFormat& format)
@@ -49,8 +64,8 @@ std::string describe(const PixelFormat& format)
 
 } // namespace
 
-Stream::Stream(Errand& errand, Course course)
-    : errand_(errand), course_(std::move(course)),
+Stream::Stream(Errand& errand, Course course, PipelineResolver& resolver)
+    : errand_(errand), course_(std::move(course)), resolver_(resolver),
       frames_(course_.from ? FrameRange{0, course_.from->format().depth} : errand.job().frames),
       reuse_(course_.from || course_.gathers || frames_.size() > 1 ? Reuse::Nothing : errand.job().reuse)
 {
@@ -107,12 +122,16 @@ Routine Stream::carry(int turn, int index)
 
     co_await until([this, turn] { return nextToStart_ == turn && flying_ < mostFlying_; });
     if (!unreadable) {
-        Destination destination = prepare(cargo);
+        std::optional<Steps> resolved;
+        if (resolver_.dependsOnFrames())
+            co_await resolveSteps(cargo.result.frame, resolved);
+        const Steps& steps = resolved ? *resolved : course_.steps;
+        Destination destination = prepare(cargo, steps);
         destination.onEnqueued = [this, turn] { nextToStart_ = std::max(nextToStart_, turn + 1); };
         ++flying_;
         const std::string source = cargo.result.frame.source; // The flight may move the frame away.
         try {
-            co_await fly(errand_, course_.steps, cargo, destination);
+            co_await fly(errand_, steps, cargo, destination);
         } catch (const Error& error) {
             // What a step refuses only after the first frame is that frame's fault, so it is named.
             if (error.step() && index > 0 && frames_.size() > 1)
@@ -170,7 +189,21 @@ Routine Stream::fetch(int index, Cargo& cargo, std::optional<Error>& unreadable)
         co_await applyFraming(errand_, cargo.result);
 }
 
-Destination Stream::prepare(const Cargo& cargo)
+Routine Stream::resolveSteps(const Frame& frame, std::optional<Steps>& steps)
+{
+    try {
+        co_await resolver_.resolveFor(frame);
+    } catch (const Error& error) {
+        throw frame.sequenceStart() > 0 ? error.within(fmt::format("\"{}\"", frame.origin.sequence)) : error;
+    }
+    steps = course_.steps;
+    for (int i = 0; i < std::ssize(steps->list); ++i) {
+        if (steps->list[i].enabled)
+            steps->list[i] = resolver_.pipeline()[steps->first + i];
+    }
+}
+
+Destination Stream::prepare(const Cargo& cargo, const Steps& steps)
 {
     Workshop& workshop = errand_.workshop;
     const PixelFormat format = cargo.format();
@@ -185,7 +218,7 @@ Destination Stream::prepare(const Cargo& cargo)
     if (slices_ == 0 && course_.onFirstFrame)
         course_.onFirstFrame(cargo);
     if (course_.gathers) {
-        const Plan plan = workshop.planner.plan(course_.steps, format, true);
+        const Plan plan = workshop.planner.plan(steps, format, true);
         if (!volume_) {
             const FrameResult first{.frame = cargo.result.frame, .mapping = cargo.result.mapping.then(plan.mapping)};
             volume_ = Volume::make(workshop, {plan.output, frames_.size() - nextToStart_, first.pixelSizeOfPicture()},
@@ -223,6 +256,8 @@ std::future<void> Stream::deliver(int index, FrameResult result, const std::opti
         const Clock::time_point start = Clock::now();
         if (unreadable)
             to.onSkipped(index, *unreadable);
+        if (wanted && result.isPart)
+            trimToBounds(result, *to.framing.bounds);
         if (wanted)
             to.onFrame(result);
         if (encodes)

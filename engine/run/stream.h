@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/run/flight.h"
+#include "engine/run/study.h"
 #include "engine/run/volume.h"
 
 namespace ocellus {
@@ -21,7 +22,7 @@ public:
         std::function<void(const std::shared_ptr<Volume>&)> onVolume;
     };
 
-    Stream(Errand& errand, Course course);
+    Stream(Errand& errand, Course course, PipelineResolver& resolver);
 
     Routine run();
 
@@ -33,11 +34,13 @@ private:
     Routine carryOrFailInTurn(int turn, int index);
     Routine carry(int turn, int index);
     Routine fetch(int index, Cargo& cargo, std::optional<Error>& unreadable);
-    Destination prepare(const Cargo& cargo);
+    Routine resolveSteps(const Frame& frame, std::optional<Steps>& steps);
+    Destination prepare(const Cargo& cargo, const Steps& steps);
     std::future<void> deliver(int index, FrameResult result, const std::optional<Error>& unreadable);
 
     Errand& errand_;
     Course course_;
+    PipelineResolver& resolver_;
     FrameRange frames_;
     Reuse reuse_;
     std::shared_ptr<Volume> volume_;

@@ -4,7 +4,31 @@
 
 namespace ocellus {
 
-/// Gives each step that looks for a picture that picture's landmarks. They are kept from one job to the next.
-Routine studyReferences(Errand& errand, Pipeline& pipeline);
+/// Fills in the settings that depend on more than a step's own input: the features of a reference image, and what
+/// Operation::adapt sets. Where those come from a sequence's first frame, each sequence gets its own.
+class PipelineResolver {
+public:
+    PipelineResolver(Errand& errand, Pipeline pipeline) : errand_(errand), given_(std::move(pipeline)) {}
+
+    /// Resolves what is the same for all frames. It comes before the other functions.
+    Routine start();
+
+    /// Whether resolveFor() has anything to do.
+    bool dependsOnFrames() const;
+
+    /// Makes pipeline() the one for this frame.
+    Routine resolveFor(const Frame& frame);
+
+    const Pipeline& pipeline() const { return resolved_; }
+
+private:
+    Routine readFirstFrame(const Frame& frame, Image& image);
+    Routine resolveStep(const Frame& frame, int index);
+
+    Errand& errand_;
+    Pipeline given_;
+    Pipeline resolved_;
+    std::optional<std::pair<int, SampleType>> resolvedFor_; ///< The start of the sequence, and the frame's type
+};
 
 } // namespace ocellus

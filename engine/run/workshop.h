@@ -43,6 +43,7 @@ struct Memo {
 struct Studied {
     Pipeline steps;
     std::shared_ptr<FrameSource> source;
+    int frame = 0; ///< Of the source
     LoadedPicture picture;
 };
 

@@ -1,4 +1,4 @@
-// The brightness of a picture of SAMPLE, and its range as extremes.cl leaves it.
+// The brightness of an image of SAMPLE, and its conversion to whole numbers.
 
 #include "kernels/common/brightness_rules.h"
 
@@ -21,21 +21,10 @@ static inline float orderedValue(uint word)
     return as_float(word & 0x80000000 ? word & 0x7FFFFFFF : ~word);
 }
 
-static inline float leastOf(global const uint* extremes)
+// The factor that spreads min..max over 0..top.
+static inline float gainOf(float min, float max, int top)
 {
-    return -orderedValue(extremes[1]);
-}
-
-static inline float mostOf(global const uint* extremes)
-{
-    return orderedValue(extremes[0]);
-}
-
-// What spreads the range over 0..top.
-static inline float gainOf(global const uint* extremes, int top)
-{
-    const float range = mostOf(extremes) - leastOf(extremes);
-    return range > 0 ? top / range : 0;
+    return max > min ? top / (max - min) : 0;
 }
 
 // The nearest whole number in 0..top. NaN gives 0.

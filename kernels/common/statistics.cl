@@ -1,83 +1,111 @@
-// Measures a picture's noise and contrast from a histogram of its slopes, so that thresholds need no setting and mean
+// Estimates an image's noise and contrast from histograms of its gradients, so that thresholds need no setting and mean
 // the same at every bit depth. Groups count a sparse grid of pixels in local memory; one group then reads the
 // quantiles.
+//
+// Gradients are taken from an image of SAMPLE, which may be blurred. Blemishes are recognised in the unblurred image,
+// of ORIGINAL. The first HISTOGRAMS of the GradientHistograms are used.
 
 #include "kernels/common/box.cl"
-#include "kernels/common/group.cl"
+#include "kernels/common/log_histogram.cl"
+#include "kernels/common/neighbours.cl"
 #include "kernels/common/slope_levels.cl"
 #include "kernels/common/sobel.cl"
-#include "kernels/common/statistics_rules.h"
 
-GROUP_KERNEL void countSlopes(global const SAMPLE* samples, Box area, int channels, Box core, int stride,
-                              global uint* histogram)
+// The height of the step that the pixel's neighbours show, in the channel where it is largest. Negative where that
+// channel is saturated or has a plateau.
+static inline float cleanStepAt(global const ORIGINAL* original, int2 size, int channels, int2 pixel)
 {
-    local uint bins[SlopeBins];
-    FOR_SHARE (bin, SlopeBins)
-        bins[bin] = 0;
-    syncGroup();
+    const float saturated = sizeof(ORIGINAL) == 1 ? UCHAR_MAX : sizeof(ORIGINAL) == 2 ? USHRT_MAX : INFINITY;
+    float largest = -1;
+    bool isClean = false;
+    for (int channel = 0; channel < channels; ++channel) {
+        float values[8];
+#pragma unroll
+        for (int i = 0; i < 8; ++i)
+            values[i] = original[channel * size.x * size.y + neighbourIndex(pixel, size, i)];
+        const Neighbours neighbours = orderNeighbours(values);
+        if (neighbours.high - neighbours.low > largest) {
+            largest = neighbours.high - neighbours.low;
+            isClean = !touchesPlateau(neighbours) && neighbours.max < saturated;
+        }
+    }
+    return isClean ? largest : -1;
+}
 
-    // Every row is visited, each starting further along, so that no level or upright edge falls between the samples.
+// The largest of any channel. Smooth shading and horizontal or vertical edges give zero.
+static inline float residualAt(Picture picture, int2 pixel)
+{
+    const int2 size = (int2)(picture.width, picture.height);
+    float largest = 0;
+    for (int channel = 0; channel < picture.channels; ++channel) {
+        float sum = 0;
+        for (int i = 0; i < 9; ++i) {
+            const int2 other = clamp(pixel + (int2)(i % 3 - 1, i / 3 - 1), (int2)0, size - 1);
+            sum += (i / 3 == 1 ? -2 : 1) * (i % 3 == 1 ? -2 : 1) *
+                   (float)picture.samples[(channel * size.y + other.y) * size.x + other.x];
+        }
+        largest = fmax(largest, fabs(sum));
+    }
+    return largest;
+}
+
+GROUP_KERNEL void countGradients(global const SAMPLE* samples, global const ORIGINAL* original, Box area, int channels,
+                                 Box core, int stride, global uint* totals)
+{
+    local LogHistogram histograms[HISTOGRAMS];
+    clearHistograms(histograms, HISTOGRAMS);
+
+    // Every row is visited, each starting further along, so that no horizontal or vertical edge is missed.
     const Picture picture = {samples, extentOf(area).x, extentOf(area).y, channels};
     const int first = stride > 0 ? core.x / stride : 0;
     const int perRow = stride > 0 ? (core.z - 1) / stride - first + 1 : 0;
     FOR_EACH_ITEM (i, perRow * extentOf(core).y) {
         const int y = core.y + i / perRow;
-        const int x = (first + i % perRow) * stride + y % stride;
-        const float slope =
-            inBox(core, (int2)(x, y)) ? sizeOf(strongestSobel(picture, x - area.x, y - area.y)) / sobelGain : 0;
+        const int2 pixel = (int2)((first + i % perRow) * stride + y % stride, y);
+        if (!inBox(core, pixel))
+            continue;
+        const int2 own = pixel - area.xy;
+        const float gradient = sizeOf(strongestSobel(picture, own.x, own.y)) / sobelGain;
+        const float step = cleanStepAt(original, extentOf(area), channels, own);
         // Exact zeros are padding or saturation, and say nothing about the noise.
-        if (slope > 0 && isfinite(slope))
-            countLocally(bins + (as_uint(slope) >> SlopeBinShift));
+        if (!(gradient > 0 && isfinite(gradient)))
+            continue;
+        addValue(histograms + AllGradients, gradient);
+        if (step >= 0)
+            addValue(histograms + CleanGradients, min(gradient, step));
+        if (HISTOGRAMS > Residuals)
+            addValue(histograms + HISTOGRAMS - 1, residualAt(picture, own));
     }
     syncGroup();
 
-    FOR_SHARE (bin, SlopeBins) {
-        if (bins[bin] > 0)
-            atomic_add(histogram + bin, bins[bin]);
-    }
-}
-
-enum { Sections = 64, SectionBins = SlopeBins / Sections };
-
-// The slope of that rank, which must lie in the section.
-static inline float slopeOfRank(local const uint* bins, int section, uint below, float rank)
-{
-    uint bin = section * SectionBins;
-    for (; below + bins[bin] < rank; ++bin)
-        below += bins[bin];
-    return mix(as_float(bin << SlopeBinShift), as_float((bin + 1) << SlopeBinShift), (rank - below) / bins[bin]);
-}
-
-// A work-item takes a section of the bins, and reads a quantile if that lies there.
-GROUP_KERNEL void readSlopeLevels(global const uint* restrict histogram, global SlopeLevels* levels)
-{
-    local uint bins[SlopeBins];
-    local uint sections[Sections];
-#pragma unroll 8
-    FOR_SHARE (bin, SlopeBins)
-        bins[bin] = histogram[bin];
-    syncGroup();
-    FOR_SHARE (section, Sections) {
-        uint count = 0;
-        for (int bin = 0; bin < SectionBins; ++bin)
-            count += bins[section * SectionBins + (bin + section) % SectionBins];
-        sections[section] = count;
-    }
-    syncGroup();
-    FOR_SHARE (section, Sections) {
-        uint below = 0;
-        uint total = 0;
-        for (int other = 0; other < Sections; ++other) {
-            below += other < section ? sections[other] : 0;
-            total += sections[other];
+    for (int i = 0; i < HISTOGRAMS; ++i) {
+        FOR_SHARE (bin, LogBins) {
+            if (histograms[i].counts[slotOf(bin)] > 0)
+                atomic_add(totals + i * LogBins + bin, histograms[i].counts[slotOf(bin)]);
         }
-        const float2 ranks = (float2)(noiseQuantile, contrastQuantile) * (float)total;
-        const int2 isHere = ranks > (float)below && ranks <= (float)(below + sections[section]);
-        if (isHere.x)
-            levels->noise = slopeOfRank(bins, section, below, ranks.x) / noiseAtQuantile;
-        if (isHere.y)
-            levels->contrast = slopeOfRank(bins, section, below, ranks.y);
-        if (total == 0 && section == 0)
-            levels->noise = levels->contrast = 0;
     }
+}
+
+GROUP_KERNEL void readGradientLevels(global const uint* restrict totals, global SlopeLevels* levels)
+{
+    local LogHistogram histograms[HISTOGRAMS];
+#pragma unroll 16
+    FOR_SHARE (i, HISTOGRAMS * LogBins)
+        histograms[(uint)i / LogBins].counts[slotOf((uint)i % LogBins)] = totals[i];
+    accumulate(histograms, HISTOGRAMS);
+    if (!leadsGroup())
+        return;
+
+    local const LogHistogram* all = histograms + AllGradients;
+    local const LogHistogram* clean = histograms + CleanGradients;
+    const float noise = quantileOf(all, noiseQuantile) / noiseAtQuantile;
+    const float contrast = valueOfRank(clean, totalOf(clean) - (1 - contrastQuantile) * totalOf(all));
+    const bool isDrawing = 2 * totalOf(clean) < totalOf(all) && contrast < drawingContrastToNoise * noise;
+    *levels = (SlopeLevels){
+        noise,
+        isDrawing ? quantileOf(all, contrastQuantile)
+                  : fmin(contrast, maxContrastToMedian * quantileAbove(clean, significantGradient * noise, 0.5F)),
+        HISTOGRAMS > Residuals && !isDrawing
+            ? fmin(noise, quantileOf(histograms + HISTOGRAMS - 1, 0.5F) / residualToGradientNoise)
+            : 0};
 }

@@ -46,7 +46,7 @@ static inline float2 chooseLimits(float low, float high, global const SlopeLevel
     if (high < 0) {
         high = magnitudeToSlope * clamp(highToNoise * levels->noise, leastHighToContrast * levels->contrast,
                                         mostHighToContrast * levels->contrast);
-        high = max(high, low);
+        high = max(max(high, magnitudeToSlope * highToNoise * levels->pixelNoise), low);
     }
     return (float2)(low < 0 ? lowToHigh * high : low, high);
 }
@@ -102,7 +102,8 @@ GROUP_KERNEL void thinAndLink(global const SAMPLE* restrict input, int width, in
         const int x = left + i % RimmedX - 1;
         const int y = top + i / RimmedX - 1;
         const float2 gradient = contains(picture, x, y) ? strongestSobel(picture, x, y) : (float2)0;
-        magnitudes[i] = sumOfSizes(gradient);
+        // NaN fails every comparison, so missing data makes no edge, and neither does the pixel beside it.
+        magnitudes[i] = isinf(sumOfSizes(gradient)) ? NAN : sumOfSizes(gradient);
         steps[i] = stepAcross(gradient);
     }
     syncGroup();

@@ -5,7 +5,8 @@
 // Where one of the four directions gives way to the next: tan 22.5°, rounded as OpenCV rounds it.
 RULE tangentOfSector = 13573.0F / 32768;
 
-// The automatic upper limit clears the noise, and stays within these shares of the picture's contrast.
+// The automatic upper limit clears the noise and texture, within these shares of the image's contrast. It always clears
+// the pixel noise.
 RULE highToNoise = 6;
 RULE leastHighToContrast = 0.25F;
 RULE mostHighToContrast = 0.6F;

@@ -17,6 +17,11 @@ static inline bool filterFits(Box box, int x, int y, int reach)
     return inBox(box + (int4)(reach, reach, -reach, -reach), (int2)(x, y));
 }
 
+static inline bool touchesMissing(Integral integral, int2 pixel, int reach)
+{
+    return hasMissing(integral, pixel.x - reach, pixel.y - reach, pixel.x + reach + 1, pixel.y + reach + 1);
+}
+
 // The pixels of a row, from one on, whose filters are worked out together. Their sums may wrap.
 typedef struct {
     global const uint* corner;
@@ -162,17 +167,21 @@ PLANE_KERNEL void showResponse(global const uint* restrict sums, Box area, globa
     if (!inBox(area, pixel))
         return;
     float most = 0;
-    for (int i = 0; i < 2 * octaves; ++i)
-        most = max(most, determinant((Integral){sums, area}, pixel, lobeOf(i / 2, 1 + i % 2)));
+    for (int i = 0; i < 2 * octaves; ++i) {
+        const int lobe = lobeOf(i / 2, 1 + i % 2);
+        if (filterFits(area, pixel.x, pixel.y, 3 * lobe / 2) &&
+            !touchesMissing((Integral){sums, area}, pixel, 3 * lobe / 2))
+            most = max(most, determinant((Integral){sums, area}, pixel, lobe));
+    }
     shown[indexIn(area, pixel)] = most > 0 ? 255 * sqrt(most / *variance) : 0;
 }
 
 // Lists the maxima above the least response, and apart those that reach `faintShare` of it. The outermost places are
 // there only as neighbours.
-PLANE_KERNEL void findMaxima(global const float* restrict responses, global const float2* variances, int2 picture,
-                             int octave, Box places, float threshold, float faintShare, global uint* counts,
-                             global Keypoint* keypoints, List list, global SortKey* keys, global Keypoint* faint,
-                             List faintList, global SortKey* faintKeys)
+PLANE_KERNEL void findMaxima(global const float* restrict responses, global const uint* restrict sums, Box area,
+                             global const float2* variances, int2 picture, int octave, Box places, float threshold,
+                             float faintShare, global uint* counts, global Keypoint* keypoints, List list,
+                             global SortKey* keys, global Keypoint* faint, List faintList, global SortKey* faintKeys)
 {
     const int column = ownPixel(places).x;
     const int row = ownPixel(places).y;
@@ -182,13 +191,14 @@ PLANE_KERNEL void findMaxima(global const float* restrict responses, global cons
     if (!filterFits(places, column, row, 1))
         return;
     for (int layer = 1; layer < Layers - 1; ++layer) {
-        if (!filterFits((Box)(0, 0, picture), column * step, row * step, 3 * lobeOf(octave, layer + 1) / 2 + step))
+        const int reach = 3 * lobeOf(octave, layer + 1) / 2 + step;
+        if (!filterFits((Box)(0, 0, picture), column * step, row * step, reach))
             return;
         global const float* response = responses + (size_t)layer * rows * columns + indexIn(places, ownPixel(places));
         if (!(*response > faintShare * threshold) || !isMaximum(response, columns, rows * columns))
             continue;
         const float least = leastResponse(threshold, *variances, lobeOf(octave, layer));
-        if (*response <= faintShare * least)
+        if (*response <= faintShare * least || touchesMissing((Integral){sums, area}, ownPixel(places) * step, reach))
             continue;
         const bool isFaint = *response <= least;
         const float3 offset = peakOffset(response, columns, rows * columns);

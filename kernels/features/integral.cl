@@ -1,4 +1,5 @@
-// The integral image, with a row and a column of zeros before it, and the picture's variance.
+// The integral image, with a row and a column of zeros before it, and the variance of the image without
+// its outliers.
 //
 // Sums are 32-bit and are allowed to wrap: the difference of four corners is still exact whenever the box's own sum
 // fits. So no picture is too large, and a far corner is as precise as the origin, which floats would not give.
@@ -10,18 +11,28 @@
 #include "kernels/common/box.cl"
 #include "kernels/common/brightness.cl"
 #include "kernels/common/group.cl"
+#include "kernels/common/intensity_range.cl"
 #include "kernels/features/surf_rules.h"
 
-// Not zero for noise, but for any smooth shading and any level or upright edge.
-static inline uint residualAt(global const SAMPLE* samples, int2 size, int channels, int pixel, float least, float gain)
+// Moments are the sum of the inliers' levels, the sum of their squares, the sum of some residuals, and two counts in
+// one word.
+#define ONE_INLIER 1UL
+#define ONE_RESIDUAL (1UL << 32)
+
+// Returns the moments of one residual, or none if it touches an outlier. The residual is not zero for noise, but is for
+// smooth shading and for horizontal or vertical edges.
+static inline ulong2 residualAt(global const SAMPLE* samples, int2 size, int channels, int pixel, IntensityRange range,
+                                float least, float gain)
 {
     int sum = 0;
+    bool areInliers = true;
 #pragma unroll
     for (int i = 0; i < 9; ++i) {
         const float value = brightness(samples, size.x * size.y, channels, pixel + (i / 3 - 1) * size.x + i % 3 - 1);
         sum += (i / 3 == 1 ? -2 : 1) * (i % 3 == 1 ? -2 : 1) * (int)levelOf((value - least) * gain, TopLevel);
+        areInliers &= isInlier(range, value);
     }
-    return abs(sum);
+    return areInliers ? (ulong2)(abs(sum), ONE_RESIDUAL) : (ulong2)0;
 }
 
 // Only the leader's total is that of all.
@@ -61,9 +72,9 @@ static inline void scanLevels(local uint* levels, int count, uint carried, local
         levels[i] = sum += levels[i];
 }
 
-// Also gives, for each row's part in the core: the sum, the sum of squares, and the sum and count of some residuals.
+// Also gives the moments of each row's part in the core. The grid's second plane, if any, counts missing pixels.
 GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int channels, Box core,
-                          global const uint* extremes, global uint* restrict integral, global ulong4* rowMoments)
+                          global const IntensityRange* found, global uint* restrict integral, global ulong4* rowMoments)
 {
     local uint levels[GROUP * RUN];
     local uint sums[GROUP];
@@ -71,10 +82,13 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int c
     const int width = extentOf(area).x;
     const int height = extentOf(area).y;
     const int y = get_group_id(0);
-    const float least = leastOf(extremes);
-    const float gain = gainOf(extremes, TopLevel);
+    const bool countsMissing = MAY_BE_MISSING && get_global_id(1) == 1;
+    const IntensityRange range = *found;
+    const float headroom = outlierHeadroom * (range.high - range.low);
+    const float least = fmax(range.min, range.low - headroom);
+    const float gain = gainOf(least, fmin(range.max, range.high + headroom), TopLevel);
 
-    global uint* row = integral + (y + 1) * (width + 1) + 1;
+    global uint* row = integral + (countsMissing * (height + 1) + y + 1) * (width + 1) + 1;
     uint carried = 0;
     ulong4 moments = 0;
     for (int left = 0; left < width; left += GROUP * RUN) {
@@ -82,9 +96,9 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int c
 #pragma unroll 4
         FOR_SHARE (i, count) {
             const float value = brightness(samples, width * height, channels, y * width + left + i);
-            const uint level = levels[i] = levelOf((value - least) * gain, TopLevel);
-            if (inBox(core, area.xy + (int2)(left + i, y)))
-                moments.xy += (ulong2)(level, level * level);
+            const uint level = levels[i] = countsMissing ? isnan(value) : levelOf((value - least) * gain, TopLevel);
+            if (inBox(core, area.xy + (int2)(left + i, y)) && isInlier(range, value))
+                moments += (ulong4)(level, level * level, 0, ONE_INLIER);
         }
         syncGroup();
         scanLevels(levels, count, carried, sums);
@@ -99,13 +113,13 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int c
     FOR_SHARE (i, extentOf(core).x / NoiseSpacing + 2) {
         const int2 pixel = (int2)(first + i * NoiseSpacing, area.y + y);
         if (inBox(inner, pixel))
-            moments.zw += (ulong2)(residualAt(samples, extentOf(area), channels, indexIn(area, pixel), least, gain), 1);
+            moments.zw += residualAt(samples, extentOf(area), channels, indexIn(area, pixel), range, least, gain);
     }
     moments = addUpMoments(moments, parts);
-    if (leadsGroup()) {
+    if (leadsGroup())
         row[-1] = 0;
+    if (leadsGroup() && !countsMissing)
         rowMoments[y] = moments;
-    }
 }
 
 PLANE_KERNEL void sumBands(global const uint* restrict integral, int width, int height, global uint* restrict bandSums)
@@ -114,6 +128,8 @@ PLANE_KERNEL void sumBands(global const uint* restrict integral, int width, int 
     const int band = get_global_id(1);
     if (x > width || band * BAND >= height)
         return;
+    integral += get_global_id(2) * (width + 1) * (height + 1);
+    bandSums += get_global_id(2) * (width + 1) * ((height + BAND - 1) / BAND);
     uint sum = 0;
     for (int y = band * BAND; y < min((band + 1) * BAND, height); ++y)
         sum += integral[(y + 1) * (width + 1) + x];
@@ -127,6 +143,8 @@ PLANE_KERNEL void sumColumns(global uint* restrict integral, int width, int heig
     const int band = get_global_id(1);
     if (x > width || band * BAND >= height)
         return;
+    integral += get_global_id(2) * (width + 1) * (height + 1);
+    bandSums += get_global_id(2) * (width + 1) * ((height + BAND - 1) / BAND);
     if (band == 0)
         integral[x] = 0;
     uint sum = 0;
@@ -139,8 +157,8 @@ PLANE_KERNEL void sumColumns(global uint* restrict integral, int width, int heig
 }
 
 // Each tile adds to `total`, so the variances, of the picture and of its noise, are right once the last has.
-GROUP_KERNEL void findVariance(global const ulong4* rowMoments, int height, Box core, int2 picture,
-                               global ulong4* total, global float2* variances)
+GROUP_KERNEL void findVariance(global const ulong4* rowMoments, int height, Box core, global ulong4* total,
+                               global float2* variances)
 {
     local ulong4 parts[GROUP];
     ulong4 moments = 0;
@@ -153,10 +171,10 @@ GROUP_KERNEL void findVariance(global const ulong4* rowMoments, int height, Box 
         moments += *total;
     *total = moments;
     // Taken about a whole number near the mean, in integers, so that nothing cancels.
-    const ulong pixels = (ulong)picture.x * picture.y;
+    const ulong pixels = max(moments.w % ONE_RESIDUAL, 1UL);
     const ulong middle = (moments.x + pixels / 2) / pixels;
     const float rest = (float)(long)(moments.x - middle * pixels) / pixels;
-    const float noise = (float)moments.z / max(moments.w, 1UL) / residualToNoise;
+    const float noise = (float)moments.z / max(moments.w / ONE_RESIDUAL, 1UL) / residualToNoise;
     *variances = (float2)((float)(moments.y + middle * middle * pixels - 2 * middle * moments.x) / pixels - rest * rest,
                           noise * noise);
 }

@@ -4,8 +4,10 @@
 
 // SURF is from Bay, Ess, Tuytelaars and Van Gool, "Speeded-up robust features" (2008).
 
-// The picture's range is spread over whole numbers up to this, so that box sums are exact.
+// The image's range is spread over whole numbers up to this, so that box sums are exact. Outliers are clipped at so
+// many times the inliers' range beyond it, so that the inliers keep enough levels.
 enum { TopLevel = 65535 };
+RULE outlierHeadroom = 16;
 
 // Layer k of octave n has lobes of 1 + (k + 1) × 2^(n + 1) pixels, a filter of three lobes, and a sample every 2^n
 // pixels. The largest filter, of 195 pixels, sums to less than 2^31.

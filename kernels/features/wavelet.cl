@@ -10,7 +10,8 @@ static inline float2 wavelet(Integral integral, float2 place, int reach)
     // A place before the picture rounds the wrong way, but is outside all the same.
     const int x = (int)(place.x + 1);
     const int y = (int)(place.y + 1);
-    if (!inBox(integral.area + (int4)(reach, reach, 1 - reach, 1 - reach), (int2)(x, y)))
+    if (!inBox(integral.area + (int4)(reach, reach, 1 - reach, 1 - reach), (int2)(x, y)) ||
+        hasMissing(integral, x - reach, y - reach, x + reach, y + reach))
         return 0;
     const uint whole = boxSum(integral, x - reach, y - reach, x + reach, y + reach);
     return (float2)(as_int(whole - 2 * boxSum(integral, x - reach, y - reach, x, y + reach)),

@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     float offset;   // Of the rim from the circle, outwards
-    float slope;    // 0 if the ray found no rim that faces the centre, and -1 if it lies outside the picture
+    float slope;    // 0 if the ray found no rim that faces the centre, and -1 outside the image or in missing data
     float variance; // Of the blur across the rim
     float clutter;  // The mean root of the slopes beside it
 } Ray;
@@ -62,13 +62,20 @@ static inline float slopeAlong(Plane plane, float2 place, float2 direction)
     return 0.5F * (valueAt(plane, place + direction) - valueAt(plane, place - direction));
 }
 
+// For sums, to which missing data adds nothing.
+static inline float slopeOrZero(Plane plane, float2 place, float2 direction)
+{
+    const float slope = slopeAlong(plane, place, direction);
+    return isnan(slope) ? 0 : slope;
+}
+
 static inline float clutterBeside(Plane plane, float2 onRim, float2 outwards)
 {
     float sum = 0;
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
         const float offset = (i < 2 ? NearClutter : FarClutter) * (i % 2 ? 1 : -1);
-        sum += sqrt(fabs(slopeAlong(plane, onRim + offset * outwards, (float2)(-outwards.y, outwards.x))));
+        sum += sqrt(fabs(slopeOrZero(plane, onRim + offset * outwards, (float2)(-outwards.y, outwards.x))));
     }
     return sum / 4;
 }
@@ -88,6 +95,9 @@ static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, f
         const float2 place = onRim + (i - RayReach - 2) * outwards;
         profile[i] = 0.5F * rim.sign * (rim.isRing ? slopeAlong(plane, place, outwards) : valueAt(plane, place));
     }
+
+    if (isnan(profile[RayReach] + profile[RayReach + 2] + profile[RayReach + 4]))
+        return (Ray){0, -1, 0, 0};
 
     float3 peak = (float3)(0, leastSlope, 0);
     int peakStep = RayReach + 1;
@@ -184,7 +194,7 @@ static inline float3 outwardSlopes(global const float* pyramid, Level level, int
     FOR_SHARE (i, RayCount) {
         for (int channel = 0; channel < channels; ++channel) {
             slopes[channel] +=
-                slopeAlong(planeOf(pyramid, level, channels, channel), centre + radius * directions[i], directions[i]);
+                slopeOrZero(planeOf(pyramid, level, channels, channel), centre + radius * directions[i], directions[i]);
         }
     }
     return sumOverGroup(vload8(0, slopes), space).s012;
@@ -195,8 +205,8 @@ static inline bool isGlow(Plane plane, Fit fit, float rimSlope, constant float2*
     const float probe = max(glowProbeToRadius * fit.radius, leastGlowProbe);
     float8 slopes = 0;
     FOR_SHARE (i, RayCount) {
-        slopes.s0 += slopeAlong(plane, fit.centre + (fit.radius - probe) * directions[i], directions[i]);
-        slopes.s1 += slopeAlong(plane, fit.centre + (fit.radius + probe) * directions[i], directions[i]);
+        slopes.s0 += slopeOrZero(plane, fit.centre + (fit.radius - probe) * directions[i], directions[i]);
+        slopes.s1 += slopeOrZero(plane, fit.centre + (fit.radius + probe) * directions[i], directions[i]);
     }
     // Capped, so that one more rim nearby does not make a glow of this one.
     const float2 shares = fmin(sumOverGroup(slopes, space).s01 / rimSlope, 1.0F);
@@ -211,7 +221,7 @@ static inline int otherFlankOf(Plane plane, Fit fit, float rimSlope, constant fl
     FOR_SHARE (i, RayCount) {
 #pragma unroll
         for (int k = 0; k < 6; ++k)
-            slopes[k] += slopeAlong(plane, fit.centre + (fit.radius + offsets[k]) * directions[i], directions[i]);
+            slopes[k] += slopeOrZero(plane, fit.centre + (fit.radius + offsets[k]) * directions[i], directions[i]);
     }
     vstore8(sumOverGroup(vload8(0, slopes), space) / -rimSlope, 0, slopes);
     int flank = 0;

@@ -22,7 +22,29 @@ __attribute__((always_inline)) static inline Lanes everySecond(global const floa
     return LOAD_LANES(values);
 }
 
-// A work-item makes LANES pixels of the next level. The taps bring a blur of one pixel to one of the new pixels.
+// These bring a blur of one pixel to one of the next level's pixels.
+#define HALVING_TAPS                                                                                                   \
+    {                                                                                                                  \
+        0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F                                                              \
+    }
+
+// From the pixels that are present, if they have half of the weight, so that missing areas do not grow from level to
+// level. Not inlined, since it is rarely run.
+__attribute__((noinline)) static float halveBesideMissing(global const float* plane, int2 size, int2 corner)
+{
+    const float taps[7] = HALVING_TAPS;
+    float2 sum = 0;
+    for (int down = 0; down < 7; ++down) {
+        for (int across = 0; across < 7; ++across) {
+            const int2 pixel = clamp(corner + (int2)(across, down), (int2)0, size - 1);
+            const float value = plane[pixel.y * size.x + pixel.x];
+            sum += isnan(value) ? (float2)0 : taps[down] * taps[across] * (float2)(value, 1);
+        }
+    }
+    return sum.y >= 0.5F ? sum.x / sum.y : NAN;
+}
+
+// A work-item makes LANES pixels of the next level.
 PLANE_KERNEL void halve(global const float* finer, global float* coarser, constant Level* levels, int level,
                         int channels, Box part)
 {
@@ -36,7 +58,7 @@ PLANE_KERNEL void halve(global const float* finer, global float* coarser, consta
     const int2 corner = 2 * pixel - 3 - from.held.xy;
     global const float* plane = finer + (from.start * channels + channel * size.x * size.y);
 
-    const float taps[7] = {0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F};
+    const float taps[7] = HALVING_TAPS;
     Lanes sum = 0;
 #pragma unroll
     for (int down = 0; down < 7; ++down) {
@@ -50,7 +72,8 @@ PLANE_KERNEL void halve(global const float* finer, global float* coarser, consta
     global float* target =
         coarser + (to.start * channels + channel * extentOf(to.held).x * extentOf(to.held).y + indexIn(to.held, pixel));
     for (int lane = 0; lane < LANES && pixel.x + lane < part.z; ++lane)
-        target[lane] = LANE(sum, lane);
+        target[lane] =
+            isnan(LANE(sum, lane)) ? halveBesideMissing(plane, size, corner + (int2)(2 * lane, 0)) : LANE(sum, lane);
 }
 
 // Normals are kept in two bytes, and zero means no edge.

@@ -1,5 +1,5 @@
 // Warps a picture by a homography, with Catmull and Rom's cubic, which leaves a whole-pixel shift exact and blurs
-// little. A work-item makes one sample. What lies outside the input is zero.
+// little. A work-item makes one sample. What lies outside the input is missing data: NaN.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
@@ -17,7 +17,7 @@ PLANE_KERNEL void warp(global const SAMPLE* restrict input, Box area, int2 pictu
         return;
     const float4 own = (float4)(pixel.x, pixel.y, 1, 0);
     const float2 place = (float2)(dot(toX, own), dot(toY, own)) / dot(toW, own);
-    float value = 0;
+    float value = NAN;
     if (all(place >= -0.5F && place <= convert_float2(picture) - 0.5F)) {
         global const SAMPLE* plane = input + get_global_id(2) * extentOf(area).x * extentOf(area).y;
         const int2 first = convert_int2(floor(place)) - 1;

@@ -1,7 +1,8 @@
 // The median of a square, for each channel. A work-item makes one sample.
 //
 // It finds the median's bits from the top: a bit is set if at most half of the square lies below the value so far. That
-// is exact for any size, sorts nothing, and keeps nothing but a count, so it stays in registers.
+// is exact for any size, sorts nothing, and keeps nothing but a count, so it stays in registers. NaN is missing data,
+// and is left out; the result is NaN where most of the square is.
 
 #include "kernels/common/brightness.cl"
 #include "kernels/common/group.cl"
@@ -16,20 +17,27 @@ PLANE_KERNEL void median(global const SAMPLE* restrict input, global SAMPLE* res
     if (x >= width || y >= height)
         return;
     const int planeStart = get_global_id(2) * width * height;
-    const int rank = 2 * radius * (radius + 1);
+    const int area = (2 * radius + 1) * (2 * radius + 1);
 
+    int present = area;
     uint word = 0;
     for (uint bit = 1U << (SampleBits - 1); bit != 0; bit >>= 1) {
         int below = 0;
+        int missing = 0;
         for (int down = -radius; down <= radius; ++down) {
             global const SAMPLE* row = input + (planeStart + clamp(y + down, 0, height - 1) * width);
             for (int across = -radius; across <= radius; ++across) {
                 const SAMPLE sample = row[clamp(x + across, 0, width - 1)];
-                below += (IsFloat ? orderedWord(sample) : (uint)sample) < (word | bit);
+                const bool isMissing = IsFloat && isnan((float)sample);
+                missing += isMissing;
+                below += !isMissing && (IsFloat ? orderedWord(sample) : (uint)sample) < (word | bit);
             }
         }
-        if (below <= rank)
+        present = area - missing;
+        if (below <= present / 2)
             word |= bit;
     }
+    if (IsFloat && 2 * present < area)
+        word = orderedWord(NAN);
     output[planeStart + y * width + x] = IsFloat ? (SAMPLE)orderedValue(word) : (SAMPLE)word;
 }

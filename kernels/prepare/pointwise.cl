@@ -12,14 +12,6 @@ PLANE_KERNEL void subtractFrom(global const SAMPLE* restrict input, global SAMPL
         output[i] = white - input[i];
 }
 
-PLANE_KERNEL void mirrorInRange(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width,
-                                int rows, global const uint* extremes)
-{
-    const int i = get_global_id(1) * width + get_global_id(0);
-    if (get_global_id(0) < width && get_global_id(1) < rows)
-        output[i] = mostOf(extremes) - (input[i] - leastOf(extremes));
-}
-
 PLANE_KERNEL void takePlane(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int height,
                             int channel)
 {

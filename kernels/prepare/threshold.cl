@@ -1,62 +1,154 @@
 // Makes a mask of the pixels on one side of a level, which is given or is found by Otsu's method ("A threshold
-// selection method from gray-level histograms", 1979). Groups count rows in local memory, and a work-item then marks
-// one pixel.
+// selection method from gray-level histograms", 1979), with outliers left out. Groups count rows in local memory, one
+// group finds the level, and a work-item then marks one pixel.
 
+#include "kernels/common/box.cl"
 #include "kernels/common/brightness.cl"
 #include "kernels/common/group.cl"
+#include "kernels/common/intensity_range.cl"
 #include "kernels/prepare/threshold_rules.h"
 
-static inline uint binOf(float value, global const uint* extremes)
+static inline float binsPerUnit(IntensityRange range)
 {
-    return levelOf((value - leastOf(extremes)) * gainOf(extremes, OtsuBins - 1), OtsuBins - 1);
+    return gainOf(range.low, range.high, OtsuBins - 1);
 }
 
-GROUP_KERNEL void countBrightness(global const SAMPLE* restrict samples, int width, int height, int channels,
-                                  global const uint* restrict extremes, global uint* histogram)
+GROUP_KERNEL void countBrightness(global const SAMPLE* restrict samples, Box area, int channels, Box core,
+                                  global const IntensityRange* restrict found, global uint* histogram)
 {
     local uint bins[OtsuBins];
     FOR_SHARE (bin, OtsuBins)
         bins[bin] = 0;
     syncGroup();
-    FOR_EACH_GROUP (y, height) {
-        FOR_SHARE (x, width) {
-            const float value = brightness(samples, width * height, channels, y * width + x);
-            if (isfinite(value))
-                countLocally(bins + binOf(value, extremes));
+
+    const IntensityRange range = *found;
+    const float gain = binsPerUnit(range);
+    FOR_EACH_GROUP (row, extentOf(core).y) {
+        FOR_SHARE (column, extentOf(core).x) {
+            const float value = brightness(samples, extentOf(area).x * extentOf(area).y, channels,
+                                           indexIn(area, core.xy + (int2)(column, row)));
+            if (isInlier(range, value))
+                countLocally(bins + levelOf((value - range.low) * gain, OtsuBins - 1));
         }
     }
     syncGroup();
+
     FOR_SHARE (bin, OtsuBins) {
         if (bins[bin] > 0)
             atomic_add(histogram + bin, bins[bin]);
     }
 }
 
-// The level is the top of the bin that parts the histogram with the most variance between its two sides.
-GROUP_KERNEL void findOtsuLevel(global const uint* restrict histogram, global const uint* extremes, global float* level)
+// All in bins.
+typedef struct {
+    float level;      // The top of the dark class's last bin; NaN if there is no split
+    float darkShare;  // Of the pixels
+    float separation; // Between the means of the classes
+    float between;    // The variance between the classes
+    float mean, variance;
+} Split;
+
+// The split with the most variance between its classes, among the levels from `first` to `last`.
+__attribute__((always_inline)) static inline Split bestSplit(local const uint* bins, float first, float last)
 {
-    if (!leadsGroup())
-        return;
     ulong2 total = 0; // The count, and the sum of the bins' numbers
     for (uint bin = 0; bin < OtsuBins; ++bin)
-        total += (ulong)histogram[bin] * (ulong2)(1, bin);
+        total += (ulong)bins[bin] * (ulong2)(1, bin);
 
+    Split best = {.level = NAN, .mean = (float)total.y / total.x};
     ulong2 dark = 0;
-    float best = 0;
-    *level = mostOf(extremes);
     for (uint bin = 0; bin < OtsuBins; ++bin) {
-        dark += (ulong)histogram[bin] * (ulong2)(1, bin);
-        if (histogram[bin] == 0 || dark.x == total.x)
+        dark += (ulong)bins[bin] * (ulong2)(1, bin);
+        best.variance += bins[bin] * (bin - best.mean) * (bin - best.mean);
+        const bool isFirst = bin + 0.5F >= first && bin - 0.5F < first;
+        if ((bins[bin] == 0 && !isFirst) || dark.x == 0 || dark.x == total.x || bin + 0.5F < first || bin + 0.5F > last)
             continue;
         const float2 below = convert_float2(dark);
         const float2 above = convert_float2(total - dark);
-        const float apart = above.y / above.x - below.y / below.x;
-        const float between = below.x * above.x * apart * apart;
-        if (between > best) {
-            best = between;
-            *level = leastOf(extremes) + (bin + 0.5F) / gainOf(extremes, OtsuBins - 1);
-        }
+        const float separation = above.y / above.x - below.y / below.x;
+        const float between = below.x / total.x * (above.x / total.x) * separation * separation;
+        if (between > best.between)
+            best = (Split){bin + 0.5F, below.x / total.x, separation, between, best.mean, best.variance};
     }
+    best.variance /= total.x;
+    return best;
+}
+
+// Counts of samples: pairs of inliers by their two classes, those far below and far above the mean, and all.
+enum { PairCounts = 4, FarBelow = PairCounts, FarAbove, Present, Counts };
+
+__attribute__((always_inline)) static inline bool splitsNoise(Split split, IntensityRange range,
+                                                              local const uint* counts)
+{
+    const float4 pairs = convert_float4(vload4(0, counts));
+    const float byChance = (pairs.x + pairs.y) * (pairs.y + pairs.w) + (pairs.x + pairs.z) * (pairs.z + pairs.w);
+    if (!(2 * (pairs.x * pairs.w - pairs.y * pairs.z) <= maxNoiseKappa * byChance))
+        return false;
+    const bool isMask = range.min == 0 && range.max == 1;
+    if (sizeof(SAMPLE) < sizeof(float) && !isMask && split.separation < maxNoiseCounts * binsPerUnit(range))
+        return true;
+    return min(split.darkShare, 1 - split.darkShare) >= minNoiseClassShare &&
+           split.between <= maxNoiseSeparability * split.variance;
+}
+
+// For an image that is noise, apart from objects that are too few for Otsu's method or were taken for outliers.
+__attribute__((always_inline)) static inline float levelBeyondNoise(local const uint* bins, Split noise,
+                                                                    IntensityRange range, bool isAbove)
+{
+    const float gain = binsPerUnit(range);
+    const float limit = noise.mean + (isAbove ? levelToNoise : -levelToNoise) * sqrt(noise.variance);
+    const float level = range.low + limit / gain;
+    if (isAbove ? range.sampledMax > level : range.sampledMin < level) {
+        const Split split = bestSplit(bins, isAbove ? limit : 0, isAbove ? OtsuBins : limit);
+        return isnan(split.level) ? level : range.low + split.level / gain;
+    }
+    const float halfway = 0.5F * (range.low + noise.mean / gain) + 0.5F * (isAbove ? range.max : range.min);
+    return isAbove ? fmax(level, halfway) : fmin(level, halfway);
+}
+
+GROUP_KERNEL void findOtsuLevel(global const uint* restrict histogram, global const IntensityRange* restrict found,
+                                global const IntensitySample* restrict samples, int count, int keepsBright,
+                                global float* level)
+{
+    local uint bins[OtsuBins];
+    local uint counts[Counts];
+    local Split shared;
+    if (count == 0)
+        return;
+    FOR_SHARE (bin, OtsuBins)
+        bins[bin] = histogram[bin];
+    FOR_SHARE (i, Counts)
+        counts[i] = 0;
+    syncGroup();
+    if (leadsGroup())
+        shared = bestSplit(bins, 0, OtsuBins);
+    syncGroup();
+
+    const Split split = shared;
+    const IntensityRange range = *found;
+    const float otsu = range.low + split.level / binsPerUnit(range);
+    const float mean = range.low + split.mean / binsPerUnit(range);
+    const float far = levelToNoise * sqrt(split.variance) / binsPerUnit(range);
+    FOR_SHARE (i, count) {
+        const IntensitySample sample = samples[i];
+        if (isInlier(range, sample.value) && isInlier(range, sample.further))
+            countLocally(counts + 2 * (sample.value > otsu) + (sample.further > otsu));
+        if (fabs(sample.value - mean) > far)
+            countLocally(counts + (sample.value > mean ? FarAbove : FarBelow));
+        if (!isnan(sample.value))
+            countLocally(counts + Present);
+    }
+    syncGroup();
+    if (!leadsGroup())
+        return;
+
+    const uint kept = counts[keepsBright ? FarAbove : FarBelow];
+    const uint opposite = counts[keepsBright ? FarBelow : FarAbove];
+    const bool isAbove = keepsBright != (opposite > kept && opposite >= minOppositeShare * counts[Present]);
+    if (isnan(split.level)) // A constant image has no foreground.
+        *level = keepsBright ? range.high : -INFINITY;
+    else
+        *level = splitsNoise(split, range, counts) ? levelBeyondNoise(bins, split, range, isAbove) : otsu;
 }
 
 // NaN is on neither side.

@@ -1,5 +1,7 @@
 // Flattens a volume, which comes as one row for each slice. A work-item reduces one run of samples, from its start to
 // its end, so the answer does not depend on how the volume is split. Along z and y, neighbours read side by side.
+//
+// NaN is missing data, and is left out. A sum with a missing term would be too small, so that is missing too.
 
 #include "kernels/common/group.cl"
 
@@ -13,7 +15,6 @@ static inline int startOfRun(int rowLength, int length, int together)
     return get_global_id(1) * rowLength + x / together * together * length + x % together;
 }
 
-// NaN wins, as in NumPy.
 PLANE_KERNEL void pickFromRuns(global const SAMPLE* restrict rows, int rowLength, global SAMPLE* restrict output,
                                int width, int height, int length, int stride, int together, int method)
 {
@@ -23,7 +24,7 @@ PLANE_KERNEL void pickFromRuns(global const SAMPLE* restrict rows, int rowLength
     float picked = run[0];
     for (int i = 1; i < length; ++i) {
         const float value = run[i * stride];
-        picked = isnan(value) || (method == Max ? value > picked : value < picked) ? value : picked;
+        picked = isnan(picked) || (method == Max ? value > picked : value < picked) ? value : picked;
     }
     output[get_global_id(1) * width + get_global_id(0)] = picked;
 }
@@ -43,17 +44,23 @@ PLANE_KERNEL void sumRuns(global const SAMPLE* restrict rows, int rowLength, glo
         return;
     global const SAMPLE* run = rows + startOfRun(rowLength, length, together);
     float2 sum = 0;
-    for (int i = 0; i < length; ++i)
-        sum = addCarefully(sum, run[i * stride]);
+    int present = 0;
+    for (int i = 0; i < length; ++i) {
+        const float value = run[i * stride];
+        present += !isnan(value);
+        sum = isnan(value) && method != Sum ? sum : addCarefully(sum, value);
+    }
     // OpenCL lets a division be a little off, and the mean of equal values should be that value.
-    const float rough = sum.x / length;
-    const float mean = isfinite(rough) ? rough + (fma(-rough, length, sum.x) + sum.y) / length : rough;
+    const float rough = sum.x / present;
+    const float mean = isfinite(rough) ? rough + (fma(-rough, present, sum.x) + sum.y) / present : rough;
 
     // About the mean, in a second round, so that a bright background does not swamp a small spread.
     float2 squares = 0;
-    for (int i = 0; method == Std && i < length; ++i)
-        squares = addCarefully(squares, (run[i * stride] - mean) * (run[i * stride] - mean));
+    for (int i = 0; method == Std && i < length; ++i) {
+        const float value = run[i * stride];
+        squares = isnan(value) ? squares : addCarefully(squares, (value - mean) * (value - mean));
+    }
     output[get_global_id(1) * width + get_global_id(0)] = method == Sum    ? sum.x
                                                           : method == Mean ? mean
-                                                                           : sqrt(squares.x / length);
+                                                                           : sqrt(squares.x / present);
 }

@@ -49,6 +49,9 @@ private Q_SLOTS:
     {
         QCOMPARE(resultOf("median", {-1, -1, 90, -1, -1, 5, 5, NAN, 5}),
                  QList<float>({-1, -1, -1, -1, -1, 5, 5, 5, 5}));
+        const QList<float> besideMissing = resultOf("median radius=2", {NAN, NAN, NAN, 1, 2, 3, 4});
+        QVERIFY(std::isnan(besideMissing[2]));
+        QCOMPARE(besideMissing.mid(3), QList<float>({2, 3, 3, 4}));
         const Image picture = randomPicture({5, 4}, SampleType::UInt8);
         const Step wide = stepOf("median radius=6");
         QCOMPARE(relativeError(runOnDevice(wide, picture).picture, runReference(wide, picture).picture), 0);
@@ -59,6 +62,32 @@ private Q_SLOTS:
         QCOMPARE(resultOf("invert", {10, 200}, SampleType::UInt8), QList<float>({245, 55}));
         QCOMPARE(resultOf("invert", {10, 200}, SampleType::UInt16), QList<float>({65525, 65335}));
         QCOMPARE(resultOf("invert", {-2, 0, 10}), QList<float>({10, 8, -2}));
+    }
+
+    void invertMeansTheSameAfterABlur()
+    {
+        SKIP_IF_SIMULATED();
+        for (const SampleType type : allTypes) {
+            std::vector<Image> frames;
+            for (const int level : {50, 100, 200})
+                frames.push_back(
+                    pictureOf({20, 20}, type, [=](int x, int y, int) { return level + (x == y ? 20 : 0); }));
+            for (const QString start : {"", "threshold level=110 | "}) {
+                const Run before = runOnFrames(pipelineOf(start + "invert | gaussian"), frames);
+                const Run after = runOnFrames(pipelineOf(start + "gaussian | invert"), frames);
+                for (std::size_t i = 0; i < frames.size(); ++i)
+                    VERIFY_NEAR(after.results.at(i).picture.at(9, 10), before.results.at(i).picture.at(9, 10), 0.05);
+            }
+        }
+        const Image grey = pictureOf({9, 9}, SampleType::UInt8, [](int, int, int) { return 50; });
+        VERIFY_NEAR(runOnDevice(pipelineOf("gaussian | invert"), grey).picture.at(4, 4), 205, 1e-3);
+    }
+
+    void aHugeValueDoesNotRoundAwayAnInvertedImage()
+    {
+        const Image image =
+            pictureOf({30, 20}, SampleType::Float32, [](int x, int y, int) { return x + y == 0 ? 4e9 : x; });
+        QCOMPARE(runOnDevice(stepOf("invert"), image).picture.at(9, 5), 20);
     }
 
     void aLevelBelongsToTheDarkSide()

@@ -25,8 +25,7 @@ private Q_SLOTS:
     void filtersGiveTheSamePixels_data()
     {
         QTest::addColumn<QString>("step");
-        for (const char* step :
-             {"gaussian sigma=0.6 border=wrap", "canny", "threshold", "resize scale=1.3", "crop x=3 y=2"})
+        for (const char* step : {"gaussian sigma=0.6 border=wrap", "canny", "resize scale=1.3", "crop x=3 y=2"})
             QTest::newRow(step) << step;
     }
 
@@ -35,7 +34,22 @@ private Q_SLOTS:
         QFETCH(const QString, step);
         if (isSimulated() && step != "canny")
             QSKIP("Their kernels are the same with tiles as without");
-        compareTiledWithWhole(stepOf(step), randomPicture({101, 83}, SampleType::Float32), 30'000);
+        compareTiledWithWhole(stepOf(step), drawLeaves({101, 83}, 1).as(SampleType::Float32), 50'000);
+    }
+
+    void outliersAreThoseOfTheWholeImage()
+    {
+        SKIP_IF_SIMULATED();
+        const Shape shape{501, 403};
+        Image image =
+            rescaled(drawDroplets(shape, scatterCircles(shape, 20, 9, 15, 3), 1), 1, 100, SampleType::Float32);
+        for (int y = 0; y < shape.height; ++y) {
+            image.samples<float>()[y * shape.width + 250] = 65535;
+            image.samples<float>()[y * shape.width + y] = NAN;
+        }
+        compareTiledWithWhole(stepOf("threshold"), image, 600'000);
+        for (const char* step : {"circles max-radius=16", "features octaves=1", "background radius=8"})
+            compareTiledWithWhole(stepOf(step), image, 1'600'000);
     }
 
     void aFlatFieldIsCutLikeThePicture()

@@ -1,8 +1,8 @@
 #include "engine/ops/common/reference.h"
 
 #include "engine/core/opencv_view.h"
+#include "engine/ops/filter/convolution.h"
 #include "kernels/common/brightness_rules.h"
-#include "kernels/common/statistics_rules.h"
 #include "kernels/hough/edge_rules.h"
 
 #include <opencv2/imgproc.hpp>
@@ -27,11 +27,34 @@ cv::Mat1f brightnessOf(const Image& image)
     return redWeight * planes[0] + greenWeight * planes[1] + blueWeight * planes[2];
 }
 
+cv::Mat1b presentIn(const cv::Mat1f& plane)
+{
+    cv::Mat1b mask(plane.size());
+    std::ranges::transform(plane, mask.begin(), [](float value) { return std::isnan(value) ? 0 : 255; });
+    return mask;
+}
+
+std::pair<cv::Mat1f, cv::Mat1f> filteredWherePresent(const cv::Mat1f& plane, cv::InputArray taps)
+{
+    const auto filtered = [&](const cv::Mat& values) {
+        cv::Mat1f result;
+        cv::sepFilter2D(values, result, CV_32F, taps, taps, {-1, -1}, 0, cv::BORDER_REPLICATE);
+        return result;
+    };
+    cv::Mat1f zeroed = plane.clone();
+    cv::patchNaNs(zeroed);
+    const cv::Mat1f weights = 1 - filtered(~presentIn(plane)) / 255;
+    return {filtered(zeroed) / weights, weights};
+}
+
 Planes blurred(const Planes& planes, double sigma)
 {
-    Planes result(planes.size());
-    for (std::size_t i = 0; i < planes.size(); ++i)
-        cv::GaussianBlur(planes[i], result[i], {}, sigma, sigma, cv::BORDER_REPLICATE);
+    Planes result;
+    for (const cv::Mat1f& plane : planes) {
+        result.push_back(
+            filteredWherePresent(plane, cv::getGaussianKernel(2 * gaussianReach(sigma) + 1, sigma, CV_32F)).first);
+        result.back().setTo(NAN, ~presentIn(plane));
+    }
     return result;
 }
 
@@ -45,27 +68,11 @@ cv::Mat2f slopesOf(const Planes& planes)
         cv::Sobel(plane, alongY, CV_32F, 0, 1, 3, 1.0 / 8, 0, cv::BORDER_REPLICATE);
         for (int i = 0; i < static_cast<int>(plane.total()); ++i) {
             const cv::Vec2f slope(alongX(i), alongY(i));
-            if (cv::norm(slope, cv::NORM_L1) > cv::norm(strongest(i), cv::NORM_L1))
+            if (&plane == planes.data() || cv::norm(slope, cv::NORM_L1) > cv::norm(strongest(i), cv::NORM_L1))
                 strongest(i) = slope;
         }
     }
     return strongest;
-}
-
-SlopeLevels levelsOf(const cv::Mat2f& slopes)
-{
-    std::vector<float> sizes;
-    for (const cv::Vec2f& slope : slopes) {
-        if (const auto size = static_cast<float>(cv::norm(slope)); size > 0 && std::isfinite(size))
-            sizes.push_back(size);
-    }
-    if (sizes.empty())
-        return {};
-    std::ranges::sort(sizes);
-    const auto quantile = [&](double share) {
-        return sizes[static_cast<std::size_t>(share * static_cast<double>(sizes.size()))];
-    };
-    return {quantile(noiseQuantile) / noiseAtQuantile, quantile(contrastQuantile)};
 }
 
 std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& slopes, double leastSlope)
@@ -78,7 +85,7 @@ std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& slopes, double leastSlope)
         const double slope = cv::norm(slopes(pixel));
         const cv::Point squarely = std::abs(gradient.x) >= std::abs(gradient.y) ? cv::Point(1, 0) : cv::Point(0, 1);
         for (const cv::Point across : {squarely, cv::Point(squarely.y, squarely.x)}) {
-            if (slope <= leastSlope ||
+            if (!(slope > leastSlope) ||
                 std::abs(gradient.dot(across)) < nearlyDiagonal * std::abs(gradient.dot(squarely)) ||
                 !picture.contains(pixel - across) || !picture.contains(pixel + across))
                 continue;

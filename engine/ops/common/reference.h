@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/core/image.h"
-#include "engine/ops/common/statistics.h"
 
 #include <opencv2/core/mat.hpp>
 
@@ -17,14 +16,18 @@ Planes planesOf(const Image& image);
 
 cv::Mat1f brightnessOf(const Image& image);
 
-/// With the border's pixels repeated outwards.
+/// A mask of the pixels that are not NaN.
+cv::Mat1b presentIn(const cv::Mat1f& plane);
+
+/// A separable filter of the pixels that are present, with the border's pixels repeated outwards. Also gives the share
+/// of the weight that lay on those.
+std::pair<cv::Mat1f, cv::Mat1f> filteredWherePresent(const cv::Mat1f& plane, cv::InputArray taps);
+
+/// With the border's pixels repeated outwards. NaN stays where it is, and does not spread.
 Planes blurred(const Planes& planes, double sigma);
 
 /// At each pixel, the slope along x and y of the channel that changes most.
 cv::Mat2f slopesOf(const Planes& planes);
-
-/// From the exact quantiles of every slope, where the kernels take a histogram of a sample.
-SlopeLevels levelsOf(const cv::Mat2f& slopes);
 
 struct EdgePoint {
     cv::Point pixel;

@@ -3,30 +3,45 @@
 #include "kernels/common/statistics_rules.h"
 
 namespace ocellus {
+namespace {
 
-Buffer<SlopeLevels> measureSlopes(Recorder& recorder, const DeviceImage& picture)
+std::size_t pixelsOfWhole(const Tile& tile)
+{
+    return Shape{tile.picture.width, tile.picture.height}.pixels();
+}
+
+} // namespace
+
+Buffer<SlopeLevels> measureSlopes(Recorder& recorder, const DeviceImage& smoothed, const DeviceImage& original)
 {
     const Tile& tile = recorder.tile();
-    const auto stride =
-        static_cast<int>(partsOf<std::size_t>(Shape{tile.picture.width, tile.picture.height}.pixels(), SlopeSamples));
-    const auto histogram = recorder.filled(SlopeBins, 0);
+    const auto stride = static_cast<int>(partsOf<std::size_t>(pixelsOfWhole(tile), GradientSamples));
+    const std::size_t histograms = smoothed.id == original.id ? GradientHistograms : Residuals;
+    const auto totals = recorder.filled(histograms * LogBins, 0);
     const auto levels = recorder.buffer<SlopeLevels>(1);
-    const Program program = recorder.program("common/statistics.cl", {sampleDefine(picture.type)});
-    recorder.survey(program, "countSlopes", program.itemsOver(picture.shape.pixels() / stride), picture, tile.area,
-                    picture.shape.channels, tile.core, stride, histogram);
+    const Program program = recorder.program("common/statistics.cl", {sampleDefine(smoothed.type),
+                                                                      {"ORIGINAL", sampleDefine(original.type).text},
+                                                                      {"HISTOGRAMS", std::to_string(histograms)}});
+    recorder.survey(program, "countGradients", program.itemsOver(smoothed.shape.pixels() / stride), smoothed, original,
+                    tile.area, smoothed.shape.channels, tile.core, stride, totals);
     recorder.endPass();
-    recorder.launch(program, "readSlopeLevels", program.groups(1), histogram, levels);
+    recorder.launch(program, "readGradientLevels", program.groups(1), totals, levels);
     return levels;
 }
 
-Buffer<std::uint32_t> findExtremes(Recorder& recorder, const DeviceImage& picture)
+Intensities measureIntensities(Recorder& recorder, const DeviceImage& image, int lag)
 {
-    const auto [width, height, channels] = picture.shape;
+    const Tile& tile = recorder.tile();
+    const auto count = static_cast<int>(std::min<std::size_t>(pixelsOfWhole(tile), IntensitySamples));
+    const Intensities found{recorder.buffer<IntensityRange>(1), recorder.buffer<IntensitySample>(count), count};
     const auto extremes = recorder.filled(2, 0);
-    const Program program = recorder.program("common/extremes.cl", {sampleDefine(picture.type)});
-    recorder.survey(program, "findExtremes", program.groupsOver(height), picture, width, height, channels, extremes);
+    const Program program = recorder.program("common/intensities.cl", {sampleDefine(image.type)});
+    recorder.survey(program, "sampleIntensities", program.groupsOver(image.shape.height), image, tile.area,
+                    image.shape.channels, tile.core, tile.picture, lag, count, found.samples, extremes);
     recorder.endPass();
-    return extremes;
+    const Program judging = recorder.program("common/intensities.cl#range", {sampleDefine(image.type)});
+    recorder.launch(judging, "findIntensityRange", judging.groups(1), found.samples, count, extremes, found.range);
+    return found;
 }
 
 } // namespace ocellus

@@ -55,7 +55,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 {
     const auto [width, height, channels] = input.shape;
     const Buffer<SlopeLevels> levels =
-        settings[high] ? recorder.buffer<SlopeLevels>(1) /* never read */ : measureSlopes(recorder, input);
+        settings[high] ? recorder.buffer<SlopeLevels>(1) /* never read */ : measureSlopes(recorder, input, input);
     const auto limit = [&](const Automatic& setting) { return static_cast<float>(settings[setting].value_or(-1)); };
 
     const Program program = recorder.program("edges/canny.cl", {sampleDefine(input.type)});
@@ -97,7 +97,8 @@ Operation cannyOperation()
             .record = record,
             .reference = expect,
             .footprint = footprint,
-            .leeway = {.outliers = 5e-3}};
+            .leeway = {.outliers = 5e-3},
+            .makesMask = true};
 }
 
 } // namespace ocellus

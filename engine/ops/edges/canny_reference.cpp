@@ -1,7 +1,7 @@
 #include "engine/ops/edges/canny.h"
 
 #include "engine/core/opencv_view.h"
-#include "engine/ops/common/reference.h"
+#include "engine/ops/common/statistics_reference.h"
 #include "kernels/edges/canny_rules.h"
 
 #include <algorithm>
@@ -14,7 +14,8 @@ cv::Mat1d thinned(const cv::Mat2f& slopes)
 {
     const cv::Rect picture({}, slopes.size());
     const auto magnitude = [&](cv::Point pixel) {
-        return picture.contains(pixel) ? 8 * cv::norm(slopes(pixel), cv::NORM_L1) : 0;
+        const double size = picture.contains(pixel) ? 8 * cv::norm(slopes(pixel), cv::NORM_L1) : 0;
+        return std::isinf(size) ? NAN : size;
     };
     cv::Mat1d peaks(slopes.size(), 0.0);
     for (int i = 0; i < picture.area(); ++i) {
@@ -34,11 +35,12 @@ cv::Mat1d thinned(const cv::Mat2f& slopes)
     return peaks;
 }
 
-double automaticHigh(const cv::Mat2f& slopes)
+double automaticHigh(const cv::Mat2f& slopes, const Image& input)
 {
-    const auto [noise, contrast] = levelsOf(slopes);
+    const auto [noise, contrast, pixelNoise] = levelsOf(slopes, input, PixelNoise::Measured);
     return magnitudeToSlope *
-           std::clamp(highToNoise * noise, leastHighToContrast * contrast, mostHighToContrast * contrast);
+           std::max(highToNoise * pixelNoise,
+                    std::clamp(highToNoise * noise, leastHighToContrast * contrast, mostHighToContrast * contrast));
 }
 
 } // namespace
@@ -46,7 +48,7 @@ double automaticHigh(const cv::Mat2f& slopes)
 Image canny(const Image& input, std::optional<double> low, std::optional<double> high)
 {
     const cv::Mat2f slopes = slopesOf(planesOf(input));
-    const double upper = high ? *high : std::max(automaticHigh(slopes), low.value_or(0));
+    const double upper = high ? *high : std::max(automaticHigh(slopes, input), low.value_or(0));
     const double lower = low.value_or(lowToHigh * upper);
     const cv::Mat1d peaks = thinned(slopes);
 

@@ -1,5 +1,6 @@
 #include "engine/ops/features/feature_finder.h"
 
+#include "engine/ops/common/defects.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/common/statistics.h"
 #include "kernels/features/surf_rules.h"
@@ -22,49 +23,53 @@ Footprint FeatureSearch::footprint() const
 {
     const int step = 1 << (octaves - 1);
     const int largestFilter = 3 * (1 + 2 * Layers * step);
+    const int mending = defectReach(Defects::PixelsAndLines);
     if (descriptor == DescriptorKind::None)
-        return Footprint::around(largestFilter / 2 + step + 1, step);
+        return Footprint::around(mending + largestFilter / 2 + step + 1, step);
     // From the keypoint to the far side of the wavelet in the corner of its turned patch.
     const double patchReach = scalePerSize * largestFilter * ((PatchSamples - 1) / std::numbers::sqrt2 + 1);
-    return Footprint::around(static_cast<int>(patchReach) + step + 3, step);
+    return Footprint::around(mending + static_cast<int>(patchReach) + step + 3, step);
 }
 
 FeatureFinder::FeatureFinder(Recorder& recorder, const DeviceImage& input, const FeatureSearch& search,
                              NearMisses nearMisses)
-    : recorder_(recorder), search_(search)
+    : recorder_(recorder),
+      search_(search), mayBeMissing_{"MAY_BE_MISSING", input.type == SampleType::Float32 ? "1" : "0"}
 {
     integrate(input);
     detect(nearMisses);
     describe();
 }
 
-void FeatureFinder::integrate(const DeviceImage& input)
+void FeatureFinder::integrate(const DeviceImage& original)
 {
+    const Buffer<IntensityRange> range = measureIntensities(recorder_, original).range;
+    const DeviceImage input = replaceDefects(recorder_, original, Defects::PixelsAndLines, range);
     const auto [width, height, channels] = input.shape;
     const Tile& tile = recorder_.tile();
-    const Program program = recorder_.program("features/integral.cl", {sampleDefine(input.type)});
-    const Buffer<std::uint32_t> extremes = findExtremes(recorder_, input);
+    const Program program = recorder_.program("features/integral.cl", {sampleDefine(input.type), mayBeMissing_});
+    const int planes = input.type == SampleType::Float32 ? 2 : 1; // The second counts missing pixels.
 
     using Moments = std::array<std::uint64_t, 4>;
-    sums_ = recorder_.tileBuffer<std::uint32_t>(Shape{width + 1, height + 1}.pixels());
+    sums_ = recorder_.tileBuffer<std::uint32_t>(Shape{width + 1, height + 1, planes}.samples());
     variances_ = recorder_.buffer<float>(2);
     const auto rowMoments = recorder_.tileBuffer<Moments>(height);
-    recorder_.launch(program, "sumRows", program.groups(height), input, tile.area, channels, tile.core, extremes, sums_,
-                     rowMoments);
-    recorder_.survey(program, "findVariance", program.groups(1), rowMoments, height, tile.core, tile.picture,
+    recorder_.launch(program, "sumRows", program.groups(height, planes), input, tile.area, channels, tile.core, range,
+                     sums_, rowMoments);
+    recorder_.survey(program, "findVariance", program.groups(1), rowMoments, height, tile.core,
                      recorder_.buffer<Moments>(1), variances_);
     recorder_.endPass();
 
     const int bands = partsOf(height, program.shape("BAND"));
-    const auto bandSums = recorder_.tileBuffer<std::uint32_t>(Shape{width + 1, bands}.pixels());
-    recorder_.launch(program, "sumBands", program.plane(width + 1, bands), sums_, width, height, bandSums);
-    recorder_.launch(program, "sumColumns", program.plane(width + 1, bands), sums_, width, height, bandSums);
+    const auto bandSums = recorder_.tileBuffer<std::uint32_t>(Shape{width + 1, bands, planes}.samples());
+    recorder_.launch(program, "sumBands", program.plane(width + 1, bands, planes), sums_, width, height, bandSums);
+    recorder_.launch(program, "sumColumns", program.plane(width + 1, bands, planes), sums_, width, height, bandSums);
 }
 
 void FeatureFinder::detect(NearMisses nearMisses)
 {
     const Tile& tile = recorder_.tile();
-    const Program program = recorder_.program("features/hessian.cl");
+    const Program program = recorder_.program("features/hessian.cl", {mayBeMissing_});
     const Size finest = placesIn(tile.core, 0).size();
     const auto responses = recorder_.tileBuffer<float>(Shape{finest.width, finest.height}.pixels() * Layers);
     constexpr std::size_t usualPixelsPerKeypoint = 80;
@@ -79,9 +84,9 @@ void FeatureFinder::detect(NearMisses nearMisses)
         recorder_.survey(program, "respond",
                          program.plane(partsOf(places.width(), program.shape("LANES")), places.height()), sums_,
                          tile.area, variances_, octave, places, responses);
-        recorder_.survey(program, "findMaxima", program.plane(places.width(), places.height()), responses, variances_,
-                         tile.picture, octave, places, search_.threshold, misses ? 0.5F : 1.0F, recorder_.counts(),
-                         maxima.list, maxima.keys, faint.list, faint.keys);
+        recorder_.survey(program, "findMaxima", program.plane(places.width(), places.height()), responses, sums_,
+                         tile.area, variances_, tile.picture, octave, places, search_.threshold, misses ? 0.5F : 1.0F,
+                         recorder_.counts(), maxima.list, maxima.keys, faint.list, faint.keys);
     }
     recorder_.endPass();
     keypoints_ = strongestFirst(recorder_, maxima, search_.most);
@@ -97,7 +102,7 @@ void FeatureFinder::describe()
 {
     const Tile& tile = recorder_.tile();
     if (search_.isOriented()) {
-        const Program program = recorder_.program("features/orient.cl");
+        const Program program = recorder_.program("features/orient.cl", {mayBeMissing_});
         recorder_.survey(program, "orient", program.groupsOver(keypoints_.info.capacity), sums_, tile.area, tile.core,
                          recorder_.counts(), keypoints_);
     }
@@ -108,7 +113,7 @@ void FeatureFinder::describe()
         recorder_.endFindings();
     const Program program =
         recorder_.program(search_.isRootSift() ? "features/root_sift.cl" : "features/surf_descriptor.cl",
-                          {{"PER_CELL", std::to_string(search_.descriptorLength() / Cells)}});
+                          {{"PER_CELL", std::to_string(search_.descriptorLength() / Cells)}, mayBeMissing_});
     descriptors_ = recorder_.buffer<float>(keypoints_.info.capacity * search_.descriptorLength());
     recorder_.survey(program, "describe", program.groupsOver(keypoints_.info.capacity), sums_, tile.area, tile.core,
                      recorder_.counts(), keypoints_, descriptors_);
@@ -118,7 +123,7 @@ DeviceImage FeatureFinder::responseMap()
 {
     const Box area = recorder_.tile().area;
     const DeviceImage shown = recorder_.image({area.width(), area.height()});
-    const Program program = recorder_.program("features/hessian.cl");
+    const Program program = recorder_.program("features/hessian.cl", {mayBeMissing_});
     recorder_.launch(program, "showResponse", program.plane(area.width(), area.height()), sums_, area, variances_,
                      search_.octaves, shown);
     return shown;

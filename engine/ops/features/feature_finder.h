@@ -60,12 +60,13 @@ public:
     DeviceImage responseMap();
 
 private:
-    void integrate(const DeviceImage& input);
+    void integrate(const DeviceImage& original);
     void detect(NearMisses nearMisses);
     void describe();
 
     Recorder& recorder_;
     FeatureSearch search_;
+    Define mayBeMissing_;
     Buffer<std::uint32_t> sums_; ///< Of the tile's area
     Buffer<float> variances_;    ///< Of the whole picture, and of its noise
     DeviceList<Keypoint> keypoints_;

@@ -1,4 +1,5 @@
 #include "engine/core/error.h"
+#include "engine/ops/common/max_count.h"
 #include "engine/ops/features/feature_finder.h"
 #include "kernels/features/surf_rules.h"
 
@@ -11,8 +12,7 @@ constexpr Real threshold{.name = "threshold",
                          .fallback = 0.002,
                          .help = "How strong a blob must be, relative to the picture's variance. Above 0, it must also "
                                  "stand out from the noise."};
-constexpr Integer most{
-    .name = "max", .label = "At most", .range = {1, 1000000}, .fallback = 100000, .help = "How many keypoints to keep"};
+constexpr Automatic most = maxCountSetting(1000000, 5000, "How many keypoints to keep; all when automatic");
 constexpr Integer octaves{.name = "octaves",
                           .label = "Octaves",
                           .range = {1, MostOctaves},
@@ -33,8 +33,8 @@ constexpr Flag exportDescriptors{.name = "export-descriptors",
 
 FeatureSearch searchOf(const Settings& settings)
 {
-    return {settings[octaves], static_cast<float>(settings[threshold]), settings[most], settings[descriptorSetting],
-            settings[exportDescriptors]};
+    return {settings[octaves], static_cast<float>(settings[threshold]), maxCountOf(settings, most),
+            settings[descriptorSetting], settings[exportDescriptors]};
 }
 
 void checkTogether(const Settings& settings)

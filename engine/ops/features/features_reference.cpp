@@ -1,6 +1,7 @@
 // SURF in plain form and double precision, with an integral image that does not wrap.
 
-#include "engine/ops/common/reference.h"
+#include "engine/ops/common/defects.h"
+#include "engine/ops/common/statistics_reference.h"
 #include "engine/ops/features/feature_finder.h"
 #include "kernels/features/surf_rules.h"
 
@@ -15,32 +16,47 @@ class Boxes {
 public:
     explicit Boxes(const Image& input)
     {
-        cv::Mat1d levels = brightnessOf(input);
-        cv::normalize(levels, levels, 0, TopLevel, cv::NORM_MINMAX);
-        for (double& level : levels)
-            level = std::floor(level + 0.5);
+        const cv::Mat1f values = brightnessOf(replaceDefects(input, Defects::PixelsAndLines));
+        const IntensityRange range = intensitiesOf(brightnessOf(input)).range;
+        const float headroom = outlierHeadroom * (range.high - range.low);
+        const double min = std::max(range.min, range.low - headroom);
+        const double max = std::min(range.max, range.high + headroom);
+        cv::Mat1d levels(values.size());
+        std::ranges::transform(values, levels.begin(), [=](double value) {
+            return value > min ? std::floor((std::min(value, max) - min) * (int{TopLevel} / (max - min)) + 0.5) : 0;
+        });
+        cv::integral(levels, sums_, CV_64F);
+        cv::integral(~presentIn(values) / 255, missing_, CV_64F);
+
+        const cv::Mat1b isInlier = (values >= range.low) & (values <= range.high);
         cv::Scalar mean;
         cv::Scalar deviation;
-        cv::meanStdDev(levels, mean, deviation);
+        cv::meanStdDev(levels, mean, deviation, isInlier);
         variance_ = deviation[0] * deviation[0];
-        cv::integral(levels, sums_, CV_64F);
+
         cv::Mat1d residuals;
         cv::sepFilter2D(levels, residuals, CV_64F, cv::Vec3d(1, -2, 1), cv::Vec3d(1, -2, 1));
-        noise_ = cv::mean(cv::abs(residuals))[0] / residualToNoise;
+        cv::Mat1b isSampled;
+        cv::erode(isInlier, isSampled, {}, {-1, -1}, 1, cv::BORDER_CONSTANT, 0);
+        isSampled.forEach(
+            [](std::uint8_t& flag, const int* at) { flag = (at[1] - at[0]) % NoiseSpacing == 0 ? flag : 0; });
+        noise_ = cv::mean(cv::abs(residuals), isSampled)[0] / residualToNoise;
     }
 
     cv::Size size() const { return {sums_.cols - 1, sums_.rows - 1}; }
     double variance() const { return variance_; }
     double noise() const { return noise_; }
-    bool holds(const cv::Rect& box) const { return (box & cv::Rect({}, size())) == box; }
-
-    double sum(const cv::Rect& box) const
-    {
-        return sums_(box.br()) - sums_(box.y, box.br().x) - sums_(box.br().y, box.x) + sums_(box.tl());
-    }
+    bool holds(const cv::Rect& box) const { return (box & cv::Rect({}, size())) == box && sumOf(missing_, box) == 0; }
+    double sum(const cv::Rect& box) const { return sumOf(sums_, box); }
 
 private:
+    static double sumOf(const cv::Mat1d& integral, const cv::Rect& box)
+    {
+        return integral(box.br()) - integral(box.y, box.br().x) - integral(box.br().y, box.x) + integral(box.tl());
+    }
+
     cv::Mat1d sums_;
+    cv::Mat1d missing_; ///< The integral of the mask of NaN
     double variance_ = 0;
     double noise_ = 0;
 };

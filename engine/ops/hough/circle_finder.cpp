@@ -1,9 +1,9 @@
 #include "engine/ops/hough/circle_finder.h"
 
+#include "engine/ops/common/defects.h"
 #include "engine/ops/common/directions.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/common/statistics.h"
-#include "engine/ops/filter/convolution.h"
 #include "kernels/hough/circle_rules.h"
 #include "kernels/hough/edge_rules.h"
 
@@ -48,8 +48,9 @@ public:
     {
         const Storey tiled = makeStorey(0, std::min<int>(std::ssize(levels_), TiledLevels));
         const DeviceImage base{tiled.samples.id, input.shape};
-        convolve(recorder, input, base, gaussianFactors(edgeBlur), Border::Nearest, WeightsSize::Fixed);
-        slopes_ = measureSlopes(recorder, base);
+        const DeviceImage mended = replaceDefects(recorder, input, Defects::PixelsAndLines);
+        blurPresentPixels(recorder, mended, base, edgeBlur);
+        slopes_ = measureSlopes(recorder, base, mended);
         fillLevels(tiled);
         searchLevels(tiled);
         if (std::ssize(levels_) > TiledLevels)

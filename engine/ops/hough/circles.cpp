@@ -1,3 +1,4 @@
+#include "engine/ops/common/defects.h"
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/hough/circle_finder.h"
@@ -70,8 +71,16 @@ Footprint footprint(const Settings& settings, Shape input)
     const auto levels = static_cast<int>(pyramidFor(searchOf(settings, input.size()), input.size(), {}).size());
     const int coarsestTiled = std::min<int>(levels, TiledLevels) - 1;
     constexpr int halvingReach = 3;
-    return Footprint::around(gaussianReach(edgeBlur) + ((GuessReach + halvingReach) << coarsestTiled),
+    return Footprint::around(defectReach(Defects::PixelsAndLines) + gaussianReach(edgeBlur) +
+                                 ((GuessReach + halvingReach) << coarsestTiled),
                              1 << TiledLevels);
+}
+
+/// A circle whose centre is inside a region may have most of its rim outside. An automatic radius is unbounded.
+int regionMargin(const Settings& settings)
+{
+    constexpr double rimReach = 16; // The fit looks a little beyond the rim, and further on a coarse level.
+    return static_cast<int>(settings[maxRadius] ? 2 * *settings[maxRadius] + rimReach : maxSide);
 }
 
 Expectation expect(const Settings& settings, const Image& input)
@@ -85,15 +94,17 @@ Expectation expect(const Settings& settings, const Image& input)
 
 Operation circlesOperation()
 {
-    return {{.name = "circles",
-             .label = "Circles",
-             .summary = "Finds circles to a fraction of a pixel. The score is the share of the rim that is there.",
-             .role = OperationInfo::Role::Detector,
-             .settings = {minRadius, maxRadius, minScore, polarity, maxOverlap, houghViewSetting},
-             .checkTogether = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); }},
-            record,
-            expect,
-            footprint};
+    return {
+        .info = {.name = "circles",
+                 .label = "Circles",
+                 .summary = "Finds circles to a fraction of a pixel. The score is the share of the rim that is there.",
+                 .role = OperationInfo::Role::Detector,
+                 .settings = {minRadius, maxRadius, minScore, polarity, maxOverlap, houghViewSetting},
+                 .checkTogether = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); }},
+        .record = record,
+        .reference = expect,
+        .footprint = footprint,
+        .regionMargin = regionMargin};
 }
 
 } // namespace ocellus

@@ -1,6 +1,7 @@
 // The circle detector in plain form: one whole accumulator for each level, and a geometric fit to lists of points.
 
-#include "engine/ops/common/reference.h"
+#include "engine/ops/common/defects.h"
+#include "engine/ops/common/statistics_reference.h"
 #include "engine/ops/hough/circle_search.h"
 #include "kernels/hough/circle_rules.h"
 #include "kernels/hough/edge_rules.h"
@@ -46,8 +47,9 @@ struct RimPoint {
 
 std::vector<Level> buildPyramid(const Image& input, std::size_t count)
 {
-    Planes planes = blurred(planesOf(input), edgeBlur);
-    const SlopeLevels slopes = levelsOf(slopesOf(planes));
+    const Image mended = replaceDefects(input, Defects::PixelsAndLines);
+    Planes planes = blurred(planesOf(mended), edgeBlur);
+    const SlopeLevels slopes = levelsOf(slopesOf(planes), mended);
     std::vector<Level> levels;
     for (double noise = slopes.noise; levels.size() < count; noise /= 2) {
         levels.push_back({planes, noise, std::max<double>(edgeToNoise * noise, rimToContrast * slopes.contrast)});

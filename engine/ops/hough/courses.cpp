@@ -1,5 +1,6 @@
 #include "engine/ops/hough/courses.h"
 
+#include "engine/ops/common/defects.h"
 #include "engine/ops/common/directions.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/common/statistics.h"
@@ -23,8 +24,9 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
 {
     const auto [width, height] = input.shape.size();
     const DeviceImage smoothed = recorder.image(input.shape);
-    convolve(recorder, input, smoothed, gaussianFactors(edgeBlur), Border::Nearest, WeightsSize::Fixed);
-    const Buffer<SlopeLevels> slopes = measureSlopes(recorder, smoothed);
+    const DeviceImage mended = replaceDefects(recorder, input, Defects::Pixels);
+    blurPresentPixels(recorder, mended, smoothed, edgeBlur);
+    const Buffer<SlopeLevels> slopes = measureSlopes(recorder, smoothed, mended);
 
     const auto edges = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
     const auto points = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
@@ -43,8 +45,8 @@ Footprint coursesFootprint(const Settings& /*settings*/, Shape /*input*/)
 {
     // A point comes from an edge up to half the search away, which looks for its flank the whole search further, and
     // there a crest looks at the ground. The point may be the partner of one in the core.
-    return Footprint::around(gaussianReach(edgeBlur) + NearestGround + GroundSamples / 2 * GroundSpacing +
-                                 2 * FlankSearch + PartnerDistance + 1,
+    return Footprint::around(defectReach(Defects::Pixels) + gaussianReach(edgeBlur) + NearestGround +
+                                 GroundSamples / 2 * GroundSpacing + 2 * FlankSearch + PartnerDistance + 1,
                              BlockWidth);
 }
 

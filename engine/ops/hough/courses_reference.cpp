@@ -1,7 +1,8 @@
 // The line and segment detectors in plain form: unpacked points, and lines as a point and a direction.
 
+#include "engine/ops/common/defects.h"
 #include "engine/ops/common/near_misses.h"
-#include "engine/ops/common/reference.h"
+#include "engine/ops/common/statistics_reference.h"
 #include "engine/ops/hough/courses.h"
 #include "kernels/hough/edge_rules.h"
 #include "kernels/hough/line_rules.h"
@@ -111,9 +112,10 @@ bool flanksCrest(const PointMap& crests, const EdgePoint& edge)
 
 PointMap findPoints(const Image& input)
 {
-    const Planes planes = blurred(planesOf(input), edgeBlur);
+    const Image mended = replaceDefects(input, Defects::Pixels);
+    const Planes planes = blurred(planesOf(mended), edgeBlur);
     const cv::Mat2f slopes = slopesOf(planes);
-    const auto [noise, contrast] = levelsOf(slopes);
+    const auto [noise, contrast, pixelNoise] = levelsOf(slopes, mended);
     const double leastSlope = std::max(edgeToNoise * noise, lineToContrast * contrast);
     PointMap crests(slopes.size());
     for (int i = 0; i < slopes.size().area(); ++i) {

@@ -1,3 +1,4 @@
+#include "engine/ops/common/max_count.h"
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/hough/courses.h"
@@ -14,8 +15,7 @@ constexpr Real minScore{.name = "min-score",
                         .range = {0.001, 1},
                         .fallback = 0.1,
                         .help = "How much of a line must be there, as a share of the picture's diagonal"};
-constexpr Integer most{
-    .name = "max", .label = "At most", .range = {1, 100000}, .fallback = 200, .help = "How many lines to keep"};
+constexpr Automatic most = maxCountSetting(100000, 200, "How many lines to keep; all when automatic");
 
 float diagonalOf(Size shape)
 {
@@ -37,7 +37,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     recorder.launch(program, "judgeLines", program.groupsOver(ranked.info.capacity), blocks, points,
                     recorder.tile().picture, owners, leastLength, diagonalOf(recorder.tile().picture),
                     recorder.counts(), ranked, lines.list, lines.keys);
-    recorder.report(strongestFirst(recorder, lines, settings[most]),
+    recorder.report(strongestFirst(recorder, lines, maxCountOf(settings, most)),
                     [least = static_cast<float>(settings[minScore])](std::span<const Line> found, Findings& findings) {
                         sift(
                             found, [least](const Line& line) { return line.score >= least; }, found.size(), findings);
@@ -48,7 +48,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 Expectation expect(const Settings& settings, const Image& input)
 {
     std::vector<Line> lines = reference::findLines(input, leastLengthOf(settings, input.shape().size()));
-    lines.resize(std::min<std::size_t>(lines.size(), settings[most]));
+    lines.resize(std::min<std::size_t>(lines.size(), maxCountOf(settings, most)));
     return {.findings = {.lines = lines}};
 }
 

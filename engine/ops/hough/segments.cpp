@@ -1,3 +1,4 @@
+#include "engine/ops/common/max_count.h"
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/hough/courses.h"
@@ -24,8 +25,7 @@ constexpr Real minScore{.name = "min-score",
                         .range = {0, 1},
                         .fallback = 0.5,
                         .help = "How much of the stretch between the ends must be there"};
-constexpr Integer most{
-    .name = "max", .label = "At most", .range = {1, 100000}, .fallback = 2000, .help = "How many segments to keep"};
+constexpr Automatic most = maxCountSetting(100000, 2000, "How many segments to keep; all when automatic");
 
 SegmentSearch searchOf(const Settings& settings)
 {
@@ -44,7 +44,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
                     recorder.tile().picture, owners, nearMissShare * search.leastLength, search.longestGap,
                     nearMissShare * search.leastScore, recorder.counts(), ranked, segments.list, segments.keys);
     recorder.report(strongestFirst(recorder, segments),
-                    [search, count = settings[most]](std::span<const Segment> found, Findings& findings) {
+                    [search, count = maxCountOf(settings, most)](std::span<const Segment> found, Findings& findings) {
                         sift(
                             found, [&](const Segment& segment) { return search.accepts(segment); }, count, findings);
                     });
@@ -54,7 +54,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 Expectation expect(const Settings& settings, const Image& input)
 {
     std::vector<Segment> segments = reference::findSegments(input, searchOf(settings));
-    segments.resize(std::min<std::size_t>(segments.size(), settings[most]));
+    segments.resize(std::min<std::size_t>(segments.size(), maxCountOf(settings, most)));
     return {.findings = {.segments = segments}};
 }
 

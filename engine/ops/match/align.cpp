@@ -5,9 +5,10 @@
 namespace ocellus {
 namespace {
 
-constexpr PictureFile referenceFile{.name = "reference",
-                                    .label = "Reference",
-                                    .help = "The picture to align to; without one, the first frame of the first input"};
+constexpr PictureFile referenceFile{
+    .name = "reference",
+    .label = "Reference",
+    .help = "The picture to align to; without one, the first frame of each stack, video or folder"};
 constexpr std::array<std::string_view, 6> motionNames{"auto", "shift", "rigid", "similar", "affine", "perspective"};
 constexpr Choice<Motion> motion{
     .name = "motion",

@@ -1,4 +1,5 @@
 #include "engine/core/error.h"
+#include "engine/ops/common/max_count.h"
 #include "engine/ops/match/placing.h"
 
 namespace ocellus {
@@ -11,8 +12,7 @@ constexpr Integer minInliers{.name = "min-inliers",
                              .range = {6, 1000},
                              .fallback = 10,
                              .help = "How many keypoints must agree on the object's place"};
-constexpr Integer most{
-    .name = "max", .label = "At most", .range = {1, 200}, .fallback = 20, .help = "How many copies to look for"};
+constexpr Automatic most = maxCountSetting(200, 20, "How many copies to look for; all when automatic");
 constexpr Flag steepViews{.name = "steep-views",
                           .label = "Steep views",
                           .fallback = true,
@@ -32,7 +32,7 @@ Study study(const Settings& settings, const Image& picture)
 
 ObjectSearch searchOf(const Settings& settings)
 {
-    return {settings[minInliers], settings[most]};
+    return {settings[minInliers], maxCountOf(settings, most)};
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)

@@ -65,7 +65,7 @@ Expectation expect(const Settings& settings, const Image& input)
         const auto [row, column] = std::div(i / from.channels, settings[width]);
         const auto [x, y] = projected(homographyOf(settings), {static_cast<float>(column), static_cast<float>(row)});
         const bool isInside = x >= -0.5 && y >= -0.5 && x <= from.width - 0.5 && y <= from.height - 0.5;
-        double sum = 0;
+        double sum = isInside ? 0 : NAN;
         for (int tap = 0; isInside && tap < 16; ++tap) {
             const int u = static_cast<int>(std::floor(x)) + tap % 4 - 1;
             const int v = static_cast<int>(std::floor(y)) + tap / 4 - 1;

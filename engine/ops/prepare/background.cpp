@@ -1,5 +1,6 @@
 #include "engine/core/error.h"
 #include "engine/core/opencv_view.h"
+#include "engine/ops/common/defects.h"
 #include "engine/ops/common/reference.h"
 #include "engine/ops/filter/convolution.h"
 
@@ -60,8 +61,8 @@ DeviceImage subtractEstimate(Recorder& recorder, const Settings& settings, const
     const DeviceImage spare = recorder.image(shape);
     const Program program = recorder.program("prepare/background.cl", {sampleDefine(input.type)});
     const Grid grid = program.plane(shape.width, shape.height, channels);
-    recorder.launch(program, "averageCells", grid, input, input.shape.size(), cells.side, cells.margin, ground,
-                    shape.size());
+    recorder.launch(program, "averageCells", grid, replaceDefects(recorder, input, Defects::PixelsAndLines),
+                    input.shape.size(), cells.side, cells.margin, ground, shape.size());
 
     const float first = settings[objects] == Objects::Bright ? -1 : 1;
     for (const float sign : {first, -first}) {
@@ -100,7 +101,7 @@ Footprint footprint(const Settings& settings, Shape input)
     const LoadedPicture* field = settings[flat];
     if (!field) {
         const Cells cells(settings);
-        return Footprint::around(cells.margin * cells.side, cells.side);
+        return Footprint::around(cells.margin * cells.side + defectReach(Defects::PixelsAndLines), cells.side);
     }
     const Shape shape = field->image.shape();
     if (shape.size() != input.size())
@@ -118,11 +119,19 @@ cv::Mat1f estimateOf(const cv::Mat1f& plane, const Settings& settings)
     cv::Mat1f ground(partsOf(plane.rows, cells.side), partsOf(plane.cols, cells.side));
     ground.forEach([&](float& cell, const int* at) {
         const cv::Rect square(at[1] * cells.side, at[0] * cells.side, cells.side, cells.side);
-        cell = static_cast<float>(cv::mean(plane(square & cv::Rect({}, plane.size())))[0]);
+        const cv::Mat1f pixels = plane(square & cv::Rect({}, plane.size()));
+        const cv::Mat1b isPresent = reference::presentIn(pixels);
+        cell = cv::countNonZero(isPresent) > 0 ? static_cast<float>(cv::mean(pixels, isPresent)[0]) : NAN;
     });
     cv::copyMakeBorder(ground.clone(), ground, margin, margin, margin, margin, cv::BORDER_REPLICATE);
-    cv::morphologyEx(ground, ground, settings[objects] == Objects::Bright ? cv::MORPH_OPEN : cv::MORPH_CLOSE,
-                     cv::Mat1b::ones(2 * cells.reach + 1, 2 * cells.reach + 1));
+    const bool isBright = settings[objects] == Objects::Bright;
+    for (const bool erodes : {isBright, !isBright}) {
+        const float neutral = erodes ? std::numeric_limits<float>::max() : std::numeric_limits<float>::lowest();
+        cv::patchNaNs(ground, neutral);
+        cv::morphologyEx(ground, ground, erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE,
+                         cv::Mat1b::ones(2 * cells.reach + 1, 2 * cells.reach + 1));
+        ground.setTo(NAN, ground == neutral);
+    }
     cv::resize(reference::blurred({ground}, cells.blur).front(), ground, {}, cells.side, cells.side);
     return ground({cv::Point(margin, margin) * cells.side, plane.size()});
 }
@@ -131,9 +140,10 @@ Expectation expect(const Settings& settings, const Image& input)
 {
     reference::Planes planes = reference::planesOf(input);
     const reference::Planes flats = settings[flat] ? reference::planesOf(settings[flat]->image) : reference::Planes{};
+    const reference::Planes mended = reference::planesOf(reference::replaceDefects(input, Defects::PixelsAndLines));
     for (std::size_t channel = 0; channel < planes.size(); ++channel) {
         if (flats.empty()) {
-            planes[channel] -= estimateOf(planes[channel], settings);
+            planes[channel] -= estimateOf(mended[channel], settings);
             continue;
         }
         const cv::Mat1f& divisors = flats[channel % flats.size()];

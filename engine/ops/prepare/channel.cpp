@@ -1,3 +1,4 @@
+#include "engine/cl/recorder.h"
 #include "engine/core/opencv_view.h"
 #include "engine/ops/common/reference.h"
 #include "engine/ops/operation.h"

@@ -1,53 +1,97 @@
+#include "engine/cl/recorder.h"
 #include "engine/core/opencv_view.h"
-#include "engine/ops/common/statistics.h"
 #include "engine/ops/operation.h"
 
 #include <opencv2/core.hpp>
 
+#include <algorithm>
+
 namespace ocellus {
 namespace {
 
+/// Set by adapt(), for an input of floats.
+constexpr Automatic white{.name = "white", .range = {-1e39, 1e39}};
+
 /// None for floats, which have no white of their own.
-std::optional<float> whiteOf(SampleType type)
+std::optional<float> whiteOfType(SampleType type)
 {
     if (type == SampleType::Float32)
         return std::nullopt;
     return type == SampleType::UInt8 ? 255 : 65535;
 }
 
-DeviceImage record(Recorder& recorder, const Settings& /*settings*/, const DeviceImage& input)
+/// For floats, the sum of the min and the max, so that the two change places. A hot pixel is left out, since a huge
+/// white would round away all other values.
+double whiteOf(const Image& image)
+{
+    if (const std::optional<float> ofType = whiteOfType(image.type()))
+        return *ofType;
+    const std::span<const float> samples = image.samples<float>();
+    constexpr std::size_t sampled = 4093; // A prime, so that the samples do not line up in a column
+    std::vector<float> some;
+    for (std::size_t i = 0; i < sampled; ++i) {
+        if (const float value = samples[i * samples.size() / sampled]; std::isfinite(value))
+            some.push_back(value);
+    }
+    if (some.empty())
+        return 0;
+    std::ranges::sort(some);
+    float min = some[some.size() / 100];
+    float max = some[some.size() - 1 - some.size() / 100];
+    constexpr float outlierToRange = 100;
+    const float margin = max > min ? outlierToRange * (max - min) : std::numeric_limits<float>::max() / 2;
+    const float low = min - margin;
+    const float high = max + margin;
+    for (const float value : samples) {
+        min = value >= low && value < min ? value : min;
+        max = value <= high && value > max ? value : max;
+    }
+    return double{min} + max;
+}
+
+/// A blur makes floats of whole numbers. Taking white from before it makes the order of the two steps irrelevant.
+void adapt(Settings& settings, const Upstream& upstream)
+{
+    const bool followsMask = std::ranges::any_of(
+        upstream.steps, [](const Step& step) { return step.enabled && operationOf(step).makesMask; });
+    const std::optional<float> ofType = whiteOfType(followsMask ? SampleType::UInt8 : upstream.sourceType);
+    settings.set(white, ofType ? *ofType : whiteOf(upstream.firstFrame));
+}
+
+float whiteFor(const Settings& settings, SampleType type)
+{
+    return whiteOfType(type).value_or(static_cast<float>(settings[white].value_or(0)));
+}
+
+DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
     const int width = input.shape.width;
     const int rows = input.shape.height * input.shape.channels;
     const DeviceImage output = recorder.image(input.shape, input.type);
     const Program program = recorder.program("prepare/pointwise.cl", {sampleDefine(input.type)});
-    if (const std::optional<float> white = whiteOf(input.type)) {
-        recorder.launch(program, "subtractFrom", program.plane(width, rows), input, output, width, rows, *white);
-    } else {
-        const Buffer<std::uint32_t> extremes = findExtremes(recorder, {input.id, {width, rows}});
-        recorder.launch(program, "mirrorInRange", program.plane(width, rows), input, output, width, rows, extremes);
-    }
+    recorder.launch(program, "subtractFrom", program.plane(width, rows), input, output, width, rows,
+                    whiteFor(settings, input.type));
     return output;
 }
 
-Expectation expect(const Settings& /*settings*/, const Image& input)
+Expectation expect(const Settings& settings, const Image& input)
 {
-    double least = 0;
-    double most = 0;
-    cv::minMaxIdx(viewOf(input).reshape(1), &least, &most);
-    return {imageOf(cv::Scalar::all(whiteOf(input.type()).value_or(least + most)) - viewOf(input))};
+    const double level = settings[white] ? whiteFor(settings, input.type()) : whiteOf(input);
+    return {imageOf(cv::Scalar::all(level) - viewOf(input))};
 }
 
 } // namespace
 
 Operation invertOperation()
 {
-    return {{.name = "invert",
-             .label = "Invert",
-             .summary = "Swaps dark and bright: 255 or 65535 minus each value. Floats, such as a blur's result, are "
-                        "mirrored within the frame's own range."},
-            record,
-            expect};
+    return {.info = {.name = "invert",
+                     .label = "Invert",
+                     .summary = "Swaps dark and bright: 255 or 65535 minus each value, by the source's bit depth, also "
+                                "after a blur. A source of floats is mirrored within the range of its first frame."},
+            .record = record,
+            .reference = expect,
+            .adapt = adapt,
+            .readsFirstFrame = true};
 }
 
 } // namespace ocellus

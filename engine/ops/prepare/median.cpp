@@ -2,6 +2,7 @@
 #include "engine/ops/operation.h"
 
 #include <algorithm>
+#include <cmath>
 #include <compare>
 
 namespace ocellus {
@@ -47,8 +48,9 @@ Expectation expect(const Settings& settings, const Image& input)
                                           i % shape.channels));
             }
         }
+        const std::size_t missing = std::erase_if(square, [](float value) { return std::isnan(value); });
         std::ranges::sort(square, [](float a, float b) { return std::is_lt(std::strong_order(a, b)); });
-        output.samples<float>()[i] = square[square.size() / 2];
+        output.samples<float>()[i] = square.size() < missing ? NAN : square[square.size() / 2];
     }
     return {output};
 }

@@ -2,9 +2,10 @@
 #include "engine/ops/common/reference.h"
 #include "engine/ops/common/statistics.h"
 #include "engine/ops/operation.h"
+#include "engine/ops/prepare/otsu_reference.h"
 #include "kernels/prepare/threshold_rules.h"
 
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
 namespace ocellus {
 namespace {
@@ -15,7 +16,7 @@ constexpr Automatic level{.name = "level",
                           .label = "Level",
                           .range = {-1e9, 1e9},
                           .typical = 128,
-                          .help = "In the picture's units; by Otsu's method when automatic"};
+                          .help = "In the picture's units; by Otsu's method, without outliers, when automatic"};
 constexpr std::array<std::string_view, 2> sideNames{"bright", "dark"};
 constexpr Choice<Side> keep{.name = "keep",
                             .label = "Keep",
@@ -23,16 +24,36 @@ constexpr Choice<Side> keep{.name = "keep",
                             .fallback = Side::Bright,
                             .help = "The pixels above the level, or those at it and below"};
 
-Buffer<float> findOtsuLevel(Recorder& recorder, const Program& program, const DeviceImage& input)
+/// How far apart two pixels must be for their noise to be independent. Set by adapt().
+constexpr Integer noiseLag{.name = "noise-lag", .range = {NoiseLag, 64}, .fallback = NoiseLag};
+
+/// Filters before this step spread the noise over as many pixels as they reach.
+void adapt(Settings& settings, const Upstream& upstream)
 {
-    const auto [width, height, channels] = input.shape;
-    const Buffer<std::uint32_t> extremes = findExtremes(recorder, input);
+    double lag = NoiseLag;
+    for (const Step& step : upstream.steps) {
+        const Operation& operation = operationOf(step);
+        if (step.enabled && operation.info.role != OperationInfo::Role::Detector &&
+            operation.placing == Placing::Anywhere) {
+            const Size halo = operation.footprint(step.settings, {}).halo;
+            lag += std::max(halo.width, halo.height);
+        }
+    }
+    settings.set(noiseLag, std::min(lag, noiseLag.range.most));
+}
+
+Buffer<float> findOtsuLevel(Recorder& recorder, const Program& program, const Settings& settings,
+                            const DeviceImage& input)
+{
+    const Tile& tile = recorder.tile();
+    const auto [range, samples, sampleCount] = measureIntensities(recorder, input, settings[noiseLag]);
     const auto histogram = recorder.filled(OtsuBins, 0);
     const auto found = recorder.buffer<float>(1);
-    recorder.survey(program, "countBrightness", program.groupsOver(height), input, width, height, channels, extremes,
-                    histogram);
+    recorder.survey(program, "countBrightness", program.groupsOver(tile.core.height()), input, tile.area,
+                    input.shape.channels, tile.core, range, histogram);
     recorder.endPass();
-    recorder.launch(program, "findOtsuLevel", program.groups(1), histogram, extremes, found);
+    recorder.launch(program, "findOtsuLevel", program.groups(1), histogram, range, samples, sampleCount,
+                    int{settings[keep] == Side::Bright}, found);
     return found;
 }
 
@@ -42,23 +63,25 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     const Program program = recorder.program("prepare/threshold.cl", {sampleDefine(input.type)});
     const std::optional<double> given = settings[level];
     const Buffer<float> chosen = given ? recorder.constants<float>(std::array{static_cast<float>(*given)})
-                                       : findOtsuLevel(recorder, program, input);
+                                       : findOtsuLevel(recorder, program, settings, input);
     const DeviceImage mask = recorder.image({width, height}, SampleType::UInt8);
     recorder.launch(program, "markPixels", program.plane(width, height), input, width, height, channels, chosen,
                     int{settings[keep] == Side::Bright}, mask);
     return mask;
 }
 
+Footprint footprint(const Settings& settings, Shape /*input*/)
+{
+    return Footprint::around(settings[level] ? 0 : settings[noiseLag]);
+}
+
 Expectation expect(const Settings& settings, const Image& input)
 {
-    cv::Mat values = reference::brightnessOf(input);
-    std::optional<double> limit = settings[level];
-    if (!limit) {
-        cv::Mat ignored;
-        cv::normalize(values, values, 0, OtsuBins - 1, cv::NORM_MINMAX, CV_16U);
-        limit = cv::threshold(values, ignored, 0, MaskValue, cv::THRESH_OTSU);
-    }
-    return {imageOf(settings[keep] == Side::Bright ? values > *limit : values <= *limit)};
+    const cv::Mat1f values = reference::brightnessOf(input);
+    const bool keepsBright = settings[keep] == Side::Bright;
+    const float limit = settings[level] ? static_cast<float>(*settings[level])
+                                        : reference::otsuLevelOf(input, keepsBright, settings[noiseLag]);
+    return {imageOf(keepsBright ? values > limit : values <= limit)};
 }
 
 } // namespace
@@ -71,7 +94,10 @@ Operation thresholdOperation()
                      .settings = {level, keep}},
             .record = record,
             .reference = expect,
-            .leeway = {.outliers = 1e-3}};
+            .footprint = footprint,
+            .leeway = {.outliers = 1e-3},
+            .adapt = adapt,
+            .makesMask = true};
 }
 
 } // namespace ocellus

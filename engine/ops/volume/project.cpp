@@ -77,8 +77,11 @@ VolumeWork acrossSlices(const Settings& settings, const VolumeFormat& input)
     return work;
 }
 
-double flatten(std::span<const double> values, Method how)
+double flatten(std::vector<double> values, Method how)
 {
+    const std::size_t missing = std::erase_if(values, [](double value) { return std::isnan(value); });
+    if (values.empty() || (missing > 0 && how == Method::Sum))
+        return NAN;
     if (how == Method::Max || how == Method::Min)
         return how == Method::Max ? std::ranges::max(values) : std::ranges::min(values);
     const double sum = std::reduce(values.begin(), values.end());
@@ -121,7 +124,8 @@ Operation projectOperation()
 {
     return {.info = {.name = "project",
                      .label = "Project",
-                     .summary = "Flattens the volume into one picture, as NumPy's function of the same name would.",
+                     .summary = "Flattens the volume into one picture, as NumPy's function of the same name would. "
+                                "Missing data is left out, and makes a sum missing.",
                      .role = OperationInfo::Role::Volume,
                      .settings = {method, axis}},
             .acrossSlices = acrossSlices,

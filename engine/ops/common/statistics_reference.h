@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/ops/common/reference.h"
+#include "engine/ops/common/statistics.h"
+
+// The estimates of statistics.h on the CPU. They take the kernels' samples and histogram bins, since thresholds that
+// differ by 1% find different things.
+
+namespace ocellus::reference {
+
+enum class PixelNoise { Ignored, Measured };
+
+SlopeLevels levelsOf(const cv::Mat2f& slopes, const Image& original, PixelNoise pixelNoise = PixelNoise::Ignored);
+
+struct Intensities {
+    IntensityRange range;
+    std::vector<IntensitySample> samples; ///< Without the missing ones
+};
+
+Intensities intensitiesOf(const cv::Mat1f& brightness, int lag = 0);
+
+} // namespace ocellus::reference

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/core/image.h"
+
+namespace ocellus::reference {
+
+/// The level that `threshold` chooses when none is given. Pixels `lag` apart are compared to tell noise from objects.
+float otsuLevelOf(const Image& input, bool keepsBright, int lag);
+
+} // namespace ocellus::reference

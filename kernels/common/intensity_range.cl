@@ -1,0 +1,19 @@
+// What intensities.cl finds out about an image's brightness.
+
+// One of the pixels that were sampled.
+typedef struct __attribute__((aligned(16))) {
+    float value;    // With hot pixels and columns removed. NaN for missing data.
+    float min, max; // Of the pixel and its neighbours. `max` is infinite beside a plateau.
+    float further;  // The value some pixels away
+} IntensitySample;
+
+typedef struct {
+    float min, max;               // Of all finite pixels
+    float low, high;              // Pixels outside these are outliers, and count in no statistic
+    float sampledMin, sampledMax; // Of the samples outside blemishes
+} IntensityRange;
+
+static inline bool isInlier(IntensityRange range, float value)
+{
+    return value >= range.low && value <= range.high;
+}
