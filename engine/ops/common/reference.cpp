@@ -8,6 +8,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace ocellus::reference {
 
@@ -54,16 +55,23 @@ cv::Mat2f slopesOf(const Planes& planes)
 
 SlopeLevels levelsOf(const cv::Mat2f& slopes)
 {
-    std::vector<float> sizes;
-    for (const cv::Vec2f& slope : slopes) {
-        if (const auto size = static_cast<float>(cv::norm(slope)); size > 0 && std::isfinite(size))
-            sizes.push_back(size);
+    const auto stride = static_cast<int>(partsOf<std::size_t>(slopes.total(), SlopeSamples));
+    std::vector<std::uint32_t> bins;
+    for (int y = 0; y < slopes.rows; ++y) {
+        for (int x = y % stride; x < slopes.cols; x += stride) {
+            if (const auto size = static_cast<float>(cv::norm(slopes(y, x))); size > 0 && std::isfinite(size))
+                bins.push_back(std::bit_cast<std::uint32_t>(size) >> SlopeBinShift);
+        }
     }
-    if (sizes.empty())
+    if (bins.empty())
         return {};
-    std::ranges::sort(sizes);
-    const auto quantile = [&](double share) {
-        return sizes[static_cast<std::size_t>(share * static_cast<double>(sizes.size()))];
+    std::ranges::sort(bins);
+    const auto quantile = [&](float share) {
+        const float rank = share * static_cast<float>(bins.size());
+        const std::uint32_t bin = bins[cvCeil(rank) - 1];
+        const auto inBin = std::ranges::equal_range(bins, bin);
+        return std::lerp(std::bit_cast<float>(bin << SlopeBinShift), std::bit_cast<float>((bin + 1) << SlopeBinShift),
+                         (rank - static_cast<float>(inBin.begin() - bins.begin())) / static_cast<float>(inBin.size()));
     };
     return {quantile(noiseQuantile) / noiseAtQuantile, quantile(contrastQuantile)};
 }

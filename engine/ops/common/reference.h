@@ -23,7 +23,7 @@ Planes blurred(const Planes& planes, double sigma);
 /// At each pixel, the slope along x and y of the channel that changes most.
 cv::Mat2f slopesOf(const Planes& planes);
 
-/// From the exact quantiles of every slope, where the kernels take a histogram of a sample.
+/// From the same sample and histogram bins as the kernels use, since thresholds that differ by 1% find other things.
 SlopeLevels levelsOf(const cv::Mat2f& slopes);
 
 struct EdgePoint {
