@@ -12,5 +12,8 @@ RULE edgeToNoise = 3;
 // the row and the column. With either alone, noise would switch between them and leave holes.
 RULE nearlyDiagonal = 0.75F;
 
+// Scores are ratios of counts, so they often equal the least score. With this slack they pass however a device rounds.
+RULE scoreSlack = 1e-5F;
+
 // A finding that reaches this share of the least score is kept as a near miss, to show why it was not found.
 RULE nearMissShare = 0.75F;

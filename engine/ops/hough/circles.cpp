@@ -48,8 +48,8 @@ CircleSearch searchOf(const Settings& settings, Size shape)
     const double most = settings[maxRadius].value_or(std::max(2 * least, std::min(shape.width, shape.height) / 2.0));
     // A circle whose radius is just the limit must not be lost to the error of its fit.
     constexpr double slack = 0.25;
-    return {static_cast<float>(least - slack), static_cast<float>(most + slack), static_cast<float>(settings[minScore]),
-            settings[polarity]};
+    return {static_cast<float>(least - slack), static_cast<float>(most + slack),
+            static_cast<float>(settings[minScore]) - scoreSlack, settings[polarity]};
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)

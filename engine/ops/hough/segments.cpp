@@ -30,7 +30,7 @@ constexpr Integer most{
 SegmentSearch searchOf(const Settings& settings)
 {
     return {static_cast<float>(settings[minLength]), static_cast<float>(settings[maxGap]),
-            static_cast<float>(settings[minScore])};
+            static_cast<float>(settings[minScore]) - scoreSlack};
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
