@@ -76,6 +76,15 @@ SlopeLevels levelsOf(const cv::Mat2f& slopes)
     return {quantile(noiseQuantile) / noiseAtQuantile, quantile(contrastQuantile)};
 }
 
+cv::Mat1b peaksOf(const cv::Mat1f& votes)
+{
+    cv::Mat1f earlier;
+    cv::Mat1f highest;
+    cv::dilate(votes, earlier, cv::Matx<uchar, 3, 3>(1, 1, 1, 1, 0, 0, 0, 0, 0));
+    cv::dilate(votes, highest, {});
+    return (votes > earlier) & (votes == highest);
+}
+
 std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& slopes, double leastSlope)
 {
     const cv::Rect picture({}, slopes.size());

@@ -26,6 +26,9 @@ cv::Mat2f slopesOf(const Planes& planes);
 /// From the same sample and histogram bins as the kernels use, since thresholds that differ by 1% find other things.
 SlopeLevels levelsOf(const cv::Mat2f& slopes);
 
+/// A mask of the 3×3 maxima. Of equal neighbours, the first in reading order wins.
+cv::Mat1b peaksOf(const cv::Mat1f& votes);
+
 struct EdgePoint {
     cv::Point pixel;
     cv::Point2d place;  ///< To a fraction of a pixel

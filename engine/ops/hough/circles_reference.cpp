@@ -1,4 +1,5 @@
-// The circle detector in plain form: one whole accumulator for each level, and a geometric fit to lists of points.
+// The circle detector in plain form: one whole accumulator for each level, and a least-squares fit to lists of points.
+// It quantises and breaks ties as the kernels do, so that the two differ only by rounding.
 
 #include "engine/ops/common/reference.h"
 #include "engine/ops/hough/circle_search.h"
@@ -24,8 +25,6 @@ struct Fit {
     cv::Point2d centre;
     double radius = 0;
     double score = 0, slope = 0, variance = 0, significance = 0;
-
-    double miss(cv::Point2d place) const { return cv::norm(place - centre) - radius; }
 };
 
 struct Rim {
@@ -36,25 +35,31 @@ struct Rim {
 
 struct Candidate {
     Circle circle;
-    double merit;
+    float merit;
 };
 
 struct RimPoint {
-    cv::Point2d place;
+    cv::Point2d outwards;
+    double offset; ///< From the circle that the rays were cast across
     double slope, variance;
+
+    /// The distance from that circle after a small change of its x, y and radius.
+    double miss(const cv::Vec3d& change) const { return offset - change.dot({outwards.x, outwards.y, 1}); }
 };
 
 std::vector<Level> buildPyramid(const Image& input, std::size_t count)
 {
     Planes planes = blurred(planesOf(input), edgeBlur);
     const SlopeLevels slopes = levelsOf(slopesOf(planes));
+    const std::vector taps{0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F};
     std::vector<Level> levels;
     for (double noise = slopes.noise; levels.size() < count; noise /= 2) {
         levels.push_back({planes, noise, std::max<double>(edgeToNoise * noise, rimToContrast * slopes.contrast)});
-        planes = blurred(planes, std::numbers::phi);
         for (cv::Mat1f& plane : planes) {
+            cv::Mat1f smooth;
+            cv::sepFilter2D(plane, smooth, -1, taps, taps, {-1, -1}, 0, cv::BORDER_REPLICATE);
             cv::Mat1f half((plane.rows + 1) / 2, (plane.cols + 1) / 2);
-            half.forEach([&](float& value, const int* at) { value = plane(2 * at[0], 2 * at[1]); });
+            half.forEach([&](float& value, const int* at) { value = smooth(2 * at[0], 2 * at[1]); });
             plane = half;
         }
     }
@@ -80,12 +85,10 @@ std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const Py
                 ++votes(cell);
         }
     }
-    cv::Mat1f highest;
     cv::boxFilter(votes, votes, -1, {3, 3}, {-1, -1}, false, cv::BORDER_CONSTANT);
-    cv::dilate(votes, highest, {});
     std::vector<cv::Point> centres;
     const cv::Rect picture(margin, cv::Size(level.size.width, level.size.height));
-    cv::findNonZero(votes(picture) == highest(picture), centres);
+    cv::findNonZero(peaksOf(votes)(picture), centres);
     std::erase_if(centres, [&](cv::Point centre) {
         return votes(centre + margin) <=
                votesPerRimPoint * neededPoints(level, centre, level.leastRadius, level.mostRadius, leastScore);
@@ -95,7 +98,10 @@ std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const Py
 
 std::vector<Fit> guessCircles(const Level& pixels, const PyramidLevel& level, double leastScore)
 {
-    const std::vector<EdgePoint> edges = edgePointsOf(slopesOf(pixels.planes), pixels.leastSlope);
+    constexpr double normalScale = 127; // The kernels keep a normal in two bytes.
+    std::vector<EdgePoint> edges = edgePointsOf(slopesOf(pixels.planes), pixels.leastSlope);
+    for (EdgePoint& edge : edges)
+        edge.normal = cv::Point2d(cv::Point(edge.normal * normalScale)) / normalScale;
     const auto rowOf = [](const EdgePoint& edge) { return edge.pixel.y; };
     std::vector<Fit> guesses;
     for (const cv::Point centre : findCentres(edges, level, leastScore)) {
@@ -119,19 +125,28 @@ std::vector<Fit> guessCircles(const Level& pixels, const PyramidLevel& level, do
 
 cv::Point2d rayDirection(int ray)
 {
-    const double angle = 2 * std::numbers::pi * ray / double{RayCount};
-    return {std::cos(angle), std::sin(angle)};
+    static const auto directions = [] {
+        std::array<cv::Point2d, RayCount> all;
+        for (int i = 0; i < RayCount; ++i) {
+            const double angle = 2 * std::numbers::pi * i / double{RayCount};
+            all.at(i) = {std::cos(angle), std::sin(angle)};
+        }
+        return all;
+    }();
+    return directions.at(ray);
 }
 
 double slopeAlong(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d direction)
 {
     const auto valueAt = [&](cv::Point2d at) {
-        const double x = std::fmin(std::fmax(at.x, 0), plane.cols - 1);
-        const double y = std::fmin(std::fmax(at.y, 0), plane.rows - 1);
-        const auto inRow = [&](double row) {
-            return std::lerp(plane(cvFloor(row), cvFloor(x)), plane(cvFloor(row), cvCeil(x)), x - std::floor(x));
+        const double x = at.x > 0 ? std::min(at.x, plane.cols - 1.0) : 0;
+        const double y = at.y > 0 ? std::min(at.y, plane.rows - 1.0) : 0;
+        const cv::Point first(static_cast<int>(x), static_cast<int>(y));
+        const cv::Point next(std::min(first.x + 1, plane.cols - 1), std::min(first.y + 1, plane.rows - 1));
+        const auto inRow = [&](int row) {
+            return plane(row, first.x) + (x - first.x) * (plane(row, next.x) - plane(row, first.x));
         };
-        return std::lerp(inRow(y), inRow(std::ceil(y)), y - std::floor(y));
+        return inRow(first.y) + (y - first.y) * (inRow(next.y) - inRow(first.y));
     };
     return (valueAt(place + direction) - valueAt(place - direction)) / 2;
 }
@@ -153,46 +168,50 @@ std::optional<RimPoint> findRim(const Level& level, const Rim& rim, cv::Point2d 
         const double before = std::log(std::max(slopeAt(step - 1) / slope, 0.1));
         const double after = std::log(std::max(slopeAt(step + 1) / slope, 0.1));
         const double variance = std::min(-1 / (before + after), 4.0 * bluntestRim);
-        best = {onRim + (step + (after - before) * variance / 2) * outwards, slope, variance};
+        best = {outwards, step + (after - before) * variance / 2, slope, variance};
     }
-    if (best && rim.isRing) {
-        const auto [weaker, stronger] =
-            std::minmax({-firstAt(best->place, -ringFlank), firstAt(best->place, ringFlank)});
+    if (!best)
+        return std::nullopt;
+    const cv::Point2d found = onRim + best->offset * outwards;
+    if (rim.isRing) {
+        const auto [weaker, stronger] = std::minmax({-firstAt(found, -ringFlank), firstAt(found, ringFlank)});
         return weaker >= ringFlankShare * stronger ? best : std::nullopt;
     }
-    if (best && std::abs(slopeAlong(plane, best->place, {-outwards.y, outwards.x})) >
-                    rimSkew * best->slope + skewToNoise * level.noise)
+    if (std::abs(slopeAlong(plane, found, {-outwards.y, outwards.x})) >
+        rimSkew * best->slope + skewToNoise * level.noise)
         return std::nullopt;
     return best;
 }
 
-/// One step of Gauss and Newton on the distances to the circle, with Tukey's weights.
-void improve(Fit& fit, const std::vector<RimPoint>& points, double cutOff)
+/// The change of x, y and radius that best explains the offsets, with Tukey's weights about the last estimate.
+cv::Vec3d solveChange(const std::vector<RimPoint>& points, const cv::Vec3d& last, double cutOff)
 {
-    cv::Matx33d normal = cv::Matx33d::eye() * 1e-3;
+    cv::Matx33d normal;
     cv::Vec3d pull;
     for (const RimPoint& point : points) {
-        const double miss = fit.miss(point.place);
-        const double weight = std::pow(std::max(1 - std::pow(miss / cutOff, 2), 0.0), 2);
-        const cv::Point2d outwards = (point.place - fit.centre) / cv::norm(point.place - fit.centre);
-        const cv::Vec3d row(outwards.x, outwards.y, 1);
+        const double weight = std::pow(std::max(1 - std::pow(point.miss(last) / cutOff, 2), 0.0), 2);
+        const cv::Vec3d row(point.outwards.x, point.outwards.y, 1);
         normal += weight * row * row.t();
-        pull += weight * miss * row;
+        pull += weight * point.offset * row;
     }
-    const cv::Vec3d change = normal.solve(pull, cv::DECOMP_LU);
-    fit.centre += cv::Point2d(change[0], change[1]);
-    fit.radius += change[2];
+    constexpr double damping = 1e-4;
+    const double weights = normal(2, 2);
+    if (weights < 3)
+        return {};
+    return (normal + cv::Matx33d::diag({1, 1, 0}) * (damping * weights)).solve(pull, cv::DECOMP_LU);
 }
 
 Fit fitRim(const Level& level, const Rim& rim, Fit fit)
 {
-    const cv::Rect2d inside(1, 1, level.planes[0].cols - 3, level.planes[0].rows - 3);
+    const auto isInside = [size = level.planes[0].size()](cv::Point2f at) {
+        return at.x >= 1 && at.y >= 1 && cvCeil(at.x) <= size.width - 2 && cvCeil(at.y) <= size.height - 2;
+    };
     std::vector<RimPoint> points;
     double visible = 0;
     double roots = 0;
     for (int ray = 0; ray < RayCount; ++ray) {
         const cv::Point2d onRim = fit.centre + fit.radius * rayDirection(ray);
-        if (!inside.contains(onRim))
+        if (!isInside(onRim))
             continue;
         ++visible;
         const cv::Point2d outwards = rayDirection(ray);
@@ -204,10 +223,11 @@ Fit fitRim(const Level& level, const Rim& rim, Fit fit)
             points.push_back(*point);
     }
     const double tolerance = std::max<double>(rimTolerance, rimToleranceToRadius * fit.radius);
+    cv::Vec3d change;
     for (const int leniency : {4, 3, 2})
-        improve(fit, points, leniency * tolerance);
+        change = solveChange(points, change, leniency * tolerance);
 
-    std::erase_if(points, [&](const RimPoint& point) { return !(std::abs(fit.miss(point.place)) <= tolerance); });
+    std::erase_if(points, [&](const RimPoint& point) { return !(std::abs(point.miss(change)) <= tolerance); });
     cv::Vec2d sums;
     for (const RimPoint& point : points)
         sums += point.slope * cv::Vec2d(1, point.slope);
@@ -224,6 +244,8 @@ Fit fitRim(const Level& level, const Rim& rim, Fit fit)
                            (blursPerSample * std::sqrt(std::max(fit.variance, 1.0)));
     fit.significance =
         fit.slope * count / visible * std::sqrt(samples) / std::pow(roots / visible / meanRootOfNormal, 2);
+    fit.centre += cv::Point2d(change[0], change[1]);
+    fit.radius += change[2];
     return fit;
 }
 
@@ -258,7 +280,7 @@ std::optional<Candidate> descend(const std::vector<Level>& levels, int level, co
     if (!isSound || radius < search.leastRadius || radius > search.mostRadius)
         return std::nullopt;
     return Candidate{{scaled(fit.centre.x), scaled(fit.centre.y), radius, static_cast<float>(fit.score)},
-                     fit.score * (rim.isRing ? ringPreference : 1)};
+                     static_cast<float>(fit.score) * (rim.isRing ? ringPreference : 1)};
 }
 
 std::vector<Candidate> refine(const std::vector<Level>& levels, int level, Fit fit, const CircleSearch& search)
@@ -302,14 +324,16 @@ std::vector<Candidate> refine(const std::vector<Level>& levels, int level, Fit f
 bool outdoes(const Circle& a, const Circle& b)
 {
     const double near = std::max(borrowingDistance * b.radius, leastBorrowingDistance);
-    double borrowed = 0;
-    for (int ray = 0; ray < RayCount; ++ray) {
-        const cv::Point2d onRim = cv::Point2d(b.x - a.x, b.y - a.y) + b.radius * rayDirection(ray);
-        borrowed += std::abs(cv::norm(onRim) - a.radius) <= near ? 1.0 / double{RayCount} : 0;
-    }
-    return (std::hypot(a.x - b.x, a.y - b.y) < b.radius && borrowed >= ghostShare * b.score) ||
-           std::hypot(a.x - b.x, a.y - b.y) + std::abs(a.radius - b.radius) <
-               std::max(sameCircleDistance, sameCircleShare * std::min(a.radius, b.radius));
+    const double apart = std::hypot(a.x - b.x, a.y - b.y);
+    if (apart >= std::max(sameCircleDistance, b.radius))
+        return false;
+    // Seen from b's centre, a's rim lies outside b's by the difference of the radii plus `apart` times a cosine.
+    const auto angleAt = [&](double gap) {
+        return std::acos(std::clamp((gap - a.radius + b.radius) / apart, -1.0, 1.0));
+    };
+    return apart + std::abs(a.radius - b.radius) <
+               std::max(sameCircleDistance, sameCircleShare * std::min(a.radius, b.radius)) ||
+           (angleAt(-near) - angleAt(near)) / std::numbers::pi >= ghostShare * b.score;
 }
 
 } // namespace
@@ -326,7 +350,8 @@ std::vector<Circle> findCircles(const Image& input, const CircleSearch& search)
             std::ranges::copy(refine(levels, level, guess, search), std::back_inserter(fitted));
     }
 
-    std::ranges::stable_sort(fitted, std::greater{}, &Candidate::merit);
+    std::ranges::stable_sort(fitted, std::greater{},
+                             [](const Candidate& one) { return std::pair(one.merit, one.circle.y); });
     std::vector<Circle> circles;
     for (auto circle = fitted.begin(); circle != fitted.end(); ++circle) {
         if (std::none_of(fitted.begin(), circle,
