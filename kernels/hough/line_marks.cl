@@ -115,6 +115,7 @@ static inline void placePoint(global const uint* edges, int width, int height, i
         offset += 0.5F * apart;
         normal += angleBetween(normalOf(other), normal, Turn / 2) / 2;
     }
+    offset += offsetTieBreak;
 
     // Both flanks land here. Keeping the larger word makes the winner the same in every run.
     const int2 shift = nearestWhole(offset);

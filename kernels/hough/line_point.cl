@@ -8,7 +8,6 @@
 #include "kernels/common/rounding.cl"
 #include "kernels/hough/line_rules.h"
 
-enum { OffsetSteps = 63 };
 #define CREST_BIT 0x80000000U
 
 static inline uint packPoint(float slope, int normal, float2 offset)

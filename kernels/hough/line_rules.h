@@ -26,8 +26,11 @@ enum { FlankSearch = 8 }; // The steps along a row that cross the widest stroke 
 // along the column. Near 45° it does both, so that the stroke's middle has a point in every row and every column.
 RULE flankSearchSkew = 53;
 
-// A point's normal is kept in so many parts of a turn.
-enum { Turn = 512 };
+// A point's normal is kept in so many parts of a turn, and its offset in so many parts of a pixel.
+enum { Turn = 512, OffsetSteps = 63 };
+
+// The middle of two points often lies exactly between two steps. Adding this rounds it the same way on every device.
+RULE offsetTieBreak = 1e-4F;
 
 // Points are indexed by blocks of pixels, with one bit of a word for each.
 enum { BlockWidth = 8, BlockHeight = 4 };

@@ -1,4 +1,5 @@
-// The line and segment detectors in plain form: unpacked points, and lines as a point and a direction.
+// The line and segment detectors in plain form: unpacked points, and a list of them for each line.
+// They quantise and break ties as the kernels do, so that the two differ only by rounding.
 
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/reference.h"
@@ -9,57 +10,112 @@
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <set>
 
 namespace ocellus::reference {
 namespace {
 
-/// At most one point for each pixel. A slope of zero means none.
+/// An angle in parts of a turn, the short way, where angles repeat after `period`.
+int wrapped(int angle, int period)
+{
+    return (angle % period + period + period / 2) % period - period / 2;
+}
+
+bool isWithin(int angle, double degrees)
+{
+    return std::abs(angle) <= degrees * int{Turn} / 360;
+}
+
+int turnOf(cv::Point2d direction)
+{
+    return cvRound(std::atan2(direction.y, direction.x) / degree * int{Turn} / 360);
+}
+
+cv::Point2d unitAt(double degrees)
+{
+    return {std::cos(degrees * degree), std::sin(degrees * degree)};
+}
+
+/// A point of an edge or of a stroke's middle, as precise as the kernels keep it. A slope of zero means none.
+struct LinePoint {
+    cv::Point pixel;
+    cv::Point2d place;
+    int angle = 0; ///< Of the normal, in parts of a turn
+    float slope = 0;
+    bool isCrest = false;
+
+    static LinePoint quantised(cv::Point pixel, cv::Point2d offset, int angle, double slope, bool isCrest = false)
+    {
+        constexpr std::uint32_t slopeBits = 0xFFE00000;
+        const auto snapped = [steps = double{OffsetSteps}](double value) {
+            return std::clamp(std::floor((value + 0.5) * steps + 0.5), 0.0, steps) / steps - 0.5;
+        };
+        return {pixel, cv::Point2d(pixel) + cv::Point2d(snapped(offset.x), snapped(offset.y)), (angle + Turn) % Turn,
+                std::bit_cast<float>(std::bit_cast<std::uint32_t>(static_cast<float>(slope)) & slopeBits), isCrest};
+    }
+
+    cv::Point2d normal() const { return unitAt(360.0 * angle / int{Turn}); }
+    int angleTo(int other) const { return wrapped(angle - other, Turn / 2); }
+
+    /// Along the row or the column, whichever crosses it more squarely.
+    cv::Point across() const { return isWithin(angleTo(0), 45) ? cv::Point(1, 0) : cv::Point(0, 1); }
+    auto priority() const { return std::tuple(isCrest, slope, angle, place.x, place.y); }
+};
+
+/// At most one point for each pixel.
 class PointMap {
 public:
     explicit PointMap(cv::Size size) : size_(size), points_(size.area()) {}
 
     cv::Size size() const { return size_; }
-    const std::vector<EdgePoint>& all() const { return points_; }
+    const std::vector<LinePoint>& all() const { return points_; }
 
-    const EdgePoint* at(cv::Point pixel) const
+    const LinePoint* at(cv::Point pixel) const
     {
-        const EdgePoint* point =
+        const LinePoint* point =
             cv::Rect({}, size_).contains(pixel) ? &points_[pixel.y * size_.width + pixel.x] : nullptr;
         return point && point->slope > 0 ? point : nullptr;
     }
 
-    void keepSteeper(const EdgePoint& point)
+    void keepSteeper(const LinePoint& point)
     {
-        EdgePoint& kept = points_[point.pixel.y * size_.width + point.pixel.x];
-        kept = point.slope > kept.slope ? point : kept;
+        LinePoint& kept = points_[point.pixel.y * size_.width + point.pixel.x];
+        kept = point.priority() > kept.priority() ? point : kept;
     }
 
 private:
     cv::Size size_;
-    std::vector<EdgePoint> points_;
+    std::vector<LinePoint> points_;
 };
 
-EdgePoint middleOfStroke(const PointMap& edges, const EdgePoint& edge, cv::Point across)
+const LinePoint* otherFlankOf(const PointMap& edges, const LinePoint& edge, cv::Point across)
 {
     for (int distance = 1; distance <= FlankSearch; ++distance) {
-        for (const EdgePoint* other :
+        for (const LinePoint* other :
              {edges.at(edge.pixel + distance * across), edges.at(edge.pixel - distance * across)}) {
-            if (!other || -other->normal.dot(edge.normal) < std::cos(flankSkew * degree) ||
-                std::max(edge.slope, other->slope) > flankRatio * std::min(edge.slope, other->slope))
-                continue;
-            if (std::abs(edge.normal.dot(other->place - edge.place)) > widestStroke)
-                return edge;
-            const cv::Point2d middle = (edge.place + other->place) / 2;
-            const cv::Point2d normal = edge.normal - other->normal;
-            return {middle, middle, normal / cv::norm(normal), edge.slope};
+            if (other && !other->isCrest && isWithin(wrapped(edge.angle - other->angle + Turn / 2, Turn), flankSkew) &&
+                std::max(edge.slope, other->slope) <= flankRatio * std::min(edge.slope, other->slope))
+                return std::abs(edge.normal().dot(other->place - edge.place)) <= widestStroke ? other : nullptr;
         }
     }
-    return edge;
+    return nullptr;
+}
+
+LinePoint middleOfStroke(const PointMap& edges, const LinePoint& edge, cv::Point across)
+{
+    const LinePoint* flank = otherFlankOf(edges, edge, across);
+    const LinePoint& other = flank ? *flank : edge;
+    const cv::Point2d middle = (edge.place + other.place) / 2 + cv::Point2d(offsetTieBreak, offsetTieBreak);
+    const cv::Point nearest = middle;
+    const cv::Point pixel(std::min(nearest.x, edges.size().width - 1), std::min(nearest.y, edges.size().height - 1));
+    return LinePoint::quantised(pixel, middle - cv::Point2d(nearest), edge.angle + other.angleTo(edge.angle) / 2,
+                                edge.slope);
 }
 
 /// The second differences, smoothed along the other axis, of the channel that curves most.
-std::optional<EdgePoint> crestAt(const Planes& planes, cv::Point pixel, double leastSlope)
+std::optional<LinePoint> crestAt(const Planes& planes, cv::Point pixel, double leastSlope)
 {
     const auto valueOf = [&](const cv::Mat1f& plane, cv::Point offset) -> double {
         return plane(std::clamp(pixel.y + offset.y, 0, plane.rows - 1),
@@ -94,16 +150,15 @@ std::optional<EdgePoint> crestAt(const Planes& planes, cv::Point pixel, double l
                  crestToCurvature * curvature;
     if (curvature > crestToLeastSlope * leastSlope &&
         std::max(std::abs(offset.x), std::abs(offset.y)) <= crestOverreach && lower >= LowerGroundSamples)
-        return EdgePoint{pixel, cv::Point2d(pixel) + offset, normal, curvature};
+        return LinePoint::quantised(pixel, offset, turnOf(normal), curvature, true);
     return std::nullopt;
 }
 
-bool flanksCrest(const PointMap& crests, const EdgePoint& edge)
+bool flanksCrest(const PointMap& crests, const LinePoint& edge)
 {
-    const cv::Point across = std::abs(edge.normal.x) >= std::abs(edge.normal.y) ? cv::Point(1, 0) : cv::Point(0, 1);
     for (int step = -CrestReach; step <= CrestReach; ++step) {
-        const EdgePoint* crest = crests.at(edge.pixel + step * across);
-        if (crest && (step == 0 || std::abs(crest->normal.dot(edge.normal)) >= std::cos(flankSkew * degree)))
+        const LinePoint* crest = crests.at(edge.pixel + step * edge.across());
+        if (crest && isWithin(edge.angleTo(crest->angle), flankSkew))
             return true;
     }
     return false;
@@ -117,55 +172,54 @@ PointMap findPoints(const Image& input)
     const double leastSlope = std::max(edgeToNoise * noise, lineToContrast * contrast);
     PointMap crests(slopes.size());
     for (int i = 0; i < slopes.size().area(); ++i) {
-        if (const std::optional<EdgePoint> crest = crestAt(planes, {i % slopes.cols, i / slopes.cols}, leastSlope))
+        if (const std::optional<LinePoint> crest = crestAt(planes, {i % slopes.cols, i / slopes.cols}, leastSlope))
             crests.keepSteeper(*crest);
     }
 
-    const std::vector<EdgePoint> found = edgePointsOf(slopes, leastSlope);
-    PointMap edges(slopes.size());
+    PointMap edges = crests;
+    for (const EdgePoint& edge : edgePointsOf(slopes, leastSlope))
+        edges.keepSteeper(
+            LinePoint::quantised(edge.pixel, edge.place - cv::Point2d(edge.pixel), turnOf(edge.normal), edge.slope));
     PointMap points = crests;
-    for (const EdgePoint& edge : found)
-        edges.keepSteeper(edge);
-    for (const EdgePoint& edge : found) {
-        for (const cv::Point across : {cv::Point(1, 0), cv::Point(0, 1)}) {
-            const EdgePoint middle = middleOfStroke(edges, edge, across);
-            if (std::abs(edge.normal.dot(across)) >= std::cos(flankSearchSkew * degree) && !flanksCrest(crests, edge) &&
-                !crests.at(middle.pixel))
-                points.keepSteeper(middle);
-        }
+    for (const LinePoint& edge : edges.all()) {
+        if (edge.slope == 0 || edge.isCrest || flanksCrest(crests, edge))
+            continue;
+        if (isWithin(edge.angleTo(0), flankSearchSkew))
+            points.keepSteeper(middleOfStroke(edges, edge, {1, 0}));
+        if (isWithin(edge.angleTo(Turn / 4), flankSearchSkew))
+            points.keepSteeper(middleOfStroke(edges, edge, {0, 1}));
     }
     return points;
 }
 
+/// The line across = start + tilt × step. Its steps are rows if it is steep, and else columns.
 struct Straight {
-    cv::Point2d through;
-    cv::Point2d normal;
+    double start = 0;
+    double tilt = 0;
+    bool isSteep = false;
 
-    bool isSteep() const { return std::abs(normal.x) > std::abs(normal.y); }
-    double stepLength() const { return 1 / std::max(std::abs(normal.x), std::abs(normal.y)); }
-    double distanceTo(cv::Point2d place) const { return std::abs(normal.dot(place - through)); }
-
-    /// Where it crosses that row, if it is steep, or else that column.
-    cv::Point2d placeAt(double step) const
-    {
-        if (isSteep())
-            return {through.x - (step - through.y) * normal.y / normal.x, step};
-        return {step, through.y - (step - through.x) * normal.x / normal.y};
-    }
+    /// From x and y to step and across, and back.
+    cv::Point2d turned(cv::Point2d place) const { return isSteep ? cv::Point2d(place.y, place.x) : place; }
+    cv::Point2d placeAt(double step) const { return turned({step, start + tilt * step}); }
+    cv::Point2d normal() const { return turned({-tilt, 1}) / stepLength(); }
+    double stepLength() const { return std::sqrt(static_cast<float>(1 + tilt * tilt)); }
+    double missOf(cv::Point2d place) const { return turned(place).y - start - tilt * turned(place).x; }
+    double distanceTo(cv::Point2d place) const { return std::abs(missOf(place)) / stepLength(); }
 };
 
 /// Points by their step along a line.
-using Support = std::map<int, const EdgePoint*>;
+using Support = std::map<int, const LinePoint*>;
 
-bool hasPartner(const PointMap& points, const EdgePoint& point)
+bool hasPartner(const PointMap& points, const LinePoint& point)
 {
-    const cv::Point across = Straight{{}, point.normal}.isSteep() ? cv::Point(1, 0) : cv::Point(0, 1);
+    const cv::Point2d normal = point.normal();
     for (const int distance : {-PartnerDistance, +PartnerDistance}) {
-        const cv::Point ahead = point.place + distance * cv::Point2d(-point.normal.y, point.normal.x);
-        for (const cv::Point pixel : {ahead - across, ahead, ahead + across}) {
-            const EdgePoint* other = points.at(pixel);
-            if (other && std::abs(other->normal.dot(point.normal)) >= std::cos(partnerSkew * degree) &&
-                std::abs(point.normal.dot(other->place - point.place)) <= partnerBand)
+        const cv::Point ahead = point.pixel + cv::Point(point.place - cv::Point2d(point.pixel) +
+                                                        distance * cv::Point2d(-normal.y, normal.x));
+        for (const cv::Point pixel : {ahead - point.across(), ahead, ahead + point.across()}) {
+            const LinePoint* other = points.at(pixel);
+            if (other && isWithin(other->angleTo(point.angle), partnerSkew) &&
+                static_cast<float>(std::abs(normal.dot(other->place - point.place))) <= partnerBand)
                 return true;
         }
     }
@@ -174,54 +228,59 @@ bool hasPartner(const PointMap& points, const EdgePoint& point)
 
 std::vector<Straight> findPeaks(const PointMap& points, double leastVotes)
 {
-    const auto normalAt = [](int angle) { return cv::Point2d(std::cos(angle * degree), std::sin(angle * degree)); };
     const cv::Point2d centre = cv::Point(points.size().width / 2, points.size().height / 2);
     const int reach = cvCeil(cv::norm(centre)) + 4;
     cv::Mat1f votes(AngleCells, 2 * reach + 1, 0.0F);
-    for (const EdgePoint& point : points.all()) {
+    for (const LinePoint& point : points.all()) {
         if (point.slope == 0 || !hasPartner(points, point))
             continue;
-        const int nearest = cvRound(std::atan2(point.normal.y, point.normal.x) / degree);
+        const auto nearest = static_cast<int>(std::lround(360.0 * point.angle / int{Turn}));
         for (int spread = -VoteSpread; spread <= VoteSpread; ++spread) {
-            const int angle = (nearest + spread + 2 * AngleCells) % AngleCells;
-            ++votes(angle, reach + cvRound(normalAt(angle).dot(point.place - centre)));
+            const int angle = (nearest + spread + AngleCells) % AngleCells;
+            ++votes(angle, reach + cvRound(static_cast<float>(unitAt(angle).dot(point.place - centre))));
         }
     }
-    cv::Mat1f highest;
     cv::filter2D(votes, votes, -1, cv::Matx13f(0.5, 1, 0.5));
-    cv::dilate(votes, highest, {});
     std::vector<cv::Point> cells;
-    cv::findNonZero((votes == highest) & (votes >= leastVotes), cells);
+    cv::findNonZero(peaksOf(votes) & (votes >= leastVotes), cells);
+    std::ranges::stable_sort(cells, {}, [&](cv::Point cell) { return std::pair(cell.y, cell.x < reach); });
     std::vector<Straight> peaks(cells.size());
     std::ranges::transform(cells, peaks.begin(), [&](cv::Point cell) {
-        return Straight{centre + (cell.x - reach) * normalAt(cell.y), normalAt(cell.y)};
+        const Straight axes{.isSteep = std::abs(cell.y - 90) > 45};
+        const cv::Point2d normal = axes.turned(unitAt(cell.y));
+        return Straight{(cell.x - reach + unitAt(cell.y).dot(centre)) / normal.y, -normal.x / normal.y, axes.isSteep};
     });
     return peaks;
 }
 
-bool runsAlong(const EdgePoint* point, const Straight& line)
+/// Those in the pixels about the line at this step.
+std::vector<const LinePoint*> pointsAt(const PointMap& points, const Straight& line, int step, int reach = 1)
 {
-    return point && std::abs(point->normal.dot(line.normal)) >= std::cos(pointSkew * degree);
+    const int nearest = static_cast<int>(static_cast<float>(line.start + line.tilt * step) + 0.5);
+    std::vector<const LinePoint*> near;
+    for (int across = nearest - reach; across <= nearest + reach; ++across) {
+        if (const LinePoint* point = points.at(line.turned(cv::Point(step, across))))
+            near.push_back(point);
+    }
+    return near;
 }
 
-std::vector<cv::Point> pixelsAt(const Straight& line, int step, int reach = 1)
+bool isInImage(const PointMap& points, const Straight& line, int step)
 {
-    const cv::Point nearest = line.placeAt(step);
-    const cv::Point across = line.isSteep() ? cv::Point(1, 0) : cv::Point(0, 1);
-    std::vector<cv::Point> pixels;
-    for (int i = -reach; i <= reach; ++i)
-        pixels.push_back(nearest + i * across);
-    return pixels;
+    const cv::Point2d place = line.placeAt(step);
+    return place.x > -1 && place.y > -1 && place.x < points.size().width && place.y < points.size().height;
 }
 
 Support supportOf(const PointMap& points, const Straight& line, double band)
 {
+    const int angle = turnOf(line.normal());
     Support support;
-    for (int step = 0; step < (line.isSteep() ? points.size().height : points.size().width); ++step) {
+    for (int step = 0; step < (line.isSteep ? points.size().height : points.size().width); ++step) {
+        if (!isInImage(points, line, step))
+            continue;
         double nearest = band;
-        for (const cv::Point pixel : pixelsAt(line, step)) {
-            const EdgePoint* point = points.at(pixel);
-            if (runsAlong(point, line) && line.distanceTo(point->place) < nearest) {
+        for (const LinePoint* point : pointsAt(points, line, step)) {
+            if (isWithin(point->angleTo(angle), pointSkew) && line.distanceTo(point->place) < nearest) {
                 nearest = line.distanceTo(point->place);
                 support[step] = point;
             }
@@ -239,19 +298,25 @@ Support denseOnly(Support support)
     return support;
 }
 
-Straight fitted(const Support& support)
+/// By least squares on the points' misses.
+Straight fitted(const Support& support, const Straight& line)
 {
-    std::vector<cv::Point2f> places;
-    for (const auto& [step, point] : support)
-        places.emplace_back(point->place);
-    cv::Vec4f line;
-    cv::fitLine(places, line, cv::DIST_L2, 0, 0.01, 0.01);
-    return {{line[2], line[3]}, {-line[1], line[0]}};
+    if (support.size() < 2)
+        return line;
+    cv::Matx22d normal;
+    cv::Vec2d pull;
+    for (const auto& [step, point] : support) {
+        const cv::Vec2d row(1, step);
+        normal += row * row.t();
+        pull += line.missOf(point->place) * row;
+    }
+    const cv::Vec2d change = normal.solve(pull, cv::DECOMP_LU);
+    return {line.start + change[0], line.tilt + change[1], line.isSteep};
 }
 
-double lengthOf(const Support& support, const Straight& line)
+float lengthOf(const Support& support, const Straight& line)
 {
-    return static_cast<double>(support.size()) * line.stepLength();
+    return static_cast<float>(support.size()) * static_cast<float>(line.stepLength());
 }
 
 /// The values, by falling strength.
@@ -276,7 +341,7 @@ std::vector<Straight> findStraights(const PointMap& points, double leastLength)
             length = lengthOf(support, line);
             if (length < leastVotes)
                 break;
-            line = fitted(support);
+            line = fitted(support, line);
         }
         if (length >= leastLength)
             found.emplace(length, line);
@@ -284,20 +349,35 @@ std::vector<Straight> findStraights(const PointMap& points, double leastLength)
     return inOrder(found);
 }
 
-/// Calls `judge(line, support, taken)` for each line, strongest first. `taken` marks the pixels of stronger ones.
+/// Which line has claimed each point, as the line of one rank sees it.
+struct Claims {
+    cv::Mat1i owners;
+    int rank;
+
+    bool isTaken(const Support::value_type& entry) const { return owners(entry.second->pixel) < rank; }
+    bool isOwn(const Support::value_type& entry) const { return owners(entry.second->pixel) == rank; }
+};
+
+/// Calls `judge(line, support, claims)` for each line, strongest first.
 template <typename Judge>
 void forEachStraight(const PointMap& points, double leastLength, Judge judge)
 {
-    cv::Mat1b taken(points.size(), 0);
+    cv::Mat1i owners(points.size(), std::numeric_limits<int>::max());
+    int rank = 0;
     for (const Straight& line : findStraights(points, leastLength)) {
         const Support support = supportOf(points, line, narrowestBand);
-        judge(line, support, taken);
-        for (const auto& [step, point] : denseOnly(support)) {
-            for (const cv::Point pixel : pixelsAt(line, step)) {
-                if (points.at(pixel))
-                    taken(pixel) = 1;
+        std::set<int> chunks;
+        for (const auto& [step, point] : denseOnly(support))
+            chunks.insert(step / ChunkSteps);
+        for (const int chunk : chunks) {
+            for (int step = chunk * ChunkSteps; step < (chunk + 1) * ChunkSteps; ++step) {
+                if (!isInImage(points, line, step))
+                    continue;
+                for (const LinePoint* point : pointsAt(points, line, step))
+                    owners(point->pixel) = std::min(owners(point->pixel), rank);
             }
         }
+        judge(line, support, Claims{owners, rank++});
     }
 }
 
@@ -305,10 +385,8 @@ void forEachStraight(const PointMap& points, double leastLength, Judge judge)
 double clearanceAt(const PointMap& points, const Straight& line, int step)
 {
     double clearance = std::numeric_limits<double>::infinity();
-    for (const cv::Point pixel : pixelsAt(line, step, HidingReach)) {
-        if (const EdgePoint* point = points.at(pixel))
-            clearance = std::min(clearance, line.distanceTo(point->place));
-    }
+    for (const LinePoint* point : pointsAt(points, line, step, HidingReach))
+        clearance = std::min(clearance, line.distanceTo(point->place));
     return clearance;
 }
 
@@ -331,10 +409,10 @@ std::vector<Support> firmStreaksOf(const Straight& line, const Support& support)
         streaks.back().insert(entry);
     }
     std::erase_if(streaks, [&](const Support& streak) {
-        double skew = 0;
+        int skew = 0;
         for (const auto& [step, point] : streak)
-            skew += std::atan(line.normal.cross(point->normal) / line.normal.dot(point->normal)) / degree;
-        return streak.size() < FirmStreak || std::abs(skew) > streakSkew * static_cast<double>(streak.size());
+            skew += point->angleTo(turnOf(line.normal()));
+        return streak.size() < FirmStreak || !isWithin(skew, streakSkew * static_cast<double>(streak.size()));
     });
     return streaks;
 }
@@ -353,7 +431,7 @@ std::vector<Support> stretchesOf(const PointMap& points, const Straight& line, c
              step < streak.begin()->first; ++step)
             gap += std::isinf(clearanceAt(points, line, step));
         const bool isFar = stretches.empty() || gap * line.stepLength() > longestGap;
-        needed = beyond.empty() ? pieceToGap * static_cast<double>(gap) : needed;
+        needed = beyond.empty() ? pieceToGap * static_cast<float>(gap) : needed;
         if (isFar)
             beyond.clear();
         beyond.insert(streak.begin(), streak.end());
@@ -372,15 +450,17 @@ std::vector<Line> findLines(const Image& input, float leastLength)
 {
     const double diagonal = std::hypot(input.shape().width, input.shape().height);
     std::multimap<double, Line, std::greater<>> found;
-    forEachStraight(findPoints(input), leastLength, [&](const Straight& line, Support support, const cv::Mat1b& taken) {
-        std::erase_if(support, [&](const auto& entry) { return taken(entry.second->pixel) != 0; });
+    // The kernels search for near misses too, and a weak peak may lead to a strong line.
+    const double searched = nearMissShare * leastLength;
+    forEachStraight(findPoints(input), searched, [&](const Straight& line, Support support, const Claims& claims) {
+        std::erase_if(support, [&](const auto& entry) { return claims.isTaken(entry); });
         support = denseOnly(support);
         const double length = lengthOf(support, line);
         if (length < leastLength)
             return;
-        const Straight own = fitted(support);
-        const double theta = std::fmod(std::atan2(own.normal.y, own.normal.x) / degree + 360, 180);
-        const double rho = own.through.dot({std::cos(theta * degree), std::sin(theta * degree)});
+        const Straight own = fitted(support, line);
+        const double theta = std::fmod(std::atan2(own.normal().y, own.normal().x) / degree + 360, 180);
+        const double rho = own.placeAt(0).dot(unitAt(theta));
         found.emplace(length, Line{static_cast<float>(rho), static_cast<float>(theta),
                                    static_cast<float>(std::min(length / diagonal, 1.0))});
     });
@@ -391,22 +471,20 @@ std::vector<Segment> findSegments(const Image& input, const SegmentSearch& searc
 {
     const PointMap points = findPoints(input);
     std::multimap<double, Segment, std::greater<>> found;
-    const auto judge = [&](const Straight& line, const Support& support, const cv::Mat1b& taken) {
+    const auto judge = [&](const Straight& line, const Support& support, const Claims& claims) {
         for (const Support& stretch : stretchesOf(points, line, support, search.longestGap)) {
             const auto count = static_cast<float>(stretch.size());
             const auto shared =
-                std::ranges::count_if(stretch, [&](const auto& entry) { return taken(entry.second->pixel); });
+                std::ranges::count_if(stretch, [&](const auto& entry) { return claims.isTaken(entry); });
             const int steps = stretch.rbegin()->first - stretch.begin()->first;
             const float score = count / static_cast<float>(steps + 1);
             if (static_cast<float>(shared) > mostSharedPoints * count ||
+                std::ranges::none_of(stretch, [&](const auto& entry) { return claims.isOwn(entry); }) ||
                 steps * line.stepLength() < nearMissShare * search.leastLength)
                 continue;
-            const Straight own = fitted(stretch);
-            const auto onOwn = [&](double step) -> cv::Point2f {
-                return line.placeAt(step) - own.normal * own.normal.dot(line.placeAt(step) - own.through);
-            };
-            const cv::Point2f start = onOwn(guessEnd(points, line, stretch.begin()->first, -1));
-            const cv::Point2f stop = onOwn(guessEnd(points, line, stretch.rbegin()->first, 1));
+            const Straight own = fitted(stretch, line);
+            const cv::Point2f start = own.placeAt(guessEnd(points, line, stretch.begin()->first, -1));
+            const cv::Point2f stop = own.placeAt(guessEnd(points, line, stretch.rbegin()->first, 1));
             if (const Segment segment{start.x, start.y, stop.x, stop.y, score}; search.accepts(segment))
                 found.emplace(lengthOf(stretch, line), segment);
         }
