@@ -171,8 +171,9 @@ float angleOf(const Boxes& boxes, const Keypoint& keypoint)
             const cv::Point2d slope =
                 gaussian(cv::Point(x, y), orientationBlur) *
                 waveletAt(boxes, {keypoint.x + scale * x, keypoint.y + scale * y}, cvRound(2 * scale));
+            const double direction = std::atan2(slope.y, slope.x);
             for (int i = 0; i < SectorCount; ++i) {
-                if (std::cos(std::atan2(slope.y, slope.x) - 360 * degree * i / double{SectorCount}) >= sectorCosine)
+                if (std::cos(direction - 360 * degree * i / double{SectorCount}) >= sectorCosine)
                     sectors.at(i) += slope;
             }
         }
@@ -182,16 +183,17 @@ float angleOf(const Boxes& boxes, const Keypoint& keypoint)
 }
 
 /// What one slope adds to its cell.
-cv::Mat1d termsOf(cv::Point2d slope, const FeatureSearch& search)
+cv::Vec<double, 8> termsOf(cv::Point2d slope, const FeatureSearch& search)
 {
-    cv::Mat1d terms(1, static_cast<int>(search.descriptorLength()) / Cells, 0.0);
+    const int count = static_cast<int>(search.descriptorLength()) / Cells;
+    cv::Vec<double, 8> terms;
     if (search.isRootSift()) {
-        const double bin = (std::atan2(slope.y, slope.x) / degree + 180) / 360 * terms.cols;
-        terms(cvFloor(bin) % terms.cols) = cv::norm(slope) * (cvFloor(bin) + 1 - bin);
-        terms((cvFloor(bin) + 1) % terms.cols) = cv::norm(slope) * (bin - cvFloor(bin));
+        const double bin = (std::atan2(slope.y, slope.x) / degree + 180) / 360 * count;
+        terms(cvFloor(bin) % count) = cv::norm(slope) * (cvFloor(bin) + 1 - bin);
+        terms((cvFloor(bin) + 1) % count) = cv::norm(slope) * (bin - cvFloor(bin));
     } else if constexpr (hasSurfDescriptor) {
-        const int forU = terms.cols == 8 && slope.y >= 0 ? 4 : 0;
-        const int forV = terms.cols == 8 && slope.x >= 0 ? 5 : 1;
+        const int forU = count == 8 && slope.y >= 0 ? 4 : 0;
+        const int forV = count == 8 && slope.x >= 0 ? 5 : 1;
         std::tie(terms(forU), terms(forV), terms(forU + 2), terms(forV + 2)) =
             std::tuple(slope.x, slope.y, std::abs(slope.x), std::abs(slope.y));
     }
@@ -206,17 +208,18 @@ cv::Mat1f descriptorOf(const Boxes& boxes, const Keypoint& keypoint, const Featu
     const auto fromMiddle = [](int i, int side) {
         return cv::Point2d(cv::Point(i % side, i / side)) - cv::Point2d(side - 1, side - 1) / 2;
     };
-    const cv::Mat1d cells(Cells, termsOf({}, search).cols, 0.0);
+    cv::Mat1d cells(Cells, static_cast<int>(search.descriptorLength()) / Cells);
     for (int cell = 0; cell < cells.rows; ++cell) {
+        cv::Vec<double, 8> sums;
         for (int i = 0; i < CellSamples * CellSamples; ++i) {
             const cv::Point2d offset =
                 scale * (fromMiddle(cell, CellsAcross) * int{CellSpacing} + fromMiddle(i, CellSamples));
             const cv::Point2d slope =
                 waveletAt(boxes, cv::Point2d(keypoint.x, keypoint.y) + offset.x * u + offset.y * v, cvRound(scale));
-            cells.row(cell) += gaussian(fromMiddle(cell, CellsAcross), cellBlur) *
-                               gaussian(fromMiddle(i, CellSamples), sampleBlur) *
-                               termsOf({slope.dot(u), slope.dot(v)}, search);
+            sums += gaussian(fromMiddle(cell, CellsAcross), cellBlur) *
+                    gaussian(fromMiddle(i, CellSamples), sampleBlur) * termsOf({slope.dot(u), slope.dot(v)}, search);
         }
+        std::copy_n(&sums[0], cells.cols, cells[cell]);
     }
     cv::Mat1f descriptor;
     cv::normalize(cells.reshape(1), descriptor, 1, 0, cv::NORM_L2, CV_32F);
