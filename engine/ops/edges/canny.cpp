@@ -96,8 +96,7 @@ Operation cannyOperation()
                      .checkTogether = [](const Settings& settings) { checkOrder(settings, low, high); }},
             .record = record,
             .reference = expect,
-            .footprint = footprint,
-            .leeway = {.outliers = 5e-3}};
+            .footprint = footprint};
 }
 
 } // namespace ocellus

@@ -73,8 +73,8 @@ Operation alignOperation()
             .footprint = footprint,
             .study = study,
             .sequel = sequel,
-            // One pair more or less moves the fit by hundredths of a pixel.
-            .leeway = {.error = 0.02, .outliers = 0.01},
+            // The edge of the covered area may move past a row of pixels.
+            .leeway = {.outliers = 0.01},
             .placing = Placing::Moves};
 }
 

@@ -69,7 +69,11 @@ PartialBests findTwoNearest(Recorder& recorder, const DescriptorSets& sets)
 /// its output has the row and the distance of the nearest, and of the second.
 Operation twoNearestOperation()
 {
-    return {.info = {.name = "two-nearest"}, .record = recordProbe, .reference = expectOfProbe, .isListed = false};
+    return {.info = {.name = "two-nearest"},
+            .record = recordProbe,
+            .reference = expectOfProbe,
+            .isListed = false,
+            .leeway = {.error = 1e-5}}; // So that a row number cannot be off by one
 }
 
 } // namespace ocellus

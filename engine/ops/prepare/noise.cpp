@@ -153,7 +153,6 @@ Operation noiseOperation()
                      .settings = {kind, sigma, amount, salt, photons, seed}},
             .record = record,
             .referenceOfFrame = expect,
-            .leeway = {.outliers = 1e-3},
             .placing = Placing::ByPlace};
 }
 

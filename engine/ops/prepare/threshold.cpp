@@ -70,8 +70,7 @@ Operation thresholdOperation()
                      .summary = "Makes a mask, 255 on 0, of the pixels that are brighter or darker than a level.",
                      .settings = {level, keep}},
             .record = record,
-            .reference = expect,
-            .leeway = {.outliers = 1e-3}};
+            .reference = expect};
 }
 
 } // namespace ocellus
