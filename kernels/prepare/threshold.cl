@@ -32,6 +32,18 @@ GROUP_KERNEL void countBrightness(global const SAMPLE* restrict samples, int wid
     }
 }
 
+// How much the sum of squares between the classes grows when a bin joins the dark one. Near the best split, the sums
+// themselves differ by less than a float can tell.
+static inline float growthOfMoving(uint bin, uint count, ulong2 dark, ulong2 total)
+{
+    const float2 below = convert_float2(dark);
+    const float2 above = convert_float2(total - dark);
+    const float fromDark = bin - below.y / below.x;
+    const float fromBright = above.y / above.x - bin;
+    return count * (above.x / (total.x - dark.x - count) * fromBright * fromBright -
+                    below.x / (dark.x + count) * fromDark * fromDark);
+}
+
 // The level is the top of the bin that parts the histogram with the most variance between its two sides.
 GROUP_KERNEL void findOtsuLevel(global const uint* restrict histogram, global const uint* extremes, global float* level)
 {
@@ -42,18 +54,18 @@ GROUP_KERNEL void findOtsuLevel(global const uint* restrict histogram, global co
         total += (ulong)histogram[bin] * (ulong2)(1, bin);
 
     ulong2 dark = 0;
-    float best = 0;
+    bool hasSplit = false;
+    float growth = 0; // Since the best split
     *level = mostOf(extremes);
     for (uint bin = 0; bin < OtsuBins; ++bin) {
+        if (histogram[bin] > 0 && hasSplit)
+            growth += growthOfMoving(bin, histogram[bin], dark, total);
         dark += (ulong)histogram[bin] * (ulong2)(1, bin);
         if (histogram[bin] == 0 || dark.x == total.x)
             continue;
-        const float2 below = convert_float2(dark);
-        const float2 above = convert_float2(total - dark);
-        const float apart = above.y / above.x - below.y / below.x;
-        const float between = below.x * above.x * apart * apart;
-        if (between > best) {
-            best = between;
+        if (!hasSplit || growth > 0) {
+            hasSplit = true;
+            growth = 0;
             *level = leastOf(extremes) + (bin + 0.5F) / gainOf(extremes, OtsuBins - 1);
         }
     }
