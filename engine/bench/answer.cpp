@@ -1,14 +1,10 @@
 #include "engine/bench/answer.h"
 
-#include "engine/core/opencv_view.h"
-#include "engine/verify/difference.h"
-#include "engine/verify/pairing.h"
-
-#include <opencv2/core.hpp>
+#include "engine/verify/reference_check.h"
 
 namespace ocellus {
 
-Answer::Answer(const BenchCase& benchCase, const Image& picture) : question_(picture), isExact_(benchCase.isLocal)
+Answer::Answer(const BenchCase& benchCase, const Image& picture) : question_(picture)
 {
     const Operation& operation = operationOf(benchCase.step);
     const Settings& settings = benchCase.step.settings;
@@ -18,10 +14,8 @@ Answer::Answer(const BenchCase& benchCase, const Image& picture) : question_(pic
         (!benchCase.isLocal && picture.shape().pixels() > mostPixels))
         question_ = benchCase.plainPicture ? benchCase.plainPicture() : picture.cut(Box::of({960, 540}).within(whole));
     if (!benchCase.isLocal) {
-        const auto [expected, findings] = operation.reference(settings, question_);
-        findings_ = findings;
-        if (!expected.empty())
-            parts_.push_back({Box::of(expected.shape().size()), expected});
+        const ReferenceCheck::Reference reference = ReferenceCheck::referenceOf(benchCase.step, std::array{Frame()});
+        parts_.push_back({{}, std::make_shared<ReferenceCheck>(operation, std::vector{question_}, reference)});
         return;
     }
 
@@ -37,23 +31,28 @@ Answer::Answer(const BenchCase& benchCase, const Image& picture) : question_(pic
         const Box area =
             Box{place.left - halo.width, place.top - halo.height, place.right + halo.width, place.bottom + halo.height}
                 .within(whole);
+        const auto reference = [step = benchCase.step,
+                                inArea = place.movedBy(-area.left, -area.top)](std::span<const Image> inputs) {
+            return std::vector<Expectation>{
+                {operationOf(step).reference(step.settings, inputs[0]).picture.cut(inArea)}};
+        };
         parts_.push_back(
-            {place,
-             operation.reference(settings, picture.cut(area)).picture.cut(place.movedBy(-area.left, -area.top))});
+            {place, std::make_shared<ReferenceCheck>(operation, std::vector{picture.cut(area)}, reference)});
     }
 }
 
 std::string Answer::faultIn(const FrameResult& result) const
 {
-    for (const auto& [place, expected] : parts_) {
-        const double largest = std::max(cv::norm(viewOf(expected), cv::NORM_INF), 1.0);
-        const PictureDifference difference =
-            comparePictures(result.picture.cut(place), expected, isExact_ ? Leeway() : Leeway{1e-3 / largest, 1e-3});
+    for (const auto& [place, check] : parts_) {
+        if (check->expected().front().picture.empty()) {
+            const FindingsDifference difference = check->compare(result.findings);
+            return difference.agrees() ? "" : difference.description;
+        }
+        const PictureDifference difference = check->compare(place ? result.picture.cut(*place) : result.picture);
         if (!difference.agrees)
             return difference.describe();
     }
-    const FindingsDifference difference = compareFindings(result.findings, findings_, question_.shape().size());
-    return difference.agrees ? "" : difference.description;
+    return "";
 }
 
 } // namespace ocellus

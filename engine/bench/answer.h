@@ -5,6 +5,8 @@
 
 namespace ocellus {
 
+class ReferenceCheck;
+
 /// What the CPU reference makes of a case's picture, or of as much of it as takes a moment.
 class Answer {
 public:
@@ -18,14 +20,12 @@ public:
 
 private:
     struct Part {
-        Box place;
-        Image expected;
+        std::optional<Box> place; ///< None for the whole result
+        std::shared_ptr<ReferenceCheck> check;
     };
 
     Image question_;
     std::vector<Part> parts_;
-    bool isExact_; ///< If not, rounding may tip a few decisions
-    Findings findings_;
 };
 
 } // namespace ocellus

@@ -4,7 +4,7 @@
 #include "engine/measure/statistics.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/sandbox/sandbox.h"
-#include "engine/verify/difference.h"
+#include "engine/verify/reference_check.h"
 
 #include <cmath>
 
@@ -46,13 +46,21 @@ public:
             entrant.result.limits = report.limits;
             entrant.result.bytes = 2 * picture_.shape().samples() * sizeof(float) + entrant.kernel->arrayBytes();
             const KernelOutcome first = sandbox_.run(*entrant.kernel, {picture_}, {entrant.limit, isStopped_});
-            if (baselineOutput_.empty())
-                baselineOutput_ = first.picture;
-            if (const PictureDifference difference = comparePictures(first.picture, baselineOutput_);
-                !difference.agrees)
+            if (!baseline_)
+                baseline_ = checkAgainst(entrant);
+            else if (const PictureDifference difference = baseline_->compare(first.picture); !difference.agrees)
                 entrant.result.disagreement = difference.describe();
             entrant.repeats = first.times.at(0) < 1ms ? 5 : 1;
         });
+    }
+
+    ReferenceCheck checkAgainst(const Entrant& entrant)
+    {
+        return {operationNamed("kernel"),
+                {picture_},
+                [this, kernel = *entrant.kernel, limit = entrant.limit](std::span<const Image> inputs) {
+                    return std::vector<Expectation>{{sandbox_.run(kernel, {inputs[0]}, {limit, isStopped_}).picture}};
+                }};
     }
 
     /// Each round starts with another variant, so that none always follows the same.
@@ -133,7 +141,7 @@ private:
     Image picture_;
     Sandbox::Abandoned isStopped_;
     std::vector<Entrant> entrants_;
-    Image baselineOutput_;
+    std::optional<ReferenceCheck> baseline_;
     std::optional<Error> firstFailure_;
 };
 

@@ -7,27 +7,11 @@
 namespace ocellus {
 namespace {
 
-double errorBetween(float got, float expected)
-{
-    if (got == expected || (std::isnan(got) && std::isnan(expected)))
-        return 0;
-    return std::isfinite(got) && std::isfinite(expected) ? std::abs(double{got} - expected)
-                                                         : std::numeric_limits<double>::infinity();
-}
-
-double largestFiniteIn(const Image& floats)
-{
-    double largest = 0;
-    for (const float value : floats.samples<float>())
-        largest = std::max<double>(largest, std::isfinite(value) ? std::abs(value) : 0);
-    return largest;
-}
-
 /// Tries explanations on two float pictures that differ.
 class Diagnosis {
 public:
-    Diagnosis(const Image& got, const Image& expected, double allowed, Leeway leeway)
-        : got_(got), expected_(expected), shape_(got.shape()), allowed_(allowed), leeway_(leeway)
+    Diagnosis(const Image& got, const PixelTolerance& tolerance)
+        : got_(got), expected_(tolerance.expected()), shape_(got.shape()), tolerance_(tolerance)
     {
     }
 
@@ -67,15 +51,17 @@ private:
         const std::span<const float> got = got_.samples<float>();
         const std::span<const float> expected = expected_.samples<float>();
         const std::size_t channels = shape_.channels;
-        double spare = leeway_.outliers * static_cast<double>(got.size());
-        for (std::int64_t y = box.top; y < box.bottom && spare >= 0; ++y) {
+        for (std::int64_t y = box.top; y < box.bottom; ++y) {
             for (std::int64_t x = box.left; x < box.right; ++x) {
-                for (std::size_t channel = 0; channel < channels; ++channel)
-                    spare -= errorBetween(got[(y * shape_.width + x) * channels + channel],
-                                          expected[sourceOf(x, y) * channels + channel]) > allowed_;
+                for (std::size_t channel = 0; channel < channels; ++channel) {
+                    const std::size_t source = sourceOf(x, y) * channels + channel;
+                    if (errorBetween(got[(y * shape_.width + x) * channels + channel], expected[source]) >
+                        tolerance_.allowedAt(source))
+                        return false;
+                }
             }
         }
-        return spare >= 0 && !box.isEmpty();
+        return !box.isEmpty();
     }
 
     /// In memory, so that it also shows on a picture that is not square.
@@ -108,7 +94,7 @@ private:
         int width = 0;
         for (std::size_t i = 0; i < got.size(); ++i) {
             const auto [y, x] = std::div(static_cast<int>(i / shape_.channels), shape_.width);
-            if (errorBetween(got[i], expected_.samples<float>()[i]) > allowed_)
+            if (errorBetween(got[i], expected_.samples<float>()[i]) > tolerance_.allowedAt(i))
                 width = std::max(width, 1 + std::min({x, y, shape_.width - 1 - x, shape_.height - 1 - y}));
         }
         return width <= std::min(shape_.width, shape_.height) / 4 ? width : 0;
@@ -117,19 +103,21 @@ private:
     const Image& got_;
     const Image& expected_;
     Shape shape_;
-    double allowed_;
-    Leeway leeway_;
+    const PixelTolerance& tolerance_;
 };
 
-void measure(const Image& got, const Image& expected, PictureDifference& difference)
+void measure(const Image& got, const PixelTolerance& tolerance, PictureDifference& difference)
 {
     const Shape shape = got.shape();
     difference.picture = Image(shape, SampleType::Float32);
     for (std::size_t i = 0; i < difference.samples; ++i) {
-        const double error = errorBetween(got.samples<float>()[i], expected.samples<float>()[i]);
+        const double error = errorBetween(got.samples<float>()[i], tolerance.expected().samples<float>()[i]);
         difference.picture.samples<float>()[i] = static_cast<float>(error);
-        difference.wrong += error > difference.allowed;
-        if (error > difference.largest) {
+        const bool isWrong = error > tolerance.allowedAt(i);
+        const bool isWorst = std::pair(isWrong, error) > std::pair(difference.wrong > 0, difference.largest);
+        difference.wrong += isWrong;
+        if (isWorst) {
+            difference.allowed = tolerance.allowedAt(i);
             difference.largest = error;
             difference.channel = static_cast<int>(i % shape.channels);
             difference.x = static_cast<int>(i / shape.channels % shape.width);
@@ -149,34 +137,48 @@ std::string PictureDifference::describe() const
     std::string text = fmt::format("largest error {:.3g} at x {}, y {}{}", largest, x, y,
                                    picture.shape().channels > 1 ? fmt::format(", channel {}", channel) : "");
     text += wrong == 0 ? fmt::format(", where {:.3g} is allowed", allowed)
-                       : fmt::format("; {} of {} values are off by more than {:.3g}", wrong, samples, allowed);
+                       : fmt::format("; {} of {} values are off by more than is allowed, which is {:.3g} there", wrong,
+                                     samples, allowed);
     if (wrong > 0 && agrees)
         return text + ", as few as rounding can tip";
     return explanation.empty() ? text : text + "; " + explanation;
 }
 
+std::size_t countWrongSamples(const Image& got, const PixelTolerance& tolerance)
+{
+    const Image floats = got.as(SampleType::Float32);
+    const std::span<const float> values = floats.samples<float>();
+    std::size_t wrong = 0;
+    bool areOutliers = true;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (errorBetween(values[i], tolerance.expected().samples<float>()[i]) <= tolerance.allowedAt(i))
+            continue;
+        ++wrong;
+        areOutliers = areOutliers && wrong <= tolerance.maxOutliers() && tolerance.isLikeNeighbours(i, values[i]);
+    }
+    return areOutliers ? 0 : wrong;
+}
+
 PictureDifference comparePictures(const Image& got, const Image& expected, Leeway leeway)
 {
-    const Image gotFloats = got.as(SampleType::Float32);
-    const Image expectedFloats = expected.as(SampleType::Float32);
-    PictureDifference difference{.allowed = leeway.error * largestFiniteIn(expectedFloats),
-                                 .samples = got.shape().samples()};
+    return comparePictures(got, PixelTolerance(expected, got.type(), leeway));
+}
+
+PictureDifference comparePictures(const Image& got, const PixelTolerance& tolerance)
+{
+    const Image floats = got.as(SampleType::Float32);
+    const Image& expected = tolerance.expected();
+    PictureDifference difference{.samples = got.shape().samples()};
     const bool isAlike = got.shape() == expected.shape();
     if (isAlike)
-        measure(gotFloats, expectedFloats, difference);
-    difference.agrees = isAlike && difference.wrong == 0;
-    if (difference.agrees)
+        measure(floats, tolerance, difference);
+    if (isAlike && difference.wrong == 0)
         return difference;
 
-    // A few stray samples are let pass, but not if they show a cause: a sparse mask is nearly all zeros when right.
-    std::tie(difference.cause, difference.explanation) =
-        Diagnosis(gotFloats, expectedFloats, difference.allowed, {}).find();
-    const bool isFew =
-        isAlike && static_cast<double>(difference.wrong) <= leeway.outliers * static_cast<double>(difference.samples);
-    difference.agrees = isFew && (difference.cause == Cause::Unknown || difference.cause == Cause::OnlyAtBorder);
-    if (!isFew && difference.cause == Cause::Unknown)
-        std::tie(difference.cause, difference.explanation) =
-            Diagnosis(gotFloats, expectedFloats, difference.allowed, leeway).find();
+    // Outliers are let pass, but not if they show a cause: a sparse mask is nearly all zeros when right.
+    std::tie(difference.cause, difference.explanation) = Diagnosis(floats, tolerance).find();
+    difference.agrees = isAlike && countWrongSamples(floats, tolerance) == 0 && difference.cause != Cause::AllZeros &&
+                        difference.cause != Cause::Shifted && difference.cause != Cause::Transposed;
     if (!isAlike) {
         difference.explanation =
             fmt::format("it is {}×{}×{}, and should be {}×{}×{}{}{}", got.shape().width, got.shape().height,

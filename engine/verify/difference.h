@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/ops/operation.h"
+#include "engine/verify/pixel_tolerance.h"
 
 namespace ocellus {
 
@@ -9,10 +9,10 @@ enum class Cause { Unknown, OtherShape, NotANumber, AllZeros, Transposed, Shifte
 
 struct PictureDifference {
     bool agrees = true;
-    double largest = 0; ///< Infinite where only one of the two is a number
+    double largest = 0; ///< Among the wrong samples, if any. Infinite where only one of the two is a number.
     int x = 0, y = 0, channel = 0;
-    double allowed = 0;
-    std::size_t wrong = 0; ///< Samples that are further off than that
+    double allowed = 0;    ///< At that sample
+    std::size_t wrong = 0; ///< Samples that are further off than their tolerance
     std::size_t samples = 0;
     Cause cause = Cause::Unknown;
     std::string explanation; ///< Of the cause
@@ -22,6 +22,12 @@ struct PictureDifference {
     std::string describe() const;
 };
 
+/// Those beyond their tolerance, or none if they are as few outliers as it allows. The shapes must be the same.
+std::size_t countWrongSamples(const Image& got, const PixelTolerance& tolerance);
+
+PictureDifference comparePictures(const Image& got, const PixelTolerance& tolerance);
+
+/// With no allowance for cancellation or ties, which only a ReferenceCheck can know of.
 PictureDifference comparePictures(const Image& got, const Image& expected, Leeway leeway = {});
 
 } // namespace ocellus

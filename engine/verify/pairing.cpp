@@ -2,182 +2,233 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
-#include <map>
 #include <numbers>
 #include <span>
 
 namespace ocellus {
 namespace {
 
+constexpr float unbounded = std::numeric_limits<float>::infinity();
+
 float distance(Point a, Point b)
 {
     return std::hypot(a.x - b.x, a.y - b.y);
 }
 
-/// `gap` is in pixels, and two findings within `reach` are the same. `middle` is then within that reach too.
+float relativeChange(float got, float expected)
+{
+    return got == expected ? 0 : std::abs(got / expected - 1);
+}
+
+/// Two findings whose `gap` is within `reach` are the same thing, and their `middle`s are then within that reach too.
+/// They agree if the gap is within `tolerance` and `otherChange` is at most 1. Lengths are in pixels.
 template <typename Finding>
 struct Rule;
 
 template <>
 struct Rule<Circle> {
-    static constexpr float reach = 0.5F, spareShare = 0.15F;
-    static Point middle(const Circle& circle, Size /*picture*/) { return {circle.x, circle.y}; }
-    static float gap(const Circle& a, const Circle& b, Size /*picture*/) { return gapBetween(a, b); }
+    static constexpr float tolerance = 0.25F, scoreTolerance = 0.04F;
+    static float reach(const Circle& circle) { return std::max(2.0F, circle.radius / 4); }
+    static Point middle(const Circle& circle, Size /*image*/) { return {circle.x, circle.y}; }
+    static float gap(const Circle& a, const Circle& b, Size /*image*/) { return gapBetween(a, b); }
+    static float otherChange(const Circle& a, const Circle& b) { return std::abs(a.score - b.score) / scoreTolerance; }
 };
 
 template <>
 struct Rule<Line> {
-    static constexpr float reach = 2, spareShare = 0.1F;
+    static constexpr float tolerance = 0.5F, relativeScoreTolerance = 0.04F;
+    static float reach(const Line& /*line*/) { return 8; }
 
-    /// So far along it from its nearest point to the picture's centre.
-    static Point pointOf(const Line& line, Size picture, float along)
+    /// So far along it from its nearest point to the image's centre.
+    static Point pointOf(const Line& line, Size image, float along)
     {
         const float angle = line.theta * std::numbers::pi_v<float> / 180;
         const Point normal{std::cos(angle), std::sin(angle)};
-        const Point centre{static_cast<float>(picture.width) / 2, static_cast<float>(picture.height) / 2};
+        const Point centre{static_cast<float>(image.width) / 2, static_cast<float>(image.height) / 2};
         const float off = line.rho - centre.x * normal.x - centre.y * normal.y;
         return {centre.x + off * normal.x - along * normal.y, centre.y + off * normal.y + along * normal.x};
     }
 
-    static Point middle(const Line& line, Size picture) { return pointOf(line, picture, 0); }
-    static float gap(const Line& a, const Line& b, Size picture)
+    static Point middle(const Line& line, Size image) { return pointOf(line, image, 0); }
+    static float gap(const Line& a, const Line& b, Size image)
     {
-        const auto half = static_cast<float>(std::min(picture.width, picture.height)) / 2;
+        const auto half = static_cast<float>(std::min(image.width, image.height)) / 2;
         const float way = std::abs(a.theta - b.theta) > 90 ? -1 : 1;
-        return std::max(distance(pointOf(a, picture, half), pointOf(b, picture, way * half)),
-                        distance(pointOf(a, picture, -half), pointOf(b, picture, -way * half)));
+        return std::max(distance(pointOf(a, image, half), pointOf(b, image, way * half)),
+                        distance(pointOf(a, image, -half), pointOf(b, image, -way * half)));
+    }
+    static float otherChange(const Line& a, const Line& b)
+    {
+        return relativeChange(a.score, b.score) / relativeScoreTolerance;
     }
 };
 
 template <>
 struct Rule<Segment> {
-    static constexpr float reach = 4, spareShare = 0.1F;
-    static Point middle(const Segment& segment, Size /*picture*/)
+    static constexpr float tolerance = 1.5F, scoreTolerance = 0.04F; // An end moves by whole steps, of up to 1.4 px.
+    static float reach(const Segment& segment)
+    {
+        return distance({segment.x1, segment.y1}, {segment.x2, segment.y2}) / 2;
+    }
+    static Point middle(const Segment& segment, Size /*image*/)
     {
         return {(segment.x1 + segment.x2) / 2, (segment.y1 + segment.y2) / 2};
     }
-    static float gap(const Segment& a, const Segment& b, Size /*picture*/) { return gapBetween(a, b); }
+    static float gap(const Segment& a, const Segment& b, Size /*image*/) { return gapBetween(a, b); }
+    static float otherChange(const Segment& a, const Segment& b)
+    {
+        return std::abs(a.score - b.score) / scoreTolerance;
+    }
 };
 
 template <>
 struct Rule<Keypoint> {
-    static constexpr float reach = 0.5F, spareShare = 0.05F;
-    static Point middle(const Keypoint& keypoint, Size /*picture*/) { return {keypoint.x, keypoint.y}; }
-
-    /// Ten degrees, or a tenth of its size, count as much as the reach.
-    static float gap(const Keypoint& a, const Keypoint& b, Size /*picture*/)
+    static constexpr float tolerance = 0.25F, degreesTolerance = 3, relativeTolerance = 0.02F;
+    static constexpr float descriptorTolerance = 0.1F; // Descriptors have a length of one.
+    static float reach(const Keypoint& /*keypoint*/) { return 2; }
+    static Point middle(const Keypoint& keypoint, Size /*image*/) { return {keypoint.x, keypoint.y}; }
+    static float gap(const Keypoint& a, const Keypoint& b, Size /*image*/) { return distance({a.x, a.y}, {b.x, b.y}); }
+    static float otherChange(const Keypoint& a, const Keypoint& b)
     {
-        return std::max({distance({a.x, a.y}, {b.x, b.y}), reach * 10 * std::abs(a.size / b.size - 1),
-                         reach * std::abs(std::remainder(a.angle - b.angle, 360.0F)) / 10});
+        return std::max({relativeChange(a.size, b.size) / relativeTolerance,
+                         relativeChange(a.response, b.response) / relativeTolerance,
+                         std::abs(std::remainder(a.angle - b.angle, 360.0F)) / degreesTolerance});
     }
 };
 
 template <>
 struct Rule<Object> {
-    static constexpr float reach = 3, spareShare = 0;
-    static Point middle(const Object& object, Size /*picture*/) { return {object.x, object.y}; }
-    static float gap(const Object& a, const Object& b, Size /*picture*/)
+    static constexpr float tolerance = 1, relativeInliersTolerance = 0.1F;
+    static float reach(const Object& object) { return distance(object.corners[0], object.corners[2]) / 4; }
+    static Point middle(const Object& object, Size /*image*/) { return {object.x, object.y}; }
+    static float gap(const Object& a, const Object& b, Size /*image*/)
     {
-        float most = 0;
+        float max = distance({a.x, a.y}, {b.x, b.y});
         for (std::size_t corner = 0; corner < a.corners.size(); ++corner)
-            most = std::max(most, distance(a.corners.at(corner), b.corners.at(corner)));
-        return most;
+            max = std::max(max, distance(a.corners.at(corner), b.corners.at(corner)));
+        return max;
+    }
+    static float otherChange(const Object& a, const Object& b)
+    {
+        return relativeChange(a.inliers, b.inliers) / relativeInliersTolerance;
     }
 };
 
-/// Descriptors have a length of one.
-bool describeAlike(const Descriptors& some, std::size_t one, const Descriptors& others, std::size_t other)
+float descriptorDistance(const Descriptors& some, std::size_t one, const Descriptors& others, std::size_t other)
 {
-    constexpr float reach = 0.1F;
+    const std::size_t length = others.length;
+    if (length > 0 && (some.length != length || (one + 1) * length > some.values.size()))
+        return unbounded;
     float squares = 0;
-    for (std::size_t i = 0; some.length == others.length && i < some.length; ++i)
-        squares += std::pow(some.values.at(one * some.length + i) - others.values.at(other * some.length + i), 2.0F);
-    return squares <= reach * reach;
+    for (std::size_t i = 0; i < length; ++i)
+        squares += std::pow(some.values[one * length + i] - others.values.at(other * length + i), 2.0F);
+    return std::isnan(squares) ? unbounded : std::sqrt(squares);
 }
 
 template <typename Finding>
-class Pairing {
-public:
-    Pairing(const Findings& got, const Findings& expected, Size picture) : picture_(picture)
+std::span<const Finding> listIn(const Findings& findings)
+{
+    const auto& list = findings.*Schema<Finding>::list;
+    return list ? std::span(*list) : std::span<const Finding>();
+}
+
+template <typename Finding>
+bool hasFiniteFields(const Finding& finding)
+{
+    return std::ranges::all_of(Schema<Finding>::fields,
+                               [&](const auto& field) { return std::isfinite(finding.*field.member); });
+}
+
+/// As in "x 3, y 4, radius 5, score 1".
+template <typename Finding>
+std::string fieldsAsText(const Finding& finding)
+{
+    std::string text;
+    for (const auto& field : Schema<Finding>::fields)
+        text += fmt::format("{}{} {:.5g}", text.empty() ? "" : ", ", field.name, finding.*field.member);
+    return text;
+}
+
+/// Pairs two lists one to one, the most alike first.
+template <typename Finding>
+struct Pairing {
+    struct Pair {
+        float change = unbounded; ///< In tolerances
+        std::optional<std::size_t> got;
+        std::size_t expected = 0;
+    };
+
+    Pairing(const Findings& got, const Findings& expected, Size image)
+        : ofExpected(listIn<Finding>(expected).size()), isPaired(listIn<Finding>(got).size())
     {
-        const std::vector<Finding> found = (got.*Schema<Finding>::list).value_or(std::vector<Finding>());
-        const std::vector<Finding>& wanted = *(expected.*Schema<Finding>::list);
-        std::multimap<float, std::size_t> free;
-        for (std::size_t i = 0; i < wanted.size(); ++i)
-            free.emplace(Rule<Finding>::middle(wanted[i], picture).x, i);
-        for (std::size_t i = 0; i < found.size(); ++i) {
-            const auto gapTo = [&](const auto& entry) {
-                const bool isAlike = !std::is_same_v<Finding, Keypoint> ||
-                                     describeAlike(got.descriptors, i, expected.descriptors, entry.second);
-                return isAlike ? Rule<Finding>::gap(found[i], wanted[entry.second], picture) : 2 * reach;
-            };
-            const float x = Rule<Finding>::middle(found[i], picture).x;
-            const auto end = free.upper_bound(x + reach);
-            const auto nearest =
-                std::isnan(x) ? end : std::ranges::min_element(free.lower_bound(x - reach), end, {}, gapTo);
-            if (nearest == end || !(gapTo(*nearest) <= reach)) {
-                extra_.push_back(found[i]);
+        std::vector<Pair> pairs = possiblePairs(got, expected, image);
+        std::ranges::stable_sort(pairs, {}, &Pair::change);
+        for (const Pair& pair : pairs) {
+            if (ofExpected[pair.expected].got || isPaired[*pair.got])
                 continue;
+            ofExpected[pair.expected] = pair;
+            isPaired[*pair.got] = true;
+        }
+    }
+
+    static std::vector<Pair> possiblePairs(const Findings& got, const Findings& expected, Size image)
+    {
+        using Rules = Rule<Finding>;
+        const std::span<const Finding> found = listIn<Finding>(got);
+        const std::span<const Finding> wanted = listIn<Finding>(expected);
+        std::multimap<float, std::size_t> byX;
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            if (hasFiniteFields(found[i]))
+                byX.emplace(Rules::middle(found[i], image).x, i);
+        }
+        std::vector<Pair> pairs;
+        for (std::size_t i = 0; i < wanted.size(); ++i) {
+            const float reach = Rules::reach(wanted[i]);
+            const float x = Rules::middle(wanted[i], image).x;
+            for (auto near = byX.lower_bound(x - reach); near != byX.end() && near->first <= x + reach; ++near) {
+                const Finding& candidate = found[near->second];
+                const float gap = Rules::gap(candidate, wanted[i], image);
+                if (!(gap <= reach))
+                    continue;
+                float change = std::max(gap / Rules::tolerance, Rules::otherChange(candidate, wanted[i]));
+                if constexpr (std::is_same_v<Finding, Keypoint>)
+                    change =
+                        std::max(change, descriptorDistance(got.descriptors, near->second, expected.descriptors, i) /
+                                             Rules::descriptorTolerance);
+                pairs.push_back({change, near->second, i});
             }
-            largestGap_ = std::max(largestGap_, gapTo(*nearest));
-            ++pairs_;
-            free.erase(nearest);
         }
-        for (const auto& [x, i] : free)
-            missing_.push_back(wanted[i]);
+        return pairs;
     }
 
-    FindingsDifference judge(const Doubt& doubt) &&
+    std::vector<Pair> ofExpected;
+    std::vector<bool> isPaired; ///< For each of `got`
+};
+
+/// What became of the findings of one kind.
+struct PairingCounts {
+    std::size_t agreeing = 0, unstable = 0, lost = 0, changed = 0, added = 0;
+    std::string example;
+
+    void blame(std::size_t& count, const std::string& what)
     {
-        std::string text = fmt::format("{} {} within {} px, the furthest by {:.2g}", pairs_,
-                                       pairs_ == 1 ? fmt::format("{} pairs", Schema<Finding>::one)
-                                                   : fmt::format("{} pair", Schema<Finding>::many),
-                                       reach, largestGap_);
-        if (!extra_.empty() || !missing_.empty())
-            text += fmt::format("; {} only on the device and {} only in the reference", extra_.size(), missing_.size());
-        constexpr std::size_t fewStrays = 3;
-        const bool isHopeless = std::max(extra_.size(), missing_.size()) > fewStrays + 2 * pairs_;
-        if (!isHopeless) {
-            std::erase_if(extra_,
-                          [&](const Finding& one) { return isOnBrink(one, doubt.score, doubt.got, doubt.expected); });
-            std::erase_if(missing_,
-                          [&](const Finding& one) { return isOnBrink(one, doubt.score, doubt.expected, doubt.got); });
-        }
-        const std::size_t unpaired = std::max(extra_.size(), missing_.size());
-        if (static_cast<float>(unpaired) <= Rule<Finding>::spareShare * static_cast<float>(pairs_))
-            return {true, false, unpaired,
-                    doubt.got.empty() ? text : text + ", which come and go when the picture is moved a little"};
-        const Point place = Rule<Finding>::middle(missing_.empty() ? extra_.front() : missing_.front(), picture_);
-        return {false, isHopeless, unpaired, text + fmt::format(", such as at x {:.1f}, y {:.1f}", place.x, place.y)};
+        ++count;
+        example = example.empty() ? what : example;
     }
 
-private:
-    /// `own` are the nudged runs of the side that found it, and `other` those of the side that did not.
-    bool isOnBrink(const Finding& finding, double doubtfulScore, std::span<const Findings> own,
-                   std::span<const Findings> other) const
+    FindingsDifference summarise(std::string_view one, std::string_view many) const
     {
-        if constexpr (requires { finding.score; }) {
-            if (finding.score > 0 && finding.score < doubtfulScore)
-                return true;
-        }
-        const auto hasIt = [&](const Findings& run) {
-            const auto& list = run.*Schema<Finding>::list;
-            return list && std::ranges::any_of(*list, [&](const Finding& any) {
-                       return Rule<Finding>::gap(finding, any, picture_) <= reach;
-                   });
-        };
-        // A keypoint that both have was left over for its descriptor.
-        return !std::ranges::all_of(own, hasIt) ||
-               (!std::is_same_v<Finding, Keypoint> && std::ranges::any_of(other, hasIt));
+        std::string text = agreeing == 1 ? fmt::format("1 {} agrees", one) : fmt::format("{} {} agree", agreeing, many);
+        if (agreeing + unstable + lost + changed + added == 0)
+            text = fmt::format("neither finds any {}", many);
+        if (unstable > 0)
+            text += fmt::format("; {} more changed as the reference's own do when its input is dithered", unstable);
+        if (!example.empty())
+            text += fmt::format("; {} lost, {} changed and {} added, such as {}", lost, changed, added, example);
+        return {lost + changed + added, text};
     }
-
-    static constexpr float reach = Rule<Finding>::reach;
-
-    Size picture_;
-    std::size_t pairs_ = 0;
-    float largestGap_ = 0;
-    std::vector<Finding> extra_, missing_;
 };
 
 } // namespace
@@ -193,13 +244,75 @@ float gapBetween(const Segment& a, const Segment& b)
                     std::max(distance({a.x1, a.y1}, {b.x2, b.y2}), distance({a.x2, a.y2}, {b.x1, b.y1})));
 }
 
-FindingsDifference compareFindings(const Findings& got, const Findings& expected, Size picture, const Doubt& doubt)
+void FindingsTolerance::widen(const Findings& dithered)
+{
+    expected_.forEachList([&]<typename Finding>(const std::vector<Finding>& wanted) {
+        const Pairing<Finding> pairing(dithered, expected_, image_);
+        std::vector<float>& changes = changes_[Schema<Finding>::one];
+        changes.resize(wanted.size());
+        std::vector<bool> isNew(pairing.isPaired.size(), true);
+        for (std::size_t i = 0; i < wanted.size(); ++i) {
+            const auto& pair = pairing.ofExpected[i];
+            changes[i] = std::max(changes[i], pair.change);
+            if (pair.change <= 1)
+                isNew[*pair.got] = false;
+        }
+        auto& added = added_.*Schema<Finding>::list;
+        if (!added)
+            added.emplace();
+        for (std::size_t i = 0; i < isNew.size(); ++i) {
+            if (isNew[i])
+                added->push_back(listIn<Finding>(dithered)[i]);
+        }
+    });
+}
+
+template <typename Finding>
+FindingsDifference FindingsTolerance::compareList(const Findings& got) const
+{
+    // A few runs do not show the whole of a finding's spread.
+    constexpr float margin = 2;
+    const std::span<const Finding> found = listIn<Finding>(got);
+    const std::span<const Finding> wanted = listIn<Finding>(expected_);
+    const Pairing<Finding> pairing(got, expected_, image_);
+    const auto changes = changes_.find(Schema<Finding>::one);
+    PairingCounts counts;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        const auto& pair = pairing.ofExpected[i];
+        if (pair.change <= 1)
+            ++counts.agreeing;
+        else if (changes != changes_.end() && pair.change <= margin * changes->second[i])
+            ++counts.unstable;
+        else if (pair.got)
+            counts.blame(counts.changed,
+                         fmt::format("({}) for ({})", fieldsAsText(found[*pair.got]), fieldsAsText(wanted[i])));
+        else
+            counts.blame(counts.lost, fmt::format("the lost ({})", fieldsAsText(wanted[i])));
+    }
+
+    Findings extras;
+    std::vector<Finding>& unpaired = (extras.*Schema<Finding>::list).emplace();
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        if (!pairing.isPaired[i])
+            unpaired.push_back(found[i]);
+    }
+    const Pairing<Finding> excuses(extras, added_, image_);
+    for (std::size_t i = 0; i < unpaired.size(); ++i) {
+        if (excuses.isPaired[i])
+            ++counts.unstable;
+        else
+            counts.blame(counts.added, fmt::format("the added ({})", fieldsAsText(unpaired[i])));
+    }
+    return counts.summarise(Schema<Finding>::one, Schema<Finding>::many);
+}
+
+FindingsDifference FindingsTolerance::compare(const Findings& got) const
 {
     FindingsDifference all;
-    expected.forEachList([&]<typename Finding>(const std::vector<Finding>& /*list*/) {
-        const FindingsDifference one = Pairing<Finding>(got, expected, picture).judge(doubt);
-        all = {all.agrees && one.agrees, all.isHopeless || one.isHopeless, all.unpaired + one.unpaired,
-               all.description + (all.description.empty() ? "" : "; ") + one.description};
+    expected_.forEachList([&]<typename Finding>(const std::vector<Finding>& /*list*/) {
+        const FindingsDifference one = compareList<Finding>(got);
+        all.wrong += one.wrong;
+        all.description += (all.description.empty() ? "" : "; ") + one.description;
     });
     return all;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/core/geometry.h"
 
+#include <map>
 #include <string>
 
 namespace ocellus {
@@ -11,23 +12,33 @@ float gapBetween(const Circle& a, const Circle& b);
 float gapBetween(const Segment& a, const Segment& b);
 
 struct FindingsDifference {
-    bool agrees = true;
-    bool isHopeless = false; ///< So many are left over that no doubt can excuse them
-    std::size_t unpaired = 0;
-    std::string description; ///< With the tolerance, and the place of one that has no partner
+    std::size_t wrong = 0;   ///< Lost, changed or added, with no excuse
+    std::string description; ///< With the first of those
+
+    bool agrees() const { return wrong == 0; }
 };
 
-/// Which findings rounding may tip in or out, and which so need no partner.
-struct Doubt {
-    double score = 0; ///< Those with less
+/// How far each of a right device's findings may be from the reference's, and which may be missing or added.
+class FindingsTolerance {
+public:
+    FindingsTolerance(Findings expected, Size image) : expected_(std::move(expected)), image_(image) {}
 
-    /// What the device and the reference find when the picture is moved by a few pixels. A finding that comes and goes
-    /// then is on the brink.
-    std::vector<Findings> got, expected;
+    /// Allows for what the reference itself lost, changed or added when its input was dithered.
+    void widen(const Findings& dithered);
+
+    FindingsDifference compare(const Findings& got) const;
+
+private:
+    template <typename Finding>
+    FindingsDifference compareList(const Findings& got) const;
+
+    Findings expected_;
+    Size image_;
+
+    /// For each kind and expected finding, its largest change in a dithered run, in tolerances. Infinite if it was
+    /// lost.
+    std::map<std::string_view, std::vector<float>> changes_;
+    Findings added_; ///< By dithered runs
 };
-
-/// Pairs each finding with one of the others. Of those that are not in doubt, a small share may be left over.
-FindingsDifference compareFindings(const Findings& got, const Findings& expected, Size picture,
-                                   const Doubt& doubt = {});
 
 } // namespace ocellus

@@ -4,8 +4,7 @@
 #include "engine/ops/user/kernel.h"
 #include "engine/run/executor.h"
 #include "engine/run/setting_files.h"
-#include "engine/verify/difference.h"
-#include "engine/verify/pairing.h"
+#include "engine/verify/reference_check.h"
 
 namespace ocellus {
 namespace {
@@ -26,12 +25,22 @@ private:
     std::vector<Frame> frames_;
 };
 
-double doubtfulScoreOf(const Step& step)
+/// A person's kernel failed on the CPU device that stands in for its reference.
+struct ReferenceFailed : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Whether a detector is set to pass on a view of its work, which has no reference, in place of its input.
+bool showsItsWork(const Step& step)
 {
-    constexpr double margin = 1.25;
-    const std::vector<Setting>& settings = step.operation->settings;
-    const auto least = std::ranges::find(settings, "min-score", &Setting::name);
-    return least == settings.end() ? 0 : margin * std::get<double>(step.settings.valueOf(*least));
+    return step.settings.has("show") && formatValue(step.settings.given().at("show")) != "picture";
+}
+
+std::vector<Image> imagesOf(std::span<const Frame> frames)
+{
+    std::vector<Image> images(frames.size());
+    std::ranges::transform(frames, images.begin(), &Frame::image);
+    return images;
 }
 
 class Verifier {
@@ -86,23 +95,25 @@ private:
             if (const Setting* reference = step.operation->pictureSetting();
                 operationOf(step).sequel && !step.settings.has(reference->name))
                 step.settings.set(*reference, LoadedPicture{.image = frames.front().image});
-            const std::vector<FrameResult> results = runOn(executor_, verdict.step, frames);
-            const std::vector<Expectation> expected = expect(verdict, frames);
-            frames.clear();
-            for (std::size_t i = 0; i < results.size(); ++i) {
-                if (i < expected.size())
-                    judge(results[i], expected[i], verdict);
-                frames.push_back({results[i].picture.clone(), results[i].frame.source, results[i].frame.index, 0,
-                                  results[i].pixelSizeOfPicture()});
+            if (!operationOf(step).record && step.operation->role == OperationInfo::Role::Detector) {
+                verdict.detail = "it runs on the host, and has no kernel to check";
+                continue;
             }
+            const std::vector<FrameResult> results = runOn(executor_, pipeline_, verdict.step, frames);
+            judgeAll(frames, results, verdict);
+            frames.clear();
+            for (const FrameResult& result : results)
+                frames.push_back(
+                    {result.picture.clone(), result.frame.source, result.frame.index, 0, result.pixelSizeOfPicture()});
         }
     }
 
-    std::vector<FrameResult> runOn(Executor& executor, int place, const std::vector<Frame>& frames) const
+    std::vector<FrameResult> runOn(Executor& executor, const Pipeline& pipeline, int place,
+                                   const std::vector<Frame>& frames) const
     {
         Job job{std::make_shared<HeldFrames>(frames),
                 {0, static_cast<int>(frames.size())},
-                pipeline_,
+                pipeline,
                 true,
                 Reuse::Nothing,
                 request_.stop};
@@ -115,91 +126,83 @@ private:
         return results;
     }
 
-    std::vector<Expectation> expect(StepVerdict& verdict, const std::vector<Frame>& frames)
-    {
-        const Step& step = pipeline_[verdict.step];
-        if (isKernelStep(step))
-            return expectOfCpuDevice(verdict, frames);
-        const Operation& operation = operationOf(step);
-        std::vector<Expectation> expected;
-        for (const Frame& frame : frames) {
-            if (request_.stop.stop_requested())
-                throw Stopped();
-            if (operation.referenceOfFrame)
-                expected.push_back(operation.referenceOfFrame(step.settings, frame.image, frame.index));
-            else
-                expected.push_back(operation.record ? operation.reference(step.settings, frame.image)
-                                                    : Expectation{frame.image});
-        }
-        if (!operation.referenceOfVolume)
-            return expected;
-        std::vector<Image> slices(expected.size());
-        std::ranges::transform(expected, slices.begin(), &Expectation::picture);
-        expected.clear();
-        for (const Image& slice : operation.referenceOfVolume(step.settings, slices, frames.front().pixelSize))
-            expected.push_back({slice});
-        return expected;
-    }
-
-    std::vector<Expectation> expectOfCpuDevice(StepVerdict& verdict, const std::vector<Frame>& frames)
+    /// Null if there is no other CPU device.
+    ReferenceCheck::Reference referenceOnCpuDevice(int place, const Frame& frame)
     {
         const auto other = std::ranges::find_if(request_.devices, [&](const DeviceInfo& device) {
             return device.type == DeviceType::Cpu && device.index != executor_.device().index;
         });
-        if (other == request_.devices.end()) {
-            verdict.detail = "there is no other CPU device to run it on";
-            return {};
-        }
+        if (other == request_.devices.end())
+            return nullptr;
         if (!cpu_)
             cpu_ = std::make_unique<Executor>(*other);
         // What is harmless on one device may not be on another.
-        const Step asGiven = pipeline_[verdict.step];
-        pipeline_[verdict.step].settings.set(kernelIsTrusted, false);
-        std::vector<Expectation> expected;
-        try {
-            for (const FrameResult& result : runOn(*cpu_, verdict.step, frames))
-                expected.push_back({result.picture});
-        } catch (const Error& error) {
-            if (verdict.outcome != Outcome::Differs)
-                verdict = {.step = verdict.step,
-                           .operation = verdict.operation,
-                           .detail = fmt::format("it failed on {}: {}", other->label, error.what())};
-        }
-        pipeline_[verdict.step] = asGiven;
-        return expected;
+        Pipeline pipeline = pipeline_;
+        pipeline[place].settings.set(kernelIsTrusted, false);
+        return [this, pipeline, place, frame](std::span<const Image> inputs) {
+            Frame input = frame;
+            input.image = inputs.front();
+            try {
+                return std::vector<Expectation>{{runOn(*cpu_, pipeline, place, {input}).at(0).picture.clone()}};
+            } catch (const Error& error) {
+                throw ReferenceFailed(fmt::format("it failed on {}: {}", cpu_->device().label, error.what()));
+            }
+        };
     }
 
-    /// On a busy picture many findings are on the brink. If the two differ, more runs tell which those are.
-    FindingsDifference judgeFindings(int place, const FrameResult& result, const Findings& expected) const
+    void judgeAll(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
     {
-        const Step& step = pipeline_[place];
-        const Size size = result.frame.image.shape().size();
-        Doubt doubt{doubtfulScoreOf(step)};
-        FindingsDifference difference = compareFindings(result.findings, expected, size, doubt);
-        for (const auto& [x, y] : {std::pair(1, 1), {3, 6}, {6, 3}, {2, 9}, {9, 2}, {5, 5}}) {
-            if (difference.agrees || difference.isHopeless || x >= size.width || y >= size.height)
-                break;
-            const Image moved = result.frame.image.cut({x, y, size.width, size.height});
-            const Mapping back{1, 1.0 * x, 1.0 * y};
-            doubt.got.push_back(back.carry(runOn(executor_, place, {{moved}}).at(0).findings));
-            doubt.expected.push_back(back.carry(operationOf(step).reference(step.settings, moved).findings));
-            difference = compareFindings(result.findings, expected, size, doubt);
+        try {
+            if (operationOf(pipeline_[verdict.step]).referenceOfVolume) {
+                judgeTogether(frames, results, verdict);
+                return;
+            }
+            for (std::size_t i = 0; i < results.size(); ++i)
+                judgeTogether(frames.subspan(i, 1), results.subspan(i, 1), verdict);
+        } catch (const ReferenceFailed& failure) {
+            if (verdict.outcome != Outcome::Differs)
+                verdict = {.step = verdict.step, .operation = verdict.operation, .detail = failure.what()};
         }
-        return difference;
     }
 
-    void judge(const FrameResult& result, const Expectation& expected, StepVerdict& verdict) const
+    /// One frame, or the slices of a volume.
+    void judgeTogether(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
+    {
+        const Step& step = pipeline_[verdict.step];
+        const ReferenceCheck::Reference reference = isKernelStep(step)
+                                                        ? referenceOnCpuDevice(verdict.step, frames.front())
+                                                        : ReferenceCheck::referenceOf(step, frames);
+        if (!reference) {
+            verdict.detail = "there is no other CPU device to run it on";
+            return;
+        }
+        ReferenceCheck check(operationOf(step), imagesOf(frames), [&](std::span<const Image> inputs) {
+            if (request_.stop.stop_requested())
+                throw Stopped();
+            return reference(inputs);
+        });
+        for (std::size_t i = 0; i < results.size(); ++i)
+            judge(frames[i], results[i], check, i, verdict);
+    }
+
+    void judge(const Frame& input, const FrameResult& result, ReferenceCheck& check, std::size_t index,
+               StepVerdict& verdict) const
     {
         const Step& step = pipeline_[verdict.step];
         StepVerdict latest{verdict.step, verdict.operation, Outcome::Agrees, result.frame.index};
         bool agrees = true;
-        if (expected.picture.empty()) {
-            const FindingsDifference difference = judgeFindings(verdict.step, result, expected.findings);
+        if (check.expected().at(index).picture.empty()) {
+            const FindingsDifference difference = check.compare(result.findings, index);
             std::tie(agrees, latest.error, latest.detail) =
-                std::tuple(difference.agrees, difference.unpaired, difference.description);
+                std::tuple(difference.agrees(), difference.wrong, difference.description);
+            if (showsItsWork(step)) {
+                latest.detail += "; the image that it shows is unchecked";
+            } else if (!std::ranges::equal(result.picture.bytes(), input.image.bytes())) {
+                agrees = false;
+                latest.detail += "; it changed the image that it passes on";
+            }
         } else {
-            const PictureDifference difference =
-                comparePictures(result.picture, expected.picture, operationOf(step).leeway);
+            const PictureDifference difference = check.compare(result.picture, index);
             std::tie(agrees, latest.error, latest.detail) =
                 std::tuple(difference.agrees, difference.largest, difference.describe());
             latest.difference = difference.picture;

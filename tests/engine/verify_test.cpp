@@ -35,9 +35,48 @@ private Q_SLOTS:
                 step.settings.set(*operation->pictureSetting(),
                                   FileName{scratch.write("part.png", scene.cut({110, 80, 290, 220}))});
             }
-            if (!operation->takesArguments)
+            if (operation->name == "track")
+                VERIFY_CONTAINS(verdictsOn({step}, frames).at(0).describe().c_str(),
+                                "is unchecked: it runs on the host");
+            else if (!operation->takesArguments)
                 VERIFY_CONTAINS(verdictsOn({step}, frames).at(0).describe().c_str(), ", agrees: ");
         }
+    }
+
+    void cancellationAndTiesAreNoFaults()
+    {
+        // Flat areas leave only rounding error under weights that sum to zero, and a symmetric edge is full of ties.
+        const Image shapes = pictureOf({120, 90}, SampleType::Float32, [](int x, int y, int) {
+            return std::hypot(x - 40, y - 45) < 25 || (x > 80 && x < 110 && y > 10 && y < 80) ? 50000.3 : 49000.7;
+        });
+        for (const char* steps : {"convolve weights=[0.1,0.7,0.1;0.3,-2.4,0.3;0.1,0.7,0.1]", "gaussian | canny",
+                                  "background", "gaussian | gradient"}) {
+            for (const StepVerdict& verdict : verdictsOn(pipelineOf(steps), {shapes}))
+                VERIFY_CONTAINS(verdict.describe().c_str(), ", agrees: ");
+        }
+    }
+
+    void otsusLevelIsTheReferencesInASparseValley()
+    {
+        // The variances of neighbouring splits then differ by less than a float can tell.
+        for (const int bright : {170, 185, 200, 215}) {
+            const Image image = pictureOf({1500, 1000}, SampleType::UInt8, [&](int x, int y, int) {
+                return y == 0 && x < 256 ? x : (x < 1000 ? 50 : bright) + (x + y) % 9;
+            });
+            VERIFY_CONTAINS(verdictsOn({stepOf("threshold")}, {image}).at(0).describe().c_str(),
+                            "every value is the same");
+        }
+    }
+
+    void aHotPixelHidesNoErrorElsewhere()
+    {
+        const Image hot = pictureOf({96, 96}, SampleType::Float32,
+                                    [](int x, int y, int) { return x == 9 && y == 9 ? 4e9 : 1 + (x * y) % 3; });
+        const auto verdictBy = [&](const QString& method) {
+            return verdictsOn({stepOf("convolve preset=disc size=13 method=" + method)}, {hot}).at(0).outcome;
+        };
+        QCOMPARE(verdictBy("direct"), StepVerdict::Outcome::Agrees);
+        QCOMPARE(verdictBy("fourier"), StepVerdict::Outcome::Differs);
     }
 
     void volumesAreCheckedAlongEveryAxis()

@@ -25,7 +25,7 @@ private Q_SLOTS:
                 comparePictures(pictureOf(right.shape(), SampleType::Float32, wrong), right);
             return difference.agrees ? std::nullopt : std::optional(difference.cause);
         };
-        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at(x, y, c) + 1e-6; }), std::nullopt);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at(x, y, c) * (1 + 1e-6); }), std::nullopt);
         QCOMPARE(causeOf([](int, int, int) { return 0; }), Cause::AllZeros);
         QCOMPARE(causeOf([&](int x, int y, int c) { return x == 9 && y == 9 ? NAN : right.at(x, y, c); }),
                  Cause::NotANumber);
@@ -45,7 +45,39 @@ private Q_SLOTS:
         const PictureDifference difference = comparePictures(wrong, right);
         VERIFY_CONTAINS(difference.describe().c_str(), "largest error 3 at x 17, y 12; 1 of 1200 values");
         QVERIFY(!difference.agrees && difference.picture.at(17, 12) == 3 && difference.picture.at(16, 12) == 0);
-        QVERIFY(comparePictures(wrong, right, {.outliers = 1e-3}).agrees);
+    }
+
+    void theToleranceIsLocal()
+    {
+        const auto withFactor = [](double factor) {
+            return pictureOf({40, 30}, SampleType::Float32,
+                             [&](int x, int y, int) { return x < 25 ? 4e9 : 2 * (x == 33 && y == 20 ? factor : 1); });
+        };
+        QVERIFY(comparePictures(withFactor(1.00005), withFactor(1)).agrees);
+        const PictureDifference difference = comparePictures(withFactor(1.001), withFactor(1));
+        QVERIFY(!difference.agrees && difference.x == 33 && difference.y == 20);
+        QVERIFY(comparePictures(withFactor(NAN), withFactor(NAN)).agrees);
+        QVERIFY(!comparePictures(withFactor(1), withFactor(NAN)).agrees);
+        QVERIFY(!comparePictures(withFactor(NAN), withFactor(1)).agrees);
+    }
+
+    void integersMustBeExact()
+    {
+        const auto flat = [](int value) {
+            return pictureOf({9, 9}, SampleType::UInt16, [&](int, int, int) { return value; });
+        };
+        QVERIFY(!comparePictures(flat(60001), flat(60000)).agrees);
+    }
+
+    void anOutlierMustLieAtABoundary()
+    {
+        const auto stepWith = [](int brightX) {
+            return pictureOf({40, 30}, SampleType::Float32,
+                             [&](int x, int y, int) { return x >= 20 || (x == brightX && y == 9) ? 200 : 10; });
+        };
+        QVERIFY(comparePictures(stepWith(19), stepWith(-1), {.outliers = 1e-3}).agrees);
+        QVERIFY(!comparePictures(stepWith(19), stepWith(-1)).agrees);
+        QVERIFY(!comparePictures(stepWith(12), stepWith(-1), {.outliers = 1e-3}).agrees);
     }
 
     void aBlankMaskIsWrongHoweverSparseTheRightOne()
@@ -57,19 +89,30 @@ private Q_SLOTS:
 
     void findingsArePairedOnceEach()
     {
-        const Size size{200, 200};
-        const Circle firm{10, 10, 5, 0.9F};
+        const Circle strong{10, 10, 5, 0.9F};
         const Circle weak{50, 50, 5, 0.41F};
-        const auto agree = [&](const std::vector<Circle>& got, const Doubt& doubt = {}) {
-            return compareFindings({.circles = got}, {.circles = std::vector{firm, weak}}, size, doubt).agrees;
-        };
-        QVERIFY(agree({weak, {10.3F, 10, 5, 0.9F}}));
-        QVERIFY(!agree({weak, {11, 10, 5, 0.9F}}) && !agree({firm, firm, weak}) && !agree({firm}) && !agree({}, {0.5}));
-        QVERIFY(agree({firm}, {0.5}) && agree({firm}, {.expected = {{.circles = std::vector{firm}}}}));
-        QVERIFY(agree({firm}, {.got = {{.circles = std::vector{firm, weak}}}}));
-        QVERIFY(!agree({firm},
-                       {.got = {{.circles = std::vector{firm}}}, .expected = {{.circles = std::vector{firm, weak}}}}));
-        QVERIFY(compareFindings({.lines = {{{-40, 179.9F, 1}}}}, {.lines = {{{40, 0.1F, 1}}}}, size).agrees);
+        const FindingsTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
+        const auto agree = [&](const std::vector<Circle>& got) { return tolerance.compare({.circles = got}).agrees(); };
+        QVERIFY(agree({weak, {10.2F, 10, 5, 0.88F}}));
+        QVERIFY(!agree({weak, {10.5F, 10, 5, 0.9F}}) && !agree({weak, {10, 10, 5, 0.8F}}));
+        QVERIFY(!agree({strong, strong, weak}) && !agree({strong}) && !agree({weak, {10, 10, 5, NAN}}));
+        QVERIFY(FindingsTolerance({.lines = {{{40, 0.1F, 1}}}}, {200, 200})
+                    .compare({.lines = {{{-39.7F, 179.95F, 1}}}})
+                    .agrees());
+    }
+
+    void onlyWhatTheReferenceDoesItselfIsExcused()
+    {
+        const Circle strong{10, 10, 5, 0.9F};
+        const Circle weak{50, 50, 5, 0.41F};
+        const Circle faint{90, 90, 5, 0.4F};
+        FindingsTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
+        tolerance.widen({.circles = std::vector<Circle>{{10, 10, 5, 0.85F}, faint}});
+        const auto agree = [&](const std::vector<Circle>& got) { return tolerance.compare({.circles = got}).agrees(); };
+        QVERIFY(agree({strong}) && agree({strong, weak, faint}) && agree({{10, 10, 5, 0.84F}, weak}));
+        // A score that wavers excuses neither a far lower one nor the circle's loss.
+        QVERIFY(!agree({{10, 10, 5, 0.55F}, weak}) && !agree({weak}));
+        QVERIFY(!agree({strong, faint, faint}) && !agree({strong, {120, 90, 5, 0.4F}}));
     }
 
     void aVerdictNeedsAClearAndSteadyDifference()

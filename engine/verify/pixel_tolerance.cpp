@@ -1,0 +1,117 @@
+#include "engine/verify/pixel_tolerance.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+using FloatLimits = std::numeric_limits<float>;
+
+/// The finite values among the 3×3 about a sample, in its channel.
+struct NeighbourRange {
+    float min = FloatLimits::infinity();
+    float max = -FloatLimits::infinity();
+    bool hasMissing = false;
+
+    NeighbourRange(const Image& floats, std::size_t sample)
+    {
+        const auto [width, height, channels] = floats.shape();
+        const auto [y, x] = std::div(static_cast<int>(sample / channels), width);
+        for (int v = std::max(y - 1, 0); v <= std::min(y + 1, height - 1); ++v) {
+            for (int u = std::max(x - 1, 0); u <= std::min(x + 1, width - 1); ++u)
+                add(floats.samples<float>()[(static_cast<std::size_t>(v) * width + u) * channels + sample % channels]);
+        }
+    }
+
+    void add(float value)
+    {
+        hasMissing |= !std::isfinite(value);
+        min = std::isfinite(value) ? std::min(min, value) : min;
+        max = std::isfinite(value) ? std::max(max, value) : max;
+    }
+
+    double extent() const { return std::max(double{max} - min, 0.0); }
+};
+
+/// What is allowed even where the value is zero: a Fourier transform leaves a few units of the largest value's last
+/// place everywhere. It is held to what the image's faintest tenth may be off by, so bright pixels cannot raise it.
+double toleranceFloorOf(std::span<const float> values, double relativeError)
+{
+    std::vector<float> sizes;
+    for (const float value : values) {
+        if (value != 0 && std::isfinite(value))
+            sizes.push_back(std::abs(value));
+    }
+    // A device may flush subnormal numbers to zero, in each term of a sum.
+    constexpr double subnormals = 1e6 * FloatLimits::min();
+    if (sizes.empty())
+        return subnormals;
+    constexpr double transformError = 16 * FloatLimits::epsilon();
+    const auto faint = sizes.begin() + std::ssize(sizes) / 10;
+    std::ranges::nth_element(sizes, faint);
+    return std::max(std::min(relativeError * *faint, transformError * std::ranges::max(sizes)), subnormals);
+}
+
+/// In pixels: how far off the position may be that a step computes for a sample.
+double positionErrorOf(Placing placing, Shape shape)
+{
+    constexpr double ofFittedMotion = 0.05; // One matched keypoint more or fewer moves it by hundredths.
+    constexpr double ofFloatCoordinates = 4 * FloatLimits::epsilon();
+    if (placing == Placing::Moves)
+        return ofFittedMotion;
+    return placing == Placing::Anywhere ? 0 : ofFloatCoordinates * std::max(shape.width, shape.height);
+}
+
+} // namespace
+
+double errorBetween(float got, float expected)
+{
+    if (got == expected || (std::isnan(got) && std::isnan(expected)))
+        return 0;
+    return std::isfinite(got) && std::isfinite(expected) ? std::abs(double{got} - expected)
+                                                         : std::numeric_limits<double>::infinity();
+}
+
+PixelTolerance::PixelTolerance(const Image& expected, SampleType resultType, Leeway leeway, Placing placing)
+    : expected_(expected.as(SampleType::Float32)), isInteger_(resultType != SampleType::Float32),
+      maxOutliers_(static_cast<std::size_t>(leeway.outliers * static_cast<double>(expected.shape().samples()))),
+      allowed_(expected.shape().samples())
+{
+    if (isInteger_)
+        return;
+    const std::span<const float> values = expected_.samples<float>();
+    const double everywhere = toleranceFloorOf(values, leeway.error);
+    const double positionError = positionErrorOf(placing, expected.shape());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (!std::isfinite(values[i]))
+            continue;
+        const double gradient = positionError > 0 ? NeighbourRange(expected_, i).extent() / 2 : 0;
+        allowed_[i] =
+            static_cast<float>(std::max(leeway.error * std::abs(values[i]), everywhere) + positionError * gradient);
+    }
+}
+
+void PixelTolerance::widen(const Image& plain, const Image& dithered)
+{
+    if (plain.shape() != expected_.shape() || dithered.shape() != expected_.shape())
+        return;
+    // Random changes partly cancel in a sum, where rounding errors may not.
+    const double margin = isInteger_ ? 1 : 16;
+    const Image before = plain.as(SampleType::Float32);
+    const Image after = dithered.as(SampleType::Float32);
+    for (std::size_t i = 0; i < allowed_.size(); ++i) {
+        const double change = errorBetween(after.samples<float>()[i], before.samples<float>()[i]);
+        allowed_[i] = std::max(allowed_[i], static_cast<float>(isInteger_ ? std::floor(change) : margin * change));
+    }
+}
+
+bool PixelTolerance::isLikeNeighbours(std::size_t sample, float value) const
+{
+    const NeighbourRange range(expected_, sample);
+    if (std::isfinite(value) != std::isfinite(expected_.samples<float>()[sample]))
+        return range.hasMissing && range.min <= range.max;
+    return value >= range.min - range.extent() / 2 && value <= range.max + range.extent() / 2;
+}
+
+} // namespace ocellus
