@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/json.h"
+#include "engine/cl/device_support.h"
 #include "engine/core/text.h"
 #include "engine/devices/census.h"
 #include "engine/devices/gauge.h"
@@ -33,6 +34,7 @@ Json toJson(const Entry& entry)
             {"platform", device.platform},
             {"driver", device.driver},
             {"opencl-version", device.openclVersion},
+            {"supported", unsupportedReasonOf(device).empty()},
             {"compute-units", device.computeUnits},
             {"clock-mhz", device.clockMegahertz},
             {"memory", device.memory},
@@ -54,6 +56,8 @@ std::string toText(const Entry& entry, bool isAutomatic)
         "{}: {} ({}){}\n   {}, driver {}\n   {} compute units, {}, of which {} in one piece\n", device.index,
         device.name, nameOf(device.type), isAutomatic ? ", used by auto" : "", device.platform, device.driver,
         device.computeUnits, describeBytes(device.memory), describeBytes(device.largestAllocation));
+    if (const std::string reason = unsupportedReasonOf(device); !reason.empty())
+        text += fmt::format("   It cannot be used: {}\n", reason);
     if (speed)
         text += fmt::format("   Copies {:.0f} GB/s; a launch takes {:.0f} µs\n", speed->bytesPerSecond / 1e9,
                             speed->launchSeconds * 1e6);
@@ -66,6 +70,8 @@ std::string toText(const Entry& entry, bool isAutomatic)
 
 Entry examine(const DeviceInfo& device, bool tests, Console& console, const std::stop_token& stop)
 {
+    if (!unsupportedReasonOf(device).empty())
+        return {device};
     Entry entry{device, tests ? std::nullopt : knownSpeedOf(device)};
     if (tests) {
         int done = 0;

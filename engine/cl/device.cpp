@@ -1,5 +1,6 @@
 #include "engine/cl/device.h"
 
+#include "engine/cl/device_support.h"
 #include "engine/cl/opencl.h"
 #include "engine/cl/program_cache.h"
 #include "engine/cl/recycler.h"
@@ -104,7 +105,8 @@ constexpr std::size_t mostIdleBytes = std::size_t{256} << 20;
 std::shared_ptr<Recycler<BufferObject>> makeBufferPool(const cl::Context& context, const DeviceInfo& info)
 {
     const auto make = [context](std::size_t bytes) {
-        return guarded([&] { return std::make_unique<BufferObject>(cl::Buffer(context, CL_MEM_READ_WRITE, bytes)); });
+        return guardedAllocation(
+            context, [&] { return std::make_unique<BufferObject>(cl::Buffer(context, CL_MEM_READ_WRITE, bytes)); });
     };
     return std::make_shared<Recycler<BufferObject>>(make, std::min(mostIdleBytes, info.memory / 16));
 }
@@ -194,7 +196,10 @@ struct Device::Objects {
 };
 
 Device::Device(const DeviceInfo& info)
-    : info_(info), tuning_(info), cap_(info.memory), objects_(guarded([&] { return std::make_unique<Objects>(info); }))
+    : info_(info), tuning_(info), cap_(info.memory), objects_(guarded([&] {
+          checkSupported(info);
+          return std::make_unique<Objects>(info);
+      }))
 {
 }
 
@@ -207,7 +212,8 @@ DeviceBuffer Device::scratchBuffer(std::size_t bytes)
 {
     DeviceBuffer buffer = lend(*objects_->scratchPool, bytes);
     if (info_.poisonsMemory)
-        guarded([&] { objects_->compute.use().enqueueFillBuffer(buffer->buffer, cl_uchar{0xFF}, 0, bytes); });
+        guardedAllocation(objects_->context,
+                          [&] { objects_->compute.use().enqueueFillBuffer(buffer->buffer, cl_uchar{0xFF}, 0, bytes); });
     return buffer;
 }
 
@@ -222,11 +228,15 @@ DeviceBuffer Device::lastingBuffer(std::size_t bytes)
 {
     DeviceBuffer lasting = uploadBuffer(bytes);
     lasting->isLasting = true;
-    guarded([&] {
+    guardedAllocation(objects_->context, [&] {
         static constexpr char anything = 0;
         cl::Event written; // A blocking write may return before it has reached the device.
         objects_->uploads.use().enqueueWriteBuffer(lasting->buffer, CL_FALSE, 0, 1, &anything, nullptr, &written);
-        written.wait();
+        // A failed wait says only that the command failed. Its status says why.
+        if (const cl_int waited = clWaitForEvents(1, &written()); waited != CL_SUCCESS) {
+            const cl_int status = written.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+            throw cl::Error(status < 0 ? status : waited, "the first write to a buffer");
+        }
     });
     return lasting;
 }
@@ -317,7 +327,7 @@ Kernel Device::compile(const Launch& launch)
 
 Event Device::upload(const std::byte* from, const DeviceBuffer& to, const Patch& patch)
 {
-    return guarded([&] {
+    return guardedAllocation(objects_->context, [&] {
         from += patch.from.offset;
         // Kernels may be at work elsewhere in a lasting buffer, and two queues may not change one buffer at once.
         const cl::CommandQueue& queue = (to->isLasting ? objects_->compute : objects_->uploads).use();

@@ -1,5 +1,6 @@
 #include "engine/cl/device_info.h"
 
+#include "engine/cl/device_support.h"
 #include "engine/cl/opencl.h"
 #include "engine/core/text.h"
 
@@ -51,7 +52,8 @@ DeviceInfo describe(const cl::Device& device, int index)
 /// Less is better. A card with memory of its own beats one built into the processor, whatever their counts say.
 auto rankOf(const DeviceInfo& device)
 {
-    return std::tuple(device.type, device.sharesHostMemory, -1.0 * device.computeUnits * device.clockMegahertz);
+    return std::tuple(!unsupportedReasonOf(device).empty(), device.type, device.sharesHostMemory,
+                      -1.0 * device.computeUnits * device.clockMegahertz);
 }
 
 bool answersTo(const DeviceInfo& device, const std::string& spec, std::size_t deviceCount)
@@ -101,14 +103,15 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view sp
             best = &device;
     }
     if (wanted == "all" && devices.size() == 1)
-        return devices.front();
-    if (wanted == "all" || (!best && wanted.find(',') != std::string::npos))
+        best = &devices.front();
+    else if (wanted == "all" || (!best && wanted.find(',') != std::string::npos))
         throw Error(Fault::Usage, "Only one device can be used here. Choose one of these:{}", choices);
     if (!best) {
         throw Error(Fault::Device,
                     "No OpenCL device answers to \"{}\". Install its OpenCL driver, or try one of these:{}", spec,
                     choices);
     }
+    checkSupported(*best);
     return *best;
 }
 
@@ -128,10 +131,15 @@ std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::
     for (const std::string_view part : split(spec, ',')) {
         if (trimmed(part).empty())
             throw Error(Fault::Usage, "--device \"{}\" has a comma with no device beside it", spec);
-        if (lowered(trimmed(part)) == "all")
-            std::ranges::for_each(devices, add);
-        else
+        if (lowered(trimmed(part)) != "all") {
             add(chooseDevice(devices, part));
+            continue;
+        }
+        add(chooseDevice(devices, "auto")); // It says why, if none is supported.
+        for (const DeviceInfo& device : devices) {
+            if (unsupportedReasonOf(device).empty())
+                add(device);
+        }
     }
     std::ranges::stable_sort(chosen, {}, rankOf);
     return chosen;

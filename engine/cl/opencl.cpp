@@ -55,6 +55,28 @@ std::vector<cl::Device> findDevices()
     return usable;
 }
 
+bool canStillAllocate(const cl::Context& context)
+{
+    try {
+        const cl_int value = 0;
+        const cl::CommandQueue queue(context);
+        queue.enqueueWriteBuffer(cl::Buffer(context, CL_MEM_READ_WRITE, sizeof value), CL_TRUE, 0, sizeof value,
+                                 &value);
+        queue.finish();
+        return true;
+    } catch (const cl::Error&) {
+        return false;
+    }
+}
+
+OutOfDeviceMemory outOfMemory(const cl::Error& error)
+{
+    return {Fault::Device,
+            "The OpenCL device ran out of memory ({} gave error {}). Close other programs that use it, or choose "
+            "another device.",
+            error.what(), error.err()};
+}
+
 } // namespace
 
 const std::vector<cl::Device>& allDevices()
@@ -77,7 +99,16 @@ cl::Image2D makeFloatImage(const cl::Context& context, Size size)
     if (width > widest || height > tallest)
         throw Error(Fault::Usage, "an image2d_t on this OpenCL device is at most {}×{}, and the picture is {}×{}",
                     widest, tallest, width, height);
-    return {context, CL_MEM_READ_ONLY, greyFloats, width, height};
+    return guardedAllocation(
+        context, [&] { return cl::Image2D(context, CL_MEM_READ_ONLY, greyFloats, size.width, size.height); });
+}
+
+void failToAllocate(const cl::Context& context, const cl::Error& error)
+{
+    // A context that has broken down gives this error too, but then for every call.
+    if (error.err() == CL_OUT_OF_RESOURCES && canStillAllocate(context))
+        throw outOfMemory(error);
+    fail(error);
 }
 
 void fail(const cl::Error& error)
@@ -86,10 +117,7 @@ void fail(const cl::Error& error)
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
     case CL_OUT_OF_HOST_MEMORY:
     case CL_INVALID_BUFFER_SIZE:
-        throw OutOfDeviceMemory(Fault::Device,
-                                "The OpenCL device ran out of memory ({} gave error {}). Close other programs that use "
-                                "it, or choose another device.",
-                                error.what(), error.err());
+        throw outOfMemory(error);
     default:
         throw Error(Fault::Device,
                     "The OpenCL device failed: {} gave error {}. Try another device, or update its driver.",

@@ -39,4 +39,18 @@ decltype(auto) guarded(Function&& calls)
     }
 }
 
+/// As fail(), for a call that takes memory.
+[[noreturn]] void failToAllocate(const cl::Context& context, const cl::Error& error);
+
+/// As guarded(), for calls that make a buffer or write to it first, which is when some drivers find its memory.
+template <typename Function>
+decltype(auto) guardedAllocation(const cl::Context& context, Function&& calls)
+{
+    try {
+        return calls();
+    } catch (const cl::Error& error) {
+        failToAllocate(context, error);
+    }
+}
+
 } // namespace ocellus

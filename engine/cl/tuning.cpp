@@ -27,7 +27,8 @@ std::string chooseTable(const DeviceInfo& device)
         return forcedTable();
     if (device.type == DeviceType::Cpu)
         return "cpu";
-    return lowered(device.vendor).starts_with("nvidia") ? "nvidia" : "default";
+    // The table is for NVIDIA's own compiler. Mesa gives the same vendor for those cards, and crashes on it.
+    return device.platform == "NVIDIA CUDA" ? "nvidia" : "default";
 }
 
 std::string textOfTable(const std::string& name)

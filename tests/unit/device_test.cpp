@@ -1,6 +1,7 @@
 #include "engine/cl/device_info.h"
 #include "engine/cl/event.h"
 #include "engine/cl/recycler.h"
+#include "engine/cl/tuning.h"
 #include "tests/support/suite.h"
 
 namespace ocellus::test {
@@ -52,6 +53,30 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { chooseDevice(onlyCpu, "gpu"); }), "3: No OpenCL device answers to \"gpu\"");
         VERIFY_CONTAINS(errorOf([] { chooseDevice(threeDevices(), "7"); }), "3: No OpenCL device");
         VERIFY_CONTAINS(errorOf([] { chooseDevice({}, "auto"); }), "pocl-opencl-icd");
+    }
+
+    void oneBelowOpenCl12IsNeverChosen()
+    {
+        std::vector<DeviceInfo> devices = threeDevices();
+        devices[1].openclVersion = "OpenCL 1.2 ";
+        devices[2].openclVersion = "OpenCL 1.1 Mesa 22.3.6";
+        devices[2].platform = "Clover";
+        QCOMPARE(chooseDevice(devices, "auto").index, 1);
+        QCOMPARE(chooseDevice(devices, "gpu").index, 1);
+        QCOMPARE(chooseDevices(devices, "all").size(), 2U);
+        VERIFY_CONTAINS(errorOf([&] { chooseDevices(devices, "0,4090"); }), "Clover, has only OpenCL 1.1");
+        for (const char* spec : {"auto", "all", "gpu"})
+            VERIFY_CONTAINS(errorOf([&] { chooseDevices(std::span(devices).last(1), spec); }), "ROCm");
+    }
+
+    void nvidiasTableIsForNvidiasOwnDriver()
+    {
+        const auto tableOf = [](const char* platform) {
+            return Tuning({.type = DeviceType::Gpu, .vendor = "NVIDIA Corporation", .platform = platform}).tableName();
+        };
+        QCOMPARE(tableOf("NVIDIA CUDA"), "nvidia");
+        QCOMPARE(tableOf("rusticl"), "default");
+        QCOMPARE(tableOf("Portable Computing Language"), "default");
     }
 
     void itsTimesMoveToTheHostsClock()

@@ -1,5 +1,6 @@
 #include "ui/devices/device_card.h"
 
+#include "engine/cl/device_support.h"
 #include "engine/core/text.h"
 #include "engine/devices/gauge.h"
 #include "engine/devices/self_test.h"
@@ -73,6 +74,12 @@ DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
     connect(test_, &QPushButton::clicked, this, [this] { examine(Task::TestAndMeasure); });
     showUse();
     showRecords();
+    if (const std::string reason = unsupportedReasonOf(device_); !reason.empty()) {
+        setRole(*health_, Role::Problem);
+        health_->setText(tr("It cannot be used: %1").arg(toQt(reason)));
+        for (QPushButton* button : {measure_, test_, use})
+            button->hide();
+    }
 }
 
 void DeviceCard::showRecords()
