@@ -42,7 +42,8 @@ add_suites(unit
     NEEDS Qt6::Svg engine_annotate engine_devices engine_document engine_lab engine_samples engine_sandbox engine_trace
           engine_verify rapidcheck)
 add_suites(engine
-    NEEDS OpenCV::imgcodecs TIFF::TIFF engine_annotate engine_lab engine_samples engine_sandbox engine_verify rapidcheck)
+    NEEDS OpenCV::imgcodecs TIFF::TIFF engine_annotate engine_devices engine_lab engine_samples engine_sandbox
+          engine_verify rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
 ocellus_module(tests/cli QT PUBLIC engine_samples tests_support)
 add_suites(cli NEEDS Qt6::Svg tests_cli)

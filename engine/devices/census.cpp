@@ -1,5 +1,6 @@
 #include "engine/devices/census.h"
 
+#include "engine/cl/device_support.h"
 #include "engine/core/child_process.h"
 #include "engine/core/files.h"
 #include "engine/core/text.h"
@@ -76,17 +77,24 @@ std::vector<DeviceInfo> soundOnes(std::span<const DeviceInfo> devices, std::size
         if (sound.size() == wanted)
             break;
         if (const std::optional<FamilyResult> failure = knownFaultOf(device))
-            warnings.push_back(
-                fmt::format("{} is passed over, since it failed its self-test: {}", device.label, failure->describe()));
+            warnings.push_back(describePassedOver(device, *failure));
         else
             sound.push_back(device);
     }
     if (sound.empty())
-        throw Error(
-            Fault::Device,
-            "No OpenCL device passed its self-test. Update its driver, and run \"ocellus-cli devices --self-test\".{}",
-            asLines(warnings));
+        throw noDevicePassed(warnings);
     return sound;
+}
+
+/// Where another GPU does the work, as when one card has two drivers, they are not worth a warning.
+void warnOfUnsupportedGpus(const Census& census, DeviceChoice& choice)
+{
+    if (choice.devices.front().type == DeviceType::Gpu)
+        return;
+    for (const DeviceInfo& device : census.devices) {
+        if (const std::string reason = unsupportedReasonOf(device); device.type == DeviceType::Gpu && !reason.empty())
+            choice.warnings.push_back(fmt::format("{} is passed over, since {}", device.label, reason));
+    }
 }
 
 } // namespace
@@ -119,7 +127,7 @@ Census takeCensus(Probing probing)
 
 DeviceChoice chooseSoundDevices(const Census& census, std::string_view spec)
 {
-    DeviceChoice choice;
+    DeviceChoice choice{.warnings = census.warnings};
     try {
         choice.devices = chooseDevices(census.devices, spec);
     } catch (const Error& error) {
@@ -127,18 +135,13 @@ DeviceChoice chooseSoundDevices(const Census& census, std::string_view spec)
     }
     if (const std::string word = lowered(trimmed(spec)); word == "auto" || word == "all") {
         choice.devices = soundOnes(census.devices, choice.devices.size(), choice.warnings);
+        warnOfUnsupportedGpus(census, choice);
     } else {
         for (const DeviceInfo& device : choice.devices) {
-            const std::optional<FamilyResult> failure = knownFaultOf(device);
-            if (failure && failure->isFatal)
-                throw Error(Fault::Device, "The OpenCL device {} cannot be used: {}", device.label,
-                            failure->describe());
-            if (failure)
-                choice.warnings.push_back(
-                    fmt::format("{} failed its self-test: {}", device.label, failure->describe()));
+            if (const std::optional<FamilyResult> failure = knownFaultOf(device))
+                choice.warnings.push_back(warningForNamedDevice(device, *failure));
         }
     }
-    choice.warnings.insert(choice.warnings.begin(), census.warnings.begin(), census.warnings.end());
     return choice;
 }
 

@@ -1,85 +1,44 @@
 #include "engine/devices/self_test.h"
 
+#include "engine/cl/tuning.h"
 #include "engine/core/child_process.h"
-#include "engine/core/opencv_view.h"
-#include "engine/core/text.h"
+#include "engine/core/files.h"
+#include "engine/devices/census.h"
 #include "engine/devices/drivers.h"
+#include "engine/devices/families.h"
 #include "engine/devices/records.h"
-#include "engine/ops/operation.h"
 #include "engine/run/executor.h"
 #include "engine/run/still_frames.h"
-#include "engine/samples/scenes.h"
 #include "engine/verify/verify.h"
-
-#include <opencv2/core.hpp>
 
 namespace ocellus {
 namespace {
 
-// Awkward sizes, so that no group is full.
-constexpr Shape grey{203, 157};
-constexpr Shape colour{203, 157, 3};
-
-std::vector<Image> leaves()
+/// A pass holds for the device and its driver, with these kernel shapes. An OpenCL layer counts as a part of the
+/// driver, and any variable may steer it.
+std::string keyOfPass(const DeviceInfo& device, std::size_t family)
 {
-    return {drawLeaves(colour, 1)};
+    const char* shapes = std::getenv("OCELLUS_SHAPES");
+    return fmt::format("{}\n{}\n{}", keyOf(device, fmt::format("passed {}", kernelFamilies()[family].name)),
+                       shapes ? shapes + stampOf(shapes) : stampOf(tunedShapesFile(device)),
+                       std::getenv("OPENCL_LAYERS") ? keyOfCircumstances() : "");
 }
 
-std::vector<Image> droplets()
+Patience patienceFor(std::size_t family, const std::stop_token& stop)
 {
-    return {drawDroplets(grey, scatterCircles(grey, 6, 10, 24, 1), 1)};
-}
-
-std::vector<Image> fibres()
-{
-    return {drawFibres(grey, std::vector<Segment>{{15, 20, 180, 60}, {30, 140, 150, 80}}, 1)};
-}
-
-std::vector<Image> descriptors()
-{
-    cv::Mat1f rows(302, 64);
-    cv::RNG(1).fill(rows, cv::RNG::NORMAL, 0, 1);
-    for (int row = 0; row < rows.rows; ++row)
-        cv::normalize(rows.row(row), rows.row(row));
-    return {imageOf(rows)};
-}
-
-std::vector<Image> stack()
-{
-    return {drawLeaves({37, 29}, 1), drawLeaves({37, 29}, 2), drawLeaves({37, 29}, 3)};
-}
-
-struct Family {
-    std::string_view name;
-    std::vector<Image> (*draw)();
-    std::vector<std::vector<std::string>> steps;
-};
-
-const std::vector<Family>& families()
-{
-    static const std::vector<Family> all{
-        {"transfers", droplets, {{"invert"}}},
-        {"preparation", leaves, {{"median"}, {"resize"}, {"background"}, {"channel"}, {"threshold"}}},
-        {"filters",
-         leaves,
-         {{"gaussian"},
-          {"convolve", "weights=[1 2 3; 4 5 7; 9 8 6]"},
-          {"convolve", "weights=[1 2 3; 4 5 7; 9 8 6]", "method=fourier"}}},
-        {"formulas and noise", droplets, {{"expression", "formula=sqrt(v) + x / 3"}, {"noise"}}},
-        {"edges", leaves, {{"canny", "low=50", "high=150"}}},
-        {"circles", droplets, {{"circles"}}},
-        {"lines", fibres, {{"lines"}, {"segments"}}},
-        {"features", leaves, {{"features", "export-descriptors=true"}}},
-        {"matching", descriptors, {{"two-nearest"}}},
-        {"volumes", stack, {{"gaussian-3d"}, {"project", "method=mean"}}}};
-    return all;
+    constexpr int compilingFactor = 10;
+    return {probeLimit() * (family == 0 ? 1 : compilingFactor), [stop] { return stop.stop_requested(); }};
 }
 
 FamilyResult testInChild(ChildProcess& child, const DeviceInfo& device, std::size_t family, const Patience& patience)
 {
-    FamilyResult result{std::string(families().at(family).name)};
+    FamilyResult result{std::string(kernelFamilies()[family].name)};
     try {
-        result.fault = child.ask(Message::of(Service::TestDevice, device.index, family), patience).take<std::string>();
+        Message answer = child.ask(Message::of(Service::TestDevice, device.index, family), patience);
+        result.fault = answer.take<std::string>();
+        result.isInconclusive = answer.take<bool>();
+        if (result.fault.empty())
+            remember(keyOfPass(device, family), {});
     } catch (const ChildLost& lost) {
         result = {result.family, fmt::format("its driver {}.", lost.what()), true};
     } catch (const Error& error) {
@@ -92,23 +51,20 @@ FamilyResult testInChild(ChildProcess& child, const DeviceInfo& device, std::siz
 
 std::size_t countFamilies()
 {
-    return families().size();
+    return kernelFamilies().size();
 }
 
 std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
                                                      const std::function<void(const FamilyResult&)>& onResult,
                                                      const std::stop_token& stop)
 {
-    constexpr int compilingFactor = 10;
     ChildProcess child;
     std::vector<FamilyResult> results;
     for (std::size_t family = 0; family < countFamilies(); ++family) {
         // What cannot even copy would only hang or crash again and again.
         if (family == 1 && results.front().isFatal)
             break;
-        results.push_back(testInChild(child, device, family, {probeLimit() * (family == 0 ? 1 : compilingFactor), [&] {
-                                                                  return stop.stop_requested();
-                                                              }}));
+        results.push_back(testInChild(child, device, family, patienceFor(family, stop)));
         if (stop.stop_requested())
             return std::nullopt;
         if (onResult)
@@ -144,23 +100,71 @@ std::optional<FamilyResult> knownFaultOf(const DeviceInfo& device)
     return std::nullopt;
 }
 
+std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const std::set<std::size_t>& families,
+                                                 const std::stop_token& stop,
+                                                 const std::function<void(int, int)>& onProgress)
+{
+    // The simulator would take hours.
+    if (device.platform == "Oclgrind")
+        return std::nullopt;
+    std::set<std::size_t> untested = families;
+    std::erase_if(untested, [&](std::size_t family) { return recall(keyOfPass(device, family)).has_value(); });
+    const auto total = static_cast<int>(untested.size());
+    ChildProcess child;
+    std::optional<FamilyResult> failure;
+    int done = 0;
+    for (const std::size_t family : untested) {
+        if (stop.stop_requested() || (failure && !failure->isInconclusive))
+            break;
+        onProgress(done++, total);
+        if (FamilyResult result = testInChild(child, device, family, patienceFor(family, stop)); !result.fault.empty())
+            failure = std::move(result);
+    }
+    if (done > 0)
+        onProgress(total, total);
+    return failure;
+}
+
+std::string describePassedOver(const DeviceInfo& device, const FamilyResult& failure)
+{
+    return fmt::format("{} is passed over, since it failed its self-test: {}", device.label, failure.describe());
+}
+
+Error noDevicePassed(std::span<const std::string> warnings)
+{
+    return {Fault::Device,
+            "No OpenCL device passed its self-test. Update its driver, and run \"ocellus-cli devices --self-test\".{}",
+            asLines(warnings)};
+}
+
+std::string warningForNamedDevice(const DeviceInfo& device, const FamilyResult& failure)
+{
+    if (failure.isFatal)
+        throw Error(Fault::Device, "The OpenCL device {} cannot be used: {}", device.label, failure.describe());
+    return fmt::format("{} failed its self-test: {}", device.label, failure.describe());
+}
+
 Message serveSelfTest(Message& request)
 {
     DeviceInfo device = listDevices().at(request.take<int>());
     device.poisonsMemory = true;
-    const Family& family = families().at(request.take<std::size_t>());
-    Verification trial{std::make_shared<StillFrames>(family.draw())};
-    trial.frames = {0, trial.source->frameCount()};
-    for (const std::vector<std::string>& words : family.steps)
-        trial.pipeline.push_back(parseStep(std::array{&operationNamed(words.front()).info}, words));
-
     Executor executor(device);
-    const std::vector<StepVerdict> verdicts = verify(executor, trial).value();
-    for (const StepVerdict& verdict : verdicts) {
-        if (verdict.outcome != StepVerdict::Outcome::Agrees)
-            return Message::of(fmt::format("{} differs from its reference: {}.", verdict.operation, verdict.detail));
+    std::string obstacle;
+    for (const auto& [step, frames] : kernelFamilies()[request.take<std::size_t>()].makeCases()) {
+        try {
+            const Verification trial{
+                std::make_shared<StillFrames>(frames), {0, static_cast<int>(frames.size())}, {step}};
+            const StepVerdict verdict = verify(executor, trial).value().at(0);
+            if (verdict.outcome != StepVerdict::Outcome::Agrees)
+                return Message::of(fmt::format("{} differs from its reference: {}.", verdict.operation, verdict.detail),
+                                   false);
+        } catch (const Error& error) {
+            if (error.isBreakdown())
+                throw;
+            obstacle = error.what();
+        }
     }
-    return Message::of(std::string());
+    return Message::of(obstacle, !obstacle.empty());
 }
 
 } // namespace ocellus

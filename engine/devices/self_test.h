@@ -3,6 +3,7 @@
 #include "engine/cl/device_info.h"
 #include "engine/core/message.h"
 
+#include <set>
 #include <stop_token>
 
 // A device's kernels against their references, in a child process and on buffers that are filled with poison.
@@ -13,6 +14,9 @@ struct FamilyResult {
     std::string family;
     std::string fault;    ///< Empty if it passed
     bool isFatal = false; ///< The driver crashed or hung
+
+    /// An error such as a lack of memory stopped the test, and nothing was found wrong. This is not kept in records.
+    bool isInconclusive = false;
 
     std::string describe() const { return family + ": " + (fault.empty() ? "passed" : fault); }
     static auto fields(auto& self) { return std::tie(self.family, self.fault, self.isFatal); }
@@ -31,6 +35,19 @@ std::vector<FamilyResult> lastSelfTestOf(const DeviceInfo& device);
 
 /// A failure in the last whole test, or else in its first family, which is quick and is run unless it passed lately.
 std::optional<FamilyResult> knownFaultOf(const DeviceInfo& device);
+
+/// Runs those of the families that this device and driver have not passed before, and gives the first failure. A pass
+/// is remembered. A failure is not, since its cause may go away.
+std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const std::set<std::size_t>& families,
+                                                 const std::stop_token& stop,
+                                                 const std::function<void(int done, int total)>& onProgress);
+
+/// For a device that "auto" or "all" would have chosen.
+std::string describePassedOver(const DeviceInfo& device, const FamilyResult& failure);
+Error noDevicePassed(std::span<const std::string> warnings);
+
+/// A device that is asked for by name is still used, unless its driver crashed or hung: then this throws.
+std::string warningForNamedDevice(const DeviceInfo& device, const FamilyResult& failure);
 
 /// The child's side.
 Message serveSelfTest(Message& request);

@@ -3,6 +3,11 @@
 //   FAULT           idle: launches do nothing. zeros: so, and reads give zeros. allocation: large buffers are refused.
 //                   loss: a context dies for good. crash, hang: the process does. gpu: it only claims to be one.
 //                   overlap: mapping is slow, and the process crashes if two threads do it at once.
+//                   resources: large buffers are refused with CL_OUT_OF_RESOURCES. late-resources: their first
+//                   write is. broken: from the first large buffer on, every buffer is.
+//                   lose: 19 of every 40 circles are lost. rescore: every circle scores 0.55.
+//                   clover: it claims to be a GPU with OpenCL 1.1. nouveau: a GPU of NVIDIA's, on another's platform.
+//   FAULT_LOG       A file that gets the options of each program that is built.
 //   FAULT_DEVICE    Part of the name of the device that has it; all have it by default.
 //   FAULT_AFTER     So many launches in each process go well first.
 //   FAULT_TRIGGER   In place of that: the fault comes once each time this file is made, and removes it.
@@ -13,8 +18,12 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstring>
+#include <fstream>
+#include <map>
 #include <string>
+#include <utility>
 
 namespace {
 
@@ -28,13 +37,18 @@ std::string variable(const char* name)
     return value ? value : "";
 }
 
+bool isAffected(cl_device_id device)
+{
+    std::array<char, 256> name{};
+    driver->clGetDeviceInfo(device, CL_DEVICE_NAME, name.size(), name.data(), nullptr);
+    return std::string(name.data()).find(variable("FAULT_DEVICE")) != std::string::npos;
+}
+
 bool isAffected(cl_context context)
 {
     std::array<cl_device_id, 1> device{};
-    std::array<char, 256> name{};
     driver->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof device, device.data(), nullptr);
-    driver->clGetDeviceInfo(device[0], CL_DEVICE_NAME, name.size(), name.data(), nullptr);
-    return std::string(name.data()).find(variable("FAULT_DEVICE")) != std::string::npos;
+    return isAffected(device[0]);
 }
 
 cl_context contextOf(cl_command_queue queue)
@@ -48,6 +62,45 @@ bool isDue()
 {
     const std::string trigger = variable("FAULT_TRIGGER");
     return trigger.empty() ? launches++ >= std::atoi(variable("FAULT_AFTER").c_str()) : ::unlink(trigger.c_str()) == 0;
+}
+
+/// Of the kernel that this thread launches next.
+thread_local std::map<cl_uint, std::array<std::byte, 8>> smallArguments;
+
+cl_int setArgument(cl_kernel kernel, cl_uint index, size_t bytes, const void* value)
+{
+    if (value && bytes <= smallArguments[index].size())
+        std::memcpy(smallArguments[index].data(), value, bytes);
+    return driver->clSetKernelArg(kernel, index, bytes, value);
+}
+
+template <typename Value>
+Value argumentAt(cl_uint index)
+{
+    return std::bit_cast<Value>(smallArguments[index]);
+}
+
+/// Circles get their last form in the first takeInOrder after dropTwins.
+void spoilCircles(cl_command_queue queue, cl_kernel kernel, bool loses)
+{
+    thread_local bool areCirclesNext = false;
+    std::array<char, 64> name{};
+    driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+    areCirclesNext |= std::string_view(name.data()) == "dropTwins";
+    if (std::string_view(name.data()) != "takeInOrder" || !std::exchange(areCirclesNext, false))
+        return;
+    auto* const counts = argumentAt<cl_mem>(0);
+    auto* const taken = argumentAt<cl_mem>(6);
+    const size_t counter = argumentAt<std::array<cl_uint, 2>>(7)[0] * sizeof(cl_uint);
+    cl_uint count = 0;
+    driver->clEnqueueReadBuffer(queue, counts, CL_TRUE, counter, sizeof count, &count, 0, nullptr, nullptr);
+    const cl_uint kept = (count * 21 + 39) / 40;
+    if (loses)
+        driver->clEnqueueWriteBuffer(queue, counts, CL_TRUE, counter, sizeof kept, &kept, 0, nullptr, nullptr);
+    const float score = 0.55F;
+    for (size_t circle = 0; !loses && circle < count; ++circle)
+        driver->clEnqueueWriteBuffer(queue, taken, CL_TRUE, (4 * circle + 3) * sizeof score, sizeof score, &score, 0,
+                                     nullptr, nullptr);
 }
 
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t* offset, const size_t* items,
@@ -65,7 +118,11 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size
         return CL_OUT_OF_RESOURCES;
     if (fault == "idle" || fault == "zeros")
         return driver->clEnqueueMarkerWithWaitList(queue, waits, waitList, event);
-    return driver->clEnqueueNDRangeKernel(queue, kernel, axes, offset, items, group, waits, waitList, event);
+    const cl_int status =
+        driver->clEnqueueNDRangeKernel(queue, kernel, axes, offset, items, group, waits, waitList, event);
+    if (fault == "lose" || fault == "rescore")
+        spoilCircles(queue, kernel, fault == "lose");
+    return status;
 }
 
 cl_int readBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes, void* to,
@@ -77,13 +134,36 @@ cl_int readBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t 
     return driver->clEnqueueMarkerWithWaitList(queue, waits, waitList, event);
 }
 
+constexpr size_t largestBuffer = 100'000;
+
 cl_mem createBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host, cl_int* error)
 {
-    constexpr size_t largest = 100'000;
-    if (variable("FAULT") != "allocation" || bytes <= largest || !isAffected(context))
+    static std::atomic<bool> isBroken = false;
+    const std::string fault = isAffected(context) ? variable("FAULT") : "";
+    if (fault == "broken" && bytes > largestBuffer)
+        isBroken = true;
+    if (!isBroken && (bytes <= largestBuffer || (fault != "allocation" && fault != "resources")))
         return driver->clCreateBuffer(context, flags, bytes, host, error);
-    *error = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    *error = fault == "allocation" ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES;
     return nullptr;
+}
+
+cl_int writeBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes, const void* from,
+                   cl_uint waits, const cl_event* waitList, cl_event* event)
+{
+    size_t size = 0;
+    driver->clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, nullptr);
+    if (variable("FAULT") == "late-resources" && size > largestBuffer && isAffected(contextOf(queue)))
+        return CL_OUT_OF_RESOURCES;
+    return driver->clEnqueueWriteBuffer(queue, buffer, blocks, offset, bytes, from, waits, waitList, event);
+}
+
+cl_int buildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                    void (*notify)(cl_program, void*), void* data)
+{
+    if (const std::string log = variable("FAULT_LOG"); !log.empty())
+        std::ofstream(log, std::ios::app) << options << '\n';
+    return driver->clBuildProgram(program, count, devices, options, notify, data);
 }
 
 void* mapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset, size_t bytes,
@@ -99,10 +179,24 @@ void* mapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_fl
     return driver->clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, bytes, waits, waitList, event, error);
 }
 
+cl_int answerWith(const std::string& text, size_t bytes, void* value, size_t* bytesReturned)
+{
+    if (value)
+        std::memcpy(value, text.c_str(), std::min(bytes, text.size() + 1));
+    if (bytesReturned)
+        *bytesReturned = text.size() + 1;
+    return CL_SUCCESS;
+}
+
 cl_int describeDevice(cl_device_id device, cl_device_info name, size_t bytes, void* value, size_t* bytesReturned)
 {
+    const std::string fault = isAffected(device) ? variable("FAULT") : "";
+    if (name == CL_DEVICE_VERSION && fault == "clover")
+        return answerWith("OpenCL 1.1 Mesa 22.3.6", bytes, value, bytesReturned);
+    if (name == CL_DEVICE_VENDOR && fault == "nouveau")
+        return answerWith("NVIDIA", bytes, value, bytesReturned);
     const cl_int status = driver->clGetDeviceInfo(device, name, bytes, value, bytesReturned);
-    if (name == CL_DEVICE_TYPE && value && variable("FAULT") == "gpu")
+    if (name == CL_DEVICE_TYPE && value && (fault == "gpu" || fault == "clover" || fault == "nouveau"))
         *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
     return status;
 }
@@ -127,6 +221,9 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, 
     own.clEnqueueNDRangeKernel = launch;
     own.clEnqueueReadBuffer = readBuffer;
     own.clEnqueueMapBuffer = mapBuffer;
+    own.clEnqueueWriteBuffer = writeBuffer;
+    own.clSetKernelArg = setArgument;
+    own.clBuildProgram = buildProgram;
     own.clCreateBuffer = createBuffer;
     own.clGetDeviceInfo = describeDevice;
     driver = target_dispatch;

@@ -1,0 +1,41 @@
+#include "engine/devices/first_run.h"
+
+#include "engine/core/text.h"
+#include "engine/devices/self_test.h"
+
+namespace ocellus {
+
+std::optional<DeviceChoice> chooseTestedDevices(Census census, std::string_view spec,
+                                                const std::set<std::size_t>& families, const std::stop_token& stop,
+                                                const std::function<void(int, int)>& onProgress)
+{
+    const std::string word = lowered(trimmed(spec));
+    const bool isAutomatic = word == "auto" || word == "all";
+    DeviceChoice choice = chooseSoundDevices(census, spec);
+    std::vector<DeviceInfo> passedOver;
+    for (const DeviceInfo& device : choice.devices) {
+        const std::optional<FamilyResult> failure = testUntestedFamilies(device, families, stop, onProgress);
+        if (stop.stop_requested())
+            return std::nullopt;
+        if (!failure)
+            continue;
+        if (failure->isInconclusive) {
+            choice.warnings.push_back(
+                fmt::format("{} could not be self-tested: {}", device.label, failure->describe()));
+        } else if (isAutomatic) {
+            census.warnings.push_back(describePassedOver(device, *failure));
+            passedOver.push_back(device);
+        } else {
+            choice.warnings.push_back(warningForNamedDevice(device, *failure));
+        }
+    }
+    if (passedOver.empty())
+        return choice;
+    for (const DeviceInfo& failed : passedOver)
+        std::erase_if(census.devices, [&](const DeviceInfo& device) { return device.index == failed.index; });
+    if (census.devices.empty())
+        throw noDevicePassed(census.warnings);
+    return chooseTestedDevices(std::move(census), spec, families, stop, onProgress);
+}
+
+} // namespace ocellus

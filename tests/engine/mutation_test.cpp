@@ -1,0 +1,162 @@
+// Plants faults in a right device's results for each case of the self-test. The checks must catch every one.
+
+#include "engine/devices/families.h"
+#include "engine/verify/reference_check.h"
+#include "tests/support/harness.h"
+#include "tests/support/suite.h"
+
+#include <cmath>
+
+namespace ocellus::test {
+namespace {
+
+template <typename Result>
+using Mutants = std::vector<std::pair<std::string, Result>>;
+
+Mutants<Image> mutantsOf(const Image& right)
+{
+    const Image floats = right.as(SampleType::Float32);
+    const std::span<const float> values = floats.samples<float>();
+    const Shape shape = right.shape();
+    const auto brightest =
+        std::ranges::max_element(values, {}, [](float value) { return std::isnan(value) ? 0 : value; }) -
+        values.begin();
+    const std::ptrdiff_t middle = (shape.height / 2 * shape.width + shape.width / 2) * std::ptrdiff_t{shape.channels};
+    const bool isFloat = right.type() == SampleType::Float32;
+
+    Mutants<Image> mutants;
+    const auto plant = [&](const char* name, const std::function<void(std::span<float>)>& fault) {
+        Image mutant = floats.clone();
+        fault(mutant.samples<float>());
+        mutants.emplace_back(name, mutant.as(right.type()));
+    };
+    plant("a lost pixel", [&](std::span<float> samples) { samples[brightest] = 0; });
+    plant("a wrong pixel", [&](std::span<float> samples) { samples[middle] = samples[middle] < 128 ? 255 : 0; });
+    plant("moved by a pixel",
+          [&](std::span<float> samples) { std::shift_right(samples.begin(), samples.end(), shape.channels); });
+    plant("rescaled a little", [&](std::span<float> samples) {
+        for (float& sample : samples)
+            sample = isFloat ? sample * 1.001F : sample - 1;
+    });
+    if (isFloat)
+        plant("a NaN", [&](std::span<float> samples) { samples[middle] = NAN; });
+    return mutants;
+}
+
+template <typename Finding>
+void moveBy(Finding& finding, float pixels)
+{
+    finding.*Schema<Finding>::fields.front().member += pixels;
+    if constexpr (std::is_same_v<Finding, Object>) {
+        for (Point& corner : finding.corners)
+            corner.x += pixels;
+    }
+}
+
+/// Each fault is in one finding: the strongest, one from the middle, or the weakest.
+template <typename Finding>
+Mutants<Findings> mutantsOfList(const Findings& right)
+{
+    const std::size_t length = right.descriptors.length;
+    const std::size_t count = (right.*Schema<Finding>::list).value().size();
+    Mutants<Findings> mutants;
+    for (const std::size_t index : std::set{std::size_t{0}, count / 2, count - 1}) {
+        const auto plant = [&](const char* name) -> std::vector<Finding>& {
+            return *(mutants.emplace_back(fmt::format("{} {} {}", Schema<Finding>::one, index, name), right).second.*
+                     Schema<Finding>::list);
+        };
+        const auto descriptors = [&]() -> std::vector<float>& { return mutants.back().second.descriptors.values; };
+        const auto addCopy = [&](const char* name) -> Finding& {
+            std::vector<Finding>& list = plant(name);
+            std::copy_n(right.descriptors.values.begin() + index * length, length, std::back_inserter(descriptors()));
+            return list.emplace_back(Finding(list.at(index)));
+        };
+        std::vector<Finding>& shorter = plant("lost");
+        shorter.erase(shorter.begin() + index);
+        descriptors().erase(descriptors().begin() + index * length, descriptors().begin() + (index + 1) * length);
+        moveBy(plant("moved").at(index), std::is_same_v<Finding, Segment> ? 3 : 1.5F);
+        plant("rescored").at(index).*Schema<Finding>::fields.back().member *= 0.85F;
+        addCopy("doubled");
+        moveBy(addCopy("added"), 50);
+        if (length > 0) {
+            plant("described wrongly");
+            descriptors().at(index * length) += 0.3F;
+        }
+    }
+    return mutants;
+}
+
+class MutationTest : public QObject {
+    Q_OBJECT
+
+    template <typename Result>
+    static void verifyEachIsCaught(ReferenceCheck& check, const Result& right, const Mutants<Result>& mutants)
+    {
+        const auto agrees = [&](const Result& result) {
+            if constexpr (std::is_same_v<Result, Image>)
+                return check.compare(result).agrees;
+            else
+                return check.compare(result).agrees();
+        };
+        QVERIFY(agrees(right));
+        QCOMPARE_GE(mutants.size(), 4U);
+        for (const auto& [name, mutant] : mutants)
+            QVERIFY2(!agrees(mutant), name.c_str());
+    }
+
+private Q_SLOTS:
+    void everyOperationWithKernelsIsInAFamilyThatRunsIt()
+    {
+        for (const OperationInfo* info : catalogue()) {
+            const Step step{info};
+            if (info->takesArguments || (!operationOf(step).record && !operationOf(step).acrossSlices))
+                continue;
+            int cases = 0;
+            for (const std::size_t family : familiesOf({step})) {
+                for (const SelfTestCase& one : kernelFamilies()[family].makeCases())
+                    cases += one.step.operation == info;
+            }
+            QVERIFY2(cases > 0, info->name.data());
+        }
+    }
+
+    void plantedFaultsAreCaught_data()
+    {
+        QTest::addColumn<int>("family");
+        QTest::addColumn<int>("index");
+        for (int family = 0; family < std::ssize(kernelFamilies()); ++family) {
+            int index = 0;
+            for (const SelfTestCase& one : kernelFamilies()[family].makeCases()) {
+                QTest::addRow("%s %d", one.step.operation->name.data(), index) << family << index;
+                ++index;
+            }
+        }
+    }
+
+    void plantedFaultsAreCaught()
+    {
+        QFETCH(const int, family);
+        QFETCH(const int, index);
+        const SelfTestCase trial = kernelFamilies()[family].makeCases().at(index);
+        const FrameResult right = runOnFrames({trial.step}, trial.frames).results.at(0);
+        ReferenceCheck check(operationOf(trial.step), trial.frames,
+                             ReferenceCheck::referenceOf(trial.step, std::vector<Frame>(trial.frames.size())));
+        if (!check.expected().front().picture.empty()) {
+            verifyEachIsCaught(check, right.picture, mutantsOf(right.picture));
+            return;
+        }
+        Mutants<Findings> mutants;
+        right.findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
+            if (!list.empty())
+                mutants = mutantsOfList<Finding>(right.findings);
+        });
+        verifyEachIsCaught(check, right.findings, mutants);
+    }
+};
+
+OCELLUS_SUITE(mutation, MutationTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "mutation_test.moc"
