@@ -48,6 +48,18 @@ typedef struct {
     float mean, variance;
 } Split;
 
+// How much the sum of squares between the classes grows when a bin joins the dark one. Near the best split, the sums
+// themselves differ by less than a float can tell.
+static inline float growthOfMoving(uint bin, uint count, ulong2 dark, ulong2 total)
+{
+    const float2 below = convert_float2(dark);
+    const float2 above = convert_float2(total - dark);
+    const float fromDark = bin - below.y / below.x;
+    const float fromBright = above.y / above.x - bin;
+    return count * (above.x / (total.x - dark.x - count) * fromBright * fromBright -
+                    below.x / (dark.x + count) * fromDark * fromDark);
+}
+
 // The split with the most variance between its classes, among the levels from `first` to `last`.
 __attribute__((always_inline)) static inline Split bestSplit(local const uint* bins, float first, float last)
 {
@@ -57,18 +69,22 @@ __attribute__((always_inline)) static inline Split bestSplit(local const uint* b
 
     Split best = {.level = NAN, .mean = (float)total.y / total.x};
     ulong2 dark = 0;
+    float growth = 0; // Since the best split
     for (uint bin = 0; bin < OtsuBins; ++bin) {
+        const bool hasSplit = !isnan(best.level);
+        if (bins[bin] > 0 && hasSplit)
+            growth += growthOfMoving(bin, bins[bin], dark, total);
         dark += (ulong)bins[bin] * (ulong2)(1, bin);
         best.variance += bins[bin] * (bin - best.mean) * (bin - best.mean);
-        const bool isFirst = bin + 0.5F >= first && bin - 0.5F < first;
-        if ((bins[bin] == 0 && !isFirst) || dark.x == 0 || dark.x == total.x || bin + 0.5F < first || bin + 0.5F > last)
+        if (dark.x == 0 || dark.x == total.x || bin + 0.5F < first || bin + 0.5F > last || (hasSplit && growth <= 0))
             continue;
+        growth = 0;
         const float2 below = convert_float2(dark);
         const float2 above = convert_float2(total - dark);
-        const float separation = above.y / above.x - below.y / below.x;
-        const float between = below.x / total.x * (above.x / total.x) * separation * separation;
-        if (between > best.between)
-            best = (Split){bin + 0.5F, below.x / total.x, separation, between, best.mean, best.variance};
+        best.level = bin + 0.5F;
+        best.darkShare = below.x / total.x;
+        best.separation = above.y / above.x - below.y / below.x;
+        best.between = best.darkShare * (above.x / total.x) * best.separation * best.separation;
     }
     best.variance /= total.x;
     return best;

@@ -29,6 +29,9 @@ Planes blurred(const Planes& planes, double sigma);
 /// At each pixel, the slope along x and y of the channel that changes most.
 cv::Mat2f slopesOf(const Planes& planes);
 
+/// A mask of the 3×3 maxima. Of equal neighbours, the first in reading order wins.
+cv::Mat1b peaksOf(const cv::Mat1f& votes);
+
 struct EdgePoint {
     cv::Point pixel;
     cv::Point2d place;  ///< To a fraction of a pixel

@@ -97,7 +97,6 @@ Operation cannyOperation()
             .record = record,
             .reference = expect,
             .footprint = footprint,
-            .leeway = {.outliers = 5e-3},
             .makesMask = true};
 }
 

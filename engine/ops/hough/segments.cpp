@@ -30,7 +30,7 @@ constexpr Automatic most = maxCountSetting(100000, 2000, "How many segments to k
 SegmentSearch searchOf(const Settings& settings)
 {
     return {static_cast<float>(settings[minLength]), static_cast<float>(settings[maxGap]),
-            static_cast<float>(settings[minScore])};
+            static_cast<float>(settings[minScore]) - scoreSlack};
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)

@@ -95,7 +95,6 @@ Operation thresholdOperation()
             .record = record,
             .reference = expect,
             .footprint = footprint,
-            .leeway = {.outliers = 1e-3},
             .adapt = adapt,
             .makesMask = true};
 }
