@@ -46,7 +46,7 @@ static inline float2 chooseLimits(float low, float high, global const SlopeLevel
     if (high < 0) {
         high = magnitudeToSlope * clamp(highToNoise * levels->noise, leastHighToContrast * levels->contrast,
                                         mostHighToContrast * levels->contrast);
-        high = max(max(high, magnitudeToSlope * highToNoise * levels->pixelNoise), low);
+        high = max(max(high, magnitudeToSlope * highToPixelNoise * levels->pixelNoise), low);
     }
     return (float2)(low < 0 ? lowToHigh * high : low, high);
 }

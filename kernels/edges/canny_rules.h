@@ -5,11 +5,13 @@
 // Where one of the four directions gives way to the next: tan 22.5°, rounded as OpenCV rounds it.
 RULE tangentOfSector = 13573.0F / 32768;
 
-// The automatic upper limit clears the noise and texture, within these shares of the image's contrast. It always clears
-// the pixel noise.
+// The automatic upper limit clears the noise and texture, within these shares of the image's contrast.
 RULE highToNoise = 6;
 RULE leastHighToContrast = 0.25F;
 RULE mostHighToContrast = 0.6F;
+
+// It always clears the pixel noise, by enough that a megapixel of it hardly ever has an edge.
+RULE highToPixelNoise = 7.5F;
 
 // Canny advises an upper limit of two to three times the lower.
 RULE lowToHigh = 0.4F;

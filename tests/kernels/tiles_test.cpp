@@ -34,7 +34,8 @@ private Q_SLOTS:
         QFETCH(const QString, step);
         if (isSimulated() && step != "canny")
             QSKIP("Their kernels are the same with tiles as without");
-        compareTiledWithWhole(stepOf(step), drawLeaves({101, 83}, 1).as(SampleType::Float32), 50'000);
+        compareTiledWithWhole(stepOf(step), drawLeaves({101, 83}, 1).as(SampleType::Float32),
+                              step == "canny" ? 50'000 : 30'000);
     }
 
     void outliersAreThoseOfTheWholeImage()

@@ -39,7 +39,7 @@ double automaticHigh(const cv::Mat2f& slopes, const Image& input)
 {
     const auto [noise, contrast, pixelNoise] = levelsOf(slopes, input, PixelNoise::Measured);
     return magnitudeToSlope *
-           std::max(highToNoise * pixelNoise,
+           std::max(highToPixelNoise * pixelNoise,
                     std::clamp(highToNoise * noise, leastHighToContrast * contrast, mostHighToContrast * contrast));
 }
 
