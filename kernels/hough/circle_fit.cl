@@ -165,6 +165,7 @@ GROUP_KERNEL void fitFinerRays(constant Level* levels, int level, global const S
             descents[index] = descent;
         if (leadsGroup() && !descent.going)
             listCircle(descent, levels, search, counts, circles, circleList, keys);
+        syncGroupGlobally(); // Without this, PoCL 3.1 has every work-item take the leader's branches above.
     }
 }
 
