@@ -14,13 +14,23 @@
 namespace ocellus {
 namespace {
 
-/// A pass holds for the device and its driver, with these kernel shapes. An OpenCL layer counts as a part of the
-/// driver, and any variable may steer it.
-std::string keyOfPass(const DeviceInfo& device, std::size_t family)
+/// Other kernel shapes make other kernels.
+std::string keyOfForcedShapes()
 {
     const char* shapes = std::getenv("OCELLUS_SHAPES");
-    return fmt::format("{}\n{}\n{}", keyOf(device, fmt::format("passed {}", kernelFamilies()[family].name)),
-                       shapes ? shapes + stampOf(shapes) : stampOf(tunedShapesFile(device)),
+    return shapes ? shapes + stampOf(shapes) : "";
+}
+
+std::string keyOfWholeTest(const DeviceInfo& device)
+{
+    return keyOf(device, "self-test") + keyOfForcedShapes();
+}
+
+/// An OpenCL layer counts as a part of the driver, and any variable may steer it.
+std::string keyOfPass(const DeviceInfo& device, std::size_t family)
+{
+    return fmt::format("{}\n{}\n{}\n{}", keyOf(device, fmt::format("passed {}", kernelFamilies()[family].name)),
+                       keyOfForcedShapes(), stampOf(tunedShapesFile(device)),
                        std::getenv("OPENCL_LAYERS") ? keyOfCircumstances() : "");
 }
 
@@ -70,13 +80,13 @@ std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
         if (onResult)
             onResult(results.back());
     }
-    remember(keyOf(device, "self-test"), Message::of(results));
+    remember(keyOfWholeTest(device), Message::of(results));
     return results;
 }
 
 std::vector<FamilyResult> lastSelfTestOf(const DeviceInfo& device)
 {
-    std::optional<Message> record = recall(keyOf(device, "self-test"));
+    std::optional<Message> record = recall(keyOfWholeTest(device));
     return record ? record->take<std::vector<FamilyResult>>() : std::vector<FamilyResult>();
 }
 
