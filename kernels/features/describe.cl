@@ -66,5 +66,6 @@ GROUP_KERNEL void describe(global const uint* restrict sums, Box area, Box core,
         for (int number = 0; number < Cells * PER_CELL; ++number)
             squares += numbers[number] * numbers[number];
         finishNumbers(numbers, squares > 0 ? 1 / sqrt(squares) : 0, descriptors + (size_t)index * Cells * PER_CELL);
+        syncGroup(); // Without this, PoCL 3.1 has spare work-items write into the next descriptor.
     }
 }
