@@ -45,6 +45,6 @@ std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::
 /// What to tell a person whose machine has no device.
 constexpr std::string_view noDeviceAdvice =
     "No OpenCL device was found. Install your graphics card's OpenCL driver (on Debian: nvidia-opencl-icd, "
-    "intel-opencl-icd or mesa-opencl-icd), or pocl-opencl-icd to run on the CPU.";
+    "intel-opencl-icd or AMD's ROCm), or pocl-opencl-icd to run on the CPU.";
 
 } // namespace ocellus
