@@ -58,6 +58,7 @@ target_compile_definitions(test-cli PRIVATE OCELLUS_FAULTY_DRIVER="$<TARGET_FILE
                                             OCELLUS_FAULTY_LAYER="$<TARGET_FILE:faulty-layer>")
 set_property(TEST ui/lab APPEND PROPERTY ENVIRONMENT
     OPENCL_LAYERS=$<TARGET_FILE:faulty-layer> FAULT=loss FAULT_TRIGGER=${CMAKE_CURRENT_BINARY_DIR}/run/lose-the-device)
+set_property(TEST ui/first_run APPEND PROPERTY ENVIRONMENT OPENCL_LAYERS=$<TARGET_FILE:faulty-layer> FAULT=lose)
 add_dependencies(test-ui faulty-layer ocellus-cli)
 add_dependencies(test-cli faulty-driver faulty-layer ocellus ocellus-cli)
 

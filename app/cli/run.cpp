@@ -1,7 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/fonts.h"
-#include "engine/devices/census.h"
+#include "engine/devices/families.h"
+#include "engine/devices/first_run.h"
 #include "engine/document/workspace_file.h"
 #include "engine/ops/operation.h"
 #include "engine/run/batch.h"
@@ -16,9 +17,15 @@
 namespace ocellus::cli {
 namespace {
 
-std::vector<DeviceInfo> devicesFor(const RunOptions& options, const Census& census, Console& console)
+/// None if it was stopped.
+std::vector<DeviceInfo> devicesFor(const RunOptions& options, const Pipeline& pipeline, const Census& census,
+                                   Console& console, const std::stop_token& stop)
 {
-    const auto [devices, warnings] = chooseSoundDevices(census, options.device);
+    // --verify checks the same kernels on the run's own frames, and names the step.
+    const auto [devices, warnings] =
+        chooseTestedDevices(census, options.device, familiesOf(options.verifies ? Pipeline() : pipeline), stop,
+                            [&](int done, int total) { console.showProgress("Testing kernels", done, total); })
+            .value_or(DeviceChoice());
     for (const std::string& warning : warnings)
         console.warn(warning);
     for (const DeviceInfo& device : devices) {
@@ -144,11 +151,13 @@ void run(const RunOptions& options, const std::stop_token& stop)
     const Census census = takeCensus();
     std::list<Executor> opened;
     std::vector<Executor*> executors;
-    for (const DeviceInfo& device : devicesFor(options, census, console)) {
+    for (const DeviceInfo& device : devicesFor(options, batch.pipeline, census, console, stop)) {
         executors.push_back(&opened.emplace_back(
             device, [&](int done, int total) { console.showProgress("Compiling kernels", done, total); }));
         executors.back()->limitMemory(memoryLimit);
     }
+    if (executors.empty())
+        return;
     if (options.verifies && batch.frames.size() > 0 &&
         !verifyOn(executors, {batch.inputs, batch.frames, batch.pipeline, census.devices, options.keepsGoing, stop},
                   options.difference, console))

@@ -54,6 +54,8 @@ EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
 
 EngineBridge::~EngineBridge()
 {
+    if (selfTest_)
+        selfTest_->request_stop();
     cancelExports();
     survey_.cancel();
     pauseScans();
@@ -138,7 +140,8 @@ void EngineBridge::failPreview(const Error& error)
 
 void EngineBridge::requestPreview()
 {
-    if (connections_.empty() || kernels_.isBuilding() || workspace_.frameCount() == 0)
+    if (connections_.empty() || kernels_.isBuilding() || workspace_.frameCount() == 0 ||
+        postpones([this] { requestTimer_.start(); }))
         return;
     // A slower answer to an older request is still shown while it is the newest there is, so a drag shows movement.
     const auto ifFresh = [this, request = requested_](auto show) {

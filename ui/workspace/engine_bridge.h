@@ -89,6 +89,7 @@ public:
 Q_SIGNALS:
     void devicesChanged();
     void noDevice(const ocellus::Error& error);
+    void selfTestEnded(); ///< Or it was stopped
     void compiling(int done, int total);
     void memoryLimitChanged();
     void estimated(); ///< Or the estimate was dropped
@@ -126,8 +127,13 @@ private:
     void findDevices(const std::string& spec);
     /// On the housekeeper, since it may test them.
     void choose(const Census& census, const std::string& spec);
-    /// While the devices are still being looked for, it keeps the task until then, and returns true.
+    /// While the devices are still being looked for, or self-tested for the pipeline, it keeps the task until then, and
+    /// returns true.
     bool postpones(std::function<void()> task);
+    void startSelfTest(const std::set<std::size_t>& families);
+    void useChoice(const DeviceChoice& choice);
+    void closeDevices();
+    void forgetSelfTests();
     void enqueue(Job job, int sourceId);
     void openDevices(const std::vector<DeviceInfo>& devices);
     Executor& executor() const;
@@ -164,7 +170,11 @@ private:
     std::uint64_t answered_ = 0; ///< Answers to this request and to earlier ones are stale
     int exports_ = 0;
     bool isLookingForDevices_ = true;
-    bool hasRetried_ = false; ///< Since the last preview that worked
+    std::string deviceSpec_;                   ///< What the devices in use were chosen by
+    std::vector<std::string> deviceWarnings_;  ///< Of that choice, which have been shown
+    std::set<std::size_t> testedFamilies_;     ///< On those devices
+    std::optional<std::stop_source> selfTest_; ///< While one runs
+    bool hasRetried_ = false;                  ///< Since the last preview that worked
     std::stop_source exportStop_;
     WorkerPool exporter_{1};
     WorkerPool sharer_{1}; ///< Waits for a job on several devices

@@ -1,7 +1,10 @@
+#include "engine/cl/device_support.h"
+#include "engine/devices/families.h"
+#include "engine/devices/first_run.h"
 #include "ui/workspace/connection.h"
 #include "ui/workspace/qt_support.h"
 
-// Finding, opening and sharing devices.
+// Finding, testing, opening and sharing devices.
 
 namespace ocellus {
 
@@ -22,9 +25,74 @@ EngineBridge::Connection::Connection(const DeviceInfo& device, EngineBridge& bri
 
 bool EngineBridge::postpones(std::function<void()> task)
 {
-    if (isLookingForDevices_)
+    if (isLookingForDevices_) {
         connect(this, &EngineBridge::devicesChanged, this, std::move(task), Qt::SingleShotConnection);
-    return isLookingForDevices_;
+        return true;
+    }
+    const std::set<std::size_t> families = familiesOf(workspace_.pipeline());
+    if (connections_.empty() || std::ranges::includes(testedFamilies_, families))
+        return false;
+    connect(this, &EngineBridge::selfTestEnded, this, std::move(task),
+            static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+    if (!selfTest_)
+        startSelfTest(families);
+    return true;
+}
+
+void EngineBridge::startSelfTest(const std::set<std::size_t>& families)
+{
+    housekeeper_.post([this, families, census = census_, spec = deviceSpec_, stop = selfTest_.emplace().get_token()] {
+        const auto end = [&](auto action) {
+            postTo(this, [this, stop, action] {
+                if (stop.stop_requested())
+                    return;
+                selfTest_.reset();
+                action();
+                Q_EMIT selfTestEnded();
+            });
+        };
+        // Compiling takes nearly all of the test's time.
+        const auto onProgress = [this](int done, int total) {
+            postTo(this, [this, done, total] { Q_EMIT compiling(done, total); });
+        };
+        try {
+            end([this, families, choice = chooseTestedDevices(census, spec, families, stop, onProgress)] {
+                const bool staysOnDevices =
+                    std::ranges::equal(choice->devices, devicesInUse(), {}, &DeviceInfo::index, &DeviceInfo::index);
+                if (!staysOnDevices)
+                    testedFamilies_.clear();
+                testedFamilies_.insert(families.begin(), families.end());
+                if (!staysOnDevices || choice->warnings != deviceWarnings_)
+                    useChoice(*choice);
+            });
+        } catch (...) {
+            end([this, error = currentError()] {
+                pauseScans();
+                volume_.stop();
+                closeDevices();
+                dropPreview();
+                Q_EMIT devicesChanged();
+                Q_EMIT noDevice(error);
+            });
+        }
+    });
+}
+
+void EngineBridge::forgetSelfTests()
+{
+    testedFamilies_.clear();
+    if (selfTest_)
+        selfTest_->request_stop();
+    selfTest_.reset();
+    Q_EMIT selfTestEnded();
+}
+
+void EngineBridge::useChoice(const DeviceChoice& choice)
+{
+    deviceWarnings_ = choice.warnings;
+    useDevices(choice.devices);
+    if (!choice.warnings.empty())
+        Q_EMIT workspace_.problemArose(toQt(asLines(choice.warnings)).trimmed());
 }
 
 void EngineBridge::findDevices(const std::string& spec)
@@ -45,10 +113,10 @@ void EngineBridge::findDevices(const std::string& spec)
 void EngineBridge::choose(const Census& census, const std::string& spec)
 {
     try {
-        postTo(this, [this, choice = chooseSoundDevices(census, spec)] {
-            useDevices(choice.devices);
-            if (!choice.warnings.empty())
-                Q_EMIT workspace_.problemArose(toQt(asLines(choice.warnings)).trimmed());
+        postTo(this, [this, spec, choice = chooseSoundDevices(census, spec)] {
+            deviceSpec_ = spec;
+            forgetSelfTests();
+            useChoice(choice);
         });
     } catch (...) {
         postTo(this, [this, error = currentError()] {
@@ -83,6 +151,15 @@ std::vector<DeviceInfo> EngineBridge::devicesInUse() const
 
 void EngineBridge::useDevice(int index)
 {
+    try {
+        checkSupported(devices().at(index));
+    } catch (const Error& error) {
+        Q_EMIT devicesChanged(); // The picker goes back to the device in use.
+        Q_EMIT workspace_.problemArose(error.what());
+        return;
+    }
+    deviceSpec_ = std::to_string(index);
+    forgetSelfTests();
     useDevices({devices().at(index)});
 }
 
@@ -101,13 +178,19 @@ void EngineBridge::useAllDevices()
 
 void EngineBridge::reopenDevice()
 {
+    forgetSelfTests();
     if (!connections_.empty())
         openDevices(devicesInUse());
 }
 
-void EngineBridge::openDevices(const std::vector<DeviceInfo>& devices)
+void EngineBridge::closeDevices()
 {
     housekeeper_.post([retired = std::exchange(connections_, {})]() mutable { retired.clear(); });
+}
+
+void EngineBridge::openDevices(const std::vector<DeviceInfo>& devices)
+{
+    closeDevices();
     for (const DeviceInfo& device : devices)
         connections_.emplace_back(std::make_shared<Connection>(device, *this))->executor.limitMemory(memoryLimit_);
     kernels_.useDevice(devices.front());

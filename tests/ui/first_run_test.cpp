@@ -1,0 +1,43 @@
+#include "tests/support/suite.h"
+#include "tests/ui/fixture.h"
+
+namespace ocellus::test {
+namespace {
+
+/// CTest sets up the faulty layer, with which a device loses circles.
+class FirstRunTest : public WindowFixture {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        if (qgetenv("FAULT") != "lose")
+            QSKIP("CTest sets up the faulty layer");
+    }
+
+    void withNoRightDeviceNothingIsShown()
+    {
+        user().drop(scratch().write("drops.png", threeDroplets()));
+        user().addStep("Circles");
+        QVERIFY(user().sees("No OpenCL device passed its self-test"));
+        QVERIFY(!engine().preview() && !engine().currentDevice());
+    }
+
+    void aDeviceThatFailsTheStepsFamilyIsPassedOver()
+    {
+        QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), patience);
+        const DeviceInfo faulty = *engine().currentDevice();
+        qputenv("FAULT_DEVICE", faulty.name.c_str());
+        findThreeDroplets();
+        QCOMPARE(preview().result.findings.circles->size(), 3U);
+        QVERIFY(engine().currentDevice()->index != faulty.index);
+        QVERIFY(user().sees("is passed over, since it failed its self-test: circles"));
+    }
+};
+
+OCELLUS_SUITE(first_run, FirstRunTest);
+
+} // namespace
+} // namespace ocellus::test
+
+#include "first_run_test.moc"
