@@ -36,14 +36,14 @@ private Q_SLOTS:
         scratch().write("one.tif", stacks[0]);
         scratch().write("two.tif", stacks[1]);
         const Outcome outcome = cli("run one.tif two.tif --step align --out aligned.tif --quiet");
-        QCOMPARE(outcome.report, "0: ");
+        QCOMPARE(outcome.report, "exit 0: ");
         const Box covered{30, 30, 200, 200};
         for (const int frame : {2, 5})
             QCOMPARE_LT(relativeError(scratch().readPicture("aligned.tif", frame).cut(covered),
                                       stacks.at(frame / 3).front().cut(covered)),
                         5e-4);
 
-        QCOMPARE(cli("run one.tif two.tif --frames 5:6 --step align --out last.tif --quiet").report, "0: ");
+        QCOMPARE(cli("run one.tif two.tif --frames 5:6 --step align --out last.tif --quiet").report, "exit 0: ");
         QCOMPARE(relativeError(scratch().readPicture("last.tif"), scratch().readPicture("aligned.tif", 5)), 0);
     }
 
@@ -51,16 +51,16 @@ private Q_SLOTS:
     {
         const std::vector<Image> stack = driftingStack(1, 12);
         scratch().write("drift.tif", stack);
-        QCOMPARE(cli("run drift.tif --step align --out aligned.npy --quiet").report, "0: ");
+        QCOMPARE(cli("run drift.tif --step align --out aligned.npy --quiet").report, "exit 0: ");
         QCOMPARE(scratch().readPicture("aligned.npy", 2).at(5, 100), 0);
 
         for (const QString method : {"mean", "min", "max"}) {
             QCOMPARE(
                 cli("run drift.tif --step align --step project method=" + method + " --out flat.npy --quiet").report,
-                "0: ");
+                "exit 0: ");
             VERIFY_NEAR(scratch().readPicture("flat.npy").at(5, 100), stack[0].at(5, 100), 0.5);
         }
-        QCOMPARE(cli("run drift.tif --step align --step canny --out edges.npy --quiet").report, "0: ");
+        QCOMPARE(cli("run drift.tif --step align --step canny --out edges.npy --quiet").report, "exit 0: ");
         QCOMPARE(cv::countNonZero(viewOf(scratch().readPicture("edges.npy", 2)).colRange(0, 25)), 0);
     }
 
@@ -72,7 +72,7 @@ private Q_SLOTS:
         QCOMPARE(cli("run wide.png --region 90,95,140,10 --step circles --quiet").data, whole.data);
         QCOMPARE(rowsOf(cli("run wide.png --region 90,95,20,10 --step circles max-radius=45 --quiet")), 1);
 
-        QCOMPARE(cli("run wide.png --region 90,95,140,10 --step circles --out box.npy --quiet").report, "0: ");
+        QCOMPARE(cli("run wide.png --region 90,95,140,10 --step circles --out box.npy --quiet").report, "exit 0: ");
         QCOMPARE(
             relativeError(scratch().readPicture("box.npy"), scratch().readPicture("wide.png").cut({90, 95, 230, 105})),
             0);

@@ -68,7 +68,7 @@ private Q_SLOTS:
         }
     }
 
-    void aHotPixelHidesNoErrorElsewhere()
+    void bothConvolutionsAgreeBesideAHotPixel()
     {
         const Image hot = pictureOf({96, 96}, SampleType::Float32,
                                     [](int x, int y, int) { return x == 9 && y == 9 ? 4e9 : 1 + (x * y) % 3; });
@@ -76,7 +76,7 @@ private Q_SLOTS:
             return verdictsOn({stepOf("convolve preset=disc size=13 method=" + method)}, {hot}).at(0).outcome;
         };
         QCOMPARE(verdictBy("direct"), StepVerdict::Outcome::Agrees);
-        QCOMPARE(verdictBy("fourier"), StepVerdict::Outcome::Differs);
+        QCOMPARE(verdictBy("fourier"), StepVerdict::Outcome::Agrees);
     }
 
     void volumesAreCheckedAlongEveryAxis()
