@@ -1,9 +1,9 @@
 // Makes the manual's pictures again, by working the real window: guide-pictures FOLDER
 
 #include "engine/core/files.h"
-#include "engine/lab/examples.h"
-#include "tests/support/stage.h"
-#include "tests/ui/user.h"
+#include "engine/lab/kernel_example.h"
+#include "tests/support/test_application.h"
+#include "tests/ui/simulated_user.h"
 #include "ui/style/theme.h"
 #include "ui/timeline/timeline_view.h"
 #include "ui/viewer/image_view.h"
@@ -18,7 +18,7 @@ namespace ocellus::test {
 namespace {
 
 /// One window, and the folder that its pictures go to.
-class Scene : public User {
+class Scene : public SimulatedUser {
 public:
     Scene(const QDir& folder, const QString& sample) : folder_(folder)
     {
@@ -27,22 +27,22 @@ public:
             return;
         click(sample);
         settle();
-        if (shows("Press") || shows("Click") || shows("slider"))
+        if (hasText("Press") || hasText("Click") || hasText("slider"))
             click("Dismiss");
     }
 
     void settle()
     {
         if (!waitForResult() ||
-            !QTest::qWaitFor([this] { return !window().engine().survey().isRunning(); }, 10 * patience))
-            throw Error(Fault::Device, "the window gave no result");
+            !QTest::qWaitFor([this] { return !window().engine().batchCounter().isRunning(); }, 10 * timeoutMs))
+            throw Error(ErrorKind::Device, "the window gave no result");
     }
 
     void save(const QString& name, QWidget* part = nullptr)
     {
         QTest::qWait(1500);
         if (!(part ? part : &window())->grab().save(folder_.filePath(name + ".png"), nullptr, 0))
-            throw Error(Fault::File, "Cannot write {}", folder_.filePath(name).toStdString());
+            throw Error(ErrorKind::File, "Cannot write {}", folder_.filePath(name).toStdString());
     }
 
 private:
@@ -60,12 +60,12 @@ void showDroplets(const QDir& folder)
     auto* panel = scene.window().findChild<QDockWidget*>("timeline");
     scene.window().resizeDocks({panel}, {300}, Qt::Vertical);
     scene.click("Kernels");
-    const std::vector<SharedBatch> frames = timeline.store().batchesIn(timeline.scope());
+    const std::vector<SharedSpanBatch> frames = timeline.store().batchesIn(timeline.profiledRange());
     const SpanBatch& frame = *frames.at(frames.size() - 20);
     const TimeRange range = frame.range();
     timeline.showRange({range.start - range.length() / 2, range.end + range.length() / 2});
     QTest::qWait(100);
-    scene.clickAt(timeline, timeline.lanes().barOf(frame.spans.front(), frame).center());
+    scene.clickAt(timeline, timeline.timelineLayout().barOf(frame.spans.front(), frame).center());
     scene.save("timeline", panel);
 
     scene.press(Qt::Key_E, Qt::ControlModifier);
@@ -78,18 +78,19 @@ void showMeasuring(const QDir& folder)
     Scene scene(folder, "Flow");
     scene.press(Qt::Key_F9);
     scene.press(Qt::Key_2, Qt::AltModifier);
-    User::enter(scene.find<QLineEdit>("Pixel size"), "0.8");
-    User::enter(scene.find<QLineEdit>("Frames a second"), "2000");
+    SimulatedUser::enterText(scene.find<QLineEdit>("Pixel size"), "0.8");
+    SimulatedUser::enterText(scene.find<QLineEdit>("Frames a second"), "2000");
     scene.press(Qt::Key_R);
     auto& view = scene.find<ImageView>("Picture");
-    scene.drag(view, view.placement().place(80, 20).toPoint(), view.placement().place(680, 460).toPoint());
-    scene.letGo();
+    scene.drag(view, view.viewTransform().toDevice(80, 20).toPoint(),
+               view.viewTransform().toDevice(680, 460).toPoint());
+    scene.releaseMouse();
     scene.press(Qt::Key_V);
     scene.click("Leave out cut circles");
     scene.window().workspace().showFrame(40);
     scene.settle();
-    if (!QTest::qWaitFor([&] { return scene.shows("tracked over"); }, 10 * patience))
-        throw Error(Fault::Device, "the measuring did not end");
+    if (!QTest::qWaitFor([&] { return scene.hasText("tracked over"); }, 10 * timeoutMs))
+        throw Error(ErrorKind::Device, "the measuring did not end");
     scene.save("measure");
 }
 
@@ -119,11 +120,12 @@ void showObject(const QDir& folder)
 {
     Scene scene(folder, "Pan");
     auto& view = scene.find<ImageView>("Picture");
-    scene.drag(view, view.placement().place(300, 130).toPoint(), view.placement().place(560, 350).toPoint());
-    scene.letGo();
+    scene.drag(view, view.viewTransform().toDevice(300, 130).toPoint(),
+               view.viewTransform().toDevice(560, 350).toPoint());
+    scene.releaseMouse();
     const std::vector<std::optional<int>>& inliers = scene.window().engine().objectScan().inliers();
-    if (!QTest::qWaitFor([&] { return !inliers.empty() && inliers.back(); }, 10 * patience))
-        throw Error(Fault::Device, "the search for the object did not end");
+    if (!QTest::qWaitFor([&] { return !inliers.empty() && inliers.back(); }, 10 * timeoutMs))
+        throw Error(ErrorKind::Device, "the search for the object did not end");
     scene.press(Qt::Key_M);
     scene.press(Qt::Key_F9);
     scene.window().workspace().showFrame(18);
@@ -142,10 +144,10 @@ void showLab(const QDir& folder)
     scene.save("lab");
 }
 
-int makePictures()
+int makeImages()
 {
     if (QCoreApplication::arguments().size() != 2)
-        throw Error(Fault::Usage, "Usage: guide-pictures FOLDER");
+        throw Error(ErrorKind::Usage, "Usage: guide-pictures FOLDER");
     const QDir folder(QCoreApplication::arguments().back());
     Scene empty(folder, {});
     empty.save("welcome", empty.window().centralWidget());
@@ -163,5 +165,5 @@ int makePictures()
 
 int main(int argc, char** argv)
 {
-    return ocellus::test::runOnStage(argc, argv, ocellus::test::makePictures);
+    return ocellus::test::runInTestApplication(argc, argv, ocellus::test::makeImages);
 }

@@ -3,9 +3,9 @@
 // The seed fixes the choices, but not when results arrive, so each action is printed as it is done.
 
 #include "engine/samples/scenes.h"
-#include "tests/support/files.h"
-#include "tests/support/stage.h"
-#include "tests/ui/user.h"
+#include "tests/support/temp_dir.h"
+#include "tests/support/test_application.h"
+#include "tests/ui/simulated_user.h"
 #include "ui/viewer/image_view.h"
 
 #include <QAbstractSpinBox>
@@ -39,7 +39,7 @@ public:
     bool survives()
     {
         writeFiles();
-        QDir::setCurrent(scratch_.folder());
+        QDir::setCurrent(tempDir_.folder());
         QApplication::setQuitOnLastWindowClosed(false);
         scheduleNext();
         while (!isDone_)
@@ -47,12 +47,12 @@ public:
 
         Workspace& workspace = user_.window().workspace();
         user_.window().show();
-        user_.window().documents().store().startAfresh();
+        user_.window().documents().store().newWorkspace();
         user_.window().engine().limitMemory({});
         workspace.open({QString::fromStdString(writeDroplets("last.png"))});
         workspace.setPipeline({parseStep(catalogue(), std::vector<std::string>{"circles"})});
         return user_.waitForResult() &&
-               user_.window().engine().preview()->result.findings.circles->size() == dropletCount;
+               user_.window().engine().preview()->result.detections.circles->size() == dropletCount;
     }
 
 private:
@@ -60,7 +60,7 @@ private:
 
     std::string writeDroplets(const QString& name) const
     {
-        return scratch_.write(name,
+        return tempDir_.write(name,
                               drawDroplets({240, 160, 3}, scatterCircles({240, 160}, dropletCount, 10, 24, 1), 1));
     }
 
@@ -73,10 +73,10 @@ private:
         for (int n = 0; n < std::ssize(stack); ++n)
             stack[n] = drawEmbryoSlice({96, 80}, n - 4, n + 1);
         writeDroplets("droplets.png");
-        scratch_.write("clip.mp4", clip);
-        scratch_.write("stack.tif", stack);
-        scratch_.write("speck.png", drawLeaves({3, 2}, 1));
-        scratch_.write("damaged.png", scratch_.read("droplets.png").first(200));
+        tempDir_.write("clip.mp4", clip);
+        tempDir_.write("stack.tif", stack);
+        tempDir_.write("speck.png", drawDeadLeaves({3, 2}, 1));
+        tempDir_.write("damaged.png", tempDir_.read("droplets.png").first(200));
     }
 
     template <typename List>
@@ -162,8 +162,9 @@ private:
         if (oneIn(3))
             dialog.reject();
         else
-            User::enter(*field, scratch_.folder() + "/" +
-                                    (saves ? QString("saved-%1").arg(actionsLeft_) : pick(scratch_.names())));
+            SimulatedUser::enterText(*field,
+                                     tempDir_.folder() + "/" +
+                                         (saves ? QString("saved-%1").arg(actionsLeft_) : pick(tempDir_.names())));
     }
 
     void chooseIn(QMenu& menu)
@@ -195,7 +196,7 @@ private:
     void type()
     {
         if (auto* field = any<QLineEdit>())
-            User::enter(*field, pick(typings));
+            SimulatedUser::enterText(*field, pick(typings));
     }
 
     void choose()
@@ -243,13 +244,13 @@ private:
     void drop()
     {
         const QString name =
-            oneIn(2) ? pick(std::array{"droplets.png", "clip.mp4", "stack.tif"}) : pick(scratch_.names());
+            oneIn(2) ? pick(std::array{"droplets.png", "clip.mp4", "stack.tif"}) : pick(tempDir_.names());
         note("drops", name);
-        user_.drop(scratch_.path(name));
+        user_.drop(tempDir_.path(name));
     }
 
-    Scratch scratch_;
-    User user_;
+    TempDir tempDir_;
+    SimulatedUser user_;
     int actionsLeft_;
     QRandomGenerator random_;
     bool isDone_ = false;
@@ -259,7 +260,7 @@ int work()
 {
     const QStringList arguments = QCoreApplication::arguments();
     if (!RandomUser(arguments.value(1, "10000").toInt(), arguments.value(2, "1").toUInt()).survives())
-        throw Error(Fault::Difference, "the window no longer finds the droplets");
+        throw Error(ErrorKind::Difference, "the window no longer finds the droplets");
     qInfo("The window survived.");
     return 0;
 }
@@ -269,5 +270,5 @@ int work()
 
 int main(int argc, char** argv)
 {
-    return ocellus::test::runOnStage(argc, argv, ocellus::test::work);
+    return ocellus::test::runInTestApplication(argc, argv, ocellus::test::work);
 }

@@ -1,9 +1,9 @@
 // Measures how the window answers. docs/speed.md has the method and the figures.
 
 #include "engine/samples/scenes.h"
-#include "tests/support/files.h"
-#include "tests/support/stage.h"
-#include "tests/ui/user.h"
+#include "tests/support/temp_dir.h"
+#include "tests/support/test_application.h"
+#include "tests/ui/simulated_user.h"
 #include "ui/timeline/timeline_view.h"
 #include "ui/viewer/image_view.h"
 
@@ -92,7 +92,7 @@ public:
 
     void run()
     {
-        open(scratch_.write("picture.png", frameAt(0)));
+        open(tempDir_.write("picture.png", frameAt(0)));
         for (const char* step : {"Gaussian blur", "Circles"})
             user_.addStep(step);
         user_.waitForResult();
@@ -105,7 +105,7 @@ public:
         measureIdling();
         measureTimeline();
         measureKeypoints();
-        measureLargePicture();
+        measureLargeImage();
     }
 
 private:
@@ -117,7 +117,7 @@ private:
     {
         user_.drop(path);
         if (!user_.waitForResult())
-            throw Error(Fault::File, "{} gave no result", path);
+            throw Error(ErrorKind::File, "{} gave no result", path);
     }
 
     /// Each value is visited once before the clock runs, so that its kernels are compiled.
@@ -155,7 +155,7 @@ private:
         std::vector<Image> clip(30);
         for (std::size_t n = 0; n < clip.size(); ++n)
             clip[n] = stills.at(n % stills.size());
-        open(scratch_.write("clip.mp4", clip));
+        open(tempDir_.write("clip.mp4", clip));
         user_.press(Qt::Key_Space);
         report("stall during playback", stallsDuring([] { runEventsFor(5s); }));
         user_.press(Qt::Key_Space);
@@ -163,7 +163,7 @@ private:
         user_.press(Qt::Key_E, Qt::ControlModifier);
         auto& file = user_.find<QLineEdit>("File");
         report("stall during an export", stallsDuring([&] {
-                   User::enter(file, QString::fromStdString(scratch_.path("annotated.mp4")));
+                   SimulatedUser::enterText(file, QString::fromStdString(tempDir_.path("annotated.mp4")));
                    while (engine().isExporting())
                        runEventsFor(100ms);
                }));
@@ -205,37 +205,37 @@ private:
     /// From the whole picture to its pixels and back, moving all the while.
     void zoomAndPan(std::string_view what)
     {
-        ImageView& picture = view();
-        report(what, repaints(picture, [&](int i) {
-                   picture.zoomBy(i < 60 ? 1.09 : 1 / 1.09);
-                   QTest::keyClick(&picture, i % 4 < 2 ? Qt::Key_Left : Qt::Key_Right);
+        ImageView& image = view();
+        report(what, repaints(image, [&](int i) {
+                   image.zoomBy(i < 60 ? 1.09 : 1 / 1.09);
+                   QTest::keyClick(&image, i % 4 < 2 ? Qt::Key_Left : Qt::Key_Right);
                }));
     }
 
     void measureKeypoints()
     {
         Preview crowded = *engine().preview();
-        crowded.result.measures = {};
-        std::vector<Keypoint>& keypoints = (crowded.result.findings = {}).keypoints.emplace(100'000);
+        crowded.result.measurements = {};
+        std::vector<Keypoint>& keypoints = (crowded.result.detections = {}).keypoints.emplace(100'000);
         std::mt19937 random(1);
-        const auto upTo = [&](float most) { return std::uniform_real_distribution<float>(0, most)(random); };
+        const auto upTo = [&](float max) { return std::uniform_real_distribution<float>(0, max)(random); };
         for (Keypoint& keypoint : keypoints)
             keypoint = {upTo(fullHd.width), upTo(fullHd.height), 9 + upTo(upTo(80)), upTo(360), 1};
         view().setPreview(std::make_shared<Preview>(std::move(crowded)));
         zoomAndPan("repaint, 100,000 keypoints, zooming");
     }
 
-    void measureLargePicture()
+    void measureLargeImage()
     {
         user_.window().workspace().load(blankDocument());
         Image scan({12'000, 8'400}, SampleType::UInt16);
         std::ranges::generate(scan.samples<std::uint16_t>(), std::minstd_rand());
-        open(scratch_.write("scan.tif", scan));
+        open(tempDir_.write("scan.tif", scan));
         zoomAndPan("repaint, 100 megapixels, zooming");
     }
 
-    Scratch scratch_;
-    User user_;
+    TempDir tempDir_;
+    SimulatedUser user_;
 };
 
 } // namespace
@@ -243,7 +243,7 @@ private:
 
 int main(int argc, char** argv)
 {
-    return ocellus::test::runOnStage(argc, argv, [] {
+    return ocellus::test::runInTestApplication(argc, argv, [] {
         ocellus::test::WindowBench().run();
         return 0;
     });

@@ -10,12 +10,12 @@ namespace ocellus::cli {
 void accuracy(const std::string& device, int seed, const std::stop_token& stop)
 {
     Console console;
-    Executor executor(oneDeviceFor(device));
-    console.say("Device: " + executor.device().name);
+    Executor executor(chooseOneDevice(device));
+    console.info("Device: " + executor.device().name);
     print(fmt::format("{:<22}{:>9}{:>10}{:>9}{:>10}\n", "scene", "Ocellus", "error px", "OpenCV", "error px"));
     const auto printRow = [](const AccuracyRow& row) {
         print(fmt::format("{:<22}{:>9.4g}{:>10.2f}{:>9.4g}{:>10.2f}  {}\n", row.scene, row.ours.score, row.ours.error,
-                          row.theirs.score, row.theirs.error, row.peer));
+                          row.theirs.score, row.theirs.error, row.baseline));
     };
     measureAccuracy(executor, seed, printRow, stop);
 }

@@ -89,7 +89,7 @@ RunOptions parseRun(std::vector<std::string>& arguments)
     try {
         program.parse(lastFirst);
     } catch (const CLI::ParseError& error) {
-        throw explain(program, error);
+        throw usageErrorFor(program, error);
     }
     return options;
 }
@@ -112,7 +112,7 @@ void addSubmit(CLI::App& program, const std::stop_token& stop)
     command.add_option("--shards", options->shards, "How many tasks share the frames")
         ->type_name("N")
         ->required()
-        ->check(CLI::Range(1, Shard::mostShards).description(""));
+        ->check(CLI::Range(1, Shard::maxShards).description(""));
     command.add_option("--sbatch", options->sbatch, "An option for sbatch, such as --gres=gpu:1; repeat it for more")
         ->type_name("ARG")
         ->allow_extra_args(false);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/run_options.h"
-#include "engine/bench/cases.h"
+#include "engine/bench/bench_case.h"
 
 #include <stop_token>
 #include <string>
@@ -26,22 +26,22 @@ struct SubmitOptions {
 
 void submit(const SubmitOptions& options, const std::stop_token& stop);
 
-void info(const std::string& input, const PlaneChoice& planes, bool asJson);
+void info(const std::string& input, const PlaneSelection& planes, bool asJson);
 
-enum class Listing { Text, Json, Markdown };
+enum class ListFormat { Text, Json, Markdown };
 
 /// Every operation, if `name` is empty.
-void ops(const std::string& name, Listing listing);
+void ops(const std::string& name, ListFormat format);
 
 void devices(bool asJson, bool tests, const std::stop_token& stop);
 
 struct TuneOptions {
-    std::string file, input, rival;
+    std::string file, input, otherFile;
     std::vector<std::string> defines, settings;
     std::string groups;
     std::string device = "auto";
     int frame = 0;
-    PlaneChoice planes;
+    PlaneSelection planes;
     bool asJson = false;
 };
 
@@ -52,10 +52,10 @@ void example(const std::string& name, const std::string& folder);
 
 struct BenchOptions {
     std::vector<std::string> cases;
-    BenchPictures pictures;
+    BenchImageFiles images;
     std::string device = "auto";
     bool asJson = false;
-    bool skipsPeers = false;
+    bool skipsOpenCv = false;
     bool tunes = false;
 };
 

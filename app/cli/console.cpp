@@ -12,7 +12,7 @@ namespace ocellus::cli {
 void print(std::string_view text)
 {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-        throw Error(Fault::File, "Cannot write to standard output: {}", systemMessage());
+        throw Error(ErrorKind::File, "Cannot write to standard output: {}", errnoMessage());
 }
 
 bool printsToTerminal()
@@ -27,7 +27,7 @@ Console::~Console()
     replaceBar("");
 }
 
-void Console::say(std::string_view message)
+void Console::info(std::string_view message)
 {
     const std::scoped_lock lock(mutex_);
     if (!quiet_)
@@ -49,10 +49,10 @@ void Console::showProgress(std::string_view what, int done, int total)
         return;
     constexpr std::size_t width = 30;
     if (std::exchange(counted_, what) != what)
-        countdown_ = {};
-    const std::optional<std::chrono::seconds> left = countdown_.timeLeft(done, total);
+        eta_ = {};
+    const std::optional<std::chrono::seconds> left = eta_.timeLeft(done, total);
     replaceBar(fmt::format("{} [{:<{}}] {} of {}{}", what, std::string(width * done / total, '#'), width, done, total,
-                           left ? ", " + describeWait(*left) + " left" : ""));
+                           left ? ", " + formatDuration(*left) + " left" : ""));
     barShows_ = true;
     lastDrawn_ = Clock::now();
 }

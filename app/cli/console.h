@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/countdown.h"
+#include "engine/core/eta_estimator.h"
 
 #include <mutex>
 #include <string>
@@ -20,7 +20,7 @@ public:
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;
 
-    void say(std::string_view message);
+    void info(std::string_view message);
 
     /// Said even when quiet.
     void warn(std::string_view message);
@@ -36,7 +36,7 @@ private:
     std::mutex mutex_;
     Clock::time_point lastDrawn_;
     std::string counted_;
-    Countdown countdown_;
+    EtaEstimator eta_;
     bool barShows_ = false;
 };
 

@@ -2,18 +2,18 @@
 
 #include "app/cli/console.h"
 #include "engine/core/error.h"
-#include "engine/devices/census.h"
+#include "engine/devices/device_discovery.h"
 
 namespace ocellus::cli {
 
-DeviceInfo oneDeviceFor(std::string_view spec)
+DeviceInfo chooseOneDevice(std::string_view spec)
 {
-    const Census census = takeCensus();
-    const DeviceChoice choice = chooseSoundDevices(census, spec);
+    const DeviceDiscovery discovery = discoverDevices();
+    const DeviceChoice choice = chooseWorkingDevices(discovery, spec);
     for (const std::string& warning : choice.warnings)
         Console().warn(warning);
     if (choice.devices.size() > 1)
-        throw Error(Fault::Usage, "--device: this command uses one device. \"ocellus-cli devices\" lists them.");
+        throw Error(ErrorKind::Usage, "--device: this command uses one device. \"ocellus-cli devices\" lists them.");
     return choice.devices.front();
 }
 

@@ -5,6 +5,6 @@
 namespace ocellus::cli {
 
 /// For a command that uses one. It warns of drivers and devices that are passed over.
-DeviceInfo oneDeviceFor(std::string_view spec);
+DeviceInfo chooseOneDevice(std::string_view spec);
 
 } // namespace ocellus::cli

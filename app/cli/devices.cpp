@@ -3,8 +3,8 @@
 #include "app/cli/json.h"
 #include "engine/cl/device_support.h"
 #include "engine/core/text.h"
-#include "engine/devices/census.h"
-#include "engine/devices/gauge.h"
+#include "engine/devices/device_discovery.h"
+#include "engine/devices/device_speed.h"
 #include "engine/devices/self_test.h"
 
 namespace ocellus::cli {
@@ -38,10 +38,10 @@ Json toJson(const Entry& entry)
             {"compute-units", device.computeUnits},
             {"clock-mhz", device.clockMegahertz},
             {"memory", device.memory},
-            {"largest-allocation", device.largestAllocation},
+            {"largest-allocation", device.maxAllocation},
             {"local-memory", device.localMemory},
             {"constant-memory", device.constantMemory},
-            {"largest-group", device.largestGroup},
+            {"largest-group", device.maxGroupSize},
             {"images", device.hasImages},
             {"extensions", device.extensions},
             {"bandwidth-gb-per-s", speed ? Json(speed->bytesPerSecond / 1e9) : Json()},
@@ -55,7 +55,7 @@ std::string toText(const Entry& entry, bool isAutomatic)
     std::string text = fmt::format(
         "{}: {} ({}){}\n   {}, driver {}\n   {} compute units, {}, of which {} in one piece\n", device.index,
         device.name, nameOf(device.type), isAutomatic ? ", used by auto" : "", device.platform, device.driver,
-        device.computeUnits, describeBytes(device.memory), describeBytes(device.largestAllocation));
+        device.computeUnits, formatBytes(device.memory), formatBytes(device.maxAllocation));
     if (const std::string reason = unsupportedReasonOf(device); !reason.empty())
         text += fmt::format("   It cannot be used: {}\n", reason);
     if (speed)
@@ -72,7 +72,7 @@ Entry examine(const DeviceInfo& device, bool tests, Console& console, const std:
 {
     if (!unsupportedReasonOf(device).empty())
         return {device};
-    Entry entry{device, tests ? std::nullopt : knownSpeedOf(device)};
+    Entry entry{device, tests ? std::nullopt : cachedSpeedOf(device)};
     if (tests) {
         int done = 0;
         runSelfTest(
@@ -97,10 +97,10 @@ Entry examine(const DeviceInfo& device, bool tests, Console& console, const std:
 void devices(bool asJson, bool tests, const std::stop_token& stop)
 {
     Console console;
-    const Census census = takeCensus(Probing::Afresh);
+    const DeviceDiscovery discovery = discoverDevices(ProbePolicy::Always);
     std::vector<Entry> entries;
-    entries.reserve(census.devices.size());
-    for (const DeviceInfo& device : census.devices)
+    entries.reserve(discovery.devices.size());
+    for (const DeviceInfo& device : discovery.devices)
         entries.push_back(examine(device, tests, console, stop));
     if (stop.stop_requested())
         return;
@@ -108,7 +108,7 @@ void devices(bool asJson, bool tests, const std::stop_token& stop)
     // Devices that all fail are still listed.
     DeviceChoice automatic;
     try {
-        automatic = chooseSoundDevices(census, "auto");
+        automatic = chooseWorkingDevices(discovery, "auto");
     } catch (const Error& error) {
         if (entries.empty())
             throw;
@@ -116,8 +116,8 @@ void devices(bool asJson, bool tests, const std::stop_token& stop)
     }
     for (const std::string& warning : automatic.warnings)
         console.warn(warning);
-    for (const std::string& line : census.advice)
-        console.say(line);
+    for (const std::string& line : discovery.advice)
+        console.info(line);
 
     Json list = Json::array();
     std::string text;
@@ -130,7 +130,7 @@ void devices(bool asJson, bool tests, const std::stop_token& stop)
     else
         print(text);
     if (const auto failed = std::ranges::count_if(entries, &Entry::hasFailed); tests && failed > 0)
-        throw Error(Fault::Device,
+        throw Error(ErrorKind::Device,
                     "{} of {} OpenCL devices failed the self-test. Update the driver, or use another device.", failed,
                     entries.size());
 }

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "engine/document/pipeline_file.h"
-#include "engine/lab/examples.h"
+#include "engine/lab/kernel_example.h"
 #include "engine/sandbox/accepted_kernels.h"
 
 #include <filesystem>
@@ -26,7 +26,7 @@ void example(const std::string& name, const std::string& folder)
     const std::filesystem::path pipeline = place / (name + ".json");
     if (!std::filesystem::exists(pipeline, ignored))
         savePipeline({step}, pipeline);
-    Console().say(
+    Console().info(
         fmt::format("Run it on {} with --pipeline \"{}\".",
                     chosen.input.empty() ? "any picture" : fmt::format("\"{}\"", (place / chosen.input).string()),
                     pipeline.string()));

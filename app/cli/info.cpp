@@ -6,9 +6,9 @@
 
 namespace ocellus::cli {
 
-void info(const std::string& input, const PlaneChoice& planes, bool asJson)
+void info(const std::string& input, const PlaneSelection& planes, bool asJson)
 {
-    Inputs inputs(std::span(&input, 1), BadFiles::Refuse, planes);
+    Inputs inputs(std::span(&input, 1), OpenErrorPolicy::Throw, planes);
     const Frame first = inputs.read(0, allocateOnHeap);
     const auto [width, height, channels] = first.image.shape();
     const std::string_view type = nameOf(first.image.type());

@@ -21,11 +21,10 @@ void addBench(CLI::App& program, const std::stop_token& stop)
     CLI::App& command = *program.add_subcommand("bench", "Time the operations on a device");
     command.add_option("cases", options->cases, "Such as canny or convolve-7; all if none is given")->type_name("CASE");
     declareDeviceOption(command, options->device);
-    command.add_option("--photo", options->pictures.photo, "For canny, lines, segments and features")
-        ->type_name("FILE");
-    command.add_option("--beads", options->pictures.beads, "For circles")->type_name("FILE");
+    command.add_option("--photo", options->images.photo, "For canny, lines, segments and features")->type_name("FILE");
+    command.add_option("--beads", options->images.beads, "For circles")->type_name("FILE");
     command.add_flag("--json", options->asJson, "Print JSON, with each kernel's time");
-    command.add_flag("--no-peers", options->skipsPeers, "Do not time OpenCV");
+    command.add_flag("--no-peers", options->skipsOpenCv, "Do not time OpenCV");
     command.add_flag("--tune", options->tunes, "Search for the kernel shapes that suit this device, and keep them");
     command.callback([options, stop] { bench(*options, stop); });
 }
@@ -40,7 +39,7 @@ void addTune(CLI::App& program, const std::stop_token& stop)
         ->type_name("NAME=A,B,C")
         ->allow_extra_args(false);
     command.add_option("--local", options->groups, "Group sizes to try")->type_name("8x8,16x16");
-    command.add_option("--against", options->rival, "Another version of it")->type_name("G.cl");
+    command.add_option("--against", options->otherFile, "Another version of it")->type_name("G.cl");
     command.add_option("--set", options->settings, "A setting of the kernel step; repeat it for more")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
@@ -65,7 +64,7 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
 {
     struct Query {
         std::string subject, path;
-        PlaneChoice planes;
+        PlaneSelection planes;
         bool asJson = false, asMarkdown = false, tests = false;
     };
     const auto query = std::make_shared<Query>();
@@ -83,8 +82,8 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
     })->add_flag("--self-test", query->tests, "Check every family of kernels on each, and measure it again");
 
     CLI::App* listOps = add("ops", "List the operations and their settings", [query] {
-        const Listing plain = query->asMarkdown ? Listing::Markdown : Listing::Text;
-        ops(query->subject, query->asJson ? Listing::Json : plain);
+        const ListFormat plain = query->asMarkdown ? ListFormat::Markdown : ListFormat::Text;
+        ops(query->subject, query->asJson ? ListFormat::Json : plain);
     });
     listOps->add_option("operation", query->subject, "Only this one");
     listOps->add_flag("--markdown", query->asMarkdown, "Print the manual's page");
@@ -118,7 +117,7 @@ int execute(int argc, char** argv)
     } catch (const CLI::Success& request) {
         return program.exit(request);
     } catch (const CLI::ParseError& error) {
-        throw explain(program, error);
+        throw usageErrorFor(program, error);
     }
     if (stop.stop_requested())
         std::fputs("Interrupted.\n", stderr);
@@ -136,6 +135,6 @@ int main(int argc, char** argv)
     } catch (...) {
         const ocellus::Error error = ocellus::currentError();
         std::fprintf(stderr, "Error: %s\n", error.what());
-        return static_cast<int>(error.fault());
+        return static_cast<int>(error.kind());
     }
 }

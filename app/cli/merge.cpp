@@ -7,9 +7,9 @@ namespace ocellus::cli {
 void mergeParts(const std::vector<std::string>& parts, const Outputs& tables, const std::string& csvStyle,
                 const std::stop_token& stop)
 {
-    if (tables.ofFrames().empty())
-        throw Error(Fault::Usage, "merge needs an output, such as --results.");
-    if (const std::optional<Merged> merged = merge({parts, tables, csvStyleNamed(csvStyle)}, stop))
+    if (tables.framePaths().empty())
+        throw Error(ErrorKind::Usage, "merge needs an output, such as --results.");
+    if (const std::optional<MergeResult> merged = merge({parts, tables, csvStyleNamed(csvStyle)}, stop))
         checkNoneSkipped(merged->skipped, merged->frames);
 }
 

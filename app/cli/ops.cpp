@@ -15,7 +15,8 @@ std::string_view roleOf(const OperationInfo& operation)
 
 std::string defaultOf(const Setting& setting)
 {
-    return setting.takesFile() || setting.kind == Setting::Kind::Text ? "none" : formatValue(setting.fallback);
+    return setting.takesFile() || setting.kind == Setting::Kind::TextParameter ? "none"
+                                                                               : formatValue(setting.defaultValue);
 }
 
 Json describe(const Setting& setting)
@@ -23,14 +24,14 @@ Json describe(const Setting& setting)
     constexpr std::array kindNames{"number", "number", "integer", "flag", "choice", "table", "picture", "text", "file"};
     Json json{
         {"name", setting.name}, {"type", kindNames.at(static_cast<std::size_t>(setting.kind))}, {"default", nullptr}};
-    if (const auto* number = std::get_if<double>(&setting.fallback))
+    if (const auto* number = std::get_if<double>(&setting.defaultValue))
         json["default"] = *number;
-    if (const auto* flag = std::get_if<bool>(&setting.fallback))
+    if (const auto* flag = std::get_if<bool>(&setting.defaultValue))
         json["default"] = *flag;
-    if (const auto* word = std::get_if<std::string>(&setting.fallback))
+    if (const auto* word = std::get_if<std::string>(&setting.defaultValue))
         json["default"] = *word;
-    if (setting.range.least < setting.range.most)
-        json["range"] = {setting.range.least, setting.range.most};
+    if (setting.range.min < setting.range.max)
+        json["range"] = {setting.range.min, setting.range.max};
     if (!setting.options.empty())
         json["choices"] = setting.options;
     json["unit"] = setting.unit;
@@ -54,7 +55,7 @@ std::string asText(const OperationInfo& operation)
     std::string text = fmt::format("{} ({})\n  {}\n", operation.name, roleOf(operation), operation.summary);
     for (const Setting& setting : operation.settings) {
         text += fmt::format("    {:<20}{}\n    {:<20}Takes {}. Default: {}.\n", setting.name, setting.help, "",
-                            setting.expectation(), defaultOf(setting));
+                            setting.describeAllowed(), defaultOf(setting));
     }
     return text + "\n";
 }
@@ -65,33 +66,33 @@ std::string asMarkdown(const OperationInfo& operation)
     if (!operation.settings.empty())
         text += "\n| Setting | Takes | Default | Meaning |\n|---|---|---|---|\n";
     for (const Setting& setting : operation.settings)
-        text += fmt::format("| `{}` | {} | {} | {} |\n", setting.name, setting.expectation(), defaultOf(setting),
+        text += fmt::format("| `{}` | {} | {} | {} |\n", setting.name, setting.describeAllowed(), defaultOf(setting),
                             setting.help);
     return text;
 }
 
 } // namespace
 
-void ops(const std::string& name, Listing listing)
+void ops(const std::string& name, ListFormat format)
 {
     std::vector<const OperationInfo*> chosen(catalogue().begin(), catalogue().end());
     if (!name.empty())
         chosen = {&findOperation(catalogue(), name)};
 
-    if (listing == Listing::Json) {
+    if (format == ListFormat::Json) {
         Json list = Json::array();
         for (const OperationInfo* operation : chosen)
             list.push_back(asJson(*operation));
         printJson(list);
         return;
     }
-    if (listing == Listing::Markdown) {
+    if (format == ListFormat::Markdown) {
         print("# Operations\n\nA filter replaces the picture. A detector adds findings and passes the picture on. A "
               "volume step works on all the frames together.\n"
               "[Methods](methods.md) says how each works.\n`ocellus-cli ops --markdown` writes this page.\n");
     }
     for (const OperationInfo* operation : chosen)
-        print(listing == Listing::Text ? asText(*operation) : asMarkdown(*operation));
+        print(format == ListFormat::Text ? asText(*operation) : asMarkdown(*operation));
 }
 
 } // namespace ocellus::cli

@@ -4,12 +4,12 @@
 
 namespace ocellus::cli {
 
-Error explain(const CLI::App& program, const CLI::ParseError& error)
+Error usageErrorFor(const CLI::App& program, const CLI::ParseError& error)
 {
     const std::vector<CLI::App*> chosen = program.get_subcommands();
     const std::vector<std::string> strays = program.remaining(true);
     if (strays.empty() || (!chosen.empty() && !strays.front().starts_with("--")))
-        return {Fault::Usage, "{}. See --help.", error.what()};
+        return {ErrorKind::Usage, "{}. See --help.", error.what()};
 
     std::vector<std::string> names;
     if (chosen.empty()) {
@@ -19,8 +19,8 @@ Error explain(const CLI::App& program, const CLI::ParseError& error)
         for (const CLI::Option* option : chosen.front()->get_options(&CLI::Option::nonpositional))
             names.push_back(option->get_name());
     }
-    return {Fault::Usage, "There is no {} \"{}\". {}", chosen.empty() ? "command" : "option", strays.front(),
-            suggestion(strays.front(), std::vector<std::string_view>(names.begin(), names.end()))};
+    return {ErrorKind::Usage, "There is no {} \"{}\". {}", chosen.empty() ? "command" : "option", strays.front(),
+            didYouMean(strays.front(), std::vector<std::string_view>(names.begin(), names.end()))};
 }
 
 } // namespace ocellus::cli

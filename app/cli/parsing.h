@@ -7,6 +7,6 @@
 namespace ocellus::cli {
 
 /// With the nearest name, where CLI11 would only say that a word was not expected.
-Error explain(const CLI::App& program, const CLI::ParseError& error);
+Error usageErrorFor(const CLI::App& program, const CLI::ParseError& error);
 
 } // namespace ocellus::cli

@@ -1,14 +1,14 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/fonts.h"
-#include "engine/devices/families.h"
 #include "engine/devices/first_run.h"
+#include "engine/devices/kernel_families.h"
 #include "engine/document/workspace_file.h"
 #include "engine/ops/operation.h"
 #include "engine/run/batch.h"
 #include "engine/run/executor.h"
+#include "engine/shards/sharded_run.h"
 #include "engine/shards/sharding.h"
-#include "engine/shards/split_run.h"
 #include "engine/verify/verify.h"
 
 #include <list>
@@ -18,49 +18,51 @@ namespace ocellus::cli {
 namespace {
 
 /// None if it was stopped.
-std::vector<DeviceInfo> devicesFor(const RunOptions& options, const Pipeline& pipeline, const Census& census,
-                                   Console& console, const std::stop_token& stop)
+std::vector<DeviceInfo> devicesFor(const RunOptions& options, const Pipeline& pipeline,
+                                   const DeviceDiscovery& discovery, Console& console, const std::stop_token& stop)
 {
     // --verify checks the same kernels on the run's own frames, and names the step.
     const auto [devices, warnings] =
-        chooseTestedDevices(census, options.device, familiesOf(options.verifies ? Pipeline() : pipeline), stop,
+        chooseTestedDevices(discovery, options.device, familiesOf(options.verifies ? Pipeline() : pipeline), stop,
                             [&](int done, int total) { console.showProgress("Testing kernels", done, total); })
             .value_or(DeviceChoice());
     for (const std::string& warning : warnings)
         console.warn(warning);
     for (const DeviceInfo& device : devices) {
         if (options.requiresGpu && device.type != DeviceType::Gpu) {
-            throw Error(Fault::Device,
+            throw Error(ErrorKind::Device,
                         "--require-gpu was given, but the OpenCL device \"{}\" is no GPU. Install your graphics card's "
                         "OpenCL driver; \"ocellus-cli devices\" lists what was found.{}",
-                        device.name, asLines(census.advice));
+                        device.name, asLines(discovery.advice));
         }
     }
     const bool fellBack =
-        options.device == "auto" && std::ranges::count(census.devices, DeviceType::Gpu, &DeviceInfo::type) == 0;
+        options.device == "auto" && std::ranges::count(discovery.devices, DeviceType::Gpu, &DeviceInfo::type) == 0;
     for (const DeviceInfo& device : devices)
-        console.say(fmt::format("Device: {} ({}{}){}", device.label, nameOf(device.type),
-                                fellBack ? "; no GPU was found" : "", fellBack ? asLines(census.advice) : ""));
+        console.info(fmt::format("Device: {} ({}{}){}", device.label, nameOf(device.type),
+                                 fellBack ? "; no GPU was found" : "", fellBack ? asLines(discovery.advice) : ""));
     return devices;
 }
 
 void saveDifference(std::span<const StepVerdict> verdicts, const std::string& path, Console& console)
 {
-    const StepVerdict* verdict = mostTelling(verdicts);
+    const StepVerdict* verdict = worstImageVerdict(verdicts);
     if (!verdict) {
         console.warn("No step that was checked makes a picture, so there is no difference to save.");
         return;
     }
     verdict->saveDifference(path);
-    console.say(
+    console.info(
         fmt::format("The difference of step {} on frame {} is in {}.", verdict->step + 1, verdict->frame, path));
 }
 
 /// On each device. False if it was stopped.
-bool verifyOn(std::span<Executor* const> executors, Verification request, const std::string& differencePath,
+bool verifyOn(std::span<Executor* const> executors, VerifyRequest request, const std::string& differencePath,
               Console& console)
 {
-    request.onHeadway = [&](const Headway& headway) { console.showProgress("Verifying", headway.done, headway.total); };
+    request.onProgress = [&](const Progress& progress) {
+        console.showProgress("Verifying", progress.done, progress.total);
+    };
     std::vector<StepVerdict> all;
     std::vector<std::string> differences;
     for (Executor* executor : executors) {
@@ -74,14 +76,14 @@ bool verifyOn(std::span<Executor* const> executors, Verification request, const 
             else if (verdict.outcome == StepVerdict::Outcome::Unchecked)
                 console.warn(line);
             else
-                console.say(line);
+                console.info(line);
             all.push_back(verdict);
         }
     }
     if (!differencePath.empty())
         saveDifference(all, differencePath, console);
     if (!differences.empty())
-        throw Error(Fault::Difference, "--verify found a difference, so no output was written.{}",
+        throw Error(ErrorKind::Difference, "--verify found a difference, so no output was written.{}",
                     asLines(differences));
     return true;
 }
@@ -93,7 +95,7 @@ Batch ownShareOf(const Batch& whole, const RunOptions& options)
     const Shard shard = Shard::parse(options.shard);
     if (options.partsFolder.empty())
         return shardOf(whole, shard);
-    return shardOf(whole, shard, SplitRun::partPath(options.partsFolder, shard.index));
+    return shardOf(whole, shard, ShardedRun::partPath(options.partsFolder, shard.index));
 }
 
 /// Saving a kernel that --step names accepts it. Saving one that came with a file does not.
@@ -107,13 +109,13 @@ std::vector<std::string> ownKernelsToSave(const Document& document, const RunOpt
 BatchObserver observerOn(Console& console, int* skipped)
 {
     BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
-    observer.onEstimate = [&](const MemoryEstimate& memory) { console.say("Memory: " + memory.describe()); };
+    observer.onEstimate = [&](const MemoryEstimate& memory) { console.info("Memory: " + memory.describe()); };
     observer.onBuildLog = [&](const std::string& path, const std::string& log) {
-        console.say(fmt::format("{} was built, with this log:\n{}", path, log));
+        console.info(fmt::format("{} was built, with this log:\n{}", path, log));
     };
-    observer.onHeadway = [&](const Headway& headway) {
+    observer.onProgress = [&](const Progress& progress) {
         constexpr std::array names{"Frames", "Slices", "Tiles"};
-        console.showProgress(names.at(static_cast<std::size_t>(headway.unit)), headway.done, headway.total);
+        console.showProgress(names.at(static_cast<std::size_t>(progress.unit)), progress.done, progress.total);
     };
     if (skipped) {
         observer.onSkipped = [&console, skipped](int index, const Error& cause) {
@@ -126,12 +128,12 @@ BatchObserver observerOn(Console& console, int* skipped)
 
 void addPrinting(BatchObserver& observer, const Batch& batch)
 {
-    const FindingsCsv csv(csvLayoutOf(batch));
+    const DetectionsCsv csv(csvLayoutOf(batch));
     observer.onFrame = [csv, header = csv.header()](const FrameResult& result) mutable {
         print(std::exchange(header, {}) + csv.rows(result));
     };
     if (printsToTerminal())
-        observer.onHeadway = nullptr;
+        observer.onProgress = nullptr;
 }
 
 } // namespace
@@ -142,16 +144,16 @@ void run(const RunOptions& options, const std::stop_token& stop)
     const Batch batch = ownShareOf(options.batchOf(document), options);
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     checkBatch(batch);
-    const std::optional<SplitRun> resumable =
-        options.resumes ? std::optional(SplitRun(batch, shardsToResume(batch.frames))) : std::nullopt;
+    const std::optional<ShardedRun> resumable =
+        options.resumes ? std::optional(ShardedRun(batch, shardCountForResume(batch.frames))) : std::nullopt;
     const std::vector<std::string> savedKernels = ownKernelsToSave(document, options);
     const std::shared_ptr<void> fonts = batch.needsFonts() ? loadFonts() : nullptr;
 
     Console console(options.quiet);
-    const Census census = takeCensus();
+    const DeviceDiscovery discovery = discoverDevices();
     std::list<Executor> opened;
     std::vector<Executor*> executors;
-    for (const DeviceInfo& device : devicesFor(options, batch.pipeline, census, console, stop)) {
+    for (const DeviceInfo& device : devicesFor(options, batch.pipeline, discovery, console, stop)) {
         executors.push_back(&opened.emplace_back(
             device, [&](int done, int total) { console.showProgress("Compiling kernels", done, total); }));
         executors.back()->limitMemory(memoryLimit);
@@ -159,22 +161,22 @@ void run(const RunOptions& options, const std::stop_token& stop)
     if (executors.empty())
         return;
     if (options.verifies && batch.frames.size() > 0 &&
-        !verifyOn(executors, {batch.inputs, batch.frames, batch.pipeline, census.devices, options.keepsGoing, stop},
+        !verifyOn(executors, {batch.inputs, batch.frames, batch.pipeline, discovery.devices, options.keepsGoing, stop},
                   options.difference, console))
         return;
 
     int skipped = 0;
     BatchObserver observer = observerOn(console, options.keepsGoing ? &skipped : nullptr);
-    if (options.outputs.ofFrames().empty())
+    if (options.outputs.framePaths().empty())
         addPrinting(observer, batch);
     if (resumable) {
         if (const int done = resumable->shardCount() - static_cast<int>(resumable->missing().size()); done > 0)
-            console.say(fmt::format("Resuming: {} of {} parts are done.", done, resumable->shardCount()));
-        const std::optional<Merged> merged = resumable->finishOn(Fleet(executors), observer, stop);
+            console.info(fmt::format("Resuming: {} of {} parts are done.", done, resumable->shardCount()));
+        const std::optional<MergeResult> merged = resumable->finishOn(MultiDeviceExecutor(executors), observer, stop);
         if (!merged)
             return;
         skipped = merged->skipped;
-    } else if (!runBatch(Fleet(executors), batch, observer, stop)) {
+    } else if (!runBatch(MultiDeviceExecutor(executors), batch, observer, stop)) {
         return;
     }
     if (!options.savedWorkspace.empty())

@@ -2,7 +2,7 @@
 
 #include "engine/core/text.h"
 #include "engine/document/workspace_file.h"
-#include "engine/io/picture_writer.h"
+#include "engine/io/image_writer.h"
 #include "engine/ops/operation.h"
 
 #include <charconv>
@@ -14,11 +14,11 @@ namespace {
 FrameRange parseFrames(std::string_view text, int count)
 {
     const std::vector<std::string_view> parts = split(text.empty() ? ":" : text, ':');
-    const auto numberOf = [&](std::string_view part, int fallback) {
-        int number = fallback;
+    const auto numberOf = [&](std::string_view part, int defaultValue) {
+        int number = defaultValue;
         const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), number);
         if (parts.size() != 2 || (!part.empty() && (error != std::errc{} || end != part.data() + part.size())))
-            throw Error(Fault::Usage, "--frames must be A:B, counting from 0 and leaving B out, not \"{}\"", text);
+            throw Error(ErrorKind::Usage, "--frames must be A:B, counting from 0 and leaving B out, not \"{}\"", text);
         return number;
     };
     return {numberOf(parts.front(), 0), std::min(numberOf(parts.back(), count), count)};
@@ -26,8 +26,8 @@ FrameRange parseFrames(std::string_view text, int count)
 
 void checkSavedWorkspace(const std::string& path)
 {
-    if (extensionOf(path) != workspaceEnding)
-        throw Error(Fault::Usage, "\"{}\" must end in {}", path, workspaceEnding);
+    if (extensionOf(path) != workspaceExtension)
+        throw Error(ErrorKind::Usage, "\"{}\" must end in {}", path, workspaceExtension);
 
     const StagedFile canBeWritten(path);
 }
@@ -37,35 +37,36 @@ void checkSavedWorkspace(const std::string& path)
 Document RunOptions::document() const
 {
     if (!workspace.empty() && (!steps.empty() || !pipelineFile.empty()))
-        throw Error(Fault::Usage, "A --workspace has its own steps, so it does not go with --step or --pipeline");
+        throw Error(ErrorKind::Usage, "A --workspace has its own steps, so it does not go with --step or --pipeline");
     Document document = workspace.empty() ? Document{.pipeline = pipeline()} : loadWorkspace(catalogue(), workspace);
     if (takesStepsFromFile())
         checkKernelsMayRun(document.pipeline, allowedKernels);
     if (!inputs.empty()) {
         document.sources.clear();
-        document.outlook = {};
+        document.viewState = {};
         for (const std::string& path : inputs)
             document.sources.push_back({path});
     }
     for (Input& source : document.sources) {
-        if (planes != PlaneChoice{})
+        if (planes != PlaneSelection{})
             source.planes = planes;
     }
-    document.protocol = over(document.protocol);
+    document.measurementSettings = withOverrides(document.measurementSettings);
     document.appearance.hasScaleBar |= hasScaleBar;
     document.appearance.hasTimeStamp |= hasTimeStamp;
     if (document.sources.empty())
-        throw Error(Fault::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
+        throw Error(ErrorKind::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
     return document;
 }
 
 Batch RunOptions::batchOf(const Document& document) const
 {
-    Batch batch{.inputs = std::make_shared<Inputs>(document.sources, keepsGoing ? BadFiles::Defer : BadFiles::Refuse),
+    Batch batch{.inputs = std::make_shared<Inputs>(document.sources,
+                                                   keepsGoing ? OpenErrorPolicy::Defer : OpenErrorPolicy::Throw),
                 .pipeline = document.pipeline,
                 .outputs = outputs,
                 .appearance = document.appearance,
-                .protocol = document.protocol,
+                .measurementSettings = document.measurementSettings,
                 .csvStyle = csvStyleNamed(csvStyle)};
     for (const std::string& path : {pipelineFile, workspace}) {
         if (!path.empty())
@@ -76,7 +77,7 @@ Batch RunOptions::batchOf(const Document& document) const
         batch.otherOutputs.push_back(savedWorkspace);
     }
     if (!difference.empty()) {
-        pictureFormatOf(difference, PictureUse::Measured, 1);
+        imageFormatOf(difference, ImagePurpose::Analysis, 1);
         batch.otherOutputs.push_back(difference);
     }
     batch.frames = parseFrames(frames, batch.inputs->frameCount());
@@ -85,13 +86,13 @@ Batch RunOptions::batchOf(const Document& document) const
 
 CsvStyle csvStyleNamed(std::string_view name)
 {
-    return choiceNamed<CsvStyle>(csvStyleNames, "--csv-style", name);
+    return parseEnum<CsvStyle>(csvStyleNames, "--csv-style", name);
 }
 
 void checkNoneSkipped(int skipped, int frames)
 {
     if (skipped > 0)
-        throw Error(Fault::File, "{} of {} frames could not be read, and were left out", skipped, frames);
+        throw Error(ErrorKind::File, "{} of {} frames could not be read, and were left out", skipped, frames);
 }
 
 } // namespace ocellus::cli

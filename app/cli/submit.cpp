@@ -15,7 +15,7 @@ void checkSuitsShards(const RunOptions& run)
                                           {"--save-workspace", !run.savedWorkspace.empty()},
                                           {"--difference", !run.difference.empty()}}) {
         if (isGiven)
-            throw Error(Fault::Usage, "{} does not go with submit, since every shard would get it.", option);
+            throw Error(ErrorKind::Usage, "{} does not go with submit, since every shard would get it.", option);
     }
     run.memoryLimit();
 }
@@ -23,7 +23,7 @@ void checkSuitsShards(const RunOptions& run)
 slurm::Options sbatchOptionsOf(const SubmitOptions& options, Console& console)
 {
     slurm::Options given(options.sbatch);
-    const std::string device = lowered(trimmed(options.run.device));
+    const std::string device = toLower(trimmed(options.run.device));
     if (given.asksForGpu() || device == "cpu")
         return given;
     if (options.run.requiresGpu || device == "gpu")
@@ -40,7 +40,7 @@ void submit(const SubmitOptions& options, const std::stop_token& stop)
     const Batch batch = options.run.batchOf(options.run.document());
     checkBatch(batch);
     Console console(options.run.quiet);
-    SplitRun run(batch, std::min(options.shards, batch.frames.size()));
+    ShardedRun run(batch, std::min(options.shards, batch.frames.size()));
     const slurm::Options sbatchOptions = sbatchOptionsOf(options, console);
     const Submission submission(std::move(run), options.runArguments, sbatchOptions);
     if (options.isDryRun) {
@@ -54,10 +54,10 @@ void submit(const SubmitOptions& options, const std::stop_token& stop)
     } else {
         submission.submit([&](const std::string& job, const std::string& what) {
             print(job + "\n");
-            console.say(fmt::format("Job {} {}.", job, what));
+            console.info(fmt::format("Job {} {}.", job, what));
         });
     }
-    console.say(fmt::format("The parts and the logs are in \"{}\".", submission.run().folder()));
+    console.info(fmt::format("The parts and the logs are in \"{}\".", submission.run().folder()));
     if (!options.waits && !sbatchOptions.waits())
         return;
     if (submission.wait(stop))

@@ -2,27 +2,27 @@
 #include "app/cli/console.h"
 #include "app/cli/device_choice.h"
 #include "app/cli/json.h"
-#include "engine/lab/comparison.h"
+#include "engine/lab/variant_comparison.h"
 #include "engine/ops/operation.h"
 
 namespace ocellus::cli {
 namespace {
 
-std::vector<Variant> variantsFor(const TuneOptions& options)
+std::vector<VariantSpec> variantsFor(const TuneOptions& options)
 {
-    std::vector<Sweep> sweeps(options.defines.size());
-    std::ranges::transform(options.defines, sweeps.begin(), Sweep::ofDefine);
+    std::vector<ParameterSweep> sweeps(options.defines.size());
+    std::ranges::transform(options.defines, sweeps.begin(), ParameterSweep::parseDefine);
     if (!options.groups.empty())
-        sweeps.push_back(Sweep::ofGroups(options.groups));
-    const auto versionOf = [&](const std::string& file) -> Variant {
+        sweeps.push_back(ParameterSweep::parseGroupSizes(options.groups));
+    const auto versionOf = [&](const std::string& file) -> VariantSpec {
         std::vector<std::string> words{"kernel", "file=" + file};
         words.insert(words.end(), options.settings.begin(), options.settings.end());
-        return {options.rival.empty() && !sweeps.empty() ? "" : file, parseStep(catalogue(), words).settings};
+        return {options.otherFile.empty() && !sweeps.empty() ? "" : file, parseStep(catalogue(), words).settings};
     };
     std::vector versions{versionOf(options.file)};
-    if (!options.rival.empty())
-        versions.push_back(versionOf(options.rival));
-    return combine(versions, sweeps);
+    if (!options.otherFile.empty())
+        versions.push_back(versionOf(options.otherFile));
+    return expandSweeps(versions, sweeps);
 }
 
 Json toJson(const VariantComparison& comparison, const DeviceInfo& device)
@@ -30,7 +30,7 @@ Json toJson(const VariantComparison& comparison, const DeviceInfo& device)
     Json variants = Json::array();
     for (const VariantResult& result : comparison.results) {
         Json& json = variants.emplace_back(Json{{"name", result.label}, {"verdict", nameOf(result.verdict)}});
-        if (result.verdict == Verdict::Failed) {
+        if (result.verdict == SpeedVerdict::Failed) {
             json["failure"] = result.failure;
             continue;
         }
@@ -38,14 +38,14 @@ Json toJson(const VariantComparison& comparison, const DeviceInfo& device)
             {{"median-ms", result.median},
              {"quartiles-ms", {result.lowerQuartile, result.upperQuartile}},
              {"ratio", result.ratio},
-             {"agrees", result.disagreement.empty()},
-             {"difference", result.disagreement},
+             {"agrees", result.outputMismatch.empty()},
+             {"difference", result.outputMismatch},
              {"same-binary-as", result.sameCodeAs ? Json(comparison.results[*result.sameCodeAs].label) : Json()},
              {"gb-per-s", result.bytesPerSecond() / 1e9},
              {"share-of-bandwidth", result.bytesPerSecond() / comparison.deviceBytesPerSecond},
              {"private-memory", result.limits.privateBytes},
              {"local-memory", result.limits.localBytes},
-             {"largest-group", result.limits.largestGroup},
+             {"largest-group", result.limits.maxGroupSize},
              {"group-multiple", result.limits.groupMultiple},
              {"assembly", result.assembly.empty() ? Json() : Json(result.assembly)}});
     }
@@ -67,7 +67,7 @@ std::string toText(const VariantComparison& comparison)
     std::string text = fmt::format("{:<{}}  {:>9}  {:<19}  {:>9}  {:<{}}  verdict\n", "variant", width, "median ms",
                                    "middle half", "bandwidth", "", longestBar);
     for (const VariantResult& result : results) {
-        if (result.verdict == Verdict::Failed) {
+        if (result.verdict == SpeedVerdict::Failed) {
             text += fmt::format("{:<{}}  failed: {}\n", result.label, width, result.failure);
             continue;
         }
@@ -76,12 +76,12 @@ std::string toText(const VariantComparison& comparison)
                             100 * result.bytesPerSecond() / comparison.deviceBytesPerSecond,
                             std::string(std::max(1L, std::lround(longestBar * result.median / slowest)), '#'),
                             longestBar, nameOf(result.verdict));
-        if (result.verdict == Verdict::Faster || result.verdict == Verdict::Slower)
+        if (result.verdict == SpeedVerdict::Faster || result.verdict == SpeedVerdict::Slower)
             text += fmt::format(", {:.2f} of the time", result.ratio);
         if (result.sameCodeAs)
             text += "; the same binary as " + results[*result.sameCodeAs].label;
-        text +=
-            result.disagreement.empty() ? "\n" : fmt::format("\n    Its output differs: {}.\n", result.disagreement);
+        text += result.outputMismatch.empty() ? "\n"
+                                              : fmt::format("\n    Its output differs: {}.\n", result.outputMismatch);
     }
     return text + fmt::format("\n{}\n", comparison.conclusion());
 }
@@ -90,16 +90,16 @@ std::string toText(const VariantComparison& comparison)
 
 void tuneKernel(const TuneOptions& options, const std::stop_token& stop)
 {
-    const std::vector<Variant> variants = variantsFor(options);
-    Inputs inputs(std::vector<Input>{{options.input, options.planes}}, BadFiles::Refuse);
+    const std::vector<VariantSpec> variants = variantsFor(options);
+    Inputs inputs(std::vector<Input>{{options.input, options.planes}}, OpenErrorPolicy::Throw);
     if (options.frame < 0 || options.frame >= inputs.frameCount())
-        throw Error(Fault::Usage, "--frame must be from 0 to {}", inputs.frameCount() - 1);
-    const Image picture = inputs.read(options.frame, allocateOnHeap).image;
-    const DeviceInfo device = oneDeviceFor(options.device);
+        throw Error(ErrorKind::Usage, "--frame must be from 0 to {}", inputs.frameCount() - 1);
+    const Image image = inputs.read(options.frame, allocateOnHeap).image;
+    const DeviceInfo device = chooseOneDevice(options.device);
     Console console;
-    console.say(fmt::format("Device: {} ({})", device.label, nameOf(device.type)));
+    console.info(fmt::format("Device: {} ({})", device.label, nameOf(device.type)));
     const std::optional<VariantComparison> comparison = compareKernels(
-        device, variants, picture, [&](int done, int total) { console.showProgress("Comparing", done, total); }, stop);
+        device, variants, image, [&](int done, int total) { console.showProgress("Comparing", done, total); }, stop);
     if (comparison && options.asJson)
         printJson(toJson(*comparison, device));
     else if (comparison)

@@ -37,7 +37,7 @@ void declare(CLI::App& program, Options& options)
 int report(const Error& error)
 {
     std::fprintf(stderr, "Error: %s\n", error.what());
-    return static_cast<int>(error.fault());
+    return static_cast<int>(error.kind());
 }
 
 void saveScreenshot(QWidget& window, const std::string& path)
@@ -55,7 +55,7 @@ std::optional<Error> refusalOfKernels(MainWindow& window)
     try {
         window.engine().kernels().checkMayRun(window.workspace().shownPipeline());
     } catch (const Error& error) {
-        return Error(error.fault(), "{}. Read it, and then add --allow-kernels.", error.what());
+        return Error(error.kind(), "{}. Read it, and then add --allow-kernels.", error.what());
     }
     return std::nullopt;
 }
@@ -80,12 +80,12 @@ void screenshotFirstResult(MainWindow& window, const std::string& path)
     QObject::connect(&engine, &EngineBridge::previewFailed, &window, finish);
     QObject::connect(&engine, &EngineBridge::previewChanged, &window, [&window, &engine, finish] {
         const SharedPreview& preview = engine.preview();
-        if (preview && (!preview->volume || !preview->volume->view.isRough))
+        if (preview && (!preview->volume || !preview->volume->view.isCoarse))
             finish(refusalOfKernels(window));
     });
     QObject::connect(&workspace, &Workspace::currentSourceChanged, &window, [&workspace, finish] {
         if (const Source* source = workspace.currentSource(); source && !source->problem.isEmpty())
-            finish(Error(Fault::File, "{}", source->problem.toStdString()));
+            finish(Error(ErrorKind::File, "{}", source->problem.toStdString()));
     });
 }
 
@@ -109,11 +109,13 @@ void openFirst(MainWindow& window, const Options& options, const Pipeline& pipel
     for (const Step& step : options.pipelineFile.empty() ? pipeline : Pipeline())
         Q_EMIT workspace.kernelChosen(kernelPathOf(step));
     if (!options.pipelineFile.empty())
-        Q_EMIT workspace.stepsComeFromFile();
+        Q_EMIT workspace.aboutToLoadSteps();
     if (!pipeline.empty())
         workspace.setPipeline(pipeline);
-    workspace.changeProtocol(QObject::tr("the command line's options"),
-                             [&](Protocol& protocol) { protocol = options.over(protocol); });
+    workspace.changeMeasurement(QObject::tr("the command line's options"),
+                                [&](MeasurementSettings& measurementSettings) {
+                                    measurementSettings = options.withOverrides(measurementSettings);
+                                });
     if (window.documents().store().path().isEmpty())
         workspace.history().clear();
 }
@@ -121,23 +123,23 @@ void openFirst(MainWindow& window, const Options& options, const Pipeline& pipel
 int openWindow(int& argc, char** argv, const Options& options)
 {
     const Pipeline pipeline = options.pipeline();
-    options.over({}); // So that a wrong one is reported before a window opens.
+    options.withOverrides({}); // So that a wrong one is reported before a window opens.
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     const Sample* sample = options.sample.empty() ? nullptr : &findSample(options.sample);
     if (!options.screenshot.empty() && extensionOf(options.screenshot) != ".png")
-        throw Error(Fault::Usage, "--screenshot must name a .png file");
+        throw Error(ErrorKind::Usage, "--screenshot must name a .png file");
     if (qgetenv("DISPLAY").isEmpty() && qgetenv("WAYLAND_DISPLAY").isEmpty() && qgetenv("QT_QPA_PLATFORM").isEmpty()) {
         if (options.screenshot.empty())
-            throw Error(Fault::Usage, "There is no display to open the window on. ocellus-cli needs none.");
+            throw Error(ErrorKind::Usage, "There is no display to open the window on. ocellus-cli needs none.");
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
 
     const QApplication application(argc, argv);
     useSharedPreferences();
     QApplication::setDesktopFileName("ocellus");
-    applyChosenTheme();
+    applySavedTheme();
     MainWindow window(options.device);
-    window.engine().kernels().setAllowance(options.allowedKernels);
+    window.engine().kernels().setAllowlist(options.allowedKernels);
     if (memoryLimit)
         window.engine().limitMemory(memoryLimit);
 
@@ -160,7 +162,7 @@ int execute(int argc, char** argv)
     } catch (const CLI::Success& request) {
         return program.exit(request);
     } catch (const CLI::ParseError& error) {
-        throw Error(Fault::Usage, "{}. See --help.", error.what());
+        throw Error(ErrorKind::Usage, "{}. See --help.", error.what());
     }
     return openWindow(argc, argv, options);
 }

@@ -18,7 +18,7 @@ auto parsed(std::string_view option, const std::string& text, Parse parse)
     try {
         return parse(text);
     } catch (const Error& error) {
-        throw error.within(option);
+        throw error.withContext(option);
     }
 }
 
@@ -26,23 +26,24 @@ double parseScore(std::string_view text)
 {
     const double score = parseNumber(text).value_or(-1);
     if (score < 0 || score > 1)
-        throw Error(Fault::Usage, "\"{:.40}\" is not a number from 0 to 1", text);
+        throw Error(ErrorKind::Usage, "\"{:.40}\" is not a number from 0 to 1", text);
     return score;
 }
 
 /// In micrometres, for the picture that comes out of those steps.
 double pixelSizeAfter(const Pipeline& steps, const SharedOptions& options)
 {
-    Frame frame =
-        options.inputs.empty()
-            ? Frame()
-            : Inputs(std::span(options.inputs).first(1), BadFiles::Refuse, options.planes).read(0, allocateOnHeap);
-    if (const std::optional<Length> given = options.over({}).pixelSize)
+    Frame frame = options.inputs.empty()
+                      ? Frame()
+                      : Inputs(std::span(options.inputs).first(1), OpenErrorPolicy::Throw, options.planes)
+                            .read(0, allocateOnHeap);
+    if (const std::optional<Length> given = options.withOverrides({}).pixelSize)
         frame.setPixelSize(given->micrometres());
     if (!frame.pixelSize)
-        throw Error(Fault::Usage, "a real length needs a pixel size, and the first input has none. Give --pixel-size.");
+        throw Error(ErrorKind::Usage,
+                    "a real length needs a pixel size, and the first input has none. Give --pixel-size.");
     return std::sqrt(frame.pixelSize->x * frame.pixelSize->y) *
-           reachOf(steps, frame.image.shape().size()).mapping.scale;
+           outputGeometryOf(steps, frame.image.shape().size()).mapping.scale;
 }
 
 void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
@@ -56,10 +57,10 @@ void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
         .add_option("--region", options.regions, "Only what lies in it; also ellipse:X,Y,W,H or polygon:X,Y,X,Y,...")
         ->type_name("X,Y,W,H")
         ->allow_extra_args(false);
-    command.add_option("--leave-out", options.leftOut, "A region that does not count; both may be repeated")
+    command.add_option("--leave-out", options.excludedRegions, "A region that does not count; both may be repeated")
         ->type_name("X,Y,W,H")
         ->allow_extra_args(false);
-    command.add_flag("--drop-cut", options.dropsCut, "Leave out circles that the border cuts");
+    command.add_flag("--drop-cut", options.excludesOnEdges, "Leave out circles that the border cuts");
     command.add_option("--score-limit", options.scoreLimit, "Leave out circles that score less")->type_name("SCORE");
 }
 
@@ -91,27 +92,27 @@ Pipeline SharedOptions::pipeline() const
     return pipelineFromArguments(catalogue(), inPixels, pipelineFile);
 }
 
-Protocol SharedOptions::over(Protocol protocol) const
+MeasurementSettings SharedOptions::withOverrides(MeasurementSettings measurementSettings) const
 {
     if (!pixelSize.empty()) {
-        protocol.pixelSize =
+        measurementSettings.pixelSize =
             parsed("--pixel-size", pixelSize, [](std::string_view text) { return Length::parse(text); });
-        protocol.unit.reset();
+        measurementSettings.unit.reset();
     }
     if (!unit.empty())
-        protocol.unit = parsed("--unit", unit, parseUnit);
+        measurementSettings.unit = parsed("--unit", unit, parseUnit);
     if (!frameRate.empty())
-        protocol.frameRate = parsed("--frame-rate", frameRate, parseFrameRate);
+        measurementSettings.frameRate = parsed("--frame-rate", frameRate, parseFrameRate);
     if (!scoreLimit.empty())
-        protocol.scoreLimit = parsed("--score-limit", scoreLimit, parseScore);
-    if (!regions.empty() || !leftOut.empty())
-        protocol.regions.clear();
+        measurementSettings.scoreLimit = parsed("--score-limit", scoreLimit, parseScore);
+    if (!regions.empty() || !excludedRegions.empty())
+        measurementSettings.regions.clear();
     for (const std::string& text : regions)
-        protocol.regions.push_back(parsed("--region", text, parseRegion));
-    for (const std::string& text : leftOut)
-        protocol.regions.emplace_back(parsed("--leave-out", text, parseRegion)).isLeftOut = true;
-    protocol.dropsCut |= dropsCut;
-    return protocol;
+        measurementSettings.regions.push_back(parsed("--region", text, parseRegion));
+    for (const std::string& text : excludedRegions)
+        measurementSettings.regions.emplace_back(parsed("--leave-out", text, parseRegion)).isExcluded = true;
+    measurementSettings.excludesOnEdges |= excludesOnEdges;
+    return measurementSettings;
 }
 
 std::optional<std::size_t> SharedOptions::memoryLimit() const
@@ -119,8 +120,8 @@ std::optional<std::size_t> SharedOptions::memoryLimit() const
     if (memory.empty())
         return std::nullopt;
     const std::optional<std::size_t> bytes = parseBytes(memory);
-    if (bytes.value_or(0) < leastMemoryLimit)
-        throw Error(Fault::Usage, "--memory must be a size of at least 64K, such as 512M or 2G, not \"{:.40}\"",
+    if (bytes.value_or(0) < minMemoryLimit)
+        throw Error(ErrorKind::Usage, "--memory must be a size of at least 64K, such as 512M or 2G, not \"{:.40}\"",
                     memory);
     return bytes;
 }
@@ -144,7 +145,7 @@ void declareOptions(CLI::App& command, SharedOptions& options)
     declareMeasuringOptions(command, options);
 }
 
-void declareOptions(CLI::App& command, PlaneChoice& planes)
+void declareOptions(CLI::App& command, PlaneSelection& planes)
 {
     command.add_option("--channel", planes.channel, "Only this channel of a hyperstack, counting from 0")
         ->type_name("N");

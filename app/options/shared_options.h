@@ -2,7 +2,7 @@
 
 #include "engine/core/pipeline.h"
 #include "engine/io/hyperstack.h"
-#include "engine/measure/protocol.h"
+#include "engine/measure/measurement_settings.h"
 #include "engine/sandbox/accepted_kernels.h"
 
 namespace CLI { // NOLINT(readability-identifier-naming): CLI11's name
@@ -16,13 +16,13 @@ struct SharedOptions {
     std::vector<std::string> inputs;
     std::vector<std::vector<std::string>> steps;
     std::string pipelineFile;
-    KernelAllowance allowedKernels;
+    KernelAllowlist allowedKernels;
     std::string device = "auto";
     std::string memory;
-    PlaneChoice planes;
+    PlaneSelection planes;
     std::string pixelSize, unit, frameRate, scoreLimit;
-    std::vector<std::string> regions, leftOut;
-    bool dropsCut = false;
+    std::vector<std::string> regions, excludedRegions;
+    bool excludesOnEdges = false;
 
     // These throw an Error that names what is wrong.
 
@@ -30,13 +30,13 @@ struct SharedOptions {
     Pipeline pipeline() const;
 
     /// With what was given in place of that of `protocol`.
-    Protocol over(Protocol protocol) const;
+    MeasurementSettings withOverrides(MeasurementSettings measurementSettings) const;
 
     std::optional<std::size_t> memoryLimit() const;
 };
 
 void declareOptions(CLI::App& command, SharedOptions& options);
-void declareOptions(CLI::App& command, PlaneChoice& planes);
+void declareOptions(CLI::App& command, PlaneSelection& planes);
 void declareDeviceOption(CLI::App& command, std::string& spec);
 
 } // namespace ocellus

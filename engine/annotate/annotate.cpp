@@ -1,8 +1,8 @@
 #include "engine/annotate/annotate.h"
 
 #include "engine/annotate/display.h"
-#include "engine/annotate/marks.h"
 #include "engine/annotate/outline.h"
+#include "engine/annotate/overlay.h"
 
 #include <QPainter>
 
@@ -11,7 +11,7 @@
 namespace ocellus {
 namespace {
 
-bool touches(QPointF centre, double reach, const QRectF& area)
+bool intersects(QPointF centre, double reach, const QRectF& area)
 {
     return centre.x() + reach >= area.left() && centre.x() - reach <= area.right() &&
            centre.y() + reach >= area.top() && centre.y() - reach <= area.bottom();
@@ -20,33 +20,33 @@ bool touches(QPointF centre, double reach, const QRectF& area)
 /// From the finest to the quickest.
 enum class Edges { Exact, Hairs, Jagged };
 
-Edges edgesFor(std::size_t findings, std::size_t mostSmooth, Medium medium)
+Edges edgesFor(std::size_t detections, std::size_t maxSmooth, RenderTarget target)
 {
     constexpr std::size_t few = 60;
-    if (findings > mostSmooth)
+    if (detections > maxSmooth)
         return Edges::Jagged;
-    return medium == Medium::Screen && findings > few ? Edges::Hairs : Edges::Exact;
+    return target == RenderTarget::Screen && detections > few ? Edges::Hairs : Edges::Exact;
 }
 
 /// Draws with the painter's pen, within the picture.
-class PainterSheet {
+class PainterCanvas {
 public:
-    PainterSheet(QPainter& painter, const Placement& placement, const QRectF& visible, Edges edges)
+    PainterCanvas(QPainter& painter, const ViewTransform& viewTransform, const QRectF& visible, Edges edges)
         : painter_(painter), visible_(visible), edges_(edges), pixelRatio_(painter.deviceTransform().m11())
     {
         painter.save();
-        painter.setClipRect(placement.area(), Qt::IntersectClip);
+        painter.setClipRect(viewTransform.area(), Qt::IntersectClip);
         painter.setBrush(Qt::NoBrush);
         painter.setRenderHint(QPainter::Antialiasing, edges != Edges::Jagged);
     }
 
-    ~PainterSheet() { painter_.restore(); }
-    PainterSheet(const PainterSheet&) = delete;
-    PainterSheet& operator=(const PainterSheet&) = delete;
+    ~PainterCanvas() { painter_.restore(); }
+    PainterCanvas(const PainterCanvas&) = delete;
+    PainterCanvas& operator=(const PainterCanvas&) = delete;
 
     void ring(QPointF centre, double radius)
     {
-        if (!touches(centre, radius, visible_))
+        if (!intersects(centre, radius, visible_))
             return;
         // Qt has a far quicker way with whole numbers, which only the unsmoothed can use.
         if (edges_ == Edges::Jagged)
@@ -60,7 +60,7 @@ public:
 
     void line(const QLineF& line)
     {
-        if (touches(line.center(), std::max(std::abs(line.dx()), std::abs(line.dy())) / 2, visible_))
+        if (intersects(line.center(), std::max(std::abs(line.dx()), std::abs(line.dy())) / 2, visible_))
             painter_.drawLine(line);
     }
 
@@ -87,26 +87,26 @@ private:
     double pixelRatio_;
 };
 
-template <typename Finding>
-void paintList(QPainter& painter, const std::vector<Finding>& list, const Placement& placement, const QRectF& visible,
-               const LayerStyle& style, Edges edges)
+template <typename Detection>
+void paintList(QPainter& painter, const std::vector<Detection>& list, const ViewTransform& viewTransform,
+               const QRectF& visible, const LayerStyle& style, Edges edges)
 {
     // A crowd is drawn in hairlines, which hide less of the picture and are many times quicker. Keypoints overlap, so
     // fewer make a crowd, unless heavier lines were asked for.
-    const bool isDense = std::is_same_v<Finding, Keypoint> && style.width <= LayerStyle().width;
+    const bool isDense = std::is_same_v<Detection, Keypoint> && style.width <= LayerStyle().width;
     const bool isCrowd = list.size() > (isDense ? 60 : 1000);
-    const double width = weightOf<Finding> * style.width;
-    PainterSheet sheet(painter, placement, visible, edges);
+    const double width = lineWidthFactor<Detection> * style.width;
+    PainterCanvas sheet(painter, viewTransform, visible, edges);
     painter.setPen(QPen(QColor(style.colour), isCrowd ? 0 : width, Qt::SolidLine,
                         edges == Edges::Exact ? Qt::RoundCap : Qt::SquareCap));
-    std::ranges::for_each(list, Outliner<PainterSheet>{sheet, placement, width});
+    std::ranges::for_each(list, OutlinePainter<PainterCanvas>{sheet, viewTransform, width});
 }
 
 /// All lie within `area`.
 void paintDots(QPainter& painter, std::span<const QPoint> dots, const QRect& area, const QColor& colour)
 {
-    constexpr double leastRoomForBold = 400;
-    if (static_cast<double>(dots.size()) * leastRoomForBold <= 1.0 * area.width() * area.height()) {
+    constexpr double minRoomForBold = 400;
+    if (static_cast<double>(dots.size()) * minRoomForBold <= 1.0 * area.width() * area.height()) {
         for (const QPoint dot : dots)
             painter.fillRect(dot.x() - 1, dot.y() - 1, 3, 3, colour);
         return;
@@ -124,74 +124,76 @@ void paintDots(QPainter& painter, std::span<const QPoint> dots, const QRect& are
 }
 
 /// Keypoints come strongest first. Once their rings would cover too much of the view, the rest are dots.
-void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, Placement placement, const QRectF& visible,
-                    const LayerStyle& style, Medium medium)
+void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, ViewTransform viewTransform,
+                    const QRectF& visible, const LayerStyle& style, RenderTarget target)
 {
-    constexpr double mostInkShare = 0.12;
-    constexpr double leastInk = 48;
-    double inkLeft = mostInkShare * visible.width() * visible.height();
-    const QRectF shown = visible & placement.area();
+    constexpr double maxInkShare = 0.12;
+    constexpr double minInk = 48;
+    double inkLeft = maxInkShare * visible.width() * visible.height();
+    const QRectF shown = visible & viewTransform.area();
     if (shown.isEmpty())
         return;
     std::vector<Keypoint> rings;
     std::vector<QPoint> dots;
     dots.reserve(keypoints.size());
     for (const Keypoint& keypoint : keypoints) {
-        const QPointF centre = placement.place(keypoint.x, keypoint.y);
-        if (const double radius = inkLeft > 0 ? placement.length(radiusOf(keypoint)) : 0;
-            inkLeft > 0 && touches(centre, radius, shown)) {
+        const QPointF centre = viewTransform.toDevice(keypoint.x, keypoint.y);
+        if (const double radius = inkLeft > 0 ? viewTransform.length(radiusOf(keypoint)) : 0;
+            inkLeft > 0 && intersects(centre, radius, shown)) {
             rings.push_back(keypoint);
-            inkLeft -= std::max(2 * std::numbers::pi * radius, leastInk);
-        } else if (touches(centre, 0, shown)) {
+            inkLeft -= std::max(2 * std::numbers::pi * radius, minInk);
+        } else if (intersects(centre, 0, shown)) {
             dots.emplace_back(qFloor(centre.x()), qFloor(centre.y()));
         }
     }
-    constexpr std::size_t mostSmooth = 20'000;
-    paintList(painter, rings, placement, visible, style, edgesFor(keypoints.size(), mostSmooth, medium));
+    constexpr std::size_t maxSmooth = 20'000;
+    paintList(painter, rings, viewTransform, visible, style, edgesFor(keypoints.size(), maxSmooth, target));
 
     paintDots(painter, dots, shown.toAlignedRect().adjusted(0, 0, 1, 1), QColor(style.colour));
 }
 
 } // namespace
 
-void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
-                   const Appearance& appearance, Medium medium)
+void paintDetections(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
+                     const QRectF& visible, const Appearance& appearance, RenderTarget target)
 {
-    constexpr std::size_t mostSmooth = 3000;
-    findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
-        const LayerStyle& style = appearance[layerOf<Finding>];
+    constexpr std::size_t maxSmooth = 3000;
+    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
+        const LayerStyle& style = appearance[layerOf<Detection>];
         if (!style.isShown)
             return;
-        if constexpr (std::is_same_v<Finding, Keypoint>)
-            paintKeypoints(painter, list, placement, visible, style, medium);
+        if constexpr (std::is_same_v<Detection, Keypoint>)
+            paintKeypoints(painter, list, viewTransform, visible, style, target);
         else
-            paintList(painter, list, placement, visible, style, edgesFor(list.size(), mostSmooth, medium));
+            paintList(painter, list, viewTransform, visible, style, edgesFor(list.size(), maxSmooth, target));
     });
 }
 
-void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
-                     const Appearance& appearance)
+void paintNearMisses(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
+                     const QRectF& visible, const Appearance& appearance)
 {
-    constexpr std::size_t mostSmooth = 300;
-    PainterSheet sheet(painter, placement, visible, edgesFor(findings.nearMisses.size(), mostSmooth, Medium::Screen));
+    constexpr std::size_t maxSmooth = 300;
+    PainterCanvas sheet(painter, viewTransform, visible,
+                        edgesFor(detections.nearMisses.size(), maxSmooth, RenderTarget::Screen));
     painter.setOpacity(0.55);
-    const auto paint = [&]<typename Finding>(const Finding& finding) {
-        const LayerStyle& style = appearance[layerOf<Finding>];
+    const auto paint = [&]<typename Detection>(const Detection& detection) {
+        const LayerStyle& style = appearance[layerOf<Detection>];
         if (!style.isShown || !appearance[Layer::NearMisses].isShown)
             return;
         painter.setPen(QPen(QColor(style.colour), 1, Qt::DotLine));
-        Outliner<PainterSheet>{sheet, placement}(finding);
+        OutlinePainter<PainterCanvas>{sheet, viewTransform}(detection);
     };
-    for (const auto& miss : findings.nearMisses)
+    for (const auto& miss : detections.nearMisses)
         std::visit(paint, miss);
 }
 
-void paintHighlight(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible)
+void paintHighlight(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
+                    const QRectF& visible)
 {
     for (const LayerStyle& style : {LayerStyle{0x000000, 5}, LayerStyle{0xFFFFFF, 2.5}}) {
         Appearance bold;
         bold.layers.fill(style);
-        paintFindings(painter, findings, placement, visible, bold, Medium::Screen);
+        paintDetections(painter, detections, viewTransform, visible, bold, RenderTarget::Screen);
     }
 }
 
@@ -205,17 +207,19 @@ Appearance forPrint(Appearance appearance, Shape shape)
 
 QImage paintPlain(const FrameResult& result, const Appearance& appearance)
 {
-    return render(result.picture, Shading::of(Tones::of(result.picture, result.frame.image.type()), appearance));
+    return render(result.image,
+                  DisplayMapping::of(IntensityStats::of(result.image, result.frame.image.type()), appearance));
 }
 
 QImage paintAnnotated(const FrameResult& result, const Appearance& appearance)
 {
-    const Shape shape = result.picture.shape();
+    const Shape shape = result.image.shape();
     QImage canvas = paintPlain(result, appearance);
     QPainter painter(&canvas);
-    paintFindings(painter, result.findings, {.shape = shape, .mapping = result.mapping}, canvas.rect(),
-                  forPrint(appearance, shape), Medium::File);
-    paintDrawings(painter, drawingsOf(result, Easel::forPrint(result), forPrint(appearance, shape)), canvas.rect());
+    paintDetections(painter, result.detections, {.shape = shape, .mapping = result.mapping}, canvas.rect(),
+                    forPrint(appearance, shape), RenderTarget::File);
+    paintOverlays(painter, overlaysOf(result, PaintContext::forPrint(result), forPrint(appearance, shape)),
+                  canvas.rect());
     painter.end();
     return canvas;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/annotate/placement.h"
+#include "engine/annotate/view_transform.h"
 #include "engine/core/appearance.h"
 #include "engine/core/frame.h"
 
@@ -11,18 +11,19 @@ class QPainter;
 namespace ocellus {
 
 /// On a screen, many rings are drawn in a quicker way that is a little softer.
-enum class Medium { File, Screen };
+enum class RenderTarget { File, Screen };
 
 /// The one painter of findings, for the viewer and for exports. Those outside `visible` are skipped.
-void paintFindings(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
-                   const Appearance& appearance, Medium medium);
+void paintDetections(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
+                     const QRectF& visible, const Appearance& appearance, RenderTarget target);
 
 /// Faint and dashed, under the findings.
-void paintNearMisses(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible,
-                     const Appearance& appearance);
+void paintNearMisses(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
+                     const QRectF& visible, const Appearance& appearance);
 
 /// White on black, to stand out from any layer and any picture.
-void paintHighlight(QPainter& painter, const Findings& findings, const Placement& placement, const QRectF& visible);
+void paintHighlight(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
+                    const QRectF& visible);
 
 /// The same, with lines that keep their weight when a picture of this shape is shrunk to fit a page.
 Appearance forPrint(Appearance appearance, Shape shape);

@@ -11,16 +11,16 @@ namespace {
 
 using Palette = std::array<QRgb, 256>;
 
-std::vector<float> sampleOf(const Image& picture)
+std::vector<float> sampleOf(const Image& image)
 {
     // A prime step, or 1, so that it does not fall in with the channels or the width.
     constexpr std::size_t enough = 1 << 15;
     std::size_t step = 1;
     for (const std::size_t prime : {7, 31, 61, 127, 251, 509, 2039, 8191})
-        step = picture.shape().samples() / prime >= enough ? prime : step;
+        step = image.shape().samples() / prime >= enough ? prime : step;
     std::vector<float> sample;
-    sample.reserve(picture.shape().samples() / step + 1);
-    picture.visit([&](auto values) {
+    sample.reserve(image.shape().samples() / step + 1);
+    image.visit([&](auto values) {
         for (std::size_t i = 0; i < values.size(); i += step)
             sample.push_back(values[i]);
     });
@@ -38,8 +38,8 @@ DisplayRange bulkOf(std::span<const float> values)
     range.white = *std::prev(std::ranges::partial_sort_copy(values, tail, std::greater()).out);
     if (range.black < range.white)
         return range;
-    const auto [least, most] = std::ranges::minmax(values);
-    return {least, most};
+    const auto [min, max] = std::ranges::minmax(values);
+    return {min, max};
 }
 
 template <typename ColourAt>
@@ -94,12 +94,12 @@ Sample meanOf(Sample a, Sample b, Sample c, Sample d)
     }
 }
 
-Image halved(const Image& picture)
+Image halved(const Image& image)
 {
-    const Shape from = picture.shape();
-    const Shape to{partsOf(from.width, 2), partsOf(from.height, 2), from.channels};
-    Image half(to, picture.type());
-    picture.visit([&]<typename Sample>(std::span<const Sample> samples) {
+    const Shape from = image.shape();
+    const Shape to{ceilDiv(from.width, 2), ceilDiv(from.height, 2), from.channels};
+    Image half(to, image.type());
+    image.visit([&]<typename Sample>(std::span<const Sample> samples) {
         const auto rowAt = [&](std::size_t y) {
             return &samples[std::min<std::size_t>(y, from.height - 1) * from.width * from.channels];
         };
@@ -118,22 +118,23 @@ Image halved(const Image& picture)
                     }
                 }
             },
-            partsOf(to.height, 64));
+            ceilDiv(to.height, 64));
     });
     return half;
 }
 
-void renderPart(const Image& picture, const Shading& shading, const Box& part, QRgb* canvas)
+void renderPart(const Image& image, const DisplayMapping& displayMapping, const Box& part, QRgb* canvas)
 {
-    const Palette& palette = paletteOf(shading.colours);
-    const Shape shape = picture.shape();
-    const bool keepsHues = shading.colours == ColourMap::Grey || shading.colours == ColourMap::Inverted;
-    const QRgb flip = shading.colours == ColourMap::Inverted ? RGB_MASK : 0;
+    const Palette& palette = paletteOf(displayMapping.colours);
+    const Shape shape = image.shape();
+    const bool keepsHues = displayMapping.colours == ColourMap::Grey || displayMapping.colours == ColourMap::Inverted;
+    const QRgb flip = displayMapping.colours == ColourMap::Inverted ? RGB_MASK : 0;
     std::vector<std::uint8_t> levels(part.width() * shape.channels);
     for (int y = part.top; y < part.bottom; ++y) {
         const std::size_t first = (static_cast<std::size_t>(y) * shape.width + part.left) * shape.channels;
-        picture.visit(
-            [&](auto samples) { toLevels(samples.subspan(first, levels.size()), shading.range, levels.data()); });
+        image.visit([&](auto samples) {
+            toLevels(samples.subspan(first, levels.size()), displayMapping.range, levels.data());
+        });
         const std::span row(canvas + first / shape.channels, part.width());
         if (shape.channels == 1) {
             std::ranges::transform(levels, row.begin(), [&palette](std::uint8_t level) { return palette[level]; });
@@ -149,36 +150,37 @@ void renderPart(const Image& picture, const Shading& shading, const Box& part, Q
 
 } // namespace
 
-Tones Tones::of(const Image& picture, SampleType sourceType)
+IntensityStats IntensityStats::of(const Image& image, SampleType sourceType)
 {
-    Tones tones{sampleOf(picture)};
-    if (tones.sample.empty())
-        return tones;
+    IntensityStats intensityStats{sampleOf(image)};
+    if (intensityStats.sample.empty())
+        return intensityStats;
 
     // Nor must a sharpened edge's overshoot.
-    const auto isCommon = [&tones](auto condition) {
-        return 10 * std::ranges::count_if(tones.sample, condition) > std::ssize(tones.sample);
+    const auto isCommon = [&intensityStats](auto condition) {
+        return 10 * std::ranges::count_if(intensityStats.sample, condition) > std::ssize(intensityStats.sample);
     };
-    const auto [black, white] = bulkOf(tones.sample);
+    const auto [black, white] = bulkOf(intensityStats.sample);
     if (white > 0 && -black > white / 3 && isCommon([](float value) { return value < 0; })) {
-        tones.natural = tones.stretched = {-std::max(-black, white), std::max(-black, white)};
-        tones.isSigned = picture.shape().channels == 1;
-        return tones;
+        intensityStats.naturalRange =
+            intensityStats.stretchedRange = {-std::max(-black, white), std::max(-black, white)};
+        intensityStats.isSigned = image.shape().channels == 1;
+        return intensityStats;
     }
-    tones.stretched = black < white ? DisplayRange{black, white} : DisplayRange{black - 1, black + 1};
+    intensityStats.stretchedRange = black < white ? DisplayRange{black, white} : DisplayRange{black - 1, black + 1};
     const bool isStill8Bit =
         sourceType == SampleType::UInt8 && white > 0 && !isCommon([](float value) { return value >= 256; });
-    if (!isStill8Bit && picture.type() != SampleType::UInt8)
-        tones.natural = tones.stretched;
-    return tones;
+    if (!isStill8Bit && image.type() != SampleType::UInt8)
+        intensityStats.naturalRange = intensityStats.stretchedRange;
+    return intensityStats;
 }
 
-Shading Shading::of(const Tones& tones, const Appearance& appearance)
+DisplayMapping DisplayMapping::of(const IntensityStats& intensityStats, const Appearance& appearance)
 {
-    const ColourMap usual = tones.isSigned ? ColourMap::Diverging : ColourMap::Grey;
-    return {
-        std::array{tones.natural, tones.stretched, appearance.range}.at(static_cast<std::size_t>(appearance.contrast)),
-        appearance.colours == ColourMap::Automatic ? usual : appearance.colours};
+    const ColourMap usual = intensityStats.isSigned ? ColourMap::Diverging : ColourMap::Grey;
+    return {std::array{intensityStats.naturalRange, intensityStats.stretchedRange, appearance.range}.at(
+                static_cast<std::size_t>(appearance.contrast)),
+            appearance.colours == ColourMap::Automatic ? usual : appearance.colours};
 }
 
 const Palette& paletteOf(ColourMap map)
@@ -194,18 +196,18 @@ const Palette& paletteOf(ColourMap map)
     return all.at(static_cast<std::size_t>(map));
 }
 
-void render(const Image& picture, const Shading& shading, std::span<const Box> parts, QImage& canvas)
+void render(const Image& image, const DisplayMapping& displayMapping, std::span<const Box> parts, QImage& canvas)
 {
     auto* pixels = reinterpret_cast<QRgb*>(canvas.bits());
     cv::parallel_for_({0, static_cast<int>(parts.size())}, [&](const cv::Range& own) {
         for (const Box& part : parts.subspan(own.start, own.size()))
-            renderPart(picture, shading, part, pixels);
+            renderPart(image, displayMapping, part, pixels);
     });
 }
 
-QImage render(const Image& picture, const Shading& shading)
+QImage render(const Image& image, const DisplayMapping& displayMapping)
 {
-    const auto [width, height] = picture.shape().size();
+    const auto [width, height] = image.shape().size();
     QImage shown(width, height, QImage::Format_RGB32);
     if (shown.isNull())
         throw std::bad_alloc();
@@ -213,14 +215,14 @@ QImage render(const Image& picture, const Shading& shading)
     std::vector<Box> bands;
     for (int top = 0; top < height; top += bandHeight)
         bands.push_back({0, top, width, std::min(top + bandHeight, height)});
-    render(picture, shading, bands, shown);
+    render(image, displayMapping, bands, shown);
     return shown;
 }
 
-std::vector<Image> levelsOf(const Image& picture)
+std::vector<Image> mipmapsOf(const Image& image)
 {
     constexpr int smallEnough = 640;
-    std::vector levels{picture};
+    std::vector levels{image};
     while (std::max(levels.back().shape().width, levels.back().shape().height) > smallEnough)
         levels.push_back(halved(levels.back()));
     return levels;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/annotate/placement.h"
+#include "engine/annotate/view_transform.h"
 
 #include <QLineF>
 #include <QtMath>
@@ -9,7 +9,7 @@ namespace ocellus {
 
 /// Whatever findings are drawn on: the screen, a picture, an SVG file, or the test of what lies under the cursor.
 template <typename Type>
-concept Sheet = requires(Type sheet, QPointF point)
+concept Canvas = requires(Type sheet, QPointF point)
 {
     sheet.ring(point, 1.0);
     sheet.line(QLineF());
@@ -22,10 +22,10 @@ inline double radiusOf(const Keypoint& keypoint)
 }
 
 /// The shape of each kind of finding, in rings and lines.
-template <Sheet Target>
-struct Outliner {
+template <Canvas Target>
+struct OutlinePainter {
     Target& sheet;
-    const Placement& placement;
+    const ViewTransform& viewTransform;
     double penWidth = 1;
 
     static QPointF directionOf(double degrees)
@@ -35,8 +35,8 @@ struct Outliner {
 
     void operator()(const Circle& circle) const
     {
-        const QPointF centre = placement.place(circle.x, circle.y);
-        const double radius = placement.length(circle.radius);
+        const QPointF centre = viewTransform.toDevice(circle.x, circle.y);
+        const double radius = viewTransform.length(circle.radius);
         sheet.ring(centre, radius);
         const double arm = std::min(radius / 5, 3 * penWidth);
         sheet.line({centre - QPointF(arm, 0), centre + QPointF(arm, 0)});
@@ -45,17 +45,19 @@ struct Outliner {
 
     void operator()(const Line& line) const
     {
-        const QPointF corner(placement.mapping.x, placement.mapping.y);
+        const QPointF corner(viewTransform.mapping.x, viewTransform.mapping.y);
         const QPointF normal = directionOf(line.theta);
         const QPointF foot = corner + (line.rho - QPointF::dotProduct(corner, normal)) * normal;
-        const QPointF along =
-            placement.zoom * (placement.shape.width + placement.shape.height) * directionOf(line.theta + 90);
-        sheet.line({placement.place(foot.x(), foot.y()) - along, placement.place(foot.x(), foot.y()) + along});
+        const QPointF along = viewTransform.zoom * (viewTransform.shape.width + viewTransform.shape.height) *
+                              directionOf(line.theta + 90);
+        sheet.line(
+            {viewTransform.toDevice(foot.x(), foot.y()) - along, viewTransform.toDevice(foot.x(), foot.y()) + along});
     }
 
     void operator()(const Segment& segment) const
     {
-        const QLineF line(placement.place(segment.x1, segment.y1), placement.place(segment.x2, segment.y2));
+        const QLineF line(viewTransform.toDevice(segment.x1, segment.y1),
+                          viewTransform.toDevice(segment.x2, segment.y2));
         sheet.line(line);
         for (const QPointF end : {line.p1(), line.p2()})
             sheet.ring(end, penWidth);
@@ -63,17 +65,17 @@ struct Outliner {
 
     void operator()(const Keypoint& keypoint) const
     {
-        const QPointF centre = placement.place(keypoint.x, keypoint.y);
-        const double radius = placement.length(radiusOf(keypoint));
+        const QPointF centre = viewTransform.toDevice(keypoint.x, keypoint.y);
+        const double radius = viewTransform.length(radiusOf(keypoint));
         sheet.ring(centre, radius);
         sheet.line({centre, centre + radius * directionOf(keypoint.angle)});
     }
 
-    void operator()(const Object& object) const
+    void operator()(const ObjectMatch& object) const
     {
         const auto cornerAt = [&](std::size_t i) {
             const Point corner = object.corners.at(i % object.corners.size());
-            return placement.place(corner.x, corner.y);
+            return viewTransform.toDevice(corner.x, corner.y);
         };
         for (std::size_t i = 0; i < object.corners.size(); ++i)
             sheet.line({cornerAt(i), cornerAt(i + 1)});
@@ -83,7 +85,7 @@ struct Outliner {
 };
 
 /// Objects are few, and lie on busy ground, so their outlines are heavier.
-template <typename Finding>
-constexpr double weightOf = std::is_same_v<Finding, Object> ? 2 : 1;
+template <typename Detection>
+constexpr double lineWidthFactor = std::is_same_v<Detection, ObjectMatch> ? 2 : 1;
 
 } // namespace ocellus

@@ -4,7 +4,7 @@ namespace ocellus {
 namespace {
 
 constexpr double margin = 50, bottom = 786;
-constexpr Lettering body{9};
+constexpr TextStyle body{9};
 constexpr double leading = 1.45;
 
 } // namespace
@@ -42,29 +42,29 @@ void PdfPages::turn()
 
 void PdfPages::paintFoot()
 {
-    constexpr Lettering small{7};
+    constexpr TextStyle small{7};
     const QRectF foot(margin, bottom + 16, width, 10);
     painter_.setPen(grey);
-    small.paint(painter_, foot, Qt::AlignLeft, small.linesOf(title_, width - 30).front());
+    small.paint(painter_, foot, Qt::AlignLeft, small.wrap(title_, width - 30).front());
     small.paint(painter_, foot, Qt::AlignRight, QString::number(number_));
 }
 
 void PdfPages::addHeading(const QString& text)
 {
-    constexpr double leastBelow = 70;
-    if (top_ + leastBelow > bottom)
+    constexpr double minBelow = 70;
+    if (top_ + minBelow > bottom)
         turn();
     skip(top_ > margin ? 16 : 0);
     addText(text, {12, QFont::DemiBold});
     skip(4);
 }
 
-void PdfPages::addText(const QString& text, const Lettering& lettering, const QColor& colour)
+void PdfPages::addText(const QString& text, const TextStyle& textStyle, const QColor& colour)
 {
-    for (const QString& line : lettering.linesOf(text, width)) {
-        const QRectF box = take(leading * lettering.size);
+    for (const QString& line : textStyle.wrap(text, width)) {
+        const QRectF box = take(leading * textStyle.size);
         painter_.setPen(colour);
-        lettering.paint(painter_, box, Qt::AlignLeft, line);
+        textStyle.paint(painter_, box, Qt::AlignLeft, line);
     }
 }
 
@@ -72,7 +72,7 @@ void PdfPages::addEntry(const QString& name, const QString& text)
 {
     constexpr double indent = 115;
     QString label = name;
-    for (const QString& line : body.linesOf(text, width - indent)) {
+    for (const QString& line : body.wrap(text, width - indent)) {
         const QRectF box = take(leading * body.size);
         painter_.setPen(grey);
         body.paint(painter_, box, Qt::AlignLeft, std::exchange(label, {}));
@@ -85,16 +85,16 @@ void PdfPages::addEntry(const QString& name, const QString& text)
 void PdfPages::addRow(const QStringList& cells, bool isHeader)
 {
     constexpr double numberWidth = 44;
-    constexpr Lettering lettering{8};
+    constexpr TextStyle textStyle{8};
     const QRectF box = take(14);
     const double textWidth = width - numberWidth * static_cast<double>(cells.size() - 1);
     QString text = cells.front();
-    while (lettering.widthOf(text) > textWidth)
+    while (textStyle.widthOf(text) > textWidth)
         text = "…" + text.mid(2);
     painter_.setPen(isHeader ? grey : Qt::black);
-    lettering.paint(painter_, box, Qt::AlignVCenter, text);
+    textStyle.paint(painter_, box, Qt::AlignVCenter, text);
     for (int i = 1; i < cells.size(); ++i)
-        lettering.paint(painter_, {box.left(), box.top(), textWidth + i * numberWidth, box.height()},
+        textStyle.paint(painter_, {box.left(), box.top(), textWidth + i * numberWidth, box.height()},
                         Qt::AlignRight | Qt::AlignVCenter, cells[i]);
     painter_.setPen(QPen(isHeader ? grey : faint, 0.4));
     painter_.drawLine(box.bottomLeft(), box.bottomRight());

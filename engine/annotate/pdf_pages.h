@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/annotate/lettering.h"
+#include "engine/annotate/text_style.h"
 
 #include <QPainter>
 #include <QPdfWriter>
@@ -23,7 +23,7 @@ public:
     void turn();
 
     void addHeading(const QString& text);
-    void addText(const QString& text, const Lettering& lettering, const QColor& colour = Qt::black);
+    void addText(const QString& text, const TextStyle& textStyle, const QColor& colour = Qt::black);
 
     /// A name on the left, and its text beside it.
     void addEntry(const QString& name, const QString& text);

@@ -6,7 +6,7 @@ namespace ocellus {
 namespace {
 
 /// Measures how near to a place whatever is drawn on it comes.
-struct NearnessSheet {
+struct DistanceCanvas {
     QPointF place;
     double distance = INFINITY;
 
@@ -26,39 +26,40 @@ struct NearnessSheet {
 constexpr double reach = 5;
 
 /// Lower is nearer, and infinity is out of reach.
-template <typename Finding>
-double rankOf(const Finding& finding, QPointF place, const Placement& placement)
+template <typename Detection>
+double rankOf(const Detection& detection, QPointF place, const ViewTransform& viewTransform)
 {
-    NearnessSheet sheet{place};
-    Outliner<NearnessSheet>{sheet, placement}(finding);
+    DistanceCanvas sheet{place};
+    OutlinePainter<DistanceCanvas>{sheet, viewTransform}(detection);
     if (sheet.distance <= reach)
         return sheet.distance;
-    if constexpr (std::is_same_v<Finding, Circle>) {
-        if (QLineF(placement.place(finding.x, finding.y), place).length() < placement.length(finding.radius))
-            return 2 * reach + finding.radius;
+    if constexpr (std::is_same_v<Detection, Circle>) {
+        if (QLineF(viewTransform.toDevice(detection.x, detection.y), place).length() <
+            viewTransform.length(detection.radius))
+            return 2 * reach + detection.radius;
     }
     return INFINITY;
 }
 
 /// In a crowd, rings cross everywhere and most are not drawn, so only the centres count.
-double rankOf(const Keypoint& keypoint, QPointF place, const Placement& placement)
+double rankOf(const Keypoint& keypoint, QPointF place, const ViewTransform& viewTransform)
 {
-    const QPointF off = placement.place(keypoint.x, keypoint.y) - place;
+    const QPointF off = viewTransform.toDevice(keypoint.x, keypoint.y) - place;
     return std::max(std::abs(off.x()), std::abs(off.y())) <= reach ? std::hypot(off.x(), off.y()) : INFINITY;
 }
 
 } // namespace
 
-std::optional<FindingIndex> findingAt(QPointF place, const Findings& findings, const Placement& placement,
-                                      const Appearance& appearance)
+std::optional<DetectionIndex> detectionAt(QPointF place, const Detections& detections,
+                                          const ViewTransform& viewTransform, const Appearance& appearance)
 {
-    std::optional<FindingIndex> best;
+    std::optional<DetectionIndex> best;
     double bestRank = INFINITY;
-    findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
-        for (int i = 0; i < std::ssize(list) && appearance[layerOf<Finding>].isShown; ++i) {
-            if (const double rank = rankOf(list[i], place, placement); rank < bestRank) {
+    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
+        for (int i = 0; i < std::ssize(list) && appearance[layerOf<Detection>].isShown; ++i) {
+            if (const double rank = rankOf(list[i], place, viewTransform); rank < bestRank) {
                 bestRank = rank;
-                best = {layerOf<Finding>, i};
+                best = {layerOf<Detection>, i};
             }
         }
     });

@@ -1,6 +1,6 @@
 #include "engine/annotate/plot.h"
 
-#include "engine/annotate/lettering.h"
+#include "engine/annotate/text_style.h"
 #include "engine/measure/units.h"
 
 #include <QPainter>
@@ -15,52 +15,52 @@ constexpr double rounding = 1e-9;
 
 } // namespace
 
-Axis Axis::over(double least, double most, double leastStep)
+PlotAxis PlotAxis::spanning(double min, double max, double minStep)
 {
-    if (const double margin = most == 0 ? 1 : 0.01 * std::abs(most); most - least < rounding * margin)
-        return over(least - margin, most + margin, leastStep);
-    return {least, most, std::max(roundStepWithin((most - least) / 2.5), leastStep)};
+    if (const double margin = max == 0 ? 1 : 0.01 * std::abs(max); max - min < rounding * margin)
+        return spanning(min - margin, max + margin, minStep);
+    return {min, max, std::max(niceStep((max - min) / 2.5), minStep)};
 }
 
-Axis Axis::round(double least, double most, double leastStep)
+PlotAxis PlotAxis::round(double min, double max, double minStep)
 {
-    const Axis tight = over(least, most, leastStep);
-    return {std::floor(tight.least / tight.step) * tight.step, std::ceil(tight.most / tight.step) * tight.step,
+    const PlotAxis tight = spanning(min, max, minStep);
+    return {std::floor(tight.min / tight.step) * tight.step, std::ceil(tight.max / tight.step) * tight.step,
             tight.step};
 }
 
-std::vector<double> Axis::ticks() const
+std::vector<double> PlotAxis::ticks() const
 {
     std::vector<double> values;
-    for (auto count = std::llround(std::ceil(least / step - rounding));
-         static_cast<double>(count) <= most / step + rounding; ++count)
+    for (auto count = std::llround(std::ceil(min / step - rounding));
+         static_cast<double>(count) <= max / step + rounding; ++count)
         values.push_back(static_cast<double>(count) * step);
     return values;
 }
 
-int Axis::decimals() const
+int PlotAxis::decimals() const
 {
     return std::max(static_cast<int>(-std::floor(std::log10(step) + rounding)), 0);
 }
 
-Plot::Plot(QPainter& painter, const QRectF& box, const Axis& across, const QString& acrossTitle, const Axis& up,
+Plot::Plot(QPainter& painter, const QRectF& box, const PlotAxis& across, const QString& acrossTitle, const PlotAxis& up,
            const QString& upTitle)
     : painter_(painter), area_(box.adjusted(40, 4, -8, -28)), across_(across), up_(up)
 {
     constexpr double tick = 3;
     constexpr double line = 10;
-    constexpr Lettering numbers{7.5};
-    constexpr Lettering titles{8.5};
+    constexpr TextStyle numbers{7.5};
+    constexpr TextStyle titles{8.5};
     painter.setPen(QPen(Qt::black, 0.6, Qt::SolidLine, Qt::SquareCap));
     painter.drawPolyline(QPolygonF({area_.topLeft(), area_.bottomLeft(), area_.bottomRight()}));
     for (const double value : across.ticks()) {
-        const QPointF foot = placeOf({value, up.least});
+        const QPointF foot = placeOf({value, up.min});
         painter.drawLine(foot, foot + QPointF(0, tick));
         numbers.paint(painter, {foot + QPointF(0, tick + 1), QSizeF(0, line)}, Qt::AlignCenter,
                       QString::number(value, 'f', across.decimals()));
     }
     for (const double value : up.ticks()) {
-        const QPointF foot = placeOf({across.least, value});
+        const QPointF foot = placeOf({across.min, value});
         painter.drawLine(foot, foot - QPointF(tick, 0));
         numbers.paint(painter, {foot - QPointF(tick + 2 + line, line / 2), QSizeF(line, line)},
                       Qt::AlignRight | Qt::AlignVCenter, QString::number(value, 'f', up.decimals()));
@@ -75,8 +75,8 @@ Plot::Plot(QPainter& painter, const QRectF& box, const Axis& across, const QStri
 
 QPointF Plot::placeOf(QPointF value) const
 {
-    return {std::lerp(area_.left(), area_.right(), (value.x() - across_.least) / (across_.most - across_.least)),
-            std::lerp(area_.bottom(), area_.top(), (value.y() - up_.least) / (up_.most - up_.least))};
+    return {std::lerp(area_.left(), area_.right(), (value.x() - across_.min) / (across_.max - across_.min)),
+            std::lerp(area_.bottom(), area_.top(), (value.y() - up_.min) / (up_.max - up_.min))};
 }
 
 void Plot::paintBars(const Histogram& histogram)

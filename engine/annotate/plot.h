@@ -10,15 +10,15 @@ class QPainter;
 namespace ocellus {
 
 /// A range with round ticks.
-struct Axis {
-    double least = 0, most = 1;
+struct PlotAxis {
+    double min = 0, max = 1;
     double step = 1;
 
-    /// With about four ticks, none closer than `leastStep`.
-    static Axis over(double least, double most, double leastStep = 0);
+    /// With about four ticks, none closer than `minStep`.
+    static PlotAxis spanning(double min, double max, double minStep = 0);
 
     /// The same, widened to whole steps.
-    static Axis round(double least, double most, double leastStep = 0);
+    static PlotAxis round(double min, double max, double minStep = 0);
 
     std::vector<double> ticks() const;
     int decimals() const;
@@ -28,7 +28,7 @@ struct Axis {
 class Plot {
 public:
     /// Draws the axes. `box` has to hold their numbers and titles too.
-    Plot(QPainter& painter, const QRectF& box, const Axis& across, const QString& acrossTitle, const Axis& up,
+    Plot(QPainter& painter, const QRectF& box, const PlotAxis& across, const QString& acrossTitle, const PlotAxis& up,
          const QString& upTitle);
 
     void paintBars(const Histogram& histogram);
@@ -39,7 +39,7 @@ private:
 
     QPainter& painter_;
     QRectF area_;
-    Axis across_, up_;
+    PlotAxis across_, up_;
 };
 
 } // namespace ocellus

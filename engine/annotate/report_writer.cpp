@@ -1,13 +1,13 @@
 #include "engine/annotate/report_writer.h"
 
 #include "engine/annotate/annotate.h"
-#include "engine/annotate/marks.h"
+#include "engine/annotate/overlay.h"
 #include "engine/annotate/pdf_pages.h"
 #include "engine/annotate/plot.h"
 #include "engine/annotate/short_paths.h"
 #include "engine/core/version.h"
-#include "engine/measure/ledger.h"
-#include "engine/measure/whole_frame.h"
+#include "engine/measure/full_frame.h"
+#include "engine/measure/statistics_accumulator.h"
 
 #include <QBuffer>
 #include <QLocale>
@@ -15,7 +15,7 @@
 namespace ocellus {
 namespace {
 
-constexpr Lettering captionLettering{8};
+constexpr TextStyle captionStyle{8};
 
 QString toText(std::string_view text)
 {
@@ -40,41 +40,43 @@ QString membersOf(const Population& population)
 
 QString captionOf(const FrameResult& shown, const ShortPaths& paths)
 {
-    const Measures& measures = shown.measures;
+    const Measurements& measurements = shown.measurements;
     QString caption =
         QString("Frame %1, from %2.").arg(QString::number(shown.frame.index), toText(paths.of(shown.frame.source)));
-    if (!measures.trails.empty())
+    if (!measurements.trails.empty())
         caption += " Numbers are those of tracks, and lines show where they have come from.";
-    if (std::ranges::any_of(measures.circles, &CircleFacts::isManual))
+    if (std::ranges::any_of(measurements.circles, &CircleAttributes::isManual))
         caption += " Circles with a dashed outline were set by hand.";
-    if (!std::ranges::all_of(measures.regions, &Region::isLeftOut))
+    if (!std::ranges::all_of(measurements.regions, &Region::isExcluded))
         caption += " Solid white outlines are the regions of interest.";
-    if (std::ranges::any_of(measures.regions, &Region::isLeftOut))
+    if (std::ranges::any_of(measurements.regions, &Region::isExcluded))
         caption += " Regions with a dashed outline were excluded.";
-    if (!Scale::of(shown).isCalibrated())
+    if (!UnitScale::of(shown).isCalibrated())
         caption += " There is no pixel size, so lengths are in pixels.";
     return caption;
 }
 
 void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance, const ShortPaths& paths)
 {
-    constexpr double mostHeight = 310;
+    constexpr double maxHeight = 310;
     constexpr double textSize = 9;
     constexpr double strokeShare = 0.55;
-    const Shape shape = shown.picture.shape();
-    const double zoom = std::min(PdfPages::width / shape.width, mostHeight / shape.height);
+    const Shape shape = shown.image.shape();
+    const double zoom = std::min(PdfPages::width / shape.width, maxHeight / shape.height);
     const QRectF room = pages.take(zoom * shape.height);
-    const Placement placement{shape, {room.center().x() - zoom * shape.width / 2, room.top()}, zoom, shown.mapping};
+    const ViewTransform viewTransform{
+        shape, {room.center().x() - zoom * shape.width / 2, room.top()}, zoom, shown.mapping};
     appearance.hasScaleBar = true;
     for (LayerStyle& style : appearance.layers)
         style.width *= strokeShare;
 
     QPainter& painter = pages.painter();
-    painter.drawImage(placement.area(), paintPlain(shown, appearance));
-    paintFindings(painter, shown.findings, placement, placement.area(), appearance, Medium::File);
-    paintDrawings(painter, drawingsOf(shown, {placement, placement.area(), textSize}, appearance), placement.area());
+    painter.drawImage(viewTransform.area(), paintPlain(shown, appearance));
+    paintDetections(painter, shown.detections, viewTransform, viewTransform.area(), appearance, RenderTarget::File);
+    paintOverlays(painter, overlaysOf(shown, {viewTransform, viewTransform.area(), textSize}, appearance),
+                  viewTransform.area());
     pages.skip(5);
-    pages.addText(captionOf(shown, paths), captionLettering, PdfPages::grey);
+    pages.addText(captionOf(shown, paths), captionStyle, PdfPages::grey);
 }
 
 void addDistribution(PdfPages& pages, const Population& population)
@@ -89,16 +91,16 @@ void addDistribution(PdfPages& pages, const Population& population)
     QPainter& painter = pages.painter();
     const QString title =
         sizeNameOf(population.kind()) + " (" + toText(population.scale().symbol(Dimension::Length)) + ")";
-    Plot(painter, room.adjusted(0, 0, -tableWidth - gap, 0), Axis::over(histogram.start, histogram.end()), title,
-         Axis::round(0, std::ranges::max(histogram.counts), 1), "Count")
+    Plot(painter, room.adjusted(0, 0, -tableWidth - gap, 0), PlotAxis::spanning(histogram.start, histogram.end()),
+         title, PlotAxis::round(0, std::ranges::max(histogram.counts), 1), "Count")
         .paintBars(histogram);
 
     QRectF row(room.right() - tableWidth, room.top(), tableWidth, rowHeight);
     for (const SummaryLine& line : summaryLinesOf(population, Statistics::of(sizes))) {
         painter.setPen(PdfPages::grey);
-        Lettering{8.5}.paint(painter, row, Qt::AlignVCenter, toText(line.label));
+        TextStyle{8.5}.paint(painter, row, Qt::AlignVCenter, toText(line.label));
         painter.setPen(Qt::black);
-        Lettering{8.5}.paint(painter, row, Qt::AlignRight | Qt::AlignVCenter, toText(line.value));
+        TextStyle{8.5}.paint(painter, row, Qt::AlignRight | Qt::AlignVCenter, toText(line.value));
         painter.setPen(QPen(PdfPages::faint, 0.4));
         painter.drawLine(row.bottomLeft(), row.bottomRight());
         row.translate(0, rowHeight);
@@ -110,35 +112,35 @@ void addCourse(PdfPages& pages, const Population& population)
     const TimeSeries series = TimeSeries::of(population);
     QPolygonF counts;
     QPolygonF sizes;
-    for (const Population::Moment& moment : series.moments) {
-        counts << QPointF(series.placeOf(moment), moment.count);
-        if (moment.count > 0)
-            sizes << QPointF(series.placeOf(moment), moment.meanSize);
+    for (const Population::FrameSummary& summary : series.frames) {
+        counts << QPointF(series.xOf(summary), summary.count);
+        if (summary.count > 0)
+            sizes << QPointF(series.xOf(summary), summary.meanSize);
     }
     const QRectF room = pages.take(122);
     const QSizeF half(room.width() / 2 - 8, room.height());
-    const Axis time = Axis::over(counts.front().x(), counts.back().x(), series.isTimed ? 0 : 1);
+    const PlotAxis time = PlotAxis::spanning(counts.front().x(), counts.back().x(), series.isTimed ? 0 : 1);
     const QString timeTitle = series.isTimed ? "Time (s)" : "Frame";
     const QRectF spread = sizes.boundingRect();
-    Plot(pages.painter(), {room.topLeft(), half}, time, timeTitle, Axis::round(spread.top(), spread.bottom()),
+    Plot(pages.painter(), {room.topLeft(), half}, time, timeTitle, PlotAxis::round(spread.top(), spread.bottom()),
          "Mean (" + toText(population.scale().symbol(Dimension::Length)) + ")")
         .paintLine(sizes);
     Plot(pages.painter(), {room.topRight() - QPointF(half.width(), 0), half}, time, timeTitle,
-         Axis::round(0, counts.boundingRect().bottom(), 1), "Count in view")
+         PlotAxis::round(0, counts.boundingRect().bottom(), 1), "Count in view")
         .paintLine(counts);
 }
 
-void addSources(PdfPages& pages, std::span<const Ledger::Entry> entries, const ShortPaths& paths)
+void addSources(PdfPages& pages, std::span<const StatisticsAccumulator::Entry> entries, const ShortPaths& paths)
 {
     pages.addHeading(sizeNameOf(entries.front().kind) + " by source");
     pages.addRow({"Source", "Frames", "Count", "Mean", "SD", "D10", "D50", "D90", "Unit"}, true);
-    for (const Ledger::Entry& entry : entries) {
+    for (const StatisticsAccumulator::Entry& entry : entries) {
         const Statistics& figures = entry.statistics;
         QStringList cells{toText(paths.of(entry.source)), QString::number(entry.frames),
                           QString::number(figures.count)};
         for (const std::optional<double> size :
              {std::optional(figures.mean), figures.deviation, {figures.d10}, {figures.d50}, {figures.d90}})
-            cells << (size && figures.count > 0 ? toText(withDigitsOf(*size, figures.mean)) : "–");
+            cells << (size && figures.count > 0 ? toText(formatSignificant(*size, figures.mean)) : "–");
         pages.addRow(cells << toText(entry.scale.symbol(Dimension::Length)), false);
     }
 }
@@ -151,21 +153,21 @@ void addMethod(PdfPages& pages, const ReportMethod& method)
             pages.addEntry(toText(entry.name), toText(entry.text));
     }
     pages.addHeading("To repeat it");
-    pages.addText(toText(method.command), {.size = 7.5, .isCode = true});
+    pages.addText(toText(method.command), {.size = 7.5, .isMonospace = true});
     pages.skip(5);
-    pages.addText(toText(method.remark), captionLettering, PdfPages::grey);
+    pages.addText(toText(method.remark), captionStyle, PdfPages::grey);
 }
 
 class ReportWriter : public Writer {
 public:
     ReportWriter(const std::string& path, ReportOptions options)
-        : Writer(path), options_(std::move(options)), ledger_(options_.leastFrames)
+        : Writer(path), options_(std::move(options)), accumulator_(options_.minFrames)
     {
     }
 
     void write(const FrameResult& result) override
     {
-        ledger_.add(result);
+        accumulator_.add(result);
         if (!shown_ || result.frame.index <= options_.shownFrame)
             shown_ = result;
     }
@@ -181,27 +183,27 @@ private:
 
     void paint(QIODevice& device) const
     {
-        const std::vector<Ledger::Entry> entries = ledger_.entries();
+        const std::vector<StatisticsAccumulator::Entry> entries = accumulator_.entries();
         const QString title =
             entries.size() == 1 ? fileNameOf(entries.front().source) : QString("%1 sources").arg(entries.size());
         std::vector<std::string> sources(entries.size());
-        std::ranges::transform(entries, sources.begin(), &Ledger::Entry::source);
+        std::ranges::transform(entries, sources.begin(), &StatisticsAccumulator::Entry::source);
         const ShortPaths paths(sources);
-        const bool isSized = sizedKindOf(shown_->findings).has_value();
-        const std::optional<Population>& all = ledger_.all();
+        const bool isSized = sizedKindOf(shown_->detections).has_value();
+        const std::optional<Population>& all = accumulator_.all();
         const bool hasSizes = isSized && all && !all->sizes().empty();
 
         PdfPages pages(device, title, "Ocellus " + toText(version()));
         pages.addText(title, {17, QFont::DemiBold});
         if (isSized)
-            pages.addText(headline(), {10.5});
+            pages.addText(formatMeanSd(), {10.5});
         pages.skip(12);
-        addFigure(pages, inWholeFrame(*shown_), options_.appearance, paths);
+        addFigure(pages, embedInFullFrame(*shown_), options_.appearance, paths);
         if (hasSizes) {
             pages.skip(18);
             addDistribution(pages, *all);
         }
-        if (hasSizes && all->moments().size() > 1) {
+        if (hasSizes && all->frames().size() > 1) {
             pages.skip(14);
             addCourse(pages, *all);
         }
@@ -212,22 +214,22 @@ private:
         addMethod(pages, options_.method);
     }
 
-    QString headline() const
+    QString formatMeanSd() const
     {
-        const std::optional<Population>& all = ledger_.all();
+        const std::optional<Population>& all = accumulator_.all();
         if (!all)
             return "The sources are not all in the same units, so each has statistics of its own only.";
         const Statistics statistics = Statistics::of(all->sizes());
         if (statistics.count == 0)
             return "No " + membersOf(*all) + " were found.";
         return QString("%1 %2%3, n = %4 %5")
-            .arg(sizeNameOf(all->kind()), toText(statistics.headline(all->scale().symbol(Dimension::Length))),
+            .arg(sizeNameOf(all->kind()), toText(statistics.formatMeanSd(all->scale().symbol(Dimension::Length))),
                  statistics.deviation ? " (mean ± SD)" : "",
                  QLocale(QLocale::English).toString(qulonglong{statistics.count}), membersOf(*all));
     }
 
     ReportOptions options_;
-    Ledger ledger_;
+    StatisticsAccumulator accumulator_;
     std::optional<FrameResult> shown_;
 };
 

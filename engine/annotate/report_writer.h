@@ -21,7 +21,7 @@ struct ReportMethod {
 
 struct ReportOptions {
     int shownFrame = 0; ///< Or the nearest before it, if that is skipped
-    std::optional<int> leastFrames;
+    std::optional<int> minFrames;
     Appearance appearance;
     ReportMethod method;
 };

@@ -1,8 +1,8 @@
 #include "engine/annotate/svg_writer.h"
 
 #include "engine/annotate/annotate.h"
-#include "engine/annotate/marks.h"
 #include "engine/annotate/outline.h"
+#include "engine/annotate/overlay.h"
 
 #include <QBuffer>
 
@@ -10,7 +10,7 @@ namespace ocellus {
 namespace {
 
 /// Only numbers and fixed words go into the file, so nothing needs escaping.
-struct SvgSheet {
+struct SvgCanvas {
     StagedFile& file;
 
     void ring(QPointF centre, double radius) const
@@ -45,65 +45,66 @@ std::string paintOf(std::string_view part, const QColor& colour)
 
 class SvgWriter : public Writer {
 public:
-    SvgWriter(const std::string& path, SvgGround ground, const Appearance& appearance)
+    SvgWriter(const std::string& path, SvgBackground ground, const Appearance& appearance)
         : Writer(path), ground_(ground), appearance_(appearance)
     {
     }
 
     void write(const FrameResult& result) override
     {
-        const Shape shape = result.picture.shape();
+        const Shape shape = result.image.shape();
         file().append(
             fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )"
                         R"(width="{0}" height="{1}" viewBox="0 0 {0} {1}">{2})",
                         shape.width, shape.height, '\n'));
-        if (ground_ == SvgGround::Picture)
-            writePicture(result);
-        const Placement placement{.shape = shape, .mapping = result.mapping};
+        if (ground_ == SvgBackground::Image)
+            writeImage(result);
+        const ViewTransform viewTransform{.shape = shape, .mapping = result.mapping};
         const Appearance printed = forPrint(appearance_, shape);
-        result.findings.forEachList([&](const auto& list) { this->writeLayer(list, placement, printed); });
-        for (const Drawing& drawing : drawingsOf(result, Easel::forPrint(result), printed))
-            writeDrawing(drawing);
+        result.detections.forEachList([&](const auto& list) { this->writeLayer(list, viewTransform, printed); });
+        for (const Overlay& overlay : overlaysOf(result, PaintContext::forPrint(result), printed))
+            writeOverlay(overlay);
         file().append("</svg>\n");
     }
 
 private:
-    void writePicture(const FrameResult& result)
+    void writeImage(const FrameResult& result)
     {
-        const QImage picture = paintPlain(result, appearance_);
+        const QImage image = paintPlain(result, appearance_);
         QBuffer png;
-        if (!picture.save(&png, "PNG"))
+        if (!image.save(&png, "PNG"))
             throw file().failure("the picture is too large to embed");
         file().append(fmt::format(R"(<image id="picture" width="{}" height="{}" xlink:href="data:image/png;base64,)",
-                                  picture.width(), picture.height()));
+                                  image.width(), image.height()));
         file().append(png.data().toBase64().toStdString() + "\"/>\n");
     }
 
-    template <typename Finding>
-    void writeLayer(const std::vector<Finding>& list, const Placement& placement, const Appearance& appearance)
+    template <typename Detection>
+    void writeLayer(const std::vector<Detection>& list, const ViewTransform& viewTransform,
+                    const Appearance& appearance)
     {
-        const LayerStyle& style = appearance[layerOf<Finding>];
+        const LayerStyle& style = appearance[layerOf<Detection>];
         if (!style.isShown)
             return;
-        const double width = weightOf<Finding> * style.width;
+        const double width = lineWidthFactor<Detection> * style.width;
         file().append(
             fmt::format(R"(<g id="{}" fill="none" stroke="#{:06x}" stroke-width="{:.3g}" stroke-linecap="round">{})",
-                        Schema<Finding>::many, style.colour, width, '\n'));
-        SvgSheet sheet{file()};
-        for (const Finding& finding : list) {
+                        Schema<Detection>::plural, style.colour, width, '\n'));
+        SvgCanvas sheet{file()};
+        for (const Detection& detection : list) {
             file().append("<g>");
-            Outliner<SvgSheet>{sheet, placement, width}(finding);
+            OutlinePainter<SvgCanvas>{sheet, viewTransform, width}(detection);
             file().append("</g>\n");
         }
         file().append("</g>\n");
     }
 
-    void writeDrawing(const Drawing& drawing)
+    void writeOverlay(const Overlay& overlay)
     {
         file().append(fmt::format(
             R"(<g id="{}" fill-rule="evenodd" stroke-linejoin="round" font-family="Inter, Helvetica, sans-serif" text-anchor="middle">)",
-            drawing.name));
-        for (const Mark& mark : drawing.marks) {
+            overlay.name));
+        for (const StyledPath& mark : overlay.paths) {
             const std::string dashes =
                 fmt::format(R"( stroke-dasharray="{:.3g} {:.3g}")", 4 * mark.width, 2 * mark.width);
             file().append(fmt::format("\n<path d=\"{}\" {} {} stroke-width=\"{:.3g}\"{}/>", dataOf(mark.path),
@@ -111,7 +112,7 @@ private:
                                       mark.isDashed ? dashes : ""));
         }
         constexpr double middleToBaseline = 0.36;
-        for (const auto& [box, text, size] : drawing.captions) {
+        for (const auto& [box, text, size] : overlay.captions) {
             file().append(fmt::format(R"({}<text x="{:.2f}" y="{:.2f}" font-size="{:.3g}" fill="#ffffff">{}</text>)",
                                       '\n', box.center().x(), box.center().y() + middleToBaseline * size, size,
                                       text.toHtmlEscaped().toStdString()));
@@ -119,13 +120,13 @@ private:
         file().append("</g>\n");
     }
 
-    SvgGround ground_;
+    SvgBackground ground_;
     Appearance appearance_;
 };
 
 } // namespace
 
-std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgGround ground, const Appearance& appearance)
+std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgBackground ground, const Appearance& appearance)
 {
     return std::make_unique<SvgWriter>(path, ground, appearance);
 }

@@ -5,9 +5,9 @@
 
 namespace ocellus {
 
-enum class SvgGround { Clear, Picture };
+enum class SvgBackground { Transparent, Image };
 
 /// One frame's findings as vectors in the picture's pixels, with a group for each layer that is shown.
-std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgGround ground, const Appearance& appearance);
+std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgBackground ground, const Appearance& appearance);
 
 } // namespace ocellus

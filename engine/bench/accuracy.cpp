@@ -4,10 +4,10 @@
 #include "engine/measure/statistics.h"
 #include "engine/ops/operation.h"
 #include "engine/run/executor.h"
-#include "engine/run/still_frames.h"
-#include "engine/samples/hardships.h"
+#include "engine/run/memory_frame_source.h"
+#include "engine/samples/degradations.h"
 #include "engine/samples/scenes.h"
-#include "engine/verify/pairing.h"
+#include "engine/verify/detection_tolerance.h"
 
 #include <opencv2/features2d.hpp>
 #include <opencv2/imgproc.hpp>
@@ -18,20 +18,20 @@ namespace {
 constexpr Shape sceneShape{1024, 768};
 constexpr int keypointCount = 2000;
 
-Findings detect(Executor& executor, const Image& picture, const std::vector<std::string>& words)
+Detections detect(Executor& executor, const Image& image, const std::vector<std::string>& words)
 {
-    Findings findings;
-    executor.run({.source = std::make_shared<StillFrames>(std::vector{picture}),
+    Detections detections;
+    executor.run({.source = std::make_shared<MemoryFrameSource>(std::vector{image}),
                   .frames = {0, 1},
                   .pipeline = {parseStep(catalogue(), words)},
-                  .onFrame = [&](const FrameResult& result) { findings = result.findings; }});
-    return findings;
+                  .onFrame = [&](const FrameResult& result) { detections = result.detections; }});
+    return detections;
 }
 
-template <typename Finding>
-double missOf(const Finding& found, const Finding& truth)
+template <typename Detection>
+double missOf(const Detection& found, const Detection& truth)
 {
-    return gapBetween(found, truth);
+    return distanceBetween(found, truth);
 }
 
 double missOf(const Line& found, const Segment& truth)
@@ -69,20 +69,20 @@ Accuracy bestOf(std::initializer_list<double> firsts, std::initializer_list<doub
     return best;
 }
 
-cv::Mat smoothed(const Image& picture)
+cv::Mat smoothed(const Image& image)
 {
     cv::Mat result;
-    cv::GaussianBlur(viewOf(picture), result, {}, 1.5);
+    cv::GaussianBlur(asMat(image), result, {}, 1.5);
     return result;
 }
 
-AccuracyRow scoreCircles(Executor& executor, std::string_view scene, const Image& picture,
+AccuracyRow scoreCircles(Executor& executor, std::string_view scene, const Image& image,
                          const std::vector<Circle>& truth)
 {
     const auto with = [&](int method, double scale) {
         return [&, method, scale](double edge, double centre) {
             std::vector<cv::Vec3f> found;
-            cv::HoughCircles(smoothed(picture), found, method, scale, 20, edge, centre, 10, 60);
+            cv::HoughCircles(smoothed(image), found, method, scale, 20, edge, centre, 10, 60);
             std::vector<Circle> circles(found.size());
             std::ranges::transform(found, circles.begin(), [](const cv::Vec3f& c) { return Circle{c[0], c[1], c[2]}; });
             return judge(circles, truth, 2);
@@ -91,22 +91,22 @@ AccuracyRow scoreCircles(Executor& executor, std::string_view scene, const Image
     const Accuracy plain = bestOf({30, 60, 120}, {15, 22, 30, 40}, with(cv::HOUGH_GRADIENT, 1));
     const Accuracy alternative = bestOf({100, 300}, {0.5, 0.7, 0.85}, with(cv::HOUGH_GRADIENT_ALT, 1.5));
     return {scene, "HoughCircles",
-            judge(*detect(executor, picture, {"circles", "min-radius=10", "max-radius=60"}).circles, truth, 2),
+            judge(*detect(executor, image, {"circles", "min-radius=10", "max-radius=60"}).circles, truth, 2),
             std::ranges::max(plain, alternative, {}, &Accuracy::score)};
 }
 
 /// The strokes' pixels, which serve OpenCV better than Canny's two edges for each.
-cv::Mat strokesIn(const Image& picture, double level)
+cv::Mat strokesIn(const Image& image, double level)
 {
-    return viewOf(picture) > level;
+    return asMat(image) > level;
 }
 
-AccuracyRow scoreLines(Executor& executor, const Image& picture, const std::vector<Segment>& truth)
+AccuracyRow scoreLines(Executor& executor, const Image& image, const std::vector<Segment>& truth)
 {
-    return {"lines", "HoughLines", judge(*detect(executor, picture, {"lines"}).lines, truth, 3),
+    return {"lines", "HoughLines", judge(*detect(executor, image, {"lines"}).lines, truth, 3),
             bestOf({120, 150, 175}, {100, 140, 180, 240, 320}, [&](double level, double votes) {
                 std::vector<cv::Vec2f> found;
-                cv::HoughLines(strokesIn(picture, level), found, 1, degree / 2, static_cast<int>(votes));
+                cv::HoughLines(strokesIn(image, level), found, 1, degree / 2, static_cast<int>(votes));
                 std::vector<Line> lines(found.size());
                 std::ranges::transform(found, lines.begin(), [](const cv::Vec2f& line) {
                     return Line{line[0], static_cast<float>(line[1] / degree)};
@@ -115,12 +115,12 @@ AccuracyRow scoreLines(Executor& executor, const Image& picture, const std::vect
             })};
 }
 
-AccuracyRow scoreSegments(Executor& executor, const Image& picture, const std::vector<Segment>& truth)
+AccuracyRow scoreSegments(Executor& executor, const Image& image, const std::vector<Segment>& truth)
 {
-    return {"segments", "HoughLinesP", judge(*detect(executor, picture, {"segments"}).segments, truth, 10),
+    return {"segments", "HoughLinesP", judge(*detect(executor, image, {"segments"}).segments, truth, 10),
             bestOf({120, 150, 175}, {5, 20}, [&](double level, double gap) {
                 std::vector<cv::Vec4f> found;
-                cv::HoughLinesP(strokesIn(picture, level), found, 1, degree / 4, 80, 200, gap);
+                cv::HoughLinesP(strokesIn(image, level), found, 1, degree / 4, 80, 200, gap);
                 std::vector<Segment> segments(found.size());
                 std::ranges::transform(found, segments.begin(), [](const cv::Vec4f& s) {
                     return Segment{s[0], s[1], s[2], s[3]};
@@ -136,26 +136,26 @@ struct Described {
 
 /// Mutual nearest neighbours that land within three pixels.
 template <typename Describe>
-Accuracy matchViews(const Image& picture, const Viewpoint& viewpoint, Describe describe)
+Accuracy matchViews(const Image& image, const Viewpoint& viewpoint, Describe describe)
 {
-    const Described a = describe(picture);
-    const Described b = describe(withNoise(viewFrom(picture, sceneShape.size(), viewpoint), 8, 0, 1));
+    const Described a = describe(image);
+    const Described b = describe(withNoise(renderView(image, sceneShape.size(), viewpoint), 8, 0, 1));
     std::vector<cv::DMatch> matches;
     cv::BFMatcher(cv::NORM_L2, true).match(a.descriptors, b.descriptors, matches);
     std::vector<double> errors;
     for (const cv::DMatch& match : matches) {
-        const Point place = projected(viewpoint.homography(sceneShape.size()),
-                                      {a.keypoints[match.queryIdx].pt.x, a.keypoints[match.queryIdx].pt.y});
+        const Point place = transformPoint(viewpoint.homography(sceneShape.size()),
+                                           {a.keypoints[match.queryIdx].pt.x, a.keypoints[match.queryIdx].pt.y});
         if (const double error = cv::norm(b.keypoints[match.trainIdx].pt - cv::Point2f(place.x, place.y)); error <= 3)
             errors.push_back(error);
     }
     return {static_cast<double>(errors.size()), medianOf(errors)};
 }
 
-AccuracyRow scoreFeatures(Executor& executor, std::string_view scene, const Image& picture, const Viewpoint& viewpoint)
+AccuracyRow scoreFeatures(Executor& executor, std::string_view scene, const Image& image, const Viewpoint& viewpoint)
 {
     const auto ours = [&](const Image& view) {
-        const Findings found =
+        const Detections found =
             detect(executor, view, {"features", fmt::format("max={}", keypointCount), "export-descriptors=true"});
         Described described{
             {}, cv::Mat(found.descriptors.values, true).reshape(1, static_cast<int>(found.keypoints->size()))};
@@ -166,10 +166,10 @@ AccuracyRow scoreFeatures(Executor& executor, std::string_view scene, const Imag
     const auto sift = [](const Image& view) {
         Described described;
         cv::SIFT::create(keypointCount)
-            ->detectAndCompute(viewOf(view), cv::noArray(), described.keypoints, described.descriptors);
+            ->detectAndCompute(asMat(view), cv::noArray(), described.keypoints, described.descriptors);
         return described;
     };
-    return {scene, "SIFT", matchViews(picture, viewpoint, ours), matchViews(picture, viewpoint, sift)};
+    return {scene, "SIFT", matchViews(image, viewpoint, ours), matchViews(image, viewpoint, sift)};
 }
 
 } // namespace
@@ -181,12 +181,12 @@ void measureAccuracy(Executor& executor, int seed, const std::function<void(cons
     const std::vector<Segment> strokes = scatterSegments(sceneShape, 30, seed);
     const Image discs = drawDroplets(sceneShape, circles, seed);
     const Image fibres = drawFibres(sceneShape, strokes, seed);
-    const Image leaves = drawLeaves(sceneShape, seed);
+    const Image leaves = drawDeadLeaves(sceneShape, seed);
     const std::vector<std::function<AccuracyRow()>> rows{
         [&] { return scoreCircles(executor, "circles, clean", discs, circles); },
         [&] { return scoreCircles(executor, "circles in noise", withNoise(discs, 90, 0, seed), circles); },
         [&] { return scoreCircles(executor, "circles on texture", withNoise(discs, 30, 2.5, seed), circles); },
-        [&] { return scoreCircles(executor, "circles behind bars", behindBars(discs), circles); },
+        [&] { return scoreCircles(executor, "circles behind bars", withOcclusion(discs), circles); },
         [&] {
             return scoreCircles(executor, "circles, dotted", drawDottedCircles(sceneShape, circles, seed), circles);
         },

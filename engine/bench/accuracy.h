@@ -14,7 +14,7 @@ struct Accuracy {
 };
 
 struct AccuracyRow {
-    std::string_view scene, peer;
+    std::string_view scene, baseline;
     Accuracy ours, theirs;
 };
 

@@ -1,65 +1,64 @@
 #include "engine/bench/benchmark.h"
 
-#include "engine/bench/answer.h"
+#include "engine/bench/bench_validator.h"
 
 namespace ocellus {
 namespace {
 
-double flopsOf(const BenchCase& benchCase, const Measurement& measured)
+double flopsOf(const BenchCase& benchCase, const BenchMeasurement& measured)
 {
-    return 2 * benchCase.productsPerSample * static_cast<double>(measured.shape.samples());
+    return 2 * benchCase.multiplyAddsPerSample * static_cast<double>(measured.shape.samples());
 }
 
 /// The wall time has the launch in it. The kernel's has none, but is of one run, and some drivers give nonsense.
-double secondsInKernel(const Measurement& measured)
+double secondsInKernel(const BenchMeasurement& measured)
 {
-    constexpr double leastKernelShare = 0.7;
-    return std::clamp(measured.kernelMilliseconds(), leastKernelShare * measured.timing.least, measured.timing.least) /
-           1000;
+    constexpr double minKernelShare = 0.7;
+    return std::clamp(measured.kernelMilliseconds(), minKernelShare * measured.timing.min, measured.timing.min) / 1000;
 }
 
 } // namespace
 
-const std::optional<DeviceLimits>& Benchmark::limits()
+const std::optional<PeakThroughput>& Benchmark::peakThroughput()
 {
-    if (limits_)
-        return limits_;
-    DeviceLimits found;
+    if (peakThroughput_)
+        return peakThroughput_;
+    PeakThroughput found;
     for (const BenchCase& probe : benchCases(std::vector<std::string>{"limit"})) {
-        const Image picture = probe.picture();
-        const std::optional<Measurement> measured = measure(executor_, probe, picture, {probe, picture}, stop_);
+        const Image image = probe.image();
+        const std::optional<BenchMeasurement> measured = measureCase(executor_, probe, image, {probe, image}, stop_);
         if (!measured)
-            return limits_;
-        if (!measured->fault.empty())
-            throw Error(Fault::Device, "{} gave a wrong answer on {}: {}", probe.name, executor_.device().name,
-                        measured->fault);
+            return peakThroughput_;
+        if (!measured->mismatch.empty())
+            throw Error(ErrorKind::Device, "{} gave a wrong answer on {}: {}", probe.name, executor_.device().name,
+                        measured->mismatch);
         const double seconds = secondsInKernel(*measured);
         found = {std::max(found.bytesPerSecond, static_cast<double>(measured->bytes) / seconds),
                  std::max(found.flopsPerSecond, flopsOf(probe, *measured) / seconds)};
     }
-    return limits_ = found;
+    return peakThroughput_ = found;
 }
 
 std::optional<BenchResult> Benchmark::run(const BenchCase& benchCase)
 {
-    const Image picture = benchCase.picture();
-    const std::optional<Measurement> measured =
-        limits() ? measure(executor_, benchCase, picture, {benchCase, picture}, stop_) : std::nullopt;
+    const Image image = benchCase.image();
+    const std::optional<BenchMeasurement> measured =
+        peakThroughput() ? measureCase(executor_, benchCase, image, {benchCase, image}, stop_) : std::nullopt;
     if (!measured)
         return std::nullopt;
-    if (!measured->fault.empty())
+    if (!measured->mismatch.empty())
         return BenchResult{benchCase.name, *measured};
 
-    const double inMemory = static_cast<double>(measured->bytes) / limits_->bytesPerSecond;
+    const double inMemory = static_cast<double>(measured->bytes) / peakThroughput_->bytesPerSecond;
     // A transform does not do the direct sum's arithmetic.
     const bool isTransformed = std::ranges::count(measured->kernels, "filterColumns", &KernelTime::name) > 0;
-    const double inArithmetic = isTransformed ? 0 : flopsOf(benchCase, *measured) / limits_->flopsPerSecond;
+    const double inArithmetic = isTransformed ? 0 : flopsOf(benchCase, *measured) / peakThroughput_->flopsPerSecond;
     BenchResult result{benchCase.name, *measured, 1000 * measured->frames * std::max(inMemory, inArithmetic),
                        inArithmetic > inMemory ? BenchResult::Bound::Arithmetic : BenchResult::Bound::Bandwidth};
-    if (peers_ == Peers::Timed && benchCase.peer.run) {
-        result.peer = benchCase.peer.name;
-        result.peerOnCpu = timeOnCpu(benchCase.peer, picture, stop_);
-        result.peerOnOpenCl = timeOnOpenCl(benchCase.peer, picture, executor_.device(), stop_);
+    if (baselines_ == Baselines::Timed && benchCase.baseline.run) {
+        result.baseline = benchCase.baseline.name;
+        result.openCvOnCpu = timeOnCpu(benchCase.baseline, image, stop_);
+        result.openCvOnOpenCl = timeOnOpenCl(benchCase.baseline, image, executor_.device(), stop_);
     }
     return stop_.stop_requested() ? std::nullopt : std::optional(result);
 }

@@ -8,9 +8,9 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Empty if it was stopped.
-std::vector<double> repeatFor(const TimedRun& run, Clock::duration budget, std::size_t leastRuns)
+std::vector<double> repeatFor(const TimedRun& run, Clock::duration budget, std::size_t minRuns)
 {
-    constexpr std::size_t mostRuns = 500;
+    constexpr std::size_t maxRuns = 500;
     constexpr auto patience = 3s;
     std::vector<double> times;
     const Clock::time_point start = Clock::now();
@@ -19,7 +19,7 @@ std::vector<double> repeatFor(const TimedRun& run, Clock::duration budget, std::
         if (!time)
             return {};
         times.push_back(inMilliseconds(*time));
-    } while (times.size() < mostRuns && Clock::now() - start < (times.size() < leastRuns ? patience : budget));
+    } while (times.size() < maxRuns && Clock::now() - start < (times.size() < minRuns ? patience : budget));
     return times;
 }
 

@@ -10,7 +10,7 @@ namespace ocellus {
 /// In milliseconds.
 struct Timing {
     int runs = 0;
-    double median = 0, least = 0, p95 = 0;
+    double median = 0, min = 0, p95 = 0;
 };
 
 /// It gives its own time, or none if it was stopped.

@@ -1,7 +1,7 @@
 #include "engine/bench/tuner.h"
 
-#include "engine/bench/answer.h"
-#include "engine/bench/measure.h"
+#include "engine/bench/bench_measurement.h"
+#include "engine/bench/bench_validator.h"
 #include "engine/core/embedded.h"
 #include "engine/core/files.h"
 #include "engine/run/executor.h"
@@ -15,52 +15,53 @@ namespace ocellus {
 namespace {
 
 /// Tries the shipped shapes first. Empty if those win.
-Shapes bestOf(const ShapeSearch& search, DeviceInfo device, const std::function<void(const Trial&)>& onTrial,
-              const std::stop_token& stop)
+TuningParameters bestOf(const TuningSearch& search, DeviceInfo device,
+                        const std::function<void(const TuningTrial&)>& onTrial, const std::stop_token& stop)
 {
     // Anything less is within the noise.
     constexpr double clearlyFaster = 0.97;
-    const Image picture = search.judge.picture();
-    const Answer answer(search.judge, picture);
-    std::vector<Shapes> all{Shapes()};
+    const Image image = search.benchCase.image();
+    const BenchValidator validator(search.benchCase, image);
+    std::vector<TuningParameters> all{TuningParameters()};
     all.insert(all.end(), search.candidates.begin(), search.candidates.end());
-    Trial best{.milliseconds = INFINITY};
-    for (const Shapes& shapes : all) {
-        Trial trial{search.section, shapes};
+    TuningTrial best{.milliseconds = INFINITY};
+    for (const TuningParameters& parameters : all) {
+        TuningTrial trial{search.section, parameters};
         try {
-            device.trialShapes = toJson({{search.section, shapes}});
+            device.trialTuning = toJson({{search.section, parameters}});
             Executor executor(device);
-            const std::optional<Measurement> measured = measure(executor, search.judge, picture, answer, stop);
+            const std::optional<BenchMeasurement> measured =
+                measureCase(executor, search.benchCase, image, validator, stop);
             if (!measured)
                 break;
             trial.milliseconds = measured->timing.median;
-            trial.rejection = measured->fault;
-            trial.leads = trial.rejection.empty() &&
-                          trial.milliseconds < best.milliseconds * (best.shapes.empty() ? clearlyFaster : 1);
+            trial.rejection = measured->mismatch;
+            trial.isBestSoFar = trial.rejection.empty() &&
+                                trial.milliseconds < best.milliseconds * (best.parameters.empty() ? clearlyFaster : 1);
         } catch (const Error& error) {
             trial.rejection = error.what();
         }
-        best = trial.leads ? trial : best;
+        best = trial.isBestSoFar ? trial : best;
         onTrial(trial);
     }
-    return best.shapes;
+    return best.parameters;
 }
 
 } // namespace
 
-std::vector<ShapeSearch> shapeSearchesFor(DeviceType type)
+std::vector<TuningSearch> tuningSearchesFor(DeviceType type)
 {
     const auto json =
         nlohmann::json::parse(std::ranges::find(tuningFiles(), "tuning/search.json", &EmbeddedFile::name)->text);
-    std::vector<ShapeSearch> searches;
+    std::vector<TuningSearch> searches;
     for (const nlohmann::json& entry : json) {
-        const std::string judge = entry.at("case");
-        ShapeSearch search{entry.at("section"), benchCases(std::span(&judge, 1)).at(0)};
+        const std::string benchCase = entry.at("case");
+        TuningSearch search{entry.at("section"), benchCases(std::span(&benchCase, 1)).at(0)};
         for (const nlohmann::json& values :
              entry.value(type == DeviceType::Cpu ? "cpu" : "gpu", nlohmann::json::array())) {
-            Shapes& shapes = search.candidates.emplace_back();
+            TuningParameters& parameters = search.candidates.emplace_back();
             for (std::size_t i = 0; i < values.size(); ++i)
-                shapes[entry.at("shapes").at(i)] = values[i];
+                parameters[entry.at("shapes").at(i)] = values[i];
         }
         if (!search.candidates.empty())
             searches.push_back(std::move(search));
@@ -68,18 +69,18 @@ std::vector<ShapeSearch> shapeSearchesFor(DeviceType type)
     return searches;
 }
 
-std::optional<ShapeTable> tune(const DeviceInfo& device, std::span<const ShapeSearch> searches,
-                               const std::function<void(const Trial&)>& onTrial, const std::stop_token& stop)
+std::optional<TuningTable> tune(const DeviceInfo& device, std::span<const TuningSearch> searches,
+                                const std::function<void(const TuningTrial&)>& onTrial, const std::stop_token& stop)
 {
     // Opened first, so that a folder that cannot be written is known before the long search.
-    const std::filesystem::path path = tunedShapesFile(device);
+    const std::filesystem::path path = tuningFileOf(device);
     std::error_code ignored;
     std::filesystem::create_directories(path.parent_path(), ignored);
     StagedFile file(path);
 
-    ShapeTable winners;
-    for (const ShapeSearch& search : searches) {
-        if (Shapes best = bestOf(search, device, onTrial, stop); !best.empty())
+    TuningTable winners;
+    for (const TuningSearch& search : searches) {
+        if (TuningParameters best = bestOf(search, device, onTrial, stop); !best.empty())
             winners[search.section] = std::move(best);
         if (stop.stop_requested())
             return std::nullopt;
@@ -89,10 +90,10 @@ std::optional<ShapeTable> tune(const DeviceInfo& device, std::span<const ShapeSe
     return winners;
 }
 
-std::string describe(const Shapes& shapes)
+std::string describe(const TuningParameters& parameters)
 {
     std::string text;
-    for (const auto& [name, size] : shapes)
+    for (const auto& [name, size] : parameters)
         text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, size);
     return text;
 }

@@ -1,24 +1,24 @@
 #include "engine/child/child.h"
 
 #include "engine/cl/driver_probe.h"
-#include "engine/devices/gauge.h"
+#include "engine/devices/device_speed.h"
 #include "engine/devices/self_test.h"
 #include "engine/sandbox/sandbox.h"
 
 namespace ocellus {
 namespace {
 
-Message answer(Service service, Message& request)
+IpcMessage answer(ChildRequest service, IpcMessage& request)
 {
     switch (service) {
-    case Service::ProbeDriver: {
+    case ChildRequest::ProbeDriver: {
         const auto vendorFile = request.take<std::string>();
-        return Message::of(probeDriver(vendorFile, request.take<std::string>()));
+        return IpcMessage::of(probeDriver(vendorFile, request.take<std::string>()));
     }
-    case Service::TestDevice:
+    case ChildRequest::TestDevice:
         return serveSelfTest(request);
-    case Service::GaugeDevice:
-        return serveGauge(request);
+    case ChildRequest::MeasureDeviceSpeed:
+        return serveSpeedTest(request);
     default:
         return serveSandbox(service, request);
     }
@@ -29,7 +29,7 @@ Message answer(Service service, Message& request)
 void serveIfChild(int argc, char** argv)
 {
     if (isChildProcess(argc, argv))
-        serveParent(answer);
+        runChildLoop(answer);
 }
 
 } // namespace ocellus

@@ -1,9 +1,9 @@
 #include "engine/cl/device.h"
 
+#include "engine/cl/buffer_pool.h"
 #include "engine/cl/device_support.h"
 #include "engine/cl/opencl.h"
 #include "engine/cl/program_cache.h"
-#include "engine/cl/recycler.h"
 
 #include <climits>
 #include <mutex>
@@ -13,7 +13,7 @@ namespace ocellus {
 struct BufferObject {
     cl::Buffer buffer;
     DeviceBuffer whole; ///< What it is a part of, if anything
-    bool isLasting = false;
+    bool isPersistent = false;
 };
 
 struct KernelObject {
@@ -100,23 +100,23 @@ private:
     bool isFlushed_ = true;
 };
 
-constexpr std::size_t mostIdleBytes = std::size_t{256} << 20;
+constexpr std::size_t maxIdleBytes = std::size_t{256} << 20;
 
-std::shared_ptr<Recycler<BufferObject>> makeBufferPool(const cl::Context& context, const DeviceInfo& info)
+std::shared_ptr<BufferPool<BufferObject>> makeBufferPool(const cl::Context& context, const DeviceInfo& info)
 {
     const auto make = [context](std::size_t bytes) {
-        return guardedAllocation(
+        return translateAllocationErrors(
             context, [&] { return std::make_unique<BufferObject>(cl::Buffer(context, CL_MEM_READ_WRITE, bytes)); });
     };
-    return std::make_shared<Recycler<BufferObject>>(make, std::min(mostIdleBytes, info.memory / 16));
+    return std::make_shared<BufferPool<BufferObject>>(make, std::min(maxIdleBytes, info.memory / 16));
 }
 
-std::shared_ptr<Recycler<PinnedBlock>> makePinnedPool(const cl::Context& context, const cl::Device& device)
+std::shared_ptr<BufferPool<PinnedBlock>> makePinnedPool(const cl::Context& context, const cl::Device& device)
 {
     const auto make = [context, queue = std::make_shared<SharedQueue>(context, device)](std::size_t bytes) {
         return std::make_unique<PinnedBlock>(context, queue, bytes);
     };
-    return std::make_shared<Recycler<PinnedBlock>>(make, mostIdleBytes);
+    return std::make_shared<BufferPool<PinnedBlock>>(make, maxIdleBytes);
 }
 
 cl::NDRange rangeOf(const Extent& extent)
@@ -138,7 +138,7 @@ void runOneGroup(const cl::CommandQueue& queue, const cl::Kernel& kernel, const 
         if (error.err() != CL_INVALID_WORK_GROUP_SIZE && error.err() != CL_INVALID_WORK_ITEM_SIZE &&
             !exceedsLocalMemory(kernel, queue.getInfo<CL_QUEUE_DEVICE>()))
             throw;
-        throw Error(Fault::Device,
+        throw Error(ErrorKind::Device,
                     "This OpenCL device cannot run {} in groups of {}×{}. Try another device, or a smaller shape in "
                     "OCELLUS_SHAPES.",
                     launch.kernel, launch.group[0], launch.group[1]);
@@ -146,14 +146,14 @@ void runOneGroup(const cl::CommandQueue& queue, const cl::Kernel& kernel, const 
     queue.finish();
 }
 
-cl::array<std::size_t, 3> originOf(const Patch::Side& side)
+cl::array<std::size_t, 3> originOf(const CopyRegion::Side& side)
 {
     return {side.offset % side.pitch, side.offset / side.pitch, 0};
 }
 
-cl::array<std::size_t, 3> regionOf(const Patch& patch)
+cl::array<std::size_t, 3> regionOf(const CopyRegion& region)
 {
-    return {patch.rowBytes, patch.rows, 1};
+    return {region.rowBytes, region.rows, 1};
 }
 
 std::vector<cl::Event> waitListOf(const Event& event)
@@ -191,12 +191,12 @@ struct Device::Objects {
     cl::CommandQueue warmUps;                                     ///< The compiler's thread's
     ProgramCache programs;
     // Apart, because a scratch buffer comes back while kernels still use it, and an upload would overtake them.
-    std::shared_ptr<Recycler<BufferObject>> scratchPool, uploadPool;
-    std::shared_ptr<Recycler<PinnedBlock>> pinnedPool;
+    std::shared_ptr<BufferPool<BufferObject>> scratchPool, uploadPool;
+    std::shared_ptr<BufferPool<PinnedBlock>> pinnedPool;
 };
 
 Device::Device(const DeviceInfo& info)
-    : info_(info), tuning_(info), cap_(info.memory), objects_(guarded([&] {
+    : info_(info), tuning_(info), cap_(info.memory), objects_(translateErrors([&] {
           checkSupported(info);
           return std::make_unique<Objects>(info);
       }))
@@ -210,25 +210,26 @@ Device::~Device()
 
 DeviceBuffer Device::scratchBuffer(std::size_t bytes)
 {
-    DeviceBuffer buffer = lend(*objects_->scratchPool, bytes);
+    DeviceBuffer buffer = acquire(*objects_->scratchPool, bytes);
     if (info_.poisonsMemory)
-        guardedAllocation(objects_->context,
-                          [&] { objects_->compute.use().enqueueFillBuffer(buffer->buffer, cl_uchar{0xFF}, 0, bytes); });
+        translateAllocationErrors(objects_->context, [&] {
+            objects_->compute.use().enqueueFillBuffer(buffer->buffer, cl_uchar{0xFF}, 0, bytes);
+        });
     return buffer;
 }
 
 DeviceBuffer Device::uploadBuffer(std::size_t bytes)
 {
-    DeviceBuffer buffer = lend(*objects_->uploadPool, bytes);
-    buffer->isLasting = false;
+    DeviceBuffer buffer = acquire(*objects_->uploadPool, bytes);
+    buffer->isPersistent = false;
     return buffer;
 }
 
-DeviceBuffer Device::lastingBuffer(std::size_t bytes)
+DeviceBuffer Device::persistentBuffer(std::size_t bytes)
 {
     DeviceBuffer lasting = uploadBuffer(bytes);
-    lasting->isLasting = true;
-    guardedAllocation(objects_->context, [&] {
+    lasting->isPersistent = true;
+    translateAllocationErrors(objects_->context, [&] {
         static constexpr char anything = 0;
         cl::Event written; // A blocking write may return before it has reached the device.
         objects_->uploads.use().enqueueWriteBuffer(lasting->buffer, CL_FALSE, 0, 1, &anything, nullptr, &written);
@@ -241,23 +242,23 @@ DeviceBuffer Device::lastingBuffer(std::size_t bytes)
     return lasting;
 }
 
-DeviceBuffer Device::partOf(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const
+DeviceBuffer Device::subBuffer(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const
 {
     // All slices of a volume are parts, or none: a buffer may not be used while a part of it is.
     if (offset % objects_->alignment != 0 || bytes % objects_->alignment != 0)
         return nullptr;
     const cl_buffer_region region{offset, bytes};
-    return guarded([&] {
+    return translateErrors([&] {
         return std::make_shared<BufferObject>(
             whole->buffer.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region), whole);
     });
 }
 
-DeviceBuffer Device::lend(Recycler<BufferObject>& pool, std::size_t bytes)
+DeviceBuffer Device::acquire(BufferPool<BufferObject>& pool, std::size_t bytes)
 {
     if (!pool.hasIdle(bytes))
-        freeIdleBuffersPast(cap_ - std::min(cap_, bytes));
-    DeviceBuffer buffer = pool.lend(bytes);
+        trimIdleBuffersTo(cap_ - std::min(cap_, bytes));
+    DeviceBuffer buffer = pool.acquire(bytes);
     peakBytes_ = std::max(peakBytes_, heldBytes());
     return buffer;
 }
@@ -265,10 +266,10 @@ DeviceBuffer Device::lend(Recycler<BufferObject>& pool, std::size_t bytes)
 void Device::setMemoryCap(std::size_t bytes)
 {
     cap_ = bytes;
-    freeIdleBuffersPast(bytes);
+    trimIdleBuffersTo(bytes);
 }
 
-void Device::freeIdleBuffersPast(std::size_t bytes)
+void Device::trimIdleBuffersTo(std::size_t bytes)
 {
     if (heldBytes() <= bytes)
         return;
@@ -281,10 +282,10 @@ void Device::freeIdleBuffersPast(std::size_t bytes)
 Memory Device::pinnedMemory(std::size_t bytes)
 {
     // Pinning very much takes longer than it saves.
-    if (bytes > mostIdleBytes || !isThreadSafe())
+    if (bytes > maxIdleBytes || !isThreadSafe())
         return allocateOnHeap(bytes);
     try {
-        const std::shared_ptr<PinnedBlock> block = objects_->pinnedPool->lend(bytes);
+        const std::shared_ptr<PinnedBlock> block = objects_->pinnedPool->acquire(bytes);
         return {block, block->memory()};
     } catch (const cl::Error&) {
         return allocateOnHeap(bytes); // Slower to transfer, but just as right.
@@ -296,47 +297,47 @@ std::size_t Device::heldBytes() const
     return objects_->scratchPool->heldBytes() + objects_->uploadPool->heldBytes();
 }
 
-std::size_t Device::lentBytes() const
+std::size_t Device::usedBytes() const
 {
-    return objects_->scratchPool->lentBytes() + objects_->uploadPool->lentBytes();
+    return objects_->scratchPool->usedBytes() + objects_->uploadPool->usedBytes();
 }
 
 Kernel Device::compile(const Launch& launch)
 {
-    return guarded([&] {
+    return translateErrors([&] {
         cl::Kernel kernel(objects_->programs.program(launch), std::string(launch.kernel).c_str());
         if (launch.file.empty())
             return std::make_shared<KernelObject>(kernel);
 
         static constexpr std::array<std::byte, 16384> zeros{};
-        std::vector<DeviceBuffer> standIns;
+        std::vector<DeviceBuffer> dummyBuffers;
         for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
             if (!std::holds_alternative<BufferId>(launch.arguments[i])) {
                 const auto* scalar = std::get_if<Scalar>(&launch.arguments[i]);
                 kernel.setArg(i, scalar ? scalar->bytes.size() : sizeof(cl_int), zeros.data());
                 continue;
             }
-            standIns.push_back(std::make_shared<BufferObject>(cl::Buffer(
+            dummyBuffers.push_back(std::make_shared<BufferObject>(cl::Buffer(
                 objects_->context, CL_MEM_COPY_HOST_PTR, zeros.size(), const_cast<std::byte*>(zeros.data()))));
-            kernel.setArg(i, standIns.back()->buffer);
+            kernel.setArg(i, dummyBuffers.back()->buffer);
         }
         runOneGroup(objects_->warmUps, kernel, launch);
         return std::make_shared<KernelObject>(kernel);
     });
 }
 
-Event Device::upload(const std::byte* from, const DeviceBuffer& to, const Patch& patch)
+Event Device::upload(const std::byte* from, const DeviceBuffer& to, const CopyRegion& region)
 {
-    return guardedAllocation(objects_->context, [&] {
-        from += patch.from.offset;
+    return translateAllocationErrors(objects_->context, [&] {
+        from += region.from.offset;
         // Kernels may be at work elsewhere in a lasting buffer, and two queues may not change one buffer at once.
-        const cl::CommandQueue& queue = (to->isLasting ? objects_->compute : objects_->uploads).use();
+        const cl::CommandQueue& queue = (to->isPersistent ? objects_->compute : objects_->uploads).use();
         cl::Event event;
-        if (patch.isOneRun())
-            queue.enqueueWriteBuffer(to->buffer, CL_FALSE, patch.to.offset, patch.bytes(), from, nullptr, &event);
+        if (region.isContiguous())
+            queue.enqueueWriteBuffer(to->buffer, CL_FALSE, region.to.offset, region.bytes(), from, nullptr, &event);
         else
-            queue.enqueueWriteBufferRect(to->buffer, CL_FALSE, originOf(patch.to), {}, regionOf(patch), patch.to.pitch,
-                                         0, patch.from.pitch, 0, from, nullptr, &event);
+            queue.enqueueWriteBufferRect(to->buffer, CL_FALSE, originOf(region.to), {}, regionOf(region),
+                                         region.to.pitch, 0, region.from.pitch, 0, from, nullptr, &event);
         return release(event);
     });
 }
@@ -344,7 +345,7 @@ Event Device::upload(const std::byte* from, const DeviceBuffer& to, const Patch&
 Event Device::launch(const Kernel& kernel, const Launch& launch, std::span<const DeviceBuffer> buffers, int frame,
                      const Event& after, Tracked tracked)
 {
-    return guarded([&] {
+    return translateErrors([&] {
         const std::vector<cl::Event> waitList = waitListOf(after);
         for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
             const Argument& argument = launch.arguments[i];
@@ -371,35 +372,35 @@ Event Device::launch(const Kernel& kernel, const Launch& launch, std::span<const
     });
 }
 
-Event Device::copy(const DeviceBuffer& from, const DeviceBuffer& to, const Patch& patch, const Event& after)
+Event Device::copy(const DeviceBuffer& from, const DeviceBuffer& to, const CopyRegion& region, const Event& after)
 {
-    return guarded([&] {
+    return translateErrors([&] {
         const std::vector<cl::Event> waitList = waitListOf(after);
         cl::Event event;
-        if (patch.isOneRun())
-            objects_->compute.use().enqueueCopyBuffer(from->buffer, to->buffer, patch.from.offset, patch.to.offset,
-                                                      patch.bytes(), &waitList, &event);
+        if (region.isContiguous())
+            objects_->compute.use().enqueueCopyBuffer(from->buffer, to->buffer, region.from.offset, region.to.offset,
+                                                      region.bytes(), &waitList, &event);
         else
-            objects_->compute.use().enqueueCopyBufferRect(from->buffer, to->buffer, originOf(patch.from),
-                                                          originOf(patch.to), regionOf(patch), patch.from.pitch, 0,
-                                                          patch.to.pitch, 0, &waitList, &event);
+            objects_->compute.use().enqueueCopyBufferRect(from->buffer, to->buffer, originOf(region.from),
+                                                          originOf(region.to), regionOf(region), region.from.pitch, 0,
+                                                          region.to.pitch, 0, &waitList, &event);
         return release(event);
     });
 }
 
-Event Device::download(const DeviceBuffer& from, std::byte* to, const Patch& patch, const Event& after)
+Event Device::download(const DeviceBuffer& from, std::byte* to, const CopyRegion& region, const Event& after)
 {
-    return guarded([&] {
-        to += patch.to.offset;
+    return translateErrors([&] {
+        to += region.to.offset;
         const std::vector<cl::Event> waitList = waitListOf(after);
         cl::Event event;
-        if (patch.isOneRun())
-            objects_->downloads.use().enqueueReadBuffer(from->buffer, CL_FALSE, patch.from.offset, patch.bytes(), to,
+        if (region.isContiguous())
+            objects_->downloads.use().enqueueReadBuffer(from->buffer, CL_FALSE, region.from.offset, region.bytes(), to,
                                                         &waitList, &event);
         else
-            objects_->downloads.use().enqueueReadBufferRect(from->buffer, CL_FALSE, originOf(patch.from), {},
-                                                            regionOf(patch), patch.from.pitch, 0, patch.to.pitch, 0, to,
-                                                            &waitList, &event);
+            objects_->downloads.use().enqueueReadBufferRect(from->buffer, CL_FALSE, originOf(region.from), {},
+                                                            regionOf(region), region.from.pitch, 0, region.to.pitch, 0,
+                                                            to, &waitList, &event);
         return release(event);
     });
 }
@@ -409,7 +410,7 @@ void Device::setTimed(bool timed)
     if (timed == timed_)
         return;
     drain();
-    guarded([&] { objects_->makeQueues(timed ? CL_QUEUE_PROFILING_ENABLE : 0); });
+    translateErrors([&] { objects_->makeQueues(timed ? CL_QUEUE_PROFILING_ENABLE : 0); });
     timed_ = timed;
 }
 

@@ -13,14 +13,14 @@ namespace ocellus {
 struct BufferObject;
 struct KernelObject;
 template <typename Block>
-class Recycler;
+class BufferPool;
 
 /// Goes back to its pool when the last copy is dropped.
 using DeviceBuffer = std::shared_ptr<BufferObject>;
 using Kernel = std::shared_ptr<KernelObject>;
 
 /// Rows of bytes to copy. Offsets are from the start of the memory, and pitches from one row to the next.
-struct Patch {
+struct CopyRegion {
     struct Side {
         std::size_t offset = 0;
         std::size_t pitch = 0;
@@ -30,9 +30,9 @@ struct Patch {
     std::size_t rows = 1;
     Side from, to;
 
-    static Patch of(std::size_t bytes) { return {bytes, 1, {0, bytes}, {0, bytes}}; }
+    static CopyRegion of(std::size_t bytes) { return {bytes, 1, {0, bytes}, {0, bytes}}; }
     std::size_t bytes() const { return rowBytes * rows; }
-    bool isOneRun() const { return rows == 1 || (from.pitch == rowBytes && to.pitch == rowBytes); }
+    bool isContiguous() const { return rows == 1 || (from.pitch == rowBytes && to.pitch == rowBytes); }
 };
 
 /// An open device: its memory, its compiler, and three in-order queues that are joined by events.
@@ -59,11 +59,11 @@ public:
     DeviceBuffer uploadBuffer(std::size_t bytes);
 
     /// For keeping: the driver is made to find the memory at once, where it might otherwise fail at the first use.
-    DeviceBuffer lastingBuffer(std::size_t bytes);
+    DeviceBuffer persistentBuffer(std::size_t bytes);
 
     /// A stretch of a lasting buffer; NVIDIA's driver is many times slower with parts of any other. Null if the device
     /// cannot start one at that offset.
-    DeviceBuffer partOf(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const;
+    DeviceBuffer subBuffer(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const;
 
     /// Idle buffers are freed to stay within this. It is for the caller not to ask for more at one time.
     void setMemoryCap(std::size_t bytes);
@@ -74,14 +74,14 @@ public:
     /// Of all buffers: now, at most so far, and without the idle ones.
     std::size_t heldBytes() const;
     std::size_t peakBytes() const { return peakBytes_; }
-    std::size_t lentBytes() const;
+    std::size_t usedBytes() const;
 
     /// Builds the launch's kernel and runs it once, since some drivers finish compiling only then. It may take
     /// seconds. For one thread at a time, which need not be the engine's.
     Kernel compile(const Launch& launch);
 
     /// `from` must stay as it is until the event is complete.
-    Event upload(const std::byte* from, const DeviceBuffer& to, const Patch& patch);
+    Event upload(const std::byte* from, const DeviceBuffer& to, const CopyRegion& region);
 
     enum class Tracked { No, Yes };
 
@@ -90,9 +90,9 @@ public:
                  const Event& after, Tracked tracked);
 
     /// On the compute queue.
-    Event copy(const DeviceBuffer& from, const DeviceBuffer& to, const Patch& patch, const Event& after);
+    Event copy(const DeviceBuffer& from, const DeviceBuffer& to, const CopyRegion& region, const Event& after);
 
-    Event download(const DeviceBuffer& from, std::byte* to, const Patch& patch, const Event& after);
+    Event download(const DeviceBuffer& from, std::byte* to, const CopyRegion& region, const Event& after);
 
     /// Whether events get times, which makes each cost three times as much. A change waits for all that was enqueued.
     void setTimed(bool timed);
@@ -106,8 +106,8 @@ public:
 private:
     struct Objects;
 
-    DeviceBuffer lend(Recycler<BufferObject>& pool, std::size_t bytes);
-    void freeIdleBuffersPast(std::size_t bytes);
+    DeviceBuffer acquire(BufferPool<BufferObject>& pool, std::size_t bytes);
+    void trimIdleBuffersTo(std::size_t bytes);
 
     DeviceInfo info_;
     Tuning tuning_;

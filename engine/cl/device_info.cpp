@@ -41,10 +41,10 @@ DeviceInfo describe(const cl::Device& device, int index)
             .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
             .clockMegahertz = device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
             .memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-            .largestAllocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+            .maxAllocation = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
             .localMemory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
             .constantMemory = device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(),
-            .largestGroup = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+            .maxGroupSize = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
             .extensions = wordsOf(device.getInfo<CL_DEVICE_EXTENSIONS>()),
             .hasImages = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE};
 }
@@ -66,7 +66,7 @@ bool answersTo(const DeviceInfo& device, const std::string& spec, std::size_t de
     const bool digits = spec.find_first_not_of("0123456789") == std::string::npos;
     if (digits && spec.size() <= std::to_string(deviceCount).size())
         return spec == std::to_string(device.index);
-    return lowered(device.name).find(spec) != std::string::npos;
+    return toLower(device.name).find(spec) != std::string::npos;
 }
 
 } // namespace
@@ -82,7 +82,7 @@ std::vector<DeviceInfo> listDevices()
 {
     std::vector<DeviceInfo> devices;
     for (const cl::Device& device : allDevices()) {
-        DeviceInfo info = guarded([&] { return describe(device, static_cast<int>(devices.size())); });
+        DeviceInfo info = translateErrors([&] { return describe(device, static_cast<int>(devices.size())); });
         const auto twins = std::ranges::count(devices, info.name, &DeviceInfo::name);
         info.label = twins == 0 ? info.name : fmt::format("{} #{}", info.name, twins + 1);
         devices.push_back(std::move(info));
@@ -93,8 +93,8 @@ std::vector<DeviceInfo> listDevices()
 DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view spec)
 {
     if (devices.empty())
-        throw Error(Fault::Device, "{}", noDeviceAdvice);
-    const std::string wanted = lowered(trimmed(spec));
+        throw Error(ErrorKind::Device, "{}", noDeviceAdvice);
+    const std::string wanted = toLower(trimmed(spec));
     const DeviceInfo* best = nullptr;
     std::string choices;
     for (const DeviceInfo& device : devices) {
@@ -105,9 +105,9 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view sp
     if (wanted == "all" && devices.size() == 1)
         best = &devices.front();
     else if (wanted == "all" || (!best && wanted.find(',') != std::string::npos))
-        throw Error(Fault::Usage, "Only one device can be used here. Choose one of these:{}", choices);
+        throw Error(ErrorKind::Usage, "Only one device can be used here. Choose one of these:{}", choices);
     if (!best) {
-        throw Error(Fault::Device,
+        throw Error(ErrorKind::Device,
                     "No OpenCL device answers to \"{}\". Install its OpenCL driver, or try one of these:{}", spec,
                     choices);
     }
@@ -117,7 +117,7 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view sp
 
 std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::string_view spec)
 {
-    const std::string wanted = lowered(trimmed(spec));
+    const std::string wanted = toLower(trimmed(spec));
     const auto isNamed = [&](const DeviceInfo& device) { return answersTo(device, wanted, devices.size()); };
     // A name may hold a comma, as in "llvmpipe (LLVM 15.0.6, 256 bits)".
     if (devices.empty() || (wanted != "all" && std::ranges::any_of(devices, isNamed)))
@@ -130,8 +130,8 @@ std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::
     };
     for (const std::string_view part : split(spec, ',')) {
         if (trimmed(part).empty())
-            throw Error(Fault::Usage, "--device \"{}\" has a comma with no device beside it", spec);
-        if (lowered(trimmed(part)) != "all") {
+            throw Error(ErrorKind::Usage, "--device \"{}\" has a comma with no device beside it", spec);
+        if (toLower(trimmed(part)) != "all") {
             add(chooseDevice(devices, part));
             continue;
         }

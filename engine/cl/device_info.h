@@ -22,11 +22,11 @@ struct DeviceInfo {
     unsigned computeUnits = 0;
     unsigned clockMegahertz = 0;
     std::size_t memory = 0;
-    std::size_t largestAllocation = 0;
+    std::size_t maxAllocation = 0;
     std::size_t localMemory = 0;
     std::size_t constantMemory = 0;
-    std::size_t largestGroup = 0;
-    std::optional<std::string> trialShapes; ///< A table to try in place of the one that tuning stored
+    std::size_t maxGroupSize = 0;
+    std::optional<std::string> trialTuning; ///< A table to try in place of the one that tuning stored
     std::string label;                      ///< Its name, with a number if an earlier device has the same
     std::vector<std::string> extensions;
     bool hasImages = false;

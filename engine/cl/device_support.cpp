@@ -20,7 +20,7 @@ std::string unsupportedReasonOf(const DeviceInfo& device)
 void checkSupported(const DeviceInfo& device)
 {
     if (const std::string reason = unsupportedReasonOf(device); !reason.empty())
-        throw Error(Fault::Device, "The OpenCL device {} cannot be used: {}", device.label, reason);
+        throw Error(ErrorKind::Device, "The OpenCL device {} cannot be used: {}", device.label, reason);
 }
 
 } // namespace ocellus

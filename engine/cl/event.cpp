@@ -34,7 +34,7 @@ Event::Event(_cl_event* event) : event_(event, clReleaseEvent) {}
 
 bool Event::isComplete() const
 {
-    const cl_int status = look();
+    const cl_int status = queryStatus();
     if (status < 0)
         fail(cl::Error(status, "a queued command"));
     return status == CL_COMPLETE;
@@ -42,10 +42,10 @@ bool Event::isComplete() const
 
 bool Event::hasEnded() const noexcept
 {
-    return look() <= CL_COMPLETE;
+    return queryStatus() <= CL_COMPLETE;
 }
 
-int Event::look() const noexcept
+int Event::queryStatus() const noexcept
 {
     if (isSeenComplete_)
         return CL_COMPLETE;

@@ -44,7 +44,7 @@ public:
 
 private:
     /// OpenCL's status of the command.
-    int look() const noexcept;
+    int queryStatus() const noexcept;
 
     std::shared_ptr<_cl_event> event_;
     mutable bool isSeenComplete_ = false; ///< Saves asking the driver again

@@ -44,7 +44,7 @@ public:
             queue_.enqueueReadBuffer(whole_, CL_TRUE, isAfter ? guardBytes + bytes_ : 0, guardBytes, guard.data());
             const std::size_t spoilt = guardWords - std::ranges::count(guard, guardValue);
             if (spoilt > 0)
-                throw Error(Fault::Usage, "wrote {} {} {} of \"{}\". Check its indices against width and height.",
+                throw Error(ErrorKind::Usage, "wrote {} {} {} of \"{}\". Check its indices against width and height.",
                             spoilt, spoilt == 1 ? "value" : "values", isAfter ? "past the end" : "before the start",
                             name);
         }
@@ -103,8 +103,8 @@ struct GuardedDevice::Objects {
     /// Built, or with the log of why not.
     const cl::Program& programOf(const std::string& source)
     {
-        constexpr std::size_t mostPrograms = 256;
-        if (programs.size() >= mostPrograms && !programs.contains(source))
+        constexpr std::size_t maxPrograms = 256;
+        if (programs.size() >= maxPrograms && !programs.contains(source))
             programs.clear();
         const auto [entry, isNew] = programs.try_emplace(source, context, source);
         try {
@@ -159,7 +159,7 @@ struct GuardedDevice::Objects {
         queue.finish();
         cl::Event event;
         const Span enqueued{.start = Clock::now()};
-        queue.enqueueNDRangeKernel(kernel, cl::NullRange, rangeOf(bound.itemsFor(shape.size())),
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, rangeOf(bound.globalSizeFor(shape.size())),
                                    bound.group ? rangeOf(*bound.group) : cl::NullRange, nullptr, &event);
         queue.finish();
         const Clock::time_point seenComplete = Clock::now();
@@ -177,13 +177,13 @@ struct GuardedDevice::Objects {
     std::vector<Channel> channels;
 };
 
-GuardedDevice::GuardedDevice(int index) : objects_(guarded([&] { return std::make_unique<Objects>(index); })) {}
+GuardedDevice::GuardedDevice(int index) : objects_(translateErrors([&] { return std::make_unique<Objects>(index); })) {}
 
 GuardedDevice::~GuardedDevice() = default;
 
 BuiltProgram GuardedDevice::build(const std::string& source)
 {
-    return guarded([&] {
+    return translateErrors([&] {
         cl::Program program = objects_->programOf(source);
         BuiltProgram built{program.getBuildInfo<CL_PROGRAM_BUILD_STATUS>(objects_->device) == CL_BUILD_SUCCESS,
                            program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(objects_->device)};
@@ -198,11 +198,11 @@ BuiltProgram GuardedDevice::build(const std::string& source)
 
 std::string GuardedDevice::binaryOf(const std::string& source)
 {
-    const auto binaries = guarded([&] { return objects_->programOf(source).getInfo<CL_PROGRAM_BINARIES>(); });
+    const auto binaries = translateErrors([&] { return objects_->programOf(source).getInfo<CL_PROGRAM_BINARIES>(); });
     return {binaries.at(0).begin(), binaries.at(0).end()};
 }
 
-void GuardedDevice::keepArraysOf(const BoundKernel& kernel)
+void GuardedDevice::uploadArrays(const BoundKernel& kernel)
 {
     std::erase_if(objects_->arrays, [&](const auto& entry) {
         return std::ranges::count(kernel.bindings, entry.first, &Binding::arrayId) == 0;
@@ -210,17 +210,17 @@ void GuardedDevice::keepArraysOf(const BoundKernel& kernel)
     for (const Binding& binding : kernel.bindings) {
         const std::span<const std::byte> bytes = binding.array.bytes();
         if (!bytes.empty())
-            guarded([&] {
+            translateErrors([&] {
                 objects_->arrays.try_emplace(binding.arrayId, objects_->queue, bytes.size())
                     .first->second.write(bytes.data());
             });
     }
 }
 
-void GuardedDevice::setPicture(const Image& picture)
+void GuardedDevice::setImage(const Image& image)
 {
-    guarded([&] {
-        const Shape shape = picture.shape();
+    translateErrors([&] {
+        const Shape shape = image.shape();
         std::vector<float> plane(shape.pixels());
         if (std::exchange(objects_->shape, shape) != shape) {
             objects_->channels.clear();
@@ -229,7 +229,7 @@ void GuardedDevice::setPicture(const Image& picture)
                                               {objects_->queue, std::span(plane).size_bytes()}});
         }
         for (int channel = 0; channel < shape.channels; ++channel) {
-            picture.visit([&](auto samples) {
+            image.visit([&](auto samples) {
                 for (std::size_t i = 0; i < plane.size(); ++i)
                     plane[i] = samples[i * shape.channels + channel];
             });
@@ -241,7 +241,7 @@ void GuardedDevice::setPicture(const Image& picture)
 
 Clock::duration GuardedDevice::run(const BoundKernel& kernel, int frame)
 {
-    return guarded([&] {
+    return translateErrors([&] {
         cl::Kernel entry(objects_->programOf(kernel.source), kernel.name.c_str());
         Clock::duration time{};
         for (int channel = 0; channel < objects_->shape.channels; ++channel) {
@@ -263,14 +263,14 @@ Clock::duration GuardedDevice::run(const BoundKernel& kernel, int frame)
 Image GuardedDevice::output() const
 {
     const Shape shape = objects_->shape;
-    Image picture(shape, SampleType::Float32);
+    Image image(shape, SampleType::Float32);
     std::vector<float> plane(shape.pixels());
     for (int channel = 0; channel < shape.channels; ++channel) {
-        guarded([&] { objects_->channels[channel].out.read(plane.data()); });
+        translateErrors([&] { objects_->channels[channel].out.read(plane.data()); });
         for (std::size_t i = 0; i < plane.size(); ++i)
-            picture.samples<float>()[i * shape.channels + channel] = plane[i];
+            image.samples<float>()[i * shape.channels + channel] = plane[i];
     }
-    return picture;
+    return image;
 }
 
 } // namespace ocellus

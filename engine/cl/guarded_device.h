@@ -21,7 +21,7 @@ struct DeclaredArgument {
 
 struct KernelLimits {
     std::size_t privateBytes = 0, localBytes = 0;
-    std::size_t largestGroup = 0;
+    std::size_t maxGroupSize = 0;
     std::size_t groupMultiple = 0; ///< That the device prefers
     std::array<std::size_t, 3> requiredGroup{};
 };
@@ -57,8 +57,8 @@ public:
     std::string binaryOf(const std::string& source);
 
     /// Puts the kernel's arrays on the device, and drops all others. One that is there already may be left empty.
-    void keepArraysOf(const BoundKernel& kernel);
-    void setPicture(const Image& picture);
+    void uploadArrays(const BoundKernel& kernel);
+    void setImage(const Image& image);
 
     /// Runs the kernel on each channel of the picture, and returns the time in it. Throws if a guard was written to.
     Clock::duration run(const BoundKernel& kernel, int frame);

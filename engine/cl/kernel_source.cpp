@@ -30,7 +30,7 @@ void appendFile(std::string_view name, std::set<std::string_view>& seen, std::st
         throw std::logic_error(fmt::format("kernels/{} is not among the embedded files", name));
 
     constexpr std::string_view include = "#include \"kernels/";
-    constexpr std::string_view rule = "RULE ";
+    constexpr std::string_view rule = "CONSTANT ";
     source += fmt::format("#line 1 \"{}\"\n", name);
     int number = 0;
     for (const std::string_view line : split(file->text, '\n')) {

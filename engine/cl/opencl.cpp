@@ -71,7 +71,7 @@ bool canStillAllocate(const cl::Context& context)
 
 OutOfDeviceMemory outOfMemory(const cl::Error& error)
 {
-    return {Fault::Device,
+    return {ErrorKind::Device,
             "The OpenCL device ran out of memory ({} gave error {}). Close other programs that use it, or choose "
             "another device.",
             error.what(), error.err()};
@@ -82,7 +82,7 @@ OutOfDeviceMemory outOfMemory(const cl::Error& error)
 const std::vector<cl::Device>& allDevices()
 {
     // Never destroyed: some drivers have already unloaded when static destructors run.
-    static const auto* const devices = new std::vector(guarded(findDevices));
+    static const auto* const devices = new std::vector(translateErrors(findDevices));
     return *devices;
 }
 
@@ -92,14 +92,14 @@ cl::Image2D makeFloatImage(const cl::Context& context, Size size)
     const cl::ImageFormat greyFloats(CL_R, CL_FLOAT);
     const auto [width, height, depth] = regionOf(size);
     if (!device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() || !offers(context, greyFloats))
-        throw Error(Fault::Usage,
+        throw Error(ErrorKind::Usage,
                     "this OpenCL device has no images of one float, so \"in\" must be a global const float*");
     const std::size_t widest = device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>();
     const std::size_t tallest = device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>();
     if (width > widest || height > tallest)
-        throw Error(Fault::Usage, "an image2d_t on this OpenCL device is at most {}×{}, and the picture is {}×{}",
+        throw Error(ErrorKind::Usage, "an image2d_t on this OpenCL device is at most {}×{}, and the picture is {}×{}",
                     widest, tallest, width, height);
-    return guardedAllocation(
+    return translateAllocationErrors(
         context, [&] { return cl::Image2D(context, CL_MEM_READ_ONLY, greyFloats, size.width, size.height); });
 }
 
@@ -119,10 +119,10 @@ void fail(const cl::Error& error)
     case CL_INVALID_BUFFER_SIZE:
         throw outOfMemory(error);
     default:
-        throw Error(Fault::Device,
+        throw Error(ErrorKind::Device,
                     "The OpenCL device failed: {} gave error {}. Try another device, or update its driver.",
                     error.what(), error.err())
-            .asBreakdown();
+            .asDeviceLost();
     }
 }
 

@@ -30,7 +30,7 @@ inline cl::array<std::size_t, 3> regionOf(Size size)
 
 /// Runs `calls`, and turns OpenCL's exceptions into ours.
 template <typename Function>
-decltype(auto) guarded(Function&& calls)
+decltype(auto) translateErrors(Function&& calls)
 {
     try {
         return calls();
@@ -44,7 +44,7 @@ decltype(auto) guarded(Function&& calls)
 
 /// As guarded(), for calls that make a buffer or write to it first, which is when some drivers find its memory.
 template <typename Function>
-decltype(auto) guardedAllocation(const cl::Context& context, Function&& calls)
+decltype(auto) translateAllocationErrors(const cl::Context& context, Function&& calls)
 {
     try {
         return calls();

@@ -50,8 +50,8 @@ cl::Program ProgramCache::compile(std::string_view file, const std::string& sour
     try {
         program.build({device_}, options.c_str());
     } catch (const cl::Error& error) {
-        throw Error(Fault::Device, "The OpenCL driver could not compile {} (error {}). Try another device.\n{}", file,
-                    error.err(), program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
+        throw Error(ErrorKind::Device, "The OpenCL driver could not compile {} (error {}). Try another device.\n{}",
+                    file, error.err(), program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
     }
     return program;
 }

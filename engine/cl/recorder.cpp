@@ -9,7 +9,7 @@
 namespace ocellus {
 namespace {
 
-constexpr std::size_t mostLists = 64;
+constexpr std::size_t maxLists = 64;
 
 Extent extentOf(int x, int y, int z)
 {
@@ -25,44 +25,44 @@ Define sampleDefine(SampleType type)
     return {"SAMPLE", type == SampleType::UInt16 ? "ushort" : "float"};
 }
 
-int Program::shape(std::string_view name) const
+int Program::parameter(std::string_view name) const
 {
-    const auto found = shapes.find(name);
-    if (found == shapes.end())
+    const auto found = parameters.find(name);
+    if (found == parameters.end())
         throw std::logic_error(fmt::format("the tuning table has no {} for {}", name, file));
     return found->second;
 }
 
 Grid Program::plane(int width, int height, int depth) const
 {
-    return {extentOf(width, height, depth), extentOf(shape("GROUP_X"), shape("GROUP_Y"), 1)};
+    return {extentOf(width, height, depth), extentOf(parameter("GROUP_X"), parameter("GROUP_Y"), 1)};
 }
 
 Grid Program::groups(int across, int down) const
 {
-    return {extentOf(across * shape("GROUP"), down, 1), extentOf(shape("GROUP"), 1, 1)};
+    return {extentOf(across * parameter("GROUP"), down, 1), extentOf(parameter("GROUP"), 1, 1)};
 }
 
 Grid Program::itemsOver(std::size_t count) const
 {
-    return groupsOver(partsOf<std::size_t>(count, shape("GROUP")));
+    return groupsOver(ceilDiv<std::size_t>(count, parameter("GROUP")));
 }
 
 Grid Program::groupsOver(std::size_t count) const
 {
-    return groups(static_cast<int>(std::clamp<std::size_t>(count, 1, shape("GROUPS"))));
+    return groups(static_cast<int>(std::clamp<std::size_t>(count, 1, parameter("GROUPS"))));
 }
 
-Recorder::Recorder(const Tuning& tuning, PixelFormat input, const Tile& tile, std::vector<std::uint32_t> demands)
-    : tuning_(tuning), tile_(tile), demands_(std::move(demands))
+Recorder::Recorder(const Tuning& tuning, PixelFormat input, const Tile& tile, std::vector<std::uint32_t> listLengths)
+    : tuning_(tuning), tile_(tile), listLengths_(std::move(listLengths))
 {
     input_ = image(input.shape, input.type);
 }
 
 Program Recorder::program(std::string_view section, std::initializer_list<Define> defines) const
 {
-    Program program{.file = section.substr(0, section.find('#')), .shapes = tuning_.shapesFor(section)};
-    for (const auto& [name, size] : program.shapes)
+    Program program{.file = section.substr(0, section.find('#')), .parameters = tuning_.parametersFor(section)};
+    for (const auto& [name, size] : program.parameters)
         program.options += fmt::format(" -D {}={}", name, size);
     for (const Define& define : defines)
         program.options += fmt::format(" -D {}={}", define.name, define.text);
@@ -71,41 +71,42 @@ Program Recorder::program(std::string_view section, std::initializer_list<Define
 
 DeviceImage Recorder::image(Shape shape, SampleType type)
 {
-    return {add({BufferPlan::Kind::OfTile, PixelFormat{shape, type}.bytes()}), shape, type};
+    return {add({BufferPlan::Kind::PerTile, PixelFormat{shape, type}.bytes()}), shape, type};
 }
 
-DeviceImage Recorder::constantPicture(const Image& picture)
+DeviceImage Recorder::constantImage(const Image& imageSize)
 {
-    const PixelFormat format{{tile_.area.width(), tile_.area.height(), picture.shape().channels}, picture.type()};
-    return {add({BufferPlan::Kind::Constant, format.bytes(), picture, true}), format.shape, format.type};
+    const PixelFormat format{{tile_.area.width(), tile_.area.height(), imageSize.shape().channels}, imageSize.type()};
+    return {add({BufferPlan::Kind::Constant, format.bytes(), imageSize, true}), format.shape, format.type};
 }
 
-std::size_t Recorder::oneIn(std::size_t pixels) const
+std::size_t Recorder::capacityForOneIn(std::size_t pixels) const
 {
     // Where memory is so short that there are tiles, a second try is better than room that stays empty.
     constexpr std::size_t thrift = 16;
-    return Shape{tile_.picture.width, tile_.picture.height}.pixels() / (tile_.isOnly ? pixels : thrift * pixels);
+    return Shape{tile_.imageSize.width, tile_.imageSize.height}.pixels() /
+           (tile_.isWholeImage ? pixels : thrift * pixels);
 }
 
-Buffer<std::uint32_t> Recorder::filled(std::size_t count, std::uint32_t value)
+Buffer<std::uint32_t> Recorder::filledBuffer(std::size_t count, std::uint32_t value)
 {
     const auto words = buffer<std::uint32_t>(count);
     fills_.push_back({words, static_cast<std::uint32_t>(count), value});
     return words;
 }
 
-void Recorder::specialise(const std::function<void()>& specialised, const std::function<void()>& standIn)
+void Recorder::specialise(const std::function<void()>& specialised, const std::function<void()>& generic)
 {
-    casting_ = Casting::Specialised;
+    variant_ = KernelVariant::Specialised;
     specialised();
-    casting_ = Casting::StandIn;
-    standIn();
-    casting_ = Casting::Only;
+    variant_ = KernelVariant::Generic;
+    generic();
+    variant_ = KernelVariant::Common;
 }
 
-void Recorder::launchAsIs(Launch launch)
+void Recorder::launchUserKernel(Launch launch)
 {
-    launch.cadence = Cadence::EachTile;
+    launch.scope = LaunchScope::EachTile;
     launch.pass = recording_.passes - 1;
     recording_.launches.push_back(std::move(launch));
 }
@@ -113,8 +114,8 @@ void Recorder::launchAsIs(Launch launch)
 Recording Recorder::finish(DeviceImage output) &&
 {
     recording_.output = output;
-    if (launchesBeforeReports_)
-        recording_.launchesAfterReports = recording_.launches.size() - *launchesBeforeReports_;
+    if (launchesBeforeReadbacks_)
+        recording_.launchesAfterReadbacks = recording_.launches.size() - *launchesBeforeReadbacks_;
     putFillsFirst();
     return std::move(recording_);
 }
@@ -131,7 +132,7 @@ void Recorder::putFillsFirst()
         for (std::size_t i = 0; i < together && first + i < fills_.size(); ++i)
             std::tie(words.at(i), counts.at(i), values.at(i)) =
                 std::tuple(fills_[first + i].words, fills_[first + i].count, fills_[first + i].value);
-        launch(fill, "fill", fill.itemsOver(partsOf<std::size_t>(std::ranges::max(counts), fill.shape("RUN"))),
+        launch(fill, "fill", fill.itemsOver(ceilDiv<std::size_t>(std::ranges::max(counts), fill.parameter("RUN"))),
                words[0], words[1], words[2], words[3], counts, values);
         recording_.launches.back().pass = 0;
         std::ranges::rotate(recording_.launches, recording_.launches.end() - 1);
@@ -148,16 +149,16 @@ BufferId Recorder::addConstants(std::span<const std::byte> bytes)
 {
     Image content({static_cast<int>(bytes.size()), 1}, SampleType::UInt8);
     std::ranges::copy(bytes, content.bytes().begin());
-    return lasting(content);
+    return initializedBuffer(content);
 }
 
 ListInfo Recorder::addTileList(std::size_t guess)
 {
     const ListInfo info = addList(guess);
-    if (!tile_.isOnly) {
+    if (!tile_.isWholeImage) {
         const Program fill = program("common/fill.cl");
         launch(fill, "clearWord", fill.groups(1), counts(), info.counter);
-        recording_.launches.back().cadence = Cadence::Survey;
+        recording_.launches.back().scope = LaunchScope::Reduction;
     }
     return info;
 }
@@ -166,42 +167,42 @@ ListInfo Recorder::addList(std::size_t guess)
 {
     const std::size_t counter = recording_.capacities.size();
     if (counter == 0)
-        recording_.counters = filled(mostLists, 0).id;
-    if (counter == mostLists)
+        recording_.counters = filledBuffer(maxLists, 0).id;
+    if (counter == maxLists)
         throw std::logic_error("a step has more lists than counters");
 
     // More than the demand, so that the frames which follow fit too.
     auto capacity = static_cast<std::uint32_t>(std::max<std::size_t>(guess, 1));
-    if (counter < demands_.size() && demands_[counter] > capacity)
-        capacity = demands_[counter] + demands_[counter] / (tile_.isOnly ? 1 : 8);
+    if (counter < listLengths_.size() && listLengths_[counter] > capacity)
+        capacity = listLengths_[counter] + listLengths_[counter] / (tile_.isWholeImage ? 1 : 8);
     recording_.capacities.push_back(capacity);
     return {static_cast<std::uint32_t>(counter), capacity};
 }
 
-void Recorder::addLaunch(const Program& program, std::string_view kernel, const Grid& grid, Cadence cadence,
+void Recorder::addLaunch(const Program& program, std::string_view kernel, const Grid& grid, LaunchScope scope,
                          std::vector<Argument> arguments)
 {
-    const auto isOfTile = [this](const Argument& argument) {
+    const auto isPerTile = [this](const Argument& argument) {
         const auto* id = std::get_if<BufferId>(&argument);
-        return id && recording_.buffers[indexOf(*id)].kind == BufferPlan::Kind::OfTile;
+        return id && recording_.buffers[indexOf(*id)].kind == BufferPlan::Kind::PerTile;
     };
-    if (std::ranges::none_of(arguments, isOfTile))
-        cadence = Cadence::Once;
+    if (std::ranges::none_of(arguments, isPerTile))
+        scope = LaunchScope::Once;
     Launch launch{.file = program.file,
                   .text = program.text,
                   .options = program.options,
                   .kernel = kernel,
                   .group = grid.group,
                   .arguments = std::move(arguments),
-                  .cadence = cadence,
+                  .scope = scope,
                   .pass = recording_.passes - 1,
-                  .casting = casting_};
+                  .variant = variant_};
     for (std::size_t axis = 0; axis < launch.items.size(); ++axis)
-        launch.items.at(axis) = partsOf(grid.items.at(axis), grid.group.at(axis)) * grid.group.at(axis);
+        launch.items.at(axis) = ceilDiv(grid.items.at(axis), grid.group.at(axis)) * grid.group.at(axis);
 
     const std::size_t rows = launch.items[1];
     const auto slices = static_cast<std::size_t>(std::max(1.0, std::ceil(grid.work / tuning_.workPerSlice())));
-    const std::size_t rowsPerSlice = partsOf(rows / grid.group[1], slices) * grid.group[1];
+    const std::size_t rowsPerSlice = ceilDiv(rows / grid.group[1], slices) * grid.group[1];
     for (std::size_t row = 0; row < rows; row += rowsPerSlice) {
         launch.offset[1] = row;
         launch.items[1] = std::min(rowsPerSlice, rows - row);

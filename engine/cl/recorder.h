@@ -27,11 +27,11 @@ struct Grid {
 /// A kernel file, with the shapes and defines that it is compiled with.
 struct Program {
     std::string_view file;
-    Shapes shapes;
+    TuningParameters parameters;
     std::string options;
     std::string text; ///< Generated source that follows the file's
 
-    int shape(std::string_view name) const;
+    int parameter(std::string_view name) const;
 
     /// A work-item for each place, in groups of GROUP_X by GROUP_Y.
     Grid plane(int width, int height, int depth = 1) const;
@@ -56,13 +56,13 @@ struct Program {
 class Recorder {
 public:
     /// `input` is that of the tile's area. `demands` are the lengths that the lists reached in an earlier try.
-    Recorder(const Tuning& tuning, PixelFormat input, const Tile& tile, std::vector<std::uint32_t> demands = {});
+    Recorder(const Tuning& tuning, PixelFormat input, const Tile& tile, std::vector<std::uint32_t> listLengths = {});
 
     const Tile& tile() const { return tile_; }
     DeviceImage input() const { return input_; }
     const Tuning& tuning() const { return tuning_; }
 
-    /// `section` is one of a ShapeTable, and must be a literal.
+    /// `section` is one of a TuningTable, and must be a literal.
     Program program(std::string_view section, std::initializer_list<Define> defines = {}) const;
 
     /// Shared between tiles. Its content is undefined.
@@ -75,7 +75,7 @@ public:
     template <typename Element>
     Buffer<Element> tileBuffer(std::size_t count)
     {
-        return {add({BufferPlan::Kind::OfTile, count * sizeof(Element)})};
+        return {add({BufferPlan::Kind::PerTile, count * sizeof(Element)})};
     }
 
     /// Belongs to the tile.
@@ -89,14 +89,14 @@ public:
     }
 
     /// The tile's area of a picture that is as large as the input, with its channels interleaved.
-    DeviceImage constantPicture(const Image& picture);
+    DeviceImage constantImage(const Image& picture);
 
     /// Shared between tiles. All of a step's are filled together, before its first launch.
-    Buffer<std::uint32_t> filled(std::size_t count, std::uint32_t value);
+    Buffer<std::uint32_t> filledBuffer(std::size_t count, std::uint32_t value);
 
     /// An empty list with room for `guess` items, or for as many as an earlier try needed. It is shared between tiles.
     template <typename Item>
-    DeviceList<Item> list(std::size_t guess)
+    AppendBuffer<Item> list(std::size_t guess)
     {
         const ListInfo info = addList(guess);
         return {buffer<Item>(info.capacity), info};
@@ -104,14 +104,14 @@ public:
 
     /// The same, but emptied for each tile of this pass. The guess must not depend on which tile it is.
     template <typename Item>
-    DeviceList<Item> tileList(std::size_t guess)
+    AppendBuffer<Item> tileList(std::size_t guess)
     {
         const ListInfo info = addTileList(guess);
         return {tileBuffer<Item>(info.capacity), info};
     }
 
     /// A guess for a list that usually gets at most one item in so many pixels of the whole picture.
-    std::size_t oneIn(std::size_t pixels) const;
+    std::size_t capacityForOneIn(std::size_t pixels) const;
 
     /// The lengths of all lists, for a kernel's `counts`.
     Buffer<std::uint32_t> counts() const { return {recording_.counters}; }
@@ -120,55 +120,61 @@ public:
     template <typename... Arguments>
     void launch(const Program& program, std::string_view kernel, const Grid& grid, const Arguments&... arguments)
     {
-        addLaunch(program, kernel, grid, Cadence::EachTile, argumentsOf(arguments...));
+        addLaunch(program, kernel, grid, LaunchScope::EachTile, argumentsOf(arguments...));
     }
 
     /// A launch that adds the tile's core to shared buffers, or leads up to one that does.
     template <typename... Arguments>
-    void survey(const Program& program, std::string_view kernel, const Grid& grid, const Arguments&... arguments)
+    void launchReduction(const Program& program, std::string_view kernel, const Grid& grid,
+                         const Arguments&... arguments)
     {
-        addLaunch(program, kernel, grid, Cadence::Survey, argumentsOf(arguments...));
+        addLaunch(program, kernel, grid, LaunchScope::Reduction, argumentsOf(arguments...));
     }
 
     /// A person's kernel. It is launched as it is given: in one slice, and with no trial on zeros first.
-    void launchAsIs(Launch launch);
+    void launchUserKernel(Launch launch);
 
     /// Holds these bytes until a kernel writes to it.
-    BufferId lasting(const Image& bytes) { return add({BufferPlan::Kind::Constant, bytes.bytes().size(), bytes}); }
+    BufferId initializedBuffer(const Image& bytes)
+    {
+        return add({BufferPlan::Kind::Constant, bytes.bytes().size(), bytes});
+    }
 
     /// Each function records the same work, and either may be the one that is played.
-    void specialise(const std::function<void()>& specialised, const std::function<void()>& standIn);
+    void specialise(const std::function<void()>& specialised, const std::function<void()>& generic);
 
     /// What follows may rely on every tile having been surveyed.
     void endPass() { ++recording_.passes; }
 
     /// What follows must change no count and nothing that is reported. It then runs while the host takes those in.
-    void endFindings() { launchesBeforeReports_ = recording_.launches.size(); }
+    void endDetections() { launchesBeforeReadbacks_ = recording_.launches.size(); }
 
     /// Has the list downloaded, and handed to `collect(items, findings)` on the host.
     template <typename Item, typename Collect>
-    void report(const DeviceList<Item>& list, Collect collect)
+    void readBack(const AppendBuffer<Item>& list, Collect collect)
     {
-        recording_.reports.push_back(
-            {list.items.id, list.info, sizeof(Item), [collect](std::span<const std::byte> bytes, Findings& findings) {
-                 collect(std::span(reinterpret_cast<const Item*>(bytes.data()), bytes.size() / sizeof(Item)), findings);
+        recording_.readbacks.push_back(
+            {list.items.id, list.info, sizeof(Item),
+             [collect](std::span<const std::byte> bytes, Detections& detections) {
+                 collect(std::span(reinterpret_cast<const Item*>(bytes.data()), bytes.size() / sizeof(Item)),
+                         detections);
              }});
     }
 
     /// The same, for a `collect` that takes long. It runs on a worker, while other frames keep the device busy.
     template <typename Item, typename Collect>
-    void reportToWorker(const DeviceList<Item>& list, Collect collect)
+    void readBackOnWorker(const AppendBuffer<Item>& list, Collect collect)
     {
-        report(list, std::move(collect));
-        recording_.reports.back().isSlow = true;
+        readBack(list, std::move(collect));
+        recording_.readbacks.back().isSlow = true;
     }
 
     /// For a list whose items are findings as they stand.
-    template <typename Finding>
-    void report(const DeviceList<Finding>& list)
+    template <typename Detection>
+    void readBack(const AppendBuffer<Detection>& list)
     {
-        report(list, [](std::span<const Finding> items, Findings& findings) {
-            (findings.*Schema<Finding>::list).emplace(items.begin(), items.end());
+        readBack(list, [](std::span<const Detection> items, Detections& detections) {
+            (detections.*Schema<Detection>::list).emplace(items.begin(), items.end());
         });
     }
 
@@ -199,7 +205,7 @@ private:
     }
 
     template <typename Item>
-    static void append(std::vector<Argument>& all, const DeviceList<Item>& list)
+    static void append(std::vector<Argument>& all, const AppendBuffer<Item>& list)
     {
         append(all, list.items);
         append(all, list.info);
@@ -219,17 +225,17 @@ private:
     BufferId addConstants(std::span<const std::byte> bytes);
     ListInfo addList(std::size_t guess);
     ListInfo addTileList(std::size_t guess);
-    void addLaunch(const Program& program, std::string_view kernel, const Grid& grid, Cadence cadence,
+    void addLaunch(const Program& program, std::string_view kernel, const Grid& grid, LaunchScope scope,
                    std::vector<Argument> arguments);
 
     const Tuning& tuning_;
     Tile tile_;
-    std::vector<std::uint32_t> demands_;
+    std::vector<std::uint32_t> listLengths_;
     DeviceImage input_;
     Recording recording_;
     std::vector<Fill> fills_;
-    std::optional<std::size_t> launchesBeforeReports_;
-    Casting casting_ = Casting::Only;
+    std::optional<std::size_t> launchesBeforeReadbacks_;
+    KernelVariant variant_ = KernelVariant::Common;
 };
 
 } // namespace ocellus

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/findings.h"
+#include "engine/core/detections.h"
 #include "engine/core/image.h"
 
 #include <array>
@@ -34,11 +34,11 @@ struct Buffer {
 /// The part of a picture that a recording is for, in the whole picture's coordinates. A picture that fits the device is
 /// one tile.
 struct Tile {
-    Size picture; ///< Of the whole input
-    Box area;     ///< The input that is on the device: what the core needs, with its halo
-    Box core;     ///< The output that this tile answers for. The cores cover the output, and do not overlap.
-    Size step;    ///< From one core to the next
-    bool isOnly = true;
+    Size imageSize; ///< Of the whole input
+    Box area;       ///< The input that is on the device: what the core needs, with its halo
+    Box core;       ///< The output that this tile answers for. The cores cover the output, and do not overlap.
+    Size step;      ///< From one core to the next
+    bool isWholeImage = true;
 };
 
 /// Pixels on the device: one plane after another, each in rows from the top with no padding.
@@ -59,22 +59,22 @@ struct ListInfo {
 /// Items that kernels append and count on the device. The count goes on past the capacity, which tells the executor
 /// to run the frame again with more room.
 template <typename Item>
-struct DeviceList {
+struct AppendBuffer {
     Buffer<Item> items;
     ListInfo info;
 };
 
 struct BufferPlan {
     enum class Kind {
-        OfTile,   ///< Made anew for each tile
+        PerTile,  ///< Made anew for each tile
         Shared,   ///< Lasts through all tiles and passes
-        Constant, ///< Holds the tile's area of `content` if `isPicture`, and else all of it
+        Constant, ///< Holds the tile's area of `content` if `isImage`, and else all of it
     };
 
     Kind kind = Kind::Shared;
     std::size_t bytes = 0;
     Image content;
-    bool isPicture = false;
+    bool isImage = false;
 };
 
 /// A number, a vector or a struct, which is passed by value.
@@ -103,15 +103,15 @@ using Extent = std::array<std::size_t, 3>;
 
 /// A picture in tiles is gone through in passes. Each runs its launches that are Once, and then goes over the tiles.
 /// With one tile, all launches simply run in order.
-enum class Cadence {
-    Once,     ///< Any launch that touches no buffer of a tile
-    EachTile, ///< In this pass and in all later ones, which need its result again
-    Survey,   ///< For each tile, in this pass only, since it adds to shared buffers
+enum class LaunchScope {
+    Once,      ///< Any launch that touches no buffer of a tile
+    EachTile,  ///< In this pass and in all later ones, which need its result again
+    Reduction, ///< For each tile, in this pass only, since it adds to shared buffers
 };
 
 /// Some work is recorded twice over: for kernels with its sizes compiled in, and for general ones that give the same
 /// result and stand in until those are ready.
-enum class Casting { Only, Specialised, StandIn };
+enum class KernelVariant { Common, Specialised, Generic };
 
 struct Launch {
     std::string_view file; ///< As in "filter/convolve.cl"; empty for a person's kernel
@@ -123,17 +123,17 @@ struct Launch {
     Extent group{1, 1, 1}; ///< Zeros leave it to the driver
     std::vector<Argument> arguments;
     double work = 0; ///< Multiply-adds, where they could be many
-    Cadence cadence = Cadence::Once;
+    LaunchScope scope = LaunchScope::Once;
     int pass = 0;
-    Casting casting = Casting::Only;
+    KernelVariant variant = KernelVariant::Common;
 };
 
 /// A list to download, and how its items become findings.
-struct Report {
+struct Readback {
     BufferId items{};
     ListInfo list;
     std::size_t itemBytes = 0;
-    std::function<void(std::span<const std::byte>, Findings&)> collect;
+    std::function<void(std::span<const std::byte>, Detections&)> collect;
     bool isSlow = false; ///< Too slow for the engine thread
 };
 
@@ -156,11 +156,11 @@ struct Recording {
     DeviceImage output;
     BufferId counters{};                   ///< Meaningful when there are lists
     std::vector<std::uint32_t> capacities; ///< Of each list, by its counter
-    std::vector<Report> reports;
-    std::size_t launchesAfterReports = 0; ///< The last ones, which the reports need not wait for
+    std::vector<Readback> readbacks;
+    std::size_t launchesAfterReadbacks = 0; ///< The last ones, which the reports need not wait for
     int passes = 1;
 
-    bool passesPictureOn() const { return output.id == inputId; }
+    bool isPassThrough() const { return output.id == inputId; }
 
     MemoryNeed need() const
     {

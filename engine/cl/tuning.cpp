@@ -40,17 +40,17 @@ std::string textOfTable(const std::string& name)
 
     if (extensionOf(name) == ".json")
         return whileReading(name, [&] { return decodeText(InputFile(name).all(largestTable)); });
-    throw Error(Fault::Usage, "OCELLUS_SHAPES must be cpu, default, nvidia or a .json file, not \"{}\"", name);
+    throw Error(ErrorKind::Usage, "OCELLUS_SHAPES must be cpu, default, nvidia or a .json file, not \"{}\"", name);
 }
 
 } // namespace
 
-std::string toJson(const ShapeTable& table)
+std::string toJson(const TuningTable& table)
 {
     return nlohmann::json(table).dump(2) + "\n";
 }
 
-std::string tunedShapesFile(const DeviceInfo& device)
+std::string tuningFileOf(const DeviceInfo& device)
 {
     std::string name = fmt::format("{:.120} {:.60} {}", device.name, device.driver, version());
     std::ranges::replace_if(
@@ -64,13 +64,13 @@ Tuning::Tuning(const DeviceInfo& device)
 {
     overlay(textOfTable("default"));
     overlay(textOfTable(tableName_));
-    if (device.trialShapes)
-        overlay(*device.trialShapes);
-    if (device.trialShapes || forcedTable())
+    if (device.trialTuning)
+        overlay(*device.trialTuning);
+    if (device.trialTuning || forcedTable())
         return;
-    const ShapeTable shipped = sections_;
+    const TuningTable shipped = sections_;
     try {
-        overlay(InputFile(tunedShapesFile(device)).all(largestTable));
+        overlay(InputFile(tuningFileOf(device)).all(largestTable));
     } catch (const Error&) {
         sections_ = shipped; // It has not been tuned, or the file is damaged.
     }
@@ -80,25 +80,25 @@ void Tuning::overlay(std::string_view json)
 {
     try {
         const auto table = nlohmann::json::parse(json);
-        for (const auto& [section, shapes] : table.items()) {
-            for (const auto& [name, size] : shapes.items()) {
+        for (const auto& [section, parameters] : table.items()) {
+            for (const auto& [name, size] : parameters.items()) {
                 if (size.get<int>() < 1)
-                    throw Error(Fault::Usage, "OCELLUS_SHAPES: {} must be at least 1 in \"{}\"", name, tableName_);
+                    throw Error(ErrorKind::Usage, "OCELLUS_SHAPES: {} must be at least 1 in \"{}\"", name, tableName_);
                 sections_[section][name] = size.get<int>();
             }
         }
     } catch (const nlohmann::json::exception& error) {
-        throw Error(Fault::Usage, "OCELLUS_SHAPES: \"{}\" is not a table of shapes: {}", tableName_, error.what());
+        throw Error(ErrorKind::Usage, "OCELLUS_SHAPES: \"{}\" is not a table of shapes: {}", tableName_, error.what());
     }
 }
 
-Shapes Tuning::shapesFor(std::string_view section) const
+TuningParameters Tuning::parametersFor(std::string_view section) const
 {
     const auto own = sections_.find(section);
-    Shapes shapes = own == sections_.end() ? Shapes{} : own->second;
-    const Shapes& shared = sections_.at("all");
-    shapes.insert(shared.begin(), shared.end());
-    return shapes;
+    TuningParameters parameters = own == sections_.end() ? TuningParameters{} : own->second;
+    const TuningParameters& shared = sections_.at("all");
+    parameters.insert(shared.begin(), shared.end());
+    return parameters;
 }
 
 double Tuning::workPerSlice() const

@@ -10,15 +10,15 @@
 namespace ocellus {
 
 /// Compile-time sizes by name, such as GROUP or ROWS.
-using Shapes = std::map<std::string, int, std::less<>>;
+using TuningParameters = std::map<std::string, int, std::less<>>;
 
 /// By section: a kernel file such as "filter/convolve.cl", or one of its forms such as "filter/dense.cl#large".
-using ShapeTable = std::map<std::string, Shapes, std::less<>>;
+using TuningTable = std::map<std::string, TuningParameters, std::less<>>;
 
-std::string toJson(const ShapeTable& table);
+std::string toJson(const TuningTable& table);
 
 /// Where the winners of tuning are kept for this device, driver and version.
-std::string tunedShapesFile(const DeviceInfo& device);
+std::string tuningFileOf(const DeviceInfo& device);
 
 /// The kernel shapes that suit one device: resources/tuning/default.json, overlaid with the table for its kind, and
 /// then with what tuning found.
@@ -30,7 +30,7 @@ public:
     const std::string& tableName() const { return tableName_; }
 
     /// The section "all", overlaid with this one.
-    Shapes shapesFor(std::string_view section) const;
+    TuningParameters parametersFor(std::string_view section) const;
 
     /// How many multiply-adds the device does in about 20 ms.
     double workPerSlice() const;
@@ -44,7 +44,7 @@ private:
     std::string tableName_;
     std::size_t constantMemory_, localMemory_;
     double computeUnits_;
-    ShapeTable sections_;
+    TuningTable sections_;
 };
 
 } // namespace ocellus

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/findings.h"
+#include "engine/core/detections.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -31,15 +31,16 @@ enum class Layer { Circles, Lines, Segments, Keypoints, Objects, NearMisses, Tra
 constexpr std::array<std::string_view, 7> layerNames{"circles", "lines",       "segments", "keypoints",
                                                      "objects", "near-misses", "tracks"};
 
-template <typename Finding>
-constexpr Layer layerOf = static_cast<Layer>(std::ranges::find(layerNames, Schema<Finding>::many) - layerNames.begin());
+template <typename Detection>
+constexpr Layer layerOf = static_cast<Layer>(std::ranges::find(layerNames, Schema<Detection>::plural) -
+                                             layerNames.begin());
 
 struct LayerStyle {
     std::uint32_t colour = 0; ///< 0xRRGGBB. A near miss takes that of its kind.
     double width = 1.5;
     bool isShown = true;
 
-    static constexpr double thinnest = 0.5, thickest = 8;
+    static constexpr double minWidth = 0.5, maxWidth = 8;
     bool operator==(const LayerStyle&) const = default;
 };
 

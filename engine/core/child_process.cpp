@@ -82,7 +82,7 @@ void ChildProcess::start()
 {
     std::array<int, 2> ends{};
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-        throw Error(Fault::Device, "Cannot start a child process for OpenCL: {}", systemMessage());
+        throw Error(ErrorKind::Device, "Cannot start a child process for OpenCL: {}", errnoMessage());
 
     // A kernel's printf must not mix with the data on standard output. Drivers chatter on standard error.
     posix_spawn_file_actions_t files;
@@ -108,7 +108,7 @@ void ChildProcess::start()
     ::close(ends[1]);
     if (failure != 0) {
         ::close(ends[0]);
-        throw Error(Fault::Device, "Cannot start a child process for OpenCL: {}",
+        throw Error(ErrorKind::Device, "Cannot start a child process for OpenCL: {}",
                     std::generic_category().message(failure));
     }
     socket_ = ends[0];
@@ -124,7 +124,7 @@ void ChildProcess::stop()
     std::thread([process = process_] { ::waitpid(process, nullptr, 0); }).detach();
 }
 
-std::string ChildProcess::buryAndSayWhy()
+std::string ChildProcess::reapAndDescribeExit()
 {
     ::kill(-process_, SIGKILL);
     ::close(std::exchange(socket_, -1));
@@ -134,30 +134,30 @@ std::string ChildProcess::buryAndSayWhy()
                                : fmt::format("ended its process with exit code {}", WEXITSTATUS(status));
 }
 
-Message ChildProcess::ask(const Message& request, const Patience& patience)
+IpcMessage ChildProcess::call(const IpcMessage& request, const WaitOptions& waitOptions)
 {
     if (!isRunning())
         start();
     const Pipe pipe(socket_, [&, asked = Clock::now()] {
         constexpr auto grace = 1500ms;
-        if (Clock::now() - asked > patience.limit)
-            throw ChildLost(Fault::Device, "did not finish within {} s", patience.limit.count());
-        if (Clock::now() - asked > grace && patience.isAbandoned && patience.isAbandoned())
-            throw ChildLost(Fault::Device, "was stopped");
+        if (Clock::now() - asked > waitOptions.limit)
+            throw ChildProcessError(ErrorKind::Device, "did not finish within {} s", waitOptions.limit.count());
+        if (Clock::now() - asked > grace && waitOptions.isCancelled && waitOptions.isCancelled())
+            throw ChildProcessError(ErrorKind::Device, "was stopped");
     });
     std::pair<std::string, int> reply;
     try {
         pipe.send(request.bytes());
         reply = pipe.receive();
     } catch (const HungUp&) {
-        throw ChildLost(Fault::Device, "{}", buryAndSayWhy());
+        throw ChildProcessError(ErrorKind::Device, "{}", reapAndDescribeExit());
     } catch (...) {
         stop();
         throw;
     }
     if (reply.second != 0)
-        throw Error(static_cast<Fault>(reply.second), "{}", reply.first);
-    return Message(std::move(reply.first));
+        throw Error(static_cast<ErrorKind>(reply.second), "{}", reply.first);
+    return IpcMessage(std::move(reply.first));
 }
 
 bool isChildProcess(int argc, char** argv)
@@ -165,7 +165,7 @@ bool isChildProcess(int argc, char** argv)
     return argc == 2 && argv[1] == childFlag;
 }
 
-void serveParent(const std::function<Message(Service, Message&)>& answer)
+void runChildLoop(const std::function<IpcMessage(ChildRequest, IpcMessage&)>& answer)
 {
     const rlimit noCoreDump{};
     ::setrlimit(RLIMIT_CORE, &noCoreDump);
@@ -181,11 +181,11 @@ void serveParent(const std::function<Message(Service, Message&)>& answer)
     const Pipe pipe(childSocket, {});
     try {
         while (true) {
-            Message request(pipe.receive().first);
+            IpcMessage request(pipe.receive().first);
             try {
-                pipe.send(answer(request.take<Service>(), request).bytes());
+                pipe.send(answer(request.take<ChildRequest>(), request).bytes());
             } catch (...) {
-                pipe.send(currentError().what(), static_cast<int>(currentError().fault()));
+                pipe.send(currentError().what(), static_cast<int>(currentError().kind()));
             }
         }
     } catch (const HungUp&) {

@@ -1,24 +1,24 @@
 #pragma once
 
-#include "engine/core/message.h"
+#include "engine/core/ipc_message.h"
 #include "engine/core/span.h"
 
 namespace ocellus {
 
 /// What a child process can be asked. It is the first value of a request.
-enum class Service { ProbeDriver, TestDevice, GaugeDevice, BuildKernel, ReadKernelCode, RunKernel };
+enum class ChildRequest { ProbeDriver, TestDevice, MeasureDeviceSpeed, BuildKernel, ReadKernelCode, RunKernel };
 
 /// The child crashed or ran out of time. The message says which, as in "crashed (Segmentation fault)".
-class ChildLost : public Error {
+class ChildProcessError : public Error {
 public:
     using Error::Error;
 };
 
-struct Patience {
+struct WaitOptions {
     std::chrono::duration<double> limit;
 
     /// Once this is true, the child has only a moment left: enough to spare a sound one the restart.
-    std::function<bool()> isAbandoned;
+    std::function<bool()> isCancelled;
 };
 
 /// This program started once more, for work that may crash or hang. It starts at the first request, and again after it
@@ -30,15 +30,15 @@ public:
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
 
-    /// Throws what the child threw, or ChildLost.
-    Message ask(const Message& request, const Patience& patience);
+    /// Throws what the child threw, or ChildProcessError.
+    IpcMessage call(const IpcMessage& request, const WaitOptions& waitOptions);
 
     bool isRunning() const { return socket_ >= 0; }
     void stop();
 
 private:
     void start();
-    std::string buryAndSayWhy();
+    std::string reapAndDescribeExit();
 
     int process_ = 0;
     int socket_ = -1;
@@ -48,6 +48,6 @@ private:
 bool isChildProcess(int argc, char** argv);
 
 /// Answers requests, and ends the process as soon as the parent has gone, whatever it is doing.
-[[noreturn]] void serveParent(const std::function<Message(Service, Message& request)>& answer);
+[[noreturn]] void runChildLoop(const std::function<IpcMessage(ChildRequest, IpcMessage& request)>& answer);
 
 } // namespace ocellus

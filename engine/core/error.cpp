@@ -6,24 +6,24 @@
 
 namespace ocellus {
 
-Error Error::within(std::string_view context) const
+Error Error::withContext(std::string_view context) const
 {
-    Error longer(fault_, "{}: {}", context, what());
+    Error longer(kind_, "{}: {}", context, what());
     longer.step_ = step_;
-    longer.isBreakdown_ = isBreakdown_;
+    longer.isDeviceLost_ = isDeviceLost_;
     return longer;
 }
 
-Error Error::asBreakdown() const
+Error Error::asDeviceLost() const
 {
     Error marked = *this;
-    marked.isBreakdown_ = true;
+    marked.isDeviceLost_ = true;
     return marked;
 }
 
 Error Error::inStep(int index, std::string_view operation) const
 {
-    Error placed = within(operation);
+    Error placed = withContext(operation);
     placed.step_ = index;
     return placed;
 }
@@ -35,13 +35,13 @@ Error currentError()
     } catch (const Error& error) {
         return error;
     } catch (const std::bad_alloc&) {
-        return {Fault::File, "there is not enough memory"};
+        return {ErrorKind::File, "there is not enough memory"};
     } catch (const std::exception& error) {
-        return {Fault::File, "{}", error.what()};
+        return {ErrorKind::File, "{}", error.what()};
     }
 }
 
-std::string systemMessage()
+std::string errnoMessage()
 {
     return std::generic_category().message(errno);
 }

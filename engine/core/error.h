@@ -11,34 +11,34 @@
 namespace ocellus {
 
 /// Whose fault a failure is. The values are the command line's exit codes.
-enum class Fault { File = 1, Usage = 2, Device = 3, Difference = 4 };
+enum class ErrorKind { File = 1, Usage = 2, Device = 3, Difference = 4 };
 
 /// A failure whose message is written for the person who has to mend it.
 class Error : public std::runtime_error {
 public:
     template <typename... Arguments>
-    Error(Fault fault, fmt::format_string<Arguments...> message, Arguments&&... arguments)
-        : std::runtime_error(fmt::format(message, std::forward<Arguments>(arguments)...)), fault_(fault)
+    Error(ErrorKind kind, fmt::format_string<Arguments...> message, Arguments&&... arguments)
+        : std::runtime_error(fmt::format(message, std::forward<Arguments>(arguments)...)), kind_(kind)
     {
     }
 
-    Fault fault() const { return fault_; }
+    ErrorKind kind() const { return kind_; }
 
     /// The same failure, with "context: " before its message.
-    Error within(std::string_view context) const;
+    Error withContext(std::string_view context) const;
 
     /// The same failure, laid at the door of one step of the pipeline.
     Error inStep(int index, std::string_view operation) const;
     std::optional<int> step() const { return step_; }
 
     /// The same failure, marked as one after which the device's context cannot be relied on.
-    Error asBreakdown() const;
-    bool isBreakdown() const { return isBreakdown_; }
+    Error asDeviceLost() const;
+    bool isDeviceLost() const { return isDeviceLost_; }
 
 private:
-    Fault fault_;
+    ErrorKind kind_;
     std::optional<int> step_;
-    bool isBreakdown_ = false;
+    bool isDeviceLost_ = false;
 };
 
 /// A device refused an allocation. With less asked of it, the work may still succeed.
@@ -51,6 +51,6 @@ public:
 Error currentError();
 
 /// What the system says about `errno`.
-std::string systemMessage();
+std::string errnoMessage();
 
 } // namespace ocellus

@@ -32,11 +32,11 @@ fs::path ownFolder(const char* variable, const char* underHome)
 InputFile::InputFile(const std::string& path) : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))
 {
     if (descriptor_ < 0)
-        throw Error(Fault::File, "{}", systemMessage());
+        throw Error(ErrorKind::File, "{}", errnoMessage());
     struct stat status {};
     if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
         ::close(descriptor_);
-        throw Error(Fault::File, "it is not a regular file");
+        throw Error(ErrorKind::File, "it is not a regular file");
     }
     size_ = static_cast<std::uint64_t>(status.st_size);
 }
@@ -51,9 +51,9 @@ void InputFile::read(std::uint64_t offset, std::span<std::byte> into) const
     while (!into.empty()) {
         const ssize_t count = ::pread(descriptor_, into.data(), into.size(), static_cast<off_t>(offset));
         if (count < 0)
-            throw Error(Fault::File, "{}", systemMessage());
+            throw Error(ErrorKind::File, "{}", errnoMessage());
         if (count == 0)
-            throw Error(Fault::File, "the file is cut short");
+            throw Error(ErrorKind::File, "the file is cut short");
         offset += static_cast<std::uint64_t>(count);
         into = into.subspan(static_cast<std::size_t>(count));
     }
@@ -69,7 +69,7 @@ std::string InputFile::head(std::size_t count) const
 std::string InputFile::all(std::size_t limit) const
 {
     if (size_ > limit)
-        throw Error(Fault::File, "it has {}, and the limit is {}", describeBytes(size_), describeBytes(limit));
+        throw Error(ErrorKind::File, "it has {}, and the limit is {}", formatBytes(size_), formatBytes(limit));
     return head(size_);
 }
 
@@ -88,7 +88,7 @@ StagedFile::StagedFile(std::string path) : path_(std::move(path))
         stream_ = std::fopen(stagingPath_.c_str(), "wbxe");
     } while (!stream_ && errno == EEXIST);
     if (!stream_)
-        throw failure(errno == ENOENT ? "its folder does not exist" : systemMessage());
+        throw failure(errno == ENOENT ? "its folder does not exist" : errnoMessage());
     if (fs::exists(older))
         fs::permissions(stagingPath_, older.permissions() | fs::perms::owner_write, ignored);
 }
@@ -104,13 +104,13 @@ StagedFile::~StagedFile()
 void StagedFile::append(std::span<const std::byte> bytes)
 {
     if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size())
-        throw failure(systemMessage());
+        throw failure(errnoMessage());
 }
 
 void StagedFile::overwriteStart(std::string_view text)
 {
     if (std::fflush(stream_) != 0 || ::pwrite(::fileno(stream_), text.data(), text.size(), 0) != std::ssize(text))
-        throw failure(systemMessage());
+        throw failure(errnoMessage());
 }
 
 void StagedFile::close()
@@ -119,25 +119,25 @@ void StagedFile::close()
         return;
     if (std::fflush(stream_) != 0 || ::fsync(::fileno(stream_)) != 0 ||
         std::fclose(std::exchange(stream_, nullptr)) != 0)
-        throw failure(systemMessage());
+        throw failure(errnoMessage());
 }
 
 void StagedFile::commit()
 {
     close();
     if (std::rename(stagingPath_.c_str(), target_.c_str()) != 0)
-        throw failure(systemMessage());
+        throw failure(errnoMessage());
     stagingPath_.clear();
 }
 
 Error StagedFile::failure(std::string_view cause) const
 {
-    return {Fault::File, "Cannot write \"{}\": {}", path_, cause};
+    return {ErrorKind::File, "Cannot write \"{}\": {}", path_, cause};
 }
 
 std::string extensionOf(const std::string& path)
 {
-    return lowered(fs::path(path).extension().string());
+    return toLower(fs::path(path).extension().string());
 }
 
 std::string stemOf(const std::string& path)
@@ -145,7 +145,7 @@ std::string stemOf(const std::string& path)
     return fs::path(path).stem();
 }
 
-std::string stampOf(const std::string& path)
+std::string fileStampOf(const std::string& path)
 {
     std::error_code absent;
     return fmt::format("{} {}", std::filesystem::last_write_time(path, absent).time_since_epoch().count(),

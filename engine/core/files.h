@@ -18,7 +18,7 @@ decltype(auto) whileReading(const std::string& path, Function&& read)
     try {
         return read();
     } catch (...) {
-        throw currentError().within(fmt::format("Cannot read \"{}\"", path));
+        throw currentError().withContext(fmt::format("Cannot read \"{}\"", path));
     }
 }
 
@@ -88,7 +88,7 @@ std::string extensionOf(const std::string& path);
 std::string stemOf(const std::string& path);
 
 /// Changes when the file does, or comes or goes.
-std::string stampOf(const std::string& path);
+std::string fileStampOf(const std::string& path);
 
 /// A folder under the user's cache for things that can be made again. It may not exist yet.
 std::string cacheFolder(std::string_view name);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/core/findings.h"
+#include "engine/core/detections.h"
 #include "engine/core/image.h"
 #include "engine/core/input.h"
-#include "engine/core/measures.h"
+#include "engine/core/measurements.h"
 #include "engine/core/span.h"
 
 #include <optional>
@@ -41,11 +41,11 @@ struct PlanePosition {
 };
 
 /// A sequence is a file of several frames, or a run of single pictures. Tracks and times do not go on past its end.
-struct Origin {
+struct FrameOrigin {
     std::string sequence; ///< The file, the folder, or the first of the pictures
-    int place = 0;        ///< In the sequence
+    int position = 0;     ///< In the sequence
     int page = 0;         ///< Among the chosen planes of its own file
-    PlaneChoice planes;
+    PlaneSelection planes;
     std::int64_t droppedBefore = 0; ///< Frames that its video's time stamps show to be missing before it
 };
 
@@ -57,36 +57,36 @@ struct Frame {
     double time = 0;    ///< Seconds from the start of its video; 0 for a still
     std::optional<PixelSize> pixelSize;
     std::optional<double> rate; ///< Frames a second, if `time` is a real one
-    Origin origin;
+    FrameOrigin origin;
     std::optional<PlanePosition> plane; ///< If its file is a TIFF stack, or an array with named axes
     Orientation tiffOrientation;        ///< Was applied to `image`. ImageJ does not apply it, which matters for ROIs.
 
-    int sequenceStart() const { return index - origin.place; }
+    int sequenceStart() const { return index - origin.position; }
 
     /// The distance between slices stays.
     void setPixelSize(double micrometres) { pixelSize = {micrometres, micrometres, pixelSize.value_or(PixelSize()).z}; }
 };
 
 /// What is done to each frame before the first step.
-struct Framing {
+struct InputOverrides {
     std::optional<double> pixelSize; ///< In micrometres, in place of its own
     std::optional<Box> bounds;       ///< Only this part is computed
-    bool operator==(const Framing&) const = default;
+    bool operator==(const InputOverrides&) const = default;
 };
 
 /// What a pipeline made of a frame.
 struct FrameResult {
     Frame frame;
-    Image picture;             ///< After the last filter if the job asked for pixels, and else the frame's own
-    Findings findings;         ///< In the frame's own coordinates, whatever was cropped or resized
-    Mapping mapping;           ///< From `picture` to the frame
+    Image image;               ///< After the last filter if the job asked for pixels, and else the frame's own
+    Detections detections;     ///< In the frame's own coordinates, whatever was cropped or resized
+    ScaleOffset mapping;       ///< From `picture` to the frame
     Clock::duration latency{}; ///< From its first command being enqueued until the result was complete on the host
     std::string warning;       ///< What went wrong with this frame, though it has a result
     int device = 0;            ///< Its place among the devices that share the run
-    Measures measures;
-    bool isPart = false; ///< `picture` is of the framing's bounds only
+    Measurements measurements;
+    bool isCropped = false; ///< `picture` is of the framing's bounds only
 
-    std::optional<PixelSize> pixelSizeOfPicture() const
+    std::optional<PixelSize> imagePixelSize() const
     {
         return frame.pixelSize ? std::optional(frame.pixelSize->scaledBy(mapping.scale)) : std::nullopt;
     }

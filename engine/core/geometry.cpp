@@ -7,7 +7,7 @@ namespace ocellus {
 namespace {
 
 struct Carrier {
-    Mapping mapping;
+    ScaleOffset mapping;
 
     float length(float here) const { return static_cast<float>(mapping.scale * here); }
     float x(float here) const { return static_cast<float>(mapping.scale * here + mapping.x); }
@@ -35,12 +35,12 @@ struct Carrier {
         return {x(keypoint.x), y(keypoint.y), length(keypoint.size), keypoint.angle, keypoint.response};
     }
 
-    Object operator()(Object object) const
+    ObjectMatch operator()(ObjectMatch object) const
     {
         const auto move = [this](Point& point) { point = {x(point.x), y(point.y)}; };
         std::tie(object.x, object.y, object.scale) = std::tuple(x(object.x), y(object.y), length(object.scale));
         std::ranges::for_each(object.corners, move);
-        std::ranges::for_each(object.matches, move, &Object::Match::inFrame);
+        std::ranges::for_each(object.matches, move, &ObjectMatch::Match::inFrame);
         Homography& h = object.homography;
         for (std::size_t column = 0; column < 3; ++column) {
             h.at(column) = mapping.scale * h.at(column) + mapping.x * h.at(6 + column);
@@ -52,20 +52,20 @@ struct Carrier {
 
 } // namespace
 
-Circle Mapping::carry(const Circle& circle) const
+Circle ScaleOffset::apply(const Circle& circle) const
 {
     return Carrier{*this}(circle);
 }
 
-Findings Mapping::carry(Findings findings) const
+Detections ScaleOffset::apply(Detections detections) const
 {
-    if (*this == Mapping{})
-        return findings;
+    if (*this == ScaleOffset{})
+        return detections;
     const Carrier carried{*this};
-    findings.forEachList([&](auto& list) { std::ranges::transform(list, list.begin(), carried); });
-    for (auto& miss : findings.nearMisses)
-        std::visit([&](auto& finding) { finding = carried(finding); }, miss);
-    return findings;
+    detections.forEachList([&](auto& list) { std::ranges::transform(list, list.begin(), carried); });
+    for (auto& miss : detections.nearMisses)
+        std::visit([&](auto& detection) { detection = carried(detection); }, miss);
+    return detections;
 }
 
 } // namespace ocellus

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/findings.h"
+#include "engine/core/detections.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -26,10 +26,10 @@ struct Box {
     int height() const { return bottom - top; }
     Size size() const { return {width(), height()}; }
     bool isEmpty() const { return right <= left || bottom <= top; }
-    Box movedBy(int x, int y) const { return {left + x, top + y, right + x, bottom + y}; }
+    Box translated(int x, int y) const { return {left + x, top + y, right + x, bottom + y}; }
 
     /// The part that lies in `other` too.
-    Box within(const Box& other) const
+    Box intersected(const Box& other) const
     {
         return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
                 std::min(bottom, other.bottom)};
@@ -39,26 +39,29 @@ struct Box {
 };
 
 /// Where a cropped or resized picture lies in the one that it was made from: there = scale × here + offset.
-struct Mapping {
+struct ScaleOffset {
     double scale = 1;
     double x = 0;
     double y = 0;
 
     /// For a picture that was made from this one by `later`.
-    Mapping then(const Mapping& later) const { return {scale * later.scale, scale * later.x + x, scale * later.y + y}; }
+    ScaleOffset then(const ScaleOffset& later) const
+    {
+        return {scale * later.scale, scale * later.x + x, scale * later.y + y};
+    }
 
     /// From the coordinates here to those there.
-    Findings carry(Findings findings) const;
-    Circle carry(const Circle& circle) const;
+    Detections apply(Detections detections) const;
+    Circle apply(const Circle& circle) const;
 
-    Mapping inverse() const { return {1 / scale, -x / scale, -y / scale}; }
+    ScaleOffset inverse() const { return {1 / scale, -x / scale, -y / scale}; }
 
-    bool operator==(const Mapping&) const = default;
+    bool operator==(const ScaleOffset&) const = default;
 };
 
 /// The least number of parts of `size` that cover `total`.
 template <typename Integer>
-constexpr Integer partsOf(Integer total, Integer size)
+constexpr Integer ceilDiv(Integer total, Integer size)
 {
     return (total + size - 1) / size;
 }

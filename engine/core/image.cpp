@@ -37,9 +37,9 @@ std::string_view nameOf(SampleType type)
 Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels)
 {
     if (width == 0 || height == 0)
-        throw Error(Fault::File, "it has no pixels ({}×{})", width, height);
+        throw Error(ErrorKind::File, "it has no pixels ({}×{})", width, height);
     if (width > maxSide || height > maxSide || width * height > maxPixels) {
-        throw Error(Fault::File, "it claims {}×{} pixels, and the limit is {} megapixels, with {} on a side", width,
+        throw Error(ErrorKind::File, "it claims {}×{} pixels, and the limit is {} megapixels, with {} on a side", width,
                     height, maxPixels / 1'000'000, maxSide);
     }
     return {static_cast<int>(width), static_cast<int>(height), channels};
@@ -73,7 +73,7 @@ Image Image::clone(const Allocator& allocate) const
     return copy;
 }
 
-Image Image::cut(const Box& part) const
+Image Image::cropped(const Box& part) const
 {
     Image copy({part.width(), part.height(), shape_.channels}, type_);
     const std::size_t pixelBytes = format().pixelBytes();

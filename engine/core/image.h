@@ -110,7 +110,7 @@ public:
     Image clone(const Allocator& allocate = allocateOnHeap) const;
 
     /// A copy of a part, which must lie within it.
-    Image cut(const Box& part) const;
+    Image cropped(const Box& part) const;
 
     /// The same values in another type; rounded and clipped for an integer one. Shares the pixels if nothing changes.
     Image as(SampleType type) const;

@@ -115,7 +115,7 @@ std::vector<Row> bracketedRows(std::string_view text, std::size_t open)
         line += int{c == '\n'};
     }
     if (depth != 0)
-        throw Error(Fault::Usage, "line {}: the brackets do not pair up", rows.back().line);
+        throw Error(ErrorKind::Usage, "line {}: the brackets do not pair up", rows.back().line);
     return rows;
 }
 
@@ -148,7 +148,7 @@ std::string withoutComments(std::string_view text)
 bool isCaption(const Row& row)
 {
     const auto meantAsNumber = [](const std::string& cell) {
-        const std::string word = lowered(cell);
+        const std::string word = toLower(cell);
         const bool startsAsNumber = word.find_first_of("0123456789") == word.find_first_not_of("+-.") &&
                                     word.find_first_of(" x") == npos && !word.empty();
         return isNumber(word) || startsAsNumber || word == "nan" || word.ends_with("inf") || word.ends_with('!');
@@ -161,16 +161,17 @@ void appendRow(Matrix& matrix, const Row& row, bool hasDecimalPoints)
     for (const std::string& cell : row.cells) {
         const std::optional<double> value = parseNumber(cell);
         if (cell.empty())
-            throw Error(Fault::Usage, "line {}: a cell is empty; write 0 for no weight", row.line);
+            throw Error(ErrorKind::Usage, "line {}: a cell is empty; write 0 for no weight", row.line);
         if (!value)
-            throw Error(Fault::Usage, "line {}: \"{:.40}\" is not a number", row.line, cell);
-        if (hasDecimalPoints && couldBeThousands(cell))
-            throw Error(Fault::Usage, "line {}: \"{}\" could mean two numbers; write it with no comma", row.line, cell);
+            throw Error(ErrorKind::Usage, "line {}: \"{:.40}\" is not a number", row.line, cell);
+        if (hasDecimalPoints && hasAmbiguousComma(cell))
+            throw Error(ErrorKind::Usage, "line {}: \"{}\" could mean two numbers; write it with no comma", row.line,
+                        cell);
         matrix.values.push_back(*value);
     }
     if (std::ssize(row.cells) != matrix.columns) {
-        throw Error(Fault::Usage, "line {}: this row has {} numbers, but the first has {}", row.line, row.cells.size(),
-                    matrix.columns);
+        throw Error(ErrorKind::Usage, "line {}: this row has {} numbers, but the first has {}", row.line,
+                    row.cells.size(), matrix.columns);
     }
     ++matrix.rows;
 }
@@ -180,14 +181,14 @@ void appendRow(Matrix& matrix, const Row& row, bool hasDecimalPoints)
 void checkMatrix(const Matrix& matrix)
 {
     if (matrix.values.empty() || matrix.values.size() != static_cast<std::size_t>(matrix.rows) * matrix.columns)
-        throw Error(Fault::Usage, "the weights must be rows of numbers, all of one length");
+        throw Error(ErrorKind::Usage, "the weights must be rows of numbers, all of one length");
     if (std::max(matrix.rows, matrix.columns) > Matrix::maxSide) {
-        throw Error(Fault::Usage, "there are {}×{} weights, and the limit is {} on a side", matrix.columns, matrix.rows,
-                    Matrix::maxSide);
+        throw Error(ErrorKind::Usage, "there are {}×{} weights, and the limit is {} on a side", matrix.columns,
+                    matrix.rows, Matrix::maxSide);
     }
     const auto fits = [](double value) { return std::abs(value) <= std::numeric_limits<float>::max(); };
     if (!std::ranges::all_of(matrix.values, fits))
-        throw Error(Fault::Usage, "a weight is not a finite number that a float can hold");
+        throw Error(ErrorKind::Usage, "a weight is not a finite number that a float can hold");
 }
 
 Matrix parseMatrix(std::string_view text)
@@ -199,7 +200,7 @@ Matrix parseMatrix(std::string_view text)
 
     const auto first = std::ranges::find_if_not(rows, isCaption);
     if (first == rows.end())
-        throw Error(Fault::Usage, "line {}: there are no rows of numbers", rows.empty() ? 1 : rows.front().line);
+        throw Error(ErrorKind::Usage, "line {}: there are no rows of numbers", rows.empty() ? 1 : rows.front().line);
     const auto last = std::find_if_not(rows.rbegin(), rows.rend(), isCaption).base();
 
     const bool hasDecimalPoints = std::any_of(first, last, [](const Row& row) {

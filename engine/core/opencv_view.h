@@ -7,7 +7,7 @@
 namespace ocellus {
 
 /// A matrix over the image's own pixels, which must outlive it. Channels stay in RGB order.
-inline cv::Mat viewOf(Image image)
+inline cv::Mat asMat(Image image)
 {
     const int depth =
         withSampleType(image.type(), []<typename Sample>(Sample) { return +cv::DataType<Sample>::depth; });
@@ -16,7 +16,7 @@ inline cv::Mat viewOf(Image image)
 }
 
 /// A copy of the matrix. Depths other than 8 and 16 unsigned bits become float.
-inline Image imageOf(const cv::Mat& matrix, const Allocator& allocate = allocateOnHeap)
+inline Image fromMat(const cv::Mat& matrix, const Allocator& allocate = allocateOnHeap)
 {
     SampleType type = SampleType::Float32;
     if (matrix.depth() == CV_8U)
@@ -24,7 +24,7 @@ inline Image imageOf(const cv::Mat& matrix, const Allocator& allocate = allocate
     else if (matrix.depth() == CV_16U)
         type = SampleType::UInt16;
     Image image({matrix.cols, matrix.rows, matrix.channels()}, type, allocate);
-    cv::Mat view = viewOf(image);
+    cv::Mat view = asMat(image);
     matrix.convertTo(view, view.type());
     return image;
 }

@@ -20,7 +20,7 @@ struct OperationInfo {
     std::vector<Setting> settings;
 
     /// Throws when settings that are each allowed do not go together.
-    void (*checkTogether)(const Settings&) = nullptr;
+    void (*validate)(const Settings&) = nullptr;
 
     /// Whether it also takes the settings that a person's kernel declares.
     bool takesArguments = false;
@@ -29,7 +29,7 @@ struct OperationInfo {
     Setting setting(std::string_view key) const;
 
     /// Null unless it takes a picture.
-    const Setting* pictureSetting() const;
+    const Setting* imageSetting() const;
 };
 
 using Catalogue = std::span<const OperationInfo* const>;
@@ -57,6 +57,6 @@ using Pipeline = std::vector<Step>;
 Step parseStep(Catalogue catalogue, std::span<const std::string> words);
 
 /// Throws, naming both settings, if both are given and `lower` is above `upper`.
-void checkOrder(const Settings& settings, const Automatic& lower, const Automatic& upper);
+void checkOrder(const Settings& settings, const AutoParameter& lower, const AutoParameter& upper);
 
 } // namespace ocellus

@@ -36,30 +36,30 @@ void checkDefine(std::string_view text)
 {
     if (text.find_first_of("\n\r\\") != std::string_view::npos || text.find("/*") != std::string_view::npos ||
         text.find("??") != std::string_view::npos)
-        throw Error(Fault::Usage, R"(it must be one line, with no backslash, "??" or "/*")");
+        throw Error(ErrorKind::Usage, R"(it must be one line, with no backslash, "??" or "/*")");
 }
 
 bool accepts(const Setting& setting, const Value& value)
 {
     const auto* number = std::get_if<double>(&value);
-    const bool inRange = number && *number >= setting.range.least && *number <= setting.range.most;
+    const bool inRange = number && *number >= setting.range.min && *number <= setting.range.max;
     const auto* word = std::get_if<std::string>(&value);
     switch (setting.kind) {
-    case Setting::Kind::Real:
-    case Setting::Kind::Automatic:
-    case Setting::Kind::Integer:
-        return inRange && (!setting.isWhole || *number == std::floor(*number));
-    case Setting::Kind::Flag:
+    case Setting::Kind::RealParameter:
+    case Setting::Kind::AutoParameter:
+    case Setting::Kind::IntParameter:
+        return inRange && (!setting.isInteger || *number == std::floor(*number));
+    case Setting::Kind::BoolParameter:
         return std::holds_alternative<bool>(value);
-    case Setting::Kind::Choice:
+    case Setting::Kind::ChoiceParameter:
         return word && std::ranges::count(setting.options, *word) > 0;
-    case Setting::Kind::Table:
+    case Setting::Kind::MatrixParameter:
         return std::holds_alternative<Matrix>(value) || std::holds_alternative<FileName>(value);
-    case Setting::Kind::Picture:
-        return std::holds_alternative<LoadedPicture>(value) || std::holds_alternative<FileName>(value);
-    case Setting::Kind::Text:
+    case Setting::Kind::ImageFileParameter:
+        return std::holds_alternative<LoadedImage>(value) || std::holds_alternative<FileName>(value);
+    case Setting::Kind::TextParameter:
         return word != nullptr;
-    case Setting::Kind::Code:
+    case Setting::Kind::KernelFileParameter:
         return std::holds_alternative<FileName>(value) || std::holds_alternative<KernelText>(value) ||
                std::holds_alternative<LoadedKernel>(value);
     case Setting::Kind::Numbers:
@@ -70,54 +70,59 @@ bool accepts(const Setting& setting, const Value& value)
 
 } // namespace
 
-Setting::Setting(const Real& real)
-    : kind(Kind::Real), name(real.name), label(real.label), help(real.help), unit(real.unit), range(real.range),
-      fallback(real.fallback), relevant(real.relevant)
+Setting::Setting(const RealParameter& real)
+    : kind(Kind::RealParameter), name(real.name), label(real.label), help(real.help), unit(real.unit),
+      range(real.range), defaultValue(real.defaultValue), relevant(real.relevant)
 {
 }
 
-Setting::Setting(const Automatic& automatic)
-    : kind(Kind::Automatic), name(automatic.name), label(automatic.label), help(automatic.help), unit(automatic.unit),
-      range(automatic.range), typical(automatic.typical), isWhole(automatic.isWhole), relevant(automatic.relevant)
+Setting::Setting(const AutoParameter& automatic)
+    : kind(Kind::AutoParameter), name(automatic.name), label(automatic.label), help(automatic.help),
+      unit(automatic.unit), range(automatic.range), initialValue(automatic.initialValue),
+      isInteger(automatic.isInteger), relevant(automatic.relevant)
 {
 }
 
-Setting::Setting(const Integer& integer)
-    : kind(Kind::Integer), name(integer.name), label(integer.label), help(integer.help), unit(integer.unit),
-      range(integer.range), isWhole(true), fallback(static_cast<double>(integer.fallback)), relevant(integer.relevant)
+Setting::Setting(const IntParameter& integer)
+    : kind(Kind::IntParameter), name(integer.name), label(integer.label), help(integer.help), unit(integer.unit),
+      range(integer.range), isInteger(true), defaultValue(static_cast<double>(integer.defaultValue)),
+      relevant(integer.relevant)
 {
 }
 
-Setting::Setting(const Flag& flag)
-    : kind(Kind::Flag), name(flag.name), label(flag.label), help(flag.help), fallback(flag.fallback)
+Setting::Setting(const BoolParameter& flag)
+    : kind(Kind::BoolParameter), name(flag.name), label(flag.label), help(flag.help), defaultValue(flag.defaultValue)
 {
 }
 
-Setting::Setting(const Table& table)
-    : kind(Kind::Table), name(table.name), label(table.label), help(table.help), start(table.start)
+Setting::Setting(const MatrixParameter& table)
+    : kind(Kind::MatrixParameter), name(table.name), label(table.label), help(table.help), start(table.start)
 {
 }
 
-Setting::Setting(const PictureFile& picture)
-    : kind(Kind::Picture), name(picture.name), label(picture.label), help(picture.help)
+Setting::Setting(const ImageFileParameter& image)
+    : kind(Kind::ImageFileParameter), name(image.name), label(image.label), help(image.help)
 {
 }
 
-Setting::Setting(const Text& text)
-    : kind(Kind::Text), name(text.name), label(text.label), help(text.help), example(text.example),
+Setting::Setting(const TextParameter& text)
+    : kind(Kind::TextParameter), name(text.name), label(text.label), help(text.help), example(text.example),
       checkText(text.check)
 {
 }
 
-Setting::Setting(const KernelFile& file) : kind(Kind::Code), name(file.name), label(file.label), help(file.help) {}
+Setting::Setting(const KernelFileParameter& file)
+    : kind(Kind::KernelFileParameter), name(file.name), label(file.label), help(file.help)
+{
+}
 
-Setting Setting::ofKernel(std::string_view name)
+Setting Setting::forKernelArgument(std::string_view name)
 {
     const bool isDefine = name.starts_with(definePrefix);
     if (!isIdentifier(name.substr(isDefine ? definePrefix.size() : 0)))
-        throw Error(Fault::Usage, "\"{:.40}\" is no name of an argument, and not define.NAME", name);
-    Setting setting(Text{.name = name, .label = name, .check = checkDefine});
-    setting.kind = isDefine ? Kind::Text : Kind::Numbers;
+        throw Error(ErrorKind::Usage, "\"{:.40}\" is no name of an argument, and not define.NAME", name);
+    Setting setting(TextParameter{.name = name, .label = name, .check = checkDefine});
+    setting.kind = isDefine ? Kind::TextParameter : Kind::Numbers;
     return setting;
 }
 
@@ -129,26 +134,26 @@ bool LoadedKernel::operator==(const LoadedKernel& other) const
 Value Setting::parse(std::string_view text) const
 {
     text = trimmed(text);
-    const std::string word = lowered(text);
-    if (kind == Kind::Automatic && word == "auto")
+    const std::string word = toLower(text);
+    if (kind == Kind::AutoParameter && word == "auto")
         return {};
 
     Value value = word;
-    if (kind == Kind::Text) {
+    if (kind == Kind::TextParameter) {
         value = std::string(text);
-    } else if ((kind == Kind::Table || (kind == Kind::Numbers && !parseNumber(word))) && !text.empty()) {
+    } else if ((kind == Kind::MatrixParameter || (kind == Kind::Numbers && !parseNumber(word))) && !text.empty()) {
         try {
             value = parseTable(text);
         } catch (const Error& error) {
-            throw error.within(name);
+            throw error.withContext(name);
         }
-    } else if ((kind == Kind::Picture || kind == Kind::Code) && !text.empty()) {
+    } else if ((kind == Kind::ImageFileParameter || kind == Kind::KernelFileParameter) && !text.empty()) {
         value = FileName{std::string(text)};
-    } else if (const std::optional<bool> flag = parseFlag(word); flag && kind == Kind::Flag) {
+    } else if (const std::optional<bool> flag = parseFlag(word); flag && kind == Kind::BoolParameter) {
         value = *flag;
-    } else if (const std::optional<double> number = parseNumber(word); number && kind != Kind::Choice) {
-        if (couldBeThousands(word))
-            throw Error(Fault::Usage, "{}: \"{}\" could mean two numbers; write it with no comma", name, text);
+    } else if (const std::optional<double> number = parseNumber(word); number && kind != Kind::ChoiceParameter) {
+        if (hasAmbiguousComma(word))
+            throw Error(ErrorKind::Usage, "{}: \"{}\" could mean two numbers; write it with no comma", name, text);
         value = *number;
     }
     check(value);
@@ -157,42 +162,42 @@ Value Setting::parse(std::string_view text) const
 
 void Setting::check(const Value& value) const
 {
-    if (const auto* matrix = std::get_if<Matrix>(&value); matrix && kind == Kind::Table)
+    if (const auto* matrix = std::get_if<Matrix>(&value); matrix && kind == Kind::MatrixParameter)
         checkMatrix(*matrix);
-    if (const auto* text = std::get_if<std::string>(&value); text && kind == Kind::Text && checkText) {
+    if (const auto* text = std::get_if<std::string>(&value); text && kind == Kind::TextParameter && checkText) {
         try {
             checkText(*text);
         } catch (const Error& error) {
-            throw error.within(name);
+            throw error.withContext(name);
         }
     }
     if (std::holds_alternative<std::monostate>(value) || accepts(*this, value))
         return;
     const std::string given = formatValue(value);
-    if (kind == Kind::Choice)
-        throw Error(Fault::Usage, "{} cannot be \"{:.40}\". {}", name, given, suggestion(given, options));
-    throw Error(Fault::Usage, "{} must be {}, not \"{:.40}\"", name, expectation(), given);
+    if (kind == Kind::ChoiceParameter)
+        throw Error(ErrorKind::Usage, "{} cannot be \"{:.40}\". {}", name, given, didYouMean(given, options));
+    throw Error(ErrorKind::Usage, "{} must be {}, not \"{:.40}\"", name, describeAllowed(), given);
 }
 
-std::string Setting::expectation() const
+std::string Setting::describeAllowed() const
 {
-    const std::string bounds = fmt::format("from {} to {}{}{}", range.least, range.most, unit.empty() ? "" : " ", unit);
+    const std::string bounds = fmt::format("from {} to {}{}{}", range.min, range.max, unit.empty() ? "" : " ", unit);
     switch (kind) {
-    case Kind::Real:
-    case Kind::Automatic:
-    case Kind::Integer:
-        return (isWhole ? "a whole number " : "a number ") + bounds;
-    case Kind::Flag:
+    case Kind::RealParameter:
+    case Kind::AutoParameter:
+    case Kind::IntParameter:
+        return (isInteger ? "a whole number " : "a number ") + bounds;
+    case Kind::BoolParameter:
         return "true or false";
-    case Kind::Choice:
+    case Kind::ChoiceParameter:
         return "one of " + joined(options, ", ");
-    case Kind::Table:
+    case Kind::MatrixParameter:
         return "numbers or a file of numbers";
-    case Kind::Picture:
+    case Kind::ImageFileParameter:
         return "a picture's file";
-    case Kind::Text:
+    case Kind::TextParameter:
         return example.empty() ? "text" : fmt::format("text, such as \"{}\"", example);
-    case Kind::Code:
+    case Kind::KernelFileParameter:
         return "a file of OpenCL C";
     case Kind::Numbers:
         return "a number, several, or a .npy file";
@@ -209,38 +214,38 @@ std::string formatValue(const Value& value)
         std::string operator()(const std::string& word) const { return word; }
         std::string operator()(const Matrix& matrix) const { return formatMatrix(matrix); }
         std::string operator()(const FileName& file) const { return file.path; }
-        std::string operator()(const LoadedPicture& picture) const { return picture.path; }
+        std::string operator()(const LoadedImage& image) const { return image.path; }
         std::string operator()(const KernelText& kernel) const { return kernel.path; }
         std::string operator()(const LoadedKernel& kernel) const { return kernel.bound->path; }
     };
     return std::visit(Formatter{}, value);
 }
 
-double Settings::operator[](const Real& real) const
+double Settings::operator[](const RealParameter& real) const
 {
     const auto* given = find<double>(real.name);
-    return given ? *given : real.fallback;
+    return given ? *given : real.defaultValue;
 }
 
-std::optional<double> Settings::operator[](const Automatic& automatic) const
+std::optional<double> Settings::operator[](const AutoParameter& automatic) const
 {
     const auto* given = find<double>(automatic.name);
     return given ? std::optional(*given) : std::nullopt;
 }
 
-int Settings::operator[](const Integer& integer) const
+int Settings::operator[](const IntParameter& integer) const
 {
     const auto* given = find<double>(integer.name);
-    return given ? static_cast<int>(*given) : integer.fallback;
+    return given ? static_cast<int>(*given) : integer.defaultValue;
 }
 
-bool Settings::operator[](const Flag& flag) const
+bool Settings::operator[](const BoolParameter& flag) const
 {
     const auto* given = find<bool>(flag.name);
-    return given ? *given : flag.fallback;
+    return given ? *given : flag.defaultValue;
 }
 
-const BoundKernel* Settings::operator[](const KernelFile& file) const
+const BoundKernel* Settings::operator[](const KernelFileParameter& file) const
 {
     const auto* loaded = find<LoadedKernel>(file.name);
     return loaded ? loaded->bound.get() : nullptr;
@@ -249,7 +254,7 @@ const BoundKernel* Settings::operator[](const KernelFile& file) const
 const Value& Settings::valueOf(const Setting& setting) const
 {
     const auto found = values_.find(setting.name);
-    return found == values_.end() ? setting.fallback : found->second;
+    return found == values_.end() ? setting.defaultValue : found->second;
 }
 
 void Settings::set(const Setting& setting, Value value)

@@ -17,79 +17,79 @@
 namespace ocellus {
 
 class Settings;
-struct Landmarks;
+struct ReferenceFeatures;
 struct BoundKernel;
 
 struct Range {
-    double least = 0;
-    double most = 0;
+    double min = 0;
+    double max = 0;
     bool operator==(const Range&) const = default;
 };
 
 /// Says whether a setting has any effect, given the others. Forms hide those that have none.
-using Relevance = bool (*)(const Settings&);
+using RelevanceTest = bool (*)(const Settings&);
 
-struct Real {
+struct RealParameter {
     std::string_view name, label;
     Range range;
-    double fallback;
+    double defaultValue;
     std::string_view unit, help;
-    Relevance relevant = nullptr;
+    RelevanceTest relevant = nullptr;
 };
 
 /// A number that the operation works out from the picture when it is left out.
-struct Automatic {
+struct AutoParameter {
     std::string_view name, label;
     Range range;
-    double typical; ///< Where a form starts when the person takes over
+    double initialValue; ///< Where a form starts when the person takes over
     std::string_view unit, help;
-    Relevance relevant = nullptr;
-    bool isWhole = false;
+    RelevanceTest relevant = nullptr;
+    bool isInteger = false;
 };
 
-struct Integer {
+struct IntParameter {
     std::string_view name, label;
     Range range;
-    int fallback;
+    int defaultValue;
     std::string_view unit, help;
-    Relevance relevant = nullptr;
+    RelevanceTest relevant = nullptr;
 };
 
-struct Flag {
+struct BoolParameter {
     std::string_view name, label;
-    bool fallback;
+    bool defaultValue;
     std::string_view help;
 };
 
 template <typename Enum>
-struct Choice {
+struct ChoiceParameter {
     std::string_view name, label;
     std::span<const std::string_view> options; ///< In the order of the enumerators
-    Enum fallback;
+    Enum defaultValue;
     std::string_view help;
-    Relevance relevant = nullptr;
+    RelevanceTest relevant = nullptr;
 };
 
 /// A table of numbers, typed or kept in a file.
-struct Table {
+struct MatrixParameter {
     std::string_view name, label, help;
     Matrix (*start)(const Settings&); ///< What a form's grid first shows
 };
 
 /// A picture in a file.
-struct PictureFile {
+struct ImageFileParameter {
     std::string_view name, label, help;
 };
 
 /// One line, kept as it is typed.
-struct Text {
+struct TextParameter {
     std::string_view name, label, help;
     std::string_view example;
     void (*check)(std::string_view) = nullptr; ///< Throws for a line that makes no sense
 };
 
 /// A file of OpenCL C.
-struct KernelFile {
+struct KernelFileParameter {
     std::string_view name, label, help;
 };
 
@@ -100,15 +100,16 @@ struct FileName {
 };
 
 /// What the executor puts in place of a picture's FileName. Copies share their pixels, and only they are equal.
-struct LoadedPicture {
+struct LoadedImage {
     std::string path;
     Image image;
-    std::array<double, 3> means{};              ///< Of each channel
-    std::shared_ptr<const Landmarks> landmarks; ///< Once the executor has studied it, for a step that looks for it
+    std::array<double, 3> means{}; ///< Of each channel
+    std::shared_ptr<const ReferenceFeatures>
+        features; ///< Once the executor has studied it, for a step that looks for it
 
-    bool operator==(const LoadedPicture& other) const
+    bool operator==(const LoadedImage& other) const
     {
-        return image.memory() == other.image.memory() && landmarks == other.landmarks;
+        return image.memory() == other.image.memory() && features == other.features;
     }
 };
 
@@ -127,33 +128,46 @@ struct LoadedKernel {
 
 /// std::monostate stands for "not given": automatic, or no table, picture, text or file.
 using Value =
-    std::variant<std::monostate, double, bool, std::string, Matrix, FileName, LoadedPicture, KernelText, LoadedKernel>;
+    std::variant<std::monostate, double, bool, std::string, Matrix, FileName, LoadedImage, KernelText, LoadedKernel>;
 
 /// Any declaration, for the code that treats them all alike.
 struct Setting {
-    enum class Kind { Real, Automatic, Integer, Flag, Choice, Table, Picture, Text, Code, Numbers };
+    enum class Kind {
+        RealParameter,
+        AutoParameter,
+        IntParameter,
+        BoolParameter,
+        ChoiceParameter,
+        MatrixParameter,
+        ImageFileParameter,
+        TextParameter,
+        KernelFileParameter,
+        Numbers
+    };
 
     // NOLINTBEGIN(google-explicit-constructor): an operation lists its declarations as they are.
-    Setting(const Real& real);
-    Setting(const Automatic& automatic);
-    Setting(const Integer& integer);
-    Setting(const Flag& flag);
-    Setting(const Table& table);
-    Setting(const PictureFile& picture);
-    Setting(const Text& text);
-    Setting(const KernelFile& file);
+    Setting(const RealParameter& real);
+    Setting(const AutoParameter& automatic);
+    Setting(const IntParameter& integer);
+    Setting(const BoolParameter& flag);
+    Setting(const MatrixParameter& table);
+    Setting(const ImageFileParameter& image);
+    Setting(const TextParameter& text);
+    Setting(const KernelFileParameter& file);
 
     template <typename Enum>
-    Setting(const Choice<Enum>& choice)
-        : kind(Kind::Choice), name(choice.name), label(choice.label), help(choice.help), options(choice.options),
-          fallback(std::string(choice.options[static_cast<std::size_t>(choice.fallback)])), relevant(choice.relevant)
+    Setting(const ChoiceParameter<Enum>& choice)
+        : kind(Kind::ChoiceParameter), name(choice.name), label(choice.label), help(choice.help),
+          options(choice.options),
+          defaultValue(std::string(choice.options[static_cast<std::size_t>(choice.defaultValue)])),
+          relevant(choice.relevant)
     {
     }
     // NOLINTEND(google-explicit-constructor)
 
     /// One that a person's kernel declares: a line of text for "define.NAME", and else a number, numbers or a file. The
     /// name must outlive it.
-    static Setting ofKernel(std::string_view name);
+    static Setting forKernelArgument(std::string_view name);
     static constexpr std::string_view definePrefix = "define.";
 
     /// The value that `text` stands for, as typed on a command line. Throws an Error that names the setting.
@@ -163,25 +177,26 @@ struct Setting {
     void check(const Value& value) const;
 
     /// What the setting takes, as in "a number from 0.1 to 200".
-    std::string expectation() const;
+    std::string describeAllowed() const;
 
     bool takesFile() const
     {
-        return kind == Kind::Table || kind == Kind::Picture || kind == Kind::Code || kind == Kind::Numbers;
+        return kind == Kind::MatrixParameter || kind == Kind::ImageFileParameter || kind == Kind::KernelFileParameter ||
+               kind == Kind::Numbers;
     }
 
     /// Whether it can as well be given in a real unit.
-    bool isLength() const { return unit == "px" && !isWhole; }
+    bool isLength() const { return unit == "px" && !isInteger; }
     bool isRelevant(const Settings& settings) const { return !relevant || relevant(settings); }
 
     Kind kind;
     std::string_view name, label, help, unit, example;
     Range range;
-    double typical = 0;
-    bool isWhole = false;
+    double initialValue = 0;
+    bool isInteger = false;
     std::span<const std::string_view> options;
-    Value fallback;
-    Relevance relevant = nullptr;
+    Value defaultValue;
+    RelevanceTest relevant = nullptr;
     Matrix (*start)(const Settings&) = nullptr;
     void (*checkText)(std::string_view) = nullptr;
 };
@@ -192,26 +207,26 @@ std::string formatValue(const Value& value);
 /// The values that were given for one step. Reading through a declaration gives its type, and its default if need be.
 class Settings {
 public:
-    double operator[](const Real& real) const;
-    std::optional<double> operator[](const Automatic& automatic) const;
-    int operator[](const Integer& integer) const;
-    bool operator[](const Flag& flag) const;
+    double operator[](const RealParameter& real) const;
+    std::optional<double> operator[](const AutoParameter& automatic) const;
+    int operator[](const IntParameter& integer) const;
+    bool operator[](const BoolParameter& flag) const;
 
     /// Null when none is given, or its file has not been read yet.
-    const Matrix* operator[](const Table& table) const { return find<Matrix>(table.name); }
-    const LoadedPicture* operator[](const PictureFile& picture) const { return find<LoadedPicture>(picture.name); }
-    const std::string* operator[](const Text& text) const { return find<std::string>(text.name); }
-    const BoundKernel* operator[](const KernelFile& file) const;
+    const Matrix* operator[](const MatrixParameter& table) const { return find<Matrix>(table.name); }
+    const LoadedImage* operator[](const ImageFileParameter& image) const { return find<LoadedImage>(image.name); }
+    const std::string* operator[](const TextParameter& text) const { return find<std::string>(text.name); }
+    const BoundKernel* operator[](const KernelFileParameter& file) const;
 
     template <typename Enum>
-    Enum operator[](const Choice<Enum>& choice) const
+    Enum operator[](const ChoiceParameter<Enum>& choice) const
     {
         const auto* given = find<std::string>(choice.name);
         for (std::size_t i = 0; given && i < choice.options.size(); ++i) {
             if (choice.options[i] == *given)
                 return static_cast<Enum>(i);
         }
-        return choice.fallback;
+        return choice.defaultValue;
     }
 
     bool has(std::string_view name) const { return values_.contains(name); }

@@ -15,9 +15,9 @@ Shard Shard::parse(std::string_view text)
     };
     const std::vector<std::string_view> parts = split(text, '/');
     const Shard shard{numberOf(trimmed(parts.front())), numberOf(trimmed(parts.back()))};
-    if (parts.size() != 2 || shard.index < 0 || shard.index >= shard.count || shard.count > mostShards)
-        throw Error(Fault::Usage, "--shard must be I/N, with I from 0 to N - 1 and N at most {}, not \"{:.40}\"",
-                    mostShards, text);
+    if (parts.size() != 2 || shard.index < 0 || shard.index >= shard.count || shard.count > maxShards)
+        throw Error(ErrorKind::Usage, "--shard must be I/N, with I from 0 to N - 1 and N at most {}, not \"{:.40}\"",
+                    maxShards, text);
     return shard;
 }
 
@@ -27,7 +27,7 @@ FrameRange Shard::of(FrameRange whole) const
     return {start(index), start(index + 1)};
 }
 
-std::string listShards(std::span<const int> indices)
+std::string formatShardList(std::span<const int> indices)
 {
     std::string text;
     for (std::size_t i = 0; i < indices.size(); ++i) {

@@ -6,7 +6,7 @@ namespace ocellus {
 
 /// One of several even stretches of a run's frames, counting from 0.
 struct Shard {
-    static constexpr int mostShards = 100'000;
+    static constexpr int maxShards = 100'000;
 
     int index = 0;
     int count = 1;
@@ -19,7 +19,7 @@ struct Shard {
 };
 
 /// What a shard's results say of the whole run, so that they can be joined with no other file at hand.
-struct PartLabel {
+struct ShardInfo {
     Shard shard;
     std::string run; ///< The same for all parts of one run, and different for any other
     FrameRange whole;
@@ -29,6 +29,6 @@ struct PartLabel {
 };
 
 /// Shards in rising order, with neighbours joined, as in "0-2,7". Slurm reads that too.
-std::string listShards(std::span<const int> indices);
+std::string formatShardList(std::span<const int> indices);
 
 } // namespace ocellus

@@ -13,7 +13,7 @@ enum class Lane { Decode, Upload, Compute, Download, Encode, Compile };
 
 constexpr std::array<std::string_view, 6> laneNames{"decode", "upload", "compute", "download", "encode", "compile"};
 
-constexpr bool isQueue(Lane lane)
+constexpr bool isDeviceLane(Lane lane)
 {
     return lane == Lane::Upload || lane == Lane::Compute || lane == Lane::Download;
 }

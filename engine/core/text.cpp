@@ -123,7 +123,7 @@ std::string_view trimmed(std::string_view text)
     return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
-std::string lowered(std::string_view text)
+std::string toLower(std::string_view text)
 {
     std::string result(text);
     std::ranges::transform(result, result.begin(), lower);
@@ -183,13 +183,13 @@ std::optional<double> parseNumber(std::string_view text)
     return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
-bool couldBeThousands(std::string_view number)
+bool hasAmbiguousComma(std::string_view number)
 {
     const std::vector<std::string_view> parts = split(trimmed(number), ',');
     return parts.size() == 2 && parts[1].size() == 3 && parseNumber(parts[0]).value_or(0) != 0;
 }
 
-std::string suggestion(std::string_view name, std::span<const std::string_view> known)
+std::string didYouMean(std::string_view name, std::span<const std::string_view> known)
 {
     if (known.empty())
         return "There are none to choose from.";
@@ -200,7 +200,7 @@ std::string suggestion(std::string_view name, std::span<const std::string_view> 
     return fmt::format("Choose from: {}.", joined(known, ", "));
 }
 
-bool naturallyBefore(std::string_view a, std::string_view b)
+bool naturalLess(std::string_view a, std::string_view b)
 {
     const bool beforeByBytes = a < b;
     while (!a.empty() && !b.empty()) {
@@ -221,22 +221,22 @@ bool naturallyBefore(std::string_view a, std::string_view b)
 
 std::optional<std::size_t> parseBytes(std::string_view text)
 {
-    const std::string word = lowered(trimmed(text));
+    const std::string word = toLower(trimmed(text));
     const std::size_t letter = std::min(word.find_first_of("bkmgt"), word.size());
     const std::string_view digits = trimmed(std::string_view(word).substr(0, letter));
     const std::string_view unit = std::string_view(word).substr(letter);
-    std::optional<double> bytes = couldBeThousands(digits) ? std::nullopt : parseNumber(digits);
+    std::optional<double> bytes = hasAmbiguousComma(digits) ? std::nullopt : parseNumber(digits);
     if (bytes && !unit.empty() && unit != "b") {
         const std::string_view rest = unit.substr(1);
         if (unit.front() == 'b' || (!rest.empty() && rest != "b" && rest != "ib"))
             return std::nullopt;
         *bytes *= std::pow(rest == "b" ? 1000 : 1024, std::string_view("bkmgt").find(unit.front()));
     }
-    constexpr double most = 1e18;
-    return bytes && *bytes >= 0 && *bytes < most ? std::optional(static_cast<std::size_t>(*bytes)) : std::nullopt;
+    constexpr double max = 1e18;
+    return bytes && *bytes >= 0 && *bytes < max ? std::optional(static_cast<std::size_t>(*bytes)) : std::nullopt;
 }
 
-std::string describeWait(std::chrono::seconds wait)
+std::string formatDuration(std::chrono::seconds wait)
 {
     const auto minutes = std::chrono::round<std::chrono::minutes>(wait).count();
     if (wait.count() < 100)
@@ -267,7 +267,7 @@ std::string_view interned(std::string_view name)
     return *names.emplace(name).first;
 }
 
-std::string describeBytes(std::size_t bytes)
+std::string formatBytes(std::size_t bytes)
 {
     constexpr std::array units{"bytes", "KB", "MB", "GB", "TB"};
     auto value = static_cast<double>(bytes);

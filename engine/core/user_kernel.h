@@ -40,10 +40,10 @@ struct BoundKernel {
     bool operator==(const BoundKernel&) const = default;
 
     /// One work-item for each pixel, and more only to fill the groups.
-    Size itemsFor(Size picture) const
+    Size globalSizeFor(Size image) const
     {
         const auto [across, down] = group.value_or(Size{1, 1});
-        return {partsOf(picture.width, across) * across, partsOf(picture.height, down) * down};
+        return {ceilDiv(image.width, across) * across, ceilDiv(image.height, down) * down};
     }
 
     std::size_t arrayBytes() const

@@ -44,13 +44,13 @@ Driver driverIn(const fs::path& vendorFile)
     }
 }
 
-std::string explain(const Driver& driver, bool hasNone)
+std::string explain(const Driver& driver, bool hasNoDevice)
 {
     if (!driver.probe.loadError.empty() || driver.library.empty())
         return fmt::format("{} names a library that is missing or cannot be loaded ({}). Install that driver again, or "
                            "remove the file.",
                            driver.vendorFile, driver.probe.loadError.empty() ? "it is empty" : driver.probe.loadError);
-    if (!hasNone || !driver.mishap.empty())
+    if (!hasNoDevice || !driver.probeFailure.empty())
         return "";
     if (driver.probe.isHidden)
         return fmt::format("{} works, but {} is no OpenCL loader that finds it. Install ocl-icd-libopencl1, and take "
@@ -87,18 +87,18 @@ std::vector<Driver> listDrivers()
     return drivers;
 }
 
-std::chrono::duration<double> probeLimit()
+std::chrono::duration<double> probeTimeout()
 {
     constexpr double usual = 30;
     return std::chrono::duration<double>(parseNumber(variable("OCELLUS_PROBE_SECONDS")).value_or(usual));
 }
 
-MachineFacts MachineFacts::under(const std::string& root)
+SystemInfo SystemInfo::under(const std::string& root)
 {
     const fs::path top(root);
     std::error_code ignored;
-    MachineFacts facts{fs::exists(top / "proc/driver/nvidia/version", ignored) ||
-                       fs::exists(top / "dev/nvidiactl", ignored)};
+    SystemInfo facts{fs::exists(top / "proc/driver/nvidia/version", ignored) ||
+                     fs::exists(top / "dev/nvidiactl", ignored)};
     std::vector<fs::path> nodes = entriesOf(top / "dev/dri");
     std::erase_if(nodes, [](const fs::path& node) { return !node.filename().string().starts_with("renderD"); });
     nodes.insert(nodes.end(), {top / "dev/kfd", top / "dev/nvidiactl"});
@@ -109,15 +109,15 @@ MachineFacts MachineFacts::under(const std::string& root)
     return facts;
 }
 
-std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers, const MachineFacts& machine,
-                                               bool hasNone)
+std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers, const SystemInfo& machine,
+                                               bool hasNoDevice)
 {
     std::vector<std::string> causes;
     if (drivers.empty())
         causes.push_back(
             fmt::format("There is no vendor file (*.icd) in {}, so no OpenCL driver is registered.", vendorFolder()));
     for (const Driver& driver : drivers) {
-        if (const std::string cause = explain(driver, hasNone); !cause.empty())
+        if (const std::string cause = explain(driver, hasNoDevice); !cause.empty())
             causes.push_back(cause);
     }
     const auto isNvidias = [](const Driver& driver) { return driver.library.find("nvidia") != std::string::npos; };

@@ -12,7 +12,7 @@ struct Driver {
     std::string vendorFile;
     std::string library;
     DriverProbe probe;
-    std::string mishap; ///< As in "crashed (Aborted)"; empty if its probe came to an end
+    std::string probeFailure; ///< As in "crashed (Aborted)"; empty if its probe came to an end
 };
 
 /// Where the loader looks.
@@ -22,19 +22,19 @@ std::string vendorFolder();
 std::vector<Driver> listDrivers();
 
 /// How long a driver may take to start: 30 s, or as OCELLUS_PROBE_SECONDS says.
-std::chrono::duration<double> probeLimit();
+std::chrono::duration<double> probeTimeout();
 
 /// What this machine has, beside its drivers.
-struct MachineFacts {
+struct SystemInfo {
     bool hasNvidiaDriver = false;
     std::vector<std::string> forbiddenNodes; ///< Of graphics cards, which this user may not open
 
-    static MachineFacts under(const std::string& root);
+    static SystemInfo under(const std::string& root);
 };
 
-/// What stands in the way of a device, one cause and its cure to a line. With `hasNone`, also the causes that are
+/// What stands in the way of a device, one cause and its cure to a line. With `hasNoDevice`, also the causes that are
 /// usual on a machine that has some.
-std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers, const MachineFacts& machine,
-                                               bool hasNone);
+std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers, const SystemInfo& machine,
+                                               bool hasNoDevice);
 
 } // namespace ocellus

@@ -5,13 +5,13 @@
 
 namespace ocellus {
 
-std::optional<DeviceChoice> chooseTestedDevices(Census census, std::string_view spec,
+std::optional<DeviceChoice> chooseTestedDevices(DeviceDiscovery discovery, std::string_view spec,
                                                 const std::set<std::size_t>& families, const std::stop_token& stop,
                                                 const std::function<void(int, int)>& onProgress)
 {
-    const std::string word = lowered(trimmed(spec));
+    const std::string word = toLower(trimmed(spec));
     const bool isAutomatic = word == "auto" || word == "all";
-    DeviceChoice choice = chooseSoundDevices(census, spec);
+    DeviceChoice choice = chooseWorkingDevices(discovery, spec);
     std::vector<DeviceInfo> passedOver;
     for (const DeviceInfo& device : choice.devices) {
         const std::optional<FamilyResult> failure = testUntestedFamilies(device, families, stop, onProgress);
@@ -23,7 +23,7 @@ std::optional<DeviceChoice> chooseTestedDevices(Census census, std::string_view 
             choice.warnings.push_back(
                 fmt::format("{} could not be self-tested: {}", device.label, failure->describe()));
         } else if (isAutomatic) {
-            census.warnings.push_back(describePassedOver(device, *failure));
+            discovery.warnings.push_back(describeSkippedDevice(device, *failure));
             passedOver.push_back(device);
         } else {
             choice.warnings.push_back(warningForNamedDevice(device, *failure));
@@ -32,10 +32,10 @@ std::optional<DeviceChoice> chooseTestedDevices(Census census, std::string_view 
     if (passedOver.empty())
         return choice;
     for (const DeviceInfo& failed : passedOver)
-        std::erase_if(census.devices, [&](const DeviceInfo& device) { return device.index == failed.index; });
-    if (census.devices.empty())
-        throw noDevicePassed(census.warnings);
-    return chooseTestedDevices(std::move(census), spec, families, stop, onProgress);
+        std::erase_if(discovery.devices, [&](const DeviceInfo& device) { return device.index == failed.index; });
+    if (discovery.devices.empty())
+        throw noDevicePassed(discovery.warnings);
+    return chooseTestedDevices(std::move(discovery), spec, families, stop, onProgress);
 }
 
 } // namespace ocellus

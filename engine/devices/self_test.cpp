@@ -3,12 +3,12 @@
 #include "engine/cl/tuning.h"
 #include "engine/core/child_process.h"
 #include "engine/core/files.h"
-#include "engine/devices/census.h"
+#include "engine/devices/device_discovery.h"
 #include "engine/devices/drivers.h"
-#include "engine/devices/families.h"
-#include "engine/devices/records.h"
+#include "engine/devices/kernel_families.h"
+#include "engine/devices/result_cache.h"
 #include "engine/run/executor.h"
-#include "engine/run/still_frames.h"
+#include "engine/run/memory_frame_source.h"
 #include "engine/verify/verify.h"
 
 namespace ocellus {
@@ -18,38 +18,40 @@ namespace {
 std::string keyOfForcedShapes()
 {
     const char* shapes = std::getenv("OCELLUS_SHAPES");
-    return shapes ? shapes + stampOf(shapes) : "";
+    return shapes ? shapes + fileStampOf(shapes) : "";
 }
 
 std::string keyOfWholeTest(const DeviceInfo& device)
 {
-    return keyOf(device, "self-test") + keyOfForcedShapes();
+    return deviceCacheKey(device, "self-test") + keyOfForcedShapes();
 }
 
 /// An OpenCL layer counts as a part of the driver, and any variable may steer it.
-std::string keyOfPass(const DeviceInfo& device, std::size_t family)
+std::string passCacheKey(const DeviceInfo& device, std::size_t family)
 {
-    return fmt::format("{}\n{}\n{}\n{}", keyOf(device, fmt::format("passed {}", kernelFamilies()[family].name)),
-                       keyOfForcedShapes(), stampOf(tunedShapesFile(device)),
-                       std::getenv("OPENCL_LAYERS") ? keyOfCircumstances() : "");
+    return fmt::format("{}\n{}\n{}\n{}",
+                       deviceCacheKey(device, fmt::format("passed {}", kernelFamilies()[family].name)),
+                       keyOfForcedShapes(), fileStampOf(tuningFileOf(device)),
+                       std::getenv("OPENCL_LAYERS") ? environmentCacheKey() : "");
 }
 
-Patience patienceFor(std::size_t family, const std::stop_token& stop)
+WaitOptions patienceFor(std::size_t family, const std::stop_token& stop)
 {
     constexpr int compilingFactor = 10;
-    return {probeLimit() * (family == 0 ? 1 : compilingFactor), [stop] { return stop.stop_requested(); }};
+    return {probeTimeout() * (family == 0 ? 1 : compilingFactor), [stop] { return stop.stop_requested(); }};
 }
 
-FamilyResult testInChild(ChildProcess& child, const DeviceInfo& device, std::size_t family, const Patience& patience)
+FamilyResult testInChild(ChildProcess& child, const DeviceInfo& device, std::size_t family,
+                         const WaitOptions& waitOptions)
 {
     FamilyResult result{std::string(kernelFamilies()[family].name)};
     try {
-        Message answer = child.ask(Message::of(Service::TestDevice, device.index, family), patience);
+        IpcMessage answer = child.call(IpcMessage::of(ChildRequest::TestDevice, device.index, family), waitOptions);
         result.fault = answer.take<std::string>();
         result.isInconclusive = answer.take<bool>();
         if (result.fault.empty())
-            remember(keyOfPass(device, family), {});
-    } catch (const ChildLost& lost) {
+            storeCachedResult(passCacheKey(device, family), {});
+    } catch (const ChildProcessError& lost) {
         result = {result.family, fmt::format("its driver {}.", lost.what()), true};
     } catch (const Error& error) {
         result.fault = error.what();
@@ -80,17 +82,17 @@ std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
         if (onResult)
             onResult(results.back());
     }
-    remember(keyOfWholeTest(device), Message::of(results));
+    storeCachedResult(keyOfWholeTest(device), IpcMessage::of(results));
     return results;
 }
 
 std::vector<FamilyResult> lastSelfTestOf(const DeviceInfo& device)
 {
-    std::optional<Message> record = recall(keyOfWholeTest(device));
+    std::optional<IpcMessage> record = loadCachedResult(keyOfWholeTest(device));
     return record ? record->take<std::vector<FamilyResult>>() : std::vector<FamilyResult>();
 }
 
-std::optional<FamilyResult> knownFaultOf(const DeviceInfo& device)
+std::optional<FamilyResult> knownFailureOf(const DeviceInfo& device)
 {
     for (FamilyResult result : lastSelfTestOf(device)) {
         if (!result.fault.empty()) {
@@ -99,14 +101,14 @@ std::optional<FamilyResult> knownFaultOf(const DeviceInfo& device)
             return result;
         }
     }
-    const std::string key = keyOf(device, "passed") + keyOfCircumstances();
-    if (recall(key))
+    const std::string key = deviceCacheKey(device, "passed") + environmentCacheKey();
+    if (loadCachedResult(key))
         return std::nullopt;
     ChildProcess child;
-    const FamilyResult first = testInChild(child, device, 0, {probeLimit()});
+    const FamilyResult first = testInChild(child, device, 0, {probeTimeout()});
     if (!first.fault.empty())
         return first;
-    remember(key, {});
+    storeCachedResult(key, {});
     return std::nullopt;
 }
 
@@ -118,7 +120,8 @@ std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const
     if (device.platform == "Oclgrind")
         return std::nullopt;
     std::set<std::size_t> untested = families;
-    std::erase_if(untested, [&](std::size_t family) { return recall(keyOfPass(device, family)).has_value(); });
+    std::erase_if(untested,
+                  [&](std::size_t family) { return loadCachedResult(passCacheKey(device, family)).has_value(); });
     const auto total = static_cast<int>(untested.size());
     ChildProcess child;
     std::optional<FamilyResult> failure;
@@ -135,14 +138,14 @@ std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const
     return failure;
 }
 
-std::string describePassedOver(const DeviceInfo& device, const FamilyResult& failure)
+std::string describeSkippedDevice(const DeviceInfo& device, const FamilyResult& failure)
 {
     return fmt::format("{} is passed over, since it failed its self-test: {}", device.label, failure.describe());
 }
 
 Error noDevicePassed(std::span<const std::string> warnings)
 {
-    return {Fault::Device,
+    return {ErrorKind::Device,
             "No OpenCL device passed its self-test. Update its driver, and run \"ocellus-cli devices --self-test\".{}",
             asLines(warnings)};
 }
@@ -150,11 +153,11 @@ Error noDevicePassed(std::span<const std::string> warnings)
 std::string warningForNamedDevice(const DeviceInfo& device, const FamilyResult& failure)
 {
     if (failure.isFatal)
-        throw Error(Fault::Device, "The OpenCL device {} cannot be used: {}", device.label, failure.describe());
+        throw Error(ErrorKind::Device, "The OpenCL device {} cannot be used: {}", device.label, failure.describe());
     return fmt::format("{} failed its self-test: {}", device.label, failure.describe());
 }
 
-Message serveSelfTest(Message& request)
+IpcMessage serveSelfTest(IpcMessage& request)
 {
     DeviceInfo device = listDevices().at(request.take<int>());
     device.poisonsMemory = true;
@@ -162,19 +165,19 @@ Message serveSelfTest(Message& request)
     std::string obstacle;
     for (const auto& [step, frames] : kernelFamilies()[request.take<std::size_t>()].makeCases()) {
         try {
-            const Verification trial{
-                std::make_shared<StillFrames>(frames), {0, static_cast<int>(frames.size())}, {step}};
+            const VerifyRequest trial{
+                std::make_shared<MemoryFrameSource>(frames), {0, static_cast<int>(frames.size())}, {step}};
             const StepVerdict verdict = verify(executor, trial).value().at(0);
             if (verdict.outcome != StepVerdict::Outcome::Agrees)
-                return Message::of(fmt::format("{} differs from its reference: {}.", verdict.operation, verdict.detail),
-                                   false);
+                return IpcMessage::of(
+                    fmt::format("{} differs from its reference: {}.", verdict.operation, verdict.detail), false);
         } catch (const Error& error) {
-            if (error.isBreakdown())
+            if (error.isDeviceLost())
                 throw;
             obstacle = error.what();
         }
     }
-    return Message::of(obstacle, !obstacle.empty());
+    return IpcMessage::of(obstacle, !obstacle.empty());
 }
 
 } // namespace ocellus

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/cl/device_info.h"
-#include "engine/core/message.h"
+#include "engine/core/ipc_message.h"
 
 #include <set>
 #include <stop_token>
@@ -34,7 +34,7 @@ std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
 std::vector<FamilyResult> lastSelfTestOf(const DeviceInfo& device);
 
 /// A failure in the last whole test, or else in its first family, which is quick and is run unless it passed lately.
-std::optional<FamilyResult> knownFaultOf(const DeviceInfo& device);
+std::optional<FamilyResult> knownFailureOf(const DeviceInfo& device);
 
 /// Runs those of the families that this device and driver have not passed before, and gives the first failure. A pass
 /// is remembered. A failure is not, since its cause may go away.
@@ -43,13 +43,13 @@ std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const
                                                  const std::function<void(int done, int total)>& onProgress);
 
 /// For a device that "auto" or "all" would have chosen.
-std::string describePassedOver(const DeviceInfo& device, const FamilyResult& failure);
+std::string describeSkippedDevice(const DeviceInfo& device, const FamilyResult& failure);
 Error noDevicePassed(std::span<const std::string> warnings);
 
 /// A device that is asked for by name is still used, unless its driver crashed or hung: then this throws.
 std::string warningForNamedDevice(const DeviceInfo& device, const FamilyResult& failure);
 
 /// The child's side.
-Message serveSelfTest(Message& request);
+IpcMessage serveSelfTest(IpcMessage& request);
 
 } // namespace ocellus

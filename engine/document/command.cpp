@@ -22,27 +22,27 @@ std::string unambiguousPath(const std::string& path)
     return isPlain || path == "." ? path : "./" + path;
 }
 
-std::string optionsOf(const Protocol& protocol)
+std::string optionsOf(const MeasurementSettings& measurementSettings)
 {
     std::string line;
-    if (protocol.pixelSize)
-        line += " --pixel-size " + protocol.pixelSize->text();
-    if (protocol.unit)
-        line += fmt::format(" --unit {}", nameOf(*protocol.unit));
-    if (protocol.frameRate)
-        line += fmt::format(" --frame-rate {}", *protocol.frameRate);
-    for (const Region& region : protocol.regions)
-        line += fmt::format(" --{}={}", region.isLeftOut ? "leave-out" : "region", formatRegion(region));
-    if (protocol.dropsCut)
+    if (measurementSettings.pixelSize)
+        line += " --pixel-size " + measurementSettings.pixelSize->text();
+    if (measurementSettings.unit)
+        line += fmt::format(" --unit {}", nameOf(*measurementSettings.unit));
+    if (measurementSettings.frameRate)
+        line += fmt::format(" --frame-rate {}", *measurementSettings.frameRate);
+    for (const Region& region : measurementSettings.regions)
+        line += fmt::format(" --{}={}", region.isExcluded ? "leave-out" : "region", formatRegion(region));
+    if (measurementSettings.excludesOnEdges)
         line += " --drop-cut";
-    if (protocol.scoreLimit > 0)
-        line += fmt::format(" --score-limit {}", protocol.scoreLimit);
+    if (measurementSettings.scoreLimit > 0)
+        line += fmt::format(" --score-limit {}", measurementSettings.scoreLimit);
     return line;
 }
 
 } // namespace
 
-std::string asShellWord(const std::string& word)
+std::string shellQuote(const std::string& word)
 {
     const auto isPlain = [](unsigned char c) {
         return std::isalnum(c) || std::string_view("-_./=+,:").find(static_cast<char>(c)) != std::string_view::npos;
@@ -50,34 +50,34 @@ std::string asShellWord(const std::string& word)
     return !word.empty() && std::ranges::all_of(word, isPlain) ? word : "'" + replaced(word, "'", R"('\'')") + "'";
 }
 
-std::string asShellLine(std::span<const std::string> words)
+std::string shellJoin(std::span<const std::string> words)
 {
     std::string line;
     for (const std::string& word : words)
-        line += (line.empty() ? "" : " ") + asShellWord(word);
+        line += (line.empty() ? "" : " ") + shellQuote(word);
     return line;
 }
 
-bool namesFile(const Value& value)
+bool isFilePath(const Value& value)
 {
     return std::holds_alternative<FileName>(value) || std::holds_alternative<KernelText>(value);
 }
 
-std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline, const Protocol& protocol,
-                                  const PathSpelling& spell)
+std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline,
+                                  const MeasurementSettings& measurementSettings, const PathFormatter& spell)
 {
     std::string line = "ocellus-cli run";
     for (const Input& each : inputs)
-        line += " " + asShellWord(unambiguousPath(spell(each.path)));
+        line += " " + shellQuote(unambiguousPath(spell(each.path)));
     const Input& input = inputs.front();
     if (input.planes.channel)
         line += fmt::format(" --channel {}", *input.planes.channel);
     if (input.planes.time)
         line += fmt::format(" --time {}", *input.planes.time);
     if (!input.planes.axes.empty())
-        line += " --axes " + asShellWord(input.planes.axes);
+        line += " --axes " + shellQuote(input.planes.axes);
 
-    line += optionsOf(protocol);
+    line += optionsOf(measurementSettings);
 
     for (const Step& step : pipeline) {
         if (!step.enabled)
@@ -87,24 +87,24 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
         for (const Setting& setting : step.allSettings()) {
             const Value& value = step.settings.valueOf(setting);
             const std::string text = formatValue(value);
-            if (value != setting.fallback)
-                line += " " + asShellWord(fmt::format("{}={}", setting.name,
-                                                      namesFile(value) ? unambiguousPath(spell(text)) : text));
+            if (value != setting.defaultValue)
+                line += " " + shellQuote(fmt::format("{}={}", setting.name,
+                                                     isFilePath(value) ? unambiguousPath(spell(text)) : text));
         }
     }
     return line;
 }
 
-std::string commandFor(const Input& input, const Pipeline& pipeline, const Protocol& protocol)
+std::string commandFor(const Input& input, const Pipeline& pipeline, const MeasurementSettings& measurementSettings)
 {
-    const std::string line = commandWithoutOutputs({&input, 1}, pipeline, protocol, wholePath);
+    const std::string line = commandWithoutOutputs({&input, 1}, pipeline, measurementSettings, wholePath);
     const bool detects = std::ranges::any_of(pipeline, [](const Step& step) {
         return step.enabled && step.operation->role == OperationInfo::Role::Detector;
     });
     // Braces in an output's name would be filled in.
     const std::string stem = "./" + replaced(stemOf(input.path), "{", "(");
-    return line + (detects ? " --results " + asShellWord(stem + "-findings.csv")
-                           : " --out " + asShellWord(stem + "-filtered.tif"));
+    return line + (detects ? " --results " + shellQuote(stem + "-findings.csv")
+                           : " --out " + shellQuote(stem + "-filtered.tif"));
 }
 
 } // namespace ocellus

@@ -3,7 +3,7 @@
 #include "engine/core/appearance.h"
 #include "engine/core/input.h"
 #include "engine/core/pipeline.h"
-#include "engine/measure/protocol.h"
+#include "engine/measure/measurement_settings.h"
 
 namespace ocellus {
 
@@ -15,21 +15,21 @@ struct Camera {
 };
 
 /// Where a volume's sections cross within the slice in view, and how its projection is turned.
-struct VolumeStance {
+struct VolumeViewState {
     int x = 0, y = 0;
     double yaw = 0, pitch = 0;
-    bool operator==(const VolumeStance&) const = default;
+    bool operator==(const VolumeViewState&) const = default;
 };
 
 /// Where the person is looking. It has no effect on any result.
-struct Outlook {
+struct ViewState {
     int source = 0;
     int frame = 0;
     std::optional<int> step;      ///< The one whose output is shown, if not the last
-    bool compares = false;        ///< With the picture before its filters
+    bool isComparing = false;     ///< With the picture before its filters
     std::optional<Camera> camera; ///< None while the picture is fitted
-    std::optional<VolumeStance> volume;
-    bool operator==(const Outlook&) const = default;
+    std::optional<VolumeViewState> volume;
+    bool operator==(const ViewState&) const = default;
 };
 
 /// A workspace as a plain value.
@@ -37,8 +37,8 @@ struct Document {
     std::vector<Input> sources;
     Pipeline pipeline;
     Appearance appearance;
-    Outlook outlook;
-    Protocol protocol;
+    ViewState viewState;
+    MeasurementSettings measurementSettings;
     bool operator==(const Document&) const = default;
 };
 

@@ -22,10 +22,10 @@ Json toJson(const Input& source, const fs::path& folder)
     return json;
 }
 
-Input sourceOf(const Fields& fields, const fs::path& folder)
+Input sourceOf(const JsonReader& fields, const fs::path& folder)
 {
     if (fields.text("path").empty())
-        throw Error(Fault::Usage, "each source needs a \"path\"");
+        throw Error(ErrorKind::Usage, "each source needs a \"path\"");
     return {folder / fields.text("path"), {fields.count("channel"), fields.count("time"), fields.text("axes")}};
 }
 

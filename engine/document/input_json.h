@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/input.h"
-#include "engine/document/fields.h"
+#include "engine/document/json_reader.h"
 
 #include <filesystem>
 
@@ -12,6 +12,6 @@ std::filesystem::path settled(const std::filesystem::path& path);
 
 /// `folder` is that of the file which holds it.
 Json toJson(const Input& source, const std::filesystem::path& folder);
-Input sourceOf(const Fields& fields, const std::filesystem::path& folder);
+Input sourceOf(const JsonReader& fields, const std::filesystem::path& folder);
 
 } // namespace ocellus

@@ -39,11 +39,11 @@ public:
 
     bool key(string_t& name) override
     {
-        constexpr std::size_t mostKeys = 1000;
+        constexpr std::size_t maxKeys = 1000;
         if (open_.back()->contains(name))
-            throw Error(Fault::Usage, "{:.80} is given twice", dump(name, -1));
-        if (open_.back()->size() == mostKeys)
-            throw Error(Fault::Usage, "an object has more than {} members", mostKeys);
+            throw Error(ErrorKind::Usage, "{:.80} is given twice", dump(name, -1));
+        if (open_.back()->size() == maxKeys)
+            throw Error(ErrorKind::Usage, "an object has more than {} members", maxKeys);
         if (open_.size() == 1)
             isInPieces_ = take_ && name == piecesKey_;
         key_ = std::move(name);
@@ -79,7 +79,7 @@ private:
     {
         constexpr std::size_t deepest = 16;
         if (open_.size() > deepest)
-            throw Error(Fault::Usage, "it is nested more than {} deep", deepest);
+            throw Error(ErrorKind::Usage, "it is nested more than {} deep", deepest);
         open_.push_back(&put(std::move(empty)));
         return true;
     }
@@ -114,8 +114,8 @@ Json build(std::string_view text, std::string_view piecesKey = {}, const std::fu
     Json json;
     Builder builder(json, piecesKey, take);
     if (!Json::sax_parse(text, &builder, Json::input_format_t::json, true, true))
-        throw Error(Fault::Usage, "line {}: {}", 1 + std::ranges::count(text.substr(0, builder.faultyByte() - 1), '\n'),
-                    builder.fault());
+        throw Error(ErrorKind::Usage, "line {}: {}",
+                    1 + std::ranges::count(text.substr(0, builder.faultyByte() - 1), '\n'), builder.fault());
     return json;
 }
 
@@ -136,7 +136,7 @@ Json parseJson(std::string_view text)
     return build(text);
 }
 
-Json parseJsonInPieces(const std::string& path, std::string_view key, const std::function<void(const Json&)>& take)
+Json parseJsonStreaming(const std::string& path, std::string_view key, const std::function<void(const Json&)>& take)
 {
     // One that a person may have opened and saved again is read in any encoding.
     constexpr std::size_t largestEdited = 16'000'000;
@@ -145,7 +145,7 @@ Json parseJsonInPieces(const std::string& path, std::string_view key, const std:
     Json json;
     Builder builder(json, key, take);
     if (!Json::sax_parse(std::ifstream(path, std::ios::binary), &builder))
-        throw Error(Fault::Usage, "byte {}: {}", builder.faultyByte(), builder.fault());
+        throw Error(ErrorKind::Usage, "byte {}: {}", builder.faultyByte(), builder.fault());
     return json;
 }
 
@@ -159,11 +159,12 @@ void checkVersion(const Json& json, std::string_view noun, std::string_view form
 {
     const double given = parseNumber(textOf(json.value("version", Json()))).value_or(0);
     if (given > version) {
-        throw Error(Fault::Usage, "it is version {} of {}, and this Ocellus reads up to version {}. Update Ocellus.",
-                    given, format, version);
+        throw Error(ErrorKind::Usage,
+                    "it is version {} of {}, and this Ocellus reads up to version {}. Update Ocellus.", given, format,
+                    version);
     }
     if (given < 1 || given != std::floor(given))
-        throw Error(Fault::Usage, "a {} needs \"version\": {}", noun, version);
+        throw Error(ErrorKind::Usage, "a {} needs \"version\": {}", noun, version);
 }
 
 } // namespace ocellus

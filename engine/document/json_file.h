@@ -20,7 +20,7 @@ std::string textOf(const Json& json);
 Json parseJson(std::string_view text);
 
 /// For a file that may be too large to hold. Each item of its list `key` goes to `take`, and is left out of the result.
-Json parseJsonInPieces(const std::string& path, std::string_view key, const std::function<void(const Json&)>& take);
+Json parseJsonStreaming(const std::string& path, std::string_view key, const std::function<void(const Json&)>& take);
 
 /// A text file's content, however it was saved.
 std::string readDocument(const std::string& path);

@@ -38,7 +38,7 @@ struct ToJson {
     }
 
     Json operator()(const FileName& file) const { return fs::proximate(fs::absolute(file.path), folder).string(); }
-    Json operator()(const LoadedPicture& picture) const { return (*this)(FileName{picture.path}); }
+    Json operator()(const LoadedImage& image) const { return (*this)(FileName{image.path}); }
     Json operator()(const KernelText& kernel) const { return (*this)(FileName{kernel.path}); }
     Json operator()(const LoadedKernel& kernel) const { return (*this)(FileName{formatValue(kernel)}); }
 };
@@ -55,11 +55,11 @@ Matrix matrixOf(const Json& json)
     Matrix matrix{.columns = static_cast<int>(isRow ? json.size() : json.front().size())};
     for (const Json& row : isRow ? Json::array({json}) : json) {
         if (!row.is_array() || std::ssize(row) != matrix.columns)
-            throw Error(Fault::Usage, "row {} of the weights is not as long as the first", matrix.rows + 1);
+            throw Error(ErrorKind::Usage, "row {} of the weights is not as long as the first", matrix.rows + 1);
         for (const Json& cell : row) {
             const std::optional<double> weight = parseNumber(textOf(cell));
             if (!weight)
-                throw Error(Fault::Usage, "{:.40} in the weights is not a number", dump(cell, -1));
+                throw Error(ErrorKind::Usage, "{:.40} in the weights is not a number", dump(cell, -1));
             matrix.values.push_back(*weight);
         }
         ++matrix.rows;
@@ -69,9 +69,9 @@ Matrix matrixOf(const Json& json)
 
 Value valueOf(const Setting& setting, const Json& json, const fs::path& folder)
 {
-    if (json.is_null() && std::holds_alternative<std::monostate>(setting.fallback))
+    if (json.is_null() && std::holds_alternative<std::monostate>(setting.defaultValue))
         return {};
-    if (json.is_array() && (setting.kind == Setting::Kind::Table || setting.kind == Setting::Kind::Numbers))
+    if (json.is_array() && (setting.kind == Setting::Kind::MatrixParameter || setting.kind == Setting::Kind::Numbers))
         return matrixOf(json);
     if (json.is_boolean())
         return json.get<bool>();
@@ -91,11 +91,11 @@ Value valueOf(const Setting& setting, const Json& json, const fs::path& folder)
 Step stepOf(Catalogue catalogue, const Json& json, const fs::path& folder)
 {
     if (!json.is_object() || !json.contains("op") || !json["op"].is_string())
-        throw Error(Fault::Usage, "it needs an \"op\" that names an operation");
+        throw Error(ErrorKind::Usage, "it needs an \"op\" that names an operation");
     Step step{.operation = &findOperation(catalogue, trimmed(json["op"].get_ref<const std::string&>()))};
     for (const auto& [key, value] : json.items()) {
         if (key == "enabled" && !value.is_boolean())
-            throw Error(Fault::Usage, "enabled must be true or false");
+            throw Error(ErrorKind::Usage, "enabled must be true or false");
         if (key == "enabled") {
             step.enabled = value.get<bool>();
         } else if (key != "op") {
@@ -133,7 +133,7 @@ Pipeline stepsFromJson(Catalogue catalogue, const Json& steps, const std::string
         try {
             pipeline.push_back(stepOf(catalogue, step, fs::path(path).parent_path()));
         } catch (const Error& error) {
-            throw error.within(fmt::format("step {}", pipeline.size() + 1));
+            throw error.withContext(fmt::format("step {}", pipeline.size() + 1));
         }
     }
     return pipeline;
@@ -148,7 +148,7 @@ Pipeline parsePipeline(Catalogue catalogue, std::string_view text, const std::st
 {
     Json json = parseJson(text);
     if (!json.is_object() || json["format"] != pipelineFormat || !json["steps"].is_array())
-        throw Error(Fault::Usage, R"(a pipeline needs "format": "{}" and a list of "steps")", pipelineFormat);
+        throw Error(ErrorKind::Usage, R"(a pipeline needs "format": "{}" and a list of "steps")", pipelineFormat);
     checkVersion(json, "pipeline", pipelineFormat, formatVersion);
     return stepsFromJson(catalogue, json["steps"], path);
 }
@@ -169,7 +169,7 @@ Pipeline pipelineFromArguments(Catalogue catalogue, std::span<const std::vector<
                                const std::string& path)
 {
     if (!path.empty() && !steps.empty())
-        throw Error(Fault::Usage, "Give either --pipeline or --step, not both");
+        throw Error(ErrorKind::Usage, "Give either --pipeline or --step, not both");
     Pipeline pipeline = path.empty() ? Pipeline{} : loadPipeline(catalogue, path);
     for (const std::vector<std::string>& words : steps)
         pipeline.push_back(parseStep(catalogue, words));

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 void saveSubmitScript(const Document& document, const ClusterRequest& request, const std::string& path)
 {
     // With the script's whole name in it, it is not that of the person's own workspace.
-    const std::string workspace = path + std::string(workspaceEnding);
+    const std::string workspace = path + std::string(workspaceExtension);
     // Braces in an output's name would be filled in.
     const std::string stem = "./" + replaced(stemOf(path), "{", "(");
 
@@ -40,11 +40,11 @@ cd -- "$(dirname -- "$0")" || exit
 exec ocellus-cli submit {} "$@" -- \
     {}
 )sh",
-                              asShellLine(submit), asShellLine(run)));
+                              shellJoin(submit), shellJoin(run)));
     std::error_code unsupported;
     fs::permissions(script.stagingPath(), fs::perms::owner_exec, fs::perm_options::add, unsupported);
     script.close();
-    saveWorkspace(gatherOwnFiles(document, workspace), workspace);
+    saveWorkspace(bundleManagedFiles(document, workspace), workspace);
     script.commit();
 }
 

@@ -3,7 +3,7 @@
 #include "engine/core/files.h"
 #include "engine/core/text.h"
 #include "engine/document/input_json.h"
-#include "engine/document/protocol_json.h"
+#include "engine/document/measurement_json.h"
 
 #include <filesystem>
 #include <map>
@@ -22,7 +22,7 @@ void forEachPath(Document& document, const std::function<void(std::string&)>& ch
 {
     for (Input& source : document.sources)
         change(source.path);
-    for (Correction& correction : document.protocol.corrections)
+    for (Correction& correction : document.measurementSettings.corrections)
         change(correction.file.path);
     for (Step& step : document.pipeline) {
         for (const Setting& setting : step.allSettings()) {
@@ -52,7 +52,7 @@ Json toJson(const Appearance& appearance)
             {"time-stamp", appearance.hasTimeStamp}};
 }
 
-Appearance appearanceOf(const Fields& fields)
+Appearance appearanceOf(const JsonReader& fields)
 {
     Appearance appearance;
     appearance.contrast = fields.choice("contrast", contrastNames, appearance.contrast);
@@ -62,42 +62,42 @@ Appearance appearanceOf(const Fields& fields)
     appearance.hasScaleBar = fields.flag("scale-bar", false);
     appearance.hasTimeStamp = fields.flag("time-stamp", false);
     if (appearance.range.black >= appearance.range.white)
-        throw Error(Fault::Usage, R"("black" must be below "white")");
+        throw Error(ErrorKind::Usage, R"("black" must be below "white")");
     for (std::size_t i = 0; i < layerNames.size(); ++i) {
-        const Fields layer = fields.within("layers").within(layerNames.at(i));
+        const JsonReader layer = fields.child("layers").child(layerNames.at(i));
         LayerStyle& style = appearance.layers.at(i);
         style = {layer.colour("colour", style.colour),
-                 layer.number("width", {LayerStyle::thinnest, LayerStyle::thickest}).value_or(style.width),
+                 layer.number("width", {LayerStyle::minWidth, LayerStyle::maxWidth}).value_or(style.width),
                  layer.flag("shown", style.isShown)};
     }
     return appearance;
 }
 
-Json toJson(const Outlook& outlook)
+Json toJson(const ViewState& viewState)
 {
-    Json json{{"source", outlook.source}, {"frame", outlook.frame}, {"compare", outlook.compares}};
-    if (outlook.step)
-        json["step"] = *outlook.step;
-    if (const auto& camera = outlook.camera)
+    Json json{{"source", viewState.source}, {"frame", viewState.frame}, {"compare", viewState.isComparing}};
+    if (viewState.step)
+        json["step"] = *viewState.step;
+    if (const auto& camera = viewState.camera)
         json["camera"] = {{"x", camera->x}, {"y", camera->y}, {"zoom", camera->zoom}};
-    if (const auto& volume = outlook.volume)
+    if (const auto& volume = viewState.volume)
         json["volume"] = {{"x", volume->x}, {"y", volume->y}, {"yaw", volume->yaw}, {"pitch", volume->pitch}};
     return json;
 }
 
-Outlook outlookOf(const Fields& fields)
+ViewState viewStateOf(const JsonReader& fields)
 {
-    Outlook outlook{fields.count("source").value_or(0), fields.count("frame").value_or(0), fields.count("step"),
-                    fields.flag("compare", false)};
-    if (const Fields camera = fields.within("camera"); fields.has("camera")) {
-        outlook.camera = {camera.number("x").value_or(0), camera.number("y").value_or(0),
-                          camera.number("zoom", {0, Fields::largestNumber}).value_or(1)};
+    ViewState viewState{fields.count("source").value_or(0), fields.count("frame").value_or(0), fields.count("step"),
+                        fields.flag("compare", false)};
+    if (const JsonReader camera = fields.child("camera"); fields.has("camera")) {
+        viewState.camera = {camera.number("x").value_or(0), camera.number("y").value_or(0),
+                            camera.number("zoom", {0, JsonReader::largestNumber}).value_or(1)};
     }
-    if (const Fields volume = fields.within("volume"); fields.has("volume")) {
-        outlook.volume = {volume.count("x").value_or(0), volume.count("y").value_or(0),
-                          volume.number("yaw").value_or(0), volume.number("pitch").value_or(0)};
+    if (const JsonReader volume = fields.child("volume"); fields.has("volume")) {
+        viewState.volume = {volume.count("x").value_or(0), volume.count("y").value_or(0),
+                            volume.number("yaw").value_or(0), volume.number("pitch").value_or(0)};
     }
-    return outlook;
+    return viewState;
 }
 
 /// `path` is `folder` followed by what the file gave.
@@ -121,18 +121,18 @@ std::string findFile(const fs::path& path, const fs::path& folder, const fs::pat
 Document parseWorkspace(Catalogue catalogue, const Json& json, const std::string& path)
 {
     if (!json.is_object() || json.value("format", Json()) != workspaceFormat)
-        throw Error(Fault::Usage, R"(a workspace needs "format": "{}")", workspaceFormat);
+        throw Error(ErrorKind::Usage, R"(a workspace needs "format": "{}")", workspaceFormat);
     checkVersion(json, "workspace", workspaceFormat, measuringVersion);
-    const Fields fields(json, workspaceFormat);
+    const JsonReader fields(json, workspaceFormat);
     if (!fields.at("sources").is_array() || !fields.at("steps").is_array())
-        throw Error(Fault::Usage, R"(a workspace needs a list of "sources" and a list of "steps")");
+        throw Error(ErrorKind::Usage, R"(a workspace needs a list of "sources" and a list of "steps")");
 
     const fs::path folder = fs::path(path).parent_path();
     Document document{{},
                       stepsFromJson(catalogue, fields.at("steps"), path),
-                      appearanceOf(fields.within("display")),
-                      outlookOf(fields.within("view")),
-                      protocolOf(fields.within("measuring"), folder)};
+                      appearanceOf(fields.child("display")),
+                      viewStateOf(fields.child("view")),
+                      measurementSettingsOf(fields.child("measuring"), folder)};
     for (const Json& source : fields.at("sources"))
         document.sources.push_back(sourceOf({source, "source"}, folder));
     forEachPath(document, [&](std::string& file) { file = findFile(file, folder, fields.text("saved-in")); });
@@ -160,26 +160,28 @@ void saveWorkspace(const Document& document, const std::string& path)
         if (!isUtf8(sources.emplace_back(toJson(source, folder))["path"]))
             throw file.failure(fmt::format("the name \"{}\" is not UTF-8, so rename that file first", source.path));
     }
-    const bool measures = document.protocol != Protocol();
+    const bool measurements = document.measurementSettings != MeasurementSettings();
     Json json{{"format", workspaceFormat},
-              {"version", measures ? measuringVersion : firstVersion},
+              {"version", measurements ? measuringVersion : firstVersion},
               {"saved-in", folder.string()},
               {"sources", sources},
               {"steps", stepsToJson(document.pipeline, path)},
               {"display", toJson(document.appearance)},
-              {"view", toJson(document.outlook)}};
-    if (measures)
-        json["measuring"] = toJson(document.protocol, folder);
+              {"view", toJson(document.viewState)}};
+    if (measurements)
+        json["measuring"] = toJson(document.measurementSettings, folder);
     file.append(dump(json, 2) + "\n");
     file.commit();
 }
 
-std::string formatProtocol(const Protocol& protocol, const std::string& path)
+std::string formatMeasurementSettings(const MeasurementSettings& measurementSettings, const std::string& path)
 {
-    return protocol == Protocol() ? "" : dump(toJson(protocol, settled(path).parent_path()), -1);
+    return measurementSettings == MeasurementSettings()
+               ? ""
+               : dump(toJson(measurementSettings, settled(path).parent_path()), -1);
 }
 
-Document gatherOwnFiles(Document document, const std::string& path)
+Document bundleManagedFiles(Document document, const std::string& path)
 {
     const fs::path folder = fs::path(path).replace_filename(stemOf(path) + "-files");
     std::map<std::string, std::string> copies; // Each correction names its file again.

@@ -60,8 +60,8 @@ public:
 
     Frame read(int index, const Allocator& allocate) override
     {
-        const Image stored = imageOf(removeAlpha(shownAt(index), animation_.isGrey), allocate);
-        return times_.frameOf(upright(stored, animation_.orientation, allocate), index);
+        const Image stored = fromMat(removeAlpha(shownAt(index), animation_.isGrey), allocate);
+        return times_.frameOf(applyOrientation(stored, animation_.orientation, allocate), index);
     }
 
 private:
@@ -107,7 +107,7 @@ private:
             bytes += readRange(file, range);
         const cv::Mat pixels = animation_.decode(frame, bytes);
         if (pixels.size() != frame.area.size())
-            throw Error(Fault::File, "frame {} is damaged", next_);
+            throw Error(ErrorKind::File, "frame {} is damaged", next_);
         if (canvas_.empty())
             canvas_ = cv::Mat::zeros(animation_.size, pixels.type());
 
@@ -144,14 +144,14 @@ cv::Rect checkedFrameArea(std::uint64_t x, std::uint64_t y, std::uint64_t width,
 {
     if (width == 0 || height == 0 || std::cmp_greater(x + width, canvas.width) ||
         std::cmp_greater(y + height, canvas.height))
-        throw Error(Fault::File, "it is damaged: a frame does not lie within the animation");
+        throw Error(ErrorKind::File, "it is damaged: a frame does not lie within the animation");
     return {static_cast<int>(x), static_cast<int>(y), static_cast<int>(width), static_cast<int>(height)};
 }
 
 std::unique_ptr<FrameSource> openAnimation(const std::string& path, Animation animation)
 {
     if (animation.frames.empty())
-        throw Error(Fault::File, "the animation has no frames");
+        throw Error(ErrorKind::File, "the animation has no frames");
     return std::make_unique<AnimationFile>(path, std::move(animation));
 }
 

@@ -7,13 +7,13 @@ class AppearancesWriter : public Writer {
 public:
     AppearancesWriter(const std::string& path, CsvStyle style) : Writer(path), csv_(style)
     {
-        file().append(CsvText::header(style, "source,first_frame,last_frame,start,end,most_copies,most_inliers"));
+        file().append(CsvBuilder::header(style, "source,first_frame,last_frame,start,end,most_copies,most_inliers"));
     }
 
     void write(const FrameResult& result) override
     {
         const Frame& frame = result.frame;
-        const bool isThere = result.findings.objects && !result.findings.objects->empty();
+        const bool isThere = result.detections.objects && !result.detections.objects->empty();
         // Stills, each a file of its own, run on; videos do not.
         if (!isThere || (run_ && (frame.index != run_->last + 1 || frame.time < run_->end)))
             finish();
@@ -23,9 +23,9 @@ public:
             run_ = {.source = frame.source, .first = frame.index, .start = frame.time};
         run_->last = frame.index;
         run_->end = frame.time;
-        run_->copies = std::max(run_->copies, result.findings.objects->size());
+        run_->copies = std::max(run_->copies, result.detections.objects->size());
         run_->inliers =
-            std::max(run_->inliers, std::ranges::max(*result.findings.objects, {}, &Object::inliers).inliers);
+            std::max(run_->inliers, std::ranges::max(*result.detections.objects, {}, &ObjectMatch::inliers).inliers);
     }
 
 private:
@@ -50,7 +50,7 @@ private:
         run_.reset();
     }
 
-    CsvText csv_;
+    CsvBuilder csv_;
     std::optional<Run> run_;
 };
 

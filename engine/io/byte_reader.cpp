@@ -7,7 +7,7 @@ namespace ocellus {
 void requireBytes(std::uint64_t end, std::uint64_t size)
 {
     if (end > size)
-        throw Error(Fault::File, "the file is cut short");
+        throw Error(ErrorKind::File, "the file is cut short");
 }
 
 std::uint32_t bigEndian(std::string_view bytes, std::size_t at, std::size_t count)

@@ -22,7 +22,7 @@ public:
     {
         const std::string start = readRange(file, {offset, 144});
         if (start.substr(140, 2) != "ST")
-            throw Error(Fault::File, "its Phantom camera setup is damaged");
+            throw Error(ErrorKind::File, "its Phantom camera setup is damaged");
         range_ = {offset, littleEndian(start, 142, 2)};
         bytes_ = readRange(file, range_);
     }
@@ -63,7 +63,7 @@ private:
 
 Error unsupportedCine(std::string_view what)
 {
-    return {Fault::File,
+    return {ErrorKind::File,
             "it is a Phantom .cine file with {}, which Ocellus does not read. Save it from the camera's "
             "software as an uncompressed, interpolated .cine or as TIFF",
             what};
@@ -142,7 +142,7 @@ public:
         const std::string header = readRange(file, {0, 44});
         const std::uint64_t count = littleEndian(header, 20, 4);
         if (count == 0 || count > std::numeric_limits<int>::max())
-            throw Error(Fault::File, "it claims {} frames", count);
+            throw Error(ErrorKind::File, "it claims {} frames", count);
         const CineSetup setup(file, littleEndian(header, 28, 4));
         layout_ = cineLayoutOf(readRange(file, {littleEndian(header, 24, 4), 40}), littleEndian(header, 4, 2), setup);
         orientation_ = setup.orientation();
@@ -162,7 +162,7 @@ public:
     {
         const InputFile file(path_);
         const Image stored = sensorImageOf(readRange(file, pixelsOf(file, index)), layout_, allocate);
-        return times_.frameOf(upright(stored, orientation_, allocate), index);
+        return times_.frameOf(applyOrientation(stored, orientation_, allocate), index);
     }
 
 private:
@@ -175,7 +175,7 @@ private:
         const std::uint64_t size =
             annotation < 8 ? 0 : littleEndian(readRange(file, {start + annotation - 4, 4}), 0, 4);
         if (size < layout_.frameBytes())
-            throw Error(Fault::File, "frame {} is damaged", index);
+            throw Error(ErrorKind::File, "frame {} is damaged", index);
         requireBytes(start + annotation + size, file.size());
         return {start + annotation, size};
     }

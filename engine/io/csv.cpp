@@ -8,13 +8,13 @@
 
 namespace ocellus {
 
-std::string CsvText::header(CsvStyle style, std::string_view names)
+std::string CsvBuilder::header(CsvStyle style, std::string_view names)
 {
     return (style == CsvStyle::Plain ? "" : "\uFEFF") + replaced(names, ",", style == CsvStyle::Semicolon ? ";" : ",") +
            '\n';
 }
 
-void CsvText::text(std::string_view text)
+void CsvBuilder::text(std::string_view text)
 {
     const bool looksLikeFormula = text.find_first_of("=+-@\t\r") == 0;
     const std::string safe = (looksLikeFormula ? "'" : "") + std::string(text);
@@ -22,34 +22,34 @@ void CsvText::text(std::string_view text)
     text_ += safe.find_first_of(",;\"\t\r\n") == std::string::npos ? safe : '"' + replaced(safe, "\"", "\"\"") + '"';
 }
 
-void CsvText::measure(std::optional<double> value)
+void CsvBuilder::measure(std::optional<double> value)
 {
     addNumber(value ? fmt::to_string(static_cast<float>(*value)) : "");
 }
 
-void CsvText::exact(double value)
+void CsvBuilder::exact(double value)
 {
     addNumber(fmt::to_string(value));
 }
 
-void CsvText::endRow()
+void CsvBuilder::endRow()
 {
     text_ += '\n';
     isRowEmpty_ = true;
 }
 
-std::string CsvText::take()
+std::string CsvBuilder::take()
 {
     return std::exchange(text_, {});
 }
 
-void CsvText::beginCell()
+void CsvBuilder::beginCell()
 {
     if (!std::exchange(isRowEmpty_, false))
         text_ += style_ == CsvStyle::Semicolon ? ';' : ',';
 }
 
-void CsvText::addNumber(std::string digits)
+void CsvBuilder::addNumber(std::string digits)
 {
     if (style_ == CsvStyle::Semicolon)
         std::ranges::replace(digits, '.', ',');

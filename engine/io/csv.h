@@ -15,9 +15,9 @@ enum class CsvStyle {
 constexpr std::array<std::string_view, 3> csvStyleNames{"plain", "spreadsheet", "semicolon"};
 
 /// Builds the text of a CSV file, cell by cell.
-class CsvText {
+class CsvBuilder {
 public:
-    explicit CsvText(CsvStyle style) : style_(style) {}
+    explicit CsvBuilder(CsvStyle style) : style_(style) {}
 
     /// The start of a file. The names are parted by commas.
     static std::string header(CsvStyle style, std::string_view names);

@@ -40,8 +40,8 @@ Error failureToOpen(const std::string& path)
     int minScore = AVPROBE_SCORE_RETRY;
     const AVInputFormat* format = av_probe_input_format2(&probe, 1, &minScore);
     if (format && av_match_list(format->name, containerNames, ',') > 0)
-        return {Fault::File, "the video is damaged or cut short"};
-    return {Fault::File,
+        return {ErrorKind::File, "the video is damaged or cut short"};
+    return {ErrorKind::File,
             "it is not a PNG, JPEG, WebP, BMP, PNM, TIFF, .npy or video file of a kind that Ocellus reads{}",
             format && format->long_name ? fmt::format(" (FFmpeg identifies it as {})", format->long_name) : ""};
 }
@@ -59,8 +59,8 @@ bool isMosaic(const AVFrame& frame)
 unsigned threadsFor(const AVFrame& frame)
 {
     // Each thread's band of a mosaic gets borders of its own, so the pixels would depend on the machine.
-    constexpr unsigned most = 8;
-    return isMosaic(frame) ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, most);
+    constexpr unsigned max = 8;
+    return isMosaic(frame) ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, max);
 }
 
 int matrixOf(const AVFrame& frame)
@@ -106,10 +106,10 @@ int check(int result)
     if (result >= 0)
         return result;
     if (result == AVERROR_INVALIDDATA || result == AVERROR_EOF)
-        throw Error(Fault::File, "the video is damaged or cut short");
+        throw Error(ErrorKind::File, "the video is damaged or cut short");
     std::array<char, AV_ERROR_MAX_STRING_SIZE> message{};
     av_strerror(result, message.data(), message.size());
-    throw Error(Fault::File, "{}", message.data());
+    throw Error(ErrorKind::File, "{}", message.data());
 }
 
 Owner<AVFormatContext> openContainer(const std::string& path)
@@ -186,7 +186,7 @@ void Converter::prepareFor(const Task& task, unsigned threads)
                          SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, 0));
     check(av_opt_set_int(scaler.get(), "threads", threads, 0));
     if (sws_init_context(scaler.get(), nullptr, nullptr) < 0)
-        throw Error(Fault::File, "the video's pixel format cannot be converted");
+        throw Error(ErrorKind::File, "the video's pixel format cannot be converted");
     scaler_ = std::move(scaler);
     task_ = task;
 }
@@ -194,7 +194,7 @@ void Converter::prepareFor(const Task& task, unsigned threads)
 void Converter::convert(const AVFrame& from, AVFrame& to)
 {
     if (isMosaic(from) && from.height < 2) // swscale would abort.
-        throw Error(Fault::File, "a colour mosaic needs at least two rows");
+        throw Error(ErrorKind::File, "a colour mosaic needs at least two rows");
     if (const Task task{from.width, from.height, from.format, to.width, to.height, to.format}; task != task_)
         prepareFor(task, threadsFor(from));
     if (isYuv(from) || isYuv(to)) {

@@ -24,14 +24,14 @@ struct Free {
     void operator()(AVFormatContext* file) const;
 };
 
-template <typename Object>
-using Owner = std::unique_ptr<Object, Free>;
+template <typename Resource>
+using Owner = std::unique_ptr<Resource, Free>;
 
 /// FFmpeg's allocators say with null that memory has run out.
-template <typename Object>
-Object* allocated(Object* object)
+template <typename Resource>
+Resource* allocated(Resource* resource)
 {
-    return object ? object : throw std::bad_alloc();
+    return resource ? resource : throw std::bad_alloc();
 }
 
 /// Passes a result on, or throws an Error that says what the code means.

@@ -69,7 +69,7 @@ bool isImageType(FileType type)
     return type != FileType::Cine && type != FileType::Ser && type != FileType::Unsupported && type != FileType::Other;
 }
 
-bool isNamedAsPicture(const std::string& path)
+bool hasImageExtension(const std::string& path)
 {
     constexpr std::array endings{".png"sv, ".jpg"sv, ".jpeg"sv, ".webp"sv, ".bmp"sv, ".tif"sv, ".tiff"sv,
                                  ".npy"sv, ".pbm"sv, ".pgm"sv,  ".ppm"sv,  ".pnm"sv, ".pam"sv, ".pfm"sv};

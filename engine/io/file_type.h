@@ -28,6 +28,6 @@ bool isImageType(FileType type);
 bool hasPnmMagic(std::string_view bytes);
 
 /// Whether the name ends as those of the picture types do.
-bool isNamedAsPicture(const std::string& path);
+bool hasImageExtension(const std::string& path);
 
 } // namespace ocellus

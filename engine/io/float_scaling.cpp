@@ -11,7 +11,7 @@ void exchangeStagedFiles(const std::string& path, const StagedFile& other)
     const StagedFile spare(other.path());
     const auto move = [&](const std::string& from, const std::string& to) {
         if (std::rename(from.c_str(), to.c_str()) != 0)
-            throw other.failure(systemMessage());
+            throw other.failure(errnoMessage());
     };
     move(path, spare.stagingPath());
     move(other.stagingPath(), path);

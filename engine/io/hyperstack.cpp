@@ -54,7 +54,7 @@ private:
 FrameRange rangeOf(std::optional<int> chosen, int count, std::string_view what)
 {
     if (chosen && (*chosen < 0 || *chosen >= count))
-        throw Error(Fault::Usage, "it has no {0} {1}: its {0}s run from 0 to {2}", what, *chosen, count - 1);
+        throw Error(ErrorKind::Usage, "it has no {0} {1}: its {0}s run from 0 to {2}", what, *chosen, count - 1);
     return chosen ? FrameRange{*chosen, *chosen + 1} : FrameRange{0, count};
 }
 
@@ -78,12 +78,13 @@ Hyperstack Hyperstack::inOrder(int channels, int slices, int times, std::string_
     return stack;
 }
 
-std::unique_ptr<FrameSource> choosePlanes(std::unique_ptr<FrameSource> pages,
-                                          const std::optional<Hyperstack>& hyperstack, const PlaneChoice& choice)
+std::unique_ptr<FrameSource> selectPlanes(std::unique_ptr<FrameSource> pages,
+                                          const std::optional<Hyperstack>& hyperstack, const PlaneSelection& choice)
 {
     if (!hyperstack && (choice.channel.value_or(0) != 0 || choice.time.value_or(0) != 0))
-        throw Error(Fault::Usage, "it is no hyperstack, so it has no channel or time point to choose. For a colour, "
-                                  "use the channel step; for a frame, --frames.");
+        throw Error(ErrorKind::Usage,
+                    "it is no hyperstack, so it has no channel or time point to choose. For a colour, "
+                    "use the channel step; for a frame, --frames.");
     if (hyperstack && hyperstack->pages.size() > 1)
         pages = std::make_unique<PositionedPages>(std::move(pages), *hyperstack);
     if (!hyperstack || (!choice.channel && !choice.time))

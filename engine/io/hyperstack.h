@@ -23,7 +23,7 @@ struct Hyperstack {
     }
 
     /// Whether its pages, taken as they come, would jump between channels or between stacks.
-    bool needsChoice() const { return channels > 1 || (slices > 1 && times > 1); }
+    bool needsSelection() const { return channels > 1 || (slices > 1 && times > 1); }
 };
 
 struct OpenedFile {
@@ -34,7 +34,7 @@ struct OpenedFile {
 
 /// The chosen pages: slice by slice, then by time point, and for all channels if none is chosen. Throws if the file has
 /// no such channel or time.
-std::unique_ptr<FrameSource> choosePlanes(std::unique_ptr<FrameSource> pages,
-                                          const std::optional<Hyperstack>& hyperstack, const PlaneChoice& choice);
+std::unique_ptr<FrameSource> selectPlanes(std::unique_ptr<FrameSource> pages,
+                                          const std::optional<Hyperstack>& hyperstack, const PlaneSelection& choice);
 
 } // namespace ocellus

@@ -22,11 +22,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-OpenedFile openFile(const std::string& path, const PlaneChoice& choice)
+OpenedFile openFile(const std::string& path, const PlaneSelection& choice)
 {
     const InputFile file(path);
     if (file.size() == 0)
-        throw Error(Fault::File, "the file is empty");
+        throw Error(ErrorKind::File, "the file is empty");
     switch (const FileType type = typeOfFile(file)) {
     case FileType::Tiff:
         return openTiff(path);
@@ -59,40 +59,40 @@ public:
     explicit Unreadable(std::string cause) : cause_(std::move(cause)) {}
 
     int frameCount() const override { return 1; }
-    Frame read(int /*index*/, const Allocator& /*allocate*/) override { throw Error(Fault::File, "{}", cause_); }
+    Frame read(int /*index*/, const Allocator& /*allocate*/) override { throw Error(ErrorKind::File, "{}", cause_); }
 
 private:
     std::string cause_;
 };
 
-OpenedFile openFile(const std::string& path, const PlaneChoice& choice, BadFiles badFiles)
+OpenedFile openFile(const std::string& path, const PlaneSelection& choice, OpenErrorPolicy onOpenError)
 {
     try {
         OpenedFile file = openFile(path, choice);
-        file.pages = choosePlanes(std::move(file.pages), file.hyperstack, choice);
+        file.pages = selectPlanes(std::move(file.pages), file.hyperstack, choice);
         return file;
     } catch (const Error& error) {
-        if (badFiles == BadFiles::Refuse)
+        if (onOpenError == OpenErrorPolicy::Throw)
             throw;
         return {std::make_unique<Unreadable>(error.what())};
     }
 }
 
 /// A damaged file with a picture's name counts, so that it is reported and does not go missing in silence.
-bool isPicture(const fs::directory_entry& entry)
+bool isImage(const fs::directory_entry& entry)
 {
     std::error_code ignored;
     if (entry.path().filename().string().starts_with('.') || entry.is_directory(ignored))
         return false;
     try {
-        return isNamedAsPicture(entry.path()) || isImageType(typeOfFile(InputFile(entry.path())));
+        return hasImageExtension(entry.path()) || isImageType(typeOfFile(InputFile(entry.path())));
     } catch (const Error&) {
         return false;
     }
 }
 
 /// Names the format of the folder's files, if it is a known one.
-Error noPicturesIn(const std::string& folder)
+Error noImagesIn(const std::string& folder)
 {
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
@@ -105,58 +105,58 @@ Error noPicturesIn(const std::string& folder)
             continue; // A subfolder, or an unreadable file
         }
     }
-    return {Fault::File, "{}", error ? error.message() : "the folder holds no pictures"};
+    return {ErrorKind::File, "{}", error ? error.message() : "the folder holds no pictures"};
 }
 
-std::vector<std::string> picturesIn(const std::string& folder)
+std::vector<std::string> imagesIn(const std::string& folder)
 {
     std::error_code error;
     std::vector<std::string> paths;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-        if (isPicture(entry))
+        if (isImage(entry))
             paths.push_back(entry.path());
     }
     if (paths.empty())
-        throw noPicturesIn(folder);
-    std::ranges::sort(paths, naturallyBefore);
+        throw noImagesIn(folder);
+    std::ranges::sort(paths, naturalLess);
     return paths;
 }
 
 } // namespace
 
-Inputs::Inputs(std::span<const std::string> paths, BadFiles badFiles, const PlaneChoice& planes)
+Inputs::Inputs(std::span<const std::string> paths, OpenErrorPolicy onOpenError, const PlaneSelection& planes)
 {
     for (const std::string& path : paths)
-        add({path, planes}, badFiles);
+        add({path, planes}, onOpenError);
 }
 
-Inputs::Inputs(std::span<const Input> inputs, BadFiles badFiles)
+Inputs::Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError)
 {
     for (const Input& input : inputs)
-        add(input, badFiles);
+        add(input, onOpenError);
 }
 
-void Inputs::add(const Input& input, BadFiles badFiles)
+void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
 {
     std::error_code ignored;
     const int first = frameCount_;
     if (fs::is_directory(input.path, ignored)) {
-        for (const std::string& picture : whileReading(input.path, [&] { return picturesIn(input.path); }))
-            addFile(picture, input, badFiles);
+        for (const std::string& image : whileReading(input.path, [&] { return imagesIn(input.path); }))
+            addFile(image, input, onOpenError);
     } else {
-        addFile(input.path, input, badFiles);
+        addFile(input.path, input, onOpenError);
     }
     ranges_.push_back({first, frameCount_});
     given_.push_back(input);
 }
 
-void Inputs::addFile(const std::string& path, const Input& within, BadFiles badFiles)
+void Inputs::addFile(const std::string& path, const Input& within, OpenErrorPolicy onOpenError)
 {
-    const PlaneChoice& planes = within.planes;
-    OpenedFile file = whileReading(path, [&] { return openFile(path, planes, badFiles); });
-    if (constexpr int most = std::numeric_limits<int>::max(); file.pages->frameCount() > most - frameCount_)
-        throw Error(Fault::File, "With \"{}\", the inputs have more than {} frames.", path, most);
-    if (!hyperstack_ && file.hyperstack && file.hyperstack->needsChoice()) {
+    const PlaneSelection& planes = within.planes;
+    OpenedFile file = whileReading(path, [&] { return openFile(path, planes, onOpenError); });
+    if (constexpr int max = std::numeric_limits<int>::max(); file.pages->frameCount() > max - frameCount_)
+        throw Error(ErrorKind::File, "With \"{}\", the inputs have more than {} frames.", path, max);
+    if (!hyperstack_ && file.hyperstack && file.hyperstack->needsSelection()) {
         hyperstack_ = std::move(file.hyperstack);
         choice_ = planes;
     }
@@ -200,7 +200,7 @@ std::vector<std::string> Inputs::files() const
 const Inputs::Part& Inputs::partOf(int index) const
 {
     if (index < 0 || index >= frameCount_)
-        throw Error(Fault::Usage, "There is no frame {}: the input has {}", index, frameCount_);
+        throw Error(ErrorKind::Usage, "There is no frame {}: the input has {}", index, frameCount_);
     return *std::prev(std::ranges::upper_bound(parts_, index, {}, &Part::firstIndex));
 }
 

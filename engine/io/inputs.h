@@ -8,9 +8,9 @@
 namespace ocellus {
 
 /// What becomes of a file that cannot be opened.
-enum class BadFiles {
-    Refuse, ///< Its error is thrown at once
-    Defer,  ///< It counts as one frame, and reading that frame throws its error
+enum class OpenErrorPolicy {
+    Throw, ///< Its error is thrown at once
+    Defer, ///< It counts as one frame, and reading that frame throws its error
 };
 
 /// The frames of several files and folders, one after another and numbered from 0.
@@ -18,9 +18,9 @@ class Inputs : public FrameSource {
 public:
     /// Opens each file far enough to count its frames, which takes a pass over a video. A folder stands for its
     /// pictures in natural order. Throws an Error that names the file.
-    explicit Inputs(std::span<const std::string> paths, BadFiles badFiles = BadFiles::Refuse,
-                    const PlaneChoice& planes = {});
-    Inputs(std::span<const Input> inputs, BadFiles badFiles);
+    explicit Inputs(std::span<const std::string> paths, OpenErrorPolicy onOpenError = OpenErrorPolicy::Throw,
+                    const PlaneSelection& planes = {});
+    Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError);
 
     int frameCount() const override { return frameCount_; }
     Frame read(int index, const Allocator& allocate) override;
@@ -30,7 +30,7 @@ public:
 
     /// That of the first file which needs a choice of planes, and the choice that was made for it.
     const std::optional<Hyperstack>& hyperstack() const { return hyperstack_; }
-    const PlaneChoice& choice() const { return choice_; }
+    const PlaneSelection& choice() const { return choice_; }
 
     /// Whether any of the files has a pixel size.
     bool isCalibrated() const { return isCalibrated_; }
@@ -48,17 +48,17 @@ private:
         std::string path;
         int firstIndex = 0;
         std::unique_ptr<FrameSource> frames;
-        PlaneChoice planes;
+        PlaneSelection planes;
         std::string sequence;
         int sequenceStart = 0;
     };
 
-    void add(const Input& input, BadFiles badFiles);
-    void addFile(const std::string& path, const Input& within, BadFiles badFiles);
+    void add(const Input& input, OpenErrorPolicy onOpenError);
+    void addFile(const std::string& path, const Input& within, OpenErrorPolicy onOpenError);
     const Part& partOf(int index) const;
 
     std::vector<Input> given_;
-    PlaneChoice choice_;
+    PlaneSelection choice_;
     std::optional<Hyperstack> hyperstack_;
     std::vector<Part> parts_;
     std::vector<FrameRange> ranges_;

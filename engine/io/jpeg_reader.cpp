@@ -13,7 +13,7 @@ namespace {
 struct JpegHeader {
     Size size;
     bool hasExif = false;
-    bool isMultiPicture = false; ///< The images after it are its previews, views or gain maps
+    bool isMultiImage = false; ///< The images after it are its previews, views or gain maps
 };
 
 /// Walks over one image's markers, from just past its start marker.
@@ -62,7 +62,7 @@ private:
         if (jpegMarkerStartsFrame(marker))
             header_.size = {static_cast<int>(bigEndian(start, 5, 2)), static_cast<int>(bigEndian(start, 3, 2))};
         header_.hasExif |= marker == app1 && start.substr(2, 4) == "Exif";
-        header_.isMultiPicture |= marker == app2 && start.substr(2, 3) == "MPF";
+        header_.isMultiImage |= marker == app2 && start.substr(2, 3) == "MPF";
         return marker;
     }
 
@@ -90,9 +90,9 @@ bool mayBeMotionJpeg(const std::string& path, std::uint64_t fileSize, const Jpeg
     constexpr std::uint64_t tinyFile = 1 << 16;
     const std::string extension = extensionOf(path);
     if (extension != ".jpg" && extension != ".jpeg")
-        return !first.isMultiPicture;
+        return !first.isMultiImage;
     const std::uint64_t pixels = Shape{first.size.width, first.size.height}.pixels();
-    return !first.isMultiPicture && !first.hasExif && (fileSize <= tinyFile || fileSize > pixels);
+    return !first.isMultiImage && !first.hasExif && (fileSize <= tinyFile || fileSize > pixels);
 }
 
 /// Empty unless a second image of the same size closely follows the first.
@@ -114,7 +114,7 @@ std::vector<ByteRange> motionJpegFramesIn(const std::string& path)
     do {
         const std::uint64_t start = reader.position() - 2;
         if (!JpegScanner(reader).skipToEnd())
-            throw Error(Fault::File, "the file is cut short");
+            throw Error(ErrorKind::File, "the file is cut short");
         frames.push_back({start, reader.position() - start});
     } while (findJpegStart(reader, file.size()));
     return frames;

@@ -25,7 +25,7 @@ struct NpyHeader {
 
 Error damagedHeader()
 {
-    return {Fault::File, "its .npy header is damaged"};
+    return {ErrorKind::File, "its .npy header is damaged"};
 }
 
 /// What follows `key` in the header's Python dictionary.
@@ -58,7 +58,7 @@ RawFormat parseFormat(std::string_view text)
         if (std::has_single_bit(bytes) && format.isSupported())
             return format;
     }
-    throw Error(Fault::File, "it holds {:.20}, and only integers and floats of up to 64 bits can be read",
+    throw Error(ErrorKind::File, "it holds {:.20}, and only integers and floats of up to 64 bits can be read",
                 text.substr(0, text.find(',')));
 }
 
@@ -69,10 +69,10 @@ NpyHeader readHeader(const InputFile& file)
     const RawFormat lengthFormat{.bits = head.size() > 6 && head[6] == 1 ? 16 : 32, .order = std::endian::little};
     const std::size_t textStart = 8 + lengthFormat.bits / 8;
     if (head.size() < textStart)
-        throw Error(Fault::File, "the file is cut short");
+        throw Error(ErrorKind::File, "the file is cut short");
     const auto length = static_cast<std::size_t>(lengthFormat.valueAt(std::as_bytes(std::span(head)).data() + 8, 0));
     if (textStart + length > file.size())
-        throw Error(Fault::File, "the file is cut short");
+        throw Error(ErrorKind::File, "the file is cut short");
     const std::string_view text = std::string_view(head).substr(textStart, length);
 
     NpyHeader header{.format = parseFormat(after(text, "descr")), .dataStart = textStart + length};
@@ -100,18 +100,18 @@ void checkWhole(const InputFile& file, const NpyHeader& header)
     for (const Axis& axis : header.axes)
         bytes *= static_cast<double>(axis.length);
     if (bytes > static_cast<double>(file.size() - header.dataStart))
-        throw Error(Fault::File, "the file is cut short");
+        throw Error(ErrorKind::File, "the file is cut short");
 }
 
 std::string guessLetters(const std::vector<Axis>& axes)
 {
     if (axes.size() < 2 || axes.size() > 4)
-        throw Error(Fault::File,
+        throw Error(ErrorKind::File,
                     "it has {} axes, and a picture or a stack has 2 to 4. For more, name them with --axes.",
                     axes.size());
     const bool isColour = axes.back().length == 3 || axes.back().length == 4;
     if (axes.size() == 4 && !isColour && axes.back().length != 1)
-        throw Error(Fault::File,
+        throw Error(ErrorKind::File,
                     "its last axis has {} channels, and a picture has 1, 3 or 4. Name its axes with --axes.",
                     axes.back().length);
     if (axes.size() == 3)
@@ -126,19 +126,19 @@ void checkLetters(std::string_view letters, std::size_t axes)
                std::ranges::count(letters, letter) == 1;
     };
     if (!std::ranges::all_of(letters, isKnownAndOnly) || !isKnownAndOnly('y') || !isKnownAndOnly('x'))
-        throw Error(Fault::Usage, "--axes must hold y and x, and may hold t, z and c, each once; not \"{:.40}\"",
+        throw Error(ErrorKind::Usage, "--axes must hold y and x, and may hold t, z and c, each once; not \"{:.40}\"",
                     letters);
     if (letters.size() != axes)
-        throw Error(Fault::Usage, "--axes names {} axes, and it has {}", letters.size(), axes);
+        throw Error(ErrorKind::Usage, "--axes names {} axes, and it has {}", letters.size(), axes);
 }
 
 class NpyFrames : public FrameSource {
 public:
-    NpyFrames(std::string path, const PlaneChoice& choice) : path_(std::move(path))
+    NpyFrames(std::string path, const PlaneSelection& choice) : path_(std::move(path))
     {
         const InputFile file(path_);
         header_ = readHeader(file);
-        const std::string letters = choice.axes.empty() ? guessLetters(header_.axes) : lowered(choice.axes);
+        const std::string letters = choice.axes.empty() ? guessLetters(header_.axes) : toLower(choice.axes);
         checkLetters(letters, header_.axes.size());
         const auto axisOf = [&](char letter) {
             return letters.find(letter) == std::string::npos ? Axis{} : header_.axes[letters.find(letter)];
@@ -154,7 +154,7 @@ public:
         checkWhole(file, header_);
         const std::uint64_t frames = planes_[0].length * planes_[1].length * planes_[2].length;
         if (frames == 0 || frames > std::numeric_limits<int>::max())
-            throw Error(Fault::File, "it has {} frames", frames);
+            throw Error(ErrorKind::File, "it has {} frames", frames);
         frameCount_ = static_cast<int>(frames);
     }
 
@@ -216,7 +216,7 @@ private:
 
 } // namespace
 
-OpenedFile openNpy(const std::string& path, const PlaneChoice& choice)
+OpenedFile openNpy(const std::string& path, const PlaneSelection& choice)
 {
     auto frames = std::make_unique<NpyFrames>(path, choice);
     std::optional<Hyperstack> hyperstack = choice.axes.empty() ? std::nullopt : std::optional(frames->hyperstack());
@@ -259,7 +259,7 @@ Matrix readNpyMatrix(const InputFile& file)
     const Axis rows = header.axes[0];
     const Axis columns = header.axes[1];
     if (header.axes.size() > 2 || std::max(rows.length, columns.length) > Matrix::maxSide)
-        throw Error(Fault::Usage, "weights have one or two axes, of at most {} each", Matrix::maxSide);
+        throw Error(ErrorKind::Usage, "weights have one or two axes, of at most {} each", Matrix::maxSide);
 
     std::vector<std::byte> bytes(rows.length * columns.length * header.sampleBytes());
     file.read(header.dataStart, bytes);

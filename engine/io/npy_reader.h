@@ -8,7 +8,7 @@ namespace ocellus {
 
 /// A NumPy array as frames. Unless the choice names its axes, they are yx, yxc, zyx or zyxc, and three are colour if
 /// the last has 3 or 4. Such a c is colour wherever it is, unless a channel is chosen.
-OpenedFile openNpy(const std::string& path, const PlaneChoice& choice);
+OpenedFile openNpy(const std::string& path, const PlaneSelection& choice);
 
 /// An array of up to two axes, in double precision. One axis is a row.
 Matrix readNpyMatrix(const InputFile& file);

@@ -1,6 +1,6 @@
 #include "engine/io/npy_writer.h"
 
-#include "engine/io/picture_writer.h"
+#include "engine/io/image_writer.h"
 
 #include <bit>
 #include <fmt/format.h>
@@ -33,10 +33,10 @@ public:
 
     void write(const FrameResult& result) override
     {
-        if (frames_++ > 0 && result.picture.shape() != shape_)
+        if (frames_++ > 0 && result.image.shape() != shape_)
             throw needsSeveralFiles(file().path(), "frames of different sizes");
-        shape_ = result.picture.shape();
-        file().append(result.picture.as(SampleType::Float32).bytes());
+        shape_ = result.image.shape();
+        file().append(result.image.as(SampleType::Float32).bytes());
     }
 
 private:

@@ -23,11 +23,11 @@ struct OmePixels {
     std::vector<OmePlaneRun> runs;
 };
 
-int numberOf(const QXmlStreamAttributes& attributes, const char* name, int fallback)
+int numberOf(const QXmlStreamAttributes& attributes, const char* name, int defaultValue)
 {
     bool isNumber = false;
     const int number = attributes.value(name).toInt(&isNumber);
-    return isNumber && number >= 0 ? number : fallback;
+    return isNumber && number >= 0 ? number : defaultValue;
 }
 
 std::optional<double> lengthOf(const QXmlStreamAttributes& pixels, const QString& name)

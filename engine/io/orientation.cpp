@@ -14,16 +14,16 @@ Orientation orientationFromTiff(int code)
     return {.transposed = code > 4, .mirroredX = corner == 1 || corner == 2, .mirroredY = corner >= 2};
 }
 
-Image upright(const Image& image, Orientation orientation, const Allocator& allocate)
+Image applyOrientation(const Image& image, Orientation orientation, const Allocator& allocate)
 {
     if (orientation == Orientation{})
         return image;
-    cv::Mat pixels = orientation.transposed ? cv::Mat(viewOf(image).t()) : viewOf(image).clone();
+    cv::Mat pixels = orientation.transposed ? cv::Mat(asMat(image).t()) : asMat(image).clone();
     if (orientation.mirroredX)
         cv::flip(pixels, pixels, 1);
     if (orientation.mirroredY)
         cv::flip(pixels, pixels, 0);
-    return imageOf(pixels, allocate);
+    return fromMat(pixels, allocate);
 }
 
 } // namespace ocellus

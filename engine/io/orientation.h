@@ -8,6 +8,6 @@ namespace ocellus {
 Orientation orientationFromTiff(int code);
 
 /// Shares the pixels if nothing has to move.
-Image upright(const Image& image, Orientation orientation, const Allocator& allocate);
+Image applyOrientation(const Image& image, Orientation orientation, const Allocator& allocate);
 
 } // namespace ocellus

@@ -72,7 +72,7 @@ std::string pnmWord(ByteReader& reader)
     std::string word(1, static_cast<char>(reader.next()));
     for (auto byte = reader.peek(); byte && !isPnmSpace(*byte) && *byte != '#'; byte = reader.peek()) {
         if (word.size() == maxLength)
-            throw Error(Fault::File, "it is damaged at byte {}", reader.position());
+            throw Error(ErrorKind::File, "it is damaged at byte {}", reader.position());
         word += static_cast<char>(reader.next());
     }
     return word;
@@ -85,7 +85,7 @@ Number pnmNumber(ByteReader& reader)
     Number number{};
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
     if (error != std::errc() || end != word.data() + word.size())
-        throw Error(Fault::File, "it is damaged: there is no valid number before byte {}", reader.position());
+        throw Error(ErrorKind::File, "it is damaged: there is no valid number before byte {}", reader.position());
     return number;
 }
 
@@ -108,7 +108,7 @@ PnmHeader readPamHeader(ByteReader& reader)
             skipPnmComment(reader);
     }
     if (depth < 1 || depth > 4)
-        throw Error(Fault::File, "it is a PAM file with {} channels, and Ocellus reads only grey and RGB", depth);
+        throw Error(ErrorKind::File, "it is a PAM file with {} channels, and Ocellus reads only grey and RGB", depth);
     return {.shape = checkedShape(width, height, static_cast<int>(depth)), .maxValue = maxValue};
 }
 
@@ -132,7 +132,7 @@ PnmHeader readPnmHeader(ByteReader& reader, std::uint64_t fileSize)
     const auto kind = static_cast<char>(reader.next());
     PnmHeader header = kind == '7' ? readPamHeader(reader) : readPlainPnmHeader(reader, kind);
     if (header.maxValue < 1 || header.maxValue > 65535)
-        throw Error(Fault::File, "its largest value is given as {}, and must be from 1 to 65535", header.maxValue);
+        throw Error(ErrorKind::File, "its largest value is given as {}, and must be from 1 to 65535", header.maxValue);
     if (reader.peek() == '#')
         skipPnmComment(reader);
     // One byte of white space ends the header. Only the file's size can tell that a writer used CR LF.
@@ -149,13 +149,14 @@ std::uint32_t nextPnmTextSample(ByteReader& reader, const PnmHeader& header)
     if (header.encoding == PnmHeader::Encoding::Text) {
         const std::uint32_t value = pnmNumber(reader);
         if (value > (header.type() == SampleType::UInt8 ? 255U : 65535U))
-            throw Error(Fault::File, "it holds {}, though its largest value is given as {}", value, header.maxValue);
+            throw Error(ErrorKind::File, "it holds {}, though its largest value is given as {}", value,
+                        header.maxValue);
         return value;
     }
     skipPnmSpace(reader);
     const unsigned char digit = reader.next();
     if (digit != '0' && digit != '1')
-        throw Error(Fault::File, "it is damaged at byte {}", reader.position());
+        throw Error(ErrorKind::File, "it is damaged at byte {}", reader.position());
     return digit == '0' ? 1 : 0;
 }
 
@@ -189,7 +190,7 @@ Image readPnmSamples(const InputFile& file, const PnmHeader& header, const Alloc
             std::ranges::reverse(bytes.subspan(at, sizeof(Sample)));
     });
     if (header.encoding == PnmHeader::Encoding::Float)
-        cv::flip(viewOf(image), viewOf(image), 0);
+        cv::flip(asMat(image), asMat(image), 0);
     return image;
 }
 
@@ -217,13 +218,13 @@ public:
         if (header.shape.channels % 2 == 1)
             return {.image = stored};
         std::vector<cv::Mat> planes;
-        cv::split(viewOf(stored), planes);
+        cv::split(asMat(stored), planes);
         const cv::Mat alpha =
             planes.back() * ((stored.type() == SampleType::UInt8 ? 255.0 : 65535.0) / header.maxValue);
         planes.pop_back();
         cv::Mat colour;
         cv::merge(planes, colour);
-        return {.image = imageOf(removeAlpha(colour, alpha), allocate)};
+        return {.image = fromMat(removeAlpha(colour, alpha), allocate)};
     }
 
 private:

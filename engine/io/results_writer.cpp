@@ -14,13 +14,13 @@ namespace {
 std::string numbersOf(const FrameResult& result, Layer kind, std::size_t index)
 {
     std::string text;
-    const auto add = [&](const Quantity& quantity, const Scale& scale) {
+    const auto add = [&](const Quantity& quantity, const UnitScale& scale) {
         if (const std::optional<double> value = quantity.of(result, index, scale))
             fmt::format_to(std::back_inserter(text), ", \"{}{}\": {}", quantity.name, scale.suffix(quantity.dimension),
                            static_cast<float>(*value));
     };
-    const std::span<const Quantity> quantities = quantitiesOf(kind, result.measures.isTracked);
-    const Scale scale = Scale::of(result);
+    const std::span<const Quantity> quantities = quantitiesOf(kind, result.measurements.isTracked);
+    const UnitScale scale = UnitScale::of(result);
     for (const Quantity& quantity : quantities)
         add(quantity, {});
     for (const Quantity& quantity : quantities) {
@@ -30,19 +30,19 @@ std::string numbersOf(const FrameResult& result, Layer kind, std::size_t index)
     return text;
 }
 
-template <typename Finding>
-void appendJsonList(std::string& text, const std::vector<Finding>& list, const FrameResult& result)
+template <typename Detection>
+void appendJsonList(std::string& text, const std::vector<Detection>& list, const FrameResult& result)
 {
-    const Descriptors& descriptors = result.findings.descriptors;
+    const Descriptors& descriptors = result.detections.descriptors;
     const auto out = std::back_inserter(text);
-    fmt::format_to(out, ",\n   \"{}\": [", Schema<Finding>::many);
+    fmt::format_to(out, ",\n   \"{}\": [", Schema<Detection>::plural);
     for (std::size_t i = 0; i < list.size(); ++i) {
-        text.append(i == 0 ? "\n    {" : ",\n    {").append(numbersOf(result, layerOf<Finding>, i), 2);
-        if (std::is_same_v<Finding, Keypoint> && descriptors.length > 0) {
+        text.append(i == 0 ? "\n    {" : ",\n    {").append(numbersOf(result, layerOf<Detection>, i), 2);
+        if (std::is_same_v<Detection, Keypoint> && descriptors.length > 0) {
             const auto values = std::span(descriptors.values).subspan(i * descriptors.length, descriptors.length);
             fmt::format_to(out, ", \"descriptor\": [{}]", fmt::join(values, ","));
         }
-        if constexpr (std::is_same_v<Finding, Object>) {
+        if constexpr (std::is_same_v<Detection, ObjectMatch>) {
             const auto& [a, b, c, d] = list[i].corners;
             fmt::format_to(out, R"(, "homography": [{}], "corners": [[{}, {}], [{}, {}], [{}, {}], [{}, {}]])",
                            fmt::join(list[i].homography, ", "), a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y);
@@ -57,10 +57,10 @@ public:
     JsonWriter(const std::string& path, const Provenance& provenance)
         : Writer(path), devices_(provenance.devices), runs_(devices_.size())
     {
-        file().append(
-            fmt::format("{{\"format\": \"{}\", \"version\": {},\n \"pipeline\": {},{}\n \"frames\": [",
-                        resultsFormatName, resultsFormatVersion, provenance.pipelineJson,
-                        provenance.protocolJson.empty() ? "" : "\n \"measuring\": " + provenance.protocolJson + ","));
+        file().append(fmt::format(
+            "{{\"format\": \"{}\", \"version\": {},\n \"pipeline\": {},{}\n \"frames\": [", resultsFormatName,
+            resultsFormatVersion, provenance.pipelineJson,
+            provenance.measurementJson.empty() ? "" : "\n \"measuring\": " + provenance.measurementJson + ","));
     }
 
     void write(const FrameResult& result) override
@@ -69,11 +69,11 @@ public:
         std::string text = fmt::format(R"({}  {{"source": {}, "index": {}, "time": {}, "width": {}, "height": {})",
                                        std::exchange(separator_, ",\n"), jsonString(frame.source), frame.index,
                                        frame.time, frame.image.shape().width, frame.image.shape().height);
-        if (const Scale scale = Scale::of(result); scale.isCalibrated())
+        if (const UnitScale scale = UnitScale::of(result); scale.isCalibrated())
             text += fmt::format(R"(, "pixel-size": {{"x": {}, "y": {}, "unit": "{}"}})", scale.x, scale.y,
                                 symbolOf(scale.unit));
         text += moreFrameMembers(frame);
-        result.findings.forEachList([&](const auto& list) { appendJsonList(text, list, result); });
+        result.detections.forEachList([&](const auto& list) { appendJsonList(text, list, result); });
         file().append(text + "}");
 
         std::vector<FrameRange>& runs = runs_.at(result.device);
@@ -113,9 +113,9 @@ private:
     std::string_view separator_ = "\n";
 };
 
-class PartWriter : public JsonWriter {
+class ShardWriter : public JsonWriter {
 public:
-    PartWriter(const std::string& path, const Provenance& provenance, PartLabel label)
+    ShardWriter(const std::string& path, const Provenance& provenance, ShardInfo label)
         : JsonWriter(path, provenance), label_(std::move(label))
     {
     }
@@ -158,7 +158,7 @@ private:
                            label_.isCalibrated, label_.isTimed, fmt::join(origins_, ",\n   "));
     }
 
-    PartLabel label_;
+    ShardInfo label_;
     std::vector<std::string> origins_;
     std::string latest_;
 };
@@ -172,7 +172,7 @@ public:
     void write(const FrameResult& result) override { file().append(csv_.rows(result)); }
 
 private:
-    FindingsCsv csv_;
+    DetectionsCsv csv_;
 };
 
 } // namespace
@@ -181,7 +181,7 @@ ResultsFormat resultsFormatOf(const std::string& path)
 {
     const std::string ending = extensionOf(path);
     if (ending != ".json" && ending != ".csv")
-        throw Error(Fault::Usage, "\"{}\" must end in .json or .csv", path);
+        throw Error(ErrorKind::Usage, "\"{}\" must end in .json or .csv", path);
     return ending == ".json" ? ResultsFormat::Json : ResultsFormat::Csv;
 }
 
@@ -193,9 +193,9 @@ std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provena
     return std::make_unique<CsvWriter>(path, layout);
 }
 
-std::unique_ptr<Writer> openPartWriter(const std::string& path, const Provenance& provenance, const PartLabel& label)
+std::unique_ptr<Writer> openShardWriter(const std::string& path, const Provenance& provenance, const ShardInfo& label)
 {
-    return std::make_unique<PartWriter>(path, provenance, label);
+    return std::make_unique<ShardWriter>(path, provenance, label);
 }
 
 } // namespace ocellus

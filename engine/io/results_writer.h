@@ -2,7 +2,7 @@
 
 #include "engine/core/device_record.h"
 #include "engine/core/shard.h"
-#include "engine/io/findings_csv.h"
+#include "engine/io/detections_csv.h"
 #include "engine/io/writer.h"
 
 namespace ocellus {
@@ -16,7 +16,7 @@ ResultsFormat resultsFormatOf(const std::string& path);
 struct Provenance {
     std::vector<DeviceRecord> devices; ///< That a result's `device` is a place among
     std::string pipelineJson;
-    std::string protocolJson; ///< Empty if nothing was set
+    std::string measurementJson; ///< Empty if nothing was set
 };
 
 /// Writes each result's findings as it comes, so memory does not grow with the frames.
@@ -24,6 +24,6 @@ std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provena
                                           const CsvLayout& layout);
 
 /// JSON results, and after their frames what it takes to merge them.
-std::unique_ptr<Writer> openPartWriter(const std::string& path, const Provenance& provenance, const PartLabel& label);
+std::unique_ptr<Writer> openShardWriter(const std::string& path, const Provenance& provenance, const ShardInfo& label);
 
 } // namespace ocellus

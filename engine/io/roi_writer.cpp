@@ -44,7 +44,7 @@ RoiPosition roiPositionOf(const Frame& frame, bool setHasSeveralFrames)
 {
     const auto fromOne = [](int index) { return static_cast<std::uint32_t>(index) + 1; };
     if (!frame.plane)
-        return {setHasSeveralFrames || frame.origin.page > 0 ? fromOne(frame.origin.place) : 0};
+        return {setHasSeveralFrames || frame.origin.page > 0 ? fromOne(frame.origin.position) : 0};
     const PlanePosition& plane = *frame.plane;
     if (plane.isInHyperstack)
         return {0, fromOne(plane.channel), fromOne(plane.slice), fromOne(plane.time)};
@@ -54,11 +54,11 @@ RoiPosition roiPositionOf(const Frame& frame, bool setHasSeveralFrames)
 /// ImageJ shows a TIFF's pixels as they are stored, whatever its orientation tag says.
 Circle inStoredPixels(Circle circle, const Frame& frame)
 {
-    const Shape upright = frame.image.shape();
+    const Shape applyOrientation = frame.image.shape();
     if (frame.tiffOrientation.mirroredX)
-        circle.x = static_cast<float>(upright.width - 1) - circle.x;
+        circle.x = static_cast<float>(applyOrientation.width - 1) - circle.x;
     if (frame.tiffOrientation.mirroredY)
-        circle.y = static_cast<float>(upright.height - 1) - circle.y;
+        circle.y = static_cast<float>(applyOrientation.height - 1) - circle.y;
     if (frame.tiffOrientation.transposed)
         std::swap(circle.x, circle.y);
     return circle;
@@ -73,10 +73,10 @@ std::string encodeRoi(const OvalRoi& roi, const QString& name, int group)
     constexpr int maxGroup = 255;
     std::string bytes = "Iout";
     bytes.resize(at::name + 2 * name.size());
-    const auto put = [&](std::size_t place, auto... values) {
-        ((qToBigEndian(values, &bytes[place]), place += sizeof(values)), ...);
+    const auto put = [&](std::size_t position, auto... values) {
+        ((qToBigEndian(values, &bytes[position]), position += sizeof(values)), ...);
     };
-    const auto whole = [](float place) { return static_cast<std::int16_t>(static_cast<int>(place)); };
+    const auto whole = [](float position) { return static_cast<std::int16_t>(static_cast<int>(position)); };
 
     // To ImageJ, whole numbers are the corners of pixels.
     const Circle& circle = roi.circle;
@@ -117,14 +117,14 @@ public:
         if (std::exchange(stackStart_, stackStart) != stackStart)
             beginStack(frame.plane ? frame.source : frame.origin.sequence);
 
-        const std::vector<Circle>& circles = result.findings.circles.value();
+        const std::vector<Circle>& circles = result.detections.circles.value();
         for (std::size_t i = 0; i < circles.size(); ++i) {
-            const CircleFacts facts = result.measures.factsOf(i);
+            const CircleAttributes attributes = result.measurements.attributesOf(i);
             const std::string name = fmt::format("frame{}-circle{}{}{}", frame.index, i + 1,
-                                                 facts.track > 0 ? fmt::format("-track{}", facts.track) : "",
-                                                 facts.isManual ? "-manual" : "");
+                                                 attributes.track > 0 ? fmt::format("-track{}", attributes.track) : "",
+                                                 attributes.isManual ? "-manual" : "");
             pending_.push_back({inStoredPixels(circles[i], frame), roiPositionOf(frame, hasSlices_),
-                                QString::fromStdString(name), facts.isManual});
+                                QString::fromStdString(name), attributes.isManual});
         }
         if (group_.number > 1)
             flush(group_);
@@ -167,7 +167,7 @@ private:
     void check(int status) const
     {
         if (status != ZIP_OK)
-            throw file().failure(systemMessage());
+            throw file().failure(errnoMessage());
     }
 
     bool hasSlices_;

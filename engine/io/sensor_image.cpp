@@ -53,7 +53,7 @@ Image sensorImageOf(std::string_view bytes, const SensorLayout& layout, const Al
     const auto [width, height] = layout.size;
     const std::optional<cv::ColorConversionCodes> conversion = conversionToRgb(layout.colours);
     if (conversion && layout.channels() == 1 && std::min(width, height) < 3)
-        throw Error(Fault::File, "a colour mosaic needs at least three rows and columns");
+        throw Error(ErrorKind::File, "a colour mosaic needs at least three rows and columns");
 
     const std::size_t count = layout.rowSamples();
     const std::size_t paddedRowBits = (count * layout.bits + 31) / 32 * 32;
@@ -70,7 +70,7 @@ Image sensorImageOf(std::string_view bytes, const SensorLayout& layout, const Al
     if (!conversion)
         return stored;
     Image rgb({width, height, 3}, type, allocate);
-    cv::cvtColor(viewOf(stored), viewOf(rgb), *conversion);
+    cv::cvtColor(asMat(stored), asMat(rgb), *conversion);
     return rgb;
 }
 

@@ -34,7 +34,7 @@ SensorColours serColoursOf(std::uint32_t colourId)
     case 101:
         return SensorColours::Bgr;
     default:
-        throw Error(Fault::File,
+        throw Error(ErrorKind::File,
                     "it is a SER file with colour mode {}, and Ocellus reads only grey, RGB and Bayer ones. Convert it "
                     "to RGB first",
                     colourId);
@@ -105,7 +105,7 @@ public:
         const std::uint32_t depth = littleEndian(header, 34, 4);
         const std::uint64_t count = littleEndian(header, 38, 4);
         if (depth < 1 || depth > 16 || count == 0 || count > std::numeric_limits<int>::max())
-            throw Error(Fault::File, "its SER header claims {} frames of {} bits", count, depth);
+            throw Error(ErrorKind::File, "its SER header claims {} frames of {} bits", count, depth);
         layout_ = {checkedShape(littleEndian(header, 26, 4), littleEndian(header, 30, 4), 1).size(),
                    serColoursOf(littleEndian(header, 18, 4)), depth > 8 ? 16 : 8};
         const std::uint64_t trailer = rangeOf(count).offset;

@@ -1,39 +1,40 @@
 #include "engine/io/statistics_writers.h"
 
-#include "engine/measure/ledger.h"
+#include "engine/measure/statistics_accumulator.h"
 
 namespace ocellus {
 namespace {
 
 /// In ASCII, as in "um/s".
-std::string speedUnitOf(const Scale& scale)
+std::string speedUnitOf(const UnitScale& scale)
 {
     return fmt::format("{}/{}", nameOf(scale.unit), scale.isTimed ? "s" : "frame");
 }
 
 class SummaryWriter : public Writer {
 public:
-    SummaryWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames)
-        : Writer(path), csv_(style), ledger_(leastFrames)
+    SummaryWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames)
+        : Writer(path), csv_(style), accumulator_(minFrames)
     {
-        file().append(CsvText::header(style, "source,frames,counted,measure,unit,count,mean,sd,cv_percent,d10,d50,d90,"
-                                             "sauter,manual,mean_speed,speed_unit"));
+        file().append(CsvBuilder::header(style,
+                                         "source,frames,counted,measure,unit,count,mean,sd,cv_percent,d10,d50,d90,"
+                                         "sauter,manual,mean_speed,speed_unit"));
     }
 
-    void write(const FrameResult& result) override { ledger_.add(result); }
+    void write(const FrameResult& result) override { accumulator_.add(result); }
 
 private:
     void finish() override
     {
-        const std::vector<Ledger::Entry> entries = ledger_.entries();
-        for (const Ledger::Entry& entry : entries)
+        const std::vector<StatisticsAccumulator::Entry> entries = accumulator_.entries();
+        for (const StatisticsAccumulator::Entry& entry : entries)
             addRow(entry);
-        if (entries.size() > 1 && ledger_.all())
-            addRow(Ledger::Entry::of("(all)", *ledger_.all()));
+        if (entries.size() > 1 && accumulator_.all())
+            addRow(StatisticsAccumulator::Entry::of("(all)", *accumulator_.all()));
         file().append(csv_.take());
     }
 
-    void addRow(const Ledger::Entry& entry)
+    void addRow(const StatisticsAccumulator::Entry& entry)
     {
         const Statistics& statistics = entry.statistics;
         const auto ifAny = [&](double value) { return statistics.count > 0 ? std::optional(value) : std::nullopt; };
@@ -43,7 +44,7 @@ private:
         csv_.text(sizeQuantityOf(entry.kind).name);
         csv_.text(nameOf(entry.scale.unit));
         csv_.exact(static_cast<double>(statistics.count));
-        for (const std::optional<double> value : {ifAny(statistics.mean), statistics.deviation, statistics.variation(),
+        for (const std::optional<double> value : {ifAny(statistics.mean), statistics.deviation, statistics.cvPercent(),
                                                   ifAny(statistics.d10), ifAny(statistics.d50), ifAny(statistics.d90)})
             csv_.measure(value);
         csv_.measure(entry.kind == Layer::Circles ? ifAny(statistics.sauter) : std::nullopt);
@@ -53,17 +54,17 @@ private:
         csv_.endRow();
     }
 
-    CsvText csv_;
-    Ledger ledger_;
+    CsvBuilder csv_;
+    StatisticsAccumulator accumulator_;
 };
 
 class TracksWriter : public Writer {
 public:
-    TracksWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames)
-        : Writer(path), csv_(style), leastFrames_(leastFrames), population_(leastFrames)
+    TracksWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames)
+        : Writer(path), csv_(style), minFrames_(minFrames), population_(minFrames)
     {
-        file().append(
-            CsvText::header(style, "source,track,first_frame,last_frame,frames,diameter,unit,speed,speed_unit,manual"));
+        file().append(CsvBuilder::header(
+            style, "source,track,first_frame,last_frame,frames,diameter,unit,speed,speed_unit,manual"));
     }
 
     void write(const FrameResult& result) override
@@ -79,10 +80,10 @@ private:
     void finish() override
     {
         for (const auto& [number, track] : population_.tracks()) {
-            if (!population_.isMember(track))
+            if (!population_.isCounted(track))
                 continue;
             csv_.text(source_);
-            for (const int count : {number, track.firstFrame, track.lastFrame, track.sightings})
+            for (const int count : {number, track.firstFrame, track.lastFrame, track.observations})
                 csv_.exact(count);
             csv_.measure(track.size());
             csv_.text(nameOf(population_.scale().unit));
@@ -92,11 +93,11 @@ private:
             csv_.endRow();
         }
         file().append(csv_.take());
-        population_ = Population(leastFrames_);
+        population_ = Population(minFrames_);
     }
 
-    CsvText csv_;
-    std::optional<int> leastFrames_;
+    CsvBuilder csv_;
+    std::optional<int> minFrames_;
     Population population_; ///< Of the latest sequence
     int start_ = 0;
     std::string source_;
@@ -104,14 +105,14 @@ private:
 
 } // namespace
 
-std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames)
+std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames)
 {
-    return std::make_unique<SummaryWriter>(path, style, leastFrames);
+    return std::make_unique<SummaryWriter>(path, style, minFrames);
 }
 
-std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames)
+std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames)
 {
-    return std::make_unique<TracksWriter>(path, style, leastFrames);
+    return std::make_unique<TracksWriter>(path, style, minFrames);
 }
 
 } // namespace ocellus

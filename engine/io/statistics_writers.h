@@ -3,14 +3,14 @@
 #include "engine/io/csv.h"
 #include "engine/io/writer.h"
 
-// In both, a track that was seen in fewer than `leastFrames` is left out.
+// In both, a track that was seen in fewer than `minFrames` is left out.
 
 namespace ocellus {
 
 /// A CSV row of statistics for each source, and one for all together if there are several in the same units.
-std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames);
+std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames);
 
 /// A CSV row for each track.
-std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, std::optional<int> leastFrames);
+std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames);
 
 } // namespace ocellus

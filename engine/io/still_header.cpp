@@ -39,7 +39,7 @@ void checkJpegProcess(int marker, std::uint32_t precision)
     if (!isLossless && (marker & 4) == 0 && precision == 8)
         return;
     const std::string kind = precision == 8 ? "hierarchical" : fmt::format("{}-bit", precision);
-    throw Error(Fault::File, "it is a {} JPEG file, which Ocellus does not read. Convert it to PNG or TIFF",
+    throw Error(ErrorKind::File, "it is a {} JPEG file, which Ocellus does not read. Convert it to PNG or TIFF",
                 isLossless ? "lossless" : kind);
 }
 
@@ -90,7 +90,8 @@ StillHeader inspectBmp(std::string_view bytes)
     constexpr std::uint32_t bitFields = 3;
     const std::uint32_t compression = littleEndian(bytes, 30, 4);
     if (compression > bitFields)
-        throw Error(Fault::File, "it is a BMP file with compression {}, which Ocellus does not read. Convert it to PNG",
+        throw Error(ErrorKind::File,
+                    "it is a BMP file with compression {}, which Ocellus does not read. Convert it to PNG",
                     compression);
     if (compression == 0 || compression == bitFields)
         requireBytes(littleEndian(bytes, 10, 4) + width * height * littleEndian(bytes, 28, 2) / 8, bytes.size());

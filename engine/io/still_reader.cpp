@@ -16,15 +16,15 @@ namespace {
 cv::Mat decodeWithOpenCv(std::string_view bytes, int flags)
 {
     if (bytes.size() > std::numeric_limits<int>::max())
-        throw Error(Fault::File, "an image in it is larger than 2 GB");
+        throw Error(ErrorKind::File, "an image in it is larger than 2 GB");
     cv::Mat pixels;
     try {
         pixels = cv::imdecode({reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())}, flags);
     } catch (const cv::Exception& error) {
-        throw Error(Fault::File, "its pixels are damaged ({})", error.err);
+        throw Error(ErrorKind::File, "its pixels are damaged ({})", error.err);
     }
     if (pixels.empty())
-        throw Error(Fault::File, "its pixels are damaged, or the file is cut short");
+        throw Error(ErrorKind::File, "its pixels are damaged, or the file is cut short");
     return pixels;
 }
 
@@ -88,7 +88,7 @@ Image decodeStill(std::string_view bytes, FileType type, const Allocator& alloca
     }
     if (type == FileType::Bmp)
         pixels = removeBmpAlpha(bytes, pixels);
-    return upright(imageOf(pixels, allocate), header.orientation, allocate);
+    return applyOrientation(fromMat(pixels, allocate), header.orientation, allocate);
 }
 
 cv::Mat decodeRgba(std::string_view bytes)

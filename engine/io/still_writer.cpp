@@ -1,5 +1,5 @@
 #include "engine/core/opencv_view.h"
-#include "engine/io/picture_writer.h"
+#include "engine/io/image_writer.h"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -15,7 +15,7 @@ struct FloatRange {
     double min = 0;
     double max = 0;
     double maxFiniteSize = 0;
-    bool isWhole = true;
+    bool isInteger = true;
 
     explicit FloatRange(std::span<const float> samples)
     {
@@ -26,7 +26,7 @@ struct FloatRange {
             highest = std::max(highest, value);
             if (std::isfinite(value)) {
                 maxFiniteSize = std::max<double>(maxFiniteSize, std::abs(value));
-                isWhole = isWhole && value == std::trunc(value);
+                isInteger = isInteger && value == std::trunc(value);
             }
         }
         if (lowest <= highest)
@@ -42,41 +42,41 @@ FloatValues evidenceOf(const FloatRange& range, const Image& source)
         return FloatValues::Counts;
     double sourceMax = minCounts;
     if (!source.empty() && source.type() != SampleType::Float32)
-        cv::minMaxIdx(viewOf(source).reshape(1), nullptr, &sourceMax);
+        cv::minMaxIdx(asMat(source).reshape(1), nullptr, &sourceMax);
     // A mask loses nothing as counts, and a dark frame's counts are small by themselves.
-    return range.isWhole || sourceMax < minCounts ? FloatValues::Unknown : FloatValues::Fractions;
+    return range.isInteger || sourceMax < minCounts ? FloatValues::Unknown : FloatValues::Fractions;
 }
 
 class StillWriter : public Writer {
 public:
-    StillWriter(const std::string& path, PictureFormat format, PictureOptions options)
+    StillWriter(const std::string& path, ImageFormat format, ImageWriterOptions options)
         : Writer(path), format_(format), options_(std::move(options))
     {
     }
 
     void write(const FrameResult& result) override
     {
-        if (result.picture.type() == SampleType::Float32) {
-            writeFloats(result.picture, result.frame.image);
+        if (result.image.type() == SampleType::Float32) {
+            writeFloats(result.image, result.frame.image);
             return;
         }
-        const std::vector<unsigned char> bytes = encoded(result.picture);
+        const std::vector<unsigned char> bytes = encoded(result.image);
         file().append(std::as_bytes(std::span(bytes)));
     }
 
 private:
-    std::vector<unsigned char> encoded(const Image& picture) const
+    std::vector<unsigned char> encoded(const Image& image) const
     {
         cv::Mat pixels;
-        if (picture.shape().channels == 1)
-            pixels = viewOf(picture);
+        if (image.shape().channels == 1)
+            pixels = asMat(image);
         else
-            cv::cvtColor(viewOf(picture), pixels, cv::COLOR_RGB2BGR);
+            cv::cvtColor(asMat(image), pixels, cv::COLOR_RGB2BGR);
 
         constexpr int jpegQuality = 95;
         std::vector<unsigned char> bytes;
         try {
-            if (format_ == PictureFormat::Png)
+            if (format_ == ImageFormat::Png)
                 cv::imencode(".png", pixels, bytes);
             else
                 cv::imencode(".jpg", pixels, bytes, {cv::IMWRITE_JPEG_QUALITY, jpegQuality});
@@ -87,19 +87,19 @@ private:
     }
 
     /// At the source's own depth, so that counts keep their units.
-    void writeFloats(const Image& picture, const Image& source) const
+    void writeFloats(const Image& image, const Image& source) const
     {
         const SampleType type = source.type() == SampleType::UInt8 ? SampleType::UInt8 : SampleType::UInt16;
         const int top = type == SampleType::UInt8 ? 255 : 65535;
-        const FloatRange range(picture.samples<float>());
+        const FloatRange range(image.samples<float>());
         const FloatValues evidence = evidenceOf(range, source);
         options_.scaling->write(file(), evidence, [&](bool asFractions) {
-            return encoded((asFractions ? imageOf(viewOf(picture) * top) : picture).as(type));
+            return encoded((asFractions ? fromMat(asMat(image) * top) : image).as(type));
         });
 
         const int scale = options_.scaling->writesFractions() ? top : 1;
         const bool isClipped = range.min * scale < -0.5 || range.max * scale > top + 0.5;
-        const bool isRounded = scale == 1 && !range.isWhole && source.type() == SampleType::Float32;
+        const bool isRounded = scale == 1 && !range.isInteger && source.type() == SampleType::Float32;
         if (options_.onWarning && (isClipped || isRounded)) {
             options_.onWarning(fmt::format("\"{}\" holds {} from 0 to {}, so values from {:.4g} to {:.4g} were "
                                            "rounded and clipped. Use .tif or .npy to keep them.",
@@ -108,13 +108,13 @@ private:
         }
     }
 
-    PictureFormat format_;
-    PictureOptions options_;
+    ImageFormat format_;
+    ImageWriterOptions options_;
 };
 
 } // namespace
 
-std::unique_ptr<Writer> openStillWriter(const std::string& path, PictureFormat format, const PictureOptions& options)
+std::unique_ptr<Writer> openStillWriter(const std::string& path, ImageFormat format, const ImageWriterOptions& options)
 {
     return std::make_unique<StillWriter>(path, format, options);
 }

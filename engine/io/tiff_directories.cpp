@@ -127,8 +127,8 @@ private:
             const Image fullImage = read(full);
             return std::ranges::any_of(std::array{cv::INTER_AREA, cv::INTER_NEAREST}, [&](int method) {
                 cv::Mat reduced;
-                cv::resize(viewOf(fullImage), reduced, viewOf(smallImage).size(), 0, 0, method);
-                return greyCorrelation(reduced, viewOf(smallImage)) > minCorrelation;
+                cv::resize(asMat(fullImage), reduced, asMat(smallImage).size(), 0, 0, method);
+                return greyCorrelation(reduced, asMat(smallImage)) > minCorrelation;
             });
         } catch (const Error&) {
             return false; // It stays a frame, and reading that tells the cause.

@@ -51,7 +51,7 @@ std::uint64_t tiffNumberOf(std::string_view bytes, bool isBigEndian)
 
 Error unsupportedTiff(std::string_view feature)
 {
-    return {Fault::File, "it is a kind of TIFF that Ocellus does not read: {}", feature};
+    return {ErrorKind::File, "it is a kind of TIFF that Ocellus does not read: {}", feature};
 }
 
 TiffFile::TiffFile(const std::string& path, const char* mode)
@@ -76,7 +76,7 @@ void TiffFile::require(bool succeeded) const
     if (!succeeded && tellsOfUnsupportedFeature(lastError_))
         throw unsupportedTiff(lastError_);
     if (!succeeded)
-        throw Error(Fault::File, "the TIFF is damaged or cut short ({})",
+        throw Error(ErrorKind::File, "the TIFF is damaged or cut short ({})",
                     lastError_.empty() ? "no reason given" : lastError_);
 }
 

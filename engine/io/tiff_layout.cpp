@@ -54,7 +54,8 @@ TiffLayout::TiffLayout(const TiffFile& file)
 {
     constexpr int maxChannels = 4;
     if (storedChannels > maxChannels + 1 || (storedChannels > maxChannels && photometric <= PHOTOMETRIC_MINISBLACK))
-        throw Error(Fault::File, "it has {} channels a pixel, and only grey and colour can be read", storedChannels);
+        throw Error(ErrorKind::File, "it has {} channels a pixel, and only grey and colour can be read",
+                    storedChannels);
     if (!TIFFIsCODECConfigured(compression))
         throw unsupportedTiff(describeTiffCompression(compression));
     shape = checkedShape(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH).value_or(0),

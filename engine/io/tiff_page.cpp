@@ -168,7 +168,7 @@ Orientation tiffOrientationOf(const TiffFile& file)
 
 Image readTiffPage(TiffFile& file, int plane, const TiffSampleMeaning& meaning, const Allocator& allocate)
 {
-    return upright(readAsStored(file, plane, meaning, allocate), tiffOrientationOf(file), allocate);
+    return applyOrientation(readAsStored(file, plane, meaning, allocate), tiffOrientationOf(file), allocate);
 }
 
 } // namespace ocellus

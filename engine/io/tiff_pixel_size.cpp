@@ -14,9 +14,9 @@ constexpr double micrometresPerInch = 25'400, micrometresPerCentimetre = 10'000;
 struct TiffResolution {
     double x = 0, y = 0; ///< Pixels a unit
 
-    static TiffResolution of(const TiffFile& file, float fallback)
+    static TiffResolution of(const TiffFile& file, float defaultValue)
     {
-        const float x = file.field<float>(TIFFTAG_XRESOLUTION).value_or(fallback);
+        const float x = file.field<float>(TIFFTAG_XRESOLUTION).value_or(defaultValue);
         return {x, file.field<float>(TIFFTAG_YRESOLUTION).value_or(x)};
     }
 };

@@ -69,9 +69,9 @@ int countTiffPlanes(const TiffFile& file, bool isOnlyImage)
     const double count = statedPlaneCount(file, isOnlyImage);
     const bool isTiledVolume = TIFFIsTiled(file.handle()) && file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) == count;
     if (count > 1 && !isTiledVolume && !holdsPlanes(file, count))
-        throw Error(Fault::File, "it should hold {} images, but the file is cut short", count);
+        throw Error(ErrorKind::File, "it should hold {} images, but the file is cut short", count);
     if (count > std::numeric_limits<int>::max())
-        throw Error(Fault::File, "it has {} frames", count);
+        throw Error(ErrorKind::File, "it has {} frames", count);
     return static_cast<int>(count);
 }
 

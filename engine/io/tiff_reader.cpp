@@ -33,7 +33,7 @@ public:
     void add(std::uint64_t offset, int planes, const std::optional<PixelSize>& pixelSize)
     {
         if (constexpr int max = std::numeric_limits<int>::max(); planes > max - frameCount_)
-            throw Error(Fault::File, "it has more than {} frames", max);
+            throw Error(ErrorKind::File, "it has more than {} frames", max);
         images_.push_back({offset, frameCount_, pixelSize});
         frameCount_ += planes;
     }

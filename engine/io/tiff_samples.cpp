@@ -75,7 +75,7 @@ private:
     {
         std::vector<std::byte> stored(std::min(bytes, file_.size()));
         if (!file_.readAt(offset, stored))
-            throw Error(Fault::File, "the file is cut short");
+            throw Error(ErrorKind::File, "the file is cut short");
         file_.require(TIFFReadFromUserBuffer(file_.handle(), number, stored.data(), std::ssize(stored), into.data(),
                                              std::ssize(into)) == 1);
     }

@@ -118,7 +118,7 @@ std::optional<UnsupportedFormat> formatByStructure(std::string_view head)
 
 Error UnsupportedFormat::refusal(std::string_view subject) const
 {
-    return {Fault::File, "{} {} file, which Ocellus does not read. {}", subject, name, advice};
+    return {ErrorKind::File, "{} {} file, which Ocellus does not read. {}", subject, name, advice};
 }
 
 std::optional<UnsupportedFormat> unsupportedFormatOf(std::string_view head)

@@ -13,7 +13,7 @@ VideoDecoder::VideoDecoder(const std::string& path) : container_(ffmpeg::openCon
 {
     const int index = av_find_best_stream(container_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
     if (index < 0)
-        throw Error(Fault::File, "it holds no video");
+        throw Error(ErrorKind::File, "it holds no video");
     stream_ = container_->streams[index];
     checkedShape(stream_->codecpar->width, stream_->codecpar->height, 1);
 }
@@ -34,7 +34,7 @@ AVCodecContext& VideoDecoder::codec()
         return *codec_;
     const AVCodec* kind = avcodec_find_decoder(stream_->codecpar->codec_id);
     if (!kind)
-        throw Error(Fault::File, "FFmpeg has no decoder for its codec, {}",
+        throw Error(ErrorKind::File, "FFmpeg has no decoder for its codec, {}",
                     avcodec_get_name(stream_->codecpar->codec_id));
     ffmpeg::Owner<AVCodecContext> codec(ffmpeg::allocated(avcodec_alloc_context3(kind)));
     check(avcodec_parameters_to_context(codec.get(), stream_->codecpar));

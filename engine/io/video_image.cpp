@@ -91,7 +91,7 @@ Image VideoImageConverter::convert(const AVFrame& frame, const AVFrame* neighbou
         return pixelsOf(frame, allocate);
     if (isSingleField(frame)) {
         checkedShape(frame.width, std::uint64_t{2} * frame.height, 1);
-        return imageOf(frameOfField(viewOf(pixelsOf(frame, allocateOnHeap)), *first), allocate);
+        return fromMat(frameOfField(asMat(pixelsOf(frame, allocateOnHeap)), *first), allocate);
     }
     const bool isAlike = neighbour && neighbour->width == frame.width && neighbour->height == frame.height &&
                          neighbour->format == frame.format;
@@ -104,7 +104,7 @@ Image VideoImageConverter::deinterlaced(const AVFrame& frame, const AVFrame* nei
     if (!hasPlainPlanes(frame)) {
         Image image = pixelsOf(frame, allocate);
         const Image other = neighbour ? pixelsOf(*neighbour, allocateOnHeap) : Image();
-        deinterlace(viewOf(image), other.format() == image.format() ? viewOf(other) : cv::Mat(), first);
+        deinterlace(asMat(image), other.format() == image.format() ? asMat(other) : cv::Mat(), first);
         return image;
     }
     // This comes before the conversion, which would mix the two fields' subsampled colours.
@@ -144,7 +144,7 @@ Image VideoImageConverter::pixelsOf(const AVFrame& frame, const Allocator& alloc
     const bool isGrey = stored.nb_components <= 2;
     const Shape shape = checkedShape(frame.width, frame.height, isGrey ? 1 : 3);
     if (frame.format == AV_PIX_FMT_PAL8)
-        return imageOf(lookUpPalette(frame), allocate);
+        return fromMat(lookUpPalette(frame), allocate);
 
     const int depth = std::min(ffmpeg::depthOf(frame), 16);
     const bool isDeep = depth > 8;
@@ -162,7 +162,7 @@ Image VideoImageConverter::pixelsOf(const AVFrame& frame, const Allocator& alloc
     const cv::Mat pixels(frame.height, frame.width, CV_MAKETYPE(isDeep ? CV_16U : CV_8U, channels), converted->data[0],
                          converted->linesize[0]);
     Image image(shape, isDeep ? SampleType::UInt16 : SampleType::UInt8, allocate);
-    cv::Mat view = viewOf(image);
+    cv::Mat view = asMat(image);
     (hasAlpha ? removeAlpha(pixels, isGrey) : pixels)
         .convertTo(view, view.type(), isDeep ? ((1 << depth) - 1) / 65535.0 : 1);
     return image;

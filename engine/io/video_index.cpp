@@ -115,7 +115,7 @@ bool readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& inde
             index.stamps.push_back(packet->pts);
     }
     if (endsBroken || isCutShort(decoder, path, secondsSeen))
-        throw Error(Fault::File, "the video is cut short");
+        throw Error(ErrorKind::File, "the video is cut short");
     std::ranges::sort(index.stamps);
     return stamped && !decoder.hasChangedPalette() && !index.stamps.empty() &&
            std::ranges::adjacent_find(index.stamps) == index.stamps.end() &&
@@ -174,7 +174,7 @@ VideoIndex::VideoIndex(const std::string& path)
         stamps.clear();
     times = timesOfVideo(decoder, hasStamps() ? stamps : decodedStamps(path));
     if (times.count() == 0)
-        throw Error(Fault::File, "the video has no frames");
+        throw Error(ErrorKind::File, "the video has no frames");
 }
 
 const KeyFrame& VideoIndex::keyFrameFor(int index) const

@@ -32,7 +32,7 @@ public:
             return frame;
         } catch (const Error& error) {
             rest();
-            throw error.within(fmt::format("frame {}", index));
+            throw error.withContext(fmt::format("frame {}", index));
         }
     }
 
@@ -62,7 +62,7 @@ private:
         // A reference of its own, since decoding the neighbour may push it out of the recent frames.
         const ffmpeg::Owner<AVFrame> frame(ffmpeg::allocated(av_frame_clone(&frameAt(index))));
         const AVFrame* neighbour = converter_->isInterlaced(*frame) ? neighbourOf(index) : nullptr;
-        return upright(converter_->convert(*frame, neighbour, allocate), orientation, allocate);
+        return applyOrientation(converter_->convert(*frame, neighbour, allocate), orientation, allocate);
     }
 
     /// The next frame, which costs no seek; for the last, the one before. Null if there is no sound one.
@@ -88,7 +88,7 @@ private:
             decodeUpTo(index);
         }
         if (!soundFrame(index))
-            throw Error(Fault::File, "the video is damaged");
+            throw Error(ErrorKind::File, "the video is damaged");
         return *soundFrame(index);
     }
 
@@ -113,7 +113,7 @@ private:
         if (!decoder_->seek(key)) {
             restart();
             if (!decoder_->skipTo(key))
-                throw Error(Fault::File, "the video has changed since it was opened");
+                throw Error(ErrorKind::File, "the video has changed since it was opened");
         }
         next_ = indexAtOrAfter(key.shownAt);
     }
@@ -133,16 +133,16 @@ private:
     {
         ffmpeg::Owner<AVFrame> frame = decoder_->nextFrame();
         if (!frame)
-            throw Error(Fault::File, "the video is damaged or cut short");
+            throw Error(ErrorKind::File, "the video is damaged or cut short");
         const int index = index_.hasStamps() ? indexAtOrAfter(frame->pts) : next_;
         if (index < next_ || index == frameCount() || (index_.hasStamps() && index_.stamps[index] != frame->pts))
             return;
         next_ = index + 1;
 
         // The frames on the way to a sought one are kept, so that stepping back does not decode them all again.
-        constexpr std::size_t mostPixels = std::size_t{32} << 20;
-        constexpr std::size_t mostFrames = 64;
-        const std::size_t room = std::min(mostPixels / Shape{frame->width, frame->height}.pixels(), mostFrames);
+        constexpr std::size_t maxPixelsKept = std::size_t{32} << 20;
+        constexpr std::size_t maxFramesKept = 64;
+        const std::size_t room = std::min(maxPixelsKept / Shape{frame->width, frame->height}.pixels(), maxFramesKept);
         while (recent_.size() > room)
             recent_.pop_front();
         recent_.push_back({index, std::move(frame)});

@@ -1,6 +1,6 @@
 #include "engine/core/opencv_view.h"
 #include "engine/io/ffmpeg.h"
-#include "engine/io/picture_writer.h"
+#include "engine/io/image_writer.h"
 
 #include <opencv2/core.hpp>
 
@@ -21,12 +21,12 @@ public:
 
     void write(const FrameResult& result) override
     {
-        if (codec_ && result.picture.shape() != shape_)
+        if (codec_ && result.image.shape() != shape_)
             throw needsSeveralFiles(file().path(), "frames of different sizes");
         try {
             if (!codec_)
-                open(result.picture.shape());
-            const ffmpeg::Owner<AVFrame> frame = converted(result.picture);
+                open(result.image.shape());
+            const ffmpeg::Owner<AVFrame> frame = converted(result.image);
             frame->pts = stampFor(result.frame.time);
             encode(frame.get());
         } catch (const Error& error) {
@@ -52,7 +52,7 @@ private:
     {
         const AVCodec* kind = avcodec_find_encoder_by_name("libx264");
         if (!kind)
-            throw Error(Fault::File, "this build of FFmpeg has no libx264 to encode video with");
+            throw Error(ErrorKind::File, "this build of FFmpeg has no libx264 to encode video with");
         shape_ = shape;
         container_ = ffmpeg::createMp4(file().stagingPath());
         codec_.reset(ffmpeg::allocated(avcodec_alloc_context3(kind)));
@@ -73,7 +73,7 @@ private:
         const int opened = avcodec_open2(codec_.get(), kind, &options);
         av_dict_free(&options);
         if (opened < 0)
-            throw Error(Fault::File, "H.264 cannot hold frames of {}×{}", shape.width, shape.height);
+            throw Error(ErrorKind::File, "H.264 cannot hold frames of {}×{}", shape.width, shape.height);
 
         stream_ = ffmpeg::allocated(avformat_new_stream(container_.get(), nullptr));
         stream_->time_base = codec_->time_base;
@@ -81,11 +81,11 @@ private:
         check(avformat_write_header(container_.get(), nullptr));
     }
 
-    ffmpeg::Owner<AVFrame> converted(const Image& picture)
+    ffmpeg::Owner<AVFrame> converted(const Image& image)
     {
         const ffmpeg::Owner<AVFrame> rgb = ffmpeg::allocateFrame(codec_->width, codec_->height, AV_PIX_FMT_RGB24);
         cv::Mat padded(rgb->height, rgb->width, CV_8UC3, rgb->data[0], rgb->linesize[0]);
-        cv::copyMakeBorder(viewOf(picture), padded, 0, shape_.height % 2, 0, shape_.width % 2, cv::BORDER_REPLICATE);
+        cv::copyMakeBorder(asMat(image), padded, 0, shape_.height % 2, 0, shape_.width % 2, cv::BORDER_REPLICATE);
         ffmpeg::Owner<AVFrame> yuv = ffmpeg::allocateFrame(codec_->width, codec_->height, codec_->pix_fmt);
         yuv->colorspace = codec_->colorspace;
         converter_.convert(*rgb, *yuv);
@@ -129,7 +129,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Writer> openVideoWriter(const std::string& path, const PictureOptions& options)
+std::unique_ptr<Writer> openVideoWriter(const std::string& path, const ImageWriterOptions& options)
 {
     constexpr double rateForStills = 10;
     return std::make_unique<VideoWriter>(path, options.frameRate.value_or(rateForStills));

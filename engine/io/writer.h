@@ -34,8 +34,8 @@ private:
 /// For frames that one file cannot hold.
 inline Error needsSeveralFiles(const std::string& path, std::string_view reason)
 {
-    return {Fault::Usage, "\"{}\" cannot hold {}. Put {{index}} or {{name}} in its name, for one file a frame.", path,
-            reason};
+    return {ErrorKind::Usage, "\"{}\" cannot hold {}. Put {{index}} or {{name}} in its name, for one file a frame.",
+            path, reason};
 }
 
 } // namespace ocellus

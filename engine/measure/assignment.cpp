@@ -12,9 +12,9 @@ namespace {
 
 constexpr int nobody = -1;
 
-class Market {
+class LapSolver {
 public:
-    Market(std::span<const std::vector<Bid>> rows, int columns)
+    LapSolver(std::span<const std::vector<AssignmentEdge>> rows, int columns)
         : rows_(rows), shared_(columns), columns_(columns + rows.size()), held_(rows.size(), {nobody})
     {
     }
@@ -57,7 +57,7 @@ private:
 
     void offer(int row, double start)
     {
-        const auto reach = [&](const Bid& bid) {
+        const auto reach = [&](const AssignmentEdge& bid) {
             Column& column = columns_[bid.column];
             const double distance = start + column.price - bid.gain;
             if (column.isSettled || distance >= column.distance)
@@ -67,7 +67,7 @@ private:
             column = {column.price, column.owner, distance, row, bid.gain};
             queue_.emplace(distance, bid.column);
         };
-        for (const Bid& bid : rows_[row])
+        for (const AssignmentEdge& bid : rows_[row])
             reach(bid);
         reach({shared_ + row, 0});
     }
@@ -87,19 +87,19 @@ private:
         }
     }
 
-    std::span<const std::vector<Bid>> rows_;
+    std::span<const std::vector<AssignmentEdge>> rows_;
     int shared_;
     std::vector<Column> columns_;
-    std::vector<Bid> held_; ///< By row
+    std::vector<AssignmentEdge> held_; ///< By row
     std::vector<int> reached_;
     std::priority_queue<Reach, std::vector<Reach>, std::greater<>> queue_;
 };
 
 } // namespace
 
-std::vector<std::optional<int>> assign(std::span<const std::vector<Bid>> rows, int columns)
+std::vector<std::optional<int>> solveAssignment(std::span<const std::vector<AssignmentEdge>> rows, int columns)
 {
-    Market market(rows, columns);
+    LapSolver market(rows, columns);
     for (int row = 0; row < std::ssize(rows); ++row)
         market.admit(row);
     std::vector<std::optional<int>> chosen(rows.size());

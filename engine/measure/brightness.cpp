@@ -14,10 +14,10 @@ std::pair<int, int> stretchOf(double middle, double reach, int size)
 
 } // namespace
 
-std::optional<float> meanInside(const Image& picture, const Circle& circle)
+std::optional<float> meanInside(const Image& image, const Circle& circle)
 {
-    const Shape shape = picture.shape();
-    return picture.visit([&]<typename Sample>(std::span<const Sample> samples) {
+    const Shape shape = image.shape();
+    return image.visit([&]<typename Sample>(std::span<const Sample> samples) {
         std::conditional_t<std::is_integral_v<Sample>, std::uint64_t, double> sum = 0;
         std::size_t count = 0;
         const auto [top, bottom] = stretchOf(circle.y, circle.radius, shape.height);
@@ -38,29 +38,29 @@ std::optional<float> meanInside(const Image& picture, const Circle& circle)
     });
 }
 
-void noteBrightness(FrameResult& result)
+void measureBrightness(FrameResult& result)
 {
-    if (!result.findings.circles)
+    if (!result.detections.circles)
         return;
-    std::vector<CircleFacts>& facts = result.measures.circles;
-    facts.resize(result.findings.circles->size());
-    for (std::size_t i = 0; i < facts.size() && !result.frame.image.empty(); ++i) {
-        if (!facts[i].brightness)
-            facts[i].brightness = meanInside(result.frame.image, (*result.findings.circles)[i]);
+    std::vector<CircleAttributes>& attributes = result.measurements.circles;
+    attributes.resize(result.detections.circles->size());
+    for (std::size_t i = 0; i < attributes.size() && !result.frame.image.empty(); ++i) {
+        if (!attributes[i].brightness)
+            attributes[i].brightness = meanInside(result.frame.image, (*result.detections.circles)[i]);
     }
 }
 
-std::optional<double> brightnessAt(const Image& picture, Point place, std::optional<int> channel)
+std::optional<double> brightnessAt(const Image& image, Point place, std::optional<int> channel)
 {
-    const Shape shape = picture.shape();
+    const Shape shape = image.shape();
     if (place.x < 0 || place.y < 0 || place.x > shape.width - 1.0 || place.y > shape.height - 1.0)
         return std::nullopt;
     const auto at = [&](int x, int y) {
         x = std::min(x, shape.width - 1);
         y = std::min(y, shape.height - 1);
         if (channel || shape.channels == 1)
-            return double{picture.at(x, y, channel.value_or(0))};
-        return (double{picture.at(x, y, 0)} + picture.at(x, y, 1) + picture.at(x, y, 2)) / 3;
+            return double{image.at(x, y, channel.value_or(0))};
+        return (double{image.at(x, y, 0)} + image.at(x, y, 1) + image.at(x, y, 2)) / 3;
     };
     const auto left = static_cast<int>(place.x);
     const auto top = static_cast<int>(place.y);
@@ -69,13 +69,13 @@ std::optional<double> brightnessAt(const Image& picture, Point place, std::optio
     return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
-std::vector<ProfilePoint> profileAlong(const Image& picture, Point from, Point to)
+std::vector<ProfilePoint> profileAlong(const Image& image, Point from, Point to)
 {
     const int steps = std::max(static_cast<int>(std::lround(std::hypot(to.x - from.x, to.y - from.y))), 1);
     std::vector<ProfilePoint> profile;
     for (int step = 0; step <= steps; ++step) {
         const auto share = static_cast<float>(1.0 * step / steps);
-        if (const auto value = brightnessAt(picture, {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)}))
+        if (const auto value = brightnessAt(image, {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)}))
             profile.push_back({1.0 * step / steps, *value});
     }
     return profile;

@@ -7,13 +7,13 @@
 namespace ocellus {
 
 /// Over the pixels whose centres lie inside. None if none of them is in the picture and a number.
-std::optional<float> meanInside(const Image& picture, const Circle& circle);
+std::optional<float> meanInside(const Image& image, const Circle& circle);
 
 /// Gives each circle facts, and fills in the brightness of those that have none, if the frame has its pixels.
-void noteBrightness(FrameResult& result);
+void measureBrightness(FrameResult& result);
 
 /// Between the four nearest pixels, and of one channel if that is given. None outside the picture.
-std::optional<double> brightnessAt(const Image& picture, Point place, std::optional<int> channel = {});
+std::optional<double> brightnessAt(const Image& image, Point place, std::optional<int> channel = {});
 
 struct ProfilePoint {
     double share = 0; ///< Of the way
@@ -21,6 +21,6 @@ struct ProfilePoint {
 };
 
 /// About one point a pixel, from one end to the other, where the line is in the picture.
-std::vector<ProfilePoint> profileAlong(const Image& picture, Point from, Point to);
+std::vector<ProfilePoint> profileAlong(const Image& image, Point from, Point to);
 
 } // namespace ocellus

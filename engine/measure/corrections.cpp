@@ -7,7 +7,7 @@ namespace ocellus {
 namespace {
 
 /// Removes the circle that is most like `model`, if any rim stays within half a radius of its own.
-void removeTwin(const Circle& model, std::vector<Circle>& circles, std::vector<CircleFacts>& facts)
+void removeTwin(const Circle& model, std::vector<Circle>& circles, std::vector<CircleAttributes>& attributes)
 {
     const auto distance = [&](const Circle& circle) {
         return std::hypot(circle.x - model.x, circle.y - model.y) + std::abs(circle.radius - model.radius);
@@ -15,7 +15,7 @@ void removeTwin(const Circle& model, std::vector<Circle>& circles, std::vector<C
     const auto nearest = std::ranges::min_element(circles, {}, distance);
     if (nearest == circles.end() || distance(*nearest) > std::min(model.radius, nearest->radius) / 2)
         return;
-    facts.erase(facts.begin() + (nearest - circles.begin()));
+    attributes.erase(attributes.begin() + (nearest - circles.begin()));
     circles.erase(nearest);
 }
 
@@ -36,34 +36,34 @@ bool Correction::isFor(const Frame& frame) const
 
 void applyCorrections(std::span<const Correction> corrections, FrameResult& result)
 {
-    if (!result.findings.circles)
+    if (!result.detections.circles)
         return;
-    std::vector<Circle>& circles = *result.findings.circles;
-    std::vector<CircleFacts>& facts = result.measures.circles;
+    std::vector<Circle>& circles = *result.detections.circles;
+    std::vector<CircleAttributes>& attributes = result.measurements.circles;
     std::vector<Circle> drawn;
     for (const Correction& correction : corrections) {
         if (!correction.isFor(result.frame))
             continue;
         // A circle that was moved onto its neighbour does not swallow that too.
         if (const std::optional<Circle> gone = correction.found ? correction.found : correction.drawn)
-            removeTwin(*gone, circles, facts);
+            removeTwin(*gone, circles, attributes);
         if (correction.drawn)
             drawn.push_back(*correction.drawn);
     }
     circles.insert(circles.end(), drawn.begin(), drawn.end());
-    facts.resize(circles.size(), {.isManual = true});
+    attributes.resize(circles.size(), {.isManual = true});
 }
 
-void amend(std::vector<Correction>& corrections, const FrameResult& result, std::optional<int> index,
-           std::optional<Circle> wanted)
+void recordCorrection(std::vector<Correction>& corrections, const FrameResult& result, std::optional<int> index,
+                      std::optional<Circle> wanted)
 {
     const Frame& frame = result.frame;
-    std::optional<Circle> present = index ? std::optional(result.findings.circles->at(*index)) : std::nullopt;
+    std::optional<Circle> present = index ? std::optional(result.detections.circles->at(*index)) : std::nullopt;
     for (std::optional<Circle>* circle : {&present, &wanted}) {
         if (*circle)
             (*circle)->score = 1;
     }
-    if (!index || !result.measures.factsOf(*index).isManual) {
+    if (!index || !result.measurements.attributesOf(*index).isManual) {
         corrections.push_back({{frame.source, frame.origin.planes}, frame.origin.page, present, wanted});
         return;
     }

@@ -21,7 +21,7 @@ struct Correction {
 void applyCorrections(std::span<const Correction> corrections, FrameResult& result);
 
 /// Notes that one of a corrected result's circles is to be `wanted`. With no index it is new, and with no circle gone.
-void amend(std::vector<Correction>& corrections, const FrameResult& result, std::optional<int> index,
-           std::optional<Circle> wanted);
+void recordCorrection(std::vector<Correction>& corrections, const FrameResult& result, std::optional<int> index,
+                      std::optional<Circle> wanted);
 
 } // namespace ocellus

@@ -9,38 +9,39 @@ namespace ocellus {
 namespace {
 
 /// A line is at no one place, so it always counts.
-template <typename Finding>
-bool liesIn(std::span<const Region> regions, const Finding& finding)
+template <typename Detection>
+bool liesIn(std::span<const Region> regions, const Detection& detection)
 {
-    if constexpr (std::is_same_v<Finding, Line>)
+    if constexpr (std::is_same_v<Detection, Line>)
         return true;
-    else if constexpr (std::is_same_v<Finding, Segment>)
-        return counts(regions, {(finding.x1 + finding.x2) / 2, (finding.y1 + finding.y2) / 2});
+    else if constexpr (std::is_same_v<Detection, Segment>)
+        return isInRoi(regions, {(detection.x1 + detection.x2) / 2, (detection.y1 + detection.y2) / 2});
     else
-        return counts(regions, {finding.x, finding.y});
+        return isInRoi(regions, {detection.x, detection.y});
 }
 
 /// Circles are left, since their facts must stay beside them.
-void keepWithin(std::span<const Region> regions, Findings& findings)
+void keepWithin(std::span<const Region> regions, Detections& detections)
 {
-    auto& [length, values] = findings.descriptors;
+    auto& [length, values] = detections.descriptors;
     std::vector<float> kept;
-    for (std::size_t i = 0; length > 0 && i < findings.keypoints->size(); ++i) {
-        if (liesIn(regions, (*findings.keypoints)[i]))
+    for (std::size_t i = 0; length > 0 && i < detections.keypoints->size(); ++i) {
+        if (liesIn(regions, (*detections.keypoints)[i]))
             std::ranges::copy(std::span(values).subspan(i * length, length), std::back_inserter(kept));
     }
     values = std::move(kept);
-    const auto isOutside = [&](const auto& finding) { return !liesIn(regions, finding); };
-    findings.forEachList([&]<typename Finding>(std::vector<Finding>& list) {
-        if constexpr (!std::is_same_v<Finding, Circle>)
+    const auto isOutside = [&](const auto& detection) { return !liesIn(regions, detection); };
+    detections.forEachList([&]<typename Detection>(std::vector<Detection>& list) {
+        if constexpr (!std::is_same_v<Detection, Circle>)
             std::erase_if(list, isOutside);
     });
-    std::erase_if(findings.nearMisses, [&](const auto& miss) { return std::visit(isOutside, miss); });
+    std::erase_if(detections.nearMisses, [&](const auto& miss) { return std::visit(isOutside, miss); });
 }
 
 } // namespace
 
-Measurer::Measurer(Protocol protocol, Method method) : protocol_(std::move(protocol)), method_(std::move(method))
+Measurer::Measurer(MeasurementSettings measurementSettings, Method method)
+    : measurementSettings_(std::move(measurementSettings)), method_(std::move(method))
 {
     if (method_.tracking)
         tracker_.emplace(*method_.tracking);
@@ -48,7 +49,7 @@ Measurer::Measurer(Protocol protocol, Method method) : protocol_(std::move(proto
 
 FrameResult Measurer::measure(FrameResult result)
 {
-    result = measureAlone(std::move(result));
+    result = measureWithoutTracking(std::move(result));
     track(result);
     return result;
 }
@@ -56,61 +57,63 @@ FrameResult Measurer::measure(FrameResult result)
 void Measurer::track(FrameResult& result)
 {
     if (tracker_)
-        tracker_->link(result, viewOf(result.frame));
+        tracker_->link(result, searchAreaOf(result.frame));
 }
 
-FrameResult Measurer::measureAlone(FrameResult result) const
+FrameResult Measurer::measureWithoutTracking(FrameResult result) const
 {
     calibrate(result);
-    result.measures.regions = protocol_.regions;
-    result.measures.isTracked = tracker_.has_value();
-    if (result.findings.circles) {
-        result.measures.circles.resize(result.findings.circles->size());
-        applyCorrections(protocol_.corrections, result);
+    result.measurements.regions = measurementSettings_.regions;
+    result.measurements.isTracked = tracker_.has_value();
+    if (result.detections.circles) {
+        result.measurements.circles.resize(result.detections.circles->size());
+        applyCorrections(measurementSettings_.corrections, result);
         siftCircles(result);
     }
-    if (!protocol_.regions.empty())
-        keepWithin(protocol_.regions, result.findings);
+    if (!measurementSettings_.regions.empty())
+        keepWithin(measurementSettings_.regions, result.detections);
     prepare(result);
     return result;
 }
 
 void Measurer::prepare(FrameResult& result) const
 {
-    if (method_.keepsPlaces)
-        noteBrightness(result);
+    if (method_.keepsCoordinates)
+        measureBrightness(result);
 }
 
 void Measurer::calibrate(FrameResult& result) const
 {
     Frame& frame = result.frame;
-    result.measures.unit = protocol_.shownUnit();
-    if (protocol_.frameRate) {
-        frame.time = static_cast<double>(frame.origin.place + frame.origin.droppedBefore) / *protocol_.frameRate;
-        frame.rate = protocol_.frameRate;
+    result.measurements.unit = measurementSettings_.outputUnit();
+    if (measurementSettings_.frameRate) {
+        frame.time =
+            static_cast<double>(frame.origin.position + frame.origin.droppedBefore) / *measurementSettings_.frameRate;
+        frame.rate = measurementSettings_.frameRate;
     }
 }
 
-Box Measurer::viewOf(const Frame& frame) const
+Box Measurer::searchAreaOf(const Frame& frame) const
 {
-    const Box searched = method_.viewOf(frame.image.shape().size());
-    return boundsOf(protocol_.regions).value_or(searched).within(searched);
+    const Box searched = method_.searchAreaOf(frame.image.shape().size());
+    return boundsOf(measurementSettings_.regions).value_or(searched).intersected(searched);
 }
 
 void Measurer::siftCircles(FrameResult& result) const
 {
-    const Box view = viewOf(result.frame);
-    const std::vector<Circle> circles = std::exchange(*result.findings.circles, {});
-    const std::vector<CircleFacts> facts = std::exchange(result.measures.circles, {});
+    const Box view = searchAreaOf(result.frame);
+    const std::vector<Circle> circles = std::exchange(*result.detections.circles, {});
+    const std::vector<CircleAttributes> attributes = std::exchange(result.measurements.circles, {});
     for (std::size_t i = 0; i < circles.size(); ++i) {
         const Circle& circle = circles[i];
-        if (!liesIn(protocol_.regions, circle))
+        if (!liesIn(measurementSettings_.regions, circle))
             continue;
-        if (circle.score < protocol_.scoreLimit || (protocol_.dropsCut && isCut(circle, view, protocol_.regions))) {
-            result.findings.nearMisses.emplace_back(circle);
+        if (circle.score < measurementSettings_.scoreLimit ||
+            (measurementSettings_.excludesOnEdges && touchesEdge(circle, view, measurementSettings_.regions))) {
+            result.detections.nearMisses.emplace_back(circle);
         } else {
-            result.findings.circles->push_back(circle);
-            result.measures.circles.push_back(facts[i]);
+            result.detections.circles->push_back(circle);
+            result.measurements.circles.push_back(attributes[i]);
         }
     }
 }

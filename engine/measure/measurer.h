@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/measure/protocol.h"
+#include "engine/measure/measurement_settings.h"
 #include "engine/measure/tracker.h"
 
 namespace ocellus {
@@ -10,23 +10,23 @@ class Measurer {
 public:
     /// What it must know of the pipeline.
     struct Method {
-        std::optional<TrackRules> tracking;
-        bool keepsPlaces = true; ///< Else the findings do not lie on the frame's own pixels, and get no brightness
+        std::optional<TrackingOptions> tracking;
+        bool keepsCoordinates = true; ///< Else the findings do not lie on the frame's own pixels, and get no brightness
 
         /// The part of such a frame that is searched.
-        std::function<Box(Size)> viewOf = Box::of;
+        std::function<Box(Size)> searchAreaOf = Box::of;
     };
 
-    Measurer(Protocol protocol, Method method);
+    Measurer(MeasurementSettings measurementSettings, Method method);
 
     /// Corrects, drops what does not count, measures and tracks. The frame must have its pixel size already, from its
     /// framing. With tracks, frames must come in order.
     FrameResult measure(FrameResult result);
 
     /// The same for a frame on its own, so with no track numbers.
-    FrameResult measureAlone(FrameResult result) const;
+    FrameResult measureWithoutTracking(FrameResult result) const;
 
-    /// What measure() does after measureAlone().
+    /// What measure() does after measureWithoutTracking().
     void track(FrameResult& result);
 
     /// The slow part, which no protocol changes, and which can therefore be done ahead.
@@ -34,10 +34,10 @@ public:
 
 private:
     void calibrate(FrameResult& result) const;
-    Box viewOf(const Frame& frame) const;
+    Box searchAreaOf(const Frame& frame) const;
     void siftCircles(FrameResult& result) const;
 
-    Protocol protocol_;
+    MeasurementSettings measurementSettings_;
     Method method_;
     std::optional<Tracker> tracker_;
 };

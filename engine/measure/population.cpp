@@ -6,36 +6,36 @@ namespace ocellus {
 
 bool Population::accepts(const FrameResult& result) const
 {
-    const Scale scale = Scale::of(result);
-    return moments_.empty() || (scale.unit == scale_.unit && (!isTracked_ || scale.isTimed == scale_.isTimed));
+    const UnitScale scale = UnitScale::of(result);
+    return frames_.empty() || (scale.unit == scale_.unit && (!isTracked_ || scale.isTimed == scale_.isTimed));
 }
 
 void Population::add(const FrameResult& result)
 {
-    const std::optional<Layer> kind = sizedKindOf(result.findings);
+    const std::optional<Layer> kind = sizedKindOf(result.detections);
     kind_ = kind.value_or(kind_);
-    scale_ = Scale::of(result);
-    isTracked_ = result.measures.isTracked && kind == Layer::Circles;
+    scale_ = UnitScale::of(result);
+    isTracked_ = result.measurements.isTracked && kind == Layer::Circles;
     const std::vector<double> all = kind ? sizesOf(result, *kind) : std::vector<double>();
     const int frame = result.frame.index;
     const auto count = static_cast<int>(all.size());
-    moments_.push_back(
+    frames_.push_back(
         {frame, result.frame.time, count, std::accumulate(all.begin(), all.end(), 0.0) / std::max(count, 1)});
 
     const Quantity& speed = *findQuantity(Layer::Circles, "speed");
     for (std::size_t i = 0; i < all.size(); ++i) {
-        const CircleFacts facts = result.measures.factsOf(i);
-        if (facts.track == 0) {
+        const CircleAttributes attributes = result.measurements.attributesOf(i);
+        if (attributes.track == 0) {
             untracked_.push_back(all[i]);
-            untrackedManual_ += facts.isManual ? 1 : 0;
+            untrackedManual_ += attributes.isManual ? 1 : 0;
             continue;
         }
-        Track& track = tracks_.try_emplace(facts.track, frame).first->second;
+        Track& track = tracks_.try_emplace(attributes.track, frame).first->second;
         track.lastFrame = frame;
-        ++track.sightings;
-        ++sightings_;
+        ++track.observations;
+        ++observations_;
         track.sumOfSizes += all[i];
-        track.isManual |= facts.isManual;
+        track.isManual |= attributes.isManual;
         if (const std::optional<double> latest = speed.of(result, i, scale_)) {
             ++track.strides;
             track.sumOfSpeeds += *latest;
@@ -43,19 +43,19 @@ void Population::add(const FrameResult& result)
     }
 }
 
-bool Population::isMember(const Track& track) const
+bool Population::isCounted(const Track& track) const
 {
     constexpr std::size_t lastingFrames = 8;
-    if (leastFrames_)
-        return track.sightings >= *leastFrames_;
-    return track.sightings > 1 || track.isManual || sightings_ < lastingFrames * tracks_.size();
+    if (minFrames_)
+        return track.observations >= *minFrames_;
+    return track.observations > 1 || track.isManual || observations_ < lastingFrames * tracks_.size();
 }
 
 std::vector<double> Population::sizes() const
 {
     std::vector<double> all = untracked_;
     for (const auto& [number, track] : tracks_) {
-        if (isMember(track))
+        if (isCounted(track))
             all.push_back(track.size());
     }
     return all;
@@ -66,7 +66,7 @@ std::optional<double> Population::meanSpeed() const
     double sum = 0;
     int count = 0;
     for (const auto& [number, track] : tracks_) {
-        if (const std::optional<double> speed = track.speed(); speed && isMember(track)) {
+        if (const std::optional<double> speed = track.speed(); speed && isCounted(track)) {
             sum += *speed;
             ++count;
         }
@@ -77,19 +77,19 @@ std::optional<double> Population::meanSpeed() const
 std::size_t Population::manualCount() const
 {
     return untrackedManual_ + std::ranges::count_if(tracks_, [this](const auto& entry) {
-               return entry.second.isManual && isMember(entry.second);
+               return entry.second.isManual && isCounted(entry.second);
            });
 }
 
 TimeSeries TimeSeries::of(const Population& population)
 {
-    constexpr std::size_t mostMoments = 2000;
-    const std::vector<Population::Moment>& all = population.moments();
+    constexpr std::size_t maxMoments = 2000;
+    const std::vector<Population::FrameSummary>& all = population.frames();
     // The times of several sources each start at zero.
-    TimeSeries series{.isTimed =
-                          population.scale().isTimed && std::ranges::is_sorted(all, {}, &Population::Moment::time)};
-    for (std::size_t i = 0; i < all.size(); i += partsOf(all.size(), mostMoments))
-        series.moments.push_back(all[i]);
+    TimeSeries series{.isTimed = population.scale().isTimed &&
+                                 std::ranges::is_sorted(all, {}, &Population::FrameSummary::time)};
+    for (std::size_t i = 0; i < all.size(); i += ceilDiv(all.size(), maxMoments))
+        series.frames.push_back(all[i]);
     return series;
 }
 
@@ -98,22 +98,22 @@ std::vector<SummaryLine> summaryLinesOf(const Population& population, const Stat
     std::vector<SummaryLine> lines{{"Count", std::to_string(statistics.count)}};
     if (statistics.count == 0)
         return lines;
-    const Scale& scale = population.scale();
+    const UnitScale& scale = population.scale();
     const auto addSize = [&](std::string_view label, double size) {
-        lines.push_back({label, withDigitsOf(size, statistics.mean) + " " + scale.symbol(Dimension::Length)});
+        lines.push_back({label, formatSignificant(size, statistics.mean) + " " + scale.symbol(Dimension::Length)});
     };
     addSize("Mean", statistics.mean);
     if (statistics.deviation)
         addSize("Standard deviation", *statistics.deviation);
-    if (const std::optional<double> variation = statistics.variation())
-        lines.push_back({"Coefficient of variation", withDigitsOf(*variation, 10) + "%"});
+    if (const std::optional<double> cvPercent = statistics.cvPercent())
+        lines.push_back({"Coefficient of variation", formatSignificant(*cvPercent, 10) + "%"});
     addSize("D10", statistics.d10);
     addSize("D50", statistics.d50);
     addSize("D90", statistics.d90);
     if (population.kind() == Layer::Circles)
         addSize("Sauter mean", statistics.sauter);
     if (const std::optional<double> speed = population.meanSpeed())
-        lines.push_back({"Mean speed", withDigitsOf(*speed, *speed) + " " + scale.symbol(Dimension::Speed)});
+        lines.push_back({"Mean speed", formatSignificant(*speed, *speed) + " " + scale.symbol(Dimension::Speed)});
     if (const std::size_t manual = population.manualCount(); manual > 0)
         lines.push_back({"Set by hand", std::to_string(manual)});
     return lines;

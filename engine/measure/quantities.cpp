@@ -8,53 +8,54 @@ namespace {
 
 using Number = std::optional<double>;
 
-template <typename Finding, typename Measure>
+template <typename Detection, typename Measure>
 Quantity measured(std::string_view name, Dimension dimension, Measure measure)
 {
-    return {name, dimension, [measure](const FrameResult& result, std::size_t index, const Scale& scale) -> Number {
-                return measure((result.findings.*Schema<Finding>::list)->at(index), scale);
+    return {name, dimension, [measure](const FrameResult& result, std::size_t index, const UnitScale& scale) -> Number {
+                return measure((result.detections.*Schema<Detection>::list)->at(index), scale);
             }};
 }
 
 template <typename Read>
 Quantity fact(std::string_view name, Dimension dimension, Read read)
 {
-    return {name, dimension, [read](const FrameResult& result, std::size_t index, const Scale& scale) -> Number {
-                return read(result.measures.factsOf(index), scale);
+    return {name, dimension, [read](const FrameResult& result, std::size_t index, const UnitScale& scale) -> Number {
+                return read(result.measurements.attributesOf(index), scale);
             }};
 }
 
-template <typename Finding>
+template <typename Detection>
 std::vector<Quantity> fieldsOf(std::initializer_list<Quantity> more = {})
 {
     std::vector<Quantity> quantities;
-    for (const Field<Finding>& field : Schema<Finding>::fields) {
+    for (const Field<Detection>& field : Schema<Detection>::fields) {
         const bool isAcross = field.name.starts_with('x');
         const bool isDown = field.name.starts_with('y');
         const bool isLength =
             isAcross || isDown || field.name == "radius" || field.name == "rho" || field.name == "size";
-        const Dimension plain = field.name == "inliers" ? Dimension::Whole : Dimension::None;
-        quantities.push_back(measured<Finding>(field.name, isLength ? Dimension::Length : plain,
-                                               [=](const Finding& finding, const Scale& scale) {
-                                                   const double value = finding.*field.member;
-                                                   if (isAcross || isDown)
-                                                       return value * (isAcross ? scale.x : scale.y);
-                                                   return isLength ? scale.length(value) : value;
-                                               }));
+        const Dimension plain = field.name == "inliers" ? Dimension::Count : Dimension::None;
+        quantities.push_back(measured<Detection>(field.name, isLength ? Dimension::Length : plain,
+                                                 [=](const Detection& detection, const UnitScale& scale) {
+                                                     const double value = detection.*field.member;
+                                                     if (isAcross || isDown)
+                                                         return value * (isAcross ? scale.x : scale.y);
+                                                     return isLength ? scale.length(value) : value;
+                                                 }));
     }
     quantities.insert(quantities.end(), more);
     return quantities;
 }
 
-Number speedOf(const CircleFacts& facts, const Scale& scale)
+Number speedOf(const CircleAttributes& attributes, const UnitScale& scale)
 {
-    if (!facts.stride || (scale.isTimed && facts.stride->seconds <= 0))
+    if (!attributes.displacement || (scale.isTimed && attributes.displacement->seconds <= 0))
         return std::nullopt;
-    return scale.length(facts.stride->x, facts.stride->y) / (scale.isTimed ? facts.stride->seconds : 1);
+    return scale.length(attributes.displacement->x, attributes.displacement->y) /
+           (scale.isTimed ? attributes.displacement->seconds : 1);
 }
 
 /// A segment has no direction, so from 0 up to 180.
-double angleOf(const Segment& segment, const Scale& scale)
+double angleOf(const Segment& segment, const UnitScale& scale)
 {
     const double turn = std::atan2((segment.y2 - segment.y1) * scale.y, (segment.x2 - segment.x1) * scale.x);
     return std::fmod(turn * 180 / std::numbers::pi + 180, 180);
@@ -67,23 +68,27 @@ std::vector<Quantity> ofCircles()
     using enum Dimension;
     return fieldsOf<Circle>(
         {measured<Circle>("diameter", Length,
-                          [](const Circle& circle, const Scale& scale) { return 2 * scale.length(circle.radius); }),
+                          [](const Circle& circle, const UnitScale& scale) { return 2 * scale.length(circle.radius); }),
          measured<Circle>("area", Area,
-                          [](const Circle& circle, const Scale& scale) {
+                          [](const Circle& circle, const UnitScale& scale) {
                               return std::numbers::pi * std::pow(scale.length(circle.radius), 2);
                           }),
-         fact("brightness", None, [](const CircleFacts& facts, const Scale& /*scale*/) { return facts.brightness; }),
-         fact("manual", Whole, [](const CircleFacts& facts, const Scale& /*scale*/) { return facts.isManual ? 1 : 0; }),
-         fact("track", Whole,
-              [](const CircleFacts& facts, const Scale& /*scale*/) {
-                  return facts.track > 0 ? Number(facts.track) : std::nullopt;
+         fact("brightness", None,
+              [](const CircleAttributes& attributes, const UnitScale& /*scale*/) { return attributes.brightness; }),
+         fact("manual", Count,
+              [](const CircleAttributes& attributes, const UnitScale& /*scale*/) {
+                  return attributes.isManual ? 1 : 0;
+              }),
+         fact("track", Count,
+              [](const CircleAttributes& attributes, const UnitScale& /*scale*/) {
+                  return attributes.track > 0 ? Number(attributes.track) : std::nullopt;
               }),
          fact("speed", Speed, speedOf)});
 }
 
 std::vector<Quantity> ofSegments()
 {
-    const auto lengthOf = [](const Segment& segment, const Scale& scale) {
+    const auto lengthOf = [](const Segment& segment, const UnitScale& scale) {
         return scale.length(segment.x2 - segment.x1, segment.y2 - segment.y1);
     };
     return fieldsOf<Segment>({measured<Segment>("length", Dimension::Length, lengthOf),
@@ -95,7 +100,7 @@ std::vector<Quantity> ofSegments()
 std::span<const Quantity> quantitiesOf(Layer kind, bool isTracked)
 {
     static const std::array byLayer{ofCircles(), fieldsOf<Line>(), ofSegments(), fieldsOf<Keypoint>(),
-                                    fieldsOf<Object>()};
+                                    fieldsOf<ObjectMatch>()};
     const std::span all(byLayer.at(static_cast<std::size_t>(kind)));
     return kind == Layer::Circles && !isTracked ? all.first(all.size() - countOfTracking) : all;
 }
@@ -107,11 +112,11 @@ const Quantity* findQuantity(Layer kind, std::string_view name)
     return found == all.end() ? nullptr : &*found;
 }
 
-std::optional<Layer> sizedKindOf(const Findings& findings)
+std::optional<Layer> sizedKindOf(const Detections& detections)
 {
-    if (findings.circles)
+    if (detections.circles)
         return Layer::Circles;
-    return findings.segments ? std::optional(Layer::Segments) : std::nullopt;
+    return detections.segments ? std::optional(Layer::Segments) : std::nullopt;
 }
 
 const Quantity& sizeQuantityOf(Layer kind)
@@ -122,9 +127,9 @@ const Quantity& sizeQuantityOf(Layer kind)
 std::vector<double> sizesOf(const FrameResult& result, Layer kind)
 {
     const Quantity& size = sizeQuantityOf(kind);
-    const Scale scale = Scale::of(result);
-    std::vector<double> sizes(kind == Layer::Circles ? result.findings.circles->size()
-                                                     : result.findings.segments->size());
+    const UnitScale scale = UnitScale::of(result);
+    std::vector<double> sizes(kind == Layer::Circles ? result.detections.circles->size()
+                                                     : result.detections.segments->size());
     for (std::size_t i = 0; i < sizes.size(); ++i)
         sizes[i] = size.of(result, i, scale).value_or(0);
     return sizes;

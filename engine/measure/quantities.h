@@ -11,7 +11,7 @@ struct Quantity {
     Dimension dimension = Dimension::None;
 
     /// Of the finding at that place in its list. None if it could not be measured.
-    std::function<std::optional<double>(const FrameResult&, std::size_t, const Scale&)> of;
+    std::function<std::optional<double>(const FrameResult&, std::size_t, const UnitScale&)> of;
 };
 
 /// The detector's own fields, and then what is measured.
@@ -21,7 +21,7 @@ std::span<const Quantity> quantitiesOf(Layer kind, bool isTracked);
 const Quantity* findQuantity(Layer kind, std::string_view name);
 
 /// The kind that has statistics: circles if they were looked for, and else segments.
-std::optional<Layer> sizedKindOf(const Findings& findings);
+std::optional<Layer> sizedKindOf(const Detections& detections);
 
 /// The diameter of circles, or the length of segments.
 const Quantity& sizeQuantityOf(Layer kind);

@@ -9,13 +9,13 @@
 namespace ocellus {
 namespace {
 
-using Form = Region::Form;
+using Kind = Region::Kind;
 
 /// From a pixel's centre to its edge.
 constexpr float half = 0.5;
 
 struct Corners {
-    Point least, most;
+    Point min, max;
 };
 
 Corners cornersOf(const Region& region)
@@ -40,10 +40,10 @@ bool polygonContains(std::span<const Point> corners, Point place)
 
 } // namespace
 
-Region regionOver(const Box& pixels, Form form)
+Region regionFromBox(const Box& pixels, Kind kind)
 {
     const auto edge = [](int pixel) { return static_cast<float>(pixel) - half; };
-    return {form, {{edge(pixels.left), edge(pixels.top)}, {edge(pixels.right), edge(pixels.bottom)}}};
+    return {kind, {{edge(pixels.left), edge(pixels.top)}, {edge(pixels.right), edge(pixels.bottom)}}};
 }
 
 Region parseRegion(std::string_view text)
@@ -51,14 +51,14 @@ Region parseRegion(std::string_view text)
     Region region;
     const std::size_t colon = text.find(':');
     if (colon != std::string_view::npos)
-        region.form = choiceNamed<Form>(regionFormNames, "shape", text.substr(0, colon));
+        region.kind = parseEnum<Kind>(regionKindNames, "shape", text.substr(0, colon));
     std::vector<float> numbers;
     for (const std::string_view part : split(text.substr(colon + 1), ','))
         numbers.push_back(static_cast<float>(parseNumber(trimmed(part)).value_or(NAN)));
-    const bool isPolygon = region.form == Form::Polygon;
+    const bool isPolygon = region.kind == Kind::Polygon;
     if (std::ranges::any_of(numbers, [](float number) { return std::isnan(number); }) ||
         (isPolygon ? numbers.size() % 2 != 0 : numbers.size() != 4 || numbers[2] <= 0 || numbers[3] <= 0)) {
-        throw Error(Fault::Usage,
+        throw Error(ErrorKind::Usage,
                     "\"{:.60}\" is not X,Y,W,H with a width and a height above 0, ellipse:X,Y,W,H or "
                     "polygon:X,Y,X,Y,X,Y",
                     text);
@@ -74,10 +74,10 @@ Region parseRegion(std::string_view text)
 
 std::string formatRegion(const Region& region)
 {
-    if (region.form != Form::Polygon) {
-        const auto [least, most] = cornersOf(region);
-        return fmt::format("{}{},{},{},{}", region.form == Form::Ellipse ? "ellipse:" : "", least.x + half,
-                           least.y + half, most.x - least.x, most.y - least.y);
+    if (region.kind != Kind::Polygon) {
+        const auto [min, max] = cornersOf(region);
+        return fmt::format("{}{},{},{},{}", region.kind == Kind::Ellipse ? "ellipse:" : "", min.x + half, min.y + half,
+                           max.x - min.x, max.y - min.y);
     }
     std::string text;
     for (const auto [x, y] : region.points)
@@ -87,32 +87,32 @@ std::string formatRegion(const Region& region)
 
 void checkRegion(const Region& region)
 {
-    constexpr std::size_t mostCorners = 10'000;
+    constexpr std::size_t maxCorners = 10'000;
     const std::size_t count = region.points.size();
-    if (region.form == Form::Polygon && (count < 3 || count > mostCorners))
-        throw Error(Fault::Usage, "a polygon needs from 3 to {} corners", mostCorners);
-    if (region.form != Form::Polygon && count != 2)
-        throw Error(Fault::Usage, "a rectangle or an ellipse needs two opposite corners");
-    const auto [least, most] = cornersOf(region);
-    if (std::max({-least.x, -least.y, most.x, most.y}) > 2 * maxSide)
-        throw Error(Fault::Usage, "a region must lie within {} pixels of the picture's corner", 2 * maxSide);
-    if (least.x == most.x || least.y == most.y)
-        throw Error(Fault::Usage, "a region needs a width and a height");
+    if (region.kind == Kind::Polygon && (count < 3 || count > maxCorners))
+        throw Error(ErrorKind::Usage, "a polygon needs from 3 to {} corners", maxCorners);
+    if (region.kind != Kind::Polygon && count != 2)
+        throw Error(ErrorKind::Usage, "a rectangle or an ellipse needs two opposite corners");
+    const auto [min, max] = cornersOf(region);
+    if (std::max({-min.x, -min.y, max.x, max.y}) > 2 * maxSide)
+        throw Error(ErrorKind::Usage, "a region must lie within {} pixels of the picture's corner", 2 * maxSide);
+    if (min.x == max.x || min.y == max.y)
+        throw Error(ErrorKind::Usage, "a region needs a width and a height");
 }
 
 Box boundsOf(const Region& region)
 {
-    const auto [least, most] = cornersOf(region);
+    const auto [min, max] = cornersOf(region);
     const auto first = [](float edge) { return static_cast<int>(std::floor(edge + half)); };
     const auto end = [](float edge) { return static_cast<int>(std::ceil(edge + half)); };
-    return {first(least.x), first(least.y), end(most.x), end(most.y)};
+    return {first(min.x), first(min.y), end(max.x), end(max.y)};
 }
 
 std::optional<Box> boundsOf(std::span<const Region> regions)
 {
     std::optional<Box> all;
     for (const Region& region : regions) {
-        if (region.isLeftOut)
+        if (region.isExcluded)
             continue;
         const Box own = boundsOf(region);
         const Box rest = all.value_or(own);
@@ -124,46 +124,46 @@ std::optional<Box> boundsOf(std::span<const Region> regions)
 
 bool contains(const Region& region, Point place)
 {
-    if (region.form == Form::Polygon)
+    if (region.kind == Kind::Polygon)
         return polygonContains(region.points, place);
-    const auto [least, most] = cornersOf(region);
-    if (region.form == Form::Rectangle)
-        return place.x >= least.x && place.x < most.x && place.y >= least.y && place.y < most.y;
-    const float across = (2 * place.x - least.x - most.x) / (most.x - least.x);
-    const float down = (2 * place.y - least.y - most.y) / (most.y - least.y);
+    const auto [min, max] = cornersOf(region);
+    if (region.kind == Kind::Rectangle)
+        return place.x >= min.x && place.x < max.x && place.y >= min.y && place.y < max.y;
+    const float across = (2 * place.x - min.x - max.x) / (max.x - min.x);
+    const float down = (2 * place.y - min.y - max.y) / (max.y - min.y);
     return across * across + down * down <= 1;
 }
 
-bool counts(std::span<const Region> regions, Point place)
+bool isInRoi(std::span<const Region> regions, Point place)
 {
-    bool isIncluded = std::ranges::all_of(regions, &Region::isLeftOut);
+    bool isIncluded = std::ranges::all_of(regions, &Region::isExcluded);
     for (const Region& region : regions) {
         if (!contains(region, place))
             continue;
-        if (region.isLeftOut)
+        if (region.isExcluded)
             return false;
         isIncluded = true;
     }
     return isIncluded;
 }
 
-bool isCut(const Circle& circle, const Box& view, std::span<const Region> regions)
+bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> regions)
 {
-    const Region picture = regionOver(view);
-    if (!contains(picture, {circle.x - circle.radius, circle.y - circle.radius}) ||
-        !contains(picture, {circle.x + circle.radius, circle.y + circle.radius}))
+    const Region image = regionFromBox(view);
+    if (!contains(image, {circle.x - circle.radius, circle.y - circle.radius}) ||
+        !contains(image, {circle.x + circle.radius, circle.y + circle.radius}))
         return true;
 
     // What is left out may be too small to reach the rim.
     const auto liesWithin = [&](const Region& region) {
         const Point a = region.points[0];
         const Point b = region.points[1];
-        return region.isLeftOut && std::hypot((a.x + b.x) / 2 - circle.x, (a.y + b.y) / 2 - circle.y) < circle.radius;
+        return region.isExcluded && std::hypot((a.x + b.x) / 2 - circle.x, (a.y + b.y) / 2 - circle.y) < circle.radius;
     };
     constexpr int rimPlaces = 96;
     for (int i = 0; i < rimPlaces && !regions.empty(); ++i) {
         const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / rimPlaces;
-        if (!counts(regions, {circle.x + circle.radius * std::cos(angle), circle.y + circle.radius * std::sin(angle)}))
+        if (!isInRoi(regions, {circle.x + circle.radius * std::cos(angle), circle.y + circle.radius * std::sin(angle)}))
             return true;
     }
     return std::ranges::any_of(regions, liesWithin);

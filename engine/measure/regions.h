@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/geometry.h"
-#include "engine/core/measures.h"
+#include "engine/core/measurements.h"
 
 #include <span>
 #include <string>
@@ -10,10 +10,10 @@
 
 namespace ocellus {
 
-constexpr std::array<std::string_view, 3> regionFormNames{"rectangle", "ellipse", "polygon"};
+constexpr std::array<std::string_view, 3> regionKindNames{"rectangle", "ellipse", "polygon"};
 
 /// The rectangle or the ellipse that fills these pixels.
-Region regionOver(const Box& pixels, Region::Form form = Region::Form::Rectangle);
+Region regionFromBox(const Box& pixels, Region::Kind kind = Region::Kind::Rectangle);
 
 /// "X,Y,W,H", "ellipse:X,Y,W,H" or "polygon:X,Y,X,Y,X,Y". Throws an Error that says what is wrong.
 Region parseRegion(std::string_view text);
@@ -29,9 +29,9 @@ Box boundsOf(const Region& region);
 std::optional<Box> boundsOf(std::span<const Region> regions);
 
 bool contains(const Region& region, Point place);
-bool counts(std::span<const Region> regions, Point place);
+bool isInRoi(std::span<const Region> regions, Point place);
 
 /// Whether a part of the circle lies outside `view`, or does not count.
-bool isCut(const Circle& circle, const Box& view, std::span<const Region> regions = {});
+bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> regions = {});
 
 } // namespace ocellus

@@ -20,7 +20,7 @@ double quantileOfSorted(std::span<const double> sorted, double share)
 
 } // namespace
 
-Spread Spread::of(std::span<const double> sizes)
+BasicStatistics BasicStatistics::of(std::span<const double> sizes)
 {
     if (sizes.empty())
         return {};
@@ -43,19 +43,19 @@ Statistics Statistics::of(std::vector<double> sizes)
         squares += size * size;
         cubes += size * size * size;
     }
-    return {Spread::of(sizes), quantileOfSorted(sizes, 0.1), quantileOfSorted(sizes, 0.5), quantileOfSorted(sizes, 0.9),
-            squares > 0 ? cubes / squares : 0};
+    return {BasicStatistics::of(sizes), quantileOfSorted(sizes, 0.1), quantileOfSorted(sizes, 0.5),
+            quantileOfSorted(sizes, 0.9), squares > 0 ? cubes / squares : 0};
 }
 
-std::optional<double> Spread::variation() const
+std::optional<double> BasicStatistics::cvPercent() const
 {
     return deviation && mean > 0 ? std::optional(100 * *deviation / mean) : std::nullopt;
 }
 
-std::string Spread::headline(std::string_view unit) const
+std::string BasicStatistics::formatMeanSd(std::string_view unit) const
 {
-    return fmt::format("{}{} {}", withDigitsOf(mean, mean), deviation ? " ± " + withDigitsOf(*deviation, mean) : "",
-                       unit);
+    return fmt::format("{}{} {}", formatSignificant(mean, mean),
+                       deviation ? " ± " + formatSignificant(*deviation, mean) : "", unit);
 }
 
 double quantileOf(std::vector<double> values, double share)
@@ -75,12 +75,12 @@ Histogram Histogram::of(std::span<const double> values)
         return {};
     // Rounding the width down makes up to two and a half times as many.
     const double bins = std::clamp(1.5 * std::cbrt(static_cast<double>(values.size())), 5.0, 24.0);
-    constexpr double leastSpanShare = 0.02;
-    const auto [least, most] = std::ranges::minmax(values);
-    const double span = std::max(most - least, leastSpanShare * std::abs(most));
-    Histogram histogram{.width = span > 0 ? roundStepWithin(span / bins) : 1};
-    histogram.start = std::floor(least / histogram.width) * histogram.width;
-    histogram.counts.resize(static_cast<std::size_t>(std::max(most - histogram.start, 0.0) / histogram.width) + 1);
+    constexpr double minSpanShare = 0.02;
+    const auto [min, max] = std::ranges::minmax(values);
+    const double span = std::max(max - min, minSpanShare * std::abs(max));
+    Histogram histogram{.width = span > 0 ? niceStep(span / bins) : 1};
+    histogram.start = std::floor(min / histogram.width) * histogram.width;
+    histogram.counts.resize(static_cast<std::size_t>(std::max(max - histogram.start, 0.0) / histogram.width) + 1);
     for (const double value : values)
         histogram.add(value);
     return histogram;

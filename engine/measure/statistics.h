@@ -8,21 +8,21 @@
 namespace ocellus {
 
 /// Of sizes, each counted once. All are 0 when there are none.
-struct Spread {
+struct BasicStatistics {
     std::size_t count = 0;
     double mean = 0;
     std::optional<double> deviation; ///< Of a sample, so with n − 1
 
-    static Spread of(std::span<const double> sizes);
+    static BasicStatistics of(std::span<const double> sizes);
 
     /// The deviation, in percent of the mean.
-    std::optional<double> variation() const;
+    std::optional<double> cvPercent() const;
 
     /// As in "41.2 ± 3.1 µm".
-    std::string headline(std::string_view unit) const;
+    std::string formatMeanSd(std::string_view unit) const;
 };
 
-struct Statistics : Spread {
+struct Statistics : BasicStatistics {
     double d10 = 0, d50 = 0, d90 = 0;
     double sauter = 0; ///< The sum of the cubes over that of the squares
 

@@ -6,12 +6,12 @@
 
 namespace ocellus {
 
-struct Bid;
+struct AssignmentEdge;
 
-struct TrackRules {
-    std::optional<double> mostMove; ///< Pixels in one frame; by the circles' size if it is not given
-    int mostGap = 0;                ///< Frames in a row that a circle may be missing from
-    std::optional<int> leastFrames; ///< For a track to count in statistics
+struct TrackingOptions {
+    std::optional<double> maxMove; ///< Pixels in one frame; by the circles' size if it is not given
+    int maxGap = 0;                ///< Frames in a row that a circle may be missing from
+    std::optional<int> minFrames;  ///< For a track to count in statistics
 };
 
 /// Links circles from frame to frame, as they come. It keeps only the tracks that may still go on.
@@ -20,7 +20,7 @@ struct TrackRules {
 /// circles move, and how exactly they keep their size, is learnt from the links so far.
 class Tracker {
 public:
-    explicit Tracker(const TrackRules& rules) : rules_(rules) {}
+    explicit Tracker(const TrackingOptions& rules) : rules_(rules) {}
 
     /// Fills in the track and the stride in the facts of its circles. They come and go at the border of `view`. A frame
     /// of another sequence starts afresh, though with new numbers.
@@ -40,14 +40,14 @@ private:
         int number = 0;
         Vector place, velocity;
         double radius = 0;
-        int sightings = 1;
+        int observations = 1;
         Instant seen;           ///< Last
         bool isVague = false;   ///< The border hid much of it then
         bool hasJumped = false; ///< So its velocity is a guess
     };
 
     /// What has been learnt. Spreads are variances along one axis.
-    struct Habits {
+    struct MotionModel {
         std::optional<double> missSpread; ///< Of the predictions, over one frame
         std::optional<double> sizeSpread;
         std::optional<double> flowSpread; ///< Of the tracks' velocities about `flow`
@@ -66,14 +66,14 @@ private:
     double missSpreadOf(const Track& track, const Scene& scene) const;
     bool isJump(const Track& track, Vector place, const Scene& scene) const;
     double jumpCostOf(const Track& track, Vector place, const Scene& scene) const;
-    std::vector<Bid> bidsOf(const Track& track, const Scene& scene) const;
+    std::vector<AssignmentEdge> bidsOf(const Track& track, const Scene& scene) const;
     std::vector<std::optional<int>> linksIn(const Scene& scene) const;
     void learnFlow(std::span<const std::optional<int>> links, const Scene& scene);
     void learn(std::span<const std::optional<int>> links, const Scene& scene);
 
-    TrackRules rules_;
+    TrackingOptions rules_;
     std::vector<Track> tracks_;
-    Habits habits_;
+    MotionModel model_;
     Instant now_;
     int lastNumber_ = 0;
     std::optional<int> sequenceStart_;

@@ -78,13 +78,13 @@ std::string_view symbolOf(LengthUnit unit)
 std::optional<double> micrometresIn(std::string_view unit)
 {
     static const std::map<std::string, double, std::less<>> sizes = unitSpellings();
-    const auto found = sizes.find(lowered(trimmed(unit)));
+    const auto found = sizes.find(toLower(trimmed(unit)));
     return found == sizes.end() ? std::nullopt : std::optional(found->second);
 }
 
 LengthUnit parseUnit(std::string_view text)
 {
-    return micrometresIn(text) == 1 ? LengthUnit::Micrometre : choiceNamed<LengthUnit>(unitNames, "unit", text);
+    return micrometresIn(text) == 1 ? LengthUnit::Micrometre : parseEnum<LengthUnit>(unitNames, "unit", text);
 }
 
 bool hasLengthUnit(std::string_view text)
@@ -101,14 +101,14 @@ Length Length::parse(std::string_view text, std::optional<LengthUnit> assumed)
     const std::optional<LengthUnit> unit = trimmed(tail).empty() ? assumed : unitAtEndOf(plain);
     const std::optional<double> value = parseNumber(number);
     if (!unit || !value)
-        throw Error(Fault::Usage, "\"{:.40}\" is not a length in nm, um, mm or in, such as 0.25um", text);
-    if (couldBeThousands(number))
-        throw Error(Fault::Usage, "the comma in \"{:.40}\" could be read in two ways. Use a point, or leave it out.",
-                    text);
-    constexpr double least = 1e-9;
-    constexpr double most = 1e12;
-    if (*value < least || *value > most)
-        throw Error(Fault::Usage, "a length must be from {} to {}, not \"{:.40}\"", least, most, text);
+        throw Error(ErrorKind::Usage, "\"{:.40}\" is not a length in nm, um, mm or in, such as 0.25um", text);
+    if (hasAmbiguousComma(number))
+        throw Error(ErrorKind::Usage,
+                    "the comma in \"{:.40}\" could be read in two ways. Use a point, or leave it out.", text);
+    constexpr double min = 1e-9;
+    constexpr double max = 1e12;
+    if (*value < min || *value > max)
+        throw Error(ErrorKind::Usage, "a length must be from {} to {}, not \"{:.40}\"", min, max, text);
     return {*value, *unit};
 }
 
@@ -122,26 +122,26 @@ std::string Length::text() const
     return fmt::format("{}{}", value, nameOf(unit));
 }
 
-Scale Scale::of(const FrameResult& result)
+UnitScale UnitScale::of(const FrameResult& result)
 {
     const std::optional<PixelSize>& size = result.frame.pixelSize;
-    const LengthUnit unit = result.measures.unit;
+    const LengthUnit unit = result.measurements.unit;
     if (!size || unit == LengthUnit::Pixel)
         return {.isTimed = result.frame.rate.has_value()};
     return {unit, size->x / sizeOf(unit), size->y / sizeOf(unit), result.frame.rate.has_value()};
 }
 
-double Scale::length(double pixels) const
+double UnitScale::length(double pixels) const
 {
     return pixels * std::sqrt(x * y);
 }
 
-double Scale::length(double across, double down) const
+double UnitScale::length(double across, double down) const
 {
     return std::hypot(across * x, down * y);
 }
 
-std::string Scale::symbol(Dimension dimension) const
+std::string UnitScale::symbol(Dimension dimension) const
 {
     switch (dimension) {
     case Dimension::Length:
@@ -155,7 +155,7 @@ std::string Scale::symbol(Dimension dimension) const
     }
 }
 
-std::string Scale::suffix(Dimension dimension) const
+std::string UnitScale::suffix(Dimension dimension) const
 {
     if (dimension == Dimension::Speed && (isTimed || isCalibrated()))
         return fmt::format("_{}_per_{}", nameOf(unit), isTimed ? "s" : "frame");
@@ -164,21 +164,21 @@ std::string Scale::suffix(Dimension dimension) const
     return {};
 }
 
-double roundStepWithin(double most)
+double niceStep(double max)
 {
-    const double decade = std::pow(10, std::floor(std::log10(most)));
+    const double decade = std::pow(10, std::floor(std::log10(max)));
     for (const int step : {5, 2}) {
-        if (step * decade <= most)
+        if (step * decade <= max)
             return step * decade;
     }
     return decade;
 }
 
-std::string withDigitsOf(double value, double measure, int digits)
+std::string formatSignificant(double value, double measure, int digits)
 {
-    constexpr int mostDecimals = 12;
+    constexpr int maxDecimals = 12;
     const int wholeDigits = measure == 0 ? 1 : static_cast<int>(std::floor(std::log10(std::abs(measure)))) + 1;
-    return fmt::format("{:.{}f}", value, std::clamp(digits - wholeDigits, 0, mostDecimals));
+    return fmt::format("{:.{}f}", value, std::clamp(digits - wholeDigits, 0, maxDecimals));
 }
 
 } // namespace ocellus

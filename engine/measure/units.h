@@ -39,15 +39,15 @@ struct Length {
 /// Whether the text ends in a unit of Length.
 bool hasLengthUnit(std::string_view text);
 
-enum class Dimension { None, Whole, Length, Area, Speed };
+enum class Dimension { None, Count, Length, Area, Speed };
 
 /// From pixels and frames to the units that a frame's numbers are given in. By default it changes nothing.
-struct Scale {
+struct UnitScale {
     LengthUnit unit = LengthUnit::Pixel;
     double x = 1, y = 1;
     bool isTimed = false;
 
-    static Scale of(const FrameResult& result);
+    static UnitScale of(const FrameResult& result);
 
     bool isCalibrated() const { return unit != LengthUnit::Pixel; }
 
@@ -61,13 +61,13 @@ struct Scale {
     /// For a column's name, as in "_um2" and "_um_per_s"; empty where the number is still in pixels and frames.
     std::string suffix(Dimension dimension) const;
 
-    bool operator==(const Scale&) const = default;
+    bool operator==(const UnitScale&) const = default;
 };
 
 /// The largest of 1, 2, 5, 10, 20 and so on, or of their tenths, that is not above `most`.
-double roundStepWithin(double most);
+double niceStep(double max);
 
 /// With as many decimals as give `measure` that many digits, and no exponent.
-std::string withDigitsOf(double value, double measure, int digits = 3);
+std::string formatSignificant(double value, double measure, int digits = 3);
 
 } // namespace ocellus

@@ -66,14 +66,14 @@ Catalogue catalogue()
 
 const Operation& operationNamed(std::string_view name)
 {
-    return findNamed(operations(), "operation", name, [](const Operation& operation) { return operation.info.name; });
+    return findByName(operations(), "operation", name, [](const Operation& operation) { return operation.info.name; });
 }
 
-std::optional<int> findsObjects(const Pipeline& pipeline)
+std::optional<int> matchStepIndex(const Pipeline& pipeline)
 {
     for (int place = static_cast<int>(pipeline.size()) - 1; place >= 0; --place) {
         const Operation& operation = operationOf(pipeline[place]);
-        if (pipeline[place].enabled && operation.study && !operation.sequel)
+        if (pipeline[place].enabled && operation.preparation && !operation.followUp)
             return place;
     }
     return std::nullopt;
@@ -89,38 +89,39 @@ int regionMarginOf(const Pipeline& pipeline)
     return margin;
 }
 
-Yield yieldOf(const Pipeline& pipeline)
+OutputKind outputKindOf(const Pipeline& pipeline)
 {
-    Yield yield = Yield::Frames;
+    OutputKind outputKind = OutputKind::Frames;
     for (const Step& step : pipeline) {
-        if (step.enabled && step.operation->role == OperationInfo::Role::Volume && yield != Yield::OnePicture)
-            yield = operationOf(step).flattens ? Yield::OnePicture : Yield::Volume;
+        if (step.enabled && step.operation->role == OperationInfo::Role::Volume &&
+            outputKind != OutputKind::SingleImage)
+            outputKind = operationOf(step).isProjection ? OutputKind::SingleImage : OutputKind::Volume;
     }
-    return yield;
+    return outputKind;
 }
 
-std::optional<int> placeOf(std::string_view operation, const Pipeline& pipeline)
+std::optional<int> stepIndexOf(std::string_view operation, const Pipeline& pipeline)
 {
     const auto found = std::ranges::find_if(
         pipeline, [&](const Step& step) { return step.enabled && step.operation->name == operation; });
     return found == pipeline.end() ? std::nullopt : std::optional(static_cast<int>(found - pipeline.begin()));
 }
 
-Reach reachOf(std::span<const Step> steps, Size frame)
+OutputGeometry outputGeometryOf(std::span<const Step> steps, Size frame)
 {
-    Reach reach{frame};
+    OutputGeometry geometry{frame};
     for (const Step& step : steps) {
-        if (!step.enabled || operationOf(step).placing != Placing::Reshapes)
+        if (!step.enabled || operationOf(step).spatialEffect != SpatialEffect::CropOrResize)
             continue;
         try {
             const Footprint footprint =
-                operationOf(step).footprint(step.settings, {reach.size.width, reach.size.height});
-            reach = {footprint.output.value_or(reach.size), reach.mapping.then(footprint.mapping)};
+                operationOf(step).footprint(step.settings, {geometry.size.width, geometry.size.height});
+            geometry = {footprint.output.value_or(geometry.size), geometry.mapping.then(footprint.mapping)};
         } catch (const Error&) {
             // Running the step reports it.
         }
     }
-    return reach;
+    return geometry;
 }
 
 const Operation& operationOf(const Step& step)

@@ -2,13 +2,13 @@
 
 #include "engine/annotate/annotate.h"
 #include "engine/annotate/svg_writer.h"
-#include "engine/io/picture_writer.h"
+#include "engine/io/image_writer.h"
+#include "engine/measure/full_frame.h"
 #include "engine/measure/trails.h"
-#include "engine/measure/whole_frame.h"
 #include "engine/ops/operation.h"
-#include "engine/run/measuring.h"
+#include "engine/run/measurement_setup.h"
 #include "engine/run/report_method.h"
-#include "engine/run/tables.h"
+#include "engine/run/table_export_context.h"
 #include "engine/trace/trace_writer.h"
 
 #include <cmath>
@@ -16,23 +16,23 @@
 namespace ocellus {
 namespace {
 
-Tabling tablingOf(const Batch& batch, std::span<const DeviceInfo> devices)
+TableExportContext tableContextOf(const Batch& batch, std::span<const DeviceInfo> devices)
 {
-    Tabling tabling{batch.pipeline, batch.protocol, batch.inputs->isCalibrated(), batch.inputs->frameRate().has_value(),
-                    batch.csvStyle};
+    TableExportContext tableContext{batch.pipeline, batch.measurementSettings, batch.inputs->isCalibrated(),
+                                    batch.inputs->frameRate().has_value(), batch.csvStyle};
     for (const DeviceInfo& device : devices)
-        tabling.devices.push_back({device.name, device.index, device.platform, device.driver});
-    return tabling;
+        tableContext.devices.push_back({device.name, device.index, device.platform, device.driver});
+    return tableContext;
 }
 
 /// Within a pipeline, what `align` leaves uncovered is NaN. Files get 0 there, which every format and program can hold.
 FrameResult withMissingAsZero(FrameResult result)
 {
-    if (result.picture.type() != SampleType::Float32)
+    if (result.image.type() != SampleType::Float32)
         return result;
-    result.picture = result.picture.clone();
+    result.image = result.image.clone();
     std::ranges::replace_if(
-        result.picture.samples<float>(), [](float value) { return std::isnan(value); }, 0.0F);
+        result.image.samples<float>(), [](float value) { return std::isnan(value); }, 0.0F);
     return result;
 }
 
@@ -41,15 +41,15 @@ class BatchFiles {
 public:
     BatchFiles(const Batch& batch, std::span<const DeviceInfo> devices, const BatchObserver& observer,
                PlannedFiles files)
-        : batch_(batch), devices_(devices), observer_(observer), tabling_(tablingOf(batch, devices)),
-          pixels_(std::move(files.pixels), pictures(PictureUse::Measured)),
+        : batch_(batch), devices_(devices), observer_(observer), tableContext_(tableContextOf(batch, devices)),
+          pixels_(std::move(files.pixels), images(ImagePurpose::Analysis)),
           annotated_(std::move(files.annotated),
-                     isSvg(batch.outputs.annotated) ? drawings(SvgGround::Picture) : pictures(PictureUse::Shown)),
-          overlay_(std::move(files.overlay), drawings(SvgGround::Clear)), others_(tabling_.open(files))
+                     isSvg(batch.outputs.annotated) ? drawings(SvgBackground::Image) : images(ImagePurpose::Display)),
+          overlay_(std::move(files.overlay), drawings(SvgBackground::Transparent)), others_(tableContext_.open(files))
     {
         others_.emplace_back(std::move(files.report), [this](const PlannedFile& file) { return openReport(file); });
         if (batch.part && !batch.partPath.empty())
-            part_ = openPartWriter(batch.partPath, tabling_.provenanceOf(batch.partPath), *batch.part);
+            part_ = openShardWriter(batch.partPath, tableContext_.provenanceOf(batch.partPath), *batch.part);
     }
 
     /// A video plays at the pace of `ownTime`, whatever frame rate its measurements were given.
@@ -64,10 +64,10 @@ public:
             series.write(result);
         if (outputs.annotated.empty() && outputs.overlay.empty())
             return;
-        FrameResult whole = inWholeFrame(result);
+        FrameResult whole = embedInFullFrame(result);
         overlay_.write(whole);
         if (!outputs.annotated.empty() && !isSvg(outputs.annotated)) {
-            whole.picture = annotate(whole, batch_.appearance);
+            whole.image = annotate(whole, batch_.appearance);
             whole.frame.time = ownTime;
         }
         annotated_.write(whole);
@@ -93,20 +93,20 @@ private:
         std::ranges::for_each(others_, act);
     }
 
-    OutputSeries::Open pictures(PictureUse use) const
+    OutputSeries::Open images(ImagePurpose use) const
     {
         constexpr double slowestToPlay = 1;
         constexpr double fastestToPlay = 60;
         std::optional<double> rate = batch_.inputs->frameRate();
-        if (!rate && batch_.protocol.frameRate)
-            rate = std::clamp(*batch_.protocol.frameRate, slowestToPlay, fastestToPlay);
-        return [use, options = PictureOptions{1, rate, observer_.onWarning}](const PlannedFile& file) mutable {
+        if (!rate && batch_.measurementSettings.frameRate)
+            rate = std::clamp(*batch_.measurementSettings.frameRate, slowestToPlay, fastestToPlay);
+        return [use, options = ImageWriterOptions{1, rate, observer_.onWarning}](const PlannedFile& file) mutable {
             options.frameCount = file.frames.size();
-            return openPictureWriter(file.path, use, options);
+            return openImageWriter(file.path, use, options);
         };
     }
 
-    OutputSeries::Open drawings(SvgGround ground) const
+    OutputSeries::Open drawings(SvgBackground ground) const
     {
         return [=, this](const PlannedFile& file) { return openSvgWriter(file.path, ground, batch_.appearance); };
     }
@@ -116,14 +116,14 @@ private:
         const int wanted = batch_.reportedFrame.value_or(-1);
         const bool holdsWanted = wanted >= file.frames.begin && wanted < file.frames.end;
         const int shown = holdsWanted ? wanted : file.frames.begin + file.frames.size() / 2;
-        return openReportWriter(file.path, {shown, leastFramesOf(batch_.pipeline), batch_.appearance,
+        return openReportWriter(file.path, {shown, minFramesOf(batch_.pipeline), batch_.appearance,
                                             reportMethodOf(batch_, file.frames, devices_)});
     }
 
     const Batch& batch_;
     std::span<const DeviceInfo> devices_;
     const BatchObserver& observer_;
-    Tabling tabling_;
+    TableExportContext tableContext_;
     OutputSeries pixels_, annotated_, overlay_;
     std::vector<OutputSeries> others_;
     std::unique_ptr<Writer> part_;
@@ -135,9 +135,9 @@ bool drawsFrames(const Outputs& outputs)
 }
 
 /// Finds what to warn of. What would hold for frame after frame is said once.
-class Cautions {
+class WarningFilter {
 public:
-    explicit Cautions(const Batch& batch)
+    explicit WarningFilter(const Batch& batch)
         : needsScale_(batch.appearance.hasScaleBar && !(batch.outputs.annotated + batch.outputs.overlay).empty())
     {
     }
@@ -148,7 +148,7 @@ public:
         std::vector<std::string> texts;
         if (!result.warning.empty())
             texts.push_back(result.warning);
-        if (!Scale::of(result).isCalibrated() && std::exchange(needsScale_, false))
+        if (!UnitScale::of(result).isCalibrated() && std::exchange(needsScale_, false))
             texts.push_back(fmt::format("\"{}\" has no pixel size, so it gets no scale bar.", frame.source));
         return texts;
     }
@@ -159,7 +159,7 @@ private:
 
 } // namespace
 
-std::vector<std::string> Outputs::ofFrames() const
+std::vector<std::string> Outputs::framePaths() const
 {
     std::vector<std::string> names{pixels, annotated, results, appearances, overlay, summary, tracks, rois, report};
     std::erase(names, "");
@@ -184,13 +184,13 @@ Outputs Outputs::withoutTables() const
 
 bool Batch::needsFonts() const
 {
-    const bool hasCaptions = appearance.hasScaleBar || appearance.hasTimeStamp || placeOf("track", pipeline);
+    const bool hasCaptions = appearance.hasScaleBar || appearance.hasTimeStamp || stepIndexOf("track", pipeline);
     return !outputs.report.empty() || (hasCaptions && !outputs.annotated.empty());
 }
 
 CsvLayout csvLayoutOf(const Batch& batch)
 {
-    return tablingOf(batch, {}).layout();
+    return tableContextOf(batch, {}).layout();
 }
 
 void checkBatch(const Batch& batch)
@@ -198,36 +198,37 @@ void checkBatch(const Batch& batch)
     planAndCheck(batch);
 }
 
-bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& observer, std::stop_token stop)
+bool runBatch(const MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer,
+              std::stop_token stop)
 {
     const Outputs& outputs = batch.outputs;
-    const std::vector<DeviceInfo> devices = fleet.devices();
+    const std::vector<DeviceInfo> devices = executor.devices();
     BatchFiles files(batch, devices, observer, planAndCheck(batch));
     const auto trace = outputs.trace.empty() ? nullptr : std::make_unique<TraceWriter>(outputs.trace);
-    Measurer measurer = measurerFor(batch.pipeline, batch.protocol);
+    Measurer measurer = measurerFor(batch.pipeline, batch.measurementSettings);
     Trails trails;
-    Cautions cautions(batch);
+    WarningFilter warnings(batch);
 
     Job job{.source = batch.inputs,
             .frames = batch.frames,
             .pipeline = batch.pipeline,
             .wantsPixels = !outputs.pixels.empty() || drawsFrames(outputs),
             .stop = std::move(stop),
-            .framing = framingOf(batch.pipeline, batch.protocol),
+            .overrides = inputOverridesOf(batch.pipeline, batch.measurementSettings),
             .onEstimate = observer.onEstimate,
-            .onHeadway = observer.onHeadway,
+            .onProgress = observer.onProgress,
             .onSkipped = observer.onSkipped,
             .onBuildLog = observer.onBuildLog,
             .isShard = batch.part && batch.part->shard.count > 1};
     job.onFrame = [&](const FrameResult& found) {
-        FrameResult result = batch.part ? measurer.measureAlone(found) : measurer.measure(found);
+        FrameResult result = batch.part ? measurer.measureWithoutTracking(found) : measurer.measure(found);
         if (drawsFrames(outputs)) {
             trails.extend(result);
-            result.measures.trails = trails.of(result);
+            result.measurements.trails = trails.of(result);
         }
         files.write(result, found.frame.time);
         if (observer.onWarning)
-            std::ranges::for_each(cautions.about(result), observer.onWarning);
+            std::ranges::for_each(warnings.about(result), observer.onWarning);
         if (observer.onFrame)
             observer.onFrame(result);
     };
@@ -239,7 +240,7 @@ bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& obser
                 observer.onSpans(spans);
         };
     }
-    if (batch.frames.size() > 0 && !fleet.run(std::move(job), observer.onWarning))
+    if (batch.frames.size() > 0 && !executor.run(std::move(job), observer.onWarning))
         return false;
     files.commit(trace.get());
     return true;

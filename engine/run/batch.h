@@ -5,8 +5,8 @@
 #include "engine/core/pipeline.h"
 #include "engine/io/inputs.h"
 #include "engine/io/results_writer.h"
-#include "engine/measure/protocol.h"
-#include "engine/run/fleet.h"
+#include "engine/measure/measurement_settings.h"
+#include "engine/run/multi_device_executor.h"
 
 #include <functional>
 #include <stop_token>
@@ -24,7 +24,7 @@ struct Outputs {
     std::string summary, tracks, rois, report;
 
     /// Those that are not empty, but for the trace.
-    std::vector<std::string> ofFrames() const;
+    std::vector<std::string> framePaths() const;
 
     /// Only those that take no pixels to make; and only the others.
     Outputs tables() const;
@@ -53,12 +53,12 @@ struct Batch {
     std::vector<std::string> otherInputs;  ///< More files that no output may replace
     Appearance appearance;                 ///< Of the annotated picture and the overlay
     std::vector<std::string> otherOutputs; ///< That the caller writes, and that may replace no input either
-    Protocol protocol;
+    MeasurementSettings measurementSettings;
     CsvStyle csvStyle = CsvStyle::Plain;
     std::optional<int> reportedFrame; ///< The one that a report shows; else the middle one
 
     /// With this, `frames` are those of one shard, and no tracks are made.
-    std::optional<PartLabel> part;
+    std::optional<ShardInfo> part;
     std::string partPath; ///< Where its results go, to be merged. They take their name last.
 
     /// Whether it draws text, and so needs a QGuiApplication.
@@ -68,7 +68,7 @@ struct Batch {
 /// All are optional, and are called on a worker.
 struct BatchObserver {
     std::function<void(const MemoryEstimate&)> onEstimate;
-    std::function<void(const Headway&)> onHeadway;
+    std::function<void(const Progress&)> onProgress;
     std::function<void(const FrameResult&)> onFrame; ///< Once it is measured
     std::function<void(std::span<const Span>)> onSpans;
     std::function<void(const std::string&)> onWarning;
@@ -85,6 +85,7 @@ void checkBatch(const Batch& batch);
 
 /// Waits for the whole batch. The outputs take their names together at the end; until then, and after an error or a
 /// stop, older files are as they were. False means that it was stopped.
-bool runBatch(const Fleet& fleet, const Batch& batch, const BatchObserver& observer = {}, std::stop_token stop = {});
+bool runBatch(const MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer = {},
+              std::stop_token stop = {});
 
 } // namespace ocellus

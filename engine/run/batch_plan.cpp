@@ -1,9 +1,9 @@
 #include "engine/run/batch_plan.h"
 
-#include "engine/io/picture_writer.h"
+#include "engine/io/image_writer.h"
 #include "engine/ops/operation.h"
-#include "engine/run/measuring.h"
-#include "engine/run/setting_files.h"
+#include "engine/run/measurement_setup.h"
+#include "engine/run/setting_file_cache.h"
 
 #include <filesystem>
 #include <set>
@@ -33,9 +33,10 @@ public:
     {
         const std::string identity = identityOf(path);
         if (inputs_.contains(identity))
-            throw Error(Fault::Usage, "\"{}\" is an input, so it cannot be an output too. Choose another name.", path);
+            throw Error(ErrorKind::Usage, "\"{}\" is an input, so it cannot be an output too. Choose another name.",
+                        path);
         if (!outputs_.insert(identity).second)
-            throw Error(Fault::Usage, "\"{}\" would be written twice. Choose another name, or put {{index}} in it.",
+            throw Error(ErrorKind::Usage, "\"{}\" would be written twice. Choose another name, or put {{index}} in it.",
                         path);
     }
 
@@ -46,14 +47,14 @@ private:
 void checkPlanesMakeOneStack(const Batch& batch)
 {
     const std::optional<Hyperstack>& stack = batch.inputs->hyperstack();
-    if (!stack || yieldOf(batch.pipeline) == Yield::Frames)
+    if (!stack || outputKindOf(batch.pipeline) == OutputKind::Frames)
         return;
-    const PlaneChoice& choice = batch.inputs->choice();
+    const PlaneSelection& choice = batch.inputs->choice();
     if (stack->channels > 1 && !choice.channel)
-        throw Error(Fault::Usage, "A volume would mix this hyperstack's {} channels. Choose one with --channel.",
+        throw Error(ErrorKind::Usage, "A volume would mix this hyperstack's {} channels. Choose one with --channel.",
                     stack->channels);
     if (stack->slices > 1 && stack->times > 1 && !choice.time)
-        throw Error(Fault::Usage, "A volume would mix this hyperstack's {} time points. Choose one with --time.",
+        throw Error(ErrorKind::Usage, "A volume would mix this hyperstack's {} time points. Choose one with --time.",
                     stack->times);
 }
 
@@ -63,7 +64,7 @@ Check endsIn(std::string_view ending)
 {
     return [ending](const PlannedFile& file) {
         if (extensionOf(file.path) != ending)
-            throw Error(Fault::Usage, "\"{}\" must end in {}", file.path, ending);
+            throw Error(ErrorKind::Usage, "\"{}\" must end in {}", file.path, ending);
     };
 }
 
@@ -76,7 +77,7 @@ void checkSvg(const PlannedFile& file)
 
 void checkMeasured(const PlannedFile& file)
 {
-    pictureFormatOf(file.path, PictureUse::Measured, file.frames.size());
+    imageFormatOf(file.path, ImagePurpose::Analysis, file.frames.size());
 }
 
 void checkAnnotated(const PlannedFile& file)
@@ -84,7 +85,7 @@ void checkAnnotated(const PlannedFile& file)
     if (isSvg(file.path))
         checkSvg(file);
     else
-        pictureFormatOf(file.path, PictureUse::Shown, file.frames.size());
+        imageFormatOf(file.path, ImagePurpose::Display, file.frames.size());
 }
 
 void checkNumbers(const PlannedFile& file)
@@ -94,18 +95,19 @@ void checkNumbers(const PlannedFile& file)
 
 void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
 {
-    const bool findsCircles = placeOf("circles", pipeline).has_value();
-    const bool tracks = placeOf("track", pipeline).has_value();
-    if (!outputs.appearances.empty() && !findsObjects(pipeline))
-        throw Error(Fault::Usage, "Appearances are those of an object, so the pipeline needs a match step.");
+    const bool findsCircles = stepIndexOf("circles", pipeline).has_value();
+    const bool tracks = stepIndexOf("track", pipeline).has_value();
+    if (!outputs.appearances.empty() && !matchStepIndex(pipeline))
+        throw Error(ErrorKind::Usage, "Appearances are those of an object, so the pipeline needs a match step.");
     if (tracks && !findsCircles)
-        throw Error(Fault::Usage, "A track step links circles, so the pipeline needs a circles step.");
+        throw Error(ErrorKind::Usage, "A track step links circles, so the pipeline needs a circles step.");
     if (!outputs.tracks.empty() && !tracks)
-        throw Error(Fault::Usage, "For a table of tracks, the pipeline needs a track step.");
+        throw Error(ErrorKind::Usage, "For a table of tracks, the pipeline needs a track step.");
     if (!outputs.rois.empty() && !findsCircles)
-        throw Error(Fault::Usage, "An ROI set holds circles, so the pipeline needs a circles step.");
+        throw Error(ErrorKind::Usage, "An ROI set holds circles, so the pipeline needs a circles step.");
     if (!outputs.summary.empty() && !findsSizes(pipeline))
-        throw Error(Fault::Usage, "A summary is of sizes, so the pipeline needs a circles step or a segments step.");
+        throw Error(ErrorKind::Usage,
+                    "A summary is of sizes, so the pipeline needs a circles step or a segments step.");
 }
 
 } // namespace
@@ -156,10 +158,10 @@ PlannedFiles planAndCheck(const Batch& batch)
     const int count = batch.inputs->frameCount();
     const FrameRange whole = batch.part ? batch.part->whole : batch.frames;
     if (whole.begin < 0 || whole.size() <= 0 || whole.end > count)
-        throw Error(Fault::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
+        throw Error(ErrorKind::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
     checkPlanesMakeOneStack(batch);
     FrameRange made = batch.frames;
-    if (yieldOf(batch.pipeline) == Yield::OnePicture)
+    if (outputKindOf(batch.pipeline) == OutputKind::SingleImage)
         made.end = made.begin + 1;
 
     OtherFiles others{batch.inputs->files(), batch.otherOutputs};

@@ -22,32 +22,33 @@ Event CommandBatch::timed(Span span, Enqueue command)
 {
     inFlight_ = true;
     downloadFollowsAll_ = span.lane == Lane::Download;
-    if (!errand_.isTimed() || span.name.empty())
+    if (!context_.isTimed() || span.name.empty())
         return command();
     span.frame = frame_;
     span.start = Clock::now();
     return timings_.emplace_back(span, command()).second;
 }
 
-void CommandBatch::move(const Surface::Band& from, const Surface::Band& to, const Patch& patch, std::string_view name)
+void CommandBatch::move(const Surface::Band& from, const Surface::Band& to, const CopyRegion& region,
+                        std::string_view name)
 {
     kept_.insert(kept_.end(), {from.host ? std::shared_ptr<void>(from.host) : from.buffer,
                                to.host ? std::shared_ptr<void>(to.host) : to.buffer});
     if (from.host && to.host) {
-        for (std::size_t row = 0; row < patch.rows; ++row)
-            std::copy_n(from.host.get() + patch.from.offset + row * patch.from.pitch, patch.rowBytes,
-                        to.host.get() + patch.to.offset + row * patch.to.pitch);
+        for (std::size_t row = 0; row < region.rows; ++row)
+            std::copy_n(from.host.get() + region.from.offset + row * region.from.pitch, region.rowBytes,
+                        to.host.get() + region.to.offset + row * region.to.pitch);
     } else if (from.host) {
         uploaded_ = unawaitedUpload_ =
-            timed({.lane = Lane::Upload, .name = name.empty() ? "" : "upload", .bytes = patch.bytes()},
-                  [&] { return device_.upload(from.host.get(), to.buffer, patch); });
+            timed({.lane = Lane::Upload, .name = name.empty() ? "" : "upload", .bytes = region.bytes()},
+                  [&] { return device_.upload(from.host.get(), to.buffer, region); });
     } else if (to.host) {
-        downloaded_ = timed({.lane = Lane::Download, .name = name, .bytes = patch.bytes()}, [&] {
-            return device_.download(from.buffer, to.host.get(), patch, computed_ ? computed_ : uploaded_);
+        downloaded_ = timed({.lane = Lane::Download, .name = name, .bytes = region.bytes()}, [&] {
+            return device_.download(from.buffer, to.host.get(), region, computed_ ? computed_ : uploaded_);
         });
     } else {
-        computed_ = timed({.lane = Lane::Compute, .name = "copy", .bytes = patch.bytes()}, [&] {
-            return device_.copy(from.buffer, to.buffer, patch, std::exchange(unawaitedUpload_, {}));
+        computed_ = timed({.lane = Lane::Compute, .name = "copy", .bytes = region.bytes()}, [&] {
+            return device_.copy(from.buffer, to.buffer, region, std::exchange(unawaitedUpload_, {}));
         });
     }
 }
@@ -55,8 +56,8 @@ void CommandBatch::move(const Surface::Band& from, const Surface::Band& to, cons
 void CommandBatch::transfer(const Surface& from, const Box& part, const Surface& to, int x, int y)
 {
     const auto sideOf = [](const Surface& surface, const Surface::Band& band, int column, int row) {
-        return Patch::Side{band.offset + (row - band.top) * surface.pitch() + column * surface.format.pixelBytes(),
-                           surface.pitch()};
+        return CopyRegion::Side{band.offset + (row - band.top) * surface.pitch() + column * surface.format.pixelBytes(),
+                                surface.pitch()};
     };
     for (const Surface::Band& source : from.bands) {
         for (const Surface::Band& target : to.bands) {
@@ -79,7 +80,7 @@ DeviceBuffer CommandBatch::load(const Surface& from, const Box& area)
     const Surface to = Surface::of(device_.uploadBuffer(format.bytes()), format);
     for (const int y : {-height, 0, height}) {
         for (const int x : {-width, 0, width}) {
-            if (const Box part = area.movedBy(-x, -y).within(from.whole()); !part.isEmpty())
+            if (const Box part = area.translated(-x, -y).intersected(from.whole()); !part.isEmpty())
                 transfer(from, part, to, x - area.left, y - area.top);
         }
     }
@@ -88,10 +89,10 @@ DeviceBuffer CommandBatch::load(const Surface& from, const Box& area)
 
 DeviceBuffer CommandBatch::load(const BufferPlan& constants, const Box& area)
 {
-    if (constants.isPicture)
+    if (constants.isImage)
         return load(Surface::of(constants.content), area);
     DeviceBuffer buffer = device_.uploadBuffer(constants.bytes);
-    move({.host = constants.content.memory()}, {.buffer = buffer}, Patch::of(constants.bytes),
+    move({.host = constants.content.memory()}, {.buffer = buffer}, CopyRegion::of(constants.bytes),
          {}); // Too small for a span
     return buffer;
 }
@@ -99,30 +100,30 @@ DeviceBuffer CommandBatch::load(const BufferPlan& constants, const Box& area)
 Memory CommandBatch::fetch(const DeviceBuffer& from, std::size_t bytes)
 {
     Memory to = device_.pinnedMemory(bytes);
-    move({.buffer = from}, {.host = to}, Patch::of(bytes), "findings");
+    move({.buffer = from}, {.host = to}, CopyRegion::of(bytes), "findings");
     return to;
 }
 
-Routine CommandBatch::play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers,
-                           int step, Device::Tracked last)
+Task CommandBatch::play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers,
+                        int step, Device::Tracked last)
 {
-    std::erase_if(launches, [&stage, ready = stage.readyCasting()](std::size_t i) {
-        const Casting casting = stage.recording.launches[i].casting;
-        return casting != Casting::Only && casting != ready;
+    std::erase_if(launches, [&stage, ready = stage.readyVariant()](std::size_t i) {
+        const KernelVariant variant = stage.recording.launches[i].variant;
+        return variant != KernelVariant::Common && variant != ready;
     });
 
     // A launch is at most one slice, so stopping at half keeps the wait near one, however the work is divided.
     const double enoughWork = device_.tuning().workPerSlice() / 2;
     for (const std::size_t i : launches) {
         if (work_ >= enoughWork) {
-            errand_.isLong = true;
+            context_.isLongRunning = true;
             work_ = 0;
             co_await computed_;
         }
         const Launch& launch = stage.recording.launches[i];
         work_ += launch.work;
         const bool needsEvent =
-            errand_.isTimed() || work_ >= enoughWork || (i == launches.back() && last == Device::Tracked::Yes);
+            context_.isTimed() || work_ >= enoughWork || (i == launches.back() && last == Device::Tracked::Yes);
         computed_ = timed({.lane = Lane::Compute,
                            .name = launch.kernel,
                            .step = step,
@@ -136,7 +137,7 @@ Routine CommandBatch::play(const Stage& stage, std::vector<std::size_t> launches
     }
 }
 
-Routine CommandBatch::finish()
+Task CommandBatch::finish()
 {
     co_await downloaded_;
     if (!downloadFollowsAll_)
@@ -154,7 +155,7 @@ Routine CommandBatch::finish()
         span.heldBytes = heldBytes;
         commands.push_back({span, event.times()});
     }
-    std::ranges::copy(onHostClock(commands, seenComplete), std::back_inserter(errand_.spans[frame_]));
+    std::ranges::copy(onHostClock(commands, seenComplete), std::back_inserter(context_.spans[frame_]));
 }
 
 } // namespace ocellus

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/errand.h"
+#include "engine/run/job_context.h"
 #include "engine/run/surface.h"
 
 namespace ocellus {
@@ -10,7 +10,9 @@ namespace ocellus {
 class CommandBatch {
 public:
     /// Its spans are filed under `frame`.
-    CommandBatch(Errand& errand, int frame) : errand_(errand), device_(errand.workshop.device), frame_(frame) {}
+    CommandBatch(JobContext& context, int frame) : context_(context), device_(context.resources.device), frame_(frame)
+    {
+    }
     ~CommandBatch();
     CommandBatch(const CommandBatch&) = delete;
     CommandBatch& operator=(const CommandBatch&) = delete;
@@ -31,19 +33,19 @@ public:
 
     /// Enqueues the chosen launches, and pauses after each slice of long work. The last needs an event unless another
     /// launch or a copy on the device is sure to follow.
-    Routine play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers, int step,
-                 Device::Tracked last);
+    Task play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers, int step,
+              Device::Tracked last);
 
     const Event& lastDownload() const { return downloaded_; }
-    Routine finish();
+    Task finish();
 
 private:
-    void move(const Surface::Band& from, const Surface::Band& to, const Patch& patch, std::string_view name);
+    void move(const Surface::Band& from, const Surface::Band& to, const CopyRegion& region, std::string_view name);
 
     template <typename Enqueue>
     Event timed(Span span, Enqueue command);
 
-    Errand& errand_;
+    JobContext& context_;
     Device& device_;
     int frame_;
     Event uploaded_, computed_, downloaded_; ///< The last on each queue

@@ -1,7 +1,7 @@
 #include "engine/run/executor.h"
 
-#include "engine/run/journey.h"
-#include "engine/run/sighting.h"
+#include "engine/run/pipeline_runner.h"
+#include "engine/run/volume_view_renderer.h"
 
 #include <algorithm>
 #include <utility>
@@ -43,39 +43,41 @@ public:
         change([&] { limit_ = bytes; });
     }
 
-    void preview(Job job) { place(previews_, {std::move(job), travel}); }
-    void enqueue(Job job) { place(queued_, {std::move(job), travel}); }
+    void preview(Job job) { place(previews_, {std::move(job), runPipeline}); }
+    void enqueue(Job job) { place(queued_, {std::move(job), runPipeline}); }
 
-    void look(Look look)
+    void requestVolumeView(VolumeViewRequest requestVolumeView)
     {
-        Job job{.onSpans = look.onSpans, .onEnd = look.onEnd};
-        place(looks_, {std::move(job), [look = std::move(look)](Errand& errand) { return takeSight(errand, look); }});
+        Job job{.onSpans = requestVolumeView.onSpans, .onEnd = requestVolumeView.onEnd};
+        place(volumeViews_, {std::move(job), [requestVolumeView = std::move(requestVolumeView)](JobContext& context) {
+                                 return renderVolumeView(context, requestVolumeView);
+                             }});
     }
 
 private:
     struct Order {
         Job job;
-        Errand::Work work;
+        JobContext::Work work;
     };
 
     /// Jobs that run one at a time, and the worker that calls their callbacks.
     struct Track {
         enum class Rule { InTurn, LatestWins };
 
-        Track(Rule ownRule, const std::function<void()>& wakeUp) : rule(ownRule), deliverer(1, wakeUp) {}
+        Track(Rule ownRule, const std::function<void()>& wakeUp) : rule(ownRule), callbackWorker(1, wakeUp) {}
 
         void endWaiting(const JobEnd& how)
         {
             for (Order& order : std::exchange(waiting, {})) {
                 if (order.job.onEnd)
-                    deliverer.post([onEnd = std::move(order.job.onEnd), how] { onEnd(how); });
+                    callbackWorker.post([onEnd = std::move(order.job.onEnd), how] { onEnd(how); });
             }
         }
 
         Rule rule;
         std::deque<Order> waiting; ///< Under the mutex
-        std::unique_ptr<Errand> current;
-        WorkerPool deliverer;
+        std::unique_ptr<JobContext> current;
+        WorkerPool callbackWorker;
     };
 
     void place(Track& track, Order order)
@@ -135,17 +137,17 @@ private:
             if (onCompiled_ && progress.latest)
                 onCompiled_(*progress.latest);
         };
-        Workshop workshop(device_, onProgress, wakeUp_);
+        ExecutorResources resources(device_, onProgress, wakeUp_);
 
         // The errands refer to the workshop, so they must go first however this is left.
-        const std::shared_ptr<void> endErrands(nullptr, [this](void*) {
+        const std::shared_ptr<void> endJobs(nullptr, [this](void*) {
             for (Track* track : tracks_)
                 track->current.reset();
         });
         while (!closing_) {
             bool progressed = false;
             for (Track* track : tracks_) {
-                progressed |= advance(*track, workshop);
+                progressed |= advance(*track, resources);
                 if (track->current && track->current->breakdown()) {
                     failAll(*track->current->breakdown());
                     return;
@@ -153,9 +155,9 @@ private:
                 if (track->current && track->current->hasEnded())
                     track->current.reset();
             }
-            workshop.device.flush();
-            heldBytes_ = workshop.device.heldBytes();
-            peakBytes_ = workshop.device.peakBytes();
+            resources.device.flush();
+            heldBytes_ = resources.device.heldBytes();
+            peakBytes_ = resources.device.peakBytes();
             if (progressed)
                 continue;
             // Waiting on an event is quicker than its callback, and is brief because long work comes in slices.
@@ -166,7 +168,7 @@ private:
         }
     }
 
-    bool advance(Track& track, Workshop& workshop)
+    bool advance(Track& track, ExecutorResources& resources)
     {
         std::unique_lock lock(mutex_);
         const bool isAwaited = !track.waiting.empty();
@@ -179,12 +181,12 @@ private:
         lock.unlock();
 
         if (next) {
-            applyLimit(workshop, limit);
-            track.current = std::make_unique<Errand>(std::move(next->job), std::move(next->work), workshop,
-                                                     track.deliverer, wakeUp_);
-            workshop.device.setTimed(
+            applyLimit(resources, limit);
+            track.current = std::make_unique<JobContext>(std::move(next->job), std::move(next->work), resources,
+                                                         track.callbackWorker, wakeUp_);
+            resources.device.setTimed(
                 std::ranges::any_of(tracks_, [](const Track* any) { return any->current && any->current->isTimed(); }));
-        } else if (isAwaited && track.rule == Track::Rule::LatestWins && track.current->isHeldUp()) {
+        } else if (isAwaited && track.rule == Track::Rule::LatestWins && track.current->isBlocked()) {
             track.current->cancel();
         }
         return track.current && track.current->advance();
@@ -199,20 +201,20 @@ private:
     }
 
     /// With nothing under way, a cap that a failed allocation lowered goes back up too.
-    void applyLimit(Workshop& workshop, std::optional<std::size_t> limit) const
+    void applyLimit(ExecutorResources& resources, std::optional<std::size_t> limit) const
     {
         const bool isIdle = std::ranges::none_of(tracks_, [](const Track* track) { return track->current != nullptr; });
-        if (limit == workshop.budget.limit() && !isIdle)
+        if (limit == resources.budget.limit() && !isIdle)
             return;
-        if (limit != workshop.budget.limit() && !previews_.current)
-            workshop.memo = {};
-        workshop.budget.setLimit(limit);
+        if (limit != resources.budget.limit() && !previews_.current)
+            resources.previewCache = {};
+        resources.budget.setLimit(limit);
     }
 
     Event awaitedEvent() const
     {
         for (const Track* track : tracks_) {
-            if (Event event = track->current ? track->current->crew.awaitedEvent() : Event())
+            if (Event event = track->current ? track->current->tasks.awaitedEvent() : Event())
                 return event;
         }
         return {};
@@ -231,10 +233,10 @@ private:
     std::atomic<bool> closing_ = false;
     std::function<void()> wakeUp_ = [this] { change([] {}); };
 
-    Track looks_{Track::Rule::LatestWins, wakeUp_};
+    Track volumeViews_{Track::Rule::LatestWins, wakeUp_};
     Track previews_{Track::Rule::LatestWins, wakeUp_};
     Track queued_{Track::Rule::InTurn, wakeUp_};
-    std::array<Track*, 3> tracks_{&looks_, &previews_, &queued_};
+    std::array<Track*, 3> tracks_{&volumeViews_, &previews_, &queued_};
     std::thread thread_;
 };
 
@@ -271,9 +273,9 @@ std::size_t Executor::memoryCap() const
     return memoryCapOf(device(), engine_->limit());
 }
 
-void Executor::look(Look look)
+void Executor::requestVolumeView(VolumeViewRequest requestVolumeView)
 {
-    engine_->look(std::move(look));
+    engine_->requestVolumeView(std::move(requestVolumeView));
 }
 
 void Executor::preview(Job job)

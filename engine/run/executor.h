@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/cl/device_info.h"
-#include "engine/run/look.h"
+#include "engine/run/volume_view_request.h"
 
 #include <memory>
 
@@ -37,7 +37,7 @@ public:
     void preview(Job job);
 
     /// Runs beside all jobs. The latest look wins, as a preview does.
-    void look(Look look);
+    void requestVolumeView(VolumeViewRequest requestVolumeView);
 
     /// Queued jobs run one after another.
     void enqueue(Job job);

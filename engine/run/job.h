@@ -26,7 +26,7 @@ struct JobEnd {
     std::optional<Error> error;
 };
 
-struct Headway {
+struct Progress {
     /// Slices go into a volume that later steps need; frames come out at the end.
     enum class Unit { Frames, Slices, Tiles };
 
@@ -46,11 +46,11 @@ struct Job {
     bool wantsPixels = false;
     Reuse reuse = Reuse::Nothing;
     std::stop_token stop;
-    Framing framing;
+    InputOverrides overrides;
 
     /// Called before the first frame starts.
     std::function<void(const MemoryEstimate&)> onEstimate;
-    std::function<void(const Headway&)> onHeadway;
+    std::function<void(const Progress&)> onProgress;
 
     /// For each frame, or for the one picture that a volume is flattened to.
     std::function<void(const FrameResult&)> onFrame;
@@ -66,7 +66,7 @@ struct Job {
 
     /// For a job that shares its frames with others: the next of `frames` to take, or none for now. It is called on the
     /// engine thread, and the job ends when it gives none while no frame is under way.
-    std::function<std::optional<int>()> deal;
+    std::function<std::optional<int>()> nextFrame;
 
     /// Called exactly once.
     std::function<void(const JobEnd&)> onEnd;

@@ -40,43 +40,44 @@ std::size_t MemoryBudget::claimed() const
 
 bool MemoryBudget::allows(const MemoryNeed& need) const
 {
-    return need.total <= room() && need.largest <= device_.info().largestAllocation;
+    return need.total <= available() && need.largest <= device_.info().maxAllocation;
 }
 
-void MemoryBudget::tighten()
+void MemoryBudget::lowerCap()
 {
-    setCap(std::min(cap_, settled_) + std::min(room(), claimed()) / 3 * 2);
+    setCap(std::min(cap_, persistentBytes_) + std::min(available(), claimed()) / 3 * 2);
 }
 
-Error MemoryBudget::refusal(const MemoryNeed& need, const Footprint& footprint) const
+Error MemoryBudget::outOfMemoryError(const MemoryNeed& need, const Footprint& footprint) const
 {
-    const std::string_view lead = footprint.isWhole ? "since it cannot be cut into tiles" : "even in tiles";
+    const std::string_view lead = footprint.needsFullImage ? "since it cannot be cut into tiles" : "even in tiles";
     const DeviceInfo& device = device_.info();
-    if (need.largest > device.largestAllocation) {
-        return {Fault::Device, "{}, this needs {} in one piece, and the OpenCL device allows {}. Try another device.",
-                lead, describeBytes(need.largest), describeBytes(device.largestAllocation)};
+    if (need.largest > device.maxAllocation) {
+        return {ErrorKind::Device,
+                "{}, this needs {} in one piece, and the OpenCL device allows {}. Try another device.", lead,
+                formatBytes(need.largest), formatBytes(device.maxAllocation)};
     }
     if (cap_ == limit_) {
         constexpr std::size_t mebibyte = 1 << 20;
-        return {Fault::Usage,
+        return {ErrorKind::Usage,
                 "{}, this needs {} of device memory, and the limit is {}. Raise it to {}M or more.",
                 lead,
-                describeBytes(need.total),
-                describeBytes(cap_),
-                partsOf(need.total, mebibyte)};
+                formatBytes(need.total),
+                formatBytes(cap_),
+                ceilDiv(need.total, mebibyte)};
     }
-    return {Fault::Device,
+    return {ErrorKind::Device,
             "{}, this needs {} of memory, and the OpenCL device has only {} to give. Close other programs "
             "that use it, or choose another device.",
-            lead, describeBytes(need.total), describeBytes(cap_)};
+            lead, formatBytes(need.total), formatBytes(cap_)};
 }
 
-DeviceBuffer MemoryBudget::settle(std::size_t bytes)
+DeviceBuffer MemoryBudget::allocatePersistent(std::size_t bytes)
 {
     try {
-        const DeviceBuffer buffer = device_.lastingBuffer(bytes);
-        settled_ += bytes;
-        return {buffer.get(), [this, buffer, bytes](BufferObject* /*kept*/) { settled_ -= bytes; }};
+        const DeviceBuffer buffer = device_.persistentBuffer(bytes);
+        persistentBytes_ += bytes;
+        return {buffer.get(), [this, buffer, bytes](BufferObject* /*kept*/) { persistentBytes_ -= bytes; }};
     } catch (const OutOfDeviceMemory&) {
         return nullptr;
     }
@@ -91,7 +92,7 @@ bool MemoryBudget::Claim::isGranted() const
 {
     // The first always is, so that a cap which has just fallen cannot stop everything.
     return place_ == budget_.claims_.begin() ||
-           std::reduce(budget_.claims_.begin(), std::next(place_)) <= budget_.room();
+           std::reduce(budget_.claims_.begin(), std::next(place_)) <= budget_.available();
 }
 
 } // namespace ocellus

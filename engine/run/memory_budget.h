@@ -22,7 +22,7 @@ public:
     std::size_t cap() const { return cap_; }
 
     /// What the volumes leave.
-    std::size_t room() const { return cap_ - std::min(cap_, settled_); }
+    std::size_t available() const { return cap_ - std::min(cap_, persistentBytes_); }
 
     /// By all claims, whether granted or waiting.
     std::size_t claimed() const;
@@ -31,13 +31,13 @@ public:
 
     /// The device has refused an allocation, so the cap falls well below what is now claimed, until the next
     /// setLimit().
-    void tighten();
+    void lowerCap();
 
     /// For work that would not fit even with no volume on the device.
-    Error refusal(const MemoryNeed& need, const Footprint& footprint) const;
+    Error outOfMemoryError(const MemoryNeed& need, const Footprint& footprint) const;
 
     /// A buffer that is no longer room for work, until it is dropped. Null if the device refuses it.
-    DeviceBuffer settle(std::size_t bytes);
+    DeviceBuffer allocatePersistent(std::size_t bytes);
 
     class Claim {
     public:
@@ -59,7 +59,7 @@ private:
     Device& device_;
     std::optional<std::size_t> limit_;
     std::size_t cap_ = 0;
-    std::size_t settled_ = 0;
+    std::size_t persistentBytes_ = 0;
     std::list<std::size_t> claims_;
 };
 

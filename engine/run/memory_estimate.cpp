@@ -6,14 +6,14 @@
 
 namespace ocellus {
 
-std::size_t roomLeftForWork(std::size_t cap, std::size_t work)
+std::size_t workingMemoryReserve(std::size_t cap, std::size_t work)
 {
     return std::max(cap / 4, work);
 }
 
 bool MemoryEstimate::spills() const
 {
-    return volumes > 0 && volumes + roomLeftForWork(cap, frame) > cap;
+    return volumes > 0 && volumes + workingMemoryReserve(cap, frame) > cap;
 }
 
 std::string MemoryEstimate::describe() const
@@ -23,7 +23,7 @@ std::string MemoryEstimate::describe() const
         remedies.emplace_back("frames are cut into tiles");
     if (spills())
         remedies.emplace_back("part of the volume stays off the device");
-    return fmt::format("needs {} and may take {}{}{}", describeBytes(total()), describeBytes(cap),
+    return fmt::format("needs {} and may take {}{}{}", formatBytes(total()), formatBytes(cap),
                        remedies.empty() ? "" : ", so ", joined(remedies, " and "));
 }
 

@@ -19,9 +19,9 @@ struct MemoryEstimate {
 };
 
 /// A smaller limit, such as a bare 512, is far more likely a forgotten unit than a wish.
-constexpr std::size_t leastMemoryLimit = 1 << 16;
+constexpr std::size_t minMemoryLimit = 1 << 16;
 
 /// What volumes leave free of the cap, for work that needs so much.
-std::size_t roomLeftForWork(std::size_t cap, std::size_t work);
+std::size_t workingMemoryReserve(std::size_t cap, std::size_t work);
 
 } // namespace ocellus

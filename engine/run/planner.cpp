@@ -8,12 +8,12 @@
 
 namespace ocellus {
 
-MemoryNeed Plan::need(bool keepsStages) const
+MemoryNeed FramePlan::need(bool keepsStages) const
 {
-    MemoryNeed most;
+    MemoryNeed max;
     std::size_t lasting = input.bytes(); // Until the frame lands
     std::size_t constants = 0;
-    std::size_t picture = 0; // Between two stages, unless it is among the lasting
+    std::size_t image = 0; // Between two stages, unless it is among the lasting
     for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
         const Recording& recording = entry->stage->recording;
         const auto bytesOf = [&](BufferId id) { return recording.buffers[indexOf(id)].bytes; };
@@ -25,18 +25,18 @@ MemoryNeed Plan::need(bool keepsStages) const
             else if (!isRepeat)
                 constants += buffer.bytes;
         }
-        most = {std::max(most.total, lasting + picture + scratch), std::max(most.largest, recording.need().largest)};
+        max = {std::max(max.total, lasting + image + scratch), std::max(max.largest, recording.need().largest)};
 
         lasting += recording.capacities.empty() ? 0 : bytesOf(recording.counters);
-        for (const Report& report : recording.reports)
-            lasting += bytesOf(report.items);
-        if (!recording.passesPictureOn() && keepsStages)
+        for (const Readback& readback : recording.readbacks)
+            lasting += bytesOf(readback.items);
+        if (!recording.isPassThrough() && keepsStages)
             lasting += bytesOf(recording.output.id);
-        else if (!recording.passesPictureOn())
-            picture = bytesOf(recording.output.id);
+        else if (!recording.isPassThrough())
+            image = bytesOf(recording.output.id);
     }
-    most.total += constants;
-    return most;
+    max.total += constants;
+    return max;
 }
 
 template <typename Kind>
@@ -54,22 +54,22 @@ const Planner::Known& Planner::find(const Kind& work, PixelFormat input)
     Known known{work, input};
     record(known);
     known_.push_front(std::move(known));
-    constexpr std::size_t mostKnown = 256;
-    if (known_.size() > mostKnown)
+    constexpr std::size_t maxKnown = 256;
+    if (known_.size() > maxKnown)
         known_.pop_back();
     return known_.front();
 }
 
-Plan Planner::plan(const Steps& steps, PixelFormat input, bool wantsPixels)
+FramePlan Planner::plan(const Steps& steps, PixelFormat input, bool wantsPixels)
 {
-    Plan plan{input, input};
+    FramePlan plan{input, input};
     const auto add = [&](const Known& known, int step) {
         const Recording& recording = known.stage->recording;
         if (!recording.launches.empty())
             plan.entries.push_back({known.stage, step, plan.mapping});
         plan.output = recording.output.format();
         plan.mapping = plan.mapping.then(known.mapping);
-        return !recording.passesPictureOn();
+        return !recording.isPassThrough();
     };
 
     if (std::ranges::any_of(steps.list, &Step::enabled))
@@ -78,8 +78,8 @@ Plan Planner::plan(const Steps& steps, PixelFormat input, bool wantsPixels)
         const Step& step = steps.list[i];
         try {
             plan.filters |= step.enabled && add(find(step, plan.output), steps.first + i);
-            if (step.enabled && operationOf(step).sequel && steps.sequels == Steps::Sequels::Assumed)
-                plan.filters |= add(find(operationOf(step).sequel(step.settings, {}), plan.output), steps.first + i);
+            if (step.enabled && operationOf(step).followUp && steps.sequels == Steps::Sequels::Assumed)
+                plan.filters |= add(find(operationOf(step).followUp(step.settings, {}), plan.output), steps.first + i);
         } catch (const Error& error) {
             throw error.inStep(steps.first + i, step.operation->name);
         }
@@ -89,12 +89,12 @@ Plan Planner::plan(const Steps& steps, PixelFormat input, bool wantsPixels)
     return plan;
 }
 
-void Planner::makeRoom(const Stage& stage, std::span<const std::uint32_t> demands)
+void Planner::growLists(const Stage& stage, std::span<const std::uint32_t> listLengths)
 {
     const auto known = std::ranges::find(known_, &stage, [](const Known& entry) { return entry.stage.get(); });
     if (known == known_.end())
         return; // Another frame got here first.
-    raiseDemands(known->demands, demands);
+    raiseListLengths(known->listLengths, listLengths);
     record(*known);
 }
 
@@ -112,7 +112,7 @@ void Planner::record(Known& known)
     else
         work.record = std::get<Layout>(known.work) == Layout::Split ? splitChannels : joinChannels;
     known.mapping = work.footprint.mapping;
-    known.stage = std::make_shared<Stage>(work.recordFor(tuning_, work.wholeTile(), known.demands), compiler_);
+    known.stage = std::make_shared<Stage>(work.recordFor(tuning_, work.wholeTile(), known.listLengths), compiler_);
 }
 
 } // namespace ocellus

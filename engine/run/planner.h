@@ -8,16 +8,16 @@
 namespace ocellus {
 
 /// The stages that one format of frame goes through, if it fits the device in one piece.
-struct Plan {
+struct FramePlan {
     struct Entry {
         std::shared_ptr<const Stage> stage;
-        int step = -1;   ///< Its place in the pipeline, or -1 for a change of layout
-        Mapping mapping; ///< From its input to the plan's
+        int step = -1;       ///< Its place in the pipeline, or -1 for a change of layout
+        ScaleOffset mapping; ///< From its input to the plan's
     };
 
     PixelFormat input, output;
     std::vector<Entry> entries;
-    Mapping mapping;      ///< From the output to the input
+    ScaleOffset mapping;  ///< From the output to the input
     bool filters = false; ///< Whether the output is another picture than the input
 
     /// The most that a frame holds at one time.
@@ -42,10 +42,10 @@ public:
     Planner(const Tuning& tuning, Compiler& compiler) : tuning_(tuning), compiler_(compiler) {}
 
     /// Only if pixels are wanted does the last stage leave them in the host's layout.
-    Plan plan(const Steps& steps, PixelFormat input, bool wantsPixels);
+    FramePlan plan(const Steps& steps, PixelFormat input, bool wantsPixels);
 
     /// The stage's lists reached these lengths and did not all fit. Later plans get a roomier stage.
-    void makeRoom(const Stage& stage, std::span<const std::uint32_t> demands);
+    void growLists(const Stage& stage, std::span<const std::uint32_t> listLengths);
 
     void dropConstants();
 
@@ -56,8 +56,8 @@ private:
     struct Known {
         Work work;
         PixelFormat input;
-        std::vector<std::uint32_t> demands;
-        Mapping mapping;
+        std::vector<std::uint32_t> listLengths;
+        ScaleOffset mapping;
         std::shared_ptr<const Stage> stage;
     };
 

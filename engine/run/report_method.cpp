@@ -7,8 +7,8 @@
 #include "engine/io/output_series.h"
 #include "engine/measure/regions.h"
 #include "engine/ops/operation.h"
-#include "engine/run/measuring.h"
-#include "engine/run/setting_files.h"
+#include "engine/run/measurement_setup.h"
+#include "engine/run/setting_file_cache.h"
 
 #include <filesystem>
 
@@ -19,28 +19,31 @@ using Section = ReportMethod::Section;
 
 Section measuringOf(const Batch& batch)
 {
-    const Protocol& protocol = batch.protocol;
+    const MeasurementSettings& measurementSettings = batch.measurementSettings;
     Section section{"Measuring"};
     const auto add = [&](std::string name, std::string text) {
         section.entries.push_back({std::move(name), std::move(text)});
     };
-    if (protocol.pixelSize)
-        add("Pixel size",
-            fmt::format("{} {}, as given", protocol.pixelSize->value, symbolOf(protocol.pixelSize->unit)));
+    if (measurementSettings.pixelSize)
+        add("Pixel size", fmt::format("{} {}, as given", measurementSettings.pixelSize->value,
+                                      symbolOf(measurementSettings.pixelSize->unit)));
     else
         add("Pixel size", batch.inputs->isCalibrated() ? "From each file" : "Not known");
-    if (const std::optional<double> rate = protocol.frameRate ? protocol.frameRate : batch.inputs->frameRate())
-        add("Frame rate", fmt::format("{:.6g} a second, {}", *rate, protocol.frameRate ? "as given" : "from the file"));
-    for (const Region& region : protocol.regions)
-        add(region.isLeftOut ? "Left out" : "Region",
+    if (const std::optional<double> rate =
+            measurementSettings.frameRate ? measurementSettings.frameRate : batch.inputs->frameRate())
+        add("Frame rate",
+            fmt::format("{:.6g} a second, {}", *rate, measurementSettings.frameRate ? "as given" : "from the file"));
+    for (const Region& region : measurementSettings.regions)
+        add(region.isExcluded ? "Left out" : "Region",
             replaced(replaced(formatRegion(region), ",", ", "), ":", " ") + " (px)");
-    if (!placeOf("circles", batch.pipeline))
+    if (!stepIndexOf("circles", batch.pipeline))
         return section;
 
-    add("Cut circles", protocol.dropsCut ? "Left out where the border cuts them" : "Counted if their centre is inside");
-    if (protocol.scoreLimit > 0)
-        add("Score limit", fmt::format("{}", protocol.scoreLimit));
-    add("Counting", placeOf("track", batch.pipeline)
+    add("Cut circles", measurementSettings.excludesOnEdges ? "Left out where the border cuts them"
+                                                           : "Counted if their centre is inside");
+    if (measurementSettings.scoreLimit > 0)
+        add("Score limit", fmt::format("{}", measurementSettings.scoreLimit));
+    add("Counting", stepIndexOf("track", batch.pipeline)
                         ? "Each track counts once, with the mean of its diameters. An automatic min-frames leaves out "
                           "what is seen only once among lasting tracks."
                         : "Each circle counts once in every frame that it is found in.");
@@ -51,7 +54,7 @@ Section measuringOf(const Batch& batch)
 
 std::string reportedText(const Value& value, const ShortPaths& paths)
 {
-    return namesFile(value) ? paths.of(formatValue(value)) : formatValue(value);
+    return isFilePath(value) ? paths.of(formatValue(value)) : formatValue(value);
 }
 
 Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
@@ -66,7 +69,7 @@ Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
             const bool isGiven = !std::holds_alternative<std::monostate>(value);
             // What a detector shows has no bearing on what it finds.
             if (setting.name == "show" || !setting.isRelevant(step.settings) ||
-                (!isGiven && setting.kind != Setting::Kind::Automatic))
+                (!isGiven && setting.kind != Setting::Kind::AutoParameter))
                 continue;
             text += fmt::format("{}{} {}", text.empty() ? "" : ", ", setting.name,
                                 isGiven ? reportedText(value, paths) : "automatic");
@@ -91,7 +94,7 @@ std::vector<int> framesCorrectedBy(const Correction& correction, std::span<const
 }
 
 /// The files of the inputs that were opened with these planes, each with its frames.
-std::vector<PlannedFile> filesWithPlanes(const Inputs& inputs, const PlaneChoice& planes)
+std::vector<PlannedFile> filesWithPlanes(const Inputs& inputs, const PlaneSelection& planes)
 {
     std::vector<PlannedFile> files;
     for (std::size_t i = 0; i < inputs.given().size(); ++i) {
@@ -112,9 +115,9 @@ Section correctionsOf(const Batch& batch, FrameRange frames)
     };
     const bool hasSeveralFiles = batch.inputs->files().size() > 1;
     Section section{"Corrections by hand"};
-    std::optional<PlaneChoice> planes;
+    std::optional<PlaneSelection> planes;
     std::vector<PlannedFile> files;
-    for (const Correction& correction : batch.protocol.corrections) {
+    for (const Correction& correction : batch.measurementSettings.corrections) {
         const auto& [file, page, found, drawn] = correction;
         if (std::exchange(planes, file.planes) != file.planes)
             files = filesWithPlanes(*batch.inputs, file.planes);
@@ -141,7 +144,7 @@ ShortPaths shortPathsOf(const Batch& batch)
 
 ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const DeviceInfo> devices)
 {
-    if (yieldOf(batch.pipeline) == Yield::OnePicture)
+    if (outputKindOf(batch.pipeline) == OutputKind::SingleImage)
         frames = batch.frames; // They all went into the one picture.
     Section run{"Run", {{"Program", fmt::format("Ocellus {}", version())}}};
     for (const DeviceInfo& device : devices)
@@ -152,7 +155,7 @@ ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<con
 
     const ShortPaths paths = shortPathsOf(batch);
     ReportMethod method{{run, measuringOf(batch), stepsOf(batch.pipeline, paths)},
-                        commandWithoutOutputs(batch.inputs->given(), batch.pipeline, batch.protocol,
+                        commandWithoutOutputs(batch.inputs->given(), batch.pipeline, batch.measurementSettings,
                                               [&](const std::string& path) { return paths.of(path); })};
     if (frames.size() < batch.inputs->frameCount())
         method.command += fmt::format(" --frames {}:{}", frames.begin, frames.end);

@@ -17,7 +17,10 @@ public:
     bool isCompiled(Use use) const;
 
     /// Which of the two forms of its work to play now.
-    Casting readyCasting() const { return isReady(Casting::Specialised) ? Casting::Specialised : Casting::StandIn; }
+    KernelVariant readyVariant() const
+    {
+        return isReady(KernelVariant::Specialised) ? KernelVariant::Specialised : KernelVariant::Generic;
+    }
 
     const Kernel& kernelOf(std::size_t launch) const { return kernels_[launch].get(); }
 
@@ -27,8 +30,8 @@ public:
     mutable std::vector<DeviceBuffer> constants;
 
 private:
-    void request(Casting casting) const;
-    bool isReady(Casting casting) const;
+    void request(KernelVariant variant) const;
+    bool isReady(KernelVariant variant) const;
 
     Compiler* compiler_;
     mutable std::vector<std::shared_future<Kernel>> kernels_; ///< One for each launch; empty until it is requested

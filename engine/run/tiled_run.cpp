@@ -1,6 +1,6 @@
 #include "engine/run/tiled_run.h"
 
-#include "engine/run/fetched_lists.h"
+#include "engine/run/list_readback.h"
 #include "engine/run/volume.h"
 
 namespace ocellus {
@@ -20,17 +20,17 @@ std::vector<std::size_t> launchesWhere(const Recording& recording, Wanted wanted
 /// One try, with one tiling and one set of lists.
 class Attempt {
 public:
-    Attempt(Errand& errand, TiledRun& run, const Tiling& tiling, std::vector<std::uint32_t>& demands)
-        : errand_(errand), device_(errand.workshop.device), run_(run), tiling_(tiling), demands_(demands),
-          recordedDemands_(demands), first_(stageFor(tiling.at(0))), buffers_(first_.recording.buffers.size())
+    Attempt(JobContext& context, TiledRun& run, const Tiling& tiling, std::vector<std::uint32_t>& listLengths)
+        : context_(context), device_(context.resources.device), run_(run), tiling_(tiling), listLengths_(listLengths),
+          recordedLengths_(listLengths), first_(stageFor(tiling.at(0))), buffers_(first_.recording.buffers.size())
     {
     }
 
     bool succeeded() const { return allFit_; }
 
-    Routine play()
+    Task play()
     {
-        co_await errand_.awaitKernels(first_);
+        co_await context_.awaitKernels(first_);
         const Recording& recording = first_.recording;
         for (std::size_t id = 0; id < buffers_.size(); ++id) {
             if (recording.buffers[id].kind == BufferPlan::Kind::Shared)
@@ -40,33 +40,33 @@ public:
             co_await playOnce(pass);
             for (int index = 0; visitsTiles(pass) && index < tiling_.count(); ++index) {
                 co_await playTile(tiling_.at(index), pass);
-                errand_.reportSpans(run_.frame);
-                if (run_.reportsHeadway)
-                    errand_.report(
-                        {Headway::Unit::Tiles, pass * tiling_.count() + index + 1, recording.passes * tiling_.count()});
+                context_.reportSpans(run_.frame);
+                if (run_.reportsProgress)
+                    context_.reportProgress({Progress::Unit::Tiles, pass * tiling_.count() + index + 1,
+                                             recording.passes * tiling_.count()});
             }
         }
         if (!allFit_)
             co_return;
-        CommandBatch commands(errand_, run_.frame);
-        FetchedLists lists(recording, buffers_);
+        CommandBatch commands(context_, run_.frame);
+        ListReadback lists(recording, buffers_);
         lists.fetch(commands);
         co_await commands.finish();
-        co_await lists.collect(errand_, run_.frame, run_.findings);
+        co_await lists.collect(context_, run_.frame, run_.detections);
     }
 
 private:
     Stage stageFor(const Tile& tile) const
     {
-        return {run_.work.recordFor(device_.tuning(), tile, recordedDemands_), errand_.workshop.compiler};
+        return {run_.work.recordFor(device_.tuning(), tile, recordedLengths_), context_.resources.compiler};
     }
 
-    bool makesPicture(int pass) const { return pass + 1 == first_.recording.passes && run_.output; }
+    bool makesImage(int pass) const { return pass + 1 == first_.recording.passes && run_.output; }
 
     bool visitsTiles(int pass) const
     {
-        return makesPicture(pass) || std::ranges::any_of(first_.recording.launches, [pass](const Launch& launch) {
-                   return launch.pass == pass && launch.cadence == Cadence::Survey;
+        return makesImage(pass) || std::ranges::any_of(first_.recording.launches, [pass](const Launch& launch) {
+                   return launch.pass == pass && launch.scope == LaunchScope::Reduction;
                });
     }
 
@@ -91,54 +91,55 @@ private:
         return buffers;
     }
 
-    Routine playOnce(int pass)
+    Task playOnce(int pass)
     {
         const std::vector<std::size_t> launches = launchesWhere(first_.recording, [pass](const Launch& launch) {
-            return launch.pass == pass && launch.cadence == Cadence::Once;
+            return launch.pass == pass && launch.scope == LaunchScope::Once;
         });
         if (launches.empty())
             co_return;
-        CommandBatch commands(errand_, run_.frame);
+        CommandBatch commands(context_, run_.frame);
         const std::vector<DeviceBuffer> buffers = buffersFor(first_.recording, launches, tiling_.at(0), commands);
         co_await commands.play(first_, launches, buffers, run_.step, Device::Tracked::Yes);
         co_await finishAndCount(first_.recording, commands);
     }
 
-    Routine playTile(Tile tile, int pass)
+    Task playTile(Tile tile, int pass)
     {
         const Stage stage = stageFor(tile);
-        co_await errand_.awaitKernels(stage);
+        co_await context_.awaitKernels(stage);
         const Recording& recording = stage.recording;
         const std::vector<std::size_t> launches = launchesWhere(recording, [pass](const Launch& launch) {
-            return launch.cadence == Cadence::EachTile ? launch.pass <= pass
-                                                       : launch.cadence == Cadence::Survey && launch.pass == pass;
+            return launch.scope == LaunchScope::EachTile
+                       ? launch.pass <= pass
+                       : launch.scope == LaunchScope::Reduction && launch.pass == pass;
         });
-        CommandBatch commands(errand_, run_.frame);
+        CommandBatch commands(context_, run_.frame);
         const std::vector<DeviceBuffer> buffers = buffersFor(recording, launches, tile, commands);
         co_await commands.play(stage, launches, buffers, run_.step, Device::Tracked::Yes);
-        if (makesPicture(pass)) {
+        if (makesImage(pass)) {
             const Box made = run_.work.footprint.output ? tile.core : tile.area;
             commands.transfer(Surface::of(buffers[indexOf(recording.output.id)], recording.output.format()),
-                              tile.core.movedBy(-made.left, -made.top), run_.output(), made.left, made.top);
+                              tile.core.translated(-made.left, -made.top), run_.output(), made.left, made.top);
         }
         co_await finishAndCount(recording, commands);
     }
 
-    Routine finishAndCount(const Recording& recording, CommandBatch& commands)
+    Task finishAndCount(const Recording& recording, CommandBatch& commands)
     {
-        FetchedLists lists(recording, buffers_);
+        ListReadback lists(recording, buffers_);
         lists.fetchCounts(commands);
         co_await commands.finish();
-        raiseDemands(demands_, lists.counts());
+        raiseListLengths(listLengths_, lists.counts());
         allFit_ = allFit_ && lists.allFit();
     }
 
-    Errand& errand_;
+    JobContext& context_;
     Device& device_;
     TiledRun& run_;
     const Tiling& tiling_;
-    std::vector<std::uint32_t>& demands_; ///< For the next try
-    std::vector<std::uint32_t> recordedDemands_;
+    std::vector<std::uint32_t>& listLengths_; ///< For the next try
+    std::vector<std::uint32_t> recordedLengths_;
     Stage first_;
     std::vector<DeviceBuffer> buffers_; ///< The shared ones
     bool allFit_ = true;
@@ -146,27 +147,27 @@ private:
 
 } // namespace
 
-Routine runInTiles(Errand& errand, TiledRun& run)
+Task runInTiles(JobContext& context, TiledRun& run)
 {
-    errand.isLong = true;
-    Workshop& workshop = errand.workshop;
-    const auto allows = [&workshop](const MemoryNeed& need) { return workshop.budget.allows(need); };
-    std::vector<std::uint32_t> demands;
+    context.isLongRunning = true;
+    ExecutorResources& resources = context.resources;
+    const auto allows = [&resources](const MemoryNeed& need) { return resources.budget.allows(need); };
+    std::vector<std::uint32_t> listLengths;
     while (true) {
-        const TilingChoice choice = chooseTiling(run.work, workshop.device.tuning(), demands, allows);
+        const TilingChoice choice = chooseTiling(run.work, resources.device.tuning(), listLengths, allows);
         if (!allows(choice.need)) {
-            co_await makeRoomFor(errand, choice.need, run.work.footprint);
+            co_await spillVolumesFor(context, choice.need, run.work.footprint);
             continue;
         }
-        const MemoryBudget::Claim claim(workshop.budget, choice.need.total);
-        co_await awaitGrant(workshop, claim);
+        const MemoryBudget::Claim claim(resources.budget, choice.need.total);
+        co_await awaitGrant(resources, claim);
         try {
-            Attempt attempt(errand, run, choice.tiling, demands);
+            Attempt attempt(context, run, choice.tiling, listLengths);
             co_await attempt.play();
             if (attempt.succeeded())
                 co_return;
         } catch (const OutOfDeviceMemory&) {
-            workshop.recoverFromFailedAllocation();
+            resources.recoverFromFailedAllocation();
         }
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/errand.h"
+#include "engine/run/job_context.h"
 #include "engine/run/surface.h"
 #include "engine/run/tiling.h"
 
@@ -11,17 +11,17 @@ struct TiledRun {
     TileableWork work; ///< In the host's layout
     int frame = 0;
     int step = 0;
-    bool reportsHeadway = false;
+    bool reportsProgress = false;
 
     // Functions, since a volume may move to the host to make room. There is no output if the picture is passed on.
     std::function<Surface()> input;
     std::function<Surface()> output;
 
-    Findings findings;
+    Detections detections;
 };
 
 /// Goes over the tiles, once for each pass of the recording. It starts again with smaller ones if an allocation fails,
 /// and with longer lists if one overflows.
-Routine runInTiles(Errand& errand, TiledRun& run);
+Task runInTiles(JobContext& context, TiledRun& run);
 
 } // namespace ocellus

@@ -30,19 +30,19 @@ Tile TileableWork::wholeTile() const
 }
 
 Recording TileableWork::recordFor(const Tuning& tuning, const Tile& tile,
-                                  const std::vector<std::uint32_t>& demands) const
+                                  const std::vector<std::uint32_t>& listLengths) const
 {
     Recorder recorder(tuning, {{tile.area.width(), tile.area.height(), input.shape.channels}, input.type}, tile,
-                      demands);
+                      listLengths);
     const DeviceImage output = record(recorder, recorder.input());
     return std::move(recorder).finish(output);
 }
 
 Tiling::Tiling(const TileableWork& work, Size step)
-    : across_{work.input.shape.width, work.outputSize().width, work.footprint.halo.width, work.footprint.grain.width,
-              work.footprint.mapping.x},
-      down_{work.input.shape.height, work.outputSize().height, work.footprint.halo.height, work.footprint.grain.height,
-            work.footprint.mapping.y},
+    : across_{work.input.shape.width, work.outputSize().width, work.footprint.halo.width,
+              work.footprint.alignment.width, work.footprint.mapping.x},
+      down_{work.input.shape.height, work.outputSize().height, work.footprint.halo.height,
+            work.footprint.alignment.height, work.footprint.mapping.y},
       scale_(work.footprint.mapping.scale), wraps_(work.footprint.wraps), step_(step),
       columns_(cut(across_, step.width)), rows_(cut(down_, step.height))
 {
@@ -51,7 +51,7 @@ Tiling::Tiling(const TileableWork& work, Size step)
 std::vector<Tiling::Stretch> Tiling::cut(const Axis& axis, int step) const
 {
     // In 64 bits, since a volume's rows and their halos can be nearly as long as an int allows.
-    const auto halo = partsOf<std::int64_t>(axis.halo, axis.grain) * axis.grain;
+    const auto halo = ceilDiv<std::int64_t>(axis.halo, axis.alignment) * axis.alignment;
     const bool wraps = wraps_ && step + 2 * halo < axis.input;
     std::vector<Stretch> stretches;
     for (std::int64_t start = 0; start < axis.output; start += step) {
@@ -94,15 +94,15 @@ Tile Tiling::largest() const
 std::optional<Tiling> Tiling::finer() const
 {
     const auto shorter = [this](const Axis& axis, int step) {
-        const int parts = partsOf<std::int64_t>(axis.output, step);
-        const int even = partsOf<std::int64_t>(axis.output, parts + std::max(1, parts / 4));
-        const int length = std::min(partsOf(even, axis.grain), (step - 1) / axis.grain) * axis.grain;
+        const int parts = ceilDiv<std::int64_t>(axis.output, step);
+        const int even = ceilDiv<std::int64_t>(axis.output, parts + std::max(1, parts / 4));
+        const int length = std::min(ceilDiv(even, axis.alignment), (step - 1) / axis.alignment) * axis.alignment;
         return length > 0 && length * scale_ >= axis.halo / 4.0 ? length : step;
     };
     const Tile tile = largest();
-    constexpr std::size_t leastPixels = 1024;
+    constexpr std::size_t minPixels = 1024;
     if (std::max(Shape{step_.width, step_.height}.pixels(), Shape{tile.area.width(), tile.area.height()}.pixels()) <=
-        leastPixels)
+        minPixels)
         return std::nullopt;
 
     const Size next{shorter(across_, step_.width), shorter(down_, step_.height)};
@@ -119,25 +119,25 @@ std::optional<Tiling> Tiling::finer() const
     return tiling;
 }
 
-TilingChoice chooseTiling(const TileableWork& work, const Tuning& tuning, const std::vector<std::uint32_t>& demands,
+TilingChoice chooseTiling(const TileableWork& work, const Tuning& tuning, const std::vector<std::uint32_t>& listLengths,
                           const std::function<bool(const MemoryNeed&)>& allows)
 {
-    std::optional<TilingChoice> least;
+    std::optional<TilingChoice> min;
     for (std::optional<Tiling> tiling = Tiling(work, work.outputSize()); tiling;
-         tiling = work.footprint.isWhole ? std::nullopt : tiling->finer()) {
-        const MemoryNeed need = work.recordFor(tuning, tiling->largest(), demands).need();
+         tiling = work.footprint.needsFullImage ? std::nullopt : tiling->finer()) {
+        const MemoryNeed need = work.recordFor(tuning, tiling->largest(), listLengths).need();
         if (allows(need))
             return {*tiling, need};
-        if (!least || need.total < least->need.total)
-            least = {*tiling, need};
+        if (!min || need.total < min->need.total)
+            min = {*tiling, need};
     }
-    return *least;
+    return *min;
 }
 
-void raiseDemands(std::vector<std::uint32_t>& demands, std::span<const std::uint32_t> reached)
+void raiseListLengths(std::vector<std::uint32_t>& listLengths, std::span<const std::uint32_t> reached)
 {
-    demands.resize(reached.size());
-    std::ranges::transform(demands, reached, demands.begin(), std::ranges::max);
+    listLengths.resize(reached.size());
+    std::ranges::transform(listLengths, reached, listLengths.begin(), std::ranges::max);
 }
 
 } // namespace ocellus

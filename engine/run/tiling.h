@@ -21,7 +21,7 @@ struct TileableWork {
 
     Size outputSize() const { return footprint.output.value_or(input.shape.size()); }
     Tile wholeTile() const;
-    Recording recordFor(const Tuning& tuning, const Tile& tile, const std::vector<std::uint32_t>& demands) const;
+    Recording recordFor(const Tuning& tuning, const Tile& tile, const std::vector<std::uint32_t>& listLengths) const;
 };
 
 /// Tiles of one step between cores, in reading order.
@@ -47,7 +47,7 @@ private:
     };
 
     struct Axis {
-        int input, output, halo, grain;
+        int input, output, halo, alignment;
         double offset;
     };
 
@@ -67,10 +67,10 @@ struct TilingChoice {
 };
 
 /// The largest tiles whose need is allowed; or, if there are none, those that need least.
-TilingChoice chooseTiling(const TileableWork& work, const Tuning& tuning, const std::vector<std::uint32_t>& demands,
+TilingChoice chooseTiling(const TileableWork& work, const Tuning& tuning, const std::vector<std::uint32_t>& listLengths,
                           const std::function<bool(const MemoryNeed&)>& allows);
 
 /// Makes each demand at least as large as the length that its list reached.
-void raiseDemands(std::vector<std::uint32_t>& demands, std::span<const std::uint32_t> reached);
+void raiseListLengths(std::vector<std::uint32_t>& listLengths, std::span<const std::uint32_t> reached);
 
 } // namespace ocellus

@@ -13,42 +13,42 @@ void checkHostHolds(std::size_t bytes, const VolumeFormat& format)
     const HostMemory host = hostMemory();
     if (bytes <= host.bytes)
         return;
-    throw Error(Fault::Device,
+    throw Error(ErrorKind::Device,
                 "The volume needs {}, which is more than the OpenCL device and {} {} hold together. "
                 "Crop or resize the slices, or take fewer.",
-                describeBytes(format.asRows().bytes()),
-                host.isCgroupLimit ? "this job's memory limit of" : "this computer's", describeBytes(host.bytes));
+                formatBytes(format.asRows().bytes()),
+                host.isCgroupLimit ? "this job's memory limit of" : "this computer's", formatBytes(host.bytes));
 }
 
 } // namespace
 
-std::shared_ptr<Volume> Volume::make(Workshop& workshop, const VolumeFormat& format, std::size_t workBytes,
+std::shared_ptr<Volume> Volume::make(ExecutorResources& resources, const VolumeFormat& format, std::size_t workBytes,
                                      Overflow overflow)
 {
     auto volume = std::make_shared<Volume>();
     volume->format_ = format;
     volume->rows_.format = format.asRows();
-    std::erase_if(workshop.volumes, [](const std::weak_ptr<Volume>& known) { return known.expired(); });
-    workshop.volumes.push_back(volume);
+    std::erase_if(resources.volumes, [](const std::weak_ptr<Volume>& known) { return known.expired(); });
+    resources.volumes.push_back(volume);
 
     // Small enough for a kernel to index with an int, and for a slab on the host to visit the room that is left.
     constexpr std::size_t largestSlab = std::size_t{1} << 29;
-    MemoryBudget& budget = workshop.budget;
+    MemoryBudget& budget = resources.budget;
     const std::size_t sliceBytes = format.slice.bytes();
-    const std::size_t slabBytes = std::min({largestSlab, workshop.device.info().largestAllocation, budget.cap() / 8});
+    const std::size_t slabBytes = std::min({largestSlab, resources.device.info().maxAllocation, budget.cap() / 8});
     const auto perSlab = static_cast<int>(std::max<std::size_t>(slabBytes / sliceBytes, 1));
-    const std::size_t spare = roomLeftForWork(budget.cap(), std::max(workBytes, budget.claimed()));
-    workshop.shedCachesFor(format.asRows().bytes());
+    const std::size_t spare = workingMemoryReserve(budget.cap(), std::max(workBytes, budget.claimed()));
+    resources.evictCachesFor(format.asRows().bytes());
 
     bool onDevice = true;
     for (int top = 0; top < format.depth; top += perSlab) {
         Surface::Band slab{top, std::min(top + perSlab, format.depth)};
         const std::size_t bytes = (slab.bottom - slab.top) * sliceBytes;
-        slab.buffer = onDevice && budget.allows({bytes + spare, bytes}) ? budget.settle(bytes) : nullptr;
+        slab.buffer = onDevice && budget.allows({bytes + spare, bytes}) ? budget.allocatePersistent(bytes) : nullptr;
         if (!slab.buffer && overflow == Overflow::Dropped)
             break;
         if (!slab.buffer && std::exchange(onDevice, false)) {
-            const int hostSlices = workshop.device.info().sharesHostMemory ? format.depth : format.depth - top;
+            const int hostSlices = resources.device.info().sharesHostMemory ? format.depth : format.depth - top;
             checkHostHolds(hostSlices * sliceBytes, format);
         }
         slab.host = slab.buffer ? nullptr : allocateOnHeap(bytes);
@@ -69,7 +69,7 @@ Surface Volume::slice(int z) const
 void Volume::add(FrameResult slice)
 {
     slice.frame.image = Image::withoutPixels(slice.frame.image.format());
-    slice.picture = {};
+    slice.image = {};
     slices_.push_back(std::move(slice));
 }
 
@@ -79,7 +79,7 @@ void Volume::complete()
     isComplete_ = true;
 }
 
-Routine Volume::spill(Errand& errand)
+Task Volume::spill(JobContext& context)
 {
     const auto slab = std::ranges::find_if(rows_.bands.rbegin(), rows_.bands.rend(),
                                            [](const Surface::Band& band) { return band.buffer != nullptr; });
@@ -87,26 +87,26 @@ Routine Volume::spill(Errand& errand)
         co_return;
     const Surface moved{rows_.format,
                         {{slab->top, slab->bottom, allocateOnHeap((slab->bottom - slab->top) * rows_.pitch())}}};
-    CommandBatch commands(errand, slab->top);
+    CommandBatch commands(context, slab->top);
     commands.transfer(rows_, rows_.whole(), moved);
     co_await commands.finish();
     *slab = moved.bands.front();
 }
 
-Routine makeRoomFor(Errand& errand, MemoryNeed need, Footprint footprint)
+Task spillVolumesFor(JobContext& context, MemoryNeed need, Footprint footprint)
 {
-    Workshop& workshop = errand.workshop;
-    MemoryBudget& budget = workshop.budget;
+    ExecutorResources& resources = context.resources;
+    MemoryBudget& budget = resources.budget;
     const MemoryBudget::Claim everything(budget, budget.cap() + 1);
     co_await until([&everything] { return everything.isGranted(); });
-    const std::vector<std::weak_ptr<Volume>> volumes = workshop.volumes;
+    const std::vector<std::weak_ptr<Volume>> volumes = resources.volumes;
     for (const std::weak_ptr<Volume>& known : volumes) {
         const std::shared_ptr<Volume> volume = known.lock();
         for (std::size_t slab = 0; volume && slab < volume->rows().bands.size() && !budget.allows(need); ++slab)
-            co_await volume->spill(errand);
+            co_await volume->spill(context);
     }
     if (!budget.allows(need))
-        throw budget.refusal(need, footprint);
+        throw budget.outOfMemoryError(need, footprint);
 }
 
 } // namespace ocellus

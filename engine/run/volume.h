@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/errand.h"
+#include "engine/run/job_context.h"
 #include "engine/run/surface.h"
 
 namespace ocellus {
@@ -12,7 +12,7 @@ public:
     enum class Overflow { ToHost, Dropped };
 
     /// `workBytes` are left free on the device, if that is possible at all.
-    static std::shared_ptr<Volume> make(Workshop& workshop, const VolumeFormat& format, std::size_t workBytes,
+    static std::shared_ptr<Volume> make(ExecutorResources& resources, const VolumeFormat& format, std::size_t workBytes,
                                         Overflow overflow);
 
     const VolumeFormat& format() const { return format_; }
@@ -30,7 +30,7 @@ public:
     bool isComplete() const { return isComplete_; }
 
     /// Moves one slab off the device, if there is one. The caller's claim must be the only one.
-    Routine spill(Errand& errand);
+    Task spill(JobContext& context);
 
 private:
     VolumeFormat format_;
@@ -40,6 +40,6 @@ private:
 };
 
 /// Moves volumes to the host until the budget allows the need. Throws if it never can.
-Routine makeRoomFor(Errand& errand, MemoryNeed need, Footprint footprint = {});
+Task spillVolumesFor(JobContext& context, MemoryNeed need, Footprint footprint = {});
 
 } // namespace ocellus

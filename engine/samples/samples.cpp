@@ -3,7 +3,7 @@
 #include "engine/core/cache_entry.h"
 #include "engine/core/text.h"
 #include "engine/core/version.h"
-#include "engine/io/picture_writer.h"
+#include "engine/io/image_writer.h"
 #include "engine/samples/scenes.h"
 
 #include <cmath>
@@ -45,16 +45,16 @@ Image fibres(int /*frame*/)
 
 Image gravel(int /*frame*/)
 {
-    return drawLeaves(stillShape, 2);
+    return drawDeadLeaves(stillShape, 2);
 }
 
 /// A camera that swings over gravel, out and back, and turns and draws away as it goes.
 Image pan(int frame)
 {
-    static const Image ground = drawLeaves({1900, 1100, 3}, 4);
+    static const Image ground = drawDeadLeaves({1900, 1100, 3}, 4);
     const double swing = (1 - std::cos(2 * std::numbers::pi * frame / videoFrames)) / 2;
-    return viewFrom(ground, videoShape.size(),
-                    {.x = 480 + 820 * swing, .y = 550, .turn = 35 * swing, .zoom = 1 - 0.15 * swing});
+    return renderView(ground, videoShape.size(),
+                      {.x = 480 + 820 * swing, .y = 550, .turn = 35 * swing, .zoom = 1 - 0.15 * swing});
 }
 
 Image embryo(int frame)
@@ -74,9 +74,9 @@ std::string Sample::fileName() const
 void Sample::write(const std::string& path) const
 {
     const std::unique_ptr<Writer> writer =
-        openPictureWriter(path, voxel ? PictureUse::Measured : PictureUse::Shown, {frameCount, videoRate});
+        openImageWriter(path, voxel ? ImagePurpose::Analysis : ImagePurpose::Display, {frameCount, videoRate});
     for (int frame = 0; frame < frameCount; ++frame)
-        writer->write({.frame = {.time = frame / videoRate, .pixelSize = voxel}, .picture = draw(frame)});
+        writer->write({.frame = {.time = frame / videoRate, .pixelSize = voxel}, .image = draw(frame)});
     writer->close()->commit();
 }
 
@@ -90,12 +90,12 @@ void cacheIfSample(const std::string& path)
     // The stamp tells a sample that is as it was written from one that is missing or damaged.
     const std::string stampPath = path + ".stamp";
     const auto sample = std::ranges::find(samples(), path, &Sample::cachePath);
-    if (sample == samples().end() || loadCacheEntry(stampPath) == stampOf(path))
+    if (sample == samples().end() || loadCacheEntry(stampPath) == fileStampOf(path))
         return;
     std::error_code ignored;
     std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
     sample->write(path);
-    storeCacheEntry(stampPath, stampOf(path));
+    storeCacheEntry(stampPath, fileStampOf(path));
 }
 
 std::span<const Sample> samples()
@@ -143,7 +143,7 @@ std::span<const Sample> samples()
 
 const Sample& findSample(std::string_view name)
 {
-    return findNamed(samples(), "sample", name, &Sample::name);
+    return findByName(samples(), "sample", name, &Sample::name);
 }
 
 } // namespace ocellus

@@ -36,7 +36,7 @@ Image photograph(const cv::Mat3f& canvas, int channels, double noise, cv::RNG& r
         cv::cvtColor(light, light, cv::COLOR_RGB2GRAY);
     cv::Mat grain(light.size(), light.type());
     random.fill(grain, cv::RNG::NORMAL, cv::Scalar::all(0), cv::Scalar::all(noise));
-    return imageOf(light + grain).as(type);
+    return fromMat(light + grain).as(type);
 }
 
 cv::Mat3f litGround(Shape shape)
@@ -51,14 +51,14 @@ cv::Mat3f litGround(Shape shape)
 
 } // namespace
 
-std::vector<Circle> scatterCircles(Shape shape, int count, float leastRadius, float mostRadius, int seed)
+std::vector<Circle> scatterCircles(Shape shape, int count, float minRadius, float maxRadius, int seed)
 {
     constexpr float spacing = 1.1F;
     constexpr int triesEach = 400;
     cv::RNG random(seed);
     std::vector<Circle> circles;
     for (int tried = 0; std::ssize(circles) < count && tried < count * triesEach; ++tried) {
-        const float radius = std::exp(random.uniform(std::log(leastRadius), std::log(mostRadius)));
+        const float radius = std::exp(random.uniform(std::log(minRadius), std::log(maxRadius)));
         const auto within = [&](int side) { return random.uniform(radius + 4, static_cast<float>(side) - radius - 5); };
         const Circle circle{within(shape.width), within(shape.height), radius, 1};
         if (std::ranges::all_of(circles, [&](const Circle& other) {
@@ -119,7 +119,7 @@ Image drawFibres(Shape shape, std::span<const Segment> segments, int seed)
     return photograph(canvas, shape.channels, 5, random);
 }
 
-Image drawLeaves(Shape shape, int seed)
+Image drawDeadLeaves(Shape shape, int seed)
 {
     cv::RNG random(seed);
     cv::Mat3f canvas = litGround(shape);
@@ -145,31 +145,31 @@ Image drawLeaves(Shape shape, int seed)
     return photograph(canvas, shape.channels, 2, random);
 }
 
-Homography Viewpoint::homography(Size picture) const
+Homography Viewpoint::homography(Size image) const
 {
     const double c = zoom * std::cos(turn * degree);
     const double s = zoom * std::sin(turn * degree);
     return {c / squeeze,
             -s / squeeze,
-            (picture.width - 1) / 2.0 - (c * x - s * y) / squeeze,
+            (image.width - 1) / 2.0 - (c * x - s * y) / squeeze,
             s,
             c,
-            (picture.height - 1) / 2.0 - (s * x + c * y),
+            (image.height - 1) / 2.0 - (s * x + c * y),
             0,
             0,
             1};
 }
 
-Image viewFrom(const Image& scene, Size size, const Viewpoint& viewpoint)
+Image renderView(const Image& scene, Size size, const Viewpoint& viewpoint)
 {
     // Drawn at twice the size, so that what shrinks is averaged.
     const cv::Matx33d twice(2, 0, 0.5, 0, 2, 0.5, 0, 0, 1);
     cv::Mat view;
-    cv::warpPerspective(viewOf(scene), view, twice * cv::Matx33d(viewpoint.homography(size).data()),
+    cv::warpPerspective(asMat(scene), view, twice * cv::Matx33d(viewpoint.homography(size).data()),
                         {2 * size.width, 2 * size.height}, cv::INTER_CUBIC, cv::BORDER_CONSTANT,
-                        cv::mean(viewOf(scene)));
+                        cv::mean(asMat(scene)));
     cv::resize(view, view, {size.width, size.height}, 0, 0, cv::INTER_AREA);
-    return imageOf(view);
+    return fromMat(view);
 }
 
 Image drawEmbryoSlice(Shape shape, double depth, int seed)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/findings.h"
+#include "engine/core/detections.h"
 #include "engine/core/image.h"
 
 #include <span>
@@ -11,7 +11,7 @@
 namespace ocellus {
 
 /// Up to `count` circles that lie wholly inside the shape and do not touch.
-std::vector<Circle> scatterCircles(Shape shape, int count, float leastRadius, float mostRadius, int seed);
+std::vector<Circle> scatterCircles(Shape shape, int count, float minRadius, float maxRadius, int seed);
 
 /// Bright discs on a dark ground; tinted, and unevenly lit, if the shape has three channels.
 Image drawDroplets(Shape shape, std::span<const Circle> circles, int seed);
@@ -23,7 +23,7 @@ std::vector<Segment> scatterSegments(Shape shape, int count, int seed);
 Image drawFibres(Shape shape, std::span<const Segment> segments, int seed);
 
 /// Overlapping shapes of every size. This "dead leaves" model has the edges and blobs of a photograph.
-Image drawLeaves(Shape shape, int seed);
+Image drawDeadLeaves(Shape shape, int seed);
 
 struct Viewpoint {
     double x = 0, y = 0; ///< The place that is seen in the middle
@@ -32,10 +32,10 @@ struct Viewpoint {
     double squeeze = 1; ///< Of the width, as from a slant
 
     /// From the scene to a picture of that size.
-    Homography homography(Size picture) const;
+    Homography homography(Size image) const;
 };
 
-Image viewFrom(const Image& scene, Size size, const Viewpoint& viewpoint);
+Image renderView(const Image& scene, Size size, const Viewpoint& viewpoint);
 
 /// A slice through a hollow ball of glowing nuclei, `depth` pixels from its middle. Unlike the others it has 12 bits.
 Image drawEmbryoSlice(Shape shape, double depth, int seed);

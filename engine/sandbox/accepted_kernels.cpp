@@ -65,18 +65,18 @@ std::vector<std::string> kernelChecksumsOf(const Pipeline& pipeline)
     return checksums;
 }
 
-bool KernelAllowance::covers(const std::string& checksum) const
+bool KernelAllowlist::covers(const std::string& checksum) const
 {
     return all || std::ranges::count(checksums, checksum) > 0;
 }
 
-void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowance& allowance)
+void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowlist& allowlist)
 {
     forEachEnabledKernel(pipeline, [&](const Step& step) {
         const std::string checksum = kernelChecksum(step);
-        if (allowance.covers(checksum) || isKernelAccepted(checksum))
+        if (allowlist.covers(checksum) || isKernelAccepted(checksum))
             return;
-        throw Error(Fault::Usage,
+        throw Error(ErrorKind::Usage,
                     "\"{}\" came with a workspace or a pipeline, and you have not accepted this version of it. It is "
                     "code{}, and can do all that you can, so read it first.\n"
                     "  To accept it for good, open the file that it came with in the window.\n"

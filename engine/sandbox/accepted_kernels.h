@@ -21,7 +21,7 @@ void acceptKernel(const std::string& checksum);
 std::vector<std::string> kernelChecksumsOf(const Pipeline& pipeline);
 
 /// What a command line allows beside the accepted kernels. It is not remembered.
-struct KernelAllowance {
+struct KernelAllowlist {
     bool all = false;
     std::vector<std::string> checksums;
 
@@ -29,6 +29,6 @@ struct KernelAllowance {
 };
 
 /// Throws a usage error for the first enabled kernel step that is neither accepted nor allowed.
-void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowance& allowance);
+void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowlist& allowlist);
 
 } // namespace ocellus

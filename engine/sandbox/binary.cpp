@@ -35,7 +35,7 @@ std::string codeOfElf(std::string_view bytes)
 
 } // namespace
 
-std::string assemblyIn(std::string_view binary)
+std::string assemblyOf(std::string_view binary)
 {
     const std::string_view text = binary.substr(0, binary.find_last_not_of('\0') + 1);
     return text.find('\0') == std::string_view::npos ? std::string(text) : "";
@@ -46,7 +46,7 @@ std::string digestOfCode(std::string_view binary)
     if (binary.empty())
         return {};
     std::string code;
-    const std::string assembly = assemblyIn(binary);
+    const std::string assembly = assemblyOf(binary);
     for (const std::string_view line : split(assembly, '\n'))
         code += line.substr(0, line.find("//"));
 

@@ -7,7 +7,7 @@
 namespace ocellus {
 
 /// The binary itself if it is text, as NVIDIA's PTX is; else nothing.
-std::string assemblyIn(std::string_view binary);
+std::string assemblyOf(std::string_view binary);
 
 /// Of the code and its constants alone, without the names and the hashes of sources that drivers put beside them.
 /// Empty if the driver gave no binary, as it may.

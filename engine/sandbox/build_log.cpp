@@ -61,25 +61,25 @@ std::string readableLog(std::string_view log, const KernelSource& source)
     return text;
 }
 
-std::vector<BuildNote> notesIn(std::string_view log, const KernelSource& source)
+std::vector<BuildDiagnostic> parseDiagnostics(std::string_view log, const KernelSource& source)
 {
     // Clang puts the severity after the place, and PoCL before it.
     const QString severity = R"((?:(?:fatal )?(error|warning|note): )?)";
     const QString pattern =
         "^" + severity + R"(\S*ocellus-source-(\d+)\.cl:(\d+):(\d+)(?: <[^>]*>)?: )" + severity + "(.*)";
     const std::string mended = withOwnPlaces(log, source);
-    std::vector<BuildNote> notes;
+    std::vector<BuildDiagnostic> diagnostics;
     for (const std::string_view line : split(mended, '\n')) {
         const QRegularExpressionMatch match = matchLine(pattern, line);
         if (!match.hasMatch() || match.captured(2).toULongLong() >= source.files().size())
             continue;
         const QString word = match.captured(1) + match.captured(5);
-        const auto lesser = word == "warning" ? BuildNote::Severity::Warning : BuildNote::Severity::Note;
-        notes.push_back({word == "error" ? BuildNote::Severity::Error : lesser,
-                         source.files()[match.captured(2).toInt()], match.captured(3).toInt(),
-                         match.captured(4).toInt(), match.captured(6).toStdString()});
+        const auto lesser = word == "warning" ? BuildDiagnostic::Severity::Warning : BuildDiagnostic::Severity::Note;
+        diagnostics.push_back({word == "error" ? BuildDiagnostic::Severity::Error : lesser,
+                               source.files()[match.captured(2).toInt()], match.captured(3).toInt(),
+                               match.captured(4).toInt(), match.captured(6).toStdString()});
     }
-    return notes;
+    return diagnostics;
 }
 
 } // namespace ocellus

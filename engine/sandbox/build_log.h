@@ -8,7 +8,7 @@ namespace ocellus {
 class KernelSource;
 
 /// One message of a compiler.
-struct BuildNote {
+struct BuildDiagnostic {
     enum class Severity { Note, Warning, Error };
 
     Severity severity = Severity::Note;
@@ -19,6 +19,6 @@ struct BuildNote {
 
 /// What a compiler said of the source, with the files' own names and lines.
 std::string readableLog(std::string_view log, const KernelSource& source);
-std::vector<BuildNote> notesIn(std::string_view log, const KernelSource& source);
+std::vector<BuildDiagnostic> parseDiagnostics(std::string_view log, const KernelSource& source);
 
 } // namespace ocellus

@@ -49,7 +49,7 @@ std::string readKernelText(const std::string& path)
     return whileReading(path, [&] {
         std::string text = decodeText(InputFile(path).all(longestSource));
         if (text.find('\0') != std::string::npos)
-            throw Error(Fault::Usage, "a kernel must be text, in OpenCL C");
+            throw Error(ErrorKind::Usage, "a kernel must be text, in OpenCL C");
         return text;
     });
 }
@@ -66,8 +66,8 @@ KernelSource::KernelSource(const KernelText& main, const Settings& settings)
 void KernelSource::append(const KernelText& file)
 {
     if (open_.size() > deepestInclude || text_.size() + file.text.size() > longestSource)
-        throw Error(Fault::Usage, "\"{}\" is too long with its includes: they may be {} deep, and {} in all",
-                    files_.empty() ? file.path : files_.front(), deepestInclude, describeBytes(longestSource));
+        throw Error(ErrorKind::Usage, "\"{}\" is too long with its includes: they may be {} deep, and {} in all",
+                    files_.empty() ? file.path : files_.front(), deepestInclude, formatBytes(longestSource));
     const std::string alias = aliasOf(files_.size());
     files_.push_back(file.path);
     open_.push_back(file.path);
@@ -147,7 +147,7 @@ std::string KernelSource::proposedSweeps() const
     return text;
 }
 
-std::string KernelSource::typeBehind(std::string name) const
+std::string KernelSource::resolveTypedef(std::string name) const
 {
     constexpr int longestChain = 8;
     for (int link = 0; link < longestChain && isIdentifier(name); ++link) {

@@ -11,7 +11,7 @@ std::string readKernelText(const std::string& path);
 
 /// What a comment such as `// gain = 1.5 (0 to 4)` says of a number.
 struct ArgumentHint {
-    double fallback = 0;
+    double defaultValue = 0;
     Range range;
     bool operator==(const ArgumentHint&) const = default;
 };
@@ -39,7 +39,7 @@ public:
     std::string proposedSweeps() const;
 
     /// What a plain typedef makes of the name; else the name.
-    std::string typeBehind(std::string name) const;
+    std::string resolveTypedef(std::string name) const;
 
 private:
     void append(const KernelText& file);

@@ -2,21 +2,21 @@
 
 #include "engine/cl/device_info.h"
 #include "engine/core/child_process.h"
-#include "engine/sandbox/arrays.h"
 #include "engine/sandbox/build_log.h"
+#include "engine/sandbox/kernel_array_cache.h"
 
 #include <set>
 
 namespace ocellus {
 
 /// What building a person's kernel gave.
-struct KernelReport {
+struct KernelBuildReport {
     std::string path, source;
     std::vector<std::string> files; ///< The main one, and those that it includes
     std::vector<std::pair<std::string, std::string>> macros;
     std::string proposedSweeps;
     std::string log;
-    std::vector<BuildNote> notes;
+    std::vector<BuildDiagnostic> diagnostics;
     std::optional<Error> failure; ///< Why it cannot be run. What follows is then incomplete.
     std::string name;
     std::vector<KernelArgument> arguments;
@@ -31,19 +31,19 @@ struct KernelCode {
 };
 
 struct KernelRun {
-    Image picture; ///< If empty, that of the last run
+    Image image; ///< If empty, that of the last run
     int frame = 0;
     int repeats = 1;
     bool wantsPixels = true;
 
-    static auto fields(auto& self) { return std::tie(self.picture, self.frame, self.repeats, self.wantsPixels); }
+    static auto fields(auto& self) { return std::tie(self.image, self.frame, self.repeats, self.wantsPixels); }
 };
 
-struct KernelOutcome {
-    Image picture;
+struct KernelRunResult {
+    Image image;
     std::vector<Clock::duration> times; ///< In the kernel, for each repeat
 
-    static auto fields(auto& self) { return std::tie(self.picture, self.times); }
+    static auto fields(auto& self) { return std::tie(self.image, self.times); }
 };
 
 /// Builds and runs people's kernels in a child process, which keeps its programs and buffers from one call to the next.
@@ -55,36 +55,36 @@ public:
     explicit Sandbox(DeviceInfo device) : device_(std::move(device)) {}
 
     /// `settings` are those of a kernel step. It does not throw.
-    KernelReport build(const Settings& settings, const Abandoned& isAbandoned = {});
+    KernelBuildReport build(const Settings& settings, const Abandoned& isCancelled = {});
 
     /// Of a kernel that has built.
-    KernelCode codeOf(const KernelReport& report, const Abandoned& isAbandoned = {});
+    KernelCode codeOf(const KernelBuildReport& report, const Abandoned& isCancelled = {});
 
     /// Fills the arguments from the settings. Throws the report's failure, or for a setting that is wrong or missing.
-    BoundKernel bind(const KernelReport& report, const Settings& settings, KernelArrays& arrays) const;
+    BoundKernel bind(const KernelBuildReport& report, const Settings& settings, KernelArrayCache& arrays) const;
 
-    KernelOutcome run(const BoundKernel& kernel, KernelRun run, const Patience& patience);
+    KernelRunResult run(const BoundKernel& kernel, KernelRun run, const WaitOptions& waitOptions);
 
 private:
     /// What the child has.
-    struct Stock {
+    struct ChildState {
         std::set<std::string> sources;
         std::set<std::uint64_t> arrays;
-        bool hasPicture = false;
+        bool hasImage = false;
     };
 
-    Stock& stock();
-    BuiltProgram compile(const std::string& source, const Abandoned& isAbandoned);
+    ChildState& childState();
+    BuiltProgram compile(const std::string& source, const Abandoned& isCancelled);
 
     DeviceInfo device_;
     ChildProcess child_;
-    Stock stock_;
-    Image picture_; ///< The last, for a child that starts afresh
+    ChildState childState_;
+    Image image_; ///< The last, for a child that starts afresh
     std::string lastSource_;
     BuiltProgram lastBuilt_;
 };
 
 /// The child's side.
-Message serveSandbox(Service service, Message& request);
+IpcMessage serveSandbox(ChildRequest service, IpcMessage& request);
 
 } // namespace ocellus

@@ -3,29 +3,29 @@
 
 namespace ocellus {
 
-Message serveSandbox(Service service, Message& request)
+IpcMessage serveSandbox(ChildRequest service, IpcMessage& request)
 {
     // A child serves one Sandbox, and so one device.
     const int index = request.take<int>();
     static GuardedDevice device(index);
-    if (service == Service::BuildKernel)
-        return Message::of(device.build(request.take<std::string>()));
-    if (service == Service::ReadKernelCode) {
+    if (service == ChildRequest::BuildKernel)
+        return IpcMessage::of(device.build(request.take<std::string>()));
+    if (service == ChildRequest::ReadKernelCode) {
         const std::string binary = device.binaryOf(request.take<std::string>());
-        return Message::of(KernelCode{assemblyIn(binary), digestOfCode(binary)});
+        return IpcMessage::of(KernelCode{assemblyOf(binary), digestOfCode(binary)});
     }
 
     const auto kernel = request.take<BoundKernel>();
     const auto run = request.take<KernelRun>();
-    device.keepArraysOf(kernel);
-    if (!run.picture.empty())
-        device.setPicture(run.picture);
-    KernelOutcome outcome;
+    device.uploadArrays(kernel);
+    if (!run.image.empty())
+        device.setImage(run.image);
+    KernelRunResult outcome;
     for (int repeat = 0; repeat < run.repeats; ++repeat)
         outcome.times.push_back(device.run(kernel, run.frame));
     if (run.wantsPixels)
-        outcome.picture = device.output();
-    return Message::of(outcome);
+        outcome.image = device.output();
+    return IpcMessage::of(outcome);
 }
 
 } // namespace ocellus

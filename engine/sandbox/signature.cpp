@@ -40,7 +40,7 @@ ArgumentRole roleOf(const DeclaredArgument& declared, const NumberType& type)
     if (declared.name == "in" || declared.name == "out") {
         if (declared.space != Space::Global || type.kind != NumberType::Kind::Float || type.bytes != 4 ||
             type.lanes != 1)
-            throw Error(Fault::Usage, "it must be {}",
+            throw Error(ErrorKind::Usage, "it must be {}",
                         declared.name == "in" ? "a global const float* or an image2d_t" : "a global float*");
         return declared.name == "in" ? ArgumentRole::In : ArgumentRole::Out;
     }
@@ -49,14 +49,14 @@ ArgumentRole roleOf(const DeclaredArgument& declared, const NumberType& type)
                                      {"ocellus_frame", ArgumentRole::Frame},
                                      {"ocellus_channel", ArgumentRole::Channel}}) {
         if (declared.name == name && (isPointer || (type.name != "int" && type.name != "uint")))
-            throw Error(Fault::Usage, "it must be an int");
+            throw Error(ErrorKind::Usage, "it must be an int");
         if (declared.name == name)
             return role;
     }
     if (std::ranges::count(std::array{"file", "trusted", "op", "enabled"}, declared.name) > 0)
-        throw Error(Fault::Usage, "the step has a setting of that name already, so call it something else");
+        throw Error(ErrorKind::Usage, "the step has a setting of that name already, so call it something else");
     if (!isPointer && type.bytes * type.storedLanes() > 64)
-        throw Error(Fault::Usage, "pass a {} through a pointer", type.name);
+        throw Error(ErrorKind::Usage, "pass a {} through a pointer", type.name);
     return isPointer ? ArgumentRole::Array : ArgumentRole::Scalar;
 }
 
@@ -65,12 +65,12 @@ KernelArgument interpret(const DeclaredArgument& declared, const KernelSource& s
     if (declared.name == "in" && declared.type.find("image2d_t") != std::string::npos)
         return {declared.name, ArgumentRole::InImage};
     if (declared.space == Space::Local || declared.type == "sampler_t")
-        throw Error(Fault::Usage, "declare {} inside the kernel",
+        throw Error(ErrorKind::Usage, "declare {} inside the kernel",
                     declared.space == Space::Local ? "local memory" : "a sampler");
     const std::optional<NumberType> type =
-        numberTypeOf(source.typeBehind(std::string(trimmed(replaced(declared.type, "*", "")))));
+        numberTypeOf(source.resolveTypedef(std::string(trimmed(replaced(declared.type, "*", "")))));
     if (!type)
-        throw Error(Fault::Usage, "only numbers, vectors and pointers to them can be filled, and it is a {}",
+        throw Error(ErrorKind::Usage, "only numbers, vectors and pointers to them can be filled, and it is a {}",
                     declared.type);
     return {declared.name,
             roleOf(declared, *type),
@@ -92,8 +92,8 @@ void storeAs(double number, std::byte* to)
 Range NumberType::range() const
 {
     if (kind == Kind::Float) {
-        const double most = bytes == 4 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-        return {-most, most};
+        const double max = bytes == 4 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+        return {-max, max};
     }
     const double end =
         std::ldexp(1, std::min(8 * bytes - int{kind == Kind::Signed}, std::numeric_limits<double>::digits));
@@ -102,10 +102,10 @@ Range NumberType::range() const
 
 void NumberType::store(double number, std::byte* to) const
 {
-    const auto [least, most] = range();
-    const bool isInRange = number >= least && number <= most;
+    const auto [min, max] = range();
+    const bool isInRange = number >= min && number <= max;
     if (kind == Kind::Float ? !isInRange && std::isfinite(number) : !isInRange || number != std::floor(number))
-        throw Error(Fault::Usage, "{} does not fit its type, {}", number, name);
+        throw Error(ErrorKind::Usage, "{} does not fit its type, {}", number, name);
     if (kind == Kind::Float) {
         (bytes == 4 ? storeAs<float> : storeAs<double>)(number, to);
         return;
@@ -118,10 +118,10 @@ void NumberType::store(double number, std::byte* to) const
 const DeclaredKernel& chooseKernel(std::span<const DeclaredKernel> kernels, const std::string* name)
 {
     if (kernels.empty())
-        throw Error(Fault::Usage, "it has no function that is declared as a kernel");
+        throw Error(ErrorKind::Usage, "it has no function that is declared as a kernel");
     if (name)
-        return findNamed(kernels, "kernel", *name,
-                         [](const DeclaredKernel& kernel) -> std::string_view { return kernel.name; });
+        return findByName(kernels, "kernel", *name,
+                          [](const DeclaredKernel& kernel) -> std::string_view { return kernel.name; });
     const DeclaredKernel* chosen = &kernels.front();
     std::vector<std::string_view> names;
     for (const DeclaredKernel& kernel : kernels) {
@@ -131,20 +131,20 @@ const DeclaredKernel& chooseKernel(std::span<const DeclaredKernel> kernels, cons
         }
     }
     if (names.size() > 1)
-        throw Error(Fault::Usage, "it has several kernels, so say which with kernel=NAME: {}", joined(names, ", "));
+        throw Error(ErrorKind::Usage, "it has several kernels, so say which with kernel=NAME: {}", joined(names, ", "));
     return *chosen;
 }
 
 std::vector<KernelArgument> argumentsOf(const DeclaredKernel& kernel, const KernelSource& source)
 {
     if (std::ranges::count(kernel.arguments, "out", &DeclaredArgument::name) == 0)
-        throw Error(Fault::Usage, "{} needs an argument \"global float* out\" for its result", kernel.name);
+        throw Error(ErrorKind::Usage, "{} needs an argument \"global float* out\" for its result", kernel.name);
     std::vector<KernelArgument> arguments;
     for (const DeclaredArgument& declared : kernel.arguments) {
         try {
             arguments.push_back(interpret(declared, source));
         } catch (const Error& error) {
-            throw error.within(fmt::format("argument \"{}\"", declared.name));
+            throw error.withContext(fmt::format("argument \"{}\"", declared.name));
         }
     }
     return arguments;

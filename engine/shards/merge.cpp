@@ -1,42 +1,43 @@
 #include "engine/shards/merge.h"
 
-#include "engine/document/part_file.h"
+#include "engine/document/shard_file.h"
 #include "engine/ops/operation.h"
-#include "engine/run/measuring.h"
-#include "engine/run/tables.h"
+#include "engine/run/measurement_setup.h"
+#include "engine/run/table_export_context.h"
 
 namespace ocellus {
 namespace {
 
 class Stopped : public std::exception {};
 
-bool areOfOneRun(const PartLabel& a, const PartLabel& b)
+bool areOfOneRun(const ShardInfo& a, const ShardInfo& b)
 {
     return a.run == b.run && a.whole == b.whole && a.shard.count == b.shard.count;
 }
 
 /// In the order of their frames.
-std::vector<PartFile> openAll(std::span<const std::string> paths, const std::stop_token& stop)
+std::vector<ShardFile> openAll(std::span<const std::string> paths, const std::stop_token& stop)
 {
-    std::map<int, PartFile> byShard;
+    std::map<int, ShardFile> byShard;
     for (const std::string& path : paths) {
         if (stop.stop_requested())
             throw Stopped();
-        const PartFile part(catalogue(), path);
+        const ShardFile part(catalogue(), path);
         if (!byShard.empty() && !areOfOneRun(part.label(), byShard.begin()->second.label()))
             throw Error(
-                Fault::File,
+                ErrorKind::File,
                 R"("{}" and "{}" are parts of different runs: their inputs, frames, settings, number of shards )"
                 "or version of Ocellus differ.",
                 byShard.begin()->second.path(), path);
         if (const auto [other, isNew] = byShard.try_emplace(part.label().shard.index, part); !isNew)
-            throw Error(Fault::File, R"("{}" and "{}" are both shard {}.)", other->second.path(), path, other->first);
+            throw Error(ErrorKind::File, R"("{}" and "{}" are both shard {}.)", other->second.path(), path,
+                        other->first);
     }
     if (byShard.empty())
-        throw Error(Fault::Usage, "There are no parts to merge.");
+        throw Error(ErrorKind::Usage, "There are no parts to merge.");
 
     const int count = byShard.begin()->second.label().shard.count;
-    std::vector<PartFile> parts;
+    std::vector<ShardFile> parts;
     std::vector<int> missing;
     for (int index = 0; index < count; ++index) {
         if (byShard.contains(index))
@@ -45,61 +46,62 @@ std::vector<PartFile> openAll(std::span<const std::string> paths, const std::sto
             missing.push_back(index);
     }
     if (!missing.empty())
-        throw Error(Fault::File, "Of {} shards, {} {} missing.", count, listShards(missing),
+        throw Error(ErrorKind::File, "Of {} shards, {} {} missing.", count, formatShardList(missing),
                     missing.size() == 1 ? "is" : "are");
     return parts;
 }
 
-PlannedFiles planFor(const Merge& request, std::span<const PartFile> parts)
+PlannedFiles planFor(const MergeRequest& request, std::span<const ShardFile> parts)
 {
     std::map<int, std::string> sources;
-    for (const PartFile& part : parts)
+    for (const ShardFile& part : parts)
         sources.insert(part.sources().begin(), part.sources().end());
     // A frame that was skipped is in no file, so any name will do for it.
     const auto sourceOf = [&](int index) {
         const auto after = sources.upper_bound(index);
         return sources.empty() ? "" : std::prev(after, after == sources.begin() ? 0 : 1)->second;
     };
-    const PartFile& first = parts.front();
+    const ShardFile& first = parts.front();
     return planOutputs(request.tables.tables(), first.pipeline(), first.label().whole, sourceOf, {request.parts});
 }
 
-Tabling tablingOf(std::span<const PartFile> parts, CsvStyle style)
+TableExportContext tableContextOf(std::span<const ShardFile> parts, CsvStyle style)
 {
-    const PartFile& first = parts.front();
-    Tabling tabling{first.pipeline(), first.protocol(), first.label().isCalibrated, first.label().isTimed, style};
-    for (const PartFile& part : parts) {
-        std::ranges::copy_if(part.devices(), std::back_inserter(tabling.devices), [&](const DeviceRecord& device) {
-            return std::ranges::count(tabling.devices, device) == 0;
+    const ShardFile& first = parts.front();
+    TableExportContext tableContext{first.pipeline(), first.measurementSettings(), first.label().isCalibrated,
+                                    first.label().isTimed, style};
+    for (const ShardFile& part : parts) {
+        std::ranges::copy_if(part.devices(), std::back_inserter(tableContext.devices), [&](const DeviceRecord& device) {
+            return std::ranges::count(tableContext.devices, device) == 0;
         });
     }
-    return tabling;
+    return tableContext;
 }
 
 /// Writers rely on a list being there when its detector is.
 void checkHasItsLists(const FrameResult& result, const Pipeline& pipeline, const std::string& path)
 {
-    if (result.findings.circles.has_value() != placeOf("circles", pipeline).has_value())
-        throw Error(Fault::File, R"(Cannot read "{}": frame {} is not of its pipeline)", path, result.frame.index);
+    if (result.detections.circles.has_value() != stepIndexOf("circles", pipeline).has_value())
+        throw Error(ErrorKind::File, R"(Cannot read "{}": frame {} is not of its pipeline)", path, result.frame.index);
 }
 
-Merged join(const Merge& request, const std::stop_token& stop)
+MergeResult join(const MergeRequest& request, const std::stop_token& stop)
 {
-    const std::vector<PartFile> parts = openAll(request.parts, stop);
-    const Tabling tabling = tablingOf(parts, request.csvStyle);
-    std::vector<OutputSeries> tables = tabling.open(planFor(request, parts));
-    Measurer measurer = measurerFor(tabling.pipeline, tabling.protocol);
-    const bool isTracked = tabling.layout().isTracked;
+    const std::vector<ShardFile> parts = openAll(request.parts, stop);
+    const TableExportContext tableContext = tableContextOf(parts, request.csvStyle);
+    std::vector<OutputSeries> tables = tableContext.open(planFor(request, parts));
+    Measurer measurer = measurerFor(tableContext.pipeline, tableContext.measurementSettings);
+    const bool isTracked = tableContext.layout().isTracked;
 
-    Merged merged;
-    for (const PartFile& part : parts) {
+    MergeResult merged;
+    for (const ShardFile& part : parts) {
         part.forEachFrame([&](FrameResult& result) {
             if (stop.stop_requested())
                 throw Stopped();
-            checkHasItsLists(result, tabling.pipeline, part.path());
-            const auto device = std::ranges::find(tabling.devices, part.devices().at(result.device));
-            result.device = static_cast<int>(device - tabling.devices.begin());
-            result.measures.isTracked = isTracked;
+            checkHasItsLists(result, tableContext.pipeline, part.path());
+            const auto device = std::ranges::find(tableContext.devices, part.devices().at(result.device));
+            result.device = static_cast<int>(device - tableContext.devices.begin());
+            result.measurements.isTracked = isTracked;
             measurer.track(result);
             for (OutputSeries& table : tables)
                 table.write(result);
@@ -114,7 +116,7 @@ Merged join(const Merge& request, const std::stop_token& stop)
 
 } // namespace
 
-std::optional<Merged> merge(const Merge& request, const std::stop_token& stop)
+std::optional<MergeResult> merge(const MergeRequest& request, const std::stop_token& stop)
 {
     try {
         return join(request, stop);

@@ -78,7 +78,7 @@ std::string resourceName(std::string_view resource)
 {
     if (resource.starts_with("gres/") || resource.starts_with("gres:"))
         resource.remove_prefix(5);
-    return lowered(resource.substr(0, resource.find_first_of(":=")));
+    return toLower(resource.substr(0, resource.find_first_of(":=")));
 }
 
 bool isGpuResource(std::string_view resource)
@@ -117,7 +117,7 @@ Options::Options(std::span<const std::string> words)
     }
     for (const Option& option : options_) {
         if (kindOfOption(option.name) == OptionKind::NoJob)
-            throw Error(Fault::Usage, "With --{}, sbatch would not run the shards. To see the jobs, use --dry-run.",
+            throw Error(ErrorKind::Usage, "With --{}, sbatch would not run the shards. To see the jobs, use --dry-run.",
                         option.name);
     }
 }
@@ -158,7 +158,8 @@ void Options::addShort(const std::string& word)
 void Options::addValue(const std::string& word)
 {
     if (options_.empty() || !options_.back().lacksValue)
-        throw Error(Fault::Usage, "--sbatch takes an option of sbatch, such as --time=30, and not \"{:.40}\"", word);
+        throw Error(ErrorKind::Usage, "--sbatch takes an option of sbatch, such as --time=30, and not \"{:.40}\"",
+                    word);
     Option& option = options_.back();
     option.value = word;
     option.words.push_back(word);
@@ -204,7 +205,7 @@ Options Options::withGpu() const
     const std::string list = valueOf("gres").value_or("none");
     std::vector<std::string_view> resources = split(list, ',');
     std::erase_if(resources, [](std::string_view resource) {
-        return resource.empty() || lowered(resource) == "none" || isGpuResource(resource);
+        return resource.empty() || toLower(resource) == "none" || isGpuResource(resource);
     });
     resources.emplace_back("gpu:1");
     Options more = *this;
@@ -237,7 +238,7 @@ void Options::checkArrayCovers(int count) const
     const std::string array = valueOf("array").value_or("");
     const QStringList parts = QString::fromStdString(array).split('%');
     const auto malformed = [&] {
-        return Error(Fault::Usage, "sbatch's --array takes indices and a limit, such as 0-7%2, and not \"{:.40}\"",
+        return Error(ErrorKind::Usage, "sbatch's --array takes indices and a limit, such as 0-7%2, and not \"{:.40}\"",
                      array);
     };
     if (parts.size() > 2 || (parts.size() == 2 && !QRegularExpression(R"(^\d{1,9}$)").match(parts[1]).hasMatch()))
@@ -257,7 +258,7 @@ void Options::checkArrayCovers(int count) const
             isCovered[index] = true;
     }
     if (const auto gap = std::find(isCovered.begin(), isCovered.end(), false); gap != isCovered.end())
-        throw Error(Fault::Usage,
+        throw Error(ErrorKind::Usage,
                     "sbatch's --array={:.40} (or SBATCH_ARRAY_INX) leaves out shard {} of the shards 0 to {}. "
                     "--shards sets the tasks; to limit how many run at once, give only --sbatch=--array=%N.",
                     array, gap - isCovered.begin(), count - 1);

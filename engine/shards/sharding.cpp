@@ -37,7 +37,7 @@ std::string describe(const Pipeline& pipeline)
             const Value& value = step.settings.valueOf(setting);
             const auto* file = std::get_if<FileName>(&value);
             const auto content = [&] {
-                return digestOf(setting.kind == Setting::Kind::Code
+                return digestOf(setting.kind == Setting::Kind::KernelFileParameter
                                     ? KernelSource({file->path, readKernelText(file->path)}, step.settings).text()
                                     : InputFile(file->path).all(SIZE_MAX));
             };
@@ -47,11 +47,11 @@ std::string describe(const Pipeline& pipeline)
     return text;
 }
 
-std::string describe(Protocol protocol)
+std::string describe(MeasurementSettings measurementSettings)
 {
-    for (Correction& correction : protocol.corrections)
+    for (Correction& correction : measurementSettings.corrections)
         correction.file.path = std::filesystem::path(correction.file.path).filename();
-    return formatProtocol(protocol, "here");
+    return formatMeasurementSettings(measurementSettings, "here");
 }
 
 std::string describe(const Inputs& inputs)
@@ -66,11 +66,11 @@ std::string describe(const Inputs& inputs)
 
 void checkNeedsNoTracks(const Batch& shard)
 {
-    const std::vector<std::string> names = shard.outputs.ofFrames();
+    const std::vector<std::string> names = shard.outputs.framePaths();
     const auto tracked =
         std::ranges::find_if(names, [&](const std::string& name) { return name != shard.outputs.pixels; });
-    if (placeOf("track", shard.pipeline) && tracked != names.end())
-        throw Error(Fault::Usage,
+    if (stepIndexOf("track", shard.pipeline) && tracked != names.end())
+        throw Error(ErrorKind::Usage,
                     "\"{}\" would have no tracks, since they are made only when the shards' .json results are merged.",
                     *tracked);
 }
@@ -89,7 +89,7 @@ void checkShardsShareNoFile(Batch whole, int shards)
         shardWriting(file, whole.frames, shards);
 }
 
-Batch cut(Batch whole, PartLabel label, std::string partPath)
+Batch cut(Batch whole, ShardInfo label, std::string partPath)
 {
     whole.frames = label.frames();
     whole.part = std::move(label);
@@ -100,13 +100,14 @@ Batch cut(Batch whole, PartLabel label, std::string partPath)
 
 } // namespace
 
-PartLabel labelOf(const Batch& whole, int shards)
+ShardInfo partLabelOf(const Batch& whole, int shards)
 {
-    if (yieldOf(whole.pipeline) != Yield::Frames)
-        throw Error(Fault::Usage, "A volume needs all its slices together, so its run cannot be cut into shards.");
+    if (outputKindOf(whole.pipeline) != OutputKind::Frames)
+        throw Error(ErrorKind::Usage, "A volume needs all its slices together, so its run cannot be cut into shards.");
     const Inputs& inputs = *whole.inputs;
-    const std::string run = fmt::format("{} {}:{}/{}{}\n{}{}", version(), whole.frames.begin, whole.frames.end, shards,
-                                        describe(whole.pipeline), describe(whole.protocol), describe(inputs));
+    const std::string run =
+        fmt::format("{} {}:{}/{}{}\n{}{}", version(), whole.frames.begin, whole.frames.end, shards,
+                    describe(whole.pipeline), describe(whole.measurementSettings), describe(inputs));
     return {{0, shards}, digestOf(run), whole.frames, inputs.isCalibrated(), inputs.frameRate().has_value()};
 }
 
@@ -118,7 +119,7 @@ int shardWriting(const PlannedFile& file, FrameRange whole, int shards)
     };
     const int first = shardHolding(file.frames.begin);
     if (first != shardHolding(file.frames.end - 1))
-        throw Error(Fault::Usage,
+        throw Error(ErrorKind::Usage,
                     "\"{}\" cannot hold the frames of several shards, since each would replace the file. Put {{index}} "
                     "in its name, for one file a frame.",
                     file.path);
@@ -127,11 +128,11 @@ int shardWriting(const PlannedFile& file, FrameRange whole, int shards)
 
 Batch shardOf(Batch whole, Shard shard)
 {
-    PartLabel label = labelOf(whole, shard.count);
+    ShardInfo label = partLabelOf(whole, shard.count);
     label.shard = shard;
     std::string partPath = extensionOf(whole.outputs.results) == ".json" ? whole.outputs.results : "";
     if (isNamePattern(partPath))
-        throw Error(Fault::Usage,
+        throw Error(ErrorKind::Usage,
                     "A shard's results are one file, so \"{}\" cannot hold {{name}} or {{index}}. merge can.",
                     partPath);
     checkShardsShareNoFile(whole, shard.count);
@@ -142,14 +143,14 @@ Batch shardOf(Batch whole, Shard shard)
 
 Batch shardOf(Batch whole, Shard shard, std::string partPath)
 {
-    PartLabel label = labelOf(whole, shard.count);
+    ShardInfo label = partLabelOf(whole, shard.count);
     label.shard = shard;
     whole.outputs = whole.outputs.withoutTables();
     checkShardsShareNoFile(whole, shard.count);
     return cut(std::move(whole), std::move(label), std::move(partPath));
 }
 
-Batch shardOf(Batch whole, PartLabel label, std::string partPath)
+Batch shardOf(Batch whole, ShardInfo label, std::string partPath)
 {
     whole.outputs = whole.outputs.withoutTables();
     return cut(std::move(whole), std::move(label), std::move(partPath));

@@ -7,7 +7,7 @@ namespace ocellus {
 
 /// That of shard 0. The run is told by its settings and by the name, the size and a sample of each file, so copies of
 /// the files on other machines give the same. Throws if the batch cannot be cut up.
-PartLabel labelOf(const Batch& whole, int shards);
+ShardInfo partLabelOf(const Batch& whole, int shards);
 
 /// The index of the shard that writes the file. Throws if its frames belong to more than one.
 int shardWriting(const PlannedFile& file, FrameRange whole, int shards);
@@ -20,6 +20,6 @@ Batch shardOf(Batch whole, Shard shard);
 Batch shardOf(Batch whole, Shard shard, std::string partPath);
 
 /// The same, for a caller that has labelled the run and checked its file names already.
-Batch shardOf(Batch whole, PartLabel label, std::string partPath);
+Batch shardOf(Batch whole, ShardInfo label, std::string partPath);
 
 } // namespace ocellus

@@ -43,11 +43,11 @@ std::string call(const char* program, std::span<const std::string> arguments,
     });
     process.start(program, words, QIODevice::ReadOnly);
     if (!process.waitForStarted(-1))
-        throw Error(Fault::File, "{} was not found. Submit on a machine that has Slurm, or see the job with --dry-run.",
-                    program);
+        throw Error(ErrorKind::File,
+                    "{} was not found. Submit on a machine that has Slurm, or see the job with --dry-run.", program);
     process.waitForFinished(-1);
     if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
-        throw Error(Fault::File, "{} failed: {}", program, process.readAllStandardError().trimmed().toStdString());
+        throw Error(ErrorKind::File, "{} failed: {}", program, process.readAllStandardError().trimmed().toStdString());
     return process.readAllStandardOutput().toStdString();
 }
 
@@ -60,7 +60,7 @@ SubmittedJob submit(const SbatchCall& sbatch)
     const std::vector<std::string_view> fields = split(split(trimmed(answer), '\n').back(), ';');
     const std::string_view number = fields.front();
     if (number.empty() || number.find_first_not_of("0123456789") != std::string_view::npos)
-        throw Error(Fault::File, "sbatch gave no job's number, but \"{:.200}\"", trimmed(answer));
+        throw Error(ErrorKind::File, "sbatch gave no job's number, but \"{:.200}\"", trimmed(answer));
     return {std::string(number), std::string(fields.size() > 1 ? fields[1] : "")};
 }
 

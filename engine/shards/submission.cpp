@@ -2,7 +2,7 @@
 
 #include "engine/core/text.h"
 #include "engine/document/command.h"
-#include "engine/document/part_file.h"
+#include "engine/document/shard_file.h"
 #include "engine/ops/operation.h"
 
 #include <condition_variable>
@@ -27,13 +27,13 @@ std::string logOf(int shard)
 /// The nodes are taken to share this machine's files, as is usual on a cluster.
 std::string ownProgram()
 {
-    return asShellWord(fs::read_symlink("/proc/self/exe"));
+    return shellQuote(fs::read_symlink("/proc/self/exe"));
 }
 
 std::string scriptHead(std::string_view purpose)
 {
     return fmt::format("#!/bin/sh\n# {} \"ocellus-cli submit\" writes this file.\ncd {} || exit\n", purpose,
-                       asShellWord(fs::current_path()));
+                       shellQuote(fs::current_path()));
 }
 
 /// The person's own options may name another job and another log, but the rest is what makes it work.
@@ -50,7 +50,7 @@ std::string commandLineOf(const slurm::SbatchCall& call)
     std::string line = call.hiddenVariables.empty() ? "" : "env ";
     for (const std::string& name : call.hiddenVariables)
         line += fmt::format("-u {} ", name);
-    return line + "sbatch " + asShellLine(call.arguments);
+    return line + "sbatch " + shellJoin(call.arguments);
 }
 
 void save(const std::string& path, std::string_view text)
@@ -60,7 +60,7 @@ void save(const std::string& path, std::string_view text)
     file.commit();
 }
 
-std::string lastWordsIn(const std::string& log)
+std::string lastErrorIn(const std::string& log)
 {
     std::ifstream stream(log);
     std::string last = "it left no log";
@@ -73,7 +73,7 @@ std::string lastWordsIn(const std::string& log)
 
 } // namespace
 
-Submission::Submission(SplitRun run, std::vector<std::string> runArguments, slurm::Options options)
+Submission::Submission(ShardedRun run, std::vector<std::string> runArguments, slurm::Options options)
     : run_(std::move(run)), runArguments_(std::move(runArguments)), options_(std::move(options))
 {
     options_.checkArrayCovers(run_.shardCount());
@@ -81,7 +81,7 @@ Submission::Submission(SplitRun run, std::vector<std::string> runArguments, slur
 
 bool Submission::hasMerge() const
 {
-    return !run_.merging().tables.ofFrames().empty();
+    return !run_.mergeRequest().tables.framePaths().empty();
 }
 
 std::string Submission::inFolder(std::string_view name) const
@@ -99,26 +99,26 @@ export POCL_MAX_PTHREAD_COUNT="${{POCL_MAX_PTHREAD_COUNT:-$SLURM_CPUS_ON_NODE}}"
 exec {} run --shard "$SLURM_ARRAY_TASK_ID/{}" --parts {} \
     {}
 )sh",
-                                                       ownProgram(), run_.shardCount(), asShellWord(run_.folder()),
-                                                       asShellLine(runArguments_));
+                                                       ownProgram(), run_.shardCount(), shellQuote(run_.folder()),
+                                                       shellJoin(runArguments_));
 }
 
 std::string Submission::mergeScript() const
 {
-    const Merge merge = run_.merging();
+    const MergeRequest merge = run_.mergeRequest();
     std::string script = scriptHead("Merges the shards.") + ownProgram() + " merge";
     for (const Outputs::Table& table : Outputs::allTables) {
         if (const std::string& path = merge.tables.*table.path; !path.empty())
-            script += fmt::format(" {}={}", table.option, asShellWord(path));
+            script += fmt::format(" {}={}", table.option, shellQuote(path));
     }
     script += fmt::format(" --csv-style {}", csvStyleNames.at(static_cast<std::size_t>(merge.csvStyle)));
-    return script + fmt::format(" \\\n    {}/part-*.json || exit\n: >{}\n", asShellWord(run_.folder()),
-                                asShellWord(inFolder(mergedMark)));
+    return script + fmt::format(" \\\n    {}/part-*.json || exit\n: >{}\n", shellQuote(run_.folder()),
+                                shellQuote(inFolder(mergedMark)));
 }
 
 slurm::SbatchCall Submission::shardCall(std::span<const int> shards) const
 {
-    std::string array = "--array=" + listShards(shards);
+    std::string array = "--array=" + formatShardList(shards);
     if (const std::optional<int> limit = options_.maxRunningTasks())
         array += fmt::format("%{}", *limit);
     return sbatchCall({"--job-name=ocellus", "--output=shard-%a.log"}, options_,
@@ -153,8 +153,8 @@ void Submission::submit(const std::function<void(const std::string&, const std::
     slurm::SubmittedJob array;
     if (const std::vector<int> missing = run_.missing(); !missing.empty()) {
         array = slurm::submit(shardCall(missing));
-        onJob(array.number, fmt::format("runs shard{} {} of {}", missing.size() > 1 ? "s" : "", listShards(missing),
-                                        run_.shardCount()));
+        onJob(array.number, fmt::format("runs shard{} {} of {}", missing.size() > 1 ? "s" : "",
+                                        formatShardList(missing), run_.shardCount()));
     }
     if (!hasMerge())
         return;
@@ -178,7 +178,7 @@ bool Submission::wait(const std::stop_token& stop) const
 {
     using namespace std::chrono_literals;
     // A busy controller may not answer now and then, and should not be asked often.
-    constexpr int mostFailures = 5;
+    constexpr int maxFailures = 5;
     constexpr std::chrono::milliseconds longestPause = 30s;
     std::mutex mutex;
     std::unique_lock lock(mutex);
@@ -190,7 +190,7 @@ bool Submission::wait(const std::stop_token& stop) const
                 return true;
             failures = 0;
         } catch (const Error&) {
-            if (++failures == mostFailures)
+            if (++failures == maxFailures)
                 throw;
         }
         std::condition_variable_any().wait_for(lock, stop, pause, [] { return false; });
@@ -200,22 +200,22 @@ bool Submission::wait(const std::stop_token& stop) const
 
 void Submission::checkOutcome() const
 {
-    constexpr std::size_t mostTold = 5;
+    constexpr std::size_t maxTold = 5;
     if (const std::vector<int> missing = run_.missing(); !missing.empty()) {
         std::string causes;
-        for (const int shard : std::span(missing).first(std::min(missing.size(), mostTold)))
-            causes += fmt::format("\n  Shard {}: {}", shard, lastWordsIn(inFolder(logOf(shard))));
-        throw Error(Fault::File,
+        for (const int shard : std::span(missing).first(std::min(missing.size(), maxTold)))
+            causes += fmt::format("\n  Shard {}: {}", shard, lastErrorIn(inFolder(logOf(shard))));
+        throw Error(ErrorKind::File,
                     "Of {} shards, {} failed. The same command runs only those again. The logs are in \"{}\".{}",
-                    run_.shardCount(), listShards(missing), run_.folder(), causes);
+                    run_.shardCount(), formatShardList(missing), run_.folder(), causes);
     }
     for (int shard = 0; !hasMerge() && shard < run_.shardCount(); ++shard) {
-        const PartFile part(catalogue(), SplitRun::partPath(run_.folder(), shard));
+        const ShardFile part(catalogue(), ShardedRun::partPath(run_.folder(), shard));
         if (part.frameCount() < part.label().frames().size())
-            throw Error(Fault::File, "Shard {} skipped frames. {}", shard, lastWordsIn(inFolder(logOf(shard))));
+            throw Error(ErrorKind::File, "Shard {} skipped frames. {}", shard, lastErrorIn(inFolder(logOf(shard))));
     }
     if (hasMerge() && !fs::exists(inFolder(mergedMark)))
-        throw Error(Fault::File, "The merge did not end well. {}", lastWordsIn(inFolder(mergeLogName)));
+        throw Error(ErrorKind::File, "The merge did not end well. {}", lastErrorIn(inFolder(mergeLogName)));
 }
 
 } // namespace ocellus

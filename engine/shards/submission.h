@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/shards/sharded_run.h"
 #include "engine/shards/slurm.h"
-#include "engine/shards/split_run.h"
 
 namespace ocellus {
 
@@ -10,9 +10,9 @@ namespace ocellus {
 class Submission {
 public:
     /// `runArguments` are those of the `ocellus-cli run` that the split run was made from, in the present folder.
-    Submission(SplitRun run, std::vector<std::string> runArguments, slurm::Options options);
+    Submission(ShardedRun run, std::vector<std::string> runArguments, slurm::Options options);
 
-    const SplitRun& run() const { return run_; }
+    const ShardedRun& run() const { return run_; }
 
     /// The scripts and the calls that submit() would make.
     std::string describe() const;
@@ -37,7 +37,7 @@ private:
     slurm::SbatchCall shardCall(std::span<const int> shards) const;
     slurm::SbatchCall mergeCall(const slurm::Options& options, const std::string& arrayJob) const;
 
-    SplitRun run_;
+    ShardedRun run_;
     std::vector<std::string> runArguments_;
     slurm::Options options_;
 };

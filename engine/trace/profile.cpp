@@ -18,7 +18,7 @@ Stretches merged(Stretches stretches)
     Stretches result;
     for (const TimeRange& next : stretches) {
         if (!result.empty() && next.start <= result.back().end)
-            result.back() = result.back().joined(next);
+            result.back() = result.back().united(next);
         else
             result.push_back(next);
     }
@@ -48,9 +48,9 @@ public:
     void add(const Span& span, TimeRange range)
     {
         LaneWork& lane = lanes_.at(static_cast<std::size_t>(span.lane));
-        lane.stretches.push_back(TimeRange::of(span).within(range));
+        lane.stretches.push_back(TimeRange::of(span).intersected(range));
         lane.threads.insert(span.thread);
-        const TimeRange underWay = TimeRange{span.start - span.sinceQueued, span.end}.within(range);
+        const TimeRange underWay = TimeRange{span.start - span.sinceQueued, span.end}.intersected(range);
         underWay_.push_back(underWay);
         hasEstimates_ |= span.estimated;
 
@@ -67,16 +67,16 @@ public:
             return std::nullopt;
 
         Diagnosis diagnosis;
-        double most = 0;
+        double max = 0;
         for (const Lane lane : {Lane::Decode, Lane::Upload, Lane::Compute, Lane::Download, Lane::Encode}) {
-            if (const double load = settle(lane); load > most) {
-                most = load;
-                diagnosis.limit = lane;
+            if (const double load = settle(lane); load > max) {
+                max = load;
+                diagnosis.bottleneck = lane;
             }
         }
         const Stretches& kernels = stretchesOf(Lane::Compute);
-        diagnosis.computeShare = totalOf(kernels) / active;
-        diagnosis.hasTimeToSpare = active < inMilliseconds(underWay_.back().end - underWay_.front().start) / 2;
+        diagnosis.computeFraction = totalOf(kernels) / active;
+        diagnosis.isMostlyIdle = active < inMilliseconds(underWay_.back().end - underWay_.front().start) / 2;
 
         const Stretches copies = unionOf(stretchesOf(Lane::Upload), stretchesOf(Lane::Download));
         if (hasEstimates_)
@@ -84,9 +84,9 @@ public:
         if (hasEstimates_ || totalOf(copies) <= 0)
             return diagnosis;
         // Below this, it is the error in matching the clocks.
-        constexpr double leastShare = 0.02;
-        diagnosis.overlapShare = commonTime(copies, kernels) / totalOf(copies);
-        if (diagnosis.overlapShare >= leastShare)
+        constexpr double minShare = 0.02;
+        diagnosis.overlapFraction = commonTime(copies, kernels) / totalOf(copies);
+        if (diagnosis.overlapFraction >= minShare)
             diagnosis.overlap = Diagnosis::Overlap::Some;
         else if (commonTime(merged(readyUploads_), kernels) > totalOf(kernels) / 4)
             diagnosis.overlap = Diagnosis::Overlap::Never;
@@ -111,7 +111,8 @@ private:
 
         // Threads that only take turns, as for single previews, do not share it.
         constexpr double sideBySide = 1.05;
-        return !isQueue(which) && work > sideBySide * busy ? work / static_cast<double>(lane.threads.size()) : busy;
+        return !isDeviceLane(which) && work > sideBySide * busy ? work / static_cast<double>(lane.threads.size())
+                                                                : busy;
     }
 
     std::array<LaneWork, laneNames.size()> lanes_;
@@ -134,16 +135,16 @@ double percentile(std::vector<double>& values, double share)
 
 } // namespace
 
-Profile profileOf(std::span<const SharedBatch> batches, TimeRange range)
+Profile profileOf(std::span<const SharedSpanBatch> batches, TimeRange range)
 {
     Diagnostician diagnostician;
     std::map<std::string_view, Timings> timings;
     std::string_view device;
-    for (const SharedBatch& batch : batches) {
+    for (const SharedSpanBatch& batch : batches) {
         for (const Span& span : batch->spans) {
             if (span.lane == Lane::Compile)
                 timings[span.name].compiling += inMilliseconds(span.duration());
-            if (span.lane == Lane::Compile || !range.touches(TimeRange::of(span)))
+            if (span.lane == Lane::Compile || !range.intersects(TimeRange::of(span)))
                 continue;
             device = batch->device;
             diagnostician.add(span, range);
@@ -162,7 +163,7 @@ Profile profileOf(std::span<const SharedBatch> batches, TimeRange range)
         profile.kernels.push_back({std::string(name), static_cast<int>(runs.size()), percentile(runs, 0.5),
                                    percentile(runs, 0.95), std::reduce(runs.begin(), runs.end()), timing.compiling});
     }
-    std::ranges::stable_sort(profile.kernels, std::greater(), &KernelFigures::total);
+    std::ranges::stable_sort(profile.kernels, std::greater(), &KernelStats::total);
     return profile;
 }
 

@@ -7,22 +7,22 @@ namespace ocellus {
 /// Why a run was not quicker.
 struct Diagnosis {
     enum class Overlap {
-        Unknown, ///< The driver gives no times
-        Untried, ///< No copy was ready while a kernel ran
-        Never,   ///< Copies stood ready, and the device made them wait for kernels
+        Unknown,       ///< The driver gives no times
+        NoOpportunity, ///< No copy was ready while a kernel ran
+        Never,         ///< Copies stood ready, and the device made them wait for kernels
         Some,
     };
 
-    Lane limit = Lane::Compute;  ///< The one that used most of what it could do
-    bool hasTimeToSpare = false; ///< Mostly nothing at all was under way, as in playback
-    double computeShare = 0;     ///< Of the time in which anything was
-    Overlap overlap = Overlap::Untried;
-    double overlapShare = 0; ///< Of the time spent copying, how much lay beside a kernel
-    std::string device;      ///< The latest
+    Lane bottleneck = Lane::Compute; ///< The one that used most of what it could do
+    bool isMostlyIdle = false;       ///< Mostly nothing at all was under way, as in playback
+    double computeFraction = 0;      ///< Of the time in which anything was
+    Overlap overlap = Overlap::NoOpportunity;
+    double overlapFraction = 0; ///< Of the time spent copying, how much lay beside a kernel
+    std::string device;         ///< The latest
 };
 
 /// Times are in milliseconds.
-struct KernelFigures {
+struct KernelStats {
     std::string name;
     int count = 0;
     double median = 0;
@@ -33,11 +33,11 @@ struct KernelFigures {
 
 struct Profile {
     std::optional<Diagnosis> diagnosis; ///< None if no frame was worked on
-    std::vector<KernelFigures> kernels; ///< The largest total first
+    std::vector<KernelStats> kernels;   ///< The largest total first
 };
 
 /// Of what lies within the range. A kernel counts whole if it touches it.
-Profile profileOf(std::span<const SharedBatch> batches, TimeRange range = TimeRange::always());
+Profile profileOf(std::span<const SharedSpanBatch> batches, TimeRange range = TimeRange::unbounded());
 
 /// Among the spans of one frame, the one in an earlier lane that this had to wait for; else null.
 const Span* predecessorOf(const Span& span, std::span<const Span* const> frame);

@@ -15,14 +15,17 @@ struct TimeRange {
     Clock::time_point end;
 
     static TimeRange of(const Span& span) { return {span.start, span.end}; }
-    static TimeRange always() { return {Clock::time_point::min(), Clock::time_point::max()}; }
+    static TimeRange unbounded() { return {Clock::time_point::min(), Clock::time_point::max()}; }
 
     Clock::duration length() const { return end - start; }
-    bool touches(const TimeRange& other) const { return start <= other.end && other.start <= end; }
-    TimeRange joined(const TimeRange& other) const { return {std::min(start, other.start), std::max(end, other.end)}; }
+    bool intersects(const TimeRange& other) const { return start <= other.end && other.start <= end; }
+    TimeRange united(const TimeRange& other) const { return {std::min(start, other.start), std::max(end, other.end)}; }
 
     /// Its length is negative if they do not touch.
-    TimeRange within(const TimeRange& other) const { return {std::max(start, other.start), std::min(end, other.end)}; }
+    TimeRange intersected(const TimeRange& other) const
+    {
+        return {std::max(start, other.start), std::min(end, other.end)};
+    }
     bool operator==(const TimeRange&) const = default;
 };
 
@@ -47,11 +50,11 @@ struct SpanBatch {
     {
         TimeRange all = TimeRange::of(spans.front());
         for (const Span& span : spans)
-            all = all.joined(TimeRange::of(span));
+            all = all.united(TimeRange::of(span));
         return all;
     }
 };
 
-using SharedBatch = std::shared_ptr<const SpanBatch>;
+using SharedSpanBatch = std::shared_ptr<const SpanBatch>;
 
 } // namespace ocellus

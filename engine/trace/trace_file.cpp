@@ -13,21 +13,21 @@ namespace {
 
 using Json = nlohmann::json;
 
-double numberIn(const Json& object, const char* key, double most, double fallback = 0)
+double numberIn(const Json& object, const char* key, double max, double defaultValue = 0)
 {
     const auto found = object.find(key);
     if (found == object.end())
-        return fallback;
+        return defaultValue;
     const std::optional<double> number =
         found->is_number() ? found->get<double>() : parseNumber(found->is_string() ? found->get<std::string>() : "");
-    if (!number || std::abs(*number) > most)
-        throw Error(Fault::File, "an event's \"{}\" is not a number within {}", key, most);
+    if (!number || std::abs(*number) > max)
+        throw Error(ErrorKind::File, "an event's \"{}\" is not a number within {}", key, max);
     return *number;
 }
 
-int wholeIn(const Json& object, const char* key, int fallback = 0)
+int wholeIn(const Json& object, const char* key, int defaultValue = 0)
 {
-    return static_cast<int>(numberIn(object, key, INT_MAX, fallback));
+    return static_cast<int>(numberIn(object, key, INT_MAX, defaultValue));
 }
 
 std::size_t countIn(const Json& object, const char* key)
@@ -77,17 +77,17 @@ public:
             span.sinceSubmitted = durationIn(arguments, "since-submitted");
             span.items = arguments.value("items", span.items);
             span.group = arguments.value("group", span.group);
-            span.heldBytes = isQueue(span.lane) ? process.heldBytes : 0;
+            span.heldBytes = isDeviceLane(span.lane) ? process.heldBytes : 0;
             file(span, process.device, countIn(arguments, "job"));
         }
     }
 
-    std::vector<SharedBatch> finish()
+    std::vector<SharedSpanBatch> finish()
     {
         if (batches_.empty())
-            throw Error(Fault::File, "it holds no spans of an Ocellus trace");
+            throw Error(ErrorKind::File, "it holds no spans of an Ocellus trace");
         std::ranges::stable_sort(batches_, {}, [](const SpanBatch& batch) { return batch.spans.front().start; });
-        std::vector<SharedBatch> shared;
+        std::vector<SharedSpanBatch> shared;
         for (SpanBatch& batch : batches_) {
             batch.names = names_;
             shared.push_back(std::make_shared<SpanBatch>(std::move(batch)));
@@ -117,7 +117,7 @@ private:
     std::shared_ptr<std::set<std::string>> names_ = std::make_shared<std::set<std::string>>();
 };
 
-std::vector<SharedBatch> parseTrace(std::string_view text)
+std::vector<SharedSpanBatch> parseTrace(std::string_view text)
 {
     // Each event is dropped as soon as it is read, so that a long trace never stands in memory as JSON values.
     constexpr int eventDepth = 2;
@@ -125,7 +125,7 @@ std::vector<SharedBatch> parseTrace(std::string_view text)
     TraceBuilder builder;
     const auto take = [&](int depth, Json::parse_event_t event, const Json& parsed) {
         if (depth > deepest)
-            throw Error(Fault::File, "it is nested more than {} deep", deepest);
+            throw Error(ErrorKind::File, "it is nested more than {} deep", deepest);
         if (event != Json::parse_event_t::object_end || depth != eventDepth)
             return true;
         builder.add(parsed);
@@ -135,7 +135,7 @@ std::vector<SharedBatch> parseTrace(std::string_view text)
         std::ignore = Json::parse(text, take, true, true);
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
-        throw Error(Fault::File, "this is not a trace: {:.200}", message.substr(message.find("] ") + 2));
+        throw Error(ErrorKind::File, "this is not a trace: {:.200}", message.substr(message.find("] ") + 2));
     }
     return builder.finish();
 }
@@ -151,19 +151,19 @@ bool isTraceFile(const std::string& path)
     }
 }
 
-std::vector<SharedBatch> loadTrace(const std::string& path)
+std::vector<SharedSpanBatch> loadTrace(const std::string& path)
 {
     constexpr std::size_t largestFile = 1'000'000'000;
     return whileReading(path, [&] { return parseTrace(decodeText(InputFile(path).all(largestFile))); });
 }
 
-void saveTrace(std::span<const SharedBatch> batches, const std::string& path)
+void saveTrace(std::span<const SharedSpanBatch> batches, const std::string& path)
 {
     Clock::time_point origin = Clock::time_point::max();
-    for (const SharedBatch& batch : batches)
+    for (const SharedSpanBatch& batch : batches)
         origin = std::min(origin, batch->range().start);
     TraceWriter writer(path, origin);
-    for (const SharedBatch& batch : batches)
+    for (const SharedSpanBatch& batch : batches)
         writer.write(batch->spans, batch->device, batch->job);
     writer.commit();
 }

@@ -8,8 +8,8 @@ namespace ocellus {
 bool isTraceFile(const std::string& path);
 
 /// A trace that Ocellus wrote, in the order of its batches' starts. Events of other kinds are passed over.
-std::vector<SharedBatch> loadTrace(const std::string& path);
+std::vector<SharedSpanBatch> loadTrace(const std::string& path);
 
-void saveTrace(std::span<const SharedBatch> batches, const std::string& path);
+void saveTrace(std::span<const SharedSpanBatch> batches, const std::string& path);
 
 } // namespace ocellus

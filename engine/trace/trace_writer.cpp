@@ -84,7 +84,7 @@ void TraceWriter::addSpan(const Span& span, int track, Process& process, std::ui
         addEvent(fmt::format(R"("ph": "E", {}, "ts": {:.3f})", common, inMicroseconds(span.end - origin_)));
         return;
     }
-    if (isQueue(span.lane) && std::exchange(process.heldBytes, span.heldBytes) != span.heldBytes) {
+    if (isDeviceLane(span.lane) && std::exchange(process.heldBytes, span.heldBytes) != span.heldBytes) {
         addEvent(fmt::format(R"("ph": "C", "pid": {}, "name": "device memory", "ts": {:.3f}, "args": {{"bytes": {}}})",
                              process.id, start, span.heldBytes));
     }

@@ -33,7 +33,7 @@ Image Dither::applyTo(const Image& image) const
     const Image floats = image.as(SampleType::Float32);
     const auto [width, height, channels] = floats.shape();
     cv::RNG random(seed);
-    cv::Mat1f draws(partsOf(height, blockSide), partsOf(width, blockSide) * channels);
+    cv::Mat1f draws(ceilDiv(height, blockSide), ceilDiv(width, blockSide) * channels);
     random.fill(draws, cv::RNG::UNIFORM, -1, 1);
     const auto drawAt = [&, key = random.state](int x, int y, int channel) {
         if (grouping == Grouping::EqualValues ||

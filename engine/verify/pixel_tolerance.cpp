@@ -54,13 +54,14 @@ double toleranceFloorOf(std::span<const float> values, double relativeError)
 }
 
 /// In pixels: how far off the position may be that a step computes for a sample.
-double positionErrorOf(Placing placing, Shape shape)
+double positionErrorOf(SpatialEffect spatialEffect, Shape shape)
 {
     constexpr double ofFittedMotion = 0.05; // One matched keypoint more or fewer moves it by hundredths.
     constexpr double ofFloatCoordinates = 4 * FloatLimits::epsilon();
-    if (placing == Placing::Moves)
+    if (spatialEffect == SpatialEffect::Warp)
         return ofFittedMotion;
-    return placing == Placing::Anywhere ? 0 : ofFloatCoordinates * std::max(shape.width, shape.height);
+    return spatialEffect == SpatialEffect::ShiftInvariant ? 0
+                                                          : ofFloatCoordinates * std::max(shape.width, shape.height);
 }
 
 } // namespace
@@ -73,22 +74,23 @@ double errorBetween(float got, float expected)
                                                          : std::numeric_limits<double>::infinity();
 }
 
-PixelTolerance::PixelTolerance(const Image& expected, SampleType resultType, Leeway leeway, Placing placing)
+PixelTolerance::PixelTolerance(const Image& expected, SampleType resultType, Tolerance tolerance,
+                               SpatialEffect spatialEffect)
     : expected_(expected.as(SampleType::Float32)), isInteger_(resultType != SampleType::Float32),
-      maxOutliers_(static_cast<std::size_t>(leeway.outliers * static_cast<double>(expected.shape().samples()))),
+      maxOutliers_(static_cast<std::size_t>(tolerance.outliers * static_cast<double>(expected.shape().samples()))),
       allowed_(expected.shape().samples())
 {
     if (isInteger_)
         return;
     const std::span<const float> values = expected_.samples<float>();
-    const double everywhere = toleranceFloorOf(values, leeway.error);
-    const double positionError = positionErrorOf(placing, expected.shape());
+    const double everywhere = toleranceFloorOf(values, tolerance.error);
+    const double positionError = positionErrorOf(spatialEffect, expected.shape());
     for (std::size_t i = 0; i < values.size(); ++i) {
         if (!std::isfinite(values[i]))
             continue;
         const double gradient = positionError > 0 ? NeighbourRange(expected_, i).extent() / 2 : 0;
         allowed_[i] =
-            static_cast<float>(std::max(leeway.error * std::abs(values[i]), everywhere) + positionError * gradient);
+            static_cast<float>(std::max(tolerance.error * std::abs(values[i]), everywhere) + positionError * gradient);
     }
 }
 

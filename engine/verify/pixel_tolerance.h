@@ -11,8 +11,8 @@ double errorBetween(float got, float expected);
 class PixelTolerance {
 public:
     /// `resultType` is the device's: an integer result must be exact.
-    PixelTolerance(const Image& expected, SampleType resultType, Leeway leeway = {},
-                   Placing placing = Placing::Anywhere);
+    PixelTolerance(const Image& expected, SampleType resultType, Tolerance tolerance = {},
+                   SpatialEffect spatialEffect = SpatialEffect::ShiftInvariant);
 
     /// Allows for how much the reference itself changed, from `plain` to `dithered`, when its input was dithered.
     void widen(const Image& plain, const Image& dithered);

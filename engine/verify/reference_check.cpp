@@ -10,12 +10,12 @@ namespace {
 constexpr int maxReruns = 24;
 
 /// Each dither is followed by its opposite, so a near tie falls the other way in one of the two.
-Dither ditherOfRun(int run, bool makesFindings, SampleType resultType)
+Dither ditherOfRun(int run, bool makesDetections, SampleType resultType)
 {
     const auto pair = static_cast<std::size_t>(run / 2);
     const double sign = run % 2 == 0 ? 1 : -1;
     constexpr double rounding = 32 * std::numeric_limits<float>::epsilon();
-    if (!makesFindings && resultType != SampleType::UInt8) {
+    if (!makesDetections && resultType != SampleType::UInt8) {
         // Blocks show what a wide filter with weights of both signs loses by cancellation.
         constexpr std::array blockSides{1, 8, 64, 2};
         return {sign * rounding, pair + 1, Dither::Grouping::Blocks, blockSides.at(pair % blockSides.size())};
@@ -42,18 +42,18 @@ ReferenceCheck::Reference ReferenceCheck::referenceOf(const Step& step, std::spa
     std::ranges::transform(frames, indices.begin(), &Frame::index);
     return [step, indices, pixelSize = frames.front().pixelSize](std::span<const Image> inputs) {
         const Operation& operation = operationOf(step);
-        std::vector<Expectation> expected;
+        std::vector<ReferenceResult> expected;
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             if (operation.referenceOfFrame)
                 expected.push_back(operation.referenceOfFrame(step.settings, inputs[i], indices.at(i)));
             else
                 expected.push_back(operation.record ? operation.reference(step.settings, inputs[i])
-                                                    : Expectation{inputs[i]});
+                                                    : ReferenceResult{inputs[i]});
         }
         if (!operation.referenceOfVolume)
             return expected;
         std::vector<Image> slices(expected.size());
-        std::ranges::transform(expected, slices.begin(), &Expectation::picture);
+        std::ranges::transform(expected, slices.begin(), &ReferenceResult::image);
         expected.clear();
         for (const Image& slice : operation.referenceOfVolume(step.settings, slices, pixelSize))
             expected.push_back({slice});
@@ -61,24 +61,24 @@ ReferenceCheck::Reference ReferenceCheck::referenceOf(const Step& step, std::spa
     };
 }
 
-PictureDifference ReferenceCheck::compare(const Image& got, std::size_t index)
+ImageDifference ReferenceCheck::compare(const Image& got, std::size_t index)
 {
     resultType_ = got.type();
     for (std::size_t i = pixels_.size(); i < expected_.size(); ++i)
-        pixels_.emplace_back(expected_[i].picture, resultType_, operation_->leeway, operation_->placing);
+        pixels_.emplace_back(expected_[i].image, resultType_, operation_->tolerance, operation_->spatialEffect);
     const PixelTolerance& tolerance = pixels_.at(index);
     if (got.shape() == tolerance.expected().shape())
         rerunUntilExplained([&] { return countWrongSamples(got, tolerance); });
-    return comparePictures(got, tolerance);
+    return compareImages(got, tolerance);
 }
 
-FindingsDifference ReferenceCheck::compare(const Findings& got, std::size_t index)
+DetectionDifference ReferenceCheck::compare(const Detections& got, std::size_t index)
 {
-    for (std::size_t i = findings_.size(); i < expected_.size(); ++i)
-        findings_.emplace_back(expected_[i].findings, inputs_.at(i).shape().size());
-    FindingsDifference difference;
+    for (std::size_t i = detections_.size(); i < expected_.size(); ++i)
+        detections_.emplace_back(expected_[i].detections, inputs_.at(i).shape().size());
+    DetectionDifference difference;
     rerunUntilExplained([&] {
-        difference = findings_.at(index).compare(got);
+        difference = detections_.at(index).compare(got);
         return difference.wrong;
     });
     return difference;
@@ -109,14 +109,14 @@ void ReferenceCheck::rerun()
         std::ranges::transform(inputs_, inputs.begin(), [](const Image& in) { return in.as(SampleType::Float32); });
         ofPlainFloats_ = inputs_.front().type() == SampleType::Float32 ? expected_ : reference_(inputs);
     }
-    Dither dither = ditherOfRun(reruns_++, !findings_.empty(), resultType_);
+    Dither dither = ditherOfRun(reruns_++, !detections_.empty(), resultType_);
     for (std::size_t i = 0; i < inputs.size(); ++i, dither.seed += maxReruns)
         inputs[i] = dither.applyTo(inputs_[i]);
-    const std::vector<Expectation> dithered = reference_(inputs);
+    const std::vector<ReferenceResult> dithered = reference_(inputs);
     for (std::size_t i = 0; i < pixels_.size(); ++i)
-        pixels_[i].widen(ofPlainFloats_.at(i).picture, dithered.at(i).picture);
-    for (std::size_t i = 0; i < findings_.size(); ++i)
-        findings_[i].widen(dithered.at(i).findings);
+        pixels_[i].widen(ofPlainFloats_.at(i).image, dithered.at(i).image);
+    for (std::size_t i = 0; i < detections_.size(); ++i)
+        detections_[i].widen(dithered.at(i).detections);
 }
 
 } // namespace ocellus

@@ -1,9 +1,9 @@
 #include "engine/verify/verify.h"
 
-#include "engine/io/picture_writer.h"
+#include "engine/io/image_writer.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/run/executor.h"
-#include "engine/run/setting_files.h"
+#include "engine/run/setting_file_cache.h"
 #include "engine/verify/reference_check.h"
 
 namespace ocellus {
@@ -49,8 +49,8 @@ std::vector<Image> imagesOf(std::span<const Frame> frames)
 
 class Verifier {
 public:
-    Verifier(Executor& executor, const Verification& request)
-        : executor_(executor), request_(request), pipeline_(SettingFiles().withFilesRead(request.pipeline))
+    Verifier(Executor& executor, const VerifyRequest& request)
+        : executor_(executor), request_(request), pipeline_(SettingFileCache().withFilesRead(request.pipeline))
     {
         for (int place = 0; place < std::ssize(pipeline_); ++place) {
             if (pipeline_[place].enabled)
@@ -61,13 +61,13 @@ public:
     std::vector<StepVerdict> run() &&
     {
         constexpr std::size_t modestVolume = 1 << 25;
-        const bool gathers = yieldOf(pipeline_) != Yield::Frames;
+        const bool gathers = outputKindOf(pipeline_) != OutputKind::Frames;
         const auto [begin, end] = request_.frames;
         std::vector<Frame> frames;
         std::size_t samples = 0;
         for (int index = begin; index < end && (samples < modestVolume || frames.size() < 2); ++index) {
-            if (request_.onHeadway)
-                request_.onHeadway({Headway::Unit::Frames, index - begin, end - begin});
+            if (request_.onProgress)
+                request_.onProgress({Progress::Unit::Frames, index - begin, end - begin});
             std::optional<Frame> frame = read(index);
             if (frame && gathers)
                 samples += frames.emplace_back(std::move(*frame)).image.shape().samples();
@@ -96,9 +96,9 @@ private:
         for (StepVerdict& verdict : verdicts_) {
             Step& step = pipeline_[verdict.step];
             // Alone in a job, each frame would be aligned to itself.
-            if (const Setting* reference = step.operation->pictureSetting();
-                operationOf(step).sequel && !step.settings.has(reference->name))
-                step.settings.set(*reference, LoadedPicture{.image = frames.front().image});
+            if (const Setting* reference = step.operation->imageSetting();
+                operationOf(step).followUp && !step.settings.has(reference->name))
+                step.settings.set(*reference, LoadedImage{.image = frames.front().image});
             if (!operationOf(step).record && step.operation->role == OperationInfo::Role::Detector) {
                 verdict.detail = "it runs on the host, and has no kernel to check";
                 continue;
@@ -108,7 +108,7 @@ private:
             frames.clear();
             for (const FrameResult& result : results)
                 frames.push_back(
-                    {result.picture.clone(), result.frame.source, result.frame.index, 0, result.pixelSizeOfPicture()});
+                    {result.image.clone(), result.frame.source, result.frame.index, 0, result.imagePixelSize()});
         }
     }
 
@@ -147,7 +147,7 @@ private:
             Frame input = frame;
             input.image = inputs.front();
             try {
-                return std::vector<Expectation>{{runOn(*cpu_, pipeline, place, {input}).at(0).picture.clone()}};
+                return std::vector<ReferenceResult>{{runOn(*cpu_, pipeline, place, {input}).at(0).image.clone()}};
             } catch (const Error& error) {
                 throw ReferenceFailed(fmt::format("it failed on {}: {}", cpu_->device().label, error.what()));
             }
@@ -195,22 +195,22 @@ private:
         const Step& step = pipeline_[verdict.step];
         StepVerdict latest{verdict.step, verdict.operation, Outcome::Agrees, result.frame.index};
         bool agrees = true;
-        if (check.expected().at(index).picture.empty()) {
-            const FindingsDifference difference = check.compare(result.findings, index);
+        if (check.expected().at(index).image.empty()) {
+            const DetectionDifference difference = check.compare(result.detections, index);
             std::tie(agrees, latest.error, latest.detail) =
                 std::tuple(difference.agrees(), difference.wrong, difference.description);
             if (showsItsWork(step)) {
                 latest.detail += "; the image that it shows is unchecked";
-            } else if (!std::ranges::equal(result.picture.bytes(), input.image.bytes())) {
+            } else if (!std::ranges::equal(result.image.bytes(), input.image.bytes())) {
                 agrees = false;
                 latest.detail += "; it changed the image that it passes on";
             }
         } else {
-            const PictureDifference difference = check.compare(result.picture, index);
+            const ImageDifference difference = check.compare(result.image, index);
             std::tie(agrees, latest.error, latest.detail) =
                 std::tuple(difference.agrees, difference.largest, difference.describe());
-            latest.difference = difference.picture;
-            latest.worst = {static_cast<float>(difference.x), static_cast<float>(difference.y)};
+            latest.difference = difference.image;
+            latest.worstPixel = {static_cast<float>(difference.x), static_cast<float>(difference.y)};
         }
         if (isKernelStep(step))
             latest.detail += fmt::format(" (against {})", cpu_->device().label);
@@ -220,7 +220,7 @@ private:
     }
 
     Executor& executor_;
-    const Verification& request_;
+    const VerifyRequest& request_;
     Pipeline pipeline_;
     std::vector<StepVerdict> verdicts_;
     std::unique_ptr<Executor> cpu_;
@@ -239,12 +239,12 @@ std::string StepVerdict::describe() const
 
 void StepVerdict::saveDifference(const std::string& path) const
 {
-    const std::unique_ptr<Writer> writer = openPictureWriter(path, PictureUse::Measured, {});
-    writer->write({.frame = {.image = difference}, .picture = difference});
+    const std::unique_ptr<Writer> writer = openImageWriter(path, ImagePurpose::Analysis, {});
+    writer->write({.frame = {.image = difference}, .image = difference});
     writer->close()->commit();
 }
 
-std::optional<std::vector<StepVerdict>> verify(Executor& executor, const Verification& request)
+std::optional<std::vector<StepVerdict>> verify(Executor& executor, const VerifyRequest& request)
 {
     try {
         return Verifier(executor, request).run();
@@ -253,7 +253,7 @@ std::optional<std::vector<StepVerdict>> verify(Executor& executor, const Verific
     }
 }
 
-const StepVerdict* mostTelling(std::span<const StepVerdict> verdicts)
+const StepVerdict* worstImageVerdict(std::span<const StepVerdict> verdicts)
 {
     const StepVerdict* chosen = nullptr;
     for (const StepVerdict& verdict : verdicts) {

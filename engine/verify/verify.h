@@ -17,8 +17,8 @@ struct StepVerdict {
     int frame = 0;
     double error = 0; ///< The largest, or how many findings have no partner
     std::string detail;
-    Image difference; ///< Empty for a detector
-    Point worst{};    ///< In that picture
+    Image difference;   ///< Empty for a detector
+    Point worstPixel{}; ///< In that picture
 
     /// As in "Step 2, gaussian, agrees: on frame 0, largest error …".
     std::string describe() const;
@@ -27,7 +27,7 @@ struct StepVerdict {
     void saveDifference(const std::string& path) const;
 };
 
-struct Verification {
+struct VerifyRequest {
     std::shared_ptr<FrameSource> source;
     FrameRange frames;
     Pipeline pipeline;
@@ -36,14 +36,14 @@ struct Verification {
     std::vector<DeviceInfo> devices;
     bool skipsUnreadable = false;
     std::stop_token stop;
-    std::function<void(const Headway&)> onHeadway;
+    std::function<void(const Progress&)> onProgress;
 };
 
 /// Runs each enabled step on the device and by its reference, both on what the device made of the step before. Volume
 /// steps get only as many of the first frames as make a modest volume. It waits, and gives none if it was stopped.
-std::optional<std::vector<StepVerdict>> verify(Executor& executor, const Verification& request);
+std::optional<std::vector<StepVerdict>> verify(Executor& executor, const VerifyRequest& request);
 
 /// Of those with a picture, the first that differs, or else the one whose error is largest. Null if there is none.
-const StepVerdict* mostTelling(std::span<const StepVerdict> verdicts);
+const StepVerdict* worstImageVerdict(std::span<const StepVerdict> verdicts);
 
 } // namespace ocellus

@@ -19,7 +19,7 @@ static inline int indexIn(Box box, int2 pixel)
 }
 
 // The pixel of a launch that has a work-item for each of the box's.
-static inline int2 ownPixel(Box box)
+static inline int2 workItemPixel(Box box)
 {
     return box.xy + (int2)(get_global_id(0), get_global_id(1));
 }

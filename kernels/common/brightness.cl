@@ -1,6 +1,6 @@
 // The brightness of an image of SAMPLE, and its conversion to whole numbers.
 
-#include "kernels/common/brightness_rules.h"
+#include "kernels/common/brightness_constants.h"
 
 static inline float brightness(global const SAMPLE* samples, int pixels, int channels, int pixel)
 {
@@ -11,12 +11,12 @@ static inline float brightness(global const SAMPLE* samples, int pixels, int cha
 }
 
 // A word that orders as the float does, since OpenCL 1.2 has no atomics on floats.
-static inline uint orderedWord(float value)
+static inline uint floatToOrderedUint(float value)
 {
     return as_int(value) < 0 ? ~as_uint(value) : as_uint(value) | 0x80000000;
 }
 
-static inline float orderedValue(uint word)
+static inline float orderedUintToFloat(uint word)
 {
     return as_float(word & 0x80000000 ? word & 0x7FFFFFFF : ~word);
 }
@@ -28,7 +28,7 @@ static inline float gainOf(float min, float max, int top)
 }
 
 // The nearest whole number in 0..top. NaN gives 0.
-static inline uint levelOf(float spread, int top)
+static inline uint quantise(float spread, int top)
 {
     return (uint)(spread > 0 ? fmin(spread, (float)top) + 0.5F : 0);
 }

@@ -1,6 +1,6 @@
 // Keeps sensor defects and missing data from spreading through a detector's filters. A work-item makes one sample.
 
-#include "kernels/common/defect_rules.h"
+#include "kernels/common/defect_constants.h"
 #include "kernels/common/group.cl"
 #include "kernels/common/intensity_range.cl"
 
@@ -63,8 +63,8 @@ static inline bool continuesAsLine(Plane plane, int2 pixel, int2 across)
 
 // Replaces isolated hot, dead and missing pixels, and with `mendsLines` also defective columns and rows, by the mean of
 // their neighbours. Other values that are not finite become NaN.
-PLANE_KERNEL void replaceDefects(global const SAMPLE* restrict input, global SAMPLE* restrict output, int2 size,
-                                 global const IntensityRange* restrict range, int mendsLines)
+KERNEL_2D void replaceDefects(global const SAMPLE* restrict input, global SAMPLE* restrict output, int2 size,
+                              global const IntensityRange* restrict range, int mendsLines)
 {
     const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
     if (pixel.x >= size.x || pixel.y >= size.y)
@@ -95,8 +95,8 @@ PLANE_KERNEL void replaceDefects(global const SAMPLE* restrict input, global SAM
 
 // A blur spreads NaN as far as it reaches. Where only a neighbour was missing, this blurs again with the pixels that
 // are present (normalised convolution; Knutsson and Westin, 1993).
-PLANE_KERNEL void blurBesideMissing(global const SAMPLE* restrict input, global float* restrict blurred, int2 size,
-                                    global const float* restrict taps, int reach)
+KERNEL_2D void blurBesideMissing(global const SAMPLE* restrict input, global float* restrict blurred, int2 size,
+                                 global const float* restrict taps, int reach)
 {
     const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
     if (pixel.x >= size.x || pixel.y >= size.y)

@@ -12,8 +12,8 @@ static inline void fillOne(global uint* words, uint count, uint value)
     }
 }
 
-GROUP_KERNEL void fill(global uint* first, global uint* second, global uint* third, global uint* fourth, uint4 counts,
-                       uint4 values)
+KERNEL_1D void fill(global uint* first, global uint* second, global uint* third, global uint* fourth, uint4 counts,
+                    uint4 values)
 {
     fillOne(first, counts.x, values.x);
     fillOne(second, counts.y, values.y);
@@ -21,8 +21,8 @@ GROUP_KERNEL void fill(global uint* first, global uint* second, global uint* thi
     fillOne(fourth, counts.w, values.w);
 }
 
-GROUP_KERNEL void clearWord(global uint* words, uint index)
+KERNEL_1D void clearWord(global uint* words, uint index)
 {
-    if (leadsGroup())
+    if (isGroupLeader())
         words[index] = 0;
 }

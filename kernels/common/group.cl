@@ -1,13 +1,13 @@
 // What the work-items of a group do together.
 //
-// A kernel that shares its loops out with FOR_SHARE is right for any GROUP. A CPU's table sets it to 1: the loops then
+// A kernel that shares its loops out with FOR_LOCAL is right for any GROUP. A CPU's table sets it to 1: the loops then
 // run straight through memory, and the barriers and local atomics below cost nothing.
 
-#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-#define PLANE_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_X, GROUP_Y, 1)))
+#define KERNEL_1D kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#define KERNEL_2D kernel __attribute__((reqd_work_group_size(GROUP_X, GROUP_Y, 1)))
 
 // Shares 0..count out over the work-items of a group, over all work-items, or over the groups.
-#define FOR_SHARE(i, count) for (int i = GROUP == 1 ? 0 : (int)get_local_id(0); i < (count); i += GROUP)
+#define FOR_LOCAL(i, count) for (int i = GROUP == 1 ? 0 : (int)get_local_id(0); i < (count); i += GROUP)
 #define FOR_EACH_ITEM(i, count) for (uint i = get_global_id(0), end = (count); i < end; i += get_global_size(0))
 #define FOR_EACH_GROUP(i, count) for (uint i = get_group_id(0), end = (count); i < end; i += get_num_groups(0))
 
@@ -18,7 +18,7 @@
 #define UNROLL_ON_GPU _Pragma("unroll")
 #endif
 
-static inline bool leadsGroup(void)
+static inline bool isGroupLeader(void)
 {
     return get_local_id(0) == 0;
 }
@@ -31,7 +31,7 @@ static inline void syncGroup(void)
 }
 
 // For global memory that the group reads and then writes.
-static inline void syncGroupGlobally(void)
+static inline void syncGroupGlobal(void)
 {
 #if GROUP > 1
     barrier(CLK_GLOBAL_MEM_FENCE);
@@ -39,13 +39,13 @@ static inline void syncGroupGlobally(void)
 }
 
 // Returns the old count.
-static inline uint countLocally(local uint* counter)
+static inline uint atomicIncLocal(local uint* counter)
 {
     return GROUP == 1 ? (*counter)++ : atomic_inc(counter);
 }
 
 // Returns the old sum.
-static inline uint addLocally(local uint* sum, uint value)
+static inline uint atomicAddLocal(local uint* sum, uint value)
 {
     return GROUP == 1 ? (*sum += value) - value : atomic_add(sum, value);
 }
@@ -58,12 +58,12 @@ typedef struct {
 } SumSpace;
 
 // Every work-item gets the totals. They are added in a fixed order, so they are the same in every run.
-static inline float8 sumOverGroup(float8 values, local SumSpace* space)
+static inline float8 groupReduceSum(float8 values, local SumSpace* space)
 {
 #if GROUP > 1
     vstore8(values, get_local_id(0), space->parts);
     syncGroup();
-    FOR_SHARE (column, SumWays * 8) {
+    FOR_LOCAL (column, SumWays * 8) {
         float subtotal = 0;
         for (int i = column; i < GROUP * 8; i += SumWays * 8)
             subtotal += space->parts[i];

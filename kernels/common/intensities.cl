@@ -39,7 +39,7 @@ static inline IntensitySample sampleAt(global const SAMPLE* image, int2 size, in
 }
 
 // The leader gets the largest of each component.
-__attribute__((always_inline)) static inline float4 maxOverGroup(float4 values, local float4* parts)
+__attribute__((always_inline)) static inline float4 groupReduceMax(float4 values, local float4* parts)
 {
     const int item = get_local_id(0);
     for (int count = GROUP; count > 1; count = (count + 1) / 2) {
@@ -54,43 +54,43 @@ __attribute__((always_inline)) static inline float4 maxOverGroup(float4 values, 
 }
 
 // `extremes` starts as zeros, and ends as the ordered words of the max and of minus the min.
-GROUP_KERNEL void sampleIntensities(global const SAMPLE* restrict image, Box area, int channels, Box core, int2 size,
-                                    int lag, int count, global IntensitySample* restrict samples, global uint* extremes)
+KERNEL_1D void sampleIntensities(global const SAMPLE* restrict image, Box area, int channels, Box core, int2 size,
+                                 int lag, int count, global IntensitySample* restrict samples, global uint* extremes)
 {
     local float4 parts[GROUP];
-    const int2 held = extentOf(area);
+    const int2 stored = extentOf(area);
     FOR_EACH_ITEM (i, count) {
         const int2 pixel = samplePosition(i, size);
         const int2 further = min(pixel + (i % 2 ? (int2)(lag, 0) : (int2)(0, lag)), size - 1);
         if (inBox(core, pixel))
-            samples[i] = sampleAt(image, held, channels, pixel - area.xy, further - area.xy);
+            samples[i] = sampleAt(image, stored, channels, pixel - area.xy, further - area.xy);
     }
 
     float2 largest = -FLT_MAX;
-    FOR_EACH_GROUP (y, held.y) {
-        FOR_SHARE (x, held.x) {
-            const float value = brightness(image, held.x * held.y, channels, y * held.x + x);
+    FOR_EACH_GROUP (y, stored.y) {
+        FOR_LOCAL (x, stored.x) {
+            const float value = brightness(image, stored.x * stored.y, channels, y * stored.x + x);
             if (isfinite(value) && inBox(core, area.xy + (int2)(x, y)))
                 largest = max(largest, (float2)(value, -value));
         }
     }
-    largest = maxOverGroup(largest.xyxy, parts).xy;
-    if (leadsGroup()) {
-        atomic_max(extremes, orderedWord(largest.x));
-        atomic_max(extremes + 1, orderedWord(largest.y));
+    largest = groupReduceMax(largest.xyxy, parts).xy;
+    if (isGroupLeader()) {
+        atomic_max(extremes, floatToOrderedUint(largest.x));
+        atomic_max(extremes + 1, floatToOrderedUint(largest.y));
     }
 }
 
 // The median of a few samples, or `fallback` if all of them are missing.
 __attribute__((always_inline)) static inline float findBackground(global const IntensitySample* samples, int count,
-                                                                  float fallback, local float* few)
+                                                                  float defaultValue, local float* few)
 {
-    FOR_SHARE (i, BackgroundSamples)
+    FOR_LOCAL (i, BackgroundSamples)
         few[i] = samples[count < IntensitySamples ? i * count / BackgroundSamples : i].value;
-    if (leadsGroup())
-        few[BackgroundSamples] = fallback;
+    if (isGroupLeader())
+        few[BackgroundSamples] = defaultValue;
     syncGroup();
-    FOR_SHARE (i, BackgroundSamples) {
+    FOR_LOCAL (i, BackgroundSamples) {
         int rank = 0;
         int present = 0;
 #pragma unroll 9
@@ -117,11 +117,11 @@ enum { Present, Textured, AtMax, NearMax, AtMin, NearMin, Counts };
 
 static inline bool isSpike(uint at, uint near, uint present)
 {
-    return at > spikeToNearby * near && at < maxSpikeShare * present;
+    return at > spikeToNearby * near && at < maxSpikeFraction * present;
 }
 
-GROUP_KERNEL void findIntensityRange(global const IntensitySample* restrict samples, int count,
-                                     global const uint* restrict extremes, global IntensityRange* restrict found)
+KERNEL_1D void findIntensityRange(global const IntensitySample* restrict samples, int count,
+                                  global const uint* restrict extremes, global IntensityRange* restrict found)
 {
     enum { AllDifferences, CleanDifferences, Histograms };
     local LogHistogram histograms[Histograms];
@@ -130,8 +130,8 @@ GROUP_KERNEL void findIntensityRange(global const IntensitySample* restrict samp
     local uint counts[Counts];
     if (count == 0)
         return;
-    IntensityRange range = {-orderedValue(extremes[1]), orderedValue(extremes[0])};
-    FOR_SHARE (i, Counts)
+    IntensityRange range = {-orderedUintToFloat(extremes[1]), orderedUintToFloat(extremes[0])};
+    FOR_LOCAL (i, Counts)
         counts[i] = 0;
     clearHistograms(histograms, Histograms);
     const float background = findBackground(samples, count, range.min, few);
@@ -139,7 +139,7 @@ GROUP_KERNEL void findIntensityRange(global const IntensitySample* restrict samp
     // The max and minus the min: of all samples, and of the clean ones.
     float4 largest = (float4)(background, -background, background, -background);
 #pragma unroll 4
-    FOR_SHARE (i, count) {
+    FOR_LOCAL (i, count) {
         const IntensitySample sample = samples[i];
         const float2 both = (float2)(sample.value, -sample.value);
         largest = fmax(largest, (float4)(both, isClean(sample, range) ? both : largest.zw));
@@ -148,8 +148,8 @@ GROUP_KERNEL void findIntensityRange(global const IntensitySample* restrict samp
         if (isClean(sample, range))
             addValue(histograms + CleanDifferences, sample.value - background);
     }
-    largest = maxOverGroup(largest, parts);
-    if (leadsGroup())
+    largest = groupReduceMax(largest, parts);
+    if (isGroupLeader())
         parts[0] = largest;
     accumulate(histograms, Histograms);
     largest = parts[0];
@@ -157,7 +157,7 @@ GROUP_KERNEL void findIntensityRange(global const IntensitySample* restrict samp
     const float nearby = spikeNeighbourhood * (largest.z + largest.w);
     uint own[Counts] = {0};
 #pragma unroll 4
-    FOR_SHARE (i, count) {
+    FOR_LOCAL (i, count) {
         const IntensitySample sample = samples[i];
         own[Present] += !isnan(sample.value);
         own[Textured] += !isnan(sample.value) && isfinite(sample.max);
@@ -169,13 +169,13 @@ GROUP_KERNEL void findIntensityRange(global const IntensitySample* restrict samp
 #pragma unroll
     for (int i = 0; i < Counts; ++i) {
         if (own[i] > 0)
-            addLocally(counts + i, own[i]);
+            atomicAddLocal(counts + i, own[i]);
     }
     syncGroup();
-    if (!leadsGroup())
+    if (!isGroupLeader())
         return;
 
-    const bool isNoiseFree = counts[Textured] <= (1 - noiseFreeShare) * counts[Present];
+    const bool isNoiseFree = counts[Textured] <= (1 - noiseFreeFraction) * counts[Present];
     range.sampledMax = isNoiseFree ? largest.x : largest.z;
     range.sampledMin = -(isNoiseFree ? largest.y : largest.w);
     const float width = range.sampledMax - range.sampledMin;

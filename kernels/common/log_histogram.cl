@@ -4,7 +4,7 @@
 // Its functions are always inlined, since PoCL 3.1 crashes on one that has been specialised for a kernel's local array.
 
 #include "kernels/common/group.cl"
-#include "kernels/common/statistics_rules.h"
+#include "kernels/common/statistics_constants.h"
 
 // A work-item scans one section. The extra word puts neighbouring sections in different banks.
 enum { Sections = LogBins / SectionBins, SectionPitch = SectionBins + 1 };
@@ -22,7 +22,7 @@ static inline uint slotOf(uint bin)
 __attribute__((always_inline)) static inline void clearHistograms(local LogHistogram* histograms, int count)
 {
     for (int i = 0; i < count; ++i) {
-        FOR_SHARE (slot, Sections * SectionPitch)
+        FOR_LOCAL (slot, Sections * SectionPitch)
             histograms[i].counts[slot] = 0;
     }
     syncGroup();
@@ -31,14 +31,14 @@ __attribute__((always_inline)) static inline void clearHistograms(local LogHisto
 __attribute__((always_inline)) static inline void addValue(local LogHistogram* histogram, float value)
 {
     if (isfinite(value))
-        countLocally(histogram->counts + slotOf(as_uint(fabs(value)) >> LogBinShift));
+        atomicIncLocal(histogram->counts + slotOf(as_uint(fabs(value)) >> LogBinShift));
 }
 
 // The whole group must call it, after the last addValue() and before the functions below.
 __attribute__((always_inline)) static inline void accumulate(local LogHistogram* histograms, int count)
 {
     syncGroup();
-    FOR_SHARE (i, count * Sections) {
+    FOR_LOCAL (i, count * Sections) {
         local uint* section = histograms[i / Sections].counts + i % Sections * SectionPitch;
         uint sum = 0;
 #pragma unroll 8
@@ -46,7 +46,7 @@ __attribute__((always_inline)) static inline void accumulate(local LogHistogram*
             section[bin] = sum += section[bin];
     }
     syncGroup();
-    FOR_SHARE (i, count * (Sections + 1)) {
+    FOR_LOCAL (i, count * (Sections + 1)) {
         local LogHistogram* histogram = histograms + i / (Sections + 1);
         const int section = i % (Sections + 1);
         uint sum = 0;

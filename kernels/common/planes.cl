@@ -3,8 +3,8 @@
 
 #include "kernels/common/group.cl"
 
-PLANE_KERNEL void splitChannels(global const SAMPLE* restrict interleaved, global SAMPLE* restrict planes, int width,
-                                int height)
+KERNEL_2D void splitChannels(global const SAMPLE* restrict interleaved, global SAMPLE* restrict planes, int width,
+                             int height)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
@@ -15,8 +15,8 @@ PLANE_KERNEL void splitChannels(global const SAMPLE* restrict interleaved, globa
         planes[channel * width * height + pixel] = interleaved[3 * pixel + channel];
 }
 
-PLANE_KERNEL void joinChannels(global const SAMPLE* restrict planes, global SAMPLE* restrict interleaved, int width,
-                               int height)
+KERNEL_2D void joinChannels(global const SAMPLE* restrict planes, global SAMPLE* restrict interleaved, int width,
+                            int height)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);

@@ -6,21 +6,21 @@ typedef struct {
 } Picture;
 
 // Sobel's sums are this many times the slope.
-RULE sobelGain = 8;
+CONSTANT sobelGain = 8;
 
-static inline bool contains(Picture picture, int x, int y)
+static inline bool contains(Picture image, int x, int y)
 {
-    return x >= 0 && y >= 0 && x < picture.width && y < picture.height;
+    return x >= 0 && y >= 0 && x < image.width && y < image.height;
 }
 
-static inline float2 sobel(Picture picture, int channel, int x, int y)
+static inline float2 sobel(Picture image, int channel, int x, int y)
 {
-    global const SAMPLE* plane = picture.samples + channel * picture.width * picture.height;
-    global const SAMPLE* above = plane + max(y - 1, 0) * picture.width;
-    global const SAMPLE* level = plane + y * picture.width;
-    global const SAMPLE* below = plane + min(y + 1, picture.height - 1) * picture.width;
+    global const SAMPLE* plane = image.samples + channel * image.width * image.height;
+    global const SAMPLE* above = plane + max(y - 1, 0) * image.width;
+    global const SAMPLE* level = plane + y * image.width;
+    global const SAMPLE* below = plane + min(y + 1, image.height - 1) * image.width;
     const int left = max(x - 1, 0);
-    const int right = min(x + 1, picture.width - 1);
+    const int right = min(x + 1, image.width - 1);
     // Differences first, so that flat ground gives exactly zero however bright it is.
     const float falling = (float)below[right] - above[left];
     const float rising = (float)above[right] - below[left];
@@ -28,24 +28,24 @@ static inline float2 sobel(Picture picture, int channel, int x, int y)
                     falling - rising + 2 * ((float)below[x] - above[x]));
 }
 
-static inline float sumOfSizes(float2 gradient)
+static inline float l1Norm(float2 gradient)
 {
     return fabs(gradient.x) + fabs(gradient.y);
 }
 
 // Of the channel that changes most, so that an edge between two colours of equal brightness counts.
-static inline float2 strongestSobel(Picture picture, int x, int y)
+static inline float2 strongestSobel(Picture image, int x, int y)
 {
-    float2 strongest = sobel(picture, 0, x, y);
-    for (int channel = 1; channel < picture.channels; ++channel) {
-        const float2 gradient = sobel(picture, channel, x, y);
-        if (sumOfSizes(gradient) > sumOfSizes(strongest))
+    float2 strongest = sobel(image, 0, x, y);
+    for (int channel = 1; channel < image.channels; ++channel) {
+        const float2 gradient = sobel(image, channel, x, y);
+        if (l1Norm(gradient) > l1Norm(strongest))
             strongest = gradient;
     }
     return strongest;
 }
 
-static inline float sizeOf(float2 vector)
+static inline float l2Norm(float2 vector)
 {
     return sqrt(vector.x * vector.x + vector.y * vector.y);
 }

@@ -20,7 +20,7 @@ static inline uint countBefore(global const SortKey* run, uint length, SortKey k
 }
 
 // The key's place once the sorted runs from `first` to `stop` are merged.
-static inline uint placeOf(SortKey key, global const SortKey* keys, uint first, uint stop, uint runLength)
+static inline uint mergedIndexOf(SortKey key, global const SortKey* keys, uint first, uint stop, uint runLength)
 {
     uint place = first;
     if (runLength == 1) {
@@ -34,26 +34,26 @@ static inline uint placeOf(SortKey key, global const SortKey* keys, uint first, 
 }
 
 // Merges sorted runs of `runLength` keys into runs of `mergedLength`.
-GROUP_KERNEL void mergeRuns(global const uint* counts, global const SortKey* restrict keys, List list,
-                            global SortKey* restrict merged, uint runLength, uint mergedLength)
+KERNEL_1D void mergeRuns(global const uint* counts, global const SortKey* restrict keys, List list,
+                         global SortKey* restrict merged, uint runLength, uint mergedLength)
 {
     const uint length = lengthOf(counts, list);
     FOR_EACH_ITEM (i, length) {
         const uint first = i - i % mergedLength;
-        merged[placeOf(keys[i], keys, first, min(first + mergedLength, length), runLength)] = keys[i];
+        merged[mergedIndexOf(keys[i], keys, first, min(first + mergedLength, length), runLength)] = keys[i];
     }
 }
 
 // The last merge. It moves the items themselves, each of `itemWords` words, as far as `taken` has room.
-GROUP_KERNEL void takeInOrder(global uint* counts, global const SortKey* restrict keys, List list, uint runLength,
-                              global const uint* restrict items, uint itemWords, global uint* restrict taken,
-                              List takenList)
+KERNEL_1D void gatherSorted(global uint* counts, global const SortKey* restrict keys, List list, uint runLength,
+                            global const uint* restrict items, uint itemWords, global uint* restrict taken,
+                            List takenList)
 {
     const uint length = lengthOf(counts, list);
     if (get_global_id(0) == 0 && length > 0)
         counts[takenList.x] = min(length, takenList.y);
     FOR_EACH_ITEM (i, length) {
-        const uint place = placeOf(keys[i], keys, 0, length, runLength);
+        const uint place = mergedIndexOf(keys[i], keys, 0, length, runLength);
         for (uint word = 0; word < itemWords && place < takenList.y; ++word)
             taken[place * itemWords + word] = items[keys[i].slot * itemWords + word];
     }

@@ -6,9 +6,9 @@
 // of ORIGINAL. The first HISTOGRAMS of the GradientHistograms are used.
 
 #include "kernels/common/box.cl"
+#include "kernels/common/gradient_stats.cl"
 #include "kernels/common/log_histogram.cl"
 #include "kernels/common/neighbours.cl"
-#include "kernels/common/slope_levels.cl"
 #include "kernels/common/sobel.cl"
 
 // The height of the step that the pixel's neighbours show, in the channel where it is largest. Negative where that
@@ -33,30 +33,30 @@ static inline float cleanStepAt(global const ORIGINAL* original, int2 size, int 
 }
 
 // The largest of any channel. Smooth shading and horizontal or vertical edges give zero.
-static inline float residualAt(Picture picture, int2 pixel)
+static inline float residualAt(Picture image, int2 pixel)
 {
-    const int2 size = (int2)(picture.width, picture.height);
+    const int2 size = (int2)(image.width, image.height);
     float largest = 0;
-    for (int channel = 0; channel < picture.channels; ++channel) {
+    for (int channel = 0; channel < image.channels; ++channel) {
         float sum = 0;
         for (int i = 0; i < 9; ++i) {
             const int2 other = clamp(pixel + (int2)(i % 3 - 1, i / 3 - 1), (int2)0, size - 1);
             sum += (i / 3 == 1 ? -2 : 1) * (i % 3 == 1 ? -2 : 1) *
-                   (float)picture.samples[(channel * size.y + other.y) * size.x + other.x];
+                   (float)image.samples[(channel * size.y + other.y) * size.x + other.x];
         }
         largest = fmax(largest, fabs(sum));
     }
     return largest;
 }
 
-GROUP_KERNEL void countGradients(global const SAMPLE* samples, global const ORIGINAL* original, Box area, int channels,
-                                 Box core, int stride, global uint* totals)
+KERNEL_1D void countGradients(global const SAMPLE* samples, global const ORIGINAL* original, Box area, int channels,
+                              Box core, int stride, global uint* totals)
 {
     local LogHistogram histograms[HISTOGRAMS];
     clearHistograms(histograms, HISTOGRAMS);
 
     // Every row is visited, each starting further along, so that no horizontal or vertical edge is missed.
-    const Picture picture = {samples, extentOf(area).x, extentOf(area).y, channels};
+    const Picture image = {samples, extentOf(area).x, extentOf(area).y, channels};
     const int first = stride > 0 ? core.x / stride : 0;
     const int perRow = stride > 0 ? (core.z - 1) / stride - first + 1 : 0;
     FOR_EACH_ITEM (i, perRow * extentOf(core).y) {
@@ -65,7 +65,7 @@ GROUP_KERNEL void countGradients(global const SAMPLE* samples, global const ORIG
         if (!inBox(core, pixel))
             continue;
         const int2 own = pixel - area.xy;
-        const float gradient = sizeOf(strongestSobel(picture, own.x, own.y)) / sobelGain;
+        const float gradient = l2Norm(strongestSobel(image, own.x, own.y)) / sobelGain;
         const float step = cleanStepAt(original, extentOf(area), channels, own);
         // Exact zeros are padding or saturation, and say nothing about the noise.
         if (!(gradient > 0 && isfinite(gradient)))
@@ -74,26 +74,26 @@ GROUP_KERNEL void countGradients(global const SAMPLE* samples, global const ORIG
         if (step >= 0)
             addValue(histograms + CleanGradients, min(gradient, step));
         if (HISTOGRAMS > Residuals)
-            addValue(histograms + HISTOGRAMS - 1, residualAt(picture, own));
+            addValue(histograms + HISTOGRAMS - 1, residualAt(image, own));
     }
     syncGroup();
 
     for (int i = 0; i < HISTOGRAMS; ++i) {
-        FOR_SHARE (bin, LogBins) {
+        FOR_LOCAL (bin, LogBins) {
             if (histograms[i].counts[slotOf(bin)] > 0)
                 atomic_add(totals + i * LogBins + bin, histograms[i].counts[slotOf(bin)]);
         }
     }
 }
 
-GROUP_KERNEL void readGradientLevels(global const uint* restrict totals, global SlopeLevels* levels)
+KERNEL_1D void computeGradientStats(global const uint* restrict totals, global SlopeLevels* levels)
 {
     local LogHistogram histograms[HISTOGRAMS];
 #pragma unroll 16
-    FOR_SHARE (i, HISTOGRAMS * LogBins)
+    FOR_LOCAL (i, HISTOGRAMS * LogBins)
         histograms[(uint)i / LogBins].counts[slotOf((uint)i % LogBins)] = totals[i];
     accumulate(histograms, HISTOGRAMS);
-    if (!leadsGroup())
+    if (!isGroupLeader())
         return;
 
     local const LogHistogram* all = histograms + AllGradients;

@@ -3,13 +3,13 @@
 #include "kernels/common/group.cl"
 #include "kernels/common/sobel.cl"
 
-PLANE_KERNEL void gradientMagnitude(global const SAMPLE* restrict input, global float* restrict output, int width,
-                                    int height)
+KERNEL_2D void gradientMagnitude(global const SAMPLE* restrict input, global float* restrict output, int width,
+                                 int height)
 {
-    const Picture picture = {input, width, height, 1};
+    const Picture image = {input, width, height, 1};
     const int x = get_global_id(0);
     const int y = get_global_id(1);
     const int channel = get_global_id(2);
-    if (contains(picture, x, y))
-        output[(channel * height + y) * width + x] = sizeOf(sobel(picture, channel, x, y));
+    if (contains(image, x, y))
+        output[(channel * height + y) * width + x] = l2Norm(sobel(image, channel, x, y));
 }

@@ -1,6 +1,6 @@
 // What all descriptors share. A group takes one keypoint: its work-items fill local memory with a patch of samples, sum
 // each cell's rows, and then each sums one number from those. The including file defines PER_CELL, sampleOf, termOf and
-// finishNumbers.
+// normaliseDescriptor.
 
 static inline void sumAlongCell(local const float2* samples, const float* weights, local float* rowSums)
 {
@@ -28,8 +28,8 @@ static inline float sumDownCell(local const float* rowSums, const float* weights
     return sum;
 }
 
-GROUP_KERNEL void describe(global const uint* restrict sums, Box area, Box core, global const uint* counts,
-                           global const Keypoint* keypoints, List list, global float* restrict descriptors)
+KERNEL_1D void describe(global const uint* restrict sums, Box area, Box core, global const uint* counts,
+                        global const Keypoint* keypoints, List list, global float* restrict descriptors)
 {
     local float2 patch[PatchSamples * PatchSamples];
     local float numbers[Cells * PER_CELL];
@@ -39,33 +39,34 @@ GROUP_KERNEL void describe(global const uint* restrict sums, Box area, Box core,
     float weights[CellSamples];
 #pragma unroll
     for (int i = 0; i < CellSamples; ++i)
-        weights[i] = gaussian((float2)(i - CellSamples / 2, 0), sampleBlur);
-    FOR_SHARE (cell, Cells)
+        weights[i] = gaussian((float2)(i - CellSamples / 2, 0), sampleSigma);
+    FOR_LOCAL (cell, Cells)
         cellWeights[cell] =
-            gaussian((float2)(cell % CellsAcross, cell / CellsAcross) - 0.5F * (CellsAcross - 1), cellBlur);
+            gaussian((float2)(cell % CellsAcross, cell / CellsAcross) - 0.5F * (CellsAcross - 1), cellSigma);
 
     FOR_EACH_GROUP (index, lengthOf(counts, list)) {
         const Keypoint keypoint = keypoints[index];
         if (!inBox(core, (int2)(keypoint.x, keypoint.y)))
             continue;
         const float2 along = directionOf(keypoint);
-        FOR_SHARE (i, PatchSamples * PatchSamples)
-            patch[i] = sampleOf(patchSlope(integral, keypoint, along, i));
+        FOR_LOCAL (i, PatchSamples * PatchSamples)
+            patch[i] = sampleOf(patchGradient(integral, keypoint, along, i));
         syncGroup();
 
-        FOR_SHARE (i, PatchSamples * CellsAcross)
+        FOR_LOCAL (i, PatchSamples * CellsAcross)
             sumAlongCell(patch + i / CellsAcross * PatchSamples + i % CellsAcross * CellSpacing, weights,
                          rowSums + i * PER_CELL);
         syncGroup();
 
-        FOR_SHARE (number, Cells * PER_CELL)
+        FOR_LOCAL (number, Cells * PER_CELL)
             numbers[number] = cellWeights[number / PER_CELL] * sumDownCell(rowSums, weights, number);
         syncGroup();
 
         float squares = 0;
         for (int number = 0; number < Cells * PER_CELL; ++number)
             squares += numbers[number] * numbers[number];
-        finishNumbers(numbers, squares > 0 ? 1 / sqrt(squares) : 0, descriptors + (size_t)index * Cells * PER_CELL);
+        normaliseDescriptor(numbers, squares > 0 ? 1 / sqrt(squares) : 0,
+                            descriptors + (size_t)index * Cells * PER_CELL);
         syncGroup(); // Without this, PoCL 3.1 has spare work-items write into the next descriptor.
     }
 }

@@ -29,34 +29,34 @@ typedef struct {
 } Row;
 
 #if LANES == 1
-typedef uint Sums;
-#define AS_WHOLES as_int
+typedef uint UintVec;
+#define AS_INT_VEC as_int
 #else
-typedef JOIN(uint, LANES) Sums;
-#define AS_WHOLES JOIN(as_int, LANES)
+typedef JOIN(uint, LANES) UintVec;
+#define AS_INT_VEC JOIN(as_int, LANES)
 #endif
 
-__attribute__((always_inline)) static inline Sums cornersAt(Row row, int x, int y)
+__attribute__((always_inline)) static inline UintVec cornersAt(Row row, int x, int y)
 {
     global const uint* first = row.corner + (y * row.pitch + x);
     if (row.step == 1)
-        return LOAD_AS_THEY_ARE(first);
+        return LOAD_RAW_VEC(first);
     uint corners[LANES];
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane)
         corners[lane] = first[lane * row.step];
-    return LOAD_AS_THEY_ARE(corners);
+    return LOAD_RAW_VEC(corners);
 }
 
 // As boxSum().
-__attribute__((always_inline)) static inline Sums boxSums(Row row, int left, int top, int right, int bottom)
+__attribute__((always_inline)) static inline UintVec boxSums(Row row, int left, int top, int right, int bottom)
 {
     return cornersAt(row, right, bottom) - cornersAt(row, left, bottom) - cornersAt(row, right, top) +
            cornersAt(row, left, top);
 }
 
 // Of pixels `step` apart. Their filters must all fit.
-__attribute__((always_inline)) static inline Lanes determinants(Integral integral, int2 first, int step, int lobe)
+__attribute__((always_inline)) static inline FloatVec determinants(Integral integral, int2 first, int step, int lobe)
 {
     const int pitch = extentOf(integral.area).x + 1;
     const Row row = {integral.sums + ((first.y - integral.area.y) * pitch + first.x - integral.area.x), pitch,
@@ -64,13 +64,14 @@ __attribute__((always_inline)) static inline Lanes determinants(Integral integra
     const int far = 3 * lobe / 2;
     const int near = lobe / 2;
     const int side = lobe - 1;
-    const Lanes xx = TO_LANES(
-        AS_WHOLES(boxSums(row, -far, -side, far + 1, side + 1) - 3 * boxSums(row, -near, -side, near + 1, side + 1)));
-    const Lanes yy = TO_LANES(
-        AS_WHOLES(boxSums(row, -side, -far, side + 1, far + 1) - 3 * boxSums(row, -side, -near, side + 1, near + 1)));
-    const Lanes xy =
-        mixedWeight * TO_LANES(AS_WHOLES(boxSums(row, -lobe, -lobe, 0, 0) + boxSums(row, 1, 1, lobe + 1, lobe + 1) -
-                                         boxSums(row, 1, -lobe, lobe + 1, 0) - boxSums(row, -lobe, 1, 0, lobe + 1)));
+    const FloatVec xx = TO_FLOAT_VEC(
+        AS_INT_VEC(boxSums(row, -far, -side, far + 1, side + 1) - 3 * boxSums(row, -near, -side, near + 1, side + 1)));
+    const FloatVec yy = TO_FLOAT_VEC(
+        AS_INT_VEC(boxSums(row, -side, -far, side + 1, far + 1) - 3 * boxSums(row, -side, -near, side + 1, near + 1)));
+    const FloatVec xy =
+        mixedWeight *
+        TO_FLOAT_VEC(AS_INT_VEC(boxSums(row, -lobe, -lobe, 0, 0) + boxSums(row, 1, 1, lobe + 1, lobe + 1) -
+                                boxSums(row, 1, -lobe, lobe + 1, 0) - boxSums(row, -lobe, 1, 0, lobe + 1)));
     const float area = 9 * lobe * lobe;
     return (xx * yy - xy * xy) / (area * area);
 }
@@ -79,13 +80,13 @@ static inline float determinant(Integral integral, int2 pixel, int lobe)
 {
     if (!filterFits(integral.area, pixel.x, pixel.y, 3 * lobe / 2))
         return 0;
-    const Lanes same = determinants(integral, pixel, 0, lobe);
+    const FloatVec same = determinants(integral, pixel, 0, lobe);
     return LANE(same, 0);
 }
 
 // Responses are relative to the picture's variance, so they mean the same at every bit depth and contrast.
-PLANE_KERNEL void respond(global const uint* restrict sums, Box area, global const float* variance, int octave,
-                          Box places, global float* restrict responses)
+KERNEL_2D void computeResponses(global const uint* restrict sums, Box area, global const float* variance, int octave,
+                                Box places, global float* restrict responses)
 {
     const int2 place = places.xy + (int2)(get_global_id(0) * LANES, get_global_id(1));
     if (!inBox(places, place))
@@ -100,7 +101,7 @@ PLANE_KERNEL void respond(global const uint* restrict sums, Box area, global con
         global float* target = responses + (layer * layerStride + indexIn(places, place));
         if (LANES > 1 && place.x + LANES <= places.z &&
             filterFits(area - (Box)(0, 0, (LANES - 1) * step, 0), pixel.x, pixel.y, 3 * lobe / 2)) {
-            STORE_LANES(
+            STORE_VEC(
                 gain * (step == 1 ? determinants(integral, pixel, 1, lobe) : determinants(integral, pixel, step, lobe)),
                 target);
             continue;
@@ -139,7 +140,7 @@ static inline float mixedDifference(global const float* at, int a, int b)
 // The peak of the quadratic through the neighbours (Brown and Lowe, 2002), by Cramer's rule.
 static inline float3 peakOffset(global const float* at, int rowStride, int layerStride)
 {
-    const float3 slope =
+    const float3 gradient =
         0.5F * (float3)(at[1] - at[-1], at[rowStride] - at[-rowStride], at[layerStride] - at[-layerStride]);
     const float xy = mixedDifference(at, 1, rowStride);
     const float xs = mixedDifference(at, 1, layerStride);
@@ -147,12 +148,12 @@ static inline float3 peakOffset(global const float* at, int rowStride, int layer
     const float3 a = (float3)(secondDifference(at, 1), xy, xs) / *at;
     const float3 b = (float3)(xy, secondDifference(at, rowStride), ys) / *at;
     const float3 c = (float3)(xs, ys, secondDifference(at, layerStride)) / *at;
-    const float3 solved = (float3)(dot(slope, cross(b, c)), dot(slope, cross(c, a)), dot(slope, cross(a, b)));
+    const float3 solved = (float3)(dot(gradient, cross(b, c)), dot(gradient, cross(c, a)), dot(gradient, cross(a, b)));
     return -solved / *at / dot(a, cross(b, c));
 }
 
 // With no threshold, even noise counts.
-static inline float leastResponse(float threshold, float2 variances, int lobe)
+static inline float minResponse(float threshold, float2 variances, int lobe)
 {
     const float noiseGain = 6.0F * lobe * (2 * lobe - 1) / (81.0F * lobe * lobe * lobe * lobe);
     return threshold > 0 ? fmax(threshold, responseToNoise * responseToNoise * noiseGain * variances.y / variances.x)
@@ -160,10 +161,10 @@ static inline float leastResponse(float threshold, float2 variances, int lobe)
 }
 
 // For showing: the root of the largest response of any layer.
-PLANE_KERNEL void showResponse(global const uint* restrict sums, Box area, global const float* variance, int octaves,
-                               global float* restrict shown)
+KERNEL_2D void showResponse(global const uint* restrict sums, Box area, global const float* variance, int octaves,
+                            global float* restrict shown)
 {
-    const int2 pixel = ownPixel(area);
+    const int2 pixel = workItemPixel(area);
     if (!inBox(area, pixel))
         return;
     float most = 0;
@@ -176,15 +177,15 @@ PLANE_KERNEL void showResponse(global const uint* restrict sums, Box area, globa
     shown[indexIn(area, pixel)] = most > 0 ? 255 * sqrt(most / *variance) : 0;
 }
 
-// Lists the maxima above the least response, and apart those that reach `faintShare` of it. The outermost places are
+// Lists the maxima above the least response, and apart those that reach `nearMissRatio` of it. The outermost places are
 // there only as neighbours.
-PLANE_KERNEL void findMaxima(global const float* restrict responses, global const uint* restrict sums, Box area,
-                             global const float2* variances, int2 picture, int octave, Box places, float threshold,
-                             float faintShare, global uint* counts, global Keypoint* keypoints, List list,
-                             global SortKey* keys, global Keypoint* faint, List faintList, global SortKey* faintKeys)
+KERNEL_2D void findMaxima(global const float* restrict responses, global const uint* restrict sums, Box area,
+                          global const float2* variances, int2 imageSize, int octave, Box places, float threshold,
+                          float nearMissRatio, global uint* counts, global Keypoint* keypoints, List list,
+                          global SortKey* keys, global Keypoint* faint, List faintList, global SortKey* faintKeys)
 {
-    const int column = ownPixel(places).x;
-    const int row = ownPixel(places).y;
+    const int column = workItemPixel(places).x;
+    const int row = workItemPixel(places).y;
     const int columns = extentOf(places).x;
     const int rows = extentOf(places).y;
     const int step = 1 << octave;
@@ -192,13 +193,15 @@ PLANE_KERNEL void findMaxima(global const float* restrict responses, global cons
         return;
     for (int layer = 1; layer < Layers - 1; ++layer) {
         const int reach = 3 * lobeOf(octave, layer + 1) / 2 + step;
-        if (!filterFits((Box)(0, 0, picture), column * step, row * step, reach))
+        if (!filterFits((Box)(0, 0, imageSize), column * step, row * step, reach))
             return;
-        global const float* response = responses + (size_t)layer * rows * columns + indexIn(places, ownPixel(places));
-        if (!(*response > faintShare * threshold) || !isMaximum(response, columns, rows * columns))
+        global const float* response =
+            responses + (size_t)layer * rows * columns + indexIn(places, workItemPixel(places));
+        if (!(*response > nearMissRatio * threshold) || !isMaximum(response, columns, rows * columns))
             continue;
-        const float least = leastResponse(threshold, *variances, lobeOf(octave, layer));
-        if (*response <= faintShare * least || touchesMissing((Integral){sums, area}, ownPixel(places) * step, reach))
+        const float least = minResponse(threshold, *variances, lobeOf(octave, layer));
+        if (*response <= nearMissRatio * least ||
+            touchesMissing((Integral){sums, area}, workItemPixel(places) * step, reach))
             continue;
         const bool isFaint = *response <= least;
         const float3 offset = peakOffset(response, columns, rows * columns);
@@ -209,7 +212,7 @@ PLANE_KERNEL void findMaxima(global const float* restrict responses, global cons
             (isFaint ? faint : keypoints)[slot] =
                 (Keypoint){(column + offset.x) * step, (row + offset.y) * step, size, 0, *response};
             (isFaint ? faintKeys : keys)[slot] =
-                (SortKey){*response, row * step * picture.x + column * step, octave * Layers + layer, slot};
+                (SortKey){*response, row * step * imageSize.x + column * step, octave * Layers + layer, slot};
         }
     }
 }

@@ -12,7 +12,7 @@
 #include "kernels/common/brightness.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/intensity_range.cl"
-#include "kernels/features/surf_rules.h"
+#include "kernels/features/surf_constants.h"
 
 // Moments are the sum of the inliers' levels, the sum of their squares, the sum of some residuals, and two counts in
 // one word.
@@ -29,7 +29,7 @@ static inline ulong2 residualAt(global const SAMPLE* samples, int2 size, int cha
 #pragma unroll
     for (int i = 0; i < 9; ++i) {
         const float value = brightness(samples, size.x * size.y, channels, pixel + (i / 3 - 1) * size.x + i % 3 - 1);
-        sum += (i / 3 == 1 ? -2 : 1) * (i % 3 == 1 ? -2 : 1) * (int)levelOf((value - least) * gain, TopLevel);
+        sum += (i / 3 == 1 ? -2 : 1) * (i % 3 == 1 ? -2 : 1) * (int)quantise((value - least) * gain, MaxQuantised);
         areInliers &= isInlier(range, value);
     }
     return areInliers ? (ulong2)(abs(sum), ONE_RESIDUAL) : (ulong2)0;
@@ -73,8 +73,8 @@ static inline void scanLevels(local uint* levels, int count, uint carried, local
 }
 
 // Also gives the moments of each row's part in the core. The grid's second plane, if any, counts missing pixels.
-GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int channels, Box core,
-                          global const IntensityRange* found, global uint* restrict integral, global ulong4* rowMoments)
+KERNEL_1D void sumRows(global const SAMPLE* restrict samples, Box area, int channels, Box core,
+                       global const IntensityRange* found, global uint* restrict integral, global ulong4* rowMoments)
 {
     local uint levels[GROUP * RUN];
     local uint sums[GROUP];
@@ -86,7 +86,7 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int c
     const IntensityRange range = *found;
     const float headroom = outlierHeadroom * (range.high - range.low);
     const float least = fmax(range.min, range.low - headroom);
-    const float gain = gainOf(least, fmin(range.max, range.high + headroom), TopLevel);
+    const float gain = gainOf(least, fmin(range.max, range.high + headroom), MaxQuantised);
 
     global uint* row = integral + (countsMissing * (height + 1) + y + 1) * (width + 1) + 1;
     uint carried = 0;
@@ -94,35 +94,36 @@ GROUP_KERNEL void sumRows(global const SAMPLE* restrict samples, Box area, int c
     for (int left = 0; left < width; left += GROUP * RUN) {
         const int count = min(GROUP * RUN, width - left);
 #pragma unroll 4
-        FOR_SHARE (i, count) {
+        FOR_LOCAL (i, count) {
             const float value = brightness(samples, width * height, channels, y * width + left + i);
-            const uint level = levels[i] = countsMissing ? isnan(value) : levelOf((value - least) * gain, TopLevel);
+            const uint level = levels[i] =
+                countsMissing ? isnan(value) : quantise((value - least) * gain, MaxQuantised);
             if (inBox(core, area.xy + (int2)(left + i, y)) && isInlier(range, value))
                 moments += (ulong4)(level, level * level, 0, ONE_INLIER);
         }
         syncGroup();
         scanLevels(levels, count, carried, sums);
         syncGroup();
-        FOR_SHARE (i, count)
+        FOR_LOCAL (i, count)
             row[left + i] = levels[i];
         carried = levels[count - 1];
         syncGroup();
     }
     const Box inner = (Box)(max(core.xy, area.xy + 1), min(core.zw, area.zw - 1));
     const int first = core.x / NoiseSpacing * NoiseSpacing + (area.y + y) % NoiseSpacing;
-    FOR_SHARE (i, extentOf(core).x / NoiseSpacing + 2) {
+    FOR_LOCAL (i, extentOf(core).x / NoiseSpacing + 2) {
         const int2 pixel = (int2)(first + i * NoiseSpacing, area.y + y);
         if (inBox(inner, pixel))
             moments.zw += residualAt(samples, extentOf(area), channels, indexIn(area, pixel), range, least, gain);
     }
     moments = addUpMoments(moments, parts);
-    if (leadsGroup())
+    if (isGroupLeader())
         row[-1] = 0;
-    if (leadsGroup() && !countsMissing)
+    if (isGroupLeader() && !countsMissing)
         rowMoments[y] = moments;
 }
 
-PLANE_KERNEL void sumBands(global const uint* restrict integral, int width, int height, global uint* restrict bandSums)
+KERNEL_2D void sumBands(global const uint* restrict integral, int width, int height, global uint* restrict bandSums)
 {
     const int x = get_global_id(0);
     const int band = get_global_id(1);
@@ -136,8 +137,7 @@ PLANE_KERNEL void sumBands(global const uint* restrict integral, int width, int 
     bandSums[band * (width + 1) + x] = sum;
 }
 
-PLANE_KERNEL void sumColumns(global uint* restrict integral, int width, int height,
-                             global const uint* restrict bandSums)
+KERNEL_2D void sumColumns(global uint* restrict integral, int width, int height, global const uint* restrict bandSums)
 {
     const int x = get_global_id(0);
     const int band = get_global_id(1);
@@ -157,15 +157,15 @@ PLANE_KERNEL void sumColumns(global uint* restrict integral, int width, int heig
 }
 
 // Each tile adds to `total`, so the variances, of the picture and of its noise, are right once the last has.
-GROUP_KERNEL void findVariance(global const ulong4* rowMoments, int height, Box core, global ulong4* total,
-                               global float2* variances)
+KERNEL_1D void findVariance(global const ulong4* rowMoments, int height, Box core, global ulong4* total,
+                            global float2* variances)
 {
     local ulong4 parts[GROUP];
     ulong4 moments = 0;
-    FOR_SHARE (y, height)
+    FOR_LOCAL (y, height)
         moments += rowMoments[y];
     moments = addUpMoments(moments, parts);
-    if (!leadsGroup() || height == 0)
+    if (!isGroupLeader() || height == 0)
         return;
     if (core.x > 0 || core.y > 0)
         moments += *total;

@@ -4,7 +4,7 @@
 #include "kernels/common/group.cl"
 #include "kernels/common/keypoint.cl"
 #include "kernels/common/list.cl"
-#include "kernels/features/surf_rules.h"
+#include "kernels/features/surf_constants.h"
 
 typedef struct {
     global const uint* sums;

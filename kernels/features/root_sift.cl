@@ -3,9 +3,9 @@
 #include "kernels/features/wavelet.cl"
 
 // Its size, and its direction in bins.
-static inline float2 sampleOf(float2 slope)
+static inline float2 sampleOf(float2 gradient)
 {
-    return (float2)(sqrt(dot(slope, slope)), (atan2pi(slope.y, slope.x) + 1) * (DirectionBins / 2));
+    return (float2)(sqrt(dot(gradient, gradient)), (atan2pi(gradient.y, gradient.x) + 1) * (DirectionBins / 2));
 }
 
 // A sample is shared between the two nearest bins.
@@ -15,13 +15,13 @@ static inline float termOf(float2 sample, int bin)
     return sample.x * max(1 - min(apart, DirectionBins - apart), 0.0F);
 }
 
-static inline void finishNumbers(local const float* numbers, float toLengthOne, global float* descriptor)
+static inline void normaliseDescriptor(local const float* numbers, float inverseNorm, global float* descriptor)
 {
     float sum = 0;
     for (int number = 0; number < Cells * PER_CELL; ++number)
-        sum += min(toLengthOne * numbers[number], histogramCap);
-    FOR_SHARE (number, Cells * PER_CELL)
-        descriptor[number] = sum > 0 ? sqrt(min(toLengthOne * numbers[number], histogramCap) / sum) : 0;
+        sum += min(inverseNorm * numbers[number], histogramCap);
+    FOR_LOCAL (number, Cells * PER_CELL)
+        descriptor[number] = sum > 0 ? sqrt(min(inverseNorm * numbers[number], histogramCap) / sum) : 0;
 }
 
 #include "kernels/features/describe.cl"

@@ -3,23 +3,23 @@
 
 #include "kernels/features/wavelet.cl"
 
-static inline float2 sampleOf(float2 slope)
+static inline float2 sampleOf(float2 gradient)
 {
-    return slope;
+    return gradient;
 }
 
 static inline float termOf(float2 sample, int term)
 {
-    const float2 slopes = term % 2 == 0 ? sample : sample.yx;
-    if (PER_CELL == 8 && (slopes.y < 0) != (term < 4))
+    const float2 gradients = term % 2 == 0 ? sample : sample.yx;
+    if (PER_CELL == 8 && (gradients.y < 0) != (term < 4))
         return 0;
-    return term % 4 < 2 ? slopes.x : fabs(slopes.x);
+    return term % 4 < 2 ? gradients.x : fabs(gradients.x);
 }
 
-static inline void finishNumbers(local const float* numbers, float toLengthOne, global float* descriptor)
+static inline void normaliseDescriptor(local const float* numbers, float inverseNorm, global float* descriptor)
 {
-    FOR_SHARE (number, Cells * PER_CELL)
-        descriptor[number] = toLengthOne * numbers[number];
+    FOR_LOCAL (number, Cells * PER_CELL)
+        descriptor[number] = inverseNorm * numbers[number];
 }
 
 #include "kernels/features/describe.cl"

@@ -24,14 +24,14 @@ static inline float gaussian(float2 offset, float sigma)
 }
 
 // The slope at sample `i` of the keypoint's patch, along its angle and across it.
-static inline float2 patchSlope(Integral integral, Keypoint keypoint, float2 along, int i)
+static inline float2 patchGradient(Integral integral, Keypoint keypoint, float2 along, int i)
 {
     const float scale = scalePerSize * keypoint.size;
     const float2 across = (float2)(-along.y, along.x);
     const float2 offset = scale * ((float2)(i % PatchSamples, i / PatchSamples) - 0.5F * (PatchSamples - 1));
-    const float2 slope =
+    const float2 gradient =
         wavelet(integral, (float2)(keypoint.x, keypoint.y) + offset.x * along + offset.y * across, nearestInt(scale));
-    return (float2)(dot(slope, along), dot(slope, across));
+    return (float2)(dot(gradient, along), dot(gradient, across));
 }
 
 static inline float2 directionOf(Keypoint keypoint)

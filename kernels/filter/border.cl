@@ -4,7 +4,7 @@
 enum { Nearest, Reflect, Mirror, Wrap, Zero };
 
 // The place inside 0..size that stands for `i`, or -1 for a zero.
-static inline int fold(int i, int size, int border)
+static inline int borderIndex(int i, int size, int border)
 {
     if (i >= 0 && i < size)
         return i;

@@ -17,38 +17,38 @@ typedef struct {
 } Plane;
 
 // Not inlined: it is rarely run, and a copy at each of its many calls would triple the time to compile.
-__attribute__((noinline)) static Lanes loadPastBorder(global const SAMPLE* samples, int width, int height, int border,
-                                                      int x, int y)
+__attribute__((noinline)) static FloatVec loadPastBorder(global const SAMPLE* samples, int width, int height,
+                                                         int border, int x, int y)
 {
-    const int row = fold(y, height, border);
+    const int row = borderIndex(y, height, border);
     if (row < 0)
         return 0;
     if (x >= 0 && x + LANES <= width)
-        return LOAD_LANES(samples + row * width + x);
+        return LOAD_VEC(samples + row * width + x);
     float lanes[LANES];
     for (int lane = 0; lane < LANES; ++lane) {
-        const int column = fold(x + lane, width, border);
+        const int column = borderIndex(x + lane, width, border);
         lanes[lane] = column < 0 ? 0 : samples[row * width + column];
     }
-    return LOAD_LANES(lanes);
+    return LOAD_VEC(lanes);
 }
 
-static inline Lanes load(Plane plane, int x, int y, bool surelyInside)
+static inline FloatVec load(Plane plane, int x, int y, bool isInterior)
 {
-    if (surelyInside || (x >= 0 && x + LANES <= plane.width && y >= 0 && y < plane.height))
-        return LOAD_LANES(plane.samples + (y * plane.width + x));
+    if (isInterior || (x >= 0 && x + LANES <= plane.width && y >= 0 && y < plane.height))
+        return LOAD_VEC(plane.samples + (y * plane.width + x));
     return loadPastBorder(plane.samples, plane.width, plane.height, plane.border, x, y);
 }
 
-// Inlined once for each value of `surelyInside`, so that the inner strips test no bounds.
+// Inlined once for each value of `isInterior`, so that the inner strips test no bounds.
 __attribute__((always_inline)) static inline void sumStrip(Plane plane, int left, int top, WEIGHTS const float* weights,
-                                                           int columns, int rows, bool surelyInside, Lanes* sums)
+                                                           int columns, int rows, bool isInterior, FloatVec* sums)
 {
     for (int x = left; x < left + columns; ++x) {
-        Lanes window[ROWS];
+        FloatVec window[ROWS];
 #pragma unroll
         for (int row = 0; row < ROWS - 1; ++row)
-            window[row] = load(plane, x, top + row, surelyInside);
+            window[row] = load(plane, x, top + row, isInterior);
 
         // After ROWS taps the window has turned full circle, so every index below is a constant.
         for (int first = 0; first < rows; first += ROWS) {
@@ -56,7 +56,7 @@ __attribute__((always_inline)) static inline void sumStrip(Plane plane, int left
             for (int tap = 0; tap < ROWS; ++tap) {
                 if (first + tap >= rows)
                     break;
-                window[(tap + ROWS - 1) % ROWS] = load(plane, x, top + first + tap + ROWS - 1, surelyInside);
+                window[(tap + ROWS - 1) % ROWS] = load(plane, x, top + first + tap + ROWS - 1, isInterior);
                 const float weight = weights[first + tap];
 #pragma unroll
                 for (int row = 0; row < ROWS; ++row)
@@ -68,20 +68,20 @@ __attribute__((always_inline)) static inline void sumStrip(Plane plane, int left
 }
 
 // Stores as many of the pixels as there is `room` for.
-static inline void storeWithin(Lanes pixels, global float* target, int room)
+static inline void storeWithin(FloatVec pixels, global float* target, int room)
 {
     if (room >= LANES) {
-        STORE_LANES(pixels, target);
+        STORE_VEC(pixels, target);
     } else if (LANES > 1) {
         float lanes[LANES];
-        STORE_LANES(pixels, lanes);
+        STORE_VEC(pixels, lanes);
         for (int lane = 0; lane < room; ++lane)
             target[lane] = lanes[lane];
     }
 }
 
-PLANE_KERNEL void convolve(global const SAMPLE* restrict input, global float* restrict output, int width, int height,
-                           WEIGHTS const float* restrict weights, int columns, int rows, int border)
+KERNEL_2D void convolve(global const SAMPLE* restrict input, global float* restrict output, int width, int height,
+                        WEIGHTS const float* restrict weights, int columns, int rows, int border)
 {
     const int x = get_global_id(0) * LANES;
     const int y = get_global_id(1) * ROWS;
@@ -92,7 +92,7 @@ PLANE_KERNEL void convolve(global const SAMPLE* restrict input, global float* re
     const int left = x - (columns - 1) / 2;
     const int top = y - (rows - 1) / 2;
 
-    Lanes sums[ROWS] = {0};
+    FloatVec sums[ROWS] = {0};
     if (left >= 0 && top >= 0 && left + columns + LANES - 1 <= width && top + rows + ROWS - 1 <= height)
         sumStrip(plane, left, top, weights, columns, rows, true, sums);
     else

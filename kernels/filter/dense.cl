@@ -11,24 +11,24 @@
 // Where it can, a work-item keeps to one column, whose addresses are then simple. The halo's columns are shared out
 // after.
 enum {
-    ColumnRounds = LANES == 1 && GROUP % TILE_X == 0 ? (TALL * TILE_X + GROUP - 1) / GROUP : 0,
+    ColumnRounds = LANES == 1 && GROUP % TILE_X == 0 ? (INPUT_ROWS * TILE_X + GROUP - 1) / GROUP : 0,
     RestStart = ColumnRounds > 0 ? TILE_X : 0,
     RestAcross = (PITCH - RestStart) / LANES,
-    Rounds = ColumnRounds + (TALL * RestAcross + GROUP - 1) / GROUP,
+    Rounds = ColumnRounds + (INPUT_ROWS * RestAcross + GROUP - 1) / GROUP,
 };
 
 // What this work-item loads in a round. False if nothing is left for it.
-static inline bool placeInRound(uint round, uint2* place)
+static inline bool loadPositionInRound(uint round, uint2* place)
 {
     const uint item = GROUP == 1 ? 0 : get_local_id(0);
     if (round < ColumnRounds) {
         *place = (uint2)(item % TILE_X, round * (GROUP / TILE_X) + item / TILE_X);
-        return round + 1 < ColumnRounds || place->y < TALL;
+        return round + 1 < ColumnRounds || place->y < INPUT_ROWS;
     }
     const uint i = (round - ColumnRounds) * GROUP + item;
     const uint across = max((int)RestAcross, 1);
     *place = (uint2)(RestStart + i % across * LANES, i / across);
-    return round + 1 < Rounds || (round < Rounds && place->y < TALL);
+    return round + 1 < Rounds || (round < Rounds && place->y < INPUT_ROWS);
 }
 
 // A batch of loads is under way before the first is waited for.
@@ -36,35 +36,35 @@ static inline void copyTile(global const SAMPLE* samples, local const Places* pl
 {
     UNROLL_ON_GPU
     for (uint first = 0; first < Rounds; first += BATCH) {
-        Lanes batch[BATCH];
+        FloatVec batch[BATCH];
         uint2 place;
 #pragma unroll
         for (uint i = 0; i < BATCH; ++i) {
-            if (placeInRound(first + i, &place))
+            if (loadPositionInRound(first + i, &place))
                 batch[i] = loadAt(samples, places, place.x, place.y);
         }
 #pragma unroll
         for (uint i = 0; i < BATCH; ++i) {
-            if (placeInRound(first + i, &place))
-                STORE_LANES(batch[i], tile + place.y * PITCH + place.x);
+            if (loadPositionInRound(first + i, &place))
+                STORE_VEC(batch[i], tile + place.y * PITCH + place.x);
         }
     }
     syncGroup();
 }
 
-GROUP_KERNEL void convolveDense(global const SAMPLE* restrict input, global float* restrict output, int width,
-                                int height, constant float* restrict weights, int border)
+KERNEL_1D void convolveDense(global const SAMPLE* restrict input, global float* restrict output, int width, int height,
+                             constant float* restrict weights, int border)
 {
     local Places places;
-    local float tile[TALL * PITCH] __attribute__((aligned(sizeof(Run))));
+    local float tile[INPUT_ROWS * PITCH] __attribute__((aligned(sizeof(Run))));
     const int2 corner = (int2)(get_group_id(0) * TILE_X, get_global_id(1) * TILE_Y);
     if (corner.y >= height)
         return;
     const int planeStart = get_global_id(2) * width * height;
-    findPlaces(&places, corner, width, height, border);
+    findTileAddresses(&places, corner, width, height, border);
     copyTile(input + planeStart, &places, tile);
 
-    FOR_SHARE (strip, TILE_X / RUN * (TILE_Y / ROWS)) {
+    FOR_LOCAL (strip, TILE_X / RUN * (TILE_Y / ROWS)) {
         const int2 start = (int2)((uint)strip % (TILE_X / RUN) * RUN, (uint)strip / (TILE_X / RUN) * ROWS);
         const int2 place = corner + start;
         if (place.x >= width || place.y >= height)

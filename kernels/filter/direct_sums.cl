@@ -5,32 +5,32 @@
 
 #include "kernels/common/group.cl"
 #include "kernels/filter/border.cl"
-#include "kernels/filter/fourier_rules.h"
+#include "kernels/filter/fourier_constants.h"
 
-static inline int2 cellsOf(int4 picture, int2 taps)
+static inline int2 cellsOf(int4 shape, int2 taps)
 {
-    return (picture.xy + taps - 1 + CellSide - 1) / CellSide;
+    return (shape.xy + taps - 1 + CellSide - 1) / CellSide;
 }
 
 static inline float paddedValue(global const SAMPLE* row, int x, int width, int columns, int border)
 {
-    const int column = fold(x - (columns - 1) / 2, width, border);
+    const int column = borderIndex(x - (columns - 1) / 2, width, border);
     return column < 0 ? 0.0F : row[column];
 }
 
 // Black areas are faint too, and would otherwise cost a whole sum for each zero.
-GROUP_KERNEL void findOccupiedCells(global const uint* hasFaint, global const SAMPLE* restrict input, int4 picture,
-                                    int2 taps, int border, global uchar* restrict isOccupied)
+KERNEL_1D void findOccupiedCells(global const uint* hasFaint, global const SAMPLE* restrict input, int4 shape,
+                                 int2 taps, int border, global uchar* restrict isOccupied)
 {
-    const int2 cells = cellsOf(picture, taps);
-    FOR_EACH_ITEM (i, *hasFaint ? cells.x * cells.y * picture.z : 0) {
+    const int2 cells = cellsOf(shape, taps);
+    FOR_EACH_ITEM (i, *hasFaint ? cells.x * cells.y * shape.z : 0) {
         const int2 corner = CellSide * (int2)(i % cells.x, i / cells.x % cells.y);
-        global const SAMPLE* plane = input + i / (cells.x * cells.y) * picture.x * picture.y;
+        global const SAMPLE* plane = input + i / (cells.x * cells.y) * shape.x * shape.y;
         bool found = false;
         for (int y = corner.y; y < corner.y + CellSide && !found; ++y) {
-            const int row = fold(y - (taps.y - 1) / 2, picture.y, border);
+            const int row = borderIndex(y - (taps.y - 1) / 2, shape.y, border);
             for (int x = corner.x; x < corner.x + CellSide && row >= 0; ++x)
-                found |= paddedValue(plane + row * picture.x, x, picture.x, taps.x, border) != 0;
+                found |= paddedValue(plane + row * shape.x, x, shape.x, taps.x, border) != 0;
         }
         isOccupied[i] = found;
     }
@@ -42,7 +42,7 @@ static inline float sumOfPart(global const SAMPLE* plane, int2 size, global cons
 {
     float sum = 0;
     for (int y = first.y; y < stop.y; ++y) {
-        const int row = fold(y - (taps.y - 1) / 2, size.y, border);
+        const int row = borderIndex(y - (taps.y - 1) / 2, size.y, border);
         for (int x = first.x; x < stop.x && row >= 0; ++x)
             sum += weights[(y - pixel.y) * taps.x + x - pixel.x] *
                    paddedValue(plane + row * size.x, x, size.x, taps.x, border);
@@ -50,28 +50,28 @@ static inline float sumOfPart(global const SAMPLE* plane, int2 size, global cons
     return sum;
 }
 
-GROUP_KERNEL void sumFaintOutputs(global const uint* hasFaint, global const SAMPLE* restrict input, int4 picture,
-                                  global const float* restrict weights, int2 taps, int border,
-                                  global const uchar* restrict isOccupied, global float* restrict output)
+KERNEL_1D void sumFaintOutputs(global const uint* hasFaint, global const SAMPLE* restrict input, int4 shape,
+                               global const float* restrict weights, int2 taps, int border,
+                               global const uchar* restrict isOccupied, global float* restrict output)
 {
-    const int2 cells = cellsOf(picture, taps);
-    FOR_EACH_GROUP (line, *hasFaint ? picture.y * picture.z : 0) {
-        const int channel = line / picture.y;
-        FOR_SHARE (x, picture.x) {
-            if (!isnan(output[line * picture.x + x]))
+    const int2 cells = cellsOf(shape, taps);
+    FOR_EACH_GROUP (line, *hasFaint ? shape.y * shape.z : 0) {
+        const int channel = line / shape.y;
+        FOR_LOCAL (x, shape.x) {
+            if (!isnan(output[line * shape.x + x]))
                 continue;
-            const int2 pixel = (int2)(x, line % picture.y);
+            const int2 pixel = (int2)(x, line % shape.y);
             const int2 stop = pixel + taps;
             float sum = 0;
             for (int down = pixel.y / CellSide; down * CellSide < stop.y && !isnan(sum); ++down) {
                 for (int across = x / CellSide; across * CellSide < stop.x; ++across) {
                     const int2 corner = CellSide * (int2)(across, down);
                     if (isOccupied[(channel * cells.y + down) * cells.x + across])
-                        sum += sumOfPart(input + channel * picture.x * picture.y, picture.xy, weights, taps, border,
-                                         pixel, max(corner, pixel), min(corner + CellSide, stop));
+                        sum += sumOfPart(input + channel * shape.x * shape.y, shape.xy, weights, taps, border, pixel,
+                                         max(corner, pixel), min(corner + CellSide, stop));
                 }
             }
-            output[line * picture.x + x] = sum;
+            output[line * shape.x + x] = sum;
         }
     }
 }

@@ -12,7 +12,7 @@
 
 // A CPU writes a row at a time.
 enum { LinesTogether = GROUP == 1 ? 1 : LINES };
-enum { SizesPerPanel = GROUP == 1 ? 1 : MaxSizesPerPanel };
+enum { NormsPerPanel = GROUP == 1 ? 1 : MaxNormsPerPanel };
 enum { Panels = BlockSide / LINES, PanelSize = BlockSide * LINES, PartSize = BlockSide * BlockSide };
 
 typedef struct {
@@ -21,12 +21,12 @@ typedef struct {
 } Block;
 
 // `picture` is its width, height and channels.
-static inline Block blockAt(int number, int4 picture, int2 weights)
+static inline Block blockAt(int number, int4 shape, int2 weights)
 {
     const int2 step = BlockSide + 1 - weights;
-    const int2 count = max((picture.xy + step - 1) / step, 1);
+    const int2 count = max((shape.xy + step - 1) / step, 1);
     const int channel = number / (count.x * count.y);
-    return (Block){channel < picture.z ? channel * picture.x * picture.y : -1,
+    return (Block){channel < shape.z ? channel * shape.x * shape.y : -1,
                    step * (int2)(number % count.x, number / count.x % count.y)};
 }
 
@@ -37,18 +37,18 @@ static inline size_t startOfPair(void)
 }
 
 // `size` grows by the sum of the values' squares in x, and to their largest magnitude in y.
-__attribute__((always_inline)) static inline void readRows(global const SAMPLE* input, Block block, int4 picture,
+__attribute__((always_inline)) static inline void readRows(global const SAMPLE* input, Block block, int4 shape,
                                                            int2 weights, int border, local float* part,
-                                                           global uint* hasHoles, float2* size)
+                                                           global uint* hasNan, float2* size)
 {
     const int2 origin = block.corner - (weights - 1) / 2 + (int2)(0, get_group_id(0) * LINES);
-    const bool isInside = origin.x >= 0 && origin.x + BlockSide <= picture.x;
-    bool foundHole = false;
-    FOR_SHARE (i, Butterflies * LINES) {
+    const bool isInside = origin.x >= 0 && origin.x + BlockSide <= shape.x;
+    bool foundNan = false;
+    FOR_LOCAL (i, Butterflies * LINES) {
         const uint line = (uint)i % LINES;
         const uint point = (uint)i / LINES;
-        const int row = block.plane < 0 ? -1 : fold(origin.y + line, picture.y, border);
-        global const SAMPLE* samples = input + block.plane + row * picture.x;
+        const int row = block.plane < 0 ? -1 : borderIndex(origin.y + line, shape.y, border);
+        global const SAMPLE* samples = input + block.plane + row * shape.x;
         float values[Radix];
         if (isInside && row >= 0) {
 #pragma unroll
@@ -57,58 +57,58 @@ __attribute__((always_inline)) static inline void readRows(global const SAMPLE* 
         } else {
 #pragma unroll
             for (uint k = 0; k < Radix; ++k) {
-                const int column = fold(origin.x + point + k * Butterflies, picture.x, border);
+                const int column = borderIndex(origin.x + point + k * Butterflies, shape.x, border);
                 values[k] = (row | column) < 0 ? 0.0F : samples[column];
             }
         }
 #pragma unroll
         for (uint k = 0; k < Radix; ++k) {
             const float value = isnan(values[k]) ? 0 : values[k];
-            foundHole |= isnan(values[k]);
+            foundNan |= isnan(values[k]);
             *size = (float2)(size->x + value * value, fabs(value) > size->y ? fabs(value) : size->y);
-            part[placeIn(point + k * Butterflies, line)] = value;
+            part[panelIndex(point + k * Butterflies, line)] = value;
         }
     }
-    if (foundHole)
-        atomic_or(hasHoles, 1);
+    if (foundNan)
+        atomic_or(hasNan, 1);
 }
 
-static inline float2 joinSizes(float2 a, float2 b)
+static inline float2 combineNorms(float2 a, float2 b)
 {
     return (float2)(a.x + b.x, fmax(a.y, b.y));
 }
 
 // NaN would spoil its whole pair, so it is taken as zero, and holes.cl marks what it reaches.
-GROUP_KERNEL void transformRows(global const SAMPLE* restrict input, int4 picture, int2 weights, int border,
-                                int firstPair, global const float2* restrict roots, global float* restrict pairs,
-                                global uint* hasHoles, global float2* restrict sizes)
+KERNEL_1D void transformRows(global const SAMPLE* restrict input, int4 shape, int2 weights, int border, int firstPair,
+                             global const float2* restrict roots, global float* restrict pairs, global uint* hasNan,
+                             global float2* restrict sizes)
 {
     local Panel panel;
 #if GROUP > 1
-    local float2 itemSizes[GROUP];
+    local float2 itemNorms[GROUP];
 #endif
-    if (picture.z == 0)
+    if (shape.z == 0)
         return;
     const int first = 2 * (firstPair + get_global_id(1));
     float2 size = 0;
-    readRows(input, blockAt(first, picture, weights), picture, weights, border, panel.real, hasHoles, &size);
-    readRows(input, blockAt(first + 1, picture, weights), picture, weights, border, panel.imag, hasHoles, &size);
+    readRows(input, blockAt(first, shape, weights), shape, weights, border, panel.real, hasNan, &size);
+    readRows(input, blockAt(first + 1, shape, weights), shape, weights, border, panel.imag, hasNan, &size);
 #if GROUP > 1
-    itemSizes[get_local_id(0)] = size;
+    itemNorms[get_local_id(0)] = size;
 #endif
     transform(&panel, roots);
     global float* own = pairs + startOfPair() + get_group_id(0) * PanelSize;
-    FOR_SHARE (i, PanelSize) {
-        own[i] = panel.real[placeIn((uint)i / LINES, (uint)i % LINES)];
-        own[PartSize + i] = panel.imag[placeIn((uint)i / LINES, (uint)i % LINES)];
+    FOR_LOCAL (i, PanelSize) {
+        own[i] = panel.real[panelIndex((uint)i / LINES, (uint)i % LINES)];
+        own[PartSize + i] = panel.imag[panelIndex((uint)i / LINES, (uint)i % LINES)];
     }
-    FOR_SHARE (part, SizesPerPanel) {
+    FOR_LOCAL (part, NormsPerPanel) {
 #if GROUP > 1
 #pragma unroll
-        for (int item = SizesPerPanel; item < GROUP; item += SizesPerPanel)
-            size = joinSizes(size, itemSizes[part + item]);
+        for (int item = NormsPerPanel; item < GROUP; item += NormsPerPanel)
+            size = combineNorms(size, itemNorms[part + item]);
 #endif
-        sizes[(get_global_id(1) * Panels + get_group_id(0)) * SizesPerPanel + part] = size;
+        sizes[(get_global_id(1) * Panels + get_group_id(0)) * NormsPerPanel + part] = size;
     }
 }
 
@@ -117,11 +117,11 @@ __attribute__((always_inline)) static inline void copyColumns(global float* pair
 {
     global float* own = pairs + startOfPair() + get_group_id(0) * LINES * LINES;
 #pragma unroll 8
-    FOR_SHARE (i, PanelSize) {
+    FOR_LOCAL (i, PanelSize) {
         const uint square = (uint)i / (LINES * LINES);
         const uint inSquare = (uint)i % (LINES * LINES);
         const uint far = square * PanelSize + inSquare;
-        const uint near = placeIn(square * LINES + inSquare % LINES, inSquare / LINES);
+        const uint near = panelIndex(square * LINES + inSquare % LINES, inSquare / LINES);
         if (toPanel) {
             panel->real[near] = own[far];
             panel->imag[near] = own[PartSize + far];
@@ -133,8 +133,8 @@ __attribute__((always_inline)) static inline void copyColumns(global float* pair
 }
 
 // For the weights. `count` is that of the pairs.
-GROUP_KERNEL void makeSpectrum(global float* restrict pairs, int count, global const float2* restrict roots,
-                               global float* restrict spectrum)
+KERNEL_1D void makeSpectrum(global float* restrict pairs, int count, global const float2* restrict roots,
+                            global float* restrict spectrum)
 {
     local Panel panel;
     if (count == 0)
@@ -142,9 +142,9 @@ GROUP_KERNEL void makeSpectrum(global float* restrict pairs, int count, global c
     copyColumns(pairs, &panel, true);
     transform(&panel, roots);
     global float* own = spectrum + get_group_id(0) * PanelSize;
-    FOR_SHARE (i, PanelSize) {
-        own[i] = panel.real[placeIn((uint)i / LINES, (uint)i % LINES)];
-        own[PartSize + i] = panel.imag[placeIn((uint)i / LINES, (uint)i % LINES)];
+    FOR_LOCAL (i, PanelSize) {
+        own[i] = panel.real[panelIndex((uint)i / LINES, (uint)i % LINES)];
+        own[PartSize + i] = panel.imag[panelIndex((uint)i / LINES, (uint)i % LINES)];
     }
 }
 
@@ -154,22 +154,22 @@ __attribute__((always_inline)) static inline void findFaintLimit(global const fl
                                                                  local Panel* panel, global float* limit)
 {
     float2 size = 0;
-    FOR_SHARE (i, Panels * SizesPerPanel)
-        size = joinSizes(size, sizes[get_global_id(1) * Panels * SizesPerPanel + i]);
+    FOR_LOCAL (i, Panels * NormsPerPanel)
+        size = combineNorms(size, sizes[get_global_id(1) * Panels * NormsPerPanel + i]);
     vstore2(size, get_local_id(0), panel->real);
     syncGroup();
-    if (!leadsGroup())
+    if (!isGroupLeader())
         return;
 #pragma unroll 16
     for (int item = 1; item < GROUP; ++item)
-        size = joinSizes(size, vload2(item, panel->real));
+        size = combineNorms(size, vload2(item, panel->real));
     *limit = faintToRms * sqrt(size.x / (2 * PartSize)) + faintToPeak * peakWeight * size.y;
 }
 
 // One more group for each pair finds its limit.
-GROUP_KERNEL void filterColumns(global float* restrict pairs, int count, global const float2* restrict roots,
-                                global const float* restrict spectrum, global const float2* restrict sizes,
-                                float peakWeight, global float* restrict faintLimits)
+KERNEL_1D void filterColumns(global float* restrict pairs, int count, global const float2* restrict roots,
+                             global const float* restrict spectrum, global const float2* restrict sizes,
+                             float peakWeight, global float* restrict faintLimits)
 {
     local Panel panel;
     if (count == 0)
@@ -182,15 +182,15 @@ GROUP_KERNEL void filterColumns(global float* restrict pairs, int count, global 
     transform(&panel, roots);
     global const float* own = spectrum + get_group_id(0) * PanelSize;
 #pragma unroll 8
-    FOR_SHARE (i, PanelSize / LANES) {
+    FOR_LOCAL (i, PanelSize / LANES) {
         const uint far = i * LANES;
-        const uint near = placeIn(far / LINES, far % LINES);
-        const Complex product = times((Complex){LOAD_LANES(panel.real + near), LOAD_LANES(panel.imag + near)},
-                                      (Complex){LOAD_LANES(own + far), LOAD_LANES(own + PartSize + far)});
-        STORE_LANES(product.real, panel.real + near);
-        STORE_LANES(product.imag, panel.imag + near);
+        const uint near = panelIndex(far / LINES, far % LINES);
+        const Complex product = times((Complex){LOAD_VEC(panel.real + near), LOAD_VEC(panel.imag + near)},
+                                      (Complex){LOAD_VEC(own + far), LOAD_VEC(own + PartSize + far)});
+        STORE_VEC(product.real, panel.real + near);
+        STORE_VEC(product.imag, panel.imag + near);
     }
-    transformBack(&panel, roots);
+    inverseTransform(&panel, roots);
     copyColumns(pairs, &panel, false);
 }
 
@@ -201,8 +201,8 @@ __attribute__((noinline)) static bool hasBrightInput(global const SAMPLE* plane,
     int bright = 0;
 #pragma unroll
     for (int i = 0; i < Probes; ++i) {
-        const int column = fold(pixel.x + probes[i].x, size.x, border);
-        const int row = fold(pixel.y + probes[i].y, size.y, border);
+        const int column = borderIndex(pixel.x + probes[i].x, size.x, border);
+        const int row = borderIndex(pixel.y + probes[i].y, size.y, border);
         const float value = plane[max(row, 0) * size.x + max(column, 0)];
         bright += (row | column) >= 0 && fabs(value) > limit;
     }
@@ -213,61 +213,61 @@ __attribute__((noinline)) static bool hasBrightInput(global const SAMPLE* plane,
 __attribute__((always_inline)) static inline bool isZeroCrossing(local const float* part, uint point, uint line,
                                                                  float limit)
 {
-    return fabs(part[placeIn(point, line)]) >= crossingToLimit * limit &&
-           fabs(part[placeIn((point - 1) % BlockSide, line)]) >= limit &&
-           fabs(part[placeIn((point + 1) % BlockSide, line)]) >= limit;
+    return fabs(part[panelIndex(point, line)]) >= crossingToLimit * limit &&
+           fabs(part[panelIndex((point - 1) % BlockSide, line)]) >= limit &&
+           fabs(part[panelIndex((point + 1) % BlockSide, line)]) >= limit;
 }
 
 // A block's first rows and columns have wrapped round, and are dropped. `limits` are those of the input and the output.
 // Returns whether any output was too faint.
-__attribute__((always_inline)) static inline bool writeRows(local const float* part, Block block, int4 picture,
+__attribute__((always_inline)) static inline bool writeRows(local const float* part, Block block, int4 shape,
                                                             int2 weights, global const SAMPLE* input, int border,
                                                             constant int2* probes, float2 limits, global float* output)
 {
     const int2 origin = block.corner - (weights - 1) + (int2)(0, get_group_id(0) * LINES);
-    const uint columns = min(BlockSide + 1 - weights.x, picture.x - block.corner.x);
+    const uint columns = min(BlockSide + 1 - weights.x, shape.x - block.corner.x);
     bool foundFaint = false;
     for (int line = 0; line < LINES && block.plane >= 0; line += LinesTogether) {
-        FOR_SHARE (i, columns * LinesTogether) {
+        FOR_LOCAL (i, columns * LinesTogether) {
             const uint own = line + (uint)i % LinesTogether;
             const uint point = weights.x - 1 + (uint)i / LinesTogether;
             const int2 pixel = origin + (int2)(point, own);
-            if (pixel.y < block.corner.y || pixel.y >= picture.y)
+            if (pixel.y < block.corner.y || pixel.y >= shape.y)
                 continue;
-            float value = part[placeIn(point, own)];
+            float value = part[panelIndex(point, own)];
             if (!(fabs(value) >= limits.y) && !isZeroCrossing(part, point, own, limits.y) &&
-                !hasBrightInput(input + block.plane, picture.xy, border, pixel, probes, limits.x)) {
+                !hasBrightInput(input + block.plane, shape.xy, border, pixel, probes, limits.x)) {
                 value = NAN;
                 foundFaint = true;
             }
-            output[block.plane + pixel.y * picture.x + pixel.x] = value;
+            output[block.plane + pixel.y * shape.x + pixel.x] = value;
         }
     }
     return foundFaint;
 }
 
-GROUP_KERNEL void restoreRows(global const float* restrict pairs, int4 picture, int2 weights, int firstPair,
-                              global const float2* restrict roots, global const SAMPLE* restrict input, int border,
-                              constant int2* restrict probes, global const float* restrict faintLimits, float gain,
-                              global float* restrict output, global uint* hasFaint)
+KERNEL_1D void inverseTransformRows(global const float* restrict pairs, int4 shape, int2 weights, int firstPair,
+                                    global const float2* restrict roots, global const SAMPLE* restrict input,
+                                    int border, constant int2* restrict probes,
+                                    global const float* restrict faintLimits, float gain, global float* restrict output,
+                                    global uint* hasFaint)
 {
     local Panel panel;
-    if (picture.z == 0 || (int)(get_group_id(0) + 1) * LINES < weights.y)
+    if (shape.z == 0 || (int)(get_group_id(0) + 1) * LINES < weights.y)
         return;
     // No comparison with NaN holds, so then all outputs are faint.
     const float limit = faintLimits[get_global_id(1)];
     const float2 limits = isinf(limit) ? (float2)NAN : (float2)(limit, gain * limit);
     global const float* own = pairs + startOfPair() + get_group_id(0) * PanelSize;
 #pragma unroll 8
-    FOR_SHARE (i, PanelSize) {
-        panel.real[placeIn((uint)i / LINES, (uint)i % LINES)] = own[i];
-        panel.imag[placeIn((uint)i / LINES, (uint)i % LINES)] = own[PartSize + i];
+    FOR_LOCAL (i, PanelSize) {
+        panel.real[panelIndex((uint)i / LINES, (uint)i % LINES)] = own[i];
+        panel.imag[panelIndex((uint)i / LINES, (uint)i % LINES)] = own[PartSize + i];
     }
-    transformBack(&panel, roots);
+    inverseTransform(&panel, roots);
     const int first = 2 * (firstPair + get_global_id(1));
-    if (writeRows(panel.real, blockAt(first, picture, weights), picture, weights, input, border, probes, limits,
-                  output) |
-        writeRows(panel.imag, blockAt(first + 1, picture, weights), picture, weights, input, border, probes, limits,
+    if (writeRows(panel.real, blockAt(first, shape, weights), shape, weights, input, border, probes, limits, output) |
+        writeRows(panel.imag, blockAt(first + 1, shape, weights), shape, weights, input, border, probes, limits,
                   output))
         atomic_or(hasFaint, 1);
 }

@@ -3,7 +3,7 @@
 
 #include "kernels/common/group.cl"
 #include "kernels/common/lanes.cl"
-#include "kernels/filter/fourier_rules.h"
+#include "kernels/filter/fourier_constants.h"
 
 enum { Butterflies = BlockSide / Radix };
 
@@ -15,13 +15,13 @@ typedef struct {
     float imag[PADDED(BlockSide) * LINES];
 } Panel;
 
-static inline uint placeIn(uint point, uint line)
+static inline uint panelIndex(uint point, uint line)
 {
     return PADDED(point) * LINES + line;
 }
 
 typedef struct {
-    Lanes real, imag;
+    FloatVec real, imag;
 } Complex;
 
 static inline Complex plus(Complex a, Complex b)
@@ -39,39 +39,39 @@ static inline Complex times(Complex a, Complex b)
     return (Complex){a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
 }
 
-static inline Complex quarterTurned(Complex a)
+static inline Complex rotate90(Complex a)
 {
     return (Complex){a.imag, -a.real};
 }
 
-static inline Complex eighthTurned(Complex a)
+static inline Complex rotate45(Complex a)
 {
     return (Complex){M_SQRT1_2_F * (a.real + a.imag), M_SQRT1_2_F * (a.imag - a.real)};
 }
 
 // Its results go to every second place.
-__attribute__((always_inline)) static inline void transformFour(Complex a, Complex b, Complex c, Complex d, Complex* to)
+__attribute__((always_inline)) static inline void fft4(Complex a, Complex b, Complex c, Complex d, Complex* to)
 {
-    const Complex turned = quarterTurned(minus(b, d));
+    const Complex turned = rotate90(minus(b, d));
     to[0] = plus(plus(a, c), plus(b, d));
     to[2] = plus(minus(a, c), turned);
     to[4] = minus(plus(a, c), plus(b, d));
     to[6] = minus(minus(a, c), turned);
 }
 
-__attribute__((always_inline)) static inline void transformEight(Complex* x)
+__attribute__((always_inline)) static inline void fft8(Complex* x)
 {
-    const Complex odd[] = {minus(x[0], x[4]), eighthTurned(minus(x[1], x[5])), quarterTurned(minus(x[2], x[6])),
-                           quarterTurned(eighthTurned(minus(x[3], x[7])))};
-    transformFour(plus(x[0], x[4]), plus(x[1], x[5]), plus(x[2], x[6]), plus(x[3], x[7]), x);
-    transformFour(odd[0], odd[1], odd[2], odd[3], x + 1);
+    const Complex odd[] = {minus(x[0], x[4]), rotate45(minus(x[1], x[5])), rotate90(minus(x[2], x[6])),
+                           rotate90(rotate45(minus(x[3], x[7])))};
+    fft4(plus(x[0], x[4]), plus(x[1], x[5]), plus(x[2], x[6]), plus(x[3], x[7]), x);
+    fft4(odd[0], odd[1], odd[2], odd[3], x + 1);
 }
 
 __attribute__((always_inline)) static inline void twiddle(Complex* x, global const float2* roots, uint step)
 {
 #pragma unroll
     for (uint k = 1; k < Radix; ++k)
-        x[k] = times(x[k], (Complex){(Lanes)roots[k * step].x, (Lanes)roots[k * step].y});
+        x[k] = times(x[k], (Complex){(FloatVec)roots[k * step].x, (FloatVec)roots[k * step].y});
 }
 
 // With its two parts exchanged, a transform is its own inverse.
@@ -80,24 +80,24 @@ __attribute__((always_inline)) static inline void pass(local Panel* panel, globa
 {
     local float* real = goesBack ? panel->imag : panel->real;
     local float* imag = goesBack ? panel->real : panel->imag;
-    FOR_SHARE (i, Butterflies * LINES / LANES) {
+    FOR_LOCAL (i, Butterflies * LINES / LANES) {
         const uint line = (uint)i * LANES % LINES;
         const uint butterfly = (uint)i * LANES / LINES;
-        const uint first = placeIn(butterfly / stride * stride * Radix + butterfly % stride, line);
-        const uint apart = placeIn(stride, 0);
+        const uint first = panelIndex(butterfly / stride * stride * Radix + butterfly % stride, line);
+        const uint apart = panelIndex(stride, 0);
         Complex x[Radix];
 #pragma unroll
         for (uint k = 0; k < Radix; ++k)
-            x[k] = (Complex){LOAD_LANES(real + first + k * apart), LOAD_LANES(imag + first + k * apart)};
+            x[k] = (Complex){LOAD_VEC(real + first + k * apart), LOAD_VEC(imag + first + k * apart)};
         if (stride > 1 && goesBack)
             twiddle(x, roots, butterfly % stride * (Butterflies / stride));
-        transformEight(x);
+        fft8(x);
         if (stride > 1 && !goesBack)
             twiddle(x, roots, butterfly % stride * (Butterflies / stride));
 #pragma unroll
         for (uint k = 0; k < Radix; ++k) {
-            STORE_LANES(x[k].real, real + first + k * apart);
-            STORE_LANES(x[k].imag, imag + first + k * apart);
+            STORE_VEC(x[k].real, real + first + k * apart);
+            STORE_VEC(x[k].imag, imag + first + k * apart);
         }
     }
     syncGroup();
@@ -113,7 +113,7 @@ __attribute__((always_inline)) static inline void transform(local Panel* panel, 
 }
 
 // It leaves the values BlockSide times as large.
-__attribute__((always_inline)) static inline void transformBack(local Panel* panel, global const float2* roots)
+__attribute__((always_inline)) static inline void inverseTransform(local Panel* panel, global const float2* roots)
 {
     syncGroup();
     pass(panel, roots, 1, true);

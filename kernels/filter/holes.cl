@@ -6,29 +6,29 @@
 #include "kernels/filter/border.cl"
 
 // `picture` is its width, height and channels.
-GROUP_KERNEL void spreadHolesAcross(global const uint* hasHoles, global const float* restrict input, int4 picture,
-                                    int columns, int border, global uchar* restrict isNear)
+KERNEL_1D void spreadNanAlongRows(global const uint* hasNan, global const float* restrict input, int4 shape,
+                                  int columns, int border, global uchar* restrict isNear)
 {
-    FOR_EACH_ITEM (i, *hasHoles ? picture.x * picture.y * picture.z : 0) {
-        const int x = i % picture.x;
+    FOR_EACH_ITEM (i, *hasNan ? shape.x * shape.y * shape.z : 0) {
+        const int x = i % shape.x;
         bool found = false;
         for (int tap = 0; tap < columns && !found; ++tap) {
-            const int column = fold(x - (columns - 1) / 2 + tap, picture.x, border);
+            const int column = borderIndex(x - (columns - 1) / 2 + tap, shape.x, border);
             found = column >= 0 && isnan(input[i - x + column]);
         }
         isNear[i] = found;
     }
 }
 
-GROUP_KERNEL void spreadHolesDown(global const uint* hasHoles, global const uchar* restrict isNear, int4 picture,
-                                  int rows, int border, global float* restrict output)
+KERNEL_1D void spreadNanAlongColumns(global const uint* hasNan, global const uchar* restrict isNear, int4 shape,
+                                     int rows, int border, global float* restrict output)
 {
-    FOR_EACH_ITEM (i, *hasHoles ? picture.x * picture.y * picture.z : 0) {
-        const int y = i / picture.x % picture.y;
+    FOR_EACH_ITEM (i, *hasNan ? shape.x * shape.y * shape.z : 0) {
+        const int y = i / shape.x % shape.y;
         bool found = false;
         for (int tap = 0; tap < rows && !found; ++tap) {
-            const int row = fold(y - (rows - 1) / 2 + tap, picture.y, border);
-            found = row >= 0 && isNear[(int)i + (row - y) * picture.x];
+            const int row = borderIndex(y - (rows - 1) / 2 + tap, shape.y, border);
+            found = row >= 0 && isNear[(int)i + (row - y) * shape.x];
         }
         if (found)
             output[i] = NAN;

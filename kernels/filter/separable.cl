@@ -15,8 +15,8 @@ typedef struct {
 #define WEIGHT_COUNT (TAPS + COLUMNS)
 #include "kernels/filter/weights.cl"
 
-GROUP_KERNEL void convolveSeparable(global const SAMPLE* restrict input, global float* restrict output, int width,
-                                    int height, WEIGHTS_ARGUMENT, int border)
+KERNEL_1D void convolveSeparable(global const SAMPLE* restrict input, global float* restrict output, int width,
+                                 int height, WEIGHTS_ARGUMENT, int border)
 {
     local Places places;
     local float tile[TILE_Y * PITCH] __attribute__((aligned(sizeof(Run))));
@@ -24,22 +24,22 @@ GROUP_KERNEL void convolveSeparable(global const SAMPLE* restrict input, global 
     if (corner.y >= height)
         return;
     const int planeStart = get_global_id(2) * width * height;
-    findPlaces(&places, corner, width, height, border);
-    FOR_SHARE (strip, LOADS_ACROSS * (TILE_Y / ROWS)) {
+    findTileAddresses(&places, corner, width, height, border);
+    FOR_LOCAL (strip, LOADS_ACROSS * (TILE_Y / ROWS)) {
         const int2 start = (int2)(strip % LOADS_ACROSS * LANES, strip / LOADS_ACROSS * ROWS);
-        Lanes sums[ROWS] = {0};
+        FloatVec sums[ROWS] = {0};
 #pragma unroll
         for (int row = 0; row < ROWS + TAPS - 1; ++row) {
-            const Lanes pixels = loadAt(input + planeStart, &places, start.x, start.y + row);
+            const FloatVec pixels = loadAt(input + planeStart, &places, start.x, start.y + row);
             ADD_TO_SUMS(pixels, row, WEIGHTS.down, sums);
         }
 #pragma unroll
         for (int row = 0; row < ROWS; ++row)
-            STORE_LANES(sums[row], tile + (start.y + row) * PITCH + start.x);
+            STORE_VEC(sums[row], tile + (start.y + row) * PITCH + start.x);
     }
     syncGroup();
 
-    FOR_SHARE (i, TILE_X / RUN * (TILE_Y / STACK)) {
+    FOR_LOCAL (i, TILE_X / RUN * (TILE_Y / STACK)) {
         const int2 start = (int2)((uint)i % (TILE_X / RUN) * RUN, (uint)i / (TILE_X / RUN) * STACK);
         const int2 place = corner + start;
         if (place.x >= width || place.y >= height)

@@ -19,7 +19,7 @@ typedef struct {
 #include "kernels/filter/weights.cl"
 
 // As fold(), with no branch, for a place that is less than `size` outside. A zero's place is the nearest.
-static inline int foldOnce(int i, int size)
+static inline int nearBorderIndex(int i, int size)
 {
     if (BORDER == Wrap)
         return i < 0 ? i + size : i >= size ? i - size : i;
@@ -58,8 +58,8 @@ __attribute__((always_inline)) static inline void readWindow(global const SAMPLE
     vstore4(isZero ? (float4)0 : right, 2, window);
 }
 
-PLANE_KERNEL void convolveStrips(global const SAMPLE* restrict input, global float* restrict output, int width,
-                                 int height, WEIGHTS_ARGUMENT)
+KERNEL_2D void convolveStrips(global const SAMPLE* restrict input, global float* restrict output, int width, int height,
+                              WEIGHTS_ARGUMENT)
 {
     const int2 start = (int2)(get_global_id(0) * Run, get_global_id(1) * ROWS);
     if (start.x >= width || start.y >= height)
@@ -69,7 +69,7 @@ PLANE_KERNEL void convolveStrips(global const SAMPLE* restrict input, global flo
 #pragma unroll
     for (int row = 0; row < ROWS + TAPS - 1; ++row) {
         const int y = start.y + row - (TAPS - 1) / 2;
-        readWindow(input + (planeStart + foldOnce(y, height) * width), start.x, width,
+        readWindow(input + (planeStart + nearBorderIndex(y, height) * width), start.x, width,
                    BORDER == Zero && (uint)y >= height, windows[row]);
     }
 #pragma unroll

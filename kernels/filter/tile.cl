@@ -6,30 +6,30 @@
 #include "kernels/common/lanes.cl"
 #include "kernels/filter/border.cl"
 
-#define TALL (TILE_Y + TAPS - 1)
+#define INPUT_ROWS (TILE_Y + TAPS - 1)
 #define LOADS_ACROSS (PITCH / LANES)
 
 // Where the tile's rows start among the samples, and which columns it has; -1 stands for zeros, if it HAS_ZEROS. With
 // the border worked out once, the loads that follow take no branch and can all be under way together.
 typedef struct {
-    int rows[TALL];
+    int rows[INPUT_ROWS];
     int columns[PITCH];
 } Places;
 
 // `corner` is that of the output.
-static inline void findPlaces(local Places* places, int2 corner, int width, int height, int border)
+static inline void findTileAddresses(local Places* places, int2 corner, int width, int height, int border)
 {
-    FOR_SHARE (i, TALL) {
-        const int row = fold(corner.y - (TAPS - 1) / 2 + i, height, border);
+    FOR_LOCAL (i, INPUT_ROWS) {
+        const int row = borderIndex(corner.y - (TAPS - 1) / 2 + i, height, border);
         places->rows[i] = row < 0 ? -1 : row * width;
     }
-    FOR_SHARE (i, PITCH)
-        places->columns[i] = fold(corner.x - (COLUMNS - 1) / 2 + i, width, border);
+    FOR_LOCAL (i, PITCH)
+        places->columns[i] = borderIndex(corner.x - (COLUMNS - 1) / 2 + i, width, border);
     syncGroup();
 }
 
 #if LANES == 1
-static inline Lanes loadAt(global const SAMPLE* samples, local const Places* places, int x, int y)
+static inline FloatVec loadAt(global const SAMPLE* samples, local const Places* places, int x, int y)
 {
     const int row = places->rows[y];
     const int column = places->columns[x];
@@ -44,15 +44,15 @@ __attribute__((noinline)) static void gather(global const SAMPLE* samples, int r
         lanes[lane] = (row | columns[lane]) < 0 ? 0.0f : samples[row + columns[lane]];
 }
 
-static inline Lanes loadAt(global const SAMPLE* samples, local const Places* places, int x, int y)
+static inline FloatVec loadAt(global const SAMPLE* samples, local const Places* places, int x, int y)
 {
     const int row = places->rows[y];
     const int first = places->columns[x];
     if ((row | first) >= 0 && places->columns[x + LANES - 1] == first + LANES - 1)
-        return LOAD_LANES(samples + (row + first));
+        return LOAD_VEC(samples + (row + first));
     float lanes[LANES];
     gather(samples, row, places->columns + x, lanes);
-    return LOAD_LANES(lanes);
+    return LOAD_VEC(lanes);
 }
 #endif
 

@@ -29,14 +29,14 @@ static inline float floorMod(float a, float b)
     return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
-PLANE_KERNEL void applyFormula(global const SAMPLE* restrict input, global float* restrict output, Box area,
-                               int2 picture, int frame, constant float* numbers)
+KERNEL_2D void applyFormula(global const SAMPLE* restrict input, global float* restrict output, Box area,
+                            int2 imageSize, int frame, constant float* numbers)
 {
-    const int2 pixel = ownPixel(area);
+    const int2 pixel = workItemPixel(area);
     if (!inBox(area, pixel))
         return;
     const int channel = get_global_id(2);
     const int i = channel * extentOf(area).x * extentOf(area).y + indexIn(area, pixel);
-    const float known[] = {input[i], pixel.x, pixel.y, channel, frame, picture.x, picture.y};
+    const float known[] = {input[i], pixel.x, pixel.y, channel, frame, imageSize.x, imageSize.y};
     output[i] = evaluate(known, numbers);
 }

@@ -2,17 +2,17 @@
 // others in a second. Pixel (x, y) of level k is at (x, y) × 2^k in the picture.
 
 #include "kernels/common/box.cl"
+#include "kernels/common/gradient_stats.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/list.cl"
-#include "kernels/common/slope_levels.cl"
-#include "kernels/hough/circle_rules.h"
-#include "kernels/hough/edge_rules.h"
+#include "kernels/hough/circle_constants.h"
+#include "kernels/hough/edge_constants.h"
 
 typedef struct {
-    Box held;
-    int2 size;                   // Of the whole level
-    uint start;                  // In pixels. The level's first sample is at `start` times the channels.
-    int leastRadius, mostRadius; // The radii to try, in this level's pixels
+    Box stored;
+    int2 size;                // Of the whole level
+    uint start;               // In pixels. The level's first sample is at `start` times the channels.
+    int minRadius, maxRadius; // The radii to try, in this level's pixels
 } Level;
 
 typedef struct {
@@ -29,12 +29,12 @@ typedef struct {
 } Circle;
 
 // Halving the picture after a blur halves the slope of white noise, measured over the new pixels.
-static inline float noiseAtLevel(global const SlopeLevels* slopes, int level)
+static inline float noiseAtLevel(global const SlopeLevels* gradientStats, int level)
 {
-    return slopes->noise / (1 << level);
+    return gradientStats->noise / (1 << level);
 }
 
-static inline float leastRimSlope(global const SlopeLevels* slopes, int level)
+static inline float minRimGradient(global const SlopeLevels* gradientStats, int level)
 {
-    return max(edgeToNoise * noiseAtLevel(slopes, level), rimToContrast * slopes->contrast);
+    return max(edgeToNoise * noiseAtLevel(gradientStats, level), rimToContrast * gradientStats->contrast);
 }

@@ -5,13 +5,13 @@
 
 typedef struct {
     global const float* samples;
-    Box held;
+    Box stored;
     int2 size;
 } Plane;
 
 typedef struct {
     float offset;   // Of the rim from the circle, outwards
-    float slope;    // 0 if the ray found no rim that faces the centre, and -1 outside the image or in missing data
+    float gradient; // 0 if the ray found no rim that faces the centre, and -1 outside the image or in missing data
     float variance; // Of the blur across the rim
     float clutter;  // The mean root of the slopes beside it
 } Ray;
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     float2 centre;
     float radius;
-    float score, slope, variance, significance;
+    float score, gradient, variance, significance;
 } Fit;
 
 // What is looked for. `sign` is 1 for a step that brightens outwards or a dark ring, and else -1.
@@ -31,12 +31,12 @@ typedef struct {
 
 static inline Plane planeOf(global const float* pyramid, Level level, int channels, int channel)
 {
-    const int2 held = extentOf(level.held);
-    return (Plane){pyramid + (level.start * channels + channel * held.x * held.y), level.held, level.size};
+    const int2 stored = extentOf(level.stored);
+    return (Plane){pyramid + (level.start * channels + channel * stored.x * stored.y), level.stored, level.size};
 }
 
 // Two instructions on a CPU, where clamp() takes ten. NaN becomes zero.
-static inline float fromZeroTo(float most, float value)
+static inline float clampFromZero(float most, float value)
 {
     const float positive = value > 0 ? value : 0;
     return positive < most ? positive : most;
@@ -44,29 +44,29 @@ static inline float fromZeroTo(float most, float value)
 
 static inline float valueAt(Plane plane, float2 place)
 {
-    const int2 held = extentOf(plane.held);
-    const float x = fromZeroTo(held.x - 1, place.x - plane.held.x);
-    const float y = fromZeroTo(held.y - 1, place.y - plane.held.y);
+    const int2 stored = extentOf(plane.stored);
+    const float x = clampFromZero(stored.x - 1, place.x - plane.stored.x);
+    const float y = clampFromZero(stored.y - 1, place.y - plane.stored.y);
     const int left = (int)x;
     const int top = (int)y;
-    const int right = min(left + 1, held.x - 1);
-    global const float* upper = plane.samples + top * held.x;
-    global const float* lower = plane.samples + min(top + 1, held.y - 1) * held.x;
+    const int right = min(left + 1, stored.x - 1);
+    global const float* upper = plane.samples + top * stored.x;
+    global const float* lower = plane.samples + min(top + 1, stored.y - 1) * stored.x;
     const float above = upper[left] + (x - left) * (upper[right] - upper[left]);
     const float below = lower[left] + (x - left) * (lower[right] - lower[left]);
     return above + (y - top) * (below - above);
 }
 
-static inline float slopeAlong(Plane plane, float2 place, float2 direction)
+static inline float gradientAlong(Plane plane, float2 place, float2 direction)
 {
     return 0.5F * (valueAt(plane, place + direction) - valueAt(plane, place - direction));
 }
 
 // For sums, to which missing data adds nothing.
-static inline float slopeOrZero(Plane plane, float2 place, float2 direction)
+static inline float gradientOrZero(Plane plane, float2 place, float2 direction)
 {
-    const float slope = slopeAlong(plane, place, direction);
-    return isnan(slope) ? 0 : slope;
+    const float gradient = gradientAlong(plane, place, direction);
+    return isnan(gradient) ? 0 : gradient;
 }
 
 static inline float clutterBeside(Plane plane, float2 onRim, float2 outwards)
@@ -75,56 +75,56 @@ static inline float clutterBeside(Plane plane, float2 onRim, float2 outwards)
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
         const float offset = (i < 2 ? NearClutter : FarClutter) * (i % 2 ? 1 : -1);
-        sum += sqrt(fabs(slopeOrZero(plane, onRim + offset * outwards, (float2)(-outwards.y, outwards.x))));
+        sum += sqrt(fabs(gradientOrZero(plane, onRim + offset * outwards, (float2)(-outwards.y, outwards.x))));
     }
     return sum / 4;
 }
 
 // A ring's slope rises through its middle as a step's brightness does, so one search serves both. The clutter takes
 // nearly half of the samples, and counts only in a fit's last round.
-static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, float noise, float leastSlope,
+static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, float noise, float minGradient,
                           bool mayBeLast)
 {
     if (!(onRim.x >= 1 && onRim.y >= 1 && onRim.x <= plane.size.x - 2 && onRim.y <= plane.size.y - 2))
         return (Ray){0, -1, 0, 0};
     const float clutter = mayBeLast ? clutterBeside(plane, onRim, outwards) : 0;
 
-    float profile[2 * RayReach + 5];
+    float profile[2 * RaySearchRadius + 5];
 #pragma unroll
-    for (int i = 0; i < 2 * RayReach + 5; ++i) {
-        const float2 place = onRim + (i - RayReach - 2) * outwards;
-        profile[i] = 0.5F * rim.sign * (rim.isRing ? slopeAlong(plane, place, outwards) : valueAt(plane, place));
+    for (int i = 0; i < 2 * RaySearchRadius + 5; ++i) {
+        const float2 place = onRim + (i - RaySearchRadius - 2) * outwards;
+        profile[i] = 0.5F * rim.sign * (rim.isRing ? gradientAlong(plane, place, outwards) : valueAt(plane, place));
     }
 
-    if (isnan(profile[RayReach] + profile[RayReach + 2] + profile[RayReach + 4]))
+    if (isnan(profile[RaySearchRadius] + profile[RaySearchRadius + 2] + profile[RaySearchRadius + 4]))
         return (Ray){0, -1, 0, 0};
 
-    float3 peak = (float3)(0, leastSlope, 0);
-    int peakStep = RayReach + 1;
+    float3 peak = (float3)(0, minGradient, 0);
+    int peakStep = RaySearchRadius + 1;
 #pragma unroll
-    for (int i = 0; i <= 2 * RayReach; ++i) {
-        const float3 slopes =
+    for (int i = 0; i <= 2 * RaySearchRadius; ++i) {
+        const float3 gradients =
             (float3)(profile[i + 2] - profile[i], profile[i + 3] - profile[i + 1], profile[i + 4] - profile[i + 2]);
-        if (slopes.y > peak.y && slopes.y > slopes.x && slopes.y >= slopes.z) {
-            peak = slopes;
-            peakStep = i - RayReach;
+        if (gradients.y > peak.y && gradients.y > gradients.x && gradients.y >= gradients.z) {
+            peak = gradients;
+            peakStep = i - RaySearchRadius;
         }
     }
-    if (peakStep > RayReach)
+    if (peakStep > RaySearchRadius)
         return (Ray){0, 0, 0, clutter};
 
     // A blurred step's slope is a Gaussian, so its logarithm is a parabola, which gives both its place and its width.
     const float before = log(fmax(peak.x / peak.y, 0.1F));
     const float after = log(fmax(peak.z / peak.y, 0.1F));
-    const float variance = -1 / fmin(before + after, -1 / (4 * bluntestRim));
+    const float variance = -1 / fmin(before + after, -1 / (4 * maxRimVariance));
     const float offset = peakStep + clamp(0.5F * (after - before) * variance, -0.5F, 0.5F);
     const float2 found = onRim + offset * outwards;
     if (rim.isRing) {
-        const float inner = -rim.sign * slopeAlong(plane, found - ringFlank * outwards, outwards);
-        const float outer = rim.sign * slopeAlong(plane, found + ringFlank * outwards, outwards);
-        return (Ray){offset, min(inner, outer) >= ringFlankShare * max(inner, outer) ? peak.y : 0, variance, clutter};
+        const float inner = -rim.sign * gradientAlong(plane, found - ringEdgeOffset * outwards, outwards);
+        const float outer = rim.sign * gradientAlong(plane, found + ringEdgeOffset * outwards, outwards);
+        return (Ray){offset, min(inner, outer) >= minRingEdgeRatio * max(inner, outer) ? peak.y : 0, variance, clutter};
     }
-    const float sideways = slopeAlong(plane, found, (float2)(-outwards.y, outwards.x));
+    const float sideways = gradientAlong(plane, found, (float2)(-outwards.y, outwards.x));
     return (Ray){offset, fabs(sideways) <= rimSkew * peak.y + skewToNoise * noise ? peak.y : 0, variance, clutter};
 }
 
@@ -146,89 +146,91 @@ static inline float3 solveChange(float8 sums)
 }
 
 // A work-item only ever reads the rays that it stored, so they need no barrier.
-static inline Fit fitRim(Fit fit, float leastSlope, constant float2* directions, local const Ray* rays,
+static inline Fit fitRim(Fit fit, float minGradient, constant float2* directions, local const Ray* rays,
                          local SumSpace* space)
 {
     const float tolerance = max(rimTolerance, rimToleranceToRadius * fit.radius);
     float3 change = 0;
     for (int leniency = 4; leniency > 1; --leniency) {
         float8 sums = 0;
-        FOR_SHARE (i, RayCount) {
+        FOR_LOCAL (i, RayCount) {
             const float2 n = directions[i];
             const float miss = (rays[i].offset - change.z - dot(change.xy, n)) / (leniency * tolerance);
-            const float root = rays[i].slope > 0 ? max(1 - miss * miss, 0.0F) : 0;
+            const float root = rays[i].gradient > 0 ? max(1 - miss * miss, 0.0F) : 0;
             sums += root * root * (float8)(1, n, n.x * n, rays[i].offset * (float3)(1, n));
         }
-        change = solveChange(sumOverGroup(sums, space));
+        change = solveChange(groupReduceSum(sums, space));
     }
 
     // The first count finds how steep the rim is, weighted by its own steepness; the second leaves the faint rays out.
     float8 tally = 0;
     for (int count = 0; count < 2; ++count) {
-        const float faintest = tally.s1 > 0 ? faintestRimShare * tally.s4 / tally.s1 : 0;
+        const float faintest = tally.s1 > 0 ? minRayGradientRatio * tally.s4 / tally.s1 : 0;
         tally = 0;
-        FOR_SHARE (i, RayCount) {
+        FOR_LOCAL (i, RayCount) {
             const Ray ray = rays[i];
-            tally.s35 += (float2)(ray.slope >= 0, ray.clutter);
-            if (ray.slope > faintest && fabs(ray.offset - change.z - dot(change.xy, directions[i])) <= tolerance)
-                tally.s0124 += (float4)(1, ray.slope, ray.variance, ray.slope * ray.slope);
+            tally.s35 += (float2)(ray.gradient >= 0, ray.clutter);
+            if (ray.gradient > faintest && fabs(ray.offset - change.z - dot(change.xy, directions[i])) <= tolerance)
+                tally.s0124 += (float4)(1, ray.gradient, ray.variance, ray.gradient * ray.gradient);
         }
-        tally = sumOverGroup(tally, space);
+        tally = groupReduceSum(tally, space);
     }
     const float supporters = max(tally.s0, 1.0F);
-    const float slope = tally.s1 / supporters;
+    const float gradient = tally.s1 / supporters;
     const float counted =
-        slope >= cutRimToLeastSlope * leastSlope ? max(tally.s3, leastVisibleShare * RayCount) : RayCount;
+        gradient >= cutRimToMinGradient * minGradient ? max(tally.s3, minVisibleFraction * RayCount) : RayCount;
     const float variance = tally.s2 / supporters;
     const float spread = pown(tally.s5 / (meanRootOfNormal * max(tally.s3, 1.0F)), 2);
     const float samples = 2 * M_PI_F * fit.radius * tally.s3 / RayCount / (blursPerSample * sqrt(max(variance, 1.0F)));
     const float significance = tally.s1 / max(tally.s3, 1.0F) * sqrt(samples) / max(spread, FLT_MIN);
-    return (Fit){fit.centre + change.xy, fit.radius + change.z, tally.s0 / counted, slope, variance, significance};
+    return (Fit){fit.centre + change.xy, fit.radius + change.z, tally.s0 / counted, gradient, variance, significance};
 }
 
 // The outward slope summed round a ring, for each of up to three channels.
-static inline float3 outwardSlopes(global const float* pyramid, Level level, int channels, float2 centre, float radius,
-                                   constant float2* directions, local SumSpace* space)
+static inline float3 outwardGradients(global const float* pyramid, Level level, int channels, float2 centre,
+                                      float radius, constant float2* directions, local SumSpace* space)
 {
-    float slopes[8] = {0};
-    FOR_SHARE (i, RayCount) {
+    float gradients[8] = {0};
+    FOR_LOCAL (i, RayCount) {
         for (int channel = 0; channel < channels; ++channel) {
-            slopes[channel] +=
-                slopeOrZero(planeOf(pyramid, level, channels, channel), centre + radius * directions[i], directions[i]);
+            gradients[channel] += gradientOrZero(planeOf(pyramid, level, channels, channel),
+                                                 centre + radius * directions[i], directions[i]);
         }
     }
-    return sumOverGroup(vload8(0, slopes), space).s012;
+    return groupReduceSum(vload8(0, gradients), space).s012;
 }
 
-static inline bool isGlow(Plane plane, Fit fit, float rimSlope, constant float2* directions, local SumSpace* space)
+static inline bool isGlow(Plane plane, Fit fit, float rimGradient, constant float2* directions, local SumSpace* space)
 {
-    const float probe = max(glowProbeToRadius * fit.radius, leastGlowProbe);
-    float8 slopes = 0;
-    FOR_SHARE (i, RayCount) {
-        slopes.s0 += slopeOrZero(plane, fit.centre + (fit.radius - probe) * directions[i], directions[i]);
-        slopes.s1 += slopeOrZero(plane, fit.centre + (fit.radius + probe) * directions[i], directions[i]);
+    const float probe = max(glowProbeToRadius * fit.radius, minGlowProbe);
+    float8 gradients = 0;
+    FOR_LOCAL (i, RayCount) {
+        gradients.s0 += gradientOrZero(plane, fit.centre + (fit.radius - probe) * directions[i], directions[i]);
+        gradients.s1 += gradientOrZero(plane, fit.centre + (fit.radius + probe) * directions[i], directions[i]);
     }
     // Capped, so that one more rim nearby does not make a glow of this one.
-    const float2 shares = fmin(sumOverGroup(slopes, space).s01 / rimSlope, 1.0F);
-    return shares.x + shares.y > 2 * glowSlope;
+    const float2 shares = fmin(groupReduceSum(gradients, space).s01 / rimGradient, 1.0F);
+    return shares.x + shares.y > 2 * glowGradientRatio;
 }
 
 // How far out from the rim an edge of the opposite sign runs all round it, or 0 if none does.
-static inline int otherFlankOf(Plane plane, Fit fit, float rimSlope, constant float2* directions, local SumSpace* space)
+static inline int oppositeEdgeOf(Plane plane, Fit fit, float rimGradient, constant float2* directions,
+                                 local SumSpace* space)
 {
     const int offsets[6] = {-4, -3, -2, 2, 3, 4};
-    float slopes[8] = {0};
-    FOR_SHARE (i, RayCount) {
+    float gradients[8] = {0};
+    FOR_LOCAL (i, RayCount) {
 #pragma unroll
         for (int k = 0; k < 6; ++k)
-            slopes[k] += slopeOrZero(plane, fit.centre + (fit.radius + offsets[k]) * directions[i], directions[i]);
+            gradients[k] +=
+                gradientOrZero(plane, fit.centre + (fit.radius + offsets[k]) * directions[i], directions[i]);
     }
-    vstore8(sumOverGroup(vload8(0, slopes), space) / -rimSlope, 0, slopes);
+    vstore8(groupReduceSum(vload8(0, gradients), space) / -rimGradient, 0, gradients);
     int flank = 0;
-    float steepest = ringFlankShare;
+    float steepest = minRingEdgeRatio;
     for (int k = 0; k < 6; ++k) {
-        flank = slopes[k] > steepest ? offsets[k] : flank;
-        steepest = fmax(steepest, slopes[k]);
+        flank = gradients[k] > steepest ? offsets[k] : flank;
+        steepest = fmax(steepest, gradients[k]);
     }
     return flank;
 }

@@ -9,7 +9,7 @@
 #include "kernels/hough/edge_point.cl"
 
 // Every second sample from `x` on, with the row's ends repeated outwards.
-__attribute__((always_inline)) static inline Lanes everySecond(global const float* row, int x, int width)
+__attribute__((always_inline)) static inline FloatVec everySecond(global const float* row, int x, int width)
 {
 #if LANES == 8
     if (x >= 0 && x + 2 * LANES <= width)
@@ -19,20 +19,20 @@ __attribute__((always_inline)) static inline Lanes everySecond(global const floa
 #pragma unroll 1
     for (int lane = 0; lane < LANES; ++lane)
         values[lane] = row[clamp(x + 2 * lane, 0, width - 1)];
-    return LOAD_LANES(values);
+    return LOAD_VEC(values);
 }
 
 // These bring a blur of one pixel to one of the next level's pixels.
-#define HALVING_TAPS                                                                                                   \
+#define DOWNSAMPLE_TAPS                                                                                                \
     {                                                                                                                  \
         0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F                                                              \
     }
 
 // From the pixels that are present, if they have half of the weight, so that missing areas do not grow from level to
 // level. Not inlined, since it is rarely run.
-__attribute__((noinline)) static float halveBesideMissing(global const float* plane, int2 size, int2 corner)
+__attribute__((noinline)) static float downsampleBesideMissing(global const float* plane, int2 size, int2 corner)
 {
-    const float taps[7] = HALVING_TAPS;
+    const float taps[7] = DOWNSAMPLE_TAPS;
     float2 sum = 0;
     for (int down = 0; down < 7; ++down) {
         for (int across = 0; across < 7; ++across) {
@@ -45,8 +45,8 @@ __attribute__((noinline)) static float halveBesideMissing(global const float* pl
 }
 
 // A work-item makes LANES pixels of the next level.
-PLANE_KERNEL void halve(global const float* finer, global float* coarser, constant Level* levels, int level,
-                        int channels, Box part)
+KERNEL_2D void downsample(global const float* finer, global float* coarser, constant Level* levels, int level,
+                          int channels, Box part)
 {
     const int2 pixel = part.xy + (int2)(get_global_id(0) * LANES, get_global_id(1));
     const int channel = get_global_id(2);
@@ -54,52 +54,52 @@ PLANE_KERNEL void halve(global const float* finer, global float* coarser, consta
         return;
     const Level to = levels[level];
     const Level from = levels[level - 1];
-    const int2 size = extentOf(from.held);
-    const int2 corner = 2 * pixel - 3 - from.held.xy;
+    const int2 size = extentOf(from.stored);
+    const int2 corner = 2 * pixel - 3 - from.stored.xy;
     global const float* plane = finer + (from.start * channels + channel * size.x * size.y);
 
-    const float taps[7] = HALVING_TAPS;
-    Lanes sum = 0;
+    const float taps[7] = DOWNSAMPLE_TAPS;
+    FloatVec sum = 0;
 #pragma unroll
     for (int down = 0; down < 7; ++down) {
         global const float* row = plane + clamp(corner.y + down, 0, size.y - 1) * size.x;
-        Lanes rowSum = 0;
+        FloatVec rowSum = 0;
 #pragma unroll
         for (int across = 0; across < 7; ++across)
             rowSum += taps[across] * everySecond(row, corner.x + across, size.x);
         sum += taps[down] * rowSum;
     }
-    global float* target =
-        coarser + (to.start * channels + channel * extentOf(to.held).x * extentOf(to.held).y + indexIn(to.held, pixel));
+    global float* target = coarser + (to.start * channels + channel * extentOf(to.stored).x * extentOf(to.stored).y +
+                                      indexIn(to.stored, pixel));
     for (int lane = 0; lane < LANES && pixel.x + lane < part.z; ++lane)
-        target[lane] =
-            isnan(LANE(sum, lane)) ? halveBesideMissing(plane, size, corner + (int2)(2 * lane, 0)) : LANE(sum, lane);
+        target[lane] = isnan(LANE(sum, lane)) ? downsampleBesideMissing(plane, size, corner + (int2)(2 * lane, 0))
+                                              : LANE(sum, lane);
 }
 
 // Normals are kept in two bytes, and zero means no edge.
-RULE normalScale = 127;
+CONSTANT normalScale = 127;
 
-PLANE_KERNEL void markEdges(global const float* restrict pyramid, constant Level* levels, int level, int channels,
-                            global const SlopeLevels* slopes, global char2* restrict normals)
+KERNEL_2D void markEdges(global const float* restrict pyramid, constant Level* levels, int level, int channels,
+                         global const SlopeLevels* gradientStats, global char2* restrict normals)
 {
     const Level own = levels[level];
-    const Picture picture = {pyramid + own.start * channels, extentOf(own.held).x, extentOf(own.held).y, channels};
+    const Picture image = {pyramid + own.start * channels, extentOf(own.stored).x, extentOf(own.stored).y, channels};
     const int2 first = (int2)(get_global_id(0) * LANES, get_global_id(1));
-    if (!contains(picture, first.x, first.y))
+    if (!contains(image, first.x, first.y))
         return;
     Surroundings around;
     EdgePoints edges;
-    lookAround(picture, first, &around);
-    findEdgePoints(around, leastRimSlope(slopes, level), &edges);
-    global char2* target = normals + (own.start + first.y * picture.width + first.x);
-    if (LANES > 1 && first.x + LANES <= picture.width && !IN_ANY_LANE(edges.isThere)) {
+    computeDerivatives(image, first, &around);
+    findEdgePoints(around, minRimGradient(gradientStats, level), &edges);
+    global char2* target = normals + (own.start + first.y * image.width + first.x);
+    if (LANES > 1 && first.x + LANES <= image.width && !ANY_LANE(edges.isThere)) {
         for (int lane = 0; lane < LANES; ++lane)
             target[lane] = 0;
         return;
     }
-    for (int lane = 0; lane < LANES && first.x + lane < picture.width; ++lane)
-        target[lane] = WHOLE_LANE(edges.isThere, lane)
-                           ? convert_char2(nearestWhole(PAIR_IN_LANE(edges.direction, lane) * normalScale))
+    for (int lane = 0; lane < LANES && first.x + lane < image.width; ++lane)
+        target[lane] = INT_LANE(edges.isThere, lane)
+                           ? convert_char2(nearestInt2(FLOAT2_LANE(edges.direction, lane) * normalScale))
                            : (char2)0;
 }
 
@@ -110,27 +110,27 @@ static inline bool isEdge(char2 normal)
 
 static inline char2 normalAt(global const char2* normals, Level level, int x, int y)
 {
-    return inBox(level.held, (int2)(x, y)) ? normals[level.start + indexIn(level.held, (int2)(x, y))] : (char2)0;
+    return inBox(level.stored, (int2)(x, y)) ? normals[level.start + indexIn(level.stored, (int2)(x, y))] : (char2)0;
 }
 
 // Lets a CPU pass over LANES pixels at once, since most have no edge.
 static inline bool mayHaveEdges(global const char2* normals, Level level, int2 first)
 {
-    if (LANES == 1 || !inBox(level.held - (Box)(0, 0, LANES - 1, 0), first))
+    if (LANES == 1 || !inBox(level.stored - (Box)(0, 0, LANES - 1, 0), first))
         return true;
-    global const char* bytes = (global const char*)(normals + level.start + indexIn(level.held, first));
-    return IN_ANY_LANE((LOAD_AS_THEY_ARE(bytes) | LOAD_AS_THEY_ARE(bytes + LANES)) != (char)0);
+    global const char* bytes = (global const char*)(normals + level.start + indexIn(level.stored, first));
+    return ANY_LANE((LOAD_RAW_VEC(bytes) | LOAD_RAW_VEC(bytes + LANES)) != (char)0);
 }
 
 // How many edge points a circle here needs to be worth fitting.
-static inline float neededPoints(Level level, int x, int y, int radius, int reach, float leastScore)
+static inline float neededPoints(Level level, int x, int y, int radius, int reach, float minScore)
 {
     const bool whole = x >= reach && y >= reach && x + reach < level.size.x && y + reach < level.size.y;
-    return guessSlack * leastScore * (whole ? 1 : leastVisibleShare) * rimPointsPerRadius * radius;
+    return hypothesisSupportRatio * minScore * (whole ? 1 : minVisibleFraction) * rimPointsPerRadius * radius;
 }
 
 // Peaks compare 3×3 sums with their neighbours, so sums reach one cell past the tile, and votes two.
-enum { SumSide = TILE + 2, VoteSide = TILE + 4, VoterSide = VoteSide + 2 * LongestVote };
+enum { SumSide = TILE + 2, VoteSide = TILE + 4, VoterSide = VoteSide + 2 * MaxVoteDistance };
 
 static inline void castVotes(local uint* votes, int2 voter, char2 normal, Level level)
 {
@@ -139,17 +139,17 @@ static inline void castVotes(local uint* votes, int2 voter, char2 normal, Level 
     const int2 origin = voter * 65536 + 32768;
     for (int side = -1; side <= 1; side += 2) {
         // Most voters lie round the tile, and one of their two rays misses it.
-        const int2 near = origin + side * level.leastRadius * step;
-        const int2 far = origin + side * level.mostRadius * step;
+        const int2 near = origin + side * level.minRadius * step;
+        const int2 far = origin + side * level.maxRadius * step;
         if (GROUP == 1 && ((near.x & far.x) < 0 || (near.y & far.y) < 0 || min(near.x, far.x) >= VoteSide << 16 ||
                            min(near.y, far.y) >= VoteSide << 16))
             continue;
         int x = near.x;
         int y = near.y;
-        for (int radius = level.leastRadius; radius <= level.mostRadius;
+        for (int radius = level.minRadius; radius <= level.maxRadius;
              ++radius, x += side * step.x, y += side * step.y) {
             if ((uint)x < VoteSide << 16 && (uint)y < VoteSide << 16)
-                countLocally(votes + (y >> 16) * VoteSide + (x >> 16));
+                atomicIncLocal(votes + (y >> 16) * VoteSide + (x >> 16));
         }
     }
 }
@@ -168,145 +168,146 @@ typedef struct {
     uint voterCount;
 } Ballot;
 
-static inline void sumVotes(global const char2* normals, Level own, int2 tile, local Ballot* ballot)
+static inline void sumVotes(global const char2* normals, Level own, int2 tile, local Ballot* accumulator)
 {
-    local uint* votes = ballot->votes;
-    local ushort* voters = ballot->voters;
-    const int2 firstVoter = tile - 2 - LongestVote;
-    FOR_SHARE (i, VoteSide * VoteSide)
+    local uint* votes = accumulator->votes;
+    local ushort* voters = accumulator->voters;
+    const int2 firstVoter = tile - 2 - MaxVoteDistance;
+    FOR_LOCAL (i, VoteSide * VoteSide)
         votes[i] = 0;
-    if (leadsGroup())
-        ballot->voterCount = 0;
+    if (isGroupLeader())
+        accumulator->voterCount = 0;
     syncGroup();
 
     // Edges are sparse. Listing them first keeps every work-item busy while they vote.
-    FOR_SHARE (i, VoterSide * RUNS_IN(VoterSide)) {
-        const int2 run = (int2)(i % RUNS_IN(VoterSide) * LANES, i / RUNS_IN(VoterSide));
+    FOR_LOCAL (i, VoterSide * VEC_COUNT(VoterSide)) {
+        const int2 run = (int2)(i % VEC_COUNT(VoterSide) * LANES, i / VEC_COUNT(VoterSide));
         if (!mayHaveEdges(normals, own, firstVoter + run))
             continue;
         for (int x = run.x; x < min(run.x + LANES, VoterSide); ++x) {
             if (isEdge(normalAt(normals, own, firstVoter.x + x, firstVoter.y + run.y)))
-                voters[countLocally(&ballot->voterCount)] = run.y * VoterSide + x;
+                voters[atomicIncLocal(&accumulator->voterCount)] = run.y * VoterSide + x;
         }
     }
     syncGroup();
 
-    FOR_SHARE (i, (int)ballot->voterCount) {
+    FOR_LOCAL (i, (int)accumulator->voterCount) {
         const int2 voter = (int2)(voters[i] % VoterSide, voters[i] / VoterSide);
-        castVotes(votes, voter - LongestVote, normalAt(normals, own, firstVoter.x + voter.x, firstVoter.y + voter.y),
-                  own);
+        castVotes(votes, voter - MaxVoteDistance,
+                  normalAt(normals, own, firstVoter.x + voter.x, firstVoter.y + voter.y), own);
     }
     syncGroup();
 
     // The last run of a row overlaps the one before, and stays inside.
-    FOR_SHARE (i, SumSide * RUNS_IN(SumSide)) {
-        const int2 run = (int2)(min(i % RUNS_IN(SumSide) * LANES, SumSide - LANES), i / RUNS_IN(SumSide));
-        Wholes sum = 0;
+    FOR_LOCAL (i, SumSide * VEC_COUNT(SumSide)) {
+        const int2 run = (int2)(min(i % VEC_COUNT(SumSide) * LANES, SumSide - LANES), i / VEC_COUNT(SumSide));
+        IntVec sum = 0;
 #pragma unroll
         for (int cell = 0; cell < 9; ++cell)
-            sum += LOAD_AS_THEY_ARE((local const int*)votes + (run.y + cell / 3) * VoteSide + run.x + cell % 3);
+            sum += LOAD_RAW_VEC((local const int*)votes + (run.y + cell / 3) * VoteSide + run.x + cell % 3);
 #pragma unroll
         for (int lane = 0; lane < LANES; ++lane)
-            ballot->sums[run.y * SumSide + run.x + lane] = WHOLE_LANE(sum, lane);
+            accumulator->sums[run.y * SumSide + run.x + lane] = INT_LANE(sum, lane);
     }
     syncGroup();
 }
 
 // For showing: each sum as a share of what a whole rim of the level's largest radius would give.
-GROUP_KERNEL void keepVotes(global const char2* restrict normals, constant Level* levels, int level, Box part,
-                            global float* restrict shares)
+KERNEL_1D void storeVotes(global const char2* restrict normals, constant Level* levels, int level, Box part,
+                          global float* restrict shares)
 {
-    local Ballot ballot;
+    local Ballot accumulator;
     const Level own = levels[level];
     const int2 tile = part.xy + (int2)(get_group_id(0), get_group_id(1)) * TILE;
-    sumVotes(normals, own, tile, &ballot);
-    FOR_SHARE (i, TILE * TILE) {
+    sumVotes(normals, own, tile, &accumulator);
+    FOR_LOCAL (i, TILE * TILE) {
         const int2 pixel = tile + (int2)(i % TILE, i / TILE);
         if (inBox(part, pixel))
-            shares[own.start + indexIn(own.held, pixel)] = ballot.sums[(i / TILE + 1) * SumSide + i % TILE + 1] /
-                                                           (votesPerRimPoint * rimPointsPerRadius * OctaveEnd);
+            shares[own.start + indexIn(own.stored, pixel)] = accumulator.sums[(i / TILE + 1) * SumSide + i % TILE + 1] /
+                                                             (votesPerRimPoint * rimPointsPerRadius * OctaveEnd);
     }
 }
 
 // Lays one level's votes, or else its edges, over those of the levels before. Finer edges are brighter.
-PLANE_KERNEL void showLevel(global const char2* restrict normals, global const float* restrict shares, int showsVotes,
-                            constant Level* levels, int level, int isFirst, Box area, Box core,
-                            global float* restrict shown)
+KERNEL_2D void showLevel(global const char2* restrict normals, global const float* restrict shares, int showsVotes,
+                         constant Level* levels, int level, int isFirst, Box area, Box core,
+                         global float* restrict shown)
 {
-    const int2 pixel = ownPixel(core);
+    const int2 pixel = workItemPixel(core);
     if (!inBox(core, pixel))
         return;
-    const uint index = levels[level].start + indexIn(levels[level].held, pixel >> level);
+    const uint index = levels[level].start + indexIn(levels[level].stored, pixel >> level);
     const float value = showsVotes ? shares[index] : isEdge(normals[index]) ? 1.0F / (1 << level) : 0;
     shown[indexIn(area, pixel)] = max(255 * value, isFirst ? 0 : shown[indexIn(area, pixel)]);
 }
 
-GROUP_KERNEL void voteForCentres(global const char2* restrict normals, constant Level* levels, int level, Box part,
-                                 float leastScore, global uint* counts, global Centre* centres, List centreList)
+KERNEL_1D void voteForCentres(global const char2* restrict normals, constant Level* levels, int level, Box part,
+                              float minScore, global uint* counts, global Centre* centres, List centreList)
 {
-    local Ballot ballot;
+    local Ballot accumulator;
     const Level own = levels[level];
     const int2 tile = part.xy + (int2)(get_group_id(0), get_group_id(1)) * TILE;
-    sumVotes(normals, own, tile, &ballot);
+    sumVotes(normals, own, tile, &accumulator);
 
-    const int neededAnywhere = votesPerRimPoint * neededPoints(own, 0, 0, own.leastRadius, own.mostRadius, leastScore);
-    FOR_SHARE (i, TILE * TILE) {
-        local const ushort* sum = ballot.sums + ((uint)i / TILE + 1) * SumSide + (uint)i % TILE + 1;
+    const int neededAnywhere = votesPerRimPoint * neededPoints(own, 0, 0, own.minRadius, own.maxRadius, minScore);
+    FOR_LOCAL (i, TILE * TILE) {
+        local const ushort* sum = accumulator.sums + ((uint)i / TILE + 1) * SumSide + (uint)i % TILE + 1;
         if (*sum < neededAnywhere)
             continue;
         const int x = tile.x + i % TILE;
         const int y = tile.y + i / TILE;
-        const float needed = votesPerRimPoint * neededPoints(own, x, y, own.leastRadius, own.mostRadius, leastScore);
+        const float needed = votesPerRimPoint * neededPoints(own, x, y, own.minRadius, own.maxRadius, minScore);
         uint slot;
         if (*sum > needed && inBox(part, (int2)(x, y)) && isPeak(sum) && claimSlot(counts, centreList, &slot))
             centres[slot] = (Centre){x, y, level};
     }
 }
 
-enum { RingReach = LongestVote + 1, RingSide = 2 * RingReach + 1, RingCount = LongestVote + 3 };
+enum { MaxRingRadius = MaxVoteDistance + 1, RingSide = 2 * MaxRingRadius + 1, RingCount = MaxVoteDistance + 3 };
 
 static inline void countInRing(char2 normal, int2 offset, local uint* rings)
 {
     if (!isEdge(normal))
         return;
-    const float distance = sizeOf(convert_float2(offset));
+    const float distance = l2Norm(convert_float2(offset));
     const int ring = (int)(distance + 0.5F);
-    if (ring <= RingReach && abs(offset.x * normal.y - offset.y * normal.x) <= guessSkew * normalScale * distance)
-        countLocally(rings + ring);
+    if (ring <= MaxRingRadius &&
+        abs(offset.x * normal.y - offset.y * normal.x) <= maxHypothesisSkew * normalScale * distance)
+        atomicIncLocal(rings + ring);
 }
 
 // One centre may have several radii: a washer has two.
-GROUP_KERNEL void guessRadii(global const char2* restrict normals, constant Level* levels, float leastScore,
-                             global uint* counts, global const Centre* centres, List centreList, global Guess* guesses,
-                             List guessList)
+KERNEL_1D void estimateRadii(global const char2* restrict normals, constant Level* levels, float minScore,
+                             global uint* counts, global const Centre* centres, List centreList,
+                             global Guess* hypotheses, List hypothesisList)
 {
     local uint rings[RingCount];
     FOR_EACH_GROUP (index, lengthOf(counts, centreList)) {
         const Centre centre = centres[index];
         const Level own = levels[centre.level];
-        FOR_SHARE (ring, RingCount)
+        FOR_LOCAL (ring, RingCount)
             rings[ring] = 0;
         syncGroup();
 
-        FOR_SHARE (i, RingSide * RUNS_IN(RingSide)) {
-            const int2 run = (int2)(i % RUNS_IN(RingSide) * LANES, i / RUNS_IN(RingSide)) - RingReach;
+        FOR_LOCAL (i, RingSide * VEC_COUNT(RingSide)) {
+            const int2 run = (int2)(i % VEC_COUNT(RingSide) * LANES, i / VEC_COUNT(RingSide)) - MaxRingRadius;
             if (!mayHaveEdges(normals, own, (int2)(centre.x, centre.y) + run))
                 continue;
-            for (int x = run.x; x < min(run.x + LANES, RingReach + 1); ++x)
+            for (int x = run.x; x < min(run.x + LANES, MaxRingRadius + 1); ++x)
                 countInRing(normalAt(normals, own, centre.x + x, centre.y + run.y), (int2)(x, run.y), rings);
         }
         syncGroup();
 
-        FOR_SHARE (i, own.mostRadius - own.leastRadius + 1) {
-            const int radius = own.leastRadius + i;
+        FOR_LOCAL (i, own.maxRadius - own.minRadius + 1) {
+            const int radius = own.minRadius + i;
             const float inner = rings[radius - 1];
             const float outer = rings[radius + 1];
             const float points = inner + rings[radius] + outer;
             uint slot;
             if (rings[radius] > inner && rings[radius] >= outer &&
-                points > neededPoints(own, centre.x, centre.y, radius, radius, leastScore) &&
-                claimSlot(counts, guessList, &slot))
-                guesses[slot] = (Guess){centre, radius + (outer - inner) / points};
+                points > neededPoints(own, centre.x, centre.y, radius, radius, minScore) &&
+                claimSlot(counts, hypothesisList, &slot))
+                hypotheses[slot] = (Guess){centre, radius + (outer - inner) / points};
         }
         syncGroup();
     }

@@ -2,34 +2,34 @@
 // sub-pixel accuracy" (1995): the slope must peak along the row or the column, whichever crosses the edge more
 // squarely.
 
-#include "kernels/common/slope_levels.cl"
-#include "kernels/hough/edge_rules.h"
-#include "kernels/hough/surroundings.cl"
+#include "kernels/common/gradient_stats.cl"
+#include "kernels/hough/derivatives.cl"
+#include "kernels/hough/edge_constants.h"
 
 // In the lanes that have none, the rest means nothing.
 typedef struct {
-    Wholes isThere;
+    IntVec isThere;
     Gradients offset;    // From the pixel's centre
     Gradients direction; // Of length one, towards the brighter side
-    Lanes slope;
+    FloatVec gradient;
 } EdgePoints;
 
-__attribute__((always_inline)) static inline void findEdgePoints(Surroundings around, float leastSlope,
+__attribute__((always_inline)) static inline void findEdgePoints(Surroundings around, float minGradient,
                                                                  EdgePoints* edges)
 {
-    const Lanes slope = sizesOf(around.own);
-    const Lanes sizeX = fabs(around.own.x);
-    const Lanes sizeY = fabs(around.own.y);
-    const Wholes peaksAlongRow = slope > around.left && slope >= around.right && sizeX >= nearlyDiagonal * sizeY;
-    const Wholes peaksAlongColumn = slope > around.up && slope >= around.down && sizeY >= nearlyDiagonal * sizeX;
-    const Wholes takesRow = sizeX >= sizeY ? peaksAlongRow : !peaksAlongColumn;
-    const Lanes before = takesRow ? around.left : around.up;
-    const Lanes after = takesRow ? around.right : around.down;
-    const Lanes shift = 0.5F * (after - before) / ((slope - before) + (slope - after));
-    *edges = (EdgePoints){slope > leastSlope && slope < INFINITY && (peaksAlongRow || peaksAlongColumn),
-                          {takesRow ? shift : (Lanes)0, takesRow ? (Lanes)0 : shift},
-                          {around.own.x / slope, around.own.y / slope},
-                          slope};
+    const FloatVec gradient = magnitudeOf(around.own);
+    const FloatVec sizeX = fabs(around.own.x);
+    const FloatVec sizeY = fabs(around.own.y);
+    const IntVec peaksAlongRow = gradient > around.left && gradient >= around.right && sizeX >= nearlyDiagonal * sizeY;
+    const IntVec peaksAlongColumn = gradient > around.up && gradient >= around.down && sizeY >= nearlyDiagonal * sizeX;
+    const IntVec takesRow = sizeX >= sizeY ? peaksAlongRow : !peaksAlongColumn;
+    const FloatVec before = takesRow ? around.left : around.up;
+    const FloatVec after = takesRow ? around.right : around.down;
+    const FloatVec shift = 0.5F * (after - before) / ((gradient - before) + (gradient - after));
+    *edges = (EdgePoints){gradient > minGradient && gradient < INFINITY && (peaksAlongRow || peaksAlongColumn),
+                          {takesRow ? shift : (FloatVec)0, takesRow ? (FloatVec)0 : shift},
+                          {around.own.x / gradient, around.own.y / gradient},
+                          gradient};
 }
 
-#define PAIR_IN_LANE(gradients, lane) ((float2)(LANE((gradients).x, lane), LANE((gradients).y, lane)))
+#define FLOAT2_LANE(gradients, lane) ((float2)(LANE((gradients).x, lane), LANE((gradients).y, lane)))

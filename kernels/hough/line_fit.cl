@@ -10,49 +10,48 @@ typedef struct {
     float rho, theta, score;
 } Line;
 
-static inline LineCandidate courseOfPeak(float rho, float2 normal, int width, int height)
+static inline LineCandidate candidateOfPeak(float rho, float2 normal, int width, int height)
 {
     if (fabs(normal.x) > fabs(normal.y))
         return (LineCandidate){height / 2, width / 2 + rho / normal.x, -normal.y / normal.x, true};
     return (LineCandidate){width / 2, height / 2 + rho / normal.y, -normal.x / normal.y, false};
 }
 
-GROUP_KERNEL void fitCourses(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
-                             global const float2* normals, float leastLength, global uint* counts,
-                             global const int2* peaks, List peakList, global LineCandidate* courses, List courseList,
-                             global SortKey* keys)
+KERNEL_1D void fitLineCandidates(global const PointBlock* restrict blocks, global const uint* restrict points,
+                                 int2 imageSize, global const float2* normals, float minLength, global uint* counts,
+                                 global const int2* peaks, List peakList, global LineCandidate* candidates,
+                                 List candidateList, global SortKey* keys)
 {
     local SumSpace space;
     FOR_EACH_GROUP (index, lengthOf(counts, peakList)) {
         const int2 peak = peaks[index];
-        LineCandidate course = courseOfPeak(peak.x, normals[peak.y], picture.x, picture.y);
+        LineCandidate candidate = candidateOfPeak(peak.x, normals[peak.y], imageSize.x, imageSize.y);
         float support = INFINITY;
-        for (int round = 0; round < FitRounds && support >= min(votesToLength * leastLength, mostNeededVotes);
-             ++round) {
-            const Walk walk = startWalk(blocks, points, picture, course);
-            const float band = mix(widestBand, narrowestBand, max(round - 1.0F, 0.0F) / (FitRounds - 2));
+        for (int round = 0; round < FitRounds && support >= min(votesToLength * minLength, maxNeededVotes); ++round) {
+            const Walk walk = startWalk(blocks, points, imageSize, candidate);
+            const float band = mix(initialBand, finalBand, max(round - 1.0F, 0.0F) / (FitRounds - 2));
             const float8 moments = lineMoments(walk, band, 0, 0, &space);
-            course = refit(course, moments);
+            candidate = refit(candidate, moments);
             support = moments.s0 * walk.stepLength;
         }
         uint slot;
-        if (leadsGroup() && support >= leastLength && claimSlot(counts, courseList, &slot)) {
-            courses[slot] = course;
+        if (isGroupLeader() && support >= minLength && claimSlot(counts, candidateList, &slot)) {
+            candidates[slot] = candidate;
             keys[slot] = (SortKey){support, peak.y, peak.x, slot};
         }
     }
 }
 
 // The courses come strongest first, so the least rank wins. `owners` starts out as UINT_MAX.
-GROUP_KERNEL void claimPoints(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
-                              global const uint* counts, global const LineCandidate* courses, List courseList,
-                              global uint* owners)
+KERNEL_1D void claimPoints(global const PointBlock* restrict blocks, global const uint* restrict points, int2 imageSize,
+                           global const uint* counts, global const LineCandidate* candidates, List candidateList,
+                           global uint* owners)
 {
     local float pointCounts[GROUP];
-    FOR_EACH_GROUP (rank, lengthOf(counts, courseList)) {
-        const Walk walk = startWalk(blocks, points, picture, courses[rank]);
+    FOR_EACH_GROUP (rank, lengthOf(counts, candidateList)) {
+        const Walk walk = startWalk(blocks, points, imageSize, candidates[rank]);
         FOR_EACH_PART (part, walk) {
-            if (!isDense(partMoments(walk, part, narrowestBand, 0, 0).s0, pointCounts))
+            if (!isDense(partMoments(walk, part, finalBand, 0, 0).s0, pointCounts))
                 continue;
             int indices[PartSteps][3];
             UNROLL_ON_GPU
@@ -67,31 +66,31 @@ GROUP_KERNEL void claimPoints(global const Block* restrict blocks, global const 
     }
 }
 
-static inline Line lineOf(LineCandidate course, float score)
+static inline Line lineOf(LineCandidate candidate, float score)
 {
-    float2 normal = normalize(course.steep ? (float2)(1, -course.tilt) : (float2)(-course.tilt, 1));
+    float2 normal = normalize(candidate.steep ? (float2)(1, -candidate.tilt) : (float2)(-candidate.tilt, 1));
     float theta = 180 * atan2pi(normal.y, normal.x);
     // An angle a hair below zero would round up to 180°.
     if (theta < 0 && theta + 180 < 180) {
         theta += 180;
         normal = -normal;
     }
-    return (Line){dot(normal, placeAt(course, course.pivot)), fabs(theta), score};
+    return (Line){dot(normal, positionAt(candidate, candidate.pivot)), fabs(theta), score};
 }
 
-GROUP_KERNEL void judgeLines(global const Block* restrict blocks, global const uint* restrict points, int2 picture,
-                             global const uint* owners, float leastLength, float diagonal, global uint* counts,
-                             global const LineCandidate* courses, List courseList, global Line* lines, List lineList,
-                             global SortKey* keys)
+KERNEL_1D void finaliseLines(global const PointBlock* restrict blocks, global const uint* restrict points,
+                             int2 imageSize, global const uint* owners, float minLength, float diagonal,
+                             global uint* counts, global const LineCandidate* candidates, List candidateList,
+                             global Line* lines, List lineList, global SortKey* keys)
 {
     local SumSpace space;
-    FOR_EACH_GROUP (rank, lengthOf(counts, courseList)) {
-        const Walk walk = startWalk(blocks, points, picture, courses[rank]);
-        const float8 moments = lineMoments(walk, narrowestBand, owners, rank, &space);
+    FOR_EACH_GROUP (rank, lengthOf(counts, candidateList)) {
+        const Walk walk = startWalk(blocks, points, imageSize, candidates[rank]);
+        const float8 moments = lineMoments(walk, finalBand, owners, rank, &space);
         const float support = moments.s0 * walk.stepLength;
         uint slot;
-        if (leadsGroup() && support >= leastLength && claimSlot(counts, lineList, &slot)) {
-            lines[slot] = lineOf(refit(walk.course, moments), min(support / diagonal, 1.0F));
+        if (isGroupLeader() && support >= minLength && claimSlot(counts, lineList, &slot)) {
+            lines[slot] = lineOf(refit(walk.candidate, moments), min(support / diagonal, 1.0F));
             keys[slot] = (SortKey){support, rank, 0, slot};
         }
     }

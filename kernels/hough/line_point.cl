@@ -6,24 +6,24 @@
 //   bits 11..0   its offset from the pixel's centre, six bits each for x and y
 
 #include "kernels/common/rounding.cl"
-#include "kernels/hough/line_rules.h"
+#include "kernels/hough/line_constants.h"
 
-#define CREST_BIT 0x80000000U
+#define RIDGE_BIT 0x80000000U
 
-static inline uint packPoint(float slope, int normal, float2 offset)
+static inline uint packPoint(float gradient, int normal, float2 offset)
 {
     const int2 steps = clamp(convert_int2((offset + 0.5F) * OffsetSteps + 0.5F), (int2)0, (int2)OffsetSteps);
-    return max(as_uint(slope) >> 21, 1U) << 21 | (normal & (Turn - 1)) << 12 | steps.x << 6 | steps.y;
+    return max(as_uint(gradient) >> 21, 1U) << 21 | (normal & (FullTurn - 1)) << 12 | steps.x << 6 | steps.y;
 }
 
-static inline float slopeOf(uint point)
+static inline float gradientOf(uint point)
 {
-    return as_float((point & ~CREST_BIT) >> 21 << 21);
+    return as_float((point & ~RIDGE_BIT) >> 21 << 21);
 }
 
 static inline int normalOf(uint point)
 {
-    return point >> 12 & (Turn - 1);
+    return point >> 12 & (FullTurn - 1);
 }
 
 static inline float2 offsetOf(uint point)
@@ -41,9 +41,9 @@ static inline int normalFrom(float2 direction)
     const float radians =
         tangent *
         (0.9998660F + square * (-0.3302995F + square * (0.1801410F + square * (-0.0851330F + square * 0.0208351F))));
-    const int inOctant = nearestInt(radians * (Turn / 2 * M_1_PI_F));
-    const int inQuadrant = isSteep ? Turn / 4 - inOctant : inOctant;
-    const int inHalf = direction.x < 0 ? Turn / 2 - inQuadrant : inQuadrant;
+    const int inOctant = nearestInt(radians * (FullTurn / 2 * M_1_PI_F));
+    const int inQuadrant = isSteep ? FullTurn / 4 - inOctant : inOctant;
+    const int inHalf = direction.x < 0 ? FullTurn / 2 - inQuadrant : inQuadrant;
     return direction.y < 0 ? -inHalf : inHalf;
 }
 
@@ -55,12 +55,12 @@ static inline int angleBetween(int a, int b, int period)
 
 static inline bool isWithin(int angle, float degrees)
 {
-    return abs(angle) <= degrees * (Turn / 360.0F);
+    return abs(angle) <= degrees * (FullTurn / 360.0F);
 }
 
 // Points are sparse, so the whole picture's are kept in a list. For each block of 8×4 pixels, x has a bit for each
 // pixel with a point, and y is the place of the first in the list.
-typedef uint2 Block;
+typedef uint2 PointBlock;
 
 static inline int blocksAcross(int width)
 {
@@ -73,9 +73,9 @@ static inline uint bitOf(uint x, uint y)
 }
 
 // The place in the list of the pixel's point, or -1.
-static inline int pointIndexAt(global const Block* blocks, int across, uint x, uint y)
+static inline int pointIndexAt(global const PointBlock* blocks, int across, uint x, uint y)
 {
-    const Block block = blocks[y / BlockHeight * across + x / BlockWidth];
+    const PointBlock block = blocks[y / BlockHeight * across + x / BlockWidth];
     const uint bit = bitOf(x, y);
     return block.x & bit ? block.y + popcount(block.x & (bit - 1)) : -1;
 }

@@ -13,7 +13,7 @@ static inline int2 cornerOfTile(void)
     return (int2)(get_group_id(0) * TILE_X, get_group_id(1) * TILE_Y);
 }
 
-static inline int2 placeInTile(uint i)
+static inline int2 positionInTile(uint i)
 {
     return (int2)(i % TILE_X, i / TILE_X);
 }
@@ -22,15 +22,15 @@ static inline int2 placeInTile(uint i)
 static inline void listTile(global const uint* points, Box area, Box bounds, int2 corner, uint barred,
                             local TileList* list)
 {
-    if (leadsGroup())
+    if (isGroupLeader())
         list->count = 0;
     syncGroup();
 #pragma unroll 4
-    FOR_SHARE (i, TILE_X * TILE_Y) {
-        const int2 pixel = corner + placeInTile(i);
+    FOR_LOCAL (i, TILE_X * TILE_Y) {
+        const int2 pixel = corner + positionInTile(i);
         const uint point = pixel.x < bounds.z && pixel.y < bounds.w ? points[indexIn(area, pixel)] : 0;
         if (point != 0 && !(point & barred))
-            list->places[countLocally(&list->count)] = i;
+            list->places[atomicIncLocal(&list->count)] = i;
     }
     syncGroup();
 }

@@ -12,23 +12,24 @@
 static inline bool hasPartner(global const uint* points, Box area, int2 pixel, uint point, float2 normal, int distance)
 {
     const int2 across = fabs(normal.x) >= fabs(normal.y) ? (int2)(1, 0) : (int2)(0, 1);
-    const int2 ahead = nearestWhole(offsetOf(point) + (float)distance * (float2)(-normal.y, normal.x));
+    const int2 ahead = nearestInt2(offsetOf(point) + (float)distance * (float2)(-normal.y, normal.x));
     bool found = false;
 #pragma unroll
     for (int i = -1; i <= 1; ++i) {
         const int2 step = ahead + i * across;
         const uint other = inBox(area, pixel + step) ? points[indexIn(area, pixel + step)] : 0;
-        found |= (other != 0) & isWithin(angleBetween(normalOf(other), normalOf(point), Turn / 2), partnerSkew) &
+        found |= (other != 0) &
+                 isWithin(angleBetween(normalOf(other), normalOf(point), FullTurn / 2), maxPartnerAngle) &
                  (fabs(dot(convert_float2(step) + offsetOf(other) - offsetOf(point), normal)) <= partnerBand);
     }
     return found;
 }
 
-static inline void vote(int2 pixel, uint point, int2 picture, global const float2* normals, global uint* votes,
+static inline void vote(int2 pixel, uint point, int2 imageSize, global const float2* normals, global uint* votes,
                         int rhoCells)
 {
-    const float2 place = convert_float2(pixel - picture / 2) + offsetOf(point);
-    const int nearest = (normalOf(point) * 2 * AngleCells + Turn / 2) / Turn;
+    const float2 place = convert_float2(pixel - imageSize / 2) + offsetOf(point);
+    const int nearest = (normalOf(point) * 2 * AngleCells + FullTurn / 2) / FullTurn;
 #pragma unroll
     for (int spread = -VoteSpread; spread <= VoteSpread; ++spread) {
         const int angle = (nearest + spread + AngleCells) % AngleCells;
@@ -51,41 +52,41 @@ static inline int blockInTile(int2 place)
 // Claims room in the list for the tile's points, and shares it out among the blocks.
 static inline void indexTile(local const TileList* points, global uint* counts, List list, local TileIndex* index)
 {
-    FOR_SHARE (block, TileBlocks)
+    FOR_LOCAL (block, TileBlocks)
         index->masks[block] = 0;
     syncGroup();
-    if (leadsGroup())
+    if (isGroupLeader())
         index->nextFirst = points->count > 0 ? atomic_add(counts + list.x, points->count) : 0;
-    FOR_SHARE (i, (int)points->count) {
-        const int2 place = placeInTile(points->places[i]);
-        addLocally(index->masks + blockInTile(place), bitOf(place.x, place.y));
+    FOR_LOCAL (i, (int)points->count) {
+        const int2 place = positionInTile(points->places[i]);
+        atomicAddLocal(index->masks + blockInTile(place), bitOf(place.x, place.y));
     }
     syncGroup();
-    FOR_SHARE (block, TileBlocks)
-        index->firsts[block] = addLocally(&index->nextFirst, popcount(index->masks[block]));
+    FOR_LOCAL (block, TileBlocks)
+        index->firsts[block] = atomicAddLocal(&index->nextFirst, popcount(index->masks[block]));
     syncGroup();
 }
 
 // Lists the core's points by blocks, and has those with a partner vote.
-GROUP_KERNEL void voteForLines(global const uint* restrict map, Box area, Box core, int2 picture,
-                               global const float2* restrict directions, global const float2* restrict normals,
-                               global uint* votes, int rhoCells, global Block* restrict blocks, global uint* counts,
-                               global uint* restrict listed, List list)
+KERNEL_1D void voteForLines(global const uint* restrict map, Box area, Box core, int2 imageSize,
+                            global const float2* restrict directions, global const float2* restrict normals,
+                            global uint* votes, int rhoCells, global PointBlock* restrict blocks, global uint* counts,
+                            global uint* restrict listed, List list)
 {
     local TileList points;
     local TileIndex index;
     const int2 corner = core.xy + cornerOfTile();
     listTile(map, area, core, corner, 0, &points);
     indexTile(&points, counts, list, &index);
-    FOR_SHARE (i, TileBlocks) {
+    FOR_LOCAL (i, TileBlocks) {
         const int2 pixel = corner + (int2)(i % TileBlocksAcross * BlockWidth, i / TileBlocksAcross * BlockHeight);
-        const Block block = {index.masks[i], index.firsts[i]};
+        const PointBlock block = {index.masks[i], index.firsts[i]};
         if (inBox(core, pixel))
-            blocks[pixel.y / BlockHeight * blocksAcross(picture.x) + pixel.x / BlockWidth] =
-                block.y + popcount(block.x) <= list.y ? block : (Block)0;
+            blocks[pixel.y / BlockHeight * blocksAcross(imageSize.x) + pixel.x / BlockWidth] =
+                block.y + popcount(block.x) <= list.y ? block : (PointBlock)0;
     }
-    FOR_SHARE (i, (int)points.count) {
-        const int2 place = placeInTile(points.places[i]);
+    FOR_LOCAL (i, (int)points.count) {
+        const int2 place = positionInTile(points.places[i]);
         const int2 pixel = corner + place;
         const uint point = map[indexIn(area, pixel)];
         const int block = blockInTile(place);
@@ -95,7 +96,7 @@ GROUP_KERNEL void voteForLines(global const uint* restrict map, Box area, Box co
         const float2 normal = directions[normalOf(point)];
         if (hasPartner(map, area, pixel, point, normal, PartnerDistance) ||
             hasPartner(map, area, pixel, point, normal, -PartnerDistance))
-            vote(pixel, point, picture, normals, votes, rhoCells);
+            vote(pixel, point, imageSize, normals, votes, rhoCells);
     }
 }
 
@@ -109,15 +110,15 @@ static inline float gatheredVotes(global const uint* votes, int rhoCells, int an
 }
 
 // A line at the seam of 0° and 180° may peak on both sides. The two fits then meet, and the weaker loses its points.
-PLANE_KERNEL void findLinePeaks(global const uint* restrict votes, int rhoCells, float leastLength, global uint* counts,
-                                global int2* peaks, List peakList)
+KERNEL_2D void findLinePeaks(global const uint* restrict votes, int rhoCells, float minLength, global uint* counts,
+                             global int2* peaks, List peakList)
 {
     const int rho = get_global_id(0);
     const int angle = get_global_id(1);
     if (rho < 2 || rho >= rhoCells - 2)
         return;
     const float own = gatheredVotes(votes, rhoCells, angle, rho);
-    if (own < min(votesToLength * leastLength, mostNeededVotes))
+    if (own < min(votesToLength * minLength, maxNeededVotes))
         return;
     for (int i = 0; i < 9; ++i) {
         const float other = gatheredVotes(votes, rhoCells, angle + i / 3 - 1, rho + i % 3 - 1);
@@ -130,14 +131,14 @@ PLANE_KERNEL void findLinePeaks(global const uint* restrict votes, int rhoCells,
 }
 
 // The accumulator, laid back over the picture: each pixel shows the votes of the best line through it.
-PLANE_KERNEL void showVotes(global const uint* restrict votes, int rhoCells, global const float2* restrict normals,
-                            int2 picture, Box area, global float* restrict shown)
+KERNEL_2D void showVotes(global const uint* restrict votes, int rhoCells, global const float2* restrict normals,
+                         int2 imageSize, Box area, global float* restrict shown)
 {
-    if (!inBox(area, ownPixel(area)))
+    if (!inBox(area, workItemPixel(area)))
         return;
-    const float2 place = convert_float2(ownPixel(area) - picture / 2);
+    const float2 place = convert_float2(workItemPixel(area) - imageSize / 2);
     float most = 0;
     for (int angle = 0; angle < AngleCells; ++angle)
         most = max(most, gatheredVotes(votes, rhoCells, angle, rhoCells / 2 + nearestInt(dot(place, normals[angle]))));
-    shown[indexIn(area, ownPixel(area))] = 255 * min(most / max(picture.x, picture.y), 1.0F);
+    shown[indexIn(area, workItemPixel(area))] = 255 * min(most / max(imageSize.x, imageSize.y), 1.0F);
 }

@@ -2,8 +2,8 @@
 
 #include "kernels/common/group.cl"
 #include "kernels/common/list.cl"
+#include "kernels/hough/line_constants.h"
 #include "kernels/hough/line_point.cl"
-#include "kernels/hough/line_rules.h"
 
 // The line across = at + tilt × (along − pivot). It runs along y if it is steep, and else along x.
 typedef struct {
@@ -13,45 +13,52 @@ typedef struct {
 
 // A course laid over the map of points.
 typedef struct {
-    global const Block* blocks;
+    global const PointBlock* blocks;
     global const uint* points;
     int blocksAcross;
-    LineCandidate course;
+    LineCandidate candidate;
     int steps, breadth;
     int normal;
     float stepLength;
 } Walk;
 
-static inline Walk startWalk(global const Block* blocks, global const uint* points, int2 picture, LineCandidate course)
+static inline Walk startWalk(global const PointBlock* blocks, global const uint* points, int2 imageSize,
+                             LineCandidate candidate)
 {
-    const int2 size = course.steep ? picture.yx : picture;
-    const int normal = normalFrom(course.steep ? (float2)(1, -course.tilt) : (float2)(-course.tilt, 1));
-    return (Walk){
-        blocks, points, blocksAcross(picture.x), course, size.x, size.y, normal, sqrt(1 + course.tilt * course.tilt)};
+    const int2 size = candidate.steep ? imageSize.yx : imageSize;
+    const int normal = normalFrom(candidate.steep ? (float2)(1, -candidate.tilt) : (float2)(-candidate.tilt, 1));
+    return (Walk){blocks,
+                  points,
+                  blocksAcross(imageSize.x),
+                  candidate,
+                  size.x,
+                  size.y,
+                  normal,
+                  sqrt(1 + candidate.tilt * candidate.tilt)};
 }
 
 // The place in the list of the point there, or -1.
 static inline int pointAt(Walk walk, int along, int across)
 {
-    return pointIndexAt(walk.blocks, walk.blocksAcross, walk.course.steep ? across : along,
-                        walk.course.steep ? along : across);
+    return pointIndexAt(walk.blocks, walk.blocksAcross, walk.candidate.steep ? across : along,
+                        walk.candidate.steep ? along : across);
 }
 
-static inline float acrossAt(LineCandidate course, float along)
+static inline float acrossAt(LineCandidate candidate, float along)
 {
-    return course.at + course.tilt * (along - course.pivot);
+    return candidate.at + candidate.tilt * (along - candidate.pivot);
 }
 
-static inline float2 placeAt(LineCandidate course, float along)
+static inline float2 positionAt(LineCandidate candidate, float along)
 {
-    return course.steep ? (float2)(acrossAt(course, along), along) : (float2)(along, acrossAt(course, along));
+    return candidate.steep ? (float2)(acrossAt(candidate, along), along) : (float2)(along, acrossAt(candidate, along));
 }
 
 // How far across from the line a point lies, whose pixel's centre is `beside` it.
-static inline float missOf(Walk walk, uint point, float beside)
+static inline float residualOf(Walk walk, uint point, float beside)
 {
-    const float2 offset = walk.course.steep ? offsetOf(point).yx : offsetOf(point);
-    return beside + offset.y - walk.course.tilt * offset.x;
+    const float2 offset = walk.candidate.steep ? offsetOf(point).yx : offsetOf(point);
+    return beside + offset.y - walk.candidate.tilt * offset.x;
 }
 
 // The places in the list of the points in the three pixels about the line at this step; -1 where there is none. Returns
@@ -59,7 +66,7 @@ static inline float missOf(Walk walk, uint point, float beside)
 // once.
 __attribute__((always_inline)) static inline float findNearPoints(Walk walk, int along, int indices[3])
 {
-    const float expected = acrossAt(walk.course, along);
+    const float expected = acrossAt(walk.candidate, along);
     const bool isInside = along < walk.steps && expected > -1 && expected < walk.breadth;
     const int nearest = isInside ? (int)(expected + 0.5F) : -2;
 #pragma unroll
@@ -82,9 +89,9 @@ __attribute__((always_inline)) static inline int bestOfNear(Walk walk, const int
         if (GROUP == 1 && indices[i] < 0)
             continue;
         const uint point = indices[i] < 0 ? 0 : walk.points[indices[i]];
-        const float distance = missOf(walk, point, beside + (i - 1));
+        const float distance = residualOf(walk, point, beside + (i - 1));
         const bool isBetter = (indices[i] >= 0) &
-                              isWithin(angleBetween(normalOf(point), walk.normal, Turn / 2), pointSkew) &
+                              isWithin(angleBetween(normalOf(point), walk.normal, FullTurn / 2), maxSupportAngle) &
                               (fabs(distance) < fabs(*miss));
         *miss = isBetter ? distance : *miss;
         best = isBetter ? indices[i] : best;
@@ -106,14 +113,15 @@ static inline float8 momentsOf(float fromPivot, float miss)
 }
 
 // The pivot moves to the middle of the points, which keeps the next round's sums small.
-static inline LineCandidate refit(LineCandidate course, float8 moments)
+static inline LineCandidate refit(LineCandidate candidate, float8 moments)
 {
     if (moments.s0 < 2)
-        return course;
+        return candidate;
     const float middle = moments.s1 / moments.s0;
     const float turn = (moments.s4 - middle * moments.s3) / max(moments.s2 - middle * moments.s1, 1.0F);
-    return (LineCandidate){course.pivot + middle, acrossAt(course, course.pivot + middle) + moments.s3 / moments.s0,
-                           course.tilt + turn, course.steep};
+    return (LineCandidate){candidate.pivot + middle,
+                           acrossAt(candidate, candidate.pivot + middle) + moments.s3 / moments.s0,
+                           candidate.tilt + turn, candidate.steep};
 }
 
 // A walk takes as long as the longest chain of loads in it, so in a large group a few work-items share each chunk.
@@ -145,7 +153,7 @@ __attribute__((always_inline)) static inline float8 partMoments(Walk walk, int p
             const int point = bestOfNear(walk, indices[step], beside[step], band, &miss);
             const uint owner = owners && point >= 0 ? owners[point] : rank;
             if (point >= 0 && owner >= rank)
-                moments += momentsOf(first + step - walk.course.pivot, miss);
+                moments += momentsOf(first + step - walk.candidate.pivot, miss);
         }
     }
     return moments;
@@ -177,5 +185,5 @@ static inline float8 lineMoments(Walk walk, float band, global const uint* owner
         const float8 own = partMoments(walk, part, band, owners, rank);
         moments += isDense(own.s0, space->parts) ? own : (float8)0;
     }
-    return sumOverGroup(moments, space);
+    return groupReduceSum(moments, space);
 }

@@ -7,11 +7,11 @@
 #include "kernels/common/keypoint.cl"
 #include "kernels/common/list.cl"
 #include "kernels/match/best_two.cl"
-#include "kernels/match/match_rules.h"
+#include "kernels/match/match_constants.h"
 
 typedef struct {
     Keypoint keypoint;
-    uint index, landmark;
+    uint index, trainIndex;
     float distance, ratio;
 } Pair;
 
@@ -36,36 +36,38 @@ static inline float productWith(const float16* parts, global const float16* desc
 }
 
 // The grid's rows are the views.
-GROUP_KERNEL void keepDistinct(global const Keypoint* keypoints, List list, global const BestTwo* bests, int parts,
-                               global uint* counts, global Pair* pairs, List pairList)
+KERNEL_1D void ratioTest(global const Keypoint* keypoints, List list, global const BestTwo* bests, int parts,
+                         global uint* counts, global Pair* pairs, List pairList)
 {
     FOR_EACH_ITEM (index, lengthOf(counts, list)) {
-        const BestTwo best = bestOfParts(bests + get_global_id(1) * parts * list.y + index, parts, list.y);
-        const float ratio = distanceAt(best.first) / distanceAt(best.second);
+        const BestTwo best = mergePartitions(bests + get_global_id(1) * parts * list.y + index, parts, list.y);
+        const float ratio = distanceFromDot(best.first) / distanceFromDot(best.second);
         uint slot;
-        if (best.second > NO_PRODUCT && ratio < nearestToSecond && claimSlot(counts, pairList, &slot))
-            pairs[slot] = (Pair){keypoints[index], index, best.firstPlace, distanceAt(best.first), ratio};
+        if (best.second > NO_DOT_PRODUCT && ratio < maxDistanceRatio && claimSlot(counts, pairList, &slot))
+            pairs[slot] = (Pair){keypoints[index], index, best.firstIndex, distanceFromDot(best.first), ratio};
     }
 }
 
-GROUP_KERNEL void keepMutual(List list, global const float16* restrict descriptors,
-                             global const float16* restrict landmarks, global uint* counts, global const Pair* pairs,
-                             List pairList, global Pair* kept, List keptList, global SortKey* keys)
+KERNEL_1D void crossCheck(List list, global const float16* restrict descriptors,
+                          global const float16* restrict trainDescriptors, global uint* counts,
+                          global const Pair* pairs, List pairList, global Pair* kept, List keptList,
+                          global SortKey* keys)
 {
     local SumSpace space;
     FOR_EACH_GROUP (i, lengthOf(counts, pairList)) {
         const Pair pair = pairs[i];
         float16 own[Parts];
-        loadDescriptor(landmarks, pair.landmark, own);
-        const int keypoints = pair.distance > mutualSlack ? lengthOf(counts, list) : 0;
+        loadDescriptor(trainDescriptors, pair.trainIndex, own);
+        const int keypoints = pair.distance > crossCheckSlack ? lengthOf(counts, list) : 0;
         float best = -1;
-        FOR_SHARE (index, keypoints)
+        FOR_LOCAL (index, keypoints)
             best = max(best, productWith(own, descriptors, index));
-        const float rivals = sumOverGroup((float8)(distanceAt(best) < pair.distance - mutualSlack), &space).s0;
+        const float rivals =
+            groupReduceSum((float8)(distanceFromDot(best) < pair.distance - crossCheckSlack), &space).s0;
         uint slot;
-        if (leadsGroup() && rivals == 0 && claimSlot(counts, keptList, &slot)) {
+        if (isGroupLeader() && rivals == 0 && claimSlot(counts, keptList, &slot)) {
             kept[slot] = pair;
-            keys[slot] = (SortKey){-pair.ratio, pair.index, pair.landmark, slot};
+            keys[slot] = (SortKey){-pair.ratio, pair.index, pair.trainIndex, slot};
         }
     }
 }

@@ -12,30 +12,30 @@
 enum { Quads = LENGTH / 4 };
 
 typedef struct {
-    Lanes first, second;
-    Wholes firstPlace, secondPlace;
+    FloatVec first, second;
+    IntVec firstIndex, secondIndex;
 } BestOfLanes;
 
-__attribute__((always_inline)) static inline void multiplyBatch(const float own[LENGTH][LANES],
-                                                                local const float4* landmarks, Lanes* products)
+__attribute__((always_inline)) static inline void
+multiplyBatch(const float own[LENGTH][LANES], local const float4* trainDescriptors, FloatVec* products)
 {
     UNROLL_ON_GPU
     for (int four = 0; four < Quads; ++four) {
 #pragma unroll
         for (int i = 0; i < BATCH; ++i) {
-            const float4 numbers = landmarks[i * Quads + four];
-            products[i] += numbers.x * LOAD_LANES(own[4 * four]);
-            products[i] += numbers.y * LOAD_LANES(own[4 * four + 1]);
-            products[i] += numbers.z * LOAD_LANES(own[4 * four + 2]);
-            products[i] += numbers.w * LOAD_LANES(own[4 * four + 3]);
+            const float4 numbers = trainDescriptors[i * Quads + four];
+            products[i] += numbers.x * LOAD_VEC(own[4 * four]);
+            products[i] += numbers.y * LOAD_VEC(own[4 * four + 1]);
+            products[i] += numbers.z * LOAD_VEC(own[4 * four + 2]);
+            products[i] += numbers.w * LOAD_VEC(own[4 * four + 3]);
         }
     }
 }
 
 // The grid has a row for each part of each view, and so has `bests`.
-GROUP_KERNEL void compareWithPart(global const uint* counts, List list, global const float4* restrict descriptors,
-                                  global const float4* restrict landmarks, global const uint* viewStarts, int parts,
-                                  global BestTwo* bests)
+KERNEL_1D void matchPartition(global const uint* counts, List list, global const float4* restrict descriptors,
+                              global const float4* restrict trainDescriptors, global const uint* viewStarts, int parts,
+                              global BestTwo* bests)
 {
     local float4 chunk[CHUNK * Quads];
     const uint length = lengthOf(counts, list);
@@ -60,22 +60,22 @@ GROUP_KERNEL void compareWithPart(global const uint* counts, List list, global c
     const int viewStop = viewStarts[row / parts + 1];
     const int share = (viewStop - viewStart + parts - 1) / parts;
     const int stop = min(viewStart + (row % parts + 1) * share, viewStop);
-    BestOfLanes best = {(Lanes)NO_PRODUCT, (Lanes)NO_PRODUCT, (Wholes)0, (Wholes)0};
+    BestOfLanes best = {(FloatVec)NO_DOT_PRODUCT, (FloatVec)NO_DOT_PRODUCT, (IntVec)0, (IntVec)0};
     for (int start = viewStart + row % parts * share; start < stop; start += CHUNK) {
         syncGroup();
 #pragma unroll 4
-        FOR_SHARE (i, CHUNK * Quads)
-            chunk[i] = landmarks[min(start * Quads + i, stop * Quads - 1)];
+        FOR_LOCAL (i, CHUNK * Quads)
+            chunk[i] = trainDescriptors[min(start * Quads + i, stop * Quads - 1)];
         syncGroup();
 #pragma unroll 1
         for (int batch = 0; batch < min(CHUNK, stop - start); batch += BATCH) {
-            Lanes products[BATCH] = {0};
+            FloatVec products[BATCH] = {0};
             multiplyBatch(own, chunk + batch * Quads, products);
 #pragma unroll
             for (int i = 0; i < BATCH; ++i) {
                 const int place = start + batch + i;
-                const Lanes product = place < stop ? products[i] : (Lanes)NO_PRODUCT;
-                CONSIDER(best, product, (Wholes)place);
+                const FloatVec product = place < stop ? products[i] : (FloatVec)NO_DOT_PRODUCT;
+                UPDATE_BEST_TWO(best, product, (IntVec)place);
             }
         }
     }
@@ -84,16 +84,17 @@ GROUP_KERNEL void compareWithPart(global const uint* counts, List list, global c
     for (int lane = 0; lane < LANES; ++lane) {
         if (firstOwn + lane < length)
             bests[(size_t)row * list.y + firstOwn + lane] =
-                (BestTwo){LANE(best.first, lane), LANE(best.second, lane), WHOLE_LANE(best.firstPlace, lane),
-                          WHOLE_LANE(best.secondPlace, lane)};
+                (BestTwo){LANE(best.first, lane), LANE(best.second, lane), INT_LANE(best.firstIndex, lane),
+                          INT_LANE(best.secondIndex, lane)};
     }
 }
 
 // For one view: the place and the distance of the nearest, and of the second.
-GROUP_KERNEL void listTwoNearest(global const BestTwo* bests, uint length, int parts, global float4* nearest)
+KERNEL_1D void listTwoNearest(global const BestTwo* bests, uint length, int parts, global float4* nearest)
 {
     FOR_EACH_ITEM (index, length) {
-        const BestTwo best = bestOfParts(bests + index, parts, length);
-        nearest[index] = (float4)(best.firstPlace, distanceAt(best.first), best.secondPlace, distanceAt(best.second));
+        const BestTwo best = mergePartitions(bests + index, parts, length);
+        nearest[index] =
+            (float4)(best.firstIndex, distanceFromDot(best.first), best.secondIndex, distanceFromDot(best.second));
     }
 }

@@ -9,16 +9,16 @@ static inline float4 weightsAt(float t)
     return (float4)(((2 - t) * t - 1) * t, (3 * t - 5) * t * t + 2, ((4 - 3 * t) * t + 1) * t, (t - 1) * t * t) / 2;
 }
 
-PLANE_KERNEL void warp(global const SAMPLE* restrict input, Box area, int2 picture, global float* restrict output,
-                       Box core, float4 toX, float4 toY, float4 toW)
+KERNEL_2D void warp(global const SAMPLE* restrict input, Box area, int2 imageSize, global float* restrict output,
+                    Box core, float4 toX, float4 toY, float4 toW)
 {
-    const int2 pixel = ownPixel(core);
+    const int2 pixel = workItemPixel(core);
     if (!inBox(core, pixel))
         return;
     const float4 own = (float4)(pixel.x, pixel.y, 1, 0);
     const float2 place = (float2)(dot(toX, own), dot(toY, own)) / dot(toW, own);
     float value = NAN;
-    if (all(place >= -0.5F && place <= convert_float2(picture) - 0.5F)) {
+    if (all(place >= -0.5F && place <= convert_float2(imageSize) - 0.5F)) {
         global const SAMPLE* plane = input + get_global_id(2) * extentOf(area).x * extentOf(area).y;
         const int2 first = convert_int2(floor(place)) - 1;
         const float4 across = weightsAt(place.x - floor(place.x));

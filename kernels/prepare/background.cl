@@ -6,7 +6,7 @@
 
 #include "kernels/common/group.cl"
 
-static inline int2 ownPlace(void)
+static inline int2 workItemPosition(void)
 {
     return (int2)(get_global_id(0), get_global_id(1));
 }
@@ -17,12 +17,12 @@ static inline int sampleAt(int2 size, int2 place)
 }
 
 // Samples that are not finite are left out.
-PLANE_KERNEL void averageCells(global const SAMPLE* restrict input, int2 size, int side, int margin,
-                               global float* restrict cells, int2 grid)
+KERNEL_2D void averageCells(global const SAMPLE* restrict input, int2 size, int side, int margin,
+                            global float* restrict cells, int2 grid)
 {
-    if (any(ownPlace() >= grid))
+    if (any(workItemPosition() >= grid))
         return;
-    const int2 first = side * clamp(ownPlace() - margin, (int2)0, grid - 2 * margin - 1);
+    const int2 first = side * clamp(workItemPosition() - margin, (int2)0, grid - 2 * margin - 1);
     const int2 stop = min(first + side, size);
     float2 sum = 0;
     for (int y = first.y; y < stop.y; ++y) {
@@ -33,31 +33,31 @@ PLANE_KERNEL void averageCells(global const SAMPLE* restrict input, int2 size, i
         }
         sum += rowSum;
     }
-    cells[sampleAt(grid, ownPlace())] = sum.x / sum.y;
+    cells[sampleAt(grid, workItemPosition())] = sum.x / sum.y;
 }
 
 // The most within `reach` steps if `sign` is 1, and the least if it is -1.
-PLANE_KERNEL void spreadExtreme(global const float* restrict cells, global float* restrict spread, int2 grid, int2 step,
-                                int reach, float sign)
+KERNEL_2D void minMaxFilter(global const float* restrict cells, global float* restrict spread, int2 grid, int2 step,
+                            int reach, float sign)
 {
-    if (any(ownPlace() >= grid))
+    if (any(workItemPosition() >= grid))
         return;
     float most = NAN;
     for (int i = -reach; i <= reach; ++i)
-        most = fmax(most, sign * cells[sampleAt(grid, clamp(ownPlace() + i * step, (int2)0, grid - 1))]);
-    spread[sampleAt(grid, ownPlace())] = sign * most;
+        most = fmax(most, sign * cells[sampleAt(grid, clamp(workItemPosition() + i * step, (int2)0, grid - 1))]);
+    spread[sampleAt(grid, workItemPosition())] = sign * most;
 }
 
-PLANE_KERNEL void subtractCells(global const SAMPLE* restrict input, int2 size, int side, int margin,
-                                global const float* restrict cells, int2 grid, global float* restrict output)
+KERNEL_2D void subtractCells(global const SAMPLE* restrict input, int2 size, int side, int margin,
+                             global const float* restrict cells, int2 grid, global float* restrict output)
 {
-    if (any(ownPlace() >= size))
+    if (any(workItemPosition() >= size))
         return;
     // In halves of a pixel from the first cell's centre, so that the weights are exact wherever the tile starts.
-    const int2 halves = 2 * (ownPlace() + margin * side) + 1 - side;
+    const int2 halves = 2 * (workItemPosition() + margin * side) + 1 - side;
     const float2 share = convert_float2(halves % (2 * side)) / (2 * side);
     global const float* corner = cells + sampleAt(grid, halves / (2 * side));
     const float ground =
         mix(mix(corner[0], corner[1], share.x), mix(corner[grid.x], corner[grid.x + 1], share.x), share.y);
-    output[sampleAt(size, ownPlace())] = input[sampleAt(size, ownPlace())] - ground;
+    output[sampleAt(size, workItemPosition())] = input[sampleAt(size, workItemPosition())] - ground;
 }

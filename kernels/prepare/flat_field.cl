@@ -4,8 +4,8 @@
 #include "kernels/common/group.cl"
 
 // Where the flat field got no light, the result is zero.
-PLANE_KERNEL void divideByFlat(global const SAMPLE* restrict input, int2 size, global const FLAT* restrict flat,
-                               int flatChannels, global const float* means, global float* restrict output)
+KERNEL_2D void divideByFlat(global const SAMPLE* restrict input, int2 size, global const FLAT* restrict flat,
+                            int flatChannels, global const float* means, global float* restrict output)
 {
     if (get_global_id(0) >= size.x || get_global_id(1) >= size.y)
         return;

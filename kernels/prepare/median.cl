@@ -9,8 +9,8 @@
 
 enum { SampleBits = 8 * sizeof(SAMPLE), IsFloat = sizeof(SAMPLE) == sizeof(float) };
 
-PLANE_KERNEL void median(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int height,
-                         int radius)
+KERNEL_2D void median(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int height,
+                      int radius)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
@@ -30,7 +30,7 @@ PLANE_KERNEL void median(global const SAMPLE* restrict input, global SAMPLE* res
                 const SAMPLE sample = row[clamp(x + across, 0, width - 1)];
                 const bool isMissing = IsFloat && isnan((float)sample);
                 missing += isMissing;
-                below += !isMissing && (IsFloat ? orderedWord(sample) : (uint)sample) < (word | bit);
+                below += !isMissing && (IsFloat ? floatToOrderedUint(sample) : (uint)sample) < (word | bit);
             }
         }
         present = area - missing;
@@ -38,6 +38,6 @@ PLANE_KERNEL void median(global const SAMPLE* restrict input, global SAMPLE* res
             word |= bit;
     }
     if (IsFloat && 2 * present < area)
-        word = orderedWord(NAN);
-    output[planeStart + y * width + x] = IsFloat ? (SAMPLE)orderedValue(word) : (SAMPLE)word;
+        word = floatToOrderedUint(NAN);
+    output[planeStart + y * width + x] = IsFloat ? (SAMPLE)orderedUintToFloat(word) : (SAMPLE)word;
 }

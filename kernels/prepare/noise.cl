@@ -4,7 +4,7 @@
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/random.cl"
-#include "kernels/prepare/noise_rules.h"
+#include "kernels/prepare/noise_constants.h"
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -30,10 +30,10 @@ static inline float countOfNormal(float mean, float normal)
 }
 
 // `size` is the deviation, the half width, the share of pixels or the photons to a unit. `unit` is 1 / size.
-PLANE_KERNEL void addNoise(global const SAMPLE* restrict input, global float* restrict output, Box area, uint seed,
-                           int frame, int kind, float size, float unit, float2 pepperAndSalt)
+KERNEL_2D void addNoise(global const SAMPLE* restrict input, global float* restrict output, Box area, uint seed,
+                        int frame, int kind, float size, float unit, float2 pepperAndSalt)
 {
-    const int2 pixel = ownPixel(area);
+    const int2 pixel = workItemPixel(area);
     if (!inBox(area, pixel))
         return;
     const int channel = get_global_id(2);
@@ -51,7 +51,7 @@ PLANE_KERNEL void addNoise(global const SAMPLE* restrict input, global float* re
         output[i] = randomUniform(bits.x) >= size ? value : (bits.y & 1) ? pepperAndSalt.y : pepperAndSalt.x;
     else if (!isfinite(mean))
         output[i] = value;
-    else if (mean < leastNormalCount)
+    else if (mean < minMeanForNormal)
         output[i] = unit * countArrivals(mean, seed, frame, pixel, channel);
     else
         output[i] = unit * countOfNormal(mean, randomNormal(bits.xy));

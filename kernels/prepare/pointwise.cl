@@ -4,24 +4,24 @@
 #include "kernels/common/group.cl"
 
 // The planes are taken together, as one of so many `rows`.
-PLANE_KERNEL void subtractFrom(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int rows,
-                               float white)
+KERNEL_2D void subtractFrom(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int rows,
+                            float white)
 {
     const int i = get_global_id(1) * width + get_global_id(0);
     if (get_global_id(0) < width && get_global_id(1) < rows)
         output[i] = white - input[i];
 }
 
-PLANE_KERNEL void takePlane(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int height,
-                            int channel)
+KERNEL_2D void takePlane(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int height,
+                         int channel)
 {
     const int i = get_global_id(1) * width + get_global_id(0);
     if (get_global_id(0) < width && get_global_id(1) < height)
         output[i] = input[channel * width * height + i];
 }
 
-PLANE_KERNEL void takeBrightness(global const SAMPLE* restrict input, global float* restrict output, int width,
-                                 int height, int channels)
+KERNEL_2D void takeBrightness(global const SAMPLE* restrict input, global float* restrict output, int width, int height,
+                              int channels)
 {
     const int i = get_global_id(1) * width + get_global_id(0);
     if (get_global_id(0) < width && get_global_id(1) < height)

@@ -14,26 +14,26 @@ static inline int sampleIn(Box box, int2 pixel)
     return get_global_id(2) * extentOf(box).x * extentOf(box).y + indexIn(box, pixel);
 }
 
-PLANE_KERNEL void crop(global const SAMPLE* restrict input, Box area, global SAMPLE* restrict output, Box part)
+KERNEL_2D void crop(global const SAMPLE* restrict input, Box area, global SAMPLE* restrict output, Box part)
 {
-    const int2 pixel = ownPixel(part);
+    const int2 pixel = workItemPixel(part);
     if (inBox(part, pixel))
         output[sampleIn(part, pixel)] = input[sampleIn(area, pixel)];
 }
 
-PLANE_KERNEL void resizeToNearest(global const SAMPLE* restrict input, Box area, global SAMPLE* restrict output,
-                                  Box core, global const Place* columns, global const Place* rows)
+KERNEL_2D void resizeToNearest(global const SAMPLE* restrict input, Box area, global SAMPLE* restrict output, Box core,
+                               global const Place* columns, global const Place* rows)
 {
-    if (inBox(core, ownPixel(core)))
-        output[sampleIn(core, ownPixel(core))] =
+    if (inBox(core, workItemPixel(core)))
+        output[sampleIn(core, workItemPixel(core))] =
             input[sampleIn(area, (int2)(columns[get_global_id(0)].pixel, rows[get_global_id(1)].pixel))];
 }
 
 // The weights are a tent that reaches one pixel, old or new, whichever is larger.
-PLANE_KERNEL void resizeSmoothly(global const SAMPLE* restrict input, Box area, global float* restrict output, Box core,
-                                 global const Place* columns, global const Place* rows, float reach)
+KERNEL_2D void resizeSmoothly(global const SAMPLE* restrict input, Box area, global float* restrict output, Box core,
+                              global const Place* columns, global const Place* rows, float reach)
 {
-    if (!inBox(core, ownPixel(core)))
+    if (!inBox(core, workItemPixel(core)))
         return;
     const Place column = columns[get_global_id(0)];
     const Place row = rows[get_global_id(1)];
@@ -53,5 +53,5 @@ PLANE_KERNEL void resizeSmoothly(global const SAMPLE* restrict input, Box area, 
         if (weight > 0)
             sum += weight * rowSum;
     }
-    output[sampleIn(core, ownPixel(core))] = sum.x / sum.y;
+    output[sampleIn(core, workItemPixel(core))] = sum.x / sum.y;
 }

@@ -6,34 +6,34 @@
 #include "kernels/common/brightness.cl"
 #include "kernels/common/group.cl"
 #include "kernels/common/intensity_range.cl"
-#include "kernels/prepare/threshold_rules.h"
+#include "kernels/prepare/threshold_constants.h"
 
 static inline float binsPerUnit(IntensityRange range)
 {
     return gainOf(range.low, range.high, OtsuBins - 1);
 }
 
-GROUP_KERNEL void countBrightness(global const SAMPLE* restrict samples, Box area, int channels, Box core,
-                                  global const IntensityRange* restrict found, global uint* histogram)
+KERNEL_1D void countBrightness(global const SAMPLE* restrict samples, Box area, int channels, Box core,
+                               global const IntensityRange* restrict found, global uint* histogram)
 {
     local uint bins[OtsuBins];
-    FOR_SHARE (bin, OtsuBins)
+    FOR_LOCAL (bin, OtsuBins)
         bins[bin] = 0;
     syncGroup();
 
     const IntensityRange range = *found;
     const float gain = binsPerUnit(range);
     FOR_EACH_GROUP (row, extentOf(core).y) {
-        FOR_SHARE (column, extentOf(core).x) {
+        FOR_LOCAL (column, extentOf(core).x) {
             const float value = brightness(samples, extentOf(area).x * extentOf(area).y, channels,
                                            indexIn(area, core.xy + (int2)(column, row)));
             if (isInlier(range, value))
-                countLocally(bins + levelOf((value - range.low) * gain, OtsuBins - 1));
+                atomicIncLocal(bins + quantise((value - range.low) * gain, OtsuBins - 1));
         }
     }
     syncGroup();
 
-    FOR_SHARE (bin, OtsuBins) {
+    FOR_LOCAL (bin, OtsuBins) {
         if (bins[bin] > 0)
             atomic_add(histogram + bin, bins[bin]);
     }
@@ -41,10 +41,10 @@ GROUP_KERNEL void countBrightness(global const SAMPLE* restrict samples, Box are
 
 // All in bins.
 typedef struct {
-    float level;      // The top of the dark class's last bin; NaN if there is no split
-    float darkShare;  // Of the pixels
-    float separation; // Between the means of the classes
-    float between;    // The variance between the classes
+    float level;        // The top of the dark class's last bin; NaN if there is no split
+    float darkFraction; // Of the pixels
+    float separation;   // Between the means of the classes
+    float between;      // The variance between the classes
     float mean, variance;
 } Split;
 
@@ -82,9 +82,9 @@ __attribute__((always_inline)) static inline Split bestSplit(local const uint* b
         const float2 below = convert_float2(dark);
         const float2 above = convert_float2(total - dark);
         best.level = bin + 0.5F;
-        best.darkShare = below.x / total.x;
+        best.darkFraction = below.x / total.x;
         best.separation = above.y / above.x - below.y / below.x;
-        best.between = best.darkShare * (above.x / total.x) * best.separation * best.separation;
+        best.between = best.darkFraction * (above.x / total.x) * best.separation * best.separation;
     }
     best.variance /= total.x;
     return best;
@@ -103,7 +103,7 @@ __attribute__((always_inline)) static inline bool splitsNoise(Split split, Inten
     const bool isMask = range.min == 0 && range.max == 1;
     if (sizeof(SAMPLE) < sizeof(float) && !isMask && split.separation < maxNoiseCounts * binsPerUnit(range))
         return true;
-    return min(split.darkShare, 1 - split.darkShare) >= minNoiseClassShare &&
+    return min(split.darkFraction, 1 - split.darkFraction) >= minNoiseClassFraction &&
            split.between <= maxNoiseSeparability * split.variance;
 }
 
@@ -122,21 +122,21 @@ __attribute__((always_inline)) static inline float levelBeyondNoise(local const 
     return isAbove ? fmax(level, halfway) : fmin(level, halfway);
 }
 
-GROUP_KERNEL void findOtsuLevel(global const uint* restrict histogram, global const IntensityRange* restrict found,
-                                global const IntensitySample* restrict samples, int count, int keepsBright,
-                                global float* level)
+KERNEL_1D void findOtsuLevel(global const uint* restrict histogram, global const IntensityRange* restrict found,
+                             global const IntensitySample* restrict samples, int count, int keepsBright,
+                             global float* level)
 {
     local uint bins[OtsuBins];
     local uint counts[Counts];
     local Split shared;
     if (count == 0)
         return;
-    FOR_SHARE (bin, OtsuBins)
+    FOR_LOCAL (bin, OtsuBins)
         bins[bin] = histogram[bin];
-    FOR_SHARE (i, Counts)
+    FOR_LOCAL (i, Counts)
         counts[i] = 0;
     syncGroup();
-    if (leadsGroup())
+    if (isGroupLeader())
         shared = bestSplit(bins, 0, OtsuBins);
     syncGroup();
 
@@ -145,22 +145,22 @@ GROUP_KERNEL void findOtsuLevel(global const uint* restrict histogram, global co
     const float otsu = range.low + split.level / binsPerUnit(range);
     const float mean = range.low + split.mean / binsPerUnit(range);
     const float far = levelToNoise * sqrt(split.variance) / binsPerUnit(range);
-    FOR_SHARE (i, count) {
+    FOR_LOCAL (i, count) {
         const IntensitySample sample = samples[i];
         if (isInlier(range, sample.value) && isInlier(range, sample.further))
-            countLocally(counts + 2 * (sample.value > otsu) + (sample.further > otsu));
+            atomicIncLocal(counts + 2 * (sample.value > otsu) + (sample.further > otsu));
         if (fabs(sample.value - mean) > far)
-            countLocally(counts + (sample.value > mean ? FarAbove : FarBelow));
+            atomicIncLocal(counts + (sample.value > mean ? FarAbove : FarBelow));
         if (!isnan(sample.value))
-            countLocally(counts + Present);
+            atomicIncLocal(counts + Present);
     }
     syncGroup();
-    if (!leadsGroup())
+    if (!isGroupLeader())
         return;
 
     const uint kept = counts[keepsBright ? FarAbove : FarBelow];
     const uint opposite = counts[keepsBright ? FarBelow : FarAbove];
-    const bool isAbove = keepsBright != (opposite > kept && opposite >= minOppositeShare * counts[Present]);
+    const bool isAbove = keepsBright != (opposite > kept && opposite >= minOppositeFraction * counts[Present]);
     if (isnan(split.level)) // A constant image has no foreground.
         *level = keepsBright ? range.high : -INFINITY;
     else
@@ -168,8 +168,8 @@ GROUP_KERNEL void findOtsuLevel(global const uint* restrict histogram, global co
 }
 
 // NaN is on neither side.
-PLANE_KERNEL void markPixels(global const SAMPLE* restrict samples, int width, int height, int channels,
-                             global const float* level, int keepsBright, global uchar* restrict mask)
+KERNEL_2D void applyThreshold(global const SAMPLE* restrict samples, int width, int height, int channels,
+                              global const float* level, int keepsBright, global uchar* restrict mask)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);

@@ -4,28 +4,28 @@
 #include "kernels/common/group.cl"
 #include "kernels/common/lanes.cl"
 
-static inline uint placeOf(int vector)
+static inline uint vectorIndex(int vector)
 {
     return (get_group_id(0) * DEPTH + vector) * GROUP + get_local_id(0);
 }
 
-GROUP_KERNEL void copyAll(global const Lanes* restrict input, global Lanes* restrict output, uint vectors)
+KERNEL_1D void copyAll(global const FloatVec* restrict input, global FloatVec* restrict output, uint vectors)
 {
 #pragma unroll
     for (int i = 0; i < DEPTH; ++i) {
-        if (placeOf(i) < vectors)
-            output[placeOf(i)] = input[placeOf(i)];
+        if (vectorIndex(i) < vectors)
+            output[vectorIndex(i)] = input[vectorIndex(i)];
     }
 }
 
 // The vectors do not wait for each other, which keeps the pipelines full.
-GROUP_KERNEL void multiplyAdd(global const Lanes* restrict input, global Lanes* restrict output, uint vectors,
-                              int rounds, float factor)
+KERNEL_1D void multiplyAdd(global const FloatVec* restrict input, global FloatVec* restrict output, uint vectors,
+                           int rounds, float factor)
 {
-    Lanes values[DEPTH];
+    FloatVec values[DEPTH];
 #pragma unroll
     for (int i = 0; i < DEPTH; ++i)
-        values[i] = placeOf(i) < vectors ? input[placeOf(i)] : 0.0f;
+        values[i] = vectorIndex(i) < vectors ? input[vectorIndex(i)] : 0.0f;
 #pragma unroll 16
     for (int round = 0; round < rounds; ++round) {
 #pragma unroll
@@ -34,7 +34,7 @@ GROUP_KERNEL void multiplyAdd(global const Lanes* restrict input, global Lanes* 
     }
 #pragma unroll
     for (int i = 0; i < DEPTH; ++i) {
-        if (placeOf(i) < vectors)
-            output[placeOf(i)] = values[i];
+        if (vectorIndex(i) < vectors)
+            output[vectorIndex(i)] = values[i];
     }
 }

@@ -2,22 +2,22 @@
 
 #include "kernels/common/group.cl"
 
-PLANE_KERNEL void takeChannel(global const SAMPLE* restrict planes, global float* restrict plane, int width, int height,
-                              int channel)
+KERNEL_2D void takeChannel(global const SAMPLE* restrict planes, global float* restrict plane, int width, int height,
+                           int channel)
 {
     const int i = get_global_id(1) * width + get_global_id(0);
     if (get_global_id(0) < width && get_global_id(1) < height)
         plane[i] = planes[channel * width * height + i];
 }
 
-PLANE_KERNEL void clearChannel(global float* plane, int width, int height)
+KERNEL_2D void clearChannel(global float* plane, int width, int height)
 {
     if (get_global_id(0) < width && get_global_id(1) < height)
         plane[get_global_id(1) * width + get_global_id(0)] = 0;
 }
 
-PLANE_KERNEL void putChannel(global const float* restrict plane, global float* restrict planes, int width, int height,
-                             int channel)
+KERNEL_2D void putChannel(global const float* restrict plane, global float* restrict planes, int width, int height,
+                          int channel)
 {
     const int i = get_global_id(1) * width + get_global_id(0);
     if (get_global_id(0) < width && get_global_id(1) < height)

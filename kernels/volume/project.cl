@@ -15,8 +15,8 @@ static inline int startOfRun(int rowLength, int length, int together)
     return get_global_id(1) * rowLength + x / together * together * length + x % together;
 }
 
-PLANE_KERNEL void pickFromRuns(global const SAMPLE* restrict rows, int rowLength, global SAMPLE* restrict output,
-                               int width, int height, int length, int stride, int together, int method)
+KERNEL_2D void projectMinMax(global const SAMPLE* restrict rows, int rowLength, global SAMPLE* restrict output,
+                             int width, int height, int length, int stride, int together, int method)
 {
     if (get_global_id(0) >= width || get_global_id(1) >= height)
         return;
@@ -30,14 +30,14 @@ PLANE_KERNEL void pickFromRuns(global const SAMPLE* restrict rows, int rowLength
 }
 
 // Kahan's sum: y keeps what rounding took from x, so thousands of slices add up as well as two.
-static inline float2 addCarefully(float2 sum, float value)
+static inline float2 kahanAdd(float2 sum, float value)
 {
     const float term = value + sum.y;
     const float total = sum.x + term;
     return (float2)(total, isfinite(total) ? term - (total - sum.x) : 0);
 }
 
-PLANE_KERNEL void sumRuns(global const SAMPLE* restrict rows, int rowLength, global float* restrict output, int width,
+KERNEL_2D void projectSum(global const SAMPLE* restrict rows, int rowLength, global float* restrict output, int width,
                           int height, int length, int stride, int together, int method)
 {
     if (get_global_id(0) >= width || get_global_id(1) >= height)
@@ -48,7 +48,7 @@ PLANE_KERNEL void sumRuns(global const SAMPLE* restrict rows, int rowLength, glo
     for (int i = 0; i < length; ++i) {
         const float value = run[i * stride];
         present += !isnan(value);
-        sum = isnan(value) && method != Sum ? sum : addCarefully(sum, value);
+        sum = isnan(value) && method != Sum ? sum : kahanAdd(sum, value);
     }
     // OpenCL lets a division be a little off, and the mean of equal values should be that value.
     const float rough = sum.x / present;
@@ -58,7 +58,7 @@ PLANE_KERNEL void sumRuns(global const SAMPLE* restrict rows, int rowLength, glo
     float2 squares = 0;
     for (int i = 0; method == Std && i < length; ++i) {
         const float value = run[i * stride];
-        squares = isnan(value) ? squares : addCarefully(squares, (value - mean) * (value - mean));
+        squares = isnan(value) ? squares : kahanAdd(squares, (value - mean) * (value - mean));
     }
     output[get_global_id(1) * width + get_global_id(0)] = method == Sum    ? sum.x
                                                           : method == Mean ? mean

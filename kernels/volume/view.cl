@@ -4,8 +4,8 @@
 #include "kernels/common/group.cl"
 
 // Places and strides are in pixels.
-PLANE_KERNEL void cutSection(global const SAMPLE* restrict slices, int first, int2 strides, global float* restrict pane,
-                             int firstInPane, int paneWidth, int2 size, int channels)
+KERNEL_2D void copySection(global const SAMPLE* restrict slices, int first, int2 strides, global float* restrict pane,
+                           int firstInPane, int paneWidth, int2 size, int channels)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
@@ -17,8 +17,8 @@ PLANE_KERNEL void cutSection(global const SAMPLE* restrict slices, int first, in
 
 // The maximum along each ray. A ray's steps do not depend on the run, so the runs add up to the same picture however
 // the volume is split. `block` is the slices' width and height, the first slice and the one past the last.
-PLANE_KERNEL void castRays(global const SAMPLE* restrict slices, int4 block, int channels, float4 corner, float4 right,
-                           float4 down, float4 step, global float* restrict projection, int side)
+KERNEL_2D void castRays(global const SAMPLE* restrict slices, int4 block, int channels, float4 corner, float4 right,
+                        float4 down, float4 step, global float* restrict projection, int side)
 {
     const int x = get_global_id(0);
     const int y = get_global_id(1);
@@ -29,10 +29,10 @@ PLANE_KERNEL void castRays(global const SAMPLE* restrict slices, int4 block, int
     const float3 start = corner.xyz + x * right.xyz + y * down.xyz + 0.5F;
 
     // Where it crosses each pair of faces. A ray beside a pair gives infinities, which order as they should.
-    const float3 toLeast = (convert_float3(least) - start) / step.xyz;
+    const float3 toMin = (convert_float3(least) - start) / step.xyz;
     const float3 toStop = (convert_float3(stop) - start) / step.xyz;
-    const float3 entries = fmin(toLeast, toStop);
-    const float3 exits = fmax(toLeast, toStop);
+    const float3 entries = fmin(toMin, toStop);
+    const float3 exits = fmax(toMin, toStop);
     const int first = convert_int_sat(fmax(entries.x, fmax(entries.y, entries.z)) - 1);
     const int last = convert_int_sat(fmin(exits.x, fmin(exits.y, exits.z)) + 2);
 

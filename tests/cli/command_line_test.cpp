@@ -1,7 +1,7 @@
 #include "engine/ops/features/feature_finder.h"
 #include "engine/samples/scenes.h"
 #include "tests/cli/fixture.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -21,21 +21,21 @@ class CommandLineTest : public CommandLineFixture {
 private Q_SLOTS:
     void runsStepsInOrderWithWeightsFromAFile()
     {
-        scratch().write("double it.csv", "2");
-        const Outcome outcome =
+        tempDir().write("double it.csv", "2");
+        const ProcessResult outcome =
             cli(R"(run a.png --step convolve "weights=double it.csv" --step convolve "weights=[0 -3 0]" --out b.npy)");
         VERIFY_CONTAINS(outcome.report, "exit 0: Device: ");
         QVERIFY(outcome.data.isEmpty());
-        QCOMPARE(relativeError(scratch().readPicture("b.npy"),
-                               rescaled(scratch().readPicture("a.png"), -6, 0, SampleType::Float32)),
+        QCOMPARE(relativeError(tempDir().readImage("b.npy"),
+                               rescaled(tempDir().readImage("a.png"), -6, 0, SampleType::Float32)),
                  0);
     }
 
-    void printsFindingsWithNamesKeptAsText()
+    void printsDetectionsWithNamesKeptAsText()
     {
-        scratch().write("=1+1,x.png", scratch().read("a.png"));
-        scratch().write("p.json", R"({"format": "ocellus-pipeline", "version": 1, "steps": [{"op": "circles"}]})");
-        const Outcome outcome = cli("run a.png =1+1,x.png --pipeline p.json --frames 1: --quiet");
+        tempDir().write("=1+1,x.png", tempDir().read("a.png"));
+        tempDir().write("p.json", R"({"format": "ocellus-pipeline", "version": 1, "steps": [{"op": "circles"}]})");
+        const ProcessResult outcome = cli("run a.png =1+1,x.png --pipeline p.json --frames 1: --quiet");
         QCOMPARE(outcome.report, "exit 0: ");
         const QList<QByteArray> rows = outcome.data.trimmed().split('\n');
         QCOMPARE(rows.size(), 2);
@@ -46,42 +46,42 @@ private Q_SLOTS:
 
     void keepGoingNamesAndSkipsBadFiles()
     {
-        scratch().write("0 empty.png", QByteArray());
-        scratch().write("b cut.png", scratch().read("a.png").left(900));
-        scratch().write("c.png", scratch().read("a.png"));
+        tempDir().write("0 empty.png", QByteArray());
+        tempDir().write("b cut.png", tempDir().read("a.png").left(900));
+        tempDir().write("c.png", tempDir().read("a.png"));
         const QString report =
             cli("run . --step circles --results all.json --annotated {index}.jpg --keep-going --quiet").report;
         for (const char* part :
              {"exit 1: ", "0 empty.png\": the file is empty", "b cut.png\": the file is cut short", "2 of 4 frames"})
             VERIFY_CONTAINS(report, part);
-        QCOMPARE(scratch().names().filter(".jpg"), QStringList({"1.jpg", "3.jpg"}));
-        const QJsonValue frames = QJsonDocument::fromJson(scratch().read("all.json"))["frames"];
+        QCOMPARE(tempDir().names().filter(".jpg"), QStringList({"1.jpg", "3.jpg"}));
+        const QJsonValue frames = QJsonDocument::fromJson(tempDir().read("all.json"))["frames"];
         QCOMPARE(frames.toArray().size(), 2);
         QCOMPARE(frames[1]["index"].toInt(), 3);
     }
 
     void aHyperstackBecomesAVolumeOnceItsPlanesAreChosen()
     {
-        scratch().writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n");
+        tempDir().writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n");
         QCOMPARE(QJsonDocument::fromJson(cli("info h.tif --json").data)["hyperstack"]["slices"].toInt(), 3);
         VERIFY_CONTAINS(cli("run h.tif --step volume").report, "Choose one with --channel");
         VERIFY_CONTAINS(cli("run h.tif --channel 1 --step volume").report, "Choose one with --time");
         VERIFY_CONTAINS(cli("run h.tif --channel 1 --time 1 --step project method=sum --out p.png --memory 1M").report,
                         "may take 1.0 MB");
-        QCOMPARE(scratch().readPicture("p.png").at(0, 0), 7 + 9 + 11);
+        QCOMPARE(tempDir().readImage("p.png").at(0, 0), 7 + 9 + 11);
     }
 
     void objectsAndTheirAppearancesAreWritten()
     {
-        const Image scene = drawLeaves({240, 200}, 1);
-        scratch().write("part.png", scene.cut({40, 20, 200, 180}));
-        scratch().write("b.png", scene);
+        const Image scene = drawDeadLeaves({240, 200}, 1);
+        tempDir().write("part.png", scene.cropped({40, 20, 200, 180}));
+        tempDir().write("b.png", scene);
         const QString run = "run a.png b.png b.png a.png b.png --step match reference=part.png steep-views=false ";
         VERIFY_CONTAINS(cli(run + "--results r.json --appearances when.csv").report, "exit 0");
-        const QJsonValue object = QJsonDocument::fromJson(scratch().read("r.json"))["frames"][1]["objects"][0];
+        const QJsonValue object = QJsonDocument::fromJson(tempDir().read("r.json"))["frames"][1]["objects"][0];
         QVERIFY(std::abs(object["homography"][2].toDouble() - 40) < 0.3 &&
                 std::abs(object["corners"][2][1].toDouble() - 179) < 0.3);
-        const QList<QByteArray> stretches = scratch().read("when.csv").trimmed().split('\n');
+        const QList<QByteArray> stretches = tempDir().read("when.csv").trimmed().split('\n');
         QVERIFY(stretches.size() == 3 && stretches[1].startsWith("b.png,1,2,") &&
                 stretches[2].startsWith("b.png,4,4,"));
 
@@ -106,12 +106,12 @@ private Q_SLOTS:
 
     void aVolumeTakesOnlySlicesThatAreAlike()
     {
-        scratch().write("b.png", QByteArray());
-        scratch().write("c.png", scratch().read("a.png"));
+        tempDir().write("b.png", QByteArray());
+        tempDir().write("c.png", tempDir().read("a.png"));
         VERIFY_CONTAINS(cli("run . --step circles --step project --keep-going --results r.json").report,
                         "1 of 3 frames");
-        QCOMPARE(QJsonDocument::fromJson(scratch().read("r.json"))["frames"][0]["circles"].toArray().size(), 2);
-        scratch().write("b.png", randomPicture({5, 4}, SampleType::UInt8));
+        QCOMPARE(QJsonDocument::fromJson(tempDir().read("r.json"))["frames"][0]["circles"].toArray().size(), 2);
+        tempDir().write("b.png", randomImage({5, 4}, SampleType::UInt8));
         VERIFY_CONTAINS(cli("run . --step volume").report, "b.png\", is 5×4 grey uint8, and those before it are 90×70");
     }
 
@@ -150,21 +150,21 @@ private Q_SLOTS:
         const QString report = cli(arguments).report;
         VERIFY_CONTAINS(report, QString("exit %1: ").arg(code));
         VERIFY_CONTAINS(report, message);
-        QCOMPARE(scratch().names(), QStringList{"a.png"});
+        QCOMPARE(tempDir().names(), QStringList{"a.png"});
     }
 
     void withNoOpenClBothProgramsSayWhatToInstall()
     {
-        const QStringList none{"OCL_ICD_VENDORS=" + scratch().folder()};
+        const QStringList none{"OCL_ICD_VENDORS=" + tempDir().folder()};
         VERIFY_CONTAINS(cli("run a.png", none).report, "exit 3: Error: No OpenCL device was found. Install");
         VERIFY_CONTAINS(finish(*start("ocellus a.png --screenshot window.png", none)).report, "exit 3: ");
-        QCOMPARE_GE(scratch().readPicture("window.png").shape().width, 1280);
+        QCOMPARE_GE(tempDir().readImage("window.png").shape().width, 1280);
     }
 
     void theWindowSavesItsFirstResult()
     {
         VERIFY_CONTAINS(finish(*start("ocellus a.png --step circles --screenshot window.png")).report, "exit 0: ");
-        const QImage window = QImage::fromData(scratch().read("window.png")).copy(300, 80, 600, 380);
+        const QImage window = QImage::fromData(tempDir().read("window.png")).copy(300, 80, 600, 380);
         const auto* pixels = reinterpret_cast<const QRgb*>(window.constBits());
         const auto isOfARing = [](QRgb pixel) { return qRed(pixel) > 200 && qGreen(pixel) > 140 && qBlue(pixel) < 40; };
         QCOMPARE_GT(std::count_if(pixels, pixels + window.sizeInBytes() / 4, isOfARing), 100);
@@ -172,28 +172,28 @@ private Q_SLOTS:
 
     void aDamagedProgramCacheIsRebuilt()
     {
-        const QStringList ownCache{"XDG_CACHE_HOME=" + scratch().folder()};
+        const QStringList ownCache{"XDG_CACHE_HOME=" + tempDir().folder()};
         VERIFY_CONTAINS(cli("run a.png --step gradient --out b.npy", ownCache).report, "exit 0");
         // The newest, since the device's self-test comes first.
         const QString entry = "ocellus/programs/" +
-                              QDir(scratch().folder() + "/ocellus/programs").entryList(QDir::Files, QDir::Time).at(0);
-        const QByteArray damaged = scratch().read(entry).chopped(100);
-        scratch().write(entry, damaged);
+                              QDir(tempDir().folder() + "/ocellus/programs").entryList(QDir::Files, QDir::Time).at(0);
+        const QByteArray damaged = tempDir().read(entry).chopped(100);
+        tempDir().write(entry, damaged);
         VERIFY_CONTAINS(cli("run a.png --step gradient --out c.npy", ownCache).report, "exit 0");
-        QCOMPARE(scratch().read("c.npy"), scratch().read("b.npy"));
-        QVERIFY(scratch().read(entry) != damaged);
+        QCOMPARE(tempDir().read("c.npy"), tempDir().read("b.npy"));
+        QVERIFY(tempDir().read(entry) != damaged);
     }
 
     void anInterruptedRunLeavesNothingBehind()
     {
-        scratch().write("old.csv", "old");
+        tempDir().write("old.csv", "old");
         const auto process = start("ocellus-cli run " + QString("a.png ").repeated(5000) +
                                    "--step convolve preset=disc size=255 method=direct --results old.csv");
-        QTRY_COMPARE_WITH_TIMEOUT(scratch().names().size(), 3, 60000);
+        QTRY_COMPARE_WITH_TIMEOUT(tempDir().names().size(), 3, 60000);
         ::kill(static_cast<pid_t>(process->processId()), SIGTERM);
         VERIFY_CONTAINS(finish(*process).report, "exit 143");
-        QCOMPARE(scratch().names(), QStringList({"a.png", "old.csv"}));
-        QCOMPARE(scratch().read("old.csv"), "old");
+        QCOMPARE(tempDir().names(), QStringList({"a.png", "old.csv"}));
+        QCOMPARE(tempDir().read("old.csv"), "old");
     }
 
     void queriesAnswerInJson()
@@ -226,15 +226,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             cli("run a.png --step circles min-radius=9 --results one.csv --save-workspace w.ocellus").report, "exit 0");
         VERIFY_CONTAINS(cli("run --workspace w.ocellus --results two.csv --overlay o.svg").report, "exit 0");
-        QCOMPARE(scratch().read("two.csv"), scratch().read("one.csv"));
-        QCOMPARE(scratch().read("o.svg").count("<circle"), 1);
+        QCOMPARE(tempDir().read("two.csv"), tempDir().read("one.csv"));
+        QCOMPARE(tempDir().read("o.svg").count("<circle"), 1);
         VERIFY_CONTAINS(finish(*start("ocellus w.ocellus --screenshot w.png")).report, "exit 0");
 
         VERIFY_CONTAINS(cli("run --workspace w.ocellus --step invert").report, "exit 2");
         VERIFY_CONTAINS(cli("run --workspace w.ocellus --save-workspace w.ocellus").report, "is an input");
         VERIFY_CONTAINS(cli("run a.png --save-workspace w.json").report, "must end in .ocellus");
         VERIFY_CONTAINS(cli("run a.png a.png --overlay o.svg").report, "cannot hold 2 frames");
-        QVERIFY(QDir(scratch().folder()).remove("a.png"));
+        QVERIFY(QDir(tempDir().folder()).remove("a.png"));
         VERIFY_CONTAINS(cli("run --workspace w.ocellus").report, "exit 1: Error: Cannot read \"a.png\"");
     }
 };

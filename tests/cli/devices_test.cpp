@@ -1,7 +1,7 @@
 #include "engine/core/files.h"
 #include "engine/samples/scenes.h"
 #include "tests/cli/fixture.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -19,9 +19,9 @@ class DevicesTest : public CommandLineFixture {
     /// So that a GPU in this machine changes nothing.
     QStringList onlyPocl() const
     {
-        QDir(scratch().folder()).mkdir("vendors");
-        scratch().write("vendors/pocl.icd", readFile("/etc/OpenCL/vendors/pocl.icd"));
-        return {"OCL_ICD_VENDORS=" + scratch().folder() + "/vendors", "POCL_DEVICES=pthread basic"};
+        QDir(tempDir().folder()).mkdir("vendors");
+        tempDir().write("vendors/pocl.icd", readFile("/etc/OpenCL/vendors/pocl.icd"));
+        return {"OCL_ICD_VENDORS=" + tempDir().folder() + "/vendors", "POCL_DEVICES=pthread basic"};
     }
 
     QStringList faulty(const QString& fault) const
@@ -34,13 +34,13 @@ class DevicesTest : public CommandLineFixture {
         std::vector<Image> clip(40);
         for (int n = 0; n < std::ssize(clip); ++n)
             clip[n] = drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 2 * static_cast<float>(n), 48, 18}}, n + 1);
-        scratch().write("clip.mp4", clip);
+        tempDir().write("clip.mp4", clip);
     }
 
     QJsonObject resultsOf(const QString& options, const QStringList& variables) const
     {
         cli("run clip.mp4 --step noise --step circles --results r.json " + options, variables);
-        return QJsonDocument::fromJson(scratch().read("r.json")).object();
+        return QJsonDocument::fromJson(tempDir().read("r.json")).object();
     }
 
 private Q_SLOTS:
@@ -54,7 +54,7 @@ private Q_SLOTS:
 
     void aSoundDevicePassesEveryFamily()
     {
-        const Outcome outcome = cli("devices --self-test --json", onlyPocl() << "POCL_DEVICES=pthread");
+        const ProcessResult outcome = cli("devices --self-test --json", onlyPocl() << "POCL_DEVICES=pthread");
         VERIFY_CONTAINS(outcome.report, "exit 0");
         const QJsonValue test = QJsonDocument::fromJson(outcome.data)[0]["self-test"];
         QVERIFY(test["passed"].toBool() && test["families"].toArray().size() >= 10);
@@ -63,12 +63,12 @@ private Q_SLOTS:
     void aDeviceThatDoesNothingPassesNoFamilyAndIsPassedOverUntilItDoes()
     {
         // Its own folder of records, and the tests' compiled kernels.
-        const QDir cache(scratch().folder() + "/cache");
+        const QDir cache(tempDir().folder() + "/cache");
         QVERIFY(cache.mkpath("ocellus") &&
                 QFile::link(QString::fromStdString(cacheFolder("programs")), cache.filePath("ocellus/programs")));
         const QStringList own = onlyPocl() << "POCL_DEVICES=pthread"
                                            << "XDG_CACHE_HOME=" + cache.path();
-        const Outcome outcome = cli("devices --self-test --json", faulty("idle") + own);
+        const ProcessResult outcome = cli("devices --self-test --json", faulty("idle") + own);
         VERIFY_CONTAINS(outcome.report, "exit 3");
         const QJsonArray families = QJsonDocument::fromJson(outcome.data)[0]["self-test"]["families"].toArray();
         QCOMPARE_GE(families.size(), 10);
@@ -95,9 +95,9 @@ private Q_SLOTS:
         QFETCH(const QString, fault);
         QFETCH(const QString, words);
         // Of two that are alike, the first is preferred.
-        const Outcome outcome = cli("run a.png --step circles", faulty(fault) << "POCL_DEVICES=basic pthread"
-                                                                              << "POCL_MAX_PTHREAD_COUNT=1"
-                                                                              << "FAULT_DEVICE=basic");
+        const ProcessResult outcome = cli("run a.png --step circles", faulty(fault) << "POCL_DEVICES=basic pthread"
+                                                                                    << "POCL_MAX_PTHREAD_COUNT=1"
+                                                                                    << "FAULT_DEVICE=basic");
         VERIFY_CONTAINS(outcome.report, "exit 0: Warning: basic");
         VERIFY_CONTAINS(outcome.report, words);
         VERIFY_CONTAINS(outcome.report, "Device: pthread");
@@ -112,47 +112,47 @@ private Q_SLOTS:
 
     void verifyNamesTheStepAndLeavesTheOutputs()
     {
-        scratch().write("b.npy", "earlier");
-        const Outcome outcome =
+        tempDir().write("b.npy", "earlier");
+        const ProcessResult outcome =
             cli("run a.png --step gaussian --verify --device basic --out b.npy --difference d.npy", faulty("zeros"));
         VERIFY_CONTAINS(outcome.report, "exit 4");
         VERIFY_CONTAINS(outcome.report, "Step 1, gaussian, differs: on frame 0, largest error");
         VERIFY_CONTAINS(outcome.report, "all zeros");
-        QCOMPARE(scratch().read("b.npy"), "earlier");
+        QCOMPARE(tempDir().read("b.npy"), "earlier");
         VERIFY_CONTAINS(cli("run a.png --step gaussian --verify --out b.npy").report, "Step 1, gaussian, agrees");
-        QCOMPARE_LT(relativeError(scratch().readPicture("d.npy"), scratch().readPicture("b.npy")), 1e-5);
+        QCOMPARE_LT(relativeError(tempDir().readImage("d.npy"), tempDir().readImage("b.npy")), 1e-5);
     }
 
     void aKernelIsCheckedAgainstAnotherDevice()
     {
         cli("example sharpen .");
-        const Outcome outcome = cli("run a.png --step kernel file=sharpen.cl --verify --device basic",
-                                    faulty("idle") << "FAULT_DEVICE=basic");
+        const ProcessResult outcome = cli("run a.png --step kernel file=sharpen.cl --verify --device basic",
+                                          faulty("idle") << "FAULT_DEVICE=basic");
         VERIFY_CONTAINS(outcome.report, "exit 4");
         VERIFY_CONTAINS(outcome.report, "all zeros, as when a kernel never ran or wrote elsewhere (against pthread");
     }
 
     void refusedAllocationsMeanTiles()
     {
-        scratch().write("large.npy", randomPicture({300, 200}, SampleType::Float32));
+        tempDir().write("large.npy", randomImage({300, 200}, SampleType::Float32));
         VERIFY_CONTAINS(cli("run large.npy --step gaussian --out tiled.npy", faulty("allocation")).report, "exit 0");
         cli("run large.npy --step gaussian --out whole.npy");
-        QCOMPARE(scratch().read("tiled.npy"), scratch().read("whole.npy"));
+        QCOMPARE(tempDir().read("tiled.npy"), tempDir().read("whole.npy"));
     }
 
     void aDriverThatFailsAsItStartsIsLeftOut()
     {
         const QStringList both = onlyPocl();
-        scratch().write("vendors/bad.icd", OCELLUS_FAULTY_DRIVER "\n");
+        tempDir().write("vendors/bad.icd", OCELLUS_FAULTY_DRIVER "\n");
         for (const auto& [variables, words] :
              {std::pair(both, "crashed (Aborted) as it started"),
               {both + QStringList{"FAULT=hang", "OCELLUS_PROBE_SECONDS=6"}, "did not finish"}}) {
-            const Outcome outcome = cli("run a.png --step circles", variables);
+            const ProcessResult outcome = cli("run a.png --step circles", variables);
             VERIFY_CONTAINS(outcome.report, "exit 0: Warning: The OpenCL driver");
             VERIFY_CONTAINS(outcome.report, words);
             QCOMPARE(outcome.data.count(",circle,"), 1);
         }
-        QFile::remove(scratch().folder() + "/vendors/pocl.icd");
+        QFile::remove(tempDir().folder() + "/vendors/pocl.icd");
         VERIFY_CONTAINS(cli("run a.png --step circles", both).report, "exit 3: Error: No OpenCL device");
     }
 
@@ -163,9 +163,9 @@ private Q_SLOTS:
         const QFileInfo impostor(OCELLUS_FAULTY_DRIVER);
         const QStringList preloading{"LD_LIBRARY_PATH=" + impostor.path(), "LD_PRELOAD=" + impostor.fileName()};
         VERIFY_CONTAINS(cli("devices", folder + preloading).report, "is no OpenCL loader");
-        scratch().write("vendors/pocl.icd", "libgone.so.1\n");
+        tempDir().write("vendors/pocl.icd", "libgone.so.1\n");
         VERIFY_CONTAINS(cli("devices", folder).report, "pocl.icd names a library that is missing");
-        QFile::remove(scratch().folder() + "/vendors/pocl.icd");
+        QFile::remove(tempDir().folder() + "/vendors/pocl.icd");
         VERIFY_CONTAINS(cli("run a.png", folder).report, "There is no vendor file");
     }
 
@@ -179,7 +179,7 @@ private Q_SLOTS:
         QCOMPARE(both["devices"].toArray().size(), 2);
         int ran = 0;
         for (const QJsonValue device : both["devices"].toArray()) {
-            QVERIFY(scratch().read("t.json").contains(device["name"].toString().toUtf8()));
+            QVERIFY(tempDir().read("t.json").contains(device["name"].toString().toUtf8()));
             for (const QJsonValue range : device["ran"].toArray())
                 ran += range[1].toInt() - range[0].toInt();
         }
@@ -196,13 +196,14 @@ private Q_SLOTS:
 
     void theFirstFrameThatAStepRefusesIsNamed()
     {
-        QDir(scratch().folder()).mkdir("shots");
+        QDir(tempDir().folder()).mkdir("shots");
         for (int n = 0; n < 12; ++n) {
             const int side = n < 5 ? 200 : 50 - n;
-            scratch().write(QString("shots/%1.png").arg(n), randomPicture({side, side}, SampleType::UInt8));
+            tempDir().write(QString("shots/%1.png").arg(n), randomImage({side, side}, SampleType::UInt8));
         }
         for (const QString devices : {"basic", "all"}) {
-            const Outcome outcome = cli("run shots --step crop x=100 --step circles --device " + devices, onlyPocl());
+            const ProcessResult outcome =
+                cli("run shots --step crop x=100 --step circles --device " + devices, onlyPocl());
             VERIFY_CONTAINS(outcome.report, "exit 2");
             VERIFY_CONTAINS(outcome.report, "5.png\", frame 5: crop: x=100");
         }
@@ -213,11 +214,12 @@ private Q_SLOTS:
         writeClip();
         const QJsonObject sound = resultsOf("--device basic", onlyPocl());
         const QStringList failing = faulty("loss") << "FAULT_AFTER=3";
-        const Outcome outcome = cli("run clip.mp4 --step noise --step circles --results r.json --device basic,pthread",
-                                    failing + QStringList{"FAULT_DEVICE=basic"});
+        const ProcessResult outcome =
+            cli("run clip.mp4 --step noise --step circles --results r.json --device basic,pthread",
+                failing + QStringList{"FAULT_DEVICE=basic"});
         VERIFY_CONTAINS(outcome.report, "exit 0");
         VERIFY_CONTAINS(outcome.report, "failed, so its frames go to the other devices");
-        QCOMPARE(QJsonDocument::fromJson(scratch().read("r.json"))["frames"], sound["frames"]);
+        QCOMPARE(QJsonDocument::fromJson(tempDir().read("r.json"))["frames"], sound["frames"]);
         VERIFY_CONTAINS(cli("run clip.mp4 --step circles --device all", failing).report, "exit 3");
     }
 };

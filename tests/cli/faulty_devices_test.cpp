@@ -2,7 +2,7 @@
 
 #include "engine/samples/scenes.h"
 #include "tests/cli/fixture.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -17,16 +17,16 @@ class FaultyDevicesTest : public CommandLineFixture {
     /// kept for each of the layer's environments, and this folder's name makes each test's its own.
     QStringList withFault(const QString& fault, const QString& devices = "pthread") const
     {
-        QDir(scratch().folder()).mkdir("vendors");
-        scratch().write("vendors/pocl.icd", readFile("/etc/OpenCL/vendors/pocl.icd"));
-        return {"OCL_ICD_VENDORS=" + scratch().folder() + "/vendors", "POCL_DEVICES=" + devices,
+        QDir(tempDir().folder()).mkdir("vendors");
+        tempDir().write("vendors/pocl.icd", readFile("/etc/OpenCL/vendors/pocl.icd"));
+        return {"OCL_ICD_VENDORS=" + tempDir().folder() + "/vendors", "POCL_DEVICES=" + devices,
                 "POCL_MAX_PTHREAD_COUNT=1", "OPENCL_LAYERS=" OCELLUS_FAULTY_LAYER, "FAULT=" + fault};
     }
 
     void writeFortyCircles() const
     {
         constexpr Shape shape{400, 300};
-        scratch().write("forty.png", drawDroplets(shape, scatterCircles(shape, 40, 10, 16, 2), 2));
+        tempDir().write("forty.png", drawDroplets(shape, scatterCircles(shape, 40, 10, 16, 2), 2));
     }
 
 private Q_SLOTS:
@@ -45,11 +45,11 @@ private Q_SLOTS:
         QFETCH(const QString, fault);
         QFETCH(const QString, words);
         writeFortyCircles();
-        const Outcome verified = cli("run forty.png --step circles --verify", withFault(fault));
+        const ProcessResult verified = cli("run forty.png --step circles --verify", withFault(fault));
         VERIFY_CONTAINS(verified.report, "exit 4");
         VERIFY_CONTAINS(verified.report, words);
 
-        const Outcome tested = cli("run forty.png --step circles", withFault(fault));
+        const ProcessResult tested = cli("run forty.png --step circles", withFault(fault));
         VERIFY_CONTAINS(tested.report, "exit 3: Error: No OpenCL device passed its self-test");
         VERIFY_CONTAINS(tested.report, "circles: circles differs from its reference");
         QVERIFY(tested.data.isEmpty());
@@ -60,7 +60,7 @@ private Q_SLOTS:
         writeFortyCircles();
         const QStringList firstLoses = withFault("lose", "basic pthread") << "FAULT_DEVICE=basic";
         VERIFY_CONTAINS(cli("run a.png --step invert --out b.png", firstLoses).report, "exit 0: Device: basic");
-        const Outcome outcome = cli("run forty.png --step circles", firstLoses);
+        const ProcessResult outcome = cli("run forty.png --step circles", firstLoses);
         VERIFY_CONTAINS(outcome.report, "exit 0: Warning: basic");
         VERIFY_CONTAINS(outcome.report, "Device: pthread");
         QCOMPARE(outcome.data.count(",circle,"), 40);
@@ -72,9 +72,9 @@ private Q_SLOTS:
     {
         const QStringList logged = withFault("none") << "FAULT_LOG=built.txt";
         const auto programsBuiltBy = [&](const QString& arguments) {
-            scratch().write("built.txt", QByteArray());
+            tempDir().write("built.txt", QByteArray());
             cli(arguments, logged);
-            return scratch().read("built.txt").count('\n');
+            return tempDir().read("built.txt").count('\n');
         };
         programsBuiltBy("run a.png");
         const auto alone = programsBuiltBy("run a.png --step noise --out b.npy --verify");
@@ -85,12 +85,12 @@ private Q_SLOTS:
     void aGpuWithOpenCl11IsNamedAndNeverUsed()
     {
         const QStringList old = withFault("clover", "basic pthread") << "FAULT_DEVICE=basic";
-        const Outcome automatic = cli("run a.png", old);
+        const ProcessResult automatic = cli("run a.png", old);
         VERIFY_CONTAINS(automatic.report, "exit 0: Warning: basic");
         VERIFY_CONTAINS(automatic.report, "has only OpenCL 1.1 Mesa 22.3.6, and Ocellus needs OpenCL 1.2");
         VERIFY_CONTAINS(automatic.report, "Device: pthread");
-        for (const Outcome& refused : {cli("run a.png --device gpu", old), cli("run a.png --require-gpu", old),
-                                       cli("run a.png", withFault("clover"))}) {
+        for (const ProcessResult& refused : {cli("run a.png --device gpu", old), cli("run a.png --require-gpu", old),
+                                             cli("run a.png", withFault("clover"))}) {
             VERIFY_CONTAINS(refused.report, "exit 3");
             VERIFY_CONTAINS(refused.report, "has only OpenCL 1.1");
         }
@@ -100,10 +100,10 @@ private Q_SLOTS:
     void anotherDriverForNvidiasCardsGetsTheDefaultTable()
     {
         const auto optionsWith = [&](const QString& table) {
-            scratch().write("built.txt", QByteArray());
+            tempDir().write("built.txt", QByteArray());
             cli("run a.png --step invert --out b.png --verify", withFault("nouveau") << "FAULT_LOG=built.txt"
                                                                                      << "OCELLUS_SHAPES=" + table);
-            return scratch().read("built.txt");
+            return tempDir().read("built.txt");
         };
         const QByteArray chosen = optionsWith("");
         QCOMPARE(chosen, optionsWith("default"));
@@ -112,15 +112,15 @@ private Q_SLOTS:
 
     void aLackOfResourcesMeansTiles()
     {
-        scratch().write("large.npy", randomPicture({300, 200}, SampleType::UInt16));
+        tempDir().write("large.npy", randomImage({300, 200}, SampleType::UInt16));
         cli("run large.npy --step invert --out whole.npy");
         for (const char* fault : {"resources", "late-resources"}) {
             VERIFY_CONTAINS(
                 cli(QString("run large.npy --step invert --out %1.npy").arg(fault), withFault(fault)).report, "exit 0");
-            QCOMPARE(scratch().read(QString("%1.npy").arg(fault)), scratch().read("whole.npy"));
+            QCOMPARE(tempDir().read(QString("%1.npy").arg(fault)), tempDir().read("whole.npy"));
         }
         // A context that refuses even the smallest buffer has broken down, and is not tried with less.
-        const Outcome broken = cli("run large.npy --step invert --out b.npy", withFault("broken"));
+        const ProcessResult broken = cli("run large.npy --step invert --out b.npy", withFault("broken"));
         VERIFY_CONTAINS(broken.report, "exit 3");
         VERIFY_CONTAINS(broken.report, "The OpenCL device failed: clCreateBuffer gave error -5");
     }

@@ -9,8 +9,8 @@ namespace ocellus::test {
 
 void CommandLineFixture::init()
 {
-    scratch_ = std::make_unique<Scratch>();
-    scratch_->write("a.png", drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1));
+    tempDir_ = std::make_unique<TempDir>();
+    tempDir_->write("a.png", drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1));
 }
 
 std::unique_ptr<QProcess> CommandLineFixture::start(const QString& command, const QStringList& variables) const
@@ -22,26 +22,26 @@ std::unique_ptr<QProcess> CommandLineFixture::start(const QString& command, cons
     for (const QString& variable : variables)
         environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
     process->setProcessEnvironment(environment);
-    process->setWorkingDirectory(scratch_->folder());
+    process->setWorkingDirectory(tempDir_->folder());
     QStringList words = QProcess::splitCommand(command);
     const QString program = QCoreApplication::applicationDirPath() + "/" + words.takeFirst();
     process->start(program, words);
     return process;
 }
 
-Outcome CommandLineFixture::finish(QProcess& process)
+ProcessResult CommandLineFixture::finish(QProcess& process)
 {
     const bool exited = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
     return {process.readAllStandardOutput(),
             QString("exit %1: ").arg(exited ? process.exitCode() : -1) + process.readAllStandardError()};
 }
 
-Outcome CommandLineFixture::cli(const QString& arguments, const QStringList& variables) const
+ProcessResult CommandLineFixture::cli(const QString& arguments, const QStringList& variables) const
 {
     return finish(*start("ocellus-cli " + arguments, variables));
 }
 
-void CommandLineFixture::writeDrift(const QString& name, int frames) const
+void CommandLineFixture::writeDriftingDroplets(const QString& name, int frames) const
 {
     std::vector<Image> clip(frames);
     for (int frame = 0; frame < frames; ++frame) {
@@ -50,15 +50,15 @@ void CommandLineFixture::writeDrift(const QString& name, int frames) const
         circles.resize(frame % 4 == 3 ? 1 : 2);
         clip[frame] = drawDroplets({160, 96, 3}, circles, frame + 1);
     }
-    scratch_->write(name, clip);
+    tempDir_->write(name, clip);
 }
 
 QByteArray CommandLineFixture::framesIn(const QString& name) const
 {
-    const QByteArray text = scratch_->read(name);
+    const QByteArray text = tempDir_->read(name);
     const qsizetype start = text.indexOf("\"frames\": [");
     if (start < 0)
-        throw Error(Fault::File, "{} has no frames", name.toStdString());
+        throw Error(ErrorKind::File, "{} has no frames", name.toStdString());
     return text.sliced(start, text.indexOf("\"devices\": [") - start);
 }
 

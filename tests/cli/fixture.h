@@ -1,12 +1,12 @@
 #pragma once
 
-#include "tests/support/files.h"
+#include "tests/support/temp_dir.h"
 
 #include <QProcess>
 
 namespace ocellus::test {
 
-struct Outcome {
+struct ProcessResult {
     QByteArray data;
     QString report; ///< The exit code, a colon, and standard error
 };
@@ -15,18 +15,18 @@ struct Outcome {
 class CommandLineFixture : public QObject {
     Q_OBJECT
 
-    std::unique_ptr<Scratch> scratch_;
+    std::unique_ptr<TempDir> tempDir_;
 
 protected:
-    const Scratch& scratch() const { return *scratch_; }
+    const TempDir& tempDir() const { return *tempDir_; }
 
     /// Each variable is NAME=VALUE.
     std::unique_ptr<QProcess> start(const QString& command, const QStringList& variables = {}) const;
-    static Outcome finish(QProcess& process);
-    Outcome cli(const QString& arguments, const QStringList& variables = {}) const;
+    static ProcessResult finish(QProcess& process);
+    ProcessResult cli(const QString& arguments, const QStringList& variables = {}) const;
 
     /// Droplets drift through it, and one is missing now and then.
-    void writeDrift(const QString& name, int frames) const;
+    void writeDriftingDroplets(const QString& name, int frames) const;
 
     /// That member of a JSON file of results, as it is written.
     QByteArray framesIn(const QString& name) const;

@@ -15,9 +15,9 @@ class KernelTrustTest : public CommandLineFixture {
     static constexpr const char* refusal = "exit 2: Error: kernel: \"k.cl\" came with a workspace or a pipeline";
 
     /// Each user has preferences of their own.
-    Outcome runAs(const QString& user, const QString& command) const
+    ProcessResult runAs(const QString& user, const QString& command) const
     {
-        return finish(*start(command, {"XDG_CONFIG_HOME=" + scratch().folder() + "/" + user}));
+        return finish(*start(command, {"XDG_CONFIG_HOME=" + tempDir().folder() + "/" + user}));
     }
 
     QString reportFor(const QString& user, const QString& arguments) const
@@ -28,9 +28,9 @@ class KernelTrustTest : public CommandLineFixture {
     void receiveFiles(const QByteArray& moreSettings = {}) const
     {
         const QByteArray steps = R"("version": 1, "steps": [{"op": "kernel", "file": "k.cl")" + moreSettings + "}]}";
-        scratch().write("k.cl", source);
-        scratch().write("p.json", R"({"format": "ocellus-pipeline", )" + steps);
-        scratch().write("w.ocellus", R"({"format": "ocellus-workspace", "sources": [{"path": "a.png"}], )" + steps);
+        tempDir().write("k.cl", source);
+        tempDir().write("p.json", R"({"format": "ocellus-pipeline", )" + steps);
+        tempDir().write("w.ocellus", R"({"format": "ocellus-workspace", "sources": [{"path": "a.png"}], )" + steps);
     }
 
 private Q_SLOTS:
@@ -42,7 +42,7 @@ private Q_SLOTS:
             for (const QString file : {"--workspace w.ocellus", "a.png --pipeline p.json"})
                 VERIFY_CONTAINS(reportFor("me", way.arg(file + " --out o.npy")), refusal);
         }
-        QCOMPARE(scratch().names(), QStringList({"a.png", "k.cl", "p.json", "w.ocellus"}));
+        QCOMPARE(tempDir().names(), QStringList({"a.png", "k.cl", "p.json", "w.ocellus"}));
 
         VERIFY_CONTAINS(runAs("me", "ocellus w.ocellus --screenshot s.png").report, "exit 2: ");
         VERIFY_CONTAINS(runAs("me", "ocellus a.png --pipeline p.json --screenshot s.png").report, "--allow-kernels");
@@ -56,21 +56,21 @@ private Q_SLOTS:
         receiveFiles();
         const QString run = "run --workspace w.ocellus --quiet --out o.npy";
         QCOMPARE(reportFor("me", run + " --allow-kernels --save-workspace copy.ocellus"), "exit 0: ");
-        QCOMPARE(scratch().readPicture("o.npy").at(0, 0), 7);
+        QCOMPARE(tempDir().readImage("o.npy").at(0, 0), 7);
         VERIFY_CONTAINS(runAs("me", "ocellus w.ocellus --allow-kernels --screenshot s.png").report, "exit 0: ");
 
         const QString report = reportFor("me", run);
         VERIFY_CONTAINS(report, refusal);
         const QString flag = QRegularExpression(" --allow-checksum \\w{64}").match(report).captured();
         QCOMPARE(reportFor("me", run + flag), "exit 0: ");
-        scratch().write("k.cl", QByteArray(source).replace("7", "8"));
+        tempDir().write("k.cl", QByteArray(source).replace("7", "8"));
         VERIFY_CONTAINS(reportFor("me", run + flag), refusal);
     }
 
     void aSavedKernelRunsForItsAuthorUntilItOrAnIncludeChanges()
     {
-        scratch().write("level.h", "#define LEVEL 7");
-        scratch().write("k.cl", "#include \"level.h\"\n" + QByteArray(source).replace("7", "LEVEL"));
+        tempDir().write("level.h", "#define LEVEL 7");
+        tempDir().write("k.cl", "#include \"level.h\"\n" + QByteArray(source).replace("7", "LEVEL"));
         QCOMPARE(reportFor("me", "run a.png --step kernel file=k.cl --save-workspace w.ocellus --quiet"), "exit 0: ");
         const QString run = "run --workspace w.ocellus --quiet";
         QCOMPARE(reportFor("me", run), "exit 0: ");
@@ -82,7 +82,7 @@ private Q_SLOTS:
         const QString flag = QRegularExpression("--allow-checksum=\\w{64}").match(script).captured();
         QCOMPARE(reportFor("node", run + " " + flag), "exit 0: ");
 
-        scratch().write("level.h", "#define LEVEL 8");
+        tempDir().write("level.h", "#define LEVEL 8");
         VERIFY_CONTAINS(reportFor("me", run), refusal);
     }
 
@@ -101,8 +101,8 @@ private Q_SLOTS:
     {
         receiveFiles();
         const QByteArray hashed = "guarded\n#line 1 \"ocellus-source-0.cl\"\n" + QByteArray(source) + "\n";
-        QDir(scratch().folder()).mkpath("me/ocellus");
-        scratch().write("me/ocellus/ocellus.conf",
+        QDir(tempDir().folder()).mkpath("me/ocellus");
+        tempDir().write("me/ocellus/ocellus.conf",
                         "[kernels]\napproved=0123, " +
                             QCryptographicHash::hash(hashed, QCryptographicHash::Sha256).toHex() + "\n");
         QCOMPARE(reportFor("me", "run --workspace w.ocellus --quiet"), "exit 0: ");
@@ -110,7 +110,7 @@ private Q_SLOTS:
 
     void anExampleIsAcceptedButNotAFileInItsPlace()
     {
-        scratch().write("sharpen.cl", source);
+        tempDir().write("sharpen.cl", source);
         for (const char* folder : {".", "fresh"})
             reportFor("me", QString("example sharpen ") + folder);
         VERIFY_CONTAINS(reportFor("me", "run a.png --pipeline sharpen.json"), "exit 2: ");

@@ -1,5 +1,5 @@
 #include "tests/cli/fixture.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <QJsonArray>
@@ -23,15 +23,15 @@ private Q_SLOTS:
     {
         QFETCH(const QString, name);
         VERIFY_CONTAINS(cli(QString("example %1 here").arg(name)).report, "exit 0");
-        const Outcome outcome = cli(QString("run a.png --pipeline here/%1.json --verify --out b.npy").arg(name));
+        const ProcessResult outcome = cli(QString("run a.png --pipeline here/%1.json --verify --out b.npy").arg(name));
         VERIFY_CONTAINS(outcome.report, "Step 1, kernel, agrees");
-        QCOMPARE_GT(relativeError(scratch().readPicture("b.npy"), scratch().readPicture("a.png")), 0.01);
+        QCOMPARE_GT(relativeError(tempDir().readImage("b.npy"), tempDir().readImage("a.png")), 0.01);
     }
 
     void aKernelWithNoOtherDeviceIsUnchecked()
     {
         cli("example sharpen");
-        const Outcome outcome =
+        const ProcessResult outcome =
             cli("run a.png --step kernel file=sharpen/sharpen.cl --verify --device pthread", {"POCL_DEVICES=pthread"});
         VERIFY_CONTAINS(outcome.report, "exit 0");
         VERIFY_CONTAINS(outcome.report, "Step 1, kernel, is unchecked");
@@ -39,9 +39,9 @@ private Q_SLOTS:
 
     void aBuildLogIsInformationAndPrintfIsNotData()
     {
-        scratch().write("k.cl", "kernel void k(global float* out) { int i = 1.5; if (get_global_id(0) + "
+        tempDir().write("k.cl", "kernel void k(global float* out) { int i = 1.5; if (get_global_id(0) + "
                                 "get_global_id(1) == 0) printf(\"hello %d\\n\", i); }");
-        const Outcome outcome = cli("run a.png --step kernel file=k.cl --out b.npy");
+        const ProcessResult outcome = cli("run a.png --step kernel file=k.cl --out b.npy");
         VERIFY_CONTAINS(outcome.report, "exit 0");
         VERIFY_CONTAINS(outcome.report, "k.cl:1:44: implicit conversion");
         VERIFY_CONTAINS(outcome.report, "hello 1");
@@ -50,12 +50,12 @@ private Q_SLOTS:
 
     void tuneTellsTwinsWrongAnswersAndFailures()
     {
-        scratch().write(
+        tempDir().write(
             "k.cl", "kernel void k(global const float* in, global float* out, int width, int height, float gain) {\n"
                     "  int x = get_global_id(0), y = get_global_id(1);\n"
                     "  if (x < width && y < height) out[y * width + x] = gain * (VALUE); }");
-        const Outcome outcome = cli("tune k.cl a.png --device cpu --set gain=2 --local 8x8 --define "
-                                    "VALUE=max(x,y),(max(x,y)),0,in[(long)width<<40],oops --json");
+        const ProcessResult outcome = cli("tune k.cl a.png --device cpu --set gain=2 --local 8x8 --define "
+                                          "VALUE=max(x,y),(max(x,y)),0,in[(long)width<<40],oops --json");
         const QJsonArray variants = QJsonDocument::fromJson(outcome.data)["variants"].toArray();
         QVERIFY2(variants.size() == 5, qPrintable(outcome.report));
         QCOMPARE(variants[0]["verdict"], "baseline");
@@ -73,7 +73,7 @@ private Q_SLOTS:
     void tuneComparesTwoFiles()
     {
         cli("example sharpen .");
-        scratch().write("other.cl", scratch().read("sharpen.cl").replace("value", "brightness"));
+        tempDir().write("other.cl", tempDir().read("sharpen.cl").replace("value", "brightness"));
         const QString table = cli("tune sharpen.cl a.png --against other.cl").data;
         VERIFY_CONTAINS(table, "the same binary as sharpen.cl");
     }

@@ -1,7 +1,7 @@
 #include "engine/samples/scenes.h"
 #include "tests/cli/fixture.h"
+#include "tests/support/csv_table.h"
 #include "tests/support/suite.h"
-#include "tests/support/table.h"
 
 #include <QDir>
 #include <QImage>
@@ -26,8 +26,8 @@ class MeasuringTest : public CommandLineFixture {
 private Q_SLOTS:
     void lengthsStandAgainInTheUnitAndSettingsTakeIt()
     {
-        scratch().write("two.png", twoDroplets(0));
-        const Table table(
+        tempDir().write("two.png", twoDroplets(0));
+        const CsvTable table(
             cli("run two.png --pixel-size 0,5mm --step resize scale=2 --step circles min-radius=8mm --quiet").data);
         QCOMPARE(table.size(), 1);
         VERIFY_NEAR(table.number(0, "radius"), 20, 0.1);
@@ -39,69 +39,69 @@ private Q_SLOTS:
         // The pixel size goes into a TIFF, and is then read from it.
         QCOMPARE(cli("run two.png --pixel-size 250nm --out two.tif --quiet").report, "exit 0: ");
         QCOMPARE(cli("run two.tif --step circles max-radius=4um --results r.json --quiet").report, "exit 0: ");
-        const QJsonValue frame = QJsonDocument::fromJson(scratch().read("r.json"))["frames"][0];
+        const QJsonValue frame = QJsonDocument::fromJson(tempDir().read("r.json"))["frames"][0];
         QCOMPARE(frame["pixel-size"]["x"].toDouble(), 0.25);
         QCOMPARE(frame["circles"].toArray().size(), 1);
         VERIFY_NEAR(frame["circles"][0]["radius_um"].toDouble(), 3, 0.03);
     }
 
-    void brightnessIsOfTheUnfilteredPicture()
+    void brightnessIsOfTheUnfilteredImage()
     {
-        const double plain = Table(cli("run a.png --step circles").data).number(0, "brightness");
+        const double plain = CsvTable(cli("run a.png --step circles").data).number(0, "brightness");
         QCOMPARE_GT(plain, 100);
-        VERIFY_NEAR(Table(cli("run a.png --step invert --step circles").data).number(0, "brightness"), plain, 1);
+        VERIFY_NEAR(CsvTable(cli("run a.png --step invert --step circles").data).number(0, "brightness"), plain, 1);
     }
 
     void onlyARegionsBoundsAreComputedAndPlacesStay()
     {
-        scratch().write("two.png", twoDroplets(0));
+        tempDir().write("two.png", twoDroplets(0));
         QCOMPARE(cli("run two.png --region 110,30,80,85 --step circles --out part.npy --annotated all.png --results "
                      "r.csv --quiet")
                      .report,
                  "exit 0: ");
-        QVERIFY(scratch().readPicture("part.npy").shape() == Shape({80, 85}));
-        QVERIFY(scratch().readPicture("all.png").shape() == Shape({200, 120, 3}));
-        const Table table(scratch().read("r.csv"));
+        QVERIFY(tempDir().readImage("part.npy").shape() == Shape({80, 85}));
+        QVERIFY(tempDir().readImage("all.png").shape() == Shape({200, 120, 3}));
+        const CsvTable table(tempDir().read("r.csv"));
         QCOMPARE(table.size(), 1);
         VERIFY_NEAR(table.number(0, "x"), 150, 0.1);
         VERIFY_NEAR(table.number(0, "y"), 70, 0.1);
 
         // A crop is still counted from the frame's corner.
         VERIFY_NEAR(
-            Table(cli("run two.png --region 110,30,80,85 --step crop x=100 --step circles").data).number(0, "x"), 150,
-            0.1);
-        VERIFY_NEAR(Table(cli("run two.png --leave-out ellipse:140,60,20,20 --step circles").data).number(0, "x"), 30,
-                    0.1);
-        QCOMPARE(Table(cli("run two.png --region 0,0,165,120 --step circles").data).size(), 2);
-        QCOMPARE(Table(cli("run two.png --region 0,0,165,120 --drop-cut --step circles").data).size(), 1);
+            CsvTable(cli("run two.png --region 110,30,80,85 --step crop x=100 --step circles").data).number(0, "x"),
+            150, 0.1);
+        VERIFY_NEAR(CsvTable(cli("run two.png --leave-out ellipse:140,60,20,20 --step circles").data).number(0, "x"),
+                    30, 0.1);
+        QCOMPARE(CsvTable(cli("run two.png --region 0,0,165,120 --step circles").data).size(), 2);
+        QCOMPARE(CsvTable(cli("run two.png --region 0,0,165,120 --drop-cut --step circles").data).size(), 1);
     }
 
     void stepsThatNeedTheWholeFrameGetItWhateverTheRegion()
     {
-        scratch().write("two.png", twoDroplets(0));
-        scratch().write("flat.png", drawDroplets({200, 120, 1}, {}, 2));
+        tempDir().write("two.png", twoDroplets(0));
+        tempDir().write("flat.png", drawDroplets({200, 120, 1}, {}, 2));
         for (const char* step : {"background flat=flat.png", "project axis=z"}) {
-            const Outcome outcome =
+            const ProcessResult outcome =
                 cli(QString("run two.png --region 110,30,80,85 --out all.npy --quiet --step ") + step);
             QCOMPARE(outcome.report, "exit 0: ");
-            QVERIFY(scratch().readPicture("all.npy").shape().size() == Size({200, 120}));
+            QVERIFY(tempDir().readImage("all.npy").shape().size() == Size({200, 120}));
         }
     }
 
     void aFolderIsTrackedAndEachSourceSummedUp()
     {
-        QDir(scratch().folder()).mkdir("shots");
+        QDir(tempDir().folder()).mkdir("shots");
         for (int frame = 0; frame < 4; ++frame)
-            scratch().write(QString("shots/%1.png").arg(frame), twoDroplets(frame));
-        scratch().write("é.tif", {twoDroplets(4), twoDroplets(5)});
+            tempDir().write(QString("shots/%1.png").arg(frame), twoDroplets(frame));
+        tempDir().write("é.tif", {twoDroplets(4), twoDroplets(5)});
         QCOMPARE(cli("run shots é.tif --pixel-size 2um --frame-rate 100 --step circles --step track --results r.csv "
                      "--summary s.csv --tracks t.csv --csv-style semicolon --quiet")
                      .report,
                  "exit 0: ");
-        QVERIFY(scratch().read("s.csv").startsWith("\xEF\xBB\xBFsource;frames;"));
-        const Table summary(scratch().read("s.csv"));
-        const Table tracks(scratch().read("t.csv"));
-        const Table results(scratch().read("r.csv"));
+        QVERIFY(tempDir().read("s.csv").startsWith("\xEF\xBB\xBFsource;frames;"));
+        const CsvTable summary(tempDir().read("s.csv"));
+        const CsvTable tracks(tempDir().read("t.csv"));
+        const CsvTable results(tempDir().read("r.csv"));
         QCOMPARE(summary.column("source"), QStringList({"shots", "é.tif", "(all)"}));
         QCOMPARE(summary.column("count"), QStringList({"2", "2", "4"}));
         VERIFY_NEAR(summary.number(0, "mean"), 64, 0.3);
@@ -114,31 +114,31 @@ private Q_SLOTS:
 
     void marksAreDrawnWithNoDisplay()
     {
-        scratch().write("two.tif", {twoDroplets(0), twoDroplets(1)});
+        tempDir().write("two.tif", {twoDroplets(0), twoDroplets(1)});
         QCOMPARE(cli("run two.tif --pixel-size 2um --scale-bar --time-stamp --step circles --step track --annotated "
                      "a{index}.png --overlay o{index}.svg --report r.pdf --quiet",
                      {"QT_QPA_PLATFORM=xcb", "DISPLAY="})
                      .report,
                  "exit 0: ");
-        QVERIFY(scratch().read("r.pdf").startsWith("%PDF") && scratch().read("r.pdf").contains("/Count 2"));
-        QVERIFY(QSvgRenderer(scratch().read("o1.svg")).elementExists("tracks"));
-        VERIFY_CONTAINS(scratch().read("o1.svg"), ">50 µm</text>");
-        VERIFY_CONTAINS(scratch().read("o1.svg"), ">Frame 1</text>");
+        QVERIFY(tempDir().read("r.pdf").startsWith("%PDF") && tempDir().read("r.pdf").contains("/Count 2"));
+        QVERIFY(QSvgRenderer(tempDir().read("o1.svg")).elementExists("tracks"));
+        VERIFY_CONTAINS(tempDir().read("o1.svg"), ">50 µm</text>");
+        VERIFY_CONTAINS(tempDir().read("o1.svg"), ">Frame 1</text>");
 
         // 50 µm are 25 pixels.
-        const QImage picture(QString::fromStdString(scratch().path("a1.png")));
+        const QImage image(QString::fromStdString(tempDir().path("a1.png")));
         int white = 0;
-        for (int x = 0; x < picture.width(); ++x)
-            white += qGray(picture.pixel(x, 107)) > 128 ? 1 : 0;
+        for (int x = 0; x < image.width(); ++x)
+            white += qGray(image.pixel(x, 107)) > 128 ? 1 : 0;
         QCOMPARE(white, 25);
         VERIFY_CONTAINS(cli("run a.png --scale-bar --annotated b.png").report, "no pixel size");
     }
 
     void circlesBecomeOvalsForImageJ()
     {
-        scratch().write("two.png", twoDroplets(0));
+        tempDir().write("two.png", twoDroplets(0));
         QCOMPARE(cli("run two.png --step circles min-radius=16 --rois r.zip --quiet").report, "exit 0: ");
-        const QByteArray zip = scratch().read("r.zip");
+        const QByteArray zip = tempDir().read("r.zip");
         QVERIFY(zip.startsWith("PK") && zip.contains("frame0-circle1.roi"));
         const QByteArray roi = zip.mid(zip.indexOf("Iout"));
         QCOMPARE(roi[6], 2);
@@ -165,7 +165,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(report, "exit 2: ");
             VERIFY_CONTAINS(report, cause);
         }
-        QCOMPARE(scratch().names(), QStringList{"a.png"});
+        QCOMPARE(tempDir().names(), QStringList{"a.png"});
     }
 };
 

@@ -27,7 +27,7 @@ class RoisTest : public CommandLineFixture {
         TiffBuilder file;
         for (int page = 0; page < pages; ++page)
             file.addPage(96, 64, pixels, fields);
-        scratch().write(name, file.bytes());
+        tempDir().write(name, file.bytes());
     }
 
     void writeImageJ(const QString& name, int pages, const QByteArray& axes) const
@@ -41,8 +41,8 @@ class RoisTest : public CommandLineFixture {
         const QString report = cli("run --quiet --rois r.zip " + arguments + " --step circles").report;
         if (report != "exit 0: ")
             qWarning() << report;
-        const QByteArray zip = scratch().read("r.zip");
-        QFile::remove(scratch().folder() + "/r.zip");
+        const QByteArray zip = tempDir().read("r.zip");
+        QFile::remove(tempDir().folder() + "/r.zip");
         QByteArrayList rois;
         for (qsizetype at = zip.indexOf("Iout"); at >= 0; at = zip.indexOf("Iout", at + 1))
             rois << zip.mid(at);
@@ -113,7 +113,7 @@ private Q_SLOTS:
 
     void stacksThatShareASetAreToldApartByNameAndGroup()
     {
-        QVERIFY(QDir(scratch().folder()).mkdir("more"));
+        QVERIFY(QDir(tempDir().folder()).mkdir("more"));
         for (const char* name : {"größe.tif", "more/größe.tif"})
             writeStack(name, 2);
         QCOMPARE(namesOf("größe.tif"), QStringList({"0 frame0-circle1", "0 frame1-circle1"}));
@@ -130,8 +130,8 @@ private Q_SLOTS:
         QCOMPARE(cli(run + "--shard 0/2 --results 0.json").report, "exit 0: ");
         QCOMPARE(cli(run + "--shard 1/2 --results 1.json").report, "exit 0: ");
         QCOMPARE(cli("merge 0.json 1.json --rois merged.zip").report, "exit 0: ");
-        QCOMPARE(scratch().read("whole.zip").count("Iout"), 6);
-        QCOMPARE(scratch().read("merged.zip"), scratch().read("whole.zip"));
+        QCOMPARE(tempDir().read("whole.zip").count("Iout"), 6);
+        QCOMPARE(tempDir().read("merged.zip"), tempDir().read("whole.zip"));
     }
 };
 

@@ -17,7 +17,7 @@ class SbatchOptionsTest : public CommandLineFixture {
         QString command = "submit --shards 3 --dry-run";
         for (const QString& option : options)
             command += " \"--sbatch=" + option + '"';
-        const Outcome outcome = cli(command + " -- a.png a.png a.png --results r.csv " + run, variables);
+        const ProcessResult outcome = cli(command + " -- a.png a.png a.png --results r.csv " + run, variables);
         const QStringList calls = QString(outcome.data).split('\n').filter("sbatch --job-name");
         return {calls.value(0), calls.value(1), outcome.report};
     }
@@ -82,18 +82,18 @@ private Q_SLOTS:
 
     void bothJobsGoToOneClusterAndSbatchNeverWaits()
     {
-        scratch().write("sbatch", "#!/bin/sh\necho \"$SBATCH_WAIT$*\" >>calls\necho '7;two'\n");
-        scratch().write("squeue", "#!/bin/sh\necho \"$*\" >>polls\n");
+        tempDir().write("sbatch", "#!/bin/sh\necho \"$SBATCH_WAIT$*\" >>calls\necho '7;two'\n");
+        tempDir().write("squeue", "#!/bin/sh\necho \"$*\" >>polls\n");
         for (const char* name : {"/sbatch", "/squeue"})
-            QVERIFY(QFile::setPermissions(scratch().folder() + name, QFile::ReadOwner | QFile::ExeOwner));
+            QVERIFY(QFile::setPermissions(tempDir().folder() + name, QFile::ReadOwner | QFile::ExeOwner));
         const QString report = cli("submit --shards 1 --sbatch=-QW -- a.png --device cpu --results r.csv",
                                    {"PATH=.", "SBATCH_CLUSTERS=one,two", "SBATCH_WAIT=1"})
                                    .report;
         VERIFY_CONTAINS(report, "Of 1 shards, 0 failed"); // So it waited, and no shard was really run.
-        const QByteArrayList calls = scratch().read("calls").split('\n');
+        const QByteArrayList calls = tempDir().read("calls").split('\n');
         QVERIFY(calls.value(0).startsWith("--job-name=ocellus --output=shard-%a.log --parsable"));
         VERIFY_CONTAINS(calls.value(1), "--clusters=two --parsable --dependency=afterany:7");
-        VERIFY_CONTAINS(scratch().read("polls"), "-M one,two --me");
+        VERIFY_CONTAINS(tempDir().read("polls"), "-M one,two --me");
     }
 };
 

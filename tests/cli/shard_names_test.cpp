@@ -1,5 +1,5 @@
 #include "tests/cli/fixture.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -15,8 +15,8 @@ class ShardNamesTest : public CommandLineFixture {
     {
         int value = 0;
         for (const QString name : {"d1/a.tif", "d1/b.tif", "d2/a.tif"}) {
-            QDir(scratch().folder()).mkdir(name.left(2));
-            scratch().write(name, pictureOf({8, 8}, SampleType::UInt8, [&](int, int, int) { return value; }));
+            QDir(tempDir().folder()).mkdir(name.left(2));
+            tempDir().write(name, generateImage({8, 8}, SampleType::UInt8, [&](int, int, int) { return value; }));
             ++value;
         }
     }
@@ -40,13 +40,13 @@ private Q_SLOTS:
             VERIFY_CONTAINS(report, "exit 2: Error: \"o-a.");
             VERIFY_CONTAINS(report, "would be written twice");
         }
-        QCOMPARE(scratch().names(), QStringList({"a.png", "d1", "d2"}));
+        QCOMPARE(tempDir().names(), QStringList({"a.png", "d1", "d2"}));
     }
 
     void everyWayOfShardingRefusesAFileThatShardsWouldShare()
     {
         writeTwoFolders();
-        writeDrift("stack.tif", 50);
+        writeDriftingDroplets("stack.tif", 50);
         for (const QString way : {"run %1 --shard 1/2", "run %1 --shard 0/2 --parts .", "run %1 --resume",
                                   "submit --shards 2 --dry-run -- %1"}) {
             VERIFY_CONTAINS(cli(way.arg("stack.tif --out o-{name}.tif")).report,
@@ -59,18 +59,18 @@ private Q_SLOTS:
     void namesThatNoTwoShardsShareAreWritten()
     {
         writeTwoFolders();
-        writeDrift("x.tif", 2);
-        writeDrift("y.tif", 2);
+        writeDriftingDroplets("x.tif", 2);
+        writeDriftingDroplets("y.tif", 2);
         for (const int shard : {0, 1}) {
             const QString run = QString("run --quiet --shard %1/2 ").arg(shard);
             QCOMPARE(cli(run + "d1 d2 --out o-{name}-{index}.tif").report, "exit 0: ");
             QCOMPARE(cli(run + QString("d1 d2 --out own-%1.tif").arg(shard)).report, "exit 0: ");
             QCOMPARE(cli(run + "x.tif y.tif --out o-{name}.tif").report, "exit 0: ");
         }
-        QCOMPARE(scratch().readPicture("o-a-0.tif").at(0, 0), 0);
-        QCOMPARE(scratch().readPicture("o-a-2.tif").at(0, 0), 2);
-        QCOMPARE(scratch().readPicture("own-1.tif", 1).at(0, 0), 2);
-        QCOMPARE(relativeError(scratch().readPicture("o-y.tif", 1), scratch().readPicture("y.tif", 1)), 0);
+        QCOMPARE(tempDir().readImage("o-a-0.tif").at(0, 0), 0);
+        QCOMPARE(tempDir().readImage("o-a-2.tif").at(0, 0), 2);
+        QCOMPARE(tempDir().readImage("own-1.tif", 1).at(0, 0), 2);
+        QCOMPARE(relativeError(tempDir().readImage("o-y.tif", 1), tempDir().readImage("y.tif", 1)), 0);
     }
 };
 

@@ -1,7 +1,7 @@
 #include "engine/samples/scenes.h"
 #include "tests/cli/fixture.h"
+#include "tests/support/csv_table.h"
 #include "tests/support/suite.h"
-#include "tests/support/table.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -30,57 +30,57 @@ class ShardsTest : public CommandLineFixture {
 
     QDir partsFolder() const
     {
-        const QDir folder(scratch().folder());
+        const QDir folder(tempDir().folder());
         return {folder.filePath(folder.entryList({"*.parts"}).value(0, "none"))};
     }
 
 private Q_SLOTS:
     void mergedShardsAreTheWholeRunWithItsTracks()
     {
-        writeDrift("clip.mp4", 11);
-        writeDrift("more.tif", 3);
+        writeDriftingDroplets("clip.mp4", 11);
+        writeDriftingDroplets("more.tif", 3);
         const QString run = QString(tracking).replace("clip.mp4", "clip.mp4 more.tif a.png a.png --frames 1:");
         const QString tables = "--summary %1-summary.csv --tracks %1-{name}.csv --rois %1.zip --results %1.";
         QCOMPARE(cli(run + tables.arg("whole") + "json").report, "exit 0: ");
         QCOMPARE(cli(run + "--csv-style semicolon --results whole.csv").report, "exit 0: ");
-        QCOMPARE(Table(scratch().read("whole-clip.csv")).size(), 2);
+        QCOMPARE(CsvTable(tempDir().read("whole-clip.csv")).size(), 2);
 
         const QString parts = runShards(run, 4);
         QCOMPARE(cli("merge " + parts + tables.arg("merged") + "json").report, "exit 0: ");
         QCOMPARE(cli("merge " + parts + "--csv-style semicolon --results merged.csv").report, "exit 0: ");
         for (const char* ending : {".json", ".csv", "-summary.csv", "-clip.csv", "-more.csv", "-a.csv", ".zip"})
-            QCOMPARE(scratch().read(QString("merged") + ending), scratch().read(QString("whole") + ending));
+            QCOMPARE(tempDir().read(QString("merged") + ending), tempDir().read(QString("whole") + ending));
     }
 
-    void everyKindOfFindingComesThroughAndShardsMayBeEmpty()
+    void everyKindOfDetectionComesThroughAndShardsMayBeEmpty()
     {
-        scratch().write("gravel.png", drawLeaves({300, 260}, 1));
-        scratch().write("fibres.png", drawFibres({200, 150}, scatterSegments({200, 150}, 3, 1), 1));
+        tempDir().write("gravel.png", drawDeadLeaves({300, 260}, 1));
+        tempDir().write("fibres.png", drawFibres({200, 150}, scatterSegments({200, 150}, 3, 1), 1));
         const QString run = "run gravel.png fibres.png --step lines max=3 --step segments max=3 --step features max=5 "
                             "export-descriptors=true --step match reference=gravel.png";
         cli(run + " --results whole.json");
         for (const char* field : {"rho", "x1", "descriptor", "homography"})
             VERIFY_CONTAINS(framesIn("whole.json"), field);
         QCOMPARE(cli("merge " + runShards(run, 3) + "--results merged.json").report, "exit 0: ");
-        QCOMPARE(scratch().read("merged.json"), scratch().read("whole.json"));
+        QCOMPARE(tempDir().read("merged.json"), tempDir().read("whole.json"));
     }
 
     void aPartOfTheFirstVersionStillMerges()
     {
-        scratch().write("part.json", readFile(OCELLUS_SOURCE_DIR "/tests/formats/results-1-part.json"));
+        tempDir().write("part.json", readFile(OCELLUS_SOURCE_DIR "/tests/formats/results-1-part.json"));
         QCOMPARE(cli("merge part.json --tracks tracks.csv").report, "exit 0: ");
-        QCOMPARE(scratch().read("tracks.csv").count("flow.mp4"), 7);
+        QCOMPARE(tempDir().read("tracks.csv").count("flow.mp4"), 7);
     }
 
     void aPartThatIsMissingForeignOrDamagedIsRefused()
     {
-        writeDrift("clip.mp4", 6);
+        writeDriftingDroplets("clip.mp4", 6);
         runShards(tracking, 3);
         runShards(tracking + "max-gap=1", 3, "other");
         cli(tracking + "--results whole.json");
-        scratch().write("cut.json", scratch().read("part1.json").chopped(300));
-        scratch().write("wrong.json", scratch().read("part1.json").replace("\"radius\": ", "\"radius\": -"));
-        scratch().write("all.json", "older");
+        tempDir().write("cut.json", tempDir().read("part1.json").chopped(300));
+        tempDir().write("wrong.json", tempDir().read("part1.json").replace("\"radius\": ", "\"radius\": -"));
+        tempDir().write("all.json", "older");
         for (const auto& [middle, message] : {std::pair("", "Of 3 shards, 1 is missing"),
                                               {"other1.json", "are parts of different runs"},
                                               {"part1.json part1.json", "are both shard 1"},
@@ -91,13 +91,13 @@ private Q_SLOTS:
             VERIFY_CONTAINS(report, "exit 1: ");
             VERIFY_CONTAINS(report, message);
         }
-        QCOMPARE(scratch().read("all.json"), "older");
+        QCOMPARE(tempDir().read("all.json"), "older");
         VERIFY_CONTAINS(cli("merge part0.json part1.json part2.json --results part1.json").report, "is an input");
     }
 
     void framesThatWereSkippedStayKnownAsSuch()
     {
-        scratch().write("bad.png", "no picture");
+        tempDir().write("bad.png", "no picture");
         const QString run = "run a.png bad.png a.png --keep-going --step circles";
         cli(run + " --results whole.json");
         VERIFY_CONTAINS(cli("merge " + runShards(run, 3) + "--results merged.json").report,
@@ -107,7 +107,7 @@ private Q_SLOTS:
 
     void whatShardsCannotMakeIsRefused()
     {
-        writeDrift("clip.mp4", 6);
+        writeDriftingDroplets("clip.mp4", 6);
         const QString submit = "submit --shards 2 --dry-run -- ";
         for (const auto& [command, message] :
              {std::pair<QString, QString>("run clip.mp4 --shard 3/3", "I from 0 to N - 1"),
@@ -121,57 +121,57 @@ private Q_SLOTS:
             VERIFY_CONTAINS(report, "exit 2: ");
             VERIFY_CONTAINS(report, message);
         }
-        QCOMPARE(scratch().names(), QStringList({"a.png", "clip.mp4"}));
+        QCOMPARE(tempDir().names(), QStringList({"a.png", "clip.mp4"}));
     }
 
     void aKilledRunIsResumedWhereItWas()
     {
-        writeDrift("clip.mp4", 400);
+        writeDriftingDroplets("clip.mp4", 400);
         const QString resumed = tracking + "--resume --results resumed.json";
         const std::unique_ptr<QProcess> first = start("ocellus-cli " + resumed);
         QTRY_VERIFY_WITH_TIMEOUT(partsFolder().exists("part-0.json"), 120'000);
         ::kill(static_cast<pid_t>(first->processId()), SIGKILL);
         finish(*first);
-        QVERIFY(!scratch().names().contains("resumed.json"));
+        QVERIFY(!tempDir().names().contains("resumed.json"));
 
         VERIFY_CONTAINS(cli(QString(resumed).remove("--quiet")).report, "Resuming: ");
         cli(tracking + "--results whole.json");
-        QCOMPARE(scratch().read("resumed.json"), scratch().read("whole.json"));
-        QCOMPARE(scratch().names(), QStringList({"a.png", "clip.mp4", "resumed.json", "whole.json"}));
+        QCOMPARE(tempDir().read("resumed.json"), tempDir().read("whole.json"));
+        QCOMPARE(tempDir().names(), QStringList({"a.png", "clip.mp4", "resumed.json", "whole.json"}));
     }
 
     void aKernelThatRemembersIsRefusedAndItsIncludesCount()
     {
-        scratch().write("gain.h", "enum { Gain = 1 };");
-        scratch().write(
+        tempDir().write("gain.h", "enum { Gain = 1 };");
+        tempDir().write(
             "k.cl",
             "#include \"gain.h\"\nkernel void k(global float* out, global float* sum) { *out = *sum += Gain; }");
         const QString run = "a.png a.png --step kernel file=k.cl sum=0 --results r.json";
         VERIFY_CONTAINS(cli("run " + run + " --shard 0/2").report, "\"sum\" would be lost between shards");
         const QByteArray before = cli("submit --shards 2 --dry-run -- " + run).data;
-        scratch().write("gain.h", "enum { Gain = 2 };");
+        tempDir().write("gain.h", "enum { Gain = 2 };");
         QVERIFY(cli("submit --shards 2 --dry-run -- " + run).data != before);
     }
 
-    void aShardWhosePictureIsGoneIsRunAgain()
+    void aShardWhoseImageIsGoneIsRunAgain()
     {
         const QString run = "a.png a.png --out {index}.png";
         const QString submit = "submit --shards 2 --dry-run --sbatch=--gres=tmp:1G -- " + run + " --require-gpu";
         const QString plan = cli(submit).data;
         VERIFY_CONTAINS(plan, "--gres=tmp:1G,gpu:1");
         const QString folder = QRegularExpression("run-\\w+\\.parts").match(plan).captured();
-        QVERIFY(QDir(scratch().folder()).mkdir(folder));
+        QVERIFY(QDir(tempDir().folder()).mkdir(folder));
         for (const char* shard : {"0/2", "1/2"})
             VERIFY_CONTAINS(cli(QString("run %1 --parts %2 --shard %3").arg(run, folder, shard)).report, "exit 0");
         QCOMPARE(cli(submit).data, "");
-        QVERIFY(QFile::remove(scratch().folder() + "/1.png"));
+        QVERIFY(QFile::remove(tempDir().folder() + "/1.png"));
         VERIFY_CONTAINS(QString(cli(submit).data), "--array=1 ");
     }
 
     void theQueueIsReadOnTheClusterThatGetsTheJobs()
     {
-        scratch().write("squeue", "#!/bin/sh\necho \"$@\" >&2\nexit 1\n");
-        QVERIFY(QFile::setPermissions(scratch().folder() + "/squeue", QFile::ReadOwner | QFile::ExeOwner));
+        tempDir().write("squeue", "#!/bin/sh\necho \"$@\" >&2\nexit 1\n");
+        QVERIFY(QFile::setPermissions(tempDir().folder() + "/squeue", QFile::ReadOwner | QFile::ExeOwner));
         const QString submit = "submit --shards 1 --sbatch=--time=5 --sbatch \"-M far\" -- a.png --results r.csv";
         VERIFY_CONTAINS(cli(submit, {"PATH=."}).report, "squeue failed: -M far --me");
     }
@@ -184,7 +184,7 @@ private Q_SLOTS:
         QCOMPARE(cli(submit).data, before);
         QCOMPARE(before.count("-p gpu"), 2);
         QCOMPARE(before.count("--gpus=1"), 1);
-        scratch().write("a.png", scratch().read("a.png"));
+        tempDir().write("a.png", tempDir().read("a.png"));
         QVERIFY(cli(submit).data != before);
     }
 };

@@ -1,5 +1,5 @@
-#include "tests/cli/cluster.h"
 #include "tests/cli/fixture.h"
+#include "tests/cli/slurm_cluster.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
@@ -10,9 +10,9 @@ namespace {
 class SlurmTest : public CommandLineFixture {
     Q_OBJECT
 
-    std::optional<Cluster> cluster_;
+    std::optional<SlurmCluster> cluster_;
 
-    Outcome submit(const QString& arguments, QStringList variables = {}) const
+    ProcessResult submit(const QString& arguments, QStringList variables = {}) const
     {
         return cli("submit " + arguments, variables << cluster_->variable());
     }
@@ -20,7 +20,7 @@ class SlurmTest : public CommandLineFixture {
 private Q_SLOTS:
     void initTestCase()
     {
-        if (!Cluster::isInstalled() && !qEnvironmentVariableIsSet("OCELLUS_TEST_NEEDS_SLURM"))
+        if (!SlurmCluster::isInstalled() && !qEnvironmentVariableIsSet("OCELLUS_TEST_NEEDS_SLURM"))
             QSKIP("Slurm is not installed. \"installer/bootstrap install cluster\" does that.");
         cluster_.emplace();
     }
@@ -30,13 +30,13 @@ private Q_SLOTS:
     void aFailedShardAloneIsRunAgainAndTheMergeIsTheLocalRun()
     {
         const QString name = "it's $(touch x) `y` %j *.mp4";
-        writeDrift(name, 9);
+        writeDriftingDroplets(name, 9);
         const QString run = "\"" + name + "\" --device cpu --memory 64M --step circles --step track --results ";
         QCOMPARE(cli("run --quiet " + run + "local.json").report, "exit 0: ");
 
         // A folder is in the way of one of the middle shard's pictures.
         const QString job = "--shards 3 --wait --sbatch=--time=10 -- " + run + "all.json --out {index}.png";
-        const QDir folder(scratch().folder());
+        const QDir folder(tempDir().folder());
         folder.mkdir("4.png");
         const QString failure = submit(job).report;
         VERIFY_CONTAINS(failure, "exit 1: ");
@@ -49,7 +49,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(success, "runs shard 1 of 3");
         QCOMPARE(framesIn("all.json"), framesIn("local.json"));
         QVERIFY(folder.exists("4.png") && !folder.exists("x"));
-        VERIFY_CONTAINS(scratch().read(folder.entryList({"*.parts"}).value(0) + "/shard-1.log"), "may take 67 MB");
+        VERIFY_CONTAINS(tempDir().read(folder.entryList({"*.parts"}).value(0) + "/shard-1.log"), "may take 67 MB");
     }
 
     void aRunThatIsInTheQueueIsNotSubmittedTwice()
@@ -57,10 +57,11 @@ private Q_SLOTS:
         const QString job = "--shards 1 --sbatch=--hold -- a.png --device cpu --results all.csv";
         const QStringList numbers = QString(submit(job).data).split('\n', Qt::SkipEmptyParts);
         QCOMPARE(numbers.size(), 2);
-        VERIFY_CONTAINS(cluster_->ask("squeue --noheader --format=%E --jobs " + numbers[1]), "afterany:" + numbers[0]);
+        VERIFY_CONTAINS(cluster_->outputOf("squeue --noheader --format=%E --jobs " + numbers[1]),
+                        "afterany:" + numbers[0]);
         VERIFY_CONTAINS(submit(job, {"SQUEUE_STATES=running"}).report, "in the queue already");
-        QCOMPARE(cluster_->ask("squeue --noheader").count("PD"), 2);
-        cluster_->ask("scancel --me");
+        QCOMPARE(cluster_->outputOf("squeue --noheader").count("PD"), 2);
+        cluster_->outputOf("scancel --me");
     }
 
     void anArraysLimitReachesTheShardsAndTheMergeGetsNoGpuFromTheEnvironment()
@@ -69,9 +70,9 @@ private Q_SLOTS:
         const QStringList numbers =
             QString(submit(job, {"SBATCH_GRES=gpu:1", "SBATCH_ARRAY_INX=0-9"}).data).split('\n', Qt::SkipEmptyParts);
         QCOMPARE(numbers.size(), 2);
-        const QString shards = cluster_->ask("scontrol show job " + numbers[0]);
-        const QString merge = cluster_->ask("scontrol show job " + numbers[1]);
-        cluster_->ask("scancel --me");
+        const QString shards = cluster_->outputOf("scontrol show job " + numbers[0]);
+        const QString merge = cluster_->outputOf("scontrol show job " + numbers[1]);
+        cluster_->outputOf("scancel --me");
         VERIFY_CONTAINS(shards, "ArrayTaskId=0-1%1");
         VERIFY_CONTAINS(shards, "gpu:1");
         VERIFY_CONTAINS(merge, "JobName=ocellus-merge");

@@ -1,6 +1,6 @@
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/video_files.h"
 
 namespace ocellus::test {
@@ -14,7 +14,7 @@ bool liesInAlphaDisc(int x, int y)
 /// A disc of `ink` that is opaque, on pixels of `hidden` that are transparent.
 QByteArray discOnTransparency(int ink, const std::function<int(int x, int y)>& hidden)
 {
-    return bytesOf(pictureOf({32, 28, 4}, SampleType::UInt8, [&](int x, int y, int c) {
+    return bytesOf(generateImage({32, 28, 4}, SampleType::UInt8, [&](int x, int y, int c) {
         if (c == 3)
             return liesInAlphaDisc(x, y) ? 255 : 0;
         return liesInAlphaDisc(x, y) ? ink : hidden(x, y);
@@ -23,8 +23,8 @@ QByteArray discOnTransparency(int ink, const std::function<int(int x, int y)>& h
 
 Image discOnBackground(int channels, int ink, int background, SampleType type = SampleType::UInt8)
 {
-    return pictureOf({32, 28, channels}, type,
-                     [=](int x, int y, int) { return liesInAlphaDisc(x, y) ? ink : background; });
+    return generateImage({32, 28, channels}, type,
+                         [=](int x, int y, int) { return liesInAlphaDisc(x, y) ? ink : background; });
 }
 
 class AlphaTest : public QObject {
@@ -33,13 +33,13 @@ class AlphaTest : public QObject {
     /// Empty if ffmpeg fails.
     Image throughFile(const QByteArray& rgba, const QString& arguments) const
     {
-        scratch_.write("raw", rgba);
-        if (!ffmpeg(scratch_, "-f rawvideo -pix_fmt rgba -s 32x28 -i raw " + arguments))
+        tempDir_.write("raw", rgba);
+        if (!ffmpeg(tempDir_, "-f rawvideo -pix_fmt rgba -s 32x28 -i raw " + arguments))
             return {};
-        return scratch_.readPicture(arguments.section(' ', -1));
+        return tempDir_.readImage(arguments.section(' ', -1));
     }
 
-    Scratch scratch_;
+    TempDir tempDir_;
 
 private Q_SLOTS:
     void aDrawingOnlyInAlphaIsSeen()
@@ -71,10 +71,10 @@ private Q_SLOTS:
 
     void otherAlphaChangesNoValue()
     {
-        const Image colour = randomPicture({32, 28, 3}, SampleType::UInt8);
-        const Image noise = randomPicture({32, 28}, SampleType::UInt8, 2);
+        const Image colour = randomImage({32, 28, 3}, SampleType::UInt8);
+        const Image noise = randomImage({32, 28}, SampleType::UInt8, 2);
         for (const int level : {0, 128, 255, -1}) {
-            const Image rgba = pictureOf({32, 28, 4}, SampleType::UInt8, [&](int x, int y, int c) {
+            const Image rgba = generateImage({32, 28, 4}, SampleType::UInt8, [&](int x, int y, int c) {
                 const double alpha = level < 0 ? noise.at(x, y) : level;
                 return c < 3 ? colour.at(x, y, c) : alpha;
             });

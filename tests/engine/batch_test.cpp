@@ -1,10 +1,10 @@
 #include "engine/run/batch.h"
 #include "engine/run/report_method.h"
 #include "engine/samples/scenes.h"
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -47,71 +47,71 @@ class BatchTest : public QObject {
 private Q_SLOTS:
     void writesEveryOutput()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const Pipeline pipeline{stepOf("gaussian sigma=1"), stepOf("circles")};
-        const Outputs outputs{scratch.path("out.npy"), scratch.path("{name}-{index}.png"), scratch.path("out.json"),
-                              scratch.path("trace.json")};
-        QVERIFY(runBatch(executor(), batchOver({scratch.write("in.tif", {droplet(), droplet()})}, outputs, pipeline)));
-        QCOMPARE(scratch.names(), QStringList({"in-0.png", "in-1.png", "in.tif", "out.json", "out.npy", "trace.json"}));
+        const Outputs outputs{tempDir.path("out.npy"), tempDir.path("{name}-{index}.png"), tempDir.path("out.json"),
+                              tempDir.path("trace.json")};
+        QVERIFY(runBatch(executor(), batchOver({tempDir.write("in.tif", {droplet(), droplet()})}, outputs, pipeline)));
+        QCOMPARE(tempDir.names(), QStringList({"in-0.png", "in-1.png", "in.tif", "out.json", "out.npy", "trace.json"}));
 
         const FrameResult expected = runOnDevice(pipeline, droplet());
-        QCOMPARE(relativeError(scratch.readPicture("out.npy", 1), expected.picture), 0);
-        const QJsonValue frame = QJsonDocument::fromJson(scratch.read("out.json"))["frames"][1];
+        QCOMPARE(relativeError(tempDir.readImage("out.npy", 1), expected.image), 0);
+        const QJsonValue frame = QJsonDocument::fromJson(tempDir.read("out.json"))["frames"][1];
         QCOMPARE(frame["index"].toInt(), 1);
         QCOMPARE(static_cast<float>(frame["circles"][0]["radius"].toDouble()),
-                 expected.findings.circles.value().at(0).radius);
+                 expected.detections.circles.value().at(0).radius);
         QVERIFY(frame["lines"].isUndefined());
 
-        const Image annotated = scratch.readPicture("in-1.png");
+        const Image annotated = tempDir.readImage("in-1.png");
         QVERIFY(annotated.at(60, 35, 0) > 200 && annotated.at(60, 35, 2) < 40);
-        QCOMPARE(annotated.at(5, 5, 2), std::round(expected.picture.at(5, 5)));
+        QCOMPARE(annotated.at(5, 5, 2), std::round(expected.image.at(5, 5)));
 
         QSet<QString> lanes;
-        for (const auto& event : QJsonDocument::fromJson(scratch.read("trace.json"))["traceEvents"].toArray())
+        for (const auto& event : QJsonDocument::fromJson(tempDir.read("trace.json"))["traceEvents"].toArray())
             lanes.insert(event.toObject().value("cat").toString());
         QCOMPARE(lanes, QSet<QString>({"", "decode", "upload", "compute", "download", "encode"}));
     }
 
     void resultsKeepEveryFieldOfVersion1()
     {
-        const Scratch scratch;
-        const Image picture = pictureOf({120, 90}, SampleType::UInt8, [](int x, int y, int) {
+        const TempDir tempDir;
+        const Image image = generateImage({120, 90}, SampleType::UInt8, [](int x, int y, int) {
             return std::hypot(x - 50, y - 40) < 12 || y > 75 ? 200 : 20;
         });
         const Pipeline pipeline{stepOf("circles"), stepOf("lines"), stepOf("segments"),
                                 stepOf("features max=1 export-descriptors=true")};
-        QVERIFY(runBatch(executor(), batchOver({scratch.write("in.png", picture)},
-                                               {.results = scratch.path("out.json")}, pipeline)));
+        QVERIFY(runBatch(executor(),
+                         batchOver({tempDir.write("in.png", image)}, {.results = tempDir.path("out.json")}, pipeline)));
         const QSet<QString> released = fieldsOf(readFile(OCELLUS_SOURCE_DIR "/tests/formats/results-1.json"));
         QVERIFY(released.contains("/frames/keypoints/descriptor"));
-        QCOMPARE(released - fieldsOf(scratch.read("out.json")), QSet<QString>());
+        QCOMPARE(released - fieldsOf(tempDir.read("out.json")), QSet<QString>());
     }
 
     void refusesWhatCannotBeWrittenBeforeAnyWork()
     {
-        const Scratch scratch;
-        const std::string stack = scratch.write("in.tif", {droplet(), droplet()});
-        QVERIFY(QFile::link(QString::fromStdString(stack), QString::fromStdString(scratch.path("link.tif"))));
+        const TempDir tempDir;
+        const std::string stack = tempDir.write("in.tif", {droplet(), droplet()});
+        QVERIFY(QFile::link(QString::fromStdString(stack), QString::fromStdString(tempDir.path("link.tif"))));
         const auto errorFor = [&](const Outputs& outputs) {
             return errorOf([&] { checkBatch(batchOver({stack}, outputs)); });
         };
-        VERIFY_CONTAINS(errorFor({.pixels = scratch.path("./{name}.tif")}), "is an input");
-        VERIFY_CONTAINS(errorFor({.pixels = scratch.path("link.tif")}), "is an input");
-        VERIFY_CONTAINS(errorFor({.pixels = scratch.path("a.png")}), "cannot hold 2 frames. Put {index}");
-        VERIFY_CONTAINS(errorFor({.pixels = scratch.path("a.jpg")}), "must end in one of");
-        VERIFY_CONTAINS(errorFor({.results = scratch.path("a.json"), .trace = scratch.path("a.json")}),
+        VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("./{name}.tif")}), "is an input");
+        VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("link.tif")}), "is an input");
+        VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("a.png")}), "cannot hold 2 frames. Put {index}");
+        VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("a.jpg")}), "must end in one of");
+        VERIFY_CONTAINS(errorFor({.results = tempDir.path("a.json"), .trace = tempDir.path("a.json")}),
                         "written twice");
     }
 
     void aFailedOrStoppedRunLeavesOldOutputsAlone()
     {
-        const Scratch scratch;
-        const std::string good = scratch.write("a.png", droplet());
-        const std::string cut = scratch.write("b.png", scratch.read("a.png").left(900));
-        const std::string small = scratch.write("c.png", randomPicture({5, 5}, SampleType::UInt8));
-        const Outputs outputs{scratch.write("old.npy", "old"), scratch.path("{index}.png"),
-                              scratch.write("old.csv", "old")};
-        const QStringList before = scratch.names();
+        const TempDir tempDir;
+        const std::string good = tempDir.write("a.png", droplet());
+        const std::string cut = tempDir.write("b.png", tempDir.read("a.png").left(900));
+        const std::string small = tempDir.write("c.png", randomImage({5, 5}, SampleType::UInt8));
+        const Outputs outputs{tempDir.write("old.npy", "old"), tempDir.path("{index}.png"),
+                              tempDir.write("old.csv", "old")};
+        const QStringList before = tempDir.names();
 
         VERIFY_CONTAINS(errorOf([&] {
                             runBatch(executor(), batchOver({good, good, cut}, outputs));
@@ -122,23 +122,23 @@ private Q_SLOTS:
         const BatchObserver stopAtOnce{.onFrame = [&](const FrameResult&) { stop.request_stop(); }};
         QVERIFY(!runBatch(executor(), batchOver(std::vector(50, good), outputs), stopAtOnce, stop.get_token()));
 
-        QCOMPARE(scratch.names(), before);
-        QCOMPARE(scratch.read("old.npy") + scratch.read("old.csv"), "oldold");
+        QCOMPARE(tempDir.names(), before);
+        QCOMPARE(tempDir.read("old.npy") + tempDir.read("old.csv"), "oldold");
     }
 
     void theReportOfAProjectionNamesAllItsFrames()
     {
-        const Scratch scratch;
-        Batch batch = batchOver({scratch.write("in.tif", std::vector(4, droplet()))}, {}, {stepOf("project")});
+        const TempDir tempDir;
+        Batch batch = batchOver({tempDir.write("in.tif", std::vector(4, droplet()))}, {}, {stepOf("project")});
         batch.frames = {1, 4};
         VERIFY_CONTAINS(QString::fromStdString(reportMethodOf(batch, {0, 1}, {}).command), "--frames 1:4");
     }
 
     void pngWarnsWhenItClips()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         std::string warning;
-        const Batch batch = batchOver({scratch.write("in.png", droplet())}, {scratch.path("out.png")},
+        const Batch batch = batchOver({tempDir.write("in.png", droplet())}, {tempDir.path("out.png")},
                                       {stepOf("convolve preset=sobel-x")});
         QVERIFY(runBatch(executor(), batch, {.onWarning = [&](const std::string& text) { warning = text; }}));
         VERIFY_CONTAINS(QString::fromStdString(warning), "clipped");

@@ -1,7 +1,7 @@
 #include "engine/io/inputs.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/video_files.h"
 
 namespace ocellus::test {
@@ -23,7 +23,7 @@ QByteArray packedSamples(const Image& image, int bits)
 
 Image countsOfDepth(Shape shape, int bits)
 {
-    return rescaled(randomPicture(shape, SampleType::UInt16), ((1 << bits) - 1) / 65535.0, 0,
+    return rescaled(randomImage(shape, SampleType::UInt16), ((1 << bits) - 1) / 65535.0, 0,
                     bits > 8 ? SampleType::UInt16 : SampleType::UInt8);
 }
 
@@ -31,20 +31,22 @@ Image countsOfDepth(Shape shape, int bits)
 Image asBitmapRows(const Image& image)
 {
     const Shape shape = image.shape();
-    return pictureOf(shape, image.type(),
-                     [&](int x, int y, int c) { return image.at(x, shape.height - 1 - y, shape.channels - 1 - c); });
+    return generateImage(shape, image.type(), [&](int x, int y, int c) {
+        return image.at(x, shape.height - 1 - y, shape.channels - 1 - c);
+    });
 }
 
 Image plainSensorColour()
 {
-    return pictureOf({8, 6, 3}, SampleType::UInt16, [](int, int, int c) { return 900 - 400 * c; });
+    return generateImage({8, 6, 3}, SampleType::UInt16, [](int, int, int c) { return 900 - 400 * c; });
 }
 
 /// What a sensor with that pattern, such as "RGGB", records of plainSensorColour().
 Image mosaicOfPattern(const QString& pattern)
 {
-    return pictureOf({8, 6}, SampleType::UInt16,
-                     [&](int x, int y, int) { return 900 - 400 * QString("RGB").indexOf(pattern[y % 2 * 2 + x % 2]); });
+    return generateImage({8, 6}, SampleType::UInt16, [&](int x, int y, int) {
+        return 900 - 400 * QString("RGB").indexOf(pattern[y % 2 * 2 + x % 2]);
+    });
 }
 
 /// Three equal frames of 8×6 pixels.
@@ -84,11 +86,11 @@ class CameraFilesTest : public QObject {
 
     Image read(const QByteArray& bytes) const
     {
-        scratch_.write("a", bytes);
-        return scratch_.readPicture("a");
+        tempDir_.write("a", bytes);
+        return tempDir_.readImage("a");
     }
 
-    Scratch scratch_;
+    TempDir tempDir_;
 
 private Q_SLOTS:
     void cineKeepsItsCounts()
@@ -131,11 +133,11 @@ private Q_SLOTS:
     void cineTimesComeFromItsStampsOrElseItsRate()
     {
         CineRecipe cine{QByteArray(96, '\0')};
-        QCOMPARE(Inputs(std::vector{scratch_.write("a", cine.bytes())}).read(2, allocateOnHeap).time, 0.002);
+        QCOMPARE(Inputs(std::vector{tempDir_.write("a", cine.bytes())}).read(2, allocateOnHeap).time, 0.002);
         constexpr std::int64_t start = std::int64_t{1'700'000'000} << 32;
         cine.blocks = littleEndianBytes(4, {12, 1003, 0, 32, 1002}) +
                       littleEndianBytes(8, {start, start + (1 << 25), start + (1 << 26)});
-        Inputs decimated(std::vector{scratch_.write("a", cine.bytes())});
+        Inputs decimated(std::vector{tempDir_.write("a", cine.bytes())});
         VERIFY_NEAR(decimated.read(2, allocateOnHeap).time, 1.0 / 64, 1e-6);
         VERIFY_NEAR(decimated.frameRate().value(), 128, 0.01);
     }
@@ -144,7 +146,7 @@ private Q_SLOTS:
     {
         const Image dim = countsOfDepth({40, 30}, 12);
         const Image bright =
-            pictureOf({40, 30}, SampleType::UInt16, [](int x, int y, int) { return 30000 + 37 * x + 91 * y; });
+            generateImage({40, 30}, SampleType::UInt16, [](int x, int y, int) { return 30000 + 37 * x + 91 * y; });
         for (const int flag : {0, 1}) {
             for (const auto& [counts, depth] : {std::pair(dim, 12), std::pair(dim, 16), std::pair(bright, 16)}) {
                 QCOMPARE(relativeError(read(serFile(bytesOf(counts), {40, 30}, 0, depth, flag)), counts), 0);
@@ -176,10 +178,10 @@ private Q_SLOTS:
     void serHasTimesOnlyFromItsTrailer()
     {
         const QByteArray frames = serFile(QByteArray(48, '\1'), {8, 6}, 0, 8, 0, 3);
-        QVERIFY(!Inputs(std::vector{scratch_.write("a", frames)}).frameRate());
+        QVERIFY(!Inputs(std::vector{tempDir_.write("a", frames)}).frameRate());
         constexpr std::int64_t start = 638'000'000'000'000'000;
         Inputs timed(
-            std::vector{scratch_.write("a", frames + littleEndianBytes(8, {start, start + 50'123, start + 117'000}))});
+            std::vector{tempDir_.write("a", frames + littleEndianBytes(8, {start, start + 50'123, start + 117'000}))});
         QCOMPARE(timed.read(1, allocateOnHeap).time, 0.0050123);
         QCOMPARE(timed.read(2, allocateOnHeap).time, 0.0117);
     }

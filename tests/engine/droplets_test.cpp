@@ -1,9 +1,9 @@
 #include "engine/measure/population.h"
 #include "engine/run/batch.h"
 #include "engine/samples/scenes.h"
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <complex>
 #include <random>
@@ -58,7 +58,7 @@ public:
     std::vector<Droplet> droplets;
 
 private:
-    float uniform(float least, float most) { return std::uniform_real_distribution(least, most)(random_); }
+    float uniform(float min, float max) { return std::uniform_real_distribution(min, max)(random_); }
     float normal(float sigma) { return sigma * std::normal_distribution<float>()(random_); }
 
     void pushApart()
@@ -99,15 +99,15 @@ private Q_SLOTS:
         while (!flow.isOver())
             frames.push_back(
                 drawDroplets(frameShape, truth.emplace_back(flow.advance()), static_cast<int>(frames.size())));
-        const Scratch scratch;
-        const auto video = std::make_shared<Inputs>(std::vector{scratch.write("flow.mp4", frames)});
+        const TempDir tempDir;
+        const auto video = std::make_shared<Inputs>(std::vector{tempDir.write("flow.mp4", frames)});
 
         Population population(std::nullopt);
         std::map<float, int> lastTrackOf;
         int switches = 0;
         const auto follow = [&](const FrameResult& result) {
             population.add(result);
-            const std::vector<Circle>& circles = *result.findings.circles;
+            const std::vector<Circle>& circles = *result.detections.circles;
             for (const Circle& real : truth.at(result.frame.index)) {
                 const auto distance = [&](const Circle& any) {
                     return std::hypot(any.x - real.x, any.y - real.y) + std::abs(any.radius - real.radius);
@@ -115,7 +115,7 @@ private Q_SLOTS:
                 const auto found = std::ranges::min_element(circles, {}, distance);
                 if (found == circles.end() || distance(*found) > real.radius / 2)
                     continue;
-                const int track = result.measures.circles[found - circles.begin()].track;
+                const int track = result.measurements.circles[found - circles.begin()].track;
                 switches +=
                     std::exchange(lastTrackOf.try_emplace(real.score, track).first->second, track) != track ? 1 : 0;
             }
@@ -124,13 +124,13 @@ private Q_SLOTS:
                          {.inputs = video,
                           .frames = {0, video->frameCount()},
                           .pipeline = pipelineOf("circles min-radius=8 max-radius=40 | track"),
-                          .protocol = {.dropsCut = true}},
+                          .measurementSettings = {.excludesOnEdges = true}},
                          {.onFrame = follow}));
 
         double trueMean = 0;
         for (const Droplet& droplet : flow.droplets)
             trueMean += 2.0 * droplet.radius / dropletCount;
-        const Spread sizes = Spread::of(population.sizes());
+        const BasicStatistics sizes = BasicStatistics::of(population.sizes());
         qInfo("%zu tracks of %d, diameter %+.3f%%, %d switches", sizes.count, dropletCount,
               100 * (sizes.mean / trueMean - 1), switches);
         QCOMPARE_LE(std::abs(static_cast<int>(sizes.count) - dropletCount), dropletCount / 100);

@@ -1,8 +1,8 @@
 #include "engine/cl/tuning.h"
-#include "engine/run/still_frames.h"
+#include "engine/run/memory_frame_source.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <future>
@@ -25,7 +25,8 @@ public:
     Frame read(int index, const Allocator& allocate) override
     {
         onRead_(index);
-        return {.image = pictureOf(shape_, SampleType::UInt16, [=](int, int, int) { return index; }).clone(allocate),
+        return {.image =
+                    generateImage(shape_, SampleType::UInt16, [=](int, int, int) { return index; }).clone(allocate),
                 .index = index};
     }
 
@@ -53,7 +54,7 @@ Job endlessJob(std::promise<void>& started)
 {
     constexpr int side = 255;
     const Step step = stepOf(QString("convolve preset=disc size=%1 method=direct").arg(side));
-    runOnDevice({step, step}, randomPicture({2, 2}, SampleType::UInt16)); // So that it does not wait for the compiler.
+    runOnDevice({step, step}, randomImage({2, 2}, SampleType::UInt16)); // So that it does not wait for the compiler.
     const auto width = static_cast<int>(std::sqrt(Tuning(executor().device()).workPerSlice() / 4) / side);
     const auto source = std::make_shared<Counting>(
         1, [&started](int) { started.set_value(); }, Shape{width, width});
@@ -69,7 +70,7 @@ private Q_SLOTS:
         Job job = jobOver(std::make_shared<Counting>(60, [](int index) { QTest::qSleep(index % 4 == 0 ? 6 : 1); }));
         job.frames = {5, 55};
         std::vector<float> values;
-        job.onFrame = [&](const FrameResult& result) { values.push_back(result.picture.at(39, 29) / 2); };
+        job.onFrame = [&](const FrameResult& result) { values.push_back(result.image.at(39, 29) / 2); };
         QVERIFY(executor().run(job));
         QCOMPARE(values.size(), 50U);
         for (std::size_t i = 0; i < values.size(); ++i)
@@ -115,8 +116,8 @@ private Q_SLOTS:
 
     void onlyTheStepsFromTheChangedOneRerun()
     {
-        const Image picture = drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1);
-        Job job = jobOver(std::make_shared<StillFrames>(std::vector{picture}),
+        const Image image = drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1);
+        Job job = jobOver(std::make_shared<MemoryFrameSource>(std::vector{image}),
                           {stepOf("gaussian sigma=1"), stepOf("circles"), stepOf("gaussian sigma=2")});
         job.reuse = Reuse::Steps;
         std::set<int> steps;
@@ -135,13 +136,13 @@ private Q_SLOTS:
         QVERIFY(executor().run(job));
         QVERIFY(steps == std::set{2});
 
-        const FrameResult fresh = runOnDevice(job.pipeline, picture);
-        QCOMPARE(relativeError(last.picture, fresh.picture), 0);
-        QVERIFY(last.findings == fresh.findings && last.findings.circles.value().size() == 1);
+        const FrameResult fresh = runOnDevice(job.pipeline, image);
+        QCOMPARE(relativeError(last.image, fresh.image), 0);
+        QVERIFY(last.detections == fresh.detections && last.detections.circles.value().size() == 1);
         job.pipeline.pop_back();
         QVERIFY(executor().run(job));
         QVERIFY(steps.empty());
-        QCOMPARE(relativeError(last.picture, runOnDevice(job.pipeline, picture).picture), 0);
+        QCOMPARE(relativeError(last.image, runOnDevice(job.pipeline, image).image), 0);
     }
 
     void theLatestPreviewWins()
@@ -216,7 +217,7 @@ private Q_SLOTS:
         const auto lateThenBad = [](int index) {
             QTest::qSleep(index == 6 ? 30 : 0);
             if (index >= 7)
-                throw Error(Fault::File, "frame {}", index);
+                throw Error(ErrorKind::File, "frame {}", index);
         };
         int delivered = 0;
         Job job = jobOver(std::make_shared<Counting>(20, lateThenBad));
@@ -229,7 +230,7 @@ private Q_SLOTS:
     {
         const auto failAt = [](int index) {
             if (index == 7)
-                throw Error(Fault::File, "seven");
+                throw Error(ErrorKind::File, "seven");
         };
         QCOMPARE(errorOf([&] { executor().run(jobOver(std::make_shared<Counting>(20, failAt))); }), "1: seven");
 

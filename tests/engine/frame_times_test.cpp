@@ -1,9 +1,9 @@
 #include "engine/io/frame_times.h"
 #include "engine/io/inputs.h"
 #include "engine/measure/measurer.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/video_files.h"
 
 namespace ocellus::test {
@@ -46,45 +46,45 @@ private Q_SLOTS:
     {
         QFETCH(const double, rate);
         QFETCH(const QString, arguments);
-        const Scratch scratch;
-        QVERIFY(encode(scratch, randomStack({32, 32}, SampleType::UInt8, 60), "gray",
+        const TempDir tempDir;
+        QVERIFY(encode(tempDir, randomStack({32, 32}, SampleType::UInt8, 60), "gray",
                        "-vf select='not(between(n,3,4)+eq(n,31))' -vsync passthrough " + arguments,
                        QString::number(rate, 'g', 9)));
         const std::vector periods = periodsWithout(60, {3, 4, 31});
-        Inputs video(std::vector{scratch.path(arguments.section(' ', -1))});
+        Inputs video(std::vector{tempDir.path(arguments.section(' ', -1))});
         QCOMPARE(video.frameCount(), std::ssize(periods));
         VERIFY_NEAR(video.frameRate().value() / rate, 1, 1e-3);
         const Measurer given({.frameRate = 5000}, {});
         for (int i = 0; i < video.frameCount(); ++i) {
             const Frame frame = video.read(i, allocateOnHeap);
             VERIFY_NEAR(frame.time * rate, periods[i], 0.03);
-            QCOMPARE(given.measureAlone({.frame = frame}).frame.time, periods[i] / 5000.0);
+            QCOMPARE(given.measureWithoutTracking({.frame = frame}).frame.time, periods[i] / 5000.0);
         }
     }
 
     void matroskaMayHoldSeveralFramesAMillisecond()
     {
-        const Scratch scratch;
-        QVERIFY(encode(scratch, randomStack({32, 32}, SampleType::UInt8, 400), "gray", "-c:v ffv1 a.mkv", "4000"));
-        Inputs video(std::vector{scratch.path("a.mkv")});
+        const TempDir tempDir;
+        QVERIFY(encode(tempDir, randomStack({32, 32}, SampleType::UInt8, 400), "gray", "-c:v ffv1 a.mkv", "4000"));
+        Inputs video(std::vector{tempDir.path("a.mkv")});
         QCOMPARE(video.frameCount(), 400);
         VERIFY_NEAR(video.read(37, allocateOnHeap).time * 4000, 37, 0.01);
     }
 
     void anUncodedMpeg4FrameIsADroppedOne()
     {
-        const Scratch scratch;
-        QVERIFY(encode(scratch, randomStack({32, 32}, SampleType::UInt8, 6), "gray", "-c:v mpeg4 -f m4v a.m4v", "25"));
+        const TempDir tempDir;
+        QVERIFY(encode(tempDir, randomStack({32, 32}, SampleType::UInt8, 6), "gray", "-c:v mpeg4 -f m4v a.m4v", "25"));
         // The fourth frame becomes the header of a P-frame at tick 3, with vop_coded = 0.
         const QByteArray startCode = QByteArray::fromHex("000001b6");
-        QByteArray stream = scratch.read("a.m4v");
+        QByteArray stream = tempDir.read("a.m4v");
         qsizetype start = 0;
         for (int i = 0; i < 4; ++i)
             start = stream.indexOf(startCode, start) + startCode.size();
-        scratch.write("a.m4v",
+        tempDir.write("a.m4v",
                       stream.replace(start, stream.indexOf(startCode, start) - start, QByteArray::fromHex("51cf")));
-        QVERIFY(ffmpeg(scratch, "-r 25 -i a.m4v -c copy a.avi"));
-        Inputs video(std::vector{scratch.path("a.avi")});
+        QVERIFY(ffmpeg(tempDir, "-r 25 -i a.m4v -c copy a.avi"));
+        Inputs video(std::vector{tempDir.path("a.avi")});
         QCOMPARE(video.frameCount(), 5);
         QCOMPARE(video.read(3, allocateOnHeap).time, 4.0 / 25);
     }
@@ -124,7 +124,7 @@ private Q_SLOTS:
     {
         // Over the gap, each circle moves just to where the next would be expected without one.
         constexpr float speed = 15;
-        Measurer measurer({.frameRate = 100}, {TrackRules{}});
+        Measurer measurer({.frameRate = 100}, {TrackingOptions{}});
         const std::vector periods = periodsWithout(14, {7, 8, 9});
         for (int i = 0; i < std::ssize(periods); ++i) {
             std::vector<Circle> circles(4);
@@ -132,13 +132,13 @@ private Q_SLOTS:
                 circles[n] = {100 + speed * static_cast<float>(3 * n + periods[i]), 100, 6};
             const Frame frame{.image = Image::withoutPixels({{1000, 200}}),
                               .index = i,
-                              .origin = {.place = i, .droppedBefore = periods[i] - i}};
-            const CircleFacts facts =
-                measurer.measure({.frame = frame, .findings = {.circles = circles}}).measures.circles[1];
-            QCOMPARE(facts.track, 2);
+                              .origin = {.position = i, .droppedBefore = periods[i] - i}};
+            const CircleAttributes attributes =
+                measurer.measure({.frame = frame, .detections = {.circles = circles}}).measurements.circles[1];
+            QCOMPARE(attributes.track, 2);
             if (i > 0) {
-                QCOMPARE(facts.stride->x, speed);
-                QCOMPARE(facts.stride->seconds, 0.01F);
+                QCOMPARE(attributes.displacement->x, speed);
+                QCOMPARE(attributes.displacement->seconds, 0.01F);
             }
         }
     }

@@ -1,7 +1,7 @@
 #include "engine/io/inputs.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/video_files.h"
 
 namespace ocellus::test {
@@ -10,7 +10,7 @@ namespace {
 /// A disc that goes `step` pixels a field, beside a patch of still lines one pixel high.
 Image sceneAtField(int field, int step, int channels = 1)
 {
-    return pictureOf({192, 96, channels}, SampleType::UInt8, [=](int x, int y, int c) {
+    return generateImage({192, 96, channels}, SampleType::UInt8, [=](int x, int y, int c) {
         if (y >= 80 && x < 64)
             return 100.0 + 80 * (y % 2);
         const double cover = std::clamp(18.5 - std::hypot(x - 24 - step * field, y - 32), 0.0, 1.0);
@@ -23,7 +23,7 @@ std::vector<Image> wovenFrames(int step, bool isTopFirst, int channels = 1)
     std::vector<Image> frames(3);
     for (int n = 0; n < std::ssize(frames); ++n) {
         const std::array fields{sceneAtField(2 * n, step, channels), sceneAtField(2 * n + 1, step, channels)};
-        frames[n] = pictureOf(fields[0].shape(), SampleType::UInt8, [&](int x, int y, int c) {
+        frames[n] = generateImage(fields[0].shape(), SampleType::UInt8, [&](int x, int y, int c) {
             return fields.at((y + (isTopFirst ? 0 : 1)) % 2).at(x, y, c);
         });
     }
@@ -128,11 +128,11 @@ private Q_SLOTS:
     {
         QFETCH(const QString, arguments);
         QFETCH(const int, channels);
-        const Scratch scratch;
+        const TempDir tempDir;
         for (const int step : {3, 24}) {
             const std::vector frames = wovenFrames(step, arguments.contains("tff"), channels);
-            QVERIFY(encode(scratch, frames, channels == 1 ? "gray" : "rgb24", arguments));
-            Inputs video(std::vector{scratch.path(arguments.section(' ', -1))});
+            QVERIFY(encode(tempDir, frames, channels == 1 ? "gray" : "rgb24", arguments));
+            Inputs video(std::vector{tempDir.path(arguments.section(' ', -1))});
             QCOMPARE(video.frameCount(), 3);
             for (const int index : {2, 0, 1}) {
                 const Image expected = sceneAtField(2 * index, step, channels);
@@ -144,38 +144,39 @@ private Q_SLOTS:
 
     void progressiveContentThatIsMarkedKeepsItsPixels()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const std::vector scenes{sceneAtField(0, 24), sceneAtField(1, 24)};
-        const std::vector noise{randomPicture({192, 96}, SampleType::UInt8),
-                                randomPicture({192, 96}, SampleType::UInt8, 2)};
+        const std::vector noise{randomImage({192, 96}, SampleType::UInt8),
+                                randomImage({192, 96}, SampleType::UInt8, 2)};
         for (const std::vector<Image>& frames : {scenes, noise}) {
-            QVERIFY(encode(scratch, frames, "gray", "-vf setfield=tff -field_order tt -c:v ffv1 a.mkv"));
-            QCOMPARE(relativeError(scratch.readPicture("a.mkv"), frames[0]), 0);
+            QVERIFY(encode(tempDir, frames, "gray", "-vf setfield=tff -field_order tt -c:v ffv1 a.mkv"));
+            QCOMPARE(relativeError(tempDir.readImage("a.mkv"), frames[0]), 0);
         }
     }
 
     void aFieldOfHevcIsAFrameOfFullHeight()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         QVERIFY(encode(
-            scratch, wovenFrames(24, true), "gray",
+            tempDir, wovenFrames(24, true), "gray",
             "-vf setfield=tff,separatefields -c:v libx265 -x265-params log-level=0:interlace=tff:lossless=1 a.mp4"));
         for (const int field : {2, 3}) {
-            const Image frame = scratch.readPicture("a.mp4", field);
+            const Image frame = tempDir.readImage("a.mp4", field);
             QCOMPARE(frame.shape().height, 96);
             for (int y = field % 2; y < 96; y += 2)
-                QCOMPARE(relativeError(frame.cut({0, y, 192, y + 1}), sceneAtField(field, 24).cut({0, y, 192, y + 1})),
+                QCOMPARE(relativeError(frame.cropped({0, y, 192, y + 1}),
+                                       sceneAtField(field, 24).cropped({0, y, 192, y + 1})),
                          0);
         }
     }
 
     void twoPacketsOfOneFieldEachAreOneFrame()
     {
-        const Scratch scratch;
-        scratch.write("a.h264", fieldCodedStream(10));
+        const TempDir tempDir;
+        tempDir.write("a.h264", fieldCodedStream(10));
         for (const QString name : {"a.mp4", "a.mkv", "a.ts"}) {
-            QVERIFY(ffmpeg(scratch, "-fflags +genpts -r 50 -i a.h264 -c copy " + name));
-            Inputs video(std::vector{scratch.path(name)});
+            QVERIFY(ffmpeg(tempDir, "-fflags +genpts -r 50 -i a.h264 -c copy " + name));
+            Inputs video(std::vector{tempDir.path(name)});
             QCOMPARE(video.frameCount(), 10);
             for (const int index : {9, 3, 4})
                 VERIFY_NEAR(video.read(index, allocateOnHeap).image.at(8, 8), 20 * index * 255 / 219.0, 1);

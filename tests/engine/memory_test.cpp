@@ -1,7 +1,7 @@
-#include "engine/run/still_frames.h"
+#include "engine/run/memory_frame_source.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/property.h"
 #include "tests/support/suite.h"
 
@@ -10,10 +10,10 @@
 namespace ocellus::test {
 namespace {
 
-bool areSame(const Run& a, const Run& b)
+bool areSame(const RunOutput& a, const RunOutput& b)
 {
     return std::ranges::equal(a.results, b.results, [](const FrameResult& one, const FrameResult& other) {
-        return relativeError(one.picture, other.picture) == 0 && one.findings == other.findings &&
+        return relativeError(one.image, other.image) == 0 && one.detections == other.detections &&
                one.mapping == other.mapping;
     });
 }
@@ -33,12 +33,12 @@ QString anyStep()
 }
 
 /// Doubles the limit for as long as it is refused.
-Run runWithin(std::size_t limit, const Pipeline& pipeline, const std::vector<Image>& frames)
+RunOutput runWithin(std::size_t limit, const Pipeline& pipeline, const std::vector<Image>& frames)
 {
     for (;; limit *= 2) {
-        const LimitedMemory limited(limit);
+        const ScopedMemoryLimit limited(limit);
         try {
-            Run run = runOnFrames(pipeline, frames);
+            RunOutput run = runOnFrames(pipeline, frames);
             RC_ASSERT(executor().heldBytes() <= limit);
             return run;
         } catch (const Error& error) {
@@ -54,11 +54,11 @@ private Q_SLOTS:
     void tiledEqualsWhole()
     {
         int tiles = 0;
-        QVERIFY(holds([&] {
+        QVERIFY(checkProperty([&] {
             const Shape shape{*rc::gen::inRange(150, 420), *rc::gen::inRange(150, 330), *rc::gen::element(1, 1, 3)};
-            const std::vector frames{drawLeaves(shape, *rc::gen::inRange(1, 99)).as(SampleType::Float32)};
+            const std::vector frames{drawDeadLeaves(shape, *rc::gen::inRange(1, 99)).as(SampleType::Float32)};
             const Pipeline pipeline = pipelineOf(anyStep() + "|" + anyStep());
-            const Run tiled = runWithin(*rc::gen::inRange(20'000, 600'000), pipeline, frames);
+            const RunOutput tiled = runWithin(*rc::gen::inRange(20'000, 600'000), pipeline, frames);
             tiles += tiled.tiles;
             RC_ASSERT(areSame(tiled, runOnFrames(pipeline, frames)));
         }));
@@ -67,7 +67,7 @@ private Q_SLOTS:
 
     void aVolumeGivesTheSameWithinAnyLimit()
     {
-        QVERIFY(holds([] {
+        QVERIFY(checkProperty([] {
             const std::vector<Image> stack =
                 randomStack({*rc::gen::inRange(1, 70), *rc::gen::inRange(1, 50), *rc::gen::element(1, 3)},
                             SampleType::Float32, *rc::gen::inRange(1, 30));
@@ -85,7 +85,7 @@ private Q_SLOTS:
         Executor own(executor().device());
         own.limitMemory(limit);
         const auto ended = std::make_shared<std::promise<JobEnd>>();
-        own.preview({.source = std::make_shared<StillFrames>(randomStack({100, 100}, SampleType::Float32, 60)),
+        own.preview({.source = std::make_shared<MemoryFrameSource>(randomStack({100, 100}, SampleType::Float32, 60)),
                      .frames = {0, 60},
                      .pipeline = pipelineOf("gaussian-3d"),
                      .reuse = Reuse::Steps,
@@ -101,31 +101,31 @@ private Q_SLOTS:
     {
         constexpr int side = 8200;
         DeviceInfo boastful = executor().device();
-        if (boastful.largestAllocation >= sizeof(float) * side * side)
+        if (boastful.maxAllocation >= sizeof(float) * side * side)
             QSKIP("Needs a small device, as CTest arranges");
-        boastful.largestAllocation = boastful.memory;
+        boastful.maxAllocation = boastful.memory;
         Executor own(boastful);
-        Image picture({side, side}, SampleType::UInt8);
-        std::ranges::fill(picture.samples<std::uint8_t>(), 3);
-        const Run run = runOnFrames(pipelineOf("convolve weights=2"), {picture}, {}, own);
+        Image image({side, side}, SampleType::UInt8);
+        std::ranges::fill(image.samples<std::uint8_t>(), 3);
+        const RunOutput run = runOnFrames(pipelineOf("convolve weights=2"), {image}, {}, own);
         QCOMPARE_GT(run.tiles, 1);
-        QCOMPARE(std::ranges::count(run.results.at(0).picture.samples<float>(), 6), side * side);
+        QCOMPARE(std::ranges::count(run.results.at(0).image.samples<float>(), 6), side * side);
     }
 
     void theEstimateComesFirstAndTheRefusalGivesTheSize()
     {
         std::vector<MemoryEstimate> estimates;
-        Job job{.source = std::make_shared<StillFrames>(randomStack({200, 100}, SampleType::UInt8, 10)),
+        Job job{.source = std::make_shared<MemoryFrameSource>(randomStack({200, 100}, SampleType::UInt8, 10)),
                 .frames = {0, 10},
                 .pipeline = pipelineOf("convolve weights=2 | volume")};
         job.onEstimate = [&](const MemoryEstimate& estimate) { estimates.push_back(estimate); };
         job.onFrame = [&](const FrameResult&) { QCOMPARE(estimates.size(), 1U); };
-        const LimitedMemory limited(500'000);
+        const ScopedMemoryLimit limited(500'000);
         QVERIFY(executor().run(job));
         QVERIFY(estimates.at(0).describe() ==
                 "needs 900 KB and may take 500 KB, so part of the volume stays off the device");
         VERIFY_CONTAINS(errorOf([] {
-                            runOnDevice(stepOf("gaussian sigma=100"), randomPicture({400, 400}, SampleType::UInt8));
+                            runOnDevice(stepOf("gaussian sigma=100"), randomImage({400, 400}, SampleType::UInt8));
                         }),
                         "2: gaussian: even in tiles, this needs 1.4 MB");
     }

@@ -1,6 +1,6 @@
 // Plants faults in a right device's results for each case of the self-test. The checks must catch every one.
 
-#include "engine/devices/families.h"
+#include "engine/devices/kernel_families.h"
 #include "engine/verify/reference_check.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
@@ -43,39 +43,40 @@ Mutants<Image> mutantsOf(const Image& right)
     return mutants;
 }
 
-template <typename Finding>
-void moveBy(Finding& finding, float pixels)
+template <typename Detection>
+void moveBy(Detection& detection, float pixels)
 {
-    finding.*Schema<Finding>::fields.front().member += pixels;
-    if constexpr (std::is_same_v<Finding, Object>) {
-        for (Point& corner : finding.corners)
+    detection.*Schema<Detection>::fields.front().member += pixels;
+    if constexpr (std::is_same_v<Detection, ObjectMatch>) {
+        for (Point& corner : detection.corners)
             corner.x += pixels;
     }
 }
 
 /// Each fault is in one finding: the strongest, one from the middle, or the weakest.
-template <typename Finding>
-Mutants<Findings> mutantsOfList(const Findings& right)
+template <typename Detection>
+Mutants<Detections> mutantsOfList(const Detections& right)
 {
     const std::size_t length = right.descriptors.length;
-    const std::size_t count = (right.*Schema<Finding>::list).value().size();
-    Mutants<Findings> mutants;
+    const std::size_t count = (right.*Schema<Detection>::list).value().size();
+    Mutants<Detections> mutants;
     for (const std::size_t index : std::set{std::size_t{0}, count / 2, count - 1}) {
-        const auto plant = [&](const char* name) -> std::vector<Finding>& {
-            return *(mutants.emplace_back(fmt::format("{} {} {}", Schema<Finding>::one, index, name), right).second.*
-                     Schema<Finding>::list);
+        const auto plant = [&](const char* name) -> std::vector<Detection>& {
+            return *(
+                mutants.emplace_back(fmt::format("{} {} {}", Schema<Detection>::singular, index, name), right).second.*
+                Schema<Detection>::list);
         };
         const auto descriptors = [&]() -> std::vector<float>& { return mutants.back().second.descriptors.values; };
-        const auto addCopy = [&](const char* name) -> Finding& {
-            std::vector<Finding>& list = plant(name);
+        const auto addCopy = [&](const char* name) -> Detection& {
+            std::vector<Detection>& list = plant(name);
             std::copy_n(right.descriptors.values.begin() + index * length, length, std::back_inserter(descriptors()));
-            return list.emplace_back(Finding(list.at(index)));
+            return list.emplace_back(Detection(list.at(index)));
         };
-        std::vector<Finding>& shorter = plant("lost");
+        std::vector<Detection>& shorter = plant("lost");
         shorter.erase(shorter.begin() + index);
         descriptors().erase(descriptors().begin() + index * length, descriptors().begin() + (index + 1) * length);
-        moveBy(plant("moved").at(index), std::is_same_v<Finding, Segment> ? 3 : 1.5F);
-        plant("rescored").at(index).*Schema<Finding>::fields.back().member *= 0.85F;
+        moveBy(plant("moved").at(index), std::is_same_v<Detection, Segment> ? 3 : 1.5F);
+        plant("rescored").at(index).*Schema<Detection>::fields.back().member *= 0.85F;
         addCopy("doubled");
         moveBy(addCopy("added"), 50);
         if (length > 0) {
@@ -141,16 +142,16 @@ private Q_SLOTS:
         const FrameResult right = runOnFrames({trial.step}, trial.frames).results.at(0);
         ReferenceCheck check(operationOf(trial.step), trial.frames,
                              ReferenceCheck::referenceOf(trial.step, std::vector<Frame>(trial.frames.size())));
-        if (!check.expected().front().picture.empty()) {
-            verifyEachIsCaught(check, right.picture, mutantsOf(right.picture));
+        if (!check.expected().front().image.empty()) {
+            verifyEachIsCaught(check, right.image, mutantsOf(right.image));
             return;
         }
-        Mutants<Findings> mutants;
-        right.findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
+        Mutants<Detections> mutants;
+        right.detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
             if (!list.empty())
-                mutants = mutantsOfList<Finding>(right.findings);
+                mutants = mutantsOfList<Detection>(right.detections);
         });
-        verifyEachIsCaught(check, right.findings, mutants);
+        verifyEachIsCaught(check, right.detections, mutants);
     }
 };
 

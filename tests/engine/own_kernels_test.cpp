@@ -1,11 +1,11 @@
-#include "engine/lab/examples.h"
+#include "engine/lab/kernel_example.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/sandbox/build_log.h"
 #include "engine/sandbox/kernel_text.h"
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QStringEncoder>
 #include <QtEndian>
@@ -15,19 +15,19 @@ namespace {
 
 QString errorIn(const Step& step)
 {
-    return errorOf([&] { runOnDevice(step, randomPicture({6, 1}, SampleType::UInt8)); });
+    return errorOf([&] { runOnDevice(step, randomImage({6, 1}, SampleType::UInt8)); });
 }
 
 class OwnKernelsTest : public QObject {
     Q_OBJECT
 
-    Scratch scratch_;
+    TempDir tempDir_;
 
     Step stepFor(const QByteArray& source, const QString& settings = {}) const
     {
         QFETCH_GLOBAL(const QString, trust);
         Step step = stepOf("kernel " + settings + trust);
-        step.settings.set(kernelFile, FileName{scratch_.write("k.cl", source)});
+        step.settings.set(kernelFile, FileName{tempDir_.write("k.cl", source)});
         return step;
     }
 
@@ -53,13 +53,13 @@ private Q_SLOTS:
         const Step step =
             kernel("out[i] = gain * in[i] + shift.y + ocellus_channel + 10 * ocellus_frame;",
                    "float gain, short2 shift, int ocellus_channel, int ocellus_frame", "gain=0.5 shift=[0;-3]");
-        for (const Image& picture :
-             {randomPicture({37, 23, 3}, SampleType::UInt8), randomPicture({1, 5}, SampleType::UInt8)}) {
-            const Image expected = pictureOf(picture.shape(), SampleType::Float32, [&](int x, int y, int c) {
-                return 0.5 * (255 - picture.at(x, y, c)) - 3 + c + 10;
+        for (const Image& image :
+             {randomImage({37, 23, 3}, SampleType::UInt8), randomImage({1, 5}, SampleType::UInt8)}) {
+            const Image expected = generateImage(image.shape(), SampleType::Float32, [&](int x, int y, int c) {
+                return 0.5 * (255 - image.at(x, y, c)) - 3 + c + 10;
             });
-            const Run run = runOnFrames({stepOf("invert"), step, stepOf("expression formula=v")}, {picture, picture});
-            QCOMPARE(relativeError(run.results.at(1).picture, expected), 0);
+            const RunOutput run = runOnFrames({stepOf("invert"), step, stepOf("expression formula=v")}, {image, image});
+            QCOMPARE(relativeError(run.results.at(1).image, expected), 0);
         }
     }
 
@@ -72,14 +72,14 @@ private Q_SLOTS:
             "  if (p.x < width && p.y < height) out[p.y * width + p.x] = read_imagef(in, s, p).x * get_local_size(0); "
             "}",
             "local=8x4");
-        const Image picture = randomPicture({13, 7, 3}, SampleType::Float32);
-        QCOMPARE(relativeError(runOnDevice(step, picture).picture, rescaled(picture, 8, 0, SampleType::Float32)), 0);
+        const Image image = randomImage({13, 7, 3}, SampleType::Float32);
+        QCOMPARE(relativeError(runOnDevice(step, image).image, rescaled(image, 8, 0, SampleType::Float32)), 0);
     }
 
     void anImageThatIsTooWideIsRefusedEachTime()
     {
         const Step step = stepFor("kernel void k(read_only image2d_t in, global float* out) {}");
-        const Image wide = randomPicture({1 << 19, 1}, SampleType::UInt8);
+        const Image wide = randomImage({1 << 19, 1}, SampleType::UInt8);
         for (int run = 0; run < 2; ++run)
             VERIFY_CONTAINS(errorOf([&] { runOnDevice(step, wide); }), "an image2d_t on this OpenCL device is at most");
     }
@@ -97,34 +97,34 @@ private Q_SLOTS:
         Step step = kernel("out[i] = plain[i] + 10 * (i % 3 == 2 ? triples[i / 3].z : 0);",
                            "constant uchar* plain, global const int3* triples");
         for (const char* name : {"plain", "triples"})
-            step.settings.set(Setting::ofKernel(name), FileName{scratch_.write("table.npy", bytes)});
-        const Image result = runOnDevice(step, randomPicture({6, 1}, SampleType::UInt8)).picture;
+            step.settings.set(Setting::forKernelArgument(name), FileName{tempDir_.write("table.npy", bytes)});
+        const Image result = runOnDevice(step, randomImage({6, 1}, SampleType::UInt8)).image;
         QVERIFY(std::ranges::equal(result.samples<float>(), std::array{1, 2, 33, 4, 5, 66}));
 
-        step.settings.set(Setting::ofKernel("plain"), 256.0);
+        step.settings.set(Setting::forKernelArgument("plain"), 256.0);
         VERIFY_CONTAINS(errorIn(step), "argument \"plain\": 256 does not fit its type, uchar");
     }
 
     void anArrayLastsThroughTheFramesButNotIntoTheNextRun()
     {
         const Step step = kernel("out[i] = sums[i] += in[i];", "global float* sums", "sums=[100;200]");
-        const std::vector<Image> ones(30, pictureOf({2, 1}, SampleType::UInt8, [](int, int, int) { return 1; }));
+        const std::vector<Image> ones(30, generateImage({2, 1}, SampleType::UInt8, [](int, int, int) { return 1; }));
         for (int run = 0; run < 2; ++run) {
             for (const FrameResult& result : runOnFrames({step}, ones).results)
-                QCOMPARE(result.picture.at(1, 0), 201 + result.frame.index);
+                QCOMPARE(result.image.at(1, 0), 201 + result.frame.index);
         }
     }
 
     void includesDefinesAndTypedefsWorkHoweverTheFileWasSaved()
     {
-        scratch_.write("parts.h", "#pragma once\r\ntypedef float real;\r\nreal twice(real v) { return 2 * v; }\r\n");
+        tempDir_.write("parts.h", "#pragma once\r\ntypedef float real;\r\nreal twice(real v) { return 2 * v; }\r\n");
         const QString source = "#include \"parts.h\"\r\n#include \"parts.h\"\r\n#if 0\r\n#include "
                                "\"absent.h\"\r\n#endif\r\n// gain = 3 (0 to 5)\r\n"
                                "kernel\u00A0void helper(int unused) {}\r\nkernel void k(global real* out, real gain) { "
                                "out[0] = twice(gain) + MORE; }";
         const Step step = stepFor(QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(source),
                                   "define.MORE=(1+1)");
-        QCOMPARE(runOnDevice(step, randomPicture({1, 1}, SampleType::UInt8)).picture.at(0, 0), 8);
+        QCOMPARE(runOnDevice(step, randomImage({1, 1}, SampleType::UInt8)).image.at(0, 0), 8);
     }
 
     void theGeneratorGivesPhiloxsPublishedVector()
@@ -134,19 +134,19 @@ private Q_SLOTS:
                     "  const uint4 bits = philox((uint4)(0x243F6A88U, 0x85A308D3U, 0x13198A2EU, 0x03707344U), "
                     "(uint2)(0xA4093822U, 0x299F31D0U));\n"
                     "  out[0] = all(bits == (uint4)(0xD16CFE09U, 0x94FDCCEBU, 0x5001E420U, 0x24126EA1U)); }");
-        QCOMPARE(runOnDevice(step, randomPicture({1, 1}, SampleType::UInt8)).picture.at(0, 0), 1);
+        QCOMPARE(runOnDevice(step, randomImage({1, 1}, SampleType::UInt8)).image.at(0, 0), 1);
     }
 
     void mistakesAreNamed()
     {
         VERIFY_CONTAINS(errorIn(kernel("\n\nout[i] = nope;")),
                         "it does not build:\nline 3, column 10: use of undeclared");
-        scratch_.write("broken.h", "\nnonsense;");
+        tempDir_.write("broken.h", "\nnonsense;");
         VERIFY_CONTAINS(errorIn(stepFor("#include \"broken.h\"")), "broken.h, line 2");
         for (int depth = 0; depth < 40; ++depth)
-            scratch_.write(QString("%1.h").arg(depth), QString("#include \"%1.h\"").arg(depth + 1).toUtf8());
+            tempDir_.write(QString("%1.h").arg(depth), QString("#include \"%1.h\"").arg(depth + 1).toUtf8());
         VERIFY_CONTAINS(errorIn(stepFor("#include \"0.h\"")), "too long with its includes");
-        scratch_.write("back.h", "#include \"k.cl\"\n#error it came round");
+        tempDir_.write("back.h", "#include \"k.cl\"\n#error it came round");
         VERIFY_CONTAINS(errorIn(stepFor("#include \"back.h\"")), "it came round");
         VERIFY_CONTAINS(errorIn(stepFor("kernel void a(global float* out) {} kernel void b(global float* out) {}")),
                         "say which with kernel=NAME");
@@ -162,8 +162,8 @@ private Q_SLOTS:
 
     void aCompilerThatIgnoresLineDirectivesIsUnderstood()
     {
-        const std::string header = scratch_.write("two.h", "// one\nnonsense;");
-        const KernelSource source({scratch_.path("k.cl"), "#include \"two.h\"\n\nnope;"},
+        const std::string header = tempDir_.write("two.h", "// one\nnonsense;");
+        const KernelSource source({tempDir_.path("k.cl"), "#include \"two.h\"\n\nnope;"},
                                   stepOf("kernel define.A=1").settings);
         const auto complaintAbout = [&](std::string_view word) {
             const std::string above = source.text().substr(0, source.text().find(word));
@@ -171,17 +171,17 @@ private Q_SLOTS:
         };
         const std::string log = complaintAbout("nonsense") + complaintAbout("nope");
         QCOMPARE(readableLog(log, source), "two.h:2:1: error: unknown\nk.cl:3:1: error: unknown");
-        const std::vector<BuildNote> notes = notesIn(log, source);
-        QCOMPARE(notes.size(), 2);
-        QCOMPARE(notes[0].file, header);
-        QCOMPARE(notes[1].line, 3);
+        const std::vector<BuildDiagnostic> diagnostics = parseDiagnostics(log, source);
+        QCOMPARE(diagnostics.size(), 2);
+        QCOMPARE(diagnostics[0].file, header);
+        QCOMPARE(diagnostics[1].line, 3);
     }
 
     void itIsRefusedOverTheBudget()
     {
-        const LimitedMemory limit(100'000);
+        const ScopedMemoryLimit limit(100'000);
         VERIFY_CONTAINS(errorOf([&] {
-                            runOnDevice(kernel("out[i] = 1;"), randomPicture({300, 200}, SampleType::UInt8));
+                            runOnDevice(kernel("out[i] = 1;"), randomImage({300, 200}, SampleType::UInt8));
                         }),
                         "cannot be cut into tiles");
     }
@@ -198,7 +198,7 @@ private Q_SLOTS:
                                            {-4, "wrote 5 values before the start"},
                                            {1e13, "k.cl\""},
                                            {1, "no error"}}) {
-            step.settings.set(Setting::ofKernel("reach"), reach);
+            step.settings.set(Setting::forKernelArgument("reach"), reach);
             step.settings.set(kernelTimeLimit, reach == 0 ? 2.0 : 60.0);
             VERIFY_CONTAINS(errorIn(step), words);
         }
@@ -206,9 +206,9 @@ private Q_SLOTS:
 
     void theSparseProductMatchesPlainCode()
     {
-        const Step step = findKernelExample("sparse-product").writeTo(scratch_.path("sparse"));
+        const Step step = findKernelExample("sparse-product").writeTo(tempDir_.path("sparse"));
         const auto numbersOf = [&]<typename Number>(const char* name, Number) {
-            const QByteArray bytes = scratch_.read(QString("sparse/%1.npy").arg(name));
+            const QByteArray bytes = tempDir_.read(QString("sparse/%1.npy").arg(name));
             const std::span numbers(reinterpret_cast<const Number*>(bytes.data() + 128),
                                     (bytes.size() - 128) / sizeof(Number));
             return std::vector(numbers.begin(), numbers.end());
@@ -222,16 +222,16 @@ private Q_SLOTS:
         QFETCH_GLOBAL(const QString, trust);
         Step chosen = step;
         chosen.settings.set(kernelIsTrusted, !trust.isEmpty());
-        const Run run = runOnFrames(
-            {chosen}, {scratch_.readPicture("sparse/vectors.npy", 0), scratch_.readPicture("sparse/vectors.npy", 1)});
+        const RunOutput run = runOnFrames(
+            {chosen}, {tempDir_.readImage("sparse/vectors.npy", 0), tempDir_.readImage("sparse/vectors.npy", 1)});
         for (const FrameResult& result : run.results) {
-            const Image expected = pictureOf({150, 100}, SampleType::Float32, [&](int x, int y, int) {
+            const Image expected = generateImage({150, 100}, SampleType::Float32, [&](int x, int y, int) {
                 double sum = 0;
                 for (int entry = starts[y * 150 + x]; entry < starts[y * 150 + x + 1]; ++entry)
                     sum += double{values[entry]} * result.frame.image.samples<float>()[columns[entry]];
                 return sum;
             });
-            QCOMPARE_LT(relativeError(result.picture, expected), 1e-5);
+            QCOMPARE_LT(relativeError(result.image, expected), 1e-5);
         }
     }
 };

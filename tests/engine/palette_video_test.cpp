@@ -1,7 +1,7 @@
 #include "engine/io/inputs.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/video_files.h"
 
 namespace ocellus::test {
@@ -42,55 +42,55 @@ class PaletteVideoTest : public QObject {
 private Q_SLOTS:
     void greyComesBackExactlyAfterASeek()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         std::vector<Image> frames(9);
         std::ranges::generate(frames, [seed = 0U]() mutable {
-            return randomPicture({32, 16}, SampleType::UInt8, ++seed);
+            return randomImage({32, 16}, SampleType::UInt8, ++seed);
         });
         for (const QString codec : {"rawvideo", "qtrle -g 4"}) {
-            QVERIFY(encode(scratch, frames, "gray", "-c:v " + codec + " a.mov"));
+            QVERIFY(encode(tempDir, frames, "gray", "-c:v " + codec + " a.mov"));
             for (const int index : {0, 6})
-                QCOMPARE(relativeError(scratch.readPicture("a.mov", index), frames[index]), 0);
+                QCOMPARE(relativeError(tempDir.readImage("a.mov", index), frames[index]), 0);
         }
     }
 
     void aColourPaletteGivesRgbAndAGreyOneGrey()
     {
-        const Scratch scratch;
-        scratch.write("grey.avi", paletteAvi(aviPalette([](int i, int) { return 255 - i; }), aviFrames({1, 2, 3}), 3));
-        QCOMPARE(scratch.readPicture("grey.avi", 2).shape().channels, 1);
-        QCOMPARE(scratch.readPicture("grey.avi", 2).at(5, 5), 252);
+        const TempDir tempDir;
+        tempDir.write("grey.avi", paletteAvi(aviPalette([](int i, int) { return 255 - i; }), aviFrames({1, 2, 3}), 3));
+        QCOMPARE(tempDir.readImage("grey.avi", 2).shape().channels, 1);
+        QCOMPARE(tempDir.readImage("grey.avi", 2).at(5, 5), 252);
 
-        scratch.write("bgr.avi", paletteAvi(aviPalette([](int i, int c) { return i * c; }), aviFrames({1, 2, 30}), 3));
-        const Image rgb = pictureOf({16, 8, 3}, SampleType::UInt8, [](int, int, int c) { return 60 - 30 * c; });
-        QCOMPARE(relativeError(scratch.readPicture("bgr.avi", 2), rgb), 0);
+        tempDir.write("bgr.avi", paletteAvi(aviPalette([](int i, int c) { return i * c; }), aviFrames({1, 2, 30}), 3));
+        const Image rgb = generateImage({16, 8, 3}, SampleType::UInt8, [](int, int, int c) { return 60 - 30 * c; });
+        QCOMPARE(relativeError(tempDir.readImage("bgr.avi", 2), rgb), 0);
     }
 
     void imageJsLookupTableIsForDisplayOnly()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const QByteArray invertedGreen = aviPalette([](int i, int c) { return c == 1 ? 255 - i : 0; });
-        scratch.write("a.avi", paletteAvi(invertedGreen, aviFrames({20, 180}), 2, "ImageJ AVI     "));
-        QCOMPARE(scratch.readPicture("a.avi", 1).shape().channels, 1);
-        QCOMPARE(scratch.readPicture("a.avi", 1).at(0, 0), 180);
+        tempDir.write("a.avi", paletteAvi(invertedGreen, aviFrames({20, 180}), 2, "ImageJ AVI     "));
+        QCOMPARE(tempDir.readImage("a.avi", 1).shape().channels, 1);
+        QCOMPARE(tempDir.readImage("a.avi", 1).at(0, 0), 180);
     }
 
     void aChangeOfPaletteHoldsFromItsFrameOn()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const QByteArray change = riffChunk("00pc", littleEndianBytes(1, {9, 1, 0, 0, 70, 70, 70, 0}));
-        scratch.write("a.avi", paletteAvi(aviPalette([](int i, int) { return i; }),
+        tempDir.write("a.avi", paletteAvi(aviPalette([](int i, int) { return i; }),
                                           aviFrames({9, 9}) + change + aviFrames({9, 9}), 4));
-        QCOMPARE(scratch.readPicture("a.avi", 3).at(0, 0), 70);
-        QCOMPARE(scratch.readPicture("a.avi", 1).at(0, 0), 9);
+        QCOMPARE(tempDir.readImage("a.avi", 3).at(0, 0), 70);
+        QCOMPARE(tempDir.readImage("a.avi", 1).at(0, 0), 9);
     }
 
     void droppedFramesAtTheEndAreNoDamage()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const QByteArray chunks = aviFrames({1, 2, -1, 3, -1, -1, -1, -1, -1, -1});
         Inputs video(
-            std::vector{scratch.write("a.avi", paletteAvi(aviPalette([](int i, int) { return i; }), chunks, 10))});
+            std::vector{tempDir.write("a.avi", paletteAvi(aviPalette([](int i, int) { return i; }), chunks, 10))});
         QCOMPARE(video.frameCount(), 3);
         QCOMPARE(video.read(2, allocateOnHeap).time, 3.0 / 7);
     }

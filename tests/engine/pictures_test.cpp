@@ -1,11 +1,11 @@
 #include "engine/core/opencv_view.h"
+#include "engine/io/image_writer.h"
 #include "engine/io/inputs.h"
-#include "engine/io/picture_writer.h"
 #include "engine/io/tiff_file.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/property.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QDir>
 #include <opencv2/imgcodecs.hpp>
@@ -13,10 +13,10 @@
 namespace ocellus::test {
 namespace {
 
-QByteArray encoded(const char* ending, const Image& picture, const std::vector<int>& options = {})
+QByteArray encoded(const char* ending, const Image& image, const std::vector<int>& options = {})
 {
     std::vector<unsigned char> bytes;
-    cv::imencode(ending, viewOf(picture), bytes, options);
+    cv::imencode(ending, asMat(image), bytes, options);
     return {reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)};
 }
 
@@ -26,9 +26,9 @@ QByteArray npyFile(const char* description, const char* hex)
     return QByteArray("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header + QByteArray::fromHex(hex);
 }
 
-QList<float> valuesOf(const Image& picture)
+QList<float> valuesOf(const Image& image)
 {
-    const Image floats = picture.as(SampleType::Float32);
+    const Image floats = image.as(SampleType::Float32);
     return {floats.samples<float>().begin(), floats.samples<float>().end()};
 }
 
@@ -60,21 +60,21 @@ void writeTiff(const std::string& path, const char* mode, Tags tags, const QStri
     }
 }
 
-class PicturesTest : public QObject {
+class ImagesTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
     void whatIsWrittenReadsBackTheSame()
     {
-        const Scratch scratch;
-        QVERIFY(holds([&] {
+        const TempDir tempDir;
+        QVERIFY(checkProperty([&] {
             const QString name = QString("a.") + *rc::gen::element<const char*>("npy", "tif", "png");
             const auto type = static_cast<SampleType>(*rc::gen::inRange(0, name == "a.png" ? 2 : 3));
             // A stack of grey frames three or four wide would be taken for colour.
             const Shape shape{*rc::gen::inRange(5, 40), *rc::gen::inRange(1, 40), *rc::gen::element(1, 3)};
             std::vector<Image> frames(name == "a.png" ? 1 : *rc::gen::inRange(1, 4));
-            std::ranges::generate(frames, [&, seed = 0U]() mutable { return randomPicture(shape, type, ++seed); });
-            Inputs inputs(std::vector{scratch.write(name, frames)});
+            std::ranges::generate(frames, [&, seed = 0U]() mutable { return randomImage(shape, type, ++seed); });
+            Inputs inputs(std::vector{tempDir.write(name, frames)});
             RC_ASSERT(inputs.frameCount() == std::ssize(frames));
             for (int i = 0; i < inputs.frameCount(); ++i)
                 RC_ASSERT(relativeError(inputs.read(i, allocateOnHeap).image, frames[i]) == 0.0);
@@ -83,49 +83,50 @@ private Q_SLOTS:
 
     void stillsAreToldByContentAndComeAsRgb()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const Image bgr =
-            pictureOf({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 30 + 100 * channel; });
+            generateImage({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 30 + 100 * channel; });
         const Image rgb =
-            pictureOf({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 230 - 100 * channel; });
+            generateImage({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 230 - 100 * channel; });
         for (const char* ending : {".png", ".jpg", ".webp", ".bmp", ".tif"}) {
-            scratch.write("misnamed.mp4", encoded(ending, bgr));
-            QCOMPARE_LT(relativeError(scratch.readPicture("misnamed.mp4"), rgb), 0.01);
+            tempDir.write("misnamed.mp4", encoded(ending, bgr));
+            QCOMPARE_LT(relativeError(tempDir.readImage("misnamed.mp4"), rgb), 0.01);
         }
     }
 
     void jpegStandsUprightByItsExif()
     {
-        const Scratch scratch;
-        QByteArray jpeg =
-            encoded(".jpg", pictureOf({32, 16}, SampleType::UInt8, [](int x, int, int) { return x < 16 ? 255 : 0; }));
+        const TempDir tempDir;
+        QByteArray jpeg = encoded(
+            ".jpg", generateImage({32, 16}, SampleType::UInt8, [](int x, int, int) { return x < 16 ? 255 : 0; }));
         jpeg.insert(2, QByteArray::fromHex(
                            "ffe1 0022 457869660000 4d4d002a00000008 0001 0112 0003 00000001 00060000 00000000"));
-        scratch.write("a.jpg", jpeg);
-        const Image upright = pictureOf({16, 32}, SampleType::UInt8, [](int, int y, int) { return y < 16 ? 255 : 0; });
-        QCOMPARE_LT(relativeError(scratch.readPicture("a.jpg"), upright), 0.02);
+        tempDir.write("a.jpg", jpeg);
+        const Image upright =
+            generateImage({16, 32}, SampleType::UInt8, [](int, int y, int) { return y < 16 ? 255 : 0; });
+        QCOMPARE_LT(relativeError(tempDir.readImage("a.jpg"), upright), 0.02);
     }
 
     void webpStandsUprightByItsExif()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         constexpr int lossless = 101;
-        const Image picture = pictureOf({2, 1, 3}, SampleType::UInt8, [](int x, int, int) { return x + 1; });
+        const Image image = generateImage({2, 1, 3}, SampleType::UInt8, [](int x, int, int) { return x + 1; });
         const QByteArray body =
             "WEBPVP8X" + QByteArray::fromHex("0a000000 08000000 010000 000000") +
-            encoded(".webp", picture, {cv::IMWRITE_WEBP_QUALITY, lossless}).mid(12) + "EXIF" +
+            encoded(".webp", image, {cv::IMWRITE_WEBP_QUALITY, lossless}).mid(12) + "EXIF" +
             QByteArray::fromHex("1a000000 49492a0008000000 0100 1201 0300 01000000 08000000 00000000");
-        scratch.write("a.webp", "RIFF" + QByteArray(1, static_cast<char>(body.size())).append(3, '\0') + body);
-        QCOMPARE(scratch.readPicture("a.webp").shape().height, 2);
-        QCOMPARE(valuesOf(scratch.readPicture("a.webp")), QList<float>({2, 2, 2, 1, 1, 1}));
+        tempDir.write("a.webp", "RIFF" + QByteArray(1, static_cast<char>(body.size())).append(3, '\0') + body);
+        QCOMPARE(tempDir.readImage("a.webp").shape().height, 2);
+        QCOMPARE(valuesOf(tempDir.readImage("a.webp")), QList<float>({2, 2, 2, 1, 1, 1}));
     }
 
     void npyKeepsItsValues()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const auto read = [&](const char* description, const char* hex) {
-            scratch.write("a.npy", npyFile(description, hex));
-            return valuesOf(scratch.readPicture("a.npy"));
+            tempDir.write("a.npy", npyFile(description, hex));
+            return valuesOf(tempDir.readImage("a.npy"));
         };
         QCOMPARE(read("'descr': '>i2', 'fortran_order': True, 'shape': (2, 2)", "fffe 0001 0100 0003"),
                  QList<float>({-2, 256, 1, 3}));
@@ -174,73 +175,73 @@ private Q_SLOTS:
         QFETCH(const Tags, tags);
         QFETCH(const QString, hex);
         QFETCH(const QList<float>, values);
-        const Scratch scratch;
-        writeTiff(scratch.path("a.tif"), mode.constData(), tags, hex);
-        QCOMPARE(valuesOf(scratch.readPicture("a.tif")), values);
+        const TempDir tempDir;
+        writeTiff(tempDir.path("a.tif"), mode.constData(), tags, hex);
+        QCOMPARE(valuesOf(tempDir.readImage("a.tif")), values);
     }
 
     void tiffKeepsItsScale()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const PixelSize size{0.25, 0.3, 2.5};
-        const auto writer = openTiffWriter(scratch.path("a.tif"), {});
-        writer->write({.frame = {.pixelSize = size}, .picture = randomPicture({3, 2}, SampleType::UInt8)});
+        const auto writer = openTiffWriter(tempDir.path("a.tif"), {});
+        writer->write({.frame = {.pixelSize = size}, .image = randomImage({3, 2}, SampleType::UInt8)});
         writer->close()->commit();
-        QVERIFY(Inputs(std::vector{scratch.path("a.tif")}).read(0, allocateOnHeap).pixelSize == size);
+        QVERIFY(Inputs(std::vector{tempDir.path("a.tif")}).read(0, allocateOnHeap).pixelSize == size);
     }
 
     void foldersRunInNaturalOrderPastStrayFiles()
     {
-        const Scratch scratch;
-        const Image picture = randomPicture({2, 2}, SampleType::UInt8);
-        const std::vector expected{scratch.write("s 2.png", picture), scratch.write("S 9.tif", picture),
-                                   scratch.write("s 10", encoded(".png", picture))};
-        scratch.write("notes.txt", "text");
-        scratch.write("._s 2.png", "fork");
-        QVERIFY(QDir(scratch.folder()).mkdir("more.png"));
-        QVERIFY(Inputs(std::vector{scratch.folder().toStdString()}).files() == expected);
+        const TempDir tempDir;
+        const Image image = randomImage({2, 2}, SampleType::UInt8);
+        const std::vector expected{tempDir.write("s 2.png", image), tempDir.write("S 9.tif", image),
+                                   tempDir.write("s 10", encoded(".png", image))};
+        tempDir.write("notes.txt", "text");
+        tempDir.write("._s 2.png", "fork");
+        QVERIFY(QDir(tempDir.folder()).mkdir("more.png"));
+        QVERIFY(Inputs(std::vector{tempDir.folder().toStdString()}).files() == expected);
     }
 
     void brokenFilesAreRefusedByNameAndCause_data()
     {
         QTest::addColumn<QByteArray>("bytes");
         QTest::addColumn<QString>("cause");
-        const Scratch scratch;
-        const Image picture = randomPicture({64, 64, 3}, SampleType::UInt8);
+        const TempDir tempDir;
+        const Image image = randomImage({64, 64, 3}, SampleType::UInt8);
         for (const char* ending : {".png", ".jpg", ".webp", ".bmp", ".tif"})
-            QTest::newRow(ending) << encoded(ending, picture).chopped(500) << "cut short";
-        scratch.write("a.npy", picture);
-        QTest::newRow(".npy") << scratch.read("a.npy").chopped(1) << "cut short";
+            QTest::newRow(ending) << encoded(ending, image).chopped(500) << "cut short";
+        tempDir.write("a.npy", image);
+        QTest::newRow(".npy") << tempDir.read("a.npy").chopped(1) << "cut short";
         QTest::newRow("empty") << QByteArray() << "empty";
         QTest::newRow("text") << QByteArray("hello\n").repeated(999) << "not a PNG";
         QTest::newRow("complex") << npyFile("'descr': '<c8', 'fortran_order': False, 'shape': (1, 1)", "")
                                  << "only integers and floats";
 
         const QString vast = "900000×900000";
-        QTest::newRow("vast PNG") << encoded(".png", picture).replace(16, 8, QByteArray::fromHex("000dbba0000dbba0"))
+        QTest::newRow("vast PNG") << encoded(".png", image).replace(16, 8, QByteArray::fromHex("000dbba0000dbba0"))
                                   << vast;
-        QTest::newRow("vast BMP") << encoded(".bmp", picture).replace(18, 8, QByteArray::fromHex("a0bb0d00a0bb0d00"))
+        QTest::newRow("vast BMP") << encoded(".bmp", image).replace(18, 8, QByteArray::fromHex("a0bb0d00a0bb0d00"))
                                   << vast;
         QTest::newRow("vast .npy") << npyFile("'descr': '|u1', 'fortran_order': False, 'shape': (900000, 900000)", "")
                                    << vast;
-        writeTiff(scratch.path("a.tif"), "w",
+        writeTiff(tempDir.path("a.tif"), "w",
                   {{TIFFTAG_IMAGEWIDTH, 900000}, {TIFFTAG_IMAGELENGTH, 900000}, {TIFFTAG_ROWSPERSTRIP, 1}}, "00");
-        QTest::newRow("vast TIFF") << scratch.read("a.tif") << vast;
+        QTest::newRow("vast TIFF") << tempDir.read("a.tif") << vast;
     }
 
     void brokenFilesAreRefusedByNameAndCause()
     {
         QFETCH(const QByteArray, bytes);
         QFETCH(const QString, cause);
-        const Scratch scratch;
-        const QString path = QString::fromStdString(scratch.write("broken.txt", bytes));
-        const QString error = errorOf([&] { scratch.readPicture("broken.txt"); });
+        const TempDir tempDir;
+        const QString path = QString::fromStdString(tempDir.write("broken.txt", bytes));
+        const QString error = errorOf([&] { tempDir.readImage("broken.txt"); });
         VERIFY_CONTAINS(error, "1: Cannot read \"" + path);
         VERIFY_CONTAINS(error, cause);
     }
 };
 
-OCELLUS_SUITE(pictures, PicturesTest);
+OCELLUS_SUITE(images, ImagesTest);
 
 } // namespace
 } // namespace ocellus::test

@@ -1,7 +1,7 @@
-#include "engine/io/picture_writer.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "engine/io/image_writer.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 namespace ocellus::test {
 namespace {
@@ -13,23 +13,24 @@ struct PngRun {
 
     PngRun(const Image& source, const QList<QList<float>>& frames)
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         std::vector<std::unique_ptr<StagedFile>> files;
         {
-            const PictureOptions options{.onWarning = [this](const std::string& text) { warnings << text.c_str(); }};
+            const ImageWriterOptions options{
+                .onWarning = [this](const std::string& text) { warnings << text.c_str(); }};
             for (const QList<float>& values : frames) {
                 const auto writer =
-                    openPictureWriter(scratch.path(QString("%1.png").arg(files.size())), PictureUse::Measured, options);
+                    openImageWriter(tempDir.path(QString("%1.png").arg(files.size())), ImagePurpose::Analysis, options);
                 writer->write({.frame = {source},
-                               .picture = pictureOf({static_cast<int>(values.size()), 1}, SampleType::Float32,
-                                                    [&](int x, int, int) { return values[x]; })});
+                               .image = generateImage({static_cast<int>(values.size()), 1}, SampleType::Float32,
+                                                      [&](int x, int, int) { return values[x]; })});
                 files.push_back(writer->close());
             }
             std::ranges::for_each(files, &StagedFile::commit);
         }
         // A file that was left aside would be among the names, and fail the comparison.
-        for (const QString& name : scratch.names()) {
-            const Image image = scratch.readPicture(name).as(SampleType::Float32);
+        for (const QString& name : tempDir.names()) {
+            const Image image = tempDir.readImage(name).as(SampleType::Float32);
             read.emplace_back(image.samples<float>().begin(), image.samples<float>().end());
         }
     }
@@ -40,8 +41,8 @@ class PngOutputTest : public QObject {
 
     using Rows = QList<QList<float>>;
 
-    Image bytes_ = randomPicture({8, 8}, SampleType::UInt8);
-    Image floats_ = randomPicture({8, 8}, SampleType::Float32);
+    Image bytes_ = randomImage({8, 8}, SampleType::UInt8);
+    Image floats_ = randomImage({8, 8}, SampleType::Float32);
 
 private Q_SLOTS:
     void fractionsKeepTheirShades()

@@ -1,6 +1,6 @@
 #include "engine/io/inputs.h"
-#include "tests/support/files.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 namespace ocellus::test {
 namespace {
@@ -34,19 +34,19 @@ private Q_SLOTS:
     {
         QFETCH(const QByteArray, bytes);
         QFETCH(const QList<float>, values);
-        const Scratch scratch;
-        scratch.write("a", bytes);
-        const Image image = scratch.readPicture("a").as(SampleType::Float32);
+        const TempDir tempDir;
+        tempDir.write("a", bytes);
+        const Image image = tempDir.readImage("a").as(SampleType::Float32);
         QCOMPARE(QList<float>(image.samples<float>().begin(), image.samples<float>().end()), values);
     }
 
     void allImagesOfAFileAndOfAFolderAreFrames()
     {
-        const Scratch scratch;
-        scratch.write("1.pgm", QByteArray("P5 1 1 255\n\1P2 1 1 9 2\nP5 2 1 255\n\3\3\n"));
-        scratch.write("2", QByteArray("P5 1 1 255\n\4"));
-        scratch.write("notes.txt", QByteArray("P1 is the first position"));
-        Inputs folder(std::vector{scratch.folder().toStdString()});
+        const TempDir tempDir;
+        tempDir.write("1.pgm", QByteArray("P5 1 1 255\n\1P2 1 1 9 2\nP5 2 1 255\n\3\3\n"));
+        tempDir.write("2", QByteArray("P5 1 1 255\n\4"));
+        tempDir.write("notes.txt", QByteArray("P1 is the first position"));
+        Inputs folder(std::vector{tempDir.folder().toStdString()});
         QCOMPARE(folder.frameCount(), 4);
         for (int i = 0; i < 4; ++i)
             QCOMPARE(folder.read(i, allocateOnHeap).image.at(0, 0), i + 1);
@@ -54,7 +54,7 @@ private Q_SLOTS:
 
     void brokenFilesAreRefused()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         for (const auto& [bytes, cause] : {std::pair("P5 2 2 255\nabc", "cut short"),
                                            {"P2 2 2 255\n100 200 30", "cut short"},
                                            {"P5 1 1 255\naP5 1", "cut short"},
@@ -62,8 +62,8 @@ private Q_SLOTS:
                                            {"P2 1 1 255\n-1", "no valid number"},
                                            {"P5 1 1 70000\nab", "70000"},
                                            {"P5 900000 900000 255\n", "900000×900000"}}) {
-            scratch.write("a.pgm", QByteArray(bytes));
-            VERIFY_CONTAINS(errorOf([&] { scratch.readPicture("a.pgm"); }), cause);
+            tempDir.write("a.pgm", QByteArray(bytes));
+            VERIFY_CONTAINS(errorOf([&] { tempDir.readImage("a.pgm"); }), cause);
         }
     }
 };

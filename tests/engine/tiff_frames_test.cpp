@@ -1,6 +1,6 @@
 #include "engine/io/inputs.h"
-#include "tests/support/files.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/tiff_builder.h"
 
 #include <tiff.h>
@@ -16,10 +16,10 @@ class TiffFramesTest : public QObject {
     const TiffBuilder tiff_{};
 
     /// The last sample of each frame.
-    static QList<int> framesOf(const TiffBuilder& file, const PlaneChoice& choice = {})
+    static QList<int> framesOf(const TiffBuilder& file, const PlaneSelection& choice = {})
     {
-        const Scratch scratch;
-        Inputs inputs(std::vector{scratch.write("a.tif", file.bytes())}, BadFiles::Refuse, choice);
+        const TempDir tempDir;
+        Inputs inputs(std::vector{tempDir.write("a.tif", file.bytes())}, OpenErrorPolicy::Throw, choice);
         QList<int> values;
         for (int index = 0; index < inputs.frameCount(); ++index) {
             const Image image = inputs.read(index, allocateOnHeap).image;

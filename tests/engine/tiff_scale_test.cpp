@@ -1,6 +1,6 @@
 #include "engine/io/inputs.h"
-#include "tests/support/files.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/tiff_builder.h"
 
 #include <QtEndian>
@@ -19,8 +19,8 @@ class TiffScaleTest : public QObject {
     /// In micrometres, as "x y z"; empty for none.
     static QString sizeOf(const TiffBuilder& file, int frame = 0)
     {
-        const Scratch scratch;
-        Inputs inputs(std::vector{scratch.write("a.tif", file.bytes())});
+        const TempDir tempDir;
+        Inputs inputs(std::vector{tempDir.write("a.tif", file.bytes())});
         const std::optional<PixelSize> size = inputs.read(frame, allocateOnHeap).pixelSize;
         if (!size)
             return inputs.isCalibrated() ? "only other frames have one" : "";

@@ -1,6 +1,6 @@
 #include "engine/io/inputs.h"
-#include "tests/support/files.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/tiff_builder.h"
 
 #include <tiff.h>
@@ -22,9 +22,9 @@ class TiffValuesTest : public QObject {
     {
         TiffBuilder file;
         file.addPage(2, 1, QByteArray::fromHex(hex), fields);
-        const Scratch scratch;
-        scratch.write("a.tif", file.bytes());
-        const Image image = scratch.readPicture("a.tif").as(SampleType::Float32);
+        const TempDir tempDir;
+        tempDir.write("a.tif", file.bytes());
+        const Image image = tempDir.readImage("a.tif").as(SampleType::Float32);
         return {image.samples<float>().begin(), image.samples<float>().end()};
     }
 

@@ -1,7 +1,7 @@
 #include "engine/io/inputs.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 namespace ocellus::test {
 namespace {
@@ -41,9 +41,9 @@ private Q_SLOTS:
     {
         QFETCH(const QByteArray, start);
         QFETCH(const QString, name);
-        const Scratch scratch;
-        scratch.write("a", start.leftJustified(2000, '\0'));
-        const QString error = errorOf([&] { scratch.readPicture("a"); });
+        const TempDir tempDir;
+        tempDir.write("a", start.leftJustified(2000, '\0'));
+        const QString error = errorOf([&] { tempDir.readImage("a"); });
         VERIFY_CONTAINS(error, "1: Cannot read");
         VERIFY_CONTAINS(error, name);
         QVERIFY2(!error.contains("damaged"), qPrintable(error));
@@ -51,20 +51,20 @@ private Q_SLOTS:
 
     void aFolderOfThemIsNamedButOneAmongImagesIsSkipped()
     {
-        const Scratch scratch;
-        const std::vector folder{scratch.folder().toStdString()};
-        scratch.write("1.dcm", QByteArray(128, '\0') + "DICM");
+        const TempDir tempDir;
+        const std::vector folder{tempDir.folder().toStdString()};
+        tempDir.write("1.dcm", QByteArray(128, '\0') + "DICM");
         VERIFY_CONTAINS(errorOf([&] { Inputs{folder}; }), "\"1.dcm\" is a DICOM file");
-        scratch.write("2.png", randomPicture({2, 2}, SampleType::UInt8));
+        tempDir.write("2.png", randomImage({2, 2}, SampleType::UInt8));
         QCOMPARE(Inputs(folder).frameCount(), 1);
     }
 
     void pixelsAreNotTakenForASignature()
     {
-        const Scratch scratch;
-        scratch.write("a.pgm",
+        const TempDir tempDir;
+        tempDir.write("a.pgm",
                       QByteArray("P5 20 10 255\n").leftJustified(128, 'x') + QByteArray("DICM").leftJustified(85));
-        QCOMPARE(scratch.readPicture("a.pgm").shape().width, 20);
+        QCOMPARE(tempDir.readImage("a.pgm").shape().width, 20);
     }
 };
 

@@ -1,19 +1,20 @@
-#include "engine/run/still_frames.h"
+#include "engine/run/memory_frame_source.h"
 #include "engine/samples/scenes.h"
 #include "engine/verify/verify.h"
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 namespace ocellus::test {
 namespace {
 
 std::vector<StepVerdict> verdictsOn(const Pipeline& pipeline, const std::vector<Image>& frames)
 {
-    return verify(
-               executor(),
-               {std::make_shared<StillFrames>(frames), {0, static_cast<int>(frames.size())}, pipeline, listDevices()})
+    return verify(executor(), {std::make_shared<MemoryFrameSource>(frames),
+                               {0, static_cast<int>(frames.size())},
+                               pipeline,
+                               listDevices()})
         .value();
 }
 
@@ -23,17 +24,18 @@ class VerifyTest : public QObject {
 private Q_SLOTS:
     void everyOperationHasAReferenceThatAgrees()
     {
-        const Scratch scratch;
-        const Image scene = drawLeaves({400, 300}, 1);
-        const std::vector frames{viewFrom(scene, {240, 180}, {200, 150}), viewFrom(scene, {240, 180}, {204.5, 147, 2})};
+        const TempDir tempDir;
+        const Image scene = drawDeadLeaves({400, 300}, 1);
+        const std::vector frames{renderView(scene, {240, 180}, {200, 150}),
+                                 renderView(scene, {240, 180}, {204.5, 147, 2})};
         for (const OperationInfo* operation : catalogue()) {
             Step step{operation};
             if (operation->name == "expression")
                 step = stepOf("expression formula=v/3+frame");
             if (operation->name == "match") {
                 step = stepOf("match steep-views=false");
-                step.settings.set(*operation->pictureSetting(),
-                                  FileName{scratch.write("part.png", scene.cut({110, 80, 290, 220}))});
+                step.settings.set(*operation->imageSetting(),
+                                  FileName{tempDir.write("part.png", scene.cropped({110, 80, 290, 220}))});
             }
             if (operation->name == "track")
                 VERIFY_CONTAINS(verdictsOn({step}, frames).at(0).describe().c_str(),
@@ -46,7 +48,7 @@ private Q_SLOTS:
     void cancellationAndTiesAreNoFaults()
     {
         // Flat areas leave only rounding error under weights that sum to zero, and a symmetric edge is full of ties.
-        const Image shapes = pictureOf({120, 90}, SampleType::Float32, [](int x, int y, int) {
+        const Image shapes = generateImage({120, 90}, SampleType::Float32, [](int x, int y, int) {
             return std::hypot(x - 40, y - 45) < 25 || (x > 80 && x < 110 && y > 10 && y < 80) ? 50000.3 : 49000.7;
         });
         for (const char* steps : {"convolve weights=[0.1,0.7,0.1;0.3,-2.4,0.3;0.1,0.7,0.1]", "gaussian | canny",
@@ -60,7 +62,7 @@ private Q_SLOTS:
     {
         // The variances of neighbouring splits then differ by less than a float can tell.
         for (const int bright : {170, 185, 200, 215}) {
-            const Image image = pictureOf({1500, 1000}, SampleType::UInt8, [&](int x, int y, int) {
+            const Image image = generateImage({1500, 1000}, SampleType::UInt8, [&](int x, int y, int) {
                 return y == 0 && x < 256 ? x : (x < 1000 ? 50 : bright) + (x + y) % 9;
             });
             VERIFY_CONTAINS(verdictsOn({stepOf("threshold")}, {image}).at(0).describe().c_str(),
@@ -70,8 +72,8 @@ private Q_SLOTS:
 
     void bothConvolutionsAgreeBesideAHotPixel()
     {
-        const Image hot = pictureOf({96, 96}, SampleType::Float32,
-                                    [](int x, int y, int) { return x == 9 && y == 9 ? 4e9 : 1 + (x * y) % 3; });
+        const Image hot = generateImage({96, 96}, SampleType::Float32,
+                                        [](int x, int y, int) { return x == 9 && y == 9 ? 4e9 : 1 + (x * y) % 3; });
         const auto verdictBy = [&](const QString& method) {
             return verdictsOn({stepOf("convolve preset=disc size=13 method=" + method)}, {hot}).at(0).outcome;
         };

@@ -1,8 +1,8 @@
+#include "engine/io/image_writer.h"
 #include "engine/io/inputs.h"
-#include "engine/io/picture_writer.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 #include "tests/support/video_files.h"
 
 namespace ocellus::test {
@@ -15,7 +15,8 @@ std::vector<Image> numberedClip()
 {
     std::vector<Image> frames(clipFrames);
     for (int n = 0; n < clipFrames; ++n)
-        frames[n] = pictureOf({96, 32}, SampleType::UInt8, [n](int x, int, int) { return (n >> (x / 16) & 1) * 255; });
+        frames[n] =
+            generateImage({96, 32}, SampleType::UInt8, [n](int x, int, int) { return (n >> (x / 16) & 1) * 255; });
     return frames;
 }
 
@@ -51,9 +52,9 @@ private Q_SLOTS:
     {
         QFETCH(const QString, arguments);
         QFETCH(const double, lastTime);
-        const Scratch scratch;
-        QVERIFY(encode(scratch, numberedClip(), "gray", arguments));
-        const std::vector path{scratch.path(arguments.section(' ', -1))};
+        const TempDir tempDir;
+        QVERIFY(encode(tempDir, numberedClip(), "gray", arguments));
+        const std::vector path{tempDir.path(arguments.section(' ', -1))};
         Inputs video(path);
         QCOMPARE(video.frameCount(), clipFrames);
         for (int i = 0; i < clipFrames; ++i)
@@ -67,94 +68,94 @@ private Q_SLOTS:
 
     void coloursFollowTheMatrixAndRange()
     {
-        const Scratch scratch;
-        const Image colour = pictureOf({32, 32, 3}, SampleType::UInt8, [](int, int, int channel) {
+        const TempDir tempDir;
+        const Image colour = generateImage({32, 32, 3}, SampleType::UInt8, [](int, int, int channel) {
             return std::array{200, 40, 90}.at(channel);
         });
         for (const char* tags : {"bt709:out_range=tv -colorspace bt709 -color_range tv",
                                  "bt2020:out_range=tv -colorspace bt2020nc -color_range tv",
                                  "smpte240m:out_range=tv -colorspace smpte240m -color_range tv",
                                  "bt601:out_range=pc -colorspace bt470bg -color_range pc"}) {
-            QVERIFY(encode(scratch, {colour}, "rgb24",
+            QVERIFY(encode(tempDir, {colour}, "rgb24",
                            QString("-c:v ffv1 -pix_fmt yuv420p -vf scale=out_color_matrix=%1 a.mkv").arg(tags)));
-            QCOMPARE_LT(relativeError(scratch.readPicture("a.mkv"), colour), 0.012);
+            QCOMPARE_LT(relativeError(tempDir.readImage("a.mkv"), colour), 0.012);
         }
     }
 
     void deepGreyKeepsItsValues()
     {
-        const Scratch scratch;
-        const Image deep = randomPicture({24, 20}, SampleType::UInt16);
+        const TempDir tempDir;
+        const Image deep = randomImage({24, 20}, SampleType::UInt16);
         const Image tenBits = rescaled(deep, 1023.0 / 65535, 0, SampleType::UInt16);
-        QVERIFY(encode(scratch, {deep}, "gray16le", "-c:v ffv1 16.mkv") &&
-                encode(scratch, {tenBits}, "gray10le", "-c:v ffv1 10.mkv"));
-        QCOMPARE(relativeError(scratch.readPicture("16.mkv"), deep), 0);
-        QCOMPARE(relativeError(scratch.readPicture("10.mkv"), tenBits), 0);
+        QVERIFY(encode(tempDir, {deep}, "gray16le", "-c:v ffv1 16.mkv") &&
+                encode(tempDir, {tenBits}, "gray10le", "-c:v ffv1 10.mkv"));
+        QCOMPARE(relativeError(tempDir.readImage("16.mkv"), deep), 0);
+        QCOMPARE(relativeError(tempDir.readImage("10.mkv"), tenBits), 0);
     }
 
     void aColourMosaicKeepsItsDepthAndHasNoSeams()
     {
-        const Scratch scratch;
-        QVERIFY(encode(scratch, {randomPicture({24, 20}, SampleType::UInt16)}, "bayer_rggb16le", "-c copy a.nut") &&
-                ffmpeg(scratch, "-i a.nut -vf scale=threads=1,format=rgb48le a.tif"));
-        const Image read = scratch.readPicture("a.nut");
+        const TempDir tempDir;
+        QVERIFY(encode(tempDir, {randomImage({24, 20}, SampleType::UInt16)}, "bayer_rggb16le", "-c copy a.nut") &&
+                ffmpeg(tempDir, "-i a.nut -vf scale=threads=1,format=rgb48le a.tif"));
+        const Image read = tempDir.readImage("a.nut");
         QCOMPARE(read.type(), SampleType::UInt16);
-        QCOMPARE(relativeError(read, scratch.readPicture("a.tif")), 0);
+        QCOMPARE(relativeError(read, tempDir.readImage("a.tif")), 0);
 
-        QVERIFY(encode(scratch, {randomPicture({24, 1}, SampleType::UInt8)}, "bayer_rggb8", "-c copy row.nut"));
-        QVERIFY_THROWS_EXCEPTION(Error, scratch.readPicture("row.nut"));
+        QVERIFY(encode(tempDir, {randomImage({24, 1}, SampleType::UInt8)}, "bayer_rggb8", "-c copy row.nut"));
+        QVERIFY_THROWS_EXCEPTION(Error, tempDir.readImage("row.nut"));
     }
 
     void rotationIsAppliedAsPlayersDo()
     {
-        const Scratch scratch;
-        QVERIFY(encode(scratch,
-                       {pictureOf({64, 32}, SampleType::UInt8, [](int x, int y, int) { return 2 * x + 3 * y; })},
+        const TempDir tempDir;
+        QVERIFY(encode(tempDir,
+                       {generateImage({64, 32}, SampleType::UInt8, [](int x, int y, int) { return 2 * x + 3 * y; })},
                        "gray", "-pix_fmt yuv420p a.mp4"));
         for (const int degrees : {90, 180, 270}) {
-            QVERIFY(ffmpeg(scratch, QString("-i a.mp4 -c copy -metadata:s:v rotate=%1 b.mp4").arg(degrees)) &&
-                    ffmpeg(scratch, "-i b.mp4 b.png"));
-            QCOMPARE_LT(relativeError(scratch.readPicture("b.mp4"), scratch.readPicture("b.png")), 0.02);
+            QVERIFY(ffmpeg(tempDir, QString("-i a.mp4 -c copy -metadata:s:v rotate=%1 b.mp4").arg(degrees)) &&
+                    ffmpeg(tempDir, "-i b.mp4 b.png"));
+            QCOMPARE_LT(relativeError(tempDir.readImage("b.mp4"), tempDir.readImage("b.png")), 0.02);
         }
     }
 
     void aCutFileIsRefused()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         std::vector<Image> frames(clipFrames);
         std::ranges::generate(frames, [seed = 0U]() mutable {
-            return randomPicture({64, 48}, SampleType::UInt8, ++seed);
+            return randomImage({64, 48}, SampleType::UInt8, ++seed);
         });
         for (const QString arguments : {"a.mp4", "-movflags faststart a.mp4", "a.mkv", "a.avi"}) {
-            QVERIFY(encode(scratch, frames, "gray", arguments));
-            const QByteArray whole = scratch.read(arguments.section(' ', -1));
-            scratch.write("cut", whole.left(whole.size() * 2 / 3));
-            VERIFY_CONTAINS(errorOf([&] { scratch.readPicture("cut"); }), "cut short");
+            QVERIFY(encode(tempDir, frames, "gray", arguments));
+            const QByteArray whole = tempDir.read(arguments.section(' ', -1));
+            tempDir.write("cut", whole.left(whole.size() * 2 / 3));
+            VERIFY_CONTAINS(errorOf([&] { tempDir.readImage("cut"); }), "cut short");
         }
     }
 
     void aPlaylistIsNotFollowed()
     {
-        const Scratch scratch;
-        QVERIFY(encode(scratch, numberedClip(), "gray", "a.ts"));
-        scratch.write("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\na.ts\n#EXT-X-ENDLIST\n");
-        VERIFY_CONTAINS(errorOf([&] { scratch.readPicture("list.m3u8"); }), "is not a PNG");
+        const TempDir tempDir;
+        QVERIFY(encode(tempDir, numberedClip(), "gray", "a.ts"));
+        tempDir.write("list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\na.ts\n#EXT-X-ENDLIST\n");
+        VERIFY_CONTAINS(errorOf([&] { tempDir.readImage("list.m3u8"); }), "is not a PNG");
     }
 
     void exportKeepsEveryFrameItsTimeAndAnOddSize()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const std::array times{0.0, 0.04, 0.5, 0.52, 0.56};
-        const auto writer = openVideoWriter(scratch.path("a.mp4"), {5, 25});
+        const auto writer = openVideoWriter(tempDir.path("a.mp4"), {5, 25});
         const auto frameAt = [](int n) {
-            return pictureOf({33, 21, 3}, SampleType::UInt8,
-                             [n](int, int, int channel) { return 40 * n + 30 * channel + 20; });
+            return generateImage({33, 21, 3}, SampleType::UInt8,
+                                 [n](int, int, int channel) { return 40 * n + 30 * channel + 20; });
         };
         for (int n = 0; n < 5; ++n)
-            writer->write({.frame = {.time = 7 + times.at(n)}, .picture = frameAt(n)});
+            writer->write({.frame = {.time = 7 + times.at(n)}, .image = frameAt(n)});
         writer->close()->commit();
 
-        Inputs video(std::vector{scratch.path("a.mp4")});
+        Inputs video(std::vector{tempDir.path("a.mp4")});
         QCOMPARE(video.frameCount(), 5);
         for (int n = 0; n < 5; ++n) {
             const Frame frame = video.read(n, allocateOnHeap);

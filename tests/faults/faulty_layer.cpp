@@ -80,14 +80,14 @@ Value argumentAt(cl_uint index)
     return std::bit_cast<Value>(smallArguments[index]);
 }
 
-/// Circles get their last form in the first takeInOrder after dropTwins.
+/// Circles get their last form in the first gatherSorted after dropDuplicates.
 void spoilCircles(cl_command_queue queue, cl_kernel kernel, bool loses)
 {
     thread_local bool areCirclesNext = false;
     std::array<char, 64> name{};
     driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
-    areCirclesNext |= std::string_view(name.data()) == "dropTwins";
-    if (std::string_view(name.data()) != "takeInOrder" || !std::exchange(areCirclesNext, false))
+    areCirclesNext |= std::string_view(name.data()) == "dropDuplicates";
+    if (std::string_view(name.data()) != "gatherSorted" || !std::exchange(areCirclesNext, false))
         return;
     auto* const counts = argumentAt<cl_mem>(0);
     auto* const taken = argumentAt<cl_mem>(6);

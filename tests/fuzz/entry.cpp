@@ -138,7 +138,7 @@ constexpr std::array<Target, 8> targets{{{"weights", readWeights},
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 {
     using namespace ocellus;
-    static const Target& target = findNamed(targets, "parser", qgetenv("OCELLUS_FUZZ").toStdString(), &Target::name);
+    static const Target& target = findByName(targets, "parser", qgetenv("OCELLUS_FUZZ").toStdString(), &Target::name);
     tolerate([&] { target.read({data, size}); });
     return 0;
 }

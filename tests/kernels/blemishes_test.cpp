@@ -1,7 +1,7 @@
 #include "engine/core/opencv_view.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <opencv2/imgproc.hpp>
@@ -74,8 +74,8 @@ cv::Mat1f withBlemish(const cv::Mat1f& clean, const QString& blemish, float satu
 /// How many pixels of a mask, or how many detections, lie below the captions and beside the hot column.
 double countElsewhere(const FrameResult& result)
 {
-    const Findings& found = result.findings;
-    const auto isElsewhere = [](const auto& finding) { return finding.x > 30 && finding.y > blemishedRows + 30; };
+    const Detections& found = result.detections;
+    const auto isElsewhere = [](const auto& detection) { return detection.x > 30 && detection.y > blemishedRows + 30; };
     if (found.circles)
         return static_cast<double>(std::ranges::count_if(*found.circles, isElsewhere));
     if (found.keypoints)
@@ -83,19 +83,19 @@ double countElsewhere(const FrameResult& result)
     if (found.lines)
         return static_cast<double>(std::ranges::count_if(
             *found.lines, [](const Line& line) { return line.theta > 93 && line.theta < 105 && line.rho > 70; }));
-    return cv::countNonZero(viewOf(result.picture)({blemishedRows, blemishSceneSide}, {12, blemishSceneSide}));
+    return cv::countNonZero(asMat(result.image)({blemishedRows, blemishSceneSide}, {12, blemishSceneSide}));
 }
 
 Image noiseImage(Shape shape, double mean, double deviation, SampleType type)
 {
     cv::Mat1f values(shape.height, shape.width);
     cv::RNG(3).fill(values, cv::RNG::NORMAL, mean, deviation);
-    return imageOf(values).as(type);
+    return fromMat(values).as(type);
 }
 
 int maskArea(const QString& steps, const Image& image)
 {
-    return cv::countNonZero(viewOf(runOnDevice(pipelineOf(steps), image).picture));
+    return cv::countNonZero(asMat(runOnDevice(pipelineOf(steps), image).image));
 }
 
 class BlemishesTest : public QObject {
@@ -123,13 +123,13 @@ private Q_SLOTS:
         QFETCH(const double, tolerance);
         for (const BitDepth& depth : bitDepths) {
             const cv::Mat1f clean = cleanScene(step == "lines", depth);
-            const double expected = countElsewhere(runOnDevice(stepOf(step), imageOf(clean).as(depth.type)));
+            const double expected = countElsewhere(runOnDevice(stepOf(step), fromMat(clean).as(depth.type)));
             QCOMPARE_GE(expected, cleanCount);
             for (const QString blemish :
                  {"hot column", "hot pixels", "caption", "scale bar", "saturated area", "missing data"}) {
                 if (blemish == "missing data" && depth.type != SampleType::Float32)
                     continue;
-                const Image image = imageOf(withBlemish(clean, blemish, depth.saturated)).as(depth.type);
+                const Image image = fromMat(withBlemish(clean, blemish, depth.saturated)).as(depth.type);
                 const double count = countElsewhere(runOnDevice(stepOf(step), image));
                 const bool isScattered = blemish == "hot pixels" || blemish == "missing data";
                 QVERIFY2(std::abs(count / expected - 1) <= (isScattered ? tolerance : std::min(tolerance, 0.03)),
@@ -145,16 +145,16 @@ private Q_SLOTS:
     void defectsOnARimDoNotMoveItsCircle()
     {
         const Circle truth{24.3F, 26.6F, 14};
-        cv::Mat1f scene = viewOf(drawDroplets({53, 55}, std::vector{truth}, 1).as(SampleType::Float32)).clone();
+        cv::Mat1f scene = asMat(drawDroplets({53, 55}, std::vector{truth}, 1).as(SampleType::Float32)).clone();
         scene(26, 38) = NAN;
         scene({20, 10, 4, 4}) = NAN;
         scene(40, 24) = 1e6;
         scene(26, 10) = INFINITY;
         scene.col(17) = 65535;
         const Step step = stepOf("circles max-radius=16");
-        const std::vector<Circle> found = runOnDevice(step, imageOf(scene)).findings.circles.value();
-        QCOMPARE_LT(worstMiss(found, std::vector{truth}), 0.15);
-        QCOMPARE_LT(worstMiss(found, runReference(step, imageOf(scene)).findings.circles.value()), 0.01);
+        const std::vector<Circle> found = runOnDevice(step, fromMat(scene)).detections.circles.value();
+        QCOMPARE_LT(maxMatchError(found, std::vector{truth}), 0.15);
+        QCOMPARE_LT(maxMatchError(found, runReference(step, fromMat(scene)).detections.circles.value()), 0.01);
     }
 
     void missingDataMakesNoEdge_data()
@@ -169,24 +169,24 @@ private Q_SLOTS:
         QFETCH(const QString, step);
         const int side = isSimulated() ? 40 : 200;
         const Image image = noiseImage({side, side}, 30000, 5, SampleType::Float32);
-        viewOf(image).colRange(0, side / 10) = NAN;
-        cv::circle(viewOf(image), {side / 2, side / 2}, side / 5, NAN, cv::FILLED);
+        asMat(image).colRange(0, side / 10) = NAN;
+        cv::circle(asMat(image), {side / 2, side / 2}, side / 5, NAN, cv::FILLED);
         const FrameResult result = runOnDevice(stepOf(step), image);
-        result.findings.forEachList([](const auto& list) { QCOMPARE(list.size(), 0U); });
-        QVERIFY(step != "canny" || cv::countNonZero(viewOf(result.picture)) == 0);
+        result.detections.forEachList([](const auto& list) { QCOMPARE(list.size(), 0U); });
+        QVERIFY(step != "canny" || cv::countNonZero(asMat(result.image)) == 0);
     }
 
     void blemishedImagesEqualTheReference()
     {
         SKIP_IF_SIMULATED();
         for (const QString blemish : {"hot pixels", "scale bar", "missing data"}) {
-            const Image image = imageOf(withBlemish(cleanScene(false, bitDepths[2]), blemish, 1000));
+            const Image image = fromMat(withBlemish(cleanScene(false, bitDepths[2]), blemish, 1000));
             for (const char* words : {"canny", "threshold", "threshold keep=dark", "median", "background radius=8"}) {
                 const Step step = stepOf(words);
-                QCOMPARE_LT(relativeError(runOnDevice(step, image).picture, runReference(step, image).picture), 1e-5);
+                QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-5);
             }
-            QCOMPARE_LT(worstMiss(runOnDevice(stepOf("features"), image).findings.keypoints.value(),
-                                  runReference(stepOf("features"), image).findings.keypoints.value()),
+            QCOMPARE_LT(maxMatchError(runOnDevice(stepOf("features"), image).detections.keypoints.value(),
+                                      runReference(stepOf("features"), image).detections.keypoints.value()),
                         0.01);
         }
     }
@@ -203,7 +203,7 @@ private Q_SLOTS:
         QCOMPARE(maskArea("threshold", noiseImage(shape, 40, 0.4, SampleType::UInt8)), 0);
         QCOMPARE(maskArea("threshold keep=dark", noiseImage(shape, 7, 0, SampleType::UInt8)), 0);
         const Image photons =
-            runOnDevice(stepOf("noise kind=poisson"), noiseImage(shape, 0.3, 0, SampleType::Float32)).picture;
+            runOnDevice(stepOf("noise kind=poisson"), noiseImage(shape, 0.3, 0, SampleType::Float32)).image;
         QCOMPARE_LT(maskArea("threshold", photons.as(SampleType::UInt16)), 30);
     }
 
@@ -212,26 +212,27 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         // Too small for Otsu's method, which would rather split the noise.
         const Image small = noiseImage({300, 200}, 100, 5, SampleType::UInt8);
-        viewOf(small)({100, 100, 4, 4}) += 60;
+        asMat(small)({100, 100, 4, 4}) += 60;
         QCOMPARE(maskArea("threshold", small), 16);
 
         for (const int value : {0, 255}) {
             const Image clipped = noiseImage({300, 200}, 100, 5, SampleType::UInt8);
-            viewOf(clipped)({100, 50, 60, 50}) = value;
+            asMat(clipped)({100, 50, 60, 50}) = value;
             QCOMPARE(maskArea("threshold", clipped), value == 0 ? 57'000 : 3000);
             QCOMPARE(maskArea("threshold keep=dark", clipped), value == 0 ? 3000 : 57'000);
         }
-        const Image mask = pictureOf({64, 64}, SampleType::UInt8, [](int x, int y, int) { return (x * y) % 7 == 3; });
-        QCOMPARE(maskArea("threshold", mask), cv::countNonZero(viewOf(mask)));
+        const Image mask =
+            generateImage({64, 64}, SampleType::UInt8, [](int x, int y, int) { return (x * y) % 7 == 3; });
+        QCOMPARE(maskArea("threshold", mask), cv::countNonZero(asMat(mask)));
     }
 
     void onAnOrdinaryImageOtsusLevelIsOpenCvs()
     {
         SKIP_IF_SIMULATED();
-        const Image image = imageOf(cleanScene(false, {SampleType::UInt8, 80, 130, 12})).as(SampleType::UInt8);
+        const Image image = fromMat(cleanScene(false, {SampleType::UInt8, 80, 130, 12})).as(SampleType::UInt8);
         cv::Mat expected;
-        cv::threshold(viewOf(image), expected, 0, 255, cv::THRESH_OTSU);
-        QCOMPARE(relativeError(runOnDevice(stepOf("threshold"), image).picture, imageOf(expected)), 0);
+        cv::threshold(asMat(image), expected, 0, 255, cv::THRESH_OTSU);
+        QCOMPARE(relativeError(runOnDevice(stepOf("threshold"), image).image, fromMat(expected)), 0);
     }
 };
 

@@ -1,7 +1,7 @@
-#include "engine/samples/hardships.h"
+#include "engine/samples/degradations.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <QtMath>
@@ -9,9 +9,9 @@
 namespace ocellus::test {
 namespace {
 
-std::vector<Circle> circlesIn(const Image& picture, const QString& settings = {})
+std::vector<Circle> circlesIn(const Image& image, const QString& settings = {})
 {
-    return runOnDevice(stepOf("circles " + settings), picture).findings.circles.value();
+    return runOnDevice(stepOf("circles " + settings), image).detections.circles.value();
 }
 
 double coverOf(const Circle& circle, int x, int y)
@@ -27,27 +27,27 @@ private Q_SLOTS:
     {
         // One for each level of the pyramid, and one cut by the border.
         const std::vector<Circle> truth{{14.3F, 15.6F, 8.4F}, {53.5F, 26.5F, 20.2F}, {16.2F, 50.1F, 12}};
-        const Image picture = drawDroplets({81, 57}, truth, 1);
+        const Image image = drawDroplets({81, 57}, truth, 1);
         const Step step = stepOf("circles min-radius=6 max-radius=24");
-        const std::vector<Circle> found = runOnDevice(step, picture).findings.circles.value();
-        QCOMPARE_LT(worstMiss(found, truth), 0.2);
-        QCOMPARE_LT(worstMiss(found, runReference(step, picture).findings.circles.value()), 0.03);
+        const std::vector<Circle> found = runOnDevice(step, image).detections.circles.value();
+        QCOMPARE_LT(maxMatchError(found, truth), 0.2);
+        QCOMPARE_LT(maxMatchError(found, runReference(step, image).detections.circles.value()), 0.03);
     }
 
     void areSeenBetweenColoursOfEqualBrightness()
     {
         const Circle disc{16, 15.5, 10};
-        const Image picture = pictureOf({33, 31, 3}, SampleType::UInt8, [&](int x, int y, int channel) {
+        const Image image = generateImage({33, 31, 3}, SampleType::UInt8, [&](int x, int y, int channel) {
             return std::array{200 * coverOf(disc, x, y), 200 - 200 * coverOf(disc, x, y), 0.0}.at(channel);
         });
-        QCOMPARE_LT(worstMiss(circlesIn(picture), {disc}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image), {disc}), 0.1);
     }
 
-    void areAbsentFromTinyAndBlankPictures()
+    void areAbsentFromTinyAndBlankImages()
     {
         for (const Shape shape : {Shape{1, 1}, Shape{2, 9}})
-            QVERIFY(circlesIn(randomPicture(shape, SampleType::UInt8)).empty());
-        QVERIFY(circlesIn(pictureOf({20, 17}, SampleType::Float32, [](int x, int, int) {
+            QVERIFY(circlesIn(randomImage(shape, SampleType::UInt8)).empty());
+        QVERIFY(circlesIn(generateImage({20, 17}, SampleType::Float32, [](int x, int, int) {
                     return x < 9 ? 7 : NAN;
                 })).empty());
     }
@@ -56,28 +56,28 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         const std::vector<Circle> truth = scatterCircles({801, 603}, 70, 9, 75, 4);
-        const Image picture = drawDroplets({801, 603}, truth, 2);
-        const std::vector<Circle> found = circlesIn(picture);
-        QCOMPARE_LT(worstMiss(found, truth), 0.2);
-        QCOMPARE_LT(worstMiss(found, runReference(stepOf("circles"), picture).findings.circles.value()), 0.05);
+        const Image image = drawDroplets({801, 603}, truth, 2);
+        const std::vector<Circle> found = circlesIn(image);
+        QCOMPARE_LT(maxMatchError(found, truth), 0.2);
+        QCOMPARE_LT(maxMatchError(found, runReference(stepOf("circles"), image).detections.circles.value()), 0.05);
         QVERIFY(std::ranges::is_sorted(found, std::greater{}, &Circle::score));
-        QCOMPARE_LT(worstMiss(circlesIn(rescaled(picture, 16, 500, SampleType::UInt16)), found), 0.01);
-        QCOMPARE_LT(worstMiss(circlesIn(rescaled(picture, -1e-3, 0, SampleType::Float32)), found), 0.01);
+        QCOMPARE_LT(maxMatchError(circlesIn(rescaled(image, 16, 500, SampleType::UInt16)), found), 0.01);
+        QCOMPARE_LT(maxMatchError(circlesIn(rescaled(image, -1e-3, 0, SampleType::Float32)), found), 0.01);
         for (int run = 0; run < 5; ++run)
-            QVERIFY(circlesIn(picture) == found);
+            QVERIFY(circlesIn(image) == found);
     }
 
     void scoreIsTheShareOfTheRim()
     {
         SKIP_IF_SIMULATED();
         for (const double share : {1.0, 0.8, 0.6}) {
-            const Image picture = pictureOf({121, 121}, SampleType::UInt8, [=](int x, int y, int) {
+            const Image image = generateImage({121, 121}, SampleType::UInt8, [=](int x, int y, int) {
                 return std::abs(std::atan2(y - 60, x - 60)) <= share * M_PI ? 200 * coverOf({60, 60, 45}, x, y) : 0;
             });
-            const std::vector<Circle> found = circlesIn(picture);
+            const std::vector<Circle> found = circlesIn(image);
             QCOMPARE(found.size(), 1U);
             QCOMPARE_LT(std::abs(found[0].score - share), 0.06);
-            QCOMPARE(circlesIn(picture, "min-score=0.7").size(), share > 0.7 ? 1U : 0U);
+            QCOMPARE(circlesIn(image, "min-score=0.7").size(), share > 0.7 ? 1U : 0U);
         }
     }
 
@@ -86,34 +86,34 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         const Circle outer{50.5, 49, 40};
         const Circle inner{50.5, 49, 22};
-        const Image picture = pictureOf({101, 99}, SampleType::UInt8, [&](int x, int y, int) {
+        const Image image = generateImage({101, 99}, SampleType::UInt8, [&](int x, int y, int) {
             return 40 + 150 * (coverOf(outer, x, y) - coverOf(inner, x, y));
         });
-        QCOMPARE_LT(worstMiss(circlesIn(picture), {outer, inner}), 0.1);
-        QCOMPARE_LT(worstMiss(circlesIn(picture, "polarity=bright"), {outer}), 0.1);
-        QCOMPARE_LT(worstMiss(circlesIn(picture, "polarity=dark"), {inner}), 0.1);
-        QCOMPARE_LT(worstMiss(circlesIn(picture, "max-radius=22"), {inner}), 0.1);
-        QCOMPARE_LT(worstMiss(circlesIn(picture, "min-radius=40 max-radius=40"), {outer}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image), {outer, inner}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image, "polarity=bright"), {outer}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image, "polarity=dark"), {inner}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image, "max-radius=22"), {inner}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image, "min-radius=40 max-radius=40"), {outer}), 0.1);
     }
 
     void aSoftGlowIsNoneButTheSmallestDiscIsOne()
     {
         SKIP_IF_SIMULATED();
         const Circle speck{20.3F, 19.6F, 3};
-        const Image picture = pictureOf({160, 140}, SampleType::Float32, [&](int x, int y, int) {
+        const Image image = generateImage({160, 140}, SampleType::Float32, [&](int x, int y, int) {
             return coverOf(speck, x, y) + std::exp(-std::pow(std::hypot(x - 90, y - 75) / 20, 2));
         });
-        QCOMPARE_LT(worstMiss(circlesIn(picture, "min-radius=2"), {speck}), 0.3);
+        QCOMPARE_LT(maxMatchError(circlesIn(image, "min-radius=2"), {speck}), 0.3);
     }
 
     void aThinRingIsGivenByItsMiddle()
     {
         const Circle ring{18.3F, 17.6F, 12};
-        const Image picture = pictureOf({37, 36}, SampleType::UInt8, [&](int x, int y, int) {
+        const Image image = generateImage({37, 36}, SampleType::UInt8, [&](int x, int y, int) {
             return 200 - 150 * (coverOf({ring.x, ring.y, 13}, x, y) - coverOf({ring.x, ring.y, 11}, x, y));
         });
-        QCOMPARE_LT(worstMiss(circlesIn(picture), {ring}), 0.1);
-        QCOMPARE_LT(worstMiss(runReference(stepOf("circles"), picture).findings.circles.value(), {ring}), 0.1);
+        QCOMPARE_LT(maxMatchError(circlesIn(image), {ring}), 0.1);
+        QCOMPARE_LT(maxMatchError(runReference(stepOf("circles"), image).detections.circles.value(), {ring}), 0.1);
     }
 
     void areFoundDottedNoisyAndOnTexture()
@@ -122,9 +122,9 @@ private Q_SLOTS:
         const Shape shape{500, 400};
         const std::vector<Circle> truth = scatterCircles(shape, 12, 20, 55, 7);
         const Image discs = drawDroplets(shape, truth, 1);
-        for (const Image& picture :
+        for (const Image& image :
              {drawDottedCircles(shape, truth, 1), withNoise(discs, 80, 0, 1), withNoise(discs, 20, 2.5, 1)})
-            QCOMPARE_LT(worstMiss(circlesIn(picture), truth), 1);
+            QCOMPARE_LT(maxMatchError(circlesIn(image), truth), 1);
         QVERIFY(circlesIn(withNoise(drawDroplets(shape, {}, 1), 25, 2.5, 2)).empty());
     }
 
@@ -132,18 +132,18 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         // Equal circles, a radius apart, share 39%.
-        const Image picture = pictureOf({130, 90}, SampleType::UInt8, [](int x, int y, int) {
+        const Image image = generateImage({130, 90}, SampleType::UInt8, [](int x, int y, int) {
             return 90 * (coverOf({45, 45, 30}, x, y) + coverOf({75, 45, 30}, x, y));
         });
-        QCOMPARE(circlesIn(picture, "max-overlap=0.41").size(), 2U);
-        QCOMPARE(circlesIn(picture, "max-overlap=0.37").size(), 1U);
+        QCOMPARE(circlesIn(image, "max-overlap=0.41").size(), 2U);
+        QCOMPARE(circlesIn(image, "max-overlap=0.37").size(), 1U);
     }
 
     void areAbsentFromNoiseAndSquares()
     {
         SKIP_IF_SIMULATED();
-        QVERIFY(circlesIn(randomPicture({400, 300}, SampleType::UInt8)).empty());
-        QVERIFY(circlesIn(pictureOf({400, 300}, SampleType::UInt8, [](int x, int y, int) {
+        QVERIFY(circlesIn(randomImage({400, 300}, SampleType::UInt8)).empty());
+        QVERIFY(circlesIn(generateImage({400, 300}, SampleType::UInt8, [](int x, int y, int) {
                     return x % 50 > 15 && y % 50 > 15 ? 200 : 30;
                 })).empty());
     }
@@ -151,10 +151,10 @@ private Q_SLOTS:
     void areAllKeptWhenTheyOverflowTheirLists()
     {
         SKIP_IF_SIMULATED();
-        const Image picture = pictureOf({1200, 1200}, SampleType::UInt8, [](int x, int y, int) {
+        const Image image = generateImage({1200, 1200}, SampleType::UInt8, [](int x, int y, int) {
             return 200 * coverOf({9.7F, 10.2F, 6}, x % 20, y % 20);
         });
-        QCOMPARE(circlesIn(picture, "min-radius=5 max-radius=7 polarity=bright").size(), 60U * 60U);
+        QCOMPARE(circlesIn(image, "min-radius=5 max-radius=7 polarity=bright").size(), 60U * 60U);
     }
 };
 

@@ -1,9 +1,9 @@
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/filter/presets.h"
-#include "engine/run/still_frames.h"
+#include "engine/run/memory_frame_source.h"
 #include "engine/run/tiling.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <numeric>
@@ -15,7 +15,7 @@ constexpr double floatRounding = 2e-5;
 
 Matrix randomWeights(int rows, int columns)
 {
-    const Image values = randomPicture({columns, rows}, SampleType::Float32, 2);
+    const Image values = randomImage({columns, rows}, SampleType::Float32, 2);
     return {rows, columns, {values.samples<float>().begin(), values.samples<float>().end()}};
 }
 
@@ -26,9 +26,9 @@ Step convolveWith(const Matrix& weights, const QString& border = "nearest", cons
     return step;
 }
 
-double errorOn(const Step& step, const Image& picture)
+double errorOn(const Step& step, const Image& image)
 {
-    return relativeError(runOnDevice(step, picture).picture, runReference(step, picture).picture);
+    return relativeError(runOnDevice(step, image).image, runReference(step, image).image);
 }
 
 Recording recordingOf(const Step& step, Shape shape)
@@ -38,20 +38,20 @@ Recording recordingOf(const Step& step, Shape shape)
 }
 
 /// Those that a run waits for, or else those that stand in for them.
-QString kernelsOf(const Step& step, Shape shape, Casting leftOut = Casting::StandIn)
+QString kernelsOf(const Step& step, Shape shape, KernelVariant leftOut = KernelVariant::Generic)
 {
     QStringList names;
     for (const Launch& launch : recordingOf(step, shape).launches) {
-        if (launch.casting != leftOut)
+        if (launch.variant != leftOut)
             names << QString::fromStdString(std::string(launch.kernel));
     }
     return names.join(' ');
 }
 
-int countNans(const Image& picture)
+int countNans(const Image& image)
 {
     return static_cast<int>(
-        std::ranges::count_if(picture.samples<float>(), [](float value) { return std::isnan(value); }));
+        std::ranges::count_if(image.samples<float>(), [](float value) { return std::isnan(value); }));
 }
 
 class ConvolutionTest : public QObject {
@@ -60,8 +60,8 @@ class ConvolutionTest : public QObject {
 private Q_SLOTS:
     void turnsAndCentresTheWeightsAsSciPyDoes()
     {
-        const Image impulse = pictureOf({5, 1}, SampleType::UInt8, [](int x, int, int) { return x == 2; });
-        const Image result = runOnDevice(convolveWith({1, 4, {1, 2, 3, 4}}), impulse).picture;
+        const Image impulse = generateImage({5, 1}, SampleType::UInt8, [](int x, int, int) { return x == 2; });
+        const Image result = runOnDevice(convolveWith({1, 4, {1, 2, 3, 4}}), impulse).image;
         QVERIFY(std::ranges::equal(result.samples<float>(), std::array{1, 2, 3, 4, 0}));
     }
 
@@ -90,19 +90,18 @@ private Q_SLOTS:
 
     void equalsTheReference()
     {
-        QFETCH(const QSize, picture);
+        QFETCH(const QSize, image);
         QFETCH(const QSize, weights);
         QFETCH(const QString, border);
         const Step step = convolveWith(randomWeights(weights.height(), weights.width()), border);
-        QCOMPARE_LT(errorOn(step, randomPicture({picture.width(), picture.height()}, SampleType::Float32)),
-                    floatRounding);
+        QCOMPARE_LT(errorOn(step, randomImage({image.width(), image.height()}, SampleType::Float32)), floatRounding);
     }
 
     void takesEveryTypeAndColour()
     {
         for (const SampleType type : {SampleType::UInt8, SampleType::UInt16, SampleType::Float32}) {
             for (const int width : {35, 36})
-                QCOMPARE_LT(errorOn(stepOf("convolve preset=emboss"), randomPicture({width, 11, 3}, type)),
+                QCOMPARE_LT(errorOn(stepOf("convolve preset=emboss"), randomImage({width, 11, 3}, type)),
                             floatRounding);
         }
     }
@@ -113,7 +112,7 @@ private Q_SLOTS:
         const int side = static_cast<int>(std::sqrt(executor().device().constantMemory / sizeof(float))) + 1;
         const Step step = convolveWith(randomWeights(side, side), "zero");
         QVERIFY(recordingOf(step, {1, 2}).launches.at(0).options.ends_with("global"));
-        QCOMPARE_LT(errorOn(step, randomPicture({1, 2}, SampleType::Float32)), floatRounding);
+        QCOMPARE_LT(errorOn(step, randomImage({1, 2}, SampleType::Float32)), floatRounding);
     }
 
     void findsSeparableWeights()
@@ -124,18 +123,17 @@ private Q_SLOTS:
                 weights.at(row, column) = std::sin(column) * (row - 2);
         }
         QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}), "convolveSeparable");
-        QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}, Casting::Specialised), "convolve convolve");
-        QCOMPARE_LT(errorOn(convolveWith(weights, "zero"), randomPicture({19, 13}, SampleType::Float32)),
-                    floatRounding);
+        QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}, KernelVariant::Specialised), "convolve convolve");
+        QCOMPARE_LT(errorOn(convolveWith(weights, "zero"), randomImage({19, 13}, SampleType::Float32)), floatRounding);
         weights.at(2, 3) = 1e-6;
         QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}), "convolveDense");
     }
 
     void spreadsNanOnlyAsFarAsTheWeightsReach()
     {
-        const Image picture =
-            pictureOf({33, 19}, SampleType::Float32, [](int x, int y, int) { return x == 17 && y == 9 ? NAN : 1; });
-        const Image result = runOnDevice(stepOf("convolve preset=box size=3"), picture).picture;
+        const Image image =
+            generateImage({33, 19}, SampleType::Float32, [](int x, int y, int) { return x == 17 && y == 9 ? NAN : 1; });
+        const Image result = runOnDevice(stepOf("convolve preset=box size=3"), image).image;
         QCOMPARE(countNans(result), 9);
     }
 
@@ -149,36 +147,36 @@ private Q_SLOTS:
         shift.at(side / 2 + 1, side / 2) = 1;
         shift.at(side / 2, side / 2 - 1) = 2;
         QCOMPARE_GE(kernelsOf(convolveWith(shift), shape).count(' '), 2);
-        const Image picture = randomPicture(shape, SampleType::UInt8);
-        const Image expected = runReference(convolveWith({3, 3, {0, 0, 0, 2, 0, 0, 0, 1, 0}}), picture).picture;
-        QCOMPARE(relativeError(runOnDevice(convolveWith(shift), picture).picture, expected), 0);
+        const Image image = randomImage(shape, SampleType::UInt8);
+        const Image expected = runReference(convolveWith({3, 3, {0, 0, 0, 2, 0, 0, 0, 1, 0}}), image).image;
+        QCOMPARE(relativeError(runOnDevice(convolveWith(shift), image).image, expected), 0);
     }
 
     void aPreviewWaitsForNoSpecialKernelAndGetsTheSameBits()
     {
-        const Image picture = randomPicture({45, 19}, SampleType::UInt16);
+        const Image image = randomImage({45, 19}, SampleType::UInt16);
         Executor fresh(executor().device());
         for (const auto& [step, special] : {std::pair(stepOf("gaussian sigma=1.3 border=mirror"), "convolveSeparable"),
                                             std::pair(convolveWith(randomWeights(3, 4)), "convolveDense")}) {
             Image shown;
             std::string_view kernel;
-            Job job{.source = std::make_shared<StillFrames>(std::vector{picture}),
+            Job job{.source = std::make_shared<MemoryFrameSource>(std::vector{image}),
                     .frames = {0, 1},
                     .pipeline = {step},
                     .wantsPixels = true,
                     .reuse = Reuse::Steps,
-                    .onFrame = [&](const FrameResult& result) { shown = result.picture; },
+                    .onFrame = [&](const FrameResult& result) { shown = result.image; },
                     .onSpans =
                         [&](std::span<const Span> spans) {
                             kernel = std::ranges::find(spans, Lane::Compute, &Span::lane)->name;
                         }};
             fresh.run(job);
             QCOMPARE(kernel, "convolve");
-            const Image standIn = shown;
+            const Image generic = shown;
             job.reuse = Reuse::Nothing;
             fresh.run(job);
             QCOMPARE(kernel, special);
-            QVERIFY(std::ranges::equal(shown.bytes(), standIn.bytes()));
+            QVERIFY(std::ranges::equal(shown.bytes(), generic.bytes()));
         }
     }
 
@@ -201,22 +199,22 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         for (const std::string_view name : borderNames) {
             const Step step = convolveWith(randomWeights(6, 9), QString::fromStdString(std::string(name)), "fourier");
-            QCOMPARE_LT(errorOn(step, randomPicture({1031, 517}, SampleType::Float32)), floatRounding);
-            QCOMPARE_LT(errorOn(step, randomPicture({3, 2, 3}, SampleType::UInt16)), floatRounding);
+            QCOMPARE_LT(errorOn(step, randomImage({1031, 517}, SampleType::Float32)), floatRounding);
+            QCOMPARE_LT(errorOn(step, randomImage({3, 2, 3}, SampleType::UInt16)), floatRounding);
         }
-        QCOMPARE_LT(errorOn(convolveWith(randomWeights(449, 2), "wrap", "fourier"),
-                            randomPicture({5, 2200}, SampleType::UInt8)),
-                    floatRounding);
+        QCOMPARE_LT(
+            errorOn(convolveWith(randomWeights(449, 2), "wrap", "fourier"), randomImage({5, 2200}, SampleType::UInt8)),
+            floatRounding);
     }
 
     void theTransformSpreadsNanOnlyAsFarAsTheWeightsReach()
     {
-        const Image picture = pictureOf({33, 19}, SampleType::Float32, [](int x, int y, int) {
+        const Image image = generateImage({33, 19}, SampleType::Float32, [](int x, int y, int) {
             return x == 17 && y == 9 ? NAN : static_cast<float>(x);
         });
         const Step step = convolveWith(randomWeights(4, 3), "nearest", "fourier");
-        const Image result = runOnDevice(step, picture).picture;
-        const Image expected = runReference(step, picture).picture;
+        const Image result = runOnDevice(step, image).image;
+        const Image expected = runReference(step, image).image;
         QCOMPARE(countNans(result), 12);
         QVERIFY(std::ranges::equal(result.samples<float>(), expected.samples<float>(), [](float a, float b) {
             return std::isnan(b) ? std::isnan(a) : std::abs(a - b) < 1e-4 * std::abs(b) + 1;
@@ -227,15 +225,15 @@ private Q_SLOTS:
     {
         const Shape shape = isSimulated() ? Shape{23, 19} : Shape{700, 530};
         for (const float huge : {4e9F, 3e37F, INFINITY}) {
-            const Image picture = pictureOf(shape, SampleType::Float32, [=](int x, int y, int) {
+            const Image image = generateImage(shape, SampleType::Float32, [=](int x, int y, int) {
                 return x == 5 && y == 6      ? huge
                        : x > shape.width / 2 ? 0
                                              : 1.0F + static_cast<float>((7 * x + 3 * y) % 5);
             });
             for (const Step& step : {convolveWith(presetWeights(Preset::Disc, 7, 0), "mirror", "fourier"),
                                      convolveWith(randomWeights(4, 5), "zero", "fourier")}) {
-                const Image result = runOnDevice(step, picture).picture;
-                const Image expected = runReference(step, picture).picture;
+                const Image result = runOnDevice(step, image).image;
+                const Image expected = runReference(step, image).image;
                 QVERIFY(std::ranges::equal(result.samples<float>(), expected.samples<float>(), [](float a, float b) {
                     return a == b || (std::isnan(a) && std::isnan(b)) ||
                            (b != 0 && std::abs(a - b) < 2e-4 * std::max(std::abs(b), 10.0F));
@@ -248,9 +246,9 @@ private Q_SLOTS:
 
     void blursAsTheReferenceDoes()
     {
-        const Image picture = randomPicture({23, 18}, SampleType::UInt16);
+        const Image image = randomImage({23, 18}, SampleType::UInt16);
         for (const char* settings : {"sigma=0.1", "sigma=1.3 border=mirror", "sigma=6 border=wrap"})
-            QCOMPARE_LT(errorOn(stepOf(QString("gaussian ") + settings), picture), floatRounding);
+            QCOMPARE_LT(errorOn(stepOf(QString("gaussian ") + settings), image), floatRounding);
     }
 
     void gaussianHasSciPysTaps()
@@ -275,9 +273,9 @@ private Q_SLOTS:
 
     void sobelPresetsRiseWithTheirAxis()
     {
-        const Image ramp = pictureOf({5, 5}, SampleType::UInt8, [](int x, int y, int) { return x + 3 * y; });
-        QCOMPARE(runOnDevice(stepOf("convolve preset=sobel-x"), ramp).picture.at(2, 2), 8);
-        QCOMPARE(runOnDevice(stepOf("convolve preset=sobel-y"), ramp).picture.at(2, 2), 24);
+        const Image ramp = generateImage({5, 5}, SampleType::UInt8, [](int x, int y, int) { return x + 3 * y; });
+        QCOMPARE(runOnDevice(stepOf("convolve preset=sobel-x"), ramp).image.at(2, 2), 8);
+        QCOMPARE(runOnDevice(stepOf("convolve preset=sobel-y"), ramp).image.at(2, 2), 24);
     }
 };
 

@@ -1,6 +1,6 @@
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 // What holds for every detector.
@@ -15,24 +15,25 @@ Image sceneFor(const QString& detector)
     if (detector == "circles")
         return drawDroplets(sceneShape, scatterCircles(sceneShape, 12, 12, 50, 2), 1);
     return detector == "features"
-               ? drawLeaves(sceneShape, 1)
+               ? drawDeadLeaves(sceneShape, 1)
                : drawFibres(sceneShape,
                             std::vector<Segment>{{30, 40, 380, 110}, {90, 320, 250, 30}, {40, 250, 390, 310}}, 1);
 }
 
 /// How far apart the two are once `move` has been applied to the first, among the strongest.
-double worstMissAfter(const Findings& before, const Findings& after, const std::function<Point(float, float)>& move)
+double worstMissAfter(const Detections& before, const Detections& after, const std::function<Point(float, float)>& move)
 {
     if (before.circles) {
-        return worstMiss(after.circles.value(), *before.circles, [&](const Circle& found, const Circle& old) {
+        return maxMatchError(after.circles.value(), *before.circles, [&](const Circle& found, const Circle& old) {
             return distance(found, {move(old.x, old.y).x, move(old.x, old.y).y, old.radius});
         });
     }
-    return worstMiss(after.segments.value(), before.segments.value(), [&](const Segment& found, const Segment& old) {
-        const Point a = move(old.x1, old.y1);
-        const Point b = move(old.x2, old.y2);
-        return std::min(distance(found, {a.x, a.y, b.x, b.y}), distance(found, {b.x, b.y, a.x, a.y}));
-    });
+    return maxMatchError(
+        after.segments.value(), before.segments.value(), [&](const Segment& found, const Segment& old) {
+            const Point a = move(old.x1, old.y1);
+            const Point b = move(old.x2, old.y2);
+            return std::min(distance(found, {a.x, a.y, b.x, b.y}), distance(found, {b.x, b.y, a.x, a.y}));
+        });
 }
 
 class DetectorsTest : public QObject {
@@ -46,14 +47,14 @@ private Q_SLOTS:
             QTest::newRow(detector) << detector;
     }
 
-    void blankAndNoisyPicturesGiveNothing()
+    void blankAndNoisyImagesGiveNothing()
     {
         SKIP_IF_SIMULATED();
         QFETCH_GLOBAL(const QString, detector);
-        for (const Image& picture :
-             {pictureOf(sceneShape, SampleType::UInt16, [](int, int, int) { return 900; }),
-              randomPicture(sceneShape, SampleType::UInt8), randomPicture({300, 200, 3}, SampleType::Float32)})
-            runOnDevice(stepOf(detector), picture).findings.forEachList([](const auto& list) {
+        for (const Image& image :
+             {generateImage(sceneShape, SampleType::UInt16, [](int, int, int) { return 900; }),
+              randomImage(sceneShape, SampleType::UInt8), randomImage({300, 200, 3}, SampleType::Float32)})
+            runOnDevice(stepOf(detector), image).detections.forEachList([](const auto& list) {
                 QCOMPARE(list.size(), 0U);
             });
     }
@@ -66,24 +67,24 @@ private Q_SLOTS:
         frames.push_back(rescaled(frames[0], 16, 0, SampleType::UInt16));
         frames.push_back(rescaled(frames[0], 1.0 / 256, 0, SampleType::Float32));
         const std::vector<FrameResult> results = runOnFrames({stepOf(detector)}, frames).results;
-        results[0].findings.forEachList([](const auto& list) { QVERIFY(!list.empty()); });
+        results[0].detections.forEachList([](const auto& list) { QVERIFY(!list.empty()); });
         for (const FrameResult& result : results)
-            QVERIFY(result.findings == results[0].findings);
+            QVERIFY(result.detections == results[0].detections);
     }
 
-    void findingsTurnAndShiftWithThePicture()
+    void detectionsTurnAndShiftWithTheImage()
     {
         SKIP_IF_SIMULATED();
         QFETCH_GLOBAL(const QString, detector);
         if (detector == "lines" || detector == "features")
             QSKIP("Their own suites try every angle");
-        const Image picture = sceneFor(detector);
-        const Findings before = runOnDevice(stepOf(detector), picture).findings;
+        const Image image = sceneFor(detector);
+        const Detections before = runOnDevice(stepOf(detector), image).detections;
         const Image moved =
-            pictureOf({sceneShape.height + 5, sceneShape.width + 3}, SampleType::Float32, [&](int x, int y, int) {
-                return 7 - 0.3 * picture.at(std::max(y - 3, 0), sceneShape.height - 1 - std::max(x - 5, 0));
+            generateImage({sceneShape.height + 5, sceneShape.width + 3}, SampleType::Float32, [&](int x, int y, int) {
+                return 7 - 0.3 * image.at(std::max(y - 3, 0), sceneShape.height - 1 - std::max(x - 5, 0));
             });
-        QCOMPARE_LT(worstMissAfter(before, runOnDevice(stepOf(detector), moved).findings,
+        QCOMPARE_LT(worstMissAfter(before, runOnDevice(stepOf(detector), moved).detections,
                                    [](float x, float y) {
                                        return Point{sceneShape.height + 4 - y, x + 3};
                                    }),
@@ -94,20 +95,21 @@ private Q_SLOTS:
     {
         QFETCH_GLOBAL(const QString, detector);
         const bool isRound = detector == "circles" || detector == "features";
-        const Image picture =
+        const Image image =
             isRound ? drawDroplets({47, 45}, std::vector<Circle>{{24, 22, detector == "circles" ? 12.0F : 4.0F}}, 1)
                     : drawFibres({57, 19}, std::vector<Segment>{{2, 9, 55, 9}}, 1);
-        const FrameResult plain = runOnDevice(stepOf(detector), picture);
+        const FrameResult plain = runOnDevice(stepOf(detector), image);
         const FrameResult shown =
-            runOnDevice(stepOf(detector + (detector == "features" ? " show=response" : " show=votes")), picture);
-        const std::span<const float> values = shown.picture.samples<float>();
+            runOnDevice(stepOf(detector + (detector == "features" ? " show=response" : " show=votes")), image);
+        const std::span<const float> values = shown.image.samples<float>();
         const auto [y, x] =
-            std::div(static_cast<int>(std::ranges::max_element(values) - values.begin()), picture.shape().width);
+            std::div(static_cast<int>(std::ranges::max_element(values) - values.begin()), image.shape().width);
         QCOMPARE_LE(isRound ? std::hypot(x - 24, y - 22) : std::abs(y - 9), 1.5);
-        QVERIFY(shown.findings.circles == plain.findings.circles &&
-                shown.findings.keypoints == plain.findings.keypoints && shown.findings.lines == plain.findings.lines);
+        QVERIFY(shown.detections.circles == plain.detections.circles &&
+                shown.detections.keypoints == plain.detections.keypoints &&
+                shown.detections.lines == plain.detections.lines);
         if (detector != "features") {
-            const Image edges = runOnDevice(stepOf(detector + " show=edges"), picture).picture;
+            const Image edges = runOnDevice(stepOf(detector + " show=edges"), image).image;
             QVERIFY(edges.at(36, isRound ? 22 : 9) == 255 && edges.at(24, isRound ? 22 : 3) < 255);
         }
     }
@@ -116,17 +118,17 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         QFETCH_GLOBAL(const QString, detector);
-        const Image picture =
+        const Image image =
             detector == "circles"
-                ? pictureOf({99, 99}, SampleType::UInt8,
-                            [](int x, int y, int) { return x < 75 && std::hypot(x - 50, y - 50) < 30 ? 200 : 0; })
+                ? generateImage({99, 99}, SampleType::UInt8,
+                                [](int x, int y, int) { return x < 75 && std::hypot(x - 50, y - 50) < 30 ? 200 : 0; })
                 : sceneFor(detector);
         const QMap<QString, QString> strict{{"circles", "min-score=0.9"},
                                             {"lines", "min-score=0.7"},
                                             {"segments", "min-length=400"},
                                             {"features", "threshold=0.2 show=response"}};
-        const Findings findings = runOnDevice(stepOf(detector + " " + strict[detector]), picture).findings;
-        findings.forEachList([&](const auto& list) { QCOMPARE_LT(list.size(), findings.nearMisses.size()); });
+        const Detections detections = runOnDevice(stepOf(detector + " " + strict[detector]), image).detections;
+        detections.forEachList([&](const auto& list) { QCOMPARE_LT(list.size(), detections.nearMisses.size()); });
     }
 };
 

@@ -1,7 +1,7 @@
 #include "engine/core/opencv_view.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <opencv2/imgproc.hpp>
@@ -11,12 +11,12 @@ namespace {
 
 int edgeCount(const Image& edges)
 {
-    return cv::countNonZero(viewOf(edges));
+    return cv::countNonZero(asMat(edges));
 }
 
 int differences(const Image& a, const Image& b)
 {
-    return cv::countNonZero(viewOf(a) != viewOf(b));
+    return cv::countNonZero(asMat(a) != asMat(b));
 }
 
 class EdgesTest : public QObject {
@@ -26,9 +26,9 @@ private Q_SLOTS:
     void gradientEqualsTheReference()
     {
         for (const Shape shape : {Shape{1, 1}, Shape{2, 7}, Shape{67, 9, 3}}) {
-            const Image picture = randomPicture(shape, SampleType::UInt16);
+            const Image image = randomImage(shape, SampleType::UInt16);
             const Step step = stepOf("gradient");
-            QCOMPARE_LT(relativeError(runOnDevice(step, picture).picture, runReference(step, picture).picture), 1e-6);
+            QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-6);
         }
     }
 
@@ -49,20 +49,20 @@ private Q_SLOTS:
         QFETCH(const QSize, size);
         QFETCH(const int, channels);
         // In noise nearly every edge is weak, so chains are long and cross many seams.
-        const Image picture = randomPicture({size.width(), size.height(), channels}, SampleType::UInt8);
+        const Image image = randomImage({size.width(), size.height(), channels}, SampleType::UInt8);
         const Step step = stepOf("canny low=100 high=1000");
         cv::Mat openCv;
-        cv::Canny(viewOf(picture), openCv, 100, 1000);
-        const Image edges = runOnDevice(step, picture).picture;
-        QCOMPARE(differences(edges, runReference(step, picture).picture), 0);
-        QCOMPARE(differences(edges, imageOf(openCv)), 0);
+        cv::Canny(asMat(image), openCv, 100, 1000);
+        const Image edges = runOnDevice(step, image).image;
+        QCOMPARE(differences(edges, runReference(step, image).image), 0);
+        QCOMPARE(differences(edges, fromMat(openCv)), 0);
     }
 
     void hysteresisFollowsAWindingEdgeToItsEnd()
     {
         const Shape shape = isSimulated() ? Shape{70, 50} : Shape{700, 500};
         const auto snake = [&](int head) {
-            return pictureOf(shape, SampleType::UInt8, [=](int x, int y, int) {
+            return generateImage(shape, SampleType::UInt8, [=](int x, int y, int) {
                 const bool inRun = y % 12 >= 3 && y % 12 < 8 && x >= 3 && x < shape.width - 3;
                 const int turn = (y + 21) / 12 % 2 ? 3 : shape.width - 8;
                 const bool inTurn = y >= 3 && x >= turn && x < turn + 5;
@@ -71,24 +71,23 @@ private Q_SLOTS:
             });
         };
         const Step step = stepOf("canny low=40 high=200");
-        QCOMPARE(edgeCount(runOnDevice(step, snake(0)).picture), 0);
-        const Image edges = runOnDevice(step, snake(60)).picture;
-        QCOMPARE(differences(edges, runReference(step, snake(60)).picture), 0);
-        QCOMPARE_GT(cv::countNonZero(viewOf(edges).rowRange(shape.height - 12, shape.height)), shape.width / 2);
+        QCOMPARE(edgeCount(runOnDevice(step, snake(0)).image), 0);
+        const Image edges = runOnDevice(step, snake(60)).image;
+        QCOMPARE(differences(edges, runReference(step, snake(60)).image), 0);
+        QCOMPARE_GT(cv::countNonZero(asMat(edges).rowRange(shape.height - 12, shape.height)), shape.width / 2);
     }
 
     void automaticLimitsDoNotDependOnTheDepth()
     {
-        const Image picture = drawDroplets({61, 47}, std::vector<Circle>{{30, 22, 15}}, 1);
-        const Image edges = runOnDevice(stepOf("canny"), picture).picture;
-        QCOMPARE(differences(edges, runReference(stepOf("canny"), picture).picture), 0);
+        const Image image = drawDroplets({61, 47}, std::vector<Circle>{{30, 22, 15}}, 1);
+        const Image edges = runOnDevice(stepOf("canny"), image).image;
+        QCOMPARE(differences(edges, runReference(stepOf("canny"), image).image), 0);
         QVERIFY(edgeCount(edges) > 80 && edgeCount(edges) < 130);
-        QCOMPARE(
-            differences(runOnDevice(stepOf("canny"), rescaled(picture, 16, 300, SampleType::UInt16)).picture, edges),
-            0);
-        QCOMPARE(differences(runOnDevice(stepOf("canny"), rescaled(picture, 1.0 / 256, 0, SampleType::Float32)).picture,
-                             edges),
+        QCOMPARE(differences(runOnDevice(stepOf("canny"), rescaled(image, 16, 300, SampleType::UInt16)).image, edges),
                  0);
+        QCOMPARE(
+            differences(runOnDevice(stepOf("canny"), rescaled(image, 1.0 / 256, 0, SampleType::Float32)).image, edges),
+            0);
     }
 };
 

@@ -1,7 +1,7 @@
 #include "engine/ops/features/feature_finder.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <numeric>
@@ -9,14 +9,14 @@
 namespace ocellus::test {
 namespace {
 
-Findings featuresIn(const Image& picture, const QString& settings = {})
+Detections featuresIn(const Image& image, const QString& settings = {})
 {
-    return runOnDevice(stepOf("features " + settings), picture).findings;
+    return runOnDevice(stepOf("features " + settings), image).detections;
 }
 
 /// How many of `expected` have a twin in `actual`: in place, response, angle and descriptor. Rounding may move a
 /// wavelet by a pixel, so a few never have.
-std::size_t twinsOf(const Findings& actual, const Findings& expected)
+std::size_t twinsOf(const Detections& actual, const Detections& expected)
 {
     const std::vector<Keypoint>& found = actual.keypoints.value();
     const std::size_t length = expected.descriptors.length;
@@ -57,10 +57,10 @@ private Q_SLOTS:
         QFETCH(const QSize, size);
         QFETCH(const int, channels);
         QFETCH(const QString, settings);
-        const Image picture = drawLeaves({size.width(), size.height(), channels}, 3);
+        const Image image = drawDeadLeaves({size.width(), size.height(), channels}, 3);
         const Step step = stepOf("features export-descriptors=true " + settings);
-        const Findings found = runOnDevice(step, picture).findings;
-        const Findings expected = runReference(step, picture).findings;
+        const Detections found = runOnDevice(step, image).detections;
+        const Detections expected = runReference(step, image).detections;
         const std::size_t count = expected.keypoints.value().size();
         QCOMPARE_GE(count, 6U);
         QCOMPARE_LE(std::abs(std::ssize(found.keypoints.value()) - std::ssize(expected.keypoints.value())),
@@ -70,33 +70,34 @@ private Q_SLOTS:
         QVERIFY(std::ranges::is_sorted(found.keypoints.value(), std::greater{}, &Keypoint::response));
     }
 
-    void tinyAndFlatPicturesHaveNone()
+    void tinyAndFlatImagesHaveNone()
     {
-        QVERIFY(featuresIn(randomPicture({1, 1}, SampleType::UInt8)).keypoints.value().empty());
-        QVERIFY(featuresIn(pictureOf({29, 31}, SampleType::Float32, [](int, int, int) { return -3; }), "threshold=0")
-                    .keypoints.value()
-                    .empty());
+        QVERIFY(featuresIn(randomImage({1, 1}, SampleType::UInt8)).keypoints.value().empty());
+        QVERIFY(
+            featuresIn(generateImage({29, 31}, SampleType::Float32, [](int, int, int) { return -3; }), "threshold=0")
+                .keypoints.value()
+                .empty());
     }
 
     void areTheSameInEveryRunAndAtEveryDepth()
     {
         SKIP_IF_SIMULATED();
-        const Image picture = drawLeaves({640, 480}, 1);
-        const Findings first = featuresIn(picture, "export-descriptors=true");
+        const Image image = drawDeadLeaves({640, 480}, 1);
+        const Detections first = featuresIn(image, "export-descriptors=true");
         for (int run = 0; run < 3; ++run)
-            QVERIFY(featuresIn(picture, "export-descriptors=true") == first);
-        QVERIFY(featuresIn(rescaled(picture, 16, 77, SampleType::UInt16), "export-descriptors=true") == first);
+            QVERIFY(featuresIn(image, "export-descriptors=true") == first);
+        QVERIFY(featuresIn(rescaled(image, 16, 77, SampleType::UInt16), "export-descriptors=true") == first);
         const std::vector<Keypoint>& all = first.keypoints.value();
-        QVERIFY(featuresIn(picture, "max=50").keypoints == std::vector(all.begin(), all.begin() + 50));
+        QVERIFY(featuresIn(image, "max=50").keypoints == std::vector(all.begin(), all.begin() + 50));
     }
 
-    void turnWithThePicture()
+    void turnWithTheImage()
     {
         SKIP_IF_SIMULATED();
-        const Image picture = drawLeaves({257, 257}, 1);
+        const Image image = drawDeadLeaves({257, 257}, 1);
         const Image turned =
-            pictureOf({257, 257}, SampleType::UInt8, [&](int x, int y, int) { return picture.at(y, 256 - x); });
-        Findings expected = featuresIn(picture, "max=100 export-descriptors=true");
+            generateImage({257, 257}, SampleType::UInt8, [&](int x, int y, int) { return image.at(y, 256 - x); });
+        Detections expected = featuresIn(image, "max=100 export-descriptors=true");
         for (Keypoint& keypoint : expected.keypoints.value())
             keypoint = {256 - keypoint.y, keypoint.x, keypoint.size, keypoint.angle + 90, keypoint.response};
         QCOMPARE_GE(twinsOf(featuresIn(turned, "max=100 export-descriptors=true"), expected), 95U);
@@ -106,11 +107,11 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         // The sums pass 2^32 some thirty times between the two spots.
-        const Image picture = pictureOf({1536, 1536}, SampleType::UInt16, [](int x, int y, int) {
+        const Image image = generateImage({1536, 1536}, SampleType::UInt16, [](int x, int y, int) {
             const bool onDiagonal = x / 1024 == y / 1024;
             return onDiagonal && std::hypot(x % 1024 - 256.2, y % 1024 - 255.7) < 7 ? 9000 : 65000;
         });
-        const std::vector<Keypoint> found = featuresIn(picture, "max=2").keypoints.value();
+        const std::vector<Keypoint> found = featuresIn(image, "max=2").keypoints.value();
         QCOMPARE(found.size(), 2U);
         QCOMPARE(found[0].response, found[1].response);
         QCOMPARE_LT(std::hypot(found[0].x - 256.2, found[0].y - 255.7), 0.5);
@@ -120,11 +121,11 @@ private Q_SLOTS:
     void areAllKeptWhenTheyOverflowTheirList()
     {
         SKIP_IF_SIMULATED();
-        const Image picture = randomPicture({300, 200}, SampleType::UInt8);
+        const Image image = randomImage({300, 200}, SampleType::UInt8);
         const Step step = stepOf("features threshold=0 descriptor=none");
-        const std::vector<Keypoint> found = runOnDevice(step, picture).findings.keypoints.value();
-        QCOMPARE_GT(found.size(), picture.shape().pixels() / 80);
-        QCOMPARE_LT(worstMiss(found, runReference(step, picture).findings.keypoints.value()), 0.05);
+        const std::vector<Keypoint> found = runOnDevice(step, image).detections.keypoints.value();
+        QCOMPARE_GT(found.size(), image.shape().pixels() / 80);
+        QCOMPARE_LT(maxMatchError(found, runReference(step, image).detections.keypoints.value()), 0.05);
     }
 };
 

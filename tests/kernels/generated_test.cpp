@@ -1,9 +1,9 @@
 #include "engine/core/text.h"
 #include "engine/ops/common/philox.h"
 #include "engine/ops/formula/formula.h"
-#include "engine/verify/difference.h"
+#include "engine/verify/image_difference.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 namespace ocellus::test {
@@ -35,8 +35,8 @@ private Q_SLOTS:
     {
         QFETCH(const QString, formula);
         QFETCH(const double, expected);
-        const Image picture = pictureOf({5, 3}, SampleType::UInt8, [](int x, int y, int) { return x + 5 * y; });
-        QCOMPARE_LT(std::abs(runOnDevice(formulaStep(formula), picture).picture.at(2, 1) - expected),
+        const Image image = generateImage({5, 3}, SampleType::UInt8, [](int x, int y, int) { return x + 5 * y; });
+        QCOMPARE_LT(std::abs(runOnDevice(formulaStep(formula), image).image.at(2, 1) - expected),
                     1e-6 * (1 + expected));
     }
 
@@ -50,9 +50,9 @@ private Q_SLOTS:
                                 QStringList(operands.begin(), operands.begin() + function.arity).join(", "));
         }
         const Step step = formulaStep(formula);
-        const Image picture = randomPicture({7, 5, 3}, SampleType::UInt8);
-        const Image expected = operationOf(step).referenceOfFrame(step.settings, picture, 1).picture;
-        QCOMPARE_LT(relativeError(runOnFrames({step}, {picture, picture}).results.at(1).picture, expected), 1e-5);
+        const Image image = randomImage({7, 5, 3}, SampleType::UInt8);
+        const Image expected = operationOf(step).referenceOfFrame(step.settings, image, 1).image;
+        QCOMPARE_LT(relativeError(runOnFrames({step}, {image, image}).results.at(1).image, expected), 1e-5);
     }
 
     /// From the known-answer tests that come with the paper's Random123.
@@ -83,15 +83,14 @@ private Q_SLOTS:
         QFETCH(const QString, step);
         QFETCH(const double, mean);
         QFETCH(const double, deviation);
-        const Image flat = pictureOf(isSimulated() ? Shape{11, 7, 3} : Shape{203, 157, 3}, SampleType::UInt8,
-                                     [](int, int, int) { return 100; });
+        const Image flat = generateImage(isSimulated() ? Shape{11, 7, 3} : Shape{203, 157, 3}, SampleType::UInt8,
+                                         [](int, int, int) { return 100; });
         const Step noise = stepOf(step + " seed=7");
-        const Run run = runOnFrames({noise}, {flat, flat});
-        const Image& noisy = run.results.at(1).picture;
-        QVERIFY(
-            comparePictures(noisy, operationOf(noise).referenceOfFrame(noise.settings, flat, 1).picture, {1e-5, 1e-3})
-                .agrees);
-        QCOMPARE_GT(relativeError(noisy, run.results[0].picture), 0.05);
+        const RunOutput run = runOnFrames({noise}, {flat, flat});
+        const Image& noisy = run.results.at(1).image;
+        QVERIFY(compareImages(noisy, operationOf(noise).referenceOfFrame(noise.settings, flat, 1).image, {1e-5, 1e-3})
+                    .agrees);
+        QCOMPARE_GT(relativeError(noisy, run.results[0].image), 0.05);
 
         double sum = 0;
         double squares = 0;
@@ -107,8 +106,8 @@ private Q_SLOTS:
     /// These bits came from two compilers. Any other device must give them too.
     void noiseIsTheSameOnEveryDevice()
     {
-        const Image zeros = pictureOf({9, 7}, SampleType::UInt8, [](int, int, int) { return 0; });
-        const Image noisy = runOnDevice(stepOf("noise"), zeros).picture;
+        const Image zeros = generateImage({9, 7}, SampleType::UInt8, [](int, int, int) { return 0; });
+        const Image noisy = runOnDevice(stepOf("noise"), zeros).image;
         QCOMPARE(digestOf({reinterpret_cast<const char*>(noisy.bytes().data()), noisy.bytes().size()}).c_str(),
                  "bd1742c21a21cf66");
     }
@@ -117,12 +116,12 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         const Pipeline steps{stepOf("noise"), formulaStep("v + x * y / width")};
-        const Image picture = randomPicture({101, 83, 3}, SampleType::UInt16);
-        const Image whole = runOnDevice(steps, picture).picture;
-        const LimitedMemory limit(70'000);
-        const Run tiled = runOnFrames(steps, {picture});
+        const Image image = randomImage({101, 83, 3}, SampleType::UInt16);
+        const Image whole = runOnDevice(steps, image).image;
+        const ScopedMemoryLimit limit(70'000);
+        const RunOutput tiled = runOnFrames(steps, {image});
         QCOMPARE_GE(tiled.tiles, 4);
-        QCOMPARE(relativeError(tiled.results.at(0).picture, whole), 0);
+        QCOMPARE(relativeError(tiled.results.at(0).image, whole), 0);
     }
 };
 

@@ -1,6 +1,6 @@
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <QtMath>
@@ -8,14 +8,14 @@
 namespace ocellus::test {
 namespace {
 
-std::vector<Line> linesIn(const Image& picture, const QString& settings = {})
+std::vector<Line> linesIn(const Image& image, const QString& settings = {})
 {
-    return runOnDevice(stepOf("lines " + settings), picture).findings.lines.value();
+    return runOnDevice(stepOf("lines " + settings), image).detections.lines.value();
 }
 
-std::vector<Segment> segmentsIn(const Image& picture, const QString& settings = {})
+std::vector<Segment> segmentsIn(const Image& image, const QString& settings = {})
 {
-    return runOnDevice(stepOf("segments " + settings), picture).findings.segments.value();
+    return runOnDevice(stepOf("segments " + settings), image).detections.segments.value();
 }
 
 double distanceOfEnds(const Line& line, const Segment& stroke)
@@ -34,11 +34,11 @@ private Q_SLOTS:
     void linesAndTheirReferenceFindEachStrokeOnce()
     {
         const std::vector<Segment> truth{{4, 8.3F, 70, 19.6F}, {20.4F, 22, 24.9F, 62}};
-        const Image picture = drawFibres({75, 65}, truth, 1);
+        const Image image = drawFibres({75, 65}, truth, 1);
         const Step step = stepOf("lines min-score=0.25");
-        const std::vector<Line> found = runOnDevice(step, picture).findings.lines.value();
-        const std::vector<Line> expected = runReference(step, picture).findings.lines.value();
-        QCOMPARE_LT(worstMiss(found, truth, distanceOfEnds), 0.3);
+        const std::vector<Line> found = runOnDevice(step, image).detections.lines.value();
+        const std::vector<Line> expected = runReference(step, image).detections.lines.value();
+        QCOMPARE_LT(maxMatchError(found, truth, distanceOfEnds), 0.3);
         QCOMPARE(found.size(), expected.size());
         for (std::size_t i = 0; i < found.size(); ++i) {
             QCOMPARE_LT(std::abs(found[i].rho - expected[i].rho), 0.15);
@@ -50,17 +50,17 @@ private Q_SLOTS:
     void segmentsAgreeWithTheTruthAndTheReference()
     {
         const std::vector<Segment> truth{{5, 7, 40, 14}, {60, 18, 95, 25}};
-        const Image picture = drawFibres({101, 33}, truth, 1);
+        const Image image = drawFibres({101, 33}, truth, 1);
         const Step step = stepOf("segments min-length=20 max-gap=8");
-        const std::vector<Segment> found = runOnDevice(step, picture).findings.segments.value();
-        QCOMPARE_LT(worstMiss(found, truth), 3);
-        QCOMPARE_LT(worstMiss(found, runReference(step, picture).findings.segments.value()), 1.5);
+        const std::vector<Segment> found = runOnDevice(step, image).detections.segments.value();
+        QCOMPARE_LT(maxMatchError(found, truth), 3);
+        QCOMPARE_LT(maxMatchError(found, runReference(step, image).detections.segments.value()), 1.5);
     }
 
-    void tinyPicturesHaveNone()
+    void tinyImagesHaveNone()
     {
-        QVERIFY(linesIn(randomPicture({1, 1}, SampleType::UInt8)).empty());
-        QVERIFY(segmentsIn(randomPicture({3, 2, 3}, SampleType::UInt8)).empty());
+        QVERIFY(linesIn(randomImage({1, 1}, SampleType::UInt8)).empty());
+        QVERIFY(segmentsIn(randomImage({3, 2, 3}, SampleType::UInt8)).empty());
     }
 
     void everyAngleGivesOneLine()
@@ -71,7 +71,7 @@ private Q_SLOTS:
             const float y = 140 * std::sin(qDegreesToRadians(degrees));
             const std::vector<Segment> truth{{150.3F - x, 150.6F - y, 150.3F + x, 150.6F + y}};
             const std::vector<Line> found = linesIn(drawFibres({301, 303}, truth, 1));
-            QCOMPARE_LT(worstMiss(found, truth, distanceOfEnds), 0.2);
+            QCOMPARE_LT(maxMatchError(found, truth, distanceOfEnds), 0.2);
             QVERIFY(found[0].theta >= 0 && found[0].theta < 180);
             QCOMPARE_LT(std::abs(found[0].score - 280 / std::hypot(301, 303)), 0.06);
         }
@@ -80,24 +80,24 @@ private Q_SLOTS:
     void aStepBetweenTwoAreasIsALine()
     {
         SKIP_IF_SIMULATED();
-        const Image picture =
-            pictureOf({200, 90}, SampleType::UInt16, [](int, int y, int) { return y > 40 ? 900 : 100; });
-        QCOMPARE_LT(worstMiss(linesIn(picture), std::vector<Segment>{{0, 40.5, 199, 40.5}}, distanceOfEnds), 0.05);
+        const Image image =
+            generateImage({200, 90}, SampleType::UInt16, [](int, int y, int) { return y > 40 ? 900 : 100; });
+        QCOMPARE_LT(maxMatchError(linesIn(image), std::vector<Segment>{{0, 40.5, 199, 40.5}}, distanceOfEnds), 0.05);
     }
 
     void crossingStrokesGiveNoGhosts()
     {
         SKIP_IF_SIMULATED();
         const std::vector<Segment> truth = scatterSegments({903, 701}, 14, 2);
-        const Image picture = drawFibres({903, 701, 3}, truth, 1);
-        const std::vector<Line> found = linesIn(picture);
-        QCOMPARE_LT(worstMiss(found, truth, distanceOfEnds), 0.5);
-        QCOMPARE_LT(worstMiss(runReference(stepOf("lines"), picture).findings.lines.value(), truth, distanceOfEnds),
+        const Image image = drawFibres({903, 701, 3}, truth, 1);
+        const std::vector<Line> found = linesIn(image);
+        QCOMPARE_LT(maxMatchError(found, truth, distanceOfEnds), 0.5);
+        QCOMPARE_LT(maxMatchError(runReference(stepOf("lines"), image).detections.lines.value(), truth, distanceOfEnds),
                     0.5);
         QVERIFY(std::ranges::is_sorted(found, std::greater{}, &Line::score));
-        QVERIFY(linesIn(picture, "max=3") == std::vector(found.begin(), found.begin() + 3));
+        QVERIFY(linesIn(image, "max=3") == std::vector(found.begin(), found.begin() + 3));
         for (int run = 0; run < 5; ++run)
-            QVERIFY(linesIn(picture) == found);
+            QVERIFY(linesIn(image) == found);
     }
 
     void segmentsRunOnThroughCrossings()
@@ -106,9 +106,9 @@ private Q_SLOTS:
         // The level one is crossed at 10°, 30° and 90°.
         const std::vector<Segment> truth{
             {10, 100, 790, 100}, {20, 75, 304, 125}, {400, 50, 573, 150}, {700, 20, 700, 180}};
-        const Image picture = drawFibres({800, 200}, truth, 1);
-        QCOMPARE_LT(worstMiss(segmentsIn(picture), truth), 3);
-        QCOMPARE_LT(worstMiss(runReference(stepOf("segments"), picture).findings.segments.value(), truth), 3);
+        const Image image = drawFibres({800, 200}, truth, 1);
+        QCOMPARE_LT(maxMatchError(segmentsIn(image), truth), 3);
+        QCOMPARE_LT(maxMatchError(runReference(stepOf("segments"), image).detections.segments.value(), truth), 3);
     }
 
     void closeStrokesStayTwoAndEndsPassCrossings()
@@ -116,25 +116,25 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         // Five pixels apart, with a dark gap that is no line; and one that ends just past another.
         const std::vector<Segment> truth{{10, 20, 290, 40}, {10, 25, 290, 45}, {20, 80, 212, 90}, {190, 60, 215, 125}};
-        QCOMPARE_LT(worstMiss(segmentsIn(drawFibres({300, 130}, truth, 1)), truth), 2.5);
+        QCOMPARE_LT(maxMatchError(segmentsIn(drawFibres({300, 130}, truth, 1)), truth), 2.5);
     }
 
     void gapsAreBridgedUpToTheSetting()
     {
         SKIP_IF_SIMULATED();
-        const Image picture = drawFibres({300, 60}, std::vector<Segment>{{10, 20, 130, 26}, {160, 27.5, 290, 34}}, 1);
-        QCOMPARE(segmentsIn(picture, "max-gap=20").size(), 2U);
-        QCOMPARE(segmentsIn(picture, "max-gap=20 min-length=127").size(), 1U);
-        const std::vector<Segment> bridged = segmentsIn(picture, "max-gap=50");
-        QCOMPARE_LT(worstMiss(bridged, {{10, 20, 290, 34}}), 3);
+        const Image image = drawFibres({300, 60}, std::vector<Segment>{{10, 20, 130, 26}, {160, 27.5, 290, 34}}, 1);
+        QCOMPARE(segmentsIn(image, "max-gap=20").size(), 2U);
+        QCOMPARE(segmentsIn(image, "max-gap=20 min-length=127").size(), 1U);
+        const std::vector<Segment> bridged = segmentsIn(image, "max-gap=50");
+        QCOMPARE_LT(maxMatchError(bridged, {{10, 20, 290, 34}}), 3);
         QCOMPARE_LT(std::abs(bridged[0].score - 250.0 / 280), 0.03);
     }
 
     void noiseHasNone()
     {
         SKIP_IF_SIMULATED();
-        QVERIFY(linesIn(randomPicture({400, 300}, SampleType::UInt8)).empty());
-        QVERIFY(segmentsIn(randomPicture({400, 300}, SampleType::UInt8)).empty());
+        QVERIFY(linesIn(randomImage({400, 300}, SampleType::UInt8)).empty());
+        QVERIFY(segmentsIn(randomImage({400, 300}, SampleType::UInt8)).empty());
     }
 };
 

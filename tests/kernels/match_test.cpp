@@ -1,8 +1,8 @@
-#include "engine/ops/match/placing.h"
+#include "engine/ops/match/object_search.h"
 #include "engine/ops/match/warp.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 namespace ocellus::test {
@@ -11,13 +11,13 @@ namespace {
 Step lookingFor(const Image& reference, const QString& words = "match")
 {
     Step step = stepOf(words);
-    step.settings.set(*step.operation->pictureSetting(), LoadedPicture{.image = reference});
+    step.settings.set(*step.operation->imageSetting(), LoadedImage{.image = reference});
     return step;
 }
 
-double worstCorner(const Object& object, const Homography& truth, Size size)
+double worstCorner(const ObjectMatch& object, const Homography& truth, Size size)
 {
-    const Object expected = Object::of(truth, {size.width, size.height}, {});
+    const ObjectMatch expected = ObjectMatch::of(truth, {size.width, size.height}, {});
     double worst = 0;
     for (std::size_t i = 0; i < expected.corners.size(); ++i)
         worst = std::max<double>(worst, std::hypot(object.corners.at(i).x - expected.corners.at(i).x,
@@ -31,16 +31,16 @@ class MatchTest : public QObject {
 private Q_SLOTS:
     void pairsAreThoseOfTheReference()
     {
-        const Image scene = drawLeaves(isSimulated() ? Shape{70, 66} : Shape{230, 190}, 3);
-        const Step step = lookingFor(scene.cut({2, 4, scene.shape().width, scene.shape().height}),
+        const Image scene = drawDeadLeaves(isSimulated() ? Shape{70, 66} : Shape{230, 190}, 3);
+        const Step step = lookingFor(scene.cropped({2, 4, scene.shape().width, scene.shape().height}),
                                      "match steep-views=false min-inliers=6 descriptor=rootsift");
         if (isSimulated()) {
             // Aligning studies one view only, which is all that the simulator has time for.
             QVERIFY(runOnDevice(lookingFor(scene, "align"), scene).warning.empty());
             return;
         }
-        const Object found = runOnDevice(step, scene).findings.objects.value().at(0);
-        const Object expected = runReference(step, scene).findings.objects.value().at(0);
+        const ObjectMatch found = runOnDevice(step, scene).detections.objects.value().at(0);
+        const ObjectMatch expected = runReference(step, scene).detections.objects.value().at(0);
         QCOMPARE_LE(std::abs(found.inliers - expected.inliers), 0.02 * expected.inliers);
         QCOMPARE_LT(worstCorner(found, {1, 0, 2, 0, 1, 4, 0, 0, 1}, {228, 186}), 0.2);
     }
@@ -48,26 +48,26 @@ private Q_SLOTS:
     void anObjectIsFoundTurnedShrunkAndSteeplySlanted()
     {
         SKIP_IF_SIMULATED();
-        const Image object = drawLeaves({320, 300}, 5);
+        const Image object = drawDeadLeaves({320, 300}, 5);
         const Step step = lookingFor(object);
         for (const Viewpoint& viewpoint : {Viewpoint{150, 160, 130, 0.6}, Viewpoint{160, 150, 25, 1.1, 3}}) {
-            const std::vector<Object> found =
-                runOnDevice(step, viewFrom(object, {400, 420}, viewpoint)).findings.objects.value();
+            const std::vector<ObjectMatch> found =
+                runOnDevice(step, renderView(object, {400, 420}, viewpoint)).detections.objects.value();
             QCOMPARE(found.size(), 1U);
             QCOMPARE_LT(worstCorner(found[0], viewpoint.homography({400, 420}), {320, 300}), 1.5);
         }
         for (const Image& other :
-             {drawLeaves({400, 420}, 6), randomPicture({200, 200}, SampleType::UInt8),
-              randomPicture({1, 1}, SampleType::UInt8),
-              pictureOf({320, 300}, SampleType::UInt8, [&](int x, int y, int) { return object.at(319 - x, y); })})
-            QVERIFY(runOnDevice(step, other).findings.objects.value().empty());
+             {drawDeadLeaves({400, 420}, 6), randomImage({200, 200}, SampleType::UInt8),
+              randomImage({1, 1}, SampleType::UInt8),
+              generateImage({320, 300}, SampleType::UInt8, [&](int x, int y, int) { return object.at(319 - x, y); })})
+            QVERIFY(runOnDevice(step, other).detections.objects.value().empty());
     }
 
     void everyCopyIsFoundAndAlwaysTheSame()
     {
         SKIP_IF_SIMULATED();
-        const Image object = drawLeaves({160, 160}, 5);
-        const Image frame = pictureOf({560, 200}, SampleType::UInt8, [&](int x, int y, int) {
+        const Image object = drawDeadLeaves({160, 160}, 5);
+        const Image frame = generateImage({560, 200}, SampleType::UInt8, [&](int x, int y, int) {
             const int u = x % 180 - 20;
             const int v = y - 20;
             return x >= 540 || u < 0 || v < 0 || v >= 160 ? 90 : x / 180 == 1 ? object.at(v, 159 - u) : object.at(u, v);
@@ -75,14 +75,14 @@ private Q_SLOTS:
         const std::vector<FrameResult> results =
             runOnFrames({stepOf("crop x=6"), lookingFor(object, "match steep-views=false")}, std::vector(20, frame))
                 .results;
-        std::vector<Object> found = results[0].findings.objects.value();
+        std::vector<ObjectMatch> found = results[0].detections.objects.value();
         QCOMPARE(found.size(), 3U);
-        std::ranges::sort(found, {}, &Object::x);
+        std::ranges::sort(found, {}, &ObjectMatch::x);
         QCOMPARE_LT(worstCorner(found[1], {0, -1, 359, 1, 0, 20, 0, 0, 1}, {160, 160}), 1);
         QCOMPARE_LT(worstCorner(found[2], found[2].homography, {160, 160}), 0.01);
         QVERIFY(std::abs(found[1].angle - 90) < 0.5 && std::abs(found[2].x - 459.5) < 0.5);
-        QVERIFY(std::ranges::all_of(results,
-                                    [&](const FrameResult& result) { return result.findings == results[0].findings; }));
+        QVERIFY(std::ranges::all_of(
+            results, [&](const FrameResult& result) { return result.detections == results[0].detections; }));
     }
 
     void impossibleViewsAreRefused()
@@ -98,7 +98,7 @@ private Q_SLOTS:
     void aReferenceMustBeGivenAndHaveDetail()
     {
         SKIP_IF_SIMULATED();
-        const Image blank = pictureOf({60, 60}, SampleType::UInt8, [](int, int, int) { return 5; });
+        const Image blank = generateImage({60, 60}, SampleType::UInt8, [](int, int, int) { return 5; });
         VERIFY_CONTAINS(errorOf([&] { runOnDevice(stepOf("match"), blank); }), "2: match: it needs a reference");
         VERIFY_CONTAINS(errorOf([&] { runOnDevice(lookingFor(blank), blank); }), "too little detail");
     }
@@ -106,32 +106,33 @@ private Q_SLOTS:
     void theWarpEqualsItsReference()
     {
         const Step step = warpStep({0.9, 0.21, -2.3, -0.17, 1.05, 3.4, 0.001, 0, 1}, {21, 17});
-        const Image picture = randomPicture({19, 23, 3}, SampleType::UInt16);
-        QCOMPARE_LT(relativeError(runOnDevice(step, picture).picture, runReference(step, picture).picture), 1e-4);
+        const Image image = randomImage({19, 23, 3}, SampleType::UInt16);
+        QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-4);
     }
 
     void aligningTakesTheDriftOutOfAStack()
     {
         SKIP_IF_SIMULATED();
-        const Image scene = drawLeaves({400, 400}, 2);
+        const Image scene = drawDeadLeaves({400, 400}, 2);
         std::vector<Image> stack;
         for (const double drift : {0.0, 1.0, 2.0, 3.0})
-            stack.push_back(viewFrom(scene, {260, 240}, {200 + 3.3 * drift, 200 - 2.6 * drift, drift > 1 ? drift : 0}));
+            stack.push_back(
+                renderView(scene, {260, 240}, {200 + 3.3 * drift, 200 - 2.6 * drift, drift > 1 ? drift : 0}));
         const auto spreadAfter = [&](const QString& steps) {
             const Image spread =
                 runOnFrames(pipelineOf(steps + "| crop x=30 y=30 width=180 height=160 | project method=std"), stack)
                     .results.at(0)
-                    .picture;
+                    .image;
             return std::ranges::max(spread.samples<float>());
         };
         QVERIFY(spreadAfter("gaussian") > 40 && spreadAfter("gaussian | align") < 2);
 
         const Pipeline pipeline = pipelineOf("crop x=4 | align");
-        stack.push_back(randomPicture({260, 240}, SampleType::UInt8));
+        stack.push_back(randomImage({260, 240}, SampleType::UInt8));
         const std::vector<FrameResult> whole = runOnFrames(pipeline, stack).results;
         QVERIFY(whole[3].warning.empty() && whole[4].warning.starts_with("align could not place frame 4"));
-        const LimitedMemory limited(2'200'000);
-        QCOMPARE(relativeError(runOnFrames(pipeline, stack).results.at(3).picture, whole[3].picture), 0);
+        const ScopedMemoryLimit limited(2'200'000);
+        QCOMPARE(relativeError(runOnFrames(pipeline, stack).results.at(3).image, whole[3].image), 0);
     }
 };
 

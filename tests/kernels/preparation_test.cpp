@@ -1,8 +1,8 @@
 #include "engine/samples/scenes.h"
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 namespace ocellus::test {
 namespace {
@@ -11,8 +11,8 @@ constexpr std::array allTypes{SampleType::UInt8, SampleType::UInt16, SampleType:
 
 QList<float> resultOf(const QString& step, const QList<float>& row, SampleType type = SampleType::Float32)
 {
-    const Image picture = pictureOf({static_cast<int>(row.size()), 1}, type, [&](int x, int, int) { return row[x]; });
-    const Image result = runOnDevice(stepOf(step), picture).picture.as(SampleType::Float32);
+    const Image image = generateImage({static_cast<int>(row.size()), 1}, type, [&](int x, int, int) { return row[x]; });
+    const Image result = runOnDevice(stepOf(step), image).image.as(SampleType::Float32);
     return {result.samples<float>().begin(), result.samples<float>().end()};
 }
 
@@ -37,10 +37,10 @@ private Q_SLOTS:
         QFETCH(const double, tolerance);
         for (const SampleType type : allTypes) {
             for (const Shape shape : {Shape{1, 1}, Shape{67, 5}, isSimulated() ? Shape{3, 9, 3} : Shape{131, 77, 3}}) {
-                const Image picture = randomPicture(shape, type);
-                QCOMPARE_LE(relativeError(runOnDevice(stepOf(step), picture).picture,
-                                          runReference(stepOf(step), picture).picture),
-                            tolerance);
+                const Image image = randomImage(shape, type);
+                QCOMPARE_LE(
+                    relativeError(runOnDevice(stepOf(step), image).image, runReference(stepOf(step), image).image),
+                    tolerance);
             }
         }
     }
@@ -52,12 +52,12 @@ private Q_SLOTS:
         const QList<float> besideMissing = resultOf("median radius=2", {NAN, NAN, NAN, 1, 2, 3, 4});
         QVERIFY(std::isnan(besideMissing[2]));
         QCOMPARE(besideMissing.mid(3), QList<float>({2, 3, 3, 4}));
-        const Image picture = randomPicture({5, 4}, SampleType::UInt8);
+        const Image image = randomImage({5, 4}, SampleType::UInt8);
         const Step wide = stepOf("median radius=6");
-        QCOMPARE(relativeError(runOnDevice(wide, picture).picture, runReference(wide, picture).picture), 0);
+        QCOMPARE(relativeError(runOnDevice(wide, image).image, runReference(wide, image).image), 0);
     }
 
-    void invertKeepsTheTypesRangeOrElseThePictures()
+    void invertKeepsTheTypesRangeOrElseTheImages()
     {
         QCOMPARE(resultOf("invert", {10, 200}, SampleType::UInt8), QList<float>({245, 55}));
         QCOMPARE(resultOf("invert", {10, 200}, SampleType::UInt16), QList<float>({65525, 65335}));
@@ -71,23 +71,23 @@ private Q_SLOTS:
             std::vector<Image> frames;
             for (const int level : {50, 100, 200})
                 frames.push_back(
-                    pictureOf({20, 20}, type, [=](int x, int y, int) { return level + (x == y ? 20 : 0); }));
+                    generateImage({20, 20}, type, [=](int x, int y, int) { return level + (x == y ? 20 : 0); }));
             for (const QString start : {"", "threshold level=110 | "}) {
-                const Run before = runOnFrames(pipelineOf(start + "invert | gaussian"), frames);
-                const Run after = runOnFrames(pipelineOf(start + "gaussian | invert"), frames);
+                const RunOutput before = runOnFrames(pipelineOf(start + "invert | gaussian"), frames);
+                const RunOutput after = runOnFrames(pipelineOf(start + "gaussian | invert"), frames);
                 for (std::size_t i = 0; i < frames.size(); ++i)
-                    VERIFY_NEAR(after.results.at(i).picture.at(9, 10), before.results.at(i).picture.at(9, 10), 0.05);
+                    VERIFY_NEAR(after.results.at(i).image.at(9, 10), before.results.at(i).image.at(9, 10), 0.05);
             }
         }
-        const Image grey = pictureOf({9, 9}, SampleType::UInt8, [](int, int, int) { return 50; });
-        VERIFY_NEAR(runOnDevice(pipelineOf("gaussian | invert"), grey).picture.at(4, 4), 205, 1e-3);
+        const Image grey = generateImage({9, 9}, SampleType::UInt8, [](int, int, int) { return 50; });
+        VERIFY_NEAR(runOnDevice(pipelineOf("gaussian | invert"), grey).image.at(4, 4), 205, 1e-3);
     }
 
     void aHugeValueDoesNotRoundAwayAnInvertedImage()
     {
         const Image image =
-            pictureOf({30, 20}, SampleType::Float32, [](int x, int y, int) { return x + y == 0 ? 4e9 : x; });
-        QCOMPARE(runOnDevice(stepOf("invert"), image).picture.at(9, 5), 20);
+            generateImage({30, 20}, SampleType::Float32, [](int x, int y, int) { return x + y == 0 ? 4e9 : x; });
+        QCOMPARE(runOnDevice(stepOf("invert"), image).image.at(9, 5), 20);
     }
 
     void aLevelBelongsToTheDarkSide()
@@ -104,19 +104,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([] { resultOf("crop x=4", {5, 6, 7, 8}); }), "2: crop: x=4 and y=0 lie outside");
     }
 
-    void findingsStayInTheFramesCoordinates()
+    void detectionsStayInTheFramesCoordinates()
     {
         SKIP_IF_SIMULATED();
         const std::vector<Circle> truth{{150.3F, 110.6F, 40}};
-        const Run run = runOnFrames(pipelineOf("crop x=37 y=21 | resize scale=0.5 | crop x=9 | circles"),
-                                    {drawDroplets({260, 200}, truth, 1)}, PixelSize{0.25, 0.25});
-        QCOMPARE_LT(worstMiss(run.results.at(0).findings.circles.value(), truth), 0.15);
-        QVERIFY(run.results[0].pixelSizeOfPicture() == PixelSize({0.5, 0.5}));
+        const RunOutput run = runOnFrames(pipelineOf("crop x=37 y=21 | resize scale=0.5 | crop x=9 | circles"),
+                                          {drawDroplets({260, 200}, truth, 1)}, PixelSize{0.25, 0.25});
+        QCOMPARE_LT(maxMatchError(run.results.at(0).detections.circles.value(), truth), 0.15);
+        QVERIFY(run.results[0].imagePixelSize() == PixelSize({0.5, 0.5}));
 
         const Image fibre = drawFibres({260, 200}, std::vector<Segment>{{20, 30, 240, 170}}, 1);
-        const Line whole = runOnDevice(stepOf("lines"), fibre).findings.lines.value().at(0);
+        const Line whole = runOnDevice(stepOf("lines"), fibre).detections.lines.value().at(0);
         const Line part =
-            runOnDevice(pipelineOf("crop x=37 y=21 | resize scale=0.5 | lines"), fibre).findings.lines.value().at(0);
+            runOnDevice(pipelineOf("crop x=37 y=21 | resize scale=0.5 | lines"), fibre).detections.lines.value().at(0);
         QVERIFY(std::abs(part.rho - whole.rho) < 0.4 && std::abs(part.theta - whole.theta) < 0.2);
     }
 
@@ -124,11 +124,11 @@ private Q_SLOTS:
     {
         for (const char* step : {"background radius=3", "background radius=20 objects=dark"}) {
             for (const Shape shape : {Shape{1, 1}, isSimulated() ? Shape{13, 4} : Shape{131, 77, 3}}) {
-                const Image picture = randomPicture(shape, SampleType::UInt16);
+                const Image image = randomImage(shape, SampleType::UInt16);
                 // The offset keeps a result near zero from being judged by its own size.
                 const auto lifted = [](const Image& result) { return rescaled(result, 1, 65535, SampleType::Float32); };
-                QCOMPARE_LT(relativeError(lifted(runOnDevice(stepOf(step), picture).picture),
-                                          lifted(runReference(stepOf(step), picture).picture)),
+                QCOMPARE_LT(relativeError(lifted(runOnDevice(stepOf(step), image).image),
+                                          lifted(runReference(stepOf(step), image).image)),
                             1e-5);
             }
         }
@@ -138,29 +138,30 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         const auto object = [](int x, int y, int) { return std::hypot(x - 90, y - 60) < 15 ? 100 : 0; };
-        const Image picture = pictureOf({200, 120}, SampleType::Float32,
-                                        [&](int x, int y, int) { return 500 + 0.1 * x + 0.05 * y + object(x, y, 0); });
-        QCOMPARE_LT(relativeError(runOnDevice(stepOf("background radius=20"), picture).picture,
-                                  pictureOf(picture.shape(), picture.type(), object)),
+        const Image image = generateImage({200, 120}, SampleType::Float32, [&](int x, int y, int) {
+            return 500 + 0.1 * x + 0.05 * y + object(x, y, 0);
+        });
+        QCOMPARE_LT(relativeError(runOnDevice(stepOf("background radius=20"), image).image,
+                                  generateImage(image.shape(), image.type(), object)),
                     0.03);
     }
 
     void aFlatFieldIsDividedOut()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         Step step = stepOf("background");
-        const Image flat = pictureOf({4, 1}, SampleType::UInt8, [](int x, int, int) {
+        const Image flat = generateImage({4, 1}, SampleType::UInt8, [](int x, int, int) {
             return std::array{100, 200, 0, 100}.at(x);
         });
-        step.settings.set(step.operation->setting("flat"), FileName{scratch.write("flat.png", flat)});
-        const Image picture =
-            pictureOf({4, 1, 3}, SampleType::UInt16, [](int, int, int channel) { return 10 * channel; });
-        const Image expected = pictureOf({4, 1, 3}, SampleType::Float32, [](int x, int, int channel) {
+        step.settings.set(step.operation->setting("flat"), FileName{tempDir.write("flat.png", flat)});
+        const Image image =
+            generateImage({4, 1, 3}, SampleType::UInt16, [](int, int, int channel) { return 10 * channel; });
+        const Image expected = generateImage({4, 1, 3}, SampleType::Float32, [](int x, int, int channel) {
             return channel * std::array{10, 5, 0, 10}.at(x);
         });
-        QCOMPARE(relativeError(runOnDevice(step, picture).picture, expected), 0);
+        QCOMPARE(relativeError(runOnDevice(step, image).image, expected), 0);
         VERIFY_CONTAINS(errorOf([&] {
-                            runOnDevice(step, randomPicture({3, 1}, SampleType::UInt8));
+                            runOnDevice(step, randomImage({3, 1}, SampleType::UInt8));
                         }),
                         "is 4×1, and the picture 3×1");
     }
@@ -169,12 +170,12 @@ private Q_SLOTS:
     {
         QCOMPARE(resultOf("threshold", {1, 2, 3, 2, 9, 11, NAN}), QList<float>({0, 0, 0, 0, 255, 255, 0}));
         QCOMPARE(resultOf("threshold", {7, 7, 7}), QList<float>({0, 0, 0}));
-        const Image picture = drawDroplets({61, 47}, std::vector<Circle>{{30, 22, 15}}, 1);
-        const Image expected = runReference(stepOf("threshold"), picture).picture;
+        const Image image = drawDroplets({61, 47}, std::vector<Circle>{{30, 22, 15}}, 1);
+        const Image expected = runReference(stepOf("threshold"), image).image;
         QVERIFY(expected.at(30, 22) == 255 && expected.at(3, 3) == 0);
-        for (const Image& scaled : {picture, rescaled(picture, 16, 300, SampleType::UInt16),
-                                    rescaled(picture, 1e-3, -1, SampleType::Float32)})
-            QCOMPARE(relativeError(runOnDevice(stepOf("threshold"), scaled).picture, expected), 0);
+        for (const Image& scaled :
+             {image, rescaled(image, 16, 300, SampleType::UInt16), rescaled(image, 1e-3, -1, SampleType::Float32)})
+            QCOMPARE(relativeError(runOnDevice(stepOf("threshold"), scaled).image, expected), 0);
     }
 };
 

@@ -1,21 +1,21 @@
 #include "engine/samples/scenes.h"
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 namespace ocellus::test {
 namespace {
 
-void compareTiledWithWhole(const Step& step, const Image& picture, std::size_t limit)
+void compareTiledWithWhole(const Step& step, const Image& image, std::size_t limit)
 {
-    const FrameResult whole = runOnDevice(step, picture);
-    const LimitedMemory limited(limit);
-    const Run tiled = runOnFrames({step}, {picture});
+    const FrameResult whole = runOnDevice(step, image);
+    const ScopedMemoryLimit limited(limit);
+    const RunOutput tiled = runOnFrames({step}, {image});
     QCOMPARE_GE(tiled.tiles, 4);
-    QCOMPARE(relativeError(tiled.results.at(0).picture, whole.picture), 0);
-    QVERIFY(tiled.results[0].findings == whole.findings);
-    whole.findings.forEachList([](const auto& list) { QVERIFY(!list.empty()); });
+    QCOMPARE(relativeError(tiled.results.at(0).image, whole.image), 0);
+    QVERIFY(tiled.results[0].detections == whole.detections);
+    whole.detections.forEachList([](const auto& list) { QVERIFY(!list.empty()); });
 }
 
 class TilesTest : public QObject {
@@ -34,7 +34,7 @@ private Q_SLOTS:
         QFETCH(const QString, step);
         if (isSimulated() && step != "canny")
             QSKIP("Their kernels are the same with tiles as without");
-        compareTiledWithWhole(stepOf(step), drawLeaves({101, 83}, 1).as(SampleType::Float32),
+        compareTiledWithWhole(stepOf(step), drawDeadLeaves({101, 83}, 1).as(SampleType::Float32),
                               step == "canny" ? 50'000 : 30'000);
     }
 
@@ -53,26 +53,26 @@ private Q_SLOTS:
             compareTiledWithWhole(stepOf(step), image, 1'600'000);
     }
 
-    void aFlatFieldIsCutLikeThePicture()
+    void aFlatFieldIsCutLikeTheImage()
     {
         SKIP_IF_SIMULATED();
-        const Scratch scratch;
+        const TempDir tempDir;
         Step step = stepOf("background");
         step.settings.set(step.operation->setting("flat"),
-                          FileName{scratch.write("flat.tif", randomPicture({101, 83, 3}, SampleType::UInt16))});
-        compareTiledWithWhole(step, randomPicture({101, 83, 3}, SampleType::UInt8), 50'000);
+                          FileName{tempDir.write("flat.tif", randomImage({101, 83, 3}, SampleType::UInt16))});
+        compareTiledWithWhole(step, randomImage({101, 83, 3}, SampleType::UInt8), 50'000);
     }
 
     void aWeakEdgeIsFollowedThroughManyTiles()
     {
         SKIP_IF_SIMULATED();
         // A faint spiral, which is strong only at its middle.
-        const Image spiral = pictureOf({301, 277}, SampleType::UInt8, [](int x, int y, int) {
+        const Image spiral = generateImage({301, 277}, SampleType::UInt8, [](int x, int y, int) {
             const double radius = std::hypot(x - 150, y - 140);
             return std::sin(radius / 3 - std::atan2(y - 140, x - 150)) > 0 ? 20 + 200 * std::exp(-radius / 15) : 0;
         });
         const Step step = stepOf("canny low=40 high=400");
-        const Image edges = runOnDevice(step, spiral).picture;
+        const Image edges = runOnDevice(step, spiral).image;
         QCOMPARE_GT(std::ranges::count(edges.samples<std::uint8_t>(), 255), 4000);
         compareTiledWithWhole(step, spiral, 60'000);
     }
@@ -94,12 +94,12 @@ private Q_SLOTS:
             compareTiledWithWhole(stepOf(step), drawFibres(shape, scatterSegments(shape, 12, 2), 1), 2'000'000);
     }
 
-    void theStrongestKeypointsAreThoseOfTheWholePicture()
+    void theStrongestKeypointsAreThoseOfTheWholeImage()
     {
         SKIP_IF_SIMULATED();
-        const Image picture = drawLeaves({901, 703}, 1);
-        compareTiledWithWhole(stepOf("features octaves=2 max=900 export-descriptors=true"), picture, 2'000'000);
-        compareTiledWithWhole(stepOf("features"), picture, 5'000'000);
+        const Image image = drawDeadLeaves({901, 703}, 1);
+        compareTiledWithWhole(stepOf("features octaves=2 max=900 export-descriptors=true"), image, 2'000'000);
+        compareTiledWithWhole(stepOf("features"), image, 5'000'000);
     }
 };
 

@@ -1,11 +1,11 @@
-#include "engine/bench/answer.h"
-#include "engine/bench/measure.h"
+#include "engine/bench/bench_measurement.h"
+#include "engine/bench/bench_validator.h"
 #include "engine/bench/tuner.h"
 #include "engine/samples/scenes.h"
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QScopeGuard>
 
@@ -15,21 +15,21 @@ namespace ocellus::test {
 namespace {
 
 /// An awkward picture for the case's step, small enough for the simulator.
-Image smallPictureFor(const BenchCase& judge)
+Image smallImageFor(const BenchCase& benchCase)
 {
-    if (judge.name == "match")
-        return judge.picture().cut(Box::of({64, isSimulated() ? 22 : 1222}));
-    const bool isStrips = judge.name == "convolve-5" || judge.name == "convolve-7";
-    if (judge.isLocal)
-        return randomPicture(isSimulated() ? Shape{20, isStrips ? 15 : 5} : Shape{isStrips ? 532 : 531, 75},
-                             SampleType::Float32);
+    if (benchCase.name == "match")
+        return benchCase.image().cropped(Box::of({64, isSimulated() ? 22 : 1222}));
+    const bool isStrips = benchCase.name == "convolve-5" || benchCase.name == "convolve-7";
+    if (benchCase.isLocalFilter)
+        return randomImage(isSimulated() ? Shape{20, isStrips ? 15 : 5} : Shape{isStrips ? 532 : 531, 75},
+                           SampleType::Float32);
     return drawDroplets({75, 41}, std::vector<Circle>{{41, 20, 13}}, 1);
 }
 
-DeviceInfo deviceWith(const ShapeTable& table)
+DeviceInfo deviceWith(const TuningTable& table)
 {
     DeviceInfo device = executor().device();
-    device.trialShapes = toJson(table);
+    device.trialTuning = toJson(table);
     return device;
 }
 
@@ -43,14 +43,14 @@ private Q_SLOTS:
         const std::string table = Tuning(executor().device()).tableName();
         if (table == "default" && isSimulated())
             QSKIP("They are tried with NVIDIA's table");
-        for (const auto& [section, judge, candidates] :
-             shapeSearchesFor(table == "cpu" ? DeviceType::Cpu : DeviceType::Gpu)) {
-            const Answer answer(judge, smallPictureFor(judge));
-            for (const Shapes& shapes : candidates) {
-                Executor trying(deviceWith({{section, shapes}}));
+        for (const auto& [section, benchCase, candidates] :
+             tuningSearchesFor(table == "cpu" ? DeviceType::Cpu : DeviceType::Gpu)) {
+            const BenchValidator validator(benchCase, smallImageFor(benchCase));
+            for (const TuningParameters& parameters : candidates) {
+                Executor trying(deviceWith({{section, parameters}}));
                 const std::string fault =
-                    answer.faultIn(runOnFrames({judge.step}, {answer.question()}, {}, trying).results.at(0));
-                QVERIFY2(fault.empty(), fmt::format("{} {}: {}", section, describe(shapes), fault).c_str());
+                    validator.mismatchIn(runOnFrames({benchCase.step}, {validator.input()}, {}, trying).results.at(0));
+                QVERIFY2(fault.empty(), fmt::format("{} {}: {}", section, describe(parameters), fault).c_str());
             }
         }
     }
@@ -58,35 +58,35 @@ private Q_SLOTS:
     void aWrongShapeIsRejectedAndTheRestAreKept()
     {
         SKIP_IF_SIMULATED();
-        const Scratch cache;
+        const TempDir cache;
         const auto restore = qScopeGuard([before = qgetenv("XDG_CACHE_HOME")] { qputenv("XDG_CACHE_HOME", before); });
         qputenv("XDG_CACHE_HOME", cache.folder().toUtf8());
         const DeviceInfo& device = executor().device();
         const std::string section = "filter/dense.cl#tiny";
-        ShapeSearch search{section, benchCases(std::vector<std::string>{"convolve-3"}).at(0), {{{"ROWS", 7}}}};
-        search.judge.picture = [] { return randomPicture({99, 99}, SampleType::Float32); };
+        TuningSearch search{section, benchCases(std::vector<std::string>{"convolve-3"}).at(0), {{{"ROWS", 7}}}};
+        search.benchCase.image = [] { return randomImage({99, 99}, SampleType::Float32); };
 
-        std::vector<Trial> trials;
-        const auto note = [&](const Trial& trial) { trials.push_back(trial); };
+        std::vector<TuningTrial> trials;
+        const auto note = [&](const TuningTrial& trial) { trials.push_back(trial); };
         QVERIFY(tune(device, std::span(&search, 1), note, {}).value().empty());
-        QVERIFY(trials.at(0).leads && !trials.at(1).leads);
+        QVERIFY(trials.at(0).isBestSoFar && !trials.at(1).isBestSoFar);
         VERIFY_CONTAINS(QString::fromStdString(trials.at(1).rejection), "values are off by more than");
 
         const QString file =
-            QString::fromStdString(std::filesystem::relative(tunedShapesFile(device), cache.folder().toStdString()));
-        const int shipped = Tuning(device).shapesFor(section).at("ROWS");
+            QString::fromStdString(std::filesystem::relative(tuningFileOf(device), cache.folder().toStdString()));
+        const int shipped = Tuning(device).parametersFor(section).at("ROWS");
         cache.write(file, QByteArray::fromStdString(toJson({{section, {{"ROWS", 1}}}})));
-        QCOMPARE(Tuning(device).shapesFor(section).at("ROWS"),
+        QCOMPARE(Tuning(device).parametersFor(section).at("ROWS"),
                  qEnvironmentVariableIsSet("OCELLUS_SHAPES") ? shipped : 1);
         cache.write(file, QByteArray::fromStdString(toJson({{section, {{"ROWS", 1}, {"RUN", 0}}}})));
-        QCOMPARE(Tuning(device).shapesFor(section).at("ROWS"), shipped);
+        QCOMPARE(Tuning(device).parametersFor(section).at("ROWS"), shipped);
     }
 
     void theProbesOfLimitsDoAllTheirWork()
     {
         for (const BenchCase& probe : benchCases(std::vector<std::string>{"limit"})) {
-            const Answer answer(probe, randomPicture({16, isSimulated() ? 1 : 301}, SampleType::Float32));
-            QCOMPARE(answer.faultIn(runOnDevice(probe.step, answer.question())), "");
+            const BenchValidator validator(probe, randomImage({16, isSimulated() ? 1 : 301}, SampleType::Float32));
+            QCOMPARE(validator.mismatchIn(runOnDevice(probe.step, validator.input())), "");
         }
     }
 };

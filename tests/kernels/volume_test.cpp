@@ -1,6 +1,6 @@
-#include "engine/run/still_frames.h"
+#include "engine/run/memory_frame_source.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <future>
@@ -28,7 +28,7 @@ Image projected(const std::vector<Image>& stack, const QString& method, char axi
     const auto [width, height, channels] = stack[0].shape();
     const auto depth = static_cast<int>(stack.size());
     const Shape shape{axis == 'x' ? height : width, axis == 'z' ? height : depth, channels};
-    return pictureOf(shape, SampleType::Float32, [&](int u, int v, int channel) {
+    return generateImage(shape, SampleType::Float32, [&](int u, int v, int channel) {
         std::vector<double> values(
             QMap<char, int>{{'x', stack[0].shape().width}, {'y', stack[0].shape().height}, {'z', depth}}[axis]);
         for (int i = 0; i < std::ssize(values); ++i)
@@ -38,17 +38,18 @@ Image projected(const std::vector<Image>& stack, const QString& method, char axi
     });
 }
 
-Sight sightOf(const std::vector<Image>& stack, const VolumeView& view, std::optional<PixelSize> pixelSize = {})
+VolumeViewResult sightOf(const std::vector<Image>& stack, const VolumeView& view,
+                         std::optional<PixelSize> pixelSize = {})
 {
-    executor().run({.source = std::make_shared<StillFrames>(stack, pixelSize),
+    executor().run({.source = std::make_shared<MemoryFrameSource>(stack, pixelSize),
                     .frames = {0, static_cast<int>(stack.size())},
                     .pipeline = pipelineOf("volume"),
                     .reuse = Reuse::Steps});
-    Sight seen;
+    VolumeViewResult seen;
     const auto ended = std::make_shared<std::promise<JobEnd>>();
-    executor().look({.view = view,
-                     .onSight = [&](const Sight& sight) { seen = sight; },
-                     .onEnd = [ended](const JobEnd& end) { ended->set_value(end); }});
+    executor().requestVolumeView({.view = view,
+                                  .onResult = [&](const VolumeViewResult& views) { seen = views; },
+                                  .onEnd = [ended](const JobEnd& end) { ended->set_value(end); }});
     if (const std::optional<Error> error = ended->get_future().get().error)
         throw Error(*error);
     return seen;
@@ -64,10 +65,10 @@ private Q_SLOTS:
              {randomStack({9, 5, 3}, SampleType::UInt16, 7), randomStack({1, 3}, SampleType::Float32, 1)}) {
             for (const char* method : {"max", "min", "mean", "sum", "std"}) {
                 for (const char axis : {'x', 'y', 'z'}) {
-                    const Run run =
+                    const RunOutput run =
                         runOnFrames(pipelineOf(QString("project method=%1 axis=%2").arg(method).arg(axis)), stack);
                     QCOMPARE(run.results.size(), 1U);
-                    QCOMPARE_LT(relativeError(run.results[0].picture, projected(stack, method, axis)), 1e-6);
+                    QCOMPARE_LT(relativeError(run.results[0].image, projected(stack, method, axis)), 1e-6);
                 }
             }
         }
@@ -78,25 +79,25 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         std::vector<Image> stack(2000);
         for (std::size_t z = 0; z < stack.size(); ++z)
-            stack[z] = pictureOf({1, 1}, SampleType::UInt16, [z](int, int, int) { return 65001 + 2 * (z % 2); });
-        QCOMPARE(runOnFrames(pipelineOf("project method=mean"), stack).results.at(0).picture.at(0, 0), 65002);
-        QCOMPARE(runOnFrames(pipelineOf("project method=std"), stack).results.at(0).picture.at(0, 0), 1);
+            stack[z] = generateImage({1, 1}, SampleType::UInt16, [z](int, int, int) { return 65001 + 2 * (z % 2); });
+        QCOMPARE(runOnFrames(pipelineOf("project method=mean"), stack).results.at(0).image.at(0, 0), 65002);
+        QCOMPARE(runOnFrames(pipelineOf("project method=std"), stack).results.at(0).image.at(0, 0), 1);
     }
 
     void theBlurReachesEquallyFarInMicrometres()
     {
         std::vector<Image> stack(9);
         for (int z = 0; z < 9; ++z)
-            stack[z] =
-                pictureOf({17, 17}, SampleType::UInt8, [z](int x, int y, int) { return x == 8 && y == 8 && z == 4; });
+            stack[z] = generateImage({17, 17}, SampleType::UInt8,
+                                     [z](int x, int y, int) { return x == 8 && y == 8 && z == 4; });
         const std::vector<FrameResult> blurred =
             runOnFrames(pipelineOf("gaussian-3d sigma=2"), stack, PixelSize{0.5, 0.5, 1}).results;
         const double peak = 1 / (2 * 2 * 1 * std::pow(2 * M_PI, 1.5));
         for (int z = 0; z < 9; ++z) {
-            const Image expected = pictureOf({17, 17}, SampleType::Float32, [=](int x, int y, int) {
+            const Image expected = generateImage({17, 17}, SampleType::Float32, [=](int x, int y, int) {
                 return peak * std::exp(-std::pow(std::hypot(x - 8, y - 8, 2 * (z - 4)), 2) / 8);
             });
-            QCOMPARE_LT(relativeError(blurred.at(z).picture, expected), 1e-4);
+            QCOMPARE_LT(relativeError(blurred.at(z).image, expected), 1e-4);
         }
     }
 
@@ -104,8 +105,8 @@ private Q_SLOTS:
     {
         for (const Shape shape : {Shape{32, 8}, Shape{32, 8, 3}, Shape{31, 3}}) {
             const std::vector<Image> stack = randomStack(shape, SampleType::UInt8, 5);
-            const Run run = runOnFrames(pipelineOf("convolve weights=2 | project axis=y method=sum"), stack);
-            QCOMPARE(relativeError(run.results.at(0).picture,
+            const RunOutput run = runOnFrames(pipelineOf("convolve weights=2 | project axis=y method=sum"), stack);
+            QCOMPARE(relativeError(run.results.at(0).image,
                                    rescaled(projected(stack, "sum", 'y'), 2, 0, SampleType::Float32)),
                      0);
         }
@@ -114,13 +115,13 @@ private Q_SLOTS:
     void sectionsAreCutAtTheCrossing()
     {
         const std::vector<Image> stack = randomStack({9, 5, 3}, SampleType::UInt16, 7);
-        const auto [xy, xz, zy, projection] = sightOf(stack, {.crossing = {2, 3, 4}, .side = 0}).panes;
+        const auto [xy, xz, zy, projection] = sightOf(stack, {.crosshair = {2, 3, 4}, .side = 0}).panes;
         QCOMPARE(relativeError(xy, stack[4]), 0);
-        QCOMPARE(relativeError(
-                     xz, pictureOf({9, 7, 3}, xz.type(), [&](int x, int z, int c) { return stack[z].at(x, 3, c); })),
+        QCOMPARE(relativeError(xz, generateImage({9, 7, 3}, xz.type(),
+                                                 [&](int x, int z, int c) { return stack[z].at(x, 3, c); })),
                  0);
-        QCOMPARE(relativeError(
-                     zy, pictureOf({7, 5, 3}, zy.type(), [&](int z, int y, int c) { return stack[z].at(2, y, c); })),
+        QCOMPARE(relativeError(zy, generateImage({7, 5, 3}, zy.type(),
+                                                 [&](int z, int y, int c) { return stack[z].at(2, y, c); })),
                  0);
     }
 
@@ -128,16 +129,16 @@ private Q_SLOTS:
     {
         std::vector<Image> stack(5);
         for (int z = 0; z < 5; ++z)
-            stack[z] = pictureOf({12, 9}, SampleType::UInt8,
-                                 [z](int x, int y, int) { return x == 10 && y == 2 && z == 0 ? 200 : 7; });
+            stack[z] = generateImage({12, 9}, SampleType::UInt8,
+                                     [z](int x, int y, int) { return x == 10 && y == 2 && z == 0 ? 200 : 7; });
         // The diagonal is 12 × 9 × 10 long, so 18 pixels; a quarter turn brings the front to the right.
         const PixelSize size{1, 1, 2};
         const Image front = sightOf(stack, {.side = 36}, size).panes.back();
         QVERIFY(front.at(27, 14) == 200 && front.at(18, 18) == 7 && std::isnan(front.at(0, 0)));
-        QCOMPARE(sightOf(stack, {.attitude = {90, 0}, .side = 36}, size).panes.back().at(26, 14), 200);
+        QCOMPARE(sightOf(stack, {.rotation = {90, 0}, .side = 36}, size).panes.back().at(26, 14), 200);
 
-        const Sight oblique = sightOf(stack, {.attitude = {-130, 35}, .side = 36}, size);
-        const Vector3 inView = VolumeCamera(oblique.format, oblique.view.attitude).toView({10, 2, 0});
+        const VolumeViewResult oblique = sightOf(stack, {.rotation = {-130, 35}, .side = 36}, size);
+        const Vector3 inView = VolumeCamera(oblique.format, oblique.view.rotation).toView({10, 2, 0});
         QCOMPARE(oblique.panes.back().at(static_cast<int>(36 * inView[0]), static_cast<int>(36 * inView[1])), 200);
     }
 
@@ -147,16 +148,16 @@ private Q_SLOTS:
         const std::vector<Image> stack = randomStack({41, 33}, SampleType::UInt16, 90);
         const VolumeView view{{5, 6, 70}, {40, -25}, 48};
         const Pipeline pipeline = pipelineOf("volume | median | gaussian-3d border=wrap | crop x=2");
-        const Sight sight = sightOf(stack, view);
-        const Run run = runOnFrames(pipeline, stack);
+        const VolumeViewResult views = sightOf(stack, view);
+        const RunOutput run = runOnFrames(pipeline, stack);
 
-        const LimitedMemory limited(200'000);
-        const Sight spilled = sightOf(stack, view);
-        for (std::size_t pane = 0; pane < sight.panes.size(); ++pane)
-            QCOMPARE(relativeError(spilled.panes.at(pane), sight.panes.at(pane)), 0);
-        const Run tight = runOnFrames(pipeline, stack);
+        const ScopedMemoryLimit limited(200'000);
+        const VolumeViewResult spilled = sightOf(stack, view);
+        for (std::size_t pane = 0; pane < views.panes.size(); ++pane)
+            QCOMPARE(relativeError(spilled.panes.at(pane), views.panes.at(pane)), 0);
+        const RunOutput tight = runOnFrames(pipeline, stack);
         for (std::size_t z = 0; z < stack.size(); ++z)
-            QCOMPARE(relativeError(tight.results.at(z).picture, run.results.at(z).picture), 0);
+            QCOMPARE(relativeError(tight.results.at(z).image, run.results.at(z).image), 0);
     }
 };
 

@@ -1,6 +1,6 @@
 #include "tests/support/harness.h"
 
-#include "engine/run/still_frames.h"
+#include "engine/run/memory_frame_source.h"
 
 #include <QCoreApplication>
 #include <QStringList>
@@ -41,32 +41,33 @@ Pipeline pipelineOf(const QString& steps)
     return pipeline;
 }
 
-Run runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::optional<PixelSize> pixelSize, Executor& on)
+RunOutput runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::optional<PixelSize> pixelSize,
+                      Executor& on)
 {
-    Run run;
+    RunOutput run;
     const FrameRange all{0, static_cast<int>(frames.size())};
-    on.run({.source = std::make_shared<StillFrames>(std::move(frames), pixelSize),
+    on.run({.source = std::make_shared<MemoryFrameSource>(std::move(frames), pixelSize),
             .frames = all,
             .pipeline = pipeline,
             .wantsPixels = true,
-            .onHeadway = [&](const Headway& headway) { run.tiles += headway.unit == Headway::Unit::Tiles; },
+            .onProgress = [&](const Progress& progress) { run.tiles += progress.unit == Progress::Unit::Tiles; },
             .onFrame = [&](const FrameResult& result) { run.results.push_back(result); }});
     return run;
 }
 
-FrameResult runOnDevice(const Pipeline& pipeline, const Image& picture)
+FrameResult runOnDevice(const Pipeline& pipeline, const Image& image)
 {
-    return runOnFrames(pipeline, {picture}).results.at(0);
+    return runOnFrames(pipeline, {image}).results.at(0);
 }
 
-FrameResult runOnDevice(const Step& step, const Image& picture)
+FrameResult runOnDevice(const Step& step, const Image& image)
 {
-    return runOnDevice(Pipeline{step}, picture);
+    return runOnDevice(Pipeline{step}, image);
 }
 
-Expectation runReference(const Step& step, const Image& picture)
+ReferenceResult runReference(const Step& step, const Image& image)
 {
-    return operationOf(step).reference(step.settings, picture);
+    return operationOf(step).reference(step.settings, image);
 }
 
 } // namespace ocellus::test

@@ -20,24 +20,24 @@ Step stepOf(const QString& words);
 Pipeline pipelineOf(const QString& steps);
 
 /// Caps the shared executor's memory for as long as it lives.
-struct LimitedMemory {
-    explicit LimitedMemory(std::size_t bytes) { executor().limitMemory(bytes); }
-    ~LimitedMemory() { executor().limitMemory(std::nullopt); }
-    LimitedMemory(const LimitedMemory&) = delete;
-    LimitedMemory& operator=(const LimitedMemory&) = delete;
+struct ScopedMemoryLimit {
+    explicit ScopedMemoryLimit(std::size_t bytes) { executor().limitMemory(bytes); }
+    ~ScopedMemoryLimit() { executor().limitMemory(std::nullopt); }
+    ScopedMemoryLimit(const ScopedMemoryLimit&) = delete;
+    ScopedMemoryLimit& operator=(const ScopedMemoryLimit&) = delete;
 };
 
-struct Run {
+struct RunOutput {
     std::vector<FrameResult> results;
     int tiles = 0; ///< Played in all passes of all steps, where there was a single frame
 };
 
-Run runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::optional<PixelSize> pixelSize = {},
-                Executor& on = executor());
+RunOutput runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::optional<PixelSize> pixelSize = {},
+                      Executor& on = executor());
 
-FrameResult runOnDevice(const Pipeline& pipeline, const Image& picture);
-FrameResult runOnDevice(const Step& step, const Image& picture);
-Expectation runReference(const Step& step, const Image& picture);
+FrameResult runOnDevice(const Pipeline& pipeline, const Image& image);
+FrameResult runOnDevice(const Step& step, const Image& image);
+ReferenceResult runReference(const Step& step, const Image& image);
 
 } // namespace ocellus::test
 

@@ -6,7 +6,7 @@ namespace ocellus::test {
 
 /// Checks a RapidCheck property on the same cases in every run, unless RC_PARAMS asks for others.
 template <typename Property>
-bool holds(Property property)
+bool checkProperty(Property property)
 {
     ::setenv("RC_PARAMS", "seed=1 max_success=60", 0);
     return rc::check(property);

@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
 
-#include "tests/support/stage.h"
+#include "tests/support/test_application.h"
 
 #include <QCoreApplication>
 
@@ -44,7 +44,7 @@ QString errorOf(const std::function<void()>& action)
     try {
         action();
     } catch (const Error& error) {
-        return QString("%1: %2").arg(static_cast<int>(error.fault())).arg(error.what());
+        return QString("%1: %2").arg(static_cast<int>(error.kind())).arg(error.what());
     }
     return "no error";
 }
@@ -53,5 +53,5 @@ QString errorOf(const std::function<void()>& action)
 
 int main(int argc, char** argv)
 {
-    return ocellus::test::runOnStage(argc, argv, ocellus::test::runChosenSuites);
+    return ocellus::test::runInTestApplication(argc, argv, ocellus::test::runChosenSuites);
 }

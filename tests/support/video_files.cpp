@@ -4,25 +4,25 @@
 
 namespace ocellus::test {
 
-bool ffmpeg(const Scratch& scratch, const QString& arguments)
+bool ffmpeg(const TempDir& tempDir, const QString& arguments)
 {
     QProcess process;
-    process.setWorkingDirectory(scratch.folder());
+    process.setWorkingDirectory(tempDir.folder());
     process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
     process.start("ffmpeg", ("-v error -y " + arguments).split(' ', Qt::SkipEmptyParts));
     return process.waitForFinished() && process.exitCode() == 0;
 }
 
-bool encode(const Scratch& scratch, const std::vector<Image>& frames, const QString& format, const QString& arguments,
+bool encode(const TempDir& tempDir, const std::vector<Image>& frames, const QString& format, const QString& arguments,
             const QString& rate)
 {
     QByteArray raw;
     for (const Image& frame : frames)
         raw += bytesOf(frame);
-    scratch.write("raw", raw);
+    tempDir.write("raw", raw);
     const Shape shape = frames.front().shape();
     const QString input = QString("-f rawvideo -pix_fmt %1 -s %2x%3 -r %4 -i raw ");
-    return ffmpeg(scratch, input.arg(format).arg(shape.width).arg(shape.height).arg(rate) + arguments);
+    return ffmpeg(tempDir, input.arg(format).arg(shape.width).arg(shape.height).arg(rate) + arguments);
 }
 
 QByteArray bytesOf(const Image& image)

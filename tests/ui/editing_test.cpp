@@ -1,4 +1,4 @@
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
 #include "ui/pipeline/step_card.h"
@@ -33,8 +33,8 @@ private Q_SLOTS:
         auto& search = user().find<QLineEdit>("Search the steps");
         QTest::keyClicks(&search, "zebra");
         QTest::keyClick(&search, Qt::Key_Return);
-        QVERIFY(user().shows("No step has those words"));
-        User::enter(search, "OTSU");
+        QVERIFY(user().hasText("No step has those words"));
+        SimulatedUser::enterText(search, "OTSU");
         user().addStep("blur gauss");
         QCOMPARE(steps(), "threshold gaussian");
     }
@@ -42,7 +42,7 @@ private Q_SLOTS:
     void aFractionThatIsTypedForAWholeNumberIsRounded()
     {
         user().addStep("Track");
-        User::enter(user().find<QDoubleSpinBox>("Most missed frames"), "2,6");
+        SimulatedUser::enterText(user().find<QDoubleSpinBox>("Most missed frames"), "2,6");
         const Step& step = workspace().pipeline().at(0);
         QVERIFY(step.settings.valueOf(step.operation->setting("max-gap")) == Value(3.0));
     }
@@ -54,7 +54,7 @@ private Q_SLOTS:
         auto& invert = user().find<StepCard>("Invert");
         const auto& median = user().find<StepCard>("Median");
         user().drag(invert, grip(), invert.mapFromParent(median.geometry().bottomLeft()));
-        user().letGo();
+        user().releaseMouse();
         QCOMPARE(steps(), "median invert gaussian");
         user().press(Qt::Key_Down, Qt::AltModifier);
         user().press(Qt::Key_D, Qt::ControlModifier);
@@ -65,14 +65,15 @@ private Q_SLOTS:
 
     void aClickShowsAStepsOutputAndOnlyChangedStepsRerun()
     {
-        user().drop(scratch().write("a.png", pictureOf({30, 30}, SampleType::UInt8, [](int, int, int) { return 10; })));
+        user().drop(
+            tempDir().write("a.png", generateImage({30, 30}, SampleType::UInt8, [](int, int, int) { return 10; })));
         for (const char* label : {"Gaussian blur", "Gradient", "Median"})
             user().addStep(label);
         QVERIFY(user().waitForResult());
-        QCOMPARE(qRound(preview().result.picture.at(5, 5)), 0);
+        QCOMPARE(qRound(preview().result.image.at(5, 5)), 0);
         user().clickAt(user().find<StepCard>("Gaussian blur"), grip());
-        QVERIFY(user().waitForResult() && user().shows("output of step 1, Gaussian blur"));
-        QCOMPARE(qRound(preview().result.picture.at(5, 5)), 10);
+        QVERIFY(user().waitForResult() && user().hasText("output of step 1, Gaussian blur"));
+        QCOMPARE(qRound(preview().result.image.at(5, 5)), 10);
         user().click("Show the last step");
         QVERIFY(user().waitForResult());
 
@@ -85,23 +86,23 @@ private Q_SLOTS:
         QTest::qWait(50);
         rerun.clear();
         user().type("Radius", "2");
-        QTRY_VERIFY_WITH_TIMEOUT(!rerun.empty(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(!rerun.empty(), timeoutMs);
         QVERIFY(rerun == std::set{2});
     }
 
     void everyEditIsUndoneAndRedoneExactly()
     {
-        const std::string picture = scratch().write("drops.png", threeDroplets());
+        const std::string image = tempDir().write("drops.png", threeDroplets());
         const std::vector<std::function<void()>> edits{
             [&] { user().drop(writeVideo(4)); },
             [&] { user().addStep("Gaussian blur"); },
             [&] {
                 user().dragSlider("Sigma", 0.1);
-                user().letGo();
+                user().releaseMouse();
             },
             [&] {
                 user().dragSlider("Sigma", 0.3);
-                user().letGo();
+                user().releaseMouse();
             },
             [&] { user().addStep("Convolve"); },
             [&] {
@@ -110,7 +111,7 @@ private Q_SLOTS:
                     QTest::keyClick(&user().find<QAbstractSpinBox>(side), Qt::Key_Up);
                 user().click("OK");
             },
-            [&] { user().drop(picture); },
+            [&] { user().drop(image); },
             [&] { user().click("Use Gaussian blur"); },
             [&] { user().pickFromMenu("More for this step", "Duplicate"); },
             [&] { user().pickFromMenu("More for this step", "Reset settings"); },
@@ -128,7 +129,7 @@ private Q_SLOTS:
             user().press(Qt::Key_Z, Qt::ControlModifier);
             QVERIFY2(workspace().document() == states[i], qPrintable(QString::number(i)));
         }
-        QVERIFY(user().shows("Drop a picture"));
+        QVERIFY(user().hasText("Drop a picture"));
         for (std::size_t i = 1; i < states.size(); ++i) {
             user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
             QVERIFY2(workspace().document() == states[i], qPrintable(QString::number(i)));
@@ -139,8 +140,8 @@ private Q_SLOTS:
     void theGridStartsFromTheWeightsInAFile()
     {
         user().addStep("Convolve");
-        User::answerWithFile(scratch().write("w.csv", "1,2,3\n4,5,6\n"),
-                             [&] { user().pickFromMenu("Weights", "Read from a file…"); });
+        SimulatedUser::answerFileDialog(tempDir().write("w.csv", "1,2,3\n4,5,6\n"),
+                                        [&] { user().pickFromMenu("Weights", "Read from a file…"); });
         user().pickFromMenu("Weights", "Type in a grid…");
         user().click("OK");
         const Step& step = workspace().pipeline().at(0);

@@ -1,7 +1,7 @@
+#include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
-#include "tests/support/table.h"
 #include "tests/ui/fixture.h"
 
 #include <QApplication>
@@ -18,30 +18,30 @@ class ExportingTest : public WindowFixture {
     void openTwoImages() const
     {
         for (const char* name : {"a.png", "b.png"})
-            user().drop(scratch().write(name, threeDroplets()));
-        QTRY_VERIFY_WITH_TIMEOUT(workspace().sources().front().frames && user().waitForResult(), patience);
+            user().drop(tempDir().write(name, threeDroplets()));
+        QTRY_VERIFY_WITH_TIMEOUT(workspace().sources().front().frames && user().waitForResult(), timeoutMs);
     }
 
 private Q_SLOTS:
     void aNamePatternAsksBeforeItReplacesFiles()
     {
         openTwoImages();
-        scratch().write("b-out.png", "older");
+        tempDir().write("b-out.png", "older");
         user().press(Qt::Key_E, Qt::ControlModifier);
         user().choose("Frames", "All 2 sources");
 
         // Only with its ending does the name meet the older file, so Return must not yet export.
-        User::enter(user().find<QLineEdit>("File"), scratch().folder() + "/{name}-out");
-        QVERIFY(user().shows("1 of the 2 files exists already: b-out.png") && !engine().isExporting());
+        SimulatedUser::enterText(user().find<QLineEdit>("File"), tempDir().folder() + "/{name}-out");
+        QVERIFY(user().hasText("1 of the 2 files exists already: b-out.png") && !engine().isExporting());
 
         // Nor does the answer cover a file that has come since the question.
-        scratch().write("a-out.png", "older");
+        tempDir().write("a-out.png", "older");
         user().click("Replace");
-        QVERIFY(user().shows("2 of the 2 files exist already") && !engine().isExporting());
+        QVERIFY(user().hasText("2 of the 2 files exist already") && !engine().isExporting());
 
         user().click("Replace");
-        QVERIFY(user().sees("Exported "));
-        QVERIFY(scratch().readPicture("b-out.png").shape() == threeDroplets().shape());
+        QVERIFY(user().waitForText("Exported "));
+        QVERIFY(tempDir().readImage("b-out.png").shape() == threeDroplets().shape());
     }
 
     void aQueuedExportReplacesNoFileThatWasNotAskedAbout()
@@ -49,23 +49,23 @@ private Q_SLOTS:
         openTwoImages();
         for (const Source& source : workspace().sources())
             engine().startExport({.sources = {source.entry},
-                                  .outputs = {.results = scratch().path("out.json")},
+                                  .outputs = {.results = tempDir().path("out.json")},
                                   .replaceable = std::set<std::string>()});
-        QVERIFY(user().sees("out.json exists already, so nothing was exported"));
-        VERIFY_CONTAINS(scratch().read("out.json"), "a.png");
+        QVERIFY(user().waitForText("out.json exists already, so nothing was exported"));
+        VERIFY_CONTAINS(tempDir().read("out.json"), "a.png");
     }
 
     void everyWarningOfAnExportIsListedUntilTheNextExport()
     {
         openTwoImages();
         workspace().setPipeline({stepOf("convolve weights=-1,0,1")});
-        user().exportAs("Filtered pixels", scratch().path("{name}-out.png"),
+        user().exportAs("Filtered pixels", tempDir().path("{name}-out.png"),
                         [&] { user().choose("Frames", "All 2 sources"); });
-        QVERIFY(user().shows("Export warnings: 2"));
+        QVERIFY(user().hasText("Export warnings: 2"));
         VERIFY_CONTAINS(user().find<QListWidget>("Details").item(0)->text(), "a-out.png");
         VERIFY_CONTAINS(user().find<QListWidget>("Details").item(1)->text(), "b-out.png");
-        user().exportAs("Filtered pixels", scratch().path("{name}-out.tif"));
-        QVERIFY(!user().shows("Export warnings"));
+        user().exportAs("Filtered pixels", tempDir().path("{name}-out.tif"));
+        QVERIFY(!user().hasText("Export warnings"));
     }
 
     void thePlayerGivesAFramesNumberInEitherExport()
@@ -74,24 +74,24 @@ private Q_SLOTS:
         user().drop(writeVideo(3));
         QVERIFY(user().waitForResult());
         user().dragSlider("Frame", 1);
-        user().letGo();
-        QVERIFY(user().sees("2 / 2  ·  3 across sources"));
-        user().exportAs("Findings", scratch().path("one.csv"), [&] { user().choose("Frames", "All 3 frames"); });
-        user().exportAs("Findings", scratch().path("all.csv"), [&] { user().choose("Frames", "All 2 sources"); });
-        QCOMPARE(Table(scratch().read("one.csv")).column("frame").back(), "2");
-        QCOMPARE(Table(scratch().read("all.csv")).column("frame").back(), "3");
+        user().releaseMouse();
+        QVERIFY(user().waitForText("2 / 2  ·  3 across sources"));
+        user().exportAs("Findings", tempDir().path("one.csv"), [&] { user().choose("Frames", "All 3 frames"); });
+        user().exportAs("Findings", tempDir().path("all.csv"), [&] { user().choose("Frames", "All 2 sources"); });
+        QCOMPARE(CsvTable(tempDir().read("one.csv")).column("frame").back(), "2");
+        QCOMPARE(CsvTable(tempDir().read("all.csv")).column("frame").back(), "3");
     }
 
     void aKernelThatWasNotAcceptedGoesIntoNoCommandOrJob()
     {
-        scratch().write("k.cl", "kernel void k(global float* out) { *out = 7; }");
-        user().drop(scratch().write("a.png", threeDroplets()));
-        user().drop(scratch().write(
+        tempDir().write("k.cl", "kernel void k(global float* out) { *out = 7; }");
+        user().drop(tempDir().write("a.png", threeDroplets()));
+        user().drop(tempDir().write(
             "p.json", R"({"format": "ocellus-pipeline", "version": 1, "steps": [{"op": "kernel", "file": "k.cl"}]})"));
         QVERIFY(user().waitForResult());
         QGuiApplication::clipboard()->setText("older");
         user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
-        QVERIFY(user().sees("The command was not copied"));
+        QVERIFY(user().waitForText("The command was not copied"));
         QCOMPARE(QGuiApplication::clipboard()->text(), "older");
         user().press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(!user().find<QAbstractButton>("Save the job…").isEnabled());
@@ -101,8 +101,8 @@ private Q_SLOTS:
         user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "--step kernel");
         user().press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
-        User::answerWithFile(scratch().path("job.sh"), [&] { user().click("Save the job…"); });
-        VERIFY_CONTAINS(scratch().read("job.sh"),
+        SimulatedUser::answerFileDialog(tempDir().path("job.sh"), [&] { user().click("Save the job…"); });
+        VERIFY_CONTAINS(tempDir().read("job.sh"),
                         ("--allow-checksum=" + kernelChecksum(workspace().pipeline().front())).c_str());
     }
 };

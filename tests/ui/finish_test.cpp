@@ -84,9 +84,9 @@ private Q_SLOTS:
         QStringList faults;
         tour([&](QWidget& widget) {
             const bool isButton = qobject_cast<QAbstractButton*>(&widget) != nullptr;
-            const bool isPart =
+            const bool isCropped =
                 widget.objectName().startsWith("qt_") || widget.focusProxy() || widget.inherits("QHeaderView");
-            if (widget.focusPolicy() & Qt::TabFocus && !isPart && widget.accessibleName().isEmpty() &&
+            if (widget.focusPolicy() & Qt::TabFocus && !isCropped && widget.accessibleName().isEmpty() &&
                 (!isButton || textOf(widget).isEmpty()))
                 faults << QString("a %1 has no name").arg(widget.metaObject()->className());
 

@@ -17,21 +17,21 @@ private Q_SLOTS:
 
     void withNoRightDeviceNothingIsShown()
     {
-        user().drop(scratch().write("drops.png", threeDroplets()));
+        user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Circles");
-        QVERIFY(user().sees("No OpenCL device passed its self-test"));
+        QVERIFY(user().waitForText("No OpenCL device passed its self-test"));
         QVERIFY(!engine().preview() && !engine().currentDevice());
     }
 
     void aDeviceThatFailsTheStepsFamilyIsPassedOver()
     {
-        QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), timeoutMs);
         const DeviceInfo faulty = *engine().currentDevice();
         qputenv("FAULT_DEVICE", faulty.name.c_str());
         findThreeDroplets();
-        QCOMPARE(preview().result.findings.circles->size(), 3U);
+        QCOMPARE(preview().result.detections.circles->size(), 3U);
         QVERIFY(engine().currentDevice()->index != faulty.index);
-        QVERIFY(user().sees("is passed over, since it failed its self-test: circles"));
+        QVERIFY(user().waitForText("is passed over, since it failed its self-test: circles"));
     }
 };
 

@@ -9,8 +9,8 @@ namespace ocellus::test {
 void WindowFixture::init()
 {
     QSettings().clear();
-    scratch_ = std::make_unique<Scratch>();
-    qputenv("XDG_DATA_HOME", scratch_->path(".data").c_str());
+    tempDir_ = std::make_unique<TempDir>();
+    qputenv("XDG_DATA_HOME", tempDir_->path(".data").c_str());
     restart();
 }
 
@@ -23,7 +23,7 @@ void WindowFixture::cleanup()
 void WindowFixture::restart()
 {
     user_.reset();
-    user_ = std::make_unique<User>();
+    user_ = std::make_unique<SimulatedUser>();
 }
 
 Image WindowFixture::threeDroplets()
@@ -33,11 +33,11 @@ Image WindowFixture::threeDroplets()
 
 std::string WindowFixture::findThreeDroplets() const
 {
-    std::string path = scratch().write("drops.png", threeDroplets());
+    std::string path = tempDir().write("drops.png", threeDroplets());
     user().drop(path);
     user().addStep("Circles");
-    if (!user().sees("3 circles") || !user().waitForResult())
-        throw Error(Fault::Usage, "the three droplets were not found");
+    if (!user().waitForText("3 circles") || !user().waitForResult())
+        throw Error(ErrorKind::Usage, "the three droplets were not found");
     return path;
 }
 
@@ -46,7 +46,7 @@ std::string WindowFixture::writeVideo(int frames) const
     std::vector<Image> clip(frames);
     for (int n = 0; n < frames; ++n)
         clip[n] = drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 2 * static_cast<float>(n), 48, 18}}, n + 1);
-    return scratch().write("clip.mp4", clip);
+    return tempDir().write("clip.mp4", clip);
 }
 
 } // namespace ocellus::test

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tests/support/files.h"
-#include "tests/ui/user.h"
+#include "tests/support/temp_dir.h"
+#include "tests/ui/simulated_user.h"
 
 namespace ocellus::test {
 
@@ -9,12 +9,12 @@ namespace ocellus::test {
 class WindowFixture : public QObject {
     Q_OBJECT
 
-    std::unique_ptr<Scratch> scratch_;
-    std::unique_ptr<User> user_;
+    std::unique_ptr<TempDir> tempDir_;
+    std::unique_ptr<SimulatedUser> user_;
 
 protected:
-    const Scratch& scratch() const { return *scratch_; }
-    User& user() const { return *user_; }
+    const TempDir& tempDir() const { return *tempDir_; }
+    SimulatedUser& user() const { return *user_; }
     Workspace& workspace() const { return user_->window().workspace(); }
     EngineBridge& engine() const { return user_->window().engine(); }
     const Preview& preview() const { return *engine().preview(); }

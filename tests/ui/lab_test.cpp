@@ -30,14 +30,14 @@ class LabTest : public WindowFixture {
 
     float shownValue() const
     {
-        return engine().preview() && engine().isUpToDate() ? preview().result.picture.at(0, 0) : -1;
+        return engine().preview() && engine().isUpToDate() ? preview().result.image.at(0, 0) : -1;
     }
 
     void openKernel(const QString& name = "k.cl") const
     {
-        user().drop(scratch().write("drops.png", threeDroplets()));
-        user().drop(scratch().write(name, source));
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 1, patience);
+        user().drop(tempDir().write("drops.png", threeDroplets()));
+        user().drop(tempDir().write(name, source));
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 1, timeoutMs);
     }
 
     void replaceLine(int line, const QString& text) const
@@ -50,7 +50,7 @@ class LabTest : public WindowFixture {
     /// As most editors do: beside the file, and then renamed.
     void saveElsewhere(const QByteArray& text) const
     {
-        StagedFile file(scratch().path("k.cl"));
+        StagedFile file(tempDir().path("k.cl"));
         file.append(text.toStdString());
         file.commit();
     }
@@ -60,17 +60,18 @@ private Q_SLOTS:
     {
         openKernel();
         replaceLine(3, "    out[i] = oops;");
-        QTRY_VERIFY_WITH_TIMEOUT(editor().annotation(2).contains("undeclared identifier"), patience);
-        QVERIFY(user().sees("line 3, column 14") && editor().markersAtLine(2) != 0 && editor().markersAtLine(1) == 0);
+        QTRY_VERIFY_WITH_TIMEOUT(editor().annotation(2).contains("undeclared identifier"), timeoutMs);
+        QVERIFY(user().waitForText("line 3, column 14") && editor().markersAtLine(2) != 0 &&
+                editor().markersAtLine(1) == 0);
         QCOMPARE(shownValue(), 1);
 
         replaceLine(3, "    out[i] = 40 + level;");
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 41, patience);
-        QVERIFY(editor().annotation(2).isEmpty() && scratch().read("k.cl") == source);
-        user().exportAs("Filtered", scratch().path("typed.npy"));
-        QCOMPARE(scratch().readPicture("typed.npy").at(0, 0), 41);
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 41, timeoutMs);
+        QVERIFY(editor().annotation(2).isEmpty() && tempDir().read("k.cl") == source);
+        user().exportAs("Filtered", tempDir().path("typed.npy"));
+        QCOMPARE(tempDir().readImage("typed.npy").at(0, 0), 41);
         QTest::keyClick(&editor(), Qt::Key_S, Qt::ControlModifier);
-        VERIFY_CONTAINS(scratch().read("k.cl"), "40 + level");
+        VERIFY_CONTAINS(tempDir().read("k.cl"), "40 + level");
     }
 
     void aLongNameLeavesRoomToSayItIsNotSaved()
@@ -79,7 +80,7 @@ private Q_SLOTS:
         auto& box = user().find<QComboBox>("Kernel in view");
         const QImage saved = box.grab().toImage();
         replaceLine(3, "    out[i] = 2;");
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 2, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 2, timeoutMs);
         QVERIFY(box.grab().toImage() != saved);
     }
 
@@ -93,12 +94,12 @@ private Q_SLOTS:
     {
         openKernel();
         user().type("level", "7");
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 7, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 7, timeoutMs);
         user().dragSlider("stray", 1);
-        user().letGo();
-        QVERIFY(user().sees("k.cl\": wrote 8 values past the end"));
+        user().releaseMouse();
+        QVERIFY(user().waitForText("k.cl\": wrote 8 values past the end"));
         user().press(Qt::Key_Z, Qt::ControlModifier);
-        QTRY_VERIFY_WITH_TIMEOUT(!user().shows("past the end"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(!user().hasText("past the end"), timeoutMs);
     }
 
     void aDragEndsWhenItsSliderGoes()
@@ -107,7 +108,7 @@ private Q_SLOTS:
         const QPointer<QWidget> slider = &user().find<QSlider>("level");
         user().dragSlider("level", 0.3);
         saveElsewhere("kernel void k(global float* out) {}");
-        QTRY_VERIFY_WITH_TIMEOUT(slider.isNull(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(slider.isNull(), timeoutMs);
         user().addStep("Invert");
         const Document before = workspace().document();
         user().addStep("Median");
@@ -123,7 +124,7 @@ private Q_SLOTS:
         while (!workspace().pipeline().empty())
             user().press(Qt::Key_Z, Qt::ControlModifier);
         user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
-        QTRY_VERIFY_WITH_TIMEOUT(engine().kernels().buildOf(workspace().pipeline().at(0)), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(engine().kernels().buildOf(workspace().pipeline().at(0)), timeoutMs);
         while (workspace().history().canRedo())
             user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(workspace().document() == latest);
@@ -144,64 +145,64 @@ private Q_SLOTS:
     {
         openKernel();
         saveElsewhere(QByteArray(source).replace("= level", "= 5"));
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 5, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 5, timeoutMs);
         VERIFY_CONTAINS(editor().text(), "= 5");
 
         replaceLine(3, "    out[i] = 6;");
         saveElsewhere(QByteArray(source).replace("= level", "= 77"));
-        QVERIFY(user().sees("Another editor has saved"));
+        QVERIFY(user().waitForText("Another editor has saved"));
         VERIFY_CONTAINS(editor().text(), "= 6");
         user().click("Take that");
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 77, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 77, timeoutMs);
     }
 
     void whatWasTypedOutlivesACrashAndIsAskedAbout()
     {
         openKernel();
         replaceLine(3, "    out[i] = 6;");
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 6, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 6, timeoutMs);
         restart();
-        user().drop(scratch().path("k.cl"));
+        user().drop(tempDir().path("k.cl"));
         VERIFY_CONTAINS(editor().text(), "= 6");
-        User::answer("Cancel", [&] { user().window().close(); });
-        QVERIFY(user().window().isVisible() && scratch().read("k.cl") == source);
+        SimulatedUser::answerMessageBox("Cancel", [&] { user().window().close(); });
+        QVERIFY(user().window().isVisible() && tempDir().read("k.cl") == source);
     }
 
     void aDraftThatCannotBeKeptAsideIsReported()
     {
         openKernel();
-        qputenv("XDG_DATA_HOME", scratch().write("no folder", QByteArray()).c_str());
-        const QSignalSpy problems(&workspace(), &Workspace::problemArose);
+        qputenv("XDG_DATA_HOME", tempDir().write("no folder", QByteArray()).c_str());
+        const QSignalSpy problems(&workspace(), &Workspace::errorOccurred);
         replaceLine(3, "    out[i] = 6;");
         QTRY_VERIFY_WITH_TIMEOUT(std::ranges::any_of(problems,
                                                      [](const QVariantList& problem) {
                                                          return problem.front().toString().contains(
                                                              QRegularExpression("not survive a crash.*drafts"));
                                                      }),
-                                 patience);
+                                 timeoutMs);
     }
 
     void someoneElsesKernelRunsOnlyOnceAllowed()
     {
-        scratch().write("k.cl", source);
+        tempDir().write("k.cl", source);
         const QByteArray steps =
             R"({"format": "ocellus-pipeline", "version": 1, "steps": [{"op": "kernel", "file": "k.cl", "level": 9}]})";
         const auto open = [&](const QByteArray& pipeline) {
             restart();
-            user().drop(scratch().write("drops.png", threeDroplets()));
-            user().drop(scratch().write("theirs.json", pipeline));
-            return user().waitForResult() && user().shows("k.cl came with this pipeline");
+            user().drop(tempDir().write("drops.png", threeDroplets()));
+            user().drop(tempDir().write("theirs.json", pipeline));
+            return user().waitForResult() && user().hasText("k.cl came with this pipeline");
         };
-        QVERIFY(open(steps) && preview().result.picture.type() == SampleType::UInt8);
-        engine().startExport({{workspace().currentSource()->entry}, {}, {.pixels = scratch().path("o.npy")}});
-        QVERIFY(user().sees("not yet let it run"));
+        QVERIFY(open(steps) && preview().result.image.type() == SampleType::UInt8);
+        engine().startExport({{workspace().currentSource()->entry}, {}, {.pixels = tempDir().path("o.npy")}});
+        QVERIFY(user().waitForText("not yet let it run"));
         user().click("Let it run");
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 9, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 9, timeoutMs);
 
         QVERIFY(!open(steps));
         QVERIFY(open(QByteArray(steps).replace("9}", "9, \"trusted\": true}")));
         QVERIFY(open(QByteArray(steps).replace("9}", "9, \"define.A\": 1}")));
-        scratch().write("k.cl", source + QByteArray("\n"));
+        tempDir().write("k.cl", source + QByteArray("\n"));
         QVERIFY(open(steps));
     }
 
@@ -210,16 +211,16 @@ private Q_SLOTS:
         openKernel();
         replaceLine(3, "    out[i] = 2 * level;");
         user().click("Compare");
-        User::enter(user().find<QLineEdit>("Group sizes"), "8x8,16x1");
-        QVERIFY(user().sees("2 of 4 outputs differ"));
+        SimulatedUser::enterText(user().find<QLineEdit>("Group sizes"), "8x8,16x1");
+        QVERIFY(user().waitForText("2 of 4 outputs differ"));
         const VariantComparison& comparison = user().find<ComparisonChart>("Times of the variants").comparison();
         QCOMPARE(comparison.results.at(0).label, "As saved local=8x8");
-        QVERIFY(comparison.results.at(1).disagreement.empty() && !comparison.results.at(2).disagreement.empty());
+        QVERIFY(comparison.results.at(1).outputMismatch.empty() && !comparison.results.at(2).outputMismatch.empty());
         user().window().findChild<QDialog*>()->reject();
 
         user().addStep("Gaussian blur");
         user().click("Verify");
-        QVERIFY(user().sees("Steps that agree: 2. That differ: 0"));
+        QVERIFY(user().waitForText("Steps that agree: 2. That differ: 0"));
         VERIFY_CONTAINS(user().find<QListWidget>("Verdicts").item(1)->text(), "Step 2, gaussian, agrees");
     }
 
@@ -228,21 +229,21 @@ private Q_SLOTS:
         openKernel();
         user().click("Compare");
         workspace().load(blankDocument());
-        workspace().addKernel(kernelStepFor(scratch().path("k.cl")));
+        workspace().addKernel(kernelStepFor(tempDir().path("k.cl")));
         workspace().removeStep(0);
-        User::enter(user().find<QLineEdit>("Group sizes"), "8x8,16x1");
-        QVERIFY(user().sees("Medians of"));
+        SimulatedUser::enterText(user().find<QLineEdit>("Group sizes"), "8x8,16x1");
+        QVERIFY(user().waitForText("Medians of"));
         QCOMPARE(user().find<ComparisonChart>("Times of the variants").comparison().results.size(), 2U);
     }
 
     void aFormulaIsTypedAndItsMistakeShown()
     {
-        user().drop(scratch().write("drops.png", threeDroplets()));
+        user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Formula");
-        User::enter(user().find<QLineEdit>("Formula"), "3 + x / 2");
-        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 3, patience);
-        User::enter(user().find<QLineEdit>("Formula"), "3 + * 2");
-        QVERIFY(user().shows("column 5") && shownValue() == 3);
+        SimulatedUser::enterText(user().find<QLineEdit>("Formula"), "3 + x / 2");
+        QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 3, timeoutMs);
+        SimulatedUser::enterText(user().find<QLineEdit>("Formula"), "3 + * 2");
+        QVERIFY(user().hasText("column 5") && shownValue() == 3);
     }
 
     void allDevicesShareARunOnLanesOfTheirOwn()
@@ -251,11 +252,12 @@ private Q_SLOTS:
         user().addStep("Circles");
         QVERIFY(user().waitForResult());
         user().choose("Device", "All devices");
-        QTRY_VERIFY_WITH_TIMEOUT(engine().devicesInUse().size() > 1, patience);
-        user().exportAs("Findings", scratch().path("all.csv"));
-        QCOMPARE(scratch().read("all.csv").count(",circle,"), 12);
-        const TimelineLayout lanes = user().find<TimelineView>("Timeline").lanes();
-        QCOMPARE(std::ranges::count(lanes.bands(), TimelineLayout::Band::Kind::Heading, &TimelineLayout::Band::kind),
+        QTRY_VERIFY_WITH_TIMEOUT(engine().devicesInUse().size() > 1, timeoutMs);
+        user().exportAs("Findings", tempDir().path("all.csv"));
+        QCOMPARE(tempDir().read("all.csv").count(",circle,"), 12);
+        const TimelineLayout timelineLayout = user().find<TimelineView>("Timeline").timelineLayout();
+        QCOMPARE(std::ranges::count(timelineLayout.groups(), TimelineLayout::TrackGroup::Kind::Heading,
+                                    &TimelineLayout::TrackGroup::kind),
                  std::ssize(engine().devices()));
     }
 
@@ -263,10 +265,10 @@ private Q_SLOTS:
     {
         Workspace blank;
         EngineBridge starting(blank, "auto");
-        const QSignalSpy ends(&starting, &EngineBridge::exportEnded);
+        const QSignalSpy ends(&starting, &EngineBridge::exportFinished);
         starting.startExport(
-            {{{1, {scratch().write("drops.png", threeDroplets())}}}, {}, {.pixels = scratch().path("o.npy")}});
-        QTRY_COMPARE_WITH_TIMEOUT(ends.size(), 1, patience);
+            {{{1, {tempDir().write("drops.png", threeDroplets())}}}, {}, {.pixels = tempDir().path("o.npy")}});
+        QTRY_COMPARE_WITH_TIMEOUT(ends.size(), 1, timeoutMs);
         QVERIFY(ends.front().front().toBool());
     }
 
@@ -278,8 +280,8 @@ private Q_SLOTS:
         const Document before = workspace().document();
         StagedFile(qgetenv("FAULT_TRIGGER").toStdString()).commit();
         user().type("Least score", "0.5");
-        QVERIFY(user().sees("The device was started afresh") && user().waitForResult());
-        QCOMPARE(preview().result.findings.circles->size(), 3U);
+        QVERIFY(user().waitForText("The device was started afresh") && user().waitForResult());
+        QCOMPARE(preview().result.detections.circles->size(), 3U);
         user().press(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(workspace().document() == before);
     }

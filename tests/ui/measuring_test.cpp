@@ -1,8 +1,8 @@
 #include "engine/measure/regions.h"
 #include "engine/samples/scenes.h"
+#include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
-#include "tests/support/table.h"
 #include "tests/ui/fixture.h"
 #include "ui/measure/chart.h"
 #include "ui/viewer/image_view.h"
@@ -38,14 +38,14 @@ class MeasuringTest : public WindowFixture {
     Q_OBJECT
 
     ImageView& view() const { return user().find<ImageView>("Picture"); }
-    const std::vector<Circle>& circles() const { return preview().result.findings.circles.value(); }
-    QPoint placeOf(Point point) const { return view().placement().place(point.x, point.y).toPoint(); }
-    void clickOn(Point point) const { user().clickAt(view(), placeOf(point)); }
+    const std::vector<Circle>& circles() const { return preview().result.detections.circles.value(); }
+    QPoint positionOf(Point point) const { return view().viewTransform().toDevice(point.x, point.y).toPoint(); }
+    void clickOn(Point point) const { user().clickAt(view(), positionOf(point)); }
 
     void drag(Point from, Point to) const
     {
-        user().drag(view(), placeOf(from), placeOf(to));
-        user().letGo();
+        user().drag(view(), positionOf(from), positionOf(to));
+        user().releaseMouse();
     }
 
     /// Once it has been scrolled to, and laid out.
@@ -58,7 +58,7 @@ class MeasuringTest : public WindowFixture {
         return found;
     }
 
-    void verifyResultsShow(const Table& table) const
+    void verifyResultsShow(const CsvTable& table) const
     {
         user().press(Qt::Key_1, Qt::AltModifier);
         const QAbstractItemModel& shown = *user().find<QTableView>("Findings").model();
@@ -72,15 +72,15 @@ class MeasuringTest : public WindowFixture {
 private Q_SLOTS:
     void theWholeJobGivesWhatTheCommandLineGives()
     {
-        user().drop(scratch().write("clip.mp4", filmDroplets()));
+        user().drop(tempDir().write("clip.mp4", filmDroplets()));
         QVERIFY(user().waitForResult());
 
         user().click("Ruler");
         drag({50, 150}, {250, 150});
-        User::enter(user().find<QLineEdit>("Known length"), "100 µm");
-        VERIFY_NEAR(workspace().protocol().pixelSize->micrometres(), 0.5, 0.003);
-        User::enter(user().find<QLineEdit>("Pixel size"), "0,5");
-        User::enter(user().find<QLineEdit>("Frames a second"), "200");
+        SimulatedUser::enterText(user().find<QLineEdit>("Known length"), "100 µm");
+        VERIFY_NEAR(workspace().measurementSettings().pixelSize->micrometres(), 0.5, 0.003);
+        SimulatedUser::enterText(user().find<QLineEdit>("Pixel size"), "0,5");
+        SimulatedUser::enterText(user().find<QLineEdit>("Frames a second"), "200");
 
         user().click("Rectangle");
         drag({5, 5}, {290, 155});
@@ -92,7 +92,7 @@ private Q_SLOTS:
         QCOMPARE(formatValue(workspace().pipeline().at(0).settings.given().at("polarity")), "bright");
         QCOMPARE(user().find<QDoubleSpinBox>("Least radius").text(), "3 µm");
         user().addStep("Track");
-        QVERIFY(user().sees("4 circles, tracked over 6 frames") && user().shows("13.0 ± 2.6 µm"));
+        QVERIFY(user().waitForText("4 circles, tracked over 6 frames") && user().hasText("13.0 ± 2.6 µm"));
 
         user().click("Correct circles");
         clickOn({225, 60});
@@ -109,49 +109,50 @@ private Q_SLOTS:
         // They outlast a change of settings, which is typed in the unit.
         user().type("Most radius", "14");
         QCOMPARE(std::get<double>(workspace().pipeline().at(0).settings.given().at("max-radius")), 28.0);
-        QVERIFY(user().waitForResult() && user().sees("5 circles, tracked over 6 frames"));
-        QCOMPARE(std::ranges::count(preview().result.measures.circles, true, &CircleFacts::isManual), 2);
+        QVERIFY(user().waitForResult() && user().waitForText("5 circles, tracked over 6 frames"));
+        QCOMPARE(std::ranges::count(preview().result.measurements.circles, true, &CircleAttributes::isManual), 2);
 
-        User::answerWithFile(scratch().path("job.ocellus"), [&] { user().press(Qt::Key_S, Qt::ControlModifier); });
-        QTRY_VERIFY(scratch().names().contains("job.ocellus"));
-        user().exportAs("Findings", scratch().path("window.csv"), [&] { user().choose("Frames", "All"); });
-        user().exportAs("Summary", scratch().path("window-summary.csv"));
-        user().exportAs("Report", scratch().path("window.pdf"));
+        SimulatedUser::answerFileDialog(tempDir().path("job.ocellus"),
+                                        [&] { user().press(Qt::Key_S, Qt::ControlModifier); });
+        QTRY_VERIFY(tempDir().names().contains("job.ocellus"));
+        user().exportAs("Findings", tempDir().path("window.csv"), [&] { user().choose("Frames", "All"); });
+        user().exportAs("Summary", tempDir().path("window-summary.csv"));
+        user().exportAs("Report", tempDir().path("window.pdf"));
         QCOMPARE(QProcess::execute(QCoreApplication::applicationDirPath() + "/ocellus-cli",
-                                   {"run", "--quiet", "--workspace", scratch().folder() + "/job.ocellus", "--results",
-                                    scratch().folder() + "/line.csv", "--summary",
-                                    scratch().folder() + "/line-summary.csv"}),
+                                   {"run", "--quiet", "--workspace", tempDir().folder() + "/job.ocellus", "--results",
+                                    tempDir().folder() + "/line.csv", "--summary",
+                                    tempDir().folder() + "/line-summary.csv"}),
                  0);
-        QCOMPARE(scratch().read("line.csv"), scratch().read("window.csv"));
-        QCOMPARE(scratch().read("line-summary.csv"), scratch().read("window-summary.csv"));
-        QVERIFY(scratch().read("window.pdf").startsWith("%PDF"));
+        QCOMPARE(tempDir().read("line.csv"), tempDir().read("window.csv"));
+        QCOMPARE(tempDir().read("line-summary.csv"), tempDir().read("window-summary.csv"));
+        QVERIFY(tempDir().read("window.pdf").startsWith("%PDF"));
 
         // What the window shows is that table too.
-        const Table table(scratch().read("line.csv"));
+        const CsvTable table(tempDir().read("line.csv"));
         QCOMPARE(table.column("manual").count("1"), 2);
-        QVERIFY(user().shows(QString::number(Table(scratch().read("line-summary.csv")).number(0, "sauter"), 'f', 1) +
-                             " µm"));
+        QVERIFY(user().hasText(
+            QString::number(CsvTable(tempDir().read("line-summary.csv")).number(0, "sauter"), 'f', 1) + " µm"));
         verifyResultsShow(table);
     }
 
     void theScoreLineFiltersWithNoRunAndIsOneEdit()
     {
         const std::vector<Circle> oneBehindAnother{{100, 80, 30}, {135, 80, 30}};
-        user().drop(scratch().write("two.png", drawDroplets({240, 160}, oneBehindAnother, 1)));
+        user().drop(tempDir().write("two.png", drawDroplets({240, 160}, oneBehindAnother, 1)));
         user().addStep("Circles");
-        QVERIFY(user().sees("2 circles") && user().waitForResult());
+        QVERIFY(user().waitForText("2 circles") && user().waitForResult());
         const Chart& scores = chart("Scores");
-        const QSignalSpy runs(&workspace(), &Workspace::resultOutdated);
-        user().drag(*scores.viewport(), scores.placeOf(0.4), scores.placeOf(0.86));
+        const QSignalSpy runs(&workspace(), &Workspace::resultInvalidated);
+        user().drag(*scores.viewport(), scores.positionOf(0.4), scores.positionOf(0.86));
         QCOMPARE(circles().size(), 1U);
-        user().letGo();
+        user().releaseMouse();
         QVERIFY(runs.isEmpty());
         user().press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(circles().size(), 2U);
 
         // Under the detector's own limit, that has to follow.
-        user().drag(*scores.viewport(), scores.placeOf(0.4), scores.placeOf(0.3));
-        user().letGo();
+        user().drag(*scores.viewport(), scores.positionOf(0.4), scores.positionOf(0.3));
+        user().releaseMouse();
         VERIFY_NEAR(std::get<double>(workspace().pipeline().at(0).settings.given().at("min-score")), 0.3, 0.011);
     }
 
@@ -160,9 +161,9 @@ private Q_SLOTS:
         findThreeDroplets();
         const Chart& sizes = chart("Histogram of sizes");
         const Histogram bins = Histogram::of(sizesOf(preview().result, Layer::Circles));
-        user().clickAt(*sizes.viewport(), sizes.placeOf(bins.end() - bins.width / 2));
-        QCOMPARE(workspace().focus().selection().indices.size(), 1U);
-        VERIFY_NEAR(circles().at(workspace().focus().selection().indices.front()).radius, 45, 0.2);
+        user().clickAt(*sizes.viewport(), sizes.positionOf(bins.end() - bins.width / 2));
+        QCOMPARE(workspace().selectionModel().selection().indices.size(), 1U);
+        VERIFY_NEAR(circles().at(workspace().selectionModel().selection().indices.front()).radius, 45, 0.2);
     }
 
     void regionsAreDrawnChangedAndRemoved()
@@ -171,42 +172,42 @@ private Q_SLOTS:
         user().press(Qt::Key_Y);
         for (const Point corner : {Point{5, 5}, {120, 5}, {120, 150}, {5, 150}, {5, 5}})
             clickOn(corner);
-        QVERIFY(user().waitForResult() && user().sees("2 circles"));
-        QVERIFY(preview().result.picture.shape() == Shape({240, 160, 3}));
+        QVERIFY(user().waitForResult() && user().waitForText("2 circles"));
+        QVERIFY(preview().result.image.shape() == Shape({240, 160, 3}));
 
         user().press(Qt::Key_E);
         user().press(Qt::Key_X);
         drag({20, 20}, {44, 44});
         QCOMPARE(circles().size(), 1U);
         drag({44, 44}, {26, 26});
-        QVERIFY(boundsOf(workspace().protocol().regions.at(1)).width() < 9 && circles().size() == 2);
+        QVERIFY(boundsOf(workspace().measurementSettings().regions.at(1)).width() < 9 && circles().size() == 2);
         QTest::keyClick(&view(), Qt::Key_Delete);
         drag({60, 5}, {178, 5});
-        QVERIFY(user().waitForResult() && user().sees("1 circle"));
+        QVERIFY(user().waitForResult() && user().waitForText("1 circle"));
         VERIFY_NEAR(circles().front().x, 170, 0.2);
         user().press(Qt::Key_2, Qt::AltModifier);
         user().click("Remove region 1");
-        QVERIFY(user().sees("3 circles"));
+        QVERIFY(user().waitForText("3 circles"));
     }
 
     void aRegionSurvivesASecondButtonAndIsUnsavedWork()
     {
-        user().drop(scratch().write("a.png", drawDroplets({300, 200, 3}, dropletsIn(0), 1)));
+        user().drop(tempDir().write("a.png", drawDroplets({300, 200, 3}, dropletsIn(0), 1)));
         QVERIFY(user().waitForResult());
         user().press(Qt::Key_R);
-        user().drag(view(), placeOf({20, 20}), placeOf({120, 90}));
+        user().drag(view(), positionOf({20, 20}), positionOf({120, 90}));
         for (const QEvent::Type type : {QEvent::MouseButtonPress, QEvent::MouseButtonRelease}) {
             const Qt::MouseButtons held =
                 type == QEvent::MouseButtonPress ? Qt::LeftButton | Qt::MiddleButton : Qt::LeftButton;
-            QMouseEvent event(type, placeOf({120, 90}), QPointF(), Qt::MiddleButton, held, {});
+            QMouseEvent event(type, positionOf({120, 90}), QPointF(), Qt::MiddleButton, held, {});
             QApplication::sendEvent(&view(), &event);
         }
-        user().letGo();
-        QCOMPARE(workspace().protocol().regions.size(), 1);
+        user().releaseMouse();
+        QCOMPARE(workspace().measurementSettings().regions.size(), 1);
         QVERIFY(user().window().documents().store().hasUnsavedWork());
         user().press(Qt::Key_2, Qt::AltModifier);
         user().click("Leave out cut circles");
-        QVERIFY(workspace().protocol().dropsCut);
+        QVERIFY(workspace().measurementSettings().excludesOnEdges);
     }
 
     void aSlurmJobIsExportedAsAScriptThatSubmitsIt()
@@ -216,14 +217,14 @@ private Q_SLOTS:
         user().find<QLineEdit>("Options for sbatch").setText("--gres=shard:1 --comment \"it's mine\"");
         user().find<QLineEdit>("Device memory of a task").setText("2 cubits");
         user().click("Save the job…");
-        QVERIFY(user().shows("must be a size"));
+        QVERIFY(user().hasText("must be a size"));
         user().find<QLineEdit>("Device memory of a task").setText("2G");
-        User::answerWithFile(scratch().path("my job.sh"), [&] { user().click("Save the job…"); });
+        SimulatedUser::answerFileDialog(tempDir().path("my job.sh"), [&] { user().click("Save the job…"); });
 
         QProcess script;
         script.setEnvironment(QProcess::systemEnvironment()
                               << "PATH=" + QCoreApplication::applicationDirPath() + ":/usr/bin:/bin");
-        script.start(scratch().folder() + "/my job.sh", QStringList{"--dry-run"});
+        script.start(tempDir().folder() + "/my job.sh", QStringList{"--dry-run"});
         QVERIFY2(script.waitForFinished() && script.exitCode() == 0, script.readAllStandardError());
         const QString job = script.readAllStandardOutput();
         for (const char* part : {R"(--gres=shard:1 --comment 'it'\''s mine')", "--workspace './my job.sh.ocellus'",
@@ -235,19 +236,19 @@ private Q_SLOTS:
     {
         findThreeDroplets();
         user().press(Qt::Key_2, Qt::AltModifier);
-        User::enter(user().find<QLineEdit>("Pixel size"), "<b>3</b> cubits");
-        QVERIFY(user().shows("\"<b>3</b> cubits\" is not a length") && !workspace().protocol().pixelSize);
+        SimulatedUser::enterText(user().find<QLineEdit>("Pixel size"), "<b>3</b> cubits");
+        QVERIFY(user().hasText("\"<b>3</b> cubits\" is not a length") && !workspace().measurementSettings().pixelSize);
     }
 
     void aRunThatStopsSaysWhy()
     {
-        QDir(scratch().folder()).mkdir("shots");
-        scratch().write("shots/1.png", threeDroplets());
-        scratch().write("shots/2.png", threeDroplets().cut({0, 0, 40, 40}));
-        user().drop(scratch().path("shots"));
+        QDir(tempDir().folder()).mkdir("shots");
+        tempDir().write("shots/1.png", threeDroplets());
+        tempDir().write("shots/2.png", threeDroplets().cropped({0, 0, 40, 40}));
+        user().drop(tempDir().path("shots"));
         workspace().setPipeline({stepOf("crop x=100"), stepOf("circles")});
         user().press(Qt::Key_2, Qt::AltModifier);
-        QVERIFY(user().sees("Stopped after 1 of 2 frames.") && user().shows("crop"));
+        QVERIFY(user().waitForText("Stopped after 1 of 2 frames.") && user().hasText("crop"));
     }
 };
 

@@ -2,8 +2,8 @@
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/viewer/appearance_strip.h"
 #include "ui/viewer/image_view.h"
+#include "ui/viewer/inlier_strip.h"
 
 namespace ocellus::test {
 namespace {
@@ -14,56 +14,57 @@ class ObjectsTest : public WindowFixture {
 private Q_SLOTS:
     void aBoxIsFoundThroughTheFramesAndItsTimesExported()
     {
-        const Image scene = drawLeaves({240, 200}, 1);
-        const Image other = drawLeaves({240, 200}, 2);
+        const Image scene = drawDeadLeaves({240, 200}, 1);
+        const Image other = drawDeadLeaves({240, 200}, 2);
         user().drop(
-            scratch().write("clip.tif", {scene, other, other, viewFrom(scene, {240, 200}, {120, 100, 90}), other}));
+            tempDir().write("clip.tif", {scene, other, other, renderView(scene, {240, 200}, {120, 100, 90}), other}));
         QVERIFY(user().waitForResult());
         user().click("Pick object");
-        QVERIFY(user().sees("Drag a box"));
+        QVERIFY(user().waitForText("Drag a box"));
         auto& view = user().find<ImageView>("Picture");
-        user().drag(view, view.placement().place(49.5, 29.5).toPoint(), view.placement().place(189.5, 169.5).toPoint());
-        user().letGo();
-        QVERIFY(user().sees("1 object") && !user().shows("Drag a box"));
-        QCOMPARE_LT(std::abs(engine().preview()->result.findings.objects->front().corners[0].x - 50), 0.5);
+        user().drag(view, view.viewTransform().toDevice(49.5, 29.5).toPoint(),
+                    view.viewTransform().toDevice(189.5, 169.5).toPoint());
+        user().releaseMouse();
+        QVERIFY(user().waitForText("1 object") && !user().hasText("Drag a box"));
+        QCOMPARE_LT(std::abs(engine().preview()->result.detections.objects->front().corners[0].x - 50), 0.5);
 
-        QTRY_VERIFY_WITH_TIMEOUT(engine().objectScan().inliers().back().has_value(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(engine().objectScan().inliers().back().has_value(), timeoutMs);
         QVERIFY(engine().objectScan().inliers()[3] > 10 && engine().objectScan().inliers()[2] == 0);
-        auto& strip = user().find<AppearanceStrip>("Inliers over time");
-        QTest::mouseClick(&strip, Qt::LeftButton, {}, {qRound(strip.placeOf(3)), 5});
-        QVERIFY(user().waitForResult() && user().shows("3 / 4"));
-        QCOMPARE_LT(std::abs(engine().preview()->result.findings.objects->front().angle - 90), 1);
+        auto& strip = user().find<InlierStrip>("Inliers over time");
+        QTest::mouseClick(&strip, Qt::LeftButton, {}, {qRound(strip.xOf(3)), 5});
+        QVERIFY(user().waitForResult() && user().hasText("3 / 4"));
+        QCOMPARE_LT(std::abs(engine().preview()->result.detections.objects->front().angle - 90), 1);
 
-        const double left = view.placement().origin.x();
+        const double left = view.viewTransform().origin.x();
         user().press(Qt::Key_M);
-        QCOMPARE_GT(view.placement().origin.x(), left + 100);
+        QCOMPARE_GT(view.viewTransform().origin.x(), left + 100);
 
-        user().exportAs("When the object appears", scratch().path("when.csv"));
-        VERIFY_CONTAINS(scratch().read("when.csv"), "clip.tif,3,3,");
+        user().exportAs("When the object appears", tempDir().path("when.csv"));
+        VERIFY_CONTAINS(tempDir().read("when.csv"), "clip.tif,3,3,");
     }
 
-    void aPictureDroppedOnTheStepBecomesItsReference()
+    void aImageDroppedOnTheStepBecomesItsReference()
     {
-        const Image scene = drawLeaves({240, 200}, 1);
-        user().drop(scratch().write("scene.png", scene));
+        const Image scene = drawDeadLeaves({240, 200}, 1);
+        user().drop(tempDir().write("scene.png", scene));
         user().addStep("Find an object");
-        QVERIFY(user().sees("Drag a box") && user().waitForResult());
-        user().drop(scratch().write("part.png", scene.cut({40, 20, 200, 180})),
+        QVERIFY(user().waitForText("Drag a box") && user().waitForResult());
+        user().drop(tempDir().write("part.png", scene.cropped({40, 20, 200, 180})),
                     &user().find<QAbstractButton>("Reference"));
-        QVERIFY(user().sees("1 object") && !user().shows("Drag a box"));
+        QVERIFY(user().waitForText("1 object") && !user().hasText("Drag a box"));
         QCOMPARE(workspace().sources().size(), 1U);
     }
 
     void aSearchThatStopsSaysWhy()
     {
-        const Image scene = drawLeaves({240, 200}, 1);
-        QDir(scratch().folder()).mkdir("shots");
-        scratch().write("shots/1.png", scene);
-        scratch().write("shots/2.png", scene.cut({0, 0, 30, 30}));
-        user().drop(scratch().path("shots"));
+        const Image scene = drawDeadLeaves({240, 200}, 1);
+        QDir(tempDir().folder()).mkdir("shots");
+        tempDir().write("shots/1.png", scene);
+        tempDir().write("shots/2.png", scene.cropped({0, 0, 30, 30}));
+        user().drop(tempDir().path("shots"));
         workspace().setPipeline({stepOf("crop x=40")});
-        workspace().lookFor(scene.cut({60, 20, 200, 180}));
-        QVERIFY(user().sees("The search stopped after 1 of 2 frames.") && user().shows("crop"));
+        workspace().setReferenceImage(scene.cropped({60, 20, 200, 180}));
+        QVERIFY(user().waitForText("The search stopped after 1 of 2 frames.") && user().hasText("crop"));
     }
 };
 

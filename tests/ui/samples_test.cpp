@@ -1,7 +1,7 @@
 #include "engine/samples/scenes.h"
+#include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
-#include "tests/support/table.h"
 #include "tests/ui/fixture.h"
 
 #include <QApplication>
@@ -17,13 +17,13 @@ class SamplesTest : public WindowFixture {
     /// Its one droplet is larger than the sample's max radius.
     std::string writeLargeDroplet() const
     {
-        return scratch().write("own.png", drawDroplets({400, 400, 3}, std::vector<Circle>{{200, 200, 85}}, 1));
+        return tempDir().write("own.png", drawDroplets({400, 400, 3}, std::vector<Circle>{{200, 200, 85}}, 1));
     }
 
     void openDropletsSample() const
     {
         user().click("Droplets");
-        QVERIFY(user().sees("150 circles"));
+        QVERIFY(user().waitForText("150 circles"));
     }
 
     void pickFromMenuBar(Qt::Key menu, std::initializer_list<Qt::Key> keys) const
@@ -38,9 +38,9 @@ class SamplesTest : public WindowFixture {
         if (way == "drop") {
             user().drop(path);
         } else if (way == "menu") {
-            User::answerWithFile(path, [&] { user().press(Qt::Key_O, Qt::ControlModifier); });
+            SimulatedUser::answerFileDialog(path, [&] { user().press(Qt::Key_O, Qt::ControlModifier); });
         } else if (way == "recent") {
-            noteRecentFile(QString::fromStdString(path));
+            addRecentFile(QString::fromStdString(path));
             pickFromMenuBar(Qt::Key_F, {Qt::Key_R, Qt::Key_1});
         } else {
             QGuiApplication::clipboard()->setImage(QImage(QString::fromStdString(path)));
@@ -61,12 +61,12 @@ private Q_SLOTS:
         QFETCH(const QString, way);
         openDropletsSample();
         openBy(way, writeLargeDroplet());
-        QVERIFY(user().sees("Closed the sample") && user().sees("1 circle"));
+        QVERIFY(user().waitForText("Closed the sample") && user().waitForText("1 circle"));
         QVERIFY(workspace().pipeline() == Pipeline{stepOf("circles")});
         QVERIFY(!user().window().isWindowModified());
-        user().exportAs("Summary", scratch().path("summary.csv"),
+        user().exportAs("Summary", tempDir().path("summary.csv"),
                         [&] { QCOMPARE(user().find<QComboBox>("Frames").count(), 1); });
-        QCOMPARE(Table(scratch().read("summary.csv")).column("count"), QStringList("1"));
+        QCOMPARE(CsvTable(tempDir().read("summary.csv")).column("count"), QStringList("1"));
     }
 
     void editsStayAndUndoBringsTheSampleBack()
@@ -83,7 +83,7 @@ private Q_SLOTS:
         QVERIFY(workspace().sources().size() == 1 && workspace().pipeline() == withoutSample);
         user().press(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(workspace().document() == withSample);
-        user().drop(scratch().path("own.png"));
+        user().drop(tempDir().path("own.png"));
         QVERIFY(workspace().sources().size() == 1 && workspace().pipeline() == withoutSample);
     }
 
@@ -92,7 +92,7 @@ private Q_SLOTS:
         openDropletsSample();
         user().press(Qt::Key_W, Qt::ControlModifier);
         user().drop(writeLargeDroplet());
-        QVERIFY(user().sees("1 circle"));
+        QVERIFY(user().waitForText("1 circle"));
     }
 
     void theUsersOwnLimitsStayThoughTheyEqualTheSamples()

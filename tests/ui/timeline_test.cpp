@@ -1,10 +1,10 @@
 #include "engine/run/executor.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
+#include "ui/timeline/timeline_text.h"
 #include "ui/timeline/timeline_view.h"
-#include "ui/timeline/timeline_words.h"
 
 #include <QApplication>
 #include <QToolTip>
@@ -20,25 +20,25 @@ using namespace std::chrono_literals;
 /// The same picture again and again, which takes so long to decode.
 class SlowFrames : public FrameSource {
 public:
-    SlowFrames(Image picture, Clock::duration delay) : picture_(std::move(picture)), delay_(delay) {}
+    SlowFrames(Image image, Clock::duration delay) : image_(std::move(image)), delay_(delay) {}
 
     int frameCount() const override { return 12; }
 
     Frame read(int index, const Allocator& /*allocate*/) override
     {
         std::this_thread::sleep_for(delay_);
-        return {.image = picture_, .index = index};
+        return {.image = image_, .index = index};
     }
 
 private:
-    Image picture_;
+    Image image_;
     Clock::duration delay_;
 };
 
 QString verdictOn(Shape shape, Clock::duration decoding, const char* step)
 {
-    std::vector<SharedBatch> batches;
-    const auto frames = std::make_shared<SlowFrames>(randomPicture(shape, SampleType::Float32), decoding);
+    std::vector<SharedSpanBatch> batches;
+    const auto frames = std::make_shared<SlowFrames>(randomImage(shape, SampleType::Float32), decoding);
     Job job{.source = frames, .frames = {0, 1}, .pipeline = {stepOf(step)}};
     executor().run(job);
     job.frames.end = frames->frameCount();
@@ -61,7 +61,7 @@ class TimelineTest : public WindowFixture {
         QVERIFY(user().waitForResult());
         user().press(Qt::Key_L, Qt::ControlModifier);
         user().press(Qt::Key_F5);
-        QTRY_VERIFY_WITH_TIMEOUT(!engine().survey().isRunning(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(!engine().batchCounter().isRunning(), timeoutMs);
         user().click("Show all");
     }
 
@@ -69,17 +69,17 @@ class TimelineTest : public WindowFixture {
     QPoint placeOf(Lane lane, int frame) const
     {
         QPoint place;
-        for (const SharedBatch& batch : view().store().batchesIn(TimeRange::always())) {
+        for (const SharedSpanBatch& batch : view().store().batchesIn(TimeRange::unbounded())) {
             for (const Span& span : batch->spans) {
                 if (span.lane == lane && span.frame == frame)
-                    place = view().lanes().barOf(span, *batch).center().toPoint();
+                    place = view().timelineLayout().barOf(span, *batch).center().toPoint();
             }
         }
         return place;
     }
 
 private Q_SLOTS:
-    void moreThreadsDoNotTakeRoomFromThePicture()
+    void moreThreadsDoNotTakeRoomFromTheImage()
     {
         const QSize before = view().size();
         for (int thread = 0; thread < 16; ++thread) {
@@ -88,8 +88,8 @@ private Q_SLOTS:
         }
         QCoreApplication::processEvents();
         QCOMPARE(view().size(), before);
-        const TimelineLayout lanes(view().store(), {600, 300}, view().store().everything());
-        QVERIFY(lanes.bands().front().area.height() > 2 * lanes.bands().back().area.height());
+        const TimelineLayout timelineLayout(view().store(), {600, 300}, view().store().fullRange());
+        QVERIFY(timelineLayout.groups().front().area.height() > 2 * timelineLayout.groups().back().area.height());
     }
     void theSentenceNamesWhatARunIsBoundBy()
     {
@@ -121,28 +121,28 @@ private Q_SLOTS:
     {
         surveyAVideo();
         user().scroll(view(), {400, 20}, -60);
-        QVERIFY(view().scope().length() > 10min);
+        QVERIFY(view().profiledRange().length() > 10min);
         user().scroll(view(), {400, 20}, 120);
-        QVERIFY(view().scope().length() < 10us);
+        QVERIFY(view().profiledRange().length() < 10us);
         user().click("Show all");
-        const TimeRange expected{view().lanes().timeAt(200), view().lanes().timeAt(500)};
+        const TimeRange expected{view().timelineLayout().timeAt(200), view().timelineLayout().timeAt(500)};
         user().drag(view(), {500, 30}, {200, 30});
-        user().letGo();
-        QVERIFY(view().scope() == expected);
+        user().releaseMouse();
+        QVERIFY(view().profiledRange() == expected);
         user().click("Live");
-        QVERIFY(view().isLive() && view().scope() != expected);
+        QVERIFY(view().isLive() && view().profiledRange() != expected);
     }
 
     void aTraceIsSavedAndOpenedWithItsTable()
     {
         surveyAVideo();
         const std::size_t kernels = view().store().count(Lane::Compute);
-        User::answerWithFile(scratch().path("run"),
-                             [&] { user().press(Qt::Key_T, Qt::ControlModifier | Qt::ShiftModifier); });
-        QVERIFY(user().sees("Saved"));
+        SimulatedUser::answerFileDialog(tempDir().path("run"),
+                                        [&] { user().press(Qt::Key_T, Qt::ControlModifier | Qt::ShiftModifier); });
+        QVERIFY(user().waitForText("Saved"));
         restart();
-        user().drop(scratch().path("run.json"));
-        QVERIFY(user().sees("The timeline shows") && user().sees("overlap"));
+        user().drop(tempDir().path("run.json"));
+        QVERIFY(user().waitForText("The timeline shows") && user().waitForText("overlap"));
         QCOMPARE(view().store().count(Lane::Compute), kernels);
         user().click("Kernels");
         int listed = 0;
@@ -169,7 +169,7 @@ private Q_SLOTS:
     void theStoreAgreesWithCountingAndStaysBounded()
     {
         std::mt19937 random(5);
-        const auto upTo = [&](unsigned most) { return Clock::duration(random() % most); };
+        const auto upTo = [&](unsigned max) { return Clock::duration(random() % max); };
         const Clock::time_point zero(1s);
         SpanStore store(300);
         std::vector<bool> isBusy(9000);
@@ -182,7 +182,7 @@ private Q_SLOTS:
         QCOMPARE(store.count(Lane::Compute), 300U);
         for (int from = 2500; from < 8000; from += 137) {
             const double share =
-                store.tracks().begin()->second.busyShare({zero + 1ns * from, zero + 1ns * (from + 500)});
+                store.tracks().begin()->second.busyFraction({zero + 1ns * from, zero + 1ns * (from + 500)});
             QCOMPARE(qRound(500 * share), std::count(isBusy.begin() + from, isBusy.begin() + from + 500, true));
         }
     }

@@ -1,4 +1,4 @@
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
 #include "ui/display/histogram_view.h"
@@ -20,13 +20,13 @@ class ViewingTest : public WindowFixture {
     /// On the screen, at that place of the frame.
     QRgb colourAt(double x, double y) const
     {
-        return view().grab().toImage().pixel(view().placement().place(x, y).toPoint());
+        return view().grab().toImage().pixel(view().viewTransform().toDevice(x, y).toPoint());
     }
 
     void dropRamp() const
     {
-        user().drop(
-            scratch().write("ramp.png", pictureOf({200, 100}, SampleType::UInt8, [](int x, int, int) { return x; })));
+        user().drop(tempDir().write("ramp.png",
+                                    generateImage({200, 100}, SampleType::UInt8, [](int x, int, int) { return x; })));
         QVERIFY(user().waitForResult());
     }
 
@@ -38,15 +38,15 @@ private Q_SLOTS:
         user().press(Qt::Key_3, Qt::AltModifier);
         auto& histogram = user().find<HistogramView>("Histogram");
         user().drag(histogram, {qRound(histogram.xOf(255)), 40}, {qRound(histogram.xOf(150)), 40});
-        user().letGo();
+        user().releaseMouse();
         QCOMPARE_LE(std::abs(qGray(colourAt(100, 50)) - 170), 2);
-        User::enter(user().find<QLineEdit>("Black point"), "99,5");
-        User::enter(user().find<QLineEdit>("White point"), "5");
+        SimulatedUser::enterText(user().find<QLineEdit>("Black point"), "99,5");
+        SimulatedUser::enterText(user().find<QLineEdit>("White point"), "5");
         QCOMPARE_LE(qGray(colourAt(100, 50)), 3);
-        QCOMPARE(preview().result.picture.at(100, 50), 100);
+        QCOMPARE(preview().result.image.at(100, 50), 100);
 
-        user().exportAs("Annotated picture", scratch().path("out.png"));
-        QCOMPARE(scratch().readPicture("out.png").at(160, 5), 255);
+        user().exportAs("Annotated picture", tempDir().path("out.png"));
+        QCOMPARE(tempDir().readImage("out.png").at(160, 5), 255);
         QCOMPARE(workspace().history().count(), 3);
         user().press(Qt::Key_A);
         QCOMPARE(qGray(colourAt(199, 50)), 255);
@@ -54,8 +54,8 @@ private Q_SLOTS:
 
     void aSignedResultDivergesUntilAnotherMapIsChosen()
     {
-        user().drop(scratch().write(
-            "signs.tif", pictureOf({90, 30}, SampleType::Float32, [](int x, int, int) { return 5 * (x / 30 - 1); })));
+        user().drop(tempDir().write("signs.tif", generateImage({90, 30}, SampleType::Float32,
+                                                               [](int x, int, int) { return 5 * (x / 30 - 1); })));
         QVERIFY(user().waitForResult());
         QCOMPARE_GT(qBlue(colourAt(15, 15)), qRed(colourAt(15, 15)) + 30);
         QCOMPARE_LT(qGray(colourAt(45, 15)), 30);
@@ -65,15 +65,15 @@ private Q_SLOTS:
         QCOMPARE(colourAt(45, 15), qRgb(128, 128, 128));
     }
 
-    void aLargePictureIsRightAtEveryZoom()
+    void aLargeImageIsRightAtEveryZoom()
     {
-        user().drop(scratch().write("large.tif", pictureOf({3001, 2003}, SampleType::UInt8, [](int x, int y, int) {
+        user().drop(tempDir().write("large.tif", generateImage({3001, 2003}, SampleType::UInt8, [](int x, int y, int) {
                                         return 20 * (x / 500) + 3 * (y / 500);
                                     })));
         QVERIFY(user().waitForResult());
         for (int turn = 0; turn < 9; ++turn) {
             QCOMPARE(qGray(colourAt(2750.2, 1750.2)), 109);
-            user().scroll(view(), view().placement().place(2750, 1750).toPoint(), 3);
+            user().scroll(view(), view().viewTransform().toDevice(2750, 1750).toPoint(), 3);
         }
         const QImage withGrid = view().grab().toImage();
         user().press(Qt::Key_G);
@@ -88,8 +88,8 @@ private Q_SLOTS:
         QVERIFY(user().waitForResult());
         QCOMPARE(qGray(colourAt(40, 70)), 40);
         QCOMPARE(qGray(colourAt(150, 70)), 105);
-        user().drag(view(), {qRound(view().wipeX()), 99}, view().placement().place(10, 50).toPoint());
-        user().letGo();
+        user().drag(view(), {qRound(view().dividerX()), 99}, view().viewTransform().toDevice(10, 50).toPoint());
+        user().releaseMouse();
         QCOMPARE(qGray(colourAt(40, 70)), 215);
     }
 
@@ -100,13 +100,13 @@ private Q_SLOTS:
         user().pickFromMenu("Colour of Circles", "Black");
         user().type("Line width of Circles", "6");
         QCOMPARE(colourAt(215, 80), qRgb(0, 0, 0));
-        user().exportAs("Overlay", scratch().path("out.svg"));
-        VERIFY_CONTAINS(scratch().read("out.svg"), R"(stroke="#000000" stroke-width="6")");
+        user().exportAs("Overlay", tempDir().path("out.svg"));
+        VERIFY_CONTAINS(tempDir().read("out.svg"), R"(stroke="#000000" stroke-width="6")");
         QTest::keyClick(&user().find<QAbstractButton>("Circles"), Qt::Key_Space);
         QCOMPARE_NE(colourAt(215, 80), qRgb(0, 0, 0));
     }
 
-    void aFindingAndItsRowLightEachOther()
+    void aDetectionAndItsRowLightEachOther()
     {
         findThreeDroplets();
         auto& table = user().find<QTableView>("Findings");
@@ -115,10 +115,10 @@ private Q_SLOTS:
         user().clickAt(*header.viewport(), QPoint(header.sectionViewportPosition(3) + 20, 5));
         QCOMPARE(qRound(cell(0).data().toDouble()), 10);
 
-        user().hover(view(), view().placement().place(80, 110).toPoint());
+        user().hover(view(), view().viewTransform().toDevice(80, 110).toPoint());
         QVERIFY(cell(1).data(Qt::BackgroundRole).isValid() && !cell(0).data(Qt::BackgroundRole).isValid());
-        user().clickAt(view(), view().placement().place(170, 60));
-        user().clickAt(view(), view().placement().place(30, 30), Qt::ControlModifier);
+        user().clickAt(view(), view().viewTransform().toDevice(170, 60));
+        user().clickAt(view(), view().viewTransform().toDevice(30, 30), Qt::ControlModifier);
         QCOMPARE(table.selectionModel()->selectedRows(3), QModelIndexList({cell(0), cell(2)}));
 
         QCOMPARE_LT(qBlue(colourAt(100, 100)), 200);
@@ -132,19 +132,19 @@ private Q_SLOTS:
         QCOMPARE(QGuiApplication::clipboard()->text().count('\n'), 2);
     }
 
-    void aPictureIsCopiedOutAndPastedIn()
+    void aImageIsCopiedOutAndPastedIn()
     {
         QGuiApplication::clipboard()->setText("words");
         user().press(Qt::Key_V, Qt::ControlModifier);
-        QVERIFY(user().sees("The clipboard holds no picture"));
+        QVERIFY(user().waitForText("The clipboard holds no picture"));
         findThreeDroplets();
-        user().exportAs("Annotated picture", scratch().path("out.png"));
+        user().exportAs("Annotated picture", tempDir().path("out.png"));
         user().press(Qt::Key_C, Qt::ControlModifier);
-        QVERIFY(user().sees("Copied"));
+        QVERIFY(user().waitForText("Copied"));
         user().press(Qt::Key_V, Qt::ControlModifier);
         QTRY_COMPARE(workspace().currentRow(), 1);
         QVERIFY(user().waitForResult());
-        QCOMPARE(relativeError(preview().result.picture, scratch().readPicture("out.png")), 0);
+        QCOMPARE(relativeError(preview().result.image, tempDir().readImage("out.png")), 0);
     }
 };
 

@@ -1,6 +1,6 @@
 #include "engine/samples/samples.h"
 #include "tests/support/harness.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
 #include "ui/devices/speed_chart.h"
@@ -26,12 +26,12 @@ private Q_SLOTS:
     void dropTuneWatchAndExport()
     {
         connect(&engine(), &EngineBridge::compiling, &user().window(),
-                [&] { sawProgress_ |= user().shows("Compiling kernels"); });
-        user().drop(scratch().write("drops.png", threeDroplets()));
+                [&] { sawProgress_ |= user().hasText("Compiling kernels"); });
+        user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Circles");
         user().addStep("Gaussian blur");
         QVERIFY(workspace().pipeline().front() == stepOf("gaussian"));
-        QVERIFY(user().sees("3 circles"));
+        QVERIFY(user().waitForText("3 circles"));
         QVERIFY(sawProgress_);
         const SpanStore& spans = user().window().findChild<TimelineView*>()->store();
         for (const Lane lane : {Lane::Decode, Lane::Upload, Lane::Compute, Lane::Download})
@@ -40,18 +40,18 @@ private Q_SLOTS:
         // The findings change while the button is still down.
         const std::size_t kernelsBefore = spans.count(Lane::Compute);
         user().dragSlider("Least radius", 0.23);
-        QVERIFY(user().sees("2 circles"));
+        QVERIFY(user().waitForText("2 circles"));
         QTRY_VERIFY(spans.count(Lane::Compute) > kernelsBefore);
-        user().letGo();
+        user().releaseMouse();
         QCOMPARE(user().find<QTableView>("Findings").model()->rowCount(), 2);
 
         user().type("Sigma", "1,5");
-        user().exportAs("Filtered pixels", scratch().path("out.tif"));
-        const Image expected = runReference(stepOf("gaussian sigma=1.5"), threeDroplets()).picture;
-        QCOMPARE_LT(relativeError(scratch().readPicture("out.tif"), expected), 1e-5);
+        user().exportAs("Filtered pixels", tempDir().path("out.tif"));
+        const Image expected = runReference(stepOf("gaussian sigma=1.5"), threeDroplets()).image;
+        QCOMPARE_LT(relativeError(tempDir().readImage("out.tif"), expected), 1e-5);
 
-        user().exportAs("Annotated picture", scratch().path("out.png"));
-        const Image annotated = scratch().readPicture("out.png");
+        user().exportAs("Annotated picture", tempDir().path("out.png"));
+        const Image annotated = tempDir().readImage("out.png");
         QVERIFY(annotated.shape() == expected.shape());
         QVERIFY(annotated.at(100, 100, 0) > 200 && annotated.at(100, 100, 2) < 50);    // On a rim that was kept
         QCOMPARE_LE(std::abs(annotated.at(40, 30, 2) - expected.at(40, 30, 2)), 0.51); // On the one that was not
@@ -61,11 +61,11 @@ private Q_SLOTS:
     {
         user().drop(writeVideo(40));
         user().addStep("Circles");
-        QVERIFY(user().sees("1 circle"));
+        QVERIFY(user().waitForText("1 circle"));
         connect(&engine(), &EngineBridge::previewChanged, &user().window(),
                 [&] { shown_.push_back(preview().frame()); });
         user().click("Play or pause");
-        QTRY_VERIFY_WITH_TIMEOUT(shown_.size() >= 6, patience);
+        QTRY_VERIFY_WITH_TIMEOUT(shown_.size() >= 6, timeoutMs);
         user().press(Qt::Key_Space);
         QVERIFY(user().waitForResult());
         QVERIFY(std::ranges::equal(std::span(shown_).first(6), std::array{1, 2, 3, 4, 5, 6}));
@@ -74,14 +74,14 @@ private Q_SLOTS:
         QCOMPARE(shown_.size(), whenPaused);
 
         user().dragSlider("Frame", 1);
-        user().letGo();
+        user().releaseMouse();
         user().press(Qt::Key_Comma);
         QVERIFY(user().waitForResult());
         QCOMPARE(preview().frame(), 38);
-        QCOMPARE_LT(worstMiss(preview().result.findings.circles.value(), {{106, 48, 18}}), 0.5);
+        QCOMPARE_LT(maxMatchError(preview().result.detections.circles.value(), {{106, 48, 18}}), 0.5);
 
-        user().exportAs("Annotated video", scratch().path("out.mp4"));
-        const Image last = scratch().readPicture("out.mp4", 39);
+        user().exportAs("Annotated video", tempDir().path("out.mp4"));
+        const Image last = tempDir().readImage("out.mp4", 39);
         QCOMPARE_GT(last.at(126, 48, 0), last.at(126, 48, 2) + 30);
     }
 
@@ -96,121 +96,121 @@ private Q_SLOTS:
         const DeviceInfo other = engine().devices().at(engine().currentDevice()->index == 0 ? 1 : 0);
         user().choose("Device", QString::fromStdString(other.name));
         QCOMPARE(engine().currentDevice()->index, other.index);
-        QTRY_COMPARE_WITH_TIMEOUT(engine().heldBytes() > 0, true, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(engine().heldBytes() > 0, true, timeoutMs);
         const int frame = preview().frame();
-        QTRY_VERIFY_WITH_TIMEOUT(preview().frame() != frame, patience);
-        user().exportAs("Findings", scratch().path("out.json"));
-        VERIFY_CONTAINS(scratch().read("out.json"), QString::fromStdString(other.name));
+        QTRY_VERIFY_WITH_TIMEOUT(preview().frame() != frame, timeoutMs);
+        user().exportAs("Findings", tempDir().path("out.json"));
+        VERIFY_CONTAINS(tempDir().read("out.json"), QString::fromStdString(other.name));
     }
 
     void theViewZoomsAboutTheCursorPansAndReadsValues()
     {
-        user().drop(scratch().write(
-            "ramp.png", pictureOf({200, 100}, SampleType::UInt16, [](int x, int y, int) { return 200 * y + x; })));
+        user().drop(tempDir().write(
+            "ramp.png", generateImage({200, 100}, SampleType::UInt16, [](int x, int y, int) { return 200 * y + x; })));
         QVERIFY(user().waitForResult());
         auto& view = user().find<ImageView>("Picture");
-        const Placement fitted = view.placement();
-        const QPoint cursor = fitted.place(150, 30).toPoint();
+        const ViewTransform fitted = view.viewTransform();
+        const QPoint cursor = fitted.toDevice(150, 30).toPoint();
         user().hover(view, cursor);
-        QVERIFY(user().sees("x 150   y 30   value 6150"));
+        QVERIFY(user().waitForText("x 150   y 30   value 6150"));
 
         user().scroll(view, cursor, 4);
-        QCOMPARE(view.placement().zoom, 2 * fitted.zoom);
-        QVERIFY(user().sees("x 150   y 30   value 6150"));
-        const QPointF before = view.placement().origin;
+        QCOMPARE(view.viewTransform().zoom, 2 * fitted.zoom);
+        QVERIFY(user().waitForText("x 150   y 30   value 6150"));
+        const QPointF before = view.viewTransform().origin;
         user().drag(view, cursor, cursor + QPoint(-40, 25));
-        user().letGo();
-        QCOMPARE(view.placement().origin, before + QPointF(-40, 25));
+        user().releaseMouse();
+        QCOMPARE(view.viewTransform().origin, before + QPointF(-40, 25));
         user().press(Qt::Key_0, Qt::ControlModifier);
-        QCOMPARE(view.placement().area(), fitted.area());
+        QCOMPARE(view.viewTransform().area(), fitted.area());
     }
 
     void weightsCanBeTypedPastedAndTakenBack()
     {
         user().drop(
-            scratch().write("flat.png", pictureOf({20, 20}, SampleType::UInt8, [](int, int, int) { return 10; })));
+            tempDir().write("flat.png", generateImage({20, 20}, SampleType::UInt8, [](int, int, int) { return 10; })));
         user().addStep("Convolve");
         user().pickFromMenu("Weights", "Type in a grid…");
         auto& grid = user().find<QTableView>("Weights grid");
         QTest::mouseClick(grid.viewport(), Qt::LeftButton, {}, grid.visualRect(grid.model()->index(1, 1)).center());
         QTest::keyClick(&grid, '9');
         QTest::keyClick(grid.focusWidget(), Qt::Key_Return);
-        QTRY_COMPARE_WITH_TIMEOUT(user().waitForResult() ? preview().result.picture.at(9, 9) : 0, 50, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(user().waitForResult() ? preview().result.image.at(9, 9) : 0, 50, timeoutMs);
 
         auto& rows = user().find<QSpinBox>("Rows");
         rows.setFocus();
-        User::enter(rows, "5");
+        SimulatedUser::enterText(rows, "5");
         QVERIFY(grid.isVisible() && grid.model()->rowCount() == 5);
 
         QGuiApplication::clipboard()->setText("0,5\t1\r\n1\t0,5\r\n");
         user().click("Paste");
         QVERIFY(user().waitForResult());
-        QCOMPARE(preview().result.picture.at(9, 9), 30);
+        QCOMPARE(preview().result.image.at(9, 9), 30);
         user().click("Cancel");
         QVERIFY(user().waitForResult());
-        QCOMPARE(preview().result.picture.at(9, 9), 10);
+        QCOMPARE(preview().result.image.at(9, 9), 10);
     }
 
     void theBenchmarkIsChartedAndCanBeStopped()
     {
-        QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), timeoutMs);
         user().press(Qt::Key_B, Qt::ControlModifier);
         user().choose("Cases", "circles");
         user().click("Run");
-        QTRY_VERIFY_WITH_TIMEOUT(user().shows("Shorter is faster"), 3 * patience);
+        QTRY_VERIFY_WITH_TIMEOUT(user().hasText("Shorter is faster"), 3 * timeoutMs);
         const BenchResult result = user().find<SpeedChart>("Times").results().at(0);
         QCOMPARE(result.measured.found, 200U);
-        QVERIFY(result.peerOnCpu);
+        QVERIFY(result.openCvOnCpu);
 
         user().click("Tune");
         user().click("Stop");
-        QVERIFY(user().sees("The shapes are as they were"));
+        QVERIFY(user().waitForText("The shapes are as they were"));
     }
 
     void problemsShowInPlaceAndGoWhenMended()
     {
-        user().drop(scratch().write("<b>notes.png", "not a picture"));
-        QVERIFY(user().sees("<b>notes.png\": it is not a PNG"));
-        user().drop(scratch().write("drops.png", threeDroplets()));
+        user().drop(tempDir().write("<b>notes.png", "not a picture"));
+        QVERIFY(user().waitForText("<b>notes.png\": it is not a PNG"));
+        user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Circles");
         user().dragSlider("Least radius", 0.5);
-        user().letGo();
+        user().releaseMouse();
         user().dragSlider("Most radius", 0);
-        user().letGo();
-        QVERIFY(user().sees("must not be above max-radius"));
+        user().releaseMouse();
+        QVERIFY(user().waitForText("must not be above max-radius"));
         user().pickFromMenu("More for this step", "Reset settings");
-        QVERIFY(user().sees("3 circles") && user().waitForResult());
-        QVERIFY(!user().shows("must not be above") && !user().shows("not a PNG"));
+        QVERIFY(user().waitForText("3 circles") && user().waitForResult());
+        QVERIFY(!user().hasText("must not be above") && !user().hasText("not a PNG"));
     }
 
     void aBadFileInAFolderIsShownAndCanBeSkipped()
     {
-        scratch().write("1.png", QByteArray());
-        scratch().write("2.png", threeDroplets());
-        user().drop(scratch().folder().toStdString());
-        QVERIFY(user().sees("1.png\": the file is empty"));
+        tempDir().write("1.png", QByteArray());
+        tempDir().write("2.png", threeDroplets());
+        user().drop(tempDir().folder().toStdString());
+        QVERIFY(user().waitForText("1.png\": the file is empty"));
         user().click("Next frame");
-        QVERIFY(user().waitForResult() && !user().shows("the file is empty"));
-        user().exportAs("Filtered pixels", scratch().path("out.tif"), [&] {
+        QVERIFY(user().waitForResult() && !user().hasText("the file is empty"));
+        user().exportAs("Filtered pixels", tempDir().path("out.tif"), [&] {
             user().choose("Frames", "All 2 frames");
             QTest::keyClick(&user().find<QAbstractButton>("Skip frames that cannot be read"), Qt::Key_Space);
         });
-        QVERIFY(user().shows("Frames left out of exports: 1"));
+        QVERIFY(user().hasText("Frames left out of exports: 1"));
         VERIFY_CONTAINS(user().find<QAbstractItemView>("Details").model()->index(0, 0).data().toString(), "1.png");
-        QCOMPARE(relativeError(scratch().readPicture("out.tif"), threeDroplets()), 0);
+        QCOMPARE(relativeError(tempDir().readImage("out.tif"), threeDroplets()), 0);
     }
 
     void aSampleAndAFolderOpenFromTheEmptyWindow()
     {
-        QVERIFY(user().shows("Drop a picture"));
+        QVERIFY(user().hasText("Drop a picture"));
         user().click("Droplets");
-        QVERIFY(user().sees("150 circles"));
+        QVERIFY(user().waitForText("150 circles"));
         for (const char* name : {"1.png", "2.png"})
-            scratch().write(name, threeDroplets());
-        user().drop(scratch().folder().toStdString());
-        QVERIFY(user().sees("3 circles") && user().sees("0 / 1"));
+            tempDir().write(name, threeDroplets());
+        user().drop(tempDir().folder().toStdString());
+        QVERIFY(user().waitForText("3 circles") && user().waitForText("0 / 1"));
         user().press(Qt::Key_W, Qt::ControlModifier);
-        QVERIFY(user().sees("Drop a picture"));
+        QVERIFY(user().waitForText("Drop a picture"));
     }
 
     void aDamagedSampleIsDrawnAgain()

@@ -23,14 +23,14 @@ class WorkspacesTest : public WindowFixture {
         environment.insert("PATH", QCoreApplication::applicationDirPath() + ":" + environment.value("PATH"));
         QProcess shell;
         shell.setProcessEnvironment(environment);
-        shell.setWorkingDirectory(scratch().folder());
+        shell.setWorkingDirectory(tempDir().folder());
         shell.start("sh", {"-c", line});
         return shell.waitForFinished(-1) ? shell.exitCode() : -1;
     }
 
     void saveAs(const QString& name) const
     {
-        User::answerWithFile(scratch().path(name), [&] { user().press(Qt::Key_S, Qt::ControlModifier); });
+        SimulatedUser::answerFileDialog(tempDir().path(name), [&] { user().press(Qt::Key_S, Qt::ControlModifier); });
     }
 
     QString detailOf(int row) const
@@ -41,32 +41,32 @@ class WorkspacesTest : public WindowFixture {
 private Q_SLOTS:
     void theWindowItsCommandAndItsWorkspaceFindTheSame()
     {
-        const QDir folder(scratch().folder());
+        const QDir folder(tempDir().folder());
         QVERIFY(QFile::rename(QString::fromStdString(writeVideo(5)), folder.filePath("it's $a; clip.mp4")));
-        user().drop(scratch().path("it's $a; clip.mp4"));
+        user().drop(tempDir().path("it's $a; clip.mp4"));
         for (const char* label : {"Circles", "Invert", "Gaussian blur"})
             user().addStep(label);
         user().click("Use Invert");
         user().type("Sigma", "1.25");
         user().dragSlider("Least radius", 0.1);
-        user().letGo();
-        user().exportAs("Findings", scratch().path("window.csv"));
-        QCOMPARE(scratch().read("window.csv").count(",circle,"), 5);
+        user().releaseMouse();
+        user().exportAs("Findings", tempDir().path("window.csv"));
+        QCOMPARE(tempDir().read("window.csv").count(",circle,"), 5);
 
         user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         QCOMPARE(runInShell(QGuiApplication::clipboard()->text()), 0);
-        QCOMPARE(scratch().read("it's $a; clip-findings.csv"), scratch().read("window.csv"));
+        QCOMPARE(tempDir().read("it's $a; clip-findings.csv"), tempDir().read("window.csv"));
 
         user().press(Qt::Key_C);
         user().press(Qt::Key_C);
-        user().exportAs("Annotated picture", scratch().path("window.png"), [&] { user().choose("Frames", "Frame 0"); });
+        user().exportAs("Annotated picture", tempDir().path("window.png"), [&] { user().choose("Frames", "Frame 0"); });
         saveAs("work");
         QCOMPARE(
             runInShell(
                 R"(ocellus-cli run --workspace "$PWD/work.ocellus" --results cli.csv --annotated 'cli{index}.png')"),
             0);
-        QCOMPARE(scratch().read("cli.csv"), scratch().read("window.csv"));
-        QCOMPARE(scratch().read("cli0.png"), scratch().read("window.png"));
+        QCOMPARE(tempDir().read("cli.csv"), tempDir().read("window.csv"));
+        QCOMPARE(tempDir().read("cli0.png"), tempDir().read("window.png"));
     }
 
     void aWorkspaceReopensAsItWasLeft()
@@ -81,7 +81,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForResult() && user().window().isWindowModified());
         saveAs("work.ocellus");
         QVERIFY(!user().window().isWindowModified());
-        const Findings findings = preview().result.findings;
+        const Detections detections = preview().result.detections;
         const QImage seen = user().find<ImageView>("Picture").grab().toImage();
 
         restart();
@@ -89,42 +89,42 @@ private Q_SLOTS:
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_R);
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_1);
         QVERIFY(user().waitForResult() && user().window().windowTitle().startsWith("work.ocellus"));
-        QVERIFY(preview().frame() == 2 && preview().result.findings == findings);
+        QVERIFY(preview().frame() == 2 && preview().result.detections == detections);
         QCOMPARE(user().find<ImageView>("Picture").grab().toImage(), seen);
     }
 
     void aMissingSourceIsFoundAndBringsTheOthers()
     {
-        QDir folder(scratch().folder());
+        QDir folder(tempDir().folder());
         folder.mkdir("old");
         for (const char* name : {"old/a.png", "old/b.png"})
-            user().drop(scratch().write(name, threeDroplets()));
+            user().drop(tempDir().write(name, threeDroplets()));
         saveAs("work.ocellus");
         folder.rename("old", "new");
         restart();
-        user().drop(scratch().path("work.ocellus"));
+        user().drop(tempDir().path("work.ocellus"));
         QTRY_VERIFY(workspace().sources().size() == 2 && detailOf(0) == "Missing" && detailOf(1) == "Missing");
-        User::answerWithFile(scratch().path("new/b.png"), [&] { user().click("Find it…"); });
+        SimulatedUser::answerFileDialog(tempDir().path("new/b.png"), [&] { user().click("Find it…"); });
         QVERIFY(user().waitForResult());
-        QCOMPARE(workspace().sources().front().input().path, scratch().path("new/a.png"));
+        QCOMPARE(workspace().sources().front().input().path, tempDir().path("new/a.png"));
     }
 
     void unsavedWorkIsAskedAbout()
     {
         findThreeDroplets();
-        const auto startAfresh = [&] { user().press(Qt::Key_N, Qt::ControlModifier); };
-        User::answer("Cancel", [&] { user().press(Qt::Key_Q, Qt::ControlModifier); });
+        const auto newWorkspace = [&] { user().press(Qt::Key_N, Qt::ControlModifier); };
+        SimulatedUser::answerMessageBox("Cancel", [&] { user().press(Qt::Key_Q, Qt::ControlModifier); });
         QVERIFY(user().window().isVisible());
         saveAs("work.ocellus");
         user().addStep("Median");
-        User::answer("Save", startAfresh);
-        VERIFY_CONTAINS(scratch().read("work.ocellus"), "median");
+        SimulatedUser::answerMessageBox("Save", newWorkspace);
+        VERIFY_CONTAINS(tempDir().read("work.ocellus"), "median");
         user().addStep("Invert");
-        User::answer("Don't save", startAfresh);
+        SimulatedUser::answerMessageBox("Don't save", newWorkspace);
         QVERIFY(workspace().document() == blankDocument());
 
-        user().drop(scratch().write("broken.ocellus", "{"));
-        QVERIFY(user().sees("broken.ocellus\": line 1"));
+        user().drop(tempDir().write("broken.ocellus", "{"));
+        QVERIFY(user().waitForText("broken.ocellus\": line 1"));
     }
 
     void workOutlivesACrashButIsNotTakenFromALiveWindow()
@@ -132,9 +132,9 @@ private Q_SLOTS:
         findThreeDroplets();
         const QDir spares(QString::fromStdString(dataFolder("recovery")));
         const auto spare = [&] { return QDir(spares.path()).entryInfoList({"*.ocellus"}).value(0); };
-        QTRY_VERIFY_WITH_TIMEOUT(spare().exists() && readFile(spare().filePath()).contains("circles\","), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(spare().exists() && readFile(spare().filePath()).contains("circles\","), timeoutMs);
         Workspace other;
-        QVERIFY(!WorkspaceStore(other).findLostWork());
+        QVERIFY(!WorkspaceStore(other).findRecoveryFile());
 
         // What a crash leaves: the same files, with no one holding them.
         const QString name = spares.filePath(spare().completeBaseName());
@@ -143,7 +143,7 @@ private Q_SLOTS:
         restart();
         user().window().resume();
         user().click("Recover");
-        QVERIFY(user().sees("3 circles") && user().window().isWindowModified());
+        QVERIFY(user().waitForText("3 circles") && user().window().isWindowModified());
         restart();
         QVERIFY(!spare().exists());
     }
@@ -151,13 +151,13 @@ private Q_SLOTS:
     void allSourcesAreRunAndEachGetsItsCountOrError()
     {
         user().drop(writeVideo(7));
-        user().drop(scratch().write("notes.png", "not a picture"));
+        user().drop(tempDir().write("notes.png", "not a picture"));
         findThreeDroplets();
         user().click("Run all");
         user().click("Stop");
-        QVERIFY(!user().shows("Running all"));
+        QVERIFY(!user().hasText("Running all"));
         user().press(Qt::Key_F5);
-        QTRY_VERIFY_WITH_TIMEOUT(!engine().survey().isRunning(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(!engine().batchCounter().isRunning(), timeoutMs);
         QCOMPARE(detailOf(0), "7 circles · 7 frames");
         VERIFY_CONTAINS(detailOf(1), "it is not a PNG");
         QCOMPARE(detailOf(2), "3 circles");
@@ -170,16 +170,16 @@ private Q_SLOTS:
 
     void exportChoicesAndTheLayoutAreRemembered()
     {
-        user().drop(scratch().write("a.png", threeDroplets()));
+        user().drop(tempDir().write("a.png", threeDroplets()));
         QVERIFY(user().waitForResult());
-        user().exportAs("Filtered pixels", scratch().path("out.npy"), [&] { user().choose("Format", "NumPy"); });
+        user().exportAs("Filtered pixels", tempDir().path("out.npy"), [&] { user().choose("Format", "NumPy"); });
         user().press(Qt::Key_F9);
         user().press(Qt::Key_Q, Qt::ControlModifier);
 
         restart();
         user().window().resume();
         QVERIFY(user().window().findChild<QDockWidget*>("timeline")->isHidden());
-        user().drop(scratch().path("a.png"));
+        user().drop(tempDir().path("a.png"));
         QVERIFY(user().waitForResult());
         user().press(Qt::Key_E, Qt::ControlModifier);
         QCOMPARE(user().find<QComboBox>("What").currentText(), "Filtered pixels");

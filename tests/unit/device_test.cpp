@@ -1,6 +1,6 @@
+#include "engine/cl/buffer_pool.h"
 #include "engine/cl/device_info.h"
 #include "engine/cl/event.h"
-#include "engine/cl/recycler.h"
 #include "engine/cl/tuning.h"
 #include "tests/support/suite.h"
 
@@ -103,13 +103,13 @@ private Q_SLOTS:
     {
         int made = 0;
         const auto pool =
-            std::make_shared<Recycler<int>>([&](std::size_t) { return std::make_unique<int>(++made); }, 100);
-        std::shared_ptr<int> first = pool->lend(60);
-        QCOMPARE(*pool->lend(60), 2);
+            std::make_shared<BufferPool<int>>([&](std::size_t) { return std::make_unique<int>(++made); }, 100);
+        std::shared_ptr<int> first = pool->acquire(60);
+        QCOMPARE(*pool->acquire(60), 2);
         first.reset();
-        QCOMPARE(*pool->lend(60), 1);
+        QCOMPARE(*pool->acquire(60), 1);
         QCOMPARE(pool->heldBytes(), 120U);
-        QCOMPARE(*pool->lend(10), 3);
+        QCOMPARE(*pool->acquire(10), 3);
         QCOMPARE(pool->heldBytes(), 70U);
     }
 };

@@ -1,9 +1,9 @@
 #include "engine/annotate/annotate.h"
 #include "engine/annotate/display.h"
 #include "engine/annotate/svg_writer.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QPainter>
 #include <QSvgRenderer>
@@ -17,10 +17,10 @@ class DisplayTest : public QObject {
 private Q_SLOTS:
     void levelsAreMeansInWhichANanDoesNotSpread()
     {
-        const Image picture = pictureOf({1283, 5, 3}, SampleType::Float32, [](int x, int y, int c) {
+        const Image image = generateImage({1283, 5, 3}, SampleType::Float32, [](int x, int y, int c) {
             return x == 0 && y == 0 ? NAN : 1.0F * x + 100.0F * c;
         });
-        const std::vector<Image> levels = levelsOf(picture);
+        const std::vector<Image> levels = mipmapsOf(image);
         QVERIFY(levels.size() == 3 && levels[1].shape() == Shape({642, 3, 3}));
         QCOMPARE((std::array{levels[1].at(0, 0), levels[1].at(10, 2, 1), levels[1].at(641, 2, 2)}),
                  (std::array{1.0F, 120.5F, 1482.0F}));
@@ -29,33 +29,34 @@ private Q_SLOTS:
     void oddValuesTakeTheEndsOfTheMap()
     {
         constexpr std::array values{NAN, -INFINITY, -1.0F, 5.0F, 1e30F, INFINITY};
-        const Image picture =
-            pictureOf({60, 1}, SampleType::Float32, [&](int x, int, int) { return values.at(x % values.size()); });
-        const QImage shown = render(picture, {{0, 10}});
+        const Image image =
+            generateImage({60, 1}, SampleType::Float32, [&](int x, int, int) { return values.at(x % values.size()); });
+        const QImage shown = render(image, {{0, 10}});
         for (int x = 0; x < shown.width(); ++x)
             QCOMPARE(qRed(shown.pixel(x, 0)), (std::array{0, 0, 0, 128, 255, 255}.at(x % values.size())));
     }
 
     void theRangeSuitsTheValues()
     {
-        const auto tonesOf = [](SampleType type, SampleType source, int offset) {
-            return Tones::of(
-                pictureOf({101, 100}, type, [=](int x, int y, int) { return x + y == 0 ? 250 : x + offset; }), source);
+        const auto intensityStatsOf = [](SampleType type, SampleType source, int offset) {
+            return IntensityStats::of(
+                generateImage({101, 100}, type, [=](int x, int y, int) { return x + y == 0 ? 250 : x + offset; }),
+                source);
         };
         using enum SampleType;
-        QVERIFY(tonesOf(UInt8, UInt8, 20).natural == DisplayRange({0, 255}) &&
-                tonesOf(UInt8, UInt8, 20).stretched == DisplayRange({20, 120}));
-        QVERIFY(tonesOf(Float32, UInt8, 20).natural == DisplayRange({0, 255}));
-        QVERIFY(tonesOf(UInt16, UInt16, 20).natural == DisplayRange({20, 120}));
-        QVERIFY(tonesOf(Float32, UInt8, -40).natural == DisplayRange({-60, 60}) &&
-                tonesOf(Float32, UInt8, -40).isSigned);
+        QVERIFY(intensityStatsOf(UInt8, UInt8, 20).naturalRange == DisplayRange({0, 255}) &&
+                intensityStatsOf(UInt8, UInt8, 20).stretchedRange == DisplayRange({20, 120}));
+        QVERIFY(intensityStatsOf(Float32, UInt8, 20).naturalRange == DisplayRange({0, 255}));
+        QVERIFY(intensityStatsOf(UInt16, UInt16, 20).naturalRange == DisplayRange({20, 120}));
+        QVERIFY(intensityStatsOf(Float32, UInt8, -40).naturalRange == DisplayRange({-60, 60}) &&
+                intensityStatsOf(Float32, UInt8, -40).isSigned);
     }
 
-    void anSvgLooksLikeTheAnnotatedPicture()
+    void anSvgLooksLikeTheAnnotatedImage()
     {
-        const Image picture = pictureOf({120, 90}, SampleType::UInt8, [](int x, int, int) { return x; });
-        const FrameResult result{{picture},
-                                 picture,
+        const Image image = generateImage({120, 90}, SampleType::UInt8, [](int x, int, int) { return x; });
+        const FrameResult result{{image},
+                                 image,
                                  {.circles = {{{70, 80, 30}}},
                                   .lines = {{{100, 30}}},
                                   .segments = {{{20, 150, 200, 120}}},
@@ -64,14 +65,14 @@ private Q_SLOTS:
         Appearance appearance;
         appearance[Layer::Lines].isShown = false;
         appearance[Layer::Circles].width = 4;
-        const Scratch scratch;
-        const std::unique_ptr<Writer> writer = openSvgWriter(scratch.path("a.svg"), SvgGround::Picture, appearance);
+        const TempDir tempDir;
+        const std::unique_ptr<Writer> writer = openSvgWriter(tempDir.path("a.svg"), SvgBackground::Picture, appearance);
         writer->write(result);
         writer->close()->commit();
 
         QImage drawn(120, 90, QImage::Format_RGB32);
         QPainter painter(&drawn);
-        QSvgRenderer(scratch.read("a.svg")).render(&painter);
+        QSvgRenderer(tempDir.read("a.svg")).render(&painter);
         const QImage expected = paintAnnotated(result, appearance);
         for (int place = 0; place < 120 * 90; ++place)
             QCOMPARE_LE(std::abs(qGray(drawn.pixel(place % 120, place / 120)) -

@@ -32,12 +32,13 @@ private Q_SLOTS:
         for (const char* opening : {"(", "-", "2^", "abs(", "1?1:"})
             VERIFY_CONTAINS(errorOf([&] { parseFormula(QString(opening).repeated(400).toStdString() + "1"); }),
                             "more than 64 deep");
-        VERIFY_CONTAINS(errorOf([] { parseFormula(std::string(longestFormula + 1, '1')); }), "may be 2000 bytes long");
+        VERIFY_CONTAINS(errorOf([] { parseFormula(std::string(maxFormulaLength + 1, '1')); }),
+                        "may be 2000 bytes long");
     }
 
     void anyTextIsRefusedOrUsesOnlyEarlierTerms()
     {
-        QVERIFY(holds([] {
+        QVERIFY(checkProperty([] {
             const auto text =
                 *rc::gen::container<std::string>(rc::gen::elementOf(std::string("v1.e+-*^(),?:<!& \xE2")));
             Formula formula;

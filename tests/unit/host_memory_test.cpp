@@ -1,6 +1,6 @@
 #include "engine/core/host_memory.h"
-#include "tests/support/files.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QDir>
 
@@ -15,7 +15,7 @@ class HostMemoryTest : public QObject {
     /// 0 for none.
     static std::size_t limitWith(const QByteArray& groups, const QByteArray& mounts, QMap<QString, QByteArray> files)
     {
-        const Scratch root;
+        const TempDir root;
         files.insert({{"proc/self/cgroup", groups}, {"proc/self/mountinfo", mounts}});
         for (const auto& [name, text] : files.asKeyValueRange()) {
             QDir(root.folder()).mkpath(QFileInfo(name).path());

@@ -1,11 +1,11 @@
 #include "engine/measure/brightness.h"
-#include "engine/measure/ledger.h"
+#include "engine/measure/circle_fit.h"
+#include "engine/measure/full_frame.h"
 #include "engine/measure/measurer.h"
 #include "engine/measure/regions.h"
-#include "engine/measure/rim.h"
-#include "engine/measure/whole_frame.h"
+#include "engine/measure/statistics_accumulator.h"
 #include "engine/samples/scenes.h"
-#include "tests/support/pictures.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
 
 #include <numbers>
@@ -15,17 +15,17 @@ namespace {
 
 FrameResult resultWith(std::vector<Circle> circles)
 {
-    return {.frame = {Image::withoutPixels({{200, 100}}), "a.png"}, .findings = {.circles = std::move(circles)}};
+    return {.frame = {Image::withoutPixels({{200, 100}}), "a.png"}, .detections = {.circles = std::move(circles)}};
 }
 
-FrameResult measured(const Protocol& protocol, FrameResult result)
+FrameResult measured(const MeasurementSettings& measurementSettings, FrameResult result)
 {
-    return Measurer(protocol, {}).measure(std::move(result));
+    return Measurer(measurementSettings, {}).measure(std::move(result));
 }
 
 double quantityOf(const FrameResult& result, Layer kind, std::string_view name)
 {
-    return findQuantity(kind, name)->of(result, 0, Scale::of(result)).value();
+    return findQuantity(kind, name)->of(result, 0, UnitScale::of(result)).value();
 }
 
 class MeasureTest : public QObject {
@@ -51,13 +51,13 @@ private Q_SLOTS:
         const Statistics figures = Statistics::of({4, 1, 3, 2, 10});
         QCOMPARE(figures.mean, 4.0);
         QCOMPARE(*figures.deviation, std::sqrt(12.5));
-        QCOMPARE(*figures.variation(), 25 * std::sqrt(12.5));
+        QCOMPARE(*figures.cvPercent(), 25 * std::sqrt(12.5));
         QCOMPARE(figures.d10, 1.4);
         QCOMPARE(figures.d50, 3.0);
         QCOMPARE(figures.d90, 7.6);
         QCOMPARE(figures.sauter, 1100.0 / 130);
-        QCOMPARE(figures.headline("µm"), "4.00 ± 3.54 µm");
-        QCOMPARE(Statistics::of({41.23}).headline("px"), "41.2 px");
+        QCOMPARE(figures.formatMeanSd("µm"), "4.00 ± 3.54 µm");
+        QCOMPARE(Statistics::of({41.23}).formatMeanSd("px"), "41.2 px");
         QCOMPARE(Statistics::of({}).count, 0U);
     }
 
@@ -74,7 +74,7 @@ private Q_SLOTS:
     void quantitiesFollowTheUnitAndPixelsThatAreNotSquare()
     {
         FrameResult result = resultWith({{10, 20, 5, 1}});
-        result.findings.segments = {{{0, 3, 8, 2, 1}}};
+        result.detections.segments = {{{0, 3, 8, 2, 1}}};
         result.frame.pixelSize = {0.5, 2};
         result = measured({.unit = LengthUnit::Nanometre}, result);
         QCOMPARE(quantityOf(result, Layer::Circles, "x"), 5000.0);
@@ -89,13 +89,13 @@ private Q_SLOTS:
     {
         std::vector regions{parseRegion("10,20,30,40"), parseRegion("polygon:100,0,140,0,100,40"),
                             parseRegion("Ellipse: 20, 30, 11, 11")};
-        regions.back().isLeftOut = true;
+        regions.back().isExcluded = true;
         QVERIFY(boundsOf(regions) == Box({10, 0, 141, 60}));
         for (const Point inside : {Point{10, 20}, {39, 59}, {105, 30}, {20, 30}})
-            QVERIFY(counts(regions, inside));
+            QVERIFY(isInRoi(regions, inside));
         for (const Point outside : {Point{9, 20}, {40, 59}, {125, 30}, {25, 35}})
-            QVERIFY(!counts(regions, outside));
-        QVERIFY(counts(std::span(regions).last(1), {500, 500}) && !boundsOf(std::span(regions).last(1)));
+            QVERIFY(!isInRoi(regions, outside));
+        QVERIFY(isInRoi(std::span(regions).last(1), {500, 500}) && !boundsOf(std::span(regions).last(1)));
         for (const Region& region : regions)
             QVERIFY(parseRegion(formatRegion(region)).points == region.points);
         for (const char* text : {"", "1,2,3", "1,2,0,4", "1,2,-3,4", "a,b,c,d", "polygon:1,2,3,4", "star:1,2,3,4",
@@ -110,62 +110,65 @@ private Q_SLOTS:
         const Circle atRegion{95, 50, 10, 0.9};
         const Circle weak{30, 30, 5, 0.5};
         const FrameResult found = resultWith({whole, atEdge, atRegion, weak, {150, 50, 10, 0.9}});
-        Protocol protocol{.regions = {parseRegion("0,0,100,100")}};
-        QVERIFY(measured(protocol, found).findings.circles == std::vector({whole, atEdge, atRegion, weak}));
-        protocol.dropsCut = true;
-        protocol.scoreLimit = 0.6;
-        QVERIFY(measured(protocol, found).findings.circles == std::vector({whole}));
-        protocol.regions.emplace_back(parseRegion("49,49,2,2")).isLeftOut = true;
-        QVERIFY(isCut({53, 53, 10}, Box::of({200, 100}), protocol.regions));
+        MeasurementSettings measurementSettings{.regions = {parseRegion("0,0,100,100")}};
+        QVERIFY(measured(measurementSettings, found).detections.circles ==
+                std::vector({whole, atEdge, atRegion, weak}));
+        measurementSettings.excludesOnEdges = true;
+        measurementSettings.scoreLimit = 0.6;
+        QVERIFY(measured(measurementSettings, found).detections.circles == std::vector({whole}));
+        measurementSettings.regions.emplace_back(parseRegion("49,49,2,2")).isExcluded = true;
+        QVERIFY(touchesEdge({53, 53, 10}, Box::of({200, 100}), measurementSettings.regions));
     }
 
     void keypointsKeepTheirDescriptorsThroughARegion()
     {
         FrameResult found{
-            .findings = {.keypoints = {{{5, 5}, {50, 50}, {7, 7}}}, .descriptors = {2, {1, 2, 3, 4, 5, 6}}}};
+            .detections = {.keypoints = {{{5, 5}, {50, 50}, {7, 7}}}, .descriptors = {2, {1, 2, 3, 4, 5, 6}}}};
         found = measured({.regions = {parseRegion("0,0,10,10")}}, found);
-        QCOMPARE(found.findings.descriptors.values, std::vector<float>({1, 2, 5, 6}));
+        QCOMPARE(found.detections.descriptors.values, std::vector<float>({1, 2, 5, 6}));
     }
 
     void correctionsOutlastAChangeInWhatIsFound()
     {
         const FrameResult found = resultWith({{20, 20, 10, 0.9}, {60, 20, 10, 0.9}, {100, 20, 10, 0.9}});
-        Protocol protocol;
-        amend(protocol.corrections, measured(protocol, found), 0, std::nullopt);
-        amend(protocol.corrections, measured(protocol, found), 0, Circle{62, 22, 14});
-        amend(protocol.corrections, measured(protocol, found), std::nullopt, Circle{150, 60, 8});
-        amend(protocol.corrections, measured(protocol, found), 2, Circle{150, 60, 9});
-        QCOMPARE(protocol.corrections.size(), 3U);
+        MeasurementSettings measurementSettings;
+        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 0, std::nullopt);
+        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 0, Circle{62, 22, 14});
+        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), std::nullopt,
+                         Circle{150, 60, 8});
+        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 2, Circle{150, 60, 9});
+        QCOMPARE(measurementSettings.corrections.size(), 3U);
 
         // Looser settings find each a little differently, and now also the one that was added.
         const FrameResult looser =
             resultWith({{150.4, 60, 8.6, 0.4}, {20.5, 19.6, 10.3, 0.9}, {60.3, 20, 9.8, 0.9}, {100, 20, 10, 0.9}});
         const std::vector<Circle> expected{{100, 20, 10, 0.9}, {62, 22, 14, 1}, {150, 60, 9, 1}};
-        for (const FrameResult& result : {measured(protocol, found), measured(protocol, looser)}) {
-            QVERIFY(result.findings.circles == expected);
-            QVERIFY(!result.measures.circles[0].isManual && result.measures.circles[1].isManual);
+        for (const FrameResult& result :
+             {measured(measurementSettings, found), measured(measurementSettings, looser)}) {
+            QVERIFY(result.detections.circles == expected);
+            QVERIFY(!result.measurements.circles[0].isManual && result.measurements.circles[1].isManual);
         }
 
         FrameResult later = found;
         later.frame.origin.page = 1;
-        QVERIFY(measured(protocol, later).findings == found.findings);
-        amend(protocol.corrections, measured(protocol, found), 2, std::nullopt);
-        QCOMPARE(protocol.corrections.size(), 2U);
+        QVERIFY(measured(measurementSettings, later).detections == found.detections);
+        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 2, std::nullopt);
+        QCOMPARE(measurementSettings.corrections.size(), 2U);
     }
 
     void brightnessIsOfThePixelsInsideThatAreNumbers()
     {
-        Image picture({5, 5}, SampleType::Float32);
+        Image image({5, 5}, SampleType::Float32);
         for (int i = 0; i < 25; ++i)
-            picture.samples<float>()[i] = static_cast<float>(i);
-        QCOMPARE(*meanInside(picture, {2, 2, 1}), 12.0F);
-        QCOMPARE(*meanInside(picture, {0, 0, 1}), 2.0F);
-        QVERIFY(!meanInside(picture, {-9, 2, 3}) && !meanInside(picture, {20, 20, 3}));
-        const std::vector<ProfilePoint> profile = profileAlong(picture, {0.5, 1}, {6.5, 1});
+            image.samples<float>()[i] = static_cast<float>(i);
+        QCOMPARE(*meanInside(image, {2, 2, 1}), 12.0F);
+        QCOMPARE(*meanInside(image, {0, 0, 1}), 2.0F);
+        QVERIFY(!meanInside(image, {-9, 2, 3}) && !meanInside(image, {20, 20, 3}));
+        const std::vector<ProfilePoint> profile = profileAlong(image, {0.5, 1}, {6.5, 1});
         QCOMPARE(profile.size(), 4U);
         QCOMPARE(profile.back().brightness, 8.5);
-        picture.samples<float>()[7] = NAN;
-        QCOMPARE(*meanInside(picture, {2, 2, 1}), 53.0F / 4);
+        image.samples<float>()[7] = NAN;
+        QCOMPARE(*meanInside(image, {2, 2, 1}), 53.0F / 4);
     }
 
     void aClickSnapsToTheRimRoundIt()
@@ -175,37 +178,38 @@ private Q_SLOTS:
         const Image bright = drawDroplets(shape, circles, 1);
         const Image dark = rescaled(bright, -200, 60000, SampleType::UInt16);
         for (const Circle& circle : circles) {
-            for (const Image& picture : {bright, dark}) {
+            for (const Image& image : {bright, dark}) {
                 const Circle rim =
-                    rimRound(picture, {circle.x + circle.radius / 2, circle.y - circle.radius / 4}).value();
+                    fitCircleAround(image, {circle.x + circle.radius / 2, circle.y - circle.radius / 4}).value();
                 QCOMPARE_LT(std::hypot(rim.x - circle.x, rim.y - circle.y) + std::abs(rim.radius - circle.radius), 0.4);
             }
-            QVERIFY(shadeOf(bright, circle) == Shade::Bright && shadeOf(dark, circle) == Shade::Dark);
+            QVERIFY(polarityOf(bright, circle) == CirclePolarity::Bright &&
+                    polarityOf(dark, circle) == CirclePolarity::Dark);
         }
-        QVERIFY(!rimRound(drawDroplets(shape, {}, 1), {150, 110}) && !rimRound(bright, {-5, -5}));
+        QVERIFY(!fitCircleAround(drawDroplets(shape, {}, 1), {150, 110}) && !fitCircleAround(bright, {-5, -5}));
     }
 
     void aPartIsLaidBackIntoItsFrame()
     {
-        const Image frame = drawLeaves({40, 30, 3}, 1);
+        const Image frame = drawDeadLeaves({40, 30, 3}, 1);
         const FrameResult part{
-            .frame = {frame}, .picture = frame.cut({5, 6, 20, 25}), .mapping = {1, 5, 6}, .isPart = true};
-        QCOMPARE(relativeError(inWholeFrame(part).picture, frame), 0);
-        QVERIFY(inWholeFrame(part).mapping == Mapping());
+            .frame = {frame}, .image = frame.cropped({5, 6, 20, 25}), .mapping = {1, 5, 6}, .isCropped = true};
+        QCOMPARE(relativeError(embedInFullFrame(part).image, frame), 0);
+        QVERIFY(embedInFullFrame(part).mapping == ScaleOffset());
     }
 
     void sourcesInOtherUnitsAreNeverAddedUp()
     {
-        Ledger ledger(1);
+        StatisticsAccumulator accumulator(1);
         FrameResult result = resultWith({{10, 10, 5, 1}});
-        ledger.add(result);
-        QVERIFY(ledger.all());
+        accumulator.add(result);
+        QVERIFY(accumulator.all());
         result.frame.index = 1;
         result.frame.setPixelSize(3);
-        ledger.add(result);
-        QVERIFY(!ledger.all());
-        QCOMPARE(ledger.entries().at(0).statistics.mean, 10.0);
-        QCOMPARE(ledger.entries().at(1).statistics.mean, 30.0);
+        accumulator.add(result);
+        QVERIFY(!accumulator.all());
+        QCOMPARE(accumulator.entries().at(0).statistics.mean, 10.0);
+        QCOMPARE(accumulator.entries().at(1).statistics.mean, 30.0);
     }
 };
 

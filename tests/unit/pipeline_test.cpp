@@ -1,7 +1,7 @@
 #include "engine/document/pipeline_file.h"
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -34,7 +34,7 @@ private Q_SLOTS:
     {
         for (const OperationInfo* operation : catalogue()) {
             for (const Setting& setting : operation->settings) {
-                QCOMPARE(errorOf([&] { setting.check(setting.fallback); }), "no error");
+                QCOMPARE(errorOf([&] { setting.check(setting.defaultValue); }), "no error");
                 QVERIFY(!setting.label.empty() && !setting.help.empty());
             }
         }
@@ -57,14 +57,14 @@ private Q_SLOTS:
 
     void kernelsAndFormulasComeBackAsTheyWereSaved()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         Pipeline steps = pipelineOf(
             "kernel trusted=true gain=-0.5 at=[1;2] define.Mode=(A+1) local=8x4 | expression formula=v>1?-v:x");
-        steps[0].settings.set(steps[0].operation->setting("file"), FileName{scratch.write("k.cl", "")});
-        steps[0].settings.set(steps[0].operation->setting("table"), FileName{scratch.write("t.npy", "")});
-        savePipeline(steps, scratch.path("p.json"));
-        VERIFY_CONTAINS(scratch.read("p.json"), R"("table": "t.npy")");
-        QVERIFY(loadPipeline(catalogue(), scratch.path("p.json")) == steps);
+        steps[0].settings.set(steps[0].operation->setting("file"), FileName{tempDir.write("k.cl", "")});
+        steps[0].settings.set(steps[0].operation->setting("table"), FileName{tempDir.write("t.npy", "")});
+        savePipeline(steps, tempDir.path("p.json"));
+        VERIFY_CONTAINS(tempDir.read("p.json"), R"("table": "t.npy")");
+        QVERIFY(loadPipeline(catalogue(), tempDir.path("p.json")) == steps);
         VERIFY_CONTAINS(errorInStep("kernel define.1=2"), "is no name");
     }
 
@@ -93,15 +93,15 @@ private Q_SLOTS:
 
     void pathsFollowTheFileWhenItsFolderMoves()
     {
-        const Scratch scratch;
-        QVERIFY(QDir(scratch.folder()).mkdir("old"));
+        const TempDir tempDir;
+        QVERIFY(QDir(tempDir.folder()).mkdir("old"));
         Step step = stepOf("convolve");
         const Setting weights = step.operation->setting("weights");
-        step.settings.set(weights, FileName{scratch.write("old/1 2.csv", "1 2")});
-        savePipeline({step}, scratch.path("old/p.json"));
-        QVERIFY(QDir(scratch.folder()).rename("old", "new"));
-        const Pipeline moved = loadPipeline(catalogue(), scratch.path("new/p.json"));
-        QCOMPARE(formatValue(moved.at(0).settings.valueOf(weights)), scratch.path("new/1 2.csv"));
+        step.settings.set(weights, FileName{tempDir.write("old/1 2.csv", "1 2")});
+        savePipeline({step}, tempDir.path("old/p.json"));
+        QVERIFY(QDir(tempDir.folder()).rename("old", "new"));
+        const Pipeline moved = loadPipeline(catalogue(), tempDir.path("new/p.json"));
+        QCOMPARE(formatValue(moved.at(0).settings.valueOf(weights)), tempDir.path("new/1 2.csv"));
     }
 
     void wrongFilesAreRefusedByCause()

@@ -1,4 +1,4 @@
-#include "engine/core/countdown.h"
+#include "engine/core/eta_estimator.h"
 #include "engine/core/matrix.h"
 #include "engine/core/text.h"
 #include "tests/support/property.h"
@@ -35,27 +35,28 @@ private Q_SLOTS:
     void theTimeLeftForgetsASlowStart()
     {
         using namespace std::chrono_literals;
-        Countdown countdown;
-        QVERIFY(!countdown.timeLeft(1, 1000, Clock::time_point(0s)));
+        EtaEstimator eta;
+        QVERIFY(!eta.timeLeft(1, 1000, Clock::time_point(0s)));
         std::optional<std::chrono::seconds> left;
         for (int done = 2; done <= 100; ++done)
-            left = countdown.timeLeft(done, 1000, Clock::time_point(60s + done * 500ms));
+            left = eta.timeLeft(done, 1000, Clock::time_point(60s + done * 500ms));
         QCOMPARE(left.value().count(), 450);
-        QVERIFY(describeWait(99s) == "99 s" && describeWait(460s) == "8 min" && describeWait(7800s) == "2 h 10 min");
+        QVERIFY(formatDuration(99s) == "99 s" && formatDuration(460s) == "8 min" &&
+                formatDuration(7800s) == "2 h 10 min");
     }
 
     void namesSortNaturally()
     {
         std::vector<std::string> names{"b", "a10", "A9", "a09b", "a1", "a100000000000000000000000"};
-        std::ranges::sort(names, naturallyBefore);
+        std::ranges::sort(names, naturalLess);
         QVERIFY((names == std::vector<std::string>{"a1", "A9", "a09b", "a10", "a100000000000000000000000", "b"}));
     }
 
     void onlyANearNameIsSuggested()
     {
         const std::array<std::string_view, 2> known{"circles", "lines"};
-        QCOMPARE(suggestion("cirlces", known), "Did you mean \"circles\"?");
-        QCOMPARE(suggestion("zzz", known), "Choose from: circles, lines.");
+        QCOMPARE(didYouMean("cirlces", known), "Did you mean \"circles\"?");
+        QCOMPARE(didYouMean("zzz", known), "Choose from: circles, lines.");
     }
 
     void weightsAreReadAsPeopleSaveThem_data()
@@ -104,7 +105,7 @@ private Q_SLOTS:
 
     void formattedWeightsReadBackExactly()
     {
-        QVERIFY(holds([] {
+        QVERIFY(checkProperty([] {
             Matrix matrix = Matrix::filled(*rc::gen::inRange(1, 6), *rc::gen::inRange(1, 6), 0);
             for (double& weight : matrix.values)
                 weight = *rc::gen::arbitrary<int>() / 7e3;

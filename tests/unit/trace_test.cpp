@@ -1,8 +1,8 @@
 #include "engine/cl/event.h"
 #include "engine/trace/profile.h"
 #include "engine/trace/trace_file.h"
-#include "tests/support/files.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -20,9 +20,9 @@ Span spanOf(Lane lane, int start, int length, int frame, int thread = 0)
 }
 
 /// A hundred frames, one every `period` ms, of which `spansOf` gives each one's spans from its start.
-std::vector<SharedBatch> streamOf(int period, const std::function<std::vector<Span>(int start, int frame)>& spansOf)
+std::vector<SharedSpanBatch> streamOf(int period, const std::function<std::vector<Span>(int start, int frame)>& spansOf)
 {
-    std::vector<SharedBatch> batches(100);
+    std::vector<SharedSpanBatch> batches(100);
     for (int frame = 0; frame < std::ssize(batches); ++frame)
         batches[frame] = std::make_shared<SpanBatch>("card", 1, spansOf(period * frame, frame));
     return batches;
@@ -57,9 +57,9 @@ private Q_SLOTS:
                                       }))
                 .diagnosis.value();
         };
-        QCOMPARE(withDecoding(40).limit, Lane::Decode);
-        QCOMPARE(qRound(100 * withDecoding(40).computeShare), 68);
-        QCOMPARE(withDecoding(25).limit, Lane::Compute);
+        QCOMPARE(withDecoding(40).bottleneck, Lane::Decode);
+        QCOMPARE(qRound(100 * withDecoding(40).computeFraction), 68);
+        QCOMPARE(withDecoding(25).bottleneck, Lane::Compute);
     }
 
     void overlapIsMeasuredAndItsAbsenceExplained()
@@ -75,21 +75,21 @@ private Q_SLOTS:
                 .diagnosis.value();
         };
         QCOMPARE(diagnose(8, 0ms).overlap, Diagnosis::Overlap::Some);
-        QCOMPARE_LT(std::abs(diagnose(8, 0ms).overlapShare - 0.5), 0.01);
+        QCOMPARE_LT(std::abs(diagnose(8, 0ms).overlapFraction - 0.5), 0.01);
         QCOMPARE(diagnose(10, 6ms).overlap, Diagnosis::Overlap::Never);
-        QCOMPARE(diagnose(10, 0ms).overlap, Diagnosis::Overlap::Untried);
+        QCOMPARE(diagnose(10, 0ms).overlap, Diagnosis::Overlap::NoOpportunity);
         QCOMPARE(diagnose(8, 0ms, true).overlap, Diagnosis::Overlap::Unknown);
-        QVERIFY(diagnose(40, 0ms).hasTimeToSpare && !diagnose(10, 0ms).hasTimeToSpare);
+        QVERIFY(diagnose(40, 0ms).isMostlyIdle && !diagnose(10, 0ms).isMostlyIdle);
     }
 
     void compilingIsKeptApartFromAKernelsFigures()
     {
-        std::vector<SharedBatch> batches = streamOf(
+        std::vector<SharedSpanBatch> batches = streamOf(
             200, [](int start, int frame) { return std::vector{spanOf(Lane::Compute, start, frame + 1, frame)}; });
         Span compiling = spanOf(Lane::Compile, -900, 800, 0);
         compiling.name = "compute";
         batches.push_back(std::make_shared<SpanBatch>("card", 0, std::vector{compiling}));
-        const KernelFigures figures = profileOf(batches).kernels.at(0);
+        const KernelStats figures = profileOf(batches).kernels.at(0);
         QCOMPARE((std::array{1.0 * figures.count, figures.median, figures.p95, figures.total, figures.compiling}),
                  (std::array{100.0, 50.0, 95.0, 5050.0, 800.0}));
         QCOMPARE(profileOf(batches, TimeRange::of(spanOf(Lane::Compute, 0, 1000, 0))).kernels.at(0).count, 6);
@@ -125,34 +125,34 @@ private Q_SLOTS:
         Span kernel = spanOf(Lane::Compute, 3, 2, 7);
         kernel = {kernel.lane, "a \"name\"", kernel.start, kernel.end, 7,       2,          0,
                   64,          false,        5us,          2us,        1 << 20, {64, 8, 1}, {16, 2, 1}};
-        const std::vector<SharedBatch> written{
+        const std::vector<SharedSpanBatch> written{
             std::make_shared<SpanBatch>("one", 4, std::vector{spanOf(Lane::Decode, 0, 3, 7, 5), kernel}),
             std::make_shared<SpanBatch>("two", 0, std::vector{spanOf(Lane::Compile, 9, 50, 0)})};
-        const Scratch scratch;
-        saveTrace(written, scratch.path("a.json"));
-        const std::vector<SharedBatch> read = loadTrace(scratch.path("a.json"));
-        QVERIFY(isTraceFile(scratch.path("a.json")) && read.size() == 2 && read[1]->device == "two" &&
+        const TempDir tempDir;
+        saveTrace(written, tempDir.path("a.json"));
+        const std::vector<SharedSpanBatch> read = loadTrace(tempDir.path("a.json"));
+        QVERIFY(isTraceFile(tempDir.path("a.json")) && read.size() == 2 && read[1]->device == "two" &&
                 read[0]->spans.at(1).heldBytes == 1 << 20);
-        saveTrace(read, scratch.path("b.json"));
-        QCOMPARE(scratch.read("b.json"), scratch.read("a.json"));
+        saveTrace(read, tempDir.path("b.json"));
+        QCOMPARE(tempDir.read("b.json"), tempDir.read("a.json"));
 
-        VERIFY_CONTAINS(errorOf([&] { loadTrace(scratch.write("cut.json", scratch.read("a.json").left(300))); }),
+        VERIFY_CONTAINS(errorOf([&] { loadTrace(tempDir.write("cut.json", tempDir.read("a.json").left(300))); }),
                         "cut.json\": this is not a trace");
-        VERIFY_CONTAINS(errorOf([&] { loadTrace(scratch.write("none.json", R"({"traceEvents": []})")); }), "no spans");
+        VERIFY_CONTAINS(errorOf([&] { loadTrace(tempDir.write("none.json", R"({"traceEvents": []})")); }), "no spans");
     }
 
     void estimatedSpansOfAQueueFollowEachOther()
     {
         // Each frame's kernels are enqueued while the frame before still runs, and all are seen to end together.
-        const std::vector<SharedBatch> batches = streamOf(10, [](int start, int frame) {
+        const std::vector<SharedSpanBatch> batches = streamOf(10, [](int start, int frame) {
             std::vector spans{spanOf(Lane::Compute, start, 25, frame), spanOf(Lane::Compute, start + 1, 24, frame)};
             spans[0].estimated = spans[1].estimated = true;
             return spans;
         });
-        const Scratch scratch;
-        saveTrace(batches, scratch.path("a.json"));
-        QCOMPARE(countTracksAndOverlaps(scratch.read("a.json")), std::pair(1, 0));
-        const std::vector<SharedBatch> read = loadTrace(scratch.path("a.json"));
+        const TempDir tempDir;
+        saveTrace(batches, tempDir.path("a.json"));
+        QCOMPARE(countTracksAndOverlaps(tempDir.read("a.json")), std::pair(1, 0));
+        const std::vector<SharedSpanBatch> read = loadTrace(tempDir.path("a.json"));
         QCOMPARE(read.size(), batches.size());
         const std::vector<Span>& last = read.back()->spans;
         QVERIFY(last.at(1).estimated && last[1].end == Clock::time_point(1015ms));
@@ -161,12 +161,12 @@ private Q_SLOTS:
 
     void measuredSpansThatOverlapKeepTheirTimesOnFurtherRows()
     {
-        const std::vector<SharedBatch> batches =
+        const std::vector<SharedSpanBatch> batches =
             streamOf(10, [](int start, int frame) { return std::vector{spanOf(Lane::Encode, start, 25, frame, 2)}; });
-        const Scratch scratch;
-        saveTrace(batches, scratch.path("a.json"));
-        QCOMPARE(countTracksAndOverlaps(scratch.read("a.json")), std::pair(3, 0));
-        for (const SharedBatch& batch : loadTrace(scratch.path("a.json"))) {
+        const TempDir tempDir;
+        saveTrace(batches, tempDir.path("a.json"));
+        QCOMPARE(countTracksAndOverlaps(tempDir.read("a.json")), std::pair(3, 0));
+        for (const SharedSpanBatch& batch : loadTrace(tempDir.path("a.json"))) {
             const Span& span = batch->spans.front();
             QVERIFY(span.start == Clock::time_point(10ms * span.frame) && span.duration() == 25ms && span.thread == 2);
         }
@@ -174,7 +174,7 @@ private Q_SLOTS:
 
     void theFirstReleasesTraceStillOpens()
     {
-        const std::vector<SharedBatch> read = loadTrace(OCELLUS_SOURCE_DIR "/tests/formats/trace-1.json");
+        const std::vector<SharedSpanBatch> read = loadTrace(OCELLUS_SOURCE_DIR "/tests/formats/trace-1.json");
         QCOMPARE(read.size(), 1U);
         QCOMPARE(profileOf(read).kernels.at(0).median, 0.25);
     }

@@ -11,7 +11,7 @@
 namespace ocellus::test {
 namespace {
 
-double bestGain(std::span<const std::vector<Bid>> rows, unsigned taken = 0)
+double bestGain(std::span<const std::vector<AssignmentEdge>> rows, unsigned taken = 0)
 {
     if (rows.empty())
         return 0;
@@ -26,21 +26,23 @@ double bestGain(std::span<const std::vector<Bid>> rows, unsigned taken = 0)
 /// Feeds a tracker one frame after another.
 class Film {
 public:
-    explicit Film(TrackRules rules, Size size = {1000, 1000}) : measurer_({.frameRate = 10}, {rules}), size_(size) {}
+    explicit Film(TrackingOptions rules, Size size = {1000, 1000}) : measurer_({.frameRate = 10}, {rules}), size_(size)
+    {
+    }
 
     std::vector<int> numbersOf(std::vector<Circle> circles)
     {
         const Frame frame{.image = Image::withoutPixels({{size_.width, size_.height}}),
                           .index = index_++,
-                          .origin = {.place = place++}};
-        latest = measurer_.measure({.frame = frame, .findings = {.circles = std::move(circles)}});
-        std::vector<int> numbers(latest.measures.circles.size());
-        std::ranges::transform(latest.measures.circles, numbers.begin(), &CircleFacts::track);
+                          .origin = {.position = position++}};
+        latest = measurer_.measure({.frame = frame, .detections = {.circles = std::move(circles)}});
+        std::vector<int> numbers(latest.measurements.circles.size());
+        std::ranges::transform(latest.measurements.circles, numbers.begin(), &CircleAttributes::track);
         return numbers;
     }
 
     FrameResult latest;
-    int place = 0;
+    int position = 0;
 
 private:
     Measurer measurer_;
@@ -59,22 +61,22 @@ class TrackerTest : public QObject {
 private Q_SLOTS:
     void anAssignmentIsAsGoodAsTheBestOfAll()
     {
-        QVERIFY(holds([] {
+        QVERIFY(checkProperty([] {
             constexpr int columns = 6;
-            std::vector<std::vector<Bid>> rows(*rc::gen::inRange(0, 8));
-            for (std::vector<Bid>& bids : rows) {
+            std::vector<std::vector<AssignmentEdge>> rows(*rc::gen::inRange(0, 8));
+            for (std::vector<AssignmentEdge>& bids : rows) {
                 for (int column = 0; column < columns; ++column) {
                     if (const int gain = *rc::gen::resize(100, rc::gen::inRange(-6, 12)); gain > -3)
                         bids.push_back({column, gain / 4.0});
                 }
             }
-            const std::vector<std::optional<int>> chosen = assign(rows, columns);
+            const std::vector<std::optional<int>> chosen = solveAssignment(rows, columns);
             double sum = 0;
             std::set<int> taken;
             for (std::size_t row = 0; row < rows.size(); ++row) {
                 if (chosen[row]) {
                     RC_ASSERT(taken.insert(*chosen[row]).second);
-                    sum += std::ranges::find(rows[row], *chosen[row], &Bid::column)->gain;
+                    sum += std::ranges::find(rows[row], *chosen[row], &AssignmentEdge::column)->gain;
                 }
             }
             RC_ASSERT(sum == bestGain(rows));
@@ -83,15 +85,15 @@ private Q_SLOTS:
 
     void equalCirclesThatCrossKeepTheirNumbers()
     {
-        Film film({.mostGap = 2});
+        Film film({.maxGap = 2});
         for (int frame = 0; frame < 20; ++frame)
             QCOMPARE(film.numbersOf({at(400 + 9 * frame, 500), at(575 - 9 * frame, 501)}), std::vector({1, 2}));
-        VERIFY_NEAR(*findQuantity(Layer::Circles, "speed")->of(film.latest, 0, Scale::of(film.latest)), 90, 1e-3);
+        VERIFY_NEAR(*findQuantity(Layer::Circles, "speed")->of(film.latest, 0, UnitScale::of(film.latest)), 90, 1e-3);
     }
 
     void aGapIsBridgedOnlyUpToItsLimit()
     {
-        Film film({.mostGap = 2});
+        Film film({.maxGap = 2});
         const std::array numbers{1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 2};
         Population population(2);
         for (int frame = 0; frame < std::ssize(numbers); ++frame) {
@@ -122,19 +124,19 @@ private Q_SLOTS:
 
     void aBounceIsFollowedButNotAMovePastTheLimitOrIntoAnotherSequence()
     {
-        Film film({.mostMove = 20});
+        Film film({.maxMove = 20});
         for (int frame = 0; frame < 16; ++frame)
             QCOMPARE(film.numbersOf({at(100 + 12 * std::abs(frame - 8), 500)}), std::vector{1});
         QCOMPARE(film.numbersOf({at(184 + 21, 500)}), std::vector{2});
-        film.place = 0;
+        film.position = 0;
         QCOMPARE(film.numbersOf({at(184 + 21, 500)}), std::vector{3});
     }
 
     void lookAlikesThatBounceOffTheBorderKeepTheirNumbers()
     {
         constexpr int count = 40;
-        const auto bounced = [](double place) { return 10 + std::abs(std::remainder(place, 2 * 979.0)); };
-        Film film({.mostGap = 2});
+        const auto bounced = [](double position) { return 10 + std::abs(std::remainder(position, 2 * 979.0)); };
+        Film film({.maxGap = 2});
         std::vector<int> numbers(count);
         std::iota(numbers.begin(), numbers.end(), 1);
         for (int frame = 0; frame < 120; ++frame) {

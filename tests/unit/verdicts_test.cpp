@@ -1,11 +1,11 @@
 #include "engine/devices/drivers.h"
-#include "engine/lab/comparison.h"
+#include "engine/lab/variant_comparison.h"
 #include "engine/sandbox/binary.h"
-#include "engine/verify/difference.h"
-#include "engine/verify/pairing.h"
-#include "tests/support/files.h"
-#include "tests/support/pictures.h"
+#include "engine/verify/detection_tolerance.h"
+#include "engine/verify/image_difference.h"
+#include "tests/support/images.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QDir>
 #include <unistd.h>
@@ -19,84 +19,87 @@ class VerdictsTest : public QObject {
 private Q_SLOTS:
     void classicMistakesAreNamed()
     {
-        const Image right = randomPicture({31, 23, 3}, SampleType::Float32);
+        const Image right = randomImage({31, 23, 3}, SampleType::Float32);
         const auto causeOf = [&](const std::function<double(int, int, int)>& wrong) {
-            const PictureDifference difference =
-                comparePictures(pictureOf(right.shape(), SampleType::Float32, wrong), right);
+            const ImageDifference difference =
+                compareImages(generateImage(right.shape(), SampleType::Float32, wrong), right);
             return difference.agrees ? std::nullopt : std::optional(difference.cause);
         };
         QCOMPARE(causeOf([&](int x, int y, int c) { return right.at(x, y, c) * (1 + 1e-6); }), std::nullopt);
-        QCOMPARE(causeOf([](int, int, int) { return 0; }), Cause::AllZeros);
+        QCOMPARE(causeOf([](int, int, int) { return 0; }), DifferenceCause::AllZeros);
         QCOMPARE(causeOf([&](int x, int y, int c) { return x == 9 && y == 9 ? NAN : right.at(x, y, c); }),
-                 Cause::NotANumber);
+                 DifferenceCause::NotANumber);
         QCOMPARE(causeOf([&](int x, int y, int c) { return right.at((y * 31 + x) / 23, (y * 31 + x) % 23, c); }),
-                 Cause::Transposed);
-        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at(std::max(x - 1, 0), y, c); }), Cause::Shifted);
-        QCOMPARE(causeOf([&](int x, int y, int c) { return y > 20 ? 0 : right.at(x, y, c); }), Cause::OnlyAtBorder);
-        QCOMPARE(causeOf([&](int x, int y, int c) { return 2 * right.at(x, y, c); }), Cause::Unknown);
-        QVERIFY(!comparePictures(right.cut({0, 0, 30, 23}), right).agrees);
+                 DifferenceCause::Transposed);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at(std::max(x - 1, 0), y, c); }),
+                 DifferenceCause::Shifted);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return y > 20 ? 0 : right.at(x, y, c); }),
+                 DifferenceCause::OnlyAtBorder);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return 2 * right.at(x, y, c); }), DifferenceCause::Unknown);
+        QVERIFY(!compareImages(right.cropped({0, 0, 30, 23}), right).agrees);
     }
 
     void theLargestErrorIsPlaced()
     {
-        const Image right = pictureOf({40, 30}, SampleType::UInt8, [](int x, int, int) { return 10 + x; });
-        const Image wrong = pictureOf({40, 30}, SampleType::UInt8,
-                                      [](int x, int y, int) { return 10 + x + (x == 17 && y == 12 ? 3 : 0); });
-        const PictureDifference difference = comparePictures(wrong, right);
+        const Image right = generateImage({40, 30}, SampleType::UInt8, [](int x, int, int) { return 10 + x; });
+        const Image wrong = generateImage({40, 30}, SampleType::UInt8,
+                                          [](int x, int y, int) { return 10 + x + (x == 17 && y == 12 ? 3 : 0); });
+        const ImageDifference difference = compareImages(wrong, right);
         VERIFY_CONTAINS(difference.describe().c_str(), "largest error 3 at x 17, y 12; 1 of 1200 values");
-        QVERIFY(!difference.agrees && difference.picture.at(17, 12) == 3 && difference.picture.at(16, 12) == 0);
+        QVERIFY(!difference.agrees && difference.image.at(17, 12) == 3 && difference.image.at(16, 12) == 0);
     }
 
     void theToleranceIsLocal()
     {
         const auto withFactor = [](double factor) {
-            return pictureOf({40, 30}, SampleType::Float32,
-                             [&](int x, int y, int) { return x < 25 ? 4e9 : 2 * (x == 33 && y == 20 ? factor : 1); });
+            return generateImage({40, 30}, SampleType::Float32, [&](int x, int y, int) {
+                return x < 25 ? 4e9 : 2 * (x == 33 && y == 20 ? factor : 1);
+            });
         };
-        QVERIFY(comparePictures(withFactor(1.00005), withFactor(1)).agrees);
-        const PictureDifference difference = comparePictures(withFactor(1.001), withFactor(1));
+        QVERIFY(compareImages(withFactor(1.00005), withFactor(1)).agrees);
+        const ImageDifference difference = compareImages(withFactor(1.001), withFactor(1));
         QVERIFY(!difference.agrees && difference.x == 33 && difference.y == 20);
-        QVERIFY(comparePictures(withFactor(NAN), withFactor(NAN)).agrees);
-        QVERIFY(!comparePictures(withFactor(1), withFactor(NAN)).agrees);
-        QVERIFY(!comparePictures(withFactor(NAN), withFactor(1)).agrees);
+        QVERIFY(compareImages(withFactor(NAN), withFactor(NAN)).agrees);
+        QVERIFY(!compareImages(withFactor(1), withFactor(NAN)).agrees);
+        QVERIFY(!compareImages(withFactor(NAN), withFactor(1)).agrees);
     }
 
     void integersMustBeExact()
     {
         const auto flat = [](int value) {
-            return pictureOf({9, 9}, SampleType::UInt16, [&](int, int, int) { return value; });
+            return generateImage({9, 9}, SampleType::UInt16, [&](int, int, int) { return value; });
         };
-        QVERIFY(!comparePictures(flat(60001), flat(60000)).agrees);
+        QVERIFY(!compareImages(flat(60001), flat(60000)).agrees);
     }
 
     void anOutlierMustLieAtABoundary()
     {
         const auto stepWith = [](int brightX) {
-            return pictureOf({40, 30}, SampleType::Float32,
-                             [&](int x, int y, int) { return x >= 20 || (x == brightX && y == 9) ? 200 : 10; });
+            return generateImage({40, 30}, SampleType::Float32,
+                                 [&](int x, int y, int) { return x >= 20 || (x == brightX && y == 9) ? 200 : 10; });
         };
-        QVERIFY(comparePictures(stepWith(19), stepWith(-1), {.outliers = 1e-3}).agrees);
-        QVERIFY(!comparePictures(stepWith(19), stepWith(-1)).agrees);
-        QVERIFY(!comparePictures(stepWith(12), stepWith(-1), {.outliers = 1e-3}).agrees);
+        QVERIFY(compareImages(stepWith(19), stepWith(-1), {.outliers = 1e-3}).agrees);
+        QVERIFY(!compareImages(stepWith(19), stepWith(-1)).agrees);
+        QVERIFY(!compareImages(stepWith(12), stepWith(-1), {.outliers = 1e-3}).agrees);
     }
 
     void aBlankMaskIsWrongHoweverSparseTheRightOne()
     {
-        const Image right =
-            pictureOf({100, 100}, SampleType::UInt8, [](int x, int y, int) { return x == 50 && y == 50 ? 255 : 0; });
-        QVERIFY(!comparePictures(rescaled(right, 0, 0, SampleType::UInt8), right, {.outliers = 0.01}).agrees);
+        const Image right = generateImage({100, 100}, SampleType::UInt8,
+                                          [](int x, int y, int) { return x == 50 && y == 50 ? 255 : 0; });
+        QVERIFY(!compareImages(rescaled(right, 0, 0, SampleType::UInt8), right, {.outliers = 0.01}).agrees);
     }
 
-    void findingsArePairedOnceEach()
+    void detectionsArePairedOnceEach()
     {
         const Circle strong{10, 10, 5, 0.9F};
         const Circle weak{50, 50, 5, 0.41F};
-        const FindingsTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
+        const DetectionTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
         const auto agree = [&](const std::vector<Circle>& got) { return tolerance.compare({.circles = got}).agrees(); };
         QVERIFY(agree({weak, {10.2F, 10, 5, 0.88F}}));
         QVERIFY(!agree({weak, {10.5F, 10, 5, 0.9F}}) && !agree({weak, {10, 10, 5, 0.8F}}));
         QVERIFY(!agree({strong, strong, weak}) && !agree({strong}) && !agree({weak, {10, 10, 5, NAN}}));
-        QVERIFY(FindingsTolerance({.lines = {{{40, 0.1F, 1}}}}, {200, 200})
+        QVERIFY(DetectionTolerance({.lines = {{{40, 0.1F, 1}}}}, {200, 200})
                     .compare({.lines = {{{-39.7F, 179.95F, 1}}}})
                     .agrees());
     }
@@ -106,7 +109,7 @@ private Q_SLOTS:
         const Circle strong{10, 10, 5, 0.9F};
         const Circle weak{50, 50, 5, 0.41F};
         const Circle faint{90, 90, 5, 0.4F};
-        FindingsTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
+        DetectionTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
         tolerance.widen({.circles = std::vector<Circle>{{10, 10, 5, 0.85F}, faint}});
         const auto agree = [&](const std::vector<Circle>& got) { return tolerance.compare({.circles = got}).agrees(); };
         QVERIFY(agree({strong}) && agree({strong, weak, faint}) && agree({{10, 10, 5, 0.84F}, weak}));
@@ -122,19 +125,19 @@ private Q_SLOTS:
             std::vector<double> times = baseline;
             for (std::size_t round = 0; round < times.size(); ++round)
                 times[round] *= round % 2 ? odd : even;
-            return judgeTimes(times, baseline);
+            return compareTimes(times, baseline);
         };
-        QCOMPARE(verdictOn(0.9, 0.95), Verdict::Faster);
-        QCOMPARE(verdictOn(1.05, 2), Verdict::Slower);
-        QCOMPARE(verdictOn(0.99, 0.99), Verdict::NoDifference);
-        QCOMPARE(verdictOn(0.5, 1.1), Verdict::NoDifference);
+        QCOMPARE(verdictOn(0.9, 0.95), SpeedVerdict::Faster);
+        QCOMPARE(verdictOn(1.05, 2), SpeedVerdict::Slower);
+        QCOMPARE(verdictOn(0.99, 0.99), SpeedVerdict::NoDifference);
+        QCOMPARE(verdictOn(0.5, 1.1), SpeedVerdict::NoDifference);
     }
 
     void assemblyIsComparedWithoutItsComments()
     {
         using namespace std::string_literals;
-        QCOMPARE(assemblyIn("add.f32 a, b;\n\0"s), "add.f32 a, b;\n"s);
-        QCOMPARE(assemblyIn("\177ELF\0\1"s), ""s);
+        QCOMPARE(assemblyOf("add.f32 a, b;\n\0"s), "add.f32 a, b;\n"s);
+        QCOMPARE(assemblyOf("\177ELF\0\1"s), ""s);
         QCOMPARE(digestOfCode("// built at 10\nadd a;"), digestOfCode("// built at 11\nadd a;"));
         QVERIFY(digestOfCode("add a;") != digestOfCode("add b;"));
         QCOMPARE(digestOfCode(""), ""s);
@@ -142,7 +145,7 @@ private Q_SLOTS:
 
     void aMachineWithNoDeviceIsExplained()
     {
-        const Scratch root;
+        const TempDir root;
         QVERIFY(QDir(root.folder()).mkpath("dev/dri") && QDir(root.folder()).mkpath("proc/driver/nvidia"));
         root.write("proc/driver/nvidia/version", "580");
         QFile::setPermissions(QString::fromStdString(root.write("dev/dri/renderD128", "")), {});
@@ -151,7 +154,7 @@ private Q_SLOTS:
         // Root may open anything.
         const uid_t self = ::geteuid();
         QVERIFY(self != 0 || ::seteuid(65534) == 0);
-        const MachineFacts machine = MachineFacts::under(root.folder().toStdString());
+        const SystemInfo machine = SystemInfo::under(root.folder().toStdString());
         QVERIFY(::seteuid(self) == 0);
 
         const std::vector<std::string> causes = explainMissingDevices({{"pocl.icd", "libpocl.so"}}, machine, false);

@@ -1,9 +1,9 @@
 #include "engine/core/files.h"
 #include "engine/document/workspace_file.h"
 #include "engine/measure/regions.h"
-#include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
+#include "tests/support/temp_dir.h"
 
 #include <QDir>
 
@@ -18,7 +18,7 @@ Step lookingFor(const std::string& path)
 std::string referenceOf(const Document& document)
 {
     const Step& step = document.pipeline.at(0);
-    return formatValue(step.settings.valueOf(*step.operation->pictureSetting()));
+    return formatValue(step.settings.valueOf(*step.operation->imageSetting()));
 }
 
 class WorkspaceTest : public QObject {
@@ -37,12 +37,12 @@ private Q_SLOTS:
         appearance[Layer::Circles] = {0xFF8000, 3};
         appearance[Layer::NearMisses].isShown = false;
         QVERIFY(document.appearance == appearance);
-        QVERIFY(document.outlook == Outlook({1, 12, 0, true, Camera{40.5, 30, 4}, VolumeStance{7, 8, 30, -20}}));
+        QVERIFY(document.viewState == ViewState({1, 12, 0, true, Camera{40.5, 30, 4}, VolumeViewState{7, 8, 30, -20}}));
 
-        const Scratch scratch;
-        saveWorkspace(document, scratch.path("again.ocellus"));
-        const Document again = loadWorkspace(catalogue(), scratch.path("again.ocellus"));
-        QVERIFY(again.appearance == appearance && again.outlook == document.outlook);
+        const TempDir tempDir;
+        saveWorkspace(document, tempDir.path("again.ocellus"));
+        const Document again = loadWorkspace(catalogue(), tempDir.path("again.ocellus"));
+        QVERIFY(again.appearance == appearance && again.viewState == document.viewState);
         QVERIFY(again.sources.at(0).planes == document.sources.at(0).planes);
     }
 
@@ -50,64 +50,64 @@ private Q_SLOTS:
     {
         const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
         Document document = loadWorkspace(catalogue(), folder + "workspace-2.ocellus");
-        Protocol protocol{Length{250, LengthUnit::Nanometre},
-                          LengthUnit::Micrometre,
-                          2000,
-                          {parseRegion("10,20,100,50"), parseRegion("polygon:0,0,30,0,0,40")},
-                          true,
-                          0.55,
-                          {{{folder + "flow.mp4"}, 3, Circle{40.25, 30, 9.1, 1}},
-                           {{folder + "flow.mp4"}, 4, std::nullopt, Circle{70, 50, 12, 1}}}};
-        protocol.regions.back().isLeftOut = true;
-        QVERIFY(document.protocol == protocol);
+        MeasurementSettings measurementSettings{Length{250, LengthUnit::Nanometre},
+                                                LengthUnit::Micrometre,
+                                                2000,
+                                                {parseRegion("10,20,100,50"), parseRegion("polygon:0,0,30,0,0,40")},
+                                                true,
+                                                0.55,
+                                                {{{folder + "flow.mp4"}, 3, Circle{40.25, 30, 9.1, 1}},
+                                                 {{folder + "flow.mp4"}, 4, std::nullopt, Circle{70, 50, 12, 1}}}};
+        measurementSettings.regions.back().isExcluded = true;
+        QVERIFY(document.measurementSettings == measurementSettings);
         QVERIFY(document.appearance.hasScaleBar && document.appearance.hasTimeStamp &&
                 !document.appearance[Layer::Tracks].isShown);
 
-        const Scratch scratch;
-        saveWorkspace(document, scratch.path("again.ocellus"));
-        QVERIFY(loadWorkspace(catalogue(), scratch.path("again.ocellus")).protocol == protocol);
-        scratch.write("bad.ocellus", scratch.read("again.ocellus").replace("9.1", "-1"));
-        VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), scratch.path("bad.ocellus")); }),
+        const TempDir tempDir;
+        saveWorkspace(document, tempDir.path("again.ocellus"));
+        QVERIFY(loadWorkspace(catalogue(), tempDir.path("again.ocellus")).measurementSettings == measurementSettings);
+        tempDir.write("bad.ocellus", tempDir.read("again.ocellus").replace("9.1", "-1"));
+        VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), tempDir.path("bad.ocellus")); }),
                         "correction 1: \"radius\"");
 
         // With no measuring, older releases can still open it.
-        document.protocol = {};
-        saveWorkspace(document, scratch.path("again.ocellus"));
-        VERIFY_CONTAINS(scratch.read("again.ocellus"), "\"version\": 1");
+        document.measurementSettings = {};
+        saveWorkspace(document, tempDir.path("again.ocellus"));
+        VERIFY_CONTAINS(tempDir.read("again.ocellus"), "\"version\": 1");
     }
 
     void filesAreFoundWhetherTheyMovedAlongOrStayed()
     {
-        const Scratch scratch;
-        QDir top(scratch.folder());
+        const TempDir tempDir;
+        QDir top(tempDir.folder());
         top.mkpath("project/shots");
         top.mkdir("archive");
-        const std::string stays = scratch.write("stays.png", "x");
-        saveWorkspace({{{scratch.write("project/shots/a\\b.png", "x")}, {stays}}, {lookingFor(stays)}},
-                      scratch.path("project/w.ocellus"));
+        const std::string stays = tempDir.write("stays.png", "x");
+        saveWorkspace({{{tempDir.write("project/shots/a\\b.png", "x")}, {stays}}, {lookingFor(stays)}},
+                      tempDir.path("project/w.ocellus"));
         QVERIFY(top.rename("project", "archive/moved"));
-        const Document moved = loadWorkspace(catalogue(), scratch.path("archive/moved/w.ocellus"));
-        QVERIFY(moved.sources == std::vector<Input>({{scratch.path("archive/moved/shots/a\\b.png")}, {stays}}));
+        const Document moved = loadWorkspace(catalogue(), tempDir.path("archive/moved/w.ocellus"));
+        QVERIFY(moved.sources == std::vector<Input>({{tempDir.path("archive/moved/shots/a\\b.png")}, {stays}}));
         QCOMPARE(referenceOf(moved), stays);
     }
 
     void whatLiesInOcellussOwnFoldersIsCopiedBeside()
     {
-        const Scratch scratch;
-        qputenv("XDG_DATA_HOME", scratch.path("data").c_str());
+        const TempDir tempDir;
+        qputenv("XDG_DATA_HOME", tempDir.path("data").c_str());
         QDir().mkpath(QString::fromStdString(dataFolder("references")));
-        const std::string theirs = scratch.write("theirs.png", "x");
+        const std::string theirs = tempDir.write("theirs.png", "x");
         const Document gathered =
-            gatherOwnFiles({{{theirs}}, {lookingFor(scratch.write("data/ocellus/references/r.tif", "pixels"))}},
-                           scratch.path("w.ocellus"));
+            bundleManagedFiles({{{theirs}}, {lookingFor(tempDir.write("data/ocellus/references/r.tif", "pixels"))}},
+                               tempDir.path("w.ocellus"));
         QCOMPARE(gathered.sources.at(0).path, theirs);
-        QCOMPARE(referenceOf(gathered), scratch.path("w-files/r.tif"));
-        QCOMPARE(scratch.read("w-files/r.tif"), "pixels");
+        QCOMPARE(referenceOf(gathered), tempDir.path("w-files/r.tif"));
+        QCOMPARE(tempDir.read("w-files/r.tif"), "pixels");
     }
 
     void aWrongFileNamesItsFault()
     {
-        const Scratch scratch;
+        const TempDir tempDir;
         const QByteArray sound = readFile(OCELLUS_SOURCE_DIR "/tests/formats/workspace-1.ocellus");
         for (const auto& [from, to, message] :
              {std::array{"\"version\": 1", "\"version\": 3", "it is version 3 of ocellus-workspace"},
@@ -117,10 +117,10 @@ private Q_SLOTS:
               std::array{"\"frame\": 12", "\"frame\": -1", "\"frame\" must be a number from 0"},
               std::array{R"("path": "cells)", R"("file": "cells)", "needs a \"path\""},
               std::array{"1.5", "-1", "step 1: sigma"}}) {
-            const std::string path = scratch.write("w.ocellus", QByteArray(sound).replace(from, to));
+            const std::string path = tempDir.write("w.ocellus", QByteArray(sound).replace(from, to));
             VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), path); }), message);
         }
-        VERIFY_CONTAINS(errorOf([&] { saveWorkspace({{{"caf\xE9.png"}}}, scratch.path("w.ocellus")); }),
+        VERIFY_CONTAINS(errorOf([&] { saveWorkspace({{{"caf\xE9.png"}}}, tempDir.path("w.ocellus")); }),
                         "is not UTF-8");
     }
 };

@@ -38,7 +38,7 @@ BenchDialog::BenchDialog(DeviceInfo device, QWidget* parent)
     auto* layout = new QVBoxLayout;
     layout->addLayout(buttons);
     layout->addWidget(scroller, 1);
-    layOut(layout, {cases_, run, tuneButton});
+    setUpLayout(layout, {cases_, run, tuneButton});
 
     connect(run, &QPushButton::clicked, this, &BenchDialog::runCases);
     connect(tuneButton, &QPushButton::clicked, this, &BenchDialog::tuneDevice);
@@ -52,33 +52,33 @@ void BenchDialog::runCases()
     const std::vector<BenchCase> cases = benchCases(names);
     chart_->clear();
     start([this, cases, device = device_](const std::stop_token& stop) {
-        Benchmark benchmark(device, Benchmark::Peers::Timed, stop);
+        Benchmark benchmark(device, Benchmark::Baselines::Timed, stop);
         for (const BenchCase& benchCase : cases) {
-            say(tr("Timing %1…").arg(toQt(benchCase.name)));
-            advanceTo(static_cast<int>(&benchCase - cases.data()), static_cast<int>(cases.size()));
+            setStatus(tr("Timing %1…").arg(toQt(benchCase.name)));
+            setProgress(static_cast<int>(&benchCase - cases.data()), static_cast<int>(cases.size()));
             const std::optional<BenchResult> result = benchmark.run(benchCase);
             if (!result)
                 return tr("Stopped.");
             postTo(this, [this, result] { chart_->add(*result); });
         }
         return tr("Shorter is faster. This device copies %L1 GB/s and computes %L2 GFLOP/s. OpenCV is version %3.")
-            .arg(qRound(benchmark.limits()->bytesPerSecond / 1e9))
-            .arg(qRound(benchmark.limits()->flopsPerSecond / 1e9))
+            .arg(qRound(benchmark.peakThroughput()->bytesPerSecond / 1e9))
+            .arg(qRound(benchmark.peakThroughput()->flopsPerSecond / 1e9))
             .arg(toQt(openCvVersion()));
     });
 }
 
 void BenchDialog::tuneDevice()
 {
-    const std::vector<ShapeSearch> searches = shapeSearchesFor(device_.type);
+    const std::vector<TuningSearch> searches = tuningSearchesFor(device_.type);
     int trials = 0;
-    for (const ShapeSearch& search : searches)
+    for (const TuningSearch& search : searches)
         trials += 1 + static_cast<int>(search.candidates.size());
     start([this, searches, trials, device = device_](const std::stop_token& stop) {
-        say(tr("Trying shapes…"));
+        setStatus(tr("Trying shapes…"));
         int done = 0;
-        const std::optional<ShapeTable> winners = tune(
-            device, searches, [&](const Trial& /*trial*/) { advanceTo(++done, trials); }, stop);
+        const std::optional<TuningTable> winners = tune(
+            device, searches, [&](const TuningTrial& /*trial*/) { setProgress(++done, trials); }, stop);
         if (!winners)
             return tr("Stopped. The shapes are as they were.");
         postTo(this, [this] { Q_EMIT tuned(); });

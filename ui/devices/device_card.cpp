@@ -2,7 +2,7 @@
 
 #include "engine/cl/device_support.h"
 #include "engine/core/text.h"
-#include "engine/devices/gauge.h"
+#include "engine/devices/device_speed.h"
 #include "engine/devices/self_test.h"
 #include "ui/devices/device_picker.h"
 #include "ui/style/widgets.h"
@@ -22,7 +22,7 @@ void addExtensions(QFormLayout& form, const DeviceInfo& device)
     unfold->setText(DeviceCard::tr("Show %1").arg(device.extensions.size()));
     unfold->setAccessibleName(DeviceCard::tr("Extensions"));
     unfold->setCheckable(true);
-    QLabel* list = makeParagraph(toQt(asLines(device.extensions)).trimmed(), Role::Dim);
+    QLabel* list = makeWrappedLabel(toQt(asLines(device.extensions)).trimmed(), Role::Dim);
     list->setTextInteractionFlags(Qt::TextSelectableByMouse);
     form.addRow(makeLabel(unfold->accessibleName(), Role::Dim), unfold);
     form.addRow(list);
@@ -33,22 +33,22 @@ void addExtensions(QFormLayout& form, const DeviceInfo& device)
 } // namespace
 
 DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
-    : device_(std::move(device)), bandwidth_(makeLabel()), launch_(makeLabel()), health_(makeParagraph()),
+    : device_(std::move(device)), bandwidth_(makeLabel()), launch_(makeLabel()), health_(makeWrappedLabel()),
       measure_(new QPushButton(tr("Measure"))), test_(new QPushButton(tr("Self-test")))
 {
     setRole(*this, Role::Card);
     auto* form = new QFormLayout(this);
-    form->addRow(makeParagraph(labelOf(device_), Role::Heading));
+    form->addRow(makeWrappedLabel(labelOf(device_), Role::Heading));
     const auto add = [&](const QString& name, QWidget* value) { form->addRow(makeLabel(name, Role::Dim), value); };
     for (const auto& [name, value] : {std::pair(tr("Platform"), device_.platform),
                                       {tr("Driver"), device_.driver},
                                       {tr("Compute units"), std::to_string(device_.computeUnits)},
-                                      {tr("Memory"), describeBytes(device_.memory)},
-                                      {tr("Largest buffer"), describeBytes(device_.largestAllocation)},
-                                      {tr("Local memory"), describeBytes(device_.localMemory)},
-                                      {tr("Constant memory"), describeBytes(device_.constantMemory)},
-                                      {tr("Largest group"), std::to_string(device_.largestGroup)}})
-        add(name, makeParagraph(toQt(value)));
+                                      {tr("Memory"), formatBytes(device_.memory)},
+                                      {tr("Largest buffer"), formatBytes(device_.maxAllocation)},
+                                      {tr("Local memory"), formatBytes(device_.localMemory)},
+                                      {tr("Constant memory"), formatBytes(device_.constantMemory)},
+                                      {tr("Largest group"), std::to_string(device_.maxGroupSize)}})
+        add(name, makeWrappedLabel(toQt(value)));
     add(tr("Bandwidth"), bandwidth_);
     add(tr("Launch"), launch_);
     addExtensions(*form, device_);
@@ -70,8 +70,8 @@ DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
     };
     connect(&engine, &EngineBridge::devicesChanged, this, showUse);
     connect(use, &QPushButton::clicked, this, [this, &engine] { engine.useDevice(device_.index); });
-    connect(measure_, &QPushButton::clicked, this, [this] { examine(Task::Measure); });
-    connect(test_, &QPushButton::clicked, this, [this] { examine(Task::TestAndMeasure); });
+    connect(measure_, &QPushButton::clicked, this, [this] { examine(Action::Measure); });
+    connect(test_, &QPushButton::clicked, this, [this] { examine(Action::TestAndMeasure); });
     showUse();
     showRecords();
     if (const std::string reason = unsupportedReasonOf(device_); !reason.empty()) {
@@ -84,7 +84,7 @@ DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
 
 void DeviceCard::showRecords()
 {
-    const std::optional<DeviceSpeed> speed = knownSpeedOf(device_);
+    const std::optional<DeviceSpeed> speed = cachedSpeedOf(device_);
     bandwidth_->setText(speed ? tr("%L1 GB/s").arg(qRound(speed->bytesPerSecond / 1e9)) : tr("Not measured"));
     launch_->setText(speed ? describeDuration(1000 * speed->launchSeconds) : tr("Not measured"));
 
@@ -101,13 +101,13 @@ void DeviceCard::showRecords()
         health_->setText(faults.join('\n'));
 }
 
-void DeviceCard::examine(Task task)
+void DeviceCard::examine(Action action)
 {
     measure_->setEnabled(false);
     test_->setEnabled(false);
     setRole(*health_, Role::Dim);
-    health_->setText(task == Task::Measure ? tr("Measuring…") : tr("Testing…"));
-    thread_ = std::jthread([this, task](const std::stop_token& stop) {
+    health_->setText(action == Action::Measure ? tr("Measuring…") : tr("Testing…"));
+    thread_ = std::jthread([this, action](const std::stop_token& stop) {
         std::size_t done = 0;
         const auto report = [&](const FamilyResult& /*result*/) {
             postTo(this, [this, count = ++done] {
@@ -116,7 +116,7 @@ void DeviceCard::examine(Task task)
         };
         QString failure;
         try {
-            if (task == Task::Measure || runSelfTest(device_, report, stop))
+            if (action == Action::Measure || runSelfTest(device_, report, stop))
                 measureSpeed(device_, stop);
         } catch (const Error& error) {
             failure = tr("It could not be measured: %1").arg(error.what());

@@ -19,9 +19,9 @@ public:
     DeviceCard(EngineBridge& engine, DeviceInfo device);
 
 private:
-    enum class Task { Measure, TestAndMeasure };
+    enum class Action { Measure, TestAndMeasure };
 
-    void examine(Task task);
+    void examine(Action action);
     void showRecords();
 
     DeviceInfo device_;

@@ -26,8 +26,8 @@ std::vector<Bar> barsOf(const BenchResult& result)
         words += SpeedChart::tr(", %L1 frames/s").arg(qRound(result.framesPerSecond()));
     std::vector<Bar> bars{{own, words, colours().accent}};
     for (const auto& [timing, where] :
-         {std::pair(result.peerOnOpenCl, SpeedChart::tr("OpenCV on this device, %1 (%2×)")),
-          std::pair(result.peerOnCpu, SpeedChart::tr("OpenCV on the CPU, %1 (%2×)"))}) {
+         {std::pair(result.openCvOnOpenCl, SpeedChart::tr("OpenCV on this device, %1 (%2×)")),
+          std::pair(result.openCvOnCpu, SpeedChart::tr("OpenCV on the CPU, %1 (%2×)"))}) {
         if (timing)
             bars.push_back({timing->median,
                             where.arg(describeDuration(timing->median)).arg(timing->median / own, 0, 'f', 1),
@@ -86,17 +86,17 @@ void SpeedChart::paintRow(QPainter& painter, const BenchResult& result, const QR
     const int nameWidth = row.width() / 4;
     painter.setPen(colours().text);
     painter.drawText(row, Qt::AlignTop, toQt(result.name));
-    if (!result.measured.fault.empty()) {
+    if (!result.measured.mismatch.empty()) {
         painter.setPen(colours().problem);
         painter.drawText(row.adjusted(nameWidth, 0, 0, 0), Qt::TextWordWrap,
-                         tr("Wrong answer: %1").arg(toQt(result.measured.fault)));
+                         tr("Wrong answer: %1").arg(toQt(result.measured.mismatch)));
         return;
     }
     const QString share =
         result.bound == BenchResult::Bound::Bandwidth ? tr("%1% of the bandwidth") : tr("%1% of the arithmetic");
     painter.setPen(colours().dim);
     painter.drawText(row.translated(0, line), Qt::AlignTop,
-                     share.arg(qRound(100 * result.shareOfLimit())) + '\n' + toQt(result.peer));
+                     share.arg(qRound(100 * result.fractionOfPeak())) + '\n' + toQt(result.baseline));
 
     const std::vector<Bar> bars = barsOf(result);
     const double longest = std::ranges::max(bars, {}, &Bar::milliseconds).milliseconds;

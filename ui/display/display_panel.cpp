@@ -19,13 +19,13 @@ DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
       white_(makeField(tr("White point"), &DisplayRange::white)), contrast_(new QComboBox), colours_(new QComboBox)
 {
     stackCards(*this, {makeContrastCard(), makeLayersCard()});
-    connect(histogram_, &HistogramView::grabbed, &workspace, &Workspace::beginGesture);
+    connect(histogram_, &HistogramView::grabbed, &workspace, &Workspace::beginUndoGroup);
     connect(histogram_, &HistogramView::rangeDragged, this, &DisplayPanel::fixRange);
-    connect(histogram_, &HistogramView::released, &workspace, &Workspace::endGesture);
+    connect(histogram_, &HistogramView::released, &workspace, &Workspace::endUndoGroup);
     connect(contrast_, &QComboBox::activated, this, [this](int index) {
         workspace_.changeAppearance([&](Appearance& appearance) {
             appearance.contrast = static_cast<Contrast>(index);
-            appearance.range = shading().range;
+            appearance.range = displayMapping().range;
         });
     });
     connect(colours_, &QComboBox::activated, this, [this](int index) {
@@ -83,7 +83,7 @@ QLineEdit* DisplayPanel::makeField(const QString& name, float DisplayRange::*poi
     field->setFixedWidth(92);
     field->setAcceptDrops(false);
     connect(field, &QLineEdit::editingFinished, this, [this, field, point] {
-        DisplayRange range = shading().range;
+        DisplayRange range = displayMapping().range;
         std::invoke(point, range) = static_cast<float>(parseNumber(field->text().toStdString()).value_or(NAN));
         const bool isSound = field->isModified() && std::isfinite(range.*point) && range.black < range.white;
         field->setModified(false);
@@ -94,10 +94,11 @@ QLineEdit* DisplayPanel::makeField(const QString& name, float DisplayRange::*poi
     return field;
 }
 
-Shading DisplayPanel::shading() const
+DisplayMapping DisplayPanel::displayMapping() const
 {
-    static const Tones none;
-    return Shading::of(engine_.preview() ? engine_.preview()->after->tones : none, workspace_.appearance());
+    static const IntensityStats none;
+    return DisplayMapping::of(engine_.preview() ? engine_.preview()->after->intensityStats : none,
+                              workspace_.appearance());
 }
 
 void DisplayPanel::fixRange(DisplayRange range)
@@ -115,11 +116,11 @@ void DisplayPanel::showEvent(QShowEvent* /*event*/)
 
 void DisplayPanel::refresh()
 {
-    histogram_->present(isVisible() && engine_.preview() ? engine_.preview()->after : nullptr, shading());
+    histogram_->present(isVisible() && engine_.preview() ? engine_.preview()->after : nullptr, displayMapping());
     contrast_->setCurrentIndex(static_cast<int>(workspace_.appearance().contrast));
     colours_->setCurrentIndex(static_cast<int>(workspace_.appearance().colours));
     for (const auto& [field, value] :
-         {std::pair(black_, shading().range.black), std::pair(white_, shading().range.white)}) {
+         {std::pair(black_, displayMapping().range.black), std::pair(white_, displayMapping().range.white)}) {
         if (!field->isModified())
             field->setText(QString::number(value, 'g', 5));
     }

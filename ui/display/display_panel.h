@@ -25,7 +25,7 @@ private:
     QWidget* makeContrastCard();
     QWidget* makeLayersCard();
     QLineEdit* makeField(const QString& name, float DisplayRange::*point);
-    Shading shading() const;
+    DisplayMapping displayMapping() const;
     void fixRange(DisplayRange range);
     void refresh();
 

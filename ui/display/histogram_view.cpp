@@ -23,10 +23,10 @@ HistogramView::HistogramView()
     setCursor(Qt::SplitHCursor);
 }
 
-void HistogramView::present(std::shared_ptr<const Pyramid> picture, const Shading& shading)
+void HistogramView::present(std::shared_ptr<const Pyramid> image, const DisplayMapping& displayMapping)
 {
-    picture_ = std::move(picture);
-    shading_ = shading;
+    image_ = std::move(image);
+    displayMapping_ = displayMapping;
     if (!dragged_)
         recount();
     update();
@@ -35,20 +35,20 @@ void HistogramView::present(std::shared_ptr<const Pyramid> picture, const Shadin
 void HistogramView::recount()
 {
     counts_.clear();
-    if (!picture_)
+    if (!image_)
         return;
     // With room beyond the bulk of the values to drag into, where there are any.
-    const auto& [sample, natural, stretched, isSigned] = picture_->tones;
-    const float room = (stretched.white - stretched.black) / 2;
-    const auto [least, most] = sample.empty() ? std::ranges::minmax_result<float>{} : std::ranges::minmax(sample);
-    axis_ = {std::min({natural.black, shading_.range.black, std::max(least, stretched.black - room)}),
-             std::max({natural.white, shading_.range.white, std::min(most, stretched.white + room)})};
+    const auto& [sample, naturalRange, stretchedRange, isSigned] = image_->intensityStats;
+    const float room = (stretchedRange.white - stretchedRange.black) / 2;
+    const auto [min, max] = sample.empty() ? std::ranges::minmax_result<float>{} : std::ranges::minmax(sample);
+    axis_ = {std::min({naturalRange.black, displayMapping_.range.black, std::max(min, stretchedRange.black - room)}),
+             std::max({naturalRange.white, displayMapping_.range.white, std::min(max, stretchedRange.white + room)})};
 
     // Each bin holds as many whole numbers as the next, or the bars would make a comb.
-    constexpr float mostBins = 128;
-    const bool isWhole = picture_->levels.front().type() != SampleType::Float32;
+    constexpr float maxBins = 128;
+    const bool isInteger = image_->levels.front().type() != SampleType::Float32;
     const float length = axis_.white - axis_.black;
-    const float step = isWhole ? std::ceil(length / mostBins) : length / mostBins;
+    const float step = isInteger ? std::ceil(length / maxBins) : length / maxBins;
     if (!std::isnormal(step))
         return;
     counts_.resize(static_cast<std::size_t>(std::ceil(length / step)));
@@ -89,9 +89,9 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/)
 void HistogramView::paintPoints(QPainter& painter) const
 {
     const QRectF area = plot();
-    const double black = xOf(shading_.range.black);
-    const double white = xOf(shading_.range.white);
-    const std::array<QRgb, 256>& palette = paletteOf(shading_.colours);
+    const double black = xOf(displayMapping_.range.black);
+    const double white = xOf(displayMapping_.range.white);
+    const std::array<QRgb, 256>& palette = paletteOf(displayMapping_.colours);
     QLinearGradient ramp(black, 0, white, 0);
     for (int level = 0; level < std::ssize(palette); level += 15)
         ramp.setColorAt(level / 255.0, palette.at(level));
@@ -111,7 +111,7 @@ void HistogramView::mousePressEvent(QMouseEvent* event)
 {
     if (counts_.empty())
         return;
-    const double middle = (xOf(shading_.range.black) + xOf(shading_.range.white)) / 2;
+    const double middle = (xOf(displayMapping_.range.black) + xOf(displayMapping_.range.white)) / 2;
     dragged_ = event->position().x() < middle ? &DisplayRange::black : &DisplayRange::white;
     Q_EMIT grabbed();
     mouseMoveEvent(event);
@@ -124,7 +124,7 @@ void HistogramView::mouseMoveEvent(QMouseEvent* event)
     // To a round number that is as fine as a hand can set.
     const double grain = std::pow(10, std::floor(std::log10((double{axis_.white} - axis_.black) / 200)));
     const double share = std::clamp((event->position().x() - plot().left()) / plot().width(), 0.0, 1.0);
-    DisplayRange range = shading_.range;
+    DisplayRange range = displayMapping_.range;
     std::invoke(dragged_, range) =
         static_cast<float>(grain * std::round(std::lerp(double{axis_.black}, double{axis_.white}, share) / grain));
     if (range.black < range.white)

@@ -14,7 +14,7 @@ public:
     HistogramView();
 
     /// `picture` may be null.
-    void present(std::shared_ptr<const Pyramid> picture, const Shading& shading);
+    void present(std::shared_ptr<const Pyramid> image, const DisplayMapping& displayMapping);
 
     double xOf(float value) const;
 
@@ -34,8 +34,8 @@ private:
     void recount();
     void paintPoints(QPainter& painter) const;
 
-    std::shared_ptr<const Pyramid> picture_;
-    Shading shading_;
+    std::shared_ptr<const Pyramid> image_;
+    DisplayMapping displayMapping_;
     DisplayRange axis_; ///< It holds still during a drag
     std::vector<int> counts_;
     float DisplayRange::*dragged_ = nullptr;

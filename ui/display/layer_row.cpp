@@ -1,6 +1,6 @@
 #include "ui/display/layer_row.h"
 
-#include "ui/workspace/layer_words.h"
+#include "ui/workspace/layer_labels.h"
 
 #include <QCheckBox>
 #include <QColorDialog>
@@ -41,8 +41,8 @@ LayerRow::LayerRow(Workspace& workspace, Layer layer)
     colour_->setToolTip(tr("Colour"));
     width_->setAccessibleName(tr("Line width of %1").arg(labelOf(layer)));
     width_->setToolTip(tr("Line width"));
-    width_->setRange(LayerStyle::thinnest, LayerStyle::thickest);
-    width_->setSingleStep(LayerStyle::thinnest);
+    width_->setRange(LayerStyle::minWidth, LayerStyle::maxWidth);
+    width_->setSingleStep(LayerStyle::minWidth);
     width_->setDecimals(1);
     width_->setSuffix(tr(" px"));
     width_->setButtonSymbols(QAbstractSpinBox::NoButtons);

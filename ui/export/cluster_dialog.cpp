@@ -3,11 +3,11 @@
 #include "engine/core/shard.h"
 #include "engine/core/text.h"
 #include "engine/document/submit_script.h"
-#include "engine/run/measuring.h"
+#include "engine/run/measurement_setup.h"
 #include "engine/run/memory_estimate.h"
 #include "ui/style/file_dialogs.h"
 #include "ui/style/widgets.h"
-#include "ui/workspace/kernel_desk.h"
+#include "ui/workspace/kernel_manager.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QDialogButtonBox>
@@ -28,27 +28,27 @@ constexpr const char* memoryKey = "cluster/memory";
 
 } // namespace
 
-ClusterDialog::ClusterDialog(Workspace& workspace, KernelDesk& kernels, QWidget* parent)
+ClusterDialog::ClusterDialog(Workspace& workspace, KernelManager& kernels, QWidget* parent)
     : QDialog(parent), workspace_(workspace), kernels_(kernels), shards_(new QSpinBox),
       options_(new QLineEdit(QSettings().value(optionsKey, "--gres=gpu:1").toString())),
       memory_(new QLineEdit(QSettings().value(memoryKey).toString())),
-      remark_(
-          makeParagraph(tr("Saves a script, with a copy of this workspace beside it. Run the script on the cluster, "
-                           "and it writes the tables of all sources there."),
-                        Role::Dim))
+      hint_(
+          makeWrappedLabel(tr("Saves a script, with a copy of this workspace beside it. Run the script on the cluster, "
+                              "and it writes the tables of all sources there."),
+                           Role::Dim))
 {
     setWindowTitle(tr("Export a Slurm job"));
     setAttribute(Qt::WA_DeleteOnClose);
     constexpr int usualShards = 8;
     constexpr int fieldWidth = 400;
-    shards_->setRange(1, Shard::mostShards);
+    shards_->setRange(1, Shard::maxShards);
     shards_->setValue(QSettings().value(shardsKey, usualShards).toInt());
     shards_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     shards_->setToolTip(tr("How many tasks share the frames"));
     options_->setToolTip(tr("As you would type them after sbatch"));
     memory_->setPlaceholderText(tr("No limit; as 2G where tasks share a GPU"));
-    remark_->setFixedSize(fieldWidth, 3 * fontMetrics().lineSpacing() + 4);
-    remark_->setAlignment(Qt::AlignTop);
+    hint_->setFixedSize(fieldWidth, 3 * fontMetrics().lineSpacing() + 4);
+    hint_->setAlignment(Qt::AlignTop);
 
     auto* form = new QFormLayout(this);
     form->setContentsMargins(16, 16, 16, 14);
@@ -60,52 +60,53 @@ ClusterDialog::ClusterDialog(Workspace& workspace, KernelDesk& kernels, QWidget*
         field->setAccessibleName(label);
         form->addRow(label, field);
     }
-    form->addRow(QString(), remark_);
+    form->addRow(QString(), hint_);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* confirm = buttons->addButton(tr("Save the job…"), QDialogButtonBox::AcceptRole);
     form->addRow(buttons);
     confirm->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &ClusterDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    if (yieldOf(workspace.pipeline()) != Yield::Frames) {
-        complain(tr("A volume needs all its slices together, so its run cannot be cut into shards."));
+    if (outputKindOf(workspace.pipeline()) != OutputKind::Frames) {
+        showError(tr("A volume needs all its slices together, so its run cannot be cut into shards."));
         confirm->setEnabled(false);
     }
     try {
         kernels.checkMayRun(workspace.pipeline());
     } catch (const Error& error) {
-        complain(error.what());
+        showError(error.what());
         confirm->setEnabled(false);
     }
 }
 
-void ClusterDialog::complain(const QString& problem)
+void ClusterDialog::showError(const QString& problem)
 {
-    setRole(*remark_, Role::Problem);
-    remark_->setText(problem);
+    setRole(*hint_, Role::Problem);
+    hint_->setText(problem);
 }
 
 void ClusterDialog::accept()
 {
     const std::optional<std::size_t> memoryLimit = parseBytes(memory_->text().toStdString());
-    if (!memory_->text().trimmed().isEmpty() && memoryLimit.value_or(0) < leastMemoryLimit) {
-        complain(tr("The memory must be a size of at least 64K, such as 512M or 2G."));
+    if (!memory_->text().trimmed().isEmpty() && memoryLimit.value_or(0) < minMemoryLimit) {
+        showError(tr("The memory must be a size of at least 64K, such as 512M or 2G."));
         return;
     }
-    const QString path = askWhereToSave(this, windowTitle(), "job.sh", tr("Shell scripts (*.sh)"));
+    const QString path = askForSavePath(this, windowTitle(), "job.sh", tr("Shell scripts (*.sh)"));
     if (path.isEmpty() || !kernels_.saveDrafts())
         return;
     try {
         save(path, memoryLimit);
     } catch (const Error& error) {
-        complain(error.what());
+        showError(error.what());
         return;
     }
     QSettings settings;
     settings.setValue(shardsKey, shards_->value());
     settings.setValue(optionsKey, options_->text());
     settings.setValue(memoryKey, memory_->text());
-    Q_EMIT workspace_.advised(tr("Saved %1. Run it on the cluster to submit the job.").arg(QFileInfo(path).fileName()));
+    Q_EMIT workspace_.infoMessage(
+        tr("Saved %1. Run it on the cluster to submit the job.").arg(QFileInfo(path).fileName()));
     QDialog::accept();
 }
 
@@ -113,7 +114,7 @@ void ClusterDialog::save(const QString& path, std::optional<std::size_t> memoryL
 {
     const Pipeline& pipeline = workspace_.pipeline();
     ClusterRequest request{
-        shards_->value(), {}, memoryLimit, findsSizes(pipeline), placeOf("track", pipeline).has_value()};
+        shards_->value(), {}, memoryLimit, findsSizes(pipeline), stepIndexOf("track", pipeline).has_value()};
     kernels_.checkMayRun(pipeline);
     request.kernelChecksums = kernelChecksumsOf(pipeline);
     for (const QString& word : QProcess::splitCommand(options_->text()))

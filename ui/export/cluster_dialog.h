@@ -10,27 +10,27 @@ class QSpinBox;
 
 namespace ocellus {
 
-class KernelDesk;
+class KernelManager;
 
 /// Saves the workspace with a script that submits it to Slurm.
 class ClusterDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ClusterDialog(Workspace& workspace, KernelDesk& kernels, QWidget* parent);
+    ClusterDialog(Workspace& workspace, KernelManager& kernels, QWidget* parent);
 
     void accept() override;
 
 private:
     void save(const QString& path, std::optional<std::size_t> memoryLimit);
-    void complain(const QString& problem);
+    void showError(const QString& problem);
 
     Workspace& workspace_;
-    KernelDesk& kernels_;
+    KernelManager& kernels_;
     QSpinBox* shards_;
     QLineEdit* options_;
     QLineEdit* memory_;
-    QLabel* remark_;
+    QLabel* hint_;
 };
 
 } // namespace ocellus

@@ -1,6 +1,6 @@
 #include "ui/export/export_contents.h"
 
-#include "engine/run/measuring.h"
+#include "engine/run/measurement_setup.h"
 #include "ui/workspace/workspace.h"
 
 #include <QCoreApplication>
@@ -14,15 +14,15 @@ struct Words {
 
 } // namespace
 
-QString ExportContent::obstacleIn(const Pipeline& pipeline) const
+QString ExportContent::unmetRequirement(const Pipeline& pipeline) const
 {
-    if (kind == Kind::Appearances && !soughtFileOf(pipeline))
+    if (kind == Kind::Appearances && !referencePathOf(pipeline))
         return Words::tr("Pick an object first.");
     if (kind == Kind::Summary && !findsSizes(pipeline))
         return Words::tr("Add a Circles or a Segments step first.");
-    if (kind == Kind::Tracks && !placeOf("track", pipeline))
+    if (kind == Kind::Tracks && !stepIndexOf("track", pipeline))
         return Words::tr("Add a Track step first.");
-    if ((kind == Kind::Rois || placeOf("track", pipeline)) && !placeOf("circles", pipeline))
+    if ((kind == Kind::Rois || stepIndexOf("track", pipeline)) && !stepIndexOf("circles", pipeline))
         return Words::tr("Add a Circles step first.");
     return {};
 }
@@ -67,7 +67,7 @@ std::vector<ExportContent> exportContents()
          Pixels,
          {{"TIFF", "tif"}, {"NumPy", "npy"}, {"PNG", "png", false}}},
         {"findings", Words::tr("Findings"), "findings",
-         Words::tr("Every circle, line, segment, keypoint and object as numbers."), &Outputs::results, Findings,
+         Words::tr("Every circle, line, segment, keypoint and object as numbers."), &Outputs::results, Detections,
          tablesAndJson},
         {"report",
          Words::tr("Report"),

@@ -10,27 +10,27 @@ namespace ocellus {
 struct ExportContent {
     struct Format {
         QString label, ending;
-        bool holdsSeveral = true;
+        bool isMultiFrame = true;
         CsvStyle csvStyle = CsvStyle::Plain;
 
         /// Under which the choice is remembered.
         QString key() const { return csvStyle == CsvStyle::Plain ? ending : ending + QString::number(int(csvStyle)); }
     };
 
-    enum class Kind { Annotated, Overlay, Pixels, Findings, Appearances, Trace, Report, Summary, Tracks, Rois };
+    enum class Kind { Annotated, Overlay, Pixels, Detections, Appearances, Trace, Report, Summary, Tracks, Rois };
 
     QString key; ///< Under which the choice is remembered
     QString label, nameSuffix, explanation;
     std::string Outputs::*output;
     Kind kind;
     std::vector<Format> formats;
-    bool suitsSeveral = false; ///< Of little use for a single frame
+    bool prefersAllFrames = false; ///< Of little use for a single frame
 
-    bool isPicture() const { return kind == Kind::Annotated || kind == Kind::Overlay || kind == Kind::Pixels; }
+    bool isImage() const { return kind == Kind::Annotated || kind == Kind::Overlay || kind == Kind::Pixels; }
     bool hasMarks() const { return kind == Kind::Annotated || kind == Kind::Overlay; }
 
     /// What the person must do before this can be exported. Empty if nothing.
-    QString obstacleIn(const Pipeline& pipeline) const;
+    QString unmetRequirement(const Pipeline& pipeline) const;
 };
 
 std::vector<ExportContent> exportContents();

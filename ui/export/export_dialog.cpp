@@ -52,30 +52,30 @@ QString describeReplacing(const std::set<std::string>& existing, std::size_t pla
 } // namespace
 
 ExportDialog::ExportDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent)
-    : QDialog(parent), workspace_(workspace), engine_(engine), yield_(yieldOf(workspace.pipeline())),
+    : QDialog(parent), workspace_(workspace), engine_(engine), outputKind_(outputKindOf(workspace.pipeline())),
       source_(*workspace.currentSource()), frame_(workspace.frame()), content_(new QComboBox), format_(new QComboBox),
-      scope_(new QComboBox), keepGoing_(new QCheckBox(tr("Skip frames that cannot be read"))),
+      scope_(new QComboBox), skipUnreadable_(new QCheckBox(tr("Skip frames that cannot be read"))),
       scaleBar_(makeMarkBox(tr("Scale bar"), &Appearance::hasScaleBar)),
       timeStamp_(makeMarkBox(tr("Time stamp"), &Appearance::hasTimeStamp)),
       path_(new QLineEdit(QDir(QSettings().value(folderKey, QDir::currentPath()).toString()).filePath("-"))),
-      remark_(makeParagraph()), confirm_(new QPushButton), preview_(new ExportPreview(workspace, engine))
+      hint_(makeWrappedLabel()), confirm_(new QPushButton), preview_(new ExportPreview(workspace, engine))
 {
     setWindowTitle(tr("Export"));
     setAttribute(Qt::WA_DeleteOnClose);
 
     // An export is of the whole pipeline, so that is what must be in view.
     workspace.showStep(std::nullopt);
-    if (yield_ != Yield::Frames)
-        workspace.setCompares(false);
+    if (outputKind_ != OutputKind::Frames)
+        workspace.setComparing(false);
     for (const ExportContent& each : contents_)
         content_->addItem(each.label, each.key);
-    offerScopes();
-    layOut();
-    connect(content_, &QComboBox::activated, this, &ExportDialog::offerFormats);
-    connect(format_, &QComboBox::activated, this, &ExportDialog::proposeName);
-    connect(scope_, &QComboBox::activated, this, &ExportDialog::proposeName);
-    connect(path_, &QLineEdit::textChanged, this, &ExportDialog::review);
-    recallChoices();
+    populateScopes();
+    setUpLayout();
+    connect(content_, &QComboBox::activated, this, &ExportDialog::populateFormats);
+    connect(format_, &QComboBox::activated, this, &ExportDialog::suggestFileName);
+    connect(scope_, &QComboBox::activated, this, &ExportDialog::suggestFileName);
+    connect(path_, &QLineEdit::textChanged, this, &ExportDialog::validate);
+    restoreChoices();
 }
 
 QCheckBox* ExportDialog::makeMarkBox(const QString& label, bool Appearance::*mark)
@@ -88,10 +88,10 @@ QCheckBox* ExportDialog::makeMarkBox(const QString& label, bool Appearance::*mar
     return box;
 }
 
-void ExportDialog::offerScopes()
+void ExportDialog::populateScopes()
 {
     const int frames = workspace_.frameCount();
-    if (yield_ == Yield::Frames || frames == 1)
+    if (outputKind_ == OutputKind::Frames || frames == 1)
         scope_->addItem(frames > 1 ? tr("Frame %1 only").arg(frame_) : tr("This picture"), int(Scope::ThisFrame));
     if (frames > 1)
         scope_->addItem(tr("All %1 frames").arg(frames), int(Scope::ThisSource));
@@ -100,7 +100,7 @@ void ExportDialog::offerScopes()
     scope_->setEnabled(scope_->count() > 1);
 }
 
-void ExportDialog::layOut()
+void ExportDialog::setUpLayout()
 {
     auto* browseButton = new QPushButton(tr("Browse…"));
     browseButton->setAutoDefault(false);
@@ -111,8 +111,8 @@ void ExportDialog::layOut()
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(confirm_, QDialogButtonBox::AcceptRole);
     constexpr int fieldWidth = 440;
-    remark_->setFixedSize(fieldWidth, 3 * fontMetrics().lineSpacing() + 4);
-    remark_->setAlignment(Qt::AlignTop);
+    hint_->setFixedSize(fieldWidth, 3 * fontMetrics().lineSpacing() + 4);
+    hint_->setAlignment(Qt::AlignTop);
 
     auto* form = new QFormLayout;
     form->setSpacing(10);
@@ -121,7 +121,7 @@ void ExportDialog::layOut()
         box->setAccessibleName(label);
         form->addRow(label, box);
     }
-    form->addRow(QString(), keepGoing_);
+    form->addRow(QString(), skipUnreadable_);
     auto* marks = new QHBoxLayout;
     marks->setSpacing(16);
     marks->addWidget(scaleBar_);
@@ -129,9 +129,9 @@ void ExportDialog::layOut()
     form->addRow(tr("Draw in"), marks);
     if (const std::optional<MemoryEstimate>& memory = engine_.estimate())
         form->addRow(tr("Memory"),
-                     makeParagraph(tr("On the device, this %1.").arg(toQt(memory->describe())), Role::Dim));
+                     makeWrappedLabel(tr("On the device, this %1.").arg(toQt(memory->describe())), Role::Dim));
     form->addRow(tr("File"), where);
-    form->addRow(QString(), remark_);
+    form->addRow(QString(), hint_);
 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(16, 16, 16, 14);
@@ -148,12 +148,12 @@ void ExportDialog::layOut()
 
 QString ExportDialog::settingsGroup() const
 {
-    if (yield_ != Yield::Frames)
+    if (outputKind_ != OutputKind::Frames)
         return "export/volume";
     return source_.frames->frameRate() ? "export/video" : "export/picture";
 }
 
-void ExportDialog::recallChoices()
+void ExportDialog::restoreChoices()
 {
     QSettings settings;
     settings.beginGroup(settingsGroup());
@@ -161,16 +161,16 @@ void ExportDialog::recallChoices()
         if (const int index = box.findData(choice); index >= 0)
             box.setCurrentIndex(index);
     };
-    recall(*content_, yield_ != Yield::Frames ? "pixels" : settingsGroup().section('/', 1));
+    recall(*content_, outputKind_ != OutputKind::Frames ? "pixels" : settingsGroup().section('/', 1));
     recall(*content_, settings.value("content").toString());
-    offerFormats();
+    populateFormats();
     recall(*scope_, settings.value("frames", -1).toInt());
     recall(*format_, settings.value("format").toString());
-    keepGoing_->setChecked(settings.value("keep-going").toBool());
-    proposeName();
+    skipUnreadable_->setChecked(settings.value("keep-going").toBool());
+    suggestFileName();
 }
 
-void ExportDialog::rememberChoices() const
+void ExportDialog::saveChoices() const
 {
     QSettings settings;
     settings.setValue(folderKey, QFileInfo(path_->text()).absolutePath());
@@ -178,7 +178,7 @@ void ExportDialog::rememberChoices() const
     settings.setValue("content", content().key);
     settings.setValue("format", format().key());
     settings.setValue("frames", int(scope()));
-    settings.setValue("keep-going", keepGoing_->isChecked());
+    settings.setValue("keep-going", skipUnreadable_->isChecked());
 }
 
 const ExportContent& ExportDialog::content() const
@@ -196,27 +196,28 @@ ExportDialog::Scope ExportDialog::scope() const
     return static_cast<Scope>(scope_->currentData().toInt());
 }
 
-void ExportDialog::offerFormats()
+void ExportDialog::populateFormats()
 {
     format_->clear();
     for (const ExportContent::Format& each : content().formats)
         format_->addItem(each.label, each.key());
     preview_->setKind(content().kind);
-    if (content().suitsSeveral && scope() == Scope::ThisFrame && scope_->count() > 1)
+    if (content().prefersAllFrames && scope() == Scope::ThisFrame && scope_->count() > 1)
         scope_->setCurrentIndex(1);
-    proposeName();
+    suggestFileName();
 }
 
-void ExportDialog::proposeName()
+void ExportDialog::suggestFileName()
 {
     QString stem = QFileInfo(source_.name).completeBaseName();
     if (scope() == Scope::AllSources)
-        stem = content().isPicture() && yield_ == Yield::Frames ? "{name}" : "all";
+        stem = content().isImage() && outputKind_ == OutputKind::Frames ? "{name}" : "all";
     const QString number =
-        scope() != Scope::ThisFrame && yield_ != Yield::OnePicture && !format().holdsSeveral ? "-{index}" : "";
+        scope() != Scope::ThisFrame && outputKind_ != OutputKind::SingleImage && !format().isMultiFrame ? "-{index}"
+                                                                                                        : "";
     path_->setText(
         QFileInfo(path_->text()).dir().filePath(stem + "-" + content().nameSuffix + number + "." + format().ending));
-    review();
+    validate();
 }
 
 std::vector<std::string> ExportDialog::plannedPaths() const
@@ -234,7 +235,7 @@ std::vector<std::string> ExportDialog::plannedPaths() const
     }
     const auto count = static_cast<int>(sourceOfFrame.size());
     const int first = scope() == Scope::ThisFrame ? frame_ : 0;
-    const bool isOneFrame = scope() == Scope::ThisFrame || yield_ == Yield::OnePicture;
+    const bool isOneFrame = scope() == Scope::ThisFrame || outputKind_ == OutputKind::SingleImage;
     const FrameRange frames{first, isOneFrame ? std::min(first + 1, count) : count};
     std::vector<std::string> paths;
     for (const PlannedFile& file : planFiles(
@@ -243,7 +244,7 @@ std::vector<std::string> ExportDialog::plannedPaths() const
     return paths;
 }
 
-void ExportDialog::review()
+void ExportDialog::validate()
 {
     const QFileInfo file(path_->text());
     QString problem;
@@ -252,21 +253,21 @@ void ExportDialog::review()
     else if (!file.dir().exists())
         problem = tr("That folder does not exist.");
     else
-        problem = content().obstacleIn(workspace_.pipeline());
+        problem = content().unmetRequirement(workspace_.pipeline());
     const std::vector<std::string> paths = problem.isEmpty() ? plannedPaths() : std::vector<std::string>();
-    replaced_ = existingAmong(paths, file.dir());
-    const bool replaces = !replaced_.empty();
+    overwritten_ = existingAmong(paths, file.dir());
+    const bool replaces = !overwritten_.empty();
     QString remark = content().explanation;
     if (replaces)
-        remark = describeReplacing(replaced_, paths.size());
+        remark = describeReplacing(overwritten_, paths.size());
     else if (paths.size() > 1)
         remark += " " + tr("It makes %L1 files.").arg(paths.size());
-    preview_->setFirstFrame(scope() == Scope::AllSources ? workspace_.firstFrameAmongAll() : 0);
+    preview_->setFirstFrame(scope() == Scope::AllSources ? workspace_.globalFrameOffset() : 0);
 
-    setRole(*remark_, problem.isEmpty() && !replaces ? Role::Dim : Role::Problem);
-    remark_->setText(problem.isEmpty() ? remark : problem);
-    keepGoing_->setEnabled(scope() != Scope::ThisFrame);
-    const bool isCalibrated = engine_.preview() && Scale::of(engine_.preview()->result).isCalibrated();
+    setRole(*hint_, problem.isEmpty() && !replaces ? Role::Dim : Role::Problem);
+    hint_->setText(problem.isEmpty() ? remark : problem);
+    skipUnreadable_->setEnabled(scope() != Scope::ThisFrame);
+    const bool isCalibrated = engine_.preview() && UnitScale::of(engine_.preview()->result).isCalibrated();
     scaleBar_->setEnabled(content().hasMarks() && (isCalibrated || scaleBar_->isChecked()));
     scaleBar_->setToolTip(isCalibrated ? QString() : tr("It needs a pixel size, which is set under Measure."));
     timeStamp_->setEnabled(content().hasMarks() || content().kind == ExportContent::Kind::Report);
@@ -285,18 +286,17 @@ void ExportDialog::browse()
 void ExportDialog::accept()
 {
     // The dialog stays if it now has a file to replace that it has not asked about, as when the ending was left out.
-    const std::set<std::string> confirmed = replaced_;
+    const std::set<std::string> confirmed = overwritten_;
     if (QFileInfo(path_->text()).suffix().isEmpty())
         path_->setText(path_->text() + "." + format().ending);
-    review();
-    if (!std::ranges::includes(confirmed, replaced_))
+    validate();
+    if (!std::ranges::includes(confirmed, overwritten_))
         return;
 
-    ExportRequest request{.keepsGoing = keepGoing_->isEnabled() && keepGoing_->isChecked(),
+    ExportRequest request{.keepsGoing = skipUnreadable_->isEnabled() && skipUnreadable_->isChecked(),
                           .csvStyle = format().csvStyle,
-                          .reportedFrame =
-                              frame_ + (scope() == Scope::AllSources ? workspace_.firstFrameAmongAll() : 0),
-                          .replaceable = replaced_};
+                          .reportedFrame = frame_ + (scope() == Scope::AllSources ? workspace_.globalFrameOffset() : 0),
+                          .replaceable = overwritten_};
     request.outputs.*content().output = path_->text().toStdString();
     for (const Source& source : workspace_.sources()) {
         if (scope() == Scope::AllSources || source.id() == source_.id())
@@ -304,7 +304,7 @@ void ExportDialog::accept()
     }
     if (scope() == Scope::ThisFrame)
         request.onlyFrame = frame_;
-    rememberChoices();
+    saveChoices();
     engine_.startExport(std::move(request));
     QDialog::accept();
 }

@@ -31,36 +31,36 @@ private:
     const ExportContent& content() const;
     const ExportContent::Format& format() const;
     Scope scope() const;
-    void offerScopes();
-    void layOut();
+    void populateScopes();
+    void setUpLayout();
     QCheckBox* makeMarkBox(const QString& label, bool Appearance::*mark);
 
     /// Where its choices are remembered.
     QString settingsGroup() const;
-    void recallChoices();
-    void rememberChoices() const;
-    void offerFormats();
-    void proposeName();
+    void restoreChoices();
+    void saveChoices() const;
+    void populateFormats();
+    void suggestFileName();
 
     /// The files that the export would write, as far as its sources are open.
     std::vector<std::string> plannedPaths() const;
-    void review();
+    void validate();
     void browse();
 
     Workspace& workspace_;
     EngineBridge& engine_;
     std::vector<ExportContent> contents_ = exportContents();
-    Yield yield_;
+    OutputKind outputKind_;
     Source source_;
     int frame_;
-    std::set<std::string> replaced_; ///< The files that the dialog says it will replace
+    std::set<std::string> overwritten_; ///< The files that the dialog says it will replace
     QComboBox* content_;
     QComboBox* format_;
     QComboBox* scope_;
-    QCheckBox* keepGoing_;
+    QCheckBox* skipUnreadable_;
     QCheckBox *scaleBar_, *timeStamp_;
     QLineEdit* path_;
-    QLabel* remark_;
+    QLabel* hint_;
     QPushButton* confirm_;
     ExportPreview* preview_;
 };

@@ -1,7 +1,7 @@
 #include "ui/export/export_preview.h"
 
 #include "engine/annotate/annotate.h"
-#include "engine/annotate/marks.h"
+#include "engine/annotate/overlay.h"
 #include "ui/style/theme.h"
 #include "ui/workspace/qt_support.h"
 
@@ -12,18 +12,18 @@ namespace {
 
 using Kind = ExportContent::Kind;
 
-constexpr std::size_t mostRows = 12;
+constexpr std::size_t maxRows = 12;
 
 /// The first list that has any.
-std::vector<QStringList> tableOf(const Findings& findings)
+std::vector<QStringList> tableOf(const Detections& detections)
 {
     std::vector<QStringList> table;
-    findings.forEachList([&]<typename Finding>(const std::vector<Finding>& list) {
+    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
         if (!table.empty() || list.empty())
             return;
-        table.assign(1 + std::min(list.size(), mostRows), {toQt(Schema<Finding>::one)});
+        table.assign(1 + std::min(list.size(), maxRows), {toQt(Schema<Detection>::singular)});
         table.front() = {"kind"};
-        for (const Field<Finding>& field : Schema<Finding>::fields) {
+        for (const Field<Detection>& field : Schema<Detection>::fields) {
             table.front() << toQt(field.name);
             for (std::size_t row = 1; row < table.size(); ++row)
                 table[row] << QString::number(list[row - 1].*field.member, 'g', 5);
@@ -48,7 +48,7 @@ std::vector<QStringList> tracksOf(const FrameResult& result)
     population.add(result);
     std::vector<QStringList> table{{"track", "diameter", "speed"}};
     for (const auto& [number, track] : population.tracks()) {
-        if (table.size() <= mostRows)
+        if (table.size() <= maxRows)
             table.push_back({QString::number(number), QString::number(track.size(), 'g', 5),
                              track.speed() ? QString::number(*track.speed(), 'g', 5) : QString()});
     }
@@ -90,42 +90,42 @@ void ExportPreview::paintEvent(QPaintEvent* /*event*/)
     const SharedPreview& preview = engine_.preview();
     if (preview && kind_ == Kind::Summary)
         paintTable(painter, summaryOf(preview->result), room);
-    else if (preview && (kind_ == Kind::Findings || kind_ == Kind::Tracks))
-        paintTable(painter, kind_ == Kind::Tracks ? tracksOf(preview->result) : tableOf(preview->result.findings),
+    else if (preview && (kind_ == Kind::Detections || kind_ == Kind::Tracks))
+        paintTable(painter, kind_ == Kind::Tracks ? tracksOf(preview->result) : tableOf(preview->result.detections),
                    room);
     else if (kind_ == Kind::Appearances)
         paintTable(painter, tableOfAppearances(), room);
     else if (preview && kind_ != Kind::Trace)
-        paintPicture(painter, *preview, room);
+        paintImage(painter, *preview, room);
     else
         paintTable(painter, {}, room);
 }
 
-void ExportPreview::paintPicture(QPainter& painter, const Preview& preview, const QRectF& room) const
+void ExportPreview::paintImage(QPainter& painter, const Preview& preview, const QRectF& room) const
 {
-    const Shape shape = preview.result.picture.shape();
+    const Shape shape = preview.result.image.shape();
     const double zoom = std::min(room.width() / shape.width, room.height() / shape.height);
-    const Placement placement{shape, room.center() - zoom * QPointF(shape.width, shape.height) / 2, zoom,
-                              preview.result.mapping};
+    const ViewTransform viewTransform{shape, room.center() - zoom * QPointF(shape.width, shape.height) / 2, zoom,
+                                      preview.result.mapping};
     Appearance appearance = kind_ == Kind::Pixels ? Appearance() : forPrint(workspace_.appearance(), shape);
     if (kind_ == Kind::Overlay) {
-        painter.fillRect(placement.area(), QBrush(colours().line, Qt::DiagCrossPattern));
+        painter.fillRect(viewTransform.area(), QBrush(colours().line, Qt::DiagCrossPattern));
     } else {
-        const QImage small =
-            ocellus::render(preview.after->levels.back(), Shading::of(preview.after->tones, appearance));
-        painter.drawImage(placement.area(), small);
+        const QImage small = ocellus::render(preview.after->levels.back(),
+                                             DisplayMapping::of(preview.after->intensityStats, appearance));
+        painter.drawImage(viewTransform.area(), small);
     }
     for (LayerStyle& style : appearance.layers)
         style.width = std::max(style.width * zoom, 0.8);
     if (kind_ == Kind::Pixels)
         return;
-    paintFindings(painter, preview.result.findings, placement, room, appearance, Medium::Screen);
+    paintDetections(painter, preview.result.detections, viewTransform, room, appearance, RenderTarget::Screen);
     appearance.hasScaleBar |= kind_ == Kind::Report;
-    const Easel easel{placement, room, zoom * Easel::forPrint(preview.result).textSize};
+    const PaintContext paintContext{viewTransform, room, zoom * PaintContext::forPrint(preview.result).textSize};
     FrameResult exported = preview.result;
     exported.frame.index += firstFrame_;
     if (kind_ != Kind::Rois)
-        paintDrawings(painter, drawingsOf(exported, easel, appearance), placement.area());
+        paintOverlays(painter, overlaysOf(exported, paintContext, appearance), viewTransform.area());
 }
 
 void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRectF& room) const
@@ -137,7 +137,7 @@ void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRec
                                               : tr("There is nothing to show yet."));
         return;
     }
-    const QSizeF cell(room.width() / static_cast<double>(table.front().size()), room.height() / (mostRows + 1));
+    const QSizeF cell(room.width() / static_cast<double>(table.front().size()), room.height() / (maxRows + 1));
     for (int row = 0; row < std::ssize(table); ++row) {
         for (int column = 0; column < table[row].size(); ++column)
             painter.drawText(QRectF(room.topLeft() + QPointF(column * cell.width(), row * cell.height()), cell),
@@ -151,7 +151,7 @@ ExportPreview::Table ExportPreview::tableOfAppearances() const
     Table table{{"first_frame", "last_frame", "most_inliers"}};
     const std::vector<std::optional<int>>& inliers = engine_.objectScan().inliers();
     const auto isSeen = [](std::optional<int> count) { return count > 0; };
-    for (auto first = std::ranges::find_if(inliers, isSeen); first != inliers.end() && table.size() <= mostRows;) {
+    for (auto first = std::ranges::find_if(inliers, isSeen); first != inliers.end() && table.size() <= maxRows;) {
         const auto end = std::find_if_not(first, inliers.end(), isSeen);
         table.push_back({QString::number(firstFrame_ + (first - inliers.begin())),
                          QString::number(firstFrame_ + (end - inliers.begin()) - 1),

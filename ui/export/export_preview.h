@@ -25,7 +25,7 @@ protected:
 private:
     using Table = std::vector<QStringList>; ///< The headings first
 
-    void paintPicture(QPainter& painter, const Preview& preview, const QRectF& room) const;
+    void paintImage(QPainter& painter, const Preview& preview, const QRectF& room) const;
     void paintTable(QPainter& painter, const Table& table, const QRectF& room) const;
     Table tableOfAppearances() const;
 

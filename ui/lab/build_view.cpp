@@ -33,15 +33,15 @@ void setText(QPlainTextEdit& page, const QString& text)
         page.setPlainText(text);
 }
 
-QString describeLimits(const KernelReport& report)
+QString describeLimits(const KernelBuildReport& report)
 {
     const KernelLimits& limits = report.limits;
     const auto [across, down, deep] = limits.requiredGroup;
     QStringList lines{
-        BuildView::tr("Private memory: %1 for each work-item").arg(toQt(describeBytes(limits.privateBytes))),
-        BuildView::tr("Local memory:   %1 for each group").arg(toQt(describeBytes(limits.localBytes))),
+        BuildView::tr("Private memory: %1 for each work-item").arg(toQt(formatBytes(limits.privateBytes))),
+        BuildView::tr("Local memory:   %1 for each group").arg(toQt(formatBytes(limits.localBytes))),
         BuildView::tr("Group size:     at most %1, best a multiple of %2")
-            .arg(limits.largestGroup)
+            .arg(limits.maxGroupSize)
             .arg(limits.groupMultiple)};
     if (deep > 0)
         lines << BuildView::tr("It requires:    %1x%2x%3").arg(across).arg(down).arg(deep);
@@ -82,7 +82,7 @@ BuildView::BuildView()
     connect(tabs_, &QTabBar::currentChanged, this, &BuildView::pageChanged);
     const auto choose = [this](const QListWidgetItem* item) {
         if (const std::size_t row = messages_->row(item); row < notes_.size())
-            Q_EMIT noteChosen(notes_[row]);
+            Q_EMIT messageActivated(notes_[row]);
     };
     connect(messages_, &QListWidget::itemClicked, this, choose);
     connect(messages_, &QListWidget::itemActivated, this, choose);
@@ -98,11 +98,11 @@ void BuildView::present(const KernelBuild* build, const QString& status)
     const bool hasFailed = build && build->report.failure;
     setRole(*status_, hasFailed ? Role::Problem : Role::Dim);
     if (!build) {
-        status_->say(status);
+        status_->setFullText(status);
         return;
     }
-    const KernelReport& report = build->report;
-    status_->say(hasFailed ? tr("It cannot run.") : tr("“%1” is built.").arg(toQt(report.name)));
+    const KernelBuildReport& report = build->report;
+    status_->setFullText(hasFailed ? tr("It cannot run.") : tr("“%1” is built.").arg(toQt(report.name)));
     listMessages(report);
     setText(*limits_, hasFailed ? QString() : describeLimits(report));
     QString assembly = build->assembly ? toQt(*build->assembly) : tr("Asking the driver…");
@@ -111,21 +111,22 @@ void BuildView::present(const KernelBuild* build, const QString& status)
     setText(*assembly_, hasFailed ? QString() : assembly);
 }
 
-void BuildView::listMessages(const KernelReport& report)
+void BuildView::listMessages(const KernelBuildReport& report)
 {
     messages_->clear();
-    notes_ = report.notes;
+    notes_ = report.diagnostics;
     const auto add = [this](const QString& text, bool isError) {
         (new QListWidgetItem(text, messages_))->setForeground(isError ? colours().problem : colours().dim);
     };
-    for (const BuildNote& note : notes_) {
+    for (const BuildDiagnostic& diagnostic : notes_) {
         const QString place =
-            note.file == report.path
-                ? tr("Line %1").arg(note.line)
-                : tr("%1, line %2").arg(QFileInfo(toQt(note.file)).fileName(), QString::number(note.line));
-        add(QString("%1: %2").arg(place, toQt(note.text)), note.severity == BuildNote::Severity::Error);
+            diagnostic.file == report.path
+                ? tr("Line %1").arg(diagnostic.line)
+                : tr("%1, line %2").arg(QFileInfo(toQt(diagnostic.file)).fileName(), QString::number(diagnostic.line));
+        add(QString("%1: %2").arg(place, toQt(diagnostic.text)),
+            diagnostic.severity == BuildDiagnostic::Severity::Error);
     }
-    if (report.failure && std::ranges::count(notes_, BuildNote::Severity::Error, &BuildNote::severity) == 0)
+    if (report.failure && std::ranges::count(notes_, BuildDiagnostic::Severity::Error, &BuildDiagnostic::severity) == 0)
         add(report.failure->what(), true);
     else if (notes_.empty())
         add(report.log.empty() ? tr("The compiler has nothing to say.") : toQt(report.log), false);

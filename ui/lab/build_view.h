@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace/kernel_desk.h"
+#include "ui/workspace/kernel_manager.h"
 
 #include <QWidget>
 
@@ -25,17 +25,17 @@ public:
     bool showsAssembly() const;
 
 Q_SIGNALS:
-    void noteChosen(const ocellus::BuildNote& note);
+    void messageActivated(const ocellus::BuildDiagnostic& diagnostic);
     void pageChanged();
 
 private:
-    void listMessages(const KernelReport& report);
+    void listMessages(const KernelBuildReport& report);
 
     QTabBar* tabs_;
     ElidedLabel* status_;
     QListWidget* messages_;
     QPlainTextEdit *limits_, *assembly_;
-    std::vector<BuildNote> notes_;
+    std::vector<BuildDiagnostic> notes_;
 };
 
 } // namespace ocellus

@@ -22,19 +22,19 @@ QString nameOfFile(const std::string& path)
 }
 
 /// Empty if it was stopped.
-Image pictureOf(Job job, int frame, const DeviceInfo& device, std::optional<std::size_t> memoryLimit)
+Image computeImage(Job job, int frame, const DeviceInfo& device, std::optional<std::size_t> memoryLimit)
 {
-    Image picture;
-    job.frames =
-        yieldOf(job.pipeline) == Yield::Frames ? FrameRange{frame, frame + 1} : FrameRange{0, job.source->frameCount()};
+    Image image;
+    job.frames = outputKindOf(job.pipeline) == OutputKind::Frames ? FrameRange{frame, frame + 1}
+                                                                  : FrameRange{0, job.source->frameCount()};
     job.wantsPixels = true;
     job.onFrame = [&](const FrameResult& result) {
-        if (picture.empty() || result.frame.index == frame)
-            picture = result.picture.clone();
+        if (image.empty() || result.frame.index == frame)
+            image = result.image.clone();
     };
     Executor executor(device);
     executor.limitMemory(memoryLimit);
-    return executor.run(job) ? picture : Image();
+    return executor.run(job) ? image : Image();
 }
 
 } // namespace
@@ -42,27 +42,27 @@ Image pictureOf(Job job, int frame, const DeviceInfo& device, std::optional<std:
 CompareDialog::CompareDialog(const Workspace& workspace, EngineBridge& engine, int place, QWidget* parent)
     : TaskDialog(parent), engine_(engine), source_(workspace.currentSource()->frames), frame_(workspace.frame()),
       steps_(workspace.pipeline().begin(), workspace.pipeline().begin() + place + 1), device_(*engine.currentDevice()),
-      defines_(new QLineEdit), groups_(new QLineEdit), rival_(new ElidedComboBox), chart_(new ComparisonChart)
+      defines_(new QLineEdit), groups_(new QLineEdit), baseline_(new ElidedComboBox), chart_(new ComparisonChart)
 {
     Step& step = steps_.back();
     step.enabled = true;
-    const KernelSheet& sheet = *engine.kernels().sheetOf(step);
-    setWindowTitle(tr("Compare variants of %1").arg(nameOfFile(sheet.path())));
+    const KernelDocument& document = *engine.kernels().documentOf(step);
+    setWindowTitle(tr("Compare variants of %1").arg(nameOfFile(document.path())));
     resize(820, 520);
     defines_->setPlaceholderText("UNROLL=1,4,16; TILE=8,16");
     groups_->setPlaceholderText("8x8,16x16,64x1");
-    if (const KernelReport* report = engine.kernels().interfaceOf(step))
+    if (const KernelBuildReport* report = engine.kernels().interfaceOf(step))
         defines_->setText(toQt(report->proposedSweeps));
-    rival_->addItem(tr("No other version"));
-    if (sheet.hasDraft())
-        rival_->addItem(tr("The file as it is saved"), toQt(sheet.path()));
-    rival_->setCurrentIndex(rival_->count() - 1);
-    rival_->addItem(tr("Another file…"));
+    baseline_->addItem(tr("No other version"));
+    if (document.hasDraft())
+        baseline_->addItem(tr("The file as it is saved"), toQt(document.path()));
+    baseline_->setCurrentIndex(baseline_->count() - 1);
+    baseline_->addItem(tr("Another file…"));
 
     auto* form = new QFormLayout;
     for (const auto& [label, field] : {std::pair<QString, QWidget*>(tr("Defines"), defines_),
                                        {tr("Group sizes"), groups_},
-                                       {tr("Against"), rival_}}) {
+                                       {tr("Against"), baseline_}}) {
         field->setAccessibleName(label);
         form->addRow(label, field);
     }
@@ -80,53 +80,53 @@ CompareDialog::CompareDialog(const Workspace& workspace, EngineBridge& engine, i
     auto* layout = new QVBoxLayout;
     layout->addLayout(form);
     layout->addWidget(scroller, 1);
-    layOut(layout, {defines_, groups_, rival_, run});
-    connect(rival_, &QComboBox::activated, this, &CompareDialog::chooseRival);
+    setUpLayout(layout, {defines_, groups_, baseline_, run});
+    connect(baseline_, &QComboBox::activated, this, &CompareDialog::chooseBaseline);
     connect(run, &QPushButton::clicked, this, &CompareDialog::compare);
 }
 
-void CompareDialog::chooseRival(int row)
+void CompareDialog::chooseBaseline(int row)
 {
-    if (row + 1 < rival_->count())
+    if (row + 1 < baseline_->count())
         return;
     const QString path = askForFile(this, tr("Another version of the kernel"), tr("Kernels (*.cl);;All files (*)"));
     if (!path.isEmpty())
-        rival_->insertItem(row, QFileInfo(path).fileName(), path);
-    rival_->setCurrentIndex(path.isEmpty() ? 0 : row);
+        baseline_->insertItem(row, QFileInfo(path).fileName(), path);
+    baseline_->setCurrentIndex(path.isEmpty() ? 0 : row);
 }
 
-std::vector<Variant> CompareDialog::variantsOf(const Step& step) const
+std::vector<VariantSpec> CompareDialog::variantsOf(const Step& step) const
 {
-    std::vector<Sweep> sweeps;
+    std::vector<ParameterSweep> sweeps;
     for (const QString& part : defines_->text().split(';')) {
         if (!part.trimmed().isEmpty())
-            sweeps.push_back(Sweep::ofDefine(part.toStdString()));
+            sweeps.push_back(ParameterSweep::parseDefine(part.toStdString()));
     }
     if (!groups_->text().trimmed().isEmpty())
-        sweeps.push_back(Sweep::ofGroups(groups_->text().toStdString()));
+        sweeps.push_back(ParameterSweep::parseGroupSizes(groups_->text().toStdString()));
 
     // The other version is the older one, as a rule, and so the baseline.
-    const std::string rival = rival_->currentData().toString().toStdString();
-    std::vector<Variant> versions{
-        {rival.empty() && !sweeps.empty() ? "" : tr("In the editor").toStdString(), step.settings}};
-    if (!rival.empty()) {
+    const std::string baseline = baseline_->currentData().toString().toStdString();
+    std::vector<VariantSpec> versions{
+        {baseline.empty() && !sweeps.empty() ? "" : tr("In the editor").toStdString(), step.settings}};
+    if (!baseline.empty()) {
         versions.insert(
             versions.begin(),
-            {(rival == kernelPathOf(step) ? tr("As saved") : nameOfFile(rival)).toStdString(), step.settings});
-        versions.front().settings.set(kernelFile, FileName{rival});
+            {(baseline == kernelPathOf(step) ? tr("As saved") : nameOfFile(baseline)).toStdString(), step.settings});
+        versions.front().settings.set(kernelFile, FileName{baseline});
     }
-    return combine(versions, sweeps);
+    return expandSweeps(versions, sweeps);
 }
 
 void CompareDialog::compare()
 {
     Pipeline steps;
-    std::vector<Variant> variants;
+    std::vector<VariantSpec> variants;
     try {
         steps = engine_.kernels().runnable(steps_);
         variants = variantsOf(steps.back());
     } catch (const Error& error) {
-        complain(error.what());
+        showError(error.what());
         return;
     }
     steps.pop_back();
@@ -134,9 +134,9 @@ void CompareDialog::compare()
     start([this, variants, job = Job{.source = source_, .pipeline = steps}, frame = frame_, device = device_,
            memoryLimit = engine_.memoryLimit()](const std::stop_token& stop) mutable {
         job.stop = stop;
-        const Image picture = pictureOf(job, frame, device, memoryLimit);
+        const Image image = computeImage(job, frame, device, memoryLimit);
         const std::optional<VariantComparison> comparison = compareKernels(
-            device, variants, picture, [this](int done, int total) { advanceTo(done, total); }, stop);
+            device, variants, image, [this](int done, int total) { setProgress(done, total); }, stop);
         if (!comparison)
             return tr("Stopped.");
         postTo(this, [this, comparison] { chart_->present(*comparison); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/lab/comparison.h"
+#include "engine/lab/variant_comparison.h"
 #include "ui/tasks/task_dialog.h"
 #include "ui/workspace/engine_bridge.h"
 
@@ -19,8 +19,8 @@ public:
     CompareDialog(const Workspace& workspace, EngineBridge& engine, int place, QWidget* parent);
 
 private:
-    void chooseRival(int row);
-    std::vector<Variant> variantsOf(const Step& step) const;
+    void chooseBaseline(int row);
+    std::vector<VariantSpec> variantsOf(const Step& step) const;
     void compare();
 
     EngineBridge& engine_;
@@ -32,7 +32,7 @@ private:
     DeviceInfo device_;
 
     QLineEdit *defines_, *groups_;
-    QComboBox* rival_;
+    QComboBox* baseline_;
     ComparisonChart* chart_;
 };
 

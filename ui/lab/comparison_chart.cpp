@@ -14,9 +14,9 @@ constexpr int gap = 8;
 QString describeVerdict(const VariantResult& result)
 {
     switch (result.verdict) {
-    case Verdict::Faster:
+    case SpeedVerdict::Faster:
         return ComparisonChart::tr("%1× faster").arg(1 / result.ratio, 0, 'f', 2);
-    case Verdict::Slower:
+    case SpeedVerdict::Slower:
         return ComparisonChart::tr("%1× slower").arg(result.ratio, 0, 'f', 2);
     default:
         return translated(nameOf(result.verdict));
@@ -49,10 +49,10 @@ void ComparisonChart::present(VariantComparison comparison)
 
 QString ComparisonChart::remarksOn(const VariantResult& result) const
 {
-    if (result.verdict == Verdict::Failed)
+    if (result.verdict == SpeedVerdict::Failed)
         return toQt(result.failure).simplified();
-    if (!result.disagreement.empty())
-        return tr("Its output differs: %1").arg(toQt(result.disagreement));
+    if (!result.outputMismatch.empty())
+        return tr("Its output differs: %1").arg(toQt(result.outputMismatch));
     const QString share =
         tr("%1% of the bandwidth").arg(100 * result.bytesPerSecond() / comparison_.deviceBytesPerSecond, 0, 'f', 1);
     return result.sameCodeAs
@@ -83,11 +83,11 @@ void ComparisonChart::paintRow(QPainter& painter, const VariantResult& result, c
     const int line = fontMetrics().height();
     const int nameWidth = row.width() * 3 / 10;
     const QRect rest = row.adjusted(nameWidth, 0, 0, 0);
-    const bool isWrong = result.verdict == Verdict::Failed || !result.disagreement.empty();
+    const bool isWrong = result.verdict == SpeedVerdict::Failed || !result.outputMismatch.empty();
     painter.setPen(colours().text);
     painter.drawText(QRect(row.left(), row.top(), nameWidth - gap, row.height()), Qt::TextWordWrap, toQt(result.label));
     painter.setPen(isWrong ? colours().problem : colours().dim);
-    if (result.verdict == Verdict::Failed) {
+    if (result.verdict == SpeedVerdict::Failed) {
         painter.drawText(rest, Qt::TextWordWrap, remarksOn(result));
         return;
     }
@@ -99,7 +99,7 @@ void ComparisonChart::paintRow(QPainter& painter, const VariantResult& result, c
         return QRectF(rest.left() + from * scale, rest.top() + (line - thickness) / 2,
                       std::max((to - from) * scale, 2.0), thickness);
     };
-    const QColor plain = result.verdict == Verdict::Faster ? colours().accent : colours().dim;
+    const QColor plain = result.verdict == SpeedVerdict::Faster ? colours().accent : colours().dim;
     painter.fillRect(stretch(0, result.median, line - 4), isWrong ? colours().problem : plain);
     painter.fillRect(stretch(result.lowerQuartile, result.upperQuartile, 2), colours().text);
     painter.setPen(colours().text);

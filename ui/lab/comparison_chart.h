@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/lab/comparison.h"
+#include "engine/lab/variant_comparison.h"
 
 #include <QWidget>
 

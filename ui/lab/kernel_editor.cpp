@@ -139,7 +139,7 @@ bool KernelEditor::event(QEvent* event)
     if (event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape)
         clearFocus(); // Tab indents here, so the keyboard needs another way out.
     else if (event->type() == QEvent::KeyPress)
-        Q_EMIT saveAsked();
+        Q_EMIT saveRequested();
     return true;
 }
 
@@ -160,24 +160,24 @@ void KernelEditor::present(const QString& source, bool isAnotherFile)
     setFirstVisibleLine(top);
 }
 
-long KernelEditor::positionOf(const BuildNote& note) const
+long KernelEditor::positionOf(const BuildDiagnostic& diagnostic) const
 {
-    const int line = std::clamp(note.line, 1, lines()) - 1;
-    return std::min(SendScintilla(SCI_POSITIONFROMLINE, line) + std::max(note.column - 1, 0),
+    const int line = std::clamp(diagnostic.line, 1, lines()) - 1;
+    return std::min(SendScintilla(SCI_POSITIONFROMLINE, line) + std::max(diagnostic.column - 1, 0),
                     SendScintilla(SCI_GETLINEENDPOSITION, line));
 }
 
-void KernelEditor::mark(std::span<const BuildNote> notes)
+void KernelEditor::mark(std::span<const BuildDiagnostic> diagnostics)
 {
     const QScopedValueRollback quiet(isPresenting_, true);
     markerDeleteAll();
     clearAnnotations();
     clearIndicatorRange(0, 0, lines(), 0, -1);
-    for (const BuildNote& note : notes) {
-        if (note.severity == BuildNote::Severity::Note)
+    for (const BuildDiagnostic& diagnostic : diagnostics) {
+        if (diagnostic.severity == BuildDiagnostic::Severity::Note)
             continue;
-        const bool isError = note.severity == BuildNote::Severity::Error;
-        const long start = positionOf(note);
+        const bool isError = diagnostic.severity == BuildDiagnostic::Severity::Error;
+        const long start = positionOf(diagnostic);
         const auto line = static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, start));
         const bool hasError = (markersAtLine(line) & (1U << ErrorMark)) != 0;
         markerAdd(line, isError ? ErrorMark : WarningMark);
@@ -185,13 +185,13 @@ void KernelEditor::mark(std::span<const BuildNote> notes)
         SendScintilla(SCI_INDICATORFILLRANGE, start,
                       std::max(SendScintilla(SCI_WORDENDPOSITION, start, 1L) - start, 1L));
         if (!hasError)
-            annotate(line, " " + toQt(note.text) + " ", isError ? ErrorStyle : WarningStyle);
+            annotate(line, " " + toQt(diagnostic.text) + " ", isError ? ErrorStyle : WarningStyle);
     }
 }
 
-void KernelEditor::goTo(const BuildNote& note)
+void KernelEditor::goTo(const BuildDiagnostic& diagnostic)
 {
-    SendScintilla(SCI_GOTOPOS, positionOf(note));
+    SendScintilla(SCI_GOTOPOS, positionOf(diagnostic));
     setFocus();
 }
 

@@ -17,12 +17,12 @@ public:
     /// Keeps the view and the caret where they are, and emits nothing. It can be undone, unless it is another file.
     void present(const QString& source, bool isAnotherFile);
 
-    void mark(std::span<const BuildNote> notes);
-    void goTo(const BuildNote& note);
+    void mark(std::span<const BuildDiagnostic> diagnostics);
+    void goTo(const BuildDiagnostic& diagnostic);
 
 Q_SIGNALS:
     void typed();
-    void saveAsked();
+    void saveRequested();
 
 protected:
     bool event(QEvent* event) override;
@@ -31,7 +31,7 @@ private:
     void applyColours();
 
     /// The note's place, counted as Scintilla does.
-    long positionOf(const BuildNote& note) const;
+    long positionOf(const BuildDiagnostic& diagnostic) const;
 
     bool isPresenting_ = false;
 };

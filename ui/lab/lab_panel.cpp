@@ -1,7 +1,7 @@
 #include "ui/lab/lab_panel.h"
 
 #include "engine/core/files.h"
-#include "engine/lab/examples.h"
+#include "engine/lab/kernel_example.h"
 #include "engine/ops/user/kernel.h"
 #include "ui/lab/build_view.h"
 #include "ui/lab/compare_dialog.h"
@@ -22,14 +22,14 @@
 namespace ocellus {
 
 LabPanel::LabPanel(Workspace& workspace, EngineBridge& engine)
-    : workspace_(workspace), engine_(engine), desk_(engine.kernels()), menu_(new QMenu(tr("&Lab"), this)),
-      kernels_(new ElidedComboBox), overtaken_(new Notice), editor_(new KernelEditor), build_(new BuildView)
+    : workspace_(workspace), engine_(engine), kernelManager_(engine.kernels()), menu_(new QMenu(tr("&Lab"), this)),
+      kernels_(new ElidedComboBox), conflictNotice_(new Notice), editor_(new KernelEditor), build_(new BuildView)
 {
     addCommands();
     addWidget(makeEmptyPage());
     addWidget(makeEditorPage());
-    connect(&desk_, &KernelDesk::changed, this, &LabPanel::refresh);
-    connect(&workspace, &Workspace::kernelWanted, this, [this](int index) {
+    connect(&kernelManager_, &KernelManager::changed, this, &LabPanel::refresh);
+    connect(&workspace, &Workspace::kernelEditorRequested, this, [this](int index) {
         place_ = index;
         refresh();
     });
@@ -49,7 +49,7 @@ void LabPanel::addCommands()
         examples_->addAction(tr("%1: %2").arg(translated(example.title), translated(example.summary)), this,
                              [this, &example] { openExample(example); });
     save_ = menu_->addAction(tr("&Save the kernel"), Qt::CTRL | Qt::ALT | Qt::Key_S, this,
-                             [this] { desk_.save(shownPath_); });
+                             [this] { kernelManager_.save(shownPath_); });
     save_->setIconText(tr("Save"));
     menu_->addSeparator();
     const auto addDialog = [this](const QString& label, QKeyCombination keys, const std::function<QDialog*()>& make) {
@@ -57,7 +57,7 @@ void LabPanel::addCommands()
             if (engine_.currentDevice() && workspace_.frameCount() > 0)
                 make()->open();
             else
-                Q_EMIT workspace_.problemArose(tr("Open a picture and choose a device first."));
+                Q_EMIT workspace_.errorOccurred(tr("Open a picture and choose a device first."));
         });
     };
     compare_ = addDialog(tr("&Compare variants…"), Qt::Key_F4,
@@ -73,9 +73,10 @@ QWidget* LabPanel::makeEmptyPage()
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins(12, 4, 12, 8);
-    layout->addWidget(makeParagraph(tr("Write a step of your own in OpenCL C. It is built as you type, and runs apart, "
-                                       "so a mistake cannot harm your work."),
-                                    Role::Dim));
+    layout->addWidget(
+        makeWrappedLabel(tr("Write a step of your own in OpenCL C. It is built as you type, and runs apart, "
+                            "so a mistake cannot harm your work."),
+                         Role::Dim));
     const auto addButton = [layout](const QString& label) {
         auto* button = new QPushButton(label);
         layout->addWidget(button);
@@ -86,7 +87,7 @@ QWidget* LabPanel::makeEmptyPage()
     addButton(tr("Try an example"))->setMenu(examples_);
     layout->addSpacing(12);
     layout->addWidget(
-        makeParagraph(tr("Or check that this device gives the same results as plain CPU code."), Role::Dim));
+        makeWrappedLabel(tr("Or check that this device gives the same results as plain CPU code."), Role::Dim));
     connect(addButton(tr("Verify the pipeline…")), &QPushButton::clicked, menu_->actions().back(), &QAction::trigger);
     layout->addStretch();
     return page;
@@ -115,18 +116,20 @@ QWidget* LabPanel::makeEditorPage()
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(header);
-    layout->addWidget(overtaken_);
+    layout->addWidget(conflictNotice_);
     layout->addWidget(halves, 1);
 
     connect(kernels_, &QComboBox::activated, this,
-            [this] { Q_EMIT workspace_.kernelWanted(kernels_->currentData().toInt()); });
-    connect(overtaken_->addButton(tr("Take that")), &QPushButton::clicked, this, [this] { desk_.revert(shownPath_); });
-    connect(editor_, &KernelEditor::typed, this, [this] { desk_.type(shownPath_, editor_->text().toStdString()); });
-    connect(editor_, &KernelEditor::saveAsked, save_, &QAction::trigger);
+            [this] { Q_EMIT workspace_.kernelEditorRequested(kernels_->currentData().toInt()); });
+    connect(conflictNotice_->addButton(tr("Take that")), &QPushButton::clicked, this,
+            [this] { kernelManager_.revert(shownPath_); });
+    connect(editor_, &KernelEditor::typed, this,
+            [this] { kernelManager_.type(shownPath_, editor_->text().toStdString()); });
+    connect(editor_, &KernelEditor::saveRequested, save_, &QAction::trigger);
     connect(build_, &BuildView::pageChanged, this, &LabPanel::refresh);
-    connect(build_, &BuildView::noteChosen, this, [this](const BuildNote& note) {
-        if (note.file == shownPath_)
-            editor_->goTo(note);
+    connect(build_, &BuildView::messageActivated, this, [this](const BuildDiagnostic& diagnostic) {
+        if (diagnostic.file == shownPath_)
+            editor_->goTo(diagnostic);
     });
     return page;
 }
@@ -140,9 +143,9 @@ void LabPanel::listKernels()
 {
     kernels_->clear();
     for (int place = 0; place < std::ssize(workspace_.pipeline()); ++place) {
-        if (const KernelSheet* sheet = desk_.sheetOf(workspace_.pipeline()[place])) {
-            const QString name = QFileInfo(toQt(sheet->path())).fileName();
-            kernels_->addItem(sheet->hasDraft() ? tr("%1 (not saved)").arg(name) : name, place);
+        if (const KernelDocument* document = kernelManager_.documentOf(workspace_.pipeline()[place])) {
+            const QString name = QFileInfo(toQt(document->path())).fileName();
+            kernels_->addItem(document->hasDraft() ? tr("%1 (not saved)").arg(name) : name, place);
         }
     }
     kernels_->setCurrentIndex(std::max(kernels_->findData(place_), 0));
@@ -153,26 +156,27 @@ void LabPanel::refresh()
 {
     listKernels();
     const Step* shown = step();
-    const KernelSheet* sheet = shown ? desk_.sheetOf(*shown) : nullptr;
+    const KernelDocument* document = shown ? kernelManager_.documentOf(*shown) : nullptr;
     setCurrentIndex(shown ? 1 : 0);
-    save_->setEnabled(sheet && sheet->hasDraft());
-    compare_->setEnabled(sheet != nullptr);
-    if (!sheet)
+    save_->setEnabled(document && document->hasDraft());
+    compare_->setEnabled(document != nullptr);
+    if (!document)
         return;
 
-    kernels_->setToolTip(plainToolTip(toQt(sheet->path())));
-    editor_->present(toQt(sheet->text()), std::exchange(shownPath_, sheet->path()) != sheet->path());
-    overtaken_->say(sheet->isOvertaken() ? tr("Another editor has saved this file too.") : QString(), Role::Notice);
-    const KernelBuild* build = desk_.buildOf(*shown);
-    const QString waiting = desk_.isHeldBack(*shown) ? tr("Not yet allowed to run") : tr("Building…");
-    build_->present(build, sheet->problem().empty() ? waiting : toQt(sheet->problem()));
+    kernels_->setToolTip(plainToolTip(toQt(document->path())));
+    editor_->present(toQt(document->text()), std::exchange(shownPath_, document->path()) != document->path());
+    conflictNotice_->showMessage(document->hasConflict() ? tr("Another editor has saved this file too.") : QString(),
+                                 Role::Notice);
+    const KernelBuild* build = kernelManager_.buildOf(*shown);
+    const QString waiting = kernelManager_.needsApproval(*shown) ? tr("Not yet allowed to run") : tr("Building…");
+    build_->present(build, document->problem().empty() ? waiting : toQt(document->problem()));
     if (!build)
         return;
-    std::vector<BuildNote> notes = build->report.notes;
-    std::erase_if(notes, [this](const BuildNote& note) { return note.file != shownPath_; });
-    editor_->mark(notes);
+    std::vector<BuildDiagnostic> diagnostics = build->report.diagnostics;
+    std::erase_if(diagnostics, [this](const BuildDiagnostic& diagnostic) { return diagnostic.file != shownPath_; });
+    editor_->mark(diagnostics);
     if (build_->showsAssembly())
-        desk_.fetchAssemblyOf(*shown);
+        kernelManager_.fetchAssemblyOf(*shown);
 }
 
 void LabPanel::openExample(const KernelExample& example)
@@ -184,7 +188,7 @@ void LabPanel::openExample(const KernelExample& example)
 
 void LabPanel::startNewKernel()
 {
-    const std::string path = askWhereToSave(this, tr("New kernel"), "kernel.cl", tr("Kernels (*.cl)")).toStdString();
+    const std::string path = askForSavePath(this, tr("New kernel"), "kernel.cl", tr("Kernels (*.cl)")).toStdString();
     if (path.empty())
         return;
     addKernel([path] {

@@ -40,16 +40,16 @@ private:
 
     Workspace& workspace_;
     EngineBridge& engine_;
-    KernelDesk& desk_;
+    KernelManager& kernelManager_;
     QMenu *menu_, *examples_ = nullptr;
     QAction *new_ = nullptr, *open_ = nullptr, *save_ = nullptr, *compare_ = nullptr;
     QComboBox* kernels_;
-    Notice* overtaken_;
+    Notice* conflictNotice_;
     KernelEditor* editor_;
     BuildView* build_;
     int place_ = 0; ///< Of the step in view
     std::string shownPath_;
-    Chores writer_{workspace_};
+    SerialTaskQueue writer_{workspace_};
 };
 
 } // namespace ocellus

@@ -18,12 +18,13 @@ class VerifyDialog::DifferenceView : public QWidget {
 public:
     void present(const StepVerdict* verdict)
     {
-        picture_ = {};
+        image_ = {};
         if (verdict && !verdict->difference.empty()) {
-            const double most = std::isfinite(verdict->error) && verdict->error > 0 ? verdict->error : 1;
-            picture_ = ocellus::render(verdict->difference, {{0, static_cast<float>(most)}});
-            worst_ = verdict->error > 0 ? std::optional(QPointF(verdict->worst.x + 0.5, verdict->worst.y + 0.5))
-                                        : std::nullopt;
+            const double max = std::isfinite(verdict->error) && verdict->error > 0 ? verdict->error : 1;
+            image_ = ocellus::render(verdict->difference, {{0, static_cast<float>(max)}});
+            worst_ = verdict->error > 0
+                         ? std::optional(QPointF(verdict->worstPixel.x + 0.5, verdict->worstPixel.y + 0.5))
+                         : std::nullopt;
         }
         update();
     }
@@ -33,15 +34,15 @@ protected:
     {
         QPainter painter(this);
         painter.fillRect(rect(), colours().canvas);
-        if (picture_.isNull())
+        if (image_.isNull())
             return;
-        QRectF place({}, QSizeF(picture_.size()).scaled(size(), Qt::KeepAspectRatio));
+        QRectF place({}, QSizeF(image_.size()).scaled(size(), Qt::KeepAspectRatio));
         place.moveCenter(QRectF(rect()).center());
-        const double scale = place.width() / picture_.width();
+        const double scale = place.width() / image_.width();
         // Averaged, so that a line of wrong pixels does not fall between those of the screen.
-        painter.drawImage(place, scale < 1 ? picture_.scaled(place.size().toSize() * devicePixelRatio(),
-                                                             Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
-                                           : picture_);
+        painter.drawImage(place, scale < 1 ? image_.scaled(place.size().toSize() * devicePixelRatio(),
+                                                           Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                                           : image_);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(QPen(colours().accent, 2));
         if (worst_)
@@ -49,7 +50,7 @@ protected:
     }
 
 private:
-    QImage picture_;
+    QImage image_;
     std::optional<QPointF> worst_;
 };
 
@@ -76,7 +77,7 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     auto* layout = new QVBoxLayout;
     layout->addLayout(halves, 1);
     layout->addLayout(buttons);
-    layOut(layout, {});
+    setUpLayout(layout, {});
     connect(save, &QPushButton::clicked, this, &VerifyDialog::saveDifference);
     connect(steps_, &QListWidget::currentRowChanged, this, [this, save](int row) {
         view_->present(row < 0 ? nullptr : &verdicts_.at(row));
@@ -84,17 +85,17 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     });
 
     const int frame = workspace.frame();
-    Verification request{workspace.currentSource()->frames, {frame, frame + 1}, {}, engine.devices()};
+    VerifyRequest request{workspace.currentSource()->frames, {frame, frame + 1}, {}, engine.devices()};
     try {
         request.pipeline = engine.kernels().runnable(workspace.pipeline());
     } catch (const Error& error) {
-        complain(error.what());
+        showError(error.what());
         return;
     }
-    if (yieldOf(request.pipeline) != Yield::Frames)
+    if (outputKindOf(request.pipeline) != OutputKind::Frames)
         request.frames = {0, workspace.frameCount()};
     start([this, request, device, memoryLimit = engine.memoryLimit()](const std::stop_token& stop) mutable {
-        say(tr("Running each step on the device, and as plain CPU code…"));
+        setStatus(tr("Running each step on the device, and as plain CPU code…"));
         request.stop = stop;
         Executor executor(device);
         executor.limitMemory(memoryLimit);
@@ -122,14 +123,14 @@ void VerifyDialog::present(const std::vector<StepVerdict>& verdicts)
         (new QListWidgetItem(toQt(verdict.describe()), steps_))
             ->setForeground(inks.at(static_cast<std::size_t>(verdict.outcome)));
     }
-    if (const StepVerdict* telling = mostTelling(verdicts_))
+    if (const StepVerdict* telling = worstImageVerdict(verdicts_))
         steps_->setCurrentRow(static_cast<int>(telling - verdicts_.data()));
 }
 
 void VerifyDialog::saveDifference()
 {
     const QString path =
-        askWhereToSave(this, tr("Save the difference"), "difference.tif", tr("Pictures of floats (*.tif *.npy)"));
+        askForSavePath(this, tr("Save the difference"), "difference.tif", tr("Pictures of floats (*.tif *.npy)"));
     if (path.isEmpty())
         return;
     start([path, verdict = verdicts_.at(steps_->currentRow())](const std::stop_token& /*stop*/) {

@@ -32,10 +32,10 @@ Chart::Chart(const QString& name, int height)
     }
     across_->setGridLineVisible(false);
     up_->setLineVisible(false);
-    takeColours();
+    applyColours();
 }
 
-void Chart::takeColours()
+void Chart::applyColours()
 {
     QFont small = font();
     small.setPixelSize(11);
@@ -59,12 +59,12 @@ void Chart::takeColours()
     mark_->setPen(QPen(colours().text, 1.5));
 }
 
-void Chart::setAxes(const Axis& across, const Axis& up, const QString& title)
+void Chart::setAxes(const PlotAxis& across, const PlotAxis& up, const QString& title)
 {
     for (const auto& [shown, axis] : {std::pair(across_, across), std::pair(up_, up)}) {
         // Ticks are laid out at each of these calls, so a fine step must never meet a wide range.
         shown->setTickInterval(std::max(shown->tickInterval(), axis.step));
-        shown->setRange(axis.least, axis.most);
+        shown->setRange(axis.min, axis.max);
         shown->setTickInterval(axis.step);
         shown->setLabelFormat(QString("%.") + QString::number(axis.decimals()) + 'f');
     }
@@ -84,24 +84,24 @@ void Chart::showBars(const Histogram& histogram, const std::function<bool(int)>&
         (isLit(bin) ? lit : unlit) += {{left, 0}, {left, top}, {right, top}, {right, 0}};
         tallest = std::max(tallest, histogram.counts[bin]);
     }
-    setAxes(Axis::over(histogram.start, std::max(histogram.end(), histogram.edge(1))), Axis::over(0, 1.05 * tallest, 1),
-            title);
+    setAxes(PlotAxis::spanning(histogram.start, std::max(histogram.end(), histogram.edge(1))),
+            PlotAxis::spanning(0, 1.05 * tallest, 1), title);
     lit_->upperSeries()->replace(lit);
     unlit_->upperSeries()->replace(unlit);
 }
 
-void Chart::showLine(const QPolygonF& values, const Axis& across, const Axis& up, const QString& title)
+void Chart::showLine(const QPolygonF& values, const PlotAxis& across, const PlotAxis& up, const QString& title)
 {
     setAxes(across, up, title);
     line_->replace(values);
 }
 
-void Chart::showMark(std::optional<double> value)
+void Chart::showMarker(std::optional<double> value)
 {
     mark_->replace(value ? QList<QPointF>{{*value, up_->min()}, {*value, up_->max()}} : QList<QPointF>());
 }
 
-QPoint Chart::placeOf(double value) const
+QPoint Chart::positionOf(double value) const
 {
     const QRectF area = chart()->plotArea();
     return mapFromScene(
@@ -119,13 +119,13 @@ double Chart::valueAt(QPointF place) const
 void Chart::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::StyleChange || event->type() == QEvent::PaletteChange)
-        takeColours();
+        applyColours();
     QChartView::changeEvent(event);
 }
 
 void Chart::keyPressEvent(QKeyEvent* event)
 {
-    if (const int way = arrowOf(*event).x(); way != 0)
+    if (const int way = arrowDirection(*event).x(); way != 0)
         Q_EMIT stepped(way);
     else
         event->ignore();

@@ -19,11 +19,11 @@ public:
 
     /// The bins that `isLit` picks are in the accent colour, and the others grey.
     void showBars(const Histogram& histogram, const std::function<bool(int bin)>& isLit, const QString& title);
-    void showLine(const QPolygonF& values, const Axis& across, const Axis& up, const QString& title);
-    void showMark(std::optional<double> value);
+    void showLine(const QPolygonF& values, const PlotAxis& across, const PlotAxis& up, const QString& title);
+    void showMarker(std::optional<double> value);
 
     /// Within this widget, halfway up.
-    QPoint placeOf(double value) const;
+    QPoint positionOf(double value) const;
 
 Q_SIGNALS:
     void pressed(double value);
@@ -43,8 +43,8 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
-    void takeColours();
-    void setAxes(const Axis& across, const Axis& up, const QString& title);
+    void applyColours();
+    void setAxes(const PlotAxis& across, const PlotAxis& up, const QString& title);
     double valueAt(QPointF place) const;
 
     QValueAxis *across_, *up_;

@@ -1,12 +1,12 @@
 #include "ui/measure/measure_panel.h"
 
-#include "ui/measure/card.h"
+#include "ui/measure/measure_card.h"
 #include "ui/style/widgets.h"
 
 namespace ocellus {
 
 MeasurePanel::MeasurePanel(Workspace& workspace, EngineBridge& engine)
-    : hint_(makeParagraph(tr("Open a picture or a video, to measure what is in it."), Role::Dim))
+    : hint_(makeWrappedLabel(tr("Open a picture or a video, to measure what is in it."), Role::Dim))
 {
     setAccessibleName(tr("Measure"));
     QList<QWidget*> column{hint_};
@@ -15,8 +15,8 @@ MeasurePanel::MeasurePanel(Workspace& workspace, EngineBridge& engine)
     stackCards(*this, column);
 
     connect(&engine, &EngineBridge::previewChanged, this, &MeasurePanel::refresh);
-    connect(&engine.runScan(), &RunScan::changed, this, &MeasurePanel::refresh);
-    connect(&workspace, &Workspace::protocolChanged, this, &MeasurePanel::refresh);
+    connect(&engine.measurementScan(), &MeasurementScan::changed, this, &MeasurePanel::refresh);
+    connect(&workspace, &Workspace::measurementChanged, this, &MeasurePanel::refresh);
     connect(&workspace, &Workspace::rulerChanged, this, [this] {
         refresh();
         ensureVisible(0, 0);
@@ -32,12 +32,12 @@ void MeasurePanel::refresh()
 {
     if (!isVisible())
         return;
-    for (Card* card : cards_) {
+    for (MeasureCard* card : cards_) {
         card->setVisible(card->applies());
         if (card->applies())
             card->refresh();
     }
-    hint_->setVisible(std::ranges::none_of(cards_, &Card::applies));
+    hint_->setVisible(std::ranges::none_of(cards_, &MeasureCard::applies));
 }
 
 } // namespace ocellus

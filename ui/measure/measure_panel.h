@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-class Card;
+class MeasureCard;
 
 /// The scale, the statistics, the score limit and the regions. It does no work while it is hidden.
 class MeasurePanel : public QScrollArea {
@@ -21,7 +21,7 @@ protected:
 private:
     void refresh();
 
-    std::vector<Card*> cards_;
+    std::vector<MeasureCard*> cards_;
     QWidget* hint_;
 };
 

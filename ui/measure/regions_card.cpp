@@ -1,5 +1,5 @@
 #include "engine/measure/regions.h"
-#include "ui/measure/card.h"
+#include "ui/measure/measure_card.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
 
@@ -11,13 +11,13 @@
 namespace ocellus {
 namespace {
 
-class RegionsCard : public Card {
+class RegionsCard : public MeasureCard {
     Q_OBJECT
 
 public:
     RegionsCard(Workspace& workspace, EngineBridge& engine)
-        : Card(tr("What counts"), workspace, engine),
-          hint_(makeParagraph(tr("The whole picture. Draw regions with the tools beside it."), Role::Dim)),
+        : MeasureCard(tr("What counts"), workspace, engine),
+          hint_(makeWrappedLabel(tr("The whole picture. Draw regions with the tools beside it."), Role::Dim)),
           list_(new QWidget), dropsCut_(new QCheckBox(tr("Leave out cut circles"))),
           corrections_(makeLabel({}, Role::Dim)), clear_(new QPushButton(tr("Clear the corrections")))
     {
@@ -27,11 +27,14 @@ public:
         for (QWidget* widget : std::initializer_list<QWidget*>{hint_, list_, dropsCut_, corrections_, clear_})
             add(widget);
         connect(dropsCut_, &QCheckBox::clicked, this, [&workspace](bool on) {
-            workspace.changeProtocol(tr("changing what counts"), [on](Protocol& protocol) { protocol.dropsCut = on; });
+            workspace.changeMeasurement(tr("changing what counts"), [on](MeasurementSettings& measurementSettings) {
+                measurementSettings.excludesOnEdges = on;
+            });
         });
         connect(clear_, &QPushButton::clicked, this, [&workspace] {
-            workspace.changeProtocol(tr("clearing the corrections"),
-                                     [](Protocol& protocol) { protocol.corrections.clear(); });
+            workspace.changeMeasurement(tr("clearing the corrections"), [](MeasurementSettings& measurementSettings) {
+                measurementSettings.corrections.clear();
+            });
         });
     }
 
@@ -39,14 +42,14 @@ public:
 
     void refresh() override
     {
-        const Protocol& protocol = workspace().protocol();
-        hint_->setVisible(protocol.regions.empty());
-        list_->setVisible(!protocol.regions.empty());
-        dropsCut_->setChecked(protocol.dropsCut);
-        corrections_->setText(tr("Corrections by hand: %1").arg(protocol.corrections.size()));
-        corrections_->setVisible(!protocol.corrections.empty());
-        clear_->setVisible(!protocol.corrections.empty());
-        if (std::exchange(listed_, protocol.regions) == protocol.regions)
+        const MeasurementSettings& measurementSettings = workspace().measurementSettings();
+        hint_->setVisible(measurementSettings.regions.empty());
+        list_->setVisible(!measurementSettings.regions.empty());
+        dropsCut_->setChecked(measurementSettings.excludesOnEdges);
+        corrections_->setText(tr("Corrections by hand: %1").arg(measurementSettings.corrections.size()));
+        corrections_->setVisible(!measurementSettings.corrections.empty());
+        clear_->setVisible(!measurementSettings.corrections.empty());
+        if (std::exchange(listed_, measurementSettings.regions) == measurementSettings.regions)
             return;
         for (QWidget* row : list_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
             row->hide();
@@ -62,21 +65,22 @@ private:
         const Region& region = listed_[index];
         const std::array forms{tr("Rectangle"), tr("Ellipse"), tr("Polygon")};
         auto* name = new ElidedLabel;
-        name->say(tr("%1 %2×%3")
-                      .arg(forms.at(static_cast<std::size_t>(region.form)))
-                      .arg(boundsOf(region).width())
-                      .arg(boundsOf(region).height()));
+        name->setFullText(tr("%1 %2×%3")
+                              .arg(forms.at(static_cast<std::size_t>(region.kind)))
+                              .arg(boundsOf(region).width())
+                              .arg(boundsOf(region).height()));
         auto* leaveOut = new QCheckBox(tr("Leave out"));
         leaveOut->setAccessibleName(tr("Leave out region %1").arg(index + 1));
-        leaveOut->setChecked(region.isLeftOut);
+        leaveOut->setChecked(region.isExcluded);
         QToolButton* remove = makeIconButton("close", tr("Remove region %1").arg(index + 1));
         connect(leaveOut, &QCheckBox::clicked, this, [this, index](bool on) {
-            workspace().changeProtocol(tr("changing a region"),
-                                       [=](Protocol& protocol) { protocol.regions.at(index).isLeftOut = on; });
+            workspace().changeMeasurement(tr("changing a region"), [=](MeasurementSettings& measurementSettings) {
+                measurementSettings.regions.at(index).isExcluded = on;
+            });
         });
         connect(remove, &QToolButton::clicked, this, [this, index] {
-            workspace().changeProtocol(tr("removing a region"), [=](Protocol& protocol) {
-                protocol.regions.erase(protocol.regions.begin() + index);
+            workspace().changeMeasurement(tr("removing a region"), [=](MeasurementSettings& measurementSettings) {
+                measurementSettings.regions.erase(measurementSettings.regions.begin() + index);
             });
         });
 
@@ -99,7 +103,7 @@ private:
 
 } // namespace
 
-Card* makeRegionsCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeRegionsCard(Workspace& workspace, EngineBridge& engine)
 {
     return new RegionsCard(workspace, engine);
 }

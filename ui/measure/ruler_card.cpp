@@ -1,7 +1,7 @@
 #include "engine/measure/brightness.h"
 #include "engine/measure/quantities.h"
-#include "ui/measure/card.h"
 #include "ui/measure/chart.h"
+#include "ui/measure/measure_card.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
 
@@ -13,12 +13,12 @@
 namespace ocellus {
 namespace {
 
-class RulerCard : public Card {
+class RulerCard : public MeasureCard {
     Q_OBJECT
 
 public:
     RulerCard(Workspace& workspace, EngineBridge& engine)
-        : Card(tr("Ruler"), workspace, engine), reading_(makeLabel({}, Role::Title)),
+        : MeasureCard(tr("Ruler"), workspace, engine), reading_(makeLabel({}, Role::Title)),
           profile_(new Chart(tr("Line profile"), 130))
     {
         add(reading_);
@@ -36,13 +36,13 @@ public:
 
     void refresh() override
     {
-        const QString unit = toQt(Scale::of(*shown()).symbol(Dimension::Length));
+        const QString unit = toQt(UnitScale::of(*shown()).symbol(Dimension::Length));
         const double length = measure("length");
         reading_->setText(
-            tr("%1 %2 at %3°").arg(toQt(withDigitsOf(length, length, 4)), unit).arg(measure("angle"), 0, 'f', 1));
+            tr("%1 %2 at %3°").arg(toQt(formatSignificant(length, length, 4)), unit).arg(measure("angle"), 0, 'f', 1));
         const QPolygonF values = profile();
-        profile_->showLine(values, Axis::over(0, length),
-                           Axis::round(values.boundingRect().top(), values.boundingRect().bottom()),
+        profile_->showLine(values, PlotAxis::spanning(0, length),
+                           PlotAxis::round(values.boundingRect().top(), values.boundingRect().bottom()),
                            tr("Brightness along it (%1)").arg(unit));
         fill(*known_, {});
     }
@@ -50,25 +50,25 @@ public:
 private:
     double measure(std::string_view name) const
     {
-        const FrameResult ruled{.findings = {.segments = {{*workspace().ruler()}}}};
-        return findQuantity(Layer::Segments, name)->of(ruled, 0, Scale::of(*shown())).value_or(0);
+        const FrameResult ruled{.detections = {.segments = {{*workspace().ruler()}}}};
+        return findQuantity(Layer::Segments, name)->of(ruled, 0, UnitScale::of(*shown())).value_or(0);
     }
 
     /// Of the picture as it is shown.
     QPolygonF profile() const
     {
         const Segment line =
-            shown()->mapping.inverse().carry(Findings{.segments = {{*workspace().ruler()}}}).segments->front();
+            shown()->mapping.inverse().apply(Detections{.segments = {{*workspace().ruler()}}}).segments->front();
         const double length = measure("length");
         QPolygonF values;
-        for (const auto [share, brightness] : profileAlong(shown()->picture, {line.x1, line.y1}, {line.x2, line.y2}))
+        for (const auto [share, brightness] : profileAlong(shown()->image, {line.x1, line.y1}, {line.x2, line.y2}))
             values << QPointF(share * length, brightness);
         return values;
     }
 
     void copyProfile() const
     {
-        std::string text = fmt::format("distance{}\tbrightness\n", Scale::of(*shown()).suffix(Dimension::Length));
+        std::string text = fmt::format("distance{}\tbrightness\n", UnitScale::of(*shown()).suffix(Dimension::Length));
         for (const QPointF value : profile())
             text += fmt::format("{:.7g}\t{:.7g}\n", value.x(), value.y());
         QGuiApplication::clipboard()->setText(toQt(text));
@@ -79,11 +79,11 @@ private:
         if (text.empty() || !applies())
             return;
         const Segment& line = *workspace().ruler();
-        workspace().changeProtocol(tr("setting the pixel size"), [&](Protocol& protocol) {
-            const Length known = Length::parse(text, protocol.pixelSize.value_or(Length()).unit);
+        workspace().changeMeasurement(tr("setting the pixel size"), [&](MeasurementSettings& measurementSettings) {
+            const Length known = Length::parse(text, measurementSettings.pixelSize.value_or(Length()).unit);
             const double size = known.value / std::hypot(line.x2 - line.x1, line.y2 - line.y1);
-            protocol.pixelSize = Length::parse(fmt::format("{:.6g}", size), known.unit);
-            protocol.unit.reset();
+            measurementSettings.pixelSize = Length::parse(fmt::format("{:.6g}", size), known.unit);
+            measurementSettings.unit.reset();
         });
     }
 
@@ -94,7 +94,7 @@ private:
 
 } // namespace
 
-Card* makeRulerCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeRulerCard(Workspace& workspace, EngineBridge& engine)
 {
     return new RulerCard(workspace, engine);
 }

@@ -1,4 +1,4 @@
-#include "ui/measure/card.h"
+#include "ui/measure/measure_card.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
 
@@ -8,12 +8,12 @@
 namespace ocellus {
 namespace {
 
-class ScaleCard : public Card {
+class ScaleCard : public MeasureCard {
     Q_OBJECT
 
 public:
     ScaleCard(Workspace& workspace, EngineBridge& engine)
-        : Card(tr("Scale"), workspace, engine),
+        : MeasureCard(tr("Scale"), workspace, engine),
           pixelSize_(addField(tr("Pixel size"), std::bind_front(&ScaleCard::setPixelSize, this))),
           frameRate_(addField(tr("Frames a second"), std::bind_front(&ScaleCard::setFrameRate, this))),
           unit_(new QComboBox)
@@ -25,8 +25,9 @@ public:
             unit_->addItem(toQt(symbolOf(static_cast<LengthUnit>(unit))));
         addRow(tr("Results in"), unit_);
         connect(unit_, &QComboBox::activated, this, [&workspace](int index) {
-            workspace.changeProtocol(tr("changing the unit"),
-                                     [index](Protocol& protocol) { protocol.unit = static_cast<LengthUnit>(index); });
+            workspace.changeMeasurement(tr("changing the unit"), [index](MeasurementSettings& measurementSettings) {
+                measurementSettings.unit = static_cast<LengthUnit>(index);
+            });
         });
     }
 
@@ -34,35 +35,37 @@ public:
 
     void refresh() override
     {
-        const Protocol& protocol = workspace().protocol();
+        const MeasurementSettings& measurementSettings = workspace().measurementSettings();
         const auto describe = [](const Length& length) {
             return QString::number(length.value, 'g', 6) + " " + toQt(symbolOf(length.unit));
         };
-        const FrameResult* found = engine().found() ? &engine().found()->result : nullptr;
-        const Frame frame = found ? found->frame : Frame();
-        fill(*pixelSize_, protocol.pixelSize ? describe(*protocol.pixelSize) : QString());
-        fill(*frameRate_, protocol.frameRate ? QString::number(*protocol.frameRate, 'g', 8) : QString());
+        const FrameResult* unmeasured = engine().unmeasured() ? &engine().unmeasured()->result : nullptr;
+        const Frame frame = unmeasured ? unmeasured->frame : Frame();
+        fill(*pixelSize_, measurementSettings.pixelSize ? describe(*measurementSettings.pixelSize) : QString());
+        fill(*frameRate_,
+             measurementSettings.frameRate ? QString::number(*measurementSettings.frameRate, 'g', 8) : QString());
         pixelSize_->setPlaceholderText(frame.pixelSize ? tr("%1 (file)").arg(describe({frame.pixelSize->x}))
                                                        : tr("Not known"));
         frameRate_->setPlaceholderText(frame.rate ? tr("%1 (file)").arg(*frame.rate, 0, 'g', 5) : tr("Not known"));
         unit_->setEnabled(frame.pixelSize.has_value());
-        unit_->setCurrentIndex(static_cast<int>(frame.pixelSize ? protocol.shownUnit() : LengthUnit::Pixel));
+        unit_->setCurrentIndex(
+            static_cast<int>(frame.pixelSize ? measurementSettings.outputUnit() : LengthUnit::Pixel));
     }
 
 private:
     void setPixelSize(const std::string& text)
     {
-        workspace().changeProtocol(tr("setting the pixel size"), [&](Protocol& protocol) {
-            const LengthUnit assumed = protocol.pixelSize.value_or(Length()).unit;
-            protocol.pixelSize = text.empty() ? std::nullopt : std::optional(Length::parse(text, assumed));
-            protocol.unit.reset();
+        workspace().changeMeasurement(tr("setting the pixel size"), [&](MeasurementSettings& measurementSettings) {
+            const LengthUnit assumed = measurementSettings.pixelSize.value_or(Length()).unit;
+            measurementSettings.pixelSize = text.empty() ? std::nullopt : std::optional(Length::parse(text, assumed));
+            measurementSettings.unit.reset();
         });
     }
 
     void setFrameRate(const std::string& text)
     {
-        workspace().changeProtocol(tr("setting the frame rate"), [&](Protocol& protocol) {
-            protocol.frameRate = text.empty() ? std::nullopt : std::optional(parseFrameRate(text));
+        workspace().changeMeasurement(tr("setting the frame rate"), [&](MeasurementSettings& measurementSettings) {
+            measurementSettings.frameRate = text.empty() ? std::nullopt : std::optional(parseFrameRate(text));
         });
     }
 
@@ -73,7 +76,7 @@ private:
 
 } // namespace
 
-Card* makeScaleCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeScaleCard(Workspace& workspace, EngineBridge& engine)
 {
     return new ScaleCard(workspace, engine);
 }

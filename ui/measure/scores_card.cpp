@@ -1,7 +1,7 @@
 #include "engine/core/text.h"
 #include "engine/measure/regions.h"
-#include "ui/measure/card.h"
 #include "ui/measure/chart.h"
+#include "ui/measure/measure_card.h"
 #include "ui/style/widgets.h"
 #include "ui/workspace/qt_support.h"
 
@@ -12,19 +12,19 @@ namespace {
 
 constexpr int binCount = 50;
 
-class ScoresCard : public Card {
+class ScoresCard : public MeasureCard {
     Q_OBJECT
 
 public:
     ScoresCard(Workspace& workspace, EngineBridge& engine)
-        : Card(tr("Scores"), workspace, engine), chart_(new Chart(tr("Scores"), 120))
+        : MeasureCard(tr("Scores"), workspace, engine), chart_(new Chart(tr("Scores"), 120))
     {
         chart_->setCursor(Qt::SplitHCursor);
         chart_->setToolTip(tr("Drag the line. Circles to its left do not count."));
         add(chart_);
         limit_ = addField(tr("Score limit"), std::bind_front(&ScoresCard::typeLimit, this));
         connect(chart_, &Chart::pressed, this, [this, &workspace](double value) {
-            workspace.beginGesture();
+            workspace.beginUndoGroup();
             dragLimit(value);
         });
         connect(chart_, &Chart::dragged, this, &ScoresCard::dragLimit);
@@ -34,19 +34,19 @@ public:
 
     bool applies() const override
     {
-        return shown() && shown()->findings.circles && placeOf("circles", workspace().pipeline());
+        return shown() && shown()->detections.circles && stepIndexOf("circles", workspace().pipeline());
     }
 
     void refresh() override
     {
         Histogram scores{0, 1.0 / binCount, std::vector<int>(binCount)};
         const auto count = [&](const Circle& circle) {
-            if (counts(workspace().protocol().regions, {circle.x, circle.y}))
+            if (isInRoi(workspace().measurementSettings().regions, {circle.x, circle.y}))
                 scores.add(circle.score);
         };
-        const Findings& found = engine().found()->result.findings;
-        std::ranges::for_each(*found.circles, count);
-        for (const auto& miss : found.nearMisses) {
+        const Detections& unmeasured = engine().unmeasured()->result.detections;
+        std::ranges::for_each(*unmeasured.circles, count);
+        for (const auto& miss : unmeasured.nearMisses) {
             if (const auto* circle = std::get_if<Circle>(&miss))
                 count(*circle);
         }
@@ -54,25 +54,25 @@ public:
         chart_->showBars(
             scores, [&](int bin) { return scores.edge(bin) + scores.width / 2 > line; },
             tr("Share of the rim, in this frame"));
-        chart_->showMark(line);
+        chart_->showMarker(line);
         fill(*limit_, QString::number(line));
     }
 
 private:
-    int place() const { return placeOf("circles", workspace().pipeline()).value(); }
+    int place() const { return stepIndexOf("circles", workspace().pipeline()).value(); }
     Setting floorSetting() const { return workspace().pipeline()[place()].operation->setting("min-score"); }
 
     /// The detector's own limit. Nothing under it has been kept.
     double floor() const { return std::get<double>(workspace().pipeline()[place()].settings.valueOf(floorSetting())); }
-    double limit() const { return std::max(workspace().protocol().scoreLimit, floor()); }
+    double limit() const { return std::max(workspace().measurementSettings().scoreLimit, floor()); }
 
     void dragLimit(double value)
     {
         if (!applies())
             return;
-        dragged_ = std::clamp(std::round(100 * value) / 100, floorSetting().range.least, 1.0);
-        workspace().changeProtocol(tr("changing the score limit"), [this](Protocol& protocol) {
-            protocol.scoreLimit = *dragged_ > floor() ? *dragged_ : 0;
+        dragged_ = std::clamp(std::round(100 * value) / 100, floorSetting().range.min, 1.0);
+        workspace().changeMeasurement(tr("changing the score limit"), [this](MeasurementSettings& measurementSettings) {
+            measurementSettings.scoreLimit = *dragged_ > floor() ? *dragged_ : 0;
         });
         refresh();
     }
@@ -86,12 +86,12 @@ private:
             step.settings.set(floorSetting(), *value);
             workspace().changeStep(place(), std::move(step));
         }
-        workspace().endGesture();
+        workspace().endUndoGroup();
     }
 
     void setLimit(double value)
     {
-        workspace().beginGesture();
+        workspace().beginUndoGroup();
         dragLimit(value);
         settle();
     }
@@ -109,7 +109,7 @@ private:
 
 } // namespace
 
-Card* makeScoresCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeScoresCard(Workspace& workspace, EngineBridge& engine)
 {
     return new ScoresCard(workspace, engine);
 }

@@ -1,7 +1,7 @@
-#include "ui/measure/card.h"
 #include "ui/measure/chart.h"
+#include "ui/measure/measure_card.h"
 #include "ui/style/widgets.h"
-#include "ui/workspace/layer_words.h"
+#include "ui/workspace/layer_labels.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>
@@ -10,29 +10,29 @@
 namespace ocellus {
 namespace {
 
-class SizesCard : public Card {
+class SizesCard : public MeasureCard {
     Q_OBJECT
 
 public:
     SizesCard(Workspace& workspace, EngineBridge& engine)
-        : Card(tr("Sizes"), workspace, engine), scope_(new QComboBox), headline_(makeLabel({}, Role::Title)),
-          count_(makeParagraph({}, Role::Dim)), bars_(new Chart(tr("Histogram of sizes"), 150)), figures_(new QWidget),
-          labels_(makeLabel({}, Role::Dim)), values_(makeLabel()), subject_(new QComboBox),
-          course_(new Chart(tr("Plot over time"), 130))
+        : MeasureCard(tr("Sizes"), workspace, engine), scope_(new QComboBox), headline_(makeLabel({}, Role::Title)),
+          count_(makeWrappedLabel({}, Role::Dim)), bars_(new Chart(tr("Histogram of sizes"), 150)),
+          figures_(new QWidget), labels_(makeLabel({}, Role::Dim)), values_(makeLabel()), subject_(new QComboBox),
+          timeChart_(new Chart(tr("Plot over time"), 130))
     {
         scope_->addItems({tr("All frames"), tr("This frame")});
         scope_->setAccessibleName(tr("Statistics of"));
         subject_->addItems({tr("Mean size over time"), tr("Count over time")});
         subject_->setAccessibleName(tr("What is plotted"));
         bars_->setToolTip(tr("Click a bar to select what is in it."));
-        course_->setToolTip(tr("Click to go to that frame."));
+        timeChart_->setToolTip(tr("Click to go to that frame."));
         values_->setAlignment(Qt::AlignRight);
         auto* columns = new QHBoxLayout(figures_);
         columns->setContentsMargins({});
         columns->addWidget(labels_, 1);
         columns->addWidget(values_);
         for (QWidget* widget :
-             std::initializer_list<QWidget*>{scope_, headline_, count_, bars_, figures_, subject_, course_})
+             std::initializer_list<QWidget*>{scope_, headline_, count_, bars_, figures_, subject_, timeChart_})
             add(widget);
 
         for (const QComboBox* box : {scope_, subject_})
@@ -45,12 +45,12 @@ public:
             chooseBin(
                 histogram_.binOf(chosenSize_.value_or(histogram_.start - histogram_.width) + way * histogram_.width));
         });
-        connect(course_, &Chart::pressed, this, &SizesCard::goTo);
-        connect(course_, &Chart::dragged, this, &SizesCard::goTo);
-        connect(course_, &Chart::stepped, this,
+        connect(timeChart_, &Chart::pressed, this, &SizesCard::goTo);
+        connect(timeChart_, &Chart::dragged, this, &SizesCard::goTo);
+        connect(timeChart_, &Chart::stepped, this,
                 [&workspace](int way) { workspace.showFrame(workspace.frame() + way); });
-        connect(&workspace.focus(), &FindingFocus::selectionChanged, this, [this] {
-            if (chosenSize_ && this->workspace().focus().selection() != selected_) {
+        connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, [this] {
+            if (chosenSize_ && this->workspace().selectionModel().selection() != selected_) {
                 chosenSize_.reset();
                 showBars();
             }
@@ -61,17 +61,17 @@ public:
 
     void refresh() override
     {
-        RunScan& scan = engine().runScan();
-        const bool hasSizes = shown() && sizedKindOf(shown()->findings);
+        MeasurementScan& scan = engine().measurementScan();
+        const bool hasSizes = shown() && sizedKindOf(shown()->detections);
         const bool isOfRun = hasSizes && scan.applies() && scope_->currentIndex() == 0;
         scope_->setVisible(hasSizes && scan.applies());
-        scan.setWanted(scan.applies() && scope_->currentIndex() == 0);
+        scan.setRequested(scan.applies() && scope_->currentIndex() == 0);
 
         const std::shared_ptr<const Population> before = population_;
         population_ = hasSizes ? populationOf(isOfRun) : std::make_shared<Population>();
         if (population_ != before)
             showPopulation();
-        const std::size_t frames = population_->moments().size();
+        const std::size_t frames = population_->frames().size();
         if (!hasSizes)
             count_->setText(tr("Add a Circles or a Segments step, or teach by example, to see sizes here."));
         else if (isOfRun && !scan.problem().isEmpty())
@@ -80,16 +80,16 @@ public:
             count_->setText(tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
         else
             count_->setText(describeMembers());
-        showCourse();
+        showTimeSeries();
     }
 
 protected:
-    void hideEvent(QHideEvent* /*event*/) override { engine().runScan().setWanted(false); }
+    void hideEvent(QHideEvent* /*event*/) override { engine().measurementScan().setRequested(false); }
 
 private:
     std::shared_ptr<const Population> populationOf(bool isOfRun) const
     {
-        if (const auto& measured = engine().runScan().measured(); isOfRun && measured)
+        if (const auto& measured = engine().measurementScan().measured(); isOfRun && measured)
             return {measured, &measured->population};
         const auto population = std::make_shared<Population>();
         if (!isOfRun)
@@ -103,7 +103,7 @@ private:
     QString describeMembers() const
     {
         const QString members = describeCount(population_->kind(), statistics_.count);
-        const std::size_t frames = population_->moments().size();
+        const std::size_t frames = population_->frames().size();
         if (frames <= 1)
             return tr("%1 in this frame").arg(members);
         return population_->isTracked()
@@ -121,7 +121,7 @@ private:
         plotted_ = TimeSeries::of(*population_);
         for (QWidget* widget : std::initializer_list<QWidget*>{headline_, bars_, figures_})
             widget->setVisible(!sizes.empty());
-        headline_->setText(toQt(statistics_.headline(unit().toStdString())));
+        headline_->setText(toQt(statistics_.formatMeanSd(unit().toStdString())));
         QStringList labels;
         QStringList values;
         for (const SummaryLine& line : summaryLinesOf(*population_, statistics_)) {
@@ -146,35 +146,36 @@ private:
             tr("%1 (%2)").arg(sizeName(), unit()));
     }
 
-    void showCourse()
+    void showTimeSeries()
     {
-        const bool hasCourse = plotted_.moments.size() > 1 && statistics_.count > 0;
-        subject_->setVisible(hasCourse);
-        course_->setVisible(hasCourse);
-        if (!hasCourse)
+        const bool hasTimeSeries = plotted_.frames.size() > 1 && statistics_.count > 0;
+        subject_->setVisible(hasTimeSeries);
+        timeChart_->setVisible(hasTimeSeries);
+        if (!hasTimeSeries)
             return;
         const bool plotsCount = subject_->currentIndex() == 1;
         QPolygonF values;
-        for (const Population::Moment& moment : plotted_.moments) {
-            if (plotsCount || moment.count > 0)
-                values << QPointF(plotted_.placeOf(moment), plotsCount ? moment.count : moment.meanSize);
+        for (const Population::FrameSummary& summary : plotted_.frames) {
+            if (plotsCount || summary.count > 0)
+                values << QPointF(plotted_.xOf(summary), plotsCount ? summary.count : summary.meanSize);
         }
         const QRectF spread = values.boundingRect();
-        course_->showLine(values,
-                          Axis::over(plotted_.placeOf(plotted_.moments.front()),
-                                     plotted_.placeOf(plotted_.moments.back()), plotted_.isTimed ? 0 : 1),
-                          plotsCount ? Axis::round(0, spread.bottom(), 1) : Axis::round(spread.top(), spread.bottom()),
-                          plotted_.isTimed ? tr("Time (s)") : tr("Frame"));
-        course_->showMark(plotted_.placeOf({shown()->frame.index, shown()->frame.time}));
+        timeChart_->showLine(values,
+                             PlotAxis::spanning(plotted_.xOf(plotted_.frames.front()),
+                                                plotted_.xOf(plotted_.frames.back()), plotted_.isTimed ? 0 : 1),
+                             plotsCount ? PlotAxis::round(0, spread.bottom(), 1)
+                                        : PlotAxis::round(spread.top(), spread.bottom()),
+                             plotted_.isTimed ? tr("Time (s)") : tr("Frame"));
+        timeChart_->showMarker(plotted_.xOf({shown()->frame.index, shown()->frame.time}));
     }
 
     void goTo(double place)
     {
-        const auto distance = [&](const Population::Moment& moment) {
-            return std::abs(plotted_.placeOf(moment) - place);
+        const auto distance = [&](const Population::FrameSummary& summary) {
+            return std::abs(plotted_.xOf(summary) - place);
         };
-        if (!plotted_.moments.empty())
-            workspace().showFrame(std::ranges::min(plotted_.moments, {}, distance).frame);
+        if (!plotted_.frames.empty())
+            workspace().showFrame(std::ranges::min(plotted_.frames, {}, distance).frame);
     }
 
     /// Selects what is in view of that bin. A tracked circle is in the bin of its mean size.
@@ -182,17 +183,17 @@ private:
     {
         const FrameResult& result = *shown();
         // An earlier step's output may be in view.
-        const std::vector<double> sizes = sizedKindOf(result.findings) == population_->kind()
+        const std::vector<double> sizes = sizedKindOf(result.detections) == population_->kind()
                                               ? sizesOf(result, population_->kind())
                                               : std::vector<double>();
         selected_ = {population_->kind()};
         for (int i = 0; i < std::ssize(sizes); ++i) {
-            const auto track = population_->tracks().find(result.measures.factsOf(i).track);
+            const auto track = population_->tracks().find(result.measurements.attributesOf(i).track);
             if (histogram_.binOf(track == population_->tracks().end() ? sizes[i] : track->second.size()) == bin)
                 selected_.indices.push_back(i);
         }
         chosenSize_ = bin ? std::optional(histogram_.edge(*bin) + histogram_.width / 2) : std::nullopt;
-        workspace().focus().select(selected_);
+        workspace().selectionModel().select(selected_);
         showBars();
     }
 
@@ -203,18 +204,18 @@ private:
     QWidget* figures_;
     QLabel *labels_, *values_;
     QComboBox* subject_;
-    Chart* course_;
+    Chart* timeChart_;
     std::shared_ptr<const Population> population_;
     Statistics statistics_;
     Histogram histogram_;
     TimeSeries plotted_;
     std::optional<double> chosenSize_;
-    FindingFocus::Selection selected_; ///< By the chosen bar
+    SelectionModel::Selection selected_; ///< By the chosen bar
 };
 
 } // namespace
 
-Card* makeSizesCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeSizesCard(Workspace& workspace, EngineBridge& engine)
 {
     return new SizesCard(workspace, engine);
 }

@@ -11,35 +11,35 @@ namespace ocellus {
 namespace {
 
 /// With no hint, it reaches a few times as far as the value that it starts at.
-Range travelFor(const KernelArgument& argument, const Value& value)
+Range sliderRangeFor(const KernelArgument& argument, const Value& value)
 {
     if (argument.hint)
         return argument.hint->range;
     const double start = std::holds_alternative<double>(value) ? std::get<double>(value) : 1;
-    const bool isWhole = argument.type.kind != NumberType::Kind::Float;
-    const double most = std::max(4 * std::abs(start), isWhole ? 16.0 : double(start == 0));
-    return {start < 0 ? -most : 0, most};
+    const bool isInteger = argument.type.kind != NumberType::Kind::Float;
+    const double max = std::max(4 * std::abs(start), isInteger ? 16.0 : double(start == 0));
+    return {start < 0 ? -max : 0, max};
 }
 
 SettingEditor* editorFor(const KernelArgument& argument, const Settings& settings)
 {
-    Setting setting = Setting::ofKernel(interned(argument.name));
+    Setting setting = Setting::forKernelArgument(interned(argument.name));
     setting.help = interned(argument.type.name + (argument.role == ArgumentRole::Array ? "*" : ""));
     if (argument.role == ArgumentRole::Array)
         return SettingEditor::create(setting);
     if (argument.type.lanes > 1)
         return new TextEditor(setting, KernelForm::tr("%1 numbers").arg(argument.type.lanes));
     constexpr double widestField = 1e12;
-    setting.range = {std::max(argument.type.range().least, -widestField),
-                     std::min(argument.type.range().most, widestField)};
-    setting.isWhole = argument.type.kind != NumberType::Kind::Float;
-    setting.fallback = argument.hint ? argument.hint->fallback : 1;
-    return new NumberEditor(setting, travelFor(argument, settings.valueOf(setting)));
+    setting.range = {std::max(argument.type.range().min, -widestField),
+                     std::min(argument.type.range().max, widestField)};
+    setting.isInteger = argument.type.kind != NumberType::Kind::Float;
+    setting.defaultValue = argument.hint ? argument.hint->defaultValue : 1;
+    return new NumberEditor(setting, sliderRangeFor(argument, settings.valueOf(setting)));
 }
 
 } // namespace
 
-KernelForm::KernelForm(const KernelDesk& desk) : desk_(desk)
+KernelForm::KernelForm(const KernelManager& kernels) : kernels_(kernels)
 {
     auto* rows = new QVBoxLayout(this);
     rows->setContentsMargins({});
@@ -48,7 +48,7 @@ KernelForm::KernelForm(const KernelDesk& desk) : desk_(desk)
 
 void KernelForm::load(const Step& step)
 {
-    const KernelReport* report = desk_.interfaceOf(step);
+    const KernelBuildReport* report = kernels_.interfaceOf(step);
     const std::vector<KernelArgument> arguments = report ? report->arguments : std::vector<KernelArgument>();
     Macros macros = report ? Macros(report->macros.begin(), report->macros.end()) : Macros();
     for (const auto& [name, value] : step.settings.given()) {
@@ -58,14 +58,14 @@ void KernelForm::load(const Step& step)
     if (arguments != arguments_ || macros != macros_) {
         arguments_ = arguments;
         macros_ = macros;
-        remake(step.settings);
+        rebuild(step.settings);
     }
     for (SettingEditor* editor : editors_)
         editor->load(step.settings);
     setVisible(step.enabled && !editors_.empty());
 }
 
-void KernelForm::remake(const Settings& settings)
+void KernelForm::rebuild(const Settings& settings)
 {
     for (SettingEditor* editor : std::exchange(editors_, {})) {
         editor->hide();
@@ -77,10 +77,10 @@ void KernelForm::remake(const Settings& settings)
         if (argument.isSetting())
             editors_.push_back(editorFor(argument, settings));
     }
-    for (const auto& [name, fallback] : macros_) {
-        Setting setting = Setting::ofKernel(interned(std::string(Setting::definePrefix) + name));
+    for (const auto& [name, defaultValue] : macros_) {
+        Setting setting = Setting::forKernelArgument(interned(std::string(Setting::definePrefix) + name));
         setting.label = interned(name);
-        editors_.push_back(new TextEditor(setting, toQt(fallback)));
+        editors_.push_back(new TextEditor(setting, toQt(defaultValue)));
     }
     for (SettingEditor* editor : editors_) {
         layout()->addWidget(editor);

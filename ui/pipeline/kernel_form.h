@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace/kernel_desk.h"
+#include "ui/workspace/kernel_manager.h"
 
 #include <QWidget>
 
@@ -14,7 +14,7 @@ class KernelForm : public QWidget {
     Q_OBJECT
 
 public:
-    explicit KernelForm(const KernelDesk& desk);
+    explicit KernelForm(const KernelManager& kernels);
 
     /// The rows are made anew only if the kernel's arguments have changed.
     void load(const Step& step);
@@ -25,9 +25,9 @@ Q_SIGNALS:
 private:
     using Macros = std::map<std::string, std::string>;
 
-    void remake(const Settings& settings);
+    void rebuild(const Settings& settings);
 
-    const KernelDesk& desk_;
+    const KernelManager& kernels_;
     std::vector<KernelArgument> arguments_;
     Macros macros_; ///< With their defaults
     std::vector<SettingEditor*> editors_;

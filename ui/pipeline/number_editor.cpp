@@ -15,7 +15,7 @@
 namespace ocellus {
 namespace {
 
-constexpr int mostPositions = 200;
+constexpr int maxPositions = 200;
 
 /// Shows no trailing zeros, and takes a decimal point or a comma.
 class NumberField : public QDoubleSpinBox {
@@ -58,37 +58,39 @@ private:
     QString bare(QString text) const { return text.remove(suffix().trimmed()).replace(',', '.').trimmed(); }
 };
 
-double stepFor(double typical)
+double stepFor(double initialValue)
 {
-    return typical >= 4 || typical == 0 ? 1 : std::pow(10, std::floor(std::log10(std::abs(typical))) - 1);
+    return initialValue >= 4 || initialValue == 0 ? 1
+                                                  : std::pow(10, std::floor(std::log10(std::abs(initialValue))) - 1);
 }
 
 double typicalOf(const Setting& setting)
 {
-    const auto* fallback = std::get_if<double>(&setting.fallback);
-    return fallback ? *fallback : setting.typical;
+    const auto* defaultValue = std::get_if<double>(&setting.defaultValue);
+    return defaultValue ? *defaultValue : setting.initialValue;
 }
 
 } // namespace
 
-NumberEditor::NumberEditor(const Setting& number, std::optional<Range> travel)
-    : SettingEditor(number), typical_(typicalOf(number)), top_(travel.value_or(number.range).most),
+NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRange)
+    : SettingEditor(number), typical_(typicalOf(number)), sliderMax_(sliderRange.value_or(number.range).max),
       field_(new NumberField), slider_(new Slider)
 {
     // A range that dwarfs the typical value gets a slider that gives small values their share of the room.
     constexpr double typicalOffset = 64; // For a place, which starts at zero
-    const double usual = typical_ == 0 && number.range.least == 0 && top_ > 1000 ? typicalOffset : typical_;
-    const bool isWide = !travel && usual > 0 && top_ > 8 * usual;
-    bottom_ = isWide ? std::max(number.range.least, 0.0) : travel.value_or(number.range).least;
-    top_ = isWide ? std::min(top_, 2000 * usual) : top_;
-    knee_ = isWide ? usual / 4 : 1000 * (top_ - bottom_);
-    const bool isWhole = number.isWhole;
-    slider_->setRange(0, isWhole && !isWide ? static_cast<int>(std::min<double>(mostPositions, top_ - bottom_))
-                                            : mostPositions);
+    const double usual = typical_ == 0 && number.range.min == 0 && sliderMax_ > 1000 ? typicalOffset : typical_;
+    const bool isWide = !sliderRange && usual > 0 && sliderMax_ > 8 * usual;
+    sliderMin_ = isWide ? std::max(number.range.min, 0.0) : sliderRange.value_or(number.range).min;
+    sliderMax_ = isWide ? std::min(sliderMax_, 2000 * usual) : sliderMax_;
+    knee_ = isWide ? usual / 4 : 1000 * (sliderMax_ - sliderMin_);
+    const bool isInteger = number.isInteger;
+    slider_->setRange(0, isInteger && !isWide
+                             ? static_cast<int>(std::min<double>(maxPositions, sliderMax_ - sliderMin_))
+                             : maxPositions);
 
-    field_->setDecimals(isWhole ? 0 : 8);
-    field_->setRange(number.range.least, number.range.most);
-    field_->setSingleStep(isWhole ? 1 : stepFor(typical_));
+    field_->setDecimals(isInteger ? 0 : 8);
+    field_->setRange(number.range.min, number.range.max);
+    field_->setSingleStep(isInteger ? 1 : stepFor(typical_));
     field_->setSuffix((number.unit.empty() || number.unit == "°" ? "" : " ") + toQt(number.unit));
     field_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     field_->setKeyboardTracking(false);
@@ -104,7 +106,7 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> travel)
     layout->addWidget(makeLabel(translated(number.label)), 0, 0);
     layout->addWidget(field_, 0, 2);
     layout->addWidget(slider_, 1, 0, 1, 3);
-    if (number.kind == Setting::Kind::Automatic) {
+    if (number.kind == Setting::Kind::AutoParameter) {
         automatic_ = new QToolButton;
         automatic_->setText(tr("Auto"));
         automatic_->setAccessibleName(tr("Automatic %1").arg(translated(number.label)));
@@ -116,8 +118,8 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> travel)
     }
     field_->setValue(typical_);
     connect(field_, &QDoubleSpinBox::valueChanged, this, [this] { Q_EMIT edited(typedValue()); });
-    connect(slider_, &Slider::grabbed, this, &SettingEditor::gestureBegan);
-    connect(slider_, &Slider::released, this, &SettingEditor::gestureEnded);
+    connect(slider_, &Slider::grabbed, this, &SettingEditor::editingStarted);
+    connect(slider_, &Slider::released, this, &SettingEditor::editingFinished);
     connect(slider_, &QSlider::valueChanged, this, [this](int position) { Q_EMIT edited(valueAt(position)); });
 }
 
@@ -137,11 +139,11 @@ void NumberEditor::load(const Settings& settings)
     field_->setVisible(value != nullptr);
     if (slider_->property("automatic") != QVariant(!value)) {
         slider_->setProperty("automatic", !value);
-        restyle(*slider_);
+        repolish(*slider_);
     }
 }
 
-void NumberEditor::showLengthsIn(const QString& unit, double perPixel)
+void NumberEditor::setLengthUnit(const QString& unit, double perPixel)
 {
     if (!setting().isLength())
         return;
@@ -149,7 +151,7 @@ void NumberEditor::showLengthsIn(const QString& unit, double perPixel)
     const double value = typedValue();
     factor_ = perPixel;
     field_->setSuffix(" " + unit);
-    field_->setRange(factor_ * setting().range.least, factor_ * setting().range.most);
+    field_->setRange(factor_ * setting().range.min, factor_ * setting().range.max);
     field_->setSingleStep(stepFor(factor_ * typical_));
     showValue(value);
 }
@@ -157,7 +159,7 @@ void NumberEditor::showLengthsIn(const QString& unit, double perPixel)
 double NumberEditor::typedValue() const
 {
     const double value = field_->value() / factor_;
-    return std::clamp(setting().isWhole ? std::round(value) : value, setting().range.least, setting().range.most);
+    return std::clamp(setting().isInteger ? std::round(value) : value, setting().range.min, setting().range.max);
 }
 
 void NumberEditor::showValue(double value)
@@ -169,17 +171,17 @@ double NumberEditor::valueAt(int position) const
 {
     const Range range = setting().range;
     const double exact =
-        bottom_ + knee_ * std::expm1(std::log1p((top_ - bottom_) / knee_) * position / slider_->maximum());
+        sliderMin_ + knee_ * std::expm1(std::log1p((sliderMax_ - sliderMin_) / knee_) * position / slider_->maximum());
     // Two digits are as fine as a hand can set, and read better than more.
     const double rounded =
-        QString::number(factor_ * exact, 'g', std::abs(exact) >= 100 && top_ < 1000 ? 3 : 2).toDouble() / factor_;
-    return std::clamp(setting().isWhole ? std::round(rounded) : rounded, range.least, range.most);
+        QString::number(factor_ * exact, 'g', std::abs(exact) >= 100 && sliderMax_ < 1000 ? 3 : 2).toDouble() / factor_;
+    return std::clamp(setting().isInteger ? std::round(rounded) : rounded, range.min, range.max);
 }
 
 int NumberEditor::positionOf(double value) const
 {
-    return qRound(slider_->maximum() * std::log1p(std::max(value - bottom_, 0.0) / knee_) /
-                  std::log1p((top_ - bottom_) / knee_));
+    return qRound(slider_->maximum() * std::log1p(std::max(value - sliderMin_, 0.0) / knee_) /
+                  std::log1p((sliderMax_ - sliderMin_) / knee_));
 }
 
 } // namespace ocellus

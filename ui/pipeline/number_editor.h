@@ -15,10 +15,10 @@ class NumberEditor : public SettingEditor {
 
 public:
     /// `travel` is the slider's, where the setting's own range says nothing of what is usual.
-    explicit NumberEditor(const Setting& number, std::optional<Range> travel = {});
+    explicit NumberEditor(const Setting& number, std::optional<Range> sliderRange = {});
 
     void load(const Settings& settings) override;
-    void showLengthsIn(const QString& unit, double perPixel) override;
+    void setLengthUnit(const QString& unit, double perPixel) override;
 
 private:
     double valueAt(int position) const;
@@ -27,8 +27,8 @@ private:
     void showValue(double value);
 
     double typical_;
-    double bottom_ = 0;
-    double top_;        ///< Of the slider; the field goes on to the setting's own limits
+    double sliderMin_ = 0;
+    double sliderMax_;  ///< Of the slider; the field goes on to the setting's own limits
     double knee_;       ///< The slider is linear below this, and logarithmic above
     double factor_ = 1; ///< From the setting's unit to the field's
     QDoubleSpinBox* field_;

@@ -15,9 +15,9 @@ namespace ocellus {
 PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
     : Panel("pipeline", tr("Pipeline")), workspace_(workspace), kernels_(engine.kernels()),
       add_(new QAction(lineIcon("add"), tr("&Add a step…"), this)), scroller_(new QScrollArea), list_(new QVBoxLayout),
-      hint_(makeParagraph(tr("No steps yet. Add a filter or a detector, and the picture follows as you change it."),
-                          Role::Dim)),
-      gapMark_(new QFrame)
+      hint_(makeWrappedLabel(tr("No steps yet. Add a filter or a detector, and the picture follows as you change it."),
+                             Role::Dim)),
+      dropIndicator_(new QFrame)
 {
     add_->setIconText(tr("Add"));
     add_->setShortcut(Qt::CTRL | Qt::Key_K);
@@ -35,9 +35,9 @@ PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
     list_->addStretch();
     auto* content = new QWidget;
     content->setLayout(list_);
-    gapMark_->setObjectName("gap");
-    gapMark_->setParent(content);
-    gapMark_->hide();
+    dropIndicator_->setObjectName("gap");
+    dropIndicator_->setParent(content);
+    dropIndicator_->hide();
     scroller_->setFocusPolicy(Qt::NoFocus);
     scroller_->setWidget(content);
     scroller_->setWidgetResizable(true);
@@ -45,14 +45,14 @@ PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
     scroller_->setMinimumWidth(280);
     setWidget(scroller_);
 
-    connect(&workspace, &Workspace::stepsRearranged, this, &PipelinePanel::arrange);
+    connect(&workspace, &Workspace::stepsRearranged, this, &PipelinePanel::updateCards);
     connect(&workspace, &Workspace::stepChanged, this, [this](int index) { cards_.at(index)->showStep(index); });
     connect(&engine, &EngineBridge::previewChanged, this, [this, &engine] {
         // Measuring the last good result again mends nothing.
-        if (std::exchange(lastFound_, engine.found()).lock() != engine.found() || !engine.found())
+        if (std::exchange(lastUnmeasured_, engine.unmeasured()).lock() != engine.unmeasured() || !engine.unmeasured())
             showProblem({}, {});
         for (StepCard* card : engine.preview() ? cards_ : std::vector<StepCard*>())
-            card->showUnitOf(engine.preview()->result);
+            card->updateLengthUnit(engine.preview()->result);
     });
     connect(&engine, &EngineBridge::previewFailed, this,
             [this](const Error& error) { showProblem(error.step(), error.what()); });
@@ -62,7 +62,7 @@ PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
                 cards_[index]->showTime(milliseconds);
         }
     });
-    arrange();
+    updateCards();
 }
 
 void PipelinePanel::add(const OperationInfo& operation)
@@ -75,7 +75,7 @@ void PipelinePanel::add(const OperationInfo& operation)
     });
 }
 
-void PipelinePanel::arrange()
+void PipelinePanel::updateCards()
 {
     std::vector<StepCard*> spare = std::exchange(cards_, {});
     for (const Step& step : workspace_.pipeline()) {
@@ -100,28 +100,28 @@ void PipelinePanel::arrange()
 StepCard* PipelinePanel::makeCard(int index)
 {
     auto* card = new StepCard(workspace_, kernels_, index);
-    connect(card, &StepCard::dragged, this, &PipelinePanel::markGap);
+    connect(card, &StepCard::dragged, this, &PipelinePanel::showDropIndicator);
     connect(card, &StepCard::dropped, this, [this, card](QPoint place) {
-        gapMark_->hide();
+        dropIndicator_->hide();
         const auto from = static_cast<int>(std::ranges::find(cards_, card) - cards_.begin());
-        workspace_.moveStep(from, gapAt(place) - int{gapAt(place) > from});
+        workspace_.moveStep(from, dropIndexAt(place) - int{dropIndexAt(place) > from});
     });
     return card;
 }
 
-int PipelinePanel::gapAt(QPoint place) const
+int PipelinePanel::dropIndexAt(QPoint place) const
 {
     return static_cast<int>(
         std::ranges::count_if(cards_, [&](const StepCard* card) { return card->geometry().center().y() < place.y(); }));
 }
 
-void PipelinePanel::markGap(QPoint place)
+void PipelinePanel::showDropIndicator(QPoint place)
 {
-    const int gap = gapAt(place);
+    const int gap = dropIndexAt(place);
     const int y = gap == 0 ? 0 : cards_[gap - 1]->geometry().bottom() + 3;
-    gapMark_->setGeometry(cards_.front()->x(), y, cards_.front()->width(), 3);
-    gapMark_->raise();
-    gapMark_->show();
+    dropIndicator_->setGeometry(cards_.front()->x(), y, cards_.front()->width(), 3);
+    dropIndicator_->raise();
+    dropIndicator_->show();
     scroller_->ensureVisible(0, place.y(), 0, 24);
 }
 

@@ -25,23 +25,23 @@ private:
     void add(const OperationInfo& operation);
 
     /// Cards are kept where they can be, with their times and their focus.
-    void arrange();
+    void updateCards();
     StepCard* makeCard(int index);
 
     /// How many cards lie above this place in the list.
-    int gapAt(QPoint place) const;
-    void markGap(QPoint place);
+    int dropIndexAt(QPoint place) const;
+    void showDropIndicator(QPoint place);
     void showProblem(std::optional<int> step, const QString& message);
 
     Workspace& workspace_;
-    const KernelDesk& kernels_;
+    const KernelManager& kernels_;
     QAction* add_;
     QScrollArea* scroller_;
     QVBoxLayout* list_;
     QLabel* hint_;
-    QWidget* gapMark_;
+    QWidget* dropIndicator_;
     std::vector<StepCard*> cards_;
-    std::weak_ptr<const Preview> lastFound_;
+    std::weak_ptr<const Preview> lastUnmeasured_;
 };
 
 } // namespace ocellus

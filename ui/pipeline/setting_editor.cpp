@@ -1,7 +1,7 @@
 #include "ui/pipeline/setting_editor.h"
 
 #include "engine/core/error.h"
-#include "engine/run/setting_files.h"
+#include "engine/run/setting_file_cache.h"
 #include "ui/pipeline/number_editor.h"
 #include "ui/pipeline/text_editor.h"
 #include "ui/pipeline/weights_dialog.h"
@@ -168,8 +168,8 @@ private:
                 [this](const Matrix& weights) { Q_EMIT edited(weights); });
         connect(dialog, &QDialog::rejected, this,
                 [this, before = settings_.valueOf(setting())] { Q_EMIT edited(before); });
-        connect(dialog, &QDialog::finished, this, &SettingEditor::gestureEnded, Qt::QueuedConnection);
-        Q_EMIT gestureBegan();
+        connect(dialog, &QDialog::finished, this, &SettingEditor::editingFinished, Qt::QueuedConnection);
+        Q_EMIT editingStarted();
         dialog->open();
     }
 
@@ -187,19 +187,19 @@ SettingEditor::SettingEditor(Setting setting) : setting_(std::move(setting))
 SettingEditor* SettingEditor::create(const Setting& setting)
 {
     switch (setting.kind) {
-    case Setting::Kind::Flag:
+    case Setting::Kind::BoolParameter:
         return new FlagEditor(setting);
-    case Setting::Kind::Choice:
+    case Setting::Kind::ChoiceParameter:
         return new ChoiceEditor(setting);
-    case Setting::Kind::Table:
+    case Setting::Kind::MatrixParameter:
         return new TableEditor(setting);
-    case Setting::Kind::Picture:
+    case Setting::Kind::ImageFileParameter:
         return new FileEditor(setting, tr("Choose a picture…"));
-    case Setting::Kind::Code:
+    case Setting::Kind::KernelFileParameter:
         return new FileEditor(setting, tr("Choose a file…"), tr("Kernels (*.cl);;All files (*)"));
     case Setting::Kind::Numbers:
         return new FileEditor(setting, tr("Choose a file…"), tr("NumPy arrays (*.npy)"));
-    case Setting::Kind::Text:
+    case Setting::Kind::TextParameter:
         return new TextEditor(setting, TextEditor::isLong(setting) ? toQt(setting.example) : tr("Automatic"));
     default:
         return new NumberEditor(setting);

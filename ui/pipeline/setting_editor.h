@@ -18,7 +18,7 @@ public:
     virtual void load(const Settings& settings) = 0;
 
     /// From the next load() on, a length is shown in that unit, of which a pixel is so many.
-    virtual void showLengthsIn(const QString& /*unit*/, double /*perPixel*/) {}
+    virtual void setLengthUnit(const QString& /*unit*/, double /*perPixel*/) {}
 
     const Setting& setting() const { return setting_; }
 
@@ -26,8 +26,8 @@ Q_SIGNALS:
     void edited(const ocellus::Value& value);
 
     /// The edits between these two are one to the person, such as a drag.
-    void gestureBegan();
-    void gestureEnded();
+    void editingStarted();
+    void editingFinished();
 
 protected:
     static constexpr int fieldWidth = 124;

@@ -22,7 +22,7 @@ void resetSettings(Step& step)
 {
     const Step before = step;
     for (const Setting& setting : before.allSettings()) {
-        if (setting.kind != Setting::Kind::Code && setting.kind != Setting::Kind::Numbers)
+        if (setting.kind != Setting::Kind::KernelFileParameter && setting.kind != Setting::Kind::Numbers)
             step.settings.set(setting, {});
     }
 }
@@ -40,10 +40,10 @@ void StepCard::changeStep(Change change)
     workspace_.changeStep(index_, std::move(changed));
 }
 
-StepCard::StepCard(Workspace& workspace, const KernelDesk& kernels, int index)
+StepCard::StepCard(Workspace& workspace, const KernelManager& kernels, int index)
     : workspace_(workspace), index_(index), step_(workspace.pipeline().at(index)), enabled_(new QCheckBox),
       time_(makeLabel({}, Role::Dim)), output_(makeIconButton("eye", tr("Show this step's output"))),
-      problem_(makeParagraph({}, Role::Problem))
+      problem_(makeWrappedLabel({}, Role::Problem))
 {
     const QString label = translated(step_.operation->label);
     setRole(*this, Role::Card);
@@ -51,7 +51,7 @@ StepCard::StepCard(Workspace& workspace, const KernelDesk& kernels, int index)
     setFocusProxy(enabled_);
     auto* title = new ElidedLabel;
     setRole(*title, Role::Heading);
-    title->say(label);
+    title->setFullText(label);
     title->setToolTip(tr("%1\nClick to see its output, or drag to move it.").arg(translated(step_.operation->summary)));
     title->setCursor(Qt::OpenHandCursor);
     enabled_->setAccessibleName(tr("Use %1").arg(label));
@@ -63,7 +63,7 @@ StepCard::StepCard(Workspace& workspace, const KernelDesk& kernels, int index)
     connect(enabled_, &QCheckBox::clicked, this,
             [this](bool on) { changeStep([on](Step& changed) { changed.enabled = on; }); });
     connect(output_, &QToolButton::clicked, this, &StepCard::toggleOutput);
-    connect(&workspace, &Workspace::outlookChanged, this, &StepCard::markShownStep);
+    connect(&workspace, &Workspace::viewStateChanged, this, &StepCard::markShownStep);
 
     auto* header = new QHBoxLayout;
     header->setSpacing(0);
@@ -81,37 +81,37 @@ StepCard::StepCard(Workspace& workspace, const KernelDesk& kernels, int index)
     for (const Setting& setting : step_.operation->settings) {
         SettingEditor* editor = editors_.emplace_back(SettingEditor::create(setting));
         layout->addWidget(editor);
-        listenTo(editor);
-        if (setting.kind == Setting::Kind::Code)
+        connectEditor(editor);
+        if (setting.kind == Setting::Kind::KernelFileParameter)
             addKernelForm(kernels);
     }
     showProblem({});
     showStep(index);
 }
 
-void StepCard::listenTo(SettingEditor* editor)
+void StepCard::connectEditor(SettingEditor* editor)
 {
     connect(editor, &SettingEditor::edited, this, [this, editor](const Value& value) {
         try {
             changeStep([&](Step& changed) { changed.settings.set(editor->setting(), value); });
         } catch (const Error& error) {
             editor->load(step_.settings);
-            Q_EMIT workspace_.problemArose(error.what());
+            Q_EMIT workspace_.errorOccurred(error.what());
         }
     });
-    connect(editor, &SettingEditor::gestureBegan, &workspace_, &Workspace::beginGesture);
-    connect(editor, &SettingEditor::gestureEnded, &workspace_, &Workspace::endGesture);
+    connect(editor, &SettingEditor::editingStarted, &workspace_, &Workspace::beginUndoGroup);
+    connect(editor, &SettingEditor::editingFinished, &workspace_, &Workspace::endUndoGroup);
 }
 
-void StepCard::addKernelForm(const KernelDesk& kernels)
+void StepCard::addKernelForm(const KernelManager& kernels)
 {
     auto* edit = new QPushButton(tr("Edit in the lab"));
     kernelForm_ = new KernelForm(kernels);
     layout()->addWidget(edit);
     layout()->addWidget(kernelForm_);
-    connect(edit, &QPushButton::clicked, this, [this] { Q_EMIT workspace_.kernelWanted(index_); });
-    connect(kernelForm_, &KernelForm::editorAdded, this, &StepCard::listenTo);
-    connect(&kernels, &KernelDesk::changed, this, [this] { kernelForm_->load(step_); });
+    connect(edit, &QPushButton::clicked, this, [this] { Q_EMIT workspace_.kernelEditorRequested(index_); });
+    connect(kernelForm_, &KernelForm::editorAdded, this, &StepCard::connectEditor);
+    connect(&kernels, &KernelManager::changed, this, [this] { kernelForm_->load(step_); });
 }
 
 QMenu* StepCard::makeMenu()
@@ -155,33 +155,33 @@ void StepCard::showStep(int index)
 
 void StepCard::toggleOutput()
 {
-    workspace_.showStep(workspace_.outlook().step == index_ ? std::nullopt : std::optional(index_));
+    workspace_.showStep(workspace_.viewState().step == index_ ? std::nullopt : std::optional(index_));
     markShownStep();
 }
 
 void StepCard::markShownStep()
 {
-    const std::optional<int> shown = workspace_.outlook().step;
+    const std::optional<int> shown = workspace_.viewState().step;
     output_->setChecked(shown == index_);
     output_->setVisible(index_ + 1 < std::ssize(workspace_.pipeline()));
     if (property("shown").toBool() != (shown == index_)) {
         setProperty("shown", shown == index_);
-        restyle(*this);
+        repolish(*this);
     }
 }
 
-void StepCard::showUnitOf(const FrameResult& result)
+void StepCard::updateLengthUnit(const FrameResult& result)
 {
     // A step with no kernel works on findings, which are in the pixels of the frame.
-    const Scale scale = Scale::of(result);
+    const UnitScale scale = UnitScale::of(result);
     const bool isResized = scale.isCalibrated() && operationOf(step_).record;
-    const Reach reach =
-        reachOf(std::span(workspace_.pipeline()).first(isResized ? index_ : 0), result.frame.image.shape().size());
-    const std::pair pixel(scale.unit, scale.length(reach.mapping.scale));
+    const OutputGeometry geometry = outputGeometryOf(std::span(workspace_.pipeline()).first(isResized ? index_ : 0),
+                                                     result.frame.image.shape().size());
+    const std::pair pixel(scale.unit, scale.length(geometry.mapping.scale));
     if (std::exchange(pixel_, pixel) == pixel)
         return;
     for (SettingEditor* editor : editors_) {
-        editor->showLengthsIn(toQt(symbolOf(pixel.first)), pixel.second);
+        editor->setLengthUnit(toQt(symbolOf(pixel.first)), pixel.second);
         editor->load(step_.settings);
     }
 }

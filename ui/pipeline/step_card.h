@@ -11,7 +11,7 @@ class QToolButton;
 
 namespace ocellus {
 
-class KernelDesk;
+class KernelManager;
 class KernelForm;
 class SettingEditor;
 
@@ -21,7 +21,7 @@ class StepCard : public QFrame {
     Q_OBJECT
 
 public:
-    StepCard(Workspace& workspace, const KernelDesk& kernels, int index);
+    StepCard(Workspace& workspace, const KernelManager& kernels, int index);
 
     /// As it was last shown.
     const Step& step() const { return step_; }
@@ -32,7 +32,7 @@ public:
     void showTime(double milliseconds);
 
     /// Its lengths follow the unit of that result.
-    void showUnitOf(const FrameResult& result);
+    void updateLengthUnit(const FrameResult& result);
 
     /// An empty message clears it.
     void showProblem(const QString& message);
@@ -49,8 +49,8 @@ protected:
 
 private:
     QMenu* makeMenu();
-    void listenTo(SettingEditor* editor);
-    void addKernelForm(const KernelDesk& kernels);
+    void connectEditor(SettingEditor* editor);
+    void addKernelForm(const KernelManager& kernels);
     void toggleOutput();
     void markShownStep();
 

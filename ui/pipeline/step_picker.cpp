@@ -14,10 +14,10 @@
 namespace ocellus {
 namespace {
 
-enum class Fit { None, InDescription, InName, StartsName };
+enum class MatchRank { None, InDescription, InName, StartsName };
 
 /// Every word of the query must be there, in any order.
-Fit fitOf(const OperationInfo& operation, const QString& query)
+MatchRank matchRankOf(const OperationInfo& operation, const QString& query)
 {
     const QString names = translated(operation.label) + " " + toQt(operation.name);
     QString description = names + " " + translated(operation.summary);
@@ -31,15 +31,15 @@ Fit fitOf(const OperationInfo& operation, const QString& query)
                                    [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
     };
     if (isIn(names))
-        return names.startsWith(query.trimmed(), Qt::CaseInsensitive) ? Fit::StartsName : Fit::InName;
-    return isIn(description) ? Fit::InDescription : Fit::None;
+        return names.startsWith(query.trimmed(), Qt::CaseInsensitive) ? MatchRank::StartsName : MatchRank::InName;
+    return isIn(description) ? MatchRank::InDescription : MatchRank::None;
 }
 
 } // namespace
 
 StepPicker::StepPicker(QWidget& anchor)
     : QFrame(anchor.window(), Qt::Popup), search_(new QLineEdit), list_(new QListWidget),
-      summary_(makeParagraph({}, Role::Dim))
+      summary_(makeWrappedLabel({}, Role::Dim))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     search_->setAccessibleName(tr("Search the steps"));
@@ -75,21 +75,21 @@ void StepPicker::fill()
     using Kind = OperationInfo::Role;
     list_->clear();
     QListWidgetItem* best = nullptr;
-    Fit bestFit = Fit::None;
+    MatchRank bestRank = MatchRank::None;
     for (const auto& [role, heading] :
          {std::pair(Kind::Filter, tr("Filters")), std::pair(Kind::Detector, tr("Detectors")),
           std::pair(Kind::Volume, tr("Stacks"))}) {
         bool hasHeading = false;
         for (const OperationInfo* operation : catalogue()) {
-            const Fit fit = operation->role == role ? fitOf(*operation, search_->text()) : Fit::None;
-            if (fit == Fit::None)
+            const MatchRank rank = operation->role == role ? matchRankOf(*operation, search_->text()) : MatchRank::None;
+            if (rank == MatchRank::None)
                 continue;
             if (!std::exchange(hasHeading, true))
                 (new QListWidgetItem(heading, list_))->setFlags(Qt::NoItemFlags);
             auto* item = new QListWidgetItem(translated(operation->label), list_);
             item->setData(Qt::UserRole, toQt(operation->name));
-            if (fit > bestFit) {
-                bestFit = fit;
+            if (rank > bestRank) {
+                bestRank = rank;
                 best = item;
             }
         }
@@ -123,7 +123,7 @@ void StepPicker::choose()
 void StepPicker::keyPressEvent(QKeyEvent* event)
 {
     // The field keeps the focus, and what it does not use goes on to here.
-    const int way = arrowOf(*event).y();
+    const int way = arrowDirection(*event).y();
     for (int row = list_->currentRow() + way; way != 0 && list_->item(row); row += way) {
         if (list_->item(row)->flags() != Qt::NoItemFlags) {
             list_->setCurrentRow(row);

@@ -10,7 +10,7 @@
 namespace ocellus {
 
 TextEditor::TextEditor(const Setting& setting, const QString& placeholder)
-    : SettingEditor(setting), line_(new QLineEdit), problem_(makeParagraph({}, Role::Problem))
+    : SettingEditor(setting), line_(new QLineEdit), problem_(makeWrappedLabel({}, Role::Problem))
 {
     line_->setAccessibleName(translated(setting.label));
     line_->setPlaceholderText(placeholder);

@@ -78,7 +78,7 @@ private:
 
 WeightsDialog::WeightsDialog(const Matrix& start, QWidget* parent)
     : QDialog(parent), model_(new WeightsModel(start, this)), columns_(new QSpinBox), rows_(new QSpinBox),
-      remark_(makeParagraph())
+      hint_(makeWrappedLabel())
 {
     setWindowTitle(tr("Weights"));
     setAttribute(Qt::WA_DeleteOnClose);
@@ -116,7 +116,7 @@ WeightsDialog::WeightsDialog(const Matrix& start, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(sizes);
     layout->addWidget(grid, 1);
-    layout->addWidget(remark_);
+    layout->addWidget(hint_);
     layout->addWidget(buttons);
     describe();
     grid->setFocus();
@@ -145,8 +145,8 @@ void WeightsDialog::paste()
     try {
         model_->replace(parseMatrix(decodeText(QGuiApplication::clipboard()->text().toStdString())));
     } catch (const Error& error) {
-        setRole(*remark_, Role::Problem);
-        remark_->setText(tr("Cannot paste: %1").arg(error.what()));
+        setRole(*hint_, Role::Problem);
+        hint_->setText(tr("Cannot paste: %1").arg(error.what()));
     }
 }
 
@@ -157,9 +157,9 @@ void WeightsDialog::describe()
     const QSignalBlocker quietRows(rows_);
     columns_->setValue(weights.columns);
     rows_->setValue(weights.rows);
-    setRole(*remark_, Role::Dim);
-    remark_->setText(tr("They sum to %1. Fractions such as 1/9 work too.")
-                         .arg(std::reduce(weights.values.begin(), weights.values.end())));
+    setRole(*hint_, Role::Dim);
+    hint_->setText(tr("They sum to %1. Fractions such as 1/9 work too.")
+                       .arg(std::reduce(weights.values.begin(), weights.values.end())));
 }
 
 } // namespace ocellus

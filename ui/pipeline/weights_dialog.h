@@ -31,7 +31,7 @@ private:
     WeightsModel* model_;
     QSpinBox* columns_;
     QSpinBox* rows_;
-    QLabel* remark_;
+    QLabel* hint_;
 };
 
 } // namespace ocellus

@@ -9,10 +9,10 @@ namespace ocellus {
 void NumberDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& cell) const
 {
     if (std::exchange(font_, option.font) != font_)
-        numerals_ = Numerals(font_);
+        numberPainter_ = NumberPainter(font_);
     constexpr int margin = 3;
     const QString number = cell.data().toString();
-    const double left = option.rect.right() + 1 - margin - numerals_.widthOf(number);
+    const double left = option.rect.right() + 1 - margin - numberPainter_.widthOf(number);
     if (left < option.rect.left()) {
         QStyledItemDelegate::paint(painter, option, cell); // It shows that something is cut off.
         return;
@@ -23,8 +23,8 @@ void NumberDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option
         painter->fillRect(option.rect, ground.value<QColor>());
     const int baseline =
         option.rect.top() + (option.rect.height() - option.fontMetrics.height()) / 2 + option.fontMetrics.ascent();
-    numerals_.add(number, QPointF(left, baseline));
-    numerals_.paint(*painter, colours().text);
+    numberPainter_.add(number, QPointF(left, baseline));
+    numberPainter_.paint(*painter, colours().text);
 }
 
 } // namespace ocellus

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/style/numerals.h"
+#include "ui/style/number_painter.h"
 
 #include <QStyledItemDelegate>
 
@@ -15,7 +15,7 @@ public:
 
 private:
     mutable QFont font_;
-    mutable Numerals numerals_{font_};
+    mutable NumberPainter numberPainter_{font_};
 };
 
 } // namespace ocellus

@@ -2,7 +2,7 @@
 
 #include "ui/results/number_delegate.h"
 #include "ui/style/widgets.h"
-#include "ui/workspace/layer_words.h"
+#include "ui/workspace/layer_labels.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -26,27 +26,27 @@ QString detailOf(const FrameResult& result, Layer kind, int count)
     if (kind == Layer::Objects)
         return ResultsView::tr("Inliers are the keypoints that agree on its place.");
     const Quantity& size = kind == Layer::Keypoints ? *findQuantity(kind, "size") : sizeQuantityOf(kind);
-    const Scale scale = Scale::of(result);
+    const UnitScale scale = UnitScale::of(result);
     std::vector<double> sizes(count);
     for (int i = 0; i < count; ++i)
         sizes[i] = size.of(result, i, scale).value_or(0);
     const QString unlessKeypoints =
         kind == Layer::Circles ? ResultsView::tr("Diameter %1") : ResultsView::tr("Length %1");
     return (kind == Layer::Keypoints ? ResultsView::tr("Size %1") : unlessKeypoints)
-        .arg(toQt(Spread::of(sizes).headline(scale.symbol(Dimension::Length))));
+        .arg(toQt(BasicStatistics::of(sizes).formatMeanSd(scale.symbol(Dimension::Length))));
 }
 
-QString countOf(const FindingList& findings)
+QString countOf(const DetectionList& detections)
 {
-    return describeCount(layerIn(findings), std::visit(std::ranges::size, findings));
+    return describeCount(layerIn(detections), std::visit(std::ranges::size, detections));
 }
 
 } // namespace
 
 ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
-    : workspace_(workspace), focus_(workspace.focus()), engine_(engine), kinds_(new QComboBox),
-      summary_(makeLabel({}, Role::Title)), detail_(makeParagraph({}, Role::Dim)), table_(new QTableView),
-      model_(new FindingsModel(this))
+    : workspace_(workspace), selectionModel_(workspace.selectionModel()), engine_(engine), kinds_(new QComboBox),
+      summary_(makeLabel({}, Role::Title)), detail_(makeWrappedLabel({}, Role::Dim)), table_(new QTableView),
+      model_(new DetectionsModel(this))
 {
     kinds_->setAccessibleName(tr("Kind of finding"));
     summary_->setObjectName("summary");
@@ -77,16 +77,16 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
     layout->addWidget(table_, 1);
     layout->addStretch();
 
-    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ResultsView::passSelectionOn);
+    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ResultsView::publishSelection);
     connect(table_, &QTableView::entered, this, [this](const QModelIndex& cell) {
-        focus_.hover(FindingIndex{model_->layer(), model_->findingIn(cell.row())});
+        selectionModel_.hover(DetectionIndex{model_->layer(), model_->detectionInRow(cell.row())});
     });
     connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ResultsView::followSelection,
             Qt::QueuedConnection);
-    connect(&focus_, &FindingFocus::selectionChanged, this, &ResultsView::followSelection);
-    connect(&focus_, &FindingFocus::hoverChanged, this, &ResultsView::followHover);
+    connect(&selectionModel_, &SelectionModel::selectionChanged, this, &ResultsView::followSelection);
+    connect(&selectionModel_, &SelectionModel::hoverChanged, this, &ResultsView::followHover);
     connect(kinds_, &QComboBox::activated, this, [this] {
-        focus_.clear();
+        selectionModel_.clear();
         showChosenKind();
     });
     connect(&engine, &EngineBridge::previewChanged, this, &ResultsView::refresh);
@@ -96,7 +96,7 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
 bool ResultsView::eventFilter(QObject* /*watched*/, QEvent* event)
 {
     if (event->type() == QEvent::Leave)
-        focus_.hover(std::nullopt);
+        selectionModel_.hover(std::nullopt);
 
     if (const SharedPreview shown = engine_.preview();
         shown && event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Delete) {
@@ -110,20 +110,20 @@ bool ResultsView::eventFilter(QObject* /*watched*/, QEvent* event)
         !table_->selectionModel()->hasSelection())
         return false;
     if (event->type() == QEvent::KeyPress)
-        QGuiApplication::clipboard()->setText(model_->asText(focus_.selection().indices));
+        QGuiApplication::clipboard()->setText(model_->asText(selectionModel_.selection().indices));
     event->accept();
     return true;
 }
 
-void ResultsView::passSelectionOn()
+void ResultsView::publishSelection()
 {
     if (isFollowing_)
         return;
     const QScopedValueRollback following(isFollowing_, true);
-    focus_.select({model_->layer(), model_->findingsIn(table_->selectionModel()->selection())});
-    const std::vector<int>& chosen = focus_.selection().indices;
-    if (const std::optional<QPointF> place = chosen.size() == 1 ? model_->placeOf(chosen.front()) : std::nullopt)
-        Q_EMIT focus_.revealAsked(*place);
+    selectionModel_.select({model_->layer(), model_->detectionsIn(table_->selectionModel()->selection())});
+    const std::vector<int>& chosen = selectionModel_.selection().indices;
+    if (const std::optional<QPointF> place = chosen.size() == 1 ? model_->positionOf(chosen.front()) : std::nullopt)
+        Q_EMIT selectionModel_.revealRequested(*place);
 }
 
 void ResultsView::followSelection()
@@ -131,7 +131,7 @@ void ResultsView::followSelection()
     if (isFollowing_)
         return;
     const QScopedValueRollback following(isFollowing_, true);
-    const auto& [layer, chosen] = focus_.selection();
+    const auto& [layer, chosen] = selectionModel_.selection();
     if (!chosen.empty() && layer != model_->layer()) {
         kinds_->setCurrentIndex(static_cast<int>(std::ranges::find(lists_, layer, layerIn) - lists_.begin()));
         showChosenKind();
@@ -144,7 +144,7 @@ void ResultsView::followSelection()
 
 void ResultsView::followHover()
 {
-    const std::optional<FindingIndex>& hovered = focus_.hovered();
+    const std::optional<DetectionIndex>& hovered = selectionModel_.hovered();
     const bool isListed = hovered && hovered->layer == model_->layer() && hovered->index < model_->rowCount();
     model_->setHovered(isListed ? std::optional(hovered->index) : std::nullopt);
     if (isListed && !table_->underMouse())
@@ -155,27 +155,27 @@ void ResultsView::refresh()
 {
     lists_.clear();
     if (engine_.preview())
-        engine_.preview()->result.findings.forEachList(
+        engine_.preview()->result.detections.forEachList(
             [this](const auto& list) { lists_.emplace_back(std::span(list)); });
     // The choice lasts while the same detectors run. A new set starts on the first that found anything.
     const auto found =
-        std::ranges::find_if(lists_, [](const FindingList& list) { return std::visit(std::ranges::size, list) > 0; });
+        std::ranges::find_if(lists_, [](const DetectionList& list) { return std::visit(std::ranges::size, list) > 0; });
     const int first = found == lists_.end() ? 0 : static_cast<int>(found - lists_.begin());
     const int chosen = kinds_->count() == std::ssize(lists_) ? kinds_->currentIndex() : first;
     kinds_->clear();
-    for (const FindingList& list : lists_)
+    for (const DetectionList& list : lists_)
         kinds_->addItem(countOf(list));
     kinds_->setCurrentIndex(chosen);
     kinds_->setVisible(lists_.size() > 1);
     summary_->setVisible(lists_.size() == 1);
     showChosenKind();
-    if (!focus_.selection().indices.empty())
+    if (!selectionModel_.selection().indices.empty())
         followSelection();
 }
 
 void ResultsView::showChosenKind()
 {
-    const FindingList list = lists_.empty() ? FindingList() : lists_[kinds_->currentIndex()];
+    const DetectionList list = lists_.empty() ? DetectionList() : lists_[kinds_->currentIndex()];
     model_->setList(engine_.preview(), list);
     // Columns have the room for their heading and for a long number. Those that do not fit are scrolled to.
     QHeaderView& header = *table_->horizontalHeader();

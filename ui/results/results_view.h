@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/results/findings_model.h"
+#include "ui/results/detections_model.h"
 #include "ui/workspace/engine_bridge.h"
 
 #include <QWidget>
@@ -24,20 +24,20 @@ protected:
 private:
     void refresh();
     void showChosenKind();
-    void passSelectionOn();
+    void publishSelection();
     void followSelection();
     void followHover();
 
     Workspace& workspace_;
-    FindingFocus& focus_;
+    SelectionModel& selectionModel_;
     EngineBridge& engine_;
     bool isFollowing_ = false; ///< The table and the focus tell each other of changes, but not back again
-    std::vector<FindingList> lists_;
+    std::vector<DetectionList> lists_;
     QComboBox* kinds_;
     QLabel* summary_;
     QLabel* detail_;
     QTableView* table_;
-    FindingsModel* model_;
+    DetectionsModel* model_;
 };
 
 } // namespace ocellus

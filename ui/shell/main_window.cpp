@@ -41,20 +41,20 @@ MainWindow::MainWindow(const std::string& deviceSpec)
 
     auto* viewer = new ViewerPanel(workspace_, engine_, playback_);
     auto* pipeline = new PipelinePanel(workspace_, engine_);
-    auto* sources = new SourcesPanel(workspace_, engine_.survey());
+    auto* sources = new SourcesPanel(workspace_, engine_.batchCounter());
     auto* timeline = new TimelinePanel(workspace_, engine_);
     pipeline_ = pipeline;
     sources_ = sources;
     timeline_ = timeline;
     auto* lab = new LabPanel(workspace_, engine_);
     inspector_ = makeInspector(lab);
-    lostWork_ = viewer->addNotice();
+    recoveryNotice_ = viewer->addNotice();
     setCentralWidget(viewer);
     resetLayout();
     setStatusBar(new StatusBar(engine_, viewer->views()));
     new MainWindowActions(*this, {workspace_, engine_, playback_, documents_, *viewer, pipeline->addStepAction(),
                                   sources->runAllAction(), timeline->menu(), lab->menu(), makePanelMenu()});
-    connect(&documents_, &Documents::traceOpened, timeline, &TimelinePanel::openTrace);
+    connect(&documents_, &DocumentController::traceOpened, timeline, &TimelinePanel::openTrace);
 }
 
 MainWindow::~MainWindow()
@@ -88,12 +88,12 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
     addPage(tr("Lab"), lab);
     connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(pages, &QStackedWidget::currentChanged, this,
-            [=, this] { makeRoomForCode(pages->currentWidget() == lab); });
+            [=, this] { widenInspectorForLab(pages->currentWidget() == lab); });
     const auto bringUp = [=, this](QWidget* page) {
         inspector_->show();
         tabs_->setCurrentIndex(pages->indexOf(page));
     };
-    connect(&workspace_, &Workspace::kernelWanted, this, [=] { bringUp(lab); });
+    connect(&workspace_, &Workspace::kernelEditorRequested, this, [=] { bringUp(lab); });
     connect(&workspace_, &Workspace::rulerChanged, measure, [=, this] {
         if (workspace_.ruler())
             bringUp(measure);
@@ -103,13 +103,13 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
     return panel;
 }
 
-void MainWindow::makeRoomForCode(bool isLab)
+void MainWindow::widenInspectorForLab(bool isLab)
 {
     const int wide = width() * 2 / 5;
     if (isLab && inspector_->width() < wide) {
-        widthBesideLab_ = inspector_->width();
+        normalInspectorWidth_ = inspector_->width();
         resizeDocks({inspector_}, {wide}, Qt::Horizontal);
-    } else if (const std::optional<int> before = std::exchange(widthBesideLab_, std::nullopt)) {
+    } else if (const std::optional<int> before = std::exchange(normalInspectorWidth_, std::nullopt)) {
         resizeDocks({inspector_}, {*before}, Qt::Horizontal);
     }
 }
@@ -153,13 +153,13 @@ void MainWindow::resume()
 {
     restoreGeometry(QSettings().value(geometryKey).toByteArray());
     restoreState(QSettings().value(panelsKey).toByteArray());
-    documents_.offerLostWork(*lostWork_);
+    documents_.offerRecovery(*recoveryNotice_);
 }
 
 bool MainWindow::focusNextPrevChild(bool next)
 {
-    orderTabs(std::array<QWidget*, 7>{findChild<QToolBar*>(), pipeline_, sources_, centralWidget(), inspector_,
-                                      timeline_, statusBar()});
+    updateTabOrder(std::array<QWidget*, 7>{findChild<QToolBar*>(), pipeline_, sources_, centralWidget(), inspector_,
+                                           timeline_, statusBar()});
     return QMainWindow::focusNextPrevChild(next);
 }
 
@@ -169,9 +169,9 @@ void MainWindow::closeEvent(QCloseEvent* event)
         !engine_.isExporting() ||
         QMessageBox::question(this, tr("Quit Ocellus"), tr("An export is still running. Quit and cancel it?")) ==
             QMessageBox::Yes;
-    event->setAccepted(mayCancel && documents_.mayDiscard());
+    event->setAccepted(mayCancel && documents_.maybeSave());
     if (event->isAccepted())
-        makeRoomForCode(false);
+        widenInspectorForLab(false);
     QSettings().setValue(geometryKey, saveGeometry());
     QSettings().setValue(panelsKey, saveState());
 }
@@ -180,7 +180,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
     // Never a move, on which a file manager would delete the files. Nor the picture that is being dragged out.
     event->setDropAction(Qt::CopyAction);
-    event->setAccepted(event->source() != this && Documents::canOpen(*event->mimeData()));
+    event->setAccepted(event->source() != this && DocumentController::canOpen(*event->mimeData()));
 }
 
 void MainWindow::dropEvent(QDropEvent* event)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/shell/documents.h"
+#include "ui/shell/document_controller.h"
 #include "ui/workspace/playback.h"
 
 #include <QMainWindow>
@@ -19,7 +19,7 @@ public:
 
     Workspace& workspace() { return workspace_; }
     EngineBridge& engine() { return engine_; }
-    Documents& documents() { return documents_; }
+    DocumentController& documents() { return documents_; }
 
     /// Takes up where the last window left off: its size and its panels, and any work that it lost.
     void resume();
@@ -32,17 +32,17 @@ protected:
 
 private:
     QDockWidget* makeInspector(QWidget* lab);
-    void makeRoomForCode(bool isLab);
+    void widenInspectorForLab(bool isLab);
     QMenu* makePanelMenu();
     void resetLayout();
 
     Workspace workspace_;
     EngineBridge engine_;
     Playback playback_;
-    Documents documents_;
-    Notice* lostWork_ = nullptr;
+    DocumentController documents_;
+    Notice* recoveryNotice_ = nullptr;
     QTabBar* tabs_ = nullptr;
-    std::optional<int> widthBesideLab_; ///< The inspector's, while the lab has widened it
+    std::optional<int> normalInspectorWidth_; ///< The inspector's, while the lab has widened it
     QDockWidget *pipeline_ = nullptr, *sources_ = nullptr, *inspector_ = nullptr, *timeline_ = nullptr;
 };
 

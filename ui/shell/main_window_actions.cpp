@@ -7,9 +7,9 @@
 #include "ui/devices/device_picker.h"
 #include "ui/export/cluster_dialog.h"
 #include "ui/export/export_dialog.h"
-#include "ui/export/picture_courier.h"
-#include "ui/shell/documents.h"
-#include "ui/shell/shortcut_list.h"
+#include "ui/export/image_sharer.h"
+#include "ui/shell/document_controller.h"
+#include "ui/shell/shortcuts_dialog.h"
 #include "ui/style/file_dialogs.h"
 #include "ui/style/icons.h"
 #include "ui/style/widgets.h"
@@ -27,53 +27,54 @@
 namespace ocellus {
 namespace {
 
-void copyAsCommand(Workspace& workspace, const KernelDesk& kernels)
+void copyAsCommand(Workspace& workspace, const KernelManager& kernels)
 {
     // The command names kernels with --step, which runs them with no question.
     try {
         kernels.checkMayRun(workspace.shownPipeline());
     } catch (const Error& error) {
-        Q_EMIT workspace.problemArose(MainWindowActions::tr("The command was not copied. %1").arg(error.what()));
+        Q_EMIT workspace.errorOccurred(MainWindowActions::tr("The command was not copied. %1").arg(error.what()));
         return;
     }
-    const Protocol& protocol = workspace.protocol();
-    const QString line = toQt(commandFor(workspace.currentSource()->input(), workspace.shownPipeline(), protocol));
+    const MeasurementSettings& measurementSettings = workspace.measurementSettings();
+    const QString line =
+        toQt(commandFor(workspace.currentSource()->input(), workspace.shownPipeline(), measurementSettings));
     QGuiApplication::clipboard()->setText(line);
     const QString said =
-        protocol.corrections.empty()
+        measurementSettings.corrections.empty()
             ? MainWindowActions::tr("Copied: %1")
             : MainWindowActions::tr("Copied, without the corrections, which only a saved workspace holds: %1");
-    Q_EMIT workspace.advised(said.arg(line));
+    Q_EMIT workspace.infoMessage(said.arg(line));
 }
 
 } // namespace
 
 MainWindowActions::MainWindowActions(QMainWindow& window, const Targets& targets)
-    : QObject(&window), window_(window), to_(targets), tools_(window.addToolBar(tr("Tools")))
+    : QObject(&window), window_(window), targets_(targets), toolBar_(window.addToolBar(tr("Tools")))
 {
-    tools_->setObjectName("tools");
-    tools_->setMovable(false);
-    tools_->setIconSize({18, 18});
-    tools_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    tools_->toggleViewAction()->setVisible(false);
+    toolBar_->setObjectName("tools");
+    toolBar_->setMovable(false);
+    toolBar_->setIconSize({18, 18});
+    toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    toolBar_->toggleViewAction()->setVisible(false);
     addFileMenu();
     addEditMenu();
     addViewMenu();
     addPlayMenu();
     addPipelineMenu();
-    window.menuBar()->addMenu(to_.viewer.toolMenu());
-    window.menuBar()->addMenu(to_.timeline);
-    window.menuBar()->addMenu(to_.lab);
+    window.menuBar()->addMenu(targets_.viewer.toolMenu());
+    window.menuBar()->addMenu(targets_.timeline);
+    window.menuBar()->addMenu(targets_.lab);
     addDeviceMenu();
-    window.menuBar()->addMenu(to_.panels);
+    window.menuBar()->addMenu(targets_.panels);
     addHelpMenu();
 }
 
-QAction* MainWindowActions::needingFrames(int frames, QAction* action)
+QAction* MainWindowActions::requireFrames(int frames, QAction* action)
 {
     action->setEnabled(false);
-    connect(&to_.workspace, &Workspace::currentSourceChanged, action,
-            [=, this] { action->setEnabled(to_.workspace.frameCount() >= frames); });
+    connect(&targets_.workspace, &Workspace::currentSourceChanged, action,
+            [=, this] { action->setEnabled(targets_.workspace.frameCount() >= frames); });
     return action;
 }
 
@@ -88,15 +89,15 @@ QAction* MainWindowActions::addToggle(QMenu& menu, const QString& label, QKeyCom
 
 void MainWindowActions::addTool(QAction* action, const QString& help)
 {
-    explain(*action, help);
-    tools_->addAction(action);
+    setActionToolTip(*action, help);
+    toolBar_->addAction(action);
 }
 
 void MainWindowActions::addFileMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&File"));
-    Documents* documents = &to_.documents;
-    menu->addAction(tr("&New workspace"), Qt::CTRL | Qt::Key_N, documents, &Documents::startAfresh);
+    DocumentController* documents = &targets_.documents;
+    menu->addAction(tr("&New workspace"), Qt::CTRL | Qt::Key_N, documents, &DocumentController::newWorkspace);
     addTool(
         menu->addAction(
             lineIcon("open"), tr("&Open…"), Qt::CTRL | Qt::Key_O, this,
@@ -119,35 +120,36 @@ void MainWindowActions::addFileMenu()
     QMenu* sampleMenu = menu->addMenu(tr("Open sa&mple"));
     for (const Sample& sample : samples()) {
         sampleMenu->addAction(tr("%1: %2").arg(translated(sample.title), translated(sample.summary)), this,
-                              [this, &sample] { to_.workspace.openSample(sample); });
+                              [this, &sample] { targets_.workspace.openSample(sample); });
     }
     menu->addSeparator();
-    addTool(menu->addAction(lineIcon("save"), tr("&Save"), Qt::CTRL | Qt::Key_S, documents, &Documents::save),
+    addTool(menu->addAction(lineIcon("save"), tr("&Save"), Qt::CTRL | Qt::Key_S, documents, &DocumentController::save),
             tr("Save the sources, the pipeline and the view as a workspace"));
-    menu->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, documents, &Documents::saveAs);
+    menu->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, documents, &DocumentController::saveAs);
     addTool(
-        needingFrames(1, menu->addAction(lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
-                                         [this] { (new ExportDialog(to_.workspace, to_.engine, &window_))->open(); })),
+        requireFrames(
+            1, menu->addAction(lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
+                               [this] { (new ExportDialog(targets_.workspace, targets_.engine, &window_))->open(); })),
         tr("Export pictures or numbers"));
-    needingFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
-        (new ClusterDialog(to_.workspace, to_.engine.kernels(), &window_))->open();
+    requireFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
+        (new ClusterDialog(targets_.workspace, targets_.engine.kernels(), &window_))->open();
     }));
     menu->addSeparator();
     menu->addAction(tr("&Close source"), Qt::CTRL | Qt::Key_W, this,
-                    [this] { to_.workspace.removeSource(to_.workspace.currentRow()); });
+                    [this] { targets_.workspace.removeSource(targets_.workspace.currentRow()); });
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, &window_, &QWidget::close);
 }
 
 void MainWindowActions::addEditMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Edit"));
-    QAction* undo = to_.workspace.history().createUndoAction(this, tr("&Undo"));
-    QAction* redo = to_.workspace.history().createRedoAction(this, tr("&Redo"));
+    QAction* undo = targets_.workspace.history().createUndoAction(this, tr("&Undo"));
+    QAction* redo = targets_.workspace.history().createRedoAction(this, tr("&Redo"));
     undo->setShortcut(Qt::CTRL | Qt::Key_Z);
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     undo->setIcon(lineIcon("undo"));
     redo->setIcon(lineIcon("redo"));
-    tools_->addSeparator();
+    toolBar_->addSeparator();
     for (QAction* action : {undo, redo}) {
         menu->addAction(action);
         action->setPriority(QAction::LowPriority); // Only its icon shows in the tool bar.
@@ -155,25 +157,25 @@ void MainWindowActions::addEditMenu()
     }
 
     menu->addSeparator();
-    auto* courier = new PictureCourier(to_.workspace, to_.engine, window_);
-    connect(&to_.viewer.pictureView(), &ImageView::dragOutAsked, courier, &PictureCourier::drag);
-    needingFrames(
-        1, menu->addAction(tr("&Copy the annotated picture"), Qt::CTRL | Qt::Key_C, courier, &PictureCourier::copy));
-    needingFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
-                                     [this] { copyAsCommand(to_.workspace, to_.engine.kernels()); }));
-    menu->addAction(tr("&Paste a picture"), Qt::CTRL | Qt::Key_V, &to_.documents, &Documents::paste);
+    auto* sharer = new ImageSharer(targets_.workspace, targets_.engine, window_);
+    connect(&targets_.viewer.imageView(), &ImageView::dragOutRequested, sharer, &ImageSharer::drag);
+    requireFrames(1,
+                  menu->addAction(tr("&Copy the annotated picture"), Qt::CTRL | Qt::Key_C, sharer, &ImageSharer::copy));
+    requireFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
+                                     [this] { copyAsCommand(targets_.workspace, targets_.engine.kernels()); }));
+    menu->addAction(tr("&Paste a picture"), Qt::CTRL | Qt::Key_V, &targets_.documents, &DocumentController::paste);
 }
 
 void MainWindowActions::addPlayMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("F&rames"));
-    Playback* playback = &to_.playback;
-    needingFrames(2, menu->addAction(tr("&Play or pause"), Qt::Key_Space, this,
+    Playback* playback = &targets_.playback;
+    requireFrames(2, menu->addAction(tr("&Play or pause"), Qt::Key_Space, this,
                                      [=] { playback->setPlaying(!playback->isPlaying()); }));
-    needingFrames(2, menu->addAction(tr("P&revious frame"), Qt::Key_Comma, this, [=] { playback->step(-1); }));
-    needingFrames(2, menu->addAction(tr("&Next frame"), Qt::Key_Period, this, [=] { playback->step(1); }));
+    requireFrames(2, menu->addAction(tr("P&revious frame"), Qt::Key_Comma, this, [=] { playback->step(-1); }));
+    requireFrames(2, menu->addAction(tr("&Next frame"), Qt::Key_Period, this, [=] { playback->step(1); }));
     menu->addSeparator();
-    Workspace* workspace = &to_.workspace;
+    Workspace* workspace = &targets_.workspace;
     menu->addAction(tr("Pre&vious source"), Qt::CTRL | Qt::Key_PageUp, this,
                     [=] { workspace->selectSource(workspace->currentRow() - 1); });
     menu->addAction(tr("Next &source"), Qt::CTRL | Qt::Key_PageDown, this,
@@ -183,13 +185,13 @@ void MainWindowActions::addPlayMenu()
 void MainWindowActions::addPipelineMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Pipeline"));
-    Workspace* workspace = &to_.workspace;
-    menu->addAction(to_.addStep);
-    menu->addAction(to_.runAll);
+    Workspace* workspace = &targets_.workspace;
+    menu->addAction(targets_.addStep);
+    menu->addAction(targets_.runAll);
     QMenu* readyMade = menu->addMenu(tr("Ready-&made"));
     for (const Sample& sample : samples())
         readyMade->addAction(translated(sample.summary), this,
-                             [workspace, &sample] { workspace->setPipeline(readyMadePipeline(sample)); });
+                             [workspace, &sample] { workspace->setPipeline(presetPipeline(sample)); });
     menu->addSeparator();
     const auto showStep = [workspace](int way) {
         workspace->showStep(std::max(static_cast<int>(workspace->shownPipeline().size()) - 1 + way, 0));
@@ -199,11 +201,11 @@ void MainWindowActions::addPipelineMenu()
     menu->addSeparator();
     const QString filter = tr("Pipelines (*.json)");
     menu->addAction(tr("&Load a pipeline…"), Qt::CTRL | Qt::Key_P, this,
-                    [this, filter] { to_.documents.open(askForFiles(&window_, tr("Load a pipeline"), filter)); });
+                    [this, filter] { targets_.documents.open(askForFiles(&window_, tr("Load a pipeline"), filter)); });
     menu->addAction(tr("&Save the pipeline…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this, [this, filter] {
-        if (const QString path = askWhereToSave(&window_, tr("Save the pipeline"), "pipeline.json", filter);
+        if (const QString path = askForSavePath(&window_, tr("Save the pipeline"), "pipeline.json", filter);
             !path.isEmpty())
-            to_.workspace.savePipeline(path);
+            targets_.workspace.savePipeline(path);
     });
 }
 
@@ -214,24 +216,25 @@ void MainWindowActions::addDeviceMenu()
     bench->setShortcut(Qt::CTRL | Qt::Key_B);
     menu->addAction(bench);
     connect(bench, &QAction::triggered, this, [this] {
-        if (!to_.engine.currentDevice()) {
-            Q_EMIT to_.workspace.problemArose(tr("Choose a device first."));
+        if (!targets_.engine.currentDevice()) {
+            Q_EMIT targets_.workspace.errorOccurred(tr("Choose a device first."));
             return;
         }
-        auto* dialog = new BenchDialog(*to_.engine.currentDevice(), &window_);
-        connect(dialog, &BenchDialog::tuned, &to_.engine, &EngineBridge::reopenDevice);
+        auto* dialog = new BenchDialog(*targets_.engine.currentDevice(), &window_);
+        connect(dialog, &BenchDialog::tuned, &targets_.engine, &EngineBridge::reopenDevice);
         dialog->open();
     });
     connect(menu, &QMenu::aboutToShow, this, [this, menu, bench] {
         menu->clear();
-        for (const DeviceInfo& device : to_.engine.devices()) {
+        for (const DeviceInfo& device : targets_.engine.devices()) {
             QAction* action = menu->addAction(labelOf(device).replace('&', "&&"), this,
-                                              [this, index = device.index] { to_.engine.useDevice(index); });
+                                              [this, index = device.index] { targets_.engine.useDevice(index); });
             action->setCheckable(true);
-            action->setChecked(std::ranges::count(to_.engine.devicesInUse(), device.index, &DeviceInfo::index) > 0);
+            action->setChecked(std::ranges::count(targets_.engine.devicesInUse(), device.index, &DeviceInfo::index) >
+                               0);
         }
-        if (to_.engine.devices().size() > 1)
-            menu->addAction(tr("&All devices together"), &to_.engine, &EngineBridge::useAllDevices);
+        if (targets_.engine.devices().size() > 1)
+            menu->addAction(tr("&All devices together"), &targets_.engine, &EngineBridge::useAllDevices);
         if (menu->isEmpty())
             menu->addAction(tr("None found"))->setEnabled(false);
         menu->addSeparator();
@@ -242,16 +245,16 @@ void MainWindowActions::addDeviceMenu()
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     QLabel* label = makeLabel(tr("Device"), Role::Dim);
     label->setContentsMargins(0, 0, 6, 0);
-    tools_->addWidget(gap);
-    tools_->addWidget(label);
-    tools_->addWidget(new DevicePicker(to_.engine));
+    toolBar_->addWidget(gap);
+    toolBar_->addWidget(label);
+    toolBar_->addWidget(new DevicePicker(targets_.engine));
 }
 
 void MainWindowActions::addHelpMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Help"));
     menu->addAction(tr("&Keys and mouse"), Qt::Key_F1, this,
-                    [this] { (new ShortcutList(*window_.menuBar()))->show(); });
+                    [this] { (new ShortcutsDialog(*window_.menuBar()))->show(); });
     menu->addAction(tr("&About Ocellus"), this, [this] {
         QMessageBox::about(&window_, tr("About Ocellus"),
                            tr("Ocellus %1\nA workbench for GPU image analysis.\n\nIts source is under the MIT licence.")

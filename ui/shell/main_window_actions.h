@@ -9,7 +9,7 @@ class QToolBar;
 
 namespace ocellus {
 
-class Documents;
+class DocumentController;
 class ViewerPanel;
 
 /// Fills a window's menu bar and tool bar.
@@ -21,7 +21,7 @@ public:
         Workspace& workspace;
         EngineBridge& engine;
         Playback& playback;
-        Documents& documents;
+        DocumentController& documents;
         ViewerPanel& viewer;
         QAction* addStep;
         QAction* runAll;
@@ -36,25 +36,25 @@ private:
     void addFileMenu();
     void addEditMenu();
     void addViewMenu();
-    void addDisplayCommands(QMenu& menu);
-    void addObjectCommands(QMenu& menu);
+    void addDisplayActions(QMenu& menu);
+    void addObjectActions(QMenu& menu);
     void addPlayMenu();
     void addPipelineMenu();
     void addDeviceMenu();
     void addHelpMenu();
 
     /// Enabled only while the current source has at least so many frames.
-    QAction* needingFrames(int frames, QAction* action);
+    QAction* requireFrames(int frames, QAction* action);
 
     QAction* addToggle(QMenu& menu, const QString& label, QKeyCombination keys, const std::function<void(bool)>& set);
     void addTool(QAction* action, const QString& help = {});
 
     QMainWindow& window_;
-    Targets to_;
-    QToolBar* tools_;
+    Targets targets_;
+    QToolBar* toolBar_;
 };
 
 /// Applies the theme that the person last chose.
-void applyChosenTheme();
+void applySavedTheme();
 
 } // namespace ocellus

@@ -19,7 +19,7 @@ constexpr const char* lightThemeKey = "view/light-theme";
 
 } // namespace
 
-void applyChosenTheme()
+void applySavedTheme()
 {
     applyTheme(QSettings().value(lightThemeKey).toBool() ? Theme::Light : Theme::Dark);
 }
@@ -27,48 +27,48 @@ void applyChosenTheme()
 void MainWindowActions::addViewMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&View"));
-    const ViewerPanel* viewer = &to_.viewer;
-    tools_->addSeparator();
+    const ViewerPanel* viewer = &targets_.viewer;
+    toolBar_->addSeparator();
     QAction* fit =
         menu->addAction(lineIcon("fit"), tr("&Fit"), Qt::CTRL | Qt::Key_0, this, [viewer] { viewer->view().fit(); });
     QAction* actual = menu->addAction(lineIcon("actual-size"), tr("&Actual size"), Qt::CTRL | Qt::Key_1, this,
                                       [viewer] { viewer->view().showActualSize(); });
     for (QAction* action : {fit, actual}) {
         action->setPriority(QAction::LowPriority);
-        addTool(needingFrames(1, action));
+        addTool(requireFrames(1, action));
     }
     QAction* zoomIn = menu->addAction(tr("Zoom &in"), this, [viewer] { viewer->view().zoomBy(std::numbers::sqrt2); });
     zoomIn->setShortcuts({Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Equal});
     menu->addAction(tr("Zoom &out"), Qt::CTRL | Qt::Key_Minus, this,
                     [viewer] { viewer->view().zoomBy(1 / std::numbers::sqrt2); });
 
-    addDisplayCommands(*menu);
-    addObjectCommands(*menu);
+    addDisplayActions(*menu);
+    addObjectActions(*menu);
     menu->addSeparator();
     addToggle(*menu, tr("&Light theme"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, [](bool on) {
         QSettings().setValue(lightThemeKey, on);
-        applyChosenTheme();
+        applySavedTheme();
     })->setChecked(QSettings().value(lightThemeKey).toBool());
 }
 
-void MainWindowActions::addDisplayCommands(QMenu& menu)
+void MainWindowActions::addDisplayActions(QMenu& menu)
 {
-    Workspace* workspace = &to_.workspace;
-    const ViewerPanel* viewer = &to_.viewer;
+    Workspace* workspace = &targets_.workspace;
+    const ViewerPanel* viewer = &targets_.viewer;
     menu.addSeparator();
-    tools_->addSeparator();
-    QAction* findings = addToggle(menu, tr("Fi&ndings"), Qt::Key_F, [viewer](bool shows) {
-        for (View* view : viewer->views())
-            view->setShowsFindings(shows);
+    toolBar_->addSeparator();
+    QAction* detections = addToggle(menu, tr("Fi&ndings"), Qt::Key_F, [viewer](bool shows) {
+        for (AbstractView* view : viewer->views())
+            view->setDetectionsVisible(shows);
     });
     QAction* nearMisses = addToggle(menu, tr("Near &misses"), Qt::Key_N, [workspace](bool on) {
         workspace->changeAppearance([on](Appearance& appearance) { appearance[Layer::NearMisses].isShown = on; });
     });
     addToggle(menu, tr("Pixel &grid"), Qt::Key_G, [viewer](bool on) {
-        viewer->pictureView().setShowsGrid(on);
+        viewer->imageView().setGridVisible(on);
     })->setChecked(true);
     QAction* compare =
-        addToggle(menu, tr("&Before/after"), Qt::Key_B, [workspace](bool on) { workspace->setCompares(on); });
+        addToggle(menu, tr("&Before/after"), Qt::Key_B, [workspace](bool on) { workspace->setComparing(on); });
     QAction* contrast = addToggle(menu, tr("Automatic &contrast"), Qt::Key_A, [workspace](bool on) {
         workspace->changeAppearance(
             [on](Appearance& appearance) { appearance.contrast = on ? Contrast::Stretched : Contrast::Natural; });
@@ -79,40 +79,40 @@ void MainWindowActions::addDisplayCommands(QMenu& menu)
                 static_cast<ColourMap>((static_cast<std::size_t>(appearance.colours) + 1) % colourMapNames.size());
         });
     });
-    findings->setChecked(true);
-    findings->setIcon(lineIcon("findings"));
+    detections->setChecked(true);
+    detections->setIcon(lineIcon("findings"));
     compare->setIcon(lineIcon("original"));
-    addTool(needingFrames(1, findings), tr("Draw the findings over the picture"));
-    addTool(needingFrames(1, compare), tr("Compare with the picture as it was before any step"));
+    addTool(requireFrames(1, detections), tr("Draw the findings over the picture"));
+    addTool(requireFrames(1, compare), tr("Compare with the picture as it was before any step"));
 
     const auto follow = [=] {
         nearMisses->setChecked(workspace->appearance()[Layer::NearMisses].isShown);
         contrast->setChecked(workspace->appearance().contrast == Contrast::Stretched);
-        compare->setChecked(workspace->outlook().compares);
+        compare->setChecked(workspace->viewState().isComparing);
     };
     connect(workspace, &Workspace::appearanceChanged, this, follow);
-    connect(workspace, &Workspace::outlookChanged, this, follow);
+    connect(workspace, &Workspace::viewStateChanged, this, follow);
     follow();
 }
 
-void MainWindowActions::addObjectCommands(QMenu& menu)
+void MainWindowActions::addObjectActions(QMenu& menu)
 {
-    ImageView* view = &to_.viewer.pictureView();
+    ImageView* view = &targets_.viewer.imageView();
     menu.addSeparator();
-    tools_->addSeparator();
+    toolBar_->addSeparator();
     QAction* pick = addToggle(menu, tr("Pick ob&ject"), Qt::Key_P, [view](bool on) { view->setPicking(on); });
-    QAction* matches = addToggle(menu, tr("Ma&tches"), Qt::Key_M, [view](bool on) { view->setShowsMatches(on); });
+    QAction* matches = addToggle(menu, tr("Ma&tches"), Qt::Key_M, [view](bool on) { view->setMatchesVisible(on); });
     pick->setIcon(lineIcon("pick"));
     matches->setIcon(lineIcon("matches"));
     addTool(pick, tr("Drag a box round something, to find it in every frame"));
     addTool(matches, tr("Show the reference beside the picture, with the keypoints that agree"));
     connect(view, &ImageView::pickingChanged, pick, &QAction::setChecked);
     const auto enable = [=, this] {
-        const SharedPreview& preview = to_.engine.preview();
+        const SharedPreview& preview = targets_.engine.preview();
         pick->setEnabled(preview && !preview->volume);
-        matches->setEnabled(preview && !preview->sought.isNull());
+        matches->setEnabled(preview && !preview->referenceImage.isNull());
     };
-    connect(&to_.engine, &EngineBridge::previewChanged, this, enable);
+    connect(&targets_.engine, &EngineBridge::previewChanged, this, enable);
     enable();
 }
 

@@ -10,7 +10,7 @@ class QLabel;
 
 namespace ocellus {
 
-class View;
+class AbstractView;
 
 /// The value under the cursor, the zoom, the rate and the memory; and progress while kernels compile, volumes fill or
 /// files export.
@@ -18,13 +18,13 @@ class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(EngineBridge& engine, std::span<View* const> views);
+    StatusBar(EngineBridge& engine, std::span<AbstractView* const> views);
 
 private:
-    void showCompiling();
-    void showPreviewing();
-    void showExporting();
-    void showSurveying();
+    void addCompileProgress();
+    void addPreviewProgress();
+    void addExportProgress();
+    void addBatchProgress();
     void countFrame();
 
     EngineBridge& engine_;

@@ -37,7 +37,7 @@ void collect(QWidget& widget, QWidgetList& stops)
 
 } // namespace
 
-void orderTabs(std::span<QWidget* const> parts)
+void updateTabOrder(std::span<QWidget* const> parts)
 {
     QWidgetList stops;
     for (QWidget* part : parts)

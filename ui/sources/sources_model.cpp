@@ -2,7 +2,7 @@
 
 #include "ui/style/icons.h"
 #include "ui/style/widgets.h"
-#include "ui/workspace/layer_words.h"
+#include "ui/workspace/layer_labels.h"
 #include "ui/workspace/qt_support.h"
 
 namespace ocellus {
@@ -22,16 +22,16 @@ QString iconFor(const Source& source)
 /// A stack's first slice is often empty, and a video's is the quickest to get.
 QImage thumbnailOf(FrameSource& frames)
 {
-    const Image picture =
-        levelsOf(frames.read(frames.frameRate() ? 0 : frames.frameCount() / 2, allocateOnHeap).image).back();
-    return render(picture, Shading::of(Tones::of(picture, picture.type())))
+    const Image image =
+        mipmapsOf(frames.read(frames.frameRate() ? 0 : frames.frameCount() / 2, allocateOnHeap).image).back();
+    return render(image, DisplayMapping::of(IntensityStats::of(image, image.type())))
         .scaled(SourcesModel::thumbnailSize, Qt::KeepAspectRatio, Qt::SmoothTransformation);
 }
 
 } // namespace
 
-SourcesModel::SourcesModel(Workspace& workspace, Survey& survey, QObject* parent)
-    : QAbstractListModel(parent), workspace_(workspace), survey_(survey)
+SourcesModel::SourcesModel(Workspace& workspace, BatchCounter& batchCounter, QObject* parent)
+    : QAbstractListModel(parent), workspace_(workspace), batchCounter_(batchCounter)
 {
     connect(&workspace, &Workspace::sourcesChanged, this, [this] {
         beginResetModel();
@@ -43,9 +43,9 @@ SourcesModel::SourcesModel(Workspace& workspace, Survey& survey, QObject* parent
         thumbnails_.erase(workspace_.sources().at(row).id());
         refresh(row);
     });
-    connect(&survey, &Survey::tallied, this, [this](int id) { refresh(workspace_.rowOf(id)); });
-    connect(&survey, &Survey::forgot, this, [this] { Q_EMIT dataChanged(index(0), index(rows_ - 1)); });
-    connect(this, &SourcesModel::thumbnailWanted, this, &SourcesModel::makeThumbnail);
+    connect(&batchCounter, &BatchCounter::countsChanged, this, [this](int id) { refresh(workspace_.rowOf(id)); });
+    connect(&batchCounter, &BatchCounter::cleared, this, [this] { Q_EMIT dataChanged(index(0), index(rows_ - 1)); });
+    connect(this, &SourcesModel::thumbnailRequested, this, &SourcesModel::makeThumbnail);
 }
 
 void SourcesModel::refresh(int row)
@@ -57,7 +57,7 @@ void SourcesModel::refresh(int row)
 void SourcesModel::makeThumbnail(int sourceId)
 {
     thumbnails_[sourceId] = {};
-    painter_.post([this, sourceId, frames = workspace_.sources().at(workspace_.rowOf(sourceId)).frames] {
+    worker_.post([this, sourceId, frames = workspace_.sources().at(workspace_.rowOf(sourceId)).frames] {
         try {
             postTo(this, [this, sourceId, thumbnail = closing_ ? QImage() : thumbnailOf(*frames)] {
                 thumbnails_[sourceId] = thumbnail;
@@ -83,7 +83,7 @@ QVariant SourcesModel::data(const QModelIndex& cell, int role) const
     case Qt::DisplayRole:
         return source.name;
     case Qt::DecorationRole:
-        return pictureOf(source);
+        return decorationOf(source);
     case Qt::ToolTipRole:
         return plainToolTip(problemOf(source).isEmpty() ? toQt(source.input().path) : problemOf(source));
     case Qt::AccessibleDescriptionRole:
@@ -96,40 +96,40 @@ QVariant SourcesModel::data(const QModelIndex& cell, int role) const
     }
 }
 
-QVariant SourcesModel::pictureOf(const Source& source) const
+QVariant SourcesModel::decorationOf(const Source& source) const
 {
     const auto known = thumbnails_.find(source.id());
     if (known != thumbnails_.end() && !known->second.isNull())
         return known->second;
     if (known == thumbnails_.end() && source.frames)
-        Q_EMIT thumbnailWanted(source.id());
+        Q_EMIT thumbnailRequested(source.id());
     return lineIcon(iconFor(source));
 }
 
 QString SourcesModel::problemOf(const Source& source) const
 {
-    const Tally* tally = survey_.tallyOf(source.id());
-    return source.problem.isEmpty() && tally ? tally->problem : source.problem;
+    const SourceCounts* counts = batchCounter_.countsOf(source.id());
+    return source.problem.isEmpty() && counts ? counts->problem : source.problem;
 }
 
 QString SourcesModel::detailOf(const Source& source) const
 {
-    const Tally* tally = survey_.tallyOf(source.id());
+    const SourceCounts* counts = batchCounter_.countsOf(source.id());
     if (source.isMissing)
         return tr("Missing");
-    if (!source.problem.isEmpty() || (tally && tally->hasFailed))
+    if (!source.problem.isEmpty() || (counts && counts->hasFailed))
         return problemOf(source).section("\": ", -1); // The row has the file's name already.
     if (!source.frames)
         return tr("Opening…");
 
     const int frames = source.frames->frameCount();
     QStringList parts;
-    if (tally && tally->skipped > 0)
-        parts << tr("%L1 unreadable").arg(tally->skipped);
-    for (const auto& [layer, count] : tally ? tally->found : std::map<Layer, std::size_t>())
+    if (counts && counts->skipped > 0)
+        parts << tr("%L1 unreadable").arg(counts->skipped);
+    for (const auto& [layer, count] : counts ? counts->found : std::map<Layer, std::size_t>())
         parts << describeCount(layer, count);
-    if (tally && !tally->isComplete)
-        parts << tr("%L1 of %L2").arg(tally->frames).arg(frames);
+    if (counts && !counts->isComplete)
+        parts << tr("%L1 of %L2").arg(counts->frames).arg(frames);
     else if (frames > 1)
         parts << tr("%L1 frames").arg(frames);
     return parts.isEmpty() ? tr("Picture") : parts.join(" · ");

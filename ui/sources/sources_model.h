@@ -16,28 +16,28 @@ public:
     /// Twice what is shown, for dense screens.
     static constexpr QSize thumbnailSize{96, 68};
 
-    SourcesModel(Workspace& workspace, Survey& survey, QObject* parent);
+    SourcesModel(Workspace& workspace, BatchCounter& batchCounter, QObject* parent);
     ~SourcesModel() override { closing_ = true; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& cell, int role) const override;
 
 Q_SIGNALS:
-    void thumbnailWanted(int sourceId) const;
+    void thumbnailRequested(int sourceId) const;
 
 private:
     void makeThumbnail(int sourceId);
     QString problemOf(const Source& source) const;
     QString detailOf(const Source& source) const;
-    QVariant pictureOf(const Source& source) const;
+    QVariant decorationOf(const Source& source) const;
     void refresh(int row);
 
     Workspace& workspace_;
-    Survey& survey_;
+    BatchCounter& batchCounter_;
     int rows_ = 0;
     std::map<int, QImage> thumbnails_; ///< By source; null while it is being made
     std::atomic<bool> closing_ = false;
-    WorkerPool painter_{1};
+    WorkerPool worker_{1};
 };
 
 } // namespace ocellus

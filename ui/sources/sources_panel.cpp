@@ -36,13 +36,13 @@ public:
         }
 
         const QRect slot(QPoint(row.left() + margin, row.center().y() + 1 - frame.height() / 2), frame);
-        const QVariant picture = cell.data(Qt::DecorationRole);
-        if (const auto thumbnail = picture.value<QImage>(); !thumbnail.isNull()) {
+        const QVariant image = cell.data(Qt::DecorationRole);
+        if (const auto thumbnail = image.value<QImage>(); !thumbnail.isNull()) {
             QRect place({}, (thumbnail.size() / 2).expandedTo({1, 1}));
             place.moveCenter(slot.center());
             painter->drawImage(place, thumbnail);
         } else {
-            picture.value<QIcon>().paint(painter, {slot.center() - QPoint(10, 10), QSize(20, 20)});
+            image.value<QIcon>().paint(painter, {slot.center() - QPoint(10, 10), QSize(20, 20)});
         }
 
         QRect line(slot.right() + 9, row.center().y() + 1 - option.fontMetrics.height(), 0,
@@ -65,11 +65,11 @@ private:
 
 } // namespace
 
-SourcesPanel::SourcesPanel(Workspace& workspace, Survey& survey)
+SourcesPanel::SourcesPanel(Workspace& workspace, BatchCounter& batchCounter)
     : Panel("sources", tr("Sources")), runAll_(new QAction(this))
 {
     auto* list = new QListView;
-    auto* model = new SourcesModel(workspace, survey, list);
+    auto* model = new SourcesModel(workspace, batchCounter, list);
     list->setObjectName("sourceList");
     list->setAccessibleName(tr("Sources"));
     list->setModel(model);
@@ -95,19 +95,19 @@ SourcesPanel::SourcesPanel(Workspace& workspace, Survey& survey)
         runAll_->setEnabled(workspace.currentSource() != nullptr);
         list->setCurrentIndex(model->index(workspace.currentRow()));
     };
-    const auto offerRun = [this, &survey, runButton] {
-        const QString label = survey.isRunning() ? tr("Stop") : tr("Run all");
+    const auto offerRun = [this, &batchCounter, runButton] {
+        const QString label = batchCounter.isRunning() ? tr("Stop") : tr("Run all");
         if (label == runAll_->text())
             return;
         runAll_->setText(label);
-        runAll_->setIcon(lineIcon(survey.isRunning() ? "stop" : "run"));
+        runAll_->setIcon(lineIcon(batchCounter.isRunning() ? "stop" : "run"));
         runButton->setAccessibleName(label);
     };
     connect(&workspace, &Workspace::sourcesChanged, this, follow);
     connect(&workspace, &Workspace::currentSourceChanged, this, follow);
-    connect(&survey, &Survey::progressed, this, offerRun);
-    connect(runAll_, &QAction::triggered, &survey,
-            [&survey] { survey.isRunning() ? survey.cancel() : survey.start(); });
+    connect(&batchCounter, &BatchCounter::progressChanged, this, offerRun);
+    connect(runAll_, &QAction::triggered, &batchCounter,
+            [&batchCounter] { batchCounter.isRunning() ? batchCounter.cancel() : batchCounter.start(); });
     connect(remove, &QAction::triggered, this, [&workspace] { workspace.removeSource(workspace.currentRow()); });
     connect(list->selectionModel(), &QItemSelectionModel::currentChanged, this,
             [&workspace](const QModelIndex& cell) { workspace.selectSource(cell.row()); });

@@ -10,7 +10,7 @@ class SourcesPanel : public Panel {
     Q_OBJECT
 
 public:
-    SourcesPanel(Workspace& workspace, Survey& survey);
+    SourcesPanel(Workspace& workspace, BatchCounter& batchCounter);
 
     /// Starts a survey, or cancels the one that is running.
     QAction* runAllAction() const { return runAll_; }

@@ -40,7 +40,7 @@ QString askForFolder(QWidget* parent, const QString& title)
     return ask(parent, title, {}, QFileDialog::Directory).value(0);
 }
 
-QString askWhereToSave(QWidget* parent, const QString& title, const QString& proposal, const QString& filter)
+QString askForSavePath(QWidget* parent, const QString& title, const QString& proposal, const QString& filter)
 {
     return ask(parent, title, filter, QFileDialog::AnyFile, proposal).value(0);
 }

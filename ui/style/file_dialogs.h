@@ -13,6 +13,6 @@ QString askForFile(QWidget* parent, const QString& title, const QString& filter 
 QString askForFolder(QWidget* parent, const QString& title);
 
 /// A name that is typed with no ending gets that of `proposal`.
-QString askWhereToSave(QWidget* parent, const QString& title, const QString& proposal, const QString& filter);
+QString askForSavePath(QWidget* parent, const QString& title, const QString& proposal, const QString& filter);
 
 } // namespace ocellus

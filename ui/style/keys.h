@@ -5,15 +5,15 @@
 namespace ocellus {
 
 /// -1 for the one key, 1 for the other, and else 0.
-inline int signOf(const QKeyEvent& event, Qt::Key less, Qt::Key more)
+inline int keyDirection(const QKeyEvent& event, Qt::Key less, Qt::Key more)
 {
     return int{event.key() == more} - int{event.key() == less};
 }
 
 /// Where an arrow key points; zero for any other key.
-inline QPoint arrowOf(const QKeyEvent& event)
+inline QPoint arrowDirection(const QKeyEvent& event)
 {
-    return {signOf(event, Qt::Key_Left, Qt::Key_Right), signOf(event, Qt::Key_Up, Qt::Key_Down)};
+    return {keyDirection(event, Qt::Key_Left, Qt::Key_Right), keyDirection(event, Qt::Key_Up, Qt::Key_Down)};
 }
 
 } // namespace ocellus

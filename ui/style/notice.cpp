@@ -7,7 +7,7 @@
 
 namespace ocellus {
 
-Notice::Notice() : text_(makeParagraph()), details_(new QListWidget), buttons_(new QHBoxLayout)
+Notice::Notice() : text_(makeWrappedLabel()), details_(new QListWidget), buttons_(new QHBoxLayout)
 {
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     details_->setAccessibleName(tr("Details"));
@@ -18,7 +18,7 @@ Notice::Notice() : text_(makeParagraph()), details_(new QListWidget), buttons_(n
     details_->setResizeMode(QListView::Adjust);
     details_->setLayoutMode(QListView::Batched); // There may be a line for each of thousands of frames.
     QToolButton* dismiss = makeIconButton("close", tr("Dismiss"));
-    connect(dismiss, &QToolButton::clicked, this, [this] { say({}); });
+    connect(dismiss, &QToolButton::clicked, this, [this] { showMessage({}); });
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(14, 5, 8, 5);
     layout->setColumnStretch(0, 1);
@@ -27,14 +27,14 @@ Notice::Notice() : text_(makeParagraph()), details_(new QListWidget), buttons_(n
     layout->addLayout(buttons_, 0, 1, Qt::AlignTop);
     layout->addWidget(details_, 1, 0, 1, 2);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
-    say({});
+    showMessage({});
 }
 
-void Notice::say(const QString& message, Role role)
+void Notice::showMessage(const QString& message, Role role)
 {
     details_->clear();
     details_->hide();
-    reword(message);
+    updateMessage(message);
     if (!message.isEmpty())
         setRole(*this, role);
 }
@@ -57,7 +57,7 @@ int Notice::detailCount() const
     return details_->count();
 }
 
-void Notice::reword(const QString& message)
+void Notice::updateMessage(const QString& message)
 {
     // A compiler's log can run to pages.
     constexpr int longest = 600;

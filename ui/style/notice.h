@@ -18,14 +18,14 @@ public:
     Notice();
 
     /// `role` is Role::Notice or Role::Alert. An empty message hides the strip.
-    void say(const QString& message, Role role = Role::Alert);
+    void showMessage(const QString& message, Role role = Role::Alert);
 
     /// Adds a line to a list under the message. The next message starts with an empty one.
     void addDetail(const QString& line);
     int detailCount() const;
 
     /// Changes the message, and keeps the list.
-    void reword(const QString& message);
+    void updateMessage(const QString& message);
 
     /// Adds a button, which stays through all later messages.
     QPushButton* addButton(const QString& label);

@@ -20,7 +20,7 @@ Panel::Panel(const char* key, const QString& title, QWidget* heading)
     setTitleBarWidget(bar);
 }
 
-void Panel::fillHeader(QWidget* content)
+void Panel::setHeaderContent(QWidget* content)
 {
     header_->insertWidget(header_->indexOf(gap_), content, 1);
 }

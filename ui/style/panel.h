@@ -17,7 +17,7 @@ public:
     void addToHeader(QWidget* control);
 
     /// It takes the room between the title and those controls.
-    void fillHeader(QWidget* content);
+    void setHeaderContent(QWidget* content);
 
 private:
     QHBoxLayout* header_;

@@ -12,7 +12,7 @@ Slider::Slider() : QSlider(Qt::Horizontal)
 
 void Slider::mousePressEvent(QMouseEvent* event)
 {
-    isHeld_ = true;
+    isDragging_ = true;
     Q_EMIT grabbed();
     // Qt's styles keep the jump for the middle button.
     QMouseEvent jump(event->type(), event->position(), event->globalPosition(), Qt::MiddleButton, Qt::MiddleButton,
@@ -29,24 +29,24 @@ void Slider::mousePressEvent(QMouseEvent* event)
 
 void Slider::mouseMoveEvent(QMouseEvent* event)
 {
-    if (isHeld_)
+    if (isDragging_)
         QSlider::mouseMoveEvent(event);
 }
 
 void Slider::mouseReleaseEvent(QMouseEvent* event)
 {
     QSlider::mouseReleaseEvent(event);
-    letGo();
+    endDrag();
 }
 
 void Slider::hideEvent(QHideEvent* /*event*/)
 {
-    letGo();
+    endDrag();
 }
 
-void Slider::letGo()
+void Slider::endDrag()
 {
-    if (std::exchange(isHeld_, false))
+    if (std::exchange(isDragging_, false))
         Q_EMIT released();
 }
 

@@ -26,9 +26,9 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    void letGo();
+    void endDrag();
 
-    bool isHeld_ = false;
+    bool isDragging_ = false;
 };
 
 } // namespace ocellus

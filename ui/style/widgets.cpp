@@ -19,10 +19,10 @@ void setRole(QWidget& widget, Role role)
 {
     constexpr std::array names{"", "dim", "heading", "title", "problem", "card", "canvas", "notice", "alert"};
     widget.setProperty("role", names.at(static_cast<std::size_t>(role)));
-    restyle(widget);
+    repolish(widget);
 }
 
-void restyle(QWidget& widget)
+void repolish(QWidget& widget)
 {
     if (!widget.testAttribute(Qt::WA_WState_Polished))
         return;
@@ -39,7 +39,7 @@ QLabel* makeLabel(const QString& text, Role role)
     return label;
 }
 
-QLabel* makeParagraph(const QString& text, Role role)
+QLabel* makeWrappedLabel(const QString& text, Role role)
 {
     QLabel* label = makeLabel(text, role);
     label->setWordWrap(true);
@@ -81,7 +81,7 @@ QToolButton* makeIconButton(const QString& icon, const QString& purpose)
     return button;
 }
 
-void explain(QAction& action, const QString& help)
+void setActionToolTip(QAction& action, const QString& help)
 {
     const QString words = help.isEmpty() ? action.iconText() : help;
     const QString keys = action.shortcut().toString(QKeySequence::NativeText);
@@ -90,7 +90,7 @@ void explain(QAction& action, const QString& help)
 
 QToolButton* makeButton(QAction* action, Qt::ToolButtonStyle style, const QString& help)
 {
-    explain(*action, help);
+    setActionToolTip(*action, help);
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     button->setToolButtonStyle(style);
@@ -104,7 +104,7 @@ ElidedLabel::ElidedLabel()
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 }
 
-void ElidedLabel::say(const QString& text)
+void ElidedLabel::setFullText(const QString& text)
 {
     setText(text);
     setToolTip(plainToolTip(text));

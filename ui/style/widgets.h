@@ -14,13 +14,13 @@ enum class Role { Plain, Dim, Heading, Title, Problem, Card, Canvas, Notice, Ale
 void setRole(QWidget& widget, Role role);
 
 /// Makes the style sheet look at the widget's properties again.
-void restyle(QWidget& widget);
+void repolish(QWidget& widget);
 
 /// A label that never takes its text for HTML, as a plain QLabel would with a file's name.
 QLabel* makeLabel(const QString& text = {}, Role role = Role::Plain);
 
 /// The same, wrapped over as many lines as it needs.
-QLabel* makeParagraph(const QString& text = {}, Role role = Role::Plain);
+QLabel* makeWrappedLabel(const QString& text = {}, Role role = Role::Plain);
 
 /// Makes the frame a card, and returns the layout for what goes under its heading.
 QVBoxLayout* layOutCard(QFrame& card, const QString& heading);
@@ -35,13 +35,13 @@ QToolButton* makeIconButton(const QString& icon, const QString& purpose);
 QToolButton* makeButton(QAction* action, Qt::ToolButtonStyle style, const QString& help = {});
 
 /// The same for an action that is shown in a tool bar.
-void explain(QAction& action, const QString& help = {});
+void setActionToolTip(QAction& action, const QString& help = {});
 
 /// One line that gives way to its neighbours, and ends in "…" if it must. Its tooltip has the whole text.
 class ElidedLabel : public QLabel {
 public:
     ElidedLabel();
-    void say(const QString& text);
+    void setFullText(const QString& text);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

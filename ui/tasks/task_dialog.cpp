@@ -11,7 +11,7 @@
 namespace ocellus {
 
 TaskDialog::TaskDialog(QWidget* parent)
-    : QDialog(parent), status_(makeParagraph({}, Role::Dim)), progress_(new QProgressBar),
+    : QDialog(parent), status_(makeWrappedLabel({}, Role::Dim)), progress_(new QProgressBar),
       stop_(new QPushButton(tr("&Stop")))
 {
     progress_->setTextVisible(false);
@@ -20,7 +20,7 @@ TaskDialog::TaskDialog(QWidget* parent)
     connect(stop_, &QPushButton::clicked, this, [this] { thread_.request_stop(); });
 }
 
-void TaskDialog::layOut(QBoxLayout* content, std::vector<QWidget*> controls)
+void TaskDialog::setUpLayout(QBoxLayout* content, std::vector<QWidget*> controls)
 {
     controls_ = std::move(controls);
     content->addWidget(progress_);
@@ -46,25 +46,25 @@ void TaskDialog::start(Work work)
     setBusy(true);
     thread_ = std::jthread([this, work = std::move(work)](const std::stop_token& stop) {
         try {
-            postTo(this, [this, words = work(stop)] { finish(words, false); });
+            postTo(this, [this, message = work(stop)] { finish(message, false); });
         } catch (...) {
-            postTo(this, [this, words = QString(currentError().what())] { finish(words, true); });
+            postTo(this, [this, message = QString(currentError().what())] { finish(message, true); });
         }
     });
 }
 
-void TaskDialog::complain(const QString& words)
+void TaskDialog::showError(const QString& message)
 {
-    status_->setText(words);
+    status_->setText(message);
     setRole(*status_, Role::Problem);
 }
 
-void TaskDialog::say(const QString& words)
+void TaskDialog::setStatus(const QString& message)
 {
-    postTo(this, [this, words] { status_->setText(words); });
+    postTo(this, [this, message] { status_->setText(message); });
 }
 
-void TaskDialog::advanceTo(int done, int total)
+void TaskDialog::setProgress(int done, int total)
 {
     postTo(this, [this, done, total] {
         progress_->setRange(0, total);
@@ -72,12 +72,12 @@ void TaskDialog::advanceTo(int done, int total)
     });
 }
 
-void TaskDialog::finish(const QString& words, bool hasFailed)
+void TaskDialog::finish(const QString& message, bool hasFailed)
 {
     thread_.join();
-    status_->setText(words);
+    status_->setText(message);
     if (hasFailed)
-        complain(words);
+        showError(message);
     setBusy(false);
     if (isClosed_)
         deleteLater();

@@ -25,18 +25,18 @@ protected:
     explicit TaskDialog(QWidget* parent);
 
     /// Puts the content above the progress and the status. `controls` are disabled during the work.
-    void layOut(QBoxLayout* content, std::vector<QWidget*> controls);
+    void setUpLayout(QBoxLayout* content, std::vector<QWidget*> controls);
     QPushButton* stopButton() const { return stop_; }
 
     void start(Work work);
-    void complain(const QString& words);
+    void showError(const QString& message);
 
     /// Both are for any thread.
-    void say(const QString& words);
-    void advanceTo(int done, int total);
+    void setStatus(const QString& message);
+    void setProgress(int done, int total);
 
 private:
-    void finish(const QString& words, bool hasFailed);
+    void finish(const QString& message, bool hasFailed);
     void setBusy(bool busy);
 
     QLabel* status_;

@@ -51,10 +51,10 @@ KernelTable::KernelTable()
     sortByColumn(Share, Qt::DescendingOrder);
 }
 
-void KernelTable::present(std::span<const KernelFigures> kernels)
+void KernelTable::present(std::span<const KernelStats> kernels)
 {
     double total = 0;
-    for (const KernelFigures& kernel : kernels)
+    for (const KernelStats& kernel : kernels)
         total += kernel.total;
 
     // The rows are kept, so that the table stays where it was scrolled to.
@@ -64,7 +64,7 @@ void KernelTable::present(std::span<const KernelFigures> kernels)
     for (int i = 0; i < std::ssize(kernels); ++i) {
         if (i == topLevelItemCount())
             addTopLevelItem(new Row);
-        const KernelFigures& kernel = kernels[i];
+        const KernelStats& kernel = kernels[i];
         auto& row = static_cast<Row&>(*topLevelItem(i));
         row.setText(Name, toQt(kernel.name));
         row.set(Count, kernel.count, QString("%L1").arg(kernel.count));

@@ -13,7 +13,7 @@ class KernelTable : public QTreeWidget {
 public:
     KernelTable();
 
-    void present(std::span<const KernelFigures> kernels);
+    void present(std::span<const KernelStats> kernels);
 
     QSize sizeHint() const override { return {460, 100}; }
 };

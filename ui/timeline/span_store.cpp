@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-void SpanStore::add(SharedBatch batch)
+void SpanStore::add(SharedSpanBatch batch)
 {
     for (const Span& span : batch->spans)
         tracks_[TrackKey::of(span, *batch)].add(span, *batch);
@@ -16,7 +16,7 @@ void SpanStore::add(SharedBatch batch)
     const bool isCompilation = batch->isCompilation();
     batches_.push_back({std::move(batch), range, isCompilation});
 
-    for (; spans_ > mostSpans_ && batches_.size() > 1; batches_.pop_front()) {
+    for (; spans_ > maxSpans_ && batches_.size() > 1; batches_.pop_front()) {
         const SpanBatch& oldest = *batches_.front().batch;
         for (const Span& span : oldest.spans)
             tracks_.at(TrackKey::of(span, oldest)).remove(span);
@@ -52,12 +52,12 @@ std::size_t SpanStore::count(Lane lane) const
     return total;
 }
 
-std::vector<SharedBatch> SpanStore::batchesIn(TimeRange range, std::size_t mostSpans) const
+std::vector<SharedSpanBatch> SpanStore::batchesIn(TimeRange range, std::size_t maxSpans) const
 {
-    std::vector<SharedBatch> found;
+    std::vector<SharedSpanBatch> found;
     std::size_t spans = 0;
     for (const Held& held : std::views::reverse(batches_)) {
-        if (held.isCompilation || (spans < mostSpans && held.range.touches(range))) {
+        if (held.isCompilation || (spans < maxSpans && held.range.intersects(range))) {
             found.push_back(held.batch);
             spans += held.batch->spans.size();
         }
@@ -66,9 +66,9 @@ std::vector<SharedBatch> SpanStore::batchesIn(TimeRange range, std::size_t mostS
     return found;
 }
 
-std::vector<SharedBatch> SpanStore::frameOf(const SpanBatch& batch) const
+std::vector<SharedSpanBatch> SpanStore::frameOf(const SpanBatch& batch) const
 {
-    std::vector<SharedBatch> found;
+    std::vector<SharedSpanBatch> found;
     for (const Held& held : batches_) {
         const SpanBatch& other = *held.batch;
         if (&other == &batch ||
@@ -78,12 +78,12 @@ std::vector<SharedBatch> SpanStore::frameOf(const SpanBatch& batch) const
     return found;
 }
 
-TimeRange SpanStore::everything() const
+TimeRange SpanStore::fullRange() const
 {
     TimeRange all = batches_.back().range;
     for (const auto& [key, track] : tracks_) {
         if (!track.entries().empty())
-            all = all.joined({track.entries().front().start, track.entries().back().reach});
+            all = all.united({track.entries().front().start, track.entries().back().reach});
     }
     return all;
 }

@@ -14,7 +14,7 @@ struct TrackKey {
 
     static TrackKey of(const Span& span, const SpanBatch& batch)
     {
-        return {isQueue(span.lane) ? batch.device : "", span.lane, span.thread};
+        return {isDeviceLane(span.lane) ? batch.device : "", span.lane, span.thread};
     }
     auto operator<=>(const TrackKey&) const = default;
 };
@@ -22,23 +22,23 @@ struct TrackKey {
 /// The most recent spans: by frame as they came, and by track to draw them.
 class SpanStore {
 public:
-    explicit SpanStore(std::size_t mostSpans = 1 << 20) : mostSpans_(mostSpans) {}
+    explicit SpanStore(std::size_t maxSpans = 1 << 20) : maxSpans_(maxSpans) {}
 
-    void add(SharedBatch batch);
+    void add(SharedSpanBatch batch);
 
     const std::map<TrackKey, SpanTrack>& tracks() const { return tracks_; }
     std::size_t count(Lane lane) const;
     bool isEmpty() const { return batches_.empty(); }
 
-    /// Those that touch the range, but no more than the latest `mostSpans`; and all compilations. For any thread.
-    std::vector<SharedBatch> batchesIn(TimeRange range, std::size_t mostSpans = SIZE_MAX) const;
+    /// Those that touch the range, but no more than the latest `maxSpans`; and all compilations. For any thread.
+    std::vector<SharedSpanBatch> batchesIn(TimeRange range, std::size_t maxSpans = SIZE_MAX) const;
 
     /// All that belong to the same run of the same frame as this one.
-    std::vector<SharedBatch> frameOf(const SpanBatch& batch) const;
+    std::vector<SharedSpanBatch> frameOf(const SpanBatch& batch) const;
 
     // These three need a store that is not empty.
 
-    TimeRange everything() const;
+    TimeRange fullRange() const;
 
     /// Back to the last long pause.
     TimeRange latestRun() const { return {runStart_, latest_}; }
@@ -48,14 +48,14 @@ public:
 
 private:
     struct Held {
-        SharedBatch batch;
+        SharedSpanBatch batch;
         TimeRange range;
         bool isCompilation = false;
     };
 
     void followRun(const SpanBatch& batch);
 
-    std::size_t mostSpans_;
+    std::size_t maxSpans_;
     std::size_t spans_ = 0;
     std::deque<Held> batches_;
     std::map<TrackKey, SpanTrack> tracks_;

@@ -23,7 +23,7 @@ void SpanTrack::remove(const Span& span)
     entries_.erase(std::ranges::find(entries_, &span, &Entry::span));
 }
 
-SpanTrack::Iterator SpanTrack::firstReaching(Clock::time_point time) const
+SpanTrack::Iterator SpanTrack::firstEndingFrom(Clock::time_point time) const
 {
     return std::ranges::lower_bound(entries_, time, {}, &Entry::reach);
 }
@@ -40,7 +40,7 @@ Clock::duration SpanTrack::busyUntil(Clock::time_point time) const
     return last.busy - std::max(last.reach - time, Clock::duration{});
 }
 
-double SpanTrack::busyShare(TimeRange range) const
+double SpanTrack::busyFraction(TimeRange range) const
 {
     if (entries_.empty() || range.length().count() <= 0)
         return 0;
@@ -51,7 +51,7 @@ const SpanTrack::Entry* SpanTrack::nearestIn(TimeRange range) const
 {
     const Clock::time_point middle = range.start + range.length() / 2;
     const auto later = firstStartingAfter(middle);
-    const auto under = firstReaching(middle);
+    const auto under = firstEndingFrom(middle);
     if (under < later && under->span->end >= middle)
         return &*under;
     const Entry* next = later != entries_.end() && later->start <= range.end ? &*later : nullptr;

@@ -26,11 +26,11 @@ public:
     const std::deque<Entry>& entries() const { return entries_; }
 
     /// No earlier one lasts until that time.
-    Iterator firstReaching(Clock::time_point time) const;
+    Iterator firstEndingFrom(Clock::time_point time) const;
     Iterator firstStartingAfter(Clock::time_point time) const;
 
     /// The share of the range in which there is at least one span.
-    double busyShare(TimeRange range) const;
+    double busyFraction(TimeRange range) const;
 
     /// The one nearest to the middle of the range, among those that touch it; else null.
     const Entry* nearestIn(TimeRange range) const;

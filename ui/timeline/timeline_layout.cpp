@@ -12,12 +12,12 @@ Clock::duration scaled(Clock::duration duration, double factor)
     return std::chrono::duration_cast<Clock::duration>(duration * factor);
 }
 
-double TimelineLayout::Band::weight() const
+double TimelineLayout::TrackGroup::weight() const
 {
     return kind == Kind::Spans ? std::max(1.0, static_cast<double>(tracks.size())) : 1;
 }
 
-QRectF TimelineLayout::Band::rowOf(std::size_t track) const
+QRectF TimelineLayout::TrackGroup::rowOf(std::size_t track) const
 {
     const double step = (area.height() + 1) / static_cast<double>(std::max<std::size_t>(tracks.size(), 1));
     const double top = std::round(static_cast<double>(track) * step);
@@ -27,12 +27,12 @@ QRectF TimelineLayout::Band::rowOf(std::size_t track) const
 
 TimelineLayout::TimelineLayout(const SpanStore& store, QSizeF size, TimeRange range)
     : store_(store),
-      plot_(labelWidth, 0, std::max(size.width() - labelWidth - figureWidth, 1.0), size.height() - axisHeight),
+      plot_(labelWidth, 0, std::max(size.width() - labelWidth - summaryWidth, 1.0), size.height() - axisHeight),
       range_(range)
 {
     std::set<std::string> devices;
     for (const auto& [key, track] : store.tracks()) {
-        if (isQueue(key.lane) && !track.entries().empty())
+        if (isDeviceLane(key.lane) && !track.entries().empty())
             devices.insert(key.device);
     }
     addLane(Lane::Decode);
@@ -42,16 +42,16 @@ TimelineLayout::TimelineLayout(const SpanStore& store, QSizeF size, TimeRange ra
     addLane(Lane::Compile);
 
     // Each band has room for its label, and the rest goes mostly to those with many threads.
-    const auto count = static_cast<double>(bands_.size());
-    const double least = std::min(leastBandHeight, plot_.height() / count);
+    const auto count = static_cast<double>(groups_.size());
+    const double min = std::min(minGroupHeight, plot_.height() / count);
     double weights = 0;
-    for (const Band& band : bands_)
-        weights += band.weight();
-    const double unit = (plot_.height() - count * least) / weights;
+    for (const TrackGroup& group : groups_)
+        weights += group.weight();
+    const double unit = (plot_.height() - count * min) / weights;
     double top = 0;
-    for (Band& band : bands_) {
-        const double bottom = top + least + unit * band.weight();
-        band.area = {plot_.left(), std::round(top), plot_.width(), std::round(bottom) - std::round(top) - 2};
+    for (TrackGroup& group : groups_) {
+        const double bottom = top + min + unit * group.weight();
+        group.area = {plot_.left(), std::round(top), plot_.width(), std::round(bottom) - std::round(top) - 2};
         top = bottom;
     }
 }
@@ -59,23 +59,23 @@ TimelineLayout::TimelineLayout(const SpanStore& store, QSizeF size, TimeRange ra
 void TimelineLayout::addLane(Lane lane, const std::string& device)
 {
     const std::array labels{tr("Decode"), tr("Upload"), tr("Compute"), tr("Download"), tr("Encode"), tr("Compile")};
-    Band& band = bands_.emplace_back(Band::Kind::Spans, labels.at(static_cast<std::size_t>(lane)), lane);
+    TrackGroup& group = groups_.emplace_back(TrackGroup::Kind::Spans, labels.at(static_cast<std::size_t>(lane)), lane);
     for (const auto& [key, track] : store_.tracks()) {
         if (key.lane == lane && key.device == device)
-            band.tracks.push_back(&track);
+            group.tracks.push_back(&track);
     }
 }
 
 void TimelineLayout::addDevice(const std::string& device, bool isNamed)
 {
     if (isNamed)
-        bands_.push_back({Band::Kind::Heading, toQt(device)});
-    Band memory{Band::Kind::MemoryGraph, tr("Memory")};
+        groups_.push_back({TrackGroup::Kind::Heading, toQt(device)});
+    TrackGroup memory{TrackGroup::Kind::MemoryGraph, tr("Memory")};
     for (const Lane lane : {Lane::Upload, Lane::Compute, Lane::Download}) {
         addLane(lane, device);
-        std::ranges::copy(bands_.back().tracks, std::back_inserter(memory.tracks));
+        std::ranges::copy(groups_.back().tracks, std::back_inserter(memory.tracks));
     }
-    bands_.push_back(memory);
+    groups_.push_back(memory);
 }
 
 double TimelineLayout::xOf(Clock::time_point time) const
@@ -91,39 +91,39 @@ Clock::time_point TimelineLayout::timeAt(double x) const
 QRectF TimelineLayout::barOf(const Span& span, const SpanBatch& batch) const
 {
     const SpanTrack* track = &trackOf(span, batch);
-    for (const Band& band : bands_) {
-        if (const auto found = std::ranges::find(band.tracks, track);
-            band.kind == Band::Kind::Spans && found != band.tracks.end()) {
-            const QRectF row = band.rowOf(found - band.tracks.begin());
+    for (const TrackGroup& group : groups_) {
+        if (const auto found = std::ranges::find(group.tracks, track);
+            group.kind == TrackGroup::Kind::Spans && found != group.tracks.end()) {
+            const QRectF row = group.rowOf(found - group.tracks.begin());
             return {xOf(span.start), row.top(), std::max(xOf(span.end) - xOf(span.start), 1.0), row.height()};
         }
     }
     return {};
 }
 
-const TimelineLayout::Band* TimelineLayout::bandAt(double y) const
+const TimelineLayout::TrackGroup* TimelineLayout::groupAt(double y) const
 {
-    const auto band = std::ranges::find_if(bands_, [y](const Band& any) { return y < any.area.bottom() + 2; });
-    return band == bands_.end() ? nullptr : &*band;
+    const auto group = std::ranges::find_if(groups_, [y](const TrackGroup& any) { return y < any.area.bottom() + 2; });
+    return group == groups_.end() ? nullptr : &*group;
 }
 
 const SpanTrack::Entry* TimelineLayout::entryAt(QPointF place) const
 {
-    const Band* band = bandAt(place.y());
-    if (!band || band->kind != Band::Kind::Spans || !plot_.contains(place))
+    const TrackGroup* group = groupAt(place.y());
+    if (!group || group->kind != TrackGroup::Kind::Spans || !plot_.contains(place))
         return nullptr;
     constexpr double reach = 3;
-    for (std::size_t row = 0; row < band->tracks.size(); ++row) {
-        if (place.y() <= band->rowOf(row).bottom() || row + 1 == band->tracks.size())
-            return band->tracks[row]->nearestIn({timeAt(place.x() - reach), timeAt(place.x() + reach)});
+    for (std::size_t row = 0; row < group->tracks.size(); ++row) {
+        if (place.y() <= group->rowOf(row).bottom() || row + 1 == group->tracks.size())
+            return group->tracks[row]->nearestIn({timeAt(place.x() - reach), timeAt(place.x() + reach)});
     }
     return nullptr;
 }
 
-std::size_t heldBytesAt(const TimelineLayout::Band& band, Clock::time_point time)
+std::size_t heldBytesAt(const TimelineLayout::TrackGroup& group, Clock::time_point time)
 {
     const SpanTrack::Entry* latest = nullptr;
-    for (const SpanTrack* track : band.tracks) {
+    for (const SpanTrack* track : group.tracks) {
         const auto next = track->firstStartingAfter(time);
         if (next != track->entries().begin() && (!latest || std::prev(next)->start > latest->start))
             latest = &*std::prev(next);

@@ -13,7 +13,7 @@ class TimelineLayout {
 
 public:
     /// The rows under one label: a lane, with a row for each of its threads; a device's memory; or its name.
-    struct Band {
+    struct TrackGroup {
         enum class Kind { Spans, MemoryGraph, Heading };
 
         Kind kind = Kind::Spans;
@@ -26,12 +26,12 @@ public:
         QRectF rowOf(std::size_t track) const;
     };
 
-    static constexpr double labelWidth = 92, figureWidth = 68, axisHeight = 20, leastBandHeight = 14;
+    static constexpr double labelWidth = 92, summaryWidth = 68, axisHeight = 20, minGroupHeight = 14;
 
     /// It refers to the store, and is made afresh for each use.
     TimelineLayout(const SpanStore& store, QSizeF size, TimeRange range);
 
-    const std::vector<Band>& bands() const { return bands_; }
+    const std::vector<TrackGroup>& groups() const { return groups_; }
 
     QRectF plot() const { return plot_; }
     TimeRange range() const { return range_; }
@@ -46,7 +46,7 @@ public:
     }
 
     /// Both are null if there is none.
-    const Band* bandAt(double y) const;
+    const TrackGroup* groupAt(double y) const;
     const SpanTrack::Entry* entryAt(QPointF place) const;
 
 private:
@@ -56,12 +56,12 @@ private:
     const SpanStore& store_;
     QRectF plot_;
     TimeRange range_;
-    std::vector<Band> bands_;
+    std::vector<TrackGroup> groups_;
 };
 
 Clock::duration scaled(Clock::duration duration, double factor);
 
 /// What a memory band's device held at that time.
-std::size_t heldBytesAt(const TimelineLayout::Band& band, Clock::time_point time);
+std::size_t heldBytesAt(const TimelineLayout::TrackGroup& group, Clock::time_point time);
 
 } // namespace ocellus

@@ -14,7 +14,7 @@
 namespace ocellus {
 namespace {
 
-using Band = TimelineLayout::Band;
+using TrackGroup = TimelineLayout::TrackGroup;
 
 /// Narrower spans cannot be told apart, so they are merged into columns this wide.
 constexpr double narrowest = 3;
@@ -27,11 +27,11 @@ QColor colourOf(Lane lane)
 }
 
 /// The least of 1, 2 or 5 times a power of ten that is at least `least`.
-double roundStep(double least)
+double roundStep(double min)
 {
-    const double power = std::pow(10, std::floor(std::log10(least)));
+    const double power = std::pow(10, std::floor(std::log10(min)));
     for (const double step : {power, 2 * power, 5 * power}) {
-        if (step >= least)
+        if (step >= min)
             return step;
     }
     return 10 * power;
@@ -39,15 +39,15 @@ double roundStep(double least)
 
 void paintAxis(QPainter& painter, const TimelineLayout& layout)
 {
-    constexpr double leastSpacing = 110;
+    constexpr double minSpacing = 110;
     const QRectF plot = layout.plot();
     const double length = inMilliseconds(layout.range().length());
-    const double step = roundStep(length * leastSpacing / plot.width());
+    const double step = roundStep(length * minSpacing / plot.width());
     painter.setPen(colours().dim);
     for (int tick = 0; tick * step <= length; ++tick) {
         const double x = std::round(plot.left() + plot.width() * tick * step / length);
         painter.fillRect(QRectF(x, 0, 1, plot.bottom()), colours().line);
-        painter.drawText(QRectF(x - leastSpacing / 2, plot.bottom() - 2, leastSpacing, TimelineLayout::axisHeight),
+        painter.drawText(QRectF(x - minSpacing / 2, plot.bottom() - 2, minSpacing, TimelineLayout::axisHeight),
                          Qt::AlignCenter, tick == 0 ? "0" : describeDuration(tick * step));
     }
 }
@@ -57,8 +57,8 @@ void paintSpan(QPainter& painter, const Span& span, QRectF bar, const QRectF& pl
     // A gap shows where one ends and the next begins.
     bar = bar.adjusted(0, 0, bar.width() >= narrowest ? -1 : 0, 0) & plot;
     painter.fillRect(bar, QBrush(colourOf(span.lane), span.estimated ? Qt::Dense4Pattern : Qt::SolidPattern));
-    constexpr double leastForName = 34;
-    if (bar.width() < leastForName || bar.height() < painter.fontMetrics().ascent())
+    constexpr double minWidthForName = 34;
+    if (bar.width() < minWidthForName || bar.height() < painter.fontMetrics().ascent())
         return;
     const bool isNamed = span.lane == Lane::Compute || span.lane == Lane::Compile;
     const QString name = isNamed ? toQt(span.name) : TimelineLayout::tr("frame %1").arg(span.frame);
@@ -74,7 +74,7 @@ void paintTrack(QPainter& painter, const TimelineLayout& layout, const SpanTrack
         return QRectF(left, row.top(), std::max(layout.xOf(span.end) - left, 1.0), row.height());
     };
     const auto end = track.firstStartingAfter(layout.range().end);
-    for (auto entry = track.firstReaching(layout.range().start); entry < end;) {
+    for (auto entry = track.firstEndingFrom(layout.range().start); entry < end;) {
         const QRectF bar = barOf(*entry->span);
         const TimeRange column{entry->start, layout.timeAt(bar.left() + narrowest)};
         auto next = bar.width() >= narrowest ? std::next(entry)
@@ -86,7 +86,8 @@ void paintTrack(QPainter& painter, const TimelineLayout& layout, const SpanTrack
         } else {
             // The busier a column, the stronger its colour.
             QColor colour = colourOf(entry->span->lane);
-            colour.setAlphaF(static_cast<float>(std::lerp(0.35, 1.0, std::clamp(track.busyShare(column), 0.0, 1.0))));
+            colour.setAlphaF(
+                static_cast<float>(std::lerp(0.35, 1.0, std::clamp(track.busyFraction(column), 0.0, 1.0))));
             const double width = std::clamp(layout.xOf(std::prev(next)->span->end) - bar.left(), 1.0, narrowest);
             painter.fillRect(QRectF(bar.topLeft(), QSizeF(width, row.height())) & layout.plot(), colour);
         }
@@ -95,32 +96,32 @@ void paintTrack(QPainter& painter, const TimelineLayout& layout, const SpanTrack
 }
 
 /// Returns the band's figure.
-QString paintSpans(QPainter& painter, const TimelineLayout& layout, const Band& band)
+QString paintSpans(QPainter& painter, const TimelineLayout& layout, const TrackGroup& group)
 {
     double busy = 0;
-    for (std::size_t row = 0; row < band.tracks.size(); ++row) {
-        paintTrack(painter, layout, *band.tracks[row], band.rowOf(row));
-        busy += band.tracks[row]->busyShare(layout.range()) / static_cast<double>(band.tracks.size());
+    for (std::size_t row = 0; row < group.tracks.size(); ++row) {
+        paintTrack(painter, layout, *group.tracks[row], group.rowOf(row));
+        busy += group.tracks[row]->busyFraction(layout.range()) / static_cast<double>(group.tracks.size());
     }
     return TimelineLayout::tr("%1%").arg(qRound(100 * busy));
 }
 
-QString paintMemory(QPainter& painter, const TimelineLayout& layout, const Band& band)
+QString paintMemory(QPainter& painter, const TimelineLayout& layout, const TrackGroup& group)
 {
     constexpr int columnWidth = 4;
-    const QRectF& area = band.area;
-    std::vector<std::size_t> held(partsOf(static_cast<int>(area.width()), columnWidth));
+    const QRectF& area = group.area;
+    std::vector<std::size_t> held(ceilDiv(static_cast<int>(area.width()), columnWidth));
     for (int column = 0; column < std::ssize(held); ++column)
-        held[column] = heldBytesAt(band, layout.timeAt(area.left() + (column + 1) * columnWidth));
-    const std::size_t most = std::ranges::max(held);
-    for (int column = 0; column < std::ssize(held) && most > 0; ++column) {
-        const double height = std::ceil(area.height() * static_cast<double>(held[column]) / static_cast<double>(most));
+        held[column] = heldBytesAt(group, layout.timeAt(area.left() + (column + 1) * columnWidth));
+    const std::size_t max = std::ranges::max(held);
+    for (int column = 0; column < std::ssize(held) && max > 0; ++column) {
+        const double height = std::ceil(area.height() * static_cast<double>(held[column]) / static_cast<double>(max));
         const QRectF bar =
             QRectF(area.left() + column * columnWidth, area.bottom() - height, columnWidth, height) & area;
         painter.fillRect(bar, colours().selection);
         painter.fillRect(QRectF(bar.topLeft(), QSizeF(bar.width(), 1)), colours().accent);
     }
-    return most > 0 ? toQt(describeBytes(most)) : QString();
+    return max > 0 ? toQt(formatBytes(max)) : QString();
 }
 
 void paintArrow(QPainter& painter, QPointF from, QPointF to)
@@ -136,30 +137,30 @@ void paintArrow(QPainter& painter, QPointF from, QPointF to)
 
 } // namespace
 
-void paintBands(QPainter& painter, const TimelineLayout& layout)
+void paintBackground(QPainter& painter, const TimelineLayout& layout)
 {
-    for (const Band& band : layout.bands()) {
-        const bool isHeading = band.kind == Band::Kind::Heading;
+    for (const TrackGroup& group : layout.groups()) {
+        const bool isHeading = group.kind == TrackGroup::Kind::Heading;
         if (!isHeading)
-            painter.fillRect(band.area, colours().field);
+            painter.fillRect(group.area, colours().field);
         painter.setPen(isHeading ? colours().text : colours().dim);
-        painter.drawText(QRectF(12, band.area.top() - 2, layout.plot().right(), band.area.height() + 4),
-                         Qt::AlignVCenter, band.label);
+        painter.drawText(QRectF(12, group.area.top() - 2, layout.plot().right(), group.area.height() + 4),
+                         Qt::AlignVCenter, group.label);
     }
 }
 
-void paintWork(QPainter& painter, const TimelineLayout& layout)
+void paintTracks(QPainter& painter, const TimelineLayout& layout)
 {
     paintAxis(painter, layout);
-    for (const Band& band : layout.bands()) {
-        if (band.kind == Band::Kind::Heading)
+    for (const TrackGroup& group : layout.groups()) {
+        if (group.kind == TrackGroup::Kind::Heading)
             continue;
-        const QString figure = band.kind == Band::Kind::MemoryGraph ? paintMemory(painter, layout, band)
-                                                                    : paintSpans(painter, layout, band);
+        const QString figure = group.kind == TrackGroup::Kind::MemoryGraph ? paintMemory(painter, layout, group)
+                                                                           : paintSpans(painter, layout, group);
         painter.setPen(colours().dim);
-        painter.drawText(
-            QRectF(band.area.right(), band.area.top() - 2, TimelineLayout::figureWidth - 12, band.area.height() + 4),
-            Qt::AlignRight | Qt::AlignVCenter, figure);
+        painter.drawText(QRectF(group.area.right(), group.area.top() - 2, TimelineLayout::summaryWidth - 12,
+                                group.area.height() + 4),
+                         Qt::AlignRight | Qt::AlignVCenter, figure);
     }
 }
 
@@ -171,10 +172,10 @@ void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanS
     veil.setAlphaF(0.7F);
     painter.fillRect(layout.plot(), veil);
     std::vector<const Span*> spans;
-    for (const SharedBatch& batch : selection.frame) {
+    for (const SharedSpanBatch& batch : selection.frame) {
         for (const Span& span : batch->spans) {
             spans.push_back(&span);
-            if (layout.range().touches(TimeRange::of(span)))
+            if (layout.range().intersects(TimeRange::of(span)))
                 paintSpan(painter, span, layout.barOf(span, *batch), layout.plot());
         }
     }
@@ -205,7 +206,7 @@ void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanS
     const Span& span = *selection.span;
     const SpanTrack& track = layout.trackOf(span, *selection.batch);
     const auto own = track.firstStartingAfter(span.start - Clock::duration(1));
-    if (own != track.entries().begin() && isQueue(span.lane) &&
+    if (own != track.entries().begin() && isDeviceLane(span.lane) &&
         std::prev(own)->span->end > span.start - span.sinceQueued) {
         const QRectF ahead = barOf(*std::prev(own)->span);
         paintArrow(painter, {std::max(ahead.left(), ahead.right() - 16), ahead.center().y()},
@@ -214,7 +215,7 @@ void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanS
     painter.restore();
 }
 
-void paintMeasure(QPainter& painter, const TimelineLayout& layout, TimeRange measured)
+void paintMeasuredRange(QPainter& painter, const TimelineLayout& layout, TimeRange measured)
 {
     const QRectF plot = layout.plot();
     const QRectF area =

@@ -10,18 +10,18 @@ namespace ocellus {
 struct SpanSelection {
     const Span* span = nullptr;
     const SpanBatch* batch = nullptr;
-    std::vector<SharedBatch> frame; ///< Keeps those two alive
+    std::vector<SharedSpanBatch> frame; ///< Keeps those two alive
 };
 
 /// The labels, and the empty rows.
-void paintBands(QPainter& painter, const TimelineLayout& layout);
+void paintBackground(QPainter& painter, const TimelineLayout& layout);
 
 /// The axis, the spans, the memory graphs and each band's figure.
-void paintWork(QPainter& painter, const TimelineLayout& layout);
+void paintTracks(QPainter& painter, const TimelineLayout& layout);
 
 /// Dims all other frames, and draws arrows from whatever this one waited for.
 void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanSelection& selection);
 
-void paintMeasure(QPainter& painter, const TimelineLayout& layout, TimeRange measured);
+void paintMeasuredRange(QPainter& painter, const TimelineLayout& layout, TimeRange measured);
 
 } // namespace ocellus

@@ -4,8 +4,8 @@
 #include "ui/style/file_dialogs.h"
 #include "ui/style/widgets.h"
 #include "ui/timeline/kernel_table.h"
+#include "ui/timeline/timeline_text.h"
 #include "ui/timeline/timeline_view.h"
-#include "ui/timeline/timeline_words.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QMenu>
@@ -27,7 +27,7 @@ TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
     setWidget(halves);
     setRole(*verdict_, Role::Dim);
     verdict_->setContentsMargins(20, 0, 8, 0);
-    fillHeader(verdict_);
+    setHeaderContent(verdict_);
     addCommands();
 
     profileTimer_.setSingleShot(true);
@@ -37,9 +37,9 @@ TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
         if (!profileTimer_.isActive() && isVisible())
             profileTimer_.start();
     };
-    connect(view_, &TimelineView::scopeChanged, this, profileSoon);
+    connect(view_, &TimelineView::profiledRangeChanged, this, profileSoon);
     connect(this, &QDockWidget::visibilityChanged, this, profileSoon);
-    connect(&engine, &EngineBridge::spansArrived, view_, &TimelineView::add);
+    connect(&engine, &EngineBridge::spansReceived, view_, &TimelineView::add);
     connect(&workspace, &Workspace::loaded, view_, [this] { view_->setLive(true); });
     connect(view_, &TimelineView::frameSelected, this, [this](FrameAddress address) {
         workspace_.selectSource(workspace_.rowOf(address.sourceId), address.frame);
@@ -53,7 +53,7 @@ void TimelinePanel::addCommands()
     QAction* live = menu_->addAction(tr("&Live"), Qt::Key_L, view_, &TimelineView::setLive);
     QAction* all = menu_->addAction(tr("Show &all"), Qt::SHIFT | Qt::Key_L, this, [this] {
         if (!view_->store().isEmpty())
-            view_->showRange(view_->store().everything());
+            view_->showRange(view_->store().fullRange());
     });
     QAction* table = menu_->addAction(tr("&Kernels"), Qt::Key_K, kernels_, &QWidget::setVisible);
     live->setCheckable(true);
@@ -71,7 +71,7 @@ void TimelinePanel::addCommands()
             openTrace(path);
     });
     menu_->addAction(tr("&Save the trace…"), Qt::CTRL | Qt::SHIFT | Qt::Key_T, this, [this, filter] {
-        if (const QString path = askWhereToSave(this, tr("Save the trace"), "trace.json", filter); !path.isEmpty())
+        if (const QString path = askForSavePath(this, tr("Save the trace"), "trace.json", filter); !path.isEmpty())
             saveTrace(path);
     });
     menu_->addAction(tr("&Clear"), Qt::CTRL | Qt::Key_L, view_, &TimelineView::clear);
@@ -84,16 +84,18 @@ void TimelinePanel::profile()
         return;
     }
     // A long run that is still going must not have its whole past gone through four times a second.
-    constexpr std::size_t mostWhileLive = 50'000;
-    const TimeRange scope = view_->scope();
-    worker_.post([this, scope, batches = view_->store().batchesIn(scope, view_->isLive() ? mostWhileLive : SIZE_MAX)] {
-        postTo(this, [this, found = profileOf(batches, scope)] {
+    constexpr std::size_t maxLiveSpans = 50'000;
+    const TimeRange profiledRange = view_->profiledRange();
+    worker_.post([this, profiledRange,
+                  batches = view_->store().batchesIn(profiledRange, view_->isLive() ? maxLiveSpans : SIZE_MAX)] {
+        postTo(this, [this, found = profileOf(batches, profiledRange)] {
             isProfiling_ = false;
             kernels_->present(found.kernels);
             const bool isGpu = found.diagnosis && std::ranges::any_of(engine_.devices(), [&](const DeviceInfo& device) {
                                    return device.type == DeviceType::Gpu && device.label == found.diagnosis->device;
                                });
-            verdict_->say(found.diagnosis ? describe(*found.diagnosis, isGpu ? tr("GPU") : tr("device")) : QString());
+            verdict_->setFullText(found.diagnosis ? describe(*found.diagnosis, isGpu ? tr("GPU") : tr("device"))
+                                                  : QString());
         });
     });
 }
@@ -102,23 +104,24 @@ void TimelinePanel::openTrace(const QString& path)
 {
     worker_.post([this, path] {
         const auto trace = std::make_shared<SpanStore>(SIZE_MAX);
-        for (const SharedBatch& batch : loadTrace(path.toStdString()))
+        for (const SharedSpanBatch& batch : loadTrace(path.toStdString()))
             trace->add(batch);
         postTo(this, [this, trace, path] {
             show();
-            view_->showOpened(trace);
-            Q_EMIT workspace_.advised(tr("The timeline shows %1. Live goes back to the present.").arg(path));
+            view_->showTrace(trace);
+            Q_EMIT workspace_.infoMessage(tr("The timeline shows %1. Live goes back to the present.").arg(path));
         });
     });
 }
 
 void TimelinePanel::saveTrace(const QString& path)
 {
-    worker_.post([this, path, batches = view_->store().batchesIn(TimeRange::always())] {
+    worker_.post([this, path, batches = view_->store().batchesIn(TimeRange::unbounded())] {
         if (batches.empty())
-            throw Error(Fault::Usage, "{}", tr("The timeline is empty, so there is no trace to save.").toStdString());
+            throw Error(ErrorKind::Usage, "{}",
+                        tr("The timeline is empty, so there is no trace to save.").toStdString());
         ocellus::saveTrace(batches, path.toStdString());
-        postTo(this, [this, path] { Q_EMIT workspace_.advised(tr("Saved %1.").arg(path)); });
+        postTo(this, [this, path] { Q_EMIT workspace_.infoMessage(tr("Saved %1.").arg(path)); });
     });
 }
 

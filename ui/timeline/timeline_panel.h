@@ -37,7 +37,7 @@ private:
     QMenu* menu_;
     QTimer profileTimer_;
     bool isProfiling_ = false;
-    Chores worker_{workspace_};
+    SerialTaskQueue worker_{workspace_};
 };
 
 } // namespace ocellus

@@ -3,7 +3,7 @@
 #include "engine/core/text.h"
 #include "ui/style/keys.h"
 #include "ui/style/widgets.h"
-#include "ui/timeline/timeline_words.h"
+#include "ui/timeline/timeline_text.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QPainter>
@@ -32,7 +32,7 @@ QSize TimelineView::minimumSizeHint() const
 {
     // Not by threads: how many of a pool get work is chance, and the picture above would jump.
     return {360, qRound(TimelineLayout::axisHeight +
-                        TimelineLayout::leastBandHeight * static_cast<double>(lanes().bands().size()))};
+                        TimelineLayout::minGroupHeight * static_cast<double>(timelineLayout().groups().size()))};
 }
 
 QSize TimelineView::sizeHint() const
@@ -40,7 +40,7 @@ QSize TimelineView::sizeHint() const
     return {900, minimumSizeHint().height() + 28};
 }
 
-void TimelineView::add(SharedBatch batch)
+void TimelineView::add(SharedSpanBatch batch)
 {
     const std::size_t tracks = recorded_->tracks().size();
     recorded_->add(std::move(batch));
@@ -50,13 +50,13 @@ void TimelineView::add(SharedBatch batch)
         refresher_.start();
 }
 
-void TimelineView::showOpened(std::shared_ptr<const SpanStore> trace)
+void TimelineView::showTrace(std::shared_ptr<const SpanStore> trace)
 {
     selection_.reset();
     measured_.reset();
-    opened_ = std::move(trace);
+    trace_ = std::move(trace);
     updateGeometry();
-    showRange(opened_->everything());
+    showRange(trace_->fullRange());
 }
 
 void TimelineView::clear()
@@ -70,7 +70,7 @@ void TimelineView::setLive(bool live)
     if (live) {
         selection_.reset();
         measured_.reset();
-        opened_.reset();
+        trace_.reset();
         updateGeometry();
     }
     isLive_ = live;
@@ -90,11 +90,11 @@ void TimelineView::refresh()
         range_ = store().recentActivity();
         range_.end = std::max(range_.end, range_.start + shortestView);
     }
-    Q_EMIT scopeChanged();
+    Q_EMIT profiledRangeChanged();
     update();
 }
 
-TimeRange TimelineView::scope() const
+TimeRange TimelineView::profiledRange() const
 {
     return measured_.value_or(isLive_ && !store().isEmpty() ? store().latestRun() : range_);
 }
@@ -105,32 +105,32 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/)
     QFont small = font();
     small.setPointSizeF(0.9 * small.pointSizeF());
     painter.setFont(small);
-    const TimelineLayout layout = lanes();
-    paintBands(painter, layout);
+    const TimelineLayout layout = timelineLayout();
+    paintBackground(painter, layout);
     if (store().isEmpty() || range_.length() < shortestView)
         return;
-    paintWork(painter, layout);
+    paintTracks(painter, layout);
     if (selection_)
         paintSelection(painter, layout, *selection_);
     if (measured_)
-        paintMeasure(painter, layout, *measured_);
+        paintMeasuredRange(painter, layout, *measured_);
 }
 
 QString TimelineView::describeAt(QPointF place) const
 {
-    const TimelineLayout layout = lanes();
-    const TimelineLayout::Band* band = layout.bandAt(place.y());
-    if (store().isEmpty() || !band)
+    const TimelineLayout layout = timelineLayout();
+    const TimelineLayout::TrackGroup* group = layout.groupAt(place.y());
+    if (store().isEmpty() || !group)
         return tr("Scroll to zoom. Drag the lanes to measure, and this axis to move.");
     if (const SpanTrack::Entry* entry = layout.entryAt(place))
-        return describe(*entry->span, store().everything().start);
-    const bool isMemory = band->kind == TimelineLayout::Band::Kind::MemoryGraph;
+        return describe(*entry->span, store().fullRange().start);
+    const bool isMemory = group->kind == TimelineLayout::TrackGroup::Kind::MemoryGraph;
     if (layout.plot().contains(place))
         return isMemory
-                   ? tr("%1 taken on the device").arg(toQt(describeBytes(heldBytesAt(*band, layout.timeAt(place.x())))))
+                   ? tr("%1 taken on the device").arg(toQt(formatBytes(heldBytesAt(*group, layout.timeAt(place.x())))))
                    : QString();
     return isMemory ? tr("The most device memory that was taken in the time shown")
-                    : tr("%1: the percentage is how busy its rows were in the time shown").arg(band->label);
+                    : tr("%1: the percentage is how busy its rows were in the time shown").arg(group->label);
 }
 
 bool TimelineView::event(QEvent* event)
@@ -146,7 +146,7 @@ bool TimelineView::event(QEvent* event)
 
 void TimelineView::zoomAbout(double x, double factor)
 {
-    const TimelineLayout layout = lanes();
+    const TimelineLayout layout = timelineLayout();
     const Clock::duration length = std::clamp(scaled(range_.length(), factor), shortestView, longestView);
     const Clock::time_point start =
         layout.timeAt(x) - scaled(length, (x - layout.plot().left()) / layout.plot().width());
@@ -155,7 +155,7 @@ void TimelineView::zoomAbout(double x, double factor)
 
 void TimelineView::moveBy(double pixels)
 {
-    const Clock::duration shift = scaled(range_.length(), pixels / lanes().plot().width());
+    const Clock::duration shift = scaled(range_.length(), pixels / timelineLayout().plot().width());
     showRange({range_.start + shift, range_.end + shift});
 }
 
@@ -180,7 +180,7 @@ void TimelineView::select(const SpanTrack::Entry* entry)
 
 void TimelineView::selectNeighbour(int way)
 {
-    const TimelineLayout layout = lanes();
+    const TimelineLayout layout = timelineLayout();
     const auto kernels =
         std::ranges::find(store().tracks(), Lane::Compute, [](const auto& track) { return track.first.lane; });
     if (!selection_ && kernels == store().tracks().end())
@@ -192,7 +192,7 @@ void TimelineView::selectNeighbour(int way)
     if (wanted < 0 || wanted >= std::ssize(track.entries()))
         return;
     select(&track.entries()[wanted]);
-    if (!range_.touches(TimeRange::of(*selection_->span)))
+    if (!range_.intersects(TimeRange::of(*selection_->span)))
         moveBy(layout.xOf(selection_->span->start) - layout.plot().center().x());
 }
 
@@ -209,15 +209,15 @@ void TimelineView::wheelEvent(QWheelEvent* event)
 
 void TimelineView::keyPressEvent(QKeyEvent* event)
 {
-    const QPoint way = arrowOf(*event);
-    const int neighbour = signOf(*event, Qt::Key_BracketLeft, Qt::Key_BracketRight);
+    const QPoint way = arrowDirection(*event);
+    const int neighbour = keyDirection(*event, Qt::Key_BracketLeft, Qt::Key_BracketRight);
     event->setAccepted(!store().isEmpty());
     if (store().isEmpty())
         return;
     if (way.x() != 0)
         moveBy(way.x() * width() / 8.0);
     else if (way.y() != 0)
-        zoomAbout(lanes().plot().center().x(), std::exp2(way.y()));
+        zoomAbout(timelineLayout().plot().center().x(), std::exp2(way.y()));
     else if (neighbour != 0)
         selectNeighbour(neighbour);
     else if (event->key() == Qt::Key_Return)
@@ -233,8 +233,8 @@ void TimelineView::mousePressEvent(QMouseEvent* event)
     if (store().isEmpty())
         return;
     gripX_ = event->position().x();
-    drag_ =
-        event->button() == Qt::LeftButton && event->position().y() < lanes().plot().bottom() ? Drag::Click : Drag::Pan;
+    drag_ = event->button() == Qt::LeftButton && event->position().y() < timelineLayout().plot().bottom() ? Drag::Click
+                                                                                                          : Drag::Pan;
 
     // It holds still under the cursor.
     refresher_.stop();
@@ -250,7 +250,7 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event)
     } else if (drag_ == Drag::Measure || (drag_ == Drag::Click && std::abs(x - gripX_) > slip)) {
         drag_ = Drag::Measure;
         selection_.reset();
-        measured_ = {lanes().timeAt(std::min(x, gripX_)), lanes().timeAt(std::max(x, gripX_))};
+        measured_ = {timelineLayout().timeAt(std::min(x, gripX_)), timelineLayout().timeAt(std::max(x, gripX_))};
         refresh();
     }
 }
@@ -258,14 +258,14 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event)
 void TimelineView::mouseReleaseEvent(QMouseEvent* event)
 {
     if (std::exchange(drag_, Drag::None) == Drag::Click)
-        select(lanes().entryAt(event->position()));
+        select(timelineLayout().entryAt(event->position()));
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
     if (selection_)
         zoomToMarked();
-    else if (!opened_)
+    else if (!trace_)
         setLive(true);
 }
 

@@ -15,11 +15,11 @@ public:
     TimelineView();
 
     /// That of the opened trace, while one is shown.
-    const SpanStore& store() const { return opened_ ? *opened_ : *recorded_; }
-    void add(SharedBatch batch);
+    const SpanStore& store() const { return trace_ ? *trace_ : *recorded_; }
+    void add(SharedSpanBatch batch);
 
     /// Recording goes on behind it, and shows again when the view goes live.
-    void showOpened(std::shared_ptr<const SpanStore> trace);
+    void showTrace(std::shared_ptr<const SpanStore> trace);
     void clear();
 
     bool isLive() const { return isLive_; }
@@ -27,17 +27,17 @@ public:
     void showRange(TimeRange range);
 
     /// What the person is asking about: the measured stretch, or the latest run if live, or else what is in view.
-    TimeRange scope() const;
+    TimeRange profiledRange() const;
 
     const std::optional<SpanSelection>& selection() const { return selection_; }
-    TimelineLayout lanes() const { return {store(), size(), range_}; }
+    TimelineLayout timelineLayout() const { return {store(), size(), range_}; }
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
 
 Q_SIGNALS:
     void liveChanged(bool live);
-    void scopeChanged();
+    void profiledRangeChanged();
     void frameSelected(ocellus::FrameAddress address);
 
 protected:
@@ -64,7 +64,7 @@ private:
     QString describeAt(QPointF place) const;
 
     std::shared_ptr<SpanStore> recorded_ = std::make_shared<SpanStore>();
-    std::shared_ptr<const SpanStore> opened_;
+    std::shared_ptr<const SpanStore> trace_;
     TimeRange range_;
     std::optional<TimeRange> measured_;
     std::optional<SpanSelection> selection_;

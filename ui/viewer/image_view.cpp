@@ -25,7 +25,7 @@ void paintTag(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignm
     painter.drawText(tag, Qt::AlignCenter, text);
 }
 
-void paintWipe(QPainter& painter, double x, const QRectF& shown)
+void paintDivider(QPainter& painter, double x, const QRectF& shown)
 {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(QRectF(x - 1, shown.top(), 2, shown.height()), Qt::white);
@@ -51,10 +51,10 @@ ImageView::ImageView(Workspace& workspace) : workspace_(workspace)
     setMouseTracking(true);
     setMinimumSize(240, 160);
     connect(&workspace, &Workspace::appearanceChanged, this, &ImageView::shade);
-    connect(&workspace, &Workspace::loaded, this, [this](const Outlook& outlook) { awaited_ = outlook; });
-    connect(&workspace.focus(), &FindingFocus::hoverChanged, this, qOverload<>(&QWidget::update));
-    connect(&workspace.focus(), &FindingFocus::selectionChanged, this, qOverload<>(&QWidget::update));
-    connect(&workspace.focus(), &FindingFocus::revealAsked, this, &ImageView::reveal);
+    connect(&workspace, &Workspace::loaded, this, [this](const ViewState& viewState) { awaited_ = viewState; });
+    connect(&workspace.selectionModel(), &SelectionModel::hoverChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.selectionModel(), &SelectionModel::revealRequested, this, &ImageView::reveal);
 }
 
 void ImageView::setPreview(SharedPreview preview)
@@ -77,12 +77,12 @@ void ImageView::layOut()
         followCursor();
         return;
     }
-    const Shape shape = preview_->result.picture.shape();
-    const QRectF picture(0, 0, shape.width, shape.height);
-    viewport_.setPicture(shape, preview_->result.mapping,
-                         showsSought() ? picture | placeBeside(preview_->sought.size(), shape) : picture);
-    if (const std::optional<Outlook> outlook = std::exchange(awaited_, std::nullopt))
-        viewport_.aim(outlook->camera);
+    const Shape shape = preview_->result.image.shape();
+    const QRectF image(0, 0, shape.width, shape.height);
+    viewport_.setImage(shape, preview_->result.mapping,
+                       showsReference() ? image | referenceRect(preview_->referenceImage.size(), shape) : image);
+    if (const std::optional<ViewState> viewState = std::exchange(awaited_, std::nullopt))
+        viewport_.aim(viewState->camera);
     moved();
 }
 
@@ -92,19 +92,19 @@ void ImageView::setPlaceholder(const QString& text)
     update();
 }
 
-void ImageView::setShowsFindings(bool shows)
+void ImageView::setDetectionsVisible(bool shows)
 {
-    showsFindings_ = shows;
+    showsDetections_ = shows;
     update();
 }
 
-void ImageView::setShowsGrid(bool shows)
+void ImageView::setGridVisible(bool shows)
 {
     showsGrid_ = shows;
     update();
 }
 
-void ImageView::setShowsMatches(bool shows)
+void ImageView::setMatchesVisible(bool shows)
 {
     showsMatches_ = shows;
     layOut();
@@ -135,18 +135,18 @@ void ImageView::fit()
 
 void ImageView::zoomBy(double factor)
 {
-    viewport_.zoomAbout(viewport_.middle(), placement().zoom * factor);
+    viewport_.zoomAbout(viewport_.middle(), viewTransform().zoom * factor);
     moved();
 }
 
 void ImageView::showActualSize()
 {
-    zoomBy(1 / (placement().zoom * devicePixelRatioF()));
+    zoomBy(1 / (viewTransform().zoom * devicePixelRatioF()));
 }
 
 void ImageView::reveal(QPointF inFrame)
 {
-    const QPointF place = placement().place(inFrame.x(), inFrame.y());
+    const QPointF place = viewTransform().toDevice(inFrame.x(), inFrame.y());
     if (!viewport_.camera() || QRectF(rect()).contains(place))
         return;
     viewport_.moveBy(viewport_.middle() - place);
@@ -156,8 +156,8 @@ void ImageView::reveal(QPointF inFrame)
 void ImageView::moved()
 {
     if (preview_) {
-        workspace_.noteCamera(viewport_.camera());
-        Q_EMIT zoomChanged(placement().zoom * devicePixelRatioF());
+        workspace_.storeCamera(viewport_.camera());
+        Q_EMIT zoomChanged(viewTransform().zoom * devicePixelRatioF());
     }
     followCursor();
     update();
@@ -178,25 +178,25 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
         return;
     }
-    const Findings& findings = preview_->result.findings;
-    after_.paint(painter, placement().area(), rect());
+    const Detections& detections = preview_->result.detections;
+    after_.paint(painter, viewTransform().area(), rect());
     if (showsGrid_)
-        paintPixelGrid(painter, preview_->result.picture, after_.shading(), placement(), rect());
-    if (showsFindings_) {
-        paintNearMisses(painter, findings, placement(), rect(), workspace_.appearance());
-        paintFindings(painter, findings, placement(), rect(), workspace_.appearance(), Medium::Screen);
+        paintPixelGrid(painter, preview_->result.image, after_.displayMapping(), viewTransform(), rect());
+    if (showsDetections_) {
+        paintNearMisses(painter, detections, viewTransform(), rect(), workspace_.appearance());
+        paintDetections(painter, detections, viewTransform(), rect(), workspace_.appearance(), RenderTarget::Screen);
     }
     paintMarks(painter);
-    if (compares())
+    if (isComparing())
         paintBefore(painter);
-    if (showsSought())
-        paintMatches(painter, *preview_, placement(), workspace_.appearance());
-    paintHighlight(painter, workspace_.focus().litAmong(findings), placement(), rect());
+    if (showsReference())
+        paintMatches(painter, *preview_, viewTransform(), workspace_.appearance());
+    paintHighlight(painter, workspace_.selectionModel().highlighted(detections), viewTransform(), rect());
     if (tool_)
         paintTool(painter);
     if (const Box box = drag_ == Drag::Box ? pickedBox() : Box(); !box.isEmpty()) {
-        const QRectF shown(placement().origin + placement().zoom * QPointF(box.left, box.top),
-                           placement().zoom * QSizeF(box.width(), box.height()));
+        const QRectF shown(viewTransform().origin + viewTransform().zoom * QPointF(box.left, box.top),
+                           viewTransform().zoom * QSizeF(box.width(), box.height()));
         painter.setPen(QPen(Qt::black, 3));
         painter.drawRect(shown);
         painter.setPen(QPen(Qt::white, 1, Qt::DashLine));
@@ -210,14 +210,14 @@ void ImageView::paintMarks(QPainter& painter)
     appearance.hasScaleBar = true;
     appearance.hasTimeStamp = false;
     for (const Layer layer : {Layer::Circles, Layer::Tracks})
-        appearance[layer].isShown &= showsFindings_;
-    const Easel easel{.placement = placement(), .visible = rect(), .dimsOutsideRegions = true};
-    paintDrawings(painter, drawingsOf(preview_->result, easel, appearance), placement().area());
+        appearance[layer].isShown &= showsDetections_;
+    const PaintContext paintContext{.viewTransform = viewTransform(), .visible = rect(), .dimsOutsideRegions = true};
+    paintOverlays(painter, overlaysOf(preview_->result, paintContext, appearance), viewTransform().area());
 }
 
 void ImageView::paintTool(QPainter& painter)
 {
-    paintDrawings(painter, std::array{tool_->drawing(preview_->result, placement())}, rect());
+    paintOverlays(painter, std::array{tool_->overlay(preview_->result, viewTransform())}, rect());
     painter.setRenderHint(QPainter::Antialiasing);
     paintTag(painter, fontMetrics().elidedText(tool_->hint(), Qt::ElideRight, width() - 32), {0, 8}, Qt::AlignRight);
 }
@@ -226,16 +226,16 @@ void ImageView::paintBefore(QPainter& painter)
 {
     // The frame may have been cropped or resized since, so it has a placement of its own.
     const Image& frame = preview_->before->levels.front();
-    const Placement whole{frame.shape(), placement().place(-0.5, -0.5), placement().length(1)};
-    const QRectF shown = placement().area() & rect();
-    const QRectF left = shown & QRectF(0, 0, wipeX(), height());
+    const ViewTransform whole{frame.shape(), viewTransform().toDevice(-0.5, -0.5), viewTransform().length(1)};
+    const QRectF shown = viewTransform().area() & rect();
+    const QRectF left = shown & QRectF(0, 0, dividerX(), height());
     painter.save();
     painter.setClipRect(left);
     before_.paint(painter, whole.area(), left);
     if (showsGrid_)
-        paintPixelGrid(painter, frame, before_.shading(), whole, left);
+        paintPixelGrid(painter, frame, before_.displayMapping(), whole, left);
     painter.setClipping(false);
-    paintWipe(painter, wipeX(), shown);
+    paintDivider(painter, dividerX(), shown);
     painter.restore();
 }
 

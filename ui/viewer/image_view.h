@@ -1,15 +1,15 @@
 #pragma once
 
-#include "ui/viewer/tiled_picture.h"
+#include "ui/viewer/abstract_view.h"
+#include "ui/viewer/tiled_image.h"
 #include "ui/viewer/tool.h"
-#include "ui/viewer/view.h"
 #include "ui/viewer/viewport.h"
 #include "ui/workspace/workspace.h"
 
 namespace ocellus {
 
 /// Shows a preview with its findings. The wheel zooms about the cursor, a drag pans, and a click selects a finding.
-class ImageView : public View {
+class ImageView : public AbstractView {
     Q_OBJECT
 
 public:
@@ -21,11 +21,11 @@ public:
     /// Shown while there is no picture.
     void setPlaceholder(const QString& text);
 
-    void setShowsFindings(bool shows) override;
-    void setShowsGrid(bool shows);
+    void setDetectionsVisible(bool shows) override;
+    void setGridVisible(bool shows);
 
     /// The reference beside the picture, with lines between their inliers.
-    void setShowsMatches(bool shows);
+    void setMatchesVisible(bool shows);
 
     /// Until a box is picked, a drag draws one. With Shift, it always does.
     void setPicking(bool picking);
@@ -33,19 +33,19 @@ public:
     /// With none, a drag pans and a click selects.
     void setTool(std::unique_ptr<Tool> tool);
 
-    const Placement& placement() const { return viewport_.placement(); }
+    const ViewTransform& viewTransform() const { return viewport_.viewTransform(); }
     void fit() override;
     void zoomBy(double factor) override;
     void showActualSize() override;
 
     /// Where "before" ends and "after" begins, while they are compared.
-    double wipeX() const { return wipeShare_ * width(); }
+    double dividerX() const { return dividerFraction_ * width(); }
 
 Q_SIGNALS:
     void pickingChanged(bool picking);
     void picked(const ocellus::Image& part);
-    void dragOutAsked();
-    void toolDropped();
+    void dragOutRequested();
+    void toolCancelled();
 
 protected:
     bool event(QEvent* event) override;
@@ -61,14 +61,14 @@ protected:
 
 private:
     /// What the held button is doing. A click becomes a pan or a drag out once the cursor moves.
-    enum class Drag { None, Click, Pan, Box, Wipe, Tool };
+    enum class Drag { None, Click, Pan, Box, Divider, Tool };
 
-    bool showsSought() const { return showsMatches_ && preview_ && !preview_->sought.isNull(); }
-    bool compares() const { return preview_ && preview_->before; }
-    bool isOnWipe(QPointF place) const;
-    std::optional<FindingIndex> findingUnderCursor() const;
+    bool showsReference() const { return showsMatches_ && preview_ && !preview_->referenceImage.isNull(); }
+    bool isComparing() const { return preview_ && preview_->before; }
+    bool isOnDivider(QPointF place) const;
+    std::optional<DetectionIndex> detectionUnderCursor() const;
     Box pickedBox() const;
-    Tool::Pointer pointerOf(const QMouseEvent& event) const;
+    Tool::PointerEvent pointerEventOf(const QMouseEvent& event) const;
     bool passToTool(Qt::Key key);
 
     void layOut();
@@ -84,16 +84,16 @@ private:
 
     Workspace& workspace_;
     SharedPreview preview_;
-    TiledPicture after_, before_;
+    TiledImage after_, before_;
     Viewport viewport_;
     std::unique_ptr<Tool> tool_;
-    std::optional<Outlook> awaited_; ///< To go to, once there is a picture
+    std::optional<ViewState> awaited_; ///< To go to, once there is a picture
     QString placeholder_;
-    bool showsFindings_ = true;
+    bool showsDetections_ = true;
     bool showsGrid_ = true;
     bool showsMatches_ = false;
     bool isPicking_ = false;
-    double wipeShare_ = 0.5;
+    double dividerFraction_ = 0.5;
     Drag drag_ = Drag::None;
     QPointF dragStart_;
     std::optional<QPointF> cursor_;

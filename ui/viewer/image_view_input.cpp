@@ -17,33 +17,34 @@ bool isSecondButton(const QMouseEvent& event)
 
 } // namespace
 
-bool ImageView::isOnWipe(QPointF place) const
+bool ImageView::isOnDivider(QPointF place) const
 {
     constexpr double reach = 12;
-    return compares() && std::abs(place.x() - wipeX()) <= reach;
+    return isComparing() && std::abs(place.x() - dividerX()) <= reach;
 }
 
-std::optional<FindingIndex> ImageView::findingUnderCursor() const
+std::optional<DetectionIndex> ImageView::detectionUnderCursor() const
 {
-    if (!preview_ || !cursor_ || !showsFindings_ || isPicking_ || isOnWipe(*cursor_) ||
-        (tool_ && !tool_->pointsAtFindings()))
+    if (!preview_ || !cursor_ || !showsDetections_ || isPicking_ || isOnDivider(*cursor_) ||
+        (tool_ && !tool_->highlightsDetections()))
         return std::nullopt;
-    return findingAt(*cursor_, preview_->result.findings, placement(), workspace_.appearance());
+    return detectionAt(*cursor_, preview_->result.detections, viewTransform(), workspace_.appearance());
 }
 
 Box ImageView::pickedBox() const
 {
-    const QRect box = QRectF(viewport_.inPicture(dragStart_), viewport_.inPicture(cursor_.value_or(dragStart_)))
-                          .normalized()
-                          .toRect();
-    return Box::of({box.width(), box.height()}).movedBy(box.x(), box.y()).within(Box::of(placement().shape.size()));
+    const QRect box =
+        QRectF(viewport_.inImage(dragStart_), viewport_.inImage(cursor_.value_or(dragStart_))).normalized().toRect();
+    return Box::of({box.width(), box.height()})
+        .translated(box.x(), box.y())
+        .intersected(Box::of(viewTransform().shape.size()));
 }
 
-Tool::Pointer ImageView::pointerOf(const QMouseEvent& event) const
+Tool::PointerEvent ImageView::pointerEventOf(const QMouseEvent& event) const
 {
     constexpr double reach = 6;
-    return {preview_->result, placement().inFrame(event.position()), static_cast<float>(reach / placement().length(1)),
-            event.modifiers()};
+    return {preview_->result, viewTransform().toFrame(event.position()),
+            static_cast<float>(reach / viewTransform().length(1)), event.modifiers()};
 }
 
 bool ImageView::passToTool(Qt::Key key)
@@ -55,9 +56,9 @@ bool ImageView::passToTool(Qt::Key key)
 bool ImageView::event(QEvent* event)
 {
     if (event->type() != QEvent::NativeGesture)
-        return View::event(event);
+        return AbstractView::event(event);
     if (const auto* pinch = static_cast<QNativeGestureEvent*>(event); pinch->gestureType() == Qt::ZoomNativeGesture) {
-        viewport_.zoomAbout(pinch->position(), placement().zoom * (1 + pinch->value()));
+        viewport_.zoomAbout(pinch->position(), viewTransform().zoom * (1 + pinch->value()));
         moved();
     }
     return true;
@@ -66,27 +67,28 @@ bool ImageView::event(QEvent* event)
 void ImageView::wheelEvent(QWheelEvent* event)
 {
     constexpr double anglePerDoubling = 4 * QWheelEvent::DefaultDeltasPerStep;
-    viewport_.zoomAbout(event->position(), placement().zoom * std::exp2(event->angleDelta().y() / anglePerDoubling));
+    viewport_.zoomAbout(event->position(),
+                        viewTransform().zoom * std::exp2(event->angleDelta().y() / anglePerDoubling));
     moved();
 }
 
 void ImageView::keyPressEvent(QKeyEvent* event)
 {
     constexpr double stride = 40;
-    const QPointF way = arrowOf(*event);
+    const QPointF way = arrowDirection(*event);
     const auto key = static_cast<Qt::Key>(event->key());
     if (passToTool(key))
         return;
     if (key == Qt::Key_Escape) {
         setPicking(false);
-        workspace_.focus().clear();
-        Q_EMIT toolDropped();
+        workspace_.selectionModel().clear();
+        Q_EMIT toolCancelled();
     } else if (const SharedPreview shown = preview_; key == Qt::Key_Delete && shown) {
         workspace_.deleteSelectedCircles(shown->result);
     } else if (way.isNull()) {
         event->ignore();
-    } else if (compares() && event->modifiers() & Qt::ShiftModifier) {
-        wipeShare_ = std::clamp(wipeShare_ + way.x() * stride / width(), 0.0, 1.0);
+    } else if (isComparing() && event->modifiers() & Qt::ShiftModifier) {
+        dividerFraction_ = std::clamp(dividerFraction_ + way.x() * stride / width(), 0.0, 1.0);
         update();
     } else {
         viewport_.moveBy(-stride * way);
@@ -106,12 +108,12 @@ void ImageView::mousePressEvent(QMouseEvent* event)
     else if (isPicking_ || event->modifiers() & Qt::ShiftModifier)
         drag_ = Drag::Box;
     else
-        drag_ = isOnWipe(dragStart_) ? Drag::Wipe : Drag::Click;
+        drag_ = isOnDivider(dragStart_) ? Drag::Divider : Drag::Click;
 
     // An edit replaces the preview that the tool is looking at.
     if (const SharedPreview shown = preview_; drag_ == Drag::Tool) {
-        workspace_.focus().hover(findingUnderCursor());
-        tool_->press(pointerOf(*event));
+        workspace_.selectionModel().hover(detectionUnderCursor());
+        tool_->press(pointerEventOf(*event));
         update();
     }
 }
@@ -123,16 +125,16 @@ void ImageView::mouseMoveEvent(QMouseEvent* event)
         drag_ == Drag::Click && (*cursor_ - dragStart_).manhattanLength() > QApplication::startDragDistance() / 2.0;
     if (hasLeft && event->modifiers() & Qt::ControlModifier) {
         drag_ = Drag::None;
-        Q_EMIT dragOutAsked();
+        Q_EMIT dragOutRequested();
     } else if (hasLeft || drag_ == Drag::Pan) {
         drag_ = Drag::Pan;
         viewport_.moveBy(*cursor_ - std::exchange(dragStart_, *cursor_));
         moved();
-    } else if (drag_ == Drag::Wipe) {
-        wipeShare_ = std::clamp(cursor_->x() / width(), 0.0, 1.0);
+    } else if (drag_ == Drag::Divider) {
+        dividerFraction_ = std::clamp(cursor_->x() / width(), 0.0, 1.0);
     }
     if (tool_ && preview_)
-        tool_->move(pointerOf(*event));
+        tool_->move(pointerEventOf(*event));
     if (drag_ != Drag::None || tool_)
         update();
     followCursor();
@@ -143,22 +145,21 @@ void ImageView::mouseReleaseEvent(QMouseEvent* event)
     if (isSecondButton(*event))
         return;
     // Anything smaller was a slip of the hand.
-    constexpr int leastSide = 8;
+    constexpr int minSide = 8;
     const Drag ended = std::exchange(drag_, Drag::None);
-    if (const Box box = pickedBox();
-        ended == Drag::Box && preview_ && std::min(box.width(), box.height()) >= leastSide) {
+    if (const Box box = pickedBox(); ended == Drag::Box && preview_ && std::min(box.width(), box.height()) >= minSide) {
         setPicking(false);
-        Q_EMIT picked(preview_->result.picture.cut(box));
+        Q_EMIT picked(preview_->result.image.cropped(box));
     } else if (const SharedPreview shown = preview_; ended == Drag::Tool && shown) {
-        tool_->release(pointerOf(*event));
+        tool_->release(pointerEventOf(*event));
     } else if (ended == Drag::Click) {
-        const std::optional<FindingIndex> finding = findingUnderCursor();
-        if (!finding)
-            workspace_.focus().clear();
+        const std::optional<DetectionIndex> detection = detectionUnderCursor();
+        if (!detection)
+            workspace_.selectionModel().clear();
         else if (event->modifiers() & Qt::ControlModifier)
-            workspace_.focus().toggle(*finding);
+            workspace_.selectionModel().toggle(*detection);
         else
-            workspace_.focus().select({finding->layer, {finding->index}});
+            workspace_.selectionModel().select({detection->layer, {detection->index}});
     }
     followCursor();
     update();
@@ -175,7 +176,7 @@ void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 void ImageView::leaveEvent(QEvent* /*event*/)
 {
     cursor_.reset();
-    workspace_.focus().hover(std::nullopt);
+    workspace_.selectionModel().hover(std::nullopt);
     followCursor();
 }
 
@@ -186,21 +187,21 @@ void ImageView::followCursor()
         return;
     }
     if (drag_ == Drag::None)
-        workspace_.focus().hover(findingUnderCursor());
+        workspace_.selectionModel().hover(detectionUnderCursor());
     if (drag_ == Drag::Pan)
         setCursor(Qt::ClosedHandCursor);
     else
-        setCursor(isOnWipe(*cursor_) ? Qt::SplitHCursor : Qt::CrossCursor);
+        setCursor(isOnDivider(*cursor_) ? Qt::SplitHCursor : Qt::CrossCursor);
 
     // Left of the wipe, the value is the frame's.
-    const bool isBefore = compares() && cursor_->x() < wipeX();
-    const Image& picture = isBefore ? preview_->before->levels.front() : preview_->result.picture;
-    const QPointF place =
-        isBefore ? (*cursor_ - placement().place(-0.5, -0.5)) / placement().length(1) : viewport_.inPicture(*cursor_);
+    const bool isBefore = isComparing() && cursor_->x() < dividerX();
+    const Image& image = isBefore ? preview_->before->levels.front() : preview_->result.image;
+    const QPointF place = isBefore ? (*cursor_ - viewTransform().toDevice(-0.5, -0.5)) / viewTransform().length(1)
+                                   : viewport_.inImage(*cursor_);
     const QPoint pixel(static_cast<int>(std::floor(place.x())), static_cast<int>(std::floor(place.y())));
-    const bool isOnIt = QRect(0, 0, picture.shape().width, picture.shape().height).contains(pixel);
-    Q_EMIT readoutChanged(isOnIt ? describePlace(isBefore ? Mapping() : placement().mapping, pixel) + "   " +
-                                       describeValue(picture, pixel)
+    const bool isOnIt = QRect(0, 0, image.shape().width, image.shape().height).contains(pixel);
+    Q_EMIT readoutChanged(isOnIt ? describePosition(isBefore ? ScaleOffset() : viewTransform().mapping, pixel) + "   " +
+                                       describeValue(image, pixel)
                                  : QString());
 }
 

@@ -1,27 +1,27 @@
 #include "ui/viewer/pixel_grid.h"
 
-#include "ui/style/numerals.h"
+#include "ui/style/number_painter.h"
 
 #include <QPainter>
 
 namespace ocellus {
 namespace {
 
-void paintValues(QPainter& painter, const Image& picture, const Shading& shading, const Placement& placement,
-                 const QRect& part)
+void paintValues(QPainter& painter, const Image& image, const DisplayMapping& displayMapping,
+                 const ViewTransform& viewTransform, const QRect& part)
 {
-    const int channels = picture.shape().channels;
-    const Image values = picture.cut({part.left(), part.top(), part.right() + 1, part.bottom() + 1});
-    const QImage ground = render(values, shading);
-    const int digits = picture.type() == SampleType::Float32 ? 4 : 5;
+    const int channels = image.shape().channels;
+    const Image values = image.cropped({part.left(), part.top(), part.right() + 1, part.bottom() + 1});
+    const QImage ground = render(values, displayMapping);
+    const int digits = image.type() == SampleType::Float32 ? 4 : 5;
     const QFontMetrics metrics = painter.fontMetrics();
-    Numerals onLight(painter.font());
-    Numerals onDark(painter.font());
+    NumberPainter onLight(painter.font());
+    NumberPainter onDark(painter.font());
     for (int y = 0; y < part.height(); ++y) {
         for (int x = 0; x < part.width(); ++x) {
-            Numerals& numbers = qGray(ground.pixel(x, y)) > 127 ? onLight : onDark;
+            NumberPainter& numbers = qGray(ground.pixel(x, y)) > 127 ? onLight : onDark;
             const QPointF middle =
-                placement.origin + placement.zoom * QPointF(part.left() + x + 0.5, part.top() + y + 0.5);
+                viewTransform.origin + viewTransform.zoom * QPointF(part.left() + x + 0.5, part.top() + y + 0.5);
             for (int channel = 0; channel < channels; ++channel) {
                 const QString number = QString::number(values.at(x, y, channel), 'g', digits);
                 numbers.add(number, middle + QPointF(-numbers.widthOf(number) / 2,
@@ -35,31 +35,34 @@ void paintValues(QPainter& painter, const Image& picture, const Shading& shading
 
 } // namespace
 
-void paintPixelGrid(QPainter& painter, const Image& picture, const Shading& shading, const Placement& placement,
-                    const QRectF& visible)
+void paintPixelGrid(QPainter& painter, const Image& image, const DisplayMapping& displayMapping,
+                    const ViewTransform& viewTransform, const QRectF& visible)
 {
     constexpr double linesFrom = 12;
-    const QRectF shown = visible & placement.area();
+    const QRectF shown = visible & viewTransform.area();
     const QRect part =
-        QRectF((shown.topLeft() - placement.origin) / placement.zoom, shown.size() / placement.zoom).toAlignedRect() &
-        QRect(0, 0, picture.shape().width, picture.shape().height);
-    if (placement.zoom < linesFrom || shown.isEmpty() || part.isEmpty())
+        QRectF((shown.topLeft() - viewTransform.origin) / viewTransform.zoom, shown.size() / viewTransform.zoom)
+            .toAlignedRect() &
+        QRect(0, 0, image.shape().width, image.shape().height);
+    if (viewTransform.zoom < linesFrom || shown.isEmpty() || part.isEmpty())
         return;
 
     const QColor line(128, 128, 128, 90);
     for (int x = part.left(); x <= part.right(); ++x)
-        painter.fillRect(QRectF(placement.origin.x() + x * placement.zoom, shown.top(), 1, shown.height()), line);
+        painter.fillRect(QRectF(viewTransform.origin.x() + x * viewTransform.zoom, shown.top(), 1, shown.height()),
+                         line);
     for (int y = part.top(); y <= part.bottom(); ++y)
-        painter.fillRect(QRectF(shown.left(), placement.origin.y() + y * placement.zoom, shown.width(), 1), line);
+        painter.fillRect(QRectF(shown.left(), viewTransform.origin.y() + y * viewTransform.zoom, shown.width(), 1),
+                         line);
 
     painter.save();
     QFont small = painter.font();
     small.setPixelSize(10);
     painter.setFont(small);
-    const QString widest = std::array{"8888", "888888", "-8.888e-08"}.at(static_cast<std::size_t>(picture.type()));
-    if (placement.zoom >= std::max(painter.fontMetrics().horizontalAdvance(widest),
-                                   (picture.shape().channels + 1) * painter.fontMetrics().height()))
-        paintValues(painter, picture, shading, placement, part);
+    const QString widest = std::array{"8888", "888888", "-8.888e-08"}.at(static_cast<std::size_t>(image.type()));
+    if (viewTransform.zoom >= std::max(painter.fontMetrics().horizontalAdvance(widest),
+                                       (image.shape().channels + 1) * painter.fontMetrics().height()))
+        paintValues(painter, image, displayMapping, viewTransform, part);
     painter.restore();
 }
 

@@ -9,8 +9,8 @@ namespace ocellus {
 
 PlaneBar::PlaneBar(Workspace& workspace) : workspace_(workspace)
 {
-    choosers_ = {makeChooser(tr("Channel"), &PlaneChoice::channel, &Hyperstack::channels),
-                 makeChooser(tr("Time point"), &PlaneChoice::time, &Hyperstack::times)};
+    choosers_ = {makeChooser(tr("Channel"), &PlaneSelection::channel, &Hyperstack::channels),
+                 makeChooser(tr("Time point"), &PlaneSelection::time, &Hyperstack::times)};
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(14, 6, 14, 4);
     layout->setSpacing(28);
@@ -20,7 +20,7 @@ PlaneBar::PlaneBar(Workspace& workspace) : workspace_(workspace)
     refresh();
 }
 
-PlaneBar::Chooser PlaneBar::makeChooser(const QString& name, std::optional<int> PlaneChoice::*chosen,
+PlaneBar::Chooser PlaneBar::makeChooser(const QString& name, std::optional<int> PlaneSelection::*chosen,
                                         int Hyperstack::*count)
 {
     const Chooser chooser{chosen, count, new QWidget, new Slider, makeLabel({}, Role::Dim)};
@@ -32,12 +32,12 @@ PlaneBar::Chooser PlaneBar::makeChooser(const QString& name, std::optional<int> 
     layout->addWidget(chooser.position);
     chooser.slider->setAccessibleName(name);
     connect(chooser.slider, &QSlider::valueChanged, this, [this, chosen](int value) {
-        PlaneChoice planes = workspace_.currentSource()->planes;
+        PlaneSelection planes = workspace_.currentSource()->planes;
         std::invoke(chosen, planes) = value;
         workspace_.choosePlanes(planes);
     });
-    connect(chooser.slider, &Slider::grabbed, &workspace_, &Workspace::beginGesture);
-    connect(chooser.slider, &Slider::released, &workspace_, &Workspace::endGesture);
+    connect(chooser.slider, &Slider::grabbed, &workspace_, &Workspace::beginUndoGroup);
+    connect(chooser.slider, &Slider::released, &workspace_, &Workspace::endUndoGroup);
     return chooser;
 }
 

@@ -19,14 +19,14 @@ public:
 
 private:
     struct Chooser {
-        std::optional<int> PlaneChoice::*chosen;
+        std::optional<int> PlaneSelection::*chosen;
         int Hyperstack::*count;
         QWidget* box;
         Slider* slider;
         QLabel* position;
     };
 
-    Chooser makeChooser(const QString& name, std::optional<int> PlaneChoice::*chosen, int Hyperstack::*count);
+    Chooser makeChooser(const QString& name, std::optional<int> PlaneSelection::*chosen, int Hyperstack::*count);
     void refresh();
 
     Workspace& workspace_;

@@ -3,7 +3,7 @@
 #include "ui/style/icons.h"
 #include "ui/style/slider.h"
 #include "ui/style/widgets.h"
-#include "ui/viewer/appearance_strip.h"
+#include "ui/viewer/inlier_strip.h"
 
 #include <QHBoxLayout>
 #include <QToolButton>
@@ -33,7 +33,7 @@ PlayerBar::PlayerBar(Workspace& workspace, EngineBridge& engine, Playback& playb
     layout->addSpacing(8);
     auto* track = new QVBoxLayout;
     track->setSpacing(0);
-    track->addWidget(new AppearanceStrip(workspace, engine.objectScan()));
+    track->addWidget(new InlierStrip(workspace, engine.objectScan()));
     track->addWidget(scrubber_);
     layout->addLayout(track, 1);
     layout->addSpacing(8);
@@ -53,7 +53,7 @@ PlayerBar::PlayerBar(Workspace& workspace, EngineBridge& engine, Playback& playb
 void PlayerBar::refresh()
 {
     const int count = workspace_.frameCount();
-    setVisible(count > 1 && workspace_.yield() != Yield::OnePicture);
+    setVisible(count > 1 && workspace_.outputKind() != OutputKind::SingleImage);
     if (count <= 1)
         return;
     const QSignalBlocker quiet(scrubber_);
@@ -61,7 +61,7 @@ void PlayerBar::refresh()
     scrubber_->setValue(workspace_.frame());
 
     // Frames count from 0 here as they do in every export. An export of all sources numbers theirs together.
-    const int first = workspace_.firstFrameAmongAll();
+    const int first = workspace_.globalFrameOffset();
     const bool isVideo = workspace_.currentSource()->frames->frameRate().has_value();
     const auto describe = [&](int frame, double time) {
         return tr("%1 / %2").arg(frame).arg(count - 1) +

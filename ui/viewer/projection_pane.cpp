@@ -10,7 +10,7 @@
 
 namespace ocellus {
 
-ProjectionPane::ProjectionPane(const SectionLook& look, VolumeWatch& watch) : look_(look), watch_(watch)
+ProjectionPane::ProjectionPane(const SharedPaneState& state, VolumeController& watch) : state_(state), watch_(watch)
 {
     setAccessibleName(tr("Projection"));
     setFocusPolicy(Qt::StrongFocus);
@@ -20,34 +20,34 @@ ProjectionPane::ProjectionPane(const SectionLook& look, VolumeWatch& watch) : lo
 QRectF ProjectionPane::area() const
 {
     // The view has room for the diagonal, which it seldom needs, so it may reach under the caption.
-    constexpr double lowered = 8;
+    constexpr double toLower = 8;
     const double side = std::min<double>(width(), height());
-    return {(width() - side) / 2, (height() - side) / 2 + lowered, side, side};
+    return {(width() - side) / 2, (height() - side) / 2 + toLower, side, side};
 }
 
 void ProjectionPane::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     painter.fillRect(rect(), colours().canvas);
-    if (!look_.preview)
+    if (!state_.preview)
         return;
     painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
-    painter.drawImage(area(), look_.panes.back());
-    paintOutline(painter, *look_.preview->volume);
+    painter.drawImage(area(), state_.panes.back());
+    paintOutline(painter, *state_.preview->volume);
     paintCaption(painter, accessibleName(), tr("drag to turn"), colours().dim);
 }
 
-void ProjectionPane::paintOutline(QPainter& painter, const Sight& sight) const
+void ProjectionPane::paintOutline(QPainter& painter, const VolumeViewResult& views) const
 {
-    const VolumeCamera camera(sight.format, sight.view.attitude);
-    const auto placeOf = [&, shown = area()](const Vector3& place) {
+    const VolumeCamera camera(views.format, views.view.rotation);
+    const auto positionOf = [&, shown = area()](const Vector3& place) {
         const Vector3 inView = camera.toView(place);
         return shown.topLeft() + shown.width() * QPointF(inView[0], inView[1]);
     };
-    const std::array lengths{sight.format.slice.shape.width, sight.format.slice.shape.height, sight.format.depth};
+    const std::array lengths{views.format.slice.shape.width, views.format.slice.shape.height, views.format.depth};
     const auto cornerAt = [&](unsigned corner) {
         const auto along = [&](unsigned axis) { return (corner >> axis & 1U) * lengths.at(axis) - 0.5; };
-        return placeOf({along(0), along(1), along(2)});
+        return positionOf({along(0), along(1), along(2)});
     };
 
     // The three edges that start at the origin show the axes.
@@ -60,23 +60,23 @@ void ProjectionPane::paintOutline(QPainter& painter, const Sight& sight) const
                 painter.drawLine(cornerAt(corner), cornerAt(corner | 1U << axis));
         }
     }
-    const auto [x, y, z] = sight.view.crossing;
+    const auto [x, y, z] = views.view.crosshair;
     painter.setPen(QPen(colours().accent, 1.5));
-    painter.drawEllipse(placeOf({1.0 * x, 1.0 * y, 1.0 * z}), 4, 4);
+    painter.drawEllipse(positionOf({1.0 * x, 1.0 * y, 1.0 * z}), 4, 4);
 }
 
 void ProjectionPane::resizeEvent(QResizeEvent* /*event*/)
 {
     // In steps, so that resizing the window does not ask for a projection at every pixel.
     constexpr int step = 64;
-    watch_.setProjectionSide(std::clamp(partsOf(qRound(area().width() * devicePixelRatioF()), step), 2, 16) * step);
+    watch_.setProjectionSide(std::clamp(ceilDiv(qRound(area().width() * devicePixelRatioF()), step), 2, 16) * step);
 }
 
 void ProjectionPane::turnBy(QPointF degrees, bool isMoving)
 {
-    const Attitude now = watch_.attitude();
-    watch_.turnTo({std::remainder(now.yaw + degrees.x(), 360), std::clamp(now.pitch + degrees.y(), -90.0, 90.0)},
-                  isMoving);
+    const Rotation now = watch_.rotation();
+    watch_.rotateTo({std::remainder(now.yaw + degrees.x(), 360), std::clamp(now.pitch + degrees.y(), -90.0, 90.0)},
+                    isMoving);
 }
 
 void ProjectionPane::mousePressEvent(QMouseEvent* event)
@@ -99,12 +99,12 @@ void ProjectionPane::mouseReleaseEvent(QMouseEvent* /*event*/)
 
 void ProjectionPane::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
-    watch_.turnTo({}, false);
+    watch_.rotateTo({}, false);
 }
 
 void ProjectionPane::keyPressEvent(QKeyEvent* event)
 {
-    const QPoint arrow = arrowOf(*event);
+    const QPoint arrow = arrowDirection(*event);
     event->setAccepted(!arrow.isNull());
     constexpr double degreesPerPress = 10;
     if (event->isAccepted())

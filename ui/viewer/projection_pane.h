@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/viewer/section_pane.h"
+#include "ui/viewer/slice_pane.h"
 
 namespace ocellus {
 
@@ -9,7 +9,7 @@ class ProjectionPane : public QWidget {
     Q_OBJECT
 
 public:
-    ProjectionPane(const SectionLook& look, VolumeWatch& watch);
+    ProjectionPane(const SharedPaneState& state, VolumeController& watch);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -22,11 +22,11 @@ protected:
 
 private:
     QRectF area() const;
-    void paintOutline(QPainter& painter, const Sight& sight) const;
+    void paintOutline(QPainter& painter, const VolumeViewResult& views) const;
     void turnBy(QPointF degrees, bool isMoving);
 
-    const SectionLook& look_;
-    VolumeWatch& watch_;
+    const SharedPaneState& state_;
+    VolumeController& watch_;
     QPointF grip_;
 };
 

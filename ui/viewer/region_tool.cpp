@@ -6,7 +6,7 @@
 namespace ocellus {
 namespace {
 
-using Form = Region::Form;
+using Kind = Region::Kind;
 
 /// Regions follow the edges of pixels.
 Point onEdges(Point place)
@@ -16,7 +16,7 @@ Point onEdges(Point place)
 
 std::vector<Point> handlesOf(const Region& region)
 {
-    if (region.form == Form::Polygon)
+    if (region.kind == Kind::Polygon)
         return region.points;
     const Point a = region.points[0];
     const Point b = region.points[1];
@@ -27,8 +27,8 @@ class RegionTool : public Tool {
     Q_DECLARE_TR_FUNCTIONS(Tools)
 
 public:
-    RegionTool(Workspace& workspace, Form form, std::function<bool()> leavesOut)
-        : Tool(workspace), form_(form), leavesOut_(std::move(leavesOut))
+    RegionTool(Workspace& workspace, Kind kind, std::function<bool()> leavesOut)
+        : Tool(workspace), kind_(kind), leavesOut_(std::move(leavesOut))
     {
     }
 
@@ -36,12 +36,12 @@ public:
     {
         if (grip_ == Grip::Outline)
             return tr("Click the next corner. Double-click the last, or click the first again.");
-        const QString start = form_ == Form::Polygon ? tr("Click the first corner.") : tr("Drag to draw.");
+        const QString start = kind_ == Kind::Polygon ? tr("Click the first corner.") : tr("Drag to draw.");
         return regions().empty() ? start
                                  : start + " " + tr("Drag a corner or an edge to change a region. Del removes it.");
     }
 
-    void press(const Pointer& pointer) override
+    void press(const PointerEvent& pointer) override
     {
         const Point place = onEdges(pointer.withinFrame());
         if (grip_ == Grip::Outline) {
@@ -52,13 +52,13 @@ public:
                 draft_.points.insert(std::prev(draft_.points.end()), place);
         } else if (!grabAny(pointer)) {
             chosen_.reset();
-            draft_ = {form_, {place, place}, leavesOut_()};
-            grip_ = form_ == Form::Polygon ? Grip::Outline : Grip::Corner;
+            draft_ = {kind_, {place, place}, leavesOut_()};
+            grip_ = kind_ == Kind::Polygon ? Grip::Outline : Grip::Corner;
             corner_ = 1;
         }
     }
 
-    void move(const Pointer& pointer) override
+    void move(const PointerEvent& pointer) override
     {
         const Point place = onEdges(pointer.withinFrame());
         if (grip_ == Grip::Outline) {
@@ -72,7 +72,7 @@ public:
         }
     }
 
-    void release(const Pointer& /*pointer*/) override
+    void release(const PointerEvent& /*pointer*/) override
     {
         if (grip_ == Grip::Corner || grip_ == Grip::Whole)
             commit();
@@ -86,8 +86,9 @@ public:
             grip_ = Grip::None;
         } else if (grip_ == Grip::None && key == Qt::Key_Delete && isChosenThere()) {
             const std::size_t index = *std::exchange(chosen_, std::nullopt);
-            workspace().changeProtocol(tr("removing a region"), [index](Protocol& protocol) {
-                protocol.regions.erase(protocol.regions.begin() + static_cast<std::ptrdiff_t>(index));
+            workspace().changeMeasurement(tr("removing a region"), [index](MeasurementSettings& measurementSettings) {
+                measurementSettings.regions.erase(measurementSettings.regions.begin() +
+                                                  static_cast<std::ptrdiff_t>(index));
             });
         } else {
             return false;
@@ -95,32 +96,32 @@ public:
         return true;
     }
 
-    Drawing drawing(const FrameResult& /*shown*/, const Placement& placement) const override
+    Overlay overlay(const FrameResult& /*shown*/, const ViewTransform& viewTransform) const override
     {
-        Drawing drawing;
+        Overlay overlay;
         const auto addHandles = [&](const Region& region) {
             for (const Point handle : handlesOf(region))
-                addHandle(drawing, placement.place(handle.x, handle.y));
+                addHandle(overlay, viewTransform.toDevice(handle.x, handle.y));
         };
         if (grip_ != Grip::None) {
-            addOutline(drawing, outlineOf(draft_, placement));
+            addOutline(overlay, outlineOf(draft_, viewTransform));
             addHandles(draft_);
-            return drawing;
+            return overlay;
         }
         if (isChosenThere())
-            addOutline(drawing, outlineOf(regions()[*chosen_], placement));
+            addOutline(overlay, outlineOf(regions()[*chosen_], viewTransform));
         std::ranges::for_each(regions(), addHandles);
-        return drawing;
+        return overlay;
     }
 
 private:
     /// An outline is a new polygon, whose last point follows the cursor.
     enum class Grip { None, Corner, Whole, Outline };
 
-    const std::vector<Region>& regions() const { return workspace().protocol().regions; }
+    const std::vector<Region>& regions() const { return workspace().measurementSettings().regions; }
     bool isChosenThere() const { return chosen_ && *chosen_ < regions().size(); }
 
-    bool grabAny(const Pointer& pointer)
+    bool grabAny(const PointerEvent& pointer)
     {
         for (std::size_t index = regions().size(); index-- > 0;) {
             draft_ = regions()[index];
@@ -131,7 +132,7 @@ private:
         return false;
     }
 
-    bool grabCorner(const Pointer& pointer)
+    bool grabCorner(const PointerEvent& pointer)
     {
         const std::vector<Point> handles = handlesOf(draft_);
         const auto near =
@@ -139,7 +140,7 @@ private:
         if (near == handles.end())
             return false;
         corner_ = near - handles.begin();
-        if (draft_.form != Form::Polygon) {
+        if (draft_.kind != Kind::Polygon) {
             draft_.points = {handles[(corner_ + 2) % handles.size()], *near};
             corner_ = 1;
         }
@@ -147,7 +148,7 @@ private:
         return true;
     }
 
-    bool grabEdge(const Pointer& pointer)
+    bool grabEdge(const PointerEvent& pointer)
     {
         const auto [x, y] = pointer.place;
         const float reach = pointer.reach;
@@ -169,22 +170,23 @@ private:
     void commit()
     {
         // Anything smaller was a slip of the hand.
-        constexpr int leastSide = 4;
+        constexpr int minSide = 4;
         grip_ = Grip::None;
         const Box bounds = boundsOf(draft_);
-        if (std::min(bounds.width(), bounds.height()) < leastSide ||
-            (draft_.form == Form::Polygon && draft_.points.size() < 3))
+        if (std::min(bounds.width(), bounds.height()) < minSide ||
+            (draft_.kind == Kind::Polygon && draft_.points.size() < 3))
             return;
-        if (draft_.form != Form::Polygon)
-            draft_.points = regionOver(bounds).points;
+        if (draft_.kind != Kind::Polygon)
+            draft_.points = regionFromBox(bounds).points;
         const bool isNew = !isChosenThere();
         chosen_ = isNew ? regions().size() : chosen_;
-        workspace().changeProtocol(isNew ? tr("drawing a region") : tr("changing a region"), [&](Protocol& protocol) {
-            (isNew ? protocol.regions.emplace_back() : protocol.regions[*chosen_]) = draft_;
-        });
+        workspace().changeMeasurement(
+            isNew ? tr("drawing a region") : tr("changing a region"), [&](MeasurementSettings& measurementSettings) {
+                (isNew ? measurementSettings.regions.emplace_back() : measurementSettings.regions[*chosen_]) = draft_;
+            });
     }
 
-    Form form_;
+    Kind kind_;
     std::function<bool()> leavesOut_;
     Grip grip_ = Grip::None;
     Region draft_;
@@ -195,9 +197,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Form form, std::function<bool()> leavesOut)
+std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Kind kind, std::function<bool()> leavesOut)
 {
-    return std::make_unique<RegionTool>(workspace, form, std::move(leavesOut));
+    return std::make_unique<RegionTool>(workspace, kind, std::move(leavesOut));
 }
 
 } // namespace ocellus

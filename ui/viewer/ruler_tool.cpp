@@ -17,7 +17,7 @@ public:
         return tr("Drag a line to measure it, or to set the scale. Shift keeps it level or upright.");
     }
 
-    void press(const Pointer& pointer) override
+    void press(const PointerEvent& pointer) override
     {
         anchor_ = pointer.withinFrame();
         if (const std::optional<Segment>& ruler = workspace().ruler()) {
@@ -30,7 +30,7 @@ public:
         }
     }
 
-    void move(const Pointer& pointer) override
+    void move(const PointerEvent& pointer) override
     {
         if (!anchor_ || pointer.distanceTo(*anchor_) < pointer.reach)
             return;
@@ -42,26 +42,26 @@ public:
             workspace().setRuler(Segment{anchor_->x, anchor_->y, end.x, end.y});
     }
 
-    void release(const Pointer& /*pointer*/) override { anchor_.reset(); }
+    void release(const PointerEvent& /*pointer*/) override { anchor_.reset(); }
 
-    Drawing drawing(const FrameResult& shown, const Placement& placement) const override
+    Overlay overlay(const FrameResult& shown, const ViewTransform& viewTransform) const override
     {
-        Drawing drawing;
+        Overlay overlay;
         const std::optional<Segment>& ruler = workspace().ruler();
         if (!ruler)
-            return drawing;
-        const QLineF line(placement.place(ruler->x1, ruler->y1), placement.place(ruler->x2, ruler->y2));
+            return overlay;
+        const QLineF line(viewTransform.toDevice(ruler->x1, ruler->y1), viewTransform.toDevice(ruler->x2, ruler->y2));
         const QLineF across = line.normalVector().unitVector();
         const QPointF arm = 6 * (across.p2() - across.p1());
         QPainterPath path;
         for (const QLineF& part :
              {line, QLineF(line.p1() - arm, line.p1() + arm), QLineF(line.p2() - arm, line.p2() + arm)})
             path.addPolygon(QPolygonF({part.p1(), part.p2()}));
-        addOutline(drawing, path);
-        const Scale scale = Scale::of(shown);
-        addTag(drawing, describeLength(scale.length(ruler->x2 - ruler->x1, ruler->y2 - ruler->y1), scale),
-               line.center() + QPointF(8, 8), Qt::AlignLeft | Qt::AlignTop, 12);
-        return drawing;
+        addOutline(overlay, path);
+        const UnitScale scale = UnitScale::of(shown);
+        addTextLabel(overlay, describeLength(scale.length(ruler->x2 - ruler->x1, ruler->y2 - ruler->y1), scale),
+                     line.center() + QPointF(8, 8), Qt::AlignLeft | Qt::AlignTop, 12);
+        return overlay;
     }
 
 private:

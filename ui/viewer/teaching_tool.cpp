@@ -19,7 +19,7 @@ public:
                                  : tr("Click any that is still missed. Click an example again to drop it.");
     }
 
-    void press(const Pointer& pointer) override
+    void press(const PointerEvent& pointer) override
     {
         const auto isClicked = [&](const Workspace::Example& example) {
             return pointer.distanceTo({example.circle.x, example.circle.y}) < example.circle.radius;
@@ -30,24 +30,24 @@ public:
         taughtOn_ = frameOf(shown);
         hasMissed_ = false;
         if (std::erase_if(examples_, isClicked) == 0) {
-            const std::optional<Circle> rim = pointer.rimRound(pointer.place);
+            const std::optional<Circle> rim = pointer.fitCircleAround(pointer.place);
             hasMissed_ = !rim;
             if (!rim)
                 return;
-            examples_.push_back({*rim, shadeOf(shown.picture, shown.mapping.inverse().carry(*rim))});
+            examples_.push_back({*rim, polarityOf(shown.image, shown.mapping.inverse().apply(*rim))});
         }
         if (!examples_.empty())
-            workspace().teach(examples_, shown.frame.image.shape().size());
+            workspace().configureFromExamples(examples_, shown.frame.image.shape().size());
     }
 
-    Drawing drawing(const FrameResult& shown, const Placement& placement) const override
+    Overlay overlay(const FrameResult& shown, const ViewTransform& viewTransform) const override
     {
-        Drawing drawing;
+        Overlay overlay;
         if (taughtOn_ != frameOf(shown))
-            return drawing;
+            return overlay;
         for (const Workspace::Example& example : examples_)
-            addRing(drawing, example.circle, placement);
-        return drawing;
+            addRing(overlay, example.circle, viewTransform);
+        return overlay;
     }
 
 private:

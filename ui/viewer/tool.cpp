@@ -4,43 +4,43 @@
 
 namespace ocellus {
 
-Point Tool::Pointer::withinFrame() const
+Point Tool::PointerEvent::withinFrame() const
 {
     const auto within = [](float along, int side) { return std::clamp(along, -0.5F, static_cast<float>(side) - 0.5F); };
     const Shape shape = shown.frame.image.shape();
     return {within(place.x, shape.width), within(place.y, shape.height)};
 }
 
-std::optional<Circle> Tool::Pointer::rimRound(Point inside, std::optional<float> radius) const
+std::optional<Circle> Tool::PointerEvent::fitCircleAround(Point inside, std::optional<float> radius) const
 {
-    const Circle start = shown.mapping.inverse().carry(Circle{inside.x, inside.y, radius.value_or(0)});
+    const Circle start = shown.mapping.inverse().apply(Circle{inside.x, inside.y, radius.value_or(0)});
     const std::optional<Circle> rim =
-        ocellus::rimRound(shown.picture, {start.x, start.y}, radius ? std::optional(start.radius) : std::nullopt);
-    return rim ? std::optional(shown.mapping.carry(*rim)) : std::nullopt;
+        ocellus::fitCircleAround(shown.image, {start.x, start.y}, radius ? std::optional(start.radius) : std::nullopt);
+    return rim ? std::optional(shown.mapping.apply(*rim)) : std::nullopt;
 }
 
-void Tool::addOutline(Drawing& drawing, const QPainterPath& path)
+void Tool::addOutline(Overlay& overlay, const QPainterPath& path)
 {
-    drawing.marks.push_back({path, {}, Qt::black, 3.5});
-    drawing.marks.push_back({path, {}, Qt::white, 1.5});
+    overlay.paths.push_back({path, {}, Qt::black, 3.5});
+    overlay.paths.push_back({path, {}, Qt::white, 1.5});
 }
 
-void Tool::addRing(Drawing& drawing, const Circle& circle, const Placement& placement)
+void Tool::addRing(Overlay& overlay, const Circle& circle, const ViewTransform& viewTransform)
 {
     QPainterPath ring;
-    ring.addEllipse(placement.place(circle.x, circle.y), placement.length(circle.radius),
-                    placement.length(circle.radius));
-    addOutline(drawing, ring);
+    ring.addEllipse(viewTransform.toDevice(circle.x, circle.y), viewTransform.length(circle.radius),
+                    viewTransform.length(circle.radius));
+    addOutline(overlay, ring);
 }
 
-void Tool::addHandle(Drawing& drawing, QPointF place)
+void Tool::addHandle(Overlay& overlay, QPointF place)
 {
-    drawing.marks.emplace_back(QPainterPath(), Qt::white, Qt::black).path.addEllipse(place, 4, 4);
+    overlay.paths.emplace_back(QPainterPath(), Qt::white, Qt::black).path.addEllipse(place, 4, 4);
 }
 
-QString Tool::describeLength(double length, const Scale& scale)
+QString Tool::describeLength(double length, const UnitScale& scale)
 {
-    return toQt(withDigitsOf(length, length, 4) + " " + scale.symbol(Dimension::Length));
+    return toQt(formatSignificant(length, length, 4) + " " + scale.symbol(Dimension::Length));
 }
 
 } // namespace ocellus

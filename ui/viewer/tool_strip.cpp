@@ -36,9 +36,9 @@ ToolStrip::ToolStrip(Workspace& workspace, ImageView& view) : menu_(new QMenu(tr
                             add("polygon", tr("Pol&ygon"), Qt::Key_Y, tr("Draw a region corner by corner"))};
     const QAction* leaveOut =
         add("leave-out", tr("&Leave out"), Qt::Key_X, tr("New regions are left out, and not measured"));
-    for (std::size_t form = 0; form < shapes.size(); ++form) {
-        offer(shapes.at(form), [&workspace, form, leaveOut] {
-            return makeRegionTool(workspace, static_cast<Region::Form>(form),
+    for (std::size_t kind = 0; kind < shapes.size(); ++kind) {
+        offer(shapes.at(kind), [&workspace, kind, leaveOut] {
+            return makeRegionTool(workspace, static_cast<Region::Kind>(kind),
                                   [leaveOut] { return leaveOut->isChecked(); });
         });
     }
@@ -46,11 +46,11 @@ ToolStrip::ToolStrip(Workspace& workspace, ImageView& view) : menu_(new QMenu(tr
     offer(add("teach", tr("&Teach by example"), Qt::Key_T, tr("Click a few circles, to find those like them")),
           [&workspace] { return makeTeachingTool(workspace); });
     offer(add("correct", tr("&Correct circles"), Qt::Key_D, tr("Add, move, size and delete circles by hand")),
-          [&workspace] { return makeCorrectingTool(workspace); });
+          [&workspace] { return makeCorrectionTool(workspace); });
     layout->addStretch();
 
     pan_->setChecked(true);
-    connect(&view, &ImageView::toolDropped, pan_, &QAction::trigger);
+    connect(&view, &ImageView::toolCancelled, pan_, &QAction::trigger);
     setAvailable(false);
 }
 

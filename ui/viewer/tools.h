@@ -9,9 +9,9 @@ namespace ocellus {
 std::unique_ptr<Tool> makeRulerTool(Workspace& workspace);
 
 /// It draws regions of that form, and reshapes any.
-std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Region::Form form, std::function<bool()> leavesOut);
+std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Region::Kind kind, std::function<bool()> leavesOut);
 
 std::unique_ptr<Tool> makeTeachingTool(Workspace& workspace);
-std::unique_ptr<Tool> makeCorrectingTool(Workspace& workspace);
+std::unique_ptr<Tool> makeCorrectionTool(Workspace& workspace);
 
 } // namespace ocellus

@@ -7,7 +7,7 @@
 #include "ui/viewer/player_bar.h"
 #include "ui/viewer/tool_strip.h"
 #include "ui/viewer/volume_viewer.h"
-#include "ui/viewer/welcome.h"
+#include "ui/viewer/welcome_page.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QFileInfo>
@@ -25,17 +25,17 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
 {
     Notice* actionNotice = addNotice();
     for (Notice* notice : {addListNotice(engine, &EngineBridge::exportSkipped, tr("Frames left out of exports: %1")),
-                           addListNotice(engine, &EngineBridge::exportWarned, tr("Export warnings: %1"))})
-        connect(&engine, &EngineBridge::exportsBegan, notice, [notice] { notice->say({}); });
+                           addListNotice(engine, &EngineBridge::exportWarning, tr("Export warnings: %1"))})
+        connect(&engine, &EngineBridge::exportsStarted, notice, [notice] { notice->showMessage({}); });
     Notice* gapNotice = addListNotice(engine, &EngineBridge::sliceSkipped, tr("Frames left out of the volume: %1"));
-    offerPicking();
-    tellOfShownStep();
-    askAboutKernels(engine.kernels());
+    addPickingNotice();
+    addShownStepNotice();
+    addKernelConsentNotice(engine.kernels());
     // It scrolls, or else its size would be the least for every page.
     auto* welcome = new QScrollArea;
     welcome->setWidgetResizable(true);
     welcome->setFocusPolicy(Qt::NoFocus);
-    welcome->setWidget(new Welcome(workspace));
+    welcome->setWidget(new WelcomePage(workspace));
     pages_->addWidget(welcome);
     pages_->addWidget(view_);
     pages_->addWidget(volume_);
@@ -52,20 +52,21 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
 
     connect(&workspace, &Workspace::currentSourceChanged, this, &ViewerPanel::showSource);
     connect(find_, &QPushButton::clicked, this, &ViewerPanel::findSource);
-    connect(&workspace, &Workspace::advised, this,
-            [=](const QString& advice) { actionNotice->say(advice, Role::Notice); });
+    connect(&workspace, &Workspace::infoMessage, this,
+            [=](const QString& advice) { actionNotice->showMessage(advice, Role::Notice); });
     // An estimate comes whenever the frames are read afresh.
-    connect(&engine, &EngineBridge::estimated, gapNotice, [gapNotice] { gapNotice->say({}); });
-    connect(&workspace, &Workspace::problemArose, this, [=](const QString& message) { actionNotice->say(message); });
-    connect(&engine, &EngineBridge::exportEnded, this, [=](bool succeeded, const QString& message) {
-        actionNotice->say(message, succeeded ? Role::Notice : Role::Alert);
+    connect(&engine, &EngineBridge::estimated, gapNotice, [gapNotice] { gapNotice->showMessage({}); });
+    connect(&workspace, &Workspace::errorOccurred, this,
+            [=](const QString& message) { actionNotice->showMessage(message); });
+    connect(&engine, &EngineBridge::exportFinished, this, [=](bool succeeded, const QString& message) {
+        actionNotice->showMessage(message, succeeded ? Role::Notice : Role::Alert);
     });
     connect(&engine, &EngineBridge::devicesChanged, this, [this] {
-        deviceNotice_->say({});
+        deviceNotice_->showMessage({});
         showSource();
     });
     connect(&engine, &EngineBridge::noDevice, this, [this](const Error& error) {
-        deviceNotice_->say(error.what());
+        deviceNotice_->showMessage(error.what());
         showSource();
     });
     connect(&engine, &EngineBridge::previewChanged, this, [this, &engine] { showPreview(engine.preview()); });
@@ -77,12 +78,12 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     });
 }
 
-View& ViewerPanel::view() const
+AbstractView& ViewerPanel::view() const
 {
     return *views().at(pages_->currentWidget() == volume_ ? 1 : 0);
 }
 
-std::array<View*, 2> ViewerPanel::views() const
+std::array<AbstractView*, 2> ViewerPanel::views() const
 {
     return {view_, volume_};
 }
@@ -99,33 +100,33 @@ Notice* ViewerPanel::addNotice()
     return notice;
 }
 
-void ViewerPanel::tellOfShownStep()
+void ViewerPanel::addShownStepNotice()
 {
     Notice* notice = addNotice();
     connect(notice->addButton(tr("Show the last step")), &QPushButton::clicked, this,
             [this] { workspace_.showStep(std::nullopt); });
-    connect(&workspace_, &Workspace::outlookChanged, notice, [this, notice] {
-        const std::optional<int> step = workspace_.outlook().step;
-        notice->say(step ? tr("This is the output of step %1, %2.")
-                               .arg(*step + 1)
-                               .arg(translated(workspace_.pipeline().at(*step).operation->label))
-                         : QString(),
-                    Role::Notice);
+    connect(&workspace_, &Workspace::viewStateChanged, notice, [this, notice] {
+        const std::optional<int> step = workspace_.viewState().step;
+        notice->showMessage(step ? tr("This is the output of step %1, %2.")
+                                       .arg(*step + 1)
+                                       .arg(translated(workspace_.pipeline().at(*step).operation->label))
+                                 : QString(),
+                            Role::Notice);
     });
 }
 
-void ViewerPanel::askAboutKernels(KernelDesk& kernels)
+void ViewerPanel::addKernelConsentNotice(KernelManager& kernels)
 {
     Notice* notice = addNotice();
     const auto firstHeld = [this, &kernels]() -> const Step* {
         const auto found = std::ranges::find_if(workspace_.pipeline(), [&](const Step& step) {
-            return step.enabled && kernels.isHeldBack(step) && kernels.sheetOf(step) &&
-                   kernels.sheetOf(step)->problem().empty();
+            return step.enabled && kernels.needsApproval(step) && kernels.documentOf(step) &&
+                   kernels.documentOf(step)->problem().empty();
         });
         return found == workspace_.pipeline().end() ? nullptr : &*found;
     };
     connect(notice->addButton(tr("Read it")), &QPushButton::clicked, this, [=, this] {
-        Q_EMIT workspace_.kernelWanted(static_cast<int>(firstHeld() - workspace_.pipeline().data()));
+        Q_EMIT workspace_.kernelEditorRequested(static_cast<int>(firstHeld() - workspace_.pipeline().data()));
     });
     connect(notice->addButton(tr("Let it run")), &QPushButton::clicked, this,
             [=, &kernels] { kernels.allow(kernelPathOf(*firstHeld())); });
@@ -134,10 +135,11 @@ void ViewerPanel::askAboutKernels(KernelDesk& kernels)
         const QString question = step && step->settings[kernelIsTrusted]
                                      ? tr("%1 came with this pipeline. It is code, and asks to run with no guards.")
                                      : tr("%1 came with this pipeline. It is code, so it runs only if you let it.");
-        notice->say(step ? question.arg(QFileInfo(toQt(kernelPathOf(*step))).fileName()) : QString(), Role::Notice);
+        notice->showMessage(step ? question.arg(QFileInfo(toQt(kernelPathOf(*step))).fileName()) : QString(),
+                            Role::Notice);
     };
-    connect(&kernels, &KernelDesk::changed, notice, ask);
-    connect(&workspace_, &Workspace::kernelWanted, notice, ask);
+    connect(&kernels, &KernelManager::changed, notice, ask);
+    connect(&workspace_, &Workspace::kernelEditorRequested, notice, ask);
 }
 
 void ViewerPanel::findSource()
@@ -150,18 +152,18 @@ void ViewerPanel::findSource()
         workspace_.relocateSource(path);
 }
 
-void ViewerPanel::offerPicking()
+void ViewerPanel::addPickingNotice()
 {
     Notice* hint = addNotice();
-    connect(view_, &ImageView::picked, &workspace_, &Workspace::lookFor);
+    connect(view_, &ImageView::picked, &workspace_, &Workspace::setReferenceImage);
     connect(view_, &ImageView::pickingChanged, hint, [hint](bool picking) {
-        hint->say(picking
-                      ? tr("Drag a box round the object to look for. Or drop a picture of it on the step's Reference.")
-                      : QString(),
-                  Role::Notice);
+        hint->showMessage(
+            picking ? tr("Drag a box round the object to look for. Or drop a picture of it on the step's Reference.")
+                    : QString(),
+            Role::Notice);
     });
     connect(&workspace_, &Workspace::pipelineChanged, this,
-            [this] { view_->setPicking(soughtFileOf(workspace_.pipeline()) == ""); });
+            [this] { view_->setPicking(referencePathOf(workspace_.pipeline()) == ""); });
 }
 
 Notice* ViewerPanel::addListNotice(EngineBridge& engine, void (EngineBridge::*signal)(const QString&),
@@ -171,7 +173,7 @@ Notice* ViewerPanel::addListNotice(EngineBridge& engine, void (EngineBridge::*si
     setRole(*notice, Role::Alert);
     connect(&engine, signal, this, [=](const QString& line) {
         notice->addDetail(line);
-        notice->reword(heading.arg(notice->detailCount()));
+        notice->updateMessage(heading.arg(notice->detailCount()));
     });
     return notice;
 }
@@ -185,7 +187,7 @@ void ViewerPanel::showPreview(const SharedPreview& preview)
     if (workspace_.currentSource())
         pages_->setCurrentWidget(views().at(isVolume ? 1 : 0));
     if (preview)
-        sourceNotice_->say(toQt(preview->result.warning));
+        sourceNotice_->showMessage(toQt(preview->result.warning));
 }
 
 void ViewerPanel::showSource()
@@ -196,7 +198,7 @@ void ViewerPanel::showSource()
     tools_->setAvailable(source != nullptr);
     if (source && wasEmpty)
         view_->setFocus();
-    sourceNotice_->say({});
+    sourceNotice_->showMessage({});
     find_->setVisible(source && source->isMissing);
     if (!source)
         return;
@@ -210,7 +212,7 @@ void ViewerPanel::showSource()
 
 void ViewerPanel::showProblem(const QString& message)
 {
-    sourceNotice_->say(message);
+    sourceNotice_->showMessage(message);
     view_->setPlaceholder(tr("There is nothing to show."));
 }
 

@@ -22,9 +22,9 @@ public:
     ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& playback);
 
     /// The one that shows, or that would.
-    View& view() const;
-    std::array<View*, 2> views() const;
-    ImageView& pictureView() const { return *view_; }
+    AbstractView& view() const;
+    std::array<AbstractView*, 2> views() const;
+    ImageView& imageView() const { return *view_; }
     QMenu* toolMenu() const;
 
     /// A strip above the picture.
@@ -32,9 +32,9 @@ public:
 
 private:
     void showSource();
-    void offerPicking();
-    void tellOfShownStep();
-    void askAboutKernels(KernelDesk& kernels);
+    void addPickingNotice();
+    void addShownStepNotice();
+    void addKernelConsentNotice(KernelManager& kernels);
     void findSource();
     void showPreview(const SharedPreview& preview);
     Notice* addListNotice(EngineBridge& engine, void (EngineBridge::*signal)(const QString&), const QString& heading);

@@ -4,10 +4,10 @@
 
 namespace ocellus {
 
-void Viewport::setPicture(Shape shape, const Mapping& mapping, const QRectF& extent)
+void Viewport::setImage(Shape shape, const ScaleOffset& mapping, const QRectF& extent)
 {
-    placement_.shape = shape;
-    placement_.mapping = mapping;
+    viewTransform_.shape = shape;
+    viewTransform_.mapping = mapping;
     if (std::exchange(extent_, extent) != extent)
         fit();
 }
@@ -19,7 +19,7 @@ void Viewport::resize(QSizeF window)
     aim(before);
 }
 
-double Viewport::fittingZoom() const
+double Viewport::zoomToFit() const
 {
     constexpr double margins = 24;
     return std::min(std::max(window_.width() - margins, 1.0) / extent_.width(),
@@ -29,7 +29,7 @@ double Viewport::fittingZoom() const
 void Viewport::fit()
 {
     if (!extent_.isEmpty())
-        place({extent_.center().x(), extent_.center().y(), fittingZoom()});
+        place({extent_.center().x(), extent_.center().y(), zoomToFit()});
     staysFitted_ = true;
 }
 
@@ -38,21 +38,21 @@ void Viewport::zoomAbout(QPointF anchor, double zoom)
     if (extent_.isEmpty())
         return;
     constexpr double closest = 128;
-    const QPointF held = inPicture(anchor);
-    placement_.zoom = std::clamp(zoom, std::min(fittingZoom(), 1.0) / 4, closest);
-    moveBy(anchor - placement_.zoom * held - placement_.origin);
+    const QPointF held = inImage(anchor);
+    viewTransform_.zoom = std::clamp(zoom, std::min(zoomToFit(), 1.0) / 4, closest);
+    moveBy(anchor - viewTransform_.zoom * held - viewTransform_.origin);
 }
 
 void Viewport::moveBy(QPointF shift)
 {
     // Some of the picture always stays in view, so that it cannot be lost.
-    const QRectF area = placement_.area().translated(shift);
+    const QRectF area = viewTransform_.area().translated(shift);
     const auto keptInView = [](double start, double length, double room) {
         const double kept = std::min(length, 48.0);
         return std::max(std::min(start, room - kept), kept - length);
     };
-    placement_.origin = {keptInView(area.x(), area.width(), window_.width()),
-                         keptInView(area.y(), area.height(), window_.height())};
+    viewTransform_.origin = {keptInView(area.x(), area.width(), window_.width()),
+                             keptInView(area.y(), area.height(), window_.height())};
     staysFitted_ = false;
 }
 
@@ -60,7 +60,7 @@ std::optional<Camera> Viewport::camera() const
 {
     if (staysFitted_)
         return std::nullopt;
-    return Camera{inPicture(middle()).x(), inPicture(middle()).y(), placement_.zoom};
+    return Camera{inImage(middle()).x(), inImage(middle()).y(), viewTransform_.zoom};
 }
 
 void Viewport::aim(const std::optional<Camera>& camera)
@@ -74,7 +74,7 @@ void Viewport::aim(const std::optional<Camera>& camera)
 void Viewport::place(const Camera& camera)
 {
     zoomAbout({}, camera.zoom);
-    moveBy(middle() - placement_.zoom * QPointF(camera.x, camera.y) - placement_.origin);
+    moveBy(middle() - viewTransform_.zoom * QPointF(camera.x, camera.y) - viewTransform_.origin);
 }
 
 } // namespace ocellus

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/annotate/placement.h"
+#include "engine/annotate/view_transform.h"
 #include "engine/document/document.h"
 
 namespace ocellus {
@@ -8,10 +8,10 @@ namespace ocellus {
 /// The geometry of panning and zooming a picture within a window of some size.
 class Viewport {
 public:
-    const Placement& placement() const { return placement_; }
+    const ViewTransform& viewTransform() const { return viewTransform_; }
 
     /// `extent` is all that shows, in the picture's pixels. The view stays where it is while that does.
-    void setPicture(Shape shape, const Mapping& mapping, const QRectF& extent);
+    void setImage(Shape shape, const ScaleOffset& mapping, const QRectF& extent);
     void resize(QSizeF window);
 
     /// It then stays fitted, until it is moved or zoomed.
@@ -26,13 +26,13 @@ public:
     QPointF middle() const { return {window_.width() / 2, window_.height() / 2}; }
 
     /// In which the picture's corner is at zero.
-    QPointF inPicture(QPointF place) const { return (place - placement_.origin) / placement_.zoom; }
+    QPointF inImage(QPointF place) const { return (place - viewTransform_.origin) / viewTransform_.zoom; }
 
 private:
-    double fittingZoom() const;
+    double zoomToFit() const;
     void place(const Camera& camera);
 
-    Placement placement_;
+    ViewTransform viewTransform_;
     QRectF extent_;
     QSizeF window_;
     bool staysFitted_ = true;

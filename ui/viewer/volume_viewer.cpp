@@ -10,11 +10,11 @@ namespace ocellus {
 
 namespace {
 
-QImage renderPane(const Image& pane, const Shading& shading)
+QImage renderPane(const Image& pane, const DisplayMapping& displayMapping)
 {
     if (pane.empty())
         return {};
-    QImage shown = render(pane, shading);
+    QImage shown = render(pane, displayMapping);
     shown.reinterpretAsFormat(QImage::Format_ARGB32_Premultiplied);
     auto* pixels = reinterpret_cast<QRgb*>(shown.bits());
     for (std::size_t i = 0; i < pane.shape().pixels(); ++i) {
@@ -26,33 +26,33 @@ QImage renderPane(const Image& pane, const Shading& shading)
 
 } // namespace
 
-VolumeViewer::VolumeViewer(Workspace& workspace, VolumeWatch& watch)
+VolumeViewer::VolumeViewer(Workspace& workspace, VolumeController& watch)
     : workspace_(workspace), grid_(new QGridLayout(this))
 {
     setAccessibleName(tr("Volume"));
     grid_->setContentsMargins({});
     grid_->setSpacing(1);
     for (const Pane pane : {Pane::Xy, Pane::Zy, Pane::Xz}) {
-        auto* section = sections_.at(static_cast<std::size_t>(pane)) = new SectionPane(pane, look_, watch);
+        auto* section = slices_.at(static_cast<std::size_t>(pane)) = new SlicePane(pane, state_, watch);
         grid_->addWidget(section, pane == Pane::Xz ? 1 : 0, pane == Pane::Zy ? 1 : 0);
-        connect(section, &SectionPane::zoomAsked, this, &VolumeViewer::zoomBy);
-        connect(section, &SectionPane::findingHovered, &workspace.focus(), &FindingFocus::hover);
-        connect(section, &SectionPane::findingClicked, this, [this](FindingIndex finding) {
-            workspace_.focus().select({finding.layer, {finding.index}});
+        connect(section, &SlicePane::zoomRequested, this, &VolumeViewer::zoomBy);
+        connect(section, &SlicePane::detectionHovered, &workspace.selectionModel(), &SelectionModel::hover);
+        connect(section, &SlicePane::detectionClicked, this, [this](DetectionIndex detection) {
+            workspace_.selectionModel().select({detection.layer, {detection.index}});
         });
-        connect(section, &SectionPane::hovered, this,
+        connect(section, &SlicePane::hovered, this,
                 [this, pane](Voxel voxel, std::optional<QPoint> pixel) { showReadout(pane, voxel, pixel); });
     }
-    grid_->addWidget(new ProjectionPane(look_, watch), 1, 1);
+    grid_->addWidget(new ProjectionPane(state_, watch), 1, 1);
     connect(&workspace, &Workspace::appearanceChanged, this, &VolumeViewer::shade);
-    connect(&workspace.focus(), &FindingFocus::hoverChanged, this, &VolumeViewer::highlight);
-    connect(&workspace.focus(), &FindingFocus::selectionChanged, this, &VolumeViewer::highlight);
+    connect(&workspace.selectionModel(), &SelectionModel::hoverChanged, this, &VolumeViewer::highlight);
+    connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, &VolumeViewer::highlight);
 }
 
 void VolumeViewer::setPreview(SharedPreview preview)
 {
-    const bool isAlike = preview && look_.preview && preview->volume->format == look_.preview->volume->format;
-    look_.preview = std::move(preview);
+    const bool isAlike = preview && state_.preview && preview->volume->format == state_.preview->volume->format;
+    state_.preview = std::move(preview);
     if (!isAlike)
         fit();
     shade();
@@ -60,39 +60,41 @@ void VolumeViewer::setPreview(SharedPreview preview)
 
 void VolumeViewer::shade()
 {
-    look_.appearance = workspace_.appearance();
-    if (look_.preview) {
-        const Shading shading = Shading::of(look_.preview->after->tones, look_.appearance);
-        std::ranges::transform(look_.preview->volume->panes, look_.panes.begin(),
-                               [&](const Image& pane) { return renderPane(pane, shading); });
+    state_.appearance = workspace_.appearance();
+    if (state_.preview) {
+        const DisplayMapping displayMapping =
+            DisplayMapping::of(state_.preview->after->intensityStats, state_.appearance);
+        std::ranges::transform(state_.preview->volume->panes, state_.panes.begin(),
+                               [&](const Image& pane) { return renderPane(pane, displayMapping); });
     }
     update();
 }
 
 void VolumeViewer::highlight()
 {
-    look_.highlight = look_.preview ? workspace_.focus().litAmong(look_.preview->result.findings) : Findings();
+    state_.highlight =
+        state_.preview ? workspace_.selectionModel().highlighted(state_.preview->result.detections) : Detections();
     update();
 }
 
-void VolumeViewer::setShowsFindings(bool shows)
+void VolumeViewer::setDetectionsVisible(bool shows)
 {
-    look_.showsFindings = shows;
+    state_.showsDetections = shows;
     update();
 }
 
-double VolumeViewer::fittingZoom() const
+double VolumeViewer::zoomToFit() const
 {
-    return std::min({sections_[0]->fittingZoom(), sections_[1]->fittingZoom(), sections_[2]->fittingZoom()});
+    return std::min({slices_[0]->zoomToFit(), slices_[1]->zoomToFit(), slices_[2]->zoomToFit()});
 }
 
 void VolumeViewer::fit()
 {
-    if (!look_.preview)
+    if (!state_.preview)
         return;
-    const VolumeFormat& format = look_.preview->volume->format;
+    const VolumeFormat& format = state_.preview->volume->format;
     const auto [width, height, channels] = format.slice.shape;
-    const Vector3 voxel = proportionsOf(format.pixelSize);
+    const Vector3 voxel = voxelAspectOf(format.pixelSize);
 
     // The slice gets more room than the side views if the stack is thin, but the projection must keep some.
     const auto shareOf = [depth = format.depth * voxel[2]](double length) {
@@ -104,24 +106,25 @@ void VolumeViewer::fit()
     grid_->setRowStretch(1, 100 - shareOf(height * voxel[1]));
     grid_->activate();
 
-    look_.zoom = fittingZoom();
-    look_.focus = {(width - 1) / 2.0, (height - 1) / 2.0, (format.depth - 1) / 2.0};
+    state_.zoom = zoomToFit();
+    state_.selectionModel = {(width - 1) / 2.0, (height - 1) / 2.0, (format.depth - 1) / 2.0};
     staysFitted_ = true;
-    Q_EMIT zoomChanged(look_.zoom * devicePixelRatioF());
+    Q_EMIT zoomChanged(state_.zoom * devicePixelRatioF());
     update();
 }
 
 void VolumeViewer::zoomBy(double factor)
 {
-    if (!look_.preview)
+    if (!state_.preview)
         return;
     constexpr double closest = 128;
-    const double zoom = std::clamp(look_.zoom * factor, std::min(fittingZoom(), 1.0) / 4, closest);
-    const auto [x, y, z] = look_.preview->volume->view.crossing;
-    const Vector3 crossing{1.0 * x, 1.0 * y, 1.0 * z};
-    for (std::size_t axis = 0; axis < crossing.size(); ++axis)
-        look_.focus.at(axis) = std::lerp(crossing.at(axis), look_.focus.at(axis), look_.zoom / zoom);
-    look_.zoom = zoom;
+    const double zoom = std::clamp(state_.zoom * factor, std::min(zoomToFit(), 1.0) / 4, closest);
+    const auto [x, y, z] = state_.preview->volume->view.crosshair;
+    const Vector3 crosshair{1.0 * x, 1.0 * y, 1.0 * z};
+    for (std::size_t axis = 0; axis < crosshair.size(); ++axis)
+        state_.selectionModel.at(axis) =
+            std::lerp(crosshair.at(axis), state_.selectionModel.at(axis), state_.zoom / zoom);
+    state_.zoom = zoom;
     staysFitted_ = false;
     Q_EMIT zoomChanged(zoom * devicePixelRatioF());
     update();
@@ -129,7 +132,7 @@ void VolumeViewer::zoomBy(double factor)
 
 void VolumeViewer::showActualSize()
 {
-    zoomBy(1 / (look_.zoom * devicePixelRatioF()));
+    zoomBy(1 / (state_.zoom * devicePixelRatioF()));
 }
 
 void VolumeViewer::resizeEvent(QResizeEvent* /*event*/)
@@ -149,9 +152,9 @@ void VolumeViewer::showReadout(Pane pane, Voxel voxel, std::optional<QPoint> pix
         Q_EMIT readoutChanged({});
         return;
     }
-    const Image& values = look_.preview->volume->panes.at(static_cast<std::size_t>(pane));
+    const Image& values = state_.preview->volume->panes.at(static_cast<std::size_t>(pane));
     Q_EMIT readoutChanged(tr("%1   z %2   %3")
-                              .arg(describePlace(look_.preview->result.mapping, {voxel.x, voxel.y}))
+                              .arg(describePosition(state_.preview->result.mapping, {voxel.x, voxel.y}))
                               .arg(voxel.z)
                               .arg(describeValue(values, *pixel)));
 }

@@ -1,23 +1,23 @@
 #pragma once
 
-#include "ui/viewer/section_pane.h"
-#include "ui/viewer/view.h"
+#include "ui/viewer/abstract_view.h"
+#include "ui/viewer/slice_pane.h"
 
 class QGridLayout;
 
 namespace ocellus {
 
 /// Three linked sections at one scale, and a projection.
-class VolumeViewer : public View {
+class VolumeViewer : public AbstractView {
     Q_OBJECT
 
 public:
-    VolumeViewer(Workspace& workspace, VolumeWatch& watch);
+    VolumeViewer(Workspace& workspace, VolumeController& watch);
 
     /// Null, or of a volume.
     void setPreview(SharedPreview preview);
 
-    void setShowsFindings(bool shows) override;
+    void setDetectionsVisible(bool shows) override;
     void fit() override;
 
     /// About the crossing.
@@ -31,12 +31,12 @@ protected:
 private:
     void shade();
     void highlight();
-    double fittingZoom() const;
+    double zoomToFit() const;
     void showReadout(Pane pane, Voxel voxel, std::optional<QPoint> pixel);
 
     Workspace& workspace_;
-    SectionLook look_;
-    std::array<SectionPane*, 3> sections_{};
+    SharedPaneState state_;
+    std::array<SlicePane*, 3> slices_{};
     QGridLayout* grid_;
     bool staysFitted_ = true;
 };

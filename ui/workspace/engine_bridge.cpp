@@ -1,8 +1,8 @@
 #include "ui/workspace/engine_bridge.h"
 
-#include "engine/measure/whole_frame.h"
-#include "engine/run/measuring.h"
-#include "ui/workspace/connection.h"
+#include "engine/measure/full_frame.h"
+#include "engine/run/measurement_setup.h"
+#include "ui/workspace/device_session.h"
 #include "ui/workspace/qt_support.h"
 
 namespace ocellus {
@@ -28,25 +28,25 @@ Pipeline withoutFilters(Pipeline pipeline)
 EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
     : workspace_(workspace), kernels_(workspace),
       volume_(workspace,
-              [this](Look look) {
-                  look.onSpans = spanSink(connections_, [](int /*frame*/) { return std::nullopt; });
-                  executor().look(std::move(look));
+              [this](VolumeViewRequest requestVolumeView) {
+                  requestVolumeView.onSpans = spanSink(sessions_, [](int /*frame*/) { return std::nullopt; });
+                  executor().requestVolumeView(std::move(requestVolumeView));
               }),
       objectScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
-      runScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
-      survey_(workspace, std::bind_front(&EngineBridge::enqueue, this))
+      measurementScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
+      batchCounter_(workspace, std::bind_front(&EngineBridge::enqueue, this))
 {
     requestTimer_.setSingleShot(true);
     connect(&requestTimer_, &QTimer::timeout, this, &EngineBridge::requestPreview);
-    connect(&workspace, &Workspace::currentSourceChanged, this, &EngineBridge::dropPreview);
-    connect(&workspace, &Workspace::resultOutdated, this, &EngineBridge::outdatePreview);
-    connect(&workspace, &Workspace::protocolChanged, this, &EngineBridge::measureAgain);
-    connect(&runScan_, &RunScan::changed, this, [this] {
-        if (preview_ && preview_->result.measures.isTracked && runScan_.measured())
-            measureAgain();
+    connect(&workspace, &Workspace::currentSourceChanged, this, &EngineBridge::clearPreview);
+    connect(&workspace, &Workspace::resultInvalidated, this, &EngineBridge::invalidatePreview);
+    connect(&workspace, &Workspace::measurementChanged, this, &EngineBridge::remeasurePreview);
+    connect(&measurementScan_, &MeasurementScan::changed, this, [this] {
+        if (preview_ && preview_->result.measurements.isTracked && measurementScan_.measured())
+            remeasurePreview();
     });
-    connect(&volume_, &VolumeWatch::sighted, this, &EngineBridge::showPreview);
-    connect(&volume_, &VolumeWatch::failed, this, &EngineBridge::failPreview);
+    connect(&volume_, &VolumeController::previewReady, this, &EngineBridge::showPreview);
+    connect(&volume_, &VolumeController::failed, this, &EngineBridge::handlePreviewError);
     // PoCL sets this as it starts. Adding a variable on that thread would free the environment while this one reads it.
     qputenv("HWLOC_PLUGINS_PATH", "/dev/null");
     findDevices(deviceSpec);
@@ -57,14 +57,14 @@ EngineBridge::~EngineBridge()
     if (selfTest_)
         selfTest_->request_stop();
     cancelExports();
-    survey_.cancel();
+    batchCounter_.cancel();
     pauseScans();
-    connections_.clear();
+    sessions_.clear();
 }
 
-void EngineBridge::outdatePreview()
+void EngineBridge::invalidatePreview()
 {
-    ++requested_;
+    ++lastRequest_;
     volume_.stop();
     requestTimer_.start();
 }
@@ -72,145 +72,148 @@ void EngineBridge::outdatePreview()
 void EngineBridge::showPreview(SharedPreview preview)
 {
     // A click on a finding in a volume also moves the crossing, which brings the same slice again.
-    if (!preview || !found_ || !preview->volume || preview->result.frame.index != found_->result.frame.index)
-        workspace_.focus().clear();
+    if (!preview || !unmeasured_ || !preview->volume || preview->result.frame.index != unmeasured_->result.frame.index)
+        workspace_.selectionModel().clear();
     hasRetried_ = false;
-    found_ = std::move(preview);
+    unmeasured_ = std::move(preview);
     measurePreview();
 }
 
-void EngineBridge::measureAgain()
+void EngineBridge::remeasurePreview()
 {
-    if (found_)
+    if (unmeasured_)
         measurePreview();
 }
 
 void EngineBridge::measurePreview()
 {
     std::shared_ptr<Preview> measured;
-    if (found_) {
-        measured = std::make_shared<Preview>(*found_);
+    if (unmeasured_) {
+        measured = std::make_shared<Preview>(*unmeasured_);
         FrameResult& result = measured->result;
-        result = measurerFor(workspace_.shownPipeline(), workspace_.protocol()).measureAlone(std::move(result));
-        runScan_.addTracks(result);
-        if (preview_ && preview_->result.findings != result.findings)
-            workspace_.focus().clear();
+        result = measurerFor(workspace_.shownPipeline(), workspace_.measurementSettings())
+                     .measureWithoutTracking(std::move(result));
+        measurementScan_.addTracks(result);
+        if (preview_ && preview_->result.detections != result.detections)
+            workspace_.selectionModel().clear();
     }
     preview_ = std::move(measured);
-    if (preview_ && isUpToDate() && workspace_.frameCount() == 1 && !workspace_.outlook().step)
-        survey_.note(workspace_.currentSource()->id(), preview_->result.findings);
+    if (preview_ && isUpToDate() && workspace_.frameCount() == 1 && !workspace_.viewState().step)
+        batchCounter_.note(workspace_.currentSource()->id(), preview_->result.detections);
     Q_EMIT previewChanged();
 }
 
 void EngineBridge::pauseScans()
 {
     objectScan_.pause();
-    runScan_.pause();
+    measurementScan_.pause();
 }
 
 void EngineBridge::resumeScans()
 {
     objectScan_.resume();
-    runScan_.resume();
+    measurementScan_.resume();
 }
 
-void EngineBridge::dropPreview()
+void EngineBridge::clearPreview()
 {
-    answered_ = requested_;
+    lastAnswered_ = lastRequest_;
     estimate_.reset();
     Q_EMIT estimated();
     showPreview(nullptr);
 }
 
-void EngineBridge::failPreview(const Error& error)
+void EngineBridge::handlePreviewError(const Error& error)
 {
     // The executor has a new context by now.
-    if (error.isBreakdown() && !std::exchange(hasRetried_, true)) {
-        Q_EMIT workspace_.advised(
+    if (error.isDeviceLost() && !std::exchange(hasRetried_, true)) {
+        Q_EMIT workspace_.infoMessage(
             tr("The device was started afresh, and your work is as it was. %1").arg(error.what()));
-        outdatePreview();
+        invalidatePreview();
         return;
     }
     // While a step is being mended, the last good picture stays to work by. It must not stand in for another frame.
     volume_.stop();
-    if (preview_ && (!error.step() || (workspace_.yield() == Yield::Frames && preview_->frame() != workspace_.frame())))
+    if (preview_ &&
+        (!error.step() || (workspace_.outputKind() == OutputKind::Frames && preview_->frame() != workspace_.frame())))
         showPreview(nullptr);
     Q_EMIT previewFailed(error);
 }
 
 void EngineBridge::requestPreview()
 {
-    if (connections_.empty() || kernels_.isBuilding() || workspace_.frameCount() == 0 ||
-        postpones([this] { requestTimer_.start(); }))
+    if (sessions_.empty() || kernels_.isBuilding() || workspace_.frameCount() == 0 ||
+        deferUntilDevicesFound([this] { requestTimer_.start(); }))
         return;
     // A slower answer to an older request is still shown while it is the newest there is, so a drag shows movement.
-    const auto ifFresh = [this, request = requested_](auto show) {
+    const auto ifFresh = [this, request = lastRequest_](auto show) {
         postTo(this, [this, request, show] {
-            if (request > answered_) {
-                answered_ = request;
+            if (request > lastAnswered_) {
+                lastAnswered_ = request;
                 show();
             }
         });
     };
 
-    const Yield yield = workspace_.yield();
+    const OutputKind outputKind = workspace_.outputKind();
     Job job{.source = workspace_.currentSource()->frames,
-            .frames = yield == Yield::Frames ? FrameRange{workspace_.frame(), workspace_.frame() + 1}
-                                             : FrameRange{0, workspace_.frameCount()},
+            .frames = outputKind == OutputKind::Frames ? FrameRange{workspace_.frame(), workspace_.frame() + 1}
+                                                       : FrameRange{0, workspace_.frameCount()},
             .pipeline = workspace_.shownPipeline(),
-            .wantsPixels = yield != Yield::Volume,
+            .wantsPixels = outputKind != OutputKind::Volume,
             .reuse = Reuse::Steps,
-            .framing = framingOf(workspace_.pipeline(), workspace_.protocol())};
+            .overrides = inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
 
     // The person has to see the picture in order to drag a box on it.
-    const std::optional<std::string> sought = soughtFileOf(job.pipeline);
-    if (sought == "")
-        job.pipeline[*findsObjects(job.pipeline)].enabled = false;
+    const std::optional<std::string> referencePath = referencePathOf(job.pipeline);
+    if (referencePath == "")
+        job.pipeline[*matchStepIndex(job.pipeline)].enabled = false;
     // A frame is there to compare with, but a volume has to be gathered again.
-    const bool compares = workspace_.outlook().compares;
-    if (compares && yield != Yield::Frames)
+    const bool isComparing = workspace_.viewState().isComparing;
+    if (isComparing && outputKind != OutputKind::Frames)
         job.pipeline = withoutFilters(job.pipeline);
     try {
         for (Step& step : job.pipeline) {
-            if (kernels_.isHeldBack(step) && kernels_.sheetOf(step)->problem().empty())
+            if (kernels_.needsApproval(step) && kernels_.documentOf(step)->problem().empty())
                 step.enabled = false;
         }
         job.pipeline = kernels_.runnable(job.pipeline);
     } catch (const Error& error) {
-        ifFresh([this, error] { failPreview(error); });
+        ifFresh([this, error] { handlePreviewError(error); });
         return;
     }
-    if (yield == Yield::Volume) {
+    if (outputKind == OutputKind::Volume) {
         volume_.restart();
     } else {
-        job.onFrame = [this, ifFresh, sought, wipes = compares && yield == Yield::Frames,
+        job.onFrame = [this, ifFresh, referencePath, wipes = isComparing && outputKind == OutputKind::Frames,
                        measurer = measurerFor(job.pipeline, {}),
-                       &previews = connections_.front()->previews](const FrameResult& found) {
-            FrameResult result = inWholeFrame(found);
+                       &previews = sessions_.front()->previews](const FrameResult& found) {
+            FrameResult result = embedInFullFrame(found);
             measurer.prepare(result);
-            ifFresh([this, preview = previews.make(result, sought.value_or(""), wipes)] { showPreview(preview); });
+            ifFresh(
+                [this, preview = previews.make(result, referencePath.value_or(""), wipes)] { showPreview(preview); });
         };
     }
-    job.onEnd = [this, ifFresh, yield, request = requested_](const JobEnd& end) {
+    job.onEnd = [this, ifFresh, outputKind, request = lastRequest_](const JobEnd& end) {
         if (end.error)
-            ifFresh([this, error = *end.error] { failPreview(error); });
-        else if (yield == Yield::Volume && !end.cancelled)
+            ifFresh([this, error = *end.error] { handlePreviewError(error); });
+        else if (outputKind == OutputKind::Volume && !end.cancelled)
             ifFresh([this, request] {
-                if (request == requested_)
-                    volume_.noteComplete();
+                if (request == lastRequest_)
+                    volume_.onVolumeComplete();
             });
-        postTo(this, [this] { Q_EMIT previewProgressed({}); });
+        postTo(this, [this] { Q_EMIT previewProgress({}); });
     };
-    watchPreview(job);
+    addPreviewCallbacks(job);
     executor().preview(std::move(job));
 }
 
-void EngineBridge::watchPreview(Job& job)
+void EngineBridge::addPreviewCallbacks(Job& job)
 {
     stepTimes_.clear();
-    const auto ifLatest = [this, request = requested_](auto action) {
+    const auto ifLatest = [this, request = lastRequest_](auto action) {
         postTo(this, [this, request, action] {
-            if (request == requested_)
+            if (request == lastRequest_)
                 action();
         });
     };
@@ -220,16 +223,16 @@ void EngineBridge::watchPreview(Job& job)
             Q_EMIT estimated();
         });
     };
-    job.onHeadway = [this, ifLatest](const Headway& headway) {
-        ifLatest([this, headway] {
-            volume_.noteSlices();
-            Q_EMIT previewProgressed(headway);
+    job.onProgress = [this, ifLatest](const Progress& progress) {
+        ifLatest([this, progress] {
+            volume_.onSlicesAdded();
+            Q_EMIT previewProgress(progress);
         });
     };
-    job.onSpans = [this, ifLatest, sink = spanSink(connections_, framesOf(workspace_.currentSource()->id()))](
+    job.onSpans = [this, ifLatest, sink = spanSink(sessions_, frameLocatorFor(workspace_.currentSource()->id()))](
                       std::span<const Span> spans) {
         sink(spans);
-        ifLatest([this, batch = std::vector(spans.begin(), spans.end())] { timeSteps(batch); });
+        ifLatest([this, batch = std::vector(spans.begin(), spans.end())] { addStepTimes(batch); });
     };
     if (job.frames.size() > 1) {
         job.onSkipped = [this, ifLatest](int /*index*/, const Error& cause) {
@@ -238,7 +241,7 @@ void EngineBridge::watchPreview(Job& job)
     }
 }
 
-void EngineBridge::timeSteps(const std::vector<Span>& spans)
+void EngineBridge::addStepTimes(const std::vector<Span>& spans)
 {
     for (const Span& span : spans) {
         if (span.step >= 0 && !span.estimated)

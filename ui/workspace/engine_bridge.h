@@ -2,14 +2,14 @@
 
 #include "engine/cl/device_info.h"
 #include "engine/core/error.h"
-#include "engine/devices/census.h"
+#include "engine/devices/device_discovery.h"
 #include "engine/run/batch.h"
 #include "engine/trace/span_batch.h"
-#include "ui/workspace/kernel_desk.h"
+#include "ui/workspace/batch_counter.h"
+#include "ui/workspace/kernel_manager.h"
+#include "ui/workspace/measurement_scan.h"
 #include "ui/workspace/object_scan.h"
-#include "ui/workspace/run_scan.h"
-#include "ui/workspace/survey.h"
-#include "ui/workspace/volume_watch.h"
+#include "ui/workspace/volume_controller.h"
 
 #include <QTimer>
 
@@ -39,8 +39,8 @@ public:
     EngineBridge(Workspace& workspace, const std::string& deviceSpec);
     ~EngineBridge() override;
 
-    const Census& census() const { return census_; }
-    const std::vector<DeviceInfo>& devices() const { return census_.devices; }
+    const DeviceDiscovery& discovery() const { return discovery_; }
+    const std::vector<DeviceInfo>& devices() const { return discovery_.devices; }
 
     /// Null while there is none.
     const DeviceInfo* currentDevice() const;
@@ -66,25 +66,25 @@ public:
     /// For the current source and pipeline, once their first frame has been read.
     const std::optional<MemoryEstimate>& estimate() const { return estimate_; }
 
-    VolumeWatch& volume() { return volume_; }
+    VolumeController& volume() { return volume_; }
     const ObjectScan& objectScan() const { return objectScan_; }
-    Survey& survey() { return survey_; }
-    RunScan& runScan() { return runScan_; }
-    KernelDesk& kernels() { return kernels_; }
+    BatchCounter& batchCounter() { return batchCounter_; }
+    MeasurementScan& measurementScan() { return measurementScan_; }
+    KernelManager& kernels() { return kernels_; }
 
     /// Null when there is nothing to show.
     const SharedPreview& preview() const { return preview_; }
 
     /// The same, as the pipeline found it and before it was measured.
-    const SharedPreview& found() const { return found_; }
+    const SharedPreview& unmeasured() const { return unmeasured_; }
 
     /// Whether the answer to the workspace's latest change has arrived.
-    bool isUpToDate() const { return answered_ == requested_ && volume_.isUpToDate(); }
+    bool isUpToDate() const { return lastAnswered_ == lastRequest_ && volume_.isUpToDate(); }
 
     /// Exports run in the background, in the order given.
     void startExport(ExportRequest request);
     void cancelExports();
-    bool isExporting() const { return exports_ > 0; }
+    bool isExporting() const { return exportCount_ > 0; }
 
 Q_SIGNALS:
     void devicesChanged();
@@ -98,38 +98,38 @@ Q_SIGNALS:
     void previewFailed(const ocellus::Error& error);
 
     /// For a preview that takes many slices or tiles. It ends with a total of 0.
-    void previewProgressed(const ocellus::Headway& headway);
+    void previewProgress(const ocellus::Progress& progress);
 
     /// The frames that the volume in view is without.
     void sliceSkipped(const QString& cause);
-    void spansArrived(const ocellus::SharedBatch& batch);
+    void spansReceived(const ocellus::SharedSpanBatch& batch);
 
     /// The device time of each step that the last preview ran, by its place in the pipeline.
     void stepsTimed(const std::map<int, double>& milliseconds);
 
     /// For an export that does not queue behind another.
-    void exportsBegan();
-    void exportProgressed(const ocellus::Headway& headway);
+    void exportsStarted();
+    void exportProgress(const ocellus::Progress& progress);
     void exportSkipped(const QString& cause);
-    void exportWarned(const QString& warning);
-    void exportEnded(bool succeeded, const QString& message);
+    void exportWarning(const QString& warning);
+    void exportFinished(bool succeeded, const QString& message);
 
 private:
-    struct Connection;
-    using Connections = std::vector<std::shared_ptr<Connection>>;
+    struct DeviceSession;
+    using DeviceSessions = std::vector<std::shared_ptr<DeviceSession>>;
 
     using SpanSink = std::function<void(std::span<const Span>)>;
 
     /// For one job, from any thread. `locate` says which frame of which source a job's frame is.
-    SpanSink spanSink(const Connections& connections, std::function<std::optional<FrameAddress>(int frame)> locate);
+    SpanSink spanSink(const DeviceSessions& sessions, std::function<std::optional<FrameAddress>(int frame)> locate);
 
-    static Fleet fleetOf(const Connections& connections);
+    static MultiDeviceExecutor executorFor(const DeviceSessions& sessions);
     void findDevices(const std::string& spec);
     /// On the housekeeper, since it may test them.
-    void choose(const Census& census, const std::string& spec);
+    void selectDevices(const DeviceDiscovery& discovery, const std::string& spec);
     /// While the devices are still being looked for, or self-tested for the pipeline, it keeps the task until then, and
     /// returns true.
-    bool postpones(std::function<void()> task);
+    bool deferUntilDevicesFound(std::function<void()> task);
     void startSelfTest(const std::set<std::size_t>& families);
     void useChoice(const DeviceChoice& choice);
     void closeDevices();
@@ -137,48 +137,48 @@ private:
     void enqueue(Job job, int sourceId);
     void openDevices(const std::vector<DeviceInfo>& devices);
     Executor& executor() const;
-    void outdatePreview();
+    void invalidatePreview();
     void requestPreview();
-    void watchPreview(Job& job);
+    void addPreviewCallbacks(Job& job);
     void showPreview(SharedPreview preview);
     void measurePreview();
-    void measureAgain();
+    void remeasurePreview();
     void pauseScans();
     void resumeScans();
-    void dropPreview();
-    void failPreview(const Error& error);
-    void timeSteps(const std::vector<Span>& spans);
-    void runExport(const Connections& connections, const ExportRequest& request, const Document& document,
+    void clearPreview();
+    void handlePreviewError(const Error& error);
+    void addStepTimes(const std::vector<Span>& spans);
+    void runExport(const DeviceSessions& sessions, const ExportRequest& request, const Document& document,
                    const std::stop_token& stop);
 
     Workspace& workspace_;
-    Census census_;
-    KernelDesk kernels_;
-    std::shared_ptr<WorkerPool> janitor_ = std::make_shared<WorkerPool>(1);
-    Connections connections_;
-    SharedPreview found_, preview_;
-    VolumeWatch volume_;
+    DeviceDiscovery discovery_;
+    KernelManager kernels_;
+    std::shared_ptr<WorkerPool> releaseQueue_ = std::make_shared<WorkerPool>(1);
+    DeviceSessions sessions_;
+    SharedPreview unmeasured_, preview_;
+    VolumeController volume_;
     ObjectScan objectScan_;
-    RunScan runScan_;
-    Survey survey_;
+    MeasurementScan measurementScan_;
+    BatchCounter batchCounter_;
     std::atomic<std::uint64_t> lastJob_ = 0;
     std::optional<std::size_t> memoryLimit_;
     std::optional<MemoryEstimate> estimate_;
     std::map<int, double> stepTimes_; ///< Of the latest request
     QTimer requestTimer_;             ///< Makes one request of the changes that come together
-    std::uint64_t requested_ = 0;
-    std::uint64_t answered_ = 0; ///< Answers to this request and to earlier ones are stale
-    int exports_ = 0;
-    bool isLookingForDevices_ = true;
+    std::uint64_t lastRequest_ = 0;
+    std::uint64_t lastAnswered_ = 0; ///< Answers to this request and to earlier ones are stale
+    int exportCount_ = 0;
+    bool isDiscovering_ = true;
     std::string deviceSpec_;                   ///< What the devices in use were chosen by
     std::vector<std::string> deviceWarnings_;  ///< Of that choice, which have been shown
     std::set<std::size_t> testedFamilies_;     ///< On those devices
     std::optional<std::stop_source> selfTest_; ///< While one runs
     bool hasRetried_ = false;                  ///< Since the last preview that worked
     std::stop_source exportStop_;
-    WorkerPool exporter_{1};
-    WorkerPool sharer_{1}; ///< Waits for a job on several devices
-    WorkerPool housekeeper_{1};
+    WorkerPool exportQueue_{1};
+    WorkerPool multiDeviceQueue_{1}; ///< Waits for a job on several devices
+    WorkerPool deviceQueue_{1};
 };
 
 } // namespace ocellus

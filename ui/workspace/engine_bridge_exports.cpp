@@ -1,5 +1,5 @@
 #include "engine/run/batch_plan.h"
-#include "ui/workspace/connection.h"
+#include "ui/workspace/device_session.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QFileInfo>
@@ -15,7 +15,7 @@ void checkReplacesOnly(const std::set<std::string>& replaceable, const Batch& ba
         files.push_back({batch.outputs.trace});
     for (const PlannedFile& file : files) {
         if (!replaceable.contains(file.path) && QFileInfo::exists(toQt(file.path)))
-            throw Error(Fault::File, "{}",
+            throw Error(ErrorKind::File, "{}",
                         EngineBridge::tr("%1 exists already, so nothing was exported. Export again to replace it.")
                             .arg(toQt(file.path))
                             .toStdString());
@@ -26,40 +26,40 @@ void checkReplacesOnly(const std::set<std::string>& replaceable, const Batch& ba
 
 void EngineBridge::startExport(ExportRequest request)
 {
-    if (postpones([=, this] { startExport(request); }))
+    if (deferUntilDevicesFound([=, this] { startExport(request); }))
         return;
     Document document = workspace_.document();
     try {
-        if (connections_.empty())
-            throw Error(Fault::Device, "{}", tr("Choose a device before you export.").toStdString());
+        if (sessions_.empty())
+            throw Error(ErrorKind::Device, "{}", tr("Choose a device before you export.").toStdString());
         document.pipeline = kernels_.runnable(document.pipeline);
     } catch (const Error& error) {
-        Q_EMIT exportEnded(false, error.what());
+        Q_EMIT exportFinished(false, error.what());
         return;
     }
-    if (exports_++ == 0)
-        Q_EMIT exportsBegan();
+    if (exportCount_++ == 0)
+        Q_EMIT exportsStarted();
     pauseScans();
-    Q_EMIT exportProgressed({});
-    exporter_.post([this, connections = connections_, request = std::move(request), document,
-                    stop = exportStop_.get_token()] { runExport(connections, request, document, stop); });
+    Q_EMIT exportProgress({});
+    exportQueue_.post([this, sessions = sessions_, request = std::move(request), document,
+                       stop = exportStop_.get_token()] { runExport(sessions, request, document, stop); });
 }
 
-void EngineBridge::runExport(const Connections& connections, const ExportRequest& request, const Document& document,
+void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest& request, const Document& document,
                              const std::stop_token& stop)
 {
     const auto end = [this](bool succeeded, const QString& message) {
         postTo(this, [this, succeeded, message] {
-            if (--exports_ == 0)
+            if (--exportCount_ == 0)
                 resumeScans();
-            Q_EMIT exportEnded(succeeded, message);
+            Q_EMIT exportFinished(succeeded, message);
         });
     };
     try {
         // Opened afresh, so that scrubbing does not pull a video's decoder away from the export.
         std::vector<Input> files(request.sources.size());
         std::ranges::transform(request.sources, files.begin(), &SourceEntry::input);
-        const auto inputs = std::make_shared<Inputs>(files, BadFiles::Defer);
+        const auto inputs = std::make_shared<Inputs>(files, OpenErrorPolicy::Defer);
         const auto locate = [&](int frame) {
             const auto range = std::ranges::upper_bound(inputs->ranges(), frame, {}, &FrameRange::end);
             return range == inputs->ranges().end()
@@ -74,24 +74,26 @@ void EngineBridge::runExport(const Connections& connections, const ExportRequest
                           {},
                           document.appearance,
                           {},
-                          document.protocol,
+                          document.measurementSettings,
                           request.csvStyle,
                           request.reportedFrame};
         if (request.replaceable)
             checkReplacesOnly(*request.replaceable, batch);
         BatchObserver observer{
-            .onHeadway =
-                [this](const Headway& headway) { postTo(this, [this, headway] { Q_EMIT exportProgressed(headway); }); },
-            .onSpans = spanSink(connections, locate),
+            .onProgress =
+                [this](const Progress& progress) {
+                    postTo(this, [this, progress] { Q_EMIT exportProgress(progress); });
+                },
+            .onSpans = spanSink(sessions, locate),
             .onWarning =
-                [this](const std::string& text) { postTo(this, [this, text] { Q_EMIT exportWarned(toQt(text)); }); }};
+                [this](const std::string& text) { postTo(this, [this, text] { Q_EMIT exportWarning(toQt(text)); }); }};
         if (request.keepsGoing) {
             observer.onSkipped = [this](int /*index*/, const Error& cause) {
                 postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
             };
         }
-        const std::vector<std::string> names = request.outputs.ofFrames();
-        if (runBatch(fleetOf(connections), batch, observer, stop))
+        const std::vector<std::string> names = request.outputs.framePaths();
+        if (runBatch(executorFor(sessions), batch, observer, stop))
             end(true, tr("Exported %1.").arg(toQt(names.empty() ? request.outputs.trace : names.front())));
         else
             end(true, tr("The export was cancelled, and no file was changed."));

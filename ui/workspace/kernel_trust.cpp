@@ -7,8 +7,8 @@ namespace ocellus {
 
 std::string KernelTrust::checksumOf(const Step& step) const
 {
-    const auto found = sheets_.find(kernelPathOf(step));
-    if (found == sheets_.end() || !found->second.problem().empty())
+    const auto found = documents_.find(kernelPathOf(step));
+    if (found == documents_.end() || !found->second.problem().empty())
         return {};
     try {
         return kernelChecksum({found->second.path(), found->second.savedText()}, step.settings);
@@ -17,7 +17,7 @@ std::string KernelTrust::checksumOf(const Step& step) const
     }
 }
 
-void KernelTrust::review(const Pipeline& pipeline)
+void KernelTrust::update(const Pipeline& pipeline)
 {
     std::set<std::string> known;
     std::set<std::string> doubted;
@@ -35,13 +35,13 @@ void KernelTrust::review(const Pipeline& pipeline)
     std::ranges::set_difference(known, doubted, std::inserter(allowed_, allowed_.end()));
 }
 
-bool KernelTrust::holdsBack(const Step& step) const
+bool KernelTrust::needsApproval(const Step& step) const
 {
     const std::string path = kernelPathOf(step);
     if (path.empty() || allowed_.contains(path))
         return false;
     const std::string checksum = checksumOf(step);
-    return !allowance_.covers(checksum) && !isKernelAccepted(checksum);
+    return !allowlist_.covers(checksum) && !isKernelAccepted(checksum);
 }
 
 } // namespace ocellus

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/sandbox/accepted_kernels.h"
-#include "ui/workspace/kernel_sheet.h"
+#include "ui/workspace/kernel_document.h"
 
 #include <set>
 
@@ -11,29 +11,29 @@ namespace ocellus {
 /// version of those, so that neither the window nor the command line asks again.
 class KernelTrust {
 public:
-    explicit KernelTrust(const KernelSheets& sheets) : sheets_(sheets) {}
+    explicit KernelTrust(const KernelDocuments& documents) : documents_(documents) {}
 
-    /// Whatever the file comes to hold, until doubtAll().
+    /// Whatever the file comes to hold, until revokeAll().
     void allow(const std::string& path) { allowed_.insert(path); }
 
     /// For as long as this window is open. What it covers is not accepted for good.
-    void setAllowance(KernelAllowance allowance) { allowance_ = std::move(allowance); }
+    void setAllowlist(KernelAllowlist allowlist) { allowlist_ = std::move(allowlist); }
 
     /// For steps that may be someone else's. Only content that is remembered may then run.
-    void doubtAll() { allowed_.clear(); }
+    void revokeAll() { allowed_.clear(); }
 
     /// Remembers the content of the allowed files, and allows those whose content is remembered.
-    void review(const Pipeline& pipeline);
+    void update(const Pipeline& pipeline);
 
-    bool holdsBack(const Step& step) const;
+    bool needsApproval(const Step& step) const;
 
 private:
     /// Of the saved text. Empty if a file cannot be read.
     std::string checksumOf(const Step& step) const;
 
-    const KernelSheets& sheets_;
+    const KernelDocuments& documents_;
     std::set<std::string> allowed_;
-    KernelAllowance allowance_;
+    KernelAllowlist allowlist_;
 };
 
 } // namespace ocellus

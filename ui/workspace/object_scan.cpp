@@ -1,20 +1,21 @@
 #include "ui/workspace/object_scan.h"
 
 #include "engine/run/job.h"
-#include "engine/run/measuring.h"
+#include "engine/run/measurement_setup.h"
 #include "ui/workspace/qt_support.h"
 
 namespace ocellus {
 
-ObjectScan::ObjectScan(Workspace& workspace, SourceRunner::Send send) : workspace_(workspace), runner_(std::move(send))
+ObjectScan::ObjectScan(Workspace& workspace, SourceRunner::Submit submit)
+    : workspace_(workspace), runner_(std::move(submit))
 {
-    settling_.setSingleShot(true);
-    settling_.setInterval(400);
-    connect(&settling_, &QTimer::timeout, this, &ObjectScan::scan);
+    debounce_.setSingleShot(true);
+    debounce_.setInterval(400);
+    connect(&debounce_, &QTimer::timeout, this, &ObjectScan::scan);
     connect(&workspace, &Workspace::currentSourceChanged, this, &ObjectScan::restart);
     connect(&workspace, &Workspace::pipelineChanged, this, &ObjectScan::restart);
-    connect(&workspace, &Workspace::protocolChanged, this, [this] {
-        if (workspace_.protocol().regions != regions_)
+    connect(&workspace, &Workspace::measurementChanged, this, [this] {
+        if (workspace_.measurementSettings().regions != regions_)
             restart();
     });
 }
@@ -28,18 +29,18 @@ void ObjectScan::pause()
 void ObjectScan::resume()
 {
     isPaused_ = false;
-    settling_.start();
+    debounce_.start();
 }
 
 void ObjectScan::restart()
 {
     std::exchange(stop_, {}).request_stop();
-    regions_ = workspace_.protocol().regions;
-    const bool applies = !soughtFileOf(workspace_.pipeline()).value_or("").empty() && workspace_.frameCount() > 1 &&
-                         yieldOf(workspace_.pipeline()) == Yield::Frames;
+    regions_ = workspace_.measurementSettings().regions;
+    const bool applies = !referencePathOf(workspace_.pipeline()).value_or("").empty() && workspace_.frameCount() > 1 &&
+                         outputKindOf(workspace_.pipeline()) == OutputKind::Frames;
     inliers_.assign(applies ? workspace_.frameCount() : 0, std::nullopt);
     next_ = 0;
-    settling_.start();
+    debounce_.start();
     Q_EMIT changed();
 }
 
@@ -51,8 +52,8 @@ void ObjectScan::scan()
     Job job{.frames = {next_, static_cast<int>(inliers_.size())},
             .pipeline = workspace_.pipeline(),
             .stop = stop_.get_token(),
-            .framing = framingOf(workspace_.pipeline(), workspace_.protocol())};
-    job.pipeline.resize(*findsObjects(job.pipeline) + 1);
+            .overrides = inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
+    job.pipeline.resize(*matchStepIndex(job.pipeline) + 1);
     const auto note = [this, stop = job.stop](int frame, int inliers) {
         postTo(this, [this, stop, frame, inliers] {
             if (stop.stop_requested())
@@ -63,18 +64,19 @@ void ObjectScan::scan()
         });
     };
     job.onSkipped = [note](int index, const Error& /*shownWhenViewed*/) { note(index, 0); };
-    job.onFrame = [note, measurer = measurerFor(job.pipeline, workspace_.protocol())](const FrameResult& result) {
-        const std::vector<Object> objects = measurer.measureAlone(result).findings.objects.value();
+    job.onFrame = [note,
+                   measurer = measurerFor(job.pipeline, workspace_.measurementSettings())](const FrameResult& result) {
+        const std::vector<ObjectMatch> objects = measurer.measureWithoutTracking(result).detections.objects.value();
         note(result.frame.index, objects.empty() ? 0 : static_cast<int>(objects.front().inliers));
     };
     job.onEnd = [this, stop = job.stop](const JobEnd& end) {
         postTo(this, [this, stop, end] {
             // What stops the very first frame is shown on its step.
             if (!stop.stop_requested() && end.error && next_ > 0)
-                Q_EMIT workspace_.problemArose(tr("The search stopped after %1 of %2 frames. %3")
-                                                   .arg(next_)
-                                                   .arg(inliers_.size())
-                                                   .arg(end.error->what()));
+                Q_EMIT workspace_.errorOccurred(tr("The search stopped after %1 of %2 frames. %3")
+                                                    .arg(next_)
+                                                    .arg(inliers_.size())
+                                                    .arg(end.error->what()));
         });
     };
     runner_.run(std::move(job), *workspace_.currentSource());

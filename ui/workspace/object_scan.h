@@ -14,7 +14,7 @@ class ObjectScan : public QObject {
     Q_OBJECT
 
 public:
-    ObjectScan(Workspace& workspace, SourceRunner::Send send);
+    ObjectScan(Workspace& workspace, SourceRunner::Submit submit);
     ~ObjectScan() override { stop_.request_stop(); }
 
     /// By frame, of its best copy; none for a frame that has not been seen yet. Empty when nothing is sought.
@@ -36,7 +36,7 @@ private:
     std::vector<std::optional<int>> inliers_;
     int next_ = 0;
     bool isPaused_ = false;
-    QTimer settling_; ///< So that a slider can come to rest first
+    QTimer debounce_; ///< So that a slider can come to rest first
     std::stop_source stop_;
     SourceRunner runner_;
 };

@@ -14,7 +14,7 @@ Playback::Playback(Workspace& workspace, EngineBridge& engine) : workspace_(work
 
 void Playback::setPlaying(bool playing)
 {
-    playing_ = playing && workspace_.frameCount() > 1 && workspace_.yield() != Yield::OnePicture;
+    playing_ = playing && workspace_.frameCount() > 1 && workspace_.outputKind() != OutputKind::SingleImage;
     timer_.stop();
     scheduleNext();
     Q_EMIT playingChanged(playing_);

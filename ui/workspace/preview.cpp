@@ -16,65 +16,68 @@ DisplayRange joined(DisplayRange a, DisplayRange b)
 
 } // namespace
 
-Image PreviewMaker::borrowed(const Image& picture) const
+Image PreviewBuilder::withDeferredRelease(const Image& image) const
 {
-    if (picture.empty())
-        return picture;
-    return {picture.shape(), picture.type(), [&](std::size_t /*bytes*/) {
-                return Memory(picture.memory().get(),
-                              [janitor = janitor_, pixels = picture.memory()](std::byte*) mutable {
-                                  janitor->post([last = std::move(pixels)] {});
+    if (image.empty())
+        return image;
+    return {image.shape(), image.type(), [&](std::size_t /*bytes*/) {
+                return Memory(image.memory().get(),
+                              [releaseQueue = releaseQueue_, pixels = image.memory()](std::byte*) mutable {
+                                  releaseQueue->post([last = std::move(pixels)] {});
                               });
             }};
 }
 
-std::shared_ptr<const Pyramid> PreviewMaker::pyramidOf(const Image& picture, SampleType sourceType) const
+std::shared_ptr<const Pyramid> PreviewBuilder::pyramidOf(const Image& image, SampleType sourceType) const
 {
     for (const std::shared_ptr<const Pyramid>& known : {after_, before_}) {
-        if (known && known->levels.front().memory() == picture.memory())
+        if (known && known->levels.front().memory() == image.memory())
             return known;
     }
-    const Image shared = borrowed(picture);
-    std::future<Tones> tones = std::async(std::launch::async, [&] { return Tones::of(shared, sourceType); });
-    std::vector<Image> levels = levelsOf(shared);
-    return std::make_shared<Pyramid>(std::move(levels), tones.get());
+    const Image shared = withDeferredRelease(image);
+    std::future<IntensityStats> intensityStats =
+        std::async(std::launch::async, [&] { return IntensityStats::of(shared, sourceType); });
+    std::vector<Image> levels = mipmapsOf(shared);
+    return std::make_shared<Pyramid>(std::move(levels), intensityStats.get());
 }
 
-SharedPreview PreviewMaker::make(const FrameResult& result, const std::string& soughtFile, bool compares)
+SharedPreview PreviewBuilder::make(const FrameResult& result, const std::string& referencePath, bool isComparing)
 {
-    if (const std::pair file(soughtFile, fileVersionOf(soughtFile)); file != soughtFile_) {
-        const Image picture =
-            soughtFile.empty() ? Image() : Inputs(std::span(&soughtFile, 1)).read(0, allocateOnHeap).image;
-        sought_ = soughtFile.empty() ? QImage() : render(picture, Shading::of(Tones::of(picture, picture.type())));
-        soughtFile_ = file;
+    if (const std::pair file(referencePath, fileVersionOf(referencePath)); file != referenceFile_) {
+        const Image image =
+            referencePath.empty() ? Image() : Inputs(std::span(&referencePath, 1)).read(0, allocateOnHeap).image;
+        referenceImage_ = referencePath.empty()
+                              ? QImage()
+                              : render(image, DisplayMapping::of(IntensityStats::of(image, image.type())));
+        referenceFile_ = file;
     }
     const Image& frame = result.frame.image;
-    after_ = pyramidOf(result.picture, frame.type());
-    before_ = compares ? pyramidOf(frame, frame.type()) : nullptr;
+    after_ = pyramidOf(result.image, frame.type());
+    before_ = isComparing ? pyramidOf(frame, frame.type()) : nullptr;
 
-    Preview preview{result, after_, before_, std::nullopt, sought_};
-    preview.result.picture = after_->levels.front();
-    preview.result.frame.image = borrowed(frame);
+    Preview preview{result, after_, before_, std::nullopt, referenceImage_};
+    preview.result.image = after_->levels.front();
+    preview.result.frame.image = withDeferredRelease(frame);
     return std::make_shared<Preview>(std::move(preview));
 }
 
-SharedPreview VolumePreviewMaker::make(Sight sight, std::uint64_t volume)
+SharedPreview VolumePreviewBuilder::make(VolumeViewResult views, std::uint64_t volume)
 {
-    auto& [xy, xz, zy, projection] = sight.panes;
-    if (sight.view.side > 0) {
+    auto& [xy, xz, zy, projection] = views.panes;
+    if (views.view.side > 0) {
         projection_ = projection;
-        projected_ = sight.view.attitude;
-        if (std::exchange(tonesAreFor_, {volume, sight.filled}) != std::pair(volume, sight.filled)) {
-            const Tones brightest = Tones::of(projection, sight.slice.frame.image.type());
-            tones_ = Tones::of(xz, sight.slice.frame.image.type());
-            tones_.natural = joined(tones_.natural, brightest.natural);
-            tones_.stretched = joined(tones_.stretched, brightest.stretched);
+        projectionRotation_ = views.view.rotation;
+        if (std::exchange(statsKey_, {volume, views.loadedSlices}) != std::pair(volume, views.loadedSlices)) {
+            const IntensityStats brightest = IntensityStats::of(projection, views.slice.frame.image.type());
+            intensityStats_ = IntensityStats::of(xz, views.slice.frame.image.type());
+            intensityStats_.naturalRange = joined(intensityStats_.naturalRange, brightest.naturalRange);
+            intensityStats_.stretchedRange = joined(intensityStats_.stretchedRange, brightest.stretchedRange);
         }
     }
     projection = projection_;
-    sight.view.attitude = projected_;
-    Preview preview{sight.slice, std::make_shared<Pyramid>(std::vector{xy}, tones_), nullptr, sight};
-    preview.result.picture = xy;
+    views.view.rotation = projectionRotation_;
+    Preview preview{views.slice, std::make_shared<Pyramid>(std::vector{xy}, intensityStats_), nullptr, views};
+    preview.result.image = xy;
     return std::make_shared<Preview>(std::move(preview));
 }
 

@@ -46,7 +46,7 @@ Pipeline pipelineOf(const Sample& sample)
     return pipeline;
 }
 
-Pipeline readyMadePipeline(const Sample& sample)
+Pipeline presetPipeline(const Sample& sample)
 {
     return withoutSampleSettings(pipelineOf(sample), pipelineOf(sample));
 }

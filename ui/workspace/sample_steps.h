@@ -16,7 +16,7 @@ const Sample* sampleAt(const std::string& path);
 Pipeline pipelineOf(const Sample& sample);
 
 /// The same steps for any image: the detectors have their defaults.
-Pipeline readyMadePipeline(const Sample& sample);
+Pipeline presetPipeline(const Sample& sample);
 
 /// Puts back to its default each setting of a detector that still has the value that it has in `sampleSteps`.
 Pipeline withoutSampleSettings(Pipeline pipeline, const Pipeline& sampleSteps);

@@ -31,8 +31,8 @@ void openFrames(Source& source)
     source.isMissing = !QFileInfo::exists(toQt(path));
 
     // One bad picture must not keep the rest of its folder from being seen.
-    const BadFiles badFiles = QFileInfo(toQt(path)).isDir() ? BadFiles::Defer : BadFiles::Refuse;
-    const auto open = [&] { return std::make_shared<Inputs>(std::array{source.input()}, badFiles); };
+    const OpenErrorPolicy onOpenError = QFileInfo(toQt(path)).isDir() ? OpenErrorPolicy::Defer : OpenErrorPolicy::Throw;
+    const auto open = [&] { return std::make_shared<Inputs>(std::array{source.input()}, onOpenError); };
     source.frames = open();
     const std::optional<Hyperstack> stack = source.frames->hyperstack();
     if (stack && stack->channels > 1)
@@ -79,7 +79,7 @@ void SourceList::assign(std::span<const SourceEntry> entries)
         const bool isSameFile = source.entry.input.path == entry.input.path;
         source = {entry, QFileInfo(QDir::cleanPath(toQt(entry.input.path))).fileName(), entry.input.planes,
                   isSameFile ? source.frames : nullptr};
-        startOpening(source, Opening::First);
+        startOpening(source, OpenReason::Added);
     }
     std::vector<std::string> paths(entries.size());
     std::ranges::transform(entries, paths.begin(), [](const SourceEntry& entry) { return entry.input.path; });
@@ -89,9 +89,9 @@ void SourceList::assign(std::span<const SourceEntry> entries)
     openers_.post([closed = std::move(known)] {});
 }
 
-void SourceList::startOpening(const Source& source, Opening opening)
+void SourceList::startOpening(const Source& source, OpenReason reason)
 {
-    openers_.post([this, opening, ready = Source{source.entry, source.name, source.entry.input.planes}]() mutable {
+    openers_.post([this, reason, ready = Source{source.entry, source.name, source.entry.input.planes}]() mutable {
         if (closing_)
             return;
         try {
@@ -99,11 +99,11 @@ void SourceList::startOpening(const Source& source, Opening opening)
         } catch (...) {
             ready.problem = currentError().what();
         }
-        postTo(this, [this, ready, opening] { finishOpening(ready, opening); });
+        postTo(this, [this, ready, reason] { finishOpening(ready, reason); });
     });
 }
 
-void SourceList::finishOpening(Source ready, Opening opening)
+void SourceList::finishOpening(Source ready, OpenReason reason)
 {
     // Two choices may be opened at once, and only the later counts.
     const int id = ready.id();
@@ -114,7 +114,7 @@ void SourceList::finishOpening(Source ready, Opening opening)
     // Another file in its folder, such as an exported table, is no reason to compute everything again.
     Source& source = sources_[row];
     const bool isSame =
-        opening == Opening::Again && !ready.framesVersion.empty() && ready.framesVersion == source.framesVersion;
+        reason == OpenReason::Changed && !ready.framesVersion.empty() && ready.framesVersion == source.framesVersion;
     if (isSame)
         source.diskVersion = ready.diskVersion;
     else
@@ -122,7 +122,7 @@ void SourceList::finishOpening(Source ready, Opening opening)
     openers_.post([closed = std::move(ready)] {});
     if (isSame)
         return;
-    if (opening == Opening::Again)
+    if (reason == OpenReason::Changed)
         Q_EMIT reloaded(id);
     Q_EMIT opened(id);
 }
@@ -132,7 +132,7 @@ void SourceList::reloadIfChanged(const std::string& path, const std::string& ver
     for (Source& source : sources_) {
         if (source.entry.input.path == path && source.diskVersion && source.diskVersion != version) {
             source.diskVersion.reset();
-            startOpening(source, Opening::Again);
+            startOpening(source, OpenReason::Changed);
         }
     }
 }

@@ -17,7 +17,7 @@ struct SourceEntry {
 struct Source {
     SourceEntry entry;
     QString name;
-    PlaneChoice planes; ///< Those of the entry, and the first of any that it leaves open
+    PlaneSelection planes; ///< Those of the entry, and the first of any that it leaves open
     std::shared_ptr<Inputs> frames;
     QString problem;
     bool isMissing = false;
@@ -58,10 +58,10 @@ Q_SIGNALS:
     void reloaded(int id);
 
 private:
-    enum class Opening { First, Again };
+    enum class OpenReason { Added, Changed };
 
-    void startOpening(const Source& source, Opening opening);
-    void finishOpening(Source ready, Opening opening);
+    void startOpening(const Source& source, OpenReason reason);
+    void finishOpening(Source ready, OpenReason reason);
     void reloadIfChanged(const std::string& path, const std::string& version);
 
     std::vector<Source> sources_;

@@ -10,15 +10,15 @@ struct Job;
 class SourceRunner : public QObject {
 public:
     /// Queues a job on the engine, whose threads must be gone before this is.
-    using Send = std::function<void(Job, int sourceId)>;
+    using Submit = std::function<void(Job, int sourceId)>;
 
-    explicit SourceRunner(Send send);
+    explicit SourceRunner(Submit submit);
 
     /// A job that names no frames gets all. It must have an `onEnd`, which hears of any failure.
     void run(Job job, const Source& source);
 
 private:
-    Send send_;
+    Submit submit_;
     WorkerPool opener_{1};
 };
 

@@ -2,8 +2,8 @@
 
 #include "engine/core/file_version.h"
 #include "engine/ops/user/kernel.h"
-#include "engine/run/measuring.h"
-#include "engine/run/setting_files.h"
+#include "engine/run/measurement_setup.h"
+#include "engine/run/setting_file_cache.h"
 #include "ui/workspace/qt_support.h"
 #include "ui/workspace/sample_steps.h"
 
@@ -16,31 +16,31 @@ class Workspace::Edit : public QUndoCommand {
 public:
     Edit(Workspace& workspace, const QString& name, State after)
         : QUndoCommand(name), workspace_(workspace), before_(workspace.state()), after_(std::move(after)),
-          gesture_(workspace.gesture_.value_or(-1))
+          undoGroup_(workspace.undoGroup_.value_or(-1))
     {
     }
 
     void undo() override { workspace_.restore(before_); }
     void redo() override { workspace_.restore(after_); }
-    int id() const override { return gesture_; }
+    int id() const override { return undoGroup_; }
 
     bool mergeWith(const QUndoCommand* later) override
     {
         after_ = static_cast<const Edit*>(later)->after_;
-        setObsolete(after_.hasContentOf(before_));
+        setObsolete(after_.hasSameContent(before_));
         return true;
     }
 
 private:
     Workspace& workspace_;
     State before_, after_;
-    int gesture_;
+    int undoGroup_;
 };
 
-bool Workspace::State::hasContentOf(const State& other) const
+bool Workspace::State::hasSameContent(const State& other) const
 {
     return sources == other.sources && pipeline == other.pipeline && appearance == other.appearance &&
-           protocol == other.protocol;
+           measurementSettings == other.measurementSettings;
 }
 
 Workspace::Workspace() : appearance_(blankDocument().appearance)
@@ -48,33 +48,33 @@ Workspace::Workspace() : appearance_(blankDocument().appearance)
     connect(&sources_, &SourceList::opened, this, [this](int id) {
         Q_EMIT sourceOpened(rowOf(id));
         if (rowOf(id) == currentRow_)
-            announceCurrentSource(frame());
+            emitCurrentSourceChanged(frame());
     });
-    connect(&sources_, &SourceList::reloaded, this, &Workspace::noteReload);
+    connect(&sources_, &SourceList::reloaded, this, &Workspace::onSourceReloaded);
     connect(&settingFileWatcher_, &FileWatcher::polled, this,
             [this](const std::string& path, const std::string& version) {
                 const auto known = settingFileVersions_.find(path);
                 if (known != settingFileVersions_.end() && std::exchange(known->second, version) != version)
-                    noteFilesChanged();
+                    notifyFilesChanged();
             });
 }
 
-void Workspace::noteReload(int sourceId)
+void Workspace::onSourceReloaded(int sourceId)
 {
     const Source& source = sources()[rowOf(sourceId)];
     const std::vector<std::string> files = source.frames ? source.frames->files() : std::vector<std::string>();
     const auto isCorrected = [&](const Correction& correction) {
         return std::ranges::any_of(files, [&](const std::string& file) { return correction.isFor(file); });
     };
-    if (std::ranges::any_of(protocol_.corrections, isCorrected))
-        Q_EMIT advised(tr("%1 changed on disk and was reloaded. Check your manual corrections, which still apply.")
-                           .arg(source.name));
+    if (std::ranges::any_of(measurementSettings_.corrections, isCorrected))
+        Q_EMIT infoMessage(tr("%1 changed on disk and was reloaded. Check your manual corrections, which still apply.")
+                               .arg(source.name));
     Q_EMIT sourceReloaded(rowOf(sourceId));
 }
 
 void Workspace::watchSettingFiles()
 {
-    // The files of kernel steps are watched with their includes, by KernelDesk.
+    // The files of kernel steps are watched with their includes, by KernelManager.
     Pipeline steps = pipeline_;
     std::erase_if(steps, isKernelStep);
     const std::vector<std::string> paths = filesNamedBy(steps);
@@ -88,17 +88,17 @@ void Workspace::watchSettingFiles()
 
 Document Workspace::document() const
 {
-    Document document{{}, pipeline_, appearance_, outlook_, protocol_};
+    Document document{{}, pipeline_, appearance_, viewState_, measurementSettings_};
     for (const Source& source : sources())
         document.sources.push_back(source.input());
-    document.outlook.source = std::max(currentRow_, 0);
+    document.viewState.source = std::max(currentRow_, 0);
     return document;
 }
 
 void Workspace::load(const Document& document)
 {
-    const Outlook& outlook = document.outlook;
-    State next{{}, document.pipeline, document.appearance, document.protocol};
+    const ViewState& viewState = document.viewState;
+    State next{{}, document.pipeline, document.appearance, document.measurementSettings};
     for (const Input& source : document.sources) {
         addSource(next, source);
         // Recovered work may still have a sample open.
@@ -106,25 +106,25 @@ void Workspace::load(const Document& document)
             std::ranges::copy(withoutEditedSettings(pipelineOf(*sample), next.pipeline),
                               std::back_inserter(next.sampleSteps));
     }
-    next.row = std::min<int>(outlook.source, std::ssize(next.sources) - 1);
-    next.frame = outlook.frame;
-    Q_EMIT stepsComeFromFile();
+    next.row = std::min<int>(viewState.source, std::ssize(next.sources) - 1);
+    next.frame = viewState.frame;
+    Q_EMIT aboutToLoadSteps();
     restore(next);
     if (std::ranges::any_of(pipeline_, isKernelStep))
-        noteFilesChanged(); // The same steps may have been here before.
+        notifyFilesChanged(); // The same steps may have been here before.
     history_.clear();
-    showStep(outlook.step);
-    setCompares(outlook.compares);
-    outlook_.camera = outlook.camera;
-    outlook_.volume = outlook.volume;
-    Q_EMIT loaded(outlook);
-    Q_EMIT advised({});
+    showStep(viewState.step);
+    setComparing(viewState.isComparing);
+    viewState_.camera = viewState.camera;
+    viewState_.volume = viewState.volume;
+    Q_EMIT loaded(viewState);
+    Q_EMIT infoMessage({});
 }
 
 void Workspace::edit(const QString& name, State next)
 {
     next.sampleSteps = withoutEditedSettings(std::move(next.sampleSteps), next.pipeline);
-    if (next.hasContentOf(state()))
+    if (next.hasSameContent(state()))
         sampleSteps_ = next.sampleSteps;
     else
         history_.push(new Edit(*this, name, std::move(next)));
@@ -142,27 +142,29 @@ void Workspace::restore(const State& state)
     }
     const bool showsAnother =
         currentSource() ? currentSource()->id() != shownId || currentSource()->input().path != shownPath : shownId != 0;
-    const bool framingDiffers = framingOf(pipeline_, protocol_) != framingOf(state.pipeline, state.protocol);
-    const bool protocolDiffers = std::exchange(protocol_, state.protocol) != state.protocol;
+    const bool framingDiffers = inputOverridesOf(pipeline_, measurementSettings_) !=
+                                inputOverridesOf(state.pipeline, state.measurementSettings);
+    const bool measurementDiffers =
+        std::exchange(measurementSettings_, state.measurementSettings) != state.measurementSettings;
     const Pipeline before = std::exchange(pipeline_, state.pipeline);
     const bool appearanceDiffers = std::exchange(appearance_, state.appearance) != state.appearance;
     sampleSteps_ = state.sampleSteps;
 
     if (before != pipeline_)
-        announcePipeline(before);
+        emitPipelineChanged(before);
     if (framingDiffers)
-        Q_EMIT resultOutdated();
-    if (protocolDiffers)
-        Q_EMIT protocolChanged();
+        Q_EMIT resultInvalidated();
+    if (measurementDiffers)
+        Q_EMIT measurementChanged();
     if (appearanceDiffers)
         Q_EMIT appearanceChanged();
     if (sourcesDiffer)
         Q_EMIT sourcesChanged();
     if (showsAnother)
-        announceCurrentSource(state.frame);
+        emitCurrentSourceChanged(state.frame);
 }
 
-void Workspace::announcePipeline(const Pipeline& before)
+void Workspace::emitPipelineChanged(const Pipeline& before)
 {
     watchSettingFiles();
     const auto [was, is] = std::ranges::mismatch(before, pipeline_);
@@ -171,23 +173,23 @@ void Workspace::announcePipeline(const Pipeline& before)
                            std::equal(std::next(was), before.end(), std::next(is));
 
     // An edit must not be hidden behind an earlier step's output.
-    const bool leavesStep = outlook_.step && (!isOneStep || index > *outlook_.step);
+    const bool leavesStep = viewState_.step && (!isOneStep || index > *viewState_.step);
     if (leavesStep)
-        outlook_.step.reset();
+        viewState_.step.reset();
     if (isOneStep)
         Q_EMIT stepChanged(index);
     else
         Q_EMIT stepsRearranged();
     if (leavesStep)
-        Q_EMIT outlookChanged();
+        Q_EMIT viewStateChanged();
     Q_EMIT pipelineChanged();
-    Q_EMIT resultOutdated();
+    Q_EMIT resultInvalidated();
 }
 
-void Workspace::noteFilesChanged()
+void Workspace::notifyFilesChanged()
 {
     Q_EMIT pipelineChanged();
-    Q_EMIT resultOutdated();
+    Q_EMIT resultInvalidated();
 }
 
 const Source* Workspace::currentSource() const
@@ -200,17 +202,17 @@ void Workspace::selectSource(int row, int frame)
     if (row == currentRow_ || row < 0 || row >= std::ssize(sources()))
         return;
     currentRow_ = row;
-    announceCurrentSource(frame);
+    emitCurrentSourceChanged(frame);
 }
 
-void Workspace::announceCurrentSource(int frame)
+void Workspace::emitCurrentSourceChanged(int frame)
 {
-    outlook_.frame = frameCount() == 0 || frame < frameCount() ? frame : 0;
+    viewState_.frame = frameCount() == 0 || frame < frameCount() ? frame : 0;
     Q_EMIT currentSourceChanged();
-    Q_EMIT resultOutdated();
+    Q_EMIT resultInvalidated();
 }
 
-int Workspace::firstFrameAmongAll() const
+int Workspace::globalFrameOffset() const
 {
     int first = 0;
     for (int row = 0; row < currentRow_; ++row)
@@ -226,35 +228,35 @@ int Workspace::frameCount() const
 
 void Workspace::showFrame(int frame)
 {
-    if (frame == outlook_.frame || frame < 0 || frame >= frameCount())
+    if (frame == viewState_.frame || frame < 0 || frame >= frameCount())
         return;
-    outlook_.frame = frame;
+    viewState_.frame = frame;
     Q_EMIT frameChanged();
-    if (yield() == Yield::Frames)
-        Q_EMIT resultOutdated();
+    if (outputKind() == OutputKind::Frames)
+        Q_EMIT resultInvalidated();
 }
 
 void Workspace::showStep(std::optional<int> index)
 {
     if (index && *index + 1 >= std::ssize(pipeline_))
         index.reset();
-    if (std::exchange(outlook_.step, index) == index)
+    if (std::exchange(viewState_.step, index) == index)
         return;
-    Q_EMIT outlookChanged();
-    Q_EMIT resultOutdated();
+    Q_EMIT viewStateChanged();
+    Q_EMIT resultInvalidated();
 }
 
-void Workspace::setCompares(bool compares)
+void Workspace::setComparing(bool isComparing)
 {
-    if (std::exchange(outlook_.compares, compares) == compares)
+    if (std::exchange(viewState_.isComparing, isComparing) == isComparing)
         return;
-    Q_EMIT outlookChanged();
-    Q_EMIT resultOutdated();
+    Q_EMIT viewStateChanged();
+    Q_EMIT resultInvalidated();
 }
 
 Pipeline Workspace::shownPipeline() const
 {
-    return {pipeline_.begin(), outlook_.step ? pipeline_.begin() + *outlook_.step + 1 : pipeline_.end()};
+    return {pipeline_.begin(), viewState_.step ? pipeline_.begin() + *viewState_.step + 1 : pipeline_.end()};
 }
 
 Document blankDocument()
@@ -262,13 +264,13 @@ Document blankDocument()
     return {.appearance = {.colours = ColourMap::Automatic}};
 }
 
-std::optional<std::string> soughtFileOf(const Pipeline& pipeline)
+std::optional<std::string> referencePathOf(const Pipeline& pipeline)
 {
-    const std::optional<int> place = findsObjects(pipeline);
+    const std::optional<int> place = matchStepIndex(pipeline);
     if (!place)
         return std::nullopt;
     const Step& step = pipeline[*place];
-    const auto* file = std::get_if<FileName>(&step.settings.valueOf(*step.operation->pictureSetting()));
+    const auto* file = std::get_if<FileName>(&step.settings.valueOf(*step.operation->imageSetting()));
     return file ? file->path : "";
 }
 

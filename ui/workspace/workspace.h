@@ -1,11 +1,11 @@
 #pragma once
 
 #include "engine/document/document.h"
-#include "engine/measure/rim.h"
+#include "engine/measure/circle_fit.h"
 #include "engine/ops/operation.h"
-#include "ui/workspace/chores.h"
 #include "ui/workspace/file_watcher.h"
-#include "ui/workspace/finding_focus.h"
+#include "ui/workspace/selection_model.h"
+#include "ui/workspace/serial_task_queue.h"
 #include "ui/workspace/source_list.h"
 
 #include <QUndoStack>
@@ -36,8 +36,8 @@ public:
     const QUndoStack& history() const { return history_; }
 
     /// The edits between these two are undone as one.
-    void beginGesture() { gesture_ = ++lastGesture_; }
-    void endGesture() { gesture_.reset(); }
+    void beginUndoGroup() { undoGroup_ = ++lastUndoGroup_; }
+    void endUndoGroup() { undoGroup_.reset(); }
 
     // Sources
 
@@ -50,26 +50,26 @@ public:
 
     /// Adds pictures, videos and folders, and shows the first. A .json file is loaded as the pipeline, and a .cl file
     /// added as a step. The new sources replace any samples, and the detector settings that came with those.
-    void open(const QStringList& paths, const PlaneChoice& planes = {});
+    void open(const QStringList& paths, const PlaneSelection& planes = {});
 
     /// Also brings in its steps: in place of another sample's, but after any that the person made.
     void openSample(const Sample& sample);
-    void openPasted(const QImage& picture);
+    void openPasted(const QImage& image);
 
     void selectSource(int row, int frame = 0);
     void removeSource(int row);
 
     /// Opens the current source again, on another channel or time point.
-    void choosePlanes(const PlaneChoice& planes);
+    void choosePlanes(const PlaneSelection& planes);
 
     /// Says where the current source is now. Other missing ones that have moved with it are found too.
     void relocateSource(const QString& path);
 
     /// In a volume, the slice in view.
-    int frame() const { return outlook_.frame; }
+    int frame() const { return viewState_.frame; }
 
     /// The number that an export of all sources gives to the current source's first frame.
-    int firstFrameAmongAll() const;
+    int globalFrameOffset() const;
 
     /// Of the current source; 0 until it is open.
     int frameCount() const;
@@ -81,7 +81,7 @@ public:
     void setPipeline(Pipeline pipeline);
 
     /// Whether there are steps that did not simply come with a sample.
-    bool hasOwnSteps() const { return !pipeline_.empty() && pipeline_ != sampleSteps_; }
+    bool hasUserSteps() const { return !pipeline_.empty() && pipeline_ != sampleSteps_; }
 
     /// A filter goes before the detectors at the end, where it has an effect on them. Returns the step's place.
     int addStep(const OperationInfo& operation);
@@ -96,19 +96,19 @@ public:
     void addKernel(Step step);
 
     /// A file that a step names has changed, though the pipeline has not.
-    void noteFilesChanged();
+    void notifyFilesChanged();
 
     /// Makes the picture the reference of the step that looks for an object, which is added if there is none.
-    void lookFor(const Image& picture);
+    void setReferenceImage(const Image& image);
 
     void savePipeline(const QString& path);
 
     // Measuring
 
-    const Protocol& protocol() const { return protocol_; }
+    const MeasurementSettings& measurementSettings() const { return measurementSettings_; }
 
     /// `name` is the edit's, as in "drawing a region".
-    void changeProtocol(const QString& name, const std::function<void(Protocol&)>& change);
+    void changeMeasurement(const QString& name, const std::function<void(MeasurementSettings&)>& change);
 
     /// Both take the measured result that is in view. With no index the circle is new.
     void placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle);
@@ -116,11 +116,11 @@ public:
 
     struct Example {
         Circle circle;
-        Shade shade;
+        CirclePolarity polarity;
     };
 
     /// Sets the circles step, which is added if there is none, to find circles like these.
-    void teach(std::span<const Example> examples, Size frame);
+    void configureFromExamples(std::span<const Example> examples, Size frame);
 
     /// A line over the frame. Drawing it is no edit.
     const std::optional<Segment>& ruler() const { return ruler_; }
@@ -131,19 +131,19 @@ public:
     const Appearance& appearance() const { return appearance_; }
     void changeAppearance(const std::function<void(Appearance&)>& change);
 
-    const Outlook& outlook() const { return outlook_; }
+    const ViewState& viewState() const { return viewState_; }
 
     /// With none, the last.
     void showStep(std::optional<int> index);
-    void setCompares(bool compares);
-    void noteCamera(const std::optional<Camera>& camera) { outlook_.camera = camera; }
-    void noteStance(const VolumeStance& stance) { outlook_.volume = stance; }
+    void setComparing(bool isComparing);
+    void storeCamera(const std::optional<Camera>& camera) { viewState_.camera = camera; }
+    void storeVolumeState(const VolumeViewState& stance) { viewState_.volume = stance; }
 
     /// The steps up to the one whose output is shown, and what they make.
     Pipeline shownPipeline() const;
-    Yield yield() const { return yieldOf(shownPipeline()); }
+    OutputKind outputKind() const { return outputKindOf(shownPipeline()); }
 
-    FindingFocus& focus() { return focus_; }
+    SelectionModel& selectionModel() { return selectionModel_; }
 
 Q_SIGNALS:
     void sourcesChanged();
@@ -163,28 +163,28 @@ Q_SIGNALS:
     /// Follows either of those two.
     void pipelineChanged();
     /// Comes before steps that may be someone else's.
-    void stepsComeFromFile();
+    void aboutToLoadSteps();
 
     /// Comes before a step with a kernel that the person picked.
     void kernelChosen(const std::string& path);
 
     /// The person wants to see this step's source.
-    void kernelWanted(int index);
+    void kernelEditorRequested(int index);
     void appearanceChanged();
-    void protocolChanged();
+    void measurementChanged();
     void rulerChanged();
 
     /// Another step's output is shown, or the comparison was turned on or off.
-    void outlookChanged();
+    void viewStateChanged();
 
     /// The views should go where this says.
-    void loaded(const ocellus::Outlook& outlook);
+    void loaded(const ocellus::ViewState& viewState);
 
     /// Follows every change that makes the shown result out of date.
-    void resultOutdated();
+    void resultInvalidated();
 
-    void advised(const QString& advice);
-    void problemArose(const QString& message);
+    void infoMessage(const QString& advice);
+    void errorOccurred(const QString& message);
 
 private:
     /// What an edit changes. The place in the sources counts only when they change.
@@ -192,34 +192,34 @@ private:
         std::vector<SourceEntry> sources;
         Pipeline pipeline;
         Appearance appearance;
-        Protocol protocol;
+        MeasurementSettings measurementSettings;
         int row = -1;
         int frame = 0;
         Pipeline sampleSteps; ///< Those that came with samples, less the detector settings that were edited since
 
-        bool hasContentOf(const State& other) const;
+        bool hasSameContent(const State& other) const;
     };
     class Edit;
 
     State state() const
     {
-        return {sources_.entries(), pipeline_, appearance_, protocol_, currentRow_, frame(), sampleSteps_};
+        return {sources_.entries(), pipeline_, appearance_, measurementSettings_, currentRow_, frame(), sampleSteps_};
     }
     void edit(const QString& name, State next);
     void editPipeline(const QString& name, Pipeline pipeline);
     void restore(const State& state);
-    void announcePipeline(const Pipeline& before);
-    void announceCurrentSource(int frame);
+    void emitPipelineChanged(const Pipeline& before);
+    void emitCurrentSourceChanged(int frame);
     void addSource(State& state, Input input);
 
     /// Returns what to tell the user; empty if nothing changed.
     static QString closeSamples(State& state);
 
-    void noteReload(int sourceId);
+    void onSourceReloaded(int sourceId);
     void watchSettingFiles();
 
     /// Runs `keep` on a worker, and then `use` with the path that it returns.
-    void keepPicture(std::function<std::string()> keep, std::function<void(const std::string&)> use);
+    void storeImageAsync(std::function<std::string()> keep, std::function<void(const std::string&)> use);
 
     SourceList sources_;
     int currentRow_ = -1;
@@ -227,16 +227,16 @@ private:
     Pipeline pipeline_;
     Pipeline sampleSteps_;
     Appearance appearance_;
-    Protocol protocol_;
+    MeasurementSettings measurementSettings_;
     std::optional<Segment> ruler_;
-    Outlook outlook_; ///< But for its source
-    FindingFocus focus_;
+    ViewState viewState_; ///< But for its source
+    SelectionModel selectionModel_;
     QUndoStack history_;
-    std::optional<int> gesture_;
-    int lastGesture_ = 0;
+    std::optional<int> undoGroup_;
+    int lastUndoGroup_ = 0;
     std::map<std::string, std::string> settingFileVersions_; ///< By path
     FileWatcher settingFileWatcher_;
-    Chores keeper_{*this};
+    SerialTaskQueue storeQueue_{*this};
 };
 
 /// Adds the step where it has an effect, and returns its place: a filter goes before the detectors at the end.
@@ -246,6 +246,6 @@ int insertStep(Pipeline& pipeline, const OperationInfo& operation);
 Document blankDocument();
 
 /// The file of the step that looks for an object: none without such a step, and empty while the step has none.
-std::optional<std::string> soughtFileOf(const Pipeline& pipeline);
+std::optional<std::string> referencePathOf(const Pipeline& pipeline);
 
 } // namespace ocellus

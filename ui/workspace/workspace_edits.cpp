@@ -2,7 +2,7 @@
 #include "engine/document/pipeline_file.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/samples/samples.h"
-#include "ui/workspace/kept_pictures.h"
+#include "ui/workspace/image_store.h"
 #include "ui/workspace/qt_support.h"
 #include "ui/workspace/sample_steps.h"
 #include "ui/workspace/workspace.h"
@@ -58,7 +58,8 @@ void Workspace::addSource(State& state, Input input)
 QString Workspace::closeSamples(State& state)
 {
     const bool hadSample = std::erase_if(state.sources, isSampleEntry) > 0;
-    std::erase_if(state.protocol.corrections, [](const Correction& any) { return sampleAt(any.file.path) != nullptr; });
+    std::erase_if(state.measurementSettings.corrections,
+                  [](const Correction& any) { return sampleAt(any.file.path) != nullptr; });
     const Pipeline before = std::exchange(state.pipeline, withoutSampleSettings(state.pipeline, state.sampleSteps));
 
     QStringList sentences;
@@ -66,13 +67,14 @@ QString Workspace::closeSamples(State& state)
         sentences << tr("Closed the sample.");
     if (before != state.pipeline)
         sentences << tr("The detection settings that came with the sample are back at their defaults.");
-    const Protocol& protocol = state.protocol;
-    if (hadSample && (protocol.pixelSize || protocol.frameRate || !protocol.regions.empty() || protocol.scoreLimit > 0))
+    const MeasurementSettings& measurementSettings = state.measurementSettings;
+    if (hadSample && (measurementSettings.pixelSize || measurementSettings.frameRate ||
+                      !measurementSettings.regions.empty() || measurementSettings.scoreLimit > 0))
         sentences << tr("What you set under Measure still applies.");
     return sentences.join(' ');
 }
 
-void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
+void Workspace::open(const QStringList& paths, const PlaneSelection& planes)
 {
     State next = state();
     Pipeline kernels;
@@ -89,9 +91,9 @@ void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
             next.pipeline = loadPipeline(catalogue(), path.toStdString());
             next.sampleSteps.clear();
             if (next.pipeline != pipeline_)
-                Q_EMIT stepsComeFromFile();
+                Q_EMIT aboutToLoadSteps();
         } catch (const Error& error) {
-            Q_EMIT problemArose(error.what());
+            Q_EMIT errorOccurred(error.what());
         }
     }
     if (next.sources.size() > sources().size()) {
@@ -99,7 +101,7 @@ void Workspace::open(const QStringList& paths, const PlaneChoice& planes)
         const auto own = std::ranges::find_if_not(added, isSampleEntry);
         const bool hasOwn = own != added.end();
         const int shownId = hasOwn ? own->id : added.front().id;
-        Q_EMIT advised(hasOwn ? closeSamples(next) : QString());
+        Q_EMIT infoMessage(hasOwn ? closeSamples(next) : QString());
         next.row = static_cast<int>(std::ranges::find(next.sources, shownId, &SourceEntry::id) - next.sources.begin());
         next.frame = 0;
     }
@@ -114,30 +116,31 @@ void Workspace::openSample(const Sample& sample)
     next.row = static_cast<int>(sources().size());
     next.frame = 0;
     addSource(next, {sample.cachePath()});
-    if (!hasOwnSteps()) {
+    if (!hasUserSteps()) {
         next.pipeline.clear();
         next.sampleSteps.clear();
     }
     // All sources share the pipeline, so beside the user's own it must not be set for the sample.
     const bool hasOnlySamples = std::ranges::all_of(next.sources, isSampleEntry);
-    for (const Step& step : hasOnlySamples ? pipelineOf(sample) : readyMadePipeline(sample)) {
+    for (const Step& step : hasOnlySamples ? pipelineOf(sample) : presetPipeline(sample)) {
         if (std::ranges::count(next.pipeline, step.operation, &Step::operation) > 0)
             continue;
         next.pipeline[insertStep(next.pipeline, *step.operation)] = step;
         next.sampleSteps.push_back(step);
     }
     edit(tr("opening a sample"), std::move(next));
-    Q_EMIT advised(translated(sample.advice));
+    Q_EMIT infoMessage(translated(sample.advice));
 }
 
-void Workspace::openPasted(const QImage& picture)
+void Workspace::openPasted(const QImage& image)
 {
-    keepPicture([picture] { return keepPasted(picture); }, [this](const std::string& path) { open({toQt(path)}); });
+    storeImageAsync([image] { return storePastedImage(image); },
+                    [this](const std::string& path) { open({toQt(path)}); });
 }
 
-void Workspace::keepPicture(std::function<std::string()> keep, std::function<void(const std::string&)> use)
+void Workspace::storeImageAsync(std::function<std::string()> keep, std::function<void(const std::string&)> use)
 {
-    keeper_.post(
+    storeQueue_.post(
         [this, keep = std::move(keep), use = std::move(use)] { postTo(this, [use, path = keep()] { use(path); }); });
 }
 
@@ -151,11 +154,11 @@ void Workspace::removeSource(int row)
         --next.row;
     if (row == currentRow_)
         next.frame = 0;
-    Q_EMIT advised({});
+    Q_EMIT infoMessage({});
     edit(tr("closing a source"), std::move(next));
 }
 
-void Workspace::choosePlanes(const PlaneChoice& planes)
+void Workspace::choosePlanes(const PlaneSelection& planes)
 {
     State next = state();
     next.sources.at(currentRow_).input.planes = planes;
@@ -175,7 +178,8 @@ void Workspace::relocateSource(const QString& path)
     }
     next.sources.at(currentRow_).input.path = path.toStdString();
     for (std::size_t row = 0; row < next.sources.size(); ++row)
-        moveCorrections(next.protocol.corrections, sources()[row].entry.input.path, next.sources[row].input.path);
+        moveCorrections(next.measurementSettings.corrections, sources()[row].entry.input.path,
+                        next.sources[row].input.path);
     edit(tr("finding a source"), std::move(next));
 }
 
@@ -192,7 +196,7 @@ void Workspace::setPipeline(Pipeline pipeline)
     next.pipeline = std::move(pipeline);
     next.sampleSteps.clear();
     edit(tr("replacing the pipeline"), std::move(next));
-    Q_EMIT advised({});
+    Q_EMIT infoMessage({});
 }
 
 int Workspace::addStep(const OperationInfo& operation)
@@ -237,7 +241,7 @@ void Workspace::addKernel(Step step)
     Q_EMIT kernelChosen(kernelPathOf(step));
     pipeline[index] = std::move(step);
     editPipeline(tr("adding a kernel"), std::move(pipeline));
-    Q_EMIT kernelWanted(index);
+    Q_EMIT kernelEditorRequested(index);
 }
 
 void Workspace::changeStep(int index, Step step)
@@ -249,16 +253,17 @@ void Workspace::changeStep(int index, Step step)
     editPipeline(tr("changing %1").arg(labelOf(pipeline_[index])), std::move(pipeline));
 }
 
-void Workspace::lookFor(const Image& picture)
+void Workspace::setReferenceImage(const Image& image)
 {
-    keepPicture([picture] { return keepReference(picture); },
-                [this](const std::string& path) {
-                    Pipeline pipeline = pipeline_;
-                    const std::optional<int> place = findsObjects(pipeline);
-                    Step& step = pipeline[place ? *place : insertStep(pipeline, findOperation(catalogue(), "match"))];
-                    step.settings.set(*step.operation->pictureSetting(), FileName{path});
-                    editPipeline(tr("picking an object"), std::move(pipeline));
-                });
+    storeImageAsync([image] { return storeReferenceImage(image); },
+                    [this](const std::string& path) {
+                        Pipeline pipeline = pipeline_;
+                        const std::optional<int> place = matchStepIndex(pipeline);
+                        Step& step =
+                            pipeline[place ? *place : insertStep(pipeline, findOperation(catalogue(), "match"))];
+                        step.settings.set(*step.operation->imageSetting(), FileName{path});
+                        editPipeline(tr("picking an object"), std::move(pipeline));
+                    });
 }
 
 void Workspace::savePipeline(const QString& path)
@@ -266,7 +271,7 @@ void Workspace::savePipeline(const QString& path)
     try {
         ocellus::savePipeline(pipeline_, path.toStdString());
     } catch (const Error& error) {
-        Q_EMIT problemArose(error.what());
+        Q_EMIT errorOccurred(error.what());
     }
 }
 

@@ -14,46 +14,46 @@ namespace {
 
 constexpr const char* recentKey = "files/recent";
 
-QDir spareFolder()
+QDir autosaveFolder()
 {
     return {toQt(dataFolder("recovery"))};
 }
 
-std::string copyOf(const QString& spare)
+std::string copyOf(const QString& autosave)
 {
-    return spare.toStdString().append(workspaceEnding);
+    return autosave.toStdString().append(workspaceExtension);
 }
 
-std::string originOf(const QString& spare)
+std::string originOf(const QString& autosave)
 {
-    return spare.toStdString() + ".origin";
+    return autosave.toStdString() + ".origin";
 }
 
 } // namespace
 
-WorkspaceStore::Spare::Spare(QString ownName)
+WorkspaceStore::Autosave::Autosave(QString ownName)
     : name(std::move(ownName)), lock(std::make_unique<QLockFile>(name + ".lock"))
 {
     lock->setStaleLockTime(0); // Only the death of its process frees it, and not age.
 }
 
-WorkspaceStore::Spare::~Spare() = default;
+WorkspaceStore::Autosave::~Autosave() = default;
 
-void WorkspaceStore::Spare::remove() const
+void WorkspaceStore::Autosave::remove() const
 {
     for (const std::string& file : {copyOf(name), originOf(name)})
         QFile::remove(toQt(file));
 }
 
 WorkspaceStore::WorkspaceStore(Workspace& workspace)
-    : workspace_(workspace), own_(spareFolder().filePath(QUuid::createUuid().toString(QUuid::Id128)))
+    : workspace_(workspace), autosave_(autosaveFolder().filePath(QUuid::createUuid().toString(QUuid::Id128)))
 {
-    spareTimer_.setSingleShot(true);
-    spareTimer_.setInterval(std::chrono::seconds(1));
-    connect(&spareTimer_, &QTimer::timeout, this, &WorkspaceStore::refreshSpare);
+    autosaveTimer_.setSingleShot(true);
+    autosaveTimer_.setInterval(std::chrono::seconds(1));
+    connect(&autosaveTimer_, &QTimer::timeout, this, &WorkspaceStore::updateAutosave);
     const auto noteChange = [this] {
-        if (!spareTimer_.isActive())
-            spareTimer_.start();
+        if (!autosaveTimer_.isActive())
+            autosaveTimer_.start();
         Q_EMIT changed();
     };
     connect(&workspace.history(), &QUndoStack::indexChanged, this, noteChange);
@@ -62,96 +62,97 @@ WorkspaceStore::WorkspaceStore(Workspace& workspace)
 
 WorkspaceStore::~WorkspaceStore()
 {
-    writer_.post([this] { own_.remove(); });
+    writer_.post([this] { autosave_.remove(); });
 }
 
 bool WorkspaceStore::hasUnsavedWork() const
 {
     return !workspace_.history().isClean() &&
-           (!path_.isEmpty() || workspace_.hasOwnSteps() || workspace_.protocol() != Protocol());
+           (!path_.isEmpty() || workspace_.hasUserSteps() || workspace_.measurementSettings() != MeasurementSettings());
 }
 
-void WorkspaceStore::settle(const QString& path)
+void WorkspaceStore::markSaved(const QString& path)
 {
     path_ = path.isEmpty() ? path : QFileInfo(path).absoluteFilePath();
     workspace_.history().setClean();
     if (!path.isEmpty())
-        noteRecentFile(path);
+        addRecentFile(path);
     Q_EMIT changed();
 }
 
-void WorkspaceStore::startAfresh()
+void WorkspaceStore::newWorkspace()
 {
     workspace_.load(blankDocument());
-    settle({});
+    markSaved({});
 }
 
 void WorkspaceStore::open(const QString& path)
 {
     workspace_.load(loadWorkspace(catalogue(), QFileInfo(path).absoluteFilePath().toStdString()));
-    settle(path);
+    markSaved(path);
 }
 
 bool WorkspaceStore::save(const QString& path)
 {
     try {
-        saveWorkspace(gatherOwnFiles(workspace_.document(), path.toStdString()), path.toStdString());
+        saveWorkspace(bundleManagedFiles(workspace_.document(), path.toStdString()), path.toStdString());
     } catch (const Error& error) {
-        Q_EMIT workspace_.problemArose(error.what());
+        Q_EMIT workspace_.errorOccurred(error.what());
         return false;
     }
-    settle(path);
+    markSaved(path);
     return true;
 }
 
-void WorkspaceStore::refreshSpare()
+void WorkspaceStore::updateAutosave()
 {
     if (!hasUnsavedWork()) {
-        writer_.post([this] { own_.remove(); });
+        writer_.post([this] { autosave_.remove(); });
         return;
     }
-    writer_.postSafeguard([this, document = workspace_.document(), origin = path_.toStdString()] {
-        if (!own_.lock->isLocked() && spareFolder().mkpath("."))
-            own_.lock->tryLock(0);
-        StagedFile note(originOf(own_.name));
+    writer_.postAutosave([this, document = workspace_.document(), origin = path_.toStdString()] {
+        if (!autosave_.lock->isLocked() && autosaveFolder().mkpath("."))
+            autosave_.lock->tryLock(0);
+        StagedFile note(originOf(autosave_.name));
         note.append(origin);
         note.commit();
-        saveWorkspace(document, copyOf(own_.name));
+        saveWorkspace(document, copyOf(autosave_.name));
     });
 }
 
-bool WorkspaceStore::findLostWork()
+bool WorkspaceStore::findRecoveryFile()
 {
-    for (const QFileInfo& copy : spareFolder().entryInfoList({"*" + toQt(workspaceEnding)}, QDir::Files, QDir::Time)) {
-        if (lost_.emplace(spareFolder().filePath(copy.completeBaseName())).lock->tryLock(0))
+    for (const QFileInfo& copy :
+         autosaveFolder().entryInfoList({"*" + toQt(workspaceExtension)}, QDir::Files, QDir::Time)) {
+        if (orphan_.emplace(autosaveFolder().filePath(copy.completeBaseName())).lock->tryLock(0))
             return true;
     }
-    lost_.reset();
+    orphan_.reset();
     return false;
 }
 
-void WorkspaceStore::recoverLostWork()
+void WorkspaceStore::recover()
 {
     try {
-        const std::string origin = InputFile(originOf(lost_.value().name)).all(SIZE_MAX);
-        workspace_.load(loadWorkspace(catalogue(), copyOf(lost_->name)));
-        settle(toQt(origin));
+        const std::string origin = InputFile(originOf(orphan_.value().name)).all(SIZE_MAX);
+        workspace_.load(loadWorkspace(catalogue(), copyOf(orphan_->name)));
+        markSaved(toQt(origin));
     } catch (const Error& error) {
-        Q_EMIT workspace_.problemArose(error.what());
+        Q_EMIT workspace_.errorOccurred(error.what());
         return;
     }
     // The old copy goes only once this window has its own.
     workspace_.history().resetClean();
-    refreshSpare();
+    updateAutosave();
     writer_.waitForAll();
-    if (QFileInfo::exists(toQt(copyOf(own_.name))))
-        discardLostWork();
+    if (QFileInfo::exists(toQt(copyOf(autosave_.name))))
+        discardRecoveryFile();
 }
 
-void WorkspaceStore::discardLostWork()
+void WorkspaceStore::discardRecoveryFile()
 {
-    lost_.value().remove();
-    lost_.reset();
+    orphan_.value().remove();
+    orphan_.reset();
 }
 
 QStringList recentFiles()
@@ -159,12 +160,12 @@ QStringList recentFiles()
     return QSettings().value(recentKey).toStringList();
 }
 
-void noteRecentFile(const QString& path)
+void addRecentFile(const QString& path)
 {
-    constexpr int mostKept = 9;
+    constexpr int maxKept = 9;
     QStringList paths = QStringList(QFileInfo(path).absoluteFilePath()) + recentFiles();
     paths.removeDuplicates();
-    QSettings().setValue(recentKey, paths.mid(0, mostKept));
+    QSettings().setValue(recentKey, paths.mid(0, maxKept));
 }
 
 } // namespace ocellus

@@ -24,16 +24,16 @@ public:
     /// A few pictures that were only looked at are no work.
     bool hasUnsavedWork() const;
 
-    void startAfresh();
+    void newWorkspace();
 
     /// Throws an Error, and leaves the workspace as it was.
     void open(const QString& path);
     bool save(const QString& path);
 
     /// Looks for the spare copy of a window that did not close properly, and keeps other windows from taking it.
-    bool findLostWork();
-    void recoverLostWork();
-    void discardLostWork();
+    bool findRecoveryFile();
+    void recover();
+    void discardRecoveryFile();
 
 Q_SIGNALS:
     /// The path, or whether there is unsaved work.
@@ -41,28 +41,28 @@ Q_SIGNALS:
 
 private:
     /// NAME.ocellus, with the path that it stands for in NAME.origin. It is lost once no process holds NAME.lock.
-    struct Spare {
-        explicit Spare(QString ownName);
-        ~Spare();
+    struct Autosave {
+        explicit Autosave(QString ownName);
+        ~Autosave();
         void remove() const;
 
         QString name;
         std::unique_ptr<QLockFile> lock;
     };
 
-    void settle(const QString& path);
-    void refreshSpare();
+    void markSaved(const QString& path);
+    void updateAutosave();
 
     Workspace& workspace_;
     QString path_;
-    Spare own_;
-    std::optional<Spare> lost_;
-    QTimer spareTimer_;
-    Chores writer_{workspace_};
+    Autosave autosave_;
+    std::optional<Autosave> orphan_;
+    QTimer autosaveTimer_;
+    SerialTaskQueue writer_{workspace_};
 };
 
 /// Workspaces and sources, the latest first.
 QStringList recentFiles();
-void noteRecentFile(const QString& path);
+void addRecentFile(const QString& path);
 
 } // namespace ocellus

@@ -1,13 +1,13 @@
 #include "engine/ops/common/defects.h"
 
 #include "engine/ops/filter/convolution.h"
-#include "kernels/common/defect_rules.h"
+#include "kernels/common/defect_constants.h"
 
 namespace ocellus {
 
-int defectReach(Defects defects)
+int defectHalo(Defects defects)
 {
-    return defects == Defects::Pixels ? statisticsReach : DefectReach;
+    return defects == Defects::Pixels ? statisticsHalo : DefectLineHalo;
 }
 
 DeviceImage replaceDefects(Recorder& recorder, const DeviceImage& input, Defects defects,
@@ -27,7 +27,7 @@ DeviceImage replaceDefects(Recorder& recorder, const DeviceImage& input, Defects
 
 void blurPresentPixels(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, double sigma)
 {
-    const Factors factors = gaussianFactors(sigma);
+    const SeparableWeights factors = gaussianFactors(sigma);
     convolve(recorder, input, output, factors, Border::Nearest, WeightsSize::Fixed);
     if (input.type != SampleType::Float32)
         return;
@@ -35,7 +35,7 @@ void blurPresentPixels(Recorder& recorder, const DeviceImage& input, const Devic
     const std::vector<float> taps(factors.row.values.begin(), factors.row.values.end());
     const Program program = recorder.program("common/defects.cl", {sampleDefine(input.type)});
     recorder.launch(program, "blurBesideMissing", program.plane(width, height, channels), input, output,
-                    input.shape.size(), recorder.constants<float>(taps), gaussianReach(sigma));
+                    input.shape.size(), recorder.constants<float>(taps), gaussianRadius(sigma));
 }
 
 } // namespace ocellus

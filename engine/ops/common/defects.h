@@ -10,7 +10,7 @@ namespace ocellus {
 enum class Defects : std::int32_t { Pixels, PixelsAndLines };
 
 /// The halo that replaceDefects() needs.
-int defectReach(Defects defects);
+int defectHalo(Defects defects);
 
 /// Replaces isolated hot, dead and missing pixels by the mean of their neighbours. An 8-bit image is returned as it is:
 /// it has no missing data, and too small a range for a hot pixel to outweigh an edge.

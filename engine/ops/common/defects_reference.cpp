@@ -1,7 +1,7 @@
 #include "engine/core/opencv_view.h"
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/statistics_reference.h"
-#include "kernels/common/defect_rules.h"
+#include "kernels/common/defect_constants.h"
 
 #include <opencv2/core.hpp>
 
@@ -88,7 +88,7 @@ Image replaceDefects(const Image& input, Defects defects)
     }
     cv::Mat joined;
     cv::merge(planes, joined);
-    return imageOf(joined).as(input.type());
+    return fromMat(joined).as(input.type());
 }
 
 } // namespace ocellus::reference

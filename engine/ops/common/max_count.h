@@ -7,13 +7,17 @@
 namespace ocellus {
 
 /// A detector's `max` setting. Left automatic, it keeps everything, so that no count is cut short unasked.
-constexpr Automatic maxCountSetting(double largest, double typical, std::string_view help)
+constexpr AutoParameter maxCountSetting(double largest, double initialValue, std::string_view help)
 {
-    return {
-        .name = "max", .label = "Max count", .range = {1, largest}, .typical = typical, .help = help, .isWhole = true};
+    return {.name = "max",
+            .label = "Max count",
+            .range = {1, largest},
+            .initialValue = initialValue,
+            .help = help,
+            .isInteger = true};
 }
 
-inline int maxCountOf(const Settings& settings, const Automatic& setting)
+inline int maxCountOf(const Settings& settings, const AutoParameter& setting)
 {
     return static_cast<int>(settings[setting].value_or(std::numeric_limits<int>::max()));
 }

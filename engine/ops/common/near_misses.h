@@ -1,20 +1,20 @@
 #pragma once
 
-#include "engine/core/findings.h"
+#include "engine/core/detections.h"
 
 #include <span>
 
 namespace ocellus {
 
 /// The first `most` candidates that pass become findings, and those that fail near misses.
-template <typename Finding, typename Passes>
-void sift(std::span<const Finding> candidates, Passes passes, std::size_t most, Findings& findings)
+template <typename Detection, typename Passes>
+void splitNearMisses(std::span<const Detection> candidates, Passes passes, std::size_t maxCount, Detections& detections)
 {
-    std::vector<Finding>& kept = (findings.*Schema<Finding>::list).emplace();
-    for (const Finding& candidate : candidates) {
-        if (!passes(candidate) && findings.nearMisses.size() < Findings::mostNearMisses)
-            findings.nearMisses.emplace_back(candidate);
-        else if (passes(candidate) && kept.size() < most)
+    std::vector<Detection>& kept = (detections.*Schema<Detection>::list).emplace();
+    for (const Detection& candidate : candidates) {
+        if (!passes(candidate) && detections.nearMisses.size() < Detections::maxNearMisses)
+            detections.nearMisses.emplace_back(candidate);
+        else if (passes(candidate) && kept.size() < maxCount)
             kept.push_back(candidate);
     }
 }

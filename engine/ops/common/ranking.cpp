@@ -6,7 +6,7 @@ namespace {
 
 std::uint32_t mergedLength(const Program& program, const SortedRuns& runs)
 {
-    const std::uint64_t fanIn = std::max(2, program.shape(runs.length == 1 ? "FIRST_FAN_IN" : "FAN_IN"));
+    const std::uint64_t fanIn = std::max(2, program.parameter(runs.length == 1 ? "FIRST_FAN_IN" : "FAN_IN"));
     return static_cast<std::uint32_t>(std::min<std::uint64_t>(runs.length * fanIn, runs.keys.info.capacity));
 }
 
@@ -20,7 +20,7 @@ SortedRuns merge(Recorder& recorder, const Program& program, const SortedRuns& r
 
 } // namespace
 
-SortedRuns sortAllButLastMerge(Recorder& recorder, DeviceList<SortKey> keys)
+SortedRuns sortAllButLastMerge(Recorder& recorder, AppendBuffer<SortKey> keys)
 {
     const Program program = recorder.program("common/sort.cl");
     SortedRuns runs{keys, 1, recorder.buffer<SortKey>(keys.info.capacity)};
@@ -29,7 +29,7 @@ SortedRuns sortAllButLastMerge(Recorder& recorder, DeviceList<SortKey> keys)
     return runs;
 }
 
-DeviceList<SortKey> sortKeys(Recorder& recorder, DeviceList<SortKey> keys)
+AppendBuffer<SortKey> sortKeys(Recorder& recorder, AppendBuffer<SortKey> keys)
 {
     const SortedRuns runs = sortAllButLastMerge(recorder, keys);
     return merge(recorder, recorder.program("common/sort.cl"), runs).keys;

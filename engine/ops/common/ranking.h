@@ -21,30 +21,30 @@ struct RankedList {
     {
     }
 
-    DeviceList<Item> list;
+    AppendBuffer<Item> list;
     Buffer<SortKey> keys;
 };
 
 /// Keys that are in order within each run of `length`.
 struct SortedRuns {
-    DeviceList<SortKey> keys;
+    AppendBuffer<SortKey> keys;
     std::uint32_t length = 1;
     Buffer<SortKey> spare;
 };
 
 /// The keys, strongest first. `keys` is overwritten on the way.
-DeviceList<SortKey> sortKeys(Recorder& recorder, DeviceList<SortKey> keys);
-SortedRuns sortAllButLastMerge(Recorder& recorder, DeviceList<SortKey> keys);
+AppendBuffer<SortKey> sortKeys(Recorder& recorder, AppendBuffer<SortKey> keys);
+SortedRuns sortAllButLastMerge(Recorder& recorder, AppendBuffer<SortKey> keys);
 
 /// The `most` strongest items, in order.
 template <typename Item>
-DeviceList<Item> strongestFirst(Recorder& recorder, const RankedList<Item>& ranked,
-                                std::uint32_t most = std::numeric_limits<std::uint32_t>::max())
+AppendBuffer<Item> strongestFirst(Recorder& recorder, const RankedList<Item>& ranked,
+                                  std::uint32_t maxCount = std::numeric_limits<std::uint32_t>::max())
 {
     const SortedRuns runs = sortAllButLastMerge(recorder, {ranked.keys, ranked.list.info});
-    const DeviceList<Item> taken = recorder.list<Item>(std::min(most, runs.keys.info.capacity));
+    const AppendBuffer<Item> taken = recorder.list<Item>(std::min(maxCount, runs.keys.info.capacity));
     const Program program = recorder.program("common/sort.cl");
-    recorder.launch(program, "takeInOrder", program.itemsOver(runs.keys.info.capacity), recorder.counts(), runs.keys,
+    recorder.launch(program, "gatherSorted", program.itemsOver(runs.keys.info.capacity), recorder.counts(), runs.keys,
                     runs.length, ranked.list.items, static_cast<std::uint32_t>(sizeof(Item) / sizeof(std::uint32_t)),
                     taken);
     return taken;

@@ -2,8 +2,8 @@
 
 #include "engine/core/opencv_view.h"
 #include "engine/ops/filter/convolution.h"
-#include "kernels/common/brightness_rules.h"
-#include "kernels/hough/edge_rules.h"
+#include "kernels/common/brightness_constants.h"
+#include "kernels/hough/edge_constants.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -15,7 +15,7 @@ Planes planesOf(const Image& image)
 {
     const Image floats = image.as(SampleType::Float32);
     std::vector<cv::Mat> planes;
-    cv::split(viewOf(floats), planes);
+    cv::split(asMat(floats), planes);
     return {planes.begin(), planes.end()};
 }
 
@@ -52,13 +52,13 @@ Planes blurred(const Planes& planes, double sigma)
     Planes result;
     for (const cv::Mat1f& plane : planes) {
         result.push_back(
-            filteredWherePresent(plane, cv::getGaussianKernel(2 * gaussianReach(sigma) + 1, sigma, CV_32F)).first);
+            filteredWherePresent(plane, cv::getGaussianKernel(2 * gaussianRadius(sigma) + 1, sigma, CV_32F)).first);
         result.back().setTo(NAN, ~presentIn(plane));
     }
     return result;
 }
 
-cv::Mat2f slopesOf(const Planes& planes)
+cv::Mat2f gradientsOf(const Planes& planes)
 {
     cv::Mat2f strongest(planes.front().size(), cv::Vec2f());
     for (const cv::Mat1f& plane : planes) {
@@ -67,9 +67,9 @@ cv::Mat2f slopesOf(const Planes& planes)
         cv::Sobel(plane, alongX, CV_32F, 1, 0, 3, 1.0 / 8, 0, cv::BORDER_REPLICATE);
         cv::Sobel(plane, alongY, CV_32F, 0, 1, 3, 1.0 / 8, 0, cv::BORDER_REPLICATE);
         for (int i = 0; i < static_cast<int>(plane.total()); ++i) {
-            const cv::Vec2f slope(alongX(i), alongY(i));
-            if (&plane == planes.data() || cv::norm(slope, cv::NORM_L1) > cv::norm(strongest(i), cv::NORM_L1))
-                strongest(i) = slope;
+            const cv::Vec2f gradient(alongX(i), alongY(i));
+            if (&plane == planes.data() || cv::norm(gradient, cv::NORM_L1) > cv::norm(strongest(i), cv::NORM_L1))
+                strongest(i) = gradient;
         }
     }
     return strongest;
@@ -84,22 +84,22 @@ cv::Mat1b peaksOf(const cv::Mat1f& votes)
     return (votes > earlier) & (votes == highest);
 }
 
-std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& slopes, double leastSlope)
+std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& gradients, double minGradient)
 {
-    const cv::Rect picture({}, slopes.size());
+    const cv::Rect image({}, gradients.size());
     std::vector<EdgePoint> edges;
-    for (int i = 0; i < picture.area(); ++i) {
-        const cv::Point pixel(i % picture.width, i / picture.width);
-        const cv::Point2d gradient(slopes(pixel)[0], slopes(pixel)[1]);
-        const double slope = cv::norm(slopes(pixel));
+    for (int i = 0; i < image.area(); ++i) {
+        const cv::Point pixel(i % image.width, i / image.width);
+        const cv::Point2d gradient(gradients(pixel)[0], gradients(pixel)[1]);
+        const double slope = cv::norm(gradients(pixel));
         const cv::Point squarely = std::abs(gradient.x) >= std::abs(gradient.y) ? cv::Point(1, 0) : cv::Point(0, 1);
         for (const cv::Point across : {squarely, cv::Point(squarely.y, squarely.x)}) {
-            if (!(slope > leastSlope) ||
+            if (!(slope > minGradient) ||
                 std::abs(gradient.dot(across)) < nearlyDiagonal * std::abs(gradient.dot(squarely)) ||
-                !picture.contains(pixel - across) || !picture.contains(pixel + across))
+                !image.contains(pixel - across) || !image.contains(pixel + across))
                 continue;
-            const double before = cv::norm(slopes(pixel - across));
-            const double after = cv::norm(slopes(pixel + across));
+            const double before = cv::norm(gradients(pixel - across));
+            const double after = cv::norm(gradients(pixel + across));
             if (slope > before && slope >= after) {
                 const double shift = (after - before) / (2 * (2 * slope - before - after));
                 edges.push_back({pixel, cv::Point2d(pixel) + shift * cv::Point2d(across), gradient / slope, slope});

@@ -27,7 +27,7 @@ std::pair<cv::Mat1f, cv::Mat1f> filteredWherePresent(const cv::Mat1f& plane, cv:
 Planes blurred(const Planes& planes, double sigma);
 
 /// At each pixel, the slope along x and y of the channel that changes most.
-cv::Mat2f slopesOf(const Planes& planes);
+cv::Mat2f gradientsOf(const Planes& planes);
 
 /// A mask of the 3×3 maxima. Of equal neighbours, the first in reading order wins.
 cv::Mat1b peaksOf(const cv::Mat1f& votes);
@@ -36,9 +36,9 @@ struct EdgePoint {
     cv::Point pixel;
     cv::Point2d place;  ///< To a fraction of a pixel
     cv::Point2d normal; ///< Of length one
-    double slope = 0;
+    double gradient = 0;
 };
 
-std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& slopes, double leastSlope);
+std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& gradients, double minGradient);
 
 } // namespace ocellus::reference

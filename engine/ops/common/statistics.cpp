@@ -1,31 +1,31 @@
 #include "engine/ops/common/statistics.h"
 
-#include "kernels/common/statistics_rules.h"
+#include "kernels/common/statistics_constants.h"
 
 namespace ocellus {
 namespace {
 
 std::size_t pixelsOfWhole(const Tile& tile)
 {
-    return Shape{tile.picture.width, tile.picture.height}.pixels();
+    return Shape{tile.imageSize.width, tile.imageSize.height}.pixels();
 }
 
 } // namespace
 
-Buffer<SlopeLevels> measureSlopes(Recorder& recorder, const DeviceImage& smoothed, const DeviceImage& original)
+Buffer<GradientStats> measureGradientStats(Recorder& recorder, const DeviceImage& smoothed, const DeviceImage& original)
 {
     const Tile& tile = recorder.tile();
-    const auto stride = static_cast<int>(partsOf<std::size_t>(pixelsOfWhole(tile), GradientSamples));
+    const auto stride = static_cast<int>(ceilDiv<std::size_t>(pixelsOfWhole(tile), GradientSamples));
     const std::size_t histograms = smoothed.id == original.id ? GradientHistograms : Residuals;
-    const auto totals = recorder.filled(histograms * LogBins, 0);
-    const auto levels = recorder.buffer<SlopeLevels>(1);
+    const auto totals = recorder.filledBuffer(histograms * LogBins, 0);
+    const auto levels = recorder.buffer<GradientStats>(1);
     const Program program = recorder.program("common/statistics.cl", {sampleDefine(smoothed.type),
                                                                       {"ORIGINAL", sampleDefine(original.type).text},
                                                                       {"HISTOGRAMS", std::to_string(histograms)}});
-    recorder.survey(program, "countGradients", program.itemsOver(smoothed.shape.pixels() / stride), smoothed, original,
-                    tile.area, smoothed.shape.channels, tile.core, stride, totals);
+    recorder.launchReduction(program, "countGradients", program.itemsOver(smoothed.shape.pixels() / stride), smoothed,
+                             original, tile.area, smoothed.shape.channels, tile.core, stride, totals);
     recorder.endPass();
-    recorder.launch(program, "readGradientLevels", program.groups(1), totals, levels);
+    recorder.launch(program, "computeGradientStats", program.groups(1), totals, levels);
     return levels;
 }
 
@@ -34,10 +34,10 @@ Intensities measureIntensities(Recorder& recorder, const DeviceImage& image, int
     const Tile& tile = recorder.tile();
     const auto count = static_cast<int>(std::min<std::size_t>(pixelsOfWhole(tile), IntensitySamples));
     const Intensities found{recorder.buffer<IntensityRange>(1), recorder.buffer<IntensitySample>(count), count};
-    const auto extremes = recorder.filled(2, 0);
+    const auto extremes = recorder.filledBuffer(2, 0);
     const Program program = recorder.program("common/intensities.cl", {sampleDefine(image.type)});
-    recorder.survey(program, "sampleIntensities", program.groupsOver(image.shape.height), image, tile.area,
-                    image.shape.channels, tile.core, tile.picture, lag, count, found.samples, extremes);
+    recorder.launchReduction(program, "sampleIntensities", program.groupsOver(image.shape.height), image, tile.area,
+                             image.shape.channels, tile.core, tile.imageSize, lag, count, found.samples, extremes);
     recorder.endPass();
     const Program judging = recorder.program("common/intensities.cl#range", {sampleDefine(image.type)});
     recorder.launch(judging, "findIntensityRange", judging.groups(1), found.samples, count, extremes, found.range);

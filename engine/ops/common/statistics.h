@@ -4,8 +4,8 @@
 
 namespace ocellus {
 
-/// As in kernels/common/slope_levels.cl.
-struct SlopeLevels {
+/// As in kernels/common/gradient_stats.cl.
+struct GradientStats {
     float noise = 0;
     float contrast = 0;
     float pixelNoise = 0;
@@ -26,11 +26,12 @@ struct IntensityRange {
 };
 
 /// The halo that the functions below need.
-constexpr int statisticsReach = 2;
+constexpr int statisticsHalo = 2;
 
 /// Estimates the noise and contrast of `smoothed`, leaving out the blemishes of `original`. If the two are one image,
 /// it also estimates the pixel noise. It ends the pass.
-Buffer<SlopeLevels> measureSlopes(Recorder& recorder, const DeviceImage& smoothed, const DeviceImage& original);
+Buffer<GradientStats> measureGradientStats(Recorder& recorder, const DeviceImage& smoothed,
+                                           const DeviceImage& original);
 
 struct Intensities {
     Buffer<IntensityRange> range;

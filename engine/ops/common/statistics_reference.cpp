@@ -1,6 +1,6 @@
 #include "engine/ops/common/statistics_reference.h"
 
-#include "kernels/common/statistics_rules.h"
+#include "kernels/common/statistics_constants.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -11,9 +11,9 @@ namespace ocellus::reference {
 namespace {
 
 /// Quantiles of the sizes of some values, interpolated within the bins of kernels/common/log_histogram.cl.
-class BinnedSizes {
+class BinnedMagnitudes {
 public:
-    explicit BinnedSizes(const std::vector<float>& values)
+    explicit BinnedMagnitudes(const std::vector<float>& values)
     {
         for (const float value : values) {
             if (std::isfinite(value))
@@ -122,7 +122,7 @@ IntensitySample intensitySampleOf(const cv::Mat1f& plane, std::uint32_t i, int l
     return sample;
 }
 
-float backgroundOf(const std::vector<IntensitySample>& samples, float fallback)
+float backgroundOf(const std::vector<IntensitySample>& samples, float defaultValue)
 {
     std::vector<float> few;
     for (std::size_t i = 0; i < BackgroundSamples; ++i) {
@@ -132,7 +132,7 @@ float backgroundOf(const std::vector<IntensitySample>& samples, float fallback)
             few.push_back(value);
     }
     std::ranges::sort(few);
-    return few.empty() ? fallback : few[few.size() / 2];
+    return few.empty() ? defaultValue : few[few.size() / 2];
 }
 
 /// `nearby` is signed: it leads from the extreme into the range.
@@ -142,14 +142,14 @@ bool isSpikeAt(const std::vector<float>& values, float extreme, float nearby)
     const auto near = static_cast<float>(std::ranges::count_if(values, [=](float value) {
         return value != extreme && (nearby > 0 ? value < extreme + nearby : value > extreme + nearby);
     }));
-    return at > spikeToNearby * near && at < maxSpikeShare * static_cast<float>(values.size());
+    return at > spikeToNearby * near && at < maxSpikeFraction * static_cast<float>(values.size());
 }
 
-BinnedSizes differencesFrom(float background, std::vector<float> values)
+BinnedMagnitudes differencesFrom(float background, std::vector<float> values)
 {
     for (float& value : values)
         value -= background;
-    return BinnedSizes(values);
+    return BinnedMagnitudes(values);
 }
 
 /// Sets all of `range` but its min and max.
@@ -168,7 +168,7 @@ void findInliers(IntensityRange& range, const std::vector<IntensitySample>& samp
         values.push_back(background);
         return std::ranges::minmax(values);
     };
-    const bool isNoiseFree = textured <= (1 - noiseFreeShare) * static_cast<float>(all.size());
+    const bool isNoiseFree = textured <= (1 - noiseFreeFraction) * static_cast<float>(all.size());
     range.sampledMin = extremesOf(isNoiseFree ? all : clean).min;
     range.sampledMax = extremesOf(isNoiseFree ? all : clean).max;
     const float width = range.sampledMax - range.sampledMin;
@@ -195,14 +195,14 @@ void findInliers(IntensityRange& range, const std::vector<IntensitySample>& samp
 
 } // namespace
 
-SlopeLevels levelsOf(const cv::Mat2f& slopes, const Image& original, PixelNoise pixelNoise)
+GradientStats gradientStatsOf(const cv::Mat2f& gradients, const Image& original, PixelNoise pixelNoise)
 {
     const Planes planes = planesOf(original);
-    const auto stride = static_cast<int>(partsOf<std::size_t>(slopes.total(), GradientSamples));
+    const auto stride = static_cast<int>(ceilDiv<std::size_t>(gradients.total(), GradientSamples));
     std::array<std::vector<float>, GradientHistograms> values;
-    for (int y = 0; y < slopes.rows; ++y) {
-        for (int x = y % stride; x < slopes.cols; x += stride) {
-            const auto gradient = static_cast<float>(cv::norm(slopes(y, x)));
+    for (int y = 0; y < gradients.rows; ++y) {
+        for (int x = y % stride; x < gradients.cols; x += stride) {
+            const auto gradient = static_cast<float>(cv::norm(gradients(y, x)));
             if (gradient == 0 || !std::isfinite(gradient))
                 continue;
             values[AllGradients].push_back(gradient);
@@ -212,13 +212,13 @@ SlopeLevels levelsOf(const cv::Mat2f& slopes, const Image& original, PixelNoise 
         }
     }
 
-    const BinnedSizes all(values[AllGradients]);
-    const BinnedSizes clean(values[CleanGradients]);
+    const BinnedMagnitudes all(values[AllGradients]);
+    const BinnedMagnitudes clean(values[CleanGradients]);
     const float noise = all.quantile(noiseQuantile) / noiseAtQuantile;
     const float contrast = clean.ofRank(clean.count() - (1 - contrastQuantile) * all.count());
     if (2 * clean.count() < all.count() && contrast < drawingContrastToNoise * noise)
         return {noise, all.quantile(contrastQuantile)};
-    const float ofResiduals = BinnedSizes(values[Residuals]).quantile(0.5) / residualToGradientNoise;
+    const float ofResiduals = BinnedMagnitudes(values[Residuals]).quantile(0.5) / residualToGradientNoise;
     return {noise, std::min(contrast, maxContrastToMedian * clean.quantileAbove(significantGradient * noise, 0.5)),
             pixelNoise == PixelNoise::Measured ? std::min(noise, ofResiduals) : 0};
 }

@@ -10,7 +10,8 @@ namespace ocellus::reference {
 
 enum class PixelNoise { Ignored, Measured };
 
-SlopeLevels levelsOf(const cv::Mat2f& slopes, const Image& original, PixelNoise pixelNoise = PixelNoise::Ignored);
+GradientStats gradientStatsOf(const cv::Mat2f& gradients, const Image& original,
+                              PixelNoise pixelNoise = PixelNoise::Ignored);
 
 struct Intensities {
     IntensityRange range;

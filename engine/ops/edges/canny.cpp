@@ -2,28 +2,28 @@
 
 #include "engine/ops/common/statistics.h"
 #include "engine/ops/operation.h"
-#include "kernels/edges/canny_rules.h"
+#include "kernels/edges/canny_constants.h"
 
 namespace ocellus {
 namespace {
 
-constexpr Automatic low{.name = "low",
-                        .label = "Weak edges",
-                        .range = {0, 1e9},
-                        .typical = 50,
-                        .help = "An edge goes on for as long as it is stronger than this"};
-constexpr Automatic high{.name = "high",
-                         .label = "Strong edges",
-                         .range = {0, 1e9},
-                         .typical = 150,
-                         .help = "An edge is kept if it is stronger than this somewhere"};
+constexpr AutoParameter low{.name = "low",
+                            .label = "Weak edges",
+                            .range = {0, 1e9},
+                            .initialValue = 50,
+                            .help = "An edge goes on for as long as it is stronger than this"};
+constexpr AutoParameter high{.name = "high",
+                             .label = "Strong edges",
+                             .range = {0, 1e9},
+                             .initialValue = 150,
+                             .help = "An edge is kept if it is stronger than this somewhere"};
 
 /// The tile's core with one more row and column, which it has in common with its neighbours. In the area's coordinates.
 Box linkedPartOf(const Tile& tile)
 {
     const Box core = tile.core;
-    return Box{core.left, core.top, core.right + 1, core.bottom + 1}.within(tile.area).movedBy(-tile.area.left,
-                                                                                               -tile.area.top);
+    return Box{core.left, core.top, core.right + 1, core.bottom + 1}.intersected(tile.area).translated(-tile.area.left,
+                                                                                                       -tile.area.top);
 }
 
 /// A chain may be strong only in another tile. So one pass joins the chains that meet on the rows and columns between
@@ -31,44 +31,45 @@ Box linkedPartOf(const Tile& tile)
 void followChainsAcrossTiles(Recorder& recorder, const Program& program, Buffer<std::int32_t> labels)
 {
     const Tile& tile = recorder.tile();
-    const Size cuts{partsOf(tile.picture.width, tile.step.width) - 1,
-                    partsOf(tile.picture.height, tile.step.height) - 1};
+    const Size cuts{ceilDiv(tile.imageSize.width, tile.step.width) - 1,
+                    ceilDiv(tile.imageSize.height, tile.step.height) - 1};
     const std::size_t nodes =
-        Shape{tile.picture.width, cuts.height}.pixels() + Shape{cuts.width, tile.picture.height}.pixels();
+        Shape{tile.imageSize.width, cuts.height}.pixels() + Shape{cuts.width, tile.imageSize.height}.pixels();
     const auto parents = recorder.buffer<std::int32_t>(nodes);
-    recorder.launch(program, "startCutNodes", program.itemsOver(nodes), parents, static_cast<std::uint32_t>(nodes));
+    recorder.launch(program, "initSeamNodes", program.itemsOver(nodes), parents, static_cast<std::uint32_t>(nodes));
 
-    const auto delegates = recorder.tileBuffer<std::int32_t>(Shape{tile.area.width(), tile.area.height()}.pixels());
-    const Box linked = linkedPartOf(tile).movedBy(tile.area.left, tile.area.top);
-    const Grid rim = program.groups(partsOf(std::max(linked.width(), linked.height()), program.shape("GROUP")), 4);
-    const auto alongRim = [&](RimTask task) {
-        recorder.survey(program, "walkRim", rim, task, labels, tile.area, linked, tile.picture, tile.step, delegates,
-                        parents);
+    const auto representatives =
+        recorder.tileBuffer<std::int32_t>(Shape{tile.area.width(), tile.area.height()}.pixels());
+    const Box linked = linkedPartOf(tile).translated(tile.area.left, tile.area.top);
+    const Grid rim = program.groups(ceilDiv(std::max(linked.width(), linked.height()), program.parameter("GROUP")), 4);
+    const auto launchOnBorder = [&](BorderTask task) {
+        recorder.launchReduction(program, "linkTileBorder", rim, task, labels, tile.area, linked, tile.imageSize,
+                                 tile.step, representatives, parents);
     };
-    for (const RimTask task : {ClearDelegates, ChooseDelegates, JoinCutNodes})
-        alongRim(task);
+    for (const BorderTask task : {ClearRepresentatives, ChooseRepresentatives, JoinSeamNodes})
+        launchOnBorder(task);
     recorder.endPass();
-    alongRim(InheritStrength);
+    launchOnBorder(InheritStrength);
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
-    const Buffer<SlopeLevels> levels =
-        settings[high] ? recorder.buffer<SlopeLevels>(1) /* never read */ : measureSlopes(recorder, input, input);
-    const auto limit = [&](const Automatic& setting) { return static_cast<float>(settings[setting].value_or(-1)); };
+    const Buffer<GradientStats> levels = settings[high] ? recorder.buffer<GradientStats>(1) /* never read */
+                                                        : measureGradientStats(recorder, input, input);
+    const auto limit = [&](const AutoParameter& setting) { return static_cast<float>(settings[setting].value_or(-1)); };
 
     const Program program = recorder.program("edges/canny.cl", {sampleDefine(input.type)});
-    const int across = partsOf(width, program.shape("TILE_X"));
-    const int down = partsOf(height, program.shape("TILE_Y"));
+    const int across = ceilDiv(width, program.parameter("TILE_X"));
+    const int down = ceilDiv(height, program.parameter("TILE_Y"));
     const auto labels = recorder.tileBuffer<std::int32_t>(input.shape.pixels());
     recorder.launch(program, "thinAndLink", program.groups(across, down), input, width, height, channels,
                     linkedPartOf(recorder.tile()), limit(low), limit(high), levels, labels);
     if (const int seams = (across - 1) + (down - 1); seams > 0) {
-        const int groups = partsOf(std::max(across > 1 ? height : 0, down > 1 ? width : 0), program.shape("GROUP"));
+        const int groups = ceilDiv(std::max(across > 1 ? height : 0, down > 1 ? width : 0), program.parameter("GROUP"));
         recorder.launch(program, "joinBlocks", program.groups(groups, seams), labels, width, height, down - 1);
     }
-    if (!recorder.tile().isOnly)
+    if (!recorder.tile().isWholeImage)
         followChainsAcrossTiles(recorder, program, labels);
     const DeviceImage edges = recorder.image({width, height}, SampleType::UInt8);
     recorder.launch(program, "keepStrongChains", program.plane(width, height), labels, width, height, edges);
@@ -80,7 +81,7 @@ Footprint footprint(const Settings& /*settings*/, Shape /*input*/)
     return Footprint::around(3); // The row in common, its neighbour across the edge, and Sobel's reach
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     return {reference::canny(input, settings[low], settings[high])};
 }
@@ -93,7 +94,7 @@ Operation cannyOperation()
                      .label = "Canny edges",
                      .summary = "Draws thin edges as 255 on 0. The limits are OpenCV's: on the L1 size of a 3×3 Sobel.",
                      .settings = {low, high},
-                     .checkTogether = [](const Settings& settings) { checkOrder(settings, low, high); }},
+                     .validate = [](const Settings& settings) { checkOrder(settings, low, high); }},
             .record = record,
             .reference = expect,
             .footprint = footprint,

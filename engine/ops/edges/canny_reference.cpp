@@ -2,7 +2,7 @@
 
 #include "engine/core/opencv_view.h"
 #include "engine/ops/common/statistics_reference.h"
-#include "kernels/edges/canny_rules.h"
+#include "kernels/edges/canny_constants.h"
 
 #include <algorithm>
 
@@ -10,18 +10,18 @@ namespace ocellus::reference {
 namespace {
 
 /// The Sobel magnitude where it peaks across the edge, and zero elsewhere.
-cv::Mat1d thinned(const cv::Mat2f& slopes)
+cv::Mat1d thinned(const cv::Mat2f& gradients)
 {
-    const cv::Rect picture({}, slopes.size());
+    const cv::Rect image({}, gradients.size());
     const auto magnitude = [&](cv::Point pixel) {
-        const double size = picture.contains(pixel) ? 8 * cv::norm(slopes(pixel), cv::NORM_L1) : 0;
+        const double size = image.contains(pixel) ? 8 * cv::norm(gradients(pixel), cv::NORM_L1) : 0;
         return std::isinf(size) ? NAN : size;
     };
-    cv::Mat1d peaks(slopes.size(), 0.0);
-    for (int i = 0; i < picture.area(); ++i) {
-        const cv::Point pixel(i % picture.width, i / picture.width);
-        const double x = slopes(pixel)[0];
-        const double y = slopes(pixel)[1];
+    cv::Mat1d peaks(gradients.size(), 0.0);
+    for (int i = 0; i < image.area(); ++i) {
+        const cv::Point pixel(i % image.width, i / image.width);
+        const double x = gradients(pixel)[0];
+        const double y = gradients(pixel)[1];
         cv::Point across(x * y < 0 ? -1 : 1, 1);
         if (std::abs(y) < tangentOfSector * std::abs(x))
             across = {1, 0};
@@ -35,40 +35,40 @@ cv::Mat1d thinned(const cv::Mat2f& slopes)
     return peaks;
 }
 
-double automaticHigh(const cv::Mat2f& slopes, const Image& input)
+double automaticHigh(const cv::Mat2f& gradients, const Image& input)
 {
-    const auto [noise, contrast, pixelNoise] = levelsOf(slopes, input, PixelNoise::Measured);
-    return magnitudeToSlope *
+    const auto [noise, contrast, pixelNoise] = gradientStatsOf(gradients, input, PixelNoise::Measured);
+    return sobelL1PerGradient *
            std::max(highToPixelNoise * pixelNoise,
-                    std::clamp(highToNoise * noise, leastHighToContrast * contrast, mostHighToContrast * contrast));
+                    std::clamp(highToNoise * noise, minHighToContrast * contrast, maxHighToContrast * contrast));
 }
 
 } // namespace
 
 Image canny(const Image& input, std::optional<double> low, std::optional<double> high)
 {
-    const cv::Mat2f slopes = slopesOf(planesOf(input));
-    const double upper = high ? *high : std::max(automaticHigh(slopes, input), low.value_or(0));
+    const cv::Mat2f gradients = gradientsOf(planesOf(input));
+    const double upper = high ? *high : std::max(automaticHigh(gradients, input), low.value_or(0));
     const double lower = low.value_or(lowToHigh * upper);
-    const cv::Mat1d peaks = thinned(slopes);
+    const cv::Mat1d peaks = thinned(gradients);
 
-    const cv::Rect picture({}, slopes.size());
+    const cv::Rect image({}, gradients.size());
     std::vector<cv::Point> reached;
-    for (int i = 0; i < picture.area(); ++i) {
+    for (int i = 0; i < image.area(); ++i) {
         if (peaks(i) > upper)
-            reached.emplace_back(i % picture.width, i / picture.width);
+            reached.emplace_back(i % image.width, i / image.width);
     }
-    cv::Mat1b edges(slopes.size(), 0);
+    cv::Mat1b edges(gradients.size(), 0);
     while (!reached.empty()) {
         const cv::Point pixel = reached.back();
         reached.pop_back();
-        if (!picture.contains(pixel) || edges(pixel) != 0 || peaks(pixel) <= lower)
+        if (!image.contains(pixel) || edges(pixel) != 0 || peaks(pixel) <= lower)
             continue;
         edges(pixel) = EdgeValue;
         for (int i = 0; i < 9; ++i)
             reached.push_back(pixel + cv::Point(i % 3 - 1, i / 3 - 1));
     }
-    return imageOf(edges);
+    return fromMat(edges);
 }
 
 } // namespace ocellus::reference

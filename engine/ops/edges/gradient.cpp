@@ -22,7 +22,7 @@ Footprint footprint(const Settings& /*settings*/, Shape /*input*/)
     return Footprint::around(1);
 }
 
-Expectation expect(const Settings& /*settings*/, const Image& input)
+ReferenceResult expect(const Settings& /*settings*/, const Image& input)
 {
     Image result = reference::convolve(input, presetWeights(Preset::SobelX, 3, 0), Border::Nearest);
     const Image down = reference::convolve(input, presetWeights(Preset::SobelY, 3, 0), Border::Nearest);

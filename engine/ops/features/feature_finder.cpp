@@ -3,7 +3,7 @@
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/common/statistics.h"
-#include "kernels/features/surf_rules.h"
+#include "kernels/features/surf_constants.h"
 
 #include <numbers>
 
@@ -11,10 +11,10 @@ namespace ocellus {
 namespace {
 
 /// The places of an octave's grid that lie in the core, and one more round them.
-Box placesIn(const Box& core, int octave)
+Box gridBoxOf(const Box& core, int octave)
 {
-    return {(core.left >> octave) - 1, (core.top >> octave) - 1, partsOf(core.right, 1 << octave) + 1,
-            partsOf(core.bottom, 1 << octave) + 1};
+    return {(core.left >> octave) - 1, (core.top >> octave) - 1, ceilDiv(core.right, 1 << octave) + 1,
+            ceilDiv(core.bottom, 1 << octave) + 1};
 }
 
 } // namespace
@@ -23,12 +23,12 @@ Footprint FeatureSearch::footprint() const
 {
     const int step = 1 << (octaves - 1);
     const int largestFilter = 3 * (1 + 2 * Layers * step);
-    const int mending = defectReach(Defects::PixelsAndLines);
+    const int mending = defectHalo(Defects::PixelsAndLines);
     if (descriptor == DescriptorKind::None)
         return Footprint::around(mending + largestFilter / 2 + step + 1, step);
     // From the keypoint to the far side of the wavelet in the corner of its turned patch.
-    const double patchReach = scalePerSize * largestFilter * ((PatchSamples - 1) / std::numbers::sqrt2 + 1);
-    return Footprint::around(mending + static_cast<int>(patchReach) + step + 3, step);
+    const double patchRadius = scalePerSize * largestFilter * ((PatchSamples - 1) / std::numbers::sqrt2 + 1);
+    return Footprint::around(mending + static_cast<int>(patchRadius) + step + 3, step);
 }
 
 FeatureFinder::FeatureFinder(Recorder& recorder, const DeviceImage& input, const FeatureSearch& search,
@@ -56,11 +56,11 @@ void FeatureFinder::integrate(const DeviceImage& original)
     const auto rowMoments = recorder_.tileBuffer<Moments>(height);
     recorder_.launch(program, "sumRows", program.groups(height, planes), input, tile.area, channels, tile.core, range,
                      sums_, rowMoments);
-    recorder_.survey(program, "findVariance", program.groups(1), rowMoments, height, tile.core,
-                     recorder_.buffer<Moments>(1), variances_);
+    recorder_.launchReduction(program, "findVariance", program.groups(1), rowMoments, height, tile.core,
+                              recorder_.buffer<Moments>(1), variances_);
     recorder_.endPass();
 
-    const int bands = partsOf(height, program.shape("BAND"));
+    const int bands = ceilDiv(height, program.parameter("BAND"));
     const auto bandSums = recorder_.tileBuffer<std::uint32_t>(Shape{width + 1, bands, planes}.samples());
     recorder_.launch(program, "sumBands", program.plane(width + 1, bands, planes), sums_, width, height, bandSums);
     recorder_.launch(program, "sumColumns", program.plane(width + 1, bands, planes), sums_, width, height, bandSums);
@@ -70,31 +70,32 @@ void FeatureFinder::detect(NearMisses nearMisses)
 {
     const Tile& tile = recorder_.tile();
     const Program program = recorder_.program("features/hessian.cl", {mayBeMissing_});
-    const Size finest = placesIn(tile.core, 0).size();
+    const Size finest = gridBoxOf(tile.core, 0).size();
     const auto responses = recorder_.tileBuffer<float>(Shape{finest.width, finest.height}.pixels() * Layers);
     constexpr std::size_t usualPixelsPerKeypoint = 80;
-    const RankedList<Keypoint> maxima(recorder_, recorder_.oneIn(usualPixelsPerKeypoint));
+    const RankedList<Keypoint> maxima(recorder_, recorder_.capacityForOneIn(usualPixelsPerKeypoint));
     std::optional<RankedList<Keypoint>> misses;
     if (nearMisses == NearMisses::Reported)
-        misses.emplace(recorder_, recorder_.oneIn(usualPixelsPerKeypoint));
+        misses.emplace(recorder_, recorder_.capacityForOneIn(usualPixelsPerKeypoint));
 
     for (int octave = 0; octave < search_.octaves; ++octave) {
-        const Box places = placesIn(tile.core, octave);
+        const Box places = gridBoxOf(tile.core, octave);
         const RankedList<Keypoint>& faint = misses ? *misses : maxima;
-        recorder_.survey(program, "respond",
-                         program.plane(partsOf(places.width(), program.shape("LANES")), places.height()), sums_,
-                         tile.area, variances_, octave, places, responses);
-        recorder_.survey(program, "findMaxima", program.plane(places.width(), places.height()), responses, sums_,
-                         tile.area, variances_, tile.picture, octave, places, search_.threshold, misses ? 0.5F : 1.0F,
-                         recorder_.counts(), maxima.list, maxima.keys, faint.list, faint.keys);
+        recorder_.launchReduction(program, "computeResponses",
+                                  program.plane(ceilDiv(places.width(), program.parameter("LANES")), places.height()),
+                                  sums_, tile.area, variances_, octave, places, responses);
+        recorder_.launchReduction(program, "findMaxima", program.plane(places.width(), places.height()), responses,
+                                  sums_, tile.area, variances_, tile.imageSize, octave, places, search_.threshold,
+                                  misses ? 0.5F : 1.0F, recorder_.counts(), maxima.list, maxima.keys, faint.list,
+                                  faint.keys);
     }
     recorder_.endPass();
-    keypoints_ = strongestFirst(recorder_, maxima, search_.most);
+    keypoints_ = strongestFirst(recorder_, maxima, search_.maxCount);
     if (misses) {
-        recorder_.report(strongestFirst(recorder_, *misses, Findings::mostNearMisses),
-                         [](std::span<const Keypoint> faint, Findings& findings) {
-                             findings.nearMisses.assign(faint.begin(), faint.end());
-                         });
+        recorder_.readBack(strongestFirst(recorder_, *misses, Detections::maxNearMisses),
+                           [](std::span<const Keypoint> faint, Detections& detections) {
+                               detections.nearMisses.assign(faint.begin(), faint.end());
+                           });
     }
 }
 
@@ -103,20 +104,20 @@ void FeatureFinder::describe()
     const Tile& tile = recorder_.tile();
     if (search_.isOriented()) {
         const Program program = recorder_.program("features/orient.cl", {mayBeMissing_});
-        recorder_.survey(program, "orient", program.groupsOver(keypoints_.info.capacity), sums_, tile.area, tile.core,
-                         recorder_.counts(), keypoints_);
+        recorder_.launchReduction(program, "orient", program.groupsOver(keypoints_.info.capacity), sums_, tile.area,
+                                  tile.core, recorder_.counts(), keypoints_);
     }
     // In tiles memory is short, so none is spent on what nothing reads.
-    if (search_.descriptor == DescriptorKind::None || (!search_.needsDescriptors && !tile.isOnly))
+    if (search_.descriptor == DescriptorKind::None || (!search_.needsDescriptors && !tile.isWholeImage))
         return;
     if (!search_.needsDescriptors)
-        recorder_.endFindings();
+        recorder_.endDetections();
     const Program program =
         recorder_.program(search_.isRootSift() ? "features/root_sift.cl" : "features/surf_descriptor.cl",
                           {{"PER_CELL", std::to_string(search_.descriptorLength() / Cells)}, mayBeMissing_});
     descriptors_ = recorder_.buffer<float>(keypoints_.info.capacity * search_.descriptorLength());
-    recorder_.survey(program, "describe", program.groupsOver(keypoints_.info.capacity), sums_, tile.area, tile.core,
-                     recorder_.counts(), keypoints_, descriptors_);
+    recorder_.launchReduction(program, "describe", program.groupsOver(keypoints_.info.capacity), sums_, tile.area,
+                              tile.core, recorder_.counts(), keypoints_, descriptors_);
 }
 
 DeviceImage FeatureFinder::responseMap()

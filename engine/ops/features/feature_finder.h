@@ -11,19 +11,19 @@ enum class DescriptorKind { None, RootSift, UprightRootSift, Surf, Upright, Surf
 inline constexpr std::array<std::string_view, 7> descriptorNames{"none",    "rootsift", "upright-rootsift", "surf",
                                                                  "upright", "surf-128", "upright-128"};
 inline constexpr bool hasSurfDescriptor = OCELLUS_SURF_DESCRIPTOR;
-inline constexpr Choice<DescriptorKind> descriptorSetting{
+inline constexpr ChoiceParameter<DescriptorKind> descriptorSetting{
     .name = "descriptor",
     .label = "Descriptor",
     .options = std::span(descriptorNames)
                    .first(hasSurfDescriptor ? descriptorNames.size() : static_cast<std::size_t>(DescriptorKind::Surf)),
-    .fallback = hasSurfDescriptor ? DescriptorKind::Surf : DescriptorKind::RootSift,
+    .defaultValue = hasSurfDescriptor ? DescriptorKind::Surf : DescriptorKind::RootSift,
     .help = "What tells keypoints apart. Upright ones do not turn with the picture. SURF has 64 numbers, and the "
             "others 128."};
 
 struct FeatureSearch {
     int octaves = 0;
     float threshold = 0;
-    int most = 0;
+    int maxCount = 0;
     DescriptorKind descriptor = DescriptorKind::None;
     bool needsDescriptors = false; ///< Whether anything will read them
 
@@ -52,7 +52,7 @@ public:
                   NearMisses nearMisses = NearMisses::Ignored);
 
     /// Strongest first.
-    const DeviceList<Keypoint>& keypoints() const { return keypoints_; }
+    const AppendBuffer<Keypoint>& keypoints() const { return keypoints_; }
 
     /// Each of length one, or zero. They are complete at the end of this pass.
     Buffer<float> descriptors() const { return descriptors_; }
@@ -69,13 +69,13 @@ private:
     Define mayBeMissing_;
     Buffer<std::uint32_t> sums_; ///< Of the tile's area
     Buffer<float> variances_;    ///< Of the whole picture, and of its noise
-    DeviceList<Keypoint> keypoints_;
+    AppendBuffer<Keypoint> keypoints_;
     Buffer<float> descriptors_;
 };
 
 namespace reference {
 
-Findings findFeatures(const Image& input, const FeatureSearch& search);
+Detections findFeatures(const Image& input, const FeatureSearch& search);
 
 } // namespace reference
 } // namespace ocellus

@@ -1,59 +1,60 @@
 #include "engine/core/error.h"
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/features/feature_finder.h"
-#include "kernels/features/surf_rules.h"
+#include "kernels/features/surf_constants.h"
 
 namespace ocellus {
 namespace {
 
-constexpr Real threshold{.name = "threshold",
-                         .label = "Least response",
-                         .range = {0, 1},
-                         .fallback = 0.002,
-                         .help = "How strong a blob must be, relative to the picture's variance. Above 0, it must also "
-                                 "stand out from the noise."};
-constexpr Automatic most = maxCountSetting(1000000, 5000, "How many keypoints to keep; all when automatic");
-constexpr Integer octaves{.name = "octaves",
-                          .label = "Octaves",
-                          .range = {1, MostOctaves},
-                          .fallback = MostOctaves,
-                          .help = "How many doublings of size to search"};
-enum class View { Picture, Response };
+constexpr RealParameter threshold{
+    .name = "threshold",
+    .label = "Least response",
+    .range = {0, 1},
+    .defaultValue = 0.002,
+    .help = "How strong a blob must be, relative to the picture's variance. Above 0, it must also "
+            "stand out from the noise."};
+constexpr AutoParameter maxCount = maxCountSetting(1000000, 5000, "How many keypoints to keep; all when automatic");
+constexpr IntParameter octaves{.name = "octaves",
+                               .label = "Octaves",
+                               .range = {1, MaxOctaves},
+                               .defaultValue = MaxOctaves,
+                               .help = "How many doublings of size to search"};
+enum class View { Input, Response };
 constexpr std::array<std::string_view, 2> viewNames{"picture", "response"};
-constexpr Choice<View> show{
+constexpr ChoiceParameter<View> show{
     .name = "show",
     .label = "Show",
     .options = viewNames,
-    .fallback = View::Picture,
+    .defaultValue = View::Input,
     .help = "In place of the picture, pass on what the detector saw: how much each place is a blob"};
-constexpr Flag exportDescriptors{.name = "export-descriptors",
-                                 .label = "Export descriptors",
-                                 .fallback = false,
-                                 .help = "Write each keypoint's descriptor into JSON results"};
+constexpr BoolParameter exportDescriptors{.name = "export-descriptors",
+                                          .label = "Export descriptors",
+                                          .defaultValue = false,
+                                          .help = "Write each keypoint's descriptor into JSON results"};
 
 FeatureSearch searchOf(const Settings& settings)
 {
-    return {settings[octaves], static_cast<float>(settings[threshold]), maxCountOf(settings, most),
+    return {settings[octaves], static_cast<float>(settings[threshold]), maxCountOf(settings, maxCount),
             settings[descriptorSetting], settings[exportDescriptors]};
 }
 
-void checkTogether(const Settings& settings)
+void validate(const Settings& settings)
 {
     if (settings[exportDescriptors] && settings[descriptorSetting] == DescriptorKind::None)
-        throw Error(Fault::Usage, "export-descriptors cannot be true when descriptor is none");
+        throw Error(ErrorKind::Usage, "export-descriptors cannot be true when descriptor is none");
 }
 
 template <std::size_t Length>
 void reportDescriptors(Recorder& recorder, const FeatureFinder& finder)
 {
     using Descriptor = std::array<float, Length>;
-    recorder.report(DeviceList<Descriptor>{{finder.descriptors().id}, finder.keypoints().info},
-                    [](std::span<const Descriptor> vectors, Findings& findings) {
-                        findings.descriptors.length = Length;
-                        for (const Descriptor& vector : vectors)
-                            findings.descriptors.values.insert(findings.descriptors.values.end(), vector.begin(),
-                                                               vector.end());
-                    });
+    recorder.readBack(AppendBuffer<Descriptor>{{finder.descriptors().id}, finder.keypoints().info},
+                      [](std::span<const Descriptor> vectors, Detections& detections) {
+                          detections.descriptors.length = Length;
+                          for (const Descriptor& vector : vectors)
+                              detections.descriptors.values.insert(detections.descriptors.values.end(), vector.begin(),
+                                                                   vector.end());
+                      });
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
@@ -62,7 +63,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     const bool explains = settings[show] == View::Response;
     FeatureFinder finder(recorder, input, search,
                          explains ? FeatureFinder::NearMisses::Reported : FeatureFinder::NearMisses::Ignored);
-    recorder.report(finder.keypoints());
+    recorder.readBack(finder.keypoints());
     if (search.needsDescriptors)
         (search.descriptorLength() == 64 ? reportDescriptors<64> : reportDescriptors<128>)(recorder, finder);
     return explains ? finder.responseMap() : input;
@@ -73,9 +74,9 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return searchOf(settings).footprint();
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
-    return {.findings = reference::findFeatures(input, searchOf(settings))};
+    return {.detections = reference::findFeatures(input, searchOf(settings))};
 }
 
 } // namespace
@@ -86,8 +87,8 @@ Operation featuresOperation()
              .label = "Features",
              .summary = "Finds SURF keypoints with their size, angle and descriptor, strongest first.",
              .role = OperationInfo::Role::Detector,
-             .settings = {threshold, most, octaves, descriptorSetting, exportDescriptors, show},
-             .checkTogether = checkTogether},
+             .settings = {threshold, maxCount, octaves, descriptorSetting, exportDescriptors, show},
+             .validate = validate},
             record,
             expect,
             footprint};

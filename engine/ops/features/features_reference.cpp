@@ -3,7 +3,7 @@
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/statistics_reference.h"
 #include "engine/ops/features/feature_finder.h"
-#include "kernels/features/surf_rules.h"
+#include "kernels/features/surf_constants.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -12,9 +12,9 @@
 namespace ocellus::reference {
 namespace {
 
-class Boxes {
+class IntegralImage {
 public:
-    explicit Boxes(const Image& input)
+    explicit IntegralImage(const Image& input)
     {
         const cv::Mat1f values = brightnessOf(replaceDefects(input, Defects::PixelsAndLines));
         const IntensityRange range = intensitiesOf(brightnessOf(input)).range;
@@ -23,7 +23,7 @@ public:
         const double max = std::min(range.max, range.high + headroom);
         cv::Mat1d levels(values.size());
         std::ranges::transform(values, levels.begin(), [=](double value) {
-            return value > min ? std::floor((std::min(value, max) - min) * (int{TopLevel} / (max - min)) + 0.5) : 0;
+            return value > min ? std::floor((std::min(value, max) - min) * (int{MaxQuantised} / (max - min)) + 0.5) : 0;
         });
         cv::integral(levels, sums_, CV_64F);
         cv::integral(~presentIn(values) / 255, missing_, CV_64F);
@@ -66,7 +66,7 @@ cv::Rect centred(cv::Point centre, int width, int height)
     return {centre.x - width / 2, centre.y - height / 2, width, height};
 }
 
-double responseAt(const Boxes& boxes, cv::Point centre, int size)
+double responseAt(const IntegralImage& boxes, cv::Point centre, int size)
 {
     if (!boxes.holds(centred(centre, size, size)) || boxes.variance() == 0)
         return 0;
@@ -88,7 +88,7 @@ double responseAt(const Boxes& boxes, cv::Point centre, int size)
 /// The responses of one octave, by column, row and layer.
 class Octave {
 public:
-    Octave(const Boxes& boxes, int number) : step_(1 << number)
+    Octave(const IntegralImage& boxes, int number) : step_(1 << number)
     {
         for (int layer = 0; layer < Layers; ++layer) {
             cv::Mat1d& responses = layers_.emplace_back((boxes.size() + cv::Size(step_ - 1, step_ - 1)) / step_);
@@ -116,11 +116,11 @@ public:
     cv::Vec3d offsetOfPeak(const cv::Vec3i& cell) const
     {
         const std::array<cv::Vec3i, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-        cv::Vec3d slope;
+        cv::Vec3d gradient;
         cv::Matx33d curvature;
         for (int i = 0; i < 3; ++i) {
             const cv::Vec3i& a = axes.at(i);
-            slope[i] = (at(cell + a) - at(cell - a)) / 2;
+            gradient[i] = (at(cell + a) - at(cell - a)) / 2;
             for (int j = 0; j < 3; ++j) {
                 const cv::Vec3i& b = axes.at(j);
                 curvature(i, j) = i == j
@@ -128,7 +128,7 @@ public:
                                       : (at(cell + a + b) - at(cell + a - b) - at(cell - a + b) + at(cell - a - b)) / 4;
             }
         }
-        return curvature.solve(-slope, cv::DECOMP_LU);
+        return curvature.solve(-gradient, cv::DECOMP_LU);
     }
 
 private:
@@ -136,7 +136,7 @@ private:
     std::vector<cv::Mat1d> layers_;
 };
 
-void detect(const Boxes& boxes, const Octave& octave, double threshold, std::vector<Keypoint>& keypoints)
+void detect(const IntegralImage& boxes, const Octave& octave, double threshold, std::vector<Keypoint>& keypoints)
 {
     for (int layer = 1; layer < Layers - 1; ++layer) {
         // The squares of the filter's weights add up to six for each pixel of a lobe.
@@ -160,7 +160,7 @@ void detect(const Boxes& boxes, const Octave& octave, double threshold, std::vec
     }
 }
 
-cv::Point2d waveletAt(const Boxes& boxes, cv::Point2d place, int reach)
+cv::Point2d waveletAt(const IntegralImage& boxes, cv::Point2d place, int reach)
 {
     const cv::Rect square = centred({cvFloor(place.x) + 1, cvFloor(place.y) + 1}, 2 * reach, 2 * reach);
     if (!boxes.holds(square))
@@ -176,21 +176,21 @@ double gaussian(cv::Point2d offset, double sigma)
     return std::exp(-offset.dot(offset) / (2 * sigma * sigma));
 }
 
-float angleOf(const Boxes& boxes, const Keypoint& keypoint)
+float angleOf(const IntegralImage& boxes, const Keypoint& keypoint)
 {
     const double scale = scalePerSize * keypoint.size;
     std::array<cv::Point2d, SectorCount> sectors{};
-    for (int y = -OrientationReach; y <= OrientationReach; ++y) {
-        for (int x = -OrientationReach; x <= OrientationReach; ++x) {
-            if (std::hypot(x, y) >= double{OrientationReach})
+    for (int y = -OrientationRadius; y <= OrientationRadius; ++y) {
+        for (int x = -OrientationRadius; x <= OrientationRadius; ++x) {
+            if (std::hypot(x, y) >= double{OrientationRadius})
                 continue;
-            const cv::Point2d slope =
-                gaussian(cv::Point(x, y), orientationBlur) *
+            const cv::Point2d gradient =
+                gaussian(cv::Point(x, y), orientationSigma) *
                 waveletAt(boxes, {keypoint.x + scale * x, keypoint.y + scale * y}, cvRound(2 * scale));
-            const double direction = std::atan2(slope.y, slope.x);
+            const double direction = std::atan2(gradient.y, gradient.x);
             for (int i = 0; i < SectorCount; ++i) {
                 if (std::cos(direction - 360 * degree * i / double{SectorCount}) >= sectorCosine)
-                    sectors.at(i) += slope;
+                    sectors.at(i) += gradient;
             }
         }
     }
@@ -199,24 +199,24 @@ float angleOf(const Boxes& boxes, const Keypoint& keypoint)
 }
 
 /// What one slope adds to its cell.
-cv::Vec<double, 8> termsOf(cv::Point2d slope, const FeatureSearch& search)
+cv::Vec<double, 8> termsOf(cv::Point2d gradient, const FeatureSearch& search)
 {
     const int count = static_cast<int>(search.descriptorLength()) / Cells;
     cv::Vec<double, 8> terms;
     if (search.isRootSift()) {
-        const double bin = (std::atan2(slope.y, slope.x) / degree + 180) / 360 * count;
-        terms(cvFloor(bin) % count) = cv::norm(slope) * (cvFloor(bin) + 1 - bin);
-        terms((cvFloor(bin) + 1) % count) = cv::norm(slope) * (bin - cvFloor(bin));
+        const double bin = (std::atan2(gradient.y, gradient.x) / degree + 180) / 360 * count;
+        terms(cvFloor(bin) % count) = cv::norm(gradient) * (cvFloor(bin) + 1 - bin);
+        terms((cvFloor(bin) + 1) % count) = cv::norm(gradient) * (bin - cvFloor(bin));
     } else if constexpr (hasSurfDescriptor) {
-        const int forU = count == 8 && slope.y >= 0 ? 4 : 0;
-        const int forV = count == 8 && slope.x >= 0 ? 5 : 1;
+        const int forU = count == 8 && gradient.y >= 0 ? 4 : 0;
+        const int forV = count == 8 && gradient.x >= 0 ? 5 : 1;
         std::tie(terms(forU), terms(forV), terms(forU + 2), terms(forV + 2)) =
-            std::tuple(slope.x, slope.y, std::abs(slope.x), std::abs(slope.y));
+            std::tuple(gradient.x, gradient.y, std::abs(gradient.x), std::abs(gradient.y));
     }
     return terms;
 }
 
-cv::Mat1f descriptorOf(const Boxes& boxes, const Keypoint& keypoint, const FeatureSearch& search)
+cv::Mat1f descriptorOf(const IntegralImage& boxes, const Keypoint& keypoint, const FeatureSearch& search)
 {
     const double scale = scalePerSize * keypoint.size;
     const cv::Point2d u(std::cos(keypoint.angle * degree), std::sin(keypoint.angle * degree));
@@ -230,10 +230,11 @@ cv::Mat1f descriptorOf(const Boxes& boxes, const Keypoint& keypoint, const Featu
         for (int i = 0; i < CellSamples * CellSamples; ++i) {
             const cv::Point2d offset =
                 scale * (fromMiddle(cell, CellsAcross) * int{CellSpacing} + fromMiddle(i, CellSamples));
-            const cv::Point2d slope =
+            const cv::Point2d gradient =
                 waveletAt(boxes, cv::Point2d(keypoint.x, keypoint.y) + offset.x * u + offset.y * v, cvRound(scale));
-            sums += gaussian(fromMiddle(cell, CellsAcross), cellBlur) *
-                    gaussian(fromMiddle(i, CellSamples), sampleBlur) * termsOf({slope.dot(u), slope.dot(v)}, search);
+            sums += gaussian(fromMiddle(cell, CellsAcross), cellSigma) *
+                    gaussian(fromMiddle(i, CellSamples), sampleSigma) *
+                    termsOf({gradient.dot(u), gradient.dot(v)}, search);
         }
         std::copy_n(&sums[0], cells.cols, cells[cell]);
     }
@@ -248,14 +249,14 @@ cv::Mat1f descriptorOf(const Boxes& boxes, const Keypoint& keypoint, const Featu
 
 } // namespace
 
-Findings findFeatures(const Image& input, const FeatureSearch& search)
+Detections findFeatures(const Image& input, const FeatureSearch& search)
 {
-    const Boxes boxes(input);
+    const IntegralImage boxes(input);
     std::vector<Keypoint> keypoints;
     for (int octave = 0; octave < search.octaves; ++octave)
         detect(boxes, Octave(boxes, octave), search.threshold, keypoints);
     std::ranges::stable_sort(keypoints, std::greater{}, &Keypoint::response);
-    keypoints.resize(std::min<std::size_t>(keypoints.size(), search.most));
+    keypoints.resize(std::min<std::size_t>(keypoints.size(), search.maxCount));
 
     Descriptors descriptors{.length = search.needsDescriptors ? search.descriptorLength() : 0};
     for (Keypoint& keypoint : keypoints) {

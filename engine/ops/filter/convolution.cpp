@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-std::optional<Factors> separate(const Matrix& weights)
+std::optional<SeparableWeights> separate(const Matrix& weights)
 {
     const auto largest = std::ranges::max_element(weights.values, {}, [](double weight) { return std::abs(weight); });
     if (*largest == 0)
@@ -14,7 +14,7 @@ std::optional<Factors> separate(const Matrix& weights)
     const auto pivot = static_cast<int>(largest - weights.values.begin());
 
     constexpr double floatRounding = 4e-7;
-    Factors factors{Matrix::filled(weights.rows, 1, 0), Matrix::filled(1, weights.columns, 0)};
+    SeparableWeights factors{Matrix::filled(weights.rows, 1, 0), Matrix::filled(1, weights.columns, 0)};
     for (int row = 0; row < weights.rows; ++row) {
         factors.column.at(row, 0) = weights.at(row, pivot % weights.columns) / *largest;
         for (int column = 0; column < weights.columns; ++column) {
@@ -27,9 +27,9 @@ std::optional<Factors> separate(const Matrix& weights)
     return factors;
 }
 
-Factors gaussianFactors(double sigma)
+SeparableWeights gaussianFactors(double sigma)
 {
-    const int radius = gaussianReach(sigma);
+    const int radius = gaussianRadius(sigma);
     std::vector<double> taps;
     for (int i = -radius; i <= radius; ++i)
         taps.push_back(std::exp(-0.5 * i * i / (sigma * sigma)));
@@ -44,7 +44,7 @@ Footprint footprintOf(Size weights, Border border)
     return {.halo = {weights.width / 2, weights.height / 2}, .wraps = border == Border::Wrap};
 }
 
-int gaussianReach(double sigma)
+int gaussianRadius(double sigma)
 {
     return static_cast<int>(std::lround(4 * sigma));
 }

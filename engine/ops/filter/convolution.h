@@ -19,24 +19,24 @@ enum class Border : std::int32_t {
 };
 
 inline constexpr std::array<std::string_view, 5> borderNames{"nearest", "reflect", "mirror", "wrap", "zero"};
-inline constexpr Choice<Border> borderSetting{.name = "border",
-                                              .label = "Border",
-                                              .options = borderNames,
-                                              .fallback = Border::Nearest,
-                                              .help = "What is taken to lie past the picture's edge"};
+inline constexpr ChoiceParameter<Border> borderSetting{.name = "border",
+                                                       .label = "Border",
+                                                       .options = borderNames,
+                                                       .defaultValue = Border::Nearest,
+                                                       .help = "What is taken to lie past the picture's edge"};
 
 /// Weights that are the product of one column and one row.
-struct Factors {
+struct SeparableWeights {
     Matrix column;
     Matrix row;
 };
 
 /// The factors, if their product equals the weights to within the rounding of a float.
-std::optional<Factors> separate(const Matrix& weights);
+std::optional<SeparableWeights> separate(const Matrix& weights);
 
 /// Cut at four sigma and normalised, as scipy.ndimage does.
-Factors gaussianFactors(double sigma);
-int gaussianReach(double sigma);
+SeparableWeights gaussianFactors(double sigma);
+int gaussianRadius(double sigma);
 
 Footprint footprintOf(Size weights, Border border);
 
@@ -46,7 +46,7 @@ enum class WeightsSize { Varies, Fixed };
 /// True convolution, of each channel. `output` holds floats.
 void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
               Border border);
-void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Factors& factors,
+void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const SeparableWeights& factors,
               Border border, WeightsSize size = WeightsSize::Varies);
 
 namespace reference {

@@ -33,7 +33,8 @@ void convolveAnySize(Recorder& recorder, const DeviceImage& input, const DeviceI
     const Program program =
         recorder.program("filter/convolve.cl", {sampleDefine(input.type), {"WEIGHTS", small ? "constant" : "global"}});
     const auto [width, height] = input.shape.size();
-    const Grid grid = program.plane(partsOf(width, program.shape("LANES")), partsOf(height, program.shape("ROWS")));
+    const Grid grid =
+        program.plane(ceilDiv(width, program.parameter("LANES")), ceilDiv(height, program.parameter("ROWS")));
     recorder.launch(program, "convolve", withWork(grid, input.shape, weights.values.size()), input, output, width,
                     height, ordered, weights.columns, weights.rows, border);
 }
@@ -64,9 +65,9 @@ std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, S
         if (std::max(weights.width, weights.height) > longestSide)
             continue;
         const Program program = programFor(recorder, section, type, weights, border);
-        const Size tile{partsOf(program.shape("TILE_X") + weights.width - 1, program.shape("RUN")) *
-                            program.shape("RUN"),
-                        program.shape("TILE_Y") + weights.height - 1};
+        const Size tile{ceilDiv(program.parameter("TILE_X") + weights.width - 1, program.parameter("RUN")) *
+                            program.parameter("RUN"),
+                        program.parameter("TILE_Y") + weights.height - 1};
         if (fitsLocally(recorder, tile, tile.height))
             return program;
     }
@@ -78,7 +79,7 @@ std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, S
 void withWeights(Recorder& recorder, const Program& program, std::span<const float> weights,
                  std::optional<Buffer<float>> buffer, const auto& launch)
 {
-    if (std::ssize(weights) <= program.shape("MOST_BY_VALUE"))
+    if (std::ssize(weights) <= program.parameter("MOST_BY_VALUE"))
         launch(Scalar::of<float>(weights));
     else
         launch(buffer ? *buffer : recorder.constants<float>(weights));
@@ -97,8 +98,8 @@ std::optional<Program> stripProgram(const Recorder& recorder, const DeviceImage&
                                                 {"TAPS", std::to_string(weights.height)},
                                                 {"BORDER", std::to_string(static_cast<int>(border))}});
     const auto [width, height] = input.shape.size();
-    if (side >= program.shape("SIDES_BELOW") || width % stripWidth != 0 || width < 2 * stripWidth ||
-        height < program.shape("ROWS") + weights.height)
+    if (side >= program.parameter("SIDES_BELOW") || width % stripWidth != 0 || width < 2 * stripWidth ||
+        height < program.parameter("ROWS") + weights.height)
         return std::nullopt;
     return program;
 }
@@ -111,7 +112,7 @@ std::optional<Program> separableProgram(const Recorder& recorder, SampleType typ
     const Program program =
         programFor(recorder, side <= longestSmall ? "filter/separable.cl#small" : "filter/separable.cl#large", type,
                    weights, border);
-    const Size tile{program.shape("PITCH"), program.shape("TILE_Y")};
+    const Size tile{program.parameter("PITCH"), program.parameter("TILE_Y")};
     if (side > longest || 2 * weights.width > tile.width || !fitsLocally(recorder, tile, tile.height + weights.height))
         return std::nullopt;
     return program;
@@ -138,17 +139,18 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
     if (const std::optional<Program> strips = stripProgram(recorder, input, sides, border))
         withWeights(recorder, *strips, values, ordered, [&](const auto& given) {
             launch(*strips, "convolveStrips",
-                   strips->plane(size.width / stripWidth, partsOf(size.height, strips->shape("ROWS"))), given);
+                   strips->plane(size.width / stripWidth, ceilDiv(size.height, strips->parameter("ROWS"))), given);
         });
     else if (const std::optional<Program> dense = denseProgram(recorder, input.type, sides, border))
         launch(*dense, "convolveDense",
-               dense->groups(partsOf(size.width, dense->shape("TILE_X")), partsOf(size.height, dense->shape("TILE_Y"))),
+               dense->groups(ceilDiv(size.width, dense->parameter("TILE_X")),
+                             ceilDiv(size.height, dense->parameter("TILE_Y"))),
                ordered, border);
     else
         general();
 }
 
-void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Factors& factors,
+void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const SeparableWeights& factors,
               Border border, WeightsSize size)
 {
     const std::vector<float> down = inKernelOrder(factors.column);
@@ -163,9 +165,9 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
     const auto inOnePass = [&] {
         // As TILE_X in separable.cl.
         constexpr int sector = 16;
-        const int tileWidth = (fused->shape("PITCH") - weights.width + 1) / sector * sector;
+        const int tileWidth = (fused->parameter("PITCH") - weights.width + 1) / sector * sector;
         const auto [width, height] = input.shape.size();
-        const Grid grid = fused->groups(partsOf(width, tileWidth), partsOf(height, fused->shape("TILE_Y")));
+        const Grid grid = fused->groups(ceilDiv(width, tileWidth), ceilDiv(height, fused->parameter("TILE_Y")));
         std::vector<float> both = down;
         both.insert(both.end(), across.begin(), across.end());
         withWeights(recorder, *fused, both, std::nullopt, [&](const auto& given) {

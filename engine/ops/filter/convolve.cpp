@@ -9,17 +9,18 @@ namespace {
 
 Matrix weightsOf(const Settings& settings);
 
-constexpr Table weights{.name = "weights",
-                        .label = "Weights",
-                        .help = "Your own weights in place of a preset: numbers, or a text or .npy file",
-                        .start = weightsOf};
+constexpr MatrixParameter weights{.name = "weights",
+                                  .label = "Weights",
+                                  .help = "Your own weights in place of a preset: numbers, or a text or .npy file",
+                                  .start = weightsOf};
 
-constexpr Choice<Preset> preset{.name = "preset",
-                                .label = "Preset",
-                                .options = presetNames,
-                                .fallback = Preset::Sharpen,
-                                .help = "Ready-made weights",
-                                .relevant = [](const Settings& settings) { return !settings.has(weights.name); }};
+constexpr ChoiceParameter<Preset> preset{
+    .name = "preset",
+    .label = "Preset",
+    .options = presetNames,
+    .defaultValue = Preset::Sharpen,
+    .help = "Ready-made weights",
+    .relevant = [](const Settings& settings) { return !settings.has(weights.name); }};
 
 template <Preset... Presets>
 bool presetIs(const Settings& settings)
@@ -27,32 +28,32 @@ bool presetIs(const Settings& settings)
     return preset.relevant(settings) && ((settings[preset] == Presets) || ...);
 }
 
-constexpr Integer size{.name = "size",
-                       .label = "Size",
-                       .range = {1, 255},
-                       .fallback = 9,
-                       .unit = "px",
-                       .help = "Width of the box or disc, or length of the motion",
-                       .relevant = presetIs<Preset::Box, Preset::Motion, Preset::Disc>};
+constexpr IntParameter size{.name = "size",
+                            .label = "Size",
+                            .range = {1, 255},
+                            .defaultValue = 9,
+                            .unit = "px",
+                            .help = "Width of the box or disc, or length of the motion",
+                            .relevant = presetIs<Preset::Box, Preset::Motion, Preset::Disc>};
 
-constexpr Real angle{.name = "angle",
-                     .label = "Angle",
-                     .range = {-180, 180},
-                     .fallback = 0,
-                     .unit = "°",
-                     .help = "Direction of the motion",
-                     .relevant = presetIs<Preset::Motion>};
+constexpr RealParameter angle{.name = "angle",
+                              .label = "Angle",
+                              .range = {-180, 180},
+                              .defaultValue = 0,
+                              .unit = "°",
+                              .help = "Direction of the motion",
+                              .relevant = presetIs<Preset::Motion>};
 
-constexpr Flag normalise{
-    .name = "normalise", .label = "Normalise", .fallback = false, .help = "Scale the weights to sum to one"};
+constexpr BoolParameter normalise{
+    .name = "normalise", .label = "Normalise", .defaultValue = false, .help = "Scale the weights to sum to one"};
 
 enum class Method { Auto, Direct, Fourier };
 constexpr std::array<std::string_view, 3> methodNames{"auto", "direct", "fourier"};
-constexpr Choice<Method> method{
+constexpr ChoiceParameter<Method> method{
     .name = "method",
     .label = "Method",
     .options = methodNames,
-    .fallback = Method::Auto,
+    .defaultValue = Method::Auto,
     .help = "Direct sums are quicker for small weights, and the Fourier transform for large ones"};
 
 Matrix weightsOf(const Settings& settings)
@@ -73,14 +74,14 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 
     // A second pass through memory costs about as much as this many weights.
     constexpr int costOfPass = 24;
-    const bool twoPassesPay = matrix.rows * matrix.columns > matrix.rows + matrix.columns + costOfPass;
-    const std::optional<Factors> factors = twoPassesPay ? separate(matrix) : std::nullopt;
+    const bool isSeparableFaster = matrix.rows * matrix.columns > matrix.rows + matrix.columns + costOfPass;
+    const std::optional<SeparableWeights> factors = isSeparableFaster ? separate(matrix) : std::nullopt;
     const Size extent{matrix.columns, matrix.rows};
-    if (settings[method] == Method::Fourier && std::max(extent.width, extent.height) > longestTransformedWeights)
-        throw Error(Fault::Usage, "method=fourier takes weights of at most {} on a side", longestTransformedWeights);
+    if (settings[method] == Method::Fourier && std::max(extent.width, extent.height) > maxFftWeightsSize)
+        throw Error(ErrorKind::Usage, "method=fourier takes weights of at most {} on a side", maxFftWeightsSize);
     if (settings[method] == Method::Fourier ||
-        (settings[method] == Method::Auto && !factors && transformPays(recorder.tile(), extent)))
-        convolveByTransform(recorder, input, output, matrix, settings[borderSetting]);
+        (settings[method] == Method::Auto && !factors && isFftFaster(recorder.tile(), extent)))
+        convolveFft(recorder, input, output, matrix, settings[borderSetting]);
     else if (factors)
         convolve(recorder, input, output, *factors, settings[borderSetting]);
     else
@@ -94,7 +95,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return footprintOf({matrix.columns, matrix.rows}, settings[borderSetting]);
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     return {reference::convolve(input, finalWeightsOf(settings), settings[borderSetting])};
 }

@@ -1,7 +1,7 @@
 #include "engine/ops/filter/fourier.h"
 
 #include "engine/ops/common/directions.h"
-#include "kernels/filter/fourier_rules.h"
+#include "kernels/filter/fourier_constants.h"
 
 #include <numeric>
 
@@ -13,10 +13,10 @@ constexpr std::size_t blockSamples = std::size_t{BlockSide} * BlockSide;
 /// Transforming a pair of blocks there and back takes as long as this many multiply-adds of a direct sum.
 constexpr double workOfPair = 600.0 * blockSamples;
 
-int pairsFor(Shape picture, Size weights)
+int pairsFor(Shape imageSize, Size weights)
 {
-    return partsOf(partsOf(picture.width, BlockSide + 1 - weights.width) *
-                       partsOf(picture.height, BlockSide + 1 - weights.height) * picture.channels,
+    return ceilDiv(ceilDiv(imageSize.width, BlockSide + 1 - weights.width) *
+                       ceilDiv(imageSize.height, BlockSide + 1 - weights.height) * imageSize.channels,
                    2);
 }
 
@@ -54,7 +54,7 @@ void sumFaintOutputs(Recorder& recorder, Buffer<std::uint32_t> hasFaint, const D
     const Program program = recorder.program("filter/direct_sums.cl", {sampleDefine(input.type)});
     const auto [width, height, channels] = input.shape;
     const Size taps{weights.columns, weights.rows};
-    const Shape cells{partsOf<int>(width + taps.width - 1, CellSide), partsOf<int>(height + taps.height - 1, CellSide),
+    const Shape cells{ceilDiv<int>(width + taps.width - 1, CellSide), ceilDiv<int>(height + taps.height - 1, CellSide),
                       channels};
     const auto isOccupied = recorder.tileBuffer<std::uint8_t>(cells.samples());
     const std::vector<float> turned(weights.values.rbegin(), weights.values.rend());
@@ -64,36 +64,36 @@ void sumFaintOutputs(Recorder& recorder, Buffer<std::uint32_t> hasFaint, const D
                     input, asVector(input.shape), recorder.constants<float>(turned), taps, border, isOccupied, output);
 }
 
-void markHoles(Recorder& recorder, Buffer<std::uint32_t> hasHoles, const DeviceImage& input, const DeviceImage& output,
-               Size weights, Border border)
+void markNan(Recorder& recorder, Buffer<std::uint32_t> hasNan, const DeviceImage& input, const DeviceImage& output,
+             Size weights, Border border)
 {
     const Program program = recorder.program("filter/holes.cl");
     const Grid grid = program.itemsOver(input.shape.samples());
     const auto isNear = recorder.tileBuffer<std::uint8_t>(input.shape.samples());
-    recorder.launch(program, "spreadHolesAcross", grid, hasHoles, input, asVector(input.shape), weights.width, border,
+    recorder.launch(program, "spreadNanAlongRows", grid, hasNan, input, asVector(input.shape), weights.width, border,
                     isNear);
-    recorder.launch(program, "spreadHolesDown", grid, hasHoles, isNear, asVector(input.shape), weights.height, border,
-                    output);
+    recorder.launch(program, "spreadNanAlongColumns", grid, hasNan, isNear, asVector(input.shape), weights.height,
+                    border, output);
 }
 
 } // namespace
 
-bool transformPays(const Tile& tile, Size weights)
+bool isFftFaster(const Tile& tile, Size weights)
 {
-    const Size size = tile.isOnly ? tile.picture
-                                  : Size{std::min(tile.step.width + weights.width, tile.picture.width),
-                                         std::min(tile.step.height + weights.height, tile.picture.height)};
+    const Size size = tile.isWholeImage ? tile.imageSize
+                                        : Size{std::min(tile.step.width + weights.width, tile.imageSize.width),
+                                               std::min(tile.step.height + weights.height, tile.imageSize.height)};
     const Shape shape{size.width, size.height};
     // Small tiles mean that memory is too short for the blocks.
-    if (std::max(weights.width, weights.height) > longestTransformedWeights ||
-        (!tile.isOnly && shape.pixels() < blockSamples))
+    if (std::max(weights.width, weights.height) > maxFftWeightsSize ||
+        (!tile.isWholeImage && shape.pixels() < blockSamples))
         return false;
     return (1 + pairsFor(shape, weights)) * workOfPair <
            static_cast<double>(shape.pixels()) * weights.width * weights.height;
 }
 
-void convolveByTransform(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
-                         Border border)
+void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
+                 Border border)
 {
     const Size size{weights.columns, weights.rows};
     std::vector<float> scaled(weights.values.size());
@@ -101,13 +101,13 @@ void convolveByTransform(Recorder& recorder, const DeviceImage& input, const Dev
                            [](double weight) { return static_cast<float>(weight / blockSamples); });
     const Program program = recorder.program("filter/fourier.cl", {sampleDefine(input.type)});
     const Program ofFloats = recorder.program("filter/fourier.cl", {sampleDefine(SampleType::Float32)});
-    const int panels = BlockSide / program.shape("LINES");
+    const int panels = BlockSide / program.parameter("LINES");
     const int allPairs = pairsFor(input.shape, size);
-    const int atOnce = partsOf(allPairs, partsOf(allPairs, program.shape("PAIRS")));
+    const int atOnce = ceilDiv(allPairs, ceilDiv(allPairs, program.parameter("PAIRS")));
     const auto roots = directionTable(recorder, BlockSide, -360);
-    const auto hasHoles = recorder.filled(1, 0);
-    const auto hasFaint = recorder.filled(1, 0);
-    const auto sizes = recorder.tileBuffer<std::array<float, 2>>(std::size_t{MaxSizesPerPanel} * panels * atOnce);
+    const auto hasNan = recorder.filledBuffer(1, 0);
+    const auto hasFaint = recorder.filledBuffer(1, 0);
+    const auto sizes = recorder.tileBuffer<std::array<float, 2>>(std::size_t{MaxNormsPerPanel} * panels * atOnce);
     const auto faintLimits = recorder.tileBuffer<float>(atOnce);
     const auto probes = recorder.constants<Size>(probesOf(weights));
     const double gain = gainOf(weights);
@@ -117,7 +117,7 @@ void convolveByTransform(Recorder& recorder, const DeviceImage& input, const Dev
 
     // The weights are a picture of one block.
     recorder.launch(ofFloats, "transformRows", program.groups(panels), recorder.constants<float>(scaled),
-                    asVector({size.width, size.height}), Size{1, 1}, Border::Zero, 0, roots, pairs, hasHoles, sizes);
+                    asVector({size.width, size.height}), Size{1, 1}, Border::Zero, 0, roots, pairs, hasNan, sizes);
     recorder.launch(ofFloats, "makeSpectrum", program.groups(panels), pairs, 1, roots, spectrum);
     for (int first = 0; first < allPairs; first += atOnce) {
         const int count = std::min(atOnce, allPairs - first);
@@ -127,15 +127,15 @@ void convolveByTransform(Recorder& recorder, const DeviceImage& input, const Dev
             return grid;
         };
         recorder.launch(program, "transformRows", gridOf(panels), input, asVector(input.shape), size, border, first,
-                        roots, pairs, hasHoles, sizes);
+                        roots, pairs, hasNan, sizes);
         recorder.launch(ofFloats, "filterColumns", gridOf(panels + 1), pairs, count, roots, spectrum, sizes,
                         static_cast<float>(gain > 0 ? peak / gain : 0), faintLimits);
-        recorder.launch(program, "restoreRows", gridOf(panels), pairs, asVector(input.shape), size, first, roots, input,
-                        border, probes, faintLimits, static_cast<float>(gain), output, hasFaint);
+        recorder.launch(program, "inverseTransformRows", gridOf(panels), pairs, asVector(input.shape), size, first,
+                        roots, input, border, probes, faintLimits, static_cast<float>(gain), output, hasFaint);
     }
     sumFaintOutputs(recorder, hasFaint, input, output, weights, border);
     if (input.type == SampleType::Float32)
-        markHoles(recorder, hasHoles, input, output, size, border);
+        markNan(recorder, hasNan, input, output, size, border);
 }
 
 } // namespace ocellus

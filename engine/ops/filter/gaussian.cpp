@@ -4,8 +4,12 @@
 namespace ocellus {
 namespace {
 
-constexpr Real sigma{
-    .name = "sigma", .label = "Sigma", .range = {0.1, 200}, .fallback = 2, .unit = "px", .help = "Width of the blur"};
+constexpr RealParameter sigma{.name = "sigma",
+                              .label = "Sigma",
+                              .range = {0.1, 200},
+                              .defaultValue = 2,
+                              .unit = "px",
+                              .help = "Width of the blur"};
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
@@ -16,31 +20,32 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 
 Footprint footprint(const Settings& settings, Shape /*input*/)
 {
-    const int side = 2 * gaussianReach(settings[sigma]) + 1;
+    const int side = 2 * gaussianRadius(settings[sigma]) + 1;
     return footprintOf({side, side}, settings[borderSetting]);
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
-    const Factors factors = gaussianFactors(settings[sigma]);
+    const SeparableWeights factors = gaussianFactors(settings[sigma]);
     const Border border = settings[borderSetting];
     return {reference::convolve(reference::convolve(input, factors.column, border), factors.row, border)};
 }
 
-constexpr Automatic sigmaZ{.name = "sigma-z",
-                           .label = "Sigma in depth",
-                           .range = {0.1, 200},
-                           .typical = 2,
-                           .unit = "slices",
-                           .help = "When automatic, as far as sigma reaches by the pixel size and the slice spacing"};
+constexpr AutoParameter sigmaZ{.name = "sigma-z",
+                               .label = "Sigma in depth",
+                               .range = {0.1, 200},
+                               .initialValue = 2,
+                               .unit = "slices",
+                               .help =
+                                   "When automatic, as far as sigma reaches by the pixel size and the slice spacing"};
 
 double sigmaInSlices(const Settings& settings, const std::optional<PixelSize>& size)
 {
     const double aspect = size && size->z.value_or(0) > 0 ? size->x / *size->z : 1;
-    return settings[sigmaZ].value_or(std::min(settings[sigma] * aspect, sigmaZ.range.most));
+    return settings[sigmaZ].value_or(std::min(settings[sigma] * aspect, sigmaZ.range.max));
 }
 
-VolumeWork acrossSlices(const Settings& settings, const VolumeFormat& input)
+VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
 {
     const Matrix taps = gaussianFactors(sigmaInSlices(settings, input.pixelSize)).column;
     const Border border = settings[borderSetting];

@@ -60,13 +60,13 @@ Matrix presetWeights(Preset preset, int size, double degrees)
 Matrix normalised(Matrix weights)
 {
     double sum = 0;
-    double sumOfSizes = 0;
+    double l1Norm = 0;
     for (const double weight : weights.values) {
         sum += weight;
-        sumOfSizes += std::abs(weight);
+        l1Norm += std::abs(weight);
     }
-    if (std::abs(sum) <= 1e-9 * sumOfSizes)
-        throw Error(Fault::Usage, "normalise cannot be true for weights that sum to zero");
+    if (std::abs(sum) <= 1e-9 * l1Norm)
+        throw Error(ErrorKind::Usage, "normalise cannot be true for weights that sum to zero");
     for (double& weight : weights.values)
         weight /= sum;
     return weights;

@@ -6,16 +6,16 @@
 namespace ocellus {
 namespace {
 
-constexpr Text formulaText{.name = "formula",
-                           .label = "Formula",
-                           .help = "Each pixel's new value, from its value v and its place x and y",
-                           .example = "v > 10 ? 0 : exp(-v)",
-                           .check = [](std::string_view text) { parseFormula(text); }};
+constexpr TextParameter formulaText{.name = "formula",
+                                    .label = "Formula",
+                                    .help = "Each pixel's new value, from its value v and its place x and y",
+                                    .example = "v > 10 ? 0 : exp(-v)",
+                                    .check = [](std::string_view text) { parseFormula(text); }};
 
 Formula formulaOf(const Settings& settings)
 {
     if (!settings[formulaText])
-        throw Error(Fault::Usage, "it needs a formula, such as {}", formulaText.example);
+        throw Error(ErrorKind::Usage, "it needs a formula, such as {}", formulaText.example);
     return parseFormula(*settings[formulaText]);
 }
 
@@ -47,11 +47,11 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     const auto [width, height, channels] = input.shape;
     const DeviceImage output = recorder.image(input.shape);
     recorder.launch(program, "applyFormula", program.plane(width, height, channels), input, output,
-                    recorder.tile().area, recorder.tile().picture, FrameNumber(), recorder.constants<float>(numbers));
+                    recorder.tile().area, recorder.tile().imageSize, FrameNumber(), recorder.constants<float>(numbers));
     return output;
 }
 
-Expectation expect(const Settings& settings, const Image& input, int frame)
+ReferenceResult expect(const Settings& settings, const Image& input, int frame)
 {
     const Formula formula = formulaOf(settings);
     const auto [width, height, channels] = input.shape();
@@ -86,8 +86,8 @@ Operation expressionOperation()
                      .settings = {formulaText}},
             .record = record,
             .referenceOfFrame = expect,
-            .leeway = {.outliers = 1e-3},
-            .placing = Placing::ByPlace};
+            .tolerance = {.outliers = 1e-3},
+            .spatialEffect = SpatialEffect::PositionDependent};
 }
 
 } // namespace ocellus

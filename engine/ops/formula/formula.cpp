@@ -64,7 +64,7 @@ private:
     Error errorAt(std::size_t byte, std::string_view what) const
     {
         const auto column = 1 + std::ranges::count_if(text_.substr(0, byte), std::not_fn(continuesCharacter));
-        return {Fault::Usage, "column {}: {}", column, what};
+        return {ErrorKind::Usage, "column {}: {}", column, what};
     }
 
     Error unexpected(std::string_view wanted) const
@@ -159,8 +159,8 @@ private:
     /// Every way down comes through here, so the stack cannot overflow.
     std::size_t nested(std::size_t (Parser::*rule)())
     {
-        if (++depth_ > deepestFormula)
-            throw errorAt(next_.start, fmt::format("it is nested more than {} deep", deepestFormula));
+        if (++depth_ > maxFormulaDepth)
+            throw errorAt(next_.start, fmt::format("it is nested more than {} deep", maxFormulaDepth));
         const std::size_t term = std::invoke(rule, this);
         --depth_;
         return term;
@@ -226,7 +226,7 @@ private:
         const auto* const variable = std::ranges::find(formulaVariables, name.text);
         if (variable == formulaVariables.end())
             throw errorAt(name.start, fmt::format("there is no variable \"{:.40}\". {}", name.text,
-                                                  suggestion(name.text, formulaVariables)));
+                                                  didYouMean(name.text, formulaVariables)));
         return add(
             {.kind = Term::Kind::Variable, .variable = static_cast<std::size_t>(variable - formulaVariables.begin())});
     }
@@ -235,7 +235,7 @@ private:
     {
         const FormulaFunction* function = nullptr;
         try {
-            function = &findNamed(formulaFunctions(), "function", name.text, &FormulaFunction::name);
+            function = &findByName(formulaFunctions(), "function", name.text, &FormulaFunction::name);
         } catch (const Error& error) {
             throw errorAt(name.start, error.what());
         }
@@ -261,8 +261,8 @@ private:
 
 Formula parseFormula(std::string_view text)
 {
-    if (text.size() > longestFormula)
-        throw Error(Fault::Usage, "it may be {} bytes long, and is {}", longestFormula, text.size());
+    if (text.size() > maxFormulaLength)
+        throw Error(ErrorKind::Usage, "it may be {} bytes long, and is {}", maxFormulaLength, text.size());
     return Parser(text).parse();
 }
 

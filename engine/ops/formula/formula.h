@@ -36,8 +36,8 @@ struct Term {
 /// The last term is its value.
 using Formula = std::vector<Term>;
 
-constexpr std::size_t longestFormula = 2000;
-constexpr int deepestFormula = 64;
+constexpr std::size_t maxFormulaLength = 2000;
+constexpr int maxFormulaDepth = 64;
 
 /// Throws an Error that gives the column.
 Formula parseFormula(std::string_view text);

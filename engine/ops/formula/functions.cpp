@@ -51,7 +51,7 @@ std::span<const FormulaFunction> formulaFunctions()
         {"pow", 2, "pow({0}, {1})", power},
         {"mod", 2, "floorMod({0}, {1})", floorMod},
         {"clamp", 3, "fmin(fmax({0}, {1}), {2})",
-         [](float a, float least, float most) { return std::fmin(std::fmax(a, least), most); }},
+         [](float a, float min, float max) { return std::fmin(std::fmax(a, min), max); }},
     });
     return all;
 }

@@ -4,8 +4,8 @@
 #include "engine/ops/common/directions.h"
 #include "engine/ops/common/ranking.h"
 #include "engine/ops/common/statistics.h"
-#include "kernels/hough/circle_rules.h"
-#include "kernels/hough/edge_rules.h"
+#include "kernels/hough/circle_constants.h"
+#include "kernels/hough/edge_constants.h"
 
 #include <utility>
 
@@ -17,21 +17,21 @@ struct Centre {
     std::int32_t x, y, level;
 };
 
-struct Guess {
+struct Hypothesis {
     Centre centre;
     float radius;
 };
 
-struct alignas(8) Descent {
+struct alignas(8) Refinement {
     std::array<float, 8> fit;
-    Guess guess;
+    Hypothesis guess;
     std::array<std::int32_t, 3> rim;
-    std::int32_t level, going;
+    std::int32_t level, isActive;
 };
 
 struct Candidate {
     Circle circle;
-    float merit;
+    float priority;
 };
 
 using Ray = std::array<float, 4>;
@@ -40,17 +40,17 @@ class CircleFinder {
 public:
     CircleFinder(Recorder& recorder, const DeviceImage& input, const CircleSearch& search)
         : recorder_(recorder), tile_(recorder.tile()), search_(search), channels_(input.shape.channels),
-          levels_(pyramidFor(search, tile_.picture, tile_.area)), table_(recorder.constants<PyramidLevel>(levels_)),
+          levels_(pyramidFor(search, tile_.imageSize, tile_.area)), table_(recorder.constants<PyramidLevel>(levels_)),
           directions_(directionTable(recorder, RayCount, 360)),
           voting_(recorder.program("hough/circle_votes.cl", {sampleDefine(SampleType::Float32)})),
-          fitting_(recorder.program("hough/circle_fit.cl")), descents_(recorder.list<Descent>(usualLargeCount)),
+          fitting_(recorder.program("hough/circle_fit.cl")), refinements_(recorder.list<Refinement>(usualLargeCount)),
           fitted_(recorder, usualCount)
     {
-        const Storey tiled = makeStorey(0, std::min<int>(std::ssize(levels_), TiledLevels));
+        const LevelGroup tiled = makeLevelGroup(0, std::min<int>(std::ssize(levels_), TiledLevels));
         const DeviceImage base{tiled.samples.id, input.shape};
         const DeviceImage mended = replaceDefects(recorder, input, Defects::PixelsAndLines);
-        blurPresentPixels(recorder, mended, base, edgeBlur);
-        slopes_ = measureSlopes(recorder, base, mended);
+        blurPresentPixels(recorder, mended, base, edgeSigma);
+        gradientStats_ = measureGradientStats(recorder, base, mended);
         fillLevels(tiled);
         searchLevels(tiled);
         if (std::ssize(levels_) > TiledLevels)
@@ -58,11 +58,11 @@ public:
         recorder.endPass();
     }
 
-    DeviceList<Circle> distinctCircles()
+    AppendBuffer<Circle> distinctCircles()
     {
-        const DeviceList<SortKey> byRow = sortKeys(recorder_, {fitted_.keys, fitted_.list.info});
+        const AppendBuffer<SortKey> byRow = sortKeys(recorder_, {fitted_.keys, fitted_.list.info});
         const RankedList<Circle> distinct(recorder_, byRow.info.capacity);
-        recorder_.launch(fitting_, "dropTwins", fitting_.itemsOver(byRow.info.capacity), recorder_.counts(),
+        recorder_.launch(fitting_, "dropDuplicates", fitting_.itemsOver(byRow.info.capacity), recorder_.counts(),
                          fitted_.list.items, byRow, distinct.list, distinct.keys);
         return strongestFirst(recorder_, distinct);
     }
@@ -72,15 +72,15 @@ public:
     {
         const DeviceImage shown = recorder_.image({tile_.area.width(), tile_.area.height()});
         int isFirst = 1;
-        for (const Storey& storey : storeys_) {
-            const auto shares = bufferFor<float>(storey, storey.pixels);
-            forEachSearched(storey, [&](int level, const Box& part, const Grid& marking, const Grid& voting) {
-                recorder_.launch(voting_, "markEdges", marking, storey.samples, table_, level, channels_, slopes_,
-                                 storey.normals);
+        for (const LevelGroup& group : groups_) {
+            const auto shares = bufferFor<float>(group, group.pixels);
+            forEachSearched(group, [&](int level, const Box& part, const Grid& marking, const Grid& voting) {
+                recorder_.launch(voting_, "markEdges", marking, group.samples, table_, level, channels_, gradientStats_,
+                                 group.normals);
                 if (view == HoughView::Votes)
-                    recorder_.launch(voting_, "keepVotes", voting, storey.normals, table_, level, part, shares);
+                    recorder_.launch(voting_, "storeVotes", voting, group.normals, table_, level, part, shares);
                 recorder_.launch(voting_, "showLevel", voting_.plane(tile_.core.width(), tile_.core.height()),
-                                 storey.normals, shares, int{view == HoughView::Votes}, table_, level,
+                                 group.normals, shares, int{view == HoughView::Votes}, table_, level,
                                  std::exchange(isFirst, 0), tile_.area, tile_.core, shown);
             });
         }
@@ -92,7 +92,7 @@ private:
     static constexpr std::size_t usualLargeCount = 64;
 
     /// The levels that lie in one buffer: the tiled ones, or those that are held whole.
-    struct Storey {
+    struct LevelGroup {
         int first, stop;
         std::size_t pixels;
         Buffer<float> samples;
@@ -102,92 +102,94 @@ private:
     };
 
     template <typename Element>
-    Buffer<Element> bufferFor(const Storey& storey, std::size_t count)
+    Buffer<Element> bufferFor(const LevelGroup& group, std::size_t count)
     {
-        return storey.isTiled() ? recorder_.tileBuffer<Element>(count) : recorder_.buffer<Element>(count);
+        return group.isTiled() ? recorder_.tileBuffer<Element>(count) : recorder_.buffer<Element>(count);
     }
 
     template <typename Item>
-    DeviceList<Item> listFor(const Storey& storey, std::size_t guess)
+    AppendBuffer<Item> listFor(const LevelGroup& group, std::size_t guess)
     {
-        return storey.isTiled() ? recorder_.tileList<Item>(guess) : recorder_.list<Item>(guess);
+        return group.isTiled() ? recorder_.tileList<Item>(guess) : recorder_.list<Item>(guess);
     }
 
     Grid lanesOver(const Box& box, int depth = 1) const
     {
-        return voting_.plane(partsOf(box.width(), voting_.shape("LANES")), box.height(), depth);
+        return voting_.plane(ceilDiv(box.width(), voting_.parameter("LANES")), box.height(), depth);
     }
 
-    Storey makeStorey(int first, int stop)
+    LevelGroup makeLevelGroup(int first, int stop)
     {
-        Storey storey{first, stop, levels_[stop - 1].end()};
-        storey.samples = bufferFor<float>(storey, storey.pixels * channels_);
-        storey.normals = bufferFor<std::array<std::int8_t, 2>>(storey, storey.pixels);
-        return storeys_.emplace_back(storey);
+        LevelGroup group{first, stop, levels_[stop - 1].end()};
+        group.samples = bufferFor<float>(group, group.pixels * channels_);
+        group.normals = bufferFor<std::array<std::int8_t, 2>>(group, group.pixels);
+        return groups_.emplace_back(group);
     }
 
     /// Calls `visit(level, part, marking, voting)` with the part that this tile searches, and the grids for that.
     template <typename Visit>
-    void forEachSearched(const Storey& storey, Visit visit) const
+    void forEachSearched(const LevelGroup& group, Visit visit) const
     {
-        const int block = voting_.shape("TILE");
-        for (int i = storey.first; i < storey.stop; ++i) {
-            const Box held = levels_[i].held;
-            const Box part = storey.isTiled() ? onLevel(tile_.core, i) : held;
+        const int block = voting_.parameter("TILE");
+        for (int i = group.first; i < group.stop; ++i) {
+            const Box stored = levels_[i].stored;
+            const Box part = group.isTiled() ? onLevel(tile_.core, i) : stored;
             if (levels_[i].isSearched())
-                visit(i, part, lanesOver(held),
-                      voting_.groups(partsOf(part.width(), block), partsOf(part.height(), block)));
+                visit(i, part, lanesOver(stored),
+                      voting_.groups(ceilDiv(part.width(), block), ceilDiv(part.height(), block)));
         }
     }
 
     /// From the storey's first level.
-    void fillLevels(const Storey& storey)
+    void fillLevels(const LevelGroup& group)
     {
-        for (int i = storey.first + 1; i < storey.stop; ++i) {
-            const Box held = levels_[i].held;
-            recorder_.launch(voting_, "halve", lanesOver(held, channels_), storey.samples, storey.samples, table_, i,
-                             channels_, held);
+        for (int i = group.first + 1; i < group.stop; ++i) {
+            const Box stored = levels_[i].stored;
+            recorder_.launch(voting_, "downsample", lanesOver(stored, channels_), group.samples, group.samples, table_,
+                             i, channels_, stored);
         }
     }
 
-    void searchLevels(const Storey& storey)
+    void searchLevels(const LevelGroup& group)
     {
-        const auto normals = storey.normals;
+        const auto normals = group.normals;
         const std::size_t searched =
-            storey.isTiled() ? Shape{tile_.step.width, tile_.step.height}.pixels() : storey.pixels;
-        const auto centres = listFor<Centre>(storey, searched / 16);
-        const auto guesses = listFor<Guess>(storey, searched / 32);
-        forEachSearched(storey, [&](int level, const Box& part, const Grid& marking, const Grid& voting) {
-            recorder_.survey(voting_, "markEdges", marking, storey.samples, table_, level, channels_, slopes_, normals);
-            recorder_.survey(voting_, "voteForCentres", voting, normals, table_, level, part, search_.leastScore,
-                             recorder_.counts(), centres);
+            group.isTiled() ? Shape{tile_.step.width, tile_.step.height}.pixels() : group.pixels;
+        const auto centres = listFor<Centre>(group, searched / 16);
+        const auto hypotheses = listFor<Hypothesis>(group, searched / 32);
+        forEachSearched(group, [&](int level, const Box& part, const Grid& marking, const Grid& voting) {
+            recorder_.launchReduction(voting_, "markEdges", marking, group.samples, table_, level, channels_,
+                                      gradientStats_, normals);
+            recorder_.launchReduction(voting_, "voteForCentres", voting, normals, table_, level, part, search_.minScore,
+                                      recorder_.counts(), centres);
         });
-        recorder_.survey(voting_, "guessRadii", voting_.groupsOver(centres.info.capacity), normals, table_,
-                         search_.leastScore, recorder_.counts(), centres, guesses);
-        recorder_.survey(fitting_, "fitCircles", fitting_.groupsOver(guesses.info.capacity), storey.samples, table_,
-                         storey.first, channels_, slopes_, directions_, search_, recorder_.counts(), guesses, descents_,
-                         fitted_.list, fitted_.keys);
+        recorder_.launchReduction(voting_, "estimateRadii", voting_.groupsOver(centres.info.capacity), normals, table_,
+                                  search_.minScore, recorder_.counts(), centres, hypotheses);
+        recorder_.launchReduction(fitting_, "fitCircles", fitting_.groupsOver(hypotheses.info.capacity), group.samples,
+                                  table_, group.first, channels_, gradientStats_, directions_, search_,
+                                  recorder_.counts(), hypotheses, refinements_, fitted_.list, fitted_.keys);
     }
 
-    void findLargeCircles(const Storey& tiled)
+    void findLargeCircles(const LevelGroup& tiled)
     {
-        const Storey whole = makeStorey(TiledLevels, static_cast<int>(levels_.size()));
+        const LevelGroup whole = makeLevelGroup(TiledLevels, static_cast<int>(levels_.size()));
         const Box part = onLevel(tile_.core, whole.first);
-        recorder_.survey(voting_, "halve", lanesOver(part, channels_), tiled.samples, whole.samples, table_,
-                         whole.first, channels_, part);
+        recorder_.launchReduction(voting_, "downsample", lanesOver(part, channels_), tiled.samples, whole.samples,
+                                  table_, whole.first, channels_, part);
         recorder_.endPass();
         fillLevels(whole);
         searchLevels(whole);
 
-        const std::size_t rayCount = std::size_t{descents_.info.capacity} * RayCount;
+        const std::size_t rayCount = std::size_t{refinements_.info.capacity} * RayCount;
         const auto rays = recorder_.buffer<Ray>(rayCount);
         for (int i = TiledLevels - 1; i >= 0; --i) {
-            recorder_.survey(fitting_, "castFinerRays", fitting_.itemsOver(rayCount), tiled.samples, table_, i,
-                             channels_, onLevel(tile_.core, i), slopes_, directions_, recorder_.counts(), descents_,
-                             rays);
+            recorder_.launchReduction(fitting_, "castFinerRays", fitting_.itemsOver(rayCount), tiled.samples, table_, i,
+                                      channels_, onLevel(tile_.core, i), gradientStats_, directions_,
+                                      recorder_.counts(), refinements_, rays);
             recorder_.endPass();
-            recorder_.launch(fitting_, "fitFinerRays", fitting_.groupsOver(descents_.info.capacity), table_, i, slopes_,
-                             directions_, search_, recorder_.counts(), descents_, rays, fitted_.list, fitted_.keys);
+            recorder_.launch(fitting_, "fitFinerRays", fitting_.groupsOver(refinements_.info.capacity), table_, i,
+                             gradientStats_, directions_, search_, recorder_.counts(), refinements_, rays, fitted_.list,
+                             fitted_.keys);
         }
     }
 
@@ -199,10 +201,10 @@ private:
     Buffer<PyramidLevel> table_;
     Buffer<Direction> directions_;
     Program voting_, fitting_;
-    Buffer<SlopeLevels> slopes_;
-    DeviceList<Descent> descents_;
+    Buffer<GradientStats> gradientStats_;
+    AppendBuffer<Refinement> refinements_;
     RankedList<Candidate> fitted_;
-    std::vector<Storey> storeys_;
+    std::vector<LevelGroup> groups_;
 };
 
 } // namespace
@@ -210,7 +212,7 @@ private:
 FoundCircles findCircles(Recorder& recorder, const DeviceImage& input, const CircleSearch& search, HoughView view)
 {
     CircleFinder finder(recorder, input, search);
-    return {finder.distinctCircles(), view == HoughView::Picture ? input : finder.show(view, input)};
+    return {finder.distinctCircles(), view == HoughView::Input ? input : finder.show(view, input)};
 }
 
 } // namespace ocellus

@@ -2,12 +2,12 @@
 
 #include "engine/cl/recorder.h"
 #include "engine/ops/hough/circle_search.h"
-#include "engine/ops/hough/show.h"
+#include "engine/ops/hough/hough_view.h"
 
 namespace ocellus {
 
 struct FoundCircles {
-    DeviceList<Circle> circles; ///< Best first, with the near misses
+    AppendBuffer<Circle> circles; ///< Best first, with the near misses
     DeviceImage shown;
 };
 

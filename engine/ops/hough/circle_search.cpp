@@ -1,6 +1,6 @@
 #include "engine/ops/hough/circle_search.h"
 
-#include "kernels/hough/circle_rules.h"
+#include "kernels/hough/circle_constants.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,22 +10,22 @@ namespace ocellus {
 Box onLevel(const Box& box, int level)
 {
     const int scale = 1 << level;
-    return {partsOf(box.left, scale), partsOf(box.top, scale), partsOf(box.right, scale), partsOf(box.bottom, scale)};
+    return {ceilDiv(box.left, scale), ceilDiv(box.top, scale), ceilDiv(box.right, scale), ceilDiv(box.bottom, scale)};
 }
 
-std::vector<PyramidLevel> pyramidFor(const CircleSearch& search, Size picture, const Box& area)
+std::vector<PyramidLevel> pyramidFor(const CircleSearch& search, Size image, const Box& area)
 {
-    const auto mostRadius = std::min<double>(search.mostRadius, std::hypot(picture.width, picture.height));
+    const auto maxRadius = std::min<double>(search.maxRadius, std::hypot(image.width, image.height));
     std::vector<PyramidLevel> levels;
-    for (int i = 0; i == 0 || (OctaveStart << i) < mostRadius; ++i) {
-        const Box whole = onLevel(Box::of(picture), i);
+    for (int i = 0; i == 0 || (OctaveStart << i) < maxRadius; ++i) {
+        const Box whole = onLevel(Box::of(image), i);
         PyramidLevel level{i < TiledLevels ? onLevel(area, i) : whole, whole.size(),
                            i == 0 || i == TiledLevels ? 0 : levels.back().end()};
-        const double least = std::max<double>(std::ldexp(search.leastRadius, -i), i == 0 ? 0 : OctaveStart);
-        const double most = std::min<double>(std::ldexp(mostRadius, -i), OctaveEnd);
+        const double least = std::max<double>(std::ldexp(search.minRadius, -i), i == 0 ? 0 : OctaveStart);
+        const double most = std::min<double>(std::ldexp(maxRadius, -i), OctaveEnd);
         if (least <= most) {
-            level.leastRadius = std::max(static_cast<int>(std::lround(least)) - RadiusMargin, 1);
-            level.mostRadius = static_cast<int>(std::lround(most)) + RadiusMargin;
+            level.minRadius = std::max(static_cast<int>(std::lround(least)) - RadiusMargin, 1);
+            level.maxRadius = static_cast<int>(std::lround(most)) + RadiusMargin;
         }
         levels.push_back(level);
     }

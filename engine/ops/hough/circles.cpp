@@ -5,47 +5,47 @@
 #include "engine/ops/hough/circle_search.h"
 #include "engine/ops/hough/overlap.h"
 #include "engine/ops/operation.h"
-#include "kernels/hough/circle_rules.h"
-#include "kernels/hough/edge_rules.h"
+#include "kernels/hough/circle_constants.h"
+#include "kernels/hough/edge_constants.h"
 
 namespace ocellus {
 namespace {
 
-constexpr Automatic minRadius{.name = "min-radius",
-                              .label = "Least radius",
-                              .range = {2, 10000},
-                              .typical = 8,
-                              .unit = "px",
-                              .help = "The smallest circle to look for; 8 px when automatic"};
-constexpr Automatic maxRadius{.name = "max-radius",
-                              .label = "Most radius",
-                              .range = {2, 10000},
-                              .typical = 100,
-                              .unit = "px",
-                              .help = "The largest circle to look for; half the picture when automatic"};
-constexpr Real minScore{.name = "min-score",
-                        .label = "Least score",
-                        .range = {0.1, 1},
-                        .fallback = 0.4,
-                        .help = "How much of the rim must be there"};
+constexpr AutoParameter minRadius{.name = "min-radius",
+                                  .label = "Least radius",
+                                  .range = {2, 10000},
+                                  .initialValue = 8,
+                                  .unit = "px",
+                                  .help = "The smallest circle to look for; 8 px when automatic"};
+constexpr AutoParameter maxRadius{.name = "max-radius",
+                                  .label = "Most radius",
+                                  .range = {2, 10000},
+                                  .initialValue = 100,
+                                  .unit = "px",
+                                  .help = "The largest circle to look for; half the picture when automatic"};
+constexpr RealParameter minScore{.name = "min-score",
+                                 .label = "Least score",
+                                 .range = {0.1, 1},
+                                 .defaultValue = 0.4,
+                                 .help = "How much of the rim must be there"};
 constexpr std::array<std::string_view, 3> polarityNames{"either", "bright", "dark"};
-constexpr Choice<Polarity> polarity{.name = "polarity",
-                                    .label = "Brightness",
-                                    .options = polarityNames,
-                                    .fallback = Polarity::Either,
-                                    .help = "Whether circles are brighter or darker than what is round them"};
+constexpr ChoiceParameter<Polarity> polarity{.name = "polarity",
+                                             .label = "Brightness",
+                                             .options = polarityNames,
+                                             .defaultValue = Polarity::Either,
+                                             .help = "Whether circles are brighter or darker than what is round them"};
 
-constexpr Real maxOverlap{
+constexpr RealParameter maxOverlap{
     .name = "max-overlap",
     .label = "Most overlap",
     .range = {0, 1},
-    .fallback = 1,
+    .defaultValue = 1,
     .help = "How much of the smaller of two circles the other may cover; 1 allows one inside another"};
 
 CircleSearch searchOf(const Settings& settings, Size shape)
 {
-    const double least =
-        settings[minRadius].value_or(std::min(minRadius.typical, settings[maxRadius].value_or(maxRadius.typical) / 2));
+    const double least = settings[minRadius].value_or(
+        std::min(minRadius.initialValue, settings[maxRadius].value_or(maxRadius.initialValue) / 2));
     const double most = settings[maxRadius].value_or(std::max(2 * least, std::min(shape.width, shape.height) / 2.0));
     // A circle whose radius is just the limit must not be lost to the error of its fit.
     constexpr double slack = 0.25;
@@ -55,13 +55,13 @@ CircleSearch searchOf(const Settings& settings, Size shape)
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
-    const CircleSearch search = searchOf(settings, recorder.tile().picture);
+    const CircleSearch search = searchOf(settings, recorder.tile().imageSize);
     const FoundCircles found = findCircles(recorder, input, search, settings[houghViewSetting]);
-    recorder.report(found.circles, [search, overlap = settings[maxOverlap]](std::span<const Circle> circles,
-                                                                            Findings& findings) {
-        sift(
-            circles, [&](const Circle& circle) { return circle.score >= search.leastScore; }, circles.size(), findings);
-        dropOverlapping(*findings.circles, overlap);
+    recorder.readBack(found.circles, [search, overlap = settings[maxOverlap]](std::span<const Circle> circles,
+                                                                              Detections& detections) {
+        splitNearMisses(
+            circles, [&](const Circle& circle) { return circle.score >= search.minScore; }, circles.size(), detections);
+        dropOverlapping(*detections.circles, overlap);
     });
     return found.shown;
 }
@@ -70,24 +70,24 @@ Footprint footprint(const Settings& settings, Shape input)
 {
     const auto levels = static_cast<int>(pyramidFor(searchOf(settings, input.size()), input.size(), {}).size());
     const int coarsestTiled = std::min<int>(levels, TiledLevels) - 1;
-    constexpr int halvingReach = 3;
-    return Footprint::around(defectReach(Defects::PixelsAndLines) + gaussianReach(edgeBlur) +
-                                 ((GuessReach + halvingReach) << coarsestTiled),
+    constexpr int downsampleRadius = 3;
+    return Footprint::around(defectHalo(Defects::PixelsAndLines) + gaussianRadius(edgeSigma) +
+                                 ((HypothesisHalo + downsampleRadius) << coarsestTiled),
                              1 << TiledLevels);
 }
 
 /// A circle whose centre is inside a region may have most of its rim outside. An automatic radius is unbounded.
 int regionMargin(const Settings& settings)
 {
-    constexpr double rimReach = 16; // The fit looks a little beyond the rim, and further on a coarse level.
-    return static_cast<int>(settings[maxRadius] ? 2 * *settings[maxRadius] + rimReach : maxSide);
+    constexpr double rimMargin = 16; // The fit looks a little beyond the rim, and further on a coarse level.
+    return static_cast<int>(settings[maxRadius] ? 2 * *settings[maxRadius] + rimMargin : maxSide);
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     std::vector<Circle> circles = reference::findCircles(input, searchOf(settings, input.shape().size()));
     dropOverlapping(circles, settings[maxOverlap]);
-    return {.findings = {.circles = circles}};
+    return {.detections = {.circles = circles}};
 }
 
 } // namespace
@@ -100,7 +100,7 @@ Operation circlesOperation()
                  .summary = "Finds circles to a fraction of a pixel. The score is the share of the rim that is there.",
                  .role = OperationInfo::Role::Detector,
                  .settings = {minRadius, maxRadius, minScore, polarity, maxOverlap, houghViewSetting},
-                 .checkTogether = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); }},
+                 .validate = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); }},
         .record = record,
         .reference = expect,
         .footprint = footprint,

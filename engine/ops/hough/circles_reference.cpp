@@ -4,8 +4,8 @@
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/statistics_reference.h"
 #include "engine/ops/hough/circle_search.h"
-#include "kernels/hough/circle_rules.h"
-#include "kernels/hough/edge_rules.h"
+#include "kernels/hough/circle_constants.h"
+#include "kernels/hough/edge_constants.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -19,13 +19,13 @@ namespace {
 struct Level {
     Planes planes;
     double noise = 0;
-    double leastSlope = 0;
+    double minGradient = 0;
 };
 
 struct Fit {
     cv::Point2d centre;
     double radius = 0;
-    double score = 0, slope = 0, variance = 0, significance = 0;
+    double score = 0, gradient = 0, variance = 0, significance = 0;
 };
 
 struct Rim {
@@ -36,13 +36,13 @@ struct Rim {
 
 struct Candidate {
     Circle circle;
-    float merit;
+    float priority;
 };
 
 struct RimPoint {
     cv::Point2d outwards;
     double offset; ///< From the circle that the rays were cast across
-    double slope, variance;
+    double gradient, variance;
 
     /// The distance from that circle after a small change of its x, y and radius.
     double miss(const cv::Vec3d& change) const { return offset - change.dot({outwards.x, outwards.y, 1}); }
@@ -51,12 +51,12 @@ struct RimPoint {
 std::vector<Level> buildPyramid(const Image& input, std::size_t count)
 {
     const Image mended = replaceDefects(input, Defects::PixelsAndLines);
-    Planes planes = blurred(planesOf(mended), edgeBlur);
-    const SlopeLevels slopes = levelsOf(slopesOf(planes), mended);
+    Planes planes = blurred(planesOf(mended), edgeSigma);
+    const GradientStats gradients = gradientStatsOf(gradientsOf(planes), mended);
     const std::vector taps{0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F};
     std::vector<Level> levels;
-    for (double noise = slopes.noise; levels.size() < count; noise /= 2) {
-        levels.push_back({planes, noise, std::max<double>(edgeToNoise * noise, rimToContrast * slopes.contrast)});
+    for (double noise = gradients.noise; levels.size() < count; noise /= 2) {
+        levels.push_back({planes, noise, std::max<double>(edgeToNoise * noise, rimToContrast * gradients.contrast)});
         for (cv::Mat1f& plane : planes) {
             const std::pair filtered = filteredWherePresent(plane, taps);
             cv::Mat1f smooth = filtered.first;
@@ -69,61 +69,61 @@ std::vector<Level> buildPyramid(const Image& input, std::size_t count)
     return levels;
 }
 
-double neededPoints(const PyramidLevel& level, cv::Point centre, int radius, int reach, double leastScore)
+double neededPoints(const PyramidLevel& level, cv::Point centre, int radius, int reach, double minScore)
 {
     const bool whole =
         cv::Rect(reach, reach, level.size.width - 2 * reach, level.size.height - 2 * reach).contains(centre);
-    return guessSlack * leastScore * (whole ? 1 : leastVisibleShare) * rimPointsPerRadius * radius;
+    return hypothesisSupportRatio * minScore * (whole ? 1 : minVisibleFraction) * rimPointsPerRadius * radius;
 }
 
-std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const PyramidLevel& level, double leastScore)
+std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const PyramidLevel& level, double minScore)
 {
     // With a margin, so that votes for a centre outside the picture make no peak on its border.
     const cv::Point margin(2, 2);
     cv::Mat1f votes(level.size.height + 2 * margin.y, level.size.width + 2 * margin.x, 0.0F);
     for (const EdgePoint& edge : edges) {
-        for (int radius = -level.mostRadius; radius <= level.mostRadius; ++radius) {
+        for (int radius = -level.maxRadius; radius <= level.maxRadius; ++radius) {
             const cv::Point cell = cv::Point2d(edge.pixel + margin) + radius * edge.normal;
-            if (std::abs(radius) >= level.leastRadius && cv::Rect({}, votes.size()).contains(cell))
+            if (std::abs(radius) >= level.minRadius && cv::Rect({}, votes.size()).contains(cell))
                 ++votes(cell);
         }
     }
     cv::boxFilter(votes, votes, -1, {3, 3}, {-1, -1}, false, cv::BORDER_CONSTANT);
     std::vector<cv::Point> centres;
-    const cv::Rect picture(margin, cv::Size(level.size.width, level.size.height));
-    cv::findNonZero(peaksOf(votes)(picture), centres);
+    const cv::Rect image(margin, cv::Size(level.size.width, level.size.height));
+    cv::findNonZero(peaksOf(votes)(image), centres);
     std::erase_if(centres, [&](cv::Point centre) {
         return votes(centre + margin) <=
-               votesPerRimPoint * neededPoints(level, centre, level.leastRadius, level.mostRadius, leastScore);
+               votesPerRimPoint * neededPoints(level, centre, level.minRadius, level.maxRadius, minScore);
     });
     return centres;
 }
 
-std::vector<Fit> guessCircles(const Level& pixels, const PyramidLevel& level, double leastScore)
+std::vector<Fit> findHypotheses(const Level& pixels, const PyramidLevel& level, double minScore)
 {
     constexpr double normalScale = 127; // The kernels keep a normal in two bytes.
-    std::vector<EdgePoint> edges = edgePointsOf(slopesOf(pixels.planes), pixels.leastSlope);
+    std::vector<EdgePoint> edges = edgePointsOf(gradientsOf(pixels.planes), pixels.minGradient);
     for (EdgePoint& edge : edges)
         edge.normal = cv::Point2d(cv::Point(edge.normal * normalScale)) / normalScale;
     const auto rowOf = [](const EdgePoint& edge) { return edge.pixel.y; };
-    std::vector<Fit> guesses;
-    for (const cv::Point centre : findCentres(edges, level, leastScore)) {
-        std::vector<double> rings(level.mostRadius + 2);
+    std::vector<Fit> hypotheses;
+    for (const cv::Point centre : findCentres(edges, level, minScore)) {
+        std::vector<double> rings(level.maxRadius + 2);
         auto edge = std::ranges::lower_bound(edges, centre.y - std::ssize(rings), {}, rowOf);
         for (; edge != edges.end() && edge->pixel.y <= centre.y + std::ssize(rings); ++edge) {
             const cv::Point2d offset = edge->pixel - centre;
             const auto ring = static_cast<std::size_t>(std::lround(cv::norm(offset)));
-            if (ring < rings.size() && std::abs(offset.cross(edge->normal)) <= guessSkew * cv::norm(offset))
+            if (ring < rings.size() && std::abs(offset.cross(edge->normal)) <= maxHypothesisSkew * cv::norm(offset))
                 ++rings[ring];
         }
-        for (int r = level.leastRadius; r <= level.mostRadius; ++r) {
+        for (int r = level.minRadius; r <= level.maxRadius; ++r) {
             const double points = rings[r - 1] + rings[r] + rings[r + 1];
             if (rings[r] > rings[r - 1] && rings[r] >= rings[r + 1] &&
-                points > neededPoints(level, centre, r, r, leastScore))
-                guesses.push_back({centre, r + (rings[r + 1] - rings[r - 1]) / points});
+                points > neededPoints(level, centre, r, r, minScore))
+                hypotheses.push_back({centre, r + (rings[r + 1] - rings[r - 1]) / points});
         }
     }
-    return guesses;
+    return hypotheses;
 }
 
 cv::Point2d rayDirection(int ray)
@@ -139,7 +139,7 @@ cv::Point2d rayDirection(int ray)
     return directions.at(ray);
 }
 
-double slopeAlong(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d direction)
+double gradientAlong(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d direction)
 {
     const auto valueAt = [&](cv::Point2d at) {
         const double x = at.x > 0 ? std::min(at.x, plane.cols - 1.0) : 0;
@@ -154,47 +154,47 @@ double slopeAlong(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d directi
     return (valueAt(place + direction) - valueAt(place - direction)) / 2;
 }
 
-double slopeOrZero(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d direction)
+double gradientOrZero(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d direction)
 {
-    const double slope = slopeAlong(plane, place, direction);
-    return std::isnan(slope) ? 0 : slope;
+    const double gradient = gradientAlong(plane, place, direction);
+    return std::isnan(gradient) ? 0 : gradient;
 }
 
 bool crossesMissing(const cv::Mat1f& plane, cv::Point2d onRim, cv::Point2d outwards, bool isRing)
 {
     const cv::Point2d offset = (isRing ? 2 : 1) * outwards;
-    return std::isnan(slopeAlong(plane, onRim - offset, outwards) + slopeAlong(plane, onRim + offset, outwards));
+    return std::isnan(gradientAlong(plane, onRim - offset, outwards) + gradientAlong(plane, onRim + offset, outwards));
 }
 
 std::optional<RimPoint> findRim(const Level& level, const Rim& rim, cv::Point2d onRim, cv::Point2d outwards)
 {
     const cv::Mat1f& plane = level.planes[rim.channel];
     const auto firstAt = [&](cv::Point2d from, double step) {
-        return rim.sign * slopeAlong(plane, from + step * outwards, outwards);
+        return rim.sign * gradientAlong(plane, from + step * outwards, outwards);
     };
-    const auto slopeAt = [&](int step) {
+    const auto gradientAt = [&](int step) {
         return rim.isRing ? (firstAt(onRim, step + 1) - firstAt(onRim, step - 1)) / 2 : firstAt(onRim, step);
     };
     std::optional<RimPoint> best;
-    for (int step = -RayReach; step <= RayReach; ++step) {
-        const double slope = slopeAt(step);
-        const bool isPeak = slope > slopeAt(step - 1) && slope >= slopeAt(step + 1);
-        if (!isPeak || slope <= (best ? best->slope : level.leastSlope))
+    for (int step = -RaySearchRadius; step <= RaySearchRadius; ++step) {
+        const double gradient = gradientAt(step);
+        const bool isPeak = gradient > gradientAt(step - 1) && gradient >= gradientAt(step + 1);
+        if (!isPeak || gradient <= (best ? best->gradient : level.minGradient))
             continue;
-        const double before = std::log(std::max(slopeAt(step - 1) / slope, 0.1));
-        const double after = std::log(std::max(slopeAt(step + 1) / slope, 0.1));
-        const double variance = std::min(-1 / (before + after), 4.0 * bluntestRim);
-        best = {outwards, step + (after - before) * variance / 2, slope, variance};
+        const double before = std::log(std::max(gradientAt(step - 1) / gradient, 0.1));
+        const double after = std::log(std::max(gradientAt(step + 1) / gradient, 0.1));
+        const double variance = std::min(-1 / (before + after), 4.0 * maxRimVariance);
+        best = {outwards, step + (after - before) * variance / 2, gradient, variance};
     }
     if (!best)
         return std::nullopt;
     const cv::Point2d found = onRim + best->offset * outwards;
     if (rim.isRing) {
-        const auto [weaker, stronger] = std::minmax({-firstAt(found, -ringFlank), firstAt(found, ringFlank)});
-        return weaker >= ringFlankShare * stronger ? best : std::nullopt;
+        const auto [weaker, stronger] = std::minmax({-firstAt(found, -ringEdgeOffset), firstAt(found, ringEdgeOffset)});
+        return weaker >= minRingEdgeRatio * stronger ? best : std::nullopt;
     }
-    const double sideways = std::abs(slopeAlong(plane, found, {-outwards.y, outwards.x}));
-    return sideways <= rimSkew * best->slope + skewToNoise * level.noise ? best : std::nullopt;
+    const double sideways = std::abs(gradientAlong(plane, found, {-outwards.y, outwards.x}));
+    return sideways <= rimSkew * best->gradient + skewToNoise * level.noise ? best : std::nullopt;
 }
 
 /// The change of x, y and radius that best explains the offsets, with Tukey's weights about the last estimate.
@@ -230,8 +230,8 @@ Fit fitRim(const Level& level, const Rim& rim, Fit fit)
         ++visible;
         const cv::Point2d outwards = rayDirection(ray);
         for (const int offset : std::array<int, 4>{-FarClutter, -NearClutter, NearClutter, FarClutter})
-            roots += std::sqrt(std::abs(slopeOrZero(level.planes[rim.channel], onRim + offset * outwards,
-                                                    {-outwards.y, outwards.x}))) /
+            roots += std::sqrt(std::abs(gradientOrZero(level.planes[rim.channel], onRim + offset * outwards,
+                                                       {-outwards.y, outwards.x}))) /
                      4;
         if (const std::optional<RimPoint> point = findRim(level, rim, onRim, outwards))
             points.push_back(*point);
@@ -244,20 +244,21 @@ Fit fitRim(const Level& level, const Rim& rim, Fit fit)
     std::erase_if(points, [&](const RimPoint& point) { return !(std::abs(point.miss(change)) <= tolerance); });
     cv::Vec2d sums;
     for (const RimPoint& point : points)
-        sums += point.slope * cv::Vec2d(1, point.slope);
-    std::erase_if(points, [&](const RimPoint& point) { return point.slope <= faintestRimShare * sums[1] / sums[0]; });
+        sums += point.gradient * cv::Vec2d(1, point.gradient);
+    std::erase_if(points,
+                  [&](const RimPoint& point) { return point.gradient <= minRayGradientRatio * sums[1] / sums[0]; });
     const auto count = static_cast<double>(points.size());
     fit = {fit.centre, fit.radius};
     for (const RimPoint& point : points) {
-        fit.slope += point.slope / count;
+        fit.gradient += point.gradient / count;
         fit.variance += point.variance / count;
     }
-    const bool mayBeCut = fit.slope >= cutRimToLeastSlope * level.leastSlope;
-    fit.score = count / std::max(visible, (mayBeCut ? leastVisibleShare : 1) * double{RayCount});
+    const bool mayBeCut = fit.gradient >= cutRimToMinGradient * level.minGradient;
+    fit.score = count / std::max(visible, (mayBeCut ? minVisibleFraction : 1) * double{RayCount});
     const double samples = 2 * std::numbers::pi * fit.radius * visible / double{RayCount} /
                            (blursPerSample * std::sqrt(std::max(fit.variance, 1.0)));
     fit.significance =
-        fit.slope * count / visible * std::sqrt(samples) / std::pow(roots / visible / meanRootOfNormal, 2);
+        fit.gradient * count / visible * std::sqrt(samples) / std::pow(roots / visible / meanRootOfNormal, 2);
     fit.centre += cv::Point2d(change[0], change[1]);
     fit.radius += change[2];
     return fit;
@@ -270,17 +271,18 @@ std::optional<Candidate> descend(const std::vector<Level>& levels, int level, co
     const auto refit = [&, origin = level](int on, const Fit& start) {
         Fit trial = fitRim(levels[on], rim, start);
         const double zoom = 1 << (origin - on);
-        if (!(cv::norm(trial.centre - zoom * guessed) + std::abs(trial.radius) <= zoom * double{WidestFit}))
+        if (!(cv::norm(trial.centre - zoom * guessed) + std::abs(trial.radius) <= zoom * double{MaxFitExtent}))
             trial.score = 0;
         return trial;
     };
     fit = refit(level, fit);
-    if (fit.score >= hopefulShare * search.leastScore)
+    if (fit.score >= continueScoreRatio * search.minScore)
         fit = refit(level, fit);
-    while (level > 0 && fit.score >= hopefulShare * search.leastScore &&
-           (rim.isRing || (fit.variance <= bluntestRim && fit.slope >= clearRimToNoise * levels[level - 1].noise))) {
+    while (
+        level > 0 && fit.score >= continueScoreRatio * search.minScore &&
+        (rim.isRing || (fit.variance <= maxRimVariance && fit.gradient >= clearRimToNoise * levels[level - 1].noise))) {
         const Fit finer = refit(level - 1, {2 * fit.centre, 2 * fit.radius});
-        if (2 * fit.radius > strictestRadius && finer.score < keptShare * fit.score)
+        if (2 * fit.radius > largeRadius && finer.score < finerScoreRatio * fit.score)
             break;
         fit = finer;
         --level;
@@ -288,10 +290,10 @@ std::optional<Candidate> descend(const std::vector<Level>& levels, int level, co
 
     const auto scaled = [level](double length) { return static_cast<float>(std::ldexp(length, level)); };
     const float radius = scaled(
-        fit.radius + (rim.isRing ? edgeBlur * edgeBlur : std::max(fit.variance - 1.0 / 3, 0.0)) / (2 * fit.radius));
-    const bool isSound = fit.score >= search.leastScore && fit.significance >= leastSignificance &&
-                         (!rim.isRing || level == 0 || fit.radius >= leastCoarseRing);
-    if (!isSound || radius < search.leastRadius || radius > search.mostRadius)
+        fit.radius + (rim.isRing ? edgeSigma * edgeSigma : std::max(fit.variance - 1.0 / 3, 0.0)) / (2 * fit.radius));
+    const bool isSound = fit.score >= search.minScore && fit.significance >= minSignificance &&
+                         (!rim.isRing || level == 0 || fit.radius >= minCoarseRingRadius);
+    if (!isSound || radius < search.minRadius || radius > search.maxRadius)
         return std::nullopt;
     return Candidate{{scaled(fit.centre.x), scaled(fit.centre.y), radius, static_cast<float>(fit.score)},
                      static_cast<float>(fit.score) * (rim.isRing ? ringPreference : 1)};
@@ -300,24 +302,24 @@ std::optional<Candidate> descend(const std::vector<Level>& levels, int level, co
 std::vector<Candidate> refine(const std::vector<Level>& levels, int level, Fit fit, const CircleSearch& search)
 {
     const Planes& planes = levels[level].planes;
-    const auto slopeRound = [&](const cv::Mat1f& plane, double outwards) {
+    const auto gradientAround = [&](const cv::Mat1f& plane, double outwards) {
         double sum = 0;
         for (int ray = 0; ray < RayCount; ++ray)
-            sum += slopeOrZero(plane, fit.centre + (fit.radius + outwards) * rayDirection(ray), rayDirection(ray));
+            sum += gradientOrZero(plane, fit.centre + (fit.radius + outwards) * rayDirection(ray), rayDirection(ray));
         return sum;
     };
     std::vector<double> outward(planes.size());
-    std::ranges::transform(planes, outward.begin(), [&](const cv::Mat1f& plane) { return slopeRound(plane, 0); });
+    std::ranges::transform(planes, outward.begin(), [&](const cv::Mat1f& plane) { return gradientAround(plane, 0); });
     const bool bright = std::reduce(outward.begin(), outward.end()) < 0;
 
-    const auto strongest = std::ranges::max_element(outward, {}, [](double slope) { return std::abs(slope); });
+    const auto strongest = std::ranges::max_element(outward, {}, [](double gradient) { return std::abs(gradient); });
     const auto channel = static_cast<int>(strongest - outward.begin());
     const double sign = *strongest < 0 ? -1 : 1;
-    const double probe = std::max<double>(glowProbeToRadius * fit.radius, leastGlowProbe);
+    const double probe = std::max<double>(glowProbeToRadius * fit.radius, minGlowProbe);
     const auto shareAt = [&](double outwards) {
-        return std::min(slopeRound(planes[channel], outwards) / *strongest, 1.0);
+        return std::min(gradientAround(planes[channel], outwards) / *strongest, 1.0);
     };
-    if ((shareAt(-probe) + shareAt(probe)) / 2 > glowSlope)
+    if ((shareAt(-probe) + shareAt(probe)) / 2 > glowGradientRatio)
         return {};
 
     std::vector<Candidate> candidates;
@@ -330,14 +332,14 @@ std::vector<Candidate> refine(const std::vector<Level>& levels, int level, Fit f
             candidates.push_back(*candidate);
     };
     attempt(false, 0);
-    if (const int flank = std::ranges::min({-4, -3, -2, 2, 3, 4}, {}, shareAt); shareAt(flank) < -ringFlankShare)
+    if (const int flank = std::ranges::min({-4, -3, -2, 2, 3, 4}, {}, shareAt); shareAt(flank) < -minRingEdgeRatio)
         attempt(true, flank);
     return candidates;
 }
 
-bool outdoes(const Circle& a, const Circle& b)
+bool suppresses(const Circle& a, const Circle& b)
 {
-    const double near = std::max(borrowingDistance * b.radius, leastBorrowingDistance);
+    const double near = std::max(sharedRimToRadius * b.radius, minSharedRimDistance);
     const double apart = std::hypot(a.x - b.x, a.y - b.y);
     if (apart >= std::max(sameCircleDistance, b.radius))
         return false;
@@ -346,8 +348,8 @@ bool outdoes(const Circle& a, const Circle& b)
         return std::acos(std::clamp((gap - a.radius + b.radius) / apart, -1.0, 1.0));
     };
     return apart + std::abs(a.radius - b.radius) <
-               std::max(sameCircleDistance, sameCircleShare * std::min(a.radius, b.radius)) ||
-           (angleAt(-near) - angleAt(near)) / std::numbers::pi >= ghostShare * b.score;
+               std::max(sameCircleDistance, sameCircleRatio * std::min(a.radius, b.radius)) ||
+           (angleAt(-near) - angleAt(near)) / std::numbers::pi >= sharedRimRatio * b.score;
 }
 
 } // namespace
@@ -360,16 +362,16 @@ std::vector<Circle> findCircles(const Image& input, const CircleSearch& search)
     for (int level = 0; level < std::ssize(plan); ++level) {
         if (!plan[level].isSearched())
             continue;
-        for (const Fit& guess : guessCircles(levels[level], plan[level], search.leastScore))
-            std::ranges::copy(refine(levels, level, guess, search), std::back_inserter(fitted));
+        for (const Fit& hypothesis : findHypotheses(levels[level], plan[level], search.minScore))
+            std::ranges::copy(refine(levels, level, hypothesis, search), std::back_inserter(fitted));
     }
 
     std::ranges::stable_sort(fitted, std::greater{},
-                             [](const Candidate& one) { return std::pair(one.merit, one.circle.y); });
+                             [](const Candidate& one) { return std::pair(one.priority, one.circle.y); });
     std::vector<Circle> circles;
     for (auto circle = fitted.begin(); circle != fitted.end(); ++circle) {
         if (std::none_of(fitted.begin(), circle,
-                         [&](const Candidate& better) { return outdoes(better.circle, circle->circle); }))
+                         [&](const Candidate& better) { return suppresses(better.circle, circle->circle); }))
             circles.push_back(circle->circle);
     }
     std::ranges::stable_sort(circles, std::greater{}, &Circle::score);

@@ -1,55 +1,56 @@
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/common/near_misses.h"
 #include "engine/ops/common/ranking.h"
-#include "engine/ops/hough/courses.h"
+#include "engine/ops/hough/line_candidates.h"
 #include "engine/ops/operation.h"
-#include "kernels/hough/edge_rules.h"
+#include "kernels/hough/edge_constants.h"
 
 #include <cmath>
 
 namespace ocellus {
 namespace {
 
-constexpr Real minScore{.name = "min-score",
-                        .label = "Least score",
-                        .range = {0.001, 1},
-                        .fallback = 0.1,
-                        .help = "How much of a line must be there, as a share of the picture's diagonal"};
-constexpr Automatic most = maxCountSetting(100000, 200, "How many lines to keep; all when automatic");
+constexpr RealParameter minScore{.name = "min-score",
+                                 .label = "Least score",
+                                 .range = {0.001, 1},
+                                 .defaultValue = 0.1,
+                                 .help = "How much of a line must be there, as a share of the picture's diagonal"};
+constexpr AutoParameter maxCount = maxCountSetting(100000, 200, "How many lines to keep; all when automatic");
 
 float diagonalOf(Size shape)
 {
     return static_cast<float>(std::hypot(shape.width, shape.height));
 }
 
-float leastLengthOf(const Settings& settings, Size shape)
+float minLengthOf(const Settings& settings, Size shape)
 {
     return static_cast<float>(settings[minScore]) * diagonalOf(shape);
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
-    const float leastLength = nearMissShare * leastLengthOf(settings, recorder.tile().picture);
+    const float minLength = nearMissScoreRatio * minLengthOf(settings, recorder.tile().imageSize);
     const Program program = recorder.program("hough/line_fit.cl");
     const auto [blocks, points, owners, ranked, shown] =
-        findCourses(recorder, input, leastLength, settings[houghViewSetting]);
+        findLineCandidates(recorder, input, minLength, settings[houghViewSetting]);
     const RankedList<Line> lines(recorder, ranked.info.capacity);
-    recorder.launch(program, "judgeLines", program.groupsOver(ranked.info.capacity), blocks, points,
-                    recorder.tile().picture, owners, leastLength, diagonalOf(recorder.tile().picture),
+    recorder.launch(program, "finaliseLines", program.groupsOver(ranked.info.capacity), blocks, points,
+                    recorder.tile().imageSize, owners, minLength, diagonalOf(recorder.tile().imageSize),
                     recorder.counts(), ranked, lines.list, lines.keys);
-    recorder.report(strongestFirst(recorder, lines, maxCountOf(settings, most)),
-                    [least = static_cast<float>(settings[minScore])](std::span<const Line> found, Findings& findings) {
-                        sift(
-                            found, [least](const Line& line) { return line.score >= least; }, found.size(), findings);
-                    });
+    recorder.readBack(
+        strongestFirst(recorder, lines, maxCountOf(settings, maxCount)),
+        [least = static_cast<float>(settings[minScore])](std::span<const Line> found, Detections& detections) {
+            splitNearMisses(
+                found, [least](const Line& line) { return line.score >= least; }, found.size(), detections);
+        });
     return shown;
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
-    std::vector<Line> lines = reference::findLines(input, leastLengthOf(settings, input.shape().size()));
-    lines.resize(std::min<std::size_t>(lines.size(), maxCountOf(settings, most)));
-    return {.findings = {.lines = lines}};
+    std::vector<Line> lines = reference::findLines(input, minLengthOf(settings, input.shape().size()));
+    lines.resize(std::min<std::size_t>(lines.size(), maxCountOf(settings, maxCount)));
+    return {.detections = {.lines = lines}};
 }
 
 } // namespace
@@ -60,10 +61,10 @@ Operation linesOperation()
              .label = "Lines",
              .summary = "Finds straight lines across the picture, strongest first. A thin stroke is one line.",
              .role = OperationInfo::Role::Detector,
-             .settings = {minScore, most, houghViewSetting}},
+             .settings = {minScore, maxCount, houghViewSetting}},
             record,
             expect,
-            coursesFootprint};
+            lineCandidatesFootprint};
 }
 
 } // namespace ocellus

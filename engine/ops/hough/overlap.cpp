@@ -23,9 +23,9 @@ double overlapOf(const Circle& a, const Circle& b)
     return (capOf(a.radius, b.radius) + capOf(b.radius, a.radius)) / (std::numbers::pi * smaller * smaller);
 }
 
-void dropOverlapping(std::vector<Circle>& circles, double most)
+void dropOverlapping(std::vector<Circle>& circles, double maxOverlap)
 {
-    if (most >= 1)
+    if (maxOverlap >= 1)
         return;
     std::multimap<float, Circle> keptByRow;
     float largest = 0;
@@ -33,7 +33,7 @@ void dropOverlapping(std::vector<Circle>& circles, double most)
     for (const Circle& circle : circles) {
         const float reach = circle.radius + largest;
         if (std::any_of(keptByRow.lower_bound(circle.y - reach), keptByRow.upper_bound(circle.y + reach),
-                        [&](const auto& other) { return overlapOf(circle, other.second) > most; }))
+                        [&](const auto& other) { return overlapOf(circle, other.second) > maxOverlap; }))
             continue;
         keptByRow.emplace(circle.y, kept.emplace_back(circle));
         largest = std::max(largest, circle.radius);

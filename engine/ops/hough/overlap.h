@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/findings.h"
+#include "engine/core/detections.h"
 
 namespace ocellus {
 
@@ -8,6 +8,6 @@ namespace ocellus {
 double overlapOf(const Circle& a, const Circle& b);
 
 /// The circles come best first. Each is dropped if it overlaps one that was kept by more than `most`.
-void dropOverlapping(std::vector<Circle>& circles, double most);
+void dropOverlapping(std::vector<Circle>& circles, double maxOverlap);
 
 } // namespace ocellus

@@ -5,38 +5,38 @@
 namespace ocellus {
 namespace {
 
-constexpr Automatic maxMove{
+constexpr AutoParameter maxMove{
     .name = "max-move",
     .label = "Most move",
     .range = {0.1, 100'000},
-    .typical = 40,
+    .initialValue = 40,
     .unit = "px",
     .help = "How far a circle may go from one frame to the next; two diameters, and at least 20 px, when automatic"};
-constexpr Integer maxGap{.name = "max-gap",
-                         .label = "Most missed frames",
-                         .range = {0, 1000},
-                         .fallback = 5,
-                         .help = "How many frames in a row a circle may be missing from, and keep its number"};
-constexpr Automatic minFrames{
+constexpr IntParameter maxGap{.name = "max-gap",
+                              .label = "Most missed frames",
+                              .range = {0, 1000},
+                              .defaultValue = 5,
+                              .help = "How many frames in a row a circle may be missing from, and keep its number"};
+constexpr AutoParameter minFrames{
     .name = "min-frames",
     .label = "Least frames",
     .range = {1, 100'000},
-    .typical = 2,
+    .initialValue = 2,
     .help =
         "Statistics leave out a track that was seen in fewer frames; 2 when automatic, if tracks last eight on average",
-    .isWhole = true};
+    .isInteger = true};
 
 } // namespace
 
-std::optional<TrackRules> trackRulesOf(const Pipeline& pipeline)
+std::optional<TrackingOptions> trackingOptionsOf(const Pipeline& pipeline)
 {
-    const std::optional<int> place = placeOf("track", pipeline);
+    const std::optional<int> place = stepIndexOf("track", pipeline);
     if (!place)
         return std::nullopt;
     const Settings& settings = pipeline[*place].settings;
     const std::optional<double> least = settings[minFrames];
-    return TrackRules{settings[maxMove], settings[maxGap],
-                      least ? std::optional(static_cast<int>(*least)) : std::nullopt};
+    return TrackingOptions{settings[maxMove], settings[maxGap],
+                           least ? std::optional(static_cast<int>(*least)) : std::nullopt};
 }
 
 // It has no kernel: circles are linked on the host, in order, once they have been corrected.

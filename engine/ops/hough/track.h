@@ -6,6 +6,6 @@
 namespace ocellus {
 
 /// Those of its first enabled track step, if it has one.
-std::optional<TrackRules> trackRulesOf(const Pipeline& pipeline);
+std::optional<TrackingOptions> trackingOptionsOf(const Pipeline& pipeline);
 
 } // namespace ocellus

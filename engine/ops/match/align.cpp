@@ -1,43 +1,45 @@
 #include "engine/ops/match/motion.h"
-#include "engine/ops/match/placing.h"
+#include "engine/ops/match/object_search.h"
 #include "engine/ops/match/warp.h"
 
 namespace ocellus {
 namespace {
 
-constexpr PictureFile referenceFile{
+constexpr ImageFileParameter referenceFile{
     .name = "reference",
     .label = "Reference",
     .help = "The picture to align to; without one, the first frame of each stack, video or folder"};
 constexpr std::array<std::string_view, 6> motionNames{"auto", "shift", "rigid", "similar", "affine", "perspective"};
-constexpr Choice<Motion> motion{
+constexpr ChoiceParameter<Motion> motion{
     .name = "motion",
     .label = "Motion",
     .options = motionNames,
-    .fallback = Motion::Auto,
+    .defaultValue = Motion::Auto,
     .help =
         "What is undone: a shift, then also a turn, a zoom, a shear, and a slant. Auto takes the simplest that fits."};
 
-constexpr DescriptorKind descriptor = descriptorSetting.fallback;
+constexpr DescriptorKind descriptor = descriptorSetting.defaultValue;
 
-Study study(const Settings& /*settings*/, const Image& picture)
+ReferencePreparation preparation(const Settings& /*settings*/, const Image& image)
 {
-    return studyReference(picture, descriptor, Slants::None);
+    return prepareReference(image, descriptor, Tilts::None);
 }
 
-std::optional<Homography> motionFrom(std::span<const Pair> pairs, const Landmarks& landmarks, Motion kind)
+std::optional<Homography> motionFrom(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features,
+                                     Motion kind)
 {
-    const std::vector<Object> objects = placeObjects(pairs, landmarks, {.leastInliers = 8, .most = 1});
+    const std::vector<ObjectMatch> objects = locateObjects(pairs, features, {.minInliers = 8, .maxCount = 1});
     return objects.empty() ? std::nullopt : std::optional(motionOf(objects.front(), kind));
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
-    const std::shared_ptr<const Landmarks> landmarks = settings[referenceFile]->landmarks;
-    recorder.reportToWorker(pairWithLandmarks(recorder, input, searchFor(descriptor), *landmarks),
-                            [landmarks, kind = settings[motion]](std::span<const Pair> pairs, Findings& findings) {
-                                findings.motion = motionFrom(pairs, *landmarks, kind);
-                            });
+    const std::shared_ptr<const ReferenceFeatures> features = settings[referenceFile]->features;
+    recorder.readBackOnWorker(
+        matchDescriptors(recorder, input, searchFor(descriptor), *features),
+        [features, kind = settings[motion]](std::span<const DescriptorMatch> pairs, Detections& detections) {
+            detections.motion = motionFrom(pairs, *features, kind);
+        });
     return input;
 }
 
@@ -46,17 +48,17 @@ Footprint footprint(const Settings& /*settings*/, Shape /*input*/)
     return searchFor(descriptor).footprint();
 }
 
-Step sequel(const Settings& settings, const Findings& findings)
+Step followUp(const Settings& settings, const Detections& detections)
 {
-    return warpStep(findings.motion.value_or(Homography{1, 0, 0, 0, 1, 0, 0, 0, 1}),
+    return warpStep(detections.motion.value_or(Homography{1, 0, 0, 0, 1, 0, 0, 0, 1}),
                     settings[referenceFile]->image.shape().size());
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
-    const auto landmarks = reference::landmarksBy(study(settings, settings[referenceFile]->image));
-    const std::vector<Pair> pairs = reference::pairWithLandmarks(input, searchFor(descriptor), *landmarks);
-    const Step warp = sequel(settings, {.motion = motionFrom(pairs, *landmarks, settings[motion])});
+    const auto features = reference::extractReferenceFeatures(preparation(settings, settings[referenceFile]->image));
+    const std::vector<DescriptorMatch> pairs = reference::matchDescriptors(input, searchFor(descriptor), *features);
+    const Step warp = followUp(settings, {.motion = motionFrom(pairs, *features, settings[motion])});
     return operationOf(warp).reference(warp.settings, input);
 }
 
@@ -72,11 +74,11 @@ Operation alignOperation()
             .record = record,
             .reference = expect,
             .footprint = footprint,
-            .study = study,
-            .sequel = sequel,
+            .preparation = preparation,
+            .followUp = followUp,
             // The edge of the covered area may move past a row of pixels.
-            .leeway = {.outliers = 0.01},
-            .placing = Placing::Moves};
+            .tolerance = {.outliers = 0.01},
+            .spatialEffect = SpatialEffect::Warp};
 }
 
 } // namespace ocellus

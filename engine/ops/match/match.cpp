@@ -1,47 +1,47 @@
 #include "engine/core/error.h"
 #include "engine/ops/common/max_count.h"
-#include "engine/ops/match/placing.h"
+#include "engine/ops/match/object_search.h"
 
 namespace ocellus {
 namespace {
 
-constexpr PictureFile referenceFile{
+constexpr ImageFileParameter referenceFile{
     .name = "reference", .label = "Reference", .help = "A picture of the object to look for"};
-constexpr Integer minInliers{.name = "min-inliers",
-                             .label = "Least inliers",
-                             .range = {6, 1000},
-                             .fallback = 10,
-                             .help = "How many keypoints must agree on the object's place"};
-constexpr Automatic most = maxCountSetting(200, 20, "How many copies to look for; all when automatic");
-constexpr Flag steepViews{.name = "steep-views",
-                          .label = "Steep views",
-                          .fallback = true,
-                          .help = "Also find it at a slant of more than about 40°, which takes longer"};
+constexpr IntParameter minInliers{.name = "min-inliers",
+                                  .label = "Least inliers",
+                                  .range = {6, 1000},
+                                  .defaultValue = 10,
+                                  .help = "How many keypoints must agree on the object's place"};
+constexpr AutoParameter maxCount = maxCountSetting(200, 20, "How many copies to look for; all when automatic");
+constexpr BoolParameter steepViews{.name = "steep-views",
+                                   .label = "Steep views",
+                                   .defaultValue = true,
+                                   .help = "Also find it at a slant of more than about 40°, which takes longer"};
 
-void checkTogether(const Settings& settings)
+void validate(const Settings& settings)
 {
     if (!searchFor(settings[descriptorSetting]).isOriented())
-        throw Error(Fault::Usage, "descriptor must be one that turns with the picture");
+        throw Error(ErrorKind::Usage, "descriptor must be one that turns with the picture");
 }
 
-Study study(const Settings& settings, const Image& picture)
+ReferencePreparation preparation(const Settings& settings, const Image& image)
 {
-    return studyReference(picture, settings[descriptorSetting],
-                          settings[steepViews] ? Slants::Simulated : Slants::None);
+    return prepareReference(image, settings[descriptorSetting], settings[steepViews] ? Tilts::Simulated : Tilts::None);
 }
 
 ObjectSearch searchOf(const Settings& settings)
 {
-    return {settings[minInliers], maxCountOf(settings, most)};
+    return {settings[minInliers], maxCountOf(settings, maxCount)};
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
-    const std::shared_ptr<const Landmarks> landmarks = settings[referenceFile]->landmarks;
-    recorder.reportToWorker(pairWithLandmarks(recorder, input, searchFor(settings[descriptorSetting]), *landmarks),
-                            [landmarks, search = searchOf(settings)](std::span<const Pair> pairs, Findings& findings) {
-                                findings.objects = placeObjects(pairs, *landmarks, search);
-                            });
+    const std::shared_ptr<const ReferenceFeatures> features = settings[referenceFile]->features;
+    recorder.readBackOnWorker(
+        matchDescriptors(recorder, input, searchFor(settings[descriptorSetting]), *features),
+        [features, search = searchOf(settings)](std::span<const DescriptorMatch> pairs, Detections& detections) {
+            detections.objects = locateObjects(pairs, *features, search);
+        });
     return input;
 }
 
@@ -50,12 +50,12 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return searchFor(settings[descriptorSetting]).footprint();
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
-    const auto landmarks = reference::landmarksBy(study(settings, settings[referenceFile]->image));
-    const std::vector<Pair> pairs =
-        reference::pairWithLandmarks(input, searchFor(settings[descriptorSetting]), *landmarks);
-    return {.findings = {.objects = placeObjects(pairs, *landmarks, searchOf(settings))}};
+    const auto features = reference::extractReferenceFeatures(preparation(settings, settings[referenceFile]->image));
+    const std::vector<DescriptorMatch> pairs =
+        reference::matchDescriptors(input, searchFor(settings[descriptorSetting]), *features);
+    return {.detections = {.objects = locateObjects(pairs, *features, searchOf(settings))}};
 }
 
 } // namespace
@@ -66,12 +66,12 @@ Operation matchOperation()
                      .label = "Find an object",
                      .summary = "Finds every copy of a flat reference picture, at any size, angle and slant.",
                      .role = OperationInfo::Role::Detector,
-                     .settings = {referenceFile, minInliers, most, steepViews, descriptorSetting},
-                     .checkTogether = checkTogether},
+                     .settings = {referenceFile, minInliers, maxCount, steepViews, descriptorSetting},
+                     .validate = validate},
             .record = record,
             .reference = expect,
             .footprint = footprint,
-            .study = study};
+            .preparation = preparation};
 }
 
 } // namespace ocellus

@@ -13,17 +13,17 @@ cv::Vec2d vectorOf(Point point)
 }
 
 /// By least squares. All these motions take the mean of the one side to that of the other.
-Homography fitLinear(const std::vector<Object::Match>& matches, Motion motion)
+Homography fitLinear(const std::vector<ObjectMatch::Match>& matches, Motion motion)
 {
     cv::Vec2d from;
     cv::Vec2d to;
-    for (const Object::Match& match : matches) {
+    for (const ObjectMatch::Match& match : matches) {
         from += vectorOf(match.inReference) / static_cast<double>(matches.size());
         to += vectorOf(match.inFrame) / static_cast<double>(matches.size());
     }
     cv::Matx22d spread;
     cv::Matx22d joint;
-    for (const Object::Match& match : matches) {
+    for (const ObjectMatch::Match& match : matches) {
         const cv::Vec2d offset = vectorOf(match.inReference) - from;
         spread += offset * offset.t();
         joint += (vectorOf(match.inFrame) - to) * offset.t();
@@ -40,23 +40,23 @@ Homography fitLinear(const std::vector<Object::Match>& matches, Motion motion)
     return {linear(0, 0), linear(0, 1), shift[0], linear(1, 0), linear(1, 1), shift[1], 0, 0, 1};
 }
 
-double costOf(const Object& object, Motion motion)
+double costOf(const ObjectMatch& object, Motion motion)
 {
     const Homography homography = motionOf(object, motion);
     const double numbers = 2.0 * object.inliers;
     // Keypoints are never placed better than this, however well a few of them happen to agree.
     constexpr double finestError = 0.02;
     double squares = numbers * finestError * finestError;
-    for (const Object::Match& match : object.matches)
+    for (const ObjectMatch::Match& match : object.matches)
         squares +=
-            cv::norm(vectorOf(projected(homography, match.inReference)) - vectorOf(match.inFrame), cv::NORM_L2SQR);
+            cv::norm(vectorOf(transformPoint(homography, match.inReference)) - vectorOf(match.inFrame), cv::NORM_L2SQR);
     constexpr std::array freedoms{0, 2, 3, 4, 6, 8};
     return numbers * std::log(squares) + freedoms.at(static_cast<std::size_t>(motion)) * std::log(numbers);
 }
 
 } // namespace
 
-Homography motionOf(const Object& object, Motion motion)
+Homography motionOf(const ObjectMatch& object, Motion motion)
 {
     if (motion == Motion::Auto) {
         motion = std::ranges::min({Motion::Shift, Motion::Rigid, Motion::Similar, Motion::Affine, Motion::Perspective},

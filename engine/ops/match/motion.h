@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/findings.h"
+#include "engine/core/detections.h"
 
 namespace ocellus {
 
@@ -8,6 +8,6 @@ enum class Motion { Auto, Shift, Rigid, Similar, Affine, Perspective };
 
 /// Fits that kind of motion to the object's inliers. Auto takes the simplest that explains them, by Schwarz's
 /// criterion, since a freedom that is not needed only fits noise.
-Homography motionOf(const Object& object, Motion motion);
+Homography motionOf(const ObjectMatch& object, Motion motion);
 
 } // namespace ocellus

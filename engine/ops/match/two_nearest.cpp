@@ -19,7 +19,7 @@ DeviceImage recordProbe(Recorder& recorder, const Settings& /*settings*/, const 
     const auto [length, rows] = input.shape.size();
     const auto half = static_cast<std::uint32_t>(rows / 2);
     const std::array viewStarts{half, static_cast<std::uint32_t>(rows)};
-    const PartialBests found = findTwoNearest(
+    const PartialMatches found = findTwoNearest(
         recorder, {length, {input.id}, recorder.constants(std::span(&half, 1)), {0, half}, {input.id}, viewStarts});
     const DeviceImage output = recorder.image({4, rows / 2});
     const Program program = programFor(recorder, length);
@@ -27,9 +27,9 @@ DeviceImage recordProbe(Recorder& recorder, const Settings& /*settings*/, const 
     return output;
 }
 
-Expectation expectOfProbe(const Settings& /*settings*/, const Image& input)
+ReferenceResult expectOfProbe(const Settings& /*settings*/, const Image& input)
 {
-    const cv::Mat all = viewOf(input);
+    const cv::Mat all = asMat(input);
     const int half = all.rows / 2;
     cv::Mat1f distances;
     cv::Mat1i places;
@@ -41,26 +41,26 @@ Expectation expectOfProbe(const Settings& /*settings*/, const Image& input)
             nearest(row, 2 * rank + 1) = distances(row, rank);
         }
     }
-    return {imageOf(nearest)};
+    return {fromMat(nearest)};
 }
 
 } // namespace
 
-PartialBests findTwoNearest(Recorder& recorder, const DescriptorSets& sets)
+PartialMatches findTwoNearest(Recorder& recorder, const DescriptorSets& sets)
 {
-    const auto& [length, descriptors, counts, list, landmarks, viewStarts] = sets;
+    const auto& [length, descriptors, counts, list, trainDescriptors, viewStarts] = sets;
     const Program program = programFor(recorder, length);
     const int views = static_cast<int>(viewStarts.size()) - 1;
-    const auto marks = static_cast<int>(viewStarts.back() - viewStarts.front());
-    const int across = partsOf<int>(list.capacity, program.shape("GROUP") * program.shape("LANES"));
+    const auto points = static_cast<int>(viewStarts.back() - viewStarts.front());
+    const int across = ceilDiv<int>(list.capacity, program.parameter("GROUP") * program.parameter("LANES"));
 
     // Enough parts to fill the device, but none so short that loading the descriptors is most of its work.
-    const int parts =
-        std::clamp(program.shape("GROUPS") / (across * views), 1, std::max(marks / views / program.shape("CHUNK"), 1));
+    const int parts = std::clamp(program.parameter("GROUPS") / (across * views), 1,
+                                 std::max(points / views / program.parameter("CHUNK"), 1));
     const auto bests = recorder.buffer<BestTwo>(static_cast<std::size_t>(list.capacity) * views * parts);
     Grid grid = program.groups(across, views * parts);
-    grid.work = 1.0 * list.capacity * marks * length;
-    recorder.launch(program, "compareWithPart", grid, counts, list, descriptors, landmarks,
+    grid.work = 1.0 * list.capacity * points * length;
+    recorder.launch(program, "matchPartition", grid, counts, list, descriptors, trainDescriptors,
                     recorder.constants(viewStarts), parts, bests);
     return {bests, parts};
 }
@@ -73,7 +73,7 @@ Operation twoNearestOperation()
             .record = recordProbe,
             .reference = expectOfProbe,
             .isListed = false,
-            .leeway = {.error = 1e-5}}; // So that a row number cannot be off by one
+            .tolerance = {.error = 1e-5}}; // So that a row number cannot be off by one
 }
 
 } // namespace ocellus

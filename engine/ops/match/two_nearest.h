@@ -7,11 +7,11 @@ namespace ocellus {
 /// As in kernels/match/best_two.cl.
 struct BestTwo {
     float first, second;
-    std::int32_t firstPlace, secondPlace;
+    std::int32_t firstIndex, secondIndex;
 };
 
 /// For each part of each view, a row with every descriptor's two nearest landmarks.
-struct PartialBests {
+struct PartialMatches {
     Buffer<BestTwo> bests;
     int parts = 1; ///< To a view
 };
@@ -21,10 +21,10 @@ struct DescriptorSets {
     Buffer<float> descriptors;
     Buffer<std::uint32_t> counts;
     ListInfo list; ///< Of the descriptors
-    Buffer<float> landmarks;
+    Buffer<float> trainDescriptors;
     std::span<const std::uint32_t> viewStarts;
 };
 
-PartialBests findTwoNearest(Recorder& recorder, const DescriptorSets& sets);
+PartialMatches findTwoNearest(Recorder& recorder, const DescriptorSets& sets);
 
 } // namespace ocellus

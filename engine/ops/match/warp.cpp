@@ -7,9 +7,9 @@
 namespace ocellus {
 namespace {
 
-constexpr Table homography{.name = "homography"};
-constexpr Integer width{.name = "width", .range = {1, maxSide}, .fallback = 1};
-constexpr Integer height{.name = "height", .range = {1, maxSide}, .fallback = 1};
+constexpr MatrixParameter homography{.name = "homography"};
+constexpr IntParameter width{.name = "width", .range = {1, maxSide}, .defaultValue = 1};
+constexpr IntParameter height{.name = "height", .range = {1, maxSide}, .defaultValue = 1};
 
 Homography homographyOf(const Settings& settings)
 {
@@ -28,7 +28,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     const DeviceImage output = recorder.image({tile.core.width(), tile.core.height(), input.shape.channels});
     const Program program = recorder.program("match/warp.cl", {sampleDefine(input.type)});
     recorder.launch(program, "warp", program.plane(tile.core.width(), tile.core.height(), input.shape.channels), input,
-                    tile.area, tile.picture, output, tile.core, rowOf(0), rowOf(1), rowOf(2));
+                    tile.area, tile.imageSize, output, tile.core, rowOf(0), rowOf(1), rowOf(2));
     return output;
 }
 
@@ -42,7 +42,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
         const auto [row, column] = std::div(i, parts + 1);
         const Point place{static_cast<float>(settings[width] * column) / parts,
                           static_cast<float>(settings[height] * row) / parts};
-        const Point moved = projected(toInput, place);
+        const Point moved = transformPoint(toInput, place);
         furthest = std::max({furthest, std::abs(moved.x - place.x), std::abs(moved.y - place.y)});
     }
     constexpr int cubicReach = 3;
@@ -57,13 +57,14 @@ double weightAt(double distance)
     return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : ((2.5 - 0.5 * d) * d - 4) * d + 2;
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     const Shape from = input.shape();
     Image output({settings[width], settings[height], from.channels}, SampleType::Float32);
     for (int i = 0; i < std::ssize(output.samples<float>()); ++i) {
         const auto [row, column] = std::div(i / from.channels, settings[width]);
-        const auto [x, y] = projected(homographyOf(settings), {static_cast<float>(column), static_cast<float>(row)});
+        const auto [x, y] =
+            transformPoint(homographyOf(settings), {static_cast<float>(column), static_cast<float>(row)});
         const bool isInside = x >= -0.5 && y >= -0.5 && x <= from.width - 0.5 && y <= from.height - 0.5;
         double sum = isInside ? 0 : NAN;
         for (int tap = 0; isInside && tap < 16; ++tap) {

@@ -11,40 +11,40 @@ namespace {
 
 enum class Objects { Bright, Dark };
 
-constexpr PictureFile flat{.name = "flat",
-                           .label = "Flat field",
-                           .help = "A picture of the empty field to divide by, in place of the estimate"};
+constexpr ImageFileParameter flat{.name = "flat",
+                                  .label = "Flat field",
+                                  .help = "A picture of the empty field to divide by, in place of the estimate"};
 
 bool estimates(const Settings& settings)
 {
     return !settings.has(flat.name);
 }
 
-constexpr Real radius{.name = "radius",
-                      .label = "Radius",
-                      .range = {2, 2000},
-                      .fallback = 50,
-                      .unit = "px",
-                      .help = "At least that of the largest object to keep",
-                      .relevant = estimates};
+constexpr RealParameter radius{.name = "radius",
+                               .label = "Radius",
+                               .range = {2, 2000},
+                               .defaultValue = 50,
+                               .unit = "px",
+                               .help = "At least that of the largest object to keep",
+                               .relevant = estimates};
 constexpr std::array<std::string_view, 2> objectNames{"bright", "dark"};
-constexpr Choice<Objects> objects{.name = "objects",
-                                  .label = "Objects",
-                                  .options = objectNames,
-                                  .fallback = Objects::Bright,
-                                  .help = "Whether they are brighter or darker than the background",
-                                  .relevant = estimates};
+constexpr ChoiceParameter<Objects> objects{.name = "objects",
+                                           .label = "Objects",
+                                           .options = objectNames,
+                                           .defaultValue = Objects::Bright,
+                                           .help = "Whether they are brighter or darker than the background",
+                                           .relevant = estimates};
 
 /// The estimate is made on square cells of pixels, whose means are also less noisy than the pixels.
 struct Cells {
     explicit Cells(const Settings& settings)
-        : side(static_cast<int>(std::ceil(settings[radius] / mostReach))),
+        : side(static_cast<int>(std::ceil(settings[radius] / maxReach))),
           reach(static_cast<int>(std::ceil(settings[radius] / side))), blur(reach / 4.0),
-          margin(2 * reach + gaussianReach(blur) + 1)
+          margin(2 * reach + gaussianRadius(blur) + 1)
     {
     }
 
-    static constexpr double mostReach = 8;
+    static constexpr double maxReach = 8;
     int side;  ///< In pixels; the others are in cells
     int reach; ///< Of the square that must fit under the picture
     double blur;
@@ -55,7 +55,7 @@ DeviceImage subtractEstimate(Recorder& recorder, const Settings& settings, const
 {
     const auto [width, height, channels] = input.shape;
     const Cells cells(settings);
-    const Shape shape{partsOf(width, cells.side) + 2 * cells.margin, partsOf(height, cells.side) + 2 * cells.margin,
+    const Shape shape{ceilDiv(width, cells.side) + 2 * cells.margin, ceilDiv(height, cells.side) + 2 * cells.margin,
                       channels};
     const DeviceImage ground = recorder.image(shape);
     const DeviceImage spare = recorder.image(shape);
@@ -66,8 +66,8 @@ DeviceImage subtractEstimate(Recorder& recorder, const Settings& settings, const
 
     const float first = settings[objects] == Objects::Bright ? -1 : 1;
     for (const float sign : {first, -first}) {
-        recorder.launch(program, "spreadExtreme", grid, ground, spare, shape.size(), Size{1, 0}, cells.reach, sign);
-        recorder.launch(program, "spreadExtreme", grid, spare, ground, shape.size(), Size{0, 1}, cells.reach, sign);
+        recorder.launch(program, "minMaxFilter", grid, ground, spare, shape.size(), Size{1, 0}, cells.reach, sign);
+        recorder.launch(program, "minMaxFilter", grid, spare, ground, shape.size(), Size{0, 1}, cells.reach, sign);
     }
     convolve(recorder, ground, spare, gaussianFactors(cells.blur), Border::Nearest);
 
@@ -77,10 +77,10 @@ DeviceImage subtractEstimate(Recorder& recorder, const Settings& settings, const
     return output;
 }
 
-DeviceImage divideByFlat(Recorder& recorder, const LoadedPicture& field, const DeviceImage& input)
+DeviceImage divideByFlat(Recorder& recorder, const LoadedImage& field, const DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
-    const DeviceImage divisors = recorder.constantPicture(field.image);
+    const DeviceImage divisors = recorder.constantImage(field.image);
     const DeviceImage output = recorder.image(input.shape);
     const Program program = recorder.program("prepare/flat_field.cl",
                                              {sampleDefine(input.type), {"FLAT", sampleDefine(divisors.type).text}});
@@ -98,17 +98,17 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 
 Footprint footprint(const Settings& settings, Shape input)
 {
-    const LoadedPicture* field = settings[flat];
+    const LoadedImage* field = settings[flat];
     if (!field) {
         const Cells cells(settings);
-        return Footprint::around(cells.margin * cells.side + defectReach(Defects::PixelsAndLines), cells.side);
+        return Footprint::around(cells.margin * cells.side + defectHalo(Defects::PixelsAndLines), cells.side);
     }
     const Shape shape = field->image.shape();
     if (shape.size() != input.size())
-        throw Error(Fault::Usage, "flat \"{}\" is {}×{}, and the picture {}×{}", field->path, shape.width, shape.height,
-                    input.width, input.height);
+        throw Error(ErrorKind::Usage, "flat \"{}\" is {}×{}, and the picture {}×{}", field->path, shape.width,
+                    shape.height, input.width, input.height);
     if (shape.channels > input.channels)
-        throw Error(Fault::Usage, "flat \"{}\" is in colour, and the picture is grey", field->path);
+        throw Error(ErrorKind::Usage, "flat \"{}\" is in colour, and the picture is grey", field->path);
     return {};
 }
 
@@ -116,7 +116,7 @@ cv::Mat1f estimateOf(const cv::Mat1f& plane, const Settings& settings)
 {
     const Cells cells(settings);
     const int margin = cells.margin;
-    cv::Mat1f ground(partsOf(plane.rows, cells.side), partsOf(plane.cols, cells.side));
+    cv::Mat1f ground(ceilDiv(plane.rows, cells.side), ceilDiv(plane.cols, cells.side));
     ground.forEach([&](float& cell, const int* at) {
         const cv::Rect square(at[1] * cells.side, at[0] * cells.side, cells.side, cells.side);
         const cv::Mat1f pixels = plane(square & cv::Rect({}, plane.size()));
@@ -136,7 +136,7 @@ cv::Mat1f estimateOf(const cv::Mat1f& plane, const Settings& settings)
     return ground({cv::Point(margin, margin) * cells.side, plane.size()});
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     reference::Planes planes = reference::planesOf(input);
     const reference::Planes flats = settings[flat] ? reference::planesOf(settings[flat]->image) : reference::Planes{};
@@ -152,7 +152,7 @@ Expectation expect(const Settings& settings, const Image& input)
     }
     cv::Mat joined;
     cv::merge(planes, joined);
-    return {imageOf(joined)};
+    return {fromMat(joined)};
 }
 
 } // namespace
@@ -168,7 +168,7 @@ Operation backgroundOperation()
             .record = record,
             .reference = expect,
             .footprint = footprint,
-            .placing = Placing::ByPlace};
+            .spatialEffect = SpatialEffect::PositionDependent};
 }
 
 } // namespace ocellus

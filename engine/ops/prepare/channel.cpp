@@ -10,11 +10,11 @@ namespace {
 enum class Channel : std::int32_t { Red, Green, Blue, Grey };
 
 constexpr std::array<std::string_view, 4> channelNames{"red", "green", "blue", "grey"};
-constexpr Choice<Channel> take{.name = "take",
-                               .label = "Take",
-                               .options = channelNames,
-                               .fallback = Channel::Grey,
-                               .help = "One colour, or the brightness 0.299 R + 0.587 G + 0.114 B"};
+constexpr ChoiceParameter<Channel> take{.name = "take",
+                                        .label = "Take",
+                                        .options = channelNames,
+                                        .defaultValue = Channel::Grey,
+                                        .help = "One colour, or the brightness 0.299 R + 0.587 G + 0.114 B"};
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
@@ -33,11 +33,11 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     return output;
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     if (input.shape().channels == 1 || settings[take] == Channel::Grey)
-        return {imageOf(reference::brightnessOf(input))};
-    return {imageOf(reference::planesOf(input).at(static_cast<std::size_t>(settings[take])))};
+        return {fromMat(reference::brightnessOf(input))};
+    return {fromMat(reference::planesOf(input).at(static_cast<std::size_t>(settings[take])))};
 }
 
 } // namespace

@@ -6,44 +6,49 @@
 namespace ocellus {
 namespace {
 
-constexpr Integer left{.name = "x",
-                       .label = "Left",
-                       .range = {0, maxSide},
-                       .fallback = 0,
-                       .unit = "px",
-                       .help = "The first column to keep"};
-constexpr Integer top{
-    .name = "y", .label = "Top", .range = {0, maxSide}, .fallback = 0, .unit = "px", .help = "The first row to keep"};
-constexpr Automatic width{.name = "width",
-                          .label = "Width",
-                          .range = {1, maxSide},
-                          .typical = 512,
-                          .unit = "px",
-                          .help = "At most so many columns; all the rest when automatic",
-                          .isWhole = true};
-constexpr Automatic height{.name = "height",
-                           .label = "Height",
-                           .range = {1, maxSide},
-                           .typical = 512,
+constexpr IntParameter left{.name = "x",
+                            .label = "Left",
+                            .range = {0, maxSide},
+                            .defaultValue = 0,
+                            .unit = "px",
+                            .help = "The first column to keep"};
+constexpr IntParameter top{.name = "y",
+                           .label = "Top",
+                           .range = {0, maxSide},
+                           .defaultValue = 0,
                            .unit = "px",
-                           .help = "At most so many rows; all the rest when automatic",
-                           .isWhole = true};
+                           .help = "The first row to keep"};
+constexpr AutoParameter width{.name = "width",
+                              .label = "Width",
+                              .range = {1, maxSide},
+                              .initialValue = 512,
+                              .unit = "px",
+                              .help = "At most so many columns; all the rest when automatic",
+                              .isInteger = true};
+constexpr AutoParameter height{.name = "height",
+                               .label = "Height",
+                               .range = {1, maxSide},
+                               .initialValue = 512,
+                               .unit = "px",
+                               .help = "At most so many rows; all the rest when automatic",
+                               .isInteger = true};
 
-Box boxOf(const Settings& settings, Size picture)
+Box boxOf(const Settings& settings, Size image)
 {
-    const auto lengthOf = [&](const Automatic& side) { return static_cast<int>(settings[side].value_or(maxSide)); };
-    const Box box =
-        Box::of({lengthOf(width), lengthOf(height)}).movedBy(settings[left], settings[top]).within(Box::of(picture));
+    const auto lengthOf = [&](const AutoParameter& side) { return static_cast<int>(settings[side].value_or(maxSide)); };
+    const Box box = Box::of({lengthOf(width), lengthOf(height)})
+                        .translated(settings[left], settings[top])
+                        .intersected(Box::of(image));
     if (box.isEmpty())
-        throw Error(Fault::Usage, "x={} and y={} lie outside the picture, which is {}×{}", box.left, box.top,
-                    picture.width, picture.height);
+        throw Error(ErrorKind::Usage, "x={} and y={} lie outside the picture, which is {}×{}", box.left, box.top,
+                    image.width, image.height);
     return box;
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
     const Tile& tile = recorder.tile();
-    const Box part = tile.core.movedBy(settings[left], settings[top]);
+    const Box part = tile.core.translated(settings[left], settings[top]);
     const DeviceImage output = recorder.image({part.width(), part.height(), input.shape.channels}, input.type);
     const Program program = recorder.program("prepare/reshape.cl", {sampleDefine(input.type)});
     recorder.launch(program, "crop", program.plane(part.width(), part.height(), input.shape.channels), input, tile.area,
@@ -57,10 +62,10 @@ Footprint footprint(const Settings& settings, Shape input)
     return {.output = box.size(), .mapping = {1, 1.0 * box.left, 1.0 * box.top}};
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     const Box box = boxOf(settings, input.shape().size());
-    return {imageOf(viewOf(input)({box.top, box.bottom}, {box.left, box.right}))};
+    return {fromMat(asMat(input)({box.top, box.bottom}, {box.left, box.right}))};
 }
 
 } // namespace
@@ -74,7 +79,7 @@ Operation cropOperation()
             .record = record,
             .reference = expect,
             .footprint = footprint,
-            .placing = Placing::Reshapes};
+            .spatialEffect = SpatialEffect::CropOrResize};
 }
 
 } // namespace ocellus

@@ -10,7 +10,7 @@ namespace ocellus {
 namespace {
 
 /// Set by adapt(), for an input of floats.
-constexpr Automatic white{.name = "white", .range = {-1e39, 1e39}};
+constexpr AutoParameter white{.name = "white", .range = {-1e39, 1e39}};
 
 /// None for floats, which have no white of their own.
 std::optional<float> whiteOfType(SampleType type)
@@ -74,10 +74,10 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     return output;
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     const double level = settings[white] ? whiteFor(settings, input.type()) : whiteOf(input);
-    return {imageOf(cv::Scalar::all(level) - viewOf(input))};
+    return {fromMat(cv::Scalar::all(level) - asMat(input))};
 }
 
 } // namespace

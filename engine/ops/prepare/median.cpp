@@ -8,12 +8,12 @@
 namespace ocellus {
 namespace {
 
-constexpr Integer radius{.name = "radius",
-                         .label = "Radius",
-                         .range = {1, 25},
-                         .fallback = 1,
-                         .unit = "px",
-                         .help = "How far the square reaches to each side; 1 is 3×3"};
+constexpr IntParameter radius{.name = "radius",
+                              .label = "Radius",
+                              .range = {1, 25},
+                              .defaultValue = 1,
+                              .unit = "px",
+                              .help = "How far the square reaches to each side; 1 is 3×3"};
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
@@ -33,7 +33,7 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return Footprint::around(settings[radius]);
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     const Shape shape = input.shape();
     const int reach = settings[radius];

@@ -1,7 +1,7 @@
 #include "engine/cl/recorder.h"
 #include "engine/ops/common/philox.h"
 #include "engine/ops/operation.h"
-#include "kernels/prepare/noise_rules.h"
+#include "kernels/prepare/noise_constants.h"
 
 #include <cmath>
 #include <numbers>
@@ -13,11 +13,12 @@ namespace {
 enum class Kind : std::int32_t { Gaussian, Uniform, SaltAndPepper, Poisson };
 
 constexpr std::array<std::string_view, 4> kindNames{"gaussian", "uniform", "salt-and-pepper", "poisson"};
-constexpr Choice<Kind> kind{.name = "kind",
-                            .label = "Kind",
-                            .options = kindNames,
-                            .fallback = Kind::Gaussian,
-                            .help = "Gaussian and uniform noise are added. Poisson noise is that of counting photons."};
+constexpr ChoiceParameter<Kind> kind{
+    .name = "kind",
+    .label = "Kind",
+    .options = kindNames,
+    .defaultValue = Kind::Gaussian,
+    .help = "Gaussian and uniform noise are added. Poisson noise is that of counting photons."};
 
 bool isAdded(const Settings& settings)
 {
@@ -29,35 +30,35 @@ bool isSpeckled(const Settings& settings)
     return settings[kind] == Kind::SaltAndPepper;
 }
 
-constexpr Real sigma{.name = "sigma",
-                     .label = "Sigma",
-                     .range = {0, 1e6},
-                     .fallback = 10,
-                     .help = "The standard deviation of Gaussian or uniform noise, in the picture's units",
-                     .relevant = isAdded};
-constexpr Real amount{.name = "amount",
-                      .label = "Amount",
-                      .range = {0, 1},
-                      .fallback = 0.05,
-                      .help = "The share of pixels that become salt or pepper",
-                      .relevant = isSpeckled};
-constexpr Automatic salt{.name = "salt",
-                         .label = "Salt",
-                         .range = {0, 1e9},
-                         .typical = 255,
-                         .help = "Salt's value; when automatic, 65535 at 16 bits and else 255. Pepper is 0.",
-                         .relevant = isSpeckled};
-constexpr Real photons{.name = "photons",
-                       .label = "Photons",
-                       .range = {1e-6, 1e6},
-                       .fallback = 1,
-                       .help = "How many photons one unit of brightness stands for; fewer give more noise",
-                       .relevant = [](const Settings& settings) { return settings[kind] == Kind::Poisson; }};
-constexpr Integer seed{.name = "seed",
-                       .label = "Seed",
-                       .range = {0, std::numeric_limits<int>::max()},
-                       .fallback = 1,
-                       .help = "Another gives other noise. Each frame has its own anyway."};
+constexpr RealParameter sigma{.name = "sigma",
+                              .label = "Sigma",
+                              .range = {0, 1e6},
+                              .defaultValue = 10,
+                              .help = "The standard deviation of Gaussian or uniform noise, in the picture's units",
+                              .relevant = isAdded};
+constexpr RealParameter amount{.name = "amount",
+                               .label = "Amount",
+                               .range = {0, 1},
+                               .defaultValue = 0.05,
+                               .help = "The share of pixels that become salt or pepper",
+                               .relevant = isSpeckled};
+constexpr AutoParameter salt{.name = "salt",
+                             .label = "Salt",
+                             .range = {0, 1e9},
+                             .initialValue = 255,
+                             .help = "Salt's value; when automatic, 65535 at 16 bits and else 255. Pepper is 0.",
+                             .relevant = isSpeckled};
+constexpr RealParameter photons{.name = "photons",
+                                .label = "Photons",
+                                .range = {1e-6, 1e6},
+                                .defaultValue = 1,
+                                .help = "How many photons one unit of brightness stands for; fewer give more noise",
+                                .relevant = [](const Settings& settings) { return settings[kind] == Kind::Poisson; }};
+constexpr IntParameter seed{.name = "seed",
+                            .label = "Seed",
+                            .range = {0, std::numeric_limits<int>::max()},
+                            .defaultValue = 1,
+                            .help = "Another gives other noise. Each frame has its own anyway."};
 
 float saltOf(const Settings& settings, SampleType type)
 {
@@ -102,7 +103,7 @@ public:
 
     double poisson(double mean)
     {
-        if (mean >= leastNormalCount) {
+        if (mean >= minMeanForNormal) {
             const double z = normal();
             return std::floor(mean + std::sqrt(mean) * z + (z * z - 1) / 6 + 0.5);
         }
@@ -118,7 +119,7 @@ private:
     std::uint32_t taken_ = 0;
 };
 
-Expectation expect(const Settings& settings, const Image& input, int frame)
+ReferenceResult expect(const Settings& settings, const Image& input, int frame)
 {
     const auto width = static_cast<std::uint32_t>(input.shape().width);
     const auto channels = static_cast<std::uint32_t>(input.shape().channels);
@@ -153,7 +154,7 @@ Operation noiseOperation()
                      .settings = {kind, sigma, amount, salt, photons, seed}},
             .record = record,
             .referenceOfFrame = expect,
-            .placing = Placing::ByPlace};
+            .spatialEffect = SpatialEffect::PositionDependent};
 }
 
 } // namespace ocellus

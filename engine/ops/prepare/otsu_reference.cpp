@@ -1,7 +1,7 @@
 #include "engine/ops/prepare/otsu_reference.h"
 
 #include "engine/ops/common/statistics_reference.h"
-#include "kernels/prepare/threshold_rules.h"
+#include "kernels/prepare/threshold_constants.h"
 
 #include <opencv2/core.hpp>
 
@@ -14,7 +14,7 @@ namespace {
 class OtsuHistogram {
 public:
     struct Split {
-        double level, darkShare, separation, betweenVariance;
+        double level, darkFraction, separation, betweenVariance;
     };
 
     OtsuHistogram(const cv::Mat1f& values, const IntensityRange& range)
@@ -73,7 +73,7 @@ bool isPoorlySeparated(const OtsuHistogram::Split& split, double variance, const
 {
     const bool isMask = range.min == 0 && range.max == 1;
     return (type != SampleType::Float32 && !isMask && split.separation < maxNoiseCounts) ||
-           (std::min(split.darkShare, 1 - split.darkShare) >= minNoiseClassShare &&
+           (std::min(split.darkFraction, 1 - split.darkFraction) >= minNoiseClassFraction &&
             split.betweenVariance <= maxNoiseSeparability * variance);
 }
 
@@ -88,9 +88,9 @@ double levelBeyondNoise(const OtsuHistogram& histogram, const Intensities& inten
     };
     const double opposite = countOnSide(!keepsBright);
     const bool turns =
-        opposite > countOnSide(keepsBright) && opposite >= minOppositeShare * static_cast<double>(samples.size());
-    const auto levelOr = [](const std::optional<OtsuHistogram::Split>& split, double fallback) {
-        return split ? split->level : fallback;
+        opposite > countOnSide(keepsBright) && opposite >= minOppositeFraction * static_cast<double>(samples.size());
+    const auto levelOr = [](const std::optional<OtsuHistogram::Split>& split, double defaultValue) {
+        return split ? split->level : defaultValue;
     };
     if (keepsBright != turns) {
         return range.sampledMax > mean + far ? levelOr(histogram.bestSplit(mean + far), mean + far)

@@ -9,33 +9,34 @@ namespace {
 
 enum class Method { Smooth, Nearest };
 
-constexpr Automatic width{.name = "width",
-                          .label = "Fit width",
-                          .range = {1, maxSide},
-                          .typical = 1024,
-                          .unit = "px",
-                          .help = "In place of a scale: make it this wide, and keep its proportions",
-                          .isWhole = true};
-constexpr Automatic height{.name = "height",
-                           .label = "Fit height",
-                           .range = {1, maxSide},
-                           .typical = 1024,
-                           .unit = "px",
-                           .help = "The same for the height; with both, the picture fits inside them",
-                           .isWhole = true};
-constexpr Real scale{
+constexpr AutoParameter width{.name = "width",
+                              .label = "Fit width",
+                              .range = {1, maxSide},
+                              .initialValue = 1024,
+                              .unit = "px",
+                              .help = "In place of a scale: make it this wide, and keep its proportions",
+                              .isInteger = true};
+constexpr AutoParameter height{.name = "height",
+                               .label = "Fit height",
+                               .range = {1, maxSide},
+                               .initialValue = 1024,
+                               .unit = "px",
+                               .help = "The same for the height; with both, the picture fits inside them",
+                               .isInteger = true};
+constexpr RealParameter scale{
     .name = "scale",
     .label = "Scale",
     .range = {0.01, 16},
-    .fallback = 0.5,
+    .defaultValue = 0.5,
     .help = "The new size as a share of the old",
     .relevant = [](const Settings& given) { return !given.has(width.name) && !given.has(height.name); }};
 constexpr std::array<std::string_view, 2> methodNames{"smooth", "nearest"};
-constexpr Choice<Method> method{.name = "method",
-                                .label = "Method",
-                                .options = methodNames,
-                                .fallback = Method::Smooth,
-                                .help = "Interpolate, averaging when it shrinks; or keep exact values, as for a mask"};
+constexpr ChoiceParameter<Method> method{
+    .name = "method",
+    .label = "Method",
+    .options = methodNames,
+    .defaultValue = Method::Smooth,
+    .help = "Interpolate, averaging when it shrinks; or keep exact values, as for a mask"};
 
 /// How many old pixels a new one spans. It is the same along x and y, so that circles stay circles.
 double spanOf(const Settings& settings, Size input)
@@ -53,7 +54,7 @@ Footprint footprint(const Settings& settings, Shape input)
     const double columns = lengthOf(input.width);
     const double rows = lengthOf(input.height);
     if (std::max(columns, rows) > maxSide || columns * rows > maxPixels)
-        throw Error(Fault::Usage,
+        throw Error(ErrorKind::Usage,
                     "it would make {:.0f}×{:.0f} pixels, and the limit is {} megapixels, with {} on a side", columns,
                     rows, maxPixels / 1'000'000, maxSide);
     const auto halo = static_cast<int>(std::ceil(span)) + 1;
@@ -63,15 +64,15 @@ Footprint footprint(const Settings& settings, Shape input)
 }
 
 /// As in kernels/prepare/reshape.cl. A float alone could not tell a fraction of a pixel far from the origin.
-struct Place {
+struct SourceCoordinate {
     std::int32_t pixel;
     float fraction;
 };
 
 /// Where the centres of the new pixels from `first` to `stop` lie among `count` old ones.
-std::vector<Place> placesOf(int first, int stop, double span, int count)
+std::vector<SourceCoordinate> sourceCoordinatesOf(int first, int stop, double span, int count)
 {
-    std::vector<Place> places;
+    std::vector<SourceCoordinate> places;
     for (int i = first; i < stop; ++i) {
         const double place = std::clamp((i + 0.5) * span - 0.5, 0.0, count - 1.0);
         const double nearest = std::floor(place + 0.5);
@@ -82,10 +83,12 @@ std::vector<Place> placesOf(int first, int stop, double span, int count)
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
-    const auto& [picture, area, core, step, isOnly] = recorder.tile();
-    const double span = spanOf(settings, picture);
-    const auto columns = recorder.constants<Place>(placesOf(core.left, core.right, span, picture.width));
-    const auto rows = recorder.constants<Place>(placesOf(core.top, core.bottom, span, picture.height));
+    const auto& [imageSize, area, core, step, isWholeImage] = recorder.tile();
+    const double span = spanOf(settings, imageSize);
+    const auto columns =
+        recorder.constants<SourceCoordinate>(sourceCoordinatesOf(core.left, core.right, span, imageSize.width));
+    const auto rows =
+        recorder.constants<SourceCoordinate>(sourceCoordinatesOf(core.top, core.bottom, span, imageSize.height));
 
     const bool smooth = settings[method] == Method::Smooth;
     const Shape shape{core.width(), core.height(), input.shape.channels};
@@ -100,7 +103,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     return output;
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     const Shape from = input.shape();
     const double span = spanOf(settings, from.size());
@@ -142,7 +145,7 @@ Operation resizeOperation()
             .record = record,
             .reference = expect,
             .footprint = footprint,
-            .placing = Placing::Reshapes};
+            .spatialEffect = SpatialEffect::CropOrResize};
 }
 
 } // namespace ocellus

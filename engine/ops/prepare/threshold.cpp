@@ -3,7 +3,7 @@
 #include "engine/ops/common/statistics.h"
 #include "engine/ops/operation.h"
 #include "engine/ops/prepare/otsu_reference.h"
-#include "kernels/prepare/threshold_rules.h"
+#include "kernels/prepare/threshold_constants.h"
 
 #include <opencv2/core.hpp>
 
@@ -12,20 +12,20 @@ namespace {
 
 enum class Side { Bright, Dark };
 
-constexpr Automatic level{.name = "level",
-                          .label = "Level",
-                          .range = {-1e9, 1e9},
-                          .typical = 128,
-                          .help = "In the picture's units; by Otsu's method, without outliers, when automatic"};
+constexpr AutoParameter level{.name = "level",
+                              .label = "Level",
+                              .range = {-1e9, 1e9},
+                              .initialValue = 128,
+                              .help = "In the picture's units; by Otsu's method, without outliers, when automatic"};
 constexpr std::array<std::string_view, 2> sideNames{"bright", "dark"};
-constexpr Choice<Side> keep{.name = "keep",
-                            .label = "Keep",
-                            .options = sideNames,
-                            .fallback = Side::Bright,
-                            .help = "The pixels above the level, or those at it and below"};
+constexpr ChoiceParameter<Side> keep{.name = "keep",
+                                     .label = "Keep",
+                                     .options = sideNames,
+                                     .defaultValue = Side::Bright,
+                                     .help = "The pixels above the level, or those at it and below"};
 
 /// How far apart two pixels must be for their noise to be independent. Set by adapt().
-constexpr Integer noiseLag{.name = "noise-lag", .range = {NoiseLag, 64}, .fallback = NoiseLag};
+constexpr IntParameter noiseLag{.name = "noise-lag", .range = {NoiseLag, 64}, .defaultValue = NoiseLag};
 
 /// Filters before this step spread the noise over as many pixels as they reach.
 void adapt(Settings& settings, const Upstream& upstream)
@@ -34,12 +34,12 @@ void adapt(Settings& settings, const Upstream& upstream)
     for (const Step& step : upstream.steps) {
         const Operation& operation = operationOf(step);
         if (step.enabled && operation.info.role != OperationInfo::Role::Detector &&
-            operation.placing == Placing::Anywhere) {
+            operation.spatialEffect == SpatialEffect::ShiftInvariant) {
             const Size halo = operation.footprint(step.settings, {}).halo;
             lag += std::max(halo.width, halo.height);
         }
     }
-    settings.set(noiseLag, std::min(lag, noiseLag.range.most));
+    settings.set(noiseLag, std::min(lag, noiseLag.range.max));
 }
 
 Buffer<float> findOtsuLevel(Recorder& recorder, const Program& program, const Settings& settings,
@@ -47,10 +47,10 @@ Buffer<float> findOtsuLevel(Recorder& recorder, const Program& program, const Se
 {
     const Tile& tile = recorder.tile();
     const auto [range, samples, sampleCount] = measureIntensities(recorder, input, settings[noiseLag]);
-    const auto histogram = recorder.filled(OtsuBins, 0);
+    const auto histogram = recorder.filledBuffer(OtsuBins, 0);
     const auto found = recorder.buffer<float>(1);
-    recorder.survey(program, "countBrightness", program.groupsOver(tile.core.height()), input, tile.area,
-                    input.shape.channels, tile.core, range, histogram);
+    recorder.launchReduction(program, "countBrightness", program.groupsOver(tile.core.height()), input, tile.area,
+                             input.shape.channels, tile.core, range, histogram);
     recorder.endPass();
     recorder.launch(program, "findOtsuLevel", program.groups(1), histogram, range, samples, sampleCount,
                     int{settings[keep] == Side::Bright}, found);
@@ -65,7 +65,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     const Buffer<float> chosen = given ? recorder.constants<float>(std::array{static_cast<float>(*given)})
                                        : findOtsuLevel(recorder, program, settings, input);
     const DeviceImage mask = recorder.image({width, height}, SampleType::UInt8);
-    recorder.launch(program, "markPixels", program.plane(width, height), input, width, height, channels, chosen,
+    recorder.launch(program, "applyThreshold", program.plane(width, height), input, width, height, channels, chosen,
                     int{settings[keep] == Side::Bright}, mask);
     return mask;
 }
@@ -75,13 +75,13 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
     return Footprint::around(settings[level] ? 0 : settings[noiseLag]);
 }
 
-Expectation expect(const Settings& settings, const Image& input)
+ReferenceResult expect(const Settings& settings, const Image& input)
 {
     const cv::Mat1f values = reference::brightnessOf(input);
     const bool keepsBright = settings[keep] == Side::Bright;
     const float limit = settings[level] ? static_cast<float>(*settings[level])
                                         : reference::otsuLevelOf(input, keepsBright, settings[noiseLag]);
-    return {imageOf(keepsBright ? values > limit : values <= limit)};
+    return {fromMat(keepsBright ? values > limit : values <= limit)};
 }
 
 } // namespace

@@ -13,14 +13,15 @@ template <typename... More>
 DeviceImage launchProbe(Recorder& recorder, std::string_view kernel, const DeviceImage& input, More... more)
 {
     const Program program = recorder.program("probe/limits.cl");
-    const auto vectors = static_cast<int>(input.shape.samples() / program.shape("LANES"));
+    const auto vectors = static_cast<int>(input.shape.samples() / program.parameter("LANES"));
     const DeviceImage output = recorder.image(input.shape);
-    recorder.launch(program, kernel, program.groups(partsOf(vectors, program.shape("GROUP") * program.shape("DEPTH"))),
-                    input, output, vectors, more...);
+    recorder.launch(program, kernel,
+                    program.groups(ceilDiv(vectors, program.parameter("GROUP") * program.parameter("DEPTH"))), input,
+                    output, vectors, more...);
     return output;
 }
 
-Expectation expectRounds(const Settings& /*settings*/, const Image& input)
+ReferenceResult expectRounds(const Settings& /*settings*/, const Image& input)
 {
     Image output(input.shape(), SampleType::Float32);
     std::ranges::transform(input.samples<float>(), output.samples<float>().begin(), [](double value) {
@@ -38,7 +39,7 @@ Operation copyOperation()
     return {.info = {.name = "copy"},
             .record = [](Recorder& recorder, const Settings&,
                          const DeviceImage& input) { return launchProbe(recorder, "copyAll", input); },
-            .reference = [](const Settings&, const Image& input) { return Expectation{input}; },
+            .reference = [](const Settings&, const Image& input) { return ReferenceResult{input}; },
             .isListed = false};
 }
 

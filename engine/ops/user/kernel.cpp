@@ -37,14 +37,14 @@ Launch launchOf(Recorder& recorder, const BoundKernel& kernel, const DeviceImage
         case ArgumentRole::Frame:
             return FrameNumber();
         case ArgumentRole::Array:
-            return recorder.lasting(binding.array);
+            return recorder.initializedBuffer(binding.array);
         default:
             return Scalar::of(std::span(binding.scalar));
         }
     };
     Launch launch{.text = kernel.source,
                   .kernel = interned(kernel.name),
-                  .items = extentOf(kernel.itemsFor(in.shape.size())),
+                  .items = extentOf(kernel.globalSizeFor(in.shape.size())),
                   .group = kernel.group ? extentOf(*kernel.group) : Extent{}};
     std::ranges::transform(kernel.bindings, std::back_inserter(launch.arguments), argumentOf);
     return launch;
@@ -72,7 +72,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
             if (kernel.bindings[i].role == ArgumentRole::Channel)
                 launch.arguments[i] = scalarOf(channel);
         }
-        recorder.launchAsIs(launch);
+        recorder.launchUserKernel(launch);
         if (channels > 1)
             recorder.launch(program, "putChannel", grid, out, output, width, height, channel);
     }
@@ -83,13 +83,13 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 
 Size parseGroup(std::string_view text)
 {
-    constexpr int mostItems = 1 << 14;
-    const std::string plain = replaced(lowered(text), "×", "x");
+    constexpr int maxItems = 1 << 14;
+    const std::string plain = replaced(toLower(text), "×", "x");
     const std::vector<std::string_view> parts = split(plain, 'x');
     const auto sideOf = [&](std::string_view part) {
         const double side = parseNumber(trimmed(part)).value_or(0);
-        if (parts.size() > 2 || side < 1 || side > mostItems || side != std::floor(side))
-            throw Error(Fault::Usage, "a group size is written as 16x16 or 64x1, not \"{:.40}\"", text);
+        if (parts.size() > 2 || side < 1 || side > maxItems || side != std::floor(side))
+            throw Error(ErrorKind::Usage, "a group size is written as 16x16 or 64x1, not \"{:.40}\"", text);
         return static_cast<int>(side);
     };
     return {sideOf(parts.front()), parts.size() > 1 ? sideOf(parts.back()) : 1};
@@ -118,8 +118,8 @@ Operation kernelOperation()
                      .settings = {kernelFile, kernelName, kernelGroup, kernelIsTrusted, kernelTimeLimit},
                      .takesArguments = true},
             .record = record,
-            .footprint = [](const Settings&, Shape) { return Footprint{.isWhole = true}; },
-            .placing = Placing::ByPlace};
+            .footprint = [](const Settings&, Shape) { return Footprint{.needsFullImage = true}; },
+            .spatialEffect = SpatialEffect::PositionDependent};
 }
 
 } // namespace ocellus

@@ -10,28 +10,29 @@ namespace ocellus {
 /// As in "16x16", or "64" for 64x1. Throws for anything else.
 Size parseGroup(std::string_view text);
 
-inline constexpr KernelFile kernelFile{.name = "file", .label = "File", .help = "The kernel's source"};
-inline constexpr Text kernelName{
+inline constexpr KernelFileParameter kernelFile{.name = "file", .label = "File", .help = "The kernel's source"};
+inline constexpr TextParameter kernelName{
     .name = "kernel", .label = "Kernel", .help = "Which one to run, if the file has several", .example = "blur"};
-inline constexpr Text kernelGroup{
+inline constexpr TextParameter kernelGroup{
     .name = "local",
     .label = "Group size",
     .help =
         "The picture is rounded up to whole groups, so the kernel must check its place. With none, the driver chooses.",
     .example = "16x16",
     .check = [](std::string_view text) { parseGroup(text); }};
-inline constexpr Flag kernelIsTrusted{
+inline constexpr BoolParameter kernelIsTrusted{
     .name = "trusted",
     .label = "Trusted",
-    .fallback = false,
+    .defaultValue = false,
     .help = "Run it in the main pipeline, with no copies and no guards. A fault in it can then end the program."};
-inline constexpr Real kernelTimeLimit{.name = "time-limit",
-                                      .label = "Time limit",
-                                      .range = {0.5, 3600},
-                                      .fallback = 10,
-                                      .unit = "s",
-                                      .help = "How long one frame may take",
-                                      .relevant = [](const Settings& settings) { return !settings[kernelIsTrusted]; }};
+inline constexpr RealParameter kernelTimeLimit{
+    .name = "time-limit",
+    .label = "Time limit",
+    .range = {0.5, 3600},
+    .defaultValue = 10,
+    .unit = "s",
+    .help = "How long one frame may take",
+    .relevant = [](const Settings& settings) { return !settings[kernelIsTrusted]; }};
 
 inline bool isKernelStep(const Step& step)
 {
@@ -39,7 +40,7 @@ inline bool isKernelStep(const Step& step)
 }
 
 /// Whether it runs in a child process, and not in the pipeline's own queues.
-inline bool runsApart(const Step& step)
+inline bool runsOutOfProcess(const Step& step)
 {
     return step.enabled && isKernelStep(step) && !step.settings[kernelIsTrusted];
 }

@@ -12,17 +12,18 @@ enum class Method : std::int32_t { Max, Min, Mean, Sum, Std };
 enum class Axis { Z, Y, X };
 
 constexpr std::array<std::string_view, 5> methodNames{"max", "min", "mean", "sum", "std"};
-constexpr Choice<Method> method{.name = "method",
-                                .label = "Method",
-                                .options = methodNames,
-                                .fallback = Method::Max,
-                                .help = "What is made of the voxels behind each other; std divides by their number"};
+constexpr ChoiceParameter<Method> method{
+    .name = "method",
+    .label = "Method",
+    .options = methodNames,
+    .defaultValue = Method::Max,
+    .help = "What is made of the voxels behind each other; std divides by their number"};
 constexpr std::array<std::string_view, 3> axisNames{"z", "y", "x"};
-constexpr Choice<Axis> axis{.name = "axis",
-                            .label = "Along",
-                            .options = axisNames,
-                            .fallback = Axis::Z,
-                            .help = "The axis that goes. Along y or x, the picture has a row for each slice."};
+constexpr ChoiceParameter<Axis> axis{.name = "axis",
+                                     .label = "Along",
+                                     .options = axisNames,
+                                     .defaultValue = Axis::Z,
+                                     .help = "The axis that goes. Along y or x, the picture has a row for each slice."};
 
 /// Where the kernel finds the samples that become one.
 struct Run {
@@ -37,7 +38,7 @@ DeviceImage record(Recorder& recorder, const DeviceImage& rows, Method how, Run 
     const bool picks = how == Method::Max || how == Method::Min;
     const DeviceImage output = recorder.image({core.width(), core.height()}, picks ? rows.type : SampleType::Float32);
     const Program program = recorder.program("volume/project.cl", {sampleDefine(rows.type)});
-    recorder.launch(program, picks ? "pickFromRuns" : "sumRuns", program.plane(core.width(), core.height()), rows,
+    recorder.launch(program, picks ? "projectMinMax" : "projectSum", program.plane(core.width(), core.height()), rows,
                     rows.shape.width, output, core.width(), core.height(), run.length, run.stride, run.together, how);
     return output;
 }
@@ -49,13 +50,13 @@ std::optional<PixelSize> pixelSizeSeenAlong(Axis along, const std::optional<Pixe
     return along == Axis::Z ? PixelSize{size->x, size->y} : PixelSize{along == Axis::Y ? size->x : size->y, *size->z};
 }
 
-VolumeWork acrossSlices(const Settings& settings, const VolumeFormat& input)
+VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
 {
     const auto [width, height, channels] = input.slice.shape;
     const Method how = settings[method];
     const Axis along = settings[axis];
-    VolumeWork work{.output = {input.slice, 1, pixelSizeSeenAlong(along, input.pixelSize)},
-                    .keepsPlaces = along == Axis::Z};
+    VolumePass work{.output = {input.slice, 1, pixelSizeSeenAlong(along, input.pixelSize)},
+                    .keepsCoordinates = along == Axis::Z};
     if (how != Method::Max && how != Method::Min)
         work.output.slice.type = SampleType::Float32;
 
@@ -71,7 +72,7 @@ VolumeWork acrossSlices(const Settings& settings, const VolumeFormat& input)
 
     work.output.slice.shape = {along == Axis::Y ? width : height, input.depth, channels};
     work.outputRows = {work.output.slice.shape.width * channels, input.depth};
-    work.footprint = {.halo = {samples, 0}, .grain = {work.outputRows.width, 1}, .output = work.outputRows};
+    work.footprint = {.halo = {samples, 0}, .alignment = {work.outputRows.width, 1}, .output = work.outputRows};
     const Run run = along == Axis::Y ? Run{height, width * channels, width * channels} : Run{width, channels, channels};
     work.record = [how, run](Recorder& recorder, const DeviceImage& rows) { return record(recorder, rows, how, run); };
     return work;
@@ -129,10 +130,10 @@ Operation projectOperation()
                      .role = OperationInfo::Role::Volume,
                      .settings = {method, axis}},
             .acrossSlices = acrossSlices,
-            .flattens = true,
+            .isProjection = true,
             .referenceOfVolume = expect,
             // A region is drawn on the projection, which from the side has other axes than the slices.
-            .placing = Placing::ByPlace};
+            .spatialEffect = SpatialEffect::PositionDependent};
 }
 
 } // namespace ocellus

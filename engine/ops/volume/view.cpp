@@ -16,19 +16,19 @@ Float4 between(const Vector3& from, const Vector3& to, double parts)
 
 DeviceImage blankPane(Recorder& recorder, Shape shape)
 {
-    return {recorder.filled(shape.samples(), std::bit_cast<std::uint32_t>(NAN)).id, shape};
+    return {recorder.filledBuffer(shape.samples(), std::bit_cast<std::uint32_t>(NAN)).id, shape};
 }
 
 } // namespace
 
-Vector3 proportionsOf(const std::optional<PixelSize>& size)
+Vector3 voxelAspectOf(const std::optional<PixelSize>& size)
 {
     if (!size)
         return {1, 1, 1};
     return {1, size->y / size->x, size->z.value_or(0) > 0 ? *size->z / size->x : 1};
 }
 
-VolumeCamera::VolumeCamera(const VolumeFormat& volume, Attitude attitude) : voxel_(proportionsOf(volume.pixelSize))
+VolumeCamera::VolumeCamera(const VolumeFormat& volume, Rotation rotation) : voxel_(voxelAspectOf(volume.pixelSize))
 {
     const auto [width, height, channels] = volume.slice.shape;
     middle_ = {(width - 1) / 2.0, (height - 1) / 2.0, (volume.depth - 1) / 2.0};
@@ -36,8 +36,8 @@ VolumeCamera::VolumeCamera(const VolumeFormat& volume, Attitude attitude) : voxe
     for (double& side : voxel_)
         side /= diagonal;
 
-    const double yaw = attitude.yaw * degree;
-    const double pitch = attitude.pitch * degree;
+    const double yaw = rotation.yaw * degree;
+    const double pitch = rotation.pitch * degree;
     axes_ = {{{std::cos(yaw), 0, -std::sin(yaw)},
               {-std::sin(pitch) * std::sin(yaw), std::cos(pitch), -std::sin(pitch) * std::cos(yaw)},
               {std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw)}}};
@@ -77,11 +77,11 @@ Panes<DeviceImage> recordView(Recorder& recorder, const VolumeFormat& volume, co
 
     // A section is copied by its first sample and the strides along its two sides, on both ends.
     const auto cut = [&](const DeviceImage& pane, Size size, std::size_t from, Size fromStrides, std::size_t to) {
-        recorder.survey(program, "cutSection", program.plane(size.width, size.height, channels), recorder.input(),
-                        static_cast<std::int32_t>(from), fromStrides, pane, static_cast<std::int32_t>(to),
-                        pane.shape.width, size, channels);
+        recorder.launchReduction(program, "copySection", program.plane(size.width, size.height, channels),
+                                 recorder.input(), static_cast<std::int32_t>(from), fromStrides, pane,
+                                 static_cast<std::int32_t>(to), pane.shape.width, size, channels);
     };
-    const auto [x, y, z] = view.crossing;
+    const auto [x, y, z] = view.crosshair;
     const auto slice = static_cast<int>(volume.slice.shape.pixels());
     if (z >= area.top && z < area.bottom)
         cut(xy, {width, height}, (z - area.top) * slice, {1, width}, 0);
@@ -92,20 +92,20 @@ Panes<DeviceImage> recordView(Recorder& recorder, const VolumeFormat& volume, co
         return panes;
 
     // A ray takes a step for each voxel along the axis that it follows most, or for each pixel's length if it is rough.
-    const VolumeCamera camera(volume, view.attitude);
+    const VolumeCamera camera(volume, view.rotation);
     const double corner = 0.5 / view.side;
     const Vector3 first = camera.toVolume({corner, corner, 0});
     const Vector3 behind = camera.toVolume({corner, corner, 1});
     const Float4 depth = between(first, behind, 1);
     const double voxels = std::max({std::abs(depth[0]), std::abs(depth[1]), std::abs(depth[2])});
-    const double steps = view.isRough ? std::min<double>(voxels, view.side) : voxels;
+    const double steps = view.isCoarse ? std::min<double>(voxels, view.side) : voxels;
     Grid grid = program.plane(view.side, view.side, channels);
     constexpr double workPerStep = 16;
     grid.work = workPerStep * static_cast<double>(projection.shape.samples()) * steps * area.height() / volume.depth;
-    recorder.survey(program, "castRays", grid, recorder.input(), block, channels, between({}, first, 1),
-                    between(first, camera.toVolume({corner + 1, corner, 0}), view.side),
-                    between(first, camera.toVolume({corner, corner + 1, 0}), view.side), between(first, behind, steps),
-                    projection, view.side);
+    recorder.launchReduction(program, "castRays", grid, recorder.input(), block, channels, between({}, first, 1),
+                             between(first, camera.toVolume({corner + 1, corner, 0}), view.side),
+                             between(first, camera.toVolume({corner, corner + 1, 0}), view.side),
+                             between(first, behind, steps), projection, view.side);
     return panes;
 }
 

@@ -1,0 +1,59 @@
+#include "engine/bench/bench_validator.h"
+
+#include "engine/verify/reference_check.h"
+
+namespace ocellus {
+
+BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) : input_(image)
+{
+    const Operation& operation = operationOf(benchCase.step);
+    const Settings& settings = benchCase.step.settings;
+    const Box whole = Box::of(image.shape().size());
+    constexpr std::size_t maxCheckedPixels = 1 << 21;
+    if (operation.info.role == OperationInfo::Role::Detector ||
+        (!benchCase.isLocalFilter && image.shape().pixels() > maxCheckedPixels))
+        input_ = benchCase.validationImage ? benchCase.validationImage()
+                                           : image.cropped(Box::of({960, 540}).intersected(whole));
+    if (!benchCase.isLocalFilter) {
+        const ReferenceCheck::Reference reference = ReferenceCheck::referenceOf(benchCase.step, std::array{Frame()});
+        parts_.push_back({{}, std::make_shared<ReferenceCheck>(operation, std::vector{input_}, reference)});
+        return;
+    }
+
+    // Strips in two corners take in all four borders, and seams between any kernel's tiles.
+    constexpr int height = 72;
+    constexpr double affordable = 2e8;
+    const Size halo = operation.footprint(settings, image.shape()).halo;
+    const auto width = static_cast<int>(std::clamp(
+        affordable / (std::max(benchCase.multiplyAddsPerSample, 1.0) * (height + halo.height)), 16.0, 1100.0));
+    for (const Box& corner :
+         {Box{0, 0, width, height}, Box{whole.right - width, whole.bottom - height, whole.right, whole.bottom}}) {
+        const Box place = corner.intersected(whole);
+        const Box area =
+            Box{place.left - halo.width, place.top - halo.height, place.right + halo.width, place.bottom + halo.height}
+                .intersected(whole);
+        const auto reference = [step = benchCase.step,
+                                inArea = place.translated(-area.left, -area.top)](std::span<const Image> inputs) {
+            return std::vector<ReferenceResult>{
+                {operationOf(step).reference(step.settings, inputs[0]).image.cropped(inArea)}};
+        };
+        parts_.push_back(
+            {place, std::make_shared<ReferenceCheck>(operation, std::vector{image.cropped(area)}, reference)});
+    }
+}
+
+std::string BenchValidator::mismatchIn(const FrameResult& result) const
+{
+    for (const auto& [place, check] : parts_) {
+        if (check->expected().front().image.empty()) {
+            const DetectionDifference difference = check->compare(result.detections);
+            return difference.agrees() ? "" : difference.description;
+        }
+        const ImageDifference difference = check->compare(place ? result.image.cropped(*place) : result.image);
+        if (!difference.agrees)
+            return difference.describe();
+    }
+    return "";
+}
+
+} // namespace ocellus

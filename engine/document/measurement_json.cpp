@@ -1,0 +1,122 @@
+#include "engine/document/measurement_json.h"
+
+#include "engine/document/input_json.h"
+#include "engine/measure/regions.h"
+
+namespace ocellus {
+namespace {
+
+constexpr Range anyPlace{-2.0 * maxSide, 2.0 * maxSide};
+
+/// With the digits of the float, and not those of the double nearest to it.
+Json numberOf(float value)
+{
+    return Json::parse(fmt::format("{}", value));
+}
+
+float requiredIn(const JsonReader& fields, std::string_view key, Range range = anyPlace)
+{
+    const std::optional<double> value = fields.number(key, range);
+    if (!value)
+        throw Error(ErrorKind::Usage, "\"{}\" is missing", key);
+    return static_cast<float>(*value);
+}
+
+Json toJson(const Region& region)
+{
+    Json points = Json::array();
+    for (const Point point : region.points)
+        points.push_back({{"x", numberOf(point.x)}, {"y", numberOf(point.y)}});
+    return {{"shape", regionKindNames.at(static_cast<std::size_t>(region.kind))},
+            {"leave-out", region.isExcluded},
+            {"points", points}};
+}
+
+Region regionOf(const JsonReader& fields)
+{
+    Region region{
+        fields.choice("shape", regionKindNames, Region::Kind::Rectangle), {}, fields.flag("leave-out", false)};
+    for (const Json& json : fields.list("points")) {
+        const JsonReader point(json, "point");
+        region.points.push_back({requiredIn(point, "x"), requiredIn(point, "y")});
+    }
+    checkRegion(region);
+    return region;
+}
+
+Json toJson(const Correction& correction, const std::filesystem::path& folder)
+{
+    Json json = toJson(correction.file, folder);
+    json["frame"] = correction.page;
+    for (const auto& [key, circle] : {std::pair("found", correction.found), std::pair("drawn", correction.drawn)}) {
+        if (circle)
+            json[key] = {{"x", numberOf(circle->x)}, {"y", numberOf(circle->y)}, {"radius", numberOf(circle->radius)}};
+    }
+    return json;
+}
+
+Correction correctionOf(const JsonReader& fields, const std::filesystem::path& folder)
+{
+    const auto circleAt = [&](std::string_view key) -> std::optional<Circle> {
+        constexpr Range anyRadius{0.1, anyPlace.max};
+        if (!fields.has(key))
+            return std::nullopt;
+        const JsonReader circle = fields.child(key);
+        return Circle{requiredIn(circle, "x"), requiredIn(circle, "y"), requiredIn(circle, "radius", anyRadius), 1};
+    };
+    if (!fields.has("found") && !fields.has("drawn"))
+        throw Error(ErrorKind::Usage, R"(it needs a circle that was "found", or one that was "drawn")");
+    return {sourceOf(fields, folder), fields.count("frame").value_or(0), circleAt("found"), circleAt("drawn")};
+}
+
+/// An error says which of them is wrong.
+template <typename Item, typename Read>
+void readEach(const Json& list, std::string_view noun, std::vector<Item>& items, Read read)
+{
+    for (const Json& json : list) {
+        try {
+            items.push_back(read(JsonReader(json, noun)));
+        } catch (const Error& error) {
+            throw error.withContext(fmt::format("{} {}", noun, items.size() + 1));
+        }
+    }
+}
+
+} // namespace
+
+Json toJson(const MeasurementSettings& measurementSettings, const std::filesystem::path& folder)
+{
+    Json json;
+    if (measurementSettings.pixelSize)
+        json["pixel-size"] = measurementSettings.pixelSize->text();
+    if (measurementSettings.unit)
+        json["unit"] = nameOf(*measurementSettings.unit);
+    if (measurementSettings.frameRate)
+        json["frame-rate"] = *measurementSettings.frameRate;
+    json["score-limit"] = measurementSettings.scoreLimit;
+    json["drop-cut"] = measurementSettings.excludesOnEdges;
+    for (const Region& region : measurementSettings.regions)
+        json["regions"].push_back(toJson(region));
+    for (const Correction& correction : measurementSettings.corrections)
+        json["corrections"].push_back(toJson(correction, folder));
+    return json;
+}
+
+MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::filesystem::path& folder)
+{
+    MeasurementSettings measurementSettings{
+        .frameRate =
+            fields.number("frame-rate", {MeasurementSettings::minFrameRate, MeasurementSettings::maxFrameRate}),
+        .excludesOnEdges = fields.flag("drop-cut", false),
+        .scoreLimit = fields.number("score-limit", {0, 1}).value_or(0)};
+    if (fields.has("pixel-size"))
+        measurementSettings.pixelSize = Length::parse(fields.text("pixel-size"));
+    if (fields.has("unit"))
+        measurementSettings.unit = parseUnit(fields.text("unit"));
+    readEach(fields.list("regions"), "region", measurementSettings.regions, regionOf);
+    readEach(fields.list("corrections"), "correction", measurementSettings.corrections,
+             [&](const JsonReader& each) { return correctionOf(each, folder); });
+    return measurementSettings;
+}
+
+} // namespace ocellus

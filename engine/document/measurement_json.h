@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/document/json_reader.h"
+#include "engine/measure/measurement_settings.h"
+
+#include <filesystem>
+
+namespace ocellus {
+
+/// `folder` is that of the file which holds it.
+Json toJson(const MeasurementSettings& measurementSettings, const std::filesystem::path& folder);
+MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::filesystem::path& folder);
+
+} // namespace ocellus

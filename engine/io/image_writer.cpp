@@ -1,0 +1,57 @@
+#include "engine/io/image_writer.h"
+
+#include "engine/core/text.h"
+
+#include <array>
+
+namespace ocellus {
+namespace {
+
+struct Ending {
+    std::string_view text;
+    ImageFormat format;
+    std::optional<ImagePurpose> onlyFor;
+    bool holdsSeveral;
+};
+
+constexpr std::array<Ending, 7> endings{{{".png", ImageFormat::Png, {}, false},
+                                         {".jpg", ImageFormat::Jpeg, ImagePurpose::Display, false},
+                                         {".jpeg", ImageFormat::Jpeg, ImagePurpose::Display, false},
+                                         {".tif", ImageFormat::Tiff, {}, true},
+                                         {".tiff", ImageFormat::Tiff, {}, true},
+                                         {".npy", ImageFormat::Npy, ImagePurpose::Analysis, true},
+                                         {".mp4", ImageFormat::Mp4, ImagePurpose::Display, true}}};
+
+} // namespace
+
+ImageFormat imageFormatOf(const std::string& path, ImagePurpose use, int frameCount)
+{
+    std::vector<std::string_view> allowed;
+    for (const Ending& ending : endings) {
+        if (ending.onlyFor.value_or(use) != use)
+            continue;
+        allowed.push_back(ending.text);
+        if (ending.text != extensionOf(path))
+            continue;
+        if (frameCount > 1 && !ending.holdsSeveral)
+            throw needsSeveralFiles(path, fmt::format("{} frames", frameCount));
+        return ending.format;
+    }
+    throw Error(ErrorKind::Usage, "\"{}\" must end in one of {}", path, joined(allowed, ", "));
+}
+
+std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose use, const ImageWriterOptions& options)
+{
+    switch (const ImageFormat format = imageFormatOf(path, use, options.frameCount)) {
+    case ImageFormat::Npy:
+        return openNpyWriter(path);
+    case ImageFormat::Tiff:
+        return openTiffWriter(path, options);
+    case ImageFormat::Mp4:
+        return openVideoWriter(path, options);
+    default:
+        return openStillWriter(path, format, options);
+    }
+}
+
+} // namespace ocellus

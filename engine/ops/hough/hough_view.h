@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/core/settings.h"
+
+#include <array>
+
+namespace ocellus {
+
+enum class HoughView { Input, Edges, Votes };
+
+inline constexpr std::array<std::string_view, 3> houghViewNames{"picture", "edges", "votes"};
+inline constexpr ChoiceParameter<HoughView> houghViewSetting{
+    .name = "show",
+    .label = "Show",
+    .options = houghViewNames,
+    .defaultValue = HoughView::Input,
+    .help =
+        "In place of the picture, pass on what the detector saw: the edges that voted, or the votes for each place"};
+
+} // namespace ocellus

@@ -1,0 +1,89 @@
+#include "engine/ops/match/descriptor_match.h"
+
+#include "engine/ops/common/ranking.h"
+#include "engine/ops/match/two_nearest.h"
+#include "kernels/features/surf_constants.h"
+#include "kernels/match/match_constants.h"
+
+#include <opencv2/core.hpp>
+
+namespace ocellus {
+
+FeatureSearch searchFor(DescriptorKind descriptor)
+{
+    // With no threshold, a faint frame has as many keypoints as a bold one.
+    constexpr int maxKeypoints = 8000;
+    return {.octaves = MaxOctaves,
+            .threshold = 0,
+            .maxCount = maxKeypoints,
+            .descriptor = descriptor,
+            .needsDescriptors = true};
+}
+
+AppendBuffer<DescriptorMatch> matchDescriptors(Recorder& recorder, const DeviceImage& input,
+                                               const FeatureSearch& search, const ReferenceFeatures& features)
+{
+    const FeatureFinder finder(recorder, input, search);
+    recorder.endPass();
+    const AppendBuffer<Keypoint>& keypoints = finder.keypoints();
+    const Program program =
+        recorder.program("match/nearest.cl", {{"LENGTH", std::to_string(search.descriptorLength())}});
+    const Buffer<float> points = recorder.constants<float>(features.descriptors.values);
+    const auto pairs = recorder.list<DescriptorMatch>(keypoints.info.capacity);
+    const auto views = static_cast<int>(features.viewStarts.size()) - 1;
+    const PartialMatches found =
+        findTwoNearest(recorder, {static_cast<int>(search.descriptorLength()), finder.descriptors(), recorder.counts(),
+                                  keypoints.info, points, features.viewStarts});
+    recorder.launch(program, "ratioTest",
+                    program.groups(ceilDiv<int>(keypoints.info.capacity, program.parameter("GROUP")), views), keypoints,
+                    found.bests, found.parts, recorder.counts(), pairs);
+
+    const RankedList<DescriptorMatch> mutual(recorder, pairs.info.capacity);
+    recorder.launch(program, "crossCheck", program.groupsOver(pairs.info.capacity), keypoints.info,
+                    finder.descriptors(), points, recorder.counts(), pairs, mutual.list, mutual.keys);
+    return strongestFirst(recorder, mutual);
+}
+
+namespace reference {
+
+std::vector<DescriptorMatch> matchDescriptors(const Image& input, const FeatureSearch& search,
+                                              const ReferenceFeatures& features)
+{
+    const Detections found = findFeatures(input, search);
+    const auto rowsOf = [](const Descriptors& descriptors) {
+        return cv::Mat(descriptors.values).reshape(1, static_cast<int>(descriptors.values.size() / descriptors.length));
+    };
+    cv::Mat1f distances;
+    if (!found.keypoints->empty())
+        cv::batchDistance(rowsOf(found.descriptors), rowsOf(features.descriptors), distances, CV_32F, cv::noArray());
+
+    std::vector<DescriptorMatch> pairs;
+    for (int index = 0; index < distances.rows; ++index) {
+        for (std::size_t view = 0; view + 1 < features.viewStarts.size(); ++view) {
+            std::vector<std::pair<float, std::uint32_t>> points;
+            for (std::uint32_t mark = features.viewStarts[view]; mark < features.viewStarts[view + 1]; ++mark)
+                points.emplace_back(distances(index, mark), mark);
+            std::ranges::sort(points);
+            if (points.size() < 2 || points[0].first >= maxDistanceRatio * points[1].first)
+                continue;
+            const auto [distance, mark] = points[0];
+            if (cv::countNonZero(distances.col(mark) < distance - crossCheckSlack) == 0)
+                pairs.push_back({(*found.keypoints)[index], static_cast<std::uint32_t>(index), mark, distance,
+                                 distance / points[1].first});
+        }
+    }
+    std::ranges::stable_sort(pairs, {}, &DescriptorMatch::ratio);
+    return pairs;
+}
+
+std::shared_ptr<const ReferenceFeatures> extractReferenceFeatures(const ReferencePreparation& preparation)
+{
+    std::vector<Detections> found(preparation.views.size());
+    std::ranges::transform(preparation.views, found.begin(), [&](const Image& view) {
+        return operationOf(preparation.step).reference(preparation.step.settings, view).detections;
+    });
+    return preparation.buildFeatures(found);
+}
+
+} // namespace reference
+} // namespace ocellus

@@ -1,0 +1,177 @@
+#include "engine/ops/match/object_search.h"
+
+#include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include <map>
+#include <numbers>
+#include <set>
+
+namespace ocellus {
+namespace {
+
+/// A pair fits if it lands within this many pixels, and its landmark's axis within this share of its keypoint's.
+constexpr double positionTolerance = 3;
+constexpr double axisTolerance = 0.5;
+
+/// The most that one side of a plausible object is nearer than another, that it is squeezed, and that it is scaled.
+constexpr double maxDepthRatio = 8;
+constexpr double maxAnisotropy = 8;
+constexpr double maxScale = 25;
+
+struct Link {
+    cv::Point2f from, to;
+    cv::Point2f fromAxis, toAxis;
+};
+
+cv::Point2f project(const cv::Matx33d& homography, cv::Point2f point)
+{
+    const cv::Vec3d image = homography * cv::Vec3d(point.x, point.y, 1);
+    return cv::Point2d(image[0], image[1]) / image[2];
+}
+
+Homography arrayOf(const cv::Matx33d& homography)
+{
+    Homography values{};
+    std::ranges::transform(homography.val, values.begin(), [&](double value) { return value / homography(2, 2); });
+    return values;
+}
+
+/// Several views may pair a keypoint with one spot, which is no more evidence than one.
+std::vector<Link> linksOf(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features)
+{
+    std::multimap<std::uint32_t, cv::Point2f> seen;
+    std::vector<Link> links;
+    for (const DescriptorMatch& pair : pairs) {
+        const ReferenceFeatures::OrientedPoint& mark = features.points[pair.trainIndex];
+        const cv::Point2f from(mark.place.x, mark.place.y);
+        const auto [first, stop] = seen.equal_range(pair.index);
+        if (std::any_of(first, stop,
+                        [&](const auto& other) { return cv::norm(other.second - from) < 2 * positionTolerance; }))
+            continue;
+        seen.emplace(pair.index, from);
+        const Keypoint& keypoint = pair.keypoint;
+        const float angle = keypoint.angle * std::numbers::pi_v<float> / 180;
+        links.push_back({from,
+                         {keypoint.x, keypoint.y},
+                         {mark.axis.x, mark.axis.y},
+                         keypoint.size * cv::Point2f(std::cos(angle), std::sin(angle))});
+    }
+    return links;
+}
+
+bool lands(const Link& link, const cv::Matx33d& homography)
+{
+    return cv::norm(project(homography, link.from) - link.to) <= positionTolerance;
+}
+
+/// Pairs that land by chance seldom agree in size and angle too. Each spot counts once, on either side.
+std::vector<Link> inliersOf(const std::vector<Link>& links, const cv::Matx33d& homography)
+{
+    const auto spotOf = [](cv::Point2f place) {
+        return std::pair(cvRound(place.x / positionTolerance), cvRound(place.y / positionTolerance));
+    };
+    std::set<std::pair<int, int>> fromSpots;
+    std::set<std::pair<int, int>> toSpots;
+    std::vector<Link> inliers;
+    for (const Link& link : links) {
+        const cv::Point2f axis =
+            project(homography, link.from + link.fromAxis / 2) - project(homography, link.from - link.fromAxis / 2);
+        if (lands(link, homography) && cv::norm(axis - link.toAxis) <= axisTolerance * cv::norm(link.toAxis) &&
+            fromSpots.insert(spotOf(link.from)).second && toSpots.insert(spotOf(link.to)).second)
+            inliers.push_back(link);
+    }
+    return inliers;
+}
+
+enum class Fitting { Robust, LeastSquares };
+
+std::optional<cv::Matx33d> fit(const std::vector<Link>& links, Fitting fitting)
+{
+    if (links.size() <= 4)
+        return std::nullopt;
+    std::vector<cv::Point2f> from(links.size());
+    std::vector<cv::Point2f> to(links.size());
+    std::ranges::transform(links, from.begin(), &Link::from);
+    std::ranges::transform(links, to.begin(), &Link::to);
+    cv::UsacParams usac;
+    usac.sampler = cv::SAMPLING_PROSAC;
+    usac.threshold = positionTolerance;
+    usac.confidence = 0.9999;
+    usac.maxIterations = 20000;
+    cv::Mat mask;
+    const cv::Mat homography =
+        fitting == Fitting::Robust ? cv::findHomography(from, to, mask, usac) : cv::findHomography(from, to);
+    return homography.empty() ? std::nullopt : std::optional<cv::Matx33d>(homography);
+}
+
+/// Fits again to the inliers until they stop growing, since a first guess may hold for only a part of the object.
+std::vector<Link> refine(const std::vector<Link>& links, cv::Matx33d& homography)
+{
+    std::vector<Link> inliers = inliersOf(links, homography);
+    for (std::size_t before = 0; inliers.size() > before;) {
+        before = inliers.size();
+        homography = fit(inliers, Fitting::LeastSquares).value_or(homography);
+        inliers = inliersOf(links, homography);
+    }
+    return inliers;
+}
+
+} // namespace
+
+bool isPlausible(const Homography& homography, Size size)
+{
+    const cv::Matx33d h(homography.data());
+    std::vector<double> depths;
+    for (const cv::Point corner : {cv::Point(0, 0), {size.width, 0}, {0, size.height}, {size.width, size.height}})
+        depths.push_back((h * cv::Vec3d(corner.x, corner.y, 1))[2]);
+    const auto [nearest, furthest] = std::ranges::minmax(depths);
+
+    const cv::Point2f middle = cv::Point2d(size.width, size.height) / 2;
+    const cv::Point2d along = project(h, middle + cv::Point2f(1, 0)) - project(h, middle);
+    const cv::Point2d down = project(h, middle + cv::Point2f(0, 1)) - project(h, middle);
+    const double area = along.cross(down);
+    const double anisotropyPlusInverse = (along.dot(along) + down.dot(down)) / area;
+    return nearest > 0 && furthest <= maxDepthRatio * nearest && area > 1 / (maxScale * maxScale) &&
+           area < maxScale * maxScale && anisotropyPlusInverse <= maxAnisotropy + 1 / maxAnisotropy;
+}
+
+std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features,
+                                       const ObjectSearch& search)
+{
+    std::vector<Link> links = linksOf(pairs, features);
+    std::vector<ObjectMatch> objects;
+    constexpr int maxFailures = 3;
+    for (int failures = 0;
+         failures < maxFailures && std::ssize(objects) < search.maxCount && std::ssize(links) >= search.minInliers;) {
+        std::optional<cv::Matx33d> homography = fit(links, Fitting::Robust);
+        if (!homography)
+            break;
+        const cv::Matx33d guess = *homography;
+        const std::vector<Link> inliers = refine(links, *homography);
+        std::erase_if(links, [&](const Link& link) { return lands(link, guess) || lands(link, *homography); });
+        if (std::ssize(inliers) < search.minInliers || !isPlausible(arrayOf(*homography), features.size)) {
+            ++failures;
+            continue;
+        }
+
+        std::vector<ObjectMatch::Match> matches(inliers.size());
+        std::ranges::transform(inliers, matches.begin(), [](const Link& link) {
+            return ObjectMatch::Match{{link.from.x, link.from.y}, {link.to.x, link.to.y}};
+        });
+        objects.push_back(
+            ObjectMatch::of(arrayOf(*homography), {features.size.width, features.size.height}, std::move(matches)));
+
+        // What is left on this copy would only give it again, a little off, or give the repeats in its own pattern.
+        std::vector<cv::Point2f> outline;
+        for (const Point corner : objects.back().corners)
+            outline.emplace_back(corner.x, corner.y);
+        std::erase_if(links, [&](const Link& link) {
+            return cv::pointPolygonTest(outline, link.to, true) >= -2 * positionTolerance;
+        });
+    }
+    std::ranges::stable_sort(objects, std::greater{}, &ObjectMatch::inliers);
+    return objects;
+}
+
+} // namespace ocellus

@@ -1,0 +1,96 @@
+#include "engine/sandbox/kernel_array_cache.h"
+
+#include "engine/core/file_version.h"
+#include "engine/core/text.h"
+#include "engine/io/file_type.h"
+#include "engine/io/npy_reader.h"
+
+#include <atomic>
+
+namespace ocellus {
+namespace {
+
+constexpr std::size_t largestArray = std::size_t{1} << 30;
+
+/// Room for so many numbers, which `store` fills by their places.
+class Packer {
+public:
+    Packer(const NumberType& type, std::uint64_t count) : type_(type)
+    {
+        if (count == 0 || count % type.lanes != 0)
+            throw Error(ErrorKind::Usage, "{} numbers make no whole count of {}", count, type.name);
+        const std::uint64_t bytes = count / type.lanes * type.storedLanes() * type.bytes;
+        if (bytes > largestArray)
+            throw Error(ErrorKind::Usage, "an array may have {}, and this has {}", formatBytes(largestArray),
+                        formatBytes(bytes));
+        bytes_ = Image({static_cast<int>(bytes), 1}, SampleType::UInt8);
+        std::ranges::fill(bytes_.bytes(), std::byte{});
+    }
+
+    void store(std::uint64_t place, double number)
+    {
+        type_.store(number,
+                    &bytes_.bytes()[(place / type_.lanes * type_.storedLanes() + place % type_.lanes) * type_.bytes]);
+    }
+
+    const Image& bytes() const { return bytes_; }
+
+private:
+    NumberType type_;
+    Image bytes_;
+};
+
+Image pack(const NumberType& type, const Value& value)
+{
+    if (const auto* name = std::get_if<FileName>(&value)) {
+        return whileReading(name->path, [&] {
+            const InputFile file(name->path);
+            if (typeOfFile(file) != FileType::Npy)
+                throw Error(ErrorKind::Usage, "a kernel's array must be a .npy file");
+            Packer packer(type, countNpyNumbers(file));
+            readNpyNumbers(file, [&](std::uint64_t place, double number) { packer.store(place, number); });
+            return packer.bytes();
+        });
+    }
+    const std::vector<double> numbers = numbersIn(value);
+    Packer packer(type, numbers.size());
+    for (std::size_t place = 0; place < numbers.size(); ++place)
+        packer.store(place, numbers[place]);
+    return packer.bytes();
+}
+
+std::uint64_t freshId()
+{
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
+}
+
+} // namespace
+
+Binding KernelArrayCache::fill(const KernelArgument& argument, const Value& value)
+{
+    const std::scoped_lock lock(mutex_);
+    const auto* file = std::get_if<FileName>(&value);
+    const std::string version = file ? fileVersionOf(file->path) : "";
+    auto known = std::ranges::find_if(known_, [&](const Known& any) {
+        return any.value == value && any.type == argument.type && any.version == version;
+    });
+    if (known == known_.end()) {
+        constexpr std::size_t maxKnown = 12;
+        known_.push_front({value, argument.type, version, pack(argument.type, value), freshId()});
+        known_.resize(std::min(known_.size(), maxKnown));
+        known = known_.begin();
+    }
+    return {argument.name, ArgumentRole::Array, {}, known->bytes, argument.isWritable ? freshId() : known->id};
+}
+
+std::vector<double> numbersIn(const Value& value)
+{
+    if (const auto* number = std::get_if<double>(&value))
+        return {*number};
+    if (const auto* matrix = std::get_if<Matrix>(&value))
+        return matrix->values;
+    throw Error(ErrorKind::Usage, "it must be a number, not \"{:.40}\"", formatValue(value));
+}
+
+} // namespace ocellus

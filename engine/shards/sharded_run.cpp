@@ -1,0 +1,157 @@
+#include "engine/shards/sharded_run.h"
+
+#include "engine/core/text.h"
+#include "engine/run/batch_plan.h"
+#include "engine/shards/sharding.h"
+
+#include <filesystem>
+
+namespace ocellus {
+namespace {
+
+namespace fs = std::filesystem;
+
+void checkOutputsCanBeShared(const Outputs& outputs)
+{
+    if (outputs.framePaths().empty())
+        throw Error(ErrorKind::Usage, "A run in shards needs an output, such as --results.");
+    if (!outputs.report.empty() || !outputs.trace.empty())
+        throw Error(ErrorKind::Usage, "A report or a trace is of one whole run, so a run in shards cannot make it.");
+}
+
+/// The pictures that each shard writes.
+std::vector<std::vector<std::string>> imagesOf(const Batch& whole, int shards)
+{
+    std::vector<std::vector<std::string>> images(shards);
+    const PlannedFiles planned = planAndCheck(whole);
+    for (const std::vector<PlannedFile>* files : {&planned.pixels, &planned.annotated, &planned.overlay}) {
+        for (const PlannedFile& file : *files)
+            images[shardWriting(file, whole.frames, shards)].push_back(file.path);
+    }
+    return images;
+}
+
+std::string describe(const Appearance& appearance)
+{
+    std::string text = fmt::format("{} {} {} {} {} {}", static_cast<int>(appearance.contrast), appearance.range.black,
+                                   appearance.range.white, static_cast<int>(appearance.colours), appearance.hasScaleBar,
+                                   appearance.hasTimeStamp);
+    for (const LayerStyle& layer : appearance.layers)
+        text += fmt::format(" {} {} {}", layer.colour, layer.width, layer.isShown);
+    return text;
+}
+
+/// Of all that the shards' own files depend on.
+std::string digestOfWork(const Batch& whole, const ShardInfo& label)
+{
+    const Outputs& outputs = whole.outputs;
+    std::string text = fmt::format("{}\n{}\n{}\n{}\n", label.run, outputs.pixels, outputs.annotated, outputs.overlay);
+    if (!outputs.annotated.empty() || !outputs.overlay.empty())
+        text += describe(whole.appearance);
+    for (const std::string& path : whole.inputs->files())
+        text += fmt::format("\n{} {}", path, fileStampOf(path));
+    return digestOf(text);
+}
+
+std::string folderOf(const Batch& whole, const ShardInfo& label)
+{
+    const std::vector<std::string> tables = whole.outputs.tables().framePaths();
+    fs::path first = tables.empty() ? whole.outputs.framePaths().front() : tables.front();
+    const auto isPattern = [](const fs::path& path) { return path.string().find('{') != std::string::npos; };
+    while (isPattern(first.parent_path()))
+        first = first.parent_path();
+    const std::string stem = isPattern(first) ? "run" : first.stem().string();
+    return fs::absolute(first).replace_filename(fmt::format("{}-{:.8}.parts", stem, digestOfWork(whole, label)));
+}
+
+} // namespace
+
+ShardedRun::ShardedRun(Batch whole, int shards) : whole_(std::move(whole)), label_(partLabelOf(whole_, shards))
+{
+    checkOutputsCanBeShared(whole_.outputs);
+    images_ = imagesOf(whole_, shards);
+    folder_ = folderOf(whole_, label_);
+    shard(0); // Throws for a picture that needs tracks.
+}
+
+std::string ShardedRun::partPath(const std::string& folder, int shard)
+{
+    return fs::path(folder) / fmt::format("part-{}.json", shard);
+}
+
+std::vector<int> ShardedRun::missing() const
+{
+    std::vector<int> indices;
+    for (int index = 0; index < shardCount(); ++index) {
+        std::error_code absent;
+        const fs::file_time_type finished = fs::last_write_time(partPath(folder_, index), absent);
+        const auto isNotItsOwn = [&](const std::string& path) {
+            return fs::last_write_time(path, absent) > finished || absent;
+        };
+        if (absent || std::ranges::any_of(images_[index], isNotItsOwn))
+            indices.push_back(index);
+    }
+    return indices;
+}
+
+Batch ShardedRun::shard(int index) const
+{
+    ShardInfo label = label_;
+    label.shard.index = index;
+    return shardOf(whole_, std::move(label), partPath(folder_, index));
+}
+
+MergeRequest ShardedRun::mergeRequest() const
+{
+    MergeRequest request{.tables = whole_.outputs.tables(), .csvStyle = whole_.csvStyle};
+    for (int index = 0; index < shardCount(); ++index)
+        request.parts.push_back(partPath(folder_, index));
+    return request;
+}
+
+void ShardedRun::makeFolder() const
+{
+    std::error_code error;
+    fs::create_directory(folder_, error);
+    if (error)
+        throw Error(ErrorKind::File, "Cannot write \"{}\": {}", folder_, error.message());
+
+    // The merge may be hours away, so a table that it could not write is reported now.
+    for (const std::string& path : whole_.outputs.tables().framePaths()) {
+        if (path.find('{') == std::string::npos)
+            const StagedFile canBeWritten(path);
+    }
+}
+
+std::optional<MergeResult> ShardedRun::finishOn(const MultiDeviceExecutor& executor, const BatchObserver& observer,
+                                                const std::stop_token& stop) const
+{
+    makeFolder();
+    BatchObserver ofShard = observer;
+    for (const int index : missing()) {
+        const Batch batch = shard(index);
+        ofShard.onProgress = [&](const Progress& progress) {
+            if (observer.onProgress && progress.unit == Progress::Unit::Frames)
+                observer.onProgress(
+                    {progress.unit, batch.frames.begin - whole_.frames.begin + progress.done, whole_.frames.size()});
+        };
+        if (!runBatch(executor, batch, ofShard, stop))
+            return std::nullopt;
+        ofShard.onEstimate = nullptr;
+        ofShard.onBuildLog = nullptr;
+    }
+    const std::optional<MergeResult> merged = merge(mergeRequest(), stop);
+    std::error_code ignored;
+    if (merged)
+        fs::remove_all(folder_, ignored);
+    return merged;
+}
+
+int shardCountForResume(FrameRange frames)
+{
+    constexpr int minFrames = 25;
+    constexpr int maxShards = 100;
+    return std::clamp(frames.size() / minFrames, 1, maxShards);
+}
+
+} // namespace ocellus

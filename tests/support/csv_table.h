@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QStringList>
+
+namespace ocellus::test {
+
+/// A CSV file with a header. A column that is not there is an exception.
+class CsvTable {
+public:
+    explicit CsvTable(const QByteArray& csv);
+
+    qsizetype size() const { return rows_.size(); }
+    QStringList column(const QString& name) const;
+    QString text(int row, const QString& name) const { return column(name).value(row); }
+    double number(int row, const QString& name) const { return text(row, name).replace(',', '.').toDouble(); }
+
+private:
+    QStringList names_;
+    QList<QStringList> rows_;
+};
+
+} // namespace ocellus::test

@@ -1,0 +1,116 @@
+#include "ui/shell/shortcuts_dialog.h"
+
+#include "ui/style/icons.h"
+
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+
+namespace ocellus {
+namespace {
+
+struct Section {
+    QString title;
+    std::vector<QStringList> rows; ///< What it does, and how
+};
+
+QString plainly(QString label)
+{
+    return label.remove('&').remove(u'…');
+}
+
+std::vector<Section> sectionsOf(const QMenuBar& menus)
+{
+    std::vector<Section> sections;
+    for (const QAction* title : menus.actions()) {
+        Section section{plainly(title->text())};
+        for (const QAction* action : title->menu()->actions()) {
+            if (!action->shortcut().isEmpty())
+                section.rows.push_back(
+                    {plainly(action->text()), action->shortcut().toString(QKeySequence::NativeText)});
+        }
+        if (!section.rows.empty())
+            sections.push_back(section);
+    }
+    return sections;
+}
+
+} // namespace
+
+ShortcutsDialog::ShortcutsDialog(QMenuBar& menus) : QDialog(menus.window())
+{
+    setWindowTitle(tr("Keys and mouse"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(620, 600);
+    std::vector<Section> sections = sectionsOf(menus);
+    sections.push_back({tr("In the picture"),
+                        {{tr("Zoom"), tr("Wheel")},
+                         {tr("Move"), tr("Drag, or arrow keys")},
+                         {tr("Fit"), tr("Double click")},
+                         {tr("Select a finding, or one more"), tr("Click, Ctrl+click")},
+                         {tr("Select none, or stop picking"), tr("Esc")},
+                         {tr("Move the before/after line"), tr("Drag it, or Shift+arrow keys")},
+                         {tr("Pick an object"), tr("Shift+drag")},
+                         {tr("Drag the annotated picture out"), tr("Ctrl+drag")}}});
+    sections.push_back({tr("With a tool"),
+                        {{tr("Move the picture"), tr("Drag with the middle button")},
+                         {tr("Put the tool down"), tr("Esc")},
+                         {tr("Delete the selected circles, or the region"), tr("Del")},
+                         {tr("Add a circle inside another"), tr("Shift+click")}}});
+    sections.push_back({tr("In a volume"),
+                        {{tr("Move the crossing, or turn the projection"), tr("Drag, or arrow keys")},
+                         {tr("Go through the slices"), tr("Wheel, Page Up, Page Down")},
+                         {tr("Zoom"), tr("Ctrl+wheel")}}});
+    sections.push_back({tr("On a step"),
+                        {{tr("Show its output"), tr("Click its name")},
+                         {tr("Move it"), tr("Drag its name, or Alt+Up, Alt+Down")},
+                         {tr("Duplicate it"), tr("Ctrl+D")},
+                         {tr("Reset its settings"), tr("Ctrl+R")},
+                         {tr("Remove it"), tr("Del")}}});
+    sections.push_back({tr("On a source"), {{tr("Close it"), tr("Del")}}});
+    sections.push_back(
+        {tr("In a kernel's editor"), {{tr("Save the kernel"), tr("Ctrl+S")}, {tr("Leave the editor"), tr("Esc")}}});
+    sections.push_back({tr("In the timeline"),
+                        {{tr("Zoom"), tr("Wheel, Up, Down")},
+                         {tr("Move"), tr("Drag the axis, Shift+wheel, Left, Right")},
+                         {tr("Measure"), tr("Drag the lanes")},
+                         {tr("Select a span and its frame"), tr("Click, [ and ]")},
+                         {tr("Zoom to what is measured or selected"), tr("Return")},
+                         {tr("Select none"), tr("Esc")}}});
+
+    auto* search = new QLineEdit;
+    search->setAccessibleName(tr("Search the keys"));
+    search->setPlaceholderText(tr("Search"));
+    search->addAction(lineIcon("search"), QLineEdit::LeadingPosition);
+    auto* list = new QTreeWidget;
+    list->setAccessibleName(tr("Keys"));
+    list->setColumnCount(2);
+    list->setHeaderHidden(true);
+    list->setRootIsDecorated(false);
+    list->header()->setSectionResizeMode(QHeaderView::Stretch);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(search);
+    layout->addWidget(list);
+
+    const auto fill = [list, sections](const QString& query) {
+        list->clear();
+        QFont bold = list->font();
+        bold.setWeight(QFont::DemiBold);
+        for (const auto& [title, rows] : sections) {
+            auto* heading = new QTreeWidgetItem(list, {title});
+            heading->setFont(0, bold);
+            for (const QStringList& row : rows) {
+                if ((title + " " + row.join(' ')).contains(query, Qt::CaseInsensitive))
+                    heading->addChild(new QTreeWidgetItem(row));
+            }
+            heading->setHidden(heading->childCount() == 0);
+        }
+        list->expandAll();
+    };
+    connect(search, &QLineEdit::textChanged, this, fill);
+    fill({});
+}
+
+} // namespace ocellus

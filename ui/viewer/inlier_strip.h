@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/workspace/object_scan.h"
+
+#include <QWidget>
+
+namespace ocellus {
+
+/// The object's inliers over time, to lie above the scrubber. A click or a drag jumps to that frame.
+class InlierStrip : public QWidget {
+    Q_OBJECT
+
+public:
+    InlierStrip(Workspace& workspace, const ObjectScan& scan);
+
+    double xOf(double frame) const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+
+private:
+    int frameAt(double x) const;
+
+    Workspace& workspace_;
+    const ObjectScan& scan_;
+};
+
+} // namespace ocellus

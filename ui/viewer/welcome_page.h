@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/workspace/workspace.h"
+
+#include <QFrame>
+
+class QToolButton;
+
+namespace ocellus {
+
+/// What an empty window shows: what to drop, and the samples.
+class WelcomePage : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit WelcomePage(Workspace& workspace);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    std::vector<std::pair<QToolButton*, const Sample*>> cards_;
+    bool hasThumbnails_ = false;
+    WorkerPool painter_{1};
+};
+
+} // namespace ocellus
