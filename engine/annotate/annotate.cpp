@@ -11,33 +11,33 @@
 namespace ocellus {
 namespace {
 
-bool intersects(QPointF centre, double reach, const QRectF& area)
+bool intersects(QPointF centre, double extent, const QRectF& area)
 {
-    return centre.x() + reach >= area.left() && centre.x() - reach <= area.right() &&
-           centre.y() + reach >= area.top() && centre.y() - reach <= area.bottom();
+    return centre.x() + extent >= area.left() && centre.x() - extent <= area.right() &&
+           centre.y() + extent >= area.top() && centre.y() - extent <= area.bottom();
 }
 
-/// From the finest to the quickest.
-enum class Edges { Exact, Hairs, Jagged };
+/// From best quality to fastest.
+enum class StrokeQuality { Exact, Hairlines, Aliased };
 
-Edges edgesFor(std::size_t detections, std::size_t maxSmooth, RenderTarget target)
+StrokeQuality qualityFor(std::size_t detections, std::size_t maxSmooth, RenderTarget target)
 {
     constexpr std::size_t few = 60;
     if (detections > maxSmooth)
-        return Edges::Jagged;
-    return target == RenderTarget::Screen && detections > few ? Edges::Hairs : Edges::Exact;
+        return StrokeQuality::Aliased;
+    return target == RenderTarget::Screen && detections > few ? StrokeQuality::Hairlines : StrokeQuality::Exact;
 }
 
-/// Draws with the painter's pen, within the picture.
+/// A Canvas that draws with the painter's pen, clipped to the image.
 class PainterCanvas {
 public:
-    PainterCanvas(QPainter& painter, const ViewTransform& viewTransform, const QRectF& visible, Edges edges)
-        : painter_(painter), visible_(visible), edges_(edges), pixelRatio_(painter.deviceTransform().m11())
+    PainterCanvas(QPainter& painter, const ViewTransform& viewTransform, const QRectF& visible, StrokeQuality quality)
+        : painter_(painter), visible_(visible), quality_(quality), pixelRatio_(painter.deviceTransform().m11())
     {
         painter.save();
         painter.setClipRect(viewTransform.area(), Qt::IntersectClip);
         painter.setBrush(Qt::NoBrush);
-        painter.setRenderHint(QPainter::Antialiasing, edges != Edges::Jagged);
+        painter.setRenderHint(QPainter::Antialiasing, quality != StrokeQuality::Aliased);
     }
 
     ~PainterCanvas() { painter_.restore(); }
@@ -48,12 +48,12 @@ public:
     {
         if (!intersects(centre, radius, visible_))
             return;
-        // Qt has a far quicker way with whole numbers, which only the unsmoothed can use.
-        if (edges_ == Edges::Jagged)
+        // Qt draws much faster at integer coordinates, which are only good enough without antialiasing.
+        if (quality_ == StrokeQuality::Aliased)
             painter_.drawEllipse(centre.toPoint(), qRound(radius), qRound(radius));
         else if (const double width = painter_.pen().widthF() * pixelRatio_;
-                 edges_ == Edges::Hairs && width > 1 && width <= widestOfHairs)
-            ringOfHairs(centre, radius, width);
+                 quality_ == StrokeQuality::Hairlines && width > 1 && width <= maxHairlineRingWidth)
+            hairlineRing(centre, radius, width);
         else
             painter_.drawEllipse(centre, radius, radius);
     }
@@ -65,71 +65,71 @@ public:
     }
 
 private:
-    static constexpr double widestOfHairs = 3;
+    static constexpr double maxHairlineRingWidth = 3;
 
-    /// Hairlines side by side look much like a thin stroke, and take a quarter of its time. `width` is in pixels.
-    void ringOfHairs(QPointF centre, double radius, double width)
+    /// Concentric hairlines look much like a thin stroke, and take a quarter of the time. `width` is in pixels.
+    void hairlineRing(QPointF centre, double radius, double width)
     {
-        constexpr double hairWidth = 0.9;
-        const int hairs = qCeil(width / hairWidth);
+        constexpr double hairlineWidth = 0.9;
+        const int hairlines = qCeil(width / hairlineWidth);
         const QPen pen = painter_.pen();
         painter_.setPen(QPen(pen.color(), 0));
-        for (int hair = 0; hair < hairs; ++hair) {
-            const double own = radius + (hair / (hairs - 1.0) - 0.5) * (width - hairWidth) / pixelRatio_;
-            painter_.drawEllipse(centre, own, own);
+        for (int i = 0; i < hairlines; ++i) {
+            const double r = radius + (i / (hairlines - 1.0) - 0.5) * (width - hairlineWidth) / pixelRatio_;
+            painter_.drawEllipse(centre, r, r);
         }
         painter_.setPen(pen);
     }
 
     QPainter& painter_;
     QRectF visible_;
-    Edges edges_;
+    StrokeQuality quality_;
     double pixelRatio_;
 };
 
 template <typename Detection>
 void paintList(QPainter& painter, const std::vector<Detection>& list, const ViewTransform& viewTransform,
-               const QRectF& visible, const LayerStyle& style, Edges edges)
+               const QRectF& visible, const LayerStyle& style, StrokeQuality quality)
 {
-    // A crowd is drawn in hairlines, which hide less of the picture and are many times quicker. Keypoints overlap, so
-    // fewer make a crowd, unless heavier lines were asked for.
+    // Long lists are drawn in hairlines, which hide less of the image and are much faster. Keypoints overlap, so their
+    // threshold is lower, unless the user chose thicker lines.
     const bool isDense = std::is_same_v<Detection, Keypoint> && style.width <= LayerStyle().width;
-    const bool isCrowd = list.size() > (isDense ? 60 : 1000);
+    const bool useHairlines = list.size() > (isDense ? 60 : 1000);
     const double width = lineWidthFactor<Detection> * style.width;
-    PainterCanvas sheet(painter, viewTransform, visible, edges);
-    painter.setPen(QPen(QColor(style.colour), isCrowd ? 0 : width, Qt::SolidLine,
-                        edges == Edges::Exact ? Qt::RoundCap : Qt::SquareCap));
-    std::ranges::for_each(list, OutlinePainter<PainterCanvas>{sheet, viewTransform, width});
+    PainterCanvas canvas(painter, viewTransform, visible, quality);
+    painter.setPen(QPen(QColor(style.colour), useHairlines ? 0 : width, Qt::SolidLine,
+                        quality == StrokeQuality::Exact ? Qt::RoundCap : Qt::SquareCap));
+    std::ranges::for_each(list, OutlinePainter<PainterCanvas>{canvas, viewTransform, width});
 }
 
-/// All lie within `area`.
+/// All dots must lie within `area`.
 void paintDots(QPainter& painter, std::span<const QPoint> dots, const QRect& area, const QColor& colour)
 {
-    constexpr double minRoomForBold = 400;
-    if (static_cast<double>(dots.size()) * minRoomForBold <= 1.0 * area.width() * area.height()) {
+    constexpr double minAreaPerBoldDot = 400;
+    if (static_cast<double>(dots.size()) * minAreaPerBoldDot <= 1.0 * area.width() * area.height()) {
         for (const QPoint dot : dots)
             painter.fillRect(dot.x() - 1, dot.y() - 1, 3, 3, colour);
         return;
     }
     // Setting pixels is many times quicker than having Qt draw points.
-    QImage sheet(area.size(), QImage::Format_ARGB32_Premultiplied);
-    if (sheet.isNull())
+    QImage canvas(area.size(), QImage::Format_ARGB32_Premultiplied);
+    if (canvas.isNull())
         return;
-    sheet.fill(Qt::transparent);
-    auto* pixels = reinterpret_cast<QRgb*>(sheet.bits());
+    canvas.fill(Qt::transparent);
+    auto* pixels = reinterpret_cast<QRgb*>(canvas.bits());
     const QRgb ink = colour.rgb();
     for (const QPoint dot : dots)
         pixels[qsizetype{dot.y() - area.top()} * area.width() + dot.x() - area.left()] = ink;
-    painter.drawImage(area.topLeft(), sheet);
+    painter.drawImage(area.topLeft(), canvas);
 }
 
-/// Keypoints come strongest first. Once their rings would cover too much of the view, the rest are dots.
+/// Keypoints are sorted strongest first. Once their rings would cover too much of the view, the rest are drawn as dots.
 void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, ViewTransform viewTransform,
                     const QRectF& visible, const LayerStyle& style, RenderTarget target)
 {
-    constexpr double maxInkShare = 0.12;
-    constexpr double minInk = 48;
-    double inkLeft = maxInkShare * visible.width() * visible.height();
+    constexpr double maxCoverage = 0.12;
+    constexpr double minRingArea = 48;
+    double areaLeft = maxCoverage * visible.width() * visible.height();
     const QRectF shown = visible & viewTransform.area();
     if (shown.isEmpty())
         return;
@@ -138,16 +138,16 @@ void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, View
     dots.reserve(keypoints.size());
     for (const Keypoint& keypoint : keypoints) {
         const QPointF centre = viewTransform.toDevice(keypoint.x, keypoint.y);
-        if (const double radius = inkLeft > 0 ? viewTransform.length(radiusOf(keypoint)) : 0;
-            inkLeft > 0 && intersects(centre, radius, shown)) {
+        if (const double radius = areaLeft > 0 ? viewTransform.length(radiusOf(keypoint)) : 0;
+            areaLeft > 0 && intersects(centre, radius, shown)) {
             rings.push_back(keypoint);
-            inkLeft -= std::max(2 * std::numbers::pi * radius, minInk);
+            areaLeft -= std::max(2 * std::numbers::pi * radius, minRingArea);
         } else if (intersects(centre, 0, shown)) {
             dots.emplace_back(qFloor(centre.x()), qFloor(centre.y()));
         }
     }
     constexpr std::size_t maxSmooth = 20'000;
-    paintList(painter, rings, viewTransform, visible, style, edgesFor(keypoints.size(), maxSmooth, target));
+    paintList(painter, rings, viewTransform, visible, style, qualityFor(keypoints.size(), maxSmooth, target));
 
     paintDots(painter, dots, shown.toAlignedRect().adjusted(0, 0, 1, 1), QColor(style.colour));
 }
@@ -165,7 +165,7 @@ void paintDetections(QPainter& painter, const Detections& detections, const View
         if constexpr (std::is_same_v<Detection, Keypoint>)
             paintKeypoints(painter, list, viewTransform, visible, style, target);
         else
-            paintList(painter, list, viewTransform, visible, style, edgesFor(list.size(), maxSmooth, target));
+            paintList(painter, list, viewTransform, visible, style, qualityFor(list.size(), maxSmooth, target));
     });
 }
 
@@ -173,15 +173,15 @@ void paintNearMisses(QPainter& painter, const Detections& detections, const View
                      const QRectF& visible, const Appearance& appearance)
 {
     constexpr std::size_t maxSmooth = 300;
-    PainterCanvas sheet(painter, viewTransform, visible,
-                        edgesFor(detections.nearMisses.size(), maxSmooth, RenderTarget::Screen));
+    PainterCanvas canvas(painter, viewTransform, visible,
+                         qualityFor(detections.nearMisses.size(), maxSmooth, RenderTarget::Screen));
     painter.setOpacity(0.55);
     const auto paint = [&]<typename Detection>(const Detection& detection) {
         const LayerStyle& style = appearance[layerOf<Detection>];
         if (!style.isShown || !appearance[Layer::NearMisses].isShown)
             return;
         painter.setPen(QPen(QColor(style.colour), 1, Qt::DotLine));
-        OutlinePainter<PainterCanvas>{sheet, viewTransform}(detection);
+        OutlinePainter<PainterCanvas>{canvas, viewTransform}(detection);
     };
     for (const auto& miss : detections.nearMisses)
         std::visit(paint, miss);
@@ -199,9 +199,9 @@ void paintHighlight(QPainter& painter, const Detections& detections, const ViewT
 
 Appearance forPrint(Appearance appearance, Shape shape)
 {
-    constexpr double usualSide = 1350;
+    constexpr double referenceSide = 1350;
     for (LayerStyle& style : appearance.layers)
-        style.width *= std::max(1.0, std::max(shape.width, shape.height) / usualSide);
+        style.width *= std::max(1.0, std::max(shape.width, shape.height) / referenceSide);
     return appearance;
 }
 

@@ -10,31 +10,31 @@ class QPainter;
 
 namespace ocellus {
 
-/// On a screen, many rings are drawn in a quicker way that is a little softer.
+/// On Screen, large numbers of rings are drawn by a faster, slightly softer method.
 enum class RenderTarget { File, Screen };
 
-/// The one painter of findings, for the viewer and for exports. Those outside `visible` are skipped.
+/// Draws detections, for both the viewer and exports. Those outside `visible` are skipped.
 void paintDetections(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
                      const QRectF& visible, const Appearance& appearance, RenderTarget target);
 
-/// Faint and dashed, under the findings.
+/// Draws the near misses faint and dashed, to go under the detections.
 void paintNearMisses(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
                      const QRectF& visible, const Appearance& appearance);
 
-/// White on black, to stand out from any layer and any picture.
+/// Draws detections in white on black, to stand out against any layer and any image.
 void paintHighlight(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
                     const QRectF& visible);
 
-/// The same, with lines that keep their weight when a picture of this shape is shrunk to fit a page.
+/// Widens the lines so that they stay visible when an image of this shape is shrunk to fit a page.
 Appearance forPrint(Appearance appearance, Shape shape);
 
-/// The picture at full size with its findings and marks drawn on it. It needs no display.
+/// Renders the image at full size with its detections and overlays. Needs no display.
 QImage paintAnnotated(const FrameResult& result, const Appearance& appearance = {});
 
-/// The same with nothing drawn on it.
+/// Renders the image without detections or overlays.
 QImage paintPlain(const FrameResult& result, const Appearance& appearance);
 
-/// The annotated picture as 8-bit RGB.
+/// paintAnnotated() as an 8-bit RGB Image.
 Image annotate(const FrameResult& result, const Appearance& appearance = {});
 
 } // namespace ocellus

@@ -13,7 +13,7 @@ using Palette = std::array<QRgb, 256>;
 
 std::vector<float> sampleOf(const Image& image)
 {
-    // A prime step, or 1, so that it does not fall in with the channels or the width.
+    // The step is prime (or 1) to avoid aliasing with the channel count or the width.
     constexpr std::size_t enough = 1 << 15;
     std::size_t step = 1;
     for (const std::size_t prime : {7, 31, 61, 127, 251, 509, 2039, 8191})
@@ -28,8 +28,8 @@ std::vector<float> sampleOf(const Image& image)
     return sample;
 }
 
-/// A few stray values, such as hot pixels, must not set the range.
-DisplayRange bulkOf(std::span<const float> values)
+/// The range without outliers such as hot pixels.
+DisplayRange rangeWithoutOutliers(std::span<const float> values)
 {
     constexpr double outliers = 0.001;
     std::vector<float> tail(1 + std::lround(outliers * static_cast<double>(values.size() - 1)));
@@ -60,7 +60,7 @@ Palette paletteFromOpenCv(cv::ColormapTypes map)
     return paletteFrom([&bgr](int level) { return qRgb(bgr(level)[2], bgr(level)[1], bgr(level)[0]); });
 }
 
-/// Blue below zero and orange above, about a dark middle on which findings still stand out.
+/// Blue below zero and orange above. The middle is dark, so that detections still stand out.
 QRgb divergingColour(int level)
 {
     constexpr std::array<QRgb, 5> stops{0xCFE9FF, 0x2F7FD0, 0x16181C, 0xD0601F, 0xFFE6BF};
@@ -77,7 +77,7 @@ void toLevels(std::span<const Sample> values, DisplayRange range, std::uint8_t* 
 {
     const float gain = 255 / (range.white - range.black);
     for (std::size_t i = 0; i < values.size(); ++i) {
-        // In this order NaN becomes 0.
+        // With this argument order, NaN becomes 0.
         const float level = (values[i] - range.black) * gain + 0.5F;
         levels[i] = static_cast<std::uint8_t>(std::min(255.0F, std::max(0.0F, level)));
     }
@@ -152,33 +152,32 @@ void renderPart(const Image& image, const DisplayMapping& displayMapping, const 
 
 IntensityStats IntensityStats::of(const Image& image, SampleType sourceType)
 {
-    IntensityStats intensityStats{sampleOf(image)};
-    if (intensityStats.sample.empty())
-        return intensityStats;
+    IntensityStats stats{sampleOf(image)};
+    if (stats.sample.empty())
+        return stats;
 
-    // Nor must a sharpened edge's overshoot.
-    const auto isCommon = [&intensityStats](auto condition) {
-        return 10 * std::ranges::count_if(intensityStats.sample, condition) > std::ssize(intensityStats.sample);
+    // Rare values, such as the overshoot at a sharpened edge, must not decide the range.
+    const auto isCommon = [&stats](auto condition) {
+        return 10 * std::ranges::count_if(stats.sample, condition) > std::ssize(stats.sample);
     };
-    const auto [black, white] = bulkOf(intensityStats.sample);
+    const auto [black, white] = rangeWithoutOutliers(stats.sample);
     if (white > 0 && -black > white / 3 && isCommon([](float value) { return value < 0; })) {
-        intensityStats.naturalRange =
-            intensityStats.stretchedRange = {-std::max(-black, white), std::max(-black, white)};
-        intensityStats.isSigned = image.shape().channels == 1;
-        return intensityStats;
+        stats.naturalRange = stats.stretchedRange = {-std::max(-black, white), std::max(-black, white)};
+        stats.isSigned = image.shape().channels == 1;
+        return stats;
     }
-    intensityStats.stretchedRange = black < white ? DisplayRange{black, white} : DisplayRange{black - 1, black + 1};
+    stats.stretchedRange = black < white ? DisplayRange{black, white} : DisplayRange{black - 1, black + 1};
     const bool isStill8Bit =
         sourceType == SampleType::UInt8 && white > 0 && !isCommon([](float value) { return value >= 256; });
     if (!isStill8Bit && image.type() != SampleType::UInt8)
-        intensityStats.naturalRange = intensityStats.stretchedRange;
-    return intensityStats;
+        stats.naturalRange = stats.stretchedRange;
+    return stats;
 }
 
-DisplayMapping DisplayMapping::of(const IntensityStats& intensityStats, const Appearance& appearance)
+DisplayMapping DisplayMapping::of(const IntensityStats& stats, const Appearance& appearance)
 {
-    const ColourMap usual = intensityStats.isSigned ? ColourMap::Diverging : ColourMap::Grey;
-    return {std::array{intensityStats.naturalRange, intensityStats.stretchedRange, appearance.range}.at(
+    const ColourMap usual = stats.isSigned ? ColourMap::Diverging : ColourMap::Grey;
+    return {std::array{stats.naturalRange, stats.stretchedRange, appearance.range}.at(
                 static_cast<std::size_t>(appearance.contrast)),
             appearance.colours == ColourMap::Automatic ? usual : appearance.colours};
 }
@@ -199,8 +198,8 @@ const Palette& paletteOf(ColourMap map)
 void render(const Image& image, const DisplayMapping& displayMapping, std::span<const Box> parts, QImage& canvas)
 {
     auto* pixels = reinterpret_cast<QRgb*>(canvas.bits());
-    cv::parallel_for_({0, static_cast<int>(parts.size())}, [&](const cv::Range& own) {
-        for (const Box& part : parts.subspan(own.start, own.size()))
+    cv::parallel_for_({0, static_cast<int>(parts.size())}, [&](const cv::Range& range) {
+        for (const Box& part : parts.subspan(range.start, range.size()))
             renderPart(image, displayMapping, part, pixels);
     });
 }

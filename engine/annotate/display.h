@@ -7,17 +7,17 @@
 
 namespace ocellus {
 
-/// What decides how a picture's values are best shown.
+/// Statistics of an image's pixel values, from which its display range is chosen.
 struct IntensityStats {
-    std::vector<float> sample; ///< Finite values from all over it
+    std::vector<float> sample; ///< Finite values sampled from the whole image
     DisplayRange naturalRange, stretchedRange;
-    bool isSigned = false; ///< It is grey, and has about as much below zero as above
+    bool isSigned = false; ///< Grey, with a comparable range below and above zero
 
-    /// `sourceType` is that of the frame which the picture was made from.
+    /// `sourceType` is the sample type of the input frame that `image` was computed from.
     static IntensityStats of(const Image& image, SampleType sourceType);
 };
 
-/// An appearance, worked out for one picture.
+/// The display range and colour map that an Appearance resolves to for one image.
 struct DisplayMapping {
     DisplayRange range;
     ColourMap colours = ColourMap::Grey; ///< Never Automatic
@@ -26,17 +26,17 @@ struct DisplayMapping {
     bool operator==(const DisplayMapping&) const = default;
 };
 
-/// From black to white.
+/// The colour map's lookup table, from the black point to the white point.
 const std::array<QRgb, 256>& paletteOf(ColourMap map);
 
-/// Colours parts of `canvas`, on several threads. It has 32 bits a pixel and the picture's size. NaN is shown as the
-/// black point.
+/// Renders `parts` of the image into `canvas`, on several threads. `canvas` must be 32-bit and of the image's size. NaN
+/// is shown as the black point.
 void render(const Image& image, const DisplayMapping& displayMapping, std::span<const Box> parts, QImage& canvas);
 
-/// All of it, in Format_RGB32.
+/// Renders the whole image, in Format_RGB32.
 QImage render(const Image& image, const DisplayMapping& displayMapping);
 
-/// The picture, and then halved again and again until it is small. A NaN does not spread.
+/// The image, followed by successively halved copies down to a small size. NaN does not spread to its neighbours.
 std::vector<Image> mipmapsOf(const Image& image);
 
 } // namespace ocellus

@@ -7,24 +7,24 @@
 
 namespace ocellus {
 
-/// Whatever findings are drawn on: the screen, a picture, an SVG file, or the test of what lies under the cursor.
+/// A drawing target for outlines: the screen, an image, an SVG file, or a hit test.
 template <typename Type>
-concept Canvas = requires(Type sheet, QPointF point)
+concept Canvas = requires(Type canvas, QPointF point)
 {
-    sheet.ring(point, 1.0);
-    sheet.line(QLineF());
+    canvas.ring(point, 1.0);
+    canvas.line(QLineF());
 };
 
-/// The middle lobe of the filter, a third of its size, is about as wide as the blob that it found.
+/// The blob is about as wide as the detection filter's middle lobe, which is a third of the filter's size.
 inline double radiusOf(const Keypoint& keypoint)
 {
     return keypoint.size / 4;
 }
 
-/// The shape of each kind of finding, in rings and lines.
+/// A visitor that draws each kind of detection on a Canvas, as rings and lines.
 template <Canvas Target>
 struct OutlinePainter {
-    Target& sheet;
+    Target& canvas;
     const ViewTransform& viewTransform;
     double penWidth = 1;
 
@@ -37,10 +37,10 @@ struct OutlinePainter {
     {
         const QPointF centre = viewTransform.toDevice(circle.x, circle.y);
         const double radius = viewTransform.length(circle.radius);
-        sheet.ring(centre, radius);
+        canvas.ring(centre, radius);
         const double arm = std::min(radius / 5, 3 * penWidth);
-        sheet.line({centre - QPointF(arm, 0), centre + QPointF(arm, 0)});
-        sheet.line({centre - QPointF(0, arm), centre + QPointF(0, arm)});
+        canvas.line({centre - QPointF(arm, 0), centre + QPointF(arm, 0)});
+        canvas.line({centre - QPointF(0, arm), centre + QPointF(0, arm)});
     }
 
     void operator()(const Line& line) const
@@ -50,7 +50,7 @@ struct OutlinePainter {
         const QPointF foot = corner + (line.rho - QPointF::dotProduct(corner, normal)) * normal;
         const QPointF along = viewTransform.zoom * (viewTransform.shape.width + viewTransform.shape.height) *
                               directionOf(line.theta + 90);
-        sheet.line(
+        canvas.line(
             {viewTransform.toDevice(foot.x(), foot.y()) - along, viewTransform.toDevice(foot.x(), foot.y()) + along});
     }
 
@@ -58,17 +58,17 @@ struct OutlinePainter {
     {
         const QLineF line(viewTransform.toDevice(segment.x1, segment.y1),
                           viewTransform.toDevice(segment.x2, segment.y2));
-        sheet.line(line);
+        canvas.line(line);
         for (const QPointF end : {line.p1(), line.p2()})
-            sheet.ring(end, penWidth);
+            canvas.ring(end, penWidth);
     }
 
     void operator()(const Keypoint& keypoint) const
     {
         const QPointF centre = viewTransform.toDevice(keypoint.x, keypoint.y);
         const double radius = viewTransform.length(radiusOf(keypoint));
-        sheet.ring(centre, radius);
-        sheet.line({centre, centre + radius * directionOf(keypoint.angle)});
+        canvas.ring(centre, radius);
+        canvas.line({centre, centre + radius * directionOf(keypoint.angle)});
     }
 
     void operator()(const ObjectMatch& object) const
@@ -78,13 +78,13 @@ struct OutlinePainter {
             return viewTransform.toDevice(corner.x, corner.y);
         };
         for (std::size_t i = 0; i < object.corners.size(); ++i)
-            sheet.line({cornerAt(i), cornerAt(i + 1)});
-        // The top left corner is marked, to show which way up it is.
-        sheet.ring(cornerAt(0), 2 * penWidth);
+            canvas.line({cornerAt(i), cornerAt(i + 1)});
+        // Mark the top left corner, to show the orientation.
+        canvas.ring(cornerAt(0), 2 * penWidth);
     }
 };
 
-/// Objects are few, and lie on busy ground, so their outlines are heavier.
+/// Object matches get thicker outlines, since they are few and lie on cluttered backgrounds.
 template <typename Detection>
 constexpr double lineWidthFactor = std::is_same_v<Detection, ObjectMatch> ? 2 : 1;
 

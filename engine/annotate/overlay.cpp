@@ -9,36 +9,36 @@
 namespace ocellus {
 namespace {
 
-constexpr QColor plateColour(0, 0, 0, 150);
+constexpr QColor backdropColour(0, 0, 0, 150);
 
-/// It is a little generous, and needs no font.
-QSizeF roomFor(const QString& text, double size)
+/// Estimates the text's size without a font, erring on the large side.
+QSizeF estimateTextSize(const QString& text, double size)
 {
     return {size * (0.62 * static_cast<double>(text.size()) + 0.5), 1.35 * size};
 }
 
-StyledPath plate(const QRectF& box, double size)
+StyledPath backdrop(const QRectF& box, double size)
 {
-    StyledPath mark{.fill = plateColour};
-    mark.path.addRoundedRect(box, size / 4, size / 4);
-    return mark;
+    StyledPath shape{.fill = backdropColour};
+    shape.path.addRoundedRect(box, size / 4, size / 4);
+    return shape;
 }
 
 StyledPath dimmingOutside(std::span<const Region> regions, const ViewTransform& viewTransform)
 {
-    QPainterPath whole;
-    QPainterPath counted;
-    whole.addRect(viewTransform.area());
+    QPainterPath all;
+    QPainterPath included;
+    all.addRect(viewTransform.area());
     if (std::ranges::all_of(regions, &Region::isExcluded))
-        counted = whole;
+        included = all;
     for (const bool isExcluded : {false, true}) {
         for (const Region& region : regions) {
             if (region.isExcluded == isExcluded)
-                counted = isExcluded ? counted - outlineOf(region, viewTransform)
-                                     : counted + outlineOf(region, viewTransform);
+                included = isExcluded ? included - outlineOf(region, viewTransform)
+                                      : included + outlineOf(region, viewTransform);
         }
     }
-    return {whole - counted, QColor(0, 0, 0, 110)};
+    return {all - included, QColor(0, 0, 0, 110)};
 }
 
 Overlay regionsOf(std::span<const Region> regions, const PaintContext& paintContext)
@@ -50,7 +50,7 @@ Overlay regionsOf(std::span<const Region> regions, const PaintContext& paintCont
     // The dark line under the white one keeps an outline visible on a bright image.
     const double width = paintContext.textSize / 12;
     for (const Region& region : regions)
-        overlay.paths.push_back({outlineOf(region, paintContext.viewTransform), {}, plateColour, 2.2 * width});
+        overlay.paths.push_back({outlineOf(region, paintContext.viewTransform), {}, backdropColour, 2.2 * width});
     for (const Region& region : regions)
         overlay.paths.push_back(
             {outlineOf(region, paintContext.viewTransform), {}, Qt::white, width, region.isExcluded});
@@ -72,14 +72,14 @@ Overlay tracksOf(const FrameResult& result, const PaintContext& paintContext, co
                 .path.addPolygon(line);
     }
 
-    // A number must not hide its circle, so it shrinks to fit, and is left out once it could not be read.
+    // A track number must not hide its circle, so it shrinks to fit, and is omitted once it would be unreadable.
     for (std::size_t i = 0; i < result.measurements.circles.size(); ++i) {
         const Circle& circle = result.detections.circles->at(i);
         const int track = result.measurements.circles[i].track;
         const QPointF centre = viewTransform.toDevice(circle.x, circle.y);
         const QString number = QString::number(track);
         const double radius = viewTransform.length(circle.radius);
-        const double size = std::min(0.8 * paintContext.textSize, 1.8 * radius / roomFor(number, 1).width());
+        const double size = std::min(0.8 * paintContext.textSize, 1.8 * radius / estimateTextSize(number, 1).width());
         constexpr double minSize = 6.5;
         if (track > 0 && size >= std::min(minSize, 0.4 * paintContext.textSize) &&
             paintContext.visible.contains(centre))
@@ -96,33 +96,33 @@ Overlay manualOf(const FrameResult& result, const ViewTransform& viewTransform, 
             continue;
         const Circle& circle = result.detections.circles->at(i);
         const double radius = viewTransform.length(circle.radius);
-        for (const StyledPath& look :
+        for (const StyledPath& stroke :
              {StyledPath{{}, {}, Qt::black, 1.5 * style.width}, StyledPath{{}, {}, Qt::white, 1.5 * style.width, true}})
-            overlay.paths.emplace_back(look).path.addEllipse(viewTransform.toDevice(circle.x, circle.y), radius,
-                                                             radius);
+            overlay.paths.emplace_back(stroke).path.addEllipse(viewTransform.toDevice(circle.x, circle.y), radius,
+                                                               radius);
     }
     return overlay;
 }
 
-Overlay scaleBarOf(const UnitScale& scale, const PaintContext& paintContext, const QRectF& room)
+Overlay scaleBarOf(const UnitScale& scale, const PaintContext& paintContext, const QRectF& area)
 {
-    constexpr double maxShare = 0.25;
+    constexpr double maxWidthFraction = 0.25;
     const double size = paintContext.textSize;
     const double perUnit = paintContext.viewTransform.length(1 / scale.x);
-    const double length = niceStep(maxShare * room.width() / perUnit);
+    const double length = niceStep(maxWidthFraction * area.width() / perUnit);
     const QString text =
         QString::fromStdString(formatSignificant(length, length, 1) + " " + scale.symbol(Dimension::Length));
 
-    QRectF box(0, 0, std::max(length * perUnit + size, roomFor(text, size).width()), 2.3 * size);
-    box.moveBottomLeft(room.bottomLeft());
+    QRectF box(0, 0, std::max(length * perUnit + size, estimateTextSize(text, size).width()), 2.3 * size);
+    box.moveBottomLeft(area.bottomLeft());
     StyledPath bar{.fill = Qt::white};
-    // From a whole pixel, it is crisp and can be measured.
+    // Start on a whole pixel, so that the bar is crisp and can be measured.
     const QPoint start = QPointF(box.center().x() - length * perUnit / 2, box.bottom() - 0.75 * size).toPoint();
     bar.path.addRect({start, QSizeF(length * perUnit, std::round(0.3 * size))});
-    return {"scale-bar", {plate(box, size), bar}, {{box.adjusted(0, 0, 0, -0.75 * size), text, size}}};
+    return {"scale-bar", {backdrop(box, size), bar}, {{box.adjusted(0, 0, 0, -0.75 * size), text, size}}};
 }
 
-/// With enough decimals to tell one frame from the next.
+/// Uses enough decimals to tell consecutive frames apart.
 std::string timeStampText(const Frame& frame)
 {
     if (!frame.rate)
@@ -162,13 +162,13 @@ QPainterPath outlineOf(const Region& region, const ViewTransform& viewTransform)
 
 void addTextLabel(Overlay& overlay, const QString& text, QPointF anchor, Qt::Alignment side, double size)
 {
-    QRectF box({}, roomFor(text, size));
+    QRectF box({}, estimateTextSize(text, size));
     box.moveCenter(anchor);
     if (side & Qt::AlignLeft)
         box.moveLeft(anchor.x());
     if (side & Qt::AlignTop)
         box.moveTop(anchor.y());
-    overlay.paths.push_back(plate(box, size));
+    overlay.paths.push_back(backdrop(box, size));
     overlay.captions.push_back({box, text, size});
 }
 
@@ -182,13 +182,13 @@ std::vector<Overlay> overlaysOf(const FrameResult& result, const PaintContext& p
         overlays.push_back(tracksOf(result, paintContext, appearance[Layer::Tracks]));
 
     const double margin = 0.7 * paintContext.textSize;
-    const QRectF room =
+    const QRectF area =
         (paintContext.viewTransform.area() & paintContext.visible).adjusted(margin, margin, -margin, -margin);
-    if (const UnitScale scale = UnitScale::of(result); appearance.hasScaleBar && scale.isCalibrated() && room.isValid())
-        overlays.push_back(scaleBarOf(scale, paintContext, room));
+    if (const UnitScale scale = UnitScale::of(result); appearance.hasScaleBar && scale.isCalibrated() && area.isValid())
+        overlays.push_back(scaleBarOf(scale, paintContext, area));
     if (appearance.hasTimeStamp)
         addTextLabel(overlays.emplace_back("time-stamp"), QString::fromStdString(timeStampText(result.frame)),
-                     room.topLeft(), Qt::AlignLeft | Qt::AlignTop, paintContext.textSize);
+                     area.topLeft(), Qt::AlignLeft | Qt::AlignTop, paintContext.textSize);
     std::erase_if(overlays, [](const Overlay& overlay) { return overlay.paths.empty(); });
     return overlays;
 }
@@ -199,12 +199,12 @@ void paintOverlays(QPainter& painter, std::span<const Overlay> overlays, const Q
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setClipRect(clip, Qt::IntersectClip);
     for (const Overlay& overlay : overlays) {
-        for (const StyledPath& mark : overlay.paths) {
-            if (mark.fill.isValid())
-                painter.fillPath(mark.path, mark.fill);
-            if (mark.stroke.isValid())
-                painter.strokePath(mark.path,
-                                   QPen(mark.stroke, mark.width, mark.isDashed ? Qt::DashLine : Qt::SolidLine,
+        for (const StyledPath& shape : overlay.paths) {
+            if (shape.fill.isValid())
+                painter.fillPath(shape.path, shape.fill);
+            if (shape.stroke.isValid())
+                painter.strokePath(shape.path,
+                                   QPen(shape.stroke, shape.width, shape.isDashed ? Qt::DashLine : Qt::SolidLine,
                                         Qt::FlatCap, Qt::RoundJoin));
         }
         painter.setPen(Qt::white);

@@ -7,52 +7,53 @@
 #include <QColor>
 #include <QPainterPath>
 
-// What measuring draws over a picture, as plain shapes, so that the screen, pictures, SVG and PDF all get the same.
+// Measurement overlays as plain shapes, so that the screen, images, SVG and PDF all draw the same thing.
 
 namespace ocellus {
 
+/// A path with its fill and stroke.
 struct StyledPath {
     QPainterPath path;
-    QColor fill, stroke; ///< Either may be invalid, for none
+    QColor fill, stroke; ///< An invalid colour means none
     double width = 1;
     bool isDashed = false;
 };
 
-/// White, in the middle of its box.
+/// White text, centred in its box.
 struct Caption {
     QRectF box;
     QString text;
     double size = 12;
 };
 
+/// A named group of shapes and text drawn over an image, such as the scale bar.
 struct Overlay {
     std::string_view name;
     std::vector<StyledPath> paths;
-    std::vector<Caption> captions; ///< Over the marks
+    std::vector<Caption> captions; ///< Drawn on top of the paths
 };
 
-/// Where marks go, and how large their text is.
+/// The view transform, visible area and text size that overlays are laid out for.
 struct PaintContext {
     ViewTransform viewTransform;
     QRectF visible;
     double textSize = 12;
     bool dimsOutsideRegions = false; ///< Only for the viewer: an export shows every pixel as it is
 
-    /// For a picture at its own size, whose text must still be read when it is shrunk to a column of a page.
+    /// For a full-size image whose text must stay readable when it is shrunk to a page column.
     static PaintContext forPrint(const FrameResult& result);
 };
 
-/// The regions, the trails and numbers of tracks, the circles that were set by hand, the scale bar and the time stamp:
-/// those of them that there are.
+/// Builds whichever overlays apply: regions, track trails and numbers, manual circles, scale bar and time stamp.
 std::vector<Overlay> overlaysOf(const FrameResult& result, const PaintContext& paintContext,
                                 const Appearance& appearance);
 
-/// Only for a drawing with captions does it need a QGuiApplication.
+/// Needs a QGuiApplication only if an overlay has captions.
 void paintOverlays(QPainter& painter, std::span<const Overlay> overlays, const QRectF& clip);
 
 QPainterPath outlineOf(const Region& region, const ViewTransform& viewTransform);
 
-/// White on a dark plate, to be read on any picture. `side` says which of its corners or edges lies at `anchor`.
+/// Adds white text on a dark background, readable on any image. `side` is the corner or edge placed at `anchor`.
 void addTextLabel(Overlay& overlay, const QString& text, QPointF anchor, Qt::Alignment side, double size);
 
 } // namespace ocellus

@@ -12,48 +12,48 @@ constexpr double leading = 1.45;
 PdfPages::PdfPages(QIODevice& device, const QString& title, const QString& creator)
     : writer_(&device), title_(creator + "  ·  " + title), top_(margin)
 {
-    constexpr int pointsAnInch = 72;
-    constexpr int dotsAPoint = 10;
+    constexpr int pointsPerInch = 72;
+    constexpr int dotsPerPoint = 10;
     writer_.setTitle(title);
     writer_.setCreator(creator);
-    writer_.setResolution(pointsAnInch * dotsAPoint);
+    writer_.setResolution(pointsPerInch * dotsPerPoint);
     writer_.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {}});
     painter_.begin(&writer_);
     painter_.setRenderHint(QPainter::LosslessImageRendering);
-    painter_.scale(dotsAPoint, dotsAPoint);
-    paintFoot();
+    painter_.scale(dotsPerPoint, dotsPerPoint);
+    paintFooter();
 }
 
-QRectF PdfPages::take(double height)
+QRectF PdfPages::reserve(double height)
 {
     if (top_ + height > bottom)
-        turn();
+        newPage();
     top_ += height;
     return {margin, top_ - height, width, height};
 }
 
-void PdfPages::turn()
+void PdfPages::newPage()
 {
     writer_.newPage();
     ++number_;
     top_ = margin;
-    paintFoot();
+    paintFooter();
 }
 
-void PdfPages::paintFoot()
+void PdfPages::paintFooter()
 {
     constexpr TextStyle small{7};
-    const QRectF foot(margin, bottom + 16, width, 10);
+    const QRectF footer(margin, bottom + 16, width, 10);
     painter_.setPen(grey);
-    small.paint(painter_, foot, Qt::AlignLeft, small.wrap(title_, width - 30).front());
-    small.paint(painter_, foot, Qt::AlignRight, QString::number(number_));
+    small.paint(painter_, footer, Qt::AlignLeft, small.wrap(title_, width - 30).front());
+    small.paint(painter_, footer, Qt::AlignRight, QString::number(number_));
 }
 
 void PdfPages::addHeading(const QString& text)
 {
     constexpr double minBelow = 70;
     if (top_ + minBelow > bottom)
-        turn();
+        newPage();
     skip(top_ > margin ? 16 : 0);
     addText(text, {12, QFont::DemiBold});
     skip(4);
@@ -62,7 +62,7 @@ void PdfPages::addHeading(const QString& text)
 void PdfPages::addText(const QString& text, const TextStyle& textStyle, const QColor& colour)
 {
     for (const QString& line : textStyle.wrap(text, width)) {
-        const QRectF box = take(leading * textStyle.size);
+        const QRectF box = reserve(leading * textStyle.size);
         painter_.setPen(colour);
         textStyle.paint(painter_, box, Qt::AlignLeft, line);
     }
@@ -73,7 +73,7 @@ void PdfPages::addEntry(const QString& name, const QString& text)
     constexpr double indent = 115;
     QString label = name;
     for (const QString& line : body.wrap(text, width - indent)) {
-        const QRectF box = take(leading * body.size);
+        const QRectF box = reserve(leading * body.size);
         painter_.setPen(grey);
         body.paint(painter_, box, Qt::AlignLeft, std::exchange(label, {}));
         painter_.setPen(Qt::black);
@@ -86,7 +86,7 @@ void PdfPages::addRow(const QStringList& cells, bool isHeader)
 {
     constexpr double numberWidth = 44;
     constexpr TextStyle textStyle{8};
-    const QRectF box = take(14);
+    const QRectF box = reserve(14);
     const double textWidth = width - numberWidth * static_cast<double>(cells.size() - 1);
     QString text = cells.front();
     while (textStyle.widthOf(text) > textWidth)

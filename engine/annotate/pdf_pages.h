@@ -7,34 +7,35 @@
 
 namespace ocellus {
 
-/// A4 pages that are filled from the top, in points. The file is complete once this is gone.
+/// Lays out A4 PDF pages from top to bottom, in points. The destructor completes the file.
 class PdfPages {
 public:
     static constexpr double width = 495;
 
-    /// `title` also stands at the foot of each page.
+    /// `title` also appears in each page's footer.
     PdfPages(QIODevice& device, const QString& title, const QString& creator);
 
     QPainter& painter() { return painter_; }
 
-    /// The next room of that height, on a new page if need be.
-    QRectF take(double height);
+    /// Reserves the next area of this height, on a new page if needed.
+    QRectF reserve(double height);
+    /// Leaves a vertical gap.
     void skip(double height) { top_ += height; }
-    void turn();
+    void newPage();
 
     void addHeading(const QString& text);
     void addText(const QString& text, const TextStyle& textStyle, const QColor& colour = Qt::black);
 
-    /// A name on the left, and its text beside it.
+    /// Adds a name on the left with its text beside it.
     void addEntry(const QString& name, const QString& text);
 
-    /// The first cell is text, which is cut short at its start if it must be. The others are numbers.
+    /// Adds a table row. The first cell is text, elided at its start if too long. The others are numbers.
     void addRow(const QStringList& cells, bool isHeader);
 
     static constexpr QColor grey{0x55, 0x55, 0x55}, faint{0xCC, 0xCC, 0xCC};
 
 private:
-    void paintFoot();
+    void paintFooter();
 
     QPdfWriter writer_;
     QPainter painter_;

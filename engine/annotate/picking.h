@@ -5,14 +5,16 @@
 
 namespace ocellus {
 
+/// Identifies one detection of a frame.
 struct DetectionIndex {
     Layer layer = Layer::Circles;
     int index = 0;
     bool operator==(const DetectionIndex&) const = default;
 };
 
-/// The shown finding that is drawn nearest to `place`, if one is within a few units; else the smallest circle round it.
-std::optional<DetectionIndex> detectionAt(QPointF place, const Detections& detections,
+/// Hit test: the visible detection whose outline is nearest to `position`, if within a few device units. Otherwise the
+/// smallest circle that contains it.
+std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& detections,
                                           const ViewTransform& viewTransform, const Appearance& appearance);
 
 } // namespace ocellus

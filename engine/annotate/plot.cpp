@@ -10,7 +10,7 @@
 namespace ocellus {
 namespace {
 
-constexpr QColor ink(0x00, 0x72, 0xB2);
+constexpr QColor dataColour(0x00, 0x72, 0xB2);
 constexpr double rounding = 1e-9;
 
 } // namespace
@@ -43,9 +43,9 @@ int PlotAxis::decimals() const
     return std::max(static_cast<int>(-std::floor(std::log10(step) + rounding)), 0);
 }
 
-Plot::Plot(QPainter& painter, const QRectF& box, const PlotAxis& across, const QString& acrossTitle, const PlotAxis& up,
-           const QString& upTitle)
-    : painter_(painter), area_(box.adjusted(40, 4, -8, -28)), across_(across), up_(up)
+Plot::Plot(QPainter& painter, const QRectF& box, const PlotAxis& xAxis, const QString& xTitle, const PlotAxis& yAxis,
+           const QString& yTitle)
+    : painter_(painter), area_(box.adjusted(40, 4, -8, -28)), xAxis_(xAxis), yAxis_(yAxis)
 {
     constexpr double tick = 3;
     constexpr double line = 10;
@@ -53,40 +53,40 @@ Plot::Plot(QPainter& painter, const QRectF& box, const PlotAxis& across, const Q
     constexpr TextStyle titles{8.5};
     painter.setPen(QPen(Qt::black, 0.6, Qt::SolidLine, Qt::SquareCap));
     painter.drawPolyline(QPolygonF({area_.topLeft(), area_.bottomLeft(), area_.bottomRight()}));
-    for (const double value : across.ticks()) {
-        const QPointF foot = placeOf({value, up.min});
-        painter.drawLine(foot, foot + QPointF(0, tick));
-        numbers.paint(painter, {foot + QPointF(0, tick + 1), QSizeF(0, line)}, Qt::AlignCenter,
-                      QString::number(value, 'f', across.decimals()));
+    for (const double value : xAxis.ticks()) {
+        const QPointF base = toDevice({value, yAxis.min});
+        painter.drawLine(base, base + QPointF(0, tick));
+        numbers.paint(painter, {base + QPointF(0, tick + 1), QSizeF(0, line)}, Qt::AlignCenter,
+                      QString::number(value, 'f', xAxis.decimals()));
     }
-    for (const double value : up.ticks()) {
-        const QPointF foot = placeOf({across.min, value});
-        painter.drawLine(foot, foot - QPointF(tick, 0));
-        numbers.paint(painter, {foot - QPointF(tick + 2 + line, line / 2), QSizeF(line, line)},
-                      Qt::AlignRight | Qt::AlignVCenter, QString::number(value, 'f', up.decimals()));
+    for (const double value : yAxis.ticks()) {
+        const QPointF base = toDevice({xAxis.min, value});
+        painter.drawLine(base, base - QPointF(tick, 0));
+        numbers.paint(painter, {base - QPointF(tick + 2 + line, line / 2), QSizeF(line, line)},
+                      Qt::AlignRight | Qt::AlignVCenter, QString::number(value, 'f', yAxis.decimals()));
     }
-    titles.paint(painter, {area_.left(), box.bottom() - line, area_.width(), line}, Qt::AlignCenter, acrossTitle);
+    titles.paint(painter, {area_.left(), box.bottom() - line, area_.width(), line}, Qt::AlignCenter, xTitle);
     painter.save();
     painter.translate(box.left(), area_.bottom());
     painter.rotate(-90);
-    titles.paint(painter, {0, 0, area_.height(), line}, Qt::AlignCenter, upTitle);
+    titles.paint(painter, {0, 0, area_.height(), line}, Qt::AlignCenter, yTitle);
     painter.restore();
 }
 
-QPointF Plot::placeOf(QPointF value) const
+QPointF Plot::toDevice(QPointF value) const
 {
-    return {std::lerp(area_.left(), area_.right(), (value.x() - across_.min) / (across_.max - across_.min)),
-            std::lerp(area_.bottom(), area_.top(), (value.y() - up_.min) / (up_.max - up_.min))};
+    return {std::lerp(area_.left(), area_.right(), (value.x() - xAxis_.min) / (xAxis_.max - xAxis_.min)),
+            std::lerp(area_.bottom(), area_.top(), (value.y() - yAxis_.min) / (yAxis_.max - yAxis_.min))};
 }
 
 void Plot::paintBars(const Histogram& histogram)
 {
     constexpr double gap = 0.3;
     for (int bin = 0; bin < std::ssize(histogram.counts); ++bin) {
-        const QRectF bar(placeOf({histogram.edge(bin), 1.0 * histogram.counts[bin]}),
-                         placeOf({histogram.edge(bin + 1), 0}));
+        const QRectF bar(toDevice({histogram.edge(bin), 1.0 * histogram.counts[bin]}),
+                         toDevice({histogram.edge(bin + 1), 0}));
         if (histogram.counts[bin] > 0)
-            painter_.fillRect(bar.adjusted(gap, 0, -gap, -gap), ink);
+            painter_.fillRect(bar.adjusted(gap, 0, -gap, -gap), dataColour);
     }
 }
 
@@ -94,8 +94,8 @@ void Plot::paintLine(const QPolygonF& values)
 {
     QPolygonF line;
     for (const QPointF value : values)
-        line << placeOf(value);
-    painter_.setPen(QPen(ink, 0.9, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        line << toDevice(value);
+    painter_.setPen(QPen(dataColour, 0.9, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     painter_.drawPolyline(line);
 }
 

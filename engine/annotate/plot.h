@@ -9,37 +9,37 @@ class QPainter;
 
 namespace ocellus {
 
-/// A range with round ticks.
+/// An axis range with ticks at round numbers.
 struct PlotAxis {
     double min = 0, max = 1;
     double step = 1;
 
-    /// With about four ticks, none closer than `minStep`.
+    /// An axis with about four ticks, at least `minStep` apart.
     static PlotAxis spanning(double min, double max, double minStep = 0);
 
-    /// The same, widened to whole steps.
+    /// Like spanning(), but widened to multiples of the step.
     static PlotAxis round(double min, double max, double minStep = 0);
 
     std::vector<double> ticks() const;
     int decimals() const;
 };
 
-/// A chart in black on white, for print. Its sizes are in points.
+/// Draws a black-on-white chart for print. Sizes are in points.
 class Plot {
 public:
-    /// Draws the axes. `box` has to hold their numbers and titles too.
-    Plot(QPainter& painter, const QRectF& box, const PlotAxis& across, const QString& acrossTitle, const PlotAxis& up,
-         const QString& upTitle);
+    /// Draws the axes. `box` must also have room for their tick labels and titles.
+    Plot(QPainter& painter, const QRectF& box, const PlotAxis& xAxis, const QString& xTitle, const PlotAxis& yAxis,
+         const QString& yTitle);
 
     void paintBars(const Histogram& histogram);
     void paintLine(const QPolygonF& values);
 
 private:
-    QPointF placeOf(QPointF value) const;
+    QPointF toDevice(QPointF value) const;
 
     QPainter& painter_;
     QRectF area_;
-    PlotAxis across_, up_;
+    PlotAxis xAxis_, yAxis_;
 };
 
 } // namespace ocellus

@@ -32,7 +32,7 @@ QString sizeNameOf(Layer kind)
     return kind == Layer::Circles ? "Diameter" : "Length";
 }
 
-QString membersOf(const Population& population)
+QString countedNounOf(const Population& population)
 {
     return population.isTracked() ? "tracked circles"
                                   : toText(layerNames.at(static_cast<std::size_t>(population.kind())));
@@ -60,15 +60,15 @@ void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance,
 {
     constexpr double maxHeight = 310;
     constexpr double textSize = 9;
-    constexpr double strokeShare = 0.55;
+    constexpr double strokeFactor = 0.55;
     const Shape shape = shown.image.shape();
     const double zoom = std::min(PdfPages::width / shape.width, maxHeight / shape.height);
-    const QRectF room = pages.take(zoom * shape.height);
+    const QRectF area = pages.reserve(zoom * shape.height);
     const ViewTransform viewTransform{
-        shape, {room.center().x() - zoom * shape.width / 2, room.top()}, zoom, shown.mapping};
+        shape, {area.center().x() - zoom * shape.width / 2, area.top()}, zoom, shown.mapping};
     appearance.hasScaleBar = true;
     for (LayerStyle& style : appearance.layers)
-        style.width *= strokeShare;
+        style.width *= strokeFactor;
 
     QPainter& painter = pages.painter();
     painter.drawImage(viewTransform.area(), paintPlain(shown, appearance));
@@ -87,15 +87,15 @@ void addDistribution(PdfPages& pages, const Population& population)
     constexpr double rowHeight = 15;
     const std::vector<double> sizes = population.sizes();
     const Histogram histogram = Histogram::of(sizes);
-    const QRectF room = pages.take(height);
+    const QRectF area = pages.reserve(height);
     QPainter& painter = pages.painter();
     const QString title =
         sizeNameOf(population.kind()) + " (" + toText(population.scale().symbol(Dimension::Length)) + ")";
-    Plot(painter, room.adjusted(0, 0, -tableWidth - gap, 0), PlotAxis::spanning(histogram.start, histogram.end()),
+    Plot(painter, area.adjusted(0, 0, -tableWidth - gap, 0), PlotAxis::spanning(histogram.start, histogram.end()),
          title, PlotAxis::round(0, std::ranges::max(histogram.counts), 1), "Count")
         .paintBars(histogram);
 
-    QRectF row(room.right() - tableWidth, room.top(), tableWidth, rowHeight);
+    QRectF row(area.right() - tableWidth, area.top(), tableWidth, rowHeight);
     for (const SummaryLine& line : summaryLinesOf(population, Statistics::of(sizes))) {
         painter.setPen(PdfPages::grey);
         TextStyle{8.5}.paint(painter, row, Qt::AlignVCenter, toText(line.label));
@@ -107,7 +107,7 @@ void addDistribution(PdfPages& pages, const Population& population)
     }
 }
 
-void addCourse(PdfPages& pages, const Population& population)
+void addTimeSeries(PdfPages& pages, const Population& population)
 {
     const TimeSeries series = TimeSeries::of(population);
     QPolygonF counts;
@@ -117,15 +117,15 @@ void addCourse(PdfPages& pages, const Population& population)
         if (summary.count > 0)
             sizes << QPointF(series.xOf(summary), summary.meanSize);
     }
-    const QRectF room = pages.take(122);
-    const QSizeF half(room.width() / 2 - 8, room.height());
+    const QRectF area = pages.reserve(122);
+    const QSizeF half(area.width() / 2 - 8, area.height());
     const PlotAxis time = PlotAxis::spanning(counts.front().x(), counts.back().x(), series.isTimed ? 0 : 1);
     const QString timeTitle = series.isTimed ? "Time (s)" : "Frame";
     const QRectF spread = sizes.boundingRect();
-    Plot(pages.painter(), {room.topLeft(), half}, time, timeTitle, PlotAxis::round(spread.top(), spread.bottom()),
+    Plot(pages.painter(), {area.topLeft(), half}, time, timeTitle, PlotAxis::round(spread.top(), spread.bottom()),
          "Mean (" + toText(population.scale().symbol(Dimension::Length)) + ")")
         .paintLine(sizes);
-    Plot(pages.painter(), {room.topRight() - QPointF(half.width(), 0), half}, time, timeTitle,
+    Plot(pages.painter(), {area.topRight() - QPointF(half.width(), 0), half}, time, timeTitle,
          PlotAxis::round(0, counts.boundingRect().bottom(), 1), "Count in view")
         .paintLine(counts);
 }
@@ -135,12 +135,15 @@ void addSources(PdfPages& pages, std::span<const StatisticsAccumulator::Entry> e
     pages.addHeading(sizeNameOf(entries.front().kind) + " by source");
     pages.addRow({"Source", "Frames", "Count", "Mean", "SD", "D10", "D50", "D90", "Unit"}, true);
     for (const StatisticsAccumulator::Entry& entry : entries) {
-        const Statistics& figures = entry.statistics;
+        const Statistics& statistics = entry.statistics;
         QStringList cells{toText(paths.of(entry.source)), QString::number(entry.frames),
-                          QString::number(figures.count)};
-        for (const std::optional<double> size :
-             {std::optional(figures.mean), figures.deviation, {figures.d10}, {figures.d50}, {figures.d90}})
-            cells << (size && figures.count > 0 ? toText(formatSignificant(*size, figures.mean)) : "–");
+                          QString::number(statistics.count)};
+        for (const std::optional<double> size : {std::optional(statistics.mean),
+                                                 statistics.deviation,
+                                                 {statistics.d10},
+                                                 {statistics.d50},
+                                                 {statistics.d90}})
+            cells << (size && statistics.count > 0 ? toText(formatSignificant(*size, statistics.mean)) : "–");
         pages.addRow(cells << toText(entry.scale.symbol(Dimension::Length)), false);
     }
 }
@@ -196,7 +199,7 @@ private:
         PdfPages pages(device, title, "Ocellus " + toText(version()));
         pages.addText(title, {17, QFont::DemiBold});
         if (isSized)
-            pages.addText(formatMeanSd(), {10.5});
+            pages.addText(headline(), {10.5});
         pages.skip(12);
         addFigure(pages, embedInFullFrame(*shown_), options_.appearance, paths);
         if (hasSizes) {
@@ -205,27 +208,27 @@ private:
         }
         if (hasSizes && all->frames().size() > 1) {
             pages.skip(14);
-            addCourse(pages, *all);
+            addTimeSeries(pages, *all);
         }
         if (hasSizes)
-            pages.turn();
+            pages.newPage();
         if (isSized && entries.size() > 1)
             addSources(pages, entries, paths);
         addMethod(pages, options_.method);
     }
 
-    QString formatMeanSd() const
+    QString headline() const
     {
         const std::optional<Population>& all = accumulator_.all();
         if (!all)
             return "The sources are not all in the same units, so each has statistics of its own only.";
         const Statistics statistics = Statistics::of(all->sizes());
         if (statistics.count == 0)
-            return "No " + membersOf(*all) + " were found.";
+            return "No " + countedNounOf(*all) + " were found.";
         return QString("%1 %2%3, n = %4 %5")
             .arg(sizeNameOf(all->kind()), toText(statistics.formatMeanSd(all->scale().symbol(Dimension::Length))),
                  statistics.deviation ? " (mean ± SD)" : "",
-                 QLocale(QLocale::English).toString(qulonglong{statistics.count}), membersOf(*all));
+                 QLocale(QLocale::English).toString(qulonglong{statistics.count}), countedNounOf(*all));
     }
 
     ReportOptions options_;

@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-/// What a report says of how its numbers were made.
+/// The text of a report's methods section.
 struct ReportMethod {
     struct Entry {
         std::string name, text;
@@ -19,14 +19,16 @@ struct ReportMethod {
     std::string command, remark;
 };
 
+/// What a PDF report shows.
 struct ReportOptions {
-    int shownFrame = 0; ///< Or the nearest before it, if that is skipped
+    int shownFrame = 0; ///< If this frame is skipped, the nearest earlier one is shown
     std::optional<int> minFrames;
     Appearance appearance;
     ReportMethod method;
 };
 
-/// A PDF of one annotated frame, the statistics of all, and the method. It needs a QGuiApplication, for its fonts.
+/// Writes a PDF with one annotated frame, the statistics of all frames, and the method. Needs a QGuiApplication for its
+/// fonts.
 std::unique_ptr<Writer> openReportWriter(const std::string& path, ReportOptions options);
 
 } // namespace ocellus

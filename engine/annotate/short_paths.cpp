@@ -18,7 +18,7 @@ bool staysUnderWorkingFolder(const QString& path)
     return QDir::isRelativePath(path) && path.section('/', 0, 0) != "..";
 }
 
-/// Without the home folder, whose name is the user's.
+/// Omits the home folder, whose name would reveal the user's.
 QStringList componentsOf(const QString& path)
 {
     QString whole = QDir::cleanPath(QDir::current().absoluteFilePath(path)) + '/';

@@ -5,8 +5,8 @@
 
 namespace ocellus {
 
-/// Names files in a document that others will read, without the user's folders. A relative path that stays under the
-/// working folder is kept. Any other is cut to its file name, with only as many folders as tell the files apart.
+/// Shortens paths for a shared document, so that it does not reveal the user's folders. A relative path under the
+/// working folder is kept. Any other is reduced to its file name, plus just enough folders to tell the files apart.
 class ShortPaths {
 public:
     explicit ShortPaths(std::span<const std::string> paths);

@@ -27,7 +27,7 @@ struct SvgCanvas {
 
 std::string dataOf(const QPainterPath& path)
 {
-    constexpr std::string_view commands = "MLC "; // By the element's type; the last carries on a curve.
+    constexpr std::string_view commands = "MLC "; // Indexed by element type; the last continues a curve.
     std::string data;
     for (int i = 0; i < path.elementCount(); ++i) {
         const QPainterPath::Element element = path.elementAt(i);
@@ -45,8 +45,8 @@ std::string paintOf(std::string_view part, const QColor& colour)
 
 class SvgWriter : public Writer {
 public:
-    SvgWriter(const std::string& path, SvgBackground ground, const Appearance& appearance)
-        : Writer(path), ground_(ground), appearance_(appearance)
+    SvgWriter(const std::string& path, SvgBackground background, const Appearance& appearance)
+        : Writer(path), background_(background), appearance_(appearance)
     {
     }
 
@@ -57,7 +57,7 @@ public:
             fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )"
                         R"(width="{0}" height="{1}" viewBox="0 0 {0} {1}">{2})",
                         shape.width, shape.height, '\n'));
-        if (ground_ == SvgBackground::Image)
+        if (background_ == SvgBackground::Image)
             writeImage(result);
         const ViewTransform viewTransform{.shape = shape, .mapping = result.mapping};
         const Appearance printed = forPrint(appearance_, shape);
@@ -90,10 +90,10 @@ private:
         file().append(
             fmt::format(R"(<g id="{}" fill="none" stroke="#{:06x}" stroke-width="{:.3g}" stroke-linecap="round">{})",
                         Schema<Detection>::plural, style.colour, width, '\n'));
-        SvgCanvas sheet{file()};
+        SvgCanvas canvas{file()};
         for (const Detection& detection : list) {
             file().append("<g>");
-            OutlinePainter<SvgCanvas>{sheet, viewTransform, width}(detection);
+            OutlinePainter<SvgCanvas>{canvas, viewTransform, width}(detection);
             file().append("</g>\n");
         }
         file().append("</g>\n");
@@ -104,12 +104,12 @@ private:
         file().append(fmt::format(
             R"(<g id="{}" fill-rule="evenodd" stroke-linejoin="round" font-family="Inter, Helvetica, sans-serif" text-anchor="middle">)",
             overlay.name));
-        for (const StyledPath& mark : overlay.paths) {
+        for (const StyledPath& shape : overlay.paths) {
             const std::string dashes =
-                fmt::format(R"( stroke-dasharray="{:.3g} {:.3g}")", 4 * mark.width, 2 * mark.width);
-            file().append(fmt::format("\n<path d=\"{}\" {} {} stroke-width=\"{:.3g}\"{}/>", dataOf(mark.path),
-                                      paintOf("fill", mark.fill), paintOf("stroke", mark.stroke), mark.width,
-                                      mark.isDashed ? dashes : ""));
+                fmt::format(R"( stroke-dasharray="{:.3g} {:.3g}")", 4 * shape.width, 2 * shape.width);
+            file().append(fmt::format("\n<path d=\"{}\" {} {} stroke-width=\"{:.3g}\"{}/>", dataOf(shape.path),
+                                      paintOf("fill", shape.fill), paintOf("stroke", shape.stroke), shape.width,
+                                      shape.isDashed ? dashes : ""));
         }
         constexpr double middleToBaseline = 0.36;
         for (const auto& [box, text, size] : overlay.captions) {
@@ -120,15 +120,15 @@ private:
         file().append("</g>\n");
     }
 
-    SvgBackground ground_;
+    SvgBackground background_;
     Appearance appearance_;
 };
 
 } // namespace
 
-std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgBackground ground, const Appearance& appearance)
+std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgBackground background, const Appearance& appearance)
 {
-    return std::make_unique<SvgWriter>(path, ground, appearance);
+    return std::make_unique<SvgWriter>(path, background, appearance);
 }
 
 } // namespace ocellus

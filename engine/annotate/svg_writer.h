@@ -5,9 +5,10 @@
 
 namespace ocellus {
 
+/// What lies behind an SVG's vectors.
 enum class SvgBackground { Transparent, Image };
 
-/// One frame's findings as vectors in the picture's pixels, with a group for each layer that is shown.
-std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgBackground ground, const Appearance& appearance);
+/// Writes one frame's detections as vectors in image pixel coordinates, with a group for each visible layer.
+std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgBackground background, const Appearance& appearance);
 
 } // namespace ocellus

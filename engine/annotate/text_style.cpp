@@ -6,8 +6,8 @@
 namespace ocellus {
 namespace {
 
-/// A font's size is a whole number, so text is set at this one and scaled.
-constexpr int setSize = 100;
+/// QFont's pixel size is an integer, so text is laid out at this size and then scaled.
+constexpr int layoutSize = 100;
 
 QFont fontOf(const TextStyle& textStyle)
 {
@@ -16,7 +16,7 @@ QFont fontOf(const TextStyle& textStyle)
     constexpr auto strategy = static_cast<QFont::StyleStrategy>(QFont::NoSubpixelAntialias | QFont::PreferNoShaping);
     font.setStyleHint(textStyle.isMonospace ? QFont::Monospace : QFont::SansSerif, strategy);
     font.setHintingPreference(QFont::PreferNoHinting);
-    font.setPixelSize(setSize);
+    font.setPixelSize(layoutSize);
     font.setWeight(textStyle.weight);
     return font;
 }
@@ -25,7 +25,7 @@ QFont fontOf(const TextStyle& textStyle)
 
 void TextStyle::paint(QPainter& painter, const QRectF& box, int flags, const QString& text) const
 {
-    const double scale = size / setSize;
+    const double scale = size / layoutSize;
     painter.save();
     painter.translate(box.topLeft());
     painter.scale(scale, scale);
@@ -36,7 +36,7 @@ void TextStyle::paint(QPainter& painter, const QRectF& box, int flags, const QSt
 
 double TextStyle::widthOf(const QString& text) const
 {
-    return QFontMetricsF(fontOf(*this)).horizontalAdvance(text) * size / setSize;
+    return QFontMetricsF(fontOf(*this)).horizontalAdvance(text) * size / layoutSize;
 }
 
 QStringList TextStyle::wrap(const QString& text, double width) const
@@ -48,7 +48,7 @@ QStringList TextStyle::wrap(const QString& text, double width) const
     QStringList lines;
     layout.beginLayout();
     for (QTextLine line = layout.createLine(); line.isValid(); line = layout.createLine()) {
-        line.setLineWidth(width * setSize / size);
+        line.setLineWidth(width * layoutSize / size);
         lines << layout.text().mid(line.textStart(), line.textLength());
     }
     layout.endLayout();

@@ -6,16 +6,16 @@
 
 namespace ocellus {
 
-/// Where a picture lies on a paint device.
+/// Maps frame coordinates to a paint device on which an image is shown.
 struct ViewTransform {
     Shape shape;
-    QPointF origin;      ///< Of the picture's top left corner
-    double zoom = 1;     ///< Device units for each pixel
-    ScaleOffset mapping; ///< From the picture to its frame
+    QPointF origin;      ///< Device position of the image's top left corner
+    double zoom = 1;     ///< Device units per image pixel
+    ScaleOffset mapping; ///< From image to frame coordinates
 
     QRectF area() const { return {origin, zoom * QSizeF(shape.width, shape.height)}; }
 
-    /// From the frame's coordinates, in which pixel centres are at whole numbers.
+    /// Converts from frame coordinates, in which pixel centres are at integers.
     QPointF toDevice(double x, double y) const
     {
         return origin + zoom * QPointF(0.5, 0.5) + length(1) * QPointF(x - mapping.x, y - mapping.y);
@@ -23,9 +23,9 @@ struct ViewTransform {
     double length(double inFrame) const { return zoom * inFrame / mapping.scale; }
 
     /// The inverse of toDevice().
-    Point toFrame(QPointF shown) const
+    Point toFrame(QPointF onDevice) const
     {
-        const QPointF point = (shown - toDevice(0, 0)) / length(1);
+        const QPointF point = (onDevice - toDevice(0, 0)) / length(1);
         return {static_cast<float>(point.x()), static_cast<float>(point.y())};
     }
 };

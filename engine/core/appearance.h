@@ -14,19 +14,20 @@ struct DisplayRange {
     bool operator==(const DisplayRange&) const = default;
 };
 
+/// How the display range is chosen.
 enum class Contrast {
-    Natural,   ///< 0..255 for what is still an ordinary 8-bit picture, and else as Stretched
-    Stretched, ///< Over the bulk of each picture's values, with zero in the middle if they have both signs
+    Natural,   ///< 0..255 for an image that is still in the 8-bit range; otherwise like Stretched
+    Stretched, ///< Each image's range without outliers, centred on zero if the values have both signs
     Fixed,
 };
 constexpr std::array<std::string_view, 3> contrastNames{"natural", "stretched", "fixed"};
 
-/// With Grey, a colour picture keeps its colours. Automatic is Diverging for grey values of both signs, and else Grey.
+/// With Grey, a colour image keeps its colours. Automatic is Diverging for signed grey values, and otherwise Grey.
 enum class ColourMap { Automatic, Grey, Inverted, Viridis, Inferno, Diverging };
 constexpr std::array<std::string_view, 6> colourMapNames{"automatic", "grey",    "inverted",
                                                          "viridis",   "inferno", "diverging"};
 
-/// What is drawn over a picture: each kind of finding, the near misses, and the trails and numbers of tracks.
+/// The layers drawn over an image: each kind of detection, the near misses, and track trails and numbers.
 enum class Layer { Circles, Lines, Segments, Keypoints, Objects, NearMisses, Tracks };
 constexpr std::array<std::string_view, 7> layerNames{"circles", "lines",       "segments", "keypoints",
                                                      "objects", "near-misses", "tracks"};
@@ -35,8 +36,9 @@ template <typename Detection>
 constexpr Layer layerOf = static_cast<Layer>(std::ranges::find(layerNames, Schema<Detection>::plural) -
                                              layerNames.begin());
 
+/// How one Layer is drawn.
 struct LayerStyle {
-    std::uint32_t colour = 0; ///< 0xRRGGBB. A near miss takes that of its kind.
+    std::uint32_t colour = 0; ///< 0xRRGGBB. Near misses use the colour of their own kind.
     double width = 1.5;
     bool isShown = true;
 
@@ -44,17 +46,17 @@ struct LayerStyle {
     bool operator==(const LayerStyle&) const = default;
 };
 
-/// How a result is drawn, on the screen and in exports. It never changes a value.
+/// Display settings for a result, on screen and in exports. They never change a pixel value or a measurement.
 struct Appearance {
     Contrast contrast = Contrast::Natural;
     DisplayRange range; ///< For Contrast::Fixed
     ColourMap colours = ColourMap::Grey;
 
-    /// In Okabe and Ito's colours, which colour-blind people can tell apart.
+    /// The defaults are the colour-blind-safe Okabe-Ito palette.
     std::array<LayerStyle, layerNames.size()> layers{
         {{0xE69F00}, {0x56B4E9}, {0xF0E442}, {0x00C08B}, {0xE07FB5}, {}, {0x56B4E9}}};
 
-    /// In exports. A scale bar needs a pixel size.
+    /// These apply to exports. A scale bar needs a pixel size.
     bool hasScaleBar = false;
     bool hasTimeStamp = false;
 

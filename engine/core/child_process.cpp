@@ -21,19 +21,19 @@ constexpr int childSocket = 3;
 
 struct Header {
     std::size_t length = 0;
-    int fault = 0; ///< If not 0, the message is an error's text
+    int errorKind = 0; ///< An ErrorKind, or 0. If set, the message is the error's text
 };
 
-struct HungUp : std::exception {};
+struct ConnectionClosed : std::exception {};
 
 /// One end of a socket. `beforeWaiting` may throw, to give up.
 class Pipe {
 public:
     Pipe(int socket, std::function<void()> beforeWaiting) : socket_(socket), beforeWaiting_(std::move(beforeWaiting)) {}
 
-    void send(const std::string& bytes, int fault = 0) const
+    void send(const std::string& bytes, int errorKind = 0) const
     {
-        const Header header{bytes.size(), fault};
+        const Header header{bytes.size(), errorKind};
         const auto write = [this](const char* at, std::size_t count) {
             return ::send(socket_, at, count, MSG_NOSIGNAL | MSG_DONTWAIT);
         };
@@ -48,14 +48,14 @@ public:
         move(reinterpret_cast<char*>(&header), sizeof header, POLLIN, read);
         std::string bytes(header.length, '\0');
         move(bytes.data(), bytes.size(), POLLIN, read);
-        return {std::move(bytes), header.fault};
+        return {std::move(bytes), header.errorKind};
     }
 
 private:
     template <typename Byte, typename Transfer>
     void move(Byte* at, std::size_t count, short readiness, Transfer transfer) const
     {
-        constexpr int millisecondsBetweenLooks = 50;
+        constexpr int pollIntervalMs = 50;
         while (count > 0) {
             const ssize_t moved = transfer(at, count);
             if (moved > 0) {
@@ -64,11 +64,11 @@ private:
                 continue;
             }
             if (moved == 0 || (errno != EAGAIN && errno != EINTR))
-                throw HungUp();
+                throw ConnectionClosed();
             if (beforeWaiting_)
                 beforeWaiting_();
             pollfd wanted{socket_, readiness, 0};
-            ::poll(&wanted, 1, beforeWaiting_ ? millisecondsBetweenLooks : -1);
+            ::poll(&wanted, 1, beforeWaiting_ ? pollIntervalMs : -1);
         }
     }
 
@@ -84,27 +84,27 @@ void ChildProcess::start()
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw Error(ErrorKind::Device, "Cannot start a child process for OpenCL: {}", errnoMessage());
 
-    // A kernel's printf must not mix with the data on standard output. Drivers chatter on standard error.
+    // Keep a kernel's printf out of the data on standard output, and discard the drivers' noise on standard error.
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, ends[1], childSocket);
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
 
-    // In a group of its own, so that Ctrl-C is not taken for a crash.
-    posix_spawnattr_t manner;
+    // Use a separate process group, so that Ctrl-C is not mistaken for a crash.
+    posix_spawnattr_t attributes;
     sigset_t none;
     sigemptyset(&none);
-    posix_spawnattr_init(&manner);
-    posix_spawnattr_setsigmask(&manner, &none);
-    posix_spawnattr_setflags(&manner, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
 
     std::string name = "ocellus";
     std::string flag(childFlag);
-    const std::array<char*, 3> words{name.data(), flag.data(), nullptr};
-    const int failure = ::posix_spawn(&process_, "/proc/self/exe", &files, &manner, words.data(), environ);
+    const std::array<char*, 3> argv{name.data(), flag.data(), nullptr};
+    const int failure = ::posix_spawn(&process_, "/proc/self/exe", &files, &attributes, argv.data(), environ);
     posix_spawn_file_actions_destroy(&files);
-    posix_spawnattr_destroy(&manner);
+    posix_spawnattr_destroy(&attributes);
     ::close(ends[1]);
     if (failure != 0) {
         ::close(ends[0]);
@@ -138,18 +138,18 @@ IpcMessage ChildProcess::call(const IpcMessage& request, const WaitOptions& wait
 {
     if (!isRunning())
         start();
-    const Pipe pipe(socket_, [&, asked = Clock::now()] {
+    const Pipe pipe(socket_, [&, start = Clock::now()] {
         constexpr auto grace = 1500ms;
-        if (Clock::now() - asked > waitOptions.limit)
+        if (Clock::now() - start > waitOptions.limit)
             throw ChildProcessError(ErrorKind::Device, "did not finish within {} s", waitOptions.limit.count());
-        if (Clock::now() - asked > grace && waitOptions.isCancelled && waitOptions.isCancelled())
+        if (Clock::now() - start > grace && waitOptions.isCancelled && waitOptions.isCancelled())
             throw ChildProcessError(ErrorKind::Device, "was stopped");
     });
     std::pair<std::string, int> reply;
     try {
         pipe.send(request.bytes());
         reply = pipe.receive();
-    } catch (const HungUp&) {
+    } catch (const ConnectionClosed&) {
         throw ChildProcessError(ErrorKind::Device, "{}", reapAndDescribeExit());
     } catch (...) {
         stop();
@@ -188,7 +188,7 @@ void runChildLoop(const std::function<IpcMessage(ChildRequest, IpcMessage&)>& an
                 pipe.send(currentError().what(), static_cast<int>(currentError().kind()));
             }
         }
-    } catch (const HungUp&) {
+    } catch (const ConnectionClosed&) {
         std::_Exit(0);
     }
 }

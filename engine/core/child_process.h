@@ -5,24 +5,25 @@
 
 namespace ocellus {
 
-/// What a child process can be asked. It is the first value of a request.
+/// The type of a request to a child process, sent as the message's first value.
 enum class ChildRequest { ProbeDriver, TestDevice, MeasureDeviceSpeed, BuildKernel, ReadKernelCode, RunKernel };
 
-/// The child crashed or ran out of time. The message says which, as in "crashed (Segmentation fault)".
+/// The child crashed or timed out. The message says which, as in "crashed (Segmentation fault)".
 class ChildProcessError : public Error {
 public:
     using Error::Error;
 };
 
+/// The timeout and cancellation check for a call to a child process.
 struct WaitOptions {
     std::chrono::duration<double> limit;
 
-    /// Once this is true, the child has only a moment left: enough to spare a sound one the restart.
+    /// After cancellation, the child gets a short grace period, so that a responsive one need not be restarted.
     std::function<bool()> isCancelled;
 };
 
-/// This program started once more, for work that may crash or hang. It starts at the first request, and again after it
-/// was lost. For one thread at a time.
+/// Runs work that may crash or hang in a second instance of this program. The process starts at the first request, and
+/// restarts after a crash or timeout. Not thread-safe.
 class ChildProcess {
 public:
     ChildProcess() = default;
@@ -30,7 +31,7 @@ public:
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
 
-    /// Throws what the child threw, or ChildProcessError.
+    /// Sends a request and waits for the reply. Rethrows the child's error, or throws ChildProcessError.
     IpcMessage call(const IpcMessage& request, const WaitOptions& waitOptions);
 
     bool isRunning() const { return socket_ >= 0; }
@@ -44,10 +45,10 @@ private:
     int socket_ = -1;
 };
 
-/// Whether main() was called for a ChildProcess.
+/// Whether this process was started by a ChildProcess.
 bool isChildProcess(int argc, char** argv);
 
-/// Answers requests, and ends the process as soon as the parent has gone, whatever it is doing.
+/// The child's main loop. It answers requests, and exits as soon as the parent is gone, even in mid-request.
 [[noreturn]] void runChildLoop(const std::function<IpcMessage(ChildRequest, IpcMessage& request)>& answer);
 
 } // namespace ocellus

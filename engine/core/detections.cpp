@@ -49,7 +49,7 @@ ObjectMatch ObjectMatch::of(const Homography& homography, std::array<int, 2> ref
 
 void Detections::append(Detections other)
 {
-    // Descriptors are told apart by their place in the list, so either every keypoint has one or none has.
+    // Descriptors are matched to keypoints by index, so either every keypoint has one or none has.
     if (other.keypoints && !keypoints)
         descriptors = std::move(other.descriptors);
     else if (other.keypoints && descriptors.length != other.descriptors.length)

@@ -7,60 +7,65 @@
 #include <variant>
 #include <vector>
 
-// What detectors find. Pixel centres are at whole numbers, x to the right and y down. Angles are in degrees, and turn
-// from x towards y. Kernels write most of these very structs, so they have twins in kernels/.
+// Detector results. Pixel centres are at integers, with x to the right and y down. Angles are in degrees, from x
+// towards y. Kernels write most of these structs directly, so their layout must match the copies in kernels/.
 
 namespace ocellus {
 
+/// A detected circle.
 struct Circle {
     float x, y, radius;
-    float score; ///< The share of the rim that is there
+    float score; ///< The fraction of the circumference that has edge support
     bool operator==(const Circle&) const = default;
 };
 
 /// The points where x cos(theta) + y sin(theta) = rho, with theta from 0 up to 180.
 struct Line {
     float rho, theta;
-    float score; ///< The length that is there, as a share of the picture's diagonal
+    float score; ///< The length with edge support, as a fraction of the image diagonal
     bool operator==(const Line&) const = default;
 };
 
+/// A detected line segment.
 struct Segment {
     float x1, y1, x2, y2;
-    float score; ///< The share of the stretch between the ends that is there
+    float score; ///< The fraction of its length that has edge support
     bool operator==(const Segment&) const = default;
 };
 
+/// A detected blob feature.
 struct Keypoint {
     float x, y;
-    float size; ///< The side of the filter that found it
+    float size; ///< The side length of the filter that found it
     float angle;
     float response;
     bool operator==(const Keypoint&) const = default;
 };
 
+/// A position in pixels.
 struct Point {
     float x, y;
     bool operator==(const Point&) const = default;
 };
 
-/// Row by row.
+/// A 3×3 matrix in row-major order.
 using Homography = std::array<double, 9>;
 
-/// Where a reference picture appears.
+/// One occurrence of a reference image in a frame.
 struct ObjectMatch {
+    /// A pair of corresponding points.
     struct Match {
         Point inReference, inFrame;
         bool operator==(const Match&) const = default;
     };
 
-    float x, y;  ///< Of the reference's middle
-    float angle; ///< Of its x axis there
+    float x, y;  ///< Position of the reference's centre
+    float angle; ///< Direction of the reference's x axis at its centre
     float scale;
-    float inliers;                ///< A count
+    float inliers;                ///< The number of inliers
     Homography homography;        ///< From the reference to the frame
-    std::array<Point, 4> corners; ///< The centres of its corner pixels, clockwise from the top left
-    std::vector<Match> matches;   ///< The inliers, to show
+    std::array<Point, 4> corners; ///< The centres of the reference's corner pixels, clockwise from the top left
+    std::vector<Match> matches;   ///< The inliers, for display
 
     static ObjectMatch of(const Homography& homography, std::array<int, 2> referenceSize, std::vector<Match> matches);
     bool operator==(const ObjectMatch&) const = default;
@@ -68,30 +73,30 @@ struct ObjectMatch {
 
 Point transformPoint(const Homography& homography, Point point);
 
-/// One vector for each keypoint, end to end.
+/// One descriptor vector per keypoint, stored contiguously.
 struct Descriptors {
     std::size_t length = 0;
     std::vector<float> values;
     bool operator==(const Descriptors&) const = default;
 };
 
-/// A list is present, even if empty, when its detector ran.
+/// All detections of one frame. A list is present, even if empty, when its detector ran.
 struct Detections {
     std::optional<std::vector<Circle>> circles;
     std::optional<std::vector<Line>> lines;
     std::optional<std::vector<Segment>> segments;
     std::optional<std::vector<Keypoint>> keypoints;
     std::optional<std::vector<ObjectMatch>> objects;
-    Descriptors descriptors; ///< Empty unless they were asked for
+    Descriptors descriptors; ///< Empty unless requested
 
-    /// Candidates just under a detector's limit. They are shown faintly, and are in no export.
+    /// Candidates just under a detector's threshold. They are shown faintly, and never exported.
     std::vector<std::variant<Circle, Line, Segment, Keypoint>> nearMisses;
     static constexpr std::size_t maxNearMisses = 2000;
 
-    /// From the reference to the picture that `align` saw, on its way to the warp.
+    /// From the reference to `align`'s input image. It is passed on to the warp step.
     std::optional<Homography> motion;
 
-    /// Adds another step's findings after these.
+    /// Appends another step's detections.
     void append(Detections other);
 
     /// Calls `function` with each list that is present.
@@ -125,13 +130,14 @@ private:
     }
 };
 
+/// A named column of a detection struct.
 template <typename Detection>
 struct Field {
     std::string_view name;
     float Detection::*member;
 };
 
-/// The names under which tables and files show a kind of finding.
+/// The names and columns under which tables and files show a kind of detection.
 template <typename Detection>
 struct Schema;
 

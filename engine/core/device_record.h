@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// A device, as results name it.
+/// A device's identity, as recorded in result files.
 struct DeviceRecord {
     std::string name;
     int index = 0;

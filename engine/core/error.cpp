@@ -8,24 +8,24 @@ namespace ocellus {
 
 Error Error::withContext(std::string_view context) const
 {
-    Error longer(kind_, "{}: {}", context, what());
-    longer.step_ = step_;
-    longer.isDeviceLost_ = isDeviceLost_;
-    return longer;
+    Error copy(kind_, "{}: {}", context, what());
+    copy.step_ = step_;
+    copy.isDeviceLost_ = isDeviceLost_;
+    return copy;
 }
 
 Error Error::asDeviceLost() const
 {
-    Error marked = *this;
-    marked.isDeviceLost_ = true;
-    return marked;
+    Error copy = *this;
+    copy.isDeviceLost_ = true;
+    return copy;
 }
 
 Error Error::inStep(int index, std::string_view operation) const
 {
-    Error placed = withContext(operation);
-    placed.step_ = index;
-    return placed;
+    Error copy = withContext(operation);
+    copy.step_ = index;
+    return copy;
 }
 
 Error currentError()

@@ -10,10 +10,10 @@
 
 namespace ocellus {
 
-/// Whose fault a failure is. The values are the command line's exit codes.
+/// The category of an Error. The values are the command line's exit codes.
 enum class ErrorKind { File = 1, Usage = 2, Device = 3, Difference = 4 };
 
-/// A failure whose message is written for the person who has to mend it.
+/// An exception whose message is written for the user.
 class Error : public std::runtime_error {
 public:
     template <typename... Arguments>
@@ -24,14 +24,14 @@ public:
 
     ErrorKind kind() const { return kind_; }
 
-    /// The same failure, with "context: " before its message.
+    /// A copy with "context: " before its message.
     Error withContext(std::string_view context) const;
 
-    /// The same failure, laid at the door of one step of the pipeline.
+    /// A copy attributed to one step of the pipeline.
     Error inStep(int index, std::string_view operation) const;
     std::optional<int> step() const { return step_; }
 
-    /// The same failure, marked as one after which the device's context cannot be relied on.
+    /// A copy marked as having left the device's OpenCL context unusable.
     Error asDeviceLost() const;
     bool isDeviceLost() const { return isDeviceLost_; }
 
@@ -41,16 +41,16 @@ private:
     bool isDeviceLost_ = false;
 };
 
-/// A device refused an allocation. With less asked of it, the work may still succeed.
+/// A device allocation failed. The work may still succeed with less memory.
 class OutOfDeviceMemory : public Error {
 public:
     using Error::Error;
 };
 
-/// Whatever is being handled, as an Error. Call it inside a catch block.
+/// The current exception as an Error. Call it inside a catch block.
 Error currentError();
 
-/// What the system says about `errno`.
+/// The message for the current `errno`.
 std::string errnoMessage();
 
 } // namespace ocellus

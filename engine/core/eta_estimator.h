@@ -7,19 +7,19 @@
 
 namespace ocellus {
 
-/// Tells how long is left of some work, by its recent pace. So a slow start, such as compiling, is soon forgotten.
+/// Estimates the time left from the recent rate of progress, so a slow start (such as compiling) is soon forgotten.
 class EtaEstimator {
 public:
-    /// None until there is enough to go by. If `done` has fallen, the work is taken to be new.
+    /// None until there is enough data. If `done` decreases, the estimate starts over.
     std::optional<std::chrono::seconds> timeLeft(int done, int total, Clock::time_point now = Clock::now());
 
 private:
-    struct Mark {
+    struct Checkpoint {
         Clock::time_point time;
         int done = 0;
     };
 
-    std::deque<Mark> marks_;
+    std::deque<Checkpoint> checkpoints_;
 };
 
 } // namespace ocellus

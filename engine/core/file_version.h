@@ -4,8 +4,9 @@
 
 namespace ocellus {
 
-/// Changes whenever the file is written or replaced, even by one of the same size and modification time, or comes or
-/// goes. A folder's covers its files, but for hidden ones. Unlike fileStampOf(), it means nothing on another machine.
+/// A token that changes whenever the file is created, deleted, written or replaced, even with the same size and
+/// modification time. For a folder, it covers the non-hidden files. Unlike fileStampOf(), it is meaningless on another
+/// machine.
 std::string fileVersionOf(const std::string& path);
 
 } // namespace ocellus

@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-fs::path ownFolder(const char* variable, const char* underHome)
+fs::path appFolder(const char* variable, const char* underHome)
 {
     const auto valueOf = [](const char* key) {
         const char* value = std::getenv(key);
@@ -76,12 +76,12 @@ std::string InputFile::all(std::size_t limit) const
 StagedFile::StagedFile(std::string path) : path_(std::move(path))
 {
     std::error_code ignored;
-    const fs::file_status older = fs::status(path_, ignored);
-    if (fs::exists(older) && !fs::is_regular_file(older))
-        throw failure(fs::is_directory(older) ? "it is a folder" : "it is not a regular file");
+    const fs::file_status existing = fs::status(path_, ignored);
+    if (fs::exists(existing) && !fs::is_regular_file(existing))
+        throw failure(fs::is_directory(existing) ? "it is a folder" : "it is not a regular file");
 
     // Replace the file that a link leads to, and keep the link.
-    target_ = fs::exists(older) ? fs::canonical(path_).string() : path_;
+    target_ = fs::exists(existing) ? fs::canonical(path_).string() : path_;
     static std::atomic<unsigned> serial = 0;
     do {
         stagingPath_ = fs::path(target_).replace_filename(fmt::format(".ocellus-{}-{}.part", ::getpid(), serial++));
@@ -89,8 +89,8 @@ StagedFile::StagedFile(std::string path) : path_(std::move(path))
     } while (!stream_ && errno == EEXIST);
     if (!stream_)
         throw failure(errno == ENOENT ? "its folder does not exist" : errnoMessage());
-    if (fs::exists(older))
-        fs::permissions(stagingPath_, older.permissions() | fs::perms::owner_write, ignored);
+    if (fs::exists(existing))
+        fs::permissions(stagingPath_, existing.permissions() | fs::perms::owner_write, ignored);
 }
 
 StagedFile::~StagedFile()
@@ -154,12 +154,12 @@ std::string fileStampOf(const std::string& path)
 
 std::string cacheFolder(std::string_view name)
 {
-    return ownFolder("XDG_CACHE_HOME", ".cache") / name;
+    return appFolder("XDG_CACHE_HOME", ".cache") / name;
 }
 
 std::string dataFolder(std::string_view name)
 {
-    return ownFolder("XDG_DATA_HOME", ".local/share") / name;
+    return appFolder("XDG_DATA_HOME", ".local/share") / name;
 }
 
 } // namespace ocellus

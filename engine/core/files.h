@@ -22,7 +22,7 @@ decltype(auto) whileReading(const std::string& path, Function&& read)
     }
 }
 
-/// A regular file, open for reading at any place and from any thread. Its errors give the cause but not the name.
+/// A regular file, open for random-access reading from any thread. Errors give the cause but not the file name.
 class InputFile {
 public:
     explicit InputFile(const std::string& path);
@@ -46,8 +46,8 @@ private:
     std::uint64_t size_ = 0;
 };
 
-/// A file that is written aside, and takes its name only on commit(). Until then an older file of that name is
-/// untouched, and if commit() never comes the new one is removed.
+/// An atomically written file: data goes to a temporary file, which commit() renames. Until then an existing file of
+/// that name is untouched. Without commit(), the temporary file is removed.
 class StagedFile {
 public:
     explicit StagedFile(std::string path);
@@ -57,16 +57,16 @@ public:
 
     const std::string& path() const { return path_; }
 
-    /// Where a library that opens files itself should write.
+    /// The temporary file, for libraries that open files themselves.
     const std::string& stagingPath() const { return stagingPath_; }
 
     void append(std::span<const std::byte> bytes);
     void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
 
-    /// For a header that could not be known until the end.
+    /// Overwrites the first bytes, for a header that is not known until the end.
     void overwriteStart(std::string_view text);
 
-    /// Puts everything on the disk, so that commit() has nothing left that could run out of space.
+    /// Flushes everything to disk, so that commit() cannot run out of space.
     void close();
 
     void commit();
@@ -87,13 +87,13 @@ std::string extensionOf(const std::string& path);
 /// The file's name without its folder or its extension.
 std::string stemOf(const std::string& path);
 
-/// Changes when the file does, or comes or goes.
+/// The modification time and size. Changes when the file is modified, created or deleted.
 std::string fileStampOf(const std::string& path);
 
-/// A folder under the user's cache for things that can be made again. It may not exist yet.
+/// A folder in the user's cache directory, for files that can be regenerated. It may not exist yet.
 std::string cacheFolder(std::string_view name);
 
-/// The same under the user's data, for things that cannot.
+/// A folder in the user's data directory, for files that cannot be regenerated.
 std::string dataFolder(std::string_view name);
 
 } // namespace ocellus

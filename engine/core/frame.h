@@ -21,7 +21,7 @@ struct PixelSize {
     bool operator==(const PixelSize&) const = default;
 };
 
-/// How stored pixels must be moved to stand upright: transposed first, then mirrored.
+/// The transform that makes stored pixels upright: transpose first, then mirror.
 struct Orientation {
     bool transposed = false;
     bool mirroredX = false;
@@ -35,56 +35,57 @@ struct PlanePosition {
     int channel = 0;
     int slice = 0;
     int time = 0;
-    bool isInHyperstack = false; ///< More than one of the three varies within its file
+    bool isInHyperstack = false; ///< More than one of channel, slice and time varies in its file
 
     bool operator==(const PlanePosition&) const = default;
 };
 
-/// A sequence is a file of several frames, or a run of single pictures. Tracks and times do not go on past its end.
+/// Where a frame lies in its sequence: a multi-frame file, or consecutive single images. Tracks and times do not
+/// continue from one sequence to the next.
 struct FrameOrigin {
-    std::string sequence; ///< The file, the folder, or the first of the pictures
-    int position = 0;     ///< In the sequence
-    int page = 0;         ///< Among the chosen planes of its own file
+    std::string sequence; ///< The path of the file, the folder, or the first image
+    int position = 0;     ///< Index in the sequence
+    int page = 0;         ///< Index among the selected planes of its file
     PlaneSelection planes;
-    std::int64_t droppedBefore = 0; ///< Frames that its video's time stamps show to be missing before it
+    std::int64_t droppedBefore = 0; ///< Frames missing before this one, by the video's time stamps
 };
 
-/// One decoded picture, and where it came from.
+/// One decoded image and its metadata.
 struct Frame {
     Image image;
-    std::string source; ///< The file, as the person named it
-    int index = 0;      ///< Its place among all the frames of the run
+    std::string source; ///< The file's path, as the user gave it
+    int index = 0;      ///< Index among all frames of the run
     double time = 0;    ///< Seconds from the start of its video; 0 for a still
     std::optional<PixelSize> pixelSize;
-    std::optional<double> rate; ///< Frames a second, if `time` is a real one
+    std::optional<double> rate; ///< Frames per second, if `time` is real
     FrameOrigin origin;
     std::optional<PlanePosition> plane; ///< If its file is a TIFF stack, or an array with named axes
-    Orientation tiffOrientation;        ///< Was applied to `image`. ImageJ does not apply it, which matters for ROIs.
+    Orientation tiffOrientation;        ///< Already applied to `image`. ImageJ ignores it, which matters for ROIs.
 
     int sequenceStart() const { return index - origin.position; }
 
-    /// The distance between slices stays.
+    /// Keeps the distance between slices.
     void setPixelSize(double micrometres) { pixelSize = {micrometres, micrometres, pixelSize.value_or(PixelSize()).z}; }
 };
 
-/// What is done to each frame before the first step.
+/// Overrides applied to each frame before the first step.
 struct InputOverrides {
-    std::optional<double> pixelSize; ///< In micrometres, in place of its own
-    std::optional<Box> bounds;       ///< Only this part is computed
+    std::optional<double> pixelSize; ///< In micrometres; replaces the frame's own
+    std::optional<Box> bounds;       ///< Only this area is processed
     bool operator==(const InputOverrides&) const = default;
 };
 
-/// What a pipeline made of a frame.
+/// The result of running a pipeline on one frame.
 struct FrameResult {
     Frame frame;
-    Image image;               ///< After the last filter if the job asked for pixels, and else the frame's own
-    Detections detections;     ///< In the frame's own coordinates, whatever was cropped or resized
-    ScaleOffset mapping;       ///< From `picture` to the frame
+    Image image;               ///< The last filter's output if the job asked for pixels; otherwise the input image
+    Detections detections;     ///< In frame coordinates, regardless of cropping or resizing
+    ScaleOffset mapping;       ///< From `image` to frame coordinates
     Clock::duration latency{}; ///< From its first command being enqueued until the result was complete on the host
-    std::string warning;       ///< What went wrong with this frame, though it has a result
-    int device = 0;            ///< Its place among the devices that share the run
+    std::string warning;       ///< A non-fatal problem with this frame
+    int device = 0;            ///< Index among the devices that share the run
     Measurements measurements;
-    bool isCropped = false; ///< `picture` is of the framing's bounds only
+    bool isCropped = false; ///< `image` covers only InputOverrides::bounds
 
     std::optional<PixelSize> imagePixelSize() const
     {
@@ -92,7 +93,7 @@ struct FrameResult {
     }
 };
 
-/// Frames that can be read in any order, from any thread.
+/// A source of frames that can be read in any order, from any thread.
 class FrameSource {
 public:
     virtual ~FrameSource() = default;
@@ -102,11 +103,11 @@ public:
     /// Throws an Error that gives the cause.
     virtual Frame read(int index, const Allocator& allocate) = 0;
 
-    /// The frame, if it is in memory as it is wanted. Handing such a one to a decoder would take longer than its
-    /// upload.
+    /// The frame, if it is already in memory and needs no decoding. Passing it through a decoder thread would take
+    /// longer than its upload.
     virtual std::optional<Frame> ready(int /*index*/) const { return std::nullopt; }
 
-    /// Frames a second, for a video. A video is also much quicker to read in order, on one thread.
+    /// Frames per second, for a video. A video is much faster to read in order, on one thread.
     virtual std::optional<double> frameRate() const { return std::nullopt; }
 };
 

@@ -6,12 +6,12 @@
 namespace ocellus {
 namespace {
 
-struct Carrier {
+struct DetectionMapper {
     ScaleOffset mapping;
 
-    float length(float here) const { return static_cast<float>(mapping.scale * here); }
-    float x(float here) const { return static_cast<float>(mapping.scale * here + mapping.x); }
-    float y(float here) const { return static_cast<float>(mapping.scale * here + mapping.y); }
+    float length(float value) const { return static_cast<float>(mapping.scale * value); }
+    float x(float value) const { return static_cast<float>(mapping.scale * value + mapping.x); }
+    float y(float value) const { return static_cast<float>(mapping.scale * value + mapping.y); }
 
     Circle operator()(const Circle& circle) const
     {
@@ -54,17 +54,17 @@ struct Carrier {
 
 Circle ScaleOffset::apply(const Circle& circle) const
 {
-    return Carrier{*this}(circle);
+    return DetectionMapper{*this}(circle);
 }
 
 Detections ScaleOffset::apply(Detections detections) const
 {
     if (*this == ScaleOffset{})
         return detections;
-    const Carrier carried{*this};
-    detections.forEachList([&](auto& list) { std::ranges::transform(list, list.begin(), carried); });
+    const DetectionMapper mapper{*this};
+    detections.forEachList([&](auto& list) { std::ranges::transform(list, list.begin(), mapper); });
     for (auto& miss : detections.nearMisses)
-        std::visit([&](auto& detection) { detection = carried(detection); }, miss);
+        std::visit([&](auto& detection) { detection = mapper(detection); }, miss);
     return detections;
 }
 

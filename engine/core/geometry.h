@@ -10,13 +10,14 @@ namespace ocellus {
 
 constexpr double degree = std::numbers::pi / 180; ///< In radians
 
+/// A width and a height in pixels.
 struct Size {
     int width = 0;
     int height = 0;
     bool operator==(const Size&) const = default;
 };
 
-/// The pixels from (left, top) up to, but not including, (right, bottom). A kernel's `Box`.
+/// A pixel rectangle from (left, top) up to, but not including, (right, bottom). Matches `Box` in the kernels.
 struct Box {
     std::int32_t left = 0, top = 0, right = 0, bottom = 0;
 
@@ -28,7 +29,6 @@ struct Box {
     bool isEmpty() const { return right <= left || bottom <= top; }
     Box translated(int x, int y) const { return {left + x, top + y, right + x, bottom + y}; }
 
-    /// The part that lies in `other` too.
     Box intersected(const Box& other) const
     {
         return {std::max(left, other.left), std::max(top, other.top), std::min(right, other.right),
@@ -38,19 +38,19 @@ struct Box {
     bool operator==(const Box&) const = default;
 };
 
-/// Where a cropped or resized picture lies in the one that it was made from: there = scale × here + offset.
+/// Maps a cropped or resized image's coordinates to those of its source: source = scale × position + (x, y).
 struct ScaleOffset {
     double scale = 1;
     double x = 0;
     double y = 0;
 
-    /// For a picture that was made from this one by `later`.
+    /// Composes with `later`, the mapping of an image that was derived from this one.
     ScaleOffset then(const ScaleOffset& later) const
     {
         return {scale * later.scale, scale * later.x + x, scale * later.y + y};
     }
 
-    /// From the coordinates here to those there.
+    /// Converts to source coordinates.
     Detections apply(Detections detections) const;
     Circle apply(const Circle& circle) const;
 
@@ -59,7 +59,7 @@ struct ScaleOffset {
     bool operator==(const ScaleOffset&) const = default;
 };
 
-/// The least number of parts of `size` that cover `total`.
+/// Integer division, rounded up.
 template <typename Integer>
 constexpr Integer ceilDiv(Integer total, Integer size)
 {

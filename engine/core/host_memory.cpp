@@ -35,7 +35,7 @@ std::optional<std::filesystem::path> ownCgroup(const std::filesystem::path& root
     return std::nullopt;
 }
 
-/// The limits that one group's folder states. "max" is none.
+/// Adds the limits found in one cgroup's folder. "max" means no limit.
 void addCgroupLimits(const std::filesystem::path& folder, std::vector<std::size_t>& limits)
 {
     const auto add = [&](const char* file, std::string_view prefix) {
@@ -47,7 +47,7 @@ void addCgroupLimits(const std::filesystem::path& folder, std::vector<std::size_
     };
     add("memory.max", "");
     add("memory.limit_in_bytes", "");
-    add("memory.stat", "hierarchical_memory_limit "); // v1 also tells of ancestors that a container hides
+    add("memory.stat", "hierarchical_memory_limit "); // v1 also covers ancestors that a container hides
 }
 
 } // namespace

@@ -16,7 +16,7 @@ struct HostMemory {
     bool isCgroupLimit = false; ///< Otherwise it is the installed memory
 };
 
-/// Read once.
+/// The result is cached after the first call.
 HostMemory hostMemory();
 
 } // namespace ocellus

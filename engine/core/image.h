@@ -12,9 +12,10 @@
 
 namespace ocellus {
 
+/// The type of one channel's value in one pixel.
 enum class SampleType { UInt8, UInt16, Float32 };
 
-/// Calls `function` with a zero of the C++ type that `type` stands for.
+/// Calls `function` with a zero of the C++ type that corresponds to `type`.
 template <typename Function>
 decltype(auto) withSampleType(SampleType type, Function&& function)
 {
@@ -30,6 +31,7 @@ std::size_t bytesPerSample(SampleType type);
 /// NumPy's name for the type, as in "uint8".
 std::string_view nameOf(SampleType type);
 
+/// An image's dimensions.
 struct Shape {
     int width = 0;
     int height = 0;
@@ -41,6 +43,7 @@ struct Shape {
     bool operator==(const Shape&) const = default;
 };
 
+/// An image's dimensions and sample type.
 struct PixelFormat {
     Shape shape;
     SampleType type = SampleType::Float32;
@@ -50,21 +53,21 @@ struct PixelFormat {
     bool operator==(const PixelFormat&) const = default;
 };
 
-/// The largest picture that is read. Within these, kernels can count pixels in an int.
+/// Limits on input images. Within them, kernels can index pixels with an int.
 constexpr std::uint64_t maxPixels = std::uint64_t{1} << 29;
 constexpr std::uint64_t maxSide = std::uint64_t{1} << 20;
 
-/// The shape that a file's header claims. Throws if it is empty or past the limits.
+/// Validates the dimensions from a file's header. Throws if they are empty or exceed the limits.
 Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels);
 
 using Memory = std::shared_ptr<std::byte>;
 
-/// Hands out uninitialised memory. The executor's allocator lets a decoder write straight into pinned memory.
+/// Allocates uninitialised memory. The executor's allocator lets a decoder write straight into pinned memory.
 using Allocator = std::function<Memory(std::size_t bytes)>;
 
 Memory allocateOnHeap(std::size_t bytes);
 
-/// Pixels on the host: rows from the top with no padding, channels interleaved. Copies share their pixels.
+/// An image in host memory: top row first, no padding, channels interleaved. Copies share their pixels.
 class Image {
 public:
     Image() = default;
@@ -75,7 +78,7 @@ public:
     bool empty() const { return !memory_; }
     PixelFormat format() const { return {shape_, type_}; }
 
-    /// An empty image that still tells a shape and a type.
+    /// An image with a shape and a type but no pixel data.
     static Image withoutPixels(PixelFormat format);
 
     /// For keeping the pixels alive while a device copies them.
@@ -106,13 +109,13 @@ public:
 
     float at(int x, int y, int channel = 0) const;
 
-    /// A copy with pixels of its own.
+    /// A deep copy.
     Image clone(const Allocator& allocate = allocateOnHeap) const;
 
-    /// A copy of a part, which must lie within it.
+    /// A copy of `part`, which must lie within the image.
     Image cropped(const Box& part) const;
 
-    /// The same values in another type; rounded and clipped for an integer one. Shares the pixels if nothing changes.
+    /// Converts to another sample type, rounding and clamping for integers. Shares the pixels if the type is the same.
     Image as(SampleType type) const;
 
 private:

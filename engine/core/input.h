@@ -5,11 +5,12 @@
 
 namespace ocellus {
 
-/// Which of a file's planes to take, counting from 0. With neither a channel nor a time, all pages come as they lie.
+/// Which planes of a file to read, counting from 0. With neither a channel nor a time, all pages are read in file
+/// order.
 struct PlaneSelection {
     std::optional<int> channel;
     std::optional<int> time;
-    std::string axes; ///< Of a .npy file, as in "tzyx"; empty to go by its shape
+    std::string axes; ///< Axis order of a .npy file, as in "tzyx"; empty to guess from its shape
     bool operator==(const PlaneSelection&) const = default;
 };
 

@@ -9,8 +9,9 @@
 
 namespace ocellus {
 
-/// Values on their way between two runs of one program, taken in the order that they were put. Beside strings, vectors
-/// and images, it carries what can be copied as bytes, and structs whose static `fields(self)` ties their members.
+/// Serialises values between a parent and a child process of the same program. Values are read in the order they were
+/// written. Supports strings, vectors, images, trivially copyable types, and structs whose static `fields(self)`
+/// returns a std::tie of their members.
 class IpcMessage {
 public:
     IpcMessage() = default;
@@ -83,7 +84,7 @@ private:
         taken_ += bytes.size();
     }
 
-    /// A stray kernel may have written over the sender's memory.
+    /// A kernel that writes out of bounds may have corrupted the sender's memory.
     std::size_t checkedLength(std::size_t length) const
     {
         if (length > bytes_.size() - taken_)

@@ -33,7 +33,7 @@ std::vector<std::string> wordsOf(std::string_view text, std::string_view separat
     return words;
 }
 
-/// Splits as a spreadsheet does, and drops the empty cells that it leaves round a table.
+/// Splits as a spreadsheet does, and drops the empty cells at both ends.
 std::vector<std::string> cellsOf(std::string_view line, char separator)
 {
     std::vector<std::string> cells(1);
@@ -62,15 +62,15 @@ std::vector<std::string> cellsOf(std::string_view line)
             return cellsOf(line, separator);
     }
     std::vector<std::string> words = wordsOf(line, " \t\"");
-    const auto isWholeNumber = [](const std::string& word) {
+    const auto isCompleteNumber = [](const std::string& word) {
         return !word.starts_with(',') && !word.ends_with(',') && isNumber(word);
     };
-    if (line.find(',') == npos || (words.size() > 1 && std::ranges::all_of(words, isWholeNumber)))
+    if (line.find(',') == npos || (words.size() > 1 && std::ranges::all_of(words, isCompleteNumber)))
         return words;
     return cellsOf(line, ',');
 }
 
-/// Whether the semicolons in "1 2; 3 4" end rows, where those in "1;2;3" end cells.
+/// Whether semicolons separate rows, as in "1 2; 3 4", rather than cells, as in "1;2;3".
 bool semicolonsEndRows(std::string_view line)
 {
     return line.find(';') != npos && std::ranges::any_of(split(line, ';'), [](std::string_view part) {
@@ -119,7 +119,7 @@ std::vector<Row> bracketedRows(std::string_view text, std::size_t open)
     return rows;
 }
 
-/// The first bracket that opens a list of numbers, as those in "Blur [px]" and "k[3][3] =" do not.
+/// Finds the first bracket that opens a list of numbers, skipping those in "Blur [px]" or "k[3][3] =".
 std::size_t findList(std::string_view text)
 {
     for (std::size_t open = text.find_first_of("[{"); open != npos; open = text.find_first_of("[{", open + 1)) {
@@ -136,7 +136,7 @@ std::string withoutComments(std::string_view text)
 {
     std::string result;
     for (const std::string_view line : split(text, '\n')) {
-        // "#N/A" and its kin are a spreadsheet's broken cells, which must be reported.
+        // "#N/A" and the like are spreadsheet errors, not comments, and must be reported.
         const std::string_view content = trimmed(line);
         const bool isComment = content.starts_with('%') || content.starts_with("//") || content.starts_with("# ");
         result.append(isComment ? "" : line.substr(0, line.find(" # "))).append("\n");
@@ -144,7 +144,7 @@ std::string withoutComments(std::string_view text)
     return result;
 }
 
-/// A title, a header or a footnote is mostly words. A row with a typing slip is mostly numbers, and is no caption.
+/// A title, header or footnote is mostly words. A row with a typo is mostly numbers, so it is not a caption.
 bool isCaption(const Row& row)
 {
     const auto meantAsNumber = [](const std::string& cell) {

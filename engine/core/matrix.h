@@ -7,7 +7,7 @@
 
 namespace ocellus {
 
-/// A small table of numbers, row by row: the weights of a convolution.
+/// A small row-major matrix, such as the weights of a convolution.
 struct Matrix {
     int rows = 0;
     int columns = 0;
@@ -25,10 +25,10 @@ struct Matrix {
     bool operator==(const Matrix&) const = default;
 };
 
-/// Throws unless the matrix is rectangular, within Matrix::maxSide, and holds only numbers that a float can.
+/// Throws unless the matrix is rectangular, within Matrix::maxSide, and all its values fit in a float.
 void checkMatrix(const Matrix& matrix);
 
-/// Reads numbers as people type and save them: docs/files.md lists the forms. Errors give the line.
+/// Parses any of the text forms listed in docs/files.md. Errors give the line number.
 Matrix parseMatrix(std::string_view text);
 
 /// As in "[1 0 -1; 2 0 -2]", which parseMatrix reads back exactly.

@@ -2,29 +2,31 @@
 
 #include "engine/core/detections.h"
 
-// What measuring adds to a frame's findings. The work is in engine/measure.
+// The data that measuring adds to a frame's detections. engine/measure computes it.
 
 namespace ocellus {
 
+/// The unit in which lengths are reported.
 enum class LengthUnit { Pixel, Nanometre, Micrometre, Millimetre, Inch };
 
-/// A part of the frame, in the coordinates of findings.
+/// A region of interest (or, if `isExcluded`, a region to ignore), in frame coordinates.
 struct Region {
     enum class Kind { Rectangle, Ellipse, Polygon };
 
     Kind kind = Kind::Rectangle;
-    std::vector<Point> points; ///< A polygon's corners, or two opposite ones of the box round the others
+    std::vector<Point> points; ///< A polygon's vertices; otherwise two opposite corners of the bounding box
     bool isExcluded = false;
     bool operator==(const Region&) const = default;
 };
 
-/// How far a circle went in each frame since it was last seen, and how long such a frame took.
+/// A tracked circle's movement per frame since it was last seen, and the duration of one such frame.
 struct Displacement {
     float x, y;
     float seconds;
     bool operator==(const Displacement&) const = default;
 };
 
+/// What is known about a circle beyond its geometry.
 struct CircleAttributes {
     std::optional<float> brightness;
     bool isManual = false;
@@ -33,10 +35,11 @@ struct CircleAttributes {
     bool operator==(const CircleAttributes&) const = default;
 };
 
+/// The measurements of one frame.
 struct Measurements {
-    LengthUnit unit = LengthUnit::Micrometre; ///< For a frame that has a pixel size
-    std::vector<CircleAttributes> circles;    ///< One for each circle, or none before they are measured
-    std::vector<std::vector<Point>> trails;   ///< Where tracked circles have lately been, oldest first
+    LengthUnit unit = LengthUnit::Micrometre; ///< Used if the frame has a pixel size
+    std::vector<CircleAttributes> circles;    ///< One per circle; empty before measuring
+    std::vector<std::vector<Point>> trails;   ///< Recent positions of each tracked circle, oldest first
     std::vector<Region> regions;
     bool isTracked = false;
 

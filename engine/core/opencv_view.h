@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// A matrix over the image's own pixels, which must outlive it. Channels stay in RGB order.
+/// Wraps the image's pixels without copying, so they must outlive the matrix. Channels stay in RGB order.
 inline cv::Mat asMat(Image image)
 {
     const int depth =

@@ -9,43 +9,46 @@
 
 namespace ocellus {
 
-/// All that forms, files and flags need to know about an operation.
+/// An operation's name, role and settings: all that forms, files and the command line need to know.
 struct OperationInfo {
-    /// A filter replaces the picture. A detector adds findings and passes the picture on. A volume step works on all
-    /// the frames together.
+    /// A filter replaces the image. A detector adds detections and passes the image on. A volume step processes all
+    /// frames together.
     enum class Role { Filter, Detector, Volume };
 
     std::string_view name, label, summary;
     Role role = Role::Filter;
     std::vector<Setting> settings;
 
-    /// Throws when settings that are each allowed do not go together.
+    /// Throws if individually valid settings conflict.
     void (*validate)(const Settings&) = nullptr;
 
-    /// Whether it also takes the settings that a person's kernel declares.
+    /// Whether it also accepts the arguments that a user's kernel declares.
     bool takesArguments = false;
 
-    /// Throws an Error that suggests the nearest name. An argument's setting refers to `key`.
+    /// Throws an Error that suggests the nearest name. For a kernel argument, the result refers to `key`'s memory.
     Setting setting(std::string_view key) const;
 
-    /// Null unless it takes a picture.
+    /// The setting that names an image file, or null if there is none.
     const Setting* imageSetting() const;
 };
 
+/// The list of available operations.
 using Catalogue = std::span<const OperationInfo* const>;
 
 /// Throws an Error that suggests the nearest name.
 const OperationInfo& findOperation(Catalogue catalogue, std::string_view name);
 
+/// One step of a pipeline: an operation and its settings.
 struct Step {
     const OperationInfo* operation = nullptr;
     Settings settings;
     bool enabled = true;
 
-    /// The operation's, and then the arguments that were given. Their names last while they are set in this step.
+    /// The operation's settings, followed by the kernel arguments that are set. An argument's name is valid only while
+    /// it stays set in this step.
     std::vector<Setting> allSettings() const;
 
-    /// Throws when the settings do not go together.
+    /// Throws if the settings conflict.
     void check() const;
 
     bool operator==(const Step&) const = default;
@@ -53,7 +56,7 @@ struct Step {
 
 using Pipeline = std::vector<Step>;
 
-/// A step from the words of a command line: an operation's name, then any number of KEY=VALUE.
+/// Parses command-line arguments: an operation's name, then any number of KEY=VALUE.
 Step parseStep(Catalogue catalogue, std::span<const std::string> words);
 
 /// Throws, naming both settings, if both are given and `lower` is above `upper`.

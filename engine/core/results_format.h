@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// What a JSON file of results says of itself.
+/// The "format" and "version" of a JSON results file.
 inline constexpr std::string_view resultsFormatName = "ocellus-results";
 inline constexpr int resultsFormatVersion = 1;
 

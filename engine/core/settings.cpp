@@ -31,7 +31,7 @@ Value parseTable(std::string_view text)
     return FileName{path};
 }
 
-/// It becomes the rest of a #define line, and must not reach past that.
+/// The text becomes the rest of a #define line, and must not be able to extend past it.
 void checkDefine(std::string_view text)
 {
     if (text.find_first_of("\n\r\\") != std::string_view::npos || text.find("/*") != std::string_view::npos ||

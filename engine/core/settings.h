@@ -11,8 +11,8 @@
 #include <string_view>
 #include <variant>
 
-// A setting is declared once, as a constant of one of the types below. Forms, flags, JSON, checks and the reference
-// page all come from that declaration.
+// A setting is declared once, as a constant of one of the *Parameter types below. Forms, flags, JSON, validation and
+// the reference page are all generated from that declaration.
 
 namespace ocellus {
 
@@ -20,6 +20,7 @@ class Settings;
 struct ReferenceFeatures;
 struct BoundKernel;
 
+/// An inclusive range of numbers.
 struct Range {
     double min = 0;
     double max = 0;
@@ -29,6 +30,7 @@ struct Range {
 /// Says whether a setting has any effect, given the others. Forms hide those that have none.
 using RelevanceTest = bool (*)(const Settings&);
 
+/// Declares a floating-point setting.
 struct RealParameter {
     std::string_view name, label;
     Range range;
@@ -37,16 +39,17 @@ struct RealParameter {
     RelevanceTest relevant = nullptr;
 };
 
-/// A number that the operation works out from the picture when it is left out.
+/// Declares a numeric setting that the operation estimates from the image when it is not given.
 struct AutoParameter {
     std::string_view name, label;
     Range range;
-    double initialValue; ///< Where a form starts when the person takes over
+    double initialValue; ///< What a form shows when the user switches to manual
     std::string_view unit, help;
     RelevanceTest relevant = nullptr;
     bool isInteger = false;
 };
 
+/// Declares an integer setting.
 struct IntParameter {
     std::string_view name, label;
     Range range;
@@ -55,12 +58,14 @@ struct IntParameter {
     RelevanceTest relevant = nullptr;
 };
 
+/// Declares an on/off setting.
 struct BoolParameter {
     std::string_view name, label;
     bool defaultValue;
     std::string_view help;
 };
 
+/// Declares a setting that is one of an enum's values.
 template <typename Enum>
 struct ChoiceParameter {
     std::string_view name, label;
@@ -70,42 +75,43 @@ struct ChoiceParameter {
     RelevanceTest relevant = nullptr;
 };
 
-/// A table of numbers, typed or kept in a file.
+/// Declares a matrix setting, given inline or as a file.
 struct MatrixParameter {
     std::string_view name, label, help;
-    Matrix (*start)(const Settings&); ///< What a form's grid first shows
+    Matrix (*start)(const Settings&); ///< The initial content of a form's grid
 };
 
-/// A picture in a file.
+/// Declares a setting that names an image file.
 struct ImageFileParameter {
     std::string_view name, label, help;
 };
 
-/// One line, kept as it is typed.
+/// Declares a setting of one line of text, stored verbatim.
 struct TextParameter {
     std::string_view name, label, help;
     std::string_view example;
-    void (*check)(std::string_view) = nullptr; ///< Throws for a line that makes no sense
+    void (*check)(std::string_view) = nullptr; ///< Throws if the text is invalid
 };
 
-/// A file of OpenCL C.
+/// Declares a setting that names an OpenCL C file.
 struct KernelFileParameter {
     std::string_view name, label, help;
 };
 
-/// A file that a setting names. The executor reads it before an operation sees the setting.
+/// A setting's value that is a path. The executor loads the file before the operation sees the setting.
 struct FileName {
     std::string path;
     bool operator==(const FileName&) const = default;
 };
 
-/// What the executor puts in place of a picture's FileName. Copies share their pixels, and only they are equal.
+/// A loaded image file, which the executor substitutes for its FileName. Copies share their pixels, and equality
+/// compares identity, not content.
 struct LoadedImage {
     std::string path;
     Image image;
-    std::array<double, 3> means{}; ///< Of each channel
-    std::shared_ptr<const ReferenceFeatures>
-        features; ///< Once the executor has studied it, for a step that looks for it
+    std::array<double, 3> means{}; ///< Per channel
+    /// Computed by the executor if a step searches for this image.
+    std::shared_ptr<const ReferenceFeatures> features;
 
     bool operator==(const LoadedImage& other) const
     {
@@ -113,24 +119,24 @@ struct LoadedImage {
     }
 };
 
-/// What the window puts in place of a kernel's FileName, so that what is typed there runs before it is saved.
+/// Unsaved kernel source from the editor, which the window substitutes for the kernel's FileName.
 struct KernelText {
     std::string path;
     std::string text;
     bool operator==(const KernelText&) const = default;
 };
 
-/// What the executor puts in place of either.
+/// A bound kernel, which the executor substitutes for a FileName or a KernelText.
 struct LoadedKernel {
     std::shared_ptr<const BoundKernel> bound;
     bool operator==(const LoadedKernel& other) const;
 };
 
-/// std::monostate stands for "not given": automatic, or no table, picture, text or file.
+/// A setting's value. std::monostate means "not given": automatic, or no matrix, image, text or file.
 using Value =
     std::variant<std::monostate, double, bool, std::string, Matrix, FileName, LoadedImage, KernelText, LoadedKernel>;
 
-/// Any declaration, for the code that treats them all alike.
+/// A type-erased setting declaration, for code that handles all kinds alike.
 struct Setting {
     enum class Kind {
         RealParameter,
@@ -165,18 +171,18 @@ struct Setting {
     }
     // NOLINTEND(google-explicit-constructor)
 
-    /// One that a person's kernel declares: a line of text for "define.NAME", and else a number, numbers or a file. The
-    /// name must outlive it.
+    /// A setting declared by a user's kernel: text for "define.NAME", and otherwise a number, several numbers or a
+    /// file. `name` must outlive the result.
     static Setting forKernelArgument(std::string_view name);
     static constexpr std::string_view definePrefix = "define.";
 
-    /// The value that `text` stands for, as typed on a command line. Throws an Error that names the setting.
+    /// Parses a value as typed on a command line. Throws an Error that names the setting.
     Value parse(std::string_view text) const;
 
-    /// Throws an Error that names the setting unless `value` is one that it can take.
+    /// Throws an Error that names the setting unless `value` is valid for it.
     void check(const Value& value) const;
 
-    /// What the setting takes, as in "a number from 0.1 to 200".
+    /// Describes the allowed values, as in "a number from 0.1 to 200".
     std::string describeAllowed() const;
 
     bool takesFile() const
@@ -185,7 +191,7 @@ struct Setting {
                kind == Kind::Numbers;
     }
 
-    /// Whether it can as well be given in a real unit.
+    /// Whether it is a length, which may also be given in a physical unit.
     bool isLength() const { return unit == "px" && !isInteger; }
     bool isRelevant(const Settings& settings) const { return !relevant || relevant(settings); }
 
@@ -204,7 +210,7 @@ struct Setting {
 /// The text that Setting::parse reads back as `value`.
 std::string formatValue(const Value& value);
 
-/// The values that were given for one step. Reading through a declaration gives its type, and its default if need be.
+/// The setting values of one step. Indexing with a declaration returns the typed value, or its default.
 class Settings {
 public:
     double operator[](const RealParameter& real) const;
@@ -235,10 +241,10 @@ public:
     /// The given value, or else the default.
     const Value& valueOf(const Setting& setting) const;
 
-    /// A copy, since the default would go with the setting.
+    /// Returns a copy, since a reference to a temporary's default would dangle.
     Value valueOf(const Setting&& setting) const { return valueOf(setting); }
 
-    /// Checks the value first. std::monostate goes back to the default.
+    /// Validates the value first. std::monostate resets it to the default.
     void set(const Setting& setting, Value value);
 
     bool operator==(const Settings&) const = default;

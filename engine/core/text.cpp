@@ -26,9 +26,9 @@ char lower(char c)
 void appendUtf8(std::string& text, char32_t code)
 {
     constexpr std::array<unsigned, 4> leads{0x00, 0xC0, 0xE0, 0xF0};
-    const int followers = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
-    text += static_cast<char>(leads.at(followers) | (code >> (6 * followers)));
-    for (int i = followers - 1; i >= 0; --i)
+    const int continuationBytes = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
+    text += static_cast<char>(leads.at(continuationBytes) | (code >> (6 * continuationBytes)));
+    for (int i = continuationBytes - 1; i >= 0; --i)
         text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
 }
 
@@ -100,9 +100,9 @@ std::string_view takeNumber(std::string_view& text)
     return digits;
 }
 
-/// With typeset dashes, and the full-width forms that East Asian keyboards type, as plain ones. A ledger's minus moves
-/// from behind the number to its front.
-std::string inAscii(std::string_view number)
+/// Converts typographic dashes and East Asian full-width characters to ASCII, and moves a trailing minus (accounting
+/// style) to the front.
+std::string toAsciiNumber(std::string_view number)
 {
     std::string plain = replaced(replaced(trimmed(number), "\u2212", "-"), "\u2013", "-");
     constexpr std::string_view wideStart = "\xEF\xBC"; // Of U+FF01 to U+FF3F, whose last byte is 0x60 above ASCII's
@@ -173,7 +173,7 @@ std::string decodeText(std::string_view bytes)
 
 std::optional<double> parseNumber(std::string_view text)
 {
-    const std::string plain = replaced(withoutGrouping(inAscii(text)), ",", ".");
+    const std::string plain = replaced(withoutGrouping(toAsciiNumber(text)), ",", ".");
     const std::vector<std::string_view> parts = split(plain, '/');
     const std::optional<double> numerator = parseDecimal(parts.front());
     const std::optional<double> denominator = parts.size() == 2 ? parseDecimal(parts.back()) : 1.0;

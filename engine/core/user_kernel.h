@@ -7,19 +7,20 @@
 #include <tuple>
 #include <vector>
 
-// A person's own kernel, ready to run. `fields` is for a Message.
+// The `fields` functions here are for IpcMessage.
 
 namespace ocellus {
 
-/// What an argument is filled with, which its name and its type decide.
+/// What is passed to a user kernel's argument, as decided by its name and type.
 enum class ArgumentRole { In, InImage, Out, Width, Height, Frame, Channel, Scalar, Array };
 
+/// The value bound to one argument of a user's kernel.
 struct Binding {
     std::string name;
     ArgumentRole role = ArgumentRole::Scalar;
-    std::string scalar;        ///< Its bytes
-    Image array;               ///< Its bytes, as one row
-    std::uint64_t arrayId = 0; ///< The same for as long as the copy on the device may be kept
+    std::string scalar;        ///< A scalar's raw bytes
+    Image array;               ///< An array's raw bytes, as one row
+    std::uint64_t arrayId = 0; ///< Unchanged for as long as the device's copy stays valid
 
     static auto fields(auto& self) { return std::tie(self.name, self.role, self.scalar, self.array, self.arrayId); }
 
@@ -29,17 +30,18 @@ struct Binding {
     }
 };
 
+/// A user's kernel with its arguments bound, ready to run.
 struct BoundKernel {
     std::string path;
-    std::string source; ///< With its defines and its includes
+    std::string source; ///< With defines and includes expanded
     std::string name;
-    std::optional<Size> group; ///< With none, the driver chooses
+    std::optional<Size> group; ///< The work-group size; if none, the driver chooses
     std::vector<Binding> bindings;
 
     static auto fields(auto& self) { return std::tie(self.path, self.source, self.name, self.group, self.bindings); }
     bool operator==(const BoundKernel&) const = default;
 
-    /// One work-item for each pixel, and more only to fill the groups.
+    /// One work-item per pixel, rounded up to whole work-groups.
     Size globalSizeFor(Size image) const
     {
         const auto [across, down] = group.value_or(Size{1, 1});

@@ -11,8 +11,8 @@
 
 namespace ocellus {
 
-/// Threads that start tasks in the order given. With one thread, tasks also end in that order.
-/// The destructor lets every task finish.
+/// A thread pool that starts tasks in FIFO order. With one thread, tasks also finish in that order. The destructor
+/// waits for all tasks.
 class WorkerPool {
 public:
     /// `afterEach` runs on the worker once a task's future is ready.
@@ -33,7 +33,7 @@ public:
     /// For a task that throws nothing and has no result.
     void post(std::function<void()> task);
 
-    /// The calling worker's place in its pool.
+    /// The calling worker's index in its pool.
     static int currentThread();
 
 private:

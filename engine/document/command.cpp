@@ -9,13 +9,13 @@
 namespace ocellus {
 namespace {
 
-/// So that the line works from any folder.
-std::string wholePath(const std::string& path)
+/// Makes the command work from any folder.
+std::string absolutePath(const std::string& path)
 {
     return std::filesystem::absolute(path).lexically_normal();
 }
 
-/// So that no name is taken for an option or for numbers.
+/// Keeps a file name from being parsed as an option or as numbers.
 std::string unambiguousPath(const std::string& path)
 {
     const bool isPlain = path.starts_with('/') || (!path.empty() && std::isalpha(static_cast<unsigned char>(path[0])));
@@ -64,11 +64,11 @@ bool isFilePath(const Value& value)
 }
 
 std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline,
-                                  const MeasurementSettings& measurementSettings, const PathFormatter& spell)
+                                  const MeasurementSettings& measurementSettings, const PathFormatter& formatPath)
 {
     std::string line = "ocellus-cli run";
     for (const Input& each : inputs)
-        line += " " + shellQuote(unambiguousPath(spell(each.path)));
+        line += " " + shellQuote(unambiguousPath(formatPath(each.path)));
     const Input& input = inputs.front();
     if (input.planes.channel)
         line += fmt::format(" --channel {}", *input.planes.channel);
@@ -89,7 +89,7 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
             const std::string text = formatValue(value);
             if (value != setting.defaultValue)
                 line += " " + shellQuote(fmt::format("{}={}", setting.name,
-                                                     isFilePath(value) ? unambiguousPath(spell(text)) : text));
+                                                     isFilePath(value) ? unambiguousPath(formatPath(text)) : text));
         }
     }
     return line;
@@ -97,11 +97,11 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
 
 std::string commandFor(const Input& input, const Pipeline& pipeline, const MeasurementSettings& measurementSettings)
 {
-    const std::string line = commandWithoutOutputs({&input, 1}, pipeline, measurementSettings, wholePath);
+    const std::string line = commandWithoutOutputs({&input, 1}, pipeline, measurementSettings, absolutePath);
     const bool detects = std::ranges::any_of(pipeline, [](const Step& step) {
         return step.enabled && step.operation->role == OperationInfo::Role::Detector;
     });
-    // Braces in an output's name would be filled in.
+    // Braces in an output name would be expanded as placeholders.
     const std::string stem = "./" + replaced(stemOf(input.path), "{", "(");
     return line + (detects ? " --results " + shellQuote(stem + "-findings.csv")
                            : " --out " + shellQuote(stem + "-filtered.tif"));

@@ -5,24 +5,24 @@
 
 namespace ocellus {
 
-/// As a POSIX shell reads it back unchanged.
+/// Quotes one argument for a POSIX shell.
 std::string shellQuote(const std::string& word);
 
-/// Each so, with spaces between.
+/// Quotes each argument and joins them with spaces.
 std::string shellJoin(std::span<const std::string> words);
 
-/// Whether the setting's text is a path.
+/// Whether the setting's value is a path.
 bool isFilePath(const Value& value);
 
-/// How a command spells a file's path.
+/// Formats a file's path for use in a command.
 using PathFormatter = std::function<std::string(const std::string& path)>;
 
-/// The `ocellus-cli run` line, for a POSIX shell, up to its outputs. Every setting that differs from its default is
-/// given. Corrections are not, since only a workspace can hold them.
+/// The `ocellus-cli run` command for a POSIX shell, without output options. It includes every non-default setting, but
+/// not manual corrections, which only a workspace can hold.
 std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline,
-                                  const MeasurementSettings& measurementSettings, const PathFormatter& spell);
+                                  const MeasurementSettings& measurementSettings, const PathFormatter& formatPath);
 
-/// With absolute paths, and an output for the findings; or for the pixels, if the pipeline has no detector.
+/// The full command, with absolute paths. It writes the detections, or the pixels if the pipeline has no detector.
 std::string commandFor(const Input& input, const Pipeline& pipeline,
                        const MeasurementSettings& measurementSettings = {});
 

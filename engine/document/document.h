@@ -7,32 +7,32 @@
 
 namespace ocellus {
 
-/// The point of a picture that is at the middle of the view, and how large its pixels are there.
+/// The viewer's pan and zoom: the image point at the centre of the view, and the magnification.
 struct Camera {
     double x = 0, y = 0;
     double zoom = 1;
     bool operator==(const Camera&) const = default;
 };
 
-/// Where a volume's sections cross within the slice in view, and how its projection is turned.
+/// The volume viewer's state: the crosshair position in the current slice, and the projection's rotation.
 struct VolumeViewState {
     int x = 0, y = 0;
     double yaw = 0, pitch = 0;
     bool operator==(const VolumeViewState&) const = default;
 };
 
-/// Where the person is looking. It has no effect on any result.
+/// What the viewer is showing. It has no effect on any result.
 struct ViewState {
     int source = 0;
     int frame = 0;
-    std::optional<int> step;      ///< The one whose output is shown, if not the last
-    bool isComparing = false;     ///< With the picture before its filters
-    std::optional<Camera> camera; ///< None while the picture is fitted
+    std::optional<int> step;      ///< The step whose output is shown, if not the last
+    bool isComparing = false;     ///< Showing the unfiltered image for comparison
+    std::optional<Camera> camera; ///< None while the image is zoomed to fit
     std::optional<VolumeViewState> volume;
     bool operator==(const ViewState&) const = default;
 };
 
-/// A workspace as a plain value.
+/// The saved content of a workspace, as a value type.
 struct Document {
     std::vector<Input> sources;
     Pipeline pipeline;

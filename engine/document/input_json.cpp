@@ -4,15 +4,15 @@ namespace ocellus {
 
 namespace fs = std::filesystem;
 
-fs::path settled(const fs::path& path)
+fs::path resolvedPath(const fs::path& path)
 {
-    const fs::path whole = fs::absolute(path.has_filename() ? path : path.parent_path());
-    return (fs::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_normal();
+    const fs::path absolute = fs::absolute(path.has_filename() ? path : path.parent_path());
+    return (fs::weakly_canonical(absolute.parent_path()) / absolute.filename()).lexically_normal();
 }
 
 Json toJson(const Input& source, const fs::path& folder)
 {
-    Json json{{"path", settled(source.path).lexically_proximate(folder).string()}};
+    Json json{{"path", resolvedPath(source.path).lexically_proximate(folder).string()}};
     if (source.planes.channel)
         json["channel"] = *source.planes.channel;
     if (source.planes.time)

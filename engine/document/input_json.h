@@ -7,10 +7,10 @@
 
 namespace ocellus {
 
-/// With the links in its folder followed. A source that is itself a link keeps its own name.
-std::filesystem::path settled(const std::filesystem::path& path);
+/// An absolute path with the symlinks in its folder resolved. If the file itself is a symlink, it keeps its name.
+std::filesystem::path resolvedPath(const std::filesystem::path& path);
 
-/// `folder` is that of the file which holds it.
+/// Paths are relative to `folder`, the folder of the JSON file.
 Json toJson(const Input& source, const std::filesystem::path& folder);
 Input sourceOf(const JsonReader& fields, const std::filesystem::path& folder);
 

@@ -10,18 +10,18 @@ namespace ocellus {
 
 namespace {
 
-/// The library's own would let the last of two equal keys win in silence, and would follow any depth. With a callback
-/// to prevent that, it takes quadratic time over a list of objects.
+/// A SAX handler that rejects duplicate keys and excessive nesting, which the library's parser accepts. The library's
+/// callback interface could check them too, but takes quadratic time on an array of objects.
 class Builder : public Json::json_sax_t {
 public:
-    explicit Builder(Json& root, std::string_view piecesKey = {}, std::function<void(const Json&)> take = {})
-        : root_(root), piecesKey_(piecesKey), take_(std::move(take))
+    explicit Builder(Json& root, std::string_view streamedKey = {}, std::function<void(const Json&)> take = {})
+        : root_(root), streamedKey_(streamedKey), take_(std::move(take))
     {
     }
 
-    /// Where it stopped, and why.
-    std::size_t faultyByte() const { return faultyByte_; }
-    std::string fault() const { return fmt::format("this is not JSON: {:.200}", fault_); }
+    /// Where parsing failed, and why.
+    std::size_t errorOffset() const { return errorOffset_; }
+    std::string errorMessage() const { return fmt::format("this is not JSON: {:.200}", errorMessage_); }
 
     bool null() override { return add(nullptr); }
     bool boolean(bool value) override { return add(value); }
@@ -34,7 +34,7 @@ public:
     bool end_object() override { return close(); }
     bool end_array() override { return close(); }
 
-    /// Only numbers with a minus come here, and "-0" must keep it.
+    /// Only negative integers come here, and "-0" must keep its sign.
     bool number_integer(number_integer_t value) override { return value == 0 ? add(-0.0) : add(value); }
 
     bool key(string_t& name) override
@@ -45,7 +45,7 @@ public:
         if (open_.back()->size() == maxKeys)
             throw Error(ErrorKind::Usage, "an object has more than {} members", maxKeys);
         if (open_.size() == 1)
-            isInPieces_ = take_ && name == piecesKey_;
+            isStreaming_ = take_ && name == streamedKey_;
         key_ = std::move(name);
         return true;
     }
@@ -54,8 +54,8 @@ public:
     {
         const std::string_view message = error.what();
         const std::size_t colon = message.find(": ");
-        faultyByte_ = byte;
-        fault_ = message.substr((colon == std::string_view::npos ? message.find("] ") : colon) + 2);
+        errorOffset_ = byte;
+        errorMessage_ = message.substr((colon == std::string_view::npos ? message.find("] ") : colon) + 2);
         return false;
     }
 
@@ -71,15 +71,15 @@ private:
     bool add(Json value)
     {
         put(std::move(value));
-        handOnPiece();
+        emitStreamedItem();
         return true;
     }
 
     bool open(Json empty)
     {
-        constexpr std::size_t deepest = 16;
-        if (open_.size() > deepest)
-            throw Error(ErrorKind::Usage, "it is nested more than {} deep", deepest);
+        constexpr std::size_t maxDepth = 16;
+        if (open_.size() > maxDepth)
+            throw Error(ErrorKind::Usage, "it is nested more than {} deep", maxDepth);
         open_.push_back(&put(std::move(empty)));
         return true;
     }
@@ -87,35 +87,35 @@ private:
     bool close()
     {
         open_.pop_back();
-        handOnPiece();
+        emitStreamedItem();
         return true;
     }
 
-    void handOnPiece()
+    void emitStreamedItem()
     {
-        if (!isInPieces_ || open_.size() != 2 || !open_.back()->is_array())
+        if (!isStreaming_ || open_.size() != 2 || !open_.back()->is_array())
             return;
         take_(open_.back()->back());
         open_.back()->clear();
     }
 
     Json& root_;
-    std::string_view piecesKey_;
+    std::string_view streamedKey_;
     std::function<void(const Json&)> take_;
     std::vector<Json*> open_;
     std::string key_;
-    bool isInPieces_ = false;
-    std::size_t faultyByte_ = 0;
-    std::string fault_;
+    bool isStreaming_ = false;
+    std::size_t errorOffset_ = 0;
+    std::string errorMessage_;
 };
 
-Json build(std::string_view text, std::string_view piecesKey = {}, const std::function<void(const Json&)>& take = {})
+Json build(std::string_view text, std::string_view streamedKey = {}, const std::function<void(const Json&)>& take = {})
 {
     Json json;
-    Builder builder(json, piecesKey, take);
+    Builder builder(json, streamedKey, take);
     if (!Json::sax_parse(text, &builder, Json::input_format_t::json, true, true))
         throw Error(ErrorKind::Usage, "line {}: {}",
-                    1 + std::ranges::count(text.substr(0, builder.faultyByte() - 1), '\n'), builder.fault());
+                    1 + std::ranges::count(text.substr(0, builder.errorOffset() - 1), '\n'), builder.errorMessage());
     return json;
 }
 
@@ -138,14 +138,14 @@ Json parseJson(std::string_view text)
 
 Json parseJsonStreaming(const std::string& path, std::string_view key, const std::function<void(const Json&)>& take)
 {
-    // One that a person may have opened and saved again is read in any encoding.
+    // A file small enough for a user to have re-saved it may be in any encoding.
     constexpr std::size_t largestEdited = 16'000'000;
     if (InputFile(path).size() <= largestEdited)
         return build(readDocument(path), key, take);
     Json json;
     Builder builder(json, key, take);
     if (!Json::sax_parse(std::ifstream(path, std::ios::binary), &builder))
-        throw Error(ErrorKind::Usage, "byte {}: {}", builder.faultyByte(), builder.fault());
+        throw Error(ErrorKind::Usage, "byte {}: {}", builder.errorOffset(), builder.errorMessage());
     return json;
 }
 

@@ -4,31 +4,32 @@
 
 #include <nlohmann/json.hpp>
 
-// What the files of pipelines, workspaces and parts share. Only this module includes it.
+// JSON helpers shared by pipeline, workspace and shard files. Internal to this module.
 
 namespace ocellus {
 
 using Json = nlohmann::ordered_json;
 
-/// With -1, on one line.
+/// An `indent` of -1 gives a single line.
 std::string dump(const Json& json, int indent);
 
-/// A string's content, and anything else as it is written.
+/// A string's content, or any other value as JSON text.
 std::string textOf(const Json& json);
 
-/// Errors give the line.
+/// Errors give the line number.
 Json parseJson(std::string_view text);
 
-/// For a file that may be too large to hold. Each item of its list `key` goes to `take`, and is left out of the result.
+/// Parses a file that may not fit in memory. Each item of the array `key` is passed to `take` and omitted from the
+/// result.
 Json parseJsonStreaming(const std::string& path, std::string_view key, const std::function<void(const Json&)>& take);
 
-/// A text file's content, however it was saved.
+/// Reads a text file in any encoding that decodeText() handles.
 std::string readDocument(const std::string& path);
 
-/// Throws unless the file's "version" is this one or an earlier. `noun` is what people call such a file.
+/// Throws unless the file's "version" is `version` or earlier. `noun` names the kind of file in messages.
 void checkVersion(const Json& json, std::string_view noun, std::string_view format, int version);
 
-/// `path` is that of the file which holds them.
+/// `path` is the JSON file's, to which the paths in settings are relative.
 Json stepsToJson(const Pipeline& pipeline, const std::string& path);
 Pipeline stepsFromJson(Catalogue catalogue, const Json& steps, const std::string& path);
 

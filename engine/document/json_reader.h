@@ -10,7 +10,8 @@ namespace ocellus {
 
 constexpr Range anyFloat{std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max()};
 
-/// One object of the file. A member that is left out keeps its default, and a wrong one is named.
+/// Typed access to the members of one JSON object. A missing member gives its default, and an invalid one throws an
+/// Error that names it.
 class JsonReader {
 public:
     static constexpr double largestNumber = 1e9;
@@ -31,7 +32,7 @@ public:
     bool has(std::string_view key) const { return !at(key).is_null(); }
     JsonReader child(std::string_view key) const { return {at(key), key}; }
 
-    /// Empty if it is left out.
+    /// Empty if the member is missing.
     const Json& list(std::string_view key) const
     {
         if (has(key) && !at(key).is_array())

@@ -6,15 +6,15 @@
 namespace ocellus {
 namespace {
 
-constexpr Range anyPlace{-2.0 * maxSide, 2.0 * maxSide};
+constexpr Range anyCoordinate{-2.0 * maxSide, 2.0 * maxSide};
 
-/// With the digits of the float, and not those of the double nearest to it.
+/// Writes the float's shortest digits, not those of its conversion to double.
 Json numberOf(float value)
 {
     return Json::parse(fmt::format("{}", value));
 }
 
-float requiredIn(const JsonReader& fields, std::string_view key, Range range = anyPlace)
+float requiredIn(const JsonReader& fields, std::string_view key, Range range = anyCoordinate)
 {
     const std::optional<double> value = fields.number(key, range);
     if (!value)
@@ -58,7 +58,7 @@ Json toJson(const Correction& correction, const std::filesystem::path& folder)
 Correction correctionOf(const JsonReader& fields, const std::filesystem::path& folder)
 {
     const auto circleAt = [&](std::string_view key) -> std::optional<Circle> {
-        constexpr Range anyRadius{0.1, anyPlace.max};
+        constexpr Range anyRadius{0.1, anyCoordinate.max};
         if (!fields.has(key))
             return std::nullopt;
         const JsonReader circle = fields.child(key);
@@ -69,7 +69,7 @@ Correction correctionOf(const JsonReader& fields, const std::filesystem::path& f
     return {sourceOf(fields, folder), fields.count("frame").value_or(0), circleAt("found"), circleAt("drawn")};
 }
 
-/// An error says which of them is wrong.
+/// Errors say which item is invalid.
 template <typename Item, typename Read>
 void readEach(const Json& list, std::string_view noun, std::vector<Item>& items, Read read)
 {

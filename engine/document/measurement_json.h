@@ -7,7 +7,7 @@
 
 namespace ocellus {
 
-/// `folder` is that of the file which holds it.
+/// Paths are relative to `folder`, the folder of the JSON file.
 Json toJson(const MeasurementSettings& measurementSettings, const std::filesystem::path& folder);
 MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::filesystem::path& folder);
 

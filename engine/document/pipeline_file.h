@@ -16,7 +16,7 @@ Pipeline parsePipeline(Catalogue catalogue, std::string_view text, const std::st
 Pipeline loadPipeline(Catalogue catalogue, const std::string& path);
 void savePipeline(const Pipeline& pipeline, const std::string& path);
 
-/// What a command line asks for: the file that --pipeline names, or else the words after each --step.
+/// The pipeline that a command line gives: either the --pipeline file or the arguments of each --step.
 Pipeline pipelineFromArguments(Catalogue catalogue, std::span<const std::vector<std::string>> steps,
                                const std::string& path);
 

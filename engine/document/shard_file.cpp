@@ -9,7 +9,7 @@ namespace {
 constexpr Range anyDouble{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
 constexpr Range anyPositive{std::numeric_limits<double>::min(), anyDouble.max};
 
-// Fields would go through text for each number, and there may be a billion.
+// JsonReader is not used here: it converts each number through text, and there may be a billion.
 
 const Json& memberOf(const Json& object, std::string_view key)
 {
@@ -130,7 +130,7 @@ FrameResult resultOf(const Json& json)
     return result;
 }
 
-ShardInfo labelOf(const Json& json)
+ShardInfo shardInfoOf(const Json& json)
 {
     const JsonReader fields(json, "shard");
     ShardInfo label{Shard::parse(fmt::format("{}/{}", countIn(json, "index"), countIn(json, "count"))),
@@ -142,7 +142,7 @@ ShardInfo labelOf(const Json& json)
 }
 
 template <typename Value>
-const Value& holdingAt(const std::map<int, Value>& byFirstFrame, int index, std::string_view name)
+const Value& valueAtFrame(const std::map<int, Value>& byFirstFrame, int index, std::string_view name)
 {
     const auto after = byFirstFrame.upper_bound(index);
     if (after == byFirstFrame.begin())
@@ -150,7 +150,7 @@ const Value& holdingAt(const std::map<int, Value>& byFirstFrame, int index, std:
     return std::prev(after)->second;
 }
 
-/// For what is being handled. No part is written by hand, so a wrong one is a damaged file and not a wrong setting.
+/// Wraps the current exception. Shard files are never hand-written, so any problem is a file error, not a usage error.
 Error failureToRead(const std::string& path)
 {
     return {ErrorKind::File, "Cannot read \"{}\": {}", path, currentError().what()};
@@ -161,13 +161,13 @@ Error failureToRead(const std::string& path)
 ShardFile::ShardFile(Catalogue catalogue, std::string path) : path_(std::move(path))
 {
     try {
-        survey(catalogue);
+        scan(catalogue);
     } catch (...) {
         throw failureToRead(path_);
     }
 }
 
-void ShardFile::survey(Catalogue catalogue)
+void ShardFile::scan(Catalogue catalogue)
 {
     int last = -1;
     const Json json = parseJsonStreaming(path_, "frames", [&](const Json& each) {
@@ -184,7 +184,7 @@ void ShardFile::survey(Catalogue catalogue)
     if (!json.contains("shard"))
         throw Error(ErrorKind::File, "it is no part, since it was not made with --shard");
     listOf(memberOf(json, "frames"), "frames");
-    label_ = labelOf(json["shard"]);
+    label_ = shardInfoOf(json["shard"]);
     if (frameCount_ > 0 && (sources_.begin()->first < label_.frames().begin || last >= label_.frames().end))
         throw Error(ErrorKind::File, "it has frames of another shard");
 
@@ -194,46 +194,46 @@ void ShardFile::survey(Catalogue catalogue)
     for (const Json& each : listOf(memberOf(json, "devices"), "devices")) {
         const JsonReader device(each, "device");
         for (const Json& ran : device.list("ran"))
-            ranBy_[rangeOf(ran, "ran").begin] = static_cast<int>(devices_.size());
+            deviceOfFrame_[rangeOf(ran, "ran").begin] = static_cast<int>(devices_.size());
         devices_.push_back(
             {device.text("name"), countIn(each, "index"), device.text("platform"), device.text("driver")});
     }
     for (const Json& each : listOf(memberOf(json["shard"], "origins"), "origins")) {
-        Stretch& stretch = stretches_[countIn(each, "from")];
-        stretch = {textOf(memberOf(each, "sequence")), countIn(each, "sequence-start"), countIn(each, "file-start")};
+        FrameMetadata& metadata = metadata_[countIn(each, "from")];
+        metadata = {textOf(memberOf(each, "sequence")), countIn(each, "sequence-start"), countIn(each, "file-start")};
         if (each.contains("rate"))
-            stretch.rate = numberOf(each["rate"], "rate", anyPositive);
+            metadata.rate = numberOf(each["rate"], "rate", anyPositive);
         if (each.contains("orientation"))
-            stretch.tiffOrientation = orientationOf(each["orientation"]);
+            metadata.tiffOrientation = orientationOf(each["orientation"]);
         if (each.contains("micrometres")) {
             const Json& size = listOf(each["micrometres"], "micrometres", 2);
-            stretch.pixelSize = {numberOf(size.front(), "micrometres", anyPositive),
-                                 numberOf(size.back(), "micrometres", anyPositive)};
+            metadata.pixelSize = {numberOf(size.front(), "micrometres", anyPositive),
+                                  numberOf(size.back(), "micrometres", anyPositive)};
         }
     }
 }
 
-void ShardFile::place(FrameResult& result) const
+void ShardFile::restoreMetadata(FrameResult& result) const
 {
     Frame& frame = result.frame;
     if (frame.index < label_.frames().begin || frame.index >= label_.frames().end)
         throw Error(ErrorKind::File, "it changed while it was read");
-    const Stretch& stretch = holdingAt(stretches_, frame.index, "origins");
-    frame.origin = {stretch.sequence, frame.index - stretch.sequenceStart, frame.index - stretch.fileStart};
-    frame.rate = stretch.rate;
-    frame.pixelSize = stretch.pixelSize;
-    frame.tiffOrientation = stretch.tiffOrientation;
-    result.device = holdingAt(ranBy_, frame.index, "devices");
+    const FrameMetadata& metadata = valueAtFrame(metadata_, frame.index, "origins");
+    frame.origin = {metadata.sequence, frame.index - metadata.sequenceStart, frame.index - metadata.fileStart};
+    frame.rate = metadata.rate;
+    frame.pixelSize = metadata.pixelSize;
+    frame.tiffOrientation = metadata.tiffOrientation;
+    result.device = valueAtFrame(deviceOfFrame_, frame.index, "devices");
     result.measurements.unit = measurementSettings_.outputUnit();
 }
 
 void ShardFile::forEachFrame(const std::function<void(FrameResult&)>& take) const
 {
-    bool isTaking = false; // What goes wrong then is no fault of this file's.
+    bool isTaking = false; // Errors thrown by `take` are not blamed on this file.
     try {
         parseJsonStreaming(path_, "frames", [&](const Json& each) {
             FrameResult result = resultOf(each);
-            place(result);
+            restoreMetadata(result);
             isTaking = true;
             take(result);
             isTaking = false;

@@ -9,10 +9,10 @@
 
 namespace ocellus {
 
-/// The JSON results of one shard. Its frames stay in the file, so memory does not grow with them.
+/// Reads the JSON results of one shard. Frames are streamed from the file, so memory use does not grow with them.
 class ShardFile {
 public:
-    /// Reads it through once. Whatever is wrong is a Fault::File that names it.
+    /// Scans the file once. Any problem throws an ErrorKind::File error that names the file.
     ShardFile(Catalogue catalogue, std::string path);
 
     const std::string& path() const { return path_; }
@@ -21,18 +21,18 @@ public:
     const MeasurementSettings& measurementSettings() const { return measurementSettings_; }
     const std::vector<DeviceRecord>& devices() const { return devices_; }
 
-    /// Fewer than its label's, if some could not be read.
+    /// Less than the shard's range if some input frames could not be read.
     int frameCount() const { return frameCount_; }
 
-    /// Each by its first frame here.
+    /// Source paths, keyed by their first frame in this shard.
     const std::map<int, std::string>& sources() const { return sources_; }
 
-    /// In order, as they were measured, with no pixels. A result's `device` is a place among devices().
+    /// Visits the results in order, with their measurements but no pixels. A result's `device` indexes devices().
     void forEachFrame(const std::function<void(FrameResult&)>& take) const;
 
 private:
-    /// What holds for a stretch of frames, and is not written in each.
-    struct Stretch {
+    /// Metadata shared by consecutive frames, which the file stores only once.
+    struct FrameMetadata {
         std::string sequence;
         int sequenceStart = 0, fileStart = 0;
         std::optional<double> rate;
@@ -40,8 +40,8 @@ private:
         Orientation tiffOrientation;
     };
 
-    void survey(Catalogue catalogue);
-    void place(FrameResult& result) const;
+    void scan(Catalogue catalogue);
+    void restoreMetadata(FrameResult& result) const;
 
     std::string path_;
     ShardInfo label_;
@@ -50,10 +50,10 @@ private:
     std::vector<DeviceRecord> devices_;
     int frameCount_ = 0;
 
-    // Each by the frame from which it holds
+    // Each is keyed by the first frame that it applies to
     std::map<int, std::string> sources_;
-    std::map<int, Stretch> stretches_;
-    std::map<int, int> ranBy_;
+    std::map<int, FrameMetadata> metadata_;
+    std::map<int, int> deviceOfFrame_;
 };
 
 } // namespace ocellus

@@ -13,9 +13,9 @@ namespace fs = std::filesystem;
 
 void saveSubmitScript(const Document& document, const ClusterRequest& request, const std::string& path)
 {
-    // With the script's whole name in it, it is not that of the person's own workspace.
+    // Keep the script's extension in the name, so that it differs from the user's own workspace.
     const std::string workspace = path + std::string(workspaceExtension);
-    // Braces in an output's name would be filled in.
+    // Braces in an output name would be expanded as placeholders.
     const std::string stem = "./" + replaced(stemOf(path), "{", "(");
 
     std::vector<std::string> submit{"--shards", std::to_string(request.shards)};

@@ -4,16 +4,18 @@
 
 namespace ocellus {
 
+/// Options for an exported Slurm job.
 struct ClusterRequest {
     int shards = 1;
     std::vector<std::string> sbatch;
-    std::optional<std::size_t> memoryLimit; ///< For each task
+    std::optional<std::size_t> memoryLimit; ///< Per task
     bool wantsSummary = false, wantsTracks = false;
-    std::vector<std::string> kernelChecksums; ///< Of the accepted kernels, since the cluster has other preferences
+    /// Of the kernels the user accepted, since the cluster lacks the user's preferences.
+    std::vector<std::string> kernelChecksums;
 };
 
-/// Saves a shell script that hands the document to `ocellus-cli submit`, and beside it the workspace that it runs. The
-/// two can be moved together. The tables are named after the script.
+/// Saves a shell script that runs `ocellus-cli submit`, and next to it the workspace that it runs. The two can be moved
+/// together. The output tables are named after the script.
 void saveSubmitScript(const Document& document, const ClusterRequest& request, const std::string& path);
 
 } // namespace ocellus

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view workspaceFormat = "ocellus-workspace";
 
-/// A workspace that does no measuring is still written as the first version, so that older releases open it.
+/// A workspace without measurement settings is still written as version 1, so that older releases can open it.
 constexpr int firstVersion = 1, measuringVersion = 2;
 
 void forEachPath(Document& document, const std::function<void(std::string&)>& change)
@@ -100,22 +100,22 @@ ViewState viewStateOf(const JsonReader& fields)
     return viewState;
 }
 
-/// `path` is `folder` followed by what the file gave.
+/// `path` is `folder` joined with the path stored in the workspace.
 std::string findFile(const fs::path& path, const fs::path& folder, const fs::path& savedIn)
 {
-    const auto tidied = [](const fs::path& place) {
-        return std::ranges::count(place, "..") > 0 ? settled(place) : place.lexically_normal();
+    const auto normalised = [](const fs::path& candidate) {
+        return std::ranges::count(candidate, "..") > 0 ? resolvedPath(candidate) : candidate.lexically_normal();
     };
     const std::string prefix = folder / "";
     const std::string given = path.string().substr(path.string().starts_with(prefix) ? prefix.size() : 0);
     std::error_code ignored;
-    // The last is as typed on Windows.
-    for (const fs::path& place :
+    // The last candidate handles Windows separators.
+    for (const fs::path& candidate :
          {path, savedIn.empty() ? path : savedIn / given, folder / replaced(given, "\\", "/")}) {
-        if (fs::exists(tidied(place), ignored))
-            return tidied(place);
+        if (fs::exists(normalised(candidate), ignored))
+            return normalised(candidate);
     }
-    return tidied(path);
+    return normalised(path);
 }
 
 Document parseWorkspace(Catalogue catalogue, const Json& json, const std::string& path)
@@ -154,21 +154,21 @@ Document loadWorkspace(Catalogue catalogue, const std::string& path)
 void saveWorkspace(const Document& document, const std::string& path)
 {
     StagedFile file(path);
-    const fs::path folder = settled(path).parent_path();
+    const fs::path folder = resolvedPath(path).parent_path();
     Json sources = Json::array();
     for (const Input& source : document.sources) {
         if (!isUtf8(sources.emplace_back(toJson(source, folder))["path"]))
             throw file.failure(fmt::format("the name \"{}\" is not UTF-8, so rename that file first", source.path));
     }
-    const bool measurements = document.measurementSettings != MeasurementSettings();
+    const bool hasMeasurement = document.measurementSettings != MeasurementSettings();
     Json json{{"format", workspaceFormat},
-              {"version", measurements ? measuringVersion : firstVersion},
+              {"version", hasMeasurement ? measuringVersion : firstVersion},
               {"saved-in", folder.string()},
               {"sources", sources},
               {"steps", stepsToJson(document.pipeline, path)},
               {"display", toJson(document.appearance)},
               {"view", toJson(document.viewState)}};
-    if (measurements)
+    if (hasMeasurement)
         json["measuring"] = toJson(document.measurementSettings, folder);
     file.append(dump(json, 2) + "\n");
     file.commit();
@@ -178,13 +178,13 @@ std::string formatMeasurementSettings(const MeasurementSettings& measurementSett
 {
     return measurementSettings == MeasurementSettings()
                ? ""
-               : dump(toJson(measurementSettings, settled(path).parent_path()), -1);
+               : dump(toJson(measurementSettings, resolvedPath(path).parent_path()), -1);
 }
 
 Document bundleManagedFiles(Document document, const std::string& path)
 {
     const fs::path folder = fs::path(path).replace_filename(stemOf(path) + "-files");
-    std::map<std::string, std::string> copies; // Each correction names its file again.
+    std::map<std::string, std::string> copies; // Corrections repeat their file's path.
     forEachPath(document, [&](std::string& file) {
         std::error_code ignored;
         if ((!file.starts_with(dataFolder("")) && !file.starts_with(cacheFolder(""))) ||

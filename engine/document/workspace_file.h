@@ -2,14 +2,14 @@
 
 #include "engine/document/document.h"
 
-// The "ocellus-workspace" file. Its paths are relative to it, and it notes where it was saved. So a file is found both
-// when it moved along with the workspace and when it stayed behind.
+// The "ocellus-workspace" file. It stores relative paths and the folder it was saved in, so an input is found whether
+// or not it moved along with the workspace.
 
 namespace ocellus {
 
 constexpr std::string_view workspaceExtension = ".ocellus";
 
-/// A file that is found in neither place is left for whoever opens it to report.
+/// A missing input is not an error here; it is reported when it is opened.
 Document loadWorkspace(Catalogue catalogue, const std::string& path);
 
 void saveWorkspace(const Document& document, const std::string& path);
@@ -17,8 +17,8 @@ void saveWorkspace(const Document& document, const std::string& path);
 /// As one line of JSON, as a workspace at `path` would hold it. Empty if nothing is set.
 std::string formatMeasurementSettings(const MeasurementSettings& measurementSettings, const std::string& path);
 
-/// Copies the files that lie in Ocellus's own folders (samples, pasted pictures, picked objects) into NAME-files beside
-/// a workspace at `path`, and returns the document that names the copies.
+/// Copies the files in Ocellus's own folders (samples, pasted images, picked objects) into NAME-files next to the
+/// workspace at `path`. Returns the document with its paths pointing to the copies.
 Document bundleManagedFiles(Document document, const std::string& path);
 
 } // namespace ocellus

@@ -22,11 +22,12 @@ cv::Mat lumaOf(const cv::Mat& colour)
     return luma;
 }
 
-/// The candidate that hides least of the drawing's outline. The file's own hidden colour comes first, if it has one.
+/// Picks the background that hides the least of the drawing's outline. It prefers the colour stored under the
+/// transparent pixels, if that is uniform.
 cv::Scalar backgroundFor(const cv::Mat& colour, const cv::Mat& alpha, double maxAlpha)
 {
     constexpr double minContrast = 24;
-    constexpr double negligibleShare = 0.01;
+    constexpr double negligibleFraction = 0.01;
     const double white = opaqueValueOf(alpha);
     std::vector candidates{cv::Scalar::all(0), cv::Scalar::all(white), cv::Scalar::all((white + 1) / 2)};
     const cv::Mat hidden = alpha == 0;
@@ -39,15 +40,15 @@ cv::Scalar backgroundFor(const cv::Mat& colour, const cv::Mat& alpha, double max
     outline &= alpha >= maxAlpha / 2;
     const cv::Mat luma = lumaOf(colour);
     cv::Scalar best;
-    double bestShare = 2;
+    double bestFraction = 2;
     for (const cv::Scalar& candidate : candidates) {
         const double level = cv::mean(lumaOf(cv::Mat(1, 1, colour.type(), candidate)))[0];
         cv::Mat lost;
         cv::inRange(luma, level - minContrast, level + minContrast, lost);
-        const double share = cv::mean(lost, outline)[0] / 255;
-        if (share < bestShare - negligibleShare) {
+        const double fraction = cv::mean(lost, outline)[0] / 255;
+        if (fraction < bestFraction - negligibleFraction) {
             best = candidate;
-            bestShare = share;
+            bestFraction = fraction;
         }
     }
     return best;
@@ -95,7 +96,7 @@ cv::Mat removeAlpha(const cv::Mat& colour, const cv::Mat& alpha)
     cv::minMaxLoc(alpha, &minAlpha, &maxAlpha);
     if (minAlpha == maxAlpha)
         return colour;
-    // A transparent background is an area. Single transparent pixels also occur where alpha holds data.
+    // A transparent background must be an area. Isolated transparent pixels also occur when alpha holds data.
     cv::Mat background;
     cv::erode(alpha == 0, background, cv::Mat());
     if (cv::countNonZero(background) == 0 && !hasOneColour(colour, alpha > 0))

@@ -70,7 +70,7 @@ private:
         cv::Mat pixels;
     };
 
-    /// Whether drawing can start here: neither it nor a later frame shows anything of the earlier ones.
+    /// Whether drawing can start here, because neither this frame nor a later one depends on earlier frames.
     bool isKeyFrame(int index) const
     {
         const AnimationFrame& frame = animation_.frames[index];
@@ -121,7 +121,7 @@ private:
         else if (frame.disposal == AnimationFrame::Disposal::Clear)
             canvas_(frame.area).setTo(0);
 
-        // Threads ask slightly out of order, and a person steps back.
+        // Cache recent frames: threads read slightly out of order, and the user may step back.
         constexpr std::size_t maxPixelsKept = std::size_t{32} << 20;
         constexpr std::size_t maxFramesKept = 64;
         while (recent_.size() > std::min(maxPixelsKept / shown.total(), maxFramesKept))

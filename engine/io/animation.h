@@ -9,16 +9,17 @@ namespace ocellus {
 
 /// A frame of an animated PNG or WebP: a small image that is drawn onto what the earlier frames left.
 struct AnimationFrame {
-    /// What becomes of its area before the next frame is drawn.
+    /// What happens to the frame's area before the next frame is drawn.
     enum class Disposal { Keep, Clear, Restore };
 
     cv::Rect area;
     double duration = 0; ///< In seconds
-    bool blends = false; ///< By its alpha. Otherwise it replaces its area.
+    bool blends = false; ///< Alpha-blended; otherwise it replaces its area
     Disposal disposal = Disposal::Keep;
     std::vector<ByteRange> data;
 };
 
+/// The parsed structure of an animated PNG or WebP file.
 struct Animation {
     cv::Size size;
     bool isGrey = false;
@@ -26,7 +27,7 @@ struct Animation {
     double timeResolution = 0; ///< In seconds
     std::vector<AnimationFrame> frames;
 
-    /// Makes RGBA pixels of a frame and its bytes.
+    /// Decodes a frame's bytes to RGBA.
     std::function<cv::Mat(const AnimationFrame& frame, const std::string& bytes)> decode;
 };
 
@@ -34,7 +35,7 @@ struct Animation {
 std::optional<Animation> readPngAnimation(const InputFile& file);
 std::optional<Animation> readWebPAnimation(const InputFile& file);
 
-/// The frames as they are shown. Reads from several threads take turns.
+/// A source of the composited frames. Concurrent reads are serialised.
 std::unique_ptr<FrameSource> openAnimation(const std::string& path, Animation animation);
 
 /// Throws if the area does not lie within the canvas.

@@ -10,7 +10,7 @@ extern "C" {
 
 #include <algorithm>
 
-// After the PNG specification's third edition. OpenCV decodes each frame as a PNG of its own.
+// Follows the PNG specification, third edition. OpenCV decodes each frame as a separate PNG.
 
 namespace ocellus {
 namespace {
@@ -77,7 +77,7 @@ struct PngFrameDecoder {
 
 bool isAnimatedPng(const InputFile& file)
 {
-    // A still image that is cut short is reported when it is read, so that its folder still opens.
+    // A truncated still image is reported only when it is read, so that its folder still opens.
     for (std::uint64_t offset = 8; offset + 8 <= file.size();) {
         const PngChunk chunk = pngChunkAt(file, offset);
         if (chunk.type == "acTL" || chunk.type == "IDAT" || chunk.type == "IEND")

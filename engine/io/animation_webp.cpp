@@ -2,7 +2,7 @@
 #include "engine/io/still_header.h"
 #include "engine/io/still_reader.h"
 
-// After the WebP container specification, RFC 9649. OpenCV decodes each frame as a WebP of its own.
+// Follows the WebP container specification, RFC 9649. OpenCV decodes each frame as a separate WebP.
 
 namespace ocellus {
 namespace {

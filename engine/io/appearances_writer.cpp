@@ -14,7 +14,7 @@ public:
     {
         const Frame& frame = result.frame;
         const bool isThere = result.detections.objects && !result.detections.objects->empty();
-        // Stills, each a file of its own, run on; videos do not.
+        // A run continues across consecutive still images, but not into the next video.
         if (!isThere || (run_ && (frame.index != run_->last + 1 || frame.time < run_->end)))
             finish();
         if (!isThere)
@@ -44,7 +44,7 @@ private:
         csv_.text(run_->source);
         for (const double value : {1.0 * run_->first, 1.0 * run_->last, run_->start, run_->end,
                                    static_cast<double>(run_->copies), double{run_->inliers}})
-            csv_.exact(value);
+            csv_.addDouble(value);
         csv_.endRow();
         file().append(csv_.take());
         run_.reset();

@@ -9,11 +9,12 @@ namespace ocellus {
 /// Throws "the file is cut short" if `end` lies past `size`.
 void requireBytes(std::uint64_t end, std::uint64_t size);
 
-/// The number in the `count` bytes at `at`, of which there are at most 4. Throws if they lie past the end.
+/// Reads an unsigned integer of `count` bytes (at most 4) at offset `at`. Throws if it runs past the end.
 std::uint32_t bigEndian(std::string_view bytes, std::size_t at, std::size_t count);
 std::uint32_t littleEndian(std::string_view bytes, std::size_t at, std::size_t count);
 std::uint64_t littleEndian64(std::string_view bytes, std::size_t at);
 
+/// A range of bytes in a file.
 struct ByteRange {
     std::uint64_t offset = 0;
     std::uint64_t size = 0;
@@ -21,7 +22,7 @@ struct ByteRange {
     std::uint64_t end() const { return offset + size; }
 };
 
-/// Checks the range against the file's size before it takes any memory.
+/// Checks the range against the file's size before allocating.
 std::string readRange(const InputFile& file, ByteRange range);
 
 /// Reads a file byte by byte through a buffer, for formats that must be scanned.
@@ -38,11 +39,11 @@ public:
     /// Throws at the end.
     unsigned char next();
 
-    /// Moves just past the next such byte. False if there is none.
+    /// Moves just past the next occurrence of `byte`. False if there is none.
     bool skipPast(char byte);
 
 private:
-    /// What the buffer holds from the position on. Empty only at the end.
+    /// The buffered bytes from the current position on. Empty only at the end of the file.
     std::string_view buffered();
 
     const InputFile& file_;

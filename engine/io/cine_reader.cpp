@@ -41,7 +41,7 @@ public:
         return rate > 0 ? std::optional<double>(rate) : std::nullopt;
     }
 
-    /// Flipped first, and then rotated counterclockwise by so many degrees.
+    /// The file specifies flips first, then a counterclockwise rotation in degrees.
     Orientation orientation() const
     {
         const bool flipsX = (*this)[Field::FlipH] != 0;
@@ -105,11 +105,11 @@ SensorLayout cineLayoutOf(std::string_view bitmap, std::uint32_t compression, co
     if (bitCount > 16)
         layout.colours = SensorColours::Bgr;
     layout.bits = static_cast<int>(bitCount) / layout.channels();
-    layout.isBottomUp = true; // Only packed frames run from the top.
+    layout.isBottomUp = true; // Only packed frames are top-down.
     return layout;
 }
 
-/// From the tagged blocks between SETUP and the table of frames. Empty if they have no time for each frame.
+/// Reads the tagged blocks between SETUP and the frame table. Empty unless they have a time for every frame.
 std::vector<double> cineTimesIn(const InputFile& file, std::uint64_t begin, std::uint64_t end, std::uint64_t count)
 {
     constexpr std::uint32_t timeBlock = 1002;
@@ -148,7 +148,7 @@ public:
         orientation_ = setup.orientation();
         const std::uint64_t offsetSize = littleEndian(header, 6, 2) == 0 ? 4 : 8; // By Version
         table_ = {littleEndian(header, 32, 4), offsetSize};
-        pixelsOf(file, count - 1); // Refuses a file that is cut short.
+        pixelsOf(file, count - 1); // Throws if the file is truncated.
 
         std::vector<double> seconds = cineTimesIn(file, setup.end(), table_.offset, count);
         times_ = seconds.empty() ? FrameTimes(count, setup.frameRate())

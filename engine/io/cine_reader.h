@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// A Phantom camera's .cine file, in its stored counts and with its own time stamps.
+/// Opens a Phantom camera's .cine file, with its raw counts and its own time stamps.
 std::unique_ptr<FrameSource> openCine(const std::string& path);
 
 } // namespace ocellus

@@ -22,12 +22,12 @@ void CsvBuilder::text(std::string_view text)
     text_ += safe.find_first_of(",;\"\t\r\n") == std::string::npos ? safe : '"' + replaced(safe, "\"", "\"\"") + '"';
 }
 
-void CsvBuilder::measure(std::optional<double> value)
+void CsvBuilder::addFloat(std::optional<double> value)
 {
     addNumber(value ? fmt::to_string(static_cast<float>(*value)) : "");
 }
 
-void CsvBuilder::exact(double value)
+void CsvBuilder::addDouble(double value)
 {
     addNumber(fmt::to_string(value));
 }

@@ -7,10 +7,11 @@
 
 namespace ocellus {
 
+/// The CSV dialect.
 enum class CsvStyle {
     Plain,
     Spreadsheet, ///< With a byte order mark, without which Excel garbles names that are not ASCII
-    Semicolon,   ///< That, with semicolons between cells and decimal commas
+    Semicolon,   ///< Like Spreadsheet, with semicolon separators and decimal commas
 };
 constexpr std::array<std::string_view, 3> csvStyleNames{"plain", "spreadsheet", "semicolon"};
 
@@ -19,19 +20,20 @@ class CsvBuilder {
 public:
     explicit CsvBuilder(CsvStyle style) : style_(style) {}
 
-    /// The start of a file. The names are parted by commas.
+    /// The start of a file, with its header row. `names` is comma-separated.
     static std::string header(CsvStyle style, std::string_view names);
 
-    /// In a cell that no spreadsheet takes for a formula.
+    /// Adds a text cell, escaped so that spreadsheets do not evaluate it as a formula.
     void text(std::string_view text);
 
-    /// To the precision of a float, which is that of all findings. None leaves the cell empty.
-    void measure(std::optional<double> value);
-    void exact(double value);
+    /// Adds a number at float precision, which all detections have. None leaves the cell empty.
+    void addFloat(std::optional<double> value);
+    /// Adds a number at full precision.
+    void addDouble(double value);
 
     void endRow();
 
-    /// All since the last call.
+    /// Returns the text built so far, and clears it.
     std::string take();
 
 private:

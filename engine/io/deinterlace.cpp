@@ -50,17 +50,17 @@ cv::Mat localMeanOf(const cv::Mat& values)
 cv::Mat combingIn(const FieldRows& rows, const cv::Mat& motion)
 {
     constexpr double minRatio = 1.7;
-    constexpr double minShareOfRange = 1.0 / 64; // Less is left by codecs that compress the fields apart.
-    constexpr double minMotionShare = 0.15;      // A comb that stands still is a pattern of fine lines.
+    constexpr double minRangeFraction = 1.0 / 64; // Codecs that compress fields separately leave less than this.
+    constexpr double minMotionFraction = 0.15;    // Static combing is just a pattern of fine lines.
     double min = 0;
     double max = 0;
     cv::minMaxLoc(rows.own, &min, &max);
-    const double floor = std::max(2.0, minShareOfRange * (max - min));
+    const double floor = std::max(2.0, minRangeFraction * (max - min));
     const cv::Mat between = localMeanOf(differenceOf(rows.own, rows.above) + differenceOf(rows.own, rows.below));
     const cv::Mat within = localMeanOf(differenceOf(rows.own, rows.twoAbove) + differenceOf(rows.above, rows.below));
     cv::Mat combing = between > minRatio * within + floor;
     if (!motion.empty())
-        combing &= localMeanOf(motion) > minMotionShare * between;
+        combing &= localMeanOf(motion) > minMotionFraction * between;
     return combing;
 }
 

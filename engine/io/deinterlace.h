@@ -7,13 +7,13 @@ namespace ocellus {
 /// The even or the odd rows of an interlaced frame.
 enum class VideoField { Top, Bottom };
 
-/// Makes `image` show only the moment of its field `first`, in place.
+/// Deinterlaces `image` in place, keeping the field `first`.
 ///
-/// The other field is interpolated only near combing, and there only as far as the scene differs from `neighbour`, the
-/// frame before or after. So progressive content and still detail keep their pixels. `neighbour` may be empty.
+/// The other field is interpolated only near combing, and only as far as the scene differs from `neighbour`, the
+/// previous or next frame. So progressive content and static detail are unchanged. `neighbour` may be empty.
 void deinterlace(cv::Mat image, const cv::Mat& neighbour, VideoField first);
 
-/// A frame of twice the height, from an image that holds one field alone.
+/// Interpolates a single field to a full frame of twice the height.
 cv::Mat frameOfField(const cv::Mat& image, VideoField field);
 
 } // namespace ocellus

@@ -3,13 +3,13 @@
 namespace ocellus {
 namespace {
 
-constexpr std::array<std::string_view, 13> usualColumns{"x",  "y",  "radius", "rho",   "theta",    "x1",   "y1",
+constexpr std::array<std::string_view, 13> fixedColumns{"x",  "y",  "radius", "rho",   "theta",    "x1",   "y1",
                                                         "x2", "y2", "size",   "angle", "response", "score"};
 
-/// They come between the usual ones and the rest.
+/// These go between the fixed columns and the rest.
 constexpr std::string_view objectColumns = ",scale,inliers,x3,y3,x4,y4,h11,h12,h13,h21,h22,h23,h31,h32,h33";
 
-/// For the usual columns x1 to y2.
+/// An object's corner, for the fixed columns x1 to y2.
 std::optional<double> cornerOf(const ObjectMatch& object, std::string_view column)
 {
     if (column.size() != 2)
@@ -22,19 +22,19 @@ void addObjectCells(CsvBuilder& csv, const ObjectMatch* object)
 {
     if (!object) {
         for (auto left = std::ranges::count(objectColumns, ','); left > 0; --left)
-            csv.measure({});
+            csv.addFloat({});
         return;
     }
     const auto& [a, b, c, d] = object->corners;
     for (const float value : {object->scale, object->inliers, c.x, c.y, d.x, d.y})
-        csv.measure(value);
+        csv.addFloat(value);
     for (const double value : object->homography)
-        csv.exact(value);
+        csv.addDouble(value);
 }
 
 std::vector<const Quantity*> quantitiesOf(const auto& columns, Layer layer, const UnitScale& scale)
 {
-    // Among files that have a pixel size, one that has none leaves those cells empty.
+    // If only some files have a pixel size, the others leave the calibrated cells empty.
     std::vector<const Quantity*> quantities(columns.size());
     std::ranges::transform(columns, quantities.begin(), [&](const auto& column) {
         const Quantity* quantity = findQuantity(layer, column.quantity);
@@ -54,7 +54,7 @@ DetectionsCsv::DetectionsCsv(const CsvLayout& layout)
                                  [&](const Column& any) { return any.quantity == quantity && any.suffix == suffix; }))
             columns_.push_back({quantity, suffix});
     };
-    for (const std::string_view name : usualColumns)
+    for (const std::string_view name : fixedColumns)
         add(name, {});
     for (const Layer kind : layout.kinds) {
         for (const Quantity& quantity :
@@ -74,7 +74,7 @@ std::string DetectionsCsv::header() const
     std::string names = "source,frame,time,kind";
     for (std::size_t i = 0; i < columns_.size(); ++i) {
         names.append(",").append(columns_[i].quantity).append(columns_[i].suffix);
-        if (hasObjects_ && i + 1 == usualColumns.size())
+        if (hasObjects_ && i + 1 == fixedColumns.size())
             names += objectColumns;
     }
     return CsvBuilder::header(style_, names);
@@ -90,15 +90,16 @@ void DetectionsCsv::addRows(CsvBuilder& csv, const FrameResult& result, const st
         if constexpr (std::is_same_v<Detection, ObjectMatch>)
             object = &list[row];
         csv.text(result.frame.source);
-        csv.exact(result.frame.index);
-        csv.exact(result.frame.time);
+        csv.addDouble(result.frame.index);
+        csv.addDouble(result.frame.time);
         csv.text(Schema<Detection>::singular);
         for (std::size_t i = 0; i < columns_.size(); ++i) {
             if (quantities[i])
-                csv.measure(quantities[i]->of(result, row, columns_[i].suffix.empty() ? UnitScale() : scale));
+                csv.addFloat(quantities[i]->of(result, row, columns_[i].suffix.empty() ? UnitScale() : scale));
             else
-                csv.measure(object && i < usualColumns.size() ? cornerOf(*object, columns_[i].quantity) : std::nullopt);
-            if (hasObjects_ && i + 1 == usualColumns.size())
+                csv.addFloat(object && i < fixedColumns.size() ? cornerOf(*object, columns_[i].quantity)
+                                                               : std::nullopt);
+            if (hasObjects_ && i + 1 == fixedColumns.size())
                 addObjectCells(csv, object);
         }
         csv.endRow();

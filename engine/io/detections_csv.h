@@ -5,15 +5,15 @@
 
 namespace ocellus {
 
-/// What a run may find, which is known before its first frame.
+/// What decides a results CSV's columns and dialect. It is known before the first frame.
 struct CsvLayout {
     std::vector<Layer> kinds;
     bool isTracked = false;
-    UnitScale units; ///< Only its unit counts, and whether it is timed
+    UnitScale units; ///< Only `unit` and `isTimed` are used
     CsvStyle style = CsvStyle::Plain;
 };
 
-/// One row for each finding. Every file starts with the same columns, and those that depend on the run follow.
+/// Formats detections as CSV, one row each. The fixed columns come first, then those that depend on the run.
 class DetectionsCsv {
 public:
     explicit DetectionsCsv(const CsvLayout& layout);
@@ -32,7 +32,7 @@ private:
 
     CsvStyle style_;
     bool hasObjects_;
-    std::vector<Column> columns_; ///< But for the objects' own
+    std::vector<Column> columns_; ///< Excluding the columns specific to object matches
 };
 
 } // namespace ocellus

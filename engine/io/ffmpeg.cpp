@@ -13,23 +13,23 @@ extern "C" {
 namespace ocellus::ffmpeg {
 namespace {
 
-/// Our errors say what matters, and FFmpeg's own chatter would bury them.
+/// FFmpeg's log would bury our own error messages.
 void silence()
 {
     [[maybe_unused]] static const bool done = (av_log_set_level(AV_LOG_QUIET), true);
 }
 
-/// Without it, a name with a colon in it would be taken for an address.
-std::string addressOf(const std::string& path)
+/// Without the prefix, a name with a colon would be parsed as a URL.
+std::string fileUrlOf(const std::string& path)
 {
     return "file:" + path;
 }
 
-/// FFmpeg would also play text files as terminal art, and follow playlists.
+/// Without this whitelist, FFmpeg would also play text files as terminal art, and follow playlists.
 constexpr const char* containerNames =
     "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,ogg,asf,mxf,nut,yuv4mpegpipe,h264,hevc,m4v,ivf,dv,gif";
 
-/// Only a file that starts as one of our containers can be called damaged.
+/// Reports damage only if the file starts like a supported container.
 Error failureToOpen(const std::string& path)
 {
     constexpr std::size_t probeBytes = 1 << 16;
@@ -51,23 +51,23 @@ bool isYuv(const AVFrame& frame)
     return formatOf(frame).nb_components >= 3 && (formatOf(frame).flags & AV_PIX_FMT_FLAG_RGB) == 0;
 }
 
-bool isMosaic(const AVFrame& frame)
+bool isBayer(const AVFrame& frame)
 {
     return (formatOf(frame).flags & AV_PIX_FMT_FLAG_BAYER) != 0;
 }
 
 unsigned threadsFor(const AVFrame& frame)
 {
-    // Each thread's band of a mosaic gets borders of its own, so the pixels would depend on the machine.
+    // Each thread demosaics its band with its own borders, so the pixels would depend on the thread count.
     constexpr unsigned max = 8;
-    return isMosaic(frame) ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, max);
+    return isBayer(frame) ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, max);
 }
 
 int matrixOf(const AVFrame& frame)
 {
     constexpr int tallestStandardDefinition = 576;
     switch (frame.colorspace) {
-    case AVCOL_SPC_UNSPECIFIED: // Players take high definition for BT.709 and the rest for BT.601.
+    case AVCOL_SPC_UNSPECIFIED: // Players assume BT.709 for high definition and BT.601 otherwise.
         return frame.height > tallestStandardDefinition ? SWS_CS_ITU709 : SWS_CS_ITU601;
     case AVCOL_SPC_BT709:
         return SWS_CS_ITU709;
@@ -120,7 +120,7 @@ Owner<AVFormatContext> openContainer(const std::string& path)
     av_dict_set(&options, "format_whitelist", containerNames, 0);
     av_dict_set(&options, "min_delay", "1", 0); // Otherwise a GIF at 100 frames a second is slowed to 10.
     AVFormatContext* opened = nullptr;
-    const int result = avformat_open_input(&opened, addressOf(path).c_str(), nullptr, &options);
+    const int result = avformat_open_input(&opened, fileUrlOf(path).c_str(), nullptr, &options);
     av_dict_free(&options);
     Owner<AVFormatContext> file(opened);
     if (result < 0 || avformat_find_stream_info(file.get(), nullptr) < 0)
@@ -149,7 +149,7 @@ Owner<AVFormatContext> createMp4(const std::string& path)
 {
     silence();
     AVFormatContext* created = nullptr;
-    check(avformat_alloc_output_context2(&created, nullptr, "mp4", addressOf(path).c_str()));
+    check(avformat_alloc_output_context2(&created, nullptr, "mp4", fileUrlOf(path).c_str()));
     Owner<AVFormatContext> file(created);
     check(avio_open(&file->pb, file->url, AVIO_FLAG_WRITE));
     return file;
@@ -172,31 +172,32 @@ const AVPixFmtDescriptor& formatOf(const AVFrame& frame)
 
 int depthOf(const AVFrame& frame)
 {
-    // A mosaic's description shares one sample's bits out among the three colours.
-    return isMosaic(frame) ? av_get_bits_per_pixel(&formatOf(frame)) : formatOf(frame).comp[0].depth;
+    // A Bayer format's descriptor divides one sample's bits among the three colours.
+    return isBayer(frame) ? av_get_bits_per_pixel(&formatOf(frame)) : formatOf(frame).comp[0].depth;
 }
 
-void Converter::prepareFor(const Task& task, unsigned threads)
+void Converter::prepareFor(const Conversion& conversion, unsigned threads)
 {
     constexpr std::array names{"srcw", "srch", "src_format", "dstw", "dsth", "dst_format"};
     Owner<SwsContext> scaler(allocated(sws_alloc_context()));
-    for (std::size_t i = 0; i < task.size(); ++i)
-        check(av_opt_set_int(scaler.get(), names.at(i), task.at(i), 0));
+    for (std::size_t i = 0; i < conversion.size(); ++i)
+        check(av_opt_set_int(scaler.get(), names.at(i), conversion.at(i), 0));
     check(av_opt_set_int(scaler.get(), "sws_flags",
                          SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, 0));
     check(av_opt_set_int(scaler.get(), "threads", threads, 0));
     if (sws_init_context(scaler.get(), nullptr, nullptr) < 0)
         throw Error(ErrorKind::File, "the video's pixel format cannot be converted");
     scaler_ = std::move(scaler);
-    task_ = task;
+    conversion_ = conversion;
 }
 
 void Converter::convert(const AVFrame& from, AVFrame& to)
 {
-    if (isMosaic(from) && from.height < 2) // swscale would abort.
+    if (isBayer(from) && from.height < 2) // swscale would abort.
         throw Error(ErrorKind::File, "a colour mosaic needs at least two rows");
-    if (const Task task{from.width, from.height, from.format, to.width, to.height, to.format}; task != task_)
-        prepareFor(task, threadsFor(from));
+    if (const Conversion conversion{from.width, from.height, from.format, to.width, to.height, to.format};
+        conversion != conversion_)
+        prepareFor(conversion, threadsFor(from));
     if (isYuv(from) || isYuv(to)) {
         constexpr int unchanged = 1 << 16;
         const int* coefficients = sws_getCoefficients(matrixOf(isYuv(from) ? from : to));

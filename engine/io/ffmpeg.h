@@ -1,6 +1,6 @@
 #pragma once
 
-// Owners for FFmpeg's objects, and its error codes as exceptions.
+// RAII wrappers for FFmpeg's objects, and its error codes as exceptions.
 
 extern "C" {
 #include <libavcodec/avcodec.h>
@@ -15,6 +15,7 @@ extern "C" {
 
 namespace ocellus::ffmpeg {
 
+/// The deleter for FFmpeg's objects.
 struct Free {
     void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
     void operator()(AVCodecParserContext* parser) const { av_parser_close(parser); }
@@ -27,22 +28,22 @@ struct Free {
 template <typename Resource>
 using Owner = std::unique_ptr<Resource, Free>;
 
-/// FFmpeg's allocators say with null that memory has run out.
+/// Throws std::bad_alloc if an FFmpeg allocator returned null.
 template <typename Resource>
 Resource* allocated(Resource* resource)
 {
     return resource ? resource : throw std::bad_alloc();
 }
 
-/// Passes a result on, or throws an Error that says what the code means.
+/// Returns a non-negative result, or throws an Error that explains the code.
 int check(int result);
 
-/// Opens a local video file, and nothing else: no playlist, device or network address. Throws if it is no video.
+/// Opens a local video file only: no playlist, device or network address. Throws if it is not a video.
 Owner<AVFormatContext> openContainer(const std::string& path);
 
 bool isAvi(const AVFormatContext& file);
 
-/// The nine numbers that say how the stream is turned for showing, or null.
+/// The stream's 3×3 display matrix, or null.
 const std::int32_t* displayMatrixOf(const AVStream& stream);
 
 Owner<AVFormatContext> createMp4(const std::string& path);
@@ -54,19 +55,19 @@ const AVPixFmtDescriptor& formatOf(const AVFrame& frame);
 /// The bits of one sample.
 int depthOf(const AVFrame& frame);
 
-/// Converts between pixel formats at full precision, by the colour matrix and range that the frames state. It
-/// uses several threads, since at that precision it is slower than decoding.
+/// Converts between pixel formats at full precision, using the frames' stated colour matrix and range. It uses several
+/// threads, since at that precision it is slower than decoding.
 class Converter {
 public:
     void convert(const AVFrame& from, AVFrame& to);
 
 private:
     /// Width, height and pixel format, of the source and then of the target.
-    using Task = std::array<int, 6>;
+    using Conversion = std::array<int, 6>;
 
-    void prepareFor(const Task& task, unsigned threads);
+    void prepareFor(const Conversion& conversion, unsigned threads);
 
-    Task task_{};
+    Conversion conversion_{};
     Owner<SwsContext> scaler_;
 };
 

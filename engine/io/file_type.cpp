@@ -11,7 +11,7 @@ using namespace std::string_view_literals;
 
 namespace {
 
-/// Text may start with "P1 " too, but goes on with neither a number nor a comment.
+/// A text file may also start with "P1 ", but does not continue with a number or a comment.
 bool startsAsPnm(std::string_view head)
 {
     const std::size_t next = head.find_first_not_of(" \t\r\n", 2);
@@ -23,9 +23,9 @@ bool startsAsPnm(std::string_view head)
 
 FileType readableTypeOf(std::string_view start)
 {
-    constexpr std::size_t longestMark = 18;
+    constexpr std::size_t longestMagic = 18;
     std::string head(start);
-    head.resize(longestMark, ' ');
+    head.resize(longestMagic, ' ');
     if (head.starts_with("\x89PNG\r\n\x1A\n"))
         return FileType::Png;
     if (head.starts_with("\xFF\xD8\xFF"))
@@ -36,8 +36,8 @@ FileType readableTypeOf(std::string_view start)
         return FileType::Bmp;
     if (head.starts_with("\x93NUMPY"))
         return FileType::Npy;
-    for (const std::string_view mark : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
-        if (head.starts_with(mark))
+    for (const std::string_view magic : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+        if (head.starts_with(magic))
             return FileType::Tiff;
     }
     if (startsAsPnm(start))
@@ -71,9 +71,9 @@ bool isImageType(FileType type)
 
 bool hasImageExtension(const std::string& path)
 {
-    constexpr std::array endings{".png"sv, ".jpg"sv, ".jpeg"sv, ".webp"sv, ".bmp"sv, ".tif"sv, ".tiff"sv,
-                                 ".npy"sv, ".pbm"sv, ".pgm"sv,  ".ppm"sv,  ".pnm"sv, ".pam"sv, ".pfm"sv};
-    return std::ranges::count(endings, extensionOf(path)) > 0;
+    constexpr std::array extensions{".png"sv, ".jpg"sv, ".jpeg"sv, ".webp"sv, ".bmp"sv, ".tif"sv, ".tiff"sv,
+                                    ".npy"sv, ".pbm"sv, ".pgm"sv,  ".ppm"sv,  ".pnm"sv, ".pam"sv, ".pfm"sv};
+    return std::ranges::count(extensions, extensionOf(path)) > 0;
 }
 
 } // namespace ocellus

@@ -4,6 +4,7 @@
 
 namespace ocellus {
 
+/// An input file's format.
 enum class FileType {
     Png,
     Jpeg,
@@ -18,16 +19,16 @@ enum class FileType {
     Other,       ///< Left to FFmpeg
 };
 
-/// Told by the file's first bytes, whatever it is called.
+/// Detects the format from the file's first bytes, ignoring its name.
 FileType typeOfFile(const InputFile& file);
 
-/// Whether a folder's files of this type are its frames. Videos are not.
+/// Whether files of this type count as frames of a folder. Videos do not.
 bool isImageType(FileType type);
 
-/// Whether the bytes start as an image of Netpbm's formats does.
+/// Whether the bytes start with a Netpbm magic number.
 bool hasPnmMagic(std::string_view bytes);
 
-/// Whether the name ends as those of the picture types do.
+/// Whether the extension is that of a supported image format.
 bool hasImageExtension(const std::string& path);
 
 } // namespace ocellus

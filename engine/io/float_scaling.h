@@ -7,21 +7,21 @@
 
 namespace ocellus {
 
-/// What float values stand for, in a format that holds only whole numbers. Each overrules the ones before it.
+/// How float values are interpreted when written to an integer format. Later enumerators override earlier ones.
 enum class FloatValues {
     Unknown,   ///< Written as counts
     Fractions, ///< 1 is white
     Counts,
 };
 
-/// Gives all the PNG files of a run one scale, though they are written one by one.
+/// Gives all PNG files of a run the same float-to-integer scale, although they are written one by one.
 ///
-/// Until a frame shows that the values are counts, each file is written aside in both scales. When a later frame
-/// changes the decision, the earlier files are exchanged for their other versions. So none may be committed before the
-/// last is written.
+/// Until a frame shows that the values are counts, each file is staged in both scales. If a later frame changes the
+/// decision, the earlier files are swapped for their other versions. So no file may be committed before the last is
+/// written.
 class FloatScaling {
 public:
-    /// Returns a file's bytes, with 1 as white or else as a count.
+    /// Encodes a file, treating 1 as white if `asFractions`, and otherwise as a count.
     using Encode = std::function<std::vector<unsigned char>(bool asFractions)>;
 
     /// `evidence` is what this file's own values suggest.

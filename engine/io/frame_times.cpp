@@ -13,7 +13,7 @@ constexpr double millisecond = 1e-3;
 constexpr double tickEpsilon = 0.01;
 
 /// The share of intervals that may be outliers.
-constexpr double outlierShare = 0.1;
+constexpr double outlierFraction = 0.1;
 
 std::vector<double> intervalsOf(std::span<const double> times)
 {
@@ -25,7 +25,7 @@ std::vector<double> intervalsOf(std::span<const double> times)
 /// The shortest, apart from outliers.
 double shortestUsualInterval(std::vector<double> intervals)
 {
-    const auto nth = intervals.begin() + static_cast<std::ptrdiff_t>(outlierShare * std::ssize(intervals));
+    const auto nth = intervals.begin() + static_cast<std::ptrdiff_t>(outlierFraction * std::ssize(intervals));
     std::ranges::nth_element(intervals, nth);
     return *nth;
 }
@@ -33,7 +33,7 @@ double shortestUsualInterval(std::vector<double> intervals)
 /// In seconds. Zero if the stamps are to be taken as exact.
 double resolutionOf(const TimeStamps& stamps)
 {
-    constexpr double coarsestClock = 0.0101; // A longer tick than GIF's is the frame period itself.
+    constexpr double coarsestClock = 0.0101; // A tick longer than GIF's is the frame period itself.
     if (stamps.resolution <= 0 || stamps.resolution > coarsestClock)
         return 0;
     // Stamps stay rounded when a stream is copied from Matroska or FLV into a container with a finer clock.
@@ -85,7 +85,7 @@ bool hasRoundedIntervals(std::span<const double> intervals, double shortest, dou
         return resolution > 0;
     const auto longer = std::ranges::count_if(intervals, [](double interval) { return std::lround(interval) == 2; });
     return std::abs(resolution / millisecond - 1) < tickEpsilon &&
-           longer >= std::max(minCount, outlierShare * std::ssize(intervals));
+           longer >= std::max(minCount, outlierFraction * std::ssize(intervals));
 }
 
 /// The mean of the intervals that span one frame period.
@@ -121,7 +121,7 @@ std::vector<double> countPeriods(std::span<const double> intervals, double perio
         misfits += fits ? 0 : 1;
         periods.push_back(periods.back() + (fits ? nearest : std::max(std::floor(interval / period), 1.0)));
     }
-    return misfits <= outlierShare * std::ssize(intervals) ? periods : std::vector<double>();
+    return misfits <= outlierFraction * std::ssize(intervals) ? periods : std::vector<double>();
 }
 
 /// The least-squares period, if every stamp is within rounding of it.

@@ -8,15 +8,15 @@ namespace ocellus {
 
 /// Frame times as a file stores them.
 struct TimeStamps {
-    std::vector<double> seconds;      ///< From the first frame, in the order of showing
-    double resolution = 0;            ///< The seconds that they were rounded to, or 0 if they are exact
+    std::vector<double> seconds;      ///< Since the first frame, in presentation order
+    double resolution = 0;            ///< The stamps' precision in seconds, or 0 if they are exact
     std::optional<double> statedRate; ///< From the file's header
 };
 
 /// When each frame was taken, and where frames were dropped.
 ///
-/// If a constant rate explains the stamps to within their rounding, the times are that rate's. Otherwise they are the
-/// stamps themselves.
+/// If a constant rate fits the time stamps to within their rounding, times follow that rate. Otherwise the stamps are
+/// used as they are.
 class FrameTimes {
 public:
     FrameTimes() = default;
@@ -27,10 +27,10 @@ public:
 
     int count() const { return static_cast<int>(count_); }
 
-    /// Frames a second, dropped ones included. The average, if the rate is variable.
+    /// Frames per second, including dropped ones. The average, if the rate is variable.
     std::optional<double> rate() const { return rate_; }
 
-    /// Frame `index`, with its time.
+    /// Wraps `image` as frame `index`, with its time.
     Frame frameOf(Image image, int index) const;
 
 private:

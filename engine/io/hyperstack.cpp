@@ -7,9 +7,9 @@
 namespace ocellus {
 namespace {
 
-class ChosenPages : public FrameSource {
+class SelectedPages : public FrameSource {
 public:
-    ChosenPages(std::unique_ptr<FrameSource> all, std::vector<int> chosen)
+    SelectedPages(std::unique_ptr<FrameSource> all, std::vector<int> chosen)
         : all_(std::move(all)), chosen_(std::move(chosen))
     {
     }
@@ -48,7 +48,7 @@ private:
     std::unique_ptr<FrameSource> all_;
     int channels_, slices_;
     bool isHyperstack_;
-    std::vector<int> planeOfPage_; ///< As Hyperstack::placeOf() counts; -1 for a page of another image
+    std::vector<int> planeOfPage_; ///< Values are Hyperstack::indexOf(); -1 for a page of another image
 };
 
 FrameRange rangeOf(std::optional<int> chosen, int count, std::string_view what)
@@ -63,17 +63,17 @@ FrameRange rangeOf(std::optional<int> chosen, int count, std::string_view what)
 Hyperstack Hyperstack::inOrder(int channels, int slices, int times, std::string_view order)
 {
     Hyperstack stack{channels, slices, times};
-    stack.pages.resize(stack.placeOf(0, 0, times));
+    stack.pages.resize(stack.indexOf(0, 0, times));
     for (int page = 0; page < std::ssize(stack.pages); ++page) {
         const std::array counts{channels, slices, times};
-        std::array<int, 3> place{};
+        std::array<int, 3> position{};
         int rest = page;
         for (const char letter : order) {
             const std::size_t axis = std::string_view("czt").find(letter);
-            place.at(axis) = rest % counts.at(axis);
+            position.at(axis) = rest % counts.at(axis);
             rest /= counts.at(axis);
         }
-        stack.pages[stack.placeOf(place[0], place[1], place[2])] = page;
+        stack.pages[stack.indexOf(position[0], position[1], position[2])] = page;
     }
     return stack;
 }
@@ -96,10 +96,10 @@ std::unique_ptr<FrameSource> selectPlanes(std::unique_ptr<FrameSource> pages,
     for (int channel = channels.begin; channel < channels.end; ++channel) {
         for (int time = times.begin; time < times.end; ++time) {
             for (int slice = 0; slice < hyperstack->slices; ++slice)
-                chosen.push_back(hyperstack->pages[hyperstack->placeOf(channel, slice, time)]);
+                chosen.push_back(hyperstack->pages[hyperstack->indexOf(channel, slice, time)]);
         }
     }
-    return std::make_unique<ChosenPages>(std::move(pages), std::move(chosen));
+    return std::make_unique<SelectedPages>(std::move(pages), std::move(chosen));
 }
 
 } // namespace ocellus

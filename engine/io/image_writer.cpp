@@ -7,42 +7,43 @@
 namespace ocellus {
 namespace {
 
-struct Ending {
+struct Extension {
     std::string_view text;
     ImageFormat format;
     std::optional<ImagePurpose> onlyFor;
-    bool holdsSeveral;
+    bool isMultiFrame;
 };
 
-constexpr std::array<Ending, 7> endings{{{".png", ImageFormat::Png, {}, false},
-                                         {".jpg", ImageFormat::Jpeg, ImagePurpose::Display, false},
-                                         {".jpeg", ImageFormat::Jpeg, ImagePurpose::Display, false},
-                                         {".tif", ImageFormat::Tiff, {}, true},
-                                         {".tiff", ImageFormat::Tiff, {}, true},
-                                         {".npy", ImageFormat::Npy, ImagePurpose::Analysis, true},
-                                         {".mp4", ImageFormat::Mp4, ImagePurpose::Display, true}}};
+constexpr std::array<Extension, 7> extensions{{{".png", ImageFormat::Png, {}, false},
+                                               {".jpg", ImageFormat::Jpeg, ImagePurpose::Display, false},
+                                               {".jpeg", ImageFormat::Jpeg, ImagePurpose::Display, false},
+                                               {".tif", ImageFormat::Tiff, {}, true},
+                                               {".tiff", ImageFormat::Tiff, {}, true},
+                                               {".npy", ImageFormat::Npy, ImagePurpose::Analysis, true},
+                                               {".mp4", ImageFormat::Mp4, ImagePurpose::Display, true}}};
 
 } // namespace
 
-ImageFormat imageFormatOf(const std::string& path, ImagePurpose use, int frameCount)
+ImageFormat imageFormatOf(const std::string& path, ImagePurpose purpose, int frameCount)
 {
     std::vector<std::string_view> allowed;
-    for (const Ending& ending : endings) {
-        if (ending.onlyFor.value_or(use) != use)
+    for (const Extension& extension : extensions) {
+        if (extension.onlyFor.value_or(purpose) != purpose)
             continue;
-        allowed.push_back(ending.text);
-        if (ending.text != extensionOf(path))
+        allowed.push_back(extension.text);
+        if (extension.text != extensionOf(path))
             continue;
-        if (frameCount > 1 && !ending.holdsSeveral)
+        if (frameCount > 1 && !extension.isMultiFrame)
             throw needsSeveralFiles(path, fmt::format("{} frames", frameCount));
-        return ending.format;
+        return extension.format;
     }
     throw Error(ErrorKind::Usage, "\"{}\" must end in one of {}", path, joined(allowed, ", "));
 }
 
-std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose use, const ImageWriterOptions& options)
+std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose purpose,
+                                        const ImageWriterOptions& options)
 {
-    switch (const ImageFormat format = imageFormatOf(path, use, options.frameCount)) {
+    switch (const ImageFormat format = imageFormatOf(path, purpose, options.frameCount)) {
     case ImageFormat::Npy:
         return openNpyWriter(path);
     case ImageFormat::Tiff:

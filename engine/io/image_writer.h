@@ -5,29 +5,33 @@
 
 namespace ocellus {
 
+/// An output format for pixel data.
 enum class ImageFormat { Npy, Tiff, Png, Jpeg, Mp4 };
 
+/// What an output image is for, which limits its formats.
 enum class ImagePurpose {
-    Analysis, ///< The values matter, so no lossy format will do
-    Display,  ///< 8-bit RGB, to look at
+    Analysis, ///< Values must be preserved, so lossy formats are refused
+    Display,  ///< 8-bit RGB, for viewing
 };
 
-/// By the name's ending. Throws if that format does not suit the use, or cannot hold so many frames.
-ImageFormat imageFormatOf(const std::string& path, ImagePurpose use, int frameCount);
+/// The format for the path's extension. Throws if it does not suit the purpose, or cannot hold that many frames.
+ImageFormat imageFormatOf(const std::string& path, ImagePurpose purpose, int frameCount);
 
+/// What an image writer needs to know about the run.
 struct ImageWriterOptions {
     int frameCount = 1;
     std::optional<double> frameRate;
     std::function<void(const std::string&)> onWarning;
 
-    /// The files of one run must share it, by copying one ImageWriterOptions.
+    /// All files of one run must share this, by copying the same ImageWriterOptions.
     std::shared_ptr<FloatScaling> scaling = std::make_shared<FloatScaling>();
 };
 
-/// Writes each result's `picture`.
-std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose use, const ImageWriterOptions& options);
+/// Writes each result's `image`.
+std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose purpose,
+                                        const ImageWriterOptions& options);
 
-// One for each format, each in a file of its own.
+// The writers for each format.
 std::unique_ptr<Writer> openNpyWriter(const std::string& path);
 std::unique_ptr<Writer> openTiffWriter(const std::string& path, const ImageWriterOptions& options);
 std::unique_ptr<Writer> openStillWriter(const std::string& path, ImageFormat format, const ImageWriterOptions& options);

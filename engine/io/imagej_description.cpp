@@ -14,7 +14,7 @@ namespace {
 
 using ImageJLines = std::map<std::string_view, std::string_view>;
 
-/// ImageJ writes what is not ASCII as in Java, such as "\u00B5m".
+/// ImageJ writes non-ASCII characters as Java escapes, such as "\u00B5m".
 std::string withoutJavaEscapes(std::string_view text)
 {
     constexpr std::size_t longestUnit = 100;
@@ -73,7 +73,7 @@ std::optional<ImageJDescription> ImageJDescription::parse(std::string_view text)
                                   .calibration = valueCalibrationOf(lines),
                                   .isIndexedColour = lines["8bitcolor"] == "true"};
 
-    // ImageJ leaves out a spacing of 1, and takes images that are neither channels nor time points for slices.
+    // ImageJ omits a spacing of 1, and treats images that are neither channels nor time points as slices.
     if (const std::optional<double> spacing = parseNumber(lines["spacing"]))
         description.spacing = std::abs(*spacing);
     else if (description.slices > 1 || (description.images > 1 && description.channels == 1 && description.times == 1))

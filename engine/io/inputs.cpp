@@ -48,7 +48,7 @@ OpenedFile openFile(const std::string& path, const PlaneSelection& choice)
     case FileType::Ser:
         return {openSer(path)};
     case FileType::Unsupported:
-        throw unsupportedFormatOf(file.head(signatureBytes)).value().refusal("it is");
+        throw unsupportedFormatOf(file.head(signatureBytes)).value().toError("it is");
     default:
         return {openVideo(path)};
     }
@@ -78,7 +78,7 @@ OpenedFile openFile(const std::string& path, const PlaneSelection& choice, OpenE
     }
 }
 
-/// A damaged file with a picture's name counts, so that it is reported and does not go missing in silence.
+/// A damaged file with an image extension counts, so that it is reported instead of silently skipped.
 bool isImage(const fs::directory_entry& entry)
 {
     std::error_code ignored;
@@ -98,7 +98,7 @@ Error noImagesIn(const std::string& folder)
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
         try {
             if (const auto format = unsupportedFormatOf(InputFile(entry.path()).head(signatureBytes))) {
-                return format->refusal(fmt::format("the folder holds no pictures that can be read: \"{}\" is",
+                return format->toError(fmt::format("the folder holds no pictures that can be read: \"{}\" is",
                                                    entry.path().filename().string()));
             }
         } catch (const Error&) {
@@ -163,7 +163,7 @@ void Inputs::addFile(const std::string& path, const Input& within, OpenErrorPoli
     isCalibrated_ |= file.isCalibrated;
     Part& part = parts_.emplace_back(path, frameCount_, std::move(file.pages), planes, path, frameCount_);
 
-    // Single pictures run on within their folder, and so do those that are named one after another.
+    // Single images form one sequence if they share a folder input, or are given consecutively.
     const bool isLoose = within.path == path;
     const bool isSingle = part.frames->frameCount() == 1;
     const Part* last = parts_.size() > 1 ? &parts_[parts_.size() - 2] : nullptr;

@@ -7,17 +7,17 @@
 
 namespace ocellus {
 
-/// What becomes of a file that cannot be opened.
+/// What to do with a file that cannot be opened.
 enum class OpenErrorPolicy {
-    Throw, ///< Its error is thrown at once
-    Defer, ///< It counts as one frame, and reading that frame throws its error
+    Throw, ///< Throw its error immediately
+    Defer, ///< Count it as one frame, and throw when that frame is read
 };
 
-/// The frames of several files and folders, one after another and numbered from 0.
+/// A FrameSource that concatenates several files and folders, numbering their frames from 0.
 class Inputs : public FrameSource {
 public:
-    /// Opens each file far enough to count its frames, which takes a pass over a video. A folder stands for its
-    /// pictures in natural order. Throws an Error that names the file.
+    /// Opens each file far enough to count its frames, which for a video takes one pass over it. A folder expands to
+    /// its images in natural sort order. Throws an Error that names the file.
     explicit Inputs(std::span<const std::string> paths, OpenErrorPolicy onOpenError = OpenErrorPolicy::Throw,
                     const PlaneSelection& planes = {});
     Inputs(std::span<const Input> inputs, OpenErrorPolicy onOpenError);
@@ -25,10 +25,10 @@ public:
     int frameCount() const override { return frameCount_; }
     Frame read(int index, const Allocator& allocate) override;
 
-    /// That of the first video among the files.
+    /// The rate of the first video among the files.
     std::optional<double> frameRate() const override { return frameRate_; }
 
-    /// That of the first file which needs a choice of planes, and the choice that was made for it.
+    /// The layout of the first file that needs a plane selection, and the selection made for it.
     const std::optional<Hyperstack>& hyperstack() const { return hyperstack_; }
     const PlaneSelection& choice() const { return choice_; }
 
@@ -37,7 +37,7 @@ public:
 
     const std::vector<Input>& given() const { return given_; }
 
-    /// The frames that came from each of the inputs that it was made of.
+    /// The frame range of each input in given().
     const std::vector<FrameRange>& ranges() const { return ranges_; }
 
     std::vector<std::string> files() const;

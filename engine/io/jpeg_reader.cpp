@@ -9,11 +9,11 @@
 namespace ocellus {
 namespace {
 
-/// What the segments before an image's first scan say.
+/// Information from the segments before an image's first scan.
 struct JpegHeader {
     Size size;
     bool hasExif = false;
-    bool isMultiImage = false; ///< The images after it are its previews, views or gain maps
+    bool isMpf = false; ///< The images after it are its previews, views or gain maps
 };
 
 /// Walks over one image's markers, from just past its start marker.
@@ -62,7 +62,7 @@ private:
         if (jpegMarkerStartsFrame(marker))
             header_.size = {static_cast<int>(bigEndian(start, 5, 2)), static_cast<int>(bigEndian(start, 3, 2))};
         header_.hasExif |= marker == app1 && start.substr(2, 4) == "Exif";
-        header_.isMultiImage |= marker == app2 && start.substr(2, 3) == "MPF";
+        header_.isMpf |= marker == app2 && start.substr(2, 3) == "MPF";
         return marker;
     }
 
@@ -83,16 +83,16 @@ bool findJpegStart(ByteReader& reader, std::uint64_t limit)
     return false;
 }
 
-/// Only a scan of all its bytes finds an image's end, which would make a folder slow to open. So a file that is named
-/// as a photograph is scanned only if it is tiny or too large for one image, and has no EXIF.
+/// Finding an image's end takes a scan of all its bytes, which would make folders slow to open. So a .jpg or .jpeg file
+/// is scanned only if it has no EXIF, and is tiny or too large for one image.
 bool mayBeMotionJpeg(const std::string& path, std::uint64_t fileSize, const JpegHeader& first)
 {
     constexpr std::uint64_t tinyFile = 1 << 16;
     const std::string extension = extensionOf(path);
     if (extension != ".jpg" && extension != ".jpeg")
-        return !first.isMultiImage;
+        return !first.isMpf;
     const std::uint64_t pixels = Shape{first.size.width, first.size.height}.pixels();
-    return !first.isMultiImage && !first.hasExif && (fileSize <= tinyFile || fileSize > pixels);
+    return !first.isMpf && !first.hasExif && (fileSize <= tinyFile || fileSize > pixels);
 }
 
 /// Empty unless a second image of the same size closely follows the first.

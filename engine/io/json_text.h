@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-/// As a JSON string, quotes and all. Bytes that are not UTF-8, as a file's name may have, become U+FFFD.
+/// A quoted JSON string. Invalid UTF-8, which a file name may contain, becomes U+FFFD.
 std::string jsonString(std::string_view text);
 
 } // namespace ocellus

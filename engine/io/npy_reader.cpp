@@ -94,7 +94,7 @@ NpyHeader readHeader(const InputFile& file)
     return header;
 }
 
-void checkWhole(const InputFile& file, const NpyHeader& header)
+void checkComplete(const InputFile& file, const NpyHeader& header)
 {
     auto bytes = static_cast<double>(header.sampleBytes());
     for (const Axis& axis : header.axes)
@@ -151,7 +151,7 @@ public:
             std::swap(channels_, planes_[0]);
 
         shape_ = checkedShape(columns_.length, rows_.length, channels_.length == 1 ? 1 : 3);
-        checkWhole(file, header_);
+        checkComplete(file, header_);
         const std::uint64_t frames = planes_[0].length * planes_[1].length * planes_[2].length;
         if (frames == 0 || frames > std::numeric_limits<int>::max())
             throw Error(ErrorKind::File, "it has {} frames", frames);
@@ -186,7 +186,7 @@ public:
     }
 
 private:
-    /// Reads one row or column at a time, whichever lies closer together in the file.
+    /// Reads one row or one column at a time, whichever is more contiguous in the file.
     template <typename Sample>
     void gather(const InputFile& file, std::uint64_t start, std::span<Sample> samples) const
     {
@@ -209,7 +209,7 @@ private:
     std::string path_;
     NpyHeader header_;
     Axis rows_, columns_, channels_;
-    std::array<Axis, 3> planes_; ///< Channels that are not colour, slices and time points
+    std::array<Axis, 3> planes_; ///< The non-colour channel axis, the slice axis and the time axis
     int frameCount_ = 0;
     Shape shape_;
 };
@@ -226,7 +226,7 @@ OpenedFile openNpy(const std::string& path, const PlaneSelection& choice)
 std::uint64_t countNpyNumbers(const InputFile& file)
 {
     const NpyHeader header = readHeader(file);
-    checkWhole(file, header);
+    checkComplete(file, header);
     std::uint64_t count = 1;
     for (const Axis& axis : header.axes)
         count *= axis.length;
@@ -244,10 +244,10 @@ void readNpyNumbers(const InputFile& file, const std::function<void(std::uint64_
             bytes.resize(std::min(chunk, count - i) * header.sampleBytes());
             file.read(header.dataStart + i * header.sampleBytes(), bytes);
         }
-        std::uint64_t place = 0;
+        std::uint64_t flatIndex = 0;
         for (const Axis& axis : header.axes)
-            place = place * axis.length + i / axis.stride % axis.length;
-        take(place, header.format.valueAt(bytes.data(), i % chunk));
+            flatIndex = flatIndex * axis.length + i / axis.stride % axis.length;
+        take(flatIndex, header.format.valueAt(bytes.data(), i % chunk));
     }
 }
 

@@ -6,15 +6,16 @@
 
 namespace ocellus {
 
-/// A NumPy array as frames. Unless the choice names its axes, they are yx, yxc, zyx or zyxc, and three are colour if
-/// the last has 3 or 4. Such a c is colour wherever it is, unless a channel is chosen.
+/// Opens a NumPy array as frames. Unless the selection names the axes, they are taken as yx, yxc, zyx or zyxc; three
+/// axes are yxc if the last has length 3 or 4. Such a c axis is read as colour in any position, unless a channel is
+/// selected.
 OpenedFile openNpy(const std::string& path, const PlaneSelection& choice);
 
-/// An array of up to two axes, in double precision. One axis is a row.
+/// Reads an array of up to two axes in double precision. A 1D array becomes one row.
 Matrix readNpyMatrix(const InputFile& file);
 
-/// For an array of any shape. `take` gets each number with its place in C order, whatever the file's order is.
+/// These accept any shape. `take` receives each number with its flat index in C order, whatever the file's order.
 std::uint64_t countNpyNumbers(const InputFile& file);
-void readNpyNumbers(const InputFile& file, const std::function<void(std::uint64_t place, double number)>& take);
+void readNpyNumbers(const InputFile& file, const std::function<void(std::uint64_t flatIndex, double number)>& take);
 
 } // namespace ocellus

@@ -8,7 +8,7 @@
 namespace ocellus {
 namespace {
 
-/// Always of one length, so that it can be written again once the frames are counted.
+/// The header has a fixed length, so that it can be rewritten once the frames are counted.
 std::string headerOf(std::string_view type, const std::vector<std::size_t>& shape)
 {
     constexpr std::size_t length = 128;

@@ -7,7 +7,7 @@
 
 namespace ocellus {
 
-/// An array of up to four axes, in C order.
+/// Saves an array of up to four axes, in C order.
 void saveNpy(const std::string& path, std::span<const float> numbers, const std::vector<std::size_t>& shape);
 void saveNpy(const std::string& path, std::span<const std::int32_t> numbers, const std::vector<std::size_t>& shape);
 

@@ -10,7 +10,7 @@
 namespace ocellus {
 namespace {
 
-/// A TiffData element: it puts a run of planes, in the order of the dimensions, on a run of pages.
+/// A TiffData element, which maps consecutive planes (in dimension order) to consecutive pages.
 struct OmePlaneRun {
     QXmlStreamAttributes attributes;
     bool isInOtherFile = false;
@@ -33,7 +33,7 @@ int numberOf(const QXmlStreamAttributes& attributes, const char* name, int defau
 std::optional<double> lengthOf(const QXmlStreamAttributes& pixels, const QString& name)
 {
     const QString unit = pixels.value(name + "Unit").toString();
-    if (unit == "Mm" || unit == "Pm") // Not milli and pico, and no size of a pixel
+    if (unit == "Mm" || unit == "Pm") // Mega and peta, not milli and pico: implausible for a pixel
         return std::nullopt;
     const double length =
         pixels.value(name).toDouble() * (unit.isEmpty() ? 1 : micrometresIn(unit.toStdString()).value_or(0));
@@ -59,7 +59,7 @@ OmePlaneRun readPlaneRun(QXmlStreamReader& xml, const QString& fileUuid, const Q
     return run;
 }
 
-/// `xml` stands at the root element.
+/// `xml` must be at the root element.
 std::vector<OmePixels> readOmeImages(QXmlStreamReader& xml, const QString& fileName)
 {
     const QString fileUuid = xml.attributes().value("UUID").toString();
@@ -80,7 +80,7 @@ std::vector<OmePixels> readOmeImages(QXmlStreamReader& xml, const QString& fileN
     return images;
 }
 
-/// A file that was renamed may find none of the runs to be its own. It then takes them all.
+/// If the file was renamed, no run may match it. All runs are then kept.
 void dropRunsOfOtherFiles(std::vector<OmePixels>& images)
 {
     const bool knowsOwnRuns = std::ranges::any_of(
@@ -93,7 +93,7 @@ void dropRunsOfOtherFiles(std::vector<OmePixels>& images)
         std::erase_if(image.runs, [](const OmePlaneRun& run) { return run.isInOtherFile; });
 }
 
-/// The pages that a run of an image with so many planes covers.
+/// The pages that a run covers, in an image of `planes` planes.
 FrameRange pagesOfRun(const OmePlaneRun& run, double planes, int pages)
 {
     const int first = std::min(numberOf(run.attributes, "IFD", 0), pages);
@@ -110,7 +110,7 @@ bool assignFreePages(std::span<int> imageIndexOfPage, FrameRange range, int imag
     return hasFreePages;
 }
 
-std::optional<Hyperstack> placePlanes(Hyperstack stack, const std::vector<OmePlaneRun>& runs, int pages)
+std::optional<Hyperstack> mapPlanesToPages(Hyperstack stack, const std::vector<OmePlaneRun>& runs, int pages)
 {
     std::vector<int> pageOfPlane(stack.pages.size(), -1);
     for (const OmePlaneRun& run : runs) {
@@ -119,7 +119,7 @@ std::optional<Hyperstack> placePlanes(Hyperstack stack, const std::vector<OmePla
         const int time = numberOf(run.attributes, "FirstT", 0);
         if (channel >= stack.channels || slice >= stack.slices || time >= stack.times)
             return std::nullopt;
-        const int plane = stack.pages[stack.placeOf(channel, slice, time)];
+        const int plane = stack.pages[stack.indexOf(channel, slice, time)];
         const FrameRange range = pagesOfRun(run, static_cast<int>(pageOfPlane.size()) - plane, pages);
         for (int i = 0; i < range.size(); ++i)
             pageOfPlane[plane + i] = range.begin + i;
@@ -163,7 +163,8 @@ std::optional<OmeDescription> OmeDescription::parse(std::string_view text, int p
             description.images.emplace_back(OmeImage{pixels.imageName.toStdString(), omePixelSize(pixels.attributes)});
         const std::string order = pixels.attributes.value("DimensionOrder").toString().mid(2).toLower().toStdString();
         if (planes >= 1 && planes <= pages && std::ranges::is_permutation(order, std::string_view("czt")))
-            image.hyperstack = placePlanes(Hyperstack::inOrder(channels, slices, times, order), pixels.runs, pages);
+            image.hyperstack =
+                mapPlanesToPages(Hyperstack::inOrder(channels, slices, times, order), pixels.runs, pages);
     }
     return description;
 }

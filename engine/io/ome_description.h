@@ -4,6 +4,7 @@
 
 namespace ocellus {
 
+/// One Image element of the OME XML.
 struct OmeImage {
     std::string name;
     std::optional<PixelSize> pixelSize;
@@ -12,10 +13,10 @@ struct OmeImage {
     std::optional<Hyperstack> hyperstack;
 };
 
-/// What the XML in an OME-TIFF's first description says of the file's pages.
+/// The parsed XML from an OME-TIFF's first ImageDescription tag.
 struct OmeDescription {
     std::vector<OmeImage> images;
-    std::vector<int> imageIndexOfPage; ///< -1 for a page of no image
+    std::vector<int> imageIndexOfPage; ///< -1 if the page belongs to no image
 
     const OmeImage* imageOfPage(int page) const
     {

@@ -4,10 +4,10 @@
 
 namespace ocellus {
 
-/// From the codes 1 to 8 of TIFF and EXIF. Any other changes nothing.
+/// Converts a TIFF or EXIF orientation code from 1 to 8. Any other code gives the identity.
 Orientation orientationFromTiff(int code);
 
-/// Shares the pixels if nothing has to move.
+/// Shares the pixels if the orientation is the identity.
 Image applyOrientation(const Image& image, Orientation orientation, const Allocator& allocate);
 
 } // namespace ocellus

@@ -4,22 +4,23 @@
 
 namespace ocellus {
 
+/// An output file and the frames that go into it.
 struct PlannedFile {
     std::string path;
     FrameRange frames;
 };
 
-/// The file that a frame comes from.
+/// Returns the path of the file that a frame comes from.
 using SourceOfFrame = std::function<std::string(int index)>;
 
-/// Whether it holds {name} or {index}.
+/// Whether the name contains {name} or {index}.
 bool isNamePattern(std::string_view name);
 
-/// The files that a name makes for these frames. {name} stands for the source's name and {index} for the frame's
-/// number. Neighbouring frames whose names come out the same share a file.
+/// Expands an output pattern: {name} is the source's name and {index} the frame's number. Consecutive frames that
+/// expand to the same path share a file.
 std::vector<PlannedFile> planFiles(const std::string& pattern, const SourceOfFrame& sourceOf, FrameRange frames);
 
-/// Sends each frame to its planned file. None takes its name before commit().
+/// Writes each frame to its planned file. No file gets its final name before commit().
 class OutputSeries {
 public:
     using Open = std::function<std::unique_ptr<Writer>(const PlannedFile&)>;
@@ -27,7 +28,7 @@ public:
     /// Opens the first file at once, so that a wrong folder is reported before any work. With no files it does nothing.
     OutputSeries(std::vector<PlannedFile> files, Open open);
 
-    /// Frames must come in order. A file that gets none is not made.
+    /// Frames must come in order. A file that gets no frame is not created.
     void write(const FrameResult& result);
 
     void close();

@@ -11,7 +11,8 @@
 #include <bit>
 #include <charconv>
 
-// After Netpbm's pbm(5), pgm(5), ppm(5), pam(5) and pfm(5). OpenCV would rescale values and read one image a file.
+// Follows Netpbm's pbm(5), pgm(5), ppm(5), pam(5) and pfm(5). OpenCV would rescale values and read only one image per
+// file.
 
 namespace ocellus {
 namespace {
@@ -34,7 +35,7 @@ struct PnmHeader {
         return maxValue > 255 ? SampleType::UInt16 : SampleType::UInt8;
     }
 
-    /// At least, for text.
+    /// For text encodings, this is a lower bound.
     std::uint64_t byteCount() const
     {
         if (encoding == Encoding::Bits)

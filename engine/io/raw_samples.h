@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// How a file stores one number.
+/// How a file encodes one sample.
 struct RawFormat {
     enum class Kind { Unsigned, Signed, Float };
 
@@ -19,10 +19,10 @@ struct RawFormat {
     /// The smallest type that holds its values, or float.
     SampleType sampleType() const;
 
-    /// Whether its bytes are those of sampleType() as they stand.
+    /// Whether the bytes can be used as sampleType() without conversion.
     bool isNative() const;
 
-    /// Number `index` of those that start at `bytes`.
+    /// Decodes sample `index` of the array at `bytes`.
     double valueAt(const std::byte* bytes, std::size_t index) const;
 };
 

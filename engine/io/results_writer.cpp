@@ -10,7 +10,7 @@
 namespace ocellus {
 namespace {
 
-/// The numbers of one finding, each after a comma: in pixels, and then again in the frame's unit.
+/// One detection's JSON members, each preceded by a comma: first in pixels, then in the frame's unit.
 std::string numbersOf(const FrameResult& result, Layer kind, std::size_t index)
 {
     std::string text;
@@ -83,14 +83,14 @@ public:
     }
 
 protected:
-    /// Any more members of the file's object, each after a comma.
+    /// Extra members of the top-level object, each preceded by a comma.
     virtual std::string moreMembers() const { return {}; }
 
-    /// Likewise, of a frame's object.
+    /// Extra members of a frame's object, each preceded by a comma.
     virtual std::string moreFrameMembers(const Frame& /*frame*/) const { return {}; }
 
 private:
-    /// Only at the end is it known which devices had a part.
+    /// Devices are written last, since only then is it known which took part.
     void finish() override
     {
         std::vector<std::string> entries;
@@ -108,7 +108,7 @@ private:
     }
 
     std::vector<DeviceRecord> devices_;
-    std::vector<std::vector<FrameRange>> runs_; ///< Of each device
+    std::vector<std::vector<FrameRange>> runs_; ///< The frames that each device ran
 
     std::string_view separator_ = "\n";
 };
@@ -120,7 +120,7 @@ public:
     {
     }
 
-    /// An origin is noted only where it does not follow from the one before.
+    /// An origin is recorded only when it differs from the previous one.
     void write(const FrameResult& result) override
     {
         JsonWriter::write(result);
@@ -132,9 +132,9 @@ public:
             origin += fmt::format(R"(, "rate": {})", *frame.rate);
         if (frame.pixelSize)
             origin += fmt::format(R"(, "micrometres": [{}, {}])", frame.pixelSize->x, frame.pixelSize->y);
-        if (const Orientation& turn = frame.tiffOrientation; turn != Orientation{})
+        if (const Orientation& orientation = frame.tiffOrientation; orientation != Orientation{})
             origin += fmt::format(R"(, "orientation": {{"transposed": {}, "mirrored-x": {}, "mirrored-y": {}}})",
-                                  turn.transposed, turn.mirroredX, turn.mirroredY);
+                                  orientation.transposed, orientation.mirroredX, orientation.mirroredY);
         if (origin != latest_)
             origins_.push_back(fmt::format(R"({{"from": {}, {}}})", frame.index, origin));
         latest_ = std::move(origin);
@@ -179,10 +179,10 @@ private:
 
 ResultsFormat resultsFormatOf(const std::string& path)
 {
-    const std::string ending = extensionOf(path);
-    if (ending != ".json" && ending != ".csv")
+    const std::string extension = extensionOf(path);
+    if (extension != ".json" && extension != ".csv")
         throw Error(ErrorKind::Usage, "\"{}\" must end in .json or .csv", path);
-    return ending == ".json" ? ResultsFormat::Json : ResultsFormat::Csv;
+    return extension == ".json" ? ResultsFormat::Json : ResultsFormat::Csv;
 }
 
 std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provenance& provenance,

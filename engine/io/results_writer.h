@@ -7,23 +7,24 @@
 
 namespace ocellus {
 
+/// An output format for detections.
 enum class ResultsFormat { Json, Csv };
 
-/// By the name's ending. Throws for any other.
+/// The format for the path's extension. Throws if it is neither.
 ResultsFormat resultsFormatOf(const std::string& path);
 
-/// What made the results.
+/// The devices and settings that produced the results, as recorded in a JSON file.
 struct Provenance {
-    std::vector<DeviceRecord> devices; ///< That a result's `device` is a place among
+    std::vector<DeviceRecord> devices; ///< Indexed by FrameResult::device
     std::string pipelineJson;
     std::string measurementJson; ///< Empty if nothing was set
 };
 
-/// Writes each result's findings as it comes, so memory does not grow with the frames.
+/// Streams each result's detections to the file, so memory use does not grow with the frames.
 std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provenance& provenance,
                                           const CsvLayout& layout);
 
-/// JSON results, and after their frames what it takes to merge them.
+/// Writes JSON results, followed by the metadata needed to merge shards.
 std::unique_ptr<Writer> openShardWriter(const std::string& path, const Provenance& provenance, const ShardInfo& label);
 
 } // namespace ocellus

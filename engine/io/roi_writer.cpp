@@ -12,16 +12,16 @@
 namespace ocellus {
 namespace {
 
-/// Where ImageJ keeps things in a .roi file. All are big-endian.
+/// Field offsets in an ImageJ .roi file. All fields are big-endian.
 namespace at {
-constexpr std::size_t version = 4, type = 6, wholeBox = 8, exactBox = 18, colour = 40, options = 50, stackIndex = 56,
-                      extraStart = 60;
+constexpr std::size_t version = 4, type = 6, integerBox = 8, subpixelBox = 18, colour = 40, options = 50,
+                      stackIndex = 56, extraStart = 60;
 constexpr std::size_t extra = 64, hyperstackPosition = extra + 4, nameStart = extra + 16, nameLength = extra + 20,
                       group = extra + 30, name = extra + 64;
 } // namespace at
 
-/// Counts from 1, and 0 means any plane. ImageJ goes by channel, slice and time only in a hyperstack, and by the index
-/// only in a plain stack.
+/// Counts from 1, and 0 means any plane. ImageJ uses channel, slice and time only in a hyperstack, and the index only
+/// in a plain stack.
 struct RoiPosition {
     std::uint32_t index = 0;
     std::uint32_t channel = 0, slice = 0, time = 0;
@@ -54,11 +54,11 @@ RoiPosition roiPositionOf(const Frame& frame, bool setHasSeveralFrames)
 /// ImageJ shows a TIFF's pixels as they are stored, whatever its orientation tag says.
 Circle inStoredPixels(Circle circle, const Frame& frame)
 {
-    const Shape applyOrientation = frame.image.shape();
+    const Shape upright = frame.image.shape();
     if (frame.tiffOrientation.mirroredX)
-        circle.x = static_cast<float>(applyOrientation.width - 1) - circle.x;
+        circle.x = static_cast<float>(upright.width - 1) - circle.x;
     if (frame.tiffOrientation.mirroredY)
-        circle.y = static_cast<float>(applyOrientation.height - 1) - circle.y;
+        circle.y = static_cast<float>(upright.height - 1) - circle.y;
     if (frame.tiffOrientation.transposed)
         std::swap(circle.x, circle.y);
     return circle;
@@ -67,29 +67,29 @@ Circle inStoredPixels(Circle circle, const Frame& frame)
 std::string encodeRoi(const OvalRoi& roi, const QString& name, int group)
 {
     constexpr std::int16_t version = 228;
-    constexpr std::int16_t hasExactBox = 128;
+    constexpr std::int16_t hasSubpixelBox = 128;
     constexpr std::int8_t oval = 2;
     constexpr std::uint32_t white = 0xFFFFFFFF;
     constexpr int maxGroup = 255;
     std::string bytes = "Iout";
     bytes.resize(at::name + 2 * name.size());
-    const auto put = [&](std::size_t position, auto... values) {
-        ((qToBigEndian(values, &bytes[position]), position += sizeof(values)), ...);
+    const auto put = [&](std::size_t offset, auto... values) {
+        ((qToBigEndian(values, &bytes[offset]), offset += sizeof(values)), ...);
     };
-    const auto whole = [](float position) { return static_cast<std::int16_t>(static_cast<int>(position)); };
+    const auto toInt16 = [](float value) { return static_cast<std::int16_t>(static_cast<int>(value)); };
 
-    // To ImageJ, whole numbers are the corners of pixels.
+    // In ImageJ, integer coordinates are pixel corners.
     const Circle& circle = roi.circle;
     const float left = circle.x + 0.5F - circle.radius;
     const float top = circle.y + 0.5F - circle.radius;
     const float side = 2 * circle.radius;
     put(at::version, version);
     put(at::type, oval);
-    put(at::wholeBox, whole(std::floor(top)), whole(std::floor(left)), whole(std::ceil(top + side)),
-        whole(std::ceil(left + side)));
-    put(at::exactBox, left, top, side, side);
+    put(at::integerBox, toInt16(std::floor(top)), toInt16(std::floor(left)), toInt16(std::ceil(top + side)),
+        toInt16(std::ceil(left + side)));
+    put(at::subpixelBox, left, top, side, side);
     put(at::colour, roi.isManual ? white : 0);
-    put(at::options, hasExactBox);
+    put(at::options, hasSubpixelBox);
     put(at::stackIndex, roi.position.index);
     put(at::hyperstackPosition, roi.position.channel, roi.position.slice, roi.position.time);
     put(at::group, static_cast<std::uint8_t>(group <= maxGroup ? group : 0));
@@ -112,7 +112,7 @@ public:
     void write(const FrameResult& result) override
     {
         const Frame& frame = result.frame;
-        // Single images run on as one sequence, but a plane that was chosen from a stack belongs to that stack.
+        // Single images form one sequence, but a plane selected from a stack belongs to that stack.
         const int stackStart = frame.plane ? frame.index - frame.origin.page : frame.sequenceStart();
         if (std::exchange(stackStart_, stackStart) != stackStart)
             beginStack(frame.plane ? frame.source : frame.origin.sequence);
@@ -175,7 +175,8 @@ private:
     std::optional<int> stackStart_;
     RoiGroup group_;
     std::map<QString, int> stemUses_;
-    std::vector<OvalRoi> pending_; ///< The first stack's wait until it is known whether there is a second
+    /// The first stack's ROIs are held until it is known whether there is a second stack.
+    std::vector<OvalRoi> pending_;
 };
 
 } // namespace

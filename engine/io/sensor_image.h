@@ -6,10 +6,10 @@
 
 namespace ocellus {
 
-/// What the samples of an uncompressed frame mean. A Bayer pattern names the top left 2×2 pixels, row by row.
+/// The colour layout of an uncompressed frame. A Bayer pattern names the top left 2×2 pixels, row by row.
 enum class SensorColours { Grey, Rgb, Bgr, BayerRggb, BayerGrbg, BayerGbrg, BayerBggr };
 
-/// How a camera's file stores the counts of one frame.
+/// How a camera's file stores the raw samples of one frame.
 struct SensorLayout {
     Size size;
     SensorColours colours = SensorColours::Grey;
@@ -22,8 +22,8 @@ struct SensorLayout {
     std::size_t frameBytes() const { return (rowSamples() * size.height * bits + 7) / 8; }
 };
 
-/// Grey or RGB from the top, with the counts unscaled. A Bayer mosaic is interpolated. Bytes beyond frameBytes() are
-/// taken as padding of the rows, if they fill each to a multiple of four.
+/// Decodes a frame to top-down grey or RGB, with counts unscaled and Bayer data demosaiced. Bytes beyond frameBytes()
+/// are taken as row padding if they bring each row to a multiple of four bytes.
 Image sensorImageOf(std::string_view bytes, const SensorLayout& layout, const Allocator& allocate);
 
 } // namespace ocellus

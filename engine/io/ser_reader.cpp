@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <limits>
 
-// After "SER format description version 3", by Heiko Wilkens and Grischa Hahn.
+// Follows "SER format description version 3", by Heiko Wilkens and Grischa Hahn.
 
 namespace ocellus {
 namespace {
@@ -41,7 +41,7 @@ SensorColours serColoursOf(std::uint32_t colourId)
     }
 }
 
-/// 16-bit samples, as they read in one byte order.
+/// Statistics of 16-bit samples when read in a given byte order.
 struct SampleSummary {
     std::uint32_t max = 0;
     std::uint64_t roughness = 0; ///< The sum of the differences between nearby samples
@@ -49,7 +49,8 @@ struct SampleSummary {
 
     SampleSummary(std::string_view bytes, std::endian order)
     {
-        constexpr std::size_t sameColour = 12; // Bytes to a sample of the same colour, in RGB and in a mosaic alike
+        // Bytes to the next sample of the same colour, in both RGB and Bayer data.
+        constexpr std::size_t sameColour = 12;
         const auto number = order == std::endian::big ? bigEndian : littleEndian;
         std::bitset<1 << 16> seen;
         for (std::size_t at = 0; at + 2 <= bytes.size(); at += 2) {

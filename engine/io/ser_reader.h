@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// An astronomy camera's SER file, in its stored counts and with the times in its trailer.
+/// Opens an astronomy camera's SER file, with its raw counts and the time stamps in its trailer.
 std::unique_ptr<FrameSource> openSer(const std::string& path);
 
 } // namespace ocellus

@@ -39,17 +39,17 @@ private:
         const Statistics& statistics = entry.statistics;
         const auto ifAny = [&](double value) { return statistics.count > 0 ? std::optional(value) : std::nullopt; };
         csv_.text(entry.source);
-        csv_.exact(static_cast<double>(entry.frames));
+        csv_.addDouble(static_cast<double>(entry.frames));
         csv_.text(layerNames.at(static_cast<std::size_t>(entry.isTracked ? Layer::Tracks : entry.kind)));
         csv_.text(sizeQuantityOf(entry.kind).name);
         csv_.text(nameOf(entry.scale.unit));
-        csv_.exact(static_cast<double>(statistics.count));
+        csv_.addDouble(static_cast<double>(statistics.count));
         for (const std::optional<double> value : {ifAny(statistics.mean), statistics.deviation, statistics.cvPercent(),
                                                   ifAny(statistics.d10), ifAny(statistics.d50), ifAny(statistics.d90)})
-            csv_.measure(value);
-        csv_.measure(entry.kind == Layer::Circles ? ifAny(statistics.sauter) : std::nullopt);
-        csv_.exact(static_cast<double>(entry.manual));
-        csv_.measure(entry.meanSpeed);
+            csv_.addFloat(value);
+        csv_.addFloat(entry.kind == Layer::Circles ? ifAny(statistics.sauter) : std::nullopt);
+        csv_.addDouble(static_cast<double>(entry.manual));
+        csv_.addFloat(entry.meanSpeed);
         csv_.text(entry.meanSpeed ? speedUnitOf(entry.scale) : "");
         csv_.endRow();
     }
@@ -84,12 +84,12 @@ private:
                 continue;
             csv_.text(source_);
             for (const int count : {number, track.firstFrame, track.lastFrame, track.observations})
-                csv_.exact(count);
-            csv_.measure(track.size());
+                csv_.addDouble(count);
+            csv_.addFloat(track.size());
             csv_.text(nameOf(population_.scale().unit));
-            csv_.measure(track.speed());
+            csv_.addFloat(track.speed());
             csv_.text(speedUnitOf(population_.scale()));
-            csv_.exact(track.isManual ? 1 : 0);
+            csv_.addDouble(track.isManual ? 1 : 0);
             csv_.endRow();
         }
         file().append(csv_.take());

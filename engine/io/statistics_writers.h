@@ -3,7 +3,7 @@
 #include "engine/io/csv.h"
 #include "engine/io/writer.h"
 
-// In both, a track that was seen in fewer than `minFrames` is left out.
+// Both writers omit tracks that were seen in fewer than `minFrames` frames.
 
 namespace ocellus {
 

@@ -5,20 +5,21 @@
 
 namespace ocellus {
 
+/// What must be known about a single-image file before OpenCV decodes it.
 struct StillHeader {
-    bool isGrey = false;     ///< Known to be. OpenCV would make three channels of grey with alpha.
-    bool hasAlpha = false;   ///< A PNG's or WebP's may have, so OpenCV must decode it unchanged
-    Orientation orientation; ///< For those. OpenCV applies the others' itself.
+    bool isGrey = false;     ///< Known to be grey. OpenCV would expand grey with alpha to three channels.
+    bool hasAlpha = false;   ///< A PNG or WebP that may have alpha, and so needs IMREAD_UNCHANGED
+    Orientation orientation; ///< Set only with `hasAlpha`; otherwise OpenCV applies the orientation itself
 };
 
-/// Throws if a PNG, JPEG, WebP or BMP file is cut short or claims too many pixels. OpenCV would say neither: it fills
-/// the rest of a cut JPEG with grey, and takes the memory that a header asks for.
+/// Throws if a PNG, JPEG, WebP or BMP file is truncated or claims too many pixels. OpenCV reports neither: it fills the
+/// rest of a truncated JPEG with grey, and allocates whatever a header asks for.
 StillHeader inspectStill(std::string_view bytes, FileType type);
 
-/// Broken EXIF does the pixels no harm, so it counts as none.
+/// Invalid EXIF data is ignored, since it does not affect the pixels.
 Orientation exifOrientationIn(std::string_view exif);
 
-/// For the byte after 0xFF.
+/// `marker` is the byte after 0xFF.
 bool jpegMarkerHasLength(int marker);
 bool jpegMarkerStartsFrame(int marker);
 

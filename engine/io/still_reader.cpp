@@ -28,8 +28,8 @@ cv::Mat decodeWithOpenCv(std::string_view bytes, int flags)
     return pixels;
 }
 
-/// OpenCV does not give a BMP's alpha. Unless a mask declares it, the fourth byte of a pixel may be mere padding, and
-/// counts only if the colours show nothing.
+/// OpenCV does not return a BMP's alpha. Unless a mask declares it, a pixel's fourth byte may be padding, so it is used
+/// only if the colour is uniform.
 cv::Mat removeBmpAlpha(std::string_view bytes, const cv::Mat& colour)
 {
     constexpr std::uint32_t sizeWithAlphaMask = 56;

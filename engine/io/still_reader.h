@@ -13,7 +13,7 @@ std::unique_ptr<FrameSource> openStill(const std::string& path, FileType type);
 /// The same from its bytes.
 Image decodeStill(std::string_view bytes, FileType type, const Allocator& allocate);
 
-/// A PNG or WebP as it is stored, with four channels whatever it has itself.
+/// Decodes a PNG or WebP to four channels, without applying its orientation.
 cv::Mat decodeRgba(std::string_view bytes);
 
 } // namespace ocellus

@@ -10,7 +10,7 @@
 namespace ocellus {
 namespace {
 
-/// Of an image's samples, apart from NaN.
+/// The range of an image's samples, ignoring NaN.
 struct FloatRange {
     double min = 0;
     double max = 0;
@@ -36,14 +36,14 @@ struct FloatRange {
 
 FloatValues evidenceOf(const FloatRange& range, const Image& source)
 {
-    // Below this, rounding would leave only 0 and 1. It has room for a filter's overshoot.
+    // Below this, rounding would leave only 0 and 1. The margin allows for a filter's overshoot.
     constexpr double minCounts = 1.5;
     if (range.maxFiniteSize >= minCounts)
         return FloatValues::Counts;
     double sourceMax = minCounts;
     if (!source.empty() && source.type() != SampleType::Float32)
         cv::minMaxIdx(asMat(source).reshape(1), nullptr, &sourceMax);
-    // A mask loses nothing as counts, and a dark frame's counts are small by themselves.
+    // Inconclusive: a mask loses nothing as counts, and a dark frame's counts are naturally small.
     return range.isInteger || sourceMax < minCounts ? FloatValues::Unknown : FloatValues::Fractions;
 }
 
@@ -86,7 +86,7 @@ private:
         return bytes;
     }
 
-    /// At the source's own depth, so that counts keep their units.
+    /// Writes at the source's bit depth, so that counts keep their units.
     void writeFloats(const Image& image, const Image& source) const
     {
         const SampleType type = source.type() == SampleType::UInt8 ? SampleType::UInt8 : SampleType::UInt16;

@@ -44,8 +44,8 @@ TiffDirectory describeTiffDirectory(const TiffFile& file, int index)
             .isMask = (kind & FILETYPE_MASK) != 0 || file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MASK,
             .isNamedAsExtra = namesExtraImage(description) || namesExtraImage(file.text(TIFFTAG_PAGENAME)) ||
                               (isNdpi && qFromUnaligned<float>(magnification.data()) < 0),
-            .isOfSlide = isNdpi || description.starts_with("Aperio") || description.starts_with("level=") ||
-                         software.starts_with("PerkinElmer-QPI") || software.starts_with("Philips DP"),
+            .isSlideScan = isNdpi || description.starts_with("Aperio") || description.starts_with("level=") ||
+                           software.starts_with("PerkinElmer-QPI") || software.starts_with("Philips DP"),
             .mayHoldPlanes = file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1U ||
                              description.find("\"truncated\"") != std::string_view::npos};
 }
@@ -68,7 +68,7 @@ std::vector<TiffDirectory> fullSizeSubdirectories(const TiffFile& file, const Ti
     return found;
 }
 
-/// Pearson's, of the grey values. NaN if either image is flat.
+/// The Pearson correlation of the grey values. NaN if either image is flat.
 double greyCorrelation(const cv::Mat& first, const cv::Mat& second)
 {
     const auto centred = [](const cv::Mat& image) {
@@ -90,10 +90,10 @@ bool hasScaledDownSize(const TiffDirectory& small, const TiffDirectory& full)
            std::abs(small.width * aspect - small.height) <= 1 + aspect;
 }
 
-/// Finds the reduced copies that their writer did not mark.
+/// Finds reduced-resolution copies that the file does not mark as such.
 class ReducedCopyFinder {
 public:
-    /// Tiles are for large images, so smaller pages of the same shape are taken for a pyramid if `trustsTiles`.
+    /// With `trustsTiles`, smaller pages with a tiled image's aspect ratio are assumed to be its pyramid.
     ReducedCopyFinder(TiffFile& file, bool trustsTiles) : file_(file), trustsTiles_(trustsTiles) {}
 
     bool isCopy(const TiffDirectory& small, const TiffDirectory& full)
@@ -103,10 +103,10 @@ public:
             return false;
         if (full.isTiled && (trustsTiles_ || full.pixels() > maxComparedPixels))
             return true;
-        const auto [verdict, isNew] = verdicts_.try_emplace({small.width, small.height, full.width, full.height});
+        const auto [cached, isNew] = cache_.try_emplace({small.width, small.height, full.width, full.height});
         if (isNew && full.pixels() <= maxComparedPixels)
-            verdict->second = showsSameImage(small, full);
-        return verdict->second;
+            cached->second = showsSameImage(small, full);
+        return cached->second;
     }
 
 private:
@@ -131,13 +131,14 @@ private:
                 return greyCorrelation(reduced, asMat(smallImage)) > minCorrelation;
             });
         } catch (const Error&) {
-            return false; // It stays a frame, and reading that tells the cause.
+            return false; // Keep it as a frame; reading it will report the cause.
         }
     }
 
     TiffFile& file_;
     bool trustsTiles_;
-    std::map<std::array<std::uint32_t, 4>, bool> verdicts_; ///< By sizes: a stack may have a thumbnail for each page
+    /// Keyed by sizes, since a stack may have a thumbnail for each page.
+    std::map<std::array<std::uint32_t, 4>, bool> cache_;
 };
 
 /// Removes those that match, unless all do. Returns how many.
@@ -190,7 +191,7 @@ std::vector<TiffDirectory> selectTiffImages(TiffFile& file, std::vector<TiffDire
         if (const OmeImage* image = ome ? ome->imageOfPage(directory.index) : nullptr)
             directory.isNamedAsExtra |= namesExtraImage(image->name);
     }
-    const bool isSlide = std::ranges::any_of(directories, &TiffDirectory::isOfSlide);
+    const bool isSlide = std::ranges::any_of(directories, &TiffDirectory::isSlideScan);
     eraseUnlessAll(directories, std::mem_fn(&TiffDirectory::isMask));
     std::size_t copies = eraseUnlessAll(directories, std::mem_fn(&TiffDirectory::isReduced));
     if (directories.front().isReduced) {
@@ -203,11 +204,11 @@ std::vector<TiffDirectory> selectTiffImages(TiffFile& file, std::vector<TiffDire
         const bool isExtra = directory.isNamedAsExtra && !main.isNamedAsExtra;
         return directory.hasSizeOf(main) ? isExtra && isSlide : isExtra || isSlide || directory.isReduced;
     });
-    // OME lists each image that is one of its own, so only the pixels can overrule it.
+    // OME lists every real image, so only a pixel comparison can overrule it.
     std::vector<TiffDirectory> images = withoutReducedCopies({file, !ome}, directories, main);
     copies += directories.size() - images.size();
 
-    // A tiled pyramid is a slide, and its pages in strips are photographs of the glass.
+    // A tiled pyramid is a slide scan, and its untiled pages are photographs of the glass slide.
     if (main.isTiled && copies > 0)
         std::erase_if(images, [&](const TiffDirectory& image) { return !image.isTiled && !image.hasSizeOf(main); });
     return images;

@@ -10,7 +10,7 @@
 namespace ocellus {
 namespace {
 
-/// libtiff has no error codes, so only its words tell what it lacks from what is damaged.
+/// libtiff has no error codes, so only the message distinguishes an unsupported feature from damage.
 bool tellsOfUnsupportedFeature(std::string_view message)
 {
     constexpr std::array phrases{"not supported",           "not configured",
@@ -28,7 +28,7 @@ int keepMessage(TIFF* /*file*/, void* lastError, const char* /*module*/, const c
 {
     std::array<char, 256> message{};
     std::vsnprintf(message.data(), message.size(), format, arguments);
-    // Errors that follow from an unsupported feature say less than the first.
+    // Keep an unsupported-feature error, since its follow-up errors are less informative.
     if (std::string& kept = *static_cast<std::string*>(lastError); !tellsOfUnsupportedFeature(kept))
         kept = message.data();
     return 1;

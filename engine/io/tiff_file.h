@@ -10,17 +10,17 @@
 
 namespace ocellus {
 
-/// For a sound TIFF that cannot be read. `feature` is as in "16-bit CMYK".
+/// The error for a valid TIFF that uses an unsupported `feature`, such as "16-bit CMYK".
 Error unsupportedTiff(std::string_view feature);
 
-/// A tag as its directory stores it.
+/// A raw directory entry.
 struct TiffEntry {
     TIFFDataType type = TIFF_NOTYPE;
     std::uint64_t count = 0;
     std::uint64_t value = 0; ///< A single integer, or else the offset of the values
 };
 
-/// An open libtiff handle that keeps its last error, where libtiff would print it. For one thread at a time.
+/// An open libtiff handle that stores its last error instead of printing it. Not thread-safe.
 class TiffFile {
 public:
     /// `mode` is TIFFOpen's.
@@ -37,7 +37,7 @@ public:
     /// Throws libtiff's last error unless `succeeded`.
     void require(bool succeeded) const;
 
-    /// `Value` must be the very type that libtiff has for the tag.
+    /// `Value` must be exactly the type that libtiff uses for the tag.
     template <typename Value>
     std::optional<Value> field(std::uint32_t tag) const
     {
@@ -45,7 +45,7 @@ public:
         return TIFFGetField(handle_, tag, &value) ? std::optional(value) : std::nullopt;
     }
 
-    // These three are empty if there is no such tag, and last until another directory becomes the current one.
+    // These three return an empty view if the tag is missing. The view is valid until the current directory changes.
 
     std::string_view text(std::uint32_t tag) const { return field<const char*>(tag).value_or(""); }
 
@@ -53,7 +53,7 @@ public:
     std::string_view privateField(std::uint32_t tag) const;
     std::string_view privateText(std::uint32_t tag) const;
 
-    /// For a tag that breaks TIFF's rules, so that libtiff reads only a part of it or none.
+    /// Reads the raw entry, for a non-conforming tag that libtiff reads only partly or not at all.
     std::optional<TiffEntry> entry(std::uint32_t tag) const;
 
     /// Makes the directory at that offset the current one.
@@ -61,10 +61,10 @@ public:
 
     std::uint64_t size() const;
 
-    /// Returns whether the file had all of `into`.
+    /// Returns false if the file ends before `into` is full.
     bool readAt(std::uint64_t offset, std::span<std::byte> into) const;
 
-    /// Zeros past the end of the file.
+    /// Pads with zeros past the end of the file.
     std::string bytesAt(std::uint64_t offset, std::size_t count) const;
     std::uint64_t numberAt(std::uint64_t offset, int bytes) const;
 

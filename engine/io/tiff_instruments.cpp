@@ -28,14 +28,14 @@ std::string_view textAfter(std::string_view text, std::string_view start, std::s
     return trimmed(rest.substr(0, rest.find_first_of(ends)));
 }
 
-/// Keeps the noise of a change of unit out of the digits that people see.
+/// Rounds off the floating-point noise of the unit conversion.
 std::optional<double> convertedLength(std::optional<double> length, std::optional<double> micrometresPerUnit)
 {
     return length && micrometresPerUnit ? parseNumber(fmt::format("{:.12g}", *length * *micrometresPerUnit))
                                         : std::nullopt;
 }
 
-/// An INI file in metres. [Scan] is about the beam that made this image; [EScan] and [IScan] are each about one beam.
+/// An INI file in metres. [Scan] describes the beam that made this image; [EScan] and [IScan] each describe one beam.
 std::optional<PixelSize> feiPixelSize(std::string_view text)
 {
     for (const std::string_view part : {textAfter(text, "[Scan]", "["), text}) {

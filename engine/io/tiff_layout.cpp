@@ -36,7 +36,8 @@ bool hasTiffAlpha(const TiffFile& file, const TiffLayout& layout)
 {
     if (layout.storedChannels != layout.shape.channels + 1)
         return false;
-    // OpenCV does not say what the fourth channel of RGB is. Beside grey, an unnamed channel is more likely data.
+    // OpenCV does not label the fourth channel of RGB. In a grey image, an unlabelled extra channel is more likely
+    // data.
     std::uint16_t count = 0;
     const std::uint16_t* kinds = nullptr;
     const bool isNamed = TIFFGetField(file.handle(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 1 && count > 0 &&

@@ -11,14 +11,13 @@ struct TiffLayout {
     /// Throws if the page is too large, or of a kind that cannot be read.
     explicit TiffLayout(const TiffFile& file);
 
-    /// Whether the stored numbers are the image's values, or indices of them. libtiff converts other colour spaces.
+    /// Whether the stored samples are pixel values or palette indices. Other colour spaces need libtiff's conversion.
     bool storesValues() const;
 
     /// For a message, as in "16-bit CMYK".
     std::string describeColours() const;
 
-    /// The distance between planes that lie end to end behind this directory. Throws if they are stored in a way that
-    /// gives each its own length.
+    /// The byte distance between contiguous planes under this directory. Throws if the planes could differ in length.
     std::uint64_t planeStride(const TiffFile& file) const;
 
     Shape shape; ///< Without alpha, and with one channel for a palette
@@ -27,7 +26,7 @@ struct TiffLayout {
     int photometric = PHOTOMETRIC_MINISBLACK;
     int compression = COMPRESSION_NONE;
     bool planar = false;
-    bool hasAlpha = false; ///< In the channel after those of `shape`
+    bool hasAlpha = false; ///< Alpha follows the channels of `shape`
 };
 
 } // namespace ocellus

@@ -60,7 +60,7 @@ Image paletteColours(const Image& stored, const TiffPalette& palette, const Allo
     return image;
 }
 
-void turnIntoBrightness(Image& image, const RawFormat& format)
+void invertSamples(Image& image, const RawFormat& format)
 {
     double white = format.kind == RawFormat::Kind::Float ? 1 : -1;
     if (format.kind == RawFormat::Kind::Unsigned)
@@ -86,24 +86,24 @@ bool takesCalibration(const TiffLayout& layout, const ValueCalibration& calibrat
     return layout.shape.channels == 1 && layout.format.kind != RawFormat::Kind::Float && layout.format.bits <= maxBits;
 }
 
-Image readValues(TiffFile& file, const TiffLayout& layout, int plane, const TiffSampleMeaning& meaning,
+Image readValues(TiffFile& file, const TiffLayout& layout, int plane, const TiffInterpretation& interpretation,
                  const Allocator& allocate)
 {
     const auto read = [&](const Allocator& allocator) {
         return readTiffSamples(file, layout, plane, 0, layout.shape.channels, allocator);
     };
-    if (layout.photometric == PHOTOMETRIC_PALETTE && !meaning.paletteIsDisplayOnly)
+    if (layout.photometric == PHOTOMETRIC_PALETTE && !interpretation.paletteIsDisplayOnly)
         return paletteColours(read(allocateOnHeap), paletteOf(file, layout), allocate);
-    if (meaning.calibration && takesCalibration(layout, *meaning.calibration)) {
-        // ImageJ holds signed samples shifted up, and its function is of those.
+    if (interpretation.calibration && takesCalibration(layout, *interpretation.calibration)) {
+        // ImageJ shifts signed samples to unsigned, and its function applies to the shifted values.
         const int offset = layout.format.kind == RawFormat::Kind::Signed ? 1 << (layout.format.bits - 1) : 0;
-        return meaning.calibration->apply(read(allocateOnHeap), offset, hasInvertedLut(file, layout), allocate);
+        return interpretation.calibration->apply(read(allocateOnHeap), offset, hasInvertedLut(file, layout), allocate);
     }
     if (layout.photometric == PHOTOMETRIC_YCBCR)
         file.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     Image image = read(allocate);
-    if (layout.photometric == PHOTOMETRIC_MINISWHITE && !meaning.inversionIsDisplayOnly)
-        turnIntoBrightness(image, layout.format);
+    if (layout.photometric == PHOTOMETRIC_MINISWHITE && !interpretation.inversionIsDisplayOnly)
+        invertSamples(image, layout.format);
     return image;
 }
 
@@ -121,7 +121,7 @@ double fullScaleOf(const RawFormat& format)
     return std::ldexp(1.0, format.bits - (format.kind == RawFormat::Kind::Signed ? 1 : 0)) - 1;
 }
 
-/// Shows an image of one colour through its alpha: a dark colour on white, and a light one on black.
+/// Composites a single-colour image by its alpha: a dark colour on white, and a light one on black.
 void compositeFlatColour(Image& image, double white, const Image& alpha, double opaque)
 {
     const int channels = image.shape().channels;
@@ -140,7 +140,7 @@ void compositeFlatColour(Image& image, double white, const Image& alpha, double 
     std::ranges::copy(converted.bytes(), image.bytes().begin());
 }
 
-Image readAsStored(TiffFile& file, int plane, const TiffSampleMeaning& meaning, const Allocator& allocate)
+Image readAsStored(TiffFile& file, int plane, const TiffInterpretation& interpretation, const Allocator& allocate)
 {
     const TiffLayout layout(file);
     if (!layout.storesValues()) {
@@ -148,7 +148,7 @@ Image readAsStored(TiffFile& file, int plane, const TiffSampleMeaning& meaning, 
             throw unsupportedTiff("a volume in " + layout.describeColours());
         return readThroughRgba(file, layout, allocate);
     }
-    Image image = readValues(file, layout, plane, meaning, allocate);
+    Image image = readValues(file, layout, plane, interpretation, allocate);
     // An image of one colour may have its drawing in alpha alone.
     if (layout.hasAlpha && hasOneTiffColour(image)) {
         const Image alpha = readTiffSamples(file, layout, plane, layout.shape.channels, 1, allocateOnHeap);
@@ -166,9 +166,9 @@ Orientation tiffOrientationOf(const TiffFile& file)
     return orientationFromTiff(file.field<std::uint16_t>(TIFFTAG_ORIENTATION).value_or(ORIENTATION_TOPLEFT));
 }
 
-Image readTiffPage(TiffFile& file, int plane, const TiffSampleMeaning& meaning, const Allocator& allocate)
+Image readTiffPage(TiffFile& file, int plane, const TiffInterpretation& interpretation, const Allocator& allocate)
 {
-    return applyOrientation(readAsStored(file, plane, meaning, allocate), tiffOrientationOf(file), allocate);
+    return applyOrientation(readAsStored(file, plane, interpretation, allocate), tiffOrientationOf(file), allocate);
 }
 
 } // namespace ocellus

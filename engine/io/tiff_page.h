@@ -6,16 +6,16 @@
 
 namespace ocellus {
 
-/// What the program that wrote a TIFF means by its samples.
-struct TiffSampleMeaning {
+/// How to interpret a TIFF's samples, which depends on the program that wrote it.
+struct TiffInterpretation {
     bool paletteIsDisplayOnly = false;   ///< Otherwise a palette becomes RGB
-    bool inversionIsDisplayOnly = false; ///< Otherwise min-is-white becomes brightness
+    bool inversionIsDisplayOnly = false; ///< Otherwise min-is-white samples are inverted
     std::optional<ValueCalibration> calibration;
 };
 
 Orientation tiffOrientationOf(const TiffFile& file);
 
-/// One of the current directory's planes, upright.
-Image readTiffPage(TiffFile& file, int plane, const TiffSampleMeaning& meaning, const Allocator& allocate);
+/// Reads one plane of the current directory, with its orientation applied.
+Image readTiffPage(TiffFile& file, int plane, const TiffInterpretation& interpretation, const Allocator& allocate);
 
 } // namespace ocellus

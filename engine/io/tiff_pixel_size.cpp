@@ -12,7 +12,7 @@ namespace {
 constexpr double micrometresPerInch = 25'400, micrometresPerCentimetre = 10'000;
 
 struct TiffResolution {
-    double x = 0, y = 0; ///< Pixels a unit
+    double x = 0, y = 0; ///< Pixels per unit
 
     static TiffResolution of(const TiffFile& file, float defaultValue)
     {
@@ -27,7 +27,7 @@ std::optional<double> sizeAtResolution(double resolution, double micrometresPerU
     return parseNumber(fmt::format("{:.6g}", micrometresPerUnit / resolution));
 }
 
-/// Whether pixels a centimetre are `dpi`, converted and then cut to two decimals, one or none.
+/// Whether `perCentimetre` is `dpi` converted to centimetres and cut to two, one or no decimals.
 bool isConvertedDpi(double perCentimetre, double dpi)
 {
     const double exact = dpi / 2.54;
@@ -45,18 +45,18 @@ bool isCommonDpi(double resolution, double micrometresPerUnit)
 {
     return std::ranges::any_of(commonDpi, [&](double dpi) {
         if (micrometresPerUnit == micrometresPerInch)
-            return std::abs(resolution - dpi) < 0.03; // It may have passed through whole pixels a metre
+            return std::abs(resolution - dpi) < 0.03; // It may have been rounded to whole pixels per metre
         return micrometresPerUnit == micrometresPerCentimetre && isConvertedDpi(resolution, dpi);
     });
 }
 
-/// For a resolution that nothing else in the file vouches for.
+/// A heuristic for a resolution that nothing else in the file confirms.
 bool isScreenOrPrintResolution(double perCentimetre)
 {
-    // A default, or dots an inch under the wrong unit.
+    // A default value, or dpi stored with the wrong unit.
     if (perCentimetre == 1 || perCentimetre == 72 || perCentimetre == 96)
         return true;
-    // Screens have any whole number of dots an inch. But 254 dpi is 100 a centimetre, which is likelier a measurement.
+    // A screen can have any whole dpi. But 254 dpi is 100 per centimetre, which is more likely a calibration.
     constexpr double maxScreenDpi = 600;
     const double dpi = std::round(perCentimetre * 2.54);
     const bool isWholeDpi = dpi >= 50 && dpi <= maxScreenDpi && std::abs(perCentimetre - dpi / 2.54) < 0.011;
@@ -101,7 +101,7 @@ std::optional<PixelSize> resolutionPixelSize(const TiffFile& file)
     constexpr std::uint64_t micrometre = 5;
     const std::optional<std::uint16_t> known = file.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
     const std::uint64_t code = known ? *known : file.entry(TIFFTAG_RESOLUTIONUNIT).value_or(TiffEntry()).value;
-    double unit = 0; // Dots an inch are nearly always meant for printers.
+    double unit = 0; // Dpi values are nearly always meant for printers.
     if (code == RESUNIT_CENTIMETER && !isScreenOrPrintResolution(resolution.x))
         unit = micrometresPerCentimetre;
     else if (code == millimetre && !isCommonDpi(10 * resolution.x, micrometresPerCentimetre))

@@ -5,12 +5,12 @@
 
 namespace ocellus {
 
-// All are for the current directory's pixels as they are stored, before its orientation is applied.
+// All of these describe the current directory's pixels as stored, before its orientation is applied.
 
-/// From the resolution tags, in the units of a description that states some.
+/// From the resolution tags, in the units that the ImageJ description states.
 std::optional<PixelSize> imageJPixelSize(const TiffFile& file, const ImageJDescription& description);
 
-/// From the resolution tags, unless they hold a setting for a screen or a printer.
+/// From the resolution tags, unless they look like a screen or printer resolution.
 std::optional<PixelSize> resolutionPixelSize(const TiffFile& file);
 
 /// None unless `x` and `y` are positive and finite. Drops a `z` that is not.

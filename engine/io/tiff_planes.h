@@ -4,8 +4,8 @@
 
 namespace ocellus {
 
-/// How many planes the current directory holds. Some programs describe only the first plane of a stack and put the
-/// rest behind it, as ImageJ does past 4 GB. Throws if they are not all there, or cannot be found.
+/// How many planes the current directory holds. Some programs describe only a stack's first plane and append the rest,
+/// as ImageJ does beyond 4 GB. Throws if planes are missing or cannot be located.
 int countTiffPlanes(const TiffFile& file, bool isOnlyImage);
 
 } // namespace ocellus

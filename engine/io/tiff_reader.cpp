@@ -13,10 +13,10 @@
 namespace ocellus {
 namespace {
 
-// Never mapped: a mapped file that shrinks while it is read ends the program. "h" leaves the directories unread.
+// "m" disables mmap, since a mapped file that shrinks during a read would crash the program. "h" reads only the header.
 constexpr const char* readMode = "rm";
 constexpr const char* readHeaderMode = "rmh";
-// "c" leaves a large strip whole, so that a plane behind the first takes one read.
+// "c" disables strip chopping, so that a plane after the first takes one read.
 constexpr const char* readLaterPlaneMode = "rmhc";
 
 /// A directory whose planes are frames.
@@ -28,7 +28,10 @@ struct TiffImage {
 
 class TiffFrames : public FrameSource {
 public:
-    TiffFrames(std::string path, const TiffSampleMeaning& meaning) : path_(std::move(path)), meaning_(meaning) {}
+    TiffFrames(std::string path, const TiffInterpretation& interpretation)
+        : path_(std::move(path)), interpretation_(interpretation)
+    {
+    }
 
     void add(std::uint64_t offset, int planes, const std::optional<PixelSize>& pixelSize)
     {
@@ -51,7 +54,7 @@ public:
         const int plane = index - image.firstFrame;
         TiffFile file(path_, plane > 0 ? readLaterPlaneMode : readHeaderMode);
         file.seek(image.offset);
-        Frame frame{.image = readTiffPage(file, plane, meaning_, allocate),
+        Frame frame{.image = readTiffPage(file, plane, interpretation_, allocate),
                     .pixelSize = image.pixelSize,
                     .tiffOrientation = tiffOrientationOf(file)};
         if (frame.pixelSize && frame.tiffOrientation.transposed)
@@ -63,12 +66,12 @@ public:
 
 private:
     std::string path_;
-    TiffSampleMeaning meaning_;
+    TiffInterpretation interpretation_;
     std::vector<TiffImage> images_;
     int frameCount_ = 0;
 };
 
-/// OME counts directories, and some of those may be no frames.
+/// OME counts directories, but not every directory is a frame.
 std::optional<Hyperstack> renumberedByFrame(Hyperstack stack, const std::vector<int>& frameOfDirectory)
 {
     for (int& page : stack.pages)
@@ -101,8 +104,8 @@ OpenedFile openTiff(const std::string& path)
         return image.pixelSize || !image.hasSizeOf(images.front()) ? image.pixelSize : images.front().pixelSize;
     };
 
-    auto frames = std::make_unique<TiffFrames>(path, TiffSampleMeaning{hasTintingPalette || ome, imageJ.has_value(),
-                                                                       imageJ ? imageJ->calibration : std::nullopt});
+    auto frames = std::make_unique<TiffFrames>(path, TiffInterpretation{hasTintingPalette || ome, imageJ.has_value(),
+                                                                        imageJ ? imageJ->calibration : std::nullopt});
     std::vector<int> frameOfDirectory(directories.size(), -1);
     for (const TiffDirectory& image : images) {
         frameOfDirectory[image.index] = frames->frameCount();

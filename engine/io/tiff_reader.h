@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// The planes of a TIFF as frames, past its thumbnails and labels. Any number of threads can read at once.
+/// Opens a TIFF's planes as frames, skipping thumbnails and labels. Any number of threads can read at once.
 OpenedFile openTiff(const std::string& path);
 
 } // namespace ocellus

@@ -6,7 +6,7 @@
 namespace ocellus {
 namespace {
 
-/// A strip or a tile, cut to the image.
+/// A strip or a tile, clipped to the image.
 struct TiffBlock {
     int left = 0, top = 0, width = 0, height = 0;
     int channel = 0; ///< In a planar file
@@ -30,7 +30,7 @@ public:
         rowBytes_ = (samples * layout.format.bits + 7) / 8;
     }
 
-    /// Whether its strips, end to end, are the bytes of an Image with all its channels.
+    /// Whether the concatenated strips are exactly the bytes of an Image with all its channels.
     bool isPlain() const { return !tiled_ && !layout_.planar && layout_.format.isNative(); }
 
     std::size_t rowBytes() const { return rowBytes_; }
@@ -70,7 +70,7 @@ private:
         file_.require(read(file_.handle(), number, into.data(), std::ssize(into)) == std::ssize(into));
     }
 
-    /// libtiff's own reading reaches only a directory's first plane, but it can still decode the others.
+    /// libtiff can only read a directory's first plane, but it can decode the others from our buffer.
     void decodeAt(std::uint64_t offset, std::uint64_t bytes, std::uint32_t number, std::span<std::byte> into) const
     {
         std::vector<std::byte> stored(std::min(bytes, file_.size()));

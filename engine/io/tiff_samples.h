@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// `channels` of the stored channels of one of the current directory's planes, from `firstChannel` on, as they are.
+/// Reads the raw samples of `channels` channels, starting at `firstChannel`, from one plane of the current directory.
 Image readTiffSamples(const TiffFile& file, const TiffLayout& layout, int plane, int firstChannel, int channels,
                       const Allocator& allocate);
 

@@ -28,7 +28,7 @@ private:
     {
         const bool isFirst = !tiff_;
         if (isFirst) {
-            // Fewer programs read BigTIFF, so it is kept for the files that may pass the classic form's 4 GB.
+            // Fewer programs read BigTIFF, so use it only if the file may exceed classic TIFF's 4 GB.
             constexpr std::size_t classicLimit = 4'000'000'000;
             constexpr std::size_t directoryBytes = 256;
             const bool big = (image.bytes().size() + directoryBytes) * frameCount_ > classicLimit;

@@ -90,7 +90,7 @@ bool isBareDicom(std::string_view head)
            (length <= maxLength && length % 2 == 0);
 }
 
-/// Formats that no single run of bytes identifies.
+/// Formats that no single byte signature identifies.
 std::optional<UnsupportedFormat> formatByStructure(std::string_view head)
 {
     constexpr std::size_t minSize = 16;
@@ -116,7 +116,7 @@ std::optional<UnsupportedFormat> formatByStructure(std::string_view head)
 
 } // namespace
 
-Error UnsupportedFormat::refusal(std::string_view subject) const
+Error UnsupportedFormat::toError(std::string_view subject) const
 {
     return {ErrorKind::File, "{} {} file, which Ocellus does not read. {}", subject, name, advice};
 }

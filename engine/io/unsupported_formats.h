@@ -12,16 +12,16 @@ struct UnsupportedFormat {
     std::string_view advice; ///< How to make a file that Ocellus reads
 
     /// `subject` starts the sentence, as in "it is".
-    Error refusal(std::string_view subject) const;
+    Error toError(std::string_view subject) const;
 };
 
-/// So many of a file's first bytes are needed to tell its format.
+/// How many leading bytes are needed to identify a file's format.
 constexpr std::size_t signatureBytes = 1024;
 
 std::optional<UnsupportedFormat> unsupportedFormatOf(std::string_view head);
 
-/// Whether a file with a TIFF's signature is really one of those formats. Pixels that look like the signature of
-/// another do not count.
+/// Whether a file with a TIFF signature is really an unsupported format. Pixel data that happens to match another
+/// signature does not count.
 bool onlyStartsAsTiff(std::string_view head);
 
 } // namespace ocellus

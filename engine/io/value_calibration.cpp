@@ -26,7 +26,7 @@ double calibrationCurve(const ValueCalibration& calibration, double x, bool isLu
     case Power:
         return a * std::pow(x, b);
     case Log:
-        return a * (x == 0 ? -1000 : std::log(b * x)); // ImageJ's stand-in for minus infinity
+        return a * (x == 0 ? -1000 : std::log(b * x)); // ImageJ's substitute for minus infinity
     case Rodbard:
         return d + (a - d) / (1 + std::pow(x / c, b));
     case GammaVariate:

@@ -6,9 +6,9 @@
 
 namespace ocellus {
 
-/// ImageJ's function from a stored 8-bit or 16-bit sample to the value that it measures.
+/// ImageJ's calibration function, from a stored 8-bit or 16-bit sample to a measured value.
 struct ValueCalibration {
-    /// The numbers are those of the `cf` line.
+    /// The values match the description's `cf` line.
     enum class Function {
         Line,
         Quadratic,
@@ -34,7 +34,7 @@ struct ValueCalibration {
     /// NaN where the function has no finite value. Only optical density depends on `isLutInverted`.
     float valueOf(double sample, bool isLutInverted) const;
 
-    /// As floats. `stored` has one channel of integers, and `offset` is added to each first.
+    /// Returns a float image. `stored` has one integer channel, and `offset` is added to each sample first.
     Image apply(const Image& stored, int offset, bool isLutInverted, const Allocator& allocate) const;
 };
 

@@ -82,7 +82,7 @@ ffmpeg::Owner<AVFrame> VideoDecoder::nextFrame()
     ffmpeg::Owner<AVFrame> frame(ffmpeg::allocated(av_frame_alloc()));
     int result = 0;
     while ((result = avcodec_receive_frame(&codec(), frame.get())) == AVERROR(EAGAIN)) {
-        // A null packet makes the decoder give up the frames that it holds back.
+        // A null packet flushes the frames that the decoder has buffered.
         const AVPacket* packet = nextPacket();
         if (!packet || (packet->stream_index == stream_->index && packet->size > 0))
             check(avcodec_send_packet(&codec(), packet));
@@ -97,19 +97,18 @@ bool VideoDecoder::seek(const KeyFrame& key)
 {
     while (!hasReadVideoPacket_ && nextPacket()) // For its palette
         continue;
-    // Containers seek by one of the two stamps, and the earlier one errs on the safe side in all of them.
-    return av_seek_frame(container_.get(), stream_->index, key.decodedAt, AVSEEK_FLAG_BACKWARD) >= 0 && skipTo(key);
+    // Containers seek by either time stamp, and the earlier one is safe in all of them.
+    return av_seek_frame(container_.get(), stream_->index, key.dts, AVSEEK_FLAG_BACKWARD) >= 0 && skipTo(key);
 }
 
 bool VideoDecoder::skipTo(const KeyFrame& key)
 {
     avcodec_flush_buffers(&codec());
     while (const AVPacket* packet = nextPacket()) {
-        if (packet->stream_index != stream_->index || (packet->flags & AV_PKT_FLAG_KEY) == 0 ||
-            packet->pts < key.shownAt)
+        if (packet->stream_index != stream_->index || (packet->flags & AV_PKT_FLAG_KEY) == 0 || packet->pts < key.pts)
             continue;
         attachPalette();
-        return packet->pts == key.shownAt && avcodec_send_packet(&codec(), packet) >= 0;
+        return packet->pts == key.pts && avcodec_send_packet(&codec(), packet) >= 0;
     }
     return false;
 }

@@ -7,13 +7,13 @@
 
 namespace ocellus {
 
-/// A place where decoding can start.
+/// A frame at which decoding can start.
 struct KeyFrame {
-    std::int64_t shownAt = 0;   ///< Its presentation time stamp
-    std::int64_t decodedAt = 0; ///< Its decoding time stamp, by which some containers seek
+    std::int64_t pts = 0; ///< Its presentation time stamp
+    std::int64_t dts = 0; ///< Its decoding time stamp, by which some containers seek
 };
 
-/// The main video stream of a file, read forwards. For one thread at a time.
+/// Decodes a file's main video stream sequentially. Not thread-safe.
 class VideoDecoder {
 public:
     explicit VideoDecoder(const std::string& path);
@@ -25,16 +25,16 @@ public:
     /// The next packet of any stream, or null at the end. It is valid until the next call.
     const AVPacket* nextPacket();
 
-    /// The next frame in the order of showing, or null at the end.
+    /// The next frame in presentation order, or null at the end.
     ffmpeg::Owner<AVFrame> nextFrame();
 
-    /// Makes the key frame the next to be decoded. False if the container overshot it; the decoder is then spent.
+    /// Seeks so that the key frame is decoded next. False if the container overshot it; the decoder is then unusable.
     bool seek(const KeyFrame& key);
 
-    /// The same, by reading on and never seeking.
+    /// Like seek(), but only reads forward.
     bool skipTo(const KeyFrame& key);
 
-    /// Whether the packets so far have brought more than one palette. Seeking would then lose the right one.
+    /// Whether the palette has changed in the packets read so far. Seeking would then lose the right one.
     bool hasChangedPalette() const { return hasChangedPalette_; }
 
 private:

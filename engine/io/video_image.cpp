@@ -53,7 +53,7 @@ cv::Mat planeOf(const AVFrame& frame, int plane)
             frame.data[plane], static_cast<std::size_t>(frame.linesize[plane])};
 }
 
-/// The decoder's own frame is a reference for later ones, and may run from the bottom up.
+/// The decoder's own frame is a reference for later ones, and may be stored bottom-up.
 ffmpeg::Owner<AVFrame> writableCopyOf(const AVFrame& frame)
 {
     ffmpeg::Owner<AVFrame> copy =

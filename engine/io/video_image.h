@@ -8,12 +8,13 @@
 
 namespace ocellus {
 
-/// Turns one stream's decoded frames into images: grey or full-range RGB at the video's own depth, not yet upright.
+/// Converts a stream's decoded frames to grey or full-range RGB images at the video's bit depth. It does not apply the
+/// orientation.
 class VideoImageConverter {
 public:
     VideoImageConverter(const AVFormatContext& container, const AVStream& stream);
 
-    /// Whether the frame is marked as two fields woven together.
+    /// Whether the frame is flagged as two interleaved fields.
     bool isInterlaced(const AVFrame& frame) const { return firstFieldOf(frame) && !isSingleField(frame); }
 
     /// `neighbour` is the frame before or after an interlaced one, or null.
@@ -28,8 +29,8 @@ private:
 
     ffmpeg::Converter converter_;
     std::optional<VideoField> statedFirstField_;
-    bool marksFields_;       ///< For PNG, FFmpeg's mark means Adam7 instead.
-    bool holdsSingleFields_; ///< HEVC codes each field as a picture of half the height.
+    bool marksFields_;       ///< False for PNG, where FFmpeg's interlace flag means Adam7.
+    bool holdsSingleFields_; ///< HEVC codes each field as a separate half-height frame.
     bool hasTrueAlpha_;      ///< In AVI, the fourth byte of a pixel is often just padding.
     bool ignoresPalette_;    ///< ImageJ's lookup table is for display only.
 };

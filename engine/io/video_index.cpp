@@ -14,7 +14,7 @@ double guessedRate(const VideoDecoder& decoder)
     return rate.num > 0 && rate.den > 0 ? av_q2d(rate) : usualRate;
 }
 
-/// An AVI file is a row of RIFF chunks, each of which states its size.
+/// An AVI file is a series of RIFF chunks, each of which states its size.
 bool holdsWholeRiffChunks(const InputFile& file)
 {
     std::uint64_t end = 0;
@@ -27,7 +27,7 @@ bool holdsWholeRiffChunks(const InputFile& file)
     return end == file.size();
 }
 
-/// Whether the file ends before its own table of frames, or its stated length, says that it should.
+/// Whether the file is shorter than its own frame index or stated duration implies.
 bool isCutShort(const VideoDecoder& decoder, const std::string& path, double secondsSeen)
 {
     AVStream& stream = decoder.stream();
@@ -81,14 +81,14 @@ private:
     bool followsFirstField_ = false;
 };
 
-/// Xvid and its kin mark a dropped frame with a header alone, which decodes to nothing.
+/// Xvid and similar encoders write a dropped frame as a bare header, which decodes to nothing.
 bool mayBeUncodedFrame(const AVCodecParameters& parameters, const AVPacket& packet)
 {
     constexpr int maxHeaderBytes = 8;
     return parameters.codec_id == AV_CODEC_ID_MPEG4 && packet.size <= maxHeaderBytes;
 }
 
-/// False if the packets do not each stand for one frame, with a stamp of its own.
+/// Returns false unless each packet is one frame with a unique time stamp.
 bool readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& index)
 {
     const AVCodecParameters& parameters = *decoder.stream().codecpar;
@@ -110,7 +110,7 @@ bool readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& inde
         if (packet->flags & AV_PKT_FLAG_KEY)
             index.keyFrames.push_back({packet->pts, packet->dts == AV_NOPTS_VALUE ? packet->pts : packet->dts});
         // Frames before the first key frame cannot be decoded, and an edit list hides others.
-        if (!index.keyFrames.empty() && packet->pts >= index.keyFrames.front().shownAt &&
+        if (!index.keyFrames.empty() && packet->pts >= index.keyFrames.front().pts &&
             (packet->flags & AV_PKT_FLAG_DISCARD) == 0)
             index.stamps.push_back(packet->pts);
     }
@@ -119,7 +119,7 @@ bool readStamps(VideoDecoder& decoder, const std::string& path, VideoIndex& inde
     std::ranges::sort(index.stamps);
     return stamped && !decoder.hasChangedPalette() && !index.stamps.empty() &&
            std::ranges::adjacent_find(index.stamps) == index.stamps.end() &&
-           std::ranges::is_sorted(index.keyFrames, {}, &KeyFrame::shownAt);
+           std::ranges::is_sorted(index.keyFrames, {}, &KeyFrame::pts);
 }
 
 /// A stamp for each frame that comes out of the decoder. AVI has only decoding stamps, so the frames that the decoder
@@ -179,7 +179,7 @@ VideoIndex::VideoIndex(const std::string& path)
 
 const KeyFrame& VideoIndex::keyFrameFor(int index) const
 {
-    return *std::prev(std::ranges::upper_bound(keyFrames, stamps[index], {}, &KeyFrame::shownAt));
+    return *std::prev(std::ranges::upper_bound(keyFrames, stamps[index], {}, &KeyFrame::pts));
 }
 
 } // namespace ocellus

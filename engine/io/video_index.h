@@ -7,20 +7,20 @@
 
 namespace ocellus {
 
-/// Every frame of a video, from one pass over its packets. Frame numbers come from here, and never from a rate, so they
-/// are exact with B-frames and with a variable rate.
+/// An index of a video's frames, built in one pass over its packets. Frame numbers come from here and never from a
+/// rate, so they are exact with B-frames and variable rates.
 struct VideoIndex {
-    /// Throws if the file is no video or is cut short.
+    /// Throws if the file is not a video or is truncated.
     explicit VideoIndex(const std::string& path);
 
-    /// Whether frames can be told by their stamps. If not, they must be counted from the start.
+    /// Whether frames can be identified by time stamp. If not, they must be counted from the start.
     bool hasStamps() const { return !stamps.empty(); }
 
-    /// The last key frame that is not shown after frame `index`.
+    /// The last key frame at or before frame `index`, in presentation order.
     const KeyFrame& keyFrameFor(int index) const;
 
     FrameTimes times;
-    std::vector<std::int64_t> stamps; ///< Rising
+    std::vector<std::int64_t> stamps; ///< Presentation time stamps, ascending
     std::vector<KeyFrame> keyFrames;
 };
 

@@ -22,16 +22,16 @@ public:
     {
         const std::scoped_lock lock(mutex_);
         try {
-            const bool readsOn = index == lastRead_ + 1;
+            const bool isSequential = index == lastRead_ + 1;
             lastRead_ = index;
             if (!decoder_)
                 restart();
             Frame frame = index_.times.frameOf(imageAt(index, allocate), index);
-            if (readsOn && index + 1 == frameCount())
-                rest(); // A batch of many videos must not keep them all open.
+            if (isSequential && index + 1 == frameCount())
+                release(); // A batch of many videos must not keep them all open.
             return frame;
         } catch (const Error& error) {
-            rest();
+            release();
             throw error.withContext(fmt::format("frame {}", index));
         }
     }
@@ -46,10 +46,10 @@ private:
     {
         decoder_ = std::make_unique<VideoDecoder>(path_);
         converter_.emplace(decoder_->container(), decoder_->stream());
-        next_ = index_.hasStamps() ? frameCount() : 0; // With stamps, even the first frame is sought.
+        next_ = index_.hasStamps() ? frameCount() : 0; // With time stamps, even the first frame is reached by seeking.
     }
 
-    void rest()
+    void release()
     {
         decoder_.reset();
         converter_.reset();
@@ -59,13 +59,13 @@ private:
     Image imageAt(int index, const Allocator& allocate)
     {
         const Orientation orientation = decoder_->orientation();
-        // A reference of its own, since decoding the neighbour may push it out of the recent frames.
+        // Take our own reference, since decoding the neighbour may evict the frame from the cache.
         const ffmpeg::Owner<AVFrame> frame(ffmpeg::allocated(av_frame_clone(&frameAt(index))));
         const AVFrame* neighbour = converter_->isInterlaced(*frame) ? neighbourOf(index) : nullptr;
         return applyOrientation(converter_->convert(*frame, neighbour, allocate), orientation, allocate);
     }
 
-    /// The next frame, which costs no seek; for the last, the one before. Null if there is no sound one.
+    /// The next frame, which needs no seek, or the previous one at the end. Null if there is no intact one.
     const AVFrame* neighbourOf(int index)
     {
         try {
@@ -78,21 +78,21 @@ private:
 
     const AVFrame& frameAt(int index)
     {
-        if (!soundFrame(index)) {
+        if (!intactFrame(index)) {
             moveBefore(index);
             decodeUpTo(index);
         }
-        // In an open group of pictures, a frame may lean on some from before its key frame.
-        if (!soundFrame(index) && index_.hasStamps()) {
-            startAt(index_.keyFrameFor(std::max(indexAtOrAfter(index_.keyFrameFor(index).shownAt) - 1, 0)));
+        // In an open GOP, a frame may depend on frames before its key frame.
+        if (!intactFrame(index) && index_.hasStamps()) {
+            startAt(index_.keyFrameFor(std::max(indexAtOrAfter(index_.keyFrameFor(index).pts) - 1, 0)));
             decodeUpTo(index);
         }
-        if (!soundFrame(index))
+        if (!intactFrame(index))
             throw Error(ErrorKind::File, "the video is damaged");
-        return *soundFrame(index);
+        return *intactFrame(index);
     }
 
-    const AVFrame* soundFrame(int index) const
+    const AVFrame* intactFrame(int index) const
     {
         const auto found = std::ranges::find_if(recent_, [index](const Decoded& decoded) {
             return decoded.index == index && decoded.frame->decode_error_flags == 0;
@@ -104,7 +104,7 @@ private:
     {
         if (!index_.hasStamps() && next_ > index)
             restart();
-        if (index_.hasStamps() && (next_ > index || index_.stamps[next_] < index_.keyFrameFor(index).shownAt))
+        if (index_.hasStamps() && (next_ > index || index_.stamps[next_] < index_.keyFrameFor(index).pts))
             startAt(index_.keyFrameFor(index));
     }
 
@@ -115,7 +115,7 @@ private:
             if (!decoder_->skipTo(key))
                 throw Error(ErrorKind::File, "the video has changed since it was opened");
         }
-        next_ = indexAtOrAfter(key.shownAt);
+        next_ = indexAtOrAfter(key.pts);
     }
 
     void decodeUpTo(int index)
@@ -139,11 +139,12 @@ private:
             return;
         next_ = index + 1;
 
-        // The frames on the way to a sought one are kept, so that stepping back does not decode them all again.
+        // Cache the frames decoded on the way to a seek target, so that stepping back does not decode them again.
         constexpr std::size_t maxPixelsKept = std::size_t{32} << 20;
         constexpr std::size_t maxFramesKept = 64;
-        const std::size_t room = std::min(maxPixelsKept / Shape{frame->width, frame->height}.pixels(), maxFramesKept);
-        while (recent_.size() > room)
+        const std::size_t capacity =
+            std::min(maxPixelsKept / Shape{frame->width, frame->height}.pixels(), maxFramesKept);
+        while (recent_.size() > capacity)
             recent_.pop_front();
         recent_.push_back({index, std::move(frame)});
     }

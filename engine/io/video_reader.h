@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// A video's frames by their exact numbers, upright. Reads from several threads take turns.
+/// Opens a video for frame-exact access, with its orientation applied. Concurrent reads are serialised.
 std::unique_ptr<FrameSource> openVideo(const std::string& path);
 
 } // namespace ocellus

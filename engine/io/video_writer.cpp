@@ -11,7 +11,7 @@ namespace {
 
 using ffmpeg::check;
 
-/// H.264 in MP4, as every player reads it. Frames keep their times.
+/// Writes H.264 in MP4, which every player supports. Frames keep their times.
 class VideoWriter : public Writer {
 public:
     VideoWriter(const std::string& path, double frameRate)
@@ -56,7 +56,7 @@ private:
         shape_ = shape;
         container_ = ffmpeg::createMp4(file().stagingPath());
         codec_.reset(ffmpeg::allocated(avcodec_alloc_context3(kind)));
-        // Colour is stored at half size, so an odd side gets one more row or column.
+        // Chroma is subsampled by two, so odd dimensions are padded by one row or column.
         codec_->width = shape.width + shape.width % 2;
         codec_->height = shape.height + shape.height % 2;
         codec_->pix_fmt = AV_PIX_FMT_YUV420P;
@@ -92,7 +92,7 @@ private:
         return yuv;
     }
 
-    /// Stills, and the first frame of each further video, follow one usual frame after the last.
+    /// Still images, and the first frame of each further video, come one nominal frame period after the previous frame.
     std::int64_t stampFor(double time)
     {
         const std::int64_t ticks = std::llround(time * ticksPerSecond);

@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-/// Writes frames into one file, aside. Errors name the file.
+/// The base class of output writers. Each writes frame results into one StagedFile. Errors name the file.
 class Writer {
 public:
     explicit Writer(const std::string& path) : file_(std::make_unique<StagedFile>(path)) {}
@@ -15,7 +15,7 @@ public:
 
     virtual void write(const FrameResult& result) = 0;
 
-    /// The file, complete and on the disk, but not yet under its name. The writer is then spent.
+    /// Finishes and flushes the file, and returns it uncommitted. The writer cannot be used afterwards.
     std::unique_ptr<StagedFile> close()
     {
         finish();
@@ -31,7 +31,7 @@ private:
     std::unique_ptr<StagedFile> file_;
 };
 
-/// For frames that one file cannot hold.
+/// The error for frames that do not fit in one file.
 inline Error needsSeveralFiles(const std::string& path, std::string_view reason)
 {
     return {ErrorKind::Usage, "\"{}\" cannot hold {}. Put {{index}} or {{name}} in its name, for one file a frame.",

@@ -4,76 +4,76 @@
 #include <queue>
 #include <utility>
 
-// Shortest augmenting paths, after Jonker and Volgenant, Computing 38 (1987). Each row also has a column of its own,
-// worth nothing, which stands for going without.
+// Shortest augmenting paths, after Jonker and Volgenant, Computing 38 (1987). Each row also has a private dummy column
+// with zero gain, which means "unassigned".
 
 namespace ocellus {
 namespace {
 
-constexpr int nobody = -1;
+constexpr int none = -1;
 
 class LapSolver {
 public:
     LapSolver(std::span<const std::vector<AssignmentEdge>> rows, int columns)
-        : rows_(rows), shared_(columns), columns_(columns + rows.size()), held_(rows.size(), {nobody})
+        : rows_(rows), realColumns_(columns), columns_(columns + rows.size()), assigned_(rows.size(), {none})
     {
     }
 
-    /// Gives the row a column, moving earlier rows along the chain that loses least.
-    void admit(int row)
+    /// Assigns the row a column, reassigning earlier rows along the cheapest augmenting path.
+    void addRow(int row)
     {
         queue_ = {};
-        offer(row, 0);
-        const int vacant = searchForVacant();
-        const double length = columns_[vacant].distance;
-        for (int column = vacant; column != nobody;) {
+        relaxRow(row, 0);
+        const int freeColumn = findFreeColumn();
+        const double length = columns_[freeColumn].distance;
+        for (int column = freeColumn; column != none;) {
             Column& taken = columns_[column];
-            taken.owner = taken.bidder;
-            column = std::exchange(held_[taken.bidder], {column, taken.gain}).column;
+            taken.owner = taken.predecessor;
+            column = std::exchange(assigned_[taken.predecessor], {column, taken.gain}).column;
         }
         for (const int index : std::exchange(reached_, {})) {
             Column& column = columns_[index];
-            column = {column.price + (column.isSettled ? length - column.distance : 0), column.owner};
+            column = {column.potential + (column.isSettled ? length - column.distance : 0), column.owner};
         }
     }
 
     std::optional<int> columnOf(int row) const
     {
-        return held_[row].column < shared_ ? std::optional(held_[row].column) : std::nullopt;
+        return assigned_[row].column < realColumns_ ? std::optional(assigned_[row].column) : std::nullopt;
     }
 
 private:
     struct Column {
-        double price = 0;
-        int owner = nobody;
+        double potential = 0;
+        int owner = none;
 
-        // Of the search that is under way
+        // State of the current search
         double distance = INFINITY;
-        int bidder = nobody;
+        int predecessor = none;
         double gain = 0;
         bool isSettled = false;
     };
-    using Reach = std::pair<double, int>;
+    using QueueEntry = std::pair<double, int>;
 
-    void offer(int row, double start)
+    void relaxRow(int row, double start)
     {
-        const auto reach = [&](const AssignmentEdge& bid) {
-            Column& column = columns_[bid.column];
-            const double distance = start + column.price - bid.gain;
+        const auto relax = [&](const AssignmentEdge& edge) {
+            Column& column = columns_[edge.column];
+            const double distance = start + column.potential - edge.gain;
             if (column.isSettled || distance >= column.distance)
                 return;
-            if (column.bidder == nobody)
-                reached_.push_back(bid.column);
-            column = {column.price, column.owner, distance, row, bid.gain};
-            queue_.emplace(distance, bid.column);
+            if (column.predecessor == none)
+                reached_.push_back(edge.column);
+            column = {column.potential, column.owner, distance, row, edge.gain};
+            queue_.emplace(distance, edge.column);
         };
-        for (const AssignmentEdge& bid : rows_[row])
-            reach(bid);
-        reach({shared_ + row, 0});
+        for (const AssignmentEdge& edge : rows_[row])
+            relax(edge);
+        relax({realColumns_ + row, 0});
     }
 
-    /// The new row's own column is vacant, so there always is one.
-    int searchForVacant()
+    /// The new row's dummy column is free, so the search always succeeds.
+    int findFreeColumn()
     {
         while (true) {
             const int index = queue_.top().second;
@@ -81,30 +81,30 @@ private:
             Column& column = columns_[index];
             if (std::exchange(column.isSettled, true))
                 continue;
-            if (column.owner == nobody)
+            if (column.owner == none)
                 return index;
-            offer(column.owner, column.distance + held_[column.owner].gain - column.price);
+            relaxRow(column.owner, column.distance + assigned_[column.owner].gain - column.potential);
         }
     }
 
     std::span<const std::vector<AssignmentEdge>> rows_;
-    int shared_;
+    int realColumns_;
     std::vector<Column> columns_;
-    std::vector<AssignmentEdge> held_; ///< By row
+    std::vector<AssignmentEdge> assigned_; ///< By row
     std::vector<int> reached_;
-    std::priority_queue<Reach, std::vector<Reach>, std::greater<>> queue_;
+    std::priority_queue<QueueEntry, std::vector<QueueEntry>, std::greater<>> queue_;
 };
 
 } // namespace
 
 std::vector<std::optional<int>> solveAssignment(std::span<const std::vector<AssignmentEdge>> rows, int columns)
 {
-    LapSolver market(rows, columns);
+    LapSolver solver(rows, columns);
     for (int row = 0; row < std::ssize(rows); ++row)
-        market.admit(row);
+        solver.addRow(row);
     std::vector<std::optional<int>> chosen(rows.size());
     for (int row = 0; row < std::ssize(rows); ++row)
-        chosen[row] = market.columnOf(row);
+        chosen[row] = solver.columnOf(row);
     return chosen;
 }
 

@@ -6,14 +6,14 @@
 
 namespace ocellus {
 
-/// A column that a row could take, and what that is worth.
+/// A column that a row may be assigned to, and the gain of doing so.
 struct AssignmentEdge {
     int column = 0;
     double gain = 0;
 };
 
-/// The column of each row, or none, such that no column is taken twice and the sum of the gains is the largest there
-/// is. Time and memory go with the bids, not with rows times columns.
+/// Solves a sparse linear assignment problem: gives each row at most one column, and each column at most one row,
+/// maximising the total gain. Time and memory scale with the edges, not with rows × columns.
 std::vector<std::optional<int>> solveAssignment(std::span<const std::vector<AssignmentEdge>> rows, int columns);
 
 } // namespace ocellus

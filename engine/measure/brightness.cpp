@@ -5,11 +5,11 @@
 namespace ocellus {
 namespace {
 
-/// The whole numbers from 0 up to `size` that lie within `reach` of `middle`, with the end left out.
-std::pair<int, int> stretchOf(double middle, double reach, int size)
+/// The half-open range of integers in [0, size) that lie within `radius` of `middle`.
+std::pair<int, int> clampedRange(double middle, double reach, int size)
 {
-    const auto within = [size](double place) { return static_cast<int>(std::clamp<double>(place, 0, size)); };
-    return {within(std::ceil(middle - reach)), within(std::floor(middle + reach) + 1)};
+    const auto clamped = [size](double position) { return static_cast<int>(std::clamp<double>(position, 0, size)); };
+    return {clamped(std::ceil(middle - reach)), clamped(std::floor(middle + reach) + 1)};
 }
 
 } // namespace
@@ -20,11 +20,11 @@ std::optional<float> meanInside(const Image& image, const Circle& circle)
     return image.visit([&]<typename Sample>(std::span<const Sample> samples) {
         std::conditional_t<std::is_integral_v<Sample>, std::uint64_t, double> sum = 0;
         std::size_t count = 0;
-        const auto [top, bottom] = stretchOf(circle.y, circle.radius, shape.height);
+        const auto [top, bottom] = clampedRange(circle.y, circle.radius, shape.height);
         for (int y = top; y < bottom; ++y) {
             const double down = y - double{circle.y};
             const double reach = std::sqrt(std::max(double{circle.radius} * circle.radius - down * down, 0.0));
-            const auto [left, right] = stretchOf(circle.x, reach, shape.width);
+            const auto [left, right] = clampedRange(circle.x, reach, shape.width);
             const std::size_t first = (static_cast<std::size_t>(y) * shape.width + left) * shape.channels;
             for (const Sample sample :
                  samples.subspan(first, static_cast<std::size_t>(right - left) * shape.channels)) {
@@ -50,10 +50,10 @@ void measureBrightness(FrameResult& result)
     }
 }
 
-std::optional<double> brightnessAt(const Image& image, Point place, std::optional<int> channel)
+std::optional<double> brightnessAt(const Image& image, Point position, std::optional<int> channel)
 {
     const Shape shape = image.shape();
-    if (place.x < 0 || place.y < 0 || place.x > shape.width - 1.0 || place.y > shape.height - 1.0)
+    if (position.x < 0 || position.y < 0 || position.x > shape.width - 1.0 || position.y > shape.height - 1.0)
         return std::nullopt;
     const auto at = [&](int x, int y) {
         x = std::min(x, shape.width - 1);
@@ -62,10 +62,10 @@ std::optional<double> brightnessAt(const Image& image, Point place, std::optiona
             return double{image.at(x, y, channel.value_or(0))};
         return (double{image.at(x, y, 0)} + image.at(x, y, 1) + image.at(x, y, 2)) / 3;
     };
-    const auto left = static_cast<int>(place.x);
-    const auto top = static_cast<int>(place.y);
-    const auto inRow = [&](int y) { return std::lerp(at(left, y), at(left + 1, y), double{place.x} - left); };
-    const double value = std::lerp(inRow(top), inRow(top + 1), double{place.y} - top);
+    const auto left = static_cast<int>(position.x);
+    const auto top = static_cast<int>(position.y);
+    const auto inRow = [&](int y) { return std::lerp(at(left, y), at(left + 1, y), double{position.x} - left); };
+    const double value = std::lerp(inRow(top), inRow(top + 1), double{position.y} - top);
     return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
@@ -74,8 +74,9 @@ std::vector<ProfilePoint> profileAlong(const Image& image, Point from, Point to)
     const int steps = std::max(static_cast<int>(std::lround(std::hypot(to.x - from.x, to.y - from.y))), 1);
     std::vector<ProfilePoint> profile;
     for (int step = 0; step <= steps; ++step) {
-        const auto share = static_cast<float>(1.0 * step / steps);
-        if (const auto value = brightnessAt(image, {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)}))
+        const auto fraction = static_cast<float>(1.0 * step / steps);
+        if (const auto value =
+                brightnessAt(image, {std::lerp(from.x, to.x, fraction), std::lerp(from.y, to.y, fraction)}))
             profile.push_back({1.0 * step / steps, *value});
     }
     return profile;

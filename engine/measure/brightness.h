@@ -2,25 +2,26 @@
 
 #include "engine/core/frame.h"
 
-// Brightness is in the picture's own units. In colour it is the mean of red, green and blue.
+// Brightness is in the image's own units. For colour images it is the mean of red, green and blue.
 
 namespace ocellus {
 
-/// Over the pixels whose centres lie inside. None if none of them is in the picture and a number.
+/// The mean of the finite pixels whose centres lie inside the circle. None if there are none.
 std::optional<float> meanInside(const Image& image, const Circle& circle);
 
-/// Gives each circle facts, and fills in the brightness of those that have none, if the frame has its pixels.
+/// Gives each circle its attributes, and fills in any missing brightness if the frame has pixels.
 void measureBrightness(FrameResult& result);
 
-/// Between the four nearest pixels, and of one channel if that is given. None outside the picture.
-std::optional<double> brightnessAt(const Image& image, Point place, std::optional<int> channel = {});
+/// Bilinear interpolation, of one channel if that is given. None outside the image.
+std::optional<double> brightnessAt(const Image& image, Point position, std::optional<int> channel = {});
 
+/// One sample of an intensity profile.
 struct ProfilePoint {
-    double share = 0; ///< Of the way
+    double fraction = 0; ///< Position along the line, from 0 to 1
     double brightness = 0;
 };
 
-/// About one point a pixel, from one end to the other, where the line is in the picture.
+/// Samples the line about once per pixel, skipping the parts outside the image.
 std::vector<ProfilePoint> profileAlong(const Image& image, Point from, Point to);
 
 } // namespace ocellus

@@ -11,25 +11,25 @@ namespace ocellus {
 namespace {
 
 constexpr int rayCount = 72;
-constexpr int edgesEach = 5; ///< The nearest, since a faint rim may have strong neighbours
+constexpr int maxEdgesPerRay = 5; ///< Keep the nearest, since a faint edge may have strong neighbours
 constexpr double minRadius = 2;
 
 struct Edge {
-    cv::Point2d place;
-    double step = 0; ///< Outwards, in units of the least that counts
+    cv::Point2d position;
+    double step = 0; ///< The outward gradient, as a multiple of the edge threshold
 };
 using Rays = std::vector<std::vector<Edge>>;
 
 struct Fit {
     cv::Point2d centre;
     double radius = 0;
-    std::vector<cv::Point2d> support;
+    std::vector<cv::Point2d> inliers;
     double strength = 0;
 };
 
-Point pointOf(cv::Point2d place)
+Point pointOf(cv::Point2d position)
 {
-    return {static_cast<float>(place.x), static_cast<float>(place.y)};
+    return {static_cast<float>(position.x), static_cast<float>(position.y)};
 }
 
 cv::Point2d directionOf(int ray)
@@ -38,18 +38,19 @@ cv::Point2d directionOf(int ray)
     return {std::cos(angle), std::sin(angle)};
 }
 
-/// The change of brightness at each pixel along a ray, which is three pixels wide against the noise.
-std::vector<double> gradientsAlong(const Image& image, std::optional<int> channel, cv::Point2d start, cv::Point2d way,
-                                   int length)
+/// The brightness gradient at each pixel along a ray. The ray is three pixels wide, to reduce noise.
+std::vector<double> gradientsAlong(const Image& image, std::optional<int> channel, cv::Point2d start,
+                                   cv::Point2d direction, int length)
 {
     std::vector<double> levels;
     for (int along = -2; along <= length + 2; ++along) {
-        const cv::Point2d place = start + along * way;
-        const std::optional<double> middle = brightnessAt(image, pointOf(place), channel);
+        const cv::Point2d position = start + along * direction;
+        const std::optional<double> middle = brightnessAt(image, pointOf(position), channel);
         if (!middle)
             break;
         const auto beside = [&](int side) {
-            return brightnessAt(image, pointOf(place + side * cv::Point2d(-way.y, way.x)), channel).value_or(*middle);
+            return brightnessAt(image, pointOf(position + side * cv::Point2d(-direction.y, direction.x)), channel)
+                .value_or(*middle);
         };
         levels.push_back(beside(-1) + *middle + beside(1));
     }
@@ -72,14 +73,14 @@ Rays castRays(const Image& image, std::optional<int> channel, cv::Point2d start,
     }
     if (sizes.empty())
         return {};
-    // The second keeps rounding errors out of a picture that has no noise.
+    // The second term keeps rounding errors from counting as edges in a noise-free image.
     const double min = std::max(3 * medianOf(sizes), std::ranges::max(sizes) / 50);
 
     Rays rays(rayCount);
     for (int ray = 0; ray < rayCount; ++ray) {
         const std::vector<double>& along = gradients[ray];
-        for (int i = std::max(nearest, 1); i <= farthest && i + 1 < std::ssize(along) && rays[ray].size() < edgesEach;
-             ++i) {
+        for (int i = std::max(nearest, 1);
+             i <= farthest && i + 1 < std::ssize(along) && rays[ray].size() < maxEdgesPerRay; ++i) {
             const double sign = std::copysign(1.0, along[i]);
             const double before = sign * along[i - 1];
             const double peak = sign * along[i];
@@ -93,94 +94,97 @@ Rays castRays(const Image& image, std::optional<int> channel, cv::Point2d start,
     return rays;
 }
 
-/// By least squares on the circle's equation, which is exact for three places.
-std::optional<Fit> circleThrough(std::span<const cv::Point2d> places)
+/// An algebraic least-squares fit, which is exact for three points.
+std::optional<Fit> circleThrough(std::span<const cv::Point2d> points)
 {
     cv::Matx33d normal;
     cv::Vec3d sums;
     cv::Vec3d solution;
-    for (const cv::Point2d& place : places) {
-        const cv::Point2d from = place - places.front();
+    for (const cv::Point2d& position : points) {
+        const cv::Point2d from = position - points.front();
         const cv::Vec3d row(2 * from.x, 2 * from.y, 1);
         normal += row * row.t();
         sums += row * from.dot(from);
     }
-    if (places.size() < 3 || !cv::solve(normal, sums, solution))
+    if (points.size() < 3 || !cv::solve(normal, sums, solution))
         return std::nullopt;
     const cv::Point2d centre(solution[0], solution[1]);
-    return Fit{centre + places.front(), std::sqrt(std::max(solution[2] + centre.dot(centre), 0.0))};
+    return Fit{centre + points.front(), std::sqrt(std::max(solution[2] + centre.dot(centre), 0.0))};
 }
 
-/// At most one edge of each ray, and only those that step the same way as `model`.
-Fit withSupport(Fit fit, const Rays& rays, double model)
+/// Adds the inliers: at most one edge per ray, and only those with the same sign as `model`.
+Fit withInliers(Fit fit, const Rays& rays, double model)
 {
-    const double slack = 0.8 + 0.015 * fit.radius;
+    const double tolerance = 0.8 + 0.015 * fit.radius;
     for (const std::vector<Edge>& edges : rays) {
-        const auto onRim = std::ranges::find_if(edges, [&](const Edge& edge) {
-            return edge.step * model > 0 && std::abs(cv::norm(edge.place - fit.centre) - fit.radius) <= slack;
+        const auto inlier = std::ranges::find_if(edges, [&](const Edge& edge) {
+            return edge.step * model > 0 && std::abs(cv::norm(edge.position - fit.centre) - fit.radius) <= tolerance;
         });
-        if (onRim != edges.end()) {
-            fit.support.push_back(onRim->place);
-            fit.strength += std::abs(onRim->step);
+        if (inlier != edges.end()) {
+            fit.inliers.push_back(inlier->position);
+            fit.strength += std::abs(inlier->step);
         }
     }
     return fit;
 }
 
-/// Tries the circles through edges that are a third of a turn apart, and, for a rim that is partly hidden, a sixth.
-std::vector<Fit> guessesAmong(const Rays& rays)
+/// Tries circles through edges that are 120° apart and, for a partly hidden circle, 60° apart.
+std::vector<Fit> candidatesAmong(const Rays& rays)
 {
-    std::vector<Fit> guesses;
+    std::vector<Fit> candidates;
     for (const int apart : {rayCount / 3, rayCount / 6}) {
         for (int ray = 0; ray < std::ssize(rays); ray += 3) {
             for (const Edge& a : rays[ray]) {
                 for (const Edge& b : rays[(ray + apart) % rayCount]) {
                     for (const Edge& c : rays[(ray + 2 * apart) % rayCount]) {
                         const bool isAlike = a.step * b.step > 0 && a.step * c.step > 0;
-                        if (const auto guess =
-                                isAlike ? circleThrough(std::array{a.place, b.place, c.place}) : std::nullopt)
-                            guesses.push_back(withSupport(*guess, rays, a.step));
+                        if (const auto candidate =
+                                isAlike ? circleThrough(std::array{a.position, b.position, c.position}) : std::nullopt)
+                            candidates.push_back(withInliers(*candidate, rays, a.step));
                     }
                 }
             }
         }
     }
-    return guesses;
+    return candidates;
 }
 
-/// Noise has edges everywhere that only just count, and round a small circle many rays see the same few pixels.
-bool standsOut(const Fit& fit)
+/// Rejects fits to noise, which has barely significant edges everywhere. Around a small circle, many rays sample the
+/// same few pixels, so they are not independent.
+bool isSignificant(const Fit& fit)
 {
     constexpr double pixelsPerSample = 3;
     constexpr double min = 2.5;
     const double samples = std::min<double>(2 * std::numbers::pi * fit.radius / pixelsPerSample, rayCount);
-    const double excess = fit.strength - static_cast<double>(fit.support.size());
+    const double excess = fit.strength - static_cast<double>(fit.inliers.size());
     return excess / rayCount * std::sqrt(samples) >= min;
 }
 
-/// Of the nearly most complete rims round the place, the strongest.
+/// Picks the strongest among the most complete circles around the point.
 std::optional<Fit> bestAmong(const Rays& rays, cv::Point2d inside, double min, double max)
 {
-    std::vector<Fit> guesses = guessesAmong(rays);
-    std::erase_if(guesses, [&](const Fit& guess) {
-        return guess.support.size() < rayCount / 2 || guess.radius < min || guess.radius > max ||
-               cv::norm(guess.centre - inside) > guess.radius || !standsOut(guess);
+    std::vector<Fit> candidates = candidatesAmong(rays);
+    std::erase_if(candidates, [&](const Fit& candidate) {
+        return candidate.inliers.size() < rayCount / 2 || candidate.radius < min || candidate.radius > max ||
+               cv::norm(candidate.centre - inside) > candidate.radius || !isSignificant(candidate);
     });
-    if (guesses.empty())
+    if (candidates.empty())
         return std::nullopt;
-    const std::size_t fullest =
-        std::ranges::max(guesses, {}, [](const Fit& fit) { return fit.support.size(); }).support.size();
-    std::erase_if(guesses, [&](const Fit& guess) { return guess.support.size() < fullest - fullest / 8; });
-    return circleThrough(std::ranges::max(guesses, {}, &Fit::strength).support);
+    const std::size_t maxInliers =
+        std::ranges::max(candidates, {}, [](const Fit& fit) { return fit.inliers.size(); }).inliers.size();
+    std::erase_if(candidates,
+                  [&](const Fit& candidate) { return candidate.inliers.size() < maxInliers - maxInliers / 8; });
+    return circleThrough(std::ranges::max(candidates, {}, &Fit::strength).inliers);
 }
 
-std::optional<Fit> rimIn(const Image& image, std::optional<int> channel, cv::Point2d inside, double min, double max)
+std::optional<Fit> fitInChannel(const Image& image, std::optional<int> channel, cv::Point2d inside, double min,
+                                double max)
 {
     const std::optional<Fit> rough =
         bestAmong(castRays(image, channel, inside, 0, static_cast<int>(2 * max)), inside, min, max);
     if (!rough)
         return std::nullopt;
-    // From the centre, rays meet the rim squarely and evenly.
+    // Refine from the centre, where rays meet the edge at right angles and evenly spaced.
     constexpr int margin = 3;
     const auto radius = static_cast<int>(std::lround(rough->radius));
     const Rays again = castRays(image, channel, rough->centre, radius - margin, radius + margin);
@@ -191,14 +195,14 @@ std::optional<Fit> rimIn(const Image& image, std::optional<int> channel, cv::Poi
 
 std::optional<Circle> fitCircleAround(const Image& image, Point inside, std::optional<float> radius)
 {
-    constexpr double leeway = 1.3;
+    constexpr double radiusTolerance = 1.3;
     constexpr int largest = 1000;
     const Shape shape = image.shape();
-    const double min = radius ? std::max(*radius / leeway, minRadius) : minRadius;
-    const double max = radius ? *radius * leeway : std::min({shape.width, shape.height, largest});
-    std::optional<Fit> fit = rimIn(image, std::nullopt, {inside.x, inside.y}, min, max);
+    const double min = radius ? std::max(*radius / radiusTolerance, minRadius) : minRadius;
+    const double max = radius ? *radius * radiusTolerance : std::min({shape.width, shape.height, largest});
+    std::optional<Fit> fit = fitInChannel(image, std::nullopt, {inside.x, inside.y}, min, max);
     for (int channel = 0; !fit && shape.channels > 1 && channel < shape.channels; ++channel)
-        fit = rimIn(image, channel, {inside.x, inside.y}, min, max);
+        fit = fitInChannel(image, channel, {inside.x, inside.y}, min, max);
     if (!fit)
         return std::nullopt;
     const Point centre = pointOf(fit->centre);
@@ -216,18 +220,18 @@ CirclePolarity polarityOf(const Image& image, const Circle& circle)
         }
         return medianOf(std::move(levels));
     };
-    const double reach = std::max(circle.radius / 4.0, 2.5);
-    const double inner = levelAt(circle.radius - reach);
-    const double outer = levelAt(circle.radius + reach);
+    const double offset = std::max(circle.radius / 4.0, 2.5);
+    const double inner = levelAt(circle.radius - offset);
+    const double outer = levelAt(circle.radius + offset);
     double min = std::min(inner, outer);
     double max = std::max(inner, outer);
     for (int step = -4; step <= 4; ++step) {
-        const double level = levelAt(circle.radius + step * reach / 4);
+        const double level = levelAt(circle.radius + step * offset / 4);
         min = std::min(min, level);
         max = std::max(max, level);
     }
-    constexpr double clearShare = 0.7;
-    if (std::abs(inner - outer) <= clearShare * (max - min))
+    constexpr double minContrastFraction = 0.7;
+    if (std::abs(inner - outer) <= minContrastFraction * (max - min))
         return CirclePolarity::Neither;
     return inner > outer ? CirclePolarity::Bright : CirclePolarity::Dark;
 }

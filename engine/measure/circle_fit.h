@@ -4,14 +4,14 @@
 
 namespace ocellus {
 
-/// The circle whose rim runs round `inside`, to a fraction of a pixel. With `radius`, only one of about that size. None
-/// if less than half of a rim is there.
+/// Fits a circle with subpixel precision to the edge that surrounds `inside`. With `radius`, only a circle of about
+/// that size. None if less than half of the circumference has an edge.
 ///
-/// It answers one click, and so runs on the host: rays from that place find edges, and the circle that most of them
-/// agree on is fitted to those.
+/// It serves a single click, so it runs on the host: it casts rays from the point to find edges, and fits the circle
+/// that most of them agree on.
 std::optional<Circle> fitCircleAround(const Image& image, Point inside, std::optional<float> radius = {});
 
-/// How a circle compares with what is round it. A ring with much the same on both sides is neither.
+/// Whether a circle is brighter or darker than its surroundings. A ring that is similar on both sides is Neither.
 enum class CirclePolarity { Neither, Bright, Dark };
 
 CirclePolarity polarityOf(const Image& image, const Circle& circle);

@@ -6,8 +6,8 @@
 namespace ocellus {
 namespace {
 
-/// Removes the circle that is most like `model`, if any rim stays within half a radius of its own.
-void removeTwin(const Circle& model, std::vector<Circle>& circles, std::vector<CircleAttributes>& attributes)
+/// Removes the circle most similar to `model`, if their outlines differ by at most half a radius.
+void removeMatching(const Circle& model, std::vector<Circle>& circles, std::vector<CircleAttributes>& attributes)
 {
     const auto distance = [&](const Circle& circle) {
         return std::hypot(circle.x - model.x, circle.y - model.y) + std::abs(circle.radius - model.radius);
@@ -44,9 +44,9 @@ void applyCorrections(std::span<const Correction> corrections, FrameResult& resu
     for (const Correction& correction : corrections) {
         if (!correction.isFor(result.frame))
             continue;
-        // A circle that was moved onto its neighbour does not swallow that too.
+        // Remove only one circle, so that one moved onto its neighbour does not replace the neighbour too.
         if (const std::optional<Circle> gone = correction.found ? correction.found : correction.drawn)
-            removeTwin(*gone, circles, attributes);
+            removeMatching(*gone, circles, attributes);
         if (correction.drawn)
             drawn.push_back(*correction.drawn);
     }

@@ -4,23 +4,23 @@
 
 namespace ocellus {
 
-/// One change that a person made to a frame's circles. It names a found circle by its place and size, so it still
-/// applies when other settings find that circle a little differently, or not at all.
+/// One manual edit to a frame's circles. It identifies a detected circle by position and size, so it still applies when
+/// other settings detect that circle slightly differently, or not at all.
 struct Correction {
     Input file;
-    int page = 0;                ///< Among the frames of that file
-    std::optional<Circle> found; ///< To take away
-    std::optional<Circle> drawn; ///< To put in
+    int page = 0;                ///< The frame's index in that file
+    std::optional<Circle> found; ///< The detected circle to remove
+    std::optional<Circle> drawn; ///< The manual circle to add
 
     bool isFor(const std::string& path) const;
     bool isFor(const Frame& frame) const;
     bool operator==(const Correction&) const = default;
 };
 
-/// The result must have facts for its circles. Drawn circles come last, and take the place of a found twin.
+/// The result must have attributes for its circles. Manual circles are appended, and replace a matching detected one.
 void applyCorrections(std::span<const Correction> corrections, FrameResult& result);
 
-/// Notes that one of a corrected result's circles is to be `wanted`. With no index it is new, and with no circle gone.
+/// Records that circle `index` of a corrected result becomes `wanted`. No index adds a circle; no `wanted` deletes one.
 void recordCorrection(std::vector<Correction>& corrections, const FrameResult& result, std::optional<int> index,
                       std::optional<Circle> wanted);
 

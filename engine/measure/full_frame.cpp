@@ -17,7 +17,7 @@ cv::Vec2d minAndMaxOf(const cv::Mat& pixels)
     return range;
 }
 
-/// Whether the contrast that shows the filtered pixels also shows the same pixels before the filters.
+/// Whether one display range suits the pixels both before and after filtering.
 bool shareScale(const cv::Mat& filtered, const cv::Mat& unfiltered)
 {
     if (filtered.depth() != CV_32F)
@@ -45,21 +45,21 @@ FrameResult embedInFullFrame(FrameResult result)
     const cv::Mat pixels = asMat(result.image);
     const cv::Rect box(static_cast<int>(result.mapping.x), static_cast<int>(result.mapping.y), part.width, part.height);
     const Image whole(shape, result.image.type());
-    cv::Mat ground = asMat(whole);
+    cv::Mat background = asMat(whole);
     if (frame.empty()) {
-        ground = cv::Scalar::all(minAndMaxOf(pixels)[0]);
+        background = cv::Scalar::all(minAndMaxOf(pixels)[0]);
     } else {
         cv::Mat mixed = asMat(frame);
         if (const int channels = frame.shape().channels; channels != part.channels)
             cv::transform(asMat(frame), mixed = cv::Mat(), cv::Mat1d(part.channels, channels, 1.0 / channels));
         if (shareScale(pixels, mixed(box))) {
-            mixed.convertTo(ground, ground.type());
+            mixed.convertTo(background, background.type());
         } else {
             const cv::Vec2d range = minAndMaxOf(pixels);
-            cv::normalize(mixed, ground, std::max(range[0], 0.0), range[1], cv::NORM_MINMAX, ground.depth());
+            cv::normalize(mixed, background, std::max(range[0], 0.0), range[1], cv::NORM_MINMAX, background.depth());
         }
     }
-    pixels.copyTo(ground(box));
+    pixels.copyTo(background(box));
     result.image = whole;
     result.mapping = {};
     return result;

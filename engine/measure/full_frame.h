@@ -4,9 +4,9 @@
 
 namespace ocellus {
 
-/// For a picture of only a part of its frame: the whole frame, with the picture laid into it. What lies round it is
-/// unfiltered. It keeps its values, unless the filters have changed the scale so far that one contrast could not show
-/// both: then it is scaled linearly to their range.
+/// If the result's image covers only part of its frame, pastes it into the full, unfiltered frame. The surroundings
+/// keep their values, unless the filters changed the value range so much that one contrast cannot show both. Then they
+/// are scaled linearly to the filtered range.
 FrameResult embedInFullFrame(FrameResult result);
 
 } // namespace ocellus

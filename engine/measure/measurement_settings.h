@@ -5,14 +5,14 @@
 
 namespace ocellus {
 
-/// All that turns findings into measurements. It holds for every source of a run.
+/// The settings that turn detections into measurements. They apply to every source of a run.
 struct MeasurementSettings {
-    std::optional<Length> pixelSize; ///< In place of the files' own
-    std::optional<LengthUnit> unit;  ///< Of the results; else that of `pixelSize`, or µm
-    std::optional<double> frameRate; ///< In place of the files' own times
+    std::optional<Length> pixelSize; ///< Overrides the files' own
+    std::optional<LengthUnit> unit;  ///< The output unit; defaults to that of `pixelSize`, or µm
+    std::optional<double> frameRate; ///< Overrides the files' own times
     std::vector<Region> regions;
-    bool excludesOnEdges = false; ///< Circles that the border of the picture or of the regions cuts
-    double scoreLimit = 0;        ///< For circles. Unlike a detector's, it takes no new run.
+    bool excludesOnEdges = false; ///< Drop circles cut by the edge of the image or of a region
+    double scoreLimit = 0;        ///< Minimum circle score. Unlike the detector's, changing it needs no new run.
     std::vector<Correction> corrections;
 
     static constexpr double minFrameRate = 1e-9, maxFrameRate = 1e9;
@@ -21,7 +21,7 @@ struct MeasurementSettings {
     bool operator==(const MeasurementSettings&) const = default;
 };
 
-/// Frames a second, as in "2000", "29,97 fps" or "1/60". Throws an Error that says what is wrong.
+/// Parses frames per second, as in "2000", "29,97 fps" or "1/60". Throws an Error that says what is wrong.
 double parseFrameRate(std::string_view text);
 
 } // namespace ocellus

@@ -8,7 +8,7 @@
 namespace ocellus {
 namespace {
 
-/// A line is at no one place, so it always counts.
+/// A line has no single position, so it is always kept.
 template <typename Detection>
 bool liesIn(std::span<const Region> regions, const Detection& detection)
 {
@@ -20,7 +20,7 @@ bool liesIn(std::span<const Region> regions, const Detection& detection)
         return isInRoi(regions, {detection.x, detection.y});
 }
 
-/// Circles are left, since their facts must stay beside them.
+/// Circles are filtered elsewhere, since their attributes must stay aligned with them.
 void keepWithin(std::span<const Region> regions, Detections& detections)
 {
     auto& [length, values] = detections.descriptors;
@@ -68,7 +68,7 @@ FrameResult Measurer::measureWithoutTracking(FrameResult result) const
     if (result.detections.circles) {
         result.measurements.circles.resize(result.detections.circles->size());
         applyCorrections(measurementSettings_.corrections, result);
-        siftCircles(result);
+        filterCircles(result);
     }
     if (!measurementSettings_.regions.empty())
         keepWithin(measurementSettings_.regions, result.detections);
@@ -99,7 +99,7 @@ Box Measurer::searchAreaOf(const Frame& frame) const
     return boundsOf(measurementSettings_.regions).value_or(searched).intersected(searched);
 }
 
-void Measurer::siftCircles(FrameResult& result) const
+void Measurer::filterCircles(FrameResult& result) const
 {
     const Box view = searchAreaOf(result.frame);
     const std::vector<Circle> circles = std::exchange(*result.detections.circles, {});

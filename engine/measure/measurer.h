@@ -5,37 +5,38 @@
 
 namespace ocellus {
 
-/// Turns what a pipeline found into measurements, for the window and for batches alike.
+/// Turns a pipeline's detections into measurements, for both the window and batch runs.
 class Measurer {
 public:
-    /// What it must know of the pipeline.
+    /// What the Measurer needs to know about the pipeline.
     struct Method {
         std::optional<TrackingOptions> tracking;
-        bool keepsCoordinates = true; ///< Else the findings do not lie on the frame's own pixels, and get no brightness
+        /// If false, detections are not aligned with the input pixels, so brightness is not measured.
+        bool keepsCoordinates = true;
 
-        /// The part of such a frame that is searched.
+        /// The area that the detector searches in a frame of the given size.
         std::function<Box(Size)> searchAreaOf = Box::of;
     };
 
     Measurer(MeasurementSettings measurementSettings, Method method);
 
-    /// Corrects, drops what does not count, measures and tracks. The frame must have its pixel size already, from its
-    /// framing. With tracks, frames must come in order.
+    /// Applies corrections, filters by region and score, measures and tracks. The frame must already have its pixel
+    /// size override applied. With tracking, frames must come in order.
     FrameResult measure(FrameResult result);
 
-    /// The same for a frame on its own, so with no track numbers.
+    /// Like measure(), but for a frame on its own, so without track numbers.
     FrameResult measureWithoutTracking(FrameResult result) const;
 
     /// What measure() does after measureWithoutTracking().
     void track(FrameResult& result);
 
-    /// The slow part, which no protocol changes, and which can therefore be done ahead.
+    /// The slow part of measuring. It does not depend on MeasurementSettings, so it can be done ahead of time.
     void prepare(FrameResult& result) const;
 
 private:
     void calibrate(FrameResult& result) const;
     Box searchAreaOf(const Frame& frame) const;
-    void siftCircles(FrameResult& result) const;
+    void filterCircles(FrameResult& result) const;
 
     MeasurementSettings measurementSettings_;
     Method method_;

@@ -37,7 +37,7 @@ void Population::add(const FrameResult& result)
         track.sumOfSizes += all[i];
         track.isManual |= attributes.isManual;
         if (const std::optional<double> latest = speed.of(result, i, scale_)) {
-            ++track.strides;
+            ++track.speedSamples;
             track.sumOfSpeeds += *latest;
         }
     }
@@ -83,12 +83,12 @@ std::size_t Population::manualCount() const
 
 TimeSeries TimeSeries::of(const Population& population)
 {
-    constexpr std::size_t maxMoments = 2000;
+    constexpr std::size_t maxPoints = 2000;
     const std::vector<Population::FrameSummary>& all = population.frames();
     // The times of several sources each start at zero.
     TimeSeries series{.isTimed = population.scale().isTimed &&
                                  std::ranges::is_sorted(all, {}, &Population::FrameSummary::time)};
-    for (std::size_t i = 0; i < all.size(); i += ceilDiv(all.size(), maxMoments))
+    for (std::size_t i = 0; i < all.size(); i += ceilDiv(all.size(), maxPoints))
         series.frames.push_back(all[i]);
     return series;
 }

@@ -17,7 +17,7 @@ Quantity measured(std::string_view name, Dimension dimension, Measure measure)
 }
 
 template <typename Read>
-Quantity fact(std::string_view name, Dimension dimension, Read read)
+Quantity attribute(std::string_view name, Dimension dimension, Read read)
 {
     return {name, dimension, [read](const FrameResult& result, std::size_t index, const UnitScale& scale) -> Number {
                 return read(result.measurements.attributesOf(index), scale);
@@ -29,16 +29,15 @@ std::vector<Quantity> fieldsOf(std::initializer_list<Quantity> more = {})
 {
     std::vector<Quantity> quantities;
     for (const Field<Detection>& field : Schema<Detection>::fields) {
-        const bool isAcross = field.name.starts_with('x');
-        const bool isDown = field.name.starts_with('y');
-        const bool isLength =
-            isAcross || isDown || field.name == "radius" || field.name == "rho" || field.name == "size";
+        const bool isX = field.name.starts_with('x');
+        const bool isY = field.name.starts_with('y');
+        const bool isLength = isX || isY || field.name == "radius" || field.name == "rho" || field.name == "size";
         const Dimension plain = field.name == "inliers" ? Dimension::Count : Dimension::None;
         quantities.push_back(measured<Detection>(field.name, isLength ? Dimension::Length : plain,
                                                  [=](const Detection& detection, const UnitScale& scale) {
                                                      const double value = detection.*field.member;
-                                                     if (isAcross || isDown)
-                                                         return value * (isAcross ? scale.x : scale.y);
+                                                     if (isX || isY)
+                                                         return value * (isX ? scale.x : scale.y);
                                                      return isLength ? scale.length(value) : value;
                                                  }));
     }
@@ -54,16 +53,16 @@ Number speedOf(const CircleAttributes& attributes, const UnitScale& scale)
            (scale.isTimed ? attributes.displacement->seconds : 1);
 }
 
-/// A segment has no direction, so from 0 up to 180.
+/// A segment has no direction, so its angle is from 0 up to 180.
 double angleOf(const Segment& segment, const UnitScale& scale)
 {
     const double turn = std::atan2((segment.y2 - segment.y1) * scale.y, (segment.x2 - segment.x1) * scale.x);
     return std::fmod(turn * 180 / std::numbers::pi + 180, 180);
 }
 
-constexpr std::size_t countOfTracking = 2;
+constexpr std::size_t trackingQuantityCount = 2;
 
-std::vector<Quantity> ofCircles()
+std::vector<Quantity> circleQuantities()
 {
     using enum Dimension;
     return fieldsOf<Circle>(
@@ -73,20 +72,21 @@ std::vector<Quantity> ofCircles()
                           [](const Circle& circle, const UnitScale& scale) {
                               return std::numbers::pi * std::pow(scale.length(circle.radius), 2);
                           }),
-         fact("brightness", None,
-              [](const CircleAttributes& attributes, const UnitScale& /*scale*/) { return attributes.brightness; }),
-         fact("manual", Count,
-              [](const CircleAttributes& attributes, const UnitScale& /*scale*/) {
-                  return attributes.isManual ? 1 : 0;
-              }),
-         fact("track", Count,
-              [](const CircleAttributes& attributes, const UnitScale& /*scale*/) {
-                  return attributes.track > 0 ? Number(attributes.track) : std::nullopt;
-              }),
-         fact("speed", Speed, speedOf)});
+         attribute(
+             "brightness", None,
+             [](const CircleAttributes& attributes, const UnitScale& /*scale*/) { return attributes.brightness; }),
+         attribute("manual", Count,
+                   [](const CircleAttributes& attributes, const UnitScale& /*scale*/) {
+                       return attributes.isManual ? 1 : 0;
+                   }),
+         attribute("track", Count,
+                   [](const CircleAttributes& attributes, const UnitScale& /*scale*/) {
+                       return attributes.track > 0 ? Number(attributes.track) : std::nullopt;
+                   }),
+         attribute("speed", Speed, speedOf)});
 }
 
-std::vector<Quantity> ofSegments()
+std::vector<Quantity> segmentQuantities()
 {
     const auto lengthOf = [](const Segment& segment, const UnitScale& scale) {
         return scale.length(segment.x2 - segment.x1, segment.y2 - segment.y1);
@@ -99,10 +99,10 @@ std::vector<Quantity> ofSegments()
 
 std::span<const Quantity> quantitiesOf(Layer kind, bool isTracked)
 {
-    static const std::array byLayer{ofCircles(), fieldsOf<Line>(), ofSegments(), fieldsOf<Keypoint>(),
+    static const std::array byLayer{circleQuantities(), fieldsOf<Line>(), segmentQuantities(), fieldsOf<Keypoint>(),
                                     fieldsOf<ObjectMatch>()};
     const std::span all(byLayer.at(static_cast<std::size_t>(kind)));
-    return kind == Layer::Circles && !isTracked ? all.first(all.size() - countOfTracking) : all;
+    return kind == Layer::Circles && !isTracked ? all.first(all.size() - trackingQuantityCount) : all;
 }
 
 const Quantity* findQuantity(Layer kind, std::string_view name)

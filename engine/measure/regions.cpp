@@ -26,13 +26,13 @@ Corners cornersOf(const Region& region)
 }
 
 /// By the even-odd rule.
-bool polygonContains(std::span<const Point> corners, Point place)
+bool polygonContains(std::span<const Point> corners, Point position)
 {
     bool isInside = false;
     Point from = corners.back();
     for (const Point to : corners) {
-        if ((from.y > place.y) != (to.y > place.y))
-            isInside ^= place.x < from.x + (to.x - from.x) * (place.y - from.y) / (to.y - from.y);
+        if ((from.y > position.y) != (to.y > position.y))
+            isInside ^= position.x < from.x + (to.x - from.x) * (position.y - from.y) / (to.y - from.y);
         from = to;
     }
     return isInside;
@@ -122,23 +122,23 @@ std::optional<Box> boundsOf(std::span<const Region> regions)
     return all;
 }
 
-bool contains(const Region& region, Point place)
+bool contains(const Region& region, Point position)
 {
     if (region.kind == Kind::Polygon)
-        return polygonContains(region.points, place);
+        return polygonContains(region.points, position);
     const auto [min, max] = cornersOf(region);
     if (region.kind == Kind::Rectangle)
-        return place.x >= min.x && place.x < max.x && place.y >= min.y && place.y < max.y;
-    const float across = (2 * place.x - min.x - max.x) / (max.x - min.x);
-    const float down = (2 * place.y - min.y - max.y) / (max.y - min.y);
+        return position.x >= min.x && position.x < max.x && position.y >= min.y && position.y < max.y;
+    const float across = (2 * position.x - min.x - max.x) / (max.x - min.x);
+    const float down = (2 * position.y - min.y - max.y) / (max.y - min.y);
     return across * across + down * down <= 1;
 }
 
-bool isInRoi(std::span<const Region> regions, Point place)
+bool isInRoi(std::span<const Region> regions, Point position)
 {
     bool isIncluded = std::ranges::all_of(regions, &Region::isExcluded);
     for (const Region& region : regions) {
-        if (!contains(region, place))
+        if (!contains(region, position))
             continue;
         if (region.isExcluded)
             return false;
@@ -154,15 +154,15 @@ bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> 
         !contains(image, {circle.x + circle.radius, circle.y + circle.radius}))
         return true;
 
-    // What is left out may be too small to reach the rim.
+    // An excluded region may lie entirely inside the circle.
     const auto liesWithin = [&](const Region& region) {
         const Point a = region.points[0];
         const Point b = region.points[1];
         return region.isExcluded && std::hypot((a.x + b.x) / 2 - circle.x, (a.y + b.y) / 2 - circle.y) < circle.radius;
     };
-    constexpr int rimPlaces = 96;
-    for (int i = 0; i < rimPlaces && !regions.empty(); ++i) {
-        const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / rimPlaces;
+    constexpr int outlineSamples = 96;
+    for (int i = 0; i < outlineSamples && !regions.empty(); ++i) {
+        const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / outlineSamples;
         if (!isInRoi(regions, {circle.x + circle.radius * std::cos(angle), circle.y + circle.radius * std::sin(angle)}))
             return true;
     }

@@ -6,32 +6,32 @@
 #include <span>
 #include <string>
 
-// A place counts if it lies in no region that is left out, and in one of the others, if there are any.
+// A point is in the ROI if it lies in no excluded region, and in one of the included regions (if there are any).
 
 namespace ocellus {
 
 constexpr std::array<std::string_view, 3> regionKindNames{"rectangle", "ellipse", "polygon"};
 
-/// The rectangle or the ellipse that fills these pixels.
+/// The rectangle or ellipse that fills this pixel box.
 Region regionFromBox(const Box& pixels, Region::Kind kind = Region::Kind::Rectangle);
 
-/// "X,Y,W,H", "ellipse:X,Y,W,H" or "polygon:X,Y,X,Y,X,Y". Throws an Error that says what is wrong.
+/// Parses "X,Y,W,H", "ellipse:X,Y,W,H" or "polygon:X,Y,X,Y,X,Y". Throws an Error that says what is wrong.
 Region parseRegion(std::string_view text);
 std::string formatRegion(const Region& region);
 
-/// Throws unless it has an area, and lies within the largest picture's reach.
+/// Throws unless the region has an area and its coordinates are within the limits for images.
 void checkRegion(const Region& region);
 
-/// The pixels that it touches.
+/// The bounding box of the pixels that the region touches.
 Box boundsOf(const Region& region);
 
-/// Of those that are not left out. None if there are no such.
+/// The bounding box of the included regions. None if there are none.
 std::optional<Box> boundsOf(std::span<const Region> regions);
 
-bool contains(const Region& region, Point place);
-bool isInRoi(std::span<const Region> regions, Point place);
+bool contains(const Region& region, Point position);
+bool isInRoi(std::span<const Region> regions, Point position);
 
-/// Whether a part of the circle lies outside `view`, or does not count.
+/// Whether part of the circle lies outside `view` or outside the ROI.
 bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> regions = {});
 
 } // namespace ocellus

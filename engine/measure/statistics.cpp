@@ -10,10 +10,10 @@
 namespace ocellus {
 namespace {
 
-/// Between the two nearest ranks, as spreadsheets and NumPy take it.
-double quantileOfSorted(std::span<const double> sorted, double share)
+/// Interpolates between the two nearest ranks, as spreadsheets and NumPy do.
+double quantileOfSorted(std::span<const double> sorted, double fraction)
 {
-    const double rank = share * static_cast<double>(sorted.size() - 1);
+    const double rank = fraction * static_cast<double>(sorted.size() - 1);
     const auto below = static_cast<std::size_t>(rank);
     return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], rank - std::floor(rank));
 }
@@ -58,10 +58,10 @@ std::string BasicStatistics::formatMeanSd(std::string_view unit) const
                        deviation ? " ± " + formatSignificant(*deviation, mean) : "", unit);
 }
 
-double quantileOf(std::vector<double> values, double share)
+double quantileOf(std::vector<double> values, double fraction)
 {
     std::ranges::sort(values);
-    return values.empty() ? 0 : quantileOfSorted(values, share);
+    return values.empty() ? 0 : quantileOfSorted(values, fraction);
 }
 
 double medianOf(std::vector<double> values)
@@ -73,11 +73,11 @@ Histogram Histogram::of(std::span<const double> values)
 {
     if (values.empty())
         return {};
-    // Rounding the width down makes up to two and a half times as many.
+    // Rounding the bin width down gives up to 2.5 times this many bins.
     const double bins = std::clamp(1.5 * std::cbrt(static_cast<double>(values.size())), 5.0, 24.0);
-    constexpr double minSpanShare = 0.02;
+    constexpr double minSpanFraction = 0.02;
     const auto [min, max] = std::ranges::minmax(values);
-    const double span = std::max(max - min, minSpanShare * std::abs(max));
+    const double span = std::max(max - min, minSpanFraction * std::abs(max));
     Histogram histogram{.width = span > 0 ? niceStep(span / bins) : 1};
     histogram.start = std::floor(min / histogram.width) * histogram.width;
     histogram.counts.resize(static_cast<std::size_t>(std::max(max - histogram.start, 0.0) / histogram.width) + 1);

@@ -4,9 +4,10 @@
 
 namespace ocellus {
 
-/// A run's statistics, for each source and for all together. A source is a file, or with tracks a whole sequence.
+/// Accumulates a run's statistics, per source and overall. A source is a file, or with tracking a whole sequence.
 class StatisticsAccumulator {
 public:
+    /// The statistics of one source.
     struct Entry {
         std::string source;
         Layer kind = Layer::Circles;
@@ -25,7 +26,7 @@ public:
     {
     }
 
-    /// Frames come in order.
+    /// Frames must come in order.
     void add(const FrameResult& result);
 
     std::vector<Entry> entries() const;
@@ -36,7 +37,7 @@ public:
 private:
     std::optional<int> minFrames_;
     std::vector<Entry> closed_;
-    std::optional<int> start_; ///< Of the latest source
+    std::optional<int> start_; ///< The first frame of the latest source
     std::string source_;
     Population latest_;
     std::optional<Population> all_;

@@ -8,22 +8,23 @@ namespace ocellus {
 
 struct AssignmentEdge;
 
+/// The settings of a Tracker.
 struct TrackingOptions {
-    std::optional<double> maxMove; ///< Pixels in one frame; by the circles' size if it is not given
-    int maxGap = 0;                ///< Frames in a row that a circle may be missing from
-    std::optional<int> minFrames;  ///< For a track to count in statistics
+    std::optional<double> maxMove; ///< In pixels per frame; if not given, derived from the circles' size
+    int maxGap = 0;                ///< Consecutive frames in which a circle may be missing
+    std::optional<int> minFrames;  ///< The length that a track needs to count in statistics
 };
 
-/// Links circles from frame to frame, as they come. It keeps only the tracks that may still go on.
+/// Links circles into tracks, one frame at a time. It keeps only the tracks that can still continue.
 ///
-/// Each link is scored by how much likelier it is than a new circle, and the best set of links is taken. How steadily
-/// circles move, and how exactly they keep their size, is learnt from the links so far.
+/// Each link is scored by its likelihood relative to a new track, and the best set of links is chosen. The variance of
+/// the circles' motion and size is learnt from earlier links.
 class Tracker {
 public:
-    explicit Tracker(const TrackingOptions& rules) : rules_(rules) {}
+    explicit Tracker(const TrackingOptions& options) : options_(options) {}
 
-    /// Fills in the track and the stride in the facts of its circles. They come and go at the border of `view`. A frame
-    /// of another sequence starts afresh, though with new numbers.
+    /// Fills in the track and the displacement of each circle. Circles may enter and leave at the border of `view`. A
+    /// frame from another sequence resets the tracker, but track numbers are not reused.
     void link(FrameResult& result, const Box& view);
 
 private:
@@ -33,45 +34,46 @@ private:
     struct Instant {
         int index = 0;
         double time = 0;
-        double periods = 0; ///< Whole frame periods since the sequence began, those of dropped frames included
+        double periods = 0; ///< Whole frame periods since the sequence began, including dropped frames
     };
 
     struct Track {
         int number = 0;
-        Vector place, velocity;
+        Vector position, velocity;
         double radius = 0;
         int observations = 1;
-        Instant seen;           ///< Last
-        bool isVague = false;   ///< The border hid much of it then
-        bool hasJumped = false; ///< So its velocity is a guess
+        Instant seen;             ///< The last observation
+        bool isUncertain = false; ///< Much of it was outside the view when last seen
+        bool hasJumped = false;   ///< Its last move was unpredicted, so its velocity is unreliable
     };
 
-    /// What has been learnt. Spreads are variances along one axis.
+    /// Motion statistics learnt from earlier links. Variances are per axis.
     struct MotionModel {
-        std::optional<double> missSpread; ///< Of the predictions, over one frame
-        std::optional<double> sizeSpread;
-        std::optional<double> flowSpread; ///< Of the tracks' velocities about `flow`
+        std::optional<double> errorVariance; ///< Of the prediction error over one frame
+        std::optional<double> sizeVariance;
+        std::optional<double> flowVariance; ///< Of the tracks' velocities about `flow`
         Vector flow;
-        double carried = 1, offered = 1; ///< Their ratio is the share of its velocity that a circle keeps
-        double jumps = 0.3, moves = 30;  ///< Their ratio is the share of moves that are not foreseen at all
+        double velocityCorrelation = 1,
+               velocityPower = 1;       ///< Their ratio is the fraction of its velocity that a circle keeps
+        double jumps = 0.3, moves = 30; ///< Their ratio is the fraction of moves that are unpredictable
 
-        double inertia() const { return std::clamp(carried / offered, 0.0, 1.0); }
+        double inertia() const { return std::clamp(velocityCorrelation / velocityPower, 0.0, 1.0); }
     };
 
     struct Scene;
 
     void advanceTo(const Frame& frame);
     double periodsSince(const Track& track) const { return now_.periods - track.seen.periods; }
-    Vector strideOf(const Track& track) const;
-    double missSpreadOf(const Track& track, const Scene& scene) const;
-    bool isJump(const Track& track, Vector place, const Scene& scene) const;
-    double jumpCostOf(const Track& track, Vector place, const Scene& scene) const;
-    std::vector<AssignmentEdge> bidsOf(const Track& track, const Scene& scene) const;
+    Vector expectedMoveOf(const Track& track) const;
+    double errorVarianceOf(const Track& track, const Scene& scene) const;
+    bool isJump(const Track& track, Vector position, const Scene& scene) const;
+    double jumpCostOf(const Track& track, Vector position, const Scene& scene) const;
+    std::vector<AssignmentEdge> candidatesOf(const Track& track, const Scene& scene) const;
     std::vector<std::optional<int>> linksIn(const Scene& scene) const;
     void learnFlow(std::span<const std::optional<int>> links, const Scene& scene);
     void learn(std::span<const std::optional<int>> links, const Scene& scene);
 
-    TrackingOptions rules_;
+    TrackingOptions options_;
     std::vector<Track> tracks_;
     MotionModel model_;
     Instant now_;

@@ -7,24 +7,24 @@
 
 namespace ocellus {
 
-/// Remembers where tracked circles have lately been.
+/// Stores the recent positions of tracked circles, for drawing their trails.
 class Trails {
 public:
     static constexpr int frames = 12;
 
-    /// Frames come in order.
+    /// Frames must come in order.
     void extend(const FrameResult& result);
 
-    /// Of each circle of the latest frame that has one.
+    /// The trail of each circle in the latest frame that has one.
     std::vector<std::vector<Point>> of(const FrameResult& latest) const;
 
 private:
-    struct Sighting {
+    struct Observation {
         int frame = 0;
-        Point place{};
+        Point position{};
     };
 
-    std::map<int, std::deque<Sighting>> byTrack_;
+    std::map<int, std::deque<Observation>> byTrack_;
 };
 
 } // namespace ocellus

@@ -94,7 +94,7 @@ bool hasLengthUnit(std::string_view text)
 
 Length Length::parse(std::string_view text, std::optional<LengthUnit> assumed)
 {
-    // Text that is copied from a paper has a space there that does not break.
+    // Text copied from a paper may have a non-breaking space before the unit.
     const std::string plain = replaced(replaced(text, "\u00A0", " "), "\u202F", " ");
     const std::string_view tail = tailOf(plain);
     const std::string_view number = trimmed(std::string_view(plain).substr(0, plain.size() - tail.size()));
@@ -174,11 +174,11 @@ double niceStep(double max)
     return decade;
 }
 
-std::string formatSignificant(double value, double measure, int digits)
+std::string formatSignificant(double value, double reference, int digits)
 {
     constexpr int maxDecimals = 12;
-    const int wholeDigits = measure == 0 ? 1 : static_cast<int>(std::floor(std::log10(std::abs(measure)))) + 1;
-    return fmt::format("{:.{}f}", value, std::clamp(digits - wholeDigits, 0, maxDecimals));
+    const int integerDigits = reference == 0 ? 1 : static_cast<int>(std::floor(std::log10(std::abs(reference)))) + 1;
+    return fmt::format("{:.{}f}", value, std::clamp(digits - integerDigits, 0, maxDecimals));
 }
 
 } // namespace ocellus

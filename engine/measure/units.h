@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// In ASCII, as options, files and column names have them.
+/// ASCII names, as used in options, files and column names.
 constexpr std::array<std::string_view, 5> unitNames{"px", "nm", "um", "mm", "in"};
 
 constexpr std::string_view nameOf(LengthUnit unit)
@@ -12,36 +12,38 @@ constexpr std::string_view nameOf(LengthUnit unit)
     return unitNames.at(static_cast<std::size_t>(unit));
 }
 
-/// As people read it: "µm".
+/// The symbol for display, as in "µm".
 std::string_view symbolOf(LengthUnit unit);
 
-/// For a unit as files spell it, such as "nm", "micron" or "µm". None for any other, such as "pixel".
+/// Micrometres per unit, for a spelling found in files, such as "nm", "micron" or "µm". None for others, such as
+/// "pixel".
 std::optional<double> micrometresIn(std::string_view unit);
 
 /// Throws an Error that lists the units.
 LengthUnit parseUnit(std::string_view text);
 
-/// A real length, in the unit that it was given in.
+/// A physical length, in the unit that it was given in.
 struct Length {
     double value = 1;
     LengthUnit unit = LengthUnit::Micrometre;
 
-    /// As in "0.25um" or "0,25 µm". Without `assumed`, the unit must be there. Throws an Error that says what is wrong.
+    /// Parses "0.25um" or "0,25 µm". Without `assumed`, the unit is required. Throws an Error that says what is wrong.
     static Length parse(std::string_view text, std::optional<LengthUnit> assumed = {});
 
     double micrometres() const;
 
-    /// What parse() reads back exactly.
+    /// Text that parse() reads back exactly.
     std::string text() const;
     bool operator==(const Length&) const = default;
 };
 
-/// Whether the text ends in a unit of Length.
+/// Whether the text ends in a physical length unit.
 bool hasLengthUnit(std::string_view text);
 
+/// What a Quantity measures, which decides its unit.
 enum class Dimension { None, Count, Length, Area, Speed };
 
-/// From pixels and frames to the units that a frame's numbers are given in. By default it changes nothing.
+/// Converts from pixels and frames to a frame's output units. The default is the identity.
 struct UnitScale {
     LengthUnit unit = LengthUnit::Pixel;
     double x = 1, y = 1;
@@ -51,7 +53,7 @@ struct UnitScale {
 
     bool isCalibrated() const { return unit != LengthUnit::Pixel; }
 
-    /// For a length with no direction. Where pixels are not square, areas stay true.
+    /// Converts a length with no direction. For non-square pixels it uses the geometric mean, which preserves areas.
     double length(double pixels) const;
     double length(double across, double down) const;
 
@@ -64,10 +66,10 @@ struct UnitScale {
     bool operator==(const UnitScale&) const = default;
 };
 
-/// The largest of 1, 2, 5, 10, 20 and so on, or of their tenths, that is not above `most`.
+/// The largest value of 1, 2 or 5 times a power of ten that does not exceed `max`.
 double niceStep(double max);
 
-/// With as many decimals as give `measure` that many digits, and no exponent.
-std::string formatSignificant(double value, double measure, int digits = 3);
+/// Formats `value` without an exponent, using the decimals that would give `reference` that many significant digits.
+std::string formatSignificant(double value, double reference, int digits = 3);
 
 } // namespace ocellus

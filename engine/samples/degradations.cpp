@@ -15,7 +15,7 @@ Image withNoise(const Image& image, double deviation, double blur, int seed)
     cv::RNG(seed).fill(grain, cv::RNG::NORMAL, 0, 1);
     if (blur > 0)
         cv::GaussianBlur(grain, grain, {}, blur);
-    // Halved about mid-grey, so that little is clipped.
+    // Halve the contrast about mid-grey, to limit clipping.
     const Image values = image.as(SampleType::Float32);
     return fromMat(64 + 0.5 * (asMat(values) + grain * (deviation * std::sqrt(grain.total()) / cv::norm(grain))))
         .as(SampleType::UInt8);

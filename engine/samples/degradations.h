@@ -5,17 +5,17 @@
 
 #include <span>
 
-// Grey scenes that are hard on a detector.
+// Degraded grey images, for testing the robustness of detectors.
 
 namespace ocellus {
 
 /// Adds noise whose grain is `blur` pixels wide; 0 for white noise.
 Image withNoise(const Image& image, double deviation, double blur, int seed);
 
-/// Dark slanted bars that hide a third of it.
+/// Adds dark diagonal bars that hide a third of the image.
 Image withOcclusion(const Image& image);
 
-/// Outlines of dots, seven pixels apart.
+/// Draws circles as outlines of dots, seven pixels apart.
 Image drawDottedCircles(Shape shape, std::span<const Circle> circles, int seed);
 
 } // namespace ocellus

@@ -48,13 +48,13 @@ Image gravel(int /*frame*/)
     return drawDeadLeaves(stillShape, 2);
 }
 
-/// A camera that swings over gravel, out and back, and turns and draws away as it goes.
+/// A camera that pans over gravel and back, while rotating and zooming out.
 Image pan(int frame)
 {
     static const Image ground = drawDeadLeaves({1900, 1100, 3}, 4);
     const double swing = (1 - std::cos(2 * std::numbers::pi * frame / videoFrames)) / 2;
     return renderView(ground, videoShape.size(),
-                      {.x = 480 + 820 * swing, .y = 550, .turn = 35 * swing, .zoom = 1 - 0.15 * swing});
+                      {.x = 480 + 820 * swing, .y = 550, .rotation = 35 * swing, .zoom = 1 - 0.15 * swing});
 }
 
 Image embryo(int frame)
@@ -87,7 +87,7 @@ std::string Sample::cachePath() const
 
 void cacheIfSample(const std::string& path)
 {
-    // The stamp tells a sample that is as it was written from one that is missing or damaged.
+    // The stored stamp detects a sample file that is missing or has changed.
     const std::string stampPath = path + ".stamp";
     const auto sample = std::ranges::find(samples(), path, &Sample::cachePath);
     if (sample == samples().end() || loadCacheEntry(stampPath) == fileStampOf(path))

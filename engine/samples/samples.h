@@ -8,28 +8,28 @@
 
 namespace ocellus {
 
-/// A generated input, with a pipeline that suits it.
+/// A generated example input, with a pipeline that suits it.
 struct Sample {
     std::string_view name, title, summary;
     std::string_view advice;                     ///< What to try next in the window
-    std::vector<std::vector<std::string>> steps; ///< Each as the words after --step
+    std::vector<std::vector<std::string>> steps; ///< Each step as its --step arguments
     int frameCount = 1;
     Image (*draw)(int frame);
-    std::optional<PixelSize> voxel; ///< For a stack
+    std::optional<PixelSize> voxel; ///< Set for a stack
 
     /// As in "droplets.png".
     std::string fileName() const;
 
-    /// In the format that the name's ending asks for.
+    /// Writes it in the format given by the path's extension.
     void write(const std::string& path) const;
 
-    /// Its place in the user's cache. It is there once cacheIfSample() has been called.
+    /// Its path in the user's cache. The file exists once cacheIfSample() has been called.
     std::string cachePath() const;
 };
 
 std::span<const Sample> samples();
 
-/// Writes the sample whose place in the cache this is, if there is one and it is missing or damaged.
+/// If `path` is a sample's cachePath() and the file is missing or damaged, generates it.
 void cacheIfSample(const std::string& path);
 
 /// Throws an Error that suggests the nearest name.

@@ -10,7 +10,7 @@
 namespace ocellus {
 namespace {
 
-const cv::Vec3f groundColour(22, 40, 58);
+const cv::Vec3f backgroundColour(22, 40, 58);
 
 /// Blends `colourAt(pixel)` in where the signed `distanceAt(pixel)` is negative, with an edge one pixel soft.
 template <typename Distance, typename Colour>
@@ -26,8 +26,8 @@ void paint(cv::Mat3f& canvas, const cv::Rect2f& bounds, Distance distanceAt, Col
     }
 }
 
-Image photograph(const cv::Mat3f& canvas, int channels, double noise, cv::RNG& random,
-                 SampleType type = SampleType::UInt8)
+Image simulateCamera(const cv::Mat3f& canvas, int channels, double noise, cv::RNG& random,
+                     SampleType type = SampleType::UInt8)
 {
     constexpr double lensBlur = 0.8;
     cv::Mat light;
@@ -39,12 +39,12 @@ Image photograph(const cv::Mat3f& canvas, int channels, double noise, cv::RNG& r
     return fromMat(light + grain).as(type);
 }
 
-cv::Mat3f litGround(Shape shape)
+cv::Mat3f litBackground(Shape shape)
 {
     cv::Mat3f canvas(shape.height, shape.width);
     canvas.forEach([&](cv::Vec3f& colour, const int* at) {
         const double offCentre = std::hypot(1.0 * at[1] / shape.width - 0.45, 1.0 * at[0] / shape.height - 0.4);
-        colour = groundColour * (1.35 - offCentre * offCentre);
+        colour = backgroundColour * (1.35 - offCentre * offCentre);
     });
     return canvas;
 }
@@ -54,10 +54,10 @@ cv::Mat3f litGround(Shape shape)
 std::vector<Circle> scatterCircles(Shape shape, int count, float minRadius, float maxRadius, int seed)
 {
     constexpr float spacing = 1.1F;
-    constexpr int triesEach = 400;
+    constexpr int triesPerCircle = 400;
     cv::RNG random(seed);
     std::vector<Circle> circles;
-    for (int tried = 0; std::ssize(circles) < count && tried < count * triesEach; ++tried) {
+    for (int tried = 0; std::ssize(circles) < count && tried < count * triesPerCircle; ++tried) {
         const float radius = std::exp(random.uniform(std::log(minRadius), std::log(maxRadius)));
         const auto within = [&](int side) { return random.uniform(radius + 4, static_cast<float>(side) - radius - 5); };
         const Circle circle{within(shape.width), within(shape.height), radius, 1};
@@ -71,7 +71,7 @@ std::vector<Circle> scatterCircles(Shape shape, int count, float minRadius, floa
 
 Image drawDroplets(Shape shape, std::span<const Circle> circles, int seed)
 {
-    cv::Mat3f canvas = litGround(shape);
+    cv::Mat3f canvas = litBackground(shape);
     cv::RNG tints; // The same for every seed, so that a droplet keeps its colour from frame to frame.
     for (const Circle& circle : circles) {
         const cv::Point2f centre(circle.x, circle.y);
@@ -86,7 +86,7 @@ Image drawDroplets(Shape shape, std::span<const Circle> circles, int seed)
             [&](cv::Point2f pixel) { return fromCentre(pixel) - circle.radius; }, shaded);
     }
     cv::RNG random(seed);
-    return photograph(canvas, shape.channels, 4, random);
+    return simulateCamera(canvas, shape.channels, 4, random);
 }
 
 std::vector<Segment> scatterSegments(Shape shape, int count, int seed)
@@ -105,7 +105,7 @@ std::vector<Segment> scatterSegments(Shape shape, int count, int seed)
 Image drawFibres(Shape shape, std::span<const Segment> segments, int seed)
 {
     cv::RNG random(seed);
-    cv::Mat3f canvas = litGround(shape);
+    cv::Mat3f canvas = litBackground(shape);
     for (const Segment& segment : segments) {
         const cv::Point2f start(segment.x1, segment.y1);
         const cv::Point2f run = cv::Point2f(segment.x2, segment.y2) - start;
@@ -116,16 +116,16 @@ Image drawFibres(Shape shape, std::span<const Segment> segments, int seed)
         const cv::Vec3f colour = cv::Vec3f(205, 225, 235) * random.uniform(0.75F, 1.0F);
         paint(canvas, {start, start + run}, distanceAt, [&](cv::Point2f /*pixel*/) { return colour; });
     }
-    return photograph(canvas, shape.channels, 5, random);
+    return simulateCamera(canvas, shape.channels, 5, random);
 }
 
 Image drawDeadLeaves(Shape shape, int seed)
 {
     cv::RNG random(seed);
-    cv::Mat3f canvas = litGround(shape);
+    cv::Mat3f canvas = litBackground(shape);
     constexpr int pixelsPerLeaf = 150;
     for (std::size_t i = 0; i < shape.pixels() / pixelsPerLeaf; ++i) {
-        // Sizes fall off as their cube, which looks alike at every scale.
+        // Sizes follow an inverse-cube distribution, which is scale-invariant.
         const float size = 7 / std::sqrt(random.uniform(0.003F, 1.0F));
         const cv::Point2f centre = cv::Point{random.uniform(0, shape.width), random.uniform(0, shape.height)};
         const float angle = random.uniform(0.0F, 3.14F);
@@ -142,13 +142,13 @@ Image drawDeadLeaves(Shape shape, int seed)
         const cv::Point2f reach = cv::Point2f(1.4F, 1.4F) * size;
         paint(canvas, {centre - reach, centre + reach}, distanceAt, [&](cv::Point2f /*pixel*/) { return colour; });
     }
-    return photograph(canvas, shape.channels, 2, random);
+    return simulateCamera(canvas, shape.channels, 2, random);
 }
 
 Homography Viewpoint::homography(Size image) const
 {
-    const double c = zoom * std::cos(turn * degree);
-    const double s = zoom * std::sin(turn * degree);
+    const double c = zoom * std::cos(rotation * degree);
+    const double s = zoom * std::sin(rotation * degree);
     return {c / squeeze,
             -s / squeeze,
             (image.width - 1) / 2.0 - (c * x - s * y) / squeeze,
@@ -162,7 +162,7 @@ Homography Viewpoint::homography(Size image) const
 
 Image renderView(const Image& scene, Size size, const Viewpoint& viewpoint)
 {
-    // Drawn at twice the size, so that what shrinks is averaged.
+    // Supersample by two, so that minified areas are averaged.
     const cv::Matx33d twice(2, 0, 0.5, 0, 2, 0.5, 0, 0, 1);
     cv::Mat view;
     cv::warpPerspective(asMat(scene), view, twice * cv::Matx33d(viewpoint.homography(size).data()),
@@ -174,7 +174,7 @@ Image renderView(const Image& scene, Size size, const Viewpoint& viewpoint)
 
 Image drawEmbryoSlice(Shape shape, double depth, int seed)
 {
-    // The golden angle spreads the nuclei evenly over an egg, and they are the same in every slice.
+    // The golden angle spreads the nuclei evenly over an ellipsoid. They are the same in every slice.
     constexpr int count = 170;
     cv::RNG layout;
     cv::Mat3f canvas(shape.height, shape.width, cv::Vec3f::all(150));
@@ -194,7 +194,7 @@ Image drawEmbryoSlice(Shape shape, double depth, int seed)
               [&](cv::Point2f pixel) { return cv::Vec3f::all(glow * (0.55F - 0.45F * distanceAt(pixel) / radius)); });
     }
     cv::RNG random(seed);
-    return photograph(canvas, 1, 45, random, SampleType::UInt16);
+    return simulateCamera(canvas, 1, 45, random, SampleType::UInt16);
 }
 
 } // namespace ocellus

@@ -9,14 +9,14 @@
 namespace ocellus {
 namespace {
 
-using Stretches = std::vector<TimeRange>;
+using Intervals = std::vector<TimeRange>;
 
-/// In order, and with none touching another.
-Stretches merged(Stretches stretches)
+/// Sorts the intervals and merges those that overlap.
+Intervals merged(Intervals intervals)
 {
-    std::ranges::sort(stretches, {}, &TimeRange::start);
-    Stretches result;
-    for (const TimeRange& next : stretches) {
+    std::ranges::sort(intervals, {}, &TimeRange::start);
+    Intervals result;
+    for (const TimeRange& next : intervals) {
         if (!result.empty() && next.start <= result.back().end)
             result.back() = result.back().united(next);
         else
@@ -25,68 +25,68 @@ Stretches merged(Stretches stretches)
     return result;
 }
 
-double totalOf(const Stretches& stretches)
+double totalOf(const Intervals& intervals)
 {
-    return std::transform_reduce(stretches.begin(), stretches.end(), 0.0, std::plus(),
-                                 [](const TimeRange& stretch) { return inMilliseconds(stretch.length()); });
+    return std::transform_reduce(intervals.begin(), intervals.end(), 0.0, std::plus(),
+                                 [](const TimeRange& interval) { return inMilliseconds(interval.length()); });
 }
 
-Stretches unionOf(Stretches some, const Stretches& more)
+Intervals unionOf(Intervals some, const Intervals& more)
 {
     some.insert(some.end(), more.begin(), more.end());
     return merged(std::move(some));
 }
 
-/// Both must be merged.
-double commonTime(const Stretches& a, const Stretches& b)
+/// The total length of the intersection. Both lists must be merged.
+double commonTime(const Intervals& a, const Intervals& b)
 {
     return totalOf(a) + totalOf(b) - totalOf(unionOf(a, b));
 }
 
-class Diagnostician {
+class BottleneckAnalyser {
 public:
     void add(const Span& span, TimeRange range)
     {
         LaneWork& lane = lanes_.at(static_cast<std::size_t>(span.lane));
-        lane.stretches.push_back(TimeRange::of(span).intersected(range));
+        lane.intervals.push_back(TimeRange::of(span).intersected(range));
         lane.threads.insert(span.thread);
-        const TimeRange underWay = TimeRange{span.start - span.sinceQueued, span.end}.intersected(range);
-        underWay_.push_back(underWay);
+        const TimeRange inFlight = TimeRange{span.start - span.sinceQueued, span.end}.intersected(range);
+        inFlight_.push_back(inFlight);
         hasEstimates_ |= span.estimated;
 
         // An upload waits for no other command, so only the device can have held it back.
-        if (span.lane == Lane::Upload && underWay.start < span.start)
-            readyUploads_.push_back({underWay.start, span.start});
+        if (span.lane == Lane::Upload && inFlight.start < span.start)
+            readyUploads_.push_back({inFlight.start, span.start});
     }
 
     std::optional<Diagnosis> conclude()
     {
-        underWay_ = merged(std::move(underWay_));
-        const double active = totalOf(underWay_);
+        inFlight_ = merged(std::move(inFlight_));
+        const double active = totalOf(inFlight_);
         if (active <= 0)
             return std::nullopt;
 
         Diagnosis diagnosis;
         double max = 0;
         for (const Lane lane : {Lane::Decode, Lane::Upload, Lane::Compute, Lane::Download, Lane::Encode}) {
-            if (const double load = settle(lane); load > max) {
+            if (const double load = loadOf(lane); load > max) {
                 max = load;
                 diagnosis.bottleneck = lane;
             }
         }
-        const Stretches& kernels = stretchesOf(Lane::Compute);
+        const Intervals& kernels = intervalsOf(Lane::Compute);
         diagnosis.computeFraction = totalOf(kernels) / active;
-        diagnosis.isMostlyIdle = active < inMilliseconds(underWay_.back().end - underWay_.front().start) / 2;
+        diagnosis.isMostlyIdle = active < inMilliseconds(inFlight_.back().end - inFlight_.front().start) / 2;
 
-        const Stretches copies = unionOf(stretchesOf(Lane::Upload), stretchesOf(Lane::Download));
+        const Intervals copies = unionOf(intervalsOf(Lane::Upload), intervalsOf(Lane::Download));
         if (hasEstimates_)
             diagnosis.overlap = Diagnosis::Overlap::Unknown;
         if (hasEstimates_ || totalOf(copies) <= 0)
             return diagnosis;
-        // Below this, it is the error in matching the clocks.
-        constexpr double minShare = 0.02;
+        // Less overlap than this is just clock synchronisation error.
+        constexpr double minFraction = 0.02;
         diagnosis.overlapFraction = commonTime(copies, kernels) / totalOf(copies);
-        if (diagnosis.overlapFraction >= minShare)
+        if (diagnosis.overlapFraction >= minFraction)
             diagnosis.overlap = Diagnosis::Overlap::Some;
         else if (commonTime(merged(readyUploads_), kernels) > totalOf(kernels) / 4)
             diagnosis.overlap = Diagnosis::Overlap::Never;
@@ -95,28 +95,28 @@ public:
 
 private:
     struct LaneWork {
-        Stretches stretches;
+        Intervals intervals;
         std::set<int> threads;
     };
 
-    const Stretches& stretchesOf(Lane lane) const { return lanes_.at(static_cast<std::size_t>(lane)).stretches; }
+    const Intervals& intervalsOf(Lane lane) const { return lanes_.at(static_cast<std::size_t>(lane)).intervals; }
 
-    /// Merges the lane's stretches, and returns how long its work takes when all its threads share it.
-    double settle(Lane which)
+    /// Merges the lane's intervals, and returns how long its work takes when spread over all its threads.
+    double loadOf(Lane which)
     {
         LaneWork& lane = lanes_.at(static_cast<std::size_t>(which));
-        const double work = totalOf(lane.stretches);
-        lane.stretches = merged(std::move(lane.stretches));
-        const double busy = totalOf(lane.stretches);
+        const double work = totalOf(lane.intervals);
+        lane.intervals = merged(std::move(lane.intervals));
+        const double busy = totalOf(lane.intervals);
 
-        // Threads that only take turns, as for single previews, do not share it.
-        constexpr double sideBySide = 1.05;
-        return !isDeviceLane(which) && work > sideBySide * busy ? work / static_cast<double>(lane.threads.size())
-                                                                : busy;
+        // Threads that never run concurrently, as for single previews, do not share the load.
+        constexpr double minConcurrency = 1.05;
+        return !isDeviceLane(which) && work > minConcurrency * busy ? work / static_cast<double>(lane.threads.size())
+                                                                    : busy;
     }
 
     std::array<LaneWork, laneNames.size()> lanes_;
-    Stretches underWay_, readyUploads_;
+    Intervals inFlight_, readyUploads_;
     bool hasEstimates_ = false;
 };
 
@@ -126,18 +126,18 @@ struct Timings {
 };
 
 /// By the nearest rank.
-double percentile(std::vector<double>& values, double share)
+double percentile(std::vector<double>& values, double fraction)
 {
-    const auto place = values.begin() + static_cast<int>(std::ceil(share * static_cast<double>(values.size()))) - 1;
-    std::ranges::nth_element(values, place);
-    return *place;
+    const auto nth = values.begin() + static_cast<int>(std::ceil(fraction * static_cast<double>(values.size()))) - 1;
+    std::ranges::nth_element(values, nth);
+    return *nth;
 }
 
 } // namespace
 
 Profile profileOf(std::span<const SharedSpanBatch> batches, TimeRange range)
 {
-    Diagnostician diagnostician;
+    BottleneckAnalyser analyser;
     std::map<std::string_view, Timings> timings;
     std::string_view device;
     for (const SharedSpanBatch& batch : batches) {
@@ -147,13 +147,13 @@ Profile profileOf(std::span<const SharedSpanBatch> batches, TimeRange range)
             if (span.lane == Lane::Compile || !range.intersects(TimeRange::of(span)))
                 continue;
             device = batch->device;
-            diagnostician.add(span, range);
+            analyser.add(span, range);
             if (span.lane == Lane::Compute && !span.estimated)
                 timings[span.name].runs.push_back(inMilliseconds(span.duration()));
         }
     }
 
-    Profile profile{diagnostician.conclude()};
+    Profile profile{analyser.conclude()};
     if (profile.diagnosis)
         profile.diagnosis->device = device;
     for (auto& [name, timing] : timings) {

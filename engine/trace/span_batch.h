@@ -10,6 +10,7 @@
 
 namespace ocellus {
 
+/// An interval on the host's clock.
 struct TimeRange {
     Clock::time_point start;
     Clock::time_point end;
@@ -21,7 +22,7 @@ struct TimeRange {
     bool intersects(const TimeRange& other) const { return start <= other.end && other.start <= end; }
     TimeRange united(const TimeRange& other) const { return {std::min(start, other.start), std::max(end, other.end)}; }
 
-    /// Its length is negative if they do not touch.
+    /// The result's length is negative if they do not intersect.
     TimeRange intersected(const TimeRange& other) const
     {
         return {std::max(start, other.start), std::min(end, other.end)};
@@ -29,7 +30,7 @@ struct TimeRange {
     bool operator==(const TimeRange&) const = default;
 };
 
-/// A frame of one of the sources that are open.
+/// Identifies a frame of one of the open sources.
 struct FrameAddress {
     int sourceId = 0;
     int frame = 0;
@@ -38,10 +39,10 @@ struct FrameAddress {
 /// The spans of one frame or one tile, or one compilation.
 struct SpanBatch {
     std::string device;
-    std::uint64_t job = 0;   ///< Tells one run of a frame from the next
+    std::uint64_t job = 0;   ///< Distinguishes repeated runs of the same frame
     std::vector<Span> spans; ///< Never empty
     std::optional<FrameAddress> origin;
-    std::shared_ptr<const void> names; ///< Keeps the spans' names, if they were read from a file
+    std::shared_ptr<const void> names; ///< Owns the spans' names if they were read from a file
 
     int frame() const { return spans.front().frame; }
     bool isCompilation() const { return spans.front().lane == Lane::Compile; }

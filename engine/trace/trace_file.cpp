@@ -25,7 +25,7 @@ double numberIn(const Json& object, const char* key, double max, double defaultV
     return *number;
 }
 
-int wholeIn(const Json& object, const char* key, int defaultValue = 0)
+int intIn(const Json& object, const char* key, int defaultValue = 0)
 {
     return static_cast<int>(numberIn(object, key, INT_MAX, defaultValue));
 }
@@ -48,7 +48,7 @@ public:
         static const Json none = Json::object();
         const Json& arguments = event.contains("args") ? event["args"] : none;
         const std::string phase = event.value("ph", "");
-        const int processId = wholeIn(event, "pid");
+        const int processId = intIn(event, "pid");
         Process& process = processes_[processId];
         if (phase == "M" && event.value("name", "") == "process_name")
             process.device = arguments.value("name", "");
@@ -68,9 +68,9 @@ public:
             batches_.push_back({process.device, 0, {span}});
         } else if (phase == "X") {
             span.end += std::max(durationIn(event, "dur"), Clock::duration{});
-            span.frame = wholeIn(arguments, "frame");
-            span.step = wholeIn(arguments, "step", -1);
-            span.thread = std::abs(wholeIn(event, "tid")) % TraceWriter::tracksPerLane;
+            span.frame = intIn(arguments, "frame");
+            span.step = intIn(arguments, "step", -1);
+            span.thread = std::abs(intIn(event, "tid")) % TraceWriter::tracksPerLane;
             span.bytes = countIn(arguments, "bytes");
             span.estimated = arguments.value("estimated", false);
             span.sinceQueued = durationIn(arguments, "since-queued");
@@ -78,7 +78,7 @@ public:
             span.items = arguments.value("items", span.items);
             span.group = arguments.value("group", span.group);
             span.heldBytes = isDeviceLane(span.lane) ? process.heldBytes : 0;
-            file(span, process.device, countIn(arguments, "job"));
+            addToBatch(span, process.device, countIn(arguments, "job"));
         }
     }
 
@@ -102,7 +102,7 @@ private:
         Clock::time_point compilingSince;
     };
 
-    void file(const Span& span, const std::string& device, std::uint64_t job)
+    void addToBatch(const Span& span, const std::string& device, std::uint64_t job)
     {
         const auto continues = [&](const SpanBatch& last) {
             return !last.isCompilation() && last.device == device && last.job == job && last.frame() == span.frame;
@@ -119,13 +119,13 @@ private:
 
 std::vector<SharedSpanBatch> parseTrace(std::string_view text)
 {
-    // Each event is dropped as soon as it is read, so that a long trace never stands in memory as JSON values.
+    // Each event is discarded once read, so that a long trace is never held in memory as JSON values.
     constexpr int eventDepth = 2;
-    constexpr int deepest = 16;
+    constexpr int maxDepth = 16;
     TraceBuilder builder;
     const auto take = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-        if (depth > deepest)
-            throw Error(ErrorKind::File, "it is nested more than {} deep", deepest);
+        if (depth > maxDepth)
+            throw Error(ErrorKind::File, "it is nested more than {} deep", maxDepth);
         if (event != Json::parse_event_t::object_end || depth != eventDepth)
             return true;
         builder.add(parsed);

@@ -4,10 +4,10 @@
 
 namespace ocellus {
 
-/// Whether the start of this JSON file is that of a trace.
+/// Whether this JSON file starts like a trace.
 bool isTraceFile(const std::string& path);
 
-/// A trace that Ocellus wrote, in the order of its batches' starts. Events of other kinds are passed over.
+/// Loads a trace that Ocellus wrote, with the batches sorted by start time. Other events are ignored.
 std::vector<SharedSpanBatch> loadTrace(const std::string& path);
 
 void saveTrace(std::span<const SharedSpanBatch> batches, const std::string& path);

@@ -15,12 +15,12 @@ double inMicroseconds(Clock::duration duration)
     return 1000 * inMilliseconds(duration);
 }
 
-/// Returns the first row that has room for the span, and books it there. A measured span keeps its times.
+/// Places the span on the first row that has room, and returns that row. A measured span keeps its times.
 ///
-/// An estimated span only says that its command ran at some time between being enqueued and the end of its frame. A
-/// queue runs one command at a time, so the span starts after the one before it. `remaining` is the number of commands,
-/// itself included, that share the time up to that end evenly.
-int bookRow(Span& span, int remaining, std::vector<Clock::time_point>& rowEnds)
+/// An estimated span only says that its command ran sometime between being enqueued and the end of its frame. A queue
+/// runs one command at a time, so the span starts after the previous one. `remaining` is the number of commands,
+/// including this one, that evenly share the time up to that end.
+int assignRow(Span& span, int remaining, std::vector<Clock::time_point>& rowEnds)
 {
     // Keeps rounding in a reader from making two neighbours overlap.
     constexpr std::chrono::nanoseconds gap(10);
@@ -64,7 +64,7 @@ void TraceWriter::write(std::span<const Span> spans, const std::string& device, 
     for (Span span : spans) {
         const int track = (static_cast<int>(span.lane) + 1) * tracksPerLane + span.thread;
         const int remaining = span.estimated ? estimatesByEnd[{span.lane, span.end}]-- : 1;
-        const int row = bookRow(span, remaining, process.rowEnds[track]);
+        const int row = assignRow(span, remaining, process.rowEnds[track]);
         addSpan(span, track + row * tracksPerRow, process, job);
     }
 }
@@ -79,7 +79,7 @@ void TraceWriter::addSpan(const Span& span, int track, Process& process, std::ui
     const std::string common = fmt::format(R"("pid": {}, "tid": {}, "cat": "{}", "name": {})", process.id, track,
                                            nameOf(span.lane), jsonString(span.name));
     if (span.lane == Lane::Compile) {
-        // As a pair, since scripts count on every "X" being a part of some frame's work.
+        // Written as a begin/end pair, since scripts assume that every "X" event belongs to a frame.
         addEvent(fmt::format(R"("ph": "B", {}, "ts": {:.3f})", common, start));
         addEvent(fmt::format(R"("ph": "E", {}, "ts": {:.3f})", common, inMicroseconds(span.end - origin_)));
         return;

@@ -9,8 +9,8 @@
 
 namespace ocellus {
 
-/// Writes spans as they come, in Chrome's trace format, which Perfetto opens. Each device is a process there. No two
-/// spans of one track overlap, since Perfetto would drop or misplace them.
+/// Streams spans to a file in Chrome's trace format, which Perfetto opens. Each device appears as a process. Spans on
+/// one track never overlap, since Perfetto would drop or misplace them.
 class TraceWriter {
 public:
     /// Times count from `origin`.
@@ -19,8 +19,8 @@ public:
     void write(std::span<const Span> spans, const std::string& device, std::uint64_t job = 0);
     void commit();
 
-    /// A span's "tid" is so many times its lane, counted from 1, plus its thread. A span that would overlap another
-    /// goes on a further row, which adds `tracksPerRow`.
+    /// A span's "tid" is `tracksPerLane` times its lane (counted from 1), plus its thread. A span that would overlap
+    /// another goes on an extra row, and each row adds `tracksPerRow`.
     static constexpr int tracksPerLane = 100;
     static constexpr int tracksPerRow = 1000;
 
@@ -28,7 +28,7 @@ private:
     struct Process {
         int id = 0;
         std::set<int> namedTracks;
-        std::map<int, std::vector<Clock::time_point>> rowEnds; ///< By the first row's track
+        std::map<int, std::vector<Clock::time_point>> rowEnds; ///< Keyed by the first row's track
         std::size_t heldBytes = 0;
     };
 
