@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 find_program(OCLGRIND oclgrind)
 
 ocellus_module(tests/support PUBLIC Qt6::Test Qt6::Widgets engine_run PRIVATE TIFF::TIFF engine_child)
-# Its `main` must stay in an object of its own, which the tools leave out.
+# suite.cpp's `main` must stay in its own object file, so that the tools can link without it.
 set_source_files_properties(support/suite.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -76,7 +76,7 @@ void addMerge(CLI::App& program, const std::stop_token& stop)
     command.callback([options, stop] { mergeParts(options->parts, options->tables, options->csvStyle, stop); });
 }
 
-/// They may start with the word "run", which is taken off.
+/// Parses the arguments of `run`. A leading "run" is removed from `arguments`.
 RunOptions parseRun(std::vector<std::string>& arguments)
 {
     if (arguments.front() == "run")
@@ -84,18 +84,18 @@ RunOptions parseRun(std::vector<std::string>& arguments)
     RunOptions options;
     CLI::App program;
     declareRun(program, options);
-    std::vector<std::string> lastFirst(arguments.rbegin(), arguments.rend());
-    lastFirst.emplace_back("run");
+    std::vector<std::string> reversed(arguments.rbegin(), arguments.rend());
+    reversed.emplace_back("run");
     try {
-        program.parse(lastFirst);
+        program.parse(reversed);
     } catch (const CLI::ParseError& error) {
         throw usageErrorFor(program, error);
     }
     return options;
 }
 
-/// The nodes may not see this user's preferences, so the shards are told which kernels were allowed here.
-void passOnAllowedKernels(SubmitOptions& options)
+/// Cluster nodes may not see this user's preferences, so pass the accepted kernels' checksums to the shards.
+void forwardAllowedKernels(SubmitOptions& options)
 {
     if (!options.run.takesStepsFromFile())
         return;
@@ -122,7 +122,7 @@ void addSubmit(CLI::App& program, const std::stop_token& stop)
     command.footer("The same command again runs only the shards that are missing.");
     command.callback([options, stop] {
         options->run = parseRun(options->runArguments);
-        passOnAllowedKernels(*options);
+        forwardAllowedKernels(*options);
         submit(*options, stop);
     });
 }

@@ -6,7 +6,7 @@
 
 namespace ocellus::cli {
 
-/// run, merge and submit, which share their options.
+/// Adds the subcommands run, merge and submit, which share options.
 void addBatchCommands(CLI::App& program, const std::stop_token& stop);
 
 } // namespace ocellus::cli

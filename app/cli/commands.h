@@ -16,12 +16,13 @@ void run(const RunOptions& options, const std::stop_token& stop);
 void mergeParts(const std::vector<std::string>& parts, const Outputs& tables, const std::string& csvStyle,
                 const std::stop_token& stop);
 
+/// The options of `submit`.
 struct SubmitOptions {
     int shards = 1;
     std::vector<std::string> sbatch;
     bool waits = false, isDryRun = false;
     std::vector<std::string> runArguments;
-    RunOptions run; ///< What those say
+    RunOptions run; ///< runArguments, parsed
 };
 
 void submit(const SubmitOptions& options, const std::stop_token& stop);
@@ -30,11 +31,12 @@ void info(const std::string& input, const PlaneSelection& planes, bool asJson);
 
 enum class ListFormat { Text, Json, Markdown };
 
-/// Every operation, if `name` is empty.
+/// Lists every operation if `name` is empty.
 void ops(const std::string& name, ListFormat format);
 
 void devices(bool asJson, bool tests, const std::stop_token& stop);
 
+/// The options of `tune`.
 struct TuneOptions {
     std::string file, input, otherFile;
     std::vector<std::string> defines, settings;
@@ -50,6 +52,7 @@ void tuneKernel(const TuneOptions& options, const std::stop_token& stop);
 /// Lists the examples if `name` is empty.
 void example(const std::string& name, const std::string& folder);
 
+/// The options of `bench`.
 struct BenchOptions {
     std::vector<std::string> cases;
     BenchImageFiles images;

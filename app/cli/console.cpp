@@ -40,7 +40,7 @@ void Console::warn(std::string_view message)
     replaceBar(fmt::format("Warning: {}\n", message));
 }
 
-void Console::showProgress(std::string_view what, int done, int total)
+void Console::showProgress(std::string_view label, int done, int total)
 {
     const std::scoped_lock lock(mutex_);
     if (done == total)
@@ -48,18 +48,18 @@ void Console::showProgress(std::string_view what, int done, int total)
     if (done == total || quiet_ || !onTerminal_ || Clock::now() - lastDrawn_ < std::chrono::milliseconds(100))
         return;
     constexpr std::size_t width = 30;
-    if (std::exchange(counted_, what) != what)
+    if (std::exchange(progressLabel_, label) != label)
         eta_ = {};
     const std::optional<std::chrono::seconds> left = eta_.timeLeft(done, total);
-    replaceBar(fmt::format("{} [{:<{}}] {} of {}{}", what, std::string(width * done / total, '#'), width, done, total,
+    replaceBar(fmt::format("{} [{:<{}}] {} of {}{}", label, std::string(width * done / total, '#'), width, done, total,
                            left ? ", " + formatDuration(*left) + " left" : ""));
-    barShows_ = true;
+    isBarVisible_ = true;
     lastDrawn_ = Clock::now();
 }
 
 void Console::replaceBar(std::string_view text)
 {
-    if (std::exchange(barShows_, false))
+    if (std::exchange(isBarVisible_, false))
         std::fputs("\r\x1B[K", stderr);
     std::fwrite(text.data(), 1, text.size(), stderr);
 }

@@ -12,7 +12,7 @@ void print(std::string_view text);
 
 bool printsToTerminal();
 
-/// Messages and a line of progress on standard error, from any thread. Progress shows only on a terminal.
+/// Prints messages and a progress bar to standard error. Thread-safe. The bar appears only on a terminal.
 class Console {
 public:
     explicit Console(bool quiet = false);
@@ -22,11 +22,11 @@ public:
 
     void info(std::string_view message);
 
-    /// Said even when quiet.
+    /// Printed even when quiet.
     void warn(std::string_view message);
 
-    /// Redraws the bar and the time left, at most ten times a second. It goes away when `done` reaches `total`.
-    void showProgress(std::string_view what, int done, int total);
+    /// Redraws the bar and the time left, at most ten times a second. The bar is erased when `done` reaches `total`.
+    void showProgress(std::string_view label, int done, int total);
 
 private:
     void replaceBar(std::string_view text);
@@ -35,9 +35,9 @@ private:
     bool onTerminal_;
     std::mutex mutex_;
     Clock::time_point lastDrawn_;
-    std::string counted_;
+    std::string progressLabel_;
     EtaEstimator eta_;
-    bool barShows_ = false;
+    bool isBarVisible_ = false;
 };
 
 } // namespace ocellus::cli

@@ -4,7 +4,7 @@
 
 namespace ocellus::cli {
 
-/// For a command that uses one. It warns of drivers and devices that are passed over.
+/// Chooses the device for a command that uses only one. Warns about drivers and devices that are skipped.
 DeviceInfo chooseOneDevice(std::string_view spec);
 
 } // namespace ocellus::cli

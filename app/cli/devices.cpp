@@ -68,7 +68,7 @@ std::string toText(const Entry& entry, bool isAutomatic)
     return text;
 }
 
-Entry examine(const DeviceInfo& device, bool tests, Console& console, const std::stop_token& stop)
+Entry testAndMeasure(const DeviceInfo& device, bool tests, Console& console, const std::stop_token& stop)
 {
     if (!unsupportedReasonOf(device).empty())
         return {device};
@@ -101,11 +101,11 @@ void devices(bool asJson, bool tests, const std::stop_token& stop)
     std::vector<Entry> entries;
     entries.reserve(discovery.devices.size());
     for (const DeviceInfo& device : discovery.devices)
-        entries.push_back(examine(device, tests, console, stop));
+        entries.push_back(testAndMeasure(device, tests, console, stop));
     if (stop.stop_requested())
         return;
 
-    // Devices that all fail are still listed.
+    // List the devices even if none of them works.
     DeviceChoice automatic;
     try {
         automatic = chooseWorkingDevices(discovery, "auto");

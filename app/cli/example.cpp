@@ -16,19 +16,19 @@ void example(const std::string& name, const std::string& folder)
         return;
     }
     const KernelExample& chosen = findKernelExample(name);
-    const std::filesystem::path place = folder.empty() ? name : folder;
+    const std::filesystem::path directory = folder.empty() ? name : folder;
     std::error_code ignored;
-    const bool keepsOlderSource = std::filesystem::exists(place / (name + ".cl"), ignored);
-    const Step step = chosen.writeTo(place);
-    // A file that was there already may be anyone's.
+    const bool keepsOlderSource = std::filesystem::exists(directory / (name + ".cl"), ignored);
+    const Step step = chosen.writeTo(directory);
+    // Do not accept a file that already existed: it may come from anyone.
     if (!keepsOlderSource)
         acceptKernel(kernelChecksum(step));
-    const std::filesystem::path pipeline = place / (name + ".json");
+    const std::filesystem::path pipeline = directory / (name + ".json");
     if (!std::filesystem::exists(pipeline, ignored))
         savePipeline({step}, pipeline);
     Console().info(
         fmt::format("Run it on {} with --pipeline \"{}\".",
-                    chosen.input.empty() ? "any picture" : fmt::format("\"{}\"", (place / chosen.input).string()),
+                    chosen.input.empty() ? "any picture" : fmt::format("\"{}\"", (directory / chosen.input).string()),
                     pipeline.string()));
 }
 

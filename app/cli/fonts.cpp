@@ -6,7 +6,7 @@ namespace ocellus::cli {
 
 std::shared_ptr<void> loadFonts()
 {
-    // A desktop's theme would look for its display.
+    // A desktop platform theme would try to connect to a display.
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qunsetenv("QT_QPA_PLATFORMTHEME");
 

@@ -4,7 +4,7 @@
 
 namespace ocellus::cli {
 
-/// Lets Qt draw text, with no display, for as long as what it returns lives. Call it on the main thread.
+/// Lets Qt draw text without a display, for as long as the returned handle lives. Call it on the main thread.
 std::shared_ptr<void> loadFonts();
 
 } // namespace ocellus::cli

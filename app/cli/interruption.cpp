@@ -19,8 +19,8 @@ std::stop_token watchForInterruption()
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 
-    // Blocked and waited for, since OpenCL drivers put in handlers of their own. One that is ignored, as under nohup,
-    // stays so.
+    // Use sigwait, since OpenCL drivers install signal handlers of their own. A signal that is already ignored, as
+    // under nohup, stays ignored.
     sigset_t awaited;
     sigemptyset(&awaited);
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {

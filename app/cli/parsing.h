@@ -6,7 +6,7 @@
 
 namespace ocellus::cli {
 
-/// With the nearest name, where CLI11 would only say that a word was not expected.
+/// Converts a CLI11 parse error to an Error. For an unknown command or option, it suggests the closest name.
 Error usageErrorFor(const CLI::App& program, const CLI::ParseError& error);
 
 } // namespace ocellus::cli

@@ -17,11 +17,11 @@
 namespace ocellus::cli {
 namespace {
 
-/// None if it was stopped.
+/// Returns no devices if stopped.
 std::vector<DeviceInfo> devicesFor(const RunOptions& options, const Pipeline& pipeline,
                                    const DeviceDiscovery& discovery, Console& console, const std::stop_token& stop)
 {
-    // --verify checks the same kernels on the run's own frames, and names the step.
+    // Skip the self-test with --verify, which checks the same kernels on the real frames and names the step.
     const auto [devices, warnings] =
         chooseTestedDevices(discovery, options.device, familiesOf(options.verifies ? Pipeline() : pipeline), stop,
                             [&](int done, int total) { console.showProgress("Testing kernels", done, total); })
@@ -56,7 +56,7 @@ void saveDifference(std::span<const StepVerdict> verdicts, const std::string& pa
         fmt::format("The difference of step {} on frame {} is in {}.", verdict->step + 1, verdict->frame, path));
 }
 
-/// On each device. False if it was stopped.
+/// Verifies on each device. Returns false if stopped.
 bool verifyOn(std::span<Executor* const> executors, VerifyRequest request, const std::string& differencePath,
               Console& console)
 {
@@ -88,7 +88,7 @@ bool verifyOn(std::span<Executor* const> executors, VerifyRequest request, const
     return true;
 }
 
-Batch ownShareOf(const Batch& whole, const RunOptions& options)
+Batch selectedShardOf(const Batch& whole, const RunOptions& options)
 {
     if (options.shard.empty())
         return whole;
@@ -98,7 +98,7 @@ Batch ownShareOf(const Batch& whole, const RunOptions& options)
     return shardOf(whole, shard, ShardedRun::partPath(options.partsFolder, shard.index));
 }
 
-/// Saving a kernel that --step names accepts it. Saving one that came with a file does not.
+/// Saving a workspace marks the kernels given with --step as accepted, but not those that came from a file.
 std::vector<std::string> ownKernelsToSave(const Document& document, const RunOptions& options)
 {
     if (options.savedWorkspace.empty() || options.takesStepsFromFile())
@@ -126,7 +126,7 @@ BatchObserver observerOn(Console& console, int* skipped)
     return observer;
 }
 
-void addPrinting(BatchObserver& observer, const Batch& batch)
+void addCsvPrinting(BatchObserver& observer, const Batch& batch)
 {
     const DetectionsCsv csv(csvLayoutOf(batch));
     observer.onFrame = [csv, header = csv.header()](const FrameResult& result) mutable {
@@ -141,7 +141,7 @@ void addPrinting(BatchObserver& observer, const Batch& batch)
 void run(const RunOptions& options, const std::stop_token& stop)
 {
     const Document document = options.document();
-    const Batch batch = ownShareOf(options.batchOf(document), options);
+    const Batch batch = selectedShardOf(options.batchOf(document), options);
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     checkBatch(batch);
     const std::optional<ShardedRun> resumable =
@@ -168,7 +168,7 @@ void run(const RunOptions& options, const std::stop_token& stop)
     int skipped = 0;
     BatchObserver observer = observerOn(console, options.keepsGoing ? &skipped : nullptr);
     if (options.outputs.framePaths().empty())
-        addPrinting(observer, batch);
+        addCsvPrinting(observer, batch);
     if (resumable) {
         if (const int done = resumable->shardCount() - static_cast<int>(resumable->missing().size()); done > 0)
             console.info(fmt::format("Resuming: {} of {} parts are done.", done, resumable->shardCount()));

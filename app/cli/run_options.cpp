@@ -10,7 +10,7 @@
 namespace ocellus::cli {
 namespace {
 
-/// "A:B", where either may be left out. As in Python, a B past the end stops at the end.
+/// Parses "A:B", where either may be omitted. As in Python, a B past the end stops at the end.
 FrameRange parseFrames(std::string_view text, int count)
 {
     const std::vector<std::string_view> parts = split(text.empty() ? ":" : text, ':');

@@ -6,7 +6,7 @@
 
 namespace ocellus::cli {
 
-/// What `run` takes, and `submit` after its "--".
+/// The options of `run`, which `submit` also takes after "--".
 struct RunOptions : SharedOptions {
     Outputs outputs;
     std::string workspace, savedWorkspace;
@@ -25,17 +25,17 @@ struct RunOptions : SharedOptions {
 
     // These throw an Error that names what is wrong.
 
-    /// Inputs that are given beside a workspace take the place of its sources. A kernel that comes with a file must
-    /// have been accepted or allowed.
+    /// Inputs given together with a workspace replace its sources. A kernel from a workspace or pipeline file must have
+    /// been accepted by the user, or allowed by a flag.
     Document document() const;
 
-    /// The whole run, with its inputs open, whatever shard is asked for.
+    /// The batch for all frames, ignoring --shard, with its inputs open.
     Batch batchOf(const Document& document) const;
 };
 
 CsvStyle csvStyleNamed(std::string_view name);
 
-/// With --keep-going the outputs are written, but the exit code must still tell of what is not in them.
+/// Throws if frames were skipped: --keep-going writes the outputs, but the exit code must still report a failure.
 void checkNoneSkipped(int skipped, int frames);
 
 } // namespace ocellus::cli

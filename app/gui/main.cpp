@@ -49,8 +49,8 @@ void saveScreenshot(QWidget& window, const std::string& path)
     file.commit();
 }
 
-/// The preview leaves out a kernel that waits to be accepted, which a script must not take for the pipeline's result.
-std::optional<Error> refusalOfKernels(MainWindow& window)
+/// The preview skips a kernel that has not been accepted. A script must not mistake that for the full result.
+std::optional<Error> unacceptedKernelError(MainWindow& window)
 {
     try {
         window.engine().kernels().checkMayRun(window.workspace().shownPipeline());
@@ -60,7 +60,7 @@ std::optional<Error> refusalOfKernels(MainWindow& window)
     return std::nullopt;
 }
 
-/// If the first result is an error, the window is saved showing that, and the exit code tells of it.
+/// If the first result is an error, the screenshot shows it and the exit code reports it.
 void screenshotFirstResult(MainWindow& window, const std::string& path)
 {
     const auto finish = [&window, path](const std::optional<Error>& error) {
@@ -81,7 +81,7 @@ void screenshotFirstResult(MainWindow& window, const std::string& path)
     QObject::connect(&engine, &EngineBridge::previewChanged, &window, [&window, &engine, finish] {
         const SharedPreview& preview = engine.preview();
         if (preview && (!preview->volume || !preview->volume->view.isCoarse))
-            finish(refusalOfKernels(window));
+            finish(unacceptedKernelError(window));
     });
     QObject::connect(&workspace, &Workspace::currentSourceChanged, &window, [&workspace, finish] {
         if (const Source* source = workspace.currentSource(); source && !source->problem.isEmpty())
@@ -89,8 +89,8 @@ void screenshotFirstResult(MainWindow& window, const std::string& path)
     });
 }
 
-/// What the command line names is where the work starts, so it is neither unsaved nor something to undo.
-void openFirst(MainWindow& window, const Options& options, const Pipeline& pipeline, const Sample* sample)
+/// The command line sets the initial state, so it counts neither as an unsaved change nor as an undo step.
+void openInitialDocument(MainWindow& window, const Options& options, const Pipeline& pipeline, const Sample* sample)
 {
     Workspace& workspace = window.workspace();
     QStringList paths;
@@ -105,7 +105,7 @@ void openFirst(MainWindow& window, const Options& options, const Pipeline& pipel
     QSettings().setValue("started-before", true);
     if (sample || (workspace.sources().empty() && (isFirstStart || !options.screenshot.empty())))
         workspace.openSample(sample ? *sample : samples().front());
-    // What is typed on the command line is the person's own choice.
+    // The user chose the kernels given with --step, so they count as accepted.
     for (const Step& step : options.pipelineFile.empty() ? pipeline : Pipeline())
         Q_EMIT workspace.kernelChosen(kernelPathOf(step));
     if (!options.pipelineFile.empty())
@@ -123,7 +123,7 @@ void openFirst(MainWindow& window, const Options& options, const Pipeline& pipel
 int openWindow(int& argc, char** argv, const Options& options)
 {
     const Pipeline pipeline = options.pipeline();
-    options.withOverrides({}); // So that a wrong one is reported before a window opens.
+    options.withOverrides({}); // Reports invalid options before a window opens.
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
     const Sample* sample = options.sample.empty() ? nullptr : &findSample(options.sample);
     if (!options.screenshot.empty() && extensionOf(options.screenshot) != ".png")
@@ -143,7 +143,7 @@ int openWindow(int& argc, char** argv, const Options& options)
     if (memoryLimit)
         window.engine().limitMemory(memoryLimit);
 
-    openFirst(window, options, pipeline, sample);
+    openInitialDocument(window, options, pipeline, sample);
     if (options.screenshot.empty())
         window.resume();
     else

@@ -26,7 +26,7 @@ No OpenCL, no such device, or the device failed
 \-\-verify found a difference
 )";
 
-/// So that no line is taken for a request, and options can be copied from the page.
+/// Escapes text so that roff takes no line for a request, and options can be copied from the page.
 std::string asRoff(std::string_view text)
 {
     return "\\&" + replaced(replaced(text, "\\", "\\e"), "-", "\\-");

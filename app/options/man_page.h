@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// Adds the hidden flag --man-page, which prints one from the program's commands and options.
+/// Adds the hidden flag --man-page, which prints a man page for the program's commands and options.
 void declareManPage(CLI::App& program, std::string otherProgram);
 
 } // namespace ocellus

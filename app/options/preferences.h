@@ -2,7 +2,7 @@
 
 namespace ocellus {
 
-/// Makes QSettings use the one file of preferences that both programs share.
+/// Points QSettings to the preferences file that `ocellus` and `ocellus-cli` share.
 void useSharedPreferences();
 
 } // namespace ocellus

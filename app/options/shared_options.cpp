@@ -30,7 +30,7 @@ double parseScore(std::string_view text)
     return score;
 }
 
-/// In micrometres, for the picture that comes out of those steps.
+/// The pixel size of the image that these steps output, in micrometres.
 double pixelSizeAfter(const Pipeline& steps, const SharedOptions& options)
 {
     Frame frame = options.inputs.empty()
@@ -78,7 +78,7 @@ Pipeline SharedOptions::pipeline() const
             const auto setting = std::ranges::find(known, word.substr(0, equals), &Setting::name);
             if (setting == known.end() || !setting->isLength())
                 continue;
-            // A step with no kernel works on findings, which are in the pixels of the frame.
+            // A step without a kernel works on detections, which are in the input frame's coordinates.
             const Pipeline before = operationNamed(words.front()).record
                                         ? pipelineFromArguments(catalogue(), inPixels, pipelineFile)
                                         : Pipeline();

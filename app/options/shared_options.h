@@ -11,7 +11,7 @@ class App;
 
 namespace ocellus {
 
-/// What `ocellus` and `ocellus-cli run` both take.
+/// The command-line options that `ocellus` and `ocellus-cli run` share.
 struct SharedOptions {
     std::vector<std::string> inputs;
     std::vector<std::vector<std::string>> steps;
@@ -26,10 +26,10 @@ struct SharedOptions {
 
     // These throw an Error that names what is wrong.
 
-    /// A setting in pixels may be given as a real length, which the pixel size turns into pixels.
+    /// A setting in pixels may be given as a physical length, such as 12um, which is converted with the pixel size.
     Pipeline pipeline() const;
 
-    /// With what was given in place of that of `protocol`.
+    /// Returns the settings, with those given on the command line replaced.
     MeasurementSettings withOverrides(MeasurementSettings measurementSettings) const;
 
     std::optional<std::size_t> memoryLimit() const;

@@ -18,44 +18,44 @@ namespace {
 constexpr Shape sceneShape{1024, 768};
 constexpr int keypointCount = 2000;
 
-Detections detect(Executor& executor, const Image& image, const std::vector<std::string>& words)
+Detections detect(Executor& executor, const Image& image, const std::vector<std::string>& arguments)
 {
     Detections detections;
     executor.run({.source = std::make_shared<MemoryFrameSource>(std::vector{image}),
                   .frames = {0, 1},
-                  .pipeline = {parseStep(catalogue(), words)},
+                  .pipeline = {parseStep(catalogue(), arguments)},
                   .onFrame = [&](const FrameResult& result) { detections = result.detections; }});
     return detections;
 }
 
 template <typename Detection>
-double missOf(const Detection& found, const Detection& truth)
+double errorOf(const Detection& found, const Detection& truth)
 {
     return distanceBetween(found, truth);
 }
 
-double missOf(const Line& found, const Segment& truth)
+double errorOf(const Line& found, const Segment& truth)
 {
-    const auto off = [&](float x, float y) {
+    const auto distanceTo = [&](float x, float y) {
         return std::abs(x * std::cos(found.theta * degree) + y * std::sin(found.theta * degree) - found.rho);
     };
-    return std::max(off(truth.x1, truth.y1), off(truth.x2, truth.y2));
+    return std::max(distanceTo(truth.x1, truth.y1), distanceTo(truth.x2, truth.y2));
 }
 
-/// Each truth takes its nearest finding, so a second one counts as false.
+/// Each ground truth item is matched to its nearest detection, so a duplicate counts as a false positive.
 template <typename Found, typename Truth>
-Accuracy judge(std::vector<Found> found, const std::vector<Truth>& truths, double tolerance)
+Accuracy accuracyOf(std::vector<Found> found, const std::vector<Truth>& truths, double tolerance)
 {
-    const std::size_t both = found.size() + truths.size();
+    const std::size_t total = found.size() + truths.size();
     std::vector<double> errors;
     for (const Truth& truth : truths) {
-        const auto nearest = std::ranges::min_element(found, {}, [&](const Found& any) { return missOf(any, truth); });
-        if (nearest != found.end() && missOf(*nearest, truth) <= tolerance) {
-            errors.push_back(missOf(*nearest, truth));
+        const auto nearest = std::ranges::min_element(found, {}, [&](const Found& any) { return errorOf(any, truth); });
+        if (nearest != found.end() && errorOf(*nearest, truth) <= tolerance) {
+            errors.push_back(errorOf(*nearest, truth));
             found.erase(nearest);
         }
     }
-    return {2.0 * static_cast<double>(errors.size()) / static_cast<double>(both), medianOf(errors)};
+    return {2.0 * static_cast<double>(errors.size()) / static_cast<double>(total), medianOf(errors)};
 }
 
 template <typename Attempt>
@@ -85,17 +85,17 @@ AccuracyRow scoreCircles(Executor& executor, std::string_view scene, const Image
             cv::HoughCircles(smoothed(image), found, method, scale, 20, edge, centre, 10, 60);
             std::vector<Circle> circles(found.size());
             std::ranges::transform(found, circles.begin(), [](const cv::Vec3f& c) { return Circle{c[0], c[1], c[2]}; });
-            return judge(circles, truth, 2);
+            return accuracyOf(circles, truth, 2);
         };
     };
     const Accuracy plain = bestOf({30, 60, 120}, {15, 22, 30, 40}, with(cv::HOUGH_GRADIENT, 1));
     const Accuracy alternative = bestOf({100, 300}, {0.5, 0.7, 0.85}, with(cv::HOUGH_GRADIENT_ALT, 1.5));
     return {scene, "HoughCircles",
-            judge(*detect(executor, image, {"circles", "min-radius=10", "max-radius=60"}).circles, truth, 2),
+            accuracyOf(*detect(executor, image, {"circles", "min-radius=10", "max-radius=60"}).circles, truth, 2),
             std::ranges::max(plain, alternative, {}, &Accuracy::score)};
 }
 
-/// The strokes' pixels, which serve OpenCV better than Canny's two edges for each.
+/// A mask of the strokes. OpenCV does better on this than on Canny's output, which has two edges per stroke.
 cv::Mat strokesIn(const Image& image, double level)
 {
     return asMat(image) > level;
@@ -103,7 +103,7 @@ cv::Mat strokesIn(const Image& image, double level)
 
 AccuracyRow scoreLines(Executor& executor, const Image& image, const std::vector<Segment>& truth)
 {
-    return {"lines", "HoughLines", judge(*detect(executor, image, {"lines"}).lines, truth, 3),
+    return {"lines", "HoughLines", accuracyOf(*detect(executor, image, {"lines"}).lines, truth, 3),
             bestOf({120, 150, 175}, {100, 140, 180, 240, 320}, [&](double level, double votes) {
                 std::vector<cv::Vec2f> found;
                 cv::HoughLines(strokesIn(image, level), found, 1, degree / 2, static_cast<int>(votes));
@@ -111,13 +111,13 @@ AccuracyRow scoreLines(Executor& executor, const Image& image, const std::vector
                 std::ranges::transform(found, lines.begin(), [](const cv::Vec2f& line) {
                     return Line{line[0], static_cast<float>(line[1] / degree)};
                 });
-                return judge(lines, truth, 3);
+                return accuracyOf(lines, truth, 3);
             })};
 }
 
 AccuracyRow scoreSegments(Executor& executor, const Image& image, const std::vector<Segment>& truth)
 {
-    return {"segments", "HoughLinesP", judge(*detect(executor, image, {"segments"}).segments, truth, 10),
+    return {"segments", "HoughLinesP", accuracyOf(*detect(executor, image, {"segments"}).segments, truth, 10),
             bestOf({120, 150, 175}, {5, 20}, [&](double level, double gap) {
                 std::vector<cv::Vec4f> found;
                 cv::HoughLinesP(strokesIn(image, level), found, 1, degree / 4, 80, 200, gap);
@@ -125,28 +125,29 @@ AccuracyRow scoreSegments(Executor& executor, const Image& image, const std::vec
                 std::ranges::transform(found, segments.begin(), [](const cv::Vec4f& s) {
                     return Segment{s[0], s[1], s[2], s[3]};
                 });
-                return judge(segments, truth, 10);
+                return accuracyOf(segments, truth, 10);
             })};
 }
 
-struct Described {
+struct KeypointSet {
     std::vector<cv::KeyPoint> keypoints;
     cv::Mat descriptors;
 };
 
-/// Mutual nearest neighbours that land within three pixels.
+/// Counts the mutual nearest neighbours that are within three pixels of the true position.
 template <typename Describe>
 Accuracy matchViews(const Image& image, const Viewpoint& viewpoint, Describe describe)
 {
-    const Described a = describe(image);
-    const Described b = describe(withNoise(renderView(image, sceneShape.size(), viewpoint), 8, 0, 1));
+    const KeypointSet a = describe(image);
+    const KeypointSet b = describe(withNoise(renderView(image, sceneShape.size(), viewpoint), 8, 0, 1));
     std::vector<cv::DMatch> matches;
     cv::BFMatcher(cv::NORM_L2, true).match(a.descriptors, b.descriptors, matches);
     std::vector<double> errors;
     for (const cv::DMatch& match : matches) {
-        const Point place = transformPoint(viewpoint.homography(sceneShape.size()),
-                                           {a.keypoints[match.queryIdx].pt.x, a.keypoints[match.queryIdx].pt.y});
-        if (const double error = cv::norm(b.keypoints[match.trainIdx].pt - cv::Point2f(place.x, place.y)); error <= 3)
+        const Point expected = transformPoint(viewpoint.homography(sceneShape.size()),
+                                              {a.keypoints[match.queryIdx].pt.x, a.keypoints[match.queryIdx].pt.y});
+        if (const double error = cv::norm(b.keypoints[match.trainIdx].pt - cv::Point2f(expected.x, expected.y));
+            error <= 3)
             errors.push_back(error);
     }
     return {static_cast<double>(errors.size()), medianOf(errors)};
@@ -157,17 +158,17 @@ AccuracyRow scoreFeatures(Executor& executor, std::string_view scene, const Imag
     const auto ours = [&](const Image& view) {
         const Detections found =
             detect(executor, view, {"features", fmt::format("max={}", keypointCount), "export-descriptors=true"});
-        Described described{
+        KeypointSet keypointSet{
             {}, cv::Mat(found.descriptors.values, true).reshape(1, static_cast<int>(found.keypoints->size()))};
         for (const Keypoint& keypoint : *found.keypoints)
-            described.keypoints.emplace_back(keypoint.x, keypoint.y, keypoint.size);
-        return described;
+            keypointSet.keypoints.emplace_back(keypoint.x, keypoint.y, keypoint.size);
+        return keypointSet;
     };
     const auto sift = [](const Image& view) {
-        Described described;
+        KeypointSet keypointSet;
         cv::SIFT::create(keypointCount)
-            ->detectAndCompute(asMat(view), cv::noArray(), described.keypoints, described.descriptors);
-        return described;
+            ->detectAndCompute(asMat(view), cv::noArray(), keypointSet.keypoints, keypointSet.descriptors);
+        return keypointSet;
     };
     return {scene, "SIFT", matchViews(image, viewpoint, ours), matchViews(image, viewpoint, sift)};
 }

@@ -8,18 +8,20 @@ namespace ocellus {
 
 class Executor;
 
+/// A detector's quality on one scene.
 struct Accuracy {
-    double score = 0; ///< F1; for keypoints, right matches
-    double error = 0; ///< The median of those that are right, in pixels
+    double score = 0; ///< The F1 score; for keypoints, the number of correct matches
+    double error = 0; ///< The median error of the correct detections, in pixels
 };
 
+/// One scene's accuracy, for Ocellus and for the OpenCV function that `baseline` names.
 struct AccuracyRow {
     std::string_view scene, baseline;
     Accuracy ours, theirs;
 };
 
-/// Scores the detectors, with their defaults, on generated scenes with known truth. OpenCV gets the best of several
-/// settings for each scene.
+/// Scores the detectors, at their default settings, on generated scenes with ground truth. OpenCV gets the best of
+/// several settings for each scene.
 void measureAccuracy(Executor& executor, int seed, const std::function<void(const AccuracyRow&)>& onRow,
                      const std::stop_token& stop);
 

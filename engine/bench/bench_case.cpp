@@ -32,11 +32,11 @@ Image firstFrameOf(const std::string& path)
     return Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
 }
 
-std::function<Image()> tiled(const std::function<Image()>& image, int across, int down)
+std::function<Image()> tiled(const std::function<Image()>& image, int columns, int rowCount)
 {
     return [=] {
         const Image one = image();
-        return fromMat(cv::repeat(asMat(one), down, across));
+        return fromMat(cv::repeat(asMat(one), rowCount, columns));
     };
 }
 
@@ -51,21 +51,21 @@ Image fibres()
     return drawFibres(shape, scatterSegments(shape, 12, 1), 1);
 }
 
-constexpr int descriptorsASide = 10'000;
+constexpr int descriptorsPerSet = 10'000;
 
-Image unitRows()
+Image unitDescriptors()
 {
     constexpr int length = 64;
-    cv::Mat1f rows(2 * descriptorsASide, length);
+    cv::Mat1f rows(2 * descriptorsPerSet, length);
     cv::RNG().fill(rows, cv::RNG::NORMAL, 0, 1);
     for (int row = 0; row < rows.rows; ++row)
         rows.row(row) /= cv::norm(rows.row(row));
     return fromMat(rows);
 }
 
-Step stepOf(const std::vector<std::string>& words)
+Step stepOf(const std::vector<std::string>& arguments)
 {
-    return parseStep(catalogue(), words);
+    return parseStep(catalogue(), arguments);
 }
 
 Step unlistedStep(std::string_view name)
@@ -73,7 +73,7 @@ Step unlistedStep(std::string_view name)
     return {&operationNamed(name).info};
 }
 
-/// Random weights, which no shortcut can separate.
+/// Uses random weights, so that the filter is not separable.
 BenchCase denseConvolution(int side, std::string_view method = "auto")
 {
     Matrix weights = Matrix::filled(side, side, 0);
@@ -94,8 +94,8 @@ BenchCase gaussian(int sigma)
             true};
 }
 
-BenchCase varied(BenchCase original, std::string name, std::function<Image()> image,
-                 BenchCase::Input input = BenchCase::Input::OnDevice)
+BenchCase variantOf(BenchCase original, std::string name, std::function<Image()> image,
+                    BenchCase::Input input = BenchCase::Input::OnDevice)
 {
     original.name = std::move(name);
     original.image = std::move(image);
@@ -128,27 +128,27 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
     std::vector<BenchCase> cases;
     for (const int side : {3, 5, 7, 15, 31, 63, 127})
         cases.push_back(denseConvolution(side));
-    cases.insert(cases.end(),
-                 {varied(denseConvolution(31, "direct"), "direct-31", noise),
-                  gaussian(2),
-                  gaussian(8),
-                  canny,
-                  lines,
-                  segments,
-                  circles,
-                  varied(circles, "circles-4k", tiled(beads, 2, 2)),
-                  features,
-                  varied(features, "features-4k", tiled(photo, 2, 2)),
-                  {"match", unlistedStep("two-nearest"), unitRows, baselines::twoNearest(), descriptorsASide / 2.0},
-                  varied(denseConvolution(5), "stack", slice, BenchCase::Input::PinnedStack),
-                  varied(denseConvolution(5), "stack-tiff", slice, BenchCase::Input::TiffStack),
-                  varied(circles, "video", beads, BenchCase::Input::VideoFile),
-                  varied(circles, "growth-sparse", discs(200, 10.5, 11.5)),
-                  varied(circles, "growth-crowded", discs(2000, 10.5, 11.5)),
-                  {"limit-memory", unlistedStep("copy"), noise, {}, 0, true},
-                  {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, probeRounds, true}});
+    cases.insert(cases.end(), {variantOf(denseConvolution(31, "direct"), "direct-31", noise),
+                               gaussian(2),
+                               gaussian(8),
+                               canny,
+                               lines,
+                               segments,
+                               circles,
+                               variantOf(circles, "circles-4k", tiled(beads, 2, 2)),
+                               features,
+                               variantOf(features, "features-4k", tiled(photo, 2, 2)),
+                               {"match", unlistedStep("two-nearest"), unitDescriptors, baselines::twoNearest(),
+                                descriptorsPerSet / 2.0},
+                               variantOf(denseConvolution(5), "stack", slice, BenchCase::Input::PinnedStack),
+                               variantOf(denseConvolution(5), "stack-tiff", slice, BenchCase::Input::TiffStack),
+                               variantOf(circles, "video", beads, BenchCase::Input::VideoFile),
+                               variantOf(circles, "growth-sparse", discs(200, 10.5, 11.5)),
+                               variantOf(circles, "growth-crowded", discs(2000, 10.5, 11.5)),
+                               {"limit-memory", unlistedStep("copy"), noise, {}, 0, true},
+                               {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, probeRounds, true}});
     for (const BenchCase& small : {canny, lines, circles, features})
-        cases.push_back(varied(small, "growth-" + small.name, tiled(small.image, 5, 2)));
+        cases.push_back(variantOf(small, "growth-" + small.name, tiled(small.image, 5, 2)));
     return cases;
 }
 

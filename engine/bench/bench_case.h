@@ -5,29 +5,30 @@
 
 namespace ocellus {
 
+/// One benchmark: a step, its input, and the OpenCV equivalent.
 struct BenchCase {
     enum class Input { OnDevice, PinnedStack, TiffStack, VideoFile };
 
     std::string name;
     Step step;
-    std::function<Image()> image; ///< Or the first frame
+    std::function<Image()> image; ///< Creates the input, or its first frame
     OpenCvBaseline baseline;
-    double multiplyAddsPerSample = 0; ///< Where the method fixes how many multiply-adds it takes
-    bool isLocalFilter = false;       ///< A filter whose footprint is all that it looks at
+    double multiplyAddsPerSample = 0; ///< 0 unless the algorithm has a fixed count
+    bool isLocalFilter = false;       ///< Each output pixel depends only on the filter's footprint
     Input input = Input::OnDevice;
 
-    /// To check the answer on, where the reference is too simple to agree on a busy picture.
+    /// Optional: a simpler input for validation, if the reference would not agree on a cluttered image.
     std::function<Image()> validationImage;
 };
 
-/// Files to use in place of the generated pictures. Either may be empty.
+/// Image files that replace the generated inputs. Either may be empty.
 struct BenchImageFiles {
     std::string photo;
     std::string beads;
 };
 
-/// The cases of these names. "convolve" stands for every "convolve-N". With no names, it is all but those of "growth"
-/// and "limit".
+/// The cases with these names. A prefix selects a group: "convolve" means every "convolve-N". With no names, returns
+/// all cases except the groups "growth" and "limit".
 std::vector<BenchCase> benchCases(std::span<const std::string> names, const BenchImageFiles& images = {});
 
 } // namespace ocellus

@@ -41,10 +41,10 @@ void addKernelTimes(std::span<const Span> spans, std::vector<KernelTime>& kernel
 
 using SpanSink = std::function<void(std::span<const Span>)>;
 
-/// One run of a case, which gives its time unless it is stopped.
-using Run = std::function<std::optional<Clock::duration>(const SpanSink&)>;
+/// Runs a case once. Returns its time, or nullopt if stopped.
+using CaseRun = std::function<std::optional<Clock::duration>(const SpanSink&)>;
 
-std::optional<BenchMeasurement> complete(BenchMeasurement measurement, const Run& run)
+std::optional<BenchMeasurement> withTimings(BenchMeasurement measurement, const CaseRun& run)
 {
     const std::optional<Timing> timing = timeRepeatedly([&] { return run({}); });
     if (!timing || !run([&](std::span<const Span> spans) { addKernelTimes(spans, measurement.kernels); }))
@@ -69,7 +69,7 @@ std::optional<BenchMeasurement> measureOnDevice(Executor& executor, Job job, con
     Clock::duration latency{};
     job.wantsPixels = false;
     job.onFrame = [&latency](const FrameResult& result) { latency = result.latency; };
-    return complete(known, [&](const SpanSink& onSpans) {
+    return withTimings(known, [&](const SpanSink& onSpans) {
         job.onSpans = onSpans;
         return executor.run(job) ? std::optional(latency) : std::nullopt;
     });
@@ -89,7 +89,7 @@ std::optional<BenchMeasurement> measureStack(Executor& executor, const BenchCase
             .pipeline = {benchCase.step, {&findOperation(catalogue(), "volume")}},
             .reuse = Reuse::Input,
             .stop = stop};
-    return complete(known, [&](const SpanSink& onSpans) {
+    return withTimings(known, [&](const SpanSink& onSpans) {
         const Clock::time_point start = Clock::now();
         job.onSpans = onSpans;
         if (fromTiff)
@@ -98,7 +98,7 @@ std::optional<BenchMeasurement> measureStack(Executor& executor, const BenchCase
     });
 }
 
-/// The picture drifts across the frame.
+/// The image drifts across the frames.
 void writeVideo(const std::string& path, const Image& image, int frames)
 {
     const std::unique_ptr<Writer> writer = openVideoWriter(path, {frames});
@@ -116,7 +116,7 @@ std::optional<BenchMeasurement> measureVideo(Executor& executor, const BenchCase
     const TemporaryFile detections("findings.csv");
     known.frames = executor.device().type == DeviceType::Cpu ? 12 : 120;
     writeVideo(video.path, image, known.frames);
-    return complete(known, [&](const SpanSink& onSpans) {
+    return withTimings(known, [&](const SpanSink& onSpans) {
         const Clock::time_point start = Clock::now();
         const Batch batch{std::make_shared<Inputs>(std::span(&video.path, 1)),
                           {0, known.frames},

@@ -7,28 +7,30 @@ namespace ocellus {
 class BenchValidator;
 class Executor;
 
+/// The device time of one kernel.
 struct KernelTime {
     std::string_view name;
-    double milliseconds = 0; ///< Of all its launches in one run
+    double milliseconds = 0; ///< Summed over its launches in one run
 };
 
+/// The timings of one BenchCase on one device.
 struct BenchMeasurement {
     Shape shape;
     int frames = 1;
-    std::string mismatch; ///< Why its answer was wrong, in which case it was not timed
+    std::string mismatch; ///< Why the result was wrong. If set, the case was not timed.
     Timing timing;
-    std::size_t found = 0;           ///< Findings or edge pixels, in one frame
+    std::size_t found = 0;           ///< Detections or edge pixels, in one frame
     std::size_t bytes = 0;           ///< Of one frame's input and output
-    std::vector<KernelTime> kernels; ///< From one further run, since events slow the launches
+    std::vector<KernelTime> kernels; ///< From an extra run, since profiling events slow the launches
 
     double kernelMilliseconds() const;
 };
 
-/// Times a case through the executor, warm and with its input on the device, from the first enqueue until the result is
-/// complete. Findings are then sorted and on the host, and a filtered picture is on the device. A stack is timed from
-/// opening it on the host until the volume is complete, and a video until its findings are in their file.
+/// Times a case on the executor after a warm-up, with its input already on the device, from the first enqueue until the
+/// result is complete: sorted detections on the host, or a filtered image on the device. A stack is timed from opening
+/// it on the host until the volume is complete, and a video until its detections are written to a file.
 ///
-/// None if it was stopped.
+/// Returns nullopt if stopped.
 std::optional<BenchMeasurement> measureCase(Executor& executor, const BenchCase& benchCase, const Image& image,
                                             const BenchValidator& validator, const std::stop_token& stop);
 

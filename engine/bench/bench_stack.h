@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// The stack that the benchmark gathers into a volume: 500 slices of 1024×900 and 16 bits.
+/// A synthetic stack for the volume benchmarks: 500 slices of 1024×900, 16 bits.
 class BenchStack : public FrameSource {
 public:
     static constexpr Shape shape{1024, 900};
@@ -13,7 +13,7 @@ public:
 
     int frameCount() const override { return sliceCount; }
 
-    /// A slice is drawn at its first reading, and then stays in the memory that was given for it.
+    /// Generates the slice in memory from `allocate`, and keeps it there for ready().
     Frame read(int index, const Allocator& allocate) override;
     std::optional<Frame> ready(int index) const override;
 

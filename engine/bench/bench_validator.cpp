@@ -20,36 +20,36 @@ BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) :
         return;
     }
 
-    // Strips in two corners take in all four borders, and seams between any kernel's tiles.
+    // Strips in two opposite corners cover all four borders, and the seams between any kernel's tiles.
     constexpr int height = 72;
-    constexpr double affordable = 2e8;
+    constexpr double maxMultiplyAdds = 2e8;
     const Size halo = operation.footprint(settings, image.shape()).halo;
     const auto width = static_cast<int>(std::clamp(
-        affordable / (std::max(benchCase.multiplyAddsPerSample, 1.0) * (height + halo.height)), 16.0, 1100.0));
+        maxMultiplyAdds / (std::max(benchCase.multiplyAddsPerSample, 1.0) * (height + halo.height)), 16.0, 1100.0));
     for (const Box& corner :
          {Box{0, 0, width, height}, Box{whole.right - width, whole.bottom - height, whole.right, whole.bottom}}) {
-        const Box place = corner.intersected(whole);
+        const Box box = corner.intersected(whole);
         const Box area =
-            Box{place.left - halo.width, place.top - halo.height, place.right + halo.width, place.bottom + halo.height}
+            Box{box.left - halo.width, box.top - halo.height, box.right + halo.width, box.bottom + halo.height}
                 .intersected(whole);
         const auto reference = [step = benchCase.step,
-                                inArea = place.translated(-area.left, -area.top)](std::span<const Image> inputs) {
+                                inArea = box.translated(-area.left, -area.top)](std::span<const Image> inputs) {
             return std::vector<ReferenceResult>{
                 {operationOf(step).reference(step.settings, inputs[0]).image.cropped(inArea)}};
         };
         parts_.push_back(
-            {place, std::make_shared<ReferenceCheck>(operation, std::vector{image.cropped(area)}, reference)});
+            {box, std::make_shared<ReferenceCheck>(operation, std::vector{image.cropped(area)}, reference)});
     }
 }
 
 std::string BenchValidator::mismatchIn(const FrameResult& result) const
 {
-    for (const auto& [place, check] : parts_) {
+    for (const auto& [box, check] : parts_) {
         if (check->expected().front().image.empty()) {
             const DetectionDifference difference = check->compare(result.detections);
             return difference.agrees() ? "" : difference.description;
         }
-        const ImageDifference difference = check->compare(place ? result.image.cropped(*place) : result.image);
+        const ImageDifference difference = check->compare(box ? result.image.cropped(*box) : result.image);
         if (!difference.agrees)
             return difference.describe();
     }

@@ -7,20 +7,20 @@ namespace ocellus {
 
 class ReferenceCheck;
 
-/// What the CPU reference makes of a case's picture, or of as much of it as takes a moment.
+/// Checks a benchmark's result against the CPU reference. For speed, the reference may cover only part of the image.
 class BenchValidator {
 public:
     BenchValidator(const BenchCase& benchCase, const Image& image);
 
-    /// What the device is to be given: the picture, or a smaller one if the reference would take long.
+    /// The input to run the device on: the case's image, or a smaller one if the reference would be slow.
     const Image& input() const { return input_; }
 
-    /// Why the device's result is wrong; empty if it is right.
+    /// Describes how the device's result is wrong. Empty if it is correct.
     std::string mismatchIn(const FrameResult& result) const;
 
 private:
     struct Part {
-        std::optional<Box> place; ///< None for the whole result
+        std::optional<Box> box; ///< nullopt for the whole result
         std::shared_ptr<ReferenceCheck> check;
     };
 

@@ -10,7 +10,8 @@ double flopsOf(const BenchCase& benchCase, const BenchMeasurement& measured)
     return 2 * benchCase.multiplyAddsPerSample * static_cast<double>(measured.shape.samples());
 }
 
-/// The wall time has the launch in it. The kernel's has none, but is of one run, and some drivers give nonsense.
+/// Wall time includes the launch overhead. Kernel time does not, but comes from a single run, and some drivers report
+/// nonsense, so it is clamped.
 double secondsInKernel(const BenchMeasurement& measured)
 {
     constexpr double minKernelShare = 0.7;
@@ -49,12 +50,13 @@ std::optional<BenchResult> Benchmark::run(const BenchCase& benchCase)
     if (!measured->mismatch.empty())
         return BenchResult{benchCase.name, *measured};
 
-    const double inMemory = static_cast<double>(measured->bytes) / peakThroughput_->bytesPerSecond;
-    // A transform does not do the direct sum's arithmetic.
-    const bool isTransformed = std::ranges::count(measured->kernels, "filterColumns", &KernelTime::name) > 0;
-    const double inArithmetic = isTransformed ? 0 : flopsOf(benchCase, *measured) / peakThroughput_->flopsPerSecond;
-    BenchResult result{benchCase.name, *measured, 1000 * measured->frames * std::max(inMemory, inArithmetic),
-                       inArithmetic > inMemory ? BenchResult::Bound::Arithmetic : BenchResult::Bound::Bandwidth};
+    const double memorySeconds = static_cast<double>(measured->bytes) / peakThroughput_->bytesPerSecond;
+    // FFT convolution does not do the direct sum's arithmetic.
+    const bool usesFft = std::ranges::count(measured->kernels, "filterColumns", &KernelTime::name) > 0;
+    const double arithmeticSeconds = usesFft ? 0 : flopsOf(benchCase, *measured) / peakThroughput_->flopsPerSecond;
+    BenchResult result{benchCase.name, *measured, 1000 * measured->frames * std::max(memorySeconds, arithmeticSeconds),
+                       arithmeticSeconds > memorySeconds ? BenchResult::Bound::Arithmetic
+                                                         : BenchResult::Bound::Bandwidth};
     if (baselines_ == Baselines::Timed && benchCase.baseline.run) {
         result.baseline = benchCase.baseline.name;
         result.openCvOnCpu = timeOnCpu(benchCase.baseline, image, stop_);

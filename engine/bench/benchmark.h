@@ -5,18 +5,19 @@
 
 namespace ocellus {
 
-/// As measured, by the time in their kernels.
+/// A device's peak bandwidth and arithmetic rate, measured from the kernel times of probe kernels.
 struct PeakThroughput {
-    double bytesPerSecond = 0; ///< Read and written
-    double flopsPerSecond = 0; ///< Two for a multiply-add
+    double bytesPerSecond = 0; ///< Reads plus writes
+    double flopsPerSecond = 0; ///< A multiply-add counts as two
 };
 
+/// A case's measurement, compared with the device's peak throughput and with OpenCV.
 struct BenchResult {
     enum class Bound { Bandwidth, Arithmetic };
 
     std::string name;
     BenchMeasurement measured;
-    /// Milliseconds to read the input and write the output, or to do the arithmetic if that takes longer.
+    /// The lower bound at peak throughput: the time for the memory traffic or for the arithmetic, whichever is longer.
     double rooflineMs = 0;
     Bound bound = Bound::Bandwidth;
     std::string_view baseline;
@@ -26,7 +27,7 @@ struct BenchResult {
     double framesPerSecond() const { return 1000 * measured.frames / measured.timing.median; }
 };
 
-/// Measures cases on one device, beside its limits and beside OpenCV. Its calls wait, and give none once it is stopped.
+/// Runs benchmark cases on one device. Its functions block, and return nullopt once a stop is requested.
 class Benchmark {
 public:
     enum class Baselines { Timed, Skipped };

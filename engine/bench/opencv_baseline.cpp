@@ -15,7 +15,7 @@ void findEdges(cv::InputArray image, cv::OutputArray edges)
     cv::Canny(image, edges, 50, 150);
 }
 
-/// Calls `find` with the edges, which stay where the picture is.
+/// Calls `find` with the Canny edges, which stay in the same memory (host or device) as the image.
 template <typename Find>
 auto fromEdges(Find find)
 {
@@ -38,7 +38,7 @@ std::optional<Timing> timeUnlessStopped(const std::function<void()>& work, const
     });
 }
 
-/// Detectors are compared on what OpenCV's take.
+/// Converts RGB to grey, which OpenCV's detectors need.
 cv::Mat inputFrom(const Image& image)
 {
     cv::Mat input = asMat(image);
@@ -66,7 +66,7 @@ OpenCvBaseline filter(const Matrix& weights)
 
 OpenCvBaseline gaussian(double sigma)
 {
-    // GaussianBlur takes floats back to the CPU, where the same taps through sepFilter2D stay on the device.
+    // GaussianBlur falls back to the CPU for floats. sepFilter2D with the same taps stays on the device.
     const cv::Mat taps = cv::getGaussianKernel(2 * cvRound(4 * sigma) + 1, sigma, CV_32F);
     return {"GaussianBlur", [sigma, taps](cv::InputArray image, cv::OutputArray output) {
                 if (image.isUMat())
@@ -116,7 +116,7 @@ OpenCvBaseline sift()
 
 OpenCvBaseline twoNearest()
 {
-    // Its kernel takes no part of a matrix, so the halves are copied out once.
+    // BFMatcher's OpenCL kernel does not accept a submatrix, so the halves are copied once.
     return {"BFMatcher", [queries = cv::UMat(), trainDescriptors = cv::UMat()](cv::InputArray rows,
                                                                                cv::OutputArray /*unused*/) mutable {
                 const int half = rows.rows() / 2;
@@ -147,7 +147,7 @@ try {
     cv::ocl::setUseOpenCL(false);
     return timeUnlessStopped([&] { baseline.run(input, output); }, stop);
 } catch (const cv::Exception&) {
-    return std::nullopt; // It does not take this type of picture.
+    return std::nullopt; // OpenCV does not support this image type.
 }
 
 std::optional<Timing> timeOnOpenCl(const OpenCvBaseline& baseline, const Image& image, const DeviceInfo& device,
@@ -164,10 +164,10 @@ try {
     cv::UMat input;
     cv::UMat output;
     inputFrom(image).copyTo(input);
-    const OpenCvBaseline own = baseline; // Its buffers must go before the context does.
+    const OpenCvBaseline copy = baseline; // Its buffers must be released before the context.
     return timeUnlessStopped(
         [&] {
-            own.run(input, output);
+            copy.run(input, output);
             cv::ocl::finish();
         },
         stop);

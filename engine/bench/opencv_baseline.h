@@ -15,11 +15,11 @@ namespace ocellus {
 
 struct DeviceInfo;
 
-/// OpenCV's way to do the work of a case.
+/// The OpenCV equivalent of a benchmark case.
 struct OpenCvBaseline {
-    std::string_view name; ///< Empty if it has none
+    std::string_view name; ///< Empty if OpenCV has no equivalent
     std::function<void(const cv::_InputArray&, const cv::_OutputArray&)> run;
-    bool hasOpenCl = true; ///< Without a kernel, OpenCV would use the CPU and not say so
+    bool hasOpenCl = true; ///< False where OpenCV has no OpenCL kernel, and would silently use the CPU
 };
 
 namespace baselines {
@@ -32,7 +32,7 @@ OpenCvBaseline segments();
 OpenCvBaseline circles(int minRadius, int maxRadius);
 OpenCvBaseline sift();
 
-/// As the operation "two-nearest".
+/// The equivalent of the "two-nearest" operation.
 OpenCvBaseline twoNearest();
 
 } // namespace baselines
@@ -41,7 +41,7 @@ std::string openCvVersion();
 
 std::optional<Timing> timeOnCpu(const OpenCvBaseline& baseline, const Image& image, const std::stop_token& stop);
 
-/// With the picture already on the device. None if OpenCV cannot use the device, or fails on it.
+/// Times it with the image already on the device. Returns nullopt if OpenCV cannot use the device, or fails on it.
 std::optional<Timing> timeOnOpenCl(const OpenCvBaseline& baseline, const Image& image, const DeviceInfo& device,
                                    const std::stop_token& stop);
 

@@ -7,11 +7,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Empty if it was stopped.
+/// Returns no times if stopped.
 std::vector<double> repeatFor(const TimedRun& run, Clock::duration budget, std::size_t minRuns)
 {
     constexpr std::size_t maxRuns = 500;
-    constexpr auto patience = 3s;
+    constexpr auto slowRunBudget = 3s;
     std::vector<double> times;
     const Clock::time_point start = Clock::now();
     do {
@@ -19,7 +19,7 @@ std::vector<double> repeatFor(const TimedRun& run, Clock::duration budget, std::
         if (!time)
             return {};
         times.push_back(inMilliseconds(*time));
-    } while (times.size() < maxRuns && Clock::now() - start < (times.size() < minRuns ? patience : budget));
+    } while (times.size() < maxRuns && Clock::now() - start < (times.size() < minRuns ? slowRunBudget : budget));
     return times;
 }
 
@@ -27,7 +27,7 @@ std::vector<double> repeatFor(const TimedRun& run, Clock::duration budget, std::
 
 std::optional<Timing> timeRepeatedly(const TimedRun& run)
 {
-    repeatFor(run, 100ms, 1); // Lets the device's clocks come up.
+    repeatFor(run, 100ms, 1); // Lets the device's clocks ramp up.
     std::vector<double> times = repeatFor(run, 500ms, 5);
     if (times.empty())
         return std::nullopt;

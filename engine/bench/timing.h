@@ -7,13 +7,13 @@
 
 namespace ocellus {
 
-/// In milliseconds.
+/// Statistics of repeated runs, in milliseconds.
 struct Timing {
     int runs = 0;
     double median = 0, min = 0, p95 = 0;
 };
 
-/// It gives its own time, or none if it was stopped.
+/// Runs once and returns the time that it measured, or nullopt if stopped.
 using TimedRun = std::function<std::optional<Clock::duration>()>;
 
 /// Warms up for 0.1 s, and then repeats the run for 0.5 s: between 5 and 500 times, or fewer if they are very slow.

@@ -14,11 +14,11 @@
 namespace ocellus {
 namespace {
 
-/// Tries the shipped shapes first. Empty if those win.
+/// Times the shipped defaults first. Returns empty parameters if they win.
 TuningParameters bestOf(const TuningSearch& search, DeviceInfo device,
                         const std::function<void(const TuningTrial&)>& onTrial, const std::stop_token& stop)
 {
-    // Anything less is within the noise.
+    // A smaller gain is within the measurement noise.
     constexpr double clearlyFaster = 0.97;
     const Image image = search.benchCase.image();
     const BenchValidator validator(search.benchCase, image);
@@ -72,7 +72,7 @@ std::vector<TuningSearch> tuningSearchesFor(DeviceType type)
 std::optional<TuningTable> tune(const DeviceInfo& device, std::span<const TuningSearch> searches,
                                 const std::function<void(const TuningTrial&)>& onTrial, const std::stop_token& stop)
 {
-    // Opened first, so that a folder that cannot be written is known before the long search.
+    // Open the file first, so that an unwritable folder fails before the long search.
     const std::filesystem::path path = tuningFileOf(device);
     std::error_code ignored;
     std::filesystem::create_directories(path.parent_path(), ignored);

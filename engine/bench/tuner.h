@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-/// Shapes to try for one section of a table, and the case that judges them.
+/// Candidate parameters for one section of a tuning table, and the benchmark that ranks them.
 struct TuningSearch {
     std::string section;
     BenchCase benchCase;
@@ -15,16 +15,17 @@ struct TuningSearch {
 /// From resources/tuning/search.json.
 std::vector<TuningSearch> tuningSearchesFor(DeviceType type);
 
+/// The result of timing one candidate.
 struct TuningTrial {
     std::string section;
-    TuningParameters parameters; ///< Empty for those that are shipped
-    double milliseconds = 0;     ///< Unless it is rejected
-    std::string rejection;       ///< A wrong answer, or a shape that the device cannot run
-    bool isBestSoFar = false;    ///< Among those so far
+    TuningParameters parameters; ///< Empty for the shipped defaults
+    double milliseconds = 0;     ///< Valid unless rejected
+    std::string rejection;       ///< Why it was rejected: a wrong result, or the device cannot run it
+    bool isBestSoFar = false;
 };
 
-/// Tries each candidate on the device, and stores those that are clearly faster than the shipped shapes in place of any
-/// earlier winners. Executors that start afterwards use them. If it is stopped, it stores nothing and gives none.
+/// Times each candidate on the device, and saves those that are clearly faster than the shipped defaults, replacing any
+/// earlier results. Executors created afterwards use them. If stopped, saves nothing and returns nullopt.
 std::optional<TuningTable> tune(const DeviceInfo& device, std::span<const TuningSearch> searches,
                                 const std::function<void(const TuningTrial&)>& onTrial, const std::stop_token& stop);
 

@@ -23,15 +23,15 @@ void saveIfMissing(const std::string& path, const std::vector<Number>& numbers, 
         saveNpy(path, numbers, shape);
 }
 
-/// A soft disc, which cannot be split into a row and a column.
+/// An antialiased disc, which is not separable.
 void writeWeights(const std::string& folder)
 {
-    constexpr int reach = 7;
-    constexpr int side = 2 * reach + 1;
+    constexpr int radius = 7;
+    constexpr int side = 2 * radius + 1;
     std::vector<float> weights;
-    for (int y = -reach; y <= reach; ++y) {
-        for (int x = -reach; x <= reach; ++x)
-            weights.push_back(static_cast<float>(std::clamp(reach + 0.5 - std::hypot(x, y), 0.0, 1.0)));
+    for (int y = -radius; y <= radius; ++y) {
+        for (int x = -radius; x <= radius; ++x)
+            weights.push_back(static_cast<float>(std::clamp(radius + 0.5 - std::hypot(x, y), 0.0, 1.0)));
     }
     const float sum = std::reduce(weights.begin(), weights.end());
     for (float& weight : weights)
@@ -47,7 +47,7 @@ void writeSparseProblem(const std::string& folder)
     constexpr int side = width * height;
     constexpr double density = 0.05;
 
-    // The engine's numbers are the same everywhere, which those of the standard's distributions are not.
+    // mt19937 gives the same numbers on every platform. The standard distributions do not.
     std::mt19937 engine(1);
     const auto uniform = [&] { return (static_cast<double>(engine()) + 0.5) / (1.0 + std::mt19937::max()); };
     const auto gap = [&] { return static_cast<int>(std::log(uniform()) / std::log(1 - density)); };

@@ -13,127 +13,128 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Fewer than eight can never be sure enough.
+/// With fewer than eight rounds, the sign test cannot reach its confidence level.
 constexpr int minRounds = 9;
 constexpr int maxRounds = 101;
 
-struct Entrant {
+struct Candidate {
     VariantResult result;
     std::chrono::duration<double> limit{};
-    std::optional<BoundKernel> kernel; ///< None once it has failed
+    std::optional<BoundKernel> kernel; ///< nullopt once it has failed
     std::string code;
     int repeats = 1;
     std::vector<double> times;
 };
 
-class Race {
+class VariantRunner {
 public:
-    Race(const DeviceInfo& device, Image image, const std::stop_token& stop)
+    VariantRunner(const DeviceInfo& device, Image image, const std::stop_token& stop)
         : sandbox_(device), image_(std::move(image)), isStopped_([stop] { return stop.stop_requested(); })
     {
     }
 
-    void enter(const VariantSpec& variant)
+    void add(const VariantSpec& variant)
     {
-        Entrant& entrant = entrants_.emplace_back(VariantResult{variant.label},
-                                                  std::chrono::duration<double>(variant.settings[kernelTimeLimit]));
-        attempt(entrant, [&] {
+        Candidate& candidate = candidates_.emplace_back(
+            VariantResult{variant.label}, std::chrono::duration<double>(variant.settings[kernelTimeLimit]));
+        attempt(candidate, [&] {
             const KernelBuildReport report = sandbox_.build(variant.settings, isStopped_);
-            entrant.kernel = sandbox_.bind(report, variant.settings, arrays_);
+            candidate.kernel = sandbox_.bind(report, variant.settings, arrays_);
             const KernelCode code = sandbox_.codeOf(report, isStopped_);
-            entrant.code = code.digest;
-            entrant.result.assembly = code.assembly;
-            entrant.result.limits = report.limits;
-            entrant.result.bytes = 2 * image_.shape().samples() * sizeof(float) + entrant.kernel->arrayBytes();
-            const KernelRunResult first = sandbox_.run(*entrant.kernel, {image_}, {entrant.limit, isStopped_});
+            candidate.code = code.digest;
+            candidate.result.assembly = code.assembly;
+            candidate.result.limits = report.limits;
+            candidate.result.bytes = 2 * image_.shape().samples() * sizeof(float) + candidate.kernel->arrayBytes();
+            const KernelRunResult first = sandbox_.run(*candidate.kernel, {image_}, {candidate.limit, isStopped_});
             if (!baseline_)
-                baseline_ = checkAgainst(entrant);
+                baseline_ = checkAgainst(candidate);
             else if (const ImageDifference difference = baseline_->compare(first.image); !difference.agrees)
-                entrant.result.outputMismatch = difference.describe();
-            entrant.repeats = first.times.at(0) < 1ms ? 5 : 1;
+                candidate.result.outputMismatch = difference.describe();
+            candidate.repeats = first.times.at(0) < 1ms ? 5 : 1;
         });
     }
 
-    ReferenceCheck checkAgainst(const Entrant& entrant)
+    ReferenceCheck checkAgainst(const Candidate& candidate)
     {
         return {operationNamed("kernel"),
                 {image_},
-                [this, kernel = *entrant.kernel, limit = entrant.limit](std::span<const Image> inputs) {
+                [this, kernel = *candidate.kernel, limit = candidate.limit](std::span<const Image> inputs) {
                     return std::vector<ReferenceResult>{{sandbox_.run(kernel, {inputs[0]}, {limit, isStopped_}).image}};
                 }};
     }
 
-    /// Each round starts with another variant, so that none always follows the same.
+    /// Each round starts with a different variant, so that the order does not bias the times.
     void runRound(int round)
     {
-        for (std::size_t turn = 0; turn < entrants_.size() && !isStopped_(); ++turn) {
-            Entrant& entrant = entrants_[(turn + round) % entrants_.size()];
-            if (!entrant.kernel)
+        for (std::size_t turn = 0; turn < candidates_.size() && !isStopped_(); ++turn) {
+            Candidate& candidate = candidates_[(turn + round) % candidates_.size()];
+            if (!candidate.kernel)
                 continue;
-            attempt(entrant, [&] {
+            attempt(candidate, [&] {
                 std::vector<double> times;
                 for (const Clock::duration time :
                      sandbox_
-                         .run(*entrant.kernel, {.repeats = entrant.repeats, .wantsPixels = false},
-                              {entrant.limit * entrant.repeats, isStopped_})
+                         .run(*candidate.kernel, {.repeats = candidate.repeats, .wantsPixels = false},
+                              {candidate.limit * candidate.repeats, isStopped_})
                          .times)
                     times.push_back(inMilliseconds(std::max<Clock::duration>(time, 1ns)));
-                entrant.times.push_back(quantileOf(times, 0.5));
+                candidate.times.push_back(quantileOf(times, 0.5));
             });
         }
     }
 
-    void forgetTimes()
+    void clearTimes()
     {
-        for (Entrant& entrant : entrants_)
-            entrant.times.clear();
+        for (Candidate& candidate : candidates_)
+            candidate.times.clear();
     }
 
-    /// Throws if there is none.
-    const Entrant& baseline() const
+    /// The first variant that has not failed. Throws if all have.
+    const Candidate& baseline() const
     {
         const auto found =
-            std::ranges::find_if(entrants_, [](const Entrant& entrant) { return entrant.kernel.has_value(); });
-        if (found == entrants_.end())
+            std::ranges::find_if(candidates_, [](const Candidate& candidate) { return candidate.kernel.has_value(); });
+        if (found == candidates_.end())
             throw Error(*firstFailure_);
         return *found;
     }
 
     std::vector<VariantResult> results() const
     {
-        std::vector<VariantResult> all(entrants_.size());
-        std::ranges::transform(entrants_, all.begin(), [this](const Entrant& entrant) {
-            return entrant.kernel ? resultOf(entrant) : entrant.result;
+        std::vector<VariantResult> all(candidates_.size());
+        std::ranges::transform(candidates_, all.begin(), [this](const Candidate& candidate) {
+            return candidate.kernel ? resultOf(candidate) : candidate.result;
         });
         return all;
     }
 
 private:
-    void attempt(Entrant& entrant, const std::function<void()>& work)
+    void attempt(Candidate& candidate, const std::function<void()>& work)
     {
         try {
             work();
         } catch (const Error& error) {
-            entrant.kernel.reset();
-            entrant.result.failure = error.what();
+            candidate.kernel.reset();
+            candidate.result.failure = error.what();
             firstFailure_ = firstFailure_.value_or(error);
         }
     }
 
-    VariantResult resultOf(const Entrant& entrant) const
+    VariantResult resultOf(const Candidate& candidate) const
     {
-        const auto runsAlike = [&](const Entrant& other) {
-            return other.kernel && other.code == entrant.code && other.kernel->group == entrant.kernel->group;
+        const auto hasSameCode = [&](const Candidate& other) {
+            return other.kernel && other.code == candidate.code && other.kernel->group == candidate.kernel->group;
         };
-        VariantResult result = entrant.result;
-        result.median = quantileOf(entrant.times, 0.5);
-        result.lowerQuartile = quantileOf(entrant.times, 0.25);
-        result.upperQuartile = quantileOf(entrant.times, 0.75);
+        VariantResult result = candidate.result;
+        result.median = quantileOf(candidate.times, 0.5);
+        result.lowerQuartile = quantileOf(candidate.times, 0.25);
+        result.upperQuartile = quantileOf(candidate.times, 0.75);
         result.ratio = result.median / quantileOf(baseline().times, 0.5);
         result.verdict =
-            &entrant == &baseline() ? SpeedVerdict::Baseline : compareTimes(entrant.times, baseline().times);
-        if (const auto twin = std::ranges::find_if(entrants_, runsAlike); &*twin != &entrant && !entrant.code.empty())
-            result.sameCodeAs = twin - entrants_.begin();
+            &candidate == &baseline() ? SpeedVerdict::Baseline : compareTimes(candidate.times, baseline().times);
+        if (const auto duplicate = std::ranges::find_if(candidates_, hasSameCode);
+            &*duplicate != &candidate && !candidate.code.empty())
+            result.sameCodeAs = duplicate - candidates_.begin();
         return result;
     }
 
@@ -141,7 +142,7 @@ private:
     KernelArrayCache arrays_;
     Image image_;
     Sandbox::Abandoned isStopped_;
-    std::vector<Entrant> entrants_;
+    std::vector<Candidate> candidates_;
     std::optional<ReferenceCheck> baseline_;
     std::optional<Error> firstFailure_;
 };
@@ -157,9 +158,9 @@ std::string_view nameOf(SpeedVerdict verdict)
 SpeedVerdict compareTimes(std::span<const double> times, std::span<const double> baseline)
 {
     constexpr double minEffect = 1.02;
-    constexpr double deviationsForConfidence = 2.58;
+    constexpr double zFor99Percent = 2.58;
     const auto count = static_cast<double>(times.size());
-    const double needed = (count + deviationsForConfidence * std::sqrt(count)) / 2;
+    const double needed = (count + zFor99Percent * std::sqrt(count)) / 2;
     int faster = 0;
     int slower = 0;
     for (std::size_t round = 0; round < times.size(); ++round) {
@@ -202,30 +203,31 @@ std::optional<VariantComparison> compareKernels(const DeviceInfo& device, std::s
             onProgress(done, 2 * count);
         return !stop.stop_requested();
     };
-    Race race(device, image, stop);
+    VariantRunner runner(device, image, stop);
     for (int i = 0; i < count && advanceTo(i); ++i)
-        race.enter(variants[i]);
+        runner.add(variants[i]);
     if (!advanceTo(count))
         return std::nullopt;
-    race.baseline();
+    runner.baseline();
 
-    // The first rounds only let the device's clocks come up.
+    // Warm up, so that the device's clocks ramp up.
     Clock::time_point start = Clock::now();
     do
-        race.runRound(0);
+        runner.runRound(0);
     while (Clock::now() - start < 200ms);
-    race.forgetTimes();
+    runner.clearTimes();
 
     VariantComparison comparison;
     start = Clock::now();
-    for (double share = 0; comparison.rounds < maxRounds && (comparison.rounds < minRounds || share < 1);) {
-        race.runRound(comparison.rounds++);
-        share = (Clock::now() - start) / (count * 1.0s);
-        if (!advanceTo(count + static_cast<int>(count * std::min({share, 1.0 * comparison.rounds / minRounds, 0.99}))))
+    for (double budgetUsed = 0; comparison.rounds < maxRounds && (comparison.rounds < minRounds || budgetUsed < 1);) {
+        runner.runRound(comparison.rounds++);
+        budgetUsed = (Clock::now() - start) / (count * 1.0s);
+        if (!advanceTo(count +
+                       static_cast<int>(count * std::min({budgetUsed, 1.0 * comparison.rounds / minRounds, 0.99}))))
             return std::nullopt;
     }
-    race.baseline();
-    comparison.results = race.results();
+    runner.baseline();
+    comparison.results = runner.results();
     const std::optional<DeviceSpeed> speed = cachedSpeedOf(device);
     comparison.deviceBytesPerSecond = (speed ? *speed : measureSpeed(device, stop)).bytesPerSecond;
     advanceTo(2 * count);

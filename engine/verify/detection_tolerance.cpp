@@ -22,75 +22,82 @@ float relativeChange(float got, float expected)
     return got == expected ? 0 : std::abs(got / expected - 1);
 }
 
-/// Two findings whose `gap` is within `reach` are the same thing, and their `middle`s are then within that reach too.
-/// They agree if the gap is within `tolerance` and `otherChange` is at most 1. Lengths are in pixels.
+/// How two detections of one kind are compared. They are paired if `distanceOf` is within `matchRadius`, which implies
+/// that their `anchor` points are too. A pair agrees if the distance is within `tolerance` and `attributeChange` is at
+/// most 1. Lengths are in pixels.
 template <typename Detection>
-struct Rule;
+struct MatchRule;
 
 template <>
-struct Rule<Circle> {
+struct MatchRule<Circle> {
     static constexpr float tolerance = 0.25F, scoreTolerance = 0.04F;
-    static float reach(const Circle& circle) { return std::max(2.0F, circle.radius / 4); }
-    static Point middle(const Circle& circle, Size /*image*/) { return {circle.x, circle.y}; }
-    static float gap(const Circle& a, const Circle& b, Size /*image*/) { return distanceBetween(a, b); }
-    static float otherChange(const Circle& a, const Circle& b) { return std::abs(a.score - b.score) / scoreTolerance; }
-};
-
-template <>
-struct Rule<Line> {
-    static constexpr float tolerance = 0.5F, relativeScoreTolerance = 0.04F;
-    static float reach(const Line& /*line*/) { return 8; }
-
-    /// So far along it from its nearest point to the image's centre.
-    static Point pointOf(const Line& line, Size image, float along)
-    {
-        const float angle = line.theta * std::numbers::pi_v<float> / 180;
-        const Point normal{std::cos(angle), std::sin(angle)};
-        const Point centre{static_cast<float>(image.width) / 2, static_cast<float>(image.height) / 2};
-        const float off = line.rho - centre.x * normal.x - centre.y * normal.y;
-        return {centre.x + off * normal.x - along * normal.y, centre.y + off * normal.y + along * normal.x};
-    }
-
-    static Point middle(const Line& line, Size image) { return pointOf(line, image, 0); }
-    static float gap(const Line& a, const Line& b, Size image)
-    {
-        const auto half = static_cast<float>(std::min(image.width, image.height)) / 2;
-        const float way = std::abs(a.theta - b.theta) > 90 ? -1 : 1;
-        return std::max(distance(pointOf(a, image, half), pointOf(b, image, way * half)),
-                        distance(pointOf(a, image, -half), pointOf(b, image, -way * half)));
-    }
-    static float otherChange(const Line& a, const Line& b)
-    {
-        return relativeChange(a.score, b.score) / relativeScoreTolerance;
-    }
-};
-
-template <>
-struct Rule<Segment> {
-    static constexpr float tolerance = 1.5F, scoreTolerance = 0.04F; // An end moves by whole steps, of up to 1.4 px.
-    static float reach(const Segment& segment)
-    {
-        return distance({segment.x1, segment.y1}, {segment.x2, segment.y2}) / 2;
-    }
-    static Point middle(const Segment& segment, Size /*image*/)
-    {
-        return {(segment.x1 + segment.x2) / 2, (segment.y1 + segment.y2) / 2};
-    }
-    static float gap(const Segment& a, const Segment& b, Size /*image*/) { return distanceBetween(a, b); }
-    static float otherChange(const Segment& a, const Segment& b)
+    static float matchRadius(const Circle& circle) { return std::max(2.0F, circle.radius / 4); }
+    static Point anchor(const Circle& circle, Size /*image*/) { return {circle.x, circle.y}; }
+    static float distanceOf(const Circle& a, const Circle& b, Size /*image*/) { return distanceBetween(a, b); }
+    static float attributeChange(const Circle& a, const Circle& b)
     {
         return std::abs(a.score - b.score) / scoreTolerance;
     }
 };
 
 template <>
-struct Rule<Keypoint> {
+struct MatchRule<Line> {
+    static constexpr float tolerance = 0.5F, relativeScoreTolerance = 0.04F;
+    static float matchRadius(const Line& /*line*/) { return 8; }
+
+    /// The point `along` pixels along the line, measured from its closest point to the image centre.
+    static Point pointOf(const Line& line, Size image, float along)
+    {
+        const float angle = line.theta * std::numbers::pi_v<float> / 180;
+        const Point normal{std::cos(angle), std::sin(angle)};
+        const Point centre{static_cast<float>(image.width) / 2, static_cast<float>(image.height) / 2};
+        const float offset = line.rho - centre.x * normal.x - centre.y * normal.y;
+        return {centre.x + offset * normal.x - along * normal.y, centre.y + offset * normal.y + along * normal.x};
+    }
+
+    static Point anchor(const Line& line, Size image) { return pointOf(line, image, 0); }
+    static float distanceOf(const Line& a, const Line& b, Size image)
+    {
+        const auto half = static_cast<float>(std::min(image.width, image.height)) / 2;
+        const float direction = std::abs(a.theta - b.theta) > 90 ? -1 : 1;
+        return std::max(distance(pointOf(a, image, half), pointOf(b, image, direction * half)),
+                        distance(pointOf(a, image, -half), pointOf(b, image, -direction * half)));
+    }
+    static float attributeChange(const Line& a, const Line& b)
+    {
+        return relativeChange(a.score, b.score) / relativeScoreTolerance;
+    }
+};
+
+template <>
+struct MatchRule<Segment> {
+    static constexpr float tolerance = 1.5F, scoreTolerance = 0.04F; // An end moves by whole steps, of up to 1.4 px.
+    static float matchRadius(const Segment& segment)
+    {
+        return distance({segment.x1, segment.y1}, {segment.x2, segment.y2}) / 2;
+    }
+    static Point anchor(const Segment& segment, Size /*image*/)
+    {
+        return {(segment.x1 + segment.x2) / 2, (segment.y1 + segment.y2) / 2};
+    }
+    static float distanceOf(const Segment& a, const Segment& b, Size /*image*/) { return distanceBetween(a, b); }
+    static float attributeChange(const Segment& a, const Segment& b)
+    {
+        return std::abs(a.score - b.score) / scoreTolerance;
+    }
+};
+
+template <>
+struct MatchRule<Keypoint> {
     static constexpr float tolerance = 0.25F, degreesTolerance = 3, relativeTolerance = 0.02F;
     static constexpr float descriptorTolerance = 0.1F; // Descriptors have a length of one.
-    static float reach(const Keypoint& /*keypoint*/) { return 2; }
-    static Point middle(const Keypoint& keypoint, Size /*image*/) { return {keypoint.x, keypoint.y}; }
-    static float gap(const Keypoint& a, const Keypoint& b, Size /*image*/) { return distance({a.x, a.y}, {b.x, b.y}); }
-    static float otherChange(const Keypoint& a, const Keypoint& b)
+    static float matchRadius(const Keypoint& /*keypoint*/) { return 2; }
+    static Point anchor(const Keypoint& keypoint, Size /*image*/) { return {keypoint.x, keypoint.y}; }
+    static float distanceOf(const Keypoint& a, const Keypoint& b, Size /*image*/)
+    {
+        return distance({a.x, a.y}, {b.x, b.y});
+    }
+    static float attributeChange(const Keypoint& a, const Keypoint& b)
     {
         return std::max({relativeChange(a.size, b.size) / relativeTolerance,
                          relativeChange(a.response, b.response) / relativeTolerance,
@@ -99,18 +106,18 @@ struct Rule<Keypoint> {
 };
 
 template <>
-struct Rule<ObjectMatch> {
+struct MatchRule<ObjectMatch> {
     static constexpr float tolerance = 1, relativeInliersTolerance = 0.1F;
-    static float reach(const ObjectMatch& object) { return distance(object.corners[0], object.corners[2]) / 4; }
-    static Point middle(const ObjectMatch& object, Size /*image*/) { return {object.x, object.y}; }
-    static float gap(const ObjectMatch& a, const ObjectMatch& b, Size /*image*/)
+    static float matchRadius(const ObjectMatch& object) { return distance(object.corners[0], object.corners[2]) / 4; }
+    static Point anchor(const ObjectMatch& object, Size /*image*/) { return {object.x, object.y}; }
+    static float distanceOf(const ObjectMatch& a, const ObjectMatch& b, Size /*image*/)
     {
         float max = distance({a.x, a.y}, {b.x, b.y});
         for (std::size_t corner = 0; corner < a.corners.size(); ++corner)
             max = std::max(max, distance(a.corners.at(corner), b.corners.at(corner)));
         return max;
     }
-    static float otherChange(const ObjectMatch& a, const ObjectMatch& b)
+    static float attributeChange(const ObjectMatch& a, const ObjectMatch& b)
     {
         return relativeChange(a.inliers, b.inliers) / relativeInliersTolerance;
     }
@@ -151,11 +158,11 @@ std::string fieldsAsText(const Detection& detection)
     return text;
 }
 
-/// Pairs two lists one to one, the most alike first.
+/// Greedy one-to-one matching of two lists, the most similar pair first.
 template <typename Detection>
 struct Pairing {
     struct Pair {
-        float change = unbounded; ///< In tolerances
+        float change = unbounded; ///< As a multiple of the tolerance
         std::optional<std::size_t> got;
         std::size_t expected = 0;
     };
@@ -175,24 +182,25 @@ struct Pairing {
 
     static std::vector<Pair> possiblePairs(const Detections& got, const Detections& expected, Size image)
     {
-        using Rules = Rule<Detection>;
+        using Rules = MatchRule<Detection>;
         const std::span<const Detection> found = listIn<Detection>(got);
         const std::span<const Detection> wanted = listIn<Detection>(expected);
         std::multimap<float, std::size_t> byX;
         for (std::size_t i = 0; i < found.size(); ++i) {
             if (hasFiniteFields(found[i]))
-                byX.emplace(Rules::middle(found[i], image).x, i);
+                byX.emplace(Rules::anchor(found[i], image).x, i);
         }
         std::vector<Pair> pairs;
         for (std::size_t i = 0; i < wanted.size(); ++i) {
-            const float reach = Rules::reach(wanted[i]);
-            const float x = Rules::middle(wanted[i], image).x;
-            for (auto near = byX.lower_bound(x - reach); near != byX.end() && near->first <= x + reach; ++near) {
+            const float matchRadius = Rules::matchRadius(wanted[i]);
+            const float x = Rules::anchor(wanted[i], image).x;
+            for (auto near = byX.lower_bound(x - matchRadius); near != byX.end() && near->first <= x + matchRadius;
+                 ++near) {
                 const Detection& candidate = found[near->second];
-                const float gap = Rules::gap(candidate, wanted[i], image);
-                if (!(gap <= reach))
+                const float offset = Rules::distanceOf(candidate, wanted[i], image);
+                if (!(offset <= matchRadius))
                     continue;
-                float change = std::max(gap / Rules::tolerance, Rules::otherChange(candidate, wanted[i]));
+                float change = std::max(offset / Rules::tolerance, Rules::attributeChange(candidate, wanted[i]));
                 if constexpr (std::is_same_v<Detection, Keypoint>)
                     change =
                         std::max(change, descriptorDistance(got.descriptors, near->second, expected.descriptors, i) /
@@ -207,12 +215,12 @@ struct Pairing {
     std::vector<bool> isPaired; ///< For each of `got`
 };
 
-/// What became of the findings of one kind.
+/// The outcome counts for one kind of detection.
 struct PairingCounts {
-    std::size_t agreeing = 0, unstable = 0, lost = 0, changed = 0, added = 0;
+    std::size_t agreeing = 0, explained = 0, lost = 0, changed = 0, added = 0;
     std::string example;
 
-    void blame(std::size_t& count, const std::string& what)
+    void countMismatch(std::size_t& count, const std::string& what)
     {
         ++count;
         example = example.empty() ? what : example;
@@ -221,10 +229,10 @@ struct PairingCounts {
     DetectionDifference summarise(std::string_view one, std::string_view many) const
     {
         std::string text = agreeing == 1 ? fmt::format("1 {} agrees", one) : fmt::format("{} {} agree", agreeing, many);
-        if (agreeing + unstable + lost + changed + added == 0)
+        if (agreeing + explained + lost + changed + added == 0)
             text = fmt::format("neither finds any {}", many);
-        if (unstable > 0)
-            text += fmt::format("; {} more changed as the reference's own do when its input is dithered", unstable);
+        if (explained > 0)
+            text += fmt::format("; {} more changed as the reference's own do when its input is dithered", explained);
         if (!example.empty())
             text += fmt::format("; {} lost, {} changed and {} added, such as {}", lost, changed, added, example);
         return {lost + changed + added, text};
@@ -270,7 +278,7 @@ void DetectionTolerance::widen(const Detections& dithered)
 template <typename Detection>
 DetectionDifference DetectionTolerance::compareList(const Detections& got) const
 {
-    // A few runs do not show the whole of a finding's spread.
+    // A few dithered runs underestimate how much a detection can vary.
     constexpr float margin = 2;
     const std::span<const Detection> found = listIn<Detection>(got);
     const std::span<const Detection> wanted = listIn<Detection>(expected_);
@@ -282,12 +290,12 @@ DetectionDifference DetectionTolerance::compareList(const Detections& got) const
         if (pair.change <= 1)
             ++counts.agreeing;
         else if (changes != changes_.end() && pair.change <= margin * changes->second[i])
-            ++counts.unstable;
+            ++counts.explained;
         else if (pair.got)
-            counts.blame(counts.changed,
-                         fmt::format("({}) for ({})", fieldsAsText(found[*pair.got]), fieldsAsText(wanted[i])));
+            counts.countMismatch(counts.changed,
+                                 fmt::format("({}) for ({})", fieldsAsText(found[*pair.got]), fieldsAsText(wanted[i])));
         else
-            counts.blame(counts.lost, fmt::format("the lost ({})", fieldsAsText(wanted[i])));
+            counts.countMismatch(counts.lost, fmt::format("the lost ({})", fieldsAsText(wanted[i])));
     }
 
     Detections extras;
@@ -296,12 +304,12 @@ DetectionDifference DetectionTolerance::compareList(const Detections& got) const
         if (!pairing.isPaired[i])
             unpaired.push_back(found[i]);
     }
-    const Pairing<Detection> excuses(extras, added_, image_);
+    const Pairing<Detection> addedByDither(extras, added_, image_);
     for (std::size_t i = 0; i < unpaired.size(); ++i) {
-        if (excuses.isPaired[i])
-            ++counts.unstable;
+        if (addedByDither.isPaired[i])
+            ++counts.explained;
         else
-            counts.blame(counts.added, fmt::format("the added ({})", fieldsAsText(unpaired[i])));
+            counts.countMismatch(counts.added, fmt::format("the added ({})", fieldsAsText(unpaired[i])));
     }
     return counts.summarise(Schema<Detection>::singular, Schema<Detection>::plural);
 }

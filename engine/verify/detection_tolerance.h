@@ -7,23 +7,25 @@
 
 namespace ocellus {
 
-/// In pixels: between the centres or the radii, and between the ends, whichever is more.
+/// In pixels. For circles, the larger of the centre distance and the radius difference. For segments, the larger of the
+/// two end point distances.
 float distanceBetween(const Circle& a, const Circle& b);
 float distanceBetween(const Segment& a, const Segment& b);
 
+/// The result of comparing a device's detections with the reference's.
 struct DetectionDifference {
-    std::size_t wrong = 0;   ///< Lost, changed or added, with no excuse
-    std::string description; ///< With the first of those
+    std::size_t wrong = 0;   ///< Detections that are missing, changed or added beyond the tolerance
+    std::string description; ///< The counts, and the first wrong detection
 
     bool agrees() const { return wrong == 0; }
 };
 
-/// How far each of a right device's findings may be from the reference's, and which may be missing or added.
+/// The reference's detections, with how far a correct device's may deviate and which may be missing or added.
 class DetectionTolerance {
 public:
     DetectionTolerance(Detections expected, Size image) : expected_(std::move(expected)), image_(image) {}
 
-    /// Allows for what the reference itself lost, changed or added when its input was dithered.
+    /// Also accepts whatever the reference itself lost, changed or added on a dithered input.
     void widen(const Detections& dithered);
 
     DetectionDifference compare(const Detections& got) const;
@@ -35,10 +37,10 @@ private:
     Detections expected_;
     Size image_;
 
-    /// For each kind and expected finding, its largest change in a dithered run, in tolerances. Infinite if it was
-    /// lost.
+    /// For each kind and each expected detection: its largest change in any dithered run, as a multiple of the
+    /// tolerance. Infinite if a run lost it.
     std::map<std::string_view, std::vector<float>> changes_;
-    Detections added_; ///< By dithered runs
+    Detections added_; ///< Detections that only dithered runs found
 };
 
 } // namespace ocellus

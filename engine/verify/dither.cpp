@@ -11,14 +11,14 @@ namespace {
 bool equalsItsNeighbours(const Image& floats, int x, int y, int channel)
 {
     const Shape shape = floats.shape();
-    const auto equalsAt = [&, own = floats.at(x, y, channel)](int u, int v) {
-        return floats.at(std::clamp(u, 0, shape.width - 1), std::clamp(v, 0, shape.height - 1), channel) == own;
+    const auto equalsAt = [&, centre = floats.at(x, y, channel)](int u, int v) {
+        return floats.at(std::clamp(u, 0, shape.width - 1), std::clamp(v, 0, shape.height - 1), channel) == centre;
     };
     return equalsAt(x - 1, y) && equalsAt(x + 1, y) && equalsAt(x, y - 1) && equalsAt(x, y + 1);
 }
 
-/// From -1 to 1, by a multiplicative hash.
-float drawForValue(float value, std::uint64_t key)
+/// A pseudo-random number from -1 to 1, by a multiplicative hash of the value.
+float randomForValue(float value, std::uint64_t key)
 {
     constexpr std::uint64_t multiplier = 0x9E3779B97F4A7C15;
     std::uint64_t hash = (key ^ std::bit_cast<std::uint32_t>(value)) * multiplier;
@@ -33,13 +33,13 @@ Image Dither::applyTo(const Image& image) const
     const Image floats = image.as(SampleType::Float32);
     const auto [width, height, channels] = floats.shape();
     cv::RNG random(seed);
-    cv::Mat1f draws(ceilDiv(height, blockSide), ceilDiv(width, blockSide) * channels);
-    random.fill(draws, cv::RNG::UNIFORM, -1, 1);
-    const auto drawAt = [&, key = random.state](int x, int y, int channel) {
+    cv::Mat1f randoms(ceilDiv(height, blockSide), ceilDiv(width, blockSide) * channels);
+    random.fill(randoms, cv::RNG::UNIFORM, -1, 1);
+    const auto randomAt = [&, key = random.state](int x, int y, int channel) {
         if (grouping == Grouping::EqualValues ||
             (grouping == Grouping::FlatAreas && equalsItsNeighbours(floats, x, y, channel)))
-            return drawForValue(floats.at(x, y, channel), key);
-        return draws(y / blockSide, x / blockSide * channels + channel);
+            return randomForValue(floats.at(x, y, channel), key);
+        return randoms(y / blockSide, x / blockSide * channels + channel);
     };
 
     Image output = floats.clone();
@@ -47,7 +47,7 @@ Image Dither::applyTo(const Image& image) const
     for (int y = 0; y < height; ++y) {
         for (int i = 0; i < width * channels; ++i, ++sample) {
             const auto [x, channel] = std::div(i, channels);
-            *sample = static_cast<float>(*sample * (1 + amplitude * drawAt(x, y, channel)));
+            *sample = static_cast<float>(*sample * (1 + amplitude * randomAt(x, y, channel)));
         }
     }
     return output;

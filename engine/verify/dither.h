@@ -4,10 +4,10 @@
 
 namespace ocellus {
 
-/// A small random change of an image, which stands in for another device's rounding.
+/// A small random perturbation of an image, which simulates another device's rounding errors.
 struct Dither {
-    /// Which samples change alike. Noise estimates skip flat areas and runs of equal values, and would take a dither of
-    /// those for the image's noise.
+    /// Which samples get the same perturbation. Noise estimates skip flat areas and runs of equal values, so perturbing
+    /// those independently would be mistaken for image noise.
     enum class Grouping { Blocks, FlatAreas, EqualValues };
 
     double amplitude = 0; ///< The largest relative change. A negative one gives the opposite change.
@@ -15,7 +15,7 @@ struct Dither {
     Grouping grouping = Grouping::Blocks;
     int blockSide = 1;
 
-    /// The result is of floats.
+    /// Returns a float image.
     Image applyTo(const Image& image) const;
 };
 

@@ -7,10 +7,10 @@
 namespace ocellus {
 namespace {
 
-/// Tries explanations on two float pictures that differ.
-class Diagnosis {
+/// Finds the DifferenceCause for two float images that differ.
+class CauseFinder {
 public:
-    Diagnosis(const Image& got, const PixelTolerance& tolerance)
+    CauseFinder(const Image& got, const PixelTolerance& tolerance)
         : got_(got), expected_(tolerance.expected()), shape_(got.shape()), tolerance_(tolerance)
     {
     }
@@ -30,7 +30,7 @@ public:
             return {DifferenceCause::Transposed, "the result is transposed, as when x and y are swapped"};
         if (shape_ != expected_.shape())
             return {DifferenceCause::WrongShape, ""};
-        if (const int width = wrongBorder(); width > 0)
+        if (const int width = wrongBorderWidth(); width > 0)
             return {DifferenceCause::OnlyAtBorder,
                     fmt::format("it is wrong only at the border, {} px wide, as when the edge is handled differently",
                                 width)};
@@ -45,9 +45,9 @@ public:
     }
 
 private:
-    /// Whether each pixel of the box is the expected one that `sourceOf(x, y)` numbers.
+    /// Whether each pixel in the box matches the expected pixel at the index `sourceOf(x, y)`.
     template <typename Source>
-    bool holdsWithin(const Box& box, Source sourceOf) const
+    bool matchesWithin(const Box& box, Source sourceOf) const
     {
         const std::span<const float> got = got_.samples<float>();
         const std::span<const float> expected = expected_.samples<float>();
@@ -65,31 +65,32 @@ private:
         return !box.isEmpty();
     }
 
-    /// In memory, so that it also shows on a picture that is not square.
+    /// Compares by memory order, so that it also works for an image that is not square.
     bool isTransposed() const
     {
         const Shape wanted = expected_.shape();
         if (wanted.samples() != shape_.samples() || wanted.channels != shape_.channels)
             return false;
-        return holdsWithin(Box::of(shape_.size()),
-                           [&](std::int64_t x, std::int64_t y) {
-                               const auto [column, row] = std::div(y * shape_.width + x, std::int64_t{wanted.height});
-                               return row * wanted.width + column;
-                           }) ||
-               (wanted == shape_ && holdsWithin(Box::of(shape_.size()),
-                                                [&](std::int64_t x, std::int64_t y) { return x * shape_.height + y; }));
+        return matchesWithin(Box::of(shape_.size()),
+                             [&](std::int64_t x, std::int64_t y) {
+                                 const auto [column, row] = std::div(y * shape_.width + x, std::int64_t{wanted.height});
+                                 return row * wanted.width + column;
+                             }) ||
+               (wanted == shape_ && matchesWithin(Box::of(shape_.size()), [&](std::int64_t x, std::int64_t y) {
+                    return x * shape_.height + y;
+                }));
     }
 
-    bool isShiftedBy(int across, int down) const
+    bool isShiftedBy(int dx, int dy) const
     {
         const int margin =
-            std::max(1, std::min(shape_.width, shape_.height) / 8); // A filter's border shifts otherwise.
-        return holdsWithin({margin, margin, shape_.width - margin, shape_.height - margin},
-                           [&](std::int64_t x, std::int64_t y) { return (y - down) * shape_.width + x - across; });
+            std::max(1, std::min(shape_.width, shape_.height) / 8); // A filter's border does not simply shift.
+        return matchesWithin({margin, margin, shape_.width - margin, shape_.height - margin},
+                             [&](std::int64_t x, std::int64_t y) { return (y - dy) * shape_.width + x - dx; });
     }
 
-    /// 0 if errors lie further in than a quarter of the picture.
-    int wrongBorder() const
+    /// The width of the border that holds all errors, or 0 if that is more than a quarter of the image.
+    int wrongBorderWidth() const
     {
         const std::span<const float> got = got_.samples<float>();
         int width = 0;
@@ -107,7 +108,7 @@ private:
     const PixelTolerance& tolerance_;
 };
 
-void measure(const Image& got, const PixelTolerance& tolerance, ImageDifference& difference)
+void measureErrors(const Image& got, const PixelTolerance& tolerance, ImageDifference& difference)
 {
     const Shape shape = got.shape();
     difference.image = Image(shape, SampleType::Float32);
@@ -115,11 +116,11 @@ void measure(const Image& got, const PixelTolerance& tolerance, ImageDifference&
         const double error = errorBetween(got.samples<float>()[i], tolerance.expected().samples<float>()[i]);
         difference.image.samples<float>()[i] = static_cast<float>(error);
         const bool isWrong = error > tolerance.allowedAt(i);
-        const bool isWorst = std::pair(isWrong, error) > std::pair(difference.wrong > 0, difference.largest);
+        const bool isWorst = std::pair(isWrong, error) > std::pair(difference.wrong > 0, difference.maxError);
         difference.wrong += isWrong;
         if (isWorst) {
             difference.allowed = tolerance.allowedAt(i);
-            difference.largest = error;
+            difference.maxError = error;
             difference.channel = static_cast<int>(i % shape.channels);
             difference.x = static_cast<int>(i / shape.channels % shape.width);
             difference.y = static_cast<int>(i / shape.channels / shape.width);
@@ -133,9 +134,9 @@ std::string ImageDifference::describe() const
 {
     if (image.empty())
         return explanation;
-    if (largest == 0)
+    if (maxError == 0)
         return "every value is the same";
-    std::string text = fmt::format("largest error {:.3g} at x {}, y {}{}", largest, x, y,
+    std::string text = fmt::format("largest error {:.3g} at x {}, y {}{}", maxError, x, y,
                                    image.shape().channels > 1 ? fmt::format(", channel {}", channel) : "");
     text += wrong == 0 ? fmt::format(", where {:.3g} is allowed", allowed)
                        : fmt::format("; {} of {} values are off by more than is allowed, which is {:.3g} there", wrong,
@@ -170,18 +171,18 @@ ImageDifference compareImages(const Image& got, const PixelTolerance& tolerance)
     const Image floats = got.as(SampleType::Float32);
     const Image& expected = tolerance.expected();
     ImageDifference difference{.samples = got.shape().samples()};
-    const bool isAlike = got.shape() == expected.shape();
-    if (isAlike)
-        measure(floats, tolerance, difference);
-    if (isAlike && difference.wrong == 0)
+    const bool isSameShape = got.shape() == expected.shape();
+    if (isSameShape)
+        measureErrors(floats, tolerance, difference);
+    if (isSameShape && difference.wrong == 0)
         return difference;
 
-    // Outliers are let pass, but not if they show a cause: a sparse mask is nearly all zeros when right.
-    std::tie(difference.cause, difference.explanation) = Diagnosis(floats, tolerance).find();
-    difference.agrees = isAlike && countWrongSamples(floats, tolerance) == 0 &&
+    // Accept outliers unless they have a known cause: an all-zero result differs from a sparse mask in few pixels.
+    std::tie(difference.cause, difference.explanation) = CauseFinder(floats, tolerance).find();
+    difference.agrees = isSameShape && countWrongSamples(floats, tolerance) == 0 &&
                         difference.cause != DifferenceCause::AllZeros && difference.cause != DifferenceCause::Shifted &&
                         difference.cause != DifferenceCause::Transposed;
-    if (!isAlike) {
+    if (!isSameShape) {
         difference.explanation =
             fmt::format("it is {}×{}×{}, and should be {}×{}×{}{}{}", got.shape().width, got.shape().height,
                         got.shape().channels, expected.shape().width, expected.shape().height,

@@ -4,30 +4,31 @@
 
 namespace ocellus {
 
-/// The mistakes that leave a pattern of their own.
+/// Common kernel bugs that can be recognised from the pattern of the errors.
 enum class DifferenceCause { Unknown, WrongShape, NotANumber, AllZeros, Transposed, Shifted, OnlyAtBorder };
 
+/// The result of comparing a device's image with the reference's.
 struct ImageDifference {
     bool agrees = true;
-    double largest = 0; ///< Among the wrong samples, if any. Infinite where only one of the two is a number.
-    int x = 0, y = 0, channel = 0;
-    double allowed = 0;    ///< At that sample
-    std::size_t wrong = 0; ///< Samples that are further off than their tolerance
+    double maxError = 0; ///< Of the wrong samples if there are any, else of all. Infinite if only one side is finite.
+    int x = 0, y = 0, channel = 0; ///< Where maxError is
+    double allowed = 0;            ///< The tolerance at that sample
+    std::size_t wrong = 0;         ///< How many samples exceed their tolerance
     std::size_t samples = 0;
     DifferenceCause cause = DifferenceCause::Unknown;
-    std::string explanation; ///< Of the cause
-    Image image;             ///< The size of each error
+    std::string explanation; ///< The cause, in words
+    Image image;             ///< The absolute error of each sample
 
     /// As in "largest error 3.5 at (4, 7); …".
     std::string describe() const;
 };
 
-/// Those beyond their tolerance, or none if they are as few outliers as it allows. The shapes must be the same.
+/// Counts the samples beyond their tolerance. Returns 0 if all of them are acceptable outliers. The shapes must match.
 std::size_t countWrongSamples(const Image& got, const PixelTolerance& tolerance);
 
 ImageDifference compareImages(const Image& got, const PixelTolerance& tolerance);
 
-/// With no allowance for cancellation or ties, which only a ReferenceCheck can know of.
-ImageDifference compareImages(const Image& got, const Image& expected, Tolerance leeway = {});
+/// Makes no allowance for cancellation or ties. ReferenceCheck does.
+ImageDifference compareImages(const Image& got, const Image& expected, Tolerance tolerance = {});
 
 } // namespace ocellus

@@ -8,7 +8,7 @@ namespace {
 
 using FloatLimits = std::numeric_limits<float>;
 
-/// The finite values among the 3×3 about a sample, in its channel.
+/// The range of the finite values in a sample's 3×3 neighbourhood, in its channel.
 struct NeighbourRange {
     float min = FloatLimits::infinity();
     float max = -FloatLimits::infinity();
@@ -34,26 +34,26 @@ struct NeighbourRange {
     double extent() const { return std::max(double{max} - min, 0.0); }
 };
 
-/// What is allowed even where the value is zero: a Fourier transform leaves a few units of the largest value's last
-/// place everywhere. It is held to what the image's faintest tenth may be off by, so bright pixels cannot raise it.
+/// The tolerance that applies even to a zero, because an FFT adds a few ULPs of the largest value everywhere. It is
+/// capped by the tolerance at the 10th percentile of the magnitudes, so that bright pixels cannot inflate it.
 double toleranceFloorOf(std::span<const float> values, double relativeError)
 {
-    std::vector<float> sizes;
+    std::vector<float> magnitudes;
     for (const float value : values) {
         if (value != 0 && std::isfinite(value))
-            sizes.push_back(std::abs(value));
+            magnitudes.push_back(std::abs(value));
     }
     // A device may flush subnormal numbers to zero, in each term of a sum.
     constexpr double subnormals = 1e6 * FloatLimits::min();
-    if (sizes.empty())
+    if (magnitudes.empty())
         return subnormals;
     constexpr double transformError = 16 * FloatLimits::epsilon();
-    const auto faint = sizes.begin() + std::ssize(sizes) / 10;
-    std::ranges::nth_element(sizes, faint);
-    return std::max(std::min(relativeError * *faint, transformError * std::ranges::max(sizes)), subnormals);
+    const auto faint = magnitudes.begin() + std::ssize(magnitudes) / 10;
+    std::ranges::nth_element(magnitudes, faint);
+    return std::max(std::min(relativeError * *faint, transformError * std::ranges::max(magnitudes)), subnormals);
 }
 
-/// In pixels: how far off the position may be that a step computes for a sample.
+/// The allowed error, in pixels, of the position at which a step samples its input.
 double positionErrorOf(SpatialEffect spatialEffect, Shape shape)
 {
     constexpr double ofFittedMotion = 0.05; // One matched keypoint more or fewer moves it by hundredths.
@@ -83,14 +83,14 @@ PixelTolerance::PixelTolerance(const Image& expected, SampleType resultType, Tol
     if (isInteger_)
         return;
     const std::span<const float> values = expected_.samples<float>();
-    const double everywhere = toleranceFloorOf(values, tolerance.error);
+    const double minTolerance = toleranceFloorOf(values, tolerance.error);
     const double positionError = positionErrorOf(spatialEffect, expected.shape());
     for (std::size_t i = 0; i < values.size(); ++i) {
         if (!std::isfinite(values[i]))
             continue;
         const double gradient = positionError > 0 ? NeighbourRange(expected_, i).extent() / 2 : 0;
-        allowed_[i] =
-            static_cast<float>(std::max(tolerance.error * std::abs(values[i]), everywhere) + positionError * gradient);
+        allowed_[i] = static_cast<float>(std::max(tolerance.error * std::abs(values[i]), minTolerance) +
+                                         positionError * gradient);
     }
 }
 
@@ -98,7 +98,7 @@ void PixelTolerance::widen(const Image& plain, const Image& dithered)
 {
     if (plain.shape() != expected_.shape() || dithered.shape() != expected_.shape())
         return;
-    // Random changes partly cancel in a sum, where rounding errors may not.
+    // Random perturbations partly cancel in a sum, while rounding errors may add up.
     const double margin = isInteger_ ? 1 : 16;
     const Image before = plain.as(SampleType::Float32);
     const Image after = dithered.as(SampleType::Float32);

@@ -4,25 +4,25 @@
 
 namespace ocellus {
 
-/// Infinite where only one of the two is a number.
+/// The absolute error. Infinite if the values differ and one is not finite; two NaNs are equal.
 double errorBetween(float got, float expected);
 
-/// How far each sample of a right result may be from the reference's.
+/// The reference's image, with the error that a correct device may have at each sample.
 class PixelTolerance {
 public:
-    /// `resultType` is the device's: an integer result must be exact.
+    /// `resultType` is the sample type of the device's result. An integer result must be exact.
     PixelTolerance(const Image& expected, SampleType resultType, Tolerance tolerance = {},
                    SpatialEffect spatialEffect = SpatialEffect::ShiftInvariant);
 
-    /// Allows for how much the reference itself changed, from `plain` to `dithered`, when its input was dithered.
+    /// Also allows for how much the reference's own output changed, from `plain` to `dithered`, on a dithered input.
     void widen(const Image& plain, const Image& dithered);
 
-    /// As floats.
+    /// The reference's image, as floats.
     const Image& expected() const { return expected_; }
     float allowedAt(std::size_t sample) const { return allowed_[sample]; }
     std::size_t maxOutliers() const { return maxOutliers_; }
 
-    /// Whether the value could come from a boundary that runs beside this sample, and moved across it.
+    /// Whether the value resembles the sample's neighbours, as when rounding moves a nearby boundary by a pixel.
     bool isLikeNeighbours(std::size_t sample, float value) const;
 
 private:

@@ -16,12 +16,12 @@ Dither ditherOfRun(int run, bool makesDetections, SampleType resultType)
     const double sign = run % 2 == 0 ? 1 : -1;
     constexpr double rounding = 32 * std::numeric_limits<float>::epsilon();
     if (!makesDetections && resultType != SampleType::UInt8) {
-        // Blocks show what a wide filter with weights of both signs loses by cancellation.
+        // Dithering whole blocks reveals the cancellation error of a wide filter with weights of both signs.
         constexpr std::array blockSides{1, 8, 64, 2};
         return {sign * rounding, pair + 1, Dither::Grouping::Blocks, blockSides.at(pair % blockSides.size())};
     }
-    // Detectors round positions and angles too, which a larger change of the pixels stands in for. The largest is a
-    // quarter of a step of 8 bits.
+    // Detectors also round positions and angles, which a larger dither simulates. The largest amplitude is a quarter of
+    // an 8-bit grey level.
     constexpr std::array amplitudes{16 * rounding, 256 * rounding, rounding};
     // Keeping equal values equal leaves the automatic levels as they are, but cannot break the ties of a symmetry.
     return {sign * amplitudes.at(pair % amplitudes.size()), pair + 1,
@@ -86,15 +86,15 @@ DetectionDifference ReferenceCheck::compare(const Detections& got, std::size_t i
 
 void ReferenceCheck::rerunUntilExplained(const std::function<std::size_t()>& countUnexplained)
 {
-    // Most of what rounding caused is explained within a few runs, so many that stay are the device's fault.
-    constexpr int runsToJudge = 4;
+    // A few runs explain most rounding errors, so give up if many differences remain: the device is wrong.
+    constexpr int runsPerCheck = 4;
     constexpr std::size_t many = 16;
     std::size_t count = countUnexplained();
     std::size_t earlier = count;
     for (int runs = 1; count > 0 && reruns_ < maxReruns; ++runs) {
         rerun();
         count = countUnexplained();
-        if (runs % runsToJudge != 0)
+        if (runs % runsPerCheck != 0)
             continue;
         if (count >= many && 4 * count > 3 * earlier)
             return;
@@ -105,16 +105,16 @@ void ReferenceCheck::rerunUntilExplained(const std::function<std::size_t()>& cou
 void ReferenceCheck::rerun()
 {
     std::vector<Image> inputs(inputs_.size());
-    if (!pixels_.empty() && ofPlainFloats_.empty()) {
+    if (!pixels_.empty() && expectedForFloats_.empty()) {
         std::ranges::transform(inputs_, inputs.begin(), [](const Image& in) { return in.as(SampleType::Float32); });
-        ofPlainFloats_ = inputs_.front().type() == SampleType::Float32 ? expected_ : reference_(inputs);
+        expectedForFloats_ = inputs_.front().type() == SampleType::Float32 ? expected_ : reference_(inputs);
     }
     Dither dither = ditherOfRun(reruns_++, !detections_.empty(), resultType_);
     for (std::size_t i = 0; i < inputs.size(); ++i, dither.seed += maxReruns)
         inputs[i] = dither.applyTo(inputs_[i]);
     const std::vector<ReferenceResult> dithered = reference_(inputs);
     for (std::size_t i = 0; i < pixels_.size(); ++i)
-        pixels_[i].widen(ofPlainFloats_.at(i).image, dithered.at(i).image);
+        pixels_[i].widen(expectedForFloats_.at(i).image, dithered.at(i).image);
     for (std::size_t i = 0; i < detections_.size(); ++i)
         detections_[i].widen(dithered.at(i).detections);
 }

@@ -5,14 +5,14 @@
 
 namespace ocellus {
 
-/// Compares a device's results with a reference's. Where they differ, the reference runs again on dithered inputs, and
-/// only what it then changes itself is excused. The device has no say in that.
+/// Compares a device's results with a CPU reference. If they differ, the reference is rerun on dithered inputs, and
+/// only differences that it then shows itself are accepted. The device's output never widens the tolerance.
 class ReferenceCheck {
 public:
-    /// One result for each input, or for each slice that a volume step makes. It must take inputs of floats too.
+    /// Returns one result per input, or per output slice of a volume step. It must also accept float inputs.
     using Reference = std::function<std::vector<ReferenceResult>(std::span<const Image> inputs)>;
 
-    /// Runs the reference once. The operation, which must outlive this, gives the tolerances.
+    /// Runs the reference once. `operation` supplies the tolerances, and must outlive this object.
     ReferenceCheck(const Operation& operation, std::vector<Image> inputs, Reference reference);
 
     /// The operation's own reference, for a step on these frames.
@@ -20,7 +20,7 @@ public:
 
     const std::vector<ReferenceResult>& expected() const { return expected_; }
 
-    /// With the result of that index. Each may run the reference many times, and what that shows is kept for the next.
+    /// Compares with expected()[index]. May rerun the reference many times; later calls keep the widened tolerances.
     ImageDifference compare(const Image& got, std::size_t index = 0);
     DetectionDifference compare(const Detections& got, std::size_t index = 0);
 
@@ -33,8 +33,9 @@ private:
     Reference reference_;
     std::vector<ReferenceResult> expected_;
 
-    /// Of the inputs as floats, with no dither: an operation may treat floats otherwise than integers.
-    std::vector<ReferenceResult> ofPlainFloats_;
+    /// The reference's results for the undithered inputs as floats. An operation may treat floats and integers
+    /// differently.
+    std::vector<ReferenceResult> expectedForFloats_;
 
     SampleType resultType_ = SampleType::Float32;
     std::vector<PixelTolerance> pixels_;

@@ -13,10 +13,11 @@ using Outcome = StepVerdict::Outcome;
 
 struct Stopped : std::exception {};
 
-/// Frames that keep their indices, which noise depends on. Each is a sequence of its own, as it is to a reference.
-class HeldFrames : public FrameSource {
+/// Serves frames under their original indices, since the noise step depends on those. Each frame is a sequence of its
+/// own, as it is for a reference.
+class FrameListSource : public FrameSource {
 public:
-    explicit HeldFrames(std::vector<Frame> frames) : frames_(std::move(frames))
+    explicit FrameListSource(std::vector<Frame> frames) : frames_(std::move(frames))
     {
         for (Frame& frame : frames_)
             frame.origin = {};
@@ -29,13 +30,13 @@ private:
     std::vector<Frame> frames_;
 };
 
-/// A person's kernel failed on the CPU device that stands in for its reference.
+/// A user's kernel failed on the CPU device that serves as its reference.
 struct ReferenceFailed : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Whether a detector is set to pass on a view of its work, which has no reference, in place of its input.
-bool showsItsWork(const Step& step)
+/// Whether a detector outputs an intermediate image (edges, votes) instead of its input. That has no reference.
+bool showsDebugView(const Step& step)
 {
     return step.settings.has("show") && formatValue(step.settings.given().at("show")) != "picture";
 }
@@ -52,24 +53,24 @@ public:
     Verifier(Executor& executor, const VerifyRequest& request)
         : executor_(executor), request_(request), pipeline_(SettingFileCache().withFilesRead(request.pipeline))
     {
-        for (int place = 0; place < std::ssize(pipeline_); ++place) {
-            if (pipeline_[place].enabled)
-                verdicts_.push_back({.step = place, .operation = pipeline_[place].operation->name});
+        for (int stepIndex = 0; stepIndex < std::ssize(pipeline_); ++stepIndex) {
+            if (pipeline_[stepIndex].enabled)
+                verdicts_.push_back({.step = stepIndex, .operation = pipeline_[stepIndex].operation->name});
         }
     }
 
     std::vector<StepVerdict> run() &&
     {
-        constexpr std::size_t modestVolume = 1 << 25;
-        const bool gathers = outputKindOf(pipeline_) != OutputKind::Frames;
+        constexpr std::size_t maxVolumeSamples = 1 << 25;
+        const bool buildsVolume = outputKindOf(pipeline_) != OutputKind::Frames;
         const auto [begin, end] = request_.frames;
         std::vector<Frame> frames;
         std::size_t samples = 0;
-        for (int index = begin; index < end && (samples < modestVolume || frames.size() < 2); ++index) {
+        for (int index = begin; index < end && (samples < maxVolumeSamples || frames.size() < 2); ++index) {
             if (request_.onProgress)
                 request_.onProgress({Progress::Unit::Frames, index - begin, end - begin});
             std::optional<Frame> frame = read(index);
-            if (frame && gathers)
+            if (frame && buildsVolume)
                 samples += frames.emplace_back(std::move(*frame)).image.shape().samples();
             else if (frame)
                 check({std::move(*frame)});
@@ -95,7 +96,7 @@ private:
     {
         for (StepVerdict& verdict : verdicts_) {
             Step& step = pipeline_[verdict.step];
-            // Alone in a job, each frame would be aligned to itself.
+            // Each job here has one frame, which would otherwise be aligned to itself.
             if (const Setting* reference = step.operation->imageSetting();
                 operationOf(step).followUp && !step.settings.has(reference->name))
                 step.settings.set(*reference, LoadedImage{.image = frames.front().image});
@@ -104,7 +105,7 @@ private:
                 continue;
             }
             const std::vector<FrameResult> results = runOn(executor_, pipeline_, verdict.step, frames);
-            judgeAll(frames, results, verdict);
+            compareAll(frames, results, verdict);
             frames.clear();
             for (const FrameResult& result : results)
                 frames.push_back(
@@ -112,17 +113,17 @@ private:
         }
     }
 
-    std::vector<FrameResult> runOn(Executor& executor, const Pipeline& pipeline, int place,
+    std::vector<FrameResult> runOn(Executor& executor, const Pipeline& pipeline, int stepIndex,
                                    const std::vector<Frame>& frames) const
     {
-        Job job{std::make_shared<HeldFrames>(frames),
+        Job job{std::make_shared<FrameListSource>(frames),
                 {0, static_cast<int>(frames.size())},
                 pipeline,
                 true,
                 Reuse::Nothing,
                 request_.stop};
         for (Step& step : job.pipeline)
-            step.enabled = &step == &job.pipeline[place];
+            step.enabled = &step == &job.pipeline[stepIndex];
         std::vector<FrameResult> results;
         job.onFrame = [&](const FrameResult& result) { results.push_back(result); };
         if (!executor.run(job))
@@ -131,7 +132,7 @@ private:
     }
 
     /// Null if there is no other CPU device.
-    ReferenceCheck::Reference referenceOnCpuDevice(int place, const Frame& frame)
+    ReferenceCheck::Reference referenceOnCpuDevice(int stepIndex, const Frame& frame)
     {
         const auto other = std::ranges::find_if(request_.devices, [&](const DeviceInfo& device) {
             return device.type == DeviceType::Cpu && device.index != executor_.device().index;
@@ -140,37 +141,37 @@ private:
             return nullptr;
         if (!cpu_)
             cpu_ = std::make_unique<Executor>(*other);
-        // What is harmless on one device may not be on another.
+        // Always use the sandbox here: a kernel that is safe on one device may crash another.
         Pipeline pipeline = pipeline_;
-        pipeline[place].settings.set(kernelIsTrusted, false);
-        return [this, pipeline, place, frame](std::span<const Image> inputs) {
+        pipeline[stepIndex].settings.set(kernelIsTrusted, false);
+        return [this, pipeline, stepIndex, frame](std::span<const Image> inputs) {
             Frame input = frame;
             input.image = inputs.front();
             try {
-                return std::vector<ReferenceResult>{{runOn(*cpu_, pipeline, place, {input}).at(0).image.clone()}};
+                return std::vector<ReferenceResult>{{runOn(*cpu_, pipeline, stepIndex, {input}).at(0).image.clone()}};
             } catch (const Error& error) {
                 throw ReferenceFailed(fmt::format("it failed on {}: {}", cpu_->device().label, error.what()));
             }
         };
     }
 
-    void judgeAll(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
+    void compareAll(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
     {
         try {
             if (operationOf(pipeline_[verdict.step]).referenceOfVolume) {
-                judgeTogether(frames, results, verdict);
+                compareGroup(frames, results, verdict);
                 return;
             }
             for (std::size_t i = 0; i < results.size(); ++i)
-                judgeTogether(frames.subspan(i, 1), results.subspan(i, 1), verdict);
+                compareGroup(frames.subspan(i, 1), results.subspan(i, 1), verdict);
         } catch (const ReferenceFailed& failure) {
             if (verdict.outcome != Outcome::Differs)
                 verdict = {.step = verdict.step, .operation = verdict.operation, .detail = failure.what()};
         }
     }
 
-    /// One frame, or the slices of a volume.
-    void judgeTogether(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
+    /// Compares one frame, or all slices of a volume.
+    void compareGroup(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
     {
         const Step& step = pipeline_[verdict.step];
         const ReferenceCheck::Reference reference = isKernelStep(step)
@@ -186,11 +187,11 @@ private:
             return reference(inputs);
         });
         for (std::size_t i = 0; i < results.size(); ++i)
-            judge(frames[i], results[i], check, i, verdict);
+            compareFrame(frames[i], results[i], check, i, verdict);
     }
 
-    void judge(const Frame& input, const FrameResult& result, ReferenceCheck& check, std::size_t index,
-               StepVerdict& verdict) const
+    void compareFrame(const Frame& input, const FrameResult& result, ReferenceCheck& check, std::size_t index,
+                      StepVerdict& verdict) const
     {
         const Step& step = pipeline_[verdict.step];
         StepVerdict latest{verdict.step, verdict.operation, Outcome::Agrees, result.frame.index};
@@ -199,7 +200,7 @@ private:
             const DetectionDifference difference = check.compare(result.detections, index);
             std::tie(agrees, latest.error, latest.detail) =
                 std::tuple(difference.agrees(), difference.wrong, difference.description);
-            if (showsItsWork(step)) {
+            if (showsDebugView(step)) {
                 latest.detail += "; the image that it shows is unchecked";
             } else if (!std::ranges::equal(result.image.bytes(), input.image.bytes())) {
                 agrees = false;
@@ -208,7 +209,7 @@ private:
         } else {
             const ImageDifference difference = check.compare(result.image, index);
             std::tie(agrees, latest.error, latest.detail) =
-                std::tuple(difference.agrees, difference.largest, difference.describe());
+                std::tuple(difference.agrees, difference.maxError, difference.describe());
             latest.difference = difference.image;
             latest.worstPixel = {static_cast<float>(difference.x), static_cast<float>(difference.y)};
         }

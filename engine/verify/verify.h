@@ -7,43 +7,45 @@ namespace ocellus {
 
 class Executor;
 
-/// Of one step, on the frame where it did worst.
+/// The verification result of one step, for the frame with the largest error.
 struct StepVerdict {
     enum class Outcome { Unchecked, Agrees, Differs };
 
-    int step = 0; ///< Its place in the pipeline
+    int step = 0; ///< Index in the pipeline
     std::string_view operation;
     Outcome outcome = Outcome::Unchecked;
     int frame = 0;
-    double error = 0; ///< The largest, or how many findings have no partner
+    double error = 0; ///< The largest pixel error, or the number of wrong detections
     std::string detail;
-    Image difference;   ///< Empty for a detector
-    Point worstPixel{}; ///< In that picture
+    Image difference;   ///< The absolute errors. Empty for a detector.
+    Point worstPixel{}; ///< In `difference`
 
     /// As in "Step 2, gaussian, agrees: on frame 0, largest error …".
     std::string describe() const;
 
-    /// In the format that the name's ending asks for.
+    /// The file extension selects the format.
     void saveDifference(const std::string& path) const;
 };
 
+/// The input of verify().
 struct VerifyRequest {
     std::shared_ptr<FrameSource> source;
     FrameRange frames;
     Pipeline pipeline;
 
-    /// A person's kernel has no reference, and is checked against its own run on another CPU device among these.
+    /// A user's kernel has no reference, so it is compared with a run on another CPU device from this list.
     std::vector<DeviceInfo> devices;
     bool skipsUnreadable = false;
     std::stop_token stop;
     std::function<void(const Progress&)> onProgress;
 };
 
-/// Runs each enabled step on the device and by its reference, both on what the device made of the step before. Volume
-/// steps get only as many of the first frames as make a modest volume. It waits, and gives none if it was stopped.
+/// Compares each enabled step on the device with its CPU reference. Both get the device's output of the previous step.
+/// Volume steps get only the first frames, to limit the volume's size. Blocks; returns nullopt if stopped.
 std::optional<std::vector<StepVerdict>> verify(Executor& executor, const VerifyRequest& request);
 
-/// Of those with a picture, the first that differs, or else the one whose error is largest. Null if there is none.
+/// Among verdicts with a difference image: the first that differs, or else the one with the largest error. Null if none
+/// has an image.
 const StepVerdict* worstImageVerdict(std::span<const StepVerdict> verdicts);
 
 } // namespace ocellus

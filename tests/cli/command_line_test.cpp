@@ -25,19 +25,19 @@ private Q_SLOTS:
         const ProcessResult outcome =
             cli(R"(run a.png --step convolve "weights=double it.csv" --step convolve "weights=[0 -3 0]" --out b.npy)");
         VERIFY_CONTAINS(outcome.report, "exit 0: Device: ");
-        QVERIFY(outcome.data.isEmpty());
+        QVERIFY(outcome.output.isEmpty());
         QCOMPARE(relativeError(tempDir().readImage("b.npy"),
                                rescaled(tempDir().readImage("a.png"), -6, 0, SampleType::Float32)),
                  0);
     }
 
-    void printsDetectionsWithNamesKeptAsText()
+    void printedCsvEscapesFormulaLikeNames()
     {
         tempDir().write("=1+1,x.png", tempDir().read("a.png"));
         tempDir().write("p.json", R"({"format": "ocellus-pipeline", "version": 1, "steps": [{"op": "circles"}]})");
         const ProcessResult outcome = cli("run a.png =1+1,x.png --pipeline p.json --frames 1: --quiet");
         QCOMPARE(outcome.report, "exit 0: ");
-        const QList<QByteArray> rows = outcome.data.trimmed().split('\n');
+        const QList<QByteArray> rows = outcome.output.trimmed().split('\n');
         QCOMPARE(rows.size(), 2);
         QCOMPARE(rows[0], "source,frame,time,kind,x,y,radius,rho,theta,x1,y1,x2,y2,size,angle,response,score,diameter,"
                           "area,brightness,manual");
@@ -60,10 +60,10 @@ private Q_SLOTS:
         QCOMPARE(frames[1]["index"].toInt(), 3);
     }
 
-    void aHyperstackBecomesAVolumeOnceItsPlanesAreChosen()
+    void hyperstackVolumeNeedsChannelAndTime()
     {
         tempDir().writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n");
-        QCOMPARE(QJsonDocument::fromJson(cli("info h.tif --json").data)["hyperstack"]["slices"].toInt(), 3);
+        QCOMPARE(QJsonDocument::fromJson(cli("info h.tif --json").output)["hyperstack"]["slices"].toInt(), 3);
         VERIFY_CONTAINS(cli("run h.tif --step volume").report, "Choose one with --channel");
         VERIFY_CONTAINS(cli("run h.tif --channel 1 --step volume").report, "Choose one with --time");
         VERIFY_CONTAINS(cli("run h.tif --channel 1 --time 1 --step project method=sum --out p.png --memory 1M").report,
@@ -81,22 +81,22 @@ private Q_SLOTS:
         const QJsonValue object = QJsonDocument::fromJson(tempDir().read("r.json"))["frames"][1]["objects"][0];
         QVERIFY(std::abs(object["homography"][2].toDouble() - 40) < 0.3 &&
                 std::abs(object["corners"][2][1].toDouble() - 179) < 0.3);
-        const QList<QByteArray> stretches = tempDir().read("when.csv").trimmed().split('\n');
-        QVERIFY(stretches.size() == 3 && stretches[1].startsWith("b.png,1,2,") &&
-                stretches[2].startsWith("b.png,4,4,"));
+        const QList<QByteArray> intervals = tempDir().read("when.csv").trimmed().split('\n');
+        QVERIFY(intervals.size() == 3 && intervals[1].startsWith("b.png,1,2,") &&
+                intervals[2].startsWith("b.png,4,4,"));
 
-        const QList<QByteArray> rows = cli(run + "--step circles --frames :2").data.trimmed().split('\n');
+        const QList<QByteArray> rows = cli(run + "--step circles --frames :2").output.trimmed().split('\n');
         QCOMPARE(qRound(rows.back().split(',').at(rows[0].split(',').indexOf("x3")).toDouble()), 199);
         QVERIFY(std::ranges::all_of(rows, [&](const QByteArray& row) { return row.count(',') == rows[0].count(','); }));
         VERIFY_CONTAINS(cli("run a.png --appearances when.csv").report, "needs a match step");
     }
 
-    void aVolumeIsSavedWithItsScale()
+    void volumeIsSavedWithItsScale()
     {
         VERIFY_CONTAINS(cli("sample embryo").report, "exit 0");
         const auto sizeAfter = [this](const QString& steps) {
             cli("run embryo.tif --frames 50:54 --out out.tif " + steps);
-            const QJsonValue size = QJsonDocument::fromJson(cli("info out.tif --json").data)["pixel-size"];
+            const QJsonValue size = QJsonDocument::fromJson(cli("info out.tif --json").output)["pixel-size"];
             return QList{size["x"].toDouble(), size["y"].toDouble(), size["z"].toDouble()};
         };
         QCOMPARE(sizeAfter("--step resize --step gaussian-3d"), QList({0.8, 0.8, 1.0}));
@@ -104,7 +104,7 @@ private Q_SLOTS:
         QCOMPARE(sizeAfter("--step resize --step project axis=x"), QList({0.8, 1.0, 0.0}));
     }
 
-    void aVolumeTakesOnlySlicesThatAreAlike()
+    void volumeNeedsMatchingSlices()
     {
         tempDir().write("b.png", QByteArray());
         tempDir().write("c.png", tempDir().read("a.png"));
@@ -153,7 +153,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir().names(), QStringList{"a.png"});
     }
 
-    void withNoOpenClBothProgramsSayWhatToInstall()
+    void missingOpenClGivesInstallAdvice()
     {
         const QStringList none{"OCL_ICD_VENDORS=" + tempDir().folder()};
         VERIFY_CONTAINS(cli("run a.png", none).report, "exit 3: Error: No OpenCL device was found. Install");
@@ -161,20 +161,22 @@ private Q_SLOTS:
         QCOMPARE_GE(tempDir().readImage("window.png").shape().width, 1280);
     }
 
-    void theWindowSavesItsFirstResult()
+    void screenshotShowsFirstResult()
     {
         VERIFY_CONTAINS(finish(*start("ocellus a.png --step circles --screenshot window.png")).report, "exit 0: ");
         const QImage window = QImage::fromData(tempDir().read("window.png")).copy(300, 80, 600, 380);
         const auto* pixels = reinterpret_cast<const QRgb*>(window.constBits());
-        const auto isOfARing = [](QRgb pixel) { return qRed(pixel) > 200 && qGreen(pixel) > 140 && qBlue(pixel) < 40; };
-        QCOMPARE_GT(std::count_if(pixels, pixels + window.sizeInBytes() / 4, isOfARing), 100);
+        const auto isOverlayPixel = [](QRgb pixel) {
+            return qRed(pixel) > 200 && qGreen(pixel) > 140 && qBlue(pixel) < 40;
+        };
+        QCOMPARE_GT(std::count_if(pixels, pixels + window.sizeInBytes() / 4, isOverlayPixel), 100);
     }
 
-    void aDamagedProgramCacheIsRebuilt()
+    void damagedProgramCacheIsRebuilt()
     {
         const QStringList ownCache{"XDG_CACHE_HOME=" + tempDir().folder()};
         VERIFY_CONTAINS(cli("run a.png --step gradient --out b.npy", ownCache).report, "exit 0");
-        // The newest, since the device's self-test comes first.
+        // Take the newest entry, since the self-test's programs are cached first.
         const QString entry = "ocellus/programs/" +
                               QDir(tempDir().folder() + "/ocellus/programs").entryList(QDir::Files, QDir::Time).at(0);
         const QByteArray damaged = tempDir().read(entry).chopped(100);
@@ -184,7 +186,7 @@ private Q_SLOTS:
         QVERIFY(tempDir().read(entry) != damaged);
     }
 
-    void anInterruptedRunLeavesNothingBehind()
+    void interruptedRunLeavesNoFiles()
     {
         tempDir().write("old.csv", "old");
         const auto process = start("ocellus-cli run " + QString("a.png ").repeated(5000) +
@@ -196,10 +198,10 @@ private Q_SLOTS:
         QCOMPARE(tempDir().read("old.csv"), "old");
     }
 
-    void queriesAnswerInJson()
+    void queriesPrintJson()
     {
         const auto json = [this](const QString& arguments) {
-            return QJsonDocument::fromJson(cli(arguments + " --json").data);
+            return QJsonDocument::fromJson(cli(arguments + " --json").output);
         };
         VERIFY_CONTAINS(cli("sample flow").report, "exit 0");
         const QJsonDocument video = json("info flow.mp4");
@@ -214,14 +216,14 @@ private Q_SLOTS:
         QVERIFY(circles["opencv-cpu-ms"].toDouble() > 0 && circles["opencv-opencl-ms"].isNull());
     }
 
-    void theManualListsTodaysOperations()
+    void operationsPageIsUpToDate()
     {
         if (!hasSurfDescriptor)
             QSKIP("The manual is of the usual build");
-        QCOMPARE(cli("ops --markdown").data, readFile(OCELLUS_SOURCE_DIR "/docs/operations.md"));
+        QCOMPARE(cli("ops --markdown").output, readFile(OCELLUS_SOURCE_DIR "/docs/operations.md"));
     }
 
-    void aSavedWorkspaceRunsToTheSameResults()
+    void savedWorkspaceGivesSameResults()
     {
         VERIFY_CONTAINS(
             cli("run a.png --step circles min-radius=9 --results one.csv --save-workspace w.ocellus").report, "exit 0");

@@ -6,12 +6,12 @@
 
 #include <opencv2/imgproc.hpp>
 
-// Whole runs with no setting given, whose answer once depended on something that it should not.
+// Regression tests of complete runs with default settings.
 
 namespace ocellus::test {
 namespace {
 
-/// Three views of a scene that drifts by `step` pixels a frame, on a high offset as a camera gives.
+/// Three frames of a scene that drifts by `step` pixels per frame, with a high offset like a camera's.
 std::vector<Image> driftingStack(unsigned seed, int step)
 {
     const Image scene = rescaled(drawDeadLeaves({260, 260}, seed), 1, 30000, SampleType::UInt16);
@@ -23,7 +23,7 @@ std::vector<Image> driftingStack(unsigned seed, int step)
 
 int rowsOf(const ProcessResult& outcome)
 {
-    return static_cast<int>(outcome.data.count('\n')) - 1;
+    return static_cast<int>(outcome.output.count('\n')) - 1;
 }
 
 class DefaultsTest : public CommandLineFixture {
@@ -47,7 +47,7 @@ private Q_SLOTS:
         QCOMPARE(relativeError(tempDir().readImage("last.tif"), tempDir().readImage("aligned.tif", 5)), 0);
     }
 
-    void whatAlignLeavesUncoveredIsMissingAndIsWrittenAsZero()
+    void alignTreatsUncoveredPixelsAsMissingAndWritesZero()
     {
         const std::vector<Image> stack = driftingStack(1, 12);
         tempDir().write("drift.tif", stack);
@@ -64,12 +64,12 @@ private Q_SLOTS:
         QCOMPARE(cv::countNonZero(asMat(tempDir().readImage("edges.npy", 2)).colRange(0, 25)), 0);
     }
 
-    void aRegionDoesNotLimitTheRadius()
+    void regionDoesNotLimitTheRadius()
     {
         tempDir().write("wide.png", drawDroplets({300, 200}, std::vector<Circle>{{100, 100, 40}, {220, 100, 15}}, 1));
         const ProcessResult whole = cli("run wide.png --step circles --quiet");
         QCOMPARE(rowsOf(whole), 2);
-        QCOMPARE(cli("run wide.png --region 90,95,140,10 --step circles --quiet").data, whole.data);
+        QCOMPARE(cli("run wide.png --region 90,95,140,10 --step circles --quiet").output, whole.output);
         QCOMPARE(rowsOf(cli("run wide.png --region 90,95,20,10 --step circles max-radius=45 --quiet")), 1);
 
         QCOMPARE(cli("run wide.png --region 90,95,140,10 --step circles --out box.npy --quiet").report, "exit 0: ");
@@ -78,7 +78,7 @@ private Q_SLOTS:
             0);
     }
 
-    void noCountIsCutShortUnasked()
+    void detectionCountIsUnlimitedByDefault()
     {
         constexpr int strokes = 230;
         cv::Mat1b grating(10 * strokes + 20, 400, 200);

@@ -16,7 +16,7 @@ namespace {
 class DevicesTest : public CommandLineFixture {
     Q_OBJECT
 
-    /// So that a GPU in this machine changes nothing.
+    /// Hides all drivers but PoCL, so that a GPU in this machine has no effect.
     QStringList onlyPocl() const
     {
         QDir(tempDir().folder()).mkdir("vendors");
@@ -46,39 +46,39 @@ class DevicesTest : public CommandLineFixture {
 private Q_SLOTS:
     void listsLimitsAndMeasuredSpeed()
     {
-        const QJsonArray devices = QJsonDocument::fromJson(cli("devices --json", onlyPocl()).data).array();
+        const QJsonArray devices = QJsonDocument::fromJson(cli("devices --json", onlyPocl()).output).array();
         QCOMPARE(devices.size(), 2);
         QVERIFY(devices[0]["extensions"].toArray().contains("cl_khr_byte_addressable_store"));
         QVERIFY(devices[0]["bandwidth-gb-per-s"].toDouble() > 0 && devices[0]["launch-us"].toDouble() > 0);
     }
 
-    void aSoundDevicePassesEveryFamily()
+    void workingDevicePassesSelfTest()
     {
         const ProcessResult outcome = cli("devices --self-test --json", onlyPocl() << "POCL_DEVICES=pthread");
         VERIFY_CONTAINS(outcome.report, "exit 0");
-        const QJsonValue test = QJsonDocument::fromJson(outcome.data)[0]["self-test"];
+        const QJsonValue test = QJsonDocument::fromJson(outcome.output)[0]["self-test"];
         QVERIFY(test["passed"].toBool() && test["families"].toArray().size() >= 10);
     }
 
-    void aDeviceThatDoesNothingPassesNoFamilyAndIsPassedOverUntilItDoes()
+    void idleDeviceFailsSelfTestAndIsSkippedUnlessNamed()
     {
-        // Its own folder of records, and the tests' compiled kernels.
+        // Use a fresh cache for self-test results, but share the tests' compiled kernels.
         const QDir cache(tempDir().folder() + "/cache");
         QVERIFY(cache.mkpath("ocellus") &&
                 QFile::link(QString::fromStdString(cacheFolder("programs")), cache.filePath("ocellus/programs")));
-        const QStringList own = onlyPocl() << "POCL_DEVICES=pthread"
-                                           << "XDG_CACHE_HOME=" + cache.path();
-        const ProcessResult outcome = cli("devices --self-test --json", faulty("idle") + own);
+        const QStringList ownCache = onlyPocl() << "POCL_DEVICES=pthread"
+                                                << "XDG_CACHE_HOME=" + cache.path();
+        const ProcessResult outcome = cli("devices --self-test --json", faulty("idle") + ownCache);
         VERIFY_CONTAINS(outcome.report, "exit 3");
-        const QJsonArray families = QJsonDocument::fromJson(outcome.data)[0]["self-test"]["families"].toArray();
+        const QJsonArray families = QJsonDocument::fromJson(outcome.output)[0]["self-test"]["families"].toArray();
         QCOMPARE_GE(families.size(), 10);
         for (const QJsonValue family : families)
             QVERIFY2(!family["passed"].toBool(), qPrintable(family["family"].toString()));
-        VERIFY_CONTAINS(cli("run a.png", own).report, "exit 3: Error: No OpenCL device passed its self-test");
-        VERIFY_CONTAINS(cli("run a.png --device 0", own).report, "exit 0: Warning: pthread");
+        VERIFY_CONTAINS(cli("run a.png", ownCache).report, "exit 3: Error: No OpenCL device passed its self-test");
+        VERIFY_CONTAINS(cli("run a.png --device 0", ownCache).report, "exit 0: Warning: pthread");
     }
 
-    void autoPassesOverAFaultyDevice_data()
+    void autoSkipsFaultyDevice_data()
     {
         QTest::addColumn<QString>("fault");
         QTest::addColumn<QString>("words");
@@ -90,27 +90,27 @@ private Q_SLOTS:
                                << "its driver crashed";
     }
 
-    void autoPassesOverAFaultyDevice()
+    void autoSkipsFaultyDevice()
     {
         QFETCH(const QString, fault);
         QFETCH(const QString, words);
-        // Of two that are alike, the first is preferred.
+        // Of two equally fast devices, the first is preferred.
         const ProcessResult outcome = cli("run a.png --step circles", faulty(fault) << "POCL_DEVICES=basic pthread"
                                                                                     << "POCL_MAX_PTHREAD_COUNT=1"
                                                                                     << "FAULT_DEVICE=basic");
         VERIFY_CONTAINS(outcome.report, "exit 0: Warning: basic");
         VERIFY_CONTAINS(outcome.report, words);
         VERIFY_CONTAINS(outcome.report, "Device: pthread");
-        QCOMPARE(outcome.data.count(",circle,"), 1);
+        QCOMPARE(outcome.output.count(",circle,"), 1);
     }
 
-    void aNamedDeviceThatHangsIsRefused()
+    void namedDeviceThatHangsIsRefused()
     {
         VERIFY_CONTAINS(cli("run a.png --device basic", faulty("hang") << "OCELLUS_PROBE_SECONDS=6").report,
                         "cannot be used: transfers: its driver did not finish within 6 s");
     }
 
-    void verifyNamesTheStepAndLeavesTheOutputs()
+    void verifyNamesFailingStepAndKeepsOldOutputs()
     {
         tempDir().write("b.npy", "earlier");
         const ProcessResult outcome =
@@ -123,7 +123,7 @@ private Q_SLOTS:
         QCOMPARE_LT(relativeError(tempDir().readImage("d.npy"), tempDir().readImage("b.npy")), 1e-5);
     }
 
-    void aKernelIsCheckedAgainstAnotherDevice()
+    void kernelIsCheckedAgainstAnotherDevice()
     {
         cli("example sharpen .");
         const ProcessResult outcome = cli("run a.png --step kernel file=sharpen.cl --verify --device basic",
@@ -132,7 +132,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(outcome.report, "all zeros, as when a kernel never ran or wrote elsewhere (against pthread");
     }
 
-    void refusedAllocationsMeanTiles()
+    void failedAllocationFallsBackToTiles()
     {
         tempDir().write("large.npy", randomImage({300, 200}, SampleType::Float32));
         VERIFY_CONTAINS(cli("run large.npy --step gaussian --out tiled.npy", faulty("allocation")).report, "exit 0");
@@ -140,7 +140,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir().read("tiled.npy"), tempDir().read("whole.npy"));
     }
 
-    void aDriverThatFailsAsItStartsIsLeftOut()
+    void driverThatFailsOnLoadIsSkipped()
     {
         const QStringList both = onlyPocl();
         tempDir().write("vendors/bad.icd", OCELLUS_FAULTY_DRIVER "\n");
@@ -150,7 +150,7 @@ private Q_SLOTS:
             const ProcessResult outcome = cli("run a.png --step circles", variables);
             VERIFY_CONTAINS(outcome.report, "exit 0: Warning: The OpenCL driver");
             VERIFY_CONTAINS(outcome.report, words);
-            QCOMPARE(outcome.data.count(",circle,"), 1);
+            QCOMPARE(outcome.output.count(",circle,"), 1);
         }
         QFile::remove(tempDir().folder() + "/vendors/pocl.icd");
         VERIFY_CONTAINS(cli("run a.png --step circles", both).report, "exit 3: Error: No OpenCL device");
@@ -160,8 +160,8 @@ private Q_SLOTS:
     {
         const QStringList folder = onlyPocl();
         // By name, since LD_PRELOAD would split a path at its spaces.
-        const QFileInfo impostor(OCELLUS_FAULTY_DRIVER);
-        const QStringList preloading{"LD_LIBRARY_PATH=" + impostor.path(), "LD_PRELOAD=" + impostor.fileName()};
+        const QFileInfo fakeLoader(OCELLUS_FAULTY_DRIVER);
+        const QStringList preloading{"LD_LIBRARY_PATH=" + fakeLoader.path(), "LD_PRELOAD=" + fakeLoader.fileName()};
         VERIFY_CONTAINS(cli("devices", folder + preloading).report, "is no OpenCL loader");
         tempDir().write("vendors/pocl.icd", "libgone.so.1\n");
         VERIFY_CONTAINS(cli("devices", folder).report, "pocl.icd names a library that is missing");
@@ -169,7 +169,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cli("run a.png", folder).report, "There is no vendor file");
     }
 
-    void severalDevicesGiveTheFramesOfOneInOrder()
+    void multiDeviceRunEqualsSingleDeviceRun()
     {
         writeClip();
         const QJsonObject one = resultsOf("--device basic", onlyPocl());
@@ -194,7 +194,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cli("run clip.mp4 --step circles", faulty("overlap")).report, "exit 0");
     }
 
-    void theFirstFrameThatAStepRefusesIsNamed()
+    void errorNamesFirstFailingFrame()
     {
         QDir(tempDir().folder()).mkdir("shots");
         for (int n = 0; n < 12; ++n) {
@@ -209,17 +209,17 @@ private Q_SLOTS:
         }
     }
 
-    void theFramesOfADeviceThatFailsGoToTheOther()
+    void failedDevicesFramesAreRescheduled()
     {
         writeClip();
-        const QJsonObject sound = resultsOf("--device basic", onlyPocl());
+        const QJsonObject expected = resultsOf("--device basic", onlyPocl());
         const QStringList failing = faulty("loss") << "FAULT_AFTER=3";
         const ProcessResult outcome =
             cli("run clip.mp4 --step noise --step circles --results r.json --device basic,pthread",
                 failing + QStringList{"FAULT_DEVICE=basic"});
         VERIFY_CONTAINS(outcome.report, "exit 0");
         VERIFY_CONTAINS(outcome.report, "failed, so its frames go to the other devices");
-        QCOMPARE(QJsonDocument::fromJson(tempDir().read("r.json"))["frames"], sound["frames"]);
+        QCOMPARE(QJsonDocument::fromJson(tempDir().read("r.json"))["frames"], expected["frames"]);
         VERIFY_CONTAINS(cli("run clip.mp4 --step circles --device all", failing).report, "exit 3");
     }
 };

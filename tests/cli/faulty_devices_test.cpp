@@ -1,4 +1,4 @@
-// Devices that seem to work, by way of the faulty layer: wrong results, old versions and a lack of resources.
+// Uses the faulty layer to simulate devices with wrong results, old OpenCL versions or too few resources.
 
 #include "engine/samples/scenes.h"
 #include "tests/cli/fixture.h"
@@ -13,8 +13,8 @@ namespace {
 class FaultyDevicesTest : public CommandLineFixture {
     Q_OBJECT
 
-    /// PoCL's alone, so that a GPU in this machine changes nothing. Of two devices, the first is preferred. Records are
-    /// kept for each of the layer's environments, and this folder's name makes each test's its own.
+    /// Hides all drivers but PoCL, so that a GPU in this machine has no effect. Of two devices, the first is preferred.
+    /// Self-test results are cached per environment, and the folder's name makes each test's environment unique.
     QStringList withFault(const QString& fault, const QString& devices = "pthread") const
     {
         QDir(tempDir().folder()).mkdir("vendors");
@@ -52,10 +52,10 @@ private Q_SLOTS:
         const ProcessResult tested = cli("run forty.png --step circles", withFault(fault));
         VERIFY_CONTAINS(tested.report, "exit 3: Error: No OpenCL device passed its self-test");
         VERIFY_CONTAINS(tested.report, "circles: circles differs from its reference");
-        QVERIFY(tested.data.isEmpty());
+        QVERIFY(tested.output.isEmpty());
     }
 
-    void aFirstRunTestsOnlyItsOwnFamilies()
+    void firstRunSelfTestsOnlyThePipelinesKernels()
     {
         writeFortyCircles();
         const QStringList firstLoses = withFault("lose", "basic pthread") << "FAULT_DEVICE=basic";
@@ -63,12 +63,12 @@ private Q_SLOTS:
         const ProcessResult outcome = cli("run forty.png --step circles", firstLoses);
         VERIFY_CONTAINS(outcome.report, "exit 0: Warning: basic");
         VERIFY_CONTAINS(outcome.report, "Device: pthread");
-        QCOMPARE(outcome.data.count(",circle,"), 40);
+        QCOMPARE(outcome.output.count(",circle,"), 40);
         VERIFY_CONTAINS(cli("run a.png --step circles --device basic", firstLoses).report,
                         "failed its self-test: circles");
     }
 
-    void aPassIsRemembered()
+    void passedSelfTestIsCached()
     {
         const QStringList logged = withFault("none") << "FAULT_LOG=built.txt";
         const auto programsBuiltBy = [&](const QString& arguments) {
@@ -82,7 +82,7 @@ private Q_SLOTS:
         QCOMPARE(programsBuiltBy("run a.png --step noise --out b.npy"), alone);
     }
 
-    void aGpuWithOpenCl11IsNamedAndNeverUsed()
+    void gpuWithOpenCl11IsNamedAndNeverUsed()
     {
         const QStringList old = withFault("clover", "basic pthread") << "FAULT_DEVICE=basic";
         const ProcessResult automatic = cli("run a.png", old);
@@ -94,10 +94,10 @@ private Q_SLOTS:
             VERIFY_CONTAINS(refused.report, "exit 3");
             VERIFY_CONTAINS(refused.report, "has only OpenCL 1.1");
         }
-        VERIFY_CONTAINS(cli("devices", withFault("clover")).data, "It cannot be used: its driver");
+        VERIFY_CONTAINS(cli("devices", withFault("clover")).output, "It cannot be used: its driver");
     }
 
-    void anotherDriverForNvidiasCardsGetsTheDefaultTable()
+    void thirdPartyNvidiaDriverGetsDefaultTuning()
     {
         const auto optionsWith = [&](const QString& table) {
             tempDir().write("built.txt", QByteArray());
@@ -110,7 +110,7 @@ private Q_SLOTS:
         QVERIFY(chosen != optionsWith("nvidia"));
     }
 
-    void aLackOfResourcesMeansTiles()
+    void outOfResourcesFallsBackToTiles()
     {
         tempDir().write("large.npy", randomImage({300, 200}, SampleType::UInt16));
         cli("run large.npy --step invert --out whole.npy");
@@ -119,7 +119,7 @@ private Q_SLOTS:
                 cli(QString("run large.npy --step invert --out %1.npy").arg(fault), withFault(fault)).report, "exit 0");
             QCOMPARE(tempDir().read(QString("%1.npy").arg(fault)), tempDir().read("whole.npy"));
         }
-        // A context that refuses even the smallest buffer has broken down, and is not tried with less.
+        // A context that refuses even the smallest buffer is lost, so smaller tiles are not tried.
         const ProcessResult broken = cli("run large.npy --step invert --out b.npy", withFault("broken"));
         VERIFY_CONTAINS(broken.report, "exit 3");
         VERIFY_CONTAINS(broken.report, "The OpenCL device failed: clCreateBuffer gave error -5");

@@ -17,7 +17,7 @@ std::unique_ptr<QProcess> CommandLineFixture::start(const QString& command, cons
 {
     auto process = std::make_unique<QProcess>();
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    // Freed memory is scribbled over, so that using it fails even inside a library, where no sanitizer looks.
+    // Overwrite freed memory, so that a use after free fails even inside a library that no sanitizer covers.
     environment.insert("GLIBC_TUNABLES", "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0");
     for (const QString& variable : variables)
         environment.insert(variable.section('=', 0, 0), variable.section('=', 1));

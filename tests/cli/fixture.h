@@ -6,12 +6,13 @@
 
 namespace ocellus::test {
 
+/// What a finished program printed, and how it exited.
 struct ProcessResult {
-    QByteArray data;
-    QString report; ///< The exit code, a colon, and standard error
+    QByteArray output; ///< Standard output
+    QString report;    ///< "exit N: " followed by standard error
 };
 
-/// Gives each test a folder with one droplet in a.png, and runs the programs there.
+/// Gives each test a temporary folder, with one droplet in a.png, and runs the programs there.
 class CommandLineFixture : public QObject {
     Q_OBJECT
 
@@ -25,10 +26,10 @@ protected:
     static ProcessResult finish(QProcess& process);
     ProcessResult cli(const QString& arguments, const QStringList& variables = {}) const;
 
-    /// Droplets drift through it, and one is missing now and then.
+    /// Writes a video or stack in which two droplets drift. One is missing from every fourth frame.
     void writeDriftingDroplets(const QString& name, int frames) const;
 
-    /// That member of a JSON file of results, as it is written.
+    /// The "frames" member of a JSON results file, as raw text.
     QByteArray framesIn(const QString& name) const;
 
 private Q_SLOTS:

@@ -34,7 +34,7 @@ class KernelTrustTest : public CommandLineFixture {
     }
 
 private Q_SLOTS:
-    void aReceivedKernelIsRefusedByEveryWayOfRunningIt()
+    void receivedKernelIsRefusedByEveryCommand()
     {
         receiveFiles();
         for (const QString way : {"run %1", "run %1 --verify", "run %1 --resume", "run %1 --shard 0/2",
@@ -51,7 +51,7 @@ private Q_SLOTS:
         QCOMPARE(reportFor("me", "run --workspace w.ocellus --quiet"), "exit 0: ");
     }
 
-    void theFlagsAllowItForOneRunOnly()
+    void flagsAllowItForOneRunOnly()
     {
         receiveFiles();
         const QString run = "run --workspace w.ocellus --quiet --out o.npy";
@@ -67,7 +67,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(reportFor("me", run + flag), refusal);
     }
 
-    void aSavedKernelRunsForItsAuthorUntilItOrAnIncludeChanges()
+    void savedKernelRunsForItsAuthorUntilItOrAnIncludeChanges()
     {
         tempDir().write("level.h", "#define LEVEL 7");
         tempDir().write("k.cl", "#include \"level.h\"\n" + QByteArray(source).replace("7", "LEVEL"));
@@ -78,7 +78,7 @@ private Q_SLOTS:
 
         // A node that cannot see the author's preferences is told what was allowed.
         const QString script =
-            runAs("me", "ocellus-cli submit --shards 1 --dry-run -- --workspace w.ocellus --results r.csv").data;
+            runAs("me", "ocellus-cli submit --shards 1 --dry-run -- --workspace w.ocellus --results r.csv").output;
         const QString flag = QRegularExpression("--allow-checksum=\\w{64}").match(script).captured();
         QCOMPARE(reportFor("node", run + " " + flag), "exit 0: ");
 
@@ -86,7 +86,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(reportFor("me", run), refusal);
     }
 
-    void whatTheWindowAcceptsRunsOnTheCommandLine()
+    void kernelAcceptedInWindowRunsOnCommandLine()
     {
         receiveFiles();
         VERIFY_CONTAINS(runAs("me", "ocellus a.png k.cl --screenshot s.png").report, "exit 0: ");
@@ -97,7 +97,7 @@ private Q_SLOTS:
         }
     }
 
-    void anAcceptanceThatTheFirstReleaseStoredStillHolds()
+    void acceptanceStoredByFirstReleaseIsValid()
     {
         receiveFiles();
         const QByteArray hashed = "guarded\n#line 1 \"ocellus-source-0.cl\"\n" + QByteArray(source) + "\n";
@@ -108,7 +108,7 @@ private Q_SLOTS:
         QCOMPARE(reportFor("me", "run --workspace w.ocellus --quiet"), "exit 0: ");
     }
 
-    void anExampleIsAcceptedButNotAFileInItsPlace()
+    void exampleIsAcceptedButExistingFileIsNot()
     {
         tempDir().write("sharpen.cl", source);
         for (const char* folder : {".", "fresh"})

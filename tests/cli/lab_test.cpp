@@ -28,7 +28,7 @@ private Q_SLOTS:
         QCOMPARE_GT(relativeError(tempDir().readImage("b.npy"), tempDir().readImage("a.png")), 0.01);
     }
 
-    void aKernelWithNoOtherDeviceIsUnchecked()
+    void kernelWithNoOtherDeviceIsUnchecked()
     {
         cli("example sharpen");
         const ProcessResult outcome =
@@ -37,7 +37,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(outcome.report, "Step 1, kernel, is unchecked");
     }
 
-    void aBuildLogIsInformationAndPrintfIsNotData()
+    void buildLogAndPrintfGoToStandardError()
     {
         tempDir().write("k.cl", "kernel void k(global float* out) { int i = 1.5; if (get_global_id(0) + "
                                 "get_global_id(1) == 0) printf(\"hello %d\\n\", i); }");
@@ -45,10 +45,10 @@ private Q_SLOTS:
         VERIFY_CONTAINS(outcome.report, "exit 0");
         VERIFY_CONTAINS(outcome.report, "k.cl:1:44: implicit conversion");
         VERIFY_CONTAINS(outcome.report, "hello 1");
-        QVERIFY(outcome.data.isEmpty());
+        QVERIFY(outcome.output.isEmpty());
     }
 
-    void tuneTellsTwinsWrongAnswersAndFailures()
+    void tuneReportsDuplicatesMismatchesAndFailures()
     {
         tempDir().write(
             "k.cl", "kernel void k(global const float* in, global float* out, int width, int height, float gain) {\n"
@@ -56,7 +56,7 @@ private Q_SLOTS:
                     "  if (x < width && y < height) out[y * width + x] = gain * (VALUE); }");
         const ProcessResult outcome = cli("tune k.cl a.png --device cpu --set gain=2 --local 8x8 --define "
                                           "VALUE=max(x,y),(max(x,y)),0,in[(long)width<<40],oops --json");
-        const QJsonArray variants = QJsonDocument::fromJson(outcome.data)["variants"].toArray();
+        const QJsonArray variants = QJsonDocument::fromJson(outcome.output)["variants"].toArray();
         QVERIFY2(variants.size() == 5, qPrintable(outcome.report));
         QCOMPARE(variants[0]["verdict"], "baseline");
         QVERIFY(variants[0]["share-of-bandwidth"].toDouble() > 0);
@@ -74,7 +74,7 @@ private Q_SLOTS:
     {
         cli("example sharpen .");
         tempDir().write("other.cl", tempDir().read("sharpen.cl").replace("value", "brightness"));
-        const QString table = cli("tune sharpen.cl a.png --against other.cl").data;
+        const QString table = cli("tune sharpen.cl a.png --against other.cl").output;
         VERIFY_CONTAINS(table, "the same binary as sharpen.cl");
     }
 };

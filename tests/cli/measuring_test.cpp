@@ -13,7 +13,7 @@
 namespace ocellus::test {
 namespace {
 
-/// One of radius 12 that moves by four pixels a frame, and one of radius 20 that stays.
+/// A droplet of radius 12 that moves four pixels per frame, and a static one of radius 20.
 Image twoDroplets(int frame)
 {
     return drawDroplets({200, 120}, std::vector<Circle>{{30 + 4 * static_cast<float>(frame), 40, 12}, {150, 70, 20}},
@@ -24,11 +24,11 @@ class MeasuringTest : public CommandLineFixture {
     Q_OBJECT
 
 private Q_SLOTS:
-    void lengthsStandAgainInTheUnitAndSettingsTakeIt()
+    void resultsAndSettingsUsePhysicalUnits()
     {
         tempDir().write("two.png", twoDroplets(0));
         const CsvTable table(
-            cli("run two.png --pixel-size 0,5mm --step resize scale=2 --step circles min-radius=8mm --quiet").data);
+            cli("run two.png --pixel-size 0,5mm --step resize scale=2 --step circles min-radius=8mm --quiet").output);
         QCOMPARE(table.size(), 1);
         VERIFY_NEAR(table.number(0, "radius"), 20, 0.1);
         VERIFY_NEAR(table.number(0, "x_mm"), 75, 0.1);
@@ -47,12 +47,12 @@ private Q_SLOTS:
 
     void brightnessIsOfTheUnfilteredImage()
     {
-        const double plain = CsvTable(cli("run a.png --step circles").data).number(0, "brightness");
+        const double plain = CsvTable(cli("run a.png --step circles").output).number(0, "brightness");
         QCOMPARE_GT(plain, 100);
-        VERIFY_NEAR(CsvTable(cli("run a.png --step invert --step circles").data).number(0, "brightness"), plain, 1);
+        VERIFY_NEAR(CsvTable(cli("run a.png --step invert --step circles").output).number(0, "brightness"), plain, 1);
     }
 
-    void onlyARegionsBoundsAreComputedAndPlacesStay()
+    void regionCropsProcessingButKeepsCoordinates()
     {
         tempDir().write("two.png", twoDroplets(0));
         QCOMPARE(cli("run two.png --region 110,30,80,85 --step circles --out part.npy --annotated all.png --results "
@@ -66,17 +66,17 @@ private Q_SLOTS:
         VERIFY_NEAR(table.number(0, "x"), 150, 0.1);
         VERIFY_NEAR(table.number(0, "y"), 70, 0.1);
 
-        // A crop is still counted from the frame's corner.
+        // Crop coordinates are still relative to the full frame.
         VERIFY_NEAR(
-            CsvTable(cli("run two.png --region 110,30,80,85 --step crop x=100 --step circles").data).number(0, "x"),
+            CsvTable(cli("run two.png --region 110,30,80,85 --step crop x=100 --step circles").output).number(0, "x"),
             150, 0.1);
-        VERIFY_NEAR(CsvTable(cli("run two.png --leave-out ellipse:140,60,20,20 --step circles").data).number(0, "x"),
+        VERIFY_NEAR(CsvTable(cli("run two.png --leave-out ellipse:140,60,20,20 --step circles").output).number(0, "x"),
                     30, 0.1);
-        QCOMPARE(CsvTable(cli("run two.png --region 0,0,165,120 --step circles").data).size(), 2);
-        QCOMPARE(CsvTable(cli("run two.png --region 0,0,165,120 --drop-cut --step circles").data).size(), 1);
+        QCOMPARE(CsvTable(cli("run two.png --region 0,0,165,120 --step circles").output).size(), 2);
+        QCOMPARE(CsvTable(cli("run two.png --region 0,0,165,120 --drop-cut --step circles").output).size(), 1);
     }
 
-    void stepsThatNeedTheWholeFrameGetItWhateverTheRegion()
+    void fullFrameStepsIgnoreRegion()
     {
         tempDir().write("two.png", twoDroplets(0));
         tempDir().write("flat.png", drawDroplets({200, 120, 1}, {}, 2));
@@ -88,7 +88,7 @@ private Q_SLOTS:
         }
     }
 
-    void aFolderIsTrackedAndEachSourceSummedUp()
+    void folderIsTrackedAndSummarisedPerSource()
     {
         QDir(tempDir().folder()).mkdir("shots");
         for (int frame = 0; frame < 4; ++frame)
@@ -112,7 +112,7 @@ private Q_SLOTS:
         VERIFY_NEAR(results.number(2, "speed_um_per_s") + results.number(3, "speed_um_per_s"), 800, 15);
     }
 
-    void marksAreDrawnWithNoDisplay()
+    void annotationsAreDrawnWithoutDisplay()
     {
         tempDir().write("two.tif", {twoDroplets(0), twoDroplets(1)});
         QCOMPARE(cli("run two.tif --pixel-size 2um --scale-bar --time-stamp --step circles --step track --annotated "
@@ -147,7 +147,7 @@ private Q_SLOTS:
         VERIFY_NEAR(qFromBigEndian<float>(roi.data() + 26), 40, 0.2);
     }
 
-    void whatCannotBeMeasuredIsRefusedByName()
+    void invalidMeasurementOptionsAreNamed()
     {
         for (const auto& [arguments, cause] : {std::pair("--pixel-size 3", "--pixel-size"),
                                                {"--frame-rate fast", "--frame-rate"},

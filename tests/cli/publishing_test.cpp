@@ -11,18 +11,18 @@ namespace {
 class PublishingTest : public CommandLineFixture {
     Q_OBJECT
 
-    /// With its metadata, on one line.
+    /// The PDF's text and metadata, on one line.
     QString textOfPdf(const QString& name) const
     {
         QProcess extractor;
         extractor.start("pdftotext", {"-htmlmeta", "-layout", tempDir().folder() + "/" + name, "-"});
-        return QString(finish(extractor).data).simplified();
+        return QString(finish(extractor).output).simplified();
     }
 
     QString absolute(const QString& name) const { return '"' + tempDir().folder() + "/" + name + '"'; }
 
 private Q_SLOTS:
-    void theReportTheTableAndTheStampNumberAFrameAlike()
+    void reportCsvAndTimeStampAgreeOnFrameNumbers()
     {
         writeDriftingDroplets("first.tif", 2);
         writeDriftingDroplets("second.tif", 5);
@@ -40,7 +40,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(tempDir().read("o3.svg"), ">Frame 3<");
     }
 
-    void nothingToPublishHoldsTheUsersFolders()
+    void outputsDoNotRevealUsersFolders()
     {
         for (const QString folder : {"secret/control", "secret/treated"}) {
             QDir(tempDir().folder()).mkpath(folder);
@@ -64,7 +64,7 @@ private Q_SLOTS:
             QVERIFY2(!text.contains("secret") && !text.contains("ocellus 5%"), qPrintable(text));
     }
 
-    void pixelsOutsideARegionAreExportedAsTheyAre_data()
+    void pixelsOutsideRegionAreExportedUnchanged_data()
     {
         QTest::addColumn<QString>("options");
         QTest::newRow("region") << "--region 8,8,24,24";
@@ -72,7 +72,7 @@ private Q_SLOTS:
         QTest::newRow("left out") << "--leave-out 50,4,40,56";
     }
 
-    void pixelsOutsideARegionAreExportedAsTheyAre()
+    void pixelsOutsideRegionAreExportedUnchanged()
     {
         QFETCH(const QString, options);
         tempDir().write("steps.png",
@@ -86,7 +86,7 @@ private Q_SLOTS:
         QVERIFY(tempDir().read("o.svg").contains("regions") && !tempDir().read("o.svg").contains("fill=\"#000000\""));
     }
 
-    void aMaskOfARegionStaysVisibleInADeepImage()
+    void regionMaskStaysVisibleIn16BitImage()
     {
         tempDir().write("deep.png",
                         generateImage({96, 64}, SampleType::UInt16, [](int x, int, int) { return 20'000 + 100 * x; }));

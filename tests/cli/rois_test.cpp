@@ -35,7 +35,7 @@ class RoisTest : public CommandLineFixture {
         writeStack(name, pages, {{descriptionTag, TiffBuilder::text("ImageJ=1.53t\n" + axes)}});
     }
 
-    /// The set is not compressed, so its ROIs can be found by their first bytes.
+    /// The zip is not compressed, so its ROIs can be found by their magic bytes.
     QByteArrayList roisOf(const QString& arguments) const
     {
         const QString report = cli("run --quiet --rois r.zip " + arguments + " --step circles").report;
@@ -74,14 +74,14 @@ class RoisTest : public CommandLineFixture {
     }
 
 private Q_SLOTS:
-    void inAHyperstackEachHasItsChannelSliceAndTime()
+    void hyperstackRoisHaveChannelSliceAndTime()
     {
         writeImageJ("h.tif", 12, "images=12\nchannels=2\nslices=3\nframes=2\n");
         QCOMPARE(positionsOf("h.tif --frames 4:8"), "0/1,3,1 0/2,3,1 0/1,1,2 0/2,1,2");
         QCOMPARE(positionsOf("h.tif --channel 1 --time 1"), "0/2,1,2 0/2,2,2 0/2,3,2");
     }
 
-    void inAPlainStackEachHasItsIndex()
+    void plainStackRoisHaveSliceIndex()
     {
         writeImageJ("t.tif", 3, "images=3\nframes=3\n");
         writeImageJ("c.tif", 2, "images=2\nchannels=2\n");
@@ -95,7 +95,7 @@ private Q_SLOTS:
         QCOMPARE(positionsOf("one.tif one.tif"), "1/0,0,0 2/0,0,0");
     }
 
-    void eachLiesOnTheStoredPixelsWhateverTheOrientation()
+    void roisUseStoredPixelsInEveryOrientation()
     {
         QString files;
         for (quint16 code = 1; code <= 8; ++code) {
@@ -111,7 +111,7 @@ private Q_SLOTS:
         }
     }
 
-    void stacksThatShareASetAreToldApartByNameAndGroup()
+    void roisOfDifferentStacksDifferInNameAndGroup()
     {
         QVERIFY(QDir(tempDir().folder()).mkdir("more"));
         for (const char* name : {"größe.tif", "more/größe.tif"})

@@ -18,12 +18,12 @@ class SbatchOptionsTest : public CommandLineFixture {
         for (const QString& option : options)
             command += " \"--sbatch=" + option + '"';
         const ProcessResult outcome = cli(command + " -- a.png a.png a.png --results r.csv " + run, variables);
-        const QStringList calls = QString(outcome.data).split('\n').filter("sbatch --job-name");
+        const QStringList calls = QString(outcome.output).split('\n').filter("sbatch --job-name");
         return {calls.value(0), calls.value(1), outcome.report};
     }
 
 private Q_SLOTS:
-    void anArraysLimitHoldsForTheShardsAndTheMergeIsNoArray()
+    void arrayLimitAppliesToShardsButNotMerge()
     {
         for (const QStringList& options : QList<QStringList>{{"--array=0-7%2"},
                                                              {"--array", "0-2%2"},
@@ -41,7 +41,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(calls.merge, "env -u SBATCH_ARRAY_INX sbatch");
     }
 
-    void whatWouldLoseShardsIsRefused()
+    void optionsThatLoseShardsAreRefused()
     {
         for (const auto& [option, cause] : {std::pair("--array=1-3%2", "leaves out shard 0"),
                                             {"--array=0-9:2", "leaves out shard 1"},
@@ -54,7 +54,7 @@ private Q_SLOTS:
         }
     }
 
-    void onlyARequestForAGpuCountsAsOne()
+    void gpuRequestsAreRecognised()
     {
         for (const char* option : {"--gres-flags=enforce-binding", "--gpu-bind=closest", "--mem-per-gpu=4G",
                                    "--cpus-per-gpu=2", "--gres=none", "--gres=gpu:0", "-Jgpu"})
@@ -71,7 +71,7 @@ private Q_SLOTS:
         QCOMPARE(callsFor({}, "", {"SBATCH_GPUS_PER_TASK=1"}).report, "exit 0: ");
     }
 
-    void theMergeLosesOnlyWhatIsAboutGpus()
+    void mergeJobDropsOnlyGpuOptions()
     {
         const Calls calls = callsFor({"--gres=tmp:1G,gpu:1,gpumem:8G", "--gres-f", "enforce-binding", "-HG1", "-t 5"},
                                      "", {"SBATCH_MEM_PER_GPU=1G"});
@@ -89,7 +89,7 @@ private Q_SLOTS:
         const QString report = cli("submit --shards 1 --sbatch=-QW -- a.png --device cpu --results r.csv",
                                    {"PATH=.", "SBATCH_CLUSTERS=one,two", "SBATCH_WAIT=1"})
                                    .report;
-        VERIFY_CONTAINS(report, "Of 1 shards, 0 failed"); // So it waited, and no shard was really run.
+        VERIFY_CONTAINS(report, "Of 1 shards, 0 failed"); // Shows that it waited. No shard really ran.
         const QByteArrayList calls = tempDir().read("calls").split('\n');
         QVERIFY(calls.value(0).startsWith("--job-name=ocellus --output=shard-%a.log --parsable"));
         VERIFY_CONTAINS(calls.value(1), "--clusters=two --parsable --dependency=afterany:7");

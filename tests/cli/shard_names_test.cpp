@@ -22,7 +22,7 @@ class ShardNamesTest : public CommandLineFixture {
     }
 
 private Q_SLOTS:
-    void everyShardRefusesANameThatTheWholeRunWouldWriteTwice_data()
+    void everyShardRefusesDuplicateOutputName_data()
     {
         QTest::addColumn<QString>("output");
         for (const char* output :
@@ -31,7 +31,7 @@ private Q_SLOTS:
             QTest::newRow(output) << output;
     }
 
-    void everyShardRefusesANameThatTheWholeRunWouldWriteTwice()
+    void everyShardRefusesDuplicateOutputName()
     {
         QFETCH(const QString, output);
         writeTwoFolders();
@@ -43,7 +43,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir().names(), QStringList({"a.png", "d1", "d2"}));
     }
 
-    void everyWayOfShardingRefusesAFileThatShardsWouldShare()
+    void outputSharedBetweenShardsIsRefused()
     {
         writeTwoFolders();
         writeDriftingDroplets("stack.tif", 50);
@@ -56,7 +56,7 @@ private Q_SLOTS:
         }
     }
 
-    void namesThatNoTwoShardsShareAreWritten()
+    void distinctOutputNamesAreWritten()
     {
         writeTwoFolders();
         writeDriftingDroplets("x.tif", 2);

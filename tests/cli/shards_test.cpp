@@ -16,7 +16,7 @@ const QString tracking = "run clip.mp4 --quiet --pixel-size 0.3um --step circles
 class ShardsTest : public CommandLineFixture {
     Q_OBJECT
 
-    /// Returns the parts' names, the last first.
+    /// Runs all shards, and returns their file names in reverse order.
     QString runShards(const QString& run, int count, const QString& stem = "part") const
     {
         QString names;
@@ -35,7 +35,7 @@ class ShardsTest : public CommandLineFixture {
     }
 
 private Q_SLOTS:
-    void mergedShardsAreTheWholeRunWithItsTracks()
+    void mergedShardsEqualUnshardedRun()
     {
         writeDriftingDroplets("clip.mp4", 11);
         writeDriftingDroplets("more.tif", 3);
@@ -48,11 +48,11 @@ private Q_SLOTS:
         const QString parts = runShards(run, 4);
         QCOMPARE(cli("merge " + parts + tables.arg("merged") + "json").report, "exit 0: ");
         QCOMPARE(cli("merge " + parts + "--csv-style semicolon --results merged.csv").report, "exit 0: ");
-        for (const char* ending : {".json", ".csv", "-summary.csv", "-clip.csv", "-more.csv", "-a.csv", ".zip"})
-            QCOMPARE(tempDir().read(QString("merged") + ending), tempDir().read(QString("whole") + ending));
+        for (const char* suffix : {".json", ".csv", "-summary.csv", "-clip.csv", "-more.csv", "-a.csv", ".zip"})
+            QCOMPARE(tempDir().read(QString("merged") + suffix), tempDir().read(QString("whole") + suffix));
     }
 
-    void everyKindOfDetectionComesThroughAndShardsMayBeEmpty()
+    void mergeKeepsEveryDetectionKindAndAllowsEmptyShards()
     {
         tempDir().write("gravel.png", drawDeadLeaves({300, 260}, 1));
         tempDir().write("fibres.png", drawFibres({200, 150}, scatterSegments({200, 150}, 3, 1), 1));
@@ -65,14 +65,14 @@ private Q_SLOTS:
         QCOMPARE(tempDir().read("merged.json"), tempDir().read("whole.json"));
     }
 
-    void aPartOfTheFirstVersionStillMerges()
+    void version1PartStillMerges()
     {
         tempDir().write("part.json", readFile(OCELLUS_SOURCE_DIR "/tests/formats/results-1-part.json"));
         QCOMPARE(cli("merge part.json --tracks tracks.csv").report, "exit 0: ");
         QCOMPARE(tempDir().read("tracks.csv").count("flow.mp4"), 7);
     }
 
-    void aPartThatIsMissingForeignOrDamagedIsRefused()
+    void partThatIsMissingForeignOrDamagedIsRefused()
     {
         writeDriftingDroplets("clip.mp4", 6);
         runShards(tracking, 3);
@@ -95,7 +95,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cli("merge part0.json part1.json part2.json --results part1.json").report, "is an input");
     }
 
-    void framesThatWereSkippedStayKnownAsSuch()
+    void mergeReportsSkippedFrames()
     {
         tempDir().write("bad.png", "no picture");
         const QString run = "run a.png bad.png a.png --keep-going --step circles";
@@ -105,7 +105,7 @@ private Q_SLOTS:
         QCOMPARE(framesIn("merged.json"), framesIn("whole.json"));
     }
 
-    void whatShardsCannotMakeIsRefused()
+    void unshardableRunsAreRefused()
     {
         writeDriftingDroplets("clip.mp4", 6);
         const QString submit = "submit --shards 2 --dry-run -- ";
@@ -124,7 +124,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir().names(), QStringList({"a.png", "clip.mp4"}));
     }
 
-    void aKilledRunIsResumedWhereItWas()
+    void killedRunResumes()
     {
         writeDriftingDroplets("clip.mp4", 400);
         const QString resumed = tracking + "--resume --results resumed.json";
@@ -140,7 +140,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir().names(), QStringList({"a.png", "clip.mp4", "resumed.json", "whole.json"}));
     }
 
-    void aKernelThatRemembersIsRefusedAndItsIncludesCount()
+    void statefulKernelIsRefusedAndIncludesChangeRunId()
     {
         tempDir().write("gain.h", "enum { Gain = 1 };");
         tempDir().write(
@@ -148,27 +148,27 @@ private Q_SLOTS:
             "#include \"gain.h\"\nkernel void k(global float* out, global float* sum) { *out = *sum += Gain; }");
         const QString run = "a.png a.png --step kernel file=k.cl sum=0 --results r.json";
         VERIFY_CONTAINS(cli("run " + run + " --shard 0/2").report, "\"sum\" would be lost between shards");
-        const QByteArray before = cli("submit --shards 2 --dry-run -- " + run).data;
+        const QByteArray before = cli("submit --shards 2 --dry-run -- " + run).output;
         tempDir().write("gain.h", "enum { Gain = 2 };");
-        QVERIFY(cli("submit --shards 2 --dry-run -- " + run).data != before);
+        QVERIFY(cli("submit --shards 2 --dry-run -- " + run).output != before);
     }
 
-    void aShardWhoseImageIsGoneIsRunAgain()
+    void shardWhoseImageIsGoneIsRunAgain()
     {
         const QString run = "a.png a.png --out {index}.png";
         const QString submit = "submit --shards 2 --dry-run --sbatch=--gres=tmp:1G -- " + run + " --require-gpu";
-        const QString plan = cli(submit).data;
+        const QString plan = cli(submit).output;
         VERIFY_CONTAINS(plan, "--gres=tmp:1G,gpu:1");
         const QString folder = QRegularExpression("run-\\w+\\.parts").match(plan).captured();
         QVERIFY(QDir(tempDir().folder()).mkdir(folder));
         for (const char* shard : {"0/2", "1/2"})
             VERIFY_CONTAINS(cli(QString("run %1 --parts %2 --shard %3").arg(run, folder, shard)).report, "exit 0");
-        QCOMPARE(cli(submit).data, "");
+        QCOMPARE(cli(submit).output, "");
         QVERIFY(QFile::remove(tempDir().folder() + "/1.png"));
-        VERIFY_CONTAINS(QString(cli(submit).data), "--array=1 ");
+        VERIFY_CONTAINS(QString(cli(submit).output), "--array=1 ");
     }
 
-    void theQueueIsReadOnTheClusterThatGetsTheJobs()
+    void queueIsReadOnTheClusterThatGetsTheJobs()
     {
         tempDir().write("squeue", "#!/bin/sh\necho \"$@\" >&2\nexit 1\n");
         QVERIFY(QFile::setPermissions(tempDir().folder() + "/squeue", QFile::ReadOwner | QFile::ExeOwner));
@@ -176,16 +176,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cli(submit, {"PATH=."}).report, "squeue failed: -M far --me");
     }
 
-    void aChangedInputIsNotTakenForTheOneThatHasParts()
+    void changedInputDoesNotReuseParts()
     {
         const QString submit =
             "submit --shards 2 --dry-run --sbatch \"-p gpu\" --sbatch --gpus=1 -- a.png --results r.csv";
-        const QString before = cli(submit).data;
-        QCOMPARE(cli(submit).data, before);
+        const QString before = cli(submit).output;
+        QCOMPARE(cli(submit).output, before);
         QCOMPARE(before.count("-p gpu"), 2);
         QCOMPARE(before.count("--gpus=1"), 1);
         tempDir().write("a.png", tempDir().read("a.png"));
-        QVERIFY(cli(submit).data != before);
+        QVERIFY(cli(submit).output != before);
     }
 };
 

@@ -73,11 +73,11 @@ SlurmCluster::SlurmCluster()
 {
     constexpr int timeoutMs = 60'000;
     configure();
-    const auto own = [this](const char* option, const char* name) { return option + folder_.filePath(name); };
-    outputOf("mungekey --create " + own("--keyfile=", "munge.key"));
+    const auto pathOption = [this](const char* option, const char* name) { return option + folder_.filePath(name); };
+    outputOf("mungekey --create " + pathOption("--keyfile=", "munge.key"));
     start(daemons_.emplace_back(), "munged",
-          {"--foreground", "--force", own("--key-file=", "munge.key"), own("--socket=", "munge.socket"),
-           own("--pid-file=", "munge.pid"), own("--seed-file=", "munge.seed")});
+          {"--foreground", "--force", pathOption("--key-file=", "munge.key"), pathOption("--socket=", "munge.socket"),
+           pathOption("--pid-file=", "munge.pid"), pathOption("--seed-file=", "munge.seed")});
     bool isUp = QTest::qWaitFor([this] { return QFile::exists(folder_.filePath("munge.socket")); }, timeoutMs);
     start(daemons_.emplace_back(), "slurmctld", {"-D"});
     start(daemons_.emplace_back(), "slurmd", {"-D", "-N", "node"});

@@ -7,21 +7,21 @@
 
 namespace ocellus::test {
 
-/// A real Slurm of one node and one make-believe GPU, on loopback and with its own munge. It needs no privileges.
+/// A real one-node Slurm cluster with a fake GPU, on loopback and with its own munge. It needs no privileges.
 class SlurmCluster {
 public:
     static bool isInstalled();
 
-    /// Waits until the node takes jobs, or throws with the daemons' last words.
+    /// Waits until the node accepts jobs, or throws with the end of the daemons' logs.
     SlurmCluster();
     ~SlurmCluster();
     SlurmCluster(const SlurmCluster&) = delete;
     SlurmCluster& operator=(const SlurmCluster&) = delete;
 
-    /// As NAME=VALUE. It points Slurm's commands here.
+    /// The environment variable, as NAME=VALUE, that points Slurm's commands to this cluster.
     QString variable() const { return "SLURM_CONF=" + folder_.filePath("slurm.conf"); }
 
-    /// What one of Slurm's commands prints.
+    /// Runs a Slurm command and returns what it prints.
     QString outputOf(const QString& command) const;
 
 private:

@@ -27,14 +27,14 @@ private Q_SLOTS:
 
     void cleanupTestCase() { cluster_.reset(); }
 
-    void aFailedShardAloneIsRunAgainAndTheMergeIsTheLocalRun()
+    void onlyFailedShardIsRerunAndMergeEqualsLocalRun()
     {
         const QString name = "it's $(touch x) `y` %j *.mp4";
         writeDriftingDroplets(name, 9);
         const QString run = "\"" + name + "\" --device cpu --memory 64M --step circles --step track --results ";
         QCOMPARE(cli("run --quiet " + run + "local.json").report, "exit 0: ");
 
-        // A folder is in the way of one of the middle shard's pictures.
+        // A folder blocks one of the middle shard's output images.
         const QString job = "--shards 3 --wait --sbatch=--time=10 -- " + run + "all.json --out {index}.png";
         const QDir folder(tempDir().folder());
         folder.mkdir("4.png");
@@ -52,10 +52,10 @@ private Q_SLOTS:
         VERIFY_CONTAINS(tempDir().read(folder.entryList({"*.parts"}).value(0) + "/shard-1.log"), "may take 67 MB");
     }
 
-    void aRunThatIsInTheQueueIsNotSubmittedTwice()
+    void queuedRunIsNotSubmittedTwice()
     {
         const QString job = "--shards 1 --sbatch=--hold -- a.png --device cpu --results all.csv";
-        const QStringList numbers = QString(submit(job).data).split('\n', Qt::SkipEmptyParts);
+        const QStringList numbers = QString(submit(job).output).split('\n', Qt::SkipEmptyParts);
         QCOMPARE(numbers.size(), 2);
         VERIFY_CONTAINS(cluster_->outputOf("squeue --noheader --format=%E --jobs " + numbers[1]),
                         "afterany:" + numbers[0]);
@@ -64,11 +64,11 @@ private Q_SLOTS:
         cluster_->outputOf("scancel --me");
     }
 
-    void anArraysLimitReachesTheShardsAndTheMergeGetsNoGpuFromTheEnvironment()
+    void arrayLimitAndGpuApplyOnlyToShards()
     {
         const QString job = "--shards 2 --sbatch=--hold --sbatch=--array=0-7%1 -- a.png a.png --results all.csv";
         const QStringList numbers =
-            QString(submit(job, {"SBATCH_GRES=gpu:1", "SBATCH_ARRAY_INX=0-9"}).data).split('\n', Qt::SkipEmptyParts);
+            QString(submit(job, {"SBATCH_GRES=gpu:1", "SBATCH_ARRAY_INX=0-9"}).output).split('\n', Qt::SkipEmptyParts);
         QCOMPARE(numbers.size(), 2);
         const QString shards = cluster_->outputOf("scontrol show job " + numbers[0]);
         const QString merge = cluster_->outputOf("scontrol show job " + numbers[1]);
@@ -79,19 +79,19 @@ private Q_SLOTS:
         QVERIFY(!merge.contains("ArrayTaskId") && !merge.contains("gpu:1"));
     }
 
-    void aShardSeesAGpuOnlyIfSlurmGaveOne()
+    void shardSeesAGpuOnlyIfSlurmGaveOne()
     {
         // As on a node with a GPU, from within a job that has it.
-        const QStringList seemingGpu{"OPENCL_LAYERS=" OCELLUS_FAULTY_LAYER, "FAULT=gpu", "SLURM_JOB_GPUS=0",
-                                     "SLURM_SHARDS_ON_NODE=1"};
+        const QStringList fakeGpu{"OPENCL_LAYERS=" OCELLUS_FAULTY_LAYER, "FAULT=gpu", "SLURM_JOB_GPUS=0",
+                                  "SLURM_SHARDS_ON_NODE=1"};
         const QString job = "--shards 1 --wait -- a.png --results all.csv ";
-        const QString without = submit(job + "--device pthread", seemingGpu).report;
+        const QString without = submit(job + "--device pthread", fakeGpu).report;
         VERIFY_CONTAINS(without, "No GPU is asked of Slurm");
         VERIFY_CONTAINS(without, "Shard 0: Error: No OpenCL device");
-        VERIFY_CONTAINS(submit(job + "--device pthread --require-gpu", seemingGpu).report, "exit 0: ");
+        VERIFY_CONTAINS(submit(job + "--device pthread --require-gpu", fakeGpu).report, "exit 0: ");
     }
 
-    void whatSbatchRefusesIsPassedOn()
+    void sbatchErrorsAreReported()
     {
         const QString report = submit("--shards 1 --sbatch=--partition=none -- a.png --results all.csv").report;
         VERIFY_CONTAINS(report, "exit 1: ");

@@ -11,26 +11,26 @@ bool liesInAlphaDisc(int x, int y)
     return std::hypot(x - 16, y - 10) < 7;
 }
 
-/// A disc of `ink` that is opaque, on pixels of `hidden` that are transparent.
-QByteArray discOnTransparency(int ink, const std::function<int(int x, int y)>& hidden)
+/// An opaque disc of `foreground`, on transparent pixels with the values of `hidden`.
+QByteArray discOnTransparency(int foreground, const std::function<int(int x, int y)>& hidden)
 {
     return bytesOf(generateImage({32, 28, 4}, SampleType::UInt8, [&](int x, int y, int c) {
         if (c == 3)
             return liesInAlphaDisc(x, y) ? 255 : 0;
-        return liesInAlphaDisc(x, y) ? ink : hidden(x, y);
+        return liesInAlphaDisc(x, y) ? foreground : hidden(x, y);
     }));
 }
 
-Image discOnBackground(int channels, int ink, int background, SampleType type = SampleType::UInt8)
+Image discOnBackground(int channels, int foreground, int background, SampleType type = SampleType::UInt8)
 {
     return generateImage({32, 28, channels}, type,
-                         [=](int x, int y, int) { return liesInAlphaDisc(x, y) ? ink : background; });
+                         [=](int x, int y, int) { return liesInAlphaDisc(x, y) ? foreground : background; });
 }
 
 class AlphaTest : public QObject {
     Q_OBJECT
 
-    /// Empty if ffmpeg fails.
+    /// Encodes the pixels with ffmpeg and reads them back. Empty if ffmpeg fails.
     Image throughFile(const QByteArray& rgba, const QString& arguments) const
     {
         tempDir_.write("raw", rgba);
@@ -42,7 +42,7 @@ class AlphaTest : public QObject {
     TempDir tempDir_;
 
 private Q_SLOTS:
-    void aDrawingOnlyInAlphaIsSeen()
+    void alphaOnlyDrawingIsVisible()
     {
         const QByteArray black = discOnTransparency(0, [](int, int) { return 0; });
         for (const char* arguments :
@@ -57,13 +57,13 @@ private Q_SLOTS:
         QCOMPARE(relativeError(throughFile(white, "a.png"), discOnBackground(3, 255, 0)), 0);
     }
 
-    void hiddenColoursAreNotSeen()
+    void transparentColoursAreIgnored()
     {
         const QByteArray rgba = discOnTransparency(150, [](int x, int y) { return x * y * 37 % 256; });
         QCOMPARE(relativeError(throughFile(rgba, "a.png"), discOnBackground(3, 150, 0)), 0);
     }
 
-    void aPlainHiddenColourStaysTheBackground()
+    void uniformTransparentColourIsBackground()
     {
         const QByteArray rgba = discOnTransparency(150, [](int, int) { return 220; });
         QCOMPARE(relativeError(throughFile(rgba, "a.png"), discOnBackground(3, 150, 220)), 0);

@@ -65,7 +65,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { tempDir.readImage("cut"); }), "cut short");
     }
 
-    void aDrawingOnTransparencyLeavesNoTrail()
+    void drawingOnTransparencyLeavesNoTrail()
     {
         const TempDir tempDir;
         const std::vector grey = squareOverRamp(1);
@@ -82,7 +82,7 @@ private Q_SLOTS:
         }
     }
 
-    void aJpegWithPreviewsOrTrailingBytesIsOneImage()
+    void jpegWithPreviewsOrTrailingBytesIsOneImage()
     {
         const TempDir tempDir;
         tempDir.write("a.jpg", squareOverRamp(3)[0]);

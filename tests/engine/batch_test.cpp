@@ -87,7 +87,7 @@ private Q_SLOTS:
         QCOMPARE(released - fieldsOf(tempDir.read("out.json")), QSet<QString>());
     }
 
-    void refusesWhatCannotBeWrittenBeforeAnyWork()
+    void invalidOutputsAreRefusedUpFront()
     {
         const TempDir tempDir;
         const std::string stack = tempDir.write("in.tif", {droplet(), droplet()});
@@ -103,7 +103,7 @@ private Q_SLOTS:
                         "written twice");
     }
 
-    void aFailedOrStoppedRunLeavesOldOutputsAlone()
+    void failedOrStoppedRunLeavesOldOutputsAlone()
     {
         const TempDir tempDir;
         const std::string good = tempDir.write("a.png", droplet());
@@ -126,7 +126,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir.read("old.npy") + tempDir.read("old.csv"), "oldold");
     }
 
-    void theReportOfAProjectionNamesAllItsFrames()
+    void reportOfAProjectionNamesAllItsFrames()
     {
         const TempDir tempDir;
         Batch batch = batchOver({tempDir.write("in.tif", std::vector(4, droplet()))}, {}, {stepOf("project")});

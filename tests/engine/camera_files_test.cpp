@@ -7,7 +7,7 @@
 namespace ocellus::test {
 namespace {
 
-/// The samples one after another, each of so many bits, with the highest bit first.
+/// Packs the samples at `bits` bits each, most significant bit first.
 QByteArray packedSamples(const Image& image, int bits)
 {
     QByteArray bytes;
@@ -21,7 +21,7 @@ QByteArray packedSamples(const Image& image, int bits)
     return bytes;
 }
 
-Image countsOfDepth(Shape shape, int bits)
+Image randomCounts(Shape shape, int bits)
 {
     return rescaled(randomImage(shape, SampleType::UInt16), ((1 << bits) - 1) / 65535.0, 0,
                     bits > 8 ? SampleType::UInt16 : SampleType::UInt8);
@@ -49,8 +49,8 @@ Image mosaicOfPattern(const QString& pattern)
     });
 }
 
-/// Three equal frames of 8×6 pixels.
-struct CineRecipe {
+/// Builds a Phantom .cine file of three equal frames of 8×6 pixels.
+struct CineBuilder {
     QByteArray pixels;
     int bitCount = 16;
     int packing = 0;
@@ -93,36 +93,36 @@ class CameraFilesTest : public QObject {
     TempDir tempDir_;
 
 private Q_SLOTS:
-    void cineKeepsItsCounts()
+    void cineKeepsRawValues()
     {
         for (const int bits : {8, 10, 12, 14, 16}) {
             for (const int channels : {1, 3}) {
-                const Image counts = countsOfDepth({8, 6, channels}, bits);
-                const CineRecipe cine{.pixels = bytesOf(asBitmapRows(counts)),
-                                      .bitCount = channels * (bits > 8 ? 16 : 8),
-                                      .setup = {{896, bits}}};
+                const Image counts = randomCounts({8, 6, channels}, bits);
+                const CineBuilder cine{.pixels = bytesOf(asBitmapRows(counts)),
+                                       .bitCount = channels * (bits > 8 ? 16 : 8),
+                                       .setup = {{896, bits}}};
                 QCOMPARE(relativeError(read(cine.bytes()), counts), 0);
             }
         }
         for (const auto& [bits, packing] : {std::pair(10, 256), std::pair(12, 1024)}) {
-            const Image counts = countsOfDepth({8, 6}, bits);
-            QCOMPARE(relativeError(read(CineRecipe{packedSamples(counts, bits), 16, packing}.bytes()), counts), 0);
+            const Image counts = randomCounts({8, 6}, bits);
+            QCOMPARE(relativeError(read(CineBuilder{packedSamples(counts, bits), 16, packing}.bytes()), counts), 0);
         }
     }
 
     void cineMosaicsAreInterpolated()
     {
-        const CineRecipe plain{bytesOf(asBitmapRows(mosaicOfPattern("GBRG"))), 16, 0, 2, {{808, 3}}};
+        const CineBuilder plain{bytesOf(asBitmapRows(mosaicOfPattern("GBRG"))), 16, 0, 2, {{808, 3}}};
         QCOMPARE(relativeError(read(plain.bytes()), plainSensorColour()), 0);
-        const CineRecipe packed{packedSamples(mosaicOfPattern("RGGB"), 10), 16, 256, 2, {{808, 4}, {760, 1}}};
+        const CineBuilder packed{packedSamples(mosaicOfPattern("RGGB"), 10), 16, 256, 2, {{808, 4}, {760, 1}}};
         QCOMPARE(relativeError(read(packed.bytes()), plainSensorColour()), 0);
     }
 
     void cineIsFlippedAndRotated()
     {
-        const Image counts = countsOfDepth({8, 6}, 12);
+        const Image counts = randomCounts({8, 6}, 12);
         const auto topLeftWith = [&](const QMap<int, int>& setup) {
-            return read(CineRecipe{.pixels = bytesOf(asBitmapRows(counts)), .setup = setup}.bytes()).at(0, 0);
+            return read(CineBuilder{.pixels = bytesOf(asBitmapRows(counts)), .setup = setup}.bytes()).at(0, 0);
         };
         QCOMPARE(topLeftWith({{756, 1}}), counts.at(7, 0));
         QCOMPARE(topLeftWith({{760, 1}}), counts.at(0, 5));
@@ -132,7 +132,7 @@ private Q_SLOTS:
 
     void cineTimesComeFromItsStampsOrElseItsRate()
     {
-        CineRecipe cine{QByteArray(96, '\0')};
+        CineBuilder cine{QByteArray(96, '\0')};
         QCOMPARE(Inputs(std::vector{tempDir_.write("a", cine.bytes())}).read(2, allocateOnHeap).time, 0.002);
         constexpr std::int64_t start = std::int64_t{1'700'000'000} << 32;
         cine.blocks = littleEndianBytes(4, {12, 1003, 0, 32, 1002}) +
@@ -144,7 +144,7 @@ private Q_SLOTS:
 
     void serIsReadInEitherByteOrderWhateverItsFlagSays()
     {
-        const Image dim = countsOfDepth({40, 30}, 12);
+        const Image dim = randomCounts({40, 30}, 12);
         const Image bright =
             generateImage({40, 30}, SampleType::UInt16, [](int x, int y, int) { return 30000 + 37 * x + 91 * y; });
         for (const int flag : {0, 1}) {
@@ -155,10 +155,10 @@ private Q_SLOTS:
         }
     }
 
-    void serFollowsItsFlagWhereTheSamplesCannotTell()
+    void serUsesItsFlagIfByteOrderIsAmbiguous()
     {
-        const Image shifted = rescaled(countsOfDepth({40, 30}, 8), 256, 0, SampleType::UInt16);
-        for (const Image& counts : {shifted, countsOfDepth({40, 30}, 16)}) {
+        const Image shifted = rescaled(randomCounts({40, 30}, 8), 256, 0, SampleType::UInt16);
+        for (const Image& counts : {shifted, randomCounts({40, 30}, 16)}) {
             QCOMPARE(relativeError(read(serFile(bytesOf(counts), {40, 30}, 0, 16, 0)), counts), 0);
             QCOMPARE(relativeError(read(serFile(packedSamples(counts, 16), {40, 30}, 0, 16, 1)), counts), 0);
         }
@@ -186,13 +186,13 @@ private Q_SLOTS:
         QCOMPARE(timed.read(2, allocateOnHeap).time, 0.0117);
     }
 
-    void whatCannotBeReadIsNamed()
+    void unreadableFilesGiveTheCause()
     {
         const auto errorFor = [&](const QByteArray& bytes) { return errorOf([&] { read(bytes); }); };
         const QByteArray pixels(96, '\0');
-        VERIFY_CONTAINS(errorFor(CineRecipe{pixels}.bytes().chopped(1)), "cut short");
-        VERIFY_CONTAINS(errorFor(CineRecipe{.pixels = pixels, .compression = 1}.bytes()), "JPEG compression");
-        VERIFY_CONTAINS(errorFor(CineRecipe{pixels, 16, 0, 2, {{808, 1}}}.bytes()), "colour filter array 1");
+        VERIFY_CONTAINS(errorFor(CineBuilder{pixels}.bytes().chopped(1)), "cut short");
+        VERIFY_CONTAINS(errorFor(CineBuilder{.pixels = pixels, .compression = 1}.bytes()), "JPEG compression");
+        VERIFY_CONTAINS(errorFor(CineBuilder{pixels, 16, 0, 2, {{808, 1}}}.bytes()), "colour filter array 1");
         VERIFY_CONTAINS(errorFor(serFile(pixels, {8, 6}, 0, 16, 0, 2).chopped(1)), "cut short");
         VERIFY_CONTAINS(errorFor(serFile(pixels, {8, 6}, 16, 16, 0)), "colour mode 16");
         VERIFY_CONTAINS(errorFor(serFile(pixels, {900000, 900000}, 0, 16, 0)), "900000×900000");

@@ -15,33 +15,33 @@ constexpr Shape frameShape{640, 400, 3};
 constexpr int dropletCount = 320;
 
 struct Droplet {
-    std::complex<float> place;
+    std::complex<float> position;
     float radius = 0;
     int hiddenFor = 0;
 };
 
-/// Droplets in a channel whose middle runs faster than its sides. They overtake and jostle each other, and each goes
-/// missing now and then, for a few frames.
-class Flow {
+/// Simulates droplets in a channel that flows faster in the middle. They overtake and push each other, and each is
+/// sometimes hidden for a few frames.
+class FlowSimulation {
 public:
-    explicit Flow(int seed, float variety) : random_(seed), variety_(variety) {}
+    explicit FlowSimulation(int seed, float variety) : random_(seed), variety_(variety) {}
 
-    bool isOver() const
+    bool isFinished() const
     {
         return std::ssize(droplets) == dropletCount && std::ranges::none_of(droplets, [](const Droplet& any) {
-                   return any.place.real() < frameShape.width + 40;
+                   return any.position.real() < frameShape.width + 40;
                });
     }
 
-    /// Those that show. Their scores are their numbers.
+    /// Advances one frame and returns the visible droplets. Each one's score holds its index.
     std::vector<Circle> advance()
     {
         for (int added = 0; added < 2 && std::ssize(droplets) < dropletCount; ++added)
             droplets.push_back(
                 {{uniform(-120, -80), uniform(40, frameShape.height - 40)}, 18 * std::exp(normal(variety_))});
         for (Droplet& droplet : droplets) {
-            const float offMiddle = 2 * droplet.place.imag() / frameShape.height - 1;
-            droplet.place += std::complex(24 - 14 * offMiddle * offMiddle + normal(0.8), normal(0.8));
+            const float offMiddle = 2 * droplet.position.imag() / frameShape.height - 1;
+            droplet.position += std::complex(24 - 14 * offMiddle * offMiddle + normal(0.8), normal(0.8));
             droplet.hiddenFor = droplet.hiddenFor == 0 && uniform(0, 1) < 0.03 ? static_cast<int>(uniform(2, 5))
                                                                                : std::max(droplet.hiddenFor - 1, 0);
         }
@@ -49,8 +49,8 @@ public:
             pushApart();
         std::vector<Circle> circles;
         for (std::size_t i = 0; i < droplets.size(); ++i) {
-            if (const auto [place, radius, hiddenFor] = droplets[i]; hiddenFor <= 1)
-                circles.push_back({place.real(), place.imag(), radius, static_cast<float>(i)});
+            if (const auto [position, radius, hiddenFor] = droplets[i]; hiddenFor <= 1)
+                circles.push_back({position.real(), position.imag(), radius, static_cast<float>(i)});
         }
         return circles;
     }
@@ -65,13 +65,13 @@ private:
     {
         for (Droplet& a : droplets) {
             for (Droplet& b : droplets) {
-                const std::complex<float> apart = b.place - a.place;
+                const std::complex<float> apart = b.position - a.position;
                 if (const float overlap = a.radius + b.radius - std::abs(apart); &a < &b && overlap > 0) {
-                    a.place -= apart / std::abs(apart) * overlap / 2.0F;
-                    b.place += apart / std::abs(apart) * overlap / 2.0F;
+                    a.position -= apart / std::abs(apart) * overlap / 2.0F;
+                    b.position += apart / std::abs(apart) * overlap / 2.0F;
                 }
             }
-            a.place.imag(std::clamp(a.place.imag(), a.radius + 1, frameShape.height - a.radius - 2));
+            a.position.imag(std::clamp(a.position.imag(), a.radius + 1, frameShape.height - a.radius - 2));
         }
     }
 
@@ -93,10 +93,10 @@ private Q_SLOTS:
     void trackedDropletsAreCountedAndSized()
     {
         QFETCH(const float, variety);
-        Flow flow(1 + qEnvironmentVariableIntValue("OCELLUS_TEST_SEED"), variety);
+        FlowSimulation flow(1 + qEnvironmentVariableIntValue("OCELLUS_TEST_SEED"), variety);
         std::vector<std::vector<Circle>> truth;
         std::vector<Image> frames;
-        while (!flow.isOver())
+        while (!flow.isFinished())
             frames.push_back(
                 drawDroplets(frameShape, truth.emplace_back(flow.advance()), static_cast<int>(frames.size())));
         const TempDir tempDir;

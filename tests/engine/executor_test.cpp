@@ -11,10 +11,10 @@
 namespace ocellus::test {
 namespace {
 
-/// Frame n is flat at the value n.
-class Counting : public FrameSource {
+/// Frame n is filled with the value n.
+class CountingSource : public FrameSource {
 public:
-    explicit Counting(
+    explicit CountingSource(
         int count, std::function<void(int)> onRead = [](int) {}, Shape shape = {40, 30})
         : count_(count), onRead_(std::move(onRead)), shape_(shape)
     {
@@ -49,14 +49,14 @@ std::future<JobEnd> endOf(Job& job)
     return promise->get_future();
 }
 
-/// A minute of work for any device, though each of its steps is shorter than a slice.
+/// A job of a minute on any device, in steps that are each shorter than a time slice.
 Job endlessJob(std::promise<void>& started)
 {
     constexpr int side = 255;
     const Step step = stepOf(QString("convolve preset=disc size=%1 method=direct").arg(side));
     runOnDevice({step, step}, randomImage({2, 2}, SampleType::UInt16)); // So that it does not wait for the compiler.
     const auto width = static_cast<int>(std::sqrt(Tuning(executor().device()).workPerSlice() / 4) / side);
-    const auto source = std::make_shared<Counting>(
+    const auto source = std::make_shared<CountingSource>(
         1, [&started](int) { started.set_value(); }, Shape{width, width});
     return jobOver(source, Pipeline(5000, step));
 }
@@ -65,9 +65,10 @@ class ExecutorTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void framesComeInOrderThoughTheyDecodeOutOfIt()
+    void framesArriveInOrderDespiteParallelDecoding()
     {
-        Job job = jobOver(std::make_shared<Counting>(60, [](int index) { QTest::qSleep(index % 4 == 0 ? 6 : 1); }));
+        Job job =
+            jobOver(std::make_shared<CountingSource>(60, [](int index) { QTest::qSleep(index % 4 == 0 ? 6 : 1); }));
         job.frames = {5, 55};
         std::vector<float> values;
         job.onFrame = [&](const FrameResult& result) { values.push_back(result.image.at(39, 29) / 2); };
@@ -77,11 +78,11 @@ private Q_SLOTS:
             QCOMPARE(values[i], static_cast<float>(i + 5));
     }
 
-    void aSlowConsumerHoldsTheDecodersBack()
+    void slowConsumerThrottlesDecoders()
     {
         std::atomic<int> read = 0;
         int furthestAhead = 0;
-        Job job = jobOver(std::make_shared<Counting>(100, [&](int) { ++read; }));
+        Job job = jobOver(std::make_shared<CountingSource>(100, [&](int) { ++read; }));
         job.onFrame = [&](const FrameResult& result) {
             QTest::qSleep(1);
             furthestAhead = std::max(furthestAhead, read - result.frame.index);
@@ -90,19 +91,19 @@ private Q_SLOTS:
         QCOMPARE_LE(furthestAhead, 25);
     }
 
-    void aStreamGoesRoundARingOfSlots()
+    void streamReusesItsBuffers()
     {
         std::set<const std::byte*> slotsSeen;
-        Job job = jobOver(std::make_shared<Counting>(300));
+        Job job = jobOver(std::make_shared<CountingSource>(300));
         job.onFrame = [&](const FrameResult& result) { slotsSeen.insert(result.frame.image.bytes().data()); };
         QVERIFY(executor().run(job));
         QCOMPARE_LE(slotsSeen.size(), 50U);
     }
 
-    void spansFollowTheFrameOnTheHostsClock()
+    void spansAreOrderedOnHostClock()
     {
         std::vector<Span> spans;
-        Job job = jobOver(std::make_shared<Counting>(1));
+        Job job = jobOver(std::make_shared<CountingSource>(1));
         job.onSpans = [&](std::span<const Span> batch) { spans.assign(batch.begin(), batch.end()); };
         Clock::time_point earliest = Clock::now();
         QVERIFY(executor().run(job));
@@ -145,11 +146,11 @@ private Q_SLOTS:
         QCOMPARE(relativeError(last.image, runOnDevice(job.pipeline, image).image), 0);
     }
 
-    void theLatestPreviewWins()
+    void latestPreviewWins()
     {
         std::promise<void> release;
         const std::shared_future<void> released = release.get_future();
-        const auto source = std::make_shared<Counting>(10, [released](int) { released.wait(); });
+        const auto source = std::make_shared<CountingSource>(10, [released](int) { released.wait(); });
         std::vector<int> shown;
         std::vector<std::future<JobEnd>> ends;
         for (int frame = 0; frame < 10; ++frame) {
@@ -164,7 +165,7 @@ private Q_SLOTS:
         QCOMPARE(shown.back(), 9);
     }
 
-    void aNewPreviewEvictsLongWork()
+    void newPreviewCancelsSlowPreview()
     {
         std::promise<void> started;
         Job slow = endlessJob(started);
@@ -173,7 +174,7 @@ private Q_SLOTS:
         std::future<JobEnd> slowEnd = endOf(slow);
         executor().preview(slow);
         started.get_future().wait();
-        Job quick = jobOver(std::make_shared<Counting>(1));
+        Job quick = jobOver(std::make_shared<CountingSource>(1));
         std::future<JobEnd> quickEnd = endOf(quick);
         executor().preview(quick);
         QVERIFY(slowEnd.get().cancelled);
@@ -181,7 +182,7 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::count(slowSpans, Lane::Decode, &Span::lane), 1);
     }
 
-    void longWorkLetsPreviewsPassAndCanBeCancelled()
+    void longJobYieldsToPreviewsAndCanBeCancelled()
     {
         std::promise<void> started;
         const std::stop_source stop;
@@ -190,7 +191,7 @@ private Q_SLOTS:
         std::future<JobEnd> slowEnd = endOf(slow);
         executor().enqueue(slow);
         started.get_future().wait();
-        Job quick = jobOver(std::make_shared<Counting>(3));
+        Job quick = jobOver(std::make_shared<CountingSource>(3));
         std::future<JobEnd> quickEnd = endOf(quick);
         executor().preview(quick);
         QVERIFY(!quickEnd.get().cancelled);
@@ -204,7 +205,7 @@ private Q_SLOTS:
         {
             Executor own(executor().device());
             for (int i = 0; i < 3; ++i) {
-                Job job = jobOver(std::make_shared<Counting>(1'000'000));
+                Job job = jobOver(std::make_shared<CountingSource>(1'000'000));
                 ends.push_back(endOf(job));
                 own.enqueue(job);
             }
@@ -212,7 +213,7 @@ private Q_SLOTS:
         QVERIFY(std::ranges::all_of(ends, [](std::future<JobEnd>& end) { return end.get().cancelled; }));
     }
 
-    void anErrorWaitsForTheFramesBeforeIt()
+    void errorWaitsForTheFramesBeforeIt()
     {
         const auto lateThenBad = [](int index) {
             QTest::qSleep(index == 6 ? 30 : 0);
@@ -220,32 +221,32 @@ private Q_SLOTS:
                 throw Error(ErrorKind::File, "frame {}", index);
         };
         int delivered = 0;
-        Job job = jobOver(std::make_shared<Counting>(20, lateThenBad));
+        Job job = jobOver(std::make_shared<CountingSource>(20, lateThenBad));
         job.onFrame = [&](const FrameResult&) { ++delivered; };
         QCOMPARE(errorOf([&] { executor().run(job); }), "1: frame 7");
         QCOMPARE(delivered, 7);
     }
 
-    void aFailureEndsOnlyItsOwnJob()
+    void failureEndsOnlyItsOwnJob()
     {
         const auto failAt = [](int index) {
             if (index == 7)
                 throw Error(ErrorKind::File, "seven");
         };
-        QCOMPARE(errorOf([&] { executor().run(jobOver(std::make_shared<Counting>(20, failAt))); }), "1: seven");
+        QCOMPARE(errorOf([&] { executor().run(jobOver(std::make_shared<CountingSource>(20, failAt))); }), "1: seven");
 
         int delivered = 0;
-        Job job = jobOver(std::make_shared<Counting>(20));
+        Job job = jobOver(std::make_shared<CountingSource>(20));
         job.onFrame = [&](const FrameResult&) { failAt(delivered++); };
         QCOMPARE(errorOf([&] { executor().run(job); }), "1: seven");
         QCOMPARE(delivered, 8);
 
-        job = jobOver(std::make_shared<Counting>(1),
+        job = jobOver(std::make_shared<CountingSource>(1),
                       {stepOf("gaussian"), stepOf("convolve preset=laplacian normalise=true")});
         std::future<JobEnd> end = endOf(job);
         executor().enqueue(job);
         QCOMPARE(end.get().error.value().step(), 1);
-        QVERIFY(executor().run(jobOver(std::make_shared<Counting>(3))));
+        QVERIFY(executor().run(jobOver(std::make_shared<CountingSource>(3))));
     }
 };
 

@@ -71,7 +71,7 @@ private Q_SLOTS:
         VERIFY_NEAR(video.read(37, allocateOnHeap).time * 4000, 37, 0.01);
     }
 
-    void anUncodedMpeg4FrameIsADroppedOne()
+    void uncodedMpeg4FrameCountsAsDropped()
     {
         const TempDir tempDir;
         QVERIFY(encode(tempDir, randomStack({32, 32}, SampleType::UInt8, 6), "gray", "-c:v mpeg4 -f m4v a.m4v", "25"));
@@ -89,7 +89,7 @@ private Q_SLOTS:
         QCOMPARE(video.read(3, allocateOnHeap).time, 4.0 / 25);
     }
 
-    void aRateThatIsNotStatedIsFitted()
+    void missingFrameRateIsFitted()
     {
         for (const double rate : {23.976, 59.94, 400.0, 700.0, 3000.0}) {
             const std::vector periods = rate < 500 ? periodsWithout(900, {7, 500, 501}) : periodsWithout(900, {});
@@ -102,7 +102,7 @@ private Q_SLOTS:
         }
     }
 
-    void aVariableRateKeepsItsOwnTimes()
+    void variableRateKeepsItsOwnTimes()
     {
         const std::vector seconds{0.0, 0.033, 0.05, 0.111, 0.139, 0.2, 0.245, 0.27};
         const FrameTimes times({seconds, 0.001, 30});
@@ -112,7 +112,7 @@ private Q_SLOTS:
         }
     }
 
-    void aGapIsToldFromJitter()
+    void gapIsDistinguishedFromJitter()
     {
         const FrameTimes times({{0, 0.036, 0.064, 0.103, 0.199, 0.236, 0.265}, 1e-6});
         QCOMPARE(times.frameOf({}, 3).origin.droppedBefore, 0);
@@ -120,9 +120,9 @@ private Q_SLOTS:
         QCOMPARE(times.frameOf({}, 6).time, 0.265);
     }
 
-    void tracksGoOnAcrossDroppedFrames()
+    void tracksContinueAcrossDroppedFrames()
     {
-        // Over the gap, each circle moves just to where the next would be expected without one.
+        // Across the gap, each circle moves to where its neighbour would be predicted if the gap were ignored.
         constexpr float speed = 15;
         Measurer measurer({.frameRate = 100}, {TrackingOptions{}});
         const std::vector periods = periodsWithout(14, {7, 8, 9});

@@ -60,7 +60,7 @@ private Q_SLOTS:
         QCOMPARE(valuesOf(tempDir.writeNumberedPages("a.tif", 4, ome(size, runs)), {0}), QList({3, 2}));
     }
 
-    void aDescriptionThatDoesNotFitLeavesThePagesAsTheyLie()
+    void inconsistentDescriptionKeepsPageOrder()
     {
         const TempDir tempDir;
         for (const QString& description :
@@ -73,7 +73,7 @@ private Q_SLOTS:
         }
     }
 
-    void axesSayWhatAnArrayHolds()
+    void axesOptionInterpretsNpyDimensions()
     {
         const TempDir tempDir;
         QByteArray numbers(12, 0);

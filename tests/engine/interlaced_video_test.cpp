@@ -7,7 +7,7 @@
 namespace ocellus::test {
 namespace {
 
-/// A disc that goes `step` pixels a field, beside a patch of still lines one pixel high.
+/// A disc that moves `step` pixels per field, beside a patch of static lines one pixel high.
 Image sceneAtField(int field, int step, int channels = 1)
 {
     return generateImage({192, 96, channels}, SampleType::UInt8, [=](int x, int y, int c) {
@@ -112,7 +112,7 @@ class InterlacedVideoTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void aFrameShowsOnlyItsFirstField_data()
+    void frameShowsOnlyItsFirstField_data()
     {
         QTest::addColumn<QString>("arguments");
         QTest::addColumn<int>("channels");
@@ -124,7 +124,7 @@ private Q_SLOTS:
         QTest::newRow("marked by the container") << "-vf setfield=tff -field_order tt -c:v huffyuv a.mkv" << 1;
     }
 
-    void aFrameShowsOnlyItsFirstField()
+    void frameShowsOnlyItsFirstField()
     {
         QFETCH(const QString, arguments);
         QFETCH(const int, channels);
@@ -142,7 +142,7 @@ private Q_SLOTS:
         }
     }
 
-    void progressiveContentThatIsMarkedKeepsItsPixels()
+    void progressiveContentFlaggedInterlacedIsUnchanged()
     {
         const TempDir tempDir;
         const std::vector scenes{sceneAtField(0, 24), sceneAtField(1, 24)};
@@ -154,7 +154,7 @@ private Q_SLOTS:
         }
     }
 
-    void aFieldOfHevcIsAFrameOfFullHeight()
+    void fieldOfHevcIsAFrameOfFullHeight()
     {
         const TempDir tempDir;
         QVERIFY(encode(

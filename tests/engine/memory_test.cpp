@@ -32,7 +32,7 @@ QString anyStep()
         "features octaves=1 export-descriptors=true");
 }
 
-/// Doubles the limit for as long as it is refused.
+/// Runs under a memory limit, which is doubled until it suffices.
 RunOutput runWithin(std::size_t limit, const Pipeline& pipeline, const std::vector<Image>& frames)
 {
     for (;; limit *= 2) {
@@ -65,7 +65,7 @@ private Q_SLOTS:
         QCOMPARE_GT(tiles, 1000);
     }
 
-    void aVolumeGivesTheSameWithinAnyLimit()
+    void volumeResultIsIndependentOfMemoryLimit()
     {
         QVERIFY(checkProperty([] {
             const std::vector<Image> stack =
@@ -79,7 +79,7 @@ private Q_SLOTS:
         }));
     }
 
-    void theLimitIsNeverPassedEvenByTwoJobs()
+    void twoJobsStayWithinMemoryLimit()
     {
         constexpr std::size_t limit = 1'500'000;
         Executor own(executor().device());
@@ -97,14 +97,14 @@ private Q_SLOTS:
         QVERIFY(own.peakBytes() > limit / 2 && own.peakBytes() <= limit);
     }
 
-    void aFailedAllocationLeadsToSmallerTiles()
+    void failedAllocationLeadsToSmallerTiles()
     {
         constexpr int side = 8200;
-        DeviceInfo boastful = executor().device();
-        if (boastful.maxAllocation >= sizeof(float) * side * side)
+        DeviceInfo overstated = executor().device();
+        if (overstated.maxAllocation >= sizeof(float) * side * side)
             QSKIP("Needs a small device, as CTest arranges");
-        boastful.maxAllocation = boastful.memory;
-        Executor own(boastful);
+        overstated.maxAllocation = overstated.memory;
+        Executor own(overstated);
         Image image({side, side}, SampleType::UInt8);
         std::ranges::fill(image.samples<std::uint8_t>(), 3);
         const RunOutput run = runOnFrames(pipelineOf("convolve weights=2"), {image}, {}, own);
@@ -112,7 +112,7 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::count(run.results.at(0).image.samples<float>(), 6), side * side);
     }
 
-    void theEstimateComesFirstAndTheRefusalGivesTheSize()
+    void estimateComesFirstAndErrorGivesNeededSize()
     {
         std::vector<MemoryEstimate> estimates;
         Job job{.source = std::make_shared<MemoryFrameSource>(randomStack({200, 100}, SampleType::UInt8, 10)),

@@ -1,4 +1,4 @@
-// Plants faults in a right device's results for each case of the self-test. The checks must catch every one.
+// Injects faults into a correct device's results, for each self-test case. The checks must catch every one.
 
 #include "engine/devices/kernel_families.h"
 #include "engine/verify/reference_check.h"
@@ -13,33 +13,33 @@ namespace {
 template <typename Result>
 using Mutants = std::vector<std::pair<std::string, Result>>;
 
-Mutants<Image> mutantsOf(const Image& right)
+Mutants<Image> mutantsOf(const Image& correct)
 {
-    const Image floats = right.as(SampleType::Float32);
+    const Image floats = correct.as(SampleType::Float32);
     const std::span<const float> values = floats.samples<float>();
-    const Shape shape = right.shape();
+    const Shape shape = correct.shape();
     const auto brightest =
         std::ranges::max_element(values, {}, [](float value) { return std::isnan(value) ? 0 : value; }) -
         values.begin();
     const std::ptrdiff_t middle = (shape.height / 2 * shape.width + shape.width / 2) * std::ptrdiff_t{shape.channels};
-    const bool isFloat = right.type() == SampleType::Float32;
+    const bool isFloat = correct.type() == SampleType::Float32;
 
     Mutants<Image> mutants;
-    const auto plant = [&](const char* name, const std::function<void(std::span<float>)>& fault) {
+    const auto inject = [&](const char* name, const std::function<void(std::span<float>)>& fault) {
         Image mutant = floats.clone();
         fault(mutant.samples<float>());
-        mutants.emplace_back(name, mutant.as(right.type()));
+        mutants.emplace_back(name, mutant.as(correct.type()));
     };
-    plant("a lost pixel", [&](std::span<float> samples) { samples[brightest] = 0; });
-    plant("a wrong pixel", [&](std::span<float> samples) { samples[middle] = samples[middle] < 128 ? 255 : 0; });
-    plant("moved by a pixel",
-          [&](std::span<float> samples) { std::shift_right(samples.begin(), samples.end(), shape.channels); });
-    plant("rescaled a little", [&](std::span<float> samples) {
+    inject("a lost pixel", [&](std::span<float> samples) { samples[brightest] = 0; });
+    inject("a wrong pixel", [&](std::span<float> samples) { samples[middle] = samples[middle] < 128 ? 255 : 0; });
+    inject("moved by a pixel",
+           [&](std::span<float> samples) { std::shift_right(samples.begin(), samples.end(), shape.channels); });
+    inject("rescaled a little", [&](std::span<float> samples) {
         for (float& sample : samples)
             sample = isFloat ? sample * 1.001F : sample - 1;
     });
     if (isFloat)
-        plant("a NaN", [&](std::span<float> samples) { samples[middle] = NAN; });
+        inject("a NaN", [&](std::span<float> samples) { samples[middle] = NAN; });
     return mutants;
 }
 
@@ -53,34 +53,34 @@ void moveBy(Detection& detection, float pixels)
     }
 }
 
-/// Each fault is in one finding: the strongest, one from the middle, or the weakest.
+/// Each fault affects one detection: the strongest, one from the middle, or the weakest.
 template <typename Detection>
-Mutants<Detections> mutantsOfList(const Detections& right)
+Mutants<Detections> mutantsOfList(const Detections& correct)
 {
-    const std::size_t length = right.descriptors.length;
-    const std::size_t count = (right.*Schema<Detection>::list).value().size();
+    const std::size_t length = correct.descriptors.length;
+    const std::size_t count = (correct.*Schema<Detection>::list).value().size();
     Mutants<Detections> mutants;
     for (const std::size_t index : std::set{std::size_t{0}, count / 2, count - 1}) {
-        const auto plant = [&](const char* name) -> std::vector<Detection>& {
-            return *(
-                mutants.emplace_back(fmt::format("{} {} {}", Schema<Detection>::singular, index, name), right).second.*
-                Schema<Detection>::list);
+        const auto inject = [&](const char* name) -> std::vector<Detection>& {
+            return *(mutants.emplace_back(fmt::format("{} {} {}", Schema<Detection>::singular, index, name), correct)
+                         .second.*
+                     Schema<Detection>::list);
         };
         const auto descriptors = [&]() -> std::vector<float>& { return mutants.back().second.descriptors.values; };
         const auto addCopy = [&](const char* name) -> Detection& {
-            std::vector<Detection>& list = plant(name);
-            std::copy_n(right.descriptors.values.begin() + index * length, length, std::back_inserter(descriptors()));
+            std::vector<Detection>& list = inject(name);
+            std::copy_n(correct.descriptors.values.begin() + index * length, length, std::back_inserter(descriptors()));
             return list.emplace_back(Detection(list.at(index)));
         };
-        std::vector<Detection>& shorter = plant("lost");
+        std::vector<Detection>& shorter = inject("lost");
         shorter.erase(shorter.begin() + index);
         descriptors().erase(descriptors().begin() + index * length, descriptors().begin() + (index + 1) * length);
-        moveBy(plant("moved").at(index), std::is_same_v<Detection, Segment> ? 3 : 1.5F);
-        plant("rescored").at(index).*Schema<Detection>::fields.back().member *= 0.85F;
+        moveBy(inject("moved").at(index), std::is_same_v<Detection, Segment> ? 3 : 1.5F);
+        inject("rescored").at(index).*Schema<Detection>::fields.back().member *= 0.85F;
         addCopy("doubled");
         moveBy(addCopy("added"), 50);
         if (length > 0) {
-            plant("described wrongly");
+            inject("described wrongly");
             descriptors().at(index * length) += 0.3F;
         }
     }
@@ -91,7 +91,7 @@ class MutationTest : public QObject {
     Q_OBJECT
 
     template <typename Result>
-    static void verifyEachIsCaught(ReferenceCheck& check, const Result& right, const Mutants<Result>& mutants)
+    static void verifyEachIsCaught(ReferenceCheck& check, const Result& correct, const Mutants<Result>& mutants)
     {
         const auto agrees = [&](const Result& result) {
             if constexpr (std::is_same_v<Result, Image>)
@@ -99,14 +99,14 @@ class MutationTest : public QObject {
             else
                 return check.compare(result).agrees();
         };
-        QVERIFY(agrees(right));
+        QVERIFY(agrees(correct));
         QCOMPARE_GE(mutants.size(), 4U);
         for (const auto& [name, mutant] : mutants)
             QVERIFY2(!agrees(mutant), name.c_str());
     }
 
 private Q_SLOTS:
-    void everyOperationWithKernelsIsInAFamilyThatRunsIt()
+    void selfTestCoversEveryOperationWithKernels()
     {
         for (const OperationInfo* info : catalogue()) {
             const Step step{info};
@@ -121,7 +121,7 @@ private Q_SLOTS:
         }
     }
 
-    void plantedFaultsAreCaught_data()
+    void injectedFaultsAreCaught_data()
     {
         QTest::addColumn<int>("family");
         QTest::addColumn<int>("index");
@@ -134,24 +134,24 @@ private Q_SLOTS:
         }
     }
 
-    void plantedFaultsAreCaught()
+    void injectedFaultsAreCaught()
     {
         QFETCH(const int, family);
         QFETCH(const int, index);
-        const SelfTestCase trial = kernelFamilies()[family].makeCases().at(index);
-        const FrameResult right = runOnFrames({trial.step}, trial.frames).results.at(0);
-        ReferenceCheck check(operationOf(trial.step), trial.frames,
-                             ReferenceCheck::referenceOf(trial.step, std::vector<Frame>(trial.frames.size())));
+        const SelfTestCase testCase = kernelFamilies()[family].makeCases().at(index);
+        const FrameResult correct = runOnFrames({testCase.step}, testCase.frames).results.at(0);
+        ReferenceCheck check(operationOf(testCase.step), testCase.frames,
+                             ReferenceCheck::referenceOf(testCase.step, std::vector<Frame>(testCase.frames.size())));
         if (!check.expected().front().image.empty()) {
-            verifyEachIsCaught(check, right.image, mutantsOf(right.image));
+            verifyEachIsCaught(check, correct.image, mutantsOf(correct.image));
             return;
         }
         Mutants<Detections> mutants;
-        right.detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
+        correct.detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
             if (!list.empty())
-                mutants = mutantsOfList<Detection>(right.detections);
+                mutants = mutantsOfList<Detection>(correct.detections);
         });
-        verifyEachIsCaught(check, right.detections, mutants);
+        verifyEachIsCaught(check, correct.detections, mutants);
     }
 };
 

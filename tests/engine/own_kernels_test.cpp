@@ -76,7 +76,7 @@ private Q_SLOTS:
         QCOMPARE(relativeError(runOnDevice(step, image).image, rescaled(image, 8, 0, SampleType::Float32)), 0);
     }
 
-    void anImageThatIsTooWideIsRefusedEachTime()
+    void imageThatIsTooWideIsRefusedEachTime()
     {
         const Step step = stepFor("kernel void k(read_only image2d_t in, global float* out) {}");
         const Image wide = randomImage({1 << 19, 1}, SampleType::UInt8);
@@ -84,7 +84,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(errorOf([&] { runOnDevice(step, wide); }), "an image2d_t on this OpenCL device is at most");
     }
 
-    void arraysComeInTheirArgumentsTypeAndOrder()
+    void arraysAreConvertedToArgumentTypeAndRowOrder()
     {
         // Big-endian doubles, column by column: the rows are 1 2 3 and 4 5 6.
         QByteArray bytes =
@@ -105,7 +105,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorIn(step), "argument \"plain\": 256 does not fit its type, uchar");
     }
 
-    void anArrayLastsThroughTheFramesButNotIntoTheNextRun()
+    void arrayPersistsAcrossFramesButNotRuns()
     {
         const Step step = kernel("out[i] = sums[i] += in[i];", "global float* sums", "sums=[100;200]");
         const std::vector<Image> ones(30, generateImage({2, 1}, SampleType::UInt8, [](int, int, int) { return 1; }));
@@ -127,7 +127,7 @@ private Q_SLOTS:
         QCOMPARE(runOnDevice(step, randomImage({1, 1}, SampleType::UInt8)).image.at(0, 0), 8);
     }
 
-    void theGeneratorGivesPhiloxsPublishedVector()
+    void generatorGivesPhiloxsPublishedVector()
     {
         const Step step =
             stepFor("#include \"ocellus/random.cl\"\nkernel void k(global float* out) {\n"
@@ -137,7 +137,7 @@ private Q_SLOTS:
         QCOMPARE(runOnDevice(step, randomImage({1, 1}, SampleType::UInt8)).image.at(0, 0), 1);
     }
 
-    void mistakesAreNamed()
+    void errorsGiveTheCause()
     {
         VERIFY_CONTAINS(errorIn(kernel("\n\nout[i] = nope;")),
                         "it does not build:\nline 3, column 10: use of undeclared");
@@ -160,16 +160,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorIn(stepOf("kernel")), "it needs a file");
     }
 
-    void aCompilerThatIgnoresLineDirectivesIsUnderstood()
+    void logIsMappedIfCompilerIgnoresLineDirectives()
     {
         const std::string header = tempDir_.write("two.h", "// one\nnonsense;");
         const KernelSource source({tempDir_.path("k.cl"), "#include \"two.h\"\n\nnope;"},
                                   stepOf("kernel define.A=1").settings);
-        const auto complaintAbout = [&](std::string_view word) {
+        const auto errorLineFor = [&](std::string_view word) {
             const std::string above = source.text().substr(0, source.text().find(word));
             return fmt::format("<kernel>:{}:1: error: unknown\n", 1 + std::ranges::count(above, '\n'));
         };
-        const std::string log = complaintAbout("nonsense") + complaintAbout("nope");
+        const std::string log = errorLineFor("nonsense") + errorLineFor("nope");
         QCOMPARE(readableLog(log, source), "two.h:2:1: error: unknown\nk.cl:3:1: error: unknown");
         const std::vector<BuildDiagnostic> diagnostics = parseDiagnostics(log, source);
         QCOMPARE(diagnostics.size(), 2);
@@ -177,7 +177,7 @@ private Q_SLOTS:
         QCOMPARE(diagnostics[1].line, 3);
     }
 
-    void itIsRefusedOverTheBudget()
+    void kernelOverMemoryLimitIsRefused()
     {
         const ScopedMemoryLimit limit(100'000);
         VERIFY_CONTAINS(errorOf([&] {
@@ -204,7 +204,7 @@ private Q_SLOTS:
         }
     }
 
-    void theSparseProductMatchesPlainCode()
+    void sparseProductMatchesCpuCode()
     {
         const Step step = findKernelExample("sparse-product").writeTo(tempDir_.path("sparse"));
         const auto numbersOf = [&]<typename Number>(const char* name, Number) {

@@ -54,7 +54,7 @@ private Q_SLOTS:
         }
     }
 
-    void aColourPaletteGivesRgbAndAGreyOneGrey()
+    void paletteDecidesBetweenRgbAndGrey()
     {
         const TempDir tempDir;
         tempDir.write("grey.avi", paletteAvi(aviPalette([](int i, int) { return 255 - i; }), aviFrames({1, 2, 3}), 3));
@@ -75,7 +75,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir.readImage("a.avi", 1).at(0, 0), 180);
     }
 
-    void aChangeOfPaletteHoldsFromItsFrameOn()
+    void paletteChangeAppliesFromItsFrame()
     {
         const TempDir tempDir;
         const QByteArray change = riffChunk("00pc", littleEndianBytes(1, {9, 1, 0, 0, 70, 70, 70, 0}));
@@ -85,7 +85,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir.readImage("a.avi", 1).at(0, 0), 9);
     }
 
-    void droppedFramesAtTheEndAreNoDamage()
+    void trailingDroppedFramesAreAccepted()
     {
         const TempDir tempDir;
         const QByteArray chunks = aviFrames({1, 2, -1, 3, -1, -1, -1, -1, -1, -1});

@@ -13,10 +13,10 @@
 namespace ocellus::test {
 namespace {
 
-QByteArray encoded(const char* ending, const Image& image, const std::vector<int>& options = {})
+QByteArray encoded(const char* extension, const Image& image, const std::vector<int>& options = {})
 {
     std::vector<unsigned char> bytes;
-    cv::imencode(ending, asMat(image), bytes, options);
+    cv::imencode(extension, asMat(image), bytes, options);
     return {reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)};
 }
 
@@ -64,7 +64,7 @@ class ImagesTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void whatIsWrittenReadsBackTheSame()
+    void imagesRoundTrip()
     {
         const TempDir tempDir;
         QVERIFY(checkProperty([&] {
@@ -81,20 +81,20 @@ private Q_SLOTS:
         }));
     }
 
-    void stillsAreToldByContentAndComeAsRgb()
+    void formatIsDetectedByContentAndReadAsRgb()
     {
         const TempDir tempDir;
         const Image bgr =
             generateImage({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 30 + 100 * channel; });
         const Image rgb =
             generateImage({16, 8, 3}, SampleType::UInt8, [](int, int, int channel) { return 230 - 100 * channel; });
-        for (const char* ending : {".png", ".jpg", ".webp", ".bmp", ".tif"}) {
-            tempDir.write("misnamed.mp4", encoded(ending, bgr));
+        for (const char* extension : {".png", ".jpg", ".webp", ".bmp", ".tif"}) {
+            tempDir.write("misnamed.mp4", encoded(extension, bgr));
             QCOMPARE_LT(relativeError(tempDir.readImage("misnamed.mp4"), rgb), 0.01);
         }
     }
 
-    void jpegStandsUprightByItsExif()
+    void jpegExifOrientationIsApplied()
     {
         const TempDir tempDir;
         QByteArray jpeg = encoded(
@@ -107,7 +107,7 @@ private Q_SLOTS:
         QCOMPARE_LT(relativeError(tempDir.readImage("a.jpg"), upright), 0.02);
     }
 
-    void webpStandsUprightByItsExif()
+    void webpExifOrientationIsApplied()
     {
         const TempDir tempDir;
         constexpr int lossless = 101;
@@ -190,7 +190,7 @@ private Q_SLOTS:
         QVERIFY(Inputs(std::vector{tempDir.path("a.tif")}).read(0, allocateOnHeap).pixelSize == size);
     }
 
-    void foldersRunInNaturalOrderPastStrayFiles()
+    void foldersSortNaturallyAndSkipOtherFiles()
     {
         const TempDir tempDir;
         const Image image = randomImage({2, 2}, SampleType::UInt8);
@@ -208,8 +208,8 @@ private Q_SLOTS:
         QTest::addColumn<QString>("cause");
         const TempDir tempDir;
         const Image image = randomImage({64, 64, 3}, SampleType::UInt8);
-        for (const char* ending : {".png", ".jpg", ".webp", ".bmp", ".tif"})
-            QTest::newRow(ending) << encoded(ending, image).chopped(500) << "cut short";
+        for (const char* extension : {".png", ".jpg", ".webp", ".bmp", ".tif"})
+            QTest::newRow(extension) << encoded(extension, image).chopped(500) << "cut short";
         tempDir.write("a.npy", image);
         QTest::newRow(".npy") << tempDir.read("a.npy").chopped(1) << "cut short";
         QTest::newRow("empty") << QByteArray() << "empty";
@@ -217,16 +217,16 @@ private Q_SLOTS:
         QTest::newRow("complex") << npyFile("'descr': '<c8', 'fortran_order': False, 'shape': (1, 1)", "")
                                  << "only integers and floats";
 
-        const QString vast = "900000×900000";
+        const QString hugeSize = "900000×900000";
         QTest::newRow("vast PNG") << encoded(".png", image).replace(16, 8, QByteArray::fromHex("000dbba0000dbba0"))
-                                  << vast;
+                                  << hugeSize;
         QTest::newRow("vast BMP") << encoded(".bmp", image).replace(18, 8, QByteArray::fromHex("a0bb0d00a0bb0d00"))
-                                  << vast;
+                                  << hugeSize;
         QTest::newRow("vast .npy") << npyFile("'descr': '|u1', 'fortran_order': False, 'shape': (900000, 900000)", "")
-                                   << vast;
+                                   << hugeSize;
         writeTiff(tempDir.path("a.tif"), "w",
                   {{TIFFTAG_IMAGEWIDTH, 900000}, {TIFFTAG_IMAGELENGTH, 900000}, {TIFFTAG_ROWSPERSTRIP, 1}}, "00");
-        QTest::newRow("vast TIFF") << tempDir.read("a.tif") << vast;
+        QTest::newRow("vast TIFF") << tempDir.read("a.tif") << hugeSize;
     }
 
     void brokenFilesAreRefusedByNameAndCause()

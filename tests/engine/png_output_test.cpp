@@ -28,7 +28,7 @@ struct PngRun {
             }
             std::ranges::for_each(files, &StagedFile::commit);
         }
-        // A file that was left aside would be among the names, and fail the comparison.
+        // A leftover temporary file would be among the names, and fail the comparison.
         for (const QString& name : tempDir.names()) {
             const Image image = tempDir.readImage(name).as(SampleType::Float32);
             read.emplace_back(image.samples<float>().begin(), image.samples<float>().end());
@@ -45,7 +45,7 @@ class PngOutputTest : public QObject {
     Image floats_ = randomImage({8, 8}, SampleType::Float32);
 
 private Q_SLOTS:
-    void fractionsKeepTheirShades()
+    void valuesFrom0To1AreScaled()
     {
         const PngRun run(floats_, {{0, 0.2F, 1, NAN}});
         QCOMPARE(run.read, Rows({{0, 13107, 65535, 0}}));

@@ -62,7 +62,7 @@ class TiffFramesTest : public QObject {
     Fields metaMorph(quint32 planes) const { return {{33629, {TIFF_RATIONAL, planes, QByteArray(72, 1)}}}; }
 
 private Q_SLOTS:
-    void aStackBehindOneDirectoryGivesAllItsFrames()
+    void stackBehindOneDirectoryGivesAllItsFrames()
     {
         QByteArray nihHeader(512, 0);
         nihHeader[260] = 3;
@@ -90,7 +90,7 @@ private Q_SLOTS:
         QCOMPARE(framesOf(stackWith(fields)), QList({254, 253, 252}));
     }
 
-    void aVolumeInDeepTilesGivesAllItsFrames()
+    void volumeInDeepTilesGivesAllItsFrames()
     {
         Fields fields = tiled();
         fields[TIFFTAG_IMAGEDEPTH] = fields[TIFFTAG_TILEDEPTH] = tiff_.longs({2});
@@ -99,14 +99,14 @@ private Q_SLOTS:
         QCOMPARE(framesOf(file), QList({1, 2}));
     }
 
-    void aTruncatedSeriesMayHaveAnotherAfterIt()
+    void truncatedSeriesMayHaveAnotherAfterIt()
     {
         TiffBuilder file = stackWith(described(R"({"shape": [3, 1, 2], "truncated": true})"));
         addFlat(file, 2, 1, 9);
         QCOMPARE(framesOf(file), QList({1, 2, 3, 9}));
     }
 
-    void aCountThatTheFileCannotHoldIsRefusedUnlessItIsStale()
+    void excessiveFrameCountIsRefusedUnlessStale()
     {
         for (const Fields& fields :
              {described("ImageJ=1.53t\nimages=5000\n"), described(R"({"shape": [5000, 1, 2], "truncated": true})")})
@@ -122,7 +122,7 @@ private Q_SLOTS:
         QCOMPARE(framesOf(converted), QList({1, 9}));
     }
 
-    void markedThumbnailsAndMasksAreNoFrames()
+    void markedThumbnailsAndMasksAreSkipped()
     {
         TiffBuilder file;
         addFlat(file, 4, 4, 1, ofKind(FILETYPE_REDUCEDIMAGE));
@@ -138,7 +138,7 @@ private Q_SLOTS:
         QCOMPARE(framesOf(allMarked), QList({1, 2}));
     }
 
-    void theImageMayLieBelowItsThumbnail()
+    void imageMayBeInThumbnailsSubIfd()
     {
         TiffBuilder file;
         Fields thumbnail = ofKind(FILETYPE_REDUCEDIMAGE);
@@ -147,7 +147,7 @@ private Q_SLOTS:
         QCOMPARE(framesOf(file), QList({7}));
     }
 
-    void aSlideIsOneFrame()
+    void wholeSlideImageIsOneFrame()
     {
         TiffBuilder svs;
         addFlat(svs, 60, 50, 1, described("Aperio Image Library v12\n60x50|MPP = 0.5"));
@@ -172,7 +172,7 @@ private Q_SLOTS:
         QCOMPARE(framesOf(unmarked), QList({1}));
     }
 
-    void anUnmarkedSmallerPageIsAFrameUnlessItShowsTheSameImage()
+    void unmarkedSmallerPageIsAFrameUnlessItShowsTheSameImage()
     {
         for (const bool isCopy : {true, false}) {
             TiffBuilder file;
@@ -183,7 +183,7 @@ private Q_SLOTS:
         }
     }
 
-    void omeLabelsAreNoFramesAndDoNotShiftThePlanes()
+    void omeLabelsAreSkippedWithoutShiftingPlanes()
     {
         TiffBuilder file;
         addFlat(file, 5, 9, 1,

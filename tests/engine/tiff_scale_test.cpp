@@ -52,7 +52,7 @@ class TiffScaleTest : public QObject {
     static Fields tagged(quint16 tag, const QByteArray& text) { return {{tag, TiffBuilder::text(text)}}; }
 
 private Q_SLOTS:
-    void imageJLeavesOutASpacingOfOne()
+    void imageJSpacingDefaultsToOne()
     {
         QCOMPARE(sizeOf(imageJ("images=2\nslices=2\nunit=mm\n"), 2, 1), "500 500 1000");
         QCOMPARE(sizeOf(imageJ("images=2\nunit=mm\nzunit=nm\n"), 2), "500 500 0.001");
@@ -89,7 +89,7 @@ private Q_SLOTS:
         }
     }
 
-    void aScreenOrPrintResolutionIsNoCalibration()
+    void screenOrPrintResolutionIsIgnored()
     {
         for (const double perCentimetre :
              {1.0, 28.0, 28.346, 28.35, 37.0, 37.79, 37.8, 38.0, 43.31, 59.06, 72.0, 118.0, 118.11, 236.22, 472.44})
@@ -100,7 +100,7 @@ private Q_SLOTS:
         QCOMPARE(sizeOf(imageJ("unit=cm\n", 28.35, 28.35, RESUNIT_CENTIMETER)), "");
     }
 
-    void aMeasuredResolutionIsOne()
+    void otherResolutionGivesPixelSize()
     {
         QCOMPARE(sizeOf(resolution(20'000, 40'000, RESUNIT_CENTIMETER), 2, 1), "0.5 0.25");
         QCOMPARE(sizeOf(resolution(100, 100, RESUNIT_CENTIMETER)), "100 100");
@@ -110,7 +110,7 @@ private Q_SLOTS:
         QCOMPARE(sizeOf(imageJ("unit=mm\n", 100, 100)), "10 10");
     }
 
-    void electronMicroscopesStateTheirOwn()
+    void readsElectronMicroscopePixelSize()
     {
         QCOMPARE(sizeOf(tagged(34682, "[EScan]\r\nPixelWidth=9e-9\r\n\r\n[Scan]\r\nPixelWidth=2.5e-008\r\n"
                                       "PixelHeight=5e-008\r\n")),
@@ -124,7 +124,7 @@ private Q_SLOTS:
                  "0.025 0.025");
     }
 
-    void metaMorphStatesItsOwnIfItIsOn()
+    void readsMetaMorphPixelSizeIfEnabled()
     {
         for (const quint32 isOn : {1U, 0U}) {
             TiffBuilder file;
@@ -144,7 +144,7 @@ private Q_SLOTS:
         }
     }
 
-    void lsmAndAperioStateTheirOwn()
+    void readsLsmAndAperioPixelSize()
     {
         QByteArray info = tiff_.longs({0x0400494C, 64, 512, 1, 2, 1, 1}).bytes.leftJustified(64, '\0');
         for (const auto& [offset, metres] : {std::pair(40, 1e-7), {48, 2e-7}, {56, 3e-6}})
@@ -154,7 +154,7 @@ private Q_SLOTS:
                  "0.499 0.499");
     }
 
-    void eachOmeImageHasItsOwn()
+    void eachOmeImageHasItsOwnPixelSize()
     {
         const auto image = [](const char* size, const char* page, const char* file) {
             return QString(R"(<Image><Pixels PhysicalSizeX="%1"><TiffData IFD="%2"><UUID FileName="%3">urn:%3</UUID>)"

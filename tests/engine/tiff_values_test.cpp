@@ -51,7 +51,7 @@ class TiffValuesTest : public QObject {
     }
 
 private Q_SLOTS:
-    void aMicroscopistsLookupTableIsDisplayOnly()
+    void microscopistsLookupTableIsDisplayOnly()
     {
         const QList<float> green{0, 20, 0, 0, 180, 0};
         QCOMPARE(read("14b4", greenPalette()), green);
@@ -69,7 +69,7 @@ private Q_SLOTS:
         QCOMPARE(read("1400 b400", imageJ("", inverted)), QList<float>({20, 180}));
     }
 
-    void imageJsSignedSamplesComeBack()
+    void imageJSignedSamplesAreRestored()
     {
         const QByteArray lines = "cf=0\nc0=-32768.0\nc1=1.0\nvunit=Gray Value\n";
         const Fields wide = samples(PHOTOMETRIC_MINISBLACK, 1, 16);
@@ -99,7 +99,7 @@ private Q_SLOTS:
         QVERIFY(std::isnan(read("0307", imageJ("cf=9\nc0=2\nc1=1\nc2=3\nvunit=a\n")).front()));
     }
 
-    void aDrawingThatLiesOnlyInAlphaIsRead()
+    void alphaOnlyDrawingIsRead()
     {
         const Fields alpha{{TIFFTAG_EXTRASAMPLES, tiff_.shorts({EXTRASAMPLE_UNASSALPHA})}};
         const Fields grey = samples(PHOTOMETRIC_MINISBLACK, 2, 8, alpha);
@@ -112,7 +112,7 @@ private Q_SLOTS:
         QCOMPARE(read("0500 05c8", samples(PHOTOMETRIC_MINISBLACK, 2, 8)), QList<float>({5, 5}));
     }
 
-    void aSoundFileOfAnotherKindIsNamedAsThat()
+    void unsupportedTiffVariantIsNamed()
     {
         const auto with = [&](quint16 tag, const QList<quint16>& values, Fields fields = {}) {
             fields[tag] = tiff_.shorts(values);

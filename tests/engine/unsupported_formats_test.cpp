@@ -10,7 +10,7 @@ class UnsupportedFormatsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void aSoundFileIsNamed_data()
+    void unsupportedFormatIsNamed_data()
     {
         QTest::addColumn<QByteArray>("start");
         QTest::addColumn<QString>("name");
@@ -37,7 +37,7 @@ private Q_SLOTS:
         QTest::newRow("unknown") << QByteArray("Some instrument's header") << "of a kind that Ocellus reads";
     }
 
-    void aSoundFileIsNamed()
+    void unsupportedFormatIsNamed()
     {
         QFETCH(const QByteArray, start);
         QFETCH(const QString, name);
@@ -49,7 +49,7 @@ private Q_SLOTS:
         QVERIFY2(!error.contains("damaged"), qPrintable(error));
     }
 
-    void aFolderOfThemIsNamedButOneAmongImagesIsSkipped()
+    void unsupportedFileInFolderIsNamedOrSkipped()
     {
         const TempDir tempDir;
         const std::vector folder{tempDir.folder().toStdString()};

@@ -45,7 +45,7 @@ private Q_SLOTS:
         }
     }
 
-    void cancellationAndTiesAreNoFaults()
+    void cancellationAndTiesAreTolerated()
     {
         // Flat areas leave only rounding error under weights that sum to zero, and a symmetric edge is full of ties.
         const Image shapes = generateImage({120, 90}, SampleType::Float32, [](int x, int y, int) {
@@ -58,9 +58,9 @@ private Q_SLOTS:
         }
     }
 
-    void otsusLevelIsTheReferencesInASparseValley()
+    void otsuLevelEqualsReferenceInSparseHistogram()
     {
-        // The variances of neighbouring splits then differ by less than a float can tell.
+        // Here the variances of neighbouring thresholds differ by less than float precision.
         for (const int bright : {170, 185, 200, 215}) {
             const Image image = generateImage({1500, 1000}, SampleType::UInt8, [&](int x, int y, int) {
                 return y == 0 && x < 256 ? x : (x < 1000 ? 50 : bright) + (x + y) % 9;

@@ -82,7 +82,7 @@ private Q_SLOTS:
         }
     }
 
-    void deepGreyKeepsItsValues()
+    void highBitDepthGreyKeepsItsValues()
     {
         const TempDir tempDir;
         const Image deep = randomImage({24, 20}, SampleType::UInt16);
@@ -93,7 +93,7 @@ private Q_SLOTS:
         QCOMPARE(relativeError(tempDir.readImage("10.mkv"), tenBits), 0);
     }
 
-    void aColourMosaicKeepsItsDepthAndHasNoSeams()
+    void bayerVideoKeepsItsDepthAndHasNoSeams()
     {
         const TempDir tempDir;
         QVERIFY(encode(tempDir, {randomImage({24, 20}, SampleType::UInt16)}, "bayer_rggb16le", "-c copy a.nut") &&
@@ -119,7 +119,7 @@ private Q_SLOTS:
         }
     }
 
-    void aCutFileIsRefused()
+    void truncatedFileIsRefused()
     {
         const TempDir tempDir;
         std::vector<Image> frames(clipFrames);
@@ -134,7 +134,7 @@ private Q_SLOTS:
         }
     }
 
-    void aPlaylistIsNotFollowed()
+    void playlistIsNotFollowed()
     {
         const TempDir tempDir;
         QVERIFY(encode(tempDir, numberedClip(), "gray", "a.ts"));

@@ -1,5 +1,5 @@
-// An OpenCL driver that crashes as it is asked for its platforms, or hangs if FAULT is "hang". Preloaded, it stands in
-// for a loader that finds nothing.
+// An OpenCL driver that crashes when asked for its platforms, or hangs if FAULT is "hang". With LD_PRELOAD, it acts as
+// an ICD loader that finds no platform.
 
 #include <unistd.h>
 

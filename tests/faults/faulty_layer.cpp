@@ -1,16 +1,18 @@
-// An OpenCL layer that makes a sound driver misbehave. OPENCL_LAYERS has the loader put it before the drivers.
+// An OpenCL layer that injects faults into a working driver. OPENCL_LAYERS has the loader put it before the drivers.
 //
-//   FAULT           idle: launches do nothing. zeros: so, and reads give zeros. allocation: large buffers are refused.
-//                   loss: a context dies for good. crash, hang: the process does. gpu: it only claims to be one.
+//   FAULT           idle: launches do nothing. zeros: the same, and reads give zeros.
+//                   allocation: large buffers are refused.
+//                   loss: a context is lost permanently. crash, hang: the process crashes or hangs.
+//                   gpu: the device claims to be a GPU.
 //                   overlap: mapping is slow, and the process crashes if two threads do it at once.
 //                   resources: large buffers are refused with CL_OUT_OF_RESOURCES. late-resources: their first
-//                   write is. broken: from the first large buffer on, every buffer is.
+//                   write fails. broken: from the first large buffer on, every buffer is refused.
 //                   lose: 19 of every 40 circles are lost. rescore: every circle scores 0.55.
-//                   clover: it claims to be a GPU with OpenCL 1.1. nouveau: a GPU of NVIDIA's, on another's platform.
+//                   clover: it claims to be a GPU with OpenCL 1.1. nouveau: an NVIDIA GPU on another platform.
 //   FAULT_LOG       A file that gets the options of each program that is built.
-//   FAULT_DEVICE    Part of the name of the device that has it; all have it by default.
-//   FAULT_AFTER     So many launches in each process go well first.
-//   FAULT_TRIGGER   In place of that: the fault comes once each time this file is made, and removes it.
+//   FAULT_DEVICE    Part of the name of the affected device. By default, all are affected.
+//   FAULT_AFTER     The number of launches in each process that succeed before the fault.
+//   FAULT_TRIGGER   Replaces FAULT_AFTER: the fault occurs once each time this file is created, and deletes it.
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
@@ -64,7 +66,7 @@ bool isDue()
     return trigger.empty() ? launches++ >= std::atoi(variable("FAULT_AFTER").c_str()) : ::unlink(trigger.c_str()) == 0;
 }
 
-/// Of the kernel that this thread launches next.
+/// The arguments of the kernel that this thread launches next.
 thread_local std::map<cl_uint, std::array<std::byte, 8>> smallArguments;
 
 cl_int setArgument(cl_kernel kernel, cl_uint index, size_t bytes, const void* value)
@@ -80,8 +82,8 @@ Value argumentAt(cl_uint index)
     return std::bit_cast<Value>(smallArguments[index]);
 }
 
-/// Circles get their last form in the first gatherSorted after dropDuplicates.
-void spoilCircles(cl_command_queue queue, cl_kernel kernel, bool loses)
+/// Corrupts the final list of circles, which the first gatherSorted after dropDuplicates writes.
+void corruptCircles(cl_command_queue queue, cl_kernel kernel, bool loses)
 {
     thread_local bool areCirclesNext = false;
     std::array<char, 64> name{};
@@ -113,7 +115,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size
     if (fault == "hang")
         ::pause();
     if (fault == "loss" && lost.exchange(context) != context)
-        driver->clRetainContext(context); // So that no later one has its address.
+        driver->clRetainContext(context); // So that no later context reuses its address.
     if (context == lost)
         return CL_OUT_OF_RESOURCES;
     if (fault == "idle" || fault == "zeros")
@@ -121,7 +123,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size
     const cl_int status =
         driver->clEnqueueNDRangeKernel(queue, kernel, axes, offset, items, group, waits, waitList, event);
     if (fault == "lose" || fault == "rescore")
-        spoilCircles(queue, kernel, fault == "lose");
+        corruptCircles(queue, kernel, fault == "lose");
     return status;
 }
 

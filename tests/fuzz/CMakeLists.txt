@@ -1,4 +1,4 @@
-# The entry is always compiled, so that it cannot rot. Only the preset "fuzz" links it with libFuzzer.
+# The entry point is always compiled, so that it keeps building. Only the preset "fuzz" links it with libFuzzer.
 add_library(fuzz_entry OBJECT entry.cpp)
 target_link_libraries(fuzz_entry PUBLIC Qt6::Core engine_document engine_io engine_ops engine_shards)
 if(OCELLUS_FUZZ)

@@ -1,4 +1,4 @@
-// libFuzzer's way into each parser. OCELLUS_FUZZ names one. It may refuse its input, but only with an Error.
+// The libFuzzer entry point. OCELLUS_FUZZ names the parser. A parser may reject its input, but only with an Error.
 
 #include "engine/core/text.h"
 #include "engine/document/pipeline_file.h"
@@ -31,13 +31,13 @@ std::string asFile(std::string_view bytes)
     return pathOf("input");
 }
 
-void require(bool holds)
+void require(bool condition)
 {
-    if (!holds)
+    if (!condition)
         std::abort();
 }
 
-void tolerate(const std::function<void()>& read)
+void ignoreError(const std::function<void()>& read)
 {
     try {
         read();
@@ -57,7 +57,7 @@ void readWeights(std::string_view bytes)
 {
     const Matrix matrix = parseMatrix(decodeText(bytes));
     std::optional<Matrix> again;
-    tolerate([&] { again = parseMatrix(formatMatrix(matrix)); });
+    ignoreError([&] { again = parseMatrix(formatMatrix(matrix)); });
     require(again == matrix);
 }
 
@@ -73,13 +73,13 @@ void readFormula(std::string_view bytes)
 void readNpy(std::string_view bytes)
 {
     const std::string path = asFile(bytes);
-    tolerate([&] { readNpyMatrix(InputFile(path)); });
-    tolerate([&] {
+    ignoreError([&] { readNpyMatrix(InputFile(path)); });
+    ignoreError([&] {
         const std::uint64_t count = countNpyNumbers(InputFile(path));
-        readNpyNumbers(InputFile(path), [count](std::uint64_t place, double /*number*/) { require(place < count); });
+        readNpyNumbers(InputFile(path), [count](std::uint64_t index, double /*number*/) { require(index < count); });
     });
     for (const char* axes : {"", "zyx", "tzcyx"}) {
-        tolerate([&] {
+        ignoreError([&] {
             const OpenedFile file = openNpy(path, {.axes = axes});
             file.pages->read(file.pages->frameCount() - 1, allocateOnHeap);
         });
@@ -139,6 +139,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 {
     using namespace ocellus;
     static const Target& target = findByName(targets, "parser", qgetenv("OCELLUS_FUZZ").toStdString(), &Target::name);
-    tolerate([&] { target.read({data, size}); });
+    ignoreError([&] { target.read({data, size}); });
     return 0;
 }

@@ -181,8 +181,8 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         for (const QString blemish : {"hot pixels", "scale bar", "missing data"}) {
             const Image image = fromMat(withBlemish(cleanScene(false, bitDepths[2]), blemish, 1000));
-            for (const char* words : {"canny", "threshold", "threshold keep=dark", "median", "background radius=8"}) {
-                const Step step = stepOf(words);
+            for (const char* text : {"canny", "threshold", "threshold keep=dark", "median", "background radius=8"}) {
+                const Step step = stepOf(text);
                 QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-5);
             }
             QCOMPARE_LT(maxMatchError(runOnDevice(stepOf("features"), image).detections.keypoints.value(),
@@ -191,7 +191,7 @@ private Q_SLOTS:
         }
     }
 
-    void anEmptyImageHasNoForeground()
+    void emptyImageHasNoForeground()
     {
         const Shape shape = isSimulated() ? Shape{60, 50} : Shape{300, 200};
         const Image gaussian = noiseImage(shape, 100, 5, SampleType::UInt16);
@@ -226,7 +226,7 @@ private Q_SLOTS:
         QCOMPARE(maskArea("threshold", mask), cv::countNonZero(asMat(mask)));
     }
 
-    void onAnOrdinaryImageOtsusLevelIsOpenCvs()
+    void otsuLevelEqualsOpenCvOnOrdinaryImage()
     {
         SKIP_IF_SIMULATED();
         const Image image = fromMat(cleanScene(false, {SampleType::UInt8, 80, 130, 12})).as(SampleType::UInt8);

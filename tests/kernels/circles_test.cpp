@@ -14,7 +14,7 @@ std::vector<Circle> circlesIn(const Image& image, const QString& settings = {})
     return runOnDevice(stepOf("circles " + settings), image).detections.circles.value();
 }
 
-double coverOf(const Circle& circle, int x, int y)
+double coverageOf(const Circle& circle, int x, int y)
 {
     return std::clamp(circle.radius + 0.5 - std::hypot(x - double{circle.x}, y - double{circle.y}), 0.0, 1.0);
 }
@@ -34,11 +34,11 @@ private Q_SLOTS:
         QCOMPARE_LT(maxMatchError(found, runReference(step, image).detections.circles.value()), 0.03);
     }
 
-    void areSeenBetweenColoursOfEqualBrightness()
+    void areFoundBetweenColoursOfEqualBrightness()
     {
         const Circle disc{16, 15.5, 10};
         const Image image = generateImage({33, 31, 3}, SampleType::UInt8, [&](int x, int y, int channel) {
-            return std::array{200 * coverOf(disc, x, y), 200 - 200 * coverOf(disc, x, y), 0.0}.at(channel);
+            return std::array{200 * coverageOf(disc, x, y), 200 - 200 * coverageOf(disc, x, y), 0.0}.at(channel);
         });
         QCOMPARE_LT(maxMatchError(circlesIn(image), {disc}), 0.1);
     }
@@ -52,7 +52,7 @@ private Q_SLOTS:
                 })).empty());
     }
 
-    void areFoundAmongManyAtEveryDepth()
+    void areFoundAmongManyAtEveryBitDepth()
     {
         SKIP_IF_SIMULATED();
         const std::vector<Circle> truth = scatterCircles({801, 603}, 70, 9, 75, 4);
@@ -67,27 +67,28 @@ private Q_SLOTS:
             QVERIFY(circlesIn(image) == found);
     }
 
-    void scoreIsTheShareOfTheRim()
+    void scoreIsVisibleFractionOfRim()
     {
         SKIP_IF_SIMULATED();
-        for (const double share : {1.0, 0.8, 0.6}) {
+        for (const double fraction : {1.0, 0.8, 0.6}) {
             const Image image = generateImage({121, 121}, SampleType::UInt8, [=](int x, int y, int) {
-                return std::abs(std::atan2(y - 60, x - 60)) <= share * M_PI ? 200 * coverOf({60, 60, 45}, x, y) : 0;
+                return std::abs(std::atan2(y - 60, x - 60)) <= fraction * M_PI ? 200 * coverageOf({60, 60, 45}, x, y)
+                                                                               : 0;
             });
             const std::vector<Circle> found = circlesIn(image);
             QCOMPARE(found.size(), 1U);
-            QCOMPARE_LT(std::abs(found[0].score - share), 0.06);
-            QCOMPARE(circlesIn(image, "min-score=0.7").size(), share > 0.7 ? 1U : 0U);
+            QCOMPARE_LT(std::abs(found[0].score - fraction), 0.06);
+            QCOMPARE(circlesIn(image, "min-score=0.7").size(), fraction > 0.7 ? 1U : 0U);
         }
     }
 
-    void washersHaveTwoAndSettingsChooseBetweenThem()
+    void annulusGivesTwoAndSettingsSelectOne()
     {
         SKIP_IF_SIMULATED();
         const Circle outer{50.5, 49, 40};
         const Circle inner{50.5, 49, 22};
         const Image image = generateImage({101, 99}, SampleType::UInt8, [&](int x, int y, int) {
-            return 40 + 150 * (coverOf(outer, x, y) - coverOf(inner, x, y));
+            return 40 + 150 * (coverageOf(outer, x, y) - coverageOf(inner, x, y));
         });
         QCOMPARE_LT(maxMatchError(circlesIn(image), {outer, inner}), 0.1);
         QCOMPARE_LT(maxMatchError(circlesIn(image, "polarity=bright"), {outer}), 0.1);
@@ -96,21 +97,21 @@ private Q_SLOTS:
         QCOMPARE_LT(maxMatchError(circlesIn(image, "min-radius=40 max-radius=40"), {outer}), 0.1);
     }
 
-    void aSoftGlowIsNoneButTheSmallestDiscIsOne()
+    void softGlowIsRejectedButSmallestDiscIsFound()
     {
         SKIP_IF_SIMULATED();
         const Circle speck{20.3F, 19.6F, 3};
         const Image image = generateImage({160, 140}, SampleType::Float32, [&](int x, int y, int) {
-            return coverOf(speck, x, y) + std::exp(-std::pow(std::hypot(x - 90, y - 75) / 20, 2));
+            return coverageOf(speck, x, y) + std::exp(-std::pow(std::hypot(x - 90, y - 75) / 20, 2));
         });
         QCOMPARE_LT(maxMatchError(circlesIn(image, "min-radius=2"), {speck}), 0.3);
     }
 
-    void aThinRingIsGivenByItsMiddle()
+    void thinRingGivesItsCentreLine()
     {
         const Circle ring{18.3F, 17.6F, 12};
         const Image image = generateImage({37, 36}, SampleType::UInt8, [&](int x, int y, int) {
-            return 200 - 150 * (coverOf({ring.x, ring.y, 13}, x, y) - coverOf({ring.x, ring.y, 11}, x, y));
+            return 200 - 150 * (coverageOf({ring.x, ring.y, 13}, x, y) - coverageOf({ring.x, ring.y, 11}, x, y));
         });
         QCOMPARE_LT(maxMatchError(circlesIn(image), {ring}), 0.1);
         QCOMPARE_LT(maxMatchError(runReference(stepOf("circles"), image).detections.circles.value(), {ring}), 0.1);
@@ -128,12 +129,12 @@ private Q_SLOTS:
         QVERIFY(circlesIn(withNoise(drawDroplets(shape, {}, 1), 25, 2.5, 2)).empty());
     }
 
-    void overlapIsTheShareOfTheSmaller()
+    void overlapIsRelativeToSmallerCircle()
     {
         SKIP_IF_SIMULATED();
         // Equal circles, a radius apart, share 39%.
         const Image image = generateImage({130, 90}, SampleType::UInt8, [](int x, int y, int) {
-            return 90 * (coverOf({45, 45, 30}, x, y) + coverOf({75, 45, 30}, x, y));
+            return 90 * (coverageOf({45, 45, 30}, x, y) + coverageOf({75, 45, 30}, x, y));
         });
         QCOMPARE(circlesIn(image, "max-overlap=0.41").size(), 2U);
         QCOMPARE(circlesIn(image, "max-overlap=0.37").size(), 1U);
@@ -152,7 +153,7 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         const Image image = generateImage({1200, 1200}, SampleType::UInt8, [](int x, int y, int) {
-            return 200 * coverOf({9.7F, 10.2F, 6}, x % 20, y % 20);
+            return 200 * coverageOf({9.7F, 10.2F, 6}, x % 20, y % 20);
         });
         QCOMPARE(circlesIn(image, "min-radius=5 max-radius=7 polarity=bright").size(), 60U * 60U);
     }

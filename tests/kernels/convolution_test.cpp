@@ -37,12 +37,12 @@ Recording recordingOf(const Step& step, Shape shape)
     return work.recordFor(Tuning(executor().device()), work.wholeTile(), {});
 }
 
-/// Those that a run waits for, or else those that stand in for them.
-QString kernelsOf(const Step& step, Shape shape, KernelVariant leftOut = KernelVariant::Generic)
+/// The names of the kernels that the step launches, except those of the `excluded` variant.
+QString kernelsOf(const Step& step, Shape shape, KernelVariant excluded = KernelVariant::Generic)
 {
     QStringList names;
     for (const Launch& launch : recordingOf(step, shape).launches) {
-        if (launch.variant != leftOut)
+        if (launch.variant != excluded)
             names << QString::fromStdString(std::string(launch.kernel));
     }
     return names.join(' ');
@@ -58,7 +58,7 @@ class ConvolutionTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void turnsAndCentresTheWeightsAsSciPyDoes()
+    void flipsAndCentresWeightsAsSciPyDoes()
     {
         const Image impulse = generateImage({5, 1}, SampleType::UInt8, [](int x, int, int) { return x == 2; });
         const Image result = runOnDevice(convolveWith({1, 4, {1, 2, 3, 4}}), impulse).image;
@@ -90,11 +90,12 @@ private Q_SLOTS:
 
     void equalsTheReference()
     {
-        QFETCH(const QSize, image);
+        QFETCH(const QSize, picture);
         QFETCH(const QSize, weights);
         QFETCH(const QString, border);
         const Step step = convolveWith(randomWeights(weights.height(), weights.width()), border);
-        QCOMPARE_LT(errorOn(step, randomImage({image.width(), image.height()}, SampleType::Float32)), floatRounding);
+        QCOMPARE_LT(errorOn(step, randomImage({picture.width(), picture.height()}, SampleType::Float32)),
+                    floatRounding);
     }
 
     void takesEveryTypeAndColour()
@@ -137,7 +138,7 @@ private Q_SLOTS:
         QCOMPARE(countNans(result), 9);
     }
 
-    void givesTheSameInSlices()
+    void slicedLaunchesGiveSameResult()
     {
         SKIP_IF_SIMULATED();
         const double work = 2.5 * Tuning(executor().device()).workPerSlice();
@@ -152,12 +153,13 @@ private Q_SLOTS:
         QCOMPARE(relativeError(runOnDevice(convolveWith(shift), image).image, expected), 0);
     }
 
-    void aPreviewWaitsForNoSpecialKernelAndGetsTheSameBits()
+    void previewUsesGenericKernelWithIdenticalResult()
     {
         const Image image = randomImage({45, 19}, SampleType::UInt16);
         Executor fresh(executor().device());
-        for (const auto& [step, special] : {std::pair(stepOf("gaussian sigma=1.3 border=mirror"), "convolveSeparable"),
-                                            std::pair(convolveWith(randomWeights(3, 4)), "convolveDense")}) {
+        for (const auto& [step, specialised] :
+             {std::pair(stepOf("gaussian sigma=1.3 border=mirror"), "convolveSeparable"),
+              std::pair(convolveWith(randomWeights(3, 4)), "convolveDense")}) {
             Image shown;
             std::string_view kernel;
             Job job{.source = std::make_shared<MemoryFrameSource>(std::vector{image}),
@@ -175,26 +177,26 @@ private Q_SLOTS:
             const Image generic = shown;
             job.reuse = Reuse::Nothing;
             fresh.run(job);
-            QCOMPARE(kernel, special);
+            QCOMPARE(kernel, specialised);
             QVERIFY(std::ranges::equal(shown.bytes(), generic.bytes()));
         }
     }
 
-    void theTransformIsChosenWhereItPays()
+    void fftIsChosenWhereItIsFaster()
     {
-        const auto isTransformed = [](int side, Shape shape) {
+        const auto usesFft = [](int side, Shape shape) {
             return kernelsOf(convolveWith(randomWeights(side, side), "nearest", "auto"), shape)
                 .contains("filterColumns");
         };
-        QVERIFY(isTransformed(31, {2000, 2000}) && isTransformed(127, {300, 300}));
-        QVERIFY(!isTransformed(15, {2000, 2000}) && !isTransformed(31, {50, 50}));
+        QVERIFY(usesFft(31, {2000, 2000}) && usesFft(127, {300, 300}));
+        QVERIFY(!usesFft(15, {2000, 2000}) && !usesFft(31, {50, 50}));
         VERIFY_CONTAINS(errorOf([] {
                             recordingOf(convolveWith(randomWeights(1, 450), "zero", "fourier"), {9, 9});
                         }),
                         "at most 449");
     }
 
-    void theTransformEqualsTheReference()
+    void fftEqualsTheReference()
     {
         SKIP_IF_SIMULATED();
         for (const std::string_view name : borderNames) {
@@ -207,7 +209,7 @@ private Q_SLOTS:
             floatRounding);
     }
 
-    void theTransformSpreadsNanOnlyAsFarAsTheWeightsReach()
+    void fftSpreadsNanOnlyAsFarAsTheWeightsReach()
     {
         const Image image = generateImage({33, 19}, SampleType::Float32, [](int x, int y, int) {
             return x == 17 && y == 9 ? NAN : static_cast<float>(x);
@@ -221,7 +223,7 @@ private Q_SLOTS:
         }));
     }
 
-    void theTransformKeepsFaintValuesAndZerosBesideHugeOnes()
+    void fftKeepsFaintValuesAndZerosBesideHugeOnes()
     {
         const Shape shape = isSimulated() ? Shape{23, 19} : Shape{700, 530};
         for (const float huge : {4e9F, 3e37F, INFINITY}) {
@@ -258,7 +260,7 @@ private Q_SLOTS:
         QCOMPARE_LT(std::abs(taps.at(0, 4) - 0.39894347), 1e-8);
     }
 
-    void blurringPresetsAreMeans()
+    void blurPresetsSumToOne()
     {
         for (const Preset preset : {Preset::Box, Preset::Motion, Preset::Disc}) {
             for (const int size : {1, 4, 9}) {

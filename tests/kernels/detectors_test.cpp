@@ -3,7 +3,7 @@
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 
-// What holds for every detector.
+// Properties that every detector must have.
 
 namespace ocellus::test {
 namespace {
@@ -20,8 +20,8 @@ Image sceneFor(const QString& detector)
                             std::vector<Segment>{{30, 40, 380, 110}, {90, 320, 250, 30}, {40, 250, 390, 310}}, 1);
 }
 
-/// How far apart the two are once `move` has been applied to the first, among the strongest.
-double worstMissAfter(const Detections& before, const Detections& after, const std::function<Point(float, float)>& move)
+/// The largest distance between matching detections, after `move` is applied to `before`.
+double maxErrorAfter(const Detections& before, const Detections& after, const std::function<Point(float, float)>& move)
 {
     if (before.circles) {
         return maxMatchError(after.circles.value(), *before.circles, [&](const Circle& found, const Circle& old) {
@@ -59,7 +59,7 @@ private Q_SLOTS:
             });
     }
 
-    void twentyRunsAndAnyDepthGiveTheSameBits()
+    void resultsAreIdenticalAcrossRunsAndBitDepths()
     {
         SKIP_IF_SIMULATED();
         QFETCH_GLOBAL(const QString, detector);
@@ -72,7 +72,7 @@ private Q_SLOTS:
             QVERIFY(result.detections == results[0].detections);
     }
 
-    void detectionsTurnAndShiftWithTheImage()
+    void detectionsRotateAndShiftWithTheImage()
     {
         SKIP_IF_SIMULATED();
         QFETCH_GLOBAL(const QString, detector);
@@ -84,14 +84,14 @@ private Q_SLOTS:
             generateImage({sceneShape.height + 5, sceneShape.width + 3}, SampleType::Float32, [&](int x, int y, int) {
                 return 7 - 0.3 * image.at(std::max(y - 3, 0), sceneShape.height - 1 - std::max(x - 5, 0));
             });
-        QCOMPARE_LT(worstMissAfter(before, runOnDevice(stepOf(detector), moved).detections,
-                                   [](float x, float y) {
-                                       return Point{sceneShape.height + 4 - y, x + 3};
-                                   }),
+        QCOMPARE_LT(maxErrorAfter(before, runOnDevice(stepOf(detector), moved).detections,
+                                  [](float x, float y) {
+                                      return Point{sceneShape.height + 4 - y, x + 3};
+                                  }),
                     before.circles ? 0.05 : 1.5);
     }
 
-    void whatItSawPeaksOnWhatItFound()
+    void debugViewPeaksAtDetection()
     {
         QFETCH_GLOBAL(const QString, detector);
         const bool isRound = detector == "circles" || detector == "features";
@@ -114,7 +114,7 @@ private Q_SLOTS:
         }
     }
 
-    void whatFallsJustShortIsANearMiss()
+    void detectionJustBelowThresholdIsNearMiss()
     {
         SKIP_IF_SIMULATED();
         QFETCH_GLOBAL(const QString, detector);

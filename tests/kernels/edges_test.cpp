@@ -77,7 +77,7 @@ private Q_SLOTS:
         QCOMPARE_GT(cv::countNonZero(asMat(edges).rowRange(shape.height - 12, shape.height)), shape.width / 2);
     }
 
-    void automaticLimitsDoNotDependOnTheDepth()
+    void automaticThresholdsDoNotDependOnBitDepth()
     {
         const Image image = drawDroplets({61, 47}, std::vector<Circle>{{30, 22, 15}}, 1);
         const Image edges = runOnDevice(stepOf("canny"), image).image;

@@ -14,24 +14,24 @@ Detections featuresIn(const Image& image, const QString& settings = {})
     return runOnDevice(stepOf("features " + settings), image).detections;
 }
 
-/// How many of `expected` have a twin in `actual`: in place, response, angle and descriptor. Rounding may move a
-/// wavelet by a pixel, so a few never have.
-std::size_t twinsOf(const Detections& actual, const Detections& expected)
+/// Counts the keypoints of `expected` that match one in `actual` in position, response, angle and descriptor. Rounding
+/// may move a wavelet by a pixel, so a few never match.
+std::size_t countMatches(const Detections& actual, const Detections& expected)
 {
     const std::vector<Keypoint>& found = actual.keypoints.value();
     const std::size_t length = expected.descriptors.length;
-    std::size_t twins = 0;
+    std::size_t matches = 0;
     for (std::size_t i = 0; i < expected.keypoints.value().size(); ++i) {
         const Keypoint& wanted = expected.keypoints.value()[i];
-        const auto twin =
+        const auto nearest =
             std::ranges::min_element(found, {}, [&](const Keypoint& keypoint) { return distance(keypoint, wanted); });
-        const auto ours = std::span(actual.descriptors.values).subspan((twin - found.begin()) * length, length);
+        const auto ours = std::span(actual.descriptors.values).subspan((nearest - found.begin()) * length, length);
         const auto theirs = std::span(expected.descriptors.values).subspan(i * length, length);
-        twins += distance(*twin, wanted) < 0.02 && std::abs(twin->response / wanted.response - 1) < 1e-3 &&
-                 std::abs(std::remainder(twin->angle - wanted.angle, 360)) < 1 &&
-                 (length == 0 || std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0.0) > 0.999);
+        matches += distance(*nearest, wanted) < 0.02 && std::abs(nearest->response / wanted.response - 1) < 1e-3 &&
+                   std::abs(std::remainder(nearest->angle - wanted.angle, 360)) < 1 &&
+                   (length == 0 || std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0.0) > 0.999);
     }
-    return twins;
+    return matches;
 }
 
 class FeaturesTest : public QObject {
@@ -66,7 +66,7 @@ private Q_SLOTS:
         QCOMPARE_LE(std::abs(std::ssize(found.keypoints.value()) - std::ssize(expected.keypoints.value())),
                     std::ssize(expected.keypoints.value()) / 200);
         QCOMPARE(found.descriptors.values.size(), expected.descriptors.length * found.keypoints.value().size());
-        QCOMPARE_GE(twinsOf(found, expected), count - count / 50);
+        QCOMPARE_GE(countMatches(found, expected), count - count / 50);
         QVERIFY(std::ranges::is_sorted(found.keypoints.value(), std::greater{}, &Keypoint::response));
     }
 
@@ -79,7 +79,7 @@ private Q_SLOTS:
                 .empty());
     }
 
-    void areTheSameInEveryRunAndAtEveryDepth()
+    void areIdenticalAcrossRunsAndBitDepths()
     {
         SKIP_IF_SIMULATED();
         const Image image = drawDeadLeaves({640, 480}, 1);
@@ -91,19 +91,19 @@ private Q_SLOTS:
         QVERIFY(featuresIn(image, "max=50").keypoints == std::vector(all.begin(), all.begin() + 50));
     }
 
-    void turnWithTheImage()
+    void rotateWithTheImage()
     {
         SKIP_IF_SIMULATED();
         const Image image = drawDeadLeaves({257, 257}, 1);
-        const Image turned =
+        const Image rotated =
             generateImage({257, 257}, SampleType::UInt8, [&](int x, int y, int) { return image.at(y, 256 - x); });
         Detections expected = featuresIn(image, "max=100 export-descriptors=true");
         for (Keypoint& keypoint : expected.keypoints.value())
             keypoint = {256 - keypoint.y, keypoint.x, keypoint.size, keypoint.angle + 90, keypoint.response};
-        QCOMPARE_GE(twinsOf(featuresIn(turned, "max=100 export-descriptors=true"), expected), 95U);
+        QCOMPARE_GE(countMatches(featuresIn(rotated, "max=100 export-descriptors=true"), expected), 95U);
     }
 
-    void areExactWhereTheIntegralHasWrapped()
+    void areExactWhereIntegralImageOverflows()
     {
         SKIP_IF_SIMULATED();
         // The sums pass 2^32 some thirty times between the two spots.

@@ -66,7 +66,7 @@ private Q_SLOTS:
                 (PhiloxWords{0xD16CFE09, 0x94FDCCEB, 0x5001E420, 0x24126EA1}));
     }
 
-    void noiseHasItsLaw_data()
+    void noiseHasItsMeanAndDeviation_data()
     {
         QTest::addColumn<QString>("step");
         QTest::addColumn<double>("mean");
@@ -78,7 +78,7 @@ private Q_SLOTS:
         QTest::newRow("many photons") << "noise kind=poisson photons=4" << 100.0 << 5.0;
     }
 
-    void noiseHasItsLaw()
+    void noiseHasItsMeanAndDeviation()
     {
         QFETCH(const QString, step);
         QFETCH(const double, mean);
@@ -103,7 +103,7 @@ private Q_SLOTS:
         QCOMPARE_LT(std::abs(std::sqrt(squares / count) / deviation - 1), 5 / std::sqrt(count));
     }
 
-    /// These bits came from two compilers. Any other device must give them too.
+    /// Two compilers gave this digest. Every other device must give it too.
     void noiseIsTheSameOnEveryDevice()
     {
         const Image zeros = generateImage({9, 7}, SampleType::UInt8, [](int, int, int) { return 0; });
@@ -112,7 +112,7 @@ private Q_SLOTS:
                  "bd1742c21a21cf66");
     }
 
-    void tilesKnowTheirPlace()
+    void tilesUseFullImageCoordinates()
     {
         SKIP_IF_SIMULATED();
         const Pipeline steps{stepOf("noise"), formulaStep("v + x * y / width")};

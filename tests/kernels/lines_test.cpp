@@ -21,10 +21,10 @@ std::vector<Segment> segmentsIn(const Image& image, const QString& settings = {}
 double distanceOfEnds(const Line& line, const Segment& stroke)
 {
     const double theta = qDegreesToRadians(line.theta);
-    const auto miss = [&](double x, double y) {
+    const auto distanceTo = [&](double x, double y) {
         return std::abs(x * std::cos(theta) + y * std::sin(theta) - line.rho);
     };
-    return std::max(miss(stroke.x1, stroke.y1), miss(stroke.x2, stroke.y2));
+    return std::max(distanceTo(stroke.x1, stroke.y1), distanceTo(stroke.x2, stroke.y2));
 }
 
 class LinesTest : public QObject {
@@ -57,7 +57,7 @@ private Q_SLOTS:
         QCOMPARE_LT(maxMatchError(found, runReference(step, image).detections.segments.value()), 1.5);
     }
 
-    void tinyImagesHaveNone()
+    void tinyImagesGiveNoLines()
     {
         QVERIFY(linesIn(randomImage({1, 1}, SampleType::UInt8)).empty());
         QVERIFY(segmentsIn(randomImage({3, 2, 3}, SampleType::UInt8)).empty());
@@ -77,7 +77,7 @@ private Q_SLOTS:
         }
     }
 
-    void aStepBetweenTwoAreasIsALine()
+    void stepEdgeIsALine()
     {
         SKIP_IF_SIMULATED();
         const Image image =
@@ -85,7 +85,7 @@ private Q_SLOTS:
         QCOMPARE_LT(maxMatchError(linesIn(image), std::vector<Segment>{{0, 40.5, 199, 40.5}}, distanceOfEnds), 0.05);
     }
 
-    void crossingStrokesGiveNoGhosts()
+    void crossingStrokesGiveNoFalseLines()
     {
         SKIP_IF_SIMULATED();
         const std::vector<Segment> truth = scatterSegments({903, 701}, 14, 2);
@@ -100,10 +100,10 @@ private Q_SLOTS:
             QVERIFY(linesIn(image) == found);
     }
 
-    void segmentsRunOnThroughCrossings()
+    void segmentsContinueThroughCrossings()
     {
         SKIP_IF_SIMULATED();
-        // The level one is crossed at 10°, 30° and 90°.
+        // The horizontal one is crossed at 10°, 30° and 90°.
         const std::vector<Segment> truth{
             {10, 100, 790, 100}, {20, 75, 304, 125}, {400, 50, 573, 150}, {700, 20, 700, 180}};
         const Image image = drawFibres({800, 200}, truth, 1);
@@ -111,10 +111,10 @@ private Q_SLOTS:
         QCOMPARE_LT(maxMatchError(runReference(stepOf("segments"), image).detections.segments.value(), truth), 3);
     }
 
-    void closeStrokesStayTwoAndEndsPassCrossings()
+    void closeStrokesStaySeparateAndEndsPassCrossings()
     {
         SKIP_IF_SIMULATED();
-        // Five pixels apart, with a dark gap that is no line; and one that ends just past another.
+        // Two strokes five pixels apart, whose dark gap is not a line, and one that ends just past another.
         const std::vector<Segment> truth{{10, 20, 290, 40}, {10, 25, 290, 45}, {20, 80, 212, 90}, {190, 60, 215, 125}};
         QCOMPARE_LT(maxMatchError(segmentsIn(drawFibres({300, 130}, truth, 1)), truth), 2.5);
     }
@@ -130,7 +130,7 @@ private Q_SLOTS:
         QCOMPARE_LT(std::abs(bridged[0].score - 250.0 / 280), 0.03);
     }
 
-    void noiseHasNone()
+    void noiseGivesNoLines()
     {
         SKIP_IF_SIMULATED();
         QVERIFY(linesIn(randomImage({400, 300}, SampleType::UInt8)).empty());

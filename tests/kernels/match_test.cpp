@@ -8,14 +8,14 @@
 namespace ocellus::test {
 namespace {
 
-Step lookingFor(const Image& reference, const QString& words = "match")
+Step stepWithReference(const Image& reference, const QString& text = "match")
 {
-    Step step = stepOf(words);
+    Step step = stepOf(text);
     step.settings.set(*step.operation->imageSetting(), LoadedImage{.image = reference});
     return step;
 }
 
-double worstCorner(const ObjectMatch& object, const Homography& truth, Size size)
+double maxCornerError(const ObjectMatch& object, const Homography& truth, Size size)
 {
     const ObjectMatch expected = ObjectMatch::of(truth, {size.width, size.height}, {});
     double worst = 0;
@@ -29,32 +29,32 @@ class MatchTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void pairsAreThoseOfTheReference()
+    void matchesEqualTheReference()
     {
         const Image scene = drawDeadLeaves(isSimulated() ? Shape{70, 66} : Shape{230, 190}, 3);
-        const Step step = lookingFor(scene.cropped({2, 4, scene.shape().width, scene.shape().height}),
-                                     "match steep-views=false min-inliers=6 descriptor=rootsift");
+        const Step step = stepWithReference(scene.cropped({2, 4, scene.shape().width, scene.shape().height}),
+                                            "match steep-views=false min-inliers=6 descriptor=rootsift");
         if (isSimulated()) {
-            // Aligning studies one view only, which is all that the simulator has time for.
-            QVERIFY(runOnDevice(lookingFor(scene, "align"), scene).warning.empty());
+            // Align extracts features from only one view of the reference, which is all that Oclgrind has time for.
+            QVERIFY(runOnDevice(stepWithReference(scene, "align"), scene).warning.empty());
             return;
         }
         const ObjectMatch found = runOnDevice(step, scene).detections.objects.value().at(0);
         const ObjectMatch expected = runReference(step, scene).detections.objects.value().at(0);
         QCOMPARE_LE(std::abs(found.inliers - expected.inliers), 0.02 * expected.inliers);
-        QCOMPARE_LT(worstCorner(found, {1, 0, 2, 0, 1, 4, 0, 0, 1}, {228, 186}), 0.2);
+        QCOMPARE_LT(maxCornerError(found, {1, 0, 2, 0, 1, 4, 0, 0, 1}, {228, 186}), 0.2);
     }
 
-    void anObjectIsFoundTurnedShrunkAndSteeplySlanted()
+    void objectIsFoundRotatedScaledAndTilted()
     {
         SKIP_IF_SIMULATED();
         const Image object = drawDeadLeaves({320, 300}, 5);
-        const Step step = lookingFor(object);
+        const Step step = stepWithReference(object);
         for (const Viewpoint& viewpoint : {Viewpoint{150, 160, 130, 0.6}, Viewpoint{160, 150, 25, 1.1, 3}}) {
             const std::vector<ObjectMatch> found =
                 runOnDevice(step, renderView(object, {400, 420}, viewpoint)).detections.objects.value();
             QCOMPARE(found.size(), 1U);
-            QCOMPARE_LT(worstCorner(found[0], viewpoint.homography({400, 420}), {320, 300}), 1.5);
+            QCOMPARE_LT(maxCornerError(found[0], viewpoint.homography({400, 420}), {320, 300}), 1.5);
         }
         for (const Image& other :
              {drawDeadLeaves({400, 420}, 6), randomImage({200, 200}, SampleType::UInt8),
@@ -63,7 +63,7 @@ private Q_SLOTS:
             QVERIFY(runOnDevice(step, other).detections.objects.value().empty());
     }
 
-    void everyCopyIsFoundAndAlwaysTheSame()
+    void everyCopyIsFoundDeterministically()
     {
         SKIP_IF_SIMULATED();
         const Image object = drawDeadLeaves({160, 160}, 5);
@@ -73,19 +73,20 @@ private Q_SLOTS:
             return x >= 540 || u < 0 || v < 0 || v >= 160 ? 90 : x / 180 == 1 ? object.at(v, 159 - u) : object.at(u, v);
         });
         const std::vector<FrameResult> results =
-            runOnFrames({stepOf("crop x=6"), lookingFor(object, "match steep-views=false")}, std::vector(20, frame))
+            runOnFrames({stepOf("crop x=6"), stepWithReference(object, "match steep-views=false")},
+                        std::vector(20, frame))
                 .results;
         std::vector<ObjectMatch> found = results[0].detections.objects.value();
         QCOMPARE(found.size(), 3U);
         std::ranges::sort(found, {}, &ObjectMatch::x);
-        QCOMPARE_LT(worstCorner(found[1], {0, -1, 359, 1, 0, 20, 0, 0, 1}, {160, 160}), 1);
-        QCOMPARE_LT(worstCorner(found[2], found[2].homography, {160, 160}), 0.01);
+        QCOMPARE_LT(maxCornerError(found[1], {0, -1, 359, 1, 0, 20, 0, 0, 1}, {160, 160}), 1);
+        QCOMPARE_LT(maxCornerError(found[2], found[2].homography, {160, 160}), 0.01);
         QVERIFY(std::abs(found[1].angle - 90) < 0.5 && std::abs(found[2].x - 459.5) < 0.5);
         QVERIFY(std::ranges::all_of(
             results, [&](const FrameResult& result) { return result.detections == results[0].detections; }));
     }
 
-    void impossibleViewsAreRefused()
+    void implausibleHomographiesAreRejected()
     {
         QVERIFY(isPlausible({0.8, 0.3, 9, -0.2, 1, 4, 0.002, 0, 1}, {100, 100}));
         for (const Homography& homography : {Homography{-1, 0, 0, 0, 1, 0, 0, 0, 1},
@@ -95,22 +96,22 @@ private Q_SLOTS:
             QVERIFY(!isPlausible(homography, {100, 100}));
     }
 
-    void aReferenceMustBeGivenAndHaveDetail()
+    void referenceMustBeGivenAndHaveDetail()
     {
         SKIP_IF_SIMULATED();
         const Image blank = generateImage({60, 60}, SampleType::UInt8, [](int, int, int) { return 5; });
         VERIFY_CONTAINS(errorOf([&] { runOnDevice(stepOf("match"), blank); }), "2: match: it needs a reference");
-        VERIFY_CONTAINS(errorOf([&] { runOnDevice(lookingFor(blank), blank); }), "too little detail");
+        VERIFY_CONTAINS(errorOf([&] { runOnDevice(stepWithReference(blank), blank); }), "too little detail");
     }
 
-    void theWarpEqualsItsReference()
+    void warpEqualsItsReference()
     {
         const Step step = warpStep({0.9, 0.21, -2.3, -0.17, 1.05, 3.4, 0.001, 0, 1}, {21, 17});
         const Image image = randomImage({19, 23, 3}, SampleType::UInt16);
         QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-4);
     }
 
-    void aligningTakesTheDriftOutOfAStack()
+    void alignRemovesDriftFromStack()
     {
         SKIP_IF_SIMULATED();
         const Image scene = drawDeadLeaves({400, 400}, 2);

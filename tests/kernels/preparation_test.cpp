@@ -57,14 +57,14 @@ private Q_SLOTS:
         QCOMPARE(relativeError(runOnDevice(wide, image).image, runReference(wide, image).image), 0);
     }
 
-    void invertKeepsTheTypesRangeOrElseTheImages()
+    void invertUsesTypeRangeOrImageRange()
     {
         QCOMPARE(resultOf("invert", {10, 200}, SampleType::UInt8), QList<float>({245, 55}));
         QCOMPARE(resultOf("invert", {10, 200}, SampleType::UInt16), QList<float>({65525, 65335}));
         QCOMPARE(resultOf("invert", {-2, 0, 10}), QList<float>({10, 8, -2}));
     }
 
-    void invertMeansTheSameAfterABlur()
+    void invertCommutesWithBlur()
     {
         SKIP_IF_SIMULATED();
         for (const SampleType type : allTypes) {
@@ -83,14 +83,14 @@ private Q_SLOTS:
         VERIFY_NEAR(runOnDevice(pipelineOf("gaussian | invert"), grey).image.at(4, 4), 205, 1e-3);
     }
 
-    void aHugeValueDoesNotRoundAwayAnInvertedImage()
+    void hugeValueDoesNotRoundAwayAnInvertedImage()
     {
         const Image image =
             generateImage({30, 20}, SampleType::Float32, [](int x, int y, int) { return x + y == 0 ? 4e9 : x; });
         QCOMPARE(runOnDevice(stepOf("invert"), image).image.at(9, 5), 20);
     }
 
-    void aLevelBelongsToTheDarkSide()
+    void valueEqualToThresholdCountsAsDark()
     {
         QCOMPARE(resultOf("threshold level=-2", {-3, -2, -1, NAN}), QList<float>({0, 0, 255, 0}));
         QCOMPARE(resultOf("threshold level=-2 keep=dark", {-3, -2, -1, NAN}), QList<float>({255, 255, 0, 0}));
@@ -125,16 +125,18 @@ private Q_SLOTS:
         for (const char* step : {"background radius=3", "background radius=20 objects=dark"}) {
             for (const Shape shape : {Shape{1, 1}, isSimulated() ? Shape{13, 4} : Shape{131, 77, 3}}) {
                 const Image image = randomImage(shape, SampleType::UInt16);
-                // The offset keeps a result near zero from being judged by its own size.
-                const auto lifted = [](const Image& result) { return rescaled(result, 1, 65535, SampleType::Float32); };
-                QCOMPARE_LT(relativeError(lifted(runOnDevice(stepOf(step), image).image),
-                                          lifted(runReference(stepOf(step), image).image)),
+                // Without the offset, the relative error of a result near zero would be meaningless.
+                const auto withOffset = [](const Image& result) {
+                    return rescaled(result, 1, 65535, SampleType::Float32);
+                };
+                QCOMPARE_LT(relativeError(withOffset(runOnDevice(stepOf(step), image).image),
+                                          withOffset(runReference(stepOf(step), image).image)),
                             1e-5);
             }
         }
     }
 
-    void backgroundTakesASlopeAndLeavesTheObjects()
+    void backgroundRemovesRampAndKeepsObjects()
     {
         SKIP_IF_SIMULATED();
         const auto object = [](int x, int y, int) { return std::hypot(x - 90, y - 60) < 15 ? 100 : 0; };
@@ -146,7 +148,7 @@ private Q_SLOTS:
                     0.03);
     }
 
-    void aFlatFieldIsDividedOut()
+    void flatFieldIsDividedOut()
     {
         const TempDir tempDir;
         Step step = stepOf("background");
@@ -166,7 +168,7 @@ private Q_SLOTS:
                         "is 4×1, and the picture 3×1");
     }
 
-    void otsuPartsTwoPopulationsAtEveryDepth()
+    void otsuSeparatesTwoClassesAtEveryBitDepth()
     {
         QCOMPARE(resultOf("threshold", {1, 2, 3, 2, 9, 11, NAN}), QList<float>({0, 0, 0, 0, 255, 255, 0}));
         QCOMPARE(resultOf("threshold", {7, 7, 7}), QList<float>({0, 0, 0}));

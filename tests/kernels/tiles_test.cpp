@@ -53,7 +53,7 @@ private Q_SLOTS:
             compareTiledWithWhole(stepOf(step), image, 1'600'000);
     }
 
-    void aFlatFieldIsCutLikeTheImage()
+    void flatFieldIsTiledLikeTheImage()
     {
         SKIP_IF_SIMULATED();
         const TempDir tempDir;
@@ -63,7 +63,7 @@ private Q_SLOTS:
         compareTiledWithWhole(step, randomImage({101, 83, 3}, SampleType::UInt8), 50'000);
     }
 
-    void aWeakEdgeIsFollowedThroughManyTiles()
+    void weakEdgeIsFollowedThroughManyTiles()
     {
         SKIP_IF_SIMULATED();
         // A faint spiral, which is strong only at its middle.
@@ -94,7 +94,7 @@ private Q_SLOTS:
             compareTiledWithWhole(stepOf(step), drawFibres(shape, scatterSegments(shape, 12, 2), 1), 2'000'000);
     }
 
-    void theStrongestKeypointsAreThoseOfTheWholeImage()
+    void strongestKeypointsAreThoseOfTheWholeImage()
     {
         SKIP_IF_SIMULATED();
         const Image image = drawDeadLeaves({901, 703}, 1);

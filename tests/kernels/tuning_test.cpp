@@ -14,7 +14,7 @@
 namespace ocellus::test {
 namespace {
 
-/// An awkward picture for the case's step, small enough for the simulator.
+/// An image of an awkward size for the case's step, small enough for Oclgrind.
 Image smallImageFor(const BenchCase& benchCase)
 {
     if (benchCase.name == "match")
@@ -47,15 +47,15 @@ private Q_SLOTS:
              tuningSearchesFor(table == "cpu" ? DeviceType::Cpu : DeviceType::Gpu)) {
             const BenchValidator validator(benchCase, smallImageFor(benchCase));
             for (const TuningParameters& parameters : candidates) {
-                Executor trying(deviceWith({{section, parameters}}));
-                const std::string fault =
-                    validator.mismatchIn(runOnFrames({benchCase.step}, {validator.input()}, {}, trying).results.at(0));
-                QVERIFY2(fault.empty(), fmt::format("{} {}: {}", section, describe(parameters), fault).c_str());
+                Executor trialExecutor(deviceWith({{section, parameters}}));
+                const std::string mismatch = validator.mismatchIn(
+                    runOnFrames({benchCase.step}, {validator.input()}, {}, trialExecutor).results.at(0));
+                QVERIFY2(mismatch.empty(), fmt::format("{} {}: {}", section, describe(parameters), mismatch).c_str());
             }
         }
     }
 
-    void aWrongShapeIsRejectedAndTheRestAreKept()
+    void wrongCandidateIsRejectedAndSavedTuningIsLoaded()
     {
         SKIP_IF_SIMULATED();
         const TempDir cache;
@@ -82,7 +82,7 @@ private Q_SLOTS:
         QCOMPARE(Tuning(device).parametersFor(section).at("ROWS"), shipped);
     }
 
-    void theProbesOfLimitsDoAllTheirWork()
+    void throughputProbesComputeCorrectResults()
     {
         for (const BenchCase& probe : benchCases(std::vector<std::string>{"limit"})) {
             const BenchValidator validator(probe, randomImage({16, isSimulated() ? 1 : 301}, SampleType::Float32));

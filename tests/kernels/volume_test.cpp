@@ -38,7 +38,7 @@ Image projected(const std::vector<Image>& stack, const QString& method, char axi
     });
 }
 
-VolumeViewResult sightOf(const std::vector<Image>& stack, const VolumeView& view,
+VolumeViewResult viewsOf(const std::vector<Image>& stack, const VolumeView& view,
                          std::optional<PixelSize> pixelSize = {})
 {
     executor().run({.source = std::make_shared<MemoryFrameSource>(stack, pixelSize),
@@ -74,7 +74,7 @@ private Q_SLOTS:
         }
     }
 
-    void aSmallSpreadSurvivesABrightBackground()
+    void smallDeviationSurvivesBrightBackground()
     {
         SKIP_IF_SIMULATED();
         std::vector<Image> stack(2000);
@@ -84,7 +84,7 @@ private Q_SLOTS:
         QCOMPARE(runOnFrames(pipelineOf("project method=std"), stack).results.at(0).image.at(0, 0), 1);
     }
 
-    void theBlurReachesEquallyFarInMicrometres()
+    void blurIsIsotropicInMicrometres()
     {
         std::vector<Image> stack(9);
         for (int z = 0; z < 9; ++z)
@@ -101,7 +101,7 @@ private Q_SLOTS:
         }
     }
 
-    void filteredSlicesLandInOrderWhetherOrNotTheyAlign()
+    void filteredSlicesStayInOrderAtAnyAlignment()
     {
         for (const Shape shape : {Shape{32, 8}, Shape{32, 8, 3}, Shape{31, 3}}) {
             const std::vector<Image> stack = randomStack(shape, SampleType::UInt8, 5);
@@ -112,10 +112,10 @@ private Q_SLOTS:
         }
     }
 
-    void sectionsAreCutAtTheCrossing()
+    void orthogonalSlicesPassThroughCrosshair()
     {
         const std::vector<Image> stack = randomStack({9, 5, 3}, SampleType::UInt16, 7);
-        const auto [xy, xz, zy, projection] = sightOf(stack, {.crosshair = {2, 3, 4}, .side = 0}).panes;
+        const auto [xy, xz, zy, projection] = viewsOf(stack, {.crosshair = {2, 3, 4}, .side = 0}).panes;
         QCOMPARE(relativeError(xy, stack[4]), 0);
         QCOMPARE(relativeError(xz, generateImage({9, 7, 3}, xz.type(),
                                                  [&](int x, int z, int c) { return stack[z].at(x, 3, c); })),
@@ -125,7 +125,7 @@ private Q_SLOTS:
                  0);
     }
 
-    void aBrightVoxelShowsWhereTheCameraPutsIt()
+    void brightVoxelShowsWhereTheCameraPutsIt()
     {
         std::vector<Image> stack(5);
         for (int z = 0; z < 5; ++z)
@@ -133,26 +133,26 @@ private Q_SLOTS:
                                      [z](int x, int y, int) { return x == 10 && y == 2 && z == 0 ? 200 : 7; });
         // The diagonal is 12 × 9 × 10 long, so 18 pixels; a quarter turn brings the front to the right.
         const PixelSize size{1, 1, 2};
-        const Image front = sightOf(stack, {.side = 36}, size).panes.back();
+        const Image front = viewsOf(stack, {.side = 36}, size).panes.back();
         QVERIFY(front.at(27, 14) == 200 && front.at(18, 18) == 7 && std::isnan(front.at(0, 0)));
-        QCOMPARE(sightOf(stack, {.rotation = {90, 0}, .side = 36}, size).panes.back().at(26, 14), 200);
+        QCOMPARE(viewsOf(stack, {.rotation = {90, 0}, .side = 36}, size).panes.back().at(26, 14), 200);
 
-        const VolumeViewResult oblique = sightOf(stack, {.rotation = {-130, 35}, .side = 36}, size);
+        const VolumeViewResult oblique = viewsOf(stack, {.rotation = {-130, 35}, .side = 36}, size);
         const Vector3 inView = VolumeCamera(oblique.format, oblique.view.rotation).toView({10, 2, 0});
         QCOMPARE(oblique.panes.back().at(static_cast<int>(36 * inView[0]), static_cast<int>(36 * inView[1])), 200);
     }
 
-    void aVolumeThatSpillsLooksAndWorksTheSame()
+    void spilledVolumeGivesSameViewsAndResults()
     {
         SKIP_IF_SIMULATED();
         const std::vector<Image> stack = randomStack({41, 33}, SampleType::UInt16, 90);
         const VolumeView view{{5, 6, 70}, {40, -25}, 48};
         const Pipeline pipeline = pipelineOf("volume | median | gaussian-3d border=wrap | crop x=2");
-        const VolumeViewResult views = sightOf(stack, view);
+        const VolumeViewResult views = viewsOf(stack, view);
         const RunOutput run = runOnFrames(pipeline, stack);
 
         const ScopedMemoryLimit limited(200'000);
-        const VolumeViewResult spilled = sightOf(stack, view);
+        const VolumeViewResult spilled = viewsOf(stack, view);
         for (std::size_t pane = 0; pane < views.panes.size(); ++pane)
             QCOMPARE(relativeError(spilled.panes.at(pane), views.panes.at(pane)), 0);
         const RunOutput tight = runOnFrames(pipeline, stack);

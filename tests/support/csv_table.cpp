@@ -18,7 +18,7 @@ QStringList CsvTable::column(const QString& name) const
         throw Error(ErrorKind::Usage, "there is no column {} in {}", name.toStdString(),
                     names_.join(' ').toStdString());
     QStringList cells;
-    // From the right, since only a source's name may hold a separator.
+    // Count columns from the right, since only the source's name may contain a separator.
     for (const QStringList& row : rows_)
         cells << row.value(row.size() - names_.size() + names_.indexOf(name));
     return cells;

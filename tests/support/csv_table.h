@@ -4,7 +4,7 @@
 
 namespace ocellus::test {
 
-/// A CSV file with a header. A column that is not there is an exception.
+/// A parsed CSV file with a header row. Asking for a missing column throws.
 class CsvTable {
 public:
     explicit CsvTable(const QByteArray& csv);

@@ -9,7 +9,7 @@ namespace ocellus::test {
 
 Executor& executor()
 {
-    // Closed with the application, while the driver is still loaded.
+    // Destroyed with the application, while the driver is still loaded.
     static std::unique_ptr<Executor> shared;
     if (!shared) {
         const QString spec = qEnvironmentVariable("OCELLUS_TEST_DEVICE", "auto");
@@ -25,10 +25,10 @@ bool isSimulated()
     return executor().device().platform == "Oclgrind";
 }
 
-Step stepOf(const QString& words)
+Step stepOf(const QString& text)
 {
     std::vector<std::string> list;
-    for (const QString& word : words.split(' ', Qt::SkipEmptyParts))
+    for (const QString& word : text.split(' ', Qt::SkipEmptyParts))
         list.push_back(word.toStdString());
     return parseStep(catalogue(), list);
 }
@@ -36,8 +36,8 @@ Step stepOf(const QString& words)
 Pipeline pipelineOf(const QString& steps)
 {
     Pipeline pipeline;
-    for (const QString& words : steps.split('|'))
-        pipeline.push_back(stepOf(words));
+    for (const QString& text : steps.split('|'))
+        pipeline.push_back(stepOf(text));
     return pipeline;
 }
 

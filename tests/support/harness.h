@@ -7,16 +7,16 @@
 
 namespace ocellus::test {
 
-/// One for the whole program, on the device that OCELLUS_TEST_DEVICE names, or else on the best one.
+/// The executor that all tests share, on the device that OCELLUS_TEST_DEVICE names, or else on the best one.
 Executor& executor();
 
-/// Whether the device is Oclgrind, which is too slow for all but small pictures.
+/// Whether the device is Oclgrind, which is too slow for all but small images.
 bool isSimulated();
 
-/// As in "gaussian sigma=2". Values cannot hold spaces.
-Step stepOf(const QString& words);
+/// Parses a step, such as "gaussian sigma=2". Values cannot contain spaces.
+Step stepOf(const QString& text);
 
-/// As in "gaussian | volume".
+/// Parses a pipeline, such as "gaussian | volume".
 Pipeline pipelineOf(const QString& steps);
 
 /// Caps the shared executor's memory for as long as it lives.
@@ -27,9 +27,10 @@ struct ScopedMemoryLimit {
     ScopedMemoryLimit& operator=(const ScopedMemoryLimit&) = delete;
 };
 
+/// The result of runOnFrames().
 struct RunOutput {
     std::vector<FrameResult> results;
-    int tiles = 0; ///< Played in all passes of all steps, where there was a single frame
+    int tiles = 0; ///< Tiles executed in all passes of all steps. Counted only for a single frame.
 };
 
 RunOutput runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::optional<PixelSize> pixelSize = {},

@@ -9,17 +9,17 @@
 
 namespace ocellus::test {
 
-/// Evenly spread over an integer type's range, or over -1 to 1.
+/// Uniformly distributed over an integer type's range, or from -1 to 1 for floats.
 Image randomImage(Shape shape, SampleType type, unsigned seed = 1);
 std::vector<Image> randomStack(Shape shape, SampleType type, int depth);
 
-/// `valueAt(x, y, channel)` at each sample.
+/// An image with `valueAt(x, y, channel)` at each sample.
 Image generateImage(Shape shape, SampleType type, const std::function<double(int, int, int)>& valueAt);
 
 /// `gain` × value + `offset`.
 Image rescaled(const Image& image, double gain, double offset, SampleType type);
 
-/// The largest difference as a share of the largest expected value. Infinite if the shapes differ or only one is NaN.
+/// The largest difference divided by the largest expected value. Infinite if the shapes differ or only one side is NaN.
 double relativeError(const Image& actual, const Image& expected);
 
 /// In pixels.
@@ -27,7 +27,7 @@ double distance(const Circle& a, const Circle& b);
 double distance(const Segment& a, const Segment& b);
 double distance(const Keypoint& a, const Keypoint& b);
 
-/// How far the worst of `expected` lies from its nearest in `actual`. Infinite if their counts differ.
+/// The largest distance from an item of `expected` to its nearest in `actual`. Infinite if their counts differ.
 template <typename Actual, typename Expected, typename Distance>
 double maxMatchError(const std::vector<Actual>& actual, const std::vector<Expected>& expected, Distance distanceOf)
 {

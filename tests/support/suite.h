@@ -9,7 +9,7 @@
 
 namespace ocellus::test {
 
-/// A program holds several suites. Its first argument names one; with none, it runs them all.
+/// Registers a Qt Test class. A test program runs the suite that its first argument names, or all without one.
 bool registerSuite(const char* name, std::function<std::unique_ptr<QObject>()> make) noexcept;
 
 /// The Error that `action` throws, as "1: message" with its exit code in front; or "no error".

@@ -6,7 +6,8 @@
 
 namespace ocellus::test {
 
-/// A folder that is removed with the test. Its name has what trips up careless code.
+/// A temporary folder, with helpers to write and read files. Its name has spaces, a percent sign, a colon and non-ASCII
+/// letters, to expose careless path handling.
 class TempDir {
 public:
     TempDir();
@@ -25,7 +26,7 @@ public:
     QByteArray read(const QString& name) const;
     Image readImage(const QString& name, int frame = 0) const;
 
-    /// Hidden ones too.
+    /// The names of all entries, including hidden ones.
     QStringList names() const;
 
 private:

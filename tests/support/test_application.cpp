@@ -9,7 +9,7 @@
 
 namespace ocellus::test {
 
-int runInTestApplication(int& argc, char** argv, const std::function<int()>& perform)
+int runInTestApplication(int& argc, char** argv, const std::function<int()>& body)
 {
     serveIfChild(argc, argv);
     if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
@@ -20,7 +20,7 @@ int runInTestApplication(int& argc, char** argv, const std::function<int()>& per
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, home.path());
     qputenv("XDG_DATA_HOME", home.path().toUtf8());
     try {
-        return perform();
+        return body();
     } catch (...) {
         qCritical("%s", currentError().what());
         return 1;

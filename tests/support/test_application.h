@@ -4,8 +4,8 @@
 
 namespace ocellus::test {
 
-/// The `main` of the tests, and of the tools that work the window: off screen unless QT_QPA_PLATFORM says otherwise,
-/// and apart from the person's own preferences and data. It reports what `perform` throws.
-int runInTestApplication(int& argc, char** argv, const std::function<int()>& perform);
+/// The `main` of the tests and of the tools that drive the window. Runs `body` in a QApplication, off screen unless
+/// QT_QPA_PLATFORM is set, and isolated from the user's preferences and data. Reports what `body` throws.
+int runInTestApplication(int& argc, char** argv, const std::function<int()>& body);
 
 } // namespace ocellus::test

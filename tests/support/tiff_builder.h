@@ -23,11 +23,11 @@ public:
     Field rational(quint32 numerator, quint32 denominator) const;
     static Field text(const QByteArray& text);
 
-    /// Returns its offset.
+    /// Returns the data's offset in the file.
     quint32 append(const QByteArray& data);
 
-    /// One strip of 8-bit grey, unless `fields` say otherwise; or one tile, if they give its width. `data` may go on
-    /// past the page's own pixels. Returns the directory's offset.
+    /// Adds a page with one strip of 8-bit grey, unless `fields` say otherwise; or one tile, if they give a tile width.
+    /// `data` may extend past the page's own pixels. Returns the offset of the page's directory (IFD).
     quint32 addPage(int width, int height, const QByteArray& data, const Fields& fields = {}, bool isInChain = true);
 
     const QByteArray& bytes() const { return bytes_; }

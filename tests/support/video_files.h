@@ -6,16 +6,16 @@
 
 namespace ocellus::test {
 
-/// Runs the ffmpeg program in the folder, as a maker of videos that owes nothing to our own code.
+/// Runs the ffmpeg program in the folder, to make videos independently of our own code.
 bool ffmpeg(const TempDir& tempDir, const QString& arguments);
 
-/// Gives ffmpeg the frames as raw pixels in `format`.
+/// Encodes the frames with ffmpeg, from raw pixels in the pixel format `format`.
 bool encode(const TempDir& tempDir, const std::vector<Image>& frames, const QString& format, const QString& arguments,
             const QString& rate = "30");
 
 QByteArray bytesOf(const Image& image);
 
-/// Each number in `size` bytes, the lowest first.
+/// Each number as `size` little-endian bytes.
 QByteArray littleEndianBytes(int size, std::initializer_list<std::int64_t> numbers);
 
 QByteArray riffChunk(const char* type, const QByteArray& data);

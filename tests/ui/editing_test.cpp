@@ -23,8 +23,8 @@ class EditingTest : public WindowFixture {
         return names.join(' ');
     }
 
-    /// On its name.
-    static QPoint grip() { return {70, 18}; }
+    /// A point on a step card's title.
+    static QPoint dragHandle() { return {70, 18}; }
 
 private Q_SLOTS:
     void stepsAreFoundByAnyOfTheirWords()
@@ -39,7 +39,7 @@ private Q_SLOTS:
         QCOMPARE(steps(), "threshold gaussian");
     }
 
-    void aFractionThatIsTypedForAWholeNumberIsRounded()
+    void fractionTypedForIntegerIsRounded()
     {
         user().addStep("Track");
         SimulatedUser::enterText(user().find<QDoubleSpinBox>("Most missed frames"), "2,6");
@@ -53,7 +53,7 @@ private Q_SLOTS:
             user().addStep(label);
         auto& invert = user().find<StepCard>("Invert");
         const auto& median = user().find<StepCard>("Median");
-        user().drag(invert, grip(), invert.mapFromParent(median.geometry().bottomLeft()));
+        user().drag(invert, dragHandle(), invert.mapFromParent(median.geometry().bottomLeft()));
         user().releaseMouse();
         QCOMPARE(steps(), "median invert gaussian");
         user().press(Qt::Key_Down, Qt::AltModifier);
@@ -63,7 +63,7 @@ private Q_SLOTS:
         QCOMPARE(steps(), "median gaussian invert");
     }
 
-    void aClickShowsAStepsOutputAndOnlyChangedStepsRerun()
+    void clickShowsAStepsOutputAndOnlyChangedStepsRerun()
     {
         user().drop(
             tempDir().write("a.png", generateImage({30, 30}, SampleType::UInt8, [](int, int, int) { return 10; })));
@@ -71,7 +71,7 @@ private Q_SLOTS:
             user().addStep(label);
         QVERIFY(user().waitForResult());
         QCOMPARE(qRound(preview().result.image.at(5, 5)), 0);
-        user().clickAt(user().find<StepCard>("Gaussian blur"), grip());
+        user().clickAt(user().find<StepCard>("Gaussian blur"), dragHandle());
         QVERIFY(user().waitForResult() && user().hasText("output of step 1, Gaussian blur"));
         QCOMPARE(qRound(preview().result.image.at(5, 5)), 10);
         user().click("Show the last step");
@@ -137,7 +137,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForResult());
     }
 
-    void theGridStartsFromTheWeightsInAFile()
+    void gridStartsFromTheWeightsInAFile()
     {
         user().addStep("Convolve");
         SimulatedUser::answerFileDialog(tempDir().write("w.csv", "1,2,3\n4,5,6\n"),
@@ -148,7 +148,7 @@ private Q_SLOTS:
         QVERIFY(step.settings.valueOf(step.operation->setting("weights")) == Value(Matrix{2, 3, {1, 2, 3, 4, 5, 6}}));
     }
 
-    void aCancelledDialogLeavesNothingToUndo()
+    void cancelledDialogLeavesNothingToUndo()
     {
         user().addStep("Convolve");
         user().pickFromMenu("Weights", "Type in a grid…");

@@ -23,18 +23,18 @@ class ExportingTest : public WindowFixture {
     }
 
 private Q_SLOTS:
-    void aNamePatternAsksBeforeItReplacesFiles()
+    void namePatternAsksBeforeItReplacesFiles()
     {
         openTwoImages();
         tempDir().write("b-out.png", "older");
         user().press(Qt::Key_E, Qt::ControlModifier);
         user().choose("Frames", "All 2 sources");
 
-        // Only with its ending does the name meet the older file, so Return must not yet export.
+        // The name matches the existing file only once the extension is added, so Return must not export yet.
         SimulatedUser::enterText(user().find<QLineEdit>("File"), tempDir().folder() + "/{name}-out");
         QVERIFY(user().hasText("1 of the 2 files exists already: b-out.png") && !engine().isExporting());
 
-        // Nor does the answer cover a file that has come since the question.
+        // The confirmation does not cover a file that was created after the question.
         tempDir().write("a-out.png", "older");
         user().click("Replace");
         QVERIFY(user().hasText("2 of the 2 files exist already") && !engine().isExporting());
@@ -44,7 +44,7 @@ private Q_SLOTS:
         QVERIFY(tempDir().readImage("b-out.png").shape() == threeDroplets().shape());
     }
 
-    void aQueuedExportReplacesNoFileThatWasNotAskedAbout()
+    void queuedExportReplacesOnlyConfirmedFiles()
     {
         openTwoImages();
         for (const Source& source : workspace().sources())
@@ -68,7 +68,7 @@ private Q_SLOTS:
         QVERIFY(!user().hasText("Export warnings"));
     }
 
-    void thePlayerGivesAFramesNumberInEitherExport()
+    void playerShowsFrameNumberOfBothExportScopes()
     {
         findThreeDroplets();
         user().drop(writeVideo(3));
@@ -82,7 +82,7 @@ private Q_SLOTS:
         QCOMPARE(CsvTable(tempDir().read("all.csv")).column("frame").back(), "3");
     }
 
-    void aKernelThatWasNotAcceptedGoesIntoNoCommandOrJob()
+    void unacceptedKernelIsNotExportedAsCommandOrJob()
     {
         tempDir().write("k.cl", "kernel void k(global float* out) { *out = 7; }");
         user().drop(tempDir().write("a.png", threeDroplets()));

@@ -13,7 +13,7 @@ namespace ocellus::test {
 namespace {
 
 /// Marks whatever goes through tr().
-class Bracketing : public QTranslator {
+class BracketingTranslator : public QTranslator {
 public:
     bool isEmpty() const override { return false; }
 
@@ -31,8 +31,8 @@ QString textOf(const QWidget& widget)
 class FinishTest : public WindowFixture {
     Q_OBJECT
 
-    /// Calls `check` on every widget that shows, for each tab and dialog, with each operation's form.
-    void tour(const std::function<void(QWidget&)>& check) const
+    /// Calls `check` on every visible widget, for each tab and dialog, and with each operation's form.
+    void forEachVisibleWidget(const std::function<void(QWidget&)>& check) const
     {
         const auto look = [&] {
             QTest::qWait(20);
@@ -57,14 +57,14 @@ class FinishTest : public WindowFixture {
             look();
             delete user().window().findChild<QDialog*>();
         }
-        // They are shown, but not run.
+        // Close the source, so that the steps are shown but not run.
         user().press(Qt::Key_W, Qt::ControlModifier);
         workspace().setPipeline(everything);
         look();
     }
 
 private Q_SLOTS:
-    void everyCommandHasAKeyOfItsOwn()
+    void everyActionHasUniqueShortcut()
     {
         QStringList keys;
         for (const QAction* title : user().window().menuBar()->actions()) {
@@ -81,14 +81,14 @@ private Q_SLOTS:
 
     void everyControlHasANameAndNoTextIsClipped()
     {
-        QStringList faults;
-        tour([&](QWidget& widget) {
+        QStringList problems;
+        forEachVisibleWidget([&](QWidget& widget) {
             const bool isButton = qobject_cast<QAbstractButton*>(&widget) != nullptr;
-            const bool isCropped =
+            const bool isInternal =
                 widget.objectName().startsWith("qt_") || widget.focusProxy() || widget.inherits("QHeaderView");
-            if (widget.focusPolicy() & Qt::TabFocus && !isCropped && widget.accessibleName().isEmpty() &&
+            if (widget.focusPolicy() & Qt::TabFocus && !isInternal && widget.accessibleName().isEmpty() &&
                 (!isButton || textOf(widget).isEmpty()))
-                faults << QString("a %1 has no name").arg(widget.metaObject()->className());
+                problems << QString("a %1 has no name").arg(widget.metaObject()->className());
 
             const auto* label = qobject_cast<QLabel*>(&widget);
             const bool isTooLow = label && label->wordWrap() && label->heightForWidth(label->width()) > label->height();
@@ -96,10 +96,10 @@ private Q_SLOTS:
                                      widget.width() < widget.sizeHint().width() && !textOf(widget).isEmpty() &&
                                      widget.toolTip() != plainToolTip(textOf(widget));
             if (isTooLow || isTooNarrow)
-                faults << textOf(widget);
+                problems << textOf(widget);
         });
-        faults.removeDuplicates();
-        QCOMPARE(faults.join(" | "), "");
+        problems.removeDuplicates();
+        QCOMPARE(problems.join(" | "), "");
         QCOMPARE(user().window().size(), QSize(1280, 720));
     }
 
@@ -107,40 +107,40 @@ private Q_SLOTS:
     {
         findThreeDroplets();
         auto& picker = user().find<QComboBox>("Device");
-        const auto lookOf = [&picker](const QString& ending) {
-            picker.setItemText(picker.currentIndex(), QString(150, 'x') + ending);
+        const auto render = [&picker](const QString& suffix) {
+            picker.setItemText(picker.currentIndex(), QString(150, 'x') + suffix);
             QTest::qWait(20);
             return picker.grab().toImage();
         };
-        QVERIFY(lookOf("(CPU)") != lookOf("(GPU)"));
+        QVERIFY(render("(CPU)") != render("(GPU)"));
         QCOMPARE(picker.toolTip(), plainToolTip(picker.currentText()));
     }
 
-    void aNameThatFitsIsShownWhole()
+    void nameThatFitsIsShownWhole()
     {
-        const auto lookOf = [](QComboBox&& box, const QString& name) {
+        const auto render = [](QComboBox&& box, const QString& name) {
             box.addItem(name);
             box.resize(box.sizeHint());
             return box.grab().toImage();
         };
         for (QString name = "NVIDIA GeForce RTX 4090 Laptop (GPU)"; name.size() > 3; name.chop(1))
-            QVERIFY2(lookOf(ElidedComboBox(), name) == lookOf(QComboBox(), name), qPrintable(name));
+            QVERIFY2(render(ElidedComboBox(), name) == render(QComboBox(), name), qPrintable(name));
     }
 
     void everyStringCanBeTranslated()
     {
-        Bracketing translator;
+        BracketingTranslator translator;
         QCoreApplication::installTranslator(&translator);
         restart();
         QStringList plain;
         const QRegularExpression word("[A-Za-z]{3}");
-        tour([&](QWidget& widget) {
+        forEachVisibleWidget([&](QWidget& widget) {
             QStringList texts{textOf(widget), widget.toolTip(), widget.accessibleName()};
             for (const QAction* action : widget.actions()) {
                 for (const QAction* item : action->menu() ? action->menu()->actions() : QList<QAction*>())
                     texts << item->text();
             }
-            // A device's own words, a path, a file format's name and Qt's buttons are not ours.
+            // Device descriptions, paths, file format names and Qt's buttons are not ours to translate.
             if (widget.parent()->inherits("QDialogButtonBox") || widget.inherits("QLineEdit") ||
                 widget.accessibleName() == "«Device»" || widget.accessibleName() == "«Format»")
                 return;
@@ -154,7 +154,7 @@ private Q_SLOTS:
         QCOMPARE(plain.join(" | "), "");
     }
 
-    void tabGoesThroughThePanelsAsTheyAreLaidOut()
+    void tabOrderFollowsLayout()
     {
         findThreeDroplets();
         user().addStep("Gaussian blur");

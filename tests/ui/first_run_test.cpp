@@ -15,7 +15,7 @@ private Q_SLOTS:
             QSKIP("CTest sets up the faulty layer");
     }
 
-    void withNoRightDeviceNothingIsShown()
+    void nothingIsShownWithoutWorkingDevice()
     {
         user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Circles");
@@ -23,7 +23,7 @@ private Q_SLOTS:
         QVERIFY(!engine().preview() && !engine().currentDevice());
     }
 
-    void aDeviceThatFailsTheStepsFamilyIsPassedOver()
+    void deviceThatFailsSelfTestIsSkipped()
     {
         QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), timeoutMs);
         const DeviceInfo faulty = *engine().currentDevice();

@@ -5,7 +5,7 @@
 
 namespace ocellus::test {
 
-/// Gives each test a folder and a window of its own, with no preferences.
+/// Gives each test its own temporary folder and main window, with empty preferences.
 class WindowFixture : public QObject {
     Q_OBJECT
 
@@ -19,16 +19,16 @@ protected:
     EngineBridge& engine() const { return user_->window().engine(); }
     const Preview& preview() const { return *engine().preview(); }
 
-    /// Quits without a word, and starts again.
+    /// Destroys the window without asking to save, and opens a new one.
     void restart();
 
-    /// Their radii are 10, 20 and 45.
+    /// An image of three droplets, with radii 10, 20 and 45.
     static Image threeDroplets();
 
-    /// Drops those in, and waits until Circles has found them. Returns the path.
+    /// Drops that image on the window, adds a Circles step and waits for three circles. Returns the image's path.
     std::string findThreeDroplets() const;
 
-    /// A droplet moves two pixels a frame.
+    /// Writes a video in which a droplet moves two pixels per frame. Returns its path.
     std::string writeVideo(int frames) const;
 
 private Q_SLOTS:

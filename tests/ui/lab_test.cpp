@@ -47,8 +47,8 @@ class LabTest : public WindowFixture {
         QTest::keyClicks(&editor(), text);
     }
 
-    /// As most editors do: beside the file, and then renamed.
-    void saveElsewhere(const QByteArray& text) const
+    /// Saves as most editors do: writes a temporary file, and renames it.
+    void saveFromOtherEditor(const QByteArray& text) const
     {
         StagedFile file(tempDir().path("k.cl"));
         file.append(text.toStdString());
@@ -74,7 +74,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(tempDir().read("k.cl"), "40 + level");
     }
 
-    void aLongNameLeavesRoomToSayItIsNotSaved()
+    void unsavedMarkIsVisibleWithLongName()
     {
         openKernel(QString(150, 'k') + ".cl");
         auto& box = user().find<QComboBox>("Kernel in view");
@@ -84,13 +84,13 @@ private Q_SLOTS:
         QVERIFY(box.grab().toImage() != saved);
     }
 
-    void theTimeLimitStandsApartFromItsUnit()
+    void timeLimitHasSpaceBeforeUnit()
     {
         openKernel();
         QCOMPARE(user().find<QAbstractSpinBox>("Time limit").text(), "10 s");
     }
 
-    void scalarsBecomeSlidersAndAStrayWriteIsSurvived()
+    void scalarsBecomeSlidersAndOutOfBoundsWriteIsCaught()
     {
         openKernel();
         user().type("level", "7");
@@ -102,12 +102,12 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(!user().hasText("past the end"), timeoutMs);
     }
 
-    void aDragEndsWhenItsSliderGoes()
+    void dragEndsWhenSliderIsRemoved()
     {
         openKernel();
         const QPointer<QWidget> slider = &user().find<QSlider>("level");
         user().dragSlider("level", 0.3);
-        saveElsewhere("kernel void k(global float* out) {}");
+        saveFromOtherEditor("kernel void k(global float* out) {}");
         QTRY_VERIFY_WITH_TIMEOUT(slider.isNull(), timeoutMs);
         user().addStep("Invert");
         const Document before = workspace().document();
@@ -116,7 +116,7 @@ private Q_SLOTS:
         QVERIFY(workspace().document() == before);
     }
 
-    void aBuildAfterAnUndoLeavesTheRedo()
+    void buildAfterUndoKeepsRedoHistory()
     {
         openKernel();
         user().addStep("Invert");
@@ -130,33 +130,33 @@ private Q_SLOTS:
         QVERIFY(workspace().document() == latest);
     }
 
-    void theThemeCanChangeAfterAKernelHasLostItsSliders()
+    void themeCanChangeAfterAKernelHasLostItsSliders()
     {
         openKernel();
         const QPointer<QWidget> slider = &user().find<QSlider>("level");
-        saveElsewhere("kernel void k(global float* out) {}");
+        saveFromOtherEditor("kernel void k(global float* out) {}");
         QTRY_VERIFY_WITH_TIMEOUT(slider.isNull(), 60'000);
         for (const Theme theme : {Theme::Light, Theme::Dark})
             applyTheme(theme);
         QVERIFY(user().waitForResult());
     }
 
-    void followsAnotherEditorButKeepsWhatWasTyped()
+    void reloadsExternalChangesButKeepsUnsavedEdits()
     {
         openKernel();
-        saveElsewhere(QByteArray(source).replace("= level", "= 5"));
+        saveFromOtherEditor(QByteArray(source).replace("= level", "= 5"));
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 5, timeoutMs);
         VERIFY_CONTAINS(editor().text(), "= 5");
 
         replaceLine(3, "    out[i] = 6;");
-        saveElsewhere(QByteArray(source).replace("= level", "= 77"));
+        saveFromOtherEditor(QByteArray(source).replace("= level", "= 77"));
         QVERIFY(user().waitForText("Another editor has saved"));
         VERIFY_CONTAINS(editor().text(), "= 6");
         user().click("Take that");
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 77, timeoutMs);
     }
 
-    void whatWasTypedOutlivesACrashAndIsAskedAbout()
+    void unsavedEditsSurviveCrashAndPromptOnClose()
     {
         openKernel();
         replaceLine(3, "    out[i] = 6;");
@@ -168,7 +168,7 @@ private Q_SLOTS:
         QVERIFY(user().window().isVisible() && tempDir().read("k.cl") == source);
     }
 
-    void aDraftThatCannotBeKeptAsideIsReported()
+    void failedAutosaveIsReported()
     {
         openKernel();
         qputenv("XDG_DATA_HOME", tempDir().write("no folder", QByteArray()).c_str());
@@ -224,7 +224,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user().find<QListWidget>("Verdicts").item(1)->text(), "Step 2, gaussian, agrees");
     }
 
-    void aComparisonOutlivesItsStepAndItsSource()
+    void comparisonOutlivesItsStepAndItsSource()
     {
         openKernel();
         user().click("Compare");
@@ -236,7 +236,7 @@ private Q_SLOTS:
         QCOMPARE(user().find<ComparisonChart>("Times of the variants").comparison().results.size(), 2U);
     }
 
-    void aFormulaIsTypedAndItsMistakeShown()
+    void formulaIsAppliedAndErrorShown()
     {
         user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Formula");
@@ -246,7 +246,7 @@ private Q_SLOTS:
         QVERIFY(user().hasText("column 5") && shownValue() == 3);
     }
 
-    void allDevicesShareARunOnLanesOfTheirOwn()
+    void multiDeviceRunShowsLanesPerDevice()
     {
         user().drop(writeVideo(12));
         user().addStep("Circles");
@@ -261,7 +261,7 @@ private Q_SLOTS:
                  std::ssize(engine().devices()));
     }
 
-    void anExportWaitsForTheDevice()
+    void exportWaitsForTheDevice()
     {
         Workspace blank;
         EngineBridge starting(blank, "auto");
@@ -272,7 +272,7 @@ private Q_SLOTS:
         QVERIFY(ends.front().front().toBool());
     }
 
-    void aLostDeviceIsStartedAfresh()
+    void lostDeviceIsRestarted()
     {
         if (!qEnvironmentVariableIsSet("FAULT_TRIGGER"))
             QSKIP("CTest sets up the faulty layer");

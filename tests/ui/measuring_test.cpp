@@ -18,7 +18,7 @@
 namespace ocellus::test {
 namespace {
 
-/// Four that move, a large one that stays, and one at the foot that is of no interest.
+/// Four moving droplets, a large static one, and one at the bottom that is of no interest.
 std::vector<Circle> dropletsIn(int frame)
 {
     const auto drift = 3 * static_cast<float>(frame);
@@ -26,7 +26,7 @@ std::vector<Circle> dropletsIn(int frame)
             {110 + drift, 105, 16}, {240, 70, 40},        {60, 180, 12}};
 }
 
-std::vector<Image> filmDroplets()
+std::vector<Image> dropletVideo()
 {
     std::vector<Image> clip(6);
     for (int frame = 0; frame < std::ssize(clip); ++frame)
@@ -48,7 +48,7 @@ class MeasuringTest : public WindowFixture {
         user().releaseMouse();
     }
 
-    /// Once it has been scrolled to, and laid out.
+    /// Scrolls to the chart, lays it out and returns it.
     Chart& chart(const QString& name) const
     {
         user().press(Qt::Key_2, Qt::AltModifier);
@@ -70,9 +70,9 @@ class MeasuringTest : public WindowFixture {
     }
 
 private Q_SLOTS:
-    void theWholeJobGivesWhatTheCommandLineGives()
+    void fullWorkflowMatchesCommandLine()
     {
-        user().drop(tempDir().write("clip.mp4", filmDroplets()));
+        user().drop(tempDir().write("clip.mp4", dropletVideo()));
         QVERIFY(user().waitForResult());
 
         user().click("Ruler");
@@ -106,7 +106,7 @@ private Q_SLOTS:
         user().press(Qt::Key_Z, Qt::ControlModifier);
         VERIFY_NEAR(circles().back().y, 44, 0.6);
 
-        // They outlast a change of settings, which is typed in the unit.
+        // Corrections survive a change of settings. The radius is typed in µm.
         user().type("Most radius", "14");
         QCOMPARE(std::get<double>(workspace().pipeline().at(0).settings.given().at("max-radius")), 28.0);
         QVERIFY(user().waitForResult() && user().waitForText("5 circles, tracked over 6 frames"));
@@ -127,7 +127,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir().read("line-summary.csv"), tempDir().read("window-summary.csv"));
         QVERIFY(tempDir().read("window.pdf").startsWith("%PDF"));
 
-        // What the window shows is that table too.
+        // The results view shows the same table.
         const CsvTable table(tempDir().read("line.csv"));
         QCOMPARE(table.column("manual").count("1"), 2);
         QVERIFY(user().hasText(
@@ -135,7 +135,7 @@ private Q_SLOTS:
         verifyResultsShow(table);
     }
 
-    void theScoreLineFiltersWithNoRunAndIsOneEdit()
+    void scoreLimitFiltersWithoutRerunAsOneUndoStep()
     {
         const std::vector<Circle> oneBehindAnother{{100, 80, 30}, {135, 80, 30}};
         user().drop(tempDir().write("two.png", drawDroplets({240, 160}, oneBehindAnother, 1)));
@@ -150,13 +150,13 @@ private Q_SLOTS:
         user().press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(circles().size(), 2U);
 
-        // Under the detector's own limit, that has to follow.
+        // Dragging below the detector's min-score must lower that setting.
         user().drag(*scores.viewport(), scores.positionOf(0.4), scores.positionOf(0.3));
         user().releaseMouse();
         VERIFY_NEAR(std::get<double>(workspace().pipeline().at(0).settings.given().at("min-score")), 0.3, 0.011);
     }
 
-    void aBarSelectsItsCircles()
+    void histogramBarSelectsItsCircles()
     {
         findThreeDroplets();
         const Chart& sizes = chart("Histogram of sizes");
@@ -190,7 +190,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForText("3 circles"));
     }
 
-    void aRegionSurvivesASecondButtonAndIsUnsavedWork()
+    void regionDragSurvivesSecondButtonAndMarksUnsaved()
     {
         user().drop(tempDir().write("a.png", drawDroplets({300, 200, 3}, dropletsIn(0), 1)));
         QVERIFY(user().waitForResult());
@@ -210,7 +210,7 @@ private Q_SLOTS:
         QVERIFY(workspace().measurementSettings().excludesOnEdges);
     }
 
-    void aSlurmJobIsExportedAsAScriptThatSubmitsIt()
+    void slurmJobIsExportedAsAScriptThatSubmitsIt()
     {
         findThreeDroplets();
         user().press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
@@ -232,7 +232,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(job, part);
     }
 
-    void aWrongLengthIsExplainedAndChangesNothing()
+    void wrongLengthIsExplainedAndChangesNothing()
     {
         findThreeDroplets();
         user().press(Qt::Key_2, Qt::AltModifier);
@@ -240,7 +240,7 @@ private Q_SLOTS:
         QVERIFY(user().hasText("\"<b>3</b> cubits\" is not a length") && !workspace().measurementSettings().pixelSize);
     }
 
-    void aRunThatStopsSaysWhy()
+    void failedRunShowsCause()
     {
         QDir(tempDir().folder()).mkdir("shots");
         tempDir().write("shots/1.png", threeDroplets());

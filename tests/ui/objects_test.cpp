@@ -12,7 +12,7 @@ class ObjectsTest : public WindowFixture {
     Q_OBJECT
 
 private Q_SLOTS:
-    void aBoxIsFoundThroughTheFramesAndItsTimesExported()
+    void pickedObjectIsFoundInFramesAndExported()
     {
         const Image scene = drawDeadLeaves({240, 200}, 1);
         const Image other = drawDeadLeaves({240, 200}, 2);
@@ -43,7 +43,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(tempDir().read("when.csv"), "clip.tif,3,3,");
     }
 
-    void aImageDroppedOnTheStepBecomesItsReference()
+    void imageDroppedOnStepBecomesItsReference()
     {
         const Image scene = drawDeadLeaves({240, 200}, 1);
         user().drop(tempDir().write("scene.png", scene));
@@ -55,7 +55,7 @@ private Q_SLOTS:
         QCOMPARE(workspace().sources().size(), 1U);
     }
 
-    void aSearchThatStopsSaysWhy()
+    void failedSearchShowsCause()
     {
         const Image scene = drawDeadLeaves({240, 200}, 1);
         QDir(tempDir().folder()).mkdir("shots");

@@ -23,7 +23,7 @@ class ReloadingTest : public WindowFixture {
     double valueInView() const { return engine().preview() ? preview().result.image.at(9, 9) : -1; }
 
 private Q_SLOTS:
-    void aReplacedFileIsShownAsItIsExported()
+    void replacedFileIsReloadedForPreviewAndExport()
     {
         namespace fs = std::filesystem;
         const std::string path = tempDir().write("flat.npy", flatImage(10));
@@ -31,7 +31,7 @@ private Q_SLOTS:
         user().addStep("Gaussian blur");
         QTRY_COMPARE_WITH_TIMEOUT(std::round(valueInView()), 10, timeoutMs);
 
-        // As a copy that keeps the time stamp leaves it: the size is the same too.
+        // Simulates a copy that preserves the time stamp. The size is the same too.
         const std::string replacement = tempDir().write("new.npy", flatImage(90));
         fs::last_write_time(replacement, fs::last_write_time(path));
         fs::rename(replacement, path);
@@ -67,7 +67,7 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(!engine().batchCounter().countsOf(stillId), timeoutMs);
     }
 
-    void aFolderFollowsItsImagesAndNotItsOtherFiles()
+    void folderReloadsOnlyWhenImagesChange()
     {
         QDir(tempDir().folder()).mkdir("in");
         tempDir().write("in/1.png", flatImage(10));
@@ -86,7 +86,7 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(valueInView(), 30, timeoutMs);
     }
 
-    void aFileThatASettingNamesIsFollowed()
+    void settingFileIsReloaded()
     {
         user().drop(tempDir().write("flat.png", flatImage(10)));
         Step step = stepOf("convolve");

@@ -49,14 +49,14 @@ class SamplesTest : public WindowFixture {
     }
 
 private Q_SLOTS:
-    void anOwnFileReplacesTheSampleAndItsLimits_data()
+    void userFileReplacesSampleAndItsLimits_data()
     {
         QTest::addColumn<QString>("way");
         for (const char* way : {"drop", "menu", "recent", "paste"})
             QTest::newRow(way) << way;
     }
 
-    void anOwnFileReplacesTheSampleAndItsLimits()
+    void userFileReplacesSampleAndItsLimits()
     {
         QFETCH(const QString, way);
         openDropletsSample();
@@ -87,7 +87,7 @@ private Q_SLOTS:
         QVERIFY(workspace().sources().size() == 1 && workspace().pipeline() == withoutSample);
     }
 
-    void theLimitsGoAlsoWhenTheSampleWasClosedFirst()
+    void limitsAreResetEvenIfSampleWasClosed()
     {
         openDropletsSample();
         user().press(Qt::Key_W, Qt::ControlModifier);
@@ -95,7 +95,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForText("1 circle"));
     }
 
-    void theUsersOwnLimitsStayThoughTheyEqualTheSamples()
+    void userLimitsStayEvenIfEqualToSamples()
     {
         const Pipeline own{stepOf("circles min-radius=10 max-radius=70")};
         openDropletsSample();
@@ -104,7 +104,7 @@ private Q_SLOTS:
         QVERIFY(workspace().sources().size() == 1 && workspace().pipeline() == own);
     }
 
-    void aSampleOrAReadyMadePipelineSetsNoLimitsOnAnOwnFile()
+    void sampleOrPresetSetsNoLimitsOnUserFile()
     {
         user().drop(writeLargeDroplet());
         pickFromMenuBar(Qt::Key_P, {Qt::Key_M, Qt::Key_Return});

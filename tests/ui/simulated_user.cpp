@@ -23,8 +23,8 @@ void require(bool happened, const QString& what)
         throw Error(ErrorKind::Usage, "this never came: {}", what.toStdString());
 }
 
-/// A menu or a dialog runs its own event loop, so what is to be done in it has to be arranged beforehand.
-void whileBlocked(const std::function<void()>& open, const std::function<bool()>& tryToAnswer, const QString& what)
+/// A menu or a dialog runs its own event loop, so a timer that was started beforehand has to answer it.
+void answerModal(const std::function<void()>& open, const std::function<bool()>& tryToAnswer, const QString& what)
 {
     bool answered = false;
     QTimer watcher;
@@ -39,7 +39,7 @@ void whileBlocked(const std::function<void()>& open, const std::function<bool()>
 
 } // namespace
 
-SimulatedUser::Themed::Themed()
+SimulatedUser::ThemeSetup::ThemeSetup()
 {
     applyTheme(Theme::Dark);
 }
@@ -69,19 +69,19 @@ bool SimulatedUser::waitForResult()
 
 void SimulatedUser::drop(const std::string& path, const QWidget* target)
 {
-    // Sent to the window as a whole, so that Qt has to find who takes it. This spot is over the pipeline.
-    const QPoint place = target ? target->mapTo(&window_, target->rect().center()) : QPoint(60, 160);
+    // Sent to the top-level window, so that Qt has to find the drop target. The default spot is over the pipeline.
+    const QPoint position = target ? target->mapTo(&window_, target->rect().center()) : QPoint(60, 160);
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
-    QDragEnterEvent enterText(place, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QDropEvent release(place, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(window_.windowHandle(), &enterText);
+    QDragEnterEvent enter(position, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent release(position, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(window_.windowHandle(), &enter);
     QApplication::sendEvent(window_.windowHandle(), &release);
 }
 
 void SimulatedUser::click(const QString& button)
 {
-    // A check box may be wider than its words, and takes no click past them.
+    // A check box may be wider than its label, and ignores clicks beyond it.
     auto& found = find<QAbstractButton>(button);
     QTest::mouseClick(&found, Qt::LeftButton, {}, {std::min(found.width() / 2, 10), found.height() / 2});
 }
@@ -96,7 +96,7 @@ void SimulatedUser::press(Qt::Key key, Qt::KeyboardModifiers modifiers)
 void SimulatedUser::enterText(QWidget& field, const QString& text)
 {
     QTest::keyClick(&field, Qt::Key_A, Qt::ControlModifier);
-    // As text and not as keys, which QTest can only make for ASCII.
+    // Send text rather than key codes, which QTest can only make for ASCII.
     QKeyEvent typing(QEvent::KeyPress, Qt::Key_unknown, {}, text);
     QApplication::sendEvent(&field, &typing);
     QTest::keyClick(&field, Qt::Key_Return);
@@ -129,7 +129,7 @@ void SimulatedUser::pickFromMenu(const QString& button, const QString& item)
         menu->close();
         return action != actions.end();
     };
-    whileBlocked([&] { click(button); }, pick, item);
+    answerModal([&] { click(button); }, pick, item);
 }
 
 void SimulatedUser::answerMessageBox(const QString& button, const std::function<void()>& open)
@@ -143,7 +143,7 @@ void SimulatedUser::answerMessageBox(const QString& button, const std::function<
         }
         return true;
     };
-    whileBlocked(open, press, button);
+    answerModal(open, press, button);
 }
 
 void SimulatedUser::answerFileDialog(const std::string& path, const std::function<void()>& open)
@@ -156,7 +156,7 @@ void SimulatedUser::answerFileDialog(const std::string& path, const std::functio
         enterText(*field, QString::fromStdString(path));
         return true;
     };
-    whileBlocked(open, name, "a file dialog");
+    answerModal(open, name, "a file dialog");
 }
 
 void SimulatedUser::addStep(const QString& label)
@@ -165,22 +165,22 @@ void SimulatedUser::addStep(const QString& label)
     enterText(find<QLineEdit>("Search the steps"), label);
 }
 
-void SimulatedUser::clickAt(QWidget& widget, QPointF place, Qt::KeyboardModifiers modifiers)
+void SimulatedUser::clickAt(QWidget& widget, QPointF position, Qt::KeyboardModifiers modifiers)
 {
-    hover(widget, place.toPoint());
-    QTest::mouseClick(&widget, Qt::LeftButton, modifiers, place.toPoint());
+    hover(widget, position.toPoint());
+    QTest::mouseClick(&widget, Qt::LeftButton, modifiers, position.toPoint());
 }
 
-void SimulatedUser::hover(QWidget& widget, QPoint place)
+void SimulatedUser::hover(QWidget& widget, QPoint position)
 {
-    QTest::mouseMove(window_.windowHandle(), widget.mapTo(&window_, place));
+    QTest::mouseMove(window_.windowHandle(), widget.mapTo(&window_, position));
 }
 
-void SimulatedUser::scroll(QWidget& widget, QPoint place, int notches)
+void SimulatedUser::scroll(QWidget& widget, QPoint position, int notches)
 {
-    hover(widget, place);
-    QWheelEvent turn(place, widget.mapToGlobal(place), {}, {0, notches * QWheelEvent::DefaultDeltasPerStep}, {}, {},
-                     Qt::NoScrollPhase, false);
+    hover(widget, position);
+    QWheelEvent turn(position, widget.mapToGlobal(position), {}, {0, notches * QWheelEvent::DefaultDeltasPerStep}, {},
+                     {}, Qt::NoScrollPhase, false);
     QApplication::sendEvent(&widget, &turn);
 }
 
@@ -194,14 +194,14 @@ void SimulatedUser::drag(QWidget& widget, QPoint from, QPoint to)
         QTest::mouseMove(&widget, from + (to - from) * move / moves);
 }
 
-void SimulatedUser::dragSlider(const QString& name, double share)
+void SimulatedUser::dragSlider(const QString& name, double fraction)
 {
     auto& slider = find<QSlider>(name);
     constexpr int handleWidth = 14;
-    const auto placeOf = [&](double along) {
+    const auto handleAt = [&](double along) {
         return QPoint(handleWidth / 2 + qRound(along * (slider.width() - handleWidth)), slider.height() / 2);
     };
-    drag(slider, placeOf(1.0 * slider.value() / slider.maximum()), placeOf(share));
+    drag(slider, handleAt(1.0 * slider.value() / slider.maximum()), handleAt(fraction));
 }
 
 void SimulatedUser::releaseMouse()

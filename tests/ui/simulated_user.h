@@ -7,14 +7,14 @@
 
 namespace ocellus::test {
 
-/// In milliseconds. Long, since a first result waits for kernels to compile.
+/// How long to wait for the UI. Long, since the first result waits for kernels to compile.
 constexpr int timeoutMs = 60'000;
 
-/// Works the real window with mouse, key and drop events, and finds controls by the names that a person or a screen
-/// reader would. A control that is not there is an exception, which fails the test.
+/// Drives the real main window with mouse, key and drop events. It finds controls by their visible or accessible names.
+/// A missing control throws, which fails the test.
 class SimulatedUser {
 public:
-    /// The window is that of a small laptop.
+    /// Shows the window at the size of a small laptop's screen.
     SimulatedUser();
 
     MainWindow& window() { return window_; }
@@ -32,14 +32,14 @@ public:
         throw Error(ErrorKind::Usage, "nothing called \"{}\" is on the screen", name.toStdString());
     }
 
-    /// Whether a label has this in its text: now, or after waiting.
+    /// Whether a visible label contains the text: now, or within timeoutMs.
     bool hasText(const QString& text);
     bool waitForText(const QString& text);
 
-    /// Until the picture answers to the latest change.
+    /// Waits until the preview reflects the latest change.
     bool waitForResult();
 
-    /// On that control, or else on the window's left side.
+    /// Drops a file on `target`, or else on the window's left side.
     void drop(const std::string& path, const QWidget* target = nullptr);
     void click(const QString& button);
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
@@ -47,31 +47,31 @@ public:
     /// Replaces what is in the field, and presses Return.
     static void enterText(QWidget& field, const QString& text);
 
-    /// `open` brings up a dialog that waits for its answer: a button's text, or a file's path.
+    /// Calls `open`, which shows a modal dialog, and answers that with a button's text or a file's path.
     static void answerMessageBox(const QString& button, const std::function<void()>& open);
     static void answerFileDialog(const std::string& path, const std::function<void()>& open);
     void type(const QString& field, const QString& text);
     void choose(const QString& box, const QString& item);
     void pickFromMenu(const QString& button, const QString& item);
     void addStep(const QString& label);
-    void hover(QWidget& widget, QPoint place);
-    void scroll(QWidget& widget, QPoint place, int notches);
+    void hover(QWidget& widget, QPoint position);
+    void scroll(QWidget& widget, QPoint position, int notches);
 
     /// The button stays down until releaseMouse().
     void drag(QWidget& widget, QPoint from, QPoint to);
-    void clickAt(QWidget& widget, QPointF place, Qt::KeyboardModifiers modifiers = {});
-    void dragSlider(const QString& name, double share);
+    void clickAt(QWidget& widget, QPointF position, Qt::KeyboardModifiers modifiers = {});
+    void dragSlider(const QString& name, double fraction);
     void releaseMouse();
 
-    /// Goes through the dialog, and waits until the window says that it is done.
+    /// Fills in the export dialog, and waits until the window reports the export as done.
     void exportAs(
         const QString& what, const std::string& path, const std::function<void()>& chooseMore = [] {});
 
 private:
-    /// As in the program, the fonts are set before the window measures anything by them.
-    struct Themed {
-        Themed();
-    } themed_;
+    /// Applies the theme before window_ is constructed, as the program does, since layouts depend on its fonts.
+    struct ThemeSetup {
+        ThemeSetup();
+    } themeSetup_;
     MainWindow window_;
     QWidget* dragged_ = nullptr;
     QPoint dragEnd_;

@@ -10,7 +10,7 @@
 namespace ocellus::test {
 namespace {
 
-/// Each voxel's value tells its place.
+/// Each voxel's value encodes its position.
 std::vector<Image> numberedStack()
 {
     std::vector<Image> stack(20);
@@ -26,7 +26,7 @@ class StacksTest : public WindowFixture {
     const VolumeViewResult& views() const { return preview().volume.value(); }
 
 private Q_SLOTS:
-    void aStackIsLookedThroughTurnedAndSaved()
+    void stackIsBrowsedRotatedAndSaved()
     {
         user().drop(tempDir().write("stack.tif", numberedStack()));
         user().addStep("Volume");
@@ -60,7 +60,7 @@ private Q_SLOTS:
         QCOMPARE(relativeError(preview().result.image, numberedStack().front()), 0);
     }
 
-    void detectionsInASectionCanBePointedAt()
+    void detectionsInSliceCanBeHoveredAndSelected()
     {
         user().drop(tempDir().write("stack.tif", std::vector(3, threeDroplets())));
         for (const char* step : {"Volume", "Circles"})
@@ -71,13 +71,13 @@ private Q_SLOTS:
         const QPoint centre = xy.positionOf({qRound(last.x), qRound(last.y), 0}).toPoint();
         user().hover(xy, centre);
         QCOMPARE(workspace().selectionModel().hovered().value().index, 2);
-        QSignalSpy sights(&user().window().engine(), &EngineBridge::previewChanged);
+        QSignalSpy previews(&user().window().engine(), &EngineBridge::previewChanged);
         user().clickAt(xy, centre);
-        QVERIFY(sights.wait(60'000));
+        QVERIFY(previews.wait(60'000));
         QCOMPARE(workspace().selectionModel().selection().indices, std::vector{2});
     }
 
-    void aVolumeLeavesOutAndNamesABadFile()
+    void volumeSkipsAndReportsBadFile()
     {
         for (const char* name : {"1.png", "3.png"})
             tempDir().write(name, numberedStack().front());
@@ -87,7 +87,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForText("40×30×2 ") && user().waitForText("Frames left out of the volume: 1"));
     }
 
-    void aHyperstackOffersItsChannelsAndTimes()
+    void hyperstackOffersItsChannelsAndTimes()
     {
         user().drop(tempDir().writeNumberedPages("h.tif", 12, "ImageJ=1\nchannels=2\nslices=3\nframes=2\n"));
         QVERIFY(user().waitForText("0 / 2"));
@@ -101,7 +101,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir().readImage("out.tif", 2).at(0, 0), 11);
     }
 
-    void aMemoryLimitTilesThePreviewAndIsRemembered()
+    void memoryLimitTilesThePreviewAndIsRemembered()
     {
         const Image image = randomImage({400, 300}, SampleType::UInt8);
         user().drop(tempDir().write("a.png", image));

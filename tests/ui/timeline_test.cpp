@@ -17,7 +17,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The same picture again and again, which takes so long to decode.
+/// Repeats one image, and takes `delay` to decode each frame.
 class SlowFrames : public FrameSource {
 public:
     SlowFrames(Image image, Clock::duration delay) : image_(std::move(image)), delay_(delay) {}
@@ -35,7 +35,7 @@ private:
     Clock::duration delay_;
 };
 
-QString verdictOn(Shape shape, Clock::duration decoding, const char* step)
+QString diagnosisFor(Shape shape, Clock::duration decoding, const char* step)
 {
     std::vector<SharedSpanBatch> batches;
     const auto frames = std::make_shared<SlowFrames>(randomImage(shape, SampleType::Float32), decoding);
@@ -54,7 +54,7 @@ class TimelineTest : public WindowFixture {
 
     TimelineView& view() const { return user().find<TimelineView>("Timeline"); }
 
-    void surveyAVideo() const
+    void runAllOnVideo() const
     {
         user().drop(writeVideo(6));
         user().addStep("Gaussian blur");
@@ -65,17 +65,17 @@ class TimelineTest : public WindowFixture {
         user().click("Show all");
     }
 
-    /// The middle of the last such span of that frame.
-    QPoint placeOf(Lane lane, int frame) const
+    /// The centre of the frame's last span in that lane.
+    QPoint positionOf(Lane lane, int frame) const
     {
-        QPoint place;
+        QPoint position;
         for (const SharedSpanBatch& batch : view().store().batchesIn(TimeRange::unbounded())) {
             for (const Span& span : batch->spans) {
                 if (span.lane == lane && span.frame == frame)
-                    place = view().timelineLayout().barOf(span, *batch).center().toPoint();
+                    position = view().timelineLayout().barOf(span, *batch).center().toPoint();
             }
         }
-        return place;
+        return position;
     }
 
 private Q_SLOTS:
@@ -91,17 +91,17 @@ private Q_SLOTS:
         const TimelineLayout timelineLayout(view().store(), {600, 300}, view().store().fullRange());
         QVERIFY(timelineLayout.groups().front().area.height() > 2 * timelineLayout.groups().back().area.height());
     }
-    void theSentenceNamesWhatARunIsBoundBy()
+    void diagnosisNamesBottleneck()
     {
-        VERIFY_CONTAINS(verdictOn({32, 32}, 60ms, "invert"), "Decoding limits this run: the GPU is idle");
-        VERIFY_CONTAINS(verdictOn({4096, 3072}, 0ms, "crop width=1 height=1"), "Uploading limits this run");
-        VERIFY_CONTAINS(verdictOn({512, 512}, 0ms, "median radius=5"), "Computing limits this run");
+        VERIFY_CONTAINS(diagnosisFor({32, 32}, 60ms, "invert"), "Decoding limits this run: the GPU is idle");
+        VERIFY_CONTAINS(diagnosisFor({4096, 3072}, 0ms, "crop width=1 height=1"), "Uploading limits this run");
+        VERIFY_CONTAINS(diagnosisFor({512, 512}, 0ms, "median radius=5"), "Computing limits this run");
     }
 
-    void aSpanTellsOfItselfAndLeadsToItsFrame()
+    void spanHasToolTipAndSelectsItsFrame()
     {
-        surveyAVideo();
-        const QPoint upload = placeOf(Lane::Upload, 4);
+        runAllOnVideo();
+        const QPoint upload = positionOf(Lane::Upload, 4);
         QHelpEvent hover(QEvent::ToolTip, upload, view().mapToGlobal(upload));
         QApplication::sendEvent(&view(), &hover);
         for (const char* words :
@@ -109,7 +109,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(QToolTip::text(), words);
         QToolTip::hideText();
 
-        user().clickAt(view(), placeOf(Lane::Decode, 0));
+        user().clickAt(view(), positionOf(Lane::Decode, 0));
         while (view().selection().value().span->frame < 4)
             QTest::keyClick(&view(), Qt::Key_BracketRight);
         QVERIFY(user().waitForResult() && !view().isLive());
@@ -117,9 +117,9 @@ private Q_SLOTS:
         QCOMPARE(view().selection()->frame.size(), 1U);
     }
 
-    void itZoomsFromMinutesToMicrosecondsAndMeasures()
+    void zoomsFromMinutesToMicrosecondsAndSelectsRange()
     {
-        surveyAVideo();
+        runAllOnVideo();
         user().scroll(view(), {400, 20}, -60);
         QVERIFY(view().profiledRange().length() > 10min);
         user().scroll(view(), {400, 20}, 120);
@@ -133,9 +133,9 @@ private Q_SLOTS:
         QVERIFY(view().isLive() && view().profiledRange() != expected);
     }
 
-    void aTraceIsSavedAndOpenedWithItsTable()
+    void traceIsSavedAndOpenedWithItsTable()
     {
-        surveyAVideo();
+        runAllOnVideo();
         const std::size_t kernels = view().store().count(Lane::Compute);
         SimulatedUser::answerFileDialog(tempDir().path("run"),
                                         [&] { user().press(Qt::Key_T, Qt::ControlModifier | Qt::ShiftModifier); });
@@ -151,7 +151,7 @@ private Q_SLOTS:
         QCOMPARE(listed, kernels);
     }
 
-    void aLateResultBeginsNoRun()
+    void lateSpanDoesNotStartNewRun()
     {
         SpanStore store;
         const Clock::time_point start = Clock::now();
@@ -166,7 +166,7 @@ private Q_SLOTS:
         QVERIFY(store.latestRun().start == start + 2s);
     }
 
-    void theStoreAgreesWithCountingAndStaysBounded()
+    void spanStoreMatchesBruteForceAndStaysBounded()
     {
         std::mt19937 random(5);
         const auto upTo = [&](unsigned max) { return Clock::duration(random() % max); };
@@ -181,9 +181,9 @@ private Q_SLOTS:
         }
         QCOMPARE(store.count(Lane::Compute), 300U);
         for (int from = 2500; from < 8000; from += 137) {
-            const double share =
+            const double fraction =
                 store.tracks().begin()->second.busyFraction({zero + 1ns * from, zero + 1ns * (from + 500)});
-            QCOMPARE(qRound(500 * share), std::count(isBusy.begin() + from, isBusy.begin() + from + 500, true));
+            QCOMPARE(qRound(500 * fraction), std::count(isBusy.begin() + from, isBusy.begin() + from + 500, true));
         }
     }
 };

@@ -17,7 +17,7 @@ class ViewingTest : public WindowFixture {
 
     ImageView& view() const { return user().find<ImageView>("Picture"); }
 
-    /// On the screen, at that place of the frame.
+    /// The colour on screen at these frame coordinates.
     QRgb colourAt(double x, double y) const
     {
         return view().grab().toImage().pixel(view().viewTransform().toDevice(x, y).toPoint());
@@ -31,7 +31,7 @@ class ViewingTest : public WindowFixture {
     }
 
 private Q_SLOTS:
-    void theBlackAndWhitePointsAreDraggedAndTyped()
+    void blackAndWhitePointsAreDraggedAndTyped()
     {
         dropRamp();
         QCOMPARE(qGray(colourAt(100, 50)), 100);
@@ -52,7 +52,7 @@ private Q_SLOTS:
         QCOMPARE(qGray(colourAt(199, 50)), 255);
     }
 
-    void aSignedResultDivergesUntilAnotherMapIsChosen()
+    void signedResultDefaultsToDivergingColourMap()
     {
         user().drop(tempDir().write("signs.tif", generateImage({90, 30}, SampleType::Float32,
                                                                [](int x, int, int) { return 5 * (x / 30 - 1); })));
@@ -65,7 +65,7 @@ private Q_SLOTS:
         QCOMPARE(colourAt(45, 15), qRgb(128, 128, 128));
     }
 
-    void aLargeImageIsRightAtEveryZoom()
+    void largeImageIsRightAtEveryZoom()
     {
         user().drop(tempDir().write("large.tif", generateImage({3001, 2003}, SampleType::UInt8, [](int x, int y, int) {
                                         return 20 * (x / 500) + 3 * (y / 500);
@@ -80,7 +80,7 @@ private Q_SLOTS:
         QVERIFY(withGrid != view().grab().toImage() && view().grab().toImage().copy(0, 0, 99, 99).allGray());
     }
 
-    void theWipeShowsTheFrameBesideItsResult()
+    void splitViewShowsInputBesideResult()
     {
         dropRamp();
         user().addStep("Invert");
@@ -106,7 +106,7 @@ private Q_SLOTS:
         QCOMPARE_NE(colourAt(215, 80), qRgb(0, 0, 0));
     }
 
-    void aDetectionAndItsRowLightEachOther()
+    void detectionAndItsRowHighlightEachOther()
     {
         findThreeDroplets();
         auto& table = user().find<QTableView>("Findings");
@@ -132,7 +132,7 @@ private Q_SLOTS:
         QCOMPARE(QGuiApplication::clipboard()->text().count('\n'), 2);
     }
 
-    void aImageIsCopiedOutAndPastedIn()
+    void imageIsCopiedAndPasted()
     {
         QGuiApplication::clipboard()->setText("words");
         user().press(Qt::Key_V, Qt::ControlModifier);

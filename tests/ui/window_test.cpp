@@ -37,7 +37,7 @@ private Q_SLOTS:
         for (const Lane lane : {Lane::Decode, Lane::Upload, Lane::Compute, Lane::Download})
             QTRY_VERIFY(spans.count(lane) > 0);
 
-        // The findings change while the button is still down.
+        // The detections change while the button is still down.
         const std::size_t kernelsBefore = spans.count(Lane::Compute);
         user().dragSlider("Least radius", 0.23);
         QVERIFY(user().waitForText("2 circles"));
@@ -57,7 +57,7 @@ private Q_SLOTS:
         QCOMPARE_LE(std::abs(annotated.at(40, 30, 2) - expected.at(40, 30, 2)), 0.51); // On the one that was not
     }
 
-    void aVideoPlaysPausesScrubsAndExports()
+    void videoPlaysPausesScrubsAndExports()
     {
         user().drop(writeVideo(40));
         user().addStep("Circles");
@@ -85,7 +85,7 @@ private Q_SLOTS:
         QCOMPARE_GT(last.at(126, 48, 0), last.at(126, 48, 2) + 30);
     }
 
-    void theDeviceCanChangeWhileAVideoPlays()
+    void deviceCanChangeWhileAVideoPlays()
     {
         user().drop(writeVideo(20));
         user().addStep("Gradient magnitude");
@@ -103,7 +103,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(tempDir().read("out.json"), QString::fromStdString(other.name));
     }
 
-    void theViewZoomsAboutTheCursorPansAndReadsValues()
+    void viewZoomsAtCursorPansAndShowsValues()
     {
         user().drop(tempDir().write(
             "ramp.png", generateImage({200, 100}, SampleType::UInt16, [](int x, int y, int) { return 200 * y + x; })));
@@ -125,7 +125,7 @@ private Q_SLOTS:
         QCOMPARE(view.viewTransform().area(), fitted.area());
     }
 
-    void weightsCanBeTypedPastedAndTakenBack()
+    void weightsCanBeTypedPastedAndCancelled()
     {
         user().drop(
             tempDir().write("flat.png", generateImage({20, 20}, SampleType::UInt8, [](int, int, int) { return 10; })));
@@ -151,7 +151,7 @@ private Q_SLOTS:
         QCOMPARE(preview().result.image.at(9, 9), 10);
     }
 
-    void theBenchmarkIsChartedAndCanBeStopped()
+    void benchmarkIsChartedAndCanBeStopped()
     {
         QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), timeoutMs);
         user().press(Qt::Key_B, Qt::ControlModifier);
@@ -167,7 +167,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForText("The shapes are as they were"));
     }
 
-    void problemsShowInPlaceAndGoWhenMended()
+    void errorsShowInlineAndClearWhenFixed()
     {
         user().drop(tempDir().write("<b>notes.png", "not a picture"));
         QVERIFY(user().waitForText("<b>notes.png\": it is not a PNG"));
@@ -183,7 +183,7 @@ private Q_SLOTS:
         QVERIFY(!user().hasText("must not be above") && !user().hasText("not a PNG"));
     }
 
-    void aBadFileInAFolderIsShownAndCanBeSkipped()
+    void badFileInAFolderIsShownAndCanBeSkipped()
     {
         tempDir().write("1.png", QByteArray());
         tempDir().write("2.png", threeDroplets());
@@ -200,7 +200,7 @@ private Q_SLOTS:
         QCOMPARE(relativeError(tempDir().readImage("out.tif"), threeDroplets()), 0);
     }
 
-    void aSampleAndAFolderOpenFromTheEmptyWindow()
+    void sampleAndAFolderOpenFromTheEmptyWindow()
     {
         QVERIFY(user().hasText("Drop a picture"));
         user().click("Droplets");
@@ -213,7 +213,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForText("Drop a picture"));
     }
 
-    void aDamagedSampleIsDrawnAgain()
+    void damagedSampleIsRegenerated()
     {
         const Sample& sample = findSample("fibres");
         cacheIfSample(sample.cachePath());

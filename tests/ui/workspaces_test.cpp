@@ -39,7 +39,7 @@ class WorkspacesTest : public WindowFixture {
     }
 
 private Q_SLOTS:
-    void theWindowItsCommandAndItsWorkspaceFindTheSame()
+    void windowCopiedCommandAndWorkspaceAgree()
     {
         const QDir folder(tempDir().folder());
         QVERIFY(QFile::rename(QString::fromStdString(writeVideo(5)), folder.filePath("it's $a; clip.mp4")));
@@ -69,7 +69,7 @@ private Q_SLOTS:
         QCOMPARE(tempDir().read("cli0.png"), tempDir().read("window.png"));
     }
 
-    void aWorkspaceReopensAsItWasLeft()
+    void workspaceReopensAsItWasLeft()
     {
         findThreeDroplets();
         user().drop(writeVideo(6));
@@ -93,7 +93,7 @@ private Q_SLOTS:
         QCOMPARE(user().find<ImageView>("Picture").grab().toImage(), seen);
     }
 
-    void aMissingSourceIsFoundAndBringsTheOthers()
+    void locatingOneMissingSourceRelinksOthers()
     {
         QDir folder(tempDir().folder());
         folder.mkdir("old");
@@ -109,7 +109,7 @@ private Q_SLOTS:
         QCOMPARE(workspace().sources().front().input().path, tempDir().path("new/a.png"));
     }
 
-    void unsavedWorkIsAskedAbout()
+    void unsavedWorkPromptsToSave()
     {
         findThreeDroplets();
         const auto newWorkspace = [&] { user().press(Qt::Key_N, Qt::ControlModifier); };
@@ -127,25 +127,26 @@ private Q_SLOTS:
         QVERIFY(user().waitForText("broken.ocellus\": line 1"));
     }
 
-    void workOutlivesACrashButIsNotTakenFromALiveWindow()
+    void workIsRecoveredAfterCrashButNotFromLiveWindow()
     {
         findThreeDroplets();
-        const QDir spares(QString::fromStdString(dataFolder("recovery")));
-        const auto spare = [&] { return QDir(spares.path()).entryInfoList({"*.ocellus"}).value(0); };
-        QTRY_VERIFY_WITH_TIMEOUT(spare().exists() && readFile(spare().filePath()).contains("circles\","), timeoutMs);
+        const QDir recoveryFolder(QString::fromStdString(dataFolder("recovery")));
+        const auto recoveryFile = [&] { return QDir(recoveryFolder.path()).entryInfoList({"*.ocellus"}).value(0); };
+        QTRY_VERIFY_WITH_TIMEOUT(recoveryFile().exists() && readFile(recoveryFile().filePath()).contains("circles\","),
+                                 timeoutMs);
         Workspace other;
         QVERIFY(!WorkspaceStore(other).findRecoveryFile());
 
-        // What a crash leaves: the same files, with no one holding them.
-        const QString name = spares.filePath(spare().completeBaseName());
-        for (const char* ending : {".origin", ".ocellus"})
-            QVERIFY(QFile::copy(name + ending, spares.filePath("lost") + ending));
+        // Simulate a crash: the same files, with no process holding their lock.
+        const QString name = recoveryFolder.filePath(recoveryFile().completeBaseName());
+        for (const char* extension : {".origin", ".ocellus"})
+            QVERIFY(QFile::copy(name + extension, recoveryFolder.filePath("lost") + extension));
         restart();
         user().window().resume();
         user().click("Recover");
         QVERIFY(user().waitForText("3 circles") && user().window().isWindowModified());
         restart();
-        QVERIFY(!spare().exists());
+        QVERIFY(!recoveryFile().exists());
     }
 
     void allSourcesAreRunAndEachGetsItsCountOrError()

@@ -32,7 +32,7 @@ private Q_SLOTS:
             QCOMPARE(chooseDevice(threeDevices(), spec).index, index);
     }
 
-    void severalComeBestFirstAndOnce()
+    void severalAreSortedBestFirstWithoutDuplicates()
     {
         const auto indicesFor = [](const char* spec) {
             QList<int> indices;
@@ -55,7 +55,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([] { chooseDevice({}, "auto"); }), "pocl-opencl-icd");
     }
 
-    void oneBelowOpenCl12IsNeverChosen()
+    void deviceBelowOpenCl12IsNeverChosen()
     {
         std::vector<DeviceInfo> devices = threeDevices();
         devices[1].openclVersion = "OpenCL 1.2 ";
@@ -69,7 +69,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(errorOf([&] { chooseDevices(std::span(devices).last(1), spec); }), "ROCm");
     }
 
-    void nvidiasTableIsForNvidiasOwnDriver()
+    void nvidiaTuningNeedsNvidiaDriver()
     {
         const auto tableOf = [](const char* platform) {
             return Tuning({.type = DeviceType::Gpu, .vendor = "NVIDIA Corporation", .platform = platform}).tableName();
@@ -79,7 +79,7 @@ private Q_SLOTS:
         QCOMPARE(tableOf("Portable Computing Language"), "default");
     }
 
-    void itsTimesMoveToTheHostsClock()
+    void deviceTimesAreConvertedToHostClock()
     {
         // The host read its clock 7 µs before the first command was queued, and 2 µs before the second.
         const Clock::time_point host = Clock::now();
@@ -90,7 +90,7 @@ private Q_SLOTS:
         QVERIFY(spans[1].start == spans[0].end && spans[1].duration() == 60us);
     }
 
-    void itsNonsenseTimesAreMarked()
+    void invalidDeviceTimesAreMarkedEstimated()
     {
         const Clock::time_point host = Clock::now();
         for (const DeviceTimes times : {DeviceTimes{0, 2, 3}, {5000, 9000, 8000}, {5000, 6000, 9'000'000'000}}) {
@@ -99,7 +99,7 @@ private Q_SLOTS:
         }
     }
 
-    void itsMemoryIsReusedOnlyOnceReturned()
+    void bufferPoolReusesOnlyReleasedBuffers()
     {
         int made = 0;
         const auto pool =

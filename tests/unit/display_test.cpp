@@ -15,7 +15,7 @@ class DisplayTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void levelsAreMeansInWhichANanDoesNotSpread()
+    void mipmapsAverageAndIgnoreNan()
     {
         const Image image = generateImage({1283, 5, 3}, SampleType::Float32, [](int x, int y, int c) {
             return x == 0 && y == 0 ? NAN : 1.0F * x + 100.0F * c;
@@ -26,7 +26,7 @@ private Q_SLOTS:
                  (std::array{1.0F, 120.5F, 1482.0F}));
     }
 
-    void oddValuesTakeTheEndsOfTheMap()
+    void outOfRangeAndNonFiniteValuesAreClamped()
     {
         constexpr std::array values{NAN, -INFINITY, -1.0F, 5.0F, 1e30F, INFINITY};
         const Image image =
@@ -36,7 +36,7 @@ private Q_SLOTS:
             QCOMPARE(qRed(shown.pixel(x, 0)), (std::array{0, 0, 0, 128, 255, 255}.at(x % values.size())));
     }
 
-    void theRangeSuitsTheValues()
+    void displayRangeSuitsTheValues()
     {
         const auto intensityStatsOf = [](SampleType type, SampleType source, int offset) {
             return IntensityStats::of(
@@ -52,7 +52,7 @@ private Q_SLOTS:
                 intensityStatsOf(Float32, UInt8, -40).isSigned);
     }
 
-    void anSvgLooksLikeTheAnnotatedImage()
+    void svgLooksLikeTheAnnotatedImage()
     {
         const Image image = generateImage({120, 90}, SampleType::UInt8, [](int x, int, int) { return x; });
         const FrameResult result{{image},
@@ -74,10 +74,8 @@ private Q_SLOTS:
         QPainter painter(&drawn);
         QSvgRenderer(tempDir.read("a.svg")).render(&painter);
         const QImage expected = paintAnnotated(result, appearance);
-        for (int place = 0; place < 120 * 90; ++place)
-            QCOMPARE_LE(std::abs(qGray(drawn.pixel(place % 120, place / 120)) -
-                                 qGray(expected.pixel(place % 120, place / 120))),
-                        12);
+        for (int i = 0; i < 120 * 90; ++i)
+            QCOMPARE_LE(std::abs(qGray(drawn.pixel(i % 120, i / 120)) - qGray(expected.pixel(i % 120, i / 120))), 12);
     }
 };
 

@@ -45,8 +45,8 @@ private Q_SLOTS:
             if (errorOf([&] { formula = parseFormula(text); }).startsWith("2: column"))
                 return;
             RC_ASSERT(!formula.empty());
-            for (std::size_t place = 0; place < formula.size(); ++place)
-                RC_ASSERT(!formula[place].function || std::ranges::max(formula[place].operands) < place);
+            for (std::size_t i = 0; i < formula.size(); ++i)
+                RC_ASSERT(!formula[i].function || std::ranges::max(formula[i].operands) < i);
         }));
     }
 };

@@ -12,7 +12,7 @@ class HostMemoryTest : public QObject {
 
     static constexpr const char* mountV2 = "30 24 0:26 / /cg rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n";
 
-    /// 0 for none.
+    /// Returns 0 if there is no limit.
     static std::size_t limitWith(const QByteArray& groups, const QByteArray& mounts, QMap<QString, QByteArray> files)
     {
         const TempDir root;
@@ -25,7 +25,7 @@ class HostMemoryTest : public QObject {
     }
 
 private Q_SLOTS:
-    void theLowestLimitOfTheAncestorsHolds()
+    void lowestAncestorLimitApplies()
     {
         QCOMPARE(limitWith("0::/slurm/job:7/task\n", mountV2,
                            {{"cg/slurm/memory.max", "9000\n"},
@@ -50,7 +50,7 @@ private Q_SLOTS:
                  3000U);
     }
 
-    void noLimitIsNone()
+    void missingLimitGivesNullopt()
     {
         QCOMPARE(limitWith("", "", {}), 0U);
         QCOMPARE(limitWith("0::/a\n", mountV2, {{"cg/a/memory.max", "max\n"}}), 0U);

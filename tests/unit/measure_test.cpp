@@ -46,22 +46,22 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([] { parseFrameRate("0"); }), "frames a second");
     }
 
-    void statisticsAreThoseWorkedOutByHand()
+    void statisticsMatchKnownValues()
     {
-        const Statistics figures = Statistics::of({4, 1, 3, 2, 10});
-        QCOMPARE(figures.mean, 4.0);
-        QCOMPARE(*figures.deviation, std::sqrt(12.5));
-        QCOMPARE(*figures.cvPercent(), 25 * std::sqrt(12.5));
-        QCOMPARE(figures.d10, 1.4);
-        QCOMPARE(figures.d50, 3.0);
-        QCOMPARE(figures.d90, 7.6);
-        QCOMPARE(figures.sauter, 1100.0 / 130);
-        QCOMPARE(figures.formatMeanSd("µm"), "4.00 ± 3.54 µm");
+        const Statistics statistics = Statistics::of({4, 1, 3, 2, 10});
+        QCOMPARE(statistics.mean, 4.0);
+        QCOMPARE(*statistics.deviation, std::sqrt(12.5));
+        QCOMPARE(*statistics.cvPercent(), 25 * std::sqrt(12.5));
+        QCOMPARE(statistics.d10, 1.4);
+        QCOMPARE(statistics.d50, 3.0);
+        QCOMPARE(statistics.d90, 7.6);
+        QCOMPARE(statistics.sauter, 1100.0 / 130);
+        QCOMPARE(statistics.formatMeanSd("µm"), "4.00 ± 3.54 µm");
         QCOMPARE(Statistics::of({41.23}).formatMeanSd("px"), "41.2 px");
         QCOMPARE(Statistics::of({}).count, 0U);
     }
 
-    void aHistogramHoldsEveryValueBetweenRoundEdges()
+    void histogramHoldsEveryValueBetweenRoundEdges()
     {
         const Histogram histogram = Histogram::of(std::array{10.0, 12.5, 14.0, 19.9, 20.5});
         QCOMPARE(histogram.start, 10.0);
@@ -71,7 +71,7 @@ private Q_SLOTS:
         QCOMPARE(Histogram::of(std::array{0.0}).counts, std::vector{1});
     }
 
-    void quantitiesFollowTheUnitAndPixelsThatAreNotSquare()
+    void quantitiesRespectUnitAndNonSquarePixels()
     {
         FrameResult result = resultWith({{10, 20, 5, 1}});
         result.detections.segments = {{{0, 3, 8, 2, 1}}};
@@ -85,7 +85,7 @@ private Q_SLOTS:
         QCOMPARE(quantityOf(result, Layer::Segments, "angle"), 180 - std::atan(0.5) * 180 / std::numbers::pi);
     }
 
-    void regionsIncludeAndLeaveOut()
+    void regionsIncludeAndExclude()
     {
         std::vector regions{parseRegion("10,20,30,40"), parseRegion("polygon:100,0,140,0,100,40"),
                             parseRegion("Ellipse: 20, 30, 11, 11")};
@@ -103,7 +103,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(errorOf([&] { parseRegion(text); }), "2: ");
     }
 
-    void cutCirclesAndLowScoresAreLeftOutOnlyWhenAsked()
+    void edgeCirclesAndLowScoresAreExcludedOnlyOnRequest()
     {
         const Circle whole{50, 50, 10, 0.9};
         const Circle atEdge{5, 50, 10, 0.9};
@@ -128,7 +128,7 @@ private Q_SLOTS:
         QCOMPARE(found.detections.descriptors.values, std::vector<float>({1, 2, 5, 6}));
     }
 
-    void correctionsOutlastAChangeInWhatIsFound()
+    void correctionsSurviveChangedDetections()
     {
         const FrameResult found = resultWith({{20, 20, 10, 0.9}, {60, 20, 10, 0.9}, {100, 20, 10, 0.9}});
         MeasurementSettings measurementSettings;
@@ -156,7 +156,7 @@ private Q_SLOTS:
         QCOMPARE(measurementSettings.corrections.size(), 2U);
     }
 
-    void brightnessIsOfThePixelsInsideThatAreNumbers()
+    void brightnessAveragesInsidePixelsIgnoringNan()
     {
         Image image({5, 5}, SampleType::Float32);
         for (int i = 0; i < 25; ++i)
@@ -171,7 +171,7 @@ private Q_SLOTS:
         QCOMPARE(*meanInside(image, {2, 2, 1}), 53.0F / 4);
     }
 
-    void aClickSnapsToTheRimRoundIt()
+    void clickSnapsToSurroundingCircle()
     {
         const Shape shape{300, 220, 3};
         const std::vector<Circle> circles = scatterCircles(shape, 20, 5, 40, 2);
@@ -189,7 +189,7 @@ private Q_SLOTS:
         QVERIFY(!fitCircleAround(drawDroplets(shape, {}, 1), {150, 110}) && !fitCircleAround(bright, {-5, -5}));
     }
 
-    void aPartIsLaidBackIntoItsFrame()
+    void croppedResultIsEmbeddedInFullFrame()
     {
         const Image frame = drawDeadLeaves({40, 30, 3}, 1);
         const FrameResult part{

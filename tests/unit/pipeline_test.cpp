@@ -11,9 +11,9 @@
 namespace ocellus::test {
 namespace {
 
-QString errorInStep(const QString& words)
+QString errorInStep(const QString& text)
 {
-    return errorOf([&] { stepOf(words); });
+    return errorOf([&] { stepOf(text); });
 }
 
 QString errorInFile(const std::string& text)
@@ -55,7 +55,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorInStep("circles min-radius=50 max-radius=10"), "min-radius (50) must not be above");
     }
 
-    void kernelsAndFormulasComeBackAsTheyWereSaved()
+    void kernelsAndFormulasRoundTrip()
     {
         const TempDir tempDir;
         Pipeline steps = pipelineOf(
@@ -75,7 +75,7 @@ private Q_SLOTS:
         QVERIFY(stepOf("convolve normalise=yes") == stepOf("convolve normalise=true"));
     }
 
-    void version1OpensWhole()
+    void version1LoadsCompletely()
     {
         const QString path = OCELLUS_SOURCE_DIR "/tests/formats/pipeline-1.json";
         const Pipeline pipeline = loadPipeline(catalogue(), path.toStdString());

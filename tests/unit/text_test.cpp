@@ -32,7 +32,7 @@ private Q_SLOTS:
             QVERIFY2(!parseBytes(text), text);
     }
 
-    void theTimeLeftForgetsASlowStart()
+    void etaIgnoresSlowStart()
     {
         using namespace std::chrono_literals;
         EtaEstimator eta;

@@ -19,7 +19,7 @@ Span spanOf(Lane lane, int start, int length, int frame, int thread = 0)
     return {lane, nameOf(lane), time, time + 1ms * length, frame, -1, thread};
 }
 
-/// A hundred frames, one every `period` ms, of which `spansOf` gives each one's spans from its start.
+/// A hundred frames, one every `period` ms. `spansOf` makes each frame's spans from its start time.
 std::vector<SharedSpanBatch> streamOf(int period, const std::function<std::vector<Span>(int start, int frame)>& spansOf)
 {
     std::vector<SharedSpanBatch> batches(100);
@@ -46,7 +46,7 @@ class TraceTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void busyDecodersAreToBlameOnlyIfNoneIsFree()
+    void decodingIsBottleneckOnlyIfAllDecodersAreBusy()
     {
         const auto withDecoding = [](int length) {
             return profileOf(streamOf(10,
@@ -82,20 +82,20 @@ private Q_SLOTS:
         QVERIFY(diagnose(40, 0ms).isMostlyIdle && !diagnose(10, 0ms).isMostlyIdle);
     }
 
-    void compilingIsKeptApartFromAKernelsFigures()
+    void compileTimeIsSeparateFromKernelStats()
     {
         std::vector<SharedSpanBatch> batches = streamOf(
             200, [](int start, int frame) { return std::vector{spanOf(Lane::Compute, start, frame + 1, frame)}; });
         Span compiling = spanOf(Lane::Compile, -900, 800, 0);
         compiling.name = "compute";
         batches.push_back(std::make_shared<SpanBatch>("card", 0, std::vector{compiling}));
-        const KernelStats figures = profileOf(batches).kernels.at(0);
-        QCOMPARE((std::array{1.0 * figures.count, figures.median, figures.p95, figures.total, figures.compiling}),
+        const KernelStats stats = profileOf(batches).kernels.at(0);
+        QCOMPARE((std::array{1.0 * stats.count, stats.median, stats.p95, stats.total, stats.compiling}),
                  (std::array{100.0, 50.0, 95.0, 5050.0, 800.0}));
         QCOMPARE(profileOf(batches, TimeRange::of(spanOf(Lane::Compute, 0, 1000, 0))).kernels.at(0).count, 6);
     }
 
-    void aSpanWaitsForTheLastOfAnEarlierLane()
+    void spanWaitsForTheLastOfAnEarlierLane()
     {
         const std::array spans{spanOf(Lane::Decode, 0, 5, 0), spanOf(Lane::Compute, 6, 1, 0),
                                spanOf(Lane::Compute, 7, 2, 0), spanOf(Lane::Download, 9, 1, 0)};
@@ -105,7 +105,7 @@ private Q_SLOTS:
         QCOMPARE(predecessorOf(spans[0], frame), nullptr);
     }
 
-    void aDriftingDeviceClockDoesNotAddUp()
+    void deviceClockDriftDoesNotAccumulate()
     {
         // 200 parts in a million, which after an hour is 0.72 s.
         const Clock::time_point zero = Clock::now();
@@ -120,7 +120,7 @@ private Q_SLOTS:
         }
     }
 
-    void aTraceReadsBackAsItWasWritten()
+    void traceRoundTrips()
     {
         Span kernel = spanOf(Lane::Compute, 3, 2, 7);
         kernel = {kernel.lane, "a \"name\"", kernel.start, kernel.end, 7,       2,          0,
@@ -172,7 +172,7 @@ private Q_SLOTS:
         }
     }
 
-    void theFirstReleasesTraceStillOpens()
+    void firstReleasesTraceStillOpens()
     {
         const std::vector<SharedSpanBatch> read = loadTrace(OCELLUS_SOURCE_DIR "/tests/formats/trace-1.json");
         QCOMPARE(read.size(), 1U);

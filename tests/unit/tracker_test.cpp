@@ -24,21 +24,22 @@ double bestGain(std::span<const std::vector<AssignmentEdge>> rows, unsigned take
 }
 
 /// Feeds a tracker one frame after another.
-class Film {
+class TrackerDriver {
 public:
-    explicit Film(TrackingOptions rules, Size size = {1000, 1000}) : measurer_({.frameRate = 10}, {rules}), size_(size)
+    explicit TrackerDriver(TrackingOptions options, Size size = {1000, 1000})
+        : measurer_({.frameRate = 10}, {options}), size_(size)
     {
     }
 
-    std::vector<int> numbersOf(std::vector<Circle> circles)
+    std::vector<int> trackIdsOf(std::vector<Circle> circles)
     {
         const Frame frame{.image = Image::withoutPixels({{size_.width, size_.height}}),
                           .index = index_++,
                           .origin = {.position = position++}};
         latest = measurer_.measure({.frame = frame, .detections = {.circles = std::move(circles)}});
-        std::vector<int> numbers(latest.measurements.circles.size());
-        std::ranges::transform(latest.measurements.circles, numbers.begin(), &CircleAttributes::track);
-        return numbers;
+        std::vector<int> ids(latest.measurements.circles.size());
+        std::ranges::transform(latest.measurements.circles, ids.begin(), &CircleAttributes::track);
+        return ids;
     }
 
     FrameResult latest;
@@ -59,15 +60,15 @@ class TrackerTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void anAssignmentIsAsGoodAsTheBestOfAll()
+    void assignmentMatchesBruteForceOptimum()
     {
         QVERIFY(checkProperty([] {
             constexpr int columns = 6;
             std::vector<std::vector<AssignmentEdge>> rows(*rc::gen::inRange(0, 8));
-            for (std::vector<AssignmentEdge>& bids : rows) {
+            for (std::vector<AssignmentEdge>& edges : rows) {
                 for (int column = 0; column < columns; ++column) {
                     if (const int gain = *rc::gen::resize(100, rc::gen::inRange(-6, 12)); gain > -3)
-                        bids.push_back({column, gain / 4.0});
+                        edges.push_back({column, gain / 4.0});
                 }
             }
             const std::vector<std::optional<int>> chosen = solveAssignment(rows, columns);
@@ -83,38 +84,39 @@ private Q_SLOTS:
         }));
     }
 
-    void equalCirclesThatCrossKeepTheirNumbers()
+    void crossingCirclesKeepTheirIds()
     {
-        Film film({.maxGap = 2});
+        TrackerDriver tracker({.maxGap = 2});
         for (int frame = 0; frame < 20; ++frame)
-            QCOMPARE(film.numbersOf({at(400 + 9 * frame, 500), at(575 - 9 * frame, 501)}), std::vector({1, 2}));
-        VERIFY_NEAR(*findQuantity(Layer::Circles, "speed")->of(film.latest, 0, UnitScale::of(film.latest)), 90, 1e-3);
+            QCOMPARE(tracker.trackIdsOf({at(400 + 9 * frame, 500), at(575 - 9 * frame, 501)}), std::vector({1, 2}));
+        VERIFY_NEAR(*findQuantity(Layer::Circles, "speed")->of(tracker.latest, 0, UnitScale::of(tracker.latest)), 90,
+                    1e-3);
     }
 
-    void aGapIsBridgedOnlyUpToItsLimit()
+    void gapIsBridgedOnlyUpToItsLimit()
     {
-        Film film({.maxGap = 2});
-        const std::array numbers{1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 2};
+        TrackerDriver tracker({.maxGap = 2});
+        const std::array ids{1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 2};
         Population population(2);
-        for (int frame = 0; frame < std::ssize(numbers); ++frame) {
-            const int number = numbers.at(frame);
-            QCOMPARE(film.numbersOf(std::vector(number > 0 ? 1 : 0, at(100 + 15 * frame, 500))),
-                     std::vector(number > 0 ? 1 : 0, number));
-            population.add(film.latest);
+        for (int frame = 0; frame < std::ssize(ids); ++frame) {
+            const int id = ids.at(frame);
+            QCOMPARE(tracker.trackIdsOf(std::vector(id > 0 ? 1 : 0, at(100 + 15 * frame, 500))),
+                     std::vector(id > 0 ? 1 : 0, id));
+            population.add(tracker.latest);
         }
         QCOMPARE(population.sizes(), std::vector{20.0});
         QCOMPARE_LT(std::abs(*population.meanSpeed() - 150), 1e-3);
     }
 
-    void aCircleThatIsSeenOnceCountsOnlyWhileTracksAreShort()
+    void circleThatIsSeenOnceCountsOnlyWhileTracksAreShort()
     {
-        Film film({});
+        TrackerDriver tracker({});
         Population automatic(std::nullopt);
         Population all(1);
         for (int frame = 0; frame < 20; ++frame) {
-            film.numbersOf(frame == 1 ? std::vector{at(100, 100), at(700, 700, 4)} : std::vector{at(100, 100)});
-            automatic.add(film.latest);
-            all.add(film.latest);
+            tracker.trackIdsOf(frame == 1 ? std::vector{at(100, 100), at(700, 700, 4)} : std::vector{at(100, 100)});
+            automatic.add(tracker.latest);
+            all.add(tracker.latest);
             if (frame == 2)
                 QCOMPARE(automatic.sizes(), all.sizes());
         }
@@ -122,44 +124,44 @@ private Q_SLOTS:
         QCOMPARE(all.sizes(), std::vector({20.0, 8.0}));
     }
 
-    void aBounceIsFollowedButNotAMovePastTheLimitOrIntoAnotherSequence()
+    void trackFollowsBounceButEndsAtMaxMoveOrNewSequence()
     {
-        Film film({.maxMove = 20});
+        TrackerDriver tracker({.maxMove = 20});
         for (int frame = 0; frame < 16; ++frame)
-            QCOMPARE(film.numbersOf({at(100 + 12 * std::abs(frame - 8), 500)}), std::vector{1});
-        QCOMPARE(film.numbersOf({at(184 + 21, 500)}), std::vector{2});
-        film.position = 0;
-        QCOMPARE(film.numbersOf({at(184 + 21, 500)}), std::vector{3});
+            QCOMPARE(tracker.trackIdsOf({at(100 + 12 * std::abs(frame - 8), 500)}), std::vector{1});
+        QCOMPARE(tracker.trackIdsOf({at(184 + 21, 500)}), std::vector{2});
+        tracker.position = 0;
+        QCOMPARE(tracker.trackIdsOf({at(184 + 21, 500)}), std::vector{3});
     }
 
-    void lookAlikesThatBounceOffTheBorderKeepTheirNumbers()
+    void identicalCirclesBouncingOffBorderKeepTheirIds()
     {
         constexpr int count = 40;
         const auto bounced = [](double position) { return 10 + std::abs(std::remainder(position, 2 * 979.0)); };
-        Film film({.maxGap = 2});
-        std::vector<int> numbers(count);
-        std::iota(numbers.begin(), numbers.end(), 1);
+        TrackerDriver tracker({.maxGap = 2});
+        std::vector<int> ids(count);
+        std::iota(ids.begin(), ids.end(), 1);
         for (int frame = 0; frame < 120; ++frame) {
             std::vector<Circle> circles(count);
             for (int i = 0; i < count; ++i)
                 circles[i] = at(bounced(137 * i + 9 * frame * std::cos(i)), bounced(311 * i + 9 * frame * std::sin(i)));
-            QCOMPARE(film.numbersOf(circles), numbers);
+            QCOMPARE(tracker.trackIdsOf(circles), ids);
         }
     }
 
-    void aChannelThatIsFullFromTheFirstFrameIsFollowed()
+    void denseFlowIsTrackedFromFirstFrame()
     {
         std::vector<Circle> circles = scatterCircles({700, 300}, 120, 10, 10.1F, 1);
-        Film film({});
-        const std::vector<int> first = film.numbersOf(circles);
+        TrackerDriver tracker({});
+        const std::vector<int> first = tracker.trackIdsOf(circles);
         for (int frame = 0; frame < 4; ++frame) {
             for (Circle& circle : circles)
                 circle.x += 20;
-            QCOMPARE(film.numbersOf(circles), first);
+            QCOMPARE(tracker.trackIdsOf(circles), first);
         }
     }
 
-    void tenThousandWanderersKeepTheirNumbers()
+    void tenThousandRandomWalksKeepTheirIds()
     {
         constexpr int side = 100;
         std::mt19937 random(1);
@@ -167,12 +169,12 @@ private Q_SLOTS:
         std::vector<Circle> circles(side * side);
         for (int i = 0; i < side * side; ++i)
             circles[i] = at(100 + 30 * (i % side), 100 + 30 * std::floor(1.0 * i / side), 6);
-        Film film({}, {3200, 3200});
-        const std::vector<int> first = film.numbersOf(circles);
+        TrackerDriver tracker({}, {3200, 3200});
+        const std::vector<int> first = tracker.trackIdsOf(circles);
         for (int frame = 0; frame < 5; ++frame) {
             for (Circle& circle : circles)
                 circle = at(circle.x + step(random), circle.y + step(random), 6);
-            QVERIFY(film.numbersOf(circles) == first);
+            QVERIFY(tracker.trackIdsOf(circles) == first);
         }
     }
 };

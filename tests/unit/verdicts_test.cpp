@@ -17,39 +17,39 @@ class VerdictsTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void classicMistakesAreNamed()
+    void commonKernelBugsAreRecognised()
     {
-        const Image right = randomImage({31, 23, 3}, SampleType::Float32);
+        const Image correct = randomImage({31, 23, 3}, SampleType::Float32);
         const auto causeOf = [&](const std::function<double(int, int, int)>& wrong) {
             const ImageDifference difference =
-                compareImages(generateImage(right.shape(), SampleType::Float32, wrong), right);
+                compareImages(generateImage(correct.shape(), SampleType::Float32, wrong), correct);
             return difference.agrees ? std::nullopt : std::optional(difference.cause);
         };
-        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at(x, y, c) * (1 + 1e-6); }), std::nullopt);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return correct.at(x, y, c) * (1 + 1e-6); }), std::nullopt);
         QCOMPARE(causeOf([](int, int, int) { return 0; }), DifferenceCause::AllZeros);
-        QCOMPARE(causeOf([&](int x, int y, int c) { return x == 9 && y == 9 ? NAN : right.at(x, y, c); }),
+        QCOMPARE(causeOf([&](int x, int y, int c) { return x == 9 && y == 9 ? NAN : correct.at(x, y, c); }),
                  DifferenceCause::NotANumber);
-        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at((y * 31 + x) / 23, (y * 31 + x) % 23, c); }),
+        QCOMPARE(causeOf([&](int x, int y, int c) { return correct.at((y * 31 + x) / 23, (y * 31 + x) % 23, c); }),
                  DifferenceCause::Transposed);
-        QCOMPARE(causeOf([&](int x, int y, int c) { return right.at(std::max(x - 1, 0), y, c); }),
+        QCOMPARE(causeOf([&](int x, int y, int c) { return correct.at(std::max(x - 1, 0), y, c); }),
                  DifferenceCause::Shifted);
-        QCOMPARE(causeOf([&](int x, int y, int c) { return y > 20 ? 0 : right.at(x, y, c); }),
+        QCOMPARE(causeOf([&](int x, int y, int c) { return y > 20 ? 0 : correct.at(x, y, c); }),
                  DifferenceCause::OnlyAtBorder);
-        QCOMPARE(causeOf([&](int x, int y, int c) { return 2 * right.at(x, y, c); }), DifferenceCause::Unknown);
-        QVERIFY(!compareImages(right.cropped({0, 0, 30, 23}), right).agrees);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return 2 * correct.at(x, y, c); }), DifferenceCause::Unknown);
+        QVERIFY(!compareImages(correct.cropped({0, 0, 30, 23}), correct).agrees);
     }
 
-    void theLargestErrorIsPlaced()
+    void largestErrorIsLocated()
     {
-        const Image right = generateImage({40, 30}, SampleType::UInt8, [](int x, int, int) { return 10 + x; });
+        const Image correct = generateImage({40, 30}, SampleType::UInt8, [](int x, int, int) { return 10 + x; });
         const Image wrong = generateImage({40, 30}, SampleType::UInt8,
                                           [](int x, int y, int) { return 10 + x + (x == 17 && y == 12 ? 3 : 0); });
-        const ImageDifference difference = compareImages(wrong, right);
+        const ImageDifference difference = compareImages(wrong, correct);
         VERIFY_CONTAINS(difference.describe().c_str(), "largest error 3 at x 17, y 12; 1 of 1200 values");
         QVERIFY(!difference.agrees && difference.image.at(17, 12) == 3 && difference.image.at(16, 12) == 0);
     }
 
-    void theToleranceIsLocal()
+    void toleranceIsLocal()
     {
         const auto withFactor = [](double factor) {
             return generateImage({40, 30}, SampleType::Float32, [&](int x, int y, int) {
@@ -72,7 +72,7 @@ private Q_SLOTS:
         QVERIFY(!compareImages(flat(60001), flat(60000)).agrees);
     }
 
-    void anOutlierMustLieAtABoundary()
+    void outlierMustLieAtABoundary()
     {
         const auto stepWith = [](int brightX) {
             return generateImage({40, 30}, SampleType::Float32,
@@ -83,11 +83,11 @@ private Q_SLOTS:
         QVERIFY(!compareImages(stepWith(12), stepWith(-1), {.outliers = 1e-3}).agrees);
     }
 
-    void aBlankMaskIsWrongHoweverSparseTheRightOne()
+    void blankMaskIsWrongEvenIfExpectedIsSparse()
     {
-        const Image right = generateImage({100, 100}, SampleType::UInt8,
-                                          [](int x, int y, int) { return x == 50 && y == 50 ? 255 : 0; });
-        QVERIFY(!compareImages(rescaled(right, 0, 0, SampleType::UInt8), right, {.outliers = 0.01}).agrees);
+        const Image correct = generateImage({100, 100}, SampleType::UInt8,
+                                            [](int x, int y, int) { return x == 50 && y == 50 ? 255 : 0; });
+        QVERIFY(!compareImages(rescaled(correct, 0, 0, SampleType::UInt8), correct, {.outliers = 0.01}).agrees);
     }
 
     void detectionsArePairedOnceEach()
@@ -104,7 +104,7 @@ private Q_SLOTS:
                     .agrees());
     }
 
-    void onlyWhatTheReferenceDoesItselfIsExcused()
+    void onlyTheReferencesOwnVariationIsTolerated()
     {
         const Circle strong{10, 10, 5, 0.9F};
         const Circle weak{50, 50, 5, 0.41F};
@@ -113,12 +113,12 @@ private Q_SLOTS:
         tolerance.widen({.circles = std::vector<Circle>{{10, 10, 5, 0.85F}, faint}});
         const auto agree = [&](const std::vector<Circle>& got) { return tolerance.compare({.circles = got}).agrees(); };
         QVERIFY(agree({strong}) && agree({strong, weak, faint}) && agree({{10, 10, 5, 0.84F}, weak}));
-        // A score that wavers excuses neither a far lower one nor the circle's loss.
+        // A score that varies under dither justifies neither a far lower score nor losing the circle.
         QVERIFY(!agree({{10, 10, 5, 0.55F}, weak}) && !agree({weak}));
         QVERIFY(!agree({strong, faint, faint}) && !agree({strong, {120, 90, 5, 0.4F}}));
     }
 
-    void aVerdictNeedsAClearAndSteadyDifference()
+    void speedVerdictNeedsSignificantDifference()
     {
         const std::vector<double> baseline{10, 11, 10, 30, 10, 12, 10, 10, 11, 10, 10, 13};
         const auto verdictOn = [&](double even, double odd) {
@@ -143,7 +143,7 @@ private Q_SLOTS:
         QCOMPARE(digestOfCode(""), ""s);
     }
 
-    void aMachineWithNoDeviceIsExplained()
+    void machineWithNoDeviceIsExplained()
     {
         const TempDir root;
         QVERIFY(QDir(root.folder()).mkpath("dev/dri") && QDir(root.folder()).mkpath("proc/driver/nvidia"));

@@ -10,7 +10,7 @@
 namespace ocellus::test {
 namespace {
 
-Step lookingFor(const std::string& path)
+Step matchStepFor(const std::string& path)
 {
     return parseStep(catalogue(), std::array<std::string, 2>{"match", "reference=" + path});
 }
@@ -25,7 +25,7 @@ class WorkspaceTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void versionOneOpensWholeAndSavesAgain()
+    void version1LoadsAndRoundTrips()
     {
         const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
         const Document document = loadWorkspace(catalogue(), folder + "workspace-1.ocellus");
@@ -46,7 +46,7 @@ private Q_SLOTS:
         QVERIFY(again.sources.at(0).planes == document.sources.at(0).planes);
     }
 
-    void versionTwoOpensWholeAndSavesAgain()
+    void version2LoadsAndRoundTrips()
     {
         const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
         Document document = loadWorkspace(catalogue(), folder + "workspace-2.ocellus");
@@ -70,7 +70,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), tempDir.path("bad.ocellus")); }),
                         "correction 1: \"radius\"");
 
-        // With no measuring, older releases can still open it.
+        // Without measurement settings, older releases can still open it.
         document.measurementSettings = {};
         saveWorkspace(document, tempDir.path("again.ocellus"));
         VERIFY_CONTAINS(tempDir.read("again.ocellus"), "\"version\": 1");
@@ -83,7 +83,7 @@ private Q_SLOTS:
         top.mkpath("project/shots");
         top.mkdir("archive");
         const std::string stays = tempDir.write("stays.png", "x");
-        saveWorkspace({{{tempDir.write("project/shots/a\\b.png", "x")}, {stays}}, {lookingFor(stays)}},
+        saveWorkspace({{{tempDir.write("project/shots/a\\b.png", "x")}, {stays}}, {matchStepFor(stays)}},
                       tempDir.path("project/w.ocellus"));
         QVERIFY(top.rename("project", "archive/moved"));
         const Document moved = loadWorkspace(catalogue(), tempDir.path("archive/moved/w.ocellus"));
@@ -91,24 +91,24 @@ private Q_SLOTS:
         QCOMPARE(referenceOf(moved), stays);
     }
 
-    void whatLiesInOcellussOwnFoldersIsCopiedBeside()
+    void managedFilesAreCopiedBesideWorkspace()
     {
         const TempDir tempDir;
         qputenv("XDG_DATA_HOME", tempDir.path("data").c_str());
         QDir().mkpath(QString::fromStdString(dataFolder("references")));
         const std::string theirs = tempDir.write("theirs.png", "x");
-        const Document gathered =
-            bundleManagedFiles({{{theirs}}, {lookingFor(tempDir.write("data/ocellus/references/r.tif", "pixels"))}},
+        const Document bundled =
+            bundleManagedFiles({{{theirs}}, {matchStepFor(tempDir.write("data/ocellus/references/r.tif", "pixels"))}},
                                tempDir.path("w.ocellus"));
-        QCOMPARE(gathered.sources.at(0).path, theirs);
-        QCOMPARE(referenceOf(gathered), tempDir.path("w-files/r.tif"));
+        QCOMPARE(bundled.sources.at(0).path, theirs);
+        QCOMPARE(referenceOf(bundled), tempDir.path("w-files/r.tif"));
         QCOMPARE(tempDir.read("w-files/r.tif"), "pixels");
     }
 
-    void aWrongFileNamesItsFault()
+    void invalidFileGivesTheCause()
     {
         const TempDir tempDir;
-        const QByteArray sound = readFile(OCELLUS_SOURCE_DIR "/tests/formats/workspace-1.ocellus");
+        const QByteArray valid = readFile(OCELLUS_SOURCE_DIR "/tests/formats/workspace-1.ocellus");
         for (const auto& [from, to, message] :
              {std::array{"\"version\": 1", "\"version\": 3", "it is version 3 of ocellus-workspace"},
               std::array{"-workspace", "-pipeline", "a workspace needs \"format\""},
@@ -117,7 +117,7 @@ private Q_SLOTS:
               std::array{"\"frame\": 12", "\"frame\": -1", "\"frame\" must be a number from 0"},
               std::array{R"("path": "cells)", R"("file": "cells)", "needs a \"path\""},
               std::array{"1.5", "-1", "step 1: sigma"}}) {
-            const std::string path = tempDir.write("w.ocellus", QByteArray(sound).replace(from, to));
+            const std::string path = tempDir.write("w.ocellus", QByteArray(valid).replace(from, to));
             VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), path); }), message);
         }
         VERIFY_CONTAINS(errorOf([&] { saveWorkspace({{{"caf\xE9.png"}}}, tempDir.path("w.ocellus")); }),
