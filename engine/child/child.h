@@ -2,7 +2,7 @@
 
 namespace ocellus {
 
-/// Every main() calls this first, since a program is its own child process. In one of those, it does not return.
+/// Call this first in every main(), since child processes run the same executable. In a child, it does not return.
 void serveIfChild(int argc, char** argv);
 
 } // namespace ocellus

@@ -9,9 +9,8 @@
 
 namespace ocellus {
 
-/// Lends blocks of memory and keeps those that come back, so that a steady stream allocates nothing. A block is reused
-/// only for the very same size, which leaves a kernel no slack to overrun unseen. Safe to use from any thread, and a
-/// loan may outlive the recycler's owner.
+/// A pool of memory blocks, so that a steady stream of frames allocates nothing. A block is reused only for exactly the
+/// same size, so that no slack can hide a kernel's overrun. Thread-safe. Blocks may outlive the pool's owner.
 template <typename Block>
 class BufferPool : public std::enable_shared_from_this<BufferPool<Block>> {
 public:
@@ -38,7 +37,7 @@ public:
         return std::ranges::find(idle_, bytes, &Idle::bytes) != idle_.end();
     }
 
-    /// Frees the block that has been idle for longest. False if there is none.
+    /// Frees the least recently used idle block. Returns false if there is none.
     bool freeOne()
     {
         const std::scoped_lock lock(mutex_);
@@ -54,7 +53,7 @@ public:
         return heldBytes_ - idleBytes_;
     }
 
-    /// Lent and idle together.
+    /// The bytes in use plus the idle bytes.
     std::size_t heldBytes() const
     {
         const std::scoped_lock lock(mutex_);
@@ -72,7 +71,7 @@ private:
         const std::scoped_lock lock(mutex_);
         const auto found = std::ranges::find(idle_, bytes, &Idle::bytes);
         if (found == idle_.end()) {
-            // The sizes in demand have changed, so this is when the ones unused for longest go.
+            // A miss means that the requested sizes have changed, so evict the oldest blocks now.
             while (idleBytes_ > maxIdleBytes_ || idle_.size() > maxIdleBlocks)
                 dropOldest();
             return nullptr;

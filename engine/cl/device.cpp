@@ -12,26 +12,26 @@ namespace ocellus {
 
 struct BufferObject {
     cl::Buffer buffer;
-    DeviceBuffer whole; ///< What it is a part of, if anything
+    DeviceBuffer whole; ///< The parent, if this is a sub-buffer
     bool isPersistent = false;
 };
 
 struct KernelObject {
     cl::Kernel kernel;
-    cl::Image2D image; ///< For an ImageArgument. One will do, since the compute queue runs in order.
+    cl::Image2D image; ///< For an ImageArgument. One is enough, since the compute queue is in-order.
     Size imageSize;
 };
 
 namespace {
 
-/// A queue for several threads, one at a time: PoCL's basic driver deadlocks on a command that has to wait for another
-/// thread's. So each use must finish its commands.
+/// A queue guarded by a mutex, because PoCL's basic driver deadlocks on a command that must wait for another thread's.
+/// Each user must finish its commands before unlocking.
 class SharedQueue {
 public:
     SharedQueue(const cl::Context& context, const cl::Device& device) : queue_(context, device) {}
 
     template <typename Use>
-    auto alone(Use use)
+    auto withLock(Use use)
     {
         const std::scoped_lock lock(mutex_);
         return use(queue_);
@@ -47,7 +47,7 @@ class PinnedBlock {
 public:
     PinnedBlock(const cl::Context& context, std::shared_ptr<SharedQueue> queue, std::size_t bytes)
         : queue_(std::move(queue)), buffer_(context, CL_MEM_ALLOC_HOST_PTR, bytes),
-          mapping_(queue_->alone([&](const cl::CommandQueue& held) {
+          mapping_(queue_->withLock([&](const cl::CommandQueue& held) {
               return held.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
           }))
     {
@@ -55,7 +55,7 @@ public:
 
     ~PinnedBlock()
     {
-        queue_->alone([this](const cl::CommandQueue& held) {
+        queue_->withLock([this](const cl::CommandQueue& held) {
             clEnqueueUnmapMemObject(held(), buffer_(), mapping_, 0, nullptr, nullptr);
             clFinish(held());
         });
@@ -72,7 +72,7 @@ private:
     void* mapping_;
 };
 
-/// Knows whether it has anything to flush, since a flush can cost as much as a launch.
+/// A command queue that skips redundant flushes, since a flush can cost as much as a launch.
 class Queue {
 public:
     void open(const cl::Context& context, const cl::Device& device, cl_command_queue_properties properties)
@@ -86,7 +86,7 @@ public:
         return queue_;
     }
 
-    /// A queue that has failed says so through its events.
+    /// Errors are ignored here, since they show up in the queue's events.
     void flush() noexcept
     {
         if (!std::exchange(isFlushed_, true))
@@ -129,7 +129,7 @@ bool exceedsLocalMemory(const cl::Kernel& kernel, const cl::Device& device)
     return kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) > device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
 }
 
-/// A launch is the only true test of a group's size: NVIDIA states a lower limit than it has.
+/// Only a launch can test a work-group size: NVIDIA reports a lower limit than it really has.
 void runOneGroup(const cl::CommandQueue& queue, const cl::Kernel& kernel, const Launch& launch)
 {
     try {
@@ -188,9 +188,9 @@ struct Device::Objects {
     cl::Context context;
     Queue uploads, compute, downloads;
     std::array<Queue*, 3> queues{&uploads, &compute, &downloads}; ///< Each may wait for those before it
-    cl::CommandQueue warmUps;                                     ///< The compiler's thread's
+    cl::CommandQueue warmUps;                                     ///< Used only by the compiler's thread
     ProgramCache programs;
-    // Apart, because a scratch buffer comes back while kernels still use it, and an upload would overtake them.
+    // Separate pools: a scratch buffer is released while kernels still use it, so an upload to it would race with them.
     std::shared_ptr<BufferPool<BufferObject>> scratchPool, uploadPool;
     std::shared_ptr<BufferPool<PinnedBlock>> pinnedPool;
 };
@@ -227,24 +227,24 @@ DeviceBuffer Device::uploadBuffer(std::size_t bytes)
 
 DeviceBuffer Device::persistentBuffer(std::size_t bytes)
 {
-    DeviceBuffer lasting = uploadBuffer(bytes);
-    lasting->isPersistent = true;
+    DeviceBuffer persistent = uploadBuffer(bytes);
+    persistent->isPersistent = true;
     translateAllocationErrors(objects_->context, [&] {
-        static constexpr char anything = 0;
+        static constexpr char dummy = 0;
         cl::Event written; // A blocking write may return before it has reached the device.
-        objects_->uploads.use().enqueueWriteBuffer(lasting->buffer, CL_FALSE, 0, 1, &anything, nullptr, &written);
+        objects_->uploads.use().enqueueWriteBuffer(persistent->buffer, CL_FALSE, 0, 1, &dummy, nullptr, &written);
         // A failed wait says only that the command failed. Its status says why.
         if (const cl_int waited = clWaitForEvents(1, &written()); waited != CL_SUCCESS) {
             const cl_int status = written.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
             throw cl::Error(status < 0 ? status : waited, "the first write to a buffer");
         }
     });
-    return lasting;
+    return persistent;
 }
 
 DeviceBuffer Device::subBuffer(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const
 {
-    // All slices of a volume are parts, or none: a buffer may not be used while a part of it is.
+    // All slices of a volume must be sub-buffers, or none: a buffer may not be used while a sub-buffer is in use.
     if (offset % objects_->alignment != 0 || bytes % objects_->alignment != 0)
         return nullptr;
     const cl_buffer_region region{offset, bytes};
@@ -274,21 +274,21 @@ void Device::trimIdleBuffersTo(std::size_t bytes)
     if (heldBytes() <= bytes)
         return;
     flush();
-    objects_->compute.finish(); // Kernels may still use an idle buffer, and the driver would keep it for them.
+    objects_->compute.finish(); // The driver cannot free an idle buffer that kernels still use.
     while (heldBytes() > bytes && (objects_->scratchPool->freeOne() || objects_->uploadPool->freeOne())) {
     }
 }
 
 Memory Device::pinnedMemory(std::size_t bytes)
 {
-    // Pinning very much takes longer than it saves.
+    // Pinning a very large block takes longer than it saves.
     if (bytes > maxIdleBytes || !isThreadSafe())
         return allocateOnHeap(bytes);
     try {
         const std::shared_ptr<PinnedBlock> block = objects_->pinnedPool->acquire(bytes);
         return {block, block->memory()};
     } catch (const cl::Error&) {
-        return allocateOnHeap(bytes); // Slower to transfer, but just as right.
+        return allocateOnHeap(bytes); // Transfers are slower, but still correct.
     }
 }
 
@@ -330,7 +330,7 @@ Event Device::upload(const std::byte* from, const DeviceBuffer& to, const CopyRe
 {
     return translateAllocationErrors(objects_->context, [&] {
         from += region.from.offset;
-        // Kernels may be at work elsewhere in a lasting buffer, and two queues may not change one buffer at once.
+        // Kernels may be using another part of a persistent buffer, and two queues may not modify one buffer at once.
         const cl::CommandQueue& queue = (to->isPersistent ? objects_->compute : objects_->uploads).use();
         cl::Event event;
         if (region.isContiguous())

@@ -15,11 +15,11 @@ struct KernelObject;
 template <typename Block>
 class BufferPool;
 
-/// Goes back to its pool when the last copy is dropped.
+/// A shared handle to an OpenCL buffer, which returns to its pool when the last handle is destroyed.
 using DeviceBuffer = std::shared_ptr<BufferObject>;
 using Kernel = std::shared_ptr<KernelObject>;
 
-/// Rows of bytes to copy. Offsets are from the start of the memory, and pitches from one row to the next.
+/// A 2D copy between two blocks of memory. Offsets and row pitches are in bytes.
 struct CopyRegion {
     struct Side {
         std::size_t offset = 0;
@@ -35,9 +35,10 @@ struct CopyRegion {
     bool isContiguous() const { return rows == 1 || (from.pitch == rowBytes && to.pitch == rowBytes); }
 };
 
-/// An open device: its memory, its compiler, and three in-order queues that are joined by events.
+/// An OpenCL context on one device, with buffer pools, a program cache, and three in-order queues (upload, compute and
+/// download) that are synchronised by events.
 ///
-/// One thread, the engine's, makes all the calls that do not say otherwise. Failures are thrown as Fault::Device.
+/// Call it only from the executor's thread, unless a function says otherwise. Failures throw ErrorKind::Device.
 class Device {
 public:
     explicit Device(const DeviceInfo& info);
@@ -48,59 +49,60 @@ public:
     const DeviceInfo& info() const { return info_; }
     const Tuning& tuning() const { return tuning_; }
 
-    /// OpenCL requires it, but Oclgrind's list of buffers has no lock.
+    /// OpenCL requires thread safety, but Oclgrind does not lock its list of buffers.
     bool isThreadSafe() const { return info_.platform != "Oclgrind"; }
 
-    /// For kernels to write. It may be dropped as soon as its last kernel is enqueued, since the compute queue runs in
-    /// order; one that is downloaded must be kept until the download is complete.
+    /// A buffer for kernels to write. It may be released as soon as its last kernel is enqueued, since the compute
+    /// queue is in-order. If it is downloaded, keep it until the download completes.
     DeviceBuffer scratchBuffer(std::size_t bytes);
 
-    /// For an upload. It must be kept until every command that uses it is complete.
+    /// A buffer to upload to. Keep it until every command that uses it has completed.
     DeviceBuffer uploadBuffer(std::size_t bytes);
 
-    /// For keeping: the driver is made to find the memory at once, where it might otherwise fail at the first use.
+    /// A long-lived buffer. Forces the driver to allocate now, since a lazy allocation could fail at first use.
     DeviceBuffer persistentBuffer(std::size_t bytes);
 
-    /// A stretch of a lasting buffer; NVIDIA's driver is many times slower with parts of any other. Null if the device
-    /// cannot start one at that offset.
+    /// A sub-buffer of a persistent buffer; NVIDIA's driver is many times slower with sub-buffers of other kinds.
+    /// Returns null if the range does not meet the device's alignment.
     DeviceBuffer subBuffer(const DeviceBuffer& whole, std::size_t offset, std::size_t bytes) const;
 
-    /// Idle buffers are freed to stay within this. It is for the caller not to ask for more at one time.
+    /// Frees idle buffers to stay within the cap. The caller must keep the buffers in use below it.
     void setMemoryCap(std::size_t bytes);
 
-    /// Host memory that transfers at full speed. For any thread; it may outlive the device.
+    /// Page-locked host memory, for fast transfers. Thread-safe. The memory may outlive the device.
     Memory pinnedMemory(std::size_t bytes);
 
-    /// Of all buffers: now, at most so far, and without the idle ones.
+    /// Buffer memory: allocated now, its peak, and in use (allocated minus idle).
     std::size_t heldBytes() const;
     std::size_t peakBytes() const { return peakBytes_; }
     std::size_t usedBytes() const;
 
-    /// Builds the launch's kernel and runs it once, since some drivers finish compiling only then. It may take
-    /// seconds. For one thread at a time, which need not be the engine's.
+    /// Builds the kernel and launches it once, since some drivers finish compiling only then. May take seconds. Any
+    /// thread may call it, but only one at a time.
     Kernel compile(const Launch& launch);
 
-    /// `from` must stay as it is until the event is complete.
+    /// `from` must stay valid and unchanged until the event completes.
     Event upload(const std::byte* from, const DeviceBuffer& to, const CopyRegion& region);
 
     enum class Tracked { No, Yes };
 
-    /// `buffers` are the recording's, by BufferId. An event costs more than a launch, so it is given only if tracked.
+    /// `buffers` is indexed by BufferId. An event costs more than the launch itself, so one is returned only if
+    /// `tracked`.
     Event launch(const Kernel& kernel, const Launch& launch, std::span<const DeviceBuffer> buffers, int frame,
                  const Event& after, Tracked tracked);
 
-    /// On the compute queue.
+    /// A device-to-device copy on the compute queue.
     Event copy(const DeviceBuffer& from, const DeviceBuffer& to, const CopyRegion& region, const Event& after);
 
     Event download(const DeviceBuffer& from, std::byte* to, const CopyRegion& region, const Event& after);
 
-    /// Whether events get times, which makes each cost three times as much. A change waits for all that was enqueued.
+    /// Turns event profiling on or off. It triples the cost of an event. A change waits for all enqueued commands.
     void setTimed(bool timed);
 
-    /// Sends all that was enqueued to the device. No event may be waited for without it.
+    /// Submits the enqueued commands to the device. Required before waiting for an event.
     void flush() noexcept;
 
-    /// Waits for all queues, whatever state the device is in.
+    /// Waits for all queues to finish, even if the device has failed.
     void drain() noexcept;
 
 private:

@@ -49,14 +49,14 @@ DeviceInfo describe(const cl::Device& device, int index)
             .hasImages = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE};
 }
 
-/// Less is better. A card with memory of its own beats one built into the processor, whatever their counts say.
+/// Lower is better. A discrete GPU ranks above an integrated one, regardless of compute units and clock.
 auto rankOf(const DeviceInfo& device)
 {
     return std::tuple(!unsupportedReasonOf(device).empty(), device.type, device.sharesHostMemory,
                       -1.0 * device.computeUnits * device.clockMegahertz);
 }
 
-bool answersTo(const DeviceInfo& device, const std::string& spec, std::size_t deviceCount)
+bool matchesSpec(const DeviceInfo& device, const std::string& spec, std::size_t deviceCount)
 {
     if (spec == "auto")
         return true;
@@ -83,8 +83,8 @@ std::vector<DeviceInfo> listDevices()
     std::vector<DeviceInfo> devices;
     for (const cl::Device& device : allDevices()) {
         DeviceInfo info = translateErrors([&] { return describe(device, static_cast<int>(devices.size())); });
-        const auto twins = std::ranges::count(devices, info.name, &DeviceInfo::name);
-        info.label = twins == 0 ? info.name : fmt::format("{} #{}", info.name, twins + 1);
+        const auto sameName = std::ranges::count(devices, info.name, &DeviceInfo::name);
+        info.label = sameName == 0 ? info.name : fmt::format("{} #{}", info.name, sameName + 1);
         devices.push_back(std::move(info));
     }
     return devices;
@@ -99,7 +99,7 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view sp
     std::string choices;
     for (const DeviceInfo& device : devices) {
         choices += fmt::format("\n  {}: {} ({})", device.index, device.name, nameOf(device.type));
-        if (answersTo(device, wanted, devices.size()) && (!best || rankOf(device) < rankOf(*best)))
+        if (matchesSpec(device, wanted, devices.size()) && (!best || rankOf(device) < rankOf(*best)))
             best = &device;
     }
     if (wanted == "all" && devices.size() == 1)
@@ -118,7 +118,7 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view sp
 std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::string_view spec)
 {
     const std::string wanted = toLower(trimmed(spec));
-    const auto isNamed = [&](const DeviceInfo& device) { return answersTo(device, wanted, devices.size()); };
+    const auto isNamed = [&](const DeviceInfo& device) { return matchesSpec(device, wanted, devices.size()); };
     // A name may hold a comma, as in "llvmpipe (LLVM 15.0.6, 256 bits)".
     if (devices.empty() || (wanted != "all" && std::ranges::any_of(devices, isNamed)))
         return {chooseDevice(devices, spec)};
@@ -135,7 +135,7 @@ std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::
             add(chooseDevice(devices, part));
             continue;
         }
-        add(chooseDevice(devices, "auto")); // It says why, if none is supported.
+        add(chooseDevice(devices, "auto")); // Throws with the reason if no device is supported.
         for (const DeviceInfo& device : devices) {
             if (unsupportedReasonOf(device).empty())
                 add(device);

@@ -9,13 +9,14 @@
 
 namespace ocellus {
 
-/// In the order that `auto` prefers.
+/// In order of preference for the device spec "auto".
 enum class DeviceType { Gpu, Accelerator, Cpu };
 
 std::string_view nameOf(DeviceType type);
 
+/// The properties of an OpenCL device, and the options to open it with.
 struct DeviceInfo {
-    int index = 0; ///< Its place in listDevices()
+    int index = 0; ///< Index in listDevices()
     DeviceType type = DeviceType::Cpu;
     std::string name, vendor, platform, driver, openclVersion;
     bool sharesHostMemory = false;
@@ -26,23 +27,23 @@ struct DeviceInfo {
     std::size_t localMemory = 0;
     std::size_t constantMemory = 0;
     std::size_t maxGroupSize = 0;
-    std::optional<std::string> trialTuning; ///< A table to try in place of the one that tuning stored
-    std::string label;                      ///< Its name, with a number if an earlier device has the same
+    std::optional<std::string> trialTuning; ///< A JSON tuning table to try instead of the stored one
+    std::string label;                      ///< The name, numbered if an earlier device has the same name
     std::vector<std::string> extensions;
     bool hasImages = false;
-    bool poisonsMemory = false; ///< For the self-test: a buffer that no kernel writes is then all NaN
+    bool poisonsMemory = false; ///< For the self-test: fill scratch buffers with NaN, to expose missing writes
 };
 
-/// The devices of every platform; none when there is no OpenCL. The first call may take a second.
+/// The devices of all platforms; empty without OpenCL. The first call may take a second.
 std::vector<DeviceInfo> listDevices();
 
-/// The device that `spec` asks for: "auto", "gpu", "cpu", an index or part of a name. Throws rather than give another.
+/// The device that matches `spec`: "auto", "gpu", "cpu", an index or part of a name. Throws if none does.
 DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view spec);
 
-/// The same for a spec that may also be "all", or several with commas. The best comes first, and each only once.
+/// Like chooseDevice(), but `spec` may also be "all" or a comma-separated list. Best first, without duplicates.
 std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::string_view spec);
 
-/// What to tell a person whose machine has no device.
+/// The message for a machine with no OpenCL device.
 constexpr std::string_view noDeviceAdvice =
     "No OpenCL device was found. Install your graphics card's OpenCL driver (on Debian: nvidia-opencl-icd, "
     "intel-opencl-icd or AMD's ROCm), or pocl-opencl-icd to run on the CPU.";

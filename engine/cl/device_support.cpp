@@ -6,7 +6,7 @@ namespace ocellus {
 
 std::string unsupportedReasonOf(const DeviceInfo& device)
 {
-    // The specification has it start with "OpenCL MAJOR.MINOR".
+    // The specification requires it to start with "OpenCL MAJOR.MINOR".
     const std::string& version = device.openclVersion;
     if (!version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1"))
         return "";

@@ -4,10 +4,10 @@
 
 namespace ocellus {
 
-/// Why the kernels cannot run on this device, and what to do, in words that follow its name. Empty if they can.
+/// Why the device is unsupported and what to do about it, worded to follow the device's name. Empty if it is supported.
 std::string unsupportedReasonOf(const DeviceInfo& device);
 
-/// Throws an Error with that reason, if there is one.
+/// Throws an Error with that reason if the device is unsupported.
 void checkSupported(const DeviceInfo& device);
 
 } // namespace ocellus

@@ -8,7 +8,7 @@
 namespace ocellus {
 namespace {
 
-/// As the extension cl_khr_icd has a loader ask.
+/// Queries the driver as an ICD loader would, following cl_khr_icd.
 int countPlatformsOf(void* driver)
 {
     using Lookup = void* (*)(const char*);

@@ -5,17 +5,18 @@
 
 namespace ocellus {
 
-/// What came of loading one driver, past the loader. `fields` is for a Message.
+/// The result of loading one OpenCL driver directly, bypassing the ICD loader. `fields` serialises it for an
+/// IpcMessage.
 struct DriverProbe {
-    std::string loadError; ///< Empty if its library could be loaded
-    int platforms = 0;     ///< By its own account
-    bool isHidden = false; ///< It has platforms, and the loader shows none of them
-    std::string loader;    ///< The file of that
+    std::string loadError; ///< Empty if the library loaded
+    int platforms = 0;     ///< As reported by the driver itself
+    bool isHidden = false; ///< The driver has platforms, but the ICD loader lists none
+    std::string loader;    ///< The ICD loader's path
 
     static auto fields(auto& self) { return std::tie(self.loadError, self.platforms, self.isHidden, self.loader); }
 };
 
-/// For a child process that has made no OpenCL call yet. It sees no other driver afterwards.
+/// Call it in a child process, before any other OpenCL call. That process then sees only this driver.
 DriverProbe probeDriver(const std::string& vendorFile, const std::string& library);
 
 } // namespace ocellus

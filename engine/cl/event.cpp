@@ -18,7 +18,7 @@ cl_int statusOf(cl_event event)
     return asked == CL_SUCCESS ? status : asked;
 }
 
-/// Some drivers, such as Mesa's rusticl, answer with small constants.
+/// Some drivers, such as Mesa's rusticl, return small constants instead of timestamps.
 bool isPlausible(const TimedCommand& command, Clock::time_point seenComplete)
 {
     constexpr std::int64_t largestConstant = 1000;
@@ -52,7 +52,7 @@ int Event::queryStatus() const noexcept
     const cl_int status = statusOf(handle());
     isSeenComplete_ = status == CL_COMPLETE;
     if (isSeenComplete_)
-        wait(); // Asking for the status does not promise that the host sees what the command wrote. Waiting does.
+        wait(); // Only a wait, not a status query, guarantees that the host sees what the command wrote.
     return status;
 }
 

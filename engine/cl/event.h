@@ -11,7 +11,7 @@ struct _cl_event; // NOLINT(bugprone-reserved-identifier): OpenCL's own name
 
 namespace ocellus {
 
-/// A command's times in nanoseconds on the device's own clock.
+/// The profiling timestamps of a command, in nanoseconds on the device's clock.
 struct DeviceTimes {
     std::int64_t queued = 0;
     std::int64_t start = 0;
@@ -19,12 +19,12 @@ struct DeviceTimes {
     std::int64_t submitted = 0;
 };
 
-/// The end of one enqueued command. An empty Event counts as complete.
+/// A shared handle to the OpenCL event of one command. An empty Event counts as complete.
 class Event {
 public:
     Event() = default;
 
-    /// Takes over the caller's reference.
+    /// Takes ownership of the caller's reference.
     explicit Event(_cl_event* event);
 
     explicit operator bool() const { return event_ != nullptr; }
@@ -33,31 +33,31 @@ public:
     /// Throws if the command failed.
     bool isComplete() const;
 
-    /// In whatever way.
+    /// Whether the command has completed or failed.
     bool hasEnded() const noexcept;
 
-    /// Returns when the command has ended, in whatever way.
+    /// Blocks until the command has completed or failed.
     void wait() const noexcept;
 
-    /// Zeros if the driver gives none.
+    /// All zero if the driver provides no timestamps.
     DeviceTimes times() const;
 
 private:
-    /// OpenCL's status of the command.
+    /// Returns CL_EVENT_COMMAND_EXECUTION_STATUS.
     int queryStatus() const noexcept;
 
     std::shared_ptr<_cl_event> event_;
-    mutable bool isSeenComplete_ = false; ///< Saves asking the driver again
+    mutable bool isSeenComplete_ = false; ///< Cached, to avoid querying the driver again
 };
 
-/// A span whose `start` is, for now, the host's time just before its command was enqueued.
+/// A timeline span with its device timestamps. `span.start` is the host's time just before the command was enqueued.
 struct TimedCommand {
     Span span;
     DeviceTimes times;
 };
 
-/// Moves one frame's commands from the device's clock to the host's. All had ended by `seenComplete`. The clocks are
-/// matched afresh for each frame, so their drift never adds up.
+/// Converts one frame's timestamps from the device's clock to the host's. All commands had ended by `seenComplete`. The
+/// clock offset is estimated anew for each frame, so drift does not accumulate.
 std::vector<Span> onHostClock(std::span<const TimedCommand> commands, Clock::time_point seenComplete);
 
 } // namespace ocellus

@@ -31,7 +31,7 @@ public:
     void read(void* to) const { queue_.enqueueReadBuffer(inner_, CL_TRUE, 0, bytes_, to); }
     void clear() const { queue_.enqueueFillBuffer(inner_, cl_uint{0}, 0, bytes_); }
 
-    /// From the whole, since PoCL 3.1 crashes on a sub-buffer here.
+    /// Copies from the parent buffer, since PoCL 3.1 crashes on a sub-buffer here.
     void copyTo(const cl::Image2D& image, Size size) const
     {
         queue_.enqueueCopyBufferToImage(whole_, image, guardBytes, {}, regionOf(size));
@@ -42,11 +42,11 @@ public:
         std::vector<cl_uint> guard(guardWords);
         for (const bool isAfter : {true, false}) {
             queue_.enqueueReadBuffer(whole_, CL_TRUE, isAfter ? guardBytes + bytes_ : 0, guardBytes, guard.data());
-            const std::size_t spoilt = guardWords - std::ranges::count(guard, guardValue);
-            if (spoilt > 0)
+            const std::size_t overwritten = guardWords - std::ranges::count(guard, guardValue);
+            if (overwritten > 0)
                 throw Error(ErrorKind::Usage, "wrote {} {} {} of \"{}\". Check its indices against width and height.",
-                            spoilt, spoilt == 1 ? "value" : "values", isAfter ? "past the end" : "before the start",
-                            name);
+                            overwritten, overwritten == 1 ? "value" : "values",
+                            isAfter ? "past the end" : "before the start", name);
         }
     }
 
@@ -58,20 +58,20 @@ private:
 
 struct Channel {
     GuardedBuffer in, out;
-    cl::Image2D image; ///< Made when a kernel wants it
+    cl::Image2D image; ///< Created on first use
     bool isImageCurrent = false;
 };
 
-DeclaredArgument describe(const cl::Kernel& kernel, cl_uint place)
+DeclaredArgument describe(const cl::Kernel& kernel, cl_uint argIndex)
 {
     using Space = DeclaredArgument::Space;
     const std::map<cl_kernel_arg_address_qualifier, Space> spaces{{CL_KERNEL_ARG_ADDRESS_PRIVATE, Space::Private},
                                                                   {CL_KERNEL_ARG_ADDRESS_GLOBAL, Space::Global},
                                                                   {CL_KERNEL_ARG_ADDRESS_CONSTANT, Space::Constant},
                                                                   {CL_KERNEL_ARG_ADDRESS_LOCAL, Space::Local}};
-    return {kernel.getArgInfo<CL_KERNEL_ARG_NAME>(place), kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(place),
-            spaces.at(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(place)),
-            (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(place) & CL_KERNEL_ARG_TYPE_CONST) != 0};
+    return {kernel.getArgInfo<CL_KERNEL_ARG_NAME>(argIndex), kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(argIndex),
+            spaces.at(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(argIndex)),
+            (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(argIndex) & CL_KERNEL_ARG_TYPE_CONST) != 0};
 }
 
 DeclaredKernel describe(const cl::Kernel& kernel, const cl::Device& device)
@@ -82,8 +82,8 @@ DeclaredKernel describe(const cl::Kernel& kernel, const cl::Device& device)
                                        kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
                                        kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device),
                                        kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device)}};
-    for (cl_uint place = 0; place < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++place)
-        declared.arguments.push_back(describe(kernel, place));
+    for (cl_uint argIndex = 0; argIndex < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++argIndex)
+        declared.arguments.push_back(describe(kernel, argIndex));
     return declared;
 }
 
@@ -100,7 +100,7 @@ struct GuardedDevice::Objects {
     {
     }
 
-    /// Built, or with the log of why not.
+    /// Builds and caches the program. If the build fails, the program is still returned, for its log.
     const cl::Program& programOf(const std::string& source)
     {
         constexpr std::size_t maxPrograms = 256;
@@ -126,31 +126,31 @@ struct GuardedDevice::Objects {
         return channel.image;
     }
 
-    void bind(cl::Kernel& kernel, cl_uint place, const Binding& binding, int frame, int channel)
+    void bind(cl::Kernel& kernel, cl_uint argIndex, const Binding& binding, int frame, int channel)
     {
         switch (binding.role) {
         case ArgumentRole::In:
-            kernel.setArg(place, channels[channel].in.buffer());
+            kernel.setArg(argIndex, channels[channel].in.buffer());
             return;
         case ArgumentRole::InImage:
-            kernel.setArg(place, imageOf(channels[channel]));
+            kernel.setArg(argIndex, imageOf(channels[channel]));
             return;
         case ArgumentRole::Out:
-            kernel.setArg(place, channels[channel].out.buffer());
+            kernel.setArg(argIndex, channels[channel].out.buffer());
             return;
         case ArgumentRole::Array:
-            kernel.setArg(place, arrays.at(binding.arrayId).buffer());
+            kernel.setArg(argIndex, arrays.at(binding.arrayId).buffer());
             return;
         case ArgumentRole::Scalar:
-            kernel.setArg(place, binding.scalar.size(), binding.scalar.data());
+            kernel.setArg(argIndex, binding.scalar.size(), binding.scalar.data());
             return;
         case ArgumentRole::Width:
         case ArgumentRole::Height:
-            kernel.setArg(place, binding.role == ArgumentRole::Width ? shape.width : shape.height);
+            kernel.setArg(argIndex, binding.role == ArgumentRole::Width ? shape.width : shape.height);
             return;
         case ArgumentRole::Frame:
         case ArgumentRole::Channel:
-            kernel.setArg(place, binding.role == ArgumentRole::Frame ? frame : channel);
+            kernel.setArg(argIndex, binding.role == ArgumentRole::Frame ? frame : channel);
         }
     }
 
@@ -246,8 +246,8 @@ Clock::duration GuardedDevice::run(const BoundKernel& kernel, int frame)
         Clock::duration time{};
         for (int channel = 0; channel < objects_->shape.channels; ++channel) {
             objects_->channels[channel].out.clear();
-            for (cl_uint place = 0; place < kernel.bindings.size(); ++place)
-                objects_->bind(entry, place, kernel.bindings[place], frame, channel);
+            for (cl_uint argIndex = 0; argIndex < kernel.bindings.size(); ++argIndex)
+                objects_->bind(entry, argIndex, kernel.bindings[argIndex], frame, channel);
             time += objects_->launch(entry, kernel);
             objects_->channels[channel].out.checkGuards("out");
             objects_->channels[channel].in.checkGuards("in");

@@ -3,29 +3,31 @@
 #include "engine/core/span.h"
 #include "engine/core/user_kernel.h"
 
-// Runs people's own kernels, in a child process. `fields` is for a Message.
+// Runs user kernels in a child process. Each `fields` serialises its struct for an IpcMessage.
 
 namespace ocellus {
 
-/// An argument as the driver describes it.
+/// A kernel argument, as reported by clGetKernelArgInfo.
 struct DeclaredArgument {
     enum class Space { Private, Global, Constant, Local };
 
     std::string name;
-    std::string type; ///< As in "float4*"
+    std::string type; ///< For example "float4*"
     Space space = Space::Private;
     bool isConst = false;
 
     static auto fields(auto& self) { return std::tie(self.name, self.type, self.space, self.isConst); }
 };
 
+/// A kernel's memory use and work-group limits, as reported by clGetKernelWorkGroupInfo.
 struct KernelLimits {
     std::size_t privateBytes = 0, localBytes = 0;
     std::size_t maxGroupSize = 0;
-    std::size_t groupMultiple = 0; ///< That the device prefers
+    std::size_t groupMultiple = 0; ///< The preferred work-group size multiple
     std::array<std::size_t, 3> requiredGroup{};
 };
 
+/// A kernel function of a built program.
 struct DeclaredKernel {
     std::string name;
     std::vector<DeclaredArgument> arguments;
@@ -34,6 +36,7 @@ struct DeclaredKernel {
     static auto fields(auto& self) { return std::tie(self.name, self.arguments, self.limits); }
 };
 
+/// The result of building an OpenCL program.
 struct BuiltProgram {
     bool isBuilt = false;
     std::string log;
@@ -42,8 +45,8 @@ struct BuiltProgram {
     static auto fields(auto& self) { return std::tie(self.isBuilt, self.log, self.kernels); }
 };
 
-/// A device on which every buffer lies between two stretches of guard values. They are NaN, so that reading them shows
-/// too.
+/// An OpenCL device that puts guard values before and after every buffer, to detect out-of-bounds writes. The guards
+/// are NaN, so out-of-bounds reads show in the output too.
 class GuardedDevice {
 public:
     explicit GuardedDevice(int index);
@@ -53,17 +56,18 @@ public:
 
     BuiltProgram build(const std::string& source);
 
-    /// Of a source that builds.
+    /// The program binary. `source` must build without errors.
     std::string binaryOf(const std::string& source);
 
-    /// Puts the kernel's arrays on the device, and drops all others. One that is there already may be left empty.
+    /// Uploads the kernel's arrays and frees all others. An array that is already on the device may be passed empty.
     void uploadArrays(const BoundKernel& kernel);
     void setImage(const Image& image);
 
-    /// Runs the kernel on each channel of the picture, and returns the time in it. Throws if a guard was written to.
+    /// Runs the kernel on each channel of the image and returns the total kernel time. Throws if a guard was
+    /// overwritten.
     Clock::duration run(const BoundKernel& kernel, int frame);
 
-    /// Of the last run.
+    /// The output of the last run.
     Image output() const;
 
 private:

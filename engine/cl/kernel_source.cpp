@@ -12,12 +12,12 @@
 namespace ocellus {
 namespace {
 
-/// Takes "NAME = VALUE;".
-std::string macroOf(std::string_view rule)
+/// Converts "NAME = VALUE;" to a #define.
+std::string macroOf(std::string_view constant)
 {
-    const std::size_t sign = rule.find('=');
-    return fmt::format("#define {} ((float)({}))", rule.substr(0, sign),
-                       rule.substr(sign + 1, rule.find(';') - sign - 1));
+    const std::size_t equals = constant.find('=');
+    return fmt::format("#define {} ((float)({}))", constant.substr(0, equals),
+                       constant.substr(equals + 1, constant.find(';') - equals - 1));
 }
 
 void appendFile(std::string_view name, std::set<std::string_view>& seen, std::string& source)
@@ -30,7 +30,7 @@ void appendFile(std::string_view name, std::set<std::string_view>& seen, std::st
         throw std::logic_error(fmt::format("kernels/{} is not among the embedded files", name));
 
     constexpr std::string_view include = "#include \"kernels/";
-    constexpr std::string_view rule = "CONSTANT ";
+    constexpr std::string_view constant = "CONSTANT ";
     source += fmt::format("#line 1 \"{}\"\n", name);
     int number = 0;
     for (const std::string_view line : split(file->text, '\n')) {
@@ -38,8 +38,8 @@ void appendFile(std::string_view name, std::set<std::string_view>& seen, std::st
         if (line.starts_with(include)) {
             appendFile(line.substr(include.size(), line.rfind('"') - include.size()), seen, source);
             source += fmt::format("#line {} \"{}\"\n", number + 1, name);
-        } else if (line.starts_with(rule)) {
-            source.append(macroOf(line.substr(rule.size()))).append("\n");
+        } else if (line.starts_with(constant)) {
+            source.append(macroOf(line.substr(constant.size()))).append("\n");
         } else {
             source.append(line == "#pragma once" ? "" : line).append("\n");
         }

@@ -5,8 +5,8 @@
 
 namespace ocellus {
 
-/// The text of an embedded kernel file with its #include lines filled in, each file once. #line marks keep a
-/// compiler's messages pointing at the right place. Drivers differ on include paths, so none is asked to follow one.
+/// The source of an embedded kernel file with its #includes expanded, each file once, because drivers differ on include
+/// paths. #line directives keep the compiler's messages pointing at the original files.
 std::string kernelSource(std::string_view file);
 
 } // namespace ocellus

@@ -11,7 +11,7 @@ bool isUsable(const cl::Device& device)
     const char* gpus = std::getenv("OCELLUS_GPUS");
     const bool isForbidden =
         gpus && std::string_view(gpus) == "none" && (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
-    // Buffers are copied as bytes, and the specification lets a device have either order.
+    // Buffers are copied as raw bytes, and the specification allows devices of either endianness.
     const bool hasOurByteOrder =
         (device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() != 0) == (std::endian::native == std::endian::little);
     // The embedded profile may lack 64-bit integers.
@@ -105,7 +105,7 @@ cl::Image2D makeFloatImage(const cl::Context& context, Size size)
 
 void failToAllocate(const cl::Context& context, const cl::Error& error)
 {
-    // A context that has broken down gives this error too, but then for every call.
+    // A lost context gives this error too, but then every call fails.
     if (error.err() == CL_OUT_OF_RESOURCES && canStillAllocate(context))
         throw outOfMemory(error);
     fail(error);

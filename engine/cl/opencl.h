@@ -1,6 +1,6 @@
 #pragma once
 
-// Private to engine/cl: no other folder sees OpenCL.
+// Private to engine/cl: no other module includes the OpenCL headers.
 
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 120
@@ -17,7 +17,7 @@ namespace ocellus {
 /// The usable devices of every platform, in the order of DeviceInfo::index.
 const std::vector<cl::Device>& allDevices();
 
-/// A read-only image2d_t of one float a pixel. Throws if the device has none, or none so large.
+/// A read-only, single-channel float image2d_t. Throws if the device does not support that format or size.
 cl::Image2D makeFloatImage(const cl::Context& context, Size size);
 
 inline cl::array<std::size_t, 3> regionOf(Size size)
@@ -25,10 +25,10 @@ inline cl::array<std::size_t, 3> regionOf(Size size)
     return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height), 1};
 }
 
-/// Throws an Error that says in plain words what a failed call means, and what to try.
+/// Throws an Error that explains the failed call to the user and suggests what to try.
 [[noreturn]] void fail(const cl::Error& error);
 
-/// Runs `calls`, and turns OpenCL's exceptions into ours.
+/// Runs `calls`, converting cl::Error to Error.
 template <typename Function>
 decltype(auto) translateErrors(Function&& calls)
 {
@@ -39,10 +39,10 @@ decltype(auto) translateErrors(Function&& calls)
     }
 }
 
-/// As fail(), for a call that takes memory.
+/// Like fail(), for a call that allocates memory.
 [[noreturn]] void failToAllocate(const cl::Context& context, const cl::Error& error);
 
-/// As guarded(), for calls that make a buffer or write to it first, which is when some drivers find its memory.
+/// Like translateErrors(), for calls that create a buffer or first write to it, which is when some drivers allocate.
 template <typename Function>
 decltype(auto) translateAllocationErrors(const cl::Context& context, Function&& calls)
 {

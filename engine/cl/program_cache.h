@@ -10,8 +10,8 @@
 
 namespace ocellus {
 
-/// Compiled programs, kept in memory and on disk by source, options, device and driver. A damaged or unwritable disk
-/// cache only costs time. For one thread at a time.
+/// A memory and disk cache of compiled programs, keyed by source, options, device and driver. A corrupt or unwritable
+/// disk cache only costs time. Not thread-safe.
 class ProgramCache {
 public:
     ProgramCache(cl::Context context, cl::Device device, const DeviceInfo& info);

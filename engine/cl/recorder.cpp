@@ -74,18 +74,18 @@ DeviceImage Recorder::image(Shape shape, SampleType type)
     return {add({BufferPlan::Kind::PerTile, PixelFormat{shape, type}.bytes()}), shape, type};
 }
 
-DeviceImage Recorder::constantImage(const Image& imageSize)
+DeviceImage Recorder::constantImage(const Image& content)
 {
-    const PixelFormat format{{tile_.area.width(), tile_.area.height(), imageSize.shape().channels}, imageSize.type()};
-    return {add({BufferPlan::Kind::Constant, format.bytes(), imageSize, true}), format.shape, format.type};
+    const PixelFormat format{{tile_.area.width(), tile_.area.height(), content.shape().channels}, content.type()};
+    return {add({BufferPlan::Kind::Constant, format.bytes(), content, true}), format.shape, format.type};
 }
 
 std::size_t Recorder::capacityForOneIn(std::size_t pixels) const
 {
-    // Where memory is so short that there are tiles, a second try is better than room that stays empty.
-    constexpr std::size_t thrift = 16;
+    // With tiling, memory is short, so an occasional retry is better than unused capacity.
+    constexpr std::size_t tiledDivisor = 16;
     return Shape{tile_.imageSize.width, tile_.imageSize.height}.pixels() /
-           (tile_.isWholeImage ? pixels : thrift * pixels);
+           (tile_.isWholeImage ? pixels : tiledDivisor * pixels);
 }
 
 Buffer<std::uint32_t> Recorder::filledBuffer(std::size_t count, std::uint32_t value)
@@ -122,14 +122,14 @@ Recording Recorder::finish(DeviceImage output) &&
 
 void Recorder::putFillsFirst()
 {
-    constexpr std::size_t together = 4; // As in fill.cl
+    constexpr std::size_t fillsPerLaunch = 4; // As in fill.cl
     const Program fill = program("common/fill.cl");
-    for (std::size_t first = 0; first < fills_.size(); first += together) {
-        std::array<Buffer<std::uint32_t>, together> words;
+    for (std::size_t first = 0; first < fills_.size(); first += fillsPerLaunch) {
+        std::array<Buffer<std::uint32_t>, fillsPerLaunch> words;
         words.fill(fills_[first].words);
-        std::array<std::uint32_t, together> counts{};
-        std::array<std::uint32_t, together> values{};
-        for (std::size_t i = 0; i < together && first + i < fills_.size(); ++i)
+        std::array<std::uint32_t, fillsPerLaunch> counts{};
+        std::array<std::uint32_t, fillsPerLaunch> values{};
+        for (std::size_t i = 0; i < fillsPerLaunch && first + i < fills_.size(); ++i)
             std::tie(words.at(i), counts.at(i), values.at(i)) =
                 std::tuple(fills_[first + i].words, fills_[first + i].count, fills_[first + i].value);
         launch(fill, "fill", fill.itemsOver(ceilDiv<std::size_t>(std::ranges::max(counts), fill.parameter("RUN"))),
@@ -152,9 +152,9 @@ BufferId Recorder::addConstants(std::span<const std::byte> bytes)
     return initializedBuffer(content);
 }
 
-ListInfo Recorder::addTileList(std::size_t guess)
+ListInfo Recorder::addTileList(std::size_t estimate)
 {
-    const ListInfo info = addList(guess);
+    const ListInfo info = addList(estimate);
     if (!tile_.isWholeImage) {
         const Program fill = program("common/fill.cl");
         launch(fill, "clearWord", fill.groups(1), counts(), info.counter);
@@ -163,7 +163,7 @@ ListInfo Recorder::addTileList(std::size_t guess)
     return info;
 }
 
-ListInfo Recorder::addList(std::size_t guess)
+ListInfo Recorder::addList(std::size_t estimate)
 {
     const std::size_t counter = recording_.capacities.size();
     if (counter == 0)
@@ -171,8 +171,8 @@ ListInfo Recorder::addList(std::size_t guess)
     if (counter == maxLists)
         throw std::logic_error("a step has more lists than counters");
 
-    // More than the demand, so that the frames which follow fit too.
-    auto capacity = static_cast<std::uint32_t>(std::max<std::size_t>(guess, 1));
+    // Add headroom, so that later frames fit too.
+    auto capacity = static_cast<std::uint32_t>(std::max<std::size_t>(estimate, 1));
     if (counter < listLengths_.size() && listLengths_[counter] > capacity)
         capacity = listLengths_[counter] + listLengths_[counter] / (tile_.isWholeImage ? 1 : 8);
     recording_.capacities.push_back(capacity);

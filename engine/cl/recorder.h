@@ -9,121 +9,124 @@
 
 namespace ocellus {
 
+/// A preprocessor definition: `-D name=text`.
 struct Define {
     std::string_view name;
     std::string_view text;
 };
 
-/// SAMPLE, the OpenCL type of the picture's samples.
+/// Defines SAMPLE as the OpenCL C name of the sample type.
 Define sampleDefine(SampleType type);
 
-/// How a launch is laid out. `items` is rounded up to whole groups, so kernels check their bounds.
+/// The global and local size of a launch. `items` is rounded up to whole work-groups, so kernels must check bounds.
 struct Grid {
     Extent items{1, 1, 1};
     Extent group{1, 1, 1};
-    double work = 0; ///< Multiply-adds, for a kernel that could run long. It is then cut into slices of rows.
+    double work = 0; ///< Multiply-adds, if the kernel may run long. The launch is then split into slices of rows.
 };
 
-/// A kernel file, with the shapes and defines that it is compiled with.
+/// A kernel file, with the tuning parameters and defines to compile it with.
 struct Program {
     std::string_view file;
     TuningParameters parameters;
     std::string options;
-    std::string text; ///< Generated source that follows the file's
+    std::string text; ///< Generated source, appended to the file's
 
     int parameter(std::string_view name) const;
 
-    /// A work-item for each place, in groups of GROUP_X by GROUP_Y.
+    /// One work-item per grid point, in work-groups of GROUP_X by GROUP_Y.
     Grid plane(int width, int height, int depth = 1) const;
 
-    /// Groups of GROUP work-items.
+    /// `across` by `down` work-groups of GROUP work-items each.
     Grid groups(int across, int down = 1) const;
 
-    /// At most GROUPS groups of GROUP work-items, which stride over up to `count` things, one to a work-item.
+    /// For a grid-stride loop over up to `count` elements, one per work-item: at most GROUPS work-groups of size GROUP.
     Grid itemsOver(std::size_t count) const;
 
-    /// The same, for things that take a whole group each.
+    /// Like itemsOver(), with one work-group per element.
     Grid groupsOver(std::size_t count) const;
 };
 
-/// Writes a Recording. It can neither read nor wait, so an operation cannot stall a queue.
+/// Builds a Recording, like a command buffer. It cannot read results or wait, so an operation cannot stall a queue.
 ///
-/// For a picture that does not fit, the operation is recorded once for each tile. It must then make the same buffers,
-/// lists and passes every time, and what is shared must not depend on the tile.
+/// If an image does not fit the device, the operation is recorded once per tile. It must then create the same buffers,
+/// lists and passes each time, and its shared buffers must not depend on the tile.
 ///
-/// Every kernel is first launched once with zeros for all its arguments, to make the driver finish compiling it. It
-/// must then do no harm.
+/// Every kernel gets a warm-up launch with all arguments zero, so that the driver finishes compiling it. That launch
+/// must be harmless.
 class Recorder {
 public:
-    /// `input` is that of the tile's area. `demands` are the lengths that the lists reached in an earlier try.
+    /// `input` is the format of the tile's area. `listLengths` are the lengths that the lists reached in an earlier
+    /// attempt.
     Recorder(const Tuning& tuning, PixelFormat input, const Tile& tile, std::vector<std::uint32_t> listLengths = {});
 
     const Tile& tile() const { return tile_; }
     DeviceImage input() const { return input_; }
     const Tuning& tuning() const { return tuning_; }
 
-    /// `section` is one of a TuningTable, and must be a literal.
+    /// `section` names a section of the TuningTable, and must be a string literal.
     Program program(std::string_view section, std::initializer_list<Define> defines = {}) const;
 
-    /// Shared between tiles. Its content is undefined.
+    /// An uninitialised buffer, shared between tiles.
     template <typename Element>
     Buffer<Element> buffer(std::size_t count)
     {
         return {add({BufferPlan::Kind::Shared, count * sizeof(Element)})};
     }
 
+    /// An uninitialised buffer, allocated per tile.
     template <typename Element>
     Buffer<Element> tileBuffer(std::size_t count)
     {
         return {add({BufferPlan::Kind::PerTile, count * sizeof(Element)})};
     }
 
-    /// Belongs to the tile.
+    /// An uninitialised image, allocated per tile.
     DeviceImage image(Shape shape, SampleType type = SampleType::Float32);
 
-    /// Uploaded once, however many frames are played.
+    /// A buffer that is uploaded once and reused for every frame.
     template <typename Element>
     Buffer<Element> constants(std::span<const Element> values)
     {
         return {addConstants(std::as_bytes(values))};
     }
 
-    /// The tile's area of a picture that is as large as the input, with its channels interleaved.
-    DeviceImage constantImage(const Image& picture);
+    /// The tile's area of a constant image, which has the input's size and interleaved channels.
+    DeviceImage constantImage(const Image& content);
 
-    /// Shared between tiles. All of a step's are filled together, before its first launch.
+    /// A buffer filled with `value`, shared between tiles. All of a step's fills run together, before its first launch.
     Buffer<std::uint32_t> filledBuffer(std::size_t count, std::uint32_t value);
 
-    /// An empty list with room for `guess` items, or for as many as an earlier try needed. It is shared between tiles.
+    /// An empty list, shared between tiles. Its capacity is `estimate`, or more if an earlier attempt overflowed.
     template <typename Item>
-    AppendBuffer<Item> list(std::size_t guess)
+    AppendBuffer<Item> list(std::size_t estimate)
     {
-        const ListInfo info = addList(guess);
+        const ListInfo info = addList(estimate);
         return {buffer<Item>(info.capacity), info};
     }
 
-    /// The same, but emptied for each tile of this pass. The guess must not depend on which tile it is.
+    /// Like list(), but cleared for each tile of this pass. `estimate` must be the same for every tile.
     template <typename Item>
-    AppendBuffer<Item> tileList(std::size_t guess)
+    AppendBuffer<Item> tileList(std::size_t estimate)
     {
-        const ListInfo info = addTileList(guess);
+        const ListInfo info = addTileList(estimate);
         return {tileBuffer<Item>(info.capacity), info};
     }
 
-    /// A guess for a list that usually gets at most one item in so many pixels of the whole picture.
+    /// A capacity estimate for a list that usually gets at most one item per `pixels` pixels of the full image.
     std::size_t capacityForOneIn(std::size_t pixels) const;
 
-    /// The lengths of all lists, for a kernel's `counts`.
+    /// The length counters of all lists, for a kernel's `counts` argument.
     Buffer<std::uint32_t> counts() const { return {recording_.counters}; }
 
-    /// An image or a buffer is passed as a pointer, and a list as a pointer and then a `List`.
+    /// Records a launch. An image or buffer is passed as a pointer; a list as a pointer followed by a `List`.
     template <typename... Arguments>
     void launch(const Program& program, std::string_view kernel, const Grid& grid, const Arguments&... arguments)
     {
         addLaunch(program, kernel, grid, LaunchScope::EachTile, argumentsOf(arguments...));
     }
 
-    /// A launch that adds the tile's core to shared buffers, or leads up to one that does.
+    /// Records a launch that accumulates the tile's core into shared buffers, or prepares data for one that does.
     template <typename... Arguments>
     void launchReduction(const Program& program, std::string_view kernel, const Grid& grid,
                          const Arguments&... arguments)
@@ -131,25 +134,25 @@ public:
         addLaunch(program, kernel, grid, LaunchScope::Reduction, argumentsOf(arguments...));
     }
 
-    /// A person's kernel. It is launched as it is given: in one slice, and with no trial on zeros first.
+    /// Records a user kernel's launch unchanged: it is not split into slices and gets no warm-up launch.
     void launchUserKernel(Launch launch);
 
-    /// Holds these bytes until a kernel writes to it.
+    /// A buffer initialised with `bytes`. What a kernel writes to it persists.
     BufferId initializedBuffer(const Image& bytes)
     {
         return add({BufferPlan::Kind::Constant, bytes.bytes().size(), bytes});
     }
 
-    /// Each function records the same work, and either may be the one that is played.
+    /// Records two variants of the same work. Either one may be executed; see KernelVariant.
     void specialise(const std::function<void()>& specialised, const std::function<void()>& generic);
 
-    /// What follows may rely on every tile having been surveyed.
+    /// Starts a new pass. Later launches may assume that the reductions so far have covered every tile.
     void endPass() { ++recording_.passes; }
 
-    /// What follows must change no count and nothing that is reported. It then runs while the host takes those in.
+    /// Later launches must not change any counter or read-back list. They run while the host processes the readbacks.
     void endDetections() { launchesBeforeReadbacks_ = recording_.launches.size(); }
 
-    /// Has the list downloaded, and handed to `collect(items, findings)` on the host.
+    /// Downloads the list and calls `collect(items, detections)` on the host.
     template <typename Item, typename Collect>
     void readBack(const AppendBuffer<Item>& list, Collect collect)
     {
@@ -161,7 +164,7 @@ public:
              }});
     }
 
-    /// The same, for a `collect` that takes long. It runs on a worker, while other frames keep the device busy.
+    /// Like readBack(), for a slow `collect`. It runs on a worker thread while other frames keep the device busy.
     template <typename Item, typename Collect>
     void readBackOnWorker(const AppendBuffer<Item>& list, Collect collect)
     {
@@ -169,7 +172,7 @@ public:
         recording_.readbacks.back().isSlow = true;
     }
 
-    /// For a list whose items are findings as they stand.
+    /// Downloads a list whose items are detections and need no conversion.
     template <typename Detection>
     void readBack(const AppendBuffer<Detection>& list)
     {
@@ -223,8 +226,8 @@ private:
     void putFillsFirst();
     BufferId add(BufferPlan plan);
     BufferId addConstants(std::span<const std::byte> bytes);
-    ListInfo addList(std::size_t guess);
-    ListInfo addTileList(std::size_t guess);
+    ListInfo addList(std::size_t estimate);
+    ListInfo addTileList(std::size_t estimate);
     void addLaunch(const Program& program, std::string_view kernel, const Grid& grid, LaunchScope scope,
                    std::vector<Argument> arguments);
 

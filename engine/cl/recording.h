@@ -13,12 +13,12 @@
 #include <variant>
 #include <vector>
 
-// What a step asks of a device, as plain data: buffers, launches, and the lists to bring back. It is recorded once, and
-// played for every frame of the same format. So the kernels to compile and the memory to take are known beforehand.
+// A step's GPU work as plain data: buffers, launches and readbacks. It is recorded once and replayed for every frame of
+// the same format, so the kernels to compile and the memory needed are known in advance.
 
 namespace ocellus {
 
-/// A place in Recording::buffers.
+/// An index into Recording::buffers.
 enum class BufferId : std::size_t {};
 
 constexpr std::size_t indexOf(BufferId id)
@@ -26,22 +26,23 @@ constexpr std::size_t indexOf(BufferId id)
     return static_cast<std::size_t>(id);
 }
 
+/// A typed handle to a recorded buffer.
 template <typename Element>
 struct Buffer {
     BufferId id{};
 };
 
-/// The part of a picture that a recording is for, in the whole picture's coordinates. A picture that fits the device is
-/// one tile.
+/// The part of an image that a recording processes, in full-image coordinates. An image that fits the device is one
+/// tile.
 struct Tile {
-    Size imageSize; ///< Of the whole input
-    Box area;       ///< The input that is on the device: what the core needs, with its halo
-    Box core;       ///< The output that this tile answers for. The cores cover the output, and do not overlap.
-    Size step;      ///< From one core to the next
+    Size imageSize; ///< Of the full input
+    Box area;       ///< The input region on the device: what the core needs, including its halo
+    Box core;       ///< The output region of this tile. The cores cover the output without overlap.
+    Size step;      ///< The stride from one core to the next
     bool isWholeImage = true;
 };
 
-/// Pixels on the device: one plane after another, each in rows from the top with no padding.
+/// An image on the device: planar channels, each row-major from the top, without padding.
 struct DeviceImage {
     BufferId id{};
     Shape shape;
@@ -50,25 +51,26 @@ struct DeviceImage {
     PixelFormat format() const { return {shape, type}; }
 };
 
-/// Where a list keeps its length among the step's counters, and how many items it has room for. A kernel's `List`.
+/// The index of a list's length among the step's counters, and its capacity. Matches `List` in the kernels.
 struct ListInfo {
     std::uint32_t counter = 0;
     std::uint32_t capacity = 0;
 };
 
-/// Items that kernels append and count on the device. The count goes on past the capacity, which tells the executor
-/// to run the frame again with more room.
+/// A list that kernels append to on the device. Its counter keeps counting past the capacity, which tells the executor
+/// to run the frame again with a larger list.
 template <typename Item>
 struct AppendBuffer {
     Buffer<Item> items;
     ListInfo info;
 };
 
+/// The size, lifetime and initial content of a buffer to allocate.
 struct BufferPlan {
     enum class Kind {
-        PerTile,  ///< Made anew for each tile
-        Shared,   ///< Lasts through all tiles and passes
-        Constant, ///< Holds the tile's area of `content` if `isImage`, and else all of it
+        PerTile,  ///< Allocated for each tile
+        Shared,   ///< Shared by all tiles and passes
+        Constant, ///< Initialised from `content`: the tile's area if `isImage`, otherwise all of it
     };
 
     Kind kind = Kind::Shared;
@@ -77,7 +79,7 @@ struct BufferPlan {
     bool isImage = false;
 };
 
-/// A number, a vector or a struct, which is passed by value.
+/// A kernel argument passed by value: a number, vector or struct.
 struct Scalar {
     std::vector<std::byte> bytes;
 
@@ -89,10 +91,10 @@ struct Scalar {
     }
 };
 
-/// An int: the index of the frame that the recording is played for.
+/// A placeholder for an int argument, which receives the current frame's index.
 struct FrameNumber {};
 
-/// A plane of floats, which is copied into an image2d_t.
+/// An image2d_t argument, copied from a buffer that holds one float plane.
 struct ImageArgument {
     BufferId plane{};
     Size size;
@@ -101,45 +103,47 @@ struct ImageArgument {
 using Argument = std::variant<BufferId, Scalar, FrameNumber, ImageArgument>;
 using Extent = std::array<std::size_t, 3>;
 
-/// A picture in tiles is gone through in passes. Each runs its launches that are Once, and then goes over the tiles.
-/// With one tile, all launches simply run in order.
+/// When a launch runs in a tiled image. Each pass runs its Once launches and then loops over the tiles. With a single
+/// tile, all launches simply run in order.
 enum class LaunchScope {
-    Once,      ///< Any launch that touches no buffer of a tile
-    EachTile,  ///< In this pass and in all later ones, which need its result again
-    Reduction, ///< For each tile, in this pass only, since it adds to shared buffers
+    Once,      ///< Once in its pass: any launch that uses no per-tile buffer
+    EachTile,  ///< For each tile, in this pass and in all later ones, which need its result again
+    Reduction, ///< For each tile, in this pass only, since it accumulates into shared buffers
 };
 
-/// Some work is recorded twice over: for kernels with its sizes compiled in, and for general ones that give the same
-/// result and stand in until those are ready.
+/// Some work is recorded twice: Specialised kernels have its sizes compiled in, and Generic ones give the same result
+/// and run until those are compiled. Common launches always run.
 enum class KernelVariant { Common, Specialised, Generic };
 
+/// One recorded kernel launch.
 struct Launch {
-    std::string_view file; ///< As in "filter/convolve.cl"; empty for a person's kernel
-    std::string text;      ///< Source that follows the file's
-    std::string options;   ///< For the compiler
+    std::string_view file; ///< For example "filter/convolve.cl"; empty for a user kernel
+    std::string text;      ///< Source appended to the file's
+    std::string options;   ///< Compiler options
     std::string_view kernel;
     Extent offset{0, 0, 0};
     Extent items{1, 1, 1};
-    Extent group{1, 1, 1}; ///< Zeros leave it to the driver
+    Extent group{1, 1, 1}; ///< All zero lets the driver choose
     std::vector<Argument> arguments;
-    double work = 0; ///< Multiply-adds, where they could be many
+    double work = 0; ///< Multiply-adds, if the kernel may run long
     LaunchScope scope = LaunchScope::Once;
     int pass = 0;
     KernelVariant variant = KernelVariant::Common;
 };
 
-/// A list to download, and how its items become findings.
+/// A list to download, and the function that converts its items to detections.
 struct Readback {
     BufferId items{};
     ListInfo list;
     std::size_t itemBytes = 0;
     std::function<void(std::span<const std::byte>, Detections&)> collect;
-    bool isSlow = false; ///< Too slow for the engine thread
+    bool isSlow = false; ///< Run `collect` on a worker instead of the executor's thread
 };
 
+/// A device memory requirement, in bytes.
 struct MemoryNeed {
     std::size_t total = 0;
-    std::size_t largest = 0; ///< Of one buffer
+    std::size_t largest = 0; ///< The largest single buffer
 
     void add(std::size_t bytes)
     {
@@ -148,16 +152,17 @@ struct MemoryNeed {
     }
 };
 
+/// The buffers, launches and readbacks of one step, for one tile and input format.
 struct Recording {
     static constexpr BufferId inputId{0};
 
     std::vector<BufferPlan> buffers;
     std::vector<Launch> launches;
     DeviceImage output;
-    BufferId counters{};                   ///< Meaningful when there are lists
-    std::vector<std::uint32_t> capacities; ///< Of each list, by its counter
+    BufferId counters{};                   ///< Valid only if there are lists
+    std::vector<std::uint32_t> capacities; ///< Of each list, indexed by its counter
     std::vector<Readback> readbacks;
-    std::size_t launchesAfterReadbacks = 0; ///< The last ones, which the reports need not wait for
+    std::size_t launchesAfterReadbacks = 0; ///< The number of final launches that the readbacks need not wait for
     int passes = 1;
 
     bool isPassThrough() const { return output.id == inputId; }

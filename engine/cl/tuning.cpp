@@ -27,7 +27,7 @@ std::string chooseTable(const DeviceInfo& device)
         return forcedTable();
     if (device.type == DeviceType::Cpu)
         return "cpu";
-    // The table is for NVIDIA's own compiler. Mesa gives the same vendor for those cards, and crashes on it.
+    // That table is for NVIDIA's own compiler. Mesa reports the same vendor for these cards, but crashes with it.
     return device.platform == "NVIDIA CUDA" ? "nvidia" : "default";
 }
 

@@ -9,27 +9,27 @@
 
 namespace ocellus {
 
-/// Compile-time sizes by name, such as GROUP or ROWS.
+/// Compile-time kernel parameters by name, such as GROUP or ROWS.
 using TuningParameters = std::map<std::string, int, std::less<>>;
 
-/// By section: a kernel file such as "filter/convolve.cl", or one of its forms such as "filter/dense.cl#large".
+/// Parameters by section: a kernel file such as "filter/convolve.cl", or a variant such as "filter/dense.cl#large".
 using TuningTable = std::map<std::string, TuningParameters, std::less<>>;
 
 std::string toJson(const TuningTable& table);
 
-/// Where the winners of tuning are kept for this device, driver and version.
+/// The path of the auto-tuner's results for this device, driver and program version.
 std::string tuningFileOf(const DeviceInfo& device);
 
-/// The kernel shapes that suit one device: resources/tuning/default.json, overlaid with the table for its kind, and
-/// then with what tuning found.
+/// The kernel tuning parameters of one device: resources/tuning/default.json, overlaid with the table for the device's
+/// kind, and then with the auto-tuner's results.
 class Tuning {
 public:
-    /// The environment's OCELLUS_SHAPES overrides both, with a table's name or a JSON file's path.
+    /// The environment variable OCELLUS_SHAPES, a table's name or a JSON file's path, replaces both overlays.
     explicit Tuning(const DeviceInfo& device);
 
     const std::string& tableName() const { return tableName_; }
 
-    /// The section "all", overlaid with this one.
+    /// The section "all", overlaid with `section`.
     TuningParameters parametersFor(std::string_view section) const;
 
     /// How many multiply-adds the device does in about 20 ms.

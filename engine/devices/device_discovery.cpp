@@ -33,13 +33,13 @@ void probe(Driver& driver, ProbePolicy policy)
             storeCachedResult(key, *answer);
         }
         driver.probe = answer->take<DriverProbe>();
-    } catch (const ChildProcessError& lost) {
-        driver.probeFailure = lost.what();
+    } catch (const ChildProcessError& childError) {
+        driver.probeFailure = childError.what();
     }
 }
 
-/// setenv may free the list while another thread reads it. This leaves the old one where it is. The new one
-/// is never freed, since libraries still read it after static objects are destroyed.
+/// Replaces setenv(), which may free `environ` while another thread reads it. This leaves the old array intact. The new
+/// one is never freed, since libraries still read it after static objects are destroyed.
 void setVariable(const std::string& name, const std::string& value)
 {
     static auto& texts = *new std::list<std::string>;
@@ -53,8 +53,8 @@ void setVariable(const std::string& name, const std::string& value)
     environ = list.data();
 }
 
-/// The loader would load every driver that it finds, so it is shown a folder without the bad ones. Children inherit
-/// that.
+/// The ICD loader loads every driver that it finds, so point it at a folder without the failed ones. Child processes
+/// inherit this.
 void hideFailedDrivers(const std::vector<Driver>& drivers)
 {
     static const QTemporaryDir folder;
@@ -68,25 +68,25 @@ void hideFailedDrivers(const std::vector<Driver>& drivers)
     setVariable("OCL_ICD_VENDORS", folder.path().toStdString());
 }
 
-/// The best that pass, and no more than are wanted.
+/// The best `wanted` devices that pass the self-test.
 std::vector<DeviceInfo> workingDevices(std::span<const DeviceInfo> devices, std::size_t wanted,
                                        std::vector<std::string>& warnings)
 {
-    std::vector<DeviceInfo> sound;
+    std::vector<DeviceInfo> working;
     for (const DeviceInfo& device : chooseDevices(devices, "all")) {
-        if (sound.size() == wanted)
+        if (working.size() == wanted)
             break;
         if (const std::optional<FamilyResult> failure = knownFailureOf(device))
             warnings.push_back(describeSkippedDevice(device, *failure));
         else
-            sound.push_back(device);
+            working.push_back(device);
     }
-    if (sound.empty())
+    if (working.empty())
         throw noDevicePassed(warnings);
-    return sound;
+    return working;
 }
 
-/// Where another GPU does the work, as when one card has two drivers, they are not worth a warning.
+/// No warning is needed if another GPU is used, as when one card has two drivers.
 void warnOfUnsupportedGpus(const DeviceDiscovery& discovery, DeviceChoice& choice)
 {
     if (choice.devices.front().type == DeviceType::Gpu)

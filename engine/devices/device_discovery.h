@@ -4,27 +4,30 @@
 
 namespace ocellus {
 
+/// The OpenCL devices that were found, and any problems with their drivers.
 struct DeviceDiscovery {
     std::vector<DeviceInfo> devices;
-    std::vector<std::string> warnings; ///< Of drivers that were left out
-    std::vector<std::string> advice;   ///< Why there is no device, or no GPU, as far as can be told
+    std::vector<std::string> warnings; ///< About drivers that were excluded
+    std::vector<std::string> advice;   ///< Likely reasons why there is no device, or no GPU
 };
 
 enum class ProbePolicy { UseCache, Always };
 
-/// Tries each driver in a child process, and then loads those that survived. It must come before any other OpenCL call.
+/// Probes each driver in a child process, then loads those that did not crash or hang. Call it before any other OpenCL
+/// call.
 DeviceDiscovery discoverDevices(ProbePolicy policy = ProbePolicy::UseCache);
 
+/// The devices selected for a run.
 struct DeviceChoice {
-    std::vector<DeviceInfo> devices; ///< The best first
+    std::vector<DeviceInfo> devices; ///< Best first
     std::vector<std::string> warnings;
 };
 
-/// As chooseDevices, but "auto" and "all" pass over a device that fails its self-test. One that is named is never
-/// replaced. Errors carry the census's advice.
+/// Like chooseDevices(), but "auto" and "all" skip devices that fail their self-test. An explicitly named device is
+/// never replaced. Errors include the discovery's advice.
 DeviceChoice chooseWorkingDevices(const DeviceDiscovery& discovery, std::string_view spec);
 
-/// One line after another, each after a line break.
+/// Concatenates the lines, each preceded by a newline.
 std::string asLines(std::span<const std::string> lines);
 
 } // namespace ocellus

@@ -16,8 +16,8 @@ DeviceSpeed measureSpeed(const DeviceInfo& device, const std::stop_token& stop)
                                                 {2 * probeTimeout(), [&] { return stop.stop_requested(); }});
         storeCachedResult(deviceCacheKey(device, "speed"), answer);
         return answer.take<DeviceSpeed>();
-    } catch (const ChildProcessError& lost) {
-        throw Error(ErrorKind::Device, "its OpenCL driver {}", lost.what());
+    } catch (const ChildProcessError& childError) {
+        throw Error(ErrorKind::Device, "its OpenCL driver {}", childError.what());
     }
 }
 

@@ -7,18 +7,19 @@
 
 namespace ocellus {
 
+/// A device's measured memory bandwidth and launch latency.
 struct DeviceSpeed {
-    double bytesPerSecond = 0; ///< Read and written, in a copy of 64 MiB
-    double launchSeconds = 0;  ///< To enqueue the smallest kernel, and see it complete
+    double bytesPerSecond = 0; ///< Bytes read plus bytes written, in a 64 MiB copy
+    double launchSeconds = 0;  ///< From enqueuing a minimal kernel to its completion
 };
 
-/// Measures it in a child process, which takes a few seconds, and keeps the figures. Throws if the device fails.
+/// Measures the speed in a child process and caches it. Takes a few seconds. Throws if the device fails.
 DeviceSpeed measureSpeed(const DeviceInfo& device, const std::stop_token& stop = {});
 
-/// As it was last measured.
+/// The last measured speed, if any.
 std::optional<DeviceSpeed> cachedSpeedOf(const DeviceInfo& device);
 
-/// The child's side.
+/// The child process's side of measureSpeed().
 IpcMessage serveSpeedTest(IpcMessage& request);
 
 } // namespace ocellus

@@ -20,7 +20,7 @@ std::string variable(const char* name)
     return value ? value : "";
 }
 
-/// In order. None if it cannot be read.
+/// Sorted. Empty if the folder cannot be read.
 std::vector<fs::path> entriesOf(const fs::path& folder)
 {
     std::error_code unreadable;
@@ -29,7 +29,7 @@ std::vector<fs::path> entriesOf(const fs::path& folder)
     return paths;
 }
 
-std::string usualFolder()
+std::string defaultVendorFolder()
 {
     return variable("OPENCL_VENDOR_PATH").empty() ? "/etc/OpenCL/vendors" : variable("OPENCL_VENDOR_PATH");
 }
@@ -65,22 +65,23 @@ std::string explain(const Driver& driver, bool hasNoDevice)
 
 std::string vendorFolder()
 {
-    return variable("OCL_ICD_VENDORS").empty() ? usualFolder() : variable("OCL_ICD_VENDORS");
+    return variable("OCL_ICD_VENDORS").empty() ? defaultVendorFolder() : variable("OCL_ICD_VENDORS");
 }
 
 std::vector<Driver> listDrivers()
 {
-    // Beside a folder, the loader lets OCL_ICD_VENDORS name one vendor file or one library.
-    const fs::path place = vendorFolder();
+    // OCL_ICD_VENDORS may name a folder, a single vendor file or a single library.
+    const fs::path location = vendorFolder();
     std::error_code ignored;
-    if (!variable("OCL_ICD_VENDORS").empty() && !fs::is_directory(place, ignored)) {
-        if (place.extension() != ".icd")
-            return {{place, place}};
-        const fs::path amongUsual = usualFolder() / place;
-        return {driverIn(!place.has_parent_path() && fs::exists(amongUsual, ignored) ? amongUsual : place)};
+    if (!variable("OCL_ICD_VENDORS").empty() && !fs::is_directory(location, ignored)) {
+        if (location.extension() != ".icd")
+            return {{location, location}};
+        const fs::path inDefaultFolder = defaultVendorFolder() / location;
+        return {
+            driverIn(!location.has_parent_path() && fs::exists(inDefaultFolder, ignored) ? inDefaultFolder : location)};
     }
     std::vector<Driver> drivers;
-    for (const fs::path& file : entriesOf(place)) {
+    for (const fs::path& file : entriesOf(location)) {
         if (file.extension() == ".icd")
             drivers.push_back(driverIn(file));
     }
@@ -89,8 +90,8 @@ std::vector<Driver> listDrivers()
 
 std::chrono::duration<double> probeTimeout()
 {
-    constexpr double usual = 30;
-    return std::chrono::duration<double>(parseNumber(variable("OCELLUS_PROBE_SECONDS")).value_or(usual));
+    constexpr double defaultSeconds = 30;
+    return std::chrono::duration<double>(parseNumber(variable("OCELLUS_PROBE_SECONDS")).value_or(defaultSeconds));
 }
 
 SystemInfo SystemInfo::under(const std::string& root)

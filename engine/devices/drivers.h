@@ -7,33 +7,33 @@
 
 namespace ocellus {
 
-/// An OpenCL driver that a vendor file names.
+/// An OpenCL driver, as registered by a vendor file (*.icd).
 struct Driver {
     std::string vendorFile;
     std::string library;
     DriverProbe probe;
-    std::string probeFailure; ///< As in "crashed (Aborted)"; empty if its probe came to an end
+    std::string probeFailure; ///< For example "crashed (Aborted)"; empty if the probe finished
 };
 
-/// Where the loader looks.
+/// The folder that the ICD loader searches for vendor files.
 std::string vendorFolder();
 
-/// Not yet probed.
+/// The registered drivers, not yet probed.
 std::vector<Driver> listDrivers();
 
-/// How long a driver may take to start: 30 s, or as OCELLUS_PROBE_SECONDS says.
+/// How long a driver may take to start: OCELLUS_PROBE_SECONDS, or 30 s by default.
 std::chrono::duration<double> probeTimeout();
 
-/// What this machine has, beside its drivers.
+/// Facts about the machine that can explain a missing device.
 struct SystemInfo {
     bool hasNvidiaDriver = false;
-    std::vector<std::string> forbiddenNodes; ///< Of graphics cards, which this user may not open
+    std::vector<std::string> forbiddenNodes; ///< GPU device nodes that this user may not open
 
     static SystemInfo under(const std::string& root);
 };
 
-/// What stands in the way of a device, one cause and its cure to a line. With `hasNoDevice`, also the causes that are
-/// usual on a machine that has some.
+/// Possible reasons for a missing device, one cause and its fix per line. With `hasNoDevice`, also reports conditions
+/// that are normal on a machine with working devices.
 std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers, const SystemInfo& machine,
                                                bool hasNoDevice);
 

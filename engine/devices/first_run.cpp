@@ -12,7 +12,7 @@ std::optional<DeviceChoice> chooseTestedDevices(DeviceDiscovery discovery, std::
     const std::string word = toLower(trimmed(spec));
     const bool isAutomatic = word == "auto" || word == "all";
     DeviceChoice choice = chooseWorkingDevices(discovery, spec);
-    std::vector<DeviceInfo> passedOver;
+    std::vector<DeviceInfo> skipped;
     for (const DeviceInfo& device : choice.devices) {
         const std::optional<FamilyResult> failure = testUntestedFamilies(device, families, stop, onProgress);
         if (stop.stop_requested())
@@ -24,14 +24,14 @@ std::optional<DeviceChoice> chooseTestedDevices(DeviceDiscovery discovery, std::
                 fmt::format("{} could not be self-tested: {}", device.label, failure->describe()));
         } else if (isAutomatic) {
             discovery.warnings.push_back(describeSkippedDevice(device, *failure));
-            passedOver.push_back(device);
+            skipped.push_back(device);
         } else {
             choice.warnings.push_back(warningForNamedDevice(device, *failure));
         }
     }
-    if (passedOver.empty())
+    if (skipped.empty())
         return choice;
-    for (const DeviceInfo& failed : passedOver)
+    for (const DeviceInfo& failed : skipped)
         std::erase_if(discovery.devices, [&](const DeviceInfo& device) { return device.index == failed.index; });
     if (discovery.devices.empty())
         throw noDevicePassed(discovery.warnings);

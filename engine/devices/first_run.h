@@ -8,8 +8,8 @@
 
 namespace ocellus {
 
-/// As chooseWorkingDevices, but each device must also pass these families of the self-test. Those that it has not
-/// passed before are run now, which may take a minute. None if it was stopped.
+/// Like chooseWorkingDevices(), but each device must also pass the self-test of these kernel families. Families not
+/// passed before are tested now, which may take a minute. Returns nullopt if stopped.
 std::optional<DeviceChoice> chooseTestedDevices(DeviceDiscovery discovery, std::string_view spec,
                                                 const std::set<std::size_t>& families, const std::stop_token& stop,
                                                 const std::function<void(int done, int total)>& onProgress);

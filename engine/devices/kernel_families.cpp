@@ -12,7 +12,7 @@ namespace {
 using SelfTestCases = std::vector<SelfTestCase>;
 using StepWords = std::vector<std::string>;
 
-// Awkward sizes, so that no group is full.
+// Odd sizes, so that the work-groups at the edges are only partly filled.
 constexpr Shape greyShape{203, 157};
 constexpr Shape colourShape{203, 157, 3};
 
@@ -76,8 +76,8 @@ SelfTestCases edgeCases()
     return casesOn({drawDeadLeaves(colourShape, 1)}, {{"canny"}, {"gradient"}});
 }
 
-/// More circles than a small group has work-items. The largest takes the kernels for coarse levels, and two that
-/// overlap score less than the others.
+/// More circles than a small work-group has items. The largest exercises the kernels for coarse pyramid levels, and two
+/// overlapping ones score less than the others.
 SelfTestCases circleCases()
 {
     constexpr Shape shape{451, 331};
@@ -106,10 +106,10 @@ SelfTestCases matchingCases()
     SelfTestCases cases = casesOn({fromMat(descriptors)}, {{"two-nearest"}});
 
     const Image scene = drawDeadLeaves({300, 240}, 1);
-    const LoadedImage sought{.image = renderView(scene, {171, 133}, {150, 120})};
+    const LoadedImage reference{.image = renderView(scene, {171, 133}, {150, 120})};
     const Image frame = renderView(scene, greyShape.size(), {154.5, 117, 4});
-    cases.push_back(caseWithImage({"match", "steep-views=false"}, sought, frame));
-    cases.push_back(caseWithImage({"align"}, sought, frame));
+    cases.push_back(caseWithImage({"match", "steep-views=false"}, reference, frame));
+    cases.push_back(caseWithImage({"align"}, reference, frame));
     return cases;
 }
 

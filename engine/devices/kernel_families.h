@@ -20,10 +20,10 @@ struct KernelFamily {
     std::vector<SelfTestCase> (*makeCases)();
 };
 
-/// The first is the quickest, and shows whether a device works at all.
+/// All families. The first is the quickest, and shows whether a device works at all.
 std::span<const KernelFamily> kernelFamilies();
 
-/// The indices of those that the enabled steps use.
+/// The indices of the families that the enabled steps use.
 std::set<std::size_t> familiesOf(const Pipeline& pipeline);
 
 } // namespace ocellus

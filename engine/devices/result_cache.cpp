@@ -28,12 +28,12 @@ std::string firstLineOf(const char* path)
     return line;
 }
 
-/// Each job on a cluster has an environment of its own, and would leave its records for ever.
+/// Each cluster job has a different environment, so entries would otherwise pile up.
 void removeOldEntries()
 {
-    constexpr std::chrono::days longest(30);
+    constexpr std::chrono::days maxAge(30);
     for (const fs::directory_entry& entry : fs::directory_iterator(cacheFolder("devices"))) {
-        if (fs::file_time_type::clock::now() - entry.last_write_time() > longest)
+        if (fs::file_time_type::clock::now() - entry.last_write_time() > maxAge)
             fs::remove(entry);
     }
 }
@@ -52,7 +52,7 @@ void storeCachedResult(const std::string& key, const IpcMessage& record)
     try {
         removeOldEntries();
     } catch (const fs::filesystem_error&) {
-        return; // Another program was at it too.
+        return; // Another process was cleaning up at the same time.
     }
 }
 
@@ -64,7 +64,7 @@ std::string deviceCacheKey(const DeviceInfo& device, std::string_view topic)
 
 std::string environmentCacheKey()
 {
-    // Taken once, since drivers add variables of their own as they start.
+    // Computed once, since drivers add their own variables when they start.
     static const std::string key = [] {
         std::set<std::string_view> variables;
         for (char** entry = environ; *entry; ++entry) {

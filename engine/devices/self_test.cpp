@@ -14,28 +14,28 @@
 namespace ocellus {
 namespace {
 
-/// Other kernel shapes make other kernels.
-std::string keyOfForcedShapes()
+/// Different tuning parameters compile to different kernels, so they are part of the key.
+std::string forcedTuningKey()
 {
-    const char* shapes = std::getenv("OCELLUS_SHAPES");
-    return shapes ? shapes + fileStampOf(shapes) : "";
+    const char* forced = std::getenv("OCELLUS_SHAPES");
+    return forced ? forced + fileStampOf(forced) : "";
 }
 
-std::string keyOfWholeTest(const DeviceInfo& device)
+std::string fullTestKey(const DeviceInfo& device)
 {
-    return deviceCacheKey(device, "self-test") + keyOfForcedShapes();
+    return deviceCacheKey(device, "self-test") + forcedTuningKey();
 }
 
-/// An OpenCL layer counts as a part of the driver, and any variable may steer it.
+/// An OpenCL layer counts as part of the driver, and any environment variable may affect it.
 std::string passCacheKey(const DeviceInfo& device, std::size_t family)
 {
     return fmt::format("{}\n{}\n{}\n{}",
                        deviceCacheKey(device, fmt::format("passed {}", kernelFamilies()[family].name)),
-                       keyOfForcedShapes(), fileStampOf(tuningFileOf(device)),
+                       forcedTuningKey(), fileStampOf(tuningFileOf(device)),
                        std::getenv("OPENCL_LAYERS") ? environmentCacheKey() : "");
 }
 
-WaitOptions patienceFor(std::size_t family, const std::stop_token& stop)
+WaitOptions waitOptionsFor(std::size_t family, const std::stop_token& stop)
 {
     constexpr int compilingFactor = 10;
     return {probeTimeout() * (family == 0 ? 1 : compilingFactor), [stop] { return stop.stop_requested(); }};
@@ -51,8 +51,8 @@ FamilyResult testInChild(ChildProcess& child, const DeviceInfo& device, std::siz
         result.isInconclusive = answer.take<bool>();
         if (result.fault.empty())
             storeCachedResult(passCacheKey(device, family), {});
-    } catch (const ChildProcessError& lost) {
-        result = {result.family, fmt::format("its driver {}.", lost.what()), true};
+    } catch (const ChildProcessError& childError) {
+        result = {result.family, fmt::format("its driver {}.", childError.what()), true};
     } catch (const Error& error) {
         result.fault = error.what();
     }
@@ -73,22 +73,22 @@ std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
     ChildProcess child;
     std::vector<FamilyResult> results;
     for (std::size_t family = 0; family < countFamilies(); ++family) {
-        // What cannot even copy would only hang or crash again and again.
+        // A driver that hangs or crashes on transfers would do so for every other family too.
         if (family == 1 && results.front().isFatal)
             break;
-        results.push_back(testInChild(child, device, family, patienceFor(family, stop)));
+        results.push_back(testInChild(child, device, family, waitOptionsFor(family, stop)));
         if (stop.stop_requested())
             return std::nullopt;
         if (onResult)
             onResult(results.back());
     }
-    storeCachedResult(keyOfWholeTest(device), IpcMessage::of(results));
+    storeCachedResult(fullTestKey(device), IpcMessage::of(results));
     return results;
 }
 
 std::vector<FamilyResult> lastSelfTestOf(const DeviceInfo& device)
 {
-    std::optional<IpcMessage> record = loadCachedResult(keyOfWholeTest(device));
+    std::optional<IpcMessage> record = loadCachedResult(fullTestKey(device));
     return record ? record->take<std::vector<FamilyResult>>() : std::vector<FamilyResult>();
 }
 
@@ -130,7 +130,8 @@ std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const
         if (stop.stop_requested() || (failure && !failure->isInconclusive))
             break;
         onProgress(done++, total);
-        if (FamilyResult result = testInChild(child, device, family, patienceFor(family, stop)); !result.fault.empty())
+        if (FamilyResult result = testInChild(child, device, family, waitOptionsFor(family, stop));
+            !result.fault.empty())
             failure = std::move(result);
     }
     if (done > 0)
@@ -162,7 +163,7 @@ IpcMessage serveSelfTest(IpcMessage& request)
     DeviceInfo device = listDevices().at(request.take<int>());
     device.poisonsMemory = true;
     Executor executor(device);
-    std::string obstacle;
+    std::string inconclusiveReason;
     for (const auto& [step, frames] : kernelFamilies()[request.take<std::size_t>()].makeCases()) {
         try {
             const VerifyRequest trial{
@@ -174,10 +175,10 @@ IpcMessage serveSelfTest(IpcMessage& request)
         } catch (const Error& error) {
             if (error.isDeviceLost())
                 throw;
-            obstacle = error.what();
+            inconclusiveReason = error.what();
         }
     }
-    return IpcMessage::of(obstacle, !obstacle.empty());
+    return IpcMessage::of(inconclusiveReason, !inconclusiveReason.empty());
 }
 
 } // namespace ocellus

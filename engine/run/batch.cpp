@@ -25,7 +25,8 @@ TableExportContext tableContextOf(const Batch& batch, std::span<const DeviceInfo
     return tableContext;
 }
 
-/// Within a pipeline, what `align` leaves uncovered is NaN. Files get 0 there, which every format and program can hold.
+/// Within a pipeline, pixels that `align` leaves uncovered are NaN. Files get 0, which every format and program
+/// supports.
 FrameResult withMissingAsZero(FrameResult result)
 {
     if (result.image.type() != SampleType::Float32)
@@ -36,24 +37,24 @@ FrameResult withMissingAsZero(FrameResult result)
     return result;
 }
 
-/// All the files that frames go to.
+/// The writers for all of a batch's per-frame outputs.
 class BatchFiles {
 public:
     BatchFiles(const Batch& batch, std::span<const DeviceInfo> devices, const BatchObserver& observer,
                PlannedFiles files)
         : batch_(batch), devices_(devices), observer_(observer), tableContext_(tableContextOf(batch, devices)),
-          pixels_(std::move(files.pixels), images(ImagePurpose::Analysis)),
-          annotated_(std::move(files.annotated),
-                     isSvg(batch.outputs.annotated) ? drawings(SvgBackground::Image) : images(ImagePurpose::Display)),
-          overlay_(std::move(files.overlay), drawings(SvgBackground::Transparent)), others_(tableContext_.open(files))
+          pixels_(std::move(files.pixels), imageWriters(ImagePurpose::Analysis)),
+          annotated_(std::move(files.annotated), isSvg(batch.outputs.annotated) ? svgWriters(SvgBackground::Image)
+                                                                                : imageWriters(ImagePurpose::Display)),
+          overlay_(std::move(files.overlay), svgWriters(SvgBackground::Transparent)), others_(tableContext_.open(files))
     {
         others_.emplace_back(std::move(files.report), [this](const PlannedFile& file) { return openReport(file); });
         if (batch.part && !batch.partPath.empty())
             part_ = openShardWriter(batch.partPath, tableContext_.provenanceOf(batch.partPath), *batch.part);
     }
 
-    /// A video plays at the pace of `ownTime`, whatever frame rate its measurements were given.
-    void write(const FrameResult& result, double ownTime)
+    /// A video is written with the source's timestamps, even if measurements use another frame rate.
+    void write(const FrameResult& result, double sourceTime)
     {
         const Outputs& outputs = batch_.outputs;
         if (!outputs.pixels.empty())
@@ -68,12 +69,12 @@ public:
         overlay_.write(whole);
         if (!outputs.annotated.empty() && !isSvg(outputs.annotated)) {
             whole.image = annotate(whole, batch_.appearance);
-            whole.frame.time = ownTime;
+            whole.frame.time = sourceTime;
         }
         annotated_.write(whole);
     }
 
-    /// The part is made even if it has no frames, since its being there says that the shard is done.
+    /// The shard's result file is written even without frames, since its existence marks the shard as done.
     void commit(TraceWriter* trace)
     {
         forEach(&OutputSeries::close);
@@ -93,22 +94,22 @@ private:
         std::ranges::for_each(others_, act);
     }
 
-    OutputSeries::Open images(ImagePurpose use) const
+    OutputSeries::Open imageWriters(ImagePurpose use) const
     {
-        constexpr double slowestToPlay = 1;
-        constexpr double fastestToPlay = 60;
+        constexpr double minPlaybackRate = 1;
+        constexpr double maxPlaybackRate = 60;
         std::optional<double> rate = batch_.inputs->frameRate();
         if (!rate && batch_.measurementSettings.frameRate)
-            rate = std::clamp(*batch_.measurementSettings.frameRate, slowestToPlay, fastestToPlay);
+            rate = std::clamp(*batch_.measurementSettings.frameRate, minPlaybackRate, maxPlaybackRate);
         return [use, options = ImageWriterOptions{1, rate, observer_.onWarning}](const PlannedFile& file) mutable {
             options.frameCount = file.frames.size();
             return openImageWriter(file.path, use, options);
         };
     }
 
-    OutputSeries::Open drawings(SvgBackground ground) const
+    OutputSeries::Open svgWriters(SvgBackground background) const
     {
-        return [=, this](const PlannedFile& file) { return openSvgWriter(file.path, ground, batch_.appearance); };
+        return [=, this](const PlannedFile& file) { return openSvgWriter(file.path, background, batch_.appearance); };
     }
 
     std::unique_ptr<Writer> openReport(const PlannedFile& file) const
@@ -134,7 +135,7 @@ bool drawsFrames(const Outputs& outputs)
     return !outputs.annotated.empty() || !outputs.overlay.empty() || !outputs.report.empty();
 }
 
-/// Finds what to warn of. What would hold for frame after frame is said once.
+/// Collects a frame's warnings. One that would repeat for every frame is given only once.
 class WarningFilter {
 public:
     explicit WarningFilter(const Batch& batch)
@@ -142,7 +143,7 @@ public:
     {
     }
 
-    std::vector<std::string> about(const FrameResult& result)
+    std::vector<std::string> warningsFor(const FrameResult& result)
     {
         const Frame& frame = result.frame;
         std::vector<std::string> texts;
@@ -228,7 +229,7 @@ bool runBatch(const MultiDeviceExecutor& executor, const Batch& batch, const Bat
         }
         files.write(result, found.frame.time);
         if (observer.onWarning)
-            std::ranges::for_each(warnings.about(result), observer.onWarning);
+            std::ranges::for_each(warnings.warningsFor(result), observer.onWarning);
         if (observer.onFrame)
             observer.onFrame(result);
     };

@@ -13,7 +13,7 @@
 
 namespace ocellus {
 
-/// File names, any of which may be empty. All but the trace may hold {name} and {index}.
+/// The output paths of a batch; an empty path means no output. All except `trace` may contain {name} and {index}.
 struct Outputs {
     std::string pixels;
     std::string annotated;
@@ -23,15 +23,16 @@ struct Outputs {
     std::string overlay;
     std::string summary, tracks, rois, report;
 
-    /// Those that are not empty, but for the trace.
+    /// The non-empty paths, except `trace`.
     std::vector<std::string> framePaths() const;
 
-    /// Only those that take no pixels to make; and only the others.
+    /// Copies with only the tabular outputs, which need no pixels, and with only the other outputs.
     Outputs tables() const;
     Outputs withoutTables() const;
 
+    /// Describes one tabular output.
     struct Table {
-        const char* option; ///< Of the command line
+        const char* option; ///< Its command-line flag
         std::string Outputs::*path;
         const char* help;
     };
@@ -44,47 +45,47 @@ struct Outputs {
          {"--rois", &Outputs::rois, "The circles, for ImageJ's ROI Manager: .zip"}}};
 };
 
-/// Frames, a pipeline, and the files to make of them: what `ocellus-cli run` and the window's Export both do.
+/// A batch job, as run by `ocellus-cli run` and the window's Export: input frames, a pipeline and output files.
 struct Batch {
     std::shared_ptr<Inputs> inputs;
     FrameRange frames;
     Pipeline pipeline;
     Outputs outputs;
-    std::vector<std::string> otherInputs;  ///< More files that no output may replace
-    Appearance appearance;                 ///< Of the annotated picture and the overlay
-    std::vector<std::string> otherOutputs; ///< That the caller writes, and that may replace no input either
+    std::vector<std::string> otherInputs;  ///< More files that no output may overwrite
+    Appearance appearance;                 ///< Of the annotated image and the overlay
+    std::vector<std::string> otherOutputs; ///< Written by the caller; these may not overwrite an input either
     MeasurementSettings measurementSettings;
     CsvStyle csvStyle = CsvStyle::Plain;
-    std::optional<int> reportedFrame; ///< The one that a report shows; else the middle one
+    std::optional<int> reportedFrame; ///< The frame shown in a report; by default the middle one
 
-    /// With this, `frames` are those of one shard, and no tracks are made.
+    /// If set, `frames` are those of one shard, and tracking is skipped.
     std::optional<ShardInfo> part;
-    std::string partPath; ///< Where its results go, to be merged. They take their name last.
+    std::string partPath; ///< The shard's result file, for merging later. It is committed last.
 
     /// Whether it draws text, and so needs a QGuiApplication.
     bool needsFonts() const;
 };
 
-/// All are optional, and are called on a worker.
+/// Progress callbacks of a batch. All are optional, and are called on a worker thread.
 struct BatchObserver {
     std::function<void(const MemoryEstimate&)> onEstimate;
     std::function<void(const Progress&)> onProgress;
-    std::function<void(const FrameResult&)> onFrame; ///< Once it is measured
+    std::function<void(const FrameResult&)> onFrame; ///< Called after the frame is measured
     std::function<void(std::span<const Span>)> onSpans;
     std::function<void(const std::string&)> onWarning;
     std::function<void(const std::string& path, const std::string& log)> onBuildLog;
 
-    /// With this, a frame that cannot be read is left out of the outputs, and the batch goes on.
+    /// If set, an unreadable frame is left out of the outputs and the batch continues.
     std::function<void(int index, const Error&)> onSkipped;
 };
 
 CsvLayout csvLayoutOf(const Batch& batch);
 
-/// Throws for what is wrong with the batch before any frame is read, so that it can be said at once.
+/// Validates the batch without reading any frame, so that errors are reported at once.
 void checkBatch(const Batch& batch);
 
-/// Waits for the whole batch. The outputs take their names together at the end; until then, and after an error or a
-/// stop, older files are as they were. False means that it was stopped.
+/// Runs the batch and blocks until it ends. All outputs are renamed into place at the end, so existing files are
+/// untouched until then, and after an error or a stop. Returns false if stopped.
 bool runBatch(const MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer = {},
               std::stop_token stop = {});
 

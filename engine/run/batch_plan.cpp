@@ -19,17 +19,17 @@ std::string identityOf(const std::string& path)
 }
 
 /// Makes sure that no output replaces an input or another output.
-class NameClaims {
+class OutputCollisionChecker {
 public:
-    explicit NameClaims(std::span<const std::string> inputs) { spare(inputs); }
+    explicit OutputCollisionChecker(std::span<const std::string> inputs) { addInputs(inputs); }
 
-    void spare(std::span<const std::string> inputs)
+    void addInputs(std::span<const std::string> inputs)
     {
         for (const std::string& path : inputs)
             inputs_.insert(identityOf(path));
     }
 
-    void claim(const std::string& path)
+    void addOutput(const std::string& path)
     {
         const std::string identity = identityOf(path);
         if (inputs_.contains(identity))
@@ -88,7 +88,7 @@ void checkAnnotated(const PlannedFile& file)
         imageFormatOf(file.path, ImagePurpose::Display, file.frames.size());
 }
 
-void checkNumbers(const PlannedFile& file)
+void checkResultsPath(const PlannedFile& file)
 {
     resultsFormatOf(file.path);
 }
@@ -129,27 +129,27 @@ bool isSvg(const std::string& path)
 PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, FrameRange frames,
                          const SourceOfFrame& sourceOf, const OtherFiles& others)
 {
-    NameClaims claims(others.read);
-    claims.spare(filesNamedBy(pipeline));
+    OutputCollisionChecker collisions(others.read);
+    collisions.addInputs(filesNamedBy(pipeline));
     const auto plan = [&](const std::string& pattern, const Check& check) {
         std::vector<PlannedFile> files =
             pattern.empty() ? std::vector<PlannedFile>{} : planFiles(pattern, sourceOf, frames);
         for (const PlannedFile& file : files) {
-            claims.claim(file.path);
+            collisions.addOutput(file.path);
             check(file);
         }
         return files;
     };
-    PlannedFiles files{plan(outputs.pixels, checkMeasured),  plan(outputs.annotated, checkAnnotated),
-                       plan(outputs.results, checkNumbers),  plan(outputs.appearances, endsIn(".csv")),
-                       plan(outputs.overlay, checkSvg),      plan(outputs.summary, endsIn(".csv")),
-                       plan(outputs.tracks, endsIn(".csv")), plan(outputs.rois, endsIn(".zip")),
+    PlannedFiles files{plan(outputs.pixels, checkMeasured),     plan(outputs.annotated, checkAnnotated),
+                       plan(outputs.results, checkResultsPath), plan(outputs.appearances, endsIn(".csv")),
+                       plan(outputs.overlay, checkSvg),         plan(outputs.summary, endsIn(".csv")),
+                       plan(outputs.tracks, endsIn(".csv")),    plan(outputs.rois, endsIn(".zip")),
                        plan(outputs.report, endsIn(".pdf"))};
     checkStepsSuitOutputs(outputs, pipeline);
     if (!outputs.trace.empty())
-        claims.claim(outputs.trace);
+        collisions.addOutput(outputs.trace);
     for (const std::string& path : others.written)
-        claims.claim(path);
+        collisions.addOutput(path);
     return files;
 }
 

@@ -5,22 +5,23 @@
 
 namespace ocellus {
 
+/// The files that a batch will write, by kind of output, with name patterns expanded.
 struct PlannedFiles {
     std::vector<PlannedFile> pixels, annotated, results, appearances, overlay, summary, tracks, rois, report;
 
     std::vector<PlannedFile> all() const;
 };
 
-/// The files that are read or written beside those of the frames.
+/// Further files that are read or written, which the outputs must not collide with.
 struct OtherFiles {
     std::vector<std::string> read, written;
 };
 
-/// Throws if a name does not suit its file or the pipeline, or is that of another file.
+/// Expands the output names. Throws if one has the wrong extension, needs a missing step or collides with another file.
 PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, FrameRange frames,
                          const SourceOfFrame& sourceOf, const OtherFiles& others);
 
-/// Throws for what is wrong with the batch, before any frame is read.
+/// Plans the outputs and validates the batch, without reading any frame.
 PlannedFiles planAndCheck(const Batch& batch);
 
 bool isSvg(const std::string& path);

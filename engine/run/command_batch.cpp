@@ -93,7 +93,7 @@ DeviceBuffer CommandBatch::load(const BufferPlan& constants, const Box& area)
         return load(Surface::of(constants.content), area);
     DeviceBuffer buffer = device_.uploadBuffer(constants.bytes);
     move({.host = constants.content.memory()}, {.buffer = buffer}, CopyRegion::of(constants.bytes),
-         {}); // Too small for a span
+         {}); // Too small to show on the timeline
     return buffer;
 }
 
@@ -112,7 +112,7 @@ Task CommandBatch::play(const Stage& stage, std::vector<std::size_t> launches, s
         return variant != KernelVariant::Common && variant != ready;
     });
 
-    // A launch is at most one slice, so stopping at half keeps the wait near one, however the work is divided.
+    // A launch is at most one slice of work, so suspending after half a slice keeps each wait near one slice.
     const double enoughWork = device_.tuning().workPerSlice() / 2;
     for (const std::size_t i : launches) {
         if (work_ >= enoughWork) {

@@ -5,11 +5,11 @@
 
 namespace ocellus {
 
-/// The commands for one frame or one tile, across the three queues and each after what it depends on. It holds the
-/// memory that they use, and its destructor waits for them.
+/// Enqueues the commands of one frame or tile on the device's three queues, with their dependencies. It keeps their
+/// memory alive, and its destructor waits for them.
 class CommandBatch {
 public:
-    /// Its spans are filed under `frame`.
+    /// Timeline spans are recorded under `frame`.
     CommandBatch(JobContext& context, int frame) : context_(context), device_(context.resources.device), frame_(frame)
     {
     }
@@ -17,22 +17,22 @@ public:
     CommandBatch(const CommandBatch&) = delete;
     CommandBatch& operator=(const CommandBatch&) = delete;
 
-    /// Copies `part` of one surface to the same place in the other, moved by (x, y).
+    /// Copies `part` of one surface to the same position in the other, offset by (x, y).
     void transfer(const Surface& from, const Box& part, const Surface& to, int x = 0, int y = 0);
 
-    /// A new buffer with that area. Where the area passes an edge of the surface, it goes on at the other.
+    /// Copies `area` into a new buffer. Coordinates outside the surface wrap around.
     DeviceBuffer load(const Surface& from, const Box& area);
 
-    /// For a buffer of constants.
+    /// Uploads a constant buffer.
     DeviceBuffer load(const BufferPlan& constants, const Box& area);
 
-    /// A copy on the host, once the commands are finished.
+    /// Downloads the buffer. The memory is valid once the commands have finished.
     Memory fetch(const DeviceBuffer& from, std::size_t bytes);
 
     void keep(std::shared_ptr<void> memory) { kept_.push_back(std::move(memory)); }
 
-    /// Enqueues the chosen launches, and pauses after each slice of long work. The last needs an event unless another
-    /// launch or a copy on the device is sure to follow.
+    /// Enqueues the given launches, suspending after each slice of long-running work. `last` must be Tracked::Yes
+    /// unless another launch or a device-side copy is certain to follow.
     Task play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers, int step,
               Device::Tracked last);
 
@@ -48,9 +48,9 @@ private:
     JobContext& context_;
     Device& device_;
     int frame_;
-    Event uploaded_, computed_, downloaded_; ///< The last on each queue
+    Event uploaded_, computed_, downloaded_; ///< The last event on each queue
     Event unawaitedUpload_;
-    double work_ = 0; ///< Since the last pause
+    double work_ = 0; ///< Multiply-adds enqueued since the last suspension
     bool inFlight_ = false;
     bool downloadFollowsAll_ = false;
     std::vector<std::pair<Span, Event>> timings_;

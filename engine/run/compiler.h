@@ -7,20 +7,20 @@
 
 namespace ocellus {
 
-/// `done` of `total` kernels since the compiler was last idle.
+/// Compilation progress: `done` of `total` kernels since the compiler was last idle.
 struct CompileProgress {
     int done = 0;
     int total = 0;
-    std::optional<Span> latest; ///< Of the one that has just been finished
+    std::optional<Span> latest; ///< The span of the kernel that has just finished
 };
 
-/// Compiles kernels on a worker, each once, so that the engine thread never waits for a driver's compiler.
+/// Compiles each kernel once, on a worker thread, so that the executor's thread never waits for the driver's compiler.
 class Compiler {
 public:
-    /// The callbacks may run on the worker; `onReady` does so once a kernel's future is ready.
+    /// The callbacks may run on the worker. `onReady` is called there when a kernel's future becomes ready.
     Compiler(Device& device, std::function<void(CompileProgress)> onProgress, std::function<void()> onReady);
 
-    /// Gives up the kernels that have not been started.
+    /// Cancels the compilations that have not started.
     ~Compiler();
     Compiler(const Compiler&) = delete;
     Compiler& operator=(const Compiler&) = delete;
@@ -30,7 +30,7 @@ public:
 
 private:
     Kernel compile(const Launch& launch);
-    /// With a span, one more is done; without, one more is to do.
+    /// With a span, counts a finished kernel; without, a newly queued one.
     void advance(const std::optional<Span>& finished);
 
     Device& device_;

@@ -7,7 +7,7 @@ ExecutionPlan::ExecutionPlan(const Pipeline& pipeline) : endsAsVolume(outputKind
     for (int i = 0; i < std::ssize(pipeline); ++i) {
         const Step& step = pipeline[i];
         const Operation& operation = operationOf(step);
-        // What has no effect on a frame keeps only its place, so that a change to it does not outdate a volume.
+        // A step with no per-frame work becomes a placeholder, so that changing it does not invalidate a cached volume.
         last.list.push_back(step.enabled && operation.record ? step : Step{step.operation, {}, false});
         if (!step.enabled || !operation.acrossSlices)
             continue;

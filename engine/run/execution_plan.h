@@ -4,22 +4,22 @@
 
 namespace ocellus {
 
-/// Work that ends in a volume.
+/// A part of a pipeline that produces a volume.
 struct Phase {
     enum class Kind { EachFrame, AcrossSlices };
 
     Kind kind = Kind::EachFrame;
-    Steps steps; ///< Across slices, there is one
+    StepRange steps; ///< Exactly one step for AcrossSlices
     bool operator==(const Phase&) const = default;
 };
 
-/// A pipeline, cut at the steps that need all the slices. Steps on single frames are put together up to the next such
-/// one, even past `volume`, so no volume is made only to be copied.
+/// A pipeline split into phases at the steps that need all slices. Per-frame steps are grouped up to the next such
+/// step, even across a `volume` step, so that no volume is created only to be copied.
 struct ExecutionPlan {
     explicit ExecutionPlan(const Pipeline& pipeline);
 
     std::vector<Phase> phases;
-    Steps last; ///< For each frame of the source, or each slice that the legs leave
+    StepRange last; ///< Run on each source frame, or on each slice of the last phase's volume
     bool endsAsVolume = false;
 };
 

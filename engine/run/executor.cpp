@@ -12,7 +12,7 @@ class Executor::Engine {
 public:
     Engine(DeviceInfo device, std::function<void(int, int)> onCompiling, std::function<void(const Span&)> onCompiled)
         : device_(std::move(device)), onCompiling_(std::move(onCompiling)), onCompiled_(std::move(onCompiled)),
-          thread_(&Engine::live, this)
+          thread_(&Engine::threadMain, this)
     {
     }
 
@@ -20,8 +20,8 @@ public:
     {
         change([this] { closing_ = true; });
         thread_.join();
-        for (Track* track : tracks_)
-            track->endWaiting({.cancelled = true});
+        for (JobQueue* queue : queues_)
+            queue->endWaiting({.cancelled = true});
     }
 
     Engine(const Engine&) = delete;
@@ -43,49 +43,52 @@ public:
         change([&] { limit_ = bytes; });
     }
 
-    void preview(Job job) { place(previews_, {std::move(job), runPipeline}); }
-    void enqueue(Job job) { place(queued_, {std::move(job), runPipeline}); }
+    void preview(Job job) { submit(previews_, {std::move(job), runPipeline}); }
+    void enqueue(Job job) { submit(queued_, {std::move(job), runPipeline}); }
 
-    void requestVolumeView(VolumeViewRequest requestVolumeView)
+    void requestVolumeView(VolumeViewRequest request)
     {
-        Job job{.onSpans = requestVolumeView.onSpans, .onEnd = requestVolumeView.onEnd};
-        place(volumeViews_, {std::move(job), [requestVolumeView = std::move(requestVolumeView)](JobContext& context) {
-                                 return renderVolumeView(context, requestVolumeView);
-                             }});
+        Job job{.onSpans = request.onSpans, .onEnd = request.onEnd};
+        submit(volumeViews_, {std::move(job), [request = std::move(request)](JobContext& context) {
+                                  return renderVolumeView(context, request);
+                              }});
     }
 
 private:
-    struct Order {
+    struct PendingJob {
         Job job;
         JobContext::Work work;
     };
 
-    /// Jobs that run one at a time, and the worker that calls their callbacks.
-    struct Track {
-        enum class Rule { InTurn, LatestWins };
+    /// A queue of jobs that run one at a time, and the worker that calls their callbacks.
+    struct JobQueue {
+        enum class Policy { Fifo, LatestWins };
 
-        Track(Rule ownRule, const std::function<void()>& wakeUp) : rule(ownRule), callbackWorker(1, wakeUp) {}
+        JobQueue(Policy queuePolicy, const std::function<void()>& wakeUp)
+            : policy(queuePolicy), callbackWorker(1, wakeUp)
+        {
+        }
 
         void endWaiting(const JobEnd& how)
         {
-            for (Order& order : std::exchange(waiting, {})) {
-                if (order.job.onEnd)
-                    callbackWorker.post([onEnd = std::move(order.job.onEnd), how] { onEnd(how); });
+            for (PendingJob& pending : std::exchange(waiting, {})) {
+                if (pending.job.onEnd)
+                    callbackWorker.post([onEnd = std::move(pending.job.onEnd), how] { onEnd(how); });
             }
         }
 
-        Rule rule;
-        std::deque<Order> waiting; ///< Under the mutex
+        Policy policy;
+        std::deque<PendingJob> waiting; ///< Guarded by mutex_
         std::unique_ptr<JobContext> current;
         WorkerPool callbackWorker;
     };
 
-    void place(Track& track, Order order)
+    void submit(JobQueue& queue, PendingJob pending)
     {
         change([&] {
-            if (track.rule == Track::Rule::LatestWins)
-                track.endWaiting({.cancelled = true});
-            track.waiting.push_back(std::move(order));
+            if (queue.policy == JobQueue::Policy::LatestWins)
+                queue.endWaiting({.cancelled = true});
+            queue.waiting.push_back(std::move(pending));
         });
     }
 
@@ -105,26 +108,27 @@ private:
         changed_ = false;
     }
 
-    /// After a breakdown, or if the device would not open, the next job gets a new context.
-    void live()
+    /// The thread's main function. If the device was lost or failed to open, the next job gets a new OpenCL context.
+    void threadMain()
     {
         do {
             try {
                 openAndServe();
             } catch (...) {
                 const std::scoped_lock lock(mutex_);
-                for (Track* track : tracks_)
-                    track->endWaiting({.error = currentError()});
+                for (JobQueue* queue : queues_)
+                    queue->endWaiting({.error = currentError()});
             }
             heldBytes_ = 0;
-        } while (sleepUntilAsked());
+        } while (waitForJob());
     }
 
-    bool sleepUntilAsked()
+    bool waitForJob()
     {
         std::unique_lock lock(mutex_);
         wakeUps_.wait(lock, [this] {
-            return closing_ || std::ranges::any_of(tracks_, [](const Track* track) { return !track->waiting.empty(); });
+            return closing_ ||
+                   std::ranges::any_of(queues_, [](const JobQueue* queue) { return !queue->waiting.empty(); });
         });
         return !closing_;
     }
@@ -139,28 +143,28 @@ private:
         };
         ExecutorResources resources(device_, onProgress, wakeUp_);
 
-        // The errands refer to the workshop, so they must go first however this is left.
+        // The job contexts refer to `resources`, so destroy them first on every exit path.
         const std::shared_ptr<void> endJobs(nullptr, [this](void*) {
-            for (Track* track : tracks_)
-                track->current.reset();
+            for (JobQueue* queue : queues_)
+                queue->current.reset();
         });
         while (!closing_) {
             bool progressed = false;
-            for (Track* track : tracks_) {
-                progressed |= advance(*track, resources);
-                if (track->current && track->current->breakdown()) {
-                    failAll(*track->current->breakdown());
+            for (JobQueue* queue : queues_) {
+                progressed |= advance(*queue, resources);
+                if (queue->current && queue->current->deviceLostError()) {
+                    failAll(*queue->current->deviceLostError());
                     return;
                 }
-                if (track->current && track->current->hasEnded())
-                    track->current.reset();
+                if (queue->current && queue->current->hasEnded())
+                    queue->current.reset();
             }
             resources.device.flush();
             heldBytes_ = resources.device.heldBytes();
             peakBytes_ = resources.device.peakBytes();
             if (progressed)
                 continue;
-            // Waiting on an event is quicker than its callback, and is brief because long work comes in slices.
+            // Waiting on an event is faster than a callback, and is brief because long work is split into slices.
             if (const Event event = awaitedEvent())
                 event.wait();
             else
@@ -168,42 +172,43 @@ private:
         }
     }
 
-    bool advance(Track& track, ExecutorResources& resources)
+    bool advance(JobQueue& queue, ExecutorResources& resources)
     {
         std::unique_lock lock(mutex_);
-        const bool isAwaited = !track.waiting.empty();
-        std::optional<Order> next;
-        if (isAwaited && !track.current) {
-            next = std::move(track.waiting.front());
-            track.waiting.pop_front();
+        const bool hasWaiting = !queue.waiting.empty();
+        std::optional<PendingJob> next;
+        if (hasWaiting && !queue.current) {
+            next = std::move(queue.waiting.front());
+            queue.waiting.pop_front();
         }
         const std::optional<std::size_t> limit = limit_;
         lock.unlock();
 
         if (next) {
             applyLimit(resources, limit);
-            track.current = std::make_unique<JobContext>(std::move(next->job), std::move(next->work), resources,
-                                                         track.callbackWorker, wakeUp_);
-            resources.device.setTimed(
-                std::ranges::any_of(tracks_, [](const Track* any) { return any->current && any->current->isTimed(); }));
-        } else if (isAwaited && track.rule == Track::Rule::LatestWins && track.current->isBlocked()) {
-            track.current->cancel();
+            queue.current = std::make_unique<JobContext>(std::move(next->job), std::move(next->work), resources,
+                                                         queue.callbackWorker, wakeUp_);
+            resources.device.setTimed(std::ranges::any_of(
+                queues_, [](const JobQueue* any) { return any->current && any->current->isTimed(); }));
+        } else if (hasWaiting && queue.policy == JobQueue::Policy::LatestWins && queue.current->isBlocked()) {
+            queue.current->cancel();
         }
-        return track.current && track.current->advance();
+        return queue.current && queue.current->advance();
     }
 
-    void failAll(const Error& breakdown)
+    void failAll(const Error& error)
     {
-        for (Track* track : tracks_) {
-            if (track->current)
-                track->current->fail(breakdown);
+        for (JobQueue* queue : queues_) {
+            if (queue->current)
+                queue->current->fail(error);
         }
     }
 
-    /// With nothing under way, a cap that a failed allocation lowered goes back up too.
+    /// If no job is running, this also restores a cap that a failed allocation lowered.
     void applyLimit(ExecutorResources& resources, std::optional<std::size_t> limit) const
     {
-        const bool isIdle = std::ranges::none_of(tracks_, [](const Track* track) { return track->current != nullptr; });
+        const bool isIdle =
+            std::ranges::none_of(queues_, [](const JobQueue* queue) { return queue->current != nullptr; });
         if (limit == resources.budget.limit() && !isIdle)
             return;
         if (limit != resources.budget.limit() && !previews_.current)
@@ -213,8 +218,8 @@ private:
 
     Event awaitedEvent() const
     {
-        for (const Track* track : tracks_) {
-            if (Event event = track->current ? track->current->tasks.awaitedEvent() : Event())
+        for (const JobQueue* queue : queues_) {
+            if (Event event = queue->current ? queue->current->tasks.awaitedEvent() : Event())
                 return event;
         }
         return {};
@@ -233,10 +238,10 @@ private:
     std::atomic<bool> closing_ = false;
     std::function<void()> wakeUp_ = [this] { change([] {}); };
 
-    Track volumeViews_{Track::Rule::LatestWins, wakeUp_};
-    Track previews_{Track::Rule::LatestWins, wakeUp_};
-    Track queued_{Track::Rule::InTurn, wakeUp_};
-    std::array<Track*, 3> tracks_{&volumeViews_, &previews_, &queued_};
+    JobQueue volumeViews_{JobQueue::Policy::LatestWins, wakeUp_};
+    JobQueue previews_{JobQueue::Policy::LatestWins, wakeUp_};
+    JobQueue queued_{JobQueue::Policy::Fifo, wakeUp_};
+    std::array<JobQueue*, 3> queues_{&volumeViews_, &previews_, &queued_};
     std::thread thread_;
 };
 
@@ -273,9 +278,9 @@ std::size_t Executor::memoryCap() const
     return memoryCapOf(device(), engine_->limit());
 }
 
-void Executor::requestVolumeView(VolumeViewRequest requestVolumeView)
+void Executor::requestVolumeView(VolumeViewRequest request)
 {
-    engine_->requestVolumeView(std::move(requestVolumeView));
+    engine_->requestVolumeView(std::move(request));
 }
 
 void Executor::preview(Job job)

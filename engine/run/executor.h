@@ -7,14 +7,14 @@
 
 namespace ocellus {
 
-/// Runs jobs on one device, from a thread of its own. The window and the command line are both its clients.
+/// Runs jobs on one device, on its own thread. Both the window and the command line use it.
 ///
-/// Its calls are safe from any thread, and only run() and the destructor wait. If the device cannot be opened or
-/// breaks down, the jobs under way end with that error, and it is opened afresh for the next.
+/// Thread-safe; only run() and the destructor block. If the device cannot be opened or is lost, the current jobs end
+/// with that error, and the device is reopened for the next job.
 class Executor {
 public:
-    /// `onCompiling(done, total)` is called from the executor's threads. The two are equal when nothing is left.
-    /// `onCompiled` gets the time that each kernel took to compile or to load.
+    /// `onCompiling(done, total)` is called from the executor's threads; done == total when nothing is left.
+    /// `onCompiled` receives the time that each kernel took to compile or load.
     explicit Executor(DeviceInfo device, std::function<void(int done, int total)> onCompiling = {},
                       std::function<void(const Span&)> onCompiled = {});
 
@@ -25,24 +25,26 @@ public:
 
     const DeviceInfo& device() const;
 
-    /// The device memory that is in use or pooled: now, and at most so far.
+    /// The allocated device memory, including pooled buffers: now, and its peak.
     std::size_t heldBytes() const;
     std::size_t peakBytes() const;
 
-    /// The most device memory to take, for the work that starts from now on. With none, it is most of the device's.
+    /// Limits the device memory of work that starts from now on. Without a limit, most of the device's memory may be
+    /// used.
     void limitMemory(std::optional<std::size_t> bytes);
     std::size_t memoryCap() const;
 
-    /// Runs beside the queued jobs. The latest preview wins: it cancels one that is waiting, and one that is held up.
+    /// Runs concurrently with queued jobs. The latest preview wins: it cancels a waiting one, and a running one that is
+    /// blocked by the compiler or by long work.
     void preview(Job job);
 
-    /// Runs beside all jobs. The latest look wins, as a preview does.
-    void requestVolumeView(VolumeViewRequest requestVolumeView);
+    /// Runs concurrently with all jobs. The latest request wins, as for previews.
+    void requestVolumeView(VolumeViewRequest request);
 
     /// Queued jobs run one after another.
     void enqueue(Job job);
 
-    /// Enqueues the job and waits for it, in place of its onEnd. Throws its error; false means it was cancelled.
+    /// Enqueues the job, replacing its onEnd, and blocks until it ends. Throws its error. Returns false if cancelled.
     bool run(Job job);
 
 private:

@@ -30,7 +30,7 @@ void ExecutorResources::evictCachesFor(std::size_t bytes)
 void ExecutorResources::recoverFromFailedAllocation()
 {
     evictCachesFor(budget.cap());
-    device.setMemoryCap(0); // Frees all that is idle.
+    device.setMemoryCap(0); // Frees all idle buffers.
     budget.lowerCap();
 }
 

@@ -10,7 +10,7 @@ namespace ocellus {
 class Volume;
 class SandboxPool;
 
-/// What a flight leaves on the device, and so where another flight of the same frame can start.
+/// A frame's input and step outputs, kept on the device so that the next run can start at the first changed step.
 struct StepOutputCache {
     struct Checkpoint {
         std::shared_ptr<const Stage> stage;
@@ -20,11 +20,11 @@ struct StepOutputCache {
 
     DeviceBuffer input;
     std::vector<Checkpoint> checkpoints;
-    DeviceBuffer downloaded; ///< The buffer that `picture` is a copy of
+    DeviceBuffer downloaded; ///< The buffer that `image` was downloaded from
     Image image;
 };
 
-/// What the last job with reuse left behind.
+/// The results kept from the last job with Job::reuse set.
 struct PreviewCache {
     struct CachedVolume {
         Phase phase;
@@ -34,32 +34,32 @@ struct PreviewCache {
     std::shared_ptr<FrameSource> source;
     FrameRange frames;
     InputOverrides overrides;
-    std::optional<Frame> frame; ///< If there was only one
+    std::optional<Frame> frame; ///< Set if the job had only one frame
     StepOutputCache stepOutputs;
-    std::vector<CachedVolume> volumes; ///< Each is made from the one before
+    std::vector<CachedVolume> volumes; ///< Each is computed from the previous one
 };
 
-/// A reference picture with its landmarks, and what they were made of.
+/// A reference image with its features. `steps`, `source` and `frame` are the cache key.
 struct CachedReference {
     Pipeline steps;
     std::shared_ptr<FrameSource> source;
-    int frame = 0; ///< Of the source
+    int frame = 0; ///< Index in `source`
     LoadedImage image;
 };
 
-/// What the jobs on one device share. It belongs to the engine thread.
+/// The device, caches and worker threads that the jobs of one executor share. Use it only on the executor's thread.
 struct ExecutorResources {
-    /// `wake` is called from any thread when a worker has finished something.
+    /// `wake` is called from any thread when a worker has finished a task.
     ExecutorResources(const DeviceInfo& info, std::function<void(CompileProgress)> onCompiling,
                       const std::function<void()>& wake);
     ~ExecutorResources();
     ExecutorResources(const ExecutorResources&) = delete;
     ExecutorResources& operator=(const ExecutorResources&) = delete;
 
-    /// Drops what is on the device only to save time, if it might stand in the way of the claims and so much more.
+    /// Frees cached device buffers if the current claims plus `bytes` might not fit otherwise.
     void evictCachesFor(std::size_t bytes);
 
-    /// Call it while the claim of the work that failed still stands.
+    /// Frees caches and lowers the memory cap. Call it while the failed work still holds its claim.
     void recoverFromFailedAllocation();
 
     Device device;
@@ -71,11 +71,12 @@ struct ExecutorResources {
     WorkerPool decoders;
     WorkerPool videoDecoder; ///< One thread, so that a video is read in order
     PreviewCache previewCache;
-    std::deque<CachedReference> references; ///< The latest first
+    std::deque<CachedReference> references; ///< Newest first
     std::vector<std::weak_ptr<Volume>> volumes;
     std::unique_ptr<SandboxPool> kernels;
 };
 
+/// Waits until the claim is granted, then evicts caches if they are in its way.
 Task awaitGrant(ExecutorResources& resources, const MemoryBudget::Claim& claim);
 
 } // namespace ocellus

@@ -11,7 +11,7 @@
 namespace ocellus {
 namespace {
 
-Image bringToHost(CommandBatch& commands, Device& device, const Surface& pixels)
+Image downloadImage(CommandBatch& commands, Device& device, const Surface& pixels)
 {
     Image image(pixels.format.shape, pixels.format.type,
                 [&device](std::size_t bytes) { return device.pinnedMemory(bytes); });
@@ -19,10 +19,10 @@ Image bringToHost(CommandBatch& commands, Device& device, const Surface& pixels)
     return image;
 }
 
-/// One try at a whole frame. It changes the cargo only if it lands.
+/// One attempt to run a frame without tiling. It updates the frame's detections and image only if it succeeds.
 class FrameExecution {
 public:
-    FrameExecution(JobContext& context, const FramePlan& plan, FrameState& state, const Destination& destination,
+    FrameExecution(JobContext& context, const FramePlan& plan, FrameState& state, const FrameDestination& destination,
                    bool keepsStages)
         : context_(context), resources_(context.resources), plan_(plan), state_(state), destination_(destination),
           keepsStages_(keepsStages), stepOutputs_(std::exchange(state.stepOutputs, {})),
@@ -37,7 +37,7 @@ public:
             stepOutputs_.downloaded = nullptr;
     }
 
-    /// If not, a list was full, and the frame must fly again on a new plan.
+    /// If false, a list overflowed and the frame must run again with a new plan.
     bool succeeded() const { return succeeded_; }
 
     Task executeFrame()
@@ -58,19 +58,19 @@ public:
         const Surface pixels = Surface::of(output, plan_.output);
         commands_.transfer(pixels, pixels.whole(), copyTo_);
         if (destination_.wantsPixels && !isUnchanged && stepOutputs_.image.empty())
-            stepOutputs_.image = bringToHost(commands_, resources_.device, pixels);
+            stepOutputs_.image = downloadImage(commands_, resources_.device, pixels);
         for (ListReadback& lists : lists_)
             lists.fetch(commands_);
         destination_.onEnqueued();
         co_await commands_.lastDownload();
-        std::size_t sound = first;
-        for (; sound < stepOutputs_.checkpoints.size() && lists_[sound - first].allFit(); ++sound)
-            co_await lists_[sound - first].collect(context_, state_.result.frame.index,
-                                                   stepOutputs_.checkpoints[sound].detections);
+        std::size_t validEnd = first;
+        for (; validEnd < stepOutputs_.checkpoints.size() && lists_[validEnd - first].allFit(); ++validEnd)
+            co_await lists_[validEnd - first].collect(context_, state_.result.frame.index,
+                                                      stepOutputs_.checkpoints[validEnd].detections);
         co_await commands_.finish();
 
         stepOutputs_.downloaded = keepsStages_ ? output : nullptr;
-        land(first, sound);
+        storeResults(first, validEnd);
         state_.result.latency = Clock::now() - start;
     }
 
@@ -112,7 +112,8 @@ private:
         stepOutputs_.checkpoints.push_back({entry.stage, keepsStages_ ? image_ : nullptr});
     }
 
-    /// The last filter writes straight into the volume where the device allows, since a copy costs as much to enqueue.
+    /// If the device allows, the last filter writes directly into the volume: a copy costs as much to enqueue as a
+    /// launch.
     void placeOutputInVolume()
     {
         if (destination_.volume)
@@ -133,14 +134,14 @@ private:
         return &entry == &*std::find_if(plan_.entries.rbegin(), plan_.entries.rend(), filters);
     }
 
-    /// The stages from `first` on were played, and those before `sound` had room for their lists.
-    void land(std::size_t first, std::size_t sound)
+    /// The stages from `first` on were executed, and those before `validEnd` did not overflow their lists.
+    void storeResults(std::size_t first, std::size_t validEnd)
     {
         std::vector<StepOutputCache::Checkpoint>& checkpoints = stepOutputs_.checkpoints;
-        succeeded_ = sound == checkpoints.size();
+        succeeded_ = validEnd == checkpoints.size();
         if (succeeded_) {
             FrameResult& result = state_.result;
-            for (std::size_t i = 0; i < sound; ++i)
+            for (std::size_t i = 0; i < validEnd; ++i)
                 result.detections.append(
                     result.mapping.then(plan_.entries[i].mapping)
                         .apply(keepsStages_ ? checkpoints[i].detections : std::move(checkpoints[i].detections)));
@@ -148,9 +149,9 @@ private:
             if (destination_.wantsPixels && !stepOutputs_.image.empty())
                 result.image = stepOutputs_.image;
         } else {
-            resources_.planner.growLists(*checkpoints[sound].stage, lists_[sound - first].counts());
+            resources_.planner.growLists(*checkpoints[validEnd].stage, lists_[validEnd - first].counts());
         }
-        checkpoints.resize(keepsStages_ ? sound : 0);
+        checkpoints.resize(keepsStages_ ? validEnd : 0);
         if (destination_.reuse != Reuse::Nothing)
             state_.stepOutputs = std::move(stepOutputs_);
     }
@@ -159,21 +160,21 @@ private:
     ExecutorResources& resources_;
     const FramePlan& plan_;
     FrameState& state_;
-    const Destination& destination_;
+    const FrameDestination& destination_;
     bool keepsStages_;
     StepOutputCache stepOutputs_;
     DeviceBuffer image_;
-    DeviceBuffer inVolume_;           ///< The slice, if the output is made there
-    Surface copyTo_;                  ///< And if it is not
-    std::vector<ListReadback> lists_; ///< Of the stages that were played
+    DeviceBuffer inVolume_;           ///< The volume's slice, if the output is written directly to it
+    Surface copyTo_;                  ///< Otherwise, where to copy the output
+    std::vector<ListReadback> lists_; ///< One per executed stage
     bool succeeded_ = false;
-    CommandBatch commands_; ///< Last, so that it waits before the buffers go
+    CommandBatch commands_; ///< Declared last, so that it waits before the buffers are released
 };
 
-Task filterInTiles(JobContext& context, const Step& step, int place, FrameState& state, bool isOnlyFrame)
+Task filterInTiles(JobContext& context, const Step& step, int stepIndex, FrameState& state, bool isOnlyFrame)
 {
     FrameResult& result = state.result;
-    TiledRun run{TileableWork::of(step, state.format()).inHostLayout(), result.frame.index, place, isOnlyFrame};
+    TiledRun run{TileableWork::of(step, state.format()).inHostLayout(), result.frame.index, stepIndex, isOnlyFrame};
     run.input = [&state] { return state.pixels(); };
     Image output;
     const Recording whole = run.work.recordFor(context.resources.device.tuning(), run.work.wholeTile(), {});
@@ -184,7 +185,7 @@ Task filterInTiles(JobContext& context, const Step& step, int place, FrameState&
     try {
         co_await runInTiles(context, run);
     } catch (const Error& error) {
-        throw error.inStep(place, step.operation->name);
+        throw error.inStep(stepIndex, step.operation->name);
     }
     result.detections.append(result.mapping.apply(std::move(run.detections)));
     result.mapping = result.mapping.then(run.work.footprint.mapping);
@@ -192,7 +193,7 @@ Task filterInTiles(JobContext& context, const Step& step, int place, FrameState&
         result.image = output;
 }
 
-Task executeTiled(JobContext& context, const Steps& steps, FrameState& state, const Destination& destination)
+Task executeTiled(JobContext& context, const StepRange& steps, FrameState& state, const FrameDestination& destination)
 {
     state.stepOutputs = {};
     const Clock::time_point start = Clock::now();
@@ -200,20 +201,21 @@ Task executeTiled(JobContext& context, const Steps& steps, FrameState& state, co
         if (steps.list[i].enabled)
             co_await filterInTiles(context, steps.list[i], steps.first + i, state, destination.isOnlyFrame);
     }
-    const MemoryBudget::Claim volumesStay(context.resources.budget, 0);
-    co_await until([&volumesStay] { return volumesStay.isGranted(); });
+    const MemoryBudget::Claim spillGuard(context.resources.budget, 0);
+    co_await until([&spillGuard] { return spillGuard.isGranted(); });
     CommandBatch commands(context, state.result.frame.index);
     const Surface pixels = state.pixels();
     if (destination.volume)
         commands.transfer(pixels, pixels.whole(), destination.volume->slice(destination.slice));
     if (destination.wantsPixels && state.result.image.empty())
-        state.result.image = bringToHost(commands, context.resources.device, pixels);
+        state.result.image = downloadImage(commands, context.resources.device, pixels);
     destination.onEnqueued();
     co_await commands.finish();
     state.result.latency = Clock::now() - start;
 }
 
-Task executeInProcess(JobContext& context, const Steps& steps, FrameState& state, const Destination& destination)
+Task executeInProcess(JobContext& context, const StepRange& steps, FrameState& state,
+                      const FrameDestination& destination)
 {
     ExecutorResources& resources = context.resources;
     while (true) {
@@ -239,23 +241,23 @@ Task executeInProcess(JobContext& context, const Steps& steps, FrameState& state
     co_await executeTiled(context, steps, state, destination);
 }
 
-/// The picture goes by way of the host to the child process, and on from there.
-Task executeWithSandboxStep(JobContext& context, const Steps& steps, Pipeline::const_iterator apart, FrameState& state,
-                            const Destination& destination)
+/// Runs the steps before the sandboxed one, passes the image to the child process via the host, then runs the rest.
+Task executeWithSandboxStep(JobContext& context, const StepRange& steps, Pipeline::const_iterator sandboxStep,
+                            FrameState& state, const FrameDestination& destination)
 {
-    const int place = steps.first + static_cast<int>(apart - steps.list.begin());
-    const Steps head{{steps.list.begin(), apart}, steps.first};
-    const Destination host{true, nullptr, 0, destination.reuse, destination.isOnlyFrame, [] {}};
+    const int stepIndex = steps.first + static_cast<int>(sandboxStep - steps.list.begin());
+    const StepRange head{{steps.list.begin(), sandboxStep}, steps.first};
+    const FrameDestination host{true, nullptr, 0, destination.reuse, destination.isOnlyFrame, [] {}};
     co_await executeInProcess(context, head, state, host);
 
-    // Only now may the next frame follow, since a kernel that writes to an array must see them in order.
-    FrameState onward{std::move(state.result)};
-    co_await runInSandbox(context, *apart, place, onward);
-    const Steps tail{{std::next(apart), steps.list.end()}, place + 1};
-    Destination rest = destination;
+    // The next frame may start only after this, since a kernel that writes to an array must see frames in order.
+    FrameState nextState{std::move(state.result)};
+    co_await runInSandbox(context, *sandboxStep, stepIndex, nextState);
+    const StepRange tail{{std::next(sandboxStep), steps.list.end()}, stepIndex + 1};
+    FrameDestination rest = destination;
     rest.reuse = Reuse::Nothing;
-    co_await executeFrame(context, tail, onward, rest);
-    state.result = std::move(onward.result);
+    co_await executeFrame(context, tail, nextState, rest);
+    state.result = std::move(nextState.result);
 }
 
 } // namespace
@@ -270,41 +272,42 @@ Surface FrameState::pixels() const
     return result.image.empty() ? volume->slice(slice) : Surface::of(result.image);
 }
 
-Task executeFrame(JobContext& context, const Steps& steps, FrameState& state, const Destination& destination)
+Task executeFrame(JobContext& context, const StepRange& steps, FrameState& state, const FrameDestination& destination)
 {
-    const auto turn = std::ranges::find_if(steps.list, [](const Step& step) {
+    const auto splitStep = std::ranges::find_if(steps.list, [](const Step& step) {
         return runsOutOfProcess(step) || (step.enabled && operationOf(step).followUp);
     });
-    if (turn == steps.list.end()) {
+    if (splitStep == steps.list.end()) {
         co_await executeInProcess(context, steps, state, destination);
         co_return;
     }
 
-    if (runsOutOfProcess(*turn)) {
-        co_await executeWithSandboxStep(context, steps, turn, state, destination);
+    if (runsOutOfProcess(*splitStep)) {
+        co_await executeWithSandboxStep(context, steps, splitStep, state, destination);
         co_return;
     }
 
-    // The picture waits on the device, as a volume of one slice, while the host works out how the step goes on.
-    const Steps head{{steps.list.begin(), std::next(turn)}, steps.first, Steps::Sequels::LeftOut};
+    // Keep the image on the device, as a one-slice volume, while the host computes the step's follow-up.
+    const StepRange head{{steps.list.begin(), std::next(splitStep)}, steps.first, StepRange::FollowUps::Omitted};
     const FramePlan plan = context.resources.planner.plan(head, state.format(), true);
-    const std::shared_ptr<Volume> waiting =
+    const std::shared_ptr<Volume> intermediate =
         Volume::make(context.resources, {plan.output}, plan.need(false).total, Volume::Overflow::ToHost);
-    const Destination stopover{
-        false, waiting.get(), 0, destination.reuse, destination.isOnlyFrame, destination.onEnqueued};
-    co_await executeInProcess(context, head, state, stopover);
+    const FrameDestination toIntermediate{
+        false, intermediate.get(), 0, destination.reuse, destination.isOnlyFrame, destination.onEnqueued};
+    co_await executeInProcess(context, head, state, toIntermediate);
 
-    Steps tail{{turn, steps.list.end()}, steps.first + static_cast<int>(turn - steps.list.begin())};
-    tail.list.front() = operationOf(*turn).followUp(turn->settings, state.result.detections);
+    StepRange tail{{splitStep, steps.list.end()}, steps.first + static_cast<int>(splitStep - steps.list.begin())};
+    tail.list.front() = operationOf(*splitStep).followUp(splitStep->settings, state.result.detections);
     if (!std::exchange(state.result.detections.motion, std::nullopt))
-        state.result.warning = fmt::format("{} could not place frame {} of \"{}\", and left it where it was.",
-                                           turn->operation->name, state.result.frame.index, state.result.frame.source);
+        state.result.warning =
+            fmt::format("{} could not place frame {} of \"{}\", and left it where it was.", splitStep->operation->name,
+                        state.result.frame.index, state.result.frame.source);
     state.result.image = {};
-    FrameState onward{std::move(state.result), waiting};
-    Destination rest = destination;
+    FrameState nextState{std::move(state.result), intermediate};
+    FrameDestination rest = destination;
     rest.reuse = Reuse::Nothing;
-    co_await executeFrame(context, tail, onward, rest);
-    state.result = std::move(onward.result);
+    co_await executeFrame(context, tail, nextState, rest);
+    state.result = std::move(nextState.result);
 }
 
 } // namespace ocellus

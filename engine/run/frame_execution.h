@@ -5,10 +5,10 @@
 
 namespace ocellus {
 
-/// A frame on its way through some steps.
+/// The state of a frame while steps are applied to it.
 struct FrameState {
-    FrameResult result;             ///< So far. Its picture is empty while the pixels are in a volume.
-    std::shared_ptr<Volume> volume; ///< That volume
+    FrameResult result;             ///< The result so far. Its image is empty while the pixels are in a volume.
+    std::shared_ptr<Volume> volume; ///< Holds the pixels in that case, at index `slice`
     int slice = 0;
     StepOutputCache stepOutputs;
 
@@ -16,19 +16,20 @@ struct FrameState {
     Surface pixels() const;
 };
 
-struct Destination {
-    bool wantsPixels = false; ///< On the host
+/// Where executeFrame() puts a frame's output pixels.
+struct FrameDestination {
+    bool wantsPixels = false; ///< Download them to the host
     Volume* volume = nullptr;
     int slice = 0;
-    Reuse reuse = Reuse::Nothing; ///< What to leave in the cargo's progress
+    Reuse reuse = Reuse::Nothing; ///< What to keep in FrameState::stepOutputs
     bool isOnlyFrame = false;
 
-    /// Called once the next frame's commands may follow. That can be more than once.
+    /// Called when the next frame's commands may be enqueued. It may be called more than once.
     std::function<void()> onEnqueued;
 };
 
-/// Takes a frame through the steps: in one flight over the three queues if it fits the device, and else one step after
-/// another in tiles, with the pictures between them on the host.
-Task executeFrame(JobContext& context, const Steps& steps, FrameState& state, const Destination& destination);
+/// Applies the steps to a frame. If the frame fits the device, all steps are enqueued together. Otherwise they run one
+/// after another in tiles, with the intermediate images on the host.
+Task executeFrame(JobContext& context, const StepRange& steps, FrameState& state, const FrameDestination& destination);
 
 } // namespace ocellus

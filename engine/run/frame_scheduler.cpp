@@ -24,7 +24,7 @@ public:
             try {
                 passed_.emplace(next_, video_->read(next_, allocateOnHeap));
             } catch (const Error&) {
-                continue; // Its own reader will meet that error.
+                continue; // The reader of that frame will get the error itself.
             }
         }
         next_ = std::max(next_, index + 1);

@@ -8,25 +8,25 @@
 
 namespace ocellus {
 
-/// Hands each frame to the device that asks first, lowest index first. For any thread.
+/// Assigns frames to devices on demand, lowest index first. Thread-safe.
 class FrameScheduler {
 public:
     FrameScheduler(FrameRange frames, int devices);
 
-    /// None if all are out, if the results that wait for an earlier one would take too much memory, or if that device
-    /// has its share: a slow one must not sit on frames that the others wait for.
+    /// Returns nullopt if all frames are assigned, if out-of-order results would take too much memory, or if the device
+    /// already has its share: a slow device must not hold frames that the others wait for.
     std::optional<int> nextFrame(int device);
 
-    /// Its result, of so many bytes, has come back.
+    /// Records that the frame's result, of size `bytes`, has arrived.
     void finish(int device, int index, std::size_t bytes);
 
-    /// Results up to this one have been passed on.
+    /// Records that the results up to and including `index` have been delivered.
     void release(int index);
 
-    /// The lowest frame whose result that device still owes.
+    /// The lowest frame that is assigned to the device and not finished.
     std::optional<int> firstPendingOf(int device);
 
-    /// The device has failed.
+    /// Makes the pending frames of a failed device available to the others.
     void requeueFramesOf(int device);
 
 private:
@@ -45,8 +45,8 @@ private:
     std::vector<DeviceLoad> loads_;
 };
 
-/// The same frames, for several readers at once. A video is still decoded in order: frames that a reader passes over
-/// are kept for those that they were dealt to.
+/// Wraps a source for concurrent readers. A video is still decoded in order: frames that one reader skips are buffered
+/// for the readers that they were assigned to.
 std::shared_ptr<FrameSource> shareBetweenReaders(std::shared_ptr<FrameSource> source, int first);
 
 } // namespace ocellus

@@ -45,7 +45,7 @@ Task applyOverrides(JobContext& context, FrameResult& result)
     result.mapping = {1, 1.0 * part.left, 1.0 * part.top};
 }
 
-/// Cuts off the margin that a detector needed round the regions of interest.
+/// Crops the margin that a detector needed around the regions of interest.
 void trimToBounds(FrameResult& result, const Box& bounds)
 {
     const Box computed = Box::of(result.image.shape().size());
@@ -72,21 +72,21 @@ FrameStreamer::FrameStreamer(JobContext& context, Options options, PipelineResol
 {
 }
 
-std::optional<int> FrameStreamer::indexOfTurn(int turn) const
+std::optional<int> FrameStreamer::frameIndexAt(int order) const
 {
     if (context_.job().nextFrame)
         return context_.job().nextFrame();
-    return turn < frames_.size() ? std::optional(frames_.begin + turn) : std::nullopt;
+    return order < frames_.size() ? std::optional(frames_.begin + order) : std::nullopt;
 }
 
 Task FrameStreamer::run()
 {
     context_.isLongRunning |= frames_.size() > 1;
-    for (int turn = 0; true;) {
+    for (int order = 0; true;) {
         co_await until([this] { return inProgress_ < maxInProgress_; });
-        if (const std::optional<int> index = indexOfTurn(turn)) {
+        if (const std::optional<int> index = frameIndexAt(order)) {
             ++inProgress_;
-            context_.tasks.add(carryOrFailInTurn(turn++, *index));
+            context_.tasks.add(processOrFailInOrder(order++, *index));
         } else if (context_.job().nextFrame && inProgress_ > 0) {
             co_await until([this, before = inProgress_] { return inProgress_ < before; });
         } else {
@@ -98,43 +98,43 @@ Task FrameStreamer::run()
         volume_->complete();
 }
 
-Task FrameStreamer::carryOrFailInTurn(int turn, int index)
+Task FrameStreamer::processOrFailInOrder(int order, int index)
 {
     std::optional<Error> failure;
     try {
-        co_await carry(turn, index);
+        co_await process(order, index);
         co_return;
     } catch (const Error& error) {
         if (error.isDeviceLost())
             throw;
         failure = error;
     }
-    co_await until([this, turn] { return nextToArrive_ >= turn; });
+    co_await until([this, order] { return nextToDeliver_ >= order; });
     std::future<void> earlierDeliveries = context_.deliver([](const Job& /*job*/) {});
     co_await earlierDeliveries;
     throw Error(*failure);
 }
 
-Task FrameStreamer::carry(int turn, int index)
+Task FrameStreamer::process(int order, int index)
 {
     FrameState state;
     std::optional<Error> unreadable;
     co_await fetch(index, state, unreadable);
 
-    co_await until([this, turn] { return nextToStart_ == turn && executing_ < maxExecuting_; });
+    co_await until([this, order] { return nextToStart_ == order && executing_ < maxExecuting_; });
     if (!unreadable) {
-        std::optional<Steps> resolved;
+        std::optional<StepRange> resolved;
         if (resolver_.dependsOnFrames())
             co_await resolveSteps(state.result.frame, resolved);
-        const Steps& steps = resolved ? *resolved : options_.steps;
-        Destination destination = prepare(state, steps);
-        destination.onEnqueued = [this, turn] { nextToStart_ = std::max(nextToStart_, turn + 1); };
+        const StepRange& steps = resolved ? *resolved : options_.steps;
+        FrameDestination destination = prepare(state, steps);
+        destination.onEnqueued = [this, order] { nextToStart_ = std::max(nextToStart_, order + 1); };
         ++executing_;
-        const std::string source = state.result.frame.source; // The flight may move the frame away.
+        const std::string source = state.result.frame.source; // executeFrame() may move from the frame.
         try {
             co_await executeFrame(context_, steps, state, destination);
         } catch (const Error& error) {
-            // What a step refuses only after the first frame is that frame's fault, so it is named.
+            // A step error after the first frame is specific to this frame, so name the frame.
             if (error.step() && index > 0 && frames_.size() > 1)
                 throw error.withContext(fmt::format("\"{}\", frame {}", source, index));
             throw;
@@ -146,11 +146,11 @@ Task FrameStreamer::carry(int turn, int index)
         ++nextToStart_;
     }
 
-    co_await until([this, turn] { return nextToArrive_ == turn; });
+    co_await until([this, order] { return nextToDeliver_ == order; });
     if (volume_ && !unreadable)
         volume_->add(state.result);
     std::future<void> delivery = deliver(index, std::move(state.result), unreadable);
-    ++nextToArrive_;
+    ++nextToDeliver_;
     if (delivery.valid())
         co_await delivery;
     --inProgress_;
@@ -190,7 +190,7 @@ Task FrameStreamer::fetch(int index, FrameState& state, std::optional<Error>& un
         co_await applyOverrides(context_, state.result);
 }
 
-Task FrameStreamer::resolveSteps(const Frame& frame, std::optional<Steps>& steps)
+Task FrameStreamer::resolveSteps(const Frame& frame, std::optional<StepRange>& steps)
 {
     try {
         co_await resolver_.resolveFor(frame);
@@ -204,11 +204,11 @@ Task FrameStreamer::resolveSteps(const Frame& frame, std::optional<Steps>& steps
     }
 }
 
-Destination FrameStreamer::prepare(const FrameState& state, const Steps& steps)
+FrameDestination FrameStreamer::prepare(const FrameState& state, const StepRange& steps)
 {
     ExecutorResources& resources = context_.resources;
     const PixelFormat format = state.format();
-    // Three frames keep the three queues busy. Small ones are over so soon that more must be waiting behind them.
+    // Three frames keep the three queues busy. Small frames finish so quickly that more must be queued.
     constexpr std::size_t queuedBytes = std::size_t{16} << 20;
     constexpr std::size_t ringBytes = std::size_t{1} << 30;
     maxExecuting_ = static_cast<int>(std::clamp<std::size_t>(queuedBytes / format.bytes(), 3, 8));

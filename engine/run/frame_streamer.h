@@ -6,18 +6,18 @@
 
 namespace ocellus {
 
-/// Frames on their way through some steps, several at a time: while one is decoded, others are uploaded, computed,
-/// downloaded and delivered. They start and arrive in order. A frame's error waits its turn too, unless the device has
-/// broken down.
+/// Streams frames through a range of steps, overlapping decoding, upload, compute, download and delivery. Frames start
+/// and are delivered in order. Errors are reported in frame order too, unless the device is lost.
 class FrameStreamer {
 public:
+    /// The steps to run, and where the frames come from and go to.
     struct Options {
-        Steps steps;
-        std::shared_ptr<Volume> from; ///< Without it, the frames are the job's source's
-        std::optional<Volume::Overflow> volumeOverflow;
-        bool delivers = false; ///< To the job's onFrame
+        StepRange steps;
+        std::shared_ptr<Volume> from; ///< The input volume; if null, frames come from the job's source
+        std::optional<Volume::Overflow> volumeOverflow; ///< If set, the outputs are collected in a volume
+        bool delivers = false;                          ///< Pass the results to the job's onFrame
 
-        /// Each is called once: with the first frame before it starts, and with the volume before it has a slice.
+        /// Each is called once: before the first frame starts, and before the volume gets its first slice.
         std::function<void(const FrameState&)> onFirstFrame;
         std::function<void(const std::shared_ptr<Volume>&)> onVolume;
     };
@@ -26,16 +26,17 @@ public:
 
     Task run();
 
-    /// Null if nothing was gathered.
+    /// The output volume; null if none was collected.
     const std::shared_ptr<Volume>& volume() const { return volume_; }
 
 private:
-    std::optional<int> indexOfTurn(int turn) const;
-    Task carryOrFailInTurn(int turn, int index);
-    Task carry(int turn, int index);
+    /// `order` counts this job's frames from 0; `index` is the frame's index in its source.
+    std::optional<int> frameIndexAt(int order) const;
+    Task processOrFailInOrder(int order, int index);
+    Task process(int order, int index);
     Task fetch(int index, FrameState& state, std::optional<Error>& unreadable);
-    Task resolveSteps(const Frame& frame, std::optional<Steps>& steps);
-    Destination prepare(const FrameState& state, const Steps& steps);
+    Task resolveSteps(const Frame& frame, std::optional<StepRange>& steps);
+    FrameDestination prepare(const FrameState& state, const StepRange& steps);
     std::future<void> deliver(int index, FrameResult result, const std::optional<Error>& unreadable);
 
     JobContext& context_;
@@ -44,13 +45,13 @@ private:
     FrameRange frames_;
     Reuse reuse_;
     std::shared_ptr<Volume> volume_;
-    int slices_ = 0; ///< Frames that have started
+    int slices_ = 0; ///< The number of frames started
     int inProgress_ = 0;
-    int maxInProgress_ = 1; ///< Raised once the size of a frame is known
+    int maxInProgress_ = 1; ///< Raised once the frame size is known
     int executing_ = 0;
     int maxExecuting_ = 1;
-    int nextToStart_ = 0; ///< These two count turns
-    int nextToArrive_ = 0;
+    int nextToStart_ = 0; ///< Both are `order` values, not frame indices
+    int nextToDeliver_ = 0;
 };
 
 } // namespace ocellus

@@ -13,21 +13,23 @@
 
 namespace ocellus {
 
-/// What a job may take over from the last one that had the same source and frames, and leaves for the next. A volume
-/// that it leaves can be looked at.
+/// What a job may reuse from the last job with the same source and frames, and what it caches for the next. A cached
+/// volume can be shown with Executor::requestVolumeView().
 enum class Reuse {
     Nothing,
     Input, ///< The decoded and uploaded frame
-    Steps, ///< That, and the results of the steps before the first that changed
+    Steps, ///< Also the outputs of the steps before the first changed one
 };
 
+/// How a job ended. If neither member is set, it succeeded.
 struct JobEnd {
     bool cancelled = false;
     std::optional<Error> error;
 };
 
+/// A job's progress: `done` of `total` units.
 struct Progress {
-    /// Slices go into a volume that later steps need; frames come out at the end.
+    /// Slices are inputs collected in a volume for later steps; Frames are final results.
     enum class Unit { Frames, Slices, Tiles };
 
     Unit unit = Unit::Frames;
@@ -35,10 +37,10 @@ struct Progress {
     int total = 0;
 };
 
-/// Frames to run through a pipeline, and where their results go.
+/// A request to run a pipeline on a range of frames, with callbacks for the results.
 ///
-/// The callbacks are all optional. They are called one at a time and in order, on a worker of the executor, and never
-/// after onEnd. A slow one holds back only its own job. If one throws, the job ends with that error.
+/// All callbacks are optional. They are called one at a time and in order, on a worker thread of the executor, and
+/// never after onEnd. A slow callback delays only its own job. If one throws, the job ends with that error.
 struct Job {
     std::shared_ptr<FrameSource> source;
     FrameRange frames;
@@ -52,26 +54,27 @@ struct Job {
     std::function<void(const MemoryEstimate&)> onEstimate;
     std::function<void(const Progress&)> onProgress;
 
-    /// For each frame, or for the one picture that a volume is flattened to.
+    /// Called for each frame, or once for the projection of a volume.
     std::function<void(const FrameResult&)> onFrame;
 
-    /// Called in place of onFrame for a frame that cannot be read. Without it, such a frame ends the job.
+    /// Called instead of onFrame for an unreadable frame. If unset, such a frame ends the job.
     std::function<void(int index, const Error&)> onSkipped;
 
-    /// One batch for each frame or tile. Without this, kernels are launched with no events, which is quicker.
+    /// Receives the timeline spans of each frame or tile. If unset, kernels are launched without events, which is
+    /// faster.
     std::function<void(std::span<const Span>)> onSpans;
 
-    /// What the compiler said of a person's kernel that it built.
+    /// Receives the compiler's log for a user kernel that built successfully.
     std::function<void(const std::string& path, const std::string& log)> onBuildLog;
 
-    /// For a job that shares its frames with others: the next of `frames` to take, or none for now. It is called on the
-    /// engine thread, and the job ends when it gives none while no frame is under way.
+    /// For a job that shares `frames` with other jobs: returns the next frame to process, or nullopt if there is none
+    /// for now. Called on the executor's thread. The job ends when it returns nullopt while no frame is in progress.
     std::function<std::optional<int>()> nextFrame;
 
     /// Called exactly once.
     std::function<void(const JobEnd&)> onEnd;
 
-    /// Other jobs do the other frames of its run, so nothing can be carried from frame to frame.
+    /// Other jobs process the run's other frames, so no state may be carried from frame to frame.
     bool isShard = false;
 };
 

@@ -17,7 +17,7 @@ JobContext::~JobContext()
 
 bool JobContext::advance()
 {
-    if (job().stop.stop_requested() || shared_->abandoned)
+    if (job().stop.stop_requested() || shared_->cancelled)
         cancel();
     if (ended_)
         return true;
@@ -46,9 +46,9 @@ void JobContext::fail(const Error& error)
 
 bool JobContext::isBlocked() const
 {
-    // Short work is left to finish, or nothing would show for as long as a slider kept moving.
-    constexpr std::chrono::milliseconds patience(200);
-    return awaitingCompiler_ > 0 || (isLongRunning && Clock::now() - start_ > patience);
+    // Let short work finish; otherwise no preview would appear while a slider keeps moving.
+    constexpr std::chrono::milliseconds gracePeriod(200);
+    return awaitingCompiler_ > 0 || (isLongRunning && Clock::now() - start_ > gracePeriod);
 }
 
 Task JobContext::awaitKernels(const Stage& stage)
@@ -64,11 +64,11 @@ std::future<void> JobContext::deliver(std::function<void(const Job&)> callbacks)
 {
     return callbackWorker_.run([shared = shared_, callbacks = std::move(callbacks)] {
         try {
-            if (!shared->abandoned)
+            if (!shared->cancelled)
                 callbacks(shared->job);
         } catch (...) {
             shared->failure = currentError();
-            shared->abandoned = true;
+            shared->cancelled = true;
         }
     });
 }
@@ -81,8 +81,8 @@ void JobContext::reportProgress(const Progress& progress)
 
 std::vector<Span> JobContext::takeSpans(int frame)
 {
-    auto filed = spans.extract(frame);
-    return filed ? std::move(filed.mapped()) : std::vector<Span>();
+    auto node = spans.extract(frame);
+    return node ? std::move(node.mapped()) : std::vector<Span>();
 }
 
 void JobContext::reportSpans(int frame)
@@ -95,15 +95,15 @@ void JobContext::end(JobEnd how)
 {
     ended_ = true;
     if (how.error && how.error->isDeviceLost())
-        breakdown_ = how.error;
+        deviceLostError_ = how.error;
     if (how.cancelled || how.error)
-        shared_->abandoned = true;
+        shared_->cancelled = true;
     tasks.cancelAll();
-    callbackWorker_.post([shared = shared_, how = std::move(how), left = std::exchange(spans, {})]() mutable {
-        // The next preview may take over a frame that this one decoded, so that work must not go missing from the
-        // timeline.
+    callbackWorker_.post([shared = shared_, how = std::move(how), remaining = std::exchange(spans, {})]() mutable {
+        // Report the remaining spans: the next preview may reuse a frame decoded here, and the timeline must show that
+        // work.
         try {
-            for (const auto& [frame, batch] : left) {
+            for (const auto& [frame, batch] : remaining) {
                 if (!how.error && !shared->failure)
                     shared->job.onSpans(batch);
             }

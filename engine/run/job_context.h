@@ -7,8 +7,8 @@
 
 namespace ocellus {
 
-/// A job in progress: its routines, and the way from them to its callbacks. It belongs to the engine thread, and
-/// nothing in it waits, except that ending early waits for the commands already enqueued.
+/// The state of a running job: its coroutines and the delivery of its callbacks. Use it only on the executor's thread.
+/// Nothing in it blocks, except that ending early waits for the commands already enqueued.
 class JobContext {
 public:
     using Work = std::function<Task(JobContext&)>;
@@ -20,17 +20,17 @@ public:
     JobContext(const JobContext&) = delete;
     JobContext& operator=(const JobContext&) = delete;
 
-    /// Does whatever has become possible, and says whether there was anything.
+    /// Resumes the tasks that are ready. Returns whether there were any.
     bool advance();
 
     void cancel();
     bool hasEnded() const { return ended_; }
 
-    /// The error that it ended with, if the device's context cannot be relied on after it.
-    const std::optional<Error>& breakdown() const { return breakdown_; }
+    /// The error that ended the job, if it left the OpenCL context unusable.
+    const std::optional<Error>& deviceLostError() const { return deviceLostError_; }
     void fail(const Error& error);
 
-    /// Whether it is held up by the compiler or by long work, so that a newer preview should not wait for it.
+    /// Whether the job is waiting for the compiler or doing long work, so that a newer preview should cancel it.
     bool isBlocked() const;
 
     const Job& job() const { return shared_->job; }
@@ -38,29 +38,29 @@ public:
 
     Task awaitKernels(const Stage& stage);
 
-    /// Runs `task(job)` on the pool, unless the job has been given up by then.
+    /// Runs `task(job)` on the pool, unless the job has been cancelled by then.
     template <typename Function>
     auto runOn(WorkerPool& pool, Function task)
     {
         return pool.run([shared = shared_, task = std::move(task)] {
-            if (shared->abandoned)
-                throw Abandoned();
+            if (shared->cancelled)
+                throw Cancelled();
             return task(shared->job);
         });
     }
 
-    /// Tells any thread whether the job has been given up.
+    /// Returns a thread-safe function that tells whether the job has been cancelled or has failed.
     std::function<bool()> cancellationCheck() const
     {
-        return [shared = shared_] { return shared->abandoned.load(); };
+        return [shared = shared_] { return shared->cancelled.load(); };
     }
 
-    /// Runs `callbacks(job)` after all that were given before. If they throw, the job ends with that error.
+    /// Queues `callbacks(job)` on the callback worker, in order. If it throws, the job ends with that error.
     std::future<void> deliver(std::function<void(const Job&)> callbacks);
 
     void reportProgress(const Progress& progress);
 
-    /// Those that have been filed under the frame.
+    /// Removes and returns the spans recorded for the frame.
     std::vector<Span> takeSpans(int frame);
     void reportSpans(int frame);
 
@@ -70,13 +70,13 @@ public:
     bool isLongRunning = false;
 
 private:
-    struct Abandoned : std::exception {};
+    struct Cancelled : std::exception {};
 
-    /// What the workers' tasks hold, since they may outlive the errand.
+    /// The state that worker tasks refer to, since they may outlive the JobContext.
     struct Shared {
         Job job;
-        std::atomic<bool> abandoned = false;
-        std::optional<Error> failure; ///< Of a callback. Only the deliverer touches it.
+        std::atomic<bool> cancelled = false; ///< Also set when the job fails
+        std::optional<Error> failure;        ///< Thrown by a callback. Only the callback worker accesses it.
     };
 
     void end(JobEnd how);
@@ -87,7 +87,7 @@ private:
     std::stop_callback<std::function<void()>> onStop_;
     int awaitingCompiler_ = 0;
     bool ended_ = false;
-    std::optional<Error> breakdown_;
+    std::optional<Error> deviceLostError_;
     Clock::time_point start_ = Clock::now();
 };
 

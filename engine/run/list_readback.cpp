@@ -37,7 +37,7 @@ bool ListReadback::allFit() const
 
 Task ListReadback::collect(JobContext& context, int frame, Detections& detections) const
 {
-    // It owns all that it reads, since a worker may outlive the job.
+    // Captures by value, since the worker may outlive the job.
     auto gather = [readbacks = recording_->readbacks, fetched = fetchedItems_,
                    lengths = std::vector(counts().begin(), counts().end())](const Job& /*job*/) {
         Detections found;
@@ -54,7 +54,7 @@ Task ListReadback::collect(JobContext& context, int frame, Detections& detection
         context.runOn(context.resources.decoders, [gather = std::move(gather), frame](const Job& job) {
             const Clock::time_point start = Clock::now();
             Detections found = gather(job);
-            // The first thread of that lane is the one that delivers.
+            // Thread 0 of the Encode lane is the callback worker.
             return std::pair(std::move(found), Span{Lane::Encode, "fit", start, Clock::now(), frame, -1,
                                                     1 + WorkerPool::currentThread()});
         });

@@ -4,20 +4,20 @@
 
 namespace ocellus {
 
-/// A stage's counters and reports, on their way to the host.
+/// Downloads a recording's list counters and read-back lists, and converts them to detections.
 class ListReadback {
 public:
-    /// Keeps the buffers until fetch().
+    /// Keeps the buffers alive for fetch().
     ListReadback(const Recording& recording, std::span<const DeviceBuffer> buffers);
 
     void fetchCounts(CommandBatch& commands);
-    /// Only the first call does anything.
+    /// Downloads the counters and the lists. Calls after the first do nothing.
     void fetch(CommandBatch& commands);
 
-    /// The lengths that the lists reached.
+    /// The lengths that the lists reached, which may exceed their capacities.
     std::span<const std::uint32_t> counts() const;
     bool allFit() const;
-    /// On a worker if that takes long.
+    /// Runs each Readback's `collect`, on a worker thread if any is slow.
     Task collect(JobContext& context, int frame, Detections& detections) const;
 
 private:

@@ -10,7 +10,7 @@ namespace ocellus {
 namespace {
 
 template <typename Test>
-bool anyPlacing(const Pipeline& pipeline, Test test)
+bool anySpatialEffect(const Pipeline& pipeline, Test test)
 {
     return std::ranges::any_of(pipeline,
                                [&](const Step& step) { return step.enabled && test(operationOf(step).spatialEffect); });
@@ -32,15 +32,15 @@ InputOverrides inputOverridesOf(const Pipeline& pipeline, const MeasurementSetti
     InputOverrides overrides;
     if (measurementSettings.pixelSize)
         overrides.pixelSize = measurementSettings.pixelSize->micrometres();
-    if (!anyPlacing(pipeline,
-                    [](SpatialEffect spatialEffect) { return spatialEffect != SpatialEffect::ShiftInvariant; }))
+    if (!anySpatialEffect(pipeline,
+                          [](SpatialEffect spatialEffect) { return spatialEffect != SpatialEffect::ShiftInvariant; }))
         overrides.bounds = boundsOf(measurementSettings.regions);
     return overrides;
 }
 
 bool movesPixels(const Pipeline& pipeline)
 {
-    return anyPlacing(pipeline, [](SpatialEffect spatialEffect) { return spatialEffect == SpatialEffect::Warp; });
+    return anySpatialEffect(pipeline, [](SpatialEffect spatialEffect) { return spatialEffect == SpatialEffect::Warp; });
 }
 
 Measurer measurerFor(const Pipeline& pipeline, const MeasurementSettings& measurementSettings)

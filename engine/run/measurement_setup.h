@@ -3,22 +3,22 @@
 #include "engine/core/pipeline.h"
 #include "engine/measure/measurer.h"
 
-// What a pipeline and a protocol mean for each other.
+// Derives a job's input overrides and its Measurer from a pipeline and the measurement settings.
 
 namespace ocellus {
 
-/// Where a step would do something else to a part of the picture, the whole is computed, and regions only sift.
+/// If cropping would change a step's result, the full image is processed and the ROIs only filter detections.
 InputOverrides inputOverridesOf(const Pipeline& pipeline, const MeasurementSettings& measurementSettings);
 
-/// Whether a step, such as `align`, moves the pixels from where they lie in the frame.
+/// Whether a step, such as `align`, moves pixels from their positions in the frame.
 bool movesPixels(const Pipeline& pipeline);
 
 Measurer measurerFor(const Pipeline& pipeline, const MeasurementSettings& measurementSettings);
 
-/// The frames that a track must be seen in to count.
+/// The minimum number of frames that a track must appear in to be counted.
 std::optional<int> minFramesOf(const Pipeline& pipeline);
 
-/// Whether it finds circles or segments, which have statistics.
+/// Whether the pipeline detects circles or segments, which have size statistics.
 bool findsSizes(const Pipeline& pipeline);
 
 } // namespace ocellus

@@ -10,7 +10,8 @@ namespace ocellus {
 std::size_t memoryCapOf(const DeviceInfo& device, std::optional<std::size_t> limit)
 {
     const std::size_t cap = std::min(limit.value_or(device.memory), device.memory - device.memory / 8);
-    // Such a device's buffers count against the cgroup, which its driver ignores. The frames on the host need room too.
+    // Buffers in shared host memory count against the cgroup limit, which the driver ignores. Leave room for the frames
+    // on the host too.
     const HostMemory host = hostMemory();
     return device.sharesHostMemory && host.isCgroupLimit ? std::min({cap, limit.value_or(host.bytes / 2), host.bytes})
                                                          : cap;
@@ -84,15 +85,15 @@ DeviceBuffer MemoryBudget::allocatePersistent(std::size_t bytes)
 }
 
 MemoryBudget::Claim::Claim(MemoryBudget& budget, std::size_t bytes)
-    : budget_(budget), place_(budget.claims_.insert(budget.claims_.end(), bytes))
+    : budget_(budget), position_(budget.claims_.insert(budget.claims_.end(), bytes))
 {
 }
 
 bool MemoryBudget::Claim::isGranted() const
 {
-    // The first always is, so that a cap which has just fallen cannot stop everything.
-    return place_ == budget_.claims_.begin() ||
-           std::reduce(budget_.claims_.begin(), std::next(place_)) <= budget_.available();
+    // The oldest claim is always granted, so that a lowered cap cannot cause a deadlock.
+    return position_ == budget_.claims_.begin() ||
+           std::reduce(budget_.claims_.begin(), std::next(position_)) <= budget_.available();
 }
 
 } // namespace ocellus

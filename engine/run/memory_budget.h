@@ -9,40 +9,40 @@
 
 namespace ocellus {
 
-/// Shares a device's memory out, before any is taken. Volumes hold theirs for long, and work claims from what they
-/// leave, first come first served.
+/// Accounts for device memory before it is allocated. Volumes hold persistent allocations; other work claims from the
+/// remainder, first come first served.
 class MemoryBudget {
 public:
     explicit MemoryBudget(Device& device);
 
-    /// The person's cap. With none, a little is left to the driver and the screen.
+    /// Sets the user's limit. Without one, a little memory is left for the driver and the display.
     void setLimit(std::optional<std::size_t> limit);
     std::optional<std::size_t> limit() const { return limit_; }
 
     std::size_t cap() const { return cap_; }
 
-    /// What the volumes leave.
+    /// The cap minus the persistent allocations.
     std::size_t available() const { return cap_ - std::min(cap_, persistentBytes_); }
 
-    /// By all claims, whether granted or waiting.
+    /// The sum of all claims, granted or waiting.
     std::size_t claimed() const;
 
     bool allows(const MemoryNeed& need) const;
 
-    /// The device has refused an allocation, so the cap falls well below what is now claimed, until the next
-    /// setLimit().
+    /// Call it after an allocation failed. Lowers the cap well below the current claims, until the next setLimit().
     void lowerCap();
 
-    /// For work that would not fit even with no volume on the device.
+    /// The error for work that would not fit even with no volume on the device.
     Error outOfMemoryError(const MemoryNeed& need, const Footprint& footprint) const;
 
-    /// A buffer that is no longer room for work, until it is dropped. Null if the device refuses it.
+    /// Allocates a buffer that reduces available() for as long as it lives. Returns null if the allocation fails.
     DeviceBuffer allocatePersistent(std::size_t bytes);
 
+    /// A scoped reservation. It is granted when it is the oldest, or fits together with all older claims.
     class Claim {
     public:
         Claim(MemoryBudget& budget, std::size_t bytes);
-        ~Claim() { budget_.claims_.erase(place_); }
+        ~Claim() { budget_.claims_.erase(position_); }
         Claim(const Claim&) = delete;
         Claim& operator=(const Claim&) = delete;
 
@@ -50,7 +50,7 @@ public:
 
     private:
         MemoryBudget& budget_;
-        std::list<std::size_t>::iterator place_;
+        std::list<std::size_t>::iterator position_;
     };
 
 private:
@@ -63,7 +63,7 @@ private:
     std::list<std::size_t> claims_;
 };
 
-/// The cap that holds on a device under the person's limit.
+/// The effective memory cap of a device, given the user's limit.
 std::size_t memoryCapOf(const DeviceInfo& device, std::optional<std::size_t> limit);
 
 } // namespace ocellus

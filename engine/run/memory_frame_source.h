@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// Pictures that are already in memory, as a source of frames.
+/// A FrameSource over images that are already in memory.
 class MemoryFrameSource : public FrameSource {
 public:
     explicit MemoryFrameSource(std::vector<Image> images, std::optional<PixelSize> pixelSize = {})

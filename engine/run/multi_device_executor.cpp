@@ -10,27 +10,28 @@
 namespace ocellus {
 namespace {
 
-/// One job on several devices. What they report is posted to the thread in run(), which alone calls the job's
-/// callbacks.
-class SharedRun {
+/// One job split into a sub-job per device. Their results are posted to the thread in run(), which alone calls the
+/// job's callbacks.
+class MultiDeviceRun {
 public:
-    SharedRun(std::span<Executor* const> executors, const Job& job, const std::function<void(const std::string&)>& warn)
+    MultiDeviceRun(std::span<Executor* const> executors, const Job& job,
+                   const std::function<void(const std::string&)>& warn)
         : executors_(executors), job_(job), warn_(warn), source_(shareBetweenReaders(job.source, job.frames.begin)),
           scheduler_(job.frames, static_cast<int>(executors.size())), states_(executors.size(), State::Idle),
           next_(job.frames.begin)
     {
     }
 
-    /// The shares refer to it.
-    ~SharedRun()
+    /// Stops the sub-jobs and waits for them, since they refer to this object.
+    ~MultiDeviceRun()
     {
         stop_.request_stop();
         std::unique_lock lock(mutex_);
-        posted_.wait(lock, [this] { return shares_ == 0; });
+        posted_.wait(lock, [this] { return subJobs_ == 0; });
     }
 
-    SharedRun(const SharedRun&) = delete;
-    SharedRun& operator=(const SharedRun&) = delete;
+    MultiDeviceRun(const MultiDeviceRun&) = delete;
+    MultiDeviceRun& operator=(const MultiDeviceRun&) = delete;
 
     bool run()
     {
@@ -42,7 +43,7 @@ public:
                     start(device, *first);
             }
             takePost()();
-            if (const auto due = refusals_.find(next_); due != refusals_.end())
+            if (const auto due = stepErrors_.find(next_); due != stepErrors_.end())
                 throw Error(due->second);
         }
         return !isCancelled_;
@@ -52,11 +53,11 @@ private:
     enum class State { Idle, Busy, Failed };
     using Outcome = std::variant<FrameResult, Error>;
 
-    void post(std::function<void()> task, int endedShares = 0)
+    void post(std::function<void()> task, int endedSubJobs = 0)
     {
         const std::scoped_lock lock(mutex_);
         posts_.push_back(std::move(task));
-        shares_ -= endedShares;
+        subJobs_ -= endedSubJobs;
         posted_.notify_one();
     }
 
@@ -71,57 +72,57 @@ private:
 
     void start(int device, int firstFrame)
     {
-        Job share{source_,        job_.frames,       job_.pipeline, job_.wantsPixels,
-                  Reuse::Nothing, stop_.get_token(), job_.overrides};
-        share.isShard = job_.isShard;
-        share.nextFrame = [this, device, first = std::optional(firstFrame)]() mutable {
+        Job subJob{source_,        job_.frames,       job_.pipeline, job_.wantsPixels,
+                   Reuse::Nothing, stop_.get_token(), job_.overrides};
+        subJob.isShard = job_.isShard;
+        subJob.nextFrame = [this, device, first = std::optional(firstFrame)]() mutable {
             return first ? std::exchange(first, std::nullopt) : scheduler_.nextFrame(device);
         };
-        share.onFrame = [this, device](FrameResult result) {
+        subJob.onFrame = [this, device](FrameResult result) {
             result.device = device;
             scheduler_.finish(device, result.frame.index,
                               result.frame.image.bytes().size() + result.image.bytes().size());
-            post([this, result = std::move(result)] { arrive(result.frame.index, result); });
+            post([this, result = std::move(result)] { deliverInOrder(result.frame.index, result); });
         };
-        // Even an error that ends the job waits for its turn, so that the first of them is the one reported.
-        share.onSkipped = [this, device](int index, const Error& cause) {
+        // Fatal errors are also delivered in frame order, so that the earliest one is reported.
+        subJob.onSkipped = [this, device](int index, const Error& cause) {
             scheduler_.finish(device, index, 0);
-            post([this, index, cause] { arrive(index, cause); });
+            post([this, index, cause] { deliverInOrder(index, cause); });
         };
-        share.onEnd = [this, device](const JobEnd& how) { post([this, device, how] { end(device, how); }, 1); };
+        subJob.onEnd = [this, device](const JobEnd& how) { post([this, device, how] { end(device, how); }, 1); };
         if (job_.onSpans) {
-            share.onSpans = [this, device](std::span<const Span> spans) {
+            subJob.onSpans = [this, device](std::span<const Span> spans) {
                 std::vector batch(spans.begin(), spans.end());
                 for (Span& span : batch)
                     span.device = device;
                 post([this, batch = std::move(batch)] { job_.onSpans(batch); });
             };
         }
-        if (device == 0 && !std::exchange(hasIntroduced_, true))
-            introduce(share);
+        if (device == 0 && !std::exchange(hasForwarded_, true))
+            forwardOneTimeCallbacks(subJob);
 
         states_[device] = State::Busy;
         {
             const std::scoped_lock lock(mutex_);
-            ++shares_;
+            ++subJobs_;
         }
-        executors_[device]->enqueue(std::move(share));
+        executors_[device]->enqueue(std::move(subJob));
     }
 
-    /// What is said once a job comes from the first device's first share.
-    void introduce(Job& share)
+    /// Forwards the once-per-job callbacks, which come from the first device's first sub-job.
+    void forwardOneTimeCallbacks(Job& subJob)
     {
         if (job_.onEstimate)
-            share.onEstimate = [this](const MemoryEstimate& estimate) {
+            subJob.onEstimate = [this](const MemoryEstimate& estimate) {
                 post([this, estimate] { job_.onEstimate(estimate); });
             };
         if (job_.onBuildLog)
-            share.onBuildLog = [this](const std::string& path, const std::string& log) {
+            subJob.onBuildLog = [this](const std::string& path, const std::string& log) {
                 post([this, path, log] { job_.onBuildLog(path, log); });
             };
     }
 
-    void arrive(int index, Outcome outcome)
+    void deliverInOrder(int index, Outcome outcome)
     {
         arrived_.emplace(index, std::move(outcome));
         while (auto due = arrived_.extract(next_)) {
@@ -146,9 +147,9 @@ private:
             return;
         const bool isLastDevice = std::ranges::count(states_, State::Failed) == std::ssize(states_);
         if (how.error->kind() != ErrorKind::Device) {
-            refusals_.emplace(scheduler_.firstPendingOf(device).value_or(next_), *how.error);
+            stepErrors_.emplace(scheduler_.firstPendingOf(device).value_or(next_), *how.error);
             if (isLastDevice)
-                throw Error(refusals_.begin()->second);
+                throw Error(stepErrors_.begin()->second);
             return;
         }
         if (isLastDevice)
@@ -166,16 +167,16 @@ private:
     FrameScheduler scheduler_;
     std::stop_source stop_;
     std::vector<State> states_;
-    std::map<int, Outcome> arrived_; ///< Ahead of their turn
-    std::map<int, Error> refusals_;  ///< Of frames by steps, which end the job in their turn
+    std::map<int, Outcome> arrived_;  ///< Results that wait for an earlier frame
+    std::map<int, Error> stepErrors_; ///< By frame. One ends the job when its frame is due.
     int next_;
     bool isCancelled_ = false;
-    bool hasIntroduced_ = false;
+    bool hasForwarded_ = false;
 
     std::mutex mutex_;
     std::condition_variable posted_;
     std::deque<std::function<void()>> posts_;
-    int shares_ = 0; ///< That have not ended
+    int subJobs_ = 0; ///< Those still running
 };
 
 } // namespace
@@ -189,9 +190,9 @@ std::vector<DeviceInfo> MultiDeviceExecutor::devices() const
 
 bool MultiDeviceExecutor::run(Job job, const std::function<void(const std::string&)>& onWarning) const
 {
-    const bool gathers = outputKindOf(job.pipeline) != OutputKind::Frames;
-    if (executors_.size() > 1 && !gathers)
-        return SharedRun(executors_, job, onWarning).run();
+    const bool needsVolume = outputKindOf(job.pipeline) != OutputKind::Frames;
+    if (executors_.size() > 1 && !needsVolume)
+        return MultiDeviceRun(executors_, job, onWarning).run();
     if (executors_.size() > 1 && onWarning)
         onWarning(
             fmt::format("A volume is kept on one device, so only {} is used.", executors_.front()->device().label));

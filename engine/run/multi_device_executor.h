@@ -7,20 +7,20 @@ namespace ocellus {
 
 class Executor;
 
-/// Executors that share a job: each frame goes to the device that is free, and the results come in order.
+/// Runs one job on several executors. Each frame goes to a free device, and results are delivered in order.
 class MultiDeviceExecutor {
 public:
     // NOLINTNEXTLINE(google-explicit-constructor): one executor is a fleet.
     MultiDeviceExecutor(Executor& only) : executors_{&only} {}
 
-    /// The best first. They must outlive it.
+    /// Best device first. The executors must outlive this object.
     explicit MultiDeviceExecutor(std::vector<Executor*> executors) : executors_(std::move(executors)) {}
 
-    /// A result's or a span's `device` is a place among these.
+    /// The `device` of a result or span is an index into this list.
     std::vector<DeviceInfo> devices() const;
 
-    /// As Executor::run. The frames of a device that fails go to the others, with a warning, unless it was the last.
-    /// A volume stays on the first device.
+    /// Like Executor::run(). If a device fails and others remain, they take over its frames, with a warning. A job with
+    /// a volume runs on the first device only.
     bool run(Job job, const std::function<void(const std::string&)>& onWarning = {}) const;
 
 private:

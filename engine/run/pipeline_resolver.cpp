@@ -6,19 +6,19 @@
 namespace ocellus {
 namespace {
 
-/// Leaves the result in `result`, whose picture is the input.
-Task runOn(JobContext& context, Steps steps, FrameResult& result)
+/// Runs the steps on `result.image`, updating `result` in place.
+Task runOn(JobContext& context, StepRange steps, FrameResult& result)
 {
     FrameState state{std::move(result)};
-    const Destination destination{.wantsPixels = true, .onEnqueued = [] {}};
+    const FrameDestination destination{.wantsPixels = true, .onEnqueued = [] {}};
     co_await executeFrame(context, steps, state, destination);
     result = std::move(state.result);
 }
 
-/// What the steps before an `align` make of a frame.
+/// Applies the steps that precede an `align` to the image.
 Task applySteps(JobContext& context, const Pipeline& before, int frameIndex, Image& image)
 {
-    Steps steps{before};
+    StepRange steps{before};
     for (Step& step : steps.list)
         step.enabled = step.enabled && operationOf(step).record;
     FrameResult result{{.image = image, .index = frameIndex}, image};
@@ -26,28 +26,28 @@ Task applySteps(JobContext& context, const Pipeline& before, int frameIndex, Ima
     image = result.image.clone();
 }
 
-Task findReferenceFeatures(JobContext& context, const Step& step, int position, LoadedImage& picture)
+Task findReferenceFeatures(JobContext& context, const Step& step, int stepIndex, LoadedImage& reference)
 {
-    auto prepare = [step, image = picture.image](const Job& /*job*/) {
+    auto prepare = [step, image = reference.image](const Job& /*job*/) {
         return operationOf(step).preparation(step.settings, image);
     };
     std::future<ReferencePreparation> preparing = context.runOn(context.resources.decoders, std::move(prepare));
     const ReferencePreparation preparation = co_await preparing;
-    const Steps describing{{preparation.step}, position};
+    const StepRange describing{{preparation.step}, stepIndex};
     std::vector<Detections> found;
     for (const Image& view : preparation.views) {
         FrameResult result{{view}, view};
         co_await runOn(context, describing, result);
         found.push_back(std::move(result.detections));
     }
-    picture.features = preparation.buildFeatures(found);
-    constexpr std::size_t minMarks = 6;
-    if (picture.features->points.size() < minMarks)
+    reference.features = preparation.buildFeatures(found);
+    constexpr std::size_t minKeypoints = 6;
+    if (reference.features->points.size() < minKeypoints)
         throw Error(ErrorKind::Usage, "the reference{} has too little detail to look for",
-                    picture.path.empty() ? "" : " \"" + picture.path + "\"");
+                    reference.path.empty() ? "" : " \"" + reference.path + "\"");
 }
 
-/// The step without the settings that its reference's features do not depend on.
+/// Clears the settings that the reference's features do not depend on, for use as a cache key.
 Step withoutCounts(Step step)
 {
     for (const Setting& setting : step.operation->settings) {
@@ -57,7 +57,7 @@ Step withoutCounts(Step step)
     return step;
 }
 
-const LoadedImage* findKnown(const ExecutorResources& resources, const CachedReference& key)
+const LoadedImage* findCachedReference(const ExecutorResources& resources, const CachedReference& key)
 {
     const auto found = std::ranges::find_if(resources.references, [&](const CachedReference& other) {
         return other.steps == key.steps && other.source == key.source && other.frame == key.frame;
@@ -65,11 +65,11 @@ const LoadedImage* findKnown(const ExecutorResources& resources, const CachedRef
     return found == resources.references.end() ? nullptr : &found->image;
 }
 
-void keepKnown(ExecutorResources& resources, CachedReference references)
+void cacheReference(ExecutorResources& resources, CachedReference references)
 {
-    constexpr std::size_t maxKnown = 4;
+    constexpr std::size_t maxCached = 4;
     resources.references.push_front(std::move(references));
-    resources.references.resize(std::min(resources.references.size(), maxKnown));
+    resources.references.resize(std::min(resources.references.size(), maxCached));
 }
 
 const LoadedImage* givenImageOf(const Step& step)
@@ -82,7 +82,7 @@ bool needsFirstFrameAsReference(const Step& step)
     return step.enabled && operationOf(step).preparation && !givenImageOf(step);
 }
 
-Task prepareGivenReference(JobContext& context, Step& step, int position)
+Task prepareGivenReference(JobContext& context, Step& step, int stepIndex)
 {
     const Setting& setting = *step.operation->imageSetting();
     if (!givenImageOf(step) && !operationOf(step).followUp)
@@ -91,27 +91,27 @@ Task prepareGivenReference(JobContext& context, Step& step, int position)
     if (!givenImageOf(step))
         co_return;
 
-    CachedReference preparation{.steps = {withoutCounts(step)}, .image = *givenImageOf(step)};
-    if (const LoadedImage* known = findKnown(context.resources, preparation)) {
-        step.settings.set(setting, *known);
+    CachedReference reference{.steps = {withoutCounts(step)}, .image = *givenImageOf(step)};
+    if (const LoadedImage* cached = findCachedReference(context.resources, reference)) {
+        step.settings.set(setting, *cached);
         co_return;
     }
-    co_await findReferenceFeatures(context, step, position, preparation.image);
-    step.settings.set(setting, preparation.image);
-    keepKnown(context.resources, std::move(preparation));
+    co_await findReferenceFeatures(context, step, stepIndex, reference.image);
+    step.settings.set(setting, reference.image);
+    cacheReference(context.resources, std::move(reference));
 }
 
 } // namespace
 
 Task PipelineResolver::start()
 {
-    for (int position = 0; position < std::ssize(given_); ++position) {
-        if (!given_[position].enabled || !operationOf(given_[position]).preparation)
+    for (int stepIndex = 0; stepIndex < std::ssize(given_); ++stepIndex) {
+        if (!given_[stepIndex].enabled || !operationOf(given_[stepIndex]).preparation)
             continue;
         try {
-            co_await prepareGivenReference(context_, given_[position], position);
+            co_await prepareGivenReference(context_, given_[stepIndex], stepIndex);
         } catch (const Error& error) {
-            throw error.inStep(position, given_[position].operation->name);
+            throw error.inStep(stepIndex, given_[stepIndex].operation->name);
         }
     }
     resolved_ = given_;
@@ -147,10 +147,10 @@ Task PipelineResolver::readFirstFrame(const Frame& frame, Image& image)
         image = frame.image;
         co_return;
     }
-    // Kept, since each preview of a later frame would read it again.
+    // Cached, since every preview of a later frame would read it again.
     CachedReference first{.source = context_.job().source, .frame = frame.sequenceStart()};
-    if (const LoadedImage* known = findKnown(context_.resources, first)) {
-        image = known->image;
+    if (const LoadedImage* cached = findCachedReference(context_.resources, first)) {
+        image = cached->image;
         co_return;
     }
     std::future<Frame> reading = context_.runOn(context_.resources.decoders, [index = first.frame](const Job& job) {
@@ -158,7 +158,7 @@ Task PipelineResolver::readFirstFrame(const Frame& frame, Image& image)
     });
     const Frame decoded = co_await reading;
     image = first.image.image = decoded.image;
-    keepKnown(context_.resources, std::move(first));
+    cacheReference(context_.resources, std::move(first));
 }
 
 Task PipelineResolver::resolveStep(const Frame& frame, int index)
@@ -175,7 +175,7 @@ Task PipelineResolver::resolveStep(const Frame& frame, int index)
             operationOf(step).adapt(settings, {before, upstream.sourceType, upstream.firstFrame});
             return settings;
         };
-        // Only reading a frame's pixels is worth the wait for a worker.
+        // Use a worker only if `adapt` reads a frame's pixels; otherwise it is quick.
         if (upstream.firstFrame.empty()) {
             step.settings = adapt(context_.job());
         } else {
@@ -187,17 +187,17 @@ Task PipelineResolver::resolveStep(const Frame& frame, int index)
         co_return;
 
     const Setting& setting = *step.operation->imageSetting();
-    CachedReference preparation{.steps = before, .source = context_.job().source, .frame = frame.sequenceStart()};
-    preparation.steps.push_back(withoutCounts(step));
-    if (const LoadedImage* known = findKnown(context_.resources, preparation)) {
-        step.settings.set(setting, *known);
+    CachedReference reference{.steps = before, .source = context_.job().source, .frame = frame.sequenceStart()};
+    reference.steps.push_back(withoutCounts(step));
+    if (const LoadedImage* cached = findCachedReference(context_.resources, reference)) {
+        step.settings.set(setting, *cached);
         co_return;
     }
-    co_await readFirstFrame(frame, preparation.image.image);
-    co_await applySteps(context_, before, preparation.frame, preparation.image.image);
-    co_await findReferenceFeatures(context_, step, index, preparation.image);
-    step.settings.set(setting, preparation.image);
-    keepKnown(context_.resources, std::move(preparation));
+    co_await readFirstFrame(frame, reference.image.image);
+    co_await applySteps(context_, before, reference.frame, reference.image.image);
+    co_await findReferenceFeatures(context_, step, index, reference.image);
+    step.settings.set(setting, reference.image);
+    cacheReference(context_.resources, std::move(reference));
 }
 
 } // namespace ocellus

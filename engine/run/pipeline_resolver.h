@@ -10,13 +10,13 @@ class PipelineResolver {
 public:
     PipelineResolver(JobContext& context, Pipeline pipeline) : context_(context), given_(std::move(pipeline)) {}
 
-    /// Resolves what is the same for all frames. It comes before the other functions.
+    /// Resolves the settings that are the same for all frames. Call it first.
     Task start();
 
     /// Whether resolveFor() has anything to do.
     bool dependsOnFrames() const;
 
-    /// Makes pipeline() the one for this frame.
+    /// Updates pipeline() for this frame.
     Task resolveFor(const Frame& frame);
 
     const Pipeline& pipeline() const { return resolved_; }
@@ -28,7 +28,7 @@ private:
     JobContext& context_;
     Pipeline given_;
     Pipeline resolved_;
-    std::optional<std::pair<int, SampleType>> resolvedFor_; ///< The start of the sequence, and the frame's type
+    std::optional<std::pair<int, SampleType>> resolvedFor_; ///< The sequence's first frame, and the sample type
 };
 
 } // namespace ocellus

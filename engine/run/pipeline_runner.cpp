@@ -15,13 +15,13 @@ VolumePass workOf(const Phase& phase, const VolumeFormat& input)
     return operationOf(step).acrossSlices(step.settings, input);
 }
 
-/// Follows the first frame's format along the route, with no work on the device.
+/// Estimates memory by propagating the first frame's format through the phases, without running anything.
 MemoryEstimate estimate(JobContext& context, const ExecutionPlan& executionPlan, const FrameState& first)
 {
     const Job& job = context.job();
     VolumeFormat format{first.format(), job.frames.size(), first.result.frame.pixelSize};
     MemoryEstimate estimate{.cap = context.resources.budget.cap()};
-    const auto pass = [&](const Steps& steps) {
+    const auto pass = [&](const StepRange& steps) {
         const FramePlan plan = context.resources.planner.plan(steps, format.slice, true);
         const MemoryNeed need = plan.need(false);
         std::size_t inChildren = 0;
@@ -45,8 +45,8 @@ MemoryEstimate estimate(JobContext& context, const ExecutionPlan& executionPlan,
     return estimate;
 }
 
-/// What is known of a flattened volume: all its slices' findings if their places still hold, and else only its pixels.
-FrameResult flattened(const Volume& volume, const VolumePass& work, int index)
+/// The result of a projection. It keeps the slices' detections if their coordinates remain valid.
+FrameResult projectionResult(const Volume& volume, const VolumePass& work, int index)
 {
     FrameResult flat{.frame = volume.slices().front().frame};
     flat.frame.index = index;
@@ -72,8 +72,8 @@ FrameResult flattened(const Volume& volume, const VolumePass& work, int index)
     return flat;
 }
 
-/// Replaces the volume with what the leg's step makes of it.
-Task crossSlices(JobContext& context, const Phase& phase, std::shared_ptr<Volume>& volume)
+/// Applies the phase's step to the volume, and replaces the volume with the result.
+Task runAcrossSlices(JobContext& context, const Phase& phase, std::shared_ptr<Volume>& volume)
 {
     const VolumePass work = workOf(phase, volume->format());
     const std::shared_ptr<Volume> output = Volume::make(context.resources, work.output, 0, Volume::Overflow::ToHost);
@@ -81,7 +81,7 @@ Task crossSlices(JobContext& context, const Phase& phase, std::shared_ptr<Volume
         {volume->format().asRows(), work.footprint, work.record}, context.job().frames.begin, phase.steps.first, true};
     run.input = [&volume] { return volume->rows(); };
     run.output = [&] {
-        // A flat picture's one row of samples is laid out afresh.
+        // A volume stores each slice as one row, so reshape a projection to the rows that the step writes.
         Surface rows = output->rows();
         rows.format.shape = {work.outputRows.width, work.outputRows.height};
         if (work.outputRows.height != work.output.depth)
@@ -91,7 +91,7 @@ Task crossSlices(JobContext& context, const Phase& phase, std::shared_ptr<Volume
     const Step& step = phase.steps.list.front();
     try {
         if (operationOf(step).isProjection) {
-            output->add(flattened(*volume, work, context.job().frames.begin));
+            output->add(projectionResult(*volume, work, context.job().frames.begin));
         } else {
             for (const FrameResult& slice : volume->slices())
                 output->add(slice);
@@ -108,28 +108,28 @@ class PipelineRunner {
 public:
     PipelineRunner(JobContext& context, PipelineResolver& resolver)
         : context_(context), job_(context.job()), resolver_(resolver), executionPlan_(resolver.pipeline()),
-          keeps_(job_.reuse != Reuse::Nothing)
+          usesCache_(job_.reuse != Reuse::Nothing)
     {
     }
 
     Task run()
     {
-        for (std::size_t i = keeps_ ? reuseCachedPhases() : 0; i < executionPlan_.phases.size(); ++i) {
+        for (std::size_t i = usesCache_ ? reuseCachedPhases() : 0; i < executionPlan_.phases.size(); ++i) {
             const Phase& phase = executionPlan_.phases[i];
             if (phase.kind == Phase::Kind::EachFrame) {
                 co_await stream(phase.steps, Volume::Overflow::ToHost, false);
             } else {
-                co_await crossSlices(context_, phase, volume_);
-                remember(phase, volume_);
+                co_await runAcrossSlices(context_, phase, volume_);
+                cacheVolume(phase, volume_);
             }
             if (!volume_)
                 co_return; // Every frame was skipped.
         }
 
-        // A volume that only goes to a file is streamed there, so what the device cannot hold need not be kept.
+        // A volume that is only written to a file is streamed, so slices that do not fit the device can be dropped.
         const bool changesSlices = !volume_ || std::ranges::any_of(executionPlan_.last.list, &Step::enabled);
         std::optional<Volume::Overflow> volumeOverflow;
-        if (executionPlan_.endsAsVolume && keeps_ && changesSlices)
+        if (executionPlan_.endsAsVolume && usesCache_ && changesSlices)
             volumeOverflow = Volume::Overflow::ToHost;
         else if (executionPlan_.endsAsVolume && !volume_)
             volumeOverflow = Volume::Overflow::Dropped;
@@ -137,7 +137,7 @@ public:
     }
 
 private:
-    /// Forgets what is of no use to this job, and returns how many legs are done already.
+    /// Drops the cache entries that this job cannot use, and returns the number of phases already computed.
     std::size_t reuseCachedPhases()
     {
         PreviewCache& previewCache = context_.resources.previewCache;
@@ -146,9 +146,9 @@ private:
             previewCache = {job_.source, job_.frames, job_.overrides};
         const auto outdated =
             std::ranges::mismatch(previewCache.volumes, executionPlan_.phases,
-                                  [this](const PreviewCache::CachedVolume& known, const Phase& phase) {
-                                      return job_.reuse == Reuse::Steps && known.phase == phase &&
-                                             known.volume->isComplete();
+                                  [this](const PreviewCache::CachedVolume& cached, const Phase& phase) {
+                                      return job_.reuse == Reuse::Steps && cached.phase == phase &&
+                                             cached.volume->isComplete();
                                   })
                 .in1;
         previewCache.volumes.erase(outdated, previewCache.volumes.end());
@@ -157,17 +157,17 @@ private:
         return previewCache.volumes.size();
     }
 
-    void remember(const Phase& phase, const std::shared_ptr<Volume>& volume)
+    void cacheVolume(const Phase& phase, const std::shared_ptr<Volume>& volume)
     {
-        if (keeps_)
+        if (usesCache_)
             context_.resources.previewCache.volumes.push_back({phase, volume});
     }
 
-    Task stream(const Steps& steps, std::optional<Volume::Overflow> volumeOverflow, bool delivers)
+    Task stream(const StepRange& steps, std::optional<Volume::Overflow> volumeOverflow, bool delivers)
     {
         FrameStreamer::Options options{steps, volume_, volumeOverflow, delivers};
         options.onVolume = [&](const std::shared_ptr<Volume>& volume) {
-            remember({Phase::Kind::EachFrame, steps}, volume);
+            cacheVolume({Phase::Kind::EachFrame, steps}, volume);
         };
         if (!volume_ && job_.onEstimate) {
             options.onFirstFrame = [this](const FrameState& first) {
@@ -184,8 +184,8 @@ private:
     const Job& job_;
     PipelineResolver& resolver_;
     ExecutionPlan executionPlan_;
-    bool keeps_;
-    std::shared_ptr<Volume> volume_; ///< What the legs so far have made
+    bool usesCache_;
+    std::shared_ptr<Volume> volume_; ///< The output of the last completed phase
 };
 
 } // namespace

@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// All the work of a job: it reads the files that the settings name, and takes the frames along the pipeline's route.
+/// The top-level task of a job: loads the files that the settings name, then runs the pipeline phase by phase.
 Task runPipeline(JobContext& context);
 
 } // namespace ocellus

@@ -10,10 +10,10 @@ namespace ocellus {
 
 MemoryNeed FramePlan::need(bool keepsStages) const
 {
-    MemoryNeed max;
-    std::size_t lasting = input.bytes(); // Until the frame lands
+    MemoryNeed peak;
+    std::size_t retained = input.bytes(); // Held until the frame finishes
     std::size_t constants = 0;
-    std::size_t image = 0; // Between two stages, unless it is among the lasting
+    std::size_t image = 0; // The intermediate image, unless it is counted in `retained`
     for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
         const Recording& recording = entry->stage->recording;
         const auto bytesOf = [&](BufferId id) { return recording.buffers[indexOf(id)].bytes; };
@@ -25,50 +25,50 @@ MemoryNeed FramePlan::need(bool keepsStages) const
             else if (!isRepeat)
                 constants += buffer.bytes;
         }
-        max = {std::max(max.total, lasting + image + scratch), std::max(max.largest, recording.need().largest)};
+        peak = {std::max(peak.total, retained + image + scratch), std::max(peak.largest, recording.need().largest)};
 
-        lasting += recording.capacities.empty() ? 0 : bytesOf(recording.counters);
+        retained += recording.capacities.empty() ? 0 : bytesOf(recording.counters);
         for (const Readback& readback : recording.readbacks)
-            lasting += bytesOf(readback.items);
+            retained += bytesOf(readback.items);
         if (!recording.isPassThrough() && keepsStages)
-            lasting += bytesOf(recording.output.id);
+            retained += bytesOf(recording.output.id);
         else if (!recording.isPassThrough())
             image = bytesOf(recording.output.id);
     }
-    max.total += constants;
-    return max;
+    peak.total += constants;
+    return peak;
 }
 
 template <typename Kind>
-const Planner::Known& Planner::find(const Kind& work, PixelFormat input)
+const Planner::CacheEntry& Planner::find(const Kind& work, PixelFormat input)
 {
-    const auto found = std::ranges::find_if(known_, [&](const Known& known) {
-        const auto* kind = std::get_if<Kind>(&known.work);
-        return known.input == input && kind && *kind == work;
+    const auto found = std::ranges::find_if(cache_, [&](const CacheEntry& cached) {
+        const auto* kind = std::get_if<Kind>(&cached.work);
+        return cached.input == input && kind && *kind == work;
     });
-    if (found != known_.end()) {
-        known_.splice(known_.begin(), known_, found);
+    if (found != cache_.end()) {
+        cache_.splice(cache_.begin(), cache_, found);
         return *found;
     }
 
-    Known known{work, input};
-    record(known);
-    known_.push_front(std::move(known));
-    constexpr std::size_t maxKnown = 256;
-    if (known_.size() > maxKnown)
-        known_.pop_back();
-    return known_.front();
+    CacheEntry cached{work, input};
+    record(cached);
+    cache_.push_front(std::move(cached));
+    constexpr std::size_t maxCached = 256;
+    if (cache_.size() > maxCached)
+        cache_.pop_back();
+    return cache_.front();
 }
 
-FramePlan Planner::plan(const Steps& steps, PixelFormat input, bool wantsPixels)
+FramePlan Planner::plan(const StepRange& steps, PixelFormat input, bool wantsPixels)
 {
     FramePlan plan{input, input};
-    const auto add = [&](const Known& known, int step) {
-        const Recording& recording = known.stage->recording;
+    const auto add = [&](const CacheEntry& cached, int step) {
+        const Recording& recording = cached.stage->recording;
         if (!recording.launches.empty())
-            plan.entries.push_back({known.stage, step, plan.mapping});
+            plan.entries.push_back({cached.stage, step, plan.mapping});
         plan.output = recording.output.format();
-        plan.mapping = plan.mapping.then(known.mapping);
+        plan.mapping = plan.mapping.then(cached.mapping);
         return !recording.isPassThrough();
     };
 
@@ -78,7 +78,7 @@ FramePlan Planner::plan(const Steps& steps, PixelFormat input, bool wantsPixels)
         const Step& step = steps.list[i];
         try {
             plan.filters |= step.enabled && add(find(step, plan.output), steps.first + i);
-            if (step.enabled && operationOf(step).followUp && steps.sequels == Steps::Sequels::Assumed)
+            if (step.enabled && operationOf(step).followUp && steps.followUps == StepRange::FollowUps::Assumed)
                 plan.filters |= add(find(operationOf(step).followUp(step.settings, {}), plan.output), steps.first + i);
         } catch (const Error& error) {
             throw error.inStep(steps.first + i, step.operation->name);
@@ -91,28 +91,28 @@ FramePlan Planner::plan(const Steps& steps, PixelFormat input, bool wantsPixels)
 
 void Planner::growLists(const Stage& stage, std::span<const std::uint32_t> listLengths)
 {
-    const auto known = std::ranges::find(known_, &stage, [](const Known& entry) { return entry.stage.get(); });
-    if (known == known_.end())
-        return; // Another frame got here first.
-    raiseListLengths(known->listLengths, listLengths);
-    record(*known);
+    const auto cached = std::ranges::find(cache_, &stage, [](const CacheEntry& entry) { return entry.stage.get(); });
+    if (cached == cache_.end())
+        return; // Another frame has already replaced this stage.
+    raiseListLengths(cached->listLengths, listLengths);
+    record(*cached);
 }
 
 void Planner::dropConstants()
 {
-    for (const Known& known : known_)
-        std::ranges::fill(known.stage->constants, nullptr);
+    for (const CacheEntry& cached : cache_)
+        std::ranges::fill(cached.stage->constants, nullptr);
 }
 
-void Planner::record(Known& known)
+void Planner::record(CacheEntry& cached)
 {
-    TileableWork work{.input = known.input};
-    if (const auto* step = std::get_if<Step>(&known.work))
-        work = TileableWork::of(*step, known.input);
+    TileableWork work{.input = cached.input};
+    if (const auto* step = std::get_if<Step>(&cached.work))
+        work = TileableWork::of(*step, cached.input);
     else
-        work.record = std::get<Layout>(known.work) == Layout::Split ? splitChannels : joinChannels;
-    known.mapping = work.footprint.mapping;
-    known.stage = std::make_shared<Stage>(work.recordFor(tuning_, work.wholeTile(), known.listLengths), compiler_);
+        work.record = std::get<Layout>(cached.work) == Layout::Split ? splitChannels : joinChannels;
+    cached.mapping = work.footprint.mapping;
+    cached.stage = std::make_shared<Stage>(work.recordFor(tuning_, work.wholeTile(), cached.listLengths), compiler_);
 }
 
 } // namespace ocellus

@@ -7,44 +7,45 @@
 
 namespace ocellus {
 
-/// The stages that one format of frame goes through, if it fits the device in one piece.
+/// The stages to run for one frame format, if the frame fits the device without tiling.
 struct FramePlan {
     struct Entry {
         std::shared_ptr<const Stage> stage;
-        int step = -1;       ///< Its place in the pipeline, or -1 for a change of layout
-        ScaleOffset mapping; ///< From its input to the plan's
+        int step = -1;       ///< Index in the pipeline, or -1 for a change of channel layout
+        ScaleOffset mapping; ///< From this stage's input coordinates to the plan's
     };
 
     PixelFormat input, output;
     std::vector<Entry> entries;
-    ScaleOffset mapping;  ///< From the output to the input
-    bool filters = false; ///< Whether the output is another picture than the input
+    ScaleOffset mapping;  ///< From output to input coordinates
+    bool filters = false; ///< False if the input image is passed through unchanged
 
-    /// The most that a frame holds at one time.
+    /// The peak memory use of one frame. With `keepsStages`, every stage's output stays allocated.
     MemoryNeed need(bool keepsStages) const;
 };
 
-/// Steps that follow each other in a pipeline.
-struct Steps {
-    /// A plan with sequels tells only what comes out, and what that needs: the real ones differ from frame to frame.
-    enum class Sequels { Assumed, LeftOut };
+/// A contiguous range of a pipeline's steps.
+struct StepRange {
+    /// Whether to plan each Operation::followUp with placeholder settings. The real follow-up differs from frame to
+    /// frame, so such a plan only gives the output format and the memory needed.
+    enum class FollowUps { Assumed, Omitted };
 
     Pipeline list;
-    int first = 0; ///< The place of the first in the whole pipeline
-    Sequels sequels = Sequels::Assumed;
-    bool operator==(const Steps&) const = default;
+    int first = 0; ///< Index of the first step in the full pipeline
+    FollowUps followUps = FollowUps::Assumed;
+    bool operator==(const StepRange&) const = default;
 };
 
-/// Turns steps into plans. It keeps recent stages, so a stream records each step once, and an unchanged step is the
-/// same Stage object from one preview to the next.
+/// Builds FramePlans. It caches recent stages, so each step is recorded once per stream of frames, and an unchanged
+/// step keeps the same Stage object from one preview to the next.
 class Planner {
 public:
     Planner(const Tuning& tuning, Compiler& compiler) : tuning_(tuning), compiler_(compiler) {}
 
-    /// Only if pixels are wanted does the last stage leave them in the host's layout.
-    FramePlan plan(const Steps& steps, PixelFormat input, bool wantsPixels);
+    /// With `wantsPixels`, the last stage converts the output to the host's interleaved layout.
+    FramePlan plan(const StepRange& steps, PixelFormat input, bool wantsPixels);
 
-    /// The stage's lists reached these lengths and did not all fit. Later plans get a roomier stage.
+    /// Call it when a list of the stage overflowed. Later plans get a stage whose lists hold these lengths.
     void growLists(const Stage& stage, std::span<const std::uint32_t> listLengths);
 
     void dropConstants();
@@ -53,7 +54,7 @@ private:
     enum class Layout { Split, Join };
     using Work = std::variant<Layout, Step>;
 
-    struct Known {
+    struct CacheEntry {
         Work work;
         PixelFormat input;
         std::vector<std::uint32_t> listLengths;
@@ -62,12 +63,12 @@ private:
     };
 
     template <typename Kind>
-    const Known& find(const Kind& work, PixelFormat input);
-    void record(Known& known);
+    const CacheEntry& find(const Kind& work, PixelFormat input);
+    void record(CacheEntry& cached);
 
     const Tuning& tuning_;
     Compiler& compiler_;
-    std::list<Known> known_; ///< Most recently used first
+    std::list<CacheEntry> cache_; ///< Most recently used first
 };
 
 } // namespace ocellus

@@ -67,7 +67,7 @@ Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
         for (const Setting& setting : step.allSettings()) {
             const Value& value = step.settings.valueOf(setting);
             const bool isGiven = !std::holds_alternative<std::monostate>(value);
-            // What a detector shows has no bearing on what it finds.
+            // A detector's `show` setting does not affect its results.
             if (setting.name == "show" || !setting.isRelevant(step.settings) ||
                 (!isGiven && setting.kind != Setting::Kind::AutoParameter))
                 continue;
@@ -81,7 +81,7 @@ Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
     return section;
 }
 
-/// The numbers, among `frames`, of the frames that the correction applies to. A file may be given more than once.
+/// The indices within `frames` that the correction applies to. A file may be an input more than once.
 std::vector<int> framesCorrectedBy(const Correction& correction, std::span<const PlannedFile> files, FrameRange frames)
 {
     std::vector<int> indices;
@@ -93,7 +93,7 @@ std::vector<int> framesCorrectedBy(const Correction& correction, std::span<const
     return indices;
 }
 
-/// The files of the inputs that were opened with these planes, each with its frames.
+/// The input files that were opened with this plane selection, each with its frame range.
 std::vector<PlannedFile> filesWithPlanes(const Inputs& inputs, const PlaneSelection& planes)
 {
     std::vector<PlannedFile> files;
@@ -145,7 +145,7 @@ ShortPaths shortPathsOf(const Batch& batch)
 ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const DeviceInfo> devices)
 {
     if (outputKindOf(batch.pipeline) == OutputKind::SingleImage)
-        frames = batch.frames; // They all went into the one picture.
+        frames = batch.frames; // All frames contributed to the projection.
     Section run{"Run", {{"Program", fmt::format("Ocellus {}", version())}}};
     for (const DeviceInfo& device : devices)
         run.entries.push_back(

@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-/// All that it takes to get the same numbers from these frames again.
+/// The Methods section of a report: everything needed to reproduce the results for these frames.
 ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const DeviceInfo> devices);
 
 } // namespace ocellus

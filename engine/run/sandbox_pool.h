@@ -7,22 +7,22 @@
 
 namespace ocellus {
 
-/// A sandbox for each kernel step, with a thread to wait for it. Previews have their own, so that one that hangs or
-/// writes to an array cannot touch an export.
+/// One Sandbox per user-kernel step, each with a thread that waits for it. Previews get separate sandboxes, so that one
+/// that hangs or writes to an array cannot affect an export.
 class SandboxPool {
 public:
     struct Entry {
         Entry(const DeviceInfo& device, const std::function<void()>& wake) : sandbox(device), worker(1, wake) {}
 
-        Sandbox sandbox; ///< Only for the worker
+        Sandbox sandbox; ///< Use it only on `worker`
         WorkerPool worker;
     };
 
     SandboxPool(DeviceInfo device, std::function<void()> wake) : device_(std::move(device)), wake_(std::move(wake)) {}
 
-    Entry& entryFor(int place, bool isPreview)
+    Entry& entryFor(int stepIndex, bool isPreview)
     {
-        return entries_.try_emplace({place, isPreview}, device_, wake_).first->second;
+        return entries_.try_emplace({stepIndex, isPreview}, device_, wake_).first->second;
     }
 
     KernelArrayCache arrays;

@@ -30,19 +30,19 @@ LoadedImage SettingFileCache::readImage(const std::string& path)
 {
     const std::scoped_lock lock(mutex_);
     const std::string version = fileVersionOf(path);
-    for (const Known& known : known_) {
-        if (known.image.path == path && known.version == version)
-            return known.image;
+    for (const CacheEntry& cached : cache_) {
+        if (cached.image.path == path && cached.version == version)
+            return cached.image;
     }
 
     const Image image = Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
     const cv::Scalar means = cv::mean(asMat(image));
     if (!std::isfinite(means[0] + means[1] + means[2]))
         throw Error(ErrorKind::File, "\"{}\" holds values that are not finite", path);
-    constexpr std::size_t maxKnown = 4;
-    known_.push_front({version, {path, image, {means[0], means[1], means[2]}}});
-    known_.resize(std::min(known_.size(), maxKnown));
-    return known_.front().image;
+    constexpr std::size_t maxCached = 4;
+    cache_.push_front({version, {path, image, {means[0], means[1], means[2]}}});
+    cache_.resize(std::min(cache_.size(), maxCached));
+    return cache_.front().image;
 }
 
 Pipeline SettingFileCache::withFilesRead(Pipeline pipeline)

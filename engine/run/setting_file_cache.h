@@ -7,18 +7,18 @@
 
 namespace ocellus {
 
-/// Weights from a text or .npy file. Errors name the file.
+/// Reads convolution weights from a text or .npy file. Errors name the file.
 Matrix readWeights(const std::string& path);
 
-/// Reads the files that settings name. It keeps the last few pictures for as long as their files stay the same, since a
-/// slider asks again and again. For any thread.
+/// Loads the files that settings refer to. The last few images are cached while their files are unchanged, since
+/// dragging a slider requests them repeatedly. Thread-safe.
 class SettingFileCache {
 public:
-    /// The pipeline with each file that an enabled step names replaced by its content.
+    /// Returns the pipeline with each file name in an enabled step replaced by the file's content.
     Pipeline withFilesRead(Pipeline pipeline);
 
 private:
-    struct Known {
+    struct CacheEntry {
         std::string version; ///< Of its file
         LoadedImage image;
     };
@@ -26,10 +26,10 @@ private:
     LoadedImage readImage(const std::string& path);
 
     std::mutex mutex_;
-    std::deque<Known> known_;
+    std::deque<CacheEntry> cache_;
 };
 
-/// The files that the steps name.
+/// The paths of the files that the steps refer to.
 std::vector<std::string> filesNamedBy(const Pipeline& pipeline);
 
 } // namespace ocellus

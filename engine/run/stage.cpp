@@ -15,7 +15,8 @@ void Stage::prepare(Use use) const
 {
     if (isReady(KernelVariant::Specialised))
         return;
-    // Settings that are previewed again have come to rest, as in playback. Needed kernels are not to queue behind them.
+    // A stage that is previewed twice has stable settings, as in playback, so specialise it. Wait for an idle compiler,
+    // so that required kernels are not delayed.
     if (use == Use::Run || (std::exchange(wasPrepared_, true) && compiler_->isIdle()))
         request(KernelVariant::Specialised);
     if (use == Use::Preview)

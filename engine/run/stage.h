@@ -4,19 +4,19 @@
 
 namespace ocellus {
 
-/// A recording with what it takes to play it on one device.
+/// A Recording together with its compiled kernels and constant buffers on one device.
 class Stage {
 public:
-    /// A preview does not wait for specialised kernels, since a slider would call for new ones at every move.
+    /// A preview does not wait for specialised kernels, since every move of a slider would need new ones.
     enum class Use { Preview, Run };
 
     Stage(Recording recorded, Compiler& compiler);
 
-    /// Has the compiler start on what such a use needs.
+    /// Starts compiling the kernels that `use` needs.
     void prepare(Use use) const;
     bool isCompiled(Use use) const;
 
-    /// Which of the two forms of its work to play now.
+    /// The kernel variant to launch now.
     KernelVariant readyVariant() const
     {
         return isReady(KernelVariant::Specialised) ? KernelVariant::Specialised : KernelVariant::Generic;
@@ -26,7 +26,7 @@ public:
 
     Recording recording;
 
-    /// By BufferId. The first flight uploads them, and they are dropped when memory is short.
+    /// Indexed by BufferId. Uploaded on first use, and freed when memory is short.
     mutable std::vector<DeviceBuffer> constants;
 
 private:
@@ -34,7 +34,7 @@ private:
     bool isReady(KernelVariant variant) const;
 
     Compiler* compiler_;
-    mutable std::vector<std::shared_future<Kernel>> kernels_; ///< One for each launch; empty until it is requested
+    mutable std::vector<std::shared_future<Kernel>> kernels_; ///< One per launch; invalid until requested
     mutable bool wasPrepared_ = false;
 };
 

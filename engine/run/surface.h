@@ -4,8 +4,8 @@
 
 namespace ocellus {
 
-/// A picture with interleaved channels, wherever it lies: each band of rows is on the host or on the device. It shares
-/// their memory.
+/// An image with interleaved channels, stored as bands of rows that are each on the host or on the device. Copies share
+/// the memory.
 struct Surface {
     struct Band {
         int top = 0;

@@ -4,18 +4,18 @@
 
 namespace ocellus {
 
-/// What the tables of a run must know of it, be it one that is under way or one that is merged from its parts.
+/// What the table writers need to know about a run, whether it is running or being merged from shards.
 struct TableExportContext {
     Pipeline pipeline;
     MeasurementSettings measurementSettings;
-    bool isCalibrated = false, isTimed = false; ///< Any of its sources
+    bool isCalibrated = false, isTimed = false; ///< True if so for any of the sources
     CsvStyle style = CsvStyle::Plain;
     std::vector<DeviceRecord> devices;
 
     CsvLayout layout() const;
     Provenance provenanceOf(const std::string& path) const;
 
-    /// Findings, appearances, summary, tracks and ROI sets. This must outlive them.
+    /// Opens the writers for detections, appearances, summary, tracks and ROI sets. This object must outlive them.
     std::vector<OutputSeries> open(const PlannedFiles& files) const;
 };
 

@@ -38,7 +38,7 @@ Event Task::awaitedEvent() const
 
 bool TaskGroup::advance()
 {
-    // Commands end nearly in order, and asking the driver takes time. So it is not asked past one that has not ended.
+    // Commands finish almost in order and status queries are slow, so stop querying after the first unfinished one.
     bool moved = false;
     bool deviceIsBusy = false;
     for (auto member = members_.begin(); member != members_.end();) {

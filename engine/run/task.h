@@ -9,9 +9,9 @@
 
 namespace ocellus {
 
-/// A coroutine on the engine thread. It pauses where other code would block, so that many frames and jobs can share
-/// that thread. It can `co_await` an Event, a future, `until(condition)` or another Routine, and each throws its error
-/// there. Destroying a paused routine cancels it.
+/// A coroutine that runs on the executor's thread. It suspends instead of blocking, so that many frames and jobs can
+/// share that thread. It can `co_await` an Event, a future, `until(condition)` or another Task; their errors are thrown
+/// at the `co_await`. Destroying a suspended task cancels it.
 class [[nodiscard]] Task {
 public:
     using Condition = std::function<bool()>;
@@ -20,11 +20,11 @@ public:
     public:
         // NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static)
         template <typename Finish>
-        struct Pause {
-            bool isOver;
+        struct Awaiter {
+            bool ready;
             Finish finish;
 
-            bool await_ready() const noexcept { return isOver; }
+            bool await_ready() const noexcept { return ready; }
             void await_suspend(std::coroutine_handle<> /*paused*/) const noexcept {}
             auto await_resume() { return finish(); }
         };
@@ -38,21 +38,21 @@ public:
         auto await_transform(Condition condition)
         {
             condition_ = std::move(condition);
-            return pause(condition_(), [this] { condition_ = nullptr; });
+            return makeAwaiter(condition_(), [this] { condition_ = nullptr; });
         }
 
-        /// It always pauses, so that a run of short commands cannot keep the thread to itself.
+        /// Suspends even if the event is complete, so that a run of short commands cannot monopolise the thread.
         auto await_transform(const Event& event)
         {
             event_ = event;
-            return pause(!event, [this] { std::exchange(event_, {}).isComplete(); });
+            return makeAwaiter(!event, [this] { std::exchange(event_, {}).isComplete(); });
         }
 
         template <typename Result>
         auto await_transform(std::future<Result>& future)
         {
             condition_ = [&future] { return isReady(future); };
-            return pause(condition_(), [this, &future] {
+            return makeAwaiter(condition_(), [this, &future] {
                 condition_ = nullptr;
                 return future.get();
             });
@@ -62,7 +62,7 @@ public:
         {
             inner_ = &inner;
             inner.advance();
-            return pause(inner.isDone(), [this] { std::exchange(inner_, nullptr)->rethrow(); });
+            return makeAwaiter(inner.isDone(), [this] { std::exchange(inner_, nullptr)->rethrow(); });
         }
         // NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
 
@@ -70,9 +70,9 @@ public:
         friend Task;
 
         template <typename Finish>
-        static Pause<Finish> pause(bool isOver, Finish finish)
+        static Awaiter<Finish> makeAwaiter(bool ready, Finish finish)
         {
-            return {isOver, finish};
+            return {ready, finish};
         }
 
         Condition condition_;
@@ -85,15 +85,15 @@ public:
     Task& operator=(Task&&) = delete;
     ~Task();
 
-    /// Runs up to the next pause if the present one is over, and says whether it did.
+    /// Resumes the task if what it awaits is ready. Returns whether it did.
     bool advance();
 
     bool isDone() const { return handle_.done(); }
 
-    /// Throws what ended it, if anything did.
+    /// Rethrows the exception that ended the task, if any.
     void rethrow() const;
 
-    /// The command that it is waiting for, if any.
+    /// The event that the task is waiting for; empty if there is none.
     Event awaitedEvent() const;
 
 private:
@@ -104,13 +104,13 @@ private:
     Handle handle_;
 };
 
-/// Whatever makes the condition true must also wake the engine thread, unless it happens on that thread.
+/// Awaits a condition. Another thread that makes it true must also wake the executor's thread.
 inline Task::Condition until(Task::Condition condition)
 {
     return condition;
 }
 
-/// Routines that run side by side.
+/// A set of tasks that run concurrently, interleaved on one thread.
 class TaskGroup {
 public:
     TaskGroup() = default;
@@ -118,18 +118,18 @@ public:
     TaskGroup(const TaskGroup&) = delete;
     TaskGroup& operator=(const TaskGroup&) = delete;
 
-    /// A member may add others.
+    /// A running member may call this.
     void add(Task task) { members_.push_back(std::move(task)); }
 
-    /// Says whether any could move. Throws the error that ended one.
+    /// Resumes the members that are ready, and returns whether there were any. Rethrows a member's exception.
     bool advance();
 
     bool isEmpty() const { return members_.empty(); }
 
-    /// That of the oldest member which has one.
+    /// The event of the oldest member that is waiting for one.
     Event awaitedEvent() const;
 
-    /// The newest go first, since they may refer to those that added them.
+    /// Destroys the newest first, since a member may refer to the one that added it.
     void cancelAll();
 
 private:

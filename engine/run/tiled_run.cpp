@@ -17,7 +17,7 @@ std::vector<std::size_t> launchesWhere(const Recording& recording, Wanted wanted
     return chosen;
 }
 
-/// One try, with one tiling and one set of lists.
+/// One attempt, with a fixed tiling and fixed list capacities.
 class Attempt {
 public:
     Attempt(JobContext& context, TiledRun& run, const Tiling& tiling, std::vector<std::uint32_t>& listLengths)
@@ -70,7 +70,7 @@ private:
                });
     }
 
-    /// The shared buffers, and whichever others the launches name.
+    /// The shared buffers, plus any others that the launches use.
     std::vector<DeviceBuffer> buffersFor(const Recording& recording, std::span<const std::size_t> launches,
                                          const Tile& tile, CommandBatch& commands) const
     {
@@ -138,10 +138,10 @@ private:
     Device& device_;
     TiledRun& run_;
     const Tiling& tiling_;
-    std::vector<std::uint32_t>& listLengths_; ///< For the next try
+    std::vector<std::uint32_t>& listLengths_; ///< Updated for the next attempt
     std::vector<std::uint32_t> recordedLengths_;
     Stage first_;
-    std::vector<DeviceBuffer> buffers_; ///< The shared ones
+    std::vector<DeviceBuffer> buffers_; ///< The buffers shared between tiles
     bool allFit_ = true;
 };
 

@@ -6,22 +6,22 @@
 
 namespace ocellus {
 
-/// Work on a picture that need not fit the device.
+/// The input, output and results of running one step tile by tile, for an image that may not fit the device.
 struct TiledRun {
-    TileableWork work; ///< In the host's layout
+    TileableWork work; ///< In the host's interleaved layout
     int frame = 0;
     int step = 0;
     bool reportsProgress = false;
 
-    // Functions, since a volume may move to the host to make room. There is no output if the picture is passed on.
+    // Functions, since a volume may be spilled to the host meanwhile. `output` is unset for a pass-through step.
     std::function<Surface()> input;
     std::function<Surface()> output;
 
     Detections detections;
 };
 
-/// Goes over the tiles, once for each pass of the recording. It starts again with smaller ones if an allocation fails,
-/// and with longer lists if one overflows.
+/// Loops over the tiles once per pass of the recording. Restarts with smaller tiles if an allocation fails, and with
+/// larger lists if one overflows.
 Task runInTiles(JobContext& context, TiledRun& run);
 
 } // namespace ocellus

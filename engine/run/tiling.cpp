@@ -48,12 +48,12 @@ Tiling::Tiling(const TileableWork& work, Size step)
 {
 }
 
-std::vector<Tiling::Stretch> Tiling::cut(const Axis& axis, int step) const
+std::vector<Tiling::Interval> Tiling::cut(const Axis& axis, int step) const
 {
-    // In 64 bits, since a volume's rows and their halos can be nearly as long as an int allows.
+    // Use 64 bits, since a volume's row plus its halo can be close to INT_MAX.
     const auto halo = ceilDiv<std::int64_t>(axis.halo, axis.alignment) * axis.alignment;
     const bool wraps = wraps_ && step + 2 * halo < axis.input;
-    std::vector<Stretch> stretches;
+    std::vector<Interval> intervals;
     for (std::int64_t start = 0; start < axis.output; start += step) {
         const std::int64_t stop = std::min<std::int64_t>(start + step, axis.output);
         std::int64_t first = std::llround(scale_ * static_cast<double>(start) + axis.offset) - halo;
@@ -62,13 +62,13 @@ std::vector<Tiling::Stretch> Tiling::cut(const Axis& axis, int step) const
             first = wraps_ ? 0 : std::clamp<std::int64_t>(first, 0, axis.input - 1);
             last = wraps_ ? axis.input - 1 : std::clamp<std::int64_t>(last, 0, axis.input - 1);
         }
-        stretches.push_back(
+        intervals.push_back(
             {static_cast<int>(start), static_cast<int>(stop), static_cast<int>(first), static_cast<int>(last + 1)});
     }
-    return stretches;
+    return intervals;
 }
 
-Tile Tiling::tileOf(const Stretch& column, const Stretch& row) const
+Tile Tiling::tileOf(const Interval& column, const Interval& row) const
 {
     return {{across_.input, down_.input},
             {column.areaStart, row.areaStart, column.areaStop, row.areaStop},
@@ -84,9 +84,9 @@ Tile Tiling::at(int index) const
 
 Tile Tiling::largest() const
 {
-    // The first of equals, since only the last has a shorter core.
-    const auto widest = [](const std::vector<Stretch>& stretches) {
-        return *std::ranges::max_element(stretches, {}, &Stretch::areaLength);
+    // On a tie take the first, since only the last can have a shorter core.
+    const auto widest = [](const std::vector<Interval>& intervals) {
+        return *std::ranges::max_element(intervals, {}, &Interval::areaLength);
     };
     return tileOf(widest(columns_), widest(rows_));
 }
@@ -122,16 +122,16 @@ std::optional<Tiling> Tiling::finer() const
 TilingChoice chooseTiling(const TileableWork& work, const Tuning& tuning, const std::vector<std::uint32_t>& listLengths,
                           const std::function<bool(const MemoryNeed&)>& allows)
 {
-    std::optional<TilingChoice> min;
+    std::optional<TilingChoice> smallest;
     for (std::optional<Tiling> tiling = Tiling(work, work.outputSize()); tiling;
          tiling = work.footprint.needsFullImage ? std::nullopt : tiling->finer()) {
         const MemoryNeed need = work.recordFor(tuning, tiling->largest(), listLengths).need();
         if (allows(need))
             return {*tiling, need};
-        if (!min || need.total < min->need.total)
-            min = {*tiling, need};
+        if (!smallest || need.total < smallest->need.total)
+            smallest = {*tiling, need};
     }
-    return *min;
+    return *smallest;
 }
 
 void raiseListLengths(std::vector<std::uint32_t>& listLengths, std::span<const std::uint32_t> reached)

@@ -3,20 +3,20 @@
 #include "engine/cl/tuning.h"
 #include "engine/ops/operation.h"
 
-// How a picture is cut into tiles. Nothing here touches a device.
+// Splits an image into tiles. Nothing here uses a device.
 
 namespace ocellus {
 
-/// Work on one picture that can be recorded for any tile of it.
+/// An operation on one image that can be recorded for any tile.
 struct TileableWork {
     PixelFormat input;
     Footprint footprint;
     std::function<DeviceImage(Recorder&, const DeviceImage&)> record;
 
-    /// On planes. The step must outlive the work.
+    /// The step's work on planar channels. The step must outlive the result.
     static TileableWork of(const Step& step, PixelFormat input);
 
-    /// The same, from interleaved channels to interleaved channels.
+    /// The same work, with interleaved channels as its input and output.
     TileableWork inHostLayout() const;
 
     Size outputSize() const { return footprint.output.value_or(input.shape.size()); }
@@ -24,7 +24,7 @@ struct TileableWork {
     Recording recordFor(const Tuning& tuning, const Tile& tile, const std::vector<std::uint32_t>& listLengths) const;
 };
 
-/// Tiles of one step between cores, in reading order.
+/// A grid of tiles in row-major order, with a fixed stride (`step`) between their cores.
 class Tiling {
 public:
     Tiling(const TileableWork& work, Size step);
@@ -32,14 +32,15 @@ public:
     int count() const { return static_cast<int>(columns_.size() * rows_.size()); }
     Tile at(int index) const;
 
-    /// No real tile needs more memory than this one.
+    /// An upper bound: no actual tile needs more memory than this one.
     Tile largest() const;
 
-    /// With smaller tiles. None if those would be so small that they were nearly all halo or overhead.
+    /// A tiling with smaller tiles, or nullopt if they would be nearly all halo or overhead.
     std::optional<Tiling> finer() const;
 
 private:
-    struct Stretch {
+    /// A tile's extent along one axis.
+    struct Interval {
         int start = 0, stop = 0; ///< Of the core
         int areaStart = 0, areaStop = 0;
 
@@ -51,26 +52,27 @@ private:
         double offset;
     };
 
-    std::vector<Stretch> cut(const Axis& axis, int step) const;
-    Tile tileOf(const Stretch& column, const Stretch& row) const;
+    std::vector<Interval> cut(const Axis& axis, int step) const;
+    Tile tileOf(const Interval& column, const Interval& row) const;
 
     Axis across_, down_;
     double scale_;
     bool wraps_;
     Size step_;
-    std::vector<Stretch> columns_, rows_;
+    std::vector<Interval> columns_, rows_;
 };
 
+/// A tiling and the device memory that it needs.
 struct TilingChoice {
     Tiling tiling;
     MemoryNeed need;
 };
 
-/// The largest tiles whose need is allowed; or, if there are none, those that need least.
+/// Chooses the largest tiles that `allows` accepts or, failing that, the tiling that needs the least memory.
 TilingChoice chooseTiling(const TileableWork& work, const Tuning& tuning, const std::vector<std::uint32_t>& listLengths,
                           const std::function<bool(const MemoryNeed&)>& allows);
 
-/// Makes each demand at least as large as the length that its list reached.
+/// Sets `listLengths` to the element-wise maximum of itself and `reached`.
 void raiseListLengths(std::vector<std::uint32_t>& listLengths, std::span<const std::uint32_t> reached);
 
 } // namespace ocellus

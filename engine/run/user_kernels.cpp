@@ -7,9 +7,9 @@
 namespace ocellus {
 namespace {
 
-SandboxPool::Entry& entryFor(const JobContext& context, int place)
+SandboxPool::Entry& entryFor(const JobContext& context, int stepIndex)
 {
-    return context.resources.kernels->entryFor(place, context.job().reuse == Reuse::Steps);
+    return context.resources.kernels->entryFor(stepIndex, context.job().reuse == Reuse::Steps);
 }
 
 void checkFits(const JobContext& context, const MemoryNeed& need)
@@ -18,7 +18,7 @@ void checkFits(const JobContext& context, const MemoryNeed& need)
         throw context.resources.budget.outOfMemoryError(need, {.needsFullImage = true});
 }
 
-void checkKeepsNothing(const KernelBuildReport& report)
+void checkNoWritableArrays(const KernelBuildReport& report)
 {
     for (const KernelArgument& argument : report.arguments) {
         if (argument.role == ArgumentRole::Array && argument.isWritable)
@@ -41,21 +41,21 @@ MemoryNeed sandboxMemoryNeed(const Step& step, Shape input)
 
 Task loadKernels(JobContext& context, Pipeline& pipeline)
 {
-    for (int place = 0; place < std::ssize(pipeline); ++place) {
-        Step& step = pipeline[place];
+    for (int stepIndex = 0; stepIndex < std::ssize(pipeline); ++stepIndex) {
+        Step& step = pipeline[stepIndex];
         if (!step.enabled || !isKernelStep(step))
             continue;
         context.isLongRunning = true;
-        SandboxPool::Entry& room = entryFor(context, place);
-        auto load = [&sandbox = room.sandbox, &arrays = context.resources.kernels->arrays, settings = step.settings,
+        SandboxPool::Entry& entry = entryFor(context, stepIndex);
+        auto load = [&sandbox = entry.sandbox, &arrays = context.resources.kernels->arrays, settings = step.settings,
                      isCancelled = context.cancellationCheck()](const Job& job) {
             const KernelBuildReport report = sandbox.build(settings, isCancelled);
             if (job.isShard)
-                checkKeepsNothing(report);
+                checkNoWritableArrays(report);
             return std::pair(LoadedKernel{std::make_shared<BoundKernel>(sandbox.bind(report, settings, arrays))},
                              report.log);
         };
-        auto loading = context.runOn(room.worker, std::move(load));
+        auto loading = context.runOn(entry.worker, std::move(load));
         try {
             const auto loaded = co_await loading;
             step.settings.set(kernelFile, loaded.first);
@@ -63,17 +63,17 @@ Task loadKernels(JobContext& context, Pipeline& pipeline)
                 context.deliver(
                     [path = kernelPathOf(step), log = loaded.second](const Job& job) { job.onBuildLog(path, log); });
         } catch (const Error& error) {
-            throw error.inStep(place, step.operation->name);
+            throw error.inStep(stepIndex, step.operation->name);
         }
     }
 }
 
-Task runInSandbox(JobContext& context, const Step& step, int place, FrameState& state)
+Task runInSandbox(JobContext& context, const Step& step, int stepIndex, FrameState& state)
 {
     FrameResult& result = state.result;
     const BoundKernel& kernel = *step.settings[kernelFile];
-    SandboxPool::Entry& room = entryFor(context, place);
-    auto work = [&sandbox = room.sandbox, settings = step.settings, run = KernelRun{result.image, result.frame.index},
+    SandboxPool::Entry& entry = entryFor(context, stepIndex);
+    auto work = [&sandbox = entry.sandbox, settings = step.settings, run = KernelRun{result.image, result.frame.index},
                  isCancelled = context.cancellationCheck()](const Job& /*job*/) {
         const std::chrono::duration<double> limit(settings[kernelTimeLimit]);
         KernelRunResult outcome = sandbox.run(*settings[kernelFile], run, {limit, isCancelled});
@@ -81,7 +81,7 @@ Task runInSandbox(JobContext& context, const Step& step, int place, FrameState& 
     };
     try {
         checkFits(context, sandboxMemoryNeed(step, result.image.shape()));
-        auto running = context.runOn(room.worker, std::move(work));
+        auto running = context.runOn(entry.worker, std::move(work));
         const auto ran = co_await running;
         result.image = ran.first.image;
         if (context.isTimed()) {
@@ -92,12 +92,12 @@ Task runInSandbox(JobContext& context, const Step& step, int place, FrameState& 
                  .start = ran.second - ran.first.times.at(0),
                  .end = ran.second,
                  .frame = result.frame.index,
-                 .step = place,
+                 .step = stepIndex,
                  .items = {items.width, items.height, 1},
                  .group = {group.width, group.height, int{kernel.group.has_value()}}});
         }
     } catch (const Error& error) {
-        throw error.inStep(place, step.operation->name);
+        throw error.inStep(stepIndex, step.operation->name);
     }
 }
 

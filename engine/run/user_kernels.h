@@ -2,17 +2,17 @@
 
 #include "engine/run/frame_execution.h"
 
-// The executor's side of people's own kernels.
+// The executor's side of user kernels.
 
 namespace ocellus {
 
-/// Builds each kernel step's file in a child process, and puts the kernel with its arguments in its place.
+/// Builds each kernel step's file in a child process, and replaces the file setting with the bound kernel.
 Task loadKernels(JobContext& context, Pipeline& pipeline);
 
-/// What the child process of such a step holds on the device.
+/// The device memory that the step's child process needs.
 MemoryNeed sandboxMemoryNeed(const Step& step, Shape input);
 
-/// Takes the cargo's picture, which is on the host, through a step that runs in a child process.
-Task runInSandbox(JobContext& context, const Step& step, int place, FrameState& state);
+/// Runs a kernel step in a child process on the frame's image, which must be on the host.
+Task runInSandbox(JobContext& context, const Step& step, int stepIndex, FrameState& state);
 
 } // namespace ocellus

@@ -7,7 +7,7 @@
 namespace ocellus {
 namespace {
 
-/// The system would promise the memory, and kill the program once it was used.
+/// Check in advance: the system would overcommit the memory, and kill the program once it was used.
 void checkHostHolds(std::size_t bytes, const VolumeFormat& format)
 {
     const HostMemory host = hostMemory();
@@ -31,20 +31,20 @@ std::shared_ptr<Volume> Volume::make(ExecutorResources& resources, const VolumeF
     std::erase_if(resources.volumes, [](const std::weak_ptr<Volume>& known) { return known.expired(); });
     resources.volumes.push_back(volume);
 
-    // Small enough for a kernel to index with an int, and for a slab on the host to visit the room that is left.
+    // Small enough for int indices in kernels, and for a host slab to be uploaded into the remaining memory.
     constexpr std::size_t largestSlab = std::size_t{1} << 29;
     MemoryBudget& budget = resources.budget;
     const std::size_t sliceBytes = format.slice.bytes();
     const std::size_t slabBytes = std::min({largestSlab, resources.device.info().maxAllocation, budget.cap() / 8});
     const auto perSlab = static_cast<int>(std::max<std::size_t>(slabBytes / sliceBytes, 1));
-    const std::size_t spare = workingMemoryReserve(budget.cap(), std::max(workBytes, budget.claimed()));
+    const std::size_t reserve = workingMemoryReserve(budget.cap(), std::max(workBytes, budget.claimed()));
     resources.evictCachesFor(format.asRows().bytes());
 
     bool onDevice = true;
     for (int top = 0; top < format.depth; top += perSlab) {
         Surface::Band slab{top, std::min(top + perSlab, format.depth)};
         const std::size_t bytes = (slab.bottom - slab.top) * sliceBytes;
-        slab.buffer = onDevice && budget.allows({bytes + spare, bytes}) ? budget.allocatePersistent(bytes) : nullptr;
+        slab.buffer = onDevice && budget.allows({bytes + reserve, bytes}) ? budget.allocatePersistent(bytes) : nullptr;
         if (!slab.buffer && overflow == Overflow::Dropped)
             break;
         if (!slab.buffer && std::exchange(onDevice, false)) {

@@ -5,31 +5,31 @@
 
 namespace ocellus {
 
-/// Slices in slabs: on the device as far as the budget goes, and on the host after that.
+/// A 3D image stored in slabs of slices: on the device as far as the memory budget allows, and the rest on the host.
 class Volume {
 public:
-    /// What becomes of the slices that the device has no room for.
+    /// What happens to the slices that do not fit the device.
     enum class Overflow { ToHost, Dropped };
 
-    /// `workBytes` are left free on the device, if that is possible at all.
+    /// Leaves `workBytes` free on the device, if possible.
     static std::shared_ptr<Volume> make(ExecutorResources& resources, const VolumeFormat& format, std::size_t workBytes,
                                         Overflow overflow);
 
     const VolumeFormat& format() const { return format_; }
 
-    /// With a row for each slice. Like slice(), it holds only while a claim on the budget is granted.
+    /// The volume as a surface with one row per slice. Like slice(), valid only while a claim on the budget is granted.
     const Surface& rows() const { return rows_; }
     Surface slice(int z) const;
 
-    /// What is known of the slices that have arrived, without their pixels.
+    /// The results of the slices added so far, without their pixels.
     const std::vector<FrameResult>& slices() const { return slices_; }
     void add(FrameResult slice);
 
-    /// No more will come, even if some were skipped.
+    /// Marks that no more slices will be added, even if some were skipped.
     void complete();
     bool isComplete() const { return isComplete_; }
 
-    /// Moves one slab off the device, if there is one. The caller's claim must be the only one.
+    /// Moves one slab from the device to the host, if there is one. The caller must hold the only granted claim.
     Task spill(JobContext& context);
 
 private:
@@ -39,7 +39,7 @@ private:
     bool isComplete_ = false;
 };
 
-/// Moves volumes to the host until the budget allows the need. Throws if it never can.
+/// Moves volumes to the host until `need` fits the budget. Throws if it cannot fit.
 Task spillVolumesFor(JobContext& context, MemoryNeed need, Footprint footprint = {});
 
 } // namespace ocellus

@@ -6,7 +6,7 @@
 namespace ocellus {
 namespace {
 
-Voxel crossingOf(const VolumeViewRequest& request, const VolumeFormat& format)
+Voxel crosshairOf(const VolumeViewRequest& request, const VolumeFormat& format)
 {
     const auto [width, height, channels] = format.slice.shape;
     const auto [x, y, z] = request.view.crosshair;
@@ -22,7 +22,7 @@ public:
     {
     }
 
-    /// Slabs on the host visit the device one at a time.
+    /// Slabs on the host are uploaded one at a time.
     MemoryNeed need()
     {
         MemoryNeed all;
@@ -103,13 +103,13 @@ Task renderVolumeView(JobContext& context, const VolumeViewRequest& request)
     if (!volume || volume->slices().empty())
         co_return;
     VolumeViewResult result{volume->format(), static_cast<int>(volume->slices().size()), request.view};
-    result.view.crosshair = crossingOf(request, result.format);
+    result.view.crosshair = crosshairOf(request, result.format);
     const int z = result.view.crosshair.z;
     result.slice = volume->slices()[std::min(z, result.loadedSlices - 1)];
     if (z >= result.loadedSlices)
         result.slice.detections = {};
 
-    for (bool seen = false; !seen;) {
+    for (bool rendered = false; !rendered;) {
         VolumeViewRenderer renderer(context, *volume, result);
         const MemoryNeed need = renderer.need();
         if (!resources.budget.allows(need)) {
@@ -120,7 +120,7 @@ Task renderVolumeView(JobContext& context, const VolumeViewRequest& request)
         co_await awaitGrant(resources, claim);
         try {
             co_await renderer.run();
-            seen = true;
+            rendered = true;
         } catch (const OutOfDeviceMemory&) {
             resources.recoverFromFailedAllocation();
         }

@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-/// Answers a look, one slab of the volume at a time. The look must outlive the routine.
+/// Renders the requested views, one slab of the volume at a time. `request` must outlive the task.
 Task renderVolumeView(JobContext& context, const VolumeViewRequest& request);
 
 } // namespace ocellus

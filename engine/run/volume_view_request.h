@@ -5,19 +5,19 @@
 
 namespace ocellus {
 
-/// The views of a volume, which are all of it that leaves the device.
+/// The rendered views of a volume. Only these are downloaded from the device.
 struct VolumeViewResult {
     VolumeFormat format;
     int loadedSlices = 0; ///< Slices that have arrived
     VolumeView view;
     Panes<Image> panes;
-    FrameResult slice; ///< The frame and the findings of the one in view, without pixels
+    FrameResult slice; ///< The frame and detections of the displayed slice, without pixels
 };
 
-/// A request to see the volume that the last job with reuse has gathered, or is still gathering.
+/// A request to render the volume that the last job with Job::reuse has loaded, or is still loading.
 struct VolumeViewRequest {
-    VolumeView view;       ///< A crossing outside the volume moves to its nearest voxel
-    bool atMiddle = false; ///< In place of that crossing
+    VolumeView view;       ///< A crosshair outside the volume is clamped to the nearest voxel
+    bool atMiddle = false; ///< Put the crosshair at the volume's centre instead
 
     /// Not called if there is no volume.
     std::function<void(const VolumeViewResult&)> onResult;

@@ -7,20 +7,20 @@
 
 namespace ocellus {
 
-/// The SHA-256 of the text with its includes, the step's defines, and whether it runs with no guards. Stored
-/// acceptances depend on it staying the same. Throws if an include cannot be read.
+/// The SHA-256 of the source with its includes, the step's defines, and whether it runs unguarded. Stored acceptances
+/// depend on this definition staying the same. Throws if an include cannot be read.
 std::string kernelChecksum(const KernelText& main, const Settings& settings);
 
-/// The same for a kernel step's file as it is on the disk.
+/// The checksum of a kernel step's file as it is on disk.
 std::string kernelChecksum(const Step& step);
 
 bool isKernelAccepted(const std::string& checksum);
 void acceptKernel(const std::string& checksum);
 
-/// Those of the enabled kernel steps. Errors name the step.
+/// The checksums of the enabled kernel steps. Errors name the step.
 std::vector<std::string> kernelChecksumsOf(const Pipeline& pipeline);
 
-/// What a command line allows beside the accepted kernels. It is not remembered.
+/// Kernels that the command line allows in addition to the accepted ones. It is not saved.
 struct KernelAllowlist {
     bool all = false;
     std::vector<std::string> checksums;

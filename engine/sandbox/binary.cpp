@@ -19,7 +19,7 @@ std::optional<Record> recordAt(std::string_view bytes, std::uint64_t offset)
     return record;
 }
 
-/// The sections that are loaded and never written, of the ELF file that `bytes` start with.
+/// The loaded, read-only sections of the ELF file at the start of `bytes`.
 std::string codeOfElf(std::string_view bytes)
 {
     const auto header = recordAt<Elf64_Ehdr>(bytes, 0);
@@ -50,8 +50,8 @@ std::string digestOfCode(std::string_view binary)
     for (const std::string_view line : split(assembly, '\n'))
         code += line.substr(0, line.find("//"));
 
-    // AMD's and Intel's binaries are ELF files. PoCL's is an archive of them: one for any group size, after its path,
-    // and one for each size that has ever run.
+    // AMD's and Intel's binaries are ELF files. PoCL's is an archive of them, each preceded by its path: a generic one
+    // ("/0-0-0/"), and one for each work-group size that has ever run.
     const bool isArchive = binary.starts_with("poclbin");
     constexpr std::size_t longestPath = 256;
     for (std::size_t at = binary.find(ELFMAG); at != std::string_view::npos; at = binary.find(ELFMAG, at + 1)) {

@@ -2,15 +2,15 @@
 
 #include <string>
 
-// What can be told from a driver's binary of a program.
+// Inspects the program binaries that OpenCL drivers return.
 
 namespace ocellus {
 
-/// The binary itself if it is text, as NVIDIA's PTX is; else nothing.
+/// The binary itself if it is text, such as NVIDIA's PTX; otherwise empty.
 std::string assemblyOf(std::string_view binary);
 
-/// Of the code and its constants alone, without the names and the hashes of sources that drivers put beside them.
-/// Empty if the driver gave no binary, as it may.
+/// A hash of the machine code and its constants, ignoring the names and source hashes that drivers add. Empty if the
+/// driver returned no binary, which it is allowed to do.
 std::string digestOfCode(std::string_view binary);
 
 } // namespace ocellus

@@ -15,8 +15,8 @@ QRegularExpressionMatch matchLine(const QString& pattern, std::string_view line)
     return QRegularExpression(pattern).match(QString::fromUtf8(line.data(), std::ssize(line)));
 }
 
-/// As FILE:LINE, by the #line directives above it.
-std::string placeOfLine(std::string_view text, int number)
+/// Maps a line of the expanded text to FILE:LINE, using the #line directives above it.
+std::string locationOfLine(std::string_view text, int number)
 {
     std::string file = "<kernel>";
     int shift = 0;
@@ -35,26 +35,26 @@ std::string placeOfLine(std::string_view text, int number)
 }
 
 /// NVIDIA's compiler ignores #line, and counts the lines of the whole text.
-std::string withOwnPlaces(std::string_view log, const KernelSource& source)
+std::string withOriginalLocations(std::string_view log, const KernelSource& source)
 {
-    std::string mended;
+    std::string mapped;
     for (const std::string_view line : split(log, '\n')) {
-        const QRegularExpressionMatch place = matchLine(R"(^<kernel>:(\d+):)", line);
-        if (place.hasMatch())
-            mended.append(placeOfLine(source.text(), place.captured(1).toInt()))
-                .append(line.substr(place.capturedEnd(1)));
+        const QRegularExpressionMatch location = matchLine(R"(^<kernel>:(\d+):)", line);
+        if (location.hasMatch())
+            mapped.append(locationOfLine(source.text(), location.captured(1).toInt()))
+                .append(line.substr(location.capturedEnd(1)));
         else
-            mended += line;
-        mended += '\n';
+            mapped += line;
+        mapped += '\n';
     }
-    return mended;
+    return mapped;
 }
 
 } // namespace
 
 std::string readableLog(std::string_view log, const KernelSource& source)
 {
-    std::string text(trimmed(withOwnPlaces(log, source)));
+    std::string text(trimmed(withOriginalLocations(log, source)));
     for (std::size_t file = 0; file < source.files().size(); ++file)
         text = replaced(text, KernelSource::aliasOf(file),
                         std::filesystem::path(source.files()[file]).filename().string());
@@ -63,13 +63,13 @@ std::string readableLog(std::string_view log, const KernelSource& source)
 
 std::vector<BuildDiagnostic> parseDiagnostics(std::string_view log, const KernelSource& source)
 {
-    // Clang puts the severity after the place, and PoCL before it.
+    // Clang puts the severity after the location, and PoCL before it.
     const QString severity = R"((?:(?:fatal )?(error|warning|note): )?)";
     const QString pattern =
         "^" + severity + R"(\S*ocellus-source-(\d+)\.cl:(\d+):(\d+)(?: <[^>]*>)?: )" + severity + "(.*)";
-    const std::string mended = withOwnPlaces(log, source);
+    const std::string mapped = withOriginalLocations(log, source);
     std::vector<BuildDiagnostic> diagnostics;
-    for (const std::string_view line : split(mended, '\n')) {
+    for (const std::string_view line : split(mapped, '\n')) {
         const QRegularExpressionMatch match = matchLine(pattern, line);
         if (!match.hasMatch() || match.captured(2).toULongLong() >= source.files().size())
             continue;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t largestArray = std::size_t{1} << 30;
 
-/// Room for so many numbers, which `store` fills by their places.
+/// Packs `count` numbers into an array of an OpenCL type.
 class Packer {
 public:
     Packer(const NumberType& type, std::uint64_t count) : type_(type)
@@ -27,10 +27,10 @@ public:
         std::ranges::fill(bytes_.bytes(), std::byte{});
     }
 
-    void store(std::uint64_t place, double number)
+    void store(std::uint64_t index, double number)
     {
         type_.store(number,
-                    &bytes_.bytes()[(place / type_.lanes * type_.storedLanes() + place % type_.lanes) * type_.bytes]);
+                    &bytes_.bytes()[(index / type_.lanes * type_.storedLanes() + index % type_.lanes) * type_.bytes]);
     }
 
     const Image& bytes() const { return bytes_; }
@@ -48,14 +48,14 @@ Image pack(const NumberType& type, const Value& value)
             if (typeOfFile(file) != FileType::Npy)
                 throw Error(ErrorKind::Usage, "a kernel's array must be a .npy file");
             Packer packer(type, countNpyNumbers(file));
-            readNpyNumbers(file, [&](std::uint64_t place, double number) { packer.store(place, number); });
+            readNpyNumbers(file, [&](std::uint64_t index, double number) { packer.store(index, number); });
             return packer.bytes();
         });
     }
     const std::vector<double> numbers = numbersIn(value);
     Packer packer(type, numbers.size());
-    for (std::size_t place = 0; place < numbers.size(); ++place)
-        packer.store(place, numbers[place]);
+    for (std::size_t index = 0; index < numbers.size(); ++index)
+        packer.store(index, numbers[index]);
     return packer.bytes();
 }
 
@@ -72,16 +72,16 @@ Binding KernelArrayCache::fill(const KernelArgument& argument, const Value& valu
     const std::scoped_lock lock(mutex_);
     const auto* file = std::get_if<FileName>(&value);
     const std::string version = file ? fileVersionOf(file->path) : "";
-    auto known = std::ranges::find_if(known_, [&](const Known& any) {
+    auto cached = std::ranges::find_if(cache_, [&](const CacheEntry& any) {
         return any.value == value && any.type == argument.type && any.version == version;
     });
-    if (known == known_.end()) {
-        constexpr std::size_t maxKnown = 12;
-        known_.push_front({value, argument.type, version, pack(argument.type, value), freshId()});
-        known_.resize(std::min(known_.size(), maxKnown));
-        known = known_.begin();
+    if (cached == cache_.end()) {
+        constexpr std::size_t maxCached = 12;
+        cache_.push_front({value, argument.type, version, pack(argument.type, value), freshId()});
+        cache_.resize(std::min(cache_.size(), maxCached));
+        cached = cache_.begin();
     }
-    return {argument.name, ArgumentRole::Array, {}, known->bytes, argument.isWritable ? freshId() : known->id};
+    return {argument.name, ArgumentRole::Array, {}, cached->bytes, argument.isWritable ? freshId() : cached->id};
 }
 
 std::vector<double> numbersIn(const Value& value)

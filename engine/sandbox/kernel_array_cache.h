@@ -7,16 +7,16 @@
 
 namespace ocellus {
 
-/// Fills a kernel's pointers. It keeps the last few arrays for as long as their files stay the same, so that they can
-/// stay on the device too. For any thread.
+/// Loads the data for a user kernel's pointer arguments. The last few arrays are cached while their files are
+/// unchanged, so that they can stay on the device too. Thread-safe.
 class KernelArrayCache {
 public:
-    /// `value` is a .npy file, or numbers. They come in C order, in the argument's type. An array that the kernel may
-    /// write to gets a new id each time, so that every run starts from the file.
+    /// `value` is a .npy file or a list of numbers. They are packed in C order, in the argument's type. A writable
+    /// array gets a new id each time, so that every run starts from the file's content.
     Binding fill(const KernelArgument& argument, const Value& value);
 
 private:
-    struct Known {
+    struct CacheEntry {
         Value value;
         NumberType type;
         std::string version; ///< Of its file
@@ -25,10 +25,10 @@ private:
     };
 
     std::mutex mutex_;
-    std::deque<Known> known_;
+    std::deque<CacheEntry> cache_;
 };
 
-/// A number, or typed ones in reading order. Throws for any other value.
+/// The numbers of a scalar or matrix value, in row-major order. Throws for any other kind of value.
 std::vector<double> numbersIn(const Value& value);
 
 } // namespace ocellus

@@ -11,9 +11,9 @@
 namespace ocellus {
 namespace {
 
-constexpr std::size_t longestSource = 4'000'000;
-constexpr std::size_t deepestInclude = 32;
-constexpr std::string_view generatorName = "ocellus/random.cl";
+constexpr std::size_t maxSourceBytes = 4'000'000;
+constexpr std::size_t maxIncludeDepth = 32;
+constexpr std::string_view randomHeaderName = "ocellus/random.cl";
 
 QRegularExpressionMatchIterator findAll(const QString& pattern, std::string_view text)
 {
@@ -47,7 +47,7 @@ bool leavesCommentOpen(std::string_view line, bool isOpen)
 std::string readKernelText(const std::string& path)
 {
     return whileReading(path, [&] {
-        std::string text = decodeText(InputFile(path).all(longestSource));
+        std::string text = decodeText(InputFile(path).all(maxSourceBytes));
         if (text.find('\0') != std::string::npos)
             throw Error(ErrorKind::Usage, "a kernel must be text, in OpenCL C");
         return text;
@@ -65,16 +65,16 @@ KernelSource::KernelSource(const KernelText& main, const Settings& settings)
 
 void KernelSource::append(const KernelText& file)
 {
-    if (open_.size() > deepestInclude || text_.size() + file.text.size() > longestSource)
+    if (open_.size() > maxIncludeDepth || text_.size() + file.text.size() > maxSourceBytes)
         throw Error(ErrorKind::Usage, "\"{}\" is too long with its includes: they may be {} deep, and {} in all",
-                    files_.empty() ? file.path : files_.front(), deepestInclude, formatBytes(longestSource));
+                    files_.empty() ? file.path : files_.front(), maxIncludeDepth, formatBytes(maxSourceBytes));
     const std::string alias = aliasOf(files_.size());
     files_.push_back(file.path);
     open_.push_back(file.path);
     text_ += fmt::format("#line 1 \"{}\"\n", alias);
     int number = 0;
     bool isInComment = false;
-    // Code that is copied from a web page comes with hard spaces.
+    // Code copied from a web page often contains non-breaking spaces.
     const std::string text = replaced(file.text, "\u00A0", " ");
     for (const std::string_view line : split(text, '\n')) {
         ++number;
@@ -98,19 +98,19 @@ void KernelSource::append(const KernelText& file)
 void KernelSource::include(std::string_view name, const std::string& from)
 {
     const std::string path =
-        name == generatorName
+        name == randomHeaderName
             ? std::string(name)
             : (std::filesystem::path(from).parent_path() / replaced(name, "\\", "/")).lexically_normal().string();
-    // A file that comes round to itself has a guard, or would never end.
+    // Skip recursive includes: the file either has an include guard or would recurse for ever.
     if (std::ranges::count(onlyOnce_, path) > 0 || std::ranges::count(open_, path) > 0)
         return;
-    if (name == generatorName) {
+    if (name == randomHeaderName) {
         text_ += kernelSource("common/random.cl");
         onlyOnce_.push_back(path);
     } else if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
         append({path, readKernelText(path)});
     } else {
-        // It may be in a branch that is not taken, which only the compiler can tell.
+        // The #include may be in an inactive #if branch, which only the compiler can tell.
         text_ += fmt::format("#error there is no file \"{}\" to include\n", replaced(name, "\\", "/"));
     }
 }
@@ -149,8 +149,8 @@ std::string KernelSource::proposedSweeps() const
 
 std::string KernelSource::resolveTypedef(std::string name) const
 {
-    constexpr int longestChain = 8;
-    for (int link = 0; link < longestChain && isIdentifier(name); ++link) {
+    constexpr int maxChainLength = 8;
+    for (int link = 0; link < maxChainLength && isIdentifier(name); ++link) {
         const QRegularExpressionMatch match =
             find(QString(R"(\btypedef\s+([\w ]+?)\s+%1\s*;)").arg(name.c_str()), text_);
         if (!match.hasMatch())

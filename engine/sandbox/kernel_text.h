@@ -6,39 +6,39 @@
 
 namespace ocellus {
 
-/// As UTF-8, however it was saved. Errors name the file.
+/// Reads a kernel file and converts it to UTF-8. Errors name the file.
 std::string readKernelText(const std::string& path);
 
-/// What a comment such as `// gain = 1.5 (0 to 4)` says of a number.
+/// An argument's default and range, from a comment such as `// gain = 1.5 (0 to 4)`.
 struct ArgumentHint {
     double defaultValue = 0;
     Range range;
     bool operator==(const ArgumentHint&) const = default;
 };
 
-/// A person's kernel as one text, with the step's defines before it and its includes filled in. Drivers differ on
-/// include paths and on spaces in options, so they get neither.
+/// A user kernel as one source text, with the step's defines prepended and its includes expanded. Drivers differ on
+/// include paths and on spaces in options, so neither is passed to them.
 class KernelSource {
 public:
     KernelSource(const KernelText& main, const Settings& settings);
 
     const std::string& text() const { return text_; }
 
-    /// The main one first.
+    /// The source files, main file first.
     const std::vector<std::string>& files() const { return files_; }
 
-    /// A path could hold anything, so the compiler knows each of those by this.
+    /// The name that the compiler sees for files()[file], since a real path may contain any character.
     static std::string aliasOf(std::size_t file);
 
     std::optional<ArgumentHint> hintFor(std::string_view argument) const;
 
-    /// Those that it sets only if they are not set, each with that default.
+    /// The macros that the source defines under #ifndef, with their default values.
     std::vector<std::pair<std::string, std::string>> macros() const;
 
-    /// What comments such as `// compare UNROLL=1,4` propose, with semicolons between them.
+    /// The parameter sweeps from comments such as `// compare UNROLL=1,4`, separated by semicolons.
     std::string proposedSweeps() const;
 
-    /// What a plain typedef makes of the name; else the name.
+    /// Follows simple typedefs. Returns `name` unchanged if it is not one.
     std::string resolveTypedef(std::string name) const;
 
 private:
@@ -48,7 +48,7 @@ private:
     std::string text_;
     std::vector<std::string> files_;
     std::vector<std::string> onlyOnce_;
-    std::vector<std::string> open_; ///< Each is included by the one before
+    std::vector<std::string> open_; ///< The include stack
 };
 
 } // namespace ocellus

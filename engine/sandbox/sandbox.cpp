@@ -6,7 +6,7 @@
 namespace ocellus {
 namespace {
 
-constexpr std::chrono::seconds longestBuild(120);
+constexpr std::chrono::seconds buildTimeout(120);
 
 KernelText textOf(const Settings& settings)
 {
@@ -37,7 +37,7 @@ std::string scalarFor(const KernelArgument& argument, const Value& value)
 {
     const NumberType& type = argument.type;
     const std::vector<double> numbers = numbersIn(value);
-    // One is not spread over a vector, since "10,20" has been read as one by now.
+    // Do not broadcast a single number to a vector: "10,20" has already been parsed as one number.
     if (std::ssize(numbers) != type.lanes)
         throw Error(ErrorKind::Usage, "its type is {}, so it takes {}", type.name,
                     type.lanes == 1 ? "one number" : fmt::format("{} numbers with spaces between them", type.lanes));
@@ -97,10 +97,10 @@ BuiltProgram Sandbox::compile(const std::string& source, const Abandoned& isCanc
     childState().sources.insert(digestOf(source));
     try {
         return child_
-            .call(IpcMessage::of(ChildRequest::BuildKernel, device_.index, source), {longestBuild, isCancelled})
+            .call(IpcMessage::of(ChildRequest::BuildKernel, device_.index, source), {buildTimeout, isCancelled})
             .take<BuiltProgram>();
-    } catch (const ChildProcessError& lost) {
-        throw Error(ErrorKind::Device, "the OpenCL compiler {}", lost.what());
+    } catch (const ChildProcessError& childError) {
+        throw Error(ErrorKind::Device, "the OpenCL compiler {}", childError.what());
     }
 }
 
@@ -133,7 +133,7 @@ KernelCode Sandbox::codeOf(const KernelBuildReport& report, const Abandoned& isC
 {
     childState();
     return child_
-        .call(IpcMessage::of(ChildRequest::ReadKernelCode, device_.index, report.source), {longestBuild, isCancelled})
+        .call(IpcMessage::of(ChildRequest::ReadKernelCode, device_.index, report.source), {buildTimeout, isCancelled})
         .take<KernelCode>();
 }
 
@@ -176,7 +176,7 @@ BoundKernel Sandbox::bind(const KernelBuildReport& report, const Settings& setti
 KernelRunResult Sandbox::run(const BoundKernel& kernel, KernelRun run, const WaitOptions& waitOptions)
 {
     try {
-        // Apart from the run, so that the compiler's time does not count against the kernel's limit.
+        // Compile separately, so that compile time does not count against the kernel's time limit.
         if (!childState().sources.contains(digestOf(kernel.source)))
             compile(kernel.source, waitOptions.isCancelled);
     } catch (const Error& error) {
@@ -187,22 +187,22 @@ KernelRunResult Sandbox::run(const BoundKernel& kernel, KernelRun run, const Wai
     else if (!childState_.hasImage)
         run.image = image_;
     childState_.hasImage = true;
-    BoundKernel news = kernel;
-    std::set<std::uint64_t> had = std::exchange(childState_.arrays, {});
-    for (Binding& binding : news.bindings) {
+    BoundKernel toSend = kernel;
+    std::set<std::uint64_t> cachedArrays = std::exchange(childState_.arrays, {});
+    for (Binding& binding : toSend.bindings) {
         childState_.arrays.insert(binding.arrayId);
-        if (!had.insert(binding.arrayId).second)
+        if (!cachedArrays.insert(binding.arrayId).second)
             binding.array = {};
     }
 
     try {
-        return child_.call(IpcMessage::of(ChildRequest::RunKernel, device_.index, news, run), waitOptions)
+        return child_.call(IpcMessage::of(ChildRequest::RunKernel, device_.index, toSend, run), waitOptions)
             .take<KernelRunResult>();
-    } catch (const ChildProcessError& lost) {
+    } catch (const ChildProcessError& childError) {
         throw Error(ErrorKind::Usage, "\"{}\" {}. Look for an index out of range or a loop that never ends.",
-                    kernel.path, lost.what());
+                    kernel.path, childError.what());
     } catch (const Error& error) {
-        child_.stop(); // Its memory may have been written over.
+        child_.stop(); // Its memory may be corrupted.
         if (error.kind() != ErrorKind::Device)
             throw inFile(error, kernel.path);
         throw Error(ErrorKind::Device, "\"{}\" did not run; on a GPU that is often an index out of range. {}",

@@ -9,29 +9,31 @@
 
 namespace ocellus {
 
-/// What building a person's kernel gave.
+/// The result of building a user kernel.
 struct KernelBuildReport {
     std::string path, source;
-    std::vector<std::string> files; ///< The main one, and those that it includes
+    std::vector<std::string> files; ///< The main file and its includes
     std::vector<std::pair<std::string, std::string>> macros;
     std::string proposedSweeps;
     std::string log;
     std::vector<BuildDiagnostic> diagnostics;
-    std::optional<Error> failure; ///< Why it cannot be run. What follows is then incomplete.
+    std::optional<Error> failure; ///< Why it cannot run. If set, the members below are incomplete.
     std::string name;
     std::vector<KernelArgument> arguments;
     KernelLimits limits;
 };
 
+/// A kernel's compiled code.
 struct KernelCode {
-    std::string assembly; ///< Empty unless the driver gives its code as text
-    std::string digest;   ///< The same for two sources that compile to the same code
+    std::string assembly; ///< Empty unless the driver's binary is text
+    std::string digest;   ///< Equal for sources that compile to the same code
 
     static auto fields(auto& self) { return std::tie(self.assembly, self.digest); }
 };
 
+/// A request to run a user kernel.
 struct KernelRun {
-    Image image; ///< If empty, that of the last run
+    Image image; ///< If empty, the last run's image is reused
     int frame = 0;
     int repeats = 1;
     bool wantsPixels = true;
@@ -39,34 +41,35 @@ struct KernelRun {
     static auto fields(auto& self) { return std::tie(self.image, self.frame, self.repeats, self.wantsPixels); }
 };
 
+/// A user kernel's output and timings.
 struct KernelRunResult {
     Image image;
-    std::vector<Clock::duration> times; ///< In the kernel, for each repeat
+    std::vector<Clock::duration> times; ///< The kernel time of each repeat
 
     static auto fields(auto& self) { return std::tie(self.image, self.times); }
 };
 
-/// Builds and runs people's kernels in a child process, which keeps its programs and buffers from one call to the next.
-/// A crash, an endless loop or a stray write there becomes an Error that names the file. For one thread at a time.
+/// Builds and runs user kernels in a child process, which caches programs and buffers between calls. A crash, infinite
+/// loop or out-of-bounds write there becomes an Error that names the file. Not thread-safe.
 class Sandbox {
 public:
     using Abandoned = std::function<bool()>;
 
     explicit Sandbox(DeviceInfo device) : device_(std::move(device)) {}
 
-    /// `settings` are those of a kernel step. It does not throw.
+    /// `settings` are those of a kernel step. Failures are returned in the report, not thrown.
     KernelBuildReport build(const Settings& settings, const Abandoned& isCancelled = {});
 
-    /// Of a kernel that has built.
+    /// The kernel must have built successfully.
     KernelCode codeOf(const KernelBuildReport& report, const Abandoned& isCancelled = {});
 
-    /// Fills the arguments from the settings. Throws the report's failure, or for a setting that is wrong or missing.
+    /// Binds the arguments from the settings. Throws if the build failed, or a setting is invalid or missing.
     BoundKernel bind(const KernelBuildReport& report, const Settings& settings, KernelArrayCache& arrays) const;
 
     KernelRunResult run(const BoundKernel& kernel, KernelRun run, const WaitOptions& waitOptions);
 
 private:
-    /// What the child has.
+    /// What the child process has cached.
     struct ChildState {
         std::set<std::string> sources;
         std::set<std::uint64_t> arrays;
@@ -79,12 +82,12 @@ private:
     DeviceInfo device_;
     ChildProcess child_;
     ChildState childState_;
-    Image image_; ///< The last, for a child that starts afresh
+    Image image_; ///< The last input, to resend if the child restarts
     std::string lastSource_;
     BuiltProgram lastBuilt_;
 };
 
-/// The child's side.
+/// The child process's side of Sandbox.
 IpcMessage serveSandbox(ChildRequest service, IpcMessage& request);
 
 } // namespace ocellus

@@ -5,27 +5,28 @@
 
 namespace ocellus {
 
-/// One of OpenCL's numbers or vectors.
+/// An OpenCL C scalar or vector type.
 struct NumberType {
     enum class Kind { Signed, Unsigned, Float };
 
     Kind kind = Kind::Float;
-    int bytes = 4; ///< Of one lane
+    int bytes = 4; ///< Per lane
     int lanes = 1;
     std::string name;
 
-    /// A vector of three takes the room of four.
+    /// A 3-component vector is stored as 4 components.
     int storedLanes() const { return lanes == 3 ? 4 : lanes; }
 
-    /// Of a whole number, as far as a double can tell them apart.
+    /// The type's range. For integers, it is limited to what a double represents exactly.
     Range range() const;
 
-    /// Writes one lane. Throws for a number that would not come back as it was, but for a float's rounding.
+    /// Writes one lane. Throws if the type cannot represent the number, other than by float rounding.
     void store(double number, std::byte* to) const;
 
     bool operator==(const NumberType&) const = default;
 };
 
+/// An argument of a user kernel, and its role.
 struct KernelArgument {
     std::string name;
     ArgumentRole role = ArgumentRole::Scalar;
@@ -38,10 +39,10 @@ struct KernelArgument {
     bool operator==(const KernelArgument&) const = default;
 };
 
-/// The one that `name` asks for; with none, the only one, or the only one that has an `out`.
+/// The kernel called `name`. If that is null: the only kernel, or the only one with an `out` argument.
 const DeclaredKernel& chooseKernel(std::span<const DeclaredKernel> kernels, const std::string* name);
 
-/// Throws for an argument that cannot be filled.
+/// Throws for an unsupported argument.
 std::vector<KernelArgument> argumentsOf(const DeclaredKernel& kernel, const KernelSource& source);
 
 } // namespace ocellus

@@ -15,7 +15,7 @@ bool areOfOneRun(const ShardInfo& a, const ShardInfo& b)
     return a.run == b.run && a.whole == b.whole && a.shard.count == b.shard.count;
 }
 
-/// In the order of their frames.
+/// Returns the parts in frame order.
 std::vector<ShardFile> openAll(std::span<const std::string> paths, const std::stop_token& stop)
 {
     std::map<int, ShardFile> byShard;
@@ -78,7 +78,7 @@ TableExportContext tableContextOf(std::span<const ShardFile> parts, CsvStyle sty
     return tableContext;
 }
 
-/// Writers rely on a list being there when its detector is.
+/// The writers assume that a list is present whenever its detector is in the pipeline.
 void checkHasItsLists(const FrameResult& result, const Pipeline& pipeline, const std::string& path)
 {
     if (result.detections.circles.has_value() != stepIndexOf("circles", pipeline).has_value())

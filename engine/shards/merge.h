@@ -4,20 +4,22 @@
 
 namespace ocellus {
 
+/// The shards' result files ("parts") to merge, and the tables to write.
 struct MergeRequest {
     std::vector<std::string> parts; ///< In any order
     Outputs tables;
     CsvStyle csvStyle = CsvStyle::Plain;
 };
 
+/// The frame counts of a merge.
 struct MergeResult {
     int frames = 0;
-    int skipped = 0; ///< Of those, since their shards could not read them
+    int skipped = 0; ///< How many of `frames` their shards could not read
 };
 
-/// Tracks the parts' frames and writes the tables that one run would have. It needs no device and no source. A part
-/// that is missing, given twice or of another run is an error. None if it was stopped; older files are then as they
-/// were.
+/// Runs tracking over the parts' frames and writes the same tables as a single run. Needs no device and no input
+/// images. Throws if a part is missing, duplicated or from another run. Returns nullopt if stopped; existing files are
+/// then untouched.
 std::optional<MergeResult> merge(const MergeRequest& request, const std::stop_token& stop = {});
 
 } // namespace ocellus

@@ -28,7 +28,7 @@ struct KnownOption {
     const char* variable = nullptr;
 };
 
-// From sbatch(1). Of two rows with one name, the first one's variable wins.
+// From sbatch(1). If two rows have the same name, the first row's variable wins.
 constexpr auto knownOptions = std::to_array<KnownOption>({
     {"gpus", "gpus", OptionKind::GpuCount, 'G', "SBATCH_GPUS"},
     {"gpus-per-node", "gpus-per-n", OptionKind::GpuCount, 0, "SBATCH_GPUS_PER_NODE"},
@@ -87,7 +87,7 @@ bool isGpuResource(std::string_view resource)
     return name == "gpu" || name == "shard" || name == "mps";
 }
 
-/// Also drops what sites define to go with a GPU, such as "gpumem".
+/// Also drops site-defined GPU resources, such as "gpumem".
 std::string withoutGpuResources(std::string_view list)
 {
     std::vector<std::string_view> resources = split(list, ',');

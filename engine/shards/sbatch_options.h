@@ -7,20 +7,20 @@
 
 namespace ocellus::slurm {
 
-/// Options for sbatch, read as sbatch reads them: long, abbreviated, short or bundled, the last of a kind winning, and
-/// with the SBATCH_* variables as defaults.
+/// Command-line options for sbatch, parsed as sbatch does: long, abbreviated, short or bundled. The last occurrence of
+/// an option wins, and the SBATCH_* variables are the defaults.
 class Options {
 public:
-    /// A value may follow "=", a space, or be the next word. Throws for options with which sbatch would submit no job
-    /// of ours.
+    /// A value may follow "=" or a space, or be the next word. Throws for options that stop sbatch submitting our
+    /// script.
     explicit Options(std::span<const std::string> words);
 
-    /// Options that only say how to use GPUs, such as --gres-flags, ask for none.
+    /// Options that only configure GPUs, such as --gres-flags, do not count as a request.
     bool asksForGpu() const;
     Options withGpu() const;
     Options withoutGpu() const;
 
-    /// Whether --wait was given. It is not passed on, since sbatch would then hold back the merge job.
+    /// Whether --wait was given. It is not passed on, since sbatch would block before the merge job is submitted.
     bool waits() const { return valueOf("wait").has_value(); }
 
     /// The N of --array=...%N: how many tasks may run at once. --array itself is not passed on.
@@ -32,15 +32,15 @@ public:
     std::optional<std::string> clusters() const { return valueOf("clusters"); }
     Options onCluster(const std::string& cluster) const;
 
-    /// What to pass to sbatch.
+    /// The arguments to pass to sbatch.
     std::vector<std::string> words() const;
 
-    /// The variables that are set, and that sbatch must not see.
+    /// The environment variables to unset for sbatch.
     std::vector<std::string> hiddenVariables() const;
 
 private:
     struct Option {
-        std::string name; ///< In full, if it is one that matters here; else empty
+        std::string name; ///< The full name for a known option; otherwise empty
         std::string value;
         std::vector<std::string> words;
         bool lacksValue = false;

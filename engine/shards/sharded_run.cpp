@@ -19,7 +19,7 @@ void checkOutputsCanBeShared(const Outputs& outputs)
         throw Error(ErrorKind::Usage, "A report or a trace is of one whole run, so a run in shards cannot make it.");
 }
 
-/// The pictures that each shard writes.
+/// The paths of the images that each shard writes.
 std::vector<std::vector<std::string>> imagesOf(const Batch& whole, int shards)
 {
     std::vector<std::vector<std::string>> images(shards);
@@ -41,7 +41,7 @@ std::string describe(const Appearance& appearance)
     return text;
 }
 
-/// Of all that the shards' own files depend on.
+/// A hash of everything that the shards' output files depend on.
 std::string digestOfWork(const Batch& whole, const ShardInfo& label)
 {
     const Outputs& outputs = whole.outputs;
@@ -71,7 +71,7 @@ ShardedRun::ShardedRun(Batch whole, int shards) : whole_(std::move(whole)), labe
     checkOutputsCanBeShared(whole_.outputs);
     images_ = imagesOf(whole_, shards);
     folder_ = folderOf(whole_, label_);
-    shard(0); // Throws for a picture that needs tracks.
+    shard(0); // Throws if an output image would need tracks.
 }
 
 std::string ShardedRun::partPath(const std::string& folder, int shard)
@@ -85,10 +85,10 @@ std::vector<int> ShardedRun::missing() const
     for (int index = 0; index < shardCount(); ++index) {
         std::error_code absent;
         const fs::file_time_type finished = fs::last_write_time(partPath(folder_, index), absent);
-        const auto isNotItsOwn = [&](const std::string& path) {
+        const auto isMissingOrNewer = [&](const std::string& path) {
             return fs::last_write_time(path, absent) > finished || absent;
         };
-        if (absent || std::ranges::any_of(images_[index], isNotItsOwn))
+        if (absent || std::ranges::any_of(images_[index], isMissingOrNewer))
             indices.push_back(index);
     }
     return indices;

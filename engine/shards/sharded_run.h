@@ -4,27 +4,27 @@
 
 namespace ocellus {
 
-/// A batch that is done shard by shard. The parts gather in a folder beside its outputs, whose name changes with the
-/// inputs and the settings, so a part that is found there is never stale.
+/// A batch that runs shard by shard. Each shard writes a result file (a "part") to a folder next to the outputs. The
+/// folder's name depends on the inputs and settings, so a part found there is never stale.
 class ShardedRun {
 public:
-    /// Throws for an output that shards cannot make between them.
+    /// Throws for an output that cannot be produced in shards.
     ShardedRun(Batch whole, int shards);
 
     int shardCount() const { return label_.shard.count; }
     const std::string& folder() const { return folder_; }
     static std::string partPath(const std::string& folder, int shard);
 
-    /// The shards that have no part yet, or whose pictures have since been removed or replaced.
+    /// The shards that have no part yet, or whose output images have since been removed or replaced.
     std::vector<int> missing() const;
 
-    /// Its tables may all be empty.
+    /// The request to merge all parts. It may have no tables to write.
     MergeRequest mergeRequest() const;
 
     void makeFolder() const;
 
-    /// Runs the missing shards here, merges them all, and removes the folder. None if it was stopped; the parts then
-    /// stay, as they do after an error.
+    /// Runs the missing shards locally, merges all parts and removes the folder. Returns nullopt if stopped. After a
+    /// stop or an error, the parts are kept.
     std::optional<MergeResult> finishOn(const MultiDeviceExecutor& executor, const BatchObserver& observer,
                                         const std::stop_token& stop) const;
 
@@ -34,10 +34,10 @@ private:
     Batch whole_;
     ShardInfo label_;
     std::string folder_;
-    std::vector<std::vector<std::string>> images_; ///< By shard
+    std::vector<std::vector<std::string>> images_; ///< The output image paths of each shard
 };
 
-/// For a run that is to be resumed: few enough to cost nothing, and enough that little is lost.
+/// The shard count for a resumable run: few enough to add no overhead, and enough that an interruption loses little.
 int shardCountForResume(FrameRange frames);
 
 } // namespace ocellus

@@ -21,11 +21,11 @@ std::string sampleOf(const std::string& path)
         file.read((file.size() - sample.size()) / 2, std::as_writable_bytes(std::span(sample)));
         return fmt::format("{} {}", file.size(), digestOf(sample));
     } catch (const Error&) {
-        return "unreadable"; // Reading its frame will say why.
+        return "unreadable"; // The error is reported when its frame is read.
     }
 }
 
-/// A file that a setting names counts by its content, with its includes, wherever it lies.
+/// A file that a setting refers to is identified by its content, including its includes, not by its path.
 std::string describe(const Pipeline& pipeline)
 {
     std::string text;
@@ -75,8 +75,8 @@ void checkNeedsNoTracks(const Batch& shard)
                     *tracked);
 }
 
-/// Each shard plans the whole run, since it cannot see what the others write. A name with no pattern is taken to be
-/// this shard's own.
+/// Each shard plans the whole run, since it cannot see what the others write. A name without a pattern is assumed to be
+/// unique to this shard.
 void checkShardsShareNoFile(Batch whole, int shards)
 {
     Outputs& outputs = whole.outputs;
@@ -89,7 +89,7 @@ void checkShardsShareNoFile(Batch whole, int shards)
         shardWriting(file, whole.frames, shards);
 }
 
-Batch cut(Batch whole, ShardInfo label, std::string partPath)
+Batch makeShard(Batch whole, ShardInfo label, std::string partPath)
 {
     whole.frames = label.frames();
     whole.part = std::move(label);
@@ -138,7 +138,7 @@ Batch shardOf(Batch whole, Shard shard)
     checkShardsShareNoFile(whole, shard.count);
     if (!partPath.empty())
         whole.outputs.results.clear();
-    return cut(std::move(whole), std::move(label), std::move(partPath));
+    return makeShard(std::move(whole), std::move(label), std::move(partPath));
 }
 
 Batch shardOf(Batch whole, Shard shard, std::string partPath)
@@ -147,13 +147,13 @@ Batch shardOf(Batch whole, Shard shard, std::string partPath)
     label.shard = shard;
     whole.outputs = whole.outputs.withoutTables();
     checkShardsShareNoFile(whole, shard.count);
-    return cut(std::move(whole), std::move(label), std::move(partPath));
+    return makeShard(std::move(whole), std::move(label), std::move(partPath));
 }
 
 Batch shardOf(Batch whole, ShardInfo label, std::string partPath)
 {
     whole.outputs = whole.outputs.withoutTables();
-    return cut(std::move(whole), std::move(label), std::move(partPath));
+    return makeShard(std::move(whole), std::move(label), std::move(partPath));
 }
 
 } // namespace ocellus

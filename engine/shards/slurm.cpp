@@ -10,8 +10,7 @@
 namespace ocellus::slurm {
 namespace {
 
-/// Without a person's filters for squeue, and without the GPUs of a job that this runs in, which a new job would
-/// inherit.
+/// Removes the user's squeue filters, and the GPU variables of an enclosing job, which a new job would inherit.
 QProcessEnvironment environmentForSlurm(std::span<const std::string> hiddenVariables)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
@@ -26,7 +25,7 @@ QProcessEnvironment environmentForSlurm(std::span<const std::string> hiddenVaria
     return environment;
 }
 
-/// Returns its standard output.
+/// Runs the program and returns its standard output.
 std::string call(const char* program, std::span<const std::string> arguments,
                  std::span<const std::string> hiddenVariables = {})
 {

@@ -2,15 +2,17 @@
 
 #include "engine/shards/sbatch_options.h"
 
-// Slurm's own commands. Errors carry what they said.
+// Wrappers for Slurm's sbatch and squeue. Errors include the command's error output.
 
 namespace ocellus::slurm {
 
+/// The arguments of an sbatch call, and the environment variables to unset for it.
 struct SbatchCall {
     std::vector<std::string> arguments;
     std::vector<std::string> hiddenVariables;
 };
 
+/// A job that Slurm has accepted.
 struct SubmittedJob {
     std::string number;
     std::string cluster; ///< Empty unless sbatch was asked to choose one
@@ -18,8 +20,7 @@ struct SubmittedJob {
 
 SubmittedJob submit(const SbatchCall& sbatch);
 
-/// The numbers of this user's jobs that have that working folder and have not ended, on the clusters that `options`
-/// name.
+/// The IDs of this user's unfinished jobs with that working directory, on the clusters that `options` name.
 std::vector<std::string> jobsIn(const std::string& folder, const Options& options);
 
 } // namespace ocellus::slurm

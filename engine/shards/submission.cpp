@@ -24,7 +24,7 @@ std::string logOf(int shard)
     return fmt::format("shard-{}.log", shard);
 }
 
-/// The nodes are taken to share this machine's files, as is usual on a cluster.
+/// Assumes that the nodes share this machine's file system, as is usual on a cluster.
 std::string ownProgram()
 {
     return shellQuote(fs::read_symlink("/proc/self/exe"));
@@ -36,7 +36,7 @@ std::string scriptHead(std::string_view purpose)
                        shellQuote(fs::current_path()));
 }
 
-/// The person's own options may name another job and another log, but the rest is what makes it work.
+/// The user's options override `defaults` (job name and log), but not `fixed`, which the run depends on.
 slurm::SbatchCall sbatchCall(std::vector<std::string> defaults, const slurm::Options& options,
                              const std::vector<std::string>& fixed)
 {
@@ -128,7 +128,7 @@ slurm::SbatchCall Submission::shardCall(std::span<const int> shards) const
 slurm::SbatchCall Submission::mergeCall(const slurm::Options& options, const std::string& arrayJob) const
 {
     std::vector<std::string> fixed{"--chdir=" + run_.folder(), inFolder(mergeScriptName)};
-    // After a failed shard it runs too, and says what is missing. With "afterok" it would wait for ever.
+    // With "afterany" the merge also runs after a failed shard, and reports it. With "afterok" it would wait for ever.
     if (!arrayJob.empty())
         fixed.insert(fixed.begin(), "--dependency=afterany:" + arrayJob);
     return sbatchCall({"--job-name=ocellus-merge", fmt::format("--output={}", mergeLogName)}, options, fixed);
@@ -160,7 +160,7 @@ void Submission::submit(const std::function<void(const std::string&, const std::
         return;
     save(inFolder(mergeScriptName), mergeScript());
     fs::remove(inFolder(mergedMark));
-    // A job's number holds only on its own cluster, and of several sbatch might choose another for the merge.
+    // A job ID is valid only on its own cluster, and given several, sbatch might choose another for the merge.
     const slurm::Options options =
         options_.clusters() && !array.cluster.empty() ? options_.onCluster(array.cluster) : options_;
     std::string mergeJob;
@@ -177,7 +177,7 @@ void Submission::submit(const std::function<void(const std::string&, const std::
 bool Submission::wait(const std::stop_token& stop) const
 {
     using namespace std::chrono_literals;
-    // A busy controller may not answer now and then, and should not be asked often.
+    // A busy Slurm controller may occasionally not answer, and should not be polled often.
     constexpr int maxFailures = 5;
     constexpr std::chrono::milliseconds longestPause = 30s;
     std::mutex mutex;
@@ -200,10 +200,10 @@ bool Submission::wait(const std::stop_token& stop) const
 
 void Submission::checkOutcome() const
 {
-    constexpr std::size_t maxTold = 5;
+    constexpr std::size_t maxListed = 5;
     if (const std::vector<int> missing = run_.missing(); !missing.empty()) {
         std::string causes;
-        for (const int shard : std::span(missing).first(std::min(missing.size(), maxTold)))
+        for (const int shard : std::span(missing).first(std::min(missing.size(), maxListed)))
             causes += fmt::format("\n  Shard {}: {}", shard, lastErrorIn(inFolder(logOf(shard))));
         throw Error(ErrorKind::File,
                     "Of {} shards, {} failed. The same command runs only those again. The logs are in \"{}\".{}",

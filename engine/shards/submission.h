@@ -5,28 +5,28 @@
 
 namespace ocellus {
 
-/// A split run as Slurm jobs: an array of the shards that are missing, and a merge that waits for it. Their scripts and
-/// logs are kept with the parts.
+/// Submits a ShardedRun to Slurm: a job array for the missing shards, and a merge job that depends on it. Their scripts
+/// and logs are kept in the run's folder.
 class Submission {
 public:
-    /// `runArguments` are those of the `ocellus-cli run` that the split run was made from, in the present folder.
+    /// `runArguments` are the `ocellus-cli run` arguments that `run` was made from, relative to the current directory.
     Submission(ShardedRun run, std::vector<std::string> runArguments, slurm::Options options);
 
     const ShardedRun& run() const { return run_; }
 
-    /// The scripts and the calls that submit() would make.
+    /// The scripts and sbatch calls that submit() would use, for a dry run.
     std::string describe() const;
 
-    /// The numbers of its jobs that have not ended.
+    /// The IDs of this run's unfinished jobs.
     std::vector<std::string> queuedJobs() const { return slurm::jobsIn(run_.folder(), options_); }
 
-    /// Tells each job's number as it gets one.
+    /// Calls `onJob` with each job's ID as it is submitted.
     void submit(const std::function<void(const std::string& job, const std::string& what)>& onJob) const;
 
-    /// Until none of its jobs is left. False if it was stopped, which leaves them running.
+    /// Blocks until all jobs have ended. Returns false if stopped, which leaves them running.
     bool wait(const std::stop_token& stop) const;
 
-    /// Throws unless every shard and the merge succeeded, with the last words of those that did not.
+    /// Throws unless all shards and the merge succeeded. The message quotes the last error in each failed job's log.
     void checkOutcome() const;
 
 private:
