@@ -71,10 +71,10 @@ const Operation& operationNamed(std::string_view name)
 
 std::optional<int> matchStepIndex(const Pipeline& pipeline)
 {
-    for (int place = static_cast<int>(pipeline.size()) - 1; place >= 0; --place) {
-        const Operation& operation = operationOf(pipeline[place]);
-        if (pipeline[place].enabled && operation.preparation && !operation.followUp)
-            return place;
+    for (int index = static_cast<int>(pipeline.size()) - 1; index >= 0; --index) {
+        const Operation& operation = operationOf(pipeline[index]);
+        if (pipeline[index].enabled && operation.preparation && !operation.followUp)
+            return index;
     }
     return std::nullopt;
 }

@@ -8,148 +8,148 @@ namespace ocellus {
 
 class Recorder;
 
-/// What a CPU reference makes of a picture. A detector leaves `picture` empty.
+/// The output of an operation's CPU reference. A detector leaves `image` empty.
 struct ReferenceResult {
     Image image;
     Detections detections;
 };
 
-/// What part of its input a part of a step's output depends on. Tiles are cut by this.
+/// The input region that a region of a step's output depends on. It determines how the image is tiled.
 struct Footprint {
-    Size halo;                   ///< How far it looks, in the input's pixels
-    Size alignment{1, 1};        ///< Cores and halos are multiples of this
-    bool wraps = false;          ///< Past one edge of the picture, it looks at the other
-    bool needsFullImage = false; ///< It may look anywhere, so it cannot be tiled
+    Size halo;                   ///< The neighbourhood's radius, in input pixels
+    Size alignment{1, 1};        ///< Tile cores and halos are multiples of this
+    bool wraps = false;          ///< Reads wrap around the image's edges
+    bool needsFullImage = false; ///< It may read any pixel, so it cannot be tiled
 
-    /// For a step that changes the size. Its picture is then the tile's core, and otherwise the tile's whole area.
+    /// The output size, for a step that changes it. Its output then covers the tile's core rather than the whole area.
     std::optional<Size> output;
     ScaleOffset mapping;
 
     static Footprint around(int halo, int alignment = 1) { return {{halo, halo}, {alignment, alignment}}; }
 };
 
-/// `depth` slices, each with its channels interleaved.
+/// The format of a volume: `depth` slices, each with interleaved channels.
 struct VolumeFormat {
     PixelFormat slice;
     int depth = 1;
     std::optional<PixelSize> pixelSize;
 
-    /// As one grey picture, with a row for each slice.
+    /// The volume as one grey image, with a row for each slice.
     PixelFormat asRows() const { return {{static_cast<int>(slice.shape.samples()), depth}, slice.type}; }
     bool operator==(const VolumeFormat&) const = default;
 };
 
-/// A step's work from slice to slice. It sees a volume as rows, and so is tiled like a step on any picture.
+/// The part of a step that works across slices. It sees the volume as rows, so it is tiled like any 2D step.
 struct VolumePass {
     VolumeFormat output;
-    Size outputRows; ///< The same samples, as `record` lays them out
+    Size outputRows; ///< The size of `output` as `record` lays it out
     Footprint footprint;
     std::function<DeviceImage(Recorder&, const DeviceImage& rows)> record;
-    bool keepsCoordinates = true; ///< Whether x and y are still the slices'
+    bool keepsCoordinates = true; ///< Whether x and y still mean the same as in the slices
 };
 
-/// What the executor does once with the picture that a step looks for: it runs `step` on each view, and hands the
-/// findings to `conclude`.
+/// How to extract a reference image's features. The executor runs `step` once on each view, and passes the detections
+/// to `buildFeatures`.
 struct ReferencePreparation {
     Step step;
     std::vector<Image> views;
     std::function<std::shared_ptr<const ReferenceFeatures>(std::span<const Detections>)> buildFeatures;
 };
 
-/// How far a sound device's picture may be from the reference's.
+/// How much a correct device's image may differ from the CPU reference.
 struct Tolerance {
-    double error = 1e-4; ///< As a share of the picture's largest value
-    double outliers = 0; ///< The share of samples that may be further off, since rounding tipped a decision
+    double error = 1e-4; ///< As a fraction of the image's largest value
+    double outliers = 0; ///< The fraction of samples that may differ more, because rounding flipped a decision
 };
 
-/// What a step has to do with places in the picture.
+/// How a step depends on, or changes, pixel positions.
 enum class SpatialEffect {
-    ShiftInvariant,    ///< It does the same to a part of the picture, cut out beforehand
-    PositionDependent, ///< Its result may depend on where a pixel is
+    ShiftInvariant,    ///< Cropping before or after it gives the same result
+    PositionDependent, ///< Its result may depend on a pixel's position
     CropOrResize,      ///< It crops or resizes, as its footprint says
-    Warp,              ///< What follows it no longer lies on the frame's own pixels
+    Warp,              ///< Its output is no longer aligned with the frame's pixels
 };
 
-/// What lies before a step, for the settings that cannot be worked out from its own input.
+/// What precedes a step in the pipeline, for settings that cannot be derived from the step's own input.
 struct Upstream {
     std::span<const Step> steps;
     SampleType sourceType = SampleType::UInt8;
-    Image firstFrame; ///< Of the sequence, before any step. Only for `readsFirstFrame`, and a source of floats.
+    Image firstFrame; ///< Of the sequence, unprocessed. Set only for `readsFirstFrame` with a float source.
 };
 
+/// One kind of pipeline step: its settings, its GPU implementation, its CPU reference and its tiling needs.
 struct Operation {
     OperationInfo info;
 
-    /// Records the device's work on `input`, and returns the picture that the next step gets. It depends on nothing but
-    /// its arguments, so a recording can be played for every frame of that format.
+    /// Records the kernel launches for `input`, and returns the next step's input. It must depend only on its
+    /// arguments, since the recording is replayed for every frame of that format.
     DeviceImage (*record)(Recorder&, const Settings&, const DeviceImage& input) = nullptr;
 
-    /// The same result by plain CPU code that shares only the method's constants with the kernels. It exists to check
-    /// them, and never stands in for them.
+    /// An independent CPU implementation, which shares only constants with the kernels. It verifies them, and is never
+    /// used as a fallback.
     ReferenceResult (*reference)(const Settings&, const Image& input) = nullptr;
 
-    /// `input` is the whole picture's. By default, a pixel depends only on itself.
+    /// `input` is the full image's shape. By default, a pixel depends only on itself.
     Footprint (*footprint)(const Settings&, Shape input) = [](const Settings&, Shape) { return Footprint{}; };
 
-    /// For a volume step, whose `record`, if it has one, is played on each slice first.
+    /// For a volume step. Its `record`, if any, runs on each slice first.
     VolumePass (*acrossSlices)(const Settings&, const VolumeFormat& input) = nullptr;
-    bool isProjection = false; ///< Its volume becomes one picture
+    bool isProjection = false; ///< It reduces the volume to one image
 
-    /// For a step whose Picture setting is something to look for. With a sequel, it may be left out for the first
-    /// frame.
+    /// For a step that searches for a reference image. With a `followUp`, the reference defaults to the first frame.
     ReferencePreparation (*preparation)(const Settings&, const Image& reference) = nullptr;
 
-    /// For a step that goes on with a filter, once the host has seen what it found.
+    /// A filter to run next, built on the host from this step's detections. `align` returns a warp.
     Step (*followUp)(const Settings&, const Detections&) = nullptr;
     bool isListed = true;
 
-    /// In place of `reference`, for a step whose result depends on the frame's index.
+    /// Replaces `reference` for a step whose result depends on the frame index.
     ReferenceResult (*referenceOfFrame)(const Settings&, const Image& input, int frame) = nullptr;
 
-    /// The reference of `acrossSlices`.
+    /// The CPU reference of `acrossSlices`.
     std::vector<Image> (*referenceOfVolume)(const Settings&, std::span<const Image> slices,
                                             const std::optional<PixelSize>&) = nullptr;
     Tolerance tolerance;
     SpatialEffect spatialEffect = SpatialEffect::ShiftInvariant;
 
-    /// Adds settings of its own, which no form shows. It is called on a worker, once for each sequence.
+    /// Derives hidden settings from what is upstream. Called on a worker thread, once per sequence.
     void (*adapt)(Settings&, const Upstream&) = nullptr;
     bool readsFirstFrame = false;
     bool makesMask = false; ///< Its result is 0 or 255, whatever the bit depth of its input
 
-    /// How many pixels it must see beyond a region of interest, to find all whose centre lies inside.
+    /// The pixels it needs around a region of interest to detect everything whose centre is inside.
     int (*regionMargin)(const Settings&) = nullptr;
 };
 
-/// Every operation, in the order that lists show them.
+/// Every listed operation, in display order.
 Catalogue catalogue();
 
 const Operation& operationOf(const Step& step);
 
-/// Listed or not.
+/// Also finds unlisted operations.
 const Operation& operationNamed(std::string_view name);
 
 /// The largest of its steps' region margins.
 int regionMarginOf(const Pipeline& pipeline);
 
-/// What a pipeline makes of its frames.
+/// What a pipeline turns its frames into.
 enum class OutputKind { Frames, Volume, SingleImage };
 
 OutputKind outputKindOf(const Pipeline& pipeline);
 
-/// The place of the first enabled step of that operation.
+/// The index of the first enabled step of that operation.
 std::optional<int> stepIndexOf(std::string_view operation, const Pipeline& pipeline);
 
-/// A picture's size, and where it lies in its frame.
+/// The size of a processed image, and how its coordinates map to the frame's.
 struct OutputGeometry {
     Size size;
     ScaleOffset mapping;
 };
 
-/// Of the picture that these steps make of such a frame. One that cannot work on it changes nothing.
+/// The geometry after running these steps on a frame of that size. A step that would fail is skipped.
 OutputGeometry outputGeometryOf(std::span<const Step> steps, Size frame);
 
-/// The place of the last enabled step that looks for an object.
+/// The index of the last enabled step that searches for an object.
 std::optional<int> matchStepIndex(const Pipeline& pipeline);
 
 } // namespace ocellus

@@ -1,4 +1,4 @@
-// The pixels from xy up to, but not including, zw. A tile's area and core come as boxes in the whole picture.
+// A rectangle from xy up to, but not including, zw. A tile's area and core are boxes in full-image coordinates.
 
 typedef int4 Box;
 
@@ -12,13 +12,13 @@ static inline bool inBox(Box box, int2 pixel)
     return pixel.x >= box.x && pixel.y >= box.y && pixel.x < box.z && pixel.y < box.w;
 }
 
-// The pixel's place in a buffer that holds the box.
+// The pixel's index in a buffer that holds the box.
 static inline int indexIn(Box box, int2 pixel)
 {
     return (pixel.y - box.y) * (box.z - box.x) + (pixel.x - box.x);
 }
 
-// The pixel of a launch that has a work-item for each of the box's.
+// This work-item's pixel, in a launch with one work-item per pixel of the box.
 static inline int2 workItemPixel(Box box)
 {
     return box.xy + (int2)(get_global_id(0), get_global_id(1));

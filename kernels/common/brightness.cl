@@ -1,4 +1,4 @@
-// The brightness of an image of SAMPLE, and its conversion to whole numbers.
+// The brightness of an image of type SAMPLE, and its quantisation.
 
 #include "kernels/common/brightness_constants.h"
 
@@ -10,7 +10,7 @@ static inline float brightness(global const SAMPLE* samples, int pixels, int cha
            blueWeight * samples[2 * pixels + pixel];
 }
 
-// A word that orders as the float does, since OpenCL 1.2 has no atomics on floats.
+// A uint that sorts like the float, since OpenCL 1.2 has no float atomics.
 static inline uint floatToOrderedUint(float value)
 {
     return as_int(value) < 0 ? ~as_uint(value) : as_uint(value) | 0x80000000;
@@ -21,13 +21,13 @@ static inline float orderedUintToFloat(uint word)
     return as_float(word & 0x80000000 ? word & 0x7FFFFFFF : ~word);
 }
 
-// The factor that spreads min..max over 0..top.
+// The factor that scales min..max to 0..top.
 static inline float gainOf(float min, float max, int top)
 {
     return max > min ? top / (max - min) : 0;
 }
 
-// The nearest whole number in 0..top. NaN gives 0.
+// The nearest integer in 0..top. NaN gives 0.
 static inline uint quantise(float spread, int top)
 {
     return (uint)(spread > 0 ? fmin(spread, (float)top) + 0.5F : 0);

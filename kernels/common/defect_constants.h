@@ -6,9 +6,10 @@
 // times that range.
 CONSTANT defectToRange = 4;
 
-// A defective column or row must also show at so many of the pixels this far, and twice as far, to either side. The
-// outline of an object seldom runs straight for so long.
+// A defective column or row must also show at DefectLineVotes of the four pixels one and two DefectLineStep away along
+// it. An object's outline is rarely straight for that long.
 enum { DefectLineStep = 12, DefectLineVotes = 3, DefectLineHalo = 2 * DefectLineStep };
 
-// A missing pixel is filled in if so many of its eight neighbours are present. The edge of a missing area has fewer.
+// A missing pixel is filled in if this many of its eight neighbours are valid. At the edge of a missing area, fewer
+// are.
 enum { MinNeighboursToFill = 6 };

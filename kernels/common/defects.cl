@@ -1,4 +1,4 @@
-// Keeps sensor defects and missing data from spreading through a detector's filters. A work-item makes one sample.
+// Keeps sensor defects and missing data from spreading through a detector's filters. A work-item computes one sample.
 
 #include "kernels/common/defect_constants.h"
 #include "kernels/common/group.cl"
@@ -18,7 +18,7 @@ static inline float valueAt(Plane plane, int2 pixel)
     return isfinite(value) ? value : NAN;
 }
 
-// Of the neighbours that are present.
+// Statistics of a pixel's valid neighbours.
 typedef struct {
     float min, max, sum;
     int count;
@@ -47,7 +47,7 @@ static inline Summary acrossLine(Plane plane, int2 pixel, int2 across)
     return summary;
 }
 
-// Places past the border agree, if at least two lie inside.
+// Positions outside the image count as agreeing, provided at least two are inside.
 static inline bool continuesAsLine(Plane plane, int2 pixel, int2 across)
 {
     int inside = 0;
@@ -61,10 +61,10 @@ static inline bool continuesAsLine(Plane plane, int2 pixel, int2 across)
     return inside >= 2 && against <= 4 - DefectLineVotes;
 }
 
-// Replaces isolated hot, dead and missing pixels, and with `mendsLines` also defective columns and rows, by the mean of
-// their neighbours. Other values that are not finite become NaN.
+// Replaces isolated hot, dead and missing pixels, and with `replacesLines` also defective columns and rows, by the mean
+// of their neighbours. Other non-finite values become NaN.
 KERNEL_2D void replaceDefects(global const SAMPLE* restrict input, global SAMPLE* restrict output, int2 size,
-                              global const IntensityRange* restrict range, int mendsLines)
+                              global const IntensityRange* restrict range, int replacesLines)
 {
     const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
     if (pixel.x >= size.x || pixel.y >= size.y)
@@ -83,7 +83,7 @@ KERNEL_2D void replaceDefects(global const SAMPLE* restrict input, global SAMPLE
         around = i == 4 ? around : including(around, valueAt(plane, pixel + (int2)(i % 3 - 1, i / 3 - 1)));
 
     bool isDefect = isnan(value) ? around.count >= MinNeighboursToFill : standsOut(value, around);
-    for (int axis = 0; mendsLines && axis < 2 && !isDefect; ++axis) {
+    for (int axis = 0; replacesLines && axis < 2 && !isDefect; ++axis) {
         const int2 across = (int2)(1 - axis, axis);
         around = acrossLine(plane, pixel, across);
         isDefect = standsOut(value, around) && continuesAsLine(plane, pixel, across);
@@ -93,10 +93,10 @@ KERNEL_2D void replaceDefects(global const SAMPLE* restrict input, global SAMPLE
     output[planeStart + pixel.y * size.x + pixel.x] = (SAMPLE)value;
 }
 
-// A blur spreads NaN as far as it reaches. Where only a neighbour was missing, this blurs again with the pixels that
-// are present (normalised convolution; Knutsson and Westin, 1993).
+// A blur spreads NaN over its radius. Where the pixel itself was valid, this recomputes it from the valid pixels
+// (normalised convolution; Knutsson and Westin, 1993).
 KERNEL_2D void blurBesideMissing(global const SAMPLE* restrict input, global float* restrict blurred, int2 size,
-                                 global const float* restrict taps, int reach)
+                                 global const float* restrict taps, int radius)
 {
     const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
     if (pixel.x >= size.x || pixel.y >= size.y)
@@ -109,10 +109,10 @@ KERNEL_2D void blurBesideMissing(global const SAMPLE* restrict input, global flo
     // Summing differences keeps a flat area exactly flat.
     const float own = valueAt(plane, pixel);
     float2 sum = 0;
-    for (int y = -reach; y <= reach && !isnan(own); ++y) {
-        for (int x = -reach; x <= reach; ++x) {
+    for (int y = -radius; y <= radius && !isnan(own); ++y) {
+        for (int x = -radius; x <= radius; ++x) {
             const float value = valueAt(plane, clamp(pixel + (int2)(x, y), (int2)0, size - 1));
-            sum += isnan(value) ? (float2)0 : taps[y + reach] * taps[x + reach] * (float2)(value - own, 1);
+            sum += isnan(value) ? (float2)0 : taps[y + radius] * taps[x + radius] * (float2)(value - own, 1);
         }
     }
     *target = own + sum.x / sum.y;

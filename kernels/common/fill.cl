@@ -1,5 +1,5 @@
-// Sets every word of up to four buffers, since a launch costs more than most fills. A work-item writes runs of RUN
-// words: one on a GPU, where neighbours should write neighbouring words, and a few pages on a CPU.
+// Fills up to four buffers at once, since a launch costs more than most fills. A work-item writes RUN consecutive
+// words: one on a GPU, so that writes coalesce, and a few pages on a CPU.
 
 #include "kernels/common/group.cl"
 

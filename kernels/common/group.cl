@@ -1,12 +1,12 @@
-// What the work-items of a group do together.
+// Work-group loops, barriers, atomics and reductions.
 //
-// A kernel that shares its loops out with FOR_LOCAL is right for any GROUP. A CPU's table sets it to 1: the loops then
-// run straight through memory, and the barriers and local atomics below cost nothing.
+// A kernel that loops with FOR_LOCAL is correct for any work-group size GROUP. The CPU tuning sets it to 1: the loops
+// then run sequentially through memory, and the barriers and local atomics below cost nothing.
 
 #define KERNEL_1D kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 #define KERNEL_2D kernel __attribute__((reqd_work_group_size(GROUP_X, GROUP_Y, 1)))
 
-// Shares 0..count out over the work-items of a group, over all work-items, or over the groups.
+// Strided loops over 0..count: across the work-items of a group, across all work-items, and across the groups.
 #define FOR_LOCAL(i, count) for (int i = GROUP == 1 ? 0 : (int)get_local_id(0); i < (count); i += GROUP)
 #define FOR_EACH_ITEM(i, count) for (uint i = get_global_id(0), end = (count); i < end; i += get_global_size(0))
 #define FOR_EACH_GROUP(i, count) for (uint i = get_group_id(0), end = (count); i < end; i += get_num_groups(0))
@@ -30,7 +30,7 @@ static inline void syncGroup(void)
 #endif
 }
 
-// For global memory that the group reads and then writes.
+// For global memory that the group both reads and writes.
 static inline void syncGroupGlobal(void)
 {
 #if GROUP > 1
@@ -55,24 +55,24 @@ enum { SumWays = 8 };
 typedef struct {
     float parts[GROUP * 8];
     float subtotals[SumWays * 8];
-} SumSpace;
+} ReduceScratch;
 
-// Every work-item gets the totals. They are added in a fixed order, so they are the same in every run.
-static inline float8 groupReduceSum(float8 values, local SumSpace* space)
+// Every work-item gets the sums. The order of addition is fixed, so they are deterministic.
+static inline float8 groupReduceSum(float8 values, local ReduceScratch* scratch)
 {
 #if GROUP > 1
-    vstore8(values, get_local_id(0), space->parts);
+    vstore8(values, get_local_id(0), scratch->parts);
     syncGroup();
     FOR_LOCAL (column, SumWays * 8) {
         float subtotal = 0;
         for (int i = column; i < GROUP * 8; i += SumWays * 8)
-            subtotal += space->parts[i];
-        space->subtotals[column] = subtotal;
+            subtotal += scratch->parts[i];
+        scratch->subtotals[column] = subtotal;
     }
     syncGroup();
     values = 0;
     for (int way = 0; way < SumWays; ++way)
-        values += vload8(way, space->subtotals);
+        values += vload8(way, scratch->subtotals);
 #endif
     return values;
 }

@@ -1,6 +1,6 @@
-// Finds the range of an image's brightness, and the part of it that is not hot pixels, captions or saturation.
+// Finds an image's brightness range, with and without hot pixels, captions and saturation.
 //
-// Groups take whole rows for the min and max, and work-items take the samples. One group then judges the samples.
+// Groups scan whole rows for the min and max, and work-items take the samples. One group then analyses the samples.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/brightness.cl"
@@ -38,7 +38,7 @@ static inline IntensitySample sampleAt(global const SAMPLE* image, int2 size, in
                              brightness(image, pixels, channels, further.y * size.x + further.x)};
 }
 
-// The leader gets the largest of each component.
+// Only the group leader gets the result.
 __attribute__((always_inline)) static inline float4 groupReduceMax(float4 values, local float4* parts)
 {
     const int item = get_local_id(0);
@@ -53,7 +53,7 @@ __attribute__((always_inline)) static inline float4 groupReduceMax(float4 values
     return values;
 }
 
-// `extremes` starts as zeros, and ends as the ordered words of the max and of minus the min.
+// `extremes` starts as zeros, and ends as floatToOrderedUint() of the max and of minus the min.
 KERNEL_1D void sampleIntensities(global const SAMPLE* restrict image, Box area, int channels, Box core, int2 size,
                                  int lag, int count, global IntensitySample* restrict samples, global uint* extremes)
 {
@@ -105,14 +105,13 @@ __attribute__((always_inline)) static inline float findBackground(global const I
     return few[BackgroundSamples];
 }
 
-// Anti-aliased text is no plateau, but its pixels lie beside ones at the min or the max.
+// Anti-aliased text has no plateau, but its pixels are next to ones at the min or the max.
 static inline bool isClean(IntensitySample sample, IntensityRange range)
 {
     return !isnan(sample.value) && sample.min > range.min && sample.max < range.max;
 }
 
-// In a work-item's counts: samples that are present and that touch no plateau; then for the max and for the min of the
-// samples, those at it and those near it.
+// Counters of samples: the valid ones, those that touch no plateau, and those at and near the samples' max and min.
 enum { Present, Textured, AtMax, NearMax, AtMin, NearMin, Counts };
 
 static inline bool isSpike(uint at, uint near, uint present)

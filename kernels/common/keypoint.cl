@@ -1,4 +1,4 @@
-// As in engine/core/detections.h.
+// Mirrors engine/core/detections.h.
 
 typedef struct {
     float x, y, size, angle, response;

@@ -1,12 +1,12 @@
-// LANES numbers that a work-item handles as one: few on a GPU, and a whole vector on a CPU. Comparing Lanes gives
-// Wholes, by which ?: chooses for each lane.
+// Vectors of LANES values that a work-item processes at once: few on a GPU, and a full SIMD register on a CPU.
+// Comparing two FloatVec gives an IntVec, with which ?: selects per lane.
 
 #include "kernels/common/join.cl"
 
 #if LANES == 1
 typedef float FloatVec;
 typedef int IntVec;
-#define TO_FLOAT_VEC(wholes) ((float)(wholes))
+#define TO_FLOAT_VEC(ints) ((float)(ints))
 #define LOAD_RAW_VEC(address) (*(address))
 #define STORE_VEC(lanes, address) (*(address) = (lanes))
 #define ANY_LANE(truths) ((truths) != 0)
@@ -22,7 +22,7 @@ typedef JOIN(int, LANES) IntVec;
 #define LOAD_VEC(address) TO_FLOAT_VEC(LOAD_RAW_VEC(address))
 #define VEC_COUNT(count) (((count) + LANES - 1) / LANES)
 #define LANE(lanes, lane) (((const float*)&(lanes))[lane])
-#define INT_LANE(wholes, lane) (((const int*)&(wholes))[lane])
+#define INT_LANE(ints, lane) (((const int*)&(ints))[lane])
 
 // 0, 1, 2 and so on.
 static inline FloatVec laneIndices(void)

@@ -1,6 +1,6 @@
-// Lists that are appended to and counted on the device, and the keys that put them in order.
+// Append buffers whose length is counted on the device, and their sort keys.
 
-// The place of the list's length among the step's `counts`, and its capacity.
+// x is the index of the list's length in the step's `counts`, and y is its capacity.
 typedef uint2 List;
 
 static inline uint lengthOf(global const uint* counts, List list)
@@ -8,18 +8,18 @@ static inline uint lengthOf(global const uint* counts, List list)
     return min(counts[list.x], list.y);
 }
 
-// Claims the next slot. False means that the list is full: the count then tells the host how much room it needs.
+// Reserves the next slot. Returns false if the list is full; the count then tells the host the capacity needed.
 static inline bool claimSlot(global uint* counts, List list, uint* slot)
 {
     *slot = atomic_inc(counts + list.x);
     return *slot < list.y;
 }
 
-// Slots are claimed in no fixed order, so ties in strength are broken by where the item came from. No two items of a
-// list may have the same place and detail.
+// The order of slots is not deterministic, so ties in strength are broken by position and then detail. That pair must
+// be unique within a list.
 typedef struct __attribute__((aligned(16))) {
     float strength;
-    uint place;
+    uint position;
     uint detail;
     uint slot;
 } SortKey;
@@ -28,5 +28,5 @@ static inline bool comesBefore(SortKey a, SortKey b)
 {
     if (a.strength != b.strength)
         return a.strength > b.strength;
-    return a.place != b.place ? a.place < b.place : a.detail < b.detail;
+    return a.position != b.position ? a.position < b.position : a.detail < b.detail;
 }

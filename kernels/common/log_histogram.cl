@@ -68,7 +68,7 @@ __attribute__((always_inline)) static inline uint countThroughBin(local const Lo
     return histogram->countsBefore[bin / SectionBins] + histogram->counts[slotOf(bin)];
 }
 
-// `rank` counts from 1, and is at most the total. One of zero or less gives 0.
+// `rank` is from 1 to the total. Returns 0 for a rank of zero or less.
 __attribute__((always_inline)) static inline float valueOfRank(local const LogHistogram* histogram, float rank)
 {
     if (rank <= 0)
@@ -81,16 +81,16 @@ __attribute__((always_inline)) static inline float valueOfRank(local const LogHi
                (rank - below) / (countThroughBin(histogram, bin) - below));
 }
 
-__attribute__((always_inline)) static inline float quantileOf(local const LogHistogram* histogram, float share)
+__attribute__((always_inline)) static inline float quantileOf(local const LogHistogram* histogram, float fraction)
 {
-    return valueOfRank(histogram, share * totalOf(histogram));
+    return valueOfRank(histogram, fraction * totalOf(histogram));
 }
 
 // Of the values in the bins above that of `limit`. Infinite if there are none.
 __attribute__((always_inline)) static inline float quantileAbove(local const LogHistogram* histogram, float limit,
-                                                                 float share)
+                                                                 float fraction)
 {
     const uint below = countThroughBin(histogram, as_uint(fabs(limit)) >> LogBinShift);
     const uint above = totalOf(histogram) - below;
-    return above > 0 ? valueOfRank(histogram, below + share * above) : INFINITY;
+    return above > 0 ? valueOfRank(histogram, below + fraction * above) : INFINITY;
 }

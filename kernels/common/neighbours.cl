@@ -1,4 +1,4 @@
-// Order statistics of the eight pixels a knight's move from a pixel, which tell blemishes from image content.
+// Order statistics of the eight pixels a knight's move away, used to tell defects and overlays from image content.
 //
 // No row or column holds more than two of the eight, so the third lowest and third highest ignore a hot pixel, row or
 // column. A step edge through the pixel has four on each side.
@@ -7,7 +7,7 @@ typedef struct {
     float min, low, high, max; // `low` is the third lowest, and `high` the third highest
 } Neighbours;
 
-// With the border's pixels repeated outwards.
+// The border is replicated.
 static inline int neighbourIndex(int2 pixel, int2 size, int i)
 {
     const int2 move = (i & 4 ? (int2)(2, 1) : (int2)(1, 2)) * (int2)(i & 1 ? 1 : -1, i & 2 ? 1 : -1);
@@ -36,7 +36,7 @@ __attribute__((always_inline)) static inline Neighbours orderNeighbours(const fl
     return (Neighbours){first.x + zero, third.x + zero, zero - third.y, zero - first.y};
 }
 
-// Noise seldom gives three equal values. Saturated areas, captions and scale bars do.
+// Noise rarely gives three equal values. Saturated areas, captions and scale bars do.
 static inline bool touchesPlateau(Neighbours neighbours)
 {
     return neighbours.min == neighbours.low || neighbours.max == neighbours.high;

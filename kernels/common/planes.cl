@@ -1,5 +1,5 @@
-// Moves colour pictures between the host's layout (RGBRGB...) and the device's (one plane after another).
-// A work-item moves one pixel, in the picture's own sample type.
+// Converts colour images between the host's interleaved layout (RGBRGB...) and the device's planar one. A work-item
+// copies one pixel, and keeps its sample type.
 
 #include "kernels/common/group.cl"
 

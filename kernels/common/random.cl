@@ -1,5 +1,5 @@
 // Random numbers with no state: the same counter and key give the same four, on any device and in any order of work.
-// A person's kernel gets this with #include "ocellus/random.cl".
+// A user's kernel gets this with #include "ocellus/random.cl".
 //
 // The generator is Philox4x32-10 (Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3", 2011).
 // OpenCL lets log, sqrt, cos and division differ between devices, so the rest is built from products and fma alone.
@@ -16,19 +16,19 @@ static inline uint4 philox(uint4 counter, uint2 key)
     return counter;
 }
 
-// Four words for one sample of one frame. For more, count `draw` up.
+// Four random words for one sample of one frame. Increment `draw` for more.
 static inline uint4 randomBits(uint seed, int frame, int x, int y, int channel, uint draw)
 {
     return philox((uint4)((uint)x, (uint)y, (uint)channel, draw), (uint2)(seed, (uint)frame));
 }
 
-// Even between 0 and 1, and never either.
+// Uniform in the open interval (0, 1).
 static inline float randomUniform(uint bits)
 {
     return (float)((bits >> 8) | 1) * 0x1p-24f;
 }
 
-// The logarithm's series, about a power of two that leaves a share between 0.67 and 1.33.
+// The Taylor series of log, after factoring out a power of two that leaves 0.67 to 1.33.
 static inline float portableLog(float positive)
 {
     const int exponent = (as_int(positive) - as_int(2.0f / 3)) >> 23;
@@ -41,7 +41,7 @@ static inline float portableLog(float positive)
     return fma((float)exponent, M_LN2_F, t * sum);
 }
 
-// Newton's method for the inverse root, from a guess that halves the exponent.
+// Newton's method for the inverse square root, starting from half the exponent.
 static inline float portableSqrt(float positive)
 {
     float inverse = as_float(0x5F400000 - (as_int(positive) >> 1));
@@ -50,7 +50,7 @@ static inline float portableSqrt(float positive)
     return positive * inverse;
 }
 
-// The sine's series, for at most a quarter turn either way.
+// The Taylor series of sin, for angles within ±π/2.
 static inline float portableSin(float angle)
 {
     const float ratios[] = {1.0f / (12 * 13), 1.0f / (10 * 11), 1.0f / (8 * 9),
@@ -61,7 +61,7 @@ static inline float portableSin(float angle)
     return angle * sum;
 }
 
-// Of mean 0 and deviation 1, by Box and Muller's method. Half a turn of sines is spread as a whole one is.
+// Standard normal, by the Box-Muller method. The sine is distributed over half a period as it is over a full one.
 static inline float randomNormal(uint2 bits)
 {
     return portableSqrt(-2 * portableLog(randomUniform(bits.x))) * portableSin(M_PI_F * (randomUniform(bits.y) - 0.5f));

@@ -1,5 +1,5 @@
-// As rint() for values within four million, where PoCL's calls a long function. Adding this pushes the fraction out of
-// the float, and leaves the whole number in its low bits.
+// A fast rint() for values within ±4 million; PoCL's calls a slow function. Adding this constant rounds away the
+// fraction, and leaves the integer in the float's low bits.
 CONSTANT roundingShift = 0x1.8p23F;
 
 static inline int nearestInt(float value)

@@ -1,7 +1,7 @@
 // Sorts a list whose length only the device knows, strongest first.
 //
-// It is a many-way merge sort by rank: a work-item takes one key, and counts by bisection how many keys of the
-// neighbouring runs come before it. That count is its new place. There is no barrier, and no input is a bad case.
+// It is a multi-way merge sort by rank: a work-item takes one key, and counts by binary search how many keys of the
+// neighbouring runs come before it. That count is its new index. It needs no barrier, and has no worst-case input.
 
 #include "kernels/common/group.cl"
 #include "kernels/common/list.cl"
@@ -19,18 +19,18 @@ static inline uint countBefore(global const SortKey* run, uint length, SortKey k
     return count;
 }
 
-// The key's place once the sorted runs from `first` to `stop` are merged.
+// The key's index after merging the sorted runs from `first` to `stop`.
 static inline uint mergedIndexOf(SortKey key, global const SortKey* keys, uint first, uint stop, uint runLength)
 {
-    uint place = first;
+    uint index = first;
     if (runLength == 1) {
         for (uint other = first; other < stop; ++other)
-            place += comesBefore(keys[other], key);
+            index += comesBefore(keys[other], key);
     } else {
         for (uint run = first; run < stop; run += runLength)
-            place += countBefore(keys + run, min(runLength, stop - run), key);
+            index += countBefore(keys + run, min(runLength, stop - run), key);
     }
-    return place;
+    return index;
 }
 
 // Merges sorted runs of `runLength` keys into runs of `mergedLength`.
@@ -44,7 +44,7 @@ KERNEL_1D void mergeRuns(global const uint* counts, global const SortKey* restri
     }
 }
 
-// The last merge. It moves the items themselves, each of `itemWords` words, as far as `taken` has room.
+// The last merge, which also copies the items, of `itemWords` words each, until `taken` is full.
 KERNEL_1D void gatherSorted(global uint* counts, global const SortKey* restrict keys, List list, uint runLength,
                             global const uint* restrict items, uint itemWords, global uint* restrict taken,
                             List takenList)
@@ -53,8 +53,8 @@ KERNEL_1D void gatherSorted(global uint* counts, global const SortKey* restrict 
     if (get_global_id(0) == 0 && length > 0)
         counts[takenList.x] = min(length, takenList.y);
     FOR_EACH_ITEM (i, length) {
-        const uint place = mergedIndexOf(keys[i], keys, 0, length, runLength);
-        for (uint word = 0; word < itemWords && place < takenList.y; ++word)
-            taken[place * itemWords + word] = items[keys[i].slot * itemWords + word];
+        const uint index = mergedIndexOf(keys[i], keys, 0, length, runLength);
+        for (uint word = 0; word < itemWords && index < takenList.y; ++word)
+            taken[index * itemWords + word] = items[keys[i].slot * itemWords + word];
     }
 }

@@ -1,9 +1,8 @@
-// Estimates an image's noise and contrast from histograms of its gradients, so that thresholds need no setting and mean
-// the same at every bit depth. Groups count a sparse grid of pixels in local memory; one group then reads the
-// quantiles.
+// Estimates an image's noise and contrast from histograms of its gradients, so that thresholds can be automatic and
+// independent of bit depth. Groups count a sparse grid of pixels in local memory; one group then reads the quantiles.
 //
-// Gradients are taken from an image of SAMPLE, which may be blurred. Blemishes are recognised in the unblurred image,
-// of ORIGINAL. The first HISTOGRAMS of the GradientHistograms are used.
+// Gradients come from an image of type SAMPLE, which may be blurred. Defects and overlays are recognised in the
+// unblurred image, of type ORIGINAL. The first HISTOGRAMS of the GradientHistograms are used.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/gradient_stats.cl"
@@ -11,8 +10,8 @@
 #include "kernels/common/neighbours.cl"
 #include "kernels/common/sobel.cl"
 
-// The height of the step that the pixel's neighbours show, in the channel where it is largest. Negative where that
-// channel is saturated or has a plateau.
+// The step height among the pixel's neighbours, in the channel where it is largest. Negative if that channel is
+// saturated or has a plateau.
 static inline float cleanStepAt(global const ORIGINAL* original, int2 size, int channels, int2 pixel)
 {
     const float saturated = sizeof(ORIGINAL) == 1 ? UCHAR_MAX : sizeof(ORIGINAL) == 2 ? USHRT_MAX : INFINITY;
@@ -32,8 +31,8 @@ static inline float cleanStepAt(global const ORIGINAL* original, int2 size, int 
     return isClean ? largest : -1;
 }
 
-// The largest of any channel. Smooth shading and horizontal or vertical edges give zero.
-static inline float residualAt(Picture image, int2 pixel)
+// Immerkaer's noise residual, the largest of any channel. Smooth shading and axis-aligned edges give zero.
+static inline float residualAt(Image image, int2 pixel)
 {
     const int2 size = (int2)(image.width, image.height);
     float largest = 0;
@@ -56,7 +55,7 @@ KERNEL_1D void countGradients(global const SAMPLE* samples, global const ORIGINA
     clearHistograms(histograms, HISTOGRAMS);
 
     // Every row is visited, each starting further along, so that no horizontal or vertical edge is missed.
-    const Picture image = {samples, extentOf(area).x, extentOf(area).y, channels};
+    const Image image = {samples, extentOf(area).x, extentOf(area).y, channels};
     const int first = stride > 0 ? core.x / stride : 0;
     const int perRow = stride > 0 ? (core.z - 1) / stride - first + 1 : 0;
     FOR_EACH_ITEM (i, perRow * extentOf(core).y) {
@@ -86,7 +85,7 @@ KERNEL_1D void countGradients(global const SAMPLE* samples, global const ORIGINA
     }
 }
 
-KERNEL_1D void computeGradientStats(global const uint* restrict totals, global SlopeLevels* levels)
+KERNEL_1D void computeGradientStats(global const uint* restrict totals, global GradientStats* levels)
 {
     local LogHistogram histograms[HISTOGRAMS];
 #pragma unroll 16
@@ -101,7 +100,7 @@ KERNEL_1D void computeGradientStats(global const uint* restrict totals, global S
     const float noise = quantileOf(all, noiseQuantile) / noiseAtQuantile;
     const float contrast = valueOfRank(clean, totalOf(clean) - (1 - contrastQuantile) * totalOf(all));
     const bool isDrawing = 2 * totalOf(clean) < totalOf(all) && contrast < drawingContrastToNoise * noise;
-    *levels = (SlopeLevels){
+    *levels = (GradientStats){
         noise,
         isDrawing ? quantileOf(all, contrastQuantile)
                   : fmin(contrast, maxContrastToMedian * quantileAbove(clean, significantGradient * noise, 0.5F)),

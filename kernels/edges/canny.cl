@@ -1,11 +1,11 @@
-// Canny's edges ("A computational approach to edge detection", 1986), pixel for pixel as OpenCV draws them.
+// Canny edge detection ("A computational approach to edge detection", 1986), matching OpenCV pixel for pixel.
 //
-// Hysteresis is done as connected components, by lock-free union-find (Playne and Hawick, 2018), so it takes three
-// launches however long an edge is and the host never has to ask whether it has settled. Pixel i is node i + 1. Node 0
-// stands for "strong", and as the least node it is the root of every chain that touches a strong pixel.
+// Hysteresis uses connected components by lock-free union-find (Playne and Hawick, 2018), so it takes three launches
+// for edges of any length, and the host never polls for convergence. Pixel i is node i + 1. Node 0 means "strong"; as
+// the smallest node, it is the root of every chain that touches a strong pixel.
 //
-// A group thins and links one block in local memory. Then a work-item joins one pixel across a seam, and last a
-// work-item follows one pixel to its root.
+// First a group thins and links one block in local memory. Then a work-item joins one pixel across a seam between
+// blocks. Last, a work-item follows one pixel to its root.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/gradient_stats.cl"
@@ -21,7 +21,7 @@ enum { TilePixels = TILE_X * TILE_Y, PaddedWidth = TILE_X + 2, PaddedPixels = Pa
 #error "A step to the next row must fit a byte"
 #endif
 
-// OpenCL C 1.2 has no pointer that fits both address spaces. `parents[i]` is the parent of node i + 1.
+// A macro, since OpenCL C 1.2 has no generic address space. `parents[i]` is the parent of node i + 1.
 #define DEFINE_UNITE(unite, space, read, lower)                                                                        \
     static inline void unite(space int* parents, int a, int b)                                                         \
     {                                                                                                                  \
@@ -40,8 +40,8 @@ enum { TilePixels = TILE_X * TILE_Y, PaddedWidth = TILE_X + 2, PaddedPixels = Pa
 DEFINE_UNITE(uniteGlobally, global, READ_ATOMICALLY, atomic_min)
 DEFINE_UNITE(uniteLocally, local, READ_ATOMICALLY, atomic_min)
 
-// A limit below zero is automatic.
-static inline float2 chooseThresholds(float low, float high, global const SlopeLevels* levels)
+// A negative threshold means automatic.
+static inline float2 chooseThresholds(float low, float high, global const GradientStats* levels)
 {
     if (high < 0) {
         high = sobelL1PerGradient * clamp(highToNoise * levels->noise, minHighToContrast * levels->contrast,
@@ -51,7 +51,7 @@ static inline float2 chooseThresholds(float low, float high, global const SlopeL
     return (float2)(low < 0 ? lowToHigh * high : low, high);
 }
 
-// How far along the rimmed block the neighbour across the edge lies.
+// The offset, within the padded block, of the neighbour across the edge.
 static inline uchar stepAcross(float2 gradient)
 {
     const float2 size = fabs(gradient);
@@ -62,14 +62,14 @@ static inline uchar stepAcross(float2 gradient)
     return (gradient.x < 0) != (gradient.y < 0) ? PaddedWidth - 1 : PaddedWidth + 1;
 }
 
-static inline uchar classify(local const float* magnitude, int step, float2 limits)
+static inline uchar classify(local const float* magnitude, int step, float2 thresholds)
 {
     const bool straight = step == 1 || step == PaddedWidth;
     const bool peaks =
         *magnitude > magnitude[-step] && (*magnitude > magnitude[step] || (straight && *magnitude == magnitude[step]));
-    if (!peaks || *magnitude <= limits.x)
+    if (!peaks || *magnitude <= thresholds.x)
         return NoEdge;
-    return *magnitude > limits.y ? StrongEdge : WeakEdge;
+    return *magnitude > thresholds.y ? StrongEdge : WeakEdge;
 }
 
 static inline void linkWeakPixel(local const uchar* kinds, local int* parents, int i)
@@ -88,14 +88,14 @@ static inline void linkWeakPixel(local const uchar* kinds, local int* parents, i
 }
 
 KERNEL_1D void thinAndLink(global const SAMPLE* restrict input, int width, int height, int channels, Box linked,
-                           float low, float high, global const SlopeLevels* levels, global int* restrict labels)
+                           float low, float high, global const GradientStats* levels, global int* restrict labels)
 {
     local float magnitudes[PaddedPixels];
     local uchar steps[PaddedPixels];
     local uchar kinds[TilePixels];
     local int parents[TilePixels];
 
-    const Picture image = {input, width, height, channels};
+    const Image image = {input, width, height, channels};
     const int left = get_group_id(0) * TILE_X;
     const int top = get_group_id(1) * TILE_Y;
     FOR_LOCAL (i, PaddedPixels) {
@@ -108,11 +108,11 @@ KERNEL_1D void thinAndLink(global const SAMPLE* restrict input, int width, int h
     }
     syncGroup();
 
-    const float2 limits = chooseThresholds(low, high, levels);
+    const float2 thresholds = chooseThresholds(low, high, levels);
     FOR_LOCAL (i, TilePixels) {
-        const int rimmed = (i / TILE_X + 1) * PaddedWidth + i % TILE_X + 1;
+        const int padded = (i / TILE_X + 1) * PaddedWidth + i % TILE_X + 1;
         const bool counts = inBox(linked, (int2)(left + i % TILE_X, top + i / TILE_X));
-        kinds[i] = counts ? classify(magnitudes + rimmed, steps[rimmed], limits) : NoEdge;
+        kinds[i] = counts ? classify(magnitudes + padded, steps[padded], thresholds) : NoEdge;
         parents[i] = kinds[i] == WeakEdge ? i + 1 : kinds[i] == StrongEdge ? StrongNode : NoNode;
     }
     syncGroup();
@@ -134,16 +134,16 @@ KERNEL_1D void thinAndLink(global const SAMPLE* restrict input, int width, int h
     }
 }
 
-// The grid's rows are the seams: first the level ones, then the upright ones.
+// Each row of the launch is one seam: first the horizontal ones, then the vertical ones.
 KERNEL_1D void joinBlocks(global int* labels, int width, int height, int horizontalSeams)
 {
     const int along = get_global_id(0);
     const int seam = get_global_id(1);
-    const bool level = seam < horizontalSeams;
-    const int length = level ? width : height;
-    const int across = level ? (seam + 1) * TILE_Y : (seam - horizontalSeams + 1) * TILE_X;
-    const int alongStride = level ? 1 : width;
-    const int acrossStride = level ? width : 1;
+    const bool isHorizontal = seam < horizontalSeams;
+    const int length = isHorizontal ? width : height;
+    const int across = isHorizontal ? (seam + 1) * TILE_Y : (seam - horizontalSeams + 1) * TILE_X;
+    const int alongStride = isHorizontal ? 1 : width;
+    const int acrossStride = isHorizontal ? width : 1;
     if (along >= length)
         return;
 
@@ -167,23 +167,23 @@ KERNEL_2D void keepStrongChains(global const int* restrict labels, int width, in
     edges[y * width + x] = root == StrongNode ? EdgeValue : 0;
 }
 
-// For a picture in tiles: each pixel of the rows and columns between them is a node of a second, shared forest.
+// For a tiled image: each pixel on a seam between tiles is a node of a second union-find forest, shared by all tiles.
 KERNEL_1D void initSeamNodes(global int* parents, uint count)
 {
     FOR_EACH_ITEM (i, count)
         parents[i] = i + 1;
 }
 
-static inline int seamNodeOf(int2 pixel, int2 image, int2 step)
+static inline int seamNodeOf(int2 pixel, int2 imageSize, int2 step)
 {
     if (pixel.y > 0 && pixel.y % step.y == 0)
-        return (pixel.y / step.y - 1) * image.x + pixel.x + 1;
+        return (pixel.y / step.y - 1) * imageSize.x + pixel.x + 1;
     if (pixel.x > 0 && pixel.x % step.x == 0)
-        return (image.y - 1) / step.y * image.x + (pixel.x / step.x - 1) * image.y + pixel.y + 1;
+        return (imageSize.y - 1) / step.y * imageSize.x + (pixel.x / step.x - 1) * imageSize.y + pixel.y + 1;
     return NoNode;
 }
 
-// Safe while other work-items unite.
+// Safe while other work-items merge trees.
 static inline int rootOf(global int* parents, int node)
 {
     for (int child = NoNode; node > StrongNode && node != child;) {
@@ -193,15 +193,15 @@ static inline int rootOf(global int* parents, int node)
     return node;
 }
 
-// A work-item takes one pixel of the four sides of `linked`. A chain's delegate is the least cut node on it.
-KERNEL_1D void linkTileBorder(int task, global int* labels, Box area, Box linked, int2 image, int2 step,
+// A work-item takes one pixel on the border of `linked`. A chain's representative is its smallest seam node.
+KERNEL_1D void linkTileBorder(int task, global int* labels, Box area, Box linked, int2 imageSize, int2 step,
                               global int* representatives, global int* parents)
 {
     const int along = get_global_id(0);
     const int side = get_global_id(1);
     const int2 corner = side % 2 ? linked.zw - 1 : linked.xy;
     const int2 pixel = side < 2 ? (int2)(linked.x + along, corner.y) : (int2)(corner.x, linked.y + along);
-    const int node = inBox(linked, pixel) ? seamNodeOf(pixel, image, step) : NoNode;
+    const int node = inBox(linked, pixel) ? seamNodeOf(pixel, imageSize, step) : NoNode;
     const int root = node == NoNode ? NoNode : rootOf(labels, indexIn(area, pixel) + 1);
     if (root == NoNode)
         return;

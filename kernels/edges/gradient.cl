@@ -1,4 +1,4 @@
-// The length of the Sobel gradient, for each channel. A work-item makes one sample; the cache serves its neighbours.
+// The length of the Sobel gradient, for each channel. A work-item computes one sample; the cache serves its neighbours.
 
 #include "kernels/common/group.cl"
 #include "kernels/common/sobel.cl"
@@ -6,7 +6,7 @@
 KERNEL_2D void gradientMagnitude(global const SAMPLE* restrict input, global float* restrict output, int width,
                                  int height)
 {
-    const Picture image = {input, width, height, 1};
+    const Image image = {input, width, height, 1};
     const int x = get_global_id(0);
     const int y = get_global_id(1);
     const int channel = get_global_id(2);

@@ -1,6 +1,6 @@
-// What all descriptors share. A group takes one keypoint: its work-items fill local memory with a patch of samples, sum
-// each cell's rows, and then each sums one number from those. The including file defines PER_CELL, sampleOf, termOf and
-// normaliseDescriptor.
+// The kernel common to all descriptors. A group takes one keypoint: its work-items load a patch of samples into local
+// memory, sum each cell's rows, and then sum one descriptor element each. The including file defines PER_CELL,
+// sampleOf, termOf and normaliseDescriptor.
 
 static inline void sumAlongCell(local const float2* samples, const float* weights, local float* rowSums)
 {

@@ -1,8 +1,7 @@
-// SURF's detector: the determinant of a box-filter Hessian over place and scale, and its maxima to a fraction of a
-// step.
+// SURF's detector: the determinant of a box-filter Hessian over position and scale, and its interpolated maxima.
 //
-// A work-item takes LANES places of an octave's grid, through all its layers. Neighbouring work-items read neighbouring
-// corners of the integral image, so every read is shared through the cache.
+// A work-item takes LANES points of an octave's grid, through all its layers. Neighbouring work-items read neighbouring
+// corners of the integral image, so the cache serves most reads.
 
 #include "kernels/common/lanes.cl"
 #include "kernels/features/keypoint.cl"
@@ -12,17 +11,17 @@ static inline int lobeOf(int octave, int layer)
     return 1 + ((layer + 1) << (octave + 1));
 }
 
-static inline bool filterFits(Box box, int x, int y, int reach)
+static inline bool filterFits(Box box, int x, int y, int radius)
 {
-    return inBox(box + (int4)(reach, reach, -reach, -reach), (int2)(x, y));
+    return inBox(box + (int4)(radius, radius, -radius, -radius), (int2)(x, y));
 }
 
-static inline bool touchesMissing(Integral integral, int2 pixel, int reach)
+static inline bool touchesMissing(Integral integral, int2 pixel, int radius)
 {
-    return hasMissing(integral, pixel.x - reach, pixel.y - reach, pixel.x + reach + 1, pixel.y + reach + 1);
+    return hasMissing(integral, pixel.x - radius, pixel.y - radius, pixel.x + radius + 1, pixel.y + radius + 1);
 }
 
-// The pixels of a row, from one on, whose filters are worked out together. Their sums may wrap.
+// LANES pixels of a row, `step` apart, whose filters are computed together. Their sums may wrap.
 typedef struct {
     global const uint* corner;
     int pitch, step;
@@ -55,7 +54,7 @@ __attribute__((always_inline)) static inline UintVec boxSums(Row row, int left, 
            cornersAt(row, left, top);
 }
 
-// Of pixels `step` apart. Their filters must all fit.
+// For LANES pixels `step` apart. All their filters must be inside the area.
 __attribute__((always_inline)) static inline FloatVec determinants(Integral integral, int2 first, int step, int lobe)
 {
     const int pitch = extentOf(integral.area).x + 1;
@@ -84,37 +83,37 @@ static inline float determinant(Integral integral, int2 pixel, int lobe)
     return LANE(same, 0);
 }
 
-// Responses are relative to the picture's variance, so they mean the same at every bit depth and contrast.
+// Responses are relative to the image's variance, so they mean the same at every bit depth and contrast.
 KERNEL_2D void computeResponses(global const uint* restrict sums, Box area, global const float* variance, int octave,
-                                Box places, global float* restrict responses)
+                                Box grid, global float* restrict responses)
 {
-    const int2 place = places.xy + (int2)(get_global_id(0) * LANES, get_global_id(1));
-    if (!inBox(places, place))
+    const int2 position = grid.xy + (int2)(get_global_id(0) * LANES, get_global_id(1));
+    if (!inBox(grid, position))
         return;
     const Integral integral = {sums, area};
     const float gain = *variance > 0 ? 1 / *variance : 0;
     const int step = 1 << octave;
-    const int2 pixel = place * step;
-    const size_t layerStride = extentOf(places).x * extentOf(places).y;
+    const int2 pixel = position * step;
+    const size_t layerStride = extentOf(grid).x * extentOf(grid).y;
     for (int layer = 0; layer < Layers; ++layer) {
         const int lobe = lobeOf(octave, layer);
-        global float* target = responses + (layer * layerStride + indexIn(places, place));
-        if (LANES > 1 && place.x + LANES <= places.z &&
+        global float* target = responses + (layer * layerStride + indexIn(grid, position));
+        if (LANES > 1 && position.x + LANES <= grid.z &&
             filterFits(area - (Box)(0, 0, (LANES - 1) * step, 0), pixel.x, pixel.y, 3 * lobe / 2)) {
             STORE_VEC(
                 gain * (step == 1 ? determinants(integral, pixel, 1, lobe) : determinants(integral, pixel, step, lobe)),
                 target);
             continue;
         }
-        for (int lane = 0; lane < LANES && place.x + lane < places.z; ++lane)
+        for (int lane = 0; lane < LANES && position.x + lane < grid.z; ++lane)
             target[lane] = gain * determinant(integral, pixel + (int2)(lane * step, 0), lobe);
     }
 }
 
-// Of equal neighbours, the first in memory wins, so a blob that lies midway between two samples is not lost.
+// Ties go to the first in memory, so a blob midway between two samples is not lost.
 static inline bool isMaximum(global const float* response, int rowStride, int layerStride)
 {
-    // Most fail against their nearest neighbours. The rest are read at once, with no branch between.
+    // Most points fail against their nearest neighbours. The other neighbours are read without branching.
     if (response[-1] >= *response || response[1] > *response || response[-rowStride] >= *response ||
         response[rowStride] > *response)
         return false;
@@ -152,7 +151,7 @@ static inline float3 peakOffset(global const float* at, int rowStride, int layer
     return -solved / *at / dot(a, cross(b, c));
 }
 
-// With no threshold, even noise counts.
+// A threshold of zero also disables the noise limit.
 static inline float minResponse(float threshold, float2 variances, int lobe)
 {
     const float noiseGain = 6.0F * lobe * (2 * lobe - 1) / (81.0F * lobe * lobe * lobe * lobe);
@@ -160,50 +159,49 @@ static inline float minResponse(float threshold, float2 variances, int lobe)
                          : 0;
 }
 
-// For showing: the root of the largest response of any layer.
+// For display: the square root of the largest response of any layer.
 KERNEL_2D void showResponse(global const uint* restrict sums, Box area, global const float* variance, int octaves,
                             global float* restrict shown)
 {
     const int2 pixel = workItemPixel(area);
     if (!inBox(area, pixel))
         return;
-    float most = 0;
+    float largest = 0;
     for (int i = 0; i < 2 * octaves; ++i) {
         const int lobe = lobeOf(i / 2, 1 + i % 2);
         if (filterFits(area, pixel.x, pixel.y, 3 * lobe / 2) &&
             !touchesMissing((Integral){sums, area}, pixel, 3 * lobe / 2))
-            most = max(most, determinant((Integral){sums, area}, pixel, lobe));
+            largest = max(largest, determinant((Integral){sums, area}, pixel, lobe));
     }
-    shown[indexIn(area, pixel)] = most > 0 ? 255 * sqrt(most / *variance) : 0;
+    shown[indexIn(area, pixel)] = largest > 0 ? 255 * sqrt(largest / *variance) : 0;
 }
 
-// Lists the maxima above the least response, and apart those that reach `nearMissRatio` of it. The outermost places are
-// there only as neighbours.
+// Appends the maxima above minResponse() to `keypoints`, and those that reach only `nearMissRatio` of it to `faint`.
+// The outermost grid points serve only as neighbours.
 KERNEL_2D void findMaxima(global const float* restrict responses, global const uint* restrict sums, Box area,
-                          global const float2* variances, int2 imageSize, int octave, Box places, float threshold,
+                          global const float2* variances, int2 imageSize, int octave, Box grid, float threshold,
                           float nearMissRatio, global uint* counts, global Keypoint* keypoints, List list,
                           global SortKey* keys, global Keypoint* faint, List faintList, global SortKey* faintKeys)
 {
-    const int column = workItemPixel(places).x;
-    const int row = workItemPixel(places).y;
-    const int columns = extentOf(places).x;
-    const int rows = extentOf(places).y;
+    const int column = workItemPixel(grid).x;
+    const int row = workItemPixel(grid).y;
+    const int columns = extentOf(grid).x;
+    const int rows = extentOf(grid).y;
     const int step = 1 << octave;
-    if (!filterFits(places, column, row, 1))
+    if (!filterFits(grid, column, row, 1))
         return;
     for (int layer = 1; layer < Layers - 1; ++layer) {
-        const int reach = 3 * lobeOf(octave, layer + 1) / 2 + step;
-        if (!filterFits((Box)(0, 0, imageSize), column * step, row * step, reach))
+        const int radius = 3 * lobeOf(octave, layer + 1) / 2 + step;
+        if (!filterFits((Box)(0, 0, imageSize), column * step, row * step, radius))
             return;
-        global const float* response =
-            responses + (size_t)layer * rows * columns + indexIn(places, workItemPixel(places));
+        global const float* response = responses + (size_t)layer * rows * columns + indexIn(grid, workItemPixel(grid));
         if (!(*response > nearMissRatio * threshold) || !isMaximum(response, columns, rows * columns))
             continue;
-        const float least = minResponse(threshold, *variances, lobeOf(octave, layer));
-        if (*response <= nearMissRatio * least ||
-            touchesMissing((Integral){sums, area}, workItemPixel(places) * step, reach))
+        const float limit = minResponse(threshold, *variances, lobeOf(octave, layer));
+        if (*response <= nearMissRatio * limit ||
+            touchesMissing((Integral){sums, area}, workItemPixel(grid) * step, radius))
             continue;
-        const bool isFaint = *response <= least;
+        const bool isFaint = *response <= limit;
         const float3 offset = peakOffset(response, columns, rows * columns);
         uint slot;
         if (all(fabs(offset) <= 1) &&

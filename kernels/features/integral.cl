@@ -1,12 +1,10 @@
-// The integral image, with a row and a column of zeros before it, and the variance of the image without
-// its outliers.
+// Computes the integral image, with a leading row and column of zeros, and the image's variance without outliers.
 //
-// Sums are 32-bit and are allowed to wrap: the difference of four corners is still exact whenever the box's own sum
-// fits. So no picture is too large, and a far corner is as precise as the origin, which floats would not give.
+// Sums are 32-bit and may wrap: the difference of four corners is still exact whenever the box's own sum fits. So any
+// image size works, and precision does not drop far from the origin, as it would with floats.
 //
-// A group scans one row, by way of local memory, where each work-item takes RUN pixels. Columns are scanned in bands of
-// BAND rows, a work-item to a column of a band, so that reads are side by side and there are enough work-items to fill
-// a GPU.
+// A group scans one row in local memory, RUN pixels per work-item. Columns are scanned in bands of BAND rows, one
+// work-item per column and band, so that reads coalesce and there are enough work-items to fill a GPU.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/brightness.cl"
@@ -22,20 +20,20 @@
 // Returns the moments of one residual, or none if it touches an outlier. The residual is not zero for noise, but is for
 // smooth shading and for horizontal or vertical edges.
 static inline ulong2 residualAt(global const SAMPLE* samples, int2 size, int channels, int pixel, IntensityRange range,
-                                float least, float gain)
+                                float lowest, float gain)
 {
     int sum = 0;
     bool areInliers = true;
 #pragma unroll
     for (int i = 0; i < 9; ++i) {
         const float value = brightness(samples, size.x * size.y, channels, pixel + (i / 3 - 1) * size.x + i % 3 - 1);
-        sum += (i / 3 == 1 ? -2 : 1) * (i % 3 == 1 ? -2 : 1) * (int)quantise((value - least) * gain, MaxQuantised);
+        sum += (i / 3 == 1 ? -2 : 1) * (i % 3 == 1 ? -2 : 1) * (int)quantise((value - lowest) * gain, MaxQuantised);
         areInliers &= isInlier(range, value);
     }
     return areInliers ? (ulong2)(abs(sum), ONE_RESIDUAL) : (ulong2)0;
 }
 
-// Only the leader's total is that of all.
+// Only the group leader gets the result.
 static inline ulong4 addUpMoments(ulong4 moments, local ulong4* parts)
 {
     const int item = get_local_id(0);
@@ -50,7 +48,7 @@ static inline ulong4 addUpMoments(ulong4 moments, local ulong4* parts)
     return moments;
 }
 
-// Makes each of the levels the sum of those up to it, and of `carried`.
+// An in-place inclusive prefix sum, starting from `carried`.
 static inline void scanLevels(local uint* levels, int count, uint carried, local uint* sums)
 {
     const int item = get_local_id(0);
@@ -59,12 +57,12 @@ static inline void scanLevels(local uint* levels, int count, uint carried, local
     for (int i = item * RUN; GROUP > 1 && i < stop; ++i)
         own += levels[i];
 
-    // Each round doubles how many work-items a sum takes in (Hillis and Steele, 1986).
+    // Each iteration doubles the number of work-items summed (Hillis and Steele, 1986).
     uint upToOwn = own;
-    for (int reach = 1; reach < GROUP; reach *= 2) {
+    for (int stride = 1; stride < GROUP; stride *= 2) {
         sums[item] = upToOwn;
         syncGroup();
-        upToOwn += item >= reach ? sums[item - reach] : 0;
+        upToOwn += item >= stride ? sums[item - stride] : 0;
         syncGroup();
     }
     uint sum = carried + upToOwn - own;
@@ -72,7 +70,7 @@ static inline void scanLevels(local uint* levels, int count, uint carried, local
         levels[i] = sum += levels[i];
 }
 
-// Also gives the moments of each row's part in the core. The grid's second plane, if any, counts missing pixels.
+// Also computes the moments of each row's part in the core. The launch's second plane, if any, counts missing pixels.
 KERNEL_1D void sumRows(global const SAMPLE* restrict samples, Box area, int channels, Box core,
                        global const IntensityRange* found, global uint* restrict integral, global ulong4* rowMoments)
 {
@@ -85,8 +83,8 @@ KERNEL_1D void sumRows(global const SAMPLE* restrict samples, Box area, int chan
     const bool countsMissing = MAY_BE_MISSING && get_global_id(1) == 1;
     const IntensityRange range = *found;
     const float headroom = outlierHeadroom * (range.high - range.low);
-    const float least = fmax(range.min, range.low - headroom);
-    const float gain = gainOf(least, fmin(range.max, range.high + headroom), MaxQuantised);
+    const float lowest = fmax(range.min, range.low - headroom);
+    const float gain = gainOf(lowest, fmin(range.max, range.high + headroom), MaxQuantised);
 
     global uint* row = integral + (countsMissing * (height + 1) + y + 1) * (width + 1) + 1;
     uint carried = 0;
@@ -97,7 +95,7 @@ KERNEL_1D void sumRows(global const SAMPLE* restrict samples, Box area, int chan
         FOR_LOCAL (i, count) {
             const float value = brightness(samples, width * height, channels, y * width + left + i);
             const uint level = levels[i] =
-                countsMissing ? isnan(value) : quantise((value - least) * gain, MaxQuantised);
+                countsMissing ? isnan(value) : quantise((value - lowest) * gain, MaxQuantised);
             if (inBox(core, area.xy + (int2)(left + i, y)) && isInlier(range, value))
                 moments += (ulong4)(level, level * level, 0, ONE_INLIER);
         }
@@ -114,7 +112,7 @@ KERNEL_1D void sumRows(global const SAMPLE* restrict samples, Box area, int chan
     FOR_LOCAL (i, extentOf(core).x / NoiseSpacing + 2) {
         const int2 pixel = (int2)(first + i * NoiseSpacing, area.y + y);
         if (inBox(inner, pixel))
-            moments.zw += residualAt(samples, extentOf(area), channels, indexIn(area, pixel), range, least, gain);
+            moments.zw += residualAt(samples, extentOf(area), channels, indexIn(area, pixel), range, lowest, gain);
     }
     moments = addUpMoments(moments, parts);
     if (isGroupLeader())
@@ -156,7 +154,7 @@ KERNEL_2D void sumColumns(global uint* restrict integral, int width, int height,
     }
 }
 
-// Each tile adds to `total`, so the variances, of the picture and of its noise, are right once the last has.
+// Each tile adds to `total`, so the variances of the image and of its noise are valid after the last tile.
 KERNEL_1D void findVariance(global const ulong4* rowMoments, int height, Box core, global ulong4* total,
                             global float2* variances)
 {
@@ -170,7 +168,7 @@ KERNEL_1D void findVariance(global const ulong4* rowMoments, int height, Box cor
     if (core.x > 0 || core.y > 0)
         moments += *total;
     *total = moments;
-    // Taken about a whole number near the mean, in integers, so that nothing cancels.
+    // Computed in integers about the rounded mean, to avoid cancellation.
     const ulong pixels = max(moments.w % ONE_RESIDUAL, 1UL);
     const ulong middle = (moments.x + pixels / 2) / pixels;
     const float rest = (float)(long)(moments.x - middle * pixels) / pixels;

@@ -1,4 +1,4 @@
-// What the SURF kernels share.
+// The integral image lookups common to the SURF kernels.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
@@ -21,7 +21,7 @@ static inline uint boxSum(Integral integral, int left, int top, int right, int b
            integral.sums[upper + left];
 }
 
-// Missing data is treated as the outside of the image is: no filter may touch it.
+// Missing data is treated like the outside of the image: no filter may touch it.
 static inline bool hasMissing(Integral integral, int left, int top, int right, int bottom)
 {
     const int2 size = extentOf(integral.area) + 1;

@@ -1,5 +1,5 @@
-// A keypoint's angle. A group takes one keypoint: its work-items fill local memory with wavelets, and then each sums
-// LANES sectors from there. Nothing is added atomically, so every run gives the same bits.
+// Computes keypoint orientations. A group takes one keypoint: its work-items load wavelet responses into local memory,
+// then sum LANES sectors each. It uses no atomics, so the result is deterministic.
 
 #include "kernels/common/lanes.cl"
 #include "kernels/features/wavelet.cl"
@@ -14,7 +14,7 @@ static inline float2 discOffset(int i)
 KERNEL_1D void orient(global const uint* restrict sums, Box area, Box core, global const uint* counts,
                       global Keypoint* keypoints, List list)
 {
-    local float4 wavelets[DiscSamples]; // z is the least product with a sector's middle that puts it in that sector
+    local float4 wavelets[DiscSamples]; // z is the min dot product with a sector's direction to be in that sector
     local float2 sectors[SectorCount];
     local float weights[DiscSamples], middleX[SectorCount], middleY[SectorCount];
     const Integral integral = {sums, area};

@@ -1,8 +1,8 @@
-// A descriptor in the manner of RootSIFT, on SURF's patch. A cell is a histogram of its slopes' directions.
+// A RootSIFT-like descriptor on SURF's patch. Each cell is a histogram of gradient directions.
 
 #include "kernels/features/wavelet.cl"
 
-// Its size, and its direction in bins.
+// The gradient's magnitude, and its direction in bins.
 static inline float2 sampleOf(float2 gradient)
 {
     return (float2)(sqrt(dot(gradient, gradient)), (atan2pi(gradient.y, gradient.x) + 1) * (DirectionBins / 2));

@@ -1,5 +1,5 @@
 // SURF's descriptor. A cell has the sums of du, dv, |du| and |dv|, where u lies along the keypoint's angle. With a
-// PER_CELL of 8, the first four are of the samples whose other slope is negative, and the last four of the rest.
+// PER_CELL of 8, the first four cover the samples whose other component is negative, and the last four the rest.
 
 #include "kernels/features/wavelet.cl"
 

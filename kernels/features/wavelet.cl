@@ -3,19 +3,19 @@
 #include "kernels/common/rounding.cl"
 #include "kernels/features/keypoint.cl"
 
-// The slopes along x and y over a square of twice `reach`, or zero if that is not wholly in the picture.
-static inline float2 wavelet(Integral integral, float2 place, int reach)
+// The x and y responses over a square of side 2 × `radius`, or zero if it is not fully inside the image.
+static inline float2 wavelet(Integral integral, float2 position, int radius)
 {
-    // The square's middle is the corner between pixels that is nearest to `place`.
-    // A place before the picture rounds the wrong way, but is outside all the same.
-    const int x = (int)(place.x + 1);
-    const int y = (int)(place.y + 1);
-    if (!inBox(integral.area + (int4)(reach, reach, 1 - reach, 1 - reach), (int2)(x, y)) ||
-        hasMissing(integral, x - reach, y - reach, x + reach, y + reach))
+    // The square is centred on the pixel corner nearest to `position`. A negative position rounds the wrong way, but is
+    // rejected anyway.
+    const int x = (int)(position.x + 1);
+    const int y = (int)(position.y + 1);
+    if (!inBox(integral.area + (int4)(radius, radius, 1 - radius, 1 - radius), (int2)(x, y)) ||
+        hasMissing(integral, x - radius, y - radius, x + radius, y + radius))
         return 0;
-    const uint whole = boxSum(integral, x - reach, y - reach, x + reach, y + reach);
-    return (float2)(as_int(whole - 2 * boxSum(integral, x - reach, y - reach, x, y + reach)),
-                    as_int(whole - 2 * boxSum(integral, x - reach, y - reach, x + reach, y)));
+    const uint whole = boxSum(integral, x - radius, y - radius, x + radius, y + radius);
+    return (float2)(as_int(whole - 2 * boxSum(integral, x - radius, y - radius, x, y + radius)),
+                    as_int(whole - 2 * boxSum(integral, x - radius, y - radius, x + radius, y)));
 }
 
 static inline float gaussian(float2 offset, float sigma)
@@ -23,7 +23,7 @@ static inline float gaussian(float2 offset, float sigma)
     return exp(-dot(offset, offset) / (2 * sigma * sigma));
 }
 
-// The slope at sample `i` of the keypoint's patch, along its angle and across it.
+// The gradient at sample `i` of the keypoint's patch, along its angle and across it.
 static inline float2 patchGradient(Integral integral, Keypoint keypoint, float2 along, int i)
 {
     const float scale = scalePerSize * keypoint.size;

@@ -1,9 +1,9 @@
-// What lies past a picture's edge.
+// Border modes: how an image is extended past its edge.
 
-// As Border in engine/ops/filter/convolution.h.
+// Mirrors Border in engine/ops/filter/convolution.h.
 enum { Nearest, Reflect, Mirror, Wrap, Zero };
 
-// The place inside 0..size that stands for `i`, or -1 for a zero.
+// Maps `i` into 0..size, or returns -1 for zero padding.
 static inline int borderIndex(int i, int size, int border)
 {
     if (i >= 0 && i < size)

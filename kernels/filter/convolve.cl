@@ -1,11 +1,11 @@
-// Convolves each plane of a picture with weights of any size. Both passes of a separable filter use it too.
+// Convolves each plane with weights of any size. Also used for both passes of a separable filter.
 //
-// A work-item makes a strip of ROWS rows, LANES pixels wide: one pixel on a GPU, where neighbouring work-items then
-// read neighbouring addresses, and a whole vector on a CPU. For each column of weights it slides a window of ROWS
-// pixels down the picture in registers, so that one load feeds ROWS multiply-adds. The size of the weights is not
-// compiled in, so it stands in for dense.cl and separable.cl while they compile, and takes what is too large for them.
+// A work-item computes a strip of ROWS rows by LANES pixels: one pixel on a GPU, so that reads coalesce, and a full
+// vector on a CPU. For each column of weights it slides a window of ROWS pixels down the image in registers, so that
+// one load feeds ROWS multiply-adds. The weights' size is not compiled in, so this is the fallback while dense.cl and
+// separable.cl compile, and for weights too large for them.
 //
-// WEIGHTS is the weights' address space. They come turned by 180°, column by column.
+// WEIGHTS is the weights' address space. They are rotated by 180°, in column-major order.
 
 #include "kernels/common/group.cl"
 #include "kernels/common/lanes.cl"
@@ -50,7 +50,7 @@ __attribute__((always_inline)) static inline void sumStrip(Plane plane, int left
         for (int row = 0; row < ROWS - 1; ++row)
             window[row] = load(plane, x, top + row, isInterior);
 
-        // After ROWS taps the window has turned full circle, so every index below is a constant.
+        // The circular window repeats after ROWS taps, so every index below is a constant.
         for (int first = 0; first < rows; first += ROWS) {
 #pragma unroll
             for (int tap = 0; tap < ROWS; ++tap) {
@@ -67,15 +67,15 @@ __attribute__((always_inline)) static inline void sumStrip(Plane plane, int left
     }
 }
 
-// Stores as many of the pixels as there is `room` for.
-static inline void storeWithin(FloatVec pixels, global float* target, int room)
+// Stores at most `remaining` pixels.
+static inline void storeWithin(FloatVec pixels, global float* target, int remaining)
 {
-    if (room >= LANES) {
+    if (remaining >= LANES) {
         STORE_VEC(pixels, target);
     } else if (LANES > 1) {
         float lanes[LANES];
         STORE_VEC(pixels, lanes);
-        for (int lane = 0; lane < room; ++lane)
+        for (int lane = 0; lane < remaining; ++lane)
             target[lane] = lanes[lane];
     }
 }

@@ -1,15 +1,15 @@
-// Convolves each plane with weights whose size, COLUMNS by TAPS, is compiled in. They come as for convolve.cl.
+// Convolves each plane with weights whose size, COLUMNS by TAPS, is compiled in. They are ordered as for convolve.cl.
 //
-// A group copies a tile and its halo to local memory, as floats. A work-item then makes strips of ROWS rows, RUN
-// pixels wide. For each column of weights it reads the strip's input once and keeps all its sums in registers, so
-// nearly every instruction is a multiply-add.
+// A group copies a tile and its halo to local memory, as floats. A work-item then computes strips of ROWS rows by RUN
+// pixels. For each column of weights it reads the strip's input once and keeps all its sums in registers, so nearly
+// every instruction is a multiply-add.
 
 #define PITCH ((TILE_X + COLUMNS - 1 + RUN - 1) / RUN * RUN)
 
 #include "kernels/filter/tile.cl"
 
-// Where it can, a work-item keeps to one column, whose addresses are then simple. The halo's columns are shared out
-// after.
+// Where possible a work-item loads a single column, which simplifies its addressing. The halo's columns are loaded
+// afterwards.
 enum {
     ColumnRounds = LANES == 1 && GROUP % TILE_X == 0 ? (INPUT_ROWS * TILE_X + GROUP - 1) / GROUP : 0,
     RestStart = ColumnRounds > 0 ? TILE_X : 0,
@@ -18,35 +18,35 @@ enum {
 };
 
 // What this work-item loads in a round. False if nothing is left for it.
-static inline bool loadPositionInRound(uint round, uint2* place)
+static inline bool loadPositionInRound(uint round, uint2* position)
 {
     const uint item = GROUP == 1 ? 0 : get_local_id(0);
     if (round < ColumnRounds) {
-        *place = (uint2)(item % TILE_X, round * (GROUP / TILE_X) + item / TILE_X);
-        return round + 1 < ColumnRounds || place->y < INPUT_ROWS;
+        *position = (uint2)(item % TILE_X, round * (GROUP / TILE_X) + item / TILE_X);
+        return round + 1 < ColumnRounds || position->y < INPUT_ROWS;
     }
     const uint i = (round - ColumnRounds) * GROUP + item;
     const uint across = max((int)RestAcross, 1);
-    *place = (uint2)(RestStart + i % across * LANES, i / across);
-    return round + 1 < Rounds || (round < Rounds && place->y < INPUT_ROWS);
+    *position = (uint2)(RestStart + i % across * LANES, i / across);
+    return round + 1 < Rounds || (round < Rounds && position->y < INPUT_ROWS);
 }
 
-// A batch of loads is under way before the first is waited for.
-static inline void copyTile(global const SAMPLE* samples, local const Places* places, local float* tile)
+// Issues BATCH loads before waiting for the first.
+static inline void copyTile(global const SAMPLE* samples, local const TileAddresses* addresses, local float* tile)
 {
     UNROLL_ON_GPU
     for (uint first = 0; first < Rounds; first += BATCH) {
         FloatVec batch[BATCH];
-        uint2 place;
+        uint2 position;
 #pragma unroll
         for (uint i = 0; i < BATCH; ++i) {
-            if (loadPositionInRound(first + i, &place))
-                batch[i] = loadAt(samples, places, place.x, place.y);
+            if (loadPositionInRound(first + i, &position))
+                batch[i] = loadAt(samples, addresses, position.x, position.y);
         }
 #pragma unroll
         for (uint i = 0; i < BATCH; ++i) {
-            if (loadPositionInRound(first + i, &place))
-                STORE_VEC(batch[i], tile + place.y * PITCH + place.x);
+            if (loadPositionInRound(first + i, &position))
+                STORE_VEC(batch[i], tile + position.y * PITCH + position.x);
         }
     }
     syncGroup();
@@ -55,19 +55,19 @@ static inline void copyTile(global const SAMPLE* samples, local const Places* pl
 KERNEL_1D void convolveDense(global const SAMPLE* restrict input, global float* restrict output, int width, int height,
                              constant float* restrict weights, int border)
 {
-    local Places places;
+    local TileAddresses addresses;
     local float tile[INPUT_ROWS * PITCH] __attribute__((aligned(sizeof(Run))));
     const int2 corner = (int2)(get_group_id(0) * TILE_X, get_global_id(1) * TILE_Y);
     if (corner.y >= height)
         return;
     const int planeStart = get_global_id(2) * width * height;
-    findTileAddresses(&places, corner, width, height, border);
-    copyTile(input + planeStart, &places, tile);
+    findTileAddresses(&addresses, corner, width, height, border);
+    copyTile(input + planeStart, &addresses, tile);
 
     FOR_LOCAL (strip, TILE_X / RUN * (TILE_Y / ROWS)) {
         const int2 start = (int2)((uint)strip % (TILE_X / RUN) * RUN, (uint)strip / (TILE_X / RUN) * ROWS);
-        const int2 place = corner + start;
-        if (place.x >= width || place.y >= height)
+        const int2 position = corner + start;
+        if (position.x >= width || position.y >= height)
             continue;
         Run sums[ROWS] = {0};
 #pragma unroll UNROLL
@@ -78,6 +78,7 @@ KERNEL_1D void convolveDense(global const SAMPLE* restrict input, global float* 
                 ADD_TO_SUMS(pixels, row, weights + column * TAPS, sums);
             }
         }
-        storeRuns(sums, ROWS, output + (planeStart + place.y * width + place.x), width, (int2)(width, height) - place);
+        storeRuns(sums, ROWS, output + (planeStart + position.y * width + position.x), width,
+                  (int2)(width, height) - position);
     }
 }

@@ -1,7 +1,7 @@
-// After a convolution by transform, sums directly the outputs that it left as NaN because they were too faint for its
-// rounding error. A work-item takes one cell or one output, and does nothing if no output was left.
+// After an FFT convolution, directly sums the outputs that it left as NaN because its rounding error would swamp them
+// ("faint" outputs). A work-item takes one cell or one output, and does nothing if there are none.
 //
-// Positions in the padded image start at the first tap of the first output. `picture` is width, height and channels.
+// Positions in the padded image start at the first tap of the first output. `shape` is width, height and channels.
 
 #include "kernels/common/group.cl"
 #include "kernels/filter/border.cl"
@@ -18,7 +18,7 @@ static inline float paddedValue(global const SAMPLE* row, int x, int width, int 
     return column < 0 ? 0.0F : row[column];
 }
 
-// Black areas are faint too, and would otherwise cost a whole sum for each zero.
+// All-zero areas are faint too, and would otherwise cost a full sum per pixel.
 KERNEL_1D void findOccupiedCells(global const uint* hasFaint, global const SAMPLE* restrict input, int4 shape,
                                  int2 taps, int border, global uchar* restrict isOccupied)
 {
@@ -36,7 +36,7 @@ KERNEL_1D void findOccupiedCells(global const uint* hasFaint, global const SAMPL
     }
 }
 
-// Of the taps from `first` up to `stop`, for the output at `pixel`. The weights are turned by 180°, row by row.
+// Sums the taps from `first` up to `stop` for the output at `pixel`. The weights are rotated by 180°, row-major.
 static inline float sumOfPart(global const SAMPLE* plane, int2 size, global const float* weights, int2 taps, int border,
                               int2 pixel, int2 first, int2 stop)
 {

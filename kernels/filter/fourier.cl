@@ -1,10 +1,10 @@
-// Convolves with large weights by overlap-save (Stockham, 1966): overlapping blocks of the picture are transformed,
-// multiplied by the weights' spectrum, and transformed back. Two blocks go at once, as the parts of one complex block.
+// FFT convolution by overlap-save (Stockham, 1966): overlapping blocks of the image are transformed, multiplied by the
+// weights' spectrum, and transformed back. Two blocks form a pair: the real and imaginary part of one complex block.
 //
-// A group takes LINES rows or columns of one such pair. Reading the picture is part of the first kernel, the product
-// of the second and writing of the third, and only a few pairs are under way, so what lies between stays in the cache.
+// A group takes a panel: LINES rows or columns of one pair. Reading the image is fused into the first kernel, the
+// product into the second and writing into the third. Few pairs are in flight, so intermediate data stays in the cache.
 //
-// The rounding error is the same all over a pair, so it can swamp a faint area. Outputs there are left as NaN, for
+// The rounding error is uniform over a pair, so it can swamp a faint area. Outputs there are left as NaN, for
 // direct_sums.cl.
 
 #include "kernels/filter/border.cl"
@@ -16,11 +16,11 @@ enum { NormsPerPanel = GROUP == 1 ? 1 : MaxNormsPerPanel };
 enum { Panels = BlockSide / LINES, PanelSize = BlockSide * LINES, PartSize = BlockSide * BlockSide };
 
 typedef struct {
-    int plane;   // Where it starts among the samples, or -1 past the last block
+    int plane;   // The offset of its channel in the samples, or -1 past the last block
     int2 corner; // Of its output
 } Block;
 
-// `picture` is its width, height and channels.
+// `shape` is width, height and channels.
 static inline Block blockAt(int number, int4 shape, int2 weights)
 {
     const int2 step = BlockSide + 1 - weights;
@@ -30,13 +30,13 @@ static inline Block blockAt(int number, int4 shape, int2 weights)
                    step * (int2)(number % count.x, number / count.x % count.y)};
 }
 
-// Between the kernels, each part of a pair is kept as the panels of its rows, one after another.
+// Between kernels, the real and the imaginary part of a pair are each stored as consecutive panels of rows.
 static inline size_t startOfPair(void)
 {
     return get_global_id(1) * 2 * PartSize;
 }
 
-// `size` grows by the sum of the values' squares in x, and to their largest magnitude in y.
+// Accumulates the sum of squares in `size->x`, and the largest magnitude in `size->y`.
 __attribute__((always_inline)) static inline void readRows(global const SAMPLE* input, Block block, int4 shape,
                                                            int2 weights, int border, local float* part,
                                                            global uint* hasNan, float2* size)
@@ -78,10 +78,10 @@ static inline float2 combineNorms(float2 a, float2 b)
     return (float2)(a.x + b.x, fmax(a.y, b.y));
 }
 
-// NaN would spoil its whole pair, so it is taken as zero, and holes.cl marks what it reaches.
+// NaN would corrupt its whole pair, so it is read as zero, and holes.cl marks the outputs that it affects.
 KERNEL_1D void transformRows(global const SAMPLE* restrict input, int4 shape, int2 weights, int border, int firstPair,
                              global const float2* restrict roots, global float* restrict pairs, global uint* hasNan,
-                             global float2* restrict sizes)
+                             global float2* restrict norms)
 {
     local Panel panel;
 #if GROUP > 1
@@ -108,11 +108,11 @@ KERNEL_1D void transformRows(global const SAMPLE* restrict input, int4 shape, in
         for (int item = NormsPerPanel; item < GROUP; item += NormsPerPanel)
             size = combineNorms(size, itemNorms[part + item]);
 #endif
-        sizes[(get_global_id(1) * Panels + get_group_id(0)) * NormsPerPanel + part] = size;
+        norms[(get_global_id(1) * Panels + get_group_id(0)) * NormsPerPanel + part] = size;
     }
 }
 
-// The group's columns cross each panel of rows in a square, which is turned over on the way.
+// The group's columns cross each panel of rows in a square, which is transposed during the copy.
 __attribute__((always_inline)) static inline void copyColumns(global float* pairs, local Panel* panel, bool toPanel)
 {
     global float* own = pairs + startOfPair() + get_group_id(0) * LINES * LINES;
@@ -132,7 +132,7 @@ __attribute__((always_inline)) static inline void copyColumns(global float* pair
     }
 }
 
-// For the weights. `count` is that of the pairs.
+// Computes the weights' spectrum. `count` is the number of pairs.
 KERNEL_1D void makeSpectrum(global float* restrict pairs, int count, global const float2* restrict roots,
                             global float* restrict spectrum)
 {
@@ -148,14 +148,14 @@ KERNEL_1D void makeSpectrum(global float* restrict pairs, int count, global cons
     }
 }
 
-// Below this, the pair's input is faint. It is infinite if a value is too large to transform. `peakWeight` is the
-// largest weight as a share of the weights' gain. The panel is only used for its space.
-__attribute__((always_inline)) static inline void findFaintLimit(global const float2* sizes, float peakWeight,
+// The limit below which the pair's input is faint; infinite if a value is too large to transform. `peakWeight` is the
+// largest weight divided by the weights' gain. The panel is only scratch space.
+__attribute__((always_inline)) static inline void findFaintLimit(global const float2* norms, float peakWeight,
                                                                  local Panel* panel, global float* limit)
 {
     float2 size = 0;
     FOR_LOCAL (i, Panels * NormsPerPanel)
-        size = combineNorms(size, sizes[get_global_id(1) * Panels * NormsPerPanel + i]);
+        size = combineNorms(size, norms[get_global_id(1) * Panels * NormsPerPanel + i]);
     vstore2(size, get_local_id(0), panel->real);
     syncGroup();
     if (!isGroupLeader())
@@ -166,16 +166,16 @@ __attribute__((always_inline)) static inline void findFaintLimit(global const fl
     *limit = faintToRms * sqrt(size.x / (2 * PartSize)) + faintToPeak * peakWeight * size.y;
 }
 
-// One more group for each pair finds its limit.
+// One extra group per pair computes its faint limit.
 KERNEL_1D void filterColumns(global float* restrict pairs, int count, global const float2* restrict roots,
-                             global const float* restrict spectrum, global const float2* restrict sizes,
+                             global const float* restrict spectrum, global const float2* restrict norms,
                              float peakWeight, global float* restrict faintLimits)
 {
     local Panel panel;
     if (count == 0)
         return;
     if (get_group_id(0) == Panels) {
-        findFaintLimit(sizes, peakWeight, &panel, faintLimits + get_global_id(1));
+        findFaintLimit(norms, peakWeight, &panel, faintLimits + get_global_id(1));
         return;
     }
     copyColumns(pairs, &panel, true);
@@ -194,7 +194,7 @@ KERNEL_1D void filterColumns(global float* restrict pairs, int count, global con
     copyColumns(pairs, &panel, false);
 }
 
-// Whether much of the weight lies on input that is not faint. `probes` are offsets of taps, drawn by their weight.
+// Whether much of the weight falls on input that is not faint. `probes` are tap offsets, sampled by weight.
 __attribute__((noinline)) static bool hasBrightInput(global const SAMPLE* plane, int2 size, int border, int2 pixel,
                                                      constant int2* probes, float limit)
 {
@@ -209,7 +209,7 @@ __attribute__((noinline)) static bool hasBrightInput(global const SAMPLE* plane,
     return bright >= MinBrightProbes;
 }
 
-// Terms that cancel by chance give one small output between large ones. Probing each would take much longer.
+// Terms that cancel by chance give one small output between large ones. Probing all of those would be slow.
 __attribute__((always_inline)) static inline bool isZeroCrossing(local const float* part, uint point, uint line,
                                                                  float limit)
 {
@@ -218,8 +218,8 @@ __attribute__((always_inline)) static inline bool isZeroCrossing(local const flo
            fabs(part[panelIndex((point + 1) % BlockSide, line)]) >= limit;
 }
 
-// A block's first rows and columns have wrapped round, and are dropped. `limits` are those of the input and the output.
-// Returns whether any output was too faint.
+// A block's first rows and columns have wrapped around, and are discarded. `limits` are the faint limits of the input
+// and the output. Returns whether any output was too faint.
 __attribute__((always_inline)) static inline bool writeRows(local const float* part, Block block, int4 shape,
                                                             int2 weights, global const SAMPLE* input, int border,
                                                             constant int2* probes, float2 limits, global float* output)
@@ -255,7 +255,7 @@ KERNEL_1D void inverseTransformRows(global const float* restrict pairs, int4 sha
     local Panel panel;
     if (shape.z == 0 || (int)(get_group_id(0) + 1) * LINES < weights.y)
         return;
-    // No comparison with NaN holds, so then all outputs are faint.
+    // Every comparison with NaN is false, so an infinite limit makes all outputs faint.
     const float limit = faintLimits[get_global_id(1)];
     const float2 limits = isinf(limit) ? (float2)NAN : (float2)(limit, gain * limit);
     global const float* own = pairs + startOfPair() + get_group_id(0) * PanelSize;

@@ -1,5 +1,5 @@
-// Fourier transforms of LINES lines side by side, in place in local memory (Cooley and Tukey, 1965). A work-item takes
-// eight points of LANES lines at a time. The frequencies are left in scrambled order, which the way back undoes.
+// FFTs of LINES lines at once, in place in local memory (Cooley and Tukey, 1965). A work-item takes eight points of
+// LANES lines at a time. The frequencies are left in digit-reversed order, which the inverse undoes.
 
 #include "kernels/common/group.cl"
 #include "kernels/common/lanes.cl"
@@ -7,7 +7,7 @@
 
 enum { Butterflies = BlockSide / Radix };
 
-// On a GPU, a gap after each eight points puts the last pass's neighbours in different banks.
+// On a GPU, padding after every eight points avoids bank conflicts in the last pass.
 #define PADDED(point) (GROUP == 1 ? (point) : (point) + (point) / Radix)
 
 typedef struct {
@@ -49,14 +49,14 @@ static inline Complex rotate45(Complex a)
     return (Complex){M_SQRT1_2_F * (a.real + a.imag), M_SQRT1_2_F * (a.imag - a.real)};
 }
 
-// Its results go to every second place.
+// Writes every second element of `to`.
 __attribute__((always_inline)) static inline void fft4(Complex a, Complex b, Complex c, Complex d, Complex* to)
 {
-    const Complex turned = rotate90(minus(b, d));
+    const Complex rotated = rotate90(minus(b, d));
     to[0] = plus(plus(a, c), plus(b, d));
-    to[2] = plus(minus(a, c), turned);
+    to[2] = plus(minus(a, c), rotated);
     to[4] = minus(plus(a, c), plus(b, d));
-    to[6] = minus(minus(a, c), turned);
+    to[6] = minus(minus(a, c), rotated);
 }
 
 __attribute__((always_inline)) static inline void fft8(Complex* x)
@@ -74,12 +74,12 @@ __attribute__((always_inline)) static inline void twiddle(Complex* x, global con
         x[k] = times(x[k], (Complex){(FloatVec)roots[k * step].x, (FloatVec)roots[k * step].y});
 }
 
-// With its two parts exchanged, a transform is its own inverse.
+// Swapping the real and imaginary parts turns the transform into its inverse.
 __attribute__((always_inline)) static inline void pass(local Panel* panel, global const float2* roots, uint stride,
-                                                       bool goesBack)
+                                                       bool isInverse)
 {
-    local float* real = goesBack ? panel->imag : panel->real;
-    local float* imag = goesBack ? panel->real : panel->imag;
+    local float* real = isInverse ? panel->imag : panel->real;
+    local float* imag = isInverse ? panel->real : panel->imag;
     FOR_LOCAL (i, Butterflies * LINES / LANES) {
         const uint line = (uint)i * LANES % LINES;
         const uint butterfly = (uint)i * LANES / LINES;
@@ -89,10 +89,10 @@ __attribute__((always_inline)) static inline void pass(local Panel* panel, globa
 #pragma unroll
         for (uint k = 0; k < Radix; ++k)
             x[k] = (Complex){LOAD_VEC(real + first + k * apart), LOAD_VEC(imag + first + k * apart)};
-        if (stride > 1 && goesBack)
+        if (stride > 1 && isInverse)
             twiddle(x, roots, butterfly % stride * (Butterflies / stride));
         fft8(x);
-        if (stride > 1 && !goesBack)
+        if (stride > 1 && !isInverse)
             twiddle(x, roots, butterfly % stride * (Butterflies / stride));
 #pragma unroll
         for (uint k = 0; k < Radix; ++k) {
@@ -103,7 +103,7 @@ __attribute__((always_inline)) static inline void pass(local Panel* panel, globa
     syncGroup();
 }
 
-// `roots` are those of unity, clockwise.
+// `roots` are the roots of unity, clockwise.
 __attribute__((always_inline)) static inline void transform(local Panel* panel, global const float2* roots)
 {
     syncGroup();
@@ -112,7 +112,7 @@ __attribute__((always_inline)) static inline void transform(local Panel* panel, 
     pass(panel, roots, 1, false);
 }
 
-// It leaves the values BlockSide times as large.
+// Not normalised: the values come out BlockSide times too large.
 __attribute__((always_inline)) static inline void inverseTransform(local Panel* panel, global const float2* roots)
 {
     syncGroup();

@@ -1,11 +1,10 @@
-// After a convolution by transform, makes NaN of every output whose weights cover a NaN: first
-// along the rows, and then down the columns. A work-item takes one sample, and does nothing if the picture has no
-// holes.
+// After an FFT convolution, sets every output to NaN whose weights cover a NaN: first along the rows, then along the
+// columns. A work-item takes one sample, and does nothing if the image has no NaN.
 
 #include "kernels/common/group.cl"
 #include "kernels/filter/border.cl"
 
-// `picture` is its width, height and channels.
+// `shape` is width, height and channels.
 KERNEL_1D void spreadNanAlongRows(global const uint* hasNan, global const float* restrict input, int4 shape,
                                   int columns, int border, global uchar* restrict isNear)
 {

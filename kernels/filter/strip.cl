@@ -1,8 +1,8 @@
-// Convolves each plane with small weights, whose size, COLUMNS by TAPS, and BORDER are compiled in. They come as for
-// convolve.cl, and products are added in its order, which gives the same bits.
+// Convolves each plane with small weights, whose size, COLUMNS by TAPS, and BORDER are compiled in. Weights and
+// additions are ordered as in convolve.cl, so the results are bit-identical.
 //
-// Such a filter is bound by memory, so this one uses no local memory and no barrier. A work-item makes a strip four
-// pixels wide and ROWS tall, from three aligned vectors of each row; the cache shares those with its neighbours. The
+// Such a filter is memory-bound, so this uses no local memory and no barrier. A work-item computes a strip four pixels
+// wide and ROWS tall, from three aligned vectors per row; neighbouring work-items share those through the cache. The
 // width must be a multiple of four and at least eight, and the height at least ROWS + TAPS.
 
 #include "kernels/common/group.cl"
@@ -18,7 +18,7 @@ typedef struct {
 #define WEIGHT_COUNT (TAPS * COLUMNS)
 #include "kernels/filter/weights.cl"
 
-// As fold(), with no branch, for a place that is less than `size` outside. A zero's place is the nearest.
+// A branch-free borderIndex() for `i` less than `size` outside. For zero padding it returns the nearest index.
 static inline int nearBorderIndex(int i, int size)
 {
     if (BORDER == Wrap)
@@ -33,7 +33,7 @@ static inline float4 runAt(global const SAMPLE* address)
     return convert_float4(*(global const JOIN(SAMPLE, 4)*)address);
 }
 
-// What lies past the edge, outwards, from the two runs before it, which are given from the edge inwards.
+// The four pixels past the edge, ordered outwards, from the eight before it, ordered inwards.
 static inline float4 pastEdge(float4 first, float4 second)
 {
     if (BORDER == Mirror)

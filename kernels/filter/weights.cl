@@ -1,5 +1,5 @@
-// How a kernel gets its Weights, of which there are WEIGHT_COUNT. By value, NVIDIA reads each as an operand and spends
-// no register on it. Mesa crashes on an index into such an argument, so other devices get them in constant memory.
+// How a kernel receives its WEIGHT_COUNT weights. Passed by value, NVIDIA reads each as an operand and needs no
+// register for it. Mesa crashes when indexing such an argument, so other devices get them in constant memory.
 
 #if WEIGHT_COUNT <= MOST_BY_VALUE
 #define WEIGHTS_ARGUMENT Weights weights

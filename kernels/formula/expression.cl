@@ -1,4 +1,4 @@
-// Applies a formula to each sample, one to a work-item. The host appends `evaluate`, which it writes from the parse.
+// Applies a formula, one sample per work-item. The host generates `evaluate` from the parsed formula, and appends it.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
@@ -7,19 +7,19 @@
 
 float evaluate(const float* known, constant float* numbers);
 
-// OpenCL lets 30 / 10 come out just under 3, which floor() would make 2. One step of Newton's mends that.
+// OpenCL allows 30 / 10 to come out just under 3, which floor() would make 2. One Newton step corrects that.
 static inline float quotient(float a, float b)
 {
     const float rough = a / b;
-    const float mended = rough + fma(-rough, b, a) / b;
-    return isfinite(mended) ? mended : rough;
+    const float refined = rough + fma(-rough, b, a) / b;
+    return isfinite(refined) ? refined : rough;
 }
 
 static inline float squareRoot(float a)
 {
     const float rough = sqrt(a);
-    const float mended = rough + fma(-rough, rough, a) / (2 * rough);
-    return isfinite(mended) ? mended : rough;
+    const float refined = rough + fma(-rough, rough, a) / (2 * rough);
+    return isfinite(refined) ? refined : rough;
 }
 
 // With the sign of b, as in Python.

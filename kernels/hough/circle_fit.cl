@@ -1,12 +1,12 @@
-// Turns guesses into circles. A group takes one guess. Its fit starts on the guess's own level of the pyramid, and
-// moves to finer ones for as long as the rim stands clear of the noise.
+// Refines hypotheses into circles. A group takes one hypothesis. The fit starts on the hypothesis's pyramid level, and
+// moves to finer levels while the rim stays well above the noise.
 //
-// A large circle's rim may cross many tiles. So on the tiled levels its rays are cast by one kernel, each in the tile
-// that it lies in, and fitted by another.
+// A large circle's rim may cross many tiles. So on the tiled levels one kernel casts its rays, each in its own tile,
+// and another fits them.
 
 #include "kernels/hough/circle_rim.cl"
 
-// As Polarity in engine/ops/hough/circle_search.h.
+// Mirrors Polarity in engine/ops/hough/circle_search.h.
 enum { Either, Bright, Dark };
 
 typedef struct {
@@ -14,29 +14,29 @@ typedef struct {
     int polarity;
 } Search;
 
-// A fit on its way down the pyramid.
+// The state of a coarse-to-fine fit.
 typedef struct {
     Fit fit;
-    Guess hypothesis;
+    Hypothesis hypothesis;
     Rim rim;
     int level;
     int isActive;
-} Descent;
+} Refinement;
 
 typedef struct {
     Circle circle;
-    float priority; // Which of two twins is kept
+    float priority; // Decides which of two duplicates is kept
 } Candidate;
 
-static inline Fit startOn(int level, Descent refinement)
+static inline Fit startOn(int level, Refinement refinement)
 {
     const float zoom = 1 << (refinement.level - level);
     return (Fit){zoom * refinement.fit.centre, zoom * refinement.fit.radius};
 }
 
-// Takes or leaves the fit that was tried on `level`, and says whether there is more to try.
-static inline Descent evaluateTrial(Descent refinement, Fit trial, int level, bool isFirst,
-                                    global const SlopeLevels* gradientStats, float minScore)
+// Accepts or rejects the fit tried on `level`, and decides whether to continue.
+static inline Refinement evaluateTrial(Refinement refinement, Fit trial, int level, bool isFirst,
+                                       global const GradientStats* gradientStats, float minScore)
 {
     const Centre origin = refinement.hypothesis.centre;
     const float zoom = 1 << (origin.level - level);
@@ -56,10 +56,10 @@ static inline Descent evaluateTrial(Descent refinement, Fit trial, int level, bo
     return refinement;
 }
 
-static inline void appendCircle(Descent refinement, constant Level* levels, Search search, global uint* counts,
-                                global Candidate* circles, List list, global SortKey* keys)
+static inline void appendCircle(Refinement refinement, constant PyramidLevel* levels, Search search,
+                                global uint* counts, global Candidate* circles, List list, global SortKey* keys)
 {
-    // Blur draws a curved edge inwards by variance / 2r. A third of the variance is the central difference's own.
+    // Blur shifts a curved edge inwards by variance / 2r. The central difference itself adds 1/3 to the variance.
     const Fit fit = refinement.fit;
     const bool isRing = refinement.rim.isRing;
     const float scale = 1 << refinement.level;
@@ -78,39 +78,40 @@ static inline void appendCircle(Descent refinement, constant Level* levels, Sear
     }
 }
 
-// `pyramid` holds the levels from `finest` on. A fit that wants to go further is listed among `descents`.
-KERNEL_1D void fitCircles(global const float* restrict pyramid, constant Level* levels, int finest, int channels,
-                          global const SlopeLevels* gradientStats, constant float2* directions, Search search,
-                          global uint* counts, global const Guess* hypotheses, List hypothesisList,
-                          global Descent* refinements, List refinementList, global Candidate* circles, List circleList,
-                          global SortKey* keys)
+// `pyramid` holds the levels from `finest` on. A fit that needs finer levels is appended to `refinements`.
+KERNEL_1D void fitCircles(global const float* restrict pyramid, constant PyramidLevel* levels, int finest, int channels,
+                          global const GradientStats* gradientStats, constant float2* directions, Search search,
+                          global uint* counts, global const Hypothesis* hypotheses, List hypothesisList,
+                          global Refinement* refinements, List refinementList, global Candidate* circles,
+                          List circleList, global SortKey* keys)
 {
     local Ray rays[RayCount];
-    local SumSpace space;
+    local ReduceScratch scratch;
     FOR_EACH_GROUP (index, lengthOf(counts, hypothesisList)) {
-        const Guess hypothesis = hypotheses[index];
-        const Level own = levels[hypothesis.centre.level];
-        const Fit guessed = {(float2)(hypothesis.centre.x, hypothesis.centre.y), hypothesis.radius};
+        const Hypothesis hypothesis = hypotheses[index];
+        const PyramidLevel own = levels[hypothesis.centre.level];
+        const Fit initial = {(float2)(hypothesis.centre.x, hypothesis.centre.y), hypothesis.radius};
 
         const float3 outward =
-            outwardGradients(pyramid, own, channels, guessed.centre, guessed.radius, directions, &space);
+            outwardGradients(pyramid, own, channels, initial.centre, initial.radius, directions, &scratch);
         const float3 size = fabs(outward);
         const int channel = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
         const float rimGradient = channel == 0 ? outward.x : channel == 1 ? outward.y : outward.z;
         const float sign = rimGradient < 0 ? -1 : 1;
-        const bool glows = isGlow(planeOf(pyramid, own, channels, channel), guessed, rimGradient, directions, &space);
-        const int flank =
-            oppositeEdgeOf(planeOf(pyramid, own, channels, channel), guessed, rimGradient, directions, &space);
+        const bool glows = isGlow(planeOf(pyramid, own, channels, channel), initial, rimGradient, directions, &scratch);
+        const int oppositeEdge =
+            oppositeEdgeOf(planeOf(pyramid, own, channels, channel), initial, rimGradient, directions, &scratch);
 
-        for (int isRing = 0; !glows && isRing <= (flank != 0); ++isRing) {
-            // Seen from its inner flank, a ring is the other way round.
-            const float turn = isRing && flank > 0 ? -1 : 1;
+        for (int isRing = 0; !glows && isRing <= (oppositeEdge != 0); ++isRing) {
+            // At its inner edge, a ring has the opposite polarity.
+            const float turn = isRing && oppositeEdge > 0 ? -1 : 1;
             const bool wanted = search.polarity == Either ||
                                 (search.polarity == Bright) == (turn * (outward.x + outward.y + outward.z) < 0);
-            Descent refinement = {guessed, hypothesis, {channel, turn * sign, isRing}, hypothesis.centre.level, wanted};
-            refinement.fit.radius += 0.5F * isRing * flank;
+            Refinement refinement = {
+                initial, hypothesis, {channel, turn * sign, isRing}, hypothesis.centre.level, wanted};
+            refinement.fit.radius += 0.5F * isRing * oppositeEdge;
 
-            // The guess's own level gets two rounds, since the first starts up to a pixel off.
+            // The hypothesis's own level gets two iterations, since the first starts up to a pixel off.
             for (int round = 0, level = refinement.level; refinement.isActive && level >= finest;
                  level -= round++ > 0) {
                 const Plane plane = planeOf(pyramid, levels[level], channels, channel);
@@ -119,7 +120,7 @@ KERNEL_1D void fitCircles(global const float* restrict pyramid, constant Level* 
                     rays[i] =
                         castRay(plane, start.centre + start.radius * directions[i], directions[i], refinement.rim,
                                 noiseAtLevel(gradientStats, level), minRimGradient(gradientStats, level), round > 0);
-                const Fit trial = fitRim(start, minRimGradient(gradientStats, level), directions, rays, &space);
+                const Fit trial = fitRim(start, minRimGradient(gradientStats, level), directions, rays, &scratch);
                 refinement = evaluateTrial(refinement, trial, level, round == 0, gradientStats, search.minScore);
             }
 
@@ -132,13 +133,13 @@ KERNEL_1D void fitCircles(global const float* restrict pyramid, constant Level* 
     }
 }
 
-KERNEL_1D void castFinerRays(global const float* restrict pyramid, constant Level* levels, int level, int channels,
-                             Box part, global const SlopeLevels* gradientStats, constant float2* directions,
-                             global const uint* counts, global const Descent* refinements, List refinementList,
-                             global Ray* rays)
+KERNEL_1D void castFinerRays(global const float* restrict pyramid, constant PyramidLevel* levels, int level,
+                             int channels, Box part, global const GradientStats* gradientStats,
+                             constant float2* directions, global const uint* counts,
+                             global const Refinement* refinements, List refinementList, global Ray* rays)
 {
     FOR_EACH_ITEM (i, lengthOf(counts, refinementList) * RayCount) {
-        const Descent refinement = refinements[i / RayCount];
+        const Refinement refinement = refinements[i / RayCount];
         if (!refinement.isActive)
             continue;
         const Fit start = startOn(level, refinement);
@@ -151,22 +152,22 @@ KERNEL_1D void castFinerRays(global const float* restrict pyramid, constant Leve
     }
 }
 
-KERNEL_1D void fitFinerRays(constant Level* levels, int level, global const SlopeLevels* gradientStats,
+KERNEL_1D void fitFinerRays(constant PyramidLevel* levels, int level, global const GradientStats* gradientStats,
                             constant float2* directions, Search search, global uint* counts,
-                            global Descent* refinements, List refinementList, global const Ray* castRays,
+                            global Refinement* refinements, List refinementList, global const Ray* castRays,
                             global Candidate* circles, List circleList, global SortKey* keys)
 {
     local Ray rays[RayCount];
-    local SumSpace space;
+    local ReduceScratch scratch;
     FOR_EACH_GROUP (index, lengthOf(counts, refinementList)) {
-        Descent refinement = refinements[index];
+        Refinement refinement = refinements[index];
         syncGroupGlobal();
         if (!refinement.isActive)
             continue;
         FOR_LOCAL (i, RayCount)
             rays[i] = castRays[index * RayCount + i];
         const Fit trial =
-            fitRim(startOn(level, refinement), minRimGradient(gradientStats, level), directions, rays, &space);
+            fitRim(startOn(level, refinement), minRimGradient(gradientStats, level), directions, rays, &scratch);
         refinement = evaluateTrial(refinement, trial, level, false, gradientStats, search.minScore);
         if (isGroupLeader())
             refinements[index] = refinement;
@@ -181,7 +182,8 @@ static inline float duplicateDistance(float radius)
     return max(sameCircleDistance, sameCircleRatio * radius);
 }
 
-// Seen from the own centre, the other rim lies about its excess of radius plus `apart` times a cosine further out.
+// Seen from this circle's centre, the other rim lies further out by about the radius difference plus `apart` times a
+// cosine.
 static inline bool sharesRimWith(Circle own, Circle other, float apart)
 {
     const float near = max(sharedRimToRadius * own.radius, minSharedRimDistance);
@@ -211,7 +213,8 @@ static inline bool hasBetterDuplicate(global const Candidate* circles, global co
     return false;
 }
 
-// Several guesses may end on one circle. The circles come sorted by y, so a work-item need only look at its neighbours.
+// Several hypotheses may converge on one circle. The circles are sorted by y, so a work-item checks only its
+// neighbours.
 KERNEL_1D void dropDuplicates(global uint* counts, global const Candidate* circles, global const SortKey* byRow,
                               List list, global Circle* kept, List keptList, global SortKey* keys)
 {

@@ -1,5 +1,5 @@
-// What the kernels of the circle detector share. The pyramid's tiled levels lie end to end in one buffer, and the
-// others in a second. Pixel (x, y) of level k is at (x, y) × 2^k in the picture.
+// Types common to the circle detector's kernels. The pyramid's tiled levels are concatenated in one buffer, and the
+// others in a second. Pixel (x, y) of level k is at (x, y) × 2^k in the image.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/gradient_stats.cl"
@@ -13,7 +13,7 @@ typedef struct {
     int2 size;                // Of the whole level
     uint start;               // In pixels. The level's first sample is at `start` times the channels.
     int minRadius, maxRadius; // The radii to try, in this level's pixels
-} Level;
+} PyramidLevel;
 
 typedef struct {
     int x, y, level;
@@ -22,19 +22,19 @@ typedef struct {
 typedef struct {
     Centre centre;
     float radius;
-} Guess;
+} Hypothesis;
 
 typedef struct {
     float x, y, radius, score;
 } Circle;
 
-// Halving the picture after a blur halves the slope of white noise, measured over the new pixels.
-static inline float noiseAtLevel(global const SlopeLevels* gradientStats, int level)
+// Each blur and downsampling halves the gradient of white noise, measured in the new pixels.
+static inline float noiseAtLevel(global const GradientStats* gradientStats, int level)
 {
     return gradientStats->noise / (1 << level);
 }
 
-static inline float minRimGradient(global const SlopeLevels* gradientStats, int level)
+static inline float minRimGradient(global const GradientStats* gradientStats, int level)
 {
     return max(edgeToNoise * noiseAtLevel(gradientStats, level), rimToContrast * gradientStats->contrast);
 }

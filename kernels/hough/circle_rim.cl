@@ -1,5 +1,5 @@
-// Examines and fits one rim. A work-item casts one ray across it, which finds the steepest step nearby, and the group
-// fits the centre and radius to those steps with Tukey's weights.
+// Fits one circle's rim. A work-item casts one ray across it to find the strongest nearby edge, and the group fits the
+// centre and radius to those edges with Tukey weights.
 
 #include "kernels/hough/circle_pyramid.cl"
 
@@ -13,7 +13,7 @@ typedef struct {
     float offset;   // Of the rim from the circle, outwards
     float gradient; // 0 if the ray found no rim that faces the centre, and -1 outside the image or in missing data
     float variance; // Of the blur across the rim
-    float clutter;  // The mean root of the slopes beside it
+    float clutter;  // The mean square root of the gradients beside the rim
 } Ray;
 
 typedef struct {
@@ -22,31 +22,31 @@ typedef struct {
     float score, gradient, variance, significance;
 } Fit;
 
-// What is looked for. `sign` is 1 for a step that brightens outwards or a dark ring, and else -1.
+// The kind of rim to look for. `sign` is 1 for an edge that brightens outwards or a dark ring, and otherwise -1.
 typedef struct {
     int channel;
     float sign;
     int isRing;
 } Rim;
 
-static inline Plane planeOf(global const float* pyramid, Level level, int channels, int channel)
+static inline Plane planeOf(global const float* pyramid, PyramidLevel level, int channels, int channel)
 {
     const int2 stored = extentOf(level.stored);
     return (Plane){pyramid + (level.start * channels + channel * stored.x * stored.y), level.stored, level.size};
 }
 
 // Two instructions on a CPU, where clamp() takes ten. NaN becomes zero.
-static inline float clampFromZero(float most, float value)
+static inline float clampFromZero(float upper, float value)
 {
     const float positive = value > 0 ? value : 0;
-    return positive < most ? positive : most;
+    return positive < upper ? positive : upper;
 }
 
-static inline float valueAt(Plane plane, float2 place)
+static inline float valueAt(Plane plane, float2 position)
 {
     const int2 stored = extentOf(plane.stored);
-    const float x = clampFromZero(stored.x - 1, place.x - plane.stored.x);
-    const float y = clampFromZero(stored.y - 1, place.y - plane.stored.y);
+    const float x = clampFromZero(stored.x - 1, position.x - plane.stored.x);
+    const float y = clampFromZero(stored.y - 1, position.y - plane.stored.y);
     const int left = (int)x;
     const int top = (int)y;
     const int right = min(left + 1, stored.x - 1);
@@ -57,15 +57,15 @@ static inline float valueAt(Plane plane, float2 place)
     return above + (y - top) * (below - above);
 }
 
-static inline float gradientAlong(Plane plane, float2 place, float2 direction)
+static inline float gradientAlong(Plane plane, float2 position, float2 direction)
 {
-    return 0.5F * (valueAt(plane, place + direction) - valueAt(plane, place - direction));
+    return 0.5F * (valueAt(plane, position + direction) - valueAt(plane, position - direction));
 }
 
-// For sums, to which missing data adds nothing.
-static inline float gradientOrZero(Plane plane, float2 place, float2 direction)
+// Missing data counts as zero.
+static inline float gradientOrZero(Plane plane, float2 position, float2 direction)
 {
-    const float gradient = gradientAlong(plane, place, direction);
+    const float gradient = gradientAlong(plane, position, direction);
     return isnan(gradient) ? 0 : gradient;
 }
 
@@ -80,8 +80,8 @@ static inline float clutterBeside(Plane plane, float2 onRim, float2 outwards)
     return sum / 4;
 }
 
-// A ring's slope rises through its middle as a step's brightness does, so one search serves both. The clutter takes
-// nearly half of the samples, and counts only in a fit's last round.
+// Across a ring, the gradient rises as brightness does across an edge, so one search serves both. The clutter takes
+// nearly half of the samples, so it is measured only if this may be the fit's last iteration.
 static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, float noise, float minGradient,
                           bool mayBeLast)
 {
@@ -92,8 +92,9 @@ static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, f
     float profile[2 * RaySearchRadius + 5];
 #pragma unroll
     for (int i = 0; i < 2 * RaySearchRadius + 5; ++i) {
-        const float2 place = onRim + (i - RaySearchRadius - 2) * outwards;
-        profile[i] = 0.5F * rim.sign * (rim.isRing ? gradientAlong(plane, place, outwards) : valueAt(plane, place));
+        const float2 position = onRim + (i - RaySearchRadius - 2) * outwards;
+        profile[i] =
+            0.5F * rim.sign * (rim.isRing ? gradientAlong(plane, position, outwards) : valueAt(plane, position));
     }
 
     if (isnan(profile[RaySearchRadius] + profile[RaySearchRadius + 2] + profile[RaySearchRadius + 4]))
@@ -113,7 +114,7 @@ static inline Ray castRay(Plane plane, float2 onRim, float2 outwards, Rim rim, f
     if (peakStep > RaySearchRadius)
         return (Ray){0, 0, 0, clutter};
 
-    // A blurred step's slope is a Gaussian, so its logarithm is a parabola, which gives both its place and its width.
+    // A blurred edge's gradient is a Gaussian, so its logarithm is a parabola, which gives the position and the width.
     const float before = log(fmax(peak.x / peak.y, 0.1F));
     const float after = log(fmax(peak.z / peak.y, 0.1F));
     const float variance = -1 / fmin(before + after, -1 / (4 * maxRimVariance));
@@ -135,60 +136,60 @@ static inline float3 solveChange(float8 sums)
         return 0;
     const float2 mean = sums.s12 / sums.s0;
     const float meanOffset = sums.s5 / sums.s0;
-    // A little damping keeps a short arc from flinging its centre away.
+    // Slight damping keeps the centre stable for a short arc.
     const float damping = 1e-4F * sums.s0;
     const float xx = sums.s3 - sums.s1 * mean.x + damping;
     const float xy = sums.s4 - sums.s1 * mean.y;
     const float yy = sums.s0 - sums.s3 - sums.s2 * mean.y + damping;
-    const float2 pull = sums.s67 - sums.s12 * meanOffset;
-    const float2 shift = (float2)(yy * pull.x - xy * pull.y, xx * pull.y - xy * pull.x) / (xx * yy - xy * xy);
+    const float2 rhs = sums.s67 - sums.s12 * meanOffset;
+    const float2 shift = (float2)(yy * rhs.x - xy * rhs.y, xx * rhs.y - xy * rhs.x) / (xx * yy - xy * xy);
     return (float3)(shift, meanOffset - dot(shift, mean));
 }
 
 // A work-item only ever reads the rays that it stored, so they need no barrier.
 static inline Fit fitRim(Fit fit, float minGradient, constant float2* directions, local const Ray* rays,
-                         local SumSpace* space)
+                         local ReduceScratch* scratch)
 {
     const float tolerance = max(rimTolerance, rimToleranceToRadius * fit.radius);
     float3 change = 0;
-    for (int leniency = 4; leniency > 1; --leniency) {
+    for (int widening = 4; widening > 1; --widening) {
         float8 sums = 0;
         FOR_LOCAL (i, RayCount) {
             const float2 n = directions[i];
-            const float miss = (rays[i].offset - change.z - dot(change.xy, n)) / (leniency * tolerance);
-            const float root = rays[i].gradient > 0 ? max(1 - miss * miss, 0.0F) : 0;
+            const float residual = (rays[i].offset - change.z - dot(change.xy, n)) / (widening * tolerance);
+            const float root = rays[i].gradient > 0 ? max(1 - residual * residual, 0.0F) : 0;
             sums += root * root * (float8)(1, n, n.x * n, rays[i].offset * (float3)(1, n));
         }
-        change = solveChange(groupReduceSum(sums, space));
+        change = solveChange(groupReduceSum(sums, scratch));
     }
 
-    // The first count finds how steep the rim is, weighted by its own steepness; the second leaves the faint rays out.
-    float8 tally = 0;
+    // The first pass finds the rim's gradient, weighted by itself; the second ignores the rays that are much weaker.
+    float8 totals = 0;
     for (int count = 0; count < 2; ++count) {
-        const float faintest = tally.s1 > 0 ? minRayGradientRatio * tally.s4 / tally.s1 : 0;
-        tally = 0;
+        const float faintest = totals.s1 > 0 ? minRayGradientRatio * totals.s4 / totals.s1 : 0;
+        totals = 0;
         FOR_LOCAL (i, RayCount) {
             const Ray ray = rays[i];
-            tally.s35 += (float2)(ray.gradient >= 0, ray.clutter);
+            totals.s35 += (float2)(ray.gradient >= 0, ray.clutter);
             if (ray.gradient > faintest && fabs(ray.offset - change.z - dot(change.xy, directions[i])) <= tolerance)
-                tally.s0124 += (float4)(1, ray.gradient, ray.variance, ray.gradient * ray.gradient);
+                totals.s0124 += (float4)(1, ray.gradient, ray.variance, ray.gradient * ray.gradient);
         }
-        tally = groupReduceSum(tally, space);
+        totals = groupReduceSum(totals, scratch);
     }
-    const float supporters = max(tally.s0, 1.0F);
-    const float gradient = tally.s1 / supporters;
+    const float supporters = max(totals.s0, 1.0F);
+    const float gradient = totals.s1 / supporters;
     const float counted =
-        gradient >= cutRimToMinGradient * minGradient ? max(tally.s3, minVisibleFraction * RayCount) : RayCount;
-    const float variance = tally.s2 / supporters;
-    const float spread = pown(tally.s5 / (meanRootOfNormal * max(tally.s3, 1.0F)), 2);
-    const float samples = 2 * M_PI_F * fit.radius * tally.s3 / RayCount / (blursPerSample * sqrt(max(variance, 1.0F)));
-    const float significance = tally.s1 / max(tally.s3, 1.0F) * sqrt(samples) / max(spread, FLT_MIN);
-    return (Fit){fit.centre + change.xy, fit.radius + change.z, tally.s0 / counted, gradient, variance, significance};
+        gradient >= cutRimToMinGradient * minGradient ? max(totals.s3, minVisibleFraction * RayCount) : RayCount;
+    const float variance = totals.s2 / supporters;
+    const float spread = pown(totals.s5 / (meanRootOfNormal * max(totals.s3, 1.0F)), 2);
+    const float samples = 2 * M_PI_F * fit.radius * totals.s3 / RayCount / (blursPerSample * sqrt(max(variance, 1.0F)));
+    const float significance = totals.s1 / max(totals.s3, 1.0F) * sqrt(samples) / max(spread, FLT_MIN);
+    return (Fit){fit.centre + change.xy, fit.radius + change.z, totals.s0 / counted, gradient, variance, significance};
 }
 
-// The outward slope summed round a ring, for each of up to three channels.
-static inline float3 outwardGradients(global const float* pyramid, Level level, int channels, float2 centre,
-                                      float radius, constant float2* directions, local SumSpace* space)
+// The outward gradient summed around a circle, for each of up to three channels.
+static inline float3 outwardGradients(global const float* pyramid, PyramidLevel level, int channels, float2 centre,
+                                      float radius, constant float2* directions, local ReduceScratch* scratch)
 {
     float gradients[8] = {0};
     FOR_LOCAL (i, RayCount) {
@@ -197,10 +198,11 @@ static inline float3 outwardGradients(global const float* pyramid, Level level, 
                                                  centre + radius * directions[i], directions[i]);
         }
     }
-    return groupReduceSum(vload8(0, gradients), space).s012;
+    return groupReduceSum(vload8(0, gradients), scratch).s012;
 }
 
-static inline bool isGlow(Plane plane, Fit fit, float rimGradient, constant float2* directions, local SumSpace* space)
+static inline bool isGlow(Plane plane, Fit fit, float rimGradient, constant float2* directions,
+                          local ReduceScratch* scratch)
 {
     const float probe = max(glowProbeToRadius * fit.radius, minGlowProbe);
     float8 gradients = 0;
@@ -208,14 +210,14 @@ static inline bool isGlow(Plane plane, Fit fit, float rimGradient, constant floa
         gradients.s0 += gradientOrZero(plane, fit.centre + (fit.radius - probe) * directions[i], directions[i]);
         gradients.s1 += gradientOrZero(plane, fit.centre + (fit.radius + probe) * directions[i], directions[i]);
     }
-    // Capped, so that one more rim nearby does not make a glow of this one.
-    const float2 shares = fmin(groupReduceSum(gradients, space).s01 / rimGradient, 1.0F);
-    return shares.x + shares.y > 2 * glowGradientRatio;
+    // Capped, so that another rim nearby does not make this one look like a glow.
+    const float2 fractions = fmin(groupReduceSum(gradients, scratch).s01 / rimGradient, 1.0F);
+    return fractions.x + fractions.y > 2 * glowGradientRatio;
 }
 
-// How far out from the rim an edge of the opposite sign runs all round it, or 0 if none does.
+// The radial offset of a concentric edge of the opposite sign, or 0 if there is none.
 static inline int oppositeEdgeOf(Plane plane, Fit fit, float rimGradient, constant float2* directions,
-                                 local SumSpace* space)
+                                 local ReduceScratch* scratch)
 {
     const int offsets[6] = {-4, -3, -2, 2, 3, 4};
     float gradients[8] = {0};
@@ -225,12 +227,12 @@ static inline int oppositeEdgeOf(Plane plane, Fit fit, float rimGradient, consta
             gradients[k] +=
                 gradientOrZero(plane, fit.centre + (fit.radius + offsets[k]) * directions[i], directions[i]);
     }
-    vstore8(groupReduceSum(vload8(0, gradients), space) / -rimGradient, 0, gradients);
-    int flank = 0;
+    vstore8(groupReduceSum(vload8(0, gradients), scratch) / -rimGradient, 0, gradients);
+    int oppositeEdge = 0;
     float steepest = minRingEdgeRatio;
     for (int k = 0; k < 6; ++k) {
-        flank = gradients[k] > steepest ? offsets[k] : flank;
+        oppositeEdge = gradients[k] > steepest ? offsets[k] : oppositeEdge;
         steepest = fmax(steepest, gradients[k]);
     }
-    return flank;
+    return oppositeEdge;
 }

@@ -1,14 +1,14 @@
-// Guesses circles by the Hough transform with gradient directions (Kimme, Ballard and Sklansky, 1975).
+// Finds circle hypotheses by the Hough transform with gradient directions (Kimme, Ballard and Sklansky, 1975).
 //
-// Each edge point votes along its normal for the centres at one octave of distances, so its cost does not grow with the
-// radius. A group owns a tile of centres: it gathers the edge points within reach, lets them vote in local memory and
-// picks the peaks, so the accumulator never reaches global memory. Then a group takes one peak and finds its radii.
+// Each edge point votes along its normal for centres within one octave of distances, so the cost does not grow with the
+// radius. A group takes a tile of centres: it gathers the edge points in range, accumulates their votes in local memory
+// and picks the peaks, so the accumulator never reaches global memory. Then a group takes one peak and finds its radii.
 
 #include "kernels/common/rounding.cl"
 #include "kernels/hough/circle_pyramid.cl"
 #include "kernels/hough/edge_point.cl"
 
-// Every second sample from `x` on, with the row's ends repeated outwards.
+// Every second sample from `x` on, with a replicated border.
 __attribute__((always_inline)) static inline FloatVec everySecond(global const float* row, int x, int width)
 {
 #if LANES == 8
@@ -22,14 +22,14 @@ __attribute__((always_inline)) static inline FloatVec everySecond(global const f
     return LOAD_VEC(values);
 }
 
-// These bring a blur of one pixel to one of the next level's pixels.
+// These raise a blur of sigma 1 to sigma 1 in the next level's pixels.
 #define DOWNSAMPLE_TAPS                                                                                                \
     {                                                                                                                  \
         0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F                                                              \
     }
 
-// From the pixels that are present, if they have half of the weight, so that missing areas do not grow from level to
-// level. Not inlined, since it is rarely run.
+// Uses the valid pixels if they have half of the weight, so that missing areas do not grow from level to level. Not
+// inlined, since it is rarely run.
 __attribute__((noinline)) static float downsampleBesideMissing(global const float* plane, int2 size, int2 corner)
 {
     const float taps[7] = DOWNSAMPLE_TAPS;
@@ -44,16 +44,16 @@ __attribute__((noinline)) static float downsampleBesideMissing(global const floa
     return sum.y >= 0.5F ? sum.x / sum.y : NAN;
 }
 
-// A work-item makes LANES pixels of the next level.
-KERNEL_2D void downsample(global const float* finer, global float* coarser, constant Level* levels, int level,
+// A work-item computes LANES pixels of the next level.
+KERNEL_2D void downsample(global const float* finer, global float* coarser, constant PyramidLevel* levels, int level,
                           int channels, Box part)
 {
     const int2 pixel = part.xy + (int2)(get_global_id(0) * LANES, get_global_id(1));
     const int channel = get_global_id(2);
     if (!inBox(part, pixel))
         return;
-    const Level to = levels[level];
-    const Level from = levels[level - 1];
+    const PyramidLevel to = levels[level];
+    const PyramidLevel from = levels[level - 1];
     const int2 size = extentOf(from.stored);
     const int2 corner = 2 * pixel - 3 - from.stored.xy;
     global const float* plane = finer + (from.start * channels + channel * size.x * size.y);
@@ -79,15 +79,15 @@ KERNEL_2D void downsample(global const float* finer, global float* coarser, cons
 // Normals are kept in two bytes, and zero means no edge.
 CONSTANT normalScale = 127;
 
-KERNEL_2D void markEdges(global const float* restrict pyramid, constant Level* levels, int level, int channels,
-                         global const SlopeLevels* gradientStats, global char2* restrict normals)
+KERNEL_2D void markEdges(global const float* restrict pyramid, constant PyramidLevel* levels, int level, int channels,
+                         global const GradientStats* gradientStats, global char2* restrict normals)
 {
-    const Level own = levels[level];
-    const Picture image = {pyramid + own.start * channels, extentOf(own.stored).x, extentOf(own.stored).y, channels};
+    const PyramidLevel own = levels[level];
+    const Image image = {pyramid + own.start * channels, extentOf(own.stored).x, extentOf(own.stored).y, channels};
     const int2 first = (int2)(get_global_id(0) * LANES, get_global_id(1));
     if (!contains(image, first.x, first.y))
         return;
-    Surroundings around;
+    Derivatives around;
     EdgePoints edges;
     computeDerivatives(image, first, &around);
     findEdgePoints(around, minRimGradient(gradientStats, level), &edges);
@@ -108,13 +108,13 @@ static inline bool isEdge(char2 normal)
     return (normal.x | normal.y) != 0;
 }
 
-static inline char2 normalAt(global const char2* normals, Level level, int x, int y)
+static inline char2 normalAt(global const char2* normals, PyramidLevel level, int x, int y)
 {
     return inBox(level.stored, (int2)(x, y)) ? normals[level.start + indexIn(level.stored, (int2)(x, y))] : (char2)0;
 }
 
-// Lets a CPU pass over LANES pixels at once, since most have no edge.
-static inline bool mayHaveEdges(global const char2* normals, Level level, int2 first)
+// Lets a CPU skip LANES pixels at once, since most have no edge.
+static inline bool mayHaveEdges(global const char2* normals, PyramidLevel level, int2 first)
 {
     if (LANES == 1 || !inBox(level.stored - (Box)(0, 0, LANES - 1, 0), first))
         return true;
@@ -123,22 +123,22 @@ static inline bool mayHaveEdges(global const char2* normals, Level level, int2 f
 }
 
 // How many edge points a circle here needs to be worth fitting.
-static inline float neededPoints(Level level, int x, int y, int radius, int reach, float minScore)
+static inline float neededPoints(PyramidLevel level, int x, int y, int radius, int margin, float minScore)
 {
-    const bool whole = x >= reach && y >= reach && x + reach < level.size.x && y + reach < level.size.y;
+    const bool whole = x >= margin && y >= margin && x + margin < level.size.x && y + margin < level.size.y;
     return hypothesisSupportRatio * minScore * (whole ? 1 : minVisibleFraction) * rimPointsPerRadius * radius;
 }
 
 // Peaks compare 3×3 sums with their neighbours, so sums reach one cell past the tile, and votes two.
 enum { SumSide = TILE + 2, VoteSide = TILE + 4, VoterSide = VoteSide + 2 * MaxVoteDistance };
 
-static inline void castVotes(local uint* votes, int2 voter, char2 normal, Level level)
+static inline void castVotes(local uint* votes, int2 voter, char2 normal, PyramidLevel level)
 {
-    // Fixed point with 16 bits of fraction; the half rounds.
+    // 16.16 fixed point; adding a half rounds to nearest.
     const int2 step = convert_int2(convert_float2(normal) * (65536 / normalScale));
     const int2 origin = voter * 65536 + 32768;
     for (int side = -1; side <= 1; side += 2) {
-        // Most voters lie round the tile, and one of their two rays misses it.
+        // Most voters are outside the tile, and one of their two rays misses it.
         const int2 near = origin + side * level.minRadius * step;
         const int2 far = origin + side * level.maxRadius * step;
         if (GROUP == 1 && ((near.x & far.x) < 0 || (near.y & far.y) < 0 || min(near.x, far.x) >= VoteSide << 16 ||
@@ -154,7 +154,7 @@ static inline void castVotes(local uint* votes, int2 voter, char2 normal, Level 
     }
 }
 
-// Of equal neighbours, the first in reading order wins.
+// Ties go to the first in row-major order.
 static inline bool isPeak(local const ushort* sum)
 {
     return *sum > max(max(sum[-SumSide - 1], sum[-SumSide]), max(sum[-SumSide + 1], sum[-1])) &&
@@ -166,9 +166,9 @@ typedef struct {
     ushort sums[SumSide * SumSide];
     ushort voters[VoterSide * VoterSide];
     uint voterCount;
-} Ballot;
+} Accumulator;
 
-static inline void sumVotes(global const char2* normals, Level own, int2 tile, local Ballot* accumulator)
+static inline void sumVotes(global const char2* normals, PyramidLevel own, int2 tile, local Accumulator* accumulator)
 {
     local uint* votes = accumulator->votes;
     local ushort* voters = accumulator->voters;
@@ -198,7 +198,7 @@ static inline void sumVotes(global const char2* normals, Level own, int2 tile, l
     }
     syncGroup();
 
-    // The last run of a row overlaps the one before, and stays inside.
+    // A row's last vector overlaps the previous one, to stay in bounds.
     FOR_LOCAL (i, SumSide * VEC_COUNT(SumSide)) {
         const int2 run = (int2)(min(i % VEC_COUNT(SumSide) * LANES, SumSide - LANES), i / VEC_COUNT(SumSide));
         IntVec sum = 0;
@@ -212,40 +212,41 @@ static inline void sumVotes(global const char2* normals, Level own, int2 tile, l
     syncGroup();
 }
 
-// For showing: each sum as a share of what a whole rim of the level's largest radius would give.
-KERNEL_1D void storeVotes(global const char2* restrict normals, constant Level* levels, int level, Box part,
-                          global float* restrict shares)
+// For display: each sum as a fraction of what a full rim of the level's largest radius would give.
+KERNEL_1D void storeVotes(global const char2* restrict normals, constant PyramidLevel* levels, int level, Box part,
+                          global float* restrict fractions)
 {
-    local Ballot accumulator;
-    const Level own = levels[level];
+    local Accumulator accumulator;
+    const PyramidLevel own = levels[level];
     const int2 tile = part.xy + (int2)(get_group_id(0), get_group_id(1)) * TILE;
     sumVotes(normals, own, tile, &accumulator);
     FOR_LOCAL (i, TILE * TILE) {
         const int2 pixel = tile + (int2)(i % TILE, i / TILE);
         if (inBox(part, pixel))
-            shares[own.start + indexIn(own.stored, pixel)] = accumulator.sums[(i / TILE + 1) * SumSide + i % TILE + 1] /
-                                                             (votesPerRimPoint * rimPointsPerRadius * OctaveEnd);
+            fractions[own.start + indexIn(own.stored, pixel)] =
+                accumulator.sums[(i / TILE + 1) * SumSide + i % TILE + 1] /
+                (votesPerRimPoint * rimPointsPerRadius * OctaveEnd);
     }
 }
 
-// Lays one level's votes, or else its edges, over those of the levels before. Finer edges are brighter.
-KERNEL_2D void showLevel(global const char2* restrict normals, global const float* restrict shares, int showsVotes,
-                         constant Level* levels, int level, int isFirst, Box area, Box core,
+// Overlays one level's votes or edges on those of the previous levels. Finer edges are brighter.
+KERNEL_2D void showLevel(global const char2* restrict normals, global const float* restrict fractions, int showsVotes,
+                         constant PyramidLevel* levels, int level, int isFirst, Box area, Box core,
                          global float* restrict shown)
 {
     const int2 pixel = workItemPixel(core);
     if (!inBox(core, pixel))
         return;
     const uint index = levels[level].start + indexIn(levels[level].stored, pixel >> level);
-    const float value = showsVotes ? shares[index] : isEdge(normals[index]) ? 1.0F / (1 << level) : 0;
+    const float value = showsVotes ? fractions[index] : isEdge(normals[index]) ? 1.0F / (1 << level) : 0;
     shown[indexIn(area, pixel)] = max(255 * value, isFirst ? 0 : shown[indexIn(area, pixel)]);
 }
 
-KERNEL_1D void voteForCentres(global const char2* restrict normals, constant Level* levels, int level, Box part,
+KERNEL_1D void voteForCentres(global const char2* restrict normals, constant PyramidLevel* levels, int level, Box part,
                               float minScore, global uint* counts, global Centre* centres, List centreList)
 {
-    local Ballot accumulator;
-    const Level own = levels[level];
+    local Accumulator accumulator;
+    const PyramidLevel own = levels[level];
     const int2 tile = part.xy + (int2)(get_group_id(0), get_group_id(1)) * TILE;
     sumVotes(normals, own, tile, &accumulator);
 
@@ -277,14 +278,14 @@ static inline void countInRing(char2 normal, int2 offset, local uint* rings)
 }
 
 // One centre may have several radii: a washer has two.
-KERNEL_1D void estimateRadii(global const char2* restrict normals, constant Level* levels, float minScore,
+KERNEL_1D void estimateRadii(global const char2* restrict normals, constant PyramidLevel* levels, float minScore,
                              global uint* counts, global const Centre* centres, List centreList,
-                             global Guess* hypotheses, List hypothesisList)
+                             global Hypothesis* hypotheses, List hypothesisList)
 {
     local uint rings[RingCount];
     FOR_EACH_GROUP (index, lengthOf(counts, centreList)) {
         const Centre centre = centres[index];
-        const Level own = levels[centre.level];
+        const PyramidLevel own = levels[centre.level];
         FOR_LOCAL (ring, RingCount)
             rings[ring] = 0;
         syncGroup();
@@ -307,7 +308,7 @@ KERNEL_1D void estimateRadii(global const char2* restrict normals, constant Leve
             if (rings[radius] > inner && rings[radius] >= outer &&
                 points > neededPoints(own, centre.x, centre.y, radius, radius, minScore) &&
                 claimSlot(counts, hypothesisList, &slot))
-                hypotheses[slot] = (Guess){centre, radius + (outer - inner) / points};
+                hypotheses[slot] = (Hypothesis){centre, radius + (outer - inner) / points};
         }
         syncGroup();
     }

@@ -1,5 +1,5 @@
-// The slopes and curvatures about LANES pixels side by side, from one window of 5×5. It takes no branch, so a CPU does
-// it in vectors, and a GPU's work-items keep together.
+// Gradients and second derivatives around LANES adjacent pixels, from a 5×5 window. It is branch-free, so it vectorises
+// on a CPU and does not diverge on a GPU.
 
 #include "kernels/common/lanes.cl"
 #include "kernels/common/sobel.cl"
@@ -9,18 +9,18 @@ typedef struct {
 } Gradients;
 
 typedef struct {
-    Gradients own;                  // Of the channel that changes most, as slopes
-    FloatVec left, right, up, down; // The neighbours' slopes, which are infinite past the border
+    Gradients own;                  // From the channel with the strongest gradient
+    FloatVec left, right, up, down; // The neighbours' gradient magnitudes; infinite past the border
 
-    // Of the channel that curves most:
+    // From the channel with the strongest curvature:
     IntVec channel;
     Gradients ofChannel;
     FloatVec xx, yy, xy; // Second differences
-} Surroundings;
+} Derivatives;
 
 enum { WindowSide = 5, WindowRadius = WindowSide / 2 };
 
-__attribute__((always_inline)) static inline void readWindow(Picture image, int channel, int2 pixel,
+__attribute__((always_inline)) static inline void readWindow(Image image, int channel, int2 pixel,
                                                              FloatVec window[WindowSide][WindowSide])
 {
     global const float* plane = image.samples + channel * image.width * image.height;
@@ -63,9 +63,9 @@ static inline FloatVec magnitudeOf(Gradients gradients)
     return sqrt(gradients.x * gradients.x + gradients.y * gradients.y);
 }
 
-__attribute__((always_inline)) static inline Surroundings curvaturesOf(FloatVec v[WindowSide][WindowSide], int channel)
+__attribute__((always_inline)) static inline Derivatives curvaturesOf(FloatVec v[WindowSide][WindowSide], int channel)
 {
-    Surroundings own = {.channel = (IntVec)channel, .ofChannel = gradientsAt(v, 2, 2)};
+    Derivatives own = {.channel = (IntVec)channel, .ofChannel = gradientsAt(v, 2, 2)};
 #pragma unroll
     for (int i = 1; i <= 3; ++i) {
         const float weight = i == 2 ? 0.5F : 0.25F;
@@ -76,16 +76,16 @@ __attribute__((always_inline)) static inline Surroundings curvaturesOf(FloatVec 
     return own;
 }
 
-__attribute__((always_inline)) static inline void computeDerivatives(Picture image, int2 pixel, Surroundings* around)
+__attribute__((always_inline)) static inline void computeDerivatives(Image image, int2 pixel, Derivatives* around)
 {
     FloatVec v[WindowSide][WindowSide];
     readWindow(image, 0, pixel, v);
-    Surroundings all = curvaturesOf(v, 0);
+    Derivatives all = curvaturesOf(v, 0);
     Gradients strongest[] = {all.ofChannel, gradientsAt(v, 1, 2), gradientsAt(v, 3, 2), gradientsAt(v, 2, 1),
                              gradientsAt(v, 2, 3)};
     for (int channel = 1; channel < image.channels; ++channel) {
         readWindow(image, channel, pixel, v);
-        const Surroundings rival = curvaturesOf(v, channel);
+        const Derivatives rival = curvaturesOf(v, channel);
         const Gradients rivals[] = {rival.ofChannel, gradientsAt(v, 1, 2), gradientsAt(v, 3, 2), gradientsAt(v, 2, 1),
                                     gradientsAt(v, 2, 3)};
 #pragma unroll

@@ -2,18 +2,18 @@
 
 #include "kernels/common/constants.h"
 
-// Edges are found in the picture after a Gaussian of this width, in pixels.
+// The sigma, in pixels, of the Gaussian blur before edge detection.
 CONSTANT edgeSigma = 1;
 
-// An edge's slope is at least this many standard deviations of the noise's.
+// An edge's gradient is at least this many sigmas of the noise's gradient.
 CONSTANT edgeToNoise = 3;
 
-// Near 45°, where the smaller part of the gradient is at least this share of the larger, an edge is sought along both
-// the row and the column. With either alone, noise would switch between them and leave holes.
+// Near 45°, where the gradient's smaller component is at least this fraction of the larger, an edge is searched along
+// both the row and the column. Otherwise noise would switch between the two and leave gaps.
 CONSTANT nearlyDiagonal = 0.75F;
 
-// Scores are ratios of counts, so they often equal the least score. With this slack they pass however a device rounds.
+// Scores are ratios of counts, so they often equal the min score exactly. This lets them pass however a device rounds.
 CONSTANT scoreSlack = 1e-5F;
 
-// A finding that reaches this share of the least score is kept as a near miss, to show why it was not found.
+// A candidate that reaches this fraction of the min score is kept as a near miss, to show why it was rejected.
 CONSTANT nearMissScoreRatio = 0.75F;

@@ -1,20 +1,19 @@
-// Finds the edge that runs through a pixel, as in Devernay, "A non-maxima suppression method for edge detection with
-// sub-pixel accuracy" (1995): the slope must peak along the row or the column, whichever crosses the edge more
-// squarely.
+// Finds the edge through a pixel, as in Devernay, "A non-maxima suppression method for edge detection with sub-pixel
+// accuracy" (1995): the gradient must peak along the row or the column, whichever is closer to its direction.
 
 #include "kernels/common/gradient_stats.cl"
 #include "kernels/hough/derivatives.cl"
 #include "kernels/hough/edge_constants.h"
 
-// In the lanes that have none, the rest means nothing.
+// The other members are undefined in lanes where `isThere` is false.
 typedef struct {
     IntVec isThere;
     Gradients offset;    // From the pixel's centre
-    Gradients direction; // Of length one, towards the brighter side
+    Gradients direction; // Unit length, towards the brighter side
     FloatVec gradient;
 } EdgePoints;
 
-__attribute__((always_inline)) static inline void findEdgePoints(Surroundings around, float minGradient,
+__attribute__((always_inline)) static inline void findEdgePoints(Derivatives around, float minGradient,
                                                                  EdgePoints* edges)
 {
     const FloatVec gradient = magnitudeOf(around.own);

@@ -1,8 +1,8 @@
-// Turns peaks into lines, by walking along each through the map of points.
+// Turns Hough peaks into lines, by walking along each through the map of points.
 //
-// A group takes one line, and a work-item a few steps along it. Lines are fitted by least squares in a narrowing
-// band. Then each point goes to the strongest line through it, and lines are judged again by their own points alone:
-// that removes duplicates, and the ghosts that are pieced together from other lines.
+// A group takes one line, and a work-item a few steps along it. Lines are fitted by least squares in a narrowing band.
+// Then each point is assigned to the strongest line through it, and lines are scored again on their own points alone.
+// That removes duplicates, and false lines made of pieces of others.
 
 #include "kernels/hough/line_walk.cl"
 
@@ -22,7 +22,7 @@ KERNEL_1D void fitLineCandidates(global const PointBlock* restrict blocks, globa
                                  global const int2* peaks, List peakList, global LineCandidate* candidates,
                                  List candidateList, global SortKey* keys)
 {
-    local SumSpace space;
+    local ReduceScratch scratch;
     FOR_EACH_GROUP (index, lengthOf(counts, peakList)) {
         const int2 peak = peaks[index];
         LineCandidate candidate = candidateOfPeak(peak.x, normals[peak.y], imageSize.x, imageSize.y);
@@ -30,7 +30,7 @@ KERNEL_1D void fitLineCandidates(global const PointBlock* restrict blocks, globa
         for (int round = 0; round < FitRounds && support >= min(votesToLength * minLength, maxNeededVotes); ++round) {
             const Walk walk = startWalk(blocks, points, imageSize, candidate);
             const float band = mix(initialBand, finalBand, max(round - 1.0F, 0.0F) / (FitRounds - 2));
-            const float8 moments = lineMoments(walk, band, 0, 0, &space);
+            const float8 moments = lineMoments(walk, band, 0, 0, &scratch);
             candidate = refit(candidate, moments);
             support = moments.s0 * walk.stepLength;
         }
@@ -42,7 +42,7 @@ KERNEL_1D void fitLineCandidates(global const PointBlock* restrict blocks, globa
     }
 }
 
-// The courses come strongest first, so the least rank wins. `owners` starts out as UINT_MAX.
+// The candidates are sorted strongest first, so the lowest rank wins. `owners` starts as UINT_MAX.
 KERNEL_1D void claimPoints(global const PointBlock* restrict blocks, global const uint* restrict points, int2 imageSize,
                            global const uint* counts, global const LineCandidate* candidates, List candidateList,
                            global uint* owners)
@@ -70,7 +70,7 @@ static inline Line lineOf(LineCandidate candidate, float score)
 {
     float2 normal = normalize(candidate.steep ? (float2)(1, -candidate.tilt) : (float2)(-candidate.tilt, 1));
     float theta = 180 * atan2pi(normal.y, normal.x);
-    // An angle a hair below zero would round up to 180°.
+    // An angle just below zero would round up to 180°.
     if (theta < 0 && theta + 180 < 180) {
         theta += 180;
         normal = -normal;
@@ -83,10 +83,10 @@ KERNEL_1D void finaliseLines(global const PointBlock* restrict blocks, global co
                              global uint* counts, global const LineCandidate* candidates, List candidateList,
                              global Line* lines, List lineList, global SortKey* keys)
 {
-    local SumSpace space;
+    local ReduceScratch scratch;
     FOR_EACH_GROUP (rank, lengthOf(counts, candidateList)) {
         const Walk walk = startWalk(blocks, points, imageSize, candidates[rank]);
-        const float8 moments = lineMoments(walk, finalBand, owners, rank, &space);
+        const float8 moments = lineMoments(walk, finalBand, owners, rank, &scratch);
         const float support = moments.s0 * walk.stepLength;
         uint slot;
         if (isGroupLeader() && support >= minLength && claimSlot(counts, lineList, &slot)) {

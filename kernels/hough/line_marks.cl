@@ -1,5 +1,5 @@
-// Marks the points that lines are made of. A thin stroke gives its crest, and the two flanks of a wider one are merged
-// into its middle, so that a stroke is one line.
+// Marks the points that lines are made of. A thin stroke gives its ridge, and the two edges of a wider one are merged
+// into its centre line, so that a stroke is one line.
 //
 // A work-item takes LANES by ROWS pixels, and then one edge of its group's tile.
 
@@ -7,37 +7,37 @@
 #include "kernels/hough/line_ridge.cl"
 #include "kernels/hough/line_tile.cl"
 
-__attribute__((always_inline)) static inline void markRun(Picture image, int2 first, float minGradient,
+__attribute__((always_inline)) static inline void markRun(Image image, int2 first, float minGradient,
                                                           global uint* edges, global uint* points)
 {
     const int width = image.width;
 
-    Surroundings around;
-    EdgePoints ridges, flanks;
+    Derivatives around;
+    EdgePoints ridges, edgePoints;
     computeDerivatives(image, first, &around);
     findRidges(around, minGradient, &ridges);
-    findEdgePoints(around, minGradient, &flanks);
+    findEdgePoints(around, minGradient, &edgePoints);
     for (int lane = 0; lane < LANES && first.x + lane < width; ++lane) {
         const bool isRidge = INT_LANE(ridges.isThere, lane) &&
                              standsOut(image, INT_LANE(around.channel, lane), first + (int2)(lane, 0),
                                        FLOAT2_LANE(ridges.direction, lane), LANE(ridges.gradient, lane),
                                        LANE(around.xx, lane) + LANE(around.yy, lane) < 0);
         uint point = 0;
-        if (isRidge || INT_LANE(flanks.isThere, lane))
+        if (isRidge || INT_LANE(edgePoints.isThere, lane))
             point = packPoint(
-                isRidge ? LANE(ridges.gradient, lane) : LANE(flanks.gradient, lane),
-                normalFrom(isRidge ? FLOAT2_LANE(ridges.direction, lane) : FLOAT2_LANE(flanks.direction, lane)),
-                isRidge ? FLOAT2_LANE(ridges.offset, lane) : FLOAT2_LANE(flanks.offset, lane));
+                isRidge ? LANE(ridges.gradient, lane) : LANE(edgePoints.gradient, lane),
+                normalFrom(isRidge ? FLOAT2_LANE(ridges.direction, lane) : FLOAT2_LANE(edgePoints.direction, lane)),
+                isRidge ? FLOAT2_LANE(ridges.offset, lane) : FLOAT2_LANE(edgePoints.offset, lane));
         edges[first.y * width + first.x + lane] = isRidge ? point | RIDGE_BIT : point;
         points[first.y * width + first.x + lane] = isRidge ? point | RIDGE_BIT : 0;
     }
 }
 
 KERNEL_2D void markLineEdges(global const float* restrict smoothed, int width, int height,
-                             global const SlopeLevels* restrict gradientStats, global uint* restrict edges,
+                             global const GradientStats* restrict gradientStats, global uint* restrict edges,
                              global uint* restrict points)
 {
-    const Picture image = {smoothed, width, height, CHANNELS};
+    const Image image = {smoothed, width, height, CHANNELS};
     const float minGradient = max(edgeToNoise * gradientStats->noise, lineToContrast * gradientStats->contrast);
 #pragma unroll
     for (int row = 0; row < ROWS; ++row) {
@@ -51,20 +51,20 @@ KERNEL_2D void markLineEdges(global const float* restrict smoothed, int width, i
 // A pixel's row or column. A step along it needs only one coordinate checked.
 typedef struct {
     int first, pitch, length;
-    int own; // The pixel's place
-} Transect;
+    int own; // The pixel's position along it
+} ScanLine;
 
-static inline Transect scanLineThrough(int2 pixel, int2 across, int width, int height)
+static inline ScanLine scanLineThrough(int2 pixel, int2 across, int width, int height)
 {
-    return across.x ? (Transect){pixel.y * width, 1, width, pixel.x} : (Transect){pixel.x, width, height, pixel.y};
+    return across.x ? (ScanLine){pixel.y * width, 1, width, pixel.x} : (ScanLine){pixel.x, width, height, pixel.y};
 }
 
-static inline uint edgeAt(global const uint* edges, Transect scanLine, int place)
+static inline uint edgeAt(global const uint* edges, ScanLine scanLine, int position)
 {
-    return edges[scanLine.first + place * scanLine.pitch];
+    return edges[scanLine.first + position * scanLine.pitch];
 }
 
-static inline bool isBesideRidge(global const uint* edges, Transect scanLine)
+static inline bool isBesideRidge(global const uint* edges, ScanLine scanLine)
 {
     const uint edge = edgeAt(edges, scanLine, scanLine.own);
     bool found = false;
@@ -93,15 +93,15 @@ static inline int edgeSearchStep(int i)
 static inline void emitPoint(global const uint* edges, int width, int height, int2 pixel, int2 across,
                              global const float2* directions, global uint* points)
 {
-    const Transect scanLine = scanLineThrough(pixel, across, width, height);
+    const ScanLine scanLine = scanLineThrough(pixel, across, width, height);
     const uint edge = edgeAt(edges, scanLine, scanLine.own);
     int normal = normalOf(edge);
     float2 offset = offsetOf(edge);
     uint near[2 * StrokeSearchSteps];
 #pragma unroll
     for (int i = 0; i < 2 * StrokeSearchSteps; ++i) {
-        const int place = scanLine.own + edgeSearchStep(i);
-        near[i] = (uint)place < (uint)scanLine.length ? edgeAt(edges, scanLine, place) : 0;
+        const int position = scanLine.own + edgeSearchStep(i);
+        near[i] = (uint)position < (uint)scanLine.length ? edgeAt(edges, scanLine, position) : 0;
     }
     uint other = 0;
     int step = 0;
@@ -119,7 +119,7 @@ static inline void emitPoint(global const uint* edges, int width, int height, in
     }
     offset += offsetTieBreak;
 
-    // Both flanks land here. Keeping the larger word makes the winner the same in every run.
+    // Both edges of a stroke write here. Keeping the larger word makes the result deterministic.
     const int2 shift = nearestInt2(offset);
     const int2 home = clamp(pixel + shift, (int2)0, (int2)(width - 1, height - 1));
     atomic_max(points + home.y * width + home.x, packPoint(gradientOf(edge), normal, offset - convert_float2(shift)));
@@ -132,7 +132,7 @@ KERNEL_1D void mergeStrokeEdges(global const uint* restrict edges, int width, in
     const Box area = (Box)(0, 0, width, height);
     listTile(edges, area, area, cornerOfTile(), RIDGE_BIT, &list);
     FOR_LOCAL (i, (int)list.count) {
-        const int2 pixel = cornerOfTile() + positionInTile(list.places[i]);
+        const int2 pixel = cornerOfTile() + positionInTile(list.indices[i]);
         const int fromRow = abs(angleBetween(normalOf(edges[pixel.y * width + pixel.x]), 0, FullTurn / 2));
         int2 across = isWithin(fromRow, 45) ? (int2)(1, 0) : (int2)(0, 1);
         if (isBesideRidge(edges, scanLineThrough(pixel, across, width, height)))
@@ -144,7 +144,7 @@ KERNEL_1D void mergeStrokeEdges(global const uint* restrict edges, int width, in
     }
 }
 
-// Crests are brighter than edges.
+// Ridges are brighter than edges.
 KERNEL_2D void showPoints(global const uint* restrict points, Box area, global uchar* restrict shown)
 {
     if (!inBox(area, workItemPixel(area)))

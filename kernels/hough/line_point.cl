@@ -1,7 +1,7 @@
 // A point of an edge or of a stroke's middle, packed into the word of the pixel that it lies in. Zero means none.
 //
-//   bit  31      set for the crest of a thin stroke, which so outranks any edge
-//   bits 30..21  the top of its slope as a float, so that the steeper of two points is the larger word
+//   bit  31      set for the ridge of a thin stroke, which thus outranks any edge
+//   bits 30..21  the top of its gradient as a float, so that the steeper of two points is the larger word
 //   bits 20..12  its normal, in 512ths of a turn
 //   bits 11..0   its offset from the pixel's centre, six bits each for x and y
 
@@ -31,7 +31,7 @@ static inline float2 offsetOf(uint point)
     return (float2)(point >> 6 & OffsetSteps, point & OffsetSteps) * (1.0F / OffsetSteps) - 0.5F;
 }
 
-// The arctangent is formula 4.4.47 of Abramowitz and Stegun, "Handbook of Mathematical Functions", good to 0.00001.
+// The arctangent is formula 4.4.47 of Abramowitz and Stegun, "Handbook of Mathematical Functions", accurate to 1e-5.
 static inline int normalFrom(float2 direction)
 {
     const float2 size = fabs(direction);
@@ -47,7 +47,7 @@ static inline int normalFrom(float2 direction)
     return direction.y < 0 ? -inHalf : inHalf;
 }
 
-// From normal `b` to normal `a` the short way, where angles repeat after `period`, a power of two.
+// The signed angle from normal `b` to normal `a`, wrapped to `period`, which is a power of two.
 static inline int angleBetween(int a, int b, int period)
 {
     return ((a - b + period / 2) & (period - 1)) - period / 2;
@@ -58,8 +58,8 @@ static inline bool isWithin(int angle, float degrees)
     return abs(angle) <= degrees * (FullTurn / 360.0F);
 }
 
-// Points are sparse, so the whole picture's are kept in a list. For each block of 8×4 pixels, x has a bit for each
-// pixel with a point, and y is the place of the first in the list.
+// Points are sparse, so those of the full image are stored in a list, indexed by blocks of 8×4 pixels. x has a bit for
+// each pixel with a point, and y is the list index of the first.
 typedef uint2 PointBlock;
 
 static inline int blocksAcross(int width)
@@ -72,7 +72,7 @@ static inline uint bitOf(uint x, uint y)
     return 1U << (y % BlockHeight * BlockWidth + x % BlockWidth);
 }
 
-// The place in the list of the pixel's point, or -1.
+// The list index of the pixel's point, or -1.
 static inline int pointIndexAt(global const PointBlock* blocks, int across, uint x, uint y)
 {
     const PointBlock block = blocks[y / BlockHeight * across + x / BlockWidth];

@@ -1,5 +1,5 @@
-// Cuts courses into segments. Where a stretch ends depends on all that came before, so one work-item walks a whole
-// course. Walks branch too differently to share a group, so the tables give each its own.
+// Cuts line candidates into segments. That is sequential, so one work-item walks a whole candidate. Walks diverge too
+// much to share a group, so the tuning tables set GROUP to 1.
 
 #include "kernels/hough/line_walk.cl"
 
@@ -7,7 +7,7 @@ typedef struct {
     float x1, y1, x2, y2, score;
 } Segment;
 
-// How far the nearest point of any direction lies from the line at this step.
+// The distance from the line to the nearest point of any direction at this step.
 static inline float clearanceAt(Walk walk, int along)
 {
     const float expected = acrossAt(walk.candidate, along);
@@ -23,7 +23,7 @@ static inline float clearanceAt(Walk walk, int along)
     return clearance;
 }
 
-// Where the end lies, from the last step that is known to be on the segment.
+// Extends the segment from `known`, its last certain step.
 static inline float estimateEnd(Walk walk, int known, int direction)
 {
     int hidden = 0;
@@ -40,7 +40,7 @@ static inline float estimateEnd(Walk walk, int known, int direction)
     return known + direction * max(0.5F * hidden, hidden - maxEndUncertainty);
 }
 
-// Firm streaks along a course.
+// One or more streaks of consecutive points along a candidate.
 typedef struct {
     int first, last;
     int points, own, shared;
@@ -63,20 +63,20 @@ static inline Stretch joined(Stretch before, Stretch after)
                      before.moments + moved};
 }
 
-// The next firm streak from `*along` on, with no points if there is none. `*gap` grows by the empty steps before it,
-// but no further than just past `maxGap`.
+// The next accepted streak from `*along` on, with no points if there is none. Adds the empty steps before it to `*gap`,
+// but stops counting just past `maxGap`.
 static inline Stretch nextStreak(Walk walk, global const uint* owners, uint rank, float maxGap, int* along, int* gap)
 {
     Stretch streak = {0};
     for (int skewSum = 0; *along <= walk.steps; ++*along) {
-        float miss;
-        const int point = *along < walk.steps ? supportAt(walk, *along, finalBand, &miss) : -1;
+        float residual;
+        const int point = *along < walk.steps ? supportAt(walk, *along, finalBand, &residual) : -1;
         if (point >= 0) {
             streak.first = *along - streak.points++;
             streak.last = *along;
             streak.own += owners[point] == rank;
             streak.shared += owners[point] < rank;
-            streak.moments += momentsOf(*along - streak.first, miss);
+            streak.moments += momentsOf(*along - streak.first, residual);
             skewSum += angleBetween(normalOf(walk.points[point]), walk.normal, FullTurn / 2);
         } else if (streak.points >= MinStreakLength && isWithin(skewSum, maxStreakAngle * streak.points)) {
             break;
@@ -112,7 +112,7 @@ KERNEL_1D void cutSegments(global const PointBlock* restrict blocks, global cons
     FOR_EACH_ITEM (rank, lengthOf(counts, candidateList)) {
         const Walk walk = startWalk(blocks, points, imageSize, candidates[rank]);
         Stretch stretch = {0};
-        Stretch beyond = {0}; // Past a gap, and not yet enough to belong
+        Stretch beyond = {0}; // Past a gap, and still too short to be joined
         int along = 0;
         int empty = 0; // The steps between the two
         for (bool more = true; more;) {

@@ -1,10 +1,10 @@
-// A group first lists the points of its tile, which keeps every work-item busy with the rest.
+// A group first compacts its tile's sparse points into a list, so that all work-items stay busy afterwards.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
 
 typedef struct {
-    ushort places[TILE_X * TILE_Y];
+    ushort indices[TILE_X * TILE_Y];
     uint count;
 } TileList;
 
@@ -18,7 +18,7 @@ static inline int2 positionInTile(uint i)
     return (int2)(i % TILE_X, i / TILE_X);
 }
 
-// Lists those within `bounds` that have none of the `barred` bits.
+// Lists the points within `bounds` that have none of the `barred` bits.
 static inline void listTile(global const uint* points, Box area, Box bounds, int2 corner, uint barred,
                             local TileList* list)
 {
@@ -30,7 +30,7 @@ static inline void listTile(global const uint* points, Box area, Box bounds, int
         const int2 pixel = corner + positionInTile(i);
         const uint point = pixel.x < bounds.z && pixel.y < bounds.w ? points[indexIn(area, pixel)] : 0;
         if (point != 0 && !(point & barred))
-            list->places[atomicIncLocal(&list->count)] = i;
+            list->indices[atomicIncLocal(&list->count)] = i;
     }
     syncGroup();
 }

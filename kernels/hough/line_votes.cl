@@ -1,14 +1,13 @@
-// Guesses lines by the Hough transform (Duda and Hart, 1972), each point voting only near its own normal (O'Gorman and
-// Clowes, 1976).
+// Finds line candidates by the Hough transform (Duda and Hart, 1972), each point voting only near its own normal
+// (O'Gorman and Clowes, 1976).
 //
-// A work-item takes one point of its group's tile, or one cell of the accumulator. Rho is measured from the picture's
-// centre.
+// A work-item takes one point of its group's tile, or one accumulator cell. Rho is measured from the image centre.
 
 #include "kernels/common/list.cl"
 #include "kernels/hough/line_point.cl"
 #include "kernels/hough/line_tile.cl"
 
-// Whether the point has a partner so far along its tangent.
+// Whether a similar point lies `distance` pixels along this one's tangent.
 static inline bool hasPartner(global const uint* points, Box area, int2 pixel, uint point, float2 normal, int distance)
 {
     const int2 across = fabs(normal.x) >= fabs(normal.y) ? (int2)(1, 0) : (int2)(0, 1);
@@ -28,12 +27,12 @@ static inline bool hasPartner(global const uint* points, Box area, int2 pixel, u
 static inline void vote(int2 pixel, uint point, int2 imageSize, global const float2* normals, global uint* votes,
                         int rhoCells)
 {
-    const float2 place = convert_float2(pixel - imageSize / 2) + offsetOf(point);
+    const float2 position = convert_float2(pixel - imageSize / 2) + offsetOf(point);
     const int nearest = (normalOf(point) * 2 * AngleCells + FullTurn / 2) / FullTurn;
 #pragma unroll
     for (int spread = -VoteSpread; spread <= VoteSpread; ++spread) {
         const int angle = (nearest + spread + AngleCells) % AngleCells;
-        atomic_inc(votes + angle * rhoCells + rhoCells / 2 + nearestInt(dot(place, normals[angle])));
+        atomic_inc(votes + angle * rhoCells + rhoCells / 2 + nearestInt(dot(position, normals[angle])));
     }
 }
 
@@ -44,12 +43,12 @@ typedef struct {
     uint nextFirst;
 } TileIndex;
 
-static inline int blockInTile(int2 place)
+static inline int blockInTile(int2 position)
 {
-    return (uint)place.y / BlockHeight * TileBlocksAcross + (uint)place.x / BlockWidth;
+    return (uint)position.y / BlockHeight * TileBlocksAcross + (uint)position.x / BlockWidth;
 }
 
-// Claims room in the list for the tile's points, and shares it out among the blocks.
+// Reserves list slots for the tile's points, and divides them among the blocks.
 static inline void indexTile(local const TileList* points, global uint* counts, List list, local TileIndex* index)
 {
     FOR_LOCAL (block, TileBlocks)
@@ -58,8 +57,8 @@ static inline void indexTile(local const TileList* points, global uint* counts, 
     if (isGroupLeader())
         index->nextFirst = points->count > 0 ? atomic_add(counts + list.x, points->count) : 0;
     FOR_LOCAL (i, (int)points->count) {
-        const int2 place = positionInTile(points->places[i]);
-        atomicAddLocal(index->masks + blockInTile(place), bitOf(place.x, place.y));
+        const int2 position = positionInTile(points->indices[i]);
+        atomicAddLocal(index->masks + blockInTile(position), bitOf(position.x, position.y));
     }
     syncGroup();
     FOR_LOCAL (block, TileBlocks)
@@ -67,7 +66,7 @@ static inline void indexTile(local const TileList* points, global uint* counts, 
     syncGroup();
 }
 
-// Lists the core's points by blocks, and has those with a partner vote.
+// Lists the core's points by blocks. Those with a partner vote.
 KERNEL_1D void voteForLines(global const uint* restrict map, Box area, Box core, int2 imageSize,
                             global const float2* restrict directions, global const float2* restrict normals,
                             global uint* votes, int rhoCells, global PointBlock* restrict blocks, global uint* counts,
@@ -86,11 +85,11 @@ KERNEL_1D void voteForLines(global const uint* restrict map, Box area, Box core,
                 block.y + popcount(block.x) <= list.y ? block : (PointBlock)0;
     }
     FOR_LOCAL (i, (int)points.count) {
-        const int2 place = positionInTile(points.places[i]);
-        const int2 pixel = corner + place;
+        const int2 position = positionInTile(points.indices[i]);
+        const int2 pixel = corner + position;
         const uint point = map[indexIn(area, pixel)];
-        const int block = blockInTile(place);
-        const uint slot = index.firsts[block] + popcount(index.masks[block] & (bitOf(place.x, place.y) - 1));
+        const int block = blockInTile(position);
+        const uint slot = index.firsts[block] + popcount(index.masks[block] & (bitOf(position.x, position.y) - 1));
         if (slot < list.y)
             listed[slot] = point;
         const float2 normal = directions[normalOf(point)];
@@ -100,7 +99,7 @@ KERNEL_1D void voteForLines(global const uint* restrict map, Box area, Box core,
     }
 }
 
-// A line's votes are shared between neighbouring cells of rho, so they are gathered again.
+// A line's votes spread over neighbouring rho cells, so those are summed.
 static inline float gatheredVotes(global const uint* votes, int rhoCells, int angle, int rho)
 {
     if (angle < 0 || angle >= AngleCells)
@@ -109,7 +108,7 @@ static inline float gatheredVotes(global const uint* votes, int rhoCells, int an
     return cell[0] + 0.5F * (cell[-1] + cell[1]);
 }
 
-// A line at the seam of 0° and 180° may peak on both sides. The two fits then meet, and the weaker loses its points.
+// A line at the wrap from 180° to 0° may peak on both sides. The two fits converge, and the weaker loses its points.
 KERNEL_2D void findLinePeaks(global const uint* restrict votes, int rhoCells, float minLength, global uint* counts,
                              global int2* peaks, List peakList)
 {
@@ -130,15 +129,16 @@ KERNEL_2D void findLinePeaks(global const uint* restrict votes, int rhoCells, fl
         peaks[slot] = (int2)(rho - rhoCells / 2, angle);
 }
 
-// The accumulator, laid back over the picture: each pixel shows the votes of the best line through it.
+// For display: each pixel shows the votes of the best line through it.
 KERNEL_2D void showVotes(global const uint* restrict votes, int rhoCells, global const float2* restrict normals,
                          int2 imageSize, Box area, global float* restrict shown)
 {
     if (!inBox(area, workItemPixel(area)))
         return;
-    const float2 place = convert_float2(workItemPixel(area) - imageSize / 2);
-    float most = 0;
+    const float2 position = convert_float2(workItemPixel(area) - imageSize / 2);
+    float largest = 0;
     for (int angle = 0; angle < AngleCells; ++angle)
-        most = max(most, gatheredVotes(votes, rhoCells, angle, rhoCells / 2 + nearestInt(dot(place, normals[angle]))));
-    shown[indexIn(area, workItemPixel(area))] = 255 * min(most / max(imageSize.x, imageSize.y), 1.0F);
+        largest = max(largest,
+                      gatheredVotes(votes, rhoCells, angle, rhoCells / 2 + nearestInt(dot(position, normals[angle]))));
+    shown[indexIn(area, workItemPixel(area))] = 255 * min(largest / max(imageSize.x, imageSize.y), 1.0F);
 }

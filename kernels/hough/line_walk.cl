@@ -11,7 +11,7 @@ typedef struct {
     int steep;
 } LineCandidate;
 
-// A course laid over the map of points.
+// A line candidate, with the map of points to walk it through.
 typedef struct {
     global const PointBlock* blocks;
     global const uint* points;
@@ -37,7 +37,7 @@ static inline Walk startWalk(global const PointBlock* blocks, global const uint*
                   sqrt(1 + candidate.tilt * candidate.tilt)};
 }
 
-// The place in the list of the point there, or -1.
+// The list index of the point there, or -1.
 static inline int pointAt(Walk walk, int along, int across)
 {
     return pointIndexAt(walk.blocks, walk.blocksAcross, walk.candidate.steep ? across : along,
@@ -54,16 +54,15 @@ static inline float2 positionAt(LineCandidate candidate, float along)
     return candidate.steep ? (float2)(acrossAt(candidate, along), along) : (float2)(along, acrossAt(candidate, along));
 }
 
-// How far across from the line a point lies, whose pixel's centre is `beside` it.
+// A point's offset across the line. `beside` is the offset of its pixel's centre.
 static inline float residualOf(Walk walk, uint point, float beside)
 {
     const float2 offset = walk.candidate.steep ? offsetOf(point).yx : offsetOf(point);
     return beside + offset.y - walk.candidate.tilt * offset.x;
 }
 
-// The places in the list of the points in the three pixels about the line at this step; -1 where there is none. Returns
-// how far the middle pixel is from the line. With no branch here, a GPU has the loads of several steps under way at
-// once.
+// The list indices of the points in the three pixels across the line at this step; -1 where there is none. Returns the
+// middle pixel's offset from the line. It is branch-free, so a GPU can overlap the loads of several steps.
 __attribute__((always_inline)) static inline float findNearPoints(Walk walk, int along, int indices[3])
 {
     const float expected = acrossAt(walk.candidate, along);
@@ -78,12 +77,12 @@ __attribute__((always_inline)) static inline float findNearPoints(Walk walk, int
     return nearest - expected;
 }
 
-// Of those, the one that best supports the line, or -1; and how far across from the line it lies.
+// The one of those points that best supports the line, or -1. `*residual` gets its offset across the line.
 __attribute__((always_inline)) static inline int bestOfNear(Walk walk, const int indices[3], float beside, float band,
-                                                            float* miss)
+                                                            float* residual)
 {
     int best = -1;
-    *miss = band * walk.stepLength;
+    *residual = band * walk.stepLength;
 #pragma unroll
     for (int i = 0; i < 3; ++i) {
         if (GROUP == 1 && indices[i] < 0)
@@ -92,27 +91,27 @@ __attribute__((always_inline)) static inline int bestOfNear(Walk walk, const int
         const float distance = residualOf(walk, point, beside + (i - 1));
         const bool isBetter = (indices[i] >= 0) &
                               isWithin(angleBetween(normalOf(point), walk.normal, FullTurn / 2), maxSupportAngle) &
-                              (fabs(distance) < fabs(*miss));
-        *miss = isBetter ? distance : *miss;
+                              (fabs(distance) < fabs(*residual));
+        *residual = isBetter ? distance : *residual;
         best = isBetter ? indices[i] : best;
     }
     return best;
 }
 
-static inline int supportAt(Walk walk, int along, float band, float* miss)
+static inline int supportAt(Walk walk, int along, float band, float* residual)
 {
     int indices[3];
     const float beside = findNearPoints(walk, along, indices);
-    return bestOfNear(walk, indices, beside, band, miss);
+    return bestOfNear(walk, indices, beside, band, residual);
 }
 
-// The terms of a least-squares fit of `miss` against the distance from the pivot.
-static inline float8 momentsOf(float fromPivot, float miss)
+// The terms of a least-squares fit of `residual` against the distance from the pivot.
+static inline float8 momentsOf(float fromPivot, float residual)
 {
-    return (float8)(1, fromPivot, fromPivot * fromPivot, miss, fromPivot * miss, 0, 0, 0);
+    return (float8)(1, fromPivot, fromPivot * fromPivot, residual, fromPivot * residual, 0, 0, 0);
 }
 
-// The pivot moves to the middle of the points, which keeps the next round's sums small.
+// The pivot moves to the points' centroid, which keeps the next iteration's sums small.
 static inline LineCandidate refit(LineCandidate candidate, float8 moments)
 {
     if (moments.s0 < 2)
@@ -124,14 +123,15 @@ static inline LineCandidate refit(LineCandidate candidate, float8 moments)
                            candidate.tilt + turn, candidate.steep};
 }
 
-// A walk takes as long as the longest chain of loads in it, so in a large group a few work-items share each chunk.
+// A walk's time is set by its longest chain of dependent loads, so a large group splits each chunk among work-items.
 enum {
     ChunksAtOnce = 128,
     ChunkParts = (GROUP + ChunksAtOnce - 1) / ChunksAtOnce,
     PartSteps = ChunkSteps / ChunkParts
 };
 
-// With `owners`, the points of lines stronger than `rank` are left out. A lone work-item gives up on a sparse chunk.
+// With `owners`, ignores the points of lines stronger than `rank`. A work-item with a whole chunk stops early if it is
+// sparse.
 __attribute__((always_inline)) static inline float8 partMoments(Walk walk, int part, float band,
                                                                 global const uint* owners, uint rank)
 {
@@ -149,22 +149,22 @@ __attribute__((always_inline)) static inline float8 partMoments(Walk walk, int p
             beside[step] = findNearPoints(walk, first + step, indices[step]);
 #pragma unroll
         for (int step = 0; step < Together; ++step) {
-            float miss;
-            const int point = bestOfNear(walk, indices[step], beside[step], band, &miss);
+            float residual;
+            const int point = bestOfNear(walk, indices[step], beside[step], band, &residual);
             const uint owner = owners && point >= 0 ? owners[point] : rank;
             if (point >= 0 && owner >= rank)
-                moments += momentsOf(first + step - walk.candidate.pivot, miss);
+                moments += momentsOf(first + step - walk.candidate.pivot, residual);
         }
     }
     return moments;
 }
 
-// Every work-item goes round equally often, so the loop may hold barriers. Parts past the end have no points.
+// All work-items iterate equally often, so the loop may contain barriers. Parts past the end have no points.
 #define FOR_EACH_PART(part, walk)                                                                                      \
     for (int part = GROUP == 1 ? 0 : get_local_id(0), left = (walk.steps + ChunkSteps - 1) / ChunkSteps * ChunkParts;  \
          left > 0; part += GROUP, left -= GROUP)
 
-// Whether the chunk is dense, of which this work-item's part has `count` points. The whole group must ask.
+// Whether the chunk is dense, given the `count` of points in this work-item's part. The whole group must call it.
 static inline bool isDense(float count, local float* counts)
 {
     if (ChunkParts == 1)
@@ -178,12 +178,13 @@ static inline bool isDense(float count, local float* counts)
     return count >= DenseChunk;
 }
 
-static inline float8 lineMoments(Walk walk, float band, global const uint* owners, uint rank, local SumSpace* space)
+static inline float8 lineMoments(Walk walk, float band, global const uint* owners, uint rank,
+                                 local ReduceScratch* scratch)
 {
     float8 moments = 0;
     FOR_EACH_PART (part, walk) {
         const float8 own = partMoments(walk, part, band, owners, rank);
-        moments += isDense(own.s0, space->parts) ? own : (float8)0;
+        moments += isDense(own.s0, scratch->parts) ? own : (float8)0;
     }
-    return groupReduceSum(moments, space);
+    return groupReduceSum(moments, scratch);
 }

@@ -1,18 +1,18 @@
-// Descriptors have length one, so the nearest is the one with the largest product.
+// Descriptors have unit length, so the nearest is the one with the largest dot product.
 
 typedef struct __attribute__((aligned(16))) {
     float first, second;
     int firstIndex, secondIndex;
 } BestTwo;
 
-// Below any product of two descriptors.
+// Below any dot product of two descriptors.
 #define NO_DOT_PRODUCT (-2.0f)
 
-// For scalars and for vectors. Of equals, the one that came first stays ahead.
-#define UPDATE_BEST_TWO(best, product, place)                                                                          \
+// For scalars and vectors. Ties go to the earlier one.
+#define UPDATE_BEST_TWO(best, product, index)                                                                          \
     do {                                                                                                               \
-        best.secondIndex = product > best.first ? best.firstIndex : product > best.second ? place : best.secondIndex;  \
-        best.firstIndex = product > best.first ? place : best.firstIndex;                                              \
+        best.secondIndex = product > best.first ? best.firstIndex : product > best.second ? index : best.secondIndex;  \
+        best.firstIndex = product > best.first ? index : best.firstIndex;                                              \
         best.second = fmax(fmin(product, best.first), best.second);                                                    \
         best.first = fmax(product, best.first);                                                                        \
     } while (false)
@@ -22,7 +22,7 @@ static inline float distanceFromDot(float product)
     return sqrt(max(2 - 2 * product, 0.0F));
 }
 
-// `ofParts` has a row of `pitch` for each part of the landmarks.
+// `ofParts` has a row of `pitch` for each partition of the train descriptors.
 static inline BestTwo mergePartitions(global const BestTwo* ofParts, int parts, uint pitch)
 {
     BestTwo best = {NO_DOT_PRODUCT, NO_DOT_PRODUCT, 0, 0};

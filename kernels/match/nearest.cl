@@ -1,7 +1,7 @@
-// Pairs a frame's keypoints with a reference's landmarks, from the two nearest that two_nearest.cl found in each view.
+// Matches a frame's keypoints to a reference's features, from the two nearest that two_nearest.cl found in each view.
 //
-// A work-item takes one keypoint through the ratio test. A group then checks one pair against all the keypoints, whose
-// descriptors have LENGTH numbers.
+// A work-item runs the ratio test for one keypoint. A group then cross-checks one match against all keypoints, whose
+// descriptors have LENGTH elements.
 
 #include "kernels/common/group.cl"
 #include "kernels/common/keypoint.cl"
@@ -13,7 +13,7 @@ typedef struct {
     Keypoint keypoint;
     uint index, trainIndex;
     float distance, ratio;
-} Pair;
+} DescriptorMatch;
 
 enum { Parts = LENGTH / 16 };
 
@@ -35,27 +35,28 @@ static inline float productWith(const float16* parts, global const float16* desc
     return (four.x + four.z) + (four.y + four.w);
 }
 
-// The grid's rows are the views.
+// Each row of the launch is one view.
 KERNEL_1D void ratioTest(global const Keypoint* keypoints, List list, global const BestTwo* bests, int parts,
-                         global uint* counts, global Pair* pairs, List pairList)
+                         global uint* counts, global DescriptorMatch* pairs, List pairList)
 {
     FOR_EACH_ITEM (index, lengthOf(counts, list)) {
         const BestTwo best = mergePartitions(bests + get_global_id(1) * parts * list.y + index, parts, list.y);
         const float ratio = distanceFromDot(best.first) / distanceFromDot(best.second);
         uint slot;
         if (best.second > NO_DOT_PRODUCT && ratio < maxDistanceRatio && claimSlot(counts, pairList, &slot))
-            pairs[slot] = (Pair){keypoints[index], index, best.firstIndex, distanceFromDot(best.first), ratio};
+            pairs[slot] =
+                (DescriptorMatch){keypoints[index], index, best.firstIndex, distanceFromDot(best.first), ratio};
     }
 }
 
 KERNEL_1D void crossCheck(List list, global const float16* restrict descriptors,
                           global const float16* restrict trainDescriptors, global uint* counts,
-                          global const Pair* pairs, List pairList, global Pair* kept, List keptList,
-                          global SortKey* keys)
+                          global const DescriptorMatch* pairs, List pairList, global DescriptorMatch* kept,
+                          List keptList, global SortKey* keys)
 {
-    local SumSpace space;
+    local ReduceScratch scratch;
     FOR_EACH_GROUP (i, lengthOf(counts, pairList)) {
-        const Pair pair = pairs[i];
+        const DescriptorMatch pair = pairs[i];
         float16 own[Parts];
         loadDescriptor(trainDescriptors, pair.trainIndex, own);
         const int keypoints = pair.distance > crossCheckSlack ? lengthOf(counts, list) : 0;
@@ -63,7 +64,7 @@ KERNEL_1D void crossCheck(List list, global const float16* restrict descriptors,
         FOR_LOCAL (index, keypoints)
             best = max(best, productWith(own, descriptors, index));
         const float rivals =
-            groupReduceSum((float8)(distanceFromDot(best) < pair.distance - crossCheckSlack), &space).s0;
+            groupReduceSum((float8)(distanceFromDot(best) < pair.distance - crossCheckSlack), &scratch).s0;
         uint slot;
         if (isGroupLeader() && rivals == 0 && claimSlot(counts, keptList, &slot)) {
             kept[slot] = pair;

@@ -1,8 +1,8 @@
-// Finds each descriptor's two nearest landmarks, exactly: every one is compared with every other, over LENGTH numbers.
+// Finds each query descriptor's two nearest train descriptors by brute force. Descriptors have LENGTH elements.
 //
-// A work-item keeps LANES descriptors in registers. Its group takes one part of one view's landmarks through local
-// memory, CHUNK at a time, and all its work-items read the same number at once. BATCH landmarks are summed side by
-// side, so that no multiply-add waits for the one before.
+// A work-item keeps LANES queries in registers. Its group streams one partition of one view's train descriptors through
+// local memory, CHUNK at a time, and all its work-items read the same element at once. BATCH of them are summed in
+// parallel, so that no multiply-add waits for the previous one.
 
 #include "kernels/common/group.cl"
 #include "kernels/common/lanes.cl"
@@ -14,7 +14,7 @@ enum { Quads = LENGTH / 4 };
 typedef struct {
     FloatVec first, second;
     IntVec firstIndex, secondIndex;
-} BestOfLanes;
+} BestTwoVec;
 
 __attribute__((always_inline)) static inline void
 multiplyBatch(const float own[LENGTH][LANES], local const float4* trainDescriptors, FloatVec* products)
@@ -32,7 +32,7 @@ multiplyBatch(const float own[LENGTH][LANES], local const float4* trainDescripto
     }
 }
 
-// The grid has a row for each part of each view, and so has `bests`.
+// The launch and `bests` have a row for each partition of each view.
 KERNEL_1D void matchPartition(global const uint* counts, List list, global const float4* restrict descriptors,
                               global const float4* restrict trainDescriptors, global const uint* viewStarts, int parts,
                               global BestTwo* bests)
@@ -58,10 +58,10 @@ KERNEL_1D void matchPartition(global const uint* counts, List list, global const
     const int row = get_global_id(1);
     const int viewStart = viewStarts[row / parts];
     const int viewStop = viewStarts[row / parts + 1];
-    const int share = (viewStop - viewStart + parts - 1) / parts;
-    const int stop = min(viewStart + (row % parts + 1) * share, viewStop);
-    BestOfLanes best = {(FloatVec)NO_DOT_PRODUCT, (FloatVec)NO_DOT_PRODUCT, (IntVec)0, (IntVec)0};
-    for (int start = viewStart + row % parts * share; start < stop; start += CHUNK) {
+    const int partSize = (viewStop - viewStart + parts - 1) / parts;
+    const int stop = min(viewStart + (row % parts + 1) * partSize, viewStop);
+    BestTwoVec best = {(FloatVec)NO_DOT_PRODUCT, (FloatVec)NO_DOT_PRODUCT, (IntVec)0, (IntVec)0};
+    for (int start = viewStart + row % parts * partSize; start < stop; start += CHUNK) {
         syncGroup();
 #pragma unroll 4
         FOR_LOCAL (i, CHUNK * Quads)
@@ -73,9 +73,9 @@ KERNEL_1D void matchPartition(global const uint* counts, List list, global const
             multiplyBatch(own, chunk + batch * Quads, products);
 #pragma unroll
             for (int i = 0; i < BATCH; ++i) {
-                const int place = start + batch + i;
-                const FloatVec product = place < stop ? products[i] : (FloatVec)NO_DOT_PRODUCT;
-                UPDATE_BEST_TWO(best, product, (IntVec)place);
+                const int trainIndex = start + batch + i;
+                const FloatVec product = trainIndex < stop ? products[i] : (FloatVec)NO_DOT_PRODUCT;
+                UPDATE_BEST_TWO(best, product, (IntVec)trainIndex);
             }
         }
     }
@@ -89,7 +89,7 @@ KERNEL_1D void matchPartition(global const uint* counts, List list, global const
     }
 }
 
-// For one view: the place and the distance of the nearest, and of the second.
+// For a single view: the index and distance of the nearest, and of the second nearest.
 KERNEL_1D void listTwoNearest(global const BestTwo* bests, uint length, int parts, global float4* nearest)
 {
     FOR_EACH_ITEM (index, length) {

@@ -1,8 +1,8 @@
-// Estimates the background as the highest surface that a flat square can reach from below (a morphological opening),
-// in the spirit of Sternberg's rolling ball ("Biomedical image processing", 1983).
+// Estimates the background by a morphological opening with a flat square, in the spirit of Sternberg's rolling ball
+// ("Biomedical image processing", 1983).
 //
-// It works on a grid of cells, so its cost does not grow with the radius. The grid has a margin that repeats its edge,
-// which lets the square follow a slope right up to the border. A work-item makes one cell, or at last one sample.
+// It works on a grid of cells, so its cost does not grow with the radius. The grid has a replicated margin, which lets
+// the square follow a ramp right up to the border. A work-item computes one cell, or in the last kernel one sample.
 
 #include "kernels/common/group.cl"
 
@@ -11,9 +11,9 @@ static inline int2 workItemPosition(void)
     return (int2)(get_global_id(0), get_global_id(1));
 }
 
-static inline int sampleAt(int2 size, int2 place)
+static inline int sampleAt(int2 size, int2 position)
 {
-    return (get_global_id(2) * size.y + place.y) * size.x + place.x;
+    return (get_global_id(2) * size.y + position.y) * size.x + position.x;
 }
 
 // Samples that are not finite are left out.
@@ -36,16 +36,16 @@ KERNEL_2D void averageCells(global const SAMPLE* restrict input, int2 size, int 
     cells[sampleAt(grid, workItemPosition())] = sum.x / sum.y;
 }
 
-// The most within `reach` steps if `sign` is 1, and the least if it is -1.
+// The max within `halfWidth` steps if `sign` is 1, and the min if it is -1.
 KERNEL_2D void minMaxFilter(global const float* restrict cells, global float* restrict spread, int2 grid, int2 step,
-                            int reach, float sign)
+                            int halfWidth, float sign)
 {
     if (any(workItemPosition() >= grid))
         return;
-    float most = NAN;
-    for (int i = -reach; i <= reach; ++i)
-        most = fmax(most, sign * cells[sampleAt(grid, clamp(workItemPosition() + i * step, (int2)0, grid - 1))]);
-    spread[sampleAt(grid, workItemPosition())] = sign * most;
+    float largest = NAN;
+    for (int i = -halfWidth; i <= halfWidth; ++i)
+        largest = fmax(largest, sign * cells[sampleAt(grid, clamp(workItemPosition() + i * step, (int2)0, grid - 1))]);
+    spread[sampleAt(grid, workItemPosition())] = sign * largest;
 }
 
 KERNEL_2D void subtractCells(global const SAMPLE* restrict input, int2 size, int side, int margin,
@@ -53,11 +53,11 @@ KERNEL_2D void subtractCells(global const SAMPLE* restrict input, int2 size, int
 {
     if (any(workItemPosition() >= size))
         return;
-    // In halves of a pixel from the first cell's centre, so that the weights are exact wherever the tile starts.
+    // In half pixels from the first cell's centre, so that the weights are exact wherever the tile starts.
     const int2 halves = 2 * (workItemPosition() + margin * side) + 1 - side;
-    const float2 share = convert_float2(halves % (2 * side)) / (2 * side);
+    const float2 fraction = convert_float2(halves % (2 * side)) / (2 * side);
     global const float* corner = cells + sampleAt(grid, halves / (2 * side));
-    const float ground =
-        mix(mix(corner[0], corner[1], share.x), mix(corner[grid.x], corner[grid.x + 1], share.x), share.y);
-    output[sampleAt(size, workItemPosition())] = input[sampleAt(size, workItemPosition())] - ground;
+    const float background =
+        mix(mix(corner[0], corner[1], fraction.x), mix(corner[grid.x], corner[grid.x + 1], fraction.x), fraction.y);
+    output[sampleAt(size, workItemPosition())] = input[sampleAt(size, workItemPosition())] - background;
 }

@@ -1,5 +1,4 @@
-// Divides by a picture of the empty field, of the type FLAT and with interleaved channels. A work-item makes one
-// sample.
+// Divides by a flat-field image, of type FLAT with interleaved channels. A work-item computes one sample.
 
 #include "kernels/common/group.cl"
 

@@ -1,8 +1,8 @@
-// The median of a square, for each channel. A work-item makes one sample.
+// Median filter over a square, for each channel. A work-item computes one sample.
 //
-// It finds the median's bits from the top: a bit is set if at most half of the square lies below the value so far. That
-// is exact for any size, sorts nothing, and keeps nothing but a count, so it stays in registers. NaN is missing data,
-// and is left out; the result is NaN where most of the square is.
+// It finds the median bit by bit from the top: a bit is set if at most half of the square lies below the value so far.
+// That is exact for any size, and needs only a counter, so it stays in registers. NaN is missing data and is ignored;
+// the result is NaN where most of the square is NaN.
 
 #include "kernels/common/brightness.cl"
 #include "kernels/common/group.cl"

@@ -1,5 +1,5 @@
-// Adds noise to each sample, one to a work-item. The numbers depend only on the seed, the frame and the sample's place
-// in the whole picture.
+// Adds noise, one sample per work-item. The random numbers depend only on the seed, the frame and the sample's position
+// in the full image.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
@@ -10,7 +10,7 @@
 
 enum { Gaussian, Uniform, SaltAndPepper, Poisson };
 
-// How many random arrivals, one apart on average, come before `mean`.
+// A Poisson variate: the number of unit-rate arrivals before time `mean`.
 static inline float countArrivals(float mean, uint seed, int frame, int2 pixel, int channel)
 {
     float time = 0;
@@ -29,7 +29,7 @@ static inline float countOfNormal(float mean, float normal)
     return floor(fma(portableSqrt(mean), normal, fma(fma(normal, normal, -1), 1.0f / 6, mean)) + 0.5f);
 }
 
-// `size` is the deviation, the half width, the share of pixels or the photons to a unit. `unit` is 1 / size.
+// `size` is, by kind, the sigma, the half width, the fraction of pixels or the photons per unit. `unit` is 1 / size.
 KERNEL_2D void addNoise(global const SAMPLE* restrict input, global float* restrict output, Box area, uint seed,
                         int frame, int kind, float size, float unit, float2 pepperAndSalt)
 {
@@ -40,7 +40,7 @@ KERNEL_2D void addNoise(global const SAMPLE* restrict input, global float* restr
     const int i = channel * extentOf(area).x * extentOf(area).y + indexIn(area, pixel);
     const float value = input[i];
 
-    // A dead or a hot pixel is so in all its channels.
+    // Salt and pepper affect all channels of a pixel alike.
     const uint4 bits = randomBits(seed, frame, pixel.x, pixel.y, kind == SaltAndPepper ? 0 : channel, 0);
     const float mean = value * size;
     if (kind == Gaussian)

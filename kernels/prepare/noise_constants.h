@@ -2,5 +2,5 @@
 
 #include "kernels/common/constants.h"
 
-// From this mean on, a Poisson count is taken from the normal law, with its skew put right.
+// From this mean on, Poisson counts use a normal approximation, corrected for skew.
 CONSTANT minMeanForNormal = 64.0F;

@@ -1,9 +1,9 @@
-// Steps in which a pixel depends only on itself. A work-item makes one sample.
+// Steps in which a pixel depends only on itself. A work-item computes one sample.
 
 #include "kernels/common/brightness.cl"
 #include "kernels/common/group.cl"
 
-// The planes are taken together, as one of so many `rows`.
+// The planes are treated as one image of `rows` rows.
 KERNEL_2D void subtractFrom(global const SAMPLE* restrict input, global SAMPLE* restrict output, int width, int rows,
                             float white)
 {

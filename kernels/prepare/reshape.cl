@@ -1,13 +1,13 @@
-// Crops and resizes. The input holds the box `area` of the old picture, and a work-item makes one sample of the new.
+// Crops and resizes. The input holds the box `area` of the source image, and a work-item computes one output sample.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/group.cl"
 
-// Where a new pixel's centre lies: in the nearest old pixel, and so far from its centre.
+// The source coordinate of an output pixel's centre: the nearest source pixel, and the offset from its centre.
 typedef struct {
     int pixel;
     float fraction;
-} Place;
+} SourceCoordinate;
 
 static inline int sampleIn(Box box, int2 pixel)
 {
@@ -22,34 +22,34 @@ KERNEL_2D void crop(global const SAMPLE* restrict input, Box area, global SAMPLE
 }
 
 KERNEL_2D void resizeToNearest(global const SAMPLE* restrict input, Box area, global SAMPLE* restrict output, Box core,
-                               global const Place* columns, global const Place* rows)
+                               global const SourceCoordinate* columns, global const SourceCoordinate* rows)
 {
     if (inBox(core, workItemPixel(core)))
         output[sampleIn(core, workItemPixel(core))] =
             input[sampleIn(area, (int2)(columns[get_global_id(0)].pixel, rows[get_global_id(1)].pixel))];
 }
 
-// The weights are a tent that reaches one pixel, old or new, whichever is larger.
+// A triangle filter whose radius is one source or output pixel, whichever is larger.
 KERNEL_2D void resizeSmoothly(global const SAMPLE* restrict input, Box area, global float* restrict output, Box core,
-                              global const Place* columns, global const Place* rows, float reach)
+                              global const SourceCoordinate* columns, global const SourceCoordinate* rows, float radius)
 {
     if (!inBox(core, workItemPixel(core)))
         return;
-    const Place column = columns[get_global_id(0)];
-    const Place row = rows[get_global_id(1)];
+    const SourceCoordinate column = columns[get_global_id(0)];
+    const SourceCoordinate row = rows[get_global_id(1)];
     const int2 middle = (int2)(column.pixel, row.pixel);
-    const int2 first = max(middle - (int)(reach + 0.5F), area.xy);
-    const int2 last = min(middle + (int)(reach + 0.5F), area.zw - 1);
+    const int2 first = max(middle - (int)(radius + 0.5F), area.xy);
+    const int2 last = min(middle + (int)(radius + 0.5F), area.zw - 1);
 
     float2 sum = 0; // Of the weighted samples, and of the weights
     for (int y = first.y; y <= last.y; ++y) {
         float2 rowSum = 0;
         for (int x = first.x; x <= last.x; ++x) {
-            const float weight = reach - fabs(x - middle.x - column.fraction);
+            const float weight = radius - fabs(x - middle.x - column.fraction);
             if (weight > 0)
                 rowSum += weight * (float2)(input[sampleIn(area, (int2)(x, y))], 1);
         }
-        const float weight = reach - fabs(y - middle.y - row.fraction);
+        const float weight = radius - fabs(y - middle.y - row.fraction);
         if (weight > 0)
             sum += weight * rowSum;
     }

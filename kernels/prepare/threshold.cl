@@ -1,6 +1,6 @@
-// Makes a mask of the pixels on one side of a level, which is given or is found by Otsu's method ("A threshold
-// selection method from gray-level histograms", 1979), with outliers left out. Groups count rows in local memory, one
-// group finds the level, and a work-item then marks one pixel.
+// Thresholds an image at a given level, or at one found by Otsu's method ("A threshold selection method from gray-level
+// histograms", 1979), ignoring outliers. Groups build the histogram by rows in local memory, one group finds the level,
+// and a work-item then thresholds one pixel.
 
 #include "kernels/common/box.cl"
 #include "kernels/common/brightness.cl"
@@ -39,7 +39,7 @@ KERNEL_1D void countBrightness(global const SAMPLE* restrict samples, Box area, 
     }
 }
 
-// All in bins.
+// A split of the histogram into a dark and a bright class, in units of bins.
 typedef struct {
     float level;        // The top of the dark class's last bin; NaN if there is no split
     float darkFraction; // Of the pixels
@@ -48,8 +48,8 @@ typedef struct {
     float mean, variance;
 } Split;
 
-// How much the sum of squares between the classes grows when a bin joins the dark one. Near the best split, the sums
-// themselves differ by less than a float can tell.
+// The change in the between-class sum of squares when a bin moves to the dark class. Near the best split, the sums
+// themselves differ by less than float precision.
 static inline float growthOfMoving(uint bin, uint count, ulong2 dark, ulong2 total)
 {
     const float2 below = convert_float2(dark);
@@ -60,7 +60,7 @@ static inline float growthOfMoving(uint bin, uint count, ulong2 dark, ulong2 tot
                     below.x / (dark.x + count) * fromDark * fromDark);
 }
 
-// The split with the most variance between its classes, among the levels from `first` to `last`.
+// The split with the largest between-class variance, among the levels from `first` to `last`.
 __attribute__((always_inline)) static inline Split bestSplit(local const uint* bins, float first, float last)
 {
     ulong2 total = 0; // The count, and the sum of the bins' numbers
@@ -107,7 +107,7 @@ __attribute__((always_inline)) static inline bool splitsNoise(Split split, Inten
            split.between <= maxNoiseSeparability * split.variance;
 }
 
-// For an image that is noise, apart from objects that are too few for Otsu's method or were taken for outliers.
+// For an image of noise, whose objects, if any, are too few for Otsu's method or were rejected as outliers.
 __attribute__((always_inline)) static inline float levelBeyondNoise(local const uint* bins, Split noise,
                                                                     IntensityRange range, bool isAbove)
 {

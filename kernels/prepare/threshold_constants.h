@@ -7,18 +7,19 @@ enum { OtsuBins = 4096 };
 
 enum { MaskValue = 255 };
 
-// Otsu's method splits even pure noise in two. Its mask is taken for noise if pixels so far apart agree hardly more
-// than by chance (Cohen's kappa), and the classes are not well separated.
+// Otsu's method splits even pure noise in two. Its mask counts as noise if pixels NoiseLag apart agree hardly more than
+// by chance (Cohen's kappa), and the classes are poorly separated.
 enum { NoiseLag = 4 };
 CONSTANT maxNoiseKappa = 0.15F;
 
-// Not well separated means that both have this share of the pixels, and the split explains no more than this share of
-// the variance; for Gaussian noise it explains 0.64. In whole numbers it also means class means within so many counts.
+// Poorly separated means that both classes have this fraction of the pixels, and the split explains at most this
+// fraction of the variance (0.64 for Gaussian noise). For integer images, class means within maxNoiseCounts also
+// qualify.
 CONSTANT minNoiseClassFraction = 0.2F;
 CONSTANT maxNoiseSeparability = 0.72F;
 CONSTANT maxNoiseCounts = 2.5F;
 
-// The level then lies at least so many standard deviations from the mean, on the side that is kept. It lies on the
-// other side if this share of the pixels is there, such as dark objects when the bright side is kept.
+// The level is then at least this many sigmas from the mean, on the side that is kept. It is on the other side if
+// minOppositeFraction of the pixels are there, such as dark objects when the bright side is kept.
 CONSTANT levelToNoise = 6;
 CONSTANT minOppositeFraction = 0.02F;

@@ -1,5 +1,5 @@
-// The least that a kernel can do with memory, and the most arithmetic that it can get through. The benchmark measures
-// other kernels against these. A work-item has DEPTH vectors of LANES floats, a group apart.
+// Measures peak memory bandwidth and peak arithmetic, against which the benchmark rates other kernels. A work-item has
+// DEPTH vectors of LANES floats, GROUP vectors apart.
 
 #include "kernels/common/group.cl"
 #include "kernels/common/lanes.cl"
@@ -18,7 +18,7 @@ KERNEL_1D void copyAll(global const FloatVec* restrict input, global FloatVec* r
     }
 }
 
-// The vectors do not wait for each other, which keeps the pipelines full.
+// The vectors are independent, which keeps the pipelines full.
 KERNEL_1D void multiplyAdd(global const FloatVec* restrict input, global FloatVec* restrict output, uint vectors,
                            int rounds, float factor)
 {

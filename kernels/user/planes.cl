@@ -1,4 +1,4 @@
-// A person's kernel wants each channel as floats, in a buffer of its own. A work-item moves one sample.
+// A user's kernel takes each channel as floats in a separate buffer. A work-item copies one sample.
 
 #include "kernels/common/group.cl"
 

@@ -1,14 +1,14 @@
-// Flattens a volume, which comes as one row for each slice. A work-item reduces one run of samples, from its start to
-// its end, so the answer does not depend on how the volume is split. Along z and y, neighbours read side by side.
+// Projects a volume, stored as one row per slice. A work-item reduces one whole run of samples, so the result does not
+// depend on the tiling. Along z and y, reads coalesce.
 //
-// NaN is missing data, and is left out. A sum with a missing term would be too small, so that is missing too.
+// NaN is missing data, and is ignored. A sum with a missing term would be too small, so it is NaN too.
 
 #include "kernels/common/group.cl"
 
-// As Method in engine/ops/volume/project.cpp.
+// Mirrors Method in engine/ops/volume/project.cpp.
 enum { Max, Min, Mean, Sum, Std };
 
-// `together` runs start side by side, and the next ones after their ends.
+// `together` runs are interleaved, and the next set starts after them.
 static inline int startOfRun(int rowLength, int length, int together)
 {
     const int x = get_global_id(0);
@@ -29,7 +29,7 @@ KERNEL_2D void projectMinMax(global const SAMPLE* restrict rows, int rowLength, 
     output[get_global_id(1) * width + get_global_id(0)] = picked;
 }
 
-// Kahan's sum: y keeps what rounding took from x, so thousands of slices add up as well as two.
+// Kahan summation: y holds the rounding error of x, so thousands of slices add up as accurately as two.
 static inline float2 kahanAdd(float2 sum, float value)
 {
     const float term = value + sum.y;
@@ -50,11 +50,11 @@ KERNEL_2D void projectSum(global const SAMPLE* restrict rows, int rowLength, glo
         present += !isnan(value);
         sum = isnan(value) && method != Sum ? sum : kahanAdd(sum, value);
     }
-    // OpenCL lets a division be a little off, and the mean of equal values should be that value.
+    // Corrects OpenCL's inexact division, so that the mean of equal values is that value.
     const float rough = sum.x / present;
     const float mean = isfinite(rough) ? rough + (fma(-rough, present, sum.x) + sum.y) / present : rough;
 
-    // About the mean, in a second round, so that a bright background does not swamp a small spread.
+    // A second pass about the mean, so that a bright background does not swamp a small variance.
     float2 squares = 0;
     for (int i = 0; method == Std && i < length; ++i) {
         const float value = run[i * stride];

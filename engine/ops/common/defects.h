@@ -2,24 +2,24 @@
 
 #include "engine/ops/common/statistics.h"
 
-// Preparing an image for a detector, so that hot pixels and missing data change nothing but their own pixels.
+// Preprocessing for detectors, so that hot pixels and missing data do not affect their surroundings.
 
 namespace ocellus {
 
-/// A line detector must not replace columns and rows, which may be what it looks for.
+/// Which sensor defects to replace. A line detector must keep bad columns and rows: they may be the lines it looks for.
 enum class Defects : std::int32_t { Pixels, PixelsAndLines };
 
 /// The halo that replaceDefects() needs.
 int defectHalo(Defects defects);
 
-/// Replaces isolated hot, dead and missing pixels by the mean of their neighbours. An 8-bit image is returned as it is:
-/// it has no missing data, and too small a range for a hot pixel to outweigh an edge.
+/// Replaces isolated hot, dead and missing pixels by the mean of their neighbours. An 8-bit image is returned
+/// unchanged: it has no missing data, and its range is too small for a hot pixel to outweigh an edge.
 ///
-/// Without `range`, it measures the input's, and ends the pass.
+/// Without `range`, this measures the input's range and calls Recorder::endPass().
 DeviceImage replaceDefects(Recorder& recorder, const DeviceImage& input, Defects defects,
                            std::optional<Buffer<IntensityRange>> range = {});
 
-/// A Gaussian blur into `output` that leaves NaN out of its sums. A pixel is NaN after it only if it was before.
+/// Gaussian blur into `output` that ignores NaN. An output pixel is NaN only if the input pixel is.
 void blurPresentPixels(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, double sigma);
 
 namespace reference {

@@ -36,7 +36,7 @@ bool standsOutFrom(float value, const std::vector<float>& around)
     return value > max + defectToRange * (max - min) || value < min - defectToRange * (max - min);
 }
 
-/// The neighbours whose mean replaces the pixel; none if it is sound.
+/// The neighbours whose mean replaces the pixel; empty if it is not defective.
 std::vector<float> replacementsOf(const cv::Mat1f& plane, cv::Point pixel, Defects defects)
 {
     const std::array<cv::Point, 8> ring{{{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}};
@@ -72,8 +72,8 @@ Image replaceDefects(const Image& input, Defects defects)
     const IntensityRange range = intensitiesOf(brightnessOf(input)).range;
     Planes planes = planesOf(input);
     for (cv::Mat1f& plane : planes) {
-        cv::Mat1f mended(plane.size());
-        mended.forEach([&](float& value, const int* at) {
+        cv::Mat1f cleaned(plane.size());
+        cleaned.forEach([&](float& value, const int* at) {
             const cv::Point pixel(at[1], at[0]);
             const std::vector<float> around =
                 range.isInlier(plane(pixel)) ? std::vector<float>() : replacementsOf(plane, pixel, defects);
@@ -84,7 +84,7 @@ Image replaceDefects(const Image& input, Defects defects)
             value = std::accumulate(around.begin(), around.end(), 0.0F) / static_cast<float>(around.size());
             value = input.type() == SampleType::Float32 ? value : std::round(value);
         });
-        plane = mended;
+        plane = cleaned;
     }
     cv::Mat joined;
     cv::merge(planes, joined);

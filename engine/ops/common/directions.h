@@ -7,11 +7,12 @@
 
 namespace ocellus {
 
+/// A unit vector.
 struct Direction {
     float x, y;
 };
 
-/// `count` unit vectors, evenly spread from 0 up to `degrees`. Made on the host, so every device gets the same ones.
+/// `count` unit vectors, evenly spaced from 0 up to `degrees`. Computed on the host, so they are equal on all devices.
 inline Buffer<Direction> directionTable(Recorder& recorder, int count, double degrees)
 {
     std::vector<Direction> directions;

@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// A detector's `max` setting. Left automatic, it keeps everything, so that no count is cut short unasked.
+/// A detector's `max` setting. When automatic it keeps all detections, so a count is never truncated by default.
 constexpr AutoParameter maxCountSetting(double largest, double initialValue, std::string_view help)
 {
     return {.name = "max",

@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// The first `most` candidates that pass become findings, and those that fail near misses.
+/// Stores the first `maxCount` candidates that pass as detections, and those that fail as near misses.
 template <typename Detection, typename Passes>
 void splitNearMisses(std::span<const Detection> candidates, Passes passes, std::size_t maxCount, Detections& detections)
 {

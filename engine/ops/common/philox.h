@@ -7,7 +7,7 @@ namespace ocellus::reference {
 
 using PhiloxWords = std::array<std::uint32_t, 4>;
 
-/// Philox4x32-10, as kernels/common/random.cl cites it.
+/// The Philox4x32-10 random number generator; see kernels/common/random.cl.
 constexpr PhiloxWords philox(PhiloxWords counter, std::array<std::uint32_t, 2> key)
 {
     for (int round = 0; round < 10; ++round) {

@@ -4,10 +4,10 @@
 
 namespace ocellus {
 
-/// From the host's interleaved channels to the device's planes. Grey passes as it is.
+/// Converts the host's interleaved channels to the device's planar layout. A grey image is returned unchanged.
 DeviceImage splitChannels(Recorder& recorder, const DeviceImage& interleaved);
 
-/// From the device's planes to the host's interleaved channels. Grey passes as it is.
+/// Converts the device's planar layout to the host's interleaved channels. A grey image is returned unchanged.
 DeviceImage joinChannels(Recorder& recorder, const DeviceImage& planes);
 
 } // namespace ocellus

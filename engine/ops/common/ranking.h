@@ -7,17 +7,18 @@
 
 namespace ocellus {
 
-/// As in kernels/common/list.cl.
+/// Sorts by descending strength, then by position and detail; `slot` is the item's index. Mirrors
+/// kernels/common/list.cl.
 struct SortKey {
     float strength;
-    std::uint32_t place, detail, slot;
+    std::uint32_t position, detail, slot;
 };
 
-/// A list that kernels append to in any order, with a key beside each item.
+/// An append buffer with one sort key per item.
 template <typename Item>
 struct RankedList {
-    RankedList(Recorder& recorder, std::size_t guess)
-        : list(recorder.list<Item>(guess)), keys(recorder.buffer<SortKey>(list.info.capacity))
+    RankedList(Recorder& recorder, std::size_t expectedCount)
+        : list(recorder.list<Item>(expectedCount)), keys(recorder.buffer<SortKey>(list.info.capacity))
     {
     }
 
@@ -25,18 +26,18 @@ struct RankedList {
     Buffer<SortKey> keys;
 };
 
-/// Keys that are in order within each run of `length`.
+/// An intermediate state of the merge sort: the keys are sorted within each run of `length`.
 struct SortedRuns {
     AppendBuffer<SortKey> keys;
     std::uint32_t length = 1;
     Buffer<SortKey> spare;
 };
 
-/// The keys, strongest first. `keys` is overwritten on the way.
+/// Sorts the keys, strongest first. `keys` is used as scratch space.
 AppendBuffer<SortKey> sortKeys(Recorder& recorder, AppendBuffer<SortKey> keys);
 SortedRuns sortAllButLastMerge(Recorder& recorder, AppendBuffer<SortKey> keys);
 
-/// The `most` strongest items, in order.
+/// The `maxCount` strongest items, sorted.
 template <typename Item>
 AppendBuffer<Item> strongestFirst(Recorder& recorder, const RankedList<Item>& ranked,
                                   std::uint32_t maxCount = std::numeric_limits<std::uint32_t>::max())

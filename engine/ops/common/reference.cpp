@@ -86,23 +86,24 @@ cv::Mat1b peaksOf(const cv::Mat1f& votes)
 
 std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& gradients, double minGradient)
 {
-    const cv::Rect image({}, gradients.size());
+    const cv::Rect bounds({}, gradients.size());
     std::vector<EdgePoint> edges;
-    for (int i = 0; i < image.area(); ++i) {
-        const cv::Point pixel(i % image.width, i / image.width);
+    for (int i = 0; i < bounds.area(); ++i) {
+        const cv::Point pixel(i % bounds.width, i / bounds.width);
         const cv::Point2d gradient(gradients(pixel)[0], gradients(pixel)[1]);
-        const double slope = cv::norm(gradients(pixel));
+        const double magnitude = cv::norm(gradients(pixel));
         const cv::Point squarely = std::abs(gradient.x) >= std::abs(gradient.y) ? cv::Point(1, 0) : cv::Point(0, 1);
         for (const cv::Point across : {squarely, cv::Point(squarely.y, squarely.x)}) {
-            if (!(slope > minGradient) ||
+            if (!(magnitude > minGradient) ||
                 std::abs(gradient.dot(across)) < nearlyDiagonal * std::abs(gradient.dot(squarely)) ||
-                !image.contains(pixel - across) || !image.contains(pixel + across))
+                !bounds.contains(pixel - across) || !bounds.contains(pixel + across))
                 continue;
             const double before = cv::norm(gradients(pixel - across));
             const double after = cv::norm(gradients(pixel + across));
-            if (slope > before && slope >= after) {
-                const double shift = (after - before) / (2 * (2 * slope - before - after));
-                edges.push_back({pixel, cv::Point2d(pixel) + shift * cv::Point2d(across), gradient / slope, slope});
+            if (magnitude > before && magnitude >= after) {
+                const double shift = (after - before) / (2 * (2 * magnitude - before - after));
+                edges.push_back(
+                    {pixel, cv::Point2d(pixel) + shift * cv::Point2d(across), gradient / magnitude, magnitude});
                 break;
             }
         }

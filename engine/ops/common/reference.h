@@ -6,7 +6,7 @@
 
 #include <vector>
 
-// What the CPU references of several operations share.
+// Helpers for the CPU reference implementations.
 
 namespace ocellus::reference {
 
@@ -19,23 +19,24 @@ cv::Mat1f brightnessOf(const Image& image);
 /// A mask of the pixels that are not NaN.
 cv::Mat1b presentIn(const cv::Mat1f& plane);
 
-/// A separable filter of the pixels that are present, with the border's pixels repeated outwards. Also gives the share
-/// of the weight that lay on those.
+/// A separable filter that ignores NaN and replicates the border. Also returns the fraction of the weight that fell on
+/// valid pixels.
 std::pair<cv::Mat1f, cv::Mat1f> filteredWherePresent(const cv::Mat1f& plane, cv::InputArray taps);
 
-/// With the border's pixels repeated outwards. NaN stays where it is, and does not spread.
+/// Gaussian blur with a replicated border. NaN does not spread.
 Planes blurred(const Planes& planes, double sigma);
 
-/// At each pixel, the slope along x and y of the channel that changes most.
+/// The x and y gradient at each pixel, from the channel where it is strongest.
 cv::Mat2f gradientsOf(const Planes& planes);
 
-/// A mask of the 3×3 maxima. Of equal neighbours, the first in reading order wins.
+/// A mask of the 3×3 local maxima. Ties go to the first in row-major order.
 cv::Mat1b peaksOf(const cv::Mat1f& votes);
 
+/// A sub-pixel edge point. `gradient` is its gradient magnitude.
 struct EdgePoint {
     cv::Point pixel;
-    cv::Point2d place;  ///< To a fraction of a pixel
-    cv::Point2d normal; ///< Of length one
+    cv::Point2d position; ///< Sub-pixel
+    cv::Point2d normal;   ///< Unit length
     double gradient = 0;
 };
 

@@ -39,8 +39,9 @@ Intensities measureIntensities(Recorder& recorder, const DeviceImage& image, int
     recorder.launchReduction(program, "sampleIntensities", program.groupsOver(image.shape.height), image, tile.area,
                              image.shape.channels, tile.core, tile.imageSize, lag, count, found.samples, extremes);
     recorder.endPass();
-    const Program judging = recorder.program("common/intensities.cl#range", {sampleDefine(image.type)});
-    recorder.launch(judging, "findIntensityRange", judging.groups(1), found.samples, count, extremes, found.range);
+    const Program rangeProgram = recorder.program("common/intensities.cl#range", {sampleDefine(image.type)});
+    recorder.launch(rangeProgram, "findIntensityRange", rangeProgram.groups(1), found.samples, count, extremes,
+                    found.range);
     return found;
 }
 

@@ -4,19 +4,20 @@
 
 namespace ocellus {
 
-/// As in kernels/common/gradient_stats.cl.
+/// An image's noise and contrast, as gradient magnitudes. Mirrors kernels/common/gradient_stats.cl.
 struct GradientStats {
     float noise = 0;
     float contrast = 0;
     float pixelNoise = 0;
 };
 
-/// As in kernels/common/intensity_range.cl.
+/// One sampled pixel and its neighbourhood. Mirrors kernels/common/intensity_range.cl.
 struct alignas(16) IntensitySample {
     float value, min, max, further;
 };
 
-/// As in kernels/common/intensity_range.cl.
+/// An image's brightness range, with outliers (min, max) and without (low, high). Mirrors
+/// kernels/common/intensity_range.cl.
 struct IntensityRange {
     float min = 0, max = 0;
     float low = 0, high = 0;
@@ -28,19 +29,20 @@ struct IntensityRange {
 /// The halo that the functions below need.
 constexpr int statisticsHalo = 2;
 
-/// Estimates the noise and contrast of `smoothed`, leaving out the blemishes of `original`. If the two are one image,
-/// it also estimates the pixel noise. It ends the pass.
+/// Estimates the noise and contrast of `smoothed`, ignoring hot pixels, captions and saturation in `original`. If both
+/// are the same image, also estimates the pixel noise. Calls Recorder::endPass().
 Buffer<GradientStats> measureGradientStats(Recorder& recorder, const DeviceImage& smoothed,
                                            const DeviceImage& original);
 
+/// The device buffers that measureIntensities() fills.
 struct Intensities {
     Buffer<IntensityRange> range;
     Buffer<IntensitySample> samples;
     int sampleCount = 0;
 };
 
-/// Samples the image's brightness, and finds its range with and without outliers. Each sample also holds the pixel
-/// `lag` further on, which must be within the halo. It ends the pass.
+/// Samples the image's brightness, and finds its range with and without outliers. Each sample also holds the value
+/// `lag` pixels away, which must be within the halo. Calls Recorder::endPass().
 Intensities measureIntensities(Recorder& recorder, const DeviceImage& image, int lag = 0);
 
 } // namespace ocellus

@@ -10,7 +10,7 @@
 namespace ocellus::reference {
 namespace {
 
-/// Quantiles of the sizes of some values, interpolated within the bins of kernels/common/log_histogram.cl.
+/// Quantiles of absolute values, interpolated within the bins of kernels/common/log_histogram.cl.
 class BinnedMagnitudes {
 public:
     explicit BinnedMagnitudes(const std::vector<float>& values)
@@ -23,7 +23,7 @@ public:
     }
 
     float count() const { return static_cast<float>(bins_.size()); }
-    float quantile(float share) const { return ofRank(share * count()); }
+    float quantile(float fraction) const { return ofRank(fraction * count()); }
 
     float ofRank(float rank) const
     {
@@ -35,10 +35,10 @@ public:
                          (rank - static_cast<float>(inBin.begin() - bins_.begin())) / static_cast<float>(inBin.size()));
     }
 
-    float quantileAbove(float limit, float share) const
+    float quantileAbove(float limit, float fraction) const
     {
         const auto below = static_cast<float>(std::ranges::upper_bound(bins_, binOf(limit)) - bins_.begin());
-        return below < count() ? ofRank(below + share * (count() - below)) : INFINITY;
+        return below < count() ? ofRank(below + fraction * (count() - below)) : INFINITY;
     }
 
 private:
@@ -135,7 +135,7 @@ float backgroundOf(const std::vector<IntensitySample>& samples, float defaultVal
     return few.empty() ? defaultValue : few[few.size() / 2];
 }
 
-/// `nearby` is signed: it leads from the extreme into the range.
+/// `nearby` is signed: it points from the extreme into the range.
 bool isSpikeAt(const std::vector<float>& values, float extreme, float nearby)
 {
     const auto at = static_cast<float>(std::ranges::count(values, extreme));

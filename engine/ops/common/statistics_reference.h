@@ -3,16 +3,18 @@
 #include "engine/ops/common/reference.h"
 #include "engine/ops/common/statistics.h"
 
-// The estimates of statistics.h on the CPU. They take the kernels' samples and histogram bins, since thresholds that
-// differ by 1% find different things.
+// CPU reference of statistics.h. It uses the same samples and histogram bins as the kernels, since a 1% change of a
+// threshold changes the detections.
 
 namespace ocellus::reference {
 
+/// Whether to compute GradientStats::pixelNoise.
 enum class PixelNoise { Ignored, Measured };
 
 GradientStats gradientStatsOf(const cv::Mat2f& gradients, const Image& original,
                               PixelNoise pixelNoise = PixelNoise::Ignored);
 
+/// An image's brightness range, and the samples that it was estimated from.
 struct Intensities {
     IntensityRange range;
     std::vector<IntensitySample> samples; ///< Without the missing ones

@@ -18,7 +18,7 @@ constexpr AutoParameter high{.name = "high",
                              .initialValue = 150,
                              .help = "An edge is kept if it is stronger than this somewhere"};
 
-/// The tile's core with one more row and column, which it has in common with its neighbours. In the area's coordinates.
+/// The tile's core plus the one row and column that it shares with its neighbours, relative to the tile's area.
 Box linkedPartOf(const Tile& tile)
 {
     const Box core = tile.core;
@@ -26,8 +26,8 @@ Box linkedPartOf(const Tile& tile)
                                                                                                        -tile.area.top);
 }
 
-/// A chain may be strong only in another tile. So one pass joins the chains that meet on the rows and columns between
-/// tiles, and in the next each tile learns from those which of its own are strong.
+/// Hysteresis across tiles: an edge's only strong pixel may be in another tile. One pass joins the edges that meet on
+/// the tile seams, and the next propagates "strong" back into each tile.
 void followChainsAcrossTiles(Recorder& recorder, const Program& program, Buffer<std::int32_t> labels)
 {
     const Tile& tile = recorder.tile();
@@ -41,9 +41,10 @@ void followChainsAcrossTiles(Recorder& recorder, const Program& program, Buffer<
     const auto representatives =
         recorder.tileBuffer<std::int32_t>(Shape{tile.area.width(), tile.area.height()}.pixels());
     const Box linked = linkedPartOf(tile).translated(tile.area.left, tile.area.top);
-    const Grid rim = program.groups(ceilDiv(std::max(linked.width(), linked.height()), program.parameter("GROUP")), 4);
+    const Grid border =
+        program.groups(ceilDiv(std::max(linked.width(), linked.height()), program.parameter("GROUP")), 4);
     const auto launchOnBorder = [&](BorderTask task) {
-        recorder.launchReduction(program, "linkTileBorder", rim, task, labels, tile.area, linked, tile.imageSize,
+        recorder.launchReduction(program, "linkTileBorder", border, task, labels, tile.area, linked, tile.imageSize,
                                  tile.step, representatives, parents);
     };
     for (const BorderTask task : {ClearRepresentatives, ChooseRepresentatives, JoinSeamNodes})
@@ -78,7 +79,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 
 Footprint footprint(const Settings& /*settings*/, Shape /*input*/)
 {
-    return Footprint::around(3); // The row in common, its neighbour across the edge, and Sobel's reach
+    return Footprint::around(3); // The shared row, its neighbour across the edge, and the Sobel radius
 }
 
 ReferenceResult expect(const Settings& settings, const Image& input)

@@ -6,7 +6,7 @@
 
 namespace ocellus::reference {
 
-/// A limit that is left out is automatic.
+/// CPU reference of Canny. An omitted threshold is chosen automatically.
 Image canny(const Image& input, std::optional<double> low, std::optional<double> high);
 
 } // namespace ocellus::reference

@@ -9,17 +9,17 @@
 namespace ocellus::reference {
 namespace {
 
-/// The Sobel magnitude where it peaks across the edge, and zero elsewhere.
+/// Non-maximum suppression: the Sobel magnitude where it peaks across the edge, and zero elsewhere.
 cv::Mat1d thinned(const cv::Mat2f& gradients)
 {
-    const cv::Rect image({}, gradients.size());
+    const cv::Rect bounds({}, gradients.size());
     const auto magnitude = [&](cv::Point pixel) {
-        const double size = image.contains(pixel) ? 8 * cv::norm(gradients(pixel), cv::NORM_L1) : 0;
+        const double size = bounds.contains(pixel) ? 8 * cv::norm(gradients(pixel), cv::NORM_L1) : 0;
         return std::isinf(size) ? NAN : size;
     };
     cv::Mat1d peaks(gradients.size(), 0.0);
-    for (int i = 0; i < image.area(); ++i) {
-        const cv::Point pixel(i % image.width, i / image.width);
+    for (int i = 0; i < bounds.area(); ++i) {
+        const cv::Point pixel(i % bounds.width, i / bounds.width);
         const double x = gradients(pixel)[0];
         const double y = gradients(pixel)[1];
         cv::Point across(x * y < 0 ? -1 : 1, 1);
@@ -52,17 +52,17 @@ Image canny(const Image& input, std::optional<double> low, std::optional<double>
     const double lower = low.value_or(lowToHigh * upper);
     const cv::Mat1d peaks = thinned(gradients);
 
-    const cv::Rect image({}, gradients.size());
+    const cv::Rect bounds({}, gradients.size());
     std::vector<cv::Point> reached;
-    for (int i = 0; i < image.area(); ++i) {
+    for (int i = 0; i < bounds.area(); ++i) {
         if (peaks(i) > upper)
-            reached.emplace_back(i % image.width, i / image.width);
+            reached.emplace_back(i % bounds.width, i / bounds.width);
     }
     cv::Mat1b edges(gradients.size(), 0);
     while (!reached.empty()) {
         const cv::Point pixel = reached.back();
         reached.pop_back();
-        if (!image.contains(pixel) || edges(pixel) != 0 || peaks(pixel) <= lower)
+        if (!bounds.contains(pixel) || edges(pixel) != 0 || peaks(pixel) <= lower)
             continue;
         edges(pixel) = EdgeValue;
         for (int i = 0; i < 9; ++i)

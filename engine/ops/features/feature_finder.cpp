@@ -10,7 +10,7 @@
 namespace ocellus {
 namespace {
 
-/// The places of an octave's grid that lie in the core, and one more round them.
+/// The part of an octave's sampling grid that covers the tile's core, plus a border of one.
 Box gridBoxOf(const Box& core, int octave)
 {
     return {(core.left >> octave) - 1, (core.top >> octave) - 1, ceilDiv(core.right, 1 << octave) + 1,
@@ -23,12 +23,12 @@ Footprint FeatureSearch::footprint() const
 {
     const int step = 1 << (octaves - 1);
     const int largestFilter = 3 * (1 + 2 * Layers * step);
-    const int mending = defectHalo(Defects::PixelsAndLines);
+    const int defectMargin = defectHalo(Defects::PixelsAndLines);
     if (descriptor == DescriptorKind::None)
-        return Footprint::around(mending + largestFilter / 2 + step + 1, step);
-    // From the keypoint to the far side of the wavelet in the corner of its turned patch.
+        return Footprint::around(defectMargin + largestFilter / 2 + step + 1, step);
+    // From the keypoint to the far side of the wavelet in the corner of its rotated patch.
     const double patchRadius = scalePerSize * largestFilter * ((PatchSamples - 1) / std::numbers::sqrt2 + 1);
-    return Footprint::around(mending + static_cast<int>(patchRadius) + step + 3, step);
+    return Footprint::around(defectMargin + static_cast<int>(patchRadius) + step + 3, step);
 }
 
 FeatureFinder::FeatureFinder(Recorder& recorder, const DeviceImage& input, const FeatureSearch& search,
@@ -79,13 +79,13 @@ void FeatureFinder::detect(NearMisses nearMisses)
         misses.emplace(recorder_, recorder_.capacityForOneIn(usualPixelsPerKeypoint));
 
     for (int octave = 0; octave < search_.octaves; ++octave) {
-        const Box places = gridBoxOf(tile.core, octave);
+        const Box grid = gridBoxOf(tile.core, octave);
         const RankedList<Keypoint>& faint = misses ? *misses : maxima;
         recorder_.launchReduction(program, "computeResponses",
-                                  program.plane(ceilDiv(places.width(), program.parameter("LANES")), places.height()),
-                                  sums_, tile.area, variances_, octave, places, responses);
-        recorder_.launchReduction(program, "findMaxima", program.plane(places.width(), places.height()), responses,
-                                  sums_, tile.area, variances_, tile.imageSize, octave, places, search_.threshold,
+                                  program.plane(ceilDiv(grid.width(), program.parameter("LANES")), grid.height()),
+                                  sums_, tile.area, variances_, octave, grid, responses);
+        recorder_.launchReduction(program, "findMaxima", program.plane(grid.width(), grid.height()), responses, sums_,
+                                  tile.area, variances_, tile.imageSize, octave, grid, search_.threshold,
                                   misses ? 0.5F : 1.0F, recorder_.counts(), maxima.list, maxima.keys, faint.list,
                                   faint.keys);
     }
@@ -107,7 +107,7 @@ void FeatureFinder::describe()
         recorder_.launchReduction(program, "orient", program.groupsOver(keypoints_.info.capacity), sums_, tile.area,
                                   tile.core, recorder_.counts(), keypoints_);
     }
-    // In tiles memory is short, so none is spent on what nothing reads.
+    // Memory is scarce when tiling, so unused descriptors are skipped.
     if (search_.descriptor == DescriptorKind::None || (!search_.needsDescriptors && !tile.isWholeImage))
         return;
     if (!search_.needsDescriptors)

@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-/// SURF's come last, since a build may be without them.
+/// The SURF kinds come last, since a build may omit them.
 enum class DescriptorKind { None, RootSift, UprightRootSift, Surf, Upright, Surf128, Upright128 };
 
 inline constexpr std::array<std::string_view, 7> descriptorNames{"none",    "rootsift", "upright-rootsift", "surf",
@@ -20,6 +20,7 @@ inline constexpr ChoiceParameter<DescriptorKind> descriptorSetting{
     .help = "What tells keypoints apart. Upright ones do not turn with the picture. SURF has 64 numbers, and the "
             "others 128."};
 
+/// The keypoint detector's settings.
 struct FeatureSearch {
     int octaves = 0;
     float threshold = 0;
@@ -43,7 +44,7 @@ struct FeatureSearch {
     Footprint footprint() const;
 };
 
-/// Records the search for keypoints, and whatever more is asked about them.
+/// Records the kernel launches that detect SURF keypoints and compute their orientations and descriptors.
 class FeatureFinder {
 public:
     enum class NearMisses { Ignored, Reported };
@@ -54,7 +55,7 @@ public:
     /// Strongest first.
     const AppendBuffer<Keypoint>& keypoints() const { return keypoints_; }
 
-    /// Each of length one, or zero. They are complete at the end of this pass.
+    /// Each has unit length or is zero. They are complete only at the end of the current pass.
     Buffer<float> descriptors() const { return descriptors_; }
 
     DeviceImage responseMap();
@@ -67,8 +68,8 @@ private:
     Recorder& recorder_;
     FeatureSearch search_;
     Define mayBeMissing_;
-    Buffer<std::uint32_t> sums_; ///< Of the tile's area
-    Buffer<float> variances_;    ///< Of the whole picture, and of its noise
+    Buffer<std::uint32_t> sums_; ///< Integral image of the tile's area
+    Buffer<float> variances_;    ///< Of the full image, and of its noise
     AppendBuffer<Keypoint> keypoints_;
     Buffer<float> descriptors_;
 };

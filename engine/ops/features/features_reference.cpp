@@ -1,4 +1,4 @@
-// SURF in plain form and double precision, with an integral image that does not wrap.
+// CPU reference of SURF, in double precision, with an integral image that does not wrap.
 
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/statistics_reference.h"
@@ -142,33 +142,33 @@ void detect(const IntegralImage& boxes, const Octave& octave, double threshold, 
         // The squares of the filter's weights add up to six for each pixel of a lobe.
         const double size = octave.sizeOf(layer);
         const double deviation = boxes.noise() * std::sqrt(6 * size / 3 * (2 * size / 3 - 1)) / (size * size);
-        const double least =
+        const double minResponse =
             threshold > 0 ? std::max(threshold, std::pow(responseToNoise * deviation, 2) / boxes.variance()) : 0;
         const int footprint = static_cast<int>(octave.sizeOf(layer + 1)) + 2 * octave.step();
         for (int i = 0; i < octave.grid().area(); ++i) {
             const cv::Vec3i cell(i % octave.grid().width, i / octave.grid().width, layer);
             if (!boxes.holds(centred(cv::Point(cell[0], cell[1]) * octave.step(), footprint, footprint)) ||
-                octave.at(cell) <= least || !octave.peaksAt(cell))
+                octave.at(cell) <= minResponse || !octave.peaksAt(cell))
                 continue;
             const cv::Vec3d offset = octave.offsetOfPeak(cell);
             if (cv::norm(offset, cv::NORM_INF) > 1)
                 continue;
-            const cv::Vec3f place = (cv::Vec3d(cell) + offset) * octave.step();
-            keypoints.push_back({place[0], place[1], static_cast<float>(octave.sizeOf(layer + offset[2])), 0,
+            const cv::Vec3f position = (cv::Vec3d(cell) + offset) * octave.step();
+            keypoints.push_back({position[0], position[1], static_cast<float>(octave.sizeOf(layer + offset[2])), 0,
                                  static_cast<float>(octave.at(cell))});
         }
     }
 }
 
-cv::Point2d waveletAt(const IntegralImage& boxes, cv::Point2d place, int reach)
+cv::Point2d waveletAt(const IntegralImage& boxes, cv::Point2d position, int radius)
 {
-    const cv::Rect square = centred({cvFloor(place.x) + 1, cvFloor(place.y) + 1}, 2 * reach, 2 * reach);
+    const cv::Rect square = centred({cvFloor(position.x) + 1, cvFloor(position.y) + 1}, 2 * radius, 2 * radius);
     if (!boxes.holds(square))
         return {};
-    const cv::Rect left(square.tl(), cv::Size(reach, 2 * reach));
-    const cv::Rect top(square.tl(), cv::Size(2 * reach, reach));
-    return {boxes.sum(left + cv::Point(reach, 0)) - boxes.sum(left),
-            boxes.sum(top + cv::Point(0, reach)) - boxes.sum(top)};
+    const cv::Rect left(square.tl(), cv::Size(radius, 2 * radius));
+    const cv::Rect top(square.tl(), cv::Size(2 * radius, radius));
+    return {boxes.sum(left + cv::Point(radius, 0)) - boxes.sum(left),
+            boxes.sum(top + cv::Point(0, radius)) - boxes.sum(top)};
 }
 
 double gaussian(cv::Point2d offset, double sigma)
@@ -198,7 +198,7 @@ float angleOf(const IntegralImage& boxes, const Keypoint& keypoint)
     return static_cast<float>(std::fmod(std::atan2(longest.y, longest.x) / degree + 360, 360));
 }
 
-/// What one slope adds to its cell.
+/// What one gradient adds to its cell.
 cv::Vec<double, 8> termsOf(cv::Point2d gradient, const FeatureSearch& search)
 {
     const int count = static_cast<int>(search.descriptorLength()) / Cells;

@@ -9,7 +9,7 @@
 
 namespace ocellus {
 
-/// What lies past the edge of a picture "abcd", with scipy.ndimage's names.
+/// Border mode, named as in scipy.ndimage: how an image "abcd" is extended.
 enum class Border : std::int32_t {
     Nearest, ///< aaa|abcd|ddd
     Reflect, ///< cba|abcd|dcb
@@ -25,25 +25,25 @@ inline constexpr ChoiceParameter<Border> borderSetting{.name = "border",
                                                        .defaultValue = Border::Nearest,
                                                        .help = "What is taken to lie past the picture's edge"};
 
-/// Weights that are the product of one column and one row.
+/// Convolution weights that are the outer product of a column and a row.
 struct SeparableWeights {
     Matrix column;
     Matrix row;
 };
 
-/// The factors, if their product equals the weights to within the rounding of a float.
+/// Factorises the weights, if they are separable to within float precision.
 std::optional<SeparableWeights> separate(const Matrix& weights);
 
-/// Cut at four sigma and normalised, as scipy.ndimage does.
+/// Truncated at four sigma and normalised, as in scipy.ndimage.
 SeparableWeights gaussianFactors(double sigma);
 int gaussianRadius(double sigma);
 
 Footprint footprintOf(Size weights, Border border);
 
-/// Weights whose size no setting changes need no kernel to stand in for theirs.
+/// Whether a setting can change the weights' size. If so, a generic kernel runs while the specialised one compiles.
 enum class WeightsSize { Varies, Fixed };
 
-/// True convolution, of each channel. `output` holds floats.
+/// Convolves each channel (the weights are flipped, unlike in correlation). `output` holds floats.
 void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
               Border border);
 void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const SeparableWeights& factors,

@@ -1,13 +1,13 @@
-// Which of the kernels takes a convolution, and how it is launched.
+// Chooses and launches the kernel for a convolution.
 
 #include "engine/ops/filter/convolution.h"
 
 namespace ocellus {
 namespace {
 
-constexpr int stripWidth = 4; // As Run in strip.cl
+constexpr int stripWidth = 4; // Mirrors Run in strip.cl
 
-/// The order in which the kernel reads them: turned by 180°, column by column.
+/// The weights as the kernels read them: rotated by 180°, in column-major order.
 std::vector<float> inKernelOrder(const Matrix& weights)
 {
     std::vector<float> ordered;
@@ -47,7 +47,7 @@ Program programFor(const Recorder& recorder, std::string_view section, SampleTyp
                                       {"HAS_ZEROS", border == Border::Zero ? "1" : "0"}});
 }
 
-/// A tile comes with a table of its rows and columns.
+/// Whether a tile and its table of row and column addresses fit in local memory.
 bool fitsLocally(const Recorder& recorder, Size tile, int rowsRead)
 {
     constexpr std::size_t forAlignment = 256;
@@ -74,8 +74,8 @@ std::optional<Program> denseProgram(const Recorder& recorder, SampleType type, S
     return std::nullopt;
 }
 
-/// Calls `launch` with the weights in the form that kernels/filter/weights.cl takes them in. `buffer` is one that holds
-/// them already.
+/// Calls `launch` with the weights by value or in a buffer, as kernels/filter/weights.cl expects. `buffer`, if given,
+/// already holds them.
 void withWeights(Recorder& recorder, const Program& program, std::span<const float> weights,
                  std::optional<Buffer<float>> buffer, const auto& launch)
 {
@@ -163,7 +163,7 @@ void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& o
     const Size weights{factors.row.columns, factors.column.rows};
     const std::optional<Program> fused = separableProgram(recorder, input.type, weights, border);
     const auto inOnePass = [&] {
-        // As TILE_X in separable.cl.
+        // Mirrors TILE_X in separable.cl.
         constexpr int sector = 16;
         const int tileWidth = (fused->parameter("PITCH") - weights.width + 1) / sector * sector;
         const auto [width, height] = input.shape.size();

@@ -5,7 +5,7 @@
 namespace ocellus::reference {
 namespace {
 
-/// Where `i` takes its value from, or -1 for a zero.
+/// The source index for `i`, or -1 for zero padding.
 int sourceOf(int i, int size, Border border)
 {
     constexpr std::array kinds{cv::BORDER_REPLICATE, cv::BORDER_REFLECT, cv::BORDER_REFLECT_101, cv::BORDER_WRAP,

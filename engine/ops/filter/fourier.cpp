@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t blockSamples = std::size_t{BlockSide} * BlockSide;
 
-/// Transforming a pair of blocks there and back takes as long as this many multiply-adds of a direct sum.
+/// The forward and inverse FFT of a pair of blocks take as long as this many multiply-adds of direct convolution.
 constexpr double workOfPair = 600.0 * blockSamples;
 
 int pairsFor(Shape imageSize, Size weights)
@@ -25,7 +25,7 @@ std::array<int, 4> asVector(Shape shape)
     return {shape.width, shape.height, shape.channels, 0};
 }
 
-/// How much the weights amplify rounding errors: by their sum for those that are smooth, and else as they do noise.
+/// How much the weights amplify rounding errors: the larger of their sum and their L2 norm.
 double gainOf(const Matrix& weights)
 {
     const std::vector<double>& all = weights.values;
@@ -33,7 +33,7 @@ double gainOf(const Matrix& weights)
                     std::sqrt(std::inner_product(all.begin(), all.end(), all.begin(), 0.0)));
 }
 
-/// Offsets from an output to its input, at even steps through the weights' total magnitude.
+/// Offsets from an output pixel to some of its inputs, evenly spaced in the weights' cumulative magnitude.
 std::vector<Size> probesOf(const Matrix& weights)
 {
     std::vector<double> totals(weights.values.size());
@@ -57,11 +57,11 @@ void sumFaintOutputs(Recorder& recorder, Buffer<std::uint32_t> hasFaint, const D
     const Shape cells{ceilDiv<int>(width + taps.width - 1, CellSide), ceilDiv<int>(height + taps.height - 1, CellSide),
                       channels};
     const auto isOccupied = recorder.tileBuffer<std::uint8_t>(cells.samples());
-    const std::vector<float> turned(weights.values.rbegin(), weights.values.rend());
+    const std::vector<float> rotated(weights.values.rbegin(), weights.values.rend());
     recorder.launch(program, "findOccupiedCells", program.itemsOver(cells.samples()), hasFaint, input,
                     asVector(input.shape), taps, border, isOccupied);
     recorder.launch(program, "sumFaintOutputs", program.groupsOver(Shape{1, height, channels}.samples()), hasFaint,
-                    input, asVector(input.shape), recorder.constants<float>(turned), taps, border, isOccupied, output);
+                    input, asVector(input.shape), recorder.constants<float>(rotated), taps, border, isOccupied, output);
 }
 
 void markNan(Recorder& recorder, Buffer<std::uint32_t> hasNan, const DeviceImage& input, const DeviceImage& output,
@@ -84,7 +84,7 @@ bool isFftFaster(const Tile& tile, Size weights)
                                         : Size{std::min(tile.step.width + weights.width, tile.imageSize.width),
                                                std::min(tile.step.height + weights.height, tile.imageSize.height)};
     const Shape shape{size.width, size.height};
-    // Small tiles mean that memory is too short for the blocks.
+    // Small tiles mean that there is too little memory for the FFT blocks.
     if (std::max(weights.width, weights.height) > maxFftWeightsSize ||
         (!tile.isWholeImage && shape.pixels() < blockSamples))
         return false;
@@ -107,7 +107,7 @@ void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage
     const auto roots = directionTable(recorder, BlockSide, -360);
     const auto hasNan = recorder.filledBuffer(1, 0);
     const auto hasFaint = recorder.filledBuffer(1, 0);
-    const auto sizes = recorder.tileBuffer<std::array<float, 2>>(std::size_t{MaxNormsPerPanel} * panels * atOnce);
+    const auto norms = recorder.tileBuffer<std::array<float, 2>>(std::size_t{MaxNormsPerPanel} * panels * atOnce);
     const auto faintLimits = recorder.tileBuffer<float>(atOnce);
     const auto probes = recorder.constants<Size>(probesOf(weights));
     const double gain = gainOf(weights);
@@ -115,9 +115,9 @@ void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage
     const auto pairs = recorder.tileBuffer<float>(2 * blockSamples * atOnce);
     const auto spectrum = recorder.tileBuffer<float>(2 * blockSamples);
 
-    // The weights are a picture of one block.
+    // The weights are transformed as an image of one block.
     recorder.launch(ofFloats, "transformRows", program.groups(panels), recorder.constants<float>(scaled),
-                    asVector({size.width, size.height}), Size{1, 1}, Border::Zero, 0, roots, pairs, hasNan, sizes);
+                    asVector({size.width, size.height}), Size{1, 1}, Border::Zero, 0, roots, pairs, hasNan, norms);
     recorder.launch(ofFloats, "makeSpectrum", program.groups(panels), pairs, 1, roots, spectrum);
     for (int first = 0; first < allPairs; first += atOnce) {
         const int count = std::min(atOnce, allPairs - first);
@@ -127,8 +127,8 @@ void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage
             return grid;
         };
         recorder.launch(program, "transformRows", gridOf(panels), input, asVector(input.shape), size, border, first,
-                        roots, pairs, hasNan, sizes);
-        recorder.launch(ofFloats, "filterColumns", gridOf(panels + 1), pairs, count, roots, spectrum, sizes,
+                        roots, pairs, hasNan, norms);
+        recorder.launch(ofFloats, "filterColumns", gridOf(panels + 1), pairs, count, roots, spectrum, norms,
                         static_cast<float>(gain > 0 ? peak / gain : 0), faintLimits);
         recorder.launch(program, "inverseTransformRows", gridOf(panels), pairs, asVector(input.shape), size, first,
                         roots, input, border, probes, faintLimits, static_cast<float>(gain), output, hasFaint);

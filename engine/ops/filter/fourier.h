@@ -4,13 +4,13 @@
 
 namespace ocellus {
 
-/// Blocks overlap by the size of the weights, and so get little done with any that are larger.
+/// FFT blocks overlap by the weights' size, so larger weights leave too little output per block.
 constexpr int maxFftWeightsSize = 449;
 
-/// Whether convolveFft() is the quicker way. It gives the same answer for all tiles of a picture.
+/// Whether convolveFft() is faster than convolve(). The answer is the same for all tiles of an image.
 bool isFftFaster(const Tile& tile, Size weights);
 
-/// As convolve(). Outputs that are too faint for the rounding error of the transform are summed directly.
+/// Like convolve(), by FFT. Outputs that the FFT's rounding error would swamp are summed directly.
 void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
                  Border border);
 

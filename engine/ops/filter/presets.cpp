@@ -9,15 +9,15 @@
 namespace ocellus {
 namespace {
 
-/// A centred, normalised square that holds `size` pixels, each weighted by `cover(x, y)` cut to 0..1.
+/// A normalised square of odd side that holds `size` pixels, weighted by `cover(x, y)` clamped to 0..1.
 template <typename Cover>
 Matrix drawn(int size, Cover cover)
 {
-    const int reach = size / 2;
-    Matrix weights = Matrix::filled(2 * reach + 1, 2 * reach + 1, 0);
-    for (int y = -reach; y <= reach; ++y) {
-        for (int x = -reach; x <= reach; ++x)
-            weights.at(y + reach, x + reach) = std::clamp(cover(x, y), 0.0, 1.0);
+    const int radius = size / 2;
+    Matrix weights = Matrix::filled(2 * radius + 1, 2 * radius + 1, 0);
+    for (int y = -radius; y <= radius; ++y) {
+        for (int x = -radius; x <= radius; ++x)
+            weights.at(y + radius, x + radius) = std::clamp(cover(x, y), 0.0, 1.0);
     }
     return normalised(weights);
 }

@@ -7,15 +7,16 @@
 
 namespace ocellus {
 
+/// Built-in convolution weights.
 enum class Preset { Box, Sharpen, SobelX, SobelY, Laplacian, Emboss, Motion, Disc };
 
 inline constexpr std::array<std::string_view, 8> presetNames{"box",       "sharpen", "sobel-x", "sobel-y",
                                                              "laplacian", "emboss",  "motion",  "disc"};
 
-/// Box, motion and disc are means over `size` pixels, and motion runs at `degrees`. The others are always 3×3.
+/// Box, motion and disc average over `size` pixels, and `degrees` is the motion's direction. The others are 3×3.
 Matrix presetWeights(Preset preset, int size, double degrees);
 
-/// Scaled to sum to one. Throws if they sum to nothing.
+/// Scaled to sum to one. Throws if they sum to zero.
 Matrix normalised(Matrix weights);
 
 } // namespace ocellus

@@ -19,7 +19,7 @@ Formula formulaOf(const Settings& settings)
     return parseFormula(*settings[formulaText]);
 }
 
-/// None of the person's text is in it. Nor are the numbers, so that changing one needs no compiler.
+/// Generates OpenCL C. It contains none of the user's text, and no numbers, so changing one needs no recompilation.
 std::string codeOf(const Formula& formula)
 {
     const auto nameOf = [](std::size_t term) { return fmt::format("term{}", term); };
@@ -62,13 +62,13 @@ ReferenceResult expect(const Settings& settings, const Image& input, int frame)
         const auto [y, x] = std::div(i / channels, width);
         const std::array<double, formulaVariables.size()> known{
             sample, 1.0 * x, 1.0 * y, 1.0 * (i++ % channels), 1.0 * frame, 1.0 * width, 1.0 * height};
-        for (std::size_t place = 0; place < formula.size(); ++place) {
-            const Term& term = formula[place];
+        for (std::size_t index = 0; index < formula.size(); ++index) {
+            const Term& term = formula[index];
             const auto [a, b, c] = term.operands;
             if (term.kind == Term::Kind::Call)
-                values[place] = term.function->compute(values[a], values[b], values[c]);
+                values[index] = term.function->compute(values[a], values[b], values[c]);
             else
-                values[place] =
+                values[index] =
                     term.kind == Term::Kind::Number ? term.number : static_cast<float>(known.at(term.variable));
         }
         sample = values.back();

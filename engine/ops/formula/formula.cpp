@@ -14,19 +14,19 @@ struct Token {
     enum class Kind { Number, Name, Sign, End };
 
     Kind kind = Kind::End;
-    std::string_view text; ///< Of a sign, its usual spelling
+    std::string_view text; ///< For an operator, its canonical spelling
     std::size_t start = 0;
     float number = 0;
 };
 
-/// Longer ones first. The last few come with text that is pasted from a paper.
+/// Longest first. The last few occur in text pasted from papers.
 constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"**", "^"}, {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"&&", "&&"}, {"||", "||"},
      {"+", "+"},  {"-", "-"},   {"*", "*"},   {"/", "/"},   {"%", "%"},   {"^", "^"},   {"<", "<"},
      {">", ">"},  {"!", "!"},   {"?", "?"},   {":", ":"},   {"(", "("},   {")", ")"},   {",", ","},
      {"−", "-"},  {"×", "*"},   {"·", "*"},   {"÷", "/"},   {"≤", "<="},  {"≥", ">="},  {"≠", "!="}});
 
-/// The operators between two operands, from the loosest to the tightest.
+/// Precedence of the binary operators, lowest first.
 enum class Level { Or, And, Comparison, Sum, Product, None };
 
 Level levelOf(std::string_view sign)
@@ -45,7 +45,7 @@ bool continuesCharacter(char byte)
     return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
 }
 
-/// By recursive descent. Each rule returns the place of its last term.
+/// A recursive descent parser. Each rule returns the index of its last term.
 class Parser {
 public:
     explicit Parser(std::string_view text) : text_(text) { advance(); }
@@ -156,7 +156,7 @@ private:
         return call(*std::ranges::find_if(all, fits), operands);
     }
 
-    /// Every way down comes through here, so the stack cannot overflow.
+    /// All recursion goes through here, which limits the depth and so prevents a stack overflow.
     std::size_t nested(std::size_t (Parser::*rule)())
     {
         if (++depth_ > maxFormulaDepth)

@@ -7,7 +7,7 @@
 
 namespace ocellus {
 
-/// A function or an operator, for the device and for the reference.
+/// A function or operator that formulas can use, with its OpenCL and CPU implementations.
 struct FormulaFunction {
     std::string_view name;
     int arity = 1;
@@ -17,12 +17,13 @@ struct FormulaFunction {
 
 std::span<const FormulaFunction> formulaFunctions();
 
-/// By their signs. "-" is there twice, with one operand and with two, and "?" has three.
+/// Named by their symbols. "-" appears twice, as unary and binary, and "?" is ternary.
 std::span<const FormulaFunction> formulaOperators();
 
-/// In the order of the kernel's `known`.
+/// In the order of the `known` array in kernels/formula/expression.cl.
 constexpr std::array<std::string_view, 7> formulaVariables{"v", "x", "y", "channel", "frame", "width", "height"};
 
+/// One node of a parsed expression.
 struct Term {
     enum class Kind { Number, Variable, Call };
 
@@ -30,16 +31,16 @@ struct Term {
     float number = 0;
     std::size_t variable = 0;
     const FormulaFunction* function = nullptr;
-    std::array<std::size_t, 3> operands{}; ///< Earlier terms
+    std::array<std::size_t, 3> operands{}; ///< Indices of earlier terms
 };
 
-/// The last term is its value.
+/// A parsed expression, in evaluation order. The last term is the result.
 using Formula = std::vector<Term>;
 
 constexpr std::size_t maxFormulaLength = 2000;
 constexpr int maxFormulaDepth = 64;
 
-/// Throws an Error that gives the column.
+/// A syntax error throws an Error that gives the column.
 Formula parseFormula(std::string_view text);
 
 } // namespace ocellus

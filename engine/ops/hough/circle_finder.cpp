@@ -12,7 +12,7 @@
 namespace ocellus {
 namespace {
 
-// As in kernels/hough/circle_*.cl.
+// These mirror kernels/hough/circle_*.cl.
 struct Centre {
     std::int32_t x, y, level;
 };
@@ -24,7 +24,7 @@ struct Hypothesis {
 
 struct alignas(8) Refinement {
     std::array<float, 8> fit;
-    Hypothesis guess;
+    Hypothesis hypothesis;
     std::array<std::int32_t, 3> rim;
     std::int32_t level, isActive;
 };
@@ -48,9 +48,9 @@ public:
     {
         const LevelGroup tiled = makeLevelGroup(0, std::min<int>(std::ssize(levels_), TiledLevels));
         const DeviceImage base{tiled.samples.id, input.shape};
-        const DeviceImage mended = replaceDefects(recorder, input, Defects::PixelsAndLines);
-        blurPresentPixels(recorder, mended, base, edgeSigma);
-        gradientStats_ = measureGradientStats(recorder, base, mended);
+        const DeviceImage cleaned = replaceDefects(recorder, input, Defects::PixelsAndLines);
+        blurPresentPixels(recorder, cleaned, base, edgeSigma);
+        gradientStats_ = measureGradientStats(recorder, base, cleaned);
         fillLevels(tiled);
         searchLevels(tiled);
         if (std::ssize(levels_) > TiledLevels)
@@ -67,20 +67,20 @@ public:
         return strongestFirst(recorder_, distinct);
     }
 
-    /// The edges are marked again, since those of the search were only for its pass.
+    /// The edges are computed again, since the search's buffers do not outlive its pass.
     DeviceImage show(HoughView view, const DeviceImage& input)
     {
         const DeviceImage shown = recorder_.image({tile_.area.width(), tile_.area.height()});
         int isFirst = 1;
         for (const LevelGroup& group : groups_) {
-            const auto shares = bufferFor<float>(group, group.pixels);
+            const auto fractions = bufferFor<float>(group, group.pixels);
             forEachSearched(group, [&](int level, const Box& part, const Grid& marking, const Grid& voting) {
                 recorder_.launch(voting_, "markEdges", marking, group.samples, table_, level, channels_, gradientStats_,
                                  group.normals);
                 if (view == HoughView::Votes)
-                    recorder_.launch(voting_, "storeVotes", voting, group.normals, table_, level, part, shares);
+                    recorder_.launch(voting_, "storeVotes", voting, group.normals, table_, level, part, fractions);
                 recorder_.launch(voting_, "showLevel", voting_.plane(tile_.core.width(), tile_.core.height()),
-                                 group.normals, shares, int{view == HoughView::Votes}, table_, level,
+                                 group.normals, fractions, int{view == HoughView::Votes}, table_, level,
                                  std::exchange(isFirst, 0), tile_.area, tile_.core, shown);
             });
         }
@@ -91,7 +91,7 @@ private:
     static constexpr std::size_t usualCount = 2048;
     static constexpr std::size_t usualLargeCount = 64;
 
-    /// The levels that lie in one buffer: the tiled ones, or those that are held whole.
+    /// Pyramid levels that share a buffer: either the tiled ones, or those stored in full.
     struct LevelGroup {
         int first, stop;
         std::size_t pixels;
@@ -108,9 +108,9 @@ private:
     }
 
     template <typename Item>
-    AppendBuffer<Item> listFor(const LevelGroup& group, std::size_t guess)
+    AppendBuffer<Item> listFor(const LevelGroup& group, std::size_t expectedCount)
     {
-        return group.isTiled() ? recorder_.tileList<Item>(guess) : recorder_.list<Item>(guess);
+        return group.isTiled() ? recorder_.tileList<Item>(expectedCount) : recorder_.list<Item>(expectedCount);
     }
 
     Grid lanesOver(const Box& box, int depth = 1) const
@@ -126,7 +126,7 @@ private:
         return groups_.emplace_back(group);
     }
 
-    /// Calls `visit(level, part, marking, voting)` with the part that this tile searches, and the grids for that.
+    /// Calls `visit(level, part, marking, voting)` with this tile's part of each searched level, and its launch grids.
     template <typename Visit>
     void forEachSearched(const LevelGroup& group, Visit visit) const
     {
@@ -140,7 +140,7 @@ private:
         }
     }
 
-    /// From the storey's first level.
+    /// Downsamples the group's first level into the others.
     void fillLevels(const LevelGroup& group)
     {
         for (int i = group.first + 1; i < group.stop; ++i) {

@@ -6,12 +6,13 @@
 
 namespace ocellus {
 
+/// The circle detector's output on the device. `shown` is the image for the next step.
 struct FoundCircles {
-    AppendBuffer<Circle> circles; ///< Best first, with the near misses
+    AppendBuffer<Circle> circles; ///< Best first, including near misses
     DeviceImage shown;
 };
 
-/// Records the search.
+/// Records the kernel launches of the circle detector.
 FoundCircles findCircles(Recorder& recorder, const DeviceImage& input, const CircleSearch& search, HoughView view);
 
 } // namespace ocellus

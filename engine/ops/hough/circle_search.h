@@ -8,9 +8,10 @@
 
 namespace ocellus {
 
+/// Whether circles are brighter or darker than their background.
 enum class Polarity : std::int32_t { Either, Bright, Dark };
 
-/// What the person asked for, with nothing left automatic.
+/// The circle detector's settings, with automatic values resolved.
 struct CircleSearch {
     float minRadius = 0;
     float maxRadius = 0;
@@ -18,7 +19,7 @@ struct CircleSearch {
     Polarity polarity = Polarity::Either;
 };
 
-/// As in kernels/hough/circle_pyramid.cl.
+/// One level of the circle detector's image pyramid. Mirrors kernels/hough/circle_pyramid.cl.
 struct alignas(16) PyramidLevel {
     Box stored;
     Size size;
@@ -30,10 +31,10 @@ struct alignas(16) PyramidLevel {
     std::uint32_t end() const { return start + static_cast<std::uint32_t>(stored.width() * stored.height()); }
 };
 
-/// The levels that the search needs, each with its part of the radii. The tiled ones hold `area` of the picture.
-std::vector<PyramidLevel> pyramidFor(const CircleSearch& search, Size image, const Box& area);
+/// The levels that the search needs, each with its range of radii. The tiled levels store only `area` of the image.
+std::vector<PyramidLevel> pyramidFor(const CircleSearch& search, Size imageSize, const Box& area);
 
-/// The pixels of a level that lie in a box of the picture.
+/// Converts a box from image coordinates to a pyramid level's.
 Box onLevel(const Box& box, int level);
 
 namespace reference {

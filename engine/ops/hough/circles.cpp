@@ -44,12 +44,13 @@ constexpr RealParameter maxOverlap{
 
 CircleSearch searchOf(const Settings& settings, Size shape)
 {
-    const double least = settings[minRadius].value_or(
+    const double smallest = settings[minRadius].value_or(
         std::min(minRadius.initialValue, settings[maxRadius].value_or(maxRadius.initialValue) / 2));
-    const double most = settings[maxRadius].value_or(std::max(2 * least, std::min(shape.width, shape.height) / 2.0));
-    // A circle whose radius is just the limit must not be lost to the error of its fit.
+    const double largest =
+        settings[maxRadius].value_or(std::max(2 * smallest, std::min(shape.width, shape.height) / 2.0));
+    // Allows for fitting error, so that a circle with exactly the min or max radius is kept.
     constexpr double slack = 0.25;
-    return {static_cast<float>(least - slack), static_cast<float>(most + slack),
+    return {static_cast<float>(smallest - slack), static_cast<float>(largest + slack),
             static_cast<float>(settings[minScore]) - scoreSlack, settings[polarity]};
 }
 

@@ -1,5 +1,5 @@
-// The circle detector in plain form: one whole accumulator for each level, and a least-squares fit to lists of points.
-// It quantises and breaks ties as the kernels do, so that the two differ only by rounding.
+// CPU reference of the circle detector: a full accumulator per level, and a least-squares fit to lists of points. It
+// quantises and breaks ties as the kernels do, so the two differ only by rounding.
 
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/statistics_reference.h"
@@ -45,18 +45,18 @@ struct RimPoint {
     double gradient, variance;
 
     /// The distance from that circle after a small change of its x, y and radius.
-    double miss(const cv::Vec3d& change) const { return offset - change.dot({outwards.x, outwards.y, 1}); }
+    double residual(const cv::Vec3d& change) const { return offset - change.dot({outwards.x, outwards.y, 1}); }
 };
 
 std::vector<Level> buildPyramid(const Image& input, std::size_t count)
 {
-    const Image mended = replaceDefects(input, Defects::PixelsAndLines);
-    Planes planes = blurred(planesOf(mended), edgeSigma);
-    const GradientStats gradients = gradientStatsOf(gradientsOf(planes), mended);
+    const Image cleaned = replaceDefects(input, Defects::PixelsAndLines);
+    Planes planes = blurred(planesOf(cleaned), edgeSigma);
+    const GradientStats stats = gradientStatsOf(gradientsOf(planes), cleaned);
     const std::vector taps{0.05F, 0.12F, 0.205F, 0.25F, 0.205F, 0.12F, 0.05F};
     std::vector<Level> levels;
-    for (double noise = gradients.noise; levels.size() < count; noise /= 2) {
-        levels.push_back({planes, noise, std::max<double>(edgeToNoise * noise, rimToContrast * gradients.contrast)});
+    for (double noise = stats.noise; levels.size() < count; noise /= 2) {
+        levels.push_back({planes, noise, std::max<double>(edgeToNoise * noise, rimToContrast * stats.contrast)});
         for (cv::Mat1f& plane : planes) {
             const std::pair filtered = filteredWherePresent(plane, taps);
             cv::Mat1f smooth = filtered.first;
@@ -69,16 +69,16 @@ std::vector<Level> buildPyramid(const Image& input, std::size_t count)
     return levels;
 }
 
-double neededPoints(const PyramidLevel& level, cv::Point centre, int radius, int reach, double minScore)
+double neededPoints(const PyramidLevel& level, cv::Point centre, int radius, int margin, double minScore)
 {
     const bool whole =
-        cv::Rect(reach, reach, level.size.width - 2 * reach, level.size.height - 2 * reach).contains(centre);
+        cv::Rect(margin, margin, level.size.width - 2 * margin, level.size.height - 2 * margin).contains(centre);
     return hypothesisSupportRatio * minScore * (whole ? 1 : minVisibleFraction) * rimPointsPerRadius * radius;
 }
 
 std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const PyramidLevel& level, double minScore)
 {
-    // With a margin, so that votes for a centre outside the picture make no peak on its border.
+    // With a margin, so that votes for a centre outside the image make no peak on its border.
     const cv::Point margin(2, 2);
     cv::Mat1f votes(level.size.height + 2 * margin.y, level.size.width + 2 * margin.x, 0.0F);
     for (const EdgePoint& edge : edges) {
@@ -90,8 +90,8 @@ std::vector<cv::Point> findCentres(const std::vector<EdgePoint>& edges, const Py
     }
     cv::boxFilter(votes, votes, -1, {3, 3}, {-1, -1}, false, cv::BORDER_CONSTANT);
     std::vector<cv::Point> centres;
-    const cv::Rect image(margin, cv::Size(level.size.width, level.size.height));
-    cv::findNonZero(peaksOf(votes)(image), centres);
+    const cv::Rect bounds(margin, cv::Size(level.size.width, level.size.height));
+    cv::findNonZero(peaksOf(votes)(bounds), centres);
     std::erase_if(centres, [&](cv::Point centre) {
         return votes(centre + margin) <=
                votesPerRimPoint * neededPoints(level, centre, level.minRadius, level.maxRadius, minScore);
@@ -139,7 +139,7 @@ cv::Point2d rayDirection(int ray)
     return directions.at(ray);
 }
 
-double gradientAlong(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d direction)
+double gradientAlong(const cv::Mat1f& plane, cv::Point2d position, cv::Point2d direction)
 {
     const auto valueAt = [&](cv::Point2d at) {
         const double x = at.x > 0 ? std::min(at.x, plane.cols - 1.0) : 0;
@@ -151,12 +151,12 @@ double gradientAlong(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d dire
         };
         return inRow(first.y) + (y - first.y) * (inRow(next.y) - inRow(first.y));
     };
-    return (valueAt(place + direction) - valueAt(place - direction)) / 2;
+    return (valueAt(position + direction) - valueAt(position - direction)) / 2;
 }
 
-double gradientOrZero(const cv::Mat1f& plane, cv::Point2d place, cv::Point2d direction)
+double gradientOrZero(const cv::Mat1f& plane, cv::Point2d position, cv::Point2d direction)
 {
-    const double gradient = gradientAlong(plane, place, direction);
+    const double gradient = gradientAlong(plane, position, direction);
     return std::isnan(gradient) ? 0 : gradient;
 }
 
@@ -197,22 +197,22 @@ std::optional<RimPoint> findRim(const Level& level, const Rim& rim, cv::Point2d 
     return sideways <= rimSkew * best->gradient + skewToNoise * level.noise ? best : std::nullopt;
 }
 
-/// The change of x, y and radius that best explains the offsets, with Tukey's weights about the last estimate.
+/// The change of x, y and radius that best fits the offsets, with Tukey weights from the last estimate.
 cv::Vec3d solveChange(const std::vector<RimPoint>& points, const cv::Vec3d& last, double cutOff)
 {
     cv::Matx33d normal;
-    cv::Vec3d pull;
+    cv::Vec3d rhs;
     for (const RimPoint& point : points) {
-        const double weight = std::pow(std::max(1 - std::pow(point.miss(last) / cutOff, 2), 0.0), 2);
+        const double weight = std::pow(std::max(1 - std::pow(point.residual(last) / cutOff, 2), 0.0), 2);
         const cv::Vec3d row(point.outwards.x, point.outwards.y, 1);
         normal += weight * row * row.t();
-        pull += weight * point.offset * row;
+        rhs += weight * point.offset * row;
     }
     constexpr double damping = 1e-4;
     const double weights = normal(2, 2);
     if (weights < 3)
         return {};
-    return (normal + cv::Matx33d::diag({1, 1, 0}) * (damping * weights)).solve(pull, cv::DECOMP_LU);
+    return (normal + cv::Matx33d::diag({1, 1, 0}) * (damping * weights)).solve(rhs, cv::DECOMP_LU);
 }
 
 Fit fitRim(const Level& level, const Rim& rim, Fit fit)
@@ -238,10 +238,10 @@ Fit fitRim(const Level& level, const Rim& rim, Fit fit)
     }
     const double tolerance = std::max<double>(rimTolerance, rimToleranceToRadius * fit.radius);
     cv::Vec3d change;
-    for (const int leniency : {4, 3, 2})
-        change = solveChange(points, change, leniency * tolerance);
+    for (const int widening : {4, 3, 2})
+        change = solveChange(points, change, widening * tolerance);
 
-    std::erase_if(points, [&](const RimPoint& point) { return !(std::abs(point.miss(change)) <= tolerance); });
+    std::erase_if(points, [&](const RimPoint& point) { return !(std::abs(point.residual(change)) <= tolerance); });
     cv::Vec2d sums;
     for (const RimPoint& point : points)
         sums += point.gradient * cv::Vec2d(1, point.gradient);
@@ -267,11 +267,11 @@ Fit fitRim(const Level& level, const Rim& rim, Fit fit)
 std::optional<Candidate> descend(const std::vector<Level>& levels, int level, const Rim& rim, Fit fit,
                                  const CircleSearch& search)
 {
-    const cv::Point2d guessed = fit.centre;
+    const cv::Point2d initial = fit.centre;
     const auto refit = [&, origin = level](int on, const Fit& start) {
         Fit trial = fitRim(levels[on], rim, start);
         const double zoom = 1 << (origin - on);
-        if (!(cv::norm(trial.centre - zoom * guessed) + std::abs(trial.radius) <= zoom * double{MaxFitExtent}))
+        if (!(cv::norm(trial.centre - zoom * initial) + std::abs(trial.radius) <= zoom * double{MaxFitExtent}))
             trial.score = 0;
         return trial;
     };
@@ -316,24 +316,25 @@ std::vector<Candidate> refine(const std::vector<Level>& levels, int level, Fit f
     const auto channel = static_cast<int>(strongest - outward.begin());
     const double sign = *strongest < 0 ? -1 : 1;
     const double probe = std::max<double>(glowProbeToRadius * fit.radius, minGlowProbe);
-    const auto shareAt = [&](double outwards) {
+    const auto fractionAt = [&](double outwards) {
         return std::min(gradientAround(planes[channel], outwards) / *strongest, 1.0);
     };
-    if ((shareAt(-probe) + shareAt(probe)) / 2 > glowGradientRatio)
+    if ((fractionAt(-probe) + fractionAt(probe)) / 2 > glowGradientRatio)
         return {};
 
     std::vector<Candidate> candidates;
-    const auto attempt = [&](bool isRing, int flank) {
-        const bool turns = flank > 0;
+    const auto attempt = [&](bool isRing, int oppositeEdge) {
+        const bool turns = oppositeEdge > 0;
         if (search.polarity == (bright != turns ? Polarity::Dark : Polarity::Bright))
             return;
         if (const auto candidate = descend(levels, level, {channel, turns ? -sign : sign, isRing},
-                                           {fit.centre, fit.radius + flank / 2.0}, search))
+                                           {fit.centre, fit.radius + oppositeEdge / 2.0}, search))
             candidates.push_back(*candidate);
     };
     attempt(false, 0);
-    if (const int flank = std::ranges::min({-4, -3, -2, 2, 3, 4}, {}, shareAt); shareAt(flank) < -minRingEdgeRatio)
-        attempt(true, flank);
+    if (const int oppositeEdge = std::ranges::min({-4, -3, -2, 2, 3, 4}, {}, fractionAt);
+        fractionAt(oppositeEdge) < -minRingEdgeRatio)
+        attempt(true, oppositeEdge);
     return candidates;
 }
 

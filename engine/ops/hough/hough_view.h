@@ -6,6 +6,7 @@
 
 namespace ocellus {
 
+/// The image that a Hough detector passes on: its input, or one of its intermediate results.
 enum class HoughView { Input, Edges, Votes };
 
 inline constexpr std::array<std::string_view, 3> houghViewNames{"picture", "edges", "votes"};

@@ -25,9 +25,9 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
 {
     const auto [width, height] = input.shape.size();
     const DeviceImage smoothed = recorder.image(input.shape);
-    const DeviceImage mended = replaceDefects(recorder, input, Defects::Pixels);
-    blurPresentPixels(recorder, mended, smoothed, edgeSigma);
-    const Buffer<GradientStats> gradientStats = measureGradientStats(recorder, smoothed, mended);
+    const DeviceImage cleaned = replaceDefects(recorder, input, Defects::Pixels);
+    blurPresentPixels(recorder, cleaned, smoothed, edgeSigma);
+    const Buffer<GradientStats> gradientStats = measureGradientStats(recorder, smoothed, cleaned);
 
     const auto edges = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
     const auto points = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
@@ -45,8 +45,8 @@ Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, con
 
 Footprint lineCandidatesFootprint(const Settings& /*settings*/, Shape /*input*/)
 {
-    // A point comes from an edge up to half the search away, which looks for its flank the whole search further, and
-    // there a crest looks at the ground. The point may be the partner of one in the core.
+    // A point may come from an edge half a stroke search away. That edge looks a full search further for its opposite
+    // edge, where a ridge probes the background. The point may also be the partner of one in the core.
     return Footprint::around(defectHalo(Defects::Pixels) + gaussianRadius(edgeSigma) + FirstProbeDistance +
                                  BackgroundProbes / 2 * ProbeSpacing + 2 * StrokeSearchSteps + PartnerDistance + 1,
                              BlockWidth);
@@ -65,7 +65,7 @@ LineCandidates findLineCandidates(Recorder& recorder, const DeviceImage& input, 
         recorder.buffer<PointBlock>(Shape{ceilDiv<int>(width, BlockWidth), ceilDiv<int>(height, BlockHeight)}.pixels());
     const auto points = recorder.list<std::uint32_t>(recorder.capacityForOneIn(usualPixelsPerPoint));
 
-    // Rho reaches half the diagonal to either side, and peaks look at a few cells beyond.
+    // Rho spans half the diagonal to either side, and peak finding reads a few cells beyond.
     constexpr int spareCells = 12;
     const int rhoCells = static_cast<int>(std::hypot(width, height)) + spareCells;
     const std::size_t cells = static_cast<std::size_t>(rhoCells) * AngleCells;

@@ -6,35 +6,38 @@
 
 #include <cmath>
 
-// What `lines` and `segments` share: the straight courses that a picture's edges and strokes follow.
+// The first stage of `lines` and `segments`: Hough line candidates, fitted to an image's edges and strokes.
 
 namespace ocellus {
 
-/// As in kernels/hough/line_walk.cl.
+/// The line across = at + tilt × (along − pivot), where `along` is y if steep and else x. Mirrors
+/// kernels/hough/line_walk.cl.
 struct LineCandidate {
     float pivot, at, tilt;
     std::int32_t steep;
 };
 
-/// As Block in kernels/hough/line_point.cl.
+/// Index of the points in 8×4 pixels: a bit per pixel, and the first point's index. Mirrors
+/// kernels/hough/line_point.cl.
 struct PointBlock {
     std::uint32_t mask, first;
 };
 
+/// The candidates, strongest first, and the points that support them. `shown` is the image for the next step.
 struct LineCandidates {
-
     Buffer<PointBlock> blocks;
     Buffer<std::uint32_t> points;
-    Buffer<std::uint32_t> owners; ///< For each point, the rank of the strongest course through it
+    Buffer<std::uint32_t> owners; ///< For each point, the rank of the strongest candidate through it
     AppendBuffer<LineCandidate> ranked;
     DeviceImage shown;
 };
 
-/// The courses whose points add up to at least `minLength` pixels.
+/// Finds the candidates that are supported by at least `minLength` pixels of points.
 LineCandidates findLineCandidates(Recorder& recorder, const DeviceImage& input, float minLength, HoughView view);
 
 Footprint lineCandidatesFootprint(const Settings& settings, Shape input);
 
+/// The segment detector's settings.
 struct SegmentSearch {
     float minLength = 0;
     float maxGap = 0;
@@ -45,7 +48,7 @@ struct SegmentSearch {
         return segment.score >= minScore && std::hypot(segment.x2 - segment.x1, segment.y2 - segment.y1) >= minLength;
     }
 
-    /// Ends and gaps fall in chunks too sparse to count, so a course may show only half of its shortest segment.
+    /// Chunks at ends and gaps are too sparse to count, so a candidate's support may be only half its segment's length.
     float minSupport() const { return minLength / 2; }
 };
 

@@ -39,9 +39,9 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
                     recorder.counts(), ranked, lines.list, lines.keys);
     recorder.readBack(
         strongestFirst(recorder, lines, maxCountOf(settings, maxCount)),
-        [least = static_cast<float>(settings[minScore])](std::span<const Line> found, Detections& detections) {
+        [threshold = static_cast<float>(settings[minScore])](std::span<const Line> found, Detections& detections) {
             splitNearMisses(
-                found, [least](const Line& line) { return line.score >= least; }, found.size(), detections);
+                found, [threshold](const Line& line) { return line.score >= threshold; }, found.size(), detections);
         });
     return shown;
 }

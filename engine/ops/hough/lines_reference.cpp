@@ -1,5 +1,5 @@
-// The line and segment detectors in plain form: unpacked points, and a list of them for each line.
-// They quantise and break ties as the kernels do, so that the two differ only by rounding.
+// CPU reference of the line and segment detectors: unpacked points, and a list of them for each line. It quantises and
+// breaks ties as the kernels do, so the two differ only by rounding.
 
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/near_misses.h"
@@ -18,7 +18,7 @@
 namespace ocellus::reference {
 namespace {
 
-/// An angle in parts of a turn, the short way, where angles repeat after `period`.
+/// Wraps an angle, in FullTurn units, to within half a `period` of zero.
 int wrapped(int angle, int period)
 {
     return (angle % period + period + period / 2) % period - period / 2;
@@ -39,11 +39,11 @@ cv::Point2d unitAt(double degrees)
     return {std::cos(degrees * degree), std::sin(degrees * degree)};
 }
 
-/// A point of an edge or of a stroke's middle, as precise as the kernels keep it. A slope of zero means none.
+/// An edge or ridge point, quantised as in the kernels. A gradient of zero means no point.
 struct LinePoint {
     cv::Point pixel;
-    cv::Point2d place;
-    int angle = 0; ///< Of the normal, in parts of a turn
+    cv::Point2d position;
+    int angle = 0; ///< Of the normal, in FullTurn units
     float gradient = 0;
     bool isRidge = false;
 
@@ -62,9 +62,9 @@ struct LinePoint {
     cv::Point2d normal() const { return unitAt(360.0 * angle / int{FullTurn}); }
     int angleTo(int other) const { return wrapped(angle - other, FullTurn / 2); }
 
-    /// Along the row or the column, whichever crosses it more squarely.
+    /// A step along the row or the column, whichever is closer to the normal.
     cv::Point across() const { return isWithin(angleTo(0), 45) ? cv::Point(1, 0) : cv::Point(0, 1); }
-    auto priority() const { return std::tuple(isRidge, gradient, angle, place.x, place.y); }
+    auto priority() const { return std::tuple(isRidge, gradient, angle, position.x, position.y); }
 };
 
 /// At most one point for each pixel.
@@ -102,7 +102,7 @@ const LinePoint* oppositeEdgeOf(const PointMap& edges, const LinePoint& edge, cv
                 isWithin(wrapped(edge.angle - other->angle + FullTurn / 2, FullTurn), maxStrokeEdgeAngle) &&
                 std::max(edge.gradient, other->gradient) <=
                     maxStrokeEdgeRatio * std::min(edge.gradient, other->gradient))
-                return std::abs(edge.normal().dot(other->place - edge.place)) <= maxStrokeWidth ? other : nullptr;
+                return std::abs(edge.normal().dot(other->position - edge.position)) <= maxStrokeWidth ? other : nullptr;
         }
     }
     return nullptr;
@@ -110,16 +110,16 @@ const LinePoint* oppositeEdgeOf(const PointMap& edges, const LinePoint& edge, cv
 
 LinePoint middleOfStroke(const PointMap& edges, const LinePoint& edge, cv::Point across)
 {
-    const LinePoint* flank = oppositeEdgeOf(edges, edge, across);
-    const LinePoint& other = flank ? *flank : edge;
-    const cv::Point2d middle = (edge.place + other.place) / 2 + cv::Point2d(offsetTieBreak, offsetTieBreak);
+    const LinePoint* oppositeEdge = oppositeEdgeOf(edges, edge, across);
+    const LinePoint& other = oppositeEdge ? *oppositeEdge : edge;
+    const cv::Point2d middle = (edge.position + other.position) / 2 + cv::Point2d(offsetTieBreak, offsetTieBreak);
     const cv::Point nearest = middle;
     const cv::Point pixel(std::min(nearest.x, edges.size().width - 1), std::min(nearest.y, edges.size().height - 1));
     return LinePoint::quantised(pixel, middle - cv::Point2d(nearest), edge.angle + other.angleTo(edge.angle) / 2,
                                 edge.gradient);
 }
 
-/// The second differences, smoothed along the other axis, of the channel that curves most.
+/// Uses the channel with the strongest curvature, from second differences smoothed along the other axis.
 std::optional<LinePoint> ridgeAt(const Planes& planes, cv::Point pixel, double minGradient)
 {
     const auto valueOf = [&](const cv::Mat1f& plane, cv::Point offset) -> double {
@@ -171,10 +171,10 @@ bool isBesideRidge(const PointMap& ridges, const LinePoint& edge)
 
 PointMap findPoints(const Image& input)
 {
-    const Image mended = replaceDefects(input, Defects::Pixels);
-    const Planes planes = blurred(planesOf(mended), edgeSigma);
+    const Image cleaned = replaceDefects(input, Defects::Pixels);
+    const Planes planes = blurred(planesOf(cleaned), edgeSigma);
     const cv::Mat2f gradients = gradientsOf(planes);
-    const auto [noise, contrast, pixelNoise] = gradientStatsOf(gradients, mended);
+    const auto [noise, contrast, pixelNoise] = gradientStatsOf(gradients, cleaned);
     const double minGradient = std::max(edgeToNoise * noise, lineToContrast * contrast);
     PointMap ridges(gradients.size());
     for (int i = 0; i < gradients.size().area(); ++i) {
@@ -185,8 +185,8 @@ PointMap findPoints(const Image& input)
 
     PointMap edges = ridges;
     for (const EdgePoint& edge : edgePointsOf(gradients, minGradient))
-        edges.keepSteeper(
-            LinePoint::quantised(edge.pixel, edge.place - cv::Point2d(edge.pixel), turnOf(edge.normal), edge.gradient));
+        edges.keepSteeper(LinePoint::quantised(edge.pixel, edge.position - cv::Point2d(edge.pixel), turnOf(edge.normal),
+                                               edge.gradient));
     PointMap points = ridges;
     for (const LinePoint& edge : edges.all()) {
         if (edge.gradient == 0 || edge.isRidge || isBesideRidge(ridges, edge))
@@ -205,13 +205,13 @@ struct LineModel {
     double tilt = 0;
     bool isSteep = false;
 
-    /// From x and y to step and across, and back.
-    cv::Point2d turned(cv::Point2d place) const { return isSteep ? cv::Point2d(place.y, place.x) : place; }
+    /// Converts (x, y) to (step, across), and back.
+    cv::Point2d turned(cv::Point2d position) const { return isSteep ? cv::Point2d(position.y, position.x) : position; }
     cv::Point2d positionAt(double step) const { return turned({step, start + tilt * step}); }
     cv::Point2d normal() const { return turned({-tilt, 1}) / stepLength(); }
     double stepLength() const { return std::sqrt(static_cast<float>(1 + tilt * tilt)); }
-    double residualOf(cv::Point2d place) const { return turned(place).y - start - tilt * turned(place).x; }
-    double distanceTo(cv::Point2d place) const { return std::abs(residualOf(place)) / stepLength(); }
+    double residualOf(cv::Point2d position) const { return turned(position).y - start - tilt * turned(position).x; }
+    double distanceTo(cv::Point2d position) const { return std::abs(residualOf(position)) / stepLength(); }
 };
 
 /// Points by their step along a line.
@@ -221,12 +221,12 @@ bool hasPartner(const PointMap& points, const LinePoint& point)
 {
     const cv::Point2d normal = point.normal();
     for (const int distance : {-PartnerDistance, +PartnerDistance}) {
-        const cv::Point ahead = point.pixel + cv::Point(point.place - cv::Point2d(point.pixel) +
+        const cv::Point ahead = point.pixel + cv::Point(point.position - cv::Point2d(point.pixel) +
                                                         distance * cv::Point2d(-normal.y, normal.x));
         for (const cv::Point pixel : {ahead - point.across(), ahead, ahead + point.across()}) {
             const LinePoint* other = points.at(pixel);
             if (other && isWithin(other->angleTo(point.angle), maxPartnerAngle) &&
-                static_cast<float>(std::abs(normal.dot(other->place - point.place))) <= partnerBand)
+                static_cast<float>(std::abs(normal.dot(other->position - point.position))) <= partnerBand)
                 return true;
         }
     }
@@ -236,36 +236,36 @@ bool hasPartner(const PointMap& points, const LinePoint& point)
 std::vector<LineModel> findPeaks(const PointMap& points, double minVotes)
 {
     const cv::Point2d centre = cv::Point(points.size().width / 2, points.size().height / 2);
-    const int reach = cvCeil(cv::norm(centre)) + 4;
-    cv::Mat1f votes(AngleCells, 2 * reach + 1, 0.0F);
+    const int radius = cvCeil(cv::norm(centre)) + 4;
+    cv::Mat1f votes(AngleCells, 2 * radius + 1, 0.0F);
     for (const LinePoint& point : points.all()) {
         if (point.gradient == 0 || !hasPartner(points, point))
             continue;
         const auto nearest = static_cast<int>(std::lround(360.0 * point.angle / int{FullTurn}));
         for (int spread = -VoteSpread; spread <= VoteSpread; ++spread) {
             const int angle = (nearest + spread + AngleCells) % AngleCells;
-            ++votes(angle, reach + cvRound(static_cast<float>(unitAt(angle).dot(point.place - centre))));
+            ++votes(angle, radius + cvRound(static_cast<float>(unitAt(angle).dot(point.position - centre))));
         }
     }
     cv::filter2D(votes, votes, -1, cv::Matx13f(0.5, 1, 0.5));
     std::vector<cv::Point> cells;
     cv::findNonZero(peaksOf(votes) & (votes >= minVotes), cells);
-    std::ranges::stable_sort(cells, {}, [&](cv::Point cell) { return std::pair(cell.y, cell.x < reach); });
+    std::ranges::stable_sort(cells, {}, [&](cv::Point cell) { return std::pair(cell.y, cell.x < radius); });
     std::vector<LineModel> peaks(cells.size());
     std::ranges::transform(cells, peaks.begin(), [&](cv::Point cell) {
         const LineModel axes{.isSteep = std::abs(cell.y - 90) > 45};
         const cv::Point2d normal = axes.turned(unitAt(cell.y));
-        return LineModel{(cell.x - reach + unitAt(cell.y).dot(centre)) / normal.y, -normal.x / normal.y, axes.isSteep};
+        return LineModel{(cell.x - radius + unitAt(cell.y).dot(centre)) / normal.y, -normal.x / normal.y, axes.isSteep};
     });
     return peaks;
 }
 
-/// Those in the pixels about the line at this step.
-std::vector<const LinePoint*> pointsAt(const PointMap& points, const LineModel& line, int step, int reach = 1)
+/// The points within `radius` pixels of the line at this step.
+std::vector<const LinePoint*> pointsAt(const PointMap& points, const LineModel& line, int step, int radius = 1)
 {
     const int nearest = static_cast<int>(static_cast<float>(line.start + line.tilt * step) + 0.5);
     std::vector<const LinePoint*> near;
-    for (int across = nearest - reach; across <= nearest + reach; ++across) {
+    for (int across = nearest - radius; across <= nearest + radius; ++across) {
         if (const LinePoint* point = points.at(line.turned(cv::Point(step, across))))
             near.push_back(point);
     }
@@ -274,8 +274,8 @@ std::vector<const LinePoint*> pointsAt(const PointMap& points, const LineModel& 
 
 bool isInImage(const PointMap& points, const LineModel& line, int step)
 {
-    const cv::Point2d place = line.positionAt(step);
-    return place.x > -1 && place.y > -1 && place.x < points.size().width && place.y < points.size().height;
+    const cv::Point2d position = line.positionAt(step);
+    return position.x > -1 && position.y > -1 && position.x < points.size().width && position.y < points.size().height;
 }
 
 Support supportOf(const PointMap& points, const LineModel& line, double band)
@@ -287,8 +287,8 @@ Support supportOf(const PointMap& points, const LineModel& line, double band)
             continue;
         double nearest = band;
         for (const LinePoint* point : pointsAt(points, line, step)) {
-            if (isWithin(point->angleTo(angle), maxSupportAngle) && line.distanceTo(point->place) < nearest) {
-                nearest = line.distanceTo(point->place);
+            if (isWithin(point->angleTo(angle), maxSupportAngle) && line.distanceTo(point->position) < nearest) {
+                nearest = line.distanceTo(point->position);
                 support[step] = point;
             }
         }
@@ -305,19 +305,19 @@ Support denseOnly(Support support)
     return support;
 }
 
-/// By least squares on the points' misses.
+/// Least-squares fit to the points' residuals.
 LineModel fitted(const Support& support, const LineModel& line)
 {
     if (support.size() < 2)
         return line;
     cv::Matx22d normal;
-    cv::Vec2d pull;
+    cv::Vec2d rhs;
     for (const auto& [step, point] : support) {
         const cv::Vec2d row(1, step);
         normal += row * row.t();
-        pull += line.residualOf(point->place) * row;
+        rhs += line.residualOf(point->position) * row;
     }
-    const cv::Vec2d change = normal.solve(pull, cv::DECOMP_LU);
+    const cv::Vec2d change = normal.solve(rhs, cv::DECOMP_LU);
     return {line.start + change[0], line.tilt + change[1], line.isSteep};
 }
 
@@ -326,7 +326,7 @@ float lengthOf(const Support& support, const LineModel& line)
     return static_cast<float>(support.size()) * static_cast<float>(line.stepLength());
 }
 
-/// The values, by falling strength.
+/// The values, by descending strength.
 template <typename Value>
 std::vector<Value> inOrder(const std::multimap<double, Value, std::greater<>>& byStrength)
 {
@@ -356,7 +356,7 @@ std::vector<LineModel> findLineModels(const PointMap& points, double minLength)
     return inOrder(found);
 }
 
-/// Which line has claimed each point, as the line of one rank sees it.
+/// Tells the line of one rank which points are its own, and which belong to stronger lines.
 struct Claims {
     cv::Mat1i owners;
     int rank;
@@ -365,9 +365,9 @@ struct Claims {
     bool isOwn(const Support::value_type& entry) const { return owners(entry.second->pixel) == rank; }
 };
 
-/// Calls `judge(line, support, claims)` for each line, strongest first.
-template <typename Judge>
-void forEachLineModel(const PointMap& points, double minLength, Judge judge)
+/// Calls `visit(line, support, claims)` for each line, strongest first.
+template <typename Visit>
+void forEachLineModel(const PointMap& points, double minLength, Visit visit)
 {
     cv::Mat1i owners(points.size(), std::numeric_limits<int>::max());
     int rank = 0;
@@ -384,16 +384,16 @@ void forEachLineModel(const PointMap& points, double minLength, Judge judge)
                     owners(point->pixel) = std::min(owners(point->pixel), rank);
             }
         }
-        judge(line, support, Claims{owners, rank++});
+        visit(line, support, Claims{owners, rank++});
     }
 }
 
-/// How far the nearest point of any direction lies from the line at this step.
+/// The distance from the line to the nearest point of any direction at this step.
 double clearanceAt(const PointMap& points, const LineModel& line, int step)
 {
     double clearance = std::numeric_limits<double>::infinity();
     for (const LinePoint* point : pointsAt(points, line, step, OcclusionRadius))
-        clearance = std::min(clearance, line.distanceTo(point->place));
+        clearance = std::min(clearance, line.distanceTo(point->position));
     return clearance;
 }
 
@@ -424,7 +424,7 @@ std::vector<Support> streaksOf(const LineModel& line, const Support& support)
     return streaks;
 }
 
-/// Joins streaks over the gaps that are short, and short for the pieces on their two sides.
+/// Joins streaks across gaps that are short, both absolutely and relative to the pieces on either side.
 std::vector<Support> stretchesOf(const PointMap& points, const LineModel& line, const Support& support, double maxGap)
 {
     std::vector<Support> stretches;
@@ -477,7 +477,7 @@ std::vector<Segment> findSegments(const Image& input, const SegmentSearch& searc
 {
     const PointMap points = findPoints(input);
     std::multimap<double, Segment, std::greater<>> found;
-    const auto judge = [&](const LineModel& line, const Support& support, const Claims& claims) {
+    const auto visit = [&](const LineModel& line, const Support& support, const Claims& claims) {
         for (const Support& stretch : stretchesOf(points, line, support, search.maxGap)) {
             const auto count = static_cast<float>(stretch.size());
             const auto shared =
@@ -495,7 +495,7 @@ std::vector<Segment> findSegments(const Image& input, const SegmentSearch& searc
                 found.emplace(lengthOf(stretch, line), segment);
         }
     };
-    forEachLineModel(points, search.minSupport(), judge);
+    forEachLineModel(points, search.minSupport(), visit);
     return inOrder(found);
 }
 

@@ -31,8 +31,8 @@ void dropOverlapping(std::vector<Circle>& circles, double maxOverlap)
     float largest = 0;
     std::vector<Circle> kept;
     for (const Circle& circle : circles) {
-        const float reach = circle.radius + largest;
-        if (std::any_of(keptByRow.lower_bound(circle.y - reach), keptByRow.upper_bound(circle.y + reach),
+        const float maxDistance = circle.radius + largest;
+        if (std::any_of(keptByRow.lower_bound(circle.y - maxDistance), keptByRow.upper_bound(circle.y + maxDistance),
                         [&](const auto& other) { return overlapOf(circle, other.second) > maxOverlap; }))
             continue;
         keptByRow.emplace(circle.y, kept.emplace_back(circle));

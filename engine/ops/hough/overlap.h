@@ -4,10 +4,10 @@
 
 namespace ocellus {
 
-/// The area that two circles share, over that of the smaller.
+/// The area of the circles' intersection, divided by that of the smaller circle.
 double overlapOf(const Circle& a, const Circle& b);
 
-/// The circles come best first. Each is dropped if it overlaps one that was kept by more than `most`.
+/// Non-maximum suppression of circles sorted best first: drops each that overlaps a kept one by more than `maxOverlap`.
 void dropOverlapping(std::vector<Circle>& circles, double maxOverlap);
 
 } // namespace ocellus

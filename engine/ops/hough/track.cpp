@@ -30,16 +30,16 @@ constexpr AutoParameter minFrames{
 
 std::optional<TrackingOptions> trackingOptionsOf(const Pipeline& pipeline)
 {
-    const std::optional<int> place = stepIndexOf("track", pipeline);
-    if (!place)
+    const std::optional<int> index = stepIndexOf("track", pipeline);
+    if (!index)
         return std::nullopt;
-    const Settings& settings = pipeline[*place].settings;
-    const std::optional<double> least = settings[minFrames];
+    const Settings& settings = pipeline[*index].settings;
+    const std::optional<double> given = settings[minFrames];
     return TrackingOptions{settings[maxMove], settings[maxGap],
-                           least ? std::optional(static_cast<int>(*least)) : std::nullopt};
+                           given ? std::optional(static_cast<int>(*given)) : std::nullopt};
 }
 
-// It has no kernel: circles are linked on the host, in order, once they have been corrected.
+// It has no kernel: circles are linked on the host, in frame order, after manual corrections.
 Operation trackOperation()
 {
     return {

@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-/// Those of its first enabled track step, if it has one.
+/// The options of the pipeline's first enabled `track` step, if any.
 std::optional<TrackingOptions> trackingOptionsOf(const Pipeline& pipeline);
 
 } // namespace ocellus

@@ -11,7 +11,7 @@ namespace ocellus {
 
 FeatureSearch searchFor(DescriptorKind descriptor)
 {
-    // With no threshold, a faint frame has as many keypoints as a bold one.
+    // No threshold, so that a low-contrast frame gives as many keypoints as a high-contrast one.
     constexpr int maxKeypoints = 8000;
     return {.octaves = MaxOctaves,
             .threshold = 0,
@@ -28,19 +28,19 @@ AppendBuffer<DescriptorMatch> matchDescriptors(Recorder& recorder, const DeviceI
     const AppendBuffer<Keypoint>& keypoints = finder.keypoints();
     const Program program =
         recorder.program("match/nearest.cl", {{"LENGTH", std::to_string(search.descriptorLength())}});
-    const Buffer<float> points = recorder.constants<float>(features.descriptors.values);
+    const Buffer<float> trainDescriptors = recorder.constants<float>(features.descriptors.values);
     const auto pairs = recorder.list<DescriptorMatch>(keypoints.info.capacity);
     const auto views = static_cast<int>(features.viewStarts.size()) - 1;
     const PartialMatches found =
         findTwoNearest(recorder, {static_cast<int>(search.descriptorLength()), finder.descriptors(), recorder.counts(),
-                                  keypoints.info, points, features.viewStarts});
+                                  keypoints.info, trainDescriptors, features.viewStarts});
     recorder.launch(program, "ratioTest",
                     program.groups(ceilDiv<int>(keypoints.info.capacity, program.parameter("GROUP")), views), keypoints,
                     found.bests, found.parts, recorder.counts(), pairs);
 
     const RankedList<DescriptorMatch> mutual(recorder, pairs.info.capacity);
     recorder.launch(program, "crossCheck", program.groupsOver(pairs.info.capacity), keypoints.info,
-                    finder.descriptors(), points, recorder.counts(), pairs, mutual.list, mutual.keys);
+                    finder.descriptors(), trainDescriptors, recorder.counts(), pairs, mutual.list, mutual.keys);
     return strongestFirst(recorder, mutual);
 }
 
@@ -60,16 +60,17 @@ std::vector<DescriptorMatch> matchDescriptors(const Image& input, const FeatureS
     std::vector<DescriptorMatch> pairs;
     for (int index = 0; index < distances.rows; ++index) {
         for (std::size_t view = 0; view + 1 < features.viewStarts.size(); ++view) {
-            std::vector<std::pair<float, std::uint32_t>> points;
-            for (std::uint32_t mark = features.viewStarts[view]; mark < features.viewStarts[view + 1]; ++mark)
-                points.emplace_back(distances(index, mark), mark);
-            std::ranges::sort(points);
-            if (points.size() < 2 || points[0].first >= maxDistanceRatio * points[1].first)
+            std::vector<std::pair<float, std::uint32_t>> candidates;
+            for (std::uint32_t trainIndex = features.viewStarts[view]; trainIndex < features.viewStarts[view + 1];
+                 ++trainIndex)
+                candidates.emplace_back(distances(index, trainIndex), trainIndex);
+            std::ranges::sort(candidates);
+            if (candidates.size() < 2 || candidates[0].first >= maxDistanceRatio * candidates[1].first)
                 continue;
-            const auto [distance, mark] = points[0];
-            if (cv::countNonZero(distances.col(mark) < distance - crossCheckSlack) == 0)
-                pairs.push_back({(*found.keypoints)[index], static_cast<std::uint32_t>(index), mark, distance,
-                                 distance / points[1].first});
+            const auto [distance, trainIndex] = candidates[0];
+            if (cv::countNonZero(distances.col(trainIndex) < distance - crossCheckSlack) == 0)
+                pairs.push_back({(*found.keypoints)[index], static_cast<std::uint32_t>(index), trainIndex, distance,
+                                 distance / candidates[1].first});
         }
     }
     std::ranges::stable_sort(pairs, {}, &DescriptorMatch::ratio);

@@ -4,17 +4,17 @@
 
 namespace ocellus {
 
-/// A keypoint of the frame and the landmark that it resembles. As in kernels/match/nearest.cl.
+/// A frame's keypoint and the reference feature that it matches, like cv::DMatch. Mirrors kernels/match/nearest.cl.
 struct DescriptorMatch {
     Keypoint keypoint;
     std::uint32_t index, trainIndex;
     float distance, ratio;
 };
 
-/// The frame's side of a search for landmarks with this descriptor.
+/// The keypoint search to run on each frame, for matching with this descriptor.
 FeatureSearch searchFor(DescriptorKind descriptor);
 
-/// Records the search for keypoints and their pairing. The surest pairs come first.
+/// Records keypoint detection and descriptor matching. The matches are sorted by distance ratio, best first.
 AppendBuffer<DescriptorMatch> matchDescriptors(Recorder& recorder, const DeviceImage& input,
                                                const FeatureSearch& search, const ReferenceFeatures& features);
 
@@ -23,7 +23,7 @@ namespace reference {
 std::vector<DescriptorMatch> matchDescriptors(const Image& input, const FeatureSearch& search,
                                               const ReferenceFeatures& features);
 
-/// Studies the picture with no device.
+/// Runs the preparation on the CPU.
 std::shared_ptr<const ReferenceFeatures> extractReferenceFeatures(const ReferencePreparation& preparation);
 
 } // namespace reference

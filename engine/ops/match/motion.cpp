@@ -12,7 +12,7 @@ cv::Vec2d vectorOf(Point point)
     return {point.x, point.y};
 }
 
-/// By least squares. All these motions take the mean of the one side to that of the other.
+/// Least-squares fit. Each of these models maps the centroid of one point set to that of the other.
 Homography fitLinear(const std::vector<ObjectMatch::Match>& matches, Motion motion)
 {
     cv::Vec2d from;
@@ -30,12 +30,12 @@ Homography fitLinear(const std::vector<ObjectMatch::Match>& matches, Motion moti
     }
 
     const cv::Vec2d turn(joint(0, 0) + joint(1, 1), joint(1, 0) - joint(0, 1));
-    const cv::Matx22d turned(turn[0], -turn[1], turn[1], turn[0]);
+    const cv::Matx22d rotated(turn[0], -turn[1], turn[1], turn[0]);
     cv::Matx22d linear = cv::Matx22d::eye();
     if (motion == Motion::Affine)
         linear = joint * spread.inv();
     else if (motion != Motion::Shift)
-        linear = turned * (1 / (motion == Motion::Rigid ? cv::norm(turn) : cv::trace(spread)));
+        linear = rotated * (1 / (motion == Motion::Rigid ? cv::norm(turn) : cv::trace(spread)));
     const cv::Vec2d shift = to - linear * from;
     return {linear(0, 0), linear(0, 1), shift[0], linear(1, 0), linear(1, 1), shift[1], 0, 0, 1};
 }
@@ -44,14 +44,14 @@ double costOf(const ObjectMatch& object, Motion motion)
 {
     const Homography homography = motionOf(object, motion);
     const double numbers = 2.0 * object.inliers;
-    // Keypoints are never placed better than this, however well a few of them happen to agree.
+    // A floor on the keypoints' position error, however well a few of them happen to agree.
     constexpr double finestError = 0.02;
     double squares = numbers * finestError * finestError;
     for (const ObjectMatch::Match& match : object.matches)
         squares +=
             cv::norm(vectorOf(transformPoint(homography, match.inReference)) - vectorOf(match.inFrame), cv::NORM_L2SQR);
-    constexpr std::array freedoms{0, 2, 3, 4, 6, 8};
-    return numbers * std::log(squares) + freedoms.at(static_cast<std::size_t>(motion)) * std::log(numbers);
+    constexpr std::array degreesOfFreedom{0, 2, 3, 4, 6, 8};
+    return numbers * std::log(squares) + degreesOfFreedom.at(static_cast<std::size_t>(motion)) * std::log(numbers);
 }
 
 } // namespace

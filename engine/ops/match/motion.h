@@ -4,10 +4,11 @@
 
 namespace ocellus {
 
+/// A motion model, in order of increasing degrees of freedom.
 enum class Motion { Auto, Shift, Rigid, Similar, Affine, Perspective };
 
-/// Fits that kind of motion to the object's inliers. Auto takes the simplest that explains them, by Schwarz's
-/// criterion, since a freedom that is not needed only fits noise.
+/// Fits that motion model to the object's inliers. Auto picks the simplest adequate model by the Bayesian information
+/// criterion, since extra degrees of freedom only fit noise.
 Homography motionOf(const ObjectMatch& object, Motion motion);
 
 } // namespace ocellus

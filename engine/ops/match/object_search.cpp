@@ -10,16 +10,16 @@
 namespace ocellus {
 namespace {
 
-/// A pair fits if it lands within this many pixels, and its landmark's axis within this share of its keypoint's.
+/// An inlier reprojects to within this many pixels, and its axis to within this fraction of the keypoint's.
 constexpr double positionTolerance = 3;
 constexpr double axisTolerance = 0.5;
 
-/// The most that one side of a plausible object is nearer than another, that it is squeezed, and that it is scaled.
+/// Limits for a plausible object: the depth ratio of its corners, its anisotropy, and its scale.
 constexpr double maxDepthRatio = 8;
 constexpr double maxAnisotropy = 8;
 constexpr double maxScale = 25;
 
-struct Link {
+struct Correspondence {
     cv::Point2f from, to;
     cv::Point2f fromAxis, toAxis;
 };
@@ -37,14 +37,14 @@ Homography arrayOf(const cv::Matx33d& homography)
     return values;
 }
 
-/// Several views may pair a keypoint with one spot, which is no more evidence than one.
-std::vector<Link> linksOf(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features)
+/// A keypoint may match the same reference position in several views; that counts only once.
+std::vector<Correspondence> correspondencesOf(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features)
 {
     std::multimap<std::uint32_t, cv::Point2f> seen;
-    std::vector<Link> links;
+    std::vector<Correspondence> correspondences;
     for (const DescriptorMatch& pair : pairs) {
-        const ReferenceFeatures::OrientedPoint& mark = features.points[pair.trainIndex];
-        const cv::Point2f from(mark.place.x, mark.place.y);
+        const ReferenceFeatures::OrientedPoint& point = features.points[pair.trainIndex];
+        const cv::Point2f from(point.position.x, point.position.y);
         const auto [first, stop] = seen.equal_range(pair.index);
         if (std::any_of(first, stop,
                         [&](const auto& other) { return cv::norm(other.second - from) < 2 * positionTolerance; }))
@@ -52,32 +52,32 @@ std::vector<Link> linksOf(std::span<const DescriptorMatch> pairs, const Referenc
         seen.emplace(pair.index, from);
         const Keypoint& keypoint = pair.keypoint;
         const float angle = keypoint.angle * std::numbers::pi_v<float> / 180;
-        links.push_back({from,
-                         {keypoint.x, keypoint.y},
-                         {mark.axis.x, mark.axis.y},
-                         keypoint.size * cv::Point2f(std::cos(angle), std::sin(angle))});
+        correspondences.push_back({from,
+                                   {keypoint.x, keypoint.y},
+                                   {point.axis.x, point.axis.y},
+                                   keypoint.size * cv::Point2f(std::cos(angle), std::sin(angle))});
     }
-    return links;
+    return correspondences;
 }
 
-bool lands(const Link& link, const cv::Matx33d& homography)
+bool reprojects(const Correspondence& link, const cv::Matx33d& homography)
 {
     return cv::norm(project(homography, link.from) - link.to) <= positionTolerance;
 }
 
-/// Pairs that land by chance seldom agree in size and angle too. Each spot counts once, on either side.
-std::vector<Link> inliersOf(const std::vector<Link>& links, const cv::Matx33d& homography)
+/// Also compares size and angle, in which chance inliers rarely agree. Each position counts once in either image.
+std::vector<Correspondence> inliersOf(const std::vector<Correspondence>& correspondences, const cv::Matx33d& homography)
 {
-    const auto spotOf = [](cv::Point2f place) {
-        return std::pair(cvRound(place.x / positionTolerance), cvRound(place.y / positionTolerance));
+    const auto spotOf = [](cv::Point2f position) {
+        return std::pair(cvRound(position.x / positionTolerance), cvRound(position.y / positionTolerance));
     };
     std::set<std::pair<int, int>> fromSpots;
     std::set<std::pair<int, int>> toSpots;
-    std::vector<Link> inliers;
-    for (const Link& link : links) {
+    std::vector<Correspondence> inliers;
+    for (const Correspondence& link : correspondences) {
         const cv::Point2f axis =
             project(homography, link.from + link.fromAxis / 2) - project(homography, link.from - link.fromAxis / 2);
-        if (lands(link, homography) && cv::norm(axis - link.toAxis) <= axisTolerance * cv::norm(link.toAxis) &&
+        if (reprojects(link, homography) && cv::norm(axis - link.toAxis) <= axisTolerance * cv::norm(link.toAxis) &&
             fromSpots.insert(spotOf(link.from)).second && toSpots.insert(spotOf(link.to)).second)
             inliers.push_back(link);
     }
@@ -86,14 +86,14 @@ std::vector<Link> inliersOf(const std::vector<Link>& links, const cv::Matx33d& h
 
 enum class Fitting { Robust, LeastSquares };
 
-std::optional<cv::Matx33d> fit(const std::vector<Link>& links, Fitting fitting)
+std::optional<cv::Matx33d> fit(const std::vector<Correspondence>& correspondences, Fitting fitting)
 {
-    if (links.size() <= 4)
+    if (correspondences.size() <= 4)
         return std::nullopt;
-    std::vector<cv::Point2f> from(links.size());
-    std::vector<cv::Point2f> to(links.size());
-    std::ranges::transform(links, from.begin(), &Link::from);
-    std::ranges::transform(links, to.begin(), &Link::to);
+    std::vector<cv::Point2f> from(correspondences.size());
+    std::vector<cv::Point2f> to(correspondences.size());
+    std::ranges::transform(correspondences, from.begin(), &Correspondence::from);
+    std::ranges::transform(correspondences, to.begin(), &Correspondence::to);
     cv::UsacParams usac;
     usac.sampler = cv::SAMPLING_PROSAC;
     usac.threshold = positionTolerance;
@@ -105,14 +105,14 @@ std::optional<cv::Matx33d> fit(const std::vector<Link>& links, Fitting fitting)
     return homography.empty() ? std::nullopt : std::optional<cv::Matx33d>(homography);
 }
 
-/// Fits again to the inliers until they stop growing, since a first guess may hold for only a part of the object.
-std::vector<Link> refine(const std::vector<Link>& links, cv::Matx33d& homography)
+/// Refits to the inliers until they stop growing, since the first estimate may fit only part of the object.
+std::vector<Correspondence> refine(const std::vector<Correspondence>& correspondences, cv::Matx33d& homography)
 {
-    std::vector<Link> inliers = inliersOf(links, homography);
+    std::vector<Correspondence> inliers = inliersOf(correspondences, homography);
     for (std::size_t before = 0; inliers.size() > before;) {
         before = inliers.size();
         homography = fit(inliers, Fitting::LeastSquares).value_or(homography);
-        inliers = inliersOf(links, homography);
+        inliers = inliersOf(correspondences, homography);
     }
     return inliers;
 }
@@ -139,34 +139,36 @@ bool isPlausible(const Homography& homography, Size size)
 std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features,
                                        const ObjectSearch& search)
 {
-    std::vector<Link> links = linksOf(pairs, features);
+    std::vector<Correspondence> correspondences = correspondencesOf(pairs, features);
     std::vector<ObjectMatch> objects;
     constexpr int maxFailures = 3;
-    for (int failures = 0;
-         failures < maxFailures && std::ssize(objects) < search.maxCount && std::ssize(links) >= search.minInliers;) {
-        std::optional<cv::Matx33d> homography = fit(links, Fitting::Robust);
+    for (int failures = 0; failures < maxFailures && std::ssize(objects) < search.maxCount &&
+                           std::ssize(correspondences) >= search.minInliers;) {
+        std::optional<cv::Matx33d> homography = fit(correspondences, Fitting::Robust);
         if (!homography)
             break;
-        const cv::Matx33d guess = *homography;
-        const std::vector<Link> inliers = refine(links, *homography);
-        std::erase_if(links, [&](const Link& link) { return lands(link, guess) || lands(link, *homography); });
+        const cv::Matx33d initial = *homography;
+        const std::vector<Correspondence> inliers = refine(correspondences, *homography);
+        std::erase_if(correspondences, [&](const Correspondence& link) {
+            return reprojects(link, initial) || reprojects(link, *homography);
+        });
         if (std::ssize(inliers) < search.minInliers || !isPlausible(arrayOf(*homography), features.size)) {
             ++failures;
             continue;
         }
 
         std::vector<ObjectMatch::Match> matches(inliers.size());
-        std::ranges::transform(inliers, matches.begin(), [](const Link& link) {
+        std::ranges::transform(inliers, matches.begin(), [](const Correspondence& link) {
             return ObjectMatch::Match{{link.from.x, link.from.y}, {link.to.x, link.to.y}};
         });
         objects.push_back(
             ObjectMatch::of(arrayOf(*homography), {features.size.width, features.size.height}, std::move(matches)));
 
-        // What is left on this copy would only give it again, a little off, or give the repeats in its own pattern.
+        // Other matches inside this object would only find it again, or find repeats of its own pattern.
         std::vector<cv::Point2f> outline;
         for (const Point corner : objects.back().corners)
             outline.emplace_back(corner.x, corner.y);
-        std::erase_if(links, [&](const Link& link) {
+        std::erase_if(correspondences, [&](const Correspondence& link) {
             return cv::pointPolygonTest(outline, link.to, true) >= -2 * positionTolerance;
         });
     }

@@ -4,16 +4,17 @@
 
 namespace ocellus {
 
+/// The settings of locateObjects().
 struct ObjectSearch {
     int minInliers = 0;
     int maxCount = 0;
 };
 
-/// The copies of the reference that the pairs bear out, best first. The same pairs always give the same objects.
+/// Finds instances of the reference by RANSAC on the matches, best first. Deterministic.
 std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, const ReferenceFeatures& features,
                                        const ObjectSearch& search);
 
-/// Whether a flat thing of that size could look like this: not mirrored, folded, behind the camera or edge on.
+/// Whether this could be a view of a planar object of that size: not mirrored, folded, behind the camera or edge on.
 bool isPlausible(const Homography& homography, Size size);
 
 } // namespace ocellus

@@ -13,59 +13,59 @@ namespace {
 
 constexpr int maxKeypoints = 3000;
 
-/// A descriptor bears a squeeze of about 1.5, so these reach views of some 75°.
+/// A descriptor tolerates a tilt factor of about 1.5, so these cover viewing angles up to about 75°.
 struct Tilt {
-    double squeeze;
+    double tiltFactor;
     int directions;
 };
 constexpr std::array<Tilt, 2> simulatedTilts{{{1.7, 4}, {2.9, 7}}};
 
-/// The smallest filter needs some room, so a small reference is also seen at twice its size. A large one is only ever
-/// seen slanted from afar.
+/// The smallest filter needs some pixels, so a small reference is also simulated at twice its size. A large one is
+/// scaled down for the tilted views.
 constexpr int smallSide = 300;
 constexpr double maxTiltedPixels = 1e6;
 
 struct View {
     Image image;
     cv::Matx23d toReference;
-    double squeeze;
+    double tiltFactor;
 };
 
-View tiltedView(const cv::Mat1f& grey, double zoom, double squeeze, double turn)
+View tiltedView(const cv::Mat1f& grey, double zoom, double tiltFactor, double angle)
 {
-    cv::Matx23d rotation = cv::getRotationMatrix2D({}, turn, std::max(zoom, 1.0));
+    cv::Matx23d rotation = cv::getRotationMatrix2D({}, angle, std::max(zoom, 1.0));
     std::vector<cv::Point2f> corners{
         {0, 0}, cv::Point(grey.cols - 1, 0), cv::Point(0, grey.rows - 1), cv::Point(grey.cols - 1, grey.rows - 1)};
     cv::transform(corners, corners, rotation);
     const cv::Rect bounds = cv::boundingRect(corners);
     rotation(0, 2) -= bounds.x;
     rotation(1, 2) -= bounds.y;
-    cv::Mat turned;
-    cv::warpAffine(grey, turned, rotation, bounds.size(), cv::INTER_CUBIC);
+    cv::Mat rotated;
+    cv::warpAffine(grey, rotated, rotation, bounds.size(), cv::INTER_CUBIC);
 
-    const cv::Size2d shrink(std::min(zoom, 1.0) / squeeze, std::min(zoom, 1.0));
+    const cv::Size2d shrink(std::min(zoom, 1.0) / tiltFactor, std::min(zoom, 1.0));
     const cv::Size size(std::max(cvRound(bounds.width * shrink.width), 1),
                         std::max(cvRound(bounds.height * shrink.height), 1));
-    cv::resize(turned, turned, size, 0, 0, cv::INTER_AREA);
+    cv::resize(rotated, rotated, size, 0, 0, cv::INTER_AREA);
     const cv::Size2d span(1.0 * bounds.width / size.width, 1.0 * bounds.height / size.height);
     cv::invertAffineTransform(rotation, rotation);
-    return {fromMat(turned),
+    return {fromMat(rotated),
             rotation * cv::Matx33d(span.width, 0, (span.width - 1) / 2, 0, span.height, (span.height - 1) / 2, 0, 0, 1),
-            squeeze};
+            tiltFactor};
 }
 
 void addPoints(ReferenceFeatures& features, const View& view, const Detections& found)
 {
     const std::size_t length = features.descriptors.length = found.descriptors.length;
-    const auto room = static_cast<std::size_t>(maxKeypoints / view.squeeze) + features.points.size();
-    for (std::size_t i = 0; i < found.keypoints->size() && features.points.size() < room; ++i) {
+    const auto maxPoints = static_cast<std::size_t>(maxKeypoints / view.tiltFactor) + features.points.size();
+    for (std::size_t i = 0; i < found.keypoints->size() && features.points.size() < maxPoints; ++i) {
         const Keypoint& keypoint = (*found.keypoints)[i];
         const double angle = keypoint.angle * degree;
-        const cv::Vec2f place = view.toReference * cv::Vec3d(keypoint.x, keypoint.y, 1);
+        const cv::Vec2f position = view.toReference * cv::Vec3d(keypoint.x, keypoint.y, 1);
         const cv::Vec2f axis = view.toReference * cv::Vec3d(std::cos(angle), std::sin(angle), 0) * keypoint.size;
-        if (!cv::Rect(0, 0, features.size.width, features.size.height).contains(cv::Point2f(place)))
+        if (!cv::Rect(0, 0, features.size.width, features.size.height).contains(cv::Point2f(position)))
             continue;
-        features.points.push_back({{place[0], place[1]}, {axis[0], axis[1]}});
+        features.points.push_back({{position[0], position[1]}, {axis[0], axis[1]}});
         std::ranges::copy(std::span(found.descriptors.values).subspan(i * length, length),
                           std::back_inserter(features.descriptors.values));
     }
@@ -78,7 +78,7 @@ ReferencePreparation prepareReference(const Image& reference, DescriptorKind des
 {
     std::vector<View> views{{reference, cv::Matx23d::eye(), 1}};
     const Size size = reference.shape().size();
-    // About its mean, which then fills the corners of a turned view.
+    // Subtract the mean, so that the zeros in the corners of a rotated view match it.
     cv::Mat1f grey = reference::brightnessOf(reference);
     grey -= cv::mean(grey);
     const bool isSmall =
@@ -87,9 +87,9 @@ ReferencePreparation prepareReference(const Image& reference, DescriptorKind des
         views.push_back(tiltedView(grey, 2, 1, 0));
     const double zoom = isSmall ? std::numbers::sqrt2
                                 : std::min(1.0, std::sqrt(2 * maxTiltedPixels) / std::hypot(size.width, size.height));
-    for (const auto [squeeze, directions] : simulatedTilts) {
+    for (const auto [tiltFactor, directions] : simulatedTilts) {
         for (int i = 0; tilts == Tilts::Simulated && i < directions; ++i)
-            views.push_back(tiltedView(grey, zoom, squeeze, 180.0 * i / directions));
+            views.push_back(tiltedView(grey, zoom, tiltFactor, 180.0 * i / directions));
     }
 
     ReferencePreparation preparation{parseStep(

@@ -4,22 +4,23 @@
 
 namespace ocellus {
 
-/// The keypoints of a reference picture, as seen head on and from simulated slants.
+/// The keypoints and descriptors of a reference image, from the frontal view and from simulated tilts.
 struct ReferenceFeatures {
     struct OrientedPoint {
-        Point place; ///< In the reference itself
-        Point axis;  ///< Along its angle and as long as its size, likewise
+        Point position; ///< In the reference image's coordinates
+        Point axis;     ///< The keypoint's angle and size as a vector, in the same coordinates
     };
 
     Size size;
     std::vector<OrientedPoint> points;
     Descriptors descriptors;
-    std::vector<std::uint32_t> viewStarts; ///< In `marks`, with the end of the last view at the end
+    std::vector<std::uint32_t> viewStarts; ///< Each view's first index in `points`, then the total
 };
 
+/// Whether to add simulated oblique views of the reference.
 enum class Tilts { None, Simulated };
 
-/// Slants are simulated as in Morel and Yu, "ASIFT" (2009): by squeezing the picture along several directions.
+/// Tilts are simulated as in Morel and Yu, "ASIFT" (2009): by compressing the image along several directions.
 ReferencePreparation prepareReference(const Image& reference, DescriptorKind descriptor, Tilts tilts);
 
 } // namespace ocellus

@@ -32,12 +32,12 @@ ReferenceResult expectOfProbe(const Settings& /*settings*/, const Image& input)
     const cv::Mat all = asMat(input);
     const int half = all.rows / 2;
     cv::Mat1f distances;
-    cv::Mat1i places;
-    cv::batchDistance(all.rowRange(0, half), all.rowRange(half, all.rows), distances, CV_32F, places, cv::NORM_L2, 2);
+    cv::Mat1i indices;
+    cv::batchDistance(all.rowRange(0, half), all.rowRange(half, all.rows), distances, CV_32F, indices, cv::NORM_L2, 2);
     cv::Mat1f nearest(half, 4);
     for (int row = 0; row < half; ++row) {
         for (const int rank : {0, 1}) {
-            nearest(row, 2 * rank) = static_cast<float>(half + places(row, rank));
+            nearest(row, 2 * rank) = static_cast<float>(half + indices(row, rank));
             nearest(row, 2 * rank + 1) = distances(row, rank);
         }
     }
@@ -51,22 +51,22 @@ PartialMatches findTwoNearest(Recorder& recorder, const DescriptorSets& sets)
     const auto& [length, descriptors, counts, list, trainDescriptors, viewStarts] = sets;
     const Program program = programFor(recorder, length);
     const int views = static_cast<int>(viewStarts.size()) - 1;
-    const auto points = static_cast<int>(viewStarts.back() - viewStarts.front());
+    const auto trainCount = static_cast<int>(viewStarts.back() - viewStarts.front());
     const int across = ceilDiv<int>(list.capacity, program.parameter("GROUP") * program.parameter("LANES"));
 
-    // Enough parts to fill the device, but none so short that loading the descriptors is most of its work.
+    // Enough partitions to fill the device, but none so small that loading the query descriptors dominates.
     const int parts = std::clamp(program.parameter("GROUPS") / (across * views), 1,
-                                 std::max(points / views / program.parameter("CHUNK"), 1));
+                                 std::max(trainCount / views / program.parameter("CHUNK"), 1));
     const auto bests = recorder.buffer<BestTwo>(static_cast<std::size_t>(list.capacity) * views * parts);
     Grid grid = program.groups(across, views * parts);
-    grid.work = 1.0 * list.capacity * points * length;
+    grid.work = 1.0 * list.capacity * trainCount * length;
     recorder.launch(program, "matchPartition", grid, counts, list, descriptors, trainDescriptors,
                     recorder.constants(viewStarts), parts, bests);
     return {bests, parts};
 }
 
-/// For the benchmark. The upper half of its picture's rows are descriptors, and the lower half landmarks. Each row of
-/// its output has the row and the distance of the nearest, and of the second.
+/// For the benchmark. The upper half of the input's rows are query descriptors, and the lower half train descriptors.
+/// Each output row has the row number and distance of the nearest, and then of the second nearest.
 Operation twoNearestOperation()
 {
     return {.info = {.name = "two-nearest"},

@@ -34,23 +34,23 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 
 Footprint footprint(const Settings& settings, Shape /*input*/)
 {
-    // In perspective, the furthest move need not be at a corner.
+    // With perspective, the largest displacement need not be at a corner.
     constexpr int parts = 16;
     const Homography toInput = homographyOf(settings);
     float furthest = 0;
     for (int i = 0; i < (parts + 1) * (parts + 1); ++i) {
         const auto [row, column] = std::div(i, parts + 1);
-        const Point place{static_cast<float>(settings[width] * column) / parts,
-                          static_cast<float>(settings[height] * row) / parts};
-        const Point moved = transformPoint(toInput, place);
-        furthest = std::max({furthest, std::abs(moved.x - place.x), std::abs(moved.y - place.y)});
+        const Point position{static_cast<float>(settings[width] * column) / parts,
+                             static_cast<float>(settings[height] * row) / parts};
+        const Point moved = transformPoint(toInput, position);
+        furthest = std::max({furthest, std::abs(moved.x - position.x), std::abs(moved.y - position.y)});
     }
-    constexpr int cubicReach = 3;
-    const int halo = static_cast<int>(std::min<float>(1.05F * furthest, maxSide)) + cubicReach;
+    constexpr int cubicHalo = 3;
+    const int halo = static_cast<int>(std::min<float>(1.05F * furthest, maxSide)) + cubicHalo;
     return {.halo = {halo, halo}, .output = Size{settings[width], settings[height]}};
 }
 
-/// Catmull and Rom's cubic.
+/// The Catmull-Rom cubic.
 double weightAt(double distance)
 {
     const double d = std::abs(distance);

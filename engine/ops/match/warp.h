@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// Makes a picture of that size, whose pixel p is the input's at `toInput` of p.
+/// A step like cv::warpPerspective: pixel p of its output, of that size, is the input at `toInput` × p.
 Step warpStep(const Homography& toInput, Size size);
 
 } // namespace ocellus

@@ -35,20 +35,20 @@ constexpr ChoiceParameter<Objects> objects{.name = "objects",
                                            .help = "Whether they are brighter or darker than the background",
                                            .relevant = estimates};
 
-/// The estimate is made on square cells of pixels, whose means are also less noisy than the pixels.
+/// The background is estimated on a grid of square cells, whose means are also less noisy than single pixels.
 struct Cells {
     explicit Cells(const Settings& settings)
-        : side(static_cast<int>(std::ceil(settings[radius] / maxReach))),
-          reach(static_cast<int>(std::ceil(settings[radius] / side))), blur(reach / 4.0),
-          margin(2 * reach + gaussianRadius(blur) + 1)
+        : side(static_cast<int>(std::ceil(settings[radius] / maxHalfWidth))),
+          halfWidth(static_cast<int>(std::ceil(settings[radius] / side))), blur(halfWidth / 4.0),
+          margin(2 * halfWidth + gaussianRadius(blur) + 1)
     {
     }
 
-    static constexpr double maxReach = 8;
-    int side;  ///< In pixels; the others are in cells
-    int reach; ///< Of the square that must fit under the picture
+    static constexpr double maxHalfWidth = 8;
+    int side;      ///< In pixels; the others are in cells
+    int halfWidth; ///< Of the square structuring element
     double blur;
-    int margin; ///< How far the estimate looks
+    int margin; ///< The estimate's halo
 };
 
 DeviceImage subtractEstimate(Recorder& recorder, const Settings& settings, const DeviceImage& input)
@@ -57,19 +57,21 @@ DeviceImage subtractEstimate(Recorder& recorder, const Settings& settings, const
     const Cells cells(settings);
     const Shape shape{ceilDiv(width, cells.side) + 2 * cells.margin, ceilDiv(height, cells.side) + 2 * cells.margin,
                       channels};
-    const DeviceImage ground = recorder.image(shape);
+    const DeviceImage background = recorder.image(shape);
     const DeviceImage spare = recorder.image(shape);
     const Program program = recorder.program("prepare/background.cl", {sampleDefine(input.type)});
     const Grid grid = program.plane(shape.width, shape.height, channels);
     recorder.launch(program, "averageCells", grid, replaceDefects(recorder, input, Defects::PixelsAndLines),
-                    input.shape.size(), cells.side, cells.margin, ground, shape.size());
+                    input.shape.size(), cells.side, cells.margin, background, shape.size());
 
     const float first = settings[objects] == Objects::Bright ? -1 : 1;
     for (const float sign : {first, -first}) {
-        recorder.launch(program, "minMaxFilter", grid, ground, spare, shape.size(), Size{1, 0}, cells.reach, sign);
-        recorder.launch(program, "minMaxFilter", grid, spare, ground, shape.size(), Size{0, 1}, cells.reach, sign);
+        recorder.launch(program, "minMaxFilter", grid, background, spare, shape.size(), Size{1, 0}, cells.halfWidth,
+                        sign);
+        recorder.launch(program, "minMaxFilter", grid, spare, background, shape.size(), Size{0, 1}, cells.halfWidth,
+                        sign);
     }
-    convolve(recorder, ground, spare, gaussianFactors(cells.blur), Border::Nearest);
+    convolve(recorder, background, spare, gaussianFactors(cells.blur), Border::Nearest);
 
     const DeviceImage output = recorder.image(input.shape);
     recorder.launch(program, "subtractCells", program.plane(width, height, channels), input, input.shape.size(),
@@ -116,34 +118,34 @@ cv::Mat1f estimateOf(const cv::Mat1f& plane, const Settings& settings)
 {
     const Cells cells(settings);
     const int margin = cells.margin;
-    cv::Mat1f ground(ceilDiv(plane.rows, cells.side), ceilDiv(plane.cols, cells.side));
-    ground.forEach([&](float& cell, const int* at) {
+    cv::Mat1f background(ceilDiv(plane.rows, cells.side), ceilDiv(plane.cols, cells.side));
+    background.forEach([&](float& cell, const int* at) {
         const cv::Rect square(at[1] * cells.side, at[0] * cells.side, cells.side, cells.side);
         const cv::Mat1f pixels = plane(square & cv::Rect({}, plane.size()));
         const cv::Mat1b isPresent = reference::presentIn(pixels);
         cell = cv::countNonZero(isPresent) > 0 ? static_cast<float>(cv::mean(pixels, isPresent)[0]) : NAN;
     });
-    cv::copyMakeBorder(ground.clone(), ground, margin, margin, margin, margin, cv::BORDER_REPLICATE);
+    cv::copyMakeBorder(background.clone(), background, margin, margin, margin, margin, cv::BORDER_REPLICATE);
     const bool isBright = settings[objects] == Objects::Bright;
     for (const bool erodes : {isBright, !isBright}) {
         const float neutral = erodes ? std::numeric_limits<float>::max() : std::numeric_limits<float>::lowest();
-        cv::patchNaNs(ground, neutral);
-        cv::morphologyEx(ground, ground, erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE,
-                         cv::Mat1b::ones(2 * cells.reach + 1, 2 * cells.reach + 1));
-        ground.setTo(NAN, ground == neutral);
+        cv::patchNaNs(background, neutral);
+        cv::morphologyEx(background, background, erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE,
+                         cv::Mat1b::ones(2 * cells.halfWidth + 1, 2 * cells.halfWidth + 1));
+        background.setTo(NAN, background == neutral);
     }
-    cv::resize(reference::blurred({ground}, cells.blur).front(), ground, {}, cells.side, cells.side);
-    return ground({cv::Point(margin, margin) * cells.side, plane.size()});
+    cv::resize(reference::blurred({background}, cells.blur).front(), background, {}, cells.side, cells.side);
+    return background({cv::Point(margin, margin) * cells.side, plane.size()});
 }
 
 ReferenceResult expect(const Settings& settings, const Image& input)
 {
     reference::Planes planes = reference::planesOf(input);
     const reference::Planes flats = settings[flat] ? reference::planesOf(settings[flat]->image) : reference::Planes{};
-    const reference::Planes mended = reference::planesOf(reference::replaceDefects(input, Defects::PixelsAndLines));
+    const reference::Planes cleaned = reference::planesOf(reference::replaceDefects(input, Defects::PixelsAndLines));
     for (std::size_t channel = 0; channel < planes.size(); ++channel) {
         if (flats.empty()) {
-            planes[channel] -= estimateOf(mended[channel], settings);
+            planes[channel] -= estimateOf(cleaned[channel], settings);
             continue;
         }
         const cv::Mat1f& divisors = flats[channel % flats.size()];

@@ -33,15 +33,15 @@ constexpr AutoParameter height{.name = "height",
                                .help = "At most so many rows; all the rest when automatic",
                                .isInteger = true};
 
-Box boxOf(const Settings& settings, Size image)
+Box boxOf(const Settings& settings, Size imageSize)
 {
     const auto lengthOf = [&](const AutoParameter& side) { return static_cast<int>(settings[side].value_or(maxSide)); };
     const Box box = Box::of({lengthOf(width), lengthOf(height)})
                         .translated(settings[left], settings[top])
-                        .intersected(Box::of(image));
+                        .intersected(Box::of(imageSize));
     if (box.isEmpty())
         throw Error(ErrorKind::Usage, "x={} and y={} lie outside the picture, which is {}×{}", box.left, box.top,
-                    image.width, image.height);
+                    imageSize.width, imageSize.height);
     return box;
 }
 

@@ -12,7 +12,7 @@ namespace {
 /// Set by adapt(), for an input of floats.
 constexpr AutoParameter white{.name = "white", .range = {-1e39, 1e39}};
 
-/// None for floats, which have no white of their own.
+/// None for floats, which have no fixed maximum.
 std::optional<float> whiteOfType(SampleType type)
 {
     if (type == SampleType::Float32)
@@ -20,8 +20,8 @@ std::optional<float> whiteOfType(SampleType type)
     return type == SampleType::UInt8 ? 255 : 65535;
 }
 
-/// For floats, the sum of the min and the max, so that the two change places. A hot pixel is left out, since a huge
-/// white would round away all other values.
+/// For floats, min + max, so that inverting swaps the two. Hot pixels are ignored, since a huge white level would round
+/// away all other values.
 double whiteOf(const Image& image)
 {
     if (const std::optional<float> ofType = whiteOfType(image.type()))
@@ -49,7 +49,7 @@ double whiteOf(const Image& image)
     return double{min} + max;
 }
 
-/// A blur makes floats of whole numbers. Taking white from before it makes the order of the two steps irrelevant.
+/// A blur converts integers to floats. Taking the white level from before it makes the two steps commute.
 void adapt(Settings& settings, const Upstream& upstream)
 {
     const bool followsMask = std::ranges::any_of(

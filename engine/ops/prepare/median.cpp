@@ -36,14 +36,14 @@ Footprint footprint(const Settings& settings, Shape /*input*/)
 ReferenceResult expect(const Settings& settings, const Image& input)
 {
     const Shape shape = input.shape();
-    const int reach = settings[radius];
+    const int halfWidth = settings[radius];
     Image output(shape, SampleType::Float32);
     for (int i = 0; i < std::ssize(output.samples<float>()); ++i) {
         const int x = i / shape.channels % shape.width;
         const int y = i / shape.channels / shape.width;
         std::vector<float> square;
-        for (int row = y - reach; row <= y + reach; ++row) {
-            for (int column = x - reach; column <= x + reach; ++column) {
+        for (int row = y - halfWidth; row <= y + halfWidth; ++row) {
+            for (int column = x - halfWidth; column <= x + halfWidth; ++column) {
                 square.push_back(input.at(std::clamp(column, 0, shape.width - 1), std::clamp(row, 0, shape.height - 1),
                                           i % shape.channels));
             }

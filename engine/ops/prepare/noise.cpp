@@ -9,7 +9,7 @@
 namespace ocellus {
 namespace {
 
-/// As in kernels/prepare/noise.cl.
+/// Mirrors kernels/prepare/noise.cl.
 enum class Kind : std::int32_t { Gaussian, Uniform, SaltAndPepper, Poisson };
 
 constexpr std::array<std::string_view, 4> kindNames{"gaussian", "uniform", "salt-and-pepper", "poisson"};
@@ -85,7 +85,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 /// The random numbers of one sample, in order.
 class Draws {
 public:
-    Draws(reference::PhiloxWords place, std::array<std::uint32_t, 2> key) : counter_(place), key_(key) {}
+    Draws(reference::PhiloxWords counter, std::array<std::uint32_t, 2> key) : counter_(counter), key_(key) {}
 
     std::uint32_t bits()
     {

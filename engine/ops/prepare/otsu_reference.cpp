@@ -40,9 +40,9 @@ public:
             const double level = low_ + (static_cast<double>(bin) + 0.5) / gain_;
             if (dark[0] == 0 || dark[0] == total_[0] || level < minLevel || level > maxLevel)
                 continue;
-            const double share = dark[0] / total_[0];
+            const double fraction = dark[0] / total_[0];
             const double separation = ((total_[1] - dark[1]) / (total_[0] - dark[0]) - dark[1] / dark[0]) / gain_;
-            const Split split{level, share, separation, share * (1 - share) * separation * separation};
+            const Split split{level, fraction, separation, fraction * (1 - fraction) * separation * separation};
             if (!best || split.betweenVariance > best->betweenVariance)
                 best = split;
         }
@@ -55,7 +55,7 @@ private:
     cv::Vec3d total_; ///< The count, and the sums of the bins' numbers and of their squares
 };
 
-/// Cohen's kappa between the class of a sample and that of the pixel further on.
+/// Cohen's kappa between the class of a sample and that of the pixel `lag` away.
 double kappaOf(const Intensities& intensities, double level)
 {
     cv::Matx22d pairs;

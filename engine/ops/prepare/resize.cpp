@@ -38,7 +38,7 @@ constexpr ChoiceParameter<Method> method{
     .defaultValue = Method::Smooth,
     .help = "Interpolate, averaging when it shrinks; or keep exact values, as for a mask"};
 
-/// How many old pixels a new one spans. It is the same along x and y, so that circles stay circles.
+/// Input pixels per output pixel. It is the same along x and y, so that circles stay circles.
 double spanOf(const Settings& settings, Size input)
 {
     if (scale.relevant(settings))
@@ -63,22 +63,22 @@ Footprint footprint(const Settings& settings, Shape input)
             .mapping = {span, (span - 1) / 2, (span - 1) / 2}};
 }
 
-/// As in kernels/prepare/reshape.cl. A float alone could not tell a fraction of a pixel far from the origin.
+/// Mirrors kernels/prepare/reshape.cl. A single float would lose the fraction far from the origin.
 struct SourceCoordinate {
     std::int32_t pixel;
     float fraction;
 };
 
-/// Where the centres of the new pixels from `first` to `stop` lie among `count` old ones.
+/// The input coordinates of the output pixels from `first` to `stop`, for an input of `count` pixels.
 std::vector<SourceCoordinate> sourceCoordinatesOf(int first, int stop, double span, int count)
 {
-    std::vector<SourceCoordinate> places;
+    std::vector<SourceCoordinate> coordinates;
     for (int i = first; i < stop; ++i) {
-        const double place = std::clamp((i + 0.5) * span - 0.5, 0.0, count - 1.0);
-        const double nearest = std::floor(place + 0.5);
-        places.push_back({static_cast<std::int32_t>(nearest), static_cast<float>(place - nearest)});
+        const double position = std::clamp((i + 0.5) * span - 0.5, 0.0, count - 1.0);
+        const double nearest = std::floor(position + 0.5);
+        coordinates.push_back({static_cast<std::int32_t>(nearest), static_cast<float>(position - nearest)});
     }
-    return places;
+    return coordinates;
 }
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
@@ -108,10 +108,10 @@ ReferenceResult expect(const Settings& settings, const Image& input)
     const Shape from = input.shape();
     const double span = spanOf(settings, from.size());
     const auto weightOf = [&](int old, int fresh, int count) {
-        const double place = std::clamp((fresh + 0.5) * span - 0.5, 0.0, count - 1.0);
+        const double position = std::clamp((fresh + 0.5) * span - 0.5, 0.0, count - 1.0);
         if (settings[method] == Method::Nearest)
-            return old == std::floor(place + 0.5) ? 1.0 : 0.0;
-        return std::max(0.0, 1 - std::abs(old - place) / std::max(span, 1.0));
+            return old == std::floor(position + 0.5) ? 1.0 : 0.0;
+        return std::max(0.0, 1 - std::abs(old - position) / std::max(span, 1.0));
     };
 
     const Size to = *footprint(settings, from).output;

@@ -27,7 +27,7 @@ constexpr ChoiceParameter<Side> keep{.name = "keep",
 /// How far apart two pixels must be for their noise to be independent. Set by adapt().
 constexpr IntParameter noiseLag{.name = "noise-lag", .range = {NoiseLag, 64}, .defaultValue = NoiseLag};
 
-/// Filters before this step spread the noise over as many pixels as they reach.
+/// Earlier filters correlate the noise over their radius.
 void adapt(Settings& settings, const Upstream& upstream)
 {
     double lag = NoiseLag;

@@ -6,7 +6,7 @@
 namespace ocellus {
 namespace {
 
-/// So near to one that every round shows in the result.
+/// Close enough to one that every iteration affects the result.
 constexpr float probeFactor = 0.999F;
 
 template <typename... More>

@@ -1,11 +1,11 @@
 #pragma once
 
-// The benchmark measures a device's limits with the unlisted operations "copy" and "multiply-add". They take floats, in
-// a multiple of 16.
+// The benchmark measures a device's peak bandwidth and arithmetic with the unlisted operations "copy" and
+// "multiply-add". They take a multiple of 16 floats.
 
 namespace ocellus {
 
-/// How often "multiply-add" does so for each sample.
+/// Multiply-adds per sample in "multiply-add".
 constexpr int probeRounds = 1024;
 
 } // namespace ocellus

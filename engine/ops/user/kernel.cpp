@@ -54,7 +54,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 {
     const DeviceImage output = recorder.image(input.shape);
     if (!settings[kernelIsTrusted])
-        return output; // Only its format is of use: the executor hands the step to a child process.
+        return output; // Only its format is used: the executor runs the step in a child process.
 
     const BoundKernel& kernel = *settings[kernelFile];
     const auto [width, height, channels] = input.shape;

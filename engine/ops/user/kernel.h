@@ -2,12 +2,12 @@
 
 #include "engine/core/pipeline.h"
 
-// The settings of the step that runs a person's own kernel. "kernel" and "local" are words of OpenCL C, and
-// "time-limit" is no name, so no argument can be called so.
+// The settings of the step that runs a user's kernel. No kernel argument can clash with "kernel" and "local", which are
+// OpenCL C keywords, or with "time-limit", which is not an identifier.
 
 namespace ocellus {
 
-/// As in "16x16", or "64" for 64x1. Throws for anything else.
+/// Parses a work-group size: "16x16", or "64" for 64x1. Throws for anything else.
 Size parseGroup(std::string_view text);
 
 inline constexpr KernelFileParameter kernelFile{.name = "file", .label = "File", .help = "The kernel's source"};
@@ -39,13 +39,13 @@ inline bool isKernelStep(const Step& step)
     return step.operation->takesArguments;
 }
 
-/// Whether it runs in a child process, and not in the pipeline's own queues.
+/// Whether the step runs in a child process rather than on the pipeline's own queues.
 inline bool runsOutOfProcess(const Step& step)
 {
     return step.enabled && isKernelStep(step) && !step.settings[kernelIsTrusted];
 }
 
-/// Empty while it has none.
+/// Empty if the step has no kernel file.
 std::string kernelPathOf(const Step& step);
 
 Step kernelStepFor(const std::string& path);

@@ -7,7 +7,7 @@
 namespace ocellus {
 namespace {
 
-/// As in kernels/volume/project.cl.
+/// Mirrors kernels/volume/project.cl.
 enum class Method : std::int32_t { Max, Min, Mean, Sum, Std };
 enum class Axis { Z, Y, X };
 
@@ -25,11 +25,11 @@ constexpr ChoiceParameter<Axis> axis{.name = "axis",
                                      .defaultValue = Axis::Z,
                                      .help = "The axis that goes. Along y or x, the picture has a row for each slice."};
 
-/// Where the kernel finds the samples that become one.
+/// The layout of the samples that are reduced to one output.
 struct Run {
     std::int32_t length;
     std::int32_t stride;
-    std::int32_t together; ///< So many runs start side by side, and the next ones after their ends
+    std::int32_t together; ///< This many runs are interleaved; the next set starts after them
 };
 
 DeviceImage record(Recorder& recorder, const DeviceImage& rows, Method how, Run run)
@@ -132,7 +132,7 @@ Operation projectOperation()
             .acrossSlices = acrossSlices,
             .isProjection = true,
             .referenceOfVolume = expect,
-            // A region is drawn on the projection, which from the side has other axes than the slices.
+            // A region is drawn on the projection, whose axes differ from the slices' in a side view.
             .spatialEffect = SpatialEffect::PositionDependent};
 }
 

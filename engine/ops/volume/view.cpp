@@ -43,24 +43,24 @@ VolumeCamera::VolumeCamera(const VolumeFormat& volume, Rotation rotation) : voxe
               {std::cos(pitch) * std::sin(yaw), std::sin(pitch), std::cos(pitch) * std::cos(yaw)}}};
 }
 
-Vector3 VolumeCamera::toView(const Vector3& place) const
+Vector3 VolumeCamera::toView(const Vector3& position) const
 {
     Vector3 inView{0.5, 0.5, 0};
     for (std::size_t i = 0; i < 3; ++i) {
         for (std::size_t k = 0; k < 3; ++k)
-            inView.at(i) += axes_.at(i).at(k) * voxel_.at(k) * (place.at(k) - middle_.at(k));
+            inView.at(i) += axes_.at(i).at(k) * voxel_.at(k) * (position.at(k) - middle_.at(k));
     }
     return inView;
 }
 
 Vector3 VolumeCamera::toVolume(const Vector3& inView) const
 {
-    Vector3 place = middle_;
+    Vector3 position = middle_;
     for (std::size_t k = 0; k < 3; ++k)
-        place.at(k) +=
+        position.at(k) +=
             (axes_[0].at(k) * (inView[0] - 0.5) + axes_[1].at(k) * (inView[1] - 0.5) + axes_[2].at(k) * inView[2]) /
             voxel_.at(k);
-    return place;
+    return position;
 }
 
 Panes<DeviceImage> recordView(Recorder& recorder, const VolumeFormat& volume, const VolumeView& view)
@@ -75,7 +75,7 @@ Panes<DeviceImage> recordView(Recorder& recorder, const VolumeFormat& volume, co
     const Box area = recorder.tile().area;
     const std::array<std::int32_t, 4> block{width, height, area.top, area.bottom};
 
-    // A section is copied by its first sample and the strides along its two sides, on both ends.
+    // A section is a strided copy, given by its first sample in the volume and in the pane.
     const auto cut = [&](const DeviceImage& pane, Size size, std::size_t from, Size fromStrides, std::size_t to) {
         recorder.launchReduction(program, "copySection", program.plane(size.width, size.height, channels),
                                  recorder.input(), static_cast<std::int32_t>(from), fromStrides, pane,
@@ -91,7 +91,7 @@ Panes<DeviceImage> recordView(Recorder& recorder, const VolumeFormat& volume, co
     if (view.side == 0)
         return panes;
 
-    // A ray takes a step for each voxel along the axis that it follows most, or for each pixel's length if it is rough.
+    // A ray takes one step per voxel along its dominant axis, or one per output pixel's length in a coarse view.
     const VolumeCamera camera(volume, view.rotation);
     const double corner = 0.5 / view.side;
     const Vector3 first = camera.toVolume({corner, corner, 0});

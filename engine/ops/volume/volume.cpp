@@ -2,7 +2,7 @@
 
 namespace ocellus {
 
-// It has no kernel: the executor gathers the frames for any volume step.
+// It has no kernel: the executor assembles the frames into a volume for any volume step.
 Operation volumeOperation()
 {
     return {{.name = "volume",
