@@ -1,4 +1,4 @@
-// Makes the manual's pictures again, by working the real window: guide-pictures FOLDER
+// Regenerates the manual's screenshots by driving the real window: guide-pictures FOLDER
 
 #include "engine/core/files.h"
 #include "engine/lab/kernel_example.h"
@@ -17,7 +17,7 @@
 namespace ocellus::test {
 namespace {
 
-/// One window, and the folder that its pictures go to.
+/// A window to take screenshots of, and the folder to save them in.
 class Scene : public SimulatedUser {
 public:
     Scene(const QDir& folder, const QString& sample) : folder_(folder)
@@ -26,12 +26,12 @@ public:
         if (sample.isEmpty())
             return;
         click(sample);
-        settle();
+        waitUntilIdle();
         if (hasText("Press") || hasText("Click") || hasText("slider"))
             click("Dismiss");
     }
 
-    void settle()
+    void waitUntilIdle()
     {
         if (!waitForResult() ||
             !QTest::qWaitFor([this] { return !window().engine().batchCounter().isRunning(); }, 10 * timeoutMs))
@@ -53,7 +53,7 @@ void showDroplets(const QDir& folder)
 {
     Scene scene(folder, "Flow");
     scene.press(Qt::Key_F5);
-    scene.settle();
+    scene.waitUntilIdle();
     scene.save("window");
 
     auto& timeline = scene.find<TimelineView>("Timeline");
@@ -88,7 +88,7 @@ void showMeasuring(const QDir& folder)
     scene.press(Qt::Key_V);
     scene.click("Leave out cut circles");
     scene.window().workspace().showFrame(40);
-    scene.settle();
+    scene.waitUntilIdle();
     if (!QTest::qWaitFor([&] { return scene.hasText("tracked over"); }, 10 * timeoutMs))
         throw Error(ErrorKind::Device, "the measuring did not end");
     scene.save("measure");
@@ -104,7 +104,7 @@ void showDisplay(const QDir& folder)
     scene.choose("Colours", "Grey");
     scene.choose("Contrast", "Automatic");
     scene.press(Qt::Key_B);
-    scene.settle();
+    scene.waitUntilIdle();
     scene.find<ImageView>("Picture").zoomBy(5);
     scene.save("display");
 }
@@ -129,7 +129,7 @@ void showObject(const QDir& folder)
     scene.press(Qt::Key_M);
     scene.press(Qt::Key_F9);
     scene.window().workspace().showFrame(18);
-    scene.settle();
+    scene.waitUntilIdle();
     scene.save("object");
 }
 
@@ -140,11 +140,11 @@ void showLab(const QDir& folder)
     workspace.setPipeline({});
     workspace.addKernel(findKernelExample("frosted-glass").writeTo(dataFolder("examples")));
     scene.press(Qt::Key_F9);
-    scene.settle();
+    scene.waitUntilIdle();
     scene.save("lab");
 }
 
-int makeImages()
+int makeScreenshots()
 {
     if (QCoreApplication::arguments().size() != 2)
         throw Error(ErrorKind::Usage, "Usage: guide-pictures FOLDER");
@@ -165,5 +165,5 @@ int makeImages()
 
 int main(int argc, char** argv)
 {
-    return ocellus::test::runInTestApplication(argc, argv, ocellus::test::makeImages);
+    return ocellus::test::runInTestApplication(argc, argv, ocellus::test::makeScreenshots);
 }

@@ -1,6 +1,6 @@
-// Works the real window at random, to see whether it crashes or hangs: random-user [ACTIONS [SEED]]
+// Monkey test: sends random input to the real window to find crashes and hangs: random-user [ACTIONS [SEED]]
 //
-// The seed fixes the choices, but not when results arrive, so each action is printed as it is done.
+// The seed fixes the choices but not the timing of results, so each action is logged as it happens.
 
 #include "engine/samples/scenes.h"
 #include "tests/support/temp_dir.h"
@@ -22,10 +22,11 @@
 namespace ocellus::test {
 namespace {
 
-/// None leads out of the folder that it works in.
-constexpr std::array typings{"",    "0",    "1",      "-3",    "7",           "2,5",    "40",       "1e9",   "nan",
-                             "5um", "v*2",  "1 0 -1", "<b>",   "größe",       "64M",    "circles",  "track", "gauss",
-                             "3D",  "crop", "lines",  "a.csv", "{index}.png", "median", "segments", "resize"};
+/// Texts to type into fields. None is a path that leaves the working folder.
+constexpr std::array sampleTexts{"",      "0",           "1",      "-3",       "7",      "2,5",  "40",
+                                 "1e9",   "nan",         "5um",    "v*2",      "1 0 -1", "<b>",  "größe",
+                                 "64M",   "circles",     "track",  "gauss",    "3D",     "crop", "lines",
+                                 "a.csv", "{index}.png", "median", "segments", "resize"};
 
 constexpr std::array keys{Qt::Key_Space, Qt::Key_Period, Qt::Key_Comma,  Qt::Key_Left,   Qt::Key_Right,
                           Qt::Key_Up,    Qt::Key_Down,   Qt::Key_Delete, Qt::Key_Escape, Qt::Key_Return,
@@ -35,7 +36,7 @@ class RandomUser {
 public:
     RandomUser(int actions, unsigned seed) : actionsLeft_(actions), random_(seed) {}
 
-    /// False if the window no longer gives a right result afterwards.
+    /// Runs the actions. Returns false if the window no longer gives a correct result afterwards.
     bool survives()
     {
         writeFiles();
@@ -86,29 +87,29 @@ private:
     }
 
     bool oneIn(int times) { return random_.bounded(times) == 0; }
-    QPoint placeIn(const QWidget& widget)
+    QPoint randomPointIn(const QWidget& widget)
     {
         return {random_.bounded(widget.width() + 1), random_.bounded(widget.height() + 1)};
     }
 
-    /// By a timer that is set first, since an action that opens a menu or a dialog returns only when that is closed.
+    /// Starts the next timer before acting, because an action that opens a menu or a dialog blocks until it closes.
     void scheduleNext()
     {
         constexpr unsigned hangSeconds = 120;
         QTimer::singleShot(oneIn(12) ? 150 : 5, [this] {
             ::alarm(hangSeconds);
-            isDone_ = actionsLeft_ <= 0 && &front() == &user_.window();
+            isDone_ = actionsLeft_ <= 0 && &activeWindow() == &user_.window();
             if (isDone_)
                 return;
             scheduleNext();
             if (actionsLeft_-- > 0)
                 act();
             else
-                front().close();
+                activeWindow().close();
         });
     }
 
-    QWidget& front()
+    QWidget& activeWindow()
     {
         for (QWidget* widget : {QApplication::activePopupWidget(), QApplication::activeModalWidget()}) {
             if (widget)
@@ -117,7 +118,7 @@ private:
         return user_.window();
     }
 
-    void note(const QString& what, const QString& name = {}) const
+    void logAction(const QString& what, const QString& name = {}) const
     {
         qInfo("%d %s %s", actionsLeft_, qPrintable(what), qPrintable(name));
     }
@@ -125,25 +126,25 @@ private:
     template <typename Control>
     Control* any()
     {
-        QList<Control*> all = front().findChildren<Control*>();
+        QList<Control*> all = activeWindow().findChildren<Control*>();
         all.removeIf([](const Control* each) { return !each->isVisible() || !each->isEnabled(); });
         Control* chosen = all.isEmpty() ? nullptr : pick(all);
         if (chosen)
-            note(chosen->metaObject()->className(), chosen->accessibleName());
+            logAction(chosen->metaObject()->className(), chosen->accessibleName());
         return chosen;
     }
 
     void act()
     {
         user_.window().show();
-        if (auto* dialog = qobject_cast<QFileDialog*>(&front()))
+        if (auto* dialog = qobject_cast<QFileDialog*>(&activeWindow()))
             return answer(*dialog);
-        if (auto* menu = qobject_cast<QMenu*>(&front()))
+        if (auto* menu = qobject_cast<QMenu*>(&activeWindow()))
             return chooseIn(*menu);
-        const bool isInDialog = &front() != &user_.window();
+        const bool isInDialog = &activeWindow() != &user_.window();
         if (isInDialog && oneIn(4)) {
-            note(front().windowTitle(), "is left");
-            return QTest::keyClick(&front(), oneIn(2) ? Qt::Key_Escape : Qt::Key_Return);
+            logAction(activeWindow().windowTitle(), "is left");
+            return QTest::keyClick(&activeWindow(), oneIn(2) ? Qt::Key_Escape : Qt::Key_Return);
         }
         using Action = void (RandomUser::*)();
         constexpr std::array<Action, 12> actions{&RandomUser::click,        &RandomUser::click,   &RandomUser::type,
@@ -156,7 +157,7 @@ private:
 
     void answer(QFileDialog& dialog)
     {
-        note("answers", dialog.windowTitle());
+        logAction("answers", dialog.windowTitle());
         const bool saves = dialog.acceptMode() == QFileDialog::AcceptSave;
         auto* field = dialog.findChild<QLineEdit*>();
         if (oneIn(3))
@@ -170,8 +171,8 @@ private:
     void chooseIn(QMenu& menu)
     {
         QAction* action = menu.isEmpty() ? nullptr : pick(menu.actions());
-        note("menu", action ? action->text() : "");
-        // A benchmark would only keep the processor from the rest.
+        logAction("menu", action ? action->text() : "");
+        // Skip the benchmark, which would only take CPU time from the other actions.
         if (action && action->isEnabled() && !action->isSeparator() && !action->text().contains("Benchmark"))
             QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(action).center());
         else
@@ -181,14 +182,14 @@ private:
     void command()
     {
         QMenuBar* bar = user_.window().menuBar();
-        note("menu bar");
+        logAction("menu bar");
         QTest::mouseClick(bar, Qt::LeftButton, {}, bar->actionGeometry(pick(bar->actions())).center());
     }
 
     void click()
     {
         if (auto* button = any<QAbstractButton>()) {
-            note("clicks", button->text());
+            logAction("clicks", button->text());
             QTest::mouseClick(button, Qt::LeftButton);
         }
     }
@@ -196,7 +197,7 @@ private:
     void type()
     {
         if (auto* field = any<QLineEdit>())
-            SimulatedUser::enterText(*field, pick(typings));
+            SimulatedUser::enterText(*field, pick(sampleTexts));
     }
 
     void choose()
@@ -215,12 +216,12 @@ private:
     {
         if (!widget)
             return;
-        QPoint place = placeIn(*widget);
-        QTest::mousePress(widget, Qt::LeftButton, {}, place);
+        QPoint position = randomPointIn(*widget);
+        QTest::mousePress(widget, Qt::LeftButton, {}, position);
         for (int moves = random_.bounded(4); widget && moves > 0; --moves)
-            QTest::mouseMove(widget, place = placeIn(*widget));
+            QTest::mouseMove(widget, position = randomPointIn(*widget));
         if (widget)
-            QTest::mouseRelease(widget, Qt::LeftButton, {}, place);
+            QTest::mouseRelease(widget, Qt::LeftButton, {}, position);
     }
 
     void slide() { dragOn(any<QSlider>()); }
@@ -230,14 +231,14 @@ private:
     {
         const Qt::Key tool =
             pick(std::array{Qt::Key_V, Qt::Key_U, Qt::Key_R, Qt::Key_Y, Qt::Key_T, Qt::Key_D, Qt::Key_D});
-        note("tool", QKeySequence(tool).toString());
+        logAction("tool", QKeySequence(tool).toString());
         QTest::keyClick(&user_.window(), tool);
         dragOn(any<ImageView>());
     }
 
     void undo()
     {
-        note("undoes or redoes");
+        logAction("undoes or redoes");
         QTest::keyClick(&user_.window(), oneIn(3) ? Qt::Key_Y : Qt::Key_Z, Qt::ControlModifier);
     }
 
@@ -245,7 +246,7 @@ private:
     {
         const QString name =
             oneIn(2) ? pick(std::array{"droplets.png", "clip.mp4", "stack.tif"}) : pick(tempDir_.names());
-        note("drops", name);
+        logAction("drops", name);
         user_.drop(tempDir_.path(name));
     }
 
@@ -256,7 +257,7 @@ private:
     bool isDone_ = false;
 };
 
-int work()
+int runRandomUser()
 {
     const QStringList arguments = QCoreApplication::arguments();
     if (!RandomUser(arguments.value(1, "10000").toInt(), arguments.value(2, "1").toUInt()).survives())
@@ -270,5 +271,5 @@ int work()
 
 int main(int argc, char** argv)
 {
-    return ocellus::test::runInTestApplication(argc, argv, ocellus::test::work);
+    return ocellus::test::runInTestApplication(argc, argv, ocellus::test::runRandomUser);
 }

@@ -1,4 +1,4 @@
-// Measures how the window answers. docs/speed.md has the method and the figures.
+// Measures the window's responsiveness. docs/speed.md has the method and the results.
 
 #include "engine/samples/scenes.h"
 #include "tests/support/temp_dir.h"
@@ -37,22 +37,22 @@ void runEventsFor(std::chrono::milliseconds time)
     loop.exec();
 }
 
-/// The gaps between the beats of a timer that is due every millisecond.
+/// Returns the intervals between the ticks of a 1 ms timer, which show how long the event loop was blocked.
 std::vector<double> stallsDuring(const std::function<void()>& activity)
 {
     std::vector<double> gaps;
-    QTimer heart;
-    heart.setTimerType(Qt::PreciseTimer);
-    QObject::connect(&heart, &QTimer::timeout, [&gaps, last = Clock::now()]() mutable {
+    QTimer timer;
+    timer.setTimerType(Qt::PreciseTimer);
+    QObject::connect(&timer, &QTimer::timeout, [&gaps, last = Clock::now()]() mutable {
         const Clock::time_point now = Clock::now();
         gaps.push_back(inMilliseconds(now - std::exchange(last, now)));
     });
-    heart.start(1);
+    timer.start(1);
     activity();
     return gaps;
 }
 
-/// `change(i)` comes before each repaint, and is timed with it.
+/// Times a series of repaints. `change(i)` runs before each and is included in its time.
 std::vector<double> repaints(QWidget& view, const std::function<void(int)>& change)
 {
     std::vector<double> times;
@@ -66,10 +66,10 @@ std::vector<double> repaints(QWidget& view, const std::function<void(int)>& chan
     return times;
 }
 
-/// Ends an event loop once a widget has been painted with a new result.
-class PaintWatch : public QObject {
+/// Waits until a widget has been painted with an up-to-date result.
+class PaintWaiter : public QObject {
 public:
-    PaintWatch(QWidget& view, const EngineBridge& engine) : engine_(engine) { view.installEventFilter(this); }
+    PaintWaiter(QWidget& view, const EngineBridge& engine) : engine_(engine) { view.installEventFilter(this); }
 
     void wait() { loop_.exec(); }
 
@@ -120,17 +120,17 @@ private:
             throw Error(ErrorKind::File, "{} gave no result", path);
     }
 
-    /// Each value is visited once before the clock runs, so that its kernels are compiled.
+    /// Visits each value once before timing, so that its kernels are already compiled.
     void timeSlider(const QString& name, std::string_view what)
     {
         auto& slider = user_.find<QSlider>(name);
-        PaintWatch watch(view(), engine());
+        PaintWaiter waiter(view(), engine());
         std::vector<double> times;
         constexpr int steps = 8;
         for (int i = 0; i < 10 * steps; ++i) {
             const Clock::time_point start = Clock::now();
             QTest::keyClick(&slider, i / (steps / 2) % 2 == 0 ? Qt::Key_PageDown : Qt::Key_PageUp);
-            watch.wait();
+            waiter.wait();
             if (i >= steps)
                 times.push_back(inMilliseconds(Clock::now() - start));
             runEventsFor(20ms);
@@ -202,7 +202,7 @@ private:
         timeline.clear();
     }
 
-    /// From the whole picture to its pixels and back, moving all the while.
+    /// Zooms from the whole image in to single pixels and back, panning throughout.
     void zoomAndPan(std::string_view what)
     {
         ImageView& image = view();

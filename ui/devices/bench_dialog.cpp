@@ -77,13 +77,13 @@ void BenchDialog::tuneDevice()
     start([this, searches, trials, device = device_](const std::stop_token& stop) {
         setStatus(tr("Trying shapes…"));
         int done = 0;
-        const std::optional<TuningTable> winners = tune(
+        const std::optional<TuningTable> best = tune(
             device, searches, [&](const TuningTrial& /*trial*/) { setProgress(++done, trials); }, stop);
-        if (!winners)
+        if (!best)
             return tr("Stopped. The shapes are as they were.");
         postTo(this, [this] { Q_EMIT tuned(); });
         return tr("Faster shapes were found for %1 of %2 kernels, and are kept for this device.")
-            .arg(winners->size())
+            .arg(best->size())
             .arg(searches.size());
     });
 }

@@ -9,7 +9,7 @@ namespace ocellus {
 
 class SpeedChart;
 
-/// Runs the benchmark or the tuning, and charts the result.
+/// Dialog that benchmarks a device and charts the times, or auto-tunes the kernels for it.
 class BenchDialog : public TaskDialog {
     Q_OBJECT
 
@@ -17,7 +17,7 @@ public:
     BenchDialog(DeviceInfo device, QWidget* parent);
 
 Q_SIGNALS:
-    /// Only an executor that starts afterwards uses the new shapes.
+    /// New tuning parameters were saved. Only executors created afterwards use them.
     void tuned();
 
 private:

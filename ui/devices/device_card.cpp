@@ -15,25 +15,25 @@
 namespace ocellus {
 namespace {
 
-/// A button with their count, which unfolds the list.
+/// Adds a button that shows the number of OpenCL extensions and expands to list them.
 void addExtensions(QFormLayout& form, const DeviceInfo& device)
 {
-    auto* unfold = new QToolButton;
-    unfold->setText(DeviceCard::tr("Show %1").arg(device.extensions.size()));
-    unfold->setAccessibleName(DeviceCard::tr("Extensions"));
-    unfold->setCheckable(true);
+    auto* expand = new QToolButton;
+    expand->setText(DeviceCard::tr("Show %1").arg(device.extensions.size()));
+    expand->setAccessibleName(DeviceCard::tr("Extensions"));
+    expand->setCheckable(true);
     QLabel* list = makeWrappedLabel(toQt(asLines(device.extensions)).trimmed(), Role::Dim);
     list->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    form.addRow(makeLabel(unfold->accessibleName(), Role::Dim), unfold);
+    form.addRow(makeLabel(expand->accessibleName(), Role::Dim), expand);
     form.addRow(list);
     form.setRowVisible(list, false);
-    QObject::connect(unfold, &QToolButton::toggled, list, [&form, list](bool on) { form.setRowVisible(list, on); });
+    QObject::connect(expand, &QToolButton::toggled, list, [&form, list](bool on) { form.setRowVisible(list, on); });
 }
 
 } // namespace
 
 DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
-    : device_(std::move(device)), bandwidth_(makeLabel()), launch_(makeLabel()), health_(makeWrappedLabel()),
+    : device_(std::move(device)), bandwidth_(makeLabel()), launch_(makeLabel()), testStatus_(makeWrappedLabel()),
       measure_(new QPushButton(tr("Measure"))), test_(new QPushButton(tr("Self-test")))
 {
     setRole(*this, Role::Card);
@@ -52,7 +52,7 @@ DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
     add(tr("Bandwidth"), bandwidth_);
     add(tr("Launch"), launch_);
     addExtensions(*form, device_);
-    form->addRow(health_);
+    form->addRow(testStatus_);
 
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(measure_);
@@ -70,48 +70,48 @@ DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
     };
     connect(&engine, &EngineBridge::devicesChanged, this, showUse);
     connect(use, &QPushButton::clicked, this, [this, &engine] { engine.useDevice(device_.index); });
-    connect(measure_, &QPushButton::clicked, this, [this] { examine(Action::Measure); });
-    connect(test_, &QPushButton::clicked, this, [this] { examine(Action::TestAndMeasure); });
+    connect(measure_, &QPushButton::clicked, this, [this] { runCheck(Action::Measure); });
+    connect(test_, &QPushButton::clicked, this, [this] { runCheck(Action::TestAndMeasure); });
     showUse();
-    showRecords();
+    showCachedResults();
     if (const std::string reason = unsupportedReasonOf(device_); !reason.empty()) {
-        setRole(*health_, Role::Problem);
-        health_->setText(tr("It cannot be used: %1").arg(toQt(reason)));
+        setRole(*testStatus_, Role::Problem);
+        testStatus_->setText(tr("It cannot be used: %1").arg(toQt(reason)));
         for (QPushButton* button : {measure_, test_, use})
             button->hide();
     }
 }
 
-void DeviceCard::showRecords()
+void DeviceCard::showCachedResults()
 {
     const std::optional<DeviceSpeed> speed = cachedSpeedOf(device_);
     bandwidth_->setText(speed ? tr("%L1 GB/s").arg(qRound(speed->bytesPerSecond / 1e9)) : tr("Not measured"));
     launch_->setText(speed ? describeDuration(1000 * speed->launchSeconds) : tr("Not measured"));
 
     const std::vector<FamilyResult> results = lastSelfTestOf(device_);
-    QStringList faults;
+    QStringList failures;
     for (const FamilyResult& result : results) {
         if (!result.fault.empty())
-            faults << tr("Failed in %1").arg(toQt(result.describe()));
+            failures << tr("Failed in %1").arg(toQt(result.describe()));
     }
-    setRole(*health_, faults.isEmpty() ? Role::Dim : Role::Problem);
-    health_->setText(results.empty() ? tr("The self-test has not been run.")
-                                     : tr("All %1 families of kernels passed.").arg(results.size()));
-    if (!faults.isEmpty())
-        health_->setText(faults.join('\n'));
+    setRole(*testStatus_, failures.isEmpty() ? Role::Dim : Role::Problem);
+    testStatus_->setText(results.empty() ? tr("The self-test has not been run.")
+                                         : tr("All %1 families of kernels passed.").arg(results.size()));
+    if (!failures.isEmpty())
+        testStatus_->setText(failures.join('\n'));
 }
 
-void DeviceCard::examine(Action action)
+void DeviceCard::runCheck(Action action)
 {
     measure_->setEnabled(false);
     test_->setEnabled(false);
-    setRole(*health_, Role::Dim);
-    health_->setText(action == Action::Measure ? tr("Measuring…") : tr("Testing…"));
+    setRole(*testStatus_, Role::Dim);
+    testStatus_->setText(action == Action::Measure ? tr("Measuring…") : tr("Testing…"));
     thread_ = std::jthread([this, action](const std::stop_token& stop) {
         std::size_t done = 0;
         const auto report = [&](const FamilyResult& /*result*/) {
             postTo(this, [this, count = ++done] {
-                health_->setText(tr("Tested %1 of %2 families…").arg(count).arg(countFamilies()));
+                testStatus_->setText(tr("Tested %1 of %2 families…").arg(count).arg(countFamilies()));
             });
         };
         QString failure;
@@ -122,10 +122,10 @@ void DeviceCard::examine(Action action)
             failure = tr("It could not be measured: %1").arg(error.what());
         }
         postTo(this, [this, failure] {
-            showRecords();
+            showCachedResults();
             if (!failure.isEmpty()) {
-                setRole(*health_, Role::Problem);
-                health_->setText(health_->text() + '\n' + failure);
+                setRole(*testStatus_, Role::Problem);
+                testStatus_->setText(testStatus_->text() + '\n' + failure);
             }
             measure_->setEnabled(true);
             test_->setEnabled(true);

@@ -11,7 +11,7 @@ class QPushButton;
 
 namespace ocellus {
 
-/// One device: its driver, its limits, how fast it is, and whether it passes the self-test.
+/// Card that shows one OpenCL device's driver, limits, measured speed and self-test result.
 class DeviceCard : public QFrame {
     Q_OBJECT
 
@@ -21,13 +21,13 @@ public:
 private:
     enum class Action { Measure, TestAndMeasure };
 
-    void examine(Action action);
-    void showRecords();
+    void runCheck(Action action);
+    void showCachedResults();
 
     DeviceInfo device_;
-    QLabel *bandwidth_, *launch_, *health_;
+    QLabel *bandwidth_, *launch_, *testStatus_;
     QPushButton *measure_, *test_;
-    std::jthread thread_; ///< Last, so that it ends before the rest goes
+    std::jthread thread_; ///< Declared last, so that it is joined before the other members are destroyed
 };
 
 } // namespace ocellus

@@ -21,14 +21,14 @@ DeviceDetails::DeviceDetails(EngineBridge& engine)
     layout->addWidget(new MemoryLimitCard(engine));
     setWidget(content);
 
-    // The devices are found once.
+    // Device discovery runs only once, so the cards are built only once.
     const auto fill = [layout, &engine] {
         const DeviceDiscovery& discovery = engine.discovery();
         for (const DeviceInfo& device : discovery.devices)
             layout->addWidget(new DeviceCard(engine, device));
-        const std::string words = std::string(discovery.devices.empty() ? noDeviceAdvice : "") +
-                                  asLines(discovery.warnings) + asLines(discovery.advice);
-        layout->addWidget(makeWrappedLabel(toQt(words).trimmed(), Role::Dim));
+        const std::string text = std::string(discovery.devices.empty() ? noDeviceAdvice : "") +
+                                 asLines(discovery.warnings) + asLines(discovery.advice);
+        layout->addWidget(makeWrappedLabel(toQt(text).trimmed(), Role::Dim));
         layout->addStretch();
     };
     connect(&engine, &EngineBridge::devicesChanged, this, fill, Qt::SingleShotConnection);

@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// A card for each device, and the reasons for any that are missing.
+/// Scrollable list with a card for each OpenCL device, and the reasons why any are missing.
 class DeviceDetails : public QScrollArea {
     Q_OBJECT
 

@@ -5,7 +5,7 @@
 
 namespace ocellus {
 
-/// Chooses the device that the work runs on.
+/// Combo box that selects the OpenCL device to run on.
 class DevicePicker : public ElidedComboBox {
     Q_OBJECT
 
@@ -13,7 +13,7 @@ public:
     explicit DevicePicker(EngineBridge& engine);
 };
 
-/// As in "NVIDIA H100 (GPU)".
+/// For example, "NVIDIA H100 (GPU)".
 QString labelOf(const DeviceInfo& device);
 
 } // namespace ocellus

@@ -16,8 +16,7 @@ constexpr const char* limitKey = "device/memory-limit";
 
 } // namespace
 
-MemoryLimitCard::MemoryLimitCard(EngineBridge& engine)
-    : engine_(engine), box_(new QComboBox), remark_(makeWrappedLabel())
+MemoryLimitCard::MemoryLimitCard(EngineBridge& engine) : engine_(engine), box_(new QComboBox), hint_(makeWrappedLabel())
 {
     setRole(*this, Role::Card);
     box_->setAccessibleName(tr("Memory limit"));
@@ -27,7 +26,7 @@ MemoryLimitCard::MemoryLimitCard(EngineBridge& engine)
     box_->addItems({tr("None"), "256 MB", "512 MB", "1 GB", "2 GB", "4 GB", "8 GB"});
     auto* form = new QFormLayout(this);
     form->addRow(makeLabel(tr("Memory limit"), Role::Heading), box_);
-    form->addRow(remark_);
+    form->addRow(hint_);
 
     connect(box_, &QComboBox::activated, this, &MemoryLimitCard::apply);
     connect(box_->lineEdit(), &QLineEdit::editingFinished, this, [this] {
@@ -47,8 +46,8 @@ void MemoryLimitCard::apply()
     const bool isNone = text.isEmpty() || text.compare(box_->itemText(0), Qt::CaseInsensitive) == 0;
     const std::optional<std::size_t> bytes = isNone ? std::nullopt : parseBytes(text.toStdString());
     if (!isNone && bytes.value_or(0) < minMemoryLimit) {
-        setRole(*remark_, Role::Problem);
-        remark_->setText(tr("Give a size with its unit, such as 512 MB."));
+        setRole(*hint_, Role::Problem);
+        hint_->setText(tr("Give a size with its unit, such as 512 MB."));
         return;
     }
     box_->lineEdit()->setModified(false);
@@ -62,9 +61,9 @@ void MemoryLimitCard::refresh()
     const std::optional<std::size_t> limit = engine_.memoryLimit();
     if (!box_->lineEdit()->isModified())
         box_->setEditText(limit ? toQt(formatBytes(*limit)) : box_->itemText(0));
-    setRole(*remark_, Role::Dim);
-    remark_->setText(engine_.estimate() ? tr("This work %1.").arg(toQt(engine_.estimate()->describe()))
-                                        : tr("Leaves room on the device for other programs."));
+    setRole(*hint_, Role::Dim);
+    hint_->setText(engine_.estimate() ? tr("This work %1.").arg(toQt(engine_.estimate()->describe()))
+                                      : tr("Leaves room on the device for other programs."));
 }
 
 } // namespace ocellus

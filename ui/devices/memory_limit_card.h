@@ -9,7 +9,7 @@ class QLabel;
 
 namespace ocellus {
 
-/// Sets the most device memory to take, and remembers it for the next start.
+/// Card that sets the device memory limit and saves it in QSettings.
 class MemoryLimitCard : public QFrame {
     Q_OBJECT
 
@@ -22,7 +22,7 @@ private:
 
     EngineBridge& engine_;
     QComboBox* box_;
-    QLabel* remark_;
+    QLabel* hint_;
 };
 
 } // namespace ocellus

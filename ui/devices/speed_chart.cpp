@@ -14,17 +14,17 @@ constexpr int barsInRow = 3;
 
 struct Bar {
     double milliseconds;
-    QString words;
+    QString label;
     QColor colour;
 };
 
 std::vector<Bar> barsOf(const BenchResult& result)
 {
     const double own = result.measured.timing.median;
-    QString words = SpeedChart::tr("Ocellus, %1").arg(describeDuration(own));
+    QString label = SpeedChart::tr("Ocellus, %1").arg(describeDuration(own));
     if (result.measured.frames > 1)
-        words += SpeedChart::tr(", %L1 frames/s").arg(qRound(result.framesPerSecond()));
-    std::vector<Bar> bars{{own, words, colours().accent}};
+        label += SpeedChart::tr(", %L1 frames/s").arg(qRound(result.framesPerSecond()));
+    std::vector<Bar> bars{{own, label, colours().accent}};
     for (const auto& [timing, where] :
          {std::pair(result.openCvOnOpenCl, SpeedChart::tr("OpenCV on this device, %1 (%2×)")),
           std::pair(result.openCvOnCpu, SpeedChart::tr("OpenCV on the CPU, %1 (%2×)"))}) {
@@ -92,21 +92,21 @@ void SpeedChart::paintRow(QPainter& painter, const BenchResult& result, const QR
                          tr("Wrong answer: %1").arg(toQt(result.measured.mismatch)));
         return;
     }
-    const QString share =
+    const QString peakText =
         result.bound == BenchResult::Bound::Bandwidth ? tr("%1% of the bandwidth") : tr("%1% of the arithmetic");
     painter.setPen(colours().dim);
     painter.drawText(row.translated(0, line), Qt::AlignTop,
-                     share.arg(qRound(100 * result.fractionOfPeak())) + '\n' + toQt(result.baseline));
+                     peakText.arg(qRound(100 * result.fractionOfPeak())) + '\n' + toQt(result.baseline));
 
     const std::vector<Bar> bars = barsOf(result);
     const double longest = std::ranges::max(bars, {}, &Bar::milliseconds).milliseconds;
-    QRectF place(row.left() + nameWidth, row.top(), row.width() / 3.0, line);
-    for (const auto& [milliseconds, words, colour] : bars) {
-        const double length = std::max(place.width() * milliseconds / longest, 2.0);
-        painter.fillRect(QRectF(place.left(), place.top() + 2, length, line - 4), colour);
+    QRectF barRect(row.left() + nameWidth, row.top(), row.width() / 3.0, line);
+    for (const auto& [milliseconds, label, colour] : bars) {
+        const double length = std::max(barRect.width() * milliseconds / longest, 2.0);
+        painter.fillRect(QRectF(barRect.left(), barRect.top() + 2, length, line - 4), colour);
         painter.setPen(colour == colours().accent ? colours().text : colours().dim);
-        painter.drawText(place.adjusted(length + gap, 0, row.width(), 0), Qt::AlignVCenter, words);
-        place.translate(0, line);
+        painter.drawText(barRect.adjusted(length + gap, 0, row.width(), 0), Qt::AlignVCenter, label);
+        barRect.translate(0, line);
     }
 }
 

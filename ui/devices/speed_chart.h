@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// A row for each case, with bars for Ocellus and for OpenCV. The bars of a row share a scale.
+/// Bar chart of benchmark times, Ocellus against OpenCV. Each case is a row with its own scale.
 class SpeedChart : public QWidget {
     Q_OBJECT
 

@@ -20,7 +20,7 @@ DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
 {
     stackCards(*this, {makeContrastCard(), makeLayersCard()});
     connect(histogram_, &HistogramView::grabbed, &workspace, &Workspace::beginUndoGroup);
-    connect(histogram_, &HistogramView::rangeDragged, this, &DisplayPanel::fixRange);
+    connect(histogram_, &HistogramView::rangeDragged, this, &DisplayPanel::setFixedRange);
     connect(histogram_, &HistogramView::released, &workspace, &Workspace::endUndoGroup);
     connect(contrast_, &QComboBox::activated, this, [this](int index) {
         workspace_.changeAppearance([&](Appearance& appearance) {
@@ -85,10 +85,10 @@ QLineEdit* DisplayPanel::makeField(const QString& name, float DisplayRange::*poi
     connect(field, &QLineEdit::editingFinished, this, [this, field, point] {
         DisplayRange range = displayMapping().range;
         std::invoke(point, range) = static_cast<float>(parseNumber(field->text().toStdString()).value_or(NAN));
-        const bool isSound = field->isModified() && std::isfinite(range.*point) && range.black < range.white;
+        const bool isValid = field->isModified() && std::isfinite(range.*point) && range.black < range.white;
         field->setModified(false);
-        if (isSound)
-            fixRange(range);
+        if (isValid)
+            setFixedRange(range);
         refresh();
     });
     return field;
@@ -101,7 +101,7 @@ DisplayMapping DisplayPanel::displayMapping() const
                               workspace_.appearance());
 }
 
-void DisplayPanel::fixRange(DisplayRange range)
+void DisplayPanel::setFixedRange(DisplayRange range)
 {
     workspace_.changeAppearance([&](Appearance& appearance) {
         appearance.contrast = Contrast::Fixed;
@@ -116,7 +116,7 @@ void DisplayPanel::showEvent(QShowEvent* /*event*/)
 
 void DisplayPanel::refresh()
 {
-    histogram_->present(isVisible() && engine_.preview() ? engine_.preview()->after : nullptr, displayMapping());
+    histogram_->setImage(isVisible() && engine_.preview() ? engine_.preview()->after : nullptr, displayMapping());
     contrast_->setCurrentIndex(static_cast<int>(workspace_.appearance().contrast));
     colours_->setCurrentIndex(static_cast<int>(workspace_.appearance().colours));
     for (const auto& [field, value] :

@@ -11,7 +11,7 @@ namespace ocellus {
 
 class HistogramView;
 
-/// Contrast, the colour map and the layers.
+/// Panel of display settings: contrast, colour map and overlay layers.
 class DisplayPanel : public QScrollArea {
     Q_OBJECT
 
@@ -26,7 +26,7 @@ private:
     QWidget* makeLayersCard();
     QLineEdit* makeField(const QString& name, float DisplayRange::*point);
     DisplayMapping displayMapping() const;
-    void fixRange(DisplayRange range);
+    void setFixedRange(DisplayRange range);
     void refresh();
 
     Workspace& workspace_;

@@ -23,7 +23,7 @@ HistogramView::HistogramView()
     setCursor(Qt::SplitHCursor);
 }
 
-void HistogramView::present(std::shared_ptr<const Pyramid> image, const DisplayMapping& displayMapping)
+void HistogramView::setImage(std::shared_ptr<const Pyramid> image, const DisplayMapping& displayMapping)
 {
     image_ = std::move(image);
     displayMapping_ = displayMapping;
@@ -37,14 +37,14 @@ void HistogramView::recount()
     counts_.clear();
     if (!image_)
         return;
-    // With room beyond the bulk of the values to drag into, where there are any.
+    // Extend the axis past the bulk of the values, as far as there is data, to leave room for dragging.
     const auto& [sample, naturalRange, stretchedRange, isSigned] = image_->intensityStats;
-    const float room = (stretchedRange.white - stretchedRange.black) / 2;
+    const float margin = (stretchedRange.white - stretchedRange.black) / 2;
     const auto [min, max] = sample.empty() ? std::ranges::minmax_result<float>{} : std::ranges::minmax(sample);
-    axis_ = {std::min({naturalRange.black, displayMapping_.range.black, std::max(min, stretchedRange.black - room)}),
-             std::max({naturalRange.white, displayMapping_.range.white, std::min(max, stretchedRange.white + room)})};
+    axis_ = {std::min({naturalRange.black, displayMapping_.range.black, std::max(min, stretchedRange.black - margin)}),
+             std::max({naturalRange.white, displayMapping_.range.white, std::min(max, stretchedRange.white + margin)})};
 
-    // Each bin holds as many whole numbers as the next, or the bars would make a comb.
+    // Integer images need an integer bin width, or the bars would alias into a comb.
     constexpr float maxBins = 128;
     const bool isInteger = image_->levels.front().type() != SampleType::Float32;
     const float length = axis_.white - axis_.black;
@@ -76,17 +76,17 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/)
     if (counts_.empty())
         return;
 
-    // By the square root, so that a background's peak does not flatten the rest.
+    // A square-root scale keeps the background peak from flattening the other bars.
     const double highest = std::sqrt(std::max(std::ranges::max(counts_), 1));
     const double step = area.width() / static_cast<double>(counts_.size());
     for (int bin = 0; bin < std::ssize(counts_); ++bin) {
         const double height = (area.height() - 4) * std::sqrt(counts_[bin]) / highest;
         painter.fillRect(QRectF(area.left() + bin * step, area.bottom() - height, step, height), colours().dim);
     }
-    paintPoints(painter);
+    paintHandles(painter);
 }
 
-void HistogramView::paintPoints(QPainter& painter) const
+void HistogramView::paintHandles(QPainter& painter) const
 {
     const QRectF area = plot();
     const double black = xOf(displayMapping_.range.black);
@@ -121,12 +121,12 @@ void HistogramView::mouseMoveEvent(QMouseEvent* event)
 {
     if (!dragged_)
         return;
-    // To a round number that is as fine as a hand can set.
-    const double grain = std::pow(10, std::floor(std::log10((double{axis_.white} - axis_.black) / 200)));
-    const double share = std::clamp((event->position().x() - plot().left()) / plot().width(), 0.0, 1.0);
+    // Snap to a round number, at about the precision of a mouse drag.
+    const double precision = std::pow(10, std::floor(std::log10((double{axis_.white} - axis_.black) / 200)));
+    const double fraction = std::clamp((event->position().x() - plot().left()) / plot().width(), 0.0, 1.0);
     DisplayRange range = displayMapping_.range;
-    std::invoke(dragged_, range) =
-        static_cast<float>(grain * std::round(std::lerp(double{axis_.black}, double{axis_.white}, share) / grain));
+    std::invoke(dragged_, range) = static_cast<float>(
+        precision * std::round(std::lerp(double{axis_.black}, double{axis_.white}, fraction) / precision));
     if (range.black < range.white)
         Q_EMIT rangeDragged(range);
 }

@@ -6,15 +6,15 @@
 
 namespace ocellus {
 
-/// How a picture's values are spread, with the black point and the white point to drag.
+/// Intensity histogram of an image, with draggable handles for the black point and the white point.
 class HistogramView : public QWidget {
     Q_OBJECT
 
 public:
     HistogramView();
 
-    /// `picture` may be null.
-    void present(std::shared_ptr<const Pyramid> image, const DisplayMapping& displayMapping);
+    /// `image` may be null.
+    void setImage(std::shared_ptr<const Pyramid> image, const DisplayMapping& displayMapping);
 
     double xOf(float value) const;
 
@@ -32,11 +32,11 @@ protected:
 private:
     QRectF plot() const;
     void recount();
-    void paintPoints(QPainter& painter) const;
+    void paintHandles(QPainter& painter) const;
 
     std::shared_ptr<const Pyramid> image_;
     DisplayMapping displayMapping_;
-    DisplayRange axis_; ///< It holds still during a drag
+    DisplayRange axis_; ///< Range of the x axis; fixed during a drag
     std::vector<int> counts_;
     float DisplayRange::*dragged_ = nullptr;
 };

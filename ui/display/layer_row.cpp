@@ -59,14 +59,14 @@ LayerRow::LayerRow(Workspace& workspace, Layer layer)
         width_->hide();
     }
 
-    offerColours();
+    addColourMenu();
     connect(shown_, &QCheckBox::clicked, this, [this](bool on) { change(&LayerStyle::isShown, on); });
     connect(width_, &QDoubleSpinBox::valueChanged, this, [this](double width) { change(&LayerStyle::width, width); });
     connect(&workspace, &Workspace::appearanceChanged, this, &LayerRow::refresh);
     refresh();
 }
 
-void LayerRow::offerColours()
+void LayerRow::addColourMenu()
 {
     auto* menu = new QMenu(this);
     const std::initializer_list<std::pair<QString, std::uint32_t>> named{
@@ -87,7 +87,7 @@ void LayerRow::offerColours()
 void LayerRow::refresh()
 {
     const LayerStyle& style = workspace_.appearance()[layer_];
-    const QSignalBlocker quiet(width_);
+    const QSignalBlocker blocker(width_);
     shown_->setChecked(style.isShown);
     colour_->setIcon(swatchOf(style.colour));
     width_->setValue(style.width);

@@ -10,7 +10,7 @@ class QToolButton;
 
 namespace ocellus {
 
-/// Whether one layer is shown, and in what colour and width.
+/// Row of controls for one overlay layer: visibility, colour and line width.
 class LayerRow : public QWidget {
     Q_OBJECT
 
@@ -18,7 +18,7 @@ public:
     LayerRow(Workspace& workspace, Layer layer);
 
 private:
-    void offerColours();
+    void addColourMenu();
     void refresh();
 
     template <typename Type>

@@ -36,15 +36,15 @@ void setText(QPlainTextEdit& page, const QString& text)
 QString describeLimits(const KernelBuildReport& report)
 {
     const KernelLimits& limits = report.limits;
-    const auto [across, down, deep] = limits.requiredGroup;
+    const auto [sizeX, sizeY, sizeZ] = limits.requiredGroup;
     QStringList lines{
         BuildView::tr("Private memory: %1 for each work-item").arg(toQt(formatBytes(limits.privateBytes))),
         BuildView::tr("Local memory:   %1 for each group").arg(toQt(formatBytes(limits.localBytes))),
         BuildView::tr("Group size:     at most %1, best a multiple of %2")
             .arg(limits.maxGroupSize)
             .arg(limits.groupMultiple)};
-    if (deep > 0)
-        lines << BuildView::tr("It requires:    %1x%2x%3").arg(across).arg(down).arg(deep);
+    if (sizeZ > 0)
+        lines << BuildView::tr("It requires:    %1x%2x%3").arg(sizeX).arg(sizeY).arg(sizeZ);
     return lines.join('\n');
 }
 
@@ -81,8 +81,8 @@ BuildView::BuildView()
     connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(tabs_, &QTabBar::currentChanged, this, &BuildView::pageChanged);
     const auto choose = [this](const QListWidgetItem* item) {
-        if (const std::size_t row = messages_->row(item); row < notes_.size())
-            Q_EMIT messageActivated(notes_[row]);
+        if (const std::size_t row = messages_->row(item); row < diagnostics_.size())
+            Q_EMIT messageActivated(diagnostics_[row]);
     };
     connect(messages_, &QListWidget::itemClicked, this, choose);
     connect(messages_, &QListWidget::itemActivated, this, choose);
@@ -93,7 +93,7 @@ bool BuildView::showsAssembly() const
     return tabs_->currentIndex() == Assembly;
 }
 
-void BuildView::present(const KernelBuild* build, const QString& status)
+void BuildView::setBuild(const KernelBuild* build, const QString& status)
 {
     const bool hasFailed = build && build->report.failure;
     setRole(*status_, hasFailed ? Role::Problem : Role::Dim);
@@ -114,21 +114,22 @@ void BuildView::present(const KernelBuild* build, const QString& status)
 void BuildView::listMessages(const KernelBuildReport& report)
 {
     messages_->clear();
-    notes_ = report.diagnostics;
+    diagnostics_ = report.diagnostics;
     const auto add = [this](const QString& text, bool isError) {
         (new QListWidgetItem(text, messages_))->setForeground(isError ? colours().problem : colours().dim);
     };
-    for (const BuildDiagnostic& diagnostic : notes_) {
-        const QString place =
+    for (const BuildDiagnostic& diagnostic : diagnostics_) {
+        const QString location =
             diagnostic.file == report.path
                 ? tr("Line %1").arg(diagnostic.line)
                 : tr("%1, line %2").arg(QFileInfo(toQt(diagnostic.file)).fileName(), QString::number(diagnostic.line));
-        add(QString("%1: %2").arg(place, toQt(diagnostic.text)),
+        add(QString("%1: %2").arg(location, toQt(diagnostic.text)),
             diagnostic.severity == BuildDiagnostic::Severity::Error);
     }
-    if (report.failure && std::ranges::count(notes_, BuildDiagnostic::Severity::Error, &BuildDiagnostic::severity) == 0)
+    if (report.failure &&
+        std::ranges::count(diagnostics_, BuildDiagnostic::Severity::Error, &BuildDiagnostic::severity) == 0)
         add(report.failure->what(), true);
-    else if (notes_.empty())
+    else if (diagnostics_.empty())
         add(report.log.empty() ? tr("The compiler has nothing to say.") : toQt(report.log), false);
 }
 

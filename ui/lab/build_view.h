@@ -13,15 +13,15 @@ namespace ocellus {
 
 class ElidedLabel;
 
-/// What the compiler made of a kernel: its messages, its limits and its assembly.
+/// Tabs that show a user kernel's build output: compiler messages, resource limits and assembly.
 class BuildView : public QWidget {
     Q_OBJECT
 
 public:
     BuildView();
 
-    /// While `build` is null, the last one stays in view, and `status` says why.
-    void present(const KernelBuild* build, const QString& status);
+    /// If `build` is null, keeps showing the previous build, with `status` as the explanation.
+    void setBuild(const KernelBuild* build, const QString& status);
     bool showsAssembly() const;
 
 Q_SIGNALS:
@@ -35,7 +35,7 @@ private:
     ElidedLabel* status_;
     QListWidget* messages_;
     QPlainTextEdit *limits_, *assembly_;
-    std::vector<BuildDiagnostic> notes_;
+    std::vector<BuildDiagnostic> diagnostics_;
 };
 
 } // namespace ocellus

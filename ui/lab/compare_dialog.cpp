@@ -21,7 +21,7 @@ QString nameOfFile(const std::string& path)
     return QFileInfo(toQt(path)).fileName();
 }
 
-/// Empty if it was stopped.
+/// Runs the job and returns its output image for `frame`, or an empty image if it was cancelled.
 Image computeImage(Job job, int frame, const DeviceInfo& device, std::optional<std::size_t> memoryLimit)
 {
     Image image;
@@ -39,10 +39,11 @@ Image computeImage(Job job, int frame, const DeviceInfo& device, std::optional<s
 
 } // namespace
 
-CompareDialog::CompareDialog(const Workspace& workspace, EngineBridge& engine, int place, QWidget* parent)
+CompareDialog::CompareDialog(const Workspace& workspace, EngineBridge& engine, int stepIndex, QWidget* parent)
     : TaskDialog(parent), engine_(engine), source_(workspace.currentSource()->frames), frame_(workspace.frame()),
-      steps_(workspace.pipeline().begin(), workspace.pipeline().begin() + place + 1), device_(*engine.currentDevice()),
-      defines_(new QLineEdit), groups_(new QLineEdit), baseline_(new ElidedComboBox), chart_(new ComparisonChart)
+      steps_(workspace.pipeline().begin(), workspace.pipeline().begin() + stepIndex + 1),
+      device_(*engine.currentDevice()), defines_(new QLineEdit), groups_(new QLineEdit), baseline_(new ElidedComboBox),
+      chart_(new ComparisonChart)
 {
     Step& step = steps_.back();
     step.enabled = true;
@@ -105,7 +106,7 @@ std::vector<VariantSpec> CompareDialog::variantsOf(const Step& step) const
     if (!groups_->text().trimmed().isEmpty())
         sweeps.push_back(ParameterSweep::parseGroupSizes(groups_->text().toStdString()));
 
-    // The other version is the older one, as a rule, and so the baseline.
+    // The other version is usually the older one, so it goes first, as the baseline.
     const std::string baseline = baseline_->currentData().toString().toStdString();
     std::vector<VariantSpec> versions{
         {baseline.empty() && !sweeps.empty() ? "" : tr("In the editor").toStdString(), step.settings}};
@@ -130,7 +131,7 @@ void CompareDialog::compare()
         return;
     }
     steps.pop_back();
-    chart_->present({});
+    chart_->setComparison({});
     start([this, variants, job = Job{.source = source_, .pipeline = steps}, frame = frame_, device = device_,
            memoryLimit = engine_.memoryLimit()](const std::stop_token& stop) mutable {
         job.stop = stop;
@@ -139,7 +140,7 @@ void CompareDialog::compare()
             device, variants, image, [this](int done, int total) { setProgress(done, total); }, stop);
         if (!comparison)
             return tr("Stopped.");
-        postTo(this, [this, comparison] { chart_->present(*comparison); });
+        postTo(this, [this, comparison] { chart_->setComparison(*comparison); });
         return tr("%1 Medians of %2 rounds on %3.")
             .arg(toQt(comparison->conclusion()), QString::number(comparison->rounds), toQt(device.label));
     });

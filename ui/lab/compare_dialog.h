@@ -11,12 +11,12 @@ namespace ocellus {
 
 class ComparisonChart;
 
-/// Times variants of a kernel step on what the steps before it make of the frame in view.
+/// Dialog that benchmarks variants of a user kernel. Its input is the current frame, run through the earlier steps.
 class CompareDialog : public TaskDialog {
     Q_OBJECT
 
 public:
-    CompareDialog(const Workspace& workspace, EngineBridge& engine, int place, QWidget* parent);
+    CompareDialog(const Workspace& workspace, EngineBridge& engine, int stepIndex, QWidget* parent);
 
 private:
     void chooseBaseline(int row);
@@ -25,10 +25,10 @@ private:
 
     EngineBridge& engine_;
 
-    // As they were when it opened. Work that ends in the background can change the workspace's under a dialog.
+    // Copied when the dialog opens, because background work can change the workspace while it is open.
     std::shared_ptr<Inputs> source_;
     int frame_;
-    Pipeline steps_; ///< The last is the kernel's
+    Pipeline steps_; ///< Ends with the kernel's step
     DeviceInfo device_;
 
     QLineEdit *defines_, *groups_;

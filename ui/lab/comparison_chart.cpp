@@ -35,29 +35,29 @@ int ComparisonChart::rowHeight() const
     return 2 * fontMetrics().height() + 2 * gap + 4;
 }
 
-void ComparisonChart::present(VariantComparison comparison)
+void ComparisonChart::setComparison(VariantComparison comparison)
 {
     comparison_ = std::move(comparison);
     setMinimumHeight(static_cast<int>(comparison_.results.size()) * rowHeight());
     QStringList lines;
     for (const VariantResult& result : comparison_.results)
-        lines << QString("%1: %2. %3").arg(toQt(result.label), describeVerdict(result), remarksOn(result));
+        lines << QString("%1: %2. %3").arg(toQt(result.label), describeVerdict(result), detailsOf(result));
     setAccessibleDescription(lines.join('\n'));
     setToolTip(plainToolTip(lines.join('\n')));
     update();
 }
 
-QString ComparisonChart::remarksOn(const VariantResult& result) const
+QString ComparisonChart::detailsOf(const VariantResult& result) const
 {
     if (result.verdict == SpeedVerdict::Failed)
         return toQt(result.failure).simplified();
     if (!result.outputMismatch.empty())
         return tr("Its output differs: %1").arg(toQt(result.outputMismatch));
-    const QString share =
+    const QString bandwidthText =
         tr("%1% of the bandwidth").arg(100 * result.bytesPerSecond() / comparison_.deviceBytesPerSecond, 0, 'f', 1);
-    return result.sameCodeAs
-               ? tr("%1; the same binary as %2").arg(share, toQt(comparison_.results.at(*result.sameCodeAs).label))
-               : share;
+    return result.sameCodeAs ? tr("%1; the same binary as %2")
+                                   .arg(bandwidthText, toQt(comparison_.results.at(*result.sameCodeAs).label))
+                             : bandwidthText;
 }
 
 void ComparisonChart::paintEvent(QPaintEvent* /*event*/)
@@ -88,20 +88,20 @@ void ComparisonChart::paintRow(QPainter& painter, const VariantResult& result, c
     painter.drawText(QRect(row.left(), row.top(), nameWidth - gap, row.height()), Qt::TextWordWrap, toQt(result.label));
     painter.setPen(isWrong ? colours().problem : colours().dim);
     if (result.verdict == SpeedVerdict::Failed) {
-        painter.drawText(rest, Qt::TextWordWrap, remarksOn(result));
+        painter.drawText(rest, Qt::TextWordWrap, detailsOf(result));
         return;
     }
-    painter.drawText(rest, Qt::AlignBottom, fontMetrics().elidedText(remarksOn(result), Qt::ElideRight, rest.width()));
+    painter.drawText(rest, Qt::AlignBottom, fontMetrics().elidedText(detailsOf(result), Qt::ElideRight, rest.width()));
 
     const double scale =
         0.55 * rest.width() / std::ranges::max(comparison_.results, {}, &VariantResult::upperQuartile).upperQuartile;
-    const auto stretch = [&](double from, double to, double thickness) {
+    const auto barRect = [&](double from, double to, double thickness) {
         return QRectF(rest.left() + from * scale, rest.top() + (line - thickness) / 2,
                       std::max((to - from) * scale, 2.0), thickness);
     };
     const QColor plain = result.verdict == SpeedVerdict::Faster ? colours().accent : colours().dim;
-    painter.fillRect(stretch(0, result.median, line - 4), isWrong ? colours().problem : plain);
-    painter.fillRect(stretch(result.lowerQuartile, result.upperQuartile, 2), colours().text);
+    painter.fillRect(barRect(0, result.median, line - 4), isWrong ? colours().problem : plain);
+    painter.fillRect(barRect(result.lowerQuartile, result.upperQuartile, 2), colours().text);
     painter.setPen(colours().text);
     painter.drawText(rest.adjusted(qRound(result.upperQuartile * scale) + gap, 0, 0, 0), Qt::AlignTop,
                      tr("%1, %2").arg(describeDuration(result.median), describeVerdict(result)));

@@ -6,14 +6,14 @@
 
 namespace ocellus {
 
-/// A bar for each variant's median time, with a whisker over the middle half of its times.
+/// Bar chart of each kernel variant's median time, with a whisker for the interquartile range.
 class ComparisonChart : public QWidget {
     Q_OBJECT
 
 public:
     ComparisonChart();
 
-    void present(VariantComparison comparison);
+    void setComparison(VariantComparison comparison);
     const VariantComparison& comparison() const { return comparison_; }
 
 protected:
@@ -21,7 +21,7 @@ protected:
 
 private:
     int rowHeight() const;
-    QString remarksOn(const VariantResult& result) const;
+    QString detailsOf(const VariantResult& result) const;
     void paintRow(QPainter& painter, const VariantResult& result, const QRect& row) const;
 
     VariantComparison comparison_;

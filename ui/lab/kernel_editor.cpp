@@ -11,11 +11,11 @@
 namespace ocellus {
 namespace {
 
-// Each is the number of a marker and of an indicator.
+// Used both as Scintilla marker numbers and as indicator numbers.
 enum Mark : int { ErrorMark = 1, WarningMark = 2 };
 
-// Past the styles of any lexer.
-enum NoteStyle : int { ErrorStyle = 120, WarningStyle };
+// Scintilla style numbers, above those that any lexer uses.
+enum DiagnosticStyle : int { ErrorStyle = 120, WarningStyle };
 
 class OpenClLexer : public QsciLexerCPP {
 public:
@@ -51,7 +51,7 @@ KernelEditor::KernelEditor()
     setUtf8(true);
     setEolMode(EolUnix);
     setLexer(new OpenClLexer(this));
-    // It would grey out branches by a guess, which the step's defines may overturn.
+    // Otherwise the lexer greys out #if branches without knowing the step's defines.
     SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0");
     setAutoIndent(true);
     setIndentationsUseTabs(false);
@@ -68,11 +68,11 @@ KernelEditor::KernelEditor()
         markerDefine(MarkerSymbol::Circle, kind);
         indicatorDefine(SquiggleIndicator, kind);
     }
-    setAcceptDrops(false); // A file dropped here is meant for the window.
+    setAcceptDrops(false); // Let the main window handle dropped files.
     applyColours();
     connect(this, &QsciScintilla::textChanged, this, [this] {
-        if (!isPresenting_)
-            Q_EMIT typed();
+        if (!isUpdating_)
+            Q_EMIT edited();
     });
 }
 
@@ -83,13 +83,13 @@ void KernelEditor::applyColours()
     const QColor type = isDark ? QColor(0x56, 0xC8, 0xB4) : QColor(0x0B, 0x7A, 0x68);
     const QColor literal = isDark ? QColor(0xE6, 0xB4, 0x5A) : QColor(0x9A, 0x5B, 0x00);
     const QColor directive = isDark ? QColor(0xC7, 0x9B, 0xF0) : QColor(0x7B, 0x3F, 0xB8);
-    QsciLexer& words = *lexer();
-    words.setDefaultPaper(theme.field);
-    words.setDefaultColor(theme.text);
-    words.setDefaultFont(codeFont());
-    words.setFont(codeFont());
-    words.setPaper(theme.field);
-    words.setColor(theme.text);
+    QsciLexer& highlighter = *lexer();
+    highlighter.setDefaultPaper(theme.field);
+    highlighter.setDefaultColor(theme.text);
+    highlighter.setDefaultFont(codeFont());
+    highlighter.setFont(codeFont());
+    highlighter.setPaper(theme.field);
+    highlighter.setColor(theme.text);
     using Cpp = QsciLexerCPP;
     for (const auto& [style, colour] : {std::pair(Cpp::Comment, theme.dim),
                                         {Cpp::CommentLine, theme.dim},
@@ -100,7 +100,7 @@ void KernelEditor::applyColours()
                                         {Cpp::Number, literal},
                                         {Cpp::DoubleQuotedString, literal},
                                         {Cpp::PreProcessor, directive}})
-        words.setColor(colour, style);
+        highlighter.setColor(colour, style);
 
     setMarginsFont(codeFont());
     setMarginWidth(0, "0000");
@@ -137,17 +137,17 @@ bool KernelEditor::event(QEvent* event)
         return QsciScintilla::event(event);
     event->accept();
     if (event->type() == QEvent::KeyPress && key->key() == Qt::Key_Escape)
-        clearFocus(); // Tab indents here, so the keyboard needs another way out.
+        clearFocus(); // Tab indents here, so Escape is how the keyboard leaves the editor.
     else if (event->type() == QEvent::KeyPress)
         Q_EMIT saveRequested();
     return true;
 }
 
-void KernelEditor::present(const QString& source, bool isAnotherFile)
+void KernelEditor::setSource(const QString& source, bool isAnotherFile)
 {
     if (!isAnotherFile && source == text())
         return;
-    const QScopedValueRollback quiet(isPresenting_, true);
+    const QScopedValueRollback updating(isUpdating_, true);
     const int top = isAnotherFile ? 0 : firstVisibleLine();
     const long caret = isAnotherFile ? 0 : SendScintilla(SCI_GETCURRENTPOS);
     const bool wasReadOnly = isReadOnly();
@@ -167,9 +167,9 @@ long KernelEditor::positionOf(const BuildDiagnostic& diagnostic) const
                     SendScintilla(SCI_GETLINEENDPOSITION, line));
 }
 
-void KernelEditor::mark(std::span<const BuildDiagnostic> diagnostics)
+void KernelEditor::showDiagnostics(std::span<const BuildDiagnostic> diagnostics)
 {
-    const QScopedValueRollback quiet(isPresenting_, true);
+    const QScopedValueRollback updating(isUpdating_, true);
     markerDeleteAll();
     clearAnnotations();
     clearIndicatorRange(0, 0, lines(), 0, -1);

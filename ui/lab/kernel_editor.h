@@ -7,21 +7,22 @@
 
 namespace ocellus {
 
-/// An editor for OpenCL C that shows the compiler's messages under their lines.
+/// Code editor for OpenCL C that shows compiler diagnostics under the lines they refer to.
 class KernelEditor : public QsciScintilla {
     Q_OBJECT
 
 public:
     KernelEditor();
 
-    /// Keeps the view and the caret where they are, and emits nothing. It can be undone, unless it is another file.
-    void present(const QString& source, bool isAnotherFile);
+    /// Replaces the text without emitting edited(). For the same file, keeps the scroll position, the caret and the
+    /// undo history.
+    void setSource(const QString& source, bool isAnotherFile);
 
-    void mark(std::span<const BuildDiagnostic> diagnostics);
+    void showDiagnostics(std::span<const BuildDiagnostic> diagnostics);
     void goTo(const BuildDiagnostic& diagnostic);
 
 Q_SIGNALS:
-    void typed();
+    void edited();
     void saveRequested();
 
 protected:
@@ -30,10 +31,10 @@ protected:
 private:
     void applyColours();
 
-    /// The note's place, counted as Scintilla does.
+    /// Converts the diagnostic's line and column to a Scintilla position.
     long positionOf(const BuildDiagnostic& diagnostic) const;
 
-    bool isPresenting_ = false;
+    bool isUpdating_ = false;
 };
 
 } // namespace ocellus

@@ -25,18 +25,18 @@ LabPanel::LabPanel(Workspace& workspace, EngineBridge& engine)
     : workspace_(workspace), engine_(engine), kernelManager_(engine.kernels()), menu_(new QMenu(tr("&Lab"), this)),
       kernels_(new ElidedComboBox), conflictNotice_(new Notice), editor_(new KernelEditor), build_(new BuildView)
 {
-    addCommands();
+    createActions();
     addWidget(makeEmptyPage());
     addWidget(makeEditorPage());
     connect(&kernelManager_, &KernelManager::changed, this, &LabPanel::refresh);
     connect(&workspace, &Workspace::kernelEditorRequested, this, [this](int index) {
-        place_ = index;
+        stepIndex_ = index;
         refresh();
     });
     refresh();
 }
 
-void LabPanel::addCommands()
+void LabPanel::createActions()
 {
     new_ = menu_->addAction(tr("&New kernel…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this, &LabPanel::startNewKernel);
     open_ = menu_->addAction(tr("&Open a kernel…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, this, [this] {
@@ -61,7 +61,7 @@ void LabPanel::addCommands()
         });
     };
     compare_ = addDialog(tr("&Compare variants…"), Qt::Key_F4,
-                         [this] { return new CompareDialog(workspace_, engine_, place_, window()); });
+                         [this] { return new CompareDialog(workspace_, engine_, stepIndex_, window()); });
     compare_->setIconText(tr("Compare"));
     QAction* verify = addDialog(tr("&Verify the pipeline…"), Qt::SHIFT | Qt::Key_F4,
                                 [this] { return new VerifyDialog(workspace_, engine_, window()); });
@@ -105,25 +105,25 @@ QWidget* LabPanel::makeEditorPage()
     header->addWidget(makeButton(compare_, Qt::ToolButtonTextOnly, tr("Time variants against each other")));
     header->addWidget(
         makeButton(menu_->actions().back(), Qt::ToolButtonTextOnly, tr("Check each step against the CPU")));
-    auto* halves = new QSplitter(Qt::Vertical);
-    halves->setChildrenCollapsible(false);
-    halves->addWidget(editor_);
-    halves->addWidget(build_);
-    halves->setStretchFactor(0, 1);
-    halves->setSizes({1000, 110});
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(editor_);
+    splitter->addWidget(build_);
+    splitter->setStretchFactor(0, 1);
+    splitter->setSizes({1000, 110});
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(header);
     layout->addWidget(conflictNotice_);
-    layout->addWidget(halves, 1);
+    layout->addWidget(splitter, 1);
 
     connect(kernels_, &QComboBox::activated, this,
             [this] { Q_EMIT workspace_.kernelEditorRequested(kernels_->currentData().toInt()); });
     connect(conflictNotice_->addButton(tr("Take that")), &QPushButton::clicked, this,
             [this] { kernelManager_.revert(shownPath_); });
-    connect(editor_, &KernelEditor::typed, this,
+    connect(editor_, &KernelEditor::edited, this,
             [this] { kernelManager_.type(shownPath_, editor_->text().toStdString()); });
     connect(editor_, &KernelEditor::saveRequested, save_, &QAction::trigger);
     connect(build_, &BuildView::pageChanged, this, &LabPanel::refresh);
@@ -136,20 +136,20 @@ QWidget* LabPanel::makeEditorPage()
 
 const Step* LabPanel::step() const
 {
-    return kernels_->count() == 0 ? nullptr : &workspace_.pipeline().at(place_);
+    return kernels_->count() == 0 ? nullptr : &workspace_.pipeline().at(stepIndex_);
 }
 
 void LabPanel::listKernels()
 {
     kernels_->clear();
-    for (int place = 0; place < std::ssize(workspace_.pipeline()); ++place) {
-        if (const KernelDocument* document = kernelManager_.documentOf(workspace_.pipeline()[place])) {
+    for (int index = 0; index < std::ssize(workspace_.pipeline()); ++index) {
+        if (const KernelDocument* document = kernelManager_.documentOf(workspace_.pipeline()[index])) {
             const QString name = QFileInfo(toQt(document->path())).fileName();
-            kernels_->addItem(document->hasDraft() ? tr("%1 (not saved)").arg(name) : name, place);
+            kernels_->addItem(document->hasDraft() ? tr("%1 (not saved)").arg(name) : name, index);
         }
     }
-    kernels_->setCurrentIndex(std::max(kernels_->findData(place_), 0));
-    place_ = kernels_->currentData().toInt();
+    kernels_->setCurrentIndex(std::max(kernels_->findData(stepIndex_), 0));
+    stepIndex_ = kernels_->currentData().toInt();
 }
 
 void LabPanel::refresh()
@@ -164,17 +164,17 @@ void LabPanel::refresh()
         return;
 
     kernels_->setToolTip(plainToolTip(toQt(document->path())));
-    editor_->present(toQt(document->text()), std::exchange(shownPath_, document->path()) != document->path());
+    editor_->setSource(toQt(document->text()), std::exchange(shownPath_, document->path()) != document->path());
     conflictNotice_->showMessage(document->hasConflict() ? tr("Another editor has saved this file too.") : QString(),
                                  Role::Notice);
     const KernelBuild* build = kernelManager_.buildOf(*shown);
     const QString waiting = kernelManager_.needsApproval(*shown) ? tr("Not yet allowed to run") : tr("Building…");
-    build_->present(build, document->problem().empty() ? waiting : toQt(document->problem()));
+    build_->setBuild(build, document->problem().empty() ? waiting : toQt(document->problem()));
     if (!build)
         return;
     std::vector<BuildDiagnostic> diagnostics = build->report.diagnostics;
     std::erase_if(diagnostics, [this](const BuildDiagnostic& diagnostic) { return diagnostic.file != shownPath_; });
-    editor_->mark(diagnostics);
+    editor_->showDiagnostics(diagnostics);
     if (build_->showsAssembly())
         kernelManager_.fetchAssemblyOf(*shown);
 }
@@ -202,7 +202,7 @@ void LabPanel::addKernel(std::function<Step()> make, const QString& input)
     writer_.post([this, make = std::move(make), input] {
         postTo(this, [this, made = make(), input] {
             if (!input.isEmpty()) {
-                workspace_.setPipeline({}); // The other steps were not made for its input.
+                workspace_.setPipeline({}); // The existing steps do not suit the example's input.
                 workspace_.open({input});
             }
             workspace_.addKernel(made);

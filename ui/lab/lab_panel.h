@@ -14,7 +14,7 @@ class KernelEditor;
 class Notice;
 struct KernelExample;
 
-/// The source of one of the pipeline's kernels, which is built as it is typed.
+/// Panel for editing the pipeline's user kernels, which are rebuilt as the user types.
 class LabPanel : public QStackedWidget {
     Q_OBJECT
 
@@ -24,18 +24,18 @@ public:
     QMenu* menu() const { return menu_; }
 
 private:
-    void addCommands();
+    void createActions();
     QWidget* makeEmptyPage();
     QWidget* makeEditorPage();
 
-    /// Null if the pipeline has no kernel with a file.
+    /// The step being edited; null if no step has a kernel file.
     const Step* step() const;
     void listKernels();
     void refresh();
     void openExample(const KernelExample& example);
     void startNewKernel();
 
-    /// `make` runs on a worker.
+    /// `make` runs on a worker thread.
     void addKernel(std::function<Step()> make, const QString& input = {});
 
     Workspace& workspace_;
@@ -47,7 +47,7 @@ private:
     Notice* conflictNotice_;
     KernelEditor* editor_;
     BuildView* build_;
-    int place_ = 0; ///< Of the step in view
+    int stepIndex_ = 0; ///< Of the step being edited
     std::string shownPath_;
     SerialTaskQueue writer_{workspace_};
 };

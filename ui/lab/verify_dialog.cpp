@@ -13,10 +13,10 @@
 
 namespace ocellus {
 
-/// The errors from black for none to bright for the largest, with a ring round that.
+/// Shows the error at each pixel, from black for none to bright for the largest, and circles the largest.
 class VerifyDialog::DifferenceView : public QWidget {
 public:
-    void present(const StepVerdict* verdict)
+    void setVerdict(const StepVerdict* verdict)
     {
         image_ = {};
         if (verdict && !verdict->difference.empty()) {
@@ -36,17 +36,17 @@ protected:
         painter.fillRect(rect(), colours().canvas);
         if (image_.isNull())
             return;
-        QRectF place({}, QSizeF(image_.size()).scaled(size(), Qt::KeepAspectRatio));
-        place.moveCenter(QRectF(rect()).center());
-        const double scale = place.width() / image_.width();
-        // Averaged, so that a line of wrong pixels does not fall between those of the screen.
-        painter.drawImage(place, scale < 1 ? image_.scaled(place.size().toSize() * devicePixelRatio(),
-                                                           Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
-                                           : image_);
+        QRectF target({}, QSizeF(image_.size()).scaled(size(), Qt::KeepAspectRatio));
+        target.moveCenter(QRectF(rect()).center());
+        const double scale = target.width() / image_.width();
+        // Downscale by averaging, so that a thin line of wrong pixels stays visible.
+        painter.drawImage(target, scale < 1 ? image_.scaled(target.size().toSize() * devicePixelRatio(),
+                                                            Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                                            : image_);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setPen(QPen(colours().accent, 2));
         if (worst_)
-            painter.drawEllipse(place.topLeft() + *worst_ * scale, 10, 10);
+            painter.drawEllipse(target.topLeft() + *worst_ * scale, 10, 10);
     }
 
 private:
@@ -67,20 +67,20 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     auto* save = new QPushButton(tr("Save the &difference…"));
     save->setEnabled(false);
     save->setAutoDefault(false);
-    auto* halves = new QHBoxLayout;
-    halves->addWidget(steps_, 2);
-    halves->addWidget(view_, 3);
+    auto* columns = new QHBoxLayout;
+    columns->addWidget(steps_, 2);
+    columns->addWidget(view_, 3);
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(stopButton());
     buttons->addStretch();
     buttons->addWidget(save);
     auto* layout = new QVBoxLayout;
-    layout->addLayout(halves, 1);
+    layout->addLayout(columns, 1);
     layout->addLayout(buttons);
     setUpLayout(layout, {});
     connect(save, &QPushButton::clicked, this, &VerifyDialog::saveDifference);
     connect(steps_, &QListWidget::currentRowChanged, this, [this, save](int row) {
-        view_->present(row < 0 ? nullptr : &verdicts_.at(row));
+        view_->setVerdict(row < 0 ? nullptr : &verdicts_.at(row));
         save->setEnabled(row >= 0 && !verdicts_.at(row).difference.empty());
     });
 
@@ -102,7 +102,7 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
         const std::optional<std::vector<StepVerdict>> verdicts = verify(executor, request);
         if (!verdicts)
             return tr("Stopped.");
-        postTo(this, [this, verdicts] { present(*verdicts); });
+        postTo(this, [this, verdicts] { showVerdicts(*verdicts); });
         const auto count = [&](StepVerdict::Outcome outcome) {
             return std::ranges::count(*verdicts, outcome, &StepVerdict::outcome);
         };
@@ -115,16 +115,16 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     });
 }
 
-void VerifyDialog::present(const std::vector<StepVerdict>& verdicts)
+void VerifyDialog::showVerdicts(const std::vector<StepVerdict>& verdicts)
 {
     verdicts_ = verdicts;
     for (const StepVerdict& verdict : verdicts_) {
-        const std::array inks{colours().dim, colours().text, colours().problem};
+        const std::array textColours{colours().dim, colours().text, colours().problem};
         (new QListWidgetItem(toQt(verdict.describe()), steps_))
-            ->setForeground(inks.at(static_cast<std::size_t>(verdict.outcome)));
+            ->setForeground(textColours.at(static_cast<std::size_t>(verdict.outcome)));
     }
-    if (const StepVerdict* telling = worstImageVerdict(verdicts_))
-        steps_->setCurrentRow(static_cast<int>(telling - verdicts_.data()));
+    if (const StepVerdict* worst = worstImageVerdict(verdicts_))
+        steps_->setCurrentRow(static_cast<int>(worst - verdicts_.data()));
 }
 
 void VerifyDialog::saveDifference()

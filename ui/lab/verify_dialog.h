@@ -8,7 +8,7 @@ class QListWidget;
 
 namespace ocellus {
 
-/// Checks each step against its reference on the frame in view, and shows where they differ.
+/// Dialog that checks each step against its CPU reference on the current frame, and shows where they differ.
 class VerifyDialog : public TaskDialog {
     Q_OBJECT
 
@@ -18,7 +18,7 @@ public:
 private:
     class DifferenceView;
 
-    void present(const std::vector<StepVerdict>& verdicts);
+    void showVerdicts(const std::vector<StepVerdict>& verdicts);
     void saveDifference();
 
     QListWidget* steps_;

@@ -11,8 +11,8 @@
 namespace ocellus {
 
 Chart::Chart(const QString& name, int height)
-    : across_(new QValueAxis), up_(new QValueAxis), lit_(new QAreaSeries(new QLineSeries(this))),
-      unlit_(new QAreaSeries(new QLineSeries(this))), line_(new QLineSeries), mark_(new QLineSeries)
+    : xAxis_(new QValueAxis), yAxis_(new QValueAxis), highlightedBars_(new QAreaSeries(new QLineSeries(this))),
+      dimmedBars_(new QAreaSeries(new QLineSeries(this))), line_(new QLineSeries), marker_(new QLineSeries)
 {
     setAccessibleName(name);
     setFixedHeight(height);
@@ -23,15 +23,16 @@ Chart::Chart(const QString& name, int height)
     chart()->setBackgroundVisible(false);
     chart()->setMargins({});
     chart()->layout()->setContentsMargins(0, 0, 0, 0);
-    chart()->addAxis(across_, Qt::AlignBottom);
-    chart()->addAxis(up_, Qt::AlignLeft);
-    for (QAbstractSeries* series : std::initializer_list<QAbstractSeries*>{unlit_, lit_, line_, mark_}) {
+    chart()->addAxis(xAxis_, Qt::AlignBottom);
+    chart()->addAxis(yAxis_, Qt::AlignLeft);
+    for (QAbstractSeries* series :
+         std::initializer_list<QAbstractSeries*>{dimmedBars_, highlightedBars_, line_, marker_}) {
         chart()->addSeries(series);
-        series->attachAxis(across_);
-        series->attachAxis(up_);
+        series->attachAxis(xAxis_);
+        series->attachAxis(yAxis_);
     }
-    across_->setGridLineVisible(false);
-    up_->setLineVisible(false);
+    xAxis_->setGridLineVisible(false);
+    yAxis_->setLineVisible(false);
     applyColours();
 }
 
@@ -40,7 +41,7 @@ void Chart::applyColours()
     QFont small = font();
     small.setPixelSize(11);
     setBackgroundBrush(colours().raised);
-    for (QValueAxis* axis : {across_, up_}) {
+    for (QValueAxis* axis : {xAxis_, yAxis_}) {
         axis->setTickType(QValueAxis::TicksDynamic);
         axis->setTruncateLabels(false);
         axis->setLabelsFont(small);
@@ -50,70 +51,70 @@ void Chart::applyColours()
         axis->setLinePenColor(colours().dim);
         axis->setGridLineColor(colours().line);
     }
-    for (const auto& [bars, colour] : {std::pair(lit_, colours().accent), std::pair(unlit_, colours().dim)}) {
+    for (const auto& [bars, colour] :
+         {std::pair(highlightedBars_, colours().accent), std::pair(dimmedBars_, colours().dim)}) {
         bars->setPen(Qt::NoPen);
         bars->setBrush(colour);
     }
-    unlit_->setOpacity(0.45);
+    dimmedBars_->setOpacity(0.45);
     line_->setPen(QPen(colours().accent, 1.5));
-    mark_->setPen(QPen(colours().text, 1.5));
+    marker_->setPen(QPen(colours().text, 1.5));
 }
 
-void Chart::setAxes(const PlotAxis& across, const PlotAxis& up, const QString& title)
+void Chart::setAxes(const PlotAxis& xAxis, const PlotAxis& yAxis, const QString& title)
 {
-    for (const auto& [shown, axis] : {std::pair(across_, across), std::pair(up_, up)}) {
-        // Ticks are laid out at each of these calls, so a fine step must never meet a wide range.
+    for (const auto& [shown, axis] : {std::pair(xAxis_, xAxis), std::pair(yAxis_, yAxis)}) {
+        // Qt lays out the ticks after each of these calls, so never combine a small interval with a wide range.
         shown->setTickInterval(std::max(shown->tickInterval(), axis.step));
         shown->setRange(axis.min, axis.max);
         shown->setTickInterval(axis.step);
         shown->setLabelFormat(QString("%.") + QString::number(axis.decimals()) + 'f');
     }
-    across_->setTitleText(title.toHtmlEscaped());
+    xAxis_->setTitleText(title.toHtmlEscaped());
 }
 
-void Chart::showBars(const Histogram& histogram, const std::function<bool(int)>& isLit, const QString& title)
+void Chart::showBars(const Histogram& histogram, const std::function<bool(int)>& isHighlighted, const QString& title)
 {
     const double gap = 0.06 * histogram.width;
-    QList<QPointF> lit;
-    QList<QPointF> unlit;
+    QList<QPointF> highlighted;
+    QList<QPointF> dimmed;
     int tallest = 1;
     for (int bin = 0; bin < std::ssize(histogram.counts); ++bin) {
         const double left = histogram.edge(bin) + gap;
         const double right = histogram.edge(bin + 1) - gap;
         const double top = histogram.counts[bin];
-        (isLit(bin) ? lit : unlit) += {{left, 0}, {left, top}, {right, top}, {right, 0}};
+        (isHighlighted(bin) ? highlighted : dimmed) += {{left, 0}, {left, top}, {right, top}, {right, 0}};
         tallest = std::max(tallest, histogram.counts[bin]);
     }
     setAxes(PlotAxis::spanning(histogram.start, std::max(histogram.end(), histogram.edge(1))),
             PlotAxis::spanning(0, 1.05 * tallest, 1), title);
-    lit_->upperSeries()->replace(lit);
-    unlit_->upperSeries()->replace(unlit);
+    highlightedBars_->upperSeries()->replace(highlighted);
+    dimmedBars_->upperSeries()->replace(dimmed);
 }
 
-void Chart::showLine(const QPolygonF& values, const PlotAxis& across, const PlotAxis& up, const QString& title)
+void Chart::showLine(const QPolygonF& values, const PlotAxis& xAxis, const PlotAxis& yAxis, const QString& title)
 {
-    setAxes(across, up, title);
+    setAxes(xAxis, yAxis, title);
     line_->replace(values);
 }
 
 void Chart::showMarker(std::optional<double> value)
 {
-    mark_->replace(value ? QList<QPointF>{{*value, up_->min()}, {*value, up_->max()}} : QList<QPointF>());
+    marker_->replace(value ? QList<QPointF>{{*value, yAxis_->min()}, {*value, yAxis_->max()}} : QList<QPointF>());
 }
 
 QPoint Chart::positionOf(double value) const
 {
     const QRectF area = chart()->plotArea();
-    return mapFromScene(
-        std::lerp(area.left(), area.right(), (value - across_->min()) / (across_->max() - across_->min())),
-        area.center().y());
+    return mapFromScene(std::lerp(area.left(), area.right(), (value - xAxis_->min()) / (xAxis_->max() - xAxis_->min())),
+                        area.center().y());
 }
 
-double Chart::valueAt(QPointF place) const
+double Chart::valueAt(QPointF position) const
 {
     const QRectF area = chart()->plotArea();
-    return std::lerp(across_->min(), across_->max(),
-                     std::clamp((mapToScene(place.toPoint()).x() - area.left()) / area.width(), 0.0, 1.0));
+    return std::lerp(xAxis_->min(), xAxis_->max(),
+                     std::clamp((mapToScene(position.toPoint()).x() - area.left()) / area.width(), 0.0, 1.0));
 }
 
 void Chart::changeEvent(QEvent* event)
@@ -125,8 +126,8 @@ void Chart::changeEvent(QEvent* event)
 
 void Chart::keyPressEvent(QKeyEvent* event)
 {
-    if (const int way = arrowDirection(*event).x(); way != 0)
-        Q_EMIT stepped(way);
+    if (const int direction = arrowDirection(*event).x(); direction != 0)
+        Q_EMIT stepped(direction);
     else
         event->ignore();
 }
@@ -151,7 +152,7 @@ void Chart::mouseReleaseEvent(QMouseEvent* event)
 
 void Chart::wheelEvent(QWheelEvent* event)
 {
-    event->ignore(); // It scrolls the panel.
+    event->ignore(); // Let the wheel scroll the panel.
 }
 
 } // namespace ocellus

@@ -10,19 +10,20 @@ class QValueAxis;
 
 namespace ocellus {
 
-/// A small chart in the theme's colours: bars or a line, and an upright mark. It says where it is pressed and dragged.
+/// Small histogram or line chart in the theme's colours, with a vertical marker. Its signals report mouse presses and
+/// drags as x-axis values.
 class Chart : public QChartView {
     Q_OBJECT
 
 public:
     Chart(const QString& name, int height);
 
-    /// The bins that `isLit` picks are in the accent colour, and the others grey.
-    void showBars(const Histogram& histogram, const std::function<bool(int bin)>& isLit, const QString& title);
-    void showLine(const QPolygonF& values, const PlotAxis& across, const PlotAxis& up, const QString& title);
+    /// Draws the bins for which `isHighlighted` is true in the accent colour, and the others in grey.
+    void showBars(const Histogram& histogram, const std::function<bool(int bin)>& isHighlighted, const QString& title);
+    void showLine(const QPolygonF& values, const PlotAxis& xAxis, const PlotAxis& yAxis, const QString& title);
     void showMarker(std::optional<double> value);
 
-    /// Within this widget, halfway up.
+    /// Widget coordinates of an x-axis value, at half the plot's height.
     QPoint positionOf(double value) const;
 
 Q_SIGNALS:
@@ -30,8 +31,8 @@ Q_SIGNALS:
     void dragged(double value);
     void released();
 
-    /// By the left or the right arrow key.
-    void stepped(int way);
+    /// An arrow key was pressed: -1 for left, +1 for right.
+    void stepped(int direction);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -44,12 +45,12 @@ protected:
 
 private:
     void applyColours();
-    void setAxes(const PlotAxis& across, const PlotAxis& up, const QString& title);
-    double valueAt(QPointF place) const;
+    void setAxes(const PlotAxis& xAxis, const PlotAxis& yAxis, const QString& title);
+    double valueAt(QPointF position) const;
 
-    QValueAxis *across_, *up_;
-    QAreaSeries *lit_, *unlit_;
-    QLineSeries *line_, *mark_;
+    QValueAxis *xAxis_, *yAxis_;
+    QAreaSeries *highlightedBars_, *dimmedBars_;
+    QLineSeries *line_, *marker_;
 };
 
 } // namespace ocellus

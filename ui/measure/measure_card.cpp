@@ -29,7 +29,7 @@ void MeasureCard::addRow(const QString& label, QWidget* control)
     rows_->addLayout(row);
 }
 
-QLineEdit* MeasureCard::addField(const QString& label, const std::function<void(const std::string&)>& use)
+QLineEdit* MeasureCard::addField(const QString& label, const std::function<void(const std::string&)>& apply)
 {
     auto* field = new QLineEdit;
     field->setAcceptDrops(false);
@@ -41,7 +41,7 @@ QLineEdit* MeasureCard::addField(const QString& label, const std::function<void(
         if (!field->isModified())
             return;
         try {
-            use(std::string(trimmed(field->text().toStdString())));
+            apply(std::string(trimmed(field->text().toStdString())));
             field->setModified(false);
             problem->hide();
             if (applies())
@@ -55,7 +55,7 @@ QLineEdit* MeasureCard::addField(const QString& label, const std::function<void(
     return field;
 }
 
-void MeasureCard::fill(QLineEdit& field, const QString& text)
+void MeasureCard::setFieldText(QLineEdit& field, const QString& text)
 {
     if (!field.isModified() && field.text() != text)
         field.setText(text);

@@ -10,12 +10,12 @@ class QVBoxLayout;
 
 namespace ocellus {
 
-/// One card of the Measure panel.
+/// Base class of the cards (titled groups of controls) in the Measure panel.
 class MeasureCard : public QFrame {
     Q_OBJECT
 
 public:
-    /// Whether it has anything to say. The panel shows it and refreshes it only then.
+    /// Whether the card has anything to show. If not, the panel hides it and does not refresh it.
     virtual bool applies() const = 0;
     virtual void refresh() = 0;
 
@@ -25,17 +25,17 @@ protected:
     Workspace& workspace() const { return workspace_; }
     EngineBridge& engine() const { return engine_; }
 
-    /// Null while there is none.
+    /// The result in the viewer; null if there is none.
     const FrameResult* shown() const { return engine_.preview() ? &engine_.preview()->result : nullptr; }
 
     void add(QWidget* widget);
     void addRow(const QString& label, QWidget* control);
 
-    /// A row with a field. `use` gets what was typed. If it throws, the error stands under the field.
-    QLineEdit* addField(const QString& label, const std::function<void(const std::string&)>& use);
+    /// Adds a labelled line edit. `apply` receives the entered text; an Error that it throws is shown under the field.
+    QLineEdit* addField(const QString& label, const std::function<void(const std::string&)>& apply);
 
-    /// Unless the person is typing there.
-    static void fill(QLineEdit& field, const QString& text);
+    /// Sets the field's text, unless the user is editing it.
+    static void setFieldText(QLineEdit& field, const QString& text);
 
 private:
     Workspace& workspace_;
@@ -43,7 +43,7 @@ private:
     QVBoxLayout* rows_;
 };
 
-// Each is in a file of its own.
+// Each card is defined in its own .cpp file.
 MeasureCard* makeRulerCard(Workspace& workspace, EngineBridge& engine);
 MeasureCard* makeScaleCard(Workspace& workspace, EngineBridge& engine);
 MeasureCard* makeSizesCard(Workspace& workspace, EngineBridge& engine);

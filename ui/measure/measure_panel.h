@@ -8,7 +8,7 @@ namespace ocellus {
 
 class MeasureCard;
 
-/// The scale, the statistics, the score limit and the regions. It does no work while it is hidden.
+/// Panel for calibration, size statistics, the score threshold and regions of interest. It does no work while hidden.
 class MeasurePanel : public QScrollArea {
     Q_OBJECT
 

@@ -18,15 +18,15 @@ public:
     RegionsCard(Workspace& workspace, EngineBridge& engine)
         : MeasureCard(tr("What counts"), workspace, engine),
           hint_(makeWrappedLabel(tr("The whole picture. Draw regions with the tools beside it."), Role::Dim)),
-          list_(new QWidget), dropsCut_(new QCheckBox(tr("Leave out cut circles"))),
+          list_(new QWidget), excludeOnEdges_(new QCheckBox(tr("Leave out cut circles"))),
           corrections_(makeLabel({}, Role::Dim)), clear_(new QPushButton(tr("Clear the corrections")))
     {
         (new QVBoxLayout(list_))->setContentsMargins({});
         list_->layout()->setSpacing(0);
-        dropsCut_->setToolTip(tr("Those that the border of the picture or of a region cuts"));
-        for (QWidget* widget : std::initializer_list<QWidget*>{hint_, list_, dropsCut_, corrections_, clear_})
+        excludeOnEdges_->setToolTip(tr("Those that the border of the picture or of a region cuts"));
+        for (QWidget* widget : std::initializer_list<QWidget*>{hint_, list_, excludeOnEdges_, corrections_, clear_})
             add(widget);
-        connect(dropsCut_, &QCheckBox::clicked, this, [&workspace](bool on) {
+        connect(excludeOnEdges_, &QCheckBox::clicked, this, [&workspace](bool on) {
             workspace.changeMeasurement(tr("changing what counts"), [on](MeasurementSettings& measurementSettings) {
                 measurementSettings.excludesOnEdges = on;
             });
@@ -45,7 +45,7 @@ public:
         const MeasurementSettings& measurementSettings = workspace().measurementSettings();
         hint_->setVisible(measurementSettings.regions.empty());
         list_->setVisible(!measurementSettings.regions.empty());
-        dropsCut_->setChecked(measurementSettings.excludesOnEdges);
+        excludeOnEdges_->setChecked(measurementSettings.excludesOnEdges);
         corrections_->setText(tr("Corrections by hand: %1").arg(measurementSettings.corrections.size()));
         corrections_->setVisible(!measurementSettings.corrections.empty());
         clear_->setVisible(!measurementSettings.corrections.empty());
@@ -53,7 +53,7 @@ public:
             return;
         for (QWidget* row : list_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
             row->hide();
-            row->deleteLater(); // Its own button may be what asked for this.
+            row->deleteLater(); // This refresh may have been triggered by the row's own button.
         }
         for (int index = 0; index < std::ssize(listed_); ++index)
             list_->layout()->addWidget(makeRow(index));
@@ -63,17 +63,17 @@ private:
     QWidget* makeRow(int index)
     {
         const Region& region = listed_[index];
-        const std::array forms{tr("Rectangle"), tr("Ellipse"), tr("Polygon")};
+        const std::array kindNames{tr("Rectangle"), tr("Ellipse"), tr("Polygon")};
         auto* name = new ElidedLabel;
         name->setFullText(tr("%1 %2×%3")
-                              .arg(forms.at(static_cast<std::size_t>(region.kind)))
+                              .arg(kindNames.at(static_cast<std::size_t>(region.kind)))
                               .arg(boundsOf(region).width())
                               .arg(boundsOf(region).height()));
-        auto* leaveOut = new QCheckBox(tr("Leave out"));
-        leaveOut->setAccessibleName(tr("Leave out region %1").arg(index + 1));
-        leaveOut->setChecked(region.isExcluded);
+        auto* exclude = new QCheckBox(tr("Leave out"));
+        exclude->setAccessibleName(tr("Leave out region %1").arg(index + 1));
+        exclude->setChecked(region.isExcluded);
         QToolButton* remove = makeIconButton("close", tr("Remove region %1").arg(index + 1));
-        connect(leaveOut, &QCheckBox::clicked, this, [this, index](bool on) {
+        connect(exclude, &QCheckBox::clicked, this, [this, index](bool on) {
             workspace().changeMeasurement(tr("changing a region"), [=](MeasurementSettings& measurementSettings) {
                 measurementSettings.regions.at(index).isExcluded = on;
             });
@@ -88,14 +88,14 @@ private:
         auto* layout = new QHBoxLayout(row);
         layout->setContentsMargins({});
         layout->addWidget(name, 1);
-        layout->addWidget(leaveOut);
+        layout->addWidget(exclude);
         layout->addWidget(remove);
         return row;
     }
 
     QLabel* hint_;
     QWidget* list_;
-    QCheckBox* dropsCut_;
+    QCheckBox* excludeOnEdges_;
     QLabel* corrections_;
     QPushButton* clear_;
     std::vector<Region> listed_;

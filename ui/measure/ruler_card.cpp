@@ -44,7 +44,7 @@ public:
         profile_->showLine(values, PlotAxis::spanning(0, length),
                            PlotAxis::round(values.boundingRect().top(), values.boundingRect().bottom()),
                            tr("Brightness along it (%1)").arg(unit));
-        fill(*known_, {});
+        setFieldText(*known_, {});
     }
 
 private:
@@ -54,15 +54,15 @@ private:
         return findQuantity(Layer::Segments, name)->of(ruled, 0, UnitScale::of(*shown())).value_or(0);
     }
 
-    /// Of the picture as it is shown.
+    /// The intensity profile along the ruler, in the displayed image.
     QPolygonF profile() const
     {
         const Segment line =
             shown()->mapping.inverse().apply(Detections{.segments = {{*workspace().ruler()}}}).segments->front();
         const double length = measure("length");
         QPolygonF values;
-        for (const auto [share, brightness] : profileAlong(shown()->image, {line.x1, line.y1}, {line.x2, line.y2}))
-            values << QPointF(share * length, brightness);
+        for (const auto [fraction, brightness] : profileAlong(shown()->image, {line.x1, line.y1}, {line.x2, line.y2}))
+            values << QPointF(fraction * length, brightness);
         return values;
     }
 

@@ -41,9 +41,10 @@ public:
         };
         const FrameResult* unmeasured = engine().unmeasured() ? &engine().unmeasured()->result : nullptr;
         const Frame frame = unmeasured ? unmeasured->frame : Frame();
-        fill(*pixelSize_, measurementSettings.pixelSize ? describe(*measurementSettings.pixelSize) : QString());
-        fill(*frameRate_,
-             measurementSettings.frameRate ? QString::number(*measurementSettings.frameRate, 'g', 8) : QString());
+        setFieldText(*pixelSize_, measurementSettings.pixelSize ? describe(*measurementSettings.pixelSize) : QString());
+        setFieldText(*frameRate_, measurementSettings.frameRate
+                                      ? QString::number(*measurementSettings.frameRate, 'g', 8)
+                                      : QString());
         pixelSize_->setPlaceholderText(frame.pixelSize ? tr("%1 (file)").arg(describe({frame.pixelSize->x}))
                                                        : tr("Not known"));
         frameRate_->setPlaceholderText(frame.rate ? tr("%1 (file)").arg(*frame.rate, 0, 'g', 5) : tr("Not known"));

@@ -28,8 +28,9 @@ public:
             dragLimit(value);
         });
         connect(chart_, &Chart::dragged, this, &ScoresCard::dragLimit);
-        connect(chart_, &Chart::released, this, &ScoresCard::settle);
-        connect(chart_, &Chart::stepped, this, [this](int way) { setLimit(limit() + 1.0 * way / binCount); });
+        connect(chart_, &Chart::released, this, &ScoresCard::commitLimit);
+        connect(chart_, &Chart::stepped, this,
+                [this](int direction) { setLimit(limit() + 1.0 * direction / binCount); });
     }
 
     bool applies() const override
@@ -55,36 +56,39 @@ public:
             scores, [&](int bin) { return scores.edge(bin) + scores.width / 2 > line; },
             tr("Share of the rim, in this frame"));
         chart_->showMarker(line);
-        fill(*limit_, QString::number(line));
+        setFieldText(*limit_, QString::number(line));
     }
 
 private:
-    int place() const { return stepIndexOf("circles", workspace().pipeline()).value(); }
-    Setting floorSetting() const { return workspace().pipeline()[place()].operation->setting("min-score"); }
+    int stepIndex() const { return stepIndexOf("circles", workspace().pipeline()).value(); }
+    Setting minScoreSetting() const { return workspace().pipeline()[stepIndex()].operation->setting("min-score"); }
 
-    /// The detector's own limit. Nothing under it has been kept.
-    double floor() const { return std::get<double>(workspace().pipeline()[place()].settings.valueOf(floorSetting())); }
-    double limit() const { return std::max(workspace().measurementSettings().scoreLimit, floor()); }
+    /// The detector's min-score setting. Circles that score lower have been discarded.
+    double detectorLimit() const
+    {
+        return std::get<double>(workspace().pipeline()[stepIndex()].settings.valueOf(minScoreSetting()));
+    }
+    double limit() const { return std::max(workspace().measurementSettings().scoreLimit, detectorLimit()); }
 
     void dragLimit(double value)
     {
         if (!applies())
             return;
-        dragged_ = std::clamp(std::round(100 * value) / 100, floorSetting().range.min, 1.0);
+        dragged_ = std::clamp(std::round(100 * value) / 100, minScoreSetting().range.min, 1.0);
         workspace().changeMeasurement(tr("changing the score limit"), [this](MeasurementSettings& measurementSettings) {
-            measurementSettings.scoreLimit = *dragged_ > floor() ? *dragged_ : 0;
+            measurementSettings.scoreLimit = *dragged_ > detectorLimit() ? *dragged_ : 0;
         });
         refresh();
     }
 
-    /// Only a limit under the detector's needs a new run.
-    void settle()
+    /// Ends a change of the limit. Only a limit below the detector's own requires running it again.
+    void commitLimit()
     {
         if (const std::optional<double> value = std::exchange(dragged_, std::nullopt);
-            value && applies() && *value < floor()) {
-            Step step = workspace().pipeline()[place()];
-            step.settings.set(floorSetting(), *value);
-            workspace().changeStep(place(), std::move(step));
+            value && applies() && *value < detectorLimit()) {
+            Step step = workspace().pipeline()[stepIndex()];
+            step.settings.set(minScoreSetting(), *value);
+            workspace().changeStep(stepIndex(), std::move(step));
         }
         workspace().endUndoGroup();
     }
@@ -93,13 +97,13 @@ private:
     {
         workspace().beginUndoGroup();
         dragLimit(value);
-        settle();
+        commitLimit();
     }
 
     void typeLimit(const std::string& text)
     {
         if (applies())
-            setLimit(text.empty() ? floor() : std::get<double>(floorSetting().parse(text)));
+            setLimit(text.empty() ? detectorLimit() : std::get<double>(minScoreSetting().parse(text)));
     }
 
     Chart* chart_;

@@ -17,38 +17,38 @@ public:
     SizesCard(Workspace& workspace, EngineBridge& engine)
         : MeasureCard(tr("Sizes"), workspace, engine), scope_(new QComboBox), headline_(makeLabel({}, Role::Title)),
           count_(makeWrappedLabel({}, Role::Dim)), bars_(new Chart(tr("Histogram of sizes"), 150)),
-          figures_(new QWidget), labels_(makeLabel({}, Role::Dim)), values_(makeLabel()), subject_(new QComboBox),
-          timeChart_(new Chart(tr("Plot over time"), 130))
+          statisticsTable_(new QWidget), labels_(makeLabel({}, Role::Dim)), values_(makeLabel()),
+          plotChoice_(new QComboBox), timeChart_(new Chart(tr("Plot over time"), 130))
     {
         scope_->addItems({tr("All frames"), tr("This frame")});
         scope_->setAccessibleName(tr("Statistics of"));
-        subject_->addItems({tr("Mean size over time"), tr("Count over time")});
-        subject_->setAccessibleName(tr("What is plotted"));
+        plotChoice_->addItems({tr("Mean size over time"), tr("Count over time")});
+        plotChoice_->setAccessibleName(tr("What is plotted"));
         bars_->setToolTip(tr("Click a bar to select what is in it."));
         timeChart_->setToolTip(tr("Click to go to that frame."));
         values_->setAlignment(Qt::AlignRight);
-        auto* columns = new QHBoxLayout(figures_);
+        auto* columns = new QHBoxLayout(statisticsTable_);
         columns->setContentsMargins({});
         columns->addWidget(labels_, 1);
         columns->addWidget(values_);
-        for (QWidget* widget :
-             std::initializer_list<QWidget*>{scope_, headline_, count_, bars_, figures_, subject_, timeChart_})
+        for (QWidget* widget : std::initializer_list<QWidget*>{scope_, headline_, count_, bars_, statisticsTable_,
+                                                               plotChoice_, timeChart_})
             add(widget);
 
-        for (const QComboBox* box : {scope_, subject_})
+        for (const QComboBox* box : {scope_, plotChoice_})
             connect(box, &QComboBox::activated, this, &SizesCard::refresh);
         connect(bars_, &Chart::pressed, this, [this](double size) {
             const int bin = histogram_.binOf(size);
             chooseBin(bin == chosenBin() ? std::nullopt : std::optional(bin));
         });
-        connect(bars_, &Chart::stepped, this, [this](int way) {
-            chooseBin(
-                histogram_.binOf(chosenSize_.value_or(histogram_.start - histogram_.width) + way * histogram_.width));
+        connect(bars_, &Chart::stepped, this, [this](int direction) {
+            chooseBin(histogram_.binOf(chosenSize_.value_or(histogram_.start - histogram_.width) +
+                                       direction * histogram_.width));
         });
         connect(timeChart_, &Chart::pressed, this, &SizesCard::goTo);
         connect(timeChart_, &Chart::dragged, this, &SizesCard::goTo);
         connect(timeChart_, &Chart::stepped, this,
-                [&workspace](int way) { workspace.showFrame(workspace.frame() + way); });
+                [&workspace](int direction) { workspace.showFrame(workspace.frame() + direction); });
         connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, [this] {
             if (chosenSize_ && this->workspace().selectionModel().selection() != selected_) {
                 chosenSize_.reset();
@@ -63,23 +63,23 @@ public:
     {
         MeasurementScan& scan = engine().measurementScan();
         const bool hasSizes = shown() && sizedKindOf(shown()->detections);
-        const bool isOfRun = hasSizes && scan.applies() && scope_->currentIndex() == 0;
+        const bool usesAllFrames = hasSizes && scan.applies() && scope_->currentIndex() == 0;
         scope_->setVisible(hasSizes && scan.applies());
         scan.setRequested(scan.applies() && scope_->currentIndex() == 0);
 
         const std::shared_ptr<const Population> before = population_;
-        population_ = hasSizes ? populationOf(isOfRun) : std::make_shared<Population>();
+        population_ = hasSizes ? populationOf(usesAllFrames) : std::make_shared<Population>();
         if (population_ != before)
             showPopulation();
         const std::size_t frames = population_->frames().size();
         if (!hasSizes)
             count_->setText(tr("Add a Circles or a Segments step, or teach by example, to see sizes here."));
-        else if (isOfRun && !scan.problem().isEmpty())
+        else if (usesAllFrames && !scan.problem().isEmpty())
             count_->setText(scan.problem());
-        else if (isOfRun && !scan.isComplete())
+        else if (usesAllFrames && !scan.isComplete())
             count_->setText(tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
         else
-            count_->setText(describeMembers());
+            count_->setText(describePopulation());
         showTimeSeries();
     }
 
@@ -87,12 +87,12 @@ protected:
     void hideEvent(QHideEvent* /*event*/) override { engine().measurementScan().setRequested(false); }
 
 private:
-    std::shared_ptr<const Population> populationOf(bool isOfRun) const
+    std::shared_ptr<const Population> populationOf(bool usesAllFrames) const
     {
-        if (const auto& measured = engine().measurementScan().measured(); isOfRun && measured)
+        if (const auto& measured = engine().measurementScan().measured(); usesAllFrames && measured)
             return {measured, &measured->population};
         const auto population = std::make_shared<Population>();
-        if (!isOfRun)
+        if (!usesAllFrames)
             population->add(*shown());
         return population;
     }
@@ -100,16 +100,16 @@ private:
     QString sizeName() const { return population_->kind() == Layer::Circles ? tr("Diameter") : tr("Length"); }
     QString unit() const { return toQt(population_->scale().symbol(Dimension::Length)); }
 
-    QString describeMembers() const
+    QString describePopulation() const
     {
-        const QString members = describeCount(population_->kind(), statistics_.count);
+        const QString countText = describeCount(population_->kind(), statistics_.count);
         const std::size_t frames = population_->frames().size();
         if (frames <= 1)
-            return tr("%1 in this frame").arg(members);
+            return tr("%1 in this frame").arg(countText);
         return population_->isTracked()
-                   ? tr("%1, tracked over %2 frames").arg(members).arg(frames)
+                   ? tr("%1, tracked over %2 frames").arg(countText).arg(frames)
                    : tr("%1 in %2 frames. One that is seen again counts again, unless it is tracked.")
-                         .arg(members)
+                         .arg(countText)
                          .arg(frames);
     }
 
@@ -119,7 +119,7 @@ private:
         statistics_ = Statistics::of(sizes);
         histogram_ = Histogram::of(sizes);
         plotted_ = TimeSeries::of(*population_);
-        for (QWidget* widget : std::initializer_list<QWidget*>{headline_, bars_, figures_})
+        for (QWidget* widget : std::initializer_list<QWidget*>{headline_, bars_, statisticsTable_})
             widget->setVisible(!sizes.empty());
         headline_->setText(toQt(statistics_.formatMeanSd(unit().toStdString())));
         QStringList labels;
@@ -149,11 +149,11 @@ private:
     void showTimeSeries()
     {
         const bool hasTimeSeries = plotted_.frames.size() > 1 && statistics_.count > 0;
-        subject_->setVisible(hasTimeSeries);
+        plotChoice_->setVisible(hasTimeSeries);
         timeChart_->setVisible(hasTimeSeries);
         if (!hasTimeSeries)
             return;
-        const bool plotsCount = subject_->currentIndex() == 1;
+        const bool plotsCount = plotChoice_->currentIndex() == 1;
         QPolygonF values;
         for (const Population::FrameSummary& summary : plotted_.frames) {
             if (plotsCount || summary.count > 0)
@@ -169,20 +169,20 @@ private:
         timeChart_->showMarker(plotted_.xOf({shown()->frame.index, shown()->frame.time}));
     }
 
-    void goTo(double place)
+    void goTo(double x)
     {
         const auto distance = [&](const Population::FrameSummary& summary) {
-            return std::abs(plotted_.xOf(summary) - place);
+            return std::abs(plotted_.xOf(summary) - x);
         };
         if (!plotted_.frames.empty())
             workspace().showFrame(std::ranges::min(plotted_.frames, {}, distance).frame);
     }
 
-    /// Selects what is in view of that bin. A tracked circle is in the bin of its mean size.
+    /// Selects the current frame's detections that fall in the bin. A tracked circle is binned by its mean size.
     void chooseBin(std::optional<int> bin)
     {
         const FrameResult& result = *shown();
-        // An earlier step's output may be in view.
+        // The viewer may be showing an earlier step's output, without these detections.
         const std::vector<double> sizes = sizedKindOf(result.detections) == population_->kind()
                                               ? sizesOf(result, population_->kind())
                                               : std::vector<double>();
@@ -201,16 +201,16 @@ private:
     QLabel* headline_;
     QLabel* count_;
     Chart* bars_;
-    QWidget* figures_;
+    QWidget* statisticsTable_;
     QLabel *labels_, *values_;
-    QComboBox* subject_;
+    QComboBox* plotChoice_;
     Chart* timeChart_;
     std::shared_ptr<const Population> population_;
     Statistics statistics_;
     Histogram histogram_;
     TimeSeries plotted_;
     std::optional<double> chosenSize_;
-    SelectionModel::Selection selected_; ///< By the chosen bar
+    SelectionModel::Selection selected_; ///< The selection made by clicking a bar
 };
 
 } // namespace

@@ -32,7 +32,7 @@ std::vector<int> DetectionsModel::detectionsIn(const QItemSelection& selection) 
 
 QItemSelection DetectionsModel::selectionOf(std::span<const int> detections) const
 {
-    // In runs, since Qt is slow with many ranges.
+    // Merge adjacent rows into one range, since Qt is slow with many ranges.
     std::vector<bool> isChosen(order_.size());
     for (const int detection : detections)
         isChosen[rowOf(detection)] = true;
@@ -156,7 +156,7 @@ std::optional<double> DetectionsModel::valueOf(int detection, int column) const
 
 int DetectionsModel::decimalsIn(int column) const
 {
-    // A place or a length is shown to about a hundredth of a pixel, or a tenth where there are many of them.
+    // Show coordinates and lengths to about 0.01 pixel for circles and lines, and 0.1 pixel for the other kinds.
     const int ofLengths = (layer() == Layer::Circles || layer() == Layer::Lines ? 2 : 1) -
                           static_cast<int>(std::lround(std::log10(scale_.x)));
     const Quantity& quantity = quantityIn(column);

@@ -8,7 +8,7 @@
 
 namespace ocellus {
 
-/// One of a preview's lists. The preview must outlive it.
+/// A view of a preview's detections of one kind. The preview must outlive it.
 using DetectionList = std::variant<std::span<const Circle>, std::span<const Line>, std::span<const Segment>,
                                    std::span<const Keypoint>, std::span<const ObjectMatch>>;
 
@@ -17,7 +17,8 @@ inline Layer layerIn(const DetectionList& list)
     return std::visit([]<typename Detection>(std::span<const Detection>) { return layerOf<Detection>; }, list);
 }
 
-/// One kind of finding as a sortable table: its number, and then what exports have, in the unit of the frame.
+/// Sortable table model of one kind of detection. The first column numbers them; the others are the exported columns,
+/// in the frame's calibrated unit.
 class DetectionsModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -27,16 +28,16 @@ public:
     void setList(SharedPreview preview, DetectionList list);
     Layer layer() const { return layerIn(list_); }
 
-    /// Between rows and the findings' places in their list.
+    /// These convert between table rows and indices into the detection list.
     int detectionInRow(int row) const { return order_[row]; }
     int rowOf(int detection) const { return rows_[detection]; }
     std::vector<int> detectionsIn(const QItemSelection& selection) const;
     QItemSelection selectionOf(std::span<const int> detections) const;
 
-    /// Where it is in the frame. A line is at no one place.
+    /// The detection's position in frame coordinates; none for an infinite line.
     std::optional<QPointF> positionOf(int detection) const;
 
-    /// With their headings, parted by tabs, for a spreadsheet.
+    /// Tab-separated text with a header row, for pasting into a spreadsheet.
     QString asText(std::span<const int> detections) const;
 
     void setHovered(std::optional<int> detection);

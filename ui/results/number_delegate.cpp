@@ -14,13 +14,13 @@ void NumberDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option
     const QString number = cell.data().toString();
     const double left = option.rect.right() + 1 - margin - numberPainter_.widthOf(number);
     if (left < option.rect.left()) {
-        QStyledItemDelegate::paint(painter, option, cell); // It shows that something is cut off.
+        QStyledItemDelegate::paint(painter, option, cell); // The default delegate elides text that does not fit.
         return;
     }
     if (option.state & QStyle::State_Selected)
         painter->fillRect(option.rect, colours().selection);
-    else if (const QVariant ground = cell.data(Qt::BackgroundRole); ground.isValid())
-        painter->fillRect(option.rect, ground.value<QColor>());
+    else if (const QVariant background = cell.data(Qt::BackgroundRole); background.isValid())
+        painter->fillRect(option.rect, background.value<QColor>());
     const int baseline =
         option.rect.top() + (option.rect.height() - option.fontMetrics.height()) / 2 + option.fontMetrics.ascent();
     numberPainter_.add(number, QPointF(left, baseline));

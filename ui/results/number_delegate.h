@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// Paints a table's numbers past the style sheet, which takes too long to keep up with a slider.
+/// Item delegate that paints numbers directly. Painting through the style sheet is too slow while a slider is dragged.
 class NumberDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;

@@ -81,10 +81,10 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
     connect(table_, &QTableView::entered, this, [this](const QModelIndex& cell) {
         selectionModel_.hover(DetectionIndex{model_->layer(), model_->detectionInRow(cell.row())});
     });
-    connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ResultsView::followSelection,
+    connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ResultsView::syncSelection,
             Qt::QueuedConnection);
-    connect(&selectionModel_, &SelectionModel::selectionChanged, this, &ResultsView::followSelection);
-    connect(&selectionModel_, &SelectionModel::hoverChanged, this, &ResultsView::followHover);
+    connect(&selectionModel_, &SelectionModel::selectionChanged, this, &ResultsView::syncSelection);
+    connect(&selectionModel_, &SelectionModel::hoverChanged, this, &ResultsView::syncHover);
     connect(kinds_, &QComboBox::activated, this, [this] {
         selectionModel_.clear();
         showChosenKind();
@@ -104,7 +104,7 @@ bool ResultsView::eventFilter(QObject* /*watched*/, QEvent* event)
         return true;
     }
 
-    // While rows are selected here, Copy means them and not the picture.
+    // While rows are selected, Copy copies them instead of the image.
     const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
     if (!isKey || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy) ||
         !table_->selectionModel()->hasSelection())
@@ -117,20 +117,20 @@ bool ResultsView::eventFilter(QObject* /*watched*/, QEvent* event)
 
 void ResultsView::publishSelection()
 {
-    if (isFollowing_)
+    if (isSyncing_)
         return;
-    const QScopedValueRollback following(isFollowing_, true);
+    const QScopedValueRollback syncing(isSyncing_, true);
     selectionModel_.select({model_->layer(), model_->detectionsIn(table_->selectionModel()->selection())});
     const std::vector<int>& chosen = selectionModel_.selection().indices;
-    if (const std::optional<QPointF> place = chosen.size() == 1 ? model_->positionOf(chosen.front()) : std::nullopt)
-        Q_EMIT selectionModel_.revealRequested(*place);
+    if (const std::optional<QPointF> position = chosen.size() == 1 ? model_->positionOf(chosen.front()) : std::nullopt)
+        Q_EMIT selectionModel_.revealRequested(*position);
 }
 
-void ResultsView::followSelection()
+void ResultsView::syncSelection()
 {
-    if (isFollowing_)
+    if (isSyncing_)
         return;
-    const QScopedValueRollback following(isFollowing_, true);
+    const QScopedValueRollback syncing(isSyncing_, true);
     const auto& [layer, chosen] = selectionModel_.selection();
     if (!chosen.empty() && layer != model_->layer()) {
         kinds_->setCurrentIndex(static_cast<int>(std::ranges::find(lists_, layer, layerIn) - lists_.begin()));
@@ -142,7 +142,7 @@ void ResultsView::followSelection()
                                                   QItemSelectionModel::NoUpdate);
 }
 
-void ResultsView::followHover()
+void ResultsView::syncHover()
 {
     const std::optional<DetectionIndex>& hovered = selectionModel_.hovered();
     const bool isListed = hovered && hovered->layer == model_->layer() && hovered->index < model_->rowCount();
@@ -157,7 +157,7 @@ void ResultsView::refresh()
     if (engine_.preview())
         engine_.preview()->result.detections.forEachList(
             [this](const auto& list) { lists_.emplace_back(std::span(list)); });
-    // The choice lasts while the same detectors run. A new set starts on the first that found anything.
+    // Keep the chosen kind while the same detectors run. Otherwise choose the first kind that has detections.
     const auto found =
         std::ranges::find_if(lists_, [](const DetectionList& list) { return std::visit(std::ranges::size, list) > 0; });
     const int first = found == lists_.end() ? 0 : static_cast<int>(found - lists_.begin());
@@ -170,14 +170,14 @@ void ResultsView::refresh()
     summary_->setVisible(lists_.size() == 1);
     showChosenKind();
     if (!selectionModel_.selection().indices.empty())
-        followSelection();
+        syncSelection();
 }
 
 void ResultsView::showChosenKind()
 {
     const DetectionList list = lists_.empty() ? DetectionList() : lists_[kinds_->currentIndex()];
     model_->setList(engine_.preview(), list);
-    // Columns have the room for their heading and for a long number. Those that do not fit are scrolled to.
+    // Make each column wide enough for its header and a long number. The table scrolls if they do not all fit.
     QHeaderView& header = *table_->horizontalHeader();
     for (int column = 0; column < model_->columnCount(); ++column)
         header.resizeSection(column, std::max(header.sectionSizeHint(column),

@@ -11,7 +11,7 @@ class QTableView;
 
 namespace ocellus {
 
-/// What was found in the frame in view: a summary, and a table that lights up together with the picture.
+/// Summary and table of the current frame's detections. It shares its selection and hover with the viewer.
 class ResultsView : public QWidget {
     Q_OBJECT
 
@@ -25,13 +25,13 @@ private:
     void refresh();
     void showChosenKind();
     void publishSelection();
-    void followSelection();
-    void followHover();
+    void syncSelection();
+    void syncHover();
 
     Workspace& workspace_;
     SelectionModel& selectionModel_;
     EngineBridge& engine_;
-    bool isFollowing_ = false; ///< The table and the focus tell each other of changes, but not back again
+    bool isSyncing_ = false; ///< Prevents a feedback loop between the table and the selection model
     std::vector<DetectionList> lists_;
     QComboBox* kinds_;
     QLabel* summary_;

@@ -10,7 +10,7 @@ namespace {
 
 enum Column { Name, Count, Median, P95, Share, Compiling };
 
-/// Sorts by the number behind a cell's text.
+/// Table row that sorts by numeric value instead of by text.
 class Row : public QTreeWidgetItem {
 public:
     void set(Column column, double number, const QString& text)
@@ -51,13 +51,13 @@ KernelTable::KernelTable()
     sortByColumn(Share, Qt::DescendingOrder);
 }
 
-void KernelTable::present(std::span<const KernelStats> kernels)
+void KernelTable::setKernels(std::span<const KernelStats> kernels)
 {
     double total = 0;
     for (const KernelStats& kernel : kernels)
         total += kernel.total;
 
-    // The rows are kept, so that the table stays where it was scrolled to.
+    // Reuse the rows, so that the table keeps its scroll position.
     setSortingEnabled(false);
     while (topLevelItemCount() > std::ssize(kernels))
         delete topLevelItem(0);

@@ -6,14 +6,14 @@
 
 namespace ocellus {
 
-/// Each kernel's count and times. It can be sorted by any column.
+/// Sortable table of each kernel's launch count and times.
 class KernelTable : public QTreeWidget {
     Q_OBJECT
 
 public:
     KernelTable();
 
-    void present(std::span<const KernelStats> kernels);
+    void setKernels(std::span<const KernelStats> kernels);
 
     QSize sizeHint() const override { return {460, 100}; }
 };

@@ -11,7 +11,7 @@ void SpanStore::add(SharedSpanBatch batch)
         tracks_[TrackKey::of(span, *batch)].add(span, *batch);
     spans_ += batch->spans.size();
     if (!batch->isCompilation() || isEmpty())
-        followRun(*batch);
+        updateLatestRun(*batch);
     const TimeRange range = batch->range();
     const bool isCompilation = batch->isCompilation();
     batches_.push_back({std::move(batch), range, isCompilation});
@@ -24,18 +24,18 @@ void SpanStore::add(SharedSpanBatch batch)
     }
 }
 
-void SpanStore::followRun(const SpanBatch& batch)
+void SpanStore::updateLatestRun(const SpanBatch& batch)
 {
-    // A pause can also lie within one frame, while its kernels compile.
+    // Check span by span, because compiling kernels can cause a pause within one frame.
     constexpr std::chrono::milliseconds longPause(250);
     std::vector<const Span*> inOrder(batch.spans.size());
     std::ranges::transform(batch.spans, inOrder.begin(), [](const Span& span) { return &span; });
     std::ranges::sort(inOrder, {}, &Span::start);
-    if (std::ranges::all_of(batches_, &Held::isCompilation))
+    if (std::ranges::all_of(batches_, &StoredBatch::isCompilation))
         latest_ = Clock::time_point::min();
     for (const Span* next : inOrder) {
         if (next->start > latest_ + longPause) {
-            // A result that waited its turn, or was only drawn again, begins no run.
+            // Encoding a result that was queued, or only redrawn, does not start a new run.
             if (next->lane == Lane::Encode && latest_ != Clock::time_point::min())
                 continue;
             runStart_ = next->start;
@@ -56,10 +56,10 @@ std::vector<SharedSpanBatch> SpanStore::batchesIn(TimeRange range, std::size_t m
 {
     std::vector<SharedSpanBatch> found;
     std::size_t spans = 0;
-    for (const Held& held : std::views::reverse(batches_)) {
-        if (held.isCompilation || (spans < maxSpans && held.range.intersects(range))) {
-            found.push_back(held.batch);
-            spans += held.batch->spans.size();
+    for (const StoredBatch& stored : std::views::reverse(batches_)) {
+        if (stored.isCompilation || (spans < maxSpans && stored.range.intersects(range))) {
+            found.push_back(stored.batch);
+            spans += stored.batch->spans.size();
         }
     }
     std::ranges::reverse(found);
@@ -69,11 +69,11 @@ std::vector<SharedSpanBatch> SpanStore::batchesIn(TimeRange range, std::size_t m
 std::vector<SharedSpanBatch> SpanStore::frameOf(const SpanBatch& batch) const
 {
     std::vector<SharedSpanBatch> found;
-    for (const Held& held : batches_) {
-        const SpanBatch& other = *held.batch;
-        if (&other == &batch ||
-            (other.job == batch.job && !held.isCompilation && !batch.isCompilation() && other.frame() == batch.frame()))
-            found.push_back(held.batch);
+    for (const StoredBatch& stored : batches_) {
+        const SpanBatch& other = *stored.batch;
+        if (&other == &batch || (other.job == batch.job && !stored.isCompilation && !batch.isCompilation() &&
+                                 other.frame() == batch.frame()))
+            found.push_back(stored.batch);
     }
     return found;
 }
@@ -83,7 +83,7 @@ TimeRange SpanStore::fullRange() const
     TimeRange all = batches_.back().range;
     for (const auto& [key, track] : tracks_) {
         if (!track.entries().empty())
-            all = all.united({track.entries().front().start, track.entries().back().reach});
+            all = all.united({track.entries().front().start, track.entries().back().maxEnd});
     }
     return all;
 }

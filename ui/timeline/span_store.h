@@ -6,9 +6,9 @@
 
 namespace ocellus {
 
-/// A thread of the host, or a queue of a device.
+/// Identifies a timeline track: a host thread or a device's command queue.
 struct TrackKey {
-    std::string device; ///< Empty for the host
+    std::string device; ///< Empty for a host thread
     Lane lane = Lane::Decode;
     int thread = 0;
 
@@ -19,7 +19,7 @@ struct TrackKey {
     auto operator<=>(const TrackKey&) const = default;
 };
 
-/// The most recent spans: by frame as they came, and by track to draw them.
+/// Bounded store of the latest profiling spans, indexed by batch in order of arrival, and by track for drawing.
 class SpanStore {
 public:
     explicit SpanStore(std::size_t maxSpans = 1 << 20) : maxSpans_(maxSpans) {}
@@ -30,34 +30,35 @@ public:
     std::size_t count(Lane lane) const;
     bool isEmpty() const { return batches_.empty(); }
 
-    /// Those that touch the range, but no more than the latest `maxSpans`; and all compilations. For any thread.
+    /// The latest batches that intersect the range, up to about `maxSpans` spans, plus all compilations. The result may
+    /// be used on any thread.
     std::vector<SharedSpanBatch> batchesIn(TimeRange range, std::size_t maxSpans = SIZE_MAX) const;
 
-    /// All that belong to the same run of the same frame as this one.
+    /// All batches of the same job and frame as this one.
     std::vector<SharedSpanBatch> frameOf(const SpanBatch& batch) const;
 
-    // These three need a store that is not empty.
+    // The next three require a non-empty store.
 
     TimeRange fullRange() const;
 
-    /// Back to the last long pause.
+    /// The time since the last long pause.
     TimeRange latestRun() const { return {runStart_, latest_}; }
 
-    /// What is worth following: the last few frames of that run.
+    /// The last few frames of the latest run, which the live view follows.
     TimeRange recentActivity() const;
 
 private:
-    struct Held {
+    struct StoredBatch {
         SharedSpanBatch batch;
         TimeRange range;
         bool isCompilation = false;
     };
 
-    void followRun(const SpanBatch& batch);
+    void updateLatestRun(const SpanBatch& batch);
 
     std::size_t maxSpans_;
     std::size_t spans_ = 0;
-    std::deque<Held> batches_;
+    std::deque<StoredBatch> batches_;
     std::map<TrackKey, SpanTrack> tracks_;
     Clock::time_point runStart_ = Clock::time_point::min(), latest_ = Clock::time_point::min();
 };

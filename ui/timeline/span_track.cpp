@@ -6,26 +6,26 @@ namespace ocellus {
 
 void SpanTrack::add(const Span& span, const SpanBatch& batch)
 {
-    // Spans come nearly in order, so few sums follow the new one.
+    // Spans arrive almost in order, so few later entries need their running totals updated.
     const bool isLast = entries_.empty() || entries_.back().start <= span.start;
     auto entry =
         entries_.insert(isLast ? entries_.cend() : firstStartingAfter(span.start), {span.start, {}, {}, &span, &batch});
     for (; entry != entries_.end(); ++entry) {
-        const Entry before = entry == entries_.begin() ? Entry{.reach = entry->start} : *std::prev(entry);
-        entry->reach = std::max(before.reach, entry->span->end);
-        entry->busy = before.busy + (entry->reach - std::max(before.reach, std::min(entry->start, entry->reach)));
+        const Entry before = entry == entries_.begin() ? Entry{.maxEnd = entry->start} : *std::prev(entry);
+        entry->maxEnd = std::max(before.maxEnd, entry->span->end);
+        entry->busy = before.busy + (entry->maxEnd - std::max(before.maxEnd, std::min(entry->start, entry->maxEnd)));
     }
 }
 
 void SpanTrack::remove(const Span& span)
 {
-    // The oldest go first, so it is near the front.
+    // The oldest spans are removed first, so this linear search is short.
     entries_.erase(std::ranges::find(entries_, &span, &Entry::span));
 }
 
 SpanTrack::Iterator SpanTrack::firstEndingFrom(Clock::time_point time) const
 {
-    return std::ranges::lower_bound(entries_, time, {}, &Entry::reach);
+    return std::ranges::lower_bound(entries_, time, {}, &Entry::maxEnd);
 }
 
 SpanTrack::Iterator SpanTrack::firstStartingAfter(Clock::time_point time) const
@@ -37,7 +37,7 @@ Clock::duration SpanTrack::busyUntil(Clock::time_point time) const
 {
     time = std::max(time, entries_.front().start);
     const Entry& last = *std::prev(firstStartingAfter(time));
-    return last.busy - std::max(last.reach - time, Clock::duration{});
+    return last.busy - std::max(last.maxEnd - time, Clock::duration{});
 }
 
 double SpanTrack::busyFraction(TimeRange range) const

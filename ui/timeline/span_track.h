@@ -6,33 +6,33 @@
 
 namespace ocellus {
 
-/// The spans of one thread or one queue, in order of their start. Every question is answered by bisection, so a view of
-/// a million spans costs what a view of a thousand does.
+/// The profiling spans of one thread or command queue, sorted by start time. All queries use binary search, so drawing
+/// a million spans costs about as much as drawing a thousand.
 class SpanTrack {
 public:
     struct Entry {
         Clock::time_point start;
-        Clock::time_point reach; ///< The latest end so far
-        Clock::duration busy;    ///< The time covered so far
+        Clock::time_point maxEnd; ///< Latest end time of this and all earlier spans
+        Clock::duration busy;     ///< Total time covered by this and all earlier spans
         const Span* span;
         const SpanBatch* batch;
     };
     using Iterator = std::deque<Entry>::const_iterator;
 
-    /// The batch must stay until its span is removed.
+    /// The batch must stay alive until the span is removed.
     void add(const Span& span, const SpanBatch& batch);
     void remove(const Span& span);
 
     const std::deque<Entry>& entries() const { return entries_; }
 
-    /// No earlier one lasts until that time.
+    /// The first entry that ends at or after `time`.
     Iterator firstEndingFrom(Clock::time_point time) const;
     Iterator firstStartingAfter(Clock::time_point time) const;
 
-    /// The share of the range in which there is at least one span.
+    /// The fraction of the range that is covered by at least one span.
     double busyFraction(TimeRange range) const;
 
-    /// The one nearest to the middle of the range, among those that touch it; else null.
+    /// Of the entries that intersect the range, the one nearest to its middle; null if there is none.
     const Entry* nearestIn(TimeRange range) const;
 
 private:

@@ -41,16 +41,16 @@ TimelineLayout::TimelineLayout(const SpanStore& store, QSizeF size, TimeRange ra
     addLane(Lane::Encode);
     addLane(Lane::Compile);
 
-    // Each band has room for its label, and the rest goes mostly to those with many threads.
+    // Give each group room for its label, and divide the remaining height by number of threads.
     const auto count = static_cast<double>(groups_.size());
-    const double min = std::min(minGroupHeight, plot_.height() / count);
+    const double labelHeight = std::min(minGroupHeight, plot_.height() / count);
     double weights = 0;
     for (const TrackGroup& group : groups_)
         weights += group.weight();
-    const double unit = (plot_.height() - count * min) / weights;
+    const double unit = (plot_.height() - count * labelHeight) / weights;
     double top = 0;
     for (TrackGroup& group : groups_) {
-        const double bottom = top + min + unit * group.weight();
+        const double bottom = top + labelHeight + unit * group.weight();
         group.area = {plot_.left(), std::round(top), plot_.width(), std::round(bottom) - std::round(top) - 2};
         top = bottom;
     }
@@ -107,20 +107,20 @@ const TimelineLayout::TrackGroup* TimelineLayout::groupAt(double y) const
     return group == groups_.end() ? nullptr : &*group;
 }
 
-const SpanTrack::Entry* TimelineLayout::entryAt(QPointF place) const
+const SpanTrack::Entry* TimelineLayout::entryAt(QPointF position) const
 {
-    const TrackGroup* group = groupAt(place.y());
-    if (!group || group->kind != TrackGroup::Kind::Spans || !plot_.contains(place))
+    const TrackGroup* group = groupAt(position.y());
+    if (!group || group->kind != TrackGroup::Kind::Spans || !plot_.contains(position))
         return nullptr;
-    constexpr double reach = 3;
+    constexpr double tolerance = 3;
     for (std::size_t row = 0; row < group->tracks.size(); ++row) {
-        if (place.y() <= group->rowOf(row).bottom() || row + 1 == group->tracks.size())
-            return group->tracks[row]->nearestIn({timeAt(place.x() - reach), timeAt(place.x() + reach)});
+        if (position.y() <= group->rowOf(row).bottom() || row + 1 == group->tracks.size())
+            return group->tracks[row]->nearestIn({timeAt(position.x() - tolerance), timeAt(position.x() + tolerance)});
     }
     return nullptr;
 }
 
-std::size_t heldBytesAt(const TimelineLayout::TrackGroup& group, Clock::time_point time)
+std::size_t allocatedBytesAt(const TimelineLayout::TrackGroup& group, Clock::time_point time)
 {
     const SpanTrack::Entry* latest = nullptr;
     for (const SpanTrack* track : group.tracks) {

@@ -7,12 +7,12 @@
 
 namespace ocellus {
 
-/// Where each track, and each moment, lies in the timeline's view.
+/// Geometry of the timeline: maps tracks to rows, and times to x coordinates.
 class TimelineLayout {
     Q_DECLARE_TR_FUNCTIONS(TimelineLayout)
 
 public:
-    /// The rows under one label: a lane, with a row for each of its threads; a device's memory; or its name.
+    /// The rows under one label: a lane with a row per thread, a device's memory graph, or a device's name.
     struct TrackGroup {
         enum class Kind { Spans, MemoryGraph, Heading };
 
@@ -28,7 +28,7 @@ public:
 
     static constexpr double labelWidth = 92, summaryWidth = 68, axisHeight = 20, minGroupHeight = 14;
 
-    /// It refers to the store, and is made afresh for each use.
+    /// Keeps a reference to the store. Create a new layout for each use.
     TimelineLayout(const SpanStore& store, QSizeF size, TimeRange range);
 
     const std::vector<TrackGroup>& groups() const { return groups_; }
@@ -38,16 +38,16 @@ public:
     double xOf(Clock::time_point time) const;
     Clock::time_point timeAt(double x) const;
 
-    /// Not clipped to the plot.
+    /// The span's rectangle, not clipped to the plot.
     QRectF barOf(const Span& span, const SpanBatch& batch) const;
     const SpanTrack& trackOf(const Span& span, const SpanBatch& batch) const
     {
         return store_.tracks().at(TrackKey::of(span, batch));
     }
 
-    /// Both are null if there is none.
+    /// Hit tests. Both return null if nothing is there.
     const TrackGroup* groupAt(double y) const;
-    const SpanTrack::Entry* entryAt(QPointF place) const;
+    const SpanTrack::Entry* entryAt(QPointF position) const;
 
 private:
     void addLane(Lane lane, const std::string& device = {});
@@ -61,7 +61,7 @@ private:
 
 Clock::duration scaled(Clock::duration duration, double factor);
 
-/// What a memory band's device held at that time.
-std::size_t heldBytesAt(const TimelineLayout::TrackGroup& group, Clock::time_point time);
+/// The device memory allocated at `time`, for a MemoryGraph group.
+std::size_t allocatedBytesAt(const TimelineLayout::TrackGroup& group, Clock::time_point time);
 
 } // namespace ocellus

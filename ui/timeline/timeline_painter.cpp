@@ -16,17 +16,17 @@ namespace {
 
 using TrackGroup = TimelineLayout::TrackGroup;
 
-/// Narrower spans cannot be told apart, so they are merged into columns this wide.
-constexpr double narrowest = 3;
+/// Spans narrower than this cannot be told apart, so they are merged into columns of this width.
+constexpr double minSpanWidth = 3;
 
-/// Okabe and Ito's colours, which colour-blind people can tell apart.
+/// Uses the Okabe-Ito palette, which is colour-blind safe.
 QColor colourOf(Lane lane)
 {
     constexpr std::array<QRgb, laneNames.size()> hues{0xCC79A7, 0x56B4E9, 0xE69F00, 0x2BB893, 0xA3AAB8, 0xD9CD4A};
     return hues.at(static_cast<std::size_t>(lane));
 }
 
-/// The least of 1, 2 or 5 times a power of ten that is at least `least`.
+/// Rounds `min` up to 1, 2 or 5 times a power of ten.
 double roundStep(double min)
 {
     const double power = std::pow(10, std::floor(std::log10(min)));
@@ -54,8 +54,8 @@ void paintAxis(QPainter& painter, const TimelineLayout& layout)
 
 void paintSpan(QPainter& painter, const Span& span, QRectF bar, const QRectF& plot)
 {
-    // A gap shows where one ends and the next begins.
-    bar = bar.adjusted(0, 0, bar.width() >= narrowest ? -1 : 0, 0) & plot;
+    // Leave a one-pixel gap between adjacent spans.
+    bar = bar.adjusted(0, 0, bar.width() >= minSpanWidth ? -1 : 0, 0) & plot;
     painter.fillRect(bar, QBrush(colourOf(span.lane), span.estimated ? Qt::Dense4Pattern : Qt::SolidPattern));
     constexpr double minWidthForName = 34;
     if (bar.width() < minWidthForName || bar.height() < painter.fontMetrics().ascent())
@@ -76,26 +76,26 @@ void paintTrack(QPainter& painter, const TimelineLayout& layout, const SpanTrack
     const auto end = track.firstStartingAfter(layout.range().end);
     for (auto entry = track.firstEndingFrom(layout.range().start); entry < end;) {
         const QRectF bar = barOf(*entry->span);
-        const TimeRange column{entry->start, layout.timeAt(bar.left() + narrowest)};
-        auto next = bar.width() >= narrowest ? std::next(entry)
-                                             : std::max(track.firstStartingAfter(column.end), std::next(entry));
-        if (next - entry > 1 && barOf(*std::prev(next)->span).width() >= narrowest)
+        const TimeRange column{entry->start, layout.timeAt(bar.left() + minSpanWidth)};
+        auto next = bar.width() >= minSpanWidth ? std::next(entry)
+                                                : std::max(track.firstStartingAfter(column.end), std::next(entry));
+        if (next - entry > 1 && barOf(*std::prev(next)->span).width() >= minSpanWidth)
             --next;
         if (next - entry == 1) {
             paintSpan(painter, *entry->span, bar, layout.plot());
         } else {
-            // The busier a column, the stronger its colour.
+            // The busier the column, the more opaque its colour.
             QColor colour = colourOf(entry->span->lane);
             colour.setAlphaF(
                 static_cast<float>(std::lerp(0.35, 1.0, std::clamp(track.busyFraction(column), 0.0, 1.0))));
-            const double width = std::clamp(layout.xOf(std::prev(next)->span->end) - bar.left(), 1.0, narrowest);
+            const double width = std::clamp(layout.xOf(std::prev(next)->span->end) - bar.left(), 1.0, minSpanWidth);
             painter.fillRect(QRectF(bar.topLeft(), QSizeF(width, row.height())) & layout.plot(), colour);
         }
         entry = next;
     }
 }
 
-/// Returns the band's figure.
+/// Returns the summary to show beside the group: its busy percentage.
 QString paintSpans(QPainter& painter, const TimelineLayout& layout, const TrackGroup& group)
 {
     double busy = 0;
@@ -110,18 +110,19 @@ QString paintMemory(QPainter& painter, const TimelineLayout& layout, const Track
 {
     constexpr int columnWidth = 4;
     const QRectF& area = group.area;
-    std::vector<std::size_t> held(ceilDiv(static_cast<int>(area.width()), columnWidth));
-    for (int column = 0; column < std::ssize(held); ++column)
-        held[column] = heldBytesAt(group, layout.timeAt(area.left() + (column + 1) * columnWidth));
-    const std::size_t max = std::ranges::max(held);
-    for (int column = 0; column < std::ssize(held) && max > 0; ++column) {
-        const double height = std::ceil(area.height() * static_cast<double>(held[column]) / static_cast<double>(max));
+    std::vector<std::size_t> allocated(ceilDiv(static_cast<int>(area.width()), columnWidth));
+    for (int column = 0; column < std::ssize(allocated); ++column)
+        allocated[column] = allocatedBytesAt(group, layout.timeAt(area.left() + (column + 1) * columnWidth));
+    const std::size_t peak = std::ranges::max(allocated);
+    for (int column = 0; column < std::ssize(allocated) && peak > 0; ++column) {
+        const double height =
+            std::ceil(area.height() * static_cast<double>(allocated[column]) / static_cast<double>(peak));
         const QRectF bar =
             QRectF(area.left() + column * columnWidth, area.bottom() - height, columnWidth, height) & area;
         painter.fillRect(bar, colours().selection);
         painter.fillRect(QRectF(bar.topLeft(), QSizeF(bar.width(), 1)), colours().accent);
     }
-    return max > 0 ? toQt(formatBytes(max)) : QString();
+    return peak > 0 ? toQt(formatBytes(peak)) : QString();
 }
 
 void paintArrow(QPainter& painter, QPointF from, QPointF to)
@@ -155,12 +156,12 @@ void paintTracks(QPainter& painter, const TimelineLayout& layout)
     for (const TrackGroup& group : layout.groups()) {
         if (group.kind == TrackGroup::Kind::Heading)
             continue;
-        const QString figure = group.kind == TrackGroup::Kind::MemoryGraph ? paintMemory(painter, layout, group)
-                                                                           : paintSpans(painter, layout, group);
+        const QString summary = group.kind == TrackGroup::Kind::MemoryGraph ? paintMemory(painter, layout, group)
+                                                                            : paintSpans(painter, layout, group);
         painter.setPen(colours().dim);
         painter.drawText(QRectF(group.area.right(), group.area.top() - 2, TimelineLayout::summaryWidth - 12,
                                 group.area.height() + 4),
-                         Qt::AlignRight | Qt::AlignVCenter, figure);
+                         Qt::AlignRight | Qt::AlignVCenter, summary);
     }
 }
 
@@ -168,9 +169,9 @@ void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanS
 {
     painter.save();
     painter.setClipRect(layout.plot());
-    QColor veil = colours().panel;
-    veil.setAlphaF(0.7F);
-    painter.fillRect(layout.plot(), veil);
+    QColor dimming = colours().panel;
+    dimming.setAlphaF(0.7F);
+    painter.fillRect(layout.plot(), dimming);
     std::vector<const Span*> spans;
     for (const SharedSpanBatch& batch : selection.frame) {
         for (const Span& span : batch->spans) {
@@ -180,7 +181,7 @@ void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanS
         }
     }
 
-    // Far outside the view, a place is drawn as if just outside it.
+    // Clamp coordinates that lie far outside the view.
     const auto barOf = [&](const Span& span) {
         QRectF bar = layout.barOf(span, *selection.batch);
         const auto near = [&](double x) { return std::clamp(x, -layout.plot().width(), 2 * layout.plot().right()); };
@@ -202,7 +203,7 @@ void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanS
             link(*awaited, span);
     }
 
-    // A queue runs in order, so a command that was queued early waited for the one ahead of it too.
+    // Queues are in-order, so a command that was queued early also waited for the previous one.
     const Span& span = *selection.span;
     const SpanTrack& track = layout.trackOf(span, *selection.batch);
     const auto own = track.firstStartingAfter(span.start - Clock::duration(1));
@@ -231,7 +232,7 @@ void paintMeasuredRange(QPainter& painter, const TimelineLayout& layout, TimeRan
     const QString text = describeDuration(inMilliseconds(measured.length()));
     QRectF tag(0, 0, painter.fontMetrics().horizontalAdvance(text) + 16, TimelineLayout::axisHeight - 3);
     tag.moveCenter({area.center().x(), plot.bottom() + tag.height() / 2 - 1});
-    // It takes the axis's place, whose numbers it would cut.
+    // Cover the axis labels, which the duration label would partly overlap.
     painter.fillRect(QRectF(0, tag.top(), painter.device()->width(), TimelineLayout::axisHeight), colours().panel);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);

@@ -6,20 +6,20 @@ class QPainter;
 
 namespace ocellus {
 
-/// One span, and all the work on its frame.
+/// The selected span, and all the span batches of its frame.
 struct SpanSelection {
     const Span* span = nullptr;
     const SpanBatch* batch = nullptr;
-    std::vector<SharedSpanBatch> frame; ///< Keeps those two alive
+    std::vector<SharedSpanBatch> frame; ///< Keeps `span` and `batch` alive
 };
 
-/// The labels, and the empty rows.
+/// Draws the labels and the row backgrounds.
 void paintBackground(QPainter& painter, const TimelineLayout& layout);
 
-/// The axis, the spans, the memory graphs and each band's figure.
+/// Draws the time axis, the spans, the memory graphs and each group's summary (busy percentage or peak memory).
 void paintTracks(QPainter& painter, const TimelineLayout& layout);
 
-/// Dims all other frames, and draws arrows from whatever this one waited for.
+/// Dims all other frames, and draws arrows from the spans that the selection waited for.
 void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanSelection& selection);
 
 void paintMeasuredRange(QPainter& painter, const TimelineLayout& layout, TimeRange measured);

@@ -16,19 +16,19 @@ namespace ocellus {
 
 TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
     : Panel("timeline", tr("Timeline")), workspace_(workspace), engine_(engine), view_(new TimelineView),
-      kernels_(new KernelTable), verdict_(new ElidedLabel), menu_(new QMenu(tr("&Timeline"), this))
+      kernels_(new KernelTable), diagnosis_(new ElidedLabel), menu_(new QMenu(tr("&Timeline"), this))
 {
-    auto* halves = new QSplitter;
-    halves->setChildrenCollapsible(false);
-    halves->addWidget(view_);
-    halves->addWidget(kernels_);
-    halves->setStretchFactor(0, 1);
+    auto* splitter = new QSplitter;
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(view_);
+    splitter->addWidget(kernels_);
+    splitter->setStretchFactor(0, 1);
     kernels_->hide();
-    setWidget(halves);
-    setRole(*verdict_, Role::Dim);
-    verdict_->setContentsMargins(20, 0, 8, 0);
-    setHeaderContent(verdict_);
-    addCommands();
+    setWidget(splitter);
+    setRole(*diagnosis_, Role::Dim);
+    diagnosis_->setContentsMargins(20, 0, 8, 0);
+    setHeaderContent(diagnosis_);
+    createActions();
 
     profileTimer_.setSingleShot(true);
     profileTimer_.setInterval(250);
@@ -48,7 +48,7 @@ TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
     });
 }
 
-void TimelinePanel::addCommands()
+void TimelinePanel::createActions()
 {
     QAction* live = menu_->addAction(tr("&Live"), Qt::Key_L, view_, &TimelineView::setLive);
     QAction* all = menu_->addAction(tr("Show &all"), Qt::SHIFT | Qt::Key_L, this, [this] {
@@ -83,19 +83,19 @@ void TimelinePanel::profile()
         profileTimer_.start();
         return;
     }
-    // A long run that is still going must not have its whole past gone through four times a second.
+    // Cap the work while live, or a long run's whole history would be analysed four times a second.
     constexpr std::size_t maxLiveSpans = 50'000;
     const TimeRange profiledRange = view_->profiledRange();
     worker_.post([this, profiledRange,
                   batches = view_->store().batchesIn(profiledRange, view_->isLive() ? maxLiveSpans : SIZE_MAX)] {
         postTo(this, [this, found = profileOf(batches, profiledRange)] {
             isProfiling_ = false;
-            kernels_->present(found.kernels);
+            kernels_->setKernels(found.kernels);
             const bool isGpu = found.diagnosis && std::ranges::any_of(engine_.devices(), [&](const DeviceInfo& device) {
                                    return device.type == DeviceType::Gpu && device.label == found.diagnosis->device;
                                });
-            verdict_->setFullText(found.diagnosis ? describe(*found.diagnosis, isGpu ? tr("GPU") : tr("device"))
-                                                  : QString());
+            diagnosis_->setFullText(found.diagnosis ? describe(*found.diagnosis, isGpu ? tr("GPU") : tr("device"))
+                                                    : QString());
         });
     });
 }

@@ -11,29 +11,29 @@ class ElidedLabel;
 class KernelTable;
 class TimelineView;
 
-/// What the decoders, the devices' queues and the encoder are doing, and what holds them up.
+/// Profiler panel: shows the activity of the decoders, device queues and encoder, and names the bottleneck.
 class TimelinePanel : public Panel {
     Q_OBJECT
 
 public:
     TimelinePanel(Workspace& workspace, EngineBridge& engine);
 
-    /// Its commands, for the menu bar.
+    /// The panel's actions, for the menu bar.
     QMenu* menu() const { return menu_; }
 
-    /// Both work in the background. A problem goes to the workspace's signal.
+    /// Both run in the background, and report errors through Workspace::errorOccurred.
     void openTrace(const QString& path);
     void saveTrace(const QString& path);
 
 private:
-    void addCommands();
+    void createActions();
     void profile();
 
     Workspace& workspace_;
     EngineBridge& engine_;
     TimelineView* view_;
     KernelTable* kernels_;
-    ElidedLabel* verdict_;
+    ElidedLabel* diagnosis_;
     QMenu* menu_;
     QTimer profileTimer_;
     bool isProfiling_ = false;

@@ -7,7 +7,7 @@
 namespace ocellus {
 namespace {
 
-struct Words {
+struct TimelineText {
     Q_DECLARE_TR_FUNCTIONS(Timeline)
 };
 
@@ -25,69 +25,73 @@ QString describe(const Span& span, Clock::time_point origin)
 {
     const double milliseconds = inMilliseconds(span.duration());
     if (span.lane == Lane::Compile)
-        return Words::tr("%1\nCompiled, or loaded from the cache, in %2")
+        return TimelineText::tr("%1\nCompiled, or loaded from the cache, in %2")
             .arg(toQt(span.name), describeDuration(milliseconds));
 
-    QStringList lines{Words::tr("%1, frame %2").arg(toQt(span.name), QString::number(span.frame)),
+    QStringList lines{TimelineText::tr("%1, frame %2").arg(toQt(span.name), QString::number(span.frame)),
                       describeDuration(milliseconds)};
     if (span.step >= 0)
-        lines.front() += Words::tr(", step %1").arg(span.step + 1);
+        lines.front() += TimelineText::tr(", step %1").arg(span.step + 1);
     if (span.bytes > 0 && milliseconds > 0) {
         const double gigabytesPerSecond = static_cast<double>(span.bytes) / milliseconds / 1e6;
         lines.back() +=
-            Words::tr(" for %1, %2 GB/s").arg(toQt(formatBytes(span.bytes))).arg(gigabytesPerSecond, 0, 'g', 3);
+            TimelineText::tr(" for %1, %2 GB/s").arg(toQt(formatBytes(span.bytes))).arg(gigabytesPerSecond, 0, 'g', 3);
     }
     if (span.items[0] > 0)
-        lines.back() +=
-            Words::tr(" for %1 work-items in groups of %2").arg(describeExtent(span.items), describeExtent(span.group));
+        lines.back() += TimelineText::tr(" for %1 work-items in groups of %2")
+                            .arg(describeExtent(span.items), describeExtent(span.group));
 
     const auto addTime = [&](const QString& line, Clock::time_point time) {
         lines << line.arg(inMilliseconds(time - origin), 0, 'f', 3);
     };
     if (isDeviceLane(span.lane) && !span.estimated) {
-        addTime(Words::tr("Queued at %L1 ms"), span.start - span.sinceQueued);
-        addTime(Words::tr("Submitted at %L1 ms"), span.start - span.sinceSubmitted);
+        addTime(TimelineText::tr("Queued at %L1 ms"), span.start - span.sinceQueued);
+        addTime(TimelineText::tr("Submitted at %L1 ms"), span.start - span.sinceSubmitted);
     }
-    addTime(Words::tr("Started at %L1 ms"), span.start);
-    addTime(Words::tr("Ended at %L1 ms"), span.end);
+    addTime(TimelineText::tr("Started at %L1 ms"), span.start);
+    addTime(TimelineText::tr("Ended at %L1 ms"), span.end);
     if (span.estimated)
-        lines << Words::tr("As the host saw it: this driver gives no usable times");
+        lines << TimelineText::tr("As the host saw it: this driver gives no usable times");
     return lines.join('\n');
 }
 
 QString describe(const Diagnosis& diagnosis, const QString& deviceNoun)
 {
-    const std::array limits{Words::tr("Decoding limits this run"), Words::tr("Uploading limits this run"),
-                            Words::tr("Computing limits this run"), Words::tr("Downloading limits this run"),
-                            Words::tr("Drawing and writing the results limit this run")};
-    const std::array longest{Words::tr("decoding takes longest"), Words::tr("uploading takes longest"),
-                             Words::tr("computing takes longest"), Words::tr("downloading takes longest"),
-                             Words::tr("drawing and writing the results take longest")};
+    const std::array limits{TimelineText::tr("Decoding limits this run"), TimelineText::tr("Uploading limits this run"),
+                            TimelineText::tr("Computing limits this run"),
+                            TimelineText::tr("Downloading limits this run"),
+                            TimelineText::tr("Drawing and writing the results limit this run")};
+    const std::array longest{TimelineText::tr("decoding takes longest"), TimelineText::tr("uploading takes longest"),
+                             TimelineText::tr("computing takes longest"), TimelineText::tr("downloading takes longest"),
+                             TimelineText::tr("drawing and writing the results take longest")};
     const auto bottleneck = static_cast<std::size_t>(diagnosis.bottleneck);
     const int busy = qRound(100 * diagnosis.computeFraction);
     QString sentence;
     if (diagnosis.isMostlyIdle)
-        sentence = Words::tr("There is time to spare between frames; %1").arg(longest.at(bottleneck));
+        sentence = TimelineText::tr("There is time to spare between frames; %1").arg(longest.at(bottleneck));
     else if (diagnosis.bottleneck == Lane::Compute)
-        sentence = Words::tr("%1: the %2 is busy %3% of the time").arg(limits.at(bottleneck), deviceNoun).arg(busy);
+        sentence =
+            TimelineText::tr("%1: the %2 is busy %3% of the time").arg(limits.at(bottleneck), deviceNoun).arg(busy);
     else if (isDeviceLane(diagnosis.bottleneck))
-        sentence =
-            Words::tr("%1: the %2 computes only %3% of the time").arg(limits.at(bottleneck), deviceNoun).arg(busy);
+        sentence = TimelineText::tr("%1: the %2 computes only %3% of the time")
+                       .arg(limits.at(bottleneck), deviceNoun)
+                       .arg(busy);
     else
-        sentence =
-            Words::tr("%1: the %2 is idle %3% of the time").arg(limits.at(bottleneck), deviceNoun).arg(100 - busy);
+        sentence = TimelineText::tr("%1: the %2 is idle %3% of the time")
+                       .arg(limits.at(bottleneck), deviceNoun)
+                       .arg(100 - busy);
 
     switch (diagnosis.overlap) {
     case Diagnosis::Overlap::Some:
-        return Words::tr("%1, and %2% of copying overlaps compute.")
+        return TimelineText::tr("%1, and %2% of copying overlaps compute.")
             .arg(sentence)
             .arg(qRound(100 * diagnosis.overlapFraction));
     case Diagnosis::Overlap::Never:
-        return Words::tr("%1, and this device does not overlap copies with compute.").arg(sentence);
+        return TimelineText::tr("%1, and this device does not overlap copies with compute.").arg(sentence);
     case Diagnosis::Overlap::Unknown:
-        return Words::tr("%1, as far as the host can tell: this driver gives no usable times.").arg(sentence);
+        return TimelineText::tr("%1, as far as the host can tell: this driver gives no usable times.").arg(sentence);
     default:
-        return Words::tr("%1, and there was nothing to overlap.").arg(sentence);
+        return TimelineText::tr("%1, and there was nothing to overlap.").arg(sentence);
     }
 }
 

@@ -6,10 +6,10 @@
 
 namespace ocellus {
 
-/// All that is known of it, in a few lines. Its times count from `origin`.
+/// Multi-line tooltip text for a span. Times are relative to `origin`.
 QString describe(const Span& span, Clock::time_point origin);
 
-/// One sentence. `deviceNoun` is "GPU" or "device".
+/// One sentence that names the bottleneck. `deviceNoun` is "GPU" or "device".
 QString describe(const Diagnosis& diagnosis, const QString& deviceNoun);
 
 } // namespace ocellus

@@ -23,14 +23,14 @@ TimelineView::TimelineView()
 {
     setAccessibleName(tr("Timeline"));
     setFocusPolicy(Qt::StrongFocus);
-    refresher_.setSingleShot(true);
-    refresher_.setInterval(40);
-    connect(&refresher_, &QTimer::timeout, this, &TimelineView::refresh);
+    refreshTimer_.setSingleShot(true);
+    refreshTimer_.setInterval(40);
+    connect(&refreshTimer_, &QTimer::timeout, this, &TimelineView::refresh);
 }
 
 QSize TimelineView::minimumSizeHint() const
 {
-    // Not by threads: how many of a pool get work is chance, and the picture above would jump.
+    // Count groups, not threads: the number of busy pool threads varies, which would make the viewer above jump.
     return {360, qRound(TimelineLayout::axisHeight +
                         TimelineLayout::minGroupHeight * static_cast<double>(timelineLayout().groups().size()))};
 }
@@ -46,8 +46,8 @@ void TimelineView::add(SharedSpanBatch batch)
     recorded_->add(std::move(batch));
     if (recorded_->tracks().size() != tracks)
         updateGeometry();
-    if (isLive_ && !refresher_.isActive())
-        refresher_.start();
+    if (isLive_ && !refreshTimer_.isActive())
+        refreshTimer_.start();
 }
 
 void TimelineView::showTrace(std::shared_ptr<const SpanStore> trace)
@@ -116,19 +116,19 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/)
         paintMeasuredRange(painter, layout, *measured_);
 }
 
-QString TimelineView::describeAt(QPointF place) const
+QString TimelineView::describeAt(QPointF position) const
 {
     const TimelineLayout layout = timelineLayout();
-    const TimelineLayout::TrackGroup* group = layout.groupAt(place.y());
+    const TimelineLayout::TrackGroup* group = layout.groupAt(position.y());
     if (store().isEmpty() || !group)
         return tr("Scroll to zoom. Drag the lanes to measure, and this axis to move.");
-    if (const SpanTrack::Entry* entry = layout.entryAt(place))
+    if (const SpanTrack::Entry* entry = layout.entryAt(position))
         return describe(*entry->span, store().fullRange().start);
     const bool isMemory = group->kind == TimelineLayout::TrackGroup::Kind::MemoryGraph;
-    if (layout.plot().contains(place))
-        return isMemory
-                   ? tr("%1 taken on the device").arg(toQt(formatBytes(heldBytesAt(*group, layout.timeAt(place.x())))))
-                   : QString();
+    if (layout.plot().contains(position))
+        return isMemory ? tr("%1 taken on the device")
+                              .arg(toQt(formatBytes(allocatedBytesAt(*group, layout.timeAt(position.x())))))
+                        : QString();
     return isMemory ? tr("The most device memory that was taken in the time shown")
                     : tr("%1: the percentage is how busy its rows were in the time shown").arg(group->label);
 }
@@ -178,7 +178,7 @@ void TimelineView::select(const SpanTrack::Entry* entry)
         Q_EMIT frameSelected(*selection_->batch->origin);
 }
 
-void TimelineView::selectNeighbour(int way)
+void TimelineView::selectNeighbour(int direction)
 {
     const TimelineLayout layout = timelineLayout();
     const auto kernels =
@@ -186,9 +186,9 @@ void TimelineView::selectNeighbour(int way)
     if (!selection_ && kernels == store().tracks().end())
         return;
     const SpanTrack& track = selection_ ? layout.trackOf(*selection_->span, *selection_->batch) : kernels->second;
-    const auto place =
+    const auto index =
         track.firstStartingAfter(selection_ ? selection_->span->start : range_.start) - track.entries().begin();
-    const auto wanted = selection_ ? place - 1 + way : place;
+    const auto wanted = selection_ ? index - 1 + direction : index;
     if (wanted < 0 || wanted >= std::ssize(track.entries()))
         return;
     select(&track.entries()[wanted]);
@@ -209,15 +209,15 @@ void TimelineView::wheelEvent(QWheelEvent* event)
 
 void TimelineView::keyPressEvent(QKeyEvent* event)
 {
-    const QPoint way = arrowDirection(*event);
+    const QPoint direction = arrowDirection(*event);
     const int neighbour = keyDirection(*event, Qt::Key_BracketLeft, Qt::Key_BracketRight);
     event->setAccepted(!store().isEmpty());
     if (store().isEmpty())
         return;
-    if (way.x() != 0)
-        moveBy(way.x() * width() / 8.0);
-    else if (way.y() != 0)
-        zoomAbout(timelineLayout().plot().center().x(), std::exp2(way.y()));
+    if (direction.x() != 0)
+        moveBy(direction.x() * width() / 8.0);
+    else if (direction.y() != 0)
+        zoomAbout(timelineLayout().plot().center().x(), std::exp2(direction.y()));
     else if (neighbour != 0)
         selectNeighbour(neighbour);
     else if (event->key() == Qt::Key_Return)
@@ -232,25 +232,25 @@ void TimelineView::mousePressEvent(QMouseEvent* event)
 {
     if (store().isEmpty())
         return;
-    gripX_ = event->position().x();
+    dragX_ = event->position().x();
     drag_ = event->button() == Qt::LeftButton && event->position().y() < timelineLayout().plot().bottom() ? Drag::Click
                                                                                                           : Drag::Pan;
 
-    // It holds still under the cursor.
-    refresher_.stop();
+    // Stop following new spans, so that the view does not move under the cursor.
+    refreshTimer_.stop();
     setLive(false);
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event)
 {
-    constexpr double slip = 3;
+    constexpr double dragThreshold = 3;
     const double x = event->position().x();
     if (drag_ == Drag::Pan) {
-        moveBy(std::exchange(gripX_, x) - x);
-    } else if (drag_ == Drag::Measure || (drag_ == Drag::Click && std::abs(x - gripX_) > slip)) {
+        moveBy(std::exchange(dragX_, x) - x);
+    } else if (drag_ == Drag::Measure || (drag_ == Drag::Click && std::abs(x - dragX_) > dragThreshold)) {
         drag_ = Drag::Measure;
         selection_.reset();
-        measured_ = {timelineLayout().timeAt(std::min(x, gripX_)), timelineLayout().timeAt(std::max(x, gripX_))};
+        measured_ = {timelineLayout().timeAt(std::min(x, dragX_)), timelineLayout().timeAt(std::max(x, dragX_))};
         refresh();
     }
 }

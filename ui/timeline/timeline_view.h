@@ -7,18 +7,19 @@
 
 namespace ocellus {
 
-/// Draws the lanes. It follows the newest spans until the person zooms, moves, measures or selects.
+/// Widget that draws profiling spans on a time axis. It is live (follows the newest spans) until the user zooms, pans,
+/// measures or selects.
 class TimelineView : public QWidget {
     Q_OBJECT
 
 public:
     TimelineView();
 
-    /// That of the opened trace, while one is shown.
+    /// The spans on display: those of the opened trace file if there is one, else the recorded ones.
     const SpanStore& store() const { return trace_ ? *trace_ : *recorded_; }
     void add(SharedSpanBatch batch);
 
-    /// Recording goes on behind it, and shows again when the view goes live.
+    /// Shows a trace loaded from a file. Recording continues, and is shown again when the view goes live.
     void showTrace(std::shared_ptr<const SpanStore> trace);
     void clear();
 
@@ -26,7 +27,8 @@ public:
     void setLive(bool live);
     void showRange(TimeRange range);
 
-    /// What the person is asking about: the measured stretch, or the latest run if live, or else what is in view.
+    /// The range to compute statistics for: the measured range if any, else the latest run if live, else the visible
+    /// range.
     TimeRange profiledRange() const;
 
     const std::optional<SpanSelection>& selection() const { return selection_; }
@@ -58,10 +60,10 @@ private:
     void moveBy(double pixels);
     void zoomToMarked();
 
-    /// Null for none.
+    /// Null clears the selection.
     void select(const SpanTrack::Entry* entry);
-    void selectNeighbour(int way);
-    QString describeAt(QPointF place) const;
+    void selectNeighbour(int direction);
+    QString describeAt(QPointF position) const;
 
     std::shared_ptr<SpanStore> recorded_ = std::make_shared<SpanStore>();
     std::shared_ptr<const SpanStore> trace_;
@@ -70,8 +72,8 @@ private:
     std::optional<SpanSelection> selection_;
     bool isLive_ = true;
     Drag drag_ = Drag::None;
-    double gripX_ = 0;
-    QTimer refresher_; ///< Frames can come far faster than the screen shows them
+    double dragX_ = 0;
+    QTimer refreshTimer_; ///< Throttles repaints, since frames can arrive far faster than the screen refreshes
 };
 
 } // namespace ocellus

@@ -6,25 +6,25 @@
 
 namespace ocellus {
 
-/// What the picture's view and the volume's have in common.
+/// Base class of the 2D image view and the 3D volume view.
 class AbstractView : public QWidget {
     Q_OBJECT
 
 public:
-    virtual void setDetectionsVisible(bool shows) = 0;
+    virtual void setDetectionsVisible(bool visible) = 0;
     virtual void fit() = 0;
     virtual void zoomBy(double factor) = 0;
     virtual void showActualSize() = 0;
 
 Q_SIGNALS:
-    /// In screen pixels for each of the picture's.
+    /// `zoom` is in screen pixels per image pixel.
     void zoomChanged(double zoom);
 
-    /// The place and the value under the cursor; empty when it is off the picture.
+    /// Status bar text with the position and value under the cursor; empty when the cursor is outside the image.
     void readoutChanged(const QString& text);
 
 protected:
-    /// The place is given in the frame's coordinates, as findings are.
+    /// Formats the position in input frame coordinates, which detections also use.
     static QString describePosition(const ScaleOffset& mapping, QPoint pixel);
     static QString describeValue(const Image& image, QPoint pixel);
 };

@@ -14,30 +14,29 @@ public:
 
     QString hint() const override
     {
-        return trouble_.isEmpty()
-                   ? tr("Click to add a circle. Drag one to move it, or its rim to size it. Del deletes.")
-                   : trouble_;
+        return error_.isEmpty() ? tr("Click to add a circle. Drag one to move it, or its rim to size it. Del deletes.")
+                                : error_;
     }
 
     bool highlightsDetections() const override { return !drag_; }
 
     void press(const PointerEvent& pointer) override
     {
-        trouble_.clear();
+        error_.clear();
         if (!pointer.shown.detections.circles) {
-            trouble_ = tr("Add a Circles step first. Corrections are made to what it finds.");
+            error_ = tr("Add a Circles step first. Corrections are made to what it finds.");
             return;
         }
         const std::optional<DetectionIndex> hovered = workspace().selectionModel().hovered();
-        const auto [x, y] = pointer.place;
+        const auto [x, y] = pointer.position;
         if (!hovered || hovered->layer != Layer::Circles || pointer.modifiers & Qt::ShiftModifier) {
-            drag_ = {.start = pointer.place, .circle = {x, y, 0}};
+            drag_ = {.start = pointer.position, .circle = {x, y, 0}};
             return;
         }
         const Circle circle = pointer.shown.detections.circles->at(hovered->index);
-        const bool isOnRim =
-            pointer.distanceTo({circle.x, circle.y}) > std::max(circle.radius - pointer.reach, 0.7F * circle.radius);
-        drag_ = {pointer.place, circle, circle, !isOnRim};
+        const bool isOnRim = pointer.distanceTo({circle.x, circle.y}) >
+                             std::max(circle.radius - pointer.tolerance, 0.7F * circle.radius);
+        drag_ = {pointer.position, circle, circle, !isOnRim};
         if (pointer.modifiers & Qt::ControlModifier)
             workspace().selectionModel().toggle(*hovered);
         else
@@ -46,13 +45,13 @@ public:
 
     void move(const PointerEvent& pointer) override
     {
-        if (!drag_ || (!drag_->hasBegun && pointer.distanceTo(drag_->start) < pointer.reach / 2))
+        if (!drag_ || (!drag_->hasBegun && pointer.distanceTo(drag_->start) < pointer.tolerance / 2))
             return;
         drag_->hasBegun = true;
         Circle& circle = drag_->circle;
         if (drag_->moves) {
-            circle.x = drag_->original->x + pointer.place.x - drag_->start.x;
-            circle.y = drag_->original->y + pointer.place.y - drag_->start.y;
+            circle.x = drag_->original->x + pointer.position.x - drag_->start.x;
+            circle.y = drag_->original->y + pointer.position.y - drag_->start.y;
         } else {
             circle.radius = std::max(pointer.distanceTo({circle.x, circle.y}), 1.0F);
         }
@@ -67,7 +66,7 @@ public:
             change(*drag, pointer.shown);
     }
 
-    bool take(Qt::Key key) override { return key == Qt::Key_Escape && std::exchange(drag_, std::nullopt); }
+    bool handleKey(Qt::Key key) override { return key == Qt::Key_Escape && std::exchange(drag_, std::nullopt); }
 
     Overlay overlay(const FrameResult& shown, const ViewTransform& viewTransform) const override
     {
@@ -86,45 +85,45 @@ private:
     struct Drag {
         Point start;
         Circle circle;
-        std::optional<Circle> original; ///< None for a new one
+        std::optional<Circle> original; ///< Empty when adding a circle
         bool moves = false;
         bool hasBegun = false;
     };
 
-    /// A drag says about how large it is, and stands as it is where there is no rim.
+    /// Fits a circle to the edges, starting from the dragged radius. If no fit is found, uses the dragged circle as is.
     void add(const Drag& drag, const PointerEvent& pointer)
     {
         const std::optional<Circle> rim =
             pointer.fitCircleAround(drag.start, drag.hasBegun ? std::optional(drag.circle.radius) : std::nullopt);
         if (rim || drag.hasBegun)
-            place(pointer.shown, std::nullopt, rim.value_or(drag.circle));
+            placeCircle(pointer.shown, std::nullopt, rim.value_or(drag.circle));
         else
-            trouble_ = tr("There is no rim round that place. Drag from the centre to draw a circle anyway.");
+            error_ = tr("There is no rim round that place. Drag from the centre to draw a circle anyway.");
     }
 
-    /// The result may have been replaced during the drag, so the circle is looked up again.
+    /// The result may have been replaced during the drag, so look the circle up again.
     void change(const Drag& drag, const FrameResult& shown)
     {
         const std::vector<Circle>& circles = *shown.detections.circles;
         if (const auto found = std::ranges::find(circles, *drag.original); found != circles.end())
-            place(shown, static_cast<int>(found - circles.begin()), drag.circle);
+            placeCircle(shown, static_cast<int>(found - circles.begin()), drag.circle);
     }
 
-    void place(const FrameResult& shown, std::optional<int> index, const Circle& circle)
+    void placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle)
     {
         const MeasurementSettings& measurementSettings = workspace().measurementSettings();
         const Box frame = Box::of(shown.frame.image.shape().size());
         if (!isInRoi(measurementSettings.regions, {circle.x, circle.y}) ||
             !contains(regionFromBox(frame), {circle.x, circle.y}))
-            trouble_ = tr("Its centre would lie outside what is measured.");
+            error_ = tr("Its centre would lie outside what is measured.");
         else if (measurementSettings.excludesOnEdges && touchesEdge(circle, frame, measurementSettings.regions))
-            trouble_ = tr("The border cuts it, and such circles are being left out.");
+            error_ = tr("The border cuts it, and such circles are being left out.");
         else
             workspace().placeCircle(shown, index, circle);
     }
 
     std::optional<Drag> drag_;
-    QString trouble_;
+    QString error_;
 };
 
 } // namespace

@@ -6,39 +6,39 @@
 
 #include <QPainter>
 
-// What the view shows. How it answers the mouse and the keys is in image_view_input.cpp.
+// ImageView's state and painting. Mouse and keyboard handling is in image_view_input.cpp.
 
 namespace ocellus {
 namespace {
 
-void paintTag(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side)
+void paintLabel(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side)
 {
-    QRectF tag({}, painter.fontMetrics().size(0, text) + QSize(16, 6));
+    QRectF label({}, painter.fontMetrics().size(0, text) + QSize(16, 6));
     if (side == Qt::AlignLeft)
-        tag.moveTopRight(anchor - QPointF(8, 0));
+        label.moveTopRight(anchor - QPointF(8, 0));
     else
-        tag.moveTopLeft(anchor + QPointF(8, 0));
+        label.moveTopLeft(anchor + QPointF(8, 0));
     painter.setPen(Qt::NoPen);
     painter.setBrush(QColor(0, 0, 0, 170));
-    painter.drawRoundedRect(tag, 5, 5);
+    painter.drawRoundedRect(label, 5, 5);
     painter.setPen(Qt::white);
-    painter.drawText(tag, Qt::AlignCenter, text);
+    painter.drawText(label, Qt::AlignCenter, text);
 }
 
 void paintDivider(QPainter& painter, double x, const QRectF& shown)
 {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(QRectF(x - 1, shown.top(), 2, shown.height()), Qt::white);
-    paintTag(painter, ImageView::tr("Before"), {x, shown.top() + 8}, Qt::AlignLeft);
-    paintTag(painter, ImageView::tr("After"), {x, shown.top() + 8}, Qt::AlignRight);
+    paintLabel(painter, ImageView::tr("Before"), {x, shown.top() + 8}, Qt::AlignLeft);
+    paintLabel(painter, ImageView::tr("After"), {x, shown.top() + 8}, Qt::AlignRight);
     const QPointF knob(x, shown.center().y());
     painter.setPen(QPen(QColor(0, 0, 0, 120), 1));
     painter.setBrush(Qt::white);
     painter.drawEllipse(knob, 11, 11);
     painter.setPen(QPen(Qt::black, 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    for (const double way : {-1.0, 1.0})
-        painter.drawPolyline(
-            QPolygonF({knob + QPointF(3 * way, -3), knob + QPointF(6 * way, 0), knob + QPointF(3 * way, 3)}));
+    for (const double direction : {-1.0, 1.0})
+        painter.drawPolyline(QPolygonF(
+            {knob + QPointF(3 * direction, -3), knob + QPointF(6 * direction, 0), knob + QPointF(3 * direction, 3)}));
 }
 
 } // namespace
@@ -50,8 +50,9 @@ ImageView::ImageView(Workspace& workspace) : workspace_(workspace)
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumSize(240, 160);
-    connect(&workspace, &Workspace::appearanceChanged, this, &ImageView::shade);
-    connect(&workspace, &Workspace::loaded, this, [this](const ViewState& viewState) { awaited_ = viewState; });
+    connect(&workspace, &Workspace::appearanceChanged, this, &ImageView::applyAppearance);
+    connect(&workspace, &Workspace::loaded, this,
+            [this](const ViewState& viewState) { pendingViewState_ = viewState; });
     connect(&workspace.selectionModel(), &SelectionModel::hoverChanged, this, qOverload<>(&QWidget::update));
     connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, qOverload<>(&QWidget::update));
     connect(&workspace.selectionModel(), &SelectionModel::revealRequested, this, &ImageView::reveal);
@@ -60,11 +61,11 @@ ImageView::ImageView(Workspace& workspace) : workspace_(workspace)
 void ImageView::setPreview(SharedPreview preview)
 {
     preview_ = std::move(preview);
-    shade();
+    applyAppearance();
     layOut();
 }
 
-void ImageView::shade()
+void ImageView::applyAppearance()
 {
     after_.set(preview_ ? preview_->after : nullptr, workspace_.appearance());
     before_.set(preview_ ? preview_->before : nullptr, workspace_.appearance());
@@ -74,16 +75,16 @@ void ImageView::shade()
 void ImageView::layOut()
 {
     if (!preview_) {
-        followCursor();
+        updateHover();
         return;
     }
     const Shape shape = preview_->result.image.shape();
     const QRectF image(0, 0, shape.width, shape.height);
     viewport_.setImage(shape, preview_->result.mapping,
                        showsReference() ? image | referenceRect(preview_->referenceImage.size(), shape) : image);
-    if (const std::optional<ViewState> viewState = std::exchange(awaited_, std::nullopt))
-        viewport_.aim(viewState->camera);
-    moved();
+    if (const std::optional<ViewState> viewState = std::exchange(pendingViewState_, std::nullopt))
+        viewport_.setCamera(viewState->camera);
+    onViewportChanged();
 }
 
 void ImageView::setPlaceholder(const QString& text)
@@ -92,21 +93,21 @@ void ImageView::setPlaceholder(const QString& text)
     update();
 }
 
-void ImageView::setDetectionsVisible(bool shows)
+void ImageView::setDetectionsVisible(bool visible)
 {
-    showsDetections_ = shows;
+    showsDetections_ = visible;
     update();
 }
 
-void ImageView::setGridVisible(bool shows)
+void ImageView::setGridVisible(bool visible)
 {
-    showsGrid_ = shows;
+    showsGrid_ = visible;
     update();
 }
 
-void ImageView::setMatchesVisible(bool shows)
+void ImageView::setMatchesVisible(bool visible)
 {
-    showsMatches_ = shows;
+    showsMatches_ = visible;
     layOut();
 }
 
@@ -130,13 +131,13 @@ void ImageView::setTool(std::unique_ptr<Tool> tool)
 void ImageView::fit()
 {
     viewport_.fit();
-    moved();
+    onViewportChanged();
 }
 
 void ImageView::zoomBy(double factor)
 {
     viewport_.zoomAbout(viewport_.middle(), viewTransform().zoom * factor);
-    moved();
+    onViewportChanged();
 }
 
 void ImageView::showActualSize()
@@ -146,27 +147,27 @@ void ImageView::showActualSize()
 
 void ImageView::reveal(QPointF inFrame)
 {
-    const QPointF place = viewTransform().toDevice(inFrame.x(), inFrame.y());
-    if (!viewport_.camera() || QRectF(rect()).contains(place))
+    const QPointF position = viewTransform().toDevice(inFrame.x(), inFrame.y());
+    if (!viewport_.camera() || QRectF(rect()).contains(position))
         return;
-    viewport_.moveBy(viewport_.middle() - place);
-    moved();
+    viewport_.moveBy(viewport_.middle() - position);
+    onViewportChanged();
 }
 
-void ImageView::moved()
+void ImageView::onViewportChanged()
 {
     if (preview_) {
         workspace_.storeCamera(viewport_.camera());
         Q_EMIT zoomChanged(viewTransform().zoom * devicePixelRatioF());
     }
-    followCursor();
+    updateHover();
     update();
 }
 
 void ImageView::resizeEvent(QResizeEvent* /*event*/)
 {
     viewport_.resize(size());
-    moved();
+    onViewportChanged();
 }
 
 void ImageView::paintEvent(QPaintEvent* /*event*/)
@@ -186,7 +187,7 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
         paintNearMisses(painter, detections, viewTransform(), rect(), workspace_.appearance());
         paintDetections(painter, detections, viewTransform(), rect(), workspace_.appearance(), RenderTarget::Screen);
     }
-    paintMarks(painter);
+    paintAnnotations(painter);
     if (isComparing())
         paintBefore(painter);
     if (showsReference())
@@ -204,7 +205,7 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
     }
 }
 
-void ImageView::paintMarks(QPainter& painter)
+void ImageView::paintAnnotations(QPainter& painter)
 {
     Appearance appearance = workspace_.appearance();
     appearance.hasScaleBar = true;
@@ -219,12 +220,12 @@ void ImageView::paintTool(QPainter& painter)
 {
     paintOverlays(painter, std::array{tool_->overlay(preview_->result, viewTransform())}, rect());
     painter.setRenderHint(QPainter::Antialiasing);
-    paintTag(painter, fontMetrics().elidedText(tool_->hint(), Qt::ElideRight, width() - 32), {0, 8}, Qt::AlignRight);
+    paintLabel(painter, fontMetrics().elidedText(tool_->hint(), Qt::ElideRight, width() - 32), {0, 8}, Qt::AlignRight);
 }
 
 void ImageView::paintBefore(QPainter& painter)
 {
-    // The frame may have been cropped or resized since, so it has a placement of its own.
+    // The pipeline may have cropped or resized the frame, so the input needs its own transform.
     const Image& frame = preview_->before->levels.front();
     const ViewTransform whole{frame.shape(), viewTransform().toDevice(-0.5, -0.5), viewTransform().length(1)};
     const QRectF shown = viewTransform().area() & rect();

@@ -8,29 +8,29 @@
 
 namespace ocellus {
 
-/// Shows a preview with its findings. The wheel zooms about the cursor, a drag pans, and a click selects a finding.
+/// 2D view of a preview image and its detections. The wheel zooms about the cursor, a drag pans, and a click selects.
 class ImageView : public AbstractView {
     Q_OBJECT
 
 public:
     explicit ImageView(Workspace& workspace);
 
-    /// The view stays where it is while the picture's size does.
+    /// Keeps the pan and zoom unless the image size changes.
     void setPreview(SharedPreview preview);
 
-    /// Shown while there is no picture.
+    /// Sets the text to show while there is no image.
     void setPlaceholder(const QString& text);
 
-    void setDetectionsVisible(bool shows) override;
-    void setGridVisible(bool shows);
+    void setDetectionsVisible(bool visible) override;
+    void setGridVisible(bool visible);
 
-    /// The reference beside the picture, with lines between their inliers.
-    void setMatchesVisible(bool shows);
+    /// Shows the reference image beside the image, with lines joining the inlier matches.
+    void setMatchesVisible(bool visible);
 
-    /// Until a box is picked, a drag draws one. With Shift, it always does.
+    /// While picking, a drag draws a box and emits picked(). Shift+drag does so at any time.
     void setPicking(bool picking);
 
-    /// With none, a drag pans and a click selects.
+    /// With a null tool, a drag pans and a click selects.
     void setTool(std::unique_ptr<Tool> tool);
 
     const ViewTransform& viewTransform() const { return viewport_.viewTransform(); }
@@ -38,12 +38,14 @@ public:
     void zoomBy(double factor) override;
     void showActualSize() override;
 
-    /// Where "before" ends and "after" begins, while they are compared.
+    /// The x coordinate of the divider in the before/after comparison.
     double dividerX() const { return dividerFraction_ * width(); }
 
 Q_SIGNALS:
     void pickingChanged(bool picking);
     void picked(const ocellus::Image& part);
+
+    /// The user began a Ctrl+drag, to drop the image on another application.
     void dragOutRequested();
     void toolCancelled();
 
@@ -60,26 +62,25 @@ protected:
     void leaveEvent(QEvent* event) override;
 
 private:
-    /// What the held button is doing. A click becomes a pan or a drag out once the cursor moves.
+    /// What the current mouse drag does. A Click becomes a Pan, or a drag-and-drop with Ctrl, once the cursor moves.
     enum class Drag { None, Click, Pan, Box, Divider, Tool };
 
     bool showsReference() const { return showsMatches_ && preview_ && !preview_->referenceImage.isNull(); }
     bool isComparing() const { return preview_ && preview_->before; }
-    bool isOnDivider(QPointF place) const;
+    bool isOnDivider(QPointF position) const;
     std::optional<DetectionIndex> detectionUnderCursor() const;
     Box pickedBox() const;
     Tool::PointerEvent pointerEventOf(const QMouseEvent& event) const;
     bool passToTool(Qt::Key key);
 
     void layOut();
-    void shade();
+    void applyAppearance();
     void reveal(QPointF inFrame);
 
-    /// After the viewport has changed.
-    void moved();
-    void followCursor();
+    void onViewportChanged();
+    void updateHover();
     void paintBefore(QPainter& painter);
-    void paintMarks(QPainter& painter);
+    void paintAnnotations(QPainter& painter);
     void paintTool(QPainter& painter);
 
     Workspace& workspace_;
@@ -87,7 +88,7 @@ private:
     TiledImage after_, before_;
     Viewport viewport_;
     std::unique_ptr<Tool> tool_;
-    std::optional<ViewState> awaited_; ///< To go to, once there is a picture
+    std::optional<ViewState> pendingViewState_; ///< To restore once there is an image
     QString placeholder_;
     bool showsDetections_ = true;
     bool showsGrid_ = true;

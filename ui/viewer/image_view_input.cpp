@@ -9,7 +9,7 @@
 namespace ocellus {
 namespace {
 
-/// A drag lasts from the first button down to the last one up.
+/// Whether another button is also held. A drag lasts from the first press to the last release.
 bool isSecondButton(const QMouseEvent& event)
 {
     return (event.buttons() & ~event.button()) != Qt::NoButton;
@@ -17,10 +17,10 @@ bool isSecondButton(const QMouseEvent& event)
 
 } // namespace
 
-bool ImageView::isOnDivider(QPointF place) const
+bool ImageView::isOnDivider(QPointF position) const
 {
-    constexpr double reach = 12;
-    return isComparing() && std::abs(place.x() - dividerX()) <= reach;
+    constexpr double tolerance = 12;
+    return isComparing() && std::abs(position.x() - dividerX()) <= tolerance;
 }
 
 std::optional<DetectionIndex> ImageView::detectionUnderCursor() const
@@ -34,7 +34,7 @@ std::optional<DetectionIndex> ImageView::detectionUnderCursor() const
 Box ImageView::pickedBox() const
 {
     const QRect box =
-        QRectF(viewport_.inImage(dragStart_), viewport_.inImage(cursor_.value_or(dragStart_))).normalized().toRect();
+        QRectF(viewport_.toImage(dragStart_), viewport_.toImage(cursor_.value_or(dragStart_))).normalized().toRect();
     return Box::of({box.width(), box.height()})
         .translated(box.x(), box.y())
         .intersected(Box::of(viewTransform().shape.size()));
@@ -42,15 +42,15 @@ Box ImageView::pickedBox() const
 
 Tool::PointerEvent ImageView::pointerEventOf(const QMouseEvent& event) const
 {
-    constexpr double reach = 6;
+    constexpr double tolerance = 6;
     return {preview_->result, viewTransform().toFrame(event.position()),
-            static_cast<float>(reach / viewTransform().length(1)), event.modifiers()};
+            static_cast<float>(tolerance / viewTransform().length(1)), event.modifiers()};
 }
 
 bool ImageView::passToTool(Qt::Key key)
 {
     update();
-    return tool_ && tool_->take(key);
+    return tool_ && tool_->handleKey(key);
 }
 
 bool ImageView::event(QEvent* event)
@@ -59,7 +59,7 @@ bool ImageView::event(QEvent* event)
         return AbstractView::event(event);
     if (const auto* pinch = static_cast<QNativeGestureEvent*>(event); pinch->gestureType() == Qt::ZoomNativeGesture) {
         viewport_.zoomAbout(pinch->position(), viewTransform().zoom * (1 + pinch->value()));
-        moved();
+        onViewportChanged();
     }
     return true;
 }
@@ -69,13 +69,13 @@ void ImageView::wheelEvent(QWheelEvent* event)
     constexpr double anglePerDoubling = 4 * QWheelEvent::DefaultDeltasPerStep;
     viewport_.zoomAbout(event->position(),
                         viewTransform().zoom * std::exp2(event->angleDelta().y() / anglePerDoubling));
-    moved();
+    onViewportChanged();
 }
 
 void ImageView::keyPressEvent(QKeyEvent* event)
 {
     constexpr double stride = 40;
-    const QPointF way = arrowDirection(*event);
+    const QPointF direction = arrowDirection(*event);
     const auto key = static_cast<Qt::Key>(event->key());
     if (passToTool(key))
         return;
@@ -85,14 +85,14 @@ void ImageView::keyPressEvent(QKeyEvent* event)
         Q_EMIT toolCancelled();
     } else if (const SharedPreview shown = preview_; key == Qt::Key_Delete && shown) {
         workspace_.deleteSelectedCircles(shown->result);
-    } else if (way.isNull()) {
+    } else if (direction.isNull()) {
         event->ignore();
     } else if (isComparing() && event->modifiers() & Qt::ShiftModifier) {
-        dividerFraction_ = std::clamp(dividerFraction_ + way.x() * stride / width(), 0.0, 1.0);
+        dividerFraction_ = std::clamp(dividerFraction_ + direction.x() * stride / width(), 0.0, 1.0);
         update();
     } else {
-        viewport_.moveBy(-stride * way);
-        moved();
+        viewport_.moveBy(-stride * direction);
+        onViewportChanged();
     }
 }
 
@@ -110,7 +110,7 @@ void ImageView::mousePressEvent(QMouseEvent* event)
     else
         drag_ = isOnDivider(dragStart_) ? Drag::Divider : Drag::Click;
 
-    // An edit replaces the preview that the tool is looking at.
+    // Hold a reference, because an edit replaces the preview that the tool is reading.
     if (const SharedPreview shown = preview_; drag_ == Drag::Tool) {
         workspace_.selectionModel().hover(detectionUnderCursor());
         tool_->press(pointerEventOf(*event));
@@ -129,7 +129,7 @@ void ImageView::mouseMoveEvent(QMouseEvent* event)
     } else if (hasLeft || drag_ == Drag::Pan) {
         drag_ = Drag::Pan;
         viewport_.moveBy(*cursor_ - std::exchange(dragStart_, *cursor_));
-        moved();
+        onViewportChanged();
     } else if (drag_ == Drag::Divider) {
         dividerFraction_ = std::clamp(cursor_->x() / width(), 0.0, 1.0);
     }
@@ -137,14 +137,14 @@ void ImageView::mouseMoveEvent(QMouseEvent* event)
         tool_->move(pointerEventOf(*event));
     if (drag_ != Drag::None || tool_)
         update();
-    followCursor();
+    updateHover();
 }
 
 void ImageView::mouseReleaseEvent(QMouseEvent* event)
 {
     if (isSecondButton(*event))
         return;
-    // Anything smaller was a slip of the hand.
+    // Treat a smaller box as an accidental drag.
     constexpr int minSide = 8;
     const Drag ended = std::exchange(drag_, Drag::None);
     if (const Box box = pickedBox(); ended == Drag::Box && preview_ && std::min(box.width(), box.height()) >= minSide) {
@@ -161,7 +161,7 @@ void ImageView::mouseReleaseEvent(QMouseEvent* event)
         else
             workspace_.selectionModel().select({detection->layer, {detection->index}});
     }
-    followCursor();
+    updateHover();
     update();
 }
 
@@ -177,10 +177,10 @@ void ImageView::leaveEvent(QEvent* /*event*/)
 {
     cursor_.reset();
     workspace_.selectionModel().hover(std::nullopt);
-    followCursor();
+    updateHover();
 }
 
-void ImageView::followCursor()
+void ImageView::updateHover()
 {
     if (!preview_ || !cursor_) {
         Q_EMIT readoutChanged({});
@@ -193,12 +193,12 @@ void ImageView::followCursor()
     else
         setCursor(isOnDivider(*cursor_) ? Qt::SplitHCursor : Qt::CrossCursor);
 
-    // Left of the wipe, the value is the frame's.
+    // Left of the divider, read the value from the input frame.
     const bool isBefore = isComparing() && cursor_->x() < dividerX();
     const Image& image = isBefore ? preview_->before->levels.front() : preview_->result.image;
-    const QPointF place = isBefore ? (*cursor_ - viewTransform().toDevice(-0.5, -0.5)) / viewTransform().length(1)
-                                   : viewport_.inImage(*cursor_);
-    const QPoint pixel(static_cast<int>(std::floor(place.x())), static_cast<int>(std::floor(place.y())));
+    const QPointF position = isBefore ? (*cursor_ - viewTransform().toDevice(-0.5, -0.5)) / viewTransform().length(1)
+                                      : viewport_.toImage(*cursor_);
+    const QPoint pixel(static_cast<int>(std::floor(position.x())), static_cast<int>(std::floor(position.y())));
     const bool isOnIt = QRect(0, 0, image.shape().width, image.shape().height).contains(pixel);
     Q_EMIT readoutChanged(isOnIt ? describePosition(isBefore ? ScaleOffset() : viewTransform().mapping, pixel) + "   " +
                                        describeValue(image, pixel)

@@ -8,7 +8,7 @@
 namespace ocellus {
 namespace {
 
-/// Half the scrubber's handle, so that the two line up.
+/// Half the width of the frame slider's handle, so that the strip lines up with the slider.
 constexpr int inset = 7;
 
 } // namespace
@@ -44,12 +44,12 @@ void InlierStrip::paintEvent(QPaintEvent* /*event*/)
     if (inliers.empty())
         return;
     QPainter painter(this);
-    const int max = std::max(std::ranges::max(inliers).value_or(0), 1);
-    // Each column shows the best of its frames, so that a short appearance in a long video is not lost.
+    const int maxInliers = std::max(std::ranges::max(inliers).value_or(0), 1);
+    // Each column shows the maximum over its frames, so that a brief appearance in a long video stays visible.
     for (int x = inset; x <= width() - inset; ++x) {
         const std::optional<int> best =
             *std::max_element(inliers.begin() + frameAt(x - 0.5), inliers.begin() + frameAt(x + 0.5) + 1);
-        const int bar = best > 0 ? 2 + (height() - 2) * *best / max : 1;
+        const int bar = best > 0 ? 2 + (height() - 2) * *best / maxInliers : 1;
         if (best)
             painter.fillRect(x, height() - bar, 1, bar,
                              best > 0 ? QColor(workspace_.appearance()[Layer::Objects].colour) : colours().dim);

@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// The object's inliers over time, to lie above the scrubber. A click or a drag jumps to that frame.
+/// Bar graph above the frame slider, of the matched object's inlier count in each frame. A click or a drag seeks.
 class InlierStrip : public QWidget {
     Q_OBJECT
 

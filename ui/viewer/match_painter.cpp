@@ -24,7 +24,7 @@ void paintMatches(QPainter& painter, const Preview& preview, const ViewTransform
     painter.setPen(QPen(QColor(appearance[Layer::Objects].colour), 1.5));
     painter.drawRect(reference.area());
 
-    // More would be one solid band. The surest come first.
+    // More lines would merge into a solid band. The matches are sorted best first.
     constexpr std::size_t maxLines = 40;
     painter.setPen(QPen(QColor(appearance[Layer::Lines].colour), 1));
     painter.setOpacity(0.75);

@@ -5,10 +5,10 @@
 
 namespace ocellus {
 
-/// Where the reference stands: to the left of the picture, in the picture's pixels.
+/// Where to draw the reference image: to the left of the image, in image pixels.
 QRectF referenceRect(QSize reference, Shape image);
 
-/// Draws the reference there, with lines from its inliers to theirs in the picture.
+/// Draws the reference image at referenceRect(), with a line for each inlier match.
 void paintMatches(QPainter& painter, const Preview& preview, const ViewTransform& viewTransform,
                   const Appearance& appearance);
 

@@ -12,14 +12,14 @@ void paintValues(QPainter& painter, const Image& image, const DisplayMapping& di
 {
     const int channels = image.shape().channels;
     const Image values = image.cropped({part.left(), part.top(), part.right() + 1, part.bottom() + 1});
-    const QImage ground = render(values, displayMapping);
+    const QImage background = render(values, displayMapping);
     const int digits = image.type() == SampleType::Float32 ? 4 : 5;
     const QFontMetrics metrics = painter.fontMetrics();
     NumberPainter onLight(painter.font());
     NumberPainter onDark(painter.font());
     for (int y = 0; y < part.height(); ++y) {
         for (int x = 0; x < part.width(); ++x) {
-            NumberPainter& numbers = qGray(ground.pixel(x, y)) > 127 ? onLight : onDark;
+            NumberPainter& numbers = qGray(background.pixel(x, y)) > 127 ? onLight : onDark;
             const QPointF middle =
                 viewTransform.origin + viewTransform.zoom * QPointF(part.left() + x + 0.5, part.top() + y + 0.5);
             for (int channel = 0; channel < channels; ++channel) {
@@ -38,13 +38,13 @@ void paintValues(QPainter& painter, const Image& image, const DisplayMapping& di
 void paintPixelGrid(QPainter& painter, const Image& image, const DisplayMapping& displayMapping,
                     const ViewTransform& viewTransform, const QRectF& visible)
 {
-    constexpr double linesFrom = 12;
+    constexpr double minGridZoom = 12;
     const QRectF shown = visible & viewTransform.area();
     const QRect part =
         QRectF((shown.topLeft() - viewTransform.origin) / viewTransform.zoom, shown.size() / viewTransform.zoom)
             .toAlignedRect() &
         QRect(0, 0, image.shape().width, image.shape().height);
-    if (viewTransform.zoom < linesFrom || shown.isEmpty() || part.isEmpty())
+    if (viewTransform.zoom < minGridZoom || shown.isEmpty() || part.isEmpty())
         return;
 
     const QColor line(128, 128, 128, 90);

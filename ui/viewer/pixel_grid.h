@@ -7,7 +7,7 @@ class QPainter;
 
 namespace ocellus {
 
-/// Lines between the pixels once they are large, and then their values once those fit.
+/// At high zoom, draws grid lines between the pixels, and the pixel values too if they fit.
 void paintPixelGrid(QPainter& painter, const Image& image, const DisplayMapping& displayMapping,
                     const ViewTransform& viewTransform, const QRectF& visible);
 

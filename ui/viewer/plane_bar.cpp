@@ -51,7 +51,7 @@ void PlaneBar::refresh()
     for (const auto& [chosen, count, box, slider, position] : choosers_) {
         const int last = *source->frames->hyperstack().*count - 1;
         const std::optional<int> value = source->planes.*chosen;
-        const QSignalBlocker quiet(slider);
+        const QSignalBlocker blocker(slider);
         box->setVisible(value && last > 0);
         slider->setRange(0, last);
         slider->setValue(value.value_or(0));

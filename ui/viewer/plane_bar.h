@@ -10,7 +10,7 @@ namespace ocellus {
 
 class Slider;
 
-/// Chooses the channel and the time point. It shows only for a hyperstack.
+/// Sliders that select the channel and the time point. Visible only for a hyperstack.
 class PlaneBar : public QWidget {
     Q_OBJECT
 
@@ -18,6 +18,7 @@ public:
     explicit PlaneBar(Workspace& workspace);
 
 private:
+    /// The controls for one axis of the hyperstack.
     struct Chooser {
         std::optional<int> PlaneSelection::*chosen;
         int Hyperstack::*count;

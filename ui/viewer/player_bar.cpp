@@ -56,11 +56,11 @@ void PlayerBar::refresh()
     setVisible(count > 1 && workspace_.outputKind() != OutputKind::SingleImage);
     if (count <= 1)
         return;
-    const QSignalBlocker quiet(scrubber_);
+    const QSignalBlocker blocker(scrubber_);
     scrubber_->setRange(0, count - 1);
     scrubber_->setValue(workspace_.frame());
 
-    // Frames count from 0 here as they do in every export. An export of all sources numbers theirs together.
+    // Frames count from 0, as in every export. An export of all sources numbers their frames consecutively.
     const int first = workspace_.globalFrameOffset();
     const bool isVideo = workspace_.currentSource()->frames->frameRate().has_value();
     const auto describe = [&](int frame, double time) {

@@ -9,7 +9,7 @@ class QSlider;
 
 namespace ocellus {
 
-/// Play, pause, step and scrub. It shows only for a source with several frames.
+/// Playback controls: play, pause, step and a frame slider. Visible only for a source with several frames.
 class PlayerBar : public QWidget {
     Q_OBJECT
 

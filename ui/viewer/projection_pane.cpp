@@ -10,7 +10,8 @@
 
 namespace ocellus {
 
-ProjectionPane::ProjectionPane(const SharedPaneState& state, VolumeController& watch) : state_(state), watch_(watch)
+ProjectionPane::ProjectionPane(const SharedPaneState& state, VolumeController& controller)
+    : state_(state), controller_(controller)
 {
     setAccessibleName(tr("Projection"));
     setFocusPolicy(Qt::StrongFocus);
@@ -19,10 +20,10 @@ ProjectionPane::ProjectionPane(const SharedPaneState& state, VolumeController& w
 
 QRectF ProjectionPane::area() const
 {
-    // The view has room for the diagonal, which it seldom needs, so it may reach under the caption.
-    constexpr double toLower = 8;
+    // The projection is sized for the volume's diagonal and is seldom full, so it may overlap the caption.
+    constexpr double topOffset = 8;
     const double side = std::min<double>(width(), height());
-    return {(width() - side) / 2, (height() - side) / 2 + toLower, side, side};
+    return {(width() - side) / 2, (height() - side) / 2 + topOffset, side, side};
 }
 
 void ProjectionPane::paintEvent(QPaintEvent* /*event*/)
@@ -40,8 +41,8 @@ void ProjectionPane::paintEvent(QPaintEvent* /*event*/)
 void ProjectionPane::paintOutline(QPainter& painter, const VolumeViewResult& views) const
 {
     const VolumeCamera camera(views.format, views.view.rotation);
-    const auto positionOf = [&, shown = area()](const Vector3& place) {
-        const Vector3 inView = camera.toView(place);
+    const auto positionOf = [&, shown = area()](const Vector3& position) {
+        const Vector3 inView = camera.toView(position);
         return shown.topLeft() + shown.width() * QPointF(inView[0], inView[1]);
     };
     const std::array lengths{views.format.slice.shape.width, views.format.slice.shape.height, views.format.depth};
@@ -50,7 +51,7 @@ void ProjectionPane::paintOutline(QPainter& painter, const VolumeViewResult& vie
         return positionOf({along(0), along(1), along(2)});
     };
 
-    // The three edges that start at the origin show the axes.
+    // The three edges that start at the origin get the axis colours.
     QColor faint = colours().dim;
     faint.setAlphaF(0.45F);
     for (unsigned corner = 0; corner < 8; ++corner) {
@@ -67,39 +68,40 @@ void ProjectionPane::paintOutline(QPainter& painter, const VolumeViewResult& vie
 
 void ProjectionPane::resizeEvent(QResizeEvent* /*event*/)
 {
-    // In steps, so that resizing the window does not ask for a projection at every pixel.
+    // Round the size up, so that resizing the window does not request a new projection at every pixel.
     constexpr int step = 64;
-    watch_.setProjectionSide(std::clamp(ceilDiv(qRound(area().width() * devicePixelRatioF()), step), 2, 16) * step);
+    controller_.setProjectionSide(std::clamp(ceilDiv(qRound(area().width() * devicePixelRatioF()), step), 2, 16) *
+                                  step);
 }
 
-void ProjectionPane::turnBy(QPointF degrees, bool isMoving)
+void ProjectionPane::rotateBy(QPointF degrees, bool isMoving)
 {
-    const Rotation now = watch_.rotation();
-    watch_.rotateTo({std::remainder(now.yaw + degrees.x(), 360), std::clamp(now.pitch + degrees.y(), -90.0, 90.0)},
-                    isMoving);
+    const Rotation now = controller_.rotation();
+    controller_.rotateTo({std::remainder(now.yaw + degrees.x(), 360), std::clamp(now.pitch + degrees.y(), -90.0, 90.0)},
+                         isMoving);
 }
 
 void ProjectionPane::mousePressEvent(QMouseEvent* event)
 {
-    grip_ = event->position();
+    lastPosition_ = event->position();
     setCursor(Qt::ClosedHandCursor);
 }
 
 void ProjectionPane::mouseMoveEvent(QMouseEvent* event)
 {
     constexpr double degreesPerPixel = 0.5;
-    turnBy(degreesPerPixel * (event->position() - std::exchange(grip_, event->position())), true);
+    rotateBy(degreesPerPixel * (event->position() - std::exchange(lastPosition_, event->position())), true);
 }
 
 void ProjectionPane::mouseReleaseEvent(QMouseEvent* /*event*/)
 {
     setCursor(Qt::OpenHandCursor);
-    turnBy({}, false);
+    rotateBy({}, false);
 }
 
 void ProjectionPane::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
-    watch_.rotateTo({}, false);
+    controller_.rotateTo({}, false);
 }
 
 void ProjectionPane::keyPressEvent(QKeyEvent* event)
@@ -108,7 +110,7 @@ void ProjectionPane::keyPressEvent(QKeyEvent* event)
     event->setAccepted(!arrow.isNull());
     constexpr double degreesPerPress = 10;
     if (event->isAccepted())
-        turnBy(degreesPerPress * QPointF(arrow), false);
+        rotateBy(degreesPerPress * QPointF(arrow), false);
 }
 
 } // namespace ocellus

@@ -4,12 +4,12 @@
 
 namespace ocellus {
 
-/// The brightest voxel along each line of sight. A drag or an arrow key turns it, and a double click faces it front on.
+/// Maximum intensity projection of the volume. A drag or an arrow key rotates it; a double click resets the rotation.
 class ProjectionPane : public QWidget {
     Q_OBJECT
 
 public:
-    ProjectionPane(const SharedPaneState& state, VolumeController& watch);
+    ProjectionPane(const SharedPaneState& state, VolumeController& controller);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -23,11 +23,11 @@ protected:
 private:
     QRectF area() const;
     void paintOutline(QPainter& painter, const VolumeViewResult& views) const;
-    void turnBy(QPointF degrees, bool isMoving);
+    void rotateBy(QPointF degrees, bool isMoving);
 
     const SharedPaneState& state_;
-    VolumeController& watch_;
-    QPointF grip_;
+    VolumeController& controller_;
+    QPointF lastPosition_;
 };
 
 } // namespace ocellus

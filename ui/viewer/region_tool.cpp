@@ -8,10 +8,10 @@ namespace {
 
 using Kind = Region::Kind;
 
-/// Regions follow the edges of pixels.
-Point onEdges(Point place)
+/// Snaps to the nearest pixel corner, since regions follow pixel boundaries.
+Point snapToPixelCorner(Point position)
 {
-    return {std::floor(place.x) + 0.5F, std::floor(place.y) + 0.5F};
+    return {std::floor(position.x) + 0.5F, std::floor(position.y) + 0.5F};
 }
 
 std::vector<Point> handlesOf(const Region& region)
@@ -27,14 +27,14 @@ class RegionTool : public Tool {
     Q_DECLARE_TR_FUNCTIONS(Tools)
 
 public:
-    RegionTool(Workspace& workspace, Kind kind, std::function<bool()> leavesOut)
-        : Tool(workspace), kind_(kind), leavesOut_(std::move(leavesOut))
+    RegionTool(Workspace& workspace, Kind kind, std::function<bool()> isExcluded)
+        : Tool(workspace), kind_(kind), isExcluded_(std::move(isExcluded))
     {
     }
 
     QString hint() const override
     {
-        if (grip_ == Grip::Outline)
+        if (drag_ == Drag::Outline)
             return tr("Click the next corner. Double-click the last, or click the first again.");
         const QString start = kind_ == Kind::Polygon ? tr("Click the first corner.") : tr("Drag to draw.");
         return regions().empty() ? start
@@ -43,49 +43,49 @@ public:
 
     void press(const PointerEvent& pointer) override
     {
-        const Point place = onEdges(pointer.withinFrame());
-        if (grip_ == Grip::Outline) {
+        const Point position = snapToPixelCorner(pointer.clampedToFrame());
+        if (drag_ == Drag::Outline) {
             const std::vector<Point>& points = draft_.points;
-            if (pointer.distanceTo(points.front()) <= pointer.reach)
+            if (pointer.distanceTo(points.front()) <= pointer.tolerance)
                 closeOutline();
-            else if (pointer.distanceTo(points[points.size() - 2]) > pointer.reach)
-                draft_.points.insert(std::prev(draft_.points.end()), place);
+            else if (pointer.distanceTo(points[points.size() - 2]) > pointer.tolerance)
+                draft_.points.insert(std::prev(draft_.points.end()), position);
         } else if (!grabAny(pointer)) {
-            chosen_.reset();
-            draft_ = {kind_, {place, place}, leavesOut_()};
-            grip_ = kind_ == Kind::Polygon ? Grip::Outline : Grip::Corner;
+            selected_.reset();
+            draft_ = {kind_, {position, position}, isExcluded_()};
+            drag_ = kind_ == Kind::Polygon ? Drag::Outline : Drag::Corner;
             corner_ = 1;
         }
     }
 
     void move(const PointerEvent& pointer) override
     {
-        const Point place = onEdges(pointer.withinFrame());
-        if (grip_ == Grip::Outline) {
-            draft_.points.back() = place;
-        } else if (grip_ == Grip::Corner) {
-            draft_.points[corner_] = place;
-        } else if (grip_ == Grip::Whole) {
-            const Point from = std::exchange(held_, place);
+        const Point position = snapToPixelCorner(pointer.clampedToFrame());
+        if (drag_ == Drag::Outline) {
+            draft_.points.back() = position;
+        } else if (drag_ == Drag::Corner) {
+            draft_.points[corner_] = position;
+        } else if (drag_ == Drag::Whole) {
+            const Point from = std::exchange(lastPosition_, position);
             for (Point& point : draft_.points)
-                point = {point.x + place.x - from.x, point.y + place.y - from.y};
+                point = {point.x + position.x - from.x, point.y + position.y - from.y};
         }
     }
 
     void release(const PointerEvent& /*pointer*/) override
     {
-        if (grip_ == Grip::Corner || grip_ == Grip::Whole)
+        if (drag_ == Drag::Corner || drag_ == Drag::Whole)
             commit();
     }
 
-    bool take(Qt::Key key) override
+    bool handleKey(Qt::Key key) override
     {
-        if (grip_ == Grip::Outline && key == Qt::Key_Return) {
+        if (drag_ == Drag::Outline && key == Qt::Key_Return) {
             closeOutline();
-        } else if (grip_ != Grip::None && key == Qt::Key_Escape) {
-            grip_ = Grip::None;
-        } else if (grip_ == Grip::None && key == Qt::Key_Delete && isChosenThere()) {
-            const std::size_t index = *std::exchange(chosen_, std::nullopt);
+        } else if (drag_ != Drag::None && key == Qt::Key_Escape) {
+            drag_ = Drag::None;
+        } else if (drag_ == Drag::None && key == Qt::Key_Delete && hasSelection()) {
+            const std::size_t index = *std::exchange(selected_, std::nullopt);
             workspace().changeMeasurement(tr("removing a region"), [index](MeasurementSettings& measurementSettings) {
                 measurementSettings.regions.erase(measurementSettings.regions.begin() +
                                                   static_cast<std::ptrdiff_t>(index));
@@ -103,29 +103,29 @@ public:
             for (const Point handle : handlesOf(region))
                 addHandle(overlay, viewTransform.toDevice(handle.x, handle.y));
         };
-        if (grip_ != Grip::None) {
+        if (drag_ != Drag::None) {
             addOutline(overlay, outlineOf(draft_, viewTransform));
             addHandles(draft_);
             return overlay;
         }
-        if (isChosenThere())
-            addOutline(overlay, outlineOf(regions()[*chosen_], viewTransform));
+        if (hasSelection())
+            addOutline(overlay, outlineOf(regions()[*selected_], viewTransform));
         std::ranges::for_each(regions(), addHandles);
         return overlay;
     }
 
 private:
-    /// An outline is a new polygon, whose last point follows the cursor.
-    enum class Grip { None, Corner, Whole, Outline };
+    /// Outline means that a new polygon is being drawn, and its last point follows the cursor.
+    enum class Drag { None, Corner, Whole, Outline };
 
     const std::vector<Region>& regions() const { return workspace().measurementSettings().regions; }
-    bool isChosenThere() const { return chosen_ && *chosen_ < regions().size(); }
+    bool hasSelection() const { return selected_ && *selected_ < regions().size(); }
 
     bool grabAny(const PointerEvent& pointer)
     {
         for (std::size_t index = regions().size(); index-- > 0;) {
             draft_ = regions()[index];
-            chosen_ = index;
+            selected_ = index;
             if (grabCorner(pointer) || grabEdge(pointer))
                 return true;
         }
@@ -135,8 +135,8 @@ private:
     bool grabCorner(const PointerEvent& pointer)
     {
         const std::vector<Point> handles = handlesOf(draft_);
-        const auto near =
-            std::ranges::find_if(handles, [&](Point handle) { return pointer.distanceTo(handle) <= pointer.reach; });
+        const auto near = std::ranges::find_if(
+            handles, [&](Point handle) { return pointer.distanceTo(handle) <= pointer.tolerance; });
         if (near == handles.end())
             return false;
         corner_ = near - handles.begin();
@@ -144,20 +144,22 @@ private:
             draft_.points = {handles[(corner_ + 2) % handles.size()], *near};
             corner_ = 1;
         }
-        grip_ = Grip::Corner;
+        drag_ = Drag::Corner;
         return true;
     }
 
     bool grabEdge(const PointerEvent& pointer)
     {
-        const auto [x, y] = pointer.place;
-        const float reach = pointer.reach;
-        const std::array<Point, 4> round{{{x - reach, y}, {x + reach, y}, {x, y - reach}, {x, y + reach}}};
-        const auto inside = std::ranges::count_if(round, [this](Point place) { return contains(draft_, place); });
-        if (inside == 0 || inside == std::ssize(round))
+        const auto [x, y] = pointer.position;
+        const float tolerance = pointer.tolerance;
+        const std::array<Point, 4> around{
+            {{x - tolerance, y}, {x + tolerance, y}, {x, y - tolerance}, {x, y + tolerance}}};
+        const auto inside =
+            std::ranges::count_if(around, [this](Point position) { return contains(draft_, position); });
+        if (inside == 0 || inside == std::ssize(around))
             return false;
-        held_ = onEdges(pointer.withinFrame());
-        grip_ = Grip::Whole;
+        lastPosition_ = snapToPixelCorner(pointer.clampedToFrame());
+        drag_ = Drag::Whole;
         return true;
     }
 
@@ -169,37 +171,37 @@ private:
 
     void commit()
     {
-        // Anything smaller was a slip of the hand.
+        // Treat a smaller region as an accidental drag.
         constexpr int minSide = 4;
-        grip_ = Grip::None;
+        drag_ = Drag::None;
         const Box bounds = boundsOf(draft_);
         if (std::min(bounds.width(), bounds.height()) < minSide ||
             (draft_.kind == Kind::Polygon && draft_.points.size() < 3))
             return;
         if (draft_.kind != Kind::Polygon)
             draft_.points = regionFromBox(bounds).points;
-        const bool isNew = !isChosenThere();
-        chosen_ = isNew ? regions().size() : chosen_;
+        const bool isNew = !hasSelection();
+        selected_ = isNew ? regions().size() : selected_;
         workspace().changeMeasurement(
             isNew ? tr("drawing a region") : tr("changing a region"), [&](MeasurementSettings& measurementSettings) {
-                (isNew ? measurementSettings.regions.emplace_back() : measurementSettings.regions[*chosen_]) = draft_;
+                (isNew ? measurementSettings.regions.emplace_back() : measurementSettings.regions[*selected_]) = draft_;
             });
     }
 
     Kind kind_;
-    std::function<bool()> leavesOut_;
-    Grip grip_ = Grip::None;
+    std::function<bool()> isExcluded_;
+    Drag drag_ = Drag::None;
     Region draft_;
-    std::optional<std::size_t> chosen_;
+    std::optional<std::size_t> selected_;
     std::size_t corner_ = 0;
-    Point held_{};
+    Point lastPosition_{};
 };
 
 } // namespace
 
-std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Kind kind, std::function<bool()> leavesOut)
+std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Kind kind, std::function<bool()> isExcluded)
 {
-    return std::make_unique<RegionTool>(workspace, kind, std::move(leavesOut));
+    return std::make_unique<RegionTool>(workspace, kind, std::move(isExcluded));
 }
 
 } // namespace ocellus

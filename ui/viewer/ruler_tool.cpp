@@ -19,22 +19,22 @@ public:
 
     void press(const PointerEvent& pointer) override
     {
-        anchor_ = pointer.withinFrame();
+        anchor_ = pointer.clampedToFrame();
         if (const std::optional<Segment>& ruler = workspace().ruler()) {
             const Point first{ruler->x1, ruler->y1};
             const Point second{ruler->x2, ruler->y2};
-            if (pointer.distanceTo(first) <= pointer.reach)
+            if (pointer.distanceTo(first) <= pointer.tolerance)
                 anchor_ = second;
-            else if (pointer.distanceTo(second) <= pointer.reach)
+            else if (pointer.distanceTo(second) <= pointer.tolerance)
                 anchor_ = first;
         }
     }
 
     void move(const PointerEvent& pointer) override
     {
-        if (!anchor_ || pointer.distanceTo(*anchor_) < pointer.reach)
+        if (!anchor_ || pointer.distanceTo(*anchor_) < pointer.tolerance)
             return;
-        Point end = pointer.withinFrame();
+        Point end = pointer.clampedToFrame();
         if (pointer.modifiers & Qt::ShiftModifier)
             end = std::abs(end.x - anchor_->x) > std::abs(end.y - anchor_->y) ? Point{end.x, anchor_->y}
                                                                               : Point{anchor_->x, end.y};
@@ -65,7 +65,7 @@ public:
     }
 
 private:
-    std::optional<Point> anchor_; ///< The end that stays, while the other is dragged
+    std::optional<Point> anchor_; ///< The end that stays fixed while the other is dragged
 };
 
 } // namespace

@@ -45,9 +45,9 @@ void paintCaption(QPainter& painter, const QString& name, const QString& detail,
     painter.drawText(row.translated(24 + painter.fontMetrics().horizontalAdvance(name), 0), Qt::AlignVCenter, detail);
 }
 
-SlicePane::SlicePane(Pane pane, const SharedPaneState& state, VolumeController& watch)
-    : pane_(pane), across_(pane == Pane::Zy ? 2 : 0), down_(pane == Pane::Xz ? 2 : 1), through_(3 - across_ - down_),
-      state_(state), watch_(watch)
+SlicePane::SlicePane(Pane pane, const SharedPaneState& state, VolumeController& controller)
+    : pane_(pane), horizontalAxis_(pane == Pane::Zy ? 2 : 0), verticalAxis_(pane == Pane::Xz ? 2 : 1),
+      normalAxis_(3 - horizontalAxis_ - verticalAxis_), state_(state), controller_(controller)
 {
     setAccessibleName(std::array{tr("XY"), tr("XZ"), tr("YZ")}.at(static_cast<std::size_t>(pane)));
     setFocusPolicy(Qt::StrongFocus);
@@ -60,19 +60,19 @@ double SlicePane::zoomToFit() const
     const auto lengthAlong = [this](int axis) {
         return lengthsOf(views().format).at(axis) * voxelAspectOf(views().format.pixelSize).at(axis);
     };
-    return std::min(std::max(width() - 2 * margin, 1) / lengthAlong(across_),
-                    std::max(height() - captionHeight - margin, 1) / lengthAlong(down_));
+    return std::min(std::max(width() - 2 * margin, 1) / lengthAlong(horizontalAxis_),
+                    std::max(height() - captionHeight - margin, 1) / lengthAlong(verticalAxis_));
 }
 
 QRectF SlicePane::area() const
 {
     const Vector3 voxel = voxelAspectOf(views().format.pixelSize);
-    const QSizeF step = state_.zoom * QSizeF(voxel.at(across_), voxel.at(down_));
+    const QSizeF step = state_.zoom * QSizeF(voxel.at(horizontalAxis_), voxel.at(verticalAxis_));
     const QPointF middle(width() / 2.0, (height() + captionHeight - margin) / 2.0);
-    const Place lengths = lengthsOf(views().format);
-    return {middle - QPointF((state_.selectionModel.at(across_) + 0.5) * step.width(),
-                             (state_.selectionModel.at(down_) + 0.5) * step.height()),
-            QSizeF(lengths.at(across_) * step.width(), lengths.at(down_) * step.height())};
+    const Index3 lengths = lengthsOf(views().format);
+    return {middle - QPointF((state_.centre.at(horizontalAxis_) + 0.5) * step.width(),
+                             (state_.centre.at(verticalAxis_) + 0.5) * step.height()),
+            QSizeF(lengths.at(horizontalAxis_) * step.width(), lengths.at(verticalAxis_) * step.height())};
 }
 
 ViewTransform SlicePane::viewTransform() const
@@ -90,35 +90,36 @@ std::optional<DetectionIndex> SlicePane::detectionAt(QPointF position) const
 QPointF SlicePane::positionOf(Voxel voxel) const
 {
     const QRectF shown = area();
-    const auto shareAlong = [&](int axis) {
+    const auto fractionAlong = [&](int axis) {
         return (axesOf(voxel).at(axis) + 0.5) / lengthsOf(views().format).at(axis);
     };
-    return shown.topLeft() + QPointF(shareAlong(across_) * shown.width(), shareAlong(down_) * shown.height());
+    return shown.topLeft() +
+           QPointF(fractionAlong(horizontalAxis_) * shown.width(), fractionAlong(verticalAxis_) * shown.height());
 }
 
 QPoint SlicePane::pixelAt(QPointF position) const
 {
     const QRectF shown = area();
-    const Place lengths = lengthsOf(views().format);
-    return {static_cast<int>(std::floor((position.x() - shown.left()) / shown.width() * lengths.at(across_))),
-            static_cast<int>(std::floor((position.y() - shown.top()) / shown.height() * lengths.at(down_)))};
+    const Index3 lengths = lengthsOf(views().format);
+    return {static_cast<int>(std::floor((position.x() - shown.left()) / shown.width() * lengths.at(horizontalAxis_))),
+            static_cast<int>(std::floor((position.y() - shown.top()) / shown.height() * lengths.at(verticalAxis_)))};
 }
 
-Voxel SlicePane::voxelAt(QPoint pixel, int deeper) const
+Voxel SlicePane::voxelAt(QPoint pixel, int sliceOffset) const
 {
-    Place place = axesOf(watch_.crosshair());
-    place.at(across_) = pixel.x();
-    place.at(down_) = pixel.y();
-    place.at(through_) += deeper;
-    for (std::size_t axis = 0; axis < place.size(); ++axis)
-        place.at(axis) = std::clamp(place.at(axis), 0, lengthsOf(views().format).at(axis) - 1);
-    return {place[0], place[1], place[2]};
+    Index3 index = axesOf(controller_.crosshair());
+    index.at(horizontalAxis_) = pixel.x();
+    index.at(verticalAxis_) = pixel.y();
+    index.at(normalAxis_) += sliceOffset;
+    for (std::size_t axis = 0; axis < index.size(); ++axis)
+        index.at(axis) = std::clamp(index.at(axis), 0, lengthsOf(views().format).at(axis) - 1);
+    return {index[0], index[1], index[2]};
 }
 
-void SlicePane::nudge(QPoint by, int deeper)
+void SlicePane::moveCrosshair(QPoint by, int sliceOffset)
 {
-    const Place place = axesOf(watch_.crosshair());
-    watch_.moveTo(voxelAt(QPoint(place.at(across_), place.at(down_)) + by, deeper));
+    const Index3 index = axesOf(controller_.crosshair());
+    controller_.moveTo(voxelAt(QPoint(index.at(horizontalAxis_), index.at(verticalAxis_)) + by, sliceOffset));
 }
 
 void SlicePane::paintEvent(QPaintEvent* /*event*/)
@@ -131,16 +132,17 @@ void SlicePane::paintEvent(QPaintEvent* /*event*/)
     const ScaleOffset& mapping = state_.preview->result.mapping;
     const Vector3 inFrame{mapping.scale * crosshair.x + mapping.x, mapping.scale * crosshair.y + mapping.y,
                           1.0 * crosshair.z};
-    paintCaption(painter, accessibleName(), QString("%1 = %2").arg(QChar("xyz"[through_])).arg(inFrame.at(through_)),
-                 colourOfAxis(through_));
+    paintCaption(painter, accessibleName(),
+                 QString("%1 = %2").arg(QChar("xyz"[normalAxis_])).arg(inFrame.at(normalAxis_)),
+                 colourOfAxis(normalAxis_));
 
     const QRectF shown = area();
     const QRectF visible = shown & rect().adjusted(0, captionHeight, 0, 0);
     painter.setClipRect(visible);
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.fillRect(shown, colours().panel);
-    constexpr double sharpFrom = 4;
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, state_.zoom < sharpFrom);
+    constexpr double minSharpZoom = 4;
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, state_.zoom < minSharpZoom);
     painter.drawImage(shown, state_.panes.at(static_cast<std::size_t>(pane_)));
     if (pane_ == Pane::Xy) {
 
@@ -150,14 +152,14 @@ void SlicePane::paintEvent(QPaintEvent* /*event*/)
         paintHighlight(painter, state_.highlight, viewTransform(), visible);
     }
 
-    // The lines leave a gap, so that the voxel they point at can be seen.
+    // Leave a gap in the crosshair, so that the voxel under it stays visible.
     constexpr double gap = 7;
     const QPointF at = positionOf(crosshair);
     painter.setOpacity(0.8);
-    painter.setPen(colourOfAxis(across_));
+    painter.setPen(colourOfAxis(horizontalAxis_));
     painter.drawLines({QLineF(at.x(), shown.top() - gap, at.x(), at.y() - gap),
                        QLineF(at.x(), at.y() + gap, at.x(), shown.bottom() + gap)});
-    painter.setPen(colourOfAxis(down_));
+    painter.setPen(colourOfAxis(verticalAxis_));
     painter.drawLines({QLineF(shown.left() - gap, at.y(), at.x() - gap, at.y()),
                        QLineF(at.x() + gap, at.y(), shown.right() + gap, at.y())});
 }
@@ -175,7 +177,7 @@ void SlicePane::mouseMoveEvent(QMouseEvent* event)
         return;
     const QPoint pixel = pixelAt(event->position());
     if (event->buttons() & Qt::LeftButton)
-        watch_.moveTo(voxelAt(pixel));
+        controller_.moveTo(voxelAt(pixel));
     const bool isOnIt = state_.panes.at(static_cast<std::size_t>(pane_)).rect().contains(pixel);
     Q_EMIT hovered(voxelAt(pixel), isOnIt ? std::optional(pixel) : std::nullopt);
     Q_EMIT detectionHovered(detectionAt(event->position()));
@@ -191,17 +193,17 @@ void SlicePane::wheelEvent(QWheelEvent* event)
         return;
     }
     wheelAngle_ += event->angleDelta().y();
-    nudge({}, -wheelAngle_ / notch);
+    moveCrosshair({}, -wheelAngle_ / notch);
     wheelAngle_ %= notch;
 }
 
 void SlicePane::keyPressEvent(QKeyEvent* event)
 {
     const QPoint by = arrowDirection(*event);
-    const int deeper = keyDirection(*event, Qt::Key_PageUp, Qt::Key_PageDown);
-    event->setAccepted(state_.preview && (!by.isNull() || deeper != 0));
+    const int sliceOffset = keyDirection(*event, Qt::Key_PageUp, Qt::Key_PageDown);
+    event->setAccepted(state_.preview && (!by.isNull() || sliceOffset != 0));
     if (event->isAccepted())
-        nudge(by, deeper);
+        moveCrosshair(by, sliceOffset);
 }
 
 void SlicePane::leaveEvent(QEvent* /*event*/)

@@ -25,12 +25,12 @@ public:
             return pointer.distanceTo({example.circle.x, example.circle.y}) < example.circle.radius;
         };
         const FrameResult& shown = pointer.shown;
-        if (taughtOn_ != frameOf(shown))
+        if (exampleFrame_ != frameOf(shown))
             examples_.clear();
-        taughtOn_ = frameOf(shown);
+        exampleFrame_ = frameOf(shown);
         hasMissed_ = false;
         if (std::erase_if(examples_, isClicked) == 0) {
-            const std::optional<Circle> rim = pointer.fitCircleAround(pointer.place);
+            const std::optional<Circle> rim = pointer.fitCircleAround(pointer.position);
             hasMissed_ = !rim;
             if (!rim)
                 return;
@@ -43,7 +43,7 @@ public:
     Overlay overlay(const FrameResult& shown, const ViewTransform& viewTransform) const override
     {
         Overlay overlay;
-        if (taughtOn_ != frameOf(shown))
+        if (exampleFrame_ != frameOf(shown))
             return overlay;
         for (const Workspace::Example& example : examples_)
             addRing(overlay, example.circle, viewTransform);
@@ -51,12 +51,12 @@ public:
     }
 
 private:
-    using FrameName = std::pair<std::string, int>;
+    using FrameKey = std::pair<std::string, int>;
 
-    static FrameName frameOf(const FrameResult& shown) { return {shown.frame.source, shown.frame.index}; }
+    static FrameKey frameOf(const FrameResult& shown) { return {shown.frame.source, shown.frame.index}; }
 
     std::vector<Workspace::Example> examples_;
-    FrameName taughtOn_;
+    FrameKey exampleFrame_;
     bool hasMissed_ = false;
 };
 

@@ -16,29 +16,29 @@ void TiledImage::set(std::shared_ptr<const Pyramid> pyramid, const Appearance& a
     displayMapping_ = displayMapping;
     levels_.resize(pyramid_ ? pyramid_->levels.size() : 0);
     for (Level& level : levels_)
-        level.isColoured.clear();
+        level.isRendered.clear();
 }
 
-const QImage& TiledImage::colour(std::size_t level, const QRect& part)
+const QImage& TiledImage::renderTiles(std::size_t level, const QRect& part)
 {
     constexpr int side = 128;
     const Image& values = pyramid_->levels[level];
     const Size size = values.shape().size();
     const int across = ceilDiv(size.width, side);
-    auto& [canvas, isColoured] = levels_[level];
+    auto& [canvas, isRendered] = levels_[level];
     if (canvas.size() != QSize(size.width, size.height))
         canvas = QImage(size.width, size.height, QImage::Format_RGB32);
-    isColoured.resize(across * ceilDiv(size.height, side));
-    std::vector<Box> fresh;
+    isRendered.resize(across * ceilDiv(size.height, side));
+    std::vector<Box> newTiles;
     for (int row = part.top() / side; row <= part.bottom() / side && !canvas.isNull(); ++row) {
         for (int column = part.left() / side; column <= part.right() / side; ++column) {
-            if (isColoured.testBit(row * across + column))
+            if (isRendered.testBit(row * across + column))
                 continue;
-            isColoured.setBit(row * across + column);
-            fresh.push_back(Box::of({side, side}).translated(column * side, row * side).intersected(Box::of(size)));
+            isRendered.setBit(row * across + column);
+            newTiles.push_back(Box::of({side, side}).translated(column * side, row * side).intersected(Box::of(size)));
         }
     }
-    render(values, displayMapping_, fresh, canvas);
+    render(values, displayMapping_, newTiles, canvas);
     return canvas;
 }
 
@@ -46,7 +46,7 @@ void TiledImage::paint(QPainter& painter, const QRectF& area, const QRectF& visi
 {
     if (!pyramid_)
         return;
-    // A level is enlarged a little rather than the next one, with four times its pixels, shrunk by nearly half.
+    // Prefer magnifying a level slightly to shrinking the next finer one, which has four times the pixels.
     constexpr double maxMagnification = 1.2;
     const double zoom = painter.device()->devicePixelRatioF() * area.width() / pyramid_->levels.front().shape().width;
     const int level =
@@ -57,10 +57,10 @@ void TiledImage::paint(QPainter& painter, const QRectF& area, const QRectF& visi
     const QRect part = toView.inverted().mapRect(visible).toAlignedRect() & QRect(0, 0, size.width, size.height);
     if (part.isEmpty())
         return;
-    // Close up, pixels show as squares.
-    constexpr double sharpFrom = 2;
-    painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom < sharpFrom && zoom != 1);
-    painter.drawImage(toView.mapRect(QRectF(part)), colour(level, part), part);
+    // At high zoom, show pixels as sharp squares.
+    constexpr double minSharpZoom = 2;
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, zoom < minSharpZoom && zoom != 1);
+    painter.drawImage(toView.mapRect(QRectF(part)), renderTiles(level, part), part);
 }
 
 } // namespace ocellus

@@ -8,8 +8,8 @@ class QPainter;
 
 namespace ocellus {
 
-/// Paints a pyramid from the level that suits the zoom. A tile is coloured only when it first comes into view, so the
-/// work goes with the size of the window and not with that of the picture.
+/// Paints an image pyramid, using the level that suits the zoom. Each tile is converted to RGB when it first becomes
+/// visible, so the cost depends on the size of the window, not of the image.
 class TiledImage {
 public:
     /// `pyramid` may be null.
@@ -17,16 +17,16 @@ public:
 
     const DisplayMapping& displayMapping() const { return displayMapping_; }
 
-    /// `area` is where the whole picture lies.
+    /// `area` is the rectangle of the whole image, in the painter's coordinates.
     void paint(QPainter& painter, const QRectF& area, const QRectF& visible);
 
 private:
     struct Level {
-        QImage canvas; ///< Its pages take no memory until their tiles are coloured
-        QBitArray isColoured;
+        QImage canvas; ///< Its pages use no physical memory until their tiles are rendered
+        QBitArray isRendered;
     };
 
-    const QImage& colour(std::size_t level, const QRect& part);
+    const QImage& renderTiles(std::size_t level, const QRect& part);
 
     std::shared_ptr<const Pyramid> pyramid_;
     DisplayMapping displayMapping_;

@@ -4,11 +4,11 @@
 
 namespace ocellus {
 
-Point Tool::PointerEvent::withinFrame() const
+Point Tool::PointerEvent::clampedToFrame() const
 {
     const auto within = [](float along, int side) { return std::clamp(along, -0.5F, static_cast<float>(side) - 0.5F); };
     const Shape shape = shown.frame.image.shape();
-    return {within(place.x, shape.width), within(place.y, shape.height)};
+    return {within(position.x, shape.width), within(position.y, shape.height)};
 }
 
 std::optional<Circle> Tool::PointerEvent::fitCircleAround(Point inside, std::optional<float> radius) const
@@ -33,9 +33,9 @@ void Tool::addRing(Overlay& overlay, const Circle& circle, const ViewTransform& 
     addOutline(overlay, ring);
 }
 
-void Tool::addHandle(Overlay& overlay, QPointF place)
+void Tool::addHandle(Overlay& overlay, QPointF position)
 {
-    overlay.paths.emplace_back(QPainterPath(), Qt::white, Qt::black).path.addEllipse(place, 4, 4);
+    overlay.paths.emplace_back(QPainterPath(), Qt::white, Qt::black).path.addEllipse(position, 4, 4);
 }
 
 QString Tool::describeLength(double length, const UnitScale& scale)

@@ -7,21 +7,23 @@
 
 namespace ocellus {
 
-/// What the left button does in the picture, in place of panning. All places are in the frame's coordinates.
+/// Base class of the image view's mouse tools, which take over the left button from panning. All positions are in input
+/// frame coordinates.
 class Tool {
 public:
+    /// A mouse event, mapped to the frame.
     struct PointerEvent {
-        const FrameResult& shown;
-        Point place;
-        float reach = 0; ///< How near counts as on something, at this zoom
+        const FrameResult& shown; ///< The result in the view
+        Point position;
+        float tolerance = 0; ///< Hit-test distance at the current zoom
         Qt::KeyboardModifiers modifiers;
 
-        float distanceTo(Point other) const { return std::hypot(other.x - place.x, other.y - place.y); }
+        float distanceTo(Point other) const { return std::hypot(other.x - position.x, other.y - position.y); }
 
-        /// The nearest place on the frame.
-        Point withinFrame() const;
+        /// The position, clamped to the frame.
+        Point clampedToFrame() const;
 
-        /// Looked for in the picture as it is shown.
+        /// Fits a circle to the edges around `inside`, in the displayed image.
         std::optional<Circle> fitCircleAround(Point inside, std::optional<float> radius = {}) const;
     };
 
@@ -30,19 +32,19 @@ public:
     Tool(const Tool&) = delete;
     Tool& operator=(const Tool&) = delete;
 
-    /// What to do next, in a line.
+    /// One line that tells the user what to do next.
     virtual QString hint() const = 0;
 
     virtual void press(const PointerEvent& pointer) = 0;
 
-    /// With the button down or not.
+    /// Called whether or not the button is down.
     virtual void move(const PointerEvent& /*pointer*/) {}
     virtual void release(const PointerEvent& /*pointer*/) {}
 
-    /// Whether it had a use for the key. A double click comes as Return.
-    virtual bool take(Qt::Key /*key*/) { return false; }
+    /// Returns whether the key was handled. A double click arrives as Return.
+    virtual bool handleKey(Qt::Key /*key*/) { return false; }
 
-    /// Whether findings light up under it.
+    /// Whether the detection under the cursor is highlighted while this tool is active.
     virtual bool highlightsDetections() const { return false; }
 
     virtual Overlay overlay(const FrameResult& shown, const ViewTransform& viewTransform) const = 0;
@@ -50,10 +52,10 @@ public:
 protected:
     Workspace& workspace() const { return workspace_; }
 
-    /// White on black, to stand out from any picture.
+    /// Draws white on black, to be visible on any image.
     static void addOutline(Overlay& overlay, const QPainterPath& path);
     static void addRing(Overlay& overlay, const Circle& circle, const ViewTransform& viewTransform);
-    static void addHandle(Overlay& overlay, QPointF place);
+    static void addHandle(Overlay& overlay, QPointF position);
     static QString describeLength(double length, const UnitScale& scale);
 
 private:

@@ -34,12 +34,12 @@ ToolStrip::ToolStrip(Workspace& workspace, ImageView& view) : menu_(new QMenu(tr
     const std::array shapes{add("rectangle", tr("&Rectangle"), Qt::Key_R, tr("Draw a rectangular region")),
                             add("ellipse", tr("&Ellipse"), Qt::Key_E, tr("Draw an elliptical region")),
                             add("polygon", tr("Pol&ygon"), Qt::Key_Y, tr("Draw a region corner by corner"))};
-    const QAction* leaveOut =
+    const QAction* exclude =
         add("leave-out", tr("&Leave out"), Qt::Key_X, tr("New regions are left out, and not measured"));
     for (std::size_t kind = 0; kind < shapes.size(); ++kind) {
-        offer(shapes.at(kind), [&workspace, kind, leaveOut] {
+        offer(shapes.at(kind), [&workspace, kind, exclude] {
             return makeRegionTool(workspace, static_cast<Region::Kind>(kind),
-                                  [leaveOut] { return leaveOut->isChecked(); });
+                                  [exclude] { return exclude->isChecked(); });
         });
     }
     separate();

@@ -6,7 +6,7 @@ class QMenu;
 
 namespace ocellus {
 
-/// The measuring tools, beside the picture and in a menu. It hands the chosen one to the view.
+/// Toolbar and menu of the measuring tools. It sets the chosen tool on the image view.
 class ToolStrip : public QWidget {
     Q_OBJECT
 
@@ -15,7 +15,7 @@ public:
 
     QMenu* menu() const { return menu_; }
 
-    /// They work only on a flat picture.
+    /// Shows and enables the tools, which work only on 2D images.
     void setAvailable(bool isAvailable);
 
 private:

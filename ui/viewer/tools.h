@@ -2,16 +2,19 @@
 
 #include "ui/viewer/tool.h"
 
-// Each is in a file of its own.
+// Factories for the image view's tools. Each tool is defined in its own .cpp file.
 
 namespace ocellus {
 
 std::unique_ptr<Tool> makeRulerTool(Workspace& workspace);
 
-/// It draws regions of that form, and reshapes any.
-std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Region::Kind kind, std::function<bool()> leavesOut);
+/// The tool draws new regions of the given kind, and edits regions of any kind.
+std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Region::Kind kind, std::function<bool()> isExcluded);
 
+/// The tool sets the circle detector's parameters from example circles that the user clicks.
 std::unique_ptr<Tool> makeTeachingTool(Workspace& workspace);
+
+/// The tool adds, moves and resizes detected circles by hand.
 std::unique_ptr<Tool> makeCorrectionTool(Workspace& workspace);
 
 } // namespace ocellus

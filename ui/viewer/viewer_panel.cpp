@@ -31,7 +31,7 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     addPickingNotice();
     addShownStepNotice();
     addKernelConsentNotice(engine.kernels());
-    // It scrolls, or else its size would be the least for every page.
+    // Without the scroll area, the welcome page would set the minimum size of every page.
     auto* welcome = new QScrollArea;
     welcome->setWidgetResizable(true);
     welcome->setFocusPolicy(Qt::NoFocus);
@@ -54,7 +54,7 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     connect(find_, &QPushButton::clicked, this, &ViewerPanel::findSource);
     connect(&workspace, &Workspace::infoMessage, this,
             [=](const QString& advice) { actionNotice->showMessage(advice, Role::Notice); });
-    // An estimate comes whenever the frames are read afresh.
+    // A new estimate means that the frames are being read again, so clear the list of skipped ones.
     connect(&engine, &EngineBridge::estimated, gapNotice, [gapNotice] { gapNotice->showMessage({}); });
     connect(&workspace, &Workspace::errorOccurred, this,
             [=](const QString& message) { actionNotice->showMessage(message); });
@@ -118,7 +118,7 @@ void ViewerPanel::addShownStepNotice()
 void ViewerPanel::addKernelConsentNotice(KernelManager& kernels)
 {
     Notice* notice = addNotice();
-    const auto firstHeld = [this, &kernels]() -> const Step* {
+    const auto firstUnapproved = [this, &kernels]() -> const Step* {
         const auto found = std::ranges::find_if(workspace_.pipeline(), [&](const Step& step) {
             return step.enabled && kernels.needsApproval(step) && kernels.documentOf(step) &&
                    kernels.documentOf(step)->problem().empty();
@@ -126,12 +126,12 @@ void ViewerPanel::addKernelConsentNotice(KernelManager& kernels)
         return found == workspace_.pipeline().end() ? nullptr : &*found;
     };
     connect(notice->addButton(tr("Read it")), &QPushButton::clicked, this, [=, this] {
-        Q_EMIT workspace_.kernelEditorRequested(static_cast<int>(firstHeld() - workspace_.pipeline().data()));
+        Q_EMIT workspace_.kernelEditorRequested(static_cast<int>(firstUnapproved() - workspace_.pipeline().data()));
     });
     connect(notice->addButton(tr("Let it run")), &QPushButton::clicked, this,
-            [=, &kernels] { kernels.allow(kernelPathOf(*firstHeld())); });
+            [=, &kernels] { kernels.allow(kernelPathOf(*firstUnapproved())); });
     const auto ask = [=] {
-        const Step* step = firstHeld();
+        const Step* step = firstUnapproved();
         const QString question = step && step->settings[kernelIsTrusted]
                                      ? tr("%1 came with this pipeline. It is code, and asks to run with no guards.")
                                      : tr("%1 came with this pipeline. It is code, so it runs only if you let it.");
@@ -144,7 +144,7 @@ void ViewerPanel::addKernelConsentNotice(KernelManager& kernels)
 
 void ViewerPanel::findSource()
 {
-    // A folder has no ending, as a rule.
+    // A name without an extension is usually a folder.
     const QString name = workspace_.currentSource()->name;
     const QString title = tr("Where is %1?").arg(name);
     const QString path = QFileInfo(name).suffix().isEmpty() ? askForFolder(this, title) : askForFile(this, title);

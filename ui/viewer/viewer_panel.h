@@ -14,20 +14,20 @@ class Notice;
 class ToolStrip;
 class VolumeViewer;
 
-/// The middle of the window: the picture, the volume or the welcome, the player, and what has gone wrong.
+/// The main window's central widget: the image view, volume view or welcome page, with playback controls and notices.
 class ViewerPanel : public QWidget {
     Q_OBJECT
 
 public:
     ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& playback);
 
-    /// The one that shows, or that would.
+    /// The current view; the image view while the welcome page is shown.
     AbstractView& view() const;
     std::array<AbstractView*, 2> views() const;
     ImageView& imageView() const { return *view_; }
     QMenu* toolMenu() const;
 
-    /// A strip above the picture.
+    /// Adds a message bar above the view.
     Notice* addNotice();
 
 private:

@@ -16,7 +16,7 @@ void Viewport::resize(QSizeF window)
 {
     const std::optional<Camera> before = camera();
     window_ = window;
-    aim(before);
+    setCamera(before);
 }
 
 double Viewport::zoomToFit() const
@@ -29,7 +29,7 @@ double Viewport::zoomToFit() const
 void Viewport::fit()
 {
     if (!extent_.isEmpty())
-        place({extent_.center().x(), extent_.center().y(), zoomToFit()});
+        centreOn({extent_.center().x(), extent_.center().y(), zoomToFit()});
     staysFitted_ = true;
 }
 
@@ -37,15 +37,15 @@ void Viewport::zoomAbout(QPointF anchor, double zoom)
 {
     if (extent_.isEmpty())
         return;
-    constexpr double closest = 128;
-    const QPointF held = inImage(anchor);
-    viewTransform_.zoom = std::clamp(zoom, std::min(zoomToFit(), 1.0) / 4, closest);
-    moveBy(anchor - viewTransform_.zoom * held - viewTransform_.origin);
+    constexpr double maxZoom = 128;
+    const QPointF imageAnchor = toImage(anchor);
+    viewTransform_.zoom = std::clamp(zoom, std::min(zoomToFit(), 1.0) / 4, maxZoom);
+    moveBy(anchor - viewTransform_.zoom * imageAnchor - viewTransform_.origin);
 }
 
 void Viewport::moveBy(QPointF shift)
 {
-    // Some of the picture always stays in view, so that it cannot be lost.
+    // Always keep part of the image in view, so that the user cannot lose it.
     const QRectF area = viewTransform_.area().translated(shift);
     const auto keptInView = [](double start, double length, double room) {
         const double kept = std::min(length, 48.0);
@@ -60,18 +60,18 @@ std::optional<Camera> Viewport::camera() const
 {
     if (staysFitted_)
         return std::nullopt;
-    return Camera{inImage(middle()).x(), inImage(middle()).y(), viewTransform_.zoom};
+    return Camera{toImage(middle()).x(), toImage(middle()).y(), viewTransform_.zoom};
 }
 
-void Viewport::aim(const std::optional<Camera>& camera)
+void Viewport::setCamera(const std::optional<Camera>& camera)
 {
     if (camera)
-        place(*camera);
+        centreOn(*camera);
     else
         fit();
 }
 
-void Viewport::place(const Camera& camera)
+void Viewport::centreOn(const Camera& camera)
 {
     zoomAbout({}, camera.zoom);
     moveBy(middle() - viewTransform_.zoom * QPointF(camera.x, camera.y) - viewTransform_.origin);

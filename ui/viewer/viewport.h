@@ -5,32 +5,32 @@
 
 namespace ocellus {
 
-/// The geometry of panning and zooming a picture within a window of some size.
+/// Pan and zoom state of an image within a window.
 class Viewport {
 public:
     const ViewTransform& viewTransform() const { return viewTransform_; }
 
-    /// `extent` is all that shows, in the picture's pixels. The view stays where it is while that does.
+    /// `extent` bounds everything that is drawn, in image pixels. The view is fitted again only when it changes.
     void setImage(Shape shape, const ScaleOffset& mapping, const QRectF& extent);
     void resize(QSizeF window);
 
-    /// It then stays fitted, until it is moved or zoomed.
+    /// Fits the image to the window, and keeps it fitted until the next pan or zoom.
     void fit();
     void zoomAbout(QPointF anchor, double zoom);
     void moveBy(QPointF shift);
 
-    /// None while it is fitted.
+    /// Empty while the image is fitted to the window.
     std::optional<Camera> camera() const;
-    void aim(const std::optional<Camera>& camera);
+    void setCamera(const std::optional<Camera>& camera);
 
     QPointF middle() const { return {window_.width() / 2, window_.height() / 2}; }
 
-    /// In which the picture's corner is at zero.
-    QPointF inImage(QPointF place) const { return (place - viewTransform_.origin) / viewTransform_.zoom; }
+    /// Maps a window position to image pixels, with the origin at the image's top left corner.
+    QPointF toImage(QPointF position) const { return (position - viewTransform_.origin) / viewTransform_.zoom; }
 
 private:
     double zoomToFit() const;
-    void place(const Camera& camera);
+    void centreOn(const Camera& camera);
 
     ViewTransform viewTransform_;
     QRectF extent_;

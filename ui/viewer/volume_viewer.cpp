@@ -26,14 +26,14 @@ QImage renderPane(const Image& pane, const DisplayMapping& displayMapping)
 
 } // namespace
 
-VolumeViewer::VolumeViewer(Workspace& workspace, VolumeController& watch)
+VolumeViewer::VolumeViewer(Workspace& workspace, VolumeController& controller)
     : workspace_(workspace), grid_(new QGridLayout(this))
 {
     setAccessibleName(tr("Volume"));
     grid_->setContentsMargins({});
     grid_->setSpacing(1);
     for (const Pane pane : {Pane::Xy, Pane::Zy, Pane::Xz}) {
-        auto* section = slices_.at(static_cast<std::size_t>(pane)) = new SlicePane(pane, state_, watch);
+        auto* section = slices_.at(static_cast<std::size_t>(pane)) = new SlicePane(pane, state_, controller);
         grid_->addWidget(section, pane == Pane::Xz ? 1 : 0, pane == Pane::Zy ? 1 : 0);
         connect(section, &SlicePane::zoomRequested, this, &VolumeViewer::zoomBy);
         connect(section, &SlicePane::detectionHovered, &workspace.selectionModel(), &SelectionModel::hover);
@@ -43,22 +43,22 @@ VolumeViewer::VolumeViewer(Workspace& workspace, VolumeController& watch)
         connect(section, &SlicePane::hovered, this,
                 [this, pane](Voxel voxel, std::optional<QPoint> pixel) { showReadout(pane, voxel, pixel); });
     }
-    grid_->addWidget(new ProjectionPane(state_, watch), 1, 1);
-    connect(&workspace, &Workspace::appearanceChanged, this, &VolumeViewer::shade);
+    grid_->addWidget(new ProjectionPane(state_, controller), 1, 1);
+    connect(&workspace, &Workspace::appearanceChanged, this, &VolumeViewer::applyAppearance);
     connect(&workspace.selectionModel(), &SelectionModel::hoverChanged, this, &VolumeViewer::highlight);
     connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, &VolumeViewer::highlight);
 }
 
 void VolumeViewer::setPreview(SharedPreview preview)
 {
-    const bool isAlike = preview && state_.preview && preview->volume->format == state_.preview->volume->format;
+    const bool isSameFormat = preview && state_.preview && preview->volume->format == state_.preview->volume->format;
     state_.preview = std::move(preview);
-    if (!isAlike)
+    if (!isSameFormat)
         fit();
-    shade();
+    applyAppearance();
 }
 
-void VolumeViewer::shade()
+void VolumeViewer::applyAppearance()
 {
     state_.appearance = workspace_.appearance();
     if (state_.preview) {
@@ -77,9 +77,9 @@ void VolumeViewer::highlight()
     update();
 }
 
-void VolumeViewer::setDetectionsVisible(bool shows)
+void VolumeViewer::setDetectionsVisible(bool visible)
 {
-    state_.showsDetections = shows;
+    state_.showsDetections = visible;
     update();
 }
 
@@ -96,18 +96,18 @@ void VolumeViewer::fit()
     const auto [width, height, channels] = format.slice.shape;
     const Vector3 voxel = voxelAspectOf(format.pixelSize);
 
-    // The slice gets more room than the side views if the stack is thin, but the projection must keep some.
-    const auto shareOf = [depth = format.depth * voxel[2]](double length) {
+    // For a thin stack the XY pane gets more room than the side views, within limits that keep the projection usable.
+    const auto stretchOf = [depth = format.depth * voxel[2]](double length) {
         return std::clamp(qRound(100 * length / (length + depth)), 40, 60);
     };
-    grid_->setColumnStretch(0, shareOf(width));
-    grid_->setColumnStretch(1, 100 - shareOf(width));
-    grid_->setRowStretch(0, shareOf(height * voxel[1]));
-    grid_->setRowStretch(1, 100 - shareOf(height * voxel[1]));
+    grid_->setColumnStretch(0, stretchOf(width));
+    grid_->setColumnStretch(1, 100 - stretchOf(width));
+    grid_->setRowStretch(0, stretchOf(height * voxel[1]));
+    grid_->setRowStretch(1, 100 - stretchOf(height * voxel[1]));
     grid_->activate();
 
     state_.zoom = zoomToFit();
-    state_.selectionModel = {(width - 1) / 2.0, (height - 1) / 2.0, (format.depth - 1) / 2.0};
+    state_.centre = {(width - 1) / 2.0, (height - 1) / 2.0, (format.depth - 1) / 2.0};
     staysFitted_ = true;
     Q_EMIT zoomChanged(state_.zoom * devicePixelRatioF());
     update();
@@ -117,13 +117,12 @@ void VolumeViewer::zoomBy(double factor)
 {
     if (!state_.preview)
         return;
-    constexpr double closest = 128;
-    const double zoom = std::clamp(state_.zoom * factor, std::min(zoomToFit(), 1.0) / 4, closest);
+    constexpr double maxZoom = 128;
+    const double zoom = std::clamp(state_.zoom * factor, std::min(zoomToFit(), 1.0) / 4, maxZoom);
     const auto [x, y, z] = state_.preview->volume->view.crosshair;
     const Vector3 crosshair{1.0 * x, 1.0 * y, 1.0 * z};
     for (std::size_t axis = 0; axis < crosshair.size(); ++axis)
-        state_.selectionModel.at(axis) =
-            std::lerp(crosshair.at(axis), state_.selectionModel.at(axis), state_.zoom / zoom);
+        state_.centre.at(axis) = std::lerp(crosshair.at(axis), state_.centre.at(axis), state_.zoom / zoom);
     state_.zoom = zoom;
     staysFitted_ = false;
     Q_EMIT zoomChanged(zoom * devicePixelRatioF());

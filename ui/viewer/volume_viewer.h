@@ -7,20 +7,20 @@ class QGridLayout;
 
 namespace ocellus {
 
-/// Three linked sections at one scale, and a projection.
+/// Orthogonal views of a volume: three linked slices at the same scale, and a maximum intensity projection.
 class VolumeViewer : public AbstractView {
     Q_OBJECT
 
 public:
-    VolumeViewer(Workspace& workspace, VolumeController& watch);
+    VolumeViewer(Workspace& workspace, VolumeController& controller);
 
-    /// Null, or of a volume.
+    /// `preview` must be null or hold a volume.
     void setPreview(SharedPreview preview);
 
-    void setDetectionsVisible(bool shows) override;
+    void setDetectionsVisible(bool visible) override;
     void fit() override;
 
-    /// About the crossing.
+    /// Zooms about the crosshair.
     void zoomBy(double factor) override;
     void showActualSize() override;
 
@@ -29,7 +29,7 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    void shade();
+    void applyAppearance();
     void highlight();
     double zoomToFit() const;
     void showReadout(Pane pane, Voxel voxel, std::optional<QPoint> pixel);

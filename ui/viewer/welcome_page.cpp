@@ -13,9 +13,9 @@ namespace {
 
 constexpr QSize thumbnailSize(148, 76);
 
-constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The rest parts it from the caption.
+constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The extra height is a gap above the caption.
 
-/// A corner of the sample shows its detail better than the whole. It is at twice the size, for dense screens.
+/// Crops a corner, which shows more detail than the whole sample. Rendered at 2x for high-DPI screens.
 QImage thumbnailOf(const Sample& sample)
 {
     const Image image = sample.draw(sample.frameCount / 2);
@@ -50,8 +50,8 @@ WelcomePage::WelcomePage(Workspace& workspace)
         card->setText(translated(sample.summary));
         card->setAccessibleName(translated(sample.title));
         connect(card, &QToolButton::clicked, &workspace, [&workspace, &sample] { workspace.openSample(sample); });
-        const int place = static_cast<int>(cards_.size()) - 1;
-        grid->addWidget(card, place / cardsAcross, 1 + place % cardsAcross);
+        const int index = static_cast<int>(cards_.size()) - 1;
+        grid->addWidget(card, index / cardsAcross, 1 + index % cardsAcross);
     }
 
     auto* layout = new QVBoxLayout(this);

@@ -8,7 +8,7 @@ class QToolButton;
 
 namespace ocellus {
 
-/// What an empty window shows: what to drop, and the samples.
+/// Start page of an empty window: a hint to drop files, and a button for each sample.
 class WelcomePage : public QFrame {
     Q_OBJECT
 
