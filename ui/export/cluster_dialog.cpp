@@ -39,10 +39,10 @@ ClusterDialog::ClusterDialog(Workspace& workspace, KernelManager& kernels, QWidg
 {
     setWindowTitle(tr("Export a Slurm job"));
     setAttribute(Qt::WA_DeleteOnClose);
-    constexpr int usualShards = 8;
+    constexpr int defaultShards = 8;
     constexpr int fieldWidth = 400;
     shards_->setRange(1, Shard::maxShards);
-    shards_->setValue(QSettings().value(shardsKey, usualShards).toInt());
+    shards_->setValue(QSettings().value(shardsKey, defaultShards).toInt());
     shards_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     shards_->setToolTip(tr("How many tasks share the frames"));
     options_->setToolTip(tr("As you would type them after sbatch"));

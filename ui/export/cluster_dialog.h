@@ -12,7 +12,7 @@ namespace ocellus {
 
 class KernelManager;
 
-/// Saves the workspace with a script that submits it to Slurm.
+/// Dialog that exports a Slurm job: a submit script and a copy of the workspace.
 class ClusterDialog : public QDialog {
     Q_OBJECT
 

@@ -8,7 +8,7 @@
 namespace ocellus {
 namespace {
 
-struct Words {
+struct ExportText {
     Q_DECLARE_TR_FUNCTIONS(Export)
 };
 
@@ -17,13 +17,13 @@ struct Words {
 QString ExportContent::unmetRequirement(const Pipeline& pipeline) const
 {
     if (kind == Kind::Appearances && !referencePathOf(pipeline))
-        return Words::tr("Pick an object first.");
+        return ExportText::tr("Pick an object first.");
     if (kind == Kind::Summary && !findsSizes(pipeline))
-        return Words::tr("Add a Circles or a Segments step first.");
+        return ExportText::tr("Add a Circles or a Segments step first.");
     if (kind == Kind::Tracks && !stepIndexOf("track", pipeline))
-        return Words::tr("Add a Track step first.");
+        return ExportText::tr("Add a Track step first.");
     if ((kind == Kind::Rois || stepIndexOf("track", pipeline)) && !stepIndexOf("circles", pipeline))
-        return Words::tr("Add a Circles step first.");
+        return ExportText::tr("Add a Circles step first.");
     return {};
 }
 
@@ -32,72 +32,72 @@ std::vector<ExportContent> exportContents()
     using enum ExportContent::Kind;
     const std::vector<ExportContent::Format> tables{
         {"CSV", "csv"},
-        {Words::tr("CSV for Excel"), "csv", true, CsvStyle::Spreadsheet},
-        {Words::tr("CSV with semicolons and decimal commas"), "csv", true, CsvStyle::Semicolon}};
+        {ExportText::tr("CSV for Excel"), "csv", true, CsvStyle::Spreadsheet},
+        {ExportText::tr("CSV with semicolons and decimal commas"), "csv", true, CsvStyle::Semicolon}};
     std::vector<ExportContent::Format> tablesAndJson = tables;
     tablesAndJson.push_back({"JSON", "json"});
     return {
         {"picture",
-         Words::tr("Annotated picture"),
+         ExportText::tr("Annotated picture"),
          "annotated",
-         Words::tr("The picture at full size, with its findings drawn on it."),
+         ExportText::tr("The picture at full size, with its findings drawn on it."),
          &Outputs::annotated,
          Annotated,
          {{"PNG", "png", false}, {"JPEG", "jpg", false}, {"SVG", "svg", false}}},
         {"video",
-         Words::tr("Annotated video"),
+         ExportText::tr("Annotated video"),
          "annotated",
-         Words::tr("Every frame at its own time, with its findings drawn on it."),
+         ExportText::tr("Every frame at its own time, with its findings drawn on it."),
          &Outputs::annotated,
          Annotated,
          {{"MP4", "mp4"}},
          true},
         {"overlay",
-         Words::tr("Overlay"),
+         ExportText::tr("Overlay"),
          "overlay",
-         Words::tr("The findings alone as a drawing, to lay over the picture in a figure."),
+         ExportText::tr("The findings alone as a drawing, to lay over the picture in a figure."),
          &Outputs::overlay,
          Overlay,
          {{"SVG", "svg", false}}},
         {"pixels",
-         Words::tr("Filtered pixels"),
+         ExportText::tr("Filtered pixels"),
          "filtered",
-         Words::tr("The values after the last filter. TIFF and NumPy keep them exactly."),
+         ExportText::tr("The values after the last filter. TIFF and NumPy keep them exactly."),
          &Outputs::pixels,
          Pixels,
          {{"TIFF", "tif"}, {"NumPy", "npy"}, {"PNG", "png", false}}},
-        {"findings", Words::tr("Findings"), "findings",
-         Words::tr("Every circle, line, segment, keypoint and object as numbers."), &Outputs::results, Detections,
+        {"findings", ExportText::tr("Findings"), "findings",
+         ExportText::tr("Every circle, line, segment, keypoint and object as numbers."), &Outputs::results, Detections,
          tablesAndJson},
         {"report",
-         Words::tr("Report"),
+         ExportText::tr("Report"),
          "report",
-         Words::tr(
+         ExportText::tr(
              "This frame with its scale bar, the histogram, the statistics, and all that it takes to get them again."),
          &Outputs::report,
          Report,
          {{"PDF", "pdf"}},
          true},
-        {"summary", Words::tr("Summary"), "summary",
-         Words::tr("The count and the statistics of the sizes, in a row for each source."), &Outputs::summary, Summary,
-         tables, true},
-        {"tracks", Words::tr("Tracks"), "tracks",
-         Words::tr("A row for each tracked circle, with its mean diameter and speed."), &Outputs::tracks, Tracks,
+        {"summary", ExportText::tr("Summary"), "summary",
+         ExportText::tr("The count and the statistics of the sizes, in a row for each source."), &Outputs::summary,
+         Summary, tables, true},
+        {"tracks", ExportText::tr("Tracks"), "tracks",
+         ExportText::tr("A row for each tracked circle, with its mean diameter and speed."), &Outputs::tracks, Tracks,
          tables, true},
         {"rois",
-         Words::tr("ImageJ ROI set"),
+         ExportText::tr("ImageJ ROI set"),
          "rois",
-         Words::tr("Each circle as an oval, for the ROI Manager of ImageJ and Fiji."),
+         ExportText::tr("Each circle as an oval, for the ROI Manager of ImageJ and Fiji."),
          &Outputs::rois,
          Rois,
          {{"ZIP", "zip"}}},
-        {"appearances", Words::tr("When the object appears"), "appearances",
-         Words::tr("The first and the last frame and time of each stretch in which the object is found."),
+        {"appearances", ExportText::tr("When the object appears"), "appearances",
+         ExportText::tr("The first and the last frame and time of each stretch in which the object is found."),
          &Outputs::appearances, Appearances, tables, true},
         {"trace",
-         Words::tr("Trace"),
+         ExportText::tr("Trace"),
          "trace",
-         Words::tr("Runs these frames again, and records each transfer and kernel for Perfetto."),
+         ExportText::tr("Runs these frames again, and records each transfer and kernel for Perfetto."),
          &Outputs::trace,
          Trace,
          {{"Chrome JSON", "json"}},

@@ -6,30 +6,34 @@
 
 namespace ocellus {
 
-/// One kind of thing that can be exported.
+/// One entry in the export dialog's list of what to export, with the file formats it offers.
 struct ExportContent {
     struct Format {
-        QString label, ending;
+        QString label, extension;
         bool isMultiFrame = true;
         CsvStyle csvStyle = CsvStyle::Plain;
 
-        /// Under which the choice is remembered.
-        QString key() const { return csvStyle == CsvStyle::Plain ? ending : ending + QString::number(int(csvStyle)); }
+        /// Identifies the format in QSettings.
+        QString key() const
+        {
+            return csvStyle == CsvStyle::Plain ? extension : extension + QString::number(int(csvStyle));
+        }
     };
 
     enum class Kind { Annotated, Overlay, Pixels, Detections, Appearances, Trace, Report, Summary, Tracks, Rois };
 
-    QString key; ///< Under which the choice is remembered
+    QString key; ///< Identifies the entry in QSettings
     QString label, nameSuffix, explanation;
     std::string Outputs::*output;
     Kind kind;
     std::vector<Format> formats;
-    bool prefersAllFrames = false; ///< Of little use for a single frame
+    bool prefersAllFrames = false; ///< Selecting it switches the scope from one frame to all
 
     bool isImage() const { return kind == Kind::Annotated || kind == Kind::Overlay || kind == Kind::Pixels; }
+    /// Whether a scale bar and a time stamp can be drawn on it.
     bool hasMarks() const { return kind == Kind::Annotated || kind == Kind::Overlay; }
 
-    /// What the person must do before this can be exported. Empty if nothing.
+    /// A message that says what the pipeline lacks for this export, or an empty string.
     QString unmetRequirement(const Pipeline& pipeline) const;
 };
 

@@ -19,7 +19,7 @@ namespace {
 
 constexpr const char* folderKey = "export/folder";
 
-/// They are all in `folder`, which is listed once, since there may be one for each of thousands of frames.
+/// Returns the paths that exist. All are in `folder`, which is listed once because there may be thousands.
 std::set<std::string> existingAmong(std::span<const std::string> paths, const QDir& folder)
 {
     if (paths.empty())
@@ -63,7 +63,7 @@ ExportDialog::ExportDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     setWindowTitle(tr("Export"));
     setAttribute(Qt::WA_DeleteOnClose);
 
-    // An export is of the whole pipeline, so that is what must be in view.
+    // An export runs the whole pipeline, so the preview must show its final output.
     workspace.showStep(std::nullopt);
     if (outputKind_ != OutputKind::Frames)
         workspace.setComparing(false);
@@ -105,9 +105,9 @@ void ExportDialog::setUpLayout()
     auto* browseButton = new QPushButton(tr("Browse…"));
     browseButton->setAutoDefault(false);
     path_->setAccessibleName(tr("File"));
-    auto* where = new QHBoxLayout;
-    where->addWidget(path_);
-    where->addWidget(browseButton);
+    auto* pathRow = new QHBoxLayout;
+    pathRow->addWidget(path_);
+    pathRow->addWidget(browseButton);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(confirm_, QDialogButtonBox::AcceptRole);
     constexpr int fieldWidth = 440;
@@ -130,7 +130,7 @@ void ExportDialog::setUpLayout()
     if (const std::optional<MemoryEstimate>& memory = engine_.estimate())
         form->addRow(tr("Memory"),
                      makeWrappedLabel(tr("On the device, this %1.").arg(toQt(memory->describe())), Role::Dim));
-    form->addRow(tr("File"), where);
+    form->addRow(tr("File"), pathRow);
     form->addRow(QString(), hint_);
 
     auto* grid = new QGridLayout(this);
@@ -157,15 +157,15 @@ void ExportDialog::restoreChoices()
 {
     QSettings settings;
     settings.beginGroup(settingsGroup());
-    const auto recall = [&](QComboBox& box, const QVariant& choice) {
+    const auto restore = [&](QComboBox& box, const QVariant& choice) {
         if (const int index = box.findData(choice); index >= 0)
             box.setCurrentIndex(index);
     };
-    recall(*content_, outputKind_ != OutputKind::Frames ? "pixels" : settingsGroup().section('/', 1));
-    recall(*content_, settings.value("content").toString());
+    restore(*content_, outputKind_ != OutputKind::Frames ? "pixels" : settingsGroup().section('/', 1));
+    restore(*content_, settings.value("content").toString());
     populateFormats();
-    recall(*scope_, settings.value("frames", -1).toInt());
-    recall(*format_, settings.value("format").toString());
+    restore(*scope_, settings.value("frames", -1).toInt());
+    restore(*format_, settings.value("format").toString());
     skipUnreadable_->setChecked(settings.value("keep-going").toBool());
     suggestFileName();
 }
@@ -216,7 +216,7 @@ void ExportDialog::suggestFileName()
         scope() != Scope::ThisFrame && outputKind_ != OutputKind::SingleImage && !format().isMultiFrame ? "-{index}"
                                                                                                         : "";
     path_->setText(
-        QFileInfo(path_->text()).dir().filePath(stem + "-" + content().nameSuffix + number + "." + format().ending));
+        QFileInfo(path_->text()).dir().filePath(stem + "-" + content().nameSuffix + number + "." + format().extension));
     validate();
 }
 
@@ -257,15 +257,15 @@ void ExportDialog::validate()
     const std::vector<std::string> paths = problem.isEmpty() ? plannedPaths() : std::vector<std::string>();
     overwritten_ = existingAmong(paths, file.dir());
     const bool replaces = !overwritten_.empty();
-    QString remark = content().explanation;
+    QString hint = content().explanation;
     if (replaces)
-        remark = describeReplacing(overwritten_, paths.size());
+        hint = describeReplacing(overwritten_, paths.size());
     else if (paths.size() > 1)
-        remark += " " + tr("It makes %L1 files.").arg(paths.size());
+        hint += " " + tr("It makes %L1 files.").arg(paths.size());
     preview_->setFirstFrame(scope() == Scope::AllSources ? workspace_.globalFrameOffset() : 0);
 
     setRole(*hint_, problem.isEmpty() && !replaces ? Role::Dim : Role::Problem);
-    hint_->setText(problem.isEmpty() ? remark : problem);
+    hint_->setText(problem.isEmpty() ? hint : problem);
     skipUnreadable_->setEnabled(scope() != Scope::ThisFrame);
     const bool isCalibrated = engine_.preview() && UnitScale::of(engine_.preview()->result).isCalibrated();
     scaleBar_->setEnabled(content().hasMarks() && (isCalibrated || scaleBar_->isChecked()));
@@ -285,15 +285,15 @@ void ExportDialog::browse()
 
 void ExportDialog::accept()
 {
-    // The dialog stays if it now has a file to replace that it has not asked about, as when the ending was left out.
+    // Stay open if a file would be overwritten without a warning, as can happen when the extension is added here.
     const std::set<std::string> confirmed = overwritten_;
     if (QFileInfo(path_->text()).suffix().isEmpty())
-        path_->setText(path_->text() + "." + format().ending);
+        path_->setText(path_->text() + "." + format().extension);
     validate();
     if (!std::ranges::includes(confirmed, overwritten_))
         return;
 
-    ExportRequest request{.keepsGoing = skipUnreadable_->isEnabled() && skipUnreadable_->isChecked(),
+    ExportRequest request{.skipsUnreadable = skipUnreadable_->isEnabled() && skipUnreadable_->isChecked(),
                           .csvStyle = format().csvStyle,
                           .reportedFrame = frame_ + (scope() == Scope::AllSources ? workspace_.globalFrameOffset() : 0),
                           .replaceable = overwritten_};

@@ -14,9 +14,9 @@ namespace ocellus {
 
 class ExportPreview;
 
-/// Asks what to export, of which frames and where to, and then starts it in the background. It starts from the
-/// choices that were last made for that kind of source, and deletes itself.
-/// The workspace's current source must be open.
+/// Dialog that asks what to export, for which frames and to which file, then starts the export in the background. It
+/// restores the last choices for that kind of source, and deletes itself on close. The workspace's current source must
+/// be open.
 class ExportDialog : public QDialog {
     Q_OBJECT
 
@@ -35,14 +35,14 @@ private:
     void setUpLayout();
     QCheckBox* makeMarkBox(const QString& label, bool Appearance::*mark);
 
-    /// Where its choices are remembered.
+    /// The QSettings group for this kind of source.
     QString settingsGroup() const;
     void restoreChoices();
     void saveChoices() const;
     void populateFormats();
     void suggestFileName();
 
-    /// The files that the export would write, as far as its sources are open.
+    /// The files that the export would write. A source that is not open counts as one frame.
     std::vector<std::string> plannedPaths() const;
     void validate();
     void browse();
@@ -53,7 +53,7 @@ private:
     OutputKind outputKind_;
     Source source_;
     int frame_;
-    std::set<std::string> overwritten_; ///< The files that the dialog says it will replace
+    std::set<std::string> overwritten_; ///< Existing files that the dialog has warned about
     QComboBox* content_;
     QComboBox* format_;
     QComboBox* scope_;

@@ -14,7 +14,7 @@ using Kind = ExportContent::Kind;
 
 constexpr std::size_t maxRows = 12;
 
-/// The first list that has any.
+/// A table of the first kind of detection that has any rows.
 std::vector<QStringList> tableOf(const Detections& detections)
 {
     std::vector<QStringList> table;
@@ -86,26 +86,26 @@ void ExportPreview::paintEvent(QPaintEvent* /*event*/)
     painter.setPen(colours().line);
     painter.setBrush(colours().canvas);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
-    const QRectF room = rect().adjusted(10, 10, -10, -10);
+    const QRectF area = rect().adjusted(10, 10, -10, -10);
     const SharedPreview& preview = engine_.preview();
     if (preview && kind_ == Kind::Summary)
-        paintTable(painter, summaryOf(preview->result), room);
+        paintTable(painter, summaryOf(preview->result), area);
     else if (preview && (kind_ == Kind::Detections || kind_ == Kind::Tracks))
         paintTable(painter, kind_ == Kind::Tracks ? tracksOf(preview->result) : tableOf(preview->result.detections),
-                   room);
+                   area);
     else if (kind_ == Kind::Appearances)
-        paintTable(painter, tableOfAppearances(), room);
+        paintTable(painter, tableOfAppearances(), area);
     else if (preview && kind_ != Kind::Trace)
-        paintImage(painter, *preview, room);
+        paintImage(painter, *preview, area);
     else
-        paintTable(painter, {}, room);
+        paintTable(painter, {}, area);
 }
 
-void ExportPreview::paintImage(QPainter& painter, const Preview& preview, const QRectF& room) const
+void ExportPreview::paintImage(QPainter& painter, const Preview& preview, const QRectF& area) const
 {
     const Shape shape = preview.result.image.shape();
-    const double zoom = std::min(room.width() / shape.width, room.height() / shape.height);
-    const ViewTransform viewTransform{shape, room.center() - zoom * QPointF(shape.width, shape.height) / 2, zoom,
+    const double zoom = std::min(area.width() / shape.width, area.height() / shape.height);
+    const ViewTransform viewTransform{shape, area.center() - zoom * QPointF(shape.width, shape.height) / 2, zoom,
                                       preview.result.mapping};
     Appearance appearance = kind_ == Kind::Pixels ? Appearance() : forPrint(workspace_.appearance(), shape);
     if (kind_ == Kind::Overlay) {
@@ -119,28 +119,28 @@ void ExportPreview::paintImage(QPainter& painter, const Preview& preview, const 
         style.width = std::max(style.width * zoom, 0.8);
     if (kind_ == Kind::Pixels)
         return;
-    paintDetections(painter, preview.result.detections, viewTransform, room, appearance, RenderTarget::Screen);
+    paintDetections(painter, preview.result.detections, viewTransform, area, appearance, RenderTarget::Screen);
     appearance.hasScaleBar |= kind_ == Kind::Report;
-    const PaintContext paintContext{viewTransform, room, zoom * PaintContext::forPrint(preview.result).textSize};
+    const PaintContext paintContext{viewTransform, area, zoom * PaintContext::forPrint(preview.result).textSize};
     FrameResult exported = preview.result;
     exported.frame.index += firstFrame_;
     if (kind_ != Kind::Rois)
         paintOverlays(painter, overlaysOf(exported, paintContext, appearance), viewTransform.area());
 }
 
-void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRectF& room) const
+void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRectF& area) const
 {
     painter.setPen(colours().dim);
     if (table.size() < 2) {
-        painter.drawText(room, Qt::AlignCenter | Qt::TextWordWrap,
+        painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap,
                          kind_ == Kind::Trace ? tr("The trace will look like the timeline.")
                                               : tr("There is nothing to show yet."));
         return;
     }
-    const QSizeF cell(room.width() / static_cast<double>(table.front().size()), room.height() / (maxRows + 1));
+    const QSizeF cell(area.width() / static_cast<double>(table.front().size()), area.height() / (maxRows + 1));
     for (int row = 0; row < std::ssize(table); ++row) {
         for (int column = 0; column < table[row].size(); ++column)
-            painter.drawText(QRectF(room.topLeft() + QPointF(column * cell.width(), row * cell.height()), cell),
+            painter.drawText(QRectF(area.topLeft() + QPointF(column * cell.width(), row * cell.height()), cell),
                              Qt::AlignRight | Qt::AlignVCenter, table[row][column]);
         painter.setPen(colours().text);
     }

@@ -7,7 +7,7 @@
 
 namespace ocellus {
 
-/// What an export will look like, judged by the frame in view.
+/// Widget that previews an export, using the current frame.
 class ExportPreview : public QWidget {
     Q_OBJECT
 
@@ -16,17 +16,17 @@ public:
 
     void setKind(ExportContent::Kind kind);
 
-    /// The number that the export gives to the current source's first frame.
+    /// The index of the current source's first frame in the exported files.
     void setFirstFrame(int index);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    using Table = std::vector<QStringList>; ///< The headings first
+    using Table = std::vector<QStringList>; ///< Row 0 holds the column headers
 
-    void paintImage(QPainter& painter, const Preview& preview, const QRectF& room) const;
-    void paintTable(QPainter& painter, const Table& table, const QRectF& room) const;
+    void paintImage(QPainter& painter, const Preview& preview, const QRectF& area) const;
+    void paintTable(QPainter& painter, const Table& table, const QRectF& area) const;
     Table tableOfAppearances() const;
 
     const Workspace& workspace_;

@@ -24,7 +24,7 @@ void ImageSharer::draw(std::function<void(const QImage&)> use)
 {
     if (!engine_.preview())
         return;
-    // A volume's slice is shown by the tones of the whole, and so is its copy.
+    // Freeze the display range, since a slice is shown with the whole volume's range and its copy must match.
     Appearance appearance = workspace_.appearance();
     const DisplayMapping displayMapping = DisplayMapping::of(engine_.preview()->after->intensityStats, appearance);
     appearance.contrast = Contrast::Fixed;
@@ -63,10 +63,10 @@ void ImageSharer::drag()
             auto* data = new QMimeData;
             data->setImageData(image);
             data->setUrls({QUrl::fromLocalFile(path)});
-            auto* carried = new QDrag(parent());
-            carried->setMimeData(data);
-            carried->setPixmap(QPixmap::fromImage(icon));
-            carried->exec(Qt::CopyAction);
+            auto* dragObject = new QDrag(parent());
+            dragObject->setMimeData(data);
+            dragObject->setPixmap(QPixmap::fromImage(icon));
+            dragObject->exec(Qt::CopyAction);
         });
     });
 }

@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// Hands the annotated picture in view to other programs. It is drawn on a worker, at full size.
+/// Shares the current annotated image by clipboard or drag and drop. Renders it at full size on a worker thread.
 class ImageSharer : public QObject {
     Q_OBJECT
 
@@ -13,11 +13,11 @@ public:
 
     void copy();
 
-    /// As a picture and as a PNG file, if the button is still held when they are ready.
+    /// Starts a drag with image data and a PNG file, if the mouse button is still down once they are ready.
     void drag();
 
 private:
-    /// `use` runs on the worker.
+    /// Renders the image and passes it to `use`, both on the worker thread.
     void draw(std::function<void(const QImage&)> use);
 
     Workspace& workspace_;

@@ -10,7 +10,7 @@
 namespace ocellus {
 namespace {
 
-/// With no hint, it reaches a few times as far as the value that it starts at.
+/// Without a range hint in the kernel, the slider extends to a few times the initial value.
 Range sliderRangeFor(const KernelArgument& argument, const Value& value)
 {
     if (argument.hint)
@@ -69,7 +69,7 @@ void KernelForm::rebuild(const Settings& settings)
 {
     for (SettingEditor* editor : std::exchange(editors_, {})) {
         editor->hide();
-        // Only that signal: the style sheet forgets a widget when it hears that it is destroyed.
+        // Disconnect only this signal: the style sheet needs destroyed() to drop the widget from its cache.
         disconnect(editor, &SettingEditor::edited, nullptr, nullptr);
         editor->deleteLater();
     }

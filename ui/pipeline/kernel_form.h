@@ -8,15 +8,14 @@ namespace ocellus {
 
 class SettingEditor;
 
-/// The settings that a person's kernel declares: a slider for each number, a file for each array, a line for each
-/// macro.
+/// Form for the settings of a user kernel: a slider per scalar, a file chooser per array, a text field per macro.
 class KernelForm : public QWidget {
     Q_OBJECT
 
 public:
     explicit KernelForm(const KernelManager& kernels);
 
-    /// The rows are made anew only if the kernel's arguments have changed.
+    /// Shows the step's values. Rebuilds the rows only if the kernel's arguments or macros have changed.
     void load(const Step& step);
 
 Q_SIGNALS:
@@ -29,7 +28,7 @@ private:
 
     const KernelManager& kernels_;
     std::vector<KernelArgument> arguments_;
-    Macros macros_; ///< With their defaults
+    Macros macros_; ///< Name to default value
     std::vector<SettingEditor*> editors_;
 };
 

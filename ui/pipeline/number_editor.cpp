@@ -17,7 +17,7 @@ namespace {
 
 constexpr int maxPositions = 200;
 
-/// Shows no trailing zeros, and takes a decimal point or a comma.
+/// Spin box that shows no trailing zeros, and accepts a decimal point or a comma.
 class NumberField : public QDoubleSpinBox {
 public:
     NumberField()
@@ -27,20 +27,20 @@ public:
     }
 
     QString textFromValue(double value) const override { return QString::number(value, 'g', 10); }
-    double valueFromText(const QString& text) const override { return bare(text).toDouble(); }
+    double valueFromText(const QString& text) const override { return numberPart(text).toDouble(); }
 
     QValidator::State validate(QString& text, int& /*position*/) const override
     {
         bool isNumber = false;
-        const double value = bare(text).toDouble(&isNumber);
+        const double value = numberPart(text).toDouble(&isNumber);
         return isNumber && value >= minimum() && value <= maximum() ? QValidator::Acceptable : QValidator::Intermediate;
     }
 
-    /// A number past a limit becomes that limit.
+    /// Clamps an out-of-range number.
     void fixup(QString& text) const override
     {
         bool isNumber = false;
-        const double value = bare(text).toDouble(&isNumber);
+        const double value = numberPart(text).toDouble(&isNumber);
         if (isNumber && std::isfinite(value))
             text = textFromValue(std::clamp(value, minimum(), maximum())) + suffix();
     }
@@ -55,7 +55,7 @@ protected:
     }
 
 private:
-    QString bare(QString text) const { return text.remove(suffix().trimmed()).replace(',', '.').trimmed(); }
+    QString numberPart(QString text) const { return text.remove(suffix().trimmed()).replace(',', '.').trimmed(); }
 };
 
 double stepFor(double initialValue)
@@ -76,8 +76,8 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRan
     : SettingEditor(number), typical_(typicalOf(number)), sliderMax_(sliderRange.value_or(number.range).max),
       field_(new NumberField), slider_(new Slider)
 {
-    // A range that dwarfs the typical value gets a slider that gives small values their share of the room.
-    constexpr double typicalOffset = 64; // For a place, which starts at zero
+    // If the range is far larger than the typical value, make the slider logarithmic so that small values stay usable.
+    constexpr double typicalOffset = 64; // For coordinates, which default to zero
     const double usual = typical_ == 0 && number.range.min == 0 && sliderMax_ > 1000 ? typicalOffset : typical_;
     const bool isWide = !sliderRange && usual > 0 && sliderMax_ > 8 * usual;
     sliderMin_ = isWide ? std::max(number.range.min, 0.0) : sliderRange.value_or(number.range).min;
@@ -125,8 +125,8 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRan
 
 void NumberEditor::load(const Settings& settings)
 {
-    const QSignalBlocker quietField(field_);
-    const QSignalBlocker quietSlider(slider_);
+    const QSignalBlocker fieldBlocker(field_);
+    const QSignalBlocker sliderBlocker(slider_);
     const auto* value = std::get_if<double>(&settings.valueOf(setting()));
     if (value)
         showValue(*value);
@@ -147,7 +147,7 @@ void NumberEditor::setLengthUnit(const QString& unit, double perPixel)
 {
     if (!setting().isLength())
         return;
-    const QSignalBlocker quiet(field_);
+    const QSignalBlocker blocker(field_);
     const double value = typedValue();
     factor_ = perPixel;
     field_->setSuffix(" " + unit);
@@ -172,7 +172,7 @@ double NumberEditor::valueAt(int position) const
     const Range range = setting().range;
     const double exact =
         sliderMin_ + knee_ * std::expm1(std::log1p((sliderMax_ - sliderMin_) / knee_) * position / slider_->maximum());
-    // Two digits are as fine as a hand can set, and read better than more.
+    // Round to about two digits: a drag is no more precise, and short numbers are easier to read.
     const double rounded =
         QString::number(factor_ * exact, 'g', std::abs(exact) >= 100 && sliderMax_ < 1000 ? 3 : 2).toDouble() / factor_;
     return std::clamp(setting().isInteger ? std::round(rounded) : rounded, range.min, range.max);

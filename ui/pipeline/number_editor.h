@@ -9,12 +9,12 @@ namespace ocellus {
 
 class Slider;
 
-/// A field and a slider for one number. An automatic setting also has a button to hand it back.
+/// Spin box and slider for a numeric setting, plus an Auto button if the value can be chosen automatically.
 class NumberEditor : public SettingEditor {
     Q_OBJECT
 
 public:
-    /// `travel` is the slider's, where the setting's own range says nothing of what is usual.
+    /// Pass `sliderRange` when the setting's own range is too wide to be useful on a slider.
     explicit NumberEditor(const Setting& number, std::optional<Range> sliderRange = {});
 
     void load(const Settings& settings) override;
@@ -28,9 +28,9 @@ private:
 
     double typical_;
     double sliderMin_ = 0;
-    double sliderMax_;  ///< Of the slider; the field goes on to the setting's own limits
+    double sliderMax_;  ///< The spin box still accepts the setting's full range
     double knee_;       ///< The slider is linear below this, and logarithmic above
-    double factor_ = 1; ///< From the setting's unit to the field's
+    double factor_ = 1; ///< Converts the setting's unit to the displayed unit
     QDoubleSpinBox* field_;
     Slider* slider_;
     QToolButton* automatic_ = nullptr;

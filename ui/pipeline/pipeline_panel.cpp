@@ -48,7 +48,7 @@ PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
     connect(&workspace, &Workspace::stepsRearranged, this, &PipelinePanel::updateCards);
     connect(&workspace, &Workspace::stepChanged, this, [this](int index) { cards_.at(index)->showStep(index); });
     connect(&engine, &EngineBridge::previewChanged, this, [this, &engine] {
-        // Measuring the last good result again mends nothing.
+        // Keep the error if the last good result was only remeasured.
         if (std::exchange(lastUnmeasured_, engine.unmeasured()).lock() != engine.unmeasured() || !engine.unmeasured())
             showProblem({}, {});
         for (StepCard* card : engine.preview() ? cards_ : std::vector<StepCard*>())
@@ -68,7 +68,7 @@ PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
 void PipelinePanel::add(const OperationInfo& operation)
 {
     StepCard* card = cards_.at(workspace_.addStep(operation));
-    // Once the layout has made room for it.
+    // Scroll to the card once the layout has placed it.
     QTimer::singleShot(20, card, [this, card] {
         scroller_->ensureVisible(0, card->geometry().bottom());
         scroller_->ensureVisible(0, card->y());
@@ -77,16 +77,16 @@ void PipelinePanel::add(const OperationInfo& operation)
 
 void PipelinePanel::updateCards()
 {
-    std::vector<StepCard*> spare = std::exchange(cards_, {});
+    std::vector<StepCard*> unused = std::exchange(cards_, {});
     for (const Step& step : workspace_.pipeline()) {
-        const auto known = std::ranges::find(spare, step, &StepCard::step);
-        cards_.push_back(known == spare.end() ? makeCard(static_cast<int>(cards_.size())) : *known);
-        std::erase(spare, cards_.back());
+        const auto existing = std::ranges::find(unused, step, &StepCard::step);
+        cards_.push_back(existing == unused.end() ? makeCard(static_cast<int>(cards_.size())) : *existing);
+        std::erase(unused, cards_.back());
     }
-    for (StepCard* card : spare) {
+    for (StepCard* card : unused) {
         list_->removeWidget(card);
         card->hide();
-        card->deleteLater(); // Its own menu may be what asked for this.
+        card->deleteLater(); // This call may come from the card's own menu.
     }
     for (int index = 0; index < std::ssize(cards_); ++index) {
         list_->removeWidget(cards_[index]);
@@ -101,28 +101,28 @@ StepCard* PipelinePanel::makeCard(int index)
 {
     auto* card = new StepCard(workspace_, kernels_, index);
     connect(card, &StepCard::dragged, this, &PipelinePanel::showDropIndicator);
-    connect(card, &StepCard::dropped, this, [this, card](QPoint place) {
+    connect(card, &StepCard::dropped, this, [this, card](QPoint position) {
         dropIndicator_->hide();
         const auto from = static_cast<int>(std::ranges::find(cards_, card) - cards_.begin());
-        workspace_.moveStep(from, dropIndexAt(place) - int{dropIndexAt(place) > from});
+        workspace_.moveStep(from, dropIndexAt(position) - int{dropIndexAt(position) > from});
     });
     return card;
 }
 
-int PipelinePanel::dropIndexAt(QPoint place) const
+int PipelinePanel::dropIndexAt(QPoint position) const
 {
-    return static_cast<int>(
-        std::ranges::count_if(cards_, [&](const StepCard* card) { return card->geometry().center().y() < place.y(); }));
+    return static_cast<int>(std::ranges::count_if(
+        cards_, [&](const StepCard* card) { return card->geometry().center().y() < position.y(); }));
 }
 
-void PipelinePanel::showDropIndicator(QPoint place)
+void PipelinePanel::showDropIndicator(QPoint position)
 {
-    const int gap = dropIndexAt(place);
+    const int gap = dropIndexAt(position);
     const int y = gap == 0 ? 0 : cards_[gap - 1]->geometry().bottom() + 3;
     dropIndicator_->setGeometry(cards_.front()->x(), y, cards_.front()->width(), 3);
     dropIndicator_->raise();
     dropIndicator_->show();
-    scroller_->ensureVisible(0, place.y(), 0, 24);
+    scroller_->ensureVisible(0, position.y(), 0, 24);
 }
 
 void PipelinePanel::showProblem(std::optional<int> step, const QString& message)

@@ -11,7 +11,7 @@ namespace ocellus {
 
 class StepCard;
 
-/// The steps, from top to bottom.
+/// Dock that lists the pipeline's steps from top to bottom, one StepCard each.
 class PipelinePanel : public Panel {
     Q_OBJECT
 
@@ -24,13 +24,13 @@ public:
 private:
     void add(const OperationInfo& operation);
 
-    /// Cards are kept where they can be, with their times and their focus.
+    /// Reuses existing cards where possible, so that they keep their timings and keyboard focus.
     void updateCards();
     StepCard* makeCard(int index);
 
-    /// How many cards lie above this place in the list.
-    int dropIndexAt(QPoint place) const;
-    void showDropIndicator(QPoint place);
+    /// The number of cards above `position`.
+    int dropIndexAt(QPoint position) const;
+    void showDropIndicator(QPoint position);
     void showProblem(std::optional<int> step, const QString& message);
 
     Workspace& workspace_;

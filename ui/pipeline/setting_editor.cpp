@@ -68,10 +68,10 @@ private:
     QComboBox* box_;
 };
 
-/// A button that says where the value comes from, with a menu to change that.
+/// Menu button that shows and changes where a value comes from, such as a file.
 class SourceEditor : public SettingEditor {
 public:
-    /// `absent` is what the button says when no value is given.
+    /// `absent` is the button's text while the setting has no value.
     SourceEditor(const Setting& setting, QString absent)
         : SettingEditor(setting), absent_(std::move(absent)), button_(new QPushButton)
     {
@@ -97,10 +97,10 @@ protected:
 
     void chooseFile(const QString& filter)
     {
-        // A kernel that changes meanwhile takes its editors with it.
-        const QPointer<QWidget> stillHere(this);
+        // If the kernel changes while the file dialog is open, this editor is deleted.
+        const QPointer<QWidget> guard(this);
         const QString path = askForFile(window(), translated(setting().label), filter);
-        if (stillHere && !path.isEmpty())
+        if (guard && !path.isEmpty())
             Q_EMIT edited(FileName{path.toStdString()});
     }
 
@@ -151,19 +151,19 @@ public:
     }
 
 private:
-    Matrix presentWeights() const
+    Matrix currentWeights() const
     {
         const auto* file = std::get_if<FileName>(&settings_.valueOf(setting()));
         try {
             return file ? readWeights(file->path) : setting().start(settings_);
         } catch (const Error&) {
-            return setting().start(settings_); // The step shows what is wrong with the file.
+            return setting().start(settings_); // The step's card already shows the error.
         }
     }
 
     void openGrid()
     {
-        auto* dialog = new WeightsDialog(presentWeights(), this);
+        auto* dialog = new WeightsDialog(currentWeights(), this);
         connect(dialog, &WeightsDialog::weightsChanged, this,
                 [this](const Matrix& weights) { Q_EMIT edited(weights); });
         connect(dialog, &QDialog::rejected, this,

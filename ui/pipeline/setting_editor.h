@@ -6,18 +6,18 @@
 
 namespace ocellus {
 
-/// One row of a form.
+/// Base class of the widgets that edit one Setting, as one row of a form.
 class SettingEditor : public QWidget {
     Q_OBJECT
 
 public:
-    /// The editor that suits the declaration, whose name must outlive it.
+    /// Creates the editor for the setting's kind. The string that `setting.name` views must outlive the editor.
     static SettingEditor* create(const Setting& setting);
 
-    /// Shows the setting's value among these, and emits nothing.
+    /// Shows this setting's value from `settings`, without emitting signals.
     virtual void load(const Settings& settings) = 0;
 
-    /// From the next load() on, a length is shown in that unit, of which a pixel is so many.
+    /// From the next load() on, shows lengths in `unit`. One pixel is `perPixel` units long.
     virtual void setLengthUnit(const QString& /*unit*/, double /*perPixel*/) {}
 
     const Setting& setting() const { return setting_; }
@@ -25,7 +25,7 @@ public:
 Q_SIGNALS:
     void edited(const ocellus::Value& value);
 
-    /// The edits between these two are one to the person, such as a drag.
+    /// These bracket edits that form one undo step, such as a slider drag.
     void editingStarted();
     void editingFinished();
 

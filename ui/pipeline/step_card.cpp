@@ -17,7 +17,7 @@
 namespace ocellus {
 namespace {
 
-/// A kernel keeps its file, and the arguments that it cannot do without.
+/// A kernel step keeps its file and its arguments, since it cannot run without them.
 void resetSettings(Step& step)
 {
     const Step before = step;
@@ -32,7 +32,7 @@ void resetSettings(Step& step)
 template <typename Change>
 void StepCard::changeStep(Change change)
 {
-    // A card that has been replaced is hidden, and may still report a field as it loses the focus.
+    // A replaced card is hidden, but its fields may still emit an edit when they lose focus.
     if (isHidden())
         return;
     Step changed = step_;
@@ -172,7 +172,7 @@ void StepCard::markShownStep()
 
 void StepCard::updateLengthUnit(const FrameResult& result)
 {
-    // A step with no kernel works on findings, which are in the pixels of the frame.
+    // A step without kernels works on detections, whose coordinates are in pixels of the original frame.
     const UnitScale scale = UnitScale::of(result);
     const bool isResized = scale.isCalibrated() && operationOf(step_).record;
     const OutputGeometry geometry = outputGeometryOf(std::span(workspace_.pipeline()).first(isResized ? index_ : 0),
@@ -199,7 +199,7 @@ void StepCard::showProblem(const QString& message)
 
 void StepCard::mousePressEvent(QMouseEvent* event)
 {
-    // Only by its header, so that a click beside a slider does nothing.
+    // React only to the header, so that a click beside a slider does nothing.
     if (event->button() == Qt::LeftButton && event->pos().y() <= layout()->itemAt(0)->geometry().bottom()) {
         pressedAt_ = event->pos();
         setFocus(Qt::MouseFocusReason);

@@ -15,32 +15,32 @@ class KernelManager;
 class KernelForm;
 class SettingEditor;
 
-/// One step of the pipeline, with a form made from its operation's declared settings. A click on it shows the step's
-/// output, and it can be dragged to another place.
+/// Widget for one pipeline step, with a form generated from its operation's settings. Clicking it shows the step's
+/// output; dragging it reorders the pipeline.
 class StepCard : public QFrame {
     Q_OBJECT
 
 public:
     StepCard(Workspace& workspace, const KernelManager& kernels, int index);
 
-    /// As it was last shown.
+    /// The step as of the last showStep().
     const Step& step() const { return step_; }
 
-    /// Shows the step that the workspace now has at that place, which must be of the same operation.
+    /// Loads the workspace's step at `index`, which must have the same operation as before.
     void showStep(int index);
 
     void showTime(double milliseconds);
 
-    /// Its lengths follow the unit of that result.
+    /// Shows lengths in the unit that `result` is calibrated in.
     void updateLengthUnit(const FrameResult& result);
 
-    /// An empty message clears it.
+    /// Shows an error on the card. An empty message clears it.
     void showProblem(const QString& message);
 
 Q_SIGNALS:
-    /// Both in the coordinates of its parent.
-    void dragged(QPoint place);
-    void dropped(QPoint place);
+    /// Both positions are in the parent's coordinates.
+    void dragged(QPoint position);
+    void dropped(QPoint position);
 
 protected:
     void mousePressEvent(QMouseEvent* event) override;
@@ -59,7 +59,7 @@ private:
 
     Workspace& workspace_;
     int index_;
-    std::pair<LengthUnit, double> pixel_{LengthUnit::Pixel, 1}; ///< Of the picture that the step gets
+    std::pair<LengthUnit, double> pixel_{LengthUnit::Pixel, 1}; ///< Pixel size of the step's input image
     Step step_;
     QCheckBox* enabled_;
     QLabel* time_;

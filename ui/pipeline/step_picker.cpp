@@ -16,7 +16,7 @@ namespace {
 
 enum class MatchRank { None, InDescription, InName, StartsName };
 
-/// Every word of the query must be there, in any order.
+/// A match must contain every word of the query, in any order.
 MatchRank matchRankOf(const OperationInfo& operation, const QString& query)
 {
     const QString names = translated(operation.label) + " " + toQt(operation.name);
@@ -62,10 +62,11 @@ StepPicker::StepPicker(QWidget& anchor)
     connect(list_, &QListWidget::itemClicked, this, &StepPicker::choose);
     fill();
 
-    const QRect room = anchor.screen()->availableGeometry();
-    QRect place(anchor.mapToGlobal(anchor.rect().bottomLeft()), QSize(340, 560).boundedTo(room.size()));
-    place.translate(std::min(0, room.right() - place.right()), std::min(0, room.bottom() - place.bottom()));
-    setGeometry(place);
+    const QRect available = anchor.screen()->availableGeometry();
+    QRect popupRect(anchor.mapToGlobal(anchor.rect().bottomLeft()), QSize(340, 560).boundedTo(available.size()));
+    popupRect.translate(std::min(0, available.right() - popupRect.right()),
+                        std::min(0, available.bottom() - popupRect.bottom()));
+    setGeometry(popupRect);
     show();
     search_->setFocus();
 }
@@ -122,9 +123,9 @@ void StepPicker::choose()
 
 void StepPicker::keyPressEvent(QKeyEvent* event)
 {
-    // The field keeps the focus, and what it does not use goes on to here.
-    const int way = arrowDirection(*event).y();
-    for (int row = list_->currentRow() + way; way != 0 && list_->item(row); row += way) {
+    // The search field keeps the focus; keys that it ignores arrive here.
+    const int direction = arrowDirection(*event).y();
+    for (int row = list_->currentRow() + direction; direction != 0 && list_->item(row); row += direction) {
         if (list_->item(row)->flags() != Qt::NoItemFlags) {
             list_->setCurrentRow(row);
             return;

@@ -10,12 +10,12 @@ class QListWidget;
 
 namespace ocellus {
 
-/// A pop-up list of the operations, which typing narrows down. It deletes itself.
+/// Searchable pop-up list of the operations, for adding a step. Deletes itself on close.
 class StepPicker : public QFrame {
     Q_OBJECT
 
 public:
-    /// It opens below `anchor`.
+    /// Opens below `anchor`.
     explicit StepPicker(QWidget& anchor);
 
 Q_SIGNALS:
@@ -29,7 +29,7 @@ private:
     void describeCurrent();
     void choose();
 
-    /// Null if nothing is listed.
+    /// The highlighted operation, or null if the list is empty.
     const OperationInfo* current() const;
 
     QLineEdit* search_;

@@ -29,10 +29,10 @@ TextEditor::TextEditor(const Setting& setting, const QString& placeholder)
     }
     layout->addWidget(problem_, 2, 0, 1, 2);
 
-    pause_.setSingleShot(true);
-    pause_.setInterval(std::chrono::milliseconds(500));
-    connect(line_, &QLineEdit::textEdited, &pause_, qOverload<>(&QTimer::start));
-    connect(&pause_, &QTimer::timeout, this, &TextEditor::apply);
+    debounce_.setSingleShot(true);
+    debounce_.setInterval(std::chrono::milliseconds(500));
+    connect(line_, &QLineEdit::textEdited, &debounce_, qOverload<>(&QTimer::start));
+    connect(&debounce_, &QTimer::timeout, this, &TextEditor::apply);
     connect(line_, &QLineEdit::editingFinished, this, &TextEditor::apply);
 }
 
@@ -53,7 +53,7 @@ void TextEditor::load(const Settings& settings)
 
 void TextEditor::apply()
 {
-    pause_.stop();
+    debounce_.stop();
     try {
         const Value value = line_->text().trimmed().isEmpty() ? Value() : setting().parse(line_->text().toStdString());
         problem_->hide();

@@ -9,15 +9,14 @@ class QLineEdit;
 
 namespace ocellus {
 
-/// A line to type a value in. It takes effect at a pause in the typing; one that makes no sense does not, and is
-/// explained below the line.
+/// Line edit for a setting. The value is applied when typing pauses; an invalid one shows an error instead.
 class TextEditor : public SettingEditor {
     Q_OBJECT
 
 public:
     TextEditor(const Setting& setting, const QString& placeholder);
 
-    /// It then gets a row of its own.
+    /// Whether values tend to be long, so that the line edit needs a row of its own.
     static bool isLong(const Setting& setting);
 
     void load(const Settings& settings) override;
@@ -27,7 +26,7 @@ private:
 
     QLineEdit* line_;
     QLabel* problem_;
-    QTimer pause_;
+    QTimer debounce_;
     Value shown_;
 };
 

@@ -135,7 +135,7 @@ WeightsDialog::WeightsDialog(const Matrix& start, QWidget* parent)
 
 void WeightsDialog::keyPressEvent(QKeyEvent* event)
 {
-    // Return in a size only takes the size.
+    // Return in a size field applies the size, and must not close the dialog.
     if (event->key() == Qt::Key_Escape || (focusWidget() != columns_ && focusWidget() != rows_))
         QDialog::keyPressEvent(event);
 }
@@ -153,8 +153,8 @@ void WeightsDialog::paste()
 void WeightsDialog::describe()
 {
     const Matrix& weights = model_->weights();
-    const QSignalBlocker quietColumns(columns_);
-    const QSignalBlocker quietRows(rows_);
+    const QSignalBlocker columnsBlocker(columns_);
+    const QSignalBlocker rowsBlocker(rows_);
     columns_->setValue(weights.columns);
     rows_->setValue(weights.rows);
     setRole(*hint_, Role::Dim);

@@ -11,7 +11,8 @@ namespace ocellus {
 
 class WeightsModel;
 
-/// A grid to type or paste weights into. Each change is reported at once, so the picture follows. It deletes itself.
+/// Dialog for typing or pasting a matrix of filter weights. It signals every change at once, so that the preview
+/// updates live. Deletes itself on close.
 class WeightsDialog : public QDialog {
     Q_OBJECT
 

@@ -50,7 +50,7 @@ void DocumentController::updateTitle()
     QString name = source ? source->name : QString();
     if (!store_.path().isEmpty())
         name = QFileInfo(store_.path()).fileName();
-    // Qt takes "[*]" in a title for the place of its mark for unsaved work.
+    // "[*]" is Qt's placeholder for the modified marker, so escape it in the name.
     window_.setWindowTitle(name.isEmpty() ? tr("Ocellus") + "[*]"
                                           : tr("%1 – Ocellus").arg(name.replace("[*]", "[*][*]") + "[*]"));
     window_.setWindowModified(store_.hasUnsavedWork());
@@ -85,7 +85,7 @@ bool DocumentController::canOpen(const QMimeData& data)
 
 void DocumentController::open(const QMimeData& data)
 {
-    // Not at once: a question must not be asked while the other program still waits for its drop to end.
+    // Deferred, because a message box must not open while the drag's source still waits for the drop to finish.
     if (const QStringList paths = filesIn(data); std::ranges::any_of(paths, isWorkspaceFile))
         postTo(this, [this, paths] { open(paths); });
     else if (!paths.isEmpty())
@@ -119,16 +119,16 @@ bool DocumentController::save()
 bool DocumentController::saveAs()
 {
     const Source* source = workspace_.currentSource();
-    const QString fresh =
+    const QString defaultName =
         (source ? QFileInfo(source->name).completeBaseName() : tr("workspace")) + toQt(workspaceExtension);
-    QString path = askForSavePath(&window_, tr("Save the workspace"), store_.path().isEmpty() ? fresh : store_.path(),
-                                  tr("Workspaces (*.ocellus)"));
+    QString path = askForSavePath(&window_, tr("Save the workspace"),
+                                  store_.path().isEmpty() ? defaultName : store_.path(), tr("Workspaces (*.ocellus)"));
     if (path.isEmpty() || !kernels_.saveDrafts())
         return false;
     if (isWorkspaceFile(path))
         return store_.save(path);
 
-    // Under any other ending it would not open as a workspace.
+    // With any other extension, the file would not open as a workspace.
     path += toQt(workspaceExtension);
     if (QFileInfo::exists(path)) {
         Q_EMIT workspace_.errorOccurred(

@@ -9,34 +9,34 @@ namespace ocellus {
 class KernelManager;
 class Notice;
 
-/// Opens whatever the person brings, saves the workspace, and asks before unsaved work is lost.
+/// Implements the New, Open, Paste and Save commands, and asks before unsaved work is discarded.
 class DocumentController : public QObject {
     Q_OBJECT
 
 public:
-    /// It keeps the window's title.
+    /// Also keeps the title of `window` up to date.
     DocumentController(Workspace& workspace, KernelManager& kernels, QWidget& window);
 
     WorkspaceStore& store() { return store_; }
 
-    /// Sources, a workspace, a pipeline or a trace.
+    /// Opens any mix of sources, a workspace, a pipeline and a trace.
     void open(const QStringList& paths);
 
-    /// Files, or a picture with no file.
+    /// Whether dropped or pasted data holds files or an image.
     static bool canOpen(const QMimeData& data);
     void open(const QMimeData& data);
     void paste();
 
     void newWorkspace();
 
-    /// False if it was cancelled or failed.
+    /// Both return false if the user cancelled or saving failed.
     bool save();
     bool saveAs();
 
-    /// Offers to save first, if there is anything to.
+    /// Offers to save any unsaved work. Returns whether it is safe to discard the workspace.
     bool maybeSave();
 
-    /// In that strip, if a window did not close properly.
+    /// If an earlier window crashed with unsaved work, offers in `notice` to recover it.
     void offerRecovery(Notice& notice);
 
 Q_SIGNALS:

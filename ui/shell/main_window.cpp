@@ -36,8 +36,8 @@ MainWindow::MainWindow(const std::string& deviceSpec)
 {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
-    constexpr QSize roomForFrame(0, 40);
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize() - roomForFrame).expandedTo({1280, 680}));
+    constexpr QSize frameMargin(0, 40);
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize() - frameMargin).expandedTo({1280, 680}));
 
     auto* viewer = new ViewerPanel(workspace_, engine_, playback_);
     auto* pipeline = new PipelinePanel(workspace_, engine_);
@@ -59,7 +59,7 @@ MainWindow::MainWindow(const std::string& deviceSpec)
 
 MainWindow::~MainWindow()
 {
-    // The panels and the commands refer to the members, and Qt would delete them only after those.
+    // Delete the child widgets now: they refer to members, which are destroyed before Qt deletes children.
     workspace_.history().disconnect();
     workspace_.setRuler(std::nullopt);
     if (focusWidget())
@@ -89,14 +89,14 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
     connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(pages, &QStackedWidget::currentChanged, this,
             [=, this] { widenInspectorForLab(pages->currentWidget() == lab); });
-    const auto bringUp = [=, this](QWidget* page) {
+    const auto showPage = [=, this](QWidget* page) {
         inspector_->show();
         tabs_->setCurrentIndex(pages->indexOf(page));
     };
-    connect(&workspace_, &Workspace::kernelEditorRequested, this, [=] { bringUp(lab); });
+    connect(&workspace_, &Workspace::kernelEditorRequested, this, [=] { showPage(lab); });
     connect(&workspace_, &Workspace::rulerChanged, measure, [=, this] {
         if (workspace_.ruler())
-            bringUp(measure);
+            showPage(measure);
     });
     auto* panel = new Panel("inspector", tabs_->accessibleName(), tabs_);
     panel->setWidget(pages);
@@ -178,7 +178,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    // Never a move, on which a file manager would delete the files. Nor the picture that is being dragged out.
+    // Always copy, since after a move a file manager deletes the files. Ignore drags that start in this window.
     event->setDropAction(Qt::CopyAction);
     event->setAccepted(event->source() != this && DocumentController::canOpen(*event->mimeData()));
 }

@@ -9,7 +9,8 @@ class QTabBar;
 
 namespace ocellus {
 
-/// Owns the workspace and the bridge to the engine, and wires the panels to them. Files can be dropped anywhere on it.
+/// The application window. Owns the Workspace and the EngineBridge, and connects the panels to them. Files can be
+/// dropped anywhere on it.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
@@ -21,7 +22,7 @@ public:
     EngineBridge& engine() { return engine_; }
     DocumentController& documents() { return documents_; }
 
-    /// Takes up where the last window left off: its size and its panels, and any work that it lost.
+    /// Restores the last window's geometry and dock layout, and offers to recover unsaved work after a crash.
     void resume();
 
 protected:
@@ -31,6 +32,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    /// The inspector is the tabbed dock that holds Results, Measure, Display, Devices and Lab.
     QDockWidget* makeInspector(QWidget* lab);
     void widenInspectorForLab(bool isLab);
     QMenu* makePanelMenu();
@@ -42,7 +44,7 @@ private:
     DocumentController documents_;
     Notice* recoveryNotice_ = nullptr;
     QTabBar* tabs_ = nullptr;
-    std::optional<int> normalInspectorWidth_; ///< The inspector's, while the lab has widened it
+    std::optional<int> normalInspectorWidth_; ///< Set while the inspector is widened for the Lab tab
     QDockWidget *pipeline_ = nullptr, *sources_ = nullptr, *inspector_ = nullptr, *timeline_ = nullptr;
 };
 

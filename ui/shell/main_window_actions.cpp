@@ -29,7 +29,7 @@ namespace {
 
 void copyAsCommand(Workspace& workspace, const KernelManager& kernels)
 {
-    // The command names kernels with --step, which runs them with no question.
+    // The command passes kernels with --step, which runs them without asking for approval.
     try {
         kernels.checkMayRun(workspace.shownPipeline());
     } catch (const Error& error) {
@@ -40,11 +40,11 @@ void copyAsCommand(Workspace& workspace, const KernelManager& kernels)
     const QString line =
         toQt(commandFor(workspace.currentSource()->input(), workspace.shownPipeline(), measurementSettings));
     QGuiApplication::clipboard()->setText(line);
-    const QString said =
+    const QString message =
         measurementSettings.corrections.empty()
             ? MainWindowActions::tr("Copied: %1")
             : MainWindowActions::tr("Copied, without the corrections, which only a saved workspace holds: %1");
-    Q_EMIT workspace.infoMessage(said.arg(line));
+    Q_EMIT workspace.infoMessage(message.arg(line));
 }
 
 } // namespace
@@ -188,13 +188,13 @@ void MainWindowActions::addPipelineMenu()
     Workspace* workspace = &targets_.workspace;
     menu->addAction(targets_.addStep);
     menu->addAction(targets_.runAll);
-    QMenu* readyMade = menu->addMenu(tr("Ready-&made"));
+    QMenu* presets = menu->addMenu(tr("Ready-&made"));
     for (const Sample& sample : samples())
-        readyMade->addAction(translated(sample.summary), this,
-                             [workspace, &sample] { workspace->setPipeline(presetPipeline(sample)); });
+        presets->addAction(translated(sample.summary), this,
+                           [workspace, &sample] { workspace->setPipeline(presetPipeline(sample)); });
     menu->addSeparator();
-    const auto showStep = [workspace](int way) {
-        workspace->showStep(std::max(static_cast<int>(workspace->shownPipeline().size()) - 1 + way, 0));
+    const auto showStep = [workspace](int direction) {
+        workspace->showStep(std::max(static_cast<int>(workspace->shownPipeline().size()) - 1 + direction, 0));
     };
     menu->addAction(tr("Show the &previous step's output"), Qt::CTRL | Qt::Key_Up, this, [showStep] { showStep(-1); });
     menu->addAction(tr("Show the &next step's output"), Qt::CTRL | Qt::Key_Down, this, [showStep] { showStep(1); });

@@ -12,11 +12,12 @@ namespace ocellus {
 class DocumentController;
 class ViewerPanel;
 
-/// Fills a window's menu bar and tool bar.
+/// Creates the actions of the main window's menu bar and tool bar.
 class MainWindowActions : public QObject {
     Q_OBJECT
 
 public:
+    /// The objects that the actions operate on, and the actions and menus that panels provide.
     struct Targets {
         Workspace& workspace;
         EngineBridge& engine;
@@ -43,7 +44,7 @@ private:
     void addDeviceMenu();
     void addHelpMenu();
 
-    /// Enabled only while the current source has at least so many frames.
+    /// Enables `action` only while the current source has at least `frames` frames, and returns it.
     QAction* requireFrames(int frames, QAction* action);
 
     QAction* addToggle(QMenu& menu, const QString& label, QKeyCombination keys, const std::function<void(bool)>& set);
@@ -54,7 +55,7 @@ private:
     QToolBar* toolBar_;
 };
 
-/// Applies the theme that the person last chose.
+/// Applies the theme that the user last chose.
 void applySavedTheme();
 
 } // namespace ocellus

@@ -85,14 +85,14 @@ void MainWindowActions::addDisplayActions(QMenu& menu)
     addTool(requireFrames(1, detections), tr("Draw the findings over the picture"));
     addTool(requireFrames(1, compare), tr("Compare with the picture as it was before any step"));
 
-    const auto follow = [=] {
+    const auto syncActions = [=] {
         nearMisses->setChecked(workspace->appearance()[Layer::NearMisses].isShown);
         contrast->setChecked(workspace->appearance().contrast == Contrast::Stretched);
         compare->setChecked(workspace->viewState().isComparing);
     };
-    connect(workspace, &Workspace::appearanceChanged, this, follow);
-    connect(workspace, &Workspace::viewStateChanged, this, follow);
-    follow();
+    connect(workspace, &Workspace::appearanceChanged, this, syncActions);
+    connect(workspace, &Workspace::viewStateChanged, this, syncActions);
+    syncActions();
 }
 
 void MainWindowActions::addObjectActions(QMenu& menu)

@@ -13,10 +13,10 @@ namespace {
 
 struct Section {
     QString title;
-    std::vector<QStringList> rows; ///< What it does, and how
+    std::vector<QStringList> rows; ///< Each has an action and its shortcut
 };
 
-QString plainly(QString label)
+QString plainLabel(QString label)
 {
     return label.remove('&').remove(u'…');
 }
@@ -25,11 +25,11 @@ std::vector<Section> sectionsOf(const QMenuBar& menus)
 {
     std::vector<Section> sections;
     for (const QAction* title : menus.actions()) {
-        Section section{plainly(title->text())};
+        Section section{plainLabel(title->text())};
         for (const QAction* action : title->menu()->actions()) {
             if (!action->shortcut().isEmpty())
                 section.rows.push_back(
-                    {plainly(action->text()), action->shortcut().toString(QKeySequence::NativeText)});
+                    {plainLabel(action->text()), action->shortcut().toString(QKeySequence::NativeText)});
         }
         if (!section.rows.empty())
             sections.push_back(section);

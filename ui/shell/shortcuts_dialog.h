@@ -6,7 +6,7 @@ class QMenuBar;
 
 namespace ocellus {
 
-/// Every key of the menus, and what keys and the mouse do in each panel. It deletes itself.
+/// Searchable dialog that lists the menu shortcuts and each panel's keys and mouse gestures. Deletes itself on close.
 class ShortcutsDialog : public QDialog {
     Q_OBJECT
 

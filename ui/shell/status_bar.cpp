@@ -13,7 +13,7 @@
 namespace ocellus {
 namespace {
 
-/// A caption and a bar, hidden while there is nothing to report.
+/// A caption and a progress bar, hidden while there is nothing to report.
 class ProgressIndicator : public QWidget {
 public:
     ProgressIndicator() : caption_(makeLabel()), bar_(new QProgressBar)

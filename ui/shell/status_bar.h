@@ -12,8 +12,8 @@ namespace ocellus {
 
 class AbstractView;
 
-/// The value under the cursor, the zoom, the rate and the memory; and progress while kernels compile, volumes fill or
-/// files export.
+/// Status bar with the pixel value under the cursor, the zoom, the frame rate and the memory needed. Also shows the
+/// progress of kernel compilation, volume loading, exports and "Run all".
 class StatusBar : public QStatusBar {
     Q_OBJECT
 

@@ -6,8 +6,8 @@ class QWidget;
 
 namespace ocellus {
 
-/// Makes Tab go through these parts in turn, and through each as it is laid out. Qt's own order is that in which
-/// widgets were made, which steps that come and go would scramble.
+/// Sets the tab order to visit `parts` in turn, each in layout order. Qt's default is creation order, which adding and
+/// removing pipeline steps would scramble.
 void updateTabOrder(std::span<QWidget* const> parts);
 
 } // namespace ocellus

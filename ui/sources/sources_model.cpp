@@ -19,7 +19,7 @@ QString iconFor(const Source& source)
     return source.frames->frameCount() > 1 ? "stack" : "picture";
 }
 
-/// A stack's first slice is often empty, and a video's is the quickest to get.
+/// Uses a stack's middle slice, since the first is often empty, and a video's first frame, which decodes fastest.
 QImage thumbnailOf(FrameSource& frames)
 {
     const Image image =
@@ -64,7 +64,7 @@ void SourcesModel::makeThumbnail(int sourceId)
                 refresh(workspace_.rowOf(sourceId));
             });
         } catch (...) {
-            // It keeps its icon, and the cause is shown when that frame is.
+            // The row keeps its icon. The error is shown when the user views that frame.
         }
     });
 }
@@ -126,7 +126,7 @@ QString SourcesModel::detailOf(const Source& source) const
     QStringList parts;
     if (counts && counts->skipped > 0)
         parts << tr("%L1 unreadable").arg(counts->skipped);
-    for (const auto& [layer, count] : counts ? counts->found : std::map<Layer, std::size_t>())
+    for (const auto& [layer, count] : counts ? counts->byLayer : std::map<Layer, std::size_t>())
         parts << describeCount(layer, count);
     if (counts && !counts->isComplete)
         parts << tr("%L1 of %L2").arg(counts->frames).arg(frames);

@@ -6,14 +6,15 @@
 
 namespace ocellus {
 
-/// The workspace's sources, with their thumbnails and their tallies. A thumbnail is made when its row is first shown.
+/// List model of the workspace's sources, with thumbnails and detection counts. A thumbnail is made when its row is
+/// first shown.
 class SourcesModel : public QAbstractListModel {
     Q_OBJECT
 
 public:
     enum Role { Detail = Qt::UserRole, HasProblem };
 
-    /// Twice what is shown, for dense screens.
+    /// Twice the displayed size, for high-DPI screens.
     static constexpr QSize thumbnailSize{96, 68};
 
     SourcesModel(Workspace& workspace, BatchCounter& batchCounter, QObject* parent);
@@ -35,7 +36,7 @@ private:
     Workspace& workspace_;
     BatchCounter& batchCounter_;
     int rows_ = 0;
-    std::map<int, QImage> thumbnails_; ///< By source; null while it is being made
+    std::map<int, QImage> thumbnails_; ///< By source ID; a null image is still being made
     std::atomic<bool> closing_ = false;
     WorkerPool worker_{1};
 };

@@ -14,7 +14,7 @@
 namespace ocellus {
 namespace {
 
-/// A thumbnail, with the name and one more line beside it.
+/// Paints a source's thumbnail, with its name and a line of detail beside it.
 class SourceDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
@@ -38,9 +38,9 @@ public:
         const QRect slot(QPoint(row.left() + margin, row.center().y() + 1 - frame.height() / 2), frame);
         const QVariant image = cell.data(Qt::DecorationRole);
         if (const auto thumbnail = image.value<QImage>(); !thumbnail.isNull()) {
-            QRect place({}, (thumbnail.size() / 2).expandedTo({1, 1}));
-            place.moveCenter(slot.center());
-            painter->drawImage(place, thumbnail);
+            QRect target({}, (thumbnail.size() / 2).expandedTo({1, 1}));
+            target.moveCenter(slot.center());
+            painter->drawImage(target, thumbnail);
         } else {
             image.value<QIcon>().paint(painter, {slot.center() - QPoint(10, 10), QSize(20, 20)});
         }
@@ -90,12 +90,12 @@ SourcesPanel::SourcesPanel(Workspace& workspace, BatchCounter& batchCounter)
     addToHeader(runButton);
     addToHeader(makeButton(remove, Qt::ToolButtonIconOnly));
 
-    const auto follow = [=, this, &workspace] {
+    const auto syncSelection = [=, this, &workspace] {
         remove->setEnabled(workspace.currentSource() != nullptr);
         runAll_->setEnabled(workspace.currentSource() != nullptr);
         list->setCurrentIndex(model->index(workspace.currentRow()));
     };
-    const auto offerRun = [this, &batchCounter, runButton] {
+    const auto updateRunAction = [this, &batchCounter, runButton] {
         const QString label = batchCounter.isRunning() ? tr("Stop") : tr("Run all");
         if (label == runAll_->text())
             return;
@@ -103,16 +103,16 @@ SourcesPanel::SourcesPanel(Workspace& workspace, BatchCounter& batchCounter)
         runAll_->setIcon(lineIcon(batchCounter.isRunning() ? "stop" : "run"));
         runButton->setAccessibleName(label);
     };
-    connect(&workspace, &Workspace::sourcesChanged, this, follow);
-    connect(&workspace, &Workspace::currentSourceChanged, this, follow);
-    connect(&batchCounter, &BatchCounter::progressChanged, this, offerRun);
+    connect(&workspace, &Workspace::sourcesChanged, this, syncSelection);
+    connect(&workspace, &Workspace::currentSourceChanged, this, syncSelection);
+    connect(&batchCounter, &BatchCounter::progressChanged, this, updateRunAction);
     connect(runAll_, &QAction::triggered, &batchCounter,
             [&batchCounter] { batchCounter.isRunning() ? batchCounter.cancel() : batchCounter.start(); });
     connect(remove, &QAction::triggered, this, [&workspace] { workspace.removeSource(workspace.currentRow()); });
     connect(list->selectionModel(), &QItemSelectionModel::currentChanged, this,
             [&workspace](const QModelIndex& cell) { workspace.selectSource(cell.row()); });
-    follow();
-    offerRun();
+    syncSelection();
+    updateRunAction();
 }
 
 } // namespace ocellus

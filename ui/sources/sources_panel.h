@@ -5,14 +5,14 @@
 
 namespace ocellus {
 
-/// The files and folders that are open, and what the pipeline finds in each.
+/// Dock that lists the open files and folders, with the number of detections in each.
 class SourcesPanel : public Panel {
     Q_OBJECT
 
 public:
     SourcesPanel(Workspace& workspace, BatchCounter& batchCounter);
 
-    /// Starts a survey, or cancels the one that is running.
+    /// Starts the BatchCounter, or cancels it if it is running.
     QAction* runAllAction() const { return runAll_; }
 
 private:

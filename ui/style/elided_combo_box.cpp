@@ -16,7 +16,7 @@ void ElidedComboBox::initStyleOption(QStyleOptionComboBox* option) const
 {
     QComboBox::initStyleOption(option);
     const QRect field = style()->subControlRect(QStyle::CC_ComboBox, option, QStyle::SC_ComboBoxEditField, this);
-    // Qt sizes the box by the ink, but elides by the advance, which can be a little more.
+    // Qt sizes the box by the text's bounding rectangle, but elides by its advance, which can be slightly wider.
     if (fontMetrics().boundingRect(option->currentText).width() > field.width())
         option->currentText = fontMetrics().elidedText(option->currentText, Qt::ElideMiddle, field.width());
 }

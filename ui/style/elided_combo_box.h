@@ -4,8 +4,8 @@
 
 namespace ocellus {
 
-/// For names of any length. One that does not fit loses its middle, since names tend to differ at their ends, and the
-/// tooltip has it whole.
+/// Combo box that elides long text in the middle, since file names tend to differ at their ends. The tooltip has the
+/// full text.
 class ElidedComboBox : public QComboBox {
 public:
     ElidedComboBox();

@@ -7,15 +7,15 @@ namespace ocellus {
 namespace {
 
 QStringList ask(QWidget* parent, const QString& title, const QString& filter, QFileDialog::FileMode mode,
-                const QString& proposal = {})
+                const QString& defaultName = {})
 {
     constexpr const char* folderKey = "files/folder";
     QFileDialog dialog(parent, title, QSettings().value(folderKey).toString(), filter);
     dialog.setFileMode(mode);
     if (mode == QFileDialog::AnyFile) {
         dialog.setAcceptMode(QFileDialog::AcceptSave);
-        dialog.setDefaultSuffix(QFileInfo(proposal).suffix());
-        dialog.selectFile(proposal);
+        dialog.setDefaultSuffix(QFileInfo(defaultName).suffix());
+        dialog.selectFile(defaultName);
     }
     if (dialog.exec() != QDialog::Accepted)
         return {};
@@ -40,9 +40,9 @@ QString askForFolder(QWidget* parent, const QString& title)
     return ask(parent, title, {}, QFileDialog::Directory).value(0);
 }
 
-QString askForSavePath(QWidget* parent, const QString& title, const QString& proposal, const QString& filter)
+QString askForSavePath(QWidget* parent, const QString& title, const QString& defaultName, const QString& filter)
 {
-    return ask(parent, title, filter, QFileDialog::AnyFile, proposal).value(0);
+    return ask(parent, title, filter, QFileDialog::AnyFile, defaultName).value(0);
 }
 
 } // namespace ocellus

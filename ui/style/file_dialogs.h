@@ -4,7 +4,7 @@
 
 class QWidget;
 
-// Each starts in the folder that was last used, and returns nothing if it is cancelled.
+// File dialogs that start in the last used folder. Each returns an empty result if cancelled.
 
 namespace ocellus {
 
@@ -12,7 +12,7 @@ QStringList askForFiles(QWidget* parent, const QString& title, const QString& fi
 QString askForFile(QWidget* parent, const QString& title, const QString& filter = {});
 QString askForFolder(QWidget* parent, const QString& title);
 
-/// A name that is typed with no ending gets that of `proposal`.
-QString askForSavePath(QWidget* parent, const QString& title, const QString& proposal, const QString& filter);
+/// A name typed without an extension gets that of `defaultName`.
+QString askForSavePath(QWidget* parent, const QString& title, const QString& defaultName, const QString& filter);
 
 } // namespace ocellus

@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// One of resources/icons, drawn in the theme's text colour and crisp at any scale.
+/// An SVG icon from resources/icons, tinted with the theme's text colour and sharp at any scale.
 QIcon lineIcon(const QString& name);
 
 QIcon applicationIcon();

@@ -4,13 +4,13 @@
 
 namespace ocellus {
 
-/// -1 for the one key, 1 for the other, and else 0.
+/// -1 if the key is `less`, 1 if it is `more`, otherwise 0.
 inline int keyDirection(const QKeyEvent& event, Qt::Key less, Qt::Key more)
 {
     return int{event.key() == more} - int{event.key() == less};
 }
 
-/// Where an arrow key points; zero for any other key.
+/// The unit vector of an arrow key, or (0, 0) for any other key.
 inline QPoint arrowDirection(const QKeyEvent& event)
 {
     return {keyDirection(event, Qt::Key_Left, Qt::Key_Right), keyDirection(event, Qt::Key_Up, Qt::Key_Down)};

@@ -59,7 +59,7 @@ int Notice::detailCount() const
 
 void Notice::updateMessage(const QString& message)
 {
-    // A compiler's log can run to pages.
+    // A compiler log can be pages long.
     constexpr int longest = 600;
     text_->setText(message.size() > longest ? message.left(longest) + "…" : message);
     setVisible(!message.isEmpty());

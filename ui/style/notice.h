@@ -10,24 +10,24 @@ class QPushButton;
 
 namespace ocellus {
 
-/// A strip with a message that can be copied and dismissed. It takes no room while it has none.
+/// Message bar with selectable text and a dismiss button. Hidden while it has no message.
 class Notice : public QFrame {
     Q_OBJECT
 
 public:
     Notice();
 
-    /// `role` is Role::Notice or Role::Alert. An empty message hides the strip.
+    /// `role` is Role::Notice or Role::Alert. An empty message hides the bar.
     void showMessage(const QString& message, Role role = Role::Alert);
 
-    /// Adds a line to a list under the message. The next message starts with an empty one.
+    /// Adds a line to the list under the message. showMessage() clears that list.
     void addDetail(const QString& line);
     int detailCount() const;
 
-    /// Changes the message, and keeps the list.
+    /// Changes the message, but keeps the details.
     void updateMessage(const QString& message);
 
-    /// Adds a button, which stays through all later messages.
+    /// Adds a button, which stays for all later messages.
     QPushButton* addButton(const QString& label);
 
 private:

@@ -6,7 +6,7 @@ class QPainter;
 
 namespace ocellus {
 
-/// Draws many numbers at once. They need no shaping, which is most of the time that Qt takes over a text.
+/// Draws many numbers as one glyph run. This skips text shaping, which is most of the cost of QPainter::drawText().
 class NumberPainter {
 public:
     explicit NumberPainter(const QFont& font) : font_(QRawFont::fromFont(font)) {}
@@ -14,7 +14,7 @@ public:
     qreal widthOf(const QString& number) const;
     void add(const QString& number, QPointF startOfBaseline);
 
-    /// Those that were added since the last call.
+    /// Draws the numbers added since the last call.
     void paint(QPainter& painter, const QColor& colour);
 
 private:

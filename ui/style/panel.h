@@ -7,16 +7,16 @@ class QSpacerItem;
 
 namespace ocellus {
 
-/// A dock with a flat header that has room for controls.
+/// Dock widget with a flat title bar that can hold controls.
 class Panel : public QDockWidget {
 public:
-    /// The layout is stored under `key`. `heading` replaces the title in the header.
+    /// `key` is the object name, under which Qt saves the layout. If given, `heading` replaces the title label.
     Panel(const char* key, const QString& title, QWidget* heading = nullptr);
 
-    /// On the right of the header.
+    /// Adds a control at the right of the title bar.
     void addToHeader(QWidget* control);
 
-    /// It takes the room between the title and those controls.
+    /// `content` fills the space between the title and the controls.
     void setHeaderContent(QWidget* content);
 
 private:

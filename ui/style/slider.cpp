@@ -14,7 +14,7 @@ void Slider::mousePressEvent(QMouseEvent* event)
 {
     isDragging_ = true;
     Q_EMIT grabbed();
-    // Qt's styles keep the jump for the middle button.
+    // Qt's styles jump to the click only for the middle button, so simulate that.
     QMouseEvent jump(event->type(), event->position(), event->globalPosition(), Qt::MiddleButton, Qt::MiddleButton,
                      event->modifiers());
     const bool onHandle = [&] {

@@ -4,7 +4,7 @@
 
 namespace ocellus {
 
-/// A level slider that jumps to a click, and leaves the wheel to the panel it is in until it has the focus.
+/// Horizontal slider that jumps to a click. It ignores the wheel unless it has focus, so that its panel scrolls.
 class Slider : public QSlider {
     Q_OBJECT
 
@@ -12,7 +12,7 @@ public:
     Slider();
 
 Q_SIGNALS:
-    /// Unlike sliderPressed, it comes before the jump to a click.
+    /// Unlike sliderPressed(), emitted before the handle jumps to the click.
     void grabbed();
     void released();
 
@@ -22,7 +22,7 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
-    /// Qt goes on sending a drag to a widget that is hidden, though what it stood for is gone.
+    /// Ends any drag. Qt keeps sending mouse moves to a hidden widget, even if the value it edited is gone.
     void hideEvent(QHideEvent* event) override;
 
 private:

@@ -6,20 +6,21 @@ namespace ocellus {
 
 enum class Theme { Dark, Light };
 
+/// The colours of a theme. resources/style.qss refers to them as @canvas, @panel and so on.
 struct Colours {
-    QColor canvas;    ///< Behind the picture
-    QColor panel;     ///< Behind the controls
+    QColor canvas;    ///< Image background
+    QColor panel;     ///< Background of controls
     QColor raised;    ///< Cards and menus
-    QColor field;     ///< Where one types
+    QColor field;     ///< Input fields
     QColor hover;     ///< Under the mouse
-    QColor selection; ///< Behind what is chosen
+    QColor selection; ///< Background of selected items
     QColor line;
     QColor text, dim, accent, knob;
-    QColor problem; ///< The text of an error
-    QColor alert;   ///< Behind an error
+    QColor problem; ///< Error text
+    QColor alert;   ///< Error background
 };
 
-/// Those of the theme that was last applied.
+/// The colours of the current theme.
 const Colours& colours();
 
 /// Styles the whole application.

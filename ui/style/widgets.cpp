@@ -83,9 +83,9 @@ QToolButton* makeIconButton(const QString& icon, const QString& purpose)
 
 void setActionToolTip(QAction& action, const QString& help)
 {
-    const QString words = help.isEmpty() ? action.iconText() : help;
+    const QString text = help.isEmpty() ? action.iconText() : help;
     const QString keys = action.shortcut().toString(QKeySequence::NativeText);
-    action.setToolTip(keys.isEmpty() ? words : QString("%1 (%2)").arg(words, keys));
+    action.setToolTip(keys.isEmpty() ? text : QString("%1 (%2)").arg(text, keys));
 }
 
 QToolButton* makeButton(QAction* action, Qt::ToolButtonStyle style, const QString& help)

@@ -8,36 +8,36 @@ class QVBoxLayout;
 
 namespace ocellus {
 
-/// What a widget is for, which resources/style.qss turns into a look.
+/// A widget's style class, which resources/style.qss selects on.
 enum class Role { Plain, Dim, Heading, Title, Problem, Card, Canvas, Notice, Alert };
 
 void setRole(QWidget& widget, Role role);
 
-/// Makes the style sheet look at the widget's properties again.
+/// Reapplies the style sheet after a dynamic property has changed.
 void repolish(QWidget& widget);
 
-/// A label that never takes its text for HTML, as a plain QLabel would with a file's name.
+/// A plain-text label. By default, QLabel would parse a file name that looks like HTML.
 QLabel* makeLabel(const QString& text = {}, Role role = Role::Plain);
 
-/// The same, wrapped over as many lines as it needs.
+/// A plain-text label with word wrap.
 QLabel* makeWrappedLabel(const QString& text = {}, Role role = Role::Plain);
 
-/// Makes the frame a card, and returns the layout for what goes under its heading.
+/// Styles the frame as a card with a heading, and returns the layout for its content.
 QVBoxLayout* layOutCard(QFrame& card, const QString& heading);
 
-/// Fills the area with a column of cards, which scrolls up and down only.
+/// Fills the area with a column of cards that scrolls only vertically.
 void stackCards(QScrollArea& area, const QList<QWidget*>& cards);
 
 /// `purpose` is its tooltip and its accessible name.
 QToolButton* makeIconButton(const QString& icon, const QString& purpose);
 
-/// A flat button that stands for the action. Its tooltip gives `help`, or else the action's name, and the shortcut.
+/// A flat button that triggers the action, with the tooltip of setActionToolTip().
 QToolButton* makeButton(QAction* action, Qt::ToolButtonStyle style, const QString& help = {});
 
-/// The same for an action that is shown in a tool bar.
+/// Sets the tooltip to `help`, or else the action's name, followed by the shortcut.
 void setActionToolTip(QAction& action, const QString& help = {});
 
-/// One line that gives way to its neighbours, and ends in "…" if it must. Its tooltip has the whole text.
+/// One-line label that elides its text with "…" rather than widen the layout. The tooltip has the full text.
 class ElidedLabel : public QLabel {
 public:
     ElidedLabel();
@@ -47,13 +47,13 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
-/// Of even width, for source and assembly.
+/// The monospace font for source code and assembly.
 QFont codeFont();
 
-/// Tooltips are always taken for HTML if they look like it.
+/// Escapes text for a tooltip, which Qt would otherwise parse if it looks like HTML.
 QString plainToolTip(const QString& text);
 
-/// To three digits in the unit that suits, as in "41 µs".
+/// Three significant digits in a suitable unit, as in "41 µs".
 QString describeDuration(double milliseconds);
 
 } // namespace ocellus

@@ -10,7 +10,8 @@ class QProgressBar;
 
 namespace ocellus {
 
-/// A dialog that does long work on a thread of its own. It deletes itself once it is closed and that has ended.
+/// Base class for dialogs that run a long task on their own thread, with a progress bar and a Stop button. Deletes
+/// itself once it is closed and the task has ended.
 class TaskDialog : public QDialog {
     Q_OBJECT
 
@@ -18,20 +19,20 @@ public:
     void done(int result) override;
 
 protected:
-    /// It runs on the thread, and returns what to say at its end. It may outlive a subclass, so it must reach that only
-    /// through postTo.
+    /// Runs on the thread and returns the final status message. It may outlive the subclass's members, so it must
+    /// access them only through postTo().
     using Work = std::function<QString(const std::stop_token&)>;
 
     explicit TaskDialog(QWidget* parent);
 
-    /// Puts the content above the progress and the status. `controls` are disabled during the work.
+    /// Puts `content` above the progress bar and the status. `controls` are disabled while the task runs.
     void setUpLayout(QBoxLayout* content, std::vector<QWidget*> controls);
     QPushButton* stopButton() const { return stop_; }
 
     void start(Work work);
     void showError(const QString& message);
 
-    /// Both are for any thread.
+    /// Both are thread-safe.
     void setStatus(const QString& message);
     void setProgress(int done, int total);
 
@@ -44,7 +45,7 @@ private:
     QPushButton* stop_;
     std::vector<QWidget*> controls_;
     bool isClosed_ = false;
-    std::jthread thread_; ///< Last, so that it ends before the rest goes
+    std::jthread thread_; ///< Declared last, so that it joins before the other members are destroyed
 };
 
 } // namespace ocellus

@@ -9,7 +9,7 @@ namespace ocellus {
 void SourceCounts::count(const Detections& detections)
 {
     detections.forEachList(
-        [this]<typename Detection>(const std::vector<Detection>& list) { found[layerOf<Detection>] += list.size(); });
+        [this]<typename Detection>(const std::vector<Detection>& list) { byLayer[layerOf<Detection>] += list.size(); });
 }
 
 BatchCounter::BatchCounter(Workspace& workspace, SourceRunner::Submit submit)
@@ -20,9 +20,9 @@ BatchCounter::BatchCounter(Workspace& workspace, SourceRunner::Submit submit)
     connect(&workspace, &Workspace::sourceReloaded, this, &BatchCounter::invalidateSource);
     connect(&workspace, &Workspace::sourcesChanged, this, [this] {
         const std::vector<Source>& sources = workspace_.sources();
-        const bool onlyGrew = std::ranges::mismatch(known_, sources, {}, {}, &Source::entry).in1 == known_.end();
-        known_.resize(sources.size());
-        std::ranges::transform(sources, known_.begin(), &Source::entry);
+        const bool onlyGrew = std::ranges::mismatch(entries_, sources, {}, {}, &Source::entry).in1 == entries_.end();
+        entries_.resize(sources.size());
+        std::ranges::transform(sources, entries_.begin(), &Source::entry);
         if (!onlyGrew)
             clear();
     });
@@ -74,7 +74,7 @@ const SourceCounts* BatchCounter::countsOf(int sourceId) const
     return found == counts_.end() ? nullptr : &found->second;
 }
 
-void BatchCounter::note(int sourceId, const Detections& detections)
+void BatchCounter::setFromPreview(int sourceId, const Detections& detections)
 {
     SourceCounts& counts = counts_[sourceId] = {.frames = 1, .isComplete = true};
     counts.count(detections);
@@ -103,7 +103,7 @@ void BatchCounter::record(int sourceId, const SourceCounts& counts)
 
 void BatchCounter::run(const Source& source)
 {
-    // The job's callbacks come one at a time, so they can share it.
+    // A job's callbacks never run concurrently, so they can share this without a lock.
     const auto counts = std::make_shared<SourceCounts>();
     Job job{.pipeline = workspace_.pipeline(),
             .stop = stop_.get_token(),

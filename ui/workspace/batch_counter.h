@@ -9,20 +9,20 @@
 
 namespace ocellus {
 
-/// What the pipeline makes of one source.
+/// The number of detections in one source, summed over its frames.
 struct SourceCounts {
-    int frames = 0; ///< Done, or skipped
+    int frames = 0; ///< Processed or skipped
     int skipped = 0;
-    std::map<Layer, std::size_t> found;
-    QString problem; ///< That ended the source, or else that of the first frame to be skipped
+    std::map<Layer, std::size_t> byLayer;
+    QString problem; ///< The error that stopped the source, or else that of the first skipped frame
     bool hasFailed = false;
     bool isComplete = false;
 
     void count(const Detections& detections);
 };
 
-/// Runs the pipeline over all the sources in the background, and counts the findings of each. It writes no file. A
-/// change to the pipeline or the protocol ends it, and drops the counts.
+/// Implements "Run all": runs the pipeline over every source in the background and counts the detections, without
+/// writing files. Changing the pipeline or the measurement settings cancels it and clears the counts.
 class BatchCounter : public QObject {
     Q_OBJECT
 
@@ -32,22 +32,22 @@ public:
 
     void start();
 
-    /// The counts of the sources that are complete stay.
+    /// Keeps the counts of completed sources.
     void cancel();
 
     bool isRunning() const { return !waiting_.empty(); }
 
-    /// Null while it is not known.
+    /// Null if the source has not been counted.
     const SourceCounts* countsOf(int sourceId) const;
 
-    /// For a source whose only frame was previewed.
-    void note(int sourceId, const Detections& detections);
+    /// Takes the counts of a single-frame source from its preview, with no further run.
+    void setFromPreview(int sourceId, const Detections& detections);
 
 Q_SIGNALS:
     void countsChanged(int sourceId);
     void cleared();
 
-    /// In frames. It ends with a total of 0.
+    /// In frames. A total of 0 signals the end.
     void progressChanged(int done, int total);
 
 private:
@@ -59,8 +59,8 @@ private:
 
     Workspace& workspace_;
     std::map<int, SourceCounts> counts_;
-    std::vector<SourceEntry> known_; ///< What the tallies are of
-    std::deque<int> waiting_;        ///< The first is under way
+    std::vector<SourceEntry> entries_; ///< The sources that the counts refer to
+    std::deque<int> waiting_;          ///< Source IDs; the first is running
     int done_ = 0, total_ = 0;
     std::stop_source stop_;
     SourceRunner runner_;

@@ -9,7 +9,7 @@ namespace ocellus {
 
 namespace {
 
-/// What is left only gathers and flattens.
+/// The remaining steps only load the volume and project it.
 Pipeline withoutFilters(Pipeline pipeline)
 {
     for (Step& step : pipeline) {
@@ -28,9 +28,9 @@ Pipeline withoutFilters(Pipeline pipeline)
 EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
     : workspace_(workspace), kernels_(workspace),
       volume_(workspace,
-              [this](VolumeViewRequest requestVolumeView) {
-                  requestVolumeView.onSpans = spanSink(sessions_, [](int /*frame*/) { return std::nullopt; });
-                  executor().requestVolumeView(std::move(requestVolumeView));
+              [this](VolumeViewRequest request) {
+                  request.onSpans = spanSink(sessions_, [](int /*frame*/) { return std::nullopt; });
+                  executor().requestVolumeView(std::move(request));
               }),
       objectScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
       measurementScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
@@ -47,7 +47,8 @@ EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
     });
     connect(&volume_, &VolumeController::previewReady, this, &EngineBridge::showPreview);
     connect(&volume_, &VolumeController::failed, this, &EngineBridge::handlePreviewError);
-    // PoCL sets this as it starts. Adding a variable on that thread would free the environment while this one reads it.
+    // PoCL sets this variable at startup, on a worker thread. Adding it there could reallocate the environment while
+    // the UI thread reads it, so add it first.
     qputenv("HWLOC_PLUGINS_PATH", "/dev/null");
     findDevices(deviceSpec);
 }
@@ -71,7 +72,7 @@ void EngineBridge::invalidatePreview()
 
 void EngineBridge::showPreview(SharedPreview preview)
 {
-    // A click on a finding in a volume also moves the crossing, which brings the same slice again.
+    // Keep the selection for the same slice: clicking a detection moves the crosshair, which delivers that slice again.
     if (!preview || !unmeasured_ || !preview->volume || preview->result.frame.index != unmeasured_->result.frame.index)
         workspace_.selectionModel().clear();
     hasRetried_ = false;
@@ -99,7 +100,7 @@ void EngineBridge::measurePreview()
     }
     preview_ = std::move(measured);
     if (preview_ && isUpToDate() && workspace_.frameCount() == 1 && !workspace_.viewState().step)
-        batchCounter_.note(workspace_.currentSource()->id(), preview_->result.detections);
+        batchCounter_.setFromPreview(workspace_.currentSource()->id(), preview_->result.detections);
     Q_EMIT previewChanged();
 }
 
@@ -125,14 +126,14 @@ void EngineBridge::clearPreview()
 
 void EngineBridge::handlePreviewError(const Error& error)
 {
-    // The executor has a new context by now.
+    // The executor has already created a new OpenCL context, so retry once.
     if (error.isDeviceLost() && !std::exchange(hasRetried_, true)) {
         Q_EMIT workspace_.infoMessage(
             tr("The device was started afresh, and your work is as it was. %1").arg(error.what()));
         invalidatePreview();
         return;
     }
-    // While a step is being mended, the last good picture stays to work by. It must not stand in for another frame.
+    // Keep the last good image while the user fixes a step, unless it belongs to another frame.
     volume_.stop();
     if (preview_ &&
         (!error.step() || (workspace_.outputKind() == OutputKind::Frames && preview_->frame() != workspace_.frame())))
@@ -143,10 +144,10 @@ void EngineBridge::handlePreviewError(const Error& error)
 void EngineBridge::requestPreview()
 {
     if (sessions_.empty() || kernels_.isBuilding() || workspace_.frameCount() == 0 ||
-        deferUntilDevicesFound([this] { requestTimer_.start(); }))
+        deferUntilDevicesReady([this] { requestTimer_.start(); }))
         return;
-    // A slower answer to an older request is still shown while it is the newest there is, so a drag shows movement.
-    const auto ifFresh = [this, request = lastRequest_](auto show) {
+    // Show the result of an older request if nothing newer has arrived, so that the image updates during a drag.
+    const auto ifNotStale = [this, request = lastRequest_](auto show) {
         postTo(this, [this, request, show] {
             if (request > lastAnswered_) {
                 lastAnswered_ = request;
@@ -164,11 +165,11 @@ void EngineBridge::requestPreview()
             .reuse = Reuse::Steps,
             .overrides = inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
 
-    // The person has to see the picture in order to drag a box on it.
+    // Skip a match step that has no reference yet: the user needs to see the image to pick one.
     const std::optional<std::string> referencePath = referencePathOf(job.pipeline);
     if (referencePath == "")
         job.pipeline[*matchStepIndex(job.pipeline)].enabled = false;
-    // A frame is there to compare with, but a volume has to be gathered again.
+    // A frame's result includes its input, but a volume must be reloaded without filters for the comparison.
     const bool isComparing = workspace_.viewState().isComparing;
     if (isComparing && outputKind != OutputKind::Frames)
         job.pipeline = withoutFilters(job.pipeline);
@@ -179,26 +180,27 @@ void EngineBridge::requestPreview()
         }
         job.pipeline = kernels_.runnable(job.pipeline);
     } catch (const Error& error) {
-        ifFresh([this, error] { handlePreviewError(error); });
+        ifNotStale([this, error] { handlePreviewError(error); });
         return;
     }
     if (outputKind == OutputKind::Volume) {
         volume_.restart();
     } else {
-        job.onFrame = [this, ifFresh, referencePath, wipes = isComparing && outputKind == OutputKind::Frames,
+        job.onFrame = [this, ifNotStale, referencePath, needsBefore = isComparing && outputKind == OutputKind::Frames,
                        measurer = measurerFor(job.pipeline, {}),
-                       &previews = sessions_.front()->previews](const FrameResult& found) {
-            FrameResult result = embedInFullFrame(found);
+                       &previews = sessions_.front()->previews](const FrameResult& detected) {
+            FrameResult result = embedInFullFrame(detected);
             measurer.prepare(result);
-            ifFresh(
-                [this, preview = previews.make(result, referencePath.value_or(""), wipes)] { showPreview(preview); });
+            ifNotStale([this, preview = previews.make(result, referencePath.value_or(""), needsBefore)] {
+                showPreview(preview);
+            });
         };
     }
-    job.onEnd = [this, ifFresh, outputKind, request = lastRequest_](const JobEnd& end) {
+    job.onEnd = [this, ifNotStale, outputKind, request = lastRequest_](const JobEnd& end) {
         if (end.error)
-            ifFresh([this, error = *end.error] { handlePreviewError(error); });
+            ifNotStale([this, error = *end.error] { handlePreviewError(error); });
         else if (outputKind == OutputKind::Volume && !end.cancelled)
-            ifFresh([this, request] {
+            ifNotStale([this, request] {
                 if (request == lastRequest_)
                     volume_.onVolumeComplete();
             });

@@ -17,53 +17,56 @@
 
 namespace ocellus {
 
+/// What EngineBridge::startExport() should write, and from which sources.
 struct ExportRequest {
     std::vector<SourceEntry> sources;
     std::optional<int> onlyFrame;
     Outputs outputs;
-    bool keepsGoing = false; ///< Past frames that cannot be read
+    bool skipsUnreadable = false; ///< Skip unreadable frames instead of failing
     CsvStyle csvStyle = CsvStyle::Plain;
-    std::optional<int> reportedFrame;
+    std::optional<int> reportedFrame; ///< The frame shown in a PDF report
 
-    /// With this, only these files may be replaced: the export is refused if it would replace another.
+    /// If set, the export fails rather than overwrite any file that is not listed here.
     std::optional<std::set<std::string>> replaceable;
 };
 
-/// The one bridge between the window and the engine. It keeps the preview up to date with the workspace, and turns what
-/// the engine's threads report into signals on the UI thread. Only its destructor waits for them.
+/// The UI's only interface to the engine. Keeps the preview up to date with the Workspace, and turns callbacks from
+/// engine threads into signals on the UI thread. Only the destructor blocks on those threads.
 class EngineBridge : public QObject {
     Q_OBJECT
 
 public:
-    /// Starts to look for devices, and then opens the one that `deviceSpec` asks for.
+    /// Starts device discovery in the background, then opens the devices that `deviceSpec` selects.
     EngineBridge(Workspace& workspace, const std::string& deviceSpec);
     ~EngineBridge() override;
 
     const DeviceDiscovery& discovery() const { return discovery_; }
     const std::vector<DeviceInfo>& devices() const { return discovery_.devices; }
 
-    /// Null while there is none.
+    /// Null while no device is open.
     const DeviceInfo* currentDevice() const;
 
-    /// Previews move at once. An export that has begun finishes on the device that it began on.
+    /// Previews switch at once. A running export finishes on its original device.
     void useDevice(int index);
 
-    /// The first makes the previews. Exports and runs over all frames are shared among them.
+    /// The first device computes the previews. Exports and background scans are split across all of them.
     void useDevices(const std::vector<DeviceInfo>& devices);
     void useAllDevices();
     std::vector<DeviceInfo> devicesInUse() const;
 
-    /// So that it takes up the shapes that tuning found.
+    /// Call after tuning, so that the new tuning parameters take effect.
     void reopenDevice();
 
+    /// Memory in use or pooled on the current device.
     std::size_t heldBytes() const;
 
-    /// It holds for every device. The cap is that of the current one, or 0.
+    /// The user's memory limit, which applies to each device.
     std::optional<std::size_t> memoryLimit() const { return memoryLimit_; }
     void limitMemory(std::optional<std::size_t> bytes);
+    /// The effective limit on the current device, or 0 if there is no device.
     std::size_t memoryCap() const;
 
-    /// For the current source and pipeline, once their first frame has been read.
+    /// Device memory needed for the current source and pipeline. Known once the first frame has been read.
     const std::optional<MemoryEstimate>& estimate() const { return estimate_; }
 
     VolumeController& volume() { return volume_; }
@@ -75,10 +78,10 @@ public:
     /// Null when there is nothing to show.
     const SharedPreview& preview() const { return preview_; }
 
-    /// The same, as the pipeline found it and before it was measured.
+    /// The preview before the measurement settings (regions, corrections, calibration) were applied.
     const SharedPreview& unmeasured() const { return unmeasured_; }
 
-    /// Whether the answer to the workspace's latest change has arrived.
+    /// Whether the preview reflects the workspace's latest change.
     bool isUpToDate() const { return lastAnswered_ == lastRequest_ && volume_.isUpToDate(); }
 
     /// Exports run in the background, in the order given.
@@ -89,25 +92,25 @@ public:
 Q_SIGNALS:
     void devicesChanged();
     void noDevice(const ocellus::Error& error);
-    void selfTestEnded(); ///< Or it was stopped
+    void selfTestEnded(); ///< Also emitted if it was cancelled
     void compiling(int done, int total);
     void memoryLimitChanged();
-    void estimated(); ///< Or the estimate was dropped
+    void estimated(); ///< estimate() was set or cleared
 
     void previewChanged();
     void previewFailed(const ocellus::Error& error);
 
-    /// For a preview that takes many slices or tiles. It ends with a total of 0.
+    /// For a preview of many slices or tiles. A total of 0 signals the end.
     void previewProgress(const ocellus::Progress& progress);
 
-    /// The frames that the volume in view is without.
+    /// A frame could not be read, and is missing from the displayed volume.
     void sliceSkipped(const QString& cause);
     void spansReceived(const ocellus::SharedSpanBatch& batch);
 
-    /// The device time of each step that the last preview ran, by its place in the pipeline.
+    /// The device time of each step of the last preview, by step index.
     void stepsTimed(const std::map<int, double>& milliseconds);
 
-    /// For an export that does not queue behind another.
+    /// Not emitted for an export that queues behind another.
     void exportsStarted();
     void exportProgress(const ocellus::Progress& progress);
     void exportSkipped(const QString& cause);
@@ -120,20 +123,21 @@ private:
 
     using SpanSink = std::function<void(std::span<const Span>)>;
 
-    /// For one job, from any thread. `locate` says which frame of which source a job's frame is.
+    /// Makes the thread-safe callback for one job's timeline spans. `locate` maps the job's frame index to a source and
+    /// a frame within it.
     SpanSink spanSink(const DeviceSessions& sessions, std::function<std::optional<FrameAddress>(int frame)> locate);
 
     static MultiDeviceExecutor executorFor(const DeviceSessions& sessions);
     void findDevices(const std::string& spec);
-    /// On the housekeeper, since it may test them.
+    /// Runs on deviceQueue_, since it may test the devices.
     void selectDevices(const DeviceDiscovery& discovery, const std::string& spec);
-    /// While the devices are still being looked for, or self-tested for the pipeline, it keeps the task until then, and
-    /// returns true.
-    bool deferUntilDevicesFound(std::function<void()> task);
+    /// If device discovery, or the self-test of the pipeline's kernels, has not finished, schedules `task` for
+    /// afterwards and returns true. Otherwise returns false, and does not run it.
+    bool deferUntilDevicesReady(std::function<void()> task);
     void startSelfTest(const std::set<std::size_t>& families);
-    void useChoice(const DeviceChoice& choice);
+    void applyDeviceChoice(const DeviceChoice& choice);
     void closeDevices();
-    void forgetSelfTests();
+    void resetSelfTests();
     void enqueue(Job job, int sourceId);
     void openDevices(const std::vector<DeviceInfo>& devices);
     Executor& executor() const;
@@ -164,21 +168,21 @@ private:
     std::atomic<std::uint64_t> lastJob_ = 0;
     std::optional<std::size_t> memoryLimit_;
     std::optional<MemoryEstimate> estimate_;
-    std::map<int, double> stepTimes_; ///< Of the latest request
-    QTimer requestTimer_;             ///< Makes one request of the changes that come together
+    std::map<int, double> stepTimes_; ///< Milliseconds by step index, for the latest request
+    QTimer requestTimer_;             ///< Coalesces a burst of changes into one request
     std::uint64_t lastRequest_ = 0;
-    std::uint64_t lastAnswered_ = 0; ///< Answers to this request and to earlier ones are stale
+    std::uint64_t lastAnswered_ = 0; ///< Results of this request and earlier ones are stale
     int exportCount_ = 0;
     bool isDiscovering_ = true;
-    std::string deviceSpec_;                   ///< What the devices in use were chosen by
-    std::vector<std::string> deviceWarnings_;  ///< Of that choice, which have been shown
-    std::set<std::size_t> testedFamilies_;     ///< On those devices
-    std::optional<std::stop_source> selfTest_; ///< While one runs
-    bool hasRetried_ = false;                  ///< Since the last preview that worked
+    std::string deviceSpec_;                   ///< The spec that selected the current devices
+    std::vector<std::string> deviceWarnings_;  ///< Warnings already shown for that selection
+    std::set<std::size_t> testedFamilies_;     ///< Kernel families that passed the self-test on them
+    std::optional<std::stop_source> selfTest_; ///< Set while a self-test runs
+    bool hasRetried_ = false;                  ///< Since the last successful preview
     std::stop_source exportStop_;
     WorkerPool exportQueue_{1};
-    WorkerPool multiDeviceQueue_{1}; ///< Waits for a job on several devices
-    WorkerPool deviceQueue_{1};
+    WorkerPool multiDeviceQueue_{1}; ///< Blocks on jobs that span several devices
+    WorkerPool deviceQueue_{1};      ///< Discovers, tests and closes devices
 };
 
 } // namespace ocellus

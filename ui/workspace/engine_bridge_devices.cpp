@@ -23,7 +23,7 @@ EngineBridge::DeviceSession::DeviceSession(const DeviceInfo& device, EngineBridg
 {
 }
 
-bool EngineBridge::deferUntilDevicesFound(std::function<void()> task)
+bool EngineBridge::deferUntilDevicesReady(std::function<void()> task)
 {
     if (isDiscovering_) {
         connect(this, &EngineBridge::devicesChanged, this, std::move(task), Qt::SingleShotConnection);
@@ -64,7 +64,7 @@ void EngineBridge::startSelfTest(const std::set<std::size_t>& families)
                         testedFamilies_.clear();
                     testedFamilies_.insert(families.begin(), families.end());
                     if (!staysOnDevices || choice->warnings != deviceWarnings_)
-                        useChoice(*choice);
+                        applyDeviceChoice(*choice);
                 });
             } catch (...) {
                 end([this, error = currentError()] {
@@ -79,7 +79,7 @@ void EngineBridge::startSelfTest(const std::set<std::size_t>& families)
         });
 }
 
-void EngineBridge::forgetSelfTests()
+void EngineBridge::resetSelfTests()
 {
     testedFamilies_.clear();
     if (selfTest_)
@@ -88,7 +88,7 @@ void EngineBridge::forgetSelfTests()
     Q_EMIT selfTestEnded();
 }
 
-void EngineBridge::useChoice(const DeviceChoice& choice)
+void EngineBridge::applyDeviceChoice(const DeviceChoice& choice)
 {
     deviceWarnings_ = choice.warnings;
     useDevices(choice.devices);
@@ -116,8 +116,8 @@ void EngineBridge::selectDevices(const DeviceDiscovery& discovery, const std::st
     try {
         postTo(this, [this, spec, choice = chooseWorkingDevices(discovery, spec)] {
             deviceSpec_ = spec;
-            forgetSelfTests();
-            useChoice(choice);
+            resetSelfTests();
+            applyDeviceChoice(choice);
         });
     } catch (...) {
         postTo(this, [this, error = currentError()] {
@@ -160,7 +160,7 @@ void EngineBridge::useDevice(int index)
         return;
     }
     deviceSpec_ = std::to_string(index);
-    forgetSelfTests();
+    resetSelfTests();
     useDevices({devices().at(index)});
 }
 
@@ -179,7 +179,7 @@ void EngineBridge::useAllDevices()
 
 void EngineBridge::reopenDevice()
 {
-    forgetSelfTests();
+    resetSelfTests();
     if (!sessions_.empty())
         openDevices(devicesInUse());
 }
@@ -218,7 +218,7 @@ EngineBridge::SpanSink EngineBridge::spanSink(const DeviceSessions& sessions,
 
 void EngineBridge::enqueue(Job job, int sourceId)
 {
-    if (deferUntilDevicesFound([=, this] { enqueue(job, sourceId); }))
+    if (deferUntilDevicesReady([=, this] { enqueue(job, sourceId); }))
         return;
     const auto end = [onEnd = job.onEnd](const JobEnd& how) {
         if (onEnd)

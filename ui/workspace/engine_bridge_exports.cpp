@@ -7,7 +7,7 @@
 namespace ocellus {
 namespace {
 
-/// A file may have come since the dialog looked, from an earlier export in the queue or with a folder's new image.
+/// Files may have appeared since the dialog checked: from an earlier queued export, or as a source folder grew.
 void checkReplacesOnly(const std::set<std::string>& replaceable, const Batch& batch)
 {
     std::vector<PlannedFile> files = planAndCheck(batch).all();
@@ -26,7 +26,7 @@ void checkReplacesOnly(const std::set<std::string>& replaceable, const Batch& ba
 
 void EngineBridge::startExport(ExportRequest request)
 {
-    if (deferUntilDevicesFound([=, this] { startExport(request); }))
+    if (deferUntilDevicesReady([=, this] { startExport(request); }))
         return;
     Document document = workspace_.document();
     try {
@@ -56,7 +56,7 @@ void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest
         });
     };
     try {
-        // Opened afresh, so that scrubbing does not pull a video's decoder away from the export.
+        // Reopen the sources, so that scrubbing does not seek the export's video decoder.
         std::vector<Input> files(request.sources.size());
         std::ranges::transform(request.sources, files.begin(), &SourceEntry::input);
         const auto inputs = std::make_shared<Inputs>(files, OpenErrorPolicy::Defer);
@@ -87,7 +87,7 @@ void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest
             .onSpans = spanSink(sessions, locate),
             .onWarning =
                 [this](const std::string& text) { postTo(this, [this, text] { Q_EMIT exportWarning(toQt(text)); }); }};
-        if (request.keepsGoing) {
+        if (request.skipsUnreadable) {
             observer.onSkipped = [this](int /*index*/, const Error& cause) {
                 postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
             };

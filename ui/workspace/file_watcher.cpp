@@ -11,8 +11,8 @@ namespace ocellus {
 
 FileWatcher::FileWatcher()
 {
-    pause_.setSingleShot(true);
-    connect(&pause_, &QTimer::timeout, this, &FileWatcher::poll);
+    timer_.setSingleShot(true);
+    connect(&timer_, &QTimer::timeout, this, &FileWatcher::poll);
 }
 
 void FileWatcher::watch(std::vector<std::string> paths)
@@ -33,13 +33,12 @@ void FileWatcher::poll()
         std::vector<std::string> versions(paths.size());
         std::ranges::transform(paths, versions.begin(), fileVersionOf);
 
-        // A large or slow folder is polled less often, so that it keeps the disk busy for only a small share of the
-        // time.
+        // Poll large or slow folders less often, to keep the disk mostly idle.
         constexpr qint64 minPauseMs = 400;
         constexpr qint64 pausePerWork = 20;
         const std::chrono::milliseconds pause(std::max(minPauseMs, pausePerWork * stopwatch.elapsed()));
         postTo(this, [this, paths, versions, pause] {
-            pause_.start(pause);
+            timer_.start(pause);
             for (std::size_t i = 0; i < paths.size(); ++i)
                 Q_EMIT polled(paths[i], versions[i]);
         });

@@ -8,19 +8,19 @@
 
 namespace ocellus {
 
-/// Reads the versions of files and folders again and again, on a worker. It polls, since network folders give no notice
-/// of a change, and programs replace files in many ways. It belongs to the UI thread.
+/// Polls files and folders for changes on a worker thread. Notifications would not do: network folders send none, and
+/// programs replace files in many ways. Use it from the UI thread.
 class FileWatcher : public QObject {
     Q_OBJECT
 
 public:
     FileWatcher();
 
-    /// In place of the earlier ones.
+    /// Replaces the set of watched paths.
     void watch(std::vector<std::string> paths);
 
 Q_SIGNALS:
-    /// For each path in each round, whether it has changed or not. `version` is that of fileVersionOf().
+    /// Emitted for every path on every poll, changed or not. `version` comes from fileVersionOf().
     void polled(const std::string& path, const std::string& version);
 
 private:
@@ -28,7 +28,7 @@ private:
 
     std::vector<std::string> paths_;
     bool isRunning_ = false;
-    QTimer pause_;
+    QTimer timer_;
     WorkerPool worker_{1};
 };
 

@@ -4,8 +4,8 @@
 
 #include <QImage>
 
-// Pictures that have no file of their own are given one among the user's data, so that a pipeline, a workspace or a
-// command can name them. Each is named by its content, and so is never replaced by another. Both return the path.
+// These save an in-memory image in the user's data folder and return its path, so that a pipeline, a workspace or a
+// command line can refer to it. The name includes a content hash, so no image overwrites a different one.
 
 namespace ocellus {
 

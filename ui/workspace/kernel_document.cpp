@@ -28,9 +28,9 @@ KernelDocument::KernelDocument(std::string path, SerialTaskQueue& autosaveQueue)
     addWatchedFiles({path_});
     read();
     try {
-        type(readKernelText(autosavePath()));
+        setText(readKernelText(autosavePath()));
     } catch (const Error&) {
-        return; // As a rule there is none.
+        return; // Usually there is no autosave.
     }
 }
 
@@ -52,7 +52,7 @@ void KernelDocument::read()
     }
 }
 
-void KernelDocument::type(std::string text)
+void KernelDocument::setText(std::string text)
 {
     isAutosaved_ = false;
     if (text == saved_)
@@ -65,10 +65,10 @@ void KernelDocument::autosave()
 {
     if (!draft_ || std::exchange(isAutosaved_, true))
         return;
-    autosaveQueue_.postAutosave([aside = autosavePath(), text = *draft_] {
+    autosaveQueue_.postAutosave([file = autosavePath(), text = *draft_] {
         std::error_code ignored;
-        fs::create_directories(fs::path(aside).parent_path(), ignored);
-        write(aside, text);
+        fs::create_directories(fs::path(file).parent_path(), ignored);
+        write(file, text);
     });
 }
 
@@ -83,9 +83,9 @@ void KernelDocument::save()
 
 void KernelDocument::discardDraft()
 {
-    autosaveQueue_.post([aside = autosavePath()] {
+    autosaveQueue_.post([file = autosavePath()] {
         std::error_code ignored;
-        fs::remove(aside, ignored);
+        fs::remove(file, ignored);
     });
     draft_.reset();
     hasConflict_ = false;
@@ -102,9 +102,9 @@ void KernelDocument::addWatchedFiles(const std::vector<std::string>& paths)
 bool KernelDocument::refresh()
 {
     bool hasChanged = false;
-    for (auto& [path, stamp] : versions_) {
+    for (auto& [path, version] : versions_) {
         const std::string now = fileVersionOf(path);
-        hasChanged |= std::exchange(stamp, now) != now;
+        hasChanged |= std::exchange(version, now) != now;
     }
     if (hasChanged)
         read();

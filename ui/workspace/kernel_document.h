@@ -9,10 +9,10 @@ namespace ocellus {
 
 class SerialTaskQueue;
 
-/// A kernel's file, and what has been typed into it since it was saved. That is kept aside too, to outlive a crash.
+/// A user kernel's source file and its draft: the edited, unsaved text. The draft is autosaved to survive a crash.
 class KernelDocument {
 public:
-    /// `keeper` writes and removes the copy that is kept aside.
+    /// `autosaveQueue` writes and removes the autosave file.
     KernelDocument(std::string path, SerialTaskQueue& autosaveQueue);
 
     const std::string& path() const { return path_; }
@@ -21,24 +21,24 @@ public:
     bool hasDraft() const { return draft_.has_value(); }
     bool hasText() const { return draft_ || problem_.empty(); }
 
-    /// Another editor has saved the file under the draft.
+    /// Whether another program changed the file while there was a draft.
     bool hasConflict() const { return draft_ && hasConflict_; }
 
     /// Why the file cannot be read; empty if it can.
     const std::string& problem() const { return problem_; }
 
-    void type(std::string text);
+    void setText(std::string text);
     void autosave();
 
-    /// Throws if it cannot.
+    /// Throws on failure.
     void save();
     void discardDraft();
 
-    /// More files whose change counts as its own, such as includes.
+    /// Adds files, such as includes, whose changes count as changes to this kernel.
     void addWatchedFiles(const std::vector<std::string>& paths);
 
-    /// Reads the file again if any has changed, and says whether one had. It asks the disk, since editors replace files
-    /// in many ways, and network folders give no notice.
+    /// Rereads the kernel and returns true if any watched file has changed. It polls, since editors replace files in
+    /// many ways and network folders send no notifications.
     bool refresh();
 
 private:
@@ -55,7 +55,7 @@ private:
     std::map<std::string, std::string> versions_;
 };
 
-/// By their paths.
+/// Keyed by path.
 using KernelDocuments = std::map<std::string, KernelDocument>;
 
 } // namespace ocellus

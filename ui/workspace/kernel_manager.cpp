@@ -60,9 +60,9 @@ const KernelBuild* KernelManager::buildOf(const Step& step) const
 
 const KernelBuildReport* KernelManager::interfaceOf(const Step& step) const
 {
-    const KernelBuild* present = buildOf(step);
-    if (present && !present->report.failure)
-        return &present->report;
+    const KernelBuild* current = buildOf(step);
+    if (current && !current->report.failure)
+        return &current->report;
     const auto found = interfaces_.find(kernelPathOf(step));
     return found == interfaces_.end() ? nullptr : &found->second;
 }
@@ -113,7 +113,7 @@ void KernelManager::finishBuild(const Settings& buildSettings, KernelBuildReport
     const auto entry = std::ranges::find(builds_, buildSettings, [](const auto& any) { return any.first; });
     if (entry != builds_.end()) {
         entry->second = {report};
-        // A build that only follows an undo or a redo must make no edit, which would wipe the rest of the history.
+        // A build triggered by undo or redo must not edit the step, since that would clear the redo history.
         const auto known = interfaces_.find(document.path());
         const bool isReplay =
             workspace_.history().canRedo() && known != interfaces_.end() && known->second.source == report.source;
@@ -125,8 +125,8 @@ void KernelManager::finishBuild(const Settings& buildSettings, KernelBuildReport
 
 void KernelManager::syncStepSettings(const KernelBuildReport& report, const Settings& buildSettings)
 {
-    for (int place = 0; place < std::ssize(workspace_.pipeline()); ++place) {
-        const Step before = workspace_.pipeline()[place];
+    for (int index = 0; index < std::ssize(workspace_.pipeline()); ++index) {
+        const Step before = workspace_.pipeline()[index];
         if (!isKernelStep(before) || buildSettingsOf(before) != buildSettings)
             continue;
         Step step = before;
@@ -140,22 +140,22 @@ void KernelManager::syncStepSettings(const KernelBuildReport& report, const Sett
         for (const KernelArgument& argument : report.arguments) {
             if (!argument.isSetting() || step.settings.has(argument.name))
                 continue;
-            if (auto kept = removedArguments_.extract({report.path, argument.name}))
-                step.settings.set(Setting::forKernelArgument(argument.name), kept.mapped());
+            if (auto previous = removedArguments_.extract({report.path, argument.name}))
+                step.settings.set(Setting::forKernelArgument(argument.name), previous.mapped());
             else if (argument.role == ArgumentRole::Scalar && !argument.hint)
                 step.settings.set(Setting::forKernelArgument(argument.name),
                                   argument.type.lanes == 1 ? Value(1.0) : Matrix::filled(1, argument.type.lanes, 1));
         }
-        workspace_.changeStep(place, step);
+        workspace_.changeStep(index, step);
     }
 }
 
 void KernelManager::fetchAssemblyOf(const Step& step)
 {
-    const KernelBuild* present = buildOf(step);
-    if (!present || present->assembly || present->report.failure)
+    const KernelBuild* current = buildOf(step);
+    if (!current || current->assembly || current->report.failure)
         return;
-    worker_.post([this, report = present->report, sandbox = sandbox_] {
+    worker_.post([this, report = current->report, sandbox = sandbox_] {
         std::string text;
         try {
             text = sandbox->codeOf(report, [this] { return isClosing_.load(); }).assembly;
@@ -185,7 +185,7 @@ void KernelManager::pollFiles()
 
 void KernelManager::type(const std::string& path, std::string text)
 {
-    documents_.at(path).type(std::move(text));
+    documents_.at(path).setText(std::move(text));
     typingTimer_.start();
     Q_EMIT changed();
 }
@@ -237,17 +237,17 @@ void KernelManager::allow(const std::string& path)
 
 void KernelManager::checkMayRun(const Pipeline& pipeline) const
 {
-    for (int place = 0; place < std::ssize(pipeline); ++place) {
-        const Step& step = pipeline[place];
+    for (int index = 0; index < std::ssize(pipeline); ++index) {
+        const Step& step = pipeline[index];
         if (!step.enabled || kernelPathOf(step).empty())
             continue;
         const KernelDocument* document = documentOf(step);
         if (document && !document->hasText())
-            throw Error(ErrorKind::File, "{}", document->problem()).inStep(place, step.operation->name);
+            throw Error(ErrorKind::File, "{}", document->problem()).inStep(index, step.operation->name);
         if (!document || needsApproval(step))
             throw Error(ErrorKind::Usage, "{}",
                         tr("it came with a workspace or a pipeline, and you have not yet let it run").toStdString())
-                .inStep(place, step.operation->name);
+                .inStep(index, step.operation->name);
     }
 }
 

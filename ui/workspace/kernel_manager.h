@@ -9,13 +9,14 @@
 
 namespace ocellus {
 
+/// The result of compiling a user kernel.
 struct KernelBuild {
     KernelBuildReport report;
-    std::optional<std::string> assembly; ///< None until it has been asked for and has come
+    std::optional<std::string> assembly; ///< Set once KernelManager::fetchAssemblyOf() has finished
 };
 
-/// The files of the pipeline's kernel steps: their texts, whether they may run, and what the compiler makes of them. It
-/// belongs to the UI thread, and builds on a worker.
+/// Manages the user kernels in the pipeline: their source text, their permission to run, and their builds. Use it from
+/// the UI thread; it compiles on a worker.
 class KernelManager : public QObject {
     Q_OBJECT
 
@@ -28,41 +29,43 @@ public:
     /// Null for a step with no file.
     const KernelDocument* documentOf(const Step& step) const;
 
-    /// Null until the step's present text has been built.
+    /// Null until the step's current text has been built.
     const KernelBuild* buildOf(const Step& step) const;
     void fetchAssemblyOf(const Step& step);
 
-    /// Of the last build of its file that worked, so that a form holds still while the text is mended.
+    /// The last successful build of the step's file, so that its form stays stable while the code has errors.
     const KernelBuildReport* interfaceOf(const Step& step) const;
 
-    /// Previews wait for this, and then find the driver's cache warm.
+    /// Previews wait until this is false, and then hit the driver's compile cache.
     bool isBuilding() const { return typingTimer_.isActive() || isWorkerBuilding_; }
 
+    /// Replaces the file's draft with the editor's text. The build starts when typing pauses.
     void type(const std::string& path, std::string text);
     void revert(const std::string& path);
 
-    /// Both report a failure to the workspace, and return false.
+    /// On failure, both emit Workspace::errorOccurred() and return false.
     bool save(const std::string& path);
     bool saveDrafts();
     std::vector<std::string> pathsWithDrafts() const;
 
-    /// It came with a workspace or a pipeline, and the person has not yet said that it may run.
+    /// Whether the kernel came from a workspace or pipeline file, and the user has not yet allowed it to run.
     bool needsApproval(const Step& step) const { return trust_.needsApproval(step); }
     void allow(const std::string& path);
     void setAllowlist(KernelAllowlist allowlist) { trust_.setAllowlist(std::move(allowlist)); }
 
-    /// Throws for an enabled step that is held back, or whose file cannot be read.
+    /// Throws if an enabled step needs approval or its file cannot be read.
     void checkMayRun(const Pipeline& pipeline) const;
 
-    /// With the kernels' present texts. An unsaved one is never trusted. Throws for one that is held back.
+    /// Returns the pipeline with each kernel's current text embedded. Unsaved text is never marked as trusted. Throws
+    /// like checkMayRun().
     Pipeline runnable(Pipeline pipeline) const;
 
 Q_SIGNALS:
-    /// A text, a permission or a build.
+    /// A kernel's text, permission or build has changed.
     void changed();
 
 private:
-    /// All that a build depends on.
+    /// The step's settings that affect compilation, used as the key of builds_.
     Settings buildSettingsOf(const Step& step) const;
 
     void synchronise();
@@ -78,11 +81,11 @@ private:
     KernelTrust trust_{documents_};
     std::vector<std::pair<Settings, std::optional<KernelBuild>>> builds_;
     std::map<std::string, KernelBuildReport> interfaces_;
-    std::map<std::pair<std::string, std::string>, Value>
-        removedArguments_; ///< Of arguments that have gone, by file and name
+    /// Last values of arguments that were removed from a kernel, by file and name, in case they come back.
+    std::map<std::pair<std::string, std::string>, Value> removedArguments_;
     bool isWorkerBuilding_ = false;
     QTimer typingTimer_, pollTimer_;
-    std::shared_ptr<Sandbox> sandbox_; ///< Only the worker uses it
+    std::shared_ptr<Sandbox> sandbox_; ///< Used only on the worker thread
     std::atomic<bool> isClosing_ = false;
     WorkerPool worker_{1};
 };

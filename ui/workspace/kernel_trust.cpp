@@ -19,20 +19,20 @@ std::string KernelTrust::checksumOf(const Step& step) const
 
 void KernelTrust::update(const Pipeline& pipeline)
 {
-    std::set<std::string> known;
-    std::set<std::string> doubted;
+    std::set<std::string> accepted;
+    std::set<std::string> unaccepted;
     for (const Step& step : pipeline) {
         const std::string path = kernelPathOf(step);
         if (path.empty())
             continue;
         const std::string checksum = checksumOf(step);
         if (!allowed_.contains(path))
-            (isKernelAccepted(checksum) ? known : doubted).insert(path);
+            (isKernelAccepted(checksum) ? accepted : unaccepted).insert(path);
         else if (!checksum.empty())
             acceptKernel(checksum);
     }
-    // A file that is known in every step that uses it is the person's own, and may go on changing.
-    std::ranges::set_difference(known, doubted, std::inserter(allowed_, allowed_.end()));
+    // A file that is accepted in every step that uses it counts as the user's own, so later edits are allowed too.
+    std::ranges::set_difference(accepted, unaccepted, std::inserter(allowed_, allowed_.end()));
 }
 
 bool KernelTrust::needsApproval(const Step& step) const

@@ -7,28 +7,28 @@
 
 namespace ocellus {
 
-/// Which kernels may run in the window: those that the person has chosen, written or let run. It accepts each saved
-/// version of those, so that neither the window nor the command line asks again.
+/// Decides which user kernels may run: those that the user chose, wrote or approved. It stores the checksum of each
+/// saved version as accepted, so that neither the window nor the command line asks again.
 class KernelTrust {
 public:
     explicit KernelTrust(const KernelDocuments& documents) : documents_(documents) {}
 
-    /// Whatever the file comes to hold, until revokeAll().
+    /// Allows the file, whatever its future content, until revokeAll().
     void allow(const std::string& path) { allowed_.insert(path); }
 
-    /// For as long as this window is open. What it covers is not accepted for good.
+    /// Applies only while this window is open: its checksums are not stored as accepted.
     void setAllowlist(KernelAllowlist allowlist) { allowlist_ = std::move(allowlist); }
 
-    /// For steps that may be someone else's. Only content that is remembered may then run.
+    /// Call before loading steps that may be someone else's. Afterwards, only accepted checksums may run.
     void revokeAll() { allowed_.clear(); }
 
-    /// Remembers the content of the allowed files, and allows those whose content is remembered.
+    /// Accepts the checksums of allowed files, and allows the files whose checksums are accepted.
     void update(const Pipeline& pipeline);
 
     bool needsApproval(const Step& step) const;
 
 private:
-    /// Of the saved text. Empty if a file cannot be read.
+    /// The checksum of the saved text. Empty if a file cannot be read.
     std::string checksumOf(const Step& step) const;
 
     const KernelDocuments& documents_;

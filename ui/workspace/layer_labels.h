@@ -6,10 +6,10 @@
 
 namespace ocellus {
 
-/// As in "Circles".
+/// The layer's translated name, such as "Circles".
 QString labelOf(Layer layer);
 
-/// As in "1 circle" or "1,200 keypoints".
+/// A translated count, such as "1 circle" or "1,200 keypoints".
 QString describeCount(Layer layer, std::size_t count);
 
 } // namespace ocellus

@@ -23,15 +23,14 @@ std::shared_ptr<const FrameResult> withoutPixelData(const FrameResult& result)
     return std::make_shared<FrameResult>(std::move(kept));
 }
 
-std::shared_ptr<const MeasurementScan::Results> measureAll(std::span<const std::shared_ptr<const FrameResult>> found,
-                                                           const Pipeline& pipeline,
-                                                           const MeasurementSettings& measurementSettings,
-                                                           const std::stop_token& stop)
+std::shared_ptr<const MeasurementScan::Results>
+measureAll(std::span<const std::shared_ptr<const FrameResult>> unmeasured, const Pipeline& pipeline,
+           const MeasurementSettings& measurementSettings, const std::stop_token& stop)
 {
     Measurer measurer = measurerFor(pipeline, measurementSettings);
     MeasurementScan::Results measured{Population(minFramesOf(pipeline))};
-    for (std::size_t i = 0; i < found.size() && !stop.stop_requested(); ++i) {
-        FrameResult result = *found[i];
+    for (std::size_t i = 0; i < unmeasured.size() && !stop.stop_requested(); ++i) {
+        FrameResult result = *unmeasured[i];
         if (measurementSettings.pixelSize)
             result.frame.setPixelSize(measurementSettings.pixelSize->micrometres());
         result = measurer.measure(std::move(result));
@@ -39,7 +38,7 @@ std::shared_ptr<const MeasurementScan::Results> measureAll(std::span<const std::
             continue;
         measured.population.add(result);
         if (result.measurements.isTracked)
-            measured.frames.emplace(found[i]->frame.index, std::move(result));
+            measured.frames.emplace(unmeasured[i]->frame.index, std::move(result));
     }
     return std::make_shared<MeasurementScan::Results>(std::move(measured));
 }
@@ -104,7 +103,7 @@ void MeasurementScan::restart()
 
 void MeasurementScan::onPipelineChanged()
 {
-    // When the pipeline is the same, a file that it names has changed.
+    // An unchanged pipeline means that a file it refers to has changed.
     const Pipeline& latest = workspace_.pipeline();
     if (latest == pipeline_ || withoutTracking(latest) != withoutTracking(pipeline_)) {
         restart();
@@ -130,12 +129,12 @@ void MeasurementScan::scan()
         next_ >= workspace_.frameCount())
         return;
     if (outputKindOf(pipeline_) != OutputKind::Frames)
-        reset(); // A volume cannot be taken up halfway.
+        reset(); // A volume cannot be resumed halfway.
     Job job{.frames = {next_, workspace_.frameCount()},
             .pipeline = pipeline_,
             .stop = scanStop_.get_token(),
             .overrides = {.bounds = bounds_}};
-    const auto note = [this, stop = job.stop](int frame, const std::shared_ptr<const FrameResult>& result) {
+    const auto record = [this, stop = job.stop](int frame, const std::shared_ptr<const FrameResult>& result) {
         postTo(this, [this, stop, frame, result] {
             if (stop.stop_requested())
                 return;
@@ -145,8 +144,8 @@ void MeasurementScan::scan()
             invalidate();
         });
     };
-    job.onSkipped = [note](int index, const Error& /*shownWhenViewed*/) { note(index, nullptr); };
-    job.onFrame = [note](const FrameResult& result) { note(result.frame.index, withoutPixelData(result)); };
+    job.onSkipped = [record](int index, const Error& /*shownWhenViewed*/) { record(index, nullptr); };
+    job.onFrame = [record](const FrameResult& result) { record(result.frame.index, withoutPixelData(result)); };
     job.onEnd = [this, stop = job.stop](const JobEnd& end) {
         postTo(this, [this, stop, end] {
             if (stop.stop_requested() || !end.error)
@@ -173,13 +172,13 @@ void MeasurementScan::measure()
     if (!std::exchange(isStale_, false))
         return;
     isMeasuring_ = true;
-    measurer_.run([this, found = unmeasured_, pipeline = pipeline_,
+    measurer_.run([this, unmeasured = unmeasured_, pipeline = pipeline_,
                    measurementSettings = workspace_.measurementSettings(), stop = measureStop_.get_token()] {
-        postTo(this, [this, stop, measured = measureAll(found, pipeline, measurementSettings, stop)] {
+        postTo(this, [this, stop, measured = measureAll(unmeasured, pipeline, measurementSettings, stop)] {
             if (stop.stop_requested())
                 return;
             isMeasuring_ = false;
-            measurer_.post([outdated = std::exchange(measured_, measured)] {}); // Freeing it takes a while.
+            measurer_.post([outdated = std::exchange(measured_, measured)] {}); // Slow to free
             if (isStale_)
                 invalidate();
             Q_EMIT changed();
@@ -192,15 +191,15 @@ void MeasurementScan::addTracks(FrameResult& result) const
     if (!measured_ || !result.measurements.isTracked)
         return;
     const std::map<int, FrameResult>& frames = measured_->frames;
-    const auto own = frames.find(result.frame.index);
-    if (own == frames.end() || own->second.detections.circles != result.detections.circles)
+    const auto current = frames.find(result.frame.index);
+    if (current == frames.end() || current->second.detections.circles != result.detections.circles)
         return;
     for (std::size_t i = 0; i < result.measurements.circles.size(); ++i) {
-        result.measurements.circles[i].track = own->second.measurements.circles[i].track;
-        result.measurements.circles[i].displacement = own->second.measurements.circles[i].displacement;
+        result.measurements.circles[i].track = current->second.measurements.circles[i].track;
+        result.measurements.circles[i].displacement = current->second.measurements.circles[i].displacement;
     }
     Trails trails;
-    for (auto earlier = frames.lower_bound(own->first - Trails::frames); earlier != std::next(own); ++earlier)
+    for (auto earlier = frames.lower_bound(current->first - Trails::frames); earlier != std::next(current); ++earlier)
         trails.extend(earlier->second);
     result.measurements.trails = trails.of(result);
 }

@@ -10,37 +10,37 @@
 
 namespace ocellus {
 
-/// Measures all the frames of the source in the background, while there is a track step or someone wants that. It keeps
-/// what was found, so a correction or a new limit takes no work on the device.
+/// Measures every frame of the current source in the background, if the pipeline has a track step or a panel has
+/// requested it. It caches the detections, so a correction or a new threshold needs no work on the device.
 class MeasurementScan : public QObject {
     Q_OBJECT
 
 public:
     struct Results {
         Population population;
-        std::map<int, FrameResult> frames; ///< With no pixels; only if there are tracks
+        std::map<int, FrameResult> frames; ///< Without pixels; filled only when tracking
     };
 
     MeasurementScan(Workspace& workspace, SourceRunner::Submit submit);
     ~MeasurementScan() override { reset(); }
 
-    /// Whether there are several frames, and something in them that has a size.
+    /// Whether the source has several frames and the pipeline detects something with a size.
     bool applies() const;
     void setRequested(bool isRequested);
 
-    /// Of the frames so far. Null before the first.
+    /// The results for the frames scanned so far. Null before the first.
     const std::shared_ptr<const Results>& measured() const { return measured_; }
 
-    /// Whether that is of all the frames, and answers to the latest change.
+    /// Whether measured() covers all frames and reflects the latest change.
     bool isComplete() const { return measured_ && next_ == workspace_.frameCount() && !isMeasuring_ && !isStale_; }
 
-    /// Where and why it stopped before the last frame, if it did.
+    /// Why the scan stopped early, and at which frame. Empty if it did not.
     const QString& problem() const { return problem_; }
 
-    /// Gives a measured frame its tracks and their trails, if they are known yet.
+    /// Adds track IDs and trails to a measured frame, if they are known yet.
     void addTracks(FrameResult& result) const;
 
-    /// It gives way to exports, and then goes on where it was.
+    /// The scan pauses during exports, and resumes at the same frame.
     void pause();
     void resume();
 
@@ -65,8 +65,8 @@ private:
     QString problem_;
     bool isRequested_ = false, isPaused_ = false;
     bool isMeasuring_ = false, isStale_ = false;
-    QTimer debounce_; ///< So that a slider can come to rest first
-    QTimer throttle_; ///< Between two measurings
+    QTimer debounce_; ///< Delays the scan until a slider stops moving
+    QTimer throttle_; ///< Limits how often the results are recomputed
     std::stop_source scanStop_, measureStop_;
     SourceRunner runner_;
     WorkerPool measurer_{1};

@@ -54,7 +54,7 @@ void ObjectScan::scan()
             .stop = stop_.get_token(),
             .overrides = inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
     job.pipeline.resize(*matchStepIndex(job.pipeline) + 1);
-    const auto note = [this, stop = job.stop](int frame, int inliers) {
+    const auto record = [this, stop = job.stop](int frame, int inliers) {
         postTo(this, [this, stop, frame, inliers] {
             if (stop.stop_requested())
                 return;
@@ -63,15 +63,15 @@ void ObjectScan::scan()
             Q_EMIT changed();
         });
     };
-    job.onSkipped = [note](int index, const Error& /*shownWhenViewed*/) { note(index, 0); };
-    job.onFrame = [note,
+    job.onSkipped = [record](int index, const Error& /*shownWhenViewed*/) { record(index, 0); };
+    job.onFrame = [record,
                    measurer = measurerFor(job.pipeline, workspace_.measurementSettings())](const FrameResult& result) {
         const std::vector<ObjectMatch> objects = measurer.measureWithoutTracking(result).detections.objects.value();
-        note(result.frame.index, objects.empty() ? 0 : static_cast<int>(objects.front().inliers));
+        record(result.frame.index, objects.empty() ? 0 : static_cast<int>(objects.front().inliers));
     };
     job.onEnd = [this, stop = job.stop](const JobEnd& end) {
         postTo(this, [this, stop, end] {
-            // What stops the very first frame is shown on its step.
+            // An error on the first frame is already shown on the step's card.
             if (!stop.stop_requested() && end.error && next_ > 0)
                 Q_EMIT workspace_.errorOccurred(tr("The search stopped after %1 of %2 frames. %3")
                                                     .arg(next_)

@@ -9,7 +9,8 @@
 
 namespace ocellus {
 
-/// Looks for the object in all the frames of the source, in the background, and again whenever that is out of date.
+/// Searches every frame of the current source for the match step's reference object, in the background. Restarts
+/// whenever the results become stale.
 class ObjectScan : public QObject {
     Q_OBJECT
 
@@ -17,10 +18,11 @@ public:
     ObjectScan(Workspace& workspace, SourceRunner::Submit submit);
     ~ObjectScan() override { stop_.request_stop(); }
 
-    /// By frame, of its best copy; none for a frame that has not been seen yet. Empty when nothing is sought.
+    /// The inlier count of the best match in each frame, or nullopt for a frame not yet scanned. Empty if there is
+    /// nothing to search for.
     const std::vector<std::optional<int>>& inliers() const { return inliers_; }
 
-    /// It gives way to exports, and then goes on where it was.
+    /// The scan pauses during exports, and resumes at the same frame.
     void pause();
     void resume();
 
@@ -36,7 +38,7 @@ private:
     std::vector<std::optional<int>> inliers_;
     int next_ = 0;
     bool isPaused_ = false;
-    QTimer debounce_; ///< So that a slider can come to rest first
+    QTimer debounce_; ///< Delays the scan until a slider stops moving
     std::stop_source stop_;
     SourceRunner runner_;
 };

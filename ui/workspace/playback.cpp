@@ -39,7 +39,7 @@ void Playback::advance()
     const std::chrono::duration<double> interval(
         1 / workspace_.currentSource()->frames->frameRate().value_or(rateForStacks));
     const auto period = std::chrono::duration_cast<Clock::duration>(interval);
-    // A little lateness is made up, so that the rate holds; a stall is not, so that frames never rush.
+    // Catch up after a short delay, to hold the frame rate, but not after a stall, which would rush frames.
     due_ = std::max(due_, Clock::now() - period / 2) + period;
     workspace_.showFrame((workspace_.frame() + 1) % workspace_.frameCount());
 }

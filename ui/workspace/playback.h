@@ -4,8 +4,8 @@
 
 namespace ocellus {
 
-/// Steps through the current source in a loop, at its own rate. If the pipeline cannot keep up, it plays slower: no
-/// frame is skipped.
+/// Plays the current source in a loop at its frame rate. If the pipeline cannot keep up, playback slows down rather
+/// than skip frames.
 class Playback : public QObject {
     Q_OBJECT
 
@@ -15,7 +15,7 @@ public:
     bool isPlaying() const { return playing_; }
     void setPlaying(bool playing);
 
-    /// Pauses, and moves by so many frames.
+    /// Pauses, and moves by `frames`, which may be negative.
     void step(int frames);
 
 Q_SIGNALS:

@@ -9,7 +9,7 @@
 namespace ocellus {
 namespace {
 
-DisplayRange joined(DisplayRange a, DisplayRange b)
+DisplayRange unionOf(DisplayRange a, DisplayRange b)
 {
     return {std::min(a.black, b.black), std::max(a.white, b.white)};
 }
@@ -30,9 +30,9 @@ Image PreviewBuilder::withDeferredRelease(const Image& image) const
 
 std::shared_ptr<const Pyramid> PreviewBuilder::pyramidOf(const Image& image, SampleType sourceType) const
 {
-    for (const std::shared_ptr<const Pyramid>& known : {after_, before_}) {
-        if (known && known->levels.front().memory() == image.memory())
-            return known;
+    for (const std::shared_ptr<const Pyramid>& cached : {after_, before_}) {
+        if (cached && cached->levels.front().memory() == image.memory())
+            return cached;
     }
     const Image shared = withDeferredRelease(image);
     std::future<IntensityStats> intensityStats =
@@ -70,8 +70,8 @@ SharedPreview VolumePreviewBuilder::make(VolumeViewResult views, std::uint64_t v
         if (std::exchange(statsKey_, {volume, views.loadedSlices}) != std::pair(volume, views.loadedSlices)) {
             const IntensityStats brightest = IntensityStats::of(projection, views.slice.frame.image.type());
             intensityStats_ = IntensityStats::of(xz, views.slice.frame.image.type());
-            intensityStats_.naturalRange = joined(intensityStats_.naturalRange, brightest.naturalRange);
-            intensityStats_.stretchedRange = joined(intensityStats_.stretchedRange, brightest.stretchedRange);
+            intensityStats_.naturalRange = unionOf(intensityStats_.naturalRange, brightest.naturalRange);
+            intensityStats_.stretchedRange = unionOf(intensityStats_.stretchedRange, brightest.stretchedRange);
         }
     }
     projection = projection_;

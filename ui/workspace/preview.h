@@ -7,30 +7,31 @@ namespace ocellus {
 
 class WorkerPool;
 
-/// A picture's values at every scale that the screen may need them.
+/// An image pyramid for display at any zoom, with the image's intensity statistics.
 struct Pyramid {
-    std::vector<Image> levels; ///< The picture itself, and then halved again and again
+    std::vector<Image> levels; ///< Level 0 is the image; each further level is half the size
     IntensityStats intensityStats;
 };
 
-/// A result made ready for the screen, so that the UI thread only has to colour the part in view.
+/// A frame's result prepared for display, so that the UI thread only has to colour-map the visible part.
 struct Preview {
     FrameResult result;
-    std::shared_ptr<const Pyramid> after;   ///< Of the result's picture
-    std::shared_ptr<const Pyramid> before;  ///< Of the frame, while the two are compared
-    std::optional<VolumeViewResult> volume; ///< With it, the rest is of the slice in view
-    QImage referenceImage;                  ///< The reference of the objects
+    std::shared_ptr<const Pyramid> after;   ///< The processed image
+    std::shared_ptr<const Pyramid> before;  ///< The input frame; set only in before/after mode
+    std::optional<VolumeViewResult> volume; ///< If set, the other members describe the current slice
+    QImage referenceImage;                  ///< The object that the match step searches for
 
-    /// The frame, or the slice.
+    /// The frame index, or the slice index in a volume.
     int frame() const { return volume ? volume->view.crosshair.z : result.frame.index; }
 };
 
 using SharedPreview = std::shared_ptr<const Preview>;
 
-/// Makes previews on a worker. It shares the engine's pixels, and does not go over the same ones twice.
+/// Builds previews on a worker thread. It shares the engine's pixel buffers, and reuses the pyramid of an unchanged
+/// image.
 class PreviewBuilder {
 public:
-    /// The last owner of pinned memory has to wait for the driver, so `janitor` is left to let go of it.
+    /// Freeing pinned memory blocks on the driver, so the last reference is dropped on `releaseQueue`.
     explicit PreviewBuilder(std::shared_ptr<WorkerPool> releaseQueue) : releaseQueue_(std::move(releaseQueue)) {}
 
     /// `referencePath` may be empty.
@@ -42,18 +43,18 @@ private:
 
     std::shared_ptr<WorkerPool> releaseQueue_;
     std::shared_ptr<const Pyramid> after_, before_;
-    std::pair<std::string, std::string> referenceFile_; ///< Its path and version
+    std::pair<std::string, std::string> referenceFile_; ///< Path and version
     QImage referenceImage_;
 };
 
-/// The same for volumes. All panes share one set of tones, which holds still while the person looks around.
+/// Builds previews of a volume. All panes share one IntensityStats, so the contrast is stable while the user navigates.
 class VolumePreviewBuilder {
 public:
-    /// `volume` tells one volume from the next. A sight with no projection gets the last one.
+    /// `volume` identifies the volume. If `views` has no projection, the previous one is reused.
     SharedPreview make(VolumeViewResult views, std::uint64_t volume);
 
 private:
-    std::pair<std::uint64_t, int> statsKey_; ///< The volume, and how many of its slices
+    std::pair<std::uint64_t, int> statsKey_; ///< Volume ID and number of loaded slices
     IntensityStats intensityStats_;
     Image projection_;
     Rotation projectionRotation_;

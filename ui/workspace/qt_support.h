@@ -7,19 +7,20 @@
 
 namespace ocellus {
 
-/// From the engine's text, which is UTF-8.
+/// Converts the engine's UTF-8 text.
 inline QString toQt(std::string_view text)
 {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
-/// A label or a line of help that the engine declares, in the person's language.
+/// Translates a label or help text that the engine declares.
 inline QString translated(std::string_view text)
 {
     return text.empty() ? QString() : QCoreApplication::translate("engine", std::string(text).c_str());
 }
 
-/// Runs `action` on the UI thread, unless `receiver` has been destroyed by then. For any thread, while it still exists.
+/// Queues `action` on the UI thread; it is dropped if `receiver` is destroyed first. Callable from any thread, as long
+/// as `receiver` exists during the call.
 template <typename Action>
 void postTo(QObject* receiver, Action action)
 {

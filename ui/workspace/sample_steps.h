@@ -2,26 +2,27 @@
 
 #include "engine/core/pipeline.h"
 
-// A sample's detectors are set for its own content, such as the radii of its droplets. On other images those settings
-// would silently drop results, so they must not outlast the sample.
+// A built-in sample image comes with detector settings tuned to it, such as the radii of its droplets. On other images
+// these would silently drop results, so they are reset when the sample is closed.
 
 namespace ocellus {
 
 struct Sample;
 
-/// The sample whose file this is, or null.
+/// The sample stored at `path`, or null.
 const Sample* sampleAt(const std::string& path);
 
-/// With the settings that suit the sample.
+/// The sample's steps, with the settings tuned to it.
 Pipeline pipelineOf(const Sample& sample);
 
-/// The same steps for any image: the detectors have their defaults.
+/// The sample's steps with default detector settings, for use on any image.
 Pipeline presetPipeline(const Sample& sample);
 
-/// Puts back to its default each setting of a detector that still has the value that it has in `sampleSteps`.
+/// Resets each detector setting that still has its value from `sampleSteps`.
 Pipeline withoutSampleSettings(Pipeline pipeline, const Pipeline& sampleSteps);
 
-/// Those steps, less the settings that `pipeline` no longer has. A value that is set again later is then the user's.
+/// Returns `sampleSteps` without the settings that differ in `pipeline`. If the user later enters the sample's value
+/// again, it then counts as their own.
 Pipeline withoutEditedSettings(Pipeline sampleSteps, const Pipeline& pipeline);
 
 } // namespace ocellus

@@ -32,9 +32,9 @@ void SelectionModel::clear()
 
 Detections SelectionModel::highlighted(const Detections& detections) const
 {
-    Detections lit;
+    Detections result;
     detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
-        std::vector<Detection>& chosen = (lit.*Schema<Detection>::list).emplace();
+        std::vector<Detection>& chosen = (result.*Schema<Detection>::list).emplace();
         const auto add = [&](Layer layer, int index) {
             if (layer == layerOf<Detection> && index < std::ssize(list))
                 chosen.push_back(list[index]);
@@ -44,7 +44,7 @@ Detections SelectionModel::highlighted(const Detections& detections) const
         for (const int index : selection_.indices)
             add(selection_.layer, index);
     });
-    return lit;
+    return result;
 }
 
 } // namespace ocellus

@@ -6,7 +6,7 @@
 
 namespace ocellus {
 
-/// The findings of the preview that are pointed at or selected, whether in the picture or in the table.
+/// The hovered and selected detections of the preview, shared by the image view and the results table.
 class SelectionModel : public QObject {
     Q_OBJECT
 
@@ -23,19 +23,19 @@ public:
     const Selection& selection() const { return selection_; }
     void select(Selection selection);
 
-    /// Adds it to the selection, or takes it out.
+    /// Adds the detection to the selection, or removes it.
     void toggle(DetectionIndex detection);
     void clear();
 
-    /// Those of them that are hovered or selected.
+    /// The subset of `detections` that is hovered or selected.
     Detections highlighted(const Detections& detections) const;
 
 Q_SIGNALS:
     void hoverChanged();
     void selectionChanged();
 
-    /// The picture should show this place of the frame.
-    void revealRequested(QPointF place);
+    /// Asks the image view to show `position`, in frame coordinates.
+    void revealRequested(QPointF position);
 
 private:
     std::optional<DetectionIndex> hovered_;

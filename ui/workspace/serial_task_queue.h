@@ -8,25 +8,25 @@ namespace ocellus {
 
 class Workspace;
 
-/// Slow work, done in order on a thread of its own. The person is told of whatever a task throws. The destructor lets
-/// every task finish.
+/// Runs tasks in order on its own thread, and reports their exceptions through Workspace::errorOccurred(). The
+/// destructor waits for all tasks.
 class SerialTaskQueue {
 public:
     explicit SerialTaskQueue(Workspace& workspace) : workspace_(workspace) {}
 
     void post(std::function<void()> task);
 
-    /// For a task that keeps a spare copy, whose failure loses nothing yet.
+    /// Like post(), but a failure is reported as a failed autosave, which has lost nothing yet.
     void postAutosave(std::function<void()> task);
 
     void waitForAll();
 
 private:
-    /// `wording` has a %1 for the cause.
+    /// `messageFormat` has a %1 for the error's text.
     void post(std::function<void()> task, const QString& messageFormat);
 
     Workspace& workspace_;
-    QObject receiver_; ///< Its own, since the workspace may be destroyed first
+    QObject receiver_; ///< Target of postTo(), since the workspace may be destroyed first
     WorkerPool worker_{1};
 };
 

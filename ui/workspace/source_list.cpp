@@ -22,7 +22,7 @@ std::string framesVersionOf(const Inputs& frames)
     return digestOf(all);
 }
 
-/// A hyperstack opens on its first channel and its first stack, unless others were chosen.
+/// A hyperstack opens on its first channel and time point, unless others were chosen.
 void openFrames(Source& source)
 {
     const auto& [path, given] = source.entry.input;
@@ -30,7 +30,7 @@ void openFrames(Source& source)
     source.diskVersion = fileVersionOf(path);
     source.isMissing = !QFileInfo::exists(toQt(path));
 
-    // One bad picture must not keep the rest of its folder from being seen.
+    // One unreadable image must not prevent the rest of its folder from opening.
     const OpenErrorPolicy onOpenError = QFileInfo(toQt(path)).isDir() ? OpenErrorPolicy::Defer : OpenErrorPolicy::Throw;
     const auto open = [&] { return std::make_shared<Inputs>(std::array{source.input()}, onOpenError); };
     source.frames = open();
@@ -69,11 +69,11 @@ int SourceList::rowOf(int id) const
 
 void SourceList::assign(std::span<const SourceEntry> entries)
 {
-    std::map<int, Source> known;
+    std::map<int, Source> previous;
     for (Source& source : std::exchange(sources_, {}))
-        known.emplace(source.id(), std::move(source));
+        previous.emplace(source.id(), std::move(source));
     for (const SourceEntry& entry : entries) {
-        Source& source = sources_.emplace_back(std::move(known[entry.id]));
+        Source& source = sources_.emplace_back(std::move(previous[entry.id]));
         if (source.entry == entry)
             continue;
         const bool isSameFile = source.entry.input.path == entry.input.path;
@@ -85,8 +85,8 @@ void SourceList::assign(std::span<const SourceEntry> entries)
     std::ranges::transform(entries, paths.begin(), [](const SourceEntry& entry) { return entry.input.path; });
     watcher_.watch(std::move(paths));
 
-    // Closing a video waits for its decoder's threads.
-    openers_.post([closed = std::move(known)] {});
+    // Close on a worker, since closing a video joins its decoder's threads.
+    openers_.post([closed = std::move(previous)] {});
 }
 
 void SourceList::startOpening(const Source& source, OpenReason reason)
@@ -105,13 +105,13 @@ void SourceList::startOpening(const Source& source, OpenReason reason)
 
 void SourceList::finishOpening(Source ready, OpenReason reason)
 {
-    // Two choices may be opened at once, and only the later counts.
+    // The entry may have changed while it was opening. If so, this result is stale.
     const int id = ready.id();
     const int row = rowOf(id);
     if (row < 0 || sources_[row].entry != ready.entry)
         return;
 
-    // Another file in its folder, such as an exported table, is no reason to compute everything again.
+    // Do not recompute just because an unrelated file, such as an exported table, changed in the folder.
     Source& source = sources_[row];
     const bool isSame =
         reason == OpenReason::Changed && !ready.framesVersion.empty() && ready.framesVersion == source.framesVersion;

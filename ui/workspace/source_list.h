@@ -6,34 +6,34 @@
 
 namespace ocellus {
 
-/// A source as the person gave it.
+/// A source as the user specified it, with a unique ID.
 struct SourceEntry {
     int id = 0;
     Input input;
     bool operator==(const SourceEntry&) const = default;
 };
 
-/// A file or a folder in the list. It is being opened while it has neither frames nor a problem.
+/// An image, video or folder in the workspace. It is still opening while it has neither `frames` nor a `problem`.
 struct Source {
     SourceEntry entry;
     QString name;
-    PlaneSelection planes; ///< Those of the entry, and the first of any that it leaves open
+    PlaneSelection planes; ///< The entry's selection, with the first plane for any axis it leaves unset
     std::shared_ptr<Inputs> frames;
     QString problem;
     bool isMissing = false;
-    std::optional<std::string>
-        diskVersion;           ///< Of its file or folder, just before it was opened. None while it is opened.
-    std::string framesVersion; ///< Of only the files that hold its frames. Empty if that is not known.
+    /// The version of the file or folder just before it was opened. Unset while opening.
+    std::optional<std::string> diskVersion;
+    std::string framesVersion; ///< Covers only the files that hold frames. Empty if unknown.
 
     int id() const { return entry.id; }
     Input input() const { return {entry.input.path, planes}; }
 
-    /// A file that cannot be read still takes up one frame number.
+    /// An unreadable file still takes up one frame index.
     int frameCountInExports() const { return frames ? frames->frameCount() : 1; }
 };
 
-/// Keeps sources open, and opens them again when they change on the disk. It belongs to the UI thread, and opens files
-/// on workers.
+/// Keeps the workspace's sources open, and reopens them when they change on disk. Use it from the UI thread; files are
+/// opened on workers.
 class SourceList : public QObject {
     Q_OBJECT
 
@@ -44,17 +44,18 @@ public:
     const std::vector<Source>& all() const { return sources_; }
     std::vector<SourceEntry> entries() const;
 
-    /// -1 if there is none.
+    /// -1 if there is no such source.
     int rowOf(int id) const;
 
-    /// Those that are unchanged stay open. One with other planes keeps its frames until the new ones are there.
+    /// Replaces the list. Unchanged sources stay open. One whose planes changed keeps its old frames until the new ones
+    /// are ready.
     void assign(std::span<const SourceEntry> entries);
 
 Q_SIGNALS:
-    /// Or it failed to.
+    /// Also emitted if opening failed.
     void opened(int id);
 
-    /// Comes before opened(), when its files have changed.
+    /// Emitted before opened() if the source's files changed on disk.
     void reloaded(int id);
 
 private:

@@ -6,15 +6,15 @@ namespace ocellus {
 
 struct Job;
 
-/// Starts background jobs on sources. It opens each afresh, so that scrubbing does not pull a video's decoder away.
+/// Starts background jobs on sources. Each job reopens its source, so that scrubbing does not seek its video decoder.
 class SourceRunner : public QObject {
 public:
-    /// Queues a job on the engine, whose threads must be gone before this is.
+    /// Queues a job on the engine. The engine's threads must stop before this object is destroyed.
     using Submit = std::function<void(Job, int sourceId)>;
 
     explicit SourceRunner(Submit submit);
 
-    /// A job that names no frames gets all. It must have an `onEnd`, which hears of any failure.
+    /// An empty frame range means all frames. `job.onEnd` must be set, and receives any error.
     void run(Job job, const Source& source);
 
 private:

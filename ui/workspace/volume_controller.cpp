@@ -7,7 +7,7 @@ namespace ocellus {
 VolumeController::VolumeController(Workspace& workspace, std::function<void(VolumeViewRequest)> submit)
     : workspace_(workspace), submit_(std::move(submit)), builder_(std::make_shared<VolumePreviewBuilder>())
 {
-    // Looking takes the device from gathering, so a filling volume is shown only now and then.
+    // Rendering competes with loading for the device, so throttle updates while the volume loads.
     loadingTimer_.setSingleShot(true);
     loadingTimer_.setInterval(120);
     connect(&loadingTimer_, &QTimer::timeout, this, [this] { requestUpdate(Update::All); });
@@ -16,9 +16,9 @@ VolumeController::VolumeController(Workspace& workspace, std::function<void(Volu
         atMiddle_ = workspace_.frame() == 0 || !workspace_.viewState().volume;
     });
     connect(&workspace, &Workspace::loaded, this, [this](const ViewState& viewState) {
-        if (const std::optional<VolumeViewState>& stance = viewState.volume) {
-            view_.crosshair = {stance->x, stance->y, viewState.frame};
-            view_.rotation = {stance->yaw, stance->pitch};
+        if (const std::optional<VolumeViewState>& state = viewState.volume) {
+            view_.crosshair = {state->x, state->y, viewState.frame};
+            view_.rotation = {state->yaw, state->pitch};
         }
     });
     connect(&workspace, &Workspace::frameChanged, this, [this] {

@@ -7,25 +7,26 @@
 
 namespace ocellus {
 
-/// Where the person is looking in the volume. It asks the engine for one sight at a time, always the latest wish.
+/// Holds the crosshair and rotation of the volume view, and requests the matching slices and projection from the
+/// engine. Only one request runs at a time, and the next one uses the latest state.
 class VolumeController : public QObject {
     Q_OBJECT
 
 public:
-    /// `send` passes a look to the engine, whose threads must be gone before this is.
+    /// `submit` sends a request to the engine. The engine's threads must stop before this object is destroyed.
     VolumeController(Workspace& workspace, std::function<void(VolumeViewRequest)> submit);
 
-    /// Its z is the workspace's frame.
+    /// The crosshair's z is the workspace's current frame.
     void moveTo(Voxel crosshair);
     Voxel crosshair() const { return view_.crosshair; }
 
-    /// While `isMoving`, projections are small and quick.
+    /// While `isMoving`, the projection is rendered at low resolution, for speed.
     void rotateTo(Rotation rotation, bool isMoving);
     Rotation rotation() const { return view_.rotation; }
 
     void setProjectionSide(int pixels);
 
-    /// A new volume is being gathered.
+    /// Call when a new volume starts loading.
     void restart();
     void onSlicesAdded();
     void onVolumeComplete();
@@ -49,7 +50,7 @@ private:
     std::function<void(VolumeViewRequest)> submit_;
     std::shared_ptr<VolumePreviewBuilder> builder_;
     VolumeView view_{.rotation = {30, 20}};
-    std::uint64_t volume_ = 0; ///< Counts the restarts
+    std::uint64_t volume_ = 0; ///< Identifies the volume; incremented on each restart
     QTimer loadingTimer_;
     bool atMiddle_ = true;
     bool isActive_ = false, isComplete_ = false, isMoving_ = false;

@@ -7,11 +7,11 @@
 #include "ui/workspace/qt_support.h"
 #include "ui/workspace/sample_steps.h"
 
-// The state, its history, and looking around. The edits themselves are in workspace_edits.cpp.
+// State, undo history and navigation. The individual edits are in workspace_edits.cpp.
 
 namespace ocellus {
 
-/// Holds the whole state on either side, so that no kind of edit needs an inverse of its own.
+/// Undo command that stores the whole state before and after, so that no edit needs its own inverse.
 class Workspace::Edit : public QUndoCommand {
 public:
     Edit(Workspace& workspace, const QString& name, State after)
@@ -74,7 +74,7 @@ void Workspace::onSourceReloaded(int sourceId)
 
 void Workspace::watchSettingFiles()
 {
-    // The files of kernel steps are watched with their includes, by KernelManager.
+    // KernelManager watches the files of kernel steps, together with their includes.
     Pipeline steps = pipeline_;
     std::erase_if(steps, isKernelStep);
     const std::vector<std::string> paths = filesNamedBy(steps);
@@ -111,7 +111,7 @@ void Workspace::load(const Document& document)
     Q_EMIT aboutToLoadSteps();
     restore(next);
     if (std::ranges::any_of(pipeline_, isKernelStep))
-        notifyFilesChanged(); // The same steps may have been here before.
+        notifyFilesChanged(); // restore() emits nothing if the steps are unchanged.
     history_.clear();
     showStep(viewState.step);
     setComparing(viewState.isComparing);
@@ -132,7 +132,7 @@ void Workspace::edit(const QString& name, State next)
 
 void Workspace::restore(const State& state)
 {
-    // All is changed before anyone hears of it.
+    // Update all state before emitting any signal.
     const int shownId = currentSource() ? currentSource()->id() : 0;
     const std::string shownPath = currentSource() ? currentSource()->input().path : "";
     const bool sourcesDiffer = state.sources != sources_.entries();
@@ -172,7 +172,7 @@ void Workspace::emitPipelineChanged(const Pipeline& before)
     const bool isOneStep = before.size() == pipeline_.size() && was->operation == is->operation &&
                            std::equal(std::next(was), before.end(), std::next(is));
 
-    // An edit must not be hidden behind an earlier step's output.
+    // If an earlier step's output is shown, switch to the final output so that the edit is visible.
     const bool leavesStep = viewState_.step && (!isOneStep || index > *viewState_.step);
     if (leavesStep)
         viewState_.step.reset();
@@ -266,10 +266,10 @@ Document blankDocument()
 
 std::optional<std::string> referencePathOf(const Pipeline& pipeline)
 {
-    const std::optional<int> place = matchStepIndex(pipeline);
-    if (!place)
+    const std::optional<int> index = matchStepIndex(pipeline);
+    if (!index)
         return std::nullopt;
-    const Step& step = pipeline[*place];
+    const Step& step = pipeline[*index];
     const auto* file = std::get_if<FileName>(&step.settings.valueOf(*step.operation->imageSetting()));
     return file ? file->path : "";
 }

@@ -16,11 +16,10 @@ namespace ocellus {
 
 struct Sample;
 
-/// What the person is working on: the sources, the pipeline, how it is shown, and where they are looking. Panels change
-/// it and follow its signals, and so need not know each other. It belongs to the UI thread.
+/// The UI's model: the sources, the pipeline, the measurement settings, the appearance and the view state. Panels
+/// change it and connect to its signals, so they need not know each other. Use it from the UI thread.
 ///
-/// A change to the sources, the pipeline, the protocol or the appearance is an edit, and can be undone. Looking around
-/// is not.
+/// A change to anything but the view state is an edit, and can be undone.
 class Workspace : public QObject {
     Q_OBJECT
 
@@ -29,13 +28,13 @@ public:
 
     Document document() const;
 
-    /// Replaces everything, and forgets the history.
+    /// Replaces everything, and clears the undo history.
     void load(const Document& document);
 
     QUndoStack& history() { return history_; }
     const QUndoStack& history() const { return history_; }
 
-    /// The edits between these two are undone as one.
+    /// The edits between these two calls form one undo step.
     void beginUndoGroup() { undoGroup_ = ++lastUndoGroup_; }
     void endUndoGroup() { undoGroup_.reset(); }
 
@@ -48,30 +47,30 @@ public:
     /// Null when there are no sources.
     const Source* currentSource() const;
 
-    /// Adds pictures, videos and folders, and shows the first. A .json file is loaded as the pipeline, and a .cl file
-    /// added as a step. The new sources replace any samples, and the detector settings that came with those.
+    /// Adds images, videos and folders, and shows the first. A .json file is loaded as the pipeline, and a .cl file is
+    /// added as a step. New sources replace any built-in samples, and reset the samples' detector settings.
     void open(const QStringList& paths, const PlaneSelection& planes = {});
 
-    /// Also brings in its steps: in place of another sample's, but after any that the person made.
+    /// Also adds the sample's steps. They replace another sample's steps, but keep the user's own.
     void openSample(const Sample& sample);
     void openPasted(const QImage& image);
 
     void selectSource(int row, int frame = 0);
     void removeSource(int row);
 
-    /// Opens the current source again, on another channel or time point.
+    /// Reopens the current source on another channel or time point.
     void choosePlanes(const PlaneSelection& planes);
 
-    /// Says where the current source is now. Other missing ones that have moved with it are found too.
+    /// Gives the current source a new path, and relinks other missing sources that moved with it.
     void relocateSource(const QString& path);
 
-    /// In a volume, the slice in view.
+    /// The current frame, or the current slice in a volume.
     int frame() const { return viewState_.frame; }
 
-    /// The number that an export of all sources gives to the current source's first frame.
+    /// The index of the current source's first frame when all sources are exported together.
     int globalFrameOffset() const;
 
-    /// Of the current source; 0 until it is open.
+    /// The current source's frame count; 0 until it is open.
     int frameCount() const;
     void showFrame(int frame);
 
@@ -80,25 +79,25 @@ public:
     const Pipeline& pipeline() const { return pipeline_; }
     void setPipeline(Pipeline pipeline);
 
-    /// Whether there are steps that did not simply come with a sample.
+    /// Whether the pipeline has steps other than a sample's unchanged ones.
     bool hasUserSteps() const { return !pipeline_.empty() && pipeline_ != sampleSteps_; }
 
-    /// A filter goes before the detectors at the end, where it has an effect on them. Returns the step's place.
+    /// Inserts the step as insertStep() does, and returns its index.
     int addStep(const OperationInfo& operation);
     void duplicateStep(int index);
     void removeStep(int index);
     void moveStep(int from, int to);
 
-    /// For new settings, or a step turned on or off.
+    /// Changes a step's settings, or enables or disables it.
     void changeStep(int index, Step step);
 
-    /// For a kernel that the person chose. It takes the place of a kernel step that has no file yet.
+    /// Adds a kernel that the user chose. It replaces a kernel step that has no file yet, if there is one.
     void addKernel(Step step);
 
-    /// A file that a step names has changed, though the pipeline has not.
+    /// Call when a file that a step refers to has changed, though the pipeline has not.
     void notifyFilesChanged();
 
-    /// Makes the picture the reference of the step that looks for an object, which is added if there is none.
+    /// Sets the object that the match step searches for. Adds that step if needed.
     void setReferenceImage(const Image& image);
 
     void savePipeline(const QString& path);
@@ -107,22 +106,23 @@ public:
 
     const MeasurementSettings& measurementSettings() const { return measurementSettings_; }
 
-    /// `name` is the edit's, as in "drawing a region".
+    /// `name` appears in the Undo menu, as in "drawing a region".
     void changeMeasurement(const QString& name, const std::function<void(MeasurementSettings&)>& change);
 
-    /// Both take the measured result that is in view. With no index the circle is new.
+    /// Manual corrections. `shown` is the displayed, measured result. Without an index, the circle is added.
     void placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle);
     void deleteSelectedCircles(const FrameResult& shown);
 
+    /// A circle that the user clicked, to teach the detector.
     struct Example {
         Circle circle;
         CirclePolarity polarity;
     };
 
-    /// Sets the circles step, which is added if there is none, to find circles like these.
+    /// Sets the radius range and polarity of the circles step from the examples. Adds that step if needed.
     void configureFromExamples(std::span<const Example> examples, Size frame);
 
-    /// A line over the frame. Drawing it is no edit.
+    /// The measuring line drawn on the frame. Setting it cannot be undone.
     const std::optional<Segment>& ruler() const { return ruler_; }
     void setRuler(const std::optional<Segment>& ruler);
 
@@ -133,13 +133,14 @@ public:
 
     const ViewState& viewState() const { return viewState_; }
 
-    /// With none, the last.
+    /// Shows the output of the step at `index`, or of the last step for nullopt.
     void showStep(std::optional<int> index);
+    /// Turns the before/after comparison on or off.
     void setComparing(bool isComparing);
     void storeCamera(const std::optional<Camera>& camera) { viewState_.camera = camera; }
-    void storeVolumeState(const VolumeViewState& stance) { viewState_.volume = stance; }
+    void storeVolumeState(const VolumeViewState& state) { viewState_.volume = state; }
 
-    /// The steps up to the one whose output is shown, and what they make.
+    /// The steps up to and including the one whose output is shown.
     Pipeline shownPipeline() const;
     OutputKind outputKind() const { return outputKindOf(shownPipeline()); }
 
@@ -149,7 +150,7 @@ Q_SIGNALS:
     void sourcesChanged();
     void sourceOpened(int row);
 
-    /// Comes before sourceOpened(), for a source whose files have changed on the disk.
+    /// Emitted before sourceOpened() if the source's files changed on disk.
     void sourceReloaded(int row);
 
     /// Another source was selected, or the selected one has finished opening.
@@ -160,15 +161,15 @@ Q_SIGNALS:
     void stepsRearranged();
     void stepChanged(int index);
 
-    /// Follows either of those two.
+    /// Emitted after stepsRearranged() or stepChanged(), and by notifyFilesChanged().
     void pipelineChanged();
-    /// Comes before steps that may be someone else's.
+    /// Emitted before loading steps from a file, whose kernels may be someone else's.
     void aboutToLoadSteps();
 
-    /// Comes before a step with a kernel that the person picked.
+    /// Emitted before a step gets a kernel file that the user picked.
     void kernelChosen(const std::string& path);
 
-    /// The person wants to see this step's source.
+    /// The user wants to edit this step's kernel.
     void kernelEditorRequested(int index);
     void appearanceChanged();
     void measurementChanged();
@@ -177,17 +178,17 @@ Q_SIGNALS:
     /// Another step's output is shown, or the comparison was turned on or off.
     void viewStateChanged();
 
-    /// The views should go where this says.
+    /// A document was loaded, and the views should restore `viewState`.
     void loaded(const ocellus::ViewState& viewState);
 
-    /// Follows every change that makes the shown result out of date.
+    /// Emitted after every change that makes the displayed result stale.
     void resultInvalidated();
 
-    void infoMessage(const QString& advice);
+    void infoMessage(const QString& message);
     void errorOccurred(const QString& message);
 
 private:
-    /// What an edit changes. The place in the sources counts only when they change.
+    /// The snapshot that undo restores. `row` and `frame` are restored only if the sources differ.
     struct State {
         std::vector<SourceEntry> sources;
         Pipeline pipeline;
@@ -195,7 +196,7 @@ private:
         MeasurementSettings measurementSettings;
         int row = -1;
         int frame = 0;
-        Pipeline sampleSteps; ///< Those that came with samples, less the detector settings that were edited since
+        Pipeline sampleSteps; ///< Steps that came with samples, without the detector settings edited since
 
         bool hasSameContent(const State& other) const;
     };
@@ -212,14 +213,14 @@ private:
     void emitCurrentSourceChanged(int frame);
     void addSource(State& state, Input input);
 
-    /// Returns what to tell the user; empty if nothing changed.
+    /// Returns a message for the user, or an empty string if nothing changed.
     static QString closeSamples(State& state);
 
     void onSourceReloaded(int sourceId);
     void watchSettingFiles();
 
-    /// Runs `keep` on a worker, and then `use` with the path that it returns.
-    void storeImageAsync(std::function<std::string()> keep, std::function<void(const std::string&)> use);
+    /// Runs `store` on a worker, then passes the path that it returns to `use` on the UI thread.
+    void storeImageAsync(std::function<std::string()> store, std::function<void(const std::string&)> use);
 
     SourceList sources_;
     int currentRow_ = -1;
@@ -229,7 +230,7 @@ private:
     Appearance appearance_;
     MeasurementSettings measurementSettings_;
     std::optional<Segment> ruler_;
-    ViewState viewState_; ///< But for its source
+    ViewState viewState_; ///< Its `source` is unused; currentRow_ holds that
     SelectionModel selectionModel_;
     QUndoStack history_;
     std::optional<int> undoGroup_;
@@ -239,13 +240,13 @@ private:
     SerialTaskQueue storeQueue_{*this};
 };
 
-/// Adds the step where it has an effect, and returns its place: a filter goes before the detectors at the end.
+/// Appends a step and returns its index. A filter goes before any trailing detectors, so that it affects them.
 int insertStep(Pipeline& pipeline, const OperationInfo& operation);
 
-/// What an empty window has.
+/// The document of a new, empty window.
 Document blankDocument();
 
-/// The file of the step that looks for an object: none without such a step, and empty while the step has none.
+/// The path of the match step's reference image: nullopt if there is no such step, and empty if it has no image yet.
 std::optional<std::string> referencePathOf(const Pipeline& pipeline);
 
 } // namespace ocellus

@@ -9,14 +9,14 @@
 
 #include <filesystem>
 
-// Each edit works out the next state, and gives it a name for the Undo menu.
+// Each edit computes the next state, and names it for the Undo menu.
 
 namespace ocellus {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Those of a file, or of the pictures in a folder.
+/// Updates the paths in the corrections of a moved file, or of the images in a moved folder.
 void moveCorrections(std::span<Correction> corrections, const fs::path& from, const fs::path& to)
 {
     for (Correction& correction : corrections) {
@@ -98,10 +98,10 @@ void Workspace::open(const QStringList& paths, const PlaneSelection& planes)
     }
     if (next.sources.size() > sources().size()) {
         const auto added = std::span(next.sources).subspan(sources().size());
-        const auto own = std::ranges::find_if_not(added, isSampleEntry);
-        const bool hasOwn = own != added.end();
-        const int shownId = hasOwn ? own->id : added.front().id;
-        Q_EMIT infoMessage(hasOwn ? closeSamples(next) : QString());
+        const auto firstUserSource = std::ranges::find_if_not(added, isSampleEntry);
+        const bool hasUserSource = firstUserSource != added.end();
+        const int shownId = hasUserSource ? firstUserSource->id : added.front().id;
+        Q_EMIT infoMessage(hasUserSource ? closeSamples(next) : QString());
         next.row = static_cast<int>(std::ranges::find(next.sources, shownId, &SourceEntry::id) - next.sources.begin());
         next.frame = 0;
     }
@@ -120,7 +120,7 @@ void Workspace::openSample(const Sample& sample)
         next.pipeline.clear();
         next.sampleSteps.clear();
     }
-    // All sources share the pipeline, so beside the user's own it must not be set for the sample.
+    // All sources share the pipeline, so use the sample's tuned settings only if none of the user's files is open.
     const bool hasOnlySamples = std::ranges::all_of(next.sources, isSampleEntry);
     for (const Step& step : hasOnlySamples ? pipelineOf(sample) : presetPipeline(sample)) {
         if (std::ranges::count(next.pipeline, step.operation, &Step::operation) > 0)
@@ -138,10 +138,10 @@ void Workspace::openPasted(const QImage& image)
                     [this](const std::string& path) { open({toQt(path)}); });
 }
 
-void Workspace::storeImageAsync(std::function<std::string()> keep, std::function<void(const std::string&)> use)
+void Workspace::storeImageAsync(std::function<std::string()> store, std::function<void(const std::string&)> use)
 {
     storeQueue_.post(
-        [this, keep = std::move(keep), use = std::move(use)] { postTo(this, [use, path = keep()] { use(path); }); });
+        [this, store = std::move(store), use = std::move(use)] { postTo(this, [use, path = store()] { use(path); }); });
 }
 
 void Workspace::removeSource(int row)
@@ -258,9 +258,9 @@ void Workspace::setReferenceImage(const Image& image)
     storeImageAsync([image] { return storeReferenceImage(image); },
                     [this](const std::string& path) {
                         Pipeline pipeline = pipeline_;
-                        const std::optional<int> place = matchStepIndex(pipeline);
+                        const std::optional<int> index = matchStepIndex(pipeline);
                         Step& step =
-                            pipeline[place ? *place : insertStep(pipeline, findOperation(catalogue(), "match"))];
+                            pipeline[index ? *index : insertStep(pipeline, findOperation(catalogue(), "match"))];
                         step.settings.set(*step.operation->imageSetting(), FileName{path});
                         editPipeline(tr("picking an object"), std::move(pipeline));
                     });

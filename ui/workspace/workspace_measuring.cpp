@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-// The edits of the protocol, and teaching by example.
+// Edits of the measurement settings, and teaching the circle detector by example.
 
 namespace ocellus {
 
@@ -37,20 +37,21 @@ void Workspace::configureFromExamples(std::span<const Example> examples, Size fr
 {
     State next = state();
     Pipeline& pipeline = next.pipeline;
-    const std::optional<int> known = stepIndexOf("circles", pipeline);
-    const int place = known ? *known : insertStep(pipeline, findOperation(catalogue(), "circles"));
-    Step& step = pipeline[place];
+    const std::optional<int> existing = stepIndexOf("circles", pipeline);
+    const int index = existing ? *existing : insertStep(pipeline, findOperation(catalogue(), "circles"));
+    Step& step = pipeline[index];
 
-    // A few examples seldom hold the smallest and the largest.
-    constexpr double leeway = 1.5;
-    const double pixel = outputGeometryOf(std::span(pipeline).first(place), frame).mapping.scale;
-    const auto [min, max] = std::ranges::minmax(examples, {}, [](const Example& any) { return any.circle.radius; });
+    // Widen the range, since a few examples rarely include the smallest and largest circles.
+    constexpr double margin = 1.5;
+    const double pixelScale = outputGeometryOf(std::span(pipeline).first(index), frame).mapping.scale;
+    const auto [smallest, largest] =
+        std::ranges::minmax(examples, {}, [](const Example& any) { return any.circle.radius; });
     const auto setRadius = [&](std::string_view name, double radius) {
         const Setting setting = step.operation->setting(name);
         step.settings.set(setting, std::clamp(radius, setting.range.min, setting.range.max));
     };
-    setRadius("min-radius", std::floor(min.circle.radius / pixel / leeway));
-    setRadius("max-radius", std::ceil(max.circle.radius / pixel * leeway));
+    setRadius("min-radius", std::floor(smallest.circle.radius / pixelScale / margin));
+    setRadius("max-radius", std::ceil(largest.circle.radius / pixelScale * margin));
 
     const auto allAre = [&](CirclePolarity polarity) {
         return std::ranges::count(examples, polarity, &Example::polarity) == std::ssize(examples);

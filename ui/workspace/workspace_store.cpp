@@ -19,29 +19,29 @@ QDir autosaveFolder()
     return {toQt(dataFolder("recovery"))};
 }
 
-std::string copyOf(const QString& autosave)
+std::string autosavePathOf(const QString& autosave)
 {
     return autosave.toStdString().append(workspaceExtension);
 }
 
-std::string originOf(const QString& autosave)
+std::string originPathOf(const QString& autosave)
 {
     return autosave.toStdString() + ".origin";
 }
 
 } // namespace
 
-WorkspaceStore::Autosave::Autosave(QString ownName)
-    : name(std::move(ownName)), lock(std::make_unique<QLockFile>(name + ".lock"))
+WorkspaceStore::Autosave::Autosave(QString baseName)
+    : name(std::move(baseName)), lock(std::make_unique<QLockFile>(name + ".lock"))
 {
-    lock->setStaleLockTime(0); // Only the death of its process frees it, and not age.
+    lock->setStaleLockTime(0); // The lock goes stale only when its process dies, never by age.
 }
 
 WorkspaceStore::Autosave::~Autosave() = default;
 
 void WorkspaceStore::Autosave::remove() const
 {
-    for (const std::string& file : {copyOf(name), originOf(name)})
+    for (const std::string& file : {autosavePathOf(name), originPathOf(name)})
         QFile::remove(toQt(file));
 }
 
@@ -51,13 +51,13 @@ WorkspaceStore::WorkspaceStore(Workspace& workspace)
     autosaveTimer_.setSingleShot(true);
     autosaveTimer_.setInterval(std::chrono::seconds(1));
     connect(&autosaveTimer_, &QTimer::timeout, this, &WorkspaceStore::updateAutosave);
-    const auto noteChange = [this] {
+    const auto onHistoryChanged = [this] {
         if (!autosaveTimer_.isActive())
             autosaveTimer_.start();
         Q_EMIT changed();
     };
-    connect(&workspace.history(), &QUndoStack::indexChanged, this, noteChange);
-    connect(&workspace.history(), &QUndoStack::cleanChanged, this, noteChange);
+    connect(&workspace.history(), &QUndoStack::indexChanged, this, onHistoryChanged);
+    connect(&workspace.history(), &QUndoStack::cleanChanged, this, onHistoryChanged);
 }
 
 WorkspaceStore::~WorkspaceStore()
@@ -113,10 +113,10 @@ void WorkspaceStore::updateAutosave()
     writer_.postAutosave([this, document = workspace_.document(), origin = path_.toStdString()] {
         if (!autosave_.lock->isLocked() && autosaveFolder().mkpath("."))
             autosave_.lock->tryLock(0);
-        StagedFile note(originOf(autosave_.name));
-        note.append(origin);
-        note.commit();
-        saveWorkspace(document, copyOf(autosave_.name));
+        StagedFile originFile(originPathOf(autosave_.name));
+        originFile.append(origin);
+        originFile.commit();
+        saveWorkspace(document, autosavePathOf(autosave_.name));
     });
 }
 
@@ -134,18 +134,18 @@ bool WorkspaceStore::findRecoveryFile()
 void WorkspaceStore::recover()
 {
     try {
-        const std::string origin = InputFile(originOf(orphan_.value().name)).all(SIZE_MAX);
-        workspace_.load(loadWorkspace(catalogue(), copyOf(orphan_->name)));
+        const std::string origin = InputFile(originPathOf(orphan_.value().name)).all(SIZE_MAX);
+        workspace_.load(loadWorkspace(catalogue(), autosavePathOf(orphan_->name)));
         markSaved(toQt(origin));
     } catch (const Error& error) {
         Q_EMIT workspace_.errorOccurred(error.what());
         return;
     }
-    // The old copy goes only once this window has its own.
+    // Delete the old autosave only after this window has written its own.
     workspace_.history().resetClean();
     updateAutosave();
     writer_.waitForAll();
-    if (QFileInfo::exists(toQt(copyOf(autosave_.name))))
+    if (QFileInfo::exists(toQt(autosavePathOf(autosave_.name))))
         discardRecoveryFile();
 }
 

@@ -8,41 +8,43 @@ class QLockFile;
 
 namespace ocellus {
 
-/// The workspace's file, and a spare copy of unsaved work that outlives a crash. Problems go to the workspace's signal.
+/// Loads and saves the workspace's file, and autosaves unsaved work for crash recovery. Errors are reported through
+/// Workspace::errorOccurred().
 class WorkspaceStore : public QObject {
     Q_OBJECT
 
 public:
     explicit WorkspaceStore(Workspace& workspace);
 
-    /// Removes the spare copy.
+    /// Removes the autosave.
     ~WorkspaceStore() override;
 
     /// Empty until the workspace has been opened or saved.
     const QString& path() const { return path_; }
 
-    /// A few pictures that were only looked at are no work.
+    /// Merely viewing images, with no steps or measurement settings of the user's own, does not count as work.
     bool hasUnsavedWork() const;
 
     void newWorkspace();
 
-    /// Throws an Error, and leaves the workspace as it was.
+    /// On failure, throws an Error and leaves the workspace unchanged.
     void open(const QString& path);
     bool save(const QString& path);
 
-    /// Looks for the spare copy of a window that did not close properly, and keeps other windows from taking it.
+    /// Looks for the autosave of a window that crashed, and locks it against other windows.
     bool findRecoveryFile();
     void recover();
     void discardRecoveryFile();
 
 Q_SIGNALS:
-    /// The path, or whether there is unsaved work.
+    /// path() or hasUnsavedWork() may have changed.
     void changed();
 
 private:
-    /// NAME.ocellus, with the path that it stands for in NAME.origin. It is lost once no process holds NAME.lock.
+    /// The files of one autosave: NAME.ocellus, and NAME.origin with the workspace's real path. It is orphaned once no
+    /// process holds NAME.lock.
     struct Autosave {
-        explicit Autosave(QString ownName);
+        explicit Autosave(QString baseName);
         ~Autosave();
         void remove() const;
 
@@ -61,7 +63,7 @@ private:
     SerialTaskQueue writer_{workspace_};
 };
 
-/// Workspaces and sources, the latest first.
+/// Recently opened workspaces and sources, newest first.
 QStringList recentFiles();
 void addRecentFile(const QString& path);
 
