@@ -85,9 +85,11 @@ KERNEL_1D void countGradients(global const SAMPLE* samples, global const ORIGINA
     }
 }
 
-KERNEL_1D void computeGradientStats(global const uint* restrict totals, global GradientStats* levels)
+KERNEL_1D void computeGradientStats(global const uint* restrict totals, int totalBins, global GradientStats* levels)
 {
     local LogHistogram histograms[HISTOGRAMS];
+    if (totalBins != HISTOGRAMS * LogBins) // The warm-up launch has smaller buffers.
+        return;
 #pragma unroll 16
     FOR_LOCAL (i, HISTOGRAMS * LogBins)
         histograms[(uint)i / LogBins].counts[slotOf((uint)i % LogBins)] = totals[i];

@@ -211,6 +211,7 @@ private Q_SLOTS:
 
     void fftSpreadsNanOnlyAsFarAsTheWeightsReach()
     {
+        SKIP_IF_SIMULATED(); // The next test runs the same kernels.
         const Image image = generateImage({33, 19}, SampleType::Float32, [](int x, int y, int) {
             return x == 17 && y == 9 ? NAN : static_cast<float>(x);
         });
@@ -228,9 +229,9 @@ private Q_SLOTS:
         const Shape shape = isSimulated() ? Shape{23, 19} : Shape{700, 530};
         for (const float huge : {4e9F, 3e37F, INFINITY}) {
             const Image image = generateImage(shape, SampleType::Float32, [=](int x, int y, int) {
-                return x == 5 && y == 6      ? huge
-                       : x > shape.width / 2 ? 0
-                                             : 1.0F + static_cast<float>((7 * x + 3 * y) % 5);
+                if (x == 5 && (y == 6 || y == 16))
+                    return y == 6 ? huge : NAN;
+                return x > shape.width / 2 ? 0 : 1.0F + static_cast<float>((7 * x + 3 * y) % 5);
             });
             for (const Step& step : {convolveWith(presetWeights(Preset::Disc, 7, 0), "mirror", "fourier"),
                                      convolveWith(randomWeights(4, 5), "zero", "fourier")}) {

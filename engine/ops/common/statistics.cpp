@@ -25,7 +25,8 @@ Buffer<GradientStats> measureGradientStats(Recorder& recorder, const DeviceImage
     recorder.launchReduction(program, "countGradients", program.itemsOver(smoothed.shape.pixels() / stride), smoothed,
                              original, tile.area, smoothed.shape.channels, tile.core, stride, totals);
     recorder.endPass();
-    recorder.launch(program, "computeGradientStats", program.groups(1), totals, levels);
+    recorder.launch(program, "computeGradientStats", program.groups(1), totals, static_cast<int>(histograms * LogBins),
+                    levels);
     return levels;
 }
 
