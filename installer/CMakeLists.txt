@@ -37,8 +37,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz DESTINATION ${doc})
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ocellus)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "workbench for GPU image analysis")
-set(CPACK_PACKAGE_DESCRIPTION "Runs convolution, Hough and SURF kernels on pictures, videos and stacks through
-OpenCL, shows the results and the device's queues live, and exports pictures
+set(CPACK_PACKAGE_DESCRIPTION "Runs convolution, Hough and SURF kernels on images, videos and stacks through
+OpenCL, shows the results and the device's queues live, and exports images
 and numbers.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS

@@ -2,12 +2,12 @@
 <component type="desktop-application">
   <id>org.ocellus.Ocellus</id>
   <name>Ocellus</name>
-  <summary>Analyse pictures, videos and stacks on the GPU</summary>
+  <summary>Analyse images, videos and stacks on the GPU</summary>
   <metadata_license>MIT</metadata_license>
   <project_license>MIT</project_license>
   <description>
     <p>
-      Ocellus filters pictures, videos and stacks on any GPU with an OpenCL driver, or on the CPU, and finds circles,
+      Ocellus filters images, videos and stacks on any GPU with an OpenCL driver, or on the CPU, and finds circles,
       lines and objects in them. The result follows each slider as it is dragged.
     </p>
     <ul>

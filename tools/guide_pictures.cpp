@@ -79,14 +79,14 @@ void showMeasuring(const QDir& folder)
     scene.press(Qt::Key_F9);
     scene.press(Qt::Key_2, Qt::AltModifier);
     SimulatedUser::enterText(scene.find<QLineEdit>("Pixel size"), "0.8");
-    SimulatedUser::enterText(scene.find<QLineEdit>("Frames a second"), "2000");
+    SimulatedUser::enterText(scene.find<QLineEdit>("Frame rate (fps)"), "2000");
     scene.press(Qt::Key_R);
-    auto& view = scene.find<ImageView>("Picture");
+    auto& view = scene.find<ImageView>("Image");
     scene.drag(view, view.viewTransform().toDevice(80, 20).toPoint(),
                view.viewTransform().toDevice(680, 460).toPoint());
     scene.releaseMouse();
     scene.press(Qt::Key_V);
-    scene.click("Leave out cut circles");
+    scene.click("Exclude on edges");
     scene.window().workspace().showFrame(40);
     scene.waitUntilIdle();
     if (!QTest::qWaitFor([&] { return scene.hasText("tracked over"); }, 10 * timeoutMs))
@@ -105,7 +105,7 @@ void showDisplay(const QDir& folder)
     scene.choose("Contrast", "Automatic");
     scene.press(Qt::Key_B);
     scene.waitUntilIdle();
-    scene.find<ImageView>("Picture").zoomBy(5);
+    scene.find<ImageView>("Image").zoomBy(5);
     scene.save("display");
 }
 
@@ -119,7 +119,7 @@ void showVolume(const QDir& folder)
 void showObject(const QDir& folder)
 {
     Scene scene(folder, "Pan");
-    auto& view = scene.find<ImageView>("Picture");
+    auto& view = scene.find<ImageView>("Image");
     scene.drag(view, view.viewTransform().toDevice(300, 130).toPoint(),
                view.viewTransform().toDevice(560, 350).toPoint());
     scene.releaseMouse();

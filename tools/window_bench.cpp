@@ -99,7 +99,7 @@ public:
         fmt::print("Device: {}\n{:<44}{:>10}{:>10}{:>10}{:>8}\n", engine().currentDevice()->name, "milliseconds",
                    "median", "p95", "most", "count");
         timeSlider("Sigma", "slider to paint, blur and circles");
-        timeSlider("Least score", "slider to paint, circles only");
+        timeSlider("Min score", "slider to paint, circles only");
         report("stall while dragging a slider", stallsDuring([this] { dragSlider(); }));
         measureVideo();
         measureIdling();
@@ -110,7 +110,7 @@ public:
 
 private:
     EngineBridge& engine() { return user_.window().engine(); }
-    ImageView& view() { return user_.find<ImageView>("Picture"); }
+    ImageView& view() { return user_.find<ImageView>("Image"); }
     static Image frameAt(int n) { return drawDroplets(fullHd, scatterCircles(fullHd, 200, 10, 60, n + 1), n + 1); }
 
     void open(const std::string& path)

@@ -23,39 +23,42 @@ void declareOutputs(CLI::App& command, RunOptions& options)
 {
     Outputs& outputs = options.outputs;
     addFile(command, "--out", outputs.pixels, "The filtered pixels: .npy, .tif or .png");
-    addFile(command, "--annotated", outputs.annotated, "The picture with its findings: .png, .jpg, .tif, .svg or .mp4");
-    addFile(command, "--overlay", outputs.overlay, "The findings alone, as a drawing: .svg");
-    command.add_flag("--scale-bar", options.hasScaleBar, "Draw one into annotated pictures");
-    command.add_flag("--time-stamp", options.hasTimeStamp, "Draw one into annotated pictures");
+    addFile(command, "--annotated", outputs.annotated, "The image with its detections: .png, .jpg, .tif, .svg or .mp4");
+    addFile(command, "--overlay", outputs.overlay, "Only the detections, as vector graphics: .svg");
+    command.add_flag("--scale-bar", options.hasScaleBar, "Draw it on annotated images");
+    command.add_flag("--time-stamp", options.hasTimeStamp, "Draw it on annotated images");
     declareTables(command, outputs, options.csvStyle);
-    addFile(command, "--report", outputs.report, "A picture, the statistics and the method: .pdf");
-    addFile(command, "--trace", outputs.trace, "What the queues did, for Perfetto: .json");
+    addFile(command, "--report", outputs.report, "An image, the statistics and the method: .pdf");
+    addFile(command, "--trace", outputs.trace, "A timeline trace, for Perfetto: .json");
     addFile(command, "--save-workspace", options.savedWorkspace, "The inputs and the steps, for the window: .ocellus");
 }
 
 CLI::App& declareRun(CLI::App& program, RunOptions& options)
 {
-    CLI::App& command = *program.add_subcommand("run", "Run a pipeline on pictures, videos, stacks or folders");
+    CLI::App& command = *program.add_subcommand("run", "Run a pipeline on images, videos, stacks or folders");
     declareOptions(command, options);
     addFile(command, "--workspace", options.workspace, "Take the sources, the steps and the display from it");
     declareOutputs(command, options);
     command.add_flag("--require-gpu", options.requiresGpu, "Fail unless the device is a GPU");
     command.add_option("--frames", options.frames, "Only frames A up to B, counting from 0")->type_name("A:B");
     CLI::Option* shard =
-        command.add_option("--shard", options.shard, "Only that share of the frames, counting from 0; see merge")
+        command.add_option("--shard", options.shard, "Run only shard I of N, counting from 0; see merge")
             ->type_name("I/N");
-    command.add_option("--parts", options.partsFolder, "Write the shard's part there, and leave the tables to merge")
+    command
+        .add_option("--parts", options.partsFolder, "Write the shard's partial results there; merge writes the tables")
         ->type_name("FOLDER")
         ->needs(shard);
-    command.add_flag("--resume", options.resumes, "Keep what is done, so that the same command goes on after a break")
+    command
+        .add_flag("--resume", options.resumes,
+                  "Save progress, so that the same command continues after an interruption")
         ->excludes(shard);
     command.add_flag("--keep-going", options.keepsGoing, "Skip what cannot be read; the exit code is then still 1");
     CLI::Option* verifies =
         command.add_flag("--verify", options.verifies, "First check each step against its CPU reference");
-    addFile(command, "--difference", options.difference, "Where --verify saves the size of the errors: .tif or .npy")
+    addFile(command, "--difference", options.difference, "Where --verify saves the difference image: .tif or .npy")
         ->needs(verifies);
     command.add_flag("--quiet", options.quiet, "Print only warnings and errors");
-    command.footer("An output's name may hold {name} and {index}. With no output, findings are printed as CSV.");
+    command.footer("An output's name may hold {name} and {index}. With no output, detections are printed as CSV.");
     return command;
 }
 
@@ -72,7 +75,7 @@ void addMerge(CLI::App& program, const std::stop_token& stop)
         ->type_name("PART")
         ->required();
     declareTables(command, options->tables, options->csvStyle);
-    command.add_flag("--quiet")->description("It prints only errors anyway");
+    command.add_flag("--quiet")->description("No effect: merge prints only errors");
     command.callback([options, stop] { mergeParts(options->parts, options->tables, options->csvStyle, stop); });
 }
 
@@ -118,8 +121,10 @@ void addSubmit(CLI::App& program, const std::stop_token& stop)
         ->allow_extra_args(false);
     command.add_flag("--wait", options->waits, "Wait for the jobs, and fail if they do");
     command.add_flag("--dry-run", options->isDryRun, "Only print the scripts and the calls of sbatch");
-    command.add_option("arguments", options->runArguments, "After --, those of run")->type_name("ARG")->required();
-    command.footer("The same command again runs only the shards that are missing.");
+    command.add_option("arguments", options->runArguments, "After --, the arguments of run")
+        ->type_name("ARG")
+        ->required();
+    command.footer("Repeating the command runs only the missing shards.");
     command.callback([options, stop] {
         options->run = parseRun(options->runArguments);
         forwardAllowedKernels(*options);

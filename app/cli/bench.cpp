@@ -61,7 +61,7 @@ void printResult(const BenchResult& result)
 void tuneDevice(const DeviceInfo& device, const BenchOptions& options, const std::stop_token& stop)
 {
     if (!options.cases.empty())
-        throw Error(ErrorKind::Usage, "--tune goes through cases of its own, so give it none");
+        throw Error(ErrorKind::Usage, "--tune chooses its own cases, so do not name any");
     Json trials = Json::array();
     const auto note = [&](const TuningTrial& trial) {
         const bool isRejected = !trial.rejection.empty();
@@ -84,7 +84,7 @@ void tuneDevice(const DeviceInfo& device, const BenchOptions& options, const std
                    {"winners", *winners},
                    {"file", tuningFileOf(device)}});
     else if (winners)
-        print(fmt::format("Faster shapes: {}. They are kept in {}\n", winners->size(), tuningFileOf(device)));
+        print(fmt::format("Kernels with faster parameters: {}. Saved in {}\n", winners->size(), tuningFileOf(device)));
 }
 
 } // namespace
@@ -105,7 +105,7 @@ void bench(const BenchOptions& options, const std::stop_token& stop)
     const std::optional<PeakThroughput> peakThroughput = benchmark.peakThroughput();
     if (!peakThroughput)
         return;
-    console.info(fmt::format("It copies {:.0f} GB/s and computes {:.0f} GFLOP/s. OpenCV is version {}.",
+    console.info(fmt::format("Peak throughput: {:.0f} GB/s and {:.0f} GFLOP/s. OpenCV is version {}.",
                              peakThroughput->bytesPerSecond / 1e9, peakThroughput->flopsPerSecond / 1e9,
                              openCvVersion()));
     if (!options.asJson)
@@ -134,7 +134,7 @@ void bench(const BenchOptions& options, const std::stop_token& stop)
                    {"cases", rows}});
     }
     if (wrong > 0)
-        throw Error(ErrorKind::Device, "{} of {} cases gave a wrong answer on {}", wrong, cases.size(), device.name);
+        throw Error(ErrorKind::Device, "{} of {} cases gave a wrong result on {}", wrong, cases.size(), device.name);
 }
 
 } // namespace ocellus::cli

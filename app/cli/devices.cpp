@@ -52,14 +52,14 @@ Json toJson(const Entry& entry)
 std::string toText(const Entry& entry, bool isAutomatic)
 {
     const auto& [device, speed, tests] = entry;
-    std::string text = fmt::format(
-        "{}: {} ({}){}\n   {}, driver {}\n   {} compute units, {}, of which {} in one piece\n", device.index,
-        device.name, nameOf(device.type), isAutomatic ? ", used by auto" : "", device.platform, device.driver,
-        device.computeUnits, formatBytes(device.memory), formatBytes(device.maxAllocation));
+    std::string text =
+        fmt::format("{}: {} ({}){}\n   {}, driver {}\n   {} compute units, {}, largest allocation {}\n", device.index,
+                    device.name, nameOf(device.type), isAutomatic ? ", used by auto" : "", device.platform,
+                    device.driver, device.computeUnits, formatBytes(device.memory), formatBytes(device.maxAllocation));
     if (const std::string reason = unsupportedReasonOf(device); !reason.empty())
         text += fmt::format("   It cannot be used: {}\n", reason);
     if (speed)
-        text += fmt::format("   Copies {:.0f} GB/s; a launch takes {:.0f} µs\n", speed->bytesPerSecond / 1e9,
+        text += fmt::format("   Bandwidth {:.0f} GB/s; a launch takes {:.0f} µs\n", speed->bytesPerSecond / 1e9,
                             speed->launchSeconds * 1e6);
     if (!tests.empty() && !entry.hasFailed())
         text += fmt::format("   Self-test: all {} families of kernels passed\n", tests.size());

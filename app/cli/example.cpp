@@ -28,7 +28,7 @@ void example(const std::string& name, const std::string& folder)
         savePipeline({step}, pipeline);
     Console().info(
         fmt::format("Run it on {} with --pipeline \"{}\".",
-                    chosen.input.empty() ? "any picture" : fmt::format("\"{}\"", (directory / chosen.input).string()),
+                    chosen.input.empty() ? "any image" : fmt::format("\"{}\"", (directory / chosen.input).string()),
                     pipeline.string()));
 }
 

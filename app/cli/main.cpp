@@ -21,11 +21,12 @@ void addBench(CLI::App& program, const std::stop_token& stop)
     CLI::App& command = *program.add_subcommand("bench", "Time the operations on a device");
     command.add_option("cases", options->cases, "Such as canny or convolve-7; all if none is given")->type_name("CASE");
     declareDeviceOption(command, options->device);
-    command.add_option("--photo", options->images.photo, "For canny, lines, segments and features")->type_name("FILE");
+    command.add_option("--photo", options->images.photo, "The input image for canny, lines, segments and features")
+        ->type_name("FILE");
     command.add_option("--beads", options->images.beads, "For circles")->type_name("FILE");
     command.add_flag("--json", options->asJson, "Print JSON, with each kernel's time");
     command.add_flag("--no-peers", options->skipsOpenCv, "Do not time OpenCV");
-    command.add_flag("--tune", options->tunes, "Search for the kernel shapes that suit this device, and keep them");
+    command.add_flag("--tune", options->tunes, "Find the fastest kernel parameters for this device, and save them");
     command.callback([options, stop] { bench(*options, stop); });
 }
 
@@ -34,16 +35,19 @@ void addTune(CLI::App& program, const std::stop_token& stop)
     const auto options = std::make_shared<TuneOptions>();
     CLI::App& command = *program.add_subcommand("tune", "Time variants of your own kernel against each other");
     command.add_option("kernel", options->file, "Its source")->type_name("F.cl")->required();
-    command.add_option("input", options->input, "What it runs on")->type_name("INPUT")->required();
+    command.add_option("input", options->input, "The image, video or stack to run it on")
+        ->type_name("INPUT")
+        ->required();
     command.add_option("--define", options->defines, "Values to try for a macro; repeat it for more")
         ->type_name("NAME=A,B,C")
         ->allow_extra_args(false);
     command.add_option("--local", options->groups, "Group sizes to try")->type_name("8x8,16x16");
-    command.add_option("--against", options->otherFile, "Another version of it")->type_name("G.cl");
+    command.add_option("--against", options->otherFile, "Another version of the kernel to compare with")
+        ->type_name("G.cl");
     command.add_option("--set", options->settings, "A setting of the kernel step; repeat it for more")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    command.add_option("--frame", options->frame, "Of a video or a stack, counting from 0")->type_name("N");
+    command.add_option("--frame", options->frame, "The frame of a video or stack, counting from 0")->type_name("N");
     declareOptions(command, options->planes);
     declareDeviceOption(command, options->device);
     command.add_flag("--json", options->asJson, "Print JSON");
@@ -54,9 +58,10 @@ void addAccuracy(CLI::App& program, const std::stop_token& stop)
 {
     const auto device = std::make_shared<std::string>("auto");
     const auto seed = std::make_shared<int>(1);
-    CLI::App& command = *program.add_subcommand("accuracy", "Score the detectors beside OpenCV's, on generated scenes");
+    CLI::App& command =
+        *program.add_subcommand("accuracy", "Compare the detectors' accuracy with OpenCV's, on generated scenes");
     declareDeviceOption(command, *device);
-    command.add_option("--seed", *seed, "Another gives other scenes")->type_name("N");
+    command.add_option("--seed", *seed, "The random seed of the scenes")->type_name("N");
     command.callback([device, seed, stop] { accuracy(*device, *seed, stop); });
 }
 
@@ -79,7 +84,7 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
     declareOptions(*describe, query->planes);
     add("devices", "List the OpenCL devices", [query, stop] {
         devices(query->asJson, query->tests, stop);
-    })->add_flag("--self-test", query->tests, "Check every family of kernels on each, and measure it again");
+    })->add_flag("--self-test", query->tests, "Test all kernels on each device, and measure its speed again");
 
     CLI::App* listOps = add("ops", "List the operations and their settings", [query] {
         const ListFormat plain = query->asMarkdown ? ListFormat::Markdown : ListFormat::Text;
@@ -95,7 +100,7 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
 
     CLI::App* writeExample = program.add_subcommand("example", "Write an example of a kernel, or list them");
     writeExample->add_option("name", query->subject, "Which one");
-    writeExample->add_option("folder", query->path, "Where to write it; by default, one of its name");
+    writeExample->add_option("folder", query->path, "Where to write it; by default, a folder with the example's name");
     writeExample->callback([query] { example(query->subject, query->path); });
 }
 

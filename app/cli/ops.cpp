@@ -87,7 +87,7 @@ void ops(const std::string& name, ListFormat format)
         return;
     }
     if (format == ListFormat::Markdown) {
-        print("# Operations\n\nA filter replaces the picture. A detector adds findings and passes the picture on. A "
+        print("# Operations\n\nA filter replaces the image. A detector adds detections and passes the image on. A "
               "volume step works on all the frames together.\n"
               "[Methods](methods.md) says how each works.\n`ocellus-cli ops --markdown` writes this page.\n");
     }

@@ -48,7 +48,7 @@ void saveDifference(std::span<const StepVerdict> verdicts, const std::string& pa
 {
     const StepVerdict* verdict = worstImageVerdict(verdicts);
     if (!verdict) {
-        console.warn("No step that was checked makes a picture, so there is no difference to save.");
+        console.warn("No step that was checked makes an image, so there is no difference to save.");
         return;
     }
     verdict->saveDifference(path);

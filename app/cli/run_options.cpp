@@ -18,7 +18,7 @@ FrameRange parseFrames(std::string_view text, int count)
         int number = defaultValue;
         const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), number);
         if (parts.size() != 2 || (!part.empty() && (error != std::errc{} || end != part.data() + part.size())))
-            throw Error(ErrorKind::Usage, "--frames must be A:B, counting from 0 and leaving B out, not \"{}\"", text);
+            throw Error(ErrorKind::Usage, "--frames must be A:B, counting from 0 and excluding B, not \"{}\"", text);
         return number;
     };
     return {numberOf(parts.front(), 0), std::min(numberOf(parts.back(), count), count)};
@@ -37,7 +37,8 @@ void checkSavedWorkspace(const std::string& path)
 Document RunOptions::document() const
 {
     if (!workspace.empty() && (!steps.empty() || !pipelineFile.empty()))
-        throw Error(ErrorKind::Usage, "A --workspace has its own steps, so it does not go with --step or --pipeline");
+        throw Error(ErrorKind::Usage,
+                    "A --workspace has its own steps, so it cannot be combined with --step or --pipeline");
     Document document = workspace.empty() ? Document{.pipeline = pipeline()} : loadWorkspace(catalogue(), workspace);
     if (takesStepsFromFile())
         checkKernelsMayRun(document.pipeline, allowedKernels);
@@ -55,7 +56,7 @@ Document RunOptions::document() const
     document.appearance.hasScaleBar |= hasScaleBar;
     document.appearance.hasTimeStamp |= hasTimeStamp;
     if (document.sources.empty())
-        throw Error(ErrorKind::Usage, "run needs a picture, a video or a folder. Inputs go before the first --step.");
+        throw Error(ErrorKind::Usage, "run needs an image, a video or a folder. Inputs go before the first --step.");
     return document;
 }
 
@@ -92,7 +93,7 @@ CsvStyle csvStyleNamed(std::string_view name)
 void checkNoneSkipped(int skipped, int frames)
 {
     if (skipped > 0)
-        throw Error(ErrorKind::File, "{} of {} frames could not be read, and were left out", skipped, frames);
+        throw Error(ErrorKind::File, "{} of {} frames could not be read, and were skipped", skipped, frames);
 }
 
 } // namespace ocellus::cli

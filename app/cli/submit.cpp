@@ -15,7 +15,7 @@ void checkSuitsShards(const RunOptions& run)
                                           {"--save-workspace", !run.savedWorkspace.empty()},
                                           {"--difference", !run.difference.empty()}}) {
         if (isGiven)
-            throw Error(ErrorKind::Usage, "{} does not go with submit, since every shard would get it.", option);
+            throw Error(ErrorKind::Usage, "{} cannot be used with submit, since every shard would get it.", option);
     }
     run.memoryLimit();
 }
@@ -28,7 +28,8 @@ slurm::Options sbatchOptionsOf(const SubmitOptions& options, Console& console)
         return given;
     if (options.run.requiresGpu || device == "gpu")
         return given.withGpu();
-    console.warn("No GPU is asked of Slurm, so the shards will get none. Add --sbatch=--gres=gpu:1, or --device cpu.");
+    console.warn(
+        "No GPU is requested from Slurm, so the shards will get none. Add --sbatch=--gres=gpu:1, or --device cpu.");
     return given;
 }
 
@@ -63,7 +64,7 @@ void submit(const SubmitOptions& options, const std::stop_token& stop)
     if (submission.wait(stop))
         submission.checkOutcome();
     else
-        console.warn("The jobs go on. scancel ends them.");
+        console.warn("The jobs keep running. Use scancel to end them.");
 }
 
 } // namespace ocellus::cli

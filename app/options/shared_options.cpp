@@ -41,27 +41,28 @@ double pixelSizeAfter(const Pipeline& steps, const SharedOptions& options)
         frame.setPixelSize(given->micrometres());
     if (!frame.pixelSize)
         throw Error(ErrorKind::Usage,
-                    "a real length needs a pixel size, and the first input has none. Give --pixel-size.");
+                    "a physical length needs a pixel size, and the first input has none. Give --pixel-size.");
     return std::sqrt(frame.pixelSize->x * frame.pixelSize->y) *
            outputGeometryOf(steps, frame.image.shape().size()).mapping.scale;
 }
 
 void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
 {
-    command.add_option("--pixel-size", options.pixelSize, "In place of the file's own, in nm, um, mm or in")
+    command.add_option("--pixel-size", options.pixelSize, "Overrides the file's pixel size; in nm, um, mm or in")
         ->type_name("0.25um");
-    command.add_option("--unit", options.unit, "Of the results: nm, um, mm, in or px")->type_name("UNIT");
-    command.add_option("--frame-rate", options.frameRate, "Frames a second, in place of the file's own")
+    command.add_option("--unit", options.unit, "The unit of the results: nm, um, mm, in or px")->type_name("UNIT");
+    command.add_option("--frame-rate", options.frameRate, "Frames per second; overrides the file's rate")
         ->type_name("RATE");
     command
-        .add_option("--region", options.regions, "Only what lies in it; also ellipse:X,Y,W,H or polygon:X,Y,X,Y,...")
+        .add_option("--region", options.regions, "A region of interest; also ellipse:X,Y,W,H or polygon:X,Y,X,Y,...")
         ->type_name("X,Y,W,H")
         ->allow_extra_args(false);
-    command.add_option("--leave-out", options.excludedRegions, "A region that does not count; both may be repeated")
+    command
+        .add_option("--leave-out", options.excludedRegions, "A region to exclude; this and --region may be repeated")
         ->type_name("X,Y,W,H")
         ->allow_extra_args(false);
-    command.add_flag("--drop-cut", options.excludesOnEdges, "Leave out circles that the border cuts");
-    command.add_option("--score-limit", options.scoreLimit, "Leave out circles that score less")->type_name("SCORE");
+    command.add_flag("--drop-cut", options.excludesOnEdges, "Exclude circles on the edge of the image or a region");
+    command.add_option("--score-limit", options.scoreLimit, "Exclude circles with a lower score")->type_name("SCORE");
 }
 
 } // namespace
@@ -128,7 +129,7 @@ std::optional<std::size_t> SharedOptions::memoryLimit() const
 
 void declareOptions(CLI::App& command, SharedOptions& options)
 {
-    command.add_option("inputs", options.inputs, "Pictures, videos, stacks or folders")->type_name("INPUT");
+    command.add_option("inputs", options.inputs, "Images, videos, stacks or folders")->type_name("INPUT");
     command.add_option("--step", options.steps, "An operation and its settings; repeat it for more")
         ->type_name("OP KEY=VALUE");
     command.add_option("--pipeline", options.pipelineFile, "A saved pipeline, in place of --step")->type_name("FILE");
@@ -136,11 +137,11 @@ void declareOptions(CLI::App& command, SharedOptions& options)
                      "Run a workspace's or pipeline's kernels, though you have not accepted them");
     command
         .add_option("--allow-checksum", options.allowedKernels.checksums,
-                    "The same for only this kernel; repeat it for more")
+                    "Allow only the kernel with this checksum; repeat it for more")
         ->type_name("SHA256")
         ->allow_extra_args(false);
     declareDeviceOption(command, options.device);
-    command.add_option("--memory", options.memory, "The most device memory to take, such as 512M")->type_name("SIZE");
+    command.add_option("--memory", options.memory, "The device memory limit, such as 512M")->type_name("SIZE");
     declareOptions(command, options.planes);
     declareMeasuringOptions(command, options);
 }

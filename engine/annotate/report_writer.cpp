@@ -44,9 +44,9 @@ QString captionOf(const FrameResult& shown, const ShortPaths& paths)
     QString caption =
         QString("Frame %1, from %2.").arg(QString::number(shown.frame.index), toText(paths.of(shown.frame.source)));
     if (!measurements.trails.empty())
-        caption += " Numbers are those of tracks, and lines show where they have come from.";
+        caption += " Numbers are track IDs, and lines show recent trajectories.";
     if (std::ranges::any_of(measurements.circles, &CircleAttributes::isManual))
-        caption += " Circles with a dashed outline were set by hand.";
+        caption += " Circles with a dashed outline were corrected manually.";
     if (!std::ranges::all_of(measurements.regions, &Region::isExcluded))
         caption += " Solid white outlines are the regions of interest.";
     if (std::ranges::any_of(measurements.regions, &Region::isExcluded))
@@ -155,7 +155,7 @@ void addMethod(PdfPages& pages, const ReportMethod& method)
         for (const ReportMethod::Entry& entry : section.entries)
             pages.addEntry(toText(entry.name), toText(entry.text));
     }
-    pages.addHeading("To repeat it");
+    pages.addHeading("Command to reproduce");
     pages.addText(toText(method.command), {.size = 7.5, .isMonospace = true});
     pages.skip(5);
     pages.addText(toText(method.remark), captionStyle, PdfPages::grey);
@@ -221,7 +221,7 @@ private:
     {
         const std::optional<Population>& all = accumulator_.all();
         if (!all)
-            return "The sources are not all in the same units, so each has statistics of its own only.";
+            return "The sources have different units, so statistics are given per source only.";
         const Statistics statistics = Statistics::of(all->sizes());
         if (statistics.count == 0)
             return "No " + countedNounOf(*all) + " were found.";

@@ -73,8 +73,8 @@ private:
         const QImage image = paintPlain(result, appearance_);
         QBuffer png;
         if (!image.save(&png, "PNG"))
-            throw file().failure("the picture is too large to embed");
-        file().append(fmt::format(R"(<image id="picture" width="{}" height="{}" xlink:href="data:image/png;base64,)",
+            throw file().failure("the image is too large to embed");
+        file().append(fmt::format(R"(<image id="image" width="{}" height="{}" xlink:href="data:image/png;base64,)",
                                   image.width(), image.height()));
         file().append(png.data().toBase64().toStdString() + "\"/>\n");
     }

@@ -31,7 +31,7 @@ const std::optional<PeakThroughput>& Benchmark::peakThroughput()
         if (!measured)
             return peakThroughput_;
         if (!measured->mismatch.empty())
-            throw Error(ErrorKind::Device, "{} gave a wrong answer on {}: {}", probe.name, executor_.device().name,
+            throw Error(ErrorKind::Device, "{} gave a wrong result on {}: {}", probe.name, executor_.device().name,
                         measured->mismatch);
         const double seconds = secondsInKernel(*measured);
         found = {std::max(found.bytesPerSecond, static_cast<double>(measured->bytes) / seconds),

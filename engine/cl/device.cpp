@@ -138,10 +138,11 @@ void runOneGroup(const cl::CommandQueue& queue, const cl::Kernel& kernel, const 
         if (error.err() != CL_INVALID_WORK_GROUP_SIZE && error.err() != CL_INVALID_WORK_ITEM_SIZE &&
             !exceedsLocalMemory(kernel, queue.getInfo<CL_QUEUE_DEVICE>()))
             throw;
-        throw Error(ErrorKind::Device,
-                    "This OpenCL device cannot run {} in groups of {}×{}. Try another device, or a smaller shape in "
-                    "OCELLUS_SHAPES.",
-                    launch.kernel, launch.group[0], launch.group[1]);
+        throw Error(
+            ErrorKind::Device,
+            "This OpenCL device cannot run {} in groups of {}×{}. Try another device, or a smaller work-group size in "
+            "OCELLUS_SHAPES.",
+            launch.kernel, launch.group[0], launch.group[1]);
     }
     queue.finish();
 }

@@ -108,7 +108,7 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view sp
         throw Error(ErrorKind::Usage, "Only one device can be used here. Choose one of these:{}", choices);
     if (!best) {
         throw Error(ErrorKind::Device,
-                    "No OpenCL device answers to \"{}\". Install its OpenCL driver, or try one of these:{}", spec,
+                    "No OpenCL device matches \"{}\". Install its OpenCL driver, or try one of these:{}", spec,
                     choices);
     }
     checkSupported(*best);

@@ -97,7 +97,7 @@ cl::Image2D makeFloatImage(const cl::Context& context, Size size)
     const std::size_t widest = device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>();
     const std::size_t tallest = device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>();
     if (width > widest || height > tallest)
-        throw Error(ErrorKind::Usage, "an image2d_t on this OpenCL device is at most {}×{}, and the picture is {}×{}",
+        throw Error(ErrorKind::Usage, "an image2d_t on this OpenCL device is at most {}×{}, and the image is {}×{}",
                     widest, tallest, width, height);
     return translateAllocationErrors(
         context, [&] { return cl::Image2D(context, CL_MEM_READ_ONLY, greyFloats, size.width, size.height); });

@@ -88,7 +88,8 @@ void Tuning::overlay(std::string_view json)
             }
         }
     } catch (const nlohmann::json::exception& error) {
-        throw Error(ErrorKind::Usage, "OCELLUS_SHAPES: \"{}\" is not a table of shapes: {}", tableName_, error.what());
+        throw Error(ErrorKind::Usage, "OCELLUS_SHAPES: \"{}\" is not a valid tuning table: {}", tableName_,
+                    error.what());
     }
 }
 

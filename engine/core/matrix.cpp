@@ -115,7 +115,7 @@ std::vector<Row> bracketedRows(std::string_view text, std::size_t open)
         line += int{c == '\n'};
     }
     if (depth != 0)
-        throw Error(ErrorKind::Usage, "line {}: the brackets do not pair up", rows.back().line);
+        throw Error(ErrorKind::Usage, "line {}: the brackets are unbalanced", rows.back().line);
     return rows;
 }
 

@@ -120,7 +120,7 @@ Setting Setting::forKernelArgument(std::string_view name)
 {
     const bool isDefine = name.starts_with(definePrefix);
     if (!isIdentifier(name.substr(isDefine ? definePrefix.size() : 0)))
-        throw Error(ErrorKind::Usage, "\"{:.40}\" is no name of an argument, and not define.NAME", name);
+        throw Error(ErrorKind::Usage, "\"{:.40}\" is neither an argument name nor define.NAME", name);
     Setting setting(TextParameter{.name = name, .label = name, .check = checkDefine});
     setting.kind = isDefine ? Kind::TextParameter : Kind::Numbers;
     return setting;
@@ -194,7 +194,7 @@ std::string Setting::describeAllowed() const
     case Kind::MatrixParameter:
         return "numbers or a file of numbers";
     case Kind::ImageFileParameter:
-        return "a picture's file";
+        return "an image's file";
     case Kind::TextParameter:
         return example.empty() ? "text" : fmt::format("text, such as \"{}\"", example);
     case Kind::KernelFileParameter:

@@ -93,7 +93,7 @@ void warnOfUnsupportedGpus(const DeviceDiscovery& discovery, DeviceChoice& choic
         return;
     for (const DeviceInfo& device : discovery.devices) {
         if (const std::string reason = unsupportedReasonOf(device); device.type == DeviceType::Gpu && !reason.empty())
-            choice.warnings.push_back(fmt::format("{} is passed over, since {}", device.label, reason));
+            choice.warnings.push_back(fmt::format("{} is skipped, since {}", device.label, reason));
     }
 }
 

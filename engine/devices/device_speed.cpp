@@ -34,7 +34,7 @@ IpcMessage serveSpeedTest(IpcMessage& request)
     const auto timeOf = [&](const Image& image) {
         const BenchMeasurement measured = measureCase(executor, copy, image, {copy, image}, {}).value();
         if (!measured.mismatch.empty())
-            throw Error(ErrorKind::Device, "its OpenCL driver copies wrongly: {}", measured.mismatch);
+            throw Error(ErrorKind::Device, "its OpenCL driver corrupts copied data: {}", measured.mismatch);
         return measured.timing.median / 1000;
     };
     const Image large = copy.image();

@@ -141,7 +141,7 @@ std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const
 
 std::string describeSkippedDevice(const DeviceInfo& device, const FamilyResult& failure)
 {
-    return fmt::format("{} is passed over, since it failed its self-test: {}", device.label, failure.describe());
+    return fmt::format("{} is skipped, since it failed its self-test: {}", device.label, failure.describe());
 }
 
 Error noDevicePassed(std::span<const std::string> warnings)

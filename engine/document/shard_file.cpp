@@ -57,7 +57,7 @@ void readRest(const Json& json, Circle& circle, FrameResult& result)
 {
     constexpr float farthest = 2 * maxSide;
     if (circle.radius <= 0 || std::max({std::abs(circle.x), std::abs(circle.y), circle.radius}) > farthest)
-        throw Error(ErrorKind::File, "a circle has no size, or lies in no picture");
+        throw Error(ErrorKind::File, "a circle has an invalid radius or position");
     CircleAttributes& attributes = result.measurements.circles.emplace_back();
     attributes.isManual = countIn(json, "manual") > 0;
     if (json.contains("brightness"))
@@ -179,10 +179,10 @@ void ShardFile::scan(Catalogue catalogue)
         ++frameCount_;
     });
     if (!json.is_object() || json.value("format", Json()) != resultsFormatName)
-        throw Error(ErrorKind::File, "it does not hold results of Ocellus");
+        throw Error(ErrorKind::File, "it is not an Ocellus results file");
     checkVersion(json, "file of results", resultsFormatName, resultsFormatVersion);
     if (!json.contains("shard"))
-        throw Error(ErrorKind::File, "it is no part, since it was not made with --shard");
+        throw Error(ErrorKind::File, "it is not a shard result, since it was not made with --shard");
     listOf(memberOf(json, "frames"), "frames");
     label_ = shardInfoOf(json["shard"]);
     if (frameCount_ > 0 && (sources_.begin()->first < label_.frames().begin || last >= label_.frames().end))

@@ -34,7 +34,7 @@ void saveSubmitScript(const Document& document, const ClusterRequest& request, c
 
     StagedFile script(path);
     script.append(fmt::format(R"sh(#!/bin/sh
-# Submits the workspace beside this file to Slurm. Run it again to make up for shards that failed.
+# Submits the workspace beside this file to Slurm. Run it again to retry failed shards.
 # It takes --wait, --dry-run and more --sbatch options.
 cd -- "$(dirname -- "$0")" || exit
 exec ocellus-cli submit {} "$@" -- \

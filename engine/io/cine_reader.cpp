@@ -101,7 +101,7 @@ SensorLayout cineLayoutOf(std::string_view bitmap, std::uint32_t compression, co
         return layout;
     }
     if (packing != 0 || (bitCount != 8 && bitCount != 16 && bitCount != 24 && bitCount != 48))
-        throw unsupportedCine(fmt::format("{} bits a pixel in packing {}", bitCount, packing));
+        throw unsupportedCine(fmt::format("{} bits per pixel in packing {}", bitCount, packing));
     if (bitCount > 16)
         layout.colours = SensorColours::Bgr;
     layout.bits = static_cast<int>(bitCount) / layout.channels();

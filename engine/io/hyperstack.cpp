@@ -83,7 +83,7 @@ std::unique_ptr<FrameSource> selectPlanes(std::unique_ptr<FrameSource> pages,
 {
     if (!hyperstack && (choice.channel.value_or(0) != 0 || choice.time.value_or(0) != 0))
         throw Error(ErrorKind::Usage,
-                    "it is no hyperstack, so it has no channel or time point to choose. For a colour, "
+                    "it is not a hyperstack, so it has no channel or time point to choose. For a colour, "
                     "use the channel step; for a frame, --frames.");
     if (hyperstack && hyperstack->pages.size() > 1)
         pages = std::make_unique<PositionedPages>(std::move(pages), *hyperstack);

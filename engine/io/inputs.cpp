@@ -98,14 +98,14 @@ Error noImagesIn(const std::string& folder)
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
         try {
             if (const auto format = unsupportedFormatOf(InputFile(entry.path()).head(signatureBytes))) {
-                return format->toError(fmt::format("the folder holds no pictures that can be read: \"{}\" is",
+                return format->toError(fmt::format("the folder holds no images that can be read: \"{}\" is",
                                                    entry.path().filename().string()));
             }
         } catch (const Error&) {
             continue; // A subfolder, or an unreadable file
         }
     }
-    return {ErrorKind::File, "{}", error ? error.message() : "the folder holds no pictures"};
+    return {ErrorKind::File, "{}", error ? error.message() : "the folder holds no images"};
 }
 
 std::vector<std::string> imagesIn(const std::string& folder)

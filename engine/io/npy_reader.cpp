@@ -107,12 +107,12 @@ std::string guessLetters(const std::vector<Axis>& axes)
 {
     if (axes.size() < 2 || axes.size() > 4)
         throw Error(ErrorKind::File,
-                    "it has {} axes, and a picture or a stack has 2 to 4. For more, name them with --axes.",
+                    "it has {} axes, and an image or a stack has 2 to 4. For more, name them with --axes.",
                     axes.size());
     const bool isColour = axes.back().length == 3 || axes.back().length == 4;
     if (axes.size() == 4 && !isColour && axes.back().length != 1)
         throw Error(ErrorKind::File,
-                    "its last axis has {} channels, and a picture has 1, 3 or 4. Name its axes with --axes.",
+                    "its last axis has {} channels, and an image has 1, 3 or 4. Name its axes with --axes.",
                     axes.back().length);
     if (axes.size() == 3)
         return isColour ? "yxc" : "zyx";

@@ -81,7 +81,7 @@ private:
             else
                 cv::imencode(".jpg", pixels, bytes, {cv::IMWRITE_JPEG_QUALITY, jpegQuality});
         } catch (const cv::Exception&) {
-            throw file().failure("the picture is too large for this format; use .tif");
+            throw file().failure("the image is too large for this format; use .tif");
         }
         return bytes;
     }

@@ -55,7 +55,7 @@ TiffLayout::TiffLayout(const TiffFile& file)
 {
     constexpr int maxChannels = 4;
     if (storedChannels > maxChannels + 1 || (storedChannels > maxChannels && photometric <= PHOTOMETRIC_MINISBLACK))
-        throw Error(ErrorKind::File, "it has {} channels a pixel, and only grey and colour can be read",
+        throw Error(ErrorKind::File, "it has {} channels per pixel, and only grey and colour can be read",
                     storedChannels);
     if (!TIFFIsCODECConfigured(compression))
         throw unsupportedTiff(describeTiffCompression(compression));

@@ -34,7 +34,7 @@ private:
 /// The error for frames that do not fit in one file.
 inline Error needsSeveralFiles(const std::string& path, std::string_view reason)
 {
-    return {ErrorKind::Usage, "\"{}\" cannot hold {}. Put {{index}} or {{name}} in its name, for one file a frame.",
+    return {ErrorKind::Usage, "\"{}\" cannot hold {}. Put {{index}} or {{name}} in its name, for one file per frame.",
             path, reason};
 }
 

@@ -29,7 +29,7 @@ ParameterSweep ParameterSweep::parseDefine(std::string_view text)
     const std::size_t equals = text.find('=');
     const std::string_view name = trimmed(text.substr(0, equals));
     if (equals == std::string_view::npos || !isIdentifier(name))
-        throw Error(ErrorKind::Usage, "A define to try is written NAME=A,B,C, not \"{:.40}\"", text);
+        throw Error(ErrorKind::Usage, "A define sweep must be NAME=A,B,C, not \"{:.40}\"", text);
     return {std::string(Setting::definePrefix).append(name), valuesIn(text.substr(equals + 1))};
 }
 

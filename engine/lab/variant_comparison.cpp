@@ -189,7 +189,7 @@ std::string VariantComparison::conclusion() const
     if (best != &baseline)
         return fmt::format("{} is fastest: {:.2f} times the speed of {}.{}", best->label, 1 / best->ratio,
                            baseline.label, warning);
-    return fmt::format("None{} is measurably faster than {}.{}", wrong == 0 ? "" : " that agrees", baseline.label,
+    return fmt::format("No variant{} is measurably faster than {}.{}", wrong == 0 ? "" : " that agrees", baseline.label,
                        warning);
 }
 

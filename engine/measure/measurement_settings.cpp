@@ -14,7 +14,7 @@ double parseFrameRate(std::string_view text)
         throw Error(ErrorKind::Usage,
                     "the comma in \"{:.40}\" could be read in two ways. Use a point, or leave it out.", text);
     if (!rate || *rate < MeasurementSettings::minFrameRate || *rate > MeasurementSettings::maxFrameRate)
-        throw Error(ErrorKind::Usage, "\"{:.40}\" is not a number of frames a second, such as 2000 or 1/60", text);
+        throw Error(ErrorKind::Usage, "\"{:.40}\" is not a number of frames per second, such as 2000 or 1/60", text);
     return *rate;
 }
 

@@ -115,7 +115,7 @@ std::vector<SummaryLine> summaryLinesOf(const Population& population, const Stat
     if (const std::optional<double> speed = population.meanSpeed())
         lines.push_back({"Mean speed", formatSignificant(*speed, *speed) + " " + scale.symbol(Dimension::Speed)});
     if (const std::size_t manual = population.manualCount(); manual > 0)
-        lines.push_back({"Set by hand", std::to_string(manual)});
+        lines.push_back({"Manually corrected", std::to_string(manual)});
     return lines;
 }
 

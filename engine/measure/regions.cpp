@@ -95,7 +95,7 @@ void checkRegion(const Region& region)
         throw Error(ErrorKind::Usage, "a rectangle or an ellipse needs two opposite corners");
     const auto [min, max] = cornersOf(region);
     if (std::max({-min.x, -min.y, max.x, max.y}) > 2 * maxSide)
-        throw Error(ErrorKind::Usage, "a region must lie within {} pixels of the picture's corner", 2 * maxSide);
+        throw Error(ErrorKind::Usage, "a region must lie within {} pixels of the image's corner", 2 * maxSide);
     if (min.x == max.x || min.y == max.y)
         throw Error(ErrorKind::Usage, "a region needs a width and a height");
 }

@@ -38,7 +38,7 @@ struct Outputs {
     };
 
     static constexpr std::array<Table, 5> allTables{
-        {{"--results", &Outputs::results, "The findings: .json or .csv"},
+        {{"--results", &Outputs::results, "The detections: .json or .csv"},
          {"--appearances", &Outputs::appearances, "When the object of a match step is in view: .csv"},
          {"--summary", &Outputs::summary, "Statistics of the sizes, a row for each source: .csv"},
          {"--tracks", &Outputs::tracks, "A row for each track: .csv"},

@@ -98,7 +98,7 @@ void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
     const bool findsCircles = stepIndexOf("circles", pipeline).has_value();
     const bool tracks = stepIndexOf("track", pipeline).has_value();
     if (!outputs.appearances.empty() && !matchStepIndex(pipeline))
-        throw Error(ErrorKind::Usage, "Appearances are those of an object, so the pipeline needs a match step.");
+        throw Error(ErrorKind::Usage, "For a table of appearances, the pipeline needs a match step.");
     if (tracks && !findsCircles)
         throw Error(ErrorKind::Usage, "A track step links circles, so the pipeline needs a circles step.");
     if (!outputs.tracks.empty() && !tracks)
@@ -106,8 +106,7 @@ void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
     if (!outputs.rois.empty() && !findsCircles)
         throw Error(ErrorKind::Usage, "An ROI set holds circles, so the pipeline needs a circles step.");
     if (!outputs.summary.empty() && !findsSizes(pipeline))
-        throw Error(ErrorKind::Usage,
-                    "A summary is of sizes, so the pipeline needs a circles step or a segments step.");
+        throw Error(ErrorKind::Usage, "For a summary of sizes, the pipeline needs a circles step or a segments step.");
 }
 
 } // namespace

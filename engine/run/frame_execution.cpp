@@ -300,7 +300,7 @@ Task executeFrame(JobContext& context, const StepRange& steps, FrameState& state
     tail.list.front() = operationOf(*splitStep).followUp(splitStep->settings, state.result.detections);
     if (!std::exchange(state.result.detections.motion, std::nullopt))
         state.result.warning =
-            fmt::format("{} could not place frame {} of \"{}\", and left it where it was.", splitStep->operation->name,
+            fmt::format("{} could not register frame {} of \"{}\", and left it unchanged.", splitStep->operation->name,
                         state.result.frame.index, state.result.frame.source);
     state.result.image = {};
     FrameState nextState{std::move(state.result), intermediate};

@@ -228,11 +228,11 @@ FrameDestination FrameStreamer::prepare(const FrameState& state, const StepRange
                 options_.onVolume(volume_);
         }
         if (plan.output != volume_->format().slice) {
-            throw Error(
-                ErrorKind::Usage,
-                "A volume's slices must be alike, but frame {}, from \"{}\", is {}, and those before it are {}.",
-                state.result.frame.index, state.result.frame.source, describe(plan.output),
-                describe(volume_->format().slice));
+            throw Error(ErrorKind::Usage,
+                        "A volume's slices must have the same size and type, but frame {}, from \"{}\", is {}, and "
+                        "those before it are {}.",
+                        state.result.frame.index, state.result.frame.source, describe(plan.output),
+                        describe(volume_->format().slice));
         }
     }
     return {options_.delivers && context_.job().wantsPixels, volume_.get(), slices_++, reuse_, frames_.size() == 1};

@@ -68,7 +68,7 @@ Error MemoryBudget::outOfMemoryError(const MemoryNeed& need, const Footprint& fo
                 ceilDiv(need.total, mebibyte)};
     }
     return {ErrorKind::Device,
-            "{}, this needs {} of memory, and the OpenCL device has only {} to give. Close other programs "
+            "{}, this needs {} of memory, and the OpenCL device has only {} available. Close other programs "
             "that use it, or choose another device.",
             lead, formatBytes(need.total), formatBytes(cap_)};
 }

@@ -10,7 +10,7 @@ class Executor;
 /// Runs one job on several executors. Each frame goes to a free device, and results are delivered in order.
 class MultiDeviceExecutor {
 public:
-    // NOLINTNEXTLINE(google-explicit-constructor): one executor is a fleet.
+    // NOLINTNEXTLINE(google-explicit-constructor): one executor can stand for several.
     MultiDeviceExecutor(Executor& only) : executors_{&only} {}
 
     /// Best device first. The executors must outlive this object.

@@ -43,7 +43,7 @@ Task findReferenceFeatures(JobContext& context, const Step& step, int stepIndex,
     reference.features = preparation.buildFeatures(found);
     constexpr std::size_t minKeypoints = 6;
     if (reference.features->points.size() < minKeypoints)
-        throw Error(ErrorKind::Usage, "the reference{} has too little detail to look for",
+        throw Error(ErrorKind::Usage, "the reference{} has too little detail to match",
                     reference.path.empty() ? "" : " \"" + reference.path + "\"");
 }
 
@@ -86,7 +86,7 @@ Task prepareGivenReference(JobContext& context, Step& step, int stepIndex)
 {
     const Setting& setting = *step.operation->imageSetting();
     if (!givenImageOf(step) && !operationOf(step).followUp)
-        throw Error(ErrorKind::Usage, "it needs a {}: a picture of what to look for", setting.name);
+        throw Error(ErrorKind::Usage, "it needs a {}: an image of what to look for", setting.name);
     step.check();
     if (!givenImageOf(step))
         co_return;

@@ -53,7 +53,7 @@ FrameResult projectionResult(const Volume& volume, const VolumePass& work, int i
     const auto warns = [](const FrameResult& slice) { return !slice.warning.empty(); };
     if (const auto count = std::ranges::count_if(volume.slices(), warns); count > 0)
         flat.warning = std::ranges::find_if(volume.slices(), warns)->warning +
-                       (count > 1 ? fmt::format(" The same goes for {} more.", count - 1) : "");
+                       (count > 1 ? fmt::format(" The same applies to {} more.", count - 1) : "");
     if (work.keepsCoordinates) {
         flat.mapping = volume.slices().front().mapping;
         flat.isCropped = volume.slices().front().isCropped;
@@ -64,7 +64,7 @@ FrameResult projectionResult(const Volume& volume, const VolumePass& work, int i
         if (volume.slices().front().detections != Detections{})
             throw Error(
                 ErrorKind::Usage,
-                "the findings of the slices have no place in a view from the side. Put the detector after this step.");
+                "the detections of the slices cannot be shown in a side projection. Put the detector after this step.");
     }
     flat.frame.pixelSize = work.output.pixelSize;
     if (flat.frame.pixelSize)

@@ -39,13 +39,12 @@ Section measuringOf(const Batch& batch)
     if (!stepIndexOf("circles", batch.pipeline))
         return section;
 
-    add("Cut circles", measurementSettings.excludesOnEdges ? "Left out where the border cuts them"
-                                                           : "Counted if their centre is inside");
+    add("Circles on edges", measurementSettings.excludesOnEdges ? "Excluded" : "Included if their centre is inside");
     if (measurementSettings.scoreLimit > 0)
         add("Score limit", fmt::format("{}", measurementSettings.scoreLimit));
     add("Counting", stepIndexOf("track", batch.pipeline)
                         ? "Each track counts once, with the mean of its diameters. An automatic min-frames leaves out "
-                          "what is seen only once among lasting tracks."
+                          "single-frame detections when longer tracks exist."
                         : "Each circle counts once in every frame that it is found in.");
     add("Statistics",
         "SD is that of a sample. D10, D50 and D90 are percentiles by number. The Sauter mean is Σd³ / Σd².");

@@ -18,7 +18,7 @@ public:
     Packer(const NumberType& type, std::uint64_t count) : type_(type)
     {
         if (count == 0 || count % type.lanes != 0)
-            throw Error(ErrorKind::Usage, "{} numbers make no whole count of {}", count, type.name);
+            throw Error(ErrorKind::Usage, "{} numbers do not fill a whole number of {}", count, type.name);
         const std::uint64_t bytes = count / type.lanes * type.storedLanes() * type.bytes;
         if (bytes > largestArray)
             throw Error(ErrorKind::Usage, "an array may have {}, and this has {}", formatBytes(largestArray),

@@ -82,7 +82,8 @@ TableExportContext tableContextOf(std::span<const ShardFile> parts, CsvStyle sty
 void checkHasItsLists(const FrameResult& result, const Pipeline& pipeline, const std::string& path)
 {
     if (result.detections.circles.has_value() != stepIndexOf("circles", pipeline).has_value())
-        throw Error(ErrorKind::File, R"(Cannot read "{}": frame {} is not of its pipeline)", path, result.frame.index);
+        throw Error(ErrorKind::File, R"(Cannot read "{}": frame {} does not match its pipeline)", path,
+                    result.frame.index);
 }
 
 MergeResult join(const MergeRequest& request, const std::stop_token& stop)

@@ -121,7 +121,7 @@ int shardWriting(const PlannedFile& file, FrameRange whole, int shards)
     if (first != shardHolding(file.frames.end - 1))
         throw Error(ErrorKind::Usage,
                     "\"{}\" cannot hold the frames of several shards, since each would replace the file. Put {{index}} "
-                    "in its name, for one file a frame.",
+                    "in its name, for one file per frame.",
                     file.path);
     return first;
 }

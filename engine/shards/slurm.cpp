@@ -59,7 +59,7 @@ SubmittedJob submit(const SbatchCall& sbatch)
     const std::vector<std::string_view> fields = split(split(trimmed(answer), '\n').back(), ';');
     const std::string_view number = fields.front();
     if (number.empty() || number.find_first_not_of("0123456789") != std::string_view::npos)
-        throw Error(ErrorKind::File, "sbatch gave no job's number, but \"{:.200}\"", trimmed(answer));
+        throw Error(ErrorKind::File, "sbatch returned no job ID, but \"{:.200}\"", trimmed(answer));
     return {std::string(number), std::string(fields.size() > 1 ? fields[1] : "")};
 }
 

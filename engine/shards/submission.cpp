@@ -215,7 +215,7 @@ void Submission::checkOutcome() const
             throw Error(ErrorKind::File, "Shard {} skipped frames. {}", shard, lastErrorIn(inFolder(logOf(shard))));
     }
     if (hasMerge() && !fs::exists(inFolder(mergedMark)))
-        throw Error(ErrorKind::File, "The merge did not end well. {}", lastErrorIn(inFolder(mergeLogName)));
+        throw Error(ErrorKind::File, "The merge failed. {}", lastErrorIn(inFolder(mergeLogName)));
 }
 
 } // namespace ocellus

@@ -230,9 +230,9 @@ struct PairingCounts {
     {
         std::string text = agreeing == 1 ? fmt::format("1 {} agrees", one) : fmt::format("{} {} agree", agreeing, many);
         if (agreeing + explained + lost + changed + added == 0)
-            text = fmt::format("neither finds any {}", many);
+            text = fmt::format("neither the device nor the reference finds any {}", many);
         if (explained > 0)
-            text += fmt::format("; {} more changed as the reference's own do when its input is dithered", explained);
+            text += fmt::format("; {} more differ within the reference's own sensitivity to rounding", explained);
         if (!example.empty())
             text += fmt::format("; {} lost, {} changed and {} added, such as {}", lost, changed, added, example);
         return {lost + changed + added, text};

@@ -142,7 +142,7 @@ std::string ImageDifference::describe() const
                        : fmt::format("; {} of {} values are off by more than is allowed, which is {:.3g} there", wrong,
                                      samples, allowed);
     if (wrong > 0 && agrees)
-        return text + ", as few as rounding can tip";
+        return text + ", few enough to be rounding errors";
     return explanation.empty() ? text : text + "; " + explanation;
 }
 

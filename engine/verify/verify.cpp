@@ -204,7 +204,7 @@ private:
                 latest.detail += "; the image that it shows is unchecked";
             } else if (!std::ranges::equal(result.image.bytes(), input.image.bytes())) {
                 agrees = false;
-                latest.detail += "; it changed the image that it passes on";
+                latest.detail += "; it changed the image, which a detector must not";
             }
         } else {
             const ImageDifference difference = check.compare(result.image, index);
@@ -233,7 +233,7 @@ std::string StepVerdict::describe() const
 {
     if (outcome == Outcome::Unchecked)
         return fmt::format("Step {}, {}, is unchecked: {}.", step + 1, operation,
-                           detail.empty() ? "it had no frame" : detail);
+                           detail.empty() ? "no frame reached it" : detail);
     return fmt::format("Step {}, {}, {}: on frame {}, {}.", step + 1, operation,
                        outcome == Outcome::Agrees ? "agrees" : "differs", frame, detail);
 }

@@ -134,11 +134,11 @@ private Q_SLOTS:
         row("run a.png --result b.csv", 2, "Did you mean \"--results\"?");
         row("run a.png --memory 512", 2, "--memory must be a size");
         row("run a.png --step features --memory 64K", 2, "even in tiles, this needs");
-        row("run a.png --channel 1", 2, "no hyperstack");
-        row("run", 2, "needs a picture");
+        row("run a.png --channel 1", 2, "not a hyperstack");
+        row("run", 2, "needs an image");
         row("rnu", 2, "There is no command \"rnu\"");
         row("bench cany", 2, "Did you mean \"canny\"?");
-        row("run a.png --device abacus", 3, "No OpenCL device answers to \"abacus\"");
+        row("run a.png --device abacus", 3, "No OpenCL device matches \"abacus\"");
         row("run a.png --device cpu --require-gpu", 3, "OpenCL");
     }
 

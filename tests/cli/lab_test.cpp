@@ -67,7 +67,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(variants[3]["failure"].toString(), "crashed");
         VERIFY_CONTAINS(variants[4]["failure"].toString(), "line 3");
         VERIFY_CONTAINS(cli("tune k.cl a.png --define VALUE").report,
-                        "exit 2: Error: A define to try is written NAME=A,B,C");
+                        "exit 2: Error: A define sweep must be NAME=A,B,C");
     }
 
     void tuneComparesTwoFiles()

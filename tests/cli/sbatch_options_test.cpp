@@ -61,7 +61,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(callsFor({option}, "--require-gpu").shards, "--gres=gpu:1");
         VERIFY_CONTAINS(callsFor({"--gres=gpu:2", "--gres=temps:1"}, "--require-gpu").shards, "--gres=temps:1,gpu:1");
         VERIFY_CONTAINS(callsFor({}, "--require-gpu", {"SBATCH_GRES=tmp:1G"}).shards, "--gres=tmp:1G,gpu:1");
-        VERIFY_CONTAINS(callsFor({"--gres-flags=enforce-binding"}).report, "No GPU is asked of Slurm");
+        VERIFY_CONTAINS(callsFor({"--gres-flags=enforce-binding"}).report, "No GPU is requested from Slurm");
 
         for (const char* option :
              {"--gres=gpu:a100:2", "--gres shard:4", "-G2", "-HG 2", "--gpus-per-n=2", "--tres-per-task=gres/gpu:2"}) {

@@ -97,7 +97,7 @@ private Q_SLOTS:
 
     void mergeReportsSkippedFrames()
     {
-        tempDir().write("bad.png", "no picture");
+        tempDir().write("bad.png", "no image");
         const QString run = "run a.png bad.png a.png --keep-going --step circles";
         cli(run + " --results whole.json");
         VERIFY_CONTAINS(cli("merge " + runShards(run, 3) + "--results merged.json").report,

@@ -86,7 +86,7 @@ private Q_SLOTS:
                                   "SLURM_SHARDS_ON_NODE=1"};
         const QString job = "--shards 1 --wait -- a.png --results all.csv ";
         const QString without = submit(job + "--device pthread", fakeGpu).report;
-        VERIFY_CONTAINS(without, "No GPU is asked of Slurm");
+        VERIFY_CONTAINS(without, "No GPU is requested from Slurm");
         VERIFY_CONTAINS(without, "Shard 0: Error: No OpenCL device");
         VERIFY_CONTAINS(submit(job + "--device pthread --require-gpu", fakeGpu).report, "exit 0: ");
     }

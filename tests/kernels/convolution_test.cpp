@@ -67,13 +67,13 @@ private Q_SLOTS:
 
     void equalsTheReference_data()
     {
-        QTest::addColumn<QSize>("picture");
+        QTest::addColumn<QSize>("imageSize");
         QTest::addColumn<QSize>("weights");
         QTest::addColumn<QString>("border");
         for (const std::string_view name : borderNames) {
             const QString border = QString::fromStdString(std::string(name));
             QTest::addRow("%s", qPrintable(border)) << QSize(37, 21) << QSize(4, 3) << border;
-            QTest::addRow("%s, weights larger than the picture", qPrintable(border))
+            QTest::addRow("%s, weights larger than the image", qPrintable(border))
                 << QSize(3, 2) << QSize(11, 8) << border;
             QTest::addRow("%s, in strips", qPrintable(border)) << QSize(12, 17) << QSize(7, 6) << border;
             QTest::addRow("%s, in two strips", qPrintable(border)) << QSize(8, 13) << QSize(4, 5) << border;
@@ -90,11 +90,11 @@ private Q_SLOTS:
 
     void equalsTheReference()
     {
-        QFETCH(const QSize, picture);
+        QFETCH(const QSize, imageSize);
         QFETCH(const QSize, weights);
         QFETCH(const QString, border);
         const Step step = convolveWith(randomWeights(weights.height(), weights.width()), border);
-        QCOMPARE_LT(errorOn(step, randomImage({picture.width(), picture.height()}, SampleType::Float32)),
+        QCOMPARE_LT(errorOn(step, randomImage({imageSize.width(), imageSize.height()}, SampleType::Float32)),
                     floatRounding);
     }
 

@@ -131,7 +131,7 @@ private Q_SLOTS:
         const Pipeline pipeline = pipelineOf("crop x=4 | align");
         stack.push_back(randomImage({260, 240}, SampleType::UInt8));
         const std::vector<FrameResult> whole = runOnFrames(pipeline, stack).results;
-        QVERIFY(whole[3].warning.empty() && whole[4].warning.starts_with("align could not place frame 4"));
+        QVERIFY(whole[3].warning.empty() && whole[4].warning.starts_with("align could not register frame 4"));
         const ScopedMemoryLimit limited(2'200'000);
         QCOMPARE(relativeError(runOnFrames(pipeline, stack).results.at(3).image, whole[3].image), 0);
     }

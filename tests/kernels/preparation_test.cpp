@@ -165,7 +165,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([&] {
                             runOnDevice(step, randomImage({3, 1}, SampleType::UInt8));
                         }),
-                        "is 4×1, and the picture 3×1");
+                        "is 4×1, and the image 3×1");
     }
 
     void otsuSeparatesTwoClassesAtEveryBitDepth()

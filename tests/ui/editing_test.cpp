@@ -42,7 +42,7 @@ private Q_SLOTS:
     void fractionTypedForIntegerIsRounded()
     {
         user().addStep("Track");
-        SimulatedUser::enterText(user().find<QDoubleSpinBox>("Most missed frames"), "2,6");
+        SimulatedUser::enterText(user().find<QDoubleSpinBox>("Max missed frames"), "2,6");
         const Step& step = workspace().pipeline().at(0);
         QVERIFY(step.settings.valueOf(step.operation->setting("max-gap")) == Value(3.0));
     }
@@ -93,31 +93,31 @@ private Q_SLOTS:
     void everyEditIsUndoneAndRedoneExactly()
     {
         const std::string image = tempDir().write("drops.png", threeDroplets());
-        const std::vector<std::function<void()>> edits{
-            [&] { user().drop(writeVideo(4)); },
-            [&] { user().addStep("Gaussian blur"); },
-            [&] {
-                user().dragSlider("Sigma", 0.1);
-                user().releaseMouse();
-            },
-            [&] {
-                user().dragSlider("Sigma", 0.3);
-                user().releaseMouse();
-            },
-            [&] { user().addStep("Convolve"); },
-            [&] {
-                user().pickFromMenu("Weights", "Type in a grid…");
-                for (const char* side : {"Rows", "Columns"})
-                    QTest::keyClick(&user().find<QAbstractSpinBox>(side), Qt::Key_Up);
-                user().click("OK");
-            },
-            [&] { user().drop(image); },
-            [&] { user().click("Use Gaussian blur"); },
-            [&] { user().pickFromMenu("More for this step", "Duplicate"); },
-            [&] { user().pickFromMenu("More for this step", "Reset settings"); },
-            [&] { user().pickFromMenu("More for this step", "Remove"); },
-            [&] { user().press(Qt::Key_C); },
-            [&] { user().press(Qt::Key_W, Qt::ControlModifier); }};
+        const std::vector<std::function<void()>> edits{[&] { user().drop(writeVideo(4)); },
+                                                       [&] { user().addStep("Gaussian blur"); },
+                                                       [&] {
+                                                           user().dragSlider("Sigma", 0.1);
+                                                           user().releaseMouse();
+                                                       },
+                                                       [&] {
+                                                           user().dragSlider("Sigma", 0.3);
+                                                           user().releaseMouse();
+                                                       },
+                                                       [&] { user().addStep("Convolve"); },
+                                                       [&] {
+                                                           user().pickFromMenu("Weights", "Type in a grid…");
+                                                           for (const char* side : {"Rows", "Columns"})
+                                                               QTest::keyClick(&user().find<QAbstractSpinBox>(side),
+                                                                               Qt::Key_Up);
+                                                           user().click("OK");
+                                                       },
+                                                       [&] { user().drop(image); },
+                                                       [&] { user().click("Use Gaussian blur"); },
+                                                       [&] { user().pickFromMenu("More actions", "Duplicate"); },
+                                                       [&] { user().pickFromMenu("More actions", "Reset settings"); },
+                                                       [&] { user().pickFromMenu("More actions", "Remove"); },
+                                                       [&] { user().press(Qt::Key_C); },
+                                                       [&] { user().press(Qt::Key_W, Qt::ControlModifier); }};
         std::vector states{workspace().document()};
         for (const std::function<void()>& edit : edits) {
             edit();
@@ -129,7 +129,7 @@ private Q_SLOTS:
             user().press(Qt::Key_Z, Qt::ControlModifier);
             QVERIFY2(workspace().document() == states[i], qPrintable(QString::number(i)));
         }
-        QVERIFY(user().hasText("Drop a picture"));
+        QVERIFY(user().hasText("Drop an image"));
         for (std::size_t i = 1; i < states.size(); ++i) {
             user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
             QVERIFY2(workspace().document() == states[i], qPrintable(QString::number(i)));

@@ -76,8 +76,8 @@ private Q_SLOTS:
         user().dragSlider("Frame", 1);
         user().releaseMouse();
         QVERIFY(user().waitForText("2 / 2  ·  3 across sources"));
-        user().exportAs("Findings", tempDir().path("one.csv"), [&] { user().choose("Frames", "All 3 frames"); });
-        user().exportAs("Findings", tempDir().path("all.csv"), [&] { user().choose("Frames", "All 2 sources"); });
+        user().exportAs("Detections", tempDir().path("one.csv"), [&] { user().choose("Frames", "All 3 frames"); });
+        user().exportAs("Detections", tempDir().path("all.csv"), [&] { user().choose("Frames", "All 2 sources"); });
         QCOMPARE(CsvTable(tempDir().read("one.csv")).column("frame").back(), "2");
         QCOMPARE(CsvTable(tempDir().read("all.csv")).column("frame").back(), "3");
     }
@@ -97,7 +97,7 @@ private Q_SLOTS:
         QVERIFY(!user().find<QAbstractButton>("Save the job…").isEnabled());
         user().click("Cancel");
 
-        user().click("Let it run");
+        user().click("Allow kernel");
         user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "--step kernel");
         user().press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);

@@ -165,8 +165,8 @@ private Q_SLOTS:
             visited << QApplication::focusWidget()->accessibleName();
         }
         qsizetype last = -1;
-        for (const char* name : {"Use Gaussian blur", "Sigma", "Use Circles", "Least radius", "Sources", "Picture",
-                                 "Findings", "Timeline"}) {
+        for (const char* name : {"Use Gaussian blur", "Sigma", "Use Circles", "Min radius", "Sources", "Image",
+                                 "Detections", "Timeline"}) {
             QVERIFY2(visited.indexOf(name) > last, qPrintable(visited.join(", ")));
             last = visited.indexOf(name);
         }

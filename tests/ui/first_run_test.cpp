@@ -31,7 +31,7 @@ private Q_SLOTS:
         findThreeDroplets();
         QCOMPARE(preview().result.detections.circles->size(), 3U);
         QVERIFY(engine().currentDevice()->index != faulty.index);
-        QVERIFY(user().waitForText("is passed over, since it failed its self-test: circles"));
+        QVERIFY(user().waitForText("is skipped, since it failed its self-test: circles"));
     }
 };
 

@@ -77,7 +77,7 @@ private Q_SLOTS:
     void unsavedMarkIsVisibleWithLongName()
     {
         openKernel(QString(150, 'k') + ".cl");
-        auto& box = user().find<QComboBox>("Kernel in view");
+        auto& box = user().find<QComboBox>("Current kernel");
         const QImage saved = box.grab().toImage();
         replaceLine(3, "    out[i] = 2;");
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 2, timeoutMs);
@@ -150,9 +150,9 @@ private Q_SLOTS:
 
         replaceLine(3, "    out[i] = 6;");
         saveFromOtherEditor(QByteArray(source).replace("= level", "= 77"));
-        QVERIFY(user().waitForText("Another editor has saved"));
+        QVERIFY(user().waitForText("This file has changed on disk"));
         VERIFY_CONTAINS(editor().text(), "= 6");
-        user().click("Take that");
+        user().click("Reload from disk");
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 77, timeoutMs);
     }
 
@@ -195,8 +195,8 @@ private Q_SLOTS:
         };
         QVERIFY(open(steps) && preview().result.image.type() == SampleType::UInt8);
         engine().startExport({{workspace().currentSource()->entry}, {}, {.pixels = tempDir().path("o.npy")}});
-        QVERIFY(user().waitForText("not yet let it run"));
-        user().click("Let it run");
+        QVERIFY(user().waitForText("not yet allowed it to run"));
+        user().click("Allow kernel");
         QTRY_COMPARE_WITH_TIMEOUT(shownValue(), 9, timeoutMs);
 
         QVERIFY(!open(steps));
@@ -221,7 +221,7 @@ private Q_SLOTS:
         user().addStep("Gaussian blur");
         user().click("Verify");
         QVERIFY(user().waitForText("Steps that agree: 2. That differ: 0"));
-        VERIFY_CONTAINS(user().find<QListWidget>("Verdicts").item(1)->text(), "Step 2, gaussian, agrees");
+        VERIFY_CONTAINS(user().find<QListWidget>("Verification results").item(1)->text(), "Step 2, gaussian, agrees");
     }
 
     void comparisonOutlivesItsStepAndItsSource()
@@ -253,7 +253,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForResult());
         user().choose("Device", "All devices");
         QTRY_VERIFY_WITH_TIMEOUT(engine().devicesInUse().size() > 1, timeoutMs);
-        user().exportAs("Findings", tempDir().path("all.csv"));
+        user().exportAs("Detections", tempDir().path("all.csv"));
         QCOMPARE(tempDir().read("all.csv").count(",circle,"), 12);
         const TimelineLayout timelineLayout = user().find<TimelineView>("Timeline").timelineLayout();
         QCOMPARE(std::ranges::count(timelineLayout.groups(), TimelineLayout::TrackGroup::Kind::Heading,
@@ -279,8 +279,8 @@ private Q_SLOTS:
         findThreeDroplets();
         const Document before = workspace().document();
         StagedFile(qgetenv("FAULT_TRIGGER").toStdString()).commit();
-        user().type("Least score", "0.5");
-        QVERIFY(user().waitForText("The device was started afresh") && user().waitForResult());
+        user().type("Min score", "0.5");
+        QVERIFY(user().waitForText("The device was restarted") && user().waitForResult());
         QCOMPARE(preview().result.detections.circles->size(), 3U);
         user().press(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(workspace().document() == before);

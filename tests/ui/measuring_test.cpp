@@ -37,7 +37,7 @@ std::vector<Image> dropletVideo()
 class MeasuringTest : public WindowFixture {
     Q_OBJECT
 
-    ImageView& view() const { return user().find<ImageView>("Picture"); }
+    ImageView& view() const { return user().find<ImageView>("Image"); }
     const std::vector<Circle>& circles() const { return preview().result.detections.circles.value(); }
     QPoint positionOf(Point point) const { return view().viewTransform().toDevice(point.x, point.y).toPoint(); }
     void clickOn(Point point) const { user().clickAt(view(), positionOf(point)); }
@@ -61,7 +61,7 @@ class MeasuringTest : public WindowFixture {
     void verifyResultsShow(const CsvTable& table) const
     {
         user().press(Qt::Key_1, Qt::AltModifier);
-        const QAbstractItemModel& shown = *user().find<QTableView>("Findings").model();
+        const QAbstractItemModel& shown = *user().find<QTableView>("Detections").model();
         const std::map<int, const char*> columns{{5, "diameter_um"}, {7, "brightness"}, {8, "manual"}, {9, "track"}};
         for (int row = 0; row < shown.rowCount(); ++row) {
             for (const auto& [column, name] : columns)
@@ -80,7 +80,7 @@ private Q_SLOTS:
         SimulatedUser::enterText(user().find<QLineEdit>("Known length"), "100 µm");
         VERIFY_NEAR(workspace().measurementSettings().pixelSize->micrometres(), 0.5, 0.003);
         SimulatedUser::enterText(user().find<QLineEdit>("Pixel size"), "0,5");
-        SimulatedUser::enterText(user().find<QLineEdit>("Frames a second"), "200");
+        SimulatedUser::enterText(user().find<QLineEdit>("Frame rate (fps)"), "200");
 
         user().click("Rectangle");
         drag({5, 5}, {290, 155});
@@ -90,7 +90,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForResult());
         QCOMPARE(circles().size(), 4U);
         QCOMPARE(formatValue(workspace().pipeline().at(0).settings.given().at("polarity")), "bright");
-        QCOMPARE(user().find<QDoubleSpinBox>("Least radius").text(), "3 µm");
+        QCOMPARE(user().find<QDoubleSpinBox>("Min radius").text(), "3 µm");
         user().addStep("Track");
         QVERIFY(user().waitForText("4 circles, tracked over 6 frames") && user().hasText("13.0 ± 2.6 µm"));
 
@@ -107,7 +107,7 @@ private Q_SLOTS:
         VERIFY_NEAR(circles().back().y, 44, 0.6);
 
         // Corrections survive a change of settings. The radius is typed in µm.
-        user().type("Most radius", "14");
+        user().type("Max radius", "14");
         QCOMPARE(std::get<double>(workspace().pipeline().at(0).settings.given().at("max-radius")), 28.0);
         QVERIFY(user().waitForResult() && user().waitForText("5 circles, tracked over 6 frames"));
         QCOMPARE(std::ranges::count(preview().result.measurements.circles, true, &CircleAttributes::isManual), 2);
@@ -115,7 +115,7 @@ private Q_SLOTS:
         SimulatedUser::answerFileDialog(tempDir().path("job.ocellus"),
                                         [&] { user().press(Qt::Key_S, Qt::ControlModifier); });
         QTRY_VERIFY(tempDir().names().contains("job.ocellus"));
-        user().exportAs("Findings", tempDir().path("window.csv"), [&] { user().choose("Frames", "All"); });
+        user().exportAs("Detections", tempDir().path("window.csv"), [&] { user().choose("Frames", "All"); });
         user().exportAs("Summary", tempDir().path("window-summary.csv"));
         user().exportAs("Report", tempDir().path("window.pdf"));
         QCOMPARE(QProcess::execute(QCoreApplication::applicationDirPath() + "/ocellus-cli",
@@ -206,7 +206,7 @@ private Q_SLOTS:
         QCOMPARE(workspace().measurementSettings().regions.size(), 1);
         QVERIFY(user().window().documents().store().hasUnsavedWork());
         user().press(Qt::Key_2, Qt::AltModifier);
-        user().click("Leave out cut circles");
+        user().click("Exclude on edges");
         QVERIFY(workspace().measurementSettings().excludesOnEdges);
     }
 
@@ -215,10 +215,10 @@ private Q_SLOTS:
         findThreeDroplets();
         user().press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         user().find<QLineEdit>("Options for sbatch").setText("--gres=shard:1 --comment \"it's mine\"");
-        user().find<QLineEdit>("Device memory of a task").setText("2 cubits");
+        user().find<QLineEdit>("Device memory per task").setText("2 cubits");
         user().click("Save the job…");
         QVERIFY(user().hasText("must be a size"));
-        user().find<QLineEdit>("Device memory of a task").setText("2G");
+        user().find<QLineEdit>("Device memory per task").setText("2G");
         SimulatedUser::answerFileDialog(tempDir().path("my job.sh"), [&] { user().click("Save the job…"); });
 
         QProcess script;

@@ -21,7 +21,7 @@ private Q_SLOTS:
         QVERIFY(user().waitForResult());
         user().click("Pick object");
         QVERIFY(user().waitForText("Drag a box"));
-        auto& view = user().find<ImageView>("Picture");
+        auto& view = user().find<ImageView>("Image");
         user().drag(view, view.viewTransform().toDevice(49.5, 29.5).toPoint(),
                     view.viewTransform().toDevice(189.5, 169.5).toPoint());
         user().releaseMouse();
@@ -39,7 +39,7 @@ private Q_SLOTS:
         user().press(Qt::Key_M);
         QCOMPARE_GT(view.viewTransform().origin.x(), left + 100);
 
-        user().exportAs("When the object appears", tempDir().path("when.csv"));
+        user().exportAs("Object appearances", tempDir().path("when.csv"));
         VERIFY_CONTAINS(tempDir().read("when.csv"), "clip.tif,3,3,");
     }
 

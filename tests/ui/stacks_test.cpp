@@ -84,7 +84,7 @@ private Q_SLOTS:
         tempDir().write("2.png", QByteArray());
         user().drop(tempDir().folder().toStdString());
         user().addStep("Volume");
-        QVERIFY(user().waitForText("40×30×2 ") && user().waitForText("Frames left out of the volume: 1"));
+        QVERIFY(user().waitForText("40×30×2 ") && user().waitForText("Frames skipped in the volume: 1"));
     }
 
     void hyperstackOffersItsChannelsAndTimes()

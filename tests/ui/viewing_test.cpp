@@ -15,7 +15,7 @@ namespace {
 class ViewingTest : public WindowFixture {
     Q_OBJECT
 
-    ImageView& view() const { return user().find<ImageView>("Picture"); }
+    ImageView& view() const { return user().find<ImageView>("Image"); }
 
     /// The colour on screen at these frame coordinates.
     QRgb colourAt(double x, double y) const
@@ -45,7 +45,7 @@ private Q_SLOTS:
         QCOMPARE_LE(qGray(colourAt(100, 50)), 3);
         QCOMPARE(preview().result.image.at(100, 50), 100);
 
-        user().exportAs("Annotated picture", tempDir().path("out.png"));
+        user().exportAs("Annotated image", tempDir().path("out.png"));
         QCOMPARE(tempDir().readImage("out.png").at(160, 5), 255);
         QCOMPARE(workspace().history().count(), 3);
         user().press(Qt::Key_A);
@@ -109,7 +109,7 @@ private Q_SLOTS:
     void detectionAndItsRowHighlightEachOther()
     {
         findThreeDroplets();
-        auto& table = user().find<QTableView>("Findings");
+        auto& table = user().find<QTableView>("Detections");
         const auto cell = [&](int row) { return table.model()->index(row, 3); };
         const QHeaderView& header = *table.horizontalHeader();
         user().clickAt(*header.viewport(), QPoint(header.sectionViewportPosition(3) + 20, 5));
@@ -136,9 +136,9 @@ private Q_SLOTS:
     {
         QGuiApplication::clipboard()->setText("words");
         user().press(Qt::Key_V, Qt::ControlModifier);
-        QVERIFY(user().waitForText("The clipboard holds no picture"));
+        QVERIFY(user().waitForText("The clipboard holds no image"));
         findThreeDroplets();
-        user().exportAs("Annotated picture", tempDir().path("out.png"));
+        user().exportAs("Annotated image", tempDir().path("out.png"));
         user().press(Qt::Key_C, Qt::ControlModifier);
         QVERIFY(user().waitForText("Copied"));
         user().press(Qt::Key_V, Qt::ControlModifier);

@@ -39,18 +39,18 @@ private Q_SLOTS:
 
         // The detections change while the button is still down.
         const std::size_t kernelsBefore = spans.count(Lane::Compute);
-        user().dragSlider("Least radius", 0.23);
+        user().dragSlider("Min radius", 0.23);
         QVERIFY(user().waitForText("2 circles"));
         QTRY_VERIFY(spans.count(Lane::Compute) > kernelsBefore);
         user().releaseMouse();
-        QCOMPARE(user().find<QTableView>("Findings").model()->rowCount(), 2);
+        QCOMPARE(user().find<QTableView>("Detections").model()->rowCount(), 2);
 
         user().type("Sigma", "1,5");
         user().exportAs("Filtered pixels", tempDir().path("out.tif"));
         const Image expected = runReference(stepOf("gaussian sigma=1.5"), threeDroplets()).image;
         QCOMPARE_LT(relativeError(tempDir().readImage("out.tif"), expected), 1e-5);
 
-        user().exportAs("Annotated picture", tempDir().path("out.png"));
+        user().exportAs("Annotated image", tempDir().path("out.png"));
         const Image annotated = tempDir().readImage("out.png");
         QVERIFY(annotated.shape() == expected.shape());
         QVERIFY(annotated.at(100, 100, 0) > 200 && annotated.at(100, 100, 2) < 50);    // On a rim that was kept
@@ -99,7 +99,7 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(engine().heldBytes() > 0, true, timeoutMs);
         const int frame = preview().frame();
         QTRY_VERIFY_WITH_TIMEOUT(preview().frame() != frame, timeoutMs);
-        user().exportAs("Findings", tempDir().path("out.json"));
+        user().exportAs("Detections", tempDir().path("out.json"));
         VERIFY_CONTAINS(tempDir().read("out.json"), QString::fromStdString(other.name));
     }
 
@@ -108,7 +108,7 @@ private Q_SLOTS:
         user().drop(tempDir().write(
             "ramp.png", generateImage({200, 100}, SampleType::UInt16, [](int x, int y, int) { return 200 * y + x; })));
         QVERIFY(user().waitForResult());
-        auto& view = user().find<ImageView>("Picture");
+        auto& view = user().find<ImageView>("Image");
         const ViewTransform fitted = view.viewTransform();
         const QPoint cursor = fitted.toDevice(150, 30).toPoint();
         user().hover(view, cursor);
@@ -164,21 +164,21 @@ private Q_SLOTS:
 
         user().click("Tune");
         user().click("Stop");
-        QVERIFY(user().waitForText("The shapes are as they were"));
+        QVERIFY(user().waitForText("The tuning is unchanged"));
     }
 
     void errorsShowInlineAndClearWhenFixed()
     {
-        user().drop(tempDir().write("<b>notes.png", "not a picture"));
+        user().drop(tempDir().write("<b>notes.png", "not an image"));
         QVERIFY(user().waitForText("<b>notes.png\": it is not a PNG"));
         user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Circles");
-        user().dragSlider("Least radius", 0.5);
+        user().dragSlider("Min radius", 0.5);
         user().releaseMouse();
-        user().dragSlider("Most radius", 0);
+        user().dragSlider("Max radius", 0);
         user().releaseMouse();
         QVERIFY(user().waitForText("must not be above max-radius"));
-        user().pickFromMenu("More for this step", "Reset settings");
+        user().pickFromMenu("More actions", "Reset settings");
         QVERIFY(user().waitForText("3 circles") && user().waitForResult());
         QVERIFY(!user().hasText("must not be above") && !user().hasText("not a PNG"));
     }
@@ -195,14 +195,14 @@ private Q_SLOTS:
             user().choose("Frames", "All 2 frames");
             QTest::keyClick(&user().find<QAbstractButton>("Skip frames that cannot be read"), Qt::Key_Space);
         });
-        QVERIFY(user().hasText("Frames left out of exports: 1"));
+        QVERIFY(user().hasText("Frames skipped in exports: 1"));
         VERIFY_CONTAINS(user().find<QAbstractItemView>("Details").model()->index(0, 0).data().toString(), "1.png");
         QCOMPARE(relativeError(tempDir().readImage("out.tif"), threeDroplets()), 0);
     }
 
     void sampleAndAFolderOpenFromTheEmptyWindow()
     {
-        QVERIFY(user().hasText("Drop a picture"));
+        QVERIFY(user().hasText("Drop an image"));
         user().click("Droplets");
         QVERIFY(user().waitForText("150 circles"));
         for (const char* name : {"1.png", "2.png"})
@@ -210,7 +210,7 @@ private Q_SLOTS:
         user().drop(tempDir().folder().toStdString());
         QVERIFY(user().waitForText("3 circles") && user().waitForText("0 / 1"));
         user().press(Qt::Key_W, Qt::ControlModifier);
-        QVERIFY(user().waitForText("Drop a picture"));
+        QVERIFY(user().waitForText("Drop an image"));
     }
 
     void damagedSampleIsRegenerated()

@@ -48,9 +48,9 @@ private Q_SLOTS:
             user().addStep(label);
         user().click("Use Invert");
         user().type("Sigma", "1.25");
-        user().dragSlider("Least radius", 0.1);
+        user().dragSlider("Min radius", 0.1);
         user().releaseMouse();
-        user().exportAs("Findings", tempDir().path("window.csv"));
+        user().exportAs("Detections", tempDir().path("window.csv"));
         QCOMPARE(tempDir().read("window.csv").count(",circle,"), 5);
 
         user().press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
@@ -59,7 +59,7 @@ private Q_SLOTS:
 
         user().press(Qt::Key_C);
         user().press(Qt::Key_C);
-        user().exportAs("Annotated picture", tempDir().path("window.png"), [&] { user().choose("Frames", "Frame 0"); });
+        user().exportAs("Annotated image", tempDir().path("window.png"), [&] { user().choose("Frames", "Frame 0"); });
         saveAs("work");
         QCOMPARE(
             runInShell(
@@ -77,12 +77,12 @@ private Q_SLOTS:
         QVERIFY(user().waitForResult());
         for (const Qt::Key key : {Qt::Key_Period, Qt::Key_Period, Qt::Key_B, Qt::Key_A})
             user().press(key);
-        user().scroll(user().find<ImageView>("Picture"), {100, 100}, 3);
+        user().scroll(user().find<ImageView>("Image"), {100, 100}, 3);
         QVERIFY(user().waitForResult() && user().window().isWindowModified());
         saveAs("work.ocellus");
         QVERIFY(!user().window().isWindowModified());
         const Detections detections = preview().result.detections;
-        const QImage seen = user().find<ImageView>("Picture").grab().toImage();
+        const QImage seen = user().find<ImageView>("Image").grab().toImage();
 
         restart();
         user().press(Qt::Key_F, Qt::AltModifier);
@@ -90,7 +90,7 @@ private Q_SLOTS:
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_1);
         QVERIFY(user().waitForResult() && user().window().windowTitle().startsWith("work.ocellus"));
         QVERIFY(preview().frame() == 2 && preview().result.detections == detections);
-        QCOMPARE(user().find<ImageView>("Picture").grab().toImage(), seen);
+        QCOMPARE(user().find<ImageView>("Image").grab().toImage(), seen);
     }
 
     void locatingOneMissingSourceRelinksOthers()
@@ -104,7 +104,7 @@ private Q_SLOTS:
         restart();
         user().drop(tempDir().path("work.ocellus"));
         QTRY_VERIFY(workspace().sources().size() == 2 && detailOf(0) == "Missing" && detailOf(1) == "Missing");
-        SimulatedUser::answerFileDialog(tempDir().path("new/b.png"), [&] { user().click("Find it…"); });
+        SimulatedUser::answerFileDialog(tempDir().path("new/b.png"), [&] { user().click("Locate…"); });
         QVERIFY(user().waitForResult());
         QCOMPARE(workspace().sources().front().input().path, tempDir().path("new/a.png"));
     }
@@ -152,7 +152,7 @@ private Q_SLOTS:
     void allSourcesAreRunAndEachGetsItsCountOrError()
     {
         user().drop(writeVideo(7));
-        user().drop(tempDir().write("notes.png", "not a picture"));
+        user().drop(tempDir().write("notes.png", "not an image"));
         findThreeDroplets();
         user().click("Run all");
         user().click("Stop");

@@ -42,7 +42,7 @@ private Q_SLOTS:
         };
         QCOMPARE(indicesFor("all"), (QList{2, 1, 0}));
         QCOMPARE(indicesFor("cpu, 4090,2"), (QList{2, 0}));
-        VERIFY_CONTAINS(errorOf([&] { indicesFor("0,7"); }), "3: No OpenCL device answers to \"7\"");
+        VERIFY_CONTAINS(errorOf([&] { indicesFor("0,7"); }), "3: No OpenCL device matches \"7\"");
         VERIFY_CONTAINS(errorOf([&] { indicesFor("0,"); }), "2: --device");
     }
 
@@ -50,7 +50,7 @@ private Q_SLOTS:
     {
         const std::vector<DeviceInfo> onlyCpu{threeDevices().front()};
         QCOMPARE(chooseDevice(onlyCpu, "auto").index, 0);
-        VERIFY_CONTAINS(errorOf([&] { chooseDevice(onlyCpu, "gpu"); }), "3: No OpenCL device answers to \"gpu\"");
+        VERIFY_CONTAINS(errorOf([&] { chooseDevice(onlyCpu, "gpu"); }), "3: No OpenCL device matches \"gpu\"");
         VERIFY_CONTAINS(errorOf([] { chooseDevice(threeDevices(), "7"); }), "3: No OpenCL device");
         VERIFY_CONTAINS(errorOf([] { chooseDevice({}, "auto"); }), "pocl-opencl-icd");
     }

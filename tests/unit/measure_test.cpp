@@ -43,7 +43,7 @@ private Q_SLOTS:
             VERIFY_CONTAINS(errorOf([&] { Length::parse(text); }), "2: ");
         QCOMPARE(parseFrameRate("29,97 fps"), 29.97);
         VERIFY_CONTAINS(errorOf([] { parseFrameRate("2,000"); }), "two ways");
-        VERIFY_CONTAINS(errorOf([] { parseFrameRate("0"); }), "frames a second");
+        VERIFY_CONTAINS(errorOf([] { parseFrameRate("0"); }), "frames per second");
     }
 
     void statisticsMatchKnownValues()

@@ -75,14 +75,14 @@ void BenchDialog::tuneDevice()
     for (const TuningSearch& search : searches)
         trials += 1 + static_cast<int>(search.candidates.size());
     start([this, searches, trials, device = device_](const std::stop_token& stop) {
-        setStatus(tr("Trying shapes…"));
+        setStatus(tr("Tuning…"));
         int done = 0;
         const std::optional<TuningTable> best = tune(
             device, searches, [&](const TuningTrial& /*trial*/) { setProgress(++done, trials); }, stop);
         if (!best)
-            return tr("Stopped. The shapes are as they were.");
+            return tr("Stopped. The tuning is unchanged.");
         postTo(this, [this] { Q_EMIT tuned(); });
-        return tr("Faster shapes were found for %1 of %2 kernels, and are kept for this device.")
+        return tr("Faster parameters were found for %1 of %2 kernels, and saved for this device.")
             .arg(best->size())
             .arg(searches.size());
     });

@@ -44,10 +44,10 @@ DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
                                       {tr("Driver"), device_.driver},
                                       {tr("Compute units"), std::to_string(device_.computeUnits)},
                                       {tr("Memory"), formatBytes(device_.memory)},
-                                      {tr("Largest buffer"), formatBytes(device_.maxAllocation)},
+                                      {tr("Max allocation"), formatBytes(device_.maxAllocation)},
                                       {tr("Local memory"), formatBytes(device_.localMemory)},
                                       {tr("Constant memory"), formatBytes(device_.constantMemory)},
-                                      {tr("Largest group"), std::to_string(device_.maxGroupSize)}})
+                                      {tr("Max work-group size"), std::to_string(device_.maxGroupSize)}})
         add(name, makeWrappedLabel(toQt(value)));
     add(tr("Bandwidth"), bandwidth_);
     add(tr("Launch"), launch_);

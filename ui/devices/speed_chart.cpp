@@ -69,8 +69,8 @@ void SpeedChart::paintEvent(QPaintEvent* /*event*/)
     if (results_.empty()) {
         painter.setPen(colours().dim);
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
-                         tr("Run times each operation beside OpenCV, on generated pictures.\nTune searches for the "
-                            "kernel shapes that suit this device.\nEither takes a few minutes."));
+                         tr("Run times each operation beside OpenCV, on generated images.\nTune searches for the "
+                            "fastest kernel parameters for this device.\nEither takes a few minutes."));
     }
     QRect row(0, 0, width(), rowHeight());
     for (const BenchResult& result : results_) {
@@ -93,7 +93,7 @@ void SpeedChart::paintRow(QPainter& painter, const BenchResult& result, const QR
         return;
     }
     const QString peakText =
-        result.bound == BenchResult::Bound::Bandwidth ? tr("%1% of the bandwidth") : tr("%1% of the arithmetic");
+        result.bound == BenchResult::Bound::Bandwidth ? tr("%1% of the bandwidth") : tr("%1% of peak compute");
     painter.setPen(colours().dim);
     painter.drawText(row.translated(0, line), Qt::AlignTop,
                      peakText.arg(qRound(100 * result.fractionOfPeak())) + '\n' + toQt(result.baseline));

@@ -38,14 +38,14 @@ DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
 
 QWidget* DisplayPanel::makeContrastCard()
 {
-    contrast_->addItems({tr("Usual"), tr("Automatic"), tr("Fixed")});
+    contrast_->addItems({tr("Default"), tr("Automatic"), tr("Fixed")});
     contrast_->setToolTip(
-        tr("Usual shows an 8-bit picture from 0 to 255, and any other as Automatic does.\n"
+        tr("Default shows an 8-bit image from 0 to 255, and any other as Automatic does.\n"
            "Automatic stretches each frame over 99.8% of its values.\nFixed keeps the same range for every frame."));
     colours_->addItems(
-        {tr("Automatic"), tr("Grey or own"), tr("Inverted"), tr("Viridis"), tr("Inferno"), tr("Diverging")});
+        {tr("Automatic"), tr("Grey or original"), tr("Inverted"), tr("Viridis"), tr("Inferno"), tr("Diverging")});
     colours_->setToolTip(
-        tr("Automatic is diverging for values of both signs, and else grey or the picture's own colours."));
+        tr("Automatic is diverging for values of both signs, and else grey or the image's own colours."));
     auto* points = new QHBoxLayout;
     points->addWidget(black_);
     points->addStretch();
@@ -58,7 +58,7 @@ QWidget* DisplayPanel::makeContrastCard()
     }
 
     auto* card = new QFrame;
-    QVBoxLayout* layout = layOutCard(*card, tr("Picture"));
+    QVBoxLayout* layout = layOutCard(*card, tr("Image"));
     layout->addWidget(histogram_);
     layout->addLayout(points);
     layout->addLayout(form);

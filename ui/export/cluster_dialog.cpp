@@ -46,7 +46,7 @@ ClusterDialog::ClusterDialog(Workspace& workspace, KernelManager& kernels, QWidg
     shards_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     shards_->setToolTip(tr("How many tasks share the frames"));
     options_->setToolTip(tr("As you would type them after sbatch"));
-    memory_->setPlaceholderText(tr("No limit; as 2G where tasks share a GPU"));
+    memory_->setPlaceholderText(tr("No limit; e.g. 2G if tasks share a GPU"));
     hint_->setFixedSize(fieldWidth, 3 * fontMetrics().lineSpacing() + 4);
     hint_->setAlignment(Qt::AlignTop);
 
@@ -56,7 +56,7 @@ ClusterDialog::ClusterDialog(Workspace& workspace, KernelManager& kernels, QWidg
     form->setSizeConstraint(QLayout::SetFixedSize);
     for (const auto& [label, field] : {std::pair<QString, QWidget*>(tr("Shards"), shards_),
                                        {tr("Options for sbatch"), options_},
-                                       {tr("Device memory of a task"), memory_}}) {
+                                       {tr("Device memory per task"), memory_}}) {
         field->setAccessibleName(label);
         form->addRow(label, field);
     }

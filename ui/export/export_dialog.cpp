@@ -92,7 +92,7 @@ void ExportDialog::populateScopes()
 {
     const int frames = workspace_.frameCount();
     if (outputKind_ == OutputKind::Frames || frames == 1)
-        scope_->addItem(frames > 1 ? tr("Frame %1 only").arg(frame_) : tr("This picture"), int(Scope::ThisFrame));
+        scope_->addItem(frames > 1 ? tr("Frame %1 only").arg(frame_) : tr("This image"), int(Scope::ThisFrame));
     if (frames > 1)
         scope_->addItem(tr("All %1 frames").arg(frames), int(Scope::ThisSource));
     if (workspace_.sources().size() > 1)
@@ -126,7 +126,7 @@ void ExportDialog::setUpLayout()
     marks->setSpacing(16);
     marks->addWidget(scaleBar_);
     marks->addWidget(timeStamp_, 1);
-    form->addRow(tr("Draw in"), marks);
+    form->addRow(tr("Include"), marks);
     if (const std::optional<MemoryEstimate>& memory = engine_.estimate())
         form->addRow(tr("Memory"),
                      makeWrappedLabel(tr("On the device, this %1.").arg(toQt(memory->describe())), Role::Dim));
@@ -261,7 +261,7 @@ void ExportDialog::validate()
     if (replaces)
         hint = describeReplacing(overwritten_, paths.size());
     else if (paths.size() > 1)
-        hint += " " + tr("It makes %L1 files.").arg(paths.size());
+        hint += " " + tr("This writes %L1 files.").arg(paths.size());
     preview_->setFirstFrame(scope() == Scope::AllSources ? workspace_.globalFrameOffset() : 0);
 
     setRole(*hint_, problem.isEmpty() && !replaces ? Role::Dim : Role::Problem);
@@ -269,7 +269,7 @@ void ExportDialog::validate()
     skipUnreadable_->setEnabled(scope() != Scope::ThisFrame);
     const bool isCalibrated = engine_.preview() && UnitScale::of(engine_.preview()->result).isCalibrated();
     scaleBar_->setEnabled(content().hasMarks() && (isCalibrated || scaleBar_->isChecked()));
-    scaleBar_->setToolTip(isCalibrated ? QString() : tr("It needs a pixel size, which is set under Measure."));
+    scaleBar_->setToolTip(isCalibrated ? QString() : tr("Set a pixel size under Measure first."));
     timeStamp_->setEnabled(content().hasMarks() || content().kind == ExportContent::Kind::Report);
     confirm_->setText(replaces ? tr("Replace") : tr("Export"));
     confirm_->setEnabled(problem.isEmpty());

@@ -40,7 +40,7 @@ void ImageSharer::copy()
     draw([this](const QImage& image) {
         postTo(this, [this, image] {
             QGuiApplication::clipboard()->setImage(image);
-            Q_EMIT workspace_.infoMessage(tr("Copied the annotated picture."));
+            Q_EMIT workspace_.infoMessage(tr("Copied the annotated image."));
         });
     });
 }

@@ -44,7 +44,7 @@ QString describeLimits(const KernelBuildReport& report)
             .arg(limits.maxGroupSize)
             .arg(limits.groupMultiple)};
     if (sizeZ > 0)
-        lines << BuildView::tr("It requires:    %1x%2x%3").arg(sizeX).arg(sizeY).arg(sizeZ);
+        lines << BuildView::tr("Required size:  %1x%2x%3").arg(sizeX).arg(sizeY).arg(sizeZ);
     return lines.join('\n');
 }
 
@@ -54,7 +54,7 @@ BuildView::BuildView()
     : tabs_(new QTabBar), status_(new ElidedLabel), messages_(new QListWidget), limits_(makeTextPage(tr("Limits"))),
       assembly_(makeTextPage(tr("Assembly")))
 {
-    tabs_->setAccessibleName(tr("What the compiler made"));
+    tabs_->setAccessibleName(tr("Build output"));
     tabs_->setDrawBase(false);
     tabs_->setUsesScrollButtons(false);
     messages_->setAccessibleName(tr("Messages"));
@@ -102,7 +102,7 @@ void BuildView::setBuild(const KernelBuild* build, const QString& status)
         return;
     }
     const KernelBuildReport& report = build->report;
-    status_->setFullText(hasFailed ? tr("It cannot run.") : tr("“%1” is built.").arg(toQt(report.name)));
+    status_->setFullText(hasFailed ? tr("The kernel cannot run.") : tr("“%1” is built.").arg(toQt(report.name)));
     listMessages(report);
     setText(*limits_, hasFailed ? QString() : describeLimits(report));
     QString assembly = build->assembly ? toQt(*build->assembly) : tr("Asking the driver…");
@@ -130,7 +130,7 @@ void BuildView::listMessages(const KernelBuildReport& report)
         std::ranges::count(diagnostics_, BuildDiagnostic::Severity::Error, &BuildDiagnostic::severity) == 0)
         add(report.failure->what(), true);
     else if (diagnostics_.empty())
-        add(report.log.empty() ? tr("The compiler has nothing to say.") : toQt(report.log), false);
+        add(report.log.empty() ? tr("No compiler messages.") : toQt(report.log), false);
 }
 
 } // namespace ocellus

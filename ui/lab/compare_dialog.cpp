@@ -63,7 +63,7 @@ CompareDialog::CompareDialog(const Workspace& workspace, EngineBridge& engine, i
     auto* form = new QFormLayout;
     for (const auto& [label, field] : {std::pair<QString, QWidget*>(tr("Defines"), defines_),
                                        {tr("Group sizes"), groups_},
-                                       {tr("Against"), baseline_}}) {
+                                       {tr("Baseline"), baseline_}}) {
         field->setAccessibleName(label);
         form->addRow(label, field);
     }

@@ -67,7 +67,7 @@ void ComparisonChart::paintEvent(QPaintEvent* /*event*/)
     if (comparison_.results.empty()) {
         painter.setPen(colours().dim);
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
-                         tr("Each variant runs on the frame in view, in turns with the others.\nTheir outputs are "
+                         tr("Each variant runs on the current frame, interleaved with the others.\nTheir outputs are "
                             "checked against the first one's."));
     }
     QRect row(0, 0, width(), rowHeight());

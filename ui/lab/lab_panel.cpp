@@ -57,7 +57,7 @@ void LabPanel::createActions()
             if (engine_.currentDevice() && workspace_.frameCount() > 0)
                 make()->open();
             else
-                Q_EMIT workspace_.errorOccurred(tr("Open a picture and choose a device first."));
+                Q_EMIT workspace_.errorOccurred(tr("Open an image and choose a device first."));
         });
     };
     compare_ = addDialog(tr("&Compare variants…"), Qt::Key_F4,
@@ -74,7 +74,7 @@ QWidget* LabPanel::makeEmptyPage()
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins(12, 4, 12, 8);
     layout->addWidget(
-        makeWrappedLabel(tr("Write a step of your own in OpenCL C. It is built as you type, and runs apart, "
+        makeWrappedLabel(tr("Write a step of your own in OpenCL C. It is built as you type, and runs in a sandbox, "
                             "so a mistake cannot harm your work."),
                          Role::Dim));
     const auto addButton = [layout](const QString& label) {
@@ -95,7 +95,7 @@ QWidget* LabPanel::makeEmptyPage()
 
 QWidget* LabPanel::makeEditorPage()
 {
-    kernels_->setAccessibleName(tr("Kernel in view"));
+    kernels_->setAccessibleName(tr("Current kernel"));
     kernels_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     auto* header = new QHBoxLayout;
     header->setContentsMargins(8, 0, 8, 6);
@@ -121,7 +121,7 @@ QWidget* LabPanel::makeEditorPage()
 
     connect(kernels_, &QComboBox::activated, this,
             [this] { Q_EMIT workspace_.kernelEditorRequested(kernels_->currentData().toInt()); });
-    connect(conflictNotice_->addButton(tr("Take that")), &QPushButton::clicked, this,
+    connect(conflictNotice_->addButton(tr("Reload from disk")), &QPushButton::clicked, this,
             [this] { kernelManager_.revert(shownPath_); });
     connect(editor_, &KernelEditor::edited, this,
             [this] { kernelManager_.type(shownPath_, editor_->text().toStdString()); });
@@ -165,7 +165,7 @@ void LabPanel::refresh()
 
     kernels_->setToolTip(plainToolTip(toQt(document->path())));
     editor_->setSource(toQt(document->text()), std::exchange(shownPath_, document->path()) != document->path());
-    conflictNotice_->showMessage(document->hasConflict() ? tr("Another editor has saved this file too.") : QString(),
+    conflictNotice_->showMessage(document->hasConflict() ? tr("This file has changed on disk.") : QString(),
                                  Role::Notice);
     const KernelBuild* build = kernelManager_.buildOf(*shown);
     const QString waiting = kernelManager_.needsApproval(*shown) ? tr("Not yet allowed to run") : tr("Building…");

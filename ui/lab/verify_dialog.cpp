@@ -60,7 +60,7 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     const DeviceInfo device = *engine.currentDevice();
     setWindowTitle(tr("Verify on %1").arg(toQt(device.label)));
     resize(900, 520);
-    steps_->setAccessibleName(tr("Verdicts"));
+    steps_->setAccessibleName(tr("Verification results"));
     steps_->setWordWrap(true);
     steps_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     steps_->setSpacing(2);
@@ -107,8 +107,8 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
             return std::ranges::count(*verdicts, outcome, &StepVerdict::outcome);
         };
         using enum StepVerdict::Outcome;
-        return tr("Steps that agree: %1. That differ: %2. Unchecked: %3. The picture shows the size of each error, and "
-                  "rings the largest.")
+        return tr("Steps that agree: %1. That differ: %2. Unchecked: %3. The image shows the size of each error, and "
+                  "circles the largest.")
             .arg(count(Agrees))
             .arg(count(Differs))
             .arg(count(Unchecked));
@@ -130,7 +130,7 @@ void VerifyDialog::showVerdicts(const std::vector<StepVerdict>& verdicts)
 void VerifyDialog::saveDifference()
 {
     const QString path =
-        askForSavePath(this, tr("Save the difference"), "difference.tif", tr("Pictures of floats (*.tif *.npy)"));
+        askForSavePath(this, tr("Save the difference"), "difference.tif", tr("Images of floats (*.tif *.npy)"));
     if (path.isEmpty())
         return;
     start([path, verdict = verdicts_.at(steps_->currentRow())](const std::stop_token& /*stop*/) {

@@ -6,7 +6,7 @@
 namespace ocellus {
 
 MeasurePanel::MeasurePanel(Workspace& workspace, EngineBridge& engine)
-    : hint_(makeWrappedLabel(tr("Open a picture or a video, to measure what is in it."), Role::Dim))
+    : hint_(makeWrappedLabel(tr("Open an image or a video, to measure what is in it."), Role::Dim))
 {
     setAccessibleName(tr("Measure"));
     QList<QWidget*> column{hint_};

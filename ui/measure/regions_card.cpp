@@ -16,20 +16,20 @@ class RegionsCard : public MeasureCard {
 
 public:
     RegionsCard(Workspace& workspace, EngineBridge& engine)
-        : MeasureCard(tr("What counts"), workspace, engine),
-          hint_(makeWrappedLabel(tr("The whole picture. Draw regions with the tools beside it."), Role::Dim)),
-          list_(new QWidget), excludeOnEdges_(new QCheckBox(tr("Leave out cut circles"))),
-          corrections_(makeLabel({}, Role::Dim)), clear_(new QPushButton(tr("Clear the corrections")))
+        : MeasureCard(tr("Regions of interest"), workspace, engine),
+          hint_(makeWrappedLabel(tr("The whole image. Draw regions with the tools beside it."), Role::Dim)),
+          list_(new QWidget), excludeOnEdges_(new QCheckBox(tr("Exclude on edges"))),
+          corrections_(makeLabel({}, Role::Dim)), clear_(new QPushButton(tr("Clear corrections")))
     {
         (new QVBoxLayout(list_))->setContentsMargins({});
         list_->layout()->setSpacing(0);
-        excludeOnEdges_->setToolTip(tr("Those that the border of the picture or of a region cuts"));
+        excludeOnEdges_->setToolTip(tr("Excludes circles that cross the edge of the image or of a region"));
         for (QWidget* widget : std::initializer_list<QWidget*>{hint_, list_, excludeOnEdges_, corrections_, clear_})
             add(widget);
         connect(excludeOnEdges_, &QCheckBox::clicked, this, [&workspace](bool on) {
-            workspace.changeMeasurement(tr("changing what counts"), [on](MeasurementSettings& measurementSettings) {
-                measurementSettings.excludesOnEdges = on;
-            });
+            workspace.changeMeasurement(
+                tr("changing Exclude on edges"),
+                [on](MeasurementSettings& measurementSettings) { measurementSettings.excludesOnEdges = on; });
         });
         connect(clear_, &QPushButton::clicked, this, [&workspace] {
             workspace.changeMeasurement(tr("clearing the corrections"), [](MeasurementSettings& measurementSettings) {
@@ -46,7 +46,7 @@ public:
         hint_->setVisible(measurementSettings.regions.empty());
         list_->setVisible(!measurementSettings.regions.empty());
         excludeOnEdges_->setChecked(measurementSettings.excludesOnEdges);
-        corrections_->setText(tr("Corrections by hand: %1").arg(measurementSettings.corrections.size()));
+        corrections_->setText(tr("Manual corrections: %1").arg(measurementSettings.corrections.size()));
         corrections_->setVisible(!measurementSettings.corrections.empty());
         clear_->setVisible(!measurementSettings.corrections.empty());
         if (std::exchange(listed_, measurementSettings.regions) == measurementSettings.regions)
@@ -69,8 +69,8 @@ private:
                               .arg(kindNames.at(static_cast<std::size_t>(region.kind)))
                               .arg(boundsOf(region).width())
                               .arg(boundsOf(region).height()));
-        auto* exclude = new QCheckBox(tr("Leave out"));
-        exclude->setAccessibleName(tr("Leave out region %1").arg(index + 1));
+        auto* exclude = new QCheckBox(tr("Exclude"));
+        exclude->setAccessibleName(tr("Exclude region %1").arg(index + 1));
         exclude->setChecked(region.isExcluded);
         QToolButton* remove = makeIconButton("close", tr("Remove region %1").arg(index + 1));
         connect(exclude, &QCheckBox::clicked, this, [this, index](bool on) {

@@ -23,11 +23,11 @@ public:
     {
         add(reading_);
         known_ = addField(tr("Known length"), std::bind_front(&RulerCard::calibrate, this));
-        known_->setPlaceholderText(tr("As 100 µm"));
-        known_->setToolTip(tr("Type how long the line really is, and the pixel size is set from it."));
+        known_->setPlaceholderText(tr("e.g. 100 µm"));
+        known_->setToolTip(tr("Enter the line's true length to set the pixel size."));
         profile_->setFocusPolicy(Qt::NoFocus);
         add(profile_);
-        auto* copy = new QPushButton(tr("Copy the profile"));
+        auto* copy = new QPushButton(tr("Copy profile"));
         add(copy);
         connect(copy, &QPushButton::clicked, this, &RulerCard::copyProfile);
     }
@@ -43,7 +43,7 @@ public:
         const QPolygonF values = profile();
         profile_->showLine(values, PlotAxis::spanning(0, length),
                            PlotAxis::round(values.boundingRect().top(), values.boundingRect().bottom()),
-                           tr("Brightness along it (%1)").arg(unit));
+                           tr("Intensity by distance (%1)").arg(unit));
         setFieldText(*known_, {});
     }
 

@@ -15,12 +15,12 @@ public:
     ScaleCard(Workspace& workspace, EngineBridge& engine)
         : MeasureCard(tr("Scale"), workspace, engine),
           pixelSize_(addField(tr("Pixel size"), std::bind_front(&ScaleCard::setPixelSize, this))),
-          frameRate_(addField(tr("Frames a second"), std::bind_front(&ScaleCard::setFrameRate, this))),
+          frameRate_(addField(tr("Frame rate (fps)"), std::bind_front(&ScaleCard::setFrameRate, this))),
           unit_(new QComboBox)
     {
-        pixelSize_->setToolTip(
-            tr("In nm, µm, mm or in, as 0.25 µm. Or draw the ruler over a known length.\nEmpty it to go by the file."));
-        frameRate_->setToolTip(tr("As it was filmed. Empty it to go by the file."));
+        pixelSize_->setToolTip(tr("In nm, µm, mm or in, for example 0.25 µm. Or draw the ruler over a known "
+                                  "length.\nEmpty it to go by the file."));
+        frameRate_->setToolTip(tr("The acquisition frame rate. Clear it to use the file's value."));
         for (std::size_t unit = 0; unit < unitNames.size(); ++unit)
             unit_->addItem(toQt(symbolOf(static_cast<LengthUnit>(unit))));
         addRow(tr("Results in"), unit_);

@@ -20,7 +20,7 @@ public:
         : MeasureCard(tr("Scores"), workspace, engine), chart_(new Chart(tr("Scores"), 120))
     {
         chart_->setCursor(Qt::SplitHCursor);
-        chart_->setToolTip(tr("Drag the line. Circles to its left do not count."));
+        chart_->setToolTip(tr("Drag the line. Circles with a lower score are excluded."));
         add(chart_);
         limit_ = addField(tr("Score limit"), std::bind_front(&ScoresCard::typeLimit, this));
         connect(chart_, &Chart::pressed, this, [this, &workspace](double value) {
@@ -54,7 +54,7 @@ public:
         const double line = dragged_.value_or(limit());
         chart_->showBars(
             scores, [&](int bin) { return scores.edge(bin) + scores.width / 2 > line; },
-            tr("Share of the rim, in this frame"));
+            tr("Score (fraction of the rim found)"));
         chart_->showMarker(line);
         setFieldText(*limit_, QString::number(line));
     }

@@ -23,8 +23,8 @@ public:
         scope_->addItems({tr("All frames"), tr("This frame")});
         scope_->setAccessibleName(tr("Statistics of"));
         plotChoice_->addItems({tr("Mean size over time"), tr("Count over time")});
-        plotChoice_->setAccessibleName(tr("What is plotted"));
-        bars_->setToolTip(tr("Click a bar to select what is in it."));
+        plotChoice_->setAccessibleName(tr("Plotted quantity"));
+        bars_->setToolTip(tr("Click a bar to select its detections."));
         timeChart_->setToolTip(tr("Click to go to that frame."));
         values_->setAlignment(Qt::AlignRight);
         auto* columns = new QHBoxLayout(statisticsTable_);
@@ -108,7 +108,7 @@ private:
             return tr("%1 in this frame").arg(countText);
         return population_->isTracked()
                    ? tr("%1, tracked over %2 frames").arg(countText).arg(frames)
-                   : tr("%1 in %2 frames. One that is seen again counts again, unless it is tracked.")
+                   : tr("%1 in %2 frames. Without tracking, an object is counted in every frame that shows it.")
                          .arg(countText)
                          .arg(frames);
     }

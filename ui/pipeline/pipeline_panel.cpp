@@ -15,7 +15,7 @@ namespace ocellus {
 PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
     : Panel("pipeline", tr("Pipeline")), workspace_(workspace), kernels_(engine.kernels()),
       add_(new QAction(lineIcon("add"), tr("&Add a step…"), this)), scroller_(new QScrollArea), list_(new QVBoxLayout),
-      hint_(makeWrappedLabel(tr("No steps yet. Add a filter or a detector, and the picture follows as you change it."),
+      hint_(makeWrappedLabel(tr("No steps yet. Add a filter or a detector, and the image updates as you change it."),
                              Role::Dim)),
       dropIndicator_(new QFrame)
 {

@@ -114,7 +114,7 @@ public:
     FileEditor(const Setting& file, const QString& command, const QString& filter = {}) : SourceEditor(file, tr("None"))
     {
         menu().addAction(command, this, [this, filter] { chooseFile(filter); });
-        menu().addAction(tr("Use none"), this, [this] { Q_EMIT edited({}); });
+        menu().addAction(tr("Clear"), this, [this] { Q_EMIT edited({}); });
         setAcceptDrops(true);
     }
 
@@ -136,7 +136,7 @@ protected:
 
 class TableEditor : public SourceEditor {
 public:
-    explicit TableEditor(const Setting& table) : SourceEditor(table, tr("The preset's"))
+    explicit TableEditor(const Setting& table) : SourceEditor(table, tr("From preset"))
     {
         menu().addAction(tr("Type in a grid…"), this, [this] { openGrid(); });
         menu().addAction(tr("Read from a file…"), this,
@@ -194,7 +194,7 @@ SettingEditor* SettingEditor::create(const Setting& setting)
     case Setting::Kind::MatrixParameter:
         return new TableEditor(setting);
     case Setting::Kind::ImageFileParameter:
-        return new FileEditor(setting, tr("Choose a picture…"));
+        return new FileEditor(setting, tr("Choose an image…"));
     case Setting::Kind::KernelFileParameter:
         return new FileEditor(setting, tr("Choose a file…"), tr("Kernels (*.cl);;All files (*)"));
     case Setting::Kind::Numbers:

@@ -58,7 +58,7 @@ StepCard::StepCard(Workspace& workspace, const KernelManager& kernels, int index
     enabled_->setToolTip(tr("Turn this step off or on"));
     time_->setToolTip(tr("Time on the device"));
     output_->setCheckable(true);
-    QToolButton* more = makeIconButton("more", tr("More for this step"));
+    QToolButton* more = makeIconButton("more", tr("More actions"));
     more->setMenu(makeMenu());
     connect(enabled_, &QCheckBox::clicked, this,
             [this](bool on) { changeStep([on](Step& changed) { changed.enabled = on; }); });

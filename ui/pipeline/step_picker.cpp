@@ -43,7 +43,7 @@ StepPicker::StepPicker(QWidget& anchor)
 {
     setAttribute(Qt::WA_DeleteOnClose);
     search_->setAccessibleName(tr("Search the steps"));
-    search_->setPlaceholderText(tr("Search, as for blur, edges or Hough"));
+    search_->setPlaceholderText(tr("Search, e.g. blur, edges or Hough"));
     search_->addAction(lineIcon("search"), QLineEdit::LeadingPosition);
     list_->setAccessibleName(tr("Steps to add"));
     list_->setFocusPolicy(Qt::NoFocus);
@@ -110,7 +110,7 @@ void StepPicker::describeCurrent()
     if (current())
         summary_->setText(translated(current()->summary));
     else
-        summary_->setText(list_->count() == 0 ? tr("No step has those words.") : QString());
+        summary_->setText(list_->count() == 0 ? tr("No matching steps.") : QString());
 }
 
 void StepPicker::choose()

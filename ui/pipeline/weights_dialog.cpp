@@ -158,8 +158,8 @@ void WeightsDialog::describe()
     columns_->setValue(weights.columns);
     rows_->setValue(weights.rows);
     setRole(*hint_, Role::Dim);
-    hint_->setText(tr("They sum to %1. Fractions such as 1/9 work too.")
-                       .arg(std::reduce(weights.values.begin(), weights.values.end())));
+    hint_->setText(
+        tr("Sum: %1. Fractions such as 1/9 work too.").arg(std::reduce(weights.values.begin(), weights.values.end())));
 }
 
 } // namespace ocellus

@@ -24,7 +24,7 @@ QString detailOf(const FrameResult& result, Layer kind, int count)
     if (kind == Layer::Lines)
         return ResultsView::tr("x cos θ + y sin θ = rho");
     if (kind == Layer::Objects)
-        return ResultsView::tr("Inliers are the keypoints that agree on its place.");
+        return ResultsView::tr("Inliers are the keypoint matches that agree on the object's position.");
     const Quantity& size = kind == Layer::Keypoints ? *findQuantity(kind, "size") : sizeQuantityOf(kind);
     const UnitScale scale = UnitScale::of(result);
     std::vector<double> sizes(count);
@@ -50,7 +50,7 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
 {
     kinds_->setAccessibleName(tr("Kind of finding"));
     summary_->setObjectName("summary");
-    table_->setAccessibleName(tr("Findings"));
+    table_->setAccessibleName(tr("Detections"));
     table_->setModel(model_);
     table_->setItemDelegate(new NumberDelegate(this));
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
@@ -189,7 +189,7 @@ void ResultsView::showChosenKind()
     if (lists_.empty())
         detail_->setText(tr("What a detector finds is listed here: circles, lines, segments, keypoints or objects."));
     else if (model_->rowCount() == 0)
-        detail_->setText(tr("Nothing passes. Try looser settings."));
+        detail_->setText(tr("No detections. Try less strict settings."));
     else
         detail_->setText(detailOf(engine_.preview()->result, model_->layer(), model_->rowCount()));
 }

@@ -93,7 +93,7 @@ void DocumentController::open(const QMimeData& data)
     else if (const auto image = data.imageData().value<QImage>(); !image.isNull())
         workspace_.openPasted(image);
     else
-        Q_EMIT workspace_.errorOccurred(tr("That holds no picture and no file."));
+        Q_EMIT workspace_.errorOccurred(tr("That holds no image and no file."));
 }
 
 void DocumentController::paste()
@@ -102,7 +102,7 @@ void DocumentController::paste()
     if (data && canOpen(*data))
         open(*data);
     else
-        Q_EMIT workspace_.errorOccurred(tr("The clipboard holds no picture and no file."));
+        Q_EMIT workspace_.errorOccurred(tr("The clipboard holds no image and no file."));
 }
 
 void DocumentController::newWorkspace()
@@ -174,8 +174,9 @@ bool DocumentController::maybeSave()
 void DocumentController::offerRecovery(Notice& notice)
 {
     const auto offerNext = [this, &notice] {
-        notice.showMessage(store_.findRecoveryFile() ? tr("Ocellus did not close properly, and kept your unsaved work.")
-                                                     : QString(),
+        notice.showMessage(store_.findRecoveryFile()
+                               ? tr("Ocellus did not close properly. Your unsaved work can be recovered.")
+                               : QString(),
                            Role::Notice);
     };
     connect(notice.addButton(tr("Recover")), &QPushButton::clicked, this, [this, &notice] {

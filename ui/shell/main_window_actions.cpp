@@ -43,7 +43,7 @@ void copyAsCommand(Workspace& workspace, const KernelManager& kernels)
     const QString message =
         measurementSettings.corrections.empty()
             ? MainWindowActions::tr("Copied: %1")
-            : MainWindowActions::tr("Copied, without the corrections, which only a saved workspace holds: %1");
+            : MainWindowActions::tr("Copied without the manual corrections, which need a saved workspace: %1");
     Q_EMIT workspace.infoMessage(message.arg(line));
 }
 
@@ -101,10 +101,10 @@ void MainWindowActions::addFileMenu()
     addTool(
         menu->addAction(
             lineIcon("open"), tr("&Open…"), Qt::CTRL | Qt::Key_O, this,
-            [=, this] { documents->open(askForFiles(&window_, tr("Open pictures, videos, stacks or a workspace"))); }),
-        tr("Open pictures, videos, stacks or a workspace"));
+            [=, this] { documents->open(askForFiles(&window_, tr("Open images, videos, stacks or a workspace"))); }),
+        tr("Open images, videos, stacks or a workspace"));
     menu->addAction(tr("Open &folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [=, this] {
-        if (const QString folder = askForFolder(&window_, tr("Open a folder of pictures")); !folder.isEmpty())
+        if (const QString folder = askForFolder(&window_, tr("Open a folder of images")); !folder.isEmpty())
             documents->open({folder});
     });
     QMenu* recent = menu->addMenu(tr("Open &recent"));
@@ -130,7 +130,7 @@ void MainWindowActions::addFileMenu()
         requireFrames(
             1, menu->addAction(lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
                                [this] { (new ExportDialog(targets_.workspace, targets_.engine, &window_))->open(); })),
-        tr("Export pictures or numbers"));
+        tr("Export images or tables"));
     requireFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
         (new ClusterDialog(targets_.workspace, targets_.engine.kernels(), &window_))->open();
     }));
@@ -160,10 +160,10 @@ void MainWindowActions::addEditMenu()
     auto* sharer = new ImageSharer(targets_.workspace, targets_.engine, window_);
     connect(&targets_.viewer.imageView(), &ImageView::dragOutRequested, sharer, &ImageSharer::drag);
     requireFrames(1,
-                  menu->addAction(tr("&Copy the annotated picture"), Qt::CTRL | Qt::Key_C, sharer, &ImageSharer::copy));
+                  menu->addAction(tr("&Copy the annotated image"), Qt::CTRL | Qt::Key_C, sharer, &ImageSharer::copy));
     requireFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
                                      [this] { copyAsCommand(targets_.workspace, targets_.engine.kernels()); }));
-    menu->addAction(tr("&Paste a picture"), Qt::CTRL | Qt::Key_V, &targets_.documents, &DocumentController::paste);
+    menu->addAction(tr("&Paste an image"), Qt::CTRL | Qt::Key_V, &targets_.documents, &DocumentController::paste);
 }
 
 void MainWindowActions::addPlayMenu()
@@ -188,7 +188,7 @@ void MainWindowActions::addPipelineMenu()
     Workspace* workspace = &targets_.workspace;
     menu->addAction(targets_.addStep);
     menu->addAction(targets_.runAll);
-    QMenu* presets = menu->addMenu(tr("Ready-&made"));
+    QMenu* presets = menu->addMenu(tr("P&resets"));
     for (const Sample& sample : samples())
         presets->addAction(translated(sample.summary), this,
                            [workspace, &sample] { workspace->setPipeline(presetPipeline(sample)); });
@@ -253,7 +253,7 @@ void MainWindowActions::addDeviceMenu()
 void MainWindowActions::addHelpMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Help"));
-    menu->addAction(tr("&Keys and mouse"), Qt::Key_F1, this,
+    menu->addAction(tr("&Keyboard and mouse shortcuts"), Qt::Key_F1, this,
                     [this] { (new ShortcutsDialog(*window_.menuBar()))->show(); });
     menu->addAction(tr("&About Ocellus"), this, [this] {
         QMessageBox::about(&window_, tr("About Ocellus"),

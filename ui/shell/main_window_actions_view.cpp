@@ -82,8 +82,8 @@ void MainWindowActions::addDisplayActions(QMenu& menu)
     detections->setChecked(true);
     detections->setIcon(lineIcon("findings"));
     compare->setIcon(lineIcon("original"));
-    addTool(requireFrames(1, detections), tr("Draw the findings over the picture"));
-    addTool(requireFrames(1, compare), tr("Compare with the picture as it was before any step"));
+    addTool(requireFrames(1, detections), tr("Draw the detections over the image"));
+    addTool(requireFrames(1, compare), tr("Compare with the original image"));
 
     const auto syncActions = [=] {
         nearMisses->setChecked(workspace->appearance()[Layer::NearMisses].isShown);
@@ -104,8 +104,8 @@ void MainWindowActions::addObjectActions(QMenu& menu)
     QAction* matches = addToggle(menu, tr("Ma&tches"), Qt::Key_M, [view](bool on) { view->setMatchesVisible(on); });
     pick->setIcon(lineIcon("pick"));
     matches->setIcon(lineIcon("matches"));
-    addTool(pick, tr("Drag a box round something, to find it in every frame"));
-    addTool(matches, tr("Show the reference beside the picture, with the keypoints that agree"));
+    addTool(pick, tr("Drag a box around an object, to find it in every frame"));
+    addTool(matches, tr("Show the reference beside the image, with the matching keypoints"));
     connect(view, &ImageView::pickingChanged, pick, &QAction::setChecked);
     const auto enable = [=, this] {
         const SharedPreview& preview = targets_.engine.preview();

@@ -41,27 +41,27 @@ std::vector<Section> sectionsOf(const QMenuBar& menus)
 
 ShortcutsDialog::ShortcutsDialog(QMenuBar& menus) : QDialog(menus.window())
 {
-    setWindowTitle(tr("Keys and mouse"));
+    setWindowTitle(tr("Keyboard and mouse shortcuts"));
     setAttribute(Qt::WA_DeleteOnClose);
     resize(620, 600);
     std::vector<Section> sections = sectionsOf(menus);
-    sections.push_back({tr("In the picture"),
+    sections.push_back({tr("In the image"),
                         {{tr("Zoom"), tr("Wheel")},
                          {tr("Move"), tr("Drag, or arrow keys")},
                          {tr("Fit"), tr("Double click")},
-                         {tr("Select a finding, or one more"), tr("Click, Ctrl+click")},
+                         {tr("Select a detection, or add to the selection"), tr("Click, Ctrl+click")},
                          {tr("Select none, or stop picking"), tr("Esc")},
                          {tr("Move the before/after line"), tr("Drag it, or Shift+arrow keys")},
                          {tr("Pick an object"), tr("Shift+drag")},
-                         {tr("Drag the annotated picture out"), tr("Ctrl+drag")}}});
+                         {tr("Drag the annotated image out"), tr("Ctrl+drag")}}});
     sections.push_back({tr("With a tool"),
-                        {{tr("Move the picture"), tr("Drag with the middle button")},
-                         {tr("Put the tool down"), tr("Esc")},
+                        {{tr("Move the image"), tr("Drag with the middle button")},
+                         {tr("Leave the tool"), tr("Esc")},
                          {tr("Delete the selected circles, or the region"), tr("Del")},
                          {tr("Add a circle inside another"), tr("Shift+click")}}});
     sections.push_back({tr("In a volume"),
-                        {{tr("Move the crossing, or turn the projection"), tr("Drag, or arrow keys")},
-                         {tr("Go through the slices"), tr("Wheel, Page Up, Page Down")},
+                        {{tr("Move the crosshair, or rotate the projection"), tr("Drag, or arrow keys")},
+                         {tr("Scroll through the slices"), tr("Wheel, Page Up, Page Down")},
                          {tr("Zoom"), tr("Ctrl+wheel")}}});
     sections.push_back({tr("On a step"),
                         {{tr("Show its output"), tr("Click its name")},
@@ -81,7 +81,7 @@ ShortcutsDialog::ShortcutsDialog(QMenuBar& menus) : QDialog(menus.window())
                          {tr("Select none"), tr("Esc")}}});
 
     auto* search = new QLineEdit;
-    search->setAccessibleName(tr("Search the keys"));
+    search->setAccessibleName(tr("Search the shortcuts"));
     search->setPlaceholderText(tr("Search"));
     search->addAction(lineIcon("search"), QLineEdit::LeadingPosition);
     auto* list = new QTreeWidget;

@@ -132,7 +132,7 @@ QString SourcesModel::detailOf(const Source& source) const
         parts << tr("%L1 of %L2").arg(counts->frames).arg(frames);
     else if (frames > 1)
         parts << tr("%L1 frames").arg(frames);
-    return parts.isEmpty() ? tr("Picture") : parts.join(" · ");
+    return parts.isEmpty() ? tr("Image") : parts.join(" · ");
 }
 
 } // namespace ocellus

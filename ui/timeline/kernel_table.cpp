@@ -34,8 +34,8 @@ KernelTable::KernelTable()
 {
     setAccessibleName(tr("Kernels"));
     setHeaderLabels({tr("Kernel"), tr("Count"), tr("Median"), tr("p95"), tr("Share"), tr("Compiling")});
-    headerItem()->setToolTip(Share, tr("Of the time in all kernels"));
-    headerItem()->setToolTip(Compiling, tr("Or loading from the cache. It is no part of the other times."));
+    headerItem()->setToolTip(Share, tr("Share of the total kernel time"));
+    headerItem()->setToolTip(Compiling, tr("Compiling, or loading from the cache. Not included in the other times."));
     setRootIsDecorated(false);
     setUniformRowHeights(true);
     setMinimumSize(380, 40);

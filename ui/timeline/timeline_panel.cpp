@@ -62,7 +62,7 @@ void TimelinePanel::createActions()
     connect(view_, &TimelineView::liveChanged, live, &QAction::setChecked);
     addToHeader(makeButton(table, Qt::ToolButtonTextOnly, tr("The count and the times of each kernel")));
     addToHeader(makeButton(all, Qt::ToolButtonTextOnly, tr("Zoom out to all that was recorded")));
-    addToHeader(makeButton(live, Qt::ToolButtonTextOnly, tr("Follow the newest work, or hold still")));
+    addToHeader(makeButton(live, Qt::ToolButtonTextOnly, tr("Follow the newest activity, or pause")));
 
     menu_->addSeparator();
     const QString filter = tr("Traces (*.json)");
@@ -109,7 +109,8 @@ void TimelinePanel::openTrace(const QString& path)
         postTo(this, [this, trace, path] {
             show();
             view_->showTrace(trace);
-            Q_EMIT workspace_.infoMessage(tr("The timeline shows %1. Live goes back to the present.").arg(path));
+            Q_EMIT workspace_.infoMessage(
+                tr("The timeline shows %1. Live returns to the current recording.").arg(path));
         });
     });
 }

@@ -51,7 +51,7 @@ QString describe(const Span& span, Clock::time_point origin)
     addTime(TimelineText::tr("Started at %L1 ms"), span.start);
     addTime(TimelineText::tr("Ended at %L1 ms"), span.end);
     if (span.estimated)
-        lines << TimelineText::tr("As the host saw it: this driver gives no usable times");
+        lines << TimelineText::tr("Timed on the host: this driver gives no usable timestamps");
     return lines.join('\n');
 }
 

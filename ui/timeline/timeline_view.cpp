@@ -126,10 +126,10 @@ QString TimelineView::describeAt(QPointF position) const
         return describe(*entry->span, store().fullRange().start);
     const bool isMemory = group->kind == TimelineLayout::TrackGroup::Kind::MemoryGraph;
     if (layout.plot().contains(position))
-        return isMemory ? tr("%1 taken on the device")
+        return isMemory ? tr("%1 allocated on the device")
                               .arg(toQt(formatBytes(allocatedBytesAt(*group, layout.timeAt(position.x())))))
                         : QString();
-    return isMemory ? tr("The most device memory that was taken in the time shown")
+    return isMemory ? tr("Peak device memory in the time shown")
                     : tr("%1: the percentage is how busy its rows were in the time shown").arg(group->label);
 }
 

@@ -14,8 +14,9 @@ public:
 
     QString hint() const override
     {
-        return error_.isEmpty() ? tr("Click to add a circle. Drag one to move it, or its rim to size it. Del deletes.")
-                                : error_;
+        return error_.isEmpty()
+                   ? tr("Click to add a circle. Drag one to move it, or its edge to resize it. Del deletes.")
+                   : error_;
     }
 
     bool highlightsDetections() const override { return !drag_; }
@@ -98,7 +99,7 @@ private:
         if (rim || drag.hasBegun)
             placeCircle(pointer.shown, std::nullopt, rim.value_or(drag.circle));
         else
-            error_ = tr("There is no rim round that place. Drag from the centre to draw a circle anyway.");
+            error_ = tr("No circle edge was found there. Drag from the centre to draw a circle anyway.");
     }
 
     /// The result may have been replaced during the drag, so look the circle up again.
@@ -115,9 +116,9 @@ private:
         const Box frame = Box::of(shown.frame.image.shape().size());
         if (!isInRoi(measurementSettings.regions, {circle.x, circle.y}) ||
             !contains(regionFromBox(frame), {circle.x, circle.y}))
-            error_ = tr("Its centre would lie outside what is measured.");
+            error_ = tr("Its centre would be outside the measured area.");
         else if (measurementSettings.excludesOnEdges && touchesEdge(circle, frame, measurementSettings.regions))
-            error_ = tr("The border cuts it, and such circles are being left out.");
+            error_ = tr("It crosses an edge, and Exclude on edges is on.");
         else
             workspace().placeCircle(shown, index, circle);
     }

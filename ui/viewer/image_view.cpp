@@ -45,7 +45,7 @@ void paintDivider(QPainter& painter, double x, const QRectF& shown)
 
 ImageView::ImageView(Workspace& workspace) : workspace_(workspace)
 {
-    setAccessibleName(tr("Picture"));
+    setAccessibleName(tr("Image"));
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);

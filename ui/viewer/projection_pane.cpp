@@ -35,7 +35,7 @@ void ProjectionPane::paintEvent(QPaintEvent* /*event*/)
     painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
     painter.drawImage(area(), state_.panes.back());
     paintOutline(painter, *state_.preview->volume);
-    paintCaption(painter, accessibleName(), tr("drag to turn"), colours().dim);
+    paintCaption(painter, accessibleName(), tr("drag to rotate"), colours().dim);
 }
 
 void ProjectionPane::paintOutline(QPainter& painter, const VolumeViewResult& views) const

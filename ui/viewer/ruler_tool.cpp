@@ -14,7 +14,7 @@ public:
 
     QString hint() const override
     {
-        return tr("Drag a line to measure it, or to set the scale. Shift keeps it level or upright.");
+        return tr("Drag a line to measure it, or to set the scale. Shift keeps it horizontal or vertical.");
     }
 
     void press(const PointerEvent& pointer) override

@@ -14,9 +14,9 @@ public:
     QString hint() const override
     {
         if (hasMissed_)
-            return tr("There is no rim round that place. Click inside a clearer circle.");
+            return tr("No circle edge was found there. Click inside a clearer circle.");
         return examples_.empty() ? tr("Click inside a small circle and a large one, to find those like them.")
-                                 : tr("Click any that is still missed. Click an example again to drop it.");
+                                 : tr("Click any circle that is still missed. Click an example again to remove it.");
     }
 
     void press(const PointerEvent& pointer) override

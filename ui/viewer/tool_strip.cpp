@@ -35,7 +35,7 @@ ToolStrip::ToolStrip(Workspace& workspace, ImageView& view) : menu_(new QMenu(tr
                             add("ellipse", tr("&Ellipse"), Qt::Key_E, tr("Draw an elliptical region")),
                             add("polygon", tr("Pol&ygon"), Qt::Key_Y, tr("Draw a region corner by corner"))};
     const QAction* exclude =
-        add("leave-out", tr("&Leave out"), Qt::Key_X, tr("New regions are left out, and not measured"));
+        add("leave-out", tr("Exc&lude"), Qt::Key_X, tr("New regions are excluded from measurement"));
     for (std::size_t kind = 0; kind < shapes.size(); ++kind) {
         offer(shapes.at(kind), [&workspace, kind, exclude] {
             return makeRegionTool(workspace, static_cast<Region::Kind>(kind),
@@ -45,7 +45,7 @@ ToolStrip::ToolStrip(Workspace& workspace, ImageView& view) : menu_(new QMenu(tr
     separate();
     offer(add("teach", tr("&Teach by example"), Qt::Key_T, tr("Click a few circles, to find those like them")),
           [&workspace] { return makeTeachingTool(workspace); });
-    offer(add("correct", tr("&Correct circles"), Qt::Key_D, tr("Add, move, size and delete circles by hand")),
+    offer(add("correct", tr("&Correct circles"), Qt::Key_D, tr("Add, move, resize and delete circles by hand")),
           [&workspace] { return makeCorrectionTool(workspace); });
     layout->addStretch();
 

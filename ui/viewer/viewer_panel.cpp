@@ -21,13 +21,13 @@ namespace ocellus {
 ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& playback)
     : workspace_(workspace), view_(new ImageView(workspace)), volume_(new VolumeViewer(workspace, engine.volume())),
       tools_(new ToolStrip(workspace, *view_)), pages_(new QStackedWidget), notices_(new QVBoxLayout),
-      deviceNotice_(addNotice()), sourceNotice_(addNotice()), find_(sourceNotice_->addButton(tr("Find it…")))
+      deviceNotice_(addNotice()), sourceNotice_(addNotice()), find_(sourceNotice_->addButton(tr("Locate…")))
 {
     Notice* actionNotice = addNotice();
-    for (Notice* notice : {addListNotice(engine, &EngineBridge::exportSkipped, tr("Frames left out of exports: %1")),
+    for (Notice* notice : {addListNotice(engine, &EngineBridge::exportSkipped, tr("Frames skipped in exports: %1")),
                            addListNotice(engine, &EngineBridge::exportWarning, tr("Export warnings: %1"))})
         connect(&engine, &EngineBridge::exportsStarted, notice, [notice] { notice->showMessage({}); });
-    Notice* gapNotice = addListNotice(engine, &EngineBridge::sliceSkipped, tr("Frames left out of the volume: %1"));
+    Notice* gapNotice = addListNotice(engine, &EngineBridge::sliceSkipped, tr("Frames skipped in the volume: %1"));
     addPickingNotice();
     addShownStepNotice();
     addKernelConsentNotice(engine.kernels());
@@ -72,7 +72,7 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     connect(&engine, &EngineBridge::previewChanged, this, [this, &engine] { showPreview(engine.preview()); });
     connect(&engine, &EngineBridge::previewFailed, this, [this](const Error& error) {
         if (error.step())
-            view_->setPlaceholder(tr("Mend the marked step to see the picture."));
+            view_->setPlaceholder(tr("Fix the marked step to see the image."));
         else
             showProblem(error.what());
     });
@@ -125,16 +125,17 @@ void ViewerPanel::addKernelConsentNotice(KernelManager& kernels)
         });
         return found == workspace_.pipeline().end() ? nullptr : &*found;
     };
-    connect(notice->addButton(tr("Read it")), &QPushButton::clicked, this, [=, this] {
+    connect(notice->addButton(tr("View source")), &QPushButton::clicked, this, [=, this] {
         Q_EMIT workspace_.kernelEditorRequested(static_cast<int>(firstUnapproved() - workspace_.pipeline().data()));
     });
-    connect(notice->addButton(tr("Let it run")), &QPushButton::clicked, this,
+    connect(notice->addButton(tr("Allow kernel")), &QPushButton::clicked, this,
             [=, &kernels] { kernels.allow(kernelPathOf(*firstUnapproved())); });
     const auto ask = [=] {
         const Step* step = firstUnapproved();
-        const QString question = step && step->settings[kernelIsTrusted]
-                                     ? tr("%1 came with this pipeline. It is code, and asks to run with no guards.")
-                                     : tr("%1 came with this pipeline. It is code, so it runs only if you let it.");
+        const QString question =
+            step && step->settings[kernelIsTrusted]
+                ? tr("%1 came with this pipeline. It is code, and asks to run without safety checks.")
+                : tr("%1 came with this pipeline. It is code, so it runs only if you allow it.");
         notice->showMessage(step ? question.arg(QFileInfo(toQt(kernelPathOf(*step))).fileName()) : QString(),
                             Role::Notice);
     };
@@ -158,7 +159,7 @@ void ViewerPanel::addPickingNotice()
     connect(view_, &ImageView::picked, &workspace_, &Workspace::setReferenceImage);
     connect(view_, &ImageView::pickingChanged, hint, [hint](bool picking) {
         hint->showMessage(
-            picking ? tr("Drag a box round the object to look for. Or drop a picture of it on the step's Reference.")
+            picking ? tr("Drag a box around the object to look for. Or drop an image of it on the step's Reference.")
                     : QString(),
             Role::Notice);
     });
@@ -205,7 +206,7 @@ void ViewerPanel::showSource()
     if (!source->problem.isEmpty())
         showProblem(source->problem);
     else if (!deviceNotice_->isHidden())
-        view_->setPlaceholder(tr("Pictures show here once there is a device."));
+        view_->setPlaceholder(tr("Images show here once there is a device."));
     else
         view_->setPlaceholder(tr("Opening %1…").arg(source->name));
 }

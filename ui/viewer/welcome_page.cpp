@@ -56,7 +56,7 @@ WelcomePage::WelcomePage(Workspace& workspace)
 
     auto* layout = new QVBoxLayout(this);
     layout->addStretch();
-    layout->addWidget(makeLabel(tr("Drop a picture, a video or a folder"), Role::Title), 0, Qt::AlignHCenter);
+    layout->addWidget(makeLabel(tr("Drop an image, a video or a folder"), Role::Title), 0, Qt::AlignHCenter);
     layout->addWidget(makeLabel(tr("PNG, JPEG, WebP, BMP, PGM, TIFF, NumPy, MP4 and more"), Role::Dim), 0,
                       Qt::AlignHCenter);
     layout->addSpacing(18);

@@ -128,8 +128,7 @@ void EngineBridge::handlePreviewError(const Error& error)
 {
     // The executor has already created a new OpenCL context, so retry once.
     if (error.isDeviceLost() && !std::exchange(hasRetried_, true)) {
-        Q_EMIT workspace_.infoMessage(
-            tr("The device was started afresh, and your work is as it was. %1").arg(error.what()));
+        Q_EMIT workspace_.infoMessage(tr("The device was restarted, and your work is unchanged. %1").arg(error.what()));
         invalidatePreview();
         return;
     }

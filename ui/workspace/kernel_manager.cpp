@@ -245,8 +245,9 @@ void KernelManager::checkMayRun(const Pipeline& pipeline) const
         if (document && !document->hasText())
             throw Error(ErrorKind::File, "{}", document->problem()).inStep(index, step.operation->name);
         if (!document || needsApproval(step))
-            throw Error(ErrorKind::Usage, "{}",
-                        tr("it came with a workspace or a pipeline, and you have not yet let it run").toStdString())
+            throw Error(
+                ErrorKind::Usage, "{}",
+                tr("it came with a workspace or a pipeline, and you have not yet allowed it to run").toStdString())
                 .inStep(index, step.operation->name);
     }
 }

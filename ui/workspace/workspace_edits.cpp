@@ -66,11 +66,11 @@ QString Workspace::closeSamples(State& state)
     if (hadSample)
         sentences << tr("Closed the sample.");
     if (before != state.pipeline)
-        sentences << tr("The detection settings that came with the sample are back at their defaults.");
+        sentences << tr("The detection settings that came with the sample were reset to their defaults.");
     const MeasurementSettings& measurementSettings = state.measurementSettings;
     if (hadSample && (measurementSettings.pixelSize || measurementSettings.frameRate ||
                       !measurementSettings.regions.empty() || measurementSettings.scoreLimit > 0))
-        sentences << tr("What you set under Measure still applies.");
+        sentences << tr("Your settings under Measure still apply.");
     return sentences.join(' ');
 }
 
@@ -180,7 +180,7 @@ void Workspace::relocateSource(const QString& path)
     for (std::size_t row = 0; row < next.sources.size(); ++row)
         moveCorrections(next.measurementSettings.corrections, sources()[row].entry.input.path,
                         next.sources[row].input.path);
-    edit(tr("finding a source"), std::move(next));
+    edit(tr("relocating a source"), std::move(next));
 }
 
 void Workspace::editPipeline(const QString& name, Pipeline pipeline)

@@ -8,15 +8,15 @@ namespace ocellus {
 namespace {
 
 constexpr AutoParameter low{.name = "low",
-                            .label = "Weak edges",
+                            .label = "Low threshold",
                             .range = {0, 1e9},
                             .initialValue = 50,
-                            .help = "An edge goes on for as long as it is stronger than this"};
+                            .help = "An edge is followed while its gradient is above this"};
 constexpr AutoParameter high{.name = "high",
-                             .label = "Strong edges",
+                             .label = "High threshold",
                              .range = {0, 1e9},
                              .initialValue = 150,
-                             .help = "An edge is kept if it is stronger than this somewhere"};
+                             .help = "An edge is kept if its gradient is above this somewhere"};
 
 /// The tile's core plus the one row and column that it shares with its neighbours, relative to the tile's area.
 Box linkedPartOf(const Tile& tile)
@@ -91,15 +91,17 @@ ReferenceResult expect(const Settings& settings, const Image& input)
 
 Operation cannyOperation()
 {
-    return {.info = {.name = "canny",
-                     .label = "Canny edges",
-                     .summary = "Draws thin edges as 255 on 0. The limits are OpenCV's: on the L1 size of a 3×3 Sobel.",
-                     .settings = {low, high},
-                     .validate = [](const Settings& settings) { checkOrder(settings, low, high); }},
-            .record = record,
-            .reference = expect,
-            .footprint = footprint,
-            .makesMask = true};
+    return {
+        .info = {.name = "canny",
+                 .label = "Canny edges",
+                 .summary =
+                     "Draws thin edges as 255 on 0. As in OpenCV, the thresholds apply to the L1 norm of a 3×3 Sobel.",
+                 .settings = {low, high},
+                 .validate = [](const Settings& settings) { checkOrder(settings, low, high); }},
+        .record = record,
+        .reference = expect,
+        .footprint = footprint,
+        .makesMask = true};
 }
 
 } // namespace ocellus

@@ -38,7 +38,7 @@ Operation gradientOperation()
 {
     return {{.name = "gradient",
              .label = "Gradient magnitude",
-             .summary = "Shows how steeply each channel changes: the length of its 3×3 Sobel gradient."},
+             .summary = "The magnitude of each channel's 3×3 Sobel gradient."},
             record,
             expect,
             footprint};

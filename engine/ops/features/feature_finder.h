@@ -17,7 +17,7 @@ inline constexpr ChoiceParameter<DescriptorKind> descriptorSetting{
     .options = std::span(descriptorNames)
                    .first(hasSurfDescriptor ? descriptorNames.size() : static_cast<std::size_t>(DescriptorKind::Surf)),
     .defaultValue = hasSurfDescriptor ? DescriptorKind::Surf : DescriptorKind::RootSift,
-    .help = "What tells keypoints apart. Upright ones do not turn with the picture. SURF has 64 numbers, and the "
+    .help = "How keypoints are described. Upright ones do not rotate with the image. SURF has 64 numbers, and the "
             "others 128."};
 
 /// The keypoint detector's settings.

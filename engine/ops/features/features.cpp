@@ -8,10 +8,10 @@ namespace {
 
 constexpr RealParameter threshold{
     .name = "threshold",
-    .label = "Least response",
+    .label = "Min response",
     .range = {0, 1},
     .defaultValue = 0.002,
-    .help = "How strong a blob must be, relative to the picture's variance. Above 0, it must also "
+    .help = "How strong a blob must be, relative to the image's variance. Above 0, it must also "
             "stand out from the noise."};
 constexpr AutoParameter maxCount = maxCountSetting(1000000, 5000, "How many keypoints to keep; all when automatic");
 constexpr IntParameter octaves{.name = "octaves",
@@ -21,12 +21,11 @@ constexpr IntParameter octaves{.name = "octaves",
                                .help = "How many doublings of size to search"};
 enum class View { Input, Response };
 constexpr std::array<std::string_view, 2> viewNames{"picture", "response"};
-constexpr ChoiceParameter<View> show{
-    .name = "show",
-    .label = "Show",
-    .options = viewNames,
-    .defaultValue = View::Input,
-    .help = "In place of the picture, pass on what the detector saw: how much each place is a blob"};
+constexpr ChoiceParameter<View> show{.name = "show",
+                                     .label = "Show",
+                                     .options = viewNames,
+                                     .defaultValue = View::Input,
+                                     .help = "In place of the image, output the detector's blob response"};
 constexpr BoolParameter exportDescriptors{.name = "export-descriptors",
                                           .label = "Export descriptors",
                                           .defaultValue = false,

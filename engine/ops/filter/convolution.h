@@ -23,7 +23,7 @@ inline constexpr ChoiceParameter<Border> borderSetting{.name = "border",
                                                        .label = "Border",
                                                        .options = borderNames,
                                                        .defaultValue = Border::Nearest,
-                                                       .help = "What is taken to lie past the picture's edge"};
+                                                       .help = "How to pad past the image's edge"};
 
 /// Convolution weights that are the outer product of a column and a row.
 struct SeparableWeights {

@@ -19,7 +19,7 @@ constexpr ChoiceParameter<Preset> preset{
     .label = "Preset",
     .options = presetNames,
     .defaultValue = Preset::Sharpen,
-    .help = "Ready-made weights",
+    .help = "Presets weights",
     .relevant = [](const Settings& settings) { return !settings.has(weights.name); }};
 
 template <Preset... Presets>
@@ -54,7 +54,7 @@ constexpr ChoiceParameter<Method> method{
     .label = "Method",
     .options = methodNames,
     .defaultValue = Method::Auto,
-    .help = "Direct sums are quicker for small weights, and the Fourier transform for large ones"};
+    .help = "Direct convolution is faster for small weights, and the FFT for large ones"};
 
 Matrix weightsOf(const Settings& settings)
 {

@@ -32,12 +32,12 @@ ReferenceResult expect(const Settings& settings, const Image& input)
 }
 
 constexpr AutoParameter sigmaZ{.name = "sigma-z",
-                               .label = "Sigma in depth",
+                               .label = "Sigma Z",
                                .range = {0.1, 200},
                                .initialValue = 2,
                                .unit = "slices",
                                .help =
-                                   "When automatic, as far as sigma reaches by the pixel size and the slice spacing"};
+                                   "When automatic, sigma converted to slices by the pixel size and the slice spacing"};
 
 double sigmaInSlices(const Settings& settings, const std::optional<PixelSize>& size)
 {
@@ -84,7 +84,7 @@ Operation gaussian3dOperation()
     return {.info = {.name = "gaussian-3d",
                      .label = "3D Gaussian blur",
                      .summary = "Smooths a volume equally far in all directions. With no slice spacing known, voxels "
-                                "are taken for cubes.",
+                                "are assumed to be cubes.",
                      .role = OperationInfo::Role::Volume,
                      .settings = {sigma, sigmaZ, borderSetting}},
             .record = record,
@@ -98,7 +98,7 @@ Operation gaussianOperation()
 {
     return {{.name = "gaussian",
              .label = "Gaussian blur",
-             .summary = "Smooths noise away. The same as scipy.ndimage.gaussian_filter, cut at 4 sigma.",
+             .summary = "Smooths out noise. The same as scipy.ndimage.gaussian_filter, truncated at 4 sigma.",
              .settings = {sigma, borderSetting}},
             record,
             expect,

@@ -8,7 +8,7 @@ namespace {
 
 constexpr TextParameter formulaText{.name = "formula",
                                     .label = "Formula",
-                                    .help = "Each pixel's new value, from its value v and its place x and y",
+                                    .help = "Each pixel's new value, from its value v and its position x and y",
                                     .example = "v > 10 ? 0 : exp(-v)",
                                     .check = [](std::string_view text) { parseFormula(text); }};
 
@@ -82,7 +82,7 @@ Operation expressionOperation()
 {
     return {.info = {.name = "expression",
                      .label = "Formula",
-                     .summary = "Works out each pixel from a formula. All of its arithmetic is in floats.",
+                     .summary = "Computes each pixel from a formula. All of its arithmetic is in floats.",
                      .settings = {formulaText}},
             .record = record,
             .referenceOfFrame = expect,

@@ -54,7 +54,7 @@ public:
     {
         choice();
         if (next_.text == ",")
-            throw errorAt(next_.start, "a comma has no place here. Write decimals with a point.");
+            throw errorAt(next_.start, "unexpected comma. Write decimals with a point.");
         if (next_.kind != Token::Kind::End)
             throw unexpected("an operator, such as *");
         return std::move(terms_);

@@ -12,32 +12,32 @@ namespace ocellus {
 namespace {
 
 constexpr AutoParameter minRadius{.name = "min-radius",
-                                  .label = "Least radius",
+                                  .label = "Min radius",
                                   .range = {2, 10000},
                                   .initialValue = 8,
                                   .unit = "px",
                                   .help = "The smallest circle to look for; 8 px when automatic"};
 constexpr AutoParameter maxRadius{.name = "max-radius",
-                                  .label = "Most radius",
+                                  .label = "Max radius",
                                   .range = {2, 10000},
                                   .initialValue = 100,
                                   .unit = "px",
-                                  .help = "The largest circle to look for; half the picture when automatic"};
+                                  .help = "The largest circle to look for; half the image when automatic"};
 constexpr RealParameter minScore{.name = "min-score",
-                                 .label = "Least score",
+                                 .label = "Min score",
                                  .range = {0.1, 1},
                                  .defaultValue = 0.4,
-                                 .help = "How much of the rim must be there"};
+                                 .help = "The fraction of the rim that must be visible"};
 constexpr std::array<std::string_view, 3> polarityNames{"either", "bright", "dark"};
 constexpr ChoiceParameter<Polarity> polarity{.name = "polarity",
                                              .label = "Brightness",
                                              .options = polarityNames,
                                              .defaultValue = Polarity::Either,
-                                             .help = "Whether circles are brighter or darker than what is round them"};
+                                             .help = "Whether circles are brighter or darker than their background"};
 
 constexpr RealParameter maxOverlap{
     .name = "max-overlap",
-    .label = "Most overlap",
+    .label = "Max overlap",
     .range = {0, 1},
     .defaultValue = 1,
     .help = "How much of the smaller of two circles the other may cover; 1 allows one inside another"};
@@ -95,17 +95,16 @@ ReferenceResult expect(const Settings& settings, const Image& input)
 
 Operation circlesOperation()
 {
-    return {
-        .info = {.name = "circles",
-                 .label = "Circles",
-                 .summary = "Finds circles to a fraction of a pixel. The score is the share of the rim that is there.",
-                 .role = OperationInfo::Role::Detector,
-                 .settings = {minRadius, maxRadius, minScore, polarity, maxOverlap, houghViewSetting},
-                 .validate = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); }},
-        .record = record,
-        .reference = expect,
-        .footprint = footprint,
-        .regionMargin = regionMargin};
+    return {.info = {.name = "circles",
+                     .label = "Circles",
+                     .summary = "Finds circles to a fraction of a pixel. The score is the visible fraction of the rim.",
+                     .role = OperationInfo::Role::Detector,
+                     .settings = {minRadius, maxRadius, minScore, polarity, maxOverlap, houghViewSetting},
+                     .validate = [](const Settings& settings) { checkOrder(settings, minRadius, maxRadius); }},
+            .record = record,
+            .reference = expect,
+            .footprint = footprint,
+            .regionMargin = regionMargin};
 }
 
 } // namespace ocellus

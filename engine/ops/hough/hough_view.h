@@ -15,7 +15,6 @@ inline constexpr ChoiceParameter<HoughView> houghViewSetting{
     .label = "Show",
     .options = houghViewNames,
     .defaultValue = HoughView::Input,
-    .help =
-        "In place of the picture, pass on what the detector saw: the edges that voted, or the votes for each place"};
+    .help = "In place of the image, output the detector's edge map or its Hough accumulator"};
 
 } // namespace ocellus

@@ -10,11 +10,12 @@
 namespace ocellus {
 namespace {
 
-constexpr RealParameter minScore{.name = "min-score",
-                                 .label = "Least score",
-                                 .range = {0.001, 1},
-                                 .defaultValue = 0.1,
-                                 .help = "How much of a line must be there, as a share of the picture's diagonal"};
+constexpr RealParameter minScore{
+    .name = "min-score",
+    .label = "Min score",
+    .range = {0.001, 1},
+    .defaultValue = 0.1,
+    .help = "The length of a line that must be visible, as a fraction of the image's diagonal"};
 constexpr AutoParameter maxCount = maxCountSetting(100000, 200, "How many lines to keep; all when automatic");
 
 float diagonalOf(Size shape)
@@ -59,7 +60,7 @@ Operation linesOperation()
 {
     return {{.name = "lines",
              .label = "Lines",
-             .summary = "Finds straight lines across the picture, strongest first. A thin stroke is one line.",
+             .summary = "Finds straight lines across the image, strongest first. A thin stroke is one line.",
              .role = OperationInfo::Role::Detector,
              .settings = {minScore, maxCount, houghViewSetting}},
             record,

@@ -9,22 +9,22 @@ namespace ocellus {
 namespace {
 
 constexpr RealParameter minLength{.name = "min-length",
-                                  .label = "Least length",
+                                  .label = "Min length",
                                   .range = {16, 10000},
                                   .defaultValue = 40,
                                   .unit = "px",
                                   .help = "The shortest segment to keep"};
 constexpr RealParameter maxGap{.name = "max-gap",
-                               .label = "Longest gap",
+                               .label = "Max gap",
                                .range = {0, 1000},
                                .defaultValue = 20,
                                .unit = "px",
                                .help = "The longest break that a segment may bridge"};
 constexpr RealParameter minScore{.name = "min-score",
-                                 .label = "Least score",
+                                 .label = "Min score",
                                  .range = {0, 1},
                                  .defaultValue = 0.5,
-                                 .help = "How much of the stretch between the ends must be there"};
+                                 .help = "The fraction of the segment that must be visible"};
 constexpr AutoParameter maxCount = maxCountSetting(100000, 2000, "How many segments to keep; all when automatic");
 
 SegmentSearch searchOf(const Settings& settings)
@@ -64,7 +64,7 @@ Operation segmentsOperation()
 {
     return {{.name = "segments",
              .label = "Segments",
-             .summary = "Finds straight stretches with their two ends, strongest first. A thin stroke is one segment.",
+             .summary = "Finds line segments with their end points, strongest first. A thin stroke is one segment.",
              .role = OperationInfo::Role::Detector,
              .settings = {minLength, maxGap, minScore, maxCount, houghViewSetting}},
             record,

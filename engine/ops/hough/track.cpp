@@ -7,19 +7,20 @@ namespace {
 
 constexpr AutoParameter maxMove{
     .name = "max-move",
-    .label = "Most move",
+    .label = "Max move",
     .range = {0.1, 100'000},
     .initialValue = 40,
     .unit = "px",
-    .help = "How far a circle may go from one frame to the next; two diameters, and at least 20 px, when automatic"};
+    .help = "How far a circle may move from one frame to the next; two diameters, and at least 20 px, when automatic"};
 constexpr IntParameter maxGap{.name = "max-gap",
-                              .label = "Most missed frames",
+                              .label = "Max missed frames",
                               .range = {0, 1000},
                               .defaultValue = 5,
-                              .help = "How many frames in a row a circle may be missing from, and keep its number"};
+                              .help =
+                                  "How many consecutive frames a circle may be missing from, and keep its track ID"};
 constexpr AutoParameter minFrames{
     .name = "min-frames",
-    .label = "Least frames",
+    .label = "Min frames",
     .range = {1, 100'000},
     .initialValue = 2,
     .help =
@@ -42,13 +43,12 @@ std::optional<TrackingOptions> trackingOptionsOf(const Pipeline& pipeline)
 // It has no kernel: circles are linked on the host, in frame order, after manual corrections.
 Operation trackOperation()
 {
-    return {
-        {.name = "track",
-         .label = "Track",
-         .summary =
-             "Gives each circle a number that lasts from frame to frame, and a speed. Statistics then count it once.",
-         .role = OperationInfo::Role::Detector,
-         .settings = {maxMove, maxGap, minFrames}}};
+    return {{.name = "track",
+             .label = "Track",
+             .summary =
+                 "Links circles across frames, and gives each a track ID and a speed. Statistics then count it once.",
+             .role = OperationInfo::Role::Detector,
+             .settings = {maxMove, maxGap, minFrames}}};
 }
 
 } // namespace ocellus

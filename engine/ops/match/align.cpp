@@ -8,15 +8,14 @@ namespace {
 constexpr ImageFileParameter referenceFile{
     .name = "reference",
     .label = "Reference",
-    .help = "The picture to align to; without one, the first frame of each stack, video or folder"};
+    .help = "The image to align to; without one, the first frame of each stack, video or folder"};
 constexpr std::array<std::string_view, 6> motionNames{"auto", "shift", "rigid", "similar", "affine", "perspective"};
-constexpr ChoiceParameter<Motion> motion{
-    .name = "motion",
-    .label = "Motion",
-    .options = motionNames,
-    .defaultValue = Motion::Auto,
-    .help =
-        "What is undone: a shift, then also a turn, a zoom, a shear, and a slant. Auto takes the simplest that fits."};
+constexpr ChoiceParameter<Motion> motion{.name = "motion",
+                                         .label = "Motion",
+                                         .options = motionNames,
+                                         .defaultValue = Motion::Auto,
+                                         .help = "The motion model: translation, then also rotation, scale, shear and "
+                                                 "perspective. Auto takes the simplest that fits."};
 
 constexpr DescriptorKind descriptor = descriptorSetting.defaultValue;
 
@@ -68,8 +67,8 @@ Operation alignOperation()
 {
     return {.info = {.name = "align",
                      .label = "Align",
-                     .summary = "Warps each frame onto a reference, to take out drift or shake. A frame that cannot be "
-                                "placed stays as it is, with a warning.",
+                     .summary = "Warps each frame onto a reference, to correct drift or shake. A frame that cannot be "
+                                "aligned is left unchanged, with a warning.",
                      .settings = {referenceFile, motion}},
             .record = record,
             .reference = expect,

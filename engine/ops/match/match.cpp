@@ -6,22 +6,22 @@ namespace ocellus {
 namespace {
 
 constexpr ImageFileParameter referenceFile{
-    .name = "reference", .label = "Reference", .help = "A picture of the object to look for"};
+    .name = "reference", .label = "Reference", .help = "An image of the object to look for"};
 constexpr IntParameter minInliers{.name = "min-inliers",
-                                  .label = "Least inliers",
+                                  .label = "Min inliers",
                                   .range = {6, 1000},
                                   .defaultValue = 10,
-                                  .help = "How many keypoints must agree on the object's place"};
+                                  .help = "How many keypoints must agree on the object's position"};
 constexpr AutoParameter maxCount = maxCountSetting(200, 20, "How many copies to look for; all when automatic");
 constexpr BoolParameter steepViews{.name = "steep-views",
-                                   .label = "Steep views",
+                                   .label = "Oblique views",
                                    .defaultValue = true,
-                                   .help = "Also find it at a slant of more than about 40°, which takes longer"};
+                                   .help = "Also find it at viewing angles above about 40°; slower"};
 
 void validate(const Settings& settings)
 {
     if (!searchFor(settings[descriptorSetting]).isOriented())
-        throw Error(ErrorKind::Usage, "descriptor must be one that turns with the picture");
+        throw Error(ErrorKind::Usage, "descriptor must be one that rotates with the image");
 }
 
 ReferencePreparation preparation(const Settings& settings, const Image& image)
@@ -64,7 +64,7 @@ Operation matchOperation()
 {
     return {.info = {.name = "match",
                      .label = "Find an object",
-                     .summary = "Finds every copy of a flat reference picture, at any size, angle and slant.",
+                     .summary = "Finds every copy of a flat reference image, at any scale, rotation and tilt.",
                      .role = OperationInfo::Role::Detector,
                      .settings = {referenceFile, minInliers, maxCount, steepViews, descriptorSetting},
                      .validate = validate},

@@ -13,7 +13,7 @@ enum class Objects { Bright, Dark };
 
 constexpr ImageFileParameter flat{.name = "flat",
                                   .label = "Flat field",
-                                  .help = "A picture of the empty field to divide by, in place of the estimate"};
+                                  .help = "An image of the empty field to divide by, in place of the estimate"};
 
 bool estimates(const Settings& settings)
 {
@@ -107,10 +107,10 @@ Footprint footprint(const Settings& settings, Shape input)
     }
     const Shape shape = field->image.shape();
     if (shape.size() != input.size())
-        throw Error(ErrorKind::Usage, "flat \"{}\" is {}×{}, and the picture {}×{}", field->path, shape.width,
+        throw Error(ErrorKind::Usage, "flat \"{}\" is {}×{}, and the image {}×{}", field->path, shape.width,
                     shape.height, input.width, input.height);
     if (shape.channels > input.channels)
-        throw Error(ErrorKind::Usage, "flat \"{}\" is in colour, and the picture is grey", field->path);
+        throw Error(ErrorKind::Usage, "flat \"{}\" is in colour, and the image is grey", field->path);
     return {};
 }
 
@@ -162,7 +162,7 @@ ReferenceResult expect(const Settings& settings, const Image& input)
 Operation backgroundOperation()
 {
     return {.info = {.name = "background",
-                     .label = "Even out background",
+                     .label = "Subtract background",
                      .summary =
                          "Subtracts a smooth estimate of the background, which leaves it near zero. Or divides by a "
                          "flat field, and keeps the mean brightness.",

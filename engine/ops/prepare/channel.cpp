@@ -46,7 +46,7 @@ Operation channelOperation()
 {
     return {{.name = "channel",
              .label = "Channel",
-             .summary = "Makes a grey picture of one colour, or of the brightness. A grey picture passes as it is.",
+             .summary = "Makes a grey image of one colour, or of the brightness. A grey image passes as it is.",
              .settings = {take}},
             record,
             expect};

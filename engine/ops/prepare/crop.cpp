@@ -23,14 +23,14 @@ constexpr AutoParameter width{.name = "width",
                               .range = {1, maxSide},
                               .initialValue = 512,
                               .unit = "px",
-                              .help = "At most so many columns; all the rest when automatic",
+                              .help = "The number of columns to keep; all remaining ones when automatic",
                               .isInteger = true};
 constexpr AutoParameter height{.name = "height",
                                .label = "Height",
                                .range = {1, maxSide},
                                .initialValue = 512,
                                .unit = "px",
-                               .help = "At most so many rows; all the rest when automatic",
+                               .help = "The number of rows to keep; all remaining ones when automatic",
                                .isInteger = true};
 
 Box boxOf(const Settings& settings, Size imageSize)
@@ -40,7 +40,7 @@ Box boxOf(const Settings& settings, Size imageSize)
                         .translated(settings[left], settings[top])
                         .intersected(Box::of(imageSize));
     if (box.isEmpty())
-        throw Error(ErrorKind::Usage, "x={} and y={} lie outside the picture, which is {}×{}", box.left, box.top,
+        throw Error(ErrorKind::Usage, "x={} and y={} lie outside the image, which is {}×{}", box.left, box.top,
                     imageSize.width, imageSize.height);
     return box;
 }
@@ -74,7 +74,7 @@ Operation cropOperation()
 {
     return {.info = {.name = "crop",
                      .label = "Crop",
-                     .summary = "Keeps a rectangle. Findings are still given in the coordinates of the whole frame.",
+                     .summary = "Keeps a rectangle. Detections are still given in the coordinates of the whole frame.",
                      .settings = {left, top, width, height}},
             .record = record,
             .reference = expect,

@@ -13,7 +13,7 @@ constexpr IntParameter radius{.name = "radius",
                               .range = {1, 25},
                               .defaultValue = 1,
                               .unit = "px",
-                              .help = "How far the square reaches to each side; 1 is 3×3"};
+                              .help = "Half the width of the square window; 1 is 3×3"};
 
 DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
 {
@@ -61,7 +61,7 @@ Operation medianOperation()
 {
     return {{.name = "median",
              .label = "Median",
-             .summary = "Removes specks and keeps edges sharp: each pixel becomes the median of a square round it.",
+             .summary = "Removes specks and keeps edges sharp: each pixel becomes the median of a square around it.",
              .settings = {radius}},
             record,
             expect,

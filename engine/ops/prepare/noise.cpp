@@ -13,12 +13,11 @@ namespace {
 enum class Kind : std::int32_t { Gaussian, Uniform, SaltAndPepper, Poisson };
 
 constexpr std::array<std::string_view, 4> kindNames{"gaussian", "uniform", "salt-and-pepper", "poisson"};
-constexpr ChoiceParameter<Kind> kind{
-    .name = "kind",
-    .label = "Kind",
-    .options = kindNames,
-    .defaultValue = Kind::Gaussian,
-    .help = "Gaussian and uniform noise are added. Poisson noise is that of counting photons."};
+constexpr ChoiceParameter<Kind> kind{.name = "kind",
+                                     .label = "Kind",
+                                     .options = kindNames,
+                                     .defaultValue = Kind::Gaussian,
+                                     .help = "Gaussian and uniform noise are added. Poisson noise is shot noise."};
 
 bool isAdded(const Settings& settings)
 {
@@ -34,13 +33,13 @@ constexpr RealParameter sigma{.name = "sigma",
                               .label = "Sigma",
                               .range = {0, 1e6},
                               .defaultValue = 10,
-                              .help = "The standard deviation of Gaussian or uniform noise, in the picture's units",
+                              .help = "The standard deviation of Gaussian or uniform noise, in the image's units",
                               .relevant = isAdded};
 constexpr RealParameter amount{.name = "amount",
                                .label = "Amount",
                                .range = {0, 1},
                                .defaultValue = 0.05,
-                               .help = "The share of pixels that become salt or pepper",
+                               .help = "The fraction of pixels that become salt or pepper",
                                .relevant = isSpeckled};
 constexpr AutoParameter salt{.name = "salt",
                              .label = "Salt",
@@ -58,7 +57,7 @@ constexpr IntParameter seed{.name = "seed",
                             .label = "Seed",
                             .range = {0, std::numeric_limits<int>::max()},
                             .defaultValue = 1,
-                            .help = "Another gives other noise. Each frame has its own anyway."};
+                            .help = "The random seed. Every frame gets different noise."};
 
 float saltOf(const Settings& settings, SampleType type)
 {
@@ -150,7 +149,7 @@ Operation noiseOperation()
 {
     return {.info = {.name = "noise",
                      .label = "Noise",
-                     .summary = "Adds random noise, to see what a detector can take. It is the same on every device.",
+                     .summary = "Adds random noise, to test a detector's robustness. It is the same on every device.",
                      .settings = {kind, sigma, amount, salt, photons, seed}},
             .record = record,
             .referenceOfFrame = expect,

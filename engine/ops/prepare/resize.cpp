@@ -14,21 +14,21 @@ constexpr AutoParameter width{.name = "width",
                               .range = {1, maxSide},
                               .initialValue = 1024,
                               .unit = "px",
-                              .help = "In place of a scale: make it this wide, and keep its proportions",
+                              .help = "Instead of a scale: resize to this width, and keep the aspect ratio",
                               .isInteger = true};
 constexpr AutoParameter height{.name = "height",
                                .label = "Fit height",
                                .range = {1, maxSide},
                                .initialValue = 1024,
                                .unit = "px",
-                               .help = "The same for the height; with both, the picture fits inside them",
+                               .help = "The same for the height; with both, the image fits inside them",
                                .isInteger = true};
 constexpr RealParameter scale{
     .name = "scale",
     .label = "Scale",
     .range = {0.01, 16},
     .defaultValue = 0.5,
-    .help = "The new size as a share of the old",
+    .help = "The new size as a multiple of the old",
     .relevant = [](const Settings& given) { return !given.has(width.name) && !given.has(height.name); }};
 constexpr std::array<std::string_view, 2> methodNames{"smooth", "nearest"};
 constexpr ChoiceParameter<Method> method{
@@ -139,7 +139,7 @@ Operation resizeOperation()
     return {.info = {.name = "resize",
                      .label = "Resize",
                      .summary =
-                         "Shrinks or enlarges the picture. Later settings are in the new pixels; findings are still "
+                         "Shrinks or enlarges the image. Later settings are in the new pixels; detections are still "
                          "given in the frame's.",
                      .settings = {scale, width, height, method}},
             .record = record,

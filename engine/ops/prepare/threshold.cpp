@@ -16,7 +16,7 @@ constexpr AutoParameter level{.name = "level",
                               .label = "Level",
                               .range = {-1e9, 1e9},
                               .initialValue = 128,
-                              .help = "In the picture's units; by Otsu's method, without outliers, when automatic"};
+                              .help = "In the image's units; by Otsu's method, without outliers, when automatic"};
 constexpr std::array<std::string_view, 2> sideNames{"bright", "dark"};
 constexpr ChoiceParameter<Side> keep{.name = "keep",
                                      .label = "Keep",

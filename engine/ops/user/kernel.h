@@ -17,7 +17,7 @@ inline constexpr TextParameter kernelGroup{
     .name = "local",
     .label = "Group size",
     .help =
-        "The picture is rounded up to whole groups, so the kernel must check its place. With none, the driver chooses.",
+        "The image is rounded up to whole groups, so the kernel must check its bounds. With none, the driver chooses.",
     .example = "16x16",
     .check = [](std::string_view text) { parseGroup(text); }};
 inline constexpr BoolParameter kernelIsTrusted{

@@ -17,13 +17,14 @@ constexpr ChoiceParameter<Method> method{
     .label = "Method",
     .options = methodNames,
     .defaultValue = Method::Max,
-    .help = "What is made of the voxels behind each other; std divides by their number"};
+    .help = "How the voxels along the axis are combined; std is the population standard deviation"};
 constexpr std::array<std::string_view, 3> axisNames{"z", "y", "x"};
-constexpr ChoiceParameter<Axis> axis{.name = "axis",
-                                     .label = "Along",
-                                     .options = axisNames,
-                                     .defaultValue = Axis::Z,
-                                     .help = "The axis that goes. Along y or x, the picture has a row for each slice."};
+constexpr ChoiceParameter<Axis> axis{
+    .name = "axis",
+    .label = "Along",
+    .options = axisNames,
+    .defaultValue = Axis::Z,
+    .help = "The axis to project along. Along y or x, the image has a row for each slice."};
 
 /// The layout of the samples that are reduced to one output.
 struct Run {
@@ -125,8 +126,8 @@ Operation projectOperation()
 {
     return {.info = {.name = "project",
                      .label = "Project",
-                     .summary = "Flattens the volume into one picture, as NumPy's function of the same name would. "
-                                "Missing data is left out, and makes a sum missing.",
+                     .summary = "Projects the volume into one image, as NumPy's function of the same name would. "
+                                "Missing data is ignored, except that it makes a sum NaN.",
                      .role = OperationInfo::Role::Volume,
                      .settings = {method, axis}},
             .acrossSlices = acrossSlices,

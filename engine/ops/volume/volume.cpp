@@ -7,7 +7,7 @@ Operation volumeOperation()
 {
     return {{.name = "volume",
              .label = "Volume",
-             .summary = "Gathers the frames into one volume on the device. Later filters and detectors work on each of "
+             .summary = "Stacks the frames into one volume on the device. Later filters and detectors work on each of "
                         "its slices.",
              .role = OperationInfo::Role::Volume}};
 }
