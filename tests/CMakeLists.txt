@@ -49,9 +49,10 @@ ocellus_module(tests/cli QT PUBLIC engine_samples tests_support)
 add_suites(cli NEEDS Qt6::Svg tests_cli)
 ocellus_module(tests/ui QT PUBLIC tests_support ui_shell)
 add_suites(ui
-    NEEDS engine_samples tests_ui ui_devices ui_display ui_lab ui_measure ui_pipeline ui_timeline ui_viewer)
+    NEEDS engine_samples tests_ui ui_panels_devices ui_panels_display ui_panels_lab ui_panels_measure ui_panels_pipeline ui_panels_timeline ui_panels_viewer)
 add_suite_test(ui/finish-at-200 ${CMAKE_COMMAND} -E env QT_SCALE_FACTOR=2 $<TARGET_FILE:test-ui> finish)
 add_subdirectory(fuzz)
+add_subdirectory(tools)
 add_library(faulty-driver MODULE faults/faulty_driver.cpp)
 add_library(faulty-layer MODULE faults/faulty_layer.cpp)
 target_compile_definitions(test-cli PRIVATE OCELLUS_FAULTY_DRIVER="$<TARGET_FILE:faulty-driver>"

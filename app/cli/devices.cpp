@@ -1,11 +1,11 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/json.h"
-#include "engine/cl/device_support.h"
 #include "engine/core/text.h"
 #include "engine/devices/device_discovery.h"
 #include "engine/devices/device_speed.h"
 #include "engine/devices/self_test.h"
+#include "engine/opencl/device_support.h"
 
 namespace ocellus::cli {
 namespace {

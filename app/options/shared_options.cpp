@@ -1,9 +1,9 @@
 #include "app/options/shared_options.h"
 
+#include "engine/analysis/regions.h"
 #include "engine/core/text.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/io/inputs.h"
-#include "engine/measure/regions.h"
 #include "engine/ops/operation.h"
 #include "engine/run/memory_estimate.h"
 

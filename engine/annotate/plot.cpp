@@ -1,7 +1,7 @@
 #include "engine/annotate/plot.h"
 
+#include "engine/analysis/units.h"
 #include "engine/annotate/text_style.h"
-#include "engine/measure/units.h"
 
 #include <QPainter>
 

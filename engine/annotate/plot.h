@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/measure/statistics.h"
+#include "engine/analysis/statistics.h"
 
 #include <QPolygonF>
 #include <QString>

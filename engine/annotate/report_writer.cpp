@@ -1,13 +1,13 @@
 #include "engine/annotate/report_writer.h"
 
+#include "engine/analysis/full_frame.h"
+#include "engine/analysis/statistics_accumulator.h"
 #include "engine/annotate/annotate.h"
 #include "engine/annotate/overlay.h"
 #include "engine/annotate/pdf_pages.h"
 #include "engine/annotate/plot.h"
 #include "engine/annotate/short_paths.h"
 #include "engine/core/version.h"
-#include "engine/measure/full_frame.h"
-#include "engine/measure/statistics_accumulator.h"
 
 #include <QBuffer>
 #include <QLocale>

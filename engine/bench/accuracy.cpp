@@ -1,7 +1,7 @@
 #include "engine/bench/accuracy.h"
 
+#include "engine/analysis/statistics.h"
 #include "engine/core/opencv_view.h"
-#include "engine/measure/statistics.h"
 #include "engine/ops/operation.h"
 #include "engine/run/executor.h"
 #include "engine/run/memory_frame_source.h"

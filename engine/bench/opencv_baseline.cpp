@@ -1,7 +1,7 @@
 #include "engine/bench/opencv_baseline.h"
 
-#include "engine/cl/device_info.h"
 #include "engine/core/opencv_view.h"
+#include "engine/opencl/device_info.h"
 
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/features2d.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/bench/bench_case.h"
-#include "engine/cl/tuning.h"
+#include "engine/opencl/tuning.h"
 
 namespace ocellus {
 

@@ -1,8 +1,8 @@
 #include "engine/child/child.h"
 
-#include "engine/cl/driver_probe.h"
 #include "engine/devices/device_speed.h"
 #include "engine/devices/self_test.h"
+#include "engine/opencl/driver_probe.h"
 #include "engine/sandbox/sandbox.h"
 
 namespace ocellus {

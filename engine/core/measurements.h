@@ -2,7 +2,7 @@
 
 #include "engine/core/detections.h"
 
-// The data that measuring adds to a frame's detections. engine/measure computes it.
+// The data that measuring adds to a frame's detections. engine/analysis computes it.
 
 namespace ocellus {
 

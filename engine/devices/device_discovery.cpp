@@ -1,12 +1,12 @@
 #include "engine/devices/device_discovery.h"
 
-#include "engine/cl/device_support.h"
 #include "engine/core/child_process.h"
 #include "engine/core/files.h"
 #include "engine/core/text.h"
 #include "engine/devices/drivers.h"
 #include "engine/devices/result_cache.h"
 #include "engine/devices/self_test.h"
+#include "engine/opencl/device_support.h"
 
 #include <QTemporaryDir>
 

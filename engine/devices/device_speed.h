@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/cl/device_info.h"
 #include "engine/core/ipc_message.h"
+#include "engine/opencl/device_info.h"
 
 #include <stop_token>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/cl/driver_probe.h"
 #include "engine/core/span.h"
+#include "engine/opencl/driver_probe.h"
 
 #include <vector>
 

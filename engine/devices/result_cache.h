@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/cl/device_info.h"
 #include "engine/core/ipc_message.h"
+#include "engine/opencl/device_info.h"
 
 // A disk cache for driver probes, self-tests and speed measurements, so that start-up need not repeat them.
 

@@ -1,12 +1,12 @@
 #include "engine/devices/self_test.h"
 
-#include "engine/cl/tuning.h"
 #include "engine/core/child_process.h"
 #include "engine/core/files.h"
 #include "engine/devices/device_discovery.h"
 #include "engine/devices/drivers.h"
 #include "engine/devices/kernel_families.h"
 #include "engine/devices/result_cache.h"
+#include "engine/opencl/tuning.h"
 #include "engine/run/executor.h"
 #include "engine/run/memory_frame_source.h"
 #include "engine/verify/verify.h"

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "engine/analysis/measurement_settings.h"
 #include "engine/core/appearance.h"
 #include "engine/core/input.h"
 #include "engine/core/pipeline.h"
-#include "engine/measure/measurement_settings.h"
 
 namespace ocellus {
 

@@ -1,7 +1,7 @@
 #include "engine/document/measurement_json.h"
 
+#include "engine/analysis/regions.h"
 #include "engine/document/input_json.h"
-#include "engine/measure/regions.h"
 
 namespace ocellus {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/analysis/measurement_settings.h"
 #include "engine/document/json_reader.h"
-#include "engine/measure/measurement_settings.h"
 
 #include <filesystem>
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "engine/analysis/measurement_settings.h"
 #include "engine/core/device_record.h"
 #include "engine/core/pipeline.h"
 #include "engine/core/shard.h"
-#include "engine/measure/measurement_settings.h"
 
 #include <map>
 

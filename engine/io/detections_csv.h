@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/analysis/quantities.h"
 #include "engine/io/csv.h"
-#include "engine/measure/quantities.h"
 
 namespace ocellus {
 

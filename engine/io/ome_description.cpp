@@ -1,6 +1,6 @@
 #include "engine/io/ome_description.h"
 
-#include "engine/measure/units.h"
+#include "engine/analysis/units.h"
 
 #include <QXmlStreamReader>
 

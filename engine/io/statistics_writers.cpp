@@ -1,6 +1,6 @@
 #include "engine/io/statistics_writers.h"
 
-#include "engine/measure/statistics_accumulator.h"
+#include "engine/analysis/statistics_accumulator.h"
 
 namespace ocellus {
 namespace {

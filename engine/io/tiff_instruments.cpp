@@ -1,8 +1,8 @@
 #include "engine/io/tiff_instruments.h"
 
+#include "engine/analysis/units.h"
 #include "engine/core/text.h"
 #include "engine/io/tiff_pixel_size.h"
-#include "engine/measure/units.h"
 
 #include <QtEndian>
 

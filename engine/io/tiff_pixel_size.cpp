@@ -1,7 +1,7 @@
 #include "engine/io/tiff_pixel_size.h"
 
+#include "engine/analysis/units.h"
 #include "engine/core/text.h"
-#include "engine/measure/units.h"
 
 #include <algorithm>
 #include <cmath>

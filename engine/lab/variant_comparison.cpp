@@ -1,7 +1,7 @@
 #include "engine/lab/variant_comparison.h"
 
+#include "engine/analysis/statistics.h"
 #include "engine/devices/device_speed.h"
-#include "engine/measure/statistics.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/sandbox/sandbox.h"
 #include "engine/verify/reference_check.h"

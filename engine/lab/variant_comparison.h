@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/cl/device_info.h"
-#include "engine/cl/guarded_device.h"
 #include "engine/core/pipeline.h"
+#include "engine/opencl/device_info.h"
+#include "engine/opencl/guarded_device.h"
 
 #include <stop_token>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/cl/recording.h"
 #include "engine/core/frame.h"
 #include "engine/core/pipeline.h"
+#include "engine/opencl/recording.h"
 
 namespace ocellus {
 

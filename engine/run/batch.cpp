@@ -1,10 +1,10 @@
 #include "engine/run/batch.h"
 
+#include "engine/analysis/full_frame.h"
+#include "engine/analysis/trails.h"
 #include "engine/annotate/annotate.h"
 #include "engine/annotate/svg_writer.h"
 #include "engine/io/image_writer.h"
-#include "engine/measure/full_frame.h"
-#include "engine/measure/trails.h"
 #include "engine/ops/operation.h"
 #include "engine/run/measurement_setup.h"
 #include "engine/run/report_method.h"

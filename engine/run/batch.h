@@ -1,11 +1,11 @@
 #pragma once
 
+#include "engine/analysis/measurement_settings.h"
 #include "engine/core/appearance.h"
 #include "engine/core/error.h"
 #include "engine/core/pipeline.h"
 #include "engine/io/inputs.h"
 #include "engine/io/results_writer.h"
-#include "engine/measure/measurement_settings.h"
 #include "engine/run/multi_device_executor.h"
 
 #include <functional>

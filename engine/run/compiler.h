@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/cl/device.h"
 #include "engine/core/worker_pool.h"
+#include "engine/opencl/device.h"
 
 #include <map>
 

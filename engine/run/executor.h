@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cl/device_info.h"
+#include "engine/opencl/device_info.h"
 #include "engine/run/volume_view_request.h"
 
 #include <memory>

@@ -1,6 +1,6 @@
 #include "engine/run/measurement_setup.h"
 
-#include "engine/measure/regions.h"
+#include "engine/analysis/regions.h"
 #include "engine/ops/hough/track.h"
 #include "engine/ops/operation.h"
 

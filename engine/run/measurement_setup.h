@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/analysis/measurer.h"
 #include "engine/core/pipeline.h"
-#include "engine/measure/measurer.h"
 
 // Derives a job's input overrides and its Measurer from a pipeline and the measurement settings.
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/cl/device.h"
 #include "engine/core/error.h"
+#include "engine/opencl/device.h"
 #include "engine/ops/operation.h"
 
 #include <list>

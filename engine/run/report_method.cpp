@@ -1,11 +1,11 @@
 #include "engine/run/report_method.h"
 
+#include "engine/analysis/regions.h"
 #include "engine/annotate/short_paths.h"
 #include "engine/core/text.h"
 #include "engine/core/version.h"
 #include "engine/document/command.h"
 #include "engine/io/output_series.h"
-#include "engine/measure/regions.h"
 #include "engine/ops/operation.h"
 #include "engine/run/measurement_setup.h"
 #include "engine/run/setting_file_cache.h"

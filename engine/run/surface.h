@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cl/device.h"
+#include "engine/opencl/device.h"
 
 namespace ocellus {
 

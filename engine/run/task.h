@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/cl/event.h"
 #include "engine/core/worker_pool.h"
+#include "engine/opencl/event.h"
 
 #include <coroutine>
 #include <list>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cl/tuning.h"
+#include "engine/opencl/tuning.h"
 #include "engine/ops/operation.h"
 
 // Splits an image into tiles. Nothing here uses a device.

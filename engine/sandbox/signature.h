@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cl/guarded_device.h"
+#include "engine/opencl/guarded_device.h"
 #include "engine/sandbox/kernel_text.h"
 
 namespace ocellus {

@@ -1,4 +1,4 @@
-#include "engine/measure/population.h"
+#include "engine/analysis/population.h"
 #include "engine/run/batch.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"

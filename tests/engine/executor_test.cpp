@@ -1,4 +1,4 @@
-#include "engine/cl/tuning.h"
+#include "engine/opencl/tuning.h"
 #include "engine/run/memory_frame_source.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/harness.h"

@@ -1,7 +1,7 @@
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/pipeline/step_card.h"
+#include "ui/panels/pipeline/step_card.h"
 
 #include <QAbstractSpinBox>
 #include <QDoubleSpinBox>

@@ -1,7 +1,7 @@
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/style/elided_combo_box.h"
-#include "ui/style/widgets.h"
+#include "ui/widgets/elided_combo_box.h"
+#include "ui/widgets/widgets.h"
 
 #include <QApplication>
 #include <QComboBox>

@@ -2,10 +2,10 @@
 #include "engine/ops/user/kernel.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/lab/comparison_chart.h"
-#include "ui/lab/kernel_editor.h"
-#include "ui/style/theme.h"
-#include "ui/timeline/timeline_view.h"
+#include "ui/panels/lab/comparison_chart.h"
+#include "ui/panels/lab/kernel_editor.h"
+#include "ui/panels/timeline/timeline_view.h"
+#include "ui/widgets/theme.h"
 
 #include <QAbstractSpinBox>
 #include <QComboBox>

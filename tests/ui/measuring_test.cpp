@@ -1,11 +1,11 @@
-#include "engine/measure/regions.h"
+#include "engine/analysis/regions.h"
 #include "engine/samples/scenes.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/measure/chart.h"
-#include "ui/viewer/image_view.h"
+#include "ui/panels/measure/chart.h"
+#include "ui/panels/viewer/image_view.h"
 
 #include <QApplication>
 #include <QDoubleSpinBox>

@@ -2,8 +2,8 @@
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/viewer/image_view.h"
-#include "ui/viewer/inlier_strip.h"
+#include "ui/panels/viewer/image_view.h"
+#include "ui/panels/viewer/inlier_strip.h"
 
 namespace ocellus::test {
 namespace {

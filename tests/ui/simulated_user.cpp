@@ -1,6 +1,6 @@
 #include "tests/ui/simulated_user.h"
 
-#include "ui/style/theme.h"
+#include "ui/widgets/theme.h"
 
 #include <QAbstractSpinBox>
 #include <QApplication>

@@ -2,7 +2,7 @@
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/viewer/projection_pane.h"
+#include "ui/panels/viewer/projection_pane.h"
 
 #include <QComboBox>
 #include <QSignalSpy>

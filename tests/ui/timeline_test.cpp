@@ -3,8 +3,8 @@
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/timeline/timeline_text.h"
-#include "ui/timeline/timeline_view.h"
+#include "ui/panels/timeline/timeline_text.h"
+#include "ui/panels/timeline/timeline_view.h"
 
 #include <QApplication>
 #include <QToolTip>

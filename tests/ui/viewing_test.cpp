@@ -1,8 +1,8 @@
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/display/histogram_view.h"
-#include "ui/viewer/image_view.h"
+#include "ui/panels/display/histogram_view.h"
+#include "ui/panels/viewer/image_view.h"
 
 #include <QClipboard>
 #include <QHeaderView>

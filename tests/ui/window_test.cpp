@@ -3,9 +3,9 @@
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/devices/speed_chart.h"
-#include "ui/timeline/timeline_view.h"
-#include "ui/viewer/image_view.h"
+#include "ui/panels/devices/speed_chart.h"
+#include "ui/panels/timeline/timeline_view.h"
+#include "ui/panels/viewer/image_view.h"
 
 #include <QClipboard>
 #include <QDialog>

@@ -1,7 +1,7 @@
 #include "engine/core/files.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
-#include "ui/viewer/image_view.h"
+#include "ui/panels/viewer/image_view.h"
 
 #include <QApplication>
 #include <QClipboard>

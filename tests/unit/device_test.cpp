@@ -1,7 +1,7 @@
-#include "engine/cl/buffer_pool.h"
-#include "engine/cl/device_info.h"
-#include "engine/cl/event.h"
-#include "engine/cl/tuning.h"
+#include "engine/opencl/buffer_pool.h"
+#include "engine/opencl/device_info.h"
+#include "engine/opencl/event.h"
+#include "engine/opencl/tuning.h"
 #include "tests/support/suite.h"
 
 namespace ocellus::test {

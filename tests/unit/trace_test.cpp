@@ -1,4 +1,4 @@
-#include "engine/cl/event.h"
+#include "engine/opencl/event.h"
 #include "engine/trace/profile.h"
 #include "engine/trace/trace_file.h"
 #include "tests/support/suite.h"

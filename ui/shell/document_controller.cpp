@@ -3,8 +3,8 @@
 #include "engine/core/error.h"
 #include "engine/document/workspace_file.h"
 #include "engine/trace/trace_file.h"
-#include "ui/style/file_dialogs.h"
-#include "ui/style/notice.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/notice.h"
 #include "ui/workspace/kernel_manager.h"
 #include "ui/workspace/qt_support.h"
 

@@ -1,18 +1,18 @@
 #include "ui/shell/main_window.h"
 
-#include "ui/devices/device_details.h"
-#include "ui/display/display_panel.h"
-#include "ui/lab/lab_panel.h"
-#include "ui/measure/measure_panel.h"
-#include "ui/pipeline/pipeline_panel.h"
-#include "ui/results/results_view.h"
+#include "ui/panels/devices/device_details.h"
+#include "ui/panels/display/display_panel.h"
+#include "ui/panels/lab/lab_panel.h"
+#include "ui/panels/measure/measure_panel.h"
+#include "ui/panels/pipeline/pipeline_panel.h"
+#include "ui/panels/results/results_view.h"
+#include "ui/panels/sources/sources_panel.h"
+#include "ui/panels/timeline/timeline_panel.h"
+#include "ui/panels/viewer/viewer_panel.h"
 #include "ui/shell/main_window_actions.h"
 #include "ui/shell/status_bar.h"
 #include "ui/shell/tab_order.h"
-#include "ui/sources/sources_panel.h"
-#include "ui/style/icons.h"
-#include "ui/timeline/timeline_panel.h"
-#include "ui/viewer/viewer_panel.h"
+#include "ui/widgets/icons.h"
 
 #include <QDropEvent>
 #include <QMenu>

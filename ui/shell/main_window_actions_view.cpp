@@ -1,9 +1,9 @@
 // The View menu, and its part of the tool bar.
 
+#include "ui/panels/viewer/viewer_panel.h"
 #include "ui/shell/main_window_actions.h"
-#include "ui/style/icons.h"
-#include "ui/style/theme.h"
-#include "ui/viewer/viewer_panel.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/theme.h"
 
 #include <QMainWindow>
 #include <QMenuBar>

@@ -1,6 +1,6 @@
 #include "ui/shell/shortcuts_dialog.h"
 
-#include "ui/style/icons.h"
+#include "ui/widgets/icons.h"
 
 #include <QHeaderView>
 #include <QLineEdit>

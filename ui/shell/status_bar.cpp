@@ -2,8 +2,8 @@
 
 #include "engine/core/eta_estimator.h"
 #include "engine/core/text.h"
-#include "ui/style/widgets.h"
-#include "ui/viewer/abstract_view.h"
+#include "ui/panels/viewer/abstract_view.h"
+#include "ui/widgets/widgets.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QHBoxLayout>

@@ -1,7 +1,7 @@
 #include "ui/tasks/task_dialog.h"
 
 #include "engine/core/error.h"
-#include "ui/style/widgets.h"
+#include "ui/widgets/widgets.h"
 #include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>

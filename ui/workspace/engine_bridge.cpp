@@ -1,6 +1,6 @@
 #include "ui/workspace/engine_bridge.h"
 
-#include "engine/measure/full_frame.h"
+#include "engine/analysis/full_frame.h"
 #include "engine/run/measurement_setup.h"
 #include "ui/workspace/device_session.h"
 #include "ui/workspace/qt_support.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/cl/device_info.h"
 #include "engine/core/error.h"
 #include "engine/devices/device_discovery.h"
+#include "engine/opencl/device_info.h"
 #include "engine/run/batch.h"
 #include "engine/trace/span_batch.h"
 #include "ui/workspace/batch_counter.h"

@@ -1,6 +1,6 @@
-#include "engine/cl/device_support.h"
 #include "engine/devices/first_run.h"
 #include "engine/devices/kernel_families.h"
+#include "engine/opencl/device_support.h"
 #include "ui/workspace/device_session.h"
 #include "ui/workspace/qt_support.h"
 

@@ -1,6 +1,6 @@
 #include "ui/workspace/measurement_scan.h"
 
-#include "engine/measure/trails.h"
+#include "engine/analysis/trails.h"
 #include "engine/run/job.h"
 #include "engine/run/measurement_setup.h"
 #include "ui/workspace/qt_support.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/measure/population.h"
+#include "engine/analysis/population.h"
 #include "ui/workspace/source_runner.h"
 #include "ui/workspace/workspace.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/analysis/circle_fit.h"
 #include "engine/document/document.h"
-#include "engine/measure/circle_fit.h"
 #include "engine/ops/operation.h"
 #include "ui/workspace/file_watcher.h"
 #include "ui/workspace/selection_model.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cl/recorder.h"
+#include "engine/opencl/recorder.h"
 
 #include <algorithm>
 #include <limits>

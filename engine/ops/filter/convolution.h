@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/cl/recorder.h"
 #include "engine/core/settings.h"
+#include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/cl/recorder.h"
+#include "engine/opencl/recorder.h"
 #include "engine/ops/hough/circle_search.h"
 #include "engine/ops/hough/hough_view.h"
 

@@ -1,6 +1,6 @@
 #include "engine/ops/match/warp.h"
 
-#include "engine/cl/recorder.h"
+#include "engine/opencl/recorder.h"
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
-#include "engine/cl/recorder.h"
 #include "engine/core/opencv_view.h"
+#include "engine/opencl/recorder.h"
 #include "engine/ops/common/reference.h"
 #include "engine/ops/operation.h"
 

@@ -1,6 +1,6 @@
-#include "engine/cl/recorder.h"
 #include "engine/core/error.h"
 #include "engine/core/opencv_view.h"
+#include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
 namespace ocellus {

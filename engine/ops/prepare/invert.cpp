@@ -1,5 +1,5 @@
-#include "engine/cl/recorder.h"
 #include "engine/core/opencv_view.h"
+#include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
 #include <opencv2/core.hpp>

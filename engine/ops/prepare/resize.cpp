@@ -1,5 +1,5 @@
-#include "engine/cl/recorder.h"
 #include "engine/core/error.h"
+#include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
 #include <cmath>

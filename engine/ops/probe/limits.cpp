@@ -1,6 +1,6 @@
 #include "engine/ops/probe/limits.h"
 
-#include "engine/cl/recorder.h"
+#include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
 namespace ocellus {

@@ -1,8 +1,8 @@
 #include "engine/ops/user/kernel.h"
 
-#include "engine/cl/recorder.h"
 #include "engine/core/text.h"
 #include "engine/core/user_kernel.h"
+#include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
 #include <cmath>

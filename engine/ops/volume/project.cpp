@@ -1,4 +1,4 @@
-#include "engine/cl/recorder.h"
+#include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
 #include <cmath>

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/analysis/corrections.h"
+#include "engine/analysis/units.h"
+
+namespace ocellus {
+
+/// The settings that turn detections into measurements. They apply to every source of a run.
+struct MeasurementSettings {
+    std::optional<Length> pixelSize; ///< Overrides the files' own
+    std::optional<LengthUnit> unit;  ///< The output unit; defaults to that of `pixelSize`, or µm
+    std::optional<double> frameRate; ///< Overrides the files' own times
+    std::vector<Region> regions;
+    bool excludesOnEdges = false; ///< Drop circles cut by the edge of the image or of a region
+    double scoreLimit = 0;        ///< Minimum circle score. Unlike the detector's, changing it needs no new run.
+    std::vector<Correction> corrections;
+
+    static constexpr double minFrameRate = 1e-9, maxFrameRate = 1e9;
+
+    LengthUnit outputUnit() const { return unit.value_or(pixelSize.value_or(Length()).unit); }
+    bool operator==(const MeasurementSettings&) const = default;
+};
+
+/// Parses frames per second, as in "2000", "29,97 fps" or "1/60". Throws an Error that says what is wrong.
+double parseFrameRate(std::string_view text);
+
+} // namespace ocellus

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/analysis/measurement_settings.h"
+#include "engine/analysis/tracker.h"
+
+namespace ocellus {
+
+/// Turns a pipeline's detections into measurements, for both the window and batch runs.
+class Measurer {
+public:
+    /// What the Measurer needs to know about the pipeline.
+    struct Method {
+        std::optional<TrackingOptions> tracking;
+        /// If false, detections are not aligned with the input pixels, so brightness is not measured.
+        bool keepsCoordinates = true;
+
+        /// The area that the detector searches in a frame of the given size.
+        std::function<Box(Size)> searchAreaOf = Box::of;
+    };
+
+    Measurer(MeasurementSettings measurementSettings, Method method);
+
+    /// Applies corrections, filters by region and score, measures and tracks. The frame must already have its pixel
+    /// size override applied. With tracking, frames must come in order.
+    FrameResult measure(FrameResult result);
+
+    /// Like measure(), but for a frame on its own, so without track numbers.
+    FrameResult measureWithoutTracking(FrameResult result) const;
+
+    /// What measure() does after measureWithoutTracking().
+    void track(FrameResult& result);
+
+    /// The slow part of measuring. It does not depend on MeasurementSettings, so it can be done ahead of time.
+    void prepare(FrameResult& result) const;
+
+private:
+    void calibrate(FrameResult& result) const;
+    Box searchAreaOf(const Frame& frame) const;
+    void filterCircles(FrameResult& result) const;
+
+    MeasurementSettings measurementSettings_;
+    Method method_;
+    std::optional<Tracker> tracker_;
+};
+
+} // namespace ocellus

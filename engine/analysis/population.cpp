@@ -1,0 +1,122 @@
+#include "engine/analysis/population.h"
+
+#include <numeric>
+
+namespace ocellus {
+
+bool Population::accepts(const FrameResult& result) const
+{
+    const UnitScale scale = UnitScale::of(result);
+    return frames_.empty() || (scale.unit == scale_.unit && (!isTracked_ || scale.isTimed == scale_.isTimed));
+}
+
+void Population::add(const FrameResult& result)
+{
+    const std::optional<Layer> kind = sizedKindOf(result.detections);
+    kind_ = kind.value_or(kind_);
+    scale_ = UnitScale::of(result);
+    isTracked_ = result.measurements.isTracked && kind == Layer::Circles;
+    const std::vector<double> all = kind ? sizesOf(result, *kind) : std::vector<double>();
+    const int frame = result.frame.index;
+    const auto count = static_cast<int>(all.size());
+    frames_.push_back(
+        {frame, result.frame.time, count, std::accumulate(all.begin(), all.end(), 0.0) / std::max(count, 1)});
+
+    const Quantity& speed = *findQuantity(Layer::Circles, "speed");
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const CircleAttributes attributes = result.measurements.attributesOf(i);
+        if (attributes.track == 0) {
+            untracked_.push_back(all[i]);
+            untrackedManual_ += attributes.isManual ? 1 : 0;
+            continue;
+        }
+        Track& track = tracks_.try_emplace(attributes.track, frame).first->second;
+        track.lastFrame = frame;
+        ++track.observations;
+        ++observations_;
+        track.sumOfSizes += all[i];
+        track.isManual |= attributes.isManual;
+        if (const std::optional<double> latest = speed.of(result, i, scale_)) {
+            ++track.speedSamples;
+            track.sumOfSpeeds += *latest;
+        }
+    }
+}
+
+bool Population::isCounted(const Track& track) const
+{
+    constexpr std::size_t lastingFrames = 8;
+    if (minFrames_)
+        return track.observations >= *minFrames_;
+    return track.observations > 1 || track.isManual || observations_ < lastingFrames * tracks_.size();
+}
+
+std::vector<double> Population::sizes() const
+{
+    std::vector<double> all = untracked_;
+    for (const auto& [number, track] : tracks_) {
+        if (isCounted(track))
+            all.push_back(track.size());
+    }
+    return all;
+}
+
+std::optional<double> Population::meanSpeed() const
+{
+    double sum = 0;
+    int count = 0;
+    for (const auto& [number, track] : tracks_) {
+        if (const std::optional<double> speed = track.speed(); speed && isCounted(track)) {
+            sum += *speed;
+            ++count;
+        }
+    }
+    return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
+std::size_t Population::manualCount() const
+{
+    return untrackedManual_ + std::ranges::count_if(tracks_, [this](const auto& entry) {
+               return entry.second.isManual && isCounted(entry.second);
+           });
+}
+
+TimeSeries TimeSeries::of(const Population& population)
+{
+    constexpr std::size_t maxPoints = 2000;
+    const std::vector<Population::FrameSummary>& all = population.frames();
+    // The times of several sources each start at zero.
+    TimeSeries series{.isTimed = population.scale().isTimed &&
+                                 std::ranges::is_sorted(all, {}, &Population::FrameSummary::time)};
+    for (std::size_t i = 0; i < all.size(); i += ceilDiv(all.size(), maxPoints))
+        series.frames.push_back(all[i]);
+    return series;
+}
+
+std::vector<SummaryLine> summaryLinesOf(const Population& population, const Statistics& statistics)
+{
+    std::vector<SummaryLine> lines{{"Count", std::to_string(statistics.count)}};
+    if (statistics.count == 0)
+        return lines;
+    const UnitScale& scale = population.scale();
+    const auto addSize = [&](std::string_view label, double size) {
+        lines.push_back({label, formatSignificant(size, statistics.mean) + " " + scale.symbol(Dimension::Length)});
+    };
+    addSize("Mean", statistics.mean);
+    if (statistics.deviation)
+        addSize("Standard deviation", *statistics.deviation);
+    if (const std::optional<double> cvPercent = statistics.cvPercent())
+        lines.push_back({"Coefficient of variation", formatSignificant(*cvPercent, 10) + "%"});
+    addSize("D10", statistics.d10);
+    addSize("D50", statistics.d50);
+    addSize("D90", statistics.d90);
+    if (population.kind() == Layer::Circles)
+        addSize("Sauter mean", statistics.sauter);
+    if (const std::optional<double> speed = population.meanSpeed())
+        lines.push_back({"Mean speed", formatSignificant(*speed, *speed) + " " + scale.symbol(Dimension::Speed)});
+    if (const std::size_t manual = population.manualCount(); manual > 0)
+        lines.push_back({"Manually corrected", std::to_string(manual)});
+    return lines;
+}
+
+} // namespace ocellus

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "engine/analysis/quantities.h"
+#include "engine/analysis/statistics.h"
+
+#include <map>
+
+namespace ocellus {
+
+/// Collects the circles or segments of many frames for statistics. A tracked circle counts once, with its mean size,
+/// however often it was seen.
+class Population {
+public:
+    /// The running totals of one track.
+    struct Track {
+        int firstFrame = 0, lastFrame = 0;
+        int observations = 0, speedSamples = 0;
+        double sumOfSizes = 0, sumOfSpeeds = 0;
+        bool isManual = false; ///< Set manually in at least one frame
+
+        double size() const { return sumOfSizes / observations; }
+        std::optional<double> speed() const
+        {
+            return speedSamples > 0 ? std::optional(sumOfSpeeds / speedSamples) : std::nullopt;
+        }
+    };
+
+    /// The count and mean size in one frame.
+    struct FrameSummary {
+        int frame = 0;
+        double time = 0;
+        int count = 0;
+        double meanSize = 0;
+    };
+
+    /// Tracks seen in fewer than `minFrames` frames are not counted. With no value, a track that is seen only once
+    /// among long-lasting tracks is treated as a false detection.
+    explicit Population(std::optional<int> minFrames = 1) : minFrames_(minFrames) {}
+
+    /// Whether the result has the same units as those added so far, which add() requires.
+    bool accepts(const FrameResult& result) const;
+    void add(const FrameResult& result);
+
+    Layer kind() const { return kind_; }
+    const UnitScale& scale() const { return scale_; }
+    bool isTracked() const { return isTracked_; }
+    const std::vector<FrameSummary>& frames() const { return frames_; }
+
+    /// Keyed by track number.
+    const std::map<int, Track>& tracks() const { return tracks_; }
+    bool isCounted(const Track& track) const;
+
+    /// The sizes of the counted tracks and of all untracked detections.
+    std::vector<double> sizes() const;
+    std::optional<double> meanSpeed() const;
+    std::size_t manualCount() const;
+
+private:
+    std::optional<int> minFrames_;
+    Layer kind_ = Layer::Circles;
+    UnitScale scale_;
+    bool isTracked_ = false;
+    std::vector<FrameSummary> frames_;
+    std::map<int, Track> tracks_;
+    std::size_t observations_ = 0; ///< Summed over all tracks
+    std::vector<double> untracked_;
+    std::size_t untrackedManual_ = 0;
+};
+
+/// A population's per-frame values, for a plot over time.
+struct TimeSeries {
+    std::vector<Population::FrameSummary> frames; ///< Evenly subsampled if there are more than a plot can show
+    bool isTimed = false;                         ///< If false, the x axis is the frame number
+
+    static TimeSeries of(const Population& population);
+    double xOf(const Population::FrameSummary& summary) const { return isTimed ? summary.time : summary.frame; }
+};
+
+/// One formatted line of a population's summary.
+struct SummaryLine {
+    std::string_view label;
+    std::string value;
+};
+
+/// The summary lines that apply, with units. `statistics` must be those of population.sizes().
+std::vector<SummaryLine> summaryLinesOf(const Population& population, const Statistics& statistics);
+
+} // namespace ocellus

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/analysis/population.h"
+
+namespace ocellus {
+
+/// Accumulates a run's statistics, per source and overall. A source is a file, or with tracking a whole sequence.
+class StatisticsAccumulator {
+public:
+    /// The statistics of one source.
+    struct Entry {
+        std::string source;
+        Layer kind = Layer::Circles;
+        UnitScale scale;
+        std::size_t frames = 0;
+        bool isTracked = false;
+        Statistics statistics;
+        std::optional<double> meanSpeed;
+        std::size_t manual = 0;
+
+        static Entry of(std::string source, const Population& population);
+    };
+
+    explicit StatisticsAccumulator(std::optional<int> minFrames)
+        : minFrames_(minFrames), latest_(minFrames), all_(minFrames)
+    {
+    }
+
+    /// Frames must come in order.
+    void add(const FrameResult& result);
+
+    std::vector<Entry> entries() const;
+
+    /// None if the sources are not all in the same units.
+    const std::optional<Population>& all() const { return all_; }
+
+private:
+    std::optional<int> minFrames_;
+    std::vector<Entry> closed_;
+    std::optional<int> start_; ///< The first frame of the latest source
+    std::string source_;
+    Population latest_;
+    std::optional<Population> all_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,319 @@
+#include "engine/analysis/tracker.h"
+
+#include "engine/analysis/assignment.h"
+#include "engine/analysis/regions.h"
+#include "engine/analysis/statistics.h"
+
+#include <numbers>
+#include <utility>
+
+namespace ocellus {
+namespace {
+
+// Costs are negative log probabilities.
+constexpr double birthAtBorderCost = 1;
+constexpr double birthCost = 6;
+constexpr double maxJumpCost = 7; ///< Above this, no bounce would be linked, so none could be learnt from.
+
+constexpr double missedFrameCost = 0.5;
+
+constexpr double degreesOfFreedom = 4; ///< Of the Student's t error model, which tolerates occasional large errors
+constexpr std::size_t maxCandidates = 16;
+/// Medians of chi-squared with 1 and 2 degrees of freedom.
+constexpr double chiSquaredMedian1 = 0.455, chiSquaredMedian2 = 1.386;
+
+double squared(double value)
+{
+    return value * value;
+}
+
+double maxMoveAmong(std::span<const Circle> circles)
+{
+    constexpr double inRadii = 4;
+    constexpr double min = 20;
+    std::vector<double> radii(circles.size());
+    std::ranges::transform(circles, radii.begin(), &Circle::radius);
+    return std::max(inRadii * medianOf(std::move(radii)), min);
+}
+
+/// The relative spread of the circles' sizes. With few circles, it is assumed to be wide.
+double sizeSpreadAmong(std::span<const Circle> circles)
+{
+    constexpr double wide = 0.3;
+    constexpr double halfWeightCount = 3;
+    constexpr double medianOfUnitSizes = 0.674;
+    std::vector<double> logs(circles.size());
+    std::ranges::transform(circles, logs.begin(), [](const Circle& circle) { return std::log(circle.radius); });
+    const double middle = medianOf(logs);
+    for (double& each : logs)
+        each = std::abs(each - middle);
+    const auto others = static_cast<double>(circles.size() - 1);
+    return std::lerp(wide, medianOf(std::move(logs)) / medianOfUnitSizes, others / (others + halfWeightCount));
+}
+
+/// The cost is relative to a match with any other circle, so a size match means little when all sizes are alike.
+double sizeCostOf(double expected, double radius, double variance, double sizeSpread)
+{
+    return std::log(variance / (variance + squared(sizeSpread * expected))) / 2 +
+           (degreesOfFreedom + 1) / 2 * std::log1p(squared(radius - expected) / (degreesOfFreedom * variance));
+}
+
+void blend(std::optional<double>& estimate, std::vector<double> squares, double medianOfUnitSquares)
+{
+    constexpr double halfWeightCount = 8;
+    if (squares.empty())
+        return;
+    const auto count = static_cast<double>(squares.size());
+    const double latest = medianOf(std::move(squares)) / medianOfUnitSquares;
+    estimate = std::lerp(estimate.value_or(latest), latest, count / (count + halfWeightCount));
+}
+
+} // namespace
+
+/// One frame's circles, sorted into horizontal bands for fast neighbour search.
+struct Tracker::Scene {
+    Scene(std::span<const Circle> all, const Box& visible, double farthest)
+        : circles(all), view(visible), maxMove(farthest), sizeSpread(sizeSpreadAmong(all))
+    {
+        for (int i = 0; i < std::ssize(circles); ++i)
+            sorted.emplace_back(bandOf(circles[i].y), circles[i].x, i);
+        std::ranges::sort(sorted);
+    }
+
+    int bandOf(double y) const { return static_cast<int>(std::floor(y / std::max(maxMove, 1.0))); }
+    Vector positionOf(int circle) const { return {circles[circle].x, circles[circle].y}; }
+
+    template <typename Visit>
+    void forEachNear(Vector position, double maxDistance, Visit visit) const
+    {
+        for (int band = bandOf(position.imag() - maxDistance); band <= bandOf(position.imag() + maxDistance); ++band) {
+            const auto end = std::ranges::lower_bound(sorted, Entry(band, position.real() + maxDistance, INT32_MAX));
+            for (auto at = std::ranges::lower_bound(sorted, Entry(band, position.real() - maxDistance, 0)); at != end;
+                 ++at)
+                visit(std::get<2>(*at));
+        }
+    }
+
+    bool crossesBorder(Vector position, double radius) const
+    {
+        return touchesEdge(
+            {static_cast<float>(position.real()), static_cast<float>(position.imag()), static_cast<float>(radius)},
+            view);
+    }
+
+    /// A circle that is largely out of view is fitted to a short arc, so its position and size are uncertain.
+    bool isUncertain(int circle) const { return crossesBorder(positionOf(circle), circles[circle].radius / 2); }
+
+    /// Whether a circle is crossing the border. One that only touches it, with no flow, is not.
+    bool isAtBorder(Vector position, double radius, Vector shift) const
+    {
+        return crossesBorder(position, radius / 2) ||
+               crossesBorder(position + shift, std::min(radius, radius / 2 + std::abs(shift)));
+    }
+
+    using Entry = std::tuple<int, double, int>; ///< The band, x, and the circle
+
+    std::span<const Circle> circles;
+    Box view;
+    double maxMove;
+    double sizeSpread;
+    std::vector<Entry> sorted;
+};
+
+Tracker::Vector Tracker::expectedMoveOf(const Track& track) const
+{
+    return track.observations > 1 ? model_.inertia() * track.velocity : model_.flow;
+}
+
+double Tracker::errorVarianceOf(const Track& track, const Scene& scene) const
+{
+    const double unknown = squared(scene.maxMove / 3);
+    const double learnt =
+        track.observations > 1 ? model_.errorVariance.value_or(unknown / 4) : model_.flowVariance.value_or(unknown);
+    // Errors in steady motion accumulate faster than the steps of a random walk.
+    return (learnt + squared(0.25 + (track.hasJumped ? 0.4 : 0.05) *
+                                        std::abs(track.observations > 1 ? track.velocity : model_.flow))) *
+           std::pow(periodsSince(track), 1 + 1.5 * model_.inertia());
+}
+
+bool Tracker::isJump(const Track& track, Vector position, const Scene& scene) const
+{
+    constexpr double deviations = 5;
+    const Vector expected = track.position + periodsSince(track) * expectedMoveOf(track);
+    return track.observations > 1 &&
+           std::norm(position - expected) > squared(deviations) * errorVarianceOf(track, scene);
+}
+
+/// An unpredicted move may go anywhere, but most are bounces, which keep their speed.
+double Tracker::jumpCostOf(const Track& track, Vector position, const Scene& scene) const
+{
+    const double frames = periodsSince(track);
+    const double bounce = frames * std::min(1.25 * std::abs(track.velocity) + 1, scene.maxMove);
+    const double maxDistance = std::abs(position - track.position) <= bounce ? bounce : frames * scene.maxMove;
+    return std::min(std::log(model_.moves / model_.jumps), maxJumpCost) +
+           std::log(squared(maxDistance / scene.maxMove) / frames);
+}
+
+std::vector<AssignmentEdge> Tracker::candidatesOf(const Track& track, const Scene& scene) const
+{
+    constexpr double uncertainFraction = 0.15;
+    const double frames = periodsSince(track);
+    const Vector expected = track.position + frames * expectedMoveOf(track);
+    const double errorVariance = errorVarianceOf(track, scene);
+    const double sizeVariance = model_.sizeVariance.value_or(0) + squared(0.1 + 0.01 * track.radius);
+    const double uniformCost = std::log(std::numbers::pi * squared(scene.maxMove));
+    // Ignore a mean flow that is small compared with the spread of the velocities.
+    const Vector meanFlow = std::abs(model_.flow) > 2 * std::sqrt(model_.flowVariance.value_or(0)) ? model_.flow : 0;
+    const bool mayHaveLeft = scene.isAtBorder(track.position, track.radius, frames * meanFlow);
+
+    std::vector<AssignmentEdge> candidates;
+    scene.forEachNear(
+        track.position,
+        frames > 1 ? std::abs(expected - track.position) + scene.maxMove * std::sqrt(frames) : scene.maxMove,
+        [&](int circle) {
+            const Vector position = scene.positionOf(circle);
+            if (std::abs(position - track.position) > frames * scene.maxMove)
+                return;
+            const double radius = scene.circles[circle].radius;
+            const double extraVariance =
+                track.isUncertain || scene.isUncertain(circle) ? squared(uncertainFraction * radius) : 0;
+            const double variance = errorVariance + extraVariance;
+            double moveCost =
+                std::log(2 * std::numbers::pi * variance) - uniformCost +
+                (degreesOfFreedom + 2) / 2 * std::log1p(std::norm(position - expected) / (degreesOfFreedom * variance));
+            const bool isAtBorder = mayHaveLeft || scene.isAtBorder(position, radius, -meanFlow);
+            moveCost = std::min(moveCost, jumpCostOf(track, position, scene));
+            const double gain = (isAtBorder ? birthAtBorderCost : birthCost) - moveCost -
+                                sizeCostOf(track.radius, radius, sizeVariance + extraVariance, scene.sizeSpread) -
+                                missedFrameCost * (now_.index - track.seen.index - 1);
+            if (gain > 0)
+                candidates.push_back({circle, gain});
+        });
+    std::ranges::stable_sort(candidates, std::greater(), &AssignmentEdge::gain);
+    return {candidates.begin(),
+            candidates.begin() + static_cast<std::ptrdiff_t>(std::min(candidates.size(), maxCandidates))};
+}
+
+std::vector<std::optional<int>> Tracker::linksIn(const Scene& scene) const
+{
+    std::vector<std::vector<AssignmentEdge>> candidates(tracks_.size());
+    std::ranges::transform(tracks_, candidates.begin(), [&](const Track& track) { return candidatesOf(track, scene); });
+    return solveAssignment(candidates, static_cast<int>(scene.circles.size()));
+}
+
+void Tracker::learnFlow(std::span<const std::optional<int>> links, const Scene& scene)
+{
+    constexpr std::size_t minMoves = 5;
+    std::vector<double> across;
+    std::vector<double> down;
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        if (!links[i] || periodsSince(tracks_[i]) > 1)
+            continue;
+        const Vector move = scene.positionOf(*links[i]) - tracks_[i].position;
+        across.push_back(move.real());
+        down.push_back(move.imag());
+    }
+    if (across.size() < minMoves)
+        return;
+    model_.flow = {medianOf(across), medianOf(down)};
+    std::vector<double> residuals(across.size());
+    std::ranges::transform(across, down, residuals.begin(),
+                           [this](double x, double y) { return std::norm(Vector(x, y) - model_.flow); });
+    blend(model_.flowVariance, std::move(residuals), chiSquaredMedian2);
+}
+
+void Tracker::learn(std::span<const std::optional<int>> links, const Scene& scene)
+{
+    constexpr double memory = 0.9;
+    std::vector<double> errors;
+    std::vector<double> sizeChanges;
+    double velocityCorrelation = 0;
+    double velocityPower = 0;
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        const Track& track = tracks_[i];
+        const std::optional<int> circle = links[i];
+        if (!circle || periodsSince(track) > 1)
+            continue;
+        const Vector move = scene.positionOf(*circle) - track.position;
+        sizeChanges.push_back(squared(scene.circles[*circle].radius - track.radius));
+        if (track.observations > 1) {
+            errors.push_back(std::norm(move - expectedMoveOf(track)));
+            model_.jumps += isJump(track, scene.positionOf(*circle), scene) ? 1 : 0;
+            ++model_.moves;
+            velocityCorrelation += (move * std::conj(track.velocity)).real();
+            velocityPower += std::norm(track.velocity);
+        }
+    }
+    if (sizeChanges.empty())
+        return;
+    model_.velocityCorrelation = memory * model_.velocityCorrelation + velocityCorrelation;
+    model_.velocityPower = std::max(memory * model_.velocityPower + velocityPower, 1e-6);
+    blend(model_.errorVariance, std::move(errors), chiSquaredMedian2);
+    blend(model_.sizeVariance, std::move(sizeChanges), chiSquaredMedian1);
+    learnFlow(links, scene);
+}
+
+void Tracker::advanceTo(const Frame& frame)
+{
+    constexpr double jitter = 0.3;
+    constexpr double maxPeriods = 1000; // Bounds the search. After so long a pause, no prediction holds anyway.
+    if (std::exchange(sequenceStart_, frame.sequenceStart()) != frame.sequenceStart()) {
+        tracks_.clear();
+        model_ = {};
+        now_ = {frame.index, frame.time};
+    }
+    // Circles move on while a camera drops frames, so their motion is predicted by time.
+    const double elapsed = std::min(std::floor((frame.time - now_.time) * frame.rate.value_or(0) + jitter), maxPeriods);
+    now_ = {frame.index, frame.time, now_.periods + std::max({1.0, 1.0 * (frame.index - now_.index), elapsed})};
+    std::erase_if(tracks_, [&](const Track& track) { return frame.index - track.seen.index - 1 > options_.maxGap; });
+}
+
+void Tracker::link(FrameResult& result, const Box& view)
+{
+    advanceTo(result.frame);
+    if (!result.detections.circles || result.detections.circles->empty())
+        return;
+
+    const std::vector<Circle>& circles = *result.detections.circles;
+    const Scene scene(circles, view, options_.maxMove ? *options_.maxMove : maxMoveAmong(circles));
+    // The first links have no motion model. Estimating the flow from them corrects the wrong ones.
+    constexpr int firstRounds = 3;
+    for (int round = model_.flowVariance ? firstRounds : 0; round < firstRounds; ++round)
+        learnFlow(linksIn(scene), scene);
+    const std::vector<std::optional<int>> links = linksIn(scene);
+    learn(links, scene);
+
+    std::vector<CircleAttributes>& attributes = result.measurements.circles;
+    for (std::size_t i = 0; i < links.size(); ++i) {
+        const std::optional<int> circle = links[i];
+        if (!circle)
+            continue;
+        Track& track = tracks_[i];
+        const double frames = periodsSince(track);
+        const Vector displacement = (scene.positionOf(*circle) - track.position) / frames;
+        attributes[*circle].track = track.number;
+        attributes[*circle].displacement = {static_cast<float>(displacement.real()),
+                                            static_cast<float>(displacement.imag()),
+                                            static_cast<float>((now_.time - track.seen.time) / frames)};
+        const bool jumps = isJump(track, scene.positionOf(*circle), scene);
+        // A bounce between two frames shortens the displacement, but not the speed.
+        const Vector kept = jumps ? std::polar(std::abs(track.velocity), std::arg(displacement)) : track.velocity;
+        track = {track.number,
+                 scene.positionOf(*circle),
+                 track.observations > 1 && !track.hasJumped ? (kept + displacement) / 2.0 : displacement,
+                 std::lerp(track.radius, circles[*circle].radius, track.isUncertain ? 1 : 0.5),
+                 track.observations + 1,
+                 now_,
+                 scene.isUncertain(*circle),
+                 jumps};
+    }
+    for (int circle = 0; circle < std::ssize(circles); ++circle) {
+        if (attributes[circle].track > 0)
+            continue;
+        attributes[circle].track = ++lastNumber_;
+        tracks_.push_back(
+            {lastNumber_, scene.positionOf(circle), {}, circles[circle].radius, 1, now_, scene.isUncertain(circle)});
+    }
+}
+
+} // namespace ocellus

@@ -1,0 +1,169 @@
+// Regenerates the manual's screenshots by driving the real window: guide-pictures FOLDER
+
+#include "engine/core/files.h"
+#include "engine/lab/kernel_example.h"
+#include "tests/support/test_application.h"
+#include "tests/ui/simulated_user.h"
+#include "ui/panels/timeline/timeline_view.h"
+#include "ui/panels/viewer/image_view.h"
+#include "ui/widgets/theme.h"
+
+#include <QDialog>
+#include <QDir>
+#include <QDockWidget>
+#include <QLineEdit>
+#include <QTest>
+
+namespace ocellus::test {
+namespace {
+
+/// A window to take screenshots of, and the folder to save them in.
+class Scene : public SimulatedUser {
+public:
+    Scene(const QDir& folder, const QString& sample) : folder_(folder)
+    {
+        window().resize(1280, 800);
+        if (sample.isEmpty())
+            return;
+        click(sample);
+        waitUntilIdle();
+        if (hasText("Press") || hasText("Click") || hasText("slider"))
+            click("Dismiss");
+    }
+
+    void waitUntilIdle()
+    {
+        if (!waitForResult() ||
+            !QTest::qWaitFor([this] { return !window().engine().batchCounter().isRunning(); }, 10 * timeoutMs))
+            throw Error(ErrorKind::Device, "the window gave no result");
+    }
+
+    void save(const QString& name, QWidget* part = nullptr)
+    {
+        QTest::qWait(1500);
+        if (!(part ? part : &window())->grab().save(folder_.filePath(name + ".png"), nullptr, 0))
+            throw Error(ErrorKind::File, "Cannot write {}", folder_.filePath(name).toStdString());
+    }
+
+private:
+    QDir folder_;
+};
+
+void showDroplets(const QDir& folder)
+{
+    Scene scene(folder, "Flow");
+    scene.press(Qt::Key_F5);
+    scene.waitUntilIdle();
+    scene.save("window");
+
+    auto& timeline = scene.find<TimelineView>("Timeline");
+    auto* panel = scene.window().findChild<QDockWidget*>("timeline");
+    scene.window().resizeDocks({panel}, {300}, Qt::Vertical);
+    scene.click("Kernels");
+    const std::vector<SharedSpanBatch> frames = timeline.store().batchesIn(timeline.profiledRange());
+    const SpanBatch& frame = *frames.at(frames.size() - 20);
+    const TimeRange range = frame.range();
+    timeline.showRange({range.start - range.length() / 2, range.end + range.length() / 2});
+    QTest::qWait(100);
+    scene.clickAt(timeline, timeline.timelineLayout().barOf(frame.spans.front(), frame).center());
+    scene.save("timeline", panel);
+
+    scene.press(Qt::Key_E, Qt::ControlModifier);
+    scene.find<QLineEdit>("File").setText("flow-annotated.mp4");
+    scene.save("export", scene.window().findChild<QDialog*>());
+}
+
+void showMeasuring(const QDir& folder)
+{
+    Scene scene(folder, "Flow");
+    scene.press(Qt::Key_F9);
+    scene.press(Qt::Key_2, Qt::AltModifier);
+    SimulatedUser::enterText(scene.find<QLineEdit>("Pixel size"), "0.8");
+    SimulatedUser::enterText(scene.find<QLineEdit>("Frame rate (fps)"), "2000");
+    scene.press(Qt::Key_R);
+    auto& view = scene.find<ImageView>("Image");
+    scene.drag(view, view.viewTransform().toDevice(80, 20).toPoint(),
+               view.viewTransform().toDevice(680, 460).toPoint());
+    scene.releaseMouse();
+    scene.press(Qt::Key_V);
+    scene.click("Exclude on edges");
+    scene.window().workspace().showFrame(40);
+    scene.waitUntilIdle();
+    if (!QTest::qWaitFor([&] { return scene.hasText("tracked over"); }, 10 * timeoutMs))
+        throw Error(ErrorKind::Device, "the measuring did not end");
+    scene.save("measure");
+}
+
+void showDisplay(const QDir& folder)
+{
+    Scene scene(folder, "Droplets");
+    applyTheme(Theme::Light);
+    scene.press(Qt::Key_F9);
+    scene.press(Qt::Key_3, Qt::AltModifier);
+    scene.addStep("Median");
+    scene.choose("Colours", "Grey");
+    scene.choose("Contrast", "Automatic");
+    scene.press(Qt::Key_B);
+    scene.waitUntilIdle();
+    scene.find<ImageView>("Image").zoomBy(5);
+    scene.save("display");
+}
+
+void showVolume(const QDir& folder)
+{
+    Scene scene(folder, "Embryo");
+    scene.press(Qt::Key_F9);
+    scene.save("volume");
+}
+
+void showObject(const QDir& folder)
+{
+    Scene scene(folder, "Pan");
+    auto& view = scene.find<ImageView>("Image");
+    scene.drag(view, view.viewTransform().toDevice(300, 130).toPoint(),
+               view.viewTransform().toDevice(560, 350).toPoint());
+    scene.releaseMouse();
+    const std::vector<std::optional<int>>& inliers = scene.window().engine().objectScan().inliers();
+    if (!QTest::qWaitFor([&] { return !inliers.empty() && inliers.back(); }, 10 * timeoutMs))
+        throw Error(ErrorKind::Device, "the search for the object did not end");
+    scene.press(Qt::Key_M);
+    scene.press(Qt::Key_F9);
+    scene.window().workspace().showFrame(18);
+    scene.waitUntilIdle();
+    scene.save("object");
+}
+
+void showLab(const QDir& folder)
+{
+    Scene scene(folder, "Droplets");
+    Workspace& workspace = scene.window().workspace();
+    workspace.setPipeline({});
+    workspace.addKernel(findKernelExample("frosted-glass").writeTo(dataFolder("examples")));
+    scene.press(Qt::Key_F9);
+    scene.waitUntilIdle();
+    scene.save("lab");
+}
+
+int makeScreenshots()
+{
+    if (QCoreApplication::arguments().size() != 2)
+        throw Error(ErrorKind::Usage, "Usage: guide-pictures FOLDER");
+    const QDir folder(QCoreApplication::arguments().back());
+    Scene empty(folder, {});
+    empty.save("welcome", empty.window().centralWidget());
+    showDroplets(folder);
+    showMeasuring(folder);
+    showVolume(folder);
+    showObject(folder);
+    showLab(folder);
+    showDisplay(folder);
+    return 0;
+}
+
+} // namespace
+} // namespace ocellus::test
+
+int main(int argc, char** argv)
+{
+    return ocellus::test::runInTestApplication(argc, argv, ocellus::test::makeScreenshots);
+}

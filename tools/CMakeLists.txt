@@ -1,9 +1,0 @@
-# All work the real window as the tests do, and so are built with them.
-add_executable(window-bench window_bench.cpp)
-target_link_libraries(window-bench PRIVATE tests_ui ui_timeline ui_viewer)
-
-add_executable(guide-pictures guide_pictures.cpp)
-target_link_libraries(guide-pictures PRIVATE engine_lab tests_ui ui_timeline ui_viewer)
-
-add_executable(random-user random_user.cpp)
-target_link_libraries(random-user PRIVATE tests_ui ui_viewer)

@@ -1,0 +1,136 @@
+#include "ui/panels/devices/device_card.h"
+
+#include "engine/core/text.h"
+#include "engine/devices/device_speed.h"
+#include "engine/devices/self_test.h"
+#include "engine/opencl/device_support.h"
+#include "ui/panels/devices/device_picker.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QFormLayout>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace ocellus {
+namespace {
+
+/// Adds a button that shows the number of OpenCL extensions and expands to list them.
+void addExtensions(QFormLayout& form, const DeviceInfo& device)
+{
+    auto* expand = new QToolButton;
+    expand->setText(DeviceCard::tr("Show %1").arg(device.extensions.size()));
+    expand->setAccessibleName(DeviceCard::tr("Extensions"));
+    expand->setCheckable(true);
+    QLabel* list = makeWrappedLabel(toQt(asLines(device.extensions)).trimmed(), Role::Dim);
+    list->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    form.addRow(makeLabel(expand->accessibleName(), Role::Dim), expand);
+    form.addRow(list);
+    form.setRowVisible(list, false);
+    QObject::connect(expand, &QToolButton::toggled, list, [&form, list](bool on) { form.setRowVisible(list, on); });
+}
+
+} // namespace
+
+DeviceCard::DeviceCard(EngineBridge& engine, DeviceInfo device)
+    : device_(std::move(device)), bandwidth_(makeLabel()), launch_(makeLabel()), testStatus_(makeWrappedLabel()),
+      measure_(new QPushButton(tr("Measure"))), test_(new QPushButton(tr("Self-test")))
+{
+    setRole(*this, Role::Card);
+    auto* form = new QFormLayout(this);
+    form->addRow(makeWrappedLabel(labelOf(device_), Role::Heading));
+    const auto add = [&](const QString& name, QWidget* value) { form->addRow(makeLabel(name, Role::Dim), value); };
+    for (const auto& [name, value] : {std::pair(tr("Platform"), device_.platform),
+                                      {tr("Driver"), device_.driver},
+                                      {tr("Compute units"), std::to_string(device_.computeUnits)},
+                                      {tr("Memory"), formatBytes(device_.memory)},
+                                      {tr("Max allocation"), formatBytes(device_.maxAllocation)},
+                                      {tr("Local memory"), formatBytes(device_.localMemory)},
+                                      {tr("Constant memory"), formatBytes(device_.constantMemory)},
+                                      {tr("Max work-group size"), std::to_string(device_.maxGroupSize)}})
+        add(name, makeWrappedLabel(toQt(value)));
+    add(tr("Bandwidth"), bandwidth_);
+    add(tr("Launch"), launch_);
+    addExtensions(*form, device_);
+    form->addRow(testStatus_);
+
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(measure_);
+    buttons->addWidget(test_);
+    auto* use = new QPushButton;
+    form->addRow(buttons);
+    form->addRow(use);
+    const auto showUse = [this, use, &engine] {
+        const std::vector<DeviceInfo> used = engine.devicesInUse();
+        const bool isUsed = std::ranges::count(used, device_.index, &DeviceInfo::index) > 0;
+        use->setEnabled(!isUsed || used.size() > 1);
+        use->setText(use->isEnabled() ? tr("Use this device") : tr("In use"));
+        if (isUsed && used.size() > 1)
+            use->setText(tr("Use only this device"));
+    };
+    connect(&engine, &EngineBridge::devicesChanged, this, showUse);
+    connect(use, &QPushButton::clicked, this, [this, &engine] { engine.useDevice(device_.index); });
+    connect(measure_, &QPushButton::clicked, this, [this] { runCheck(Action::Measure); });
+    connect(test_, &QPushButton::clicked, this, [this] { runCheck(Action::TestAndMeasure); });
+    showUse();
+    showCachedResults();
+    if (const std::string reason = unsupportedReasonOf(device_); !reason.empty()) {
+        setRole(*testStatus_, Role::Problem);
+        testStatus_->setText(tr("It cannot be used: %1").arg(toQt(reason)));
+        for (QPushButton* button : {measure_, test_, use})
+            button->hide();
+    }
+}
+
+void DeviceCard::showCachedResults()
+{
+    const std::optional<DeviceSpeed> speed = cachedSpeedOf(device_);
+    bandwidth_->setText(speed ? tr("%L1 GB/s").arg(qRound(speed->bytesPerSecond / 1e9)) : tr("Not measured"));
+    launch_->setText(speed ? describeDuration(1000 * speed->launchSeconds) : tr("Not measured"));
+
+    const std::vector<FamilyResult> results = lastSelfTestOf(device_);
+    QStringList failures;
+    for (const FamilyResult& result : results) {
+        if (!result.fault.empty())
+            failures << tr("Failed in %1").arg(toQt(result.describe()));
+    }
+    setRole(*testStatus_, failures.isEmpty() ? Role::Dim : Role::Problem);
+    testStatus_->setText(results.empty() ? tr("The self-test has not been run.")
+                                         : tr("All %1 families of kernels passed.").arg(results.size()));
+    if (!failures.isEmpty())
+        testStatus_->setText(failures.join('\n'));
+}
+
+void DeviceCard::runCheck(Action action)
+{
+    measure_->setEnabled(false);
+    test_->setEnabled(false);
+    setRole(*testStatus_, Role::Dim);
+    testStatus_->setText(action == Action::Measure ? tr("Measuring…") : tr("Testing…"));
+    thread_ = std::jthread([this, action](const std::stop_token& stop) {
+        std::size_t done = 0;
+        const auto report = [&](const FamilyResult& /*result*/) {
+            postTo(this, [this, count = ++done] {
+                testStatus_->setText(tr("Tested %1 of %2 families…").arg(count).arg(countFamilies()));
+            });
+        };
+        QString failure;
+        try {
+            if (action == Action::Measure || runSelfTest(device_, report, stop))
+                measureSpeed(device_, stop);
+        } catch (const Error& error) {
+            failure = tr("It could not be measured: %1").arg(error.what());
+        }
+        postTo(this, [this, failure] {
+            showCachedResults();
+            if (!failure.isEmpty()) {
+                setRole(*testStatus_, Role::Problem);
+                testStatus_->setText(testStatus_->text() + '\n' + failure);
+            }
+            measure_->setEnabled(true);
+            test_->setEnabled(true);
+        });
+    });
+}
+
+} // namespace ocellus

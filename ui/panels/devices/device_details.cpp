@@ -1,0 +1,37 @@
+#include "ui/panels/devices/device_details.h"
+
+#include "ui/panels/devices/device_card.h"
+#include "ui/panels/devices/memory_limit_card.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QVBoxLayout>
+
+namespace ocellus {
+
+DeviceDetails::DeviceDetails(EngineBridge& engine)
+{
+    setWidgetResizable(true);
+    setObjectName("devices");
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(8, 4, 8, 8);
+    layout->addWidget(new MemoryLimitCard(engine));
+    setWidget(content);
+
+    // Device discovery runs only once, so the cards are built only once.
+    const auto fill = [layout, &engine] {
+        const DeviceDiscovery& discovery = engine.discovery();
+        for (const DeviceInfo& device : discovery.devices)
+            layout->addWidget(new DeviceCard(engine, device));
+        const std::string text = std::string(discovery.devices.empty() ? noDeviceAdvice : "") +
+                                 asLines(discovery.warnings) + asLines(discovery.advice);
+        layout->addWidget(makeWrappedLabel(toQt(text).trimmed(), Role::Dim));
+        layout->addStretch();
+    };
+    connect(&engine, &EngineBridge::devicesChanged, this, fill, Qt::SingleShotConnection);
+}
+
+} // namespace ocellus

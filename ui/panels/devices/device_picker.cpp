@@ -1,0 +1,42 @@
+#include "ui/panels/devices/device_picker.h"
+
+#include "ui/workspace/qt_support.h"
+
+namespace ocellus {
+
+DevicePicker::DevicePicker(EngineBridge& engine)
+{
+    setAccessibleName(tr("Device"));
+    setPlaceholderText(tr("Looking for devices…"));
+    setSizeAdjustPolicy(AdjustToContents);
+    setMinimumWidth(200);
+    setMaximumWidth(420);
+    connect(this, &QComboBox::activated, &engine, [&engine](int index) {
+        if (index < std::ssize(engine.devices()))
+            engine.useDevice(index);
+        else
+            engine.useAllDevices();
+    });
+    connect(&engine, &EngineBridge::devicesChanged, this, [this, &engine] {
+        clear();
+        for (const DeviceInfo& device : engine.devices())
+            addItem(labelOf(device));
+        const std::size_t used = engine.devicesInUse().size();
+        if (count() > 1)
+            addItem(used > 1 && used < engine.devices().size() ? tr("%1 devices together").arg(used)
+                                                               : tr("All devices together"));
+        setPlaceholderText(count() == 0 ? tr("None found") : tr("Choose one"));
+        setEnabled(count() > 0);
+        setCurrentIndex(engine.currentDevice() ? engine.currentDevice()->index : -1);
+        if (used > 1)
+            setCurrentIndex(count() - 1);
+    });
+}
+
+QString labelOf(const DeviceInfo& device)
+{
+    const QString type = toQt(nameOf(device.type));
+    return QString("%1 (%2)").arg(toQt(device.label), device.type == DeviceType::Accelerator ? type : type.toUpper());
+}
+
+} // namespace ocellus

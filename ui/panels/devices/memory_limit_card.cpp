@@ -1,0 +1,69 @@
+#include "ui/panels/devices/memory_limit_card.h"
+
+#include "engine/core/text.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QSettings>
+
+namespace ocellus {
+namespace {
+
+constexpr const char* limitKey = "device/memory-limit";
+
+} // namespace
+
+MemoryLimitCard::MemoryLimitCard(EngineBridge& engine) : engine_(engine), box_(new QComboBox), hint_(makeWrappedLabel())
+{
+    setRole(*this, Role::Card);
+    box_->setAccessibleName(tr("Memory limit"));
+    box_->setEditable(true);
+    box_->setInsertPolicy(QComboBox::NoInsert);
+    box_->setCompleter(nullptr);
+    box_->addItems({tr("None"), "256 MB", "512 MB", "1 GB", "2 GB", "4 GB", "8 GB"});
+    auto* form = new QFormLayout(this);
+    form->addRow(makeLabel(tr("Memory limit"), Role::Heading), box_);
+    form->addRow(hint_);
+
+    connect(box_, &QComboBox::activated, this, &MemoryLimitCard::apply);
+    connect(box_->lineEdit(), &QLineEdit::editingFinished, this, [this] {
+        if (box_->lineEdit()->isModified())
+            apply();
+    });
+    connect(&engine, &EngineBridge::memoryLimitChanged, this, &MemoryLimitCard::refresh);
+    connect(&engine, &EngineBridge::estimated, this, &MemoryLimitCard::refresh);
+    if (const qulonglong remembered = QSettings().value(limitKey).toULongLong(); remembered >= minMemoryLimit)
+        engine.limitMemory(remembered);
+    refresh();
+}
+
+void MemoryLimitCard::apply()
+{
+    const QString text = box_->currentText().trimmed();
+    const bool isNone = text.isEmpty() || text.compare(box_->itemText(0), Qt::CaseInsensitive) == 0;
+    const std::optional<std::size_t> bytes = isNone ? std::nullopt : parseBytes(text.toStdString());
+    if (!isNone && bytes.value_or(0) < minMemoryLimit) {
+        setRole(*hint_, Role::Problem);
+        hint_->setText(tr("Give a size with its unit, such as 512 MB."));
+        return;
+    }
+    box_->lineEdit()->setModified(false);
+    QSettings().setValue(limitKey, qulonglong{bytes.value_or(0)});
+    engine_.limitMemory(bytes);
+    refresh();
+}
+
+void MemoryLimitCard::refresh()
+{
+    const std::optional<std::size_t> limit = engine_.memoryLimit();
+    if (!box_->lineEdit()->isModified())
+        box_->setEditText(limit ? toQt(formatBytes(*limit)) : box_->itemText(0));
+    setRole(*hint_, Role::Dim);
+    hint_->setText(engine_.estimate() ? tr("This work %1.").arg(toQt(engine_.estimate()->describe()))
+                                      : tr("Leaves room on the device for other programs."));
+}
+
+} // namespace ocellus

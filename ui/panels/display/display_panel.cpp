@@ -1,0 +1,129 @@
+#include "ui/panels/display/display_panel.h"
+
+#include "engine/core/text.h"
+#include "ui/panels/display/histogram_view.h"
+#include "ui/panels/display/layer_row.h"
+#include "ui/widgets/widgets.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+
+#include <cmath>
+
+namespace ocellus {
+
+DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
+    : workspace_(workspace), engine_(engine), histogram_(new HistogramView),
+      black_(makeField(tr("Black point"), &DisplayRange::black)),
+      white_(makeField(tr("White point"), &DisplayRange::white)), contrast_(new QComboBox), colours_(new QComboBox)
+{
+    stackCards(*this, {makeContrastCard(), makeLayersCard()});
+    connect(histogram_, &HistogramView::grabbed, &workspace, &Workspace::beginUndoGroup);
+    connect(histogram_, &HistogramView::rangeDragged, this, &DisplayPanel::setFixedRange);
+    connect(histogram_, &HistogramView::released, &workspace, &Workspace::endUndoGroup);
+    connect(contrast_, &QComboBox::activated, this, [this](int index) {
+        workspace_.changeAppearance([&](Appearance& appearance) {
+            appearance.contrast = static_cast<Contrast>(index);
+            appearance.range = displayMapping().range;
+        });
+    });
+    connect(colours_, &QComboBox::activated, this, [this](int index) {
+        workspace_.changeAppearance(
+            [&](Appearance& appearance) { appearance.colours = static_cast<ColourMap>(index); });
+    });
+    connect(&workspace, &Workspace::appearanceChanged, this, &DisplayPanel::refresh);
+    connect(&engine, &EngineBridge::previewChanged, this, &DisplayPanel::refresh);
+}
+
+QWidget* DisplayPanel::makeContrastCard()
+{
+    contrast_->addItems({tr("Default"), tr("Automatic"), tr("Fixed")});
+    contrast_->setToolTip(
+        tr("Default shows an 8-bit image from 0 to 255, and any other as Automatic does.\n"
+           "Automatic stretches each frame over 99.8% of its values.\nFixed keeps the same range for every frame."));
+    colours_->addItems(
+        {tr("Automatic"), tr("Grey or original"), tr("Inverted"), tr("Viridis"), tr("Inferno"), tr("Diverging")});
+    colours_->setToolTip(
+        tr("Automatic is diverging for values of both signs, and else grey or the image's own colours."));
+    auto* points = new QHBoxLayout;
+    points->addWidget(black_);
+    points->addStretch();
+    points->addWidget(white_);
+    auto* form = new QFormLayout;
+    form->setHorizontalSpacing(24);
+    for (const auto& [label, box] : {std::pair(tr("Contrast"), contrast_), std::pair(tr("Colours"), colours_)}) {
+        box->setAccessibleName(label);
+        form->addRow(label, box);
+    }
+
+    auto* card = new QFrame;
+    QVBoxLayout* layout = layOutCard(*card, tr("Image"));
+    layout->addWidget(histogram_);
+    layout->addLayout(points);
+    layout->addLayout(form);
+    return card;
+}
+
+QWidget* DisplayPanel::makeLayersCard()
+{
+    auto* card = new QFrame;
+    QVBoxLayout* layout = layOutCard(*card, tr("Layers"));
+    for (std::size_t layer = 0; layer < layerNames.size(); ++layer)
+        layout->addWidget(new LayerRow(workspace_, static_cast<Layer>(layer)));
+    return card;
+}
+
+QLineEdit* DisplayPanel::makeField(const QString& name, float DisplayRange::*point)
+{
+    auto* field = new QLineEdit;
+    field->setAccessibleName(name);
+    field->setToolTip(name);
+    field->setAlignment(Qt::AlignCenter);
+    field->setFixedWidth(92);
+    field->setAcceptDrops(false);
+    connect(field, &QLineEdit::editingFinished, this, [this, field, point] {
+        DisplayRange range = displayMapping().range;
+        std::invoke(point, range) = static_cast<float>(parseNumber(field->text().toStdString()).value_or(NAN));
+        const bool isValid = field->isModified() && std::isfinite(range.*point) && range.black < range.white;
+        field->setModified(false);
+        if (isValid)
+            setFixedRange(range);
+        refresh();
+    });
+    return field;
+}
+
+DisplayMapping DisplayPanel::displayMapping() const
+{
+    static const IntensityStats none;
+    return DisplayMapping::of(engine_.preview() ? engine_.preview()->after->intensityStats : none,
+                              workspace_.appearance());
+}
+
+void DisplayPanel::setFixedRange(DisplayRange range)
+{
+    workspace_.changeAppearance([&](Appearance& appearance) {
+        appearance.contrast = Contrast::Fixed;
+        appearance.range = range;
+    });
+}
+
+void DisplayPanel::showEvent(QShowEvent* /*event*/)
+{
+    refresh();
+}
+
+void DisplayPanel::refresh()
+{
+    histogram_->setImage(isVisible() && engine_.preview() ? engine_.preview()->after : nullptr, displayMapping());
+    contrast_->setCurrentIndex(static_cast<int>(workspace_.appearance().contrast));
+    colours_->setCurrentIndex(static_cast<int>(workspace_.appearance().colours));
+    for (const auto& [field, value] :
+         {std::pair(black_, displayMapping().range.black), std::pair(white_, displayMapping().range.white)}) {
+        if (!field->isModified())
+            field->setText(QString::number(value, 'g', 5));
+    }
+}
+
+} // namespace ocellus

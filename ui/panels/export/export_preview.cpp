@@ -1,0 +1,164 @@
+#include "ui/panels/export/export_preview.h"
+
+#include "engine/annotate/annotate.h"
+#include "engine/annotate/overlay.h"
+#include "ui/widgets/theme.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QPainter>
+
+namespace ocellus {
+namespace {
+
+using Kind = ExportContent::Kind;
+
+constexpr std::size_t maxRows = 12;
+
+/// A table of the first kind of detection that has any rows.
+std::vector<QStringList> tableOf(const Detections& detections)
+{
+    std::vector<QStringList> table;
+    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
+        if (!table.empty() || list.empty())
+            return;
+        table.assign(1 + std::min(list.size(), maxRows), {toQt(Schema<Detection>::singular)});
+        table.front() = {"kind"};
+        for (const Field<Detection>& field : Schema<Detection>::fields) {
+            table.front() << toQt(field.name);
+            for (std::size_t row = 1; row < table.size(); ++row)
+                table[row] << QString::number(list[row - 1].*field.member, 'g', 5);
+        }
+    });
+    return table;
+}
+
+std::vector<QStringList> summaryOf(const FrameResult& result)
+{
+    Population population;
+    population.add(result);
+    std::vector<QStringList> table{{ExportPreview::tr("Of this frame"), {}}};
+    for (const SummaryLine& line : summaryLinesOf(population, Statistics::of(population.sizes())))
+        table.push_back({translated(line.label), toQt(line.value)});
+    return table;
+}
+
+std::vector<QStringList> tracksOf(const FrameResult& result)
+{
+    Population population;
+    population.add(result);
+    std::vector<QStringList> table{{"track", "diameter", "speed"}};
+    for (const auto& [number, track] : population.tracks()) {
+        if (table.size() <= maxRows)
+            table.push_back({QString::number(number), QString::number(track.size(), 'g', 5),
+                             track.speed() ? QString::number(*track.speed(), 'g', 5) : QString()});
+    }
+    return table;
+}
+
+} // namespace
+
+ExportPreview::ExportPreview(const Workspace& workspace, const EngineBridge& engine)
+    : workspace_(workspace), engine_(engine)
+{
+    setAccessibleName(tr("Preview"));
+    setMinimumSize(380, 260);
+    connect(&engine, &EngineBridge::previewChanged, this, qOverload<>(&QWidget::update));
+    connect(&engine.objectScan(), &ObjectScan::changed, this, qOverload<>(&QWidget::update));
+    connect(&workspace, &Workspace::appearanceChanged, this, qOverload<>(&QWidget::update));
+}
+
+void ExportPreview::setKind(Kind kind)
+{
+    kind_ = kind;
+    update();
+}
+
+void ExportPreview::setFirstFrame(int index)
+{
+    firstFrame_ = index;
+    update();
+}
+
+void ExportPreview::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    painter.setPen(colours().line);
+    painter.setBrush(colours().canvas);
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
+    const QRectF area = rect().adjusted(10, 10, -10, -10);
+    const SharedPreview& preview = engine_.preview();
+    if (preview && kind_ == Kind::Summary)
+        paintTable(painter, summaryOf(preview->result), area);
+    else if (preview && (kind_ == Kind::Detections || kind_ == Kind::Tracks))
+        paintTable(painter, kind_ == Kind::Tracks ? tracksOf(preview->result) : tableOf(preview->result.detections),
+                   area);
+    else if (kind_ == Kind::Appearances)
+        paintTable(painter, tableOfAppearances(), area);
+    else if (preview && kind_ != Kind::Trace)
+        paintImage(painter, *preview, area);
+    else
+        paintTable(painter, {}, area);
+}
+
+void ExportPreview::paintImage(QPainter& painter, const Preview& preview, const QRectF& area) const
+{
+    const Shape shape = preview.result.image.shape();
+    const double zoom = std::min(area.width() / shape.width, area.height() / shape.height);
+    const ViewTransform viewTransform{shape, area.center() - zoom * QPointF(shape.width, shape.height) / 2, zoom,
+                                      preview.result.mapping};
+    Appearance appearance = kind_ == Kind::Pixels ? Appearance() : forPrint(workspace_.appearance(), shape);
+    if (kind_ == Kind::Overlay) {
+        painter.fillRect(viewTransform.area(), QBrush(colours().line, Qt::DiagCrossPattern));
+    } else {
+        const QImage small = ocellus::render(preview.after->levels.back(),
+                                             DisplayMapping::of(preview.after->intensityStats, appearance));
+        painter.drawImage(viewTransform.area(), small);
+    }
+    for (LayerStyle& style : appearance.layers)
+        style.width = std::max(style.width * zoom, 0.8);
+    if (kind_ == Kind::Pixels)
+        return;
+    paintDetections(painter, preview.result.detections, viewTransform, area, appearance, RenderTarget::Screen);
+    appearance.hasScaleBar |= kind_ == Kind::Report;
+    const PaintContext paintContext{viewTransform, area, zoom * PaintContext::forPrint(preview.result).textSize};
+    FrameResult exported = preview.result;
+    exported.frame.index += firstFrame_;
+    if (kind_ != Kind::Rois)
+        paintOverlays(painter, overlaysOf(exported, paintContext, appearance), viewTransform.area());
+}
+
+void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRectF& area) const
+{
+    painter.setPen(colours().dim);
+    if (table.size() < 2) {
+        painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap,
+                         kind_ == Kind::Trace ? tr("The trace will look like the timeline.")
+                                              : tr("There is nothing to show yet."));
+        return;
+    }
+    const QSizeF cell(area.width() / static_cast<double>(table.front().size()), area.height() / (maxRows + 1));
+    for (int row = 0; row < std::ssize(table); ++row) {
+        for (int column = 0; column < table[row].size(); ++column)
+            painter.drawText(QRectF(area.topLeft() + QPointF(column * cell.width(), row * cell.height()), cell),
+                             Qt::AlignRight | Qt::AlignVCenter, table[row][column]);
+        painter.setPen(colours().text);
+    }
+}
+
+ExportPreview::Table ExportPreview::tableOfAppearances() const
+{
+    Table table{{"first_frame", "last_frame", "most_inliers"}};
+    const std::vector<std::optional<int>>& inliers = engine_.objectScan().inliers();
+    const auto isSeen = [](std::optional<int> count) { return count > 0; };
+    for (auto first = std::ranges::find_if(inliers, isSeen); first != inliers.end() && table.size() <= maxRows;) {
+        const auto end = std::find_if_not(first, inliers.end(), isSeen);
+        table.push_back({QString::number(firstFrame_ + (first - inliers.begin())),
+                         QString::number(firstFrame_ + (end - inliers.begin()) - 1),
+                         QString::number(**std::max_element(first, end))});
+        first = std::find_if(end, inliers.end(), isSeen);
+    }
+    return table;
+}
+
+} // namespace ocellus

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/panels/export/export_contents.h"
+#include "ui/workspace/engine_bridge.h"
+
+#include <QWidget>
+
+namespace ocellus {
+
+/// Widget that previews an export, using the current frame.
+class ExportPreview : public QWidget {
+    Q_OBJECT
+
+public:
+    ExportPreview(const Workspace& workspace, const EngineBridge& engine);
+
+    void setKind(ExportContent::Kind kind);
+
+    /// The index of the current source's first frame in the exported files.
+    void setFirstFrame(int index);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    using Table = std::vector<QStringList>; ///< Row 0 holds the column headers
+
+    void paintImage(QPainter& painter, const Preview& preview, const QRectF& area) const;
+    void paintTable(QPainter& painter, const Table& table, const QRectF& area) const;
+    Table tableOfAppearances() const;
+
+    const Workspace& workspace_;
+    const EngineBridge& engine_;
+    ExportContent::Kind kind_ = ExportContent::Kind::Annotated;
+    int firstFrame_ = 0;
+};
+
+} // namespace ocellus

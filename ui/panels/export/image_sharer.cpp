@@ -1,0 +1,74 @@
+#include "ui/panels/export/image_sharer.h"
+
+#include "engine/annotate/annotate.h"
+#include "engine/core/files.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBuffer>
+#include <QClipboard>
+#include <QDir>
+#include <QDrag>
+#include <QGuiApplication>
+#include <QMimeData>
+#include <QUrl>
+#include <QWidget>
+
+namespace ocellus {
+
+ImageSharer::ImageSharer(Workspace& workspace, const EngineBridge& engine, QWidget& window)
+    : QObject(&window), workspace_(workspace), engine_(engine)
+{
+}
+
+void ImageSharer::draw(std::function<void(const QImage&)> use)
+{
+    if (!engine_.preview())
+        return;
+    // Freeze the display range, since a slice is shown with the whole volume's range and its copy must match.
+    Appearance appearance = workspace_.appearance();
+    const DisplayMapping displayMapping = DisplayMapping::of(engine_.preview()->after->intensityStats, appearance);
+    appearance.contrast = Contrast::Fixed;
+    appearance.range = displayMapping.range;
+    appearance.colours = displayMapping.colours;
+    worker_.post([use = std::move(use), preview = engine_.preview(), appearance] {
+        use(paintAnnotated(preview->result, appearance));
+    });
+}
+
+void ImageSharer::copy()
+{
+    draw([this](const QImage& image) {
+        postTo(this, [this, image] {
+            QGuiApplication::clipboard()->setImage(image);
+            Q_EMIT workspace_.infoMessage(tr("Copied the annotated image."));
+        });
+    });
+}
+
+void ImageSharer::drag()
+{
+    if (!workspace_.currentSource())
+        return;
+    draw([this, name = stemOf(workspace_.currentSource()->input().path)](const QImage& image) {
+        QDir().mkpath(toQt(cacheFolder("dragged")));
+        QBuffer png;
+        image.save(&png, "PNG");
+        StagedFile file(cacheFolder(fmt::format("dragged/{}-annotated.png", name)));
+        file.append(png.data().toStdString());
+        file.commit();
+        postTo(this, [this, image, path = toQt(file.path()),
+                      icon = image.scaled(160, 160, Qt::KeepAspectRatio, Qt::SmoothTransformation)] {
+            if (!(QGuiApplication::mouseButtons() & Qt::LeftButton))
+                return;
+            auto* data = new QMimeData;
+            data->setImageData(image);
+            data->setUrls({QUrl::fromLocalFile(path)});
+            auto* dragObject = new QDrag(parent());
+            dragObject->setMimeData(data);
+            dragObject->setPixmap(QPixmap::fromImage(icon));
+            dragObject->exec(Qt::CopyAction);
+        });
+    });
+}
+
+} // namespace ocellus

@@ -1,0 +1,213 @@
+#include "ui/panels/lab/lab_panel.h"
+
+#include "engine/core/files.h"
+#include "engine/lab/kernel_example.h"
+#include "engine/ops/user/kernel.h"
+#include "ui/panels/lab/build_view.h"
+#include "ui/panels/lab/compare_dialog.h"
+#include "ui/panels/lab/kernel_editor.h"
+#include "ui/panels/lab/verify_dialog.h"
+#include "ui/widgets/elided_combo_box.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/notice.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QMenu>
+#include <QPushButton>
+#include <QSplitter>
+#include <QToolButton>
+
+namespace ocellus {
+
+LabPanel::LabPanel(Workspace& workspace, EngineBridge& engine)
+    : workspace_(workspace), engine_(engine), kernelManager_(engine.kernels()), menu_(new QMenu(tr("&Lab"), this)),
+      kernels_(new ElidedComboBox), conflictNotice_(new Notice), editor_(new KernelEditor), build_(new BuildView)
+{
+    createActions();
+    addWidget(makeEmptyPage());
+    addWidget(makeEditorPage());
+    connect(&kernelManager_, &KernelManager::changed, this, &LabPanel::refresh);
+    connect(&workspace, &Workspace::kernelEditorRequested, this, [this](int index) {
+        stepIndex_ = index;
+        refresh();
+    });
+    refresh();
+}
+
+void LabPanel::createActions()
+{
+    new_ = menu_->addAction(tr("&New kernel…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this, &LabPanel::startNewKernel);
+    open_ = menu_->addAction(tr("&Open a kernel…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, this, [this] {
+        if (const QString path = askForFile(this, tr("Open a kernel"), tr("Kernels (*.cl);;All files (*)"));
+            !path.isEmpty())
+            workspace_.addKernel(kernelStepFor(path.toStdString()));
+    });
+    examples_ = menu_->addMenu(tr("&Examples"));
+    for (const KernelExample& example : kernelExamples())
+        examples_->addAction(tr("%1: %2").arg(translated(example.title), translated(example.summary)), this,
+                             [this, &example] { openExample(example); });
+    save_ = menu_->addAction(tr("&Save the kernel"), Qt::CTRL | Qt::ALT | Qt::Key_S, this,
+                             [this] { kernelManager_.save(shownPath_); });
+    save_->setIconText(tr("Save"));
+    menu_->addSeparator();
+    const auto addDialog = [this](const QString& label, QKeyCombination keys, const std::function<QDialog*()>& make) {
+        return menu_->addAction(label, keys, this, [this, make] {
+            if (engine_.currentDevice() && workspace_.frameCount() > 0)
+                make()->open();
+            else
+                Q_EMIT workspace_.errorOccurred(tr("Open an image and choose a device first."));
+        });
+    };
+    compare_ = addDialog(tr("&Compare variants…"), Qt::Key_F4,
+                         [this] { return new CompareDialog(workspace_, engine_, stepIndex_, window()); });
+    compare_->setIconText(tr("Compare"));
+    QAction* verify = addDialog(tr("&Verify the pipeline…"), Qt::SHIFT | Qt::Key_F4,
+                                [this] { return new VerifyDialog(workspace_, engine_, window()); });
+    verify->setIconText(tr("Verify"));
+}
+
+QWidget* LabPanel::makeEmptyPage()
+{
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(12, 4, 12, 8);
+    layout->addWidget(
+        makeWrappedLabel(tr("Write a step of your own in OpenCL C. It is built as you type, and runs in a sandbox, "
+                            "so a mistake cannot harm your work."),
+                         Role::Dim));
+    const auto addButton = [layout](const QString& label) {
+        auto* button = new QPushButton(label);
+        layout->addWidget(button);
+        return button;
+    };
+    for (QAction* action : {new_, open_})
+        connect(addButton(action->iconText()), &QPushButton::clicked, action, &QAction::trigger);
+    addButton(tr("Try an example"))->setMenu(examples_);
+    layout->addSpacing(12);
+    layout->addWidget(
+        makeWrappedLabel(tr("Or check that this device gives the same results as plain CPU code."), Role::Dim));
+    connect(addButton(tr("Verify the pipeline…")), &QPushButton::clicked, menu_->actions().back(), &QAction::trigger);
+    layout->addStretch();
+    return page;
+}
+
+QWidget* LabPanel::makeEditorPage()
+{
+    kernels_->setAccessibleName(tr("Current kernel"));
+    kernels_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(8, 0, 8, 6);
+    header->setSpacing(2);
+    header->addWidget(kernels_, 1);
+    header->addWidget(makeButton(save_, Qt::ToolButtonTextOnly, tr("Save the kernel's file")));
+    header->addWidget(makeButton(compare_, Qt::ToolButtonTextOnly, tr("Time variants against each other")));
+    header->addWidget(
+        makeButton(menu_->actions().back(), Qt::ToolButtonTextOnly, tr("Check each step against the CPU")));
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(editor_);
+    splitter->addWidget(build_);
+    splitter->setStretchFactor(0, 1);
+    splitter->setSizes({1000, 110});
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(header);
+    layout->addWidget(conflictNotice_);
+    layout->addWidget(splitter, 1);
+
+    connect(kernels_, &QComboBox::activated, this,
+            [this] { Q_EMIT workspace_.kernelEditorRequested(kernels_->currentData().toInt()); });
+    connect(conflictNotice_->addButton(tr("Reload from disk")), &QPushButton::clicked, this,
+            [this] { kernelManager_.revert(shownPath_); });
+    connect(editor_, &KernelEditor::edited, this,
+            [this] { kernelManager_.type(shownPath_, editor_->text().toStdString()); });
+    connect(editor_, &KernelEditor::saveRequested, save_, &QAction::trigger);
+    connect(build_, &BuildView::pageChanged, this, &LabPanel::refresh);
+    connect(build_, &BuildView::messageActivated, this, [this](const BuildDiagnostic& diagnostic) {
+        if (diagnostic.file == shownPath_)
+            editor_->goTo(diagnostic);
+    });
+    return page;
+}
+
+const Step* LabPanel::step() const
+{
+    return kernels_->count() == 0 ? nullptr : &workspace_.pipeline().at(stepIndex_);
+}
+
+void LabPanel::listKernels()
+{
+    kernels_->clear();
+    for (int index = 0; index < std::ssize(workspace_.pipeline()); ++index) {
+        if (const KernelDocument* document = kernelManager_.documentOf(workspace_.pipeline()[index])) {
+            const QString name = QFileInfo(toQt(document->path())).fileName();
+            kernels_->addItem(document->hasDraft() ? tr("%1 (not saved)").arg(name) : name, index);
+        }
+    }
+    kernels_->setCurrentIndex(std::max(kernels_->findData(stepIndex_), 0));
+    stepIndex_ = kernels_->currentData().toInt();
+}
+
+void LabPanel::refresh()
+{
+    listKernels();
+    const Step* shown = step();
+    const KernelDocument* document = shown ? kernelManager_.documentOf(*shown) : nullptr;
+    setCurrentIndex(shown ? 1 : 0);
+    save_->setEnabled(document && document->hasDraft());
+    compare_->setEnabled(document != nullptr);
+    if (!document)
+        return;
+
+    kernels_->setToolTip(plainToolTip(toQt(document->path())));
+    editor_->setSource(toQt(document->text()), std::exchange(shownPath_, document->path()) != document->path());
+    conflictNotice_->showMessage(document->hasConflict() ? tr("This file has changed on disk.") : QString(),
+                                 Role::Notice);
+    const KernelBuild* build = kernelManager_.buildOf(*shown);
+    const QString waiting = kernelManager_.needsApproval(*shown) ? tr("Not yet allowed to run") : tr("Building…");
+    build_->setBuild(build, document->problem().empty() ? waiting : toQt(document->problem()));
+    if (!build)
+        return;
+    std::vector<BuildDiagnostic> diagnostics = build->report.diagnostics;
+    std::erase_if(diagnostics, [this](const BuildDiagnostic& diagnostic) { return diagnostic.file != shownPath_; });
+    editor_->showDiagnostics(diagnostics);
+    if (build_->showsAssembly())
+        kernelManager_.fetchAssemblyOf(*shown);
+}
+
+void LabPanel::openExample(const KernelExample& example)
+{
+    const std::string folder = dataFolder("examples");
+    addKernel([&example, folder] { return example.writeTo(folder); },
+              example.input.empty() ? QString() : toQt(folder) + "/" + toQt(example.input));
+}
+
+void LabPanel::startNewKernel()
+{
+    const std::string path = askForSavePath(this, tr("New kernel"), "kernel.cl", tr("Kernels (*.cl)")).toStdString();
+    if (path.empty())
+        return;
+    addKernel([path] {
+        kernelExamples().front().writeSource(path);
+        return kernelStepFor(path);
+    });
+}
+
+void LabPanel::addKernel(std::function<Step()> make, const QString& input)
+{
+    writer_.post([this, make = std::move(make), input] {
+        postTo(this, [this, made = make(), input] {
+            if (!input.isEmpty()) {
+                workspace_.setPipeline({}); // The existing steps do not suit the example's input.
+                workspace_.open({input});
+            }
+            workspace_.addKernel(made);
+        });
+    });
+}
+
+} // namespace ocellus

@@ -1,0 +1,142 @@
+#include "ui/panels/lab/verify_dialog.h"
+
+#include "engine/annotate/display.h"
+#include "engine/run/executor.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/theme.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBoxLayout>
+#include <QListWidget>
+#include <QPainter>
+#include <QPushButton>
+
+namespace ocellus {
+
+/// Shows the error at each pixel, from black for none to bright for the largest, and circles the largest.
+class VerifyDialog::DifferenceView : public QWidget {
+public:
+    void setVerdict(const StepVerdict* verdict)
+    {
+        image_ = {};
+        if (verdict && !verdict->difference.empty()) {
+            const double max = std::isfinite(verdict->error) && verdict->error > 0 ? verdict->error : 1;
+            image_ = ocellus::render(verdict->difference, {{0, static_cast<float>(max)}});
+            worst_ = verdict->error > 0
+                         ? std::optional(QPointF(verdict->worstPixel.x + 0.5, verdict->worstPixel.y + 0.5))
+                         : std::nullopt;
+        }
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter painter(this);
+        painter.fillRect(rect(), colours().canvas);
+        if (image_.isNull())
+            return;
+        QRectF target({}, QSizeF(image_.size()).scaled(size(), Qt::KeepAspectRatio));
+        target.moveCenter(QRectF(rect()).center());
+        const double scale = target.width() / image_.width();
+        // Downscale by averaging, so that a thin line of wrong pixels stays visible.
+        painter.drawImage(target, scale < 1 ? image_.scaled(target.size().toSize() * devicePixelRatio(),
+                                                            Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                                            : image_);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(colours().accent, 2));
+        if (worst_)
+            painter.drawEllipse(target.topLeft() + *worst_ * scale, 10, 10);
+    }
+
+private:
+    QImage image_;
+    std::optional<QPointF> worst_;
+};
+
+VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent)
+    : TaskDialog(parent), steps_(new QListWidget), view_(new DifferenceView)
+{
+    const DeviceInfo device = *engine.currentDevice();
+    setWindowTitle(tr("Verify on %1").arg(toQt(device.label)));
+    resize(900, 520);
+    steps_->setAccessibleName(tr("Verification results"));
+    steps_->setWordWrap(true);
+    steps_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    steps_->setSpacing(2);
+    auto* save = new QPushButton(tr("Save the &difference…"));
+    save->setEnabled(false);
+    save->setAutoDefault(false);
+    auto* columns = new QHBoxLayout;
+    columns->addWidget(steps_, 2);
+    columns->addWidget(view_, 3);
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(stopButton());
+    buttons->addStretch();
+    buttons->addWidget(save);
+    auto* layout = new QVBoxLayout;
+    layout->addLayout(columns, 1);
+    layout->addLayout(buttons);
+    setUpLayout(layout, {});
+    connect(save, &QPushButton::clicked, this, &VerifyDialog::saveDifference);
+    connect(steps_, &QListWidget::currentRowChanged, this, [this, save](int row) {
+        view_->setVerdict(row < 0 ? nullptr : &verdicts_.at(row));
+        save->setEnabled(row >= 0 && !verdicts_.at(row).difference.empty());
+    });
+
+    const int frame = workspace.frame();
+    VerifyRequest request{workspace.currentSource()->frames, {frame, frame + 1}, {}, engine.devices()};
+    try {
+        request.pipeline = engine.kernels().runnable(workspace.pipeline());
+    } catch (const Error& error) {
+        showError(error.what());
+        return;
+    }
+    if (outputKindOf(request.pipeline) != OutputKind::Frames)
+        request.frames = {0, workspace.frameCount()};
+    start([this, request, device, memoryLimit = engine.memoryLimit()](const std::stop_token& stop) mutable {
+        setStatus(tr("Running each step on the device, and as plain CPU code…"));
+        request.stop = stop;
+        Executor executor(device);
+        executor.limitMemory(memoryLimit);
+        const std::optional<std::vector<StepVerdict>> verdicts = verify(executor, request);
+        if (!verdicts)
+            return tr("Stopped.");
+        postTo(this, [this, verdicts] { showVerdicts(*verdicts); });
+        const auto count = [&](StepVerdict::Outcome outcome) {
+            return std::ranges::count(*verdicts, outcome, &StepVerdict::outcome);
+        };
+        using enum StepVerdict::Outcome;
+        return tr("Steps that agree: %1. That differ: %2. Unchecked: %3. The image shows the size of each error, and "
+                  "circles the largest.")
+            .arg(count(Agrees))
+            .arg(count(Differs))
+            .arg(count(Unchecked));
+    });
+}
+
+void VerifyDialog::showVerdicts(const std::vector<StepVerdict>& verdicts)
+{
+    verdicts_ = verdicts;
+    for (const StepVerdict& verdict : verdicts_) {
+        const std::array textColours{colours().dim, colours().text, colours().problem};
+        (new QListWidgetItem(toQt(verdict.describe()), steps_))
+            ->setForeground(textColours.at(static_cast<std::size_t>(verdict.outcome)));
+    }
+    if (const StepVerdict* worst = worstImageVerdict(verdicts_))
+        steps_->setCurrentRow(static_cast<int>(worst - verdicts_.data()));
+}
+
+void VerifyDialog::saveDifference()
+{
+    const QString path =
+        askForSavePath(this, tr("Save the difference"), "difference.tif", tr("Images of floats (*.tif *.npy)"));
+    if (path.isEmpty())
+        return;
+    start([path, verdict = verdicts_.at(steps_->currentRow())](const std::stop_token& /*stop*/) {
+        verdict.saveDifference(path.toStdString());
+        return tr("Saved %1.").arg(path);
+    });
+}
+
+} // namespace ocellus

@@ -1,0 +1,104 @@
+#include "engine/analysis/brightness.h"
+#include "engine/analysis/quantities.h"
+#include "ui/panels/measure/chart.h"
+#include "ui/panels/measure/measure_card.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace ocellus {
+namespace {
+
+class RulerCard : public MeasureCard {
+    Q_OBJECT
+
+public:
+    RulerCard(Workspace& workspace, EngineBridge& engine)
+        : MeasureCard(tr("Ruler"), workspace, engine), reading_(makeLabel({}, Role::Title)),
+          profile_(new Chart(tr("Line profile"), 130))
+    {
+        add(reading_);
+        known_ = addField(tr("Known length"), std::bind_front(&RulerCard::calibrate, this));
+        known_->setPlaceholderText(tr("e.g. 100 µm"));
+        known_->setToolTip(tr("Enter the line's true length to set the pixel size."));
+        profile_->setFocusPolicy(Qt::NoFocus);
+        add(profile_);
+        auto* copy = new QPushButton(tr("Copy profile"));
+        add(copy);
+        connect(copy, &QPushButton::clicked, this, &RulerCard::copyProfile);
+    }
+
+    bool applies() const override { return workspace().ruler() && shown(); }
+
+    void refresh() override
+    {
+        const QString unit = toQt(UnitScale::of(*shown()).symbol(Dimension::Length));
+        const double length = measure("length");
+        reading_->setText(
+            tr("%1 %2 at %3°").arg(toQt(formatSignificant(length, length, 4)), unit).arg(measure("angle"), 0, 'f', 1));
+        const QPolygonF values = profile();
+        profile_->showLine(values, PlotAxis::spanning(0, length),
+                           PlotAxis::round(values.boundingRect().top(), values.boundingRect().bottom()),
+                           tr("Intensity by distance (%1)").arg(unit));
+        setFieldText(*known_, {});
+    }
+
+private:
+    double measure(std::string_view name) const
+    {
+        const FrameResult ruled{.detections = {.segments = {{*workspace().ruler()}}}};
+        return findQuantity(Layer::Segments, name)->of(ruled, 0, UnitScale::of(*shown())).value_or(0);
+    }
+
+    /// The intensity profile along the ruler, in the displayed image.
+    QPolygonF profile() const
+    {
+        const Segment line =
+            shown()->mapping.inverse().apply(Detections{.segments = {{*workspace().ruler()}}}).segments->front();
+        const double length = measure("length");
+        QPolygonF values;
+        for (const auto [fraction, brightness] : profileAlong(shown()->image, {line.x1, line.y1}, {line.x2, line.y2}))
+            values << QPointF(fraction * length, brightness);
+        return values;
+    }
+
+    void copyProfile() const
+    {
+        std::string text = fmt::format("distance{}\tbrightness\n", UnitScale::of(*shown()).suffix(Dimension::Length));
+        for (const QPointF value : profile())
+            text += fmt::format("{:.7g}\t{:.7g}\n", value.x(), value.y());
+        QGuiApplication::clipboard()->setText(toQt(text));
+    }
+
+    void calibrate(const std::string& text)
+    {
+        if (text.empty() || !applies())
+            return;
+        const Segment& line = *workspace().ruler();
+        workspace().changeMeasurement(tr("setting the pixel size"), [&](MeasurementSettings& measurementSettings) {
+            const Length known = Length::parse(text, measurementSettings.pixelSize.value_or(Length()).unit);
+            const double size = known.value / std::hypot(line.x2 - line.x1, line.y2 - line.y1);
+            measurementSettings.pixelSize = Length::parse(fmt::format("{:.6g}", size), known.unit);
+            measurementSettings.unit.reset();
+        });
+    }
+
+    QLabel* reading_;
+    QLineEdit* known_ = nullptr;
+    Chart* profile_;
+};
+
+} // namespace
+
+MeasureCard* makeRulerCard(Workspace& workspace, EngineBridge& engine)
+{
+    return new RulerCard(workspace, engine);
+}
+
+} // namespace ocellus
+
+#include "ruler_card.moc"

@@ -1,0 +1,87 @@
+#include "ui/panels/measure/measure_card.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace ocellus {
+namespace {
+
+class ScaleCard : public MeasureCard {
+    Q_OBJECT
+
+public:
+    ScaleCard(Workspace& workspace, EngineBridge& engine)
+        : MeasureCard(tr("Scale"), workspace, engine),
+          pixelSize_(addField(tr("Pixel size"), std::bind_front(&ScaleCard::setPixelSize, this))),
+          frameRate_(addField(tr("Frame rate (fps)"), std::bind_front(&ScaleCard::setFrameRate, this))),
+          unit_(new QComboBox)
+    {
+        pixelSize_->setToolTip(tr("In nm, µm, mm or in, for example 0.25 µm. Or draw the ruler over a known "
+                                  "length.\nEmpty it to go by the file."));
+        frameRate_->setToolTip(tr("The acquisition frame rate. Clear it to use the file's value."));
+        for (std::size_t unit = 0; unit < unitNames.size(); ++unit)
+            unit_->addItem(toQt(symbolOf(static_cast<LengthUnit>(unit))));
+        addRow(tr("Results in"), unit_);
+        connect(unit_, &QComboBox::activated, this, [&workspace](int index) {
+            workspace.changeMeasurement(tr("changing the unit"), [index](MeasurementSettings& measurementSettings) {
+                measurementSettings.unit = static_cast<LengthUnit>(index);
+            });
+        });
+    }
+
+    bool applies() const override { return workspace().currentSource() != nullptr; }
+
+    void refresh() override
+    {
+        const MeasurementSettings& measurementSettings = workspace().measurementSettings();
+        const auto describe = [](const Length& length) {
+            return QString::number(length.value, 'g', 6) + " " + toQt(symbolOf(length.unit));
+        };
+        const FrameResult* unmeasured = engine().unmeasured() ? &engine().unmeasured()->result : nullptr;
+        const Frame frame = unmeasured ? unmeasured->frame : Frame();
+        setFieldText(*pixelSize_, measurementSettings.pixelSize ? describe(*measurementSettings.pixelSize) : QString());
+        setFieldText(*frameRate_, measurementSettings.frameRate
+                                      ? QString::number(*measurementSettings.frameRate, 'g', 8)
+                                      : QString());
+        pixelSize_->setPlaceholderText(frame.pixelSize ? tr("%1 (file)").arg(describe({frame.pixelSize->x}))
+                                                       : tr("Not known"));
+        frameRate_->setPlaceholderText(frame.rate ? tr("%1 (file)").arg(*frame.rate, 0, 'g', 5) : tr("Not known"));
+        unit_->setEnabled(frame.pixelSize.has_value());
+        unit_->setCurrentIndex(
+            static_cast<int>(frame.pixelSize ? measurementSettings.outputUnit() : LengthUnit::Pixel));
+    }
+
+private:
+    void setPixelSize(const std::string& text)
+    {
+        workspace().changeMeasurement(tr("setting the pixel size"), [&](MeasurementSettings& measurementSettings) {
+            const LengthUnit assumed = measurementSettings.pixelSize.value_or(Length()).unit;
+            measurementSettings.pixelSize = text.empty() ? std::nullopt : std::optional(Length::parse(text, assumed));
+            measurementSettings.unit.reset();
+        });
+    }
+
+    void setFrameRate(const std::string& text)
+    {
+        workspace().changeMeasurement(tr("setting the frame rate"), [&](MeasurementSettings& measurementSettings) {
+            measurementSettings.frameRate = text.empty() ? std::nullopt : std::optional(parseFrameRate(text));
+        });
+    }
+
+    QLineEdit* pixelSize_;
+    QLineEdit* frameRate_;
+    QComboBox* unit_;
+};
+
+} // namespace
+
+MeasureCard* makeScaleCard(Workspace& workspace, EngineBridge& engine)
+{
+    return new ScaleCard(workspace, engine);
+}
+
+} // namespace ocellus
+
+#include "scale_card.moc"

@@ -1,0 +1,123 @@
+#include "engine/analysis/regions.h"
+#include "engine/core/text.h"
+#include "ui/panels/measure/chart.h"
+#include "ui/panels/measure/measure_card.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QLineEdit>
+
+namespace ocellus {
+namespace {
+
+constexpr int binCount = 50;
+
+class ScoresCard : public MeasureCard {
+    Q_OBJECT
+
+public:
+    ScoresCard(Workspace& workspace, EngineBridge& engine)
+        : MeasureCard(tr("Scores"), workspace, engine), chart_(new Chart(tr("Scores"), 120))
+    {
+        chart_->setCursor(Qt::SplitHCursor);
+        chart_->setToolTip(tr("Drag the line. Circles with a lower score are excluded."));
+        add(chart_);
+        limit_ = addField(tr("Score limit"), std::bind_front(&ScoresCard::typeLimit, this));
+        connect(chart_, &Chart::pressed, this, [this, &workspace](double value) {
+            workspace.beginUndoGroup();
+            dragLimit(value);
+        });
+        connect(chart_, &Chart::dragged, this, &ScoresCard::dragLimit);
+        connect(chart_, &Chart::released, this, &ScoresCard::commitLimit);
+        connect(chart_, &Chart::stepped, this,
+                [this](int direction) { setLimit(limit() + 1.0 * direction / binCount); });
+    }
+
+    bool applies() const override
+    {
+        return shown() && shown()->detections.circles && stepIndexOf("circles", workspace().pipeline());
+    }
+
+    void refresh() override
+    {
+        Histogram scores{0, 1.0 / binCount, std::vector<int>(binCount)};
+        const auto count = [&](const Circle& circle) {
+            if (isInRoi(workspace().measurementSettings().regions, {circle.x, circle.y}))
+                scores.add(circle.score);
+        };
+        const Detections& unmeasured = engine().unmeasured()->result.detections;
+        std::ranges::for_each(*unmeasured.circles, count);
+        for (const auto& miss : unmeasured.nearMisses) {
+            if (const auto* circle = std::get_if<Circle>(&miss))
+                count(*circle);
+        }
+        const double line = dragged_.value_or(limit());
+        chart_->showBars(
+            scores, [&](int bin) { return scores.edge(bin) + scores.width / 2 > line; },
+            tr("Score (fraction of the rim found)"));
+        chart_->showMarker(line);
+        setFieldText(*limit_, QString::number(line));
+    }
+
+private:
+    int stepIndex() const { return stepIndexOf("circles", workspace().pipeline()).value(); }
+    Setting minScoreSetting() const { return workspace().pipeline()[stepIndex()].operation->setting("min-score"); }
+
+    /// The detector's min-score setting. Circles that score lower have been discarded.
+    double detectorLimit() const
+    {
+        return std::get<double>(workspace().pipeline()[stepIndex()].settings.valueOf(minScoreSetting()));
+    }
+    double limit() const { return std::max(workspace().measurementSettings().scoreLimit, detectorLimit()); }
+
+    void dragLimit(double value)
+    {
+        if (!applies())
+            return;
+        dragged_ = std::clamp(std::round(100 * value) / 100, minScoreSetting().range.min, 1.0);
+        workspace().changeMeasurement(tr("changing the score limit"), [this](MeasurementSettings& measurementSettings) {
+            measurementSettings.scoreLimit = *dragged_ > detectorLimit() ? *dragged_ : 0;
+        });
+        refresh();
+    }
+
+    /// Ends a change of the limit. Only a limit below the detector's own requires running it again.
+    void commitLimit()
+    {
+        if (const std::optional<double> value = std::exchange(dragged_, std::nullopt);
+            value && applies() && *value < detectorLimit()) {
+            Step step = workspace().pipeline()[stepIndex()];
+            step.settings.set(minScoreSetting(), *value);
+            workspace().changeStep(stepIndex(), std::move(step));
+        }
+        workspace().endUndoGroup();
+    }
+
+    void setLimit(double value)
+    {
+        workspace().beginUndoGroup();
+        dragLimit(value);
+        commitLimit();
+    }
+
+    void typeLimit(const std::string& text)
+    {
+        if (applies())
+            setLimit(text.empty() ? detectorLimit() : std::get<double>(minScoreSetting().parse(text)));
+    }
+
+    Chart* chart_;
+    QLineEdit* limit_ = nullptr;
+    std::optional<double> dragged_;
+};
+
+} // namespace
+
+MeasureCard* makeScoresCard(Workspace& workspace, EngineBridge& engine)
+{
+    return new ScoresCard(workspace, engine);
+}
+
+} // namespace ocellus
+
+#include "scores_card.moc"

@@ -1,0 +1,225 @@
+#include "ui/panels/measure/chart.h"
+#include "ui/panels/measure/measure_card.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/layer_labels.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+
+namespace ocellus {
+namespace {
+
+class SizesCard : public MeasureCard {
+    Q_OBJECT
+
+public:
+    SizesCard(Workspace& workspace, EngineBridge& engine)
+        : MeasureCard(tr("Sizes"), workspace, engine), scope_(new QComboBox), headline_(makeLabel({}, Role::Title)),
+          count_(makeWrappedLabel({}, Role::Dim)), bars_(new Chart(tr("Histogram of sizes"), 150)),
+          statisticsTable_(new QWidget), labels_(makeLabel({}, Role::Dim)), values_(makeLabel()),
+          plotChoice_(new QComboBox), timeChart_(new Chart(tr("Plot over time"), 130))
+    {
+        scope_->addItems({tr("All frames"), tr("This frame")});
+        scope_->setAccessibleName(tr("Statistics of"));
+        plotChoice_->addItems({tr("Mean size over time"), tr("Count over time")});
+        plotChoice_->setAccessibleName(tr("Plotted quantity"));
+        bars_->setToolTip(tr("Click a bar to select its detections."));
+        timeChart_->setToolTip(tr("Click to go to that frame."));
+        values_->setAlignment(Qt::AlignRight);
+        auto* columns = new QHBoxLayout(statisticsTable_);
+        columns->setContentsMargins({});
+        columns->addWidget(labels_, 1);
+        columns->addWidget(values_);
+        for (QWidget* widget : std::initializer_list<QWidget*>{scope_, headline_, count_, bars_, statisticsTable_,
+                                                               plotChoice_, timeChart_})
+            add(widget);
+
+        for (const QComboBox* box : {scope_, plotChoice_})
+            connect(box, &QComboBox::activated, this, &SizesCard::refresh);
+        connect(bars_, &Chart::pressed, this, [this](double size) {
+            const int bin = histogram_.binOf(size);
+            chooseBin(bin == chosenBin() ? std::nullopt : std::optional(bin));
+        });
+        connect(bars_, &Chart::stepped, this, [this](int direction) {
+            chooseBin(histogram_.binOf(chosenSize_.value_or(histogram_.start - histogram_.width) +
+                                       direction * histogram_.width));
+        });
+        connect(timeChart_, &Chart::pressed, this, &SizesCard::goTo);
+        connect(timeChart_, &Chart::dragged, this, &SizesCard::goTo);
+        connect(timeChart_, &Chart::stepped, this,
+                [&workspace](int direction) { workspace.showFrame(workspace.frame() + direction); });
+        connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, [this] {
+            if (chosenSize_ && this->workspace().selectionModel().selection() != selected_) {
+                chosenSize_.reset();
+                showBars();
+            }
+        });
+    }
+
+    bool applies() const override { return workspace().currentSource() != nullptr; }
+
+    void refresh() override
+    {
+        MeasurementScan& scan = engine().measurementScan();
+        const bool hasSizes = shown() && sizedKindOf(shown()->detections);
+        const bool usesAllFrames = hasSizes && scan.applies() && scope_->currentIndex() == 0;
+        scope_->setVisible(hasSizes && scan.applies());
+        scan.setRequested(scan.applies() && scope_->currentIndex() == 0);
+
+        const std::shared_ptr<const Population> before = population_;
+        population_ = hasSizes ? populationOf(usesAllFrames) : std::make_shared<Population>();
+        if (population_ != before)
+            showPopulation();
+        const std::size_t frames = population_->frames().size();
+        if (!hasSizes)
+            count_->setText(tr("Add a Circles or a Segments step, or teach by example, to see sizes here."));
+        else if (usesAllFrames && !scan.problem().isEmpty())
+            count_->setText(scan.problem());
+        else if (usesAllFrames && !scan.isComplete())
+            count_->setText(tr("Measuring: %1 of %2 frames…").arg(frames).arg(workspace().frameCount()));
+        else
+            count_->setText(describePopulation());
+        showTimeSeries();
+    }
+
+protected:
+    void hideEvent(QHideEvent* /*event*/) override { engine().measurementScan().setRequested(false); }
+
+private:
+    std::shared_ptr<const Population> populationOf(bool usesAllFrames) const
+    {
+        if (const auto& measured = engine().measurementScan().measured(); usesAllFrames && measured)
+            return {measured, &measured->population};
+        const auto population = std::make_shared<Population>();
+        if (!usesAllFrames)
+            population->add(*shown());
+        return population;
+    }
+
+    QString sizeName() const { return population_->kind() == Layer::Circles ? tr("Diameter") : tr("Length"); }
+    QString unit() const { return toQt(population_->scale().symbol(Dimension::Length)); }
+
+    QString describePopulation() const
+    {
+        const QString countText = describeCount(population_->kind(), statistics_.count);
+        const std::size_t frames = population_->frames().size();
+        if (frames <= 1)
+            return tr("%1 in this frame").arg(countText);
+        return population_->isTracked()
+                   ? tr("%1, tracked over %2 frames").arg(countText).arg(frames)
+                   : tr("%1 in %2 frames. Without tracking, an object is counted in every frame that shows it.")
+                         .arg(countText)
+                         .arg(frames);
+    }
+
+    void showPopulation()
+    {
+        const std::vector<double> sizes = population_->sizes();
+        statistics_ = Statistics::of(sizes);
+        histogram_ = Histogram::of(sizes);
+        plotted_ = TimeSeries::of(*population_);
+        for (QWidget* widget : std::initializer_list<QWidget*>{headline_, bars_, statisticsTable_})
+            widget->setVisible(!sizes.empty());
+        headline_->setText(toQt(statistics_.formatMeanSd(unit().toStdString())));
+        QStringList labels;
+        QStringList values;
+        for (const SummaryLine& line : summaryLinesOf(*population_, statistics_)) {
+            labels << translated(line.label);
+            values << toQt(line.value);
+        }
+        labels_->setText(labels.join('\n'));
+        values_->setText(values.join('\n'));
+        showBars();
+    }
+
+    std::optional<int> chosenBin() const
+    {
+        return chosenSize_ && !histogram_.counts.empty() ? std::optional(histogram_.binOf(*chosenSize_)) : std::nullopt;
+    }
+
+    void showBars()
+    {
+        const std::optional<int> chosen = chosenBin();
+        bars_->showBars(
+            histogram_, [chosen](int bin) { return bin == chosen.value_or(bin); },
+            tr("%1 (%2)").arg(sizeName(), unit()));
+    }
+
+    void showTimeSeries()
+    {
+        const bool hasTimeSeries = plotted_.frames.size() > 1 && statistics_.count > 0;
+        plotChoice_->setVisible(hasTimeSeries);
+        timeChart_->setVisible(hasTimeSeries);
+        if (!hasTimeSeries)
+            return;
+        const bool plotsCount = plotChoice_->currentIndex() == 1;
+        QPolygonF values;
+        for (const Population::FrameSummary& summary : plotted_.frames) {
+            if (plotsCount || summary.count > 0)
+                values << QPointF(plotted_.xOf(summary), plotsCount ? summary.count : summary.meanSize);
+        }
+        const QRectF spread = values.boundingRect();
+        timeChart_->showLine(values,
+                             PlotAxis::spanning(plotted_.xOf(plotted_.frames.front()),
+                                                plotted_.xOf(plotted_.frames.back()), plotted_.isTimed ? 0 : 1),
+                             plotsCount ? PlotAxis::round(0, spread.bottom(), 1)
+                                        : PlotAxis::round(spread.top(), spread.bottom()),
+                             plotted_.isTimed ? tr("Time (s)") : tr("Frame"));
+        timeChart_->showMarker(plotted_.xOf({shown()->frame.index, shown()->frame.time}));
+    }
+
+    void goTo(double x)
+    {
+        const auto distance = [&](const Population::FrameSummary& summary) {
+            return std::abs(plotted_.xOf(summary) - x);
+        };
+        if (!plotted_.frames.empty())
+            workspace().showFrame(std::ranges::min(plotted_.frames, {}, distance).frame);
+    }
+
+    /// Selects the current frame's detections that fall in the bin. A tracked circle is binned by its mean size.
+    void chooseBin(std::optional<int> bin)
+    {
+        const FrameResult& result = *shown();
+        // The viewer may be showing an earlier step's output, without these detections.
+        const std::vector<double> sizes = sizedKindOf(result.detections) == population_->kind()
+                                              ? sizesOf(result, population_->kind())
+                                              : std::vector<double>();
+        selected_ = {population_->kind()};
+        for (int i = 0; i < std::ssize(sizes); ++i) {
+            const auto track = population_->tracks().find(result.measurements.attributesOf(i).track);
+            if (histogram_.binOf(track == population_->tracks().end() ? sizes[i] : track->second.size()) == bin)
+                selected_.indices.push_back(i);
+        }
+        chosenSize_ = bin ? std::optional(histogram_.edge(*bin) + histogram_.width / 2) : std::nullopt;
+        workspace().selectionModel().select(selected_);
+        showBars();
+    }
+
+    QComboBox* scope_;
+    QLabel* headline_;
+    QLabel* count_;
+    Chart* bars_;
+    QWidget* statisticsTable_;
+    QLabel *labels_, *values_;
+    QComboBox* plotChoice_;
+    Chart* timeChart_;
+    std::shared_ptr<const Population> population_;
+    Statistics statistics_;
+    Histogram histogram_;
+    TimeSeries plotted_;
+    std::optional<double> chosenSize_;
+    SelectionModel::Selection selected_; ///< The selection made by clicking a bar
+};
+
+} // namespace
+
+MeasureCard* makeSizesCard(Workspace& workspace, EngineBridge& engine)
+{
+    return new SizesCard(workspace, engine);
+}
+
+} // namespace ocellus
+
+#include "sizes_card.moc"

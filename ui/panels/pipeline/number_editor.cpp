@@ -1,0 +1,187 @@
+#include "ui/panels/pipeline/number_editor.h"
+
+#include "ui/widgets/slider.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QDoubleSpinBox>
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QToolButton>
+#include <QWheelEvent>
+
+#include <cmath>
+
+namespace ocellus {
+namespace {
+
+constexpr int maxPositions = 200;
+
+/// Spin box that shows no trailing zeros, and accepts a decimal point or a comma.
+class NumberField : public QDoubleSpinBox {
+public:
+    NumberField()
+    {
+        setFocusPolicy(Qt::StrongFocus);
+        lineEdit()->setAcceptDrops(false); // A file dropped here is meant for the window.
+    }
+
+    QString textFromValue(double value) const override { return QString::number(value, 'g', 10); }
+    double valueFromText(const QString& text) const override { return numberPart(text).toDouble(); }
+
+    QValidator::State validate(QString& text, int& /*position*/) const override
+    {
+        bool isNumber = false;
+        const double value = numberPart(text).toDouble(&isNumber);
+        return isNumber && value >= minimum() && value <= maximum() ? QValidator::Acceptable : QValidator::Intermediate;
+    }
+
+    /// Clamps an out-of-range number.
+    void fixup(QString& text) const override
+    {
+        bool isNumber = false;
+        const double value = numberPart(text).toDouble(&isNumber);
+        if (isNumber && std::isfinite(value))
+            text = textFromValue(std::clamp(value, minimum(), maximum())) + suffix();
+    }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override
+    {
+        if (hasFocus())
+            QDoubleSpinBox::wheelEvent(event);
+        else
+            event->ignore();
+    }
+
+private:
+    QString numberPart(QString text) const { return text.remove(suffix().trimmed()).replace(',', '.').trimmed(); }
+};
+
+double stepFor(double initialValue)
+{
+    return initialValue >= 4 || initialValue == 0 ? 1
+                                                  : std::pow(10, std::floor(std::log10(std::abs(initialValue))) - 1);
+}
+
+double typicalOf(const Setting& setting)
+{
+    const auto* defaultValue = std::get_if<double>(&setting.defaultValue);
+    return defaultValue ? *defaultValue : setting.initialValue;
+}
+
+} // namespace
+
+NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRange)
+    : SettingEditor(number), typical_(typicalOf(number)), sliderMax_(sliderRange.value_or(number.range).max),
+      field_(new NumberField), slider_(new Slider)
+{
+    // If the range is far larger than the typical value, make the slider logarithmic so that small values stay usable.
+    constexpr double typicalOffset = 64; // For coordinates, which default to zero
+    const double usual = typical_ == 0 && number.range.min == 0 && sliderMax_ > 1000 ? typicalOffset : typical_;
+    const bool isWide = !sliderRange && usual > 0 && sliderMax_ > 8 * usual;
+    sliderMin_ = isWide ? std::max(number.range.min, 0.0) : sliderRange.value_or(number.range).min;
+    sliderMax_ = isWide ? std::min(sliderMax_, 2000 * usual) : sliderMax_;
+    knee_ = isWide ? usual / 4 : 1000 * (sliderMax_ - sliderMin_);
+    const bool isInteger = number.isInteger;
+    slider_->setRange(0, isInteger && !isWide
+                             ? static_cast<int>(std::min<double>(maxPositions, sliderMax_ - sliderMin_))
+                             : maxPositions);
+
+    field_->setDecimals(isInteger ? 0 : 8);
+    field_->setRange(number.range.min, number.range.max);
+    field_->setSingleStep(isInteger ? 1 : stepFor(typical_));
+    field_->setSuffix((number.unit.empty() || number.unit == "°" ? "" : " ") + toQt(number.unit));
+    field_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    field_->setKeyboardTracking(false);
+    field_->setAlignment(Qt::AlignRight);
+    field_->setFixedWidth(76);
+    for (QWidget* control : std::initializer_list<QWidget*>{field_, slider_})
+        control->setAccessibleName(translated(number.label));
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(2);
+    layout->setColumnStretch(0, 1);
+    layout->addWidget(makeLabel(translated(number.label)), 0, 0);
+    layout->addWidget(field_, 0, 2);
+    layout->addWidget(slider_, 1, 0, 1, 3);
+    if (number.kind == Setting::Kind::AutoParameter) {
+        automatic_ = new QToolButton;
+        automatic_->setText(tr("Auto"));
+        automatic_->setAccessibleName(tr("Automatic %1").arg(translated(number.label)));
+        automatic_->setCheckable(true);
+        automatic_->setFixedHeight(field_->sizeHint().height());
+        layout->addWidget(automatic_, 0, 1);
+        connect(automatic_, &QToolButton::clicked, this,
+                [this](bool on) { Q_EMIT edited(on ? Value() : typedValue()); });
+    }
+    field_->setValue(typical_);
+    connect(field_, &QDoubleSpinBox::valueChanged, this, [this] { Q_EMIT edited(typedValue()); });
+    connect(slider_, &Slider::grabbed, this, &SettingEditor::editingStarted);
+    connect(slider_, &Slider::released, this, &SettingEditor::editingFinished);
+    connect(slider_, &QSlider::valueChanged, this, [this](int position) { Q_EMIT edited(valueAt(position)); });
+}
+
+void NumberEditor::load(const Settings& settings)
+{
+    const QSignalBlocker fieldBlocker(field_);
+    const QSignalBlocker sliderBlocker(slider_);
+    const auto* value = std::get_if<double>(&settings.valueOf(setting()));
+    if (value)
+        showValue(*value);
+    const double shown = value ? *value : typedValue();
+    if (valueAt(slider_->value()) != shown)
+        slider_->setValue(positionOf(shown));
+    if (!automatic_)
+        return;
+    automatic_->setChecked(!value);
+    field_->setVisible(value != nullptr);
+    if (slider_->property("automatic") != QVariant(!value)) {
+        slider_->setProperty("automatic", !value);
+        repolish(*slider_);
+    }
+}
+
+void NumberEditor::setLengthUnit(const QString& unit, double perPixel)
+{
+    if (!setting().isLength())
+        return;
+    const QSignalBlocker blocker(field_);
+    const double value = typedValue();
+    factor_ = perPixel;
+    field_->setSuffix(" " + unit);
+    field_->setRange(factor_ * setting().range.min, factor_ * setting().range.max);
+    field_->setSingleStep(stepFor(factor_ * typical_));
+    showValue(value);
+}
+
+double NumberEditor::typedValue() const
+{
+    const double value = field_->value() / factor_;
+    return std::clamp(setting().isInteger ? std::round(value) : value, setting().range.min, setting().range.max);
+}
+
+void NumberEditor::showValue(double value)
+{
+    field_->setValue(factor_ == 1 ? value : QString::number(factor_ * value, 'g', 4).toDouble());
+}
+
+double NumberEditor::valueAt(int position) const
+{
+    const Range range = setting().range;
+    const double exact =
+        sliderMin_ + knee_ * std::expm1(std::log1p((sliderMax_ - sliderMin_) / knee_) * position / slider_->maximum());
+    // Round to about two digits: a drag is no more precise, and short numbers are easier to read.
+    const double rounded =
+        QString::number(factor_ * exact, 'g', std::abs(exact) >= 100 && sliderMax_ < 1000 ? 3 : 2).toDouble() / factor_;
+    return std::clamp(setting().isInteger ? std::round(rounded) : rounded, range.min, range.max);
+}
+
+int NumberEditor::positionOf(double value) const
+{
+    return qRound(slider_->maximum() * std::log1p(std::max(value - sliderMin_, 0.0) / knee_) /
+                  std::log1p((sliderMax_ - sliderMin_) / knee_));
+}
+
+} // namespace ocellus

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/panels/pipeline/setting_editor.h"
+
+class QDoubleSpinBox;
+class QToolButton;
+
+namespace ocellus {
+
+class Slider;
+
+/// Spin box and slider for a numeric setting, plus an Auto button if the value can be chosen automatically.
+class NumberEditor : public SettingEditor {
+    Q_OBJECT
+
+public:
+    /// Pass `sliderRange` when the setting's own range is too wide to be useful on a slider.
+    explicit NumberEditor(const Setting& number, std::optional<Range> sliderRange = {});
+
+    void load(const Settings& settings) override;
+    void setLengthUnit(const QString& unit, double perPixel) override;
+
+private:
+    double valueAt(int position) const;
+    int positionOf(double value) const;
+    double typedValue() const;
+    void showValue(double value);
+
+    double typical_;
+    double sliderMin_ = 0;
+    double sliderMax_;  ///< The spin box still accepts the setting's full range
+    double knee_;       ///< The slider is linear below this, and logarithmic above
+    double factor_ = 1; ///< Converts the setting's unit to the displayed unit
+    QDoubleSpinBox* field_;
+    Slider* slider_;
+    QToolButton* automatic_ = nullptr;
+};
+
+} // namespace ocellus

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/widgets/panel.h"
+#include "ui/workspace/engine_bridge.h"
+
+class QLabel;
+class QScrollArea;
+class QVBoxLayout;
+
+namespace ocellus {
+
+class StepCard;
+
+/// Dock that lists the pipeline's steps from top to bottom, one StepCard each.
+class PipelinePanel : public Panel {
+    Q_OBJECT
+
+public:
+    PipelinePanel(Workspace& workspace, EngineBridge& engine);
+
+    /// Opens the list of operations.
+    QAction* addStepAction() const { return add_; }
+
+private:
+    void add(const OperationInfo& operation);
+
+    /// Reuses existing cards where possible, so that they keep their timings and keyboard focus.
+    void updateCards();
+    StepCard* makeCard(int index);
+
+    /// The number of cards above `position`.
+    int dropIndexAt(QPoint position) const;
+    void showDropIndicator(QPoint position);
+    void showProblem(std::optional<int> step, const QString& message);
+
+    Workspace& workspace_;
+    const KernelManager& kernels_;
+    QAction* add_;
+    QScrollArea* scroller_;
+    QVBoxLayout* list_;
+    QLabel* hint_;
+    QWidget* dropIndicator_;
+    std::vector<StepCard*> cards_;
+    std::weak_ptr<const Preview> lastUnmeasured_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/widgets/number_painter.h"
+
+#include <QStyledItemDelegate>
+
+namespace ocellus {
+
+/// Item delegate that paints numbers directly. Painting through the style sheet is too slow while a slider is dragged.
+class NumberDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& cell) const override;
+
+private:
+    mutable QFont font_;
+    mutable NumberPainter numberPainter_{font_};
+};
+
+} // namespace ocellus

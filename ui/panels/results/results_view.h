@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/panels/results/detections_model.h"
+#include "ui/workspace/engine_bridge.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QTableView;
+
+namespace ocellus {
+
+/// Summary and table of the current frame's detections. It shares its selection and hover with the viewer.
+class ResultsView : public QWidget {
+    Q_OBJECT
+
+public:
+    ResultsView(Workspace& workspace, EngineBridge& engine);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void refresh();
+    void showChosenKind();
+    void publishSelection();
+    void syncSelection();
+    void syncHover();
+
+    Workspace& workspace_;
+    SelectionModel& selectionModel_;
+    EngineBridge& engine_;
+    bool isSyncing_ = false; ///< Prevents a feedback loop between the table and the selection model
+    std::vector<DetectionList> lists_;
+    QComboBox* kinds_;
+    QLabel* summary_;
+    QLabel* detail_;
+    QTableView* table_;
+    DetectionsModel* model_;
+};
+
+} // namespace ocellus

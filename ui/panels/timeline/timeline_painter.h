@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/panels/timeline/timeline_layout.h"
+
+class QPainter;
+
+namespace ocellus {
+
+/// The selected span, and all the span batches of its frame.
+struct SpanSelection {
+    const Span* span = nullptr;
+    const SpanBatch* batch = nullptr;
+    std::vector<SharedSpanBatch> frame; ///< Keeps `span` and `batch` alive
+};
+
+/// Draws the labels and the row backgrounds.
+void paintBackground(QPainter& painter, const TimelineLayout& layout);
+
+/// Draws the time axis, the spans, the memory graphs and each group's summary (busy percentage or peak memory).
+void paintTracks(QPainter& painter, const TimelineLayout& layout);
+
+/// Dims all other frames, and draws arrows from the spans that the selection waited for.
+void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanSelection& selection);
+
+void paintMeasuredRange(QPainter& painter, const TimelineLayout& layout, TimeRange measured);
+
+} // namespace ocellus

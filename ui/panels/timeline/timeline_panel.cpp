@@ -1,0 +1,129 @@
+#include "ui/panels/timeline/timeline_panel.h"
+
+#include "engine/trace/trace_file.h"
+#include "ui/panels/timeline/kernel_table.h"
+#include "ui/panels/timeline/timeline_text.h"
+#include "ui/panels/timeline/timeline_view.h"
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QMenu>
+#include <QSplitter>
+#include <QToolButton>
+
+namespace ocellus {
+
+TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
+    : Panel("timeline", tr("Timeline")), workspace_(workspace), engine_(engine), view_(new TimelineView),
+      kernels_(new KernelTable), diagnosis_(new ElidedLabel), menu_(new QMenu(tr("&Timeline"), this))
+{
+    auto* splitter = new QSplitter;
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(view_);
+    splitter->addWidget(kernels_);
+    splitter->setStretchFactor(0, 1);
+    kernels_->hide();
+    setWidget(splitter);
+    setRole(*diagnosis_, Role::Dim);
+    diagnosis_->setContentsMargins(20, 0, 8, 0);
+    setHeaderContent(diagnosis_);
+    createActions();
+
+    profileTimer_.setSingleShot(true);
+    profileTimer_.setInterval(250);
+    connect(&profileTimer_, &QTimer::timeout, this, &TimelinePanel::profile);
+    const auto profileSoon = [this] {
+        if (!profileTimer_.isActive() && isVisible())
+            profileTimer_.start();
+    };
+    connect(view_, &TimelineView::profiledRangeChanged, this, profileSoon);
+    connect(this, &QDockWidget::visibilityChanged, this, profileSoon);
+    connect(&engine, &EngineBridge::spansReceived, view_, &TimelineView::add);
+    connect(&workspace, &Workspace::loaded, view_, [this] { view_->setLive(true); });
+    connect(view_, &TimelineView::frameSelected, this, [this](FrameAddress address) {
+        workspace_.selectSource(workspace_.rowOf(address.sourceId), address.frame);
+        if (workspace_.rowOf(address.sourceId) >= 0)
+            workspace_.showFrame(address.frame);
+    });
+}
+
+void TimelinePanel::createActions()
+{
+    QAction* live = menu_->addAction(tr("&Live"), Qt::Key_L, view_, &TimelineView::setLive);
+    QAction* all = menu_->addAction(tr("Show &all"), Qt::SHIFT | Qt::Key_L, this, [this] {
+        if (!view_->store().isEmpty())
+            view_->showRange(view_->store().fullRange());
+    });
+    QAction* table = menu_->addAction(tr("&Kernels"), Qt::Key_K, kernels_, &QWidget::setVisible);
+    live->setCheckable(true);
+    live->setChecked(true);
+    table->setCheckable(true);
+    connect(view_, &TimelineView::liveChanged, live, &QAction::setChecked);
+    addToHeader(makeButton(table, Qt::ToolButtonTextOnly, tr("The count and the times of each kernel")));
+    addToHeader(makeButton(all, Qt::ToolButtonTextOnly, tr("Zoom out to all that was recorded")));
+    addToHeader(makeButton(live, Qt::ToolButtonTextOnly, tr("Follow the newest activity, or pause")));
+
+    menu_->addSeparator();
+    const QString filter = tr("Traces (*.json)");
+    menu_->addAction(tr("&Open a trace…"), Qt::CTRL | Qt::Key_T, this, [this, filter] {
+        if (const QString path = askForFile(this, tr("Open a trace"), filter); !path.isEmpty())
+            openTrace(path);
+    });
+    menu_->addAction(tr("&Save the trace…"), Qt::CTRL | Qt::SHIFT | Qt::Key_T, this, [this, filter] {
+        if (const QString path = askForSavePath(this, tr("Save the trace"), "trace.json", filter); !path.isEmpty())
+            saveTrace(path);
+    });
+    menu_->addAction(tr("&Clear"), Qt::CTRL | Qt::Key_L, view_, &TimelineView::clear);
+}
+
+void TimelinePanel::profile()
+{
+    if (std::exchange(isProfiling_, true)) {
+        profileTimer_.start();
+        return;
+    }
+    // Cap the work while live, or a long run's whole history would be analysed four times a second.
+    constexpr std::size_t maxLiveSpans = 50'000;
+    const TimeRange profiledRange = view_->profiledRange();
+    worker_.post([this, profiledRange,
+                  batches = view_->store().batchesIn(profiledRange, view_->isLive() ? maxLiveSpans : SIZE_MAX)] {
+        postTo(this, [this, found = profileOf(batches, profiledRange)] {
+            isProfiling_ = false;
+            kernels_->setKernels(found.kernels);
+            const bool isGpu = found.diagnosis && std::ranges::any_of(engine_.devices(), [&](const DeviceInfo& device) {
+                                   return device.type == DeviceType::Gpu && device.label == found.diagnosis->device;
+                               });
+            diagnosis_->setFullText(found.diagnosis ? describe(*found.diagnosis, isGpu ? tr("GPU") : tr("device"))
+                                                    : QString());
+        });
+    });
+}
+
+void TimelinePanel::openTrace(const QString& path)
+{
+    worker_.post([this, path] {
+        const auto trace = std::make_shared<SpanStore>(SIZE_MAX);
+        for (const SharedSpanBatch& batch : loadTrace(path.toStdString()))
+            trace->add(batch);
+        postTo(this, [this, trace, path] {
+            show();
+            view_->showTrace(trace);
+            Q_EMIT workspace_.infoMessage(
+                tr("The timeline shows %1. Live returns to the current recording.").arg(path));
+        });
+    });
+}
+
+void TimelinePanel::saveTrace(const QString& path)
+{
+    worker_.post([this, path, batches = view_->store().batchesIn(TimeRange::unbounded())] {
+        if (batches.empty())
+            throw Error(ErrorKind::Usage, "{}",
+                        tr("The timeline is empty, so there is no trace to save.").toStdString());
+        ocellus::saveTrace(batches, path.toStdString());
+        postTo(this, [this, path] { Q_EMIT workspace_.infoMessage(tr("Saved %1.").arg(path)); });
+    });
+}
+
+} // namespace ocellus

@@ -1,0 +1,20 @@
+#include "ui/panels/viewer/abstract_view.h"
+
+namespace ocellus {
+
+QString AbstractView::describePosition(const ScaleOffset& mapping, QPoint pixel)
+{
+    return tr("x %1   y %2")
+        .arg(mapping.scale * pixel.x() + mapping.x, 0, 'g', 7)
+        .arg(mapping.scale * pixel.y() + mapping.y, 0, 'g', 7);
+}
+
+QString AbstractView::describeValue(const Image& image, QPoint pixel)
+{
+    QStringList values;
+    for (int channel = 0; channel < image.shape().channels; ++channel)
+        values << QString::number(image.at(pixel.x(), pixel.y(), channel));
+    return (values.size() == 1 ? tr("value %1") : tr("RGB %1")).arg(values.join(", "));
+}
+
+} // namespace ocellus

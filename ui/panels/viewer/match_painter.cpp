@@ -1,0 +1,42 @@
+#include "ui/panels/viewer/match_painter.h"
+
+#include <QPainter>
+
+namespace ocellus {
+
+QRectF referenceRect(QSize reference, Shape image)
+{
+    const QSizeF size = QSizeF(reference).scaled(0.45 * image.width, 0.8 * image.height, Qt::KeepAspectRatio);
+    const double gap = 0.02 * image.width;
+    return {QPointF(-gap - size.width(), (image.height - size.height()) / 2), size};
+}
+
+void paintMatches(QPainter& painter, const Preview& preview, const ViewTransform& viewTransform,
+                  const Appearance& appearance)
+{
+    const QRectF beside = referenceRect(preview.referenceImage.size(), viewTransform.shape);
+    const ViewTransform reference{{preview.referenceImage.width(), preview.referenceImage.height()},
+                                  viewTransform.origin + viewTransform.zoom * beside.topLeft(),
+                                  viewTransform.zoom * beside.width() / preview.referenceImage.width()};
+    painter.save();
+    painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
+    painter.drawImage(reference.area(), preview.referenceImage);
+    painter.setPen(QPen(QColor(appearance[Layer::Objects].colour), 1.5));
+    painter.drawRect(reference.area());
+
+    // More lines would merge into a solid band. The matches are sorted best first.
+    constexpr std::size_t maxLines = 40;
+    painter.setPen(QPen(QColor(appearance[Layer::Lines].colour), 1));
+    painter.setOpacity(0.75);
+    for (const ObjectMatch& object : preview.result.detections.objects.value_or(std::vector<ObjectMatch>())) {
+        for (const auto& [from, to] : std::span(object.matches).first(std::min(object.matches.size(), maxLines))) {
+            const QLineF line(reference.toDevice(from.x, from.y), viewTransform.toDevice(to.x, to.y));
+            painter.drawLine(line);
+            painter.drawEllipse(line.p1(), 2, 2);
+            painter.drawEllipse(line.p2(), 2, 2);
+        }
+    }
+    painter.restore();
+}
+
+} // namespace ocellus

@@ -1,0 +1,81 @@
+#include "ui/panels/viewer/welcome_page.h"
+
+#include "engine/annotate/display.h"
+#include "engine/samples/samples.h"
+#include "ui/widgets/widgets.h"
+#include "ui/workspace/qt_support.h"
+
+#include <QBoxLayout>
+#include <QToolButton>
+
+namespace ocellus {
+namespace {
+
+constexpr QSize thumbnailSize(148, 76);
+
+constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The extra height is a gap above the caption.
+
+/// Crops a corner, which shows more detail than the whole sample. Rendered at 2x for high-DPI screens.
+QImage thumbnailOf(const Sample& sample)
+{
+    const Image image = sample.draw(sample.frameCount / 2);
+    const QImage whole = render(image, DisplayMapping::of(IntensityStats::of(image, image.type())));
+    const QImage corner =
+        whole.copy({{}, thumbnailSize.scaled(whole.size().boundedTo(4 * thumbnailSize), Qt::KeepAspectRatio)});
+    return corner.scaled(2 * thumbnailSize, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+        .convertToFormat(QImage::Format_ARGB32)
+        .copy({{}, 2 * iconSize});
+}
+
+} // namespace
+
+WelcomePage::WelcomePage(Workspace& workspace)
+{
+    setRole(*this, Role::Canvas);
+    QPixmap blank(iconSize);
+    blank.fill(Qt::transparent);
+
+    constexpr int cardsAcross = 3;
+    auto* grid = new QGridLayout;
+    grid->setSpacing(10);
+    grid->setColumnStretch(0, 1);
+    grid->setColumnStretch(cardsAcross + 1, 1);
+    for (const Sample& sample : samples()) {
+        auto* card = new QToolButton;
+        cards_.emplace_back(card, &sample);
+        setRole(*card, Role::Card);
+        card->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+        card->setIconSize(iconSize);
+        card->setIcon(blank);
+        card->setText(translated(sample.summary));
+        card->setAccessibleName(translated(sample.title));
+        connect(card, &QToolButton::clicked, &workspace, [&workspace, &sample] { workspace.openSample(sample); });
+        const int index = static_cast<int>(cards_.size()) - 1;
+        grid->addWidget(card, index / cardsAcross, 1 + index % cardsAcross);
+    }
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addStretch();
+    layout->addWidget(makeLabel(tr("Drop an image, a video or a folder"), Role::Title), 0, Qt::AlignHCenter);
+    layout->addWidget(makeLabel(tr("PNG, JPEG, WebP, BMP, PGM, TIFF, NumPy, MP4 and more"), Role::Dim), 0,
+                      Qt::AlignHCenter);
+    layout->addSpacing(18);
+    layout->addWidget(makeLabel(tr("Or start from a ready-made pipeline and its sample"), Role::Dim), 0,
+                      Qt::AlignHCenter);
+    layout->addSpacing(4);
+    layout->addLayout(grid);
+    layout->addStretch();
+}
+
+void WelcomePage::showEvent(QShowEvent* /*event*/)
+{
+    if (std::exchange(hasThumbnails_, true))
+        return;
+    for (const auto& [card, sample] : cards_) {
+        painter_.post([card = card, sample = sample] {
+            postTo(card, [card, thumbnail = thumbnailOf(*sample)] { card->setIcon(QPixmap::fromImage(thumbnail)); });
+        });
+    }
+}
+
+} // namespace ocellus
