@@ -66,7 +66,7 @@ private Q_SLOTS:
         appearance[Layer::Lines].isShown = false;
         appearance[Layer::Circles].width = 4;
         const TempDir tempDir;
-        const std::unique_ptr<Writer> writer = openSvgWriter(tempDir.path("a.svg"), SvgBackground::Picture, appearance);
+        const std::unique_ptr<Writer> writer = openSvgWriter(tempDir.path("a.svg"), SvgBackground::Image, appearance);
         writer->write(result);
         writer->close()->commit();
 
