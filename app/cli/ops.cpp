@@ -15,8 +15,7 @@ std::string_view roleOf(const OperationInfo& operation)
 
 std::string defaultOf(const Setting& setting)
 {
-    return setting.takesFile() || setting.kind == Setting::Kind::TextParameter ? "none"
-                                                                               : formatValue(setting.defaultValue);
+    return setting.takesFile() || setting.kind == Setting::Kind::Text ? "none" : formatValue(setting.defaultValue);
 }
 
 Json describe(const Setting& setting)

@@ -74,7 +74,7 @@ private:
         QBuffer png;
         if (!image.save(&png, "PNG"))
             throw file().failure("the image is too large to embed");
-        file().append(fmt::format(R"(<image id="image" width="{}" height="{}" xlink:href="data:image/png;base64,)",
+        file().append(fmt::format(R"(<image id="picture" width="{}" height="{}" xlink:href="data:image/png;base64,)",
                                   image.width(), image.height()));
         file().append(png.data().toBase64().toStdString() + "\"/>\n");
     }

@@ -14,7 +14,7 @@ Setting OperationInfo::setting(std::string_view key) const
 
 const Setting* OperationInfo::imageSetting() const
 {
-    const auto found = std::ranges::find(settings, Setting::Kind::ImageFileParameter, &Setting::kind);
+    const auto found = std::ranges::find(settings, Setting::Kind::ImageFile, &Setting::kind);
     return found == settings.end() ? nullptr : &*found;
 }
 

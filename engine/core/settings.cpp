@@ -45,21 +45,21 @@ bool accepts(const Setting& setting, const Value& value)
     const bool inRange = number && *number >= setting.range.min && *number <= setting.range.max;
     const auto* word = std::get_if<std::string>(&value);
     switch (setting.kind) {
-    case Setting::Kind::RealParameter:
-    case Setting::Kind::AutoParameter:
-    case Setting::Kind::IntParameter:
+    case Setting::Kind::Real:
+    case Setting::Kind::Auto:
+    case Setting::Kind::Int:
         return inRange && (!setting.isInteger || *number == std::floor(*number));
-    case Setting::Kind::BoolParameter:
+    case Setting::Kind::Bool:
         return std::holds_alternative<bool>(value);
-    case Setting::Kind::ChoiceParameter:
+    case Setting::Kind::Choice:
         return word && std::ranges::count(setting.options, *word) > 0;
-    case Setting::Kind::MatrixParameter:
+    case Setting::Kind::Matrix:
         return std::holds_alternative<Matrix>(value) || std::holds_alternative<FileName>(value);
-    case Setting::Kind::ImageFileParameter:
+    case Setting::Kind::ImageFile:
         return std::holds_alternative<LoadedImage>(value) || std::holds_alternative<FileName>(value);
-    case Setting::Kind::TextParameter:
+    case Setting::Kind::Text:
         return word != nullptr;
-    case Setting::Kind::KernelFileParameter:
+    case Setting::Kind::KernelFile:
         return std::holds_alternative<FileName>(value) || std::holds_alternative<KernelText>(value) ||
                std::holds_alternative<LoadedKernel>(value);
     case Setting::Kind::Numbers:
@@ -71,48 +71,48 @@ bool accepts(const Setting& setting, const Value& value)
 } // namespace
 
 Setting::Setting(const RealParameter& real)
-    : kind(Kind::RealParameter), name(real.name), label(real.label), help(real.help), unit(real.unit),
-      range(real.range), defaultValue(real.defaultValue), relevant(real.relevant)
+    : kind(Kind::Real), name(real.name), label(real.label), help(real.help), unit(real.unit), range(real.range),
+      defaultValue(real.defaultValue), relevant(real.relevant)
 {
 }
 
 Setting::Setting(const AutoParameter& automatic)
-    : kind(Kind::AutoParameter), name(automatic.name), label(automatic.label), help(automatic.help),
-      unit(automatic.unit), range(automatic.range), initialValue(automatic.initialValue),
-      isInteger(automatic.isInteger), relevant(automatic.relevant)
+    : kind(Kind::Auto), name(automatic.name), label(automatic.label), help(automatic.help), unit(automatic.unit),
+      range(automatic.range), initialValue(automatic.initialValue), isInteger(automatic.isInteger),
+      relevant(automatic.relevant)
 {
 }
 
 Setting::Setting(const IntParameter& integer)
-    : kind(Kind::IntParameter), name(integer.name), label(integer.label), help(integer.help), unit(integer.unit),
+    : kind(Kind::Int), name(integer.name), label(integer.label), help(integer.help), unit(integer.unit),
       range(integer.range), isInteger(true), defaultValue(static_cast<double>(integer.defaultValue)),
       relevant(integer.relevant)
 {
 }
 
 Setting::Setting(const BoolParameter& flag)
-    : kind(Kind::BoolParameter), name(flag.name), label(flag.label), help(flag.help), defaultValue(flag.defaultValue)
+    : kind(Kind::Bool), name(flag.name), label(flag.label), help(flag.help), defaultValue(flag.defaultValue)
 {
 }
 
 Setting::Setting(const MatrixParameter& table)
-    : kind(Kind::MatrixParameter), name(table.name), label(table.label), help(table.help), start(table.start)
+    : kind(Kind::Matrix), name(table.name), label(table.label), help(table.help), start(table.start)
 {
 }
 
 Setting::Setting(const ImageFileParameter& image)
-    : kind(Kind::ImageFileParameter), name(image.name), label(image.label), help(image.help)
+    : kind(Kind::ImageFile), name(image.name), label(image.label), help(image.help)
 {
 }
 
 Setting::Setting(const TextParameter& text)
-    : kind(Kind::TextParameter), name(text.name), label(text.label), help(text.help), example(text.example),
+    : kind(Kind::Text), name(text.name), label(text.label), help(text.help), example(text.example),
       checkText(text.check)
 {
 }
 
 Setting::Setting(const KernelFileParameter& file)
-    : kind(Kind::KernelFileParameter), name(file.name), label(file.label), help(file.help)
+    : kind(Kind::KernelFile), name(file.name), label(file.label), help(file.help)
 {
 }
 
@@ -122,7 +122,7 @@ Setting Setting::forKernelArgument(std::string_view name)
     if (!isIdentifier(name.substr(isDefine ? definePrefix.size() : 0)))
         throw Error(ErrorKind::Usage, "\"{:.40}\" is neither an argument name nor define.NAME", name);
     Setting setting(TextParameter{.name = name, .label = name, .check = checkDefine});
-    setting.kind = isDefine ? Kind::TextParameter : Kind::Numbers;
+    setting.kind = isDefine ? Kind::Text : Kind::Numbers;
     return setting;
 }
 
@@ -135,23 +135,23 @@ Value Setting::parse(std::string_view text) const
 {
     text = trimmed(text);
     const std::string word = toLower(text);
-    if (kind == Kind::AutoParameter && word == "auto")
+    if (kind == Kind::Auto && word == "auto")
         return {};
 
     Value value = word;
-    if (kind == Kind::TextParameter) {
+    if (kind == Kind::Text) {
         value = std::string(text);
-    } else if ((kind == Kind::MatrixParameter || (kind == Kind::Numbers && !parseNumber(word))) && !text.empty()) {
+    } else if ((kind == Kind::Matrix || (kind == Kind::Numbers && !parseNumber(word))) && !text.empty()) {
         try {
             value = parseTable(text);
         } catch (const Error& error) {
             throw error.withContext(name);
         }
-    } else if ((kind == Kind::ImageFileParameter || kind == Kind::KernelFileParameter) && !text.empty()) {
+    } else if ((kind == Kind::ImageFile || kind == Kind::KernelFile) && !text.empty()) {
         value = FileName{std::string(text)};
-    } else if (const std::optional<bool> flag = parseFlag(word); flag && kind == Kind::BoolParameter) {
+    } else if (const std::optional<bool> flag = parseFlag(word); flag && kind == Kind::Bool) {
         value = *flag;
-    } else if (const std::optional<double> number = parseNumber(word); number && kind != Kind::ChoiceParameter) {
+    } else if (const std::optional<double> number = parseNumber(word); number && kind != Kind::Choice) {
         if (hasAmbiguousComma(word))
             throw Error(ErrorKind::Usage, "{}: \"{}\" could mean two numbers; write it with no comma", name, text);
         value = *number;
@@ -162,9 +162,9 @@ Value Setting::parse(std::string_view text) const
 
 void Setting::check(const Value& value) const
 {
-    if (const auto* matrix = std::get_if<Matrix>(&value); matrix && kind == Kind::MatrixParameter)
+    if (const auto* matrix = std::get_if<Matrix>(&value); matrix && kind == Kind::Matrix)
         checkMatrix(*matrix);
-    if (const auto* text = std::get_if<std::string>(&value); text && kind == Kind::TextParameter && checkText) {
+    if (const auto* text = std::get_if<std::string>(&value); text && kind == Kind::Text && checkText) {
         try {
             checkText(*text);
         } catch (const Error& error) {
@@ -174,7 +174,7 @@ void Setting::check(const Value& value) const
     if (std::holds_alternative<std::monostate>(value) || accepts(*this, value))
         return;
     const std::string given = formatValue(value);
-    if (kind == Kind::ChoiceParameter)
+    if (kind == Kind::Choice)
         throw Error(ErrorKind::Usage, "{} cannot be \"{:.40}\". {}", name, given, didYouMean(given, options));
     throw Error(ErrorKind::Usage, "{} must be {}, not \"{:.40}\"", name, describeAllowed(), given);
 }
@@ -183,21 +183,21 @@ std::string Setting::describeAllowed() const
 {
     const std::string bounds = fmt::format("from {} to {}{}{}", range.min, range.max, unit.empty() ? "" : " ", unit);
     switch (kind) {
-    case Kind::RealParameter:
-    case Kind::AutoParameter:
-    case Kind::IntParameter:
+    case Kind::Real:
+    case Kind::Auto:
+    case Kind::Int:
         return (isInteger ? "a whole number " : "a number ") + bounds;
-    case Kind::BoolParameter:
+    case Kind::Bool:
         return "true or false";
-    case Kind::ChoiceParameter:
+    case Kind::Choice:
         return "one of " + joined(options, ", ");
-    case Kind::MatrixParameter:
+    case Kind::Matrix:
         return "numbers or a file of numbers";
-    case Kind::ImageFileParameter:
+    case Kind::ImageFile:
         return "an image's file";
-    case Kind::TextParameter:
+    case Kind::Text:
         return example.empty() ? "text" : fmt::format("text, such as \"{}\"", example);
-    case Kind::KernelFileParameter:
+    case Kind::KernelFile:
         return "a file of OpenCL C";
     case Kind::Numbers:
         return "a number, several, or a .npy file";

@@ -138,18 +138,7 @@ using Value =
 
 /// A type-erased setting declaration, for code that handles all kinds alike.
 struct Setting {
-    enum class Kind {
-        RealParameter,
-        AutoParameter,
-        IntParameter,
-        BoolParameter,
-        ChoiceParameter,
-        MatrixParameter,
-        ImageFileParameter,
-        TextParameter,
-        KernelFileParameter,
-        Numbers
-    };
+    enum class Kind { Real, Auto, Int, Bool, Choice, Matrix, ImageFile, Text, KernelFile, Numbers };
 
     // NOLINTBEGIN(google-explicit-constructor): an operation lists its declarations as they are.
     Setting(const RealParameter& real);
@@ -163,8 +152,7 @@ struct Setting {
 
     template <typename Enum>
     Setting(const ChoiceParameter<Enum>& choice)
-        : kind(Kind::ChoiceParameter), name(choice.name), label(choice.label), help(choice.help),
-          options(choice.options),
+        : kind(Kind::Choice), name(choice.name), label(choice.label), help(choice.help), options(choice.options),
           defaultValue(std::string(choice.options[static_cast<std::size_t>(choice.defaultValue)])),
           relevant(choice.relevant)
     {
@@ -187,8 +175,7 @@ struct Setting {
 
     bool takesFile() const
     {
-        return kind == Kind::MatrixParameter || kind == Kind::ImageFileParameter || kind == Kind::KernelFileParameter ||
-               kind == Kind::Numbers;
+        return kind == Kind::Matrix || kind == Kind::ImageFile || kind == Kind::KernelFile || kind == Kind::Numbers;
     }
 
     /// Whether it is a length, which may also be given in a physical unit.

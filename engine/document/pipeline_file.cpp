@@ -71,7 +71,7 @@ Value valueOf(const Setting& setting, const Json& json, const fs::path& folder)
 {
     if (json.is_null() && std::holds_alternative<std::monostate>(setting.defaultValue))
         return {};
-    if (json.is_array() && (setting.kind == Setting::Kind::MatrixParameter || setting.kind == Setting::Kind::Numbers))
+    if (json.is_array() && (setting.kind == Setting::Kind::Matrix || setting.kind == Setting::Kind::Numbers))
         return matrixOf(json);
     if (json.is_boolean())
         return json.get<bool>();

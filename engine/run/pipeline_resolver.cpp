@@ -51,7 +51,7 @@ Task findReferenceFeatures(JobContext& context, const Step& step, int stepIndex,
 Step withoutCounts(Step step)
 {
     for (const Setting& setting : step.operation->settings) {
-        if (setting.kind == Setting::Kind::IntParameter || setting.kind == Setting::Kind::AutoParameter)
+        if (setting.kind == Setting::Kind::Int || setting.kind == Setting::Kind::Auto)
             step.settings.set(setting, {});
     }
     return step;

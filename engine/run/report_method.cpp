@@ -68,7 +68,7 @@ Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
             const bool isGiven = !std::holds_alternative<std::monostate>(value);
             // A detector's `show` setting does not affect its results.
             if (setting.name == "show" || !setting.isRelevant(step.settings) ||
-                (!isGiven && setting.kind != Setting::Kind::AutoParameter))
+                (!isGiven && setting.kind != Setting::Kind::Auto))
                 continue;
             text += fmt::format("{}{} {}", text.empty() ? "" : ", ", setting.name,
                                 isGiven ? reportedText(value, paths) : "automatic");

@@ -51,10 +51,9 @@ Pipeline SettingFileCache::withFilesRead(Pipeline pipeline)
         for (const Setting& setting : step.operation->settings) {
             const auto* file = std::get_if<FileName>(&step.settings.valueOf(setting));
             try {
-                if (file && step.enabled && setting.kind != Setting::Kind::KernelFileParameter)
-                    step.settings.set(setting, setting.kind == Setting::Kind::MatrixParameter
-                                                   ? Value(readWeights(file->path))
-                                                   : readImage(file->path));
+                if (file && step.enabled && setting.kind != Setting::Kind::KernelFile)
+                    step.settings.set(setting, setting.kind == Setting::Kind::Matrix ? Value(readWeights(file->path))
+                                                                                     : readImage(file->path));
             } catch (const Error& error) {
                 throw error.withContext(setting.name)
                     .inStep(static_cast<int>(&step - pipeline.data()), step.operation->name);

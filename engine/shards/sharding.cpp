@@ -37,7 +37,7 @@ std::string describe(const Pipeline& pipeline)
             const Value& value = step.settings.valueOf(setting);
             const auto* file = std::get_if<FileName>(&value);
             const auto content = [&] {
-                return digestOf(setting.kind == Setting::Kind::KernelFileParameter
+                return digestOf(setting.kind == Setting::Kind::KernelFile
                                     ? KernelSource({file->path, readKernelText(file->path)}, step.settings).text()
                                     : InputFile(file->path).all(SIZE_MAX));
             };

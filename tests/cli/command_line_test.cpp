@@ -176,14 +176,16 @@ private Q_SLOTS:
     {
         const QStringList ownCache{"XDG_CACHE_HOME=" + tempDir().folder()};
         VERIFY_CONTAINS(cli("run a.png --step gradient --out b.npy", ownCache).report, "exit 0");
-        // Take the newest entry, since the self-test's programs are cached first.
-        const QString entry = "ocellus/programs/" +
-                              QDir(tempDir().folder() + "/ocellus/programs").entryList(QDir::Files, QDir::Time).at(0);
-        const QByteArray damaged = tempDir().read(entry).chopped(100);
-        tempDir().write(entry, damaged);
+        QMap<QString, QByteArray> damaged;
+        for (const QString& name : QDir(tempDir().folder() + "/ocellus/programs").entryList(QDir::Files)) {
+            const QString entry = "ocellus/programs/" + name;
+            tempDir().write(entry, damaged[entry] = tempDir().read(entry).chopped(100));
+        }
         VERIFY_CONTAINS(cli("run a.png --step gradient --out c.npy", ownCache).report, "exit 0");
         QCOMPARE(tempDir().read("c.npy"), tempDir().read("b.npy"));
-        QVERIFY(tempDir().read(entry) != damaged);
+        // The self-test's other programs are not needed again.
+        QVERIFY(std::ranges::any_of(damaged.keys(),
+                                    [&](const QString& entry) { return tempDir().read(entry) != damaged[entry]; }));
     }
 
     void interruptedRunLeavesNoFiles()

@@ -33,7 +33,7 @@ private Q_SLOTS:
         auto& search = user().find<QLineEdit>("Search the steps");
         QTest::keyClicks(&search, "zebra");
         QTest::keyClick(&search, Qt::Key_Return);
-        QVERIFY(user().hasText("No step has those words"));
+        QVERIFY(user().hasText("No matching steps"));
         SimulatedUser::enterText(search, "OTSU");
         user().addStep("blur gauss");
         QCOMPARE(steps(), "threshold gaussian");

@@ -107,7 +107,7 @@ private Q_SLOTS:
     void sampleOrPresetSetsNoLimitsOnUserFile()
     {
         user().drop(writeLargeDroplet());
-        pickFromMenuBar(Qt::Key_P, {Qt::Key_M, Qt::Key_Return});
+        pickFromMenuBar(Qt::Key_P, {Qt::Key_R, Qt::Key_Return});
         QVERIFY(workspace().pipeline() == Pipeline{stepOf("circles")});
         user().press(Qt::Key_Z, Qt::ControlModifier);
         pickFromMenuBar(Qt::Key_F, {Qt::Key_M, Qt::Key_Return});

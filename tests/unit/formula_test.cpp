@@ -17,7 +17,7 @@ private Q_SLOTS:
               {"(v", "column 3"},
               {"v × sqr(v)", R"(column 5: there is no function "sqr". Did you mean "sqrt"?)"},
               {"min(v)", "min takes 2 values, not 1"},
-              {"v * 0,5", "column 6: a comma"},
+              {"v * 0,5", "column 6: unexpected comma"},
               {"v = 1", "write =="},
               {"1 < v < 2", "column 7: join"},
               {"1e99", "does not fit"},

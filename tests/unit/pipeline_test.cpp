@@ -65,7 +65,7 @@ private Q_SLOTS:
         savePipeline(steps, tempDir.path("p.json"));
         VERIFY_CONTAINS(tempDir.read("p.json"), R"("table": "t.npy")");
         QVERIFY(loadPipeline(catalogue(), tempDir.path("p.json")) == steps);
-        VERIFY_CONTAINS(errorInStep("kernel define.1=2"), "is no name");
+        VERIFY_CONTAINS(errorInStep("kernel define.1=2"), "is neither an argument name");
     }
 
     void settingsAreReadAsPeopleTypeThem()

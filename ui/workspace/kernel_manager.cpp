@@ -183,7 +183,7 @@ void KernelManager::pollFiles()
     }
 }
 
-void KernelManager::type(const std::string& path, std::string text)
+void KernelManager::setText(const std::string& path, std::string text)
 {
     documents_.at(path).setText(std::move(text));
     typingTimer_.start();

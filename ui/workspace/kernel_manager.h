@@ -40,7 +40,7 @@ public:
     bool isBuilding() const { return typingTimer_.isActive() || isWorkerBuilding_; }
 
     /// Replaces the file's draft with the editor's text. The build starts when typing pauses.
-    void type(const std::string& path, std::string text);
+    void setText(const std::string& path, std::string text);
     void revert(const std::string& path);
 
     /// On failure, both emit Workspace::errorOccurred() and return false.

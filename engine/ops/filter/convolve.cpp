@@ -19,7 +19,7 @@ constexpr ChoiceParameter<Preset> preset{
     .label = "Preset",
     .options = presetNames,
     .defaultValue = Preset::Sharpen,
-    .help = "Presets weights",
+    .help = "Ready-made weights",
     .relevant = [](const Settings& settings) { return !settings.has(weights.name); }};
 
 template <Preset... Presets>

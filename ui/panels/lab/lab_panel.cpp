@@ -124,7 +124,7 @@ QWidget* LabPanel::makeEditorPage()
     connect(conflictNotice_->addButton(tr("Reload from disk")), &QPushButton::clicked, this,
             [this] { kernelManager_.revert(shownPath_); });
     connect(editor_, &KernelEditor::edited, this,
-            [this] { kernelManager_.type(shownPath_, editor_->text().toStdString()); });
+            [this] { kernelManager_.setText(shownPath_, editor_->text().toStdString()); });
     connect(editor_, &KernelEditor::saveRequested, save_, &QAction::trigger);
     connect(build_, &BuildView::pageChanged, this, &LabPanel::refresh);
     connect(build_, &BuildView::messageActivated, this, [this](const BuildDiagnostic& diagnostic) {

@@ -106,7 +106,7 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRan
     layout->addWidget(makeLabel(translated(number.label)), 0, 0);
     layout->addWidget(field_, 0, 2);
     layout->addWidget(slider_, 1, 0, 1, 3);
-    if (number.kind == Setting::Kind::AutoParameter) {
+    if (number.kind == Setting::Kind::Auto) {
         automatic_ = new QToolButton;
         automatic_->setText(tr("Auto"));
         automatic_->setAccessibleName(tr("Automatic %1").arg(translated(number.label)));

@@ -187,19 +187,19 @@ SettingEditor::SettingEditor(Setting setting) : setting_(std::move(setting))
 SettingEditor* SettingEditor::create(const Setting& setting)
 {
     switch (setting.kind) {
-    case Setting::Kind::BoolParameter:
+    case Setting::Kind::Bool:
         return new FlagEditor(setting);
-    case Setting::Kind::ChoiceParameter:
+    case Setting::Kind::Choice:
         return new ChoiceEditor(setting);
-    case Setting::Kind::MatrixParameter:
+    case Setting::Kind::Matrix:
         return new TableEditor(setting);
-    case Setting::Kind::ImageFileParameter:
+    case Setting::Kind::ImageFile:
         return new FileEditor(setting, tr("Choose an image…"));
-    case Setting::Kind::KernelFileParameter:
+    case Setting::Kind::KernelFile:
         return new FileEditor(setting, tr("Choose a file…"), tr("Kernels (*.cl);;All files (*)"));
     case Setting::Kind::Numbers:
         return new FileEditor(setting, tr("Choose a file…"), tr("NumPy arrays (*.npy)"));
-    case Setting::Kind::TextParameter:
+    case Setting::Kind::Text:
         return new TextEditor(setting, TextEditor::isLong(setting) ? toQt(setting.example) : tr("Automatic"));
     default:
         return new NumberEditor(setting);

@@ -22,7 +22,7 @@ void resetSettings(Step& step)
 {
     const Step before = step;
     for (const Setting& setting : before.allSettings()) {
-        if (setting.kind != Setting::Kind::KernelFileParameter && setting.kind != Setting::Kind::Numbers)
+        if (setting.kind != Setting::Kind::KernelFile && setting.kind != Setting::Kind::Numbers)
             step.settings.set(setting, {});
     }
 }
@@ -82,7 +82,7 @@ StepCard::StepCard(Workspace& workspace, const KernelManager& kernels, int index
         SettingEditor* editor = editors_.emplace_back(SettingEditor::create(setting));
         layout->addWidget(editor);
         connectEditor(editor);
-        if (setting.kind == Setting::Kind::KernelFileParameter)
+        if (setting.kind == Setting::Kind::KernelFile)
             addKernelForm(kernels);
     }
     showProblem({});

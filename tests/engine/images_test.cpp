@@ -246,4 +246,4 @@ OCELLUS_SUITE(images, ImagesTest);
 } // namespace
 } // namespace ocellus::test
 
-#include "pictures_test.moc"
+#include "images_test.moc"
