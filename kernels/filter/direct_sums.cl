@@ -19,11 +19,11 @@ static inline float paddedValue(global const SAMPLE* row, int x, int width, int 
 }
 
 // All-zero areas are faint too, and would otherwise cost a full sum per pixel.
-KERNEL_1D void findOccupiedCells(global const uint* hasFaint, global const SAMPLE* restrict input, int4 shape,
-                                 int2 taps, int border, global uchar* restrict isOccupied)
+KERNEL_1D void findOccupiedCells(global const uint* flags, global const SAMPLE* restrict input, int4 shape, int2 taps,
+                                 int border, global uchar* restrict isOccupied)
 {
     const int2 cells = cellsOf(shape, taps);
-    FOR_EACH_ITEM (i, *hasFaint ? cells.x * cells.y * shape.z : 0) {
+    FOR_EACH_ITEM (i, flags[HasFaint] ? cells.x * cells.y * shape.z : 0) {
         const int2 corner = CellSide * (int2)(i % cells.x, i / cells.x % cells.y);
         global const SAMPLE* plane = input + i / (cells.x * cells.y) * shape.x * shape.y;
         bool found = false;
@@ -50,12 +50,12 @@ static inline float sumOfPart(global const SAMPLE* plane, int2 size, global cons
     return sum;
 }
 
-KERNEL_1D void sumFaintOutputs(global const uint* hasFaint, global const SAMPLE* restrict input, int4 shape,
+KERNEL_1D void sumFaintOutputs(global const uint* flags, global const SAMPLE* restrict input, int4 shape,
                                global const float* restrict weights, int2 taps, int border,
                                global const uchar* restrict isOccupied, global float* restrict output)
 {
     const int2 cells = cellsOf(shape, taps);
-    FOR_EACH_GROUP (line, *hasFaint ? shape.y * shape.z : 0) {
+    FOR_EACH_GROUP (line, flags[HasFaint] ? shape.y * shape.z : 0) {
         const int channel = line / shape.y;
         FOR_LOCAL (x, shape.x) {
             if (!isnan(output[line * shape.x + x]))

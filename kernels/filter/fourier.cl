@@ -39,7 +39,7 @@ static inline size_t startOfPair(void)
 // Accumulates the sum of squares in `size->x`, and the largest magnitude in `size->y`.
 __attribute__((always_inline)) static inline void readRows(global const SAMPLE* input, Block block, int4 shape,
                                                            int2 weights, int border, local float* part,
-                                                           global uint* hasNan, float2* size)
+                                                           global uint* flags, float2* size)
 {
     const int2 origin = block.corner - (weights - 1) / 2 + (int2)(0, get_group_id(0) * LINES);
     const bool isInside = origin.x >= 0 && origin.x + BlockSide <= shape.x;
@@ -70,7 +70,7 @@ __attribute__((always_inline)) static inline void readRows(global const SAMPLE* 
         }
     }
     if (foundNan)
-        atomic_or(hasNan, 1);
+        atomic_or(flags + HasNan, 1);
 }
 
 static inline float2 combineNorms(float2 a, float2 b)
@@ -80,7 +80,7 @@ static inline float2 combineNorms(float2 a, float2 b)
 
 // NaN would corrupt its whole pair, so it is read as zero, and holes.cl marks the outputs that it affects.
 KERNEL_1D void transformRows(global const SAMPLE* restrict input, int4 shape, int2 weights, int border, int firstPair,
-                             global const float2* restrict roots, global float* restrict pairs, global uint* hasNan,
+                             global const float2* restrict roots, global float* restrict pairs, global uint* flags,
                              global float2* restrict norms)
 {
     local Panel panel;
@@ -91,8 +91,8 @@ KERNEL_1D void transformRows(global const SAMPLE* restrict input, int4 shape, in
         return;
     const int first = 2 * (firstPair + get_global_id(1));
     float2 size = 0;
-    readRows(input, blockAt(first, shape, weights), shape, weights, border, panel.real, hasNan, &size);
-    readRows(input, blockAt(first + 1, shape, weights), shape, weights, border, panel.imag, hasNan, &size);
+    readRows(input, blockAt(first, shape, weights), shape, weights, border, panel.real, flags, &size);
+    readRows(input, blockAt(first + 1, shape, weights), shape, weights, border, panel.imag, flags, &size);
 #if GROUP > 1
     itemNorms[get_local_id(0)] = size;
 #endif
@@ -250,7 +250,7 @@ KERNEL_1D void inverseTransformRows(global const float* restrict pairs, int4 sha
                                     global const float2* restrict roots, global const SAMPLE* restrict input,
                                     int border, constant int2* restrict probes,
                                     global const float* restrict faintLimits, float gain, global float* restrict output,
-                                    global uint* hasFaint)
+                                    global uint* flags)
 {
     local Panel panel;
     if (shape.z == 0 || (int)(get_group_id(0) + 1) * LINES < weights.y)
@@ -269,5 +269,5 @@ KERNEL_1D void inverseTransformRows(global const float* restrict pairs, int4 sha
     if (writeRows(panel.real, blockAt(first, shape, weights), shape, weights, input, border, probes, limits, output) |
         writeRows(panel.imag, blockAt(first + 1, shape, weights), shape, weights, input, border, probes, limits,
                   output))
-        atomic_or(hasFaint, 1);
+        atomic_or(flags + HasFaint, 1);
 }

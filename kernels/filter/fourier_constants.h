@@ -20,5 +20,8 @@ enum { Probes = 8, MinBrightProbes = 3 };
 // An output between two large ones is kept down to this fraction of the limit.
 CONSTANT crossingToLimit = 1.0F / 64;
 
+// Indices of the flags that enable the later passes.
+enum { HasNan, HasFaint, FlagCount };
+
 // A direct sum skips square cells of this side that hold only zeros.
 enum { CellSide = 16 };

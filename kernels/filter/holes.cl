@@ -3,12 +3,13 @@
 
 #include "kernels/common/group.cl"
 #include "kernels/filter/border.cl"
+#include "kernels/filter/fourier_constants.h"
 
 // `shape` is width, height and channels.
-KERNEL_1D void spreadNanAlongRows(global const uint* hasNan, global const float* restrict input, int4 shape,
-                                  int columns, int border, global uchar* restrict isNear)
+KERNEL_1D void spreadNanAlongRows(global const uint* flags, global const float* restrict input, int4 shape, int columns,
+                                  int border, global uchar* restrict isNear)
 {
-    FOR_EACH_ITEM (i, *hasNan ? shape.x * shape.y * shape.z : 0) {
+    FOR_EACH_ITEM (i, flags[HasNan] ? shape.x * shape.y * shape.z : 0) {
         const int x = i % shape.x;
         bool found = false;
         for (int tap = 0; tap < columns && !found; ++tap) {
@@ -19,10 +20,10 @@ KERNEL_1D void spreadNanAlongRows(global const uint* hasNan, global const float*
     }
 }
 
-KERNEL_1D void spreadNanAlongColumns(global const uint* hasNan, global const uchar* restrict isNear, int4 shape,
+KERNEL_1D void spreadNanAlongColumns(global const uint* flags, global const uchar* restrict isNear, int4 shape,
                                      int rows, int border, global float* restrict output)
 {
-    FOR_EACH_ITEM (i, *hasNan ? shape.x * shape.y * shape.z : 0) {
+    FOR_EACH_ITEM (i, flags[HasNan] ? shape.x * shape.y * shape.z : 0) {
         const int y = i / shape.x % shape.y;
         bool found = false;
         for (int tap = 0; tap < rows && !found; ++tap) {

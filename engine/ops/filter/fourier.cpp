@@ -48,7 +48,7 @@ std::vector<Size> probesOf(const Matrix& weights)
     return probes;
 }
 
-void sumFaintOutputs(Recorder& recorder, Buffer<std::uint32_t> hasFaint, const DeviceImage& input,
+void sumFaintOutputs(Recorder& recorder, Buffer<std::uint32_t> flags, const DeviceImage& input,
                      const DeviceImage& output, const Matrix& weights, Border border)
 {
     const Program program = recorder.program("filter/direct_sums.cl", {sampleDefine(input.type)});
@@ -58,21 +58,21 @@ void sumFaintOutputs(Recorder& recorder, Buffer<std::uint32_t> hasFaint, const D
                       channels};
     const auto isOccupied = recorder.tileBuffer<std::uint8_t>(cells.samples());
     const std::vector<float> rotated(weights.values.rbegin(), weights.values.rend());
-    recorder.launch(program, "findOccupiedCells", program.itemsOver(cells.samples()), hasFaint, input,
+    recorder.launch(program, "findOccupiedCells", program.itemsOver(cells.samples()), flags, input,
                     asVector(input.shape), taps, border, isOccupied);
-    recorder.launch(program, "sumFaintOutputs", program.groupsOver(Shape{1, height, channels}.samples()), hasFaint,
-                    input, asVector(input.shape), recorder.constants<float>(rotated), taps, border, isOccupied, output);
+    recorder.launch(program, "sumFaintOutputs", program.groupsOver(Shape{1, height, channels}.samples()), flags, input,
+                    asVector(input.shape), recorder.constants<float>(rotated), taps, border, isOccupied, output);
 }
 
-void markNan(Recorder& recorder, Buffer<std::uint32_t> hasNan, const DeviceImage& input, const DeviceImage& output,
+void markNan(Recorder& recorder, Buffer<std::uint32_t> flags, const DeviceImage& input, const DeviceImage& output,
              Size weights, Border border)
 {
     const Program program = recorder.program("filter/holes.cl");
     const Grid grid = program.itemsOver(input.shape.samples());
     const auto isNear = recorder.tileBuffer<std::uint8_t>(input.shape.samples());
-    recorder.launch(program, "spreadNanAlongRows", grid, hasNan, input, asVector(input.shape), weights.width, border,
+    recorder.launch(program, "spreadNanAlongRows", grid, flags, input, asVector(input.shape), weights.width, border,
                     isNear);
-    recorder.launch(program, "spreadNanAlongColumns", grid, hasNan, isNear, asVector(input.shape), weights.height,
+    recorder.launch(program, "spreadNanAlongColumns", grid, flags, isNear, asVector(input.shape), weights.height,
                     border, output);
 }
 
@@ -105,8 +105,7 @@ void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage
     const int allPairs = pairsFor(input.shape, size);
     const int atOnce = ceilDiv(allPairs, ceilDiv(allPairs, program.parameter("PAIRS")));
     const auto roots = directionTable(recorder, BlockSide, -360);
-    const auto hasNan = recorder.filledBuffer(1, 0);
-    const auto hasFaint = recorder.filledBuffer(1, 0);
+    const auto flags = recorder.filledBuffer(FlagCount, 0);
     const auto norms = recorder.tileBuffer<std::array<float, 2>>(std::size_t{MaxNormsPerPanel} * panels * atOnce);
     const auto faintLimits = recorder.tileBuffer<float>(atOnce);
     const auto probes = recorder.constants<Size>(probesOf(weights));
@@ -117,7 +116,7 @@ void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage
 
     // The weights are transformed as an image of one block.
     recorder.launch(ofFloats, "transformRows", program.groups(panels), recorder.constants<float>(scaled),
-                    asVector({size.width, size.height}), Size{1, 1}, Border::Zero, 0, roots, pairs, hasNan, norms);
+                    asVector({size.width, size.height}), Size{1, 1}, Border::Zero, 0, roots, pairs, flags, norms);
     recorder.launch(ofFloats, "makeSpectrum", program.groups(panels), pairs, 1, roots, spectrum);
     for (int first = 0; first < allPairs; first += atOnce) {
         const int count = std::min(atOnce, allPairs - first);
@@ -127,15 +126,15 @@ void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage
             return grid;
         };
         recorder.launch(program, "transformRows", gridOf(panels), input, asVector(input.shape), size, border, first,
-                        roots, pairs, hasNan, norms);
+                        roots, pairs, flags, norms);
         recorder.launch(ofFloats, "filterColumns", gridOf(panels + 1), pairs, count, roots, spectrum, norms,
                         static_cast<float>(gain > 0 ? peak / gain : 0), faintLimits);
         recorder.launch(program, "inverseTransformRows", gridOf(panels), pairs, asVector(input.shape), size, first,
-                        roots, input, border, probes, faintLimits, static_cast<float>(gain), output, hasFaint);
+                        roots, input, border, probes, faintLimits, static_cast<float>(gain), output, flags);
     }
-    sumFaintOutputs(recorder, hasFaint, input, output, weights, border);
+    sumFaintOutputs(recorder, flags, input, output, weights, border);
     if (input.type == SampleType::Float32)
-        markNan(recorder, hasNan, input, output, size, border);
+        markNan(recorder, flags, input, output, size, border);
 }
 
 } // namespace ocellus
