@@ -1,14 +1,17 @@
-ocellus_module(engine/core PUBLIC fmt::fmt OpenCV::core Threads::Threads)
-set_source_files_properties(core/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
+ocellus_module(engine/base PUBLIC fmt::fmt Threads::Threads)
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
 
-ocellus_module(engine/analysis PUBLIC engine_core)
+ocellus_module(engine/data PUBLIC OpenCV::core engine_base)
+ocellus_module(engine/platform PUBLIC engine_base engine_data)
+ocellus_module(engine/pipeline PUBLIC engine_data)
+ocellus_module(engine/analysis PUBLIC engine_data)
 
 ocellus_module(engine/opencl
-    PUBLIC engine_core
-    PRIVATE ${CMAKE_DL_LIBS} OpenCL::OpenCL kernel_files nlohmann_json::nlohmann_json tuning_files)
+    PUBLIC engine_pipeline
+    PRIVATE ${CMAKE_DL_LIBS} OpenCL::OpenCL engine_platform kernel_files nlohmann_json::nlohmann_json tuning_files)
 
 ocellus_module(engine/ops
-    PUBLIC engine_opencl engine_core engine_analysis
+    PUBLIC engine_analysis engine_opencl
     PRIVATE OpenCV::calib3d OpenCV::imgproc kernel_rules)
 # Every operation calls its private parts `record` and `expect`, so they cannot be joined in a unity build.
 get_target_property(operations engine_ops SOURCES)
@@ -21,37 +24,34 @@ endforeach()
 target_compile_definitions(engine_ops PUBLIC OCELLUS_SURF_DESCRIPTOR=$<IF:$<BOOL:${OCELLUS_SURF_DESCRIPTOR}>,true,false>)
 
 ocellus_module(engine/io
-    PUBLIC engine_core engine_analysis
+    PUBLIC engine_analysis engine_pipeline engine_platform
     PRIVATE OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG PkgConfig::MINIZIP Qt6::Core TIFF::TIFF
             nlohmann_json::nlohmann_json)
 
-ocellus_module(engine/document PUBLIC engine_core engine_analysis PRIVATE nlohmann_json::nlohmann_json)
+ocellus_module(engine/document
+    PUBLIC engine_analysis engine_pipeline
+    PRIVATE engine_platform nlohmann_json::nlohmann_json)
 
-ocellus_module(engine/annotate PUBLIC Qt6::Gui engine_core engine_io PRIVATE OpenCV::imgproc)
-# At -O2, GCC 12 leaves the loop over a row's samples scalar.
-set_source_files_properties(annotate/display.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>")
+ocellus_module(engine/sandbox PUBLIC engine_opencl engine_platform PRIVATE Qt6::Core engine_io engine_ops)
+ocellus_module(engine/plan PUBLIC engine_ops PRIVATE engine_platform)
+ocellus_module(engine/runtime PUBLIC engine_plan engine_sandbox PRIVATE engine_io)
+ocellus_module(engine/batch PUBLIC engine_io engine_runtime ui_render PRIVATE engine_document)
+ocellus_module(engine/shards PUBLIC engine_batch PRIVATE Qt6::Core engine_document)
 
-ocellus_module(engine/trace PUBLIC engine_core PRIVATE engine_io nlohmann_json::nlohmann_json)
+ocellus_module(engine/diagnostics/samples PUBLIC engine_data PRIVATE OpenCV::imgproc engine_io)
+ocellus_module(engine/diagnostics/verify PUBLIC engine_runtime PRIVATE engine_io)
 
-ocellus_module(engine/sandbox PUBLIC engine_opencl engine_core PRIVATE Qt6::Core engine_io engine_ops)
+ocellus_module(engine/diagnostics/bench
+    PUBLIC engine_runtime
+    PRIVATE OpenCV::features2d OpenCV::imgproc Qt6::Core engine_batch engine_diagnostics_samples
+            engine_diagnostics_verify nlohmann_json::nlohmann_json tuning_files)
 
-ocellus_module(engine/run
-    PUBLIC engine_opencl engine_core engine_io engine_ops
-    PRIVATE engine_annotate engine_document engine_sandbox engine_trace)
+ocellus_module(engine/diagnostics/devices
+    PUBLIC engine_opencl engine_platform
+    PRIVATE Qt6::Core engine_diagnostics_bench engine_diagnostics_samples engine_diagnostics_verify)
 
-ocellus_module(engine/shards PUBLIC engine_run PRIVATE Qt6::Core engine_document engine_sandbox)
+ocellus_module(engine/diagnostics/lab
+    PUBLIC engine_opencl
+    PRIVATE engine_diagnostics_devices engine_diagnostics_verify engine_io example_files)
 
-ocellus_module(engine/samples PUBLIC engine_core PRIVATE OpenCV::imgproc engine_io)
-
-ocellus_module(engine/bench
-    PUBLIC engine_run
-    PRIVATE OpenCV::features2d OpenCV::imgproc Qt6::Core engine_samples engine_verify nlohmann_json::nlohmann_json
-            tuning_files)
-
-ocellus_module(engine/verify PUBLIC engine_run)
-
-ocellus_module(engine/devices PUBLIC engine_opencl PRIVATE Qt6::Core engine_bench engine_samples engine_verify)
-
-ocellus_module(engine/lab PUBLIC engine_opencl PRIVATE engine_devices engine_sandbox engine_verify example_files)
-
-ocellus_module(engine/child PRIVATE engine_devices engine_sandbox)
+ocellus_module(engine/child PRIVATE engine_diagnostics_devices engine_sandbox)

@@ -2,7 +2,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 find_program(OCLGRIND oclgrind)
 
-ocellus_module(tests/support PUBLIC Qt6::Test Qt6::Widgets engine_run PRIVATE TIFF::TIFF engine_child)
+ocellus_module(tests/support PUBLIC Qt6::Test Qt6::Widgets engine_batch PRIVATE TIFF::TIFF engine_child)
 # suite.cpp's `main` must stay in its own object file, so that the tools can link without it.
 set_source_files_properties(support/suite.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(tests_support PUBLIC OCELLUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -37,19 +37,19 @@ function(add_suites folder)
     endforeach()
 endfunction()
 
-add_suites(kernels NEEDS OpenCV::imgproc engine_bench engine_samples engine_verify)
+add_suites(kernels NEEDS OpenCV::imgproc engine_diagnostics_bench engine_diagnostics_samples engine_diagnostics_verify)
 add_suites(unit
-    NEEDS Qt6::Svg engine_annotate engine_devices engine_document engine_lab engine_samples engine_sandbox engine_trace
-          engine_verify rapidcheck)
+    NEEDS Qt6::Svg ui_render engine_diagnostics_devices engine_document engine_diagnostics_lab engine_diagnostics_samples engine_sandbox engine_io
+          engine_diagnostics_verify rapidcheck)
 add_suites(engine
-    NEEDS OpenCV::imgcodecs TIFF::TIFF engine_annotate engine_devices engine_lab engine_samples engine_sandbox
-          engine_verify rapidcheck)
+    NEEDS OpenCV::imgcodecs TIFF::TIFF ui_render engine_diagnostics_devices engine_diagnostics_lab engine_diagnostics_samples engine_sandbox
+          engine_diagnostics_verify rapidcheck)
 set_property(TEST engine/memory APPEND PROPERTY ENVIRONMENT POCL_MEMORY_LIMIT=1)
-ocellus_module(tests/cli QT PUBLIC engine_samples tests_support)
+ocellus_module(tests/cli QT PUBLIC engine_diagnostics_samples tests_support)
 add_suites(cli NEEDS Qt6::Svg tests_cli)
 ocellus_module(tests/ui QT PUBLIC tests_support ui_shell)
 add_suites(ui
-    NEEDS engine_samples tests_ui ui_panels_devices ui_panels_display ui_panels_lab ui_panels_measure ui_panels_pipeline ui_panels_timeline ui_panels_viewer)
+    NEEDS engine_diagnostics_samples tests_ui ui_panels_devices ui_panels_display ui_panels_lab ui_panels_measure ui_panels_pipeline ui_panels_timeline ui_panels_viewer)
 add_suite_test(ui/finish-at-200 ${CMAKE_COMMAND} -E env QT_SCALE_FACTOR=2 $<TARGET_FILE:test-ui> finish)
 add_subdirectory(fuzz)
 add_subdirectory(tools)

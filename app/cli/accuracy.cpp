@@ -1,9 +1,9 @@
-#include "engine/bench/accuracy.h"
+#include "engine/diagnostics/bench/accuracy.h"
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/device_choice.h"
-#include "engine/run/executor.h"
+#include "engine/runtime/executor.h"
 
 namespace ocellus::cli {
 

@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/device_choice.h"
 #include "app/cli/json.h"
-#include "engine/bench/benchmark.h"
-#include "engine/bench/tuner.h"
+#include "engine/diagnostics/bench/benchmark.h"
+#include "engine/diagnostics/bench/tuner.h"
 
 namespace ocellus::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/run_options.h"
-#include "engine/bench/bench_case.h"
+#include "engine/diagnostics/bench/bench_case.h"
 
 #include <stop_token>
 #include <string>

@@ -1,7 +1,7 @@
 #include "app/cli/console.h"
 
-#include "engine/core/error.h"
-#include "engine/core/text.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/eta_estimator.h"
+#include "engine/base/eta_estimator.h"
 
 #include <mutex>
 #include <string>

@@ -1,8 +1,8 @@
 #include "app/cli/device_choice.h"
 
 #include "app/cli/console.h"
-#include "engine/core/error.h"
-#include "engine/devices/device_discovery.h"
+#include "engine/base/error.h"
+#include "engine/diagnostics/devices/device_discovery.h"
 
 namespace ocellus::cli {
 

@@ -1,10 +1,10 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/json.h"
-#include "engine/core/text.h"
-#include "engine/devices/device_discovery.h"
-#include "engine/devices/device_speed.h"
-#include "engine/devices/self_test.h"
+#include "engine/base/text.h"
+#include "engine/diagnostics/devices/device_discovery.h"
+#include "engine/diagnostics/devices/device_speed.h"
+#include "engine/diagnostics/devices/self_test.h"
 #include "engine/opencl/device_support.h"
 
 namespace ocellus::cli {

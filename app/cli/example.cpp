@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "engine/diagnostics/lab/kernel_example.h"
 #include "engine/document/pipeline_file.h"
-#include "engine/lab/kernel_example.h"
 #include "engine/sandbox/accepted_kernels.h"
 
 #include <filesystem>

@@ -4,9 +4,9 @@
 #include "app/cli/parsing.h"
 #include "app/options/man_page.h"
 #include "app/options/preferences.h"
+#include "engine/base/error.h"
+#include "engine/base/version.h"
 #include "engine/child/child.h"
-#include "engine/core/error.h"
-#include "engine/core/version.h"
 
 #include <CLI/CLI.hpp>
 

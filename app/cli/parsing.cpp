@@ -1,6 +1,6 @@
 #include "app/cli/parsing.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 
 namespace ocellus::cli {
 

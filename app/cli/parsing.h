@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 
 #include <CLI/CLI.hpp>
 

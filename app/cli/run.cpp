@@ -1,15 +1,15 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/cli/fonts.h"
-#include "engine/devices/first_run.h"
-#include "engine/devices/kernel_families.h"
+#include "engine/batch/batch.h"
+#include "engine/diagnostics/devices/first_run.h"
+#include "engine/diagnostics/devices/kernel_families.h"
+#include "engine/diagnostics/verify/verify.h"
 #include "engine/document/workspace_file.h"
 #include "engine/ops/operation.h"
-#include "engine/run/batch.h"
-#include "engine/run/executor.h"
+#include "engine/runtime/executor.h"
 #include "engine/shards/sharded_run.h"
 #include "engine/shards/sharding.h"
-#include "engine/verify/verify.h"
 
 #include <list>
 #include <utility>

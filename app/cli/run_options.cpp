@@ -1,6 +1,6 @@
 #include "app/cli/run_options.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/document/workspace_file.h"
 #include "engine/io/image_writer.h"
 #include "engine/ops/operation.h"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/options/shared_options.h"
+#include "engine/batch/batch.h"
 #include "engine/document/document.h"
-#include "engine/run/batch.h"
 
 namespace ocellus::cli {
 

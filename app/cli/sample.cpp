@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "engine/samples/samples.h"
+#include "engine/diagnostics/samples/samples.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/shards/submission.h"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 #include "app/cli/console.h"
 #include "app/cli/device_choice.h"
 #include "app/cli/json.h"
-#include "engine/lab/variant_comparison.h"
+#include "engine/diagnostics/lab/variant_comparison.h"
 #include "engine/ops/operation.h"
 
 namespace ocellus::cli {

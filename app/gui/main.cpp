@@ -1,14 +1,14 @@
 #include "app/options/man_page.h"
 #include "app/options/preferences.h"
 #include "app/options/shared_options.h"
+#include "engine/base/version.h"
 #include "engine/child/child.h"
-#include "engine/core/files.h"
-#include "engine/core/version.h"
+#include "engine/diagnostics/samples/samples.h"
 #include "engine/ops/user/kernel.h"
-#include "engine/samples/samples.h"
+#include "engine/platform/files.h"
+#include "ui/model/qt_support.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/main_window_actions.h"
-#include "ui/workspace/qt_support.h"
 
 #include <CLI/CLI.hpp>
 #include <QApplication>

@@ -1,7 +1,7 @@
 #include "app/options/man_page.h"
 
-#include "engine/core/text.h"
-#include "engine/core/version.h"
+#include "engine/base/text.h"
+#include "engine/base/version.h"
 
 #include <CLI/CLI.hpp>
 

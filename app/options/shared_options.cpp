@@ -1,11 +1,11 @@
 #include "app/options/shared_options.h"
 
 #include "engine/analysis/regions.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/io/inputs.h"
 #include "engine/ops/operation.h"
-#include "engine/run/memory_estimate.h"
+#include "engine/plan/memory_estimate.h"
 
 #include <CLI/CLI.hpp>
 

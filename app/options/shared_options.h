@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/analysis/measurement_settings.h"
-#include "engine/core/pipeline.h"
 #include "engine/io/hyperstack.h"
+#include "engine/pipeline/pipeline.h"
 #include "engine/sandbox/accepted_kernels.h"
 
 namespace CLI { // NOLINT(readability-identifier-naming): CLI11's name

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/frame.h"
+#include "engine/data/frame.h"
 
 // Brightness is in the image's own units. For colour images it is the mean of red, green and blue.
 

@@ -1,6 +1,6 @@
 #include "engine/analysis/measurement_settings.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 
 namespace ocellus {
 

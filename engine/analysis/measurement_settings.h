@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/corrections.h"
-#include "engine/analysis/units.h"
+#include "engine/data/units.h"
 
 namespace ocellus {
 

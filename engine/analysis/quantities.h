@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/analysis/units.h"
-#include "engine/core/appearance.h"
+#include "engine/data/appearance.h"
+#include "engine/data/units.h"
 
 namespace ocellus {
 

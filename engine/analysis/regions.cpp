@@ -1,7 +1,7 @@
 #include "engine/analysis/regions.h"
 
-#include "engine/core/image.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "engine/data/image.h"
 
 #include <cmath>
 #include <numbers>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/geometry.h"
-#include "engine/core/measurements.h"
+#include "engine/data/geometry.h"
+#include "engine/data/measurements.h"
 
 #include <span>
 #include <string>

@@ -1,6 +1,6 @@
 #include "engine/analysis/statistics.h"
 
-#include "engine/analysis/units.h"
+#include "engine/data/units.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/frame.h"
+#include "engine/data/frame.h"
 
 #include <deque>
 #include <map>

@@ -1,7 +1,7 @@
 #include "engine/child/child.h"
 
-#include "engine/devices/device_speed.h"
-#include "engine/devices/self_test.h"
+#include "engine/diagnostics/devices/device_speed.h"
+#include "engine/diagnostics/devices/self_test.h"
 #include "engine/opencl/driver_probe.h"
 #include "engine/sandbox/sandbox.h"
 

@@ -1,8 +1,8 @@
 #include "engine/document/command.h"
 
 #include "engine/analysis/regions.h"
-#include "engine/core/files.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "engine/platform/files.h"
 
 #include <filesystem>
 

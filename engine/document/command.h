@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/measurement_settings.h"
-#include "engine/core/pipeline.h"
+#include "engine/pipeline/pipeline.h"
 
 namespace ocellus {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/analysis/measurement_settings.h"
-#include "engine/core/appearance.h"
-#include "engine/core/input.h"
-#include "engine/core/pipeline.h"
+#include "engine/data/appearance.h"
+#include "engine/data/input.h"
+#include "engine/pipeline/pipeline.h"
 
 namespace ocellus {
 

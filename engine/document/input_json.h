@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/input.h"
+#include "engine/data/input.h"
 #include "engine/document/json_reader.h"
 
 #include <filesystem>

@@ -1,7 +1,7 @@
 #include "engine/document/json_file.h"
 
-#include "engine/core/files.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "engine/platform/files.h"
 
 #include <cmath>
 #include <fstream>

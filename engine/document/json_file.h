@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/pipeline.h"
+#include "engine/pipeline/pipeline.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/document/json_file.h"
 
 #include <charconv>

@@ -1,8 +1,8 @@
 #include "engine/document/pipeline_file.h"
 
-#include "engine/core/files.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/document/json_file.h"
+#include "engine/platform/files.h"
 
 #include <filesystem>
 

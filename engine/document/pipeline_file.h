@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/pipeline.h"
+#include "engine/pipeline/pipeline.h"
 
 // The "ocellus-pipeline" file. Paths in it are relative to the file, so a folder of them can be moved.
 

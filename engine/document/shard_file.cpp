@@ -1,6 +1,6 @@
 #include "engine/document/shard_file.h"
 
-#include "engine/core/results_format.h"
+#include "engine/data/results_format.h"
 #include "engine/document/measurement_json.h"
 
 namespace ocellus {

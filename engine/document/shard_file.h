@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/analysis/measurement_settings.h"
-#include "engine/core/device_record.h"
-#include "engine/core/pipeline.h"
-#include "engine/core/shard.h"
+#include "engine/data/device_record.h"
+#include "engine/data/shard.h"
+#include "engine/pipeline/pipeline.h"
 
 #include <map>
 

@@ -1,9 +1,9 @@
 #include "engine/document/submit_script.h"
 
-#include "engine/core/files.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/document/command.h"
 #include "engine/document/workspace_file.h"
+#include "engine/platform/files.h"
 
 #include <filesystem>
 

@@ -1,9 +1,9 @@
 #include "engine/document/workspace_file.h"
 
-#include "engine/core/files.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/document/input_json.h"
 #include "engine/document/measurement_json.h"
+#include "engine/platform/files.h"
 
 #include <filesystem>
 #include <map>

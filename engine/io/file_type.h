@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/files.h"
+#include "engine/platform/files.h"
 
 namespace ocellus {
 

@@ -1,6 +1,6 @@
 #include "engine/io/hyperstack.h"
 
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 
 #include <algorithm>
 

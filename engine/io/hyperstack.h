@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/frame.h"
-#include "engine/core/input.h"
+#include "engine/data/frame.h"
+#include "engine/data/input.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "engine/io/image_writer.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/float_scaling.h"
+#include "engine/io/images/float_scaling.h"
 #include "engine/io/writer.h"
 
 namespace ocellus {

@@ -1,17 +1,17 @@
 #include "engine/io/inputs.h"
 
-#include "engine/core/text.h"
-#include "engine/io/animation.h"
-#include "engine/io/cine_reader.h"
+#include "engine/base/text.h"
 #include "engine/io/file_type.h"
-#include "engine/io/jpeg_reader.h"
-#include "engine/io/npy_reader.h"
-#include "engine/io/pnm_reader.h"
-#include "engine/io/ser_reader.h"
-#include "engine/io/still_reader.h"
-#include "engine/io/tiff_reader.h"
+#include "engine/io/images/animation.h"
+#include "engine/io/images/jpeg_reader.h"
+#include "engine/io/images/npy_reader.h"
+#include "engine/io/images/pnm_reader.h"
+#include "engine/io/images/still_reader.h"
+#include "engine/io/tiff/tiff_reader.h"
 #include "engine/io/unsupported_formats.h"
-#include "engine/io/video_reader.h"
+#include "engine/io/video/cine_reader.h"
+#include "engine/io/video/ser_reader.h"
+#include "engine/io/video/video_reader.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "engine/io/orientation.h"
 
-#include "engine/core/opencv_view.h"
+#include "engine/data/opencv_view.h"
 
 #include <opencv2/core.hpp>
 

@@ -1,6 +1,6 @@
 #include "engine/io/output_series.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/image.h"
+#include "engine/data/image.h"
 
 #include <bit>
 

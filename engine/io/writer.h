@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/files.h"
-#include "engine/core/frame.h"
+#include "engine/data/frame.h"
+#include "engine/platform/files.h"
 
 namespace ocellus {
 

@@ -1,6 +1,6 @@
 #include "engine/opencl/device_info.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/opencl/device_support.h"
 #include "engine/opencl/opencl.h"
 

@@ -1,6 +1,6 @@
 #include "engine/opencl/device_support.h"
 
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 
 namespace ocellus {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/span.h"
+#include "engine/base/span.h"
 
 #include <cstdint>
 #include <memory>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/span.h"
-#include "engine/core/user_kernel.h"
+#include "engine/base/span.h"
+#include "engine/pipeline/user_kernel.h"
 
 // Runs user kernels in a child process. Each `fields` serialises its struct for an IpcMessage.
 

@@ -1,7 +1,7 @@
 #include "engine/opencl/kernel_source.h"
 
-#include "engine/core/embedded.h"
-#include "engine/core/text.h"
+#include "engine/base/embedded.h"
+#include "engine/base/text.h"
 
 #include <fmt/core.h>
 

@@ -7,8 +7,8 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
 
-#include "engine/core/error.h"
-#include "engine/core/geometry.h"
+#include "engine/base/error.h"
+#include "engine/data/geometry.h"
 
 #include <vector>
 

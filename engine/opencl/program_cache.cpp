@@ -1,9 +1,9 @@
 #include "engine/opencl/program_cache.h"
 
-#include "engine/core/cache_entry.h"
-#include "engine/core/files.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/opencl/kernel_source.h"
+#include "engine/platform/cache_entry.h"
+#include "engine/platform/files.h"
 
 namespace ocellus {
 namespace {

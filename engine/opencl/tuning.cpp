@@ -1,9 +1,9 @@
 #include "engine/opencl/tuning.h"
 
-#include "engine/core/embedded.h"
-#include "engine/core/files.h"
-#include "engine/core/text.h"
-#include "engine/core/version.h"
+#include "engine/base/embedded.h"
+#include "engine/base/text.h"
+#include "engine/base/version.h"
+#include "engine/platform/files.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "engine/ops/operation.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/core/frame.h"
-#include "engine/core/pipeline.h"
+#include "engine/data/frame.h"
 #include "engine/opencl/recording.h"
+#include "engine/pipeline/pipeline.h"
 
 namespace ocellus {
 

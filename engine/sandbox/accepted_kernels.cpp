@@ -1,6 +1,6 @@
 #include "engine/sandbox/accepted_kernels.h"
 
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/sandbox/kernel_text.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/pipeline.h"
+#include "engine/pipeline/pipeline.h"
 
 // On a CPU device a kernel is native code, so one that comes with a workspace or a pipeline runs only once the user has
 // accepted it. Acceptances are kept in the user's preferences, which the window and the command line share.

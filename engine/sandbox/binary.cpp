@@ -1,6 +1,6 @@
 #include "engine/sandbox/binary.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 
 #include <elf.h>
 

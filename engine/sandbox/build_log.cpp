@@ -1,6 +1,6 @@
 #include "engine/sandbox/build_log.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/sandbox/kernel_text.h"
 
 #include <QRegularExpression>

@@ -1,9 +1,9 @@
 #include "engine/sandbox/kernel_array_cache.h"
 
-#include "engine/core/file_version.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/io/file_type.h"
-#include "engine/io/npy_reader.h"
+#include "engine/io/images/npy_reader.h"
+#include "engine/platform/file_version.h"
 
 #include <atomic>
 

@@ -1,8 +1,8 @@
 #include "engine/sandbox/kernel_text.h"
 
-#include "engine/core/files.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/opencl/kernel_source.h"
+#include "engine/platform/files.h"
 
 #include <QRegularExpression>
 

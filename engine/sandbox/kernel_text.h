@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/settings.h"
+#include "engine/pipeline/settings.h"
 
 #include <vector>
 

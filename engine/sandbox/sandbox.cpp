@@ -1,6 +1,6 @@
 #include "engine/sandbox/sandbox.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/ops/user/kernel.h"
 
 namespace ocellus {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/child_process.h"
 #include "engine/opencl/device_info.h"
+#include "engine/platform/child_process.h"
 #include "engine/sandbox/build_log.h"
 #include "engine/sandbox/kernel_array_cache.h"
 

@@ -1,9 +1,9 @@
 #include "engine/shards/merge.h"
 
+#include "engine/batch/measurement_setup.h"
+#include "engine/batch/table_export_context.h"
 #include "engine/document/shard_file.h"
 #include "engine/ops/operation.h"
-#include "engine/run/measurement_setup.h"
-#include "engine/run/table_export_context.h"
 
 namespace ocellus {
 namespace {

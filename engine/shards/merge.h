@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/run/batch.h"
+#include "engine/batch/batch.h"
 
 namespace ocellus {
 

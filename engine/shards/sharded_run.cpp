@@ -1,7 +1,7 @@
 #include "engine/shards/sharded_run.h"
 
-#include "engine/core/text.h"
-#include "engine/run/batch_plan.h"
+#include "engine/base/text.h"
+#include "engine/batch/batch_plan.h"
 #include "engine/shards/sharding.h"
 
 #include <filesystem>

@@ -1,10 +1,10 @@
 #include "engine/shards/sharding.h"
 
-#include "engine/core/text.h"
-#include "engine/core/version.h"
+#include "engine/base/text.h"
+#include "engine/base/version.h"
+#include "engine/batch/batch_plan.h"
 #include "engine/document/workspace_file.h"
 #include "engine/ops/operation.h"
-#include "engine/run/batch_plan.h"
 #include "engine/sandbox/kernel_text.h"
 
 #include <filesystem>

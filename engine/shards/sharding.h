@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/batch/batch.h"
 #include "engine/io/output_series.h"
-#include "engine/run/batch.h"
 
 namespace ocellus {
 

@@ -1,6 +1,6 @@
 #include "engine/shards/slurm.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 
 #include <QProcess>
 

@@ -1,6 +1,6 @@
 #include "engine/shards/submission.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/document/command.h"
 #include "engine/document/shard_file.h"
 #include "engine/ops/operation.h"

@@ -6,7 +6,7 @@ foreach(name IN LISTS FILES)
     string(APPEND entries "        {\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
 
-file(WRITE ${OUTPUT} "#include \"engine/core/embedded.h\"
+file(WRITE ${OUTPUT} "#include \"engine/base/embedded.h\"
 
 std::span<const ocellus::EmbeddedFile> ocellus::${FUNCTION}()
 {

@@ -1,6 +1,6 @@
 # ocellus_module(FOLDER [QT] [PUBLIC library...] [PRIVATE library...])
 #
-# Makes the sources of the folder engine/core, except a main.cpp and test suites, into the library engine_core. Its
+# Makes the sources of the folder engine/base, except a main.cpp and test suites, into the library engine_base. Its
 # headers are reached through a link in the build tree that only its users are told about, so including a module that
 # was not declared fails to compile.
 function(ocellus_module folder)
@@ -31,5 +31,5 @@ function(ocellus_embed target function)
         DEPENDS ${ARGN} ${script}
         VERBATIM)
     add_library(${target} STATIC ${output})
-    target_link_libraries(${target} PRIVATE engine_core)
+    target_link_libraries(${target} PRIVATE engine_base)
 endfunction()

@@ -1,4 +1,4 @@
-// Mirrors engine/core/detections.h.
+// Mirrors engine/data/detections.h.
 
 typedef struct {
     float x, y, size, angle, response;

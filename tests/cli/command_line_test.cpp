@@ -1,5 +1,5 @@
+#include "engine/diagnostics/samples/scenes.h"
 #include "engine/ops/features/feature_finder.h"
-#include "engine/samples/scenes.h"
 #include "tests/cli/fixture.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

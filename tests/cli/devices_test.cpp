@@ -1,5 +1,5 @@
-#include "engine/core/files.h"
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
+#include "engine/platform/files.h"
 #include "tests/cli/fixture.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 // Uses the faulty layer to simulate devices with wrong results, old OpenCL versions or too few resources.
 
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "tests/cli/fixture.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

@@ -1,7 +1,7 @@
 #include "tests/cli/fixture.h"
 
-#include "engine/core/error.h"
-#include "engine/samples/scenes.h"
+#include "engine/base/error.h"
+#include "engine/diagnostics/samples/scenes.h"
 
 #include <QCoreApplication>
 

@@ -1,6 +1,6 @@
 #include "tests/cli/slurm_cluster.h"
 
-#include "engine/core/files.h"
+#include "engine/platform/files.h"
 
 #include <QStandardPaths>
 #include <QTest>

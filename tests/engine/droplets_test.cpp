@@ -1,6 +1,6 @@
 #include "engine/analysis/population.h"
-#include "engine/run/batch.h"
-#include "engine/samples/scenes.h"
+#include "engine/batch/batch.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"

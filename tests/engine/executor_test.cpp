@@ -1,6 +1,6 @@
+#include "engine/diagnostics/samples/scenes.h"
 #include "engine/opencl/tuning.h"
-#include "engine/run/memory_frame_source.h"
-#include "engine/samples/scenes.h"
+#include "engine/runtime/memory_frame_source.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 #include "engine/analysis/measurer.h"
-#include "engine/io/frame_times.h"
 #include "engine/io/inputs.h"
+#include "engine/io/video/frame_times.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"

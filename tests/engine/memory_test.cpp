@@ -1,5 +1,5 @@
-#include "engine/run/memory_frame_source.h"
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
+#include "engine/runtime/memory_frame_source.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/property.h"

@@ -1,7 +1,7 @@
 // Injects faults into a correct device's results, for each self-test case. The checks must catch every one.
 
-#include "engine/devices/kernel_families.h"
-#include "engine/verify/reference_check.h"
+#include "engine/diagnostics/devices/kernel_families.h"
+#include "engine/diagnostics/verify/reference_check.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "engine/lab/kernel_example.h"
+#include "engine/diagnostics/lab/kernel_example.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/sandbox/build_log.h"
 #include "engine/sandbox/kernel_text.h"

@@ -1,11 +1,11 @@
 // The libFuzzer entry point. OCELLUS_FUZZ names the parser. A parser may reject its input, but only with an Error.
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/document/workspace_file.h"
-#include "engine/io/imagej_description.h"
-#include "engine/io/npy_reader.h"
-#include "engine/io/ome_description.h"
+#include "engine/io/images/npy_reader.h"
+#include "engine/io/tiff/imagej_description.h"
+#include "engine/io/tiff/ome_description.h"
 #include "engine/ops/formula/formula.h"
 #include "engine/ops/operation.h"
 #include "engine/shards/merge.h"

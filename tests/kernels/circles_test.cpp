@@ -1,5 +1,5 @@
-#include "engine/samples/degradations.h"
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/degradations.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

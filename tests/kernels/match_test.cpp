@@ -1,6 +1,6 @@
+#include "engine/diagnostics/samples/scenes.h"
 #include "engine/ops/match/object_search.h"
 #include "engine/ops/match/warp.h"
-#include "engine/samples/scenes.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

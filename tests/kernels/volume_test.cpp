@@ -1,4 +1,4 @@
-#include "engine/run/memory_frame_source.h"
+#include "engine/runtime/memory_frame_source.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

@@ -1,6 +1,6 @@
 #include "tests/support/csv_table.h"
 
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 
 namespace ocellus::test {
 

@@ -1,6 +1,6 @@
 #include "tests/support/harness.h"
 
-#include "engine/run/memory_frame_source.h"
+#include "engine/runtime/memory_frame_source.h"
 
 #include <QCoreApplication>
 #include <QStringList>

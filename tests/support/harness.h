@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/ops/operation.h"
-#include "engine/run/executor.h"
+#include "engine/runtime/executor.h"
 
 #include <QString>
 

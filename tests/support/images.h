@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/detections.h"
-#include "engine/core/image.h"
+#include "engine/data/detections.h"
+#include "engine/data/image.h"
 
 #include <algorithm>
 #include <cmath>

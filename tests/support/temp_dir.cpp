@@ -2,7 +2,7 @@
 
 #include "engine/io/image_writer.h"
 #include "engine/io/inputs.h"
-#include "engine/io/tiff_file.h"
+#include "engine/io/tiff/tiff_file.h"
 
 #include <QDir>
 #include <QFile>

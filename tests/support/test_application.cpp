@@ -1,7 +1,7 @@
 #include "tests/support/test_application.h"
 
+#include "engine/base/error.h"
 #include "engine/child/child.h"
-#include "engine/core/error.h"
 
 #include <QApplication>
 #include <QSettings>

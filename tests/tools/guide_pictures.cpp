@@ -1,7 +1,7 @@
 // Regenerates the manual's screenshots by driving the real window: guide-pictures FOLDER
 
-#include "engine/core/files.h"
-#include "engine/lab/kernel_example.h"
+#include "engine/diagnostics/lab/kernel_example.h"
+#include "engine/platform/files.h"
 #include "tests/support/test_application.h"
 #include "tests/ui/simulated_user.h"
 #include "ui/panels/timeline/timeline_view.h"

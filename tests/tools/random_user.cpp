@@ -2,7 +2,7 @@
 //
 // The seed fixes the choices but not the timing of results, so each action is logged as it happens.
 
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/temp_dir.h"
 #include "tests/support/test_application.h"
 #include "tests/ui/simulated_user.h"

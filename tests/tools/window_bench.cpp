@@ -1,6 +1,6 @@
 // Measures the window's responsiveness. docs/speed.md has the method and the results.
 
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/temp_dir.h"
 #include "tests/support/test_application.h"
 #include "tests/ui/simulated_user.h"

@@ -1,6 +1,6 @@
 #include "tests/ui/fixture.h"
 
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
 
 #include <QSettings>
 

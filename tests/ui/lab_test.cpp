@@ -1,5 +1,5 @@
-#include "engine/core/files.h"
 #include "engine/ops/user/kernel.h"
+#include "engine/platform/files.h"
 #include "tests/support/suite.h"
 #include "tests/ui/fixture.h"
 #include "ui/panels/lab/comparison_chart.h"

@@ -1,5 +1,5 @@
 #include "engine/analysis/regions.h"
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"

@@ -1,4 +1,4 @@
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/csv_table.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"

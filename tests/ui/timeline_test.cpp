@@ -1,4 +1,4 @@
-#include "engine/run/executor.h"
+#include "engine/runtime/executor.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

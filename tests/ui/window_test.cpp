@@ -1,4 +1,4 @@
-#include "engine/samples/samples.h"
+#include "engine/diagnostics/samples/samples.h"
 #include "tests/support/harness.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"

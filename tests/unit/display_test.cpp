@@ -1,9 +1,9 @@
-#include "engine/annotate/annotate.h"
-#include "engine/annotate/display.h"
-#include "engine/annotate/svg_writer.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"
+#include "ui/render/annotate.h"
+#include "ui/render/display.h"
+#include "ui/render/svg_writer.h"
 
 #include <QPainter>
 #include <QSvgRenderer>

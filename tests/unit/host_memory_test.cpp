@@ -1,4 +1,4 @@
-#include "engine/core/host_memory.h"
+#include "engine/platform/host_memory.h"
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"
 

@@ -4,7 +4,7 @@
 #include "engine/analysis/measurer.h"
 #include "engine/analysis/regions.h"
 #include "engine/analysis/statistics_accumulator.h"
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
-#include "engine/core/eta_estimator.h"
-#include "engine/core/matrix.h"
-#include "engine/core/text.h"
+#include "engine/base/eta_estimator.h"
+#include "engine/base/text.h"
+#include "engine/pipeline/matrix.h"
 #include "tests/support/property.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
+#include "engine/io/trace/profile.h"
+#include "engine/io/trace/trace_file.h"
 #include "engine/opencl/event.h"
-#include "engine/trace/profile.h"
-#include "engine/trace/trace_file.h"
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"
 

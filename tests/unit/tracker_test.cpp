@@ -1,7 +1,7 @@
 #include "engine/analysis/assignment.h"
 #include "engine/analysis/measurer.h"
 #include "engine/analysis/population.h"
-#include "engine/samples/scenes.h"
+#include "engine/diagnostics/samples/scenes.h"
 #include "tests/support/property.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 #include "engine/analysis/regions.h"
-#include "engine/core/files.h"
 #include "engine/document/workspace_file.h"
+#include "engine/platform/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"

@@ -1,12 +1,12 @@
 #include "ui/shell/document_controller.h"
 
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 #include "engine/document/workspace_file.h"
-#include "engine/trace/trace_file.h"
+#include "engine/io/trace/trace_file.h"
+#include "ui/controllers/kernel_manager.h"
+#include "ui/model/qt_support.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/notice.h"
-#include "ui/workspace/kernel_manager.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QClipboard>
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace/workspace_store.h"
+#include "ui/model/workspace_store.h"
 
 class QMimeData;
 

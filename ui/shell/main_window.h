@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/controllers/playback.h"
 #include "ui/shell/document_controller.h"
-#include "ui/workspace/playback.h"
 
 #include <QMainWindow>
 

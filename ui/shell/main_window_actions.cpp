@@ -1,8 +1,10 @@
 #include "ui/shell/main_window_actions.h"
 
-#include "engine/core/version.h"
+#include "engine/base/version.h"
+#include "engine/diagnostics/samples/samples.h"
 #include "engine/document/command.h"
-#include "engine/samples/samples.h"
+#include "ui/model/qt_support.h"
+#include "ui/model/sample_steps.h"
 #include "ui/panels/devices/bench_dialog.h"
 #include "ui/panels/devices/device_picker.h"
 #include "ui/panels/export/cluster_dialog.h"
@@ -14,8 +16,6 @@
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
-#include "ui/workspace/sample_steps.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -1,10 +1,10 @@
 #include "ui/shell/status_bar.h"
 
-#include "engine/core/eta_estimator.h"
-#include "engine/core/text.h"
+#include "engine/base/eta_estimator.h"
+#include "engine/base/text.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/viewer/abstract_view.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QHBoxLayout>
 #include <QProgressBar>

@@ -1,4 +1,4 @@
-#include "engine/core/opencv_view.h"
+#include "engine/data/opencv_view.h"
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/statistics_reference.h"
 #include "kernels/common/defect_constants.h"

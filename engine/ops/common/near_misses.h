@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/detections.h"
+#include "engine/data/detections.h"
 
 #include <span>
 

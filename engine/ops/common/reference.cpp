@@ -1,6 +1,6 @@
 #include "engine/ops/common/reference.h"
 
-#include "engine/core/opencv_view.h"
+#include "engine/data/opencv_view.h"
 #include "engine/ops/filter/convolution.h"
 #include "kernels/common/brightness_constants.h"
 #include "kernels/hough/edge_constants.h"

@@ -1,6 +1,6 @@
 #include "engine/ops/edges/canny.h"
 
-#include "engine/core/opencv_view.h"
+#include "engine/data/opencv_view.h"
 #include "engine/ops/common/statistics_reference.h"
 #include "kernels/edges/canny_constants.h"
 

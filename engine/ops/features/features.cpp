@@ -1,4 +1,4 @@
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/features/feature_finder.h"
 #include "kernels/features/surf_constants.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/core/settings.h"
 #include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
+#include "engine/pipeline/settings.h"
 
 #include <array>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/filter/fourier.h"
 #include "engine/ops/filter/presets.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/matrix.h"
+#include "engine/pipeline/matrix.h"
 
 #include <array>
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/match/object_search.h"
 

@@ -1,7 +1,7 @@
 #include "engine/ops/match/reference_features.h"
 
-#include "engine/core/error.h"
-#include "engine/core/opencv_view.h"
+#include "engine/base/error.h"
+#include "engine/data/opencv_view.h"
 #include "engine/ops/common/reference.h"
 
 #include <opencv2/imgproc.hpp>

@@ -1,6 +1,6 @@
 #include "engine/ops/match/two_nearest.h"
 
-#include "engine/core/opencv_view.h"
+#include "engine/data/opencv_view.h"
 #include "engine/ops/operation.h"
 
 #include <opencv2/core.hpp>

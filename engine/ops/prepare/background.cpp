@@ -1,5 +1,5 @@
-#include "engine/core/error.h"
-#include "engine/core/opencv_view.h"
+#include "engine/base/error.h"
+#include "engine/data/opencv_view.h"
 #include "engine/ops/common/defects.h"
 #include "engine/ops/common/reference.h"
 #include "engine/ops/filter/convolution.h"

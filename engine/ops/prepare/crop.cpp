@@ -1,5 +1,5 @@
-#include "engine/core/error.h"
-#include "engine/core/opencv_view.h"
+#include "engine/base/error.h"
+#include "engine/data/opencv_view.h"
 #include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 

@@ -1,4 +1,4 @@
-#include "engine/core/error.h"
+#include "engine/base/error.h"
 #include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 

@@ -1,4 +1,4 @@
-#include "engine/core/opencv_view.h"
+#include "engine/data/opencv_view.h"
 #include "engine/ops/common/reference.h"
 #include "engine/ops/common/statistics.h"
 #include "engine/ops/operation.h"

@@ -1,9 +1,9 @@
 #include "engine/ops/user/kernel.h"
 
-#include "engine/core/text.h"
-#include "engine/core/user_kernel.h"
+#include "engine/base/text.h"
 #include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
+#include "engine/pipeline/user_kernel.h"
 
 #include <cmath>
 

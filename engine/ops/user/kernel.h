@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/pipeline.h"
+#include "engine/pipeline/pipeline.h"
 
 // The settings of the step that runs a user's kernel. No kernel argument can clash with "kernel" and "local", which are
 // OpenCL C keywords, or with "time-limit", which is not an identifier.

@@ -1,9 +1,9 @@
 #include "ui/panels/devices/bench_dialog.h"
 
-#include "engine/bench/tuner.h"
+#include "engine/diagnostics/bench/tuner.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/devices/speed_chart.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

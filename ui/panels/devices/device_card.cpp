@@ -1,12 +1,12 @@
 #include "ui/panels/devices/device_card.h"
 
-#include "engine/core/text.h"
-#include "engine/devices/device_speed.h"
-#include "engine/devices/self_test.h"
+#include "engine/base/text.h"
+#include "engine/diagnostics/devices/device_speed.h"
+#include "engine/diagnostics/devices/self_test.h"
 #include "engine/opencl/device_support.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/devices/device_picker.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QFormLayout>
 #include <QPushButton>

@@ -1,9 +1,9 @@
 #include "ui/panels/devices/device_details.h"
 
+#include "ui/model/qt_support.h"
 #include "ui/panels/devices/device_card.h"
 #include "ui/panels/devices/memory_limit_card.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QVBoxLayout>
 

@@ -1,8 +1,8 @@
 #include "ui/panels/devices/memory_limit_card.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "ui/model/qt_support.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QComboBox>
 #include <QFormLayout>

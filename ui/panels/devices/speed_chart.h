@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/bench/benchmark.h"
+#include "engine/diagnostics/bench/benchmark.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "ui/panels/display/display_panel.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "ui/panels/display/histogram_view.h"
 #include "ui/panels/display/layer_row.h"
 #include "ui/widgets/widgets.h"

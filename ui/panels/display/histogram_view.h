@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace/preview.h"
+#include "ui/controllers/preview.h"
 
 #include <QWidget>
 

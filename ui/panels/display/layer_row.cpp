@@ -1,6 +1,6 @@
 #include "ui/panels/display/layer_row.h"
 
-#include "ui/workspace/layer_labels.h"
+#include "ui/controllers/layer_labels.h"
 
 #include <QCheckBox>
 #include <QColorDialog>

@@ -1,14 +1,14 @@
 #include "ui/panels/export/cluster_dialog.h"
 
-#include "engine/core/shard.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "engine/batch/measurement_setup.h"
+#include "engine/data/shard.h"
 #include "engine/document/submit_script.h"
-#include "engine/run/measurement_setup.h"
-#include "engine/run/memory_estimate.h"
+#include "engine/plan/memory_estimate.h"
+#include "ui/controllers/kernel_manager.h"
+#include "ui/model/qt_support.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/kernel_manager.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QDialogButtonBox>
 #include <QFileInfo>

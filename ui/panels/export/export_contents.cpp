@@ -1,7 +1,7 @@
 #include "ui/panels/export/export_contents.h"
 
-#include "engine/run/measurement_setup.h"
-#include "ui/workspace/workspace.h"
+#include "engine/batch/measurement_setup.h"
+#include "ui/model/workspace.h"
 
 #include <QCoreApplication>
 

@@ -1,9 +1,9 @@
 #include "ui/panels/export/export_dialog.h"
 
 #include "engine/io/output_series.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/export/export_preview.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -1,9 +1,9 @@
 #include "ui/panels/export/export_preview.h"
 
-#include "engine/annotate/annotate.h"
-#include "engine/annotate/overlay.h"
+#include "ui/model/qt_support.h"
+#include "ui/render/annotate.h"
+#include "ui/render/overlay.h"
 #include "ui/widgets/theme.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QPainter>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/controllers/engine_bridge.h"
 #include "ui/panels/export/export_contents.h"
-#include "ui/workspace/engine_bridge.h"
 
 #include <QWidget>
 

@@ -1,8 +1,8 @@
 #include "ui/panels/export/image_sharer.h"
 
-#include "engine/annotate/annotate.h"
-#include "engine/core/files.h"
-#include "ui/workspace/qt_support.h"
+#include "engine/platform/files.h"
+#include "ui/model/qt_support.h"
+#include "ui/render/annotate.h"
 
 #include <QBuffer>
 #include <QClipboard>

@@ -1,9 +1,9 @@
 #include "ui/panels/lab/build_view.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "ui/model/qt_support.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace/kernel_manager.h"
+#include "ui/controllers/kernel_manager.h"
 
 #include <QWidget>
 

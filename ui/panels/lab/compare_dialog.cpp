@@ -1,11 +1,11 @@
 #include "ui/panels/lab/compare_dialog.h"
 
 #include "engine/ops/user/kernel.h"
-#include "engine/run/executor.h"
+#include "engine/runtime/executor.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/lab/comparison_chart.h"
 #include "ui/widgets/elided_combo_box.h"
 #include "ui/widgets/file_dialogs.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QFileInfo>
 #include <QFormLayout>

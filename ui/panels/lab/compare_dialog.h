@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/lab/variant_comparison.h"
+#include "engine/diagnostics/lab/variant_comparison.h"
+#include "ui/controllers/engine_bridge.h"
 #include "ui/tasks/task_dialog.h"
-#include "ui/workspace/engine_bridge.h"
 
 class QComboBox;
 class QLineEdit;

@@ -1,8 +1,8 @@
 #include "ui/panels/lab/comparison_chart.h"
 
+#include "ui/model/qt_support.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QPainter>
 

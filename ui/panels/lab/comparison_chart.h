@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/lab/variant_comparison.h"
+#include "engine/diagnostics/lab/variant_comparison.h"
 
 #include <QWidget>
 

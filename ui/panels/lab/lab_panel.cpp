@@ -1,8 +1,9 @@
 #include "ui/panels/lab/lab_panel.h"
 
-#include "engine/core/files.h"
-#include "engine/lab/kernel_example.h"
+#include "engine/diagnostics/lab/kernel_example.h"
 #include "engine/ops/user/kernel.h"
+#include "engine/platform/files.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/lab/build_view.h"
 #include "ui/panels/lab/compare_dialog.h"
 #include "ui/panels/lab/kernel_editor.h"
@@ -10,7 +11,6 @@
 #include "ui/widgets/elided_combo_box.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/notice.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>
 #include <QFileInfo>

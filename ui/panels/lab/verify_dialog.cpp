@@ -1,10 +1,10 @@
 #include "ui/panels/lab/verify_dialog.h"
 
-#include "engine/annotate/display.h"
-#include "engine/run/executor.h"
+#include "engine/runtime/executor.h"
+#include "ui/model/qt_support.h"
+#include "ui/render/display.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/theme.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>
 #include <QListWidget>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/verify/verify.h"
+#include "engine/diagnostics/verify/verify.h"
+#include "ui/controllers/engine_bridge.h"
 #include "ui/tasks/task_dialog.h"
-#include "ui/workspace/engine_bridge.h"
 
 class QListWidget;
 

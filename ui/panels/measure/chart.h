@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/annotate/plot.h"
+#include "ui/render/plot.h"
 
 #include <QChartView>
 

@@ -1,6 +1,6 @@
 #include "ui/panels/measure/measure_card.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
 #include "ui/widgets/widgets.h"
 
 #include <QBoxLayout>

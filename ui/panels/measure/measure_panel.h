@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace/engine_bridge.h"
+#include "ui/controllers/engine_bridge.h"
 
 #include <QScrollArea>
 

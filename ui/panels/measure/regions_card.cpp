@@ -1,7 +1,7 @@
 #include "engine/analysis/regions.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/measure/measure_card.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>

@@ -1,9 +1,9 @@
 #include "engine/analysis/brightness.h"
 #include "engine/analysis/quantities.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/measure/chart.h"
 #include "ui/panels/measure/measure_card.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

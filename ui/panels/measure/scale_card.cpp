@@ -1,6 +1,6 @@
+#include "ui/model/qt_support.h"
 #include "ui/panels/measure/measure_card.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QComboBox>
 #include <QLineEdit>

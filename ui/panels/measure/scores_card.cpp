@@ -1,9 +1,9 @@
 #include "engine/analysis/regions.h"
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/measure/chart.h"
 #include "ui/panels/measure/measure_card.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QLineEdit>
 

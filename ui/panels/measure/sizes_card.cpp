@@ -1,8 +1,8 @@
+#include "ui/controllers/layer_labels.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/measure/chart.h"
 #include "ui/panels/measure/measure_card.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/layer_labels.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,9 +1,9 @@
 #include "ui/panels/pipeline/kernel_form.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/pipeline/number_editor.h"
 #include "ui/panels/pipeline/text_editor.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QVBoxLayout>
 

@@ -1,8 +1,8 @@
 #include "ui/panels/pipeline/number_editor.h"
 
+#include "ui/model/qt_support.h"
 #include "ui/widgets/slider.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QDoubleSpinBox>
 #include <QGridLayout>

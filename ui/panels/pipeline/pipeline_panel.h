@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/controllers/engine_bridge.h"
 #include "ui/widgets/panel.h"
-#include "ui/workspace/engine_bridge.h"
 
 class QLabel;
 class QScrollArea;

@@ -1,13 +1,13 @@
 #include "ui/panels/pipeline/setting_editor.h"
 
-#include "engine/core/error.h"
-#include "engine/run/setting_file_cache.h"
+#include "engine/base/error.h"
+#include "engine/runtime/setting_file_cache.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/pipeline/number_editor.h"
 #include "ui/panels/pipeline/text_editor.h"
 #include "ui/panels/pipeline/weights_dialog.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QCheckBox>
 #include <QComboBox>

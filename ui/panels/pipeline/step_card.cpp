@@ -1,10 +1,10 @@
 #include "ui/panels/pipeline/step_card.h"
 
-#include "engine/core/error.h"
+#include "engine/base/error.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/pipeline/kernel_form.h"
 #include "ui/panels/pipeline/setting_editor.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QApplication>
 #include <QBoxLayout>

@@ -1,10 +1,10 @@
 #include "ui/panels/pipeline/step_picker.h"
 
 #include "engine/ops/operation.h"
+#include "ui/model/qt_support.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QLineEdit>
 #include <QListWidget>

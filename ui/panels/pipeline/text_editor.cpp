@@ -1,8 +1,8 @@
 #include "ui/panels/pipeline/text_editor.h"
 
-#include "engine/core/error.h"
+#include "engine/base/error.h"
+#include "ui/model/qt_support.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QGridLayout>
 #include <QLineEdit>

@@ -1,7 +1,7 @@
 #include "ui/panels/pipeline/weights_dialog.h"
 
-#include "engine/core/error.h"
-#include "engine/core/text.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "ui/widgets/widgets.h"
 
 #include <QBoxLayout>

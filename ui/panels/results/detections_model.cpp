@@ -1,7 +1,7 @@
 #include "ui/panels/results/detections_model.h"
 
+#include "ui/model/qt_support.h"
 #include "ui/widgets/theme.h"
-#include "ui/workspace/qt_support.h"
 
 #include <cmath>
 #include <numeric>

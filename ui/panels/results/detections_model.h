@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/quantities.h"
-#include "ui/workspace/preview.h"
+#include "ui/controllers/preview.h"
 
 #include <QAbstractTableModel>
 #include <QItemSelection>

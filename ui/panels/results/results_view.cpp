@@ -1,8 +1,8 @@
 #include "ui/panels/results/results_view.h"
 
+#include "ui/controllers/layer_labels.h"
 #include "ui/panels/results/number_delegate.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/layer_labels.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -14,7 +14,7 @@
 #include <QTableView>
 
 #include "engine/analysis/statistics.h"
-#include "ui/workspace/qt_support.h"
+#include "ui/model/qt_support.h"
 
 namespace ocellus {
 namespace {

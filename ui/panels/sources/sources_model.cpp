@@ -1,9 +1,9 @@
 #include "ui/panels/sources/sources_model.h"
 
+#include "ui/controllers/layer_labels.h"
+#include "ui/model/qt_support.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/layer_labels.h"
-#include "ui/workspace/qt_support.h"
 
 namespace ocellus {
 namespace {

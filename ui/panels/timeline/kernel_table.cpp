@@ -1,7 +1,7 @@
 #include "ui/panels/timeline/kernel_table.h"
 
+#include "ui/model/qt_support.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QHeaderView>
 

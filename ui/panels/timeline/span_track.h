@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/span_batch.h"
+#include "engine/io/trace/span_batch.h"
 
 #include <deque>
 

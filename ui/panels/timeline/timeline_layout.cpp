@@ -1,6 +1,6 @@
 #include "ui/panels/timeline/timeline_layout.h"
 
-#include "ui/workspace/qt_support.h"
+#include "ui/model/qt_support.h"
 
 #include <cmath>
 #include <set>

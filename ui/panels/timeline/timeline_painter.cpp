@@ -1,11 +1,11 @@
 #include "ui/panels/timeline/timeline_painter.h"
 
-#include "engine/core/geometry.h"
-#include "engine/core/text.h"
-#include "engine/trace/profile.h"
+#include "engine/base/text.h"
+#include "engine/data/geometry.h"
+#include "engine/io/trace/profile.h"
+#include "ui/model/qt_support.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QPainter>
 

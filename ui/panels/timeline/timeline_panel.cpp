@@ -1,12 +1,12 @@
 #include "ui/panels/timeline/timeline_panel.h"
 
-#include "engine/trace/trace_file.h"
+#include "engine/io/trace/trace_file.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/timeline/kernel_table.h"
 #include "ui/panels/timeline/timeline_text.h"
 #include "ui/panels/timeline/timeline_view.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QMenu>
 #include <QSplitter>

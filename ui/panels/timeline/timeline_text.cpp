@@ -1,8 +1,8 @@
 #include "ui/panels/timeline/timeline_text.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "ui/model/qt_support.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 namespace ocellus {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/trace/profile.h"
+#include "engine/io/trace/profile.h"
 
 #include <QString>
 

@@ -1,10 +1,10 @@
 #include "ui/panels/timeline/timeline_view.h"
 
-#include "engine/core/text.h"
+#include "engine/base/text.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/timeline/timeline_text.h"
 #include "ui/widgets/keys.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QPainter>
 #include <QToolTip>

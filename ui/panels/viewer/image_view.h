@@ -1,10 +1,10 @@
 #pragma once
 
+#include "ui/model/workspace.h"
 #include "ui/panels/viewer/abstract_view.h"
 #include "ui/panels/viewer/tiled_image.h"
 #include "ui/panels/viewer/tool.h"
 #include "ui/panels/viewer/viewport.h"
-#include "ui/workspace/workspace.h"
 
 namespace ocellus {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace/object_scan.h"
+#include "ui/controllers/object_scan.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/annotate/annotate.h"
-#include "ui/workspace/preview.h"
+#include "ui/controllers/preview.h"
+#include "ui/render/annotate.h"
 
 namespace ocellus {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/annotate/display.h"
-#include "engine/annotate/view_transform.h"
+#include "ui/render/display.h"
+#include "ui/render/view_transform.h"
 
 class QPainter;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/workspace/playback.h"
+#include "ui/controllers/playback.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/annotate/annotate.h"
-#include "ui/workspace/volume_controller.h"
+#include "ui/controllers/volume_controller.h"
+#include "ui/render/annotate.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "ui/panels/viewer/tool.h"
 
-#include "ui/workspace/qt_support.h"
+#include "ui/model/qt_support.h"
 
 namespace ocellus {
 

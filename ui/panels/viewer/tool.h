@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/annotate/overlay.h"
-#include "ui/workspace/workspace.h"
+#include "ui/model/workspace.h"
+#include "ui/render/overlay.h"
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "ui/panels/viewer/viewer_panel.h"
 
 #include "engine/ops/user/kernel.h"
+#include "ui/model/qt_support.h"
 #include "ui/panels/viewer/plane_bar.h"
 #include "ui/panels/viewer/player_bar.h"
 #include "ui/panels/viewer/tool_strip.h"
@@ -8,7 +9,6 @@
 #include "ui/panels/viewer/welcome_page.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/notice.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QFileInfo>
 #include <QPushButton>

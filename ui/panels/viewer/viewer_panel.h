@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/controllers/playback.h"
 #include "ui/panels/viewer/image_view.h"
-#include "ui/workspace/playback.h"
 
 class QStackedWidget;
 class QMenu;

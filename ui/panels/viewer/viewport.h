@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/annotate/view_transform.h"
 #include "engine/document/document.h"
+#include "ui/render/view_transform.h"
 
 namespace ocellus {
 

@@ -1,9 +1,9 @@
 #include "ui/panels/viewer/welcome_page.h"
 
-#include "engine/annotate/display.h"
-#include "engine/samples/samples.h"
+#include "engine/diagnostics/samples/samples.h"
+#include "ui/model/qt_support.h"
+#include "ui/render/display.h"
 #include "ui/widgets/widgets.h"
-#include "ui/workspace/qt_support.h"
 
 #include <QBoxLayout>
 #include <QToolButton>

@@ -1,0 +1,10 @@
+#include "engine/base/version.h"
+
+namespace ocellus {
+
+std::string_view version()
+{
+    return OCELLUS_VERSION;
+}
+
+} // namespace ocellus

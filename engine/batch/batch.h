@@ -1,0 +1,92 @@
+#pragma once
+
+#include "engine/analysis/measurement_settings.h"
+#include "engine/base/error.h"
+#include "engine/data/appearance.h"
+#include "engine/io/inputs.h"
+#include "engine/io/tables/results_writer.h"
+#include "engine/pipeline/pipeline.h"
+#include "engine/runtime/multi_device_executor.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace ocellus {
+
+/// The output paths of a batch; an empty path means no output. All except `trace` may contain {name} and {index}.
+struct Outputs {
+    std::string pixels;
+    std::string annotated;
+    std::string results;
+    std::string trace;
+    std::string appearances;
+    std::string overlay;
+    std::string summary, tracks, rois, report;
+
+    /// The non-empty paths, except `trace`.
+    std::vector<std::string> framePaths() const;
+
+    /// Copies with only the tabular outputs, which need no pixels, and with only the other outputs.
+    Outputs tables() const;
+    Outputs withoutTables() const;
+
+    /// Describes one tabular output.
+    struct Table {
+        const char* option; ///< Its command-line flag
+        std::string Outputs::*path;
+        const char* help;
+    };
+
+    static constexpr std::array<Table, 5> allTables{
+        {{"--results", &Outputs::results, "The detections: .json or .csv"},
+         {"--appearances", &Outputs::appearances, "When the object of a match step is in view: .csv"},
+         {"--summary", &Outputs::summary, "Statistics of the sizes, a row for each source: .csv"},
+         {"--tracks", &Outputs::tracks, "A row for each track: .csv"},
+         {"--rois", &Outputs::rois, "The circles, for ImageJ's ROI Manager: .zip"}}};
+};
+
+/// A batch job, as run by `ocellus-cli run` and the window's Export: input frames, a pipeline and output files.
+struct Batch {
+    std::shared_ptr<Inputs> inputs;
+    FrameRange frames;
+    Pipeline pipeline;
+    Outputs outputs;
+    std::vector<std::string> otherInputs;  ///< More files that no output may overwrite
+    Appearance appearance;                 ///< Of the annotated image and the overlay
+    std::vector<std::string> otherOutputs; ///< Written by the caller; these may not overwrite an input either
+    MeasurementSettings measurementSettings;
+    CsvStyle csvStyle = CsvStyle::Plain;
+    std::optional<int> reportedFrame; ///< The frame shown in a report; by default the middle one
+
+    /// If set, `frames` are those of one shard, and tracking is skipped.
+    std::optional<ShardInfo> part;
+    std::string partPath; ///< The shard's result file, for merging later. It is committed last.
+
+    /// Whether it draws text, and so needs a QGuiApplication.
+    bool needsFonts() const;
+};
+
+/// Progress callbacks of a batch. All are optional, and are called on a worker thread.
+struct BatchObserver {
+    std::function<void(const MemoryEstimate&)> onEstimate;
+    std::function<void(const Progress&)> onProgress;
+    std::function<void(const FrameResult&)> onFrame; ///< Called after the frame is measured
+    std::function<void(std::span<const Span>)> onSpans;
+    std::function<void(const std::string&)> onWarning;
+    std::function<void(const std::string& path, const std::string& log)> onBuildLog;
+
+    /// If set, an unreadable frame is left out of the outputs and the batch continues.
+    std::function<void(int index, const Error&)> onSkipped;
+};
+
+CsvLayout csvLayoutOf(const Batch& batch);
+
+/// Validates the batch without reading any frame, so that errors are reported at once.
+void checkBatch(const Batch& batch);
+
+/// Runs the batch and blocks until it ends. All outputs are renamed into place at the end, so existing files are
+/// untouched until then, and after an error or a stop. Returns false if stopped.
+bool runBatch(const MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer = {},
+              std::stop_token stop = {});
+
+} // namespace ocellus

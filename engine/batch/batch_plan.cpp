@@ -1,0 +1,174 @@
+#include "engine/batch/batch_plan.h"
+
+#include "engine/batch/measurement_setup.h"
+#include "engine/io/image_writer.h"
+#include "engine/ops/operation.h"
+#include "engine/runtime/setting_file_cache.h"
+
+#include <filesystem>
+#include <set>
+
+namespace ocellus {
+namespace {
+
+std::string identityOf(const std::string& path)
+{
+    std::error_code error;
+    const std::filesystem::path canonical = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+    return error ? path : canonical.string();
+}
+
+/// Makes sure that no output replaces an input or another output.
+class OutputCollisionChecker {
+public:
+    explicit OutputCollisionChecker(std::span<const std::string> inputs) { addInputs(inputs); }
+
+    void addInputs(std::span<const std::string> inputs)
+    {
+        for (const std::string& path : inputs)
+            inputs_.insert(identityOf(path));
+    }
+
+    void addOutput(const std::string& path)
+    {
+        const std::string identity = identityOf(path);
+        if (inputs_.contains(identity))
+            throw Error(ErrorKind::Usage, "\"{}\" is an input, so it cannot be an output too. Choose another name.",
+                        path);
+        if (!outputs_.insert(identity).second)
+            throw Error(ErrorKind::Usage, "\"{}\" would be written twice. Choose another name, or put {{index}} in it.",
+                        path);
+    }
+
+private:
+    std::set<std::string> inputs_, outputs_;
+};
+
+void checkPlanesMakeOneStack(const Batch& batch)
+{
+    const std::optional<Hyperstack>& stack = batch.inputs->hyperstack();
+    if (!stack || outputKindOf(batch.pipeline) == OutputKind::Frames)
+        return;
+    const PlaneSelection& choice = batch.inputs->choice();
+    if (stack->channels > 1 && !choice.channel)
+        throw Error(ErrorKind::Usage, "A volume would mix this hyperstack's {} channels. Choose one with --channel.",
+                    stack->channels);
+    if (stack->slices > 1 && stack->times > 1 && !choice.time)
+        throw Error(ErrorKind::Usage, "A volume would mix this hyperstack's {} time points. Choose one with --time.",
+                    stack->times);
+}
+
+using Check = std::function<void(const PlannedFile&)>;
+
+Check endsIn(std::string_view ending)
+{
+    return [ending](const PlannedFile& file) {
+        if (extensionOf(file.path) != ending)
+            throw Error(ErrorKind::Usage, "\"{}\" must end in {}", file.path, ending);
+    };
+}
+
+void checkSvg(const PlannedFile& file)
+{
+    endsIn(".svg")(file);
+    if (file.frames.size() > 1)
+        throw needsSeveralFiles(file.path, fmt::format("{} frames", file.frames.size()));
+}
+
+void checkMeasured(const PlannedFile& file)
+{
+    imageFormatOf(file.path, ImagePurpose::Analysis, file.frames.size());
+}
+
+void checkAnnotated(const PlannedFile& file)
+{
+    if (isSvg(file.path))
+        checkSvg(file);
+    else
+        imageFormatOf(file.path, ImagePurpose::Display, file.frames.size());
+}
+
+void checkResultsPath(const PlannedFile& file)
+{
+    resultsFormatOf(file.path);
+}
+
+void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
+{
+    const bool findsCircles = stepIndexOf("circles", pipeline).has_value();
+    const bool tracks = stepIndexOf("track", pipeline).has_value();
+    if (!outputs.appearances.empty() && !matchStepIndex(pipeline))
+        throw Error(ErrorKind::Usage, "For a table of appearances, the pipeline needs a match step.");
+    if (tracks && !findsCircles)
+        throw Error(ErrorKind::Usage, "A track step links circles, so the pipeline needs a circles step.");
+    if (!outputs.tracks.empty() && !tracks)
+        throw Error(ErrorKind::Usage, "For a table of tracks, the pipeline needs a track step.");
+    if (!outputs.rois.empty() && !findsCircles)
+        throw Error(ErrorKind::Usage, "An ROI set holds circles, so the pipeline needs a circles step.");
+    if (!outputs.summary.empty() && !findsSizes(pipeline))
+        throw Error(ErrorKind::Usage, "For a summary of sizes, the pipeline needs a circles step or a segments step.");
+}
+
+} // namespace
+
+std::vector<PlannedFile> PlannedFiles::all() const
+{
+    std::vector<PlannedFile> files;
+    for (const std::vector<PlannedFile>* series :
+         {&pixels, &annotated, &results, &appearances, &overlay, &summary, &tracks, &rois, &report})
+        files.insert(files.end(), series->begin(), series->end());
+    return files;
+}
+
+bool isSvg(const std::string& path)
+{
+    return extensionOf(path) == ".svg";
+}
+
+PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, FrameRange frames,
+                         const SourceOfFrame& sourceOf, const OtherFiles& others)
+{
+    OutputCollisionChecker collisions(others.read);
+    collisions.addInputs(filesNamedBy(pipeline));
+    const auto plan = [&](const std::string& pattern, const Check& check) {
+        std::vector<PlannedFile> files =
+            pattern.empty() ? std::vector<PlannedFile>{} : planFiles(pattern, sourceOf, frames);
+        for (const PlannedFile& file : files) {
+            collisions.addOutput(file.path);
+            check(file);
+        }
+        return files;
+    };
+    PlannedFiles files{plan(outputs.pixels, checkMeasured),     plan(outputs.annotated, checkAnnotated),
+                       plan(outputs.results, checkResultsPath), plan(outputs.appearances, endsIn(".csv")),
+                       plan(outputs.overlay, checkSvg),         plan(outputs.summary, endsIn(".csv")),
+                       plan(outputs.tracks, endsIn(".csv")),    plan(outputs.rois, endsIn(".zip")),
+                       plan(outputs.report, endsIn(".pdf"))};
+    checkStepsSuitOutputs(outputs, pipeline);
+    if (!outputs.trace.empty())
+        collisions.addOutput(outputs.trace);
+    for (const std::string& path : others.written)
+        collisions.addOutput(path);
+    return files;
+}
+
+PlannedFiles planAndCheck(const Batch& batch)
+{
+    const int count = batch.inputs->frameCount();
+    const FrameRange whole = batch.part ? batch.part->whole : batch.frames;
+    if (whole.begin < 0 || whole.size() <= 0 || whole.end > count)
+        throw Error(ErrorKind::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
+    checkPlanesMakeOneStack(batch);
+    FrameRange made = batch.frames;
+    if (outputKindOf(batch.pipeline) == OutputKind::SingleImage)
+        made.end = made.begin + 1;
+
+    OtherFiles others{batch.inputs->files(), batch.otherOutputs};
+    others.read.insert(others.read.end(), batch.otherInputs.begin(), batch.otherInputs.end());
+    if (!batch.partPath.empty())
+        others.written.push_back(batch.partPath);
+    return planOutputs(
+        batch.outputs, batch.pipeline, made, [&](int index) { return batch.inputs->fileOf(index); }, others);
+}
+
+} // namespace ocellus

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/analysis/measurer.h"
+#include "engine/pipeline/pipeline.h"
+
+// Derives a job's input overrides and its Measurer from a pipeline and the measurement settings.
+
+namespace ocellus {
+
+/// If cropping would change a step's result, the full image is processed and the ROIs only filter detections.
+InputOverrides inputOverridesOf(const Pipeline& pipeline, const MeasurementSettings& measurementSettings);
+
+/// Whether a step, such as `align`, moves pixels from their positions in the frame.
+bool movesPixels(const Pipeline& pipeline);
+
+Measurer measurerFor(const Pipeline& pipeline, const MeasurementSettings& measurementSettings);
+
+/// The minimum number of frames that a track must appear in to be counted.
+std::optional<int> minFramesOf(const Pipeline& pipeline);
+
+/// Whether the pipeline detects circles or segments, which have size statistics.
+bool findsSizes(const Pipeline& pipeline);
+
+} // namespace ocellus

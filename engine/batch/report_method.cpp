@@ -1,0 +1,174 @@
+#include "engine/batch/report_method.h"
+
+#include "engine/analysis/regions.h"
+#include "engine/base/text.h"
+#include "engine/base/version.h"
+#include "engine/batch/measurement_setup.h"
+#include "engine/document/command.h"
+#include "engine/io/output_series.h"
+#include "engine/ops/operation.h"
+#include "engine/runtime/setting_file_cache.h"
+#include "ui/render/short_paths.h"
+
+#include <filesystem>
+
+namespace ocellus {
+namespace {
+
+using Section = ReportMethod::Section;
+
+Section measuringOf(const Batch& batch)
+{
+    const MeasurementSettings& measurementSettings = batch.measurementSettings;
+    Section section{"Measuring"};
+    const auto add = [&](std::string name, std::string text) {
+        section.entries.push_back({std::move(name), std::move(text)});
+    };
+    if (measurementSettings.pixelSize)
+        add("Pixel size", fmt::format("{} {}, as given", measurementSettings.pixelSize->value,
+                                      symbolOf(measurementSettings.pixelSize->unit)));
+    else
+        add("Pixel size", batch.inputs->isCalibrated() ? "From each file" : "Not known");
+    if (const std::optional<double> rate =
+            measurementSettings.frameRate ? measurementSettings.frameRate : batch.inputs->frameRate())
+        add("Frame rate",
+            fmt::format("{:.6g} a second, {}", *rate, measurementSettings.frameRate ? "as given" : "from the file"));
+    for (const Region& region : measurementSettings.regions)
+        add(region.isExcluded ? "Left out" : "Region",
+            replaced(replaced(formatRegion(region), ",", ", "), ":", " ") + " (px)");
+    if (!stepIndexOf("circles", batch.pipeline))
+        return section;
+
+    add("Circles on edges", measurementSettings.excludesOnEdges ? "Excluded" : "Included if their centre is inside");
+    if (measurementSettings.scoreLimit > 0)
+        add("Score limit", fmt::format("{}", measurementSettings.scoreLimit));
+    add("Counting", stepIndexOf("track", batch.pipeline)
+                        ? "Each track counts once, with the mean of its diameters. An automatic min-frames leaves out "
+                          "single-frame detections when longer tracks exist."
+                        : "Each circle counts once in every frame that it is found in.");
+    add("Statistics",
+        "SD is that of a sample. D10, D50 and D90 are percentiles by number. The Sauter mean is Σd³ / Σd².");
+    return section;
+}
+
+std::string reportedText(const Value& value, const ShortPaths& paths)
+{
+    return isFilePath(value) ? paths.of(formatValue(value)) : formatValue(value);
+}
+
+Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
+{
+    Section section{"Steps"};
+    for (const Step& step : pipeline) {
+        if (!step.enabled)
+            continue;
+        std::string text;
+        for (const Setting& setting : step.allSettings()) {
+            const Value& value = step.settings.valueOf(setting);
+            const bool isGiven = !std::holds_alternative<std::monostate>(value);
+            // A detector's `show` setting does not affect its results.
+            if (setting.name == "show" || !setting.isRelevant(step.settings) ||
+                (!isGiven && setting.kind != Setting::Kind::Auto))
+                continue;
+            text += fmt::format("{}{} {}", text.empty() ? "" : ", ", setting.name,
+                                isGiven ? reportedText(value, paths) : "automatic");
+            if (isGiven && !setting.unit.empty())
+                text += fmt::format(" {}", setting.unit);
+        }
+        section.entries.push_back({std::string(step.operation->label), text.empty() ? "No settings" : text});
+    }
+    return section;
+}
+
+/// The indices within `frames` that the correction applies to. A file may be an input more than once.
+std::vector<int> framesCorrectedBy(const Correction& correction, std::span<const PlannedFile> files, FrameRange frames)
+{
+    std::vector<int> indices;
+    for (const PlannedFile& file : files) {
+        const int index = file.frames.begin + std::min(correction.page, file.frames.size());
+        if (index >= frames.begin && index < std::min(file.frames.end, frames.end) && correction.isFor(file.path))
+            indices.push_back(index);
+    }
+    return indices;
+}
+
+/// The input files that were opened with this plane selection, each with its frame range.
+std::vector<PlannedFile> filesWithPlanes(const Inputs& inputs, const PlaneSelection& planes)
+{
+    std::vector<PlannedFile> files;
+    for (std::size_t i = 0; i < inputs.given().size(); ++i) {
+        const FrameRange range = inputs.given()[i].planes == planes ? inputs.ranges()[i] : FrameRange();
+        for (int index = range.begin; index < range.end; ++index) {
+            if (index == range.begin || files.back().path != inputs.fileOf(index))
+                files.push_back({inputs.fileOf(index), {index, index}});
+            ++files.back().frames.end;
+        }
+    }
+    return files;
+}
+
+Section correctionsOf(const Batch& batch, FrameRange frames)
+{
+    const auto describe = [](const Circle& circle) {
+        return fmt::format("({:.1f}, {:.1f}), radius {:.1f} px", circle.x, circle.y, circle.radius);
+    };
+    const bool hasSeveralFiles = batch.inputs->files().size() > 1;
+    Section section{"Corrections by hand"};
+    std::optional<PlaneSelection> planes;
+    std::vector<PlannedFile> files;
+    for (const Correction& correction : batch.measurementSettings.corrections) {
+        const auto& [file, page, found, drawn] = correction;
+        if (std::exchange(planes, file.planes) != file.planes)
+            files = filesWithPlanes(*batch.inputs, file.planes);
+        std::string text = found ? "Deleted " + describe(*found) : "Added " + describe(*drawn);
+        if (found && drawn)
+            text = "Changed " + describe(*found) + " to " + describe(*drawn);
+        if (hasSeveralFiles)
+            text += ", in " + std::filesystem::path(file.path).filename().string();
+        for (const int index : framesCorrectedBy(correction, files, frames))
+            section.entries.push_back({fmt::format("Frame {}", index), text});
+    }
+    return section;
+}
+
+ShortPaths shortPathsOf(const Batch& batch)
+{
+    std::vector<std::string> paths = filesNamedBy(batch.pipeline);
+    for (const Input& input : batch.inputs->given())
+        paths.push_back(input.path);
+    return ShortPaths(paths);
+}
+
+} // namespace
+
+ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const DeviceInfo> devices)
+{
+    if (outputKindOf(batch.pipeline) == OutputKind::SingleImage)
+        frames = batch.frames; // All frames contributed to the projection.
+    Section run{"Run", {{"Program", fmt::format("Ocellus {}", version())}}};
+    for (const DeviceInfo& device : devices)
+        run.entries.push_back(
+            {"Device", fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver)});
+    run.entries.push_back(
+        {"Frames", fmt::format("{} to {}, of {}", frames.begin, frames.end - 1, batch.inputs->frameCount())});
+
+    const ShortPaths paths = shortPathsOf(batch);
+    ReportMethod method{{run, measuringOf(batch), stepsOf(batch.pipeline, paths)},
+                        commandWithoutOutputs(batch.inputs->given(), batch.pipeline, batch.measurementSettings,
+                                              [&](const std::string& path) { return paths.of(path); })};
+    if (frames.size() < batch.inputs->frameCount())
+        method.command += fmt::format(" --frames {}:{}", frames.begin, frames.end);
+    method.command += " --report report.pdf";
+    if (const Section corrections = correctionsOf(batch, frames); !corrections.entries.empty()) {
+        method.sections.push_back(corrections);
+        method.remark =
+            "That line leaves out the corrections. To have them too, run the saved workspace with --workspace.";
+    }
+    if (std::ranges::adjacent_find(batch.inputs->given(), std::not_equal_to(), &Input::planes) !=
+        batch.inputs->given().end())
+        method.remark = "That line cannot give each source its own planes. Run the saved workspace with --workspace.";
+    std::erase_if(method.sections, [](const Section& section) { return section.entries.empty(); });
+    return method;
+}
+
+} // namespace ocellus

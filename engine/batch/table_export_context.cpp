@@ -1,0 +1,54 @@
+#include "engine/batch/table_export_context.h"
+
+#include "engine/batch/measurement_setup.h"
+#include "engine/document/pipeline_file.h"
+#include "engine/document/workspace_file.h"
+#include "engine/io/tables/appearances_writer.h"
+#include "engine/io/tables/roi_writer.h"
+#include "engine/io/tables/statistics_writers.h"
+#include "engine/ops/operation.h"
+
+namespace ocellus {
+
+CsvLayout TableExportContext::layout() const
+{
+    CsvLayout layout{.isTracked = stepIndexOf("track", pipeline).has_value(),
+                     .units = {.unit = measurementSettings.pixelSize || isCalibrated ? measurementSettings.outputUnit()
+                                                                                     : LengthUnit::Pixel,
+                               .isTimed = measurementSettings.frameRate || isTimed},
+                     .style = style};
+    using enum Layer;
+    for (const auto& [operation, kind] : {std::pair("circles", Circles),
+                                          {"lines", Lines},
+                                          {"segments", Segments},
+                                          {"features", Keypoints},
+                                          {"match", Objects}}) {
+        if (stepIndexOf(operation, pipeline))
+            layout.kinds.push_back(kind);
+    }
+    return layout;
+}
+
+Provenance TableExportContext::provenanceOf(const std::string& path) const
+{
+    return {devices, formatPipeline(pipeline, path), formatMeasurementSettings(measurementSettings, path)};
+}
+
+std::vector<OutputSeries> TableExportContext::open(const PlannedFiles& files) const
+{
+    const std::optional<int> minFrames = minFramesOf(pipeline);
+    std::vector<OutputSeries> all;
+    all.emplace_back(files.results, [this](const PlannedFile& file) {
+        return openResultsWriter(file.path, provenanceOf(file.path), layout());
+    });
+    all.emplace_back(files.appearances,
+                     [this](const PlannedFile& file) { return openAppearancesWriter(file.path, style); });
+    all.emplace_back(files.summary,
+                     [=, this](const PlannedFile& file) { return openSummaryWriter(file.path, style, minFrames); });
+    all.emplace_back(files.tracks,
+                     [=, this](const PlannedFile& file) { return openTracksWriter(file.path, style, minFrames); });
+    all.emplace_back(files.rois, [](const PlannedFile& file) { return openRoiWriter(file.path, file.frames.size()); });
+    return all;
+}
+
+} // namespace ocellus

@@ -1,0 +1,100 @@
+#include "engine/data/image.h"
+
+#include "engine/base/error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace ocellus {
+namespace {
+
+template <typename Sample>
+Sample saturate(float value)
+{
+    if constexpr (std::is_floating_point_v<Sample>) {
+        return value;
+    } else {
+        constexpr float top = std::numeric_limits<Sample>::max();
+        return value > 0 ? static_cast<Sample>(std::lrint(std::min(value, top))) : Sample{0};
+    }
+}
+
+} // namespace
+
+std::size_t bytesPerSample(SampleType type)
+{
+    return withSampleType(type, [](auto sample) { return sizeof sample; });
+}
+
+std::string_view nameOf(SampleType type)
+{
+    if (type == SampleType::UInt8)
+        return "uint8";
+    return type == SampleType::UInt16 ? "uint16" : "float32";
+}
+
+Shape checkedShape(std::uint64_t width, std::uint64_t height, int channels)
+{
+    if (width == 0 || height == 0)
+        throw Error(ErrorKind::File, "it has no pixels ({}×{})", width, height);
+    if (width > maxSide || height > maxSide || width * height > maxPixels) {
+        throw Error(ErrorKind::File, "it claims {}×{} pixels, and the limit is {} megapixels, with {} on a side", width,
+                    height, maxPixels / 1'000'000, maxSide);
+    }
+    return {static_cast<int>(width), static_cast<int>(height), channels};
+}
+
+Memory allocateOnHeap(std::size_t bytes)
+{
+    return {static_cast<std::byte*>(::operator new(bytes)), [](std::byte* memory) { ::operator delete(memory); }};
+}
+
+Image::Image(Shape shape, SampleType type, const Allocator& allocate)
+    : shape_(shape), type_(type), memory_(allocate(byteCount()))
+{
+}
+
+Image Image::withoutPixels(PixelFormat format)
+{
+    return {format.shape, format.type, [](std::size_t) { return Memory(); }};
+}
+
+float Image::at(int x, int y, int channel) const
+{
+    const std::size_t index = (static_cast<std::size_t>(y) * shape_.width + x) * shape_.channels + channel;
+    return visit([index](auto values) { return static_cast<float>(values[index]); });
+}
+
+Image Image::clone(const Allocator& allocate) const
+{
+    Image copy(shape_, type_, allocate);
+    std::ranges::copy(bytes(), copy.bytes().begin());
+    return copy;
+}
+
+Image Image::cropped(const Box& part) const
+{
+    Image copy({part.width(), part.height(), shape_.channels}, type_);
+    const std::size_t pixelBytes = format().pixelBytes();
+    for (std::size_t row = 0; row < static_cast<std::size_t>(part.height()); ++row)
+        std::copy_n(&bytes()[((part.top + row) * shape_.width + part.left) * pixelBytes], part.width() * pixelBytes,
+                    &copy.bytes()[row * part.width() * pixelBytes]);
+    return copy;
+}
+
+Image Image::as(SampleType type) const
+{
+    if (type == type_)
+        return *this;
+    Image converted(shape_, type);
+    withSampleType(type, [&]<typename Sample>(Sample) {
+        visit([&](auto values) {
+            std::ranges::transform(values, converted.samples<Sample>().begin(),
+                                   [](float value) { return saturate<Sample>(value); });
+        });
+    });
+    return converted;
+}
+
+} // namespace ocellus

@@ -1,0 +1,208 @@
+#include "engine/diagnostics/bench/accuracy.h"
+
+#include "engine/analysis/statistics.h"
+#include "engine/data/opencv_view.h"
+#include "engine/diagnostics/samples/degradations.h"
+#include "engine/diagnostics/samples/scenes.h"
+#include "engine/diagnostics/verify/detection_tolerance.h"
+#include "engine/ops/operation.h"
+#include "engine/runtime/executor.h"
+#include "engine/runtime/memory_frame_source.h"
+
+#include <opencv2/features2d.hpp>
+#include <opencv2/imgproc.hpp>
+
+namespace ocellus {
+namespace {
+
+constexpr Shape sceneShape{1024, 768};
+constexpr int keypointCount = 2000;
+
+Detections detect(Executor& executor, const Image& image, const std::vector<std::string>& arguments)
+{
+    Detections detections;
+    executor.run({.source = std::make_shared<MemoryFrameSource>(std::vector{image}),
+                  .frames = {0, 1},
+                  .pipeline = {parseStep(catalogue(), arguments)},
+                  .onFrame = [&](const FrameResult& result) { detections = result.detections; }});
+    return detections;
+}
+
+template <typename Detection>
+double errorOf(const Detection& found, const Detection& truth)
+{
+    return distanceBetween(found, truth);
+}
+
+double errorOf(const Line& found, const Segment& truth)
+{
+    const auto distanceTo = [&](float x, float y) {
+        return std::abs(x * std::cos(found.theta * degree) + y * std::sin(found.theta * degree) - found.rho);
+    };
+    return std::max(distanceTo(truth.x1, truth.y1), distanceTo(truth.x2, truth.y2));
+}
+
+/// Each ground truth item is matched to its nearest detection, so a duplicate counts as a false positive.
+template <typename Found, typename Truth>
+Accuracy accuracyOf(std::vector<Found> found, const std::vector<Truth>& truths, double tolerance)
+{
+    const std::size_t total = found.size() + truths.size();
+    std::vector<double> errors;
+    for (const Truth& truth : truths) {
+        const auto nearest = std::ranges::min_element(found, {}, [&](const Found& any) { return errorOf(any, truth); });
+        if (nearest != found.end() && errorOf(*nearest, truth) <= tolerance) {
+            errors.push_back(errorOf(*nearest, truth));
+            found.erase(nearest);
+        }
+    }
+    return {2.0 * static_cast<double>(errors.size()) / static_cast<double>(total), medianOf(errors)};
+}
+
+template <typename Attempt>
+Accuracy bestOf(std::initializer_list<double> firsts, std::initializer_list<double> seconds, Attempt attempt)
+{
+    Accuracy best;
+    for (const double first : firsts) {
+        for (const double second : seconds)
+            best = std::ranges::max(best, attempt(first, second), {}, &Accuracy::score);
+    }
+    return best;
+}
+
+cv::Mat smoothed(const Image& image)
+{
+    cv::Mat result;
+    cv::GaussianBlur(asMat(image), result, {}, 1.5);
+    return result;
+}
+
+AccuracyRow scoreCircles(Executor& executor, std::string_view scene, const Image& image,
+                         const std::vector<Circle>& truth)
+{
+    const auto with = [&](int method, double scale) {
+        return [&, method, scale](double edge, double centre) {
+            std::vector<cv::Vec3f> found;
+            cv::HoughCircles(smoothed(image), found, method, scale, 20, edge, centre, 10, 60);
+            std::vector<Circle> circles(found.size());
+            std::ranges::transform(found, circles.begin(), [](const cv::Vec3f& c) { return Circle{c[0], c[1], c[2]}; });
+            return accuracyOf(circles, truth, 2);
+        };
+    };
+    const Accuracy plain = bestOf({30, 60, 120}, {15, 22, 30, 40}, with(cv::HOUGH_GRADIENT, 1));
+    const Accuracy alternative = bestOf({100, 300}, {0.5, 0.7, 0.85}, with(cv::HOUGH_GRADIENT_ALT, 1.5));
+    return {scene, "HoughCircles",
+            accuracyOf(*detect(executor, image, {"circles", "min-radius=10", "max-radius=60"}).circles, truth, 2),
+            std::ranges::max(plain, alternative, {}, &Accuracy::score)};
+}
+
+/// A mask of the strokes. OpenCV does better on this than on Canny's output, which has two edges per stroke.
+cv::Mat strokesIn(const Image& image, double level)
+{
+    return asMat(image) > level;
+}
+
+AccuracyRow scoreLines(Executor& executor, const Image& image, const std::vector<Segment>& truth)
+{
+    return {"lines", "HoughLines", accuracyOf(*detect(executor, image, {"lines"}).lines, truth, 3),
+            bestOf({120, 150, 175}, {100, 140, 180, 240, 320}, [&](double level, double votes) {
+                std::vector<cv::Vec2f> found;
+                cv::HoughLines(strokesIn(image, level), found, 1, degree / 2, static_cast<int>(votes));
+                std::vector<Line> lines(found.size());
+                std::ranges::transform(found, lines.begin(), [](const cv::Vec2f& line) {
+                    return Line{line[0], static_cast<float>(line[1] / degree)};
+                });
+                return accuracyOf(lines, truth, 3);
+            })};
+}
+
+AccuracyRow scoreSegments(Executor& executor, const Image& image, const std::vector<Segment>& truth)
+{
+    return {"segments", "HoughLinesP", accuracyOf(*detect(executor, image, {"segments"}).segments, truth, 10),
+            bestOf({120, 150, 175}, {5, 20}, [&](double level, double gap) {
+                std::vector<cv::Vec4f> found;
+                cv::HoughLinesP(strokesIn(image, level), found, 1, degree / 4, 80, 200, gap);
+                std::vector<Segment> segments(found.size());
+                std::ranges::transform(found, segments.begin(), [](const cv::Vec4f& s) {
+                    return Segment{s[0], s[1], s[2], s[3]};
+                });
+                return accuracyOf(segments, truth, 10);
+            })};
+}
+
+struct KeypointSet {
+    std::vector<cv::KeyPoint> keypoints;
+    cv::Mat descriptors;
+};
+
+/// Counts the mutual nearest neighbours that are within three pixels of the true position.
+template <typename Describe>
+Accuracy matchViews(const Image& image, const Viewpoint& viewpoint, Describe describe)
+{
+    const KeypointSet a = describe(image);
+    const KeypointSet b = describe(withNoise(renderView(image, sceneShape.size(), viewpoint), 8, 0, 1));
+    std::vector<cv::DMatch> matches;
+    cv::BFMatcher(cv::NORM_L2, true).match(a.descriptors, b.descriptors, matches);
+    std::vector<double> errors;
+    for (const cv::DMatch& match : matches) {
+        const Point expected = transformPoint(viewpoint.homography(sceneShape.size()),
+                                              {a.keypoints[match.queryIdx].pt.x, a.keypoints[match.queryIdx].pt.y});
+        if (const double error = cv::norm(b.keypoints[match.trainIdx].pt - cv::Point2f(expected.x, expected.y));
+            error <= 3)
+            errors.push_back(error);
+    }
+    return {static_cast<double>(errors.size()), medianOf(errors)};
+}
+
+AccuracyRow scoreFeatures(Executor& executor, std::string_view scene, const Image& image, const Viewpoint& viewpoint)
+{
+    const auto ours = [&](const Image& view) {
+        const Detections found =
+            detect(executor, view, {"features", fmt::format("max={}", keypointCount), "export-descriptors=true"});
+        KeypointSet keypointSet{
+            {}, cv::Mat(found.descriptors.values, true).reshape(1, static_cast<int>(found.keypoints->size()))};
+        for (const Keypoint& keypoint : *found.keypoints)
+            keypointSet.keypoints.emplace_back(keypoint.x, keypoint.y, keypoint.size);
+        return keypointSet;
+    };
+    const auto sift = [](const Image& view) {
+        KeypointSet keypointSet;
+        cv::SIFT::create(keypointCount)
+            ->detectAndCompute(asMat(view), cv::noArray(), keypointSet.keypoints, keypointSet.descriptors);
+        return keypointSet;
+    };
+    return {scene, "SIFT", matchViews(image, viewpoint, ours), matchViews(image, viewpoint, sift)};
+}
+
+} // namespace
+
+void measureAccuracy(Executor& executor, int seed, const std::function<void(const AccuracyRow&)>& onRow,
+                     const std::stop_token& stop)
+{
+    const std::vector<Circle> circles = scatterCircles(sceneShape, 60, 16, 58, seed);
+    const std::vector<Segment> strokes = scatterSegments(sceneShape, 30, seed);
+    const Image discs = drawDroplets(sceneShape, circles, seed);
+    const Image fibres = drawFibres(sceneShape, strokes, seed);
+    const Image leaves = drawDeadLeaves(sceneShape, seed);
+    const std::vector<std::function<AccuracyRow()>> rows{
+        [&] { return scoreCircles(executor, "circles, clean", discs, circles); },
+        [&] { return scoreCircles(executor, "circles in noise", withNoise(discs, 90, 0, seed), circles); },
+        [&] { return scoreCircles(executor, "circles on texture", withNoise(discs, 30, 2.5, seed), circles); },
+        [&] { return scoreCircles(executor, "circles behind bars", withOcclusion(discs), circles); },
+        [&] {
+            return scoreCircles(executor, "circles, dotted", drawDottedCircles(sceneShape, circles, seed), circles);
+        },
+        [&] { return scoreLines(executor, fibres, strokes); },
+        [&] { return scoreSegments(executor, fibres, strokes); },
+        [&] {
+            return scoreFeatures(executor, "matches, turned", leaves, {512, 384, 40, 0.7});
+        },
+        [&] {
+            return scoreFeatures(executor, "matches, slanted", leaves, {512, 384, 10, 1, 1.5});
+        }};
+    for (const auto& row : rows) {
+        if (!stop.stop_requested())
+            onRow(row());
+    }
+}
+
+} // namespace ocellus

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/base/span.h"
+
+#include <functional>
+#include <optional>
+
+namespace ocellus {
+
+/// Statistics of repeated runs, in milliseconds.
+struct Timing {
+    int runs = 0;
+    double median = 0, min = 0, p95 = 0;
+};
+
+/// Runs once and returns the time that it measured, or nullopt if stopped.
+using TimedRun = std::function<std::optional<Clock::duration>()>;
+
+/// Warms up for 0.1 s, and then repeats the run for 0.5 s: between 5 and 500 times, or fewer if they are very slow.
+std::optional<Timing> timeRepeatedly(const TimedRun& run);
+
+} // namespace ocellus

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/opencl/device_info.h"
+#include "engine/platform/ipc_message.h"
+
+#include <stop_token>
+
+namespace ocellus {
+
+/// A device's measured memory bandwidth and launch latency.
+struct DeviceSpeed {
+    double bytesPerSecond = 0; ///< Bytes read plus bytes written, in a 64 MiB copy
+    double launchSeconds = 0;  ///< From enqueuing a minimal kernel to its completion
+};
+
+/// Measures the speed in a child process and caches it. Takes a few seconds. Throws if the device fails.
+DeviceSpeed measureSpeed(const DeviceInfo& device, const std::stop_token& stop = {});
+
+/// The last measured speed, if any.
+std::optional<DeviceSpeed> cachedSpeedOf(const DeviceInfo& device);
+
+/// The child process's side of measureSpeed().
+IpcMessage serveSpeedTest(IpcMessage& request);
+
+} // namespace ocellus

@@ -1,0 +1,153 @@
+#include "engine/diagnostics/devices/kernel_families.h"
+
+#include "engine/data/opencv_view.h"
+#include "engine/diagnostics/samples/scenes.h"
+#include "engine/ops/operation.h"
+
+#include <opencv2/core.hpp>
+
+namespace ocellus {
+namespace {
+
+using SelfTestCases = std::vector<SelfTestCase>;
+using StepWords = std::vector<std::string>;
+
+// Odd sizes, so that the work-groups at the edges are only partly filled.
+constexpr Shape greyShape{203, 157};
+constexpr Shape colourShape{203, 157, 3};
+
+Step stepFromWords(const StepWords& words)
+{
+    return parseStep(std::array{&operationNamed(words.front()).info}, words);
+}
+
+SelfTestCases casesOn(const std::vector<Image>& frames, const std::vector<StepWords>& steps)
+{
+    SelfTestCases cases;
+    for (const StepWords& words : steps)
+        cases.push_back({stepFromWords(words), frames});
+    return cases;
+}
+
+SelfTestCase caseWithImage(const StepWords& words, const LoadedImage& image, const Image& frame)
+{
+    Step step = stepFromWords(words);
+    step.settings.set(*step.operation->imageSetting(), image);
+    return {step, {frame}};
+}
+
+Image fewDroplets()
+{
+    return drawDroplets(greyShape, scatterCircles(greyShape, 6, 10, 24, 1), 1);
+}
+
+SelfTestCases transferCases()
+{
+    return casesOn({fewDroplets()}, {{"invert"}});
+}
+
+SelfTestCases preparationCases()
+{
+    SelfTestCases cases =
+        casesOn({drawDeadLeaves(colourShape, 1)},
+                {{"median"}, {"resize"}, {"background"}, {"channel"}, {"crop", "x=9"}, {"threshold"}});
+    const Image flat = fewDroplets();
+    const double mean = cv::mean(asMat(flat))[0];
+    cases.push_back(caseWithImage({"background"}, {.image = flat, .means = {mean}}, cases.front().frames.front()));
+    return cases;
+}
+
+SelfTestCases filterCases()
+{
+    const std::string weights = "weights=[1 2 3; 4 5 7; 9 8 6]";
+    return casesOn({drawDeadLeaves(colourShape, 1)}, {{"gaussian"},
+                                                      {"convolve", weights},
+                                                      {"convolve", "preset=disc", "size=13", "method=direct"},
+                                                      {"convolve", weights, "method=fourier"}});
+}
+
+SelfTestCases formulaCases()
+{
+    return casesOn({fewDroplets()}, {{"expression", "formula=sqrt(v) + x / 3"}, {"noise"}});
+}
+
+SelfTestCases edgeCases()
+{
+    return casesOn({drawDeadLeaves(colourShape, 1)}, {{"canny"}, {"gradient"}});
+}
+
+/// More circles than a small work-group has items. The largest exercises the kernels for coarse pyramid levels, and two
+/// overlapping ones score less than the others.
+SelfTestCases circleCases()
+{
+    constexpr Shape shape{451, 331};
+    std::vector<Circle> circles = scatterCircles({265, 331}, 70, 8.5F, 14, 1);
+    circles.insert(circles.end(), {{358, 95, 76, 1}, {335, 255, 36, 1}, {385, 262, 30, 1}});
+    return casesOn({drawDroplets(shape, circles, 1)}, {{"circles"}});
+}
+
+SelfTestCases lineCases()
+{
+    constexpr Shape shape{283, 211};
+    return casesOn({drawFibres(shape, scatterSegments(shape, 9, 1), 1)}, {{"lines"}, {"segments"}});
+}
+
+SelfTestCases featureCases()
+{
+    return casesOn({drawDeadLeaves(colourShape, 1)}, {{"features", "export-descriptors=true"}});
+}
+
+SelfTestCases matchingCases()
+{
+    cv::Mat1f descriptors(302, 64);
+    cv::RNG(1).fill(descriptors, cv::RNG::NORMAL, 0, 1);
+    for (int row = 0; row < descriptors.rows; ++row)
+        cv::normalize(descriptors.row(row), descriptors.row(row));
+    SelfTestCases cases = casesOn({fromMat(descriptors)}, {{"two-nearest"}});
+
+    const Image scene = drawDeadLeaves({300, 240}, 1);
+    const LoadedImage reference{.image = renderView(scene, {171, 133}, {150, 120})};
+    const Image frame = renderView(scene, greyShape.size(), {154.5, 117, 4});
+    cases.push_back(caseWithImage({"match", "steep-views=false"}, reference, frame));
+    cases.push_back(caseWithImage({"align"}, reference, frame));
+    return cases;
+}
+
+SelfTestCases volumeCases()
+{
+    constexpr Shape shape{37, 29};
+    return casesOn({drawDeadLeaves(shape, 1), drawDeadLeaves(shape, 2), drawDeadLeaves(shape, 3)},
+                   {{"gaussian-3d"}, {"project", "method=mean"}, {"project", "method=max"}});
+}
+
+} // namespace
+
+std::span<const KernelFamily> kernelFamilies()
+{
+    static const std::vector<KernelFamily> all{
+        {"transfers", {"invert"}, transferCases},
+        {"preparation", {"median", "resize", "background", "channel", "crop", "threshold"}, preparationCases},
+        {"filters", {"gaussian", "convolve"}, filterCases},
+        {"formulas and noise", {"expression", "noise"}, formulaCases},
+        {"edges", {"canny", "gradient"}, edgeCases},
+        {"circles", {"circles"}, circleCases},
+        {"lines", {"lines", "segments"}, lineCases},
+        {"features", {"features", "match", "align"}, featureCases},
+        {"matching", {"match", "align"}, matchingCases},
+        {"volumes", {"gaussian-3d", "project"}, volumeCases}};
+    return all;
+}
+
+std::set<std::size_t> familiesOf(const Pipeline& pipeline)
+{
+    std::set<std::size_t> used;
+    for (const Step& step : pipeline) {
+        for (std::size_t family = 0; step.enabled && family < kernelFamilies().size(); ++family) {
+            if (std::ranges::count(kernelFamilies()[family].operations, step.operation->name) > 0)
+                used.insert(family);
+        }
+    }
+    return used;
+}
+
+} // namespace ocellus

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/opencl/device_info.h"
+#include "engine/platform/ipc_message.h"
+
+// A disk cache for driver probes, self-tests and speed measurements, so that start-up need not repeat them.
+
+namespace ocellus {
+
+/// Returns nullopt if the entry is missing or corrupt.
+std::optional<IpcMessage> loadCachedResult(const std::string& key);
+
+/// Ignores write errors, since a missing entry only costs time.
+void storeCachedResult(const std::string& key, const IpcMessage& record);
+
+/// The key for a result that is valid as long as the machine has this device and driver.
+std::string deviceCacheKey(const DeviceInfo& device, std::string_view topic);
+
+/// The key for a result that is valid until the machine reboots, a library is installed or the environment changes. Any
+/// environment variable may affect a driver.
+std::string environmentCacheKey();
+
+} // namespace ocellus

@@ -1,0 +1,184 @@
+#include "engine/diagnostics/devices/self_test.h"
+
+#include "engine/diagnostics/devices/device_discovery.h"
+#include "engine/diagnostics/devices/drivers.h"
+#include "engine/diagnostics/devices/kernel_families.h"
+#include "engine/diagnostics/devices/result_cache.h"
+#include "engine/diagnostics/verify/verify.h"
+#include "engine/opencl/tuning.h"
+#include "engine/platform/child_process.h"
+#include "engine/platform/files.h"
+#include "engine/runtime/executor.h"
+#include "engine/runtime/memory_frame_source.h"
+
+namespace ocellus {
+namespace {
+
+/// Different tuning parameters compile to different kernels, so they are part of the key.
+std::string forcedTuningKey()
+{
+    const char* forced = std::getenv("OCELLUS_SHAPES");
+    return forced ? forced + fileStampOf(forced) : "";
+}
+
+std::string fullTestKey(const DeviceInfo& device)
+{
+    return deviceCacheKey(device, "self-test") + forcedTuningKey();
+}
+
+/// An OpenCL layer counts as part of the driver, and any environment variable may affect it.
+std::string passCacheKey(const DeviceInfo& device, std::size_t family)
+{
+    return fmt::format("{}\n{}\n{}\n{}",
+                       deviceCacheKey(device, fmt::format("passed {}", kernelFamilies()[family].name)),
+                       forcedTuningKey(), fileStampOf(tuningFileOf(device)),
+                       std::getenv("OPENCL_LAYERS") ? environmentCacheKey() : "");
+}
+
+WaitOptions waitOptionsFor(std::size_t family, const std::stop_token& stop)
+{
+    constexpr int compilingFactor = 10;
+    return {probeTimeout() * (family == 0 ? 1 : compilingFactor), [stop] { return stop.stop_requested(); }};
+}
+
+FamilyResult testInChild(ChildProcess& child, const DeviceInfo& device, std::size_t family,
+                         const WaitOptions& waitOptions)
+{
+    FamilyResult result{std::string(kernelFamilies()[family].name)};
+    try {
+        IpcMessage answer = child.call(IpcMessage::of(ChildRequest::TestDevice, device.index, family), waitOptions);
+        result.fault = answer.take<std::string>();
+        result.isInconclusive = answer.take<bool>();
+        if (result.fault.empty())
+            storeCachedResult(passCacheKey(device, family), {});
+    } catch (const ChildProcessError& childError) {
+        result = {result.family, fmt::format("its driver {}.", childError.what()), true};
+    } catch (const Error& error) {
+        result.fault = error.what();
+    }
+    return result;
+}
+
+} // namespace
+
+std::size_t countFamilies()
+{
+    return kernelFamilies().size();
+}
+
+std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
+                                                     const std::function<void(const FamilyResult&)>& onResult,
+                                                     const std::stop_token& stop)
+{
+    ChildProcess child;
+    std::vector<FamilyResult> results;
+    for (std::size_t family = 0; family < countFamilies(); ++family) {
+        // A driver that hangs or crashes on transfers would do so for every other family too.
+        if (family == 1 && results.front().isFatal)
+            break;
+        results.push_back(testInChild(child, device, family, waitOptionsFor(family, stop)));
+        if (stop.stop_requested())
+            return std::nullopt;
+        if (onResult)
+            onResult(results.back());
+    }
+    storeCachedResult(fullTestKey(device), IpcMessage::of(results));
+    return results;
+}
+
+std::vector<FamilyResult> lastSelfTestOf(const DeviceInfo& device)
+{
+    std::optional<IpcMessage> record = loadCachedResult(fullTestKey(device));
+    return record ? record->take<std::vector<FamilyResult>>() : std::vector<FamilyResult>();
+}
+
+std::optional<FamilyResult> knownFailureOf(const DeviceInfo& device)
+{
+    for (FamilyResult result : lastSelfTestOf(device)) {
+        if (!result.fault.empty()) {
+            result.fault += " That was an earlier test, which \"ocellus-cli devices --self-test\" repeats.";
+            result.isFatal = false;
+            return result;
+        }
+    }
+    const std::string key = deviceCacheKey(device, "passed") + environmentCacheKey();
+    if (loadCachedResult(key))
+        return std::nullopt;
+    ChildProcess child;
+    const FamilyResult first = testInChild(child, device, 0, {probeTimeout()});
+    if (!first.fault.empty())
+        return first;
+    storeCachedResult(key, {});
+    return std::nullopt;
+}
+
+std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const std::set<std::size_t>& families,
+                                                 const std::stop_token& stop,
+                                                 const std::function<void(int, int)>& onProgress)
+{
+    // The simulator would take hours.
+    if (device.platform == "Oclgrind")
+        return std::nullopt;
+    std::set<std::size_t> untested = families;
+    std::erase_if(untested,
+                  [&](std::size_t family) { return loadCachedResult(passCacheKey(device, family)).has_value(); });
+    const auto total = static_cast<int>(untested.size());
+    ChildProcess child;
+    std::optional<FamilyResult> failure;
+    int done = 0;
+    for (const std::size_t family : untested) {
+        if (stop.stop_requested() || (failure && !failure->isInconclusive))
+            break;
+        onProgress(done++, total);
+        if (FamilyResult result = testInChild(child, device, family, waitOptionsFor(family, stop));
+            !result.fault.empty())
+            failure = std::move(result);
+    }
+    if (done > 0)
+        onProgress(total, total);
+    return failure;
+}
+
+std::string describeSkippedDevice(const DeviceInfo& device, const FamilyResult& failure)
+{
+    return fmt::format("{} is skipped, since it failed its self-test: {}", device.label, failure.describe());
+}
+
+Error noDevicePassed(std::span<const std::string> warnings)
+{
+    return {ErrorKind::Device,
+            "No OpenCL device passed its self-test. Update its driver, and run \"ocellus-cli devices --self-test\".{}",
+            asLines(warnings)};
+}
+
+std::string warningForNamedDevice(const DeviceInfo& device, const FamilyResult& failure)
+{
+    if (failure.isFatal)
+        throw Error(ErrorKind::Device, "The OpenCL device {} cannot be used: {}", device.label, failure.describe());
+    return fmt::format("{} failed its self-test: {}", device.label, failure.describe());
+}
+
+IpcMessage serveSelfTest(IpcMessage& request)
+{
+    DeviceInfo device = listDevices().at(request.take<int>());
+    device.poisonsMemory = true;
+    Executor executor(device);
+    std::string inconclusiveReason;
+    for (const auto& [step, frames] : kernelFamilies()[request.take<std::size_t>()].makeCases()) {
+        try {
+            const VerifyRequest trial{
+                std::make_shared<MemoryFrameSource>(frames), {0, static_cast<int>(frames.size())}, {step}};
+            const StepVerdict verdict = verify(executor, trial).value().at(0);
+            if (verdict.outcome != StepVerdict::Outcome::Agrees)
+                return IpcMessage::of(
+                    fmt::format("{} differs from its reference: {}.", verdict.operation, verdict.detail), false);
+        } catch (const Error& error) {
+            if (error.isDeviceLost())
+                throw;
+            inconclusiveReason = error.what();
+        }
+    }
+    return IpcMessage::of(inconclusiveReason, !inconclusiveReason.empty());
+}
+
+} // namespace ocellus

@@ -1,0 +1,149 @@
+#include "engine/diagnostics/samples/samples.h"
+
+#include "engine/base/text.h"
+#include "engine/base/version.h"
+#include "engine/diagnostics/samples/scenes.h"
+#include "engine/io/image_writer.h"
+#include "engine/platform/cache_entry.h"
+
+#include <cmath>
+#include <filesystem>
+#include <numbers>
+
+namespace ocellus {
+namespace {
+
+constexpr Shape stillShape{1280, 800, 3};
+constexpr Shape videoShape{768, 480, 3};
+constexpr int videoFrames = 90;
+constexpr double videoRate = 30;
+constexpr Shape stackShape{384, 320};
+constexpr int stackDepth = 120;
+constexpr PixelSize stackVoxel{0.4, 0.4, 1.0};
+
+Image droplets(int /*frame*/)
+{
+    return drawDroplets(stillShape, scatterCircles(stillShape, 150, 13, 62, 7), 1);
+}
+
+/// The droplets drift out on the right and come back in on the left, once in the whole clip.
+Image flow(int frame)
+{
+    constexpr float margin = 48;
+    constexpr Shape channel{videoShape.width + 2 * static_cast<int>(margin), videoShape.height};
+    std::vector<Circle> circles = scatterCircles(channel, 60, 12, 40, 3);
+    const float drift = static_cast<float>(channel.width * frame) / videoFrames;
+    for (Circle& circle : circles)
+        circle.x = std::fmod(circle.x + drift, float{channel.width}) - margin;
+    return drawDroplets(videoShape, circles, frame + 1);
+}
+
+Image fibres(int /*frame*/)
+{
+    return drawFibres(stillShape, scatterSegments(stillShape, 18, 5), 1);
+}
+
+Image gravel(int /*frame*/)
+{
+    return drawDeadLeaves(stillShape, 2);
+}
+
+/// A camera that pans over gravel and back, while rotating and zooming out.
+Image pan(int frame)
+{
+    static const Image ground = drawDeadLeaves({1900, 1100, 3}, 4);
+    const double swing = (1 - std::cos(2 * std::numbers::pi * frame / videoFrames)) / 2;
+    return renderView(ground, videoShape.size(),
+                      {.x = 480 + 820 * swing, .y = 550, .rotation = 35 * swing, .zoom = 1 - 0.15 * swing});
+}
+
+Image embryo(int frame)
+{
+    return drawEmbryoSlice(stackShape, (frame - stackDepth / 2.0) * *stackVoxel.z / stackVoxel.x, frame + 1);
+}
+
+} // namespace
+
+std::string Sample::fileName() const
+{
+    if (voxel)
+        return std::string(name) + ".tif";
+    return std::string(name) + (frameCount > 1 ? ".mp4" : ".png");
+}
+
+void Sample::write(const std::string& path) const
+{
+    const std::unique_ptr<Writer> writer =
+        openImageWriter(path, voxel ? ImagePurpose::Analysis : ImagePurpose::Display, {frameCount, videoRate});
+    for (int frame = 0; frame < frameCount; ++frame)
+        writer->write({.frame = {.time = frame / videoRate, .pixelSize = voxel}, .image = draw(frame)});
+    writer->close()->commit();
+}
+
+std::string Sample::cachePath() const
+{
+    return cacheFolder(fmt::format("samples-{}/{}", version(), fileName()));
+}
+
+void cacheIfSample(const std::string& path)
+{
+    // The stored stamp detects a sample file that is missing or has changed.
+    const std::string stampPath = path + ".stamp";
+    const auto sample = std::ranges::find(samples(), path, &Sample::cachePath);
+    if (sample == samples().end() || loadCacheEntry(stampPath) == fileStampOf(path))
+        return;
+    std::error_code ignored;
+    std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+    sample->write(path);
+    storeCacheEntry(stampPath, fileStampOf(path));
+}
+
+std::span<const Sample> samples()
+{
+    static const std::vector<Sample> all{
+        {"droplets",
+         "Droplets",
+         "Count circles",
+         "Drag a radius slider, and point at a circle to find its row.",
+         {{"circles", "min-radius=10", "max-radius=70"}},
+         1,
+         droplets},
+        {"flow",
+         "Flow",
+         "Size droplets in a video",
+         "Press Space to play. Under Measure, set the pixel size; then export a report.",
+         {{"gaussian", "sigma=1"}, {"circles", "min-radius=10", "max-radius=45"}, {"track"}},
+         videoFrames,
+         flow},
+        {"fibres",
+         "Fibres",
+         "Measure fibres",
+         "Raise Min length to exclude the short ones.",
+         {{"segments"}},
+         1,
+         fibres},
+        {"gravel",
+         "Gravel",
+         "Find keypoints",
+         "Scroll to zoom in, and change how many keypoints are kept.",
+         {{"features", "max=800"}},
+         1,
+         gravel},
+        {"embryo",
+         "Embryo",
+         "Filter a stack",
+         "Click in a slice to move through the volume. Export saves a calibrated TIFF.",
+         {{"gaussian-3d", "sigma=1"}},
+         stackDepth,
+         embryo,
+         stackVoxel},
+        {"pan", "Pan", "Find an object", {}, {{"match", "steep-views=false"}}, videoFrames, pan}};
+    return all;
+}
+
+const Sample& findSample(std::string_view name)
+{
+    return findByName(samples(), "sample", name, &Sample::name);
+}
+
+} // namespace ocellus

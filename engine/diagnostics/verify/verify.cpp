@@ -1,0 +1,269 @@
+#include "engine/diagnostics/verify/verify.h"
+
+#include "engine/diagnostics/verify/reference_check.h"
+#include "engine/io/image_writer.h"
+#include "engine/ops/user/kernel.h"
+#include "engine/runtime/executor.h"
+#include "engine/runtime/setting_file_cache.h"
+
+namespace ocellus {
+namespace {
+
+using Outcome = StepVerdict::Outcome;
+
+struct Stopped : std::exception {};
+
+/// Serves frames under their original indices, since the noise step depends on those. Each frame is a sequence of its
+/// own, as it is for a reference.
+class FrameListSource : public FrameSource {
+public:
+    explicit FrameListSource(std::vector<Frame> frames) : frames_(std::move(frames))
+    {
+        for (Frame& frame : frames_)
+            frame.origin = {};
+    }
+
+    int frameCount() const override { return static_cast<int>(frames_.size()); }
+    Frame read(int index, const Allocator& /*allocate*/) override { return frames_.at(index); }
+
+private:
+    std::vector<Frame> frames_;
+};
+
+/// A user's kernel failed on the CPU device that serves as its reference.
+struct ReferenceFailed : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Whether a detector outputs an intermediate image (edges, votes) instead of its input. That has no reference.
+bool showsDebugView(const Step& step)
+{
+    return step.settings.has("show") && formatValue(step.settings.given().at("show")) != "picture";
+}
+
+std::vector<Image> imagesOf(std::span<const Frame> frames)
+{
+    std::vector<Image> images(frames.size());
+    std::ranges::transform(frames, images.begin(), &Frame::image);
+    return images;
+}
+
+class Verifier {
+public:
+    Verifier(Executor& executor, const VerifyRequest& request)
+        : executor_(executor), request_(request), pipeline_(SettingFileCache().withFilesRead(request.pipeline))
+    {
+        for (int stepIndex = 0; stepIndex < std::ssize(pipeline_); ++stepIndex) {
+            if (pipeline_[stepIndex].enabled)
+                verdicts_.push_back({.step = stepIndex, .operation = pipeline_[stepIndex].operation->name});
+        }
+    }
+
+    std::vector<StepVerdict> run() &&
+    {
+        constexpr std::size_t maxVolumeSamples = 1 << 25;
+        const bool buildsVolume = outputKindOf(pipeline_) != OutputKind::Frames;
+        const auto [begin, end] = request_.frames;
+        std::vector<Frame> frames;
+        std::size_t samples = 0;
+        for (int index = begin; index < end && (samples < maxVolumeSamples || frames.size() < 2); ++index) {
+            if (request_.onProgress)
+                request_.onProgress({Progress::Unit::Frames, index - begin, end - begin});
+            std::optional<Frame> frame = read(index);
+            if (frame && buildsVolume)
+                samples += frames.emplace_back(std::move(*frame)).image.shape().samples();
+            else if (frame)
+                check({std::move(*frame)});
+        }
+        if (!frames.empty())
+            check(std::move(frames));
+        return std::move(verdicts_);
+    }
+
+private:
+    std::optional<Frame> read(int index) const
+    {
+        try {
+            return request_.source->read(index, allocateOnHeap);
+        } catch (const Error&) {
+            if (!request_.skipsUnreadable)
+                throw;
+            return std::nullopt;
+        }
+    }
+
+    void check(std::vector<Frame> frames)
+    {
+        for (StepVerdict& verdict : verdicts_) {
+            Step& step = pipeline_[verdict.step];
+            // Each job here has one frame, which would otherwise be aligned to itself.
+            if (const Setting* reference = step.operation->imageSetting();
+                operationOf(step).followUp && !step.settings.has(reference->name))
+                step.settings.set(*reference, LoadedImage{.image = frames.front().image});
+            if (!operationOf(step).record && step.operation->role == OperationInfo::Role::Detector) {
+                verdict.detail = "it runs on the host, and has no kernel to check";
+                continue;
+            }
+            const std::vector<FrameResult> results = runOn(executor_, pipeline_, verdict.step, frames);
+            compareAll(frames, results, verdict);
+            frames.clear();
+            for (const FrameResult& result : results)
+                frames.push_back(
+                    {result.image.clone(), result.frame.source, result.frame.index, 0, result.imagePixelSize()});
+        }
+    }
+
+    std::vector<FrameResult> runOn(Executor& executor, const Pipeline& pipeline, int stepIndex,
+                                   const std::vector<Frame>& frames) const
+    {
+        Job job{std::make_shared<FrameListSource>(frames),
+                {0, static_cast<int>(frames.size())},
+                pipeline,
+                true,
+                Reuse::Nothing,
+                request_.stop};
+        for (Step& step : job.pipeline)
+            step.enabled = &step == &job.pipeline[stepIndex];
+        std::vector<FrameResult> results;
+        job.onFrame = [&](const FrameResult& result) { results.push_back(result); };
+        if (!executor.run(job))
+            throw Stopped();
+        return results;
+    }
+
+    /// Null if there is no other CPU device.
+    ReferenceCheck::Reference referenceOnCpuDevice(int stepIndex, const Frame& frame)
+    {
+        const auto other = std::ranges::find_if(request_.devices, [&](const DeviceInfo& device) {
+            return device.type == DeviceType::Cpu && device.index != executor_.device().index;
+        });
+        if (other == request_.devices.end())
+            return nullptr;
+        if (!cpu_)
+            cpu_ = std::make_unique<Executor>(*other);
+        // Always use the sandbox here: a kernel that is safe on one device may crash another.
+        Pipeline pipeline = pipeline_;
+        pipeline[stepIndex].settings.set(kernelIsTrusted, false);
+        return [this, pipeline, stepIndex, frame](std::span<const Image> inputs) {
+            Frame input = frame;
+            input.image = inputs.front();
+            try {
+                return std::vector<ReferenceResult>{{runOn(*cpu_, pipeline, stepIndex, {input}).at(0).image.clone()}};
+            } catch (const Error& error) {
+                throw ReferenceFailed(fmt::format("it failed on {}: {}", cpu_->device().label, error.what()));
+            }
+        };
+    }
+
+    void compareAll(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
+    {
+        try {
+            if (operationOf(pipeline_[verdict.step]).referenceOfVolume) {
+                compareGroup(frames, results, verdict);
+                return;
+            }
+            for (std::size_t i = 0; i < results.size(); ++i)
+                compareGroup(frames.subspan(i, 1), results.subspan(i, 1), verdict);
+        } catch (const ReferenceFailed& failure) {
+            if (verdict.outcome != Outcome::Differs)
+                verdict = {.step = verdict.step, .operation = verdict.operation, .detail = failure.what()};
+        }
+    }
+
+    /// Compares one frame, or all slices of a volume.
+    void compareGroup(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
+    {
+        const Step& step = pipeline_[verdict.step];
+        const ReferenceCheck::Reference reference = isKernelStep(step)
+                                                        ? referenceOnCpuDevice(verdict.step, frames.front())
+                                                        : ReferenceCheck::referenceOf(step, frames);
+        if (!reference) {
+            verdict.detail = "there is no other CPU device to run it on";
+            return;
+        }
+        ReferenceCheck check(operationOf(step), imagesOf(frames), [&](std::span<const Image> inputs) {
+            if (request_.stop.stop_requested())
+                throw Stopped();
+            return reference(inputs);
+        });
+        for (std::size_t i = 0; i < results.size(); ++i)
+            compareFrame(frames[i], results[i], check, i, verdict);
+    }
+
+    void compareFrame(const Frame& input, const FrameResult& result, ReferenceCheck& check, std::size_t index,
+                      StepVerdict& verdict) const
+    {
+        const Step& step = pipeline_[verdict.step];
+        StepVerdict latest{verdict.step, verdict.operation, Outcome::Agrees, result.frame.index};
+        bool agrees = true;
+        if (check.expected().at(index).image.empty()) {
+            const DetectionDifference difference = check.compare(result.detections, index);
+            std::tie(agrees, latest.error, latest.detail) =
+                std::tuple(difference.agrees(), difference.wrong, difference.description);
+            if (showsDebugView(step)) {
+                latest.detail += "; the image that it shows is unchecked";
+            } else if (!std::ranges::equal(result.image.bytes(), input.image.bytes())) {
+                agrees = false;
+                latest.detail += "; it changed the image, which a detector must not";
+            }
+        } else {
+            const ImageDifference difference = check.compare(result.image, index);
+            std::tie(agrees, latest.error, latest.detail) =
+                std::tuple(difference.agrees, difference.maxError, difference.describe());
+            latest.difference = difference.image;
+            latest.worstPixel = {static_cast<float>(difference.x), static_cast<float>(difference.y)};
+        }
+        if (isKernelStep(step))
+            latest.detail += fmt::format(" (against {})", cpu_->device().label);
+        latest.outcome = agrees ? Outcome::Agrees : Outcome::Differs;
+        if (std::tie(latest.outcome, latest.error) > std::tie(verdict.outcome, verdict.error))
+            verdict = std::move(latest);
+    }
+
+    Executor& executor_;
+    const VerifyRequest& request_;
+    Pipeline pipeline_;
+    std::vector<StepVerdict> verdicts_;
+    std::unique_ptr<Executor> cpu_;
+};
+
+} // namespace
+
+std::string StepVerdict::describe() const
+{
+    if (outcome == Outcome::Unchecked)
+        return fmt::format("Step {}, {}, is unchecked: {}.", step + 1, operation,
+                           detail.empty() ? "no frame reached it" : detail);
+    return fmt::format("Step {}, {}, {}: on frame {}, {}.", step + 1, operation,
+                       outcome == Outcome::Agrees ? "agrees" : "differs", frame, detail);
+}
+
+void StepVerdict::saveDifference(const std::string& path) const
+{
+    const std::unique_ptr<Writer> writer = openImageWriter(path, ImagePurpose::Analysis, {});
+    writer->write({.frame = {.image = difference}, .image = difference});
+    writer->close()->commit();
+}
+
+std::optional<std::vector<StepVerdict>> verify(Executor& executor, const VerifyRequest& request)
+{
+    try {
+        return Verifier(executor, request).run();
+    } catch (const Stopped&) {
+        return std::nullopt;
+    }
+}
+
+const StepVerdict* worstImageVerdict(std::span<const StepVerdict> verdicts)
+{
+    const StepVerdict* chosen = nullptr;
+    for (const StepVerdict& verdict : verdicts) {
+        if (verdict.outcome == Outcome::Differs && !verdict.difference.empty())
+            return &verdict;
+        if (!verdict.difference.empty() && (!chosen || verdict.error > chosen->error))
+            chosen = &verdict;
+    }
+    return chosen;
+}
+
+} // namespace ocellus

@@ -1,0 +1,46 @@
+#include "engine/io/images/float_scaling.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace ocellus {
+namespace {
+
+void exchangeStagedFiles(const std::string& path, const StagedFile& other)
+{
+    const StagedFile spare(other.path());
+    const auto move = [&](const std::string& from, const std::string& to) {
+        if (std::rename(from.c_str(), to.c_str()) != 0)
+            throw other.failure(errnoMessage());
+    };
+    move(path, spare.stagingPath());
+    move(other.stagingPath(), path);
+    move(spare.stagingPath(), other.stagingPath());
+}
+
+} // namespace
+
+void FloatScaling::write(StagedFile& file, FloatValues evidence, const Encode& encode)
+{
+    const bool wroteFractions = writesFractions();
+    values_ = std::max(values_, evidence);
+    if (writesFractions() != wroteFractions) {
+        for (const Provisional& earlier : provisional_)
+            exchangeStagedFiles(earlier.stagingPath, *earlier.otherVersion);
+    }
+    const auto append = [&](StagedFile& to, bool asFractions) {
+        const std::vector<unsigned char> bytes = encode(asFractions);
+        to.append(std::as_bytes(std::span(bytes)));
+    };
+    append(file, writesFractions());
+    if (values_ == FloatValues::Counts) {
+        provisional_.clear();
+        return;
+    }
+    auto other = std::make_unique<StagedFile>(file.path());
+    append(*other, !writesFractions());
+    other->close();
+    provisional_.push_back({file.stagingPath(), std::move(other)});
+}
+
+} // namespace ocellus

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/platform/files.h"
+
+#include <functional>
+#include <vector>
+
+namespace ocellus {
+
+/// How float values are interpreted when written to an integer format. Later enumerators override earlier ones.
+enum class FloatValues {
+    Unknown,   ///< Written as counts
+    Fractions, ///< 1 is white
+    Counts,
+};
+
+/// Gives all PNG files of a run the same float-to-integer scale, although they are written one by one.
+///
+/// Until a frame shows that the values are counts, each file is staged in both scales. If a later frame changes the
+/// decision, the earlier files are swapped for their other versions. So no file may be committed before the last is
+/// written.
+class FloatScaling {
+public:
+    /// Encodes a file, treating 1 as white if `asFractions`, and otherwise as a count.
+    using Encode = std::function<std::vector<unsigned char>(bool asFractions)>;
+
+    /// `evidence` is what this file's own values suggest.
+    void write(StagedFile& file, FloatValues evidence, const Encode& encode);
+
+    bool writesFractions() const { return values_ == FloatValues::Fractions; }
+
+private:
+    struct Provisional {
+        std::string stagingPath;
+        std::unique_ptr<StagedFile> otherVersion;
+    };
+
+    FloatValues values_ = FloatValues::Unknown;
+    std::vector<Provisional> provisional_;
+};
+
+} // namespace ocellus

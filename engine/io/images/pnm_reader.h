@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/data/frame.h"
+
+namespace ocellus {
+
+/// The images of a PBM, PGM, PPM, PAM or PFM file, in their stored values.
+std::unique_ptr<FrameSource> openPnm(const std::string& path);
+
+} // namespace ocellus

@@ -1,0 +1,64 @@
+#include "engine/io/tables/appearances_writer.h"
+
+namespace ocellus {
+namespace {
+
+class AppearancesWriter : public Writer {
+public:
+    AppearancesWriter(const std::string& path, CsvStyle style) : Writer(path), csv_(style)
+    {
+        file().append(CsvBuilder::header(style, "source,first_frame,last_frame,start,end,most_copies,most_inliers"));
+    }
+
+    void write(const FrameResult& result) override
+    {
+        const Frame& frame = result.frame;
+        const bool isThere = result.detections.objects && !result.detections.objects->empty();
+        // A run continues across consecutive still images, but not into the next video.
+        if (!isThere || (run_ && (frame.index != run_->last + 1 || frame.time < run_->end)))
+            finish();
+        if (!isThere)
+            return;
+        if (!run_)
+            run_ = {.source = frame.source, .first = frame.index, .start = frame.time};
+        run_->last = frame.index;
+        run_->end = frame.time;
+        run_->copies = std::max(run_->copies, result.detections.objects->size());
+        run_->inliers =
+            std::max(run_->inliers, std::ranges::max(*result.detections.objects, {}, &ObjectMatch::inliers).inliers);
+    }
+
+private:
+    struct Run {
+        std::string source;
+        int first = 0, last = 0;
+        double start = 0, end = 0;
+        std::size_t copies = 0;
+        float inliers = 0;
+    };
+
+    void finish() override
+    {
+        if (!run_)
+            return;
+        csv_.text(run_->source);
+        for (const double value : {1.0 * run_->first, 1.0 * run_->last, run_->start, run_->end,
+                                   static_cast<double>(run_->copies), double{run_->inliers}})
+            csv_.addDouble(value);
+        csv_.endRow();
+        file().append(csv_.take());
+        run_.reset();
+    }
+
+    CsvBuilder csv_;
+    std::optional<Run> run_;
+};
+
+} // namespace
+
+std::unique_ptr<Writer> openAppearancesWriter(const std::string& path, CsvStyle style)
+{
+    return std::make_unique<AppearancesWriter>(path, style);
+}
+
+} // namespace ocellus

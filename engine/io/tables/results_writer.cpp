@@ -1,0 +1,201 @@
+#include "engine/io/tables/results_writer.h"
+
+#include "engine/data/results_format.h"
+#include "engine/io/tables/json_text.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace ocellus {
+namespace {
+
+/// One detection's JSON members, each preceded by a comma: first in pixels, then in the frame's unit.
+std::string numbersOf(const FrameResult& result, Layer kind, std::size_t index)
+{
+    std::string text;
+    const auto add = [&](const Quantity& quantity, const UnitScale& scale) {
+        if (const std::optional<double> value = quantity.of(result, index, scale))
+            fmt::format_to(std::back_inserter(text), ", \"{}{}\": {}", quantity.name, scale.suffix(quantity.dimension),
+                           static_cast<float>(*value));
+    };
+    const std::span<const Quantity> quantities = quantitiesOf(kind, result.measurements.isTracked);
+    const UnitScale scale = UnitScale::of(result);
+    for (const Quantity& quantity : quantities)
+        add(quantity, {});
+    for (const Quantity& quantity : quantities) {
+        if (!scale.suffix(quantity.dimension).empty())
+            add(quantity, scale);
+    }
+    return text;
+}
+
+template <typename Detection>
+void appendJsonList(std::string& text, const std::vector<Detection>& list, const FrameResult& result)
+{
+    const Descriptors& descriptors = result.detections.descriptors;
+    const auto out = std::back_inserter(text);
+    fmt::format_to(out, ",\n   \"{}\": [", Schema<Detection>::plural);
+    for (std::size_t i = 0; i < list.size(); ++i) {
+        text.append(i == 0 ? "\n    {" : ",\n    {").append(numbersOf(result, layerOf<Detection>, i), 2);
+        if (std::is_same_v<Detection, Keypoint> && descriptors.length > 0) {
+            const auto values = std::span(descriptors.values).subspan(i * descriptors.length, descriptors.length);
+            fmt::format_to(out, ", \"descriptor\": [{}]", fmt::join(values, ","));
+        }
+        if constexpr (std::is_same_v<Detection, ObjectMatch>) {
+            const auto& [a, b, c, d] = list[i].corners;
+            fmt::format_to(out, R"(, "homography": [{}], "corners": [[{}, {}], [{}, {}], [{}, {}], [{}, {}]])",
+                           fmt::join(list[i].homography, ", "), a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y);
+        }
+        text += '}';
+    }
+    text += ']';
+}
+
+class JsonWriter : public Writer {
+public:
+    JsonWriter(const std::string& path, const Provenance& provenance)
+        : Writer(path), devices_(provenance.devices), runs_(devices_.size())
+    {
+        file().append(fmt::format(
+            "{{\"format\": \"{}\", \"version\": {},\n \"pipeline\": {},{}\n \"frames\": [", resultsFormatName,
+            resultsFormatVersion, provenance.pipelineJson,
+            provenance.measurementJson.empty() ? "" : "\n \"measuring\": " + provenance.measurementJson + ","));
+    }
+
+    void write(const FrameResult& result) override
+    {
+        const Frame& frame = result.frame;
+        std::string text = fmt::format(R"({}  {{"source": {}, "index": {}, "time": {}, "width": {}, "height": {})",
+                                       std::exchange(separator_, ",\n"), jsonString(frame.source), frame.index,
+                                       frame.time, frame.image.shape().width, frame.image.shape().height);
+        if (const UnitScale scale = UnitScale::of(result); scale.isCalibrated())
+            text += fmt::format(R"(, "pixel-size": {{"x": {}, "y": {}, "unit": "{}"}})", scale.x, scale.y,
+                                symbolOf(scale.unit));
+        text += moreFrameMembers(frame);
+        result.detections.forEachList([&](const auto& list) { appendJsonList(text, list, result); });
+        file().append(text + "}");
+
+        std::vector<FrameRange>& runs = runs_.at(result.device);
+        if (runs.empty() || runs.back().end != frame.index)
+            runs.push_back({frame.index, frame.index});
+        ++runs.back().end;
+    }
+
+protected:
+    /// Extra members of the top-level object, each preceded by a comma.
+    virtual std::string moreMembers() const { return {}; }
+
+    /// Extra members of a frame's object, each preceded by a comma.
+    virtual std::string moreFrameMembers(const Frame& /*frame*/) const { return {}; }
+
+private:
+    /// Devices are written last, since only then is it known which took part.
+    void finish() override
+    {
+        std::vector<std::string> entries;
+        for (std::size_t i = 0; i < devices_.size(); ++i) {
+            std::string ranges;
+            for (const auto [begin, end] : runs_[i])
+                ranges += fmt::format("{}[{}, {}]", ranges.empty() ? "" : ", ", begin, end);
+            const auto& [name, index, platform, driver] = devices_[i];
+            if (!ranges.empty() || devices_.size() == 1)
+                entries.push_back(
+                    fmt::format(R"({{"name": {}, "index": {}, "platform": {}, "driver": {}, "ran": [{}]}})",
+                                jsonString(name), index, jsonString(platform), jsonString(driver), ranges));
+        }
+        file().append(fmt::format("],\n \"devices\": [{}]{}}}\n", fmt::join(entries, ",\n  "), moreMembers()));
+    }
+
+    std::vector<DeviceRecord> devices_;
+    std::vector<std::vector<FrameRange>> runs_; ///< The frames that each device ran
+
+    std::string_view separator_ = "\n";
+};
+
+class ShardWriter : public JsonWriter {
+public:
+    ShardWriter(const std::string& path, const Provenance& provenance, ShardInfo label)
+        : JsonWriter(path, provenance), label_(std::move(label))
+    {
+    }
+
+    /// An origin is recorded only when it differs from the previous one.
+    void write(const FrameResult& result) override
+    {
+        JsonWriter::write(result);
+        const Frame& frame = result.frame;
+        std::string origin =
+            fmt::format(R"("sequence": {}, "sequence-start": {}, "file-start": {})", jsonString(frame.origin.sequence),
+                        frame.sequenceStart(), frame.index - frame.origin.page);
+        if (frame.rate)
+            origin += fmt::format(R"(, "rate": {})", *frame.rate);
+        if (frame.pixelSize)
+            origin += fmt::format(R"(, "micrometres": [{}, {}])", frame.pixelSize->x, frame.pixelSize->y);
+        if (const Orientation& orientation = frame.tiffOrientation; orientation != Orientation{})
+            origin += fmt::format(R"(, "orientation": {{"transposed": {}, "mirrored-x": {}, "mirrored-y": {}}})",
+                                  orientation.transposed, orientation.mirroredX, orientation.mirroredY);
+        if (origin != latest_)
+            origins_.push_back(fmt::format(R"({{"from": {}, {}}})", frame.index, origin));
+        latest_ = std::move(origin);
+    }
+
+private:
+    std::string moreFrameMembers(const Frame& frame) const override
+    {
+        if (!frame.plane)
+            return {};
+        return fmt::format(R"(, "plane": {{"channel": {}, "slice": {}, "time": {}, "hyperstack": {}}})",
+                           frame.plane->channel, frame.plane->slice, frame.plane->time, frame.plane->isInHyperstack);
+    }
+
+    std::string moreMembers() const override
+    {
+        return fmt::format(R"(,
+ "shard": {{"index": {}, "count": {}, "run": "{}", "of": [{}, {}], "calibrated": {}, "timed": {},
+  "origins": [{}]}})",
+                           label_.shard.index, label_.shard.count, label_.run, label_.whole.begin, label_.whole.end,
+                           label_.isCalibrated, label_.isTimed, fmt::join(origins_, ",\n   "));
+    }
+
+    ShardInfo label_;
+    std::vector<std::string> origins_;
+    std::string latest_;
+};
+
+class CsvWriter : public Writer {
+public:
+    CsvWriter(const std::string& path, const CsvLayout& layout) : Writer(path), csv_(layout)
+    {
+        file().append(csv_.header());
+    }
+    void write(const FrameResult& result) override { file().append(csv_.rows(result)); }
+
+private:
+    DetectionsCsv csv_;
+};
+
+} // namespace
+
+ResultsFormat resultsFormatOf(const std::string& path)
+{
+    const std::string extension = extensionOf(path);
+    if (extension != ".json" && extension != ".csv")
+        throw Error(ErrorKind::Usage, "\"{}\" must end in .json or .csv", path);
+    return extension == ".json" ? ResultsFormat::Json : ResultsFormat::Csv;
+}
+
+std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provenance& provenance,
+                                          const CsvLayout& layout)
+{
+    if (resultsFormatOf(path) == ResultsFormat::Json)
+        return std::make_unique<JsonWriter>(path, provenance);
+    return std::make_unique<CsvWriter>(path, layout);
+}
+
+std::unique_ptr<Writer> openShardWriter(const std::string& path, const Provenance& provenance, const ShardInfo& label)
+{
+    return std::make_unique<ShardWriter>(path, provenance, label);
+}
+
+} // namespace ocellus

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/io/tables/csv.h"
+#include "engine/io/writer.h"
+
+// Both writers omit tracks that were seen in fewer than `minFrames` frames.
+
+namespace ocellus {
+
+/// A CSV row of statistics for each source, and one for all together if there are several in the same units.
+std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames);
+
+/// A CSV row for each track.
+std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames);
+
+} // namespace ocellus

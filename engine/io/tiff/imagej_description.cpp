@@ -1,0 +1,96 @@
+#include "engine/io/tiff/imagej_description.h"
+
+#include "engine/base/text.h"
+
+#include <QRegularExpression>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace ocellus {
+namespace {
+
+using ImageJLines = std::map<std::string_view, std::string_view>;
+
+/// ImageJ writes non-ASCII characters as Java escapes, such as "\u00B5m".
+std::string withoutJavaEscapes(std::string_view text)
+{
+    constexpr std::size_t longestUnit = 100;
+    std::string plain(text.substr(0, longestUnit));
+    static const QRegularExpression escape(R"(\\u([[:xdigit:]]{4}))");
+    for (const QRegularExpressionMatch& match : escape.globalMatch(QString::fromLatin1(plain.c_str()))) {
+        const QString character(QChar(match.captured(1).toUShort(nullptr, 16)));
+        plain = replaced(plain, match.captured().toStdString(), character.toStdString());
+    }
+    return plain;
+}
+
+std::optional<ValueCalibration> valueCalibrationOf(ImageJLines& lines)
+{
+    using enum ValueCalibration::Function;
+    const double number = parseNumber(lines["cf"]).value_or(-1);
+    if (number == static_cast<int>(OpticalDensity))
+        return ValueCalibration{OpticalDensity};
+    if (number < 0 || number > static_cast<int>(ExponentialRecovery) || !parseNumber(lines["c0"]) ||
+        !parseNumber(lines["c1"]))
+        return std::nullopt;
+    ValueCalibration calibration{.function = static_cast<ValueCalibration::Function>(static_cast<int>(number)),
+                                 .clipsAtZero = lines["zeroclip"] == "true"};
+    std::ranges::transform(std::array{"c0", "c1", "c2", "c3", "c4"}, calibration.coefficients.begin(),
+                           [&](const char* key) { return parseNumber(lines[key]).value_or(0); });
+    const bool changesNothing =
+        calibration.function == Line && calibration.coefficients[0] == 0 && calibration.coefficients[1] == 1;
+    return changesNothing ? std::nullopt : std::optional(calibration);
+}
+
+} // namespace
+
+std::optional<ImageJDescription> ImageJDescription::parse(std::string_view text)
+{
+    // ImageJ2 writes the same lines through SCIFIO.
+    if (!text.starts_with("ImageJ=") && !text.starts_with("SCIFIO="))
+        return std::nullopt;
+    ImageJLines lines;
+    for (const std::string_view line : split(text, '\n')) {
+        if (const std::size_t equals = line.find('='); equals != std::string_view::npos)
+            lines[trimmed(line.substr(0, equals))] = trimmed(line.substr(equals + 1));
+    }
+    const auto count = [&](std::string_view key) {
+        return static_cast<int>(std::clamp(parseNumber(lines[key]).value_or(1), 1.0, 1e9));
+    };
+    const auto unit = [&](std::string_view key) {
+        return withoutJavaEscapes(lines[lines[key].empty() ? "unit" : key]);
+    };
+    ImageJDescription description{.images = count("images"),
+                                  .channels = count("channels"),
+                                  .slices = count("slices"),
+                                  .times = count("frames"),
+                                  .xUnit = unit("unit"),
+                                  .yUnit = unit("yunit"),
+                                  .zUnit = unit("zunit"),
+                                  .calibration = valueCalibrationOf(lines),
+                                  .isIndexedColour = lines["8bitcolor"] == "true"};
+
+    // ImageJ omits a spacing of 1, and treats images that are neither channels nor time points as slices.
+    if (const std::optional<double> spacing = parseNumber(lines["spacing"]))
+        description.spacing = std::abs(*spacing);
+    else if (description.slices > 1 || (description.images > 1 && description.channels == 1 && description.times == 1))
+        description.spacing = 1;
+    return description;
+}
+
+std::optional<Hyperstack> ImageJDescription::hyperstack(int pages) const
+{
+    if (1.0 * channels * slices * times != pages)
+        return std::nullopt;
+    return Hyperstack::inOrder(channels, slices, times, "czt");
+}
+
+std::string ImageJDescription::format(const PixelSize& size)
+{
+    return "ImageJ=1.11a\nunit=micron\n" + (size.z ? fmt::format("spacing={}\n", *size.z) : "");
+}
+
+} // namespace ocellus

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/data/image.h"
+#include "engine/io/raw_samples.h"
+#include "engine/io/tiff/tiff_file.h"
+
+namespace ocellus {
+
+/// How the current directory of a TIFF stores its pixels.
+struct TiffLayout {
+    /// Throws if the page is too large, or of a kind that cannot be read.
+    explicit TiffLayout(const TiffFile& file);
+
+    /// Whether the stored samples are pixel values or palette indices. Other colour spaces need libtiff's conversion.
+    bool storesValues() const;
+
+    /// For a message, as in "16-bit CMYK".
+    std::string describeColours() const;
+
+    /// The byte distance between contiguous planes under this directory. Throws if the planes could differ in length.
+    std::uint64_t planeStride(const TiffFile& file) const;
+
+    Shape shape; ///< Without alpha, and with one channel for a palette
+    RawFormat format;
+    int storedChannels = 1;
+    int photometric = PHOTOMETRIC_MINISBLACK;
+    int compression = COMPRESSION_NONE;
+    bool planar = false;
+    bool hasAlpha = false; ///< Alpha follows the channels of `shape`
+};
+
+} // namespace ocellus

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/io/trace/span_batch.h"
+
+namespace ocellus {
+
+/// Whether this JSON file starts like a trace.
+bool isTraceFile(const std::string& path);
+
+/// Loads a trace that Ocellus wrote, with the batches sorted by start time. Other events are ignored.
+std::vector<SharedSpanBatch> loadTrace(const std::string& path);
+
+void saveTrace(std::span<const SharedSpanBatch> batches, const std::string& path);
+
+} // namespace ocellus

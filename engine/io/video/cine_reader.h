@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/data/frame.h"
+
+namespace ocellus {
+
+/// Opens a Phantom camera's .cine file, with its raw counts and its own time stamps.
+std::unique_ptr<FrameSource> openCine(const std::string& path);
+
+} // namespace ocellus

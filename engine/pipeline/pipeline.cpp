@@ -1,0 +1,72 @@
+#include "engine/pipeline/pipeline.h"
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+
+namespace ocellus {
+
+Setting OperationInfo::setting(std::string_view key) const
+{
+    if (takesArguments && std::ranges::count(settings, key, &Setting::name) == 0)
+        return Setting::forKernelArgument(key);
+    return findByName(settings, "setting", key, &Setting::name);
+}
+
+const Setting* OperationInfo::imageSetting() const
+{
+    const auto found = std::ranges::find(settings, Setting::Kind::ImageFile, &Setting::kind);
+    return found == settings.end() ? nullptr : &*found;
+}
+
+const OperationInfo& findOperation(Catalogue catalogue, std::string_view name)
+{
+    return *findByName(catalogue, "operation", name, &OperationInfo::name);
+}
+
+std::vector<Setting> Step::allSettings() const
+{
+    std::vector<Setting> all = operation->settings;
+    for (const auto& [name, value] : settings.given()) {
+        if (operation->takesArguments && std::ranges::count(operation->settings, name, &Setting::name) == 0)
+            all.push_back(Setting::forKernelArgument(name));
+    }
+    return all;
+}
+
+void Step::check() const
+{
+    if (operation->validate)
+        operation->validate(settings);
+}
+
+Step parseStep(Catalogue catalogue, std::span<const std::string> words)
+{
+    if (words.empty())
+        throw Error(ErrorKind::Usage, "--step needs the name of an operation");
+    Step step{.operation = &findOperation(catalogue, words.front())};
+    try {
+        for (const std::string_view word : words.subspan(1)) {
+            const std::size_t equals = word.find('=');
+            if (equals == std::string_view::npos)
+                throw Error(ErrorKind::Usage, "\"{}\" is not KEY=VALUE. Inputs go before the first --step.", word);
+            const Setting setting = step.operation->setting(word.substr(0, equals));
+            if (step.settings.has(setting.name))
+                throw Error(ErrorKind::Usage, "{} is given twice", setting.name);
+            step.settings.set(setting, setting.parse(word.substr(equals + 1)));
+        }
+        step.check();
+    } catch (const Error& error) {
+        throw error.withContext(step.operation->name);
+    }
+    return step;
+}
+
+void checkOrder(const Settings& settings, const AutoParameter& lower, const AutoParameter& upper)
+{
+    const std::optional<double> min = settings[lower];
+    const std::optional<double> max = settings[upper];
+    if (min && max && *min > *max)
+        throw Error(ErrorKind::Usage, "{} ({}) must not be above {} ({})", lower.name, *min, upper.name, *max);
+}
+
+} // namespace ocellus

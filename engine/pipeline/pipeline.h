@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/pipeline/settings.h"
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ocellus {
+
+/// An operation's name, role and settings: all that forms, files and the command line need to know.
+struct OperationInfo {
+    /// A filter replaces the image. A detector adds detections and passes the image on. A volume step processes all
+    /// frames together.
+    enum class Role { Filter, Detector, Volume };
+
+    std::string_view name, label, summary;
+    Role role = Role::Filter;
+    std::vector<Setting> settings;
+
+    /// Throws if individually valid settings conflict.
+    void (*validate)(const Settings&) = nullptr;
+
+    /// Whether it also accepts the arguments that a user's kernel declares.
+    bool takesArguments = false;
+
+    /// Throws an Error that suggests the nearest name. For a kernel argument, the result refers to `key`'s memory.
+    Setting setting(std::string_view key) const;
+
+    /// The setting that names an image file, or null if there is none.
+    const Setting* imageSetting() const;
+};
+
+/// The list of available operations.
+using Catalogue = std::span<const OperationInfo* const>;
+
+/// Throws an Error that suggests the nearest name.
+const OperationInfo& findOperation(Catalogue catalogue, std::string_view name);
+
+/// One step of a pipeline: an operation and its settings.
+struct Step {
+    const OperationInfo* operation = nullptr;
+    Settings settings;
+    bool enabled = true;
+
+    /// The operation's settings, followed by the kernel arguments that are set. An argument's name is valid only while
+    /// it stays set in this step.
+    std::vector<Setting> allSettings() const;
+
+    /// Throws if the settings conflict.
+    void check() const;
+
+    bool operator==(const Step&) const = default;
+};
+
+using Pipeline = std::vector<Step>;
+
+/// Parses command-line arguments: an operation's name, then any number of KEY=VALUE.
+Step parseStep(Catalogue catalogue, std::span<const std::string> words);
+
+/// Throws, naming both settings, if both are given and `lower` is above `upper`.
+void checkOrder(const Settings& settings, const AutoParameter& lower, const AutoParameter& upper);
+
+} // namespace ocellus

@@ -1,0 +1,22 @@
+#include "engine/plan/execution_plan.h"
+
+namespace ocellus {
+
+ExecutionPlan::ExecutionPlan(const Pipeline& pipeline) : endsAsVolume(outputKindOf(pipeline) == OutputKind::Volume)
+{
+    for (int i = 0; i < std::ssize(pipeline); ++i) {
+        const Step& step = pipeline[i];
+        const Operation& operation = operationOf(step);
+        // A step with no per-frame work becomes a placeholder, so that changing it does not invalidate a cached volume.
+        last.list.push_back(step.enabled && operation.record ? step : Step{step.operation, {}, false});
+        if (!step.enabled || !operation.acrossSlices)
+            continue;
+
+        if (phases.empty() || std::ranges::any_of(last.list, &Step::enabled))
+            phases.push_back({Phase::Kind::EachFrame, last});
+        phases.push_back({Phase::Kind::AcrossSlices, {{step}, i}});
+        last = {.first = i + 1};
+    }
+}
+
+} // namespace ocellus

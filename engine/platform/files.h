@@ -1,0 +1,99 @@
+#pragma once
+
+#include "engine/base/error.h"
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace ocellus {
+
+/// Runs `read`, and puts "Cannot read PATH" before the message of whatever it throws.
+template <typename Function>
+decltype(auto) whileReading(const std::string& path, Function&& read)
+{
+    try {
+        return read();
+    } catch (...) {
+        throw currentError().withContext(fmt::format("Cannot read \"{}\"", path));
+    }
+}
+
+/// A regular file, open for random-access reading from any thread. Errors give the cause but not the file name.
+class InputFile {
+public:
+    explicit InputFile(const std::string& path);
+    ~InputFile();
+    InputFile(const InputFile&) = delete;
+    InputFile& operator=(const InputFile&) = delete;
+
+    std::uint64_t size() const { return size_; }
+
+    /// Fills all of `into`, or throws.
+    void read(std::uint64_t offset, std::span<std::byte> into) const;
+
+    /// The first `count` bytes, or all if there are fewer.
+    std::string head(std::size_t count) const;
+
+    /// Throws if the file is larger than `limit` bytes.
+    std::string all(std::size_t limit) const;
+
+private:
+    int descriptor_;
+    std::uint64_t size_ = 0;
+};
+
+/// An atomically written file: data goes to a temporary file, which commit() renames. Until then an existing file of
+/// that name is untouched. Without commit(), the temporary file is removed.
+class StagedFile {
+public:
+    explicit StagedFile(std::string path);
+    ~StagedFile();
+    StagedFile(const StagedFile&) = delete;
+    StagedFile& operator=(const StagedFile&) = delete;
+
+    const std::string& path() const { return path_; }
+
+    /// The temporary file, for libraries that open files themselves.
+    const std::string& stagingPath() const { return stagingPath_; }
+
+    void append(std::span<const std::byte> bytes);
+    void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
+
+    /// Overwrites the first bytes, for a header that is not known until the end.
+    void overwriteStart(std::string_view text);
+
+    /// Flushes everything to disk, so that commit() cannot run out of space.
+    void close();
+
+    void commit();
+
+    /// "Cannot write PATH: cause".
+    Error failure(std::string_view cause) const;
+
+private:
+    std::string path_;
+    std::string target_;
+    std::string stagingPath_;
+    std::FILE* stream_ = nullptr;
+};
+
+/// In lower case and with its dot, as in ".tif".
+std::string extensionOf(const std::string& path);
+
+/// The file's name without its folder or its extension.
+std::string stemOf(const std::string& path);
+
+/// The modification time and size. Changes when the file is modified, created or deleted.
+std::string fileStampOf(const std::string& path);
+
+/// A folder in the user's cache directory, for files that can be regenerated. It may not exist yet.
+std::string cacheFolder(std::string_view name);
+
+/// A folder in the user's data directory, for files that cannot be regenerated.
+std::string dataFolder(std::string_view name);
+
+} // namespace ocellus

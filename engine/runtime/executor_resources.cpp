@@ -1,0 +1,43 @@
+#include "engine/runtime/executor_resources.h"
+
+#include "engine/runtime/sandbox_pool.h"
+
+namespace ocellus {
+namespace {
+
+constexpr unsigned maxDecoders = 8;
+
+} // namespace
+
+ExecutorResources::ExecutorResources(const DeviceInfo& info, std::function<void(CompileProgress)> onCompiling,
+                                     const std::function<void()>& wake)
+    : device(info), budget(device), compiler(device, std::move(onCompiling), wake), planner(device.tuning(), compiler),
+      decoderCount(static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, maxDecoders))),
+      decoders(decoderCount, wake), videoDecoder(1, wake), kernels(std::make_unique<SandboxPool>(info, wake))
+{
+}
+
+ExecutorResources::~ExecutorResources() = default;
+
+void ExecutorResources::evictCachesFor(std::size_t bytes)
+{
+    if (device.usedBytes() + budget.claimed() + bytes <= budget.cap())
+        return;
+    previewCache.stepOutputs = {};
+    planner.dropConstants();
+}
+
+void ExecutorResources::recoverFromFailedAllocation()
+{
+    evictCachesFor(budget.cap());
+    device.setMemoryCap(0); // Frees all idle buffers.
+    budget.lowerCap();
+}
+
+Task awaitGrant(ExecutorResources& resources, const MemoryBudget::Claim& claim)
+{
+    co_await until([&claim] { return claim.isGranted(); });
+    resources.evictCachesFor(0);
+}
+
+} // namespace ocellus

@@ -1,0 +1,313 @@
+#include "engine/runtime/frame_execution.h"
+
+#include "engine/ops/user/kernel.h"
+#include "engine/runtime/list_readback.h"
+#include "engine/runtime/tiled_run.h"
+#include "engine/runtime/user_kernels.h"
+#include "engine/runtime/volume.h"
+
+#include <numeric>
+
+namespace ocellus {
+namespace {
+
+Image downloadImage(CommandBatch& commands, Device& device, const Surface& pixels)
+{
+    Image image(pixels.format.shape, pixels.format.type,
+                [&device](std::size_t bytes) { return device.pinnedMemory(bytes); });
+    commands.transfer(pixels, pixels.whole(), Surface::of(image));
+    return image;
+}
+
+/// One attempt to run a frame without tiling. It updates the frame's detections and image only if it succeeds.
+class FrameExecution {
+public:
+    FrameExecution(JobContext& context, const FramePlan& plan, FrameState& state, const FrameDestination& destination,
+                   bool keepsStages)
+        : context_(context), resources_(context.resources), plan_(plan), state_(state), destination_(destination),
+          keepsStages_(keepsStages), stepOutputs_(std::exchange(state.stepOutputs, {})),
+          commands_(context, state.result.frame.index)
+    {
+        auto& checkpoints = stepOutputs_.checkpoints;
+        const auto firstChanged = std::ranges::mismatch(checkpoints, plan.entries, {},
+                                                        &StepOutputCache::Checkpoint::stage, &FramePlan::Entry::stage)
+                                      .in1;
+        checkpoints.erase(keepsStages ? firstChanged : checkpoints.begin(), checkpoints.end());
+        if (!keepsStages)
+            stepOutputs_.downloaded = nullptr;
+    }
+
+    /// If false, a list overflowed and the frame must run again with a new plan.
+    bool succeeded() const { return succeeded_; }
+
+    Task executeFrame()
+    {
+        const Clock::time_point start = Clock::now();
+        if (!stepOutputs_.input)
+            stepOutputs_.input = commands_.load(state_.pixels(), Box::of(plan_.input.shape.size()));
+        placeOutputInVolume();
+        const std::size_t first = stepOutputs_.checkpoints.size();
+        image_ = first == 0 ? stepOutputs_.input : stepOutputs_.checkpoints.back().output;
+        for (std::size_t entry = first; entry < plan_.entries.size(); ++entry)
+            co_await play(plan_.entries[entry]);
+
+        const DeviceBuffer output = plan_.filters ? image_ : stepOutputs_.input;
+        const bool isUnchanged = !plan_.filters && !state_.result.image.empty();
+        if (stepOutputs_.downloaded != output)
+            stepOutputs_.image = {};
+        const Surface pixels = Surface::of(output, plan_.output);
+        commands_.transfer(pixels, pixels.whole(), copyTo_);
+        if (destination_.wantsPixels && !isUnchanged && stepOutputs_.image.empty())
+            stepOutputs_.image = downloadImage(commands_, resources_.device, pixels);
+        for (ListReadback& lists : lists_)
+            lists.fetch(commands_);
+        destination_.onEnqueued();
+        co_await commands_.lastDownload();
+        std::size_t validEnd = first;
+        for (; validEnd < stepOutputs_.checkpoints.size() && lists_[validEnd - first].allFit(); ++validEnd)
+            co_await lists_[validEnd - first].collect(context_, state_.result.frame.index,
+                                                      stepOutputs_.checkpoints[validEnd].detections);
+        co_await commands_.finish();
+
+        stepOutputs_.downloaded = keepsStages_ ? output : nullptr;
+        storeResults(first, validEnd);
+        state_.result.latency = Clock::now() - start;
+    }
+
+private:
+    Task play(const FramePlan::Entry& entry)
+    {
+        const Stage& stage = *entry.stage;
+        const Recording& recording = stage.recording;
+        std::vector<DeviceBuffer> buffers(recording.buffers.size());
+        buffers[indexOf(Recording::inputId)] = image_;
+        if (inVolume_ && makesOutput(entry))
+            buffers[indexOf(recording.output.id)] = inVolume_;
+        for (std::size_t id = 0; id < buffers.size(); ++id) {
+            const BufferPlan& plan = recording.buffers[id];
+            if (plan.kind == BufferPlan::Kind::Constant) {
+                if (!stage.constants[id])
+                    stage.constants[id] = commands_.load(plan, Box::of(plan.content.shape().size()));
+                commands_.keep(buffers[id] = stage.constants[id]);
+            } else if (!buffers[id]) {
+                buffers[id] = resources_.device.scratchBuffer(plan.bytes);
+            }
+        }
+
+        std::vector<std::size_t> launches(recording.launches.size());
+        std::iota(launches.begin(), launches.end(), 0);
+        lists_.emplace_back(recording, buffers);
+        if (recording.launchesAfterReadbacks > 0) {
+            const auto rest = launches.end() - static_cast<std::ptrdiff_t>(recording.launchesAfterReadbacks);
+            const std::vector head(launches.begin(), rest);
+            launches.erase(launches.begin(), rest);
+            co_await commands_.play(stage, head, buffers, entry.step, Device::Tracked::Yes);
+            lists_.back().fetch(commands_);
+        }
+        const bool endsQueue = &entry == &plan_.entries.back() && !isCopiedOnDevice();
+        co_await commands_.play(stage, launches, buffers, entry.step,
+                                endsQueue ? Device::Tracked::Yes : Device::Tracked::No);
+
+        image_ = buffers[indexOf(recording.output.id)];
+        stepOutputs_.checkpoints.push_back({entry.stage, keepsStages_ ? image_ : nullptr});
+    }
+
+    /// If the device allows, the last filter writes directly into the volume: a copy costs as much to enqueue as a
+    /// launch.
+    void placeOutputInVolume()
+    {
+        if (destination_.volume)
+            copyTo_ = destination_.volume->slice(destination_.slice);
+        if (!plan_.filters || keepsStages_ || !isCopiedOnDevice())
+            return;
+        const Surface::Band& slab = copyTo_.bands.front();
+        inVolume_ = resources_.device.subBuffer(slab.buffer, slab.offset, plan_.output.bytes());
+        if (inVolume_)
+            copyTo_ = {};
+    }
+
+    bool isCopiedOnDevice() const { return !copyTo_.bands.empty() && copyTo_.bands.front().buffer; }
+
+    bool makesOutput(const FramePlan::Entry& entry) const
+    {
+        const auto filters = [](const FramePlan::Entry& any) { return !any.stage->recording.isPassThrough(); };
+        return &entry == &*std::find_if(plan_.entries.rbegin(), plan_.entries.rend(), filters);
+    }
+
+    /// The stages from `first` on were executed, and those before `validEnd` did not overflow their lists.
+    void storeResults(std::size_t first, std::size_t validEnd)
+    {
+        std::vector<StepOutputCache::Checkpoint>& checkpoints = stepOutputs_.checkpoints;
+        succeeded_ = validEnd == checkpoints.size();
+        if (succeeded_) {
+            FrameResult& result = state_.result;
+            for (std::size_t i = 0; i < validEnd; ++i)
+                result.detections.append(
+                    result.mapping.then(plan_.entries[i].mapping)
+                        .apply(keepsStages_ ? checkpoints[i].detections : std::move(checkpoints[i].detections)));
+            result.mapping = result.mapping.then(plan_.mapping);
+            if (destination_.wantsPixels && !stepOutputs_.image.empty())
+                result.image = stepOutputs_.image;
+        } else {
+            resources_.planner.growLists(*checkpoints[validEnd].stage, lists_[validEnd - first].counts());
+        }
+        checkpoints.resize(keepsStages_ ? validEnd : 0);
+        if (destination_.reuse != Reuse::Nothing)
+            state_.stepOutputs = std::move(stepOutputs_);
+    }
+
+    JobContext& context_;
+    ExecutorResources& resources_;
+    const FramePlan& plan_;
+    FrameState& state_;
+    const FrameDestination& destination_;
+    bool keepsStages_;
+    StepOutputCache stepOutputs_;
+    DeviceBuffer image_;
+    DeviceBuffer inVolume_;           ///< The volume's slice, if the output is written directly to it
+    Surface copyTo_;                  ///< Otherwise, where to copy the output
+    std::vector<ListReadback> lists_; ///< One per executed stage
+    bool succeeded_ = false;
+    CommandBatch commands_; ///< Declared last, so that it waits before the buffers are released
+};
+
+Task filterInTiles(JobContext& context, const Step& step, int stepIndex, FrameState& state, bool isOnlyFrame)
+{
+    FrameResult& result = state.result;
+    TiledRun run{TileableWork::of(step, state.format()).inHostLayout(), result.frame.index, stepIndex, isOnlyFrame};
+    run.input = [&state] { return state.pixels(); };
+    Image output;
+    const Recording whole = run.work.recordFor(context.resources.device.tuning(), run.work.wholeTile(), {});
+    if (!whole.isPassThrough()) {
+        output = Image(whole.output.shape, whole.output.type);
+        run.output = [&output] { return Surface::of(output); };
+    }
+    try {
+        co_await runInTiles(context, run);
+    } catch (const Error& error) {
+        throw error.inStep(stepIndex, step.operation->name);
+    }
+    result.detections.append(result.mapping.apply(std::move(run.detections)));
+    result.mapping = result.mapping.then(run.work.footprint.mapping);
+    if (!output.empty())
+        result.image = output;
+}
+
+Task executeTiled(JobContext& context, const StepRange& steps, FrameState& state, const FrameDestination& destination)
+{
+    state.stepOutputs = {};
+    const Clock::time_point start = Clock::now();
+    for (int i = 0; i < std::ssize(steps.list); ++i) {
+        if (steps.list[i].enabled)
+            co_await filterInTiles(context, steps.list[i], steps.first + i, state, destination.isOnlyFrame);
+    }
+    const MemoryBudget::Claim spillGuard(context.resources.budget, 0);
+    co_await until([&spillGuard] { return spillGuard.isGranted(); });
+    CommandBatch commands(context, state.result.frame.index);
+    const Surface pixels = state.pixels();
+    if (destination.volume)
+        commands.transfer(pixels, pixels.whole(), destination.volume->slice(destination.slice));
+    if (destination.wantsPixels && state.result.image.empty())
+        state.result.image = downloadImage(commands, context.resources.device, pixels);
+    destination.onEnqueued();
+    co_await commands.finish();
+    state.result.latency = Clock::now() - start;
+}
+
+Task executeInProcess(JobContext& context, const StepRange& steps, FrameState& state,
+                      const FrameDestination& destination)
+{
+    ExecutorResources& resources = context.resources;
+    while (true) {
+        const FramePlan plan =
+            resources.planner.plan(steps, state.format(), destination.wantsPixels || destination.volume);
+        const bool keepsStages = destination.reuse == Reuse::Steps && resources.budget.allows(plan.need(true));
+        const MemoryNeed need = plan.need(keepsStages);
+        if (plan.entries.empty() || !resources.budget.allows(need))
+            break;
+        for (const FramePlan::Entry& entry : plan.entries)
+            co_await context.awaitKernels(*entry.stage);
+        const MemoryBudget::Claim claim(resources.budget, need.total);
+        co_await awaitGrant(resources, claim);
+        try {
+            FrameExecution execution(context, plan, state, destination, keepsStages);
+            co_await execution.executeFrame();
+            if (execution.succeeded())
+                co_return;
+        } catch (const OutOfDeviceMemory&) {
+            resources.recoverFromFailedAllocation();
+        }
+    }
+    co_await executeTiled(context, steps, state, destination);
+}
+
+/// Runs the steps before the sandboxed one, passes the image to the child process via the host, then runs the rest.
+Task executeWithSandboxStep(JobContext& context, const StepRange& steps, Pipeline::const_iterator sandboxStep,
+                            FrameState& state, const FrameDestination& destination)
+{
+    const int stepIndex = steps.first + static_cast<int>(sandboxStep - steps.list.begin());
+    const StepRange head{{steps.list.begin(), sandboxStep}, steps.first};
+    const FrameDestination host{true, nullptr, 0, destination.reuse, destination.isOnlyFrame, [] {}};
+    co_await executeInProcess(context, head, state, host);
+
+    // The next frame may start only after this, since a kernel that writes to an array must see frames in order.
+    FrameState nextState{std::move(state.result)};
+    co_await runInSandbox(context, *sandboxStep, stepIndex, nextState);
+    const StepRange tail{{std::next(sandboxStep), steps.list.end()}, stepIndex + 1};
+    FrameDestination rest = destination;
+    rest.reuse = Reuse::Nothing;
+    co_await executeFrame(context, tail, nextState, rest);
+    state.result = std::move(nextState.result);
+}
+
+} // namespace
+
+PixelFormat FrameState::format() const
+{
+    return result.image.empty() ? volume->format().slice : result.image.format();
+}
+
+Surface FrameState::pixels() const
+{
+    return result.image.empty() ? volume->slice(slice) : Surface::of(result.image);
+}
+
+Task executeFrame(JobContext& context, const StepRange& steps, FrameState& state, const FrameDestination& destination)
+{
+    const auto splitStep = std::ranges::find_if(steps.list, [](const Step& step) {
+        return runsOutOfProcess(step) || (step.enabled && operationOf(step).followUp);
+    });
+    if (splitStep == steps.list.end()) {
+        co_await executeInProcess(context, steps, state, destination);
+        co_return;
+    }
+
+    if (runsOutOfProcess(*splitStep)) {
+        co_await executeWithSandboxStep(context, steps, splitStep, state, destination);
+        co_return;
+    }
+
+    // Keep the image on the device, as a one-slice volume, while the host computes the step's follow-up.
+    const StepRange head{{steps.list.begin(), std::next(splitStep)}, steps.first, StepRange::FollowUps::Omitted};
+    const FramePlan plan = context.resources.planner.plan(head, state.format(), true);
+    const std::shared_ptr<Volume> intermediate =
+        Volume::make(context.resources, {plan.output}, plan.need(false).total, Volume::Overflow::ToHost);
+    const FrameDestination toIntermediate{
+        false, intermediate.get(), 0, destination.reuse, destination.isOnlyFrame, destination.onEnqueued};
+    co_await executeInProcess(context, head, state, toIntermediate);
+
+    StepRange tail{{splitStep, steps.list.end()}, steps.first + static_cast<int>(splitStep - steps.list.begin())};
+    tail.list.front() = operationOf(*splitStep).followUp(splitStep->settings, state.result.detections);
+    if (!std::exchange(state.result.detections.motion, std::nullopt))
+        state.result.warning =
+            fmt::format("{} could not register frame {} of \"{}\", and left it unchanged.", splitStep->operation->name,
+                        state.result.frame.index, state.result.frame.source);
+    state.result.image = {};
+    FrameState nextState{std::move(state.result), intermediate};
+    FrameDestination rest = destination;
+    rest.reuse = Reuse::Nothing;
+    co_await executeFrame(context, tail, nextState, rest);
+    state.result = std::move(nextState.result);
+}
+
+} // namespace ocellus

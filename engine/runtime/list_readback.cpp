@@ -1,0 +1,67 @@
+#include "engine/runtime/list_readback.h"
+
+namespace ocellus {
+
+ListReadback::ListReadback(const Recording& recording, std::span<const DeviceBuffer> buffers)
+    : recording_(&recording), counters_(recording.capacities.empty() ? nullptr : buffers[indexOf(recording.counters)])
+{
+    for (const Readback& readback : recording.readbacks)
+        readbacks_.push_back(buffers[indexOf(readback.items)]);
+}
+
+void ListReadback::fetchCounts(CommandBatch& commands)
+{
+    if (counters_)
+        fetchedCounts_ = commands.fetch(counters_, recording_->buffers[indexOf(recording_->counters)].bytes);
+}
+
+void ListReadback::fetch(CommandBatch& commands)
+{
+    if (fetchedCounts_)
+        return;
+    fetchCounts(commands);
+    for (std::size_t i = 0; i < readbacks_.size(); ++i)
+        fetchedItems_.push_back(
+            commands.fetch(readbacks_[i], recording_->buffers[indexOf(recording_->readbacks[i].items)].bytes));
+}
+
+std::span<const std::uint32_t> ListReadback::counts() const
+{
+    return {reinterpret_cast<const std::uint32_t*>(fetchedCounts_.get()), recording_->capacities.size()};
+}
+
+bool ListReadback::allFit() const
+{
+    return std::ranges::equal(counts(), recording_->capacities, std::less_equal{});
+}
+
+Task ListReadback::collect(JobContext& context, int frame, Detections& detections) const
+{
+    // Captures by value, since the worker may outlive the job.
+    auto gather = [readbacks = recording_->readbacks, fetched = fetchedItems_,
+                   lengths = std::vector(counts().begin(), counts().end())](const Job& /*job*/) {
+        Detections found;
+        for (std::size_t i = 0; i < fetched.size(); ++i)
+            readbacks[i].collect({fetched[i].get(), lengths[readbacks[i].list.counter] * readbacks[i].itemBytes},
+                                 found);
+        return found;
+    };
+    if (std::ranges::none_of(recording_->readbacks, &Readback::isSlow)) {
+        detections = gather(context.job());
+        co_return;
+    }
+    std::future<std::pair<Detections, Span>> gathering =
+        context.runOn(context.resources.decoders, [gather = std::move(gather), frame](const Job& job) {
+            const Clock::time_point start = Clock::now();
+            Detections found = gather(job);
+            // Thread 0 of the Encode lane is the callback worker.
+            return std::pair(std::move(found), Span{Lane::Encode, "fit", start, Clock::now(), frame, -1,
+                                                    1 + WorkerPool::currentThread()});
+        });
+    std::pair<Detections, Span> gathered = co_await gathering;
+    detections = std::move(gathered.first);
+    if (context.isTimed())
+        context.spans[frame].push_back(gathered.second);
+}
+
+} // namespace ocellus

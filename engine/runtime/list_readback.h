@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/runtime/command_batch.h"
+
+namespace ocellus {
+
+/// Downloads a recording's list counters and read-back lists, and converts them to detections.
+class ListReadback {
+public:
+    /// Keeps the buffers alive for fetch().
+    ListReadback(const Recording& recording, std::span<const DeviceBuffer> buffers);
+
+    void fetchCounts(CommandBatch& commands);
+    /// Downloads the counters and the lists. Calls after the first do nothing.
+    void fetch(CommandBatch& commands);
+
+    /// The lengths that the lists reached, which may exceed their capacities.
+    std::span<const std::uint32_t> counts() const;
+    bool allFit() const;
+    /// Runs each Readback's `collect`, on a worker thread if any is slow.
+    Task collect(JobContext& context, int frame, Detections& detections) const;
+
+private:
+    const Recording* recording_;
+    DeviceBuffer counters_;
+    std::vector<DeviceBuffer> readbacks_;
+    Memory fetchedCounts_;
+    std::vector<Memory> fetchedItems_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/runtime/job_context.h"
+
+namespace ocellus {
+
+/// Fills in the settings that depend on more than a step's own input: the features of a reference image, and what
+/// Operation::adapt sets. Where those come from a sequence's first frame, each sequence gets its own.
+class PipelineResolver {
+public:
+    PipelineResolver(JobContext& context, Pipeline pipeline) : context_(context), given_(std::move(pipeline)) {}
+
+    /// Resolves the settings that are the same for all frames. Call it first.
+    Task start();
+
+    /// Whether resolveFor() has anything to do.
+    bool dependsOnFrames() const;
+
+    /// Updates pipeline() for this frame.
+    Task resolveFor(const Frame& frame);
+
+    const Pipeline& pipeline() const { return resolved_; }
+
+private:
+    Task readFirstFrame(const Frame& frame, Image& image);
+    Task resolveStep(const Frame& frame, int index);
+
+    JobContext& context_;
+    Pipeline given_;
+    Pipeline resolved_;
+    std::optional<std::pair<int, SampleType>> resolvedFor_; ///< The sequence's first frame, and the sample type
+};
+
+} // namespace ocellus

@@ -1,0 +1,210 @@
+#include "engine/runtime/pipeline_runner.h"
+
+#include "engine/ops/user/kernel.h"
+#include "engine/runtime/frame_streamer.h"
+#include "engine/runtime/pipeline_resolver.h"
+#include "engine/runtime/tiled_run.h"
+#include "engine/runtime/user_kernels.h"
+
+namespace ocellus {
+namespace {
+
+VolumePass workOf(const Phase& phase, const VolumeFormat& input)
+{
+    const Step& step = phase.steps.list.front();
+    return operationOf(step).acrossSlices(step.settings, input);
+}
+
+/// Estimates memory by propagating the first frame's format through the phases, without running anything.
+MemoryEstimate estimate(JobContext& context, const ExecutionPlan& executionPlan, const FrameState& first)
+{
+    const Job& job = context.job();
+    VolumeFormat format{first.format(), job.frames.size(), first.result.frame.pixelSize};
+    MemoryEstimate estimate{.cap = context.resources.budget.cap()};
+    const auto pass = [&](const StepRange& steps) {
+        const FramePlan plan = context.resources.planner.plan(steps, format.slice, true);
+        const MemoryNeed need = plan.need(false);
+        std::size_t inChildren = 0;
+        for (const Step& step : steps.list)
+            inChildren += runsOutOfProcess(step) ? sandboxMemoryNeed(step, plan.output.shape).total : 0;
+        estimate.frame = std::max(estimate.frame, need.total + inChildren);
+        estimate.needsTiles |=
+            need.total > estimate.cap || need.largest > context.resources.device.info().maxAllocation;
+        format.slice = plan.output;
+    };
+    for (const Phase& phase : executionPlan.phases) {
+        if (phase.kind == Phase::Kind::EachFrame)
+            pass(phase.steps);
+        else
+            format = workOf(phase, format).output;
+        estimate.volumes += format.asRows().bytes();
+    }
+    pass(executionPlan.last);
+    if (executionPlan.endsAsVolume && executionPlan.phases.empty())
+        estimate.volumes = format.asRows().bytes();
+    return estimate;
+}
+
+/// The result of a projection. It keeps the slices' detections if their coordinates remain valid.
+FrameResult projectionResult(const Volume& volume, const VolumePass& work, int index)
+{
+    FrameResult flat{.frame = volume.slices().front().frame};
+    flat.frame.index = index;
+    const auto warns = [](const FrameResult& slice) { return !slice.warning.empty(); };
+    if (const auto count = std::ranges::count_if(volume.slices(), warns); count > 0)
+        flat.warning = std::ranges::find_if(volume.slices(), warns)->warning +
+                       (count > 1 ? fmt::format(" The same applies to {} more.", count - 1) : "");
+    if (work.keepsCoordinates) {
+        flat.mapping = volume.slices().front().mapping;
+        flat.isCropped = volume.slices().front().isCropped;
+        for (const FrameResult& slice : volume.slices())
+            flat.detections.append(slice.detections);
+    } else {
+        flat.frame.image = Image::withoutPixels({work.output.slice.shape, flat.frame.image.type()});
+        if (volume.slices().front().detections != Detections{})
+            throw Error(
+                ErrorKind::Usage,
+                "the detections of the slices cannot be shown in a side projection. Put the detector after this step.");
+    }
+    flat.frame.pixelSize = work.output.pixelSize;
+    if (flat.frame.pixelSize)
+        flat.frame.pixelSize = flat.frame.pixelSize->scaledBy(1 / flat.mapping.scale);
+    return flat;
+}
+
+/// Applies the phase's step to the volume, and replaces the volume with the result.
+Task runAcrossSlices(JobContext& context, const Phase& phase, std::shared_ptr<Volume>& volume)
+{
+    const VolumePass work = workOf(phase, volume->format());
+    const std::shared_ptr<Volume> output = Volume::make(context.resources, work.output, 0, Volume::Overflow::ToHost);
+    TiledRun run{
+        {volume->format().asRows(), work.footprint, work.record}, context.job().frames.begin, phase.steps.first, true};
+    run.input = [&volume] { return volume->rows(); };
+    run.output = [&] {
+        // A volume stores each slice as one row, so reshape a projection to the rows that the step writes.
+        Surface rows = output->rows();
+        rows.format.shape = {work.outputRows.width, work.outputRows.height};
+        if (work.outputRows.height != work.output.depth)
+            rows.bands.front().bottom = work.outputRows.height;
+        return rows;
+    };
+    const Step& step = phase.steps.list.front();
+    try {
+        if (operationOf(step).isProjection) {
+            output->add(projectionResult(*volume, work, context.job().frames.begin));
+        } else {
+            for (const FrameResult& slice : volume->slices())
+                output->add(slice);
+        }
+        co_await runInTiles(context, run);
+    } catch (const Error& error) {
+        throw error.inStep(phase.steps.first, step.operation->name);
+    }
+    output->complete();
+    volume = output;
+}
+
+class PipelineRunner {
+public:
+    PipelineRunner(JobContext& context, PipelineResolver& resolver)
+        : context_(context), job_(context.job()), resolver_(resolver), executionPlan_(resolver.pipeline()),
+          usesCache_(job_.reuse != Reuse::Nothing)
+    {
+    }
+
+    Task run()
+    {
+        for (std::size_t i = usesCache_ ? reuseCachedPhases() : 0; i < executionPlan_.phases.size(); ++i) {
+            const Phase& phase = executionPlan_.phases[i];
+            if (phase.kind == Phase::Kind::EachFrame) {
+                co_await stream(phase.steps, Volume::Overflow::ToHost, false);
+            } else {
+                co_await runAcrossSlices(context_, phase, volume_);
+                cacheVolume(phase, volume_);
+            }
+            if (!volume_)
+                co_return; // Every frame was skipped.
+        }
+
+        // A volume that is only written to a file is streamed, so slices that do not fit the device can be dropped.
+        const bool changesSlices = !volume_ || std::ranges::any_of(executionPlan_.last.list, &Step::enabled);
+        std::optional<Volume::Overflow> volumeOverflow;
+        if (executionPlan_.endsAsVolume && usesCache_ && changesSlices)
+            volumeOverflow = Volume::Overflow::ToHost;
+        else if (executionPlan_.endsAsVolume && !volume_)
+            volumeOverflow = Volume::Overflow::Dropped;
+        co_await stream(executionPlan_.last, volumeOverflow, true);
+    }
+
+private:
+    /// Drops the cache entries that this job cannot use, and returns the number of phases already computed.
+    std::size_t reuseCachedPhases()
+    {
+        PreviewCache& previewCache = context_.resources.previewCache;
+        if (previewCache.source != job_.source || previewCache.frames != job_.frames ||
+            previewCache.overrides != job_.overrides)
+            previewCache = {job_.source, job_.frames, job_.overrides};
+        const auto outdated =
+            std::ranges::mismatch(previewCache.volumes, executionPlan_.phases,
+                                  [this](const PreviewCache::CachedVolume& cached, const Phase& phase) {
+                                      return job_.reuse == Reuse::Steps && cached.phase == phase &&
+                                             cached.volume->isComplete();
+                                  })
+                .in1;
+        previewCache.volumes.erase(outdated, previewCache.volumes.end());
+        if (!previewCache.volumes.empty())
+            volume_ = previewCache.volumes.back().volume;
+        return previewCache.volumes.size();
+    }
+
+    void cacheVolume(const Phase& phase, const std::shared_ptr<Volume>& volume)
+    {
+        if (usesCache_)
+            context_.resources.previewCache.volumes.push_back({phase, volume});
+    }
+
+    Task stream(const StepRange& steps, std::optional<Volume::Overflow> volumeOverflow, bool delivers)
+    {
+        FrameStreamer::Options options{steps, volume_, volumeOverflow, delivers};
+        options.onVolume = [&](const std::shared_ptr<Volume>& volume) {
+            cacheVolume({Phase::Kind::EachFrame, steps}, volume);
+        };
+        if (!volume_ && job_.onEstimate) {
+            options.onFirstFrame = [this](const FrameState& first) {
+                context_.deliver([memory = estimate(context_, ExecutionPlan(resolver_.pipeline()), first)](
+                                     const Job& job) { job.onEstimate(memory); });
+            };
+        }
+        FrameStreamer frames(context_, std::move(options), resolver_);
+        co_await frames.run();
+        volume_ = frames.volume();
+    }
+
+    JobContext& context_;
+    const Job& job_;
+    PipelineResolver& resolver_;
+    ExecutionPlan executionPlan_;
+    bool usesCache_;
+    std::shared_ptr<Volume> volume_; ///< The output of the last completed phase
+};
+
+} // namespace
+
+Task runPipeline(JobContext& context)
+{
+    Pipeline pipeline = context.job().pipeline;
+    if (!filesNamedBy(pipeline).empty()) {
+        std::future<Pipeline> loading =
+            context.runOn(context.resources.decoders, [&files = context.resources.files](const Job& job) {
+                return files.withFilesRead(job.pipeline);
+            });
+        pipeline = co_await loading;
+    }
+    co_await loadKernels(context, pipeline);
+    PipelineResolver resolver(context, std::move(pipeline));
+    co_await resolver.start();
+    PipelineRunner runner(context, resolver);
+    co_await runner.run();
+}
+
+} // namespace ocellus

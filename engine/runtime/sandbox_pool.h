@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/base/worker_pool.h"
+#include "engine/sandbox/sandbox.h"
+
+#include <map>
+
+namespace ocellus {
+
+/// One Sandbox per user-kernel step, each with a thread that waits for it. Previews get separate sandboxes, so that one
+/// that hangs or writes to an array cannot affect an export.
+class SandboxPool {
+public:
+    struct Entry {
+        Entry(const DeviceInfo& device, const std::function<void()>& wake) : sandbox(device), worker(1, wake) {}
+
+        Sandbox sandbox; ///< Use it only on `worker`
+        WorkerPool worker;
+    };
+
+    SandboxPool(DeviceInfo device, std::function<void()> wake) : device_(std::move(device)), wake_(std::move(wake)) {}
+
+    Entry& entryFor(int stepIndex, bool isPreview)
+    {
+        return entries_.try_emplace({stepIndex, isPreview}, device_, wake_).first->second;
+    }
+
+    KernelArrayCache arrays;
+
+private:
+    DeviceInfo device_;
+    std::function<void()> wake_;
+    std::map<std::pair<int, bool>, Entry> entries_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,78 @@
+#include "engine/runtime/setting_file_cache.h"
+
+#include "engine/base/text.h"
+#include "engine/data/opencv_view.h"
+#include "engine/io/file_type.h"
+#include "engine/io/images/npy_reader.h"
+#include "engine/io/inputs.h"
+#include "engine/platform/file_version.h"
+#include "engine/platform/files.h"
+
+#include <opencv2/core.hpp>
+
+namespace ocellus {
+
+Matrix readWeights(const std::string& path)
+{
+    return whileReading(path, [&] {
+        const InputFile file(path);
+        if (typeOfFile(file) == FileType::Npy)
+            return readNpyMatrix(file);
+        constexpr std::size_t largestText = 128'000'000;
+        const std::string text = decodeText(file.all(largestText));
+        if (text.find('\0') != std::string::npos)
+            throw Error(ErrorKind::Usage, "weights must be text, such as CSV, or a .npy file");
+        return parseMatrix(text);
+    });
+}
+
+LoadedImage SettingFileCache::readImage(const std::string& path)
+{
+    const std::scoped_lock lock(mutex_);
+    const std::string version = fileVersionOf(path);
+    for (const CacheEntry& cached : cache_) {
+        if (cached.image.path == path && cached.version == version)
+            return cached.image;
+    }
+
+    const Image image = Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
+    const cv::Scalar means = cv::mean(asMat(image));
+    if (!std::isfinite(means[0] + means[1] + means[2]))
+        throw Error(ErrorKind::File, "\"{}\" holds values that are not finite", path);
+    constexpr std::size_t maxCached = 4;
+    cache_.push_front({version, {path, image, {means[0], means[1], means[2]}}});
+    cache_.resize(std::min(cache_.size(), maxCached));
+    return cache_.front().image;
+}
+
+Pipeline SettingFileCache::withFilesRead(Pipeline pipeline)
+{
+    for (Step& step : pipeline) {
+        for (const Setting& setting : step.operation->settings) {
+            const auto* file = std::get_if<FileName>(&step.settings.valueOf(setting));
+            try {
+                if (file && step.enabled && setting.kind != Setting::Kind::KernelFile)
+                    step.settings.set(setting, setting.kind == Setting::Kind::Matrix ? Value(readWeights(file->path))
+                                                                                     : readImage(file->path));
+            } catch (const Error& error) {
+                throw error.withContext(setting.name)
+                    .inStep(static_cast<int>(&step - pipeline.data()), step.operation->name);
+            }
+        }
+    }
+    return pipeline;
+}
+
+std::vector<std::string> filesNamedBy(const Pipeline& pipeline)
+{
+    std::vector<std::string> paths;
+    for (const Step& step : pipeline) {
+        for (const auto& [name, value] : step.settings.given()) {
+            if (std::holds_alternative<FileName>(value) || std::holds_alternative<KernelText>(value))
+                paths.push_back(formatValue(value));
+        }
+    }
+    return paths;
+}
+
+} // namespace ocellus

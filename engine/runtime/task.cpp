@@ -1,0 +1,72 @@
+#include "engine/runtime/task.h"
+
+namespace ocellus {
+
+Task::~Task()
+{
+    if (handle_)
+        handle_.destroy();
+}
+
+bool Task::advance()
+{
+    if (isDone())
+        return false;
+    const promise_type& state = handle_.promise();
+    if (state.inner_) {
+        const bool moved = state.inner_->advance();
+        if (!state.inner_->isDone())
+            return moved;
+    } else if (!state.event_.hasEnded() || (state.condition_ && !state.condition_())) {
+        return false;
+    }
+    handle_.resume();
+    return true;
+}
+
+void Task::rethrow() const
+{
+    if (const std::exception_ptr error = handle_.promise().error_)
+        std::rethrow_exception(error);
+}
+
+Event Task::awaitedEvent() const
+{
+    const promise_type& state = handle_.promise();
+    return state.inner_ ? state.inner_->awaitedEvent() : state.event_;
+}
+
+bool TaskGroup::advance()
+{
+    // Commands finish almost in order and status queries are slow, so stop querying after the first unfinished one.
+    bool moved = false;
+    bool deviceIsBusy = false;
+    for (auto member = members_.begin(); member != members_.end();) {
+        const bool awaitsDevice = bool(member->awaitedEvent());
+        if (!awaitsDevice || !deviceIsBusy) {
+            const bool hasMoved = member->advance();
+            moved |= hasMoved;
+            deviceIsBusy |= awaitsDevice && !hasMoved;
+        }
+        member->rethrow();
+        member = member->isDone() ? members_.erase(member) : std::next(member);
+    }
+    return moved;
+}
+
+Event TaskGroup::awaitedEvent() const
+{
+    for (const Task& member : members_) {
+        if (Event event = member.awaitedEvent())
+            return event;
+    }
+    return {};
+}
+
+void TaskGroup::cancelAll()
+{
+    while (!members_.empty())
+        members_.pop_back();
+}
+
+} // namespace ocellus

@@ -1,0 +1,175 @@
+#include "engine/runtime/tiled_run.h"
+
+#include "engine/runtime/list_readback.h"
+#include "engine/runtime/volume.h"
+
+namespace ocellus {
+namespace {
+
+template <typename Wanted>
+std::vector<std::size_t> launchesWhere(const Recording& recording, Wanted wanted)
+{
+    std::vector<std::size_t> chosen;
+    for (std::size_t i = 0; i < recording.launches.size(); ++i) {
+        if (wanted(recording.launches[i]))
+            chosen.push_back(i);
+    }
+    return chosen;
+}
+
+/// One attempt, with a fixed tiling and fixed list capacities.
+class Attempt {
+public:
+    Attempt(JobContext& context, TiledRun& run, const Tiling& tiling, std::vector<std::uint32_t>& listLengths)
+        : context_(context), device_(context.resources.device), run_(run), tiling_(tiling), listLengths_(listLengths),
+          recordedLengths_(listLengths), first_(stageFor(tiling.at(0))), buffers_(first_.recording.buffers.size())
+    {
+    }
+
+    bool succeeded() const { return allFit_; }
+
+    Task play()
+    {
+        co_await context_.awaitKernels(first_);
+        const Recording& recording = first_.recording;
+        for (std::size_t id = 0; id < buffers_.size(); ++id) {
+            if (recording.buffers[id].kind == BufferPlan::Kind::Shared)
+                buffers_[id] = device_.scratchBuffer(recording.buffers[id].bytes);
+        }
+        for (int pass = 0; pass < recording.passes && allFit_; ++pass) {
+            co_await playOnce(pass);
+            for (int index = 0; visitsTiles(pass) && index < tiling_.count(); ++index) {
+                co_await playTile(tiling_.at(index), pass);
+                context_.reportSpans(run_.frame);
+                if (run_.reportsProgress)
+                    context_.reportProgress({Progress::Unit::Tiles, pass * tiling_.count() + index + 1,
+                                             recording.passes * tiling_.count()});
+            }
+        }
+        if (!allFit_)
+            co_return;
+        CommandBatch commands(context_, run_.frame);
+        ListReadback lists(recording, buffers_);
+        lists.fetch(commands);
+        co_await commands.finish();
+        co_await lists.collect(context_, run_.frame, run_.detections);
+    }
+
+private:
+    Stage stageFor(const Tile& tile) const
+    {
+        return {run_.work.recordFor(device_.tuning(), tile, recordedLengths_), context_.resources.compiler};
+    }
+
+    bool makesImage(int pass) const { return pass + 1 == first_.recording.passes && run_.output; }
+
+    bool visitsTiles(int pass) const
+    {
+        return makesImage(pass) || std::ranges::any_of(first_.recording.launches, [pass](const Launch& launch) {
+                   return launch.pass == pass && launch.scope == LaunchScope::Reduction;
+               });
+    }
+
+    /// The shared buffers, plus any others that the launches use.
+    std::vector<DeviceBuffer> buffersFor(const Recording& recording, std::span<const std::size_t> launches,
+                                         const Tile& tile, CommandBatch& commands) const
+    {
+        std::vector<DeviceBuffer> buffers = buffers_;
+        for (const std::size_t launch : launches) {
+            for (const Argument& argument : recording.launches[launch].arguments) {
+                const auto* id = std::get_if<BufferId>(&argument);
+                if (!id || buffers[indexOf(*id)])
+                    continue;
+                const BufferPlan& plan = recording.buffers[indexOf(*id)];
+                if (*id == Recording::inputId)
+                    buffers[indexOf(*id)] = commands.load(run_.input(), tile.area);
+                else
+                    buffers[indexOf(*id)] = plan.kind == BufferPlan::Kind::Constant ? commands.load(plan, tile.area)
+                                                                                    : device_.scratchBuffer(plan.bytes);
+            }
+        }
+        return buffers;
+    }
+
+    Task playOnce(int pass)
+    {
+        const std::vector<std::size_t> launches = launchesWhere(first_.recording, [pass](const Launch& launch) {
+            return launch.pass == pass && launch.scope == LaunchScope::Once;
+        });
+        if (launches.empty())
+            co_return;
+        CommandBatch commands(context_, run_.frame);
+        const std::vector<DeviceBuffer> buffers = buffersFor(first_.recording, launches, tiling_.at(0), commands);
+        co_await commands.play(first_, launches, buffers, run_.step, Device::Tracked::Yes);
+        co_await finishAndCount(first_.recording, commands);
+    }
+
+    Task playTile(Tile tile, int pass)
+    {
+        const Stage stage = stageFor(tile);
+        co_await context_.awaitKernels(stage);
+        const Recording& recording = stage.recording;
+        const std::vector<std::size_t> launches = launchesWhere(recording, [pass](const Launch& launch) {
+            return launch.scope == LaunchScope::EachTile
+                       ? launch.pass <= pass
+                       : launch.scope == LaunchScope::Reduction && launch.pass == pass;
+        });
+        CommandBatch commands(context_, run_.frame);
+        const std::vector<DeviceBuffer> buffers = buffersFor(recording, launches, tile, commands);
+        co_await commands.play(stage, launches, buffers, run_.step, Device::Tracked::Yes);
+        if (makesImage(pass)) {
+            const Box made = run_.work.footprint.output ? tile.core : tile.area;
+            commands.transfer(Surface::of(buffers[indexOf(recording.output.id)], recording.output.format()),
+                              tile.core.translated(-made.left, -made.top), run_.output(), made.left, made.top);
+        }
+        co_await finishAndCount(recording, commands);
+    }
+
+    Task finishAndCount(const Recording& recording, CommandBatch& commands)
+    {
+        ListReadback lists(recording, buffers_);
+        lists.fetchCounts(commands);
+        co_await commands.finish();
+        raiseListLengths(listLengths_, lists.counts());
+        allFit_ = allFit_ && lists.allFit();
+    }
+
+    JobContext& context_;
+    Device& device_;
+    TiledRun& run_;
+    const Tiling& tiling_;
+    std::vector<std::uint32_t>& listLengths_; ///< Updated for the next attempt
+    std::vector<std::uint32_t> recordedLengths_;
+    Stage first_;
+    std::vector<DeviceBuffer> buffers_; ///< The buffers shared between tiles
+    bool allFit_ = true;
+};
+
+} // namespace
+
+Task runInTiles(JobContext& context, TiledRun& run)
+{
+    context.isLongRunning = true;
+    ExecutorResources& resources = context.resources;
+    const auto allows = [&resources](const MemoryNeed& need) { return resources.budget.allows(need); };
+    std::vector<std::uint32_t> listLengths;
+    while (true) {
+        const TilingChoice choice = chooseTiling(run.work, resources.device.tuning(), listLengths, allows);
+        if (!allows(choice.need)) {
+            co_await spillVolumesFor(context, choice.need, run.work.footprint);
+            continue;
+        }
+        const MemoryBudget::Claim claim(resources.budget, choice.need.total);
+        co_await awaitGrant(resources, claim);
+        try {
+            Attempt attempt(context, run, choice.tiling, listLengths);
+            co_await attempt.play();
+            if (attempt.succeeded())
+                co_return;
+        } catch (const OutOfDeviceMemory&) {
+            resources.recoverFromFailedAllocation();
+        }
+    }
+}
+
+} // namespace ocellus

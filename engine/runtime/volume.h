@@ -1,0 +1,45 @@
+#pragma once
+
+#include "engine/runtime/job_context.h"
+#include "engine/runtime/surface.h"
+
+namespace ocellus {
+
+/// A 3D image stored in slabs of slices: on the device as far as the memory budget allows, and the rest on the host.
+class Volume {
+public:
+    /// What happens to the slices that do not fit the device.
+    enum class Overflow { ToHost, Dropped };
+
+    /// Leaves `workBytes` free on the device, if possible.
+    static std::shared_ptr<Volume> make(ExecutorResources& resources, const VolumeFormat& format, std::size_t workBytes,
+                                        Overflow overflow);
+
+    const VolumeFormat& format() const { return format_; }
+
+    /// The volume as a surface with one row per slice. Like slice(), valid only while a claim on the budget is granted.
+    const Surface& rows() const { return rows_; }
+    Surface slice(int z) const;
+
+    /// The results of the slices added so far, without their pixels.
+    const std::vector<FrameResult>& slices() const { return slices_; }
+    void add(FrameResult slice);
+
+    /// Marks that no more slices will be added, even if some were skipped.
+    void complete();
+    bool isComplete() const { return isComplete_; }
+
+    /// Moves one slab from the device to the host, if there is one. The caller must hold the only granted claim.
+    Task spill(JobContext& context);
+
+private:
+    VolumeFormat format_;
+    Surface rows_;
+    std::vector<FrameResult> slices_;
+    bool isComplete_ = false;
+};
+
+/// Moves volumes to the host until `need` fits the budget. Throws if it cannot fit.
+Task spillVolumesFor(JobContext& context, MemoryNeed need, Footprint footprint = {});
+
+} // namespace ocellus

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "ui/controllers/source_runner.h"
+#include "ui/model/workspace.h"
+
+#include <deque>
+#include <map>
+#include <stop_token>
+
+namespace ocellus {
+
+/// The number of detections in one source, summed over its frames.
+struct SourceCounts {
+    int frames = 0; ///< Processed or skipped
+    int skipped = 0;
+    std::map<Layer, std::size_t> byLayer;
+    QString problem; ///< The error that stopped the source, or else that of the first skipped frame
+    bool hasFailed = false;
+    bool isComplete = false;
+
+    void count(const Detections& detections);
+};
+
+/// Implements "Run all": runs the pipeline over every source in the background and counts the detections, without
+/// writing files. Changing the pipeline or the measurement settings cancels it and clears the counts.
+class BatchCounter : public QObject {
+    Q_OBJECT
+
+public:
+    BatchCounter(Workspace& workspace, SourceRunner::Submit submit);
+    ~BatchCounter() override { stop_.request_stop(); }
+
+    void start();
+
+    /// Keeps the counts of completed sources.
+    void cancel();
+
+    bool isRunning() const { return !waiting_.empty(); }
+
+    /// Null if the source has not been counted.
+    const SourceCounts* countsOf(int sourceId) const;
+
+    /// Takes the counts of a single-frame source from its preview, with no further run.
+    void setFromPreview(int sourceId, const Detections& detections);
+
+Q_SIGNALS:
+    void countsChanged(int sourceId);
+    void cleared();
+
+    /// In frames. A total of 0 signals the end.
+    void progressChanged(int done, int total);
+
+private:
+    void clear();
+    void invalidateSource(int row);
+    void runNext();
+    void run(const Source& source);
+    void record(int sourceId, const SourceCounts& counts);
+
+    Workspace& workspace_;
+    std::map<int, SourceCounts> counts_;
+    std::vector<SourceEntry> entries_; ///< The sources that the counts refer to
+    std::deque<int> waiting_;          ///< Source IDs; the first is running
+    int done_ = 0, total_ = 0;
+    std::stop_source stop_;
+    SourceRunner runner_;
+};
+
+} // namespace ocellus

@@ -1,0 +1,254 @@
+#include "ui/controllers/engine_bridge.h"
+
+#include "engine/analysis/full_frame.h"
+#include "engine/batch/measurement_setup.h"
+#include "ui/controllers/device_session.h"
+#include "ui/model/qt_support.h"
+
+namespace ocellus {
+
+namespace {
+
+/// The remaining steps only load the volume and project it.
+Pipeline withoutFilters(Pipeline pipeline)
+{
+    for (Step& step : pipeline) {
+        if (!step.enabled || !operationOf(step).record)
+            continue;
+        if (step.operation->role == OperationInfo::Role::Volume)
+            step = {&findOperation(catalogue(), "volume")};
+        else
+            step.enabled = false;
+    }
+    return pipeline;
+}
+
+} // namespace
+
+EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
+    : workspace_(workspace), kernels_(workspace),
+      volume_(workspace,
+              [this](VolumeViewRequest request) {
+                  request.onSpans = spanSink(sessions_, [](int /*frame*/) { return std::nullopt; });
+                  executor().requestVolumeView(std::move(request));
+              }),
+      objectScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
+      measurementScan_(workspace, std::bind_front(&EngineBridge::enqueue, this)),
+      batchCounter_(workspace, std::bind_front(&EngineBridge::enqueue, this))
+{
+    requestTimer_.setSingleShot(true);
+    connect(&requestTimer_, &QTimer::timeout, this, &EngineBridge::requestPreview);
+    connect(&workspace, &Workspace::currentSourceChanged, this, &EngineBridge::clearPreview);
+    connect(&workspace, &Workspace::resultInvalidated, this, &EngineBridge::invalidatePreview);
+    connect(&workspace, &Workspace::measurementChanged, this, &EngineBridge::remeasurePreview);
+    connect(&measurementScan_, &MeasurementScan::changed, this, [this] {
+        if (preview_ && preview_->result.measurements.isTracked && measurementScan_.measured())
+            remeasurePreview();
+    });
+    connect(&volume_, &VolumeController::previewReady, this, &EngineBridge::showPreview);
+    connect(&volume_, &VolumeController::failed, this, &EngineBridge::handlePreviewError);
+    // PoCL sets this variable at startup, on a worker thread. Adding it there could reallocate the environment while
+    // the UI thread reads it, so add it first.
+    qputenv("HWLOC_PLUGINS_PATH", "/dev/null");
+    findDevices(deviceSpec);
+}
+
+EngineBridge::~EngineBridge()
+{
+    if (selfTest_)
+        selfTest_->request_stop();
+    cancelExports();
+    batchCounter_.cancel();
+    pauseScans();
+    sessions_.clear();
+}
+
+void EngineBridge::invalidatePreview()
+{
+    ++lastRequest_;
+    volume_.stop();
+    requestTimer_.start();
+}
+
+void EngineBridge::showPreview(SharedPreview preview)
+{
+    // Keep the selection for the same slice: clicking a detection moves the crosshair, which delivers that slice again.
+    if (!preview || !unmeasured_ || !preview->volume || preview->result.frame.index != unmeasured_->result.frame.index)
+        workspace_.selectionModel().clear();
+    hasRetried_ = false;
+    unmeasured_ = std::move(preview);
+    measurePreview();
+}
+
+void EngineBridge::remeasurePreview()
+{
+    if (unmeasured_)
+        measurePreview();
+}
+
+void EngineBridge::measurePreview()
+{
+    std::shared_ptr<Preview> measured;
+    if (unmeasured_) {
+        measured = std::make_shared<Preview>(*unmeasured_);
+        FrameResult& result = measured->result;
+        result = measurerFor(workspace_.shownPipeline(), workspace_.measurementSettings())
+                     .measureWithoutTracking(std::move(result));
+        measurementScan_.addTracks(result);
+        if (preview_ && preview_->result.detections != result.detections)
+            workspace_.selectionModel().clear();
+    }
+    preview_ = std::move(measured);
+    if (preview_ && isUpToDate() && workspace_.frameCount() == 1 && !workspace_.viewState().step)
+        batchCounter_.setFromPreview(workspace_.currentSource()->id(), preview_->result.detections);
+    Q_EMIT previewChanged();
+}
+
+void EngineBridge::pauseScans()
+{
+    objectScan_.pause();
+    measurementScan_.pause();
+}
+
+void EngineBridge::resumeScans()
+{
+    objectScan_.resume();
+    measurementScan_.resume();
+}
+
+void EngineBridge::clearPreview()
+{
+    lastAnswered_ = lastRequest_;
+    estimate_.reset();
+    Q_EMIT estimated();
+    showPreview(nullptr);
+}
+
+void EngineBridge::handlePreviewError(const Error& error)
+{
+    // The executor has already created a new OpenCL context, so retry once.
+    if (error.isDeviceLost() && !std::exchange(hasRetried_, true)) {
+        Q_EMIT workspace_.infoMessage(tr("The device was restarted, and your work is unchanged. %1").arg(error.what()));
+        invalidatePreview();
+        return;
+    }
+    // Keep the last good image while the user fixes a step, unless it belongs to another frame.
+    volume_.stop();
+    if (preview_ &&
+        (!error.step() || (workspace_.outputKind() == OutputKind::Frames && preview_->frame() != workspace_.frame())))
+        showPreview(nullptr);
+    Q_EMIT previewFailed(error);
+}
+
+void EngineBridge::requestPreview()
+{
+    if (sessions_.empty() || kernels_.isBuilding() || workspace_.frameCount() == 0 ||
+        deferUntilDevicesReady([this] { requestTimer_.start(); }))
+        return;
+    // Show the result of an older request if nothing newer has arrived, so that the image updates during a drag.
+    const auto ifNotStale = [this, request = lastRequest_](auto show) {
+        postTo(this, [this, request, show] {
+            if (request > lastAnswered_) {
+                lastAnswered_ = request;
+                show();
+            }
+        });
+    };
+
+    const OutputKind outputKind = workspace_.outputKind();
+    Job job{.source = workspace_.currentSource()->frames,
+            .frames = outputKind == OutputKind::Frames ? FrameRange{workspace_.frame(), workspace_.frame() + 1}
+                                                       : FrameRange{0, workspace_.frameCount()},
+            .pipeline = workspace_.shownPipeline(),
+            .wantsPixels = outputKind != OutputKind::Volume,
+            .reuse = Reuse::Steps,
+            .overrides = inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
+
+    // Skip a match step that has no reference yet: the user needs to see the image to pick one.
+    const std::optional<std::string> referencePath = referencePathOf(job.pipeline);
+    if (referencePath == "")
+        job.pipeline[*matchStepIndex(job.pipeline)].enabled = false;
+    // A frame's result includes its input, but a volume must be reloaded without filters for the comparison.
+    const bool isComparing = workspace_.viewState().isComparing;
+    if (isComparing && outputKind != OutputKind::Frames)
+        job.pipeline = withoutFilters(job.pipeline);
+    try {
+        for (Step& step : job.pipeline) {
+            if (kernels_.needsApproval(step) && kernels_.documentOf(step)->problem().empty())
+                step.enabled = false;
+        }
+        job.pipeline = kernels_.runnable(job.pipeline);
+    } catch (const Error& error) {
+        ifNotStale([this, error] { handlePreviewError(error); });
+        return;
+    }
+    if (outputKind == OutputKind::Volume) {
+        volume_.restart();
+    } else {
+        job.onFrame = [this, ifNotStale, referencePath, needsBefore = isComparing && outputKind == OutputKind::Frames,
+                       measurer = measurerFor(job.pipeline, {}),
+                       &previews = sessions_.front()->previews](const FrameResult& detected) {
+            FrameResult result = embedInFullFrame(detected);
+            measurer.prepare(result);
+            ifNotStale([this, preview = previews.make(result, referencePath.value_or(""), needsBefore)] {
+                showPreview(preview);
+            });
+        };
+    }
+    job.onEnd = [this, ifNotStale, outputKind, request = lastRequest_](const JobEnd& end) {
+        if (end.error)
+            ifNotStale([this, error = *end.error] { handlePreviewError(error); });
+        else if (outputKind == OutputKind::Volume && !end.cancelled)
+            ifNotStale([this, request] {
+                if (request == lastRequest_)
+                    volume_.onVolumeComplete();
+            });
+        postTo(this, [this] { Q_EMIT previewProgress({}); });
+    };
+    addPreviewCallbacks(job);
+    executor().preview(std::move(job));
+}
+
+void EngineBridge::addPreviewCallbacks(Job& job)
+{
+    stepTimes_.clear();
+    const auto ifLatest = [this, request = lastRequest_](auto action) {
+        postTo(this, [this, request, action] {
+            if (request == lastRequest_)
+                action();
+        });
+    };
+    job.onEstimate = [this, ifLatest](const MemoryEstimate& estimate) {
+        ifLatest([this, estimate] {
+            estimate_ = estimate;
+            Q_EMIT estimated();
+        });
+    };
+    job.onProgress = [this, ifLatest](const Progress& progress) {
+        ifLatest([this, progress] {
+            volume_.onSlicesAdded();
+            Q_EMIT previewProgress(progress);
+        });
+    };
+    job.onSpans = [this, ifLatest, sink = spanSink(sessions_, frameLocatorFor(workspace_.currentSource()->id()))](
+                      std::span<const Span> spans) {
+        sink(spans);
+        ifLatest([this, batch = std::vector(spans.begin(), spans.end())] { addStepTimes(batch); });
+    };
+    if (job.frames.size() > 1) {
+        job.onSkipped = [this, ifLatest](int /*index*/, const Error& cause) {
+            ifLatest([this, text = QString(cause.what())] { Q_EMIT sliceSkipped(text); });
+        };
+    }
+}
+
+void EngineBridge::addStepTimes(const std::vector<Span>& spans)
+{
+    for (const Span& span : spans) {
+        if (span.step >= 0 && !span.estimated)
+            stepTimes_[span.step] += inMilliseconds(span.duration());
+    }
+    Q_EMIT stepsTimed(stepTimes_);
+}
+
+} // namespace ocellus

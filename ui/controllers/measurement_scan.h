@@ -1,0 +1,75 @@
+#pragma once
+
+#include "engine/analysis/population.h"
+#include "ui/controllers/source_runner.h"
+#include "ui/model/workspace.h"
+
+#include <QTimer>
+
+#include <stop_token>
+
+namespace ocellus {
+
+/// Measures every frame of the current source in the background, if the pipeline has a track step or a panel has
+/// requested it. It caches the detections, so a correction or a new threshold needs no work on the device.
+class MeasurementScan : public QObject {
+    Q_OBJECT
+
+public:
+    struct Results {
+        Population population;
+        std::map<int, FrameResult> frames; ///< Without pixels; filled only when tracking
+    };
+
+    MeasurementScan(Workspace& workspace, SourceRunner::Submit submit);
+    ~MeasurementScan() override { reset(); }
+
+    /// Whether the source has several frames and the pipeline detects something with a size.
+    bool applies() const;
+    void setRequested(bool isRequested);
+
+    /// The results for the frames scanned so far. Null before the first.
+    const std::shared_ptr<const Results>& measured() const { return measured_; }
+
+    /// Whether measured() covers all frames and reflects the latest change.
+    bool isComplete() const { return measured_ && next_ == workspace_.frameCount() && !isMeasuring_ && !isStale_; }
+
+    /// Why the scan stopped early, and at which frame. Empty if it did not.
+    const QString& problem() const { return problem_; }
+
+    /// Adds track IDs and trails to a measured frame, if they are known yet.
+    void addTracks(FrameResult& result) const;
+
+    /// The scan pauses during exports, and resumes at the same frame.
+    void pause();
+    void resume();
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    void reset();
+    void restart();
+    void onPipelineChanged();
+    void onMeasurementChanged();
+    void scan();
+    void invalidate();
+    void measure();
+
+    Workspace& workspace_;
+    Pipeline pipeline_;
+    std::optional<Box> bounds_;
+    std::vector<std::shared_ptr<const FrameResult>> unmeasured_;
+    std::shared_ptr<const Results> measured_;
+    int next_ = 0;
+    QString problem_;
+    bool isRequested_ = false, isPaused_ = false;
+    bool isMeasuring_ = false, isStale_ = false;
+    QTimer debounce_; ///< Delays the scan until a slider stops moving
+    QTimer throttle_; ///< Limits how often the results are recomputed
+    std::stop_source scanStop_, measureStop_;
+    SourceRunner runner_;
+    WorkerPool measurer_{1};
+};
+
+} // namespace ocellus

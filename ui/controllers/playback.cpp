@@ -1,0 +1,47 @@
+#include "ui/controllers/playback.h"
+
+namespace ocellus {
+
+Playback::Playback(Workspace& workspace, EngineBridge& engine) : workspace_(workspace), engine_(engine)
+{
+    timer_.setSingleShot(true);
+    timer_.setTimerType(Qt::PreciseTimer);
+    connect(&timer_, &QTimer::timeout, this, &Playback::advance);
+    connect(&engine, &EngineBridge::previewChanged, this, &Playback::scheduleNext);
+    connect(&engine, &EngineBridge::previewFailed, this, [this] { setPlaying(false); });
+    connect(&workspace, &Workspace::currentSourceChanged, this, [this] { setPlaying(false); });
+}
+
+void Playback::setPlaying(bool playing)
+{
+    playing_ = playing && workspace_.frameCount() > 1 && workspace_.outputKind() != OutputKind::SingleImage;
+    timer_.stop();
+    scheduleNext();
+    Q_EMIT playingChanged(playing_);
+}
+
+void Playback::step(int frames)
+{
+    setPlaying(false);
+    workspace_.showFrame(workspace_.frame() + frames);
+}
+
+void Playback::scheduleNext()
+{
+    const bool shown = engine_.preview() && engine_.preview()->frame() == workspace_.frame();
+    if (playing_ && !timer_.isActive() && (shown || engine_.isUpToDate()))
+        timer_.start(std::max(0, static_cast<int>(inMilliseconds(due_ - Clock::now()))));
+}
+
+void Playback::advance()
+{
+    constexpr double rateForStacks = 15;
+    const std::chrono::duration<double> interval(
+        1 / workspace_.currentSource()->frames->frameRate().value_or(rateForStacks));
+    const auto period = std::chrono::duration_cast<Clock::duration>(interval);
+    // Catch up after a short delay, to hold the frame rate, but not after a stall, which would rush frames.
+    due_ = std::max(due_, Clock::now() - period / 2) + period;
+    workspace_.showFrame((workspace_.frame() + 1) % workspace_.frameCount());
+}
+
+} // namespace ocellus

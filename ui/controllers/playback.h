@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/controllers/engine_bridge.h"
+
+namespace ocellus {
+
+/// Plays the current source in a loop at its frame rate. If the pipeline cannot keep up, playback slows down rather
+/// than skip frames.
+class Playback : public QObject {
+    Q_OBJECT
+
+public:
+    Playback(Workspace& workspace, EngineBridge& engine);
+
+    bool isPlaying() const { return playing_; }
+    void setPlaying(bool playing);
+
+    /// Pauses, and moves by `frames`, which may be negative.
+    void step(int frames);
+
+Q_SIGNALS:
+    void playingChanged(bool playing);
+
+private:
+    void scheduleNext();
+    void advance();
+
+    Workspace& workspace_;
+    EngineBridge& engine_;
+    QTimer timer_;
+    Clock::time_point due_;
+    bool playing_ = false;
+};
+
+} // namespace ocellus

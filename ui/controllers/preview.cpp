@@ -1,0 +1,84 @@
+#include "ui/controllers/preview.h"
+
+#include "engine/base/worker_pool.h"
+#include "engine/io/inputs.h"
+#include "engine/platform/file_version.h"
+
+#include <future>
+
+namespace ocellus {
+namespace {
+
+DisplayRange unionOf(DisplayRange a, DisplayRange b)
+{
+    return {std::min(a.black, b.black), std::max(a.white, b.white)};
+}
+
+} // namespace
+
+Image PreviewBuilder::withDeferredRelease(const Image& image) const
+{
+    if (image.empty())
+        return image;
+    return {image.shape(), image.type(), [&](std::size_t /*bytes*/) {
+                return Memory(image.memory().get(),
+                              [releaseQueue = releaseQueue_, pixels = image.memory()](std::byte*) mutable {
+                                  releaseQueue->post([last = std::move(pixels)] {});
+                              });
+            }};
+}
+
+std::shared_ptr<const Pyramid> PreviewBuilder::pyramidOf(const Image& image, SampleType sourceType) const
+{
+    for (const std::shared_ptr<const Pyramid>& cached : {after_, before_}) {
+        if (cached && cached->levels.front().memory() == image.memory())
+            return cached;
+    }
+    const Image shared = withDeferredRelease(image);
+    std::future<IntensityStats> intensityStats =
+        std::async(std::launch::async, [&] { return IntensityStats::of(shared, sourceType); });
+    std::vector<Image> levels = mipmapsOf(shared);
+    return std::make_shared<Pyramid>(std::move(levels), intensityStats.get());
+}
+
+SharedPreview PreviewBuilder::make(const FrameResult& result, const std::string& referencePath, bool isComparing)
+{
+    if (const std::pair file(referencePath, fileVersionOf(referencePath)); file != referenceFile_) {
+        const Image image =
+            referencePath.empty() ? Image() : Inputs(std::span(&referencePath, 1)).read(0, allocateOnHeap).image;
+        referenceImage_ = referencePath.empty()
+                              ? QImage()
+                              : render(image, DisplayMapping::of(IntensityStats::of(image, image.type())));
+        referenceFile_ = file;
+    }
+    const Image& frame = result.frame.image;
+    after_ = pyramidOf(result.image, frame.type());
+    before_ = isComparing ? pyramidOf(frame, frame.type()) : nullptr;
+
+    Preview preview{result, after_, before_, std::nullopt, referenceImage_};
+    preview.result.image = after_->levels.front();
+    preview.result.frame.image = withDeferredRelease(frame);
+    return std::make_shared<Preview>(std::move(preview));
+}
+
+SharedPreview VolumePreviewBuilder::make(VolumeViewResult views, std::uint64_t volume)
+{
+    auto& [xy, xz, zy, projection] = views.panes;
+    if (views.view.side > 0) {
+        projection_ = projection;
+        projectionRotation_ = views.view.rotation;
+        if (std::exchange(statsKey_, {volume, views.loadedSlices}) != std::pair(volume, views.loadedSlices)) {
+            const IntensityStats brightest = IntensityStats::of(projection, views.slice.frame.image.type());
+            intensityStats_ = IntensityStats::of(xz, views.slice.frame.image.type());
+            intensityStats_.naturalRange = unionOf(intensityStats_.naturalRange, brightest.naturalRange);
+            intensityStats_.stretchedRange = unionOf(intensityStats_.stretchedRange, brightest.stretchedRange);
+        }
+    }
+    projection = projection_;
+    views.view.rotation = projectionRotation_;
+    Preview preview{views.slice, std::make_shared<Pyramid>(std::vector{xy}, intensityStats_), nullptr, views};
+    preview.result.image = xy;
+    return std::make_shared<Preview>(std::move(preview));
+}
+
+} // namespace ocellus

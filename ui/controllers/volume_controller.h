@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ui/controllers/preview.h"
+#include "ui/model/workspace.h"
+
+#include <QTimer>
+
+namespace ocellus {
+
+/// Holds the crosshair and rotation of the volume view, and requests the matching slices and projection from the
+/// engine. Only one request runs at a time, and the next one uses the latest state.
+class VolumeController : public QObject {
+    Q_OBJECT
+
+public:
+    /// `submit` sends a request to the engine. The engine's threads must stop before this object is destroyed.
+    VolumeController(Workspace& workspace, std::function<void(VolumeViewRequest)> submit);
+
+    /// The crosshair's z is the workspace's current frame.
+    void moveTo(Voxel crosshair);
+    Voxel crosshair() const { return view_.crosshair; }
+
+    /// While `isMoving`, the projection is rendered at low resolution, for speed.
+    void rotateTo(Rotation rotation, bool isMoving);
+    Rotation rotation() const { return view_.rotation; }
+
+    void setProjectionSide(int pixels);
+
+    /// Call when a new volume starts loading.
+    void restart();
+    void onSlicesAdded();
+    void onVolumeComplete();
+    void stop();
+
+    bool isUpToDate() const { return !isActive_ || (isComplete_ && !isRendering_ && !isPending_); }
+
+Q_SIGNALS:
+    void previewReady(const ocellus::SharedPreview& preview);
+    void failed(const ocellus::Error& error);
+
+private:
+    enum class Update { Sections, All };
+
+    void storeVolumeState();
+    void requestUpdate(Update update);
+    void submitIfPending();
+    void receive(const SharedPreview& preview, bool wasAtMiddle);
+
+    Workspace& workspace_;
+    std::function<void(VolumeViewRequest)> submit_;
+    std::shared_ptr<VolumePreviewBuilder> builder_;
+    VolumeView view_{.rotation = {30, 20}};
+    std::uint64_t volume_ = 0; ///< Identifies the volume; incremented on each restart
+    QTimer loadingTimer_;
+    bool atMiddle_ = true;
+    bool isActive_ = false, isComplete_ = false, isMoving_ = false;
+    bool isRendering_ = false, isPending_ = false, needsProjection_ = true;
+};
+
+} // namespace ocellus

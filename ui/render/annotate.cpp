@@ -1,0 +1,239 @@
+#include "ui/render/annotate.h"
+
+#include "ui/render/display.h"
+#include "ui/render/outline.h"
+#include "ui/render/overlay.h"
+
+#include <QPainter>
+
+#include <numbers>
+
+namespace ocellus {
+namespace {
+
+bool intersects(QPointF centre, double extent, const QRectF& area)
+{
+    return centre.x() + extent >= area.left() && centre.x() - extent <= area.right() &&
+           centre.y() + extent >= area.top() && centre.y() - extent <= area.bottom();
+}
+
+/// From best quality to fastest.
+enum class StrokeQuality { Exact, Hairlines, Aliased };
+
+StrokeQuality qualityFor(std::size_t detections, std::size_t maxSmooth, RenderTarget target)
+{
+    constexpr std::size_t few = 60;
+    if (detections > maxSmooth)
+        return StrokeQuality::Aliased;
+    return target == RenderTarget::Screen && detections > few ? StrokeQuality::Hairlines : StrokeQuality::Exact;
+}
+
+/// A Canvas that draws with the painter's pen, clipped to the image.
+class PainterCanvas {
+public:
+    PainterCanvas(QPainter& painter, const ViewTransform& viewTransform, const QRectF& visible, StrokeQuality quality)
+        : painter_(painter), visible_(visible), quality_(quality), pixelRatio_(painter.deviceTransform().m11())
+    {
+        painter.save();
+        painter.setClipRect(viewTransform.area(), Qt::IntersectClip);
+        painter.setBrush(Qt::NoBrush);
+        painter.setRenderHint(QPainter::Antialiasing, quality != StrokeQuality::Aliased);
+    }
+
+    ~PainterCanvas() { painter_.restore(); }
+    PainterCanvas(const PainterCanvas&) = delete;
+    PainterCanvas& operator=(const PainterCanvas&) = delete;
+
+    void ring(QPointF centre, double radius)
+    {
+        if (!intersects(centre, radius, visible_))
+            return;
+        // Qt draws much faster at integer coordinates, which are only good enough without antialiasing.
+        if (quality_ == StrokeQuality::Aliased)
+            painter_.drawEllipse(centre.toPoint(), qRound(radius), qRound(radius));
+        else if (const double width = painter_.pen().widthF() * pixelRatio_;
+                 quality_ == StrokeQuality::Hairlines && width > 1 && width <= maxHairlineRingWidth)
+            hairlineRing(centre, radius, width);
+        else
+            painter_.drawEllipse(centre, radius, radius);
+    }
+
+    void line(const QLineF& line)
+    {
+        if (intersects(line.center(), std::max(std::abs(line.dx()), std::abs(line.dy())) / 2, visible_))
+            painter_.drawLine(line);
+    }
+
+private:
+    static constexpr double maxHairlineRingWidth = 3;
+
+    /// Concentric hairlines look much like a thin stroke, and take a quarter of the time. `width` is in pixels.
+    void hairlineRing(QPointF centre, double radius, double width)
+    {
+        constexpr double hairlineWidth = 0.9;
+        const int hairlines = qCeil(width / hairlineWidth);
+        const QPen pen = painter_.pen();
+        painter_.setPen(QPen(pen.color(), 0));
+        for (int i = 0; i < hairlines; ++i) {
+            const double r = radius + (i / (hairlines - 1.0) - 0.5) * (width - hairlineWidth) / pixelRatio_;
+            painter_.drawEllipse(centre, r, r);
+        }
+        painter_.setPen(pen);
+    }
+
+    QPainter& painter_;
+    QRectF visible_;
+    StrokeQuality quality_;
+    double pixelRatio_;
+};
+
+template <typename Detection>
+void paintList(QPainter& painter, const std::vector<Detection>& list, const ViewTransform& viewTransform,
+               const QRectF& visible, const LayerStyle& style, StrokeQuality quality)
+{
+    // Long lists are drawn in hairlines, which hide less of the image and are much faster. Keypoints overlap, so their
+    // threshold is lower, unless the user chose thicker lines.
+    const bool isDense = std::is_same_v<Detection, Keypoint> && style.width <= LayerStyle().width;
+    const bool useHairlines = list.size() > (isDense ? 60 : 1000);
+    const double width = lineWidthFactor<Detection> * style.width;
+    PainterCanvas canvas(painter, viewTransform, visible, quality);
+    painter.setPen(QPen(QColor(style.colour), useHairlines ? 0 : width, Qt::SolidLine,
+                        quality == StrokeQuality::Exact ? Qt::RoundCap : Qt::SquareCap));
+    std::ranges::for_each(list, OutlinePainter<PainterCanvas>{canvas, viewTransform, width});
+}
+
+/// All dots must lie within `area`.
+void paintDots(QPainter& painter, std::span<const QPoint> dots, const QRect& area, const QColor& colour)
+{
+    constexpr double minAreaPerBoldDot = 400;
+    if (static_cast<double>(dots.size()) * minAreaPerBoldDot <= 1.0 * area.width() * area.height()) {
+        for (const QPoint dot : dots)
+            painter.fillRect(dot.x() - 1, dot.y() - 1, 3, 3, colour);
+        return;
+    }
+    // Setting pixels is many times quicker than having Qt draw points.
+    QImage canvas(area.size(), QImage::Format_ARGB32_Premultiplied);
+    if (canvas.isNull())
+        return;
+    canvas.fill(Qt::transparent);
+    auto* pixels = reinterpret_cast<QRgb*>(canvas.bits());
+    const QRgb ink = colour.rgb();
+    for (const QPoint dot : dots)
+        pixels[qsizetype{dot.y() - area.top()} * area.width() + dot.x() - area.left()] = ink;
+    painter.drawImage(area.topLeft(), canvas);
+}
+
+/// Keypoints are sorted strongest first. Once their rings would cover too much of the view, the rest are drawn as dots.
+void paintKeypoints(QPainter& painter, std::span<const Keypoint> keypoints, ViewTransform viewTransform,
+                    const QRectF& visible, const LayerStyle& style, RenderTarget target)
+{
+    constexpr double maxCoverage = 0.12;
+    constexpr double minRingArea = 48;
+    double areaLeft = maxCoverage * visible.width() * visible.height();
+    const QRectF shown = visible & viewTransform.area();
+    if (shown.isEmpty())
+        return;
+    std::vector<Keypoint> rings;
+    std::vector<QPoint> dots;
+    dots.reserve(keypoints.size());
+    for (const Keypoint& keypoint : keypoints) {
+        const QPointF centre = viewTransform.toDevice(keypoint.x, keypoint.y);
+        if (const double radius = areaLeft > 0 ? viewTransform.length(radiusOf(keypoint)) : 0;
+            areaLeft > 0 && intersects(centre, radius, shown)) {
+            rings.push_back(keypoint);
+            areaLeft -= std::max(2 * std::numbers::pi * radius, minRingArea);
+        } else if (intersects(centre, 0, shown)) {
+            dots.emplace_back(qFloor(centre.x()), qFloor(centre.y()));
+        }
+    }
+    constexpr std::size_t maxSmooth = 20'000;
+    paintList(painter, rings, viewTransform, visible, style, qualityFor(keypoints.size(), maxSmooth, target));
+
+    paintDots(painter, dots, shown.toAlignedRect().adjusted(0, 0, 1, 1), QColor(style.colour));
+}
+
+} // namespace
+
+void paintDetections(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
+                     const QRectF& visible, const Appearance& appearance, RenderTarget target)
+{
+    constexpr std::size_t maxSmooth = 3000;
+    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
+        const LayerStyle& style = appearance[layerOf<Detection>];
+        if (!style.isShown)
+            return;
+        if constexpr (std::is_same_v<Detection, Keypoint>)
+            paintKeypoints(painter, list, viewTransform, visible, style, target);
+        else
+            paintList(painter, list, viewTransform, visible, style, qualityFor(list.size(), maxSmooth, target));
+    });
+}
+
+void paintNearMisses(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
+                     const QRectF& visible, const Appearance& appearance)
+{
+    constexpr std::size_t maxSmooth = 300;
+    PainterCanvas canvas(painter, viewTransform, visible,
+                         qualityFor(detections.nearMisses.size(), maxSmooth, RenderTarget::Screen));
+    painter.setOpacity(0.55);
+    const auto paint = [&]<typename Detection>(const Detection& detection) {
+        const LayerStyle& style = appearance[layerOf<Detection>];
+        if (!style.isShown || !appearance[Layer::NearMisses].isShown)
+            return;
+        painter.setPen(QPen(QColor(style.colour), 1, Qt::DotLine));
+        OutlinePainter<PainterCanvas>{canvas, viewTransform}(detection);
+    };
+    for (const auto& miss : detections.nearMisses)
+        std::visit(paint, miss);
+}
+
+void paintHighlight(QPainter& painter, const Detections& detections, const ViewTransform& viewTransform,
+                    const QRectF& visible)
+{
+    for (const LayerStyle& style : {LayerStyle{0x000000, 5}, LayerStyle{0xFFFFFF, 2.5}}) {
+        Appearance bold;
+        bold.layers.fill(style);
+        paintDetections(painter, detections, viewTransform, visible, bold, RenderTarget::Screen);
+    }
+}
+
+Appearance forPrint(Appearance appearance, Shape shape)
+{
+    constexpr double referenceSide = 1350;
+    for (LayerStyle& style : appearance.layers)
+        style.width *= std::max(1.0, std::max(shape.width, shape.height) / referenceSide);
+    return appearance;
+}
+
+QImage paintPlain(const FrameResult& result, const Appearance& appearance)
+{
+    return render(result.image,
+                  DisplayMapping::of(IntensityStats::of(result.image, result.frame.image.type()), appearance));
+}
+
+QImage paintAnnotated(const FrameResult& result, const Appearance& appearance)
+{
+    const Shape shape = result.image.shape();
+    QImage canvas = paintPlain(result, appearance);
+    QPainter painter(&canvas);
+    paintDetections(painter, result.detections, {.shape = shape, .mapping = result.mapping}, canvas.rect(),
+                    forPrint(appearance, shape), RenderTarget::File);
+    paintOverlays(painter, overlaysOf(result, PaintContext::forPrint(result), forPrint(appearance, shape)),
+                  canvas.rect());
+    painter.end();
+    return canvas;
+}
+
+Image annotate(const FrameResult& result, const Appearance& appearance)
+{
+    const QImage canvas = paintAnnotated(result, appearance);
+    Image annotated({canvas.width(), canvas.height(), 3}, SampleType::UInt8);
+    auto next = annotated.samples<std::uint8_t>().begin();
+    for (const QRgb pixel : std::span(reinterpret_cast<const QRgb*>(canvas.constBits()), annotated.shape().pixels())) {
+        for (const int level : {qRed(pixel), qGreen(pixel), qBlue(pixel)})
+            *next++ = static_cast<std::uint8_t>(level);
+    }
+    return annotated;
+}
+
+} // namespace ocellus

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "ui/render/view_transform.h"
+
+#include <QLineF>
+#include <QtMath>
+
+namespace ocellus {
+
+/// A drawing target for outlines: the screen, an image, an SVG file, or a hit test.
+template <typename Type>
+concept Canvas = requires(Type canvas, QPointF point)
+{
+    canvas.ring(point, 1.0);
+    canvas.line(QLineF());
+};
+
+/// The blob is about as wide as the detection filter's middle lobe, which is a third of the filter's size.
+inline double radiusOf(const Keypoint& keypoint)
+{
+    return keypoint.size / 4;
+}
+
+/// A visitor that draws each kind of detection on a Canvas, as rings and lines.
+template <Canvas Target>
+struct OutlinePainter {
+    Target& canvas;
+    const ViewTransform& viewTransform;
+    double penWidth = 1;
+
+    static QPointF directionOf(double degrees)
+    {
+        return {std::cos(qDegreesToRadians(degrees)), std::sin(qDegreesToRadians(degrees))};
+    }
+
+    void operator()(const Circle& circle) const
+    {
+        const QPointF centre = viewTransform.toDevice(circle.x, circle.y);
+        const double radius = viewTransform.length(circle.radius);
+        canvas.ring(centre, radius);
+        const double arm = std::min(radius / 5, 3 * penWidth);
+        canvas.line({centre - QPointF(arm, 0), centre + QPointF(arm, 0)});
+        canvas.line({centre - QPointF(0, arm), centre + QPointF(0, arm)});
+    }
+
+    void operator()(const Line& line) const
+    {
+        const QPointF corner(viewTransform.mapping.x, viewTransform.mapping.y);
+        const QPointF normal = directionOf(line.theta);
+        const QPointF foot = corner + (line.rho - QPointF::dotProduct(corner, normal)) * normal;
+        const QPointF along = viewTransform.zoom * (viewTransform.shape.width + viewTransform.shape.height) *
+                              directionOf(line.theta + 90);
+        canvas.line(
+            {viewTransform.toDevice(foot.x(), foot.y()) - along, viewTransform.toDevice(foot.x(), foot.y()) + along});
+    }
+
+    void operator()(const Segment& segment) const
+    {
+        const QLineF line(viewTransform.toDevice(segment.x1, segment.y1),
+                          viewTransform.toDevice(segment.x2, segment.y2));
+        canvas.line(line);
+        for (const QPointF end : {line.p1(), line.p2()})
+            canvas.ring(end, penWidth);
+    }
+
+    void operator()(const Keypoint& keypoint) const
+    {
+        const QPointF centre = viewTransform.toDevice(keypoint.x, keypoint.y);
+        const double radius = viewTransform.length(radiusOf(keypoint));
+        canvas.ring(centre, radius);
+        canvas.line({centre, centre + radius * directionOf(keypoint.angle)});
+    }
+
+    void operator()(const ObjectMatch& object) const
+    {
+        const auto cornerAt = [&](std::size_t i) {
+            const Point corner = object.corners.at(i % object.corners.size());
+            return viewTransform.toDevice(corner.x, corner.y);
+        };
+        for (std::size_t i = 0; i < object.corners.size(); ++i)
+            canvas.line({cornerAt(i), cornerAt(i + 1)});
+        // Mark the top left corner, to show the orientation.
+        canvas.ring(cornerAt(0), 2 * penWidth);
+    }
+};
+
+/// Object matches get thicker outlines, since they are few and lie on cluttered backgrounds.
+template <typename Detection>
+constexpr double lineWidthFactor = std::is_same_v<Detection, ObjectMatch> ? 2 : 1;
+
+} // namespace ocellus

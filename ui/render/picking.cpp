@@ -1,0 +1,69 @@
+#include "ui/render/picking.h"
+
+#include "ui/render/outline.h"
+
+namespace ocellus {
+namespace {
+
+/// A Canvas that records the distance from `position` to the nearest shape drawn on it.
+struct DistanceCanvas {
+    QPointF position;
+    double distance = INFINITY;
+
+    void ring(QPointF centre, double radius) { update(std::abs(QLineF(centre, position).length() - radius)); }
+
+    void line(const QLineF& line)
+    {
+        const QPointF along(line.dx(), line.dy());
+        const double t =
+            QPointF::dotProduct(position - line.p1(), along) / std::max(QPointF::dotProduct(along, along), 1e-9);
+        update(QLineF(line.pointAt(std::clamp(t, 0.0, 1.0)), position).length());
+    }
+
+    void update(double another) { distance = std::min(distance, another); }
+};
+
+constexpr double hitDistance = 5;
+
+/// Lower is nearer. Infinity means no hit.
+template <typename Detection>
+double rankOf(const Detection& detection, QPointF position, const ViewTransform& viewTransform)
+{
+    DistanceCanvas canvas{position};
+    OutlinePainter<DistanceCanvas>{canvas, viewTransform}(detection);
+    if (canvas.distance <= hitDistance)
+        return canvas.distance;
+    if constexpr (std::is_same_v<Detection, Circle>) {
+        if (QLineF(viewTransform.toDevice(detection.x, detection.y), position).length() <
+            viewTransform.length(detection.radius))
+            return 2 * hitDistance + detection.radius;
+    }
+    return INFINITY;
+}
+
+/// Dense keypoints overlap and most of their rings are not drawn, so only the centres are tested.
+double rankOf(const Keypoint& keypoint, QPointF position, const ViewTransform& viewTransform)
+{
+    const QPointF off = viewTransform.toDevice(keypoint.x, keypoint.y) - position;
+    return std::max(std::abs(off.x()), std::abs(off.y())) <= hitDistance ? std::hypot(off.x(), off.y()) : INFINITY;
+}
+
+} // namespace
+
+std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& detections,
+                                          const ViewTransform& viewTransform, const Appearance& appearance)
+{
+    std::optional<DetectionIndex> best;
+    double bestRank = INFINITY;
+    detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
+        for (int i = 0; i < std::ssize(list) && appearance[layerOf<Detection>].isShown; ++i) {
+            if (const double rank = rankOf(list[i], position, viewTransform); rank < bestRank) {
+                bestRank = rank;
+                best = {layerOf<Detection>, i};
+            }
+        }
+    });
+    return best;
+}
+
+} // namespace ocellus

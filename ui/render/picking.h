@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/data/appearance.h"
+#include "ui/render/view_transform.h"
+
+namespace ocellus {
+
+/// Identifies one detection of a frame.
+struct DetectionIndex {
+    Layer layer = Layer::Circles;
+    int index = 0;
+    bool operator==(const DetectionIndex&) const = default;
+};
+
+/// Hit test: the visible detection whose outline is nearest to `position`, if within a few device units. Otherwise the
+/// smallest circle that contains it.
+std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& detections,
+                                          const ViewTransform& viewTransform, const Appearance& appearance);
+
+} // namespace ocellus

@@ -1,0 +1,246 @@
+#include "ui/render/report_writer.h"
+
+#include "engine/analysis/full_frame.h"
+#include "engine/analysis/statistics_accumulator.h"
+#include "engine/base/version.h"
+#include "ui/render/annotate.h"
+#include "ui/render/overlay.h"
+#include "ui/render/pdf_pages.h"
+#include "ui/render/plot.h"
+#include "ui/render/short_paths.h"
+
+#include <QBuffer>
+#include <QLocale>
+
+namespace ocellus {
+namespace {
+
+constexpr TextStyle captionStyle{8};
+
+QString toText(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString fileNameOf(const std::string& path)
+{
+    return toText(ShortPaths({}).of(path)).section('/', -1);
+}
+
+QString sizeNameOf(Layer kind)
+{
+    return kind == Layer::Circles ? "Diameter" : "Length";
+}
+
+QString countedNounOf(const Population& population)
+{
+    return population.isTracked() ? "tracked circles"
+                                  : toText(layerNames.at(static_cast<std::size_t>(population.kind())));
+}
+
+QString captionOf(const FrameResult& shown, const ShortPaths& paths)
+{
+    const Measurements& measurements = shown.measurements;
+    QString caption =
+        QString("Frame %1, from %2.").arg(QString::number(shown.frame.index), toText(paths.of(shown.frame.source)));
+    if (!measurements.trails.empty())
+        caption += " Numbers are track IDs, and lines show recent trajectories.";
+    if (std::ranges::any_of(measurements.circles, &CircleAttributes::isManual))
+        caption += " Circles with a dashed outline were corrected manually.";
+    if (!std::ranges::all_of(measurements.regions, &Region::isExcluded))
+        caption += " Solid white outlines are the regions of interest.";
+    if (std::ranges::any_of(measurements.regions, &Region::isExcluded))
+        caption += " Regions with a dashed outline were excluded.";
+    if (!UnitScale::of(shown).isCalibrated())
+        caption += " There is no pixel size, so lengths are in pixels.";
+    return caption;
+}
+
+void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance, const ShortPaths& paths)
+{
+    constexpr double maxHeight = 310;
+    constexpr double textSize = 9;
+    constexpr double strokeFactor = 0.55;
+    const Shape shape = shown.image.shape();
+    const double zoom = std::min(PdfPages::width / shape.width, maxHeight / shape.height);
+    const QRectF area = pages.reserve(zoom * shape.height);
+    const ViewTransform viewTransform{
+        shape, {area.center().x() - zoom * shape.width / 2, area.top()}, zoom, shown.mapping};
+    appearance.hasScaleBar = true;
+    for (LayerStyle& style : appearance.layers)
+        style.width *= strokeFactor;
+
+    QPainter& painter = pages.painter();
+    painter.drawImage(viewTransform.area(), paintPlain(shown, appearance));
+    paintDetections(painter, shown.detections, viewTransform, viewTransform.area(), appearance, RenderTarget::File);
+    paintOverlays(painter, overlaysOf(shown, {viewTransform, viewTransform.area(), textSize}, appearance),
+                  viewTransform.area());
+    pages.skip(5);
+    pages.addText(captionOf(shown, paths), captionStyle, PdfPages::grey);
+}
+
+void addDistribution(PdfPages& pages, const Population& population)
+{
+    constexpr double height = 158;
+    constexpr double tableWidth = 185;
+    constexpr double gap = 22;
+    constexpr double rowHeight = 15;
+    const std::vector<double> sizes = population.sizes();
+    const Histogram histogram = Histogram::of(sizes);
+    const QRectF area = pages.reserve(height);
+    QPainter& painter = pages.painter();
+    const QString title =
+        sizeNameOf(population.kind()) + " (" + toText(population.scale().symbol(Dimension::Length)) + ")";
+    Plot(painter, area.adjusted(0, 0, -tableWidth - gap, 0), PlotAxis::spanning(histogram.start, histogram.end()),
+         title, PlotAxis::round(0, std::ranges::max(histogram.counts), 1), "Count")
+        .paintBars(histogram);
+
+    QRectF row(area.right() - tableWidth, area.top(), tableWidth, rowHeight);
+    for (const SummaryLine& line : summaryLinesOf(population, Statistics::of(sizes))) {
+        painter.setPen(PdfPages::grey);
+        TextStyle{8.5}.paint(painter, row, Qt::AlignVCenter, toText(line.label));
+        painter.setPen(Qt::black);
+        TextStyle{8.5}.paint(painter, row, Qt::AlignRight | Qt::AlignVCenter, toText(line.value));
+        painter.setPen(QPen(PdfPages::faint, 0.4));
+        painter.drawLine(row.bottomLeft(), row.bottomRight());
+        row.translate(0, rowHeight);
+    }
+}
+
+void addTimeSeries(PdfPages& pages, const Population& population)
+{
+    const TimeSeries series = TimeSeries::of(population);
+    QPolygonF counts;
+    QPolygonF sizes;
+    for (const Population::FrameSummary& summary : series.frames) {
+        counts << QPointF(series.xOf(summary), summary.count);
+        if (summary.count > 0)
+            sizes << QPointF(series.xOf(summary), summary.meanSize);
+    }
+    const QRectF area = pages.reserve(122);
+    const QSizeF half(area.width() / 2 - 8, area.height());
+    const PlotAxis time = PlotAxis::spanning(counts.front().x(), counts.back().x(), series.isTimed ? 0 : 1);
+    const QString timeTitle = series.isTimed ? "Time (s)" : "Frame";
+    const QRectF spread = sizes.boundingRect();
+    Plot(pages.painter(), {area.topLeft(), half}, time, timeTitle, PlotAxis::round(spread.top(), spread.bottom()),
+         "Mean (" + toText(population.scale().symbol(Dimension::Length)) + ")")
+        .paintLine(sizes);
+    Plot(pages.painter(), {area.topRight() - QPointF(half.width(), 0), half}, time, timeTitle,
+         PlotAxis::round(0, counts.boundingRect().bottom(), 1), "Count in view")
+        .paintLine(counts);
+}
+
+void addSources(PdfPages& pages, std::span<const StatisticsAccumulator::Entry> entries, const ShortPaths& paths)
+{
+    pages.addHeading(sizeNameOf(entries.front().kind) + " by source");
+    pages.addRow({"Source", "Frames", "Count", "Mean", "SD", "D10", "D50", "D90", "Unit"}, true);
+    for (const StatisticsAccumulator::Entry& entry : entries) {
+        const Statistics& statistics = entry.statistics;
+        QStringList cells{toText(paths.of(entry.source)), QString::number(entry.frames),
+                          QString::number(statistics.count)};
+        for (const std::optional<double> size : {std::optional(statistics.mean),
+                                                 statistics.deviation,
+                                                 {statistics.d10},
+                                                 {statistics.d50},
+                                                 {statistics.d90}})
+            cells << (size && statistics.count > 0 ? toText(formatSignificant(*size, statistics.mean)) : "–");
+        pages.addRow(cells << toText(entry.scale.symbol(Dimension::Length)), false);
+    }
+}
+
+void addMethod(PdfPages& pages, const ReportMethod& method)
+{
+    for (const ReportMethod::Section& section : method.sections) {
+        pages.addHeading(toText(section.heading));
+        for (const ReportMethod::Entry& entry : section.entries)
+            pages.addEntry(toText(entry.name), toText(entry.text));
+    }
+    pages.addHeading("Command to reproduce");
+    pages.addText(toText(method.command), {.size = 7.5, .isMonospace = true});
+    pages.skip(5);
+    pages.addText(toText(method.remark), captionStyle, PdfPages::grey);
+}
+
+class ReportWriter : public Writer {
+public:
+    ReportWriter(const std::string& path, ReportOptions options)
+        : Writer(path), options_(std::move(options)), accumulator_(options_.minFrames)
+    {
+    }
+
+    void write(const FrameResult& result) override
+    {
+        accumulator_.add(result);
+        if (!shown_ || result.frame.index <= options_.shownFrame)
+            shown_ = result;
+    }
+
+private:
+    void finish() override
+    {
+        QBuffer pdf;
+        pdf.open(QIODevice::WriteOnly);
+        paint(pdf);
+        file().append(pdf.data().toStdString());
+    }
+
+    void paint(QIODevice& device) const
+    {
+        const std::vector<StatisticsAccumulator::Entry> entries = accumulator_.entries();
+        const QString title =
+            entries.size() == 1 ? fileNameOf(entries.front().source) : QString("%1 sources").arg(entries.size());
+        std::vector<std::string> sources(entries.size());
+        std::ranges::transform(entries, sources.begin(), &StatisticsAccumulator::Entry::source);
+        const ShortPaths paths(sources);
+        const bool isSized = sizedKindOf(shown_->detections).has_value();
+        const std::optional<Population>& all = accumulator_.all();
+        const bool hasSizes = isSized && all && !all->sizes().empty();
+
+        PdfPages pages(device, title, "Ocellus " + toText(version()));
+        pages.addText(title, {17, QFont::DemiBold});
+        if (isSized)
+            pages.addText(headline(), {10.5});
+        pages.skip(12);
+        addFigure(pages, embedInFullFrame(*shown_), options_.appearance, paths);
+        if (hasSizes) {
+            pages.skip(18);
+            addDistribution(pages, *all);
+        }
+        if (hasSizes && all->frames().size() > 1) {
+            pages.skip(14);
+            addTimeSeries(pages, *all);
+        }
+        if (hasSizes)
+            pages.newPage();
+        if (isSized && entries.size() > 1)
+            addSources(pages, entries, paths);
+        addMethod(pages, options_.method);
+    }
+
+    QString headline() const
+    {
+        const std::optional<Population>& all = accumulator_.all();
+        if (!all)
+            return "The sources have different units, so statistics are given per source only.";
+        const Statistics statistics = Statistics::of(all->sizes());
+        if (statistics.count == 0)
+            return "No " + countedNounOf(*all) + " were found.";
+        return QString("%1 %2%3, n = %4 %5")
+            .arg(sizeNameOf(all->kind()), toText(statistics.formatMeanSd(all->scale().symbol(Dimension::Length))),
+                 statistics.deviation ? " (mean ± SD)" : "",
+                 QLocale(QLocale::English).toString(qulonglong{statistics.count}), countedNounOf(*all));
+    }
+
+    ReportOptions options_;
+    StatisticsAccumulator accumulator_;
+    std::optional<FrameResult> shown_;
+};
+
+} // namespace
+
+std::unique_ptr<Writer> openReportWriter(const std::string& path, ReportOptions options)
+{
+    return std::make_unique<ReportWriter>(path, std::move(options));
+}
+
+} // namespace ocellus

@@ -1,0 +1,134 @@
+#include "ui/render/svg_writer.h"
+
+#include "ui/render/annotate.h"
+#include "ui/render/outline.h"
+#include "ui/render/overlay.h"
+
+#include <QBuffer>
+
+namespace ocellus {
+namespace {
+
+/// Only numbers and fixed words go into the file, so nothing needs escaping.
+struct SvgCanvas {
+    StagedFile& file;
+
+    void ring(QPointF centre, double radius) const
+    {
+        file.append(fmt::format(R"(<circle cx="{:.3f}" cy="{:.3f}" r="{:.3f}"/>)", centre.x(), centre.y(), radius));
+    }
+
+    void line(const QLineF& line) const
+    {
+        file.append(
+            fmt::format(R"(<path d="M{:.3f} {:.3f}L{:.3f} {:.3f}"/>)", line.x1(), line.y1(), line.x2(), line.y2()));
+    }
+};
+
+std::string dataOf(const QPainterPath& path)
+{
+    constexpr std::string_view commands = "MLC "; // Indexed by element type; the last continues a curve.
+    std::string data;
+    for (int i = 0; i < path.elementCount(); ++i) {
+        const QPainterPath::Element element = path.elementAt(i);
+        data += fmt::format("{}{:.2f} {:.2f}", commands.at(element.type), element.x, element.y);
+    }
+    return data;
+}
+
+std::string paintOf(std::string_view part, const QColor& colour)
+{
+    if (!colour.isValid())
+        return fmt::format(R"({}="none")", part);
+    return fmt::format(R"({0}="{1}" {0}-opacity="{2:.2f}")", part, colour.name().toStdString(), colour.alphaF());
+}
+
+class SvgWriter : public Writer {
+public:
+    SvgWriter(const std::string& path, SvgBackground background, const Appearance& appearance)
+        : Writer(path), background_(background), appearance_(appearance)
+    {
+    }
+
+    void write(const FrameResult& result) override
+    {
+        const Shape shape = result.image.shape();
+        file().append(
+            fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )"
+                        R"(width="{0}" height="{1}" viewBox="0 0 {0} {1}">{2})",
+                        shape.width, shape.height, '\n'));
+        if (background_ == SvgBackground::Image)
+            writeImage(result);
+        const ViewTransform viewTransform{.shape = shape, .mapping = result.mapping};
+        const Appearance printed = forPrint(appearance_, shape);
+        result.detections.forEachList([&](const auto& list) { this->writeLayer(list, viewTransform, printed); });
+        for (const Overlay& overlay : overlaysOf(result, PaintContext::forPrint(result), printed))
+            writeOverlay(overlay);
+        file().append("</svg>\n");
+    }
+
+private:
+    void writeImage(const FrameResult& result)
+    {
+        const QImage image = paintPlain(result, appearance_);
+        QBuffer png;
+        if (!image.save(&png, "PNG"))
+            throw file().failure("the image is too large to embed");
+        file().append(fmt::format(R"(<image id="picture" width="{}" height="{}" xlink:href="data:image/png;base64,)",
+                                  image.width(), image.height()));
+        file().append(png.data().toBase64().toStdString() + "\"/>\n");
+    }
+
+    template <typename Detection>
+    void writeLayer(const std::vector<Detection>& list, const ViewTransform& viewTransform,
+                    const Appearance& appearance)
+    {
+        const LayerStyle& style = appearance[layerOf<Detection>];
+        if (!style.isShown)
+            return;
+        const double width = lineWidthFactor<Detection> * style.width;
+        file().append(
+            fmt::format(R"(<g id="{}" fill="none" stroke="#{:06x}" stroke-width="{:.3g}" stroke-linecap="round">{})",
+                        Schema<Detection>::plural, style.colour, width, '\n'));
+        SvgCanvas canvas{file()};
+        for (const Detection& detection : list) {
+            file().append("<g>");
+            OutlinePainter<SvgCanvas>{canvas, viewTransform, width}(detection);
+            file().append("</g>\n");
+        }
+        file().append("</g>\n");
+    }
+
+    void writeOverlay(const Overlay& overlay)
+    {
+        file().append(fmt::format(
+            R"(<g id="{}" fill-rule="evenodd" stroke-linejoin="round" font-family="Inter, Helvetica, sans-serif" text-anchor="middle">)",
+            overlay.name));
+        for (const StyledPath& shape : overlay.paths) {
+            const std::string dashes =
+                fmt::format(R"( stroke-dasharray="{:.3g} {:.3g}")", 4 * shape.width, 2 * shape.width);
+            file().append(fmt::format("\n<path d=\"{}\" {} {} stroke-width=\"{:.3g}\"{}/>", dataOf(shape.path),
+                                      paintOf("fill", shape.fill), paintOf("stroke", shape.stroke), shape.width,
+                                      shape.isDashed ? dashes : ""));
+        }
+        constexpr double middleToBaseline = 0.36;
+        for (const auto& [box, text, size] : overlay.captions) {
+            file().append(fmt::format(R"({}<text x="{:.2f}" y="{:.2f}" font-size="{:.3g}" fill="#ffffff">{}</text>)",
+                                      '\n', box.center().x(), box.center().y() + middleToBaseline * size, size,
+                                      text.toHtmlEscaped().toStdString()));
+        }
+        file().append("</g>\n");
+    }
+
+    SvgBackground background_;
+    Appearance appearance_;
+};
+
+} // namespace
+
+std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgBackground background, const Appearance& appearance)
+{
+    return std::make_unique<SvgWriter>(path, background, appearance);
+}
+
+} // namespace ocellus
