@@ -11,9 +11,9 @@ CLI::Option* addFile(CLI::App& command, const char* name, std::string& path, con
     return command.add_option(name, path, help)->type_name("FILE");
 }
 
-void declareTables(CLI::App& command, Outputs& outputs, std::string& csvStyle)
+void declareTables(CLI::App& command, batch::Outputs& outputs, std::string& csvStyle)
 {
-    for (const Outputs::Table& table : Outputs::allTables)
+    for (const batch::Outputs::Table& table : batch::Outputs::allTables)
         addFile(command, table.option, outputs.*table.path, table.help);
     command.add_option("--csv-style", csvStyle, "plain, spreadsheet, or semicolon, which has decimal commas")
         ->type_name("STYLE");
@@ -21,7 +21,7 @@ void declareTables(CLI::App& command, Outputs& outputs, std::string& csvStyle)
 
 void declareOutputs(CLI::App& command, RunOptions& options)
 {
-    Outputs& outputs = options.outputs;
+    batch::Outputs& outputs = options.outputs;
     addFile(command, "--out", outputs.pixels, "The filtered pixels: .npy, .tif or .png");
     addFile(command, "--annotated", outputs.annotated, "The image with its detections: .png, .jpg, .tif, .svg or .mp4");
     addFile(command, "--overlay", outputs.overlay, "Only the detections, as vector graphics: .svg");
@@ -66,7 +66,7 @@ void addMerge(CLI::App& program, const std::stop_token& stop)
 {
     struct Options {
         std::vector<std::string> parts;
-        Outputs tables;
+        batch::Outputs tables;
         std::string csvStyle = "plain";
     };
     const auto options = std::make_shared<Options>();
@@ -102,7 +102,7 @@ void forwardAllowedKernels(SubmitOptions& options)
 {
     if (!options.run.takesStepsFromFile())
         return;
-    for (const std::string& checksum : kernelChecksumsOf(options.run.document().pipeline)) {
+    for (const std::string& checksum : sandbox::kernelChecksumsOf(options.run.document().pipeline)) {
         if (!options.run.allowedKernels.covers(checksum))
             options.runArguments.insert(options.runArguments.begin(), "--allow-checksum=" + checksum);
     }

@@ -7,18 +7,18 @@
 namespace ocellus::cli {
 namespace {
 
-Json medianOf(const std::optional<Timing>& timing)
+Json medianOf(const std::optional<bench::Timing>& timing)
 {
     return timing ? Json(timing->median) : Json();
 }
 
-Json asJson(const BenchResult& result)
+Json asJson(const bench::BenchResult& result)
 {
-    const BenchMeasurement& measured = result.measured;
+    const bench::BenchMeasurement& measured = result.measured;
     if (!measured.mismatch.empty())
         return {{"name", result.name}, {"fault", measured.mismatch}};
     Json kernels = Json::object();
-    for (const KernelTime& kernel : measured.kernels)
+    for (const bench::KernelTime& kernel : measured.kernels)
         kernels[std::string(kernel.name)] = kernel.milliseconds;
     return {{"name", result.name},
             {"width", measured.shape.width},
@@ -31,7 +31,7 @@ Json asJson(const BenchResult& result)
             {"kernel-ms", kernels},
             {"frames-per-second", result.framesPerSecond()},
             {"floor-ms", result.rooflineMs},
-            {"limit", result.bound == BenchResult::Bound::Bandwidth ? "memory" : "arithmetic"},
+            {"limit", result.bound == bench::BenchResult::Bound::Bandwidth ? "memory" : "arithmetic"},
             {"share-of-limit", result.fractionOfPeak()},
             {"opencv", result.baseline},
             {"opencv-cpu-ms", medianOf(result.openCvOnCpu)},
@@ -44,26 +44,28 @@ void printRow(const Cells&... cells)
     print(fmt::format("{:<14}{:>11}{:>11}{:>11}{:>11}{:>7}{:>9}{:>10}{:>10}{:>12}{:>11}\n", cells...));
 }
 
-void printResult(const BenchResult& result)
+void printResult(const bench::BenchResult& result)
 {
-    const BenchMeasurement& measured = result.measured;
+    const bench::BenchMeasurement& measured = result.measured;
     const auto time = [](double milliseconds) { return fmt::format("{:.3f}", milliseconds); };
-    const auto baseline = [&](const std::optional<Timing>& timing) { return timing ? time(timing->median) : ""; };
+    const auto baseline = [&](const std::optional<bench::Timing>& timing) {
+        return timing ? time(timing->median) : "";
+    };
     printRow(result.name, fmt::format("{}x{}", measured.shape.width, measured.shape.height),
              time(measured.timing.median), time(measured.timing.min), time(measured.timing.p95), measured.timing.runs,
              measured.found > 0 ? std::to_string(measured.found) : "",
              fmt::format("{:.0f}% {}", 100 * result.fractionOfPeak(),
-                         result.bound == BenchResult::Bound::Bandwidth ? "mem" : "fma"),
+                         result.bound == bench::BenchResult::Bound::Bandwidth ? "mem" : "fma"),
              measured.frames > 1 ? fmt::format("{:.1f}", result.framesPerSecond()) : "", baseline(result.openCvOnCpu),
              baseline(result.openCvOnOpenCl));
 }
 
-void tuneDevice(const DeviceInfo& device, const BenchOptions& options, const std::stop_token& stop)
+void tuneDevice(const opencl::DeviceInfo& device, const BenchOptions& options, const std::stop_token& stop)
 {
     if (!options.cases.empty())
         throw Error(ErrorKind::Usage, "--tune chooses its own cases, so do not name any");
     Json trials = Json::array();
-    const auto note = [&](const TuningTrial& trial) {
+    const auto note = [&](const bench::TuningTrial& trial) {
         const bool isRejected = !trial.rejection.empty();
         trials.push_back({{"section", trial.section},
                           {"shapes", trial.parameters},
@@ -73,26 +75,28 @@ void tuneDevice(const DeviceInfo& device, const BenchOptions& options, const std
             print(fmt::format("{:<27}{:>10} {} {}{}\n", trial.section,
                               isRejected ? "rejected" : fmt::format("{:.3f}", trial.milliseconds),
                               trial.isBestSoFar ? '*' : ' ',
-                              trial.parameters.empty() ? "as shipped" : describe(trial.parameters),
+                              trial.parameters.empty() ? "as shipped" : bench::describe(trial.parameters),
                               isRejected ? ": " + trial.rejection : ""));
     };
-    const std::optional<TuningTable> winners = tune(device, tuningSearchesFor(device.type), note, stop);
+    const std::optional<opencl::TuningTable> winners =
+        bench::tune(device, bench::tuningSearchesFor(device.type), note, stop);
     if (winners && options.asJson)
         printJson({{"device", device.name},
                    {"driver", device.driver},
                    {"trials", trials},
                    {"winners", *winners},
-                   {"file", tuningFileOf(device)}});
+                   {"file", opencl::tuningFileOf(device)}});
     else if (winners)
-        print(fmt::format("Kernels with faster parameters: {}. Saved in {}\n", winners->size(), tuningFileOf(device)));
+        print(fmt::format("Kernels with faster parameters: {}. Saved in {}\n", winners->size(),
+                          opencl::tuningFileOf(device)));
 }
 
 } // namespace
 
 void bench(const BenchOptions& options, const std::stop_token& stop)
 {
-    const std::vector<BenchCase> cases = benchCases(options.cases, options.images);
-    const DeviceInfo device = chooseOneDevice(options.device);
+    const std::vector<bench::BenchCase> cases = bench::benchCases(options.cases, options.images);
+    const opencl::DeviceInfo device = chooseOneDevice(options.device);
     Console console;
     console.info("Device: " + device.name);
     if (options.tunes) {
@@ -100,21 +104,21 @@ void bench(const BenchOptions& options, const std::stop_token& stop)
         return;
     }
 
-    Benchmark benchmark(device, options.skipsOpenCv ? Benchmark::Baselines::Skipped : Benchmark::Baselines::Timed,
-                        stop);
-    const std::optional<PeakThroughput> peakThroughput = benchmark.peakThroughput();
+    bench::Benchmark benchmark(
+        device, options.skipsOpenCv ? bench::Benchmark::Baselines::Skipped : bench::Benchmark::Baselines::Timed, stop);
+    const std::optional<bench::PeakThroughput> peakThroughput = benchmark.peakThroughput();
     if (!peakThroughput)
         return;
     console.info(fmt::format("Peak throughput: {:.0f} GB/s and {:.0f} GFLOP/s. OpenCV is version {}.",
                              peakThroughput->bytesPerSecond / 1e9, peakThroughput->flopsPerSecond / 1e9,
-                             openCvVersion()));
+                             bench::openCvVersion()));
     if (!options.asJson)
         printRow("case", "size", "median ms", "min ms", "p95 ms", "runs", "found", "of limit", "frames/s", "OpenCV CPU",
                  "OpenCV CL");
     int wrong = 0;
     Json rows = Json::array();
-    for (const BenchCase& benchCase : cases) {
-        const std::optional<BenchResult> result = benchmark.run(benchCase);
+    for (const bench::BenchCase& benchCase : cases) {
+        const std::optional<bench::BenchResult> result = benchmark.run(benchCase);
         if (!result)
             return;
         rows.push_back(asJson(*result));
@@ -130,7 +134,7 @@ void bench(const BenchOptions& options, const std::stop_token& stop)
                    {"driver", device.driver},
                    {"bytes-per-second", peakThroughput->bytesPerSecond},
                    {"flops-per-second", peakThroughput->flopsPerSecond},
-                   {"opencv-version", openCvVersion()},
+                   {"opencv-version", bench::openCvVersion()},
                    {"cases", rows}});
     }
     if (wrong > 0)

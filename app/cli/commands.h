@@ -13,7 +13,7 @@ namespace ocellus::cli {
 
 void run(const RunOptions& options, const std::stop_token& stop);
 
-void mergeParts(const std::vector<std::string>& parts, const Outputs& tables, const std::string& csvStyle,
+void mergeParts(const std::vector<std::string>& parts, const batch::Outputs& tables, const std::string& csvStyle,
                 const std::stop_token& stop);
 
 /// The options of `submit`.
@@ -55,7 +55,7 @@ void example(const std::string& name, const std::string& folder);
 /// The options of `bench`.
 struct BenchOptions {
     std::vector<std::string> cases;
-    BenchImageFiles images;
+    bench::BenchImageFiles images;
     std::string device = "auto";
     bool asJson = false;
     bool skipsOpenCv = false;

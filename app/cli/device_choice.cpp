@@ -6,10 +6,10 @@
 
 namespace ocellus::cli {
 
-DeviceInfo chooseOneDevice(std::string_view spec)
+opencl::DeviceInfo chooseOneDevice(std::string_view spec)
 {
-    const DeviceDiscovery discovery = discoverDevices();
-    const DeviceChoice choice = chooseWorkingDevices(discovery, spec);
+    const devices::DeviceDiscovery discovery = devices::discoverDevices();
+    const devices::DeviceChoice choice = devices::chooseWorkingDevices(discovery, spec);
     for (const std::string& warning : choice.warnings)
         Console().warn(warning);
     if (choice.devices.size() > 1)

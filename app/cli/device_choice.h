@@ -5,6 +5,6 @@
 namespace ocellus::cli {
 
 /// Chooses the device for a command that uses only one. Warns about drivers and devices that are skipped.
-DeviceInfo chooseOneDevice(std::string_view spec);
+opencl::DeviceInfo chooseOneDevice(std::string_view spec);
 
 } // namespace ocellus::cli

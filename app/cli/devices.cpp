@@ -11,13 +11,13 @@ namespace ocellus::cli {
 namespace {
 
 struct Entry {
-    DeviceInfo device;
-    std::optional<DeviceSpeed> speed;
-    std::vector<FamilyResult> tests;
+    opencl::DeviceInfo device;
+    std::optional<devices::DeviceSpeed> speed;
+    std::vector<devices::FamilyResult> tests;
 
     bool hasFailed() const
     {
-        return std::ranges::any_of(tests, [](const FamilyResult& test) { return !test.fault.empty(); });
+        return std::ranges::any_of(tests, [](const devices::FamilyResult& test) { return !test.fault.empty(); });
     }
 };
 
@@ -25,7 +25,7 @@ Json toJson(const Entry& entry)
 {
     const auto& [device, speed, tests] = entry;
     Json families = Json::array();
-    for (const FamilyResult& test : tests)
+    for (const devices::FamilyResult& test : tests)
         families.push_back({{"family", test.family}, {"passed", test.fault.empty()}, {"fault", test.fault}});
     return {{"index", device.index},
             {"name", device.name},
@@ -34,7 +34,7 @@ Json toJson(const Entry& entry)
             {"platform", device.platform},
             {"driver", device.driver},
             {"opencl-version", device.openclVersion},
-            {"supported", unsupportedReasonOf(device).empty()},
+            {"supported", opencl::unsupportedReasonOf(device).empty()},
             {"compute-units", device.computeUnits},
             {"clock-mhz", device.clockMegahertz},
             {"memory", device.memory},
@@ -56,36 +56,36 @@ std::string toText(const Entry& entry, bool isAutomatic)
         fmt::format("{}: {} ({}){}\n   {}, driver {}\n   {} compute units, {}, largest allocation {}\n", device.index,
                     device.name, nameOf(device.type), isAutomatic ? ", used by auto" : "", device.platform,
                     device.driver, device.computeUnits, formatBytes(device.memory), formatBytes(device.maxAllocation));
-    if (const std::string reason = unsupportedReasonOf(device); !reason.empty())
+    if (const std::string reason = opencl::unsupportedReasonOf(device); !reason.empty())
         text += fmt::format("   It cannot be used: {}\n", reason);
     if (speed)
         text += fmt::format("   Bandwidth {:.0f} GB/s; a launch takes {:.0f} µs\n", speed->bytesPerSecond / 1e9,
                             speed->launchSeconds * 1e6);
     if (!tests.empty() && !entry.hasFailed())
         text += fmt::format("   Self-test: all {} families of kernels passed\n", tests.size());
-    for (const FamilyResult& test : tests)
+    for (const devices::FamilyResult& test : tests)
         text += test.fault.empty() ? "" : fmt::format("   Self-test failed in {}\n", test.describe());
     return text;
 }
 
-Entry testAndMeasure(const DeviceInfo& device, bool tests, Console& console, const std::stop_token& stop)
+Entry testAndMeasure(const opencl::DeviceInfo& device, bool tests, Console& console, const std::stop_token& stop)
 {
-    if (!unsupportedReasonOf(device).empty())
+    if (!opencl::unsupportedReasonOf(device).empty())
         return {device};
-    Entry entry{device, tests ? std::nullopt : cachedSpeedOf(device)};
+    Entry entry{device, tests ? std::nullopt : devices::cachedSpeedOf(device)};
     if (tests) {
         int done = 0;
-        runSelfTest(
+        devices::runSelfTest(
             device,
-            [&](const FamilyResult& /*result*/) {
-                console.showProgress("Testing " + device.label, ++done, static_cast<int>(countFamilies()));
+            [&](const devices::FamilyResult& /*result*/) {
+                console.showProgress("Testing " + device.label, ++done, static_cast<int>(devices::countFamilies()));
             },
             stop);
     }
-    entry.tests = lastSelfTestOf(device);
+    entry.tests = devices::lastSelfTestOf(device);
     try {
         if (!entry.speed && !entry.hasFailed() && !stop.stop_requested())
-            entry.speed = measureSpeed(device, stop);
+            entry.speed = devices::measureSpeed(device, stop);
     } catch (const Error& error) {
         console.warn(fmt::format("{} could not be measured: {}", device.label, error.what()));
     }
@@ -97,18 +97,18 @@ Entry testAndMeasure(const DeviceInfo& device, bool tests, Console& console, con
 void devices(bool asJson, bool tests, const std::stop_token& stop)
 {
     Console console;
-    const DeviceDiscovery discovery = discoverDevices(ProbePolicy::Always);
+    const devices::DeviceDiscovery discovery = devices::discoverDevices(devices::ProbePolicy::Always);
     std::vector<Entry> entries;
     entries.reserve(discovery.devices.size());
-    for (const DeviceInfo& device : discovery.devices)
+    for (const opencl::DeviceInfo& device : discovery.devices)
         entries.push_back(testAndMeasure(device, tests, console, stop));
     if (stop.stop_requested())
         return;
 
     // List the devices even if none of them works.
-    DeviceChoice automatic;
+    devices::DeviceChoice automatic;
     try {
-        automatic = chooseWorkingDevices(discovery, "auto");
+        automatic = devices::chooseWorkingDevices(discovery, "auto");
     } catch (const Error& error) {
         if (entries.empty())
             throw;
@@ -123,7 +123,8 @@ void devices(bool asJson, bool tests, const std::stop_token& stop)
     std::string text;
     for (const Entry& entry : entries) {
         list.push_back(toJson(entry));
-        text += toText(entry, std::ranges::count(automatic.devices, entry.device.index, &DeviceInfo::index) > 0);
+        text +=
+            toText(entry, std::ranges::count(automatic.devices, entry.device.index, &opencl::DeviceInfo::index) > 0);
     }
     if (asJson)
         printJson(list);

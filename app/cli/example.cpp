@@ -11,21 +11,21 @@ namespace ocellus::cli {
 void example(const std::string& name, const std::string& folder)
 {
     if (name.empty()) {
-        for (const KernelExample& each : kernelExamples())
+        for (const lab::KernelExample& each : lab::kernelExamples())
             print(fmt::format("{:<16}{}\n", each.name, each.summary));
         return;
     }
-    const KernelExample& chosen = findKernelExample(name);
+    const lab::KernelExample& chosen = lab::findKernelExample(name);
     const std::filesystem::path directory = folder.empty() ? name : folder;
     std::error_code ignored;
     const bool keepsOlderSource = std::filesystem::exists(directory / (name + ".cl"), ignored);
     const Step step = chosen.writeTo(directory);
     // Do not accept a file that already existed: it may come from anyone.
     if (!keepsOlderSource)
-        acceptKernel(kernelChecksum(step));
+        sandbox::acceptKernel(sandbox::kernelChecksum(step));
     const std::filesystem::path pipeline = directory / (name + ".json");
     if (!std::filesystem::exists(pipeline, ignored))
-        savePipeline({step}, pipeline);
+        document::savePipeline({step}, pipeline);
     Console().info(
         fmt::format("Run it on {} with --pipeline \"{}\".",
                     chosen.input.empty() ? "any image" : fmt::format("\"{}\"", (directory / chosen.input).string()),

@@ -8,7 +8,7 @@ namespace ocellus::cli {
 
 void info(const std::string& input, const PlaneSelection& planes, bool asJson)
 {
-    Inputs inputs(std::span(&input, 1), OpenErrorPolicy::Throw, planes);
+    io::Inputs inputs(std::span(&input, 1), io::OpenErrorPolicy::Throw, planes);
     const Frame first = inputs.read(0, allocateOnHeap);
     const auto [width, height, channels] = first.image.shape();
     const std::string_view type = nameOf(first.image.type());
@@ -21,7 +21,7 @@ void info(const std::string& input, const PlaneSelection& planes, bool asJson)
         json["frame-rate"] = *rate;
         text += fmt::format("Frame rate  {:.6g} a second\n", *rate);
     }
-    if (const std::optional<Hyperstack>& stack = inputs.hyperstack()) {
+    if (const std::optional<io::Hyperstack>& stack = inputs.hyperstack()) {
         json["hyperstack"] = {{"channels", stack->channels}, {"slices", stack->slices}, {"times", stack->times}};
         text += fmt::format("Hyperstack  channels {}, slices {}, time points {}\n", stack->channels, stack->slices,
                             stack->times);

@@ -20,7 +20,7 @@ void addBench(CLI::App& program, const std::stop_token& stop)
     const auto options = std::make_shared<BenchOptions>();
     CLI::App& command = *program.add_subcommand("bench", "Time the operations on a device");
     command.add_option("cases", options->cases, "Such as canny or convolve-7; all if none is given")->type_name("CASE");
-    declareDeviceOption(command, options->device);
+    app::declareDeviceOption(command, options->device);
     command.add_option("--photo", options->images.photo, "The input image for canny, lines, segments and features")
         ->type_name("FILE");
     command.add_option("--beads", options->images.beads, "For circles")->type_name("FILE");
@@ -48,8 +48,8 @@ void addTune(CLI::App& program, const std::stop_token& stop)
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
     command.add_option("--frame", options->frame, "The frame of a video or stack, counting from 0")->type_name("N");
-    declareOptions(command, options->planes);
-    declareDeviceOption(command, options->device);
+    app::declareOptions(command, options->planes);
+    app::declareDeviceOption(command, options->device);
     command.add_flag("--json", options->asJson, "Print JSON");
     command.callback([options, stop] { tuneKernel(*options, stop); });
 }
@@ -60,7 +60,7 @@ void addAccuracy(CLI::App& program, const std::stop_token& stop)
     const auto seed = std::make_shared<int>(1);
     CLI::App& command =
         *program.add_subcommand("accuracy", "Compare the detectors' accuracy with OpenCV's, on generated scenes");
-    declareDeviceOption(command, *device);
+    app::declareDeviceOption(command, *device);
     command.add_option("--seed", *seed, "The random seed of the scenes")->type_name("N");
     command.callback([device, seed, stop] { accuracy(*device, *seed, stop); });
 }
@@ -81,7 +81,7 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
     CLI::App* describe = add("info", "Show an input's size, type and frames",
                              [query] { info(query->subject, query->planes, query->asJson); });
     describe->add_option("input", query->subject, "A file or a folder")->required();
-    declareOptions(*describe, query->planes);
+    app::declareOptions(*describe, query->planes);
     add("devices", "List the OpenCL devices", [query, stop] {
         devices(query->asJson, query->tests, stop);
     })->add_flag("--self-test", query->tests, "Test all kernels on each device, and measure its speed again");
@@ -107,12 +107,12 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
 int execute(int argc, char** argv)
 {
     const std::stop_token stop = watchForInterruption();
-    useSharedPreferences();
+    app::useSharedPreferences();
     CLI::App program("GPU image analysis in batches, on the engine of the Ocellus workbench.", "ocellus-cli");
     program.set_version_flag("--version", fmt::format("Ocellus {}", version()));
     program.require_subcommand(1);
     addBatchCommands(program, stop);
-    declareManPage(program, "ocellus");
+    app::declareManPage(program, "ocellus");
     addQueries(program, stop);
     addTune(program, stop);
     addBench(program, stop);
@@ -134,7 +134,7 @@ int execute(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    ocellus::serveIfChild(argc, argv);
+    ocellus::child::serveIfChild(argc, argv);
     try {
         return ocellus::cli::execute(argc, argv);
     } catch (...) {

@@ -4,12 +4,12 @@
 
 namespace ocellus::cli {
 
-void mergeParts(const std::vector<std::string>& parts, const Outputs& tables, const std::string& csvStyle,
+void mergeParts(const std::vector<std::string>& parts, const batch::Outputs& tables, const std::string& csvStyle,
                 const std::stop_token& stop)
 {
     if (tables.framePaths().empty())
         throw Error(ErrorKind::Usage, "merge needs an output, such as --results.");
-    if (const std::optional<MergeResult> merged = merge({parts, tables, csvStyleNamed(csvStyle)}, stop))
+    if (const std::optional<shards::MergeResult> merged = shards::merge({parts, tables, csvStyleNamed(csvStyle)}, stop))
         checkNoneSkipped(merged->skipped, merged->frames);
 }
 

@@ -74,9 +74,9 @@ std::string asMarkdown(const OperationInfo& operation)
 
 void ops(const std::string& name, ListFormat format)
 {
-    std::vector<const OperationInfo*> chosen(catalogue().begin(), catalogue().end());
+    std::vector<const OperationInfo*> chosen(ops::catalogue().begin(), ops::catalogue().end());
     if (!name.empty())
-        chosen = {&findOperation(catalogue(), name)};
+        chosen = {&findOperation(ops::catalogue(), name)};
 
     if (format == ListFormat::Json) {
         Json list = Json::array();

@@ -18,35 +18,38 @@ namespace ocellus::cli {
 namespace {
 
 /// Returns no devices if stopped.
-std::vector<DeviceInfo> devicesFor(const RunOptions& options, const Pipeline& pipeline,
-                                   const DeviceDiscovery& discovery, Console& console, const std::stop_token& stop)
+std::vector<opencl::DeviceInfo> devicesFor(const RunOptions& options, const Pipeline& pipeline,
+                                           const devices::DeviceDiscovery& discovery, Console& console,
+                                           const std::stop_token& stop)
 {
     // Skip the self-test with --verify, which checks the same kernels on the real frames and names the step.
     const auto [devices, warnings] =
-        chooseTestedDevices(discovery, options.device, familiesOf(options.verifies ? Pipeline() : pipeline), stop,
-                            [&](int done, int total) { console.showProgress("Testing kernels", done, total); })
-            .value_or(DeviceChoice());
+        devices::chooseTestedDevices(discovery, options.device,
+                                     devices::familiesOf(options.verifies ? Pipeline() : pipeline), stop,
+                                     [&](int done, int total) { console.showProgress("Testing kernels", done, total); })
+            .value_or(devices::DeviceChoice());
     for (const std::string& warning : warnings)
         console.warn(warning);
-    for (const DeviceInfo& device : devices) {
-        if (options.requiresGpu && device.type != DeviceType::Gpu) {
+    for (const opencl::DeviceInfo& device : devices) {
+        if (options.requiresGpu && device.type != opencl::DeviceType::Gpu) {
             throw Error(ErrorKind::Device,
                         "--require-gpu was given, but the OpenCL device \"{}\" is no GPU. Install your graphics card's "
                         "OpenCL driver; \"ocellus-cli devices\" lists what was found.{}",
-                        device.name, asLines(discovery.advice));
+                        device.name, devices::asLines(discovery.advice));
         }
     }
-    const bool fellBack =
-        options.device == "auto" && std::ranges::count(discovery.devices, DeviceType::Gpu, &DeviceInfo::type) == 0;
-    for (const DeviceInfo& device : devices)
+    const bool fellBack = options.device == "auto" && std::ranges::count(discovery.devices, opencl::DeviceType::Gpu,
+                                                                         &opencl::DeviceInfo::type) == 0;
+    for (const opencl::DeviceInfo& device : devices)
         console.info(fmt::format("Device: {} ({}{}){}", device.label, nameOf(device.type),
-                                 fellBack ? "; no GPU was found" : "", fellBack ? asLines(discovery.advice) : ""));
+                                 fellBack ? "; no GPU was found" : "",
+                                 fellBack ? devices::asLines(discovery.advice) : ""));
     return devices;
 }
 
-void saveDifference(std::span<const StepVerdict> verdicts, const std::string& path, Console& console)
+void saveDifference(std::span<const verify::StepVerdict> verdicts, const std::string& path, Console& console)
 {
-    const StepVerdict* verdict = worstImageVerdict(verdicts);
+    const verify::StepVerdict* verdict = verify::worstImageVerdict(verdicts);
     if (!verdict) {
         console.warn("No step that was checked makes an image, so there is no difference to save.");
         return;
@@ -57,23 +60,23 @@ void saveDifference(std::span<const StepVerdict> verdicts, const std::string& pa
 }
 
 /// Verifies on each device. Returns false if stopped.
-bool verifyOn(std::span<Executor* const> executors, VerifyRequest request, const std::string& differencePath,
-              Console& console)
+bool verifyOn(std::span<runtime::Executor* const> executors, verify::VerifyRequest request,
+              const std::string& differencePath, Console& console)
 {
-    request.onProgress = [&](const Progress& progress) {
+    request.onProgress = [&](const runtime::Progress& progress) {
         console.showProgress("Verifying", progress.done, progress.total);
     };
-    std::vector<StepVerdict> all;
+    std::vector<verify::StepVerdict> all;
     std::vector<std::string> differences;
-    for (Executor* executor : executors) {
-        const std::optional<std::vector<StepVerdict>> verdicts = verify(*executor, request);
+    for (runtime::Executor* executor : executors) {
+        const std::optional<std::vector<verify::StepVerdict>> verdicts = verify::verify(*executor, request);
         if (!verdicts)
             return false;
-        for (const StepVerdict& verdict : *verdicts) {
+        for (const verify::StepVerdict& verdict : *verdicts) {
             const std::string line = (executors.size() > 1 ? executor->device().label + ": " : "") + verdict.describe();
-            if (verdict.outcome == StepVerdict::Outcome::Differs)
+            if (verdict.outcome == verify::StepVerdict::Outcome::Differs)
                 differences.push_back(line);
-            else if (verdict.outcome == StepVerdict::Outcome::Unchecked)
+            else if (verdict.outcome == verify::StepVerdict::Outcome::Unchecked)
                 console.warn(line);
             else
                 console.info(line);
@@ -84,36 +87,36 @@ bool verifyOn(std::span<Executor* const> executors, VerifyRequest request, const
         saveDifference(all, differencePath, console);
     if (!differences.empty())
         throw Error(ErrorKind::Difference, "--verify found a difference, so no output was written.{}",
-                    asLines(differences));
+                    devices::asLines(differences));
     return true;
 }
 
-Batch selectedShardOf(const Batch& whole, const RunOptions& options)
+batch::Batch selectedShardOf(const batch::Batch& whole, const RunOptions& options)
 {
     if (options.shard.empty())
         return whole;
     const Shard shard = Shard::parse(options.shard);
     if (options.partsFolder.empty())
-        return shardOf(whole, shard);
-    return shardOf(whole, shard, ShardedRun::partPath(options.partsFolder, shard.index));
+        return shards::shardOf(whole, shard);
+    return shards::shardOf(whole, shard, shards::ShardedRun::partPath(options.partsFolder, shard.index));
 }
 
 /// Saving a workspace marks the kernels given with --step as accepted, but not those that came from a file.
-std::vector<std::string> ownKernelsToSave(const Document& document, const RunOptions& options)
+std::vector<std::string> ownKernelsToSave(const document::Document& document, const RunOptions& options)
 {
     if (options.savedWorkspace.empty() || options.takesStepsFromFile())
         return {};
-    return kernelChecksumsOf(document.pipeline);
+    return sandbox::kernelChecksumsOf(document.pipeline);
 }
 
-BatchObserver observerOn(Console& console, int* skipped)
+batch::BatchObserver observerOn(Console& console, int* skipped)
 {
-    BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
-    observer.onEstimate = [&](const MemoryEstimate& memory) { console.info("Memory: " + memory.describe()); };
+    batch::BatchObserver observer{.onWarning = [&](const std::string& text) { console.warn(text); }};
+    observer.onEstimate = [&](const plan::MemoryEstimate& memory) { console.info("Memory: " + memory.describe()); };
     observer.onBuildLog = [&](const std::string& path, const std::string& log) {
         console.info(fmt::format("{} was built, with this log:\n{}", path, log));
     };
-    observer.onProgress = [&](const Progress& progress) {
+    observer.onProgress = [&](const runtime::Progress& progress) {
         constexpr std::array names{"Frames", "Slices", "Tiles"};
         console.showProgress(names.at(static_cast<std::size_t>(progress.unit)), progress.done, progress.total);
     };
@@ -126,9 +129,9 @@ BatchObserver observerOn(Console& console, int* skipped)
     return observer;
 }
 
-void addCsvPrinting(BatchObserver& observer, const Batch& batch)
+void addCsvPrinting(batch::BatchObserver& observer, const batch::Batch& batch)
 {
-    const DetectionsCsv csv(csvLayoutOf(batch));
+    const io::DetectionsCsv csv(batch::csvLayoutOf(batch));
     observer.onFrame = [csv, header = csv.header()](const FrameResult& result) mutable {
         print(std::exchange(header, {}) + csv.rows(result));
     };
@@ -140,20 +143,21 @@ void addCsvPrinting(BatchObserver& observer, const Batch& batch)
 
 void run(const RunOptions& options, const std::stop_token& stop)
 {
-    const Document document = options.document();
-    const Batch batch = selectedShardOf(options.batchOf(document), options);
+    const document::Document document = options.document();
+    const batch::Batch batch = selectedShardOf(options.batchOf(document), options);
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
-    checkBatch(batch);
-    const std::optional<ShardedRun> resumable =
-        options.resumes ? std::optional(ShardedRun(batch, shardCountForResume(batch.frames))) : std::nullopt;
+    batch::checkBatch(batch);
+    const std::optional<shards::ShardedRun> resumable =
+        options.resumes ? std::optional(shards::ShardedRun(batch, shards::shardCountForResume(batch.frames)))
+                        : std::nullopt;
     const std::vector<std::string> savedKernels = ownKernelsToSave(document, options);
     const std::shared_ptr<void> fonts = batch.needsFonts() ? loadFonts() : nullptr;
 
     Console console(options.quiet);
-    const DeviceDiscovery discovery = discoverDevices();
-    std::list<Executor> opened;
-    std::vector<Executor*> executors;
-    for (const DeviceInfo& device : devicesFor(options, batch.pipeline, discovery, console, stop)) {
+    const devices::DeviceDiscovery discovery = devices::discoverDevices();
+    std::list<runtime::Executor> opened;
+    std::vector<runtime::Executor*> executors;
+    for (const opencl::DeviceInfo& device : devicesFor(options, batch.pipeline, discovery, console, stop)) {
         executors.push_back(&opened.emplace_back(
             device, [&](int done, int total) { console.showProgress("Compiling kernels", done, total); }));
         executors.back()->limitMemory(memoryLimit);
@@ -166,22 +170,23 @@ void run(const RunOptions& options, const std::stop_token& stop)
         return;
 
     int skipped = 0;
-    BatchObserver observer = observerOn(console, options.keepsGoing ? &skipped : nullptr);
+    batch::BatchObserver observer = observerOn(console, options.keepsGoing ? &skipped : nullptr);
     if (options.outputs.framePaths().empty())
         addCsvPrinting(observer, batch);
     if (resumable) {
         if (const int done = resumable->shardCount() - static_cast<int>(resumable->missing().size()); done > 0)
             console.info(fmt::format("Resuming: {} of {} parts are done.", done, resumable->shardCount()));
-        const std::optional<MergeResult> merged = resumable->finishOn(MultiDeviceExecutor(executors), observer, stop);
+        const std::optional<shards::MergeResult> merged =
+            resumable->finishOn(runtime::MultiDeviceExecutor(executors), observer, stop);
         if (!merged)
             return;
         skipped = merged->skipped;
-    } else if (!runBatch(MultiDeviceExecutor(executors), batch, observer, stop)) {
+    } else if (!batch::runBatch(runtime::MultiDeviceExecutor(executors), batch, observer, stop)) {
         return;
     }
     if (!options.savedWorkspace.empty())
-        saveWorkspace(document, options.savedWorkspace);
-    std::ranges::for_each(savedKernels, acceptKernel);
+        document::saveWorkspace(document, options.savedWorkspace);
+    std::ranges::for_each(savedKernels, sandbox::acceptKernel);
     checkNoneSkipped(skipped, batch.frames.size());
 }
 

@@ -26,22 +26,23 @@ FrameRange parseFrames(std::string_view text, int count)
 
 void checkSavedWorkspace(const std::string& path)
 {
-    if (extensionOf(path) != workspaceExtension)
-        throw Error(ErrorKind::Usage, "\"{}\" must end in {}", path, workspaceExtension);
+    if (platform::extensionOf(path) != document::workspaceExtension)
+        throw Error(ErrorKind::Usage, "\"{}\" must end in {}", path, document::workspaceExtension);
 
-    const StagedFile canBeWritten(path);
+    const platform::StagedFile canBeWritten(path);
 }
 
 } // namespace
 
-Document RunOptions::document() const
+document::Document RunOptions::document() const
 {
     if (!workspace.empty() && (!steps.empty() || !pipelineFile.empty()))
         throw Error(ErrorKind::Usage,
                     "A --workspace has its own steps, so it cannot be combined with --step or --pipeline");
-    Document document = workspace.empty() ? Document{.pipeline = pipeline()} : loadWorkspace(catalogue(), workspace);
+    document::Document document = workspace.empty() ? document::Document{.pipeline = pipeline()}
+                                                    : document::loadWorkspace(ops::catalogue(), workspace);
     if (takesStepsFromFile())
-        checkKernelsMayRun(document.pipeline, allowedKernels);
+        sandbox::checkKernelsMayRun(document.pipeline, allowedKernels);
     if (!inputs.empty()) {
         document.sources.clear();
         document.viewState = {};
@@ -60,15 +61,15 @@ Document RunOptions::document() const
     return document;
 }
 
-Batch RunOptions::batchOf(const Document& document) const
+batch::Batch RunOptions::batchOf(const document::Document& document) const
 {
-    Batch batch{.inputs = std::make_shared<Inputs>(document.sources,
-                                                   keepsGoing ? OpenErrorPolicy::Defer : OpenErrorPolicy::Throw),
-                .pipeline = document.pipeline,
-                .outputs = outputs,
-                .appearance = document.appearance,
-                .measurementSettings = document.measurementSettings,
-                .csvStyle = csvStyleNamed(csvStyle)};
+    batch::Batch batch{.inputs = std::make_shared<io::Inputs>(
+                           document.sources, keepsGoing ? io::OpenErrorPolicy::Defer : io::OpenErrorPolicy::Throw),
+                       .pipeline = document.pipeline,
+                       .outputs = outputs,
+                       .appearance = document.appearance,
+                       .measurementSettings = document.measurementSettings,
+                       .csvStyle = csvStyleNamed(csvStyle)};
     for (const std::string& path : {pipelineFile, workspace}) {
         if (!path.empty())
             batch.otherInputs.push_back(path);
@@ -78,16 +79,16 @@ Batch RunOptions::batchOf(const Document& document) const
         batch.otherOutputs.push_back(savedWorkspace);
     }
     if (!difference.empty()) {
-        imageFormatOf(difference, ImagePurpose::Analysis, 1);
+        io::imageFormatOf(difference, io::ImagePurpose::Analysis, 1);
         batch.otherOutputs.push_back(difference);
     }
     batch.frames = parseFrames(frames, batch.inputs->frameCount());
     return batch;
 }
 
-CsvStyle csvStyleNamed(std::string_view name)
+io::CsvStyle csvStyleNamed(std::string_view name)
 {
-    return parseEnum<CsvStyle>(csvStyleNames, "--csv-style", name);
+    return parseEnum<io::CsvStyle>(io::csvStyleNames, "--csv-style", name);
 }
 
 void checkNoneSkipped(int skipped, int frames)

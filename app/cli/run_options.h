@@ -7,8 +7,8 @@
 namespace ocellus::cli {
 
 /// The options of `run`, which `submit` also takes after "--".
-struct RunOptions : SharedOptions {
-    Outputs outputs;
+struct RunOptions : app::SharedOptions {
+    batch::Outputs outputs;
     std::string workspace, savedWorkspace;
     bool requiresGpu = false;
     std::string frames;
@@ -27,13 +27,13 @@ struct RunOptions : SharedOptions {
 
     /// Inputs given together with a workspace replace its sources. A kernel from a workspace or pipeline file must have
     /// been accepted by the user, or allowed by a flag.
-    Document document() const;
+    document::Document document() const;
 
     /// The batch for all frames, ignoring --shard, with its inputs open.
-    Batch batchOf(const Document& document) const;
+    batch::Batch batchOf(const document::Document& document) const;
 };
 
-CsvStyle csvStyleNamed(std::string_view name);
+io::CsvStyle csvStyleNamed(std::string_view name);
 
 /// Throws if frames were skipped: --keep-going writes the outputs, but the exit code must still report a failure.
 void checkNoneSkipped(int skipped, int frames);

@@ -9,7 +9,7 @@ namespace ocellus::cli {
 void sample(const std::string& name, const std::string& path)
 {
     if (name.empty()) {
-        for (const Sample& each : samples()) {
+        for (const samples::Sample& each : samples::samples()) {
             std::string steps;
             for (const std::vector<std::string>& step : each.steps)
                 steps += fmt::format(" --step {}", fmt::join(step, " "));
@@ -17,7 +17,7 @@ void sample(const std::string& name, const std::string& path)
         }
         return;
     }
-    const Sample& chosen = findSample(name);
+    const samples::Sample& chosen = samples::findSample(name);
     const std::string target = path.empty() ? chosen.fileName() : path;
     chosen.write(target);
     print(target + "\n");

@@ -20,9 +20,9 @@ void checkSuitsShards(const RunOptions& run)
     run.memoryLimit();
 }
 
-slurm::Options sbatchOptionsOf(const SubmitOptions& options, Console& console)
+shards::slurm::Options sbatchOptionsOf(const SubmitOptions& options, Console& console)
 {
-    slurm::Options given(options.sbatch);
+    shards::slurm::Options given(options.sbatch);
     const std::string device = toLower(trimmed(options.run.device));
     if (given.asksForGpu() || device == "cpu")
         return given;
@@ -38,12 +38,12 @@ slurm::Options sbatchOptionsOf(const SubmitOptions& options, Console& console)
 void submit(const SubmitOptions& options, const std::stop_token& stop)
 {
     checkSuitsShards(options.run);
-    const Batch batch = options.run.batchOf(options.run.document());
-    checkBatch(batch);
+    const batch::Batch batch = options.run.batchOf(options.run.document());
+    batch::checkBatch(batch);
     Console console(options.run.quiet);
-    ShardedRun run(batch, std::min(options.shards, batch.frames.size()));
-    const slurm::Options sbatchOptions = sbatchOptionsOf(options, console);
-    const Submission submission(std::move(run), options.runArguments, sbatchOptions);
+    shards::ShardedRun run(batch, std::min(options.shards, batch.frames.size()));
+    const shards::slurm::Options sbatchOptions = sbatchOptionsOf(options, console);
+    const shards::Submission submission(std::move(run), options.runArguments, sbatchOptions);
     if (options.isDryRun) {
         print(submission.describe());
         return;

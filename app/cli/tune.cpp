@@ -8,29 +8,29 @@
 namespace ocellus::cli {
 namespace {
 
-std::vector<VariantSpec> variantsFor(const TuneOptions& options)
+std::vector<lab::VariantSpec> variantsFor(const TuneOptions& options)
 {
-    std::vector<ParameterSweep> sweeps(options.defines.size());
-    std::ranges::transform(options.defines, sweeps.begin(), ParameterSweep::parseDefine);
+    std::vector<lab::ParameterSweep> sweeps(options.defines.size());
+    std::ranges::transform(options.defines, sweeps.begin(), lab::ParameterSweep::parseDefine);
     if (!options.groups.empty())
-        sweeps.push_back(ParameterSweep::parseGroupSizes(options.groups));
-    const auto versionOf = [&](const std::string& file) -> VariantSpec {
+        sweeps.push_back(lab::ParameterSweep::parseGroupSizes(options.groups));
+    const auto versionOf = [&](const std::string& file) -> lab::VariantSpec {
         std::vector<std::string> words{"kernel", "file=" + file};
         words.insert(words.end(), options.settings.begin(), options.settings.end());
-        return {options.otherFile.empty() && !sweeps.empty() ? "" : file, parseStep(catalogue(), words).settings};
+        return {options.otherFile.empty() && !sweeps.empty() ? "" : file, parseStep(ops::catalogue(), words).settings};
     };
     std::vector versions{versionOf(options.file)};
     if (!options.otherFile.empty())
         versions.push_back(versionOf(options.otherFile));
-    return expandSweeps(versions, sweeps);
+    return lab::expandSweeps(versions, sweeps);
 }
 
-Json toJson(const VariantComparison& comparison, const DeviceInfo& device)
+Json toJson(const lab::VariantComparison& comparison, const opencl::DeviceInfo& device)
 {
     Json variants = Json::array();
-    for (const VariantResult& result : comparison.results) {
+    for (const lab::VariantResult& result : comparison.results) {
         Json& json = variants.emplace_back(Json{{"name", result.label}, {"verdict", nameOf(result.verdict)}});
-        if (result.verdict == SpeedVerdict::Failed) {
+        if (result.verdict == lab::SpeedVerdict::Failed) {
             json["failure"] = result.failure;
             continue;
         }
@@ -56,18 +56,18 @@ Json toJson(const VariantComparison& comparison, const DeviceInfo& device)
             {"conclusion", comparison.conclusion()}};
 }
 
-std::string toText(const VariantComparison& comparison)
+std::string toText(const lab::VariantComparison& comparison)
 {
     constexpr int longestBar = 20;
-    const std::vector<VariantResult>& results = comparison.results;
-    const double slowest = std::ranges::max(results, {}, &VariantResult::median).median;
+    const std::vector<lab::VariantResult>& results = comparison.results;
+    const double slowest = std::ranges::max(results, {}, &lab::VariantResult::median).median;
     std::size_t width = std::string_view("variant").size();
-    for (const VariantResult& result : results)
+    for (const lab::VariantResult& result : results)
         width = std::max(width, result.label.size());
     std::string text = fmt::format("{:<{}}  {:>9}  {:<19}  {:>9}  {:<{}}  verdict\n", "variant", width, "median ms",
                                    "middle half", "bandwidth", "", longestBar);
-    for (const VariantResult& result : results) {
-        if (result.verdict == SpeedVerdict::Failed) {
+    for (const lab::VariantResult& result : results) {
+        if (result.verdict == lab::SpeedVerdict::Failed) {
             text += fmt::format("{:<{}}  failed: {}\n", result.label, width, result.failure);
             continue;
         }
@@ -76,7 +76,7 @@ std::string toText(const VariantComparison& comparison)
                             100 * result.bytesPerSecond() / comparison.deviceBytesPerSecond,
                             std::string(std::max(1L, std::lround(longestBar * result.median / slowest)), '#'),
                             longestBar, nameOf(result.verdict));
-        if (result.verdict == SpeedVerdict::Faster || result.verdict == SpeedVerdict::Slower)
+        if (result.verdict == lab::SpeedVerdict::Faster || result.verdict == lab::SpeedVerdict::Slower)
             text += fmt::format(", {:.2f} of the time", result.ratio);
         if (result.sameCodeAs)
             text += "; the same binary as " + results[*result.sameCodeAs].label;
@@ -90,15 +90,15 @@ std::string toText(const VariantComparison& comparison)
 
 void tuneKernel(const TuneOptions& options, const std::stop_token& stop)
 {
-    const std::vector<VariantSpec> variants = variantsFor(options);
-    Inputs inputs(std::vector<Input>{{options.input, options.planes}}, OpenErrorPolicy::Throw);
+    const std::vector<lab::VariantSpec> variants = variantsFor(options);
+    io::Inputs inputs(std::vector<Input>{{options.input, options.planes}}, io::OpenErrorPolicy::Throw);
     if (options.frame < 0 || options.frame >= inputs.frameCount())
         throw Error(ErrorKind::Usage, "--frame must be from 0 to {}", inputs.frameCount() - 1);
     const Image image = inputs.read(options.frame, allocateOnHeap).image;
-    const DeviceInfo device = chooseOneDevice(options.device);
+    const opencl::DeviceInfo device = chooseOneDevice(options.device);
     Console console;
     console.info(fmt::format("Device: {} ({})", device.label, nameOf(device.type)));
-    const std::optional<VariantComparison> comparison = compareKernels(
+    const std::optional<lab::VariantComparison> comparison = lab::compareKernels(
         device, variants, image, [&](int done, int total) { console.showProgress("Comparing", done, total); }, stop);
     if (comparison && options.asJson)
         printJson(toJson(*comparison, device));

@@ -17,7 +17,7 @@
 
 #include <cstdio>
 
-namespace ocellus {
+namespace ocellus::app {
 namespace {
 
 struct Options : SharedOptions {
@@ -44,13 +44,13 @@ void saveScreenshot(QWidget& window, const std::string& path)
 {
     QBuffer png;
     window.grab().save(&png, "PNG");
-    StagedFile file(path);
+    platform::StagedFile file(path);
     file.append(png.data().toStdString());
     file.commit();
 }
 
 /// The preview skips a kernel that has not been accepted. A script must not mistake that for the full result.
-std::optional<Error> unacceptedKernelError(MainWindow& window)
+std::optional<Error> unacceptedKernelError(shell::MainWindow& window)
 {
     try {
         window.engine().kernels().checkMayRun(window.workspace().shownPipeline());
@@ -61,7 +61,7 @@ std::optional<Error> unacceptedKernelError(MainWindow& window)
 }
 
 /// If the first result is an error, the screenshot shows it and the exit code reports it.
-void screenshotFirstResult(MainWindow& window, const std::string& path)
+void screenshotFirstResult(shell::MainWindow& window, const std::string& path)
 {
     const auto finish = [&window, path](const std::optional<Error>& error) {
         constexpr int timeToLayOut = 200;
@@ -74,46 +74,47 @@ void screenshotFirstResult(MainWindow& window, const std::string& path)
             }
         });
     };
-    const EngineBridge& engine = window.engine();
-    const Workspace& workspace = window.workspace();
-    QObject::connect(&engine, &EngineBridge::noDevice, &window, finish);
-    QObject::connect(&engine, &EngineBridge::previewFailed, &window, finish);
-    QObject::connect(&engine, &EngineBridge::previewChanged, &window, [&window, &engine, finish] {
-        const SharedPreview& preview = engine.preview();
+    const controllers::EngineBridge& engine = window.engine();
+    const model::Workspace& workspace = window.workspace();
+    QObject::connect(&engine, &controllers::EngineBridge::noDevice, &window, finish);
+    QObject::connect(&engine, &controllers::EngineBridge::previewFailed, &window, finish);
+    QObject::connect(&engine, &controllers::EngineBridge::previewChanged, &window, [&window, &engine, finish] {
+        const controllers::SharedPreview& preview = engine.preview();
         if (preview && (!preview->volume || !preview->volume->view.isCoarse))
             finish(unacceptedKernelError(window));
     });
-    QObject::connect(&workspace, &Workspace::currentSourceChanged, &window, [&workspace, finish] {
-        if (const Source* source = workspace.currentSource(); source && !source->problem.isEmpty())
+    QObject::connect(&workspace, &model::Workspace::currentSourceChanged, &window, [&workspace, finish] {
+        if (const model::Source* source = workspace.currentSource(); source && !source->problem.isEmpty())
             finish(Error(ErrorKind::File, "{}", source->problem.toStdString()));
     });
 }
 
 /// The command line sets the initial state, so it counts neither as an unsaved change nor as an undo step.
-void openInitialDocument(MainWindow& window, const Options& options, const Pipeline& pipeline, const Sample* sample)
+void openInitialDocument(shell::MainWindow& window, const Options& options, const Pipeline& pipeline,
+                         const samples::Sample* sample)
 {
-    Workspace& workspace = window.workspace();
+    model::Workspace& workspace = window.workspace();
     QStringList paths;
     for (const std::string& input : options.inputs) {
-        if (isWorkspaceFile(toQt(input)))
-            window.documents().store().open(toQt(input));
+        if (shell::isWorkspaceFile(model::toQt(input)))
+            window.documents().store().open(model::toQt(input));
         else
-            paths << toQt(input);
+            paths << model::toQt(input);
     }
     workspace.open(paths, options.planes);
     const bool isFirstStart = !QSettings().value("started-before").toBool();
     QSettings().setValue("started-before", true);
     if (sample || (workspace.sources().empty() && (isFirstStart || !options.screenshot.empty())))
-        workspace.openSample(sample ? *sample : samples().front());
+        workspace.openSample(sample ? *sample : samples::samples().front());
     // The user chose the kernels given with --step, so they count as accepted.
     for (const Step& step : options.pipelineFile.empty() ? pipeline : Pipeline())
-        Q_EMIT workspace.kernelChosen(kernelPathOf(step));
+        Q_EMIT workspace.kernelChosen(ops::kernelPathOf(step));
     if (!options.pipelineFile.empty())
         Q_EMIT workspace.aboutToLoadSteps();
     if (!pipeline.empty())
         workspace.setPipeline(pipeline);
     workspace.changeMeasurement(QObject::tr("the command line's options"),
-                                [&](MeasurementSettings& measurementSettings) {
+                                [&](analysis::MeasurementSettings& measurementSettings) {
                                     measurementSettings = options.withOverrides(measurementSettings);
                                 });
     if (window.documents().store().path().isEmpty())
@@ -125,8 +126,8 @@ int openWindow(int& argc, char** argv, const Options& options)
     const Pipeline pipeline = options.pipeline();
     options.withOverrides({}); // Reports invalid options before a window opens.
     const std::optional<std::size_t> memoryLimit = options.memoryLimit();
-    const Sample* sample = options.sample.empty() ? nullptr : &findSample(options.sample);
-    if (!options.screenshot.empty() && extensionOf(options.screenshot) != ".png")
+    const samples::Sample* sample = options.sample.empty() ? nullptr : &samples::findSample(options.sample);
+    if (!options.screenshot.empty() && platform::extensionOf(options.screenshot) != ".png")
         throw Error(ErrorKind::Usage, "--screenshot must name a .png file");
     if (qgetenv("DISPLAY").isEmpty() && qgetenv("WAYLAND_DISPLAY").isEmpty() && qgetenv("QT_QPA_PLATFORM").isEmpty()) {
         if (options.screenshot.empty())
@@ -137,8 +138,8 @@ int openWindow(int& argc, char** argv, const Options& options)
     const QApplication application(argc, argv);
     useSharedPreferences();
     QApplication::setDesktopFileName("ocellus");
-    applySavedTheme();
-    MainWindow window(options.device);
+    shell::applySavedTheme();
+    shell::MainWindow window(options.device);
     window.engine().kernels().setAllowlist(options.allowedKernels);
     if (memoryLimit)
         window.engine().limitMemory(memoryLimit);
@@ -168,14 +169,14 @@ int execute(int argc, char** argv)
 }
 
 } // namespace
-} // namespace ocellus
+} // namespace ocellus::app
 
 int main(int argc, char** argv)
 {
-    ocellus::serveIfChild(argc, argv);
+    ocellus::child::serveIfChild(argc, argv);
     try {
-        return ocellus::execute(argc, argv);
+        return ocellus::app::execute(argc, argv);
     } catch (...) {
-        return ocellus::report(ocellus::currentError());
+        return ocellus::app::report(ocellus::currentError());
     }
 }

@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-namespace ocellus {
+namespace ocellus::app {
 namespace {
 
 constexpr std::string_view exitCodes = R"(.SH EXIT STATUS
@@ -72,4 +72,4 @@ void declareManPage(CLI::App& program, std::string otherProgram)
     program.add_flag_callback("--man-page", print)->group("");
 }
 
-} // namespace ocellus
+} // namespace ocellus::app

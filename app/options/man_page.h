@@ -2,9 +2,9 @@
 
 #include "app/options/shared_options.h"
 
-namespace ocellus {
+namespace ocellus::app {
 
 /// Adds the hidden flag --man-page, which prints a man page for the program's commands and options.
 void declareManPage(CLI::App& program, std::string otherProgram);
 
-} // namespace ocellus
+} // namespace ocellus::app

@@ -2,7 +2,7 @@
 
 #include <QCoreApplication>
 
-namespace ocellus {
+namespace ocellus::app {
 
 void useSharedPreferences()
 {
@@ -10,4 +10,4 @@ void useSharedPreferences()
     QCoreApplication::setApplicationName("ocellus");
 }
 
-} // namespace ocellus
+} // namespace ocellus::app

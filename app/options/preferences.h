@@ -1,8 +1,8 @@
 #pragma once
 
-namespace ocellus {
+namespace ocellus::app {
 
 /// Points QSettings to the preferences file that `ocellus` and `ocellus-cli` share.
 void useSharedPreferences();
 
-} // namespace ocellus
+} // namespace ocellus::app

@@ -9,7 +9,7 @@
 
 #include <CLI/CLI.hpp>
 
-namespace ocellus {
+namespace ocellus::app {
 namespace {
 
 template <typename Parse>
@@ -35,7 +35,7 @@ double pixelSizeAfter(const Pipeline& steps, const SharedOptions& options)
 {
     Frame frame = options.inputs.empty()
                       ? Frame()
-                      : Inputs(std::span(options.inputs).first(1), OpenErrorPolicy::Throw, options.planes)
+                      : io::Inputs(std::span(options.inputs).first(1), io::OpenErrorPolicy::Throw, options.planes)
                             .read(0, allocateOnHeap);
     if (const std::optional<Length> given = options.withOverrides({}).pixelSize)
         frame.setPixelSize(given->micrometres());
@@ -43,7 +43,7 @@ double pixelSizeAfter(const Pipeline& steps, const SharedOptions& options)
         throw Error(ErrorKind::Usage,
                     "a physical length needs a pixel size, and the first input has none. Give --pixel-size.");
     return std::sqrt(frame.pixelSize->x * frame.pixelSize->y) *
-           outputGeometryOf(steps, frame.image.shape().size()).mapping.scale;
+           ops::outputGeometryOf(steps, frame.image.shape().size()).mapping.scale;
 }
 
 void declareMeasuringOptions(CLI::App& command, SharedOptions& options)
@@ -75,13 +75,13 @@ Pipeline SharedOptions::pipeline() const
             const std::size_t equals = word.find('=');
             if (equals == std::string::npos || &word == words.data() || !hasLengthUnit(word.substr(equals + 1)))
                 continue;
-            const std::vector<Setting>& known = findOperation(catalogue(), words.front()).settings;
+            const std::vector<Setting>& known = findOperation(ops::catalogue(), words.front()).settings;
             const auto setting = std::ranges::find(known, word.substr(0, equals), &Setting::name);
             if (setting == known.end() || !setting->isLength())
                 continue;
             // A step without a kernel works on detections, which are in the input frame's coordinates.
-            const Pipeline before = operationNamed(words.front()).record
-                                        ? pipelineFromArguments(catalogue(), inPixels, pipelineFile)
+            const Pipeline before = ops::operationNamed(words.front()).record
+                                        ? document::pipelineFromArguments(ops::catalogue(), inPixels, pipelineFile)
                                         : Pipeline();
             word = parsed(setting->name, word.substr(equals + 1), [&](const std::string& text) {
                 return fmt::format("{}={:.10g}", setting->name,
@@ -90,10 +90,10 @@ Pipeline SharedOptions::pipeline() const
         }
         inPixels.push_back(std::move(words));
     }
-    return pipelineFromArguments(catalogue(), inPixels, pipelineFile);
+    return document::pipelineFromArguments(ops::catalogue(), inPixels, pipelineFile);
 }
 
-MeasurementSettings SharedOptions::withOverrides(MeasurementSettings measurementSettings) const
+analysis::MeasurementSettings SharedOptions::withOverrides(analysis::MeasurementSettings measurementSettings) const
 {
     if (!pixelSize.empty()) {
         measurementSettings.pixelSize =
@@ -103,15 +103,15 @@ MeasurementSettings SharedOptions::withOverrides(MeasurementSettings measurement
     if (!unit.empty())
         measurementSettings.unit = parsed("--unit", unit, parseUnit);
     if (!frameRate.empty())
-        measurementSettings.frameRate = parsed("--frame-rate", frameRate, parseFrameRate);
+        measurementSettings.frameRate = parsed("--frame-rate", frameRate, analysis::parseFrameRate);
     if (!scoreLimit.empty())
         measurementSettings.scoreLimit = parsed("--score-limit", scoreLimit, parseScore);
     if (!regions.empty() || !excludedRegions.empty())
         measurementSettings.regions.clear();
     for (const std::string& text : regions)
-        measurementSettings.regions.push_back(parsed("--region", text, parseRegion));
+        measurementSettings.regions.push_back(parsed("--region", text, analysis::parseRegion));
     for (const std::string& text : excludedRegions)
-        measurementSettings.regions.emplace_back(parsed("--leave-out", text, parseRegion)).isExcluded = true;
+        measurementSettings.regions.emplace_back(parsed("--leave-out", text, analysis::parseRegion)).isExcluded = true;
     measurementSettings.excludesOnEdges |= excludesOnEdges;
     return measurementSettings;
 }
@@ -121,7 +121,7 @@ std::optional<std::size_t> SharedOptions::memoryLimit() const
     if (memory.empty())
         return std::nullopt;
     const std::optional<std::size_t> bytes = parseBytes(memory);
-    if (bytes.value_or(0) < minMemoryLimit)
+    if (bytes.value_or(0) < plan::minMemoryLimit)
         throw Error(ErrorKind::Usage, "--memory must be a size of at least 64K, such as 512M or 2G, not \"{:.40}\"",
                     memory);
     return bytes;
@@ -163,4 +163,4 @@ void declareDeviceOption(CLI::App& command, std::string& spec)
         ->type_name("SPEC");
 }
 
-} // namespace ocellus
+} // namespace ocellus::app

@@ -9,14 +9,14 @@ namespace CLI { // NOLINT(readability-identifier-naming): CLI11's name
 class App;
 }
 
-namespace ocellus {
+namespace ocellus::app {
 
 /// The command-line options that `ocellus` and `ocellus-cli run` share.
 struct SharedOptions {
     std::vector<std::string> inputs;
     std::vector<std::vector<std::string>> steps;
     std::string pipelineFile;
-    KernelAllowlist allowedKernels;
+    sandbox::KernelAllowlist allowedKernels;
     std::string device = "auto";
     std::string memory;
     PlaneSelection planes;
@@ -30,7 +30,7 @@ struct SharedOptions {
     Pipeline pipeline() const;
 
     /// Returns the settings, with those given on the command line replaced.
-    MeasurementSettings withOverrides(MeasurementSettings measurementSettings) const;
+    analysis::MeasurementSettings withOverrides(analysis::MeasurementSettings measurementSettings) const;
 
     std::optional<std::size_t> memoryLimit() const;
 };
@@ -39,4 +39,4 @@ void declareOptions(CLI::App& command, SharedOptions& options);
 void declareOptions(CLI::App& command, PlaneSelection& planes);
 void declareDeviceOption(CLI::App& command, std::string& spec);
 
-} // namespace ocellus
+} // namespace ocellus::app

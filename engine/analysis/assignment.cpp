@@ -7,7 +7,7 @@
 // Shortest augmenting paths, after Jonker and Volgenant, Computing 38 (1987). Each row also has a private dummy column
 // with zero gain, which means "unassigned".
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 constexpr int none = -1;
@@ -108,4 +108,4 @@ std::vector<std::optional<int>> solveAssignment(std::span<const std::vector<Assi
     return chosen;
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// A column that a row may be assigned to, and the gain of doing so.
 struct AssignmentEdge {
@@ -16,4 +16,4 @@ struct AssignmentEdge {
 /// maximising the total gain. Time and memory scale with the edges, not with rows × columns.
 std::vector<std::optional<int>> solveAssignment(std::span<const std::vector<AssignmentEdge>> rows, int columns);
 
-} // namespace ocellus
+} // namespace ocellus::analysis

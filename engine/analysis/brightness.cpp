@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 /// The half-open range of integers in [0, size) that lie within `radius` of `middle`.
@@ -82,4 +82,4 @@ std::vector<ProfilePoint> profileAlong(const Image& image, Point from, Point to)
     return profile;
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -4,7 +4,7 @@
 
 // Brightness is in the image's own units. For colour images it is the mean of red, green and blue.
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// The mean of the finite pixels whose centres lie inside the circle. None if there are none.
 std::optional<float> meanInside(const Image& image, const Circle& circle);
@@ -24,4 +24,4 @@ struct ProfilePoint {
 /// Samples the line about once per pixel, skipping the parts outside the image.
 std::vector<ProfilePoint> profileAlong(const Image& image, Point from, Point to);
 
-} // namespace ocellus
+} // namespace ocellus::analysis

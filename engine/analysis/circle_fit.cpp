@@ -7,7 +7,7 @@
 
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 constexpr int rayCount = 72;
@@ -236,4 +236,4 @@ CirclePolarity polarityOf(const Image& image, const Circle& circle)
     return inner > outer ? CirclePolarity::Bright : CirclePolarity::Dark;
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -2,7 +2,7 @@
 
 #include "engine/data/image.h"
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// Fits a circle with subpixel precision to the edge that surrounds `inside`. With `radius`, only a circle of about
 /// that size. None if less than half of the circumference has an edge.
@@ -16,4 +16,4 @@ enum class CirclePolarity { Neither, Bright, Dark };
 
 CirclePolarity polarityOf(const Image& image, const Circle& circle);
 
-} // namespace ocellus
+} // namespace ocellus::analysis

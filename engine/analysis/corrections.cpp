@@ -3,7 +3,7 @@
 #include <cmath>
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 /// Removes the circle most similar to `model`, if their outlines differ by at most half a radius.
@@ -76,4 +76,4 @@ void recordCorrection(std::vector<Correction>& corrections, const FrameResult& r
         corrections.erase(earlier);
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -2,7 +2,7 @@
 
 #include "engine/data/frame.h"
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// One manual edit to a frame's circles. It identifies a detected circle by position and size, so it still applies when
 /// other settings detect that circle slightly differently, or not at all.
@@ -24,4 +24,4 @@ void applyCorrections(std::span<const Correction> corrections, FrameResult& resu
 void recordCorrection(std::vector<Correction>& corrections, const FrameResult& result, std::optional<int> index,
                       std::optional<Circle> wanted);
 
-} // namespace ocellus
+} // namespace ocellus::analysis

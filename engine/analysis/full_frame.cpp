@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 cv::Vec2d minAndMaxOf(const cv::Mat& pixels)
@@ -65,4 +65,4 @@ FrameResult embedInFullFrame(FrameResult result)
     return result;
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

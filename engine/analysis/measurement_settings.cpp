@@ -2,7 +2,7 @@
 
 #include "engine/base/text.h"
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 double parseFrameRate(std::string_view text)
 {
@@ -18,4 +18,4 @@ double parseFrameRate(std::string_view text)
     return *rate;
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

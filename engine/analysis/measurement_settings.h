@@ -3,7 +3,7 @@
 #include "engine/analysis/corrections.h"
 #include "engine/data/units.h"
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// The settings that turn detections into measurements. They apply to every source of a run.
 struct MeasurementSettings {
@@ -24,4 +24,4 @@ struct MeasurementSettings {
 /// Parses frames per second, as in "2000", "29,97 fps" or "1/60". Throws an Error that says what is wrong.
 double parseFrameRate(std::string_view text);
 
-} // namespace ocellus
+} // namespace ocellus::analysis

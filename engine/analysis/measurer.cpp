@@ -5,7 +5,7 @@
 
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 /// A line has no single position, so it is always kept.
@@ -118,4 +118,4 @@ void Measurer::filterCircles(FrameResult& result) const
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -3,7 +3,7 @@
 #include "engine/analysis/measurement_settings.h"
 #include "engine/analysis/tracker.h"
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// Turns a pipeline's detections into measurements, for both the window and batch runs.
 class Measurer {
@@ -43,4 +43,4 @@ private:
     std::optional<Tracker> tracker_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::analysis

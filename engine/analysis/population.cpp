@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 bool Population::accepts(const FrameResult& result) const
 {
@@ -119,4 +119,4 @@ std::vector<SummaryLine> summaryLinesOf(const Population& population, const Stat
     return lines;
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

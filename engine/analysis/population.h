@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// Collects the circles or segments of many frames for statistics. A tracked circle counts once, with its mean size,
 /// however often it was seen.
@@ -85,4 +85,4 @@ struct SummaryLine {
 /// The summary lines that apply, with units. `statistics` must be those of population.sizes().
 std::vector<SummaryLine> summaryLinesOf(const Population& population, const Statistics& statistics);
 
-} // namespace ocellus
+} // namespace ocellus::analysis

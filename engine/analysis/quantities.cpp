@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 using Number = std::optional<double>;
@@ -135,4 +135,4 @@ std::vector<double> sizesOf(const FrameResult& result, Layer kind)
     return sizes;
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

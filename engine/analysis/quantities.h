@@ -3,7 +3,7 @@
 #include "engine/data/appearance.h"
 #include "engine/data/units.h"
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// A named value that every detection of one kind has. Tables, charts and files all get their columns from these.
 struct Quantity {
@@ -29,4 +29,4 @@ const Quantity& sizeQuantityOf(Layer kind);
 /// The size of each detection of that kind, in the frame's unit.
 std::vector<double> sizesOf(const FrameResult& result, Layer kind);
 
-} // namespace ocellus
+} // namespace ocellus::analysis

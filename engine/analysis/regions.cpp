@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 using Kind = Region::Kind;
@@ -169,4 +169,4 @@ bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> 
     return std::ranges::any_of(regions, liesWithin);
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -8,7 +8,7 @@
 
 // A point is in the ROI if it lies in no excluded region, and in one of the included regions (if there are any).
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 constexpr std::array<std::string_view, 3> regionKindNames{"rectangle", "ellipse", "polygon"};
 
@@ -34,4 +34,4 @@ bool isInRoi(std::span<const Region> regions, Point position);
 /// Whether part of the circle lies outside `view` or outside the ROI.
 bool touchesEdge(const Circle& circle, const Box& view, std::span<const Region> regions = {});
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 /// Interpolates between the two nearest ranks, as spreadsheets and NumPy do.
@@ -91,4 +91,4 @@ int Histogram::binOf(double value) const
     return static_cast<int>(std::clamp((value - start) / width, 0.0, static_cast<double>(counts.size()) - 1));
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// The count, mean and standard deviation of sizes. All are 0 for an empty list.
 struct BasicStatistics {
@@ -51,4 +51,4 @@ struct Histogram {
     double end() const { return edge(static_cast<int>(counts.size())); }
 };
 
-} // namespace ocellus
+} // namespace ocellus::analysis

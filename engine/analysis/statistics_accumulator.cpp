@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 StatisticsAccumulator::Entry StatisticsAccumulator::Entry::of(std::string source, const Population& population)
 {
@@ -35,4 +35,4 @@ std::vector<StatisticsAccumulator::Entry> StatisticsAccumulator::entries() const
     return entries;
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

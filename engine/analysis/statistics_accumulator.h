@@ -2,7 +2,7 @@
 
 #include "engine/analysis/population.h"
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// Accumulates a run's statistics, per source and overall. A source is a file, or with tracking a whole sequence.
 class StatisticsAccumulator {
@@ -43,4 +43,4 @@ private:
     std::optional<Population> all_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::analysis {
 namespace {
 
 // Costs are negative log probabilities.
@@ -316,4 +316,4 @@ void Tracker::link(FrameResult& result, const Box& view)
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -4,7 +4,7 @@
 
 #include <complex>
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 struct AssignmentEdge;
 
@@ -81,4 +81,4 @@ private:
     std::optional<int> sequenceStart_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::analysis

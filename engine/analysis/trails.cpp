@@ -1,6 +1,6 @@
 #include "engine/analysis/trails.h"
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 void Trails::extend(const FrameResult& result)
 {
@@ -29,4 +29,4 @@ std::vector<std::vector<Point>> Trails::of(const FrameResult& latest) const
     return trails;
 }
 
-} // namespace ocellus
+} // namespace ocellus::analysis

@@ -5,7 +5,7 @@
 #include <deque>
 #include <map>
 
-namespace ocellus {
+namespace ocellus::analysis {
 
 /// Stores the recent positions of tracked circles, for drawing their trails.
 class Trails {
@@ -27,4 +27,4 @@ private:
     std::map<int, std::deque<Observation>> byTrack_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::analysis

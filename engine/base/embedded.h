@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 /// A text file that the build compiled into the program.
 struct EmbeddedFile {
@@ -20,4 +20,4 @@ std::span<const EmbeddedFile> tuningFiles();
 /// Everything under resources/examples/, named as in "examples/sharpen.cl".
 std::span<const EmbeddedFile> exampleFiles();
 
-} // namespace ocellus
+} // namespace ocellus::inline base

@@ -4,7 +4,7 @@
 #include <new>
 #include <system_error>
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 Error Error::withContext(std::string_view context) const
 {
@@ -46,4 +46,4 @@ std::string errnoMessage()
     return std::generic_category().message(errno);
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline base

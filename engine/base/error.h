@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 /// The category of an Error. The values are the command line's exit codes.
 enum class ErrorKind { File = 1, Usage = 2, Device = 3, Difference = 4 };
@@ -53,4 +53,4 @@ Error currentError();
 /// The message for the current `errno`.
 std::string errnoMessage();
 
-} // namespace ocellus
+} // namespace ocellus::inline base

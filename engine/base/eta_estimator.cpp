@@ -1,6 +1,6 @@
 #include "engine/base/eta_estimator.h"
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 std::optional<std::chrono::seconds> EtaEstimator::timeLeft(int done, int total, Clock::time_point now)
 {
@@ -20,4 +20,4 @@ std::optional<std::chrono::seconds> EtaEstimator::timeLeft(int done, int total, 
                                                     (1.0 * (total - done) / (done - oldest.done)));
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline base

@@ -5,7 +5,7 @@
 #include <deque>
 #include <optional>
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 /// Estimates the time left from the recent rate of progress, so a slow start (such as compiling) is soon forgotten.
 class EtaEstimator {
@@ -22,4 +22,4 @@ private:
     std::deque<Checkpoint> checkpoints_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline base

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 using Clock = std::chrono::steady_clock;
 
@@ -50,4 +50,4 @@ inline double inMilliseconds(Clock::duration duration)
     return std::chrono::duration<double, std::milli>(duration).count();
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline base

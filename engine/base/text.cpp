@@ -10,7 +10,7 @@
 #include <numeric>
 #include <set>
 
-namespace ocellus {
+namespace ocellus::inline base {
 namespace {
 
 bool isDigit(char c)
@@ -277,4 +277,4 @@ std::string formatBytes(std::size_t bytes)
     return fmt::format("{:.{}f} {}", value, unit > 0 && value < 10 ? 1 : 0, units.at(unit));
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline base

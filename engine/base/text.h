@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 std::string_view trimmed(std::string_view text);
 
@@ -77,4 +77,4 @@ std::optional<std::size_t> parseBytes(std::string_view text);
 /// An approximate duration, as in "40 s", "3 min" or "2 h 10 min".
 std::string formatDuration(std::chrono::seconds wait);
 
-} // namespace ocellus
+} // namespace ocellus::inline base

@@ -1,10 +1,10 @@
 #include "engine/base/version.h"
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 std::string_view version()
 {
     return OCELLUS_VERSION;
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline base

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 /// As in "0.1.0".
 std::string_view version();
 
-} // namespace ocellus
+} // namespace ocellus::inline base

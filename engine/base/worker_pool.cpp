@@ -1,6 +1,6 @@
 #include "engine/base/worker_pool.h"
 
-namespace ocellus {
+namespace ocellus::inline base {
 namespace {
 
 thread_local int threadNumber = 0;
@@ -56,4 +56,4 @@ void WorkerPool::work(int number)
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline base

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::inline base {
 
 /// A thread pool that starts tasks in FIFO order. With one thread, tasks also finish in that order. The destructor
 /// waits for all tasks.
@@ -53,4 +53,4 @@ bool isReady(const Future& future)
     return future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline base

@@ -13,14 +13,14 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::batch {
 namespace {
 
-TableExportContext tableContextOf(const Batch& batch, std::span<const DeviceInfo> devices)
+TableExportContext tableContextOf(const Batch& batch, std::span<const opencl::DeviceInfo> devices)
 {
     TableExportContext tableContext{batch.pipeline, batch.measurementSettings, batch.inputs->isCalibrated(),
                                     batch.inputs->frameRate().has_value(), batch.csvStyle};
-    for (const DeviceInfo& device : devices)
+    for (const opencl::DeviceInfo& device : devices)
         tableContext.devices.push_back({device.name, device.index, device.platform, device.driver});
     return tableContext;
 }
@@ -40,17 +40,19 @@ FrameResult withMissingAsZero(FrameResult result)
 /// The writers for all of a batch's per-frame outputs.
 class BatchFiles {
 public:
-    BatchFiles(const Batch& batch, std::span<const DeviceInfo> devices, const BatchObserver& observer,
+    BatchFiles(const Batch& batch, std::span<const opencl::DeviceInfo> devices, const BatchObserver& observer,
                PlannedFiles files)
         : batch_(batch), devices_(devices), observer_(observer), tableContext_(tableContextOf(batch, devices)),
-          pixels_(std::move(files.pixels), imageWriters(ImagePurpose::Analysis)),
-          annotated_(std::move(files.annotated), isSvg(batch.outputs.annotated) ? svgWriters(SvgBackground::Image)
-                                                                                : imageWriters(ImagePurpose::Display)),
-          overlay_(std::move(files.overlay), svgWriters(SvgBackground::Transparent)), others_(tableContext_.open(files))
+          pixels_(std::move(files.pixels), imageWriters(io::ImagePurpose::Analysis)),
+          annotated_(std::move(files.annotated), isSvg(batch.outputs.annotated)
+                                                     ? svgWriters(render::SvgBackground::Image)
+                                                     : imageWriters(io::ImagePurpose::Display)),
+          overlay_(std::move(files.overlay), svgWriters(render::SvgBackground::Transparent)),
+          others_(tableContext_.open(files))
     {
-        others_.emplace_back(std::move(files.report), [this](const PlannedFile& file) { return openReport(file); });
+        others_.emplace_back(std::move(files.report), [this](const io::PlannedFile& file) { return openReport(file); });
         if (batch.part && !batch.partPath.empty())
-            part_ = openShardWriter(batch.partPath, tableContext_.provenanceOf(batch.partPath), *batch.part);
+            part_ = io::openShardWriter(batch.partPath, tableContext_.provenanceOf(batch.partPath), *batch.part);
     }
 
     /// A video is written with the source's timestamps, even if measurements use another frame rate.
@@ -61,73 +63,76 @@ public:
             pixels_.write(movesPixels(batch_.pipeline) ? withMissingAsZero(result) : result);
         if (part_)
             part_->write(result);
-        for (OutputSeries& series : others_)
+        for (io::OutputSeries& series : others_)
             series.write(result);
         if (outputs.annotated.empty() && outputs.overlay.empty())
             return;
-        FrameResult whole = embedInFullFrame(result);
+        FrameResult whole = analysis::embedInFullFrame(result);
         overlay_.write(whole);
         if (!outputs.annotated.empty() && !isSvg(outputs.annotated)) {
-            whole.image = annotate(whole, batch_.appearance);
+            whole.image = render::annotate(whole, batch_.appearance);
             whole.frame.time = sourceTime;
         }
         annotated_.write(whole);
     }
 
     /// The shard's result file is written even without frames, since its existence marks the shard as done.
-    void commit(TraceWriter* trace)
+    void commit(io::TraceWriter* trace)
     {
-        forEach(&OutputSeries::close);
-        const std::unique_ptr<StagedFile> part = part_ ? part_->close() : nullptr;
+        forEach(&io::OutputSeries::close);
+        const std::unique_ptr<platform::StagedFile> part = part_ ? part_->close() : nullptr;
         if (trace)
             trace->commit();
-        forEach(&OutputSeries::commit);
+        forEach(&io::OutputSeries::commit);
         if (part)
             part->commit();
     }
 
 private:
-    void forEach(void (OutputSeries::*act)())
+    void forEach(void (io::OutputSeries::*act)())
     {
-        for (OutputSeries* series : {&pixels_, &annotated_, &overlay_})
+        for (io::OutputSeries* series : {&pixels_, &annotated_, &overlay_})
             (series->*act)();
         std::ranges::for_each(others_, act);
     }
 
-    OutputSeries::Open imageWriters(ImagePurpose use) const
+    io::OutputSeries::Open imageWriters(io::ImagePurpose use) const
     {
         constexpr double minPlaybackRate = 1;
         constexpr double maxPlaybackRate = 60;
         std::optional<double> rate = batch_.inputs->frameRate();
         if (!rate && batch_.measurementSettings.frameRate)
             rate = std::clamp(*batch_.measurementSettings.frameRate, minPlaybackRate, maxPlaybackRate);
-        return [use, options = ImageWriterOptions{1, rate, observer_.onWarning}](const PlannedFile& file) mutable {
-            options.frameCount = file.frames.size();
-            return openImageWriter(file.path, use, options);
+        return
+            [use, options = io::ImageWriterOptions{1, rate, observer_.onWarning}](const io::PlannedFile& file) mutable {
+                options.frameCount = file.frames.size();
+                return io::openImageWriter(file.path, use, options);
+            };
+    }
+
+    io::OutputSeries::Open svgWriters(render::SvgBackground background) const
+    {
+        return [=, this](const io::PlannedFile& file) {
+            return render::openSvgWriter(file.path, background, batch_.appearance);
         };
     }
 
-    OutputSeries::Open svgWriters(SvgBackground background) const
-    {
-        return [=, this](const PlannedFile& file) { return openSvgWriter(file.path, background, batch_.appearance); };
-    }
-
-    std::unique_ptr<Writer> openReport(const PlannedFile& file) const
+    std::unique_ptr<io::Writer> openReport(const io::PlannedFile& file) const
     {
         const int wanted = batch_.reportedFrame.value_or(-1);
         const bool holdsWanted = wanted >= file.frames.begin && wanted < file.frames.end;
         const int shown = holdsWanted ? wanted : file.frames.begin + file.frames.size() / 2;
-        return openReportWriter(file.path, {shown, minFramesOf(batch_.pipeline), batch_.appearance,
-                                            reportMethodOf(batch_, file.frames, devices_)});
+        return render::openReportWriter(file.path, {shown, minFramesOf(batch_.pipeline), batch_.appearance,
+                                                    reportMethodOf(batch_, file.frames, devices_)});
     }
 
     const Batch& batch_;
-    std::span<const DeviceInfo> devices_;
+    std::span<const opencl::DeviceInfo> devices_;
     const BatchObserver& observer_;
     TableExportContext tableContext_;
-    OutputSeries pixels_, annotated_, overlay_;
-    std::vector<OutputSeries> others_;
-    std::unique_ptr<Writer> part_;
+    io::OutputSeries pixels_, annotated_, overlay_;
+    std::vector<io::OutputSeries> others_;
+    std::unique_ptr<io::Writer> part_;
 };
 
 bool drawsFrames(const Outputs& outputs)
@@ -185,11 +190,11 @@ Outputs Outputs::withoutTables() const
 
 bool Batch::needsFonts() const
 {
-    const bool hasCaptions = appearance.hasScaleBar || appearance.hasTimeStamp || stepIndexOf("track", pipeline);
+    const bool hasCaptions = appearance.hasScaleBar || appearance.hasTimeStamp || ops::stepIndexOf("track", pipeline);
     return !outputs.report.empty() || (hasCaptions && !outputs.annotated.empty());
 }
 
-CsvLayout csvLayoutOf(const Batch& batch)
+io::CsvLayout csvLayoutOf(const Batch& batch)
 {
     return tableContextOf(batch, {}).layout();
 }
@@ -199,28 +204,28 @@ void checkBatch(const Batch& batch)
     planAndCheck(batch);
 }
 
-bool runBatch(const MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer,
+bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer,
               std::stop_token stop)
 {
     const Outputs& outputs = batch.outputs;
-    const std::vector<DeviceInfo> devices = executor.devices();
+    const std::vector<opencl::DeviceInfo> devices = executor.devices();
     BatchFiles files(batch, devices, observer, planAndCheck(batch));
-    const auto trace = outputs.trace.empty() ? nullptr : std::make_unique<TraceWriter>(outputs.trace);
-    Measurer measurer = measurerFor(batch.pipeline, batch.measurementSettings);
-    Trails trails;
+    const auto trace = outputs.trace.empty() ? nullptr : std::make_unique<io::TraceWriter>(outputs.trace);
+    analysis::Measurer measurer = measurerFor(batch.pipeline, batch.measurementSettings);
+    analysis::Trails trails;
     WarningFilter warnings(batch);
 
-    Job job{.source = batch.inputs,
-            .frames = batch.frames,
-            .pipeline = batch.pipeline,
-            .wantsPixels = !outputs.pixels.empty() || drawsFrames(outputs),
-            .stop = std::move(stop),
-            .overrides = inputOverridesOf(batch.pipeline, batch.measurementSettings),
-            .onEstimate = observer.onEstimate,
-            .onProgress = observer.onProgress,
-            .onSkipped = observer.onSkipped,
-            .onBuildLog = observer.onBuildLog,
-            .isShard = batch.part && batch.part->shard.count > 1};
+    runtime::Job job{.source = batch.inputs,
+                     .frames = batch.frames,
+                     .pipeline = batch.pipeline,
+                     .wantsPixels = !outputs.pixels.empty() || drawsFrames(outputs),
+                     .stop = std::move(stop),
+                     .overrides = inputOverridesOf(batch.pipeline, batch.measurementSettings),
+                     .onEstimate = observer.onEstimate,
+                     .onProgress = observer.onProgress,
+                     .onSkipped = observer.onSkipped,
+                     .onBuildLog = observer.onBuildLog,
+                     .isShard = batch.part && batch.part->shard.count > 1};
     job.onFrame = [&](const FrameResult& found) {
         FrameResult result = batch.part ? measurer.measureWithoutTracking(found) : measurer.measure(found);
         if (drawsFrames(outputs)) {
@@ -247,4 +252,4 @@ bool runBatch(const MultiDeviceExecutor& executor, const Batch& batch, const Bat
     return true;
 }
 
-} // namespace ocellus
+} // namespace ocellus::batch

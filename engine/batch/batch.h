@@ -11,7 +11,7 @@
 #include <functional>
 #include <stop_token>
 
-namespace ocellus {
+namespace ocellus::batch {
 
 /// The output paths of a batch; an empty path means no output. All except `trace` may contain {name} and {index}.
 struct Outputs {
@@ -47,15 +47,15 @@ struct Outputs {
 
 /// A batch job, as run by `ocellus-cli run` and the window's Export: input frames, a pipeline and output files.
 struct Batch {
-    std::shared_ptr<Inputs> inputs;
+    std::shared_ptr<io::Inputs> inputs;
     FrameRange frames;
     Pipeline pipeline;
     Outputs outputs;
     std::vector<std::string> otherInputs;  ///< More files that no output may overwrite
     Appearance appearance;                 ///< Of the annotated image and the overlay
     std::vector<std::string> otherOutputs; ///< Written by the caller; these may not overwrite an input either
-    MeasurementSettings measurementSettings;
-    CsvStyle csvStyle = CsvStyle::Plain;
+    analysis::MeasurementSettings measurementSettings;
+    io::CsvStyle csvStyle = io::CsvStyle::Plain;
     std::optional<int> reportedFrame; ///< The frame shown in a report; by default the middle one
 
     /// If set, `frames` are those of one shard, and tracking is skipped.
@@ -68,8 +68,8 @@ struct Batch {
 
 /// Progress callbacks of a batch. All are optional, and are called on a worker thread.
 struct BatchObserver {
-    std::function<void(const MemoryEstimate&)> onEstimate;
-    std::function<void(const Progress&)> onProgress;
+    std::function<void(const plan::MemoryEstimate&)> onEstimate;
+    std::function<void(const runtime::Progress&)> onProgress;
     std::function<void(const FrameResult&)> onFrame; ///< Called after the frame is measured
     std::function<void(std::span<const Span>)> onSpans;
     std::function<void(const std::string&)> onWarning;
@@ -79,14 +79,14 @@ struct BatchObserver {
     std::function<void(int index, const Error&)> onSkipped;
 };
 
-CsvLayout csvLayoutOf(const Batch& batch);
+io::CsvLayout csvLayoutOf(const Batch& batch);
 
 /// Validates the batch without reading any frame, so that errors are reported at once.
 void checkBatch(const Batch& batch);
 
 /// Runs the batch and blocks until it ends. All outputs are renamed into place at the end, so existing files are
 /// untouched until then, and after an error or a stop. Returns false if stopped.
-bool runBatch(const MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer = {},
+bool runBatch(const runtime::MultiDeviceExecutor& executor, const Batch& batch, const BatchObserver& observer = {},
               std::stop_token stop = {});
 
-} // namespace ocellus
+} // namespace ocellus::batch

@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <set>
 
-namespace ocellus {
+namespace ocellus::batch {
 namespace {
 
 std::string identityOf(const std::string& path)
@@ -46,8 +46,8 @@ private:
 
 void checkPlanesMakeOneStack(const Batch& batch)
 {
-    const std::optional<Hyperstack>& stack = batch.inputs->hyperstack();
-    if (!stack || outputKindOf(batch.pipeline) == OutputKind::Frames)
+    const std::optional<io::Hyperstack>& stack = batch.inputs->hyperstack();
+    if (!stack || ops::outputKindOf(batch.pipeline) == ops::OutputKind::Frames)
         return;
     const PlaneSelection& choice = batch.inputs->choice();
     if (stack->channels > 1 && !choice.channel)
@@ -58,46 +58,46 @@ void checkPlanesMakeOneStack(const Batch& batch)
                     stack->times);
 }
 
-using Check = std::function<void(const PlannedFile&)>;
+using Check = std::function<void(const io::PlannedFile&)>;
 
 Check endsIn(std::string_view ending)
 {
-    return [ending](const PlannedFile& file) {
-        if (extensionOf(file.path) != ending)
+    return [ending](const io::PlannedFile& file) {
+        if (platform::extensionOf(file.path) != ending)
             throw Error(ErrorKind::Usage, "\"{}\" must end in {}", file.path, ending);
     };
 }
 
-void checkSvg(const PlannedFile& file)
+void checkSvg(const io::PlannedFile& file)
 {
     endsIn(".svg")(file);
     if (file.frames.size() > 1)
-        throw needsSeveralFiles(file.path, fmt::format("{} frames", file.frames.size()));
+        throw io::needsSeveralFiles(file.path, fmt::format("{} frames", file.frames.size()));
 }
 
-void checkMeasured(const PlannedFile& file)
+void checkMeasured(const io::PlannedFile& file)
 {
-    imageFormatOf(file.path, ImagePurpose::Analysis, file.frames.size());
+    io::imageFormatOf(file.path, io::ImagePurpose::Analysis, file.frames.size());
 }
 
-void checkAnnotated(const PlannedFile& file)
+void checkAnnotated(const io::PlannedFile& file)
 {
     if (isSvg(file.path))
         checkSvg(file);
     else
-        imageFormatOf(file.path, ImagePurpose::Display, file.frames.size());
+        io::imageFormatOf(file.path, io::ImagePurpose::Display, file.frames.size());
 }
 
-void checkResultsPath(const PlannedFile& file)
+void checkResultsPath(const io::PlannedFile& file)
 {
-    resultsFormatOf(file.path);
+    io::resultsFormatOf(file.path);
 }
 
 void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
 {
-    const bool findsCircles = stepIndexOf("circles", pipeline).has_value();
-    const bool tracks = stepIndexOf("track", pipeline).has_value();
-    if (!outputs.appearances.empty() && !matchStepIndex(pipeline))
+    const bool findsCircles = ops::stepIndexOf("circles", pipeline).has_value();
+    const bool tracks = ops::stepIndexOf("track", pipeline).has_value();
+    if (!outputs.appearances.empty() && !ops::matchStepIndex(pipeline))
         throw Error(ErrorKind::Usage, "For a table of appearances, the pipeline needs a match step.");
     if (tracks && !findsCircles)
         throw Error(ErrorKind::Usage, "A track step links circles, so the pipeline needs a circles step.");
@@ -111,10 +111,10 @@ void checkStepsSuitOutputs(const Outputs& outputs, const Pipeline& pipeline)
 
 } // namespace
 
-std::vector<PlannedFile> PlannedFiles::all() const
+std::vector<io::PlannedFile> PlannedFiles::all() const
 {
-    std::vector<PlannedFile> files;
-    for (const std::vector<PlannedFile>* series :
+    std::vector<io::PlannedFile> files;
+    for (const std::vector<io::PlannedFile>* series :
          {&pixels, &annotated, &results, &appearances, &overlay, &summary, &tracks, &rois, &report})
         files.insert(files.end(), series->begin(), series->end());
     return files;
@@ -122,18 +122,18 @@ std::vector<PlannedFile> PlannedFiles::all() const
 
 bool isSvg(const std::string& path)
 {
-    return extensionOf(path) == ".svg";
+    return platform::extensionOf(path) == ".svg";
 }
 
 PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, FrameRange frames,
-                         const SourceOfFrame& sourceOf, const OtherFiles& others)
+                         const io::SourceOfFrame& sourceOf, const OtherFiles& others)
 {
     OutputCollisionChecker collisions(others.read);
-    collisions.addInputs(filesNamedBy(pipeline));
+    collisions.addInputs(runtime::filesNamedBy(pipeline));
     const auto plan = [&](const std::string& pattern, const Check& check) {
-        std::vector<PlannedFile> files =
-            pattern.empty() ? std::vector<PlannedFile>{} : planFiles(pattern, sourceOf, frames);
-        for (const PlannedFile& file : files) {
+        std::vector<io::PlannedFile> files =
+            pattern.empty() ? std::vector<io::PlannedFile>{} : io::planFiles(pattern, sourceOf, frames);
+        for (const io::PlannedFile& file : files) {
             collisions.addOutput(file.path);
             check(file);
         }
@@ -160,7 +160,7 @@ PlannedFiles planAndCheck(const Batch& batch)
         throw Error(ErrorKind::Usage, "--frames must lie within 0:{}, and hold at least one frame", count);
     checkPlanesMakeOneStack(batch);
     FrameRange made = batch.frames;
-    if (outputKindOf(batch.pipeline) == OutputKind::SingleImage)
+    if (ops::outputKindOf(batch.pipeline) == ops::OutputKind::SingleImage)
         made.end = made.begin + 1;
 
     OtherFiles others{batch.inputs->files(), batch.otherOutputs};
@@ -171,4 +171,4 @@ PlannedFiles planAndCheck(const Batch& batch)
         batch.outputs, batch.pipeline, made, [&](int index) { return batch.inputs->fileOf(index); }, others);
 }
 
-} // namespace ocellus
+} // namespace ocellus::batch

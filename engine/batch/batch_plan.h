@@ -3,13 +3,13 @@
 #include "engine/batch/batch.h"
 #include "engine/io/output_series.h"
 
-namespace ocellus {
+namespace ocellus::batch {
 
 /// The files that a batch will write, by kind of output, with name patterns expanded.
 struct PlannedFiles {
-    std::vector<PlannedFile> pixels, annotated, results, appearances, overlay, summary, tracks, rois, report;
+    std::vector<io::PlannedFile> pixels, annotated, results, appearances, overlay, summary, tracks, rois, report;
 
-    std::vector<PlannedFile> all() const;
+    std::vector<io::PlannedFile> all() const;
 };
 
 /// Further files that are read or written, which the outputs must not collide with.
@@ -19,11 +19,11 @@ struct OtherFiles {
 
 /// Expands the output names. Throws if one has the wrong extension, needs a missing step or collides with another file.
 PlannedFiles planOutputs(const Outputs& outputs, const Pipeline& pipeline, FrameRange frames,
-                         const SourceOfFrame& sourceOf, const OtherFiles& others);
+                         const io::SourceOfFrame& sourceOf, const OtherFiles& others);
 
 /// Plans the outputs and validates the batch, without reading any frame.
 PlannedFiles planAndCheck(const Batch& batch);
 
 bool isSvg(const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::batch

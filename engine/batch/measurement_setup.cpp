@@ -6,17 +6,17 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::batch {
 namespace {
 
 template <typename Test>
 bool anySpatialEffect(const Pipeline& pipeline, Test test)
 {
-    return std::ranges::any_of(pipeline,
-                               [&](const Step& step) { return step.enabled && test(operationOf(step).spatialEffect); });
+    return std::ranges::any_of(
+        pipeline, [&](const Step& step) { return step.enabled && test(ops::operationOf(step).spatialEffect); });
 }
 
-Box boxOf(const OutputGeometry& geometry)
+Box boxOf(const ops::OutputGeometry& geometry)
 {
     const auto [scale, x, y] = geometry.mapping;
     const auto edge = [factor = scale](double offset, int pixel) {
@@ -27,38 +27,40 @@ Box boxOf(const OutputGeometry& geometry)
 
 } // namespace
 
-InputOverrides inputOverridesOf(const Pipeline& pipeline, const MeasurementSettings& measurementSettings)
+InputOverrides inputOverridesOf(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings)
 {
     InputOverrides overrides;
     if (measurementSettings.pixelSize)
         overrides.pixelSize = measurementSettings.pixelSize->micrometres();
-    if (!anySpatialEffect(pipeline,
-                          [](SpatialEffect spatialEffect) { return spatialEffect != SpatialEffect::ShiftInvariant; }))
-        overrides.bounds = boundsOf(measurementSettings.regions);
+    if (!anySpatialEffect(pipeline, [](ops::SpatialEffect spatialEffect) {
+            return spatialEffect != ops::SpatialEffect::ShiftInvariant;
+        }))
+        overrides.bounds = analysis::boundsOf(measurementSettings.regions);
     return overrides;
 }
 
 bool movesPixels(const Pipeline& pipeline)
 {
-    return anySpatialEffect(pipeline, [](SpatialEffect spatialEffect) { return spatialEffect == SpatialEffect::Warp; });
+    return anySpatialEffect(pipeline,
+                            [](ops::SpatialEffect spatialEffect) { return spatialEffect == ops::SpatialEffect::Warp; });
 }
 
-Measurer measurerFor(const Pipeline& pipeline, const MeasurementSettings& measurementSettings)
+analysis::Measurer measurerFor(const Pipeline& pipeline, const analysis::MeasurementSettings& measurementSettings)
 {
-    const Pipeline before(pipeline.begin(), pipeline.begin() + stepIndexOf("circles", pipeline).value_or(0));
-    return {measurementSettings, {trackingOptionsOf(pipeline), !movesPixels(before), [before](Size frame) {
-                                      return boxOf(outputGeometryOf(before, frame));
+    const Pipeline before(pipeline.begin(), pipeline.begin() + ops::stepIndexOf("circles", pipeline).value_or(0));
+    return {measurementSettings, {ops::trackingOptionsOf(pipeline), !movesPixels(before), [before](Size frame) {
+                                      return boxOf(ops::outputGeometryOf(before, frame));
                                   }}};
 }
 
 std::optional<int> minFramesOf(const Pipeline& pipeline)
 {
-    return trackingOptionsOf(pipeline).value_or(TrackingOptions()).minFrames;
+    return ops::trackingOptionsOf(pipeline).value_or(analysis::TrackingOptions()).minFrames;
 }
 
 bool findsSizes(const Pipeline& pipeline)
 {
-    return stepIndexOf("circles", pipeline) || stepIndexOf("segments", pipeline);
+    return ops::stepIndexOf("circles", pipeline) || ops::stepIndexOf("segments", pipeline);
 }
 
-} // namespace ocellus
+} // namespace ocellus::batch

@@ -12,14 +12,14 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::batch {
 namespace {
 
-using Section = ReportMethod::Section;
+using Section = render::ReportMethod::Section;
 
 Section measuringOf(const Batch& batch)
 {
-    const MeasurementSettings& measurementSettings = batch.measurementSettings;
+    const analysis::MeasurementSettings& measurementSettings = batch.measurementSettings;
     Section section{"Measuring"};
     const auto add = [&](std::string name, std::string text) {
         section.entries.push_back({std::move(name), std::move(text)});
@@ -35,14 +35,14 @@ Section measuringOf(const Batch& batch)
             fmt::format("{:.6g} a second, {}", *rate, measurementSettings.frameRate ? "as given" : "from the file"));
     for (const Region& region : measurementSettings.regions)
         add(region.isExcluded ? "Left out" : "Region",
-            replaced(replaced(formatRegion(region), ",", ", "), ":", " ") + " (px)");
-    if (!stepIndexOf("circles", batch.pipeline))
+            replaced(replaced(analysis::formatRegion(region), ",", ", "), ":", " ") + " (px)");
+    if (!ops::stepIndexOf("circles", batch.pipeline))
         return section;
 
     add("Circles on edges", measurementSettings.excludesOnEdges ? "Excluded" : "Included if their centre is inside");
     if (measurementSettings.scoreLimit > 0)
         add("Score limit", fmt::format("{}", measurementSettings.scoreLimit));
-    add("Counting", stepIndexOf("track", batch.pipeline)
+    add("Counting", ops::stepIndexOf("track", batch.pipeline)
                         ? "Each track counts once, with the mean of its diameters. An automatic min-frames leaves out "
                           "single-frame detections when longer tracks exist."
                         : "Each circle counts once in every frame that it is found in.");
@@ -51,12 +51,12 @@ Section measuringOf(const Batch& batch)
     return section;
 }
 
-std::string reportedText(const Value& value, const ShortPaths& paths)
+std::string reportedText(const Value& value, const render::ShortPaths& paths)
 {
-    return isFilePath(value) ? paths.of(formatValue(value)) : formatValue(value);
+    return document::isFilePath(value) ? paths.of(formatValue(value)) : formatValue(value);
 }
 
-Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
+Section stepsOf(const Pipeline& pipeline, const render::ShortPaths& paths)
 {
     Section section{"Steps"};
     for (const Step& step : pipeline) {
@@ -81,10 +81,11 @@ Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
 }
 
 /// The indices within `frames` that the correction applies to. A file may be an input more than once.
-std::vector<int> framesCorrectedBy(const Correction& correction, std::span<const PlannedFile> files, FrameRange frames)
+std::vector<int> framesCorrectedBy(const analysis::Correction& correction, std::span<const io::PlannedFile> files,
+                                   FrameRange frames)
 {
     std::vector<int> indices;
-    for (const PlannedFile& file : files) {
+    for (const io::PlannedFile& file : files) {
         const int index = file.frames.begin + std::min(correction.page, file.frames.size());
         if (index >= frames.begin && index < std::min(file.frames.end, frames.end) && correction.isFor(file.path))
             indices.push_back(index);
@@ -93,9 +94,9 @@ std::vector<int> framesCorrectedBy(const Correction& correction, std::span<const
 }
 
 /// The input files that were opened with this plane selection, each with its frame range.
-std::vector<PlannedFile> filesWithPlanes(const Inputs& inputs, const PlaneSelection& planes)
+std::vector<io::PlannedFile> filesWithPlanes(const io::Inputs& inputs, const PlaneSelection& planes)
 {
-    std::vector<PlannedFile> files;
+    std::vector<io::PlannedFile> files;
     for (std::size_t i = 0; i < inputs.given().size(); ++i) {
         const FrameRange range = inputs.given()[i].planes == planes ? inputs.ranges()[i] : FrameRange();
         for (int index = range.begin; index < range.end; ++index) {
@@ -115,8 +116,8 @@ Section correctionsOf(const Batch& batch, FrameRange frames)
     const bool hasSeveralFiles = batch.inputs->files().size() > 1;
     Section section{"Corrections by hand"};
     std::optional<PlaneSelection> planes;
-    std::vector<PlannedFile> files;
-    for (const Correction& correction : batch.measurementSettings.corrections) {
+    std::vector<io::PlannedFile> files;
+    for (const analysis::Correction& correction : batch.measurementSettings.corrections) {
         const auto& [file, page, found, drawn] = correction;
         if (std::exchange(planes, file.planes) != file.planes)
             files = filesWithPlanes(*batch.inputs, file.planes);
@@ -131,31 +132,32 @@ Section correctionsOf(const Batch& batch, FrameRange frames)
     return section;
 }
 
-ShortPaths shortPathsOf(const Batch& batch)
+render::ShortPaths shortPathsOf(const Batch& batch)
 {
-    std::vector<std::string> paths = filesNamedBy(batch.pipeline);
+    std::vector<std::string> paths = runtime::filesNamedBy(batch.pipeline);
     for (const Input& input : batch.inputs->given())
         paths.push_back(input.path);
-    return ShortPaths(paths);
+    return render::ShortPaths(paths);
 }
 
 } // namespace
 
-ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const DeviceInfo> devices)
+render::ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const opencl::DeviceInfo> devices)
 {
-    if (outputKindOf(batch.pipeline) == OutputKind::SingleImage)
+    if (ops::outputKindOf(batch.pipeline) == ops::OutputKind::SingleImage)
         frames = batch.frames; // All frames contributed to the projection.
     Section run{"Run", {{"Program", fmt::format("Ocellus {}", version())}}};
-    for (const DeviceInfo& device : devices)
+    for (const opencl::DeviceInfo& device : devices)
         run.entries.push_back(
             {"Device", fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver)});
     run.entries.push_back(
         {"Frames", fmt::format("{} to {}, of {}", frames.begin, frames.end - 1, batch.inputs->frameCount())});
 
-    const ShortPaths paths = shortPathsOf(batch);
-    ReportMethod method{{run, measuringOf(batch), stepsOf(batch.pipeline, paths)},
-                        commandWithoutOutputs(batch.inputs->given(), batch.pipeline, batch.measurementSettings,
-                                              [&](const std::string& path) { return paths.of(path); })};
+    const render::ShortPaths paths = shortPathsOf(batch);
+    render::ReportMethod method{
+        {run, measuringOf(batch), stepsOf(batch.pipeline, paths)},
+        document::commandWithoutOutputs(batch.inputs->given(), batch.pipeline, batch.measurementSettings,
+                                        [&](const std::string& path) { return paths.of(path); })};
     if (frames.size() < batch.inputs->frameCount())
         method.command += fmt::format(" --frames {}:{}", frames.begin, frames.end);
     method.command += " --report report.pdf";
@@ -171,4 +173,4 @@ ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<con
     return method;
 }
 
-} // namespace ocellus
+} // namespace ocellus::batch

@@ -3,9 +3,9 @@
 #include "engine/batch/batch.h"
 #include "ui/render/report_writer.h"
 
-namespace ocellus {
+namespace ocellus::batch {
 
 /// The Methods section of a report: everything needed to reproduce the results for these frames.
-ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const DeviceInfo> devices);
+render::ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const opencl::DeviceInfo> devices);
 
-} // namespace ocellus
+} // namespace ocellus::batch

@@ -8,47 +8,52 @@
 #include "engine/io/tables/statistics_writers.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::batch {
 
-CsvLayout TableExportContext::layout() const
+io::CsvLayout TableExportContext::layout() const
 {
-    CsvLayout layout{.isTracked = stepIndexOf("track", pipeline).has_value(),
-                     .units = {.unit = measurementSettings.pixelSize || isCalibrated ? measurementSettings.outputUnit()
-                                                                                     : LengthUnit::Pixel,
-                               .isTimed = measurementSettings.frameRate || isTimed},
-                     .style = style};
+    io::CsvLayout layout{.isTracked = ops::stepIndexOf("track", pipeline).has_value(),
+                         .units = {.unit = measurementSettings.pixelSize || isCalibrated
+                                               ? measurementSettings.outputUnit()
+                                               : LengthUnit::Pixel,
+                                   .isTimed = measurementSettings.frameRate || isTimed},
+                         .style = style};
     using enum Layer;
     for (const auto& [operation, kind] : {std::pair("circles", Circles),
                                           {"lines", Lines},
                                           {"segments", Segments},
                                           {"features", Keypoints},
                                           {"match", Objects}}) {
-        if (stepIndexOf(operation, pipeline))
+        if (ops::stepIndexOf(operation, pipeline))
             layout.kinds.push_back(kind);
     }
     return layout;
 }
 
-Provenance TableExportContext::provenanceOf(const std::string& path) const
+io::Provenance TableExportContext::provenanceOf(const std::string& path) const
 {
-    return {devices, formatPipeline(pipeline, path), formatMeasurementSettings(measurementSettings, path)};
+    return {devices, document::formatPipeline(pipeline, path),
+            document::formatMeasurementSettings(measurementSettings, path)};
 }
 
-std::vector<OutputSeries> TableExportContext::open(const PlannedFiles& files) const
+std::vector<io::OutputSeries> TableExportContext::open(const PlannedFiles& files) const
 {
     const std::optional<int> minFrames = minFramesOf(pipeline);
-    std::vector<OutputSeries> all;
-    all.emplace_back(files.results, [this](const PlannedFile& file) {
-        return openResultsWriter(file.path, provenanceOf(file.path), layout());
+    std::vector<io::OutputSeries> all;
+    all.emplace_back(files.results, [this](const io::PlannedFile& file) {
+        return io::openResultsWriter(file.path, provenanceOf(file.path), layout());
     });
     all.emplace_back(files.appearances,
-                     [this](const PlannedFile& file) { return openAppearancesWriter(file.path, style); });
-    all.emplace_back(files.summary,
-                     [=, this](const PlannedFile& file) { return openSummaryWriter(file.path, style, minFrames); });
-    all.emplace_back(files.tracks,
-                     [=, this](const PlannedFile& file) { return openTracksWriter(file.path, style, minFrames); });
-    all.emplace_back(files.rois, [](const PlannedFile& file) { return openRoiWriter(file.path, file.frames.size()); });
+                     [this](const io::PlannedFile& file) { return io::openAppearancesWriter(file.path, style); });
+    all.emplace_back(files.summary, [=, this](const io::PlannedFile& file) {
+        return io::openSummaryWriter(file.path, style, minFrames);
+    });
+    all.emplace_back(files.tracks, [=, this](const io::PlannedFile& file) {
+        return io::openTracksWriter(file.path, style, minFrames);
+    });
+    all.emplace_back(files.rois,
+                     [](const io::PlannedFile& file) { return io::openRoiWriter(file.path, file.frames.size()); });
     return all;
 }
 
-} // namespace ocellus
+} // namespace ocellus::batch

@@ -5,22 +5,22 @@
 #include "engine/opencl/driver_probe.h"
 #include "engine/sandbox/sandbox.h"
 
-namespace ocellus {
+namespace ocellus::child {
 namespace {
 
-IpcMessage answer(ChildRequest service, IpcMessage& request)
+platform::IpcMessage answer(platform::ChildRequest service, platform::IpcMessage& request)
 {
     switch (service) {
-    case ChildRequest::ProbeDriver: {
+    case platform::ChildRequest::ProbeDriver: {
         const auto vendorFile = request.take<std::string>();
-        return IpcMessage::of(probeDriver(vendorFile, request.take<std::string>()));
+        return platform::IpcMessage::of(opencl::probeDriver(vendorFile, request.take<std::string>()));
     }
-    case ChildRequest::TestDevice:
-        return serveSelfTest(request);
-    case ChildRequest::MeasureDeviceSpeed:
-        return serveSpeedTest(request);
+    case platform::ChildRequest::TestDevice:
+        return devices::serveSelfTest(request);
+    case platform::ChildRequest::MeasureDeviceSpeed:
+        return devices::serveSpeedTest(request);
     default:
-        return serveSandbox(service, request);
+        return sandbox::serveSandbox(service, request);
     }
 }
 
@@ -28,8 +28,8 @@ IpcMessage answer(ChildRequest service, IpcMessage& request)
 
 void serveIfChild(int argc, char** argv)
 {
-    if (isChildProcess(argc, argv))
-        runChildLoop(answer);
+    if (platform::isChildProcess(argc, argv))
+        platform::runChildLoop(answer);
 }
 
-} // namespace ocellus
+} // namespace ocellus::child

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// The values that are shown as the two ends of a colour map.
 struct DisplayRange {
@@ -65,4 +65,4 @@ struct Appearance {
     bool operator==(const Appearance&) const = default;
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline data

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::inline data {
 namespace {
 
 template <typename Detection>
@@ -67,4 +67,4 @@ void Detections::append(Detections other)
     nearMisses.insert(nearMisses.end(), other.nearMisses.begin(), other.nearMisses.end());
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline data

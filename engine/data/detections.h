@@ -10,7 +10,7 @@
 // Detector results. Pixel centres are at integers, with x to the right and y down. Angles are in degrees, from x
 // towards y. Kernels write most of these structs directly, so their layout must match the copies in kernels/.
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// A detected circle.
 struct Circle {
@@ -190,4 +190,4 @@ struct Schema<ObjectMatch> {
                                                                {"inliers", &ObjectMatch::inliers}}};
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline data

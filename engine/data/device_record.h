@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// A device's identity, as recorded in result files.
 struct DeviceRecord {
@@ -12,4 +12,4 @@ struct DeviceRecord {
     bool operator==(const DeviceRecord&) const = default;
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline data

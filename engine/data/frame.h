@@ -9,7 +9,7 @@
 #include <optional>
 #include <string>
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// The size of a pixel and the distance between slices, in micrometres.
 struct PixelSize {
@@ -119,4 +119,4 @@ struct FrameRange {
     bool operator==(const FrameRange&) const = default;
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline data

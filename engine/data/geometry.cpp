@@ -3,7 +3,7 @@
 #include <cmath>
 #include <tuple>
 
-namespace ocellus {
+namespace ocellus::inline data {
 namespace {
 
 struct DetectionMapper {
@@ -68,4 +68,4 @@ Detections ScaleOffset::apply(Detections detections) const
     return detections;
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline data

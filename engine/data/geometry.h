@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 constexpr double degree = std::numbers::pi / 180; ///< In radians
 
@@ -66,4 +66,4 @@ constexpr Integer ceilDiv(Integer total, Integer size)
     return (total + size - 1) / size;
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline data

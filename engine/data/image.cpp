@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::inline data {
 namespace {
 
 template <typename Sample>
@@ -97,4 +97,4 @@ Image Image::as(SampleType type) const
     return converted;
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline data

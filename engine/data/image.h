@@ -10,7 +10,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// The type of one channel's value in one pixel.
 enum class SampleType { UInt8, UInt16, Float32 };
@@ -126,4 +126,4 @@ private:
     Memory memory_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline data

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// Which planes of a file to read, counting from 0. With neither a channel nor a time, all pages are read in file
 /// order.
@@ -21,4 +21,4 @@ struct Input {
     bool operator==(const Input&) const = default;
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline data

@@ -4,7 +4,7 @@
 
 // The data that measuring adds to a frame's detections. engine/analysis computes it.
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// The unit in which lengths are reported.
 enum class LengthUnit { Pixel, Nanometre, Micrometre, Millimetre, Inch };
@@ -50,4 +50,4 @@ struct Measurements {
     bool operator==(const Measurements&) const = default;
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline data

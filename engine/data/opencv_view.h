@@ -4,7 +4,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// Wraps the image's pixels without copying, so they must outlive the matrix. Channels stay in RGB order.
 inline cv::Mat asMat(Image image)
@@ -29,4 +29,4 @@ inline Image fromMat(const cv::Mat& matrix, const Allocator& allocate = allocate
     return image;
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline data

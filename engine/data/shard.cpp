@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 Shard Shard::parse(std::string_view text)
 {
@@ -41,4 +41,4 @@ std::string formatShardList(std::span<const int> indices)
     return text;
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline data

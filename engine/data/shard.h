@@ -2,7 +2,7 @@
 
 #include "engine/data/frame.h"
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// One of `count` equal, contiguous parts of a run's frames, counting from 0.
 struct Shard {
@@ -31,4 +31,4 @@ struct ShardInfo {
 /// Formats ascending indices as ranges, as in "0-2,7", which Slurm also accepts.
 std::string formatShardList(std::span<const int> indices);
 
-} // namespace ocellus
+} // namespace ocellus::inline data

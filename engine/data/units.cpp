@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-namespace ocellus {
+namespace ocellus::inline data {
 namespace {
 
 double sizeOf(LengthUnit unit)
@@ -181,4 +181,4 @@ std::string formatSignificant(double value, double reference, int digits)
     return fmt::format("{:.{}f}", value, std::clamp(digits - integerDigits, 0, maxDecimals));
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline data

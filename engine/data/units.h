@@ -2,7 +2,7 @@
 
 #include "engine/data/frame.h"
 
-namespace ocellus {
+namespace ocellus::inline data {
 
 /// ASCII names, as used in options, files and column names.
 constexpr std::array<std::string_view, 5> unitNames{"px", "nm", "um", "mm", "in"};
@@ -72,4 +72,4 @@ double niceStep(double max);
 /// Formats `value` without an exponent, using the decimals that would give `reference` that many significant digits.
 std::string formatSignificant(double value, double reference, int digits = 3);
 
-} // namespace ocellus
+} // namespace ocellus::inline data

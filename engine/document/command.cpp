@@ -6,7 +6,7 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::document {
 namespace {
 
 /// Makes the command work from any folder.
@@ -22,7 +22,7 @@ std::string unambiguousPath(const std::string& path)
     return isPlain || path == "." ? path : "./" + path;
 }
 
-std::string optionsOf(const MeasurementSettings& measurementSettings)
+std::string optionsOf(const analysis::MeasurementSettings& measurementSettings)
 {
     std::string line;
     if (measurementSettings.pixelSize)
@@ -32,7 +32,7 @@ std::string optionsOf(const MeasurementSettings& measurementSettings)
     if (measurementSettings.frameRate)
         line += fmt::format(" --frame-rate {}", *measurementSettings.frameRate);
     for (const Region& region : measurementSettings.regions)
-        line += fmt::format(" --{}={}", region.isExcluded ? "leave-out" : "region", formatRegion(region));
+        line += fmt::format(" --{}={}", region.isExcluded ? "leave-out" : "region", analysis::formatRegion(region));
     if (measurementSettings.excludesOnEdges)
         line += " --drop-cut";
     if (measurementSettings.scoreLimit > 0)
@@ -64,7 +64,8 @@ bool isFilePath(const Value& value)
 }
 
 std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline,
-                                  const MeasurementSettings& measurementSettings, const PathFormatter& formatPath)
+                                  const analysis::MeasurementSettings& measurementSettings,
+                                  const PathFormatter& formatPath)
 {
     std::string line = "ocellus-cli run";
     for (const Input& each : inputs)
@@ -95,16 +96,17 @@ std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline&
     return line;
 }
 
-std::string commandFor(const Input& input, const Pipeline& pipeline, const MeasurementSettings& measurementSettings)
+std::string commandFor(const Input& input, const Pipeline& pipeline,
+                       const analysis::MeasurementSettings& measurementSettings)
 {
     const std::string line = commandWithoutOutputs({&input, 1}, pipeline, measurementSettings, absolutePath);
     const bool detects = std::ranges::any_of(pipeline, [](const Step& step) {
         return step.enabled && step.operation->role == OperationInfo::Role::Detector;
     });
     // Braces in an output name would be expanded as placeholders.
-    const std::string stem = "./" + replaced(stemOf(input.path), "{", "(");
+    const std::string stem = "./" + replaced(platform::stemOf(input.path), "{", "(");
     return line + (detects ? " --results " + shellQuote(stem + "-findings.csv")
                            : " --out " + shellQuote(stem + "-filtered.tif"));
 }
 
-} // namespace ocellus
+} // namespace ocellus::document

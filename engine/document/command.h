@@ -3,7 +3,7 @@
 #include "engine/analysis/measurement_settings.h"
 #include "engine/pipeline/pipeline.h"
 
-namespace ocellus {
+namespace ocellus::document {
 
 /// Quotes one argument for a POSIX shell.
 std::string shellQuote(const std::string& word);
@@ -20,10 +20,11 @@ using PathFormatter = std::function<std::string(const std::string& path)>;
 /// The `ocellus-cli run` command for a POSIX shell, without output options. It includes every non-default setting, but
 /// not manual corrections, which only a workspace can hold.
 std::string commandWithoutOutputs(std::span<const Input> inputs, const Pipeline& pipeline,
-                                  const MeasurementSettings& measurementSettings, const PathFormatter& formatPath);
+                                  const analysis::MeasurementSettings& measurementSettings,
+                                  const PathFormatter& formatPath);
 
 /// The full command, with absolute paths. It writes the detections, or the pixels if the pipeline has no detector.
 std::string commandFor(const Input& input, const Pipeline& pipeline,
-                       const MeasurementSettings& measurementSettings = {});
+                       const analysis::MeasurementSettings& measurementSettings = {});
 
-} // namespace ocellus
+} // namespace ocellus::document

@@ -5,7 +5,7 @@
 #include "engine/data/input.h"
 #include "engine/pipeline/pipeline.h"
 
-namespace ocellus {
+namespace ocellus::document {
 
 /// The viewer's pan and zoom: the image point at the centre of the view, and the magnification.
 struct Camera {
@@ -38,8 +38,8 @@ struct Document {
     Pipeline pipeline;
     Appearance appearance;
     ViewState viewState;
-    MeasurementSettings measurementSettings;
+    analysis::MeasurementSettings measurementSettings;
     bool operator==(const Document&) const = default;
 };
 
-} // namespace ocellus
+} // namespace ocellus::document

@@ -1,6 +1,6 @@
 #include "engine/document/input_json.h"
 
-namespace ocellus {
+namespace ocellus::document {
 
 namespace fs = std::filesystem;
 
@@ -29,4 +29,4 @@ Input sourceOf(const JsonReader& fields, const fs::path& folder)
     return {folder / fields.text("path"), {fields.count("channel"), fields.count("time"), fields.text("axes")}};
 }
 
-} // namespace ocellus
+} // namespace ocellus::document

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::document {
 
 /// An absolute path with the symlinks in its folder resolved. If the file itself is a symlink, it keeps its name.
 std::filesystem::path resolvedPath(const std::filesystem::path& path);
@@ -14,4 +14,4 @@ std::filesystem::path resolvedPath(const std::filesystem::path& path);
 Json toJson(const Input& source, const std::filesystem::path& folder);
 Input sourceOf(const JsonReader& fields, const std::filesystem::path& folder);
 
-} // namespace ocellus
+} // namespace ocellus::document

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <fstream>
 
-namespace ocellus {
+namespace ocellus::document {
 
 namespace {
 
@@ -140,7 +140,7 @@ Json parseJsonStreaming(const std::string& path, std::string_view key, const std
 {
     // A file small enough for a user to have re-saved it may be in any encoding.
     constexpr std::size_t largestEdited = 16'000'000;
-    if (InputFile(path).size() <= largestEdited)
+    if (platform::InputFile(path).size() <= largestEdited)
         return build(readDocument(path), key, take);
     Json json;
     Builder builder(json, key, take);
@@ -152,7 +152,7 @@ Json parseJsonStreaming(const std::string& path, std::string_view key, const std
 std::string readDocument(const std::string& path)
 {
     constexpr std::size_t largestFile = 128'000'000;
-    return decodeText(InputFile(path).all(largestFile));
+    return decodeText(platform::InputFile(path).all(largestFile));
 }
 
 void checkVersion(const Json& json, std::string_view noun, std::string_view format, int version)
@@ -167,4 +167,4 @@ void checkVersion(const Json& json, std::string_view noun, std::string_view form
         throw Error(ErrorKind::Usage, "a {} needs \"version\": {}", noun, version);
 }
 
-} // namespace ocellus
+} // namespace ocellus::document

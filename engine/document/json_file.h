@@ -6,7 +6,7 @@
 
 // JSON helpers shared by pipeline, workspace and shard files. Internal to this module.
 
-namespace ocellus {
+namespace ocellus::document {
 
 using Json = nlohmann::ordered_json;
 
@@ -33,4 +33,4 @@ void checkVersion(const Json& json, std::string_view noun, std::string_view form
 Json stepsToJson(const Pipeline& pipeline, const std::string& path);
 Pipeline stepsFromJson(Catalogue catalogue, const Json& steps, const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::document

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::document {
 
 constexpr Range anyFloat{std::numeric_limits<float>::lowest(), std::numeric_limits<float>::max()};
 
@@ -84,4 +84,4 @@ private:
     const Json& json_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::document

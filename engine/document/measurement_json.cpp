@@ -3,7 +3,7 @@
 #include "engine/analysis/regions.h"
 #include "engine/document/input_json.h"
 
-namespace ocellus {
+namespace ocellus::document {
 namespace {
 
 constexpr Range anyCoordinate{-2.0 * maxSide, 2.0 * maxSide};
@@ -27,26 +27,27 @@ Json toJson(const Region& region)
     Json points = Json::array();
     for (const Point point : region.points)
         points.push_back({{"x", numberOf(point.x)}, {"y", numberOf(point.y)}});
-    return {{"shape", regionKindNames.at(static_cast<std::size_t>(region.kind))},
+    return {{"shape", analysis::regionKindNames.at(static_cast<std::size_t>(region.kind))},
             {"leave-out", region.isExcluded},
             {"points", points}};
 }
 
 Region regionOf(const JsonReader& fields)
 {
-    Region region{
-        fields.choice("shape", regionKindNames, Region::Kind::Rectangle), {}, fields.flag("leave-out", false)};
+    Region region{fields.choice("shape", analysis::regionKindNames, Region::Kind::Rectangle),
+                  {},
+                  fields.flag("leave-out", false)};
     for (const Json& json : fields.list("points")) {
         const JsonReader point(json, "point");
         region.points.push_back({requiredIn(point, "x"), requiredIn(point, "y")});
     }
-    checkRegion(region);
+    analysis::checkRegion(region);
     return region;
 }
 
-Json toJson(const Correction& correction, const std::filesystem::path& folder)
+Json toJson(const analysis::Correction& correction, const std::filesystem::path& folder)
 {
-    Json json = toJson(correction.file, folder);
+    Json json = document::toJson(correction.file, folder);
     json["frame"] = correction.page;
     for (const auto& [key, circle] : {std::pair("found", correction.found), std::pair("drawn", correction.drawn)}) {
         if (circle)
@@ -55,7 +56,7 @@ Json toJson(const Correction& correction, const std::filesystem::path& folder)
     return json;
 }
 
-Correction correctionOf(const JsonReader& fields, const std::filesystem::path& folder)
+analysis::Correction correctionOf(const JsonReader& fields, const std::filesystem::path& folder)
 {
     const auto circleAt = [&](std::string_view key) -> std::optional<Circle> {
         constexpr Range anyRadius{0.1, anyCoordinate.max};
@@ -84,7 +85,7 @@ void readEach(const Json& list, std::string_view noun, std::vector<Item>& items,
 
 } // namespace
 
-Json toJson(const MeasurementSettings& measurementSettings, const std::filesystem::path& folder)
+Json toJson(const analysis::MeasurementSettings& measurementSettings, const std::filesystem::path& folder)
 {
     Json json;
     if (measurementSettings.pixelSize)
@@ -97,16 +98,16 @@ Json toJson(const MeasurementSettings& measurementSettings, const std::filesyste
     json["drop-cut"] = measurementSettings.excludesOnEdges;
     for (const Region& region : measurementSettings.regions)
         json["regions"].push_back(toJson(region));
-    for (const Correction& correction : measurementSettings.corrections)
+    for (const analysis::Correction& correction : measurementSettings.corrections)
         json["corrections"].push_back(toJson(correction, folder));
     return json;
 }
 
-MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::filesystem::path& folder)
+analysis::MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::filesystem::path& folder)
 {
-    MeasurementSettings measurementSettings{
-        .frameRate =
-            fields.number("frame-rate", {MeasurementSettings::minFrameRate, MeasurementSettings::maxFrameRate}),
+    analysis::MeasurementSettings measurementSettings{
+        .frameRate = fields.number(
+            "frame-rate", {analysis::MeasurementSettings::minFrameRate, analysis::MeasurementSettings::maxFrameRate}),
         .excludesOnEdges = fields.flag("drop-cut", false),
         .scoreLimit = fields.number("score-limit", {0, 1}).value_or(0)};
     if (fields.has("pixel-size"))
@@ -119,4 +120,4 @@ MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::f
     return measurementSettings;
 }
 
-} // namespace ocellus
+} // namespace ocellus::document

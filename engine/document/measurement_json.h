@@ -5,10 +5,10 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::document {
 
 /// Paths are relative to `folder`, the folder of the JSON file.
-Json toJson(const MeasurementSettings& measurementSettings, const std::filesystem::path& folder);
-MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::filesystem::path& folder);
+Json toJson(const analysis::MeasurementSettings& measurementSettings, const std::filesystem::path& folder);
+analysis::MeasurementSettings measurementSettingsOf(const JsonReader& fields, const std::filesystem::path& folder);
 
-} // namespace ocellus
+} // namespace ocellus::document

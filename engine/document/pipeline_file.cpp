@@ -6,7 +6,7 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::document {
 namespace {
 
 namespace fs = std::filesystem;
@@ -155,12 +155,12 @@ Pipeline parsePipeline(Catalogue catalogue, std::string_view text, const std::st
 
 Pipeline loadPipeline(Catalogue catalogue, const std::string& path)
 {
-    return whileReading(path, [&] { return parsePipeline(catalogue, readDocument(path), path); });
+    return platform::whileReading(path, [&] { return parsePipeline(catalogue, readDocument(path), path); });
 }
 
 void savePipeline(const Pipeline& pipeline, const std::string& path)
 {
-    StagedFile file(path);
+    platform::StagedFile file(path);
     file.append(dump(toJson(pipeline, path), 2) + "\n");
     file.commit();
 }
@@ -176,4 +176,4 @@ Pipeline pipelineFromArguments(Catalogue catalogue, std::span<const std::vector<
     return pipeline;
 }
 
-} // namespace ocellus
+} // namespace ocellus::document

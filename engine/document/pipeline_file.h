@@ -4,7 +4,7 @@
 
 // The "ocellus-pipeline" file. Paths in it are relative to the file, so a folder of them can be moved.
 
-namespace ocellus {
+namespace ocellus::document {
 
 /// As one line of JSON, for a file at `path`. Every setting that has an effect is written, defaults too, so that the
 /// file means the same if a default changes.
@@ -20,4 +20,4 @@ void savePipeline(const Pipeline& pipeline, const std::string& path);
 Pipeline pipelineFromArguments(Catalogue catalogue, std::span<const std::vector<std::string>> steps,
                                const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::document

@@ -3,7 +3,7 @@
 #include "engine/data/results_format.h"
 #include "engine/document/measurement_json.h"
 
-namespace ocellus {
+namespace ocellus::document {
 namespace {
 
 constexpr Range anyDouble{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
@@ -245,4 +245,4 @@ void ShardFile::forEachFrame(const std::function<void(FrameResult&)>& take) cons
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::document

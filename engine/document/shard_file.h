@@ -7,7 +7,7 @@
 
 #include <map>
 
-namespace ocellus {
+namespace ocellus::document {
 
 /// Reads the JSON results of one shard. Frames are streamed from the file, so memory use does not grow with them.
 class ShardFile {
@@ -18,7 +18,7 @@ public:
     const std::string& path() const { return path_; }
     const ShardInfo& label() const { return label_; }
     const Pipeline& pipeline() const { return pipeline_; }
-    const MeasurementSettings& measurementSettings() const { return measurementSettings_; }
+    const analysis::MeasurementSettings& measurementSettings() const { return measurementSettings_; }
     const std::vector<DeviceRecord>& devices() const { return devices_; }
 
     /// Less than the shard's range if some input frames could not be read.
@@ -46,7 +46,7 @@ private:
     std::string path_;
     ShardInfo label_;
     Pipeline pipeline_;
-    MeasurementSettings measurementSettings_;
+    analysis::MeasurementSettings measurementSettings_;
     std::vector<DeviceRecord> devices_;
     int frameCount_ = 0;
 
@@ -56,4 +56,4 @@ private:
     std::map<int, int> deviceOfFrame_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::document

@@ -7,7 +7,7 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::document {
 
 namespace fs = std::filesystem;
 
@@ -16,7 +16,7 @@ void saveSubmitScript(const Document& document, const ClusterRequest& request, c
     // Keep the script's extension in the name, so that it differs from the user's own workspace.
     const std::string workspace = path + std::string(workspaceExtension);
     // Braces in an output name would be expanded as placeholders.
-    const std::string stem = "./" + replaced(stemOf(path), "{", "(");
+    const std::string stem = "./" + replaced(platform::stemOf(path), "{", "(");
 
     std::vector<std::string> submit{"--shards", std::to_string(request.shards)};
     for (const std::string& word : request.sbatch)
@@ -32,7 +32,7 @@ void saveSubmitScript(const Document& document, const ClusterRequest& request, c
     if (request.memoryLimit)
         run.insert(run.end(), {"--memory", fmt::format("{}K", *request.memoryLimit / 1024)});
 
-    StagedFile script(path);
+    platform::StagedFile script(path);
     script.append(fmt::format(R"sh(#!/bin/sh
 # Submits the workspace beside this file to Slurm. Run it again to retry failed shards.
 # It takes --wait, --dry-run and more --sbatch options.
@@ -48,4 +48,4 @@ exec ocellus-cli submit {} "$@" -- \
     script.commit();
 }
 
-} // namespace ocellus
+} // namespace ocellus::document

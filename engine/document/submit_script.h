@@ -2,7 +2,7 @@
 
 #include "engine/document/document.h"
 
-namespace ocellus {
+namespace ocellus::document {
 
 /// Options for an exported Slurm job.
 struct ClusterRequest {
@@ -18,4 +18,4 @@ struct ClusterRequest {
 /// together. The output tables are named after the script.
 void saveSubmitScript(const Document& document, const ClusterRequest& request, const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::document

@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <map>
 
-namespace ocellus {
+namespace ocellus::document {
 namespace {
 
 namespace fs = std::filesystem;
@@ -22,7 +22,7 @@ void forEachPath(Document& document, const std::function<void(std::string&)>& ch
 {
     for (Input& source : document.sources)
         change(source.path);
-    for (Correction& correction : document.measurementSettings.corrections)
+    for (analysis::Correction& correction : document.measurementSettings.corrections)
         change(correction.file.path);
     for (Step& step : document.pipeline) {
         for (const Setting& setting : step.allSettings()) {
@@ -148,19 +148,19 @@ bool isUtf8(const std::string& text)
 
 Document loadWorkspace(Catalogue catalogue, const std::string& path)
 {
-    return whileReading(path, [&] { return parseWorkspace(catalogue, parseJson(readDocument(path)), path); });
+    return platform::whileReading(path, [&] { return parseWorkspace(catalogue, parseJson(readDocument(path)), path); });
 }
 
 void saveWorkspace(const Document& document, const std::string& path)
 {
-    StagedFile file(path);
+    platform::StagedFile file(path);
     const fs::path folder = resolvedPath(path).parent_path();
     Json sources = Json::array();
     for (const Input& source : document.sources) {
         if (!isUtf8(sources.emplace_back(toJson(source, folder))["path"]))
             throw file.failure(fmt::format("the name \"{}\" is not UTF-8, so rename that file first", source.path));
     }
-    const bool hasMeasurement = document.measurementSettings != MeasurementSettings();
+    const bool hasMeasurement = document.measurementSettings != analysis::MeasurementSettings();
     Json json{{"format", workspaceFormat},
               {"version", hasMeasurement ? measuringVersion : firstVersion},
               {"saved-in", folder.string()},
@@ -174,27 +174,27 @@ void saveWorkspace(const Document& document, const std::string& path)
     file.commit();
 }
 
-std::string formatMeasurementSettings(const MeasurementSettings& measurementSettings, const std::string& path)
+std::string formatMeasurementSettings(const analysis::MeasurementSettings& measurementSettings, const std::string& path)
 {
-    return measurementSettings == MeasurementSettings()
+    return measurementSettings == analysis::MeasurementSettings()
                ? ""
                : dump(toJson(measurementSettings, resolvedPath(path).parent_path()), -1);
 }
 
 Document bundleManagedFiles(Document document, const std::string& path)
 {
-    const fs::path folder = fs::path(path).replace_filename(stemOf(path) + "-files");
+    const fs::path folder = fs::path(path).replace_filename(platform::stemOf(path) + "-files");
     std::map<std::string, std::string> copies; // Corrections repeat their file's path.
     forEachPath(document, [&](std::string& file) {
         std::error_code ignored;
-        if ((!file.starts_with(dataFolder("")) && !file.starts_with(cacheFolder(""))) ||
+        if ((!file.starts_with(platform::dataFolder("")) && !file.starts_with(platform::cacheFolder(""))) ||
             !fs::is_regular_file(file, ignored))
             return;
         const auto [copied, isNew] = copies.try_emplace(file, folder / fs::path(file).filename());
         if (isNew) {
             fs::create_directory(folder, ignored);
-            StagedFile copy(copied->second);
-            copy.append(whileReading(file, [&] { return InputFile(file).all(SIZE_MAX); }));
+            platform::StagedFile copy(copied->second);
+            copy.append(platform::whileReading(file, [&] { return platform::InputFile(file).all(SIZE_MAX); }));
             copy.commit();
         }
         file = copied->second;
@@ -202,4 +202,4 @@ Document bundleManagedFiles(Document document, const std::string& path)
     return document;
 }
 
-} // namespace ocellus
+} // namespace ocellus::document

@@ -5,7 +5,7 @@
 // The "ocellus-workspace" file. It stores relative paths and the folder it was saved in, so an input is found whether
 // or not it moved along with the workspace.
 
-namespace ocellus {
+namespace ocellus::document {
 
 constexpr std::string_view workspaceExtension = ".ocellus";
 
@@ -15,10 +15,11 @@ Document loadWorkspace(Catalogue catalogue, const std::string& path);
 void saveWorkspace(const Document& document, const std::string& path);
 
 /// As one line of JSON, as a workspace at `path` would hold it. Empty if nothing is set.
-std::string formatMeasurementSettings(const MeasurementSettings& measurementSettings, const std::string& path);
+std::string formatMeasurementSettings(const analysis::MeasurementSettings& measurementSettings,
+                                      const std::string& path);
 
 /// Copies the files in Ocellus's own folders (samples, pasted images, picked objects) into NAME-files next to the
 /// workspace at `path`. Returns the document with its paths pointing to the copies.
 Document bundleManagedFiles(Document document, const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::document

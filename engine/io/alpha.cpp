@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 double opaqueValueOf(const cv::Mat& alpha)
@@ -117,4 +117,4 @@ cv::Mat removeAlpha(const cv::Mat& rgba, bool isGrey)
     return removeAlpha(colour, alpha);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

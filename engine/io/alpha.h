@@ -2,7 +2,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// Removes an alpha plane of the same depth (8 or 16 bits), giving the grey or RGB image to measure.
 ///
@@ -16,4 +16,4 @@ cv::Mat removeAlpha(const cv::Mat& rgba, bool isGrey);
 /// Whether all pixels, or all under the mask, have the same colour to within a lossy codec's error.
 bool hasOneColour(const cv::Mat& colour, const cv::Mat& mask = {});
 
-} // namespace ocellus
+} // namespace ocellus::io

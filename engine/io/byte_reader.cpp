@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::io {
 
 void requireBytes(std::uint64_t end, std::uint64_t size)
 {
@@ -32,7 +32,7 @@ std::uint64_t littleEndian64(std::string_view bytes, std::size_t at)
     return std::uint64_t{littleEndian(bytes, at + 4, 4)} << 32 | littleEndian(bytes, at, 4);
 }
 
-std::string readRange(const InputFile& file, ByteRange range)
+std::string readRange(const platform::InputFile& file, ByteRange range)
 {
     requireBytes(range.offset, file.size());
     requireBytes(range.size, file.size() - range.offset);
@@ -79,4 +79,4 @@ bool ByteReader::skipPast(char byte)
     return false;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

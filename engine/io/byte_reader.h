@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// Throws "the file is cut short" if `end` lies past `size`.
 void requireBytes(std::uint64_t end, std::uint64_t size);
@@ -23,12 +23,14 @@ struct ByteRange {
 };
 
 /// Checks the range against the file's size before allocating.
-std::string readRange(const InputFile& file, ByteRange range);
+std::string readRange(const platform::InputFile& file, ByteRange range);
 
 /// Reads a file byte by byte through a buffer, for formats that must be scanned.
 class ByteReader {
 public:
-    explicit ByteReader(const InputFile& file, std::uint64_t position = 0) : file_(file), position_(position) {}
+    explicit ByteReader(const platform::InputFile& file, std::uint64_t position = 0) : file_(file), position_(position)
+    {
+    }
 
     std::uint64_t position() const { return position_; }
     void skip(std::uint64_t count) { position_ += count; }
@@ -46,10 +48,10 @@ private:
     /// The buffered bytes from the current position on. Empty only at the end of the file.
     std::string_view buffered();
 
-    const InputFile& file_;
+    const platform::InputFile& file_;
     std::uint64_t position_;
     std::uint64_t bufferStart_ = 0;
     std::string buffer_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

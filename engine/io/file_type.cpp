@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace ocellus {
+namespace ocellus::io {
 
 using namespace std::string_view_literals;
 
@@ -55,7 +55,7 @@ bool hasPnmMagic(std::string_view bytes)
            " \t\r\n#"sv.find(bytes[2]) != std::string_view::npos;
 }
 
-FileType typeOfFile(const InputFile& file)
+FileType typeOfFile(const platform::InputFile& file)
 {
     const std::string head = file.head(signatureBytes);
     const FileType type = readableTypeOf(head);
@@ -73,7 +73,7 @@ bool hasImageExtension(const std::string& path)
 {
     constexpr std::array extensions{".png"sv, ".jpg"sv, ".jpeg"sv, ".webp"sv, ".bmp"sv, ".tif"sv, ".tiff"sv,
                                     ".npy"sv, ".pbm"sv, ".pgm"sv,  ".ppm"sv,  ".pnm"sv, ".pam"sv, ".pfm"sv};
-    return std::ranges::count(extensions, extensionOf(path)) > 0;
+    return std::ranges::count(extensions, platform::extensionOf(path)) > 0;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

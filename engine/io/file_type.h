@@ -2,7 +2,7 @@
 
 #include "engine/platform/files.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// An input file's format.
 enum class FileType {
@@ -20,7 +20,7 @@ enum class FileType {
 };
 
 /// Detects the format from the file's first bytes, ignoring its name.
-FileType typeOfFile(const InputFile& file);
+FileType typeOfFile(const platform::InputFile& file);
 
 /// Whether files of this type count as frames of a folder. Videos do not.
 bool isImageType(FileType type);
@@ -31,4 +31,4 @@ bool hasPnmMagic(std::string_view bytes);
 /// Whether the extension is that of a supported image format.
 bool hasImageExtension(const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 class SelectedPages : public FrameSource {
@@ -102,4 +102,4 @@ std::unique_ptr<FrameSource> selectPlanes(std::unique_ptr<FrameSource> pages,
     return std::make_unique<SelectedPages>(std::move(pages), std::move(chosen));
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// How a file's pages map to channels, slices and time points.
 struct Hyperstack {
@@ -38,4 +38,4 @@ struct OpenedFile {
 std::unique_ptr<FrameSource> selectPlanes(std::unique_ptr<FrameSource> pages,
                                           const std::optional<Hyperstack>& hyperstack, const PlaneSelection& choice);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 struct Extension {
@@ -31,7 +31,7 @@ ImageFormat imageFormatOf(const std::string& path, ImagePurpose purpose, int fra
         if (extension.onlyFor.value_or(purpose) != purpose)
             continue;
         allowed.push_back(extension.text);
-        if (extension.text != extensionOf(path))
+        if (extension.text != platform::extensionOf(path))
             continue;
         if (frameCount > 1 && !extension.isMultiFrame)
             throw needsSeveralFiles(path, fmt::format("{} frames", frameCount));
@@ -55,4 +55,4 @@ std::unique_ptr<Writer> openImageWriter(const std::string& path, ImagePurpose pu
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

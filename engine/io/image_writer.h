@@ -3,7 +3,7 @@
 #include "engine/io/images/float_scaling.h"
 #include "engine/io/writer.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// An output format for pixel data.
 enum class ImageFormat { Npy, Tiff, Png, Jpeg, Mp4 };
@@ -37,4 +37,4 @@ std::unique_ptr<Writer> openTiffWriter(const std::string& path, const ImageWrite
 std::unique_ptr<Writer> openStillWriter(const std::string& path, ImageFormat format, const ImageWriterOptions& options);
 std::unique_ptr<Writer> openVideoWriter(const std::string& path, const ImageWriterOptions& options);
 
-} // namespace ocellus
+} // namespace ocellus::io

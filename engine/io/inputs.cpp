@@ -17,14 +17,14 @@
 #include <filesystem>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 namespace fs = std::filesystem;
 
 OpenedFile openFile(const std::string& path, const PlaneSelection& choice)
 {
-    const InputFile file(path);
+    const platform::InputFile file(path);
     if (file.size() == 0)
         throw Error(ErrorKind::File, "the file is empty");
     switch (const FileType type = typeOfFile(file)) {
@@ -85,7 +85,7 @@ bool isImage(const fs::directory_entry& entry)
     if (entry.path().filename().string().starts_with('.') || entry.is_directory(ignored))
         return false;
     try {
-        return hasImageExtension(entry.path()) || isImageType(typeOfFile(InputFile(entry.path())));
+        return hasImageExtension(entry.path()) || isImageType(typeOfFile(platform::InputFile(entry.path())));
     } catch (const Error&) {
         return false;
     }
@@ -97,7 +97,7 @@ Error noImagesIn(const std::string& folder)
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
         try {
-            if (const auto format = unsupportedFormatOf(InputFile(entry.path()).head(signatureBytes))) {
+            if (const auto format = unsupportedFormatOf(platform::InputFile(entry.path()).head(signatureBytes))) {
                 return format->toError(fmt::format("the folder holds no images that can be read: \"{}\" is",
                                                    entry.path().filename().string()));
             }
@@ -141,7 +141,7 @@ void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
     std::error_code ignored;
     const int first = frameCount_;
     if (fs::is_directory(input.path, ignored)) {
-        for (const std::string& image : whileReading(input.path, [&] { return imagesIn(input.path); }))
+        for (const std::string& image : platform::whileReading(input.path, [&] { return imagesIn(input.path); }))
             addFile(image, input, onOpenError);
     } else {
         addFile(input.path, input, onOpenError);
@@ -153,7 +153,7 @@ void Inputs::add(const Input& input, OpenErrorPolicy onOpenError)
 void Inputs::addFile(const std::string& path, const Input& within, OpenErrorPolicy onOpenError)
 {
     const PlaneSelection& planes = within.planes;
-    OpenedFile file = whileReading(path, [&] { return openFile(path, planes, onOpenError); });
+    OpenedFile file = platform::whileReading(path, [&] { return openFile(path, planes, onOpenError); });
     if (constexpr int max = std::numeric_limits<int>::max(); file.pages->frameCount() > max - frameCount_)
         throw Error(ErrorKind::File, "With \"{}\", the inputs have more than {} frames.", path, max);
     if (!hyperstack_ && file.hyperstack && file.hyperstack->needsSelection()) {
@@ -181,7 +181,8 @@ void Inputs::addFile(const std::string& path, const Input& within, OpenErrorPoli
 Frame Inputs::read(int index, const Allocator& allocate)
 {
     const Part& part = partOf(index);
-    Frame frame = whileReading(part.path, [&] { return part.frames->read(index - part.firstIndex, allocate); });
+    Frame frame =
+        platform::whileReading(part.path, [&] { return part.frames->read(index - part.firstIndex, allocate); });
     frame.source = part.path;
     frame.index = index;
     frame.rate = part.frames->frameRate();
@@ -204,4 +205,4 @@ const Inputs::Part& Inputs::partOf(int index) const
     return *std::prev(std::ranges::upper_bound(parts_, index, {}, &Part::firstIndex));
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// What to do with a file that cannot be opened.
 enum class OpenErrorPolicy {
@@ -67,4 +67,4 @@ private:
     std::optional<double> frameRate_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

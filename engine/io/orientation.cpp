@@ -4,7 +4,7 @@
 
 #include <opencv2/core.hpp>
 
-namespace ocellus {
+namespace ocellus::io {
 
 Orientation orientationFromTiff(int code)
 {
@@ -26,4 +26,4 @@ Image applyOrientation(const Image& image, Orientation orientation, const Alloca
     return fromMat(pixels, allocate);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -2,7 +2,7 @@
 
 #include "engine/io/writer.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// An output file and the frames that go into it.
 struct PlannedFile {
@@ -40,7 +40,7 @@ private:
     std::size_t current_ = 0;
     std::unique_ptr<Writer> writer_;
     bool hasFrames_ = false;
-    std::vector<std::unique_ptr<StagedFile>> written_;
+    std::vector<std::unique_ptr<platform::StagedFile>> written_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

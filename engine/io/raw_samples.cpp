@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// IEEE 754 with the given widths: half floats, and TIFF's 24-bit ones.
@@ -69,4 +69,4 @@ double RawFormat::valueAt(const std::byte* bytes, std::size_t index) const
     return bits == 16 ? narrowFloat(word, 5, 10) : narrowFloat(word, 7, 16);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

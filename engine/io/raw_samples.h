@@ -4,7 +4,7 @@
 
 #include <bit>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// How a file encodes one sample.
 struct RawFormat {
@@ -26,4 +26,4 @@ struct RawFormat {
     double valueAt(const std::byte* bytes, std::size_t index) const;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 using namespace std::string_view_literals;
@@ -134,4 +134,4 @@ bool onlyStartsAsTiff(std::string_view head)
     return hasBytesAt(head, dicomPreambleSize, "DICM\x02\0"sv) || head.starts_with(canonRawSignature);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

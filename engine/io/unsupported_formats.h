@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// A well-known format that Ocellus does not read.
 struct UnsupportedFormat {
@@ -24,4 +24,4 @@ std::optional<UnsupportedFormat> unsupportedFormatOf(std::string_view head);
 /// signature does not count.
 bool onlyStartsAsTiff(std::string_view head);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -3,12 +3,12 @@
 #include "engine/data/frame.h"
 #include "engine/platform/files.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// The base class of output writers. Each writes frame results into one StagedFile. Errors name the file.
 class Writer {
 public:
-    explicit Writer(const std::string& path) : file_(std::make_unique<StagedFile>(path)) {}
+    explicit Writer(const std::string& path) : file_(std::make_unique<platform::StagedFile>(path)) {}
     virtual ~Writer() = default;
     Writer(const Writer&) = delete;
     Writer& operator=(const Writer&) = delete;
@@ -16,7 +16,7 @@ public:
     virtual void write(const FrameResult& result) = 0;
 
     /// Finishes and flushes the file, and returns it uncommitted. The writer cannot be used afterwards.
-    std::unique_ptr<StagedFile> close()
+    std::unique_ptr<platform::StagedFile> close()
     {
         finish();
         file_->close();
@@ -24,11 +24,11 @@ public:
     }
 
 protected:
-    StagedFile& file() const { return *file_; }
+    platform::StagedFile& file() const { return *file_; }
     virtual void finish() {}
 
 private:
-    std::unique_ptr<StagedFile> file_;
+    std::unique_ptr<platform::StagedFile> file_;
 };
 
 /// The error for frames that do not fit in one file.
@@ -38,4 +38,4 @@ inline Error needsSeveralFiles(const std::string& path, std::string_view reason)
             path, reason};
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -8,7 +8,7 @@
 #include <climits>
 #include <mutex>
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 struct BufferObject {
     cl::Buffer buffer;
@@ -152,7 +152,7 @@ cl::array<std::size_t, 3> originOf(const CopyRegion::Side& side)
     return {side.offset % side.pitch, side.offset / side.pitch, 0};
 }
 
-cl::array<std::size_t, 3> regionOf(const CopyRegion& region)
+cl::array<std::size_t, 3> extentOf(const CopyRegion& region)
 {
     return {region.rowBytes, region.rows, 1};
 }
@@ -337,7 +337,7 @@ Event Device::upload(const std::byte* from, const DeviceBuffer& to, const CopyRe
         if (region.isContiguous())
             queue.enqueueWriteBuffer(to->buffer, CL_FALSE, region.to.offset, region.bytes(), from, nullptr, &event);
         else
-            queue.enqueueWriteBufferRect(to->buffer, CL_FALSE, originOf(region.to), {}, regionOf(region),
+            queue.enqueueWriteBufferRect(to->buffer, CL_FALSE, originOf(region.to), {}, extentOf(region),
                                          region.to.pitch, 0, region.from.pitch, 0, from, nullptr, &event);
         return release(event);
     });
@@ -383,7 +383,7 @@ Event Device::copy(const DeviceBuffer& from, const DeviceBuffer& to, const CopyR
                                                       region.bytes(), &waitList, &event);
         else
             objects_->compute.use().enqueueCopyBufferRect(from->buffer, to->buffer, originOf(region.from),
-                                                          originOf(region.to), regionOf(region), region.from.pitch, 0,
+                                                          originOf(region.to), extentOf(region), region.from.pitch, 0,
                                                           region.to.pitch, 0, &waitList, &event);
         return release(event);
     });
@@ -400,7 +400,7 @@ Event Device::download(const DeviceBuffer& from, std::byte* to, const CopyRegion
                                                         &waitList, &event);
         else
             objects_->downloads.use().enqueueReadBufferRect(from->buffer, CL_FALSE, originOf(region.from), {},
-                                                            regionOf(region), region.from.pitch, 0, region.to.pitch, 0,
+                                                            extentOf(region), region.from.pitch, 0, region.to.pitch, 0,
                                                             to, &waitList, &event);
         return release(event);
     });
@@ -427,4 +427,4 @@ void Device::drain() noexcept
         queue->finish();
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

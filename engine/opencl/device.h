@@ -8,7 +8,7 @@
 #include <memory>
 #include <span>
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 struct BufferObject;
 struct KernelObject;
@@ -119,4 +119,4 @@ private:
     std::unique_ptr<Objects> objects_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace ocellus {
+namespace ocellus::opencl {
 namespace {
 
 DeviceType typeOf(const cl::Device& device)
@@ -145,4 +145,4 @@ std::vector<DeviceInfo> chooseDevices(std::span<const DeviceInfo> devices, std::
     return chosen;
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

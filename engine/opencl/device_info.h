@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// In order of preference for the device spec "auto".
 enum class DeviceType { Gpu, Accelerator, Cpu };
@@ -48,4 +48,4 @@ constexpr std::string_view noDeviceAdvice =
     "No OpenCL device was found. Install your graphics card's OpenCL driver (on Debian: nvidia-opencl-icd, "
     "intel-opencl-icd or AMD's ROCm), or pocl-opencl-icd to run on the CPU.";
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -2,7 +2,7 @@
 
 #include "engine/base/error.h"
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 std::string unsupportedReasonOf(const DeviceInfo& device)
 {
@@ -23,4 +23,4 @@ void checkSupported(const DeviceInfo& device)
         throw Error(ErrorKind::Device, "The OpenCL device {} cannot be used: {}", device.label, reason);
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -5,7 +5,7 @@
 
 #include <dlfcn.h>
 
-namespace ocellus {
+namespace ocellus::opencl {
 namespace {
 
 /// Queries the driver as an ICD loader would, following cl_khr_icd.
@@ -37,4 +37,4 @@ DriverProbe probeDriver(const std::string& vendorFile, const std::string& librar
     return probe;
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -3,7 +3,7 @@
 #include <string>
 #include <tuple>
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// The result of loading one OpenCL driver directly, bypassing the ICD loader. `fields` serialises it for an
 /// IpcMessage.
@@ -19,4 +19,4 @@ struct DriverProbe {
 /// Call it in a child process, before any other OpenCL call. That process then sees only this driver.
 DriverProbe probeDriver(const std::string& vendorFile, const std::string& library);
 
-} // namespace ocellus
+} // namespace ocellus::opencl

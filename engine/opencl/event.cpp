@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::opencl {
 namespace {
 
 using std::chrono::nanoseconds;
@@ -97,4 +97,4 @@ std::vector<Span> onHostClock(std::span<const TimedCommand> commands, Clock::tim
     return spans;
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -9,7 +9,7 @@
 
 struct _cl_event; // NOLINT(bugprone-reserved-identifier): OpenCL's own name
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// The profiling timestamps of a command, in nanoseconds on the device's clock.
 struct DeviceTimes {
@@ -60,4 +60,4 @@ struct TimedCommand {
 /// clock offset is estimated anew for each frame, so drift does not accumulate.
 std::vector<Span> onHostClock(std::span<const TimedCommand> commands, Clock::time_point seenComplete);
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-namespace ocellus {
+namespace ocellus::opencl {
 namespace {
 
 constexpr std::size_t guardWords = 1 << 16;
@@ -273,4 +273,4 @@ Image GuardedDevice::output() const
     return image;
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

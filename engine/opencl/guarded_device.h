@@ -5,7 +5,7 @@
 
 // Runs user kernels in a child process. Each `fields` serialises its struct for an IpcMessage.
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// A kernel argument, as reported by clGetKernelArgInfo.
 struct DeclaredArgument {
@@ -75,4 +75,4 @@ private:
     std::unique_ptr<Objects> objects_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::opencl

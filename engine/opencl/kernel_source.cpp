@@ -9,7 +9,7 @@
 #include <set>
 #include <stdexcept>
 
-namespace ocellus {
+namespace ocellus::opencl {
 namespace {
 
 /// Converts "NAME = VALUE;" to a #define.
@@ -56,4 +56,4 @@ std::string kernelSource(std::string_view file)
     return source;
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -3,10 +3,10 @@
 #include <string>
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// The source of an embedded kernel file with its #includes expanded, each file once, because drivers differ on include
 /// paths. #line directives keep the compiler's messages pointing at the original files.
 std::string kernelSource(std::string_view file);
 
-} // namespace ocellus
+} // namespace ocellus::opencl

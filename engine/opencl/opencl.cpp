@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace ocellus {
+namespace ocellus::opencl {
 namespace {
 
 bool isUsable(const cl::Device& device)
@@ -126,4 +126,4 @@ void fail(const cl::Error& error)
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

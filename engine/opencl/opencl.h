@@ -12,7 +12,7 @@
 
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// The usable devices of every platform, in the order of DeviceInfo::index.
 const std::vector<cl::Device>& allDevices();
@@ -53,4 +53,4 @@ decltype(auto) translateAllocationErrors(const cl::Context& context, Function&& 
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -5,14 +5,14 @@
 #include "engine/platform/cache_entry.h"
 #include "engine/platform/files.h"
 
-namespace ocellus {
+namespace ocellus::opencl {
 namespace {
 
 void store(const cl::Program& program, const std::string& path)
 {
     try {
         const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
-        storeCacheEntry(path, {binary.begin(), binary.end()});
+        platform::storeCacheEntry(path, {binary.begin(), binary.end()});
     } catch (const cl::Error&) {
         return; // The next run compiles it again.
     }
@@ -35,7 +35,7 @@ cl::Program ProgramCache::program(const Launch& launch)
     // PoCL would print a count of its warnings, which are about calling conventions, on the terminal.
     const std::string allOptions = "-cl-std=CL1.2 -w" + launch.options;
     const std::string source = (launch.file.empty() ? "" : kernelSource(launch.file)) + launch.text;
-    const std::string path = cacheFolder("programs") + "/" + digestOf(driver_ + allOptions + source);
+    const std::string path = platform::cacheFolder("programs") + "/" + digestOf(driver_ + allOptions + source);
     std::optional<cl::Program> program = load(path, allOptions);
     if (!program) {
         program = compile(launch.file.empty() ? launch.kernel : launch.file, source, allOptions);
@@ -59,7 +59,7 @@ cl::Program ProgramCache::compile(std::string_view file, const std::string& sour
 std::optional<cl::Program> ProgramCache::load(const std::string& path, const std::string& options) const
 {
     // Drivers crash on a damaged binary instead of refusing it.
-    const std::string binary = loadCacheEntry(path).value_or("");
+    const std::string binary = platform::loadCacheEntry(path).value_or("");
     if (binary.empty())
         return std::nullopt;
     try {
@@ -71,4 +71,4 @@ std::optional<cl::Program> ProgramCache::load(const std::string& path, const std
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

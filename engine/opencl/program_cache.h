@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// A memory and disk cache of compiled programs, keyed by source, options, device and driver. A corrupt or unwritable
 /// disk cache only costs time. Not thread-safe.
@@ -28,4 +28,4 @@ private:
     std::map<std::string, cl::Program> programs_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
-namespace ocellus {
+namespace ocellus::opencl {
 namespace {
 
 constexpr std::size_t maxLists = 64;
@@ -211,4 +211,4 @@ void Recorder::addLaunch(const Program& program, std::string_view kernel, const 
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

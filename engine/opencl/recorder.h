@@ -7,7 +7,7 @@
 #include <optional>
 #include <type_traits>
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// A preprocessor definition: `-D name=text`.
 struct Define {
@@ -241,4 +241,4 @@ private:
     KernelVariant variant_ = KernelVariant::Common;
 };
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -16,7 +16,7 @@
 // A step's GPU work as plain data: buffers, launches and readbacks. It is recorded once and replayed for every frame of
 // the same format, so the kernels to compile and the memory needed are known in advance.
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// An index into Recording::buffers.
 enum class BufferId : std::size_t {};
@@ -176,4 +176,4 @@ struct Recording {
     }
 };
 
-} // namespace ocellus
+} // namespace ocellus::opencl

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace ocellus {
+namespace ocellus::opencl {
 namespace {
 
 constexpr std::size_t largestTable = 1 << 16;
@@ -38,8 +38,8 @@ std::string textOfTable(const std::string& name)
             return std::string(file.text);
     }
 
-    if (extensionOf(name) == ".json")
-        return whileReading(name, [&] { return decodeText(InputFile(name).all(largestTable)); });
+    if (platform::extensionOf(name) == ".json")
+        return platform::whileReading(name, [&] { return decodeText(platform::InputFile(name).all(largestTable)); });
     throw Error(ErrorKind::Usage, "OCELLUS_SHAPES must be cpu, default, nvidia or a .json file, not \"{}\"", name);
 }
 
@@ -55,7 +55,7 @@ std::string tuningFileOf(const DeviceInfo& device)
     std::string name = fmt::format("{:.120} {:.60} {}", device.name, device.driver, version());
     std::ranges::replace_if(
         name, [](unsigned char letter) { return !std::isalnum(letter) && letter != '.'; }, '-');
-    return cacheFolder("tuning") + "/" + name + ".json";
+    return platform::cacheFolder("tuning") + "/" + name + ".json";
 }
 
 Tuning::Tuning(const DeviceInfo& device)
@@ -70,7 +70,7 @@ Tuning::Tuning(const DeviceInfo& device)
         return;
     const TuningTable shipped = sections_;
     try {
-        overlay(InputFile(tuningFileOf(device)).all(largestTable));
+        overlay(platform::InputFile(tuningFileOf(device)).all(largestTable));
     } catch (const Error&) {
         sections_ = shipped; // It has not been tuned, or the file is damaged.
     }
@@ -107,4 +107,4 @@ double Tuning::workPerSlice() const
     return 1e6 * sections_.at("slices").at("MILLIONS_PER_UNIT") * computeUnits_;
 }
 
-} // namespace ocellus
+} // namespace ocellus::opencl

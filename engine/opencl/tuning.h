@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::opencl {
 
 /// Compile-time kernel parameters by name, such as GROUP or ROWS.
 using TuningParameters = std::map<std::string, int, std::less<>>;
@@ -47,4 +47,4 @@ private:
     TuningTable sections_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::opencl

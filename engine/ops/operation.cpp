@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 // Each is defined under engine/ops/FAMILY.
 #define OCELLUS_OPERATIONS(ENTRY)                                                                                      \
@@ -129,4 +129,4 @@ const Operation& operationOf(const Step& step)
     return *std::ranges::find(operations(), step.operation, [](const Operation& operation) { return &operation.info; });
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

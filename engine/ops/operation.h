@@ -4,9 +4,11 @@
 #include "engine/opencl/recording.h"
 #include "engine/pipeline/pipeline.h"
 
-namespace ocellus {
-
+namespace ocellus::opencl {
 class Recorder;
+}
+
+namespace ocellus::ops {
 
 /// The output of an operation's CPU reference. A detector leaves `image` empty.
 struct ReferenceResult {
@@ -44,7 +46,7 @@ struct VolumePass {
     VolumeFormat output;
     Size outputRows; ///< The size of `output` as `record` lays it out
     Footprint footprint;
-    std::function<DeviceImage(Recorder&, const DeviceImage& rows)> record;
+    std::function<opencl::DeviceImage(opencl::Recorder&, const opencl::DeviceImage& rows)> record;
     bool keepsCoordinates = true; ///< Whether x and y still mean the same as in the slices
 };
 
@@ -83,7 +85,7 @@ struct Operation {
 
     /// Records the kernel launches for `input`, and returns the next step's input. It must depend only on its
     /// arguments, since the recording is replayed for every frame of that format.
-    DeviceImage (*record)(Recorder&, const Settings&, const DeviceImage& input) = nullptr;
+    opencl::DeviceImage (*record)(opencl::Recorder&, const Settings&, const opencl::DeviceImage& input) = nullptr;
 
     /// An independent CPU implementation, which shares only constants with the kernels. It verifies them, and is never
     /// used as a fallback.
@@ -152,4 +154,4 @@ OutputGeometry outputGeometryOf(std::span<const Step> steps, Size frame);
 /// The index of the last enabled step that searches for an object.
 std::optional<int> matchStepIndex(const Pipeline& pipeline);
 
-} // namespace ocellus
+} // namespace ocellus::ops

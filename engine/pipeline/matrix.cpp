@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::inline pipeline {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
@@ -224,4 +224,4 @@ std::string formatMatrix(const Matrix& matrix)
     return text + "]";
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline pipeline

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::inline pipeline {
 
 /// A small row-major matrix, such as the weights of a convolution.
 struct Matrix {
@@ -34,4 +34,4 @@ Matrix parseMatrix(std::string_view text);
 /// As in "[1 0 -1; 2 0 -2]", which parseMatrix reads back exactly.
 std::string formatMatrix(const Matrix& matrix);
 
-} // namespace ocellus
+} // namespace ocellus::inline pipeline

@@ -3,7 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 
-namespace ocellus {
+namespace ocellus::inline pipeline {
 
 Setting OperationInfo::setting(std::string_view key) const
 {
@@ -69,4 +69,4 @@ void checkOrder(const Settings& settings, const AutoParameter& lower, const Auto
         throw Error(ErrorKind::Usage, "{} ({}) must not be above {} ({})", lower.name, *min, upper.name, *max);
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline pipeline

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::inline pipeline {
 
 /// An operation's name, role and settings: all that forms, files and the command line need to know.
 struct OperationInfo {
@@ -62,4 +62,4 @@ Step parseStep(Catalogue catalogue, std::span<const std::string> words);
 /// Throws, naming both settings, if both are given and `lower` is above `upper`.
 void checkOrder(const Settings& settings, const AutoParameter& lower, const AutoParameter& upper);
 
-} // namespace ocellus
+} // namespace ocellus::inline pipeline

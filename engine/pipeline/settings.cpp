@@ -8,7 +8,7 @@
 #include <cmath>
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::inline pipeline {
 namespace {
 
 std::optional<bool> parseFlag(std::string_view word)
@@ -266,4 +266,4 @@ void Settings::set(const Setting& setting, Value value)
         values_.insert_or_assign(std::string(setting.name), std::move(value));
 }
 
-} // namespace ocellus
+} // namespace ocellus::inline pipeline

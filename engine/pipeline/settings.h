@@ -14,10 +14,13 @@
 // A setting is declared once, as a constant of one of the *Parameter types below. Forms, flags, JSON, validation and
 // the reference page are all generated from that declaration.
 
-namespace ocellus {
+namespace ocellus::ops {
+struct ReferenceFeatures;
+}
+
+namespace ocellus::inline pipeline {
 
 class Settings;
-struct ReferenceFeatures;
 struct BoundKernel;
 
 /// An inclusive range of numbers.
@@ -111,7 +114,7 @@ struct LoadedImage {
     Image image;
     std::array<double, 3> means{}; ///< Per channel
     /// Computed by the executor if a step searches for this image.
-    std::shared_ptr<const ReferenceFeatures> features;
+    std::shared_ptr<const ops::ReferenceFeatures> features;
 
     bool operator==(const LoadedImage& other) const
     {
@@ -247,4 +250,4 @@ private:
     std::map<std::string, Value, std::less<>> values_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline pipeline

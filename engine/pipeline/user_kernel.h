@@ -9,7 +9,7 @@
 
 // The `fields` functions here are for IpcMessage.
 
-namespace ocellus {
+namespace ocellus::inline pipeline {
 
 /// What is passed to a user kernel's argument, as decided by its name and type.
 enum class ArgumentRole { In, InImage, Out, Width, Height, Frame, Channel, Scalar, Array };
@@ -57,4 +57,4 @@ struct BoundKernel {
     }
 };
 
-} // namespace ocellus
+} // namespace ocellus::inline pipeline

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-namespace ocellus {
+namespace ocellus::plan {
 
-Compiler::Compiler(Device& device, std::function<void(CompileProgress)> onProgress, std::function<void()> onReady)
+Compiler::Compiler(opencl::Device& device, std::function<void(CompileProgress)> onProgress,
+                   std::function<void()> onReady)
     : device_(device), onProgress_(std::move(onProgress)), worker_(1, std::move(onReady))
 {
 }
@@ -14,9 +15,9 @@ Compiler::~Compiler()
     closing_ = true;
 }
 
-std::shared_future<Kernel> Compiler::kernelFor(const Launch& launch)
+std::shared_future<opencl::Kernel> Compiler::kernelFor(const opencl::Launch& launch)
 {
-    std::shared_future<Kernel>& kernel =
+    std::shared_future<opencl::Kernel>& kernel =
         kernels_[fmt::format("{} {}{} {}", launch.kernel, launch.file, launch.options, launch.text)];
     if (!kernel.valid()) {
         advance(std::nullopt);
@@ -33,11 +34,11 @@ bool Compiler::isIdle()
     return progress_.done == progress_.total;
 }
 
-Kernel Compiler::compile(const Launch& launch)
+opencl::Kernel Compiler::compile(const opencl::Launch& launch)
 {
     const auto finish = [&, start = Clock::now()] { advance(Span{Lane::Compile, launch.kernel, start, Clock::now()}); };
     try {
-        Kernel kernel = closing_ ? nullptr : device_.compile(launch);
+        opencl::Kernel kernel = closing_ ? nullptr : device_.compile(launch);
         finish();
         return kernel;
     } catch (...) {
@@ -57,4 +58,4 @@ void Compiler::advance(const std::optional<Span>& finished)
         onProgress_(progress_);
 }
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace ocellus {
+namespace ocellus::plan {
 
 /// Compilation progress: `done` of `total` kernels since the compiler was last idle.
 struct CompileProgress {
@@ -18,28 +18,28 @@ struct CompileProgress {
 class Compiler {
 public:
     /// The callbacks may run on the worker. `onReady` is called there when a kernel's future becomes ready.
-    Compiler(Device& device, std::function<void(CompileProgress)> onProgress, std::function<void()> onReady);
+    Compiler(opencl::Device& device, std::function<void(CompileProgress)> onProgress, std::function<void()> onReady);
 
     /// Cancels the compilations that have not started.
     ~Compiler();
     Compiler(const Compiler&) = delete;
     Compiler& operator=(const Compiler&) = delete;
 
-    std::shared_future<Kernel> kernelFor(const Launch& launch);
+    std::shared_future<opencl::Kernel> kernelFor(const opencl::Launch& launch);
     bool isIdle();
 
 private:
-    Kernel compile(const Launch& launch);
+    opencl::Kernel compile(const opencl::Launch& launch);
     /// With a span, counts a finished kernel; without, a newly queued one.
     void advance(const std::optional<Span>& finished);
 
-    Device& device_;
+    opencl::Device& device_;
     std::function<void(CompileProgress)> onProgress_;
-    std::map<std::string, std::shared_future<Kernel>> kernels_;
+    std::map<std::string, std::shared_future<opencl::Kernel>> kernels_;
     std::atomic<bool> closing_ = false;
     std::mutex mutex_;
     CompileProgress progress_;
     WorkerPool worker_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::plan

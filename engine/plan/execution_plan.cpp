@@ -1,12 +1,13 @@
 #include "engine/plan/execution_plan.h"
 
-namespace ocellus {
+namespace ocellus::plan {
 
-ExecutionPlan::ExecutionPlan(const Pipeline& pipeline) : endsAsVolume(outputKindOf(pipeline) == OutputKind::Volume)
+ExecutionPlan::ExecutionPlan(const Pipeline& pipeline)
+    : endsAsVolume(ops::outputKindOf(pipeline) == ops::OutputKind::Volume)
 {
     for (int i = 0; i < std::ssize(pipeline); ++i) {
         const Step& step = pipeline[i];
-        const Operation& operation = operationOf(step);
+        const ops::Operation& operation = ops::operationOf(step);
         // A step with no per-frame work becomes a placeholder, so that changing it does not invalidate a cached volume.
         last.list.push_back(step.enabled && operation.record ? step : Step{step.operation, {}, false});
         if (!step.enabled || !operation.acrossSlices)
@@ -19,4 +20,4 @@ ExecutionPlan::ExecutionPlan(const Pipeline& pipeline) : endsAsVolume(outputKind
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -2,7 +2,7 @@
 
 #include "engine/plan/planner.h"
 
-namespace ocellus {
+namespace ocellus::plan {
 
 /// A part of a pipeline that produces a volume.
 struct Phase {
@@ -23,4 +23,4 @@ struct ExecutionPlan {
     bool endsAsVolume = false;
 };
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -5,19 +5,19 @@
 
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::plan {
 
-std::size_t memoryCapOf(const DeviceInfo& device, std::optional<std::size_t> limit)
+std::size_t memoryCapOf(const opencl::DeviceInfo& device, std::optional<std::size_t> limit)
 {
     const std::size_t cap = std::min(limit.value_or(device.memory), device.memory - device.memory / 8);
     // Buffers in shared host memory count against the cgroup limit, which the driver ignores. Leave room for the frames
     // on the host too.
-    const HostMemory host = hostMemory();
+    const platform::HostMemory host = platform::hostMemory();
     return device.sharesHostMemory && host.isCgroupLimit ? std::min({cap, limit.value_or(host.bytes / 2), host.bytes})
                                                          : cap;
 }
 
-MemoryBudget::MemoryBudget(Device& device) : device_(device)
+MemoryBudget::MemoryBudget(opencl::Device& device) : device_(device)
 {
     setLimit(std::nullopt);
 }
@@ -39,7 +39,7 @@ std::size_t MemoryBudget::claimed() const
     return std::reduce(claims_.begin(), claims_.end());
 }
 
-bool MemoryBudget::allows(const MemoryNeed& need) const
+bool MemoryBudget::allows(const opencl::MemoryNeed& need) const
 {
     return need.total <= available() && need.largest <= device_.info().maxAllocation;
 }
@@ -49,10 +49,10 @@ void MemoryBudget::lowerCap()
     setCap(std::min(cap_, persistentBytes_) + std::min(available(), claimed()) / 3 * 2);
 }
 
-Error MemoryBudget::outOfMemoryError(const MemoryNeed& need, const Footprint& footprint) const
+Error MemoryBudget::outOfMemoryError(const opencl::MemoryNeed& need, const ops::Footprint& footprint) const
 {
     const std::string_view lead = footprint.needsFullImage ? "since it cannot be cut into tiles" : "even in tiles";
-    const DeviceInfo& device = device_.info();
+    const opencl::DeviceInfo& device = device_.info();
     if (need.largest > device.maxAllocation) {
         return {ErrorKind::Device,
                 "{}, this needs {} in one piece, and the OpenCL device allows {}. Try another device.", lead,
@@ -73,12 +73,12 @@ Error MemoryBudget::outOfMemoryError(const MemoryNeed& need, const Footprint& fo
             lead, formatBytes(need.total), formatBytes(cap_)};
 }
 
-DeviceBuffer MemoryBudget::allocatePersistent(std::size_t bytes)
+opencl::DeviceBuffer MemoryBudget::allocatePersistent(std::size_t bytes)
 {
     try {
-        const DeviceBuffer buffer = device_.persistentBuffer(bytes);
+        const opencl::DeviceBuffer buffer = device_.persistentBuffer(bytes);
         persistentBytes_ += bytes;
-        return {buffer.get(), [this, buffer, bytes](BufferObject* /*kept*/) { persistentBytes_ -= bytes; }};
+        return {buffer.get(), [this, buffer, bytes](opencl::BufferObject* /*kept*/) { persistentBytes_ -= bytes; }};
     } catch (const OutOfDeviceMemory&) {
         return nullptr;
     }
@@ -96,4 +96,4 @@ bool MemoryBudget::Claim::isGranted() const
            std::reduce(budget_.claims_.begin(), std::next(position_)) <= budget_.available();
 }
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -7,13 +7,13 @@
 #include <list>
 #include <optional>
 
-namespace ocellus {
+namespace ocellus::plan {
 
 /// Accounts for device memory before it is allocated. Volumes hold persistent allocations; other work claims from the
 /// remainder, first come first served.
 class MemoryBudget {
 public:
-    explicit MemoryBudget(Device& device);
+    explicit MemoryBudget(opencl::Device& device);
 
     /// Sets the user's limit. Without one, a little memory is left for the driver and the display.
     void setLimit(std::optional<std::size_t> limit);
@@ -27,16 +27,16 @@ public:
     /// The sum of all claims, granted or waiting.
     std::size_t claimed() const;
 
-    bool allows(const MemoryNeed& need) const;
+    bool allows(const opencl::MemoryNeed& need) const;
 
     /// Call it after an allocation failed. Lowers the cap well below the current claims, until the next setLimit().
     void lowerCap();
 
     /// The error for work that would not fit even with no volume on the device.
-    Error outOfMemoryError(const MemoryNeed& need, const Footprint& footprint) const;
+    Error outOfMemoryError(const opencl::MemoryNeed& need, const ops::Footprint& footprint) const;
 
     /// Allocates a buffer that reduces available() for as long as it lives. Returns null if the allocation fails.
-    DeviceBuffer allocatePersistent(std::size_t bytes);
+    opencl::DeviceBuffer allocatePersistent(std::size_t bytes);
 
     /// A scoped reservation. It is granted when it is the oldest, or fits together with all older claims.
     class Claim {
@@ -56,7 +56,7 @@ public:
 private:
     void setCap(std::size_t bytes);
 
-    Device& device_;
+    opencl::Device& device_;
     std::optional<std::size_t> limit_;
     std::size_t cap_ = 0;
     std::size_t persistentBytes_ = 0;
@@ -64,6 +64,6 @@ private:
 };
 
 /// The effective memory cap of a device, given the user's limit.
-std::size_t memoryCapOf(const DeviceInfo& device, std::optional<std::size_t> limit);
+std::size_t memoryCapOf(const opencl::DeviceInfo& device, std::optional<std::size_t> limit);
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::plan {
 
 std::size_t workingMemoryReserve(std::size_t cap, std::size_t work)
 {
@@ -27,4 +27,4 @@ std::string MemoryEstimate::describe() const
                        remedies.empty() ? "" : ", so ", joined(remedies, " and "));
 }
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace ocellus {
+namespace ocellus::plan {
 
 /// The device memory that a job would use without a cap, in bytes.
 struct MemoryEstimate {
@@ -24,4 +24,4 @@ constexpr std::size_t minMemoryLimit = 1 << 16;
 /// How much of `cap` volumes must leave free, given that processing needs `work` bytes.
 std::size_t workingMemoryReserve(std::size_t cap, std::size_t work);
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -6,21 +6,21 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::plan {
 
-MemoryNeed FramePlan::need(bool keepsStages) const
+opencl::MemoryNeed FramePlan::need(bool keepsStages) const
 {
-    MemoryNeed peak;
+    opencl::MemoryNeed peak;
     std::size_t retained = input.bytes(); // Held until the frame finishes
     std::size_t constants = 0;
     std::size_t image = 0; // The intermediate image, unless it is counted in `retained`
     for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
-        const Recording& recording = entry->stage->recording;
-        const auto bytesOf = [&](BufferId id) { return recording.buffers[indexOf(id)].bytes; };
+        const opencl::Recording& recording = entry->stage->recording;
+        const auto bytesOf = [&](opencl::BufferId id) { return recording.buffers[opencl::indexOf(id)].bytes; };
         const bool isRepeat = std::ranges::find(entries.begin(), entry, entry->stage, &Entry::stage) != entry;
         std::size_t scratch = 0;
-        for (const BufferPlan& buffer : std::span(recording.buffers).subspan(1)) {
-            if (buffer.kind != BufferPlan::Kind::Constant)
+        for (const opencl::BufferPlan& buffer : std::span(recording.buffers).subspan(1)) {
+            if (buffer.kind != opencl::BufferPlan::Kind::Constant)
                 scratch += buffer.bytes;
             else if (!isRepeat)
                 constants += buffer.bytes;
@@ -28,7 +28,7 @@ MemoryNeed FramePlan::need(bool keepsStages) const
         peak = {std::max(peak.total, retained + image + scratch), std::max(peak.largest, recording.need().largest)};
 
         retained += recording.capacities.empty() ? 0 : bytesOf(recording.counters);
-        for (const Readback& readback : recording.readbacks)
+        for (const opencl::Readback& readback : recording.readbacks)
             retained += bytesOf(readback.items);
         if (!recording.isPassThrough() && keepsStages)
             retained += bytesOf(recording.output.id);
@@ -64,7 +64,7 @@ FramePlan Planner::plan(const StepRange& steps, PixelFormat input, bool wantsPix
 {
     FramePlan plan{input, input};
     const auto add = [&](const CacheEntry& cached, int step) {
-        const Recording& recording = cached.stage->recording;
+        const opencl::Recording& recording = cached.stage->recording;
         if (!recording.launches.empty())
             plan.entries.push_back({cached.stage, step, plan.mapping});
         plan.output = recording.output.format();
@@ -78,8 +78,9 @@ FramePlan Planner::plan(const StepRange& steps, PixelFormat input, bool wantsPix
         const Step& step = steps.list[i];
         try {
             plan.filters |= step.enabled && add(find(step, plan.output), steps.first + i);
-            if (step.enabled && operationOf(step).followUp && steps.followUps == StepRange::FollowUps::Assumed)
-                plan.filters |= add(find(operationOf(step).followUp(step.settings, {}), plan.output), steps.first + i);
+            if (step.enabled && ops::operationOf(step).followUp && steps.followUps == StepRange::FollowUps::Assumed)
+                plan.filters |=
+                    add(find(ops::operationOf(step).followUp(step.settings, {}), plan.output), steps.first + i);
         } catch (const Error& error) {
             throw error.inStep(steps.first + i, step.operation->name);
         }
@@ -110,9 +111,9 @@ void Planner::record(CacheEntry& cached)
     if (const auto* step = std::get_if<Step>(&cached.work))
         work = TileableWork::of(*step, cached.input);
     else
-        work.record = std::get<Layout>(cached.work) == Layout::Split ? splitChannels : joinChannels;
+        work.record = std::get<Layout>(cached.work) == Layout::Split ? ops::splitChannels : ops::joinChannels;
     cached.mapping = work.footprint.mapping;
     cached.stage = std::make_shared<Stage>(work.recordFor(tuning_, work.wholeTile(), cached.listLengths), compiler_);
 }
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -5,7 +5,7 @@
 
 #include <list>
 
-namespace ocellus {
+namespace ocellus::plan {
 
 /// The stages to run for one frame format, if the frame fits the device without tiling.
 struct FramePlan {
@@ -21,7 +21,7 @@ struct FramePlan {
     bool filters = false; ///< False if the input image is passed through unchanged
 
     /// The peak memory use of one frame. With `keepsStages`, every stage's output stays allocated.
-    MemoryNeed need(bool keepsStages) const;
+    opencl::MemoryNeed need(bool keepsStages) const;
 };
 
 /// A contiguous range of a pipeline's steps.
@@ -40,7 +40,7 @@ struct StepRange {
 /// step keeps the same Stage object from one preview to the next.
 class Planner {
 public:
-    Planner(const Tuning& tuning, Compiler& compiler) : tuning_(tuning), compiler_(compiler) {}
+    Planner(const opencl::Tuning& tuning, Compiler& compiler) : tuning_(tuning), compiler_(compiler) {}
 
     /// With `wantsPixels`, the last stage converts the output to the host's interleaved layout.
     FramePlan plan(const StepRange& steps, PixelFormat input, bool wantsPixels);
@@ -66,9 +66,9 @@ private:
     const CacheEntry& find(const Kind& work, PixelFormat input);
     void record(CacheEntry& cached);
 
-    const Tuning& tuning_;
+    const opencl::Tuning& tuning_;
     Compiler& compiler_;
     std::list<CacheEntry> cache_; ///< Most recently used first
 };
 
-} // namespace ocellus
+} // namespace ocellus::plan

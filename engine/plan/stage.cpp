@@ -2,34 +2,34 @@
 
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::plan {
 
-Stage::Stage(Recording recorded, Compiler& compiler)
+Stage::Stage(opencl::Recording recorded, Compiler& compiler)
     : recording(std::move(recorded)), constants(recording.buffers.size()), compiler_(&compiler),
       kernels_(recording.launches.size())
 {
-    request(KernelVariant::Common);
+    request(opencl::KernelVariant::Common);
 }
 
 void Stage::prepare(Use use) const
 {
-    if (isReady(KernelVariant::Specialised))
+    if (isReady(opencl::KernelVariant::Specialised))
         return;
     // A stage that is previewed twice has stable settings, as in playback, so specialise it. Wait for an idle compiler,
     // so that required kernels are not delayed.
     if (use == Use::Run || (std::exchange(wasPrepared_, true) && compiler_->isIdle()))
-        request(KernelVariant::Specialised);
+        request(opencl::KernelVariant::Specialised);
     if (use == Use::Preview)
-        request(KernelVariant::Generic);
+        request(opencl::KernelVariant::Generic);
 }
 
 bool Stage::isCompiled(Use use) const
 {
-    return isReady(KernelVariant::Common) &&
-           (isReady(KernelVariant::Specialised) || (use == Use::Preview && isReady(KernelVariant::Generic)));
+    return isReady(opencl::KernelVariant::Common) && (isReady(opencl::KernelVariant::Specialised) ||
+                                                      (use == Use::Preview && isReady(opencl::KernelVariant::Generic)));
 }
 
-void Stage::request(KernelVariant variant) const
+void Stage::request(opencl::KernelVariant variant) const
 {
     for (std::size_t i = 0; i < kernels_.size(); ++i) {
         if (recording.launches[i].variant == variant && !kernels_[i].valid())
@@ -37,7 +37,7 @@ void Stage::request(KernelVariant variant) const
     }
 }
 
-bool Stage::isReady(KernelVariant variant) const
+bool Stage::isReady(opencl::KernelVariant variant) const
 {
     for (std::size_t i = 0; i < kernels_.size(); ++i) {
         if (recording.launches[i].variant == variant && (!kernels_[i].valid() || !ocellus::isReady(kernels_[i])))
@@ -46,4 +46,4 @@ bool Stage::isReady(KernelVariant variant) const
     return true;
 }
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -4,37 +4,38 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::plan {
 
 TileableWork TileableWork::of(const Step& step, PixelFormat input)
 {
     step.check();
-    const Operation& operation = operationOf(step);
-    return {input, operation.footprint(step.settings, input.shape), [&](Recorder& recorder, const DeviceImage& planes) {
+    const ops::Operation& operation = ops::operationOf(step);
+    return {input, operation.footprint(step.settings, input.shape),
+            [&](opencl::Recorder& recorder, const opencl::DeviceImage& planes) {
                 return operation.record(recorder, step.settings, planes);
             }};
 }
 
 TileableWork TileableWork::inHostLayout() const
 {
-    return {input, footprint, [onPlanes = record](Recorder& recorder, const DeviceImage& interleaved) {
-                const DeviceImage planes = splitChannels(recorder, interleaved);
-                const DeviceImage output = onPlanes(recorder, planes);
-                return output.id == planes.id ? interleaved : joinChannels(recorder, output);
+    return {input, footprint, [onPlanes = record](opencl::Recorder& recorder, const opencl::DeviceImage& interleaved) {
+                const opencl::DeviceImage planes = ops::splitChannels(recorder, interleaved);
+                const opencl::DeviceImage output = onPlanes(recorder, planes);
+                return output.id == planes.id ? interleaved : ops::joinChannels(recorder, output);
             }};
 }
 
-Tile TileableWork::wholeTile() const
+opencl::Tile TileableWork::wholeTile() const
 {
     return {input.shape.size(), Box::of(input.shape.size()), Box::of(outputSize()), outputSize()};
 }
 
-Recording TileableWork::recordFor(const Tuning& tuning, const Tile& tile,
-                                  const std::vector<std::uint32_t>& listLengths) const
+opencl::Recording TileableWork::recordFor(const opencl::Tuning& tuning, const opencl::Tile& tile,
+                                          const std::vector<std::uint32_t>& listLengths) const
 {
-    Recorder recorder(tuning, {{tile.area.width(), tile.area.height(), input.shape.channels}, input.type}, tile,
-                      listLengths);
-    const DeviceImage output = record(recorder, recorder.input());
+    opencl::Recorder recorder(tuning, {{tile.area.width(), tile.area.height(), input.shape.channels}, input.type}, tile,
+                              listLengths);
+    const opencl::DeviceImage output = record(recorder, recorder.input());
     return std::move(recorder).finish(output);
 }
 
@@ -68,7 +69,7 @@ std::vector<Tiling::Interval> Tiling::cut(const Axis& axis, int step) const
     return intervals;
 }
 
-Tile Tiling::tileOf(const Interval& column, const Interval& row) const
+opencl::Tile Tiling::tileOf(const Interval& column, const Interval& row) const
 {
     return {{across_.input, down_.input},
             {column.areaStart, row.areaStart, column.areaStop, row.areaStop},
@@ -77,12 +78,12 @@ Tile Tiling::tileOf(const Interval& column, const Interval& row) const
             count() == 1};
 }
 
-Tile Tiling::at(int index) const
+opencl::Tile Tiling::at(int index) const
 {
     return tileOf(columns_[index % columns_.size()], rows_[index / columns_.size()]);
 }
 
-Tile Tiling::largest() const
+opencl::Tile Tiling::largest() const
 {
     // On a tie take the first, since only the last can have a shorter core.
     const auto widest = [](const std::vector<Interval>& intervals) {
@@ -99,7 +100,7 @@ std::optional<Tiling> Tiling::finer() const
         const int length = std::min(ceilDiv(even, axis.alignment), (step - 1) / axis.alignment) * axis.alignment;
         return length > 0 && length * scale_ >= axis.halo / 4.0 ? length : step;
     };
-    const Tile tile = largest();
+    const opencl::Tile tile = largest();
     constexpr std::size_t minPixels = 1024;
     if (std::max(Shape{step_.width, step_.height}.pixels(), Shape{tile.area.width(), tile.area.height()}.pixels()) <=
         minPixels)
@@ -119,13 +120,14 @@ std::optional<Tiling> Tiling::finer() const
     return tiling;
 }
 
-TilingChoice chooseTiling(const TileableWork& work, const Tuning& tuning, const std::vector<std::uint32_t>& listLengths,
-                          const std::function<bool(const MemoryNeed&)>& allows)
+TilingChoice chooseTiling(const TileableWork& work, const opencl::Tuning& tuning,
+                          const std::vector<std::uint32_t>& listLengths,
+                          const std::function<bool(const opencl::MemoryNeed&)>& allows)
 {
     std::optional<TilingChoice> smallest;
     for (std::optional<Tiling> tiling = Tiling(work, work.outputSize()); tiling;
          tiling = work.footprint.needsFullImage ? std::nullopt : tiling->finer()) {
-        const MemoryNeed need = work.recordFor(tuning, tiling->largest(), listLengths).need();
+        const opencl::MemoryNeed need = work.recordFor(tuning, tiling->largest(), listLengths).need();
         if (allows(need))
             return {*tiling, need};
         if (!smallest || need.total < smallest->need.total)
@@ -140,4 +142,4 @@ void raiseListLengths(std::vector<std::uint32_t>& listLengths, std::span<const s
     std::ranges::transform(listLengths, reached, listLengths.begin(), std::ranges::max);
 }
 
-} // namespace ocellus
+} // namespace ocellus::plan

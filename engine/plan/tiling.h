@@ -5,13 +5,13 @@
 
 // Splits an image into tiles. Nothing here uses a device.
 
-namespace ocellus {
+namespace ocellus::plan {
 
 /// An operation on one image that can be recorded for any tile.
 struct TileableWork {
     PixelFormat input;
-    Footprint footprint;
-    std::function<DeviceImage(Recorder&, const DeviceImage&)> record;
+    ops::Footprint footprint;
+    std::function<opencl::DeviceImage(opencl::Recorder&, const opencl::DeviceImage&)> record;
 
     /// The step's work on planar channels. The step must outlive the result.
     static TileableWork of(const Step& step, PixelFormat input);
@@ -20,8 +20,9 @@ struct TileableWork {
     TileableWork inHostLayout() const;
 
     Size outputSize() const { return footprint.output.value_or(input.shape.size()); }
-    Tile wholeTile() const;
-    Recording recordFor(const Tuning& tuning, const Tile& tile, const std::vector<std::uint32_t>& listLengths) const;
+    opencl::Tile wholeTile() const;
+    opencl::Recording recordFor(const opencl::Tuning& tuning, const opencl::Tile& tile,
+                                const std::vector<std::uint32_t>& listLengths) const;
 };
 
 /// A grid of tiles in row-major order, with a fixed stride (`step`) between their cores.
@@ -30,10 +31,10 @@ public:
     Tiling(const TileableWork& work, Size step);
 
     int count() const { return static_cast<int>(columns_.size() * rows_.size()); }
-    Tile at(int index) const;
+    opencl::Tile at(int index) const;
 
     /// An upper bound: no actual tile needs more memory than this one.
-    Tile largest() const;
+    opencl::Tile largest() const;
 
     /// A tiling with smaller tiles, or nullopt if they would be nearly all halo or overhead.
     std::optional<Tiling> finer() const;
@@ -53,7 +54,7 @@ private:
     };
 
     std::vector<Interval> cut(const Axis& axis, int step) const;
-    Tile tileOf(const Interval& column, const Interval& row) const;
+    opencl::Tile tileOf(const Interval& column, const Interval& row) const;
 
     Axis across_, down_;
     double scale_;
@@ -65,14 +66,15 @@ private:
 /// A tiling and the device memory that it needs.
 struct TilingChoice {
     Tiling tiling;
-    MemoryNeed need;
+    opencl::MemoryNeed need;
 };
 
 /// Chooses the largest tiles that `allows` accepts or, failing that, the tiling that needs the least memory.
-TilingChoice chooseTiling(const TileableWork& work, const Tuning& tuning, const std::vector<std::uint32_t>& listLengths,
-                          const std::function<bool(const MemoryNeed&)>& allows);
+TilingChoice chooseTiling(const TileableWork& work, const opencl::Tuning& tuning,
+                          const std::vector<std::uint32_t>& listLengths,
+                          const std::function<bool(const opencl::MemoryNeed&)>& allows);
 
 /// Sets `listLengths` to the element-wise maximum of itself and `reached`.
 void raiseListLengths(std::vector<std::uint32_t>& listLengths, std::span<const std::uint32_t> reached);
 
-} // namespace ocellus
+} // namespace ocellus::plan

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::platform {
 
 std::optional<std::string> loadCacheEntry(const std::string& path)
 {
@@ -31,4 +31,4 @@ void storeCacheEntry(const std::string& path, const std::string& bytes)
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::platform

@@ -11,7 +11,7 @@
 #include <csignal>
 #include <thread>
 
-namespace ocellus {
+namespace ocellus::platform {
 namespace {
 
 using namespace std::chrono_literals;
@@ -193,4 +193,4 @@ void runChildLoop(const std::function<IpcMessage(ChildRequest, IpcMessage&)>& an
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::platform

@@ -3,7 +3,7 @@
 #include "engine/base/span.h"
 #include "engine/platform/ipc_message.h"
 
-namespace ocellus {
+namespace ocellus::platform {
 
 /// The type of a request to a child process, sent as the message's first value.
 enum class ChildRequest { ProbeDriver, TestDevice, MeasureDeviceSpeed, BuildKernel, ReadKernelCode, RunKernel };
@@ -51,4 +51,4 @@ bool isChildProcess(int argc, char** argv);
 /// The child's main loop. It answers requests, and exits as soon as the parent is gone, even in mid-request.
 [[noreturn]] void runChildLoop(const std::function<IpcMessage(ChildRequest, IpcMessage& request)>& answer);
 
-} // namespace ocellus
+} // namespace ocellus::platform

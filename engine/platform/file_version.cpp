@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <set>
 
-namespace ocellus {
+namespace ocellus::platform {
 namespace {
 
 std::string inodeVersionOf(const std::string& path)
@@ -38,4 +38,4 @@ std::string fileVersionOf(const std::string& path)
     return digestOf(fmt::format("{}", fmt::join(files, "/")));
 }
 
-} // namespace ocellus
+} // namespace ocellus::platform

@@ -2,11 +2,11 @@
 
 #include <string>
 
-namespace ocellus {
+namespace ocellus::platform {
 
 /// A token that changes whenever the file is created, deleted, written or replaced, even with the same size and
 /// modification time. For a folder, it covers the non-hidden files. Unlike fileStampOf(), it is meaningless on another
 /// machine.
 std::string fileVersionOf(const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::platform

@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::platform {
 
 namespace fs = std::filesystem;
 
@@ -162,4 +162,4 @@ std::string dataFolder(std::string_view name)
     return appFolder("XDG_DATA_HOME", ".local/share") / name;
 }
 
-} // namespace ocellus
+} // namespace ocellus::platform

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::platform {
 
 /// Runs `read`, and puts "Cannot read PATH" before the message of whatever it throws.
 template <typename Function>
@@ -96,4 +96,4 @@ std::string cacheFolder(std::string_view name);
 /// A folder in the user's data directory, for files that cannot be regenerated.
 std::string dataFolder(std::string_view name);
 
-} // namespace ocellus
+} // namespace ocellus::platform

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <fstream>
 
-namespace ocellus {
+namespace ocellus::platform {
 namespace {
 
 std::vector<std::string> systemFileLines(const std::filesystem::path& path)
@@ -86,4 +86,4 @@ HostMemory hostMemory()
     return memory;
 }
 
-} // namespace ocellus
+} // namespace ocellus::platform

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-namespace ocellus {
+namespace ocellus::platform {
 
 /// The lowest memory limit of this process's control group and its ancestors, in cgroup v1 or v2. Slurm, Docker and
 /// systemd set one, and the system kills a process that passes it. `root` is the folder that holds proc and sys.
@@ -19,4 +19,4 @@ struct HostMemory {
 /// The result is cached after the first call.
 HostMemory hostMemory();
 
-} // namespace ocellus
+} // namespace ocellus::platform

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::platform {
 
 /// Serialises values between a parent and a child process of the same program. Values are read in the order they were
 /// written. Supports strings, vectors, images, trivially copyable types, and structs whose static `fields(self)`
@@ -96,4 +96,4 @@ private:
     std::size_t taken_ = 0;
 };
 
-} // namespace ocellus
+} // namespace ocellus::platform

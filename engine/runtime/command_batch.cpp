@@ -1,10 +1,10 @@
 #include "engine/runtime/command_batch.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 namespace {
 
-std::array<int, 3> narrowed(const Extent& extent)
+std::array<int, 3> narrowed(const opencl::Extent& extent)
 {
     return {static_cast<int>(extent[0]), static_cast<int>(extent[1]), static_cast<int>(extent[2])};
 }
@@ -18,7 +18,7 @@ CommandBatch::~CommandBatch()
 }
 
 template <typename Enqueue>
-Event CommandBatch::timed(Span span, Enqueue command)
+opencl::Event CommandBatch::timed(Span span, Enqueue command)
 {
     inFlight_ = true;
     downloadFollowsAll_ = span.lane == Lane::Download;
@@ -29,7 +29,7 @@ Event CommandBatch::timed(Span span, Enqueue command)
     return timings_.emplace_back(span, command()).second;
 }
 
-void CommandBatch::move(const Surface::Band& from, const Surface::Band& to, const CopyRegion& region,
+void CommandBatch::move(const Surface::Band& from, const Surface::Band& to, const opencl::CopyRegion& region,
                         std::string_view name)
 {
     kept_.insert(kept_.end(), {from.host ? std::shared_ptr<void>(from.host) : from.buffer,
@@ -56,8 +56,8 @@ void CommandBatch::move(const Surface::Band& from, const Surface::Band& to, cons
 void CommandBatch::transfer(const Surface& from, const Box& part, const Surface& to, int x, int y)
 {
     const auto sideOf = [](const Surface& surface, const Surface::Band& band, int column, int row) {
-        return CopyRegion::Side{band.offset + (row - band.top) * surface.pitch() + column * surface.format.pixelBytes(),
-                                surface.pitch()};
+        return opencl::CopyRegion::Side{
+            band.offset + (row - band.top) * surface.pitch() + column * surface.format.pixelBytes(), surface.pitch()};
     };
     for (const Surface::Band& source : from.bands) {
         for (const Surface::Band& target : to.bands) {
@@ -73,7 +73,7 @@ void CommandBatch::transfer(const Surface& from, const Box& part, const Surface&
     }
 }
 
-DeviceBuffer CommandBatch::load(const Surface& from, const Box& area)
+opencl::DeviceBuffer CommandBatch::load(const Surface& from, const Box& area)
 {
     const auto [width, height, channels] = from.format.shape;
     const PixelFormat format{{area.width(), area.height(), channels}, from.format.type};
@@ -87,29 +87,29 @@ DeviceBuffer CommandBatch::load(const Surface& from, const Box& area)
     return to.bands.front().buffer;
 }
 
-DeviceBuffer CommandBatch::load(const BufferPlan& constants, const Box& area)
+opencl::DeviceBuffer CommandBatch::load(const opencl::BufferPlan& constants, const Box& area)
 {
     if (constants.isImage)
         return load(Surface::of(constants.content), area);
-    DeviceBuffer buffer = device_.uploadBuffer(constants.bytes);
-    move({.host = constants.content.memory()}, {.buffer = buffer}, CopyRegion::of(constants.bytes),
+    opencl::DeviceBuffer buffer = device_.uploadBuffer(constants.bytes);
+    move({.host = constants.content.memory()}, {.buffer = buffer}, opencl::CopyRegion::of(constants.bytes),
          {}); // Too small to show on the timeline
     return buffer;
 }
 
-Memory CommandBatch::fetch(const DeviceBuffer& from, std::size_t bytes)
+Memory CommandBatch::fetch(const opencl::DeviceBuffer& from, std::size_t bytes)
 {
     Memory to = device_.pinnedMemory(bytes);
-    move({.buffer = from}, {.host = to}, CopyRegion::of(bytes), "findings");
+    move({.buffer = from}, {.host = to}, opencl::CopyRegion::of(bytes), "findings");
     return to;
 }
 
-Task CommandBatch::play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers,
-                        int step, Device::Tracked last)
+Task CommandBatch::play(const plan::Stage& stage, std::vector<std::size_t> launches,
+                        std::span<const opencl::DeviceBuffer> buffers, int step, opencl::Device::Tracked last)
 {
     std::erase_if(launches, [&stage, ready = stage.readyVariant()](std::size_t i) {
-        const KernelVariant variant = stage.recording.launches[i].variant;
-        return variant != KernelVariant::Common && variant != ready;
+        const opencl::KernelVariant variant = stage.recording.launches[i].variant;
+        return variant != opencl::KernelVariant::Common && variant != ready;
     });
 
     // A launch is at most one slice of work, so suspending after half a slice keeps each wait near one slice.
@@ -120,19 +120,19 @@ Task CommandBatch::play(const Stage& stage, std::vector<std::size_t> launches, s
             work_ = 0;
             co_await computed_;
         }
-        const Launch& launch = stage.recording.launches[i];
+        const opencl::Launch& launch = stage.recording.launches[i];
         work_ += launch.work;
         const bool needsEvent =
-            context_.isTimed() || work_ >= enoughWork || (i == launches.back() && last == Device::Tracked::Yes);
+            context_.isTimed() || work_ >= enoughWork || (i == launches.back() && last == opencl::Device::Tracked::Yes);
         computed_ = timed({.lane = Lane::Compute,
                            .name = launch.kernel,
                            .step = step,
                            .items = narrowed(launch.items),
                            .group = narrowed(launch.group)},
                           [&] {
-                              return device_.launch(stage.kernelOf(i), launch, buffers, frame_,
-                                                    std::exchange(unawaitedUpload_, {}),
-                                                    needsEvent ? Device::Tracked::Yes : Device::Tracked::No);
+                              return device_.launch(
+                                  stage.kernelOf(i), launch, buffers, frame_, std::exchange(unawaitedUpload_, {}),
+                                  needsEvent ? opencl::Device::Tracked::Yes : opencl::Device::Tracked::No);
                           });
     }
 }
@@ -149,13 +149,13 @@ Task CommandBatch::finish()
         co_return;
 
     const Clock::time_point seenComplete = Clock::now();
-    std::vector<TimedCommand> commands;
+    std::vector<opencl::TimedCommand> commands;
     const std::size_t heldBytes = device_.heldBytes();
     for (auto& [span, event] : std::exchange(timings_, {})) {
         span.heldBytes = heldBytes;
         commands.push_back({span, event.times()});
     }
-    std::ranges::copy(onHostClock(commands, seenComplete), std::back_inserter(context_.spans[frame_]));
+    std::ranges::copy(opencl::onHostClock(commands, seenComplete), std::back_inserter(context_.spans[frame_]));
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -3,7 +3,7 @@
 #include "engine/runtime/job_context.h"
 #include "engine/runtime/surface.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// Enqueues the commands of one frame or tile on the device's three queues, with their dependencies. It keeps their
 /// memory alive, and its destructor waits for them.
@@ -21,40 +21,41 @@ public:
     void transfer(const Surface& from, const Box& part, const Surface& to, int x = 0, int y = 0);
 
     /// Copies `area` into a new buffer. Coordinates outside the surface wrap around.
-    DeviceBuffer load(const Surface& from, const Box& area);
+    opencl::DeviceBuffer load(const Surface& from, const Box& area);
 
     /// Uploads a constant buffer.
-    DeviceBuffer load(const BufferPlan& constants, const Box& area);
+    opencl::DeviceBuffer load(const opencl::BufferPlan& constants, const Box& area);
 
     /// Downloads the buffer. The memory is valid once the commands have finished.
-    Memory fetch(const DeviceBuffer& from, std::size_t bytes);
+    Memory fetch(const opencl::DeviceBuffer& from, std::size_t bytes);
 
     void keep(std::shared_ptr<void> memory) { kept_.push_back(std::move(memory)); }
 
     /// Enqueues the given launches, suspending after each slice of long-running work. `last` must be Tracked::Yes
     /// unless another launch or a device-side copy is certain to follow.
-    Task play(const Stage& stage, std::vector<std::size_t> launches, std::span<const DeviceBuffer> buffers, int step,
-              Device::Tracked last);
+    Task play(const plan::Stage& stage, std::vector<std::size_t> launches,
+              std::span<const opencl::DeviceBuffer> buffers, int step, opencl::Device::Tracked last);
 
-    const Event& lastDownload() const { return downloaded_; }
+    const opencl::Event& lastDownload() const { return downloaded_; }
     Task finish();
 
 private:
-    void move(const Surface::Band& from, const Surface::Band& to, const CopyRegion& region, std::string_view name);
+    void move(const Surface::Band& from, const Surface::Band& to, const opencl::CopyRegion& region,
+              std::string_view name);
 
     template <typename Enqueue>
-    Event timed(Span span, Enqueue command);
+    opencl::Event timed(Span span, Enqueue command);
 
     JobContext& context_;
-    Device& device_;
+    opencl::Device& device_;
     int frame_;
-    Event uploaded_, computed_, downloaded_; ///< The last event on each queue
-    Event unawaitedUpload_;
+    opencl::Event uploaded_, computed_, downloaded_; ///< The last event on each queue
+    opencl::Event unawaitedUpload_;
     double work_ = 0; ///< Multiply-adds enqueued since the last suspension
     bool inFlight_ = false;
     bool downloadFollowsAll_ = false;
-    std::vector<std::pair<Span, Event>> timings_;
+    std::vector<std::pair<Span, opencl::Event>> timings_;
     std::vector<std::shared_ptr<void>> kept_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

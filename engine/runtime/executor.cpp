@@ -6,11 +6,12 @@
 #include <algorithm>
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 class Executor::Engine {
 public:
-    Engine(DeviceInfo device, std::function<void(int, int)> onCompiling, std::function<void(const Span&)> onCompiled)
+    Engine(opencl::DeviceInfo device, std::function<void(int, int)> onCompiling,
+           std::function<void(const Span&)> onCompiled)
         : device_(std::move(device)), onCompiling_(std::move(onCompiling)), onCompiled_(std::move(onCompiled)),
           thread_(&Engine::threadMain, this)
     {
@@ -27,7 +28,7 @@ public:
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
 
-    const DeviceInfo& device() const { return device_; }
+    const opencl::DeviceInfo& device() const { return device_; }
     std::size_t heldBytes() const { return heldBytes_; }
 
     std::size_t peakBytes() const { return peakBytes_; }
@@ -135,7 +136,7 @@ private:
 
     void openAndServe()
     {
-        const auto onProgress = [this](CompileProgress progress) {
+        const auto onProgress = [this](plan::CompileProgress progress) {
             if (onCompiling_)
                 onCompiling_(progress.done, progress.total);
             if (onCompiled_ && progress.latest)
@@ -165,7 +166,7 @@ private:
             if (progressed)
                 continue;
             // Waiting on an event is faster than a callback, and is brief because long work is split into slices.
-            if (const Event event = awaitedEvent())
+            if (const opencl::Event event = awaitedEvent())
                 event.wait();
             else
                 sleepUntilChanged();
@@ -216,16 +217,16 @@ private:
         resources.budget.setLimit(limit);
     }
 
-    Event awaitedEvent() const
+    opencl::Event awaitedEvent() const
     {
         for (const JobQueue* queue : queues_) {
-            if (Event event = queue->current ? queue->current->tasks.awaitedEvent() : Event())
+            if (opencl::Event event = queue->current ? queue->current->tasks.awaitedEvent() : opencl::Event())
                 return event;
         }
         return {};
     }
 
-    DeviceInfo device_;
+    opencl::DeviceInfo device_;
     std::function<void(int, int)> onCompiling_;
     std::function<void(const Span&)> onCompiled_;
     std::atomic<std::size_t> heldBytes_ = 0;
@@ -245,7 +246,7 @@ private:
     std::thread thread_;
 };
 
-Executor::Executor(DeviceInfo device, std::function<void(int, int)> onCompiling,
+Executor::Executor(opencl::DeviceInfo device, std::function<void(int, int)> onCompiling,
                    std::function<void(const Span&)> onCompiled)
     : engine_(std::make_unique<Engine>(std::move(device), std::move(onCompiling), std::move(onCompiled)))
 {
@@ -253,7 +254,7 @@ Executor::Executor(DeviceInfo device, std::function<void(int, int)> onCompiling,
 
 Executor::~Executor() = default;
 
-const DeviceInfo& Executor::device() const
+const opencl::DeviceInfo& Executor::device() const
 {
     return engine_->device();
 }
@@ -275,7 +276,7 @@ void Executor::limitMemory(std::optional<std::size_t> bytes)
 
 std::size_t Executor::memoryCap() const
 {
-    return memoryCapOf(device(), engine_->limit());
+    return plan::memoryCapOf(device(), engine_->limit());
 }
 
 void Executor::requestVolumeView(VolumeViewRequest request)
@@ -304,4 +305,4 @@ bool Executor::run(Job job)
     return !how.cancelled;
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// Runs jobs on one device, on its own thread. Both the window and the command line use it.
 ///
@@ -15,7 +15,7 @@ class Executor {
 public:
     /// `onCompiling(done, total)` is called from the executor's threads; done == total when nothing is left.
     /// `onCompiled` receives the time that each kernel took to compile or load.
-    explicit Executor(DeviceInfo device, std::function<void(int done, int total)> onCompiling = {},
+    explicit Executor(opencl::DeviceInfo device, std::function<void(int done, int total)> onCompiling = {},
                       std::function<void(const Span&)> onCompiled = {});
 
     /// Cancels every job, and waits for their onEnd.
@@ -23,7 +23,7 @@ public:
     Executor(const Executor&) = delete;
     Executor& operator=(const Executor&) = delete;
 
-    const DeviceInfo& device() const;
+    const opencl::DeviceInfo& device() const;
 
     /// The allocated device memory, including pooled buffers: now, and its peak.
     std::size_t heldBytes() const;
@@ -52,4 +52,4 @@ private:
     std::unique_ptr<Engine> engine_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

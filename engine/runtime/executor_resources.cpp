@@ -2,14 +2,15 @@
 
 #include "engine/runtime/sandbox_pool.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
 constexpr unsigned maxDecoders = 8;
 
 } // namespace
 
-ExecutorResources::ExecutorResources(const DeviceInfo& info, std::function<void(CompileProgress)> onCompiling,
+ExecutorResources::ExecutorResources(const opencl::DeviceInfo& info,
+                                     std::function<void(plan::CompileProgress)> onCompiling,
                                      const std::function<void()>& wake)
     : device(info), budget(device), compiler(device, std::move(onCompiling), wake), planner(device.tuning(), compiler),
       decoderCount(static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, maxDecoders))),
@@ -34,10 +35,10 @@ void ExecutorResources::recoverFromFailedAllocation()
     budget.lowerCap();
 }
 
-Task awaitGrant(ExecutorResources& resources, const MemoryBudget::Claim& claim)
+Task awaitGrant(ExecutorResources& resources, const plan::MemoryBudget::Claim& claim)
 {
     co_await until([&claim] { return claim.isGranted(); });
     resources.evictCachesFor(0);
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

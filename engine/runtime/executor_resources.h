@@ -5,7 +5,7 @@
 #include "engine/runtime/setting_file_cache.h"
 #include "engine/runtime/task.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 class Volume;
 class SandboxPool;
@@ -13,21 +13,21 @@ class SandboxPool;
 /// A frame's input and step outputs, kept on the device so that the next run can start at the first changed step.
 struct StepOutputCache {
     struct Checkpoint {
-        std::shared_ptr<const Stage> stage;
-        DeviceBuffer output;
+        std::shared_ptr<const plan::Stage> stage;
+        opencl::DeviceBuffer output;
         Detections detections;
     };
 
-    DeviceBuffer input;
+    opencl::DeviceBuffer input;
     std::vector<Checkpoint> checkpoints;
-    DeviceBuffer downloaded; ///< The buffer that `image` was downloaded from
+    opencl::DeviceBuffer downloaded; ///< The buffer that `image` was downloaded from
     Image image;
 };
 
 /// The results kept from the last job with Job::reuse set.
 struct PreviewCache {
     struct CachedVolume {
-        Phase phase;
+        plan::Phase phase;
         std::shared_ptr<Volume> volume;
     };
 
@@ -50,7 +50,7 @@ struct CachedReference {
 /// The device, caches and worker threads that the jobs of one executor share. Use it only on the executor's thread.
 struct ExecutorResources {
     /// `wake` is called from any thread when a worker has finished a task.
-    ExecutorResources(const DeviceInfo& info, std::function<void(CompileProgress)> onCompiling,
+    ExecutorResources(const opencl::DeviceInfo& info, std::function<void(plan::CompileProgress)> onCompiling,
                       const std::function<void()>& wake);
     ~ExecutorResources();
     ExecutorResources(const ExecutorResources&) = delete;
@@ -62,10 +62,10 @@ struct ExecutorResources {
     /// Frees caches and lowers the memory cap. Call it while the failed work still holds its claim.
     void recoverFromFailedAllocation();
 
-    Device device;
-    MemoryBudget budget;
-    Compiler compiler;
-    Planner planner;
+    opencl::Device device;
+    plan::MemoryBudget budget;
+    plan::Compiler compiler;
+    plan::Planner planner;
     SettingFileCache files;
     int decoderCount;
     WorkerPool decoders;
@@ -77,6 +77,6 @@ struct ExecutorResources {
 };
 
 /// Waits until the claim is granted, then evicts caches if they are in its way.
-Task awaitGrant(ExecutorResources& resources, const MemoryBudget::Claim& claim);
+Task awaitGrant(ExecutorResources& resources, const plan::MemoryBudget::Claim& claim);
 
-} // namespace ocellus
+} // namespace ocellus::runtime

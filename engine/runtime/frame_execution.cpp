@@ -8,10 +8,10 @@
 
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
-Image downloadImage(CommandBatch& commands, Device& device, const Surface& pixels)
+Image downloadImage(CommandBatch& commands, opencl::Device& device, const Surface& pixels)
 {
     Image image(pixels.format.shape, pixels.format.type,
                 [&device](std::size_t bytes) { return device.pinnedMemory(bytes); });
@@ -22,16 +22,17 @@ Image downloadImage(CommandBatch& commands, Device& device, const Surface& pixel
 /// One attempt to run a frame without tiling. It updates the frame's detections and image only if it succeeds.
 class FrameExecution {
 public:
-    FrameExecution(JobContext& context, const FramePlan& plan, FrameState& state, const FrameDestination& destination,
-                   bool keepsStages)
+    FrameExecution(JobContext& context, const plan::FramePlan& plan, FrameState& state,
+                   const FrameDestination& destination, bool keepsStages)
         : context_(context), resources_(context.resources), plan_(plan), state_(state), destination_(destination),
           keepsStages_(keepsStages), stepOutputs_(std::exchange(state.stepOutputs, {})),
           commands_(context, state.result.frame.index)
     {
         auto& checkpoints = stepOutputs_.checkpoints;
-        const auto firstChanged = std::ranges::mismatch(checkpoints, plan.entries, {},
-                                                        &StepOutputCache::Checkpoint::stage, &FramePlan::Entry::stage)
-                                      .in1;
+        const auto firstChanged =
+            std::ranges::mismatch(checkpoints, plan.entries, {}, &StepOutputCache::Checkpoint::stage,
+                                  &plan::FramePlan::Entry::stage)
+                .in1;
         checkpoints.erase(keepsStages ? firstChanged : checkpoints.begin(), checkpoints.end());
         if (!keepsStages)
             stepOutputs_.downloaded = nullptr;
@@ -51,7 +52,7 @@ public:
         for (std::size_t entry = first; entry < plan_.entries.size(); ++entry)
             co_await play(plan_.entries[entry]);
 
-        const DeviceBuffer output = plan_.filters ? image_ : stepOutputs_.input;
+        const opencl::DeviceBuffer output = plan_.filters ? image_ : stepOutputs_.input;
         const bool isUnchanged = !plan_.filters && !state_.result.image.empty();
         if (stepOutputs_.downloaded != output)
             stepOutputs_.image = {};
@@ -75,17 +76,17 @@ public:
     }
 
 private:
-    Task play(const FramePlan::Entry& entry)
+    Task play(const plan::FramePlan::Entry& entry)
     {
-        const Stage& stage = *entry.stage;
-        const Recording& recording = stage.recording;
-        std::vector<DeviceBuffer> buffers(recording.buffers.size());
-        buffers[indexOf(Recording::inputId)] = image_;
+        const plan::Stage& stage = *entry.stage;
+        const opencl::Recording& recording = stage.recording;
+        std::vector<opencl::DeviceBuffer> buffers(recording.buffers.size());
+        buffers[opencl::indexOf(opencl::Recording::inputId)] = image_;
         if (inVolume_ && makesOutput(entry))
-            buffers[indexOf(recording.output.id)] = inVolume_;
+            buffers[opencl::indexOf(recording.output.id)] = inVolume_;
         for (std::size_t id = 0; id < buffers.size(); ++id) {
-            const BufferPlan& plan = recording.buffers[id];
-            if (plan.kind == BufferPlan::Kind::Constant) {
+            const opencl::BufferPlan& plan = recording.buffers[id];
+            if (plan.kind == opencl::BufferPlan::Kind::Constant) {
                 if (!stage.constants[id])
                     stage.constants[id] = commands_.load(plan, Box::of(plan.content.shape().size()));
                 commands_.keep(buffers[id] = stage.constants[id]);
@@ -101,14 +102,14 @@ private:
             const auto rest = launches.end() - static_cast<std::ptrdiff_t>(recording.launchesAfterReadbacks);
             const std::vector head(launches.begin(), rest);
             launches.erase(launches.begin(), rest);
-            co_await commands_.play(stage, head, buffers, entry.step, Device::Tracked::Yes);
+            co_await commands_.play(stage, head, buffers, entry.step, opencl::Device::Tracked::Yes);
             lists_.back().fetch(commands_);
         }
         const bool endsQueue = &entry == &plan_.entries.back() && !isCopiedOnDevice();
         co_await commands_.play(stage, launches, buffers, entry.step,
-                                endsQueue ? Device::Tracked::Yes : Device::Tracked::No);
+                                endsQueue ? opencl::Device::Tracked::Yes : opencl::Device::Tracked::No);
 
-        image_ = buffers[indexOf(recording.output.id)];
+        image_ = buffers[opencl::indexOf(recording.output.id)];
         stepOutputs_.checkpoints.push_back({entry.stage, keepsStages_ ? image_ : nullptr});
     }
 
@@ -128,9 +129,9 @@ private:
 
     bool isCopiedOnDevice() const { return !copyTo_.bands.empty() && copyTo_.bands.front().buffer; }
 
-    bool makesOutput(const FramePlan::Entry& entry) const
+    bool makesOutput(const plan::FramePlan::Entry& entry) const
     {
-        const auto filters = [](const FramePlan::Entry& any) { return !any.stage->recording.isPassThrough(); };
+        const auto filters = [](const plan::FramePlan::Entry& any) { return !any.stage->recording.isPassThrough(); };
         return &entry == &*std::find_if(plan_.entries.rbegin(), plan_.entries.rend(), filters);
     }
 
@@ -158,13 +159,13 @@ private:
 
     JobContext& context_;
     ExecutorResources& resources_;
-    const FramePlan& plan_;
+    const plan::FramePlan& plan_;
     FrameState& state_;
     const FrameDestination& destination_;
     bool keepsStages_;
     StepOutputCache stepOutputs_;
-    DeviceBuffer image_;
-    DeviceBuffer inVolume_;           ///< The volume's slice, if the output is written directly to it
+    opencl::DeviceBuffer image_;
+    opencl::DeviceBuffer inVolume_;   ///< The volume's slice, if the output is written directly to it
     Surface copyTo_;                  ///< Otherwise, where to copy the output
     std::vector<ListReadback> lists_; ///< One per executed stage
     bool succeeded_ = false;
@@ -174,10 +175,11 @@ private:
 Task filterInTiles(JobContext& context, const Step& step, int stepIndex, FrameState& state, bool isOnlyFrame)
 {
     FrameResult& result = state.result;
-    TiledRun run{TileableWork::of(step, state.format()).inHostLayout(), result.frame.index, stepIndex, isOnlyFrame};
+    TiledRun run{plan::TileableWork::of(step, state.format()).inHostLayout(), result.frame.index, stepIndex,
+                 isOnlyFrame};
     run.input = [&state] { return state.pixels(); };
     Image output;
-    const Recording whole = run.work.recordFor(context.resources.device.tuning(), run.work.wholeTile(), {});
+    const opencl::Recording whole = run.work.recordFor(context.resources.device.tuning(), run.work.wholeTile(), {});
     if (!whole.isPassThrough()) {
         output = Image(whole.output.shape, whole.output.type);
         run.output = [&output] { return Surface::of(output); };
@@ -193,7 +195,8 @@ Task filterInTiles(JobContext& context, const Step& step, int stepIndex, FrameSt
         result.image = output;
 }
 
-Task executeTiled(JobContext& context, const StepRange& steps, FrameState& state, const FrameDestination& destination)
+Task executeTiled(JobContext& context, const plan::StepRange& steps, FrameState& state,
+                  const FrameDestination& destination)
 {
     state.stepOutputs = {};
     const Clock::time_point start = Clock::now();
@@ -201,7 +204,7 @@ Task executeTiled(JobContext& context, const StepRange& steps, FrameState& state
         if (steps.list[i].enabled)
             co_await filterInTiles(context, steps.list[i], steps.first + i, state, destination.isOnlyFrame);
     }
-    const MemoryBudget::Claim spillGuard(context.resources.budget, 0);
+    const plan::MemoryBudget::Claim spillGuard(context.resources.budget, 0);
     co_await until([&spillGuard] { return spillGuard.isGranted(); });
     CommandBatch commands(context, state.result.frame.index);
     const Surface pixels = state.pixels();
@@ -214,20 +217,20 @@ Task executeTiled(JobContext& context, const StepRange& steps, FrameState& state
     state.result.latency = Clock::now() - start;
 }
 
-Task executeInProcess(JobContext& context, const StepRange& steps, FrameState& state,
+Task executeInProcess(JobContext& context, const plan::StepRange& steps, FrameState& state,
                       const FrameDestination& destination)
 {
     ExecutorResources& resources = context.resources;
     while (true) {
-        const FramePlan plan =
+        const plan::FramePlan plan =
             resources.planner.plan(steps, state.format(), destination.wantsPixels || destination.volume);
         const bool keepsStages = destination.reuse == Reuse::Steps && resources.budget.allows(plan.need(true));
-        const MemoryNeed need = plan.need(keepsStages);
+        const opencl::MemoryNeed need = plan.need(keepsStages);
         if (plan.entries.empty() || !resources.budget.allows(need))
             break;
-        for (const FramePlan::Entry& entry : plan.entries)
+        for (const plan::FramePlan::Entry& entry : plan.entries)
             co_await context.awaitKernels(*entry.stage);
-        const MemoryBudget::Claim claim(resources.budget, need.total);
+        const plan::MemoryBudget::Claim claim(resources.budget, need.total);
         co_await awaitGrant(resources, claim);
         try {
             FrameExecution execution(context, plan, state, destination, keepsStages);
@@ -242,18 +245,18 @@ Task executeInProcess(JobContext& context, const StepRange& steps, FrameState& s
 }
 
 /// Runs the steps before the sandboxed one, passes the image to the child process via the host, then runs the rest.
-Task executeWithSandboxStep(JobContext& context, const StepRange& steps, Pipeline::const_iterator sandboxStep,
+Task executeWithSandboxStep(JobContext& context, const plan::StepRange& steps, Pipeline::const_iterator sandboxStep,
                             FrameState& state, const FrameDestination& destination)
 {
     const int stepIndex = steps.first + static_cast<int>(sandboxStep - steps.list.begin());
-    const StepRange head{{steps.list.begin(), sandboxStep}, steps.first};
+    const plan::StepRange head{{steps.list.begin(), sandboxStep}, steps.first};
     const FrameDestination host{true, nullptr, 0, destination.reuse, destination.isOnlyFrame, [] {}};
     co_await executeInProcess(context, head, state, host);
 
     // The next frame may start only after this, since a kernel that writes to an array must see frames in order.
     FrameState nextState{std::move(state.result)};
     co_await runInSandbox(context, *sandboxStep, stepIndex, nextState);
-    const StepRange tail{{std::next(sandboxStep), steps.list.end()}, stepIndex + 1};
+    const plan::StepRange tail{{std::next(sandboxStep), steps.list.end()}, stepIndex + 1};
     FrameDestination rest = destination;
     rest.reuse = Reuse::Nothing;
     co_await executeFrame(context, tail, nextState, rest);
@@ -272,32 +275,34 @@ Surface FrameState::pixels() const
     return result.image.empty() ? volume->slice(slice) : Surface::of(result.image);
 }
 
-Task executeFrame(JobContext& context, const StepRange& steps, FrameState& state, const FrameDestination& destination)
+Task executeFrame(JobContext& context, const plan::StepRange& steps, FrameState& state,
+                  const FrameDestination& destination)
 {
     const auto splitStep = std::ranges::find_if(steps.list, [](const Step& step) {
-        return runsOutOfProcess(step) || (step.enabled && operationOf(step).followUp);
+        return ops::runsOutOfProcess(step) || (step.enabled && ops::operationOf(step).followUp);
     });
     if (splitStep == steps.list.end()) {
         co_await executeInProcess(context, steps, state, destination);
         co_return;
     }
 
-    if (runsOutOfProcess(*splitStep)) {
+    if (ops::runsOutOfProcess(*splitStep)) {
         co_await executeWithSandboxStep(context, steps, splitStep, state, destination);
         co_return;
     }
 
     // Keep the image on the device, as a one-slice volume, while the host computes the step's follow-up.
-    const StepRange head{{steps.list.begin(), std::next(splitStep)}, steps.first, StepRange::FollowUps::Omitted};
-    const FramePlan plan = context.resources.planner.plan(head, state.format(), true);
+    const plan::StepRange head{
+        {steps.list.begin(), std::next(splitStep)}, steps.first, plan::StepRange::FollowUps::Omitted};
+    const plan::FramePlan plan = context.resources.planner.plan(head, state.format(), true);
     const std::shared_ptr<Volume> intermediate =
         Volume::make(context.resources, {plan.output}, plan.need(false).total, Volume::Overflow::ToHost);
     const FrameDestination toIntermediate{
         false, intermediate.get(), 0, destination.reuse, destination.isOnlyFrame, destination.onEnqueued};
     co_await executeInProcess(context, head, state, toIntermediate);
 
-    StepRange tail{{splitStep, steps.list.end()}, steps.first + static_cast<int>(splitStep - steps.list.begin())};
-    tail.list.front() = operationOf(*splitStep).followUp(splitStep->settings, state.result.detections);
+    plan::StepRange tail{{splitStep, steps.list.end()}, steps.first + static_cast<int>(splitStep - steps.list.begin())};
+    tail.list.front() = ops::operationOf(*splitStep).followUp(splitStep->settings, state.result.detections);
     if (!std::exchange(state.result.detections.motion, std::nullopt))
         state.result.warning =
             fmt::format("{} could not register frame {} of \"{}\", and left it unchanged.", splitStep->operation->name,
@@ -310,4 +315,4 @@ Task executeFrame(JobContext& context, const StepRange& steps, FrameState& state
     state.result = std::move(nextState.result);
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -3,7 +3,7 @@
 #include "engine/runtime/job_context.h"
 #include "engine/runtime/surface.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// The state of a frame while steps are applied to it.
 struct FrameState {
@@ -30,6 +30,7 @@ struct FrameDestination {
 
 /// Applies the steps to a frame. If the frame fits the device, all steps are enqueued together. Otherwise they run one
 /// after another in tiles, with the intermediate images on the host.
-Task executeFrame(JobContext& context, const StepRange& steps, FrameState& state, const FrameDestination& destination);
+Task executeFrame(JobContext& context, const plan::StepRange& steps, FrameState& state,
+                  const FrameDestination& destination);
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
 class OrderedVideo : public FrameSource {
@@ -105,4 +105,4 @@ std::shared_ptr<FrameSource> shareBetweenReaders(std::shared_ptr<FrameSource> so
     return source->frameRate() ? std::make_shared<OrderedVideo>(std::move(source), first) : source;
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// Assigns frames to devices on demand, lowest index first. Thread-safe.
 class FrameScheduler {
@@ -49,4 +49,4 @@ private:
 /// for the readers that they were assigned to.
 std::shared_ptr<FrameSource> shareBetweenReaders(std::shared_ptr<FrameSource> source, int first);
 
-} // namespace ocellus
+} // namespace ocellus::runtime

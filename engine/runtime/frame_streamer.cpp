@@ -1,6 +1,6 @@
 #include "engine/runtime/frame_streamer.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
 struct Decoded {
@@ -33,7 +33,7 @@ Task applyOverrides(JobContext& context, FrameResult& result)
         throw Error(ErrorKind::Usage, "No region lies within \"{}\", which is {}×{}.", frame.source, whole.width(),
                     whole.height());
     result.isCropped = wanted != whole;
-    const int margin = regionMarginOf(context.job().pipeline);
+    const int margin = ops::regionMarginOf(context.job().pipeline);
     const Box part =
         Box{wanted.left - margin, wanted.top - margin, wanted.right + margin, wanted.bottom + margin}.intersected(
             whole);
@@ -123,10 +123,10 @@ Task FrameStreamer::process(int order, int index)
 
     co_await until([this, order] { return nextToStart_ == order && executing_ < maxExecuting_; });
     if (!unreadable) {
-        std::optional<StepRange> resolved;
+        std::optional<plan::StepRange> resolved;
         if (resolver_.dependsOnFrames())
             co_await resolveSteps(state.result.frame, resolved);
-        const StepRange& steps = resolved ? *resolved : options_.steps;
+        const plan::StepRange& steps = resolved ? *resolved : options_.steps;
         FrameDestination destination = prepare(state, steps);
         destination.onEnqueued = [this, order] { nextToStart_ = std::max(nextToStart_, order + 1); };
         ++executing_;
@@ -190,7 +190,7 @@ Task FrameStreamer::fetch(int index, FrameState& state, std::optional<Error>& un
         co_await applyOverrides(context_, state.result);
 }
 
-Task FrameStreamer::resolveSteps(const Frame& frame, std::optional<StepRange>& steps)
+Task FrameStreamer::resolveSteps(const Frame& frame, std::optional<plan::StepRange>& steps)
 {
     try {
         co_await resolver_.resolveFor(frame);
@@ -204,7 +204,7 @@ Task FrameStreamer::resolveSteps(const Frame& frame, std::optional<StepRange>& s
     }
 }
 
-FrameDestination FrameStreamer::prepare(const FrameState& state, const StepRange& steps)
+FrameDestination FrameStreamer::prepare(const FrameState& state, const plan::StepRange& steps)
 {
     ExecutorResources& resources = context_.resources;
     const PixelFormat format = state.format();
@@ -219,7 +219,7 @@ FrameDestination FrameStreamer::prepare(const FrameState& state, const StepRange
     if (slices_ == 0 && options_.onFirstFrame)
         options_.onFirstFrame(state);
     if (options_.volumeOverflow) {
-        const FramePlan plan = resources.planner.plan(steps, format, true);
+        const plan::FramePlan plan = resources.planner.plan(steps, format, true);
         if (!volume_) {
             const FrameResult first{.frame = state.result.frame, .mapping = state.result.mapping.then(plan.mapping)};
             volume_ = Volume::make(resources, {plan.output, frames_.size() - nextToStart_, first.imagePixelSize()},
@@ -270,4 +270,4 @@ std::future<void> FrameStreamer::deliver(int index, FrameResult result, const st
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

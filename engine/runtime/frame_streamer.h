@@ -4,7 +4,7 @@
 #include "engine/runtime/pipeline_resolver.h"
 #include "engine/runtime/volume.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// Streams frames through a range of steps, overlapping decoding, upload, compute, download and delivery. Frames start
 /// and are delivered in order. Errors are reported in frame order too, unless the device is lost.
@@ -12,7 +12,7 @@ class FrameStreamer {
 public:
     /// The steps to run, and where the frames come from and go to.
     struct Options {
-        StepRange steps;
+        plan::StepRange steps;
         std::shared_ptr<Volume> from; ///< The input volume; if null, frames come from the job's source
         std::optional<Volume::Overflow> volumeOverflow; ///< If set, the outputs are collected in a volume
         bool delivers = false;                          ///< Pass the results to the job's onFrame
@@ -35,8 +35,8 @@ private:
     Task processOrFailInOrder(int order, int index);
     Task process(int order, int index);
     Task fetch(int index, FrameState& state, std::optional<Error>& unreadable);
-    Task resolveSteps(const Frame& frame, std::optional<StepRange>& steps);
-    FrameDestination prepare(const FrameState& state, const StepRange& steps);
+    Task resolveSteps(const Frame& frame, std::optional<plan::StepRange>& steps);
+    FrameDestination prepare(const FrameState& state, const plan::StepRange& steps);
     std::future<void> deliver(int index, FrameResult result, const std::optional<Error>& unreadable);
 
     JobContext& context_;
@@ -54,4 +54,4 @@ private:
     int nextToDeliver_ = 0;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -11,7 +11,7 @@
 #include <optional>
 #include <stop_token>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// What a job may reuse from the last job with the same source and frames, and what it caches for the next. A cached
 /// volume can be shown with Executor::requestVolumeView().
@@ -51,7 +51,7 @@ struct Job {
     InputOverrides overrides;
 
     /// Called before the first frame starts.
-    std::function<void(const MemoryEstimate&)> onEstimate;
+    std::function<void(const plan::MemoryEstimate&)> onEstimate;
     std::function<void(const Progress&)> onProgress;
 
     /// Called for each frame, or once for the projection of a volume.
@@ -78,4 +78,4 @@ struct Job {
     bool isShard = false;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -1,6 +1,6 @@
 #include "engine/runtime/job_context.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 JobContext::JobContext(Job job, Work work, ExecutorResources& executorResources, WorkerPool& callbackWorker,
                        std::function<void()> wake)
@@ -51,9 +51,9 @@ bool JobContext::isBlocked() const
     return awaitingCompiler_ > 0 || (isLongRunning && Clock::now() - start_ > gracePeriod);
 }
 
-Task JobContext::awaitKernels(const Stage& stage)
+Task JobContext::awaitKernels(const plan::Stage& stage)
 {
-    const Stage::Use use = job().reuse == Reuse::Steps ? Stage::Use::Preview : Stage::Use::Run;
+    const plan::Stage::Use use = job().reuse == Reuse::Steps ? plan::Stage::Use::Preview : plan::Stage::Use::Run;
     stage.prepare(use);
     ++awaitingCompiler_;
     co_await until([&stage, use] { return stage.isCompiled(use); });
@@ -115,4 +115,4 @@ void JobContext::end(JobEnd how)
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

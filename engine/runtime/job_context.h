@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// The state of a running job: its coroutines and the delivery of its callbacks. Use it only on the executor's thread.
 /// Nothing in it blocks, except that ending early waits for the commands already enqueued.
@@ -36,7 +36,7 @@ public:
     const Job& job() const { return shared_->job; }
     bool isTimed() const { return bool(job().onSpans); }
 
-    Task awaitKernels(const Stage& stage);
+    Task awaitKernels(const plan::Stage& stage);
 
     /// Runs `task(job)` on the pool, unless the job has been cancelled by then.
     template <typename Function>
@@ -91,4 +91,4 @@ private:
     Clock::time_point start_ = Clock::now();
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

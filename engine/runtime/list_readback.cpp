@@ -1,18 +1,19 @@
 #include "engine/runtime/list_readback.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
-ListReadback::ListReadback(const Recording& recording, std::span<const DeviceBuffer> buffers)
-    : recording_(&recording), counters_(recording.capacities.empty() ? nullptr : buffers[indexOf(recording.counters)])
+ListReadback::ListReadback(const opencl::Recording& recording, std::span<const opencl::DeviceBuffer> buffers)
+    : recording_(&recording),
+      counters_(recording.capacities.empty() ? nullptr : buffers[opencl::indexOf(recording.counters)])
 {
-    for (const Readback& readback : recording.readbacks)
-        readbacks_.push_back(buffers[indexOf(readback.items)]);
+    for (const opencl::Readback& readback : recording.readbacks)
+        readbacks_.push_back(buffers[opencl::indexOf(readback.items)]);
 }
 
 void ListReadback::fetchCounts(CommandBatch& commands)
 {
     if (counters_)
-        fetchedCounts_ = commands.fetch(counters_, recording_->buffers[indexOf(recording_->counters)].bytes);
+        fetchedCounts_ = commands.fetch(counters_, recording_->buffers[opencl::indexOf(recording_->counters)].bytes);
 }
 
 void ListReadback::fetch(CommandBatch& commands)
@@ -22,7 +23,7 @@ void ListReadback::fetch(CommandBatch& commands)
     fetchCounts(commands);
     for (std::size_t i = 0; i < readbacks_.size(); ++i)
         fetchedItems_.push_back(
-            commands.fetch(readbacks_[i], recording_->buffers[indexOf(recording_->readbacks[i].items)].bytes));
+            commands.fetch(readbacks_[i], recording_->buffers[opencl::indexOf(recording_->readbacks[i].items)].bytes));
 }
 
 std::span<const std::uint32_t> ListReadback::counts() const
@@ -46,7 +47,7 @@ Task ListReadback::collect(JobContext& context, int frame, Detections& detection
                                  found);
         return found;
     };
-    if (std::ranges::none_of(recording_->readbacks, &Readback::isSlow)) {
+    if (std::ranges::none_of(recording_->readbacks, &opencl::Readback::isSlow)) {
         detections = gather(context.job());
         co_return;
     }
@@ -64,4 +65,4 @@ Task ListReadback::collect(JobContext& context, int frame, Detections& detection
         context.spans[frame].push_back(gathered.second);
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -2,13 +2,13 @@
 
 #include "engine/runtime/command_batch.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// Downloads a recording's list counters and read-back lists, and converts them to detections.
 class ListReadback {
 public:
     /// Keeps the buffers alive for fetch().
-    ListReadback(const Recording& recording, std::span<const DeviceBuffer> buffers);
+    ListReadback(const opencl::Recording& recording, std::span<const opencl::DeviceBuffer> buffers);
 
     void fetchCounts(CommandBatch& commands);
     /// Downloads the counters and the lists. Calls after the first do nothing.
@@ -21,11 +21,11 @@ public:
     Task collect(JobContext& context, int frame, Detections& detections) const;
 
 private:
-    const Recording* recording_;
-    DeviceBuffer counters_;
-    std::vector<DeviceBuffer> readbacks_;
+    const opencl::Recording* recording_;
+    opencl::DeviceBuffer counters_;
+    std::vector<opencl::DeviceBuffer> readbacks_;
     Memory fetchedCounts_;
     std::vector<Memory> fetchedItems_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// A FrameSource over images that are already in memory.
 class MemoryFrameSource : public FrameSource {
@@ -29,4 +29,4 @@ private:
     std::optional<PixelSize> pixelSize_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -7,7 +7,7 @@
 #include <condition_variable>
 #include <deque>
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
 /// One job split into a sub-job per device. Their results are posted to the thread in run(), which alone calls the
@@ -113,7 +113,7 @@ private:
     void forwardOneTimeCallbacks(Job& subJob)
     {
         if (job_.onEstimate)
-            subJob.onEstimate = [this](const MemoryEstimate& estimate) {
+            subJob.onEstimate = [this](const plan::MemoryEstimate& estimate) {
                 post([this, estimate] { job_.onEstimate(estimate); });
             };
         if (job_.onBuildLog)
@@ -181,16 +181,16 @@ private:
 
 } // namespace
 
-std::vector<DeviceInfo> MultiDeviceExecutor::devices() const
+std::vector<opencl::DeviceInfo> MultiDeviceExecutor::devices() const
 {
-    std::vector<DeviceInfo> all(executors_.size());
+    std::vector<opencl::DeviceInfo> all(executors_.size());
     std::ranges::transform(executors_, all.begin(), &Executor::device);
     return all;
 }
 
 bool MultiDeviceExecutor::run(Job job, const std::function<void(const std::string&)>& onWarning) const
 {
-    const bool needsVolume = outputKindOf(job.pipeline) != OutputKind::Frames;
+    const bool needsVolume = ops::outputKindOf(job.pipeline) != ops::OutputKind::Frames;
     if (executors_.size() > 1 && !needsVolume)
         return MultiDeviceRun(executors_, job, onWarning).run();
     if (executors_.size() > 1 && onWarning)
@@ -199,4 +199,4 @@ bool MultiDeviceExecutor::run(Job job, const std::function<void(const std::strin
     return executors_.front()->run(std::move(job));
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -3,7 +3,7 @@
 #include "engine/opencl/device_info.h"
 #include "engine/runtime/job.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 class Executor;
 
@@ -17,7 +17,7 @@ public:
     explicit MultiDeviceExecutor(std::vector<Executor*> executors) : executors_(std::move(executors)) {}
 
     /// The `device` of a result or span is an index into this list.
-    std::vector<DeviceInfo> devices() const;
+    std::vector<opencl::DeviceInfo> devices() const;
 
     /// Like Executor::run(). If a device fails and others remain, they take over its frames, with a warning. A job with
     /// a volume runs on the first device only.
@@ -27,4 +27,4 @@ private:
     std::vector<Executor*> executors_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -3,11 +3,11 @@
 #include "engine/ops/match/reference_features.h"
 #include "engine/runtime/frame_execution.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
 /// Runs the steps on `result.image`, updating `result` in place.
-Task runOn(JobContext& context, StepRange steps, FrameResult& result)
+Task runOn(JobContext& context, plan::StepRange steps, FrameResult& result)
 {
     FrameState state{std::move(result)};
     const FrameDestination destination{.wantsPixels = true, .onEnqueued = [] {}};
@@ -18,9 +18,9 @@ Task runOn(JobContext& context, StepRange steps, FrameResult& result)
 /// Applies the steps that precede an `align` to the image.
 Task applySteps(JobContext& context, const Pipeline& before, int frameIndex, Image& image)
 {
-    StepRange steps{before};
+    plan::StepRange steps{before};
     for (Step& step : steps.list)
-        step.enabled = step.enabled && operationOf(step).record;
+        step.enabled = step.enabled && ops::operationOf(step).record;
     FrameResult result{{.image = image, .index = frameIndex}, image};
     co_await runOn(context, steps, result);
     image = result.image.clone();
@@ -29,11 +29,11 @@ Task applySteps(JobContext& context, const Pipeline& before, int frameIndex, Ima
 Task findReferenceFeatures(JobContext& context, const Step& step, int stepIndex, LoadedImage& reference)
 {
     auto prepare = [step, image = reference.image](const Job& /*job*/) {
-        return operationOf(step).preparation(step.settings, image);
+        return ops::operationOf(step).preparation(step.settings, image);
     };
-    std::future<ReferencePreparation> preparing = context.runOn(context.resources.decoders, std::move(prepare));
-    const ReferencePreparation preparation = co_await preparing;
-    const StepRange describing{{preparation.step}, stepIndex};
+    std::future<ops::ReferencePreparation> preparing = context.runOn(context.resources.decoders, std::move(prepare));
+    const ops::ReferencePreparation preparation = co_await preparing;
+    const plan::StepRange describing{{preparation.step}, stepIndex};
     std::vector<Detections> found;
     for (const Image& view : preparation.views) {
         FrameResult result{{view}, view};
@@ -79,13 +79,13 @@ const LoadedImage* givenImageOf(const Step& step)
 
 bool needsFirstFrameAsReference(const Step& step)
 {
-    return step.enabled && operationOf(step).preparation && !givenImageOf(step);
+    return step.enabled && ops::operationOf(step).preparation && !givenImageOf(step);
 }
 
 Task prepareGivenReference(JobContext& context, Step& step, int stepIndex)
 {
     const Setting& setting = *step.operation->imageSetting();
-    if (!givenImageOf(step) && !operationOf(step).followUp)
+    if (!givenImageOf(step) && !ops::operationOf(step).followUp)
         throw Error(ErrorKind::Usage, "it needs a {}: an image of what to look for", setting.name);
     step.check();
     if (!givenImageOf(step))
@@ -106,7 +106,7 @@ Task prepareGivenReference(JobContext& context, Step& step, int stepIndex)
 Task PipelineResolver::start()
 {
     for (int stepIndex = 0; stepIndex < std::ssize(given_); ++stepIndex) {
-        if (!given_[stepIndex].enabled || !operationOf(given_[stepIndex]).preparation)
+        if (!given_[stepIndex].enabled || !ops::operationOf(given_[stepIndex]).preparation)
             continue;
         try {
             co_await prepareGivenReference(context_, given_[stepIndex], stepIndex);
@@ -120,7 +120,7 @@ Task PipelineResolver::start()
 bool PipelineResolver::dependsOnFrames() const
 {
     return std::ranges::any_of(given_, [](const Step& step) {
-        return needsFirstFrameAsReference(step) || (step.enabled && operationOf(step).adapt);
+        return needsFirstFrameAsReference(step) || (step.enabled && ops::operationOf(step).adapt);
     });
 }
 
@@ -164,15 +164,15 @@ Task PipelineResolver::readFirstFrame(const Frame& frame, Image& image)
 Task PipelineResolver::resolveStep(const Frame& frame, int index)
 {
     Step& step = resolved_[index];
-    const Operation& operation = operationOf(step);
+    const ops::Operation& operation = ops::operationOf(step);
     const Pipeline before(resolved_.begin(), resolved_.begin() + index);
     if (step.enabled && operation.adapt) {
-        Upstream upstream{.sourceType = frame.image.type()};
+        ops::Upstream upstream{.sourceType = frame.image.type()};
         if (operation.readsFirstFrame && upstream.sourceType == SampleType::Float32)
             co_await readFirstFrame(frame, upstream.firstFrame);
         auto adapt = [step, before, upstream](const Job& /*job*/) {
             Settings settings = step.settings;
-            operationOf(step).adapt(settings, {before, upstream.sourceType, upstream.firstFrame});
+            ops::operationOf(step).adapt(settings, {before, upstream.sourceType, upstream.firstFrame});
             return settings;
         };
         // Use a worker only if `adapt` reads a frame's pixels; otherwise it is quick.
@@ -200,4 +200,4 @@ Task PipelineResolver::resolveStep(const Frame& frame, int index)
     cacheReference(context_.resources, std::move(reference));
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -2,7 +2,7 @@
 
 #include "engine/runtime/job_context.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// Fills in the settings that depend on more than a step's own input: the features of a reference image, and what
 /// Operation::adapt sets. Where those come from a sequence's first frame, each sequence gets its own.
@@ -31,4 +31,4 @@ private:
     std::optional<std::pair<int, SampleType>> resolvedFor_; ///< The sequence's first frame, and the sample type
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -6,34 +6,34 @@
 #include "engine/runtime/tiled_run.h"
 #include "engine/runtime/user_kernels.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
-VolumePass workOf(const Phase& phase, const VolumeFormat& input)
+ops::VolumePass workOf(const plan::Phase& phase, const ops::VolumeFormat& input)
 {
     const Step& step = phase.steps.list.front();
-    return operationOf(step).acrossSlices(step.settings, input);
+    return ops::operationOf(step).acrossSlices(step.settings, input);
 }
 
 /// Estimates memory by propagating the first frame's format through the phases, without running anything.
-MemoryEstimate estimate(JobContext& context, const ExecutionPlan& executionPlan, const FrameState& first)
+plan::MemoryEstimate estimate(JobContext& context, const plan::ExecutionPlan& executionPlan, const FrameState& first)
 {
     const Job& job = context.job();
-    VolumeFormat format{first.format(), job.frames.size(), first.result.frame.pixelSize};
-    MemoryEstimate estimate{.cap = context.resources.budget.cap()};
-    const auto pass = [&](const StepRange& steps) {
-        const FramePlan plan = context.resources.planner.plan(steps, format.slice, true);
-        const MemoryNeed need = plan.need(false);
+    ops::VolumeFormat format{first.format(), job.frames.size(), first.result.frame.pixelSize};
+    plan::MemoryEstimate estimate{.cap = context.resources.budget.cap()};
+    const auto pass = [&](const plan::StepRange& steps) {
+        const plan::FramePlan plan = context.resources.planner.plan(steps, format.slice, true);
+        const opencl::MemoryNeed need = plan.need(false);
         std::size_t inChildren = 0;
         for (const Step& step : steps.list)
-            inChildren += runsOutOfProcess(step) ? sandboxMemoryNeed(step, plan.output.shape).total : 0;
+            inChildren += ops::runsOutOfProcess(step) ? sandboxMemoryNeed(step, plan.output.shape).total : 0;
         estimate.frame = std::max(estimate.frame, need.total + inChildren);
         estimate.needsTiles |=
             need.total > estimate.cap || need.largest > context.resources.device.info().maxAllocation;
         format.slice = plan.output;
     };
-    for (const Phase& phase : executionPlan.phases) {
-        if (phase.kind == Phase::Kind::EachFrame)
+    for (const plan::Phase& phase : executionPlan.phases) {
+        if (phase.kind == plan::Phase::Kind::EachFrame)
             pass(phase.steps);
         else
             format = workOf(phase, format).output;
@@ -46,7 +46,7 @@ MemoryEstimate estimate(JobContext& context, const ExecutionPlan& executionPlan,
 }
 
 /// The result of a projection. It keeps the slices' detections if their coordinates remain valid.
-FrameResult projectionResult(const Volume& volume, const VolumePass& work, int index)
+FrameResult projectionResult(const Volume& volume, const ops::VolumePass& work, int index)
 {
     FrameResult flat{.frame = volume.slices().front().frame};
     flat.frame.index = index;
@@ -73,9 +73,9 @@ FrameResult projectionResult(const Volume& volume, const VolumePass& work, int i
 }
 
 /// Applies the phase's step to the volume, and replaces the volume with the result.
-Task runAcrossSlices(JobContext& context, const Phase& phase, std::shared_ptr<Volume>& volume)
+Task runAcrossSlices(JobContext& context, const plan::Phase& phase, std::shared_ptr<Volume>& volume)
 {
-    const VolumePass work = workOf(phase, volume->format());
+    const ops::VolumePass work = workOf(phase, volume->format());
     const std::shared_ptr<Volume> output = Volume::make(context.resources, work.output, 0, Volume::Overflow::ToHost);
     TiledRun run{
         {volume->format().asRows(), work.footprint, work.record}, context.job().frames.begin, phase.steps.first, true};
@@ -90,7 +90,7 @@ Task runAcrossSlices(JobContext& context, const Phase& phase, std::shared_ptr<Vo
     };
     const Step& step = phase.steps.list.front();
     try {
-        if (operationOf(step).isProjection) {
+        if (ops::operationOf(step).isProjection) {
             output->add(projectionResult(*volume, work, context.job().frames.begin));
         } else {
             for (const FrameResult& slice : volume->slices())
@@ -115,8 +115,8 @@ public:
     Task run()
     {
         for (std::size_t i = usesCache_ ? reuseCachedPhases() : 0; i < executionPlan_.phases.size(); ++i) {
-            const Phase& phase = executionPlan_.phases[i];
-            if (phase.kind == Phase::Kind::EachFrame) {
+            const plan::Phase& phase = executionPlan_.phases[i];
+            if (phase.kind == plan::Phase::Kind::EachFrame) {
                 co_await stream(phase.steps, Volume::Overflow::ToHost, false);
             } else {
                 co_await runAcrossSlices(context_, phase, volume_);
@@ -146,7 +146,7 @@ private:
             previewCache = {job_.source, job_.frames, job_.overrides};
         const auto outdated =
             std::ranges::mismatch(previewCache.volumes, executionPlan_.phases,
-                                  [this](const PreviewCache::CachedVolume& cached, const Phase& phase) {
+                                  [this](const PreviewCache::CachedVolume& cached, const plan::Phase& phase) {
                                       return job_.reuse == Reuse::Steps && cached.phase == phase &&
                                              cached.volume->isComplete();
                                   })
@@ -157,21 +157,21 @@ private:
         return previewCache.volumes.size();
     }
 
-    void cacheVolume(const Phase& phase, const std::shared_ptr<Volume>& volume)
+    void cacheVolume(const plan::Phase& phase, const std::shared_ptr<Volume>& volume)
     {
         if (usesCache_)
             context_.resources.previewCache.volumes.push_back({phase, volume});
     }
 
-    Task stream(const StepRange& steps, std::optional<Volume::Overflow> volumeOverflow, bool delivers)
+    Task stream(const plan::StepRange& steps, std::optional<Volume::Overflow> volumeOverflow, bool delivers)
     {
         FrameStreamer::Options options{steps, volume_, volumeOverflow, delivers};
         options.onVolume = [&](const std::shared_ptr<Volume>& volume) {
-            cacheVolume({Phase::Kind::EachFrame, steps}, volume);
+            cacheVolume({plan::Phase::Kind::EachFrame, steps}, volume);
         };
         if (!volume_ && job_.onEstimate) {
             options.onFirstFrame = [this](const FrameState& first) {
-                context_.deliver([memory = estimate(context_, ExecutionPlan(resolver_.pipeline()), first)](
+                context_.deliver([memory = estimate(context_, plan::ExecutionPlan(resolver_.pipeline()), first)](
                                      const Job& job) { job.onEstimate(memory); });
             };
         }
@@ -183,7 +183,7 @@ private:
     JobContext& context_;
     const Job& job_;
     PipelineResolver& resolver_;
-    ExecutionPlan executionPlan_;
+    plan::ExecutionPlan executionPlan_;
     bool usesCache_;
     std::shared_ptr<Volume> volume_; ///< The output of the last completed phase
 };
@@ -207,4 +207,4 @@ Task runPipeline(JobContext& context)
     co_await runner.run();
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -5,32 +5,35 @@
 
 #include <map>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// One Sandbox per user-kernel step, each with a thread that waits for it. Previews get separate sandboxes, so that one
 /// that hangs or writes to an array cannot affect an export.
 class SandboxPool {
 public:
     struct Entry {
-        Entry(const DeviceInfo& device, const std::function<void()>& wake) : sandbox(device), worker(1, wake) {}
+        Entry(const opencl::DeviceInfo& device, const std::function<void()>& wake) : sandbox(device), worker(1, wake) {}
 
-        Sandbox sandbox; ///< Use it only on `worker`
+        sandbox::Sandbox sandbox; ///< Use it only on `worker`
         WorkerPool worker;
     };
 
-    SandboxPool(DeviceInfo device, std::function<void()> wake) : device_(std::move(device)), wake_(std::move(wake)) {}
+    SandboxPool(opencl::DeviceInfo device, std::function<void()> wake)
+        : device_(std::move(device)), wake_(std::move(wake))
+    {
+    }
 
     Entry& entryFor(int stepIndex, bool isPreview)
     {
         return entries_.try_emplace({stepIndex, isPreview}, device_, wake_).first->second;
     }
 
-    KernelArrayCache arrays;
+    sandbox::KernelArrayCache arrays;
 
 private:
-    DeviceInfo device_;
+    opencl::DeviceInfo device_;
     std::function<void()> wake_;
     std::map<std::pair<int, bool>, Entry> entries_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

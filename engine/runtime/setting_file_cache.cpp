@@ -10,14 +10,14 @@
 
 #include <opencv2/core.hpp>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 Matrix readWeights(const std::string& path)
 {
-    return whileReading(path, [&] {
-        const InputFile file(path);
-        if (typeOfFile(file) == FileType::Npy)
-            return readNpyMatrix(file);
+    return platform::whileReading(path, [&] {
+        const platform::InputFile file(path);
+        if (io::typeOfFile(file) == io::FileType::Npy)
+            return io::readNpyMatrix(file);
         constexpr std::size_t largestText = 128'000'000;
         const std::string text = decodeText(file.all(largestText));
         if (text.find('\0') != std::string::npos)
@@ -29,13 +29,13 @@ Matrix readWeights(const std::string& path)
 LoadedImage SettingFileCache::readImage(const std::string& path)
 {
     const std::scoped_lock lock(mutex_);
-    const std::string version = fileVersionOf(path);
+    const std::string version = platform::fileVersionOf(path);
     for (const CacheEntry& cached : cache_) {
         if (cached.image.path == path && cached.version == version)
             return cached.image;
     }
 
-    const Image image = Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
+    const Image image = io::Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
     const cv::Scalar means = cv::mean(asMat(image));
     if (!std::isfinite(means[0] + means[1] + means[2]))
         throw Error(ErrorKind::File, "\"{}\" holds values that are not finite", path);
@@ -75,4 +75,4 @@ std::vector<std::string> filesNamedBy(const Pipeline& pipeline)
     return paths;
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

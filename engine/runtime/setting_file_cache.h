@@ -5,7 +5,7 @@
 #include <deque>
 #include <mutex>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// Reads convolution weights from a text or .npy file. Errors name the file.
 Matrix readWeights(const std::string& path);
@@ -32,4 +32,4 @@ private:
 /// The paths of the files that the steps refer to.
 std::vector<std::string> filesNamedBy(const Pipeline& pipeline);
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -2,7 +2,7 @@
 
 #include "engine/opencl/device.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// An image with interleaved channels, stored as bands of rows that are each on the host or on the device. Copies share
 /// the memory.
@@ -11,7 +11,7 @@ struct Surface {
         int top = 0;
         int bottom = 0;
         Memory host;
-        DeviceBuffer buffer;
+        opencl::DeviceBuffer buffer;
         std::size_t offset = 0;
     };
 
@@ -20,7 +20,7 @@ struct Surface {
 
     static Surface of(const Image& image) { return {image.format(), {{0, image.shape().height, image.memory()}}}; }
 
-    static Surface of(DeviceBuffer buffer, PixelFormat format)
+    static Surface of(opencl::DeviceBuffer buffer, PixelFormat format)
     {
         return {format, {{0, format.shape.height, nullptr, std::move(buffer)}}};
     }
@@ -29,4 +29,4 @@ struct Surface {
     std::size_t pitch() const { return format.shape.width * format.pixelBytes(); }
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -1,6 +1,6 @@
 #include "engine/runtime/task.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 Task::~Task()
 {
@@ -30,7 +30,7 @@ void Task::rethrow() const
         std::rethrow_exception(error);
 }
 
-Event Task::awaitedEvent() const
+opencl::Event Task::awaitedEvent() const
 {
     const promise_type& state = handle_.promise();
     return state.inner_ ? state.inner_->awaitedEvent() : state.event_;
@@ -54,10 +54,10 @@ bool TaskGroup::advance()
     return moved;
 }
 
-Event TaskGroup::awaitedEvent() const
+opencl::Event TaskGroup::awaitedEvent() const
 {
     for (const Task& member : members_) {
-        if (Event event = member.awaitedEvent())
+        if (opencl::Event event = member.awaitedEvent())
             return event;
     }
     return {};
@@ -69,4 +69,4 @@ void TaskGroup::cancelAll()
         members_.pop_back();
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

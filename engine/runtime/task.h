@@ -7,7 +7,7 @@
 #include <list>
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// A coroutine that runs on the executor's thread. It suspends instead of blocking, so that many frames and jobs can
 /// share that thread. It can `co_await` an Event, a future, `until(condition)` or another Task; their errors are thrown
@@ -42,7 +42,7 @@ public:
         }
 
         /// Suspends even if the event is complete, so that a run of short commands cannot monopolise the thread.
-        auto await_transform(const Event& event)
+        auto await_transform(const opencl::Event& event)
         {
             event_ = event;
             return makeAwaiter(!event, [this] { std::exchange(event_, {}).isComplete(); });
@@ -76,7 +76,7 @@ public:
         }
 
         Condition condition_;
-        Event event_;
+        opencl::Event event_;
         Task* inner_ = nullptr;
         std::exception_ptr error_;
     };
@@ -94,7 +94,7 @@ public:
     void rethrow() const;
 
     /// The event that the task is waiting for; empty if there is none.
-    Event awaitedEvent() const;
+    opencl::Event awaitedEvent() const;
 
 private:
     using Handle = std::coroutine_handle<promise_type>;
@@ -127,7 +127,7 @@ public:
     bool isEmpty() const { return members_.empty(); }
 
     /// The event of the oldest member that is waiting for one.
-    Event awaitedEvent() const;
+    opencl::Event awaitedEvent() const;
 
     /// Destroys the newest first, since a member may refer to the one that added it.
     void cancelAll();
@@ -136,4 +136,4 @@ private:
     std::list<Task> members_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

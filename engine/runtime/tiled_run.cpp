@@ -3,11 +3,11 @@
 #include "engine/runtime/list_readback.h"
 #include "engine/runtime/volume.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
 template <typename Wanted>
-std::vector<std::size_t> launchesWhere(const Recording& recording, Wanted wanted)
+std::vector<std::size_t> launchesWhere(const opencl::Recording& recording, Wanted wanted)
 {
     std::vector<std::size_t> chosen;
     for (std::size_t i = 0; i < recording.launches.size(); ++i) {
@@ -20,7 +20,7 @@ std::vector<std::size_t> launchesWhere(const Recording& recording, Wanted wanted
 /// One attempt, with a fixed tiling and fixed list capacities.
 class Attempt {
 public:
-    Attempt(JobContext& context, TiledRun& run, const Tiling& tiling, std::vector<std::uint32_t>& listLengths)
+    Attempt(JobContext& context, TiledRun& run, const plan::Tiling& tiling, std::vector<std::uint32_t>& listLengths)
         : context_(context), device_(context.resources.device), run_(run), tiling_(tiling), listLengths_(listLengths),
           recordedLengths_(listLengths), first_(stageFor(tiling.at(0))), buffers_(first_.recording.buffers.size())
     {
@@ -31,9 +31,9 @@ public:
     Task play()
     {
         co_await context_.awaitKernels(first_);
-        const Recording& recording = first_.recording;
+        const opencl::Recording& recording = first_.recording;
         for (std::size_t id = 0; id < buffers_.size(); ++id) {
-            if (recording.buffers[id].kind == BufferPlan::Kind::Shared)
+            if (recording.buffers[id].kind == opencl::BufferPlan::Kind::Shared)
                 buffers_[id] = device_.scratchBuffer(recording.buffers[id].bytes);
         }
         for (int pass = 0; pass < recording.passes && allFit_; ++pass) {
@@ -56,7 +56,7 @@ public:
     }
 
 private:
-    Stage stageFor(const Tile& tile) const
+    plan::Stage stageFor(const opencl::Tile& tile) const
     {
         return {run_.work.recordFor(device_.tuning(), tile, recordedLengths_), context_.resources.compiler};
     }
@@ -65,27 +65,29 @@ private:
 
     bool visitsTiles(int pass) const
     {
-        return makesImage(pass) || std::ranges::any_of(first_.recording.launches, [pass](const Launch& launch) {
-                   return launch.pass == pass && launch.scope == LaunchScope::Reduction;
+        return makesImage(pass) || std::ranges::any_of(first_.recording.launches, [pass](const opencl::Launch& launch) {
+                   return launch.pass == pass && launch.scope == opencl::LaunchScope::Reduction;
                });
     }
 
     /// The shared buffers, plus any others that the launches use.
-    std::vector<DeviceBuffer> buffersFor(const Recording& recording, std::span<const std::size_t> launches,
-                                         const Tile& tile, CommandBatch& commands) const
+    std::vector<opencl::DeviceBuffer> buffersFor(const opencl::Recording& recording,
+                                                 std::span<const std::size_t> launches, const opencl::Tile& tile,
+                                                 CommandBatch& commands) const
     {
-        std::vector<DeviceBuffer> buffers = buffers_;
+        std::vector<opencl::DeviceBuffer> buffers = buffers_;
         for (const std::size_t launch : launches) {
-            for (const Argument& argument : recording.launches[launch].arguments) {
-                const auto* id = std::get_if<BufferId>(&argument);
-                if (!id || buffers[indexOf(*id)])
+            for (const opencl::Argument& argument : recording.launches[launch].arguments) {
+                const auto* id = std::get_if<opencl::BufferId>(&argument);
+                if (!id || buffers[opencl::indexOf(*id)])
                     continue;
-                const BufferPlan& plan = recording.buffers[indexOf(*id)];
-                if (*id == Recording::inputId)
-                    buffers[indexOf(*id)] = commands.load(run_.input(), tile.area);
+                const opencl::BufferPlan& plan = recording.buffers[opencl::indexOf(*id)];
+                if (*id == opencl::Recording::inputId)
+                    buffers[opencl::indexOf(*id)] = commands.load(run_.input(), tile.area);
                 else
-                    buffers[indexOf(*id)] = plan.kind == BufferPlan::Kind::Constant ? commands.load(plan, tile.area)
-                                                                                    : device_.scratchBuffer(plan.bytes);
+                    buffers[opencl::indexOf(*id)] = plan.kind == opencl::BufferPlan::Kind::Constant
+                                                        ? commands.load(plan, tile.area)
+                                                        : device_.scratchBuffer(plan.bytes);
             }
         }
         return buffers;
@@ -93,55 +95,56 @@ private:
 
     Task playOnce(int pass)
     {
-        const std::vector<std::size_t> launches = launchesWhere(first_.recording, [pass](const Launch& launch) {
-            return launch.pass == pass && launch.scope == LaunchScope::Once;
+        const std::vector<std::size_t> launches = launchesWhere(first_.recording, [pass](const opencl::Launch& launch) {
+            return launch.pass == pass && launch.scope == opencl::LaunchScope::Once;
         });
         if (launches.empty())
             co_return;
         CommandBatch commands(context_, run_.frame);
-        const std::vector<DeviceBuffer> buffers = buffersFor(first_.recording, launches, tiling_.at(0), commands);
-        co_await commands.play(first_, launches, buffers, run_.step, Device::Tracked::Yes);
+        const std::vector<opencl::DeviceBuffer> buffers =
+            buffersFor(first_.recording, launches, tiling_.at(0), commands);
+        co_await commands.play(first_, launches, buffers, run_.step, opencl::Device::Tracked::Yes);
         co_await finishAndCount(first_.recording, commands);
     }
 
-    Task playTile(Tile tile, int pass)
+    Task playTile(opencl::Tile tile, int pass)
     {
-        const Stage stage = stageFor(tile);
+        const plan::Stage stage = stageFor(tile);
         co_await context_.awaitKernels(stage);
-        const Recording& recording = stage.recording;
-        const std::vector<std::size_t> launches = launchesWhere(recording, [pass](const Launch& launch) {
-            return launch.scope == LaunchScope::EachTile
+        const opencl::Recording& recording = stage.recording;
+        const std::vector<std::size_t> launches = launchesWhere(recording, [pass](const opencl::Launch& launch) {
+            return launch.scope == opencl::LaunchScope::EachTile
                        ? launch.pass <= pass
-                       : launch.scope == LaunchScope::Reduction && launch.pass == pass;
+                       : launch.scope == opencl::LaunchScope::Reduction && launch.pass == pass;
         });
         CommandBatch commands(context_, run_.frame);
-        const std::vector<DeviceBuffer> buffers = buffersFor(recording, launches, tile, commands);
-        co_await commands.play(stage, launches, buffers, run_.step, Device::Tracked::Yes);
+        const std::vector<opencl::DeviceBuffer> buffers = buffersFor(recording, launches, tile, commands);
+        co_await commands.play(stage, launches, buffers, run_.step, opencl::Device::Tracked::Yes);
         if (makesImage(pass)) {
             const Box made = run_.work.footprint.output ? tile.core : tile.area;
-            commands.transfer(Surface::of(buffers[indexOf(recording.output.id)], recording.output.format()),
+            commands.transfer(Surface::of(buffers[opencl::indexOf(recording.output.id)], recording.output.format()),
                               tile.core.translated(-made.left, -made.top), run_.output(), made.left, made.top);
         }
         co_await finishAndCount(recording, commands);
     }
 
-    Task finishAndCount(const Recording& recording, CommandBatch& commands)
+    Task finishAndCount(const opencl::Recording& recording, CommandBatch& commands)
     {
         ListReadback lists(recording, buffers_);
         lists.fetchCounts(commands);
         co_await commands.finish();
-        raiseListLengths(listLengths_, lists.counts());
+        plan::raiseListLengths(listLengths_, lists.counts());
         allFit_ = allFit_ && lists.allFit();
     }
 
     JobContext& context_;
-    Device& device_;
+    opencl::Device& device_;
     TiledRun& run_;
-    const Tiling& tiling_;
+    const plan::Tiling& tiling_;
     std::vector<std::uint32_t>& listLengths_; ///< Updated for the next attempt
     std::vector<std::uint32_t> recordedLengths_;
-    Stage first_;
-    std::vector<DeviceBuffer> buffers_; ///< The buffers shared between tiles
+    plan::Stage first_;
+    std::vector<opencl::DeviceBuffer> buffers_; ///< The buffers shared between tiles
     bool allFit_ = true;
 };
 
@@ -151,15 +154,15 @@ Task runInTiles(JobContext& context, TiledRun& run)
 {
     context.isLongRunning = true;
     ExecutorResources& resources = context.resources;
-    const auto allows = [&resources](const MemoryNeed& need) { return resources.budget.allows(need); };
+    const auto allows = [&resources](const opencl::MemoryNeed& need) { return resources.budget.allows(need); };
     std::vector<std::uint32_t> listLengths;
     while (true) {
-        const TilingChoice choice = chooseTiling(run.work, resources.device.tuning(), listLengths, allows);
+        const plan::TilingChoice choice = plan::chooseTiling(run.work, resources.device.tuning(), listLengths, allows);
         if (!allows(choice.need)) {
             co_await spillVolumesFor(context, choice.need, run.work.footprint);
             continue;
         }
-        const MemoryBudget::Claim claim(resources.budget, choice.need.total);
+        const plan::MemoryBudget::Claim claim(resources.budget, choice.need.total);
         co_await awaitGrant(resources, claim);
         try {
             Attempt attempt(context, run, choice.tiling, listLengths);
@@ -172,4 +175,4 @@ Task runInTiles(JobContext& context, TiledRun& run)
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -4,11 +4,11 @@
 #include "engine/runtime/job_context.h"
 #include "engine/runtime/surface.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// The input, output and results of running one step tile by tile, for an image that may not fit the device.
 struct TiledRun {
-    TileableWork work; ///< In the host's interleaved layout
+    plan::TileableWork work; ///< In the host's interleaved layout
     int frame = 0;
     int step = 0;
     bool reportsProgress = false;
@@ -24,4 +24,4 @@ struct TiledRun {
 /// larger lists if one overflows.
 Task runInTiles(JobContext& context, TiledRun& run);
 
-} // namespace ocellus
+} // namespace ocellus::runtime

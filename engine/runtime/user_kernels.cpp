@@ -4,7 +4,7 @@
 #include "engine/ops/user/kernel.h"
 #include "engine/runtime/sandbox_pool.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
 SandboxPool::Entry& entryFor(const JobContext& context, int stepIndex)
@@ -12,15 +12,15 @@ SandboxPool::Entry& entryFor(const JobContext& context, int stepIndex)
     return context.resources.kernels->entryFor(stepIndex, context.job().reuse == Reuse::Steps);
 }
 
-void checkFits(const JobContext& context, const MemoryNeed& need)
+void checkFits(const JobContext& context, const opencl::MemoryNeed& need)
 {
     if (need.total > context.resources.budget.cap() || need.largest > context.resources.device.info().maxAllocation)
         throw context.resources.budget.outOfMemoryError(need, {.needsFullImage = true});
 }
 
-void checkNoWritableArrays(const KernelBuildReport& report)
+void checkNoWritableArrays(const sandbox::KernelBuildReport& report)
 {
-    for (const KernelArgument& argument : report.arguments) {
+    for (const sandbox::KernelArgument& argument : report.arguments) {
         if (argument.role == ArgumentRole::Array && argument.isWritable)
             throw Error(
                 ErrorKind::Usage,
@@ -31,9 +31,9 @@ void checkNoWritableArrays(const KernelBuildReport& report)
 
 } // namespace
 
-MemoryNeed sandboxMemoryNeed(const Step& step, Shape input)
+opencl::MemoryNeed sandboxMemoryNeed(const Step& step, Shape input)
 {
-    MemoryNeed need{.total = step.settings[kernelFile]->arrayBytes()};
+    opencl::MemoryNeed need{.total = step.settings[ops::kernelFile]->arrayBytes()};
     for (int plane = 0; plane < 2 * input.channels; ++plane)
         need.add(input.pixels() * sizeof(float));
     return need;
@@ -43,13 +43,13 @@ Task loadKernels(JobContext& context, Pipeline& pipeline)
 {
     for (int stepIndex = 0; stepIndex < std::ssize(pipeline); ++stepIndex) {
         Step& step = pipeline[stepIndex];
-        if (!step.enabled || !isKernelStep(step))
+        if (!step.enabled || !ops::isKernelStep(step))
             continue;
         context.isLongRunning = true;
         SandboxPool::Entry& entry = entryFor(context, stepIndex);
         auto load = [&sandbox = entry.sandbox, &arrays = context.resources.kernels->arrays, settings = step.settings,
                      isCancelled = context.cancellationCheck()](const Job& job) {
-            const KernelBuildReport report = sandbox.build(settings, isCancelled);
+            const sandbox::KernelBuildReport report = sandbox.build(settings, isCancelled);
             if (job.isShard)
                 checkNoWritableArrays(report);
             return std::pair(LoadedKernel{std::make_shared<BoundKernel>(sandbox.bind(report, settings, arrays))},
@@ -58,10 +58,11 @@ Task loadKernels(JobContext& context, Pipeline& pipeline)
         auto loading = context.runOn(entry.worker, std::move(load));
         try {
             const auto loaded = co_await loading;
-            step.settings.set(kernelFile, loaded.first);
+            step.settings.set(ops::kernelFile, loaded.first);
             if (!loaded.second.empty() && context.job().onBuildLog)
-                context.deliver(
-                    [path = kernelPathOf(step), log = loaded.second](const Job& job) { job.onBuildLog(path, log); });
+                context.deliver([path = ops::kernelPathOf(step), log = loaded.second](const Job& job) {
+                    job.onBuildLog(path, log);
+                });
         } catch (const Error& error) {
             throw error.inStep(stepIndex, step.operation->name);
         }
@@ -71,12 +72,13 @@ Task loadKernels(JobContext& context, Pipeline& pipeline)
 Task runInSandbox(JobContext& context, const Step& step, int stepIndex, FrameState& state)
 {
     FrameResult& result = state.result;
-    const BoundKernel& kernel = *step.settings[kernelFile];
+    const BoundKernel& kernel = *step.settings[ops::kernelFile];
     SandboxPool::Entry& entry = entryFor(context, stepIndex);
-    auto work = [&sandbox = entry.sandbox, settings = step.settings, run = KernelRun{result.image, result.frame.index},
+    auto work = [&sandbox = entry.sandbox, settings = step.settings,
+                 run = sandbox::KernelRun{result.image, result.frame.index},
                  isCancelled = context.cancellationCheck()](const Job& /*job*/) {
-        const std::chrono::duration<double> limit(settings[kernelTimeLimit]);
-        KernelRunResult outcome = sandbox.run(*settings[kernelFile], run, {limit, isCancelled});
+        const std::chrono::duration<double> limit(settings[ops::kernelTimeLimit]);
+        sandbox::KernelRunResult outcome = sandbox.run(*settings[ops::kernelFile], run, {limit, isCancelled});
         return std::pair(std::move(outcome), Clock::now());
     };
     try {
@@ -101,4 +103,4 @@ Task runInSandbox(JobContext& context, const Step& step, int stepIndex, FrameSta
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -4,13 +4,13 @@
 #include "engine/platform/host_memory.h"
 #include "engine/runtime/command_batch.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
 /// Check in advance: the system would overcommit the memory, and kill the program once it was used.
-void checkHostHolds(std::size_t bytes, const VolumeFormat& format)
+void checkHostHolds(std::size_t bytes, const ops::VolumeFormat& format)
 {
-    const HostMemory host = hostMemory();
+    const platform::HostMemory host = platform::hostMemory();
     if (bytes <= host.bytes)
         return;
     throw Error(ErrorKind::Device,
@@ -22,8 +22,8 @@ void checkHostHolds(std::size_t bytes, const VolumeFormat& format)
 
 } // namespace
 
-std::shared_ptr<Volume> Volume::make(ExecutorResources& resources, const VolumeFormat& format, std::size_t workBytes,
-                                     Overflow overflow)
+std::shared_ptr<Volume> Volume::make(ExecutorResources& resources, const ops::VolumeFormat& format,
+                                     std::size_t workBytes, Overflow overflow)
 {
     auto volume = std::make_shared<Volume>();
     volume->format_ = format;
@@ -33,11 +33,11 @@ std::shared_ptr<Volume> Volume::make(ExecutorResources& resources, const VolumeF
 
     // Small enough for int indices in kernels, and for a host slab to be uploaded into the remaining memory.
     constexpr std::size_t largestSlab = std::size_t{1} << 29;
-    MemoryBudget& budget = resources.budget;
+    plan::MemoryBudget& budget = resources.budget;
     const std::size_t sliceBytes = format.slice.bytes();
     const std::size_t slabBytes = std::min({largestSlab, resources.device.info().maxAllocation, budget.cap() / 8});
     const auto perSlab = static_cast<int>(std::max<std::size_t>(slabBytes / sliceBytes, 1));
-    const std::size_t reserve = workingMemoryReserve(budget.cap(), std::max(workBytes, budget.claimed()));
+    const std::size_t reserve = plan::workingMemoryReserve(budget.cap(), std::max(workBytes, budget.claimed()));
     resources.evictCachesFor(format.asRows().bytes());
 
     bool onDevice = true;
@@ -93,11 +93,11 @@ Task Volume::spill(JobContext& context)
     *slab = moved.bands.front();
 }
 
-Task spillVolumesFor(JobContext& context, MemoryNeed need, Footprint footprint)
+Task spillVolumesFor(JobContext& context, opencl::MemoryNeed need, ops::Footprint footprint)
 {
     ExecutorResources& resources = context.resources;
-    MemoryBudget& budget = resources.budget;
-    const MemoryBudget::Claim everything(budget, budget.cap() + 1);
+    plan::MemoryBudget& budget = resources.budget;
+    const plan::MemoryBudget::Claim everything(budget, budget.cap() + 1);
     co_await until([&everything] { return everything.isGranted(); });
     const std::vector<std::weak_ptr<Volume>> volumes = resources.volumes;
     for (const std::weak_ptr<Volume>& known : volumes) {
@@ -109,4 +109,4 @@ Task spillVolumesFor(JobContext& context, MemoryNeed need, Footprint footprint)
         throw budget.outOfMemoryError(need, footprint);
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

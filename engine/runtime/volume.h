@@ -3,7 +3,7 @@
 #include "engine/runtime/job_context.h"
 #include "engine/runtime/surface.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// A 3D image stored in slabs of slices: on the device as far as the memory budget allows, and the rest on the host.
 class Volume {
@@ -12,10 +12,10 @@ public:
     enum class Overflow { ToHost, Dropped };
 
     /// Leaves `workBytes` free on the device, if possible.
-    static std::shared_ptr<Volume> make(ExecutorResources& resources, const VolumeFormat& format, std::size_t workBytes,
-                                        Overflow overflow);
+    static std::shared_ptr<Volume> make(ExecutorResources& resources, const ops::VolumeFormat& format,
+                                        std::size_t workBytes, Overflow overflow);
 
-    const VolumeFormat& format() const { return format_; }
+    const ops::VolumeFormat& format() const { return format_; }
 
     /// The volume as a surface with one row per slice. Like slice(), valid only while a claim on the budget is granted.
     const Surface& rows() const { return rows_; }
@@ -33,13 +33,13 @@ public:
     Task spill(JobContext& context);
 
 private:
-    VolumeFormat format_;
+    ops::VolumeFormat format_;
     Surface rows_;
     std::vector<FrameResult> slices_;
     bool isComplete_ = false;
 };
 
 /// Moves volumes to the host until `need` fits the budget. Throws if it cannot fit.
-Task spillVolumesFor(JobContext& context, MemoryNeed need, Footprint footprint = {});
+Task spillVolumesFor(JobContext& context, opencl::MemoryNeed need, ops::Footprint footprint = {});
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -3,10 +3,10 @@
 #include "engine/runtime/command_batch.h"
 #include "engine/runtime/volume.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 namespace {
 
-Voxel crosshairOf(const VolumeViewRequest& request, const VolumeFormat& format)
+ops::Voxel crosshairOf(const VolumeViewRequest& request, const ops::VolumeFormat& format)
 {
     const auto [width, height, channels] = format.slice.shape;
     const auto [x, y, z] = request.view.crosshair;
@@ -23,12 +23,12 @@ public:
     }
 
     /// Slabs on the host are uploaded one at a time.
-    MemoryNeed need()
+    opencl::MemoryNeed need()
     {
-        MemoryNeed all;
-        const Recording recording = record(volume_.rows().bands.front());
+        opencl::MemoryNeed all;
+        const opencl::Recording recording = record(volume_.rows().bands.front());
         const bool isAllOnDevice = volume_.rows().bands.back().buffer != nullptr;
-        for (const BufferPlan& buffer : std::span(recording.buffers).subspan(isAllOnDevice ? 1 : 0))
+        for (const opencl::BufferPlan& buffer : std::span(recording.buffers).subspan(isAllOnDevice ? 1 : 0))
             all.add(buffer.bytes);
         return all;
     }
@@ -42,7 +42,7 @@ public:
         }
         CommandBatch commands(context_, result_.slice.frame.index);
         for (std::size_t i = 0; i < panes_.size(); ++i) {
-            const Surface pane = Surface::of(buffers_[indexOf(panes_.at(i).id)], panes_.at(i).format());
+            const Surface pane = Surface::of(buffers_[opencl::indexOf(panes_.at(i).id)], panes_.at(i).format());
             result_.panes.at(i) = Image(pane.format.shape, pane.format.type);
             commands.transfer(pane, pane.whole(), Surface::of(result_.panes.at(i)));
         }
@@ -55,24 +55,24 @@ private:
         return {0, slab.top, result_.format.asRows().shape.width, std::min(slab.bottom, result_.format.depth)};
     }
 
-    Recording record(const Surface::Band& slab, int bottom = std::numeric_limits<int>::max())
+    opencl::Recording record(const Surface::Band& slab, int bottom = std::numeric_limits<int>::max())
     {
         Box area = areaOf(slab);
         area.bottom = std::min(area.bottom, bottom);
-        Recorder recorder(context_.resources.device.tuning(),
-                          {{area.width(), area.height()}, result_.format.slice.type}, {.area = area});
-        panes_ = recordView(recorder, result_.format, result_.view);
+        opencl::Recorder recorder(context_.resources.device.tuning(),
+                                  {{area.width(), area.height()}, result_.format.slice.type}, {.area = area});
+        panes_ = ops::recordView(recorder, result_.format, result_.view);
         return std::move(recorder).finish({});
     }
 
     Task add(const Surface& rows, const Surface::Band& slab)
     {
-        const Stage stage(record(slab, result_.loadedSlices), context_.resources.compiler);
+        const plan::Stage stage(record(slab, result_.loadedSlices), context_.resources.compiler);
         co_await context_.awaitKernels(stage);
-        const Recording& recording = stage.recording;
+        const opencl::Recording& recording = stage.recording;
         std::vector<std::size_t> launches;
         for (std::size_t i = 0; i < recording.launches.size(); ++i) {
-            if (buffers_.empty() || recording.launches[i].scope != LaunchScope::Once)
+            if (buffers_.empty() || recording.launches[i].scope != opencl::LaunchScope::Once)
                 launches.push_back(i);
         }
         for (std::size_t id = buffers_.size(); id < recording.buffers.size(); ++id)
@@ -81,7 +81,7 @@ private:
 
         CommandBatch commands(context_, result_.slice.frame.index);
         buffers_.front() = slab.buffer ? slab.buffer : commands.load(rows, areaOf(slab));
-        co_await commands.play(stage, launches, buffers_, -1, Device::Tracked::Yes);
+        co_await commands.play(stage, launches, buffers_, -1, opencl::Device::Tracked::Yes);
         co_await commands.finish();
         buffers_.front() = nullptr;
     }
@@ -89,8 +89,8 @@ private:
     JobContext& context_;
     const Volume& volume_;
     VolumeViewResult& result_;
-    Panes<DeviceImage> panes_;
-    std::vector<DeviceBuffer> buffers_;
+    ops::Panes<opencl::DeviceImage> panes_;
+    std::vector<opencl::DeviceBuffer> buffers_;
 };
 
 } // namespace
@@ -111,12 +111,12 @@ Task renderVolumeView(JobContext& context, const VolumeViewRequest& request)
 
     for (bool rendered = false; !rendered;) {
         VolumeViewRenderer renderer(context, *volume, result);
-        const MemoryNeed need = renderer.need();
+        const opencl::MemoryNeed need = renderer.need();
         if (!resources.budget.allows(need)) {
             co_await spillVolumesFor(context, need);
             continue;
         }
-        const MemoryBudget::Claim claim(resources.budget, need.total);
+        const plan::MemoryBudget::Claim claim(resources.budget, need.total);
         co_await awaitGrant(resources, claim);
         try {
             co_await renderer.run();
@@ -129,4 +129,4 @@ Task renderVolumeView(JobContext& context, const VolumeViewRequest& request)
         [onResult = request.onResult, result = std::move(result)](const Job& /*job*/) { onResult(result); });
 }
 
-} // namespace ocellus
+} // namespace ocellus::runtime

@@ -3,20 +3,20 @@
 #include "engine/ops/volume/view.h"
 #include "engine/runtime/job.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
 
 /// The rendered views of a volume. Only these are downloaded from the device.
 struct VolumeViewResult {
-    VolumeFormat format;
+    ops::VolumeFormat format;
     int loadedSlices = 0; ///< Slices that have arrived
-    VolumeView view;
-    Panes<Image> panes;
+    ops::VolumeView view;
+    ops::Panes<Image> panes;
     FrameResult slice; ///< The frame and detections of the displayed slice, without pixels
 };
 
 /// A request to render the volume that the last job with Job::reuse has loaded, or is still loading.
 struct VolumeViewRequest {
-    VolumeView view;       ///< A crosshair outside the volume is clamped to the nearest voxel
+    ops::VolumeView view;  ///< A crosshair outside the volume is clamped to the nearest voxel
     bool atMiddle = false; ///< Put the crosshair at the volume's centre instead
 
     /// Not called if there is no volume.
@@ -25,4 +25,4 @@ struct VolumeViewRequest {
     std::function<void(const JobEnd&)> onEnd;
 };
 
-} // namespace ocellus
+} // namespace ocellus::runtime

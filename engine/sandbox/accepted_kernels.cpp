@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 namespace {
 
 constexpr const char* acceptedKernelsKey = "kernels/approved";
@@ -19,7 +19,7 @@ void forEachEnabledKernel(const Pipeline& pipeline, const std::function<void(con
     for (int index = 0; index < std::ssize(pipeline); ++index) {
         const Step& step = pipeline[index];
         try {
-            if (step.enabled && !kernelPathOf(step).empty())
+            if (step.enabled && !ops::kernelPathOf(step).empty())
                 visit(step);
         } catch (const Error& error) {
             throw error.inStep(index, step.operation->name);
@@ -32,13 +32,13 @@ void forEachEnabledKernel(const Pipeline& pipeline, const std::function<void(con
 std::string kernelChecksum(const KernelText& main, const Settings& settings)
 {
     const std::string all =
-        (settings[kernelIsTrusted] ? "trusted\n" : "guarded\n") + KernelSource(main, settings).text();
+        (settings[ops::kernelIsTrusted] ? "trusted\n" : "guarded\n") + KernelSource(main, settings).text();
     return QCryptographicHash::hash(QByteArray::fromStdString(all), QCryptographicHash::Sha256).toHex().toStdString();
 }
 
 std::string kernelChecksum(const Step& step)
 {
-    const std::string path = kernelPathOf(step);
+    const std::string path = ops::kernelPathOf(step);
     return kernelChecksum({path, readKernelText(path)}, step.settings);
 }
 
@@ -82,9 +82,9 @@ void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowlist& allowli
                     "  To accept it for good, open the file that it came with in the window.\n"
                     "  To allow it for one run, add --allow-checksum {}\n"
                     "  To allow any kernel for one run, add --allow-kernels",
-                    kernelPathOf(step), step.settings[kernelIsTrusted] ? " that asks to run with no guards" : "",
-                    checksum);
+                    ops::kernelPathOf(step),
+                    step.settings[ops::kernelIsTrusted] ? " that asks to run with no guards" : "", checksum);
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

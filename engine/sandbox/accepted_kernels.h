@@ -5,7 +5,7 @@
 // On a CPU device a kernel is native code, so one that comes with a workspace or a pipeline runs only once the user has
 // accepted it. Acceptances are kept in the user's preferences, which the window and the command line share.
 
-namespace ocellus {
+namespace ocellus::sandbox {
 
 /// The SHA-256 of the source with its includes, the step's defines, and whether it runs unguarded. Stored acceptances
 /// depend on this definition staying the same. Throws if an include cannot be read.
@@ -31,4 +31,4 @@ struct KernelAllowlist {
 /// Throws a usage error for the first enabled kernel step that is neither accepted nor allowed.
 void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowlist& allowlist);
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

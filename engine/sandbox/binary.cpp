@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 namespace {
 
 template <typename Record>
@@ -62,4 +62,4 @@ std::string digestOfCode(std::string_view binary)
     return digestOf(code.empty() ? binary : code);
 }
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

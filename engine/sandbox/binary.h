@@ -4,7 +4,7 @@
 
 // Inspects the program binaries that OpenCL drivers return.
 
-namespace ocellus {
+namespace ocellus::sandbox {
 
 /// The binary itself if it is text, such as NVIDIA's PTX; otherwise empty.
 std::string assemblyOf(std::string_view binary);
@@ -13,4 +13,4 @@ std::string assemblyOf(std::string_view binary);
 /// driver returned no binary, which it is allowed to do.
 std::string digestOfCode(std::string_view binary);
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

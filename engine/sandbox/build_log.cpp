@@ -7,7 +7,7 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 namespace {
 
 QRegularExpressionMatch matchLine(const QString& pattern, std::string_view line)
@@ -82,4 +82,4 @@ std::vector<BuildDiagnostic> parseDiagnostics(std::string_view log, const Kernel
     return diagnostics;
 }
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 
 class KernelSource;
 
@@ -21,4 +21,4 @@ struct BuildDiagnostic {
 std::string readableLog(std::string_view log, const KernelSource& source);
 std::vector<BuildDiagnostic> parseDiagnostics(std::string_view log, const KernelSource& source);
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

@@ -7,7 +7,7 @@
 
 #include <atomic>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 namespace {
 
 constexpr std::size_t largestArray = std::size_t{1} << 30;
@@ -43,12 +43,12 @@ private:
 Image pack(const NumberType& type, const Value& value)
 {
     if (const auto* name = std::get_if<FileName>(&value)) {
-        return whileReading(name->path, [&] {
-            const InputFile file(name->path);
-            if (typeOfFile(file) != FileType::Npy)
+        return platform::whileReading(name->path, [&] {
+            const platform::InputFile file(name->path);
+            if (io::typeOfFile(file) != io::FileType::Npy)
                 throw Error(ErrorKind::Usage, "a kernel's array must be a .npy file");
-            Packer packer(type, countNpyNumbers(file));
-            readNpyNumbers(file, [&](std::uint64_t index, double number) { packer.store(index, number); });
+            Packer packer(type, io::countNpyNumbers(file));
+            io::readNpyNumbers(file, [&](std::uint64_t index, double number) { packer.store(index, number); });
             return packer.bytes();
         });
     }
@@ -71,7 +71,7 @@ Binding KernelArrayCache::fill(const KernelArgument& argument, const Value& valu
 {
     const std::scoped_lock lock(mutex_);
     const auto* file = std::get_if<FileName>(&value);
-    const std::string version = file ? fileVersionOf(file->path) : "";
+    const std::string version = file ? platform::fileVersionOf(file->path) : "";
     auto cached = std::ranges::find_if(cache_, [&](const CacheEntry& any) {
         return any.value == value && any.type == argument.type && any.version == version;
     });
@@ -93,4 +93,4 @@ std::vector<double> numbersIn(const Value& value)
     throw Error(ErrorKind::Usage, "it must be a number, not \"{:.40}\"", formatValue(value));
 }
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

@@ -5,7 +5,7 @@
 #include <deque>
 #include <mutex>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 
 /// Loads the data for a user kernel's pointer arguments. The last few arrays are cached while their files are
 /// unchanged, so that they can stay on the device too. Thread-safe.
@@ -31,4 +31,4 @@ private:
 /// The numbers of a scalar or matrix value, in row-major order. Throws for any other kind of value.
 std::vector<double> numbersIn(const Value& value);
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

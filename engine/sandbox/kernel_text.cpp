@@ -8,7 +8,7 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 namespace {
 
 constexpr std::size_t maxSourceBytes = 4'000'000;
@@ -46,8 +46,8 @@ bool leavesCommentOpen(std::string_view line, bool isOpen)
 
 std::string readKernelText(const std::string& path)
 {
-    return whileReading(path, [&] {
-        std::string text = decodeText(InputFile(path).all(maxSourceBytes));
+    return platform::whileReading(path, [&] {
+        std::string text = decodeText(platform::InputFile(path).all(maxSourceBytes));
         if (text.find('\0') != std::string::npos)
             throw Error(ErrorKind::Usage, "a kernel must be text, in OpenCL C");
         return text;
@@ -105,7 +105,7 @@ void KernelSource::include(std::string_view name, const std::string& from)
     if (std::ranges::count(onlyOnce_, path) > 0 || std::ranges::count(open_, path) > 0)
         return;
     if (name == randomHeaderName) {
-        text_ += kernelSource("common/random.cl");
+        text_ += opencl::kernelSource("common/random.cl");
         onlyOnce_.push_back(path);
     } else if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
         append({path, readKernelText(path)});
@@ -160,4 +160,4 @@ std::string KernelSource::resolveTypedef(std::string name) const
     return name;
 }
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

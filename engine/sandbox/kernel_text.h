@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 
 /// Reads a kernel file and converts it to UTF-8. Errors name the file.
 std::string readKernelText(const std::string& path);
@@ -51,4 +51,4 @@ private:
     std::vector<std::string> open_; ///< The include stack
 };
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

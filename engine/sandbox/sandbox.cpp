@@ -3,14 +3,14 @@
 #include "engine/base/text.h"
 #include "engine/ops/user/kernel.h"
 
-namespace ocellus {
+namespace ocellus::sandbox {
 namespace {
 
 constexpr std::chrono::seconds buildTimeout(120);
 
 KernelText textOf(const Settings& settings)
 {
-    const Value value = settings.valueOf(kernelFile);
+    const Value value = settings.valueOf(ops::kernelFile);
     if (const auto* text = std::get_if<KernelText>(&value))
         return *text;
     const auto* file = std::get_if<FileName>(&value);
@@ -54,21 +54,21 @@ void checkForUnknownSettings(const KernelBuildReport& report, const Settings& se
         if (argument.isSetting())
             known.push_back(argument.name);
     }
-    known.insert(known.end(),
-                 {kernelFile.name, kernelName.name, kernelGroup.name, kernelIsTrusted.name, kernelTimeLimit.name});
+    known.insert(known.end(), {ops::kernelFile.name, ops::kernelName.name, ops::kernelGroup.name,
+                               ops::kernelIsTrusted.name, ops::kernelTimeLimit.name});
     for (const auto& [name, value] : settings.given()) {
         if (!name.starts_with(Setting::definePrefix))
             findByName(known, "setting", name, std::identity());
     }
 }
 
-std::optional<Size> groupFor(const KernelLimits& limits, const Settings& settings)
+std::optional<Size> groupFor(const opencl::KernelLimits& limits, const Settings& settings)
 {
     const auto [across, down, deep] = limits.requiredGroup;
     const Size required{static_cast<int>(across), static_cast<int>(down)};
-    if (!settings[kernelGroup] && deep == 0)
+    if (!settings[ops::kernelGroup] && deep == 0)
         return std::nullopt;
-    const Size group = settings[kernelGroup] ? parseGroup(*settings[kernelGroup]) : required;
+    const Size group = settings[ops::kernelGroup] ? ops::parseGroup(*settings[ops::kernelGroup]) : required;
     if (deep > 1 || (deep == 1 && group != required))
         throw Error(ErrorKind::Usage, "it requires groups of {}x{}x{}, so it cannot run in {}x{}x1", across, down, deep,
                     group.width, group.height);
@@ -92,14 +92,15 @@ Sandbox::ChildState& Sandbox::childState()
     return childState_;
 }
 
-BuiltProgram Sandbox::compile(const std::string& source, const Abandoned& isCancelled)
+opencl::BuiltProgram Sandbox::compile(const std::string& source, const Abandoned& isCancelled)
 {
     childState().sources.insert(digestOf(source));
     try {
         return child_
-            .call(IpcMessage::of(ChildRequest::BuildKernel, device_.index, source), {buildTimeout, isCancelled})
-            .take<BuiltProgram>();
-    } catch (const ChildProcessError& childError) {
+            .call(platform::IpcMessage::of(platform::ChildRequest::BuildKernel, device_.index, source),
+                  {buildTimeout, isCancelled})
+            .take<opencl::BuiltProgram>();
+    } catch (const platform::ChildProcessError& childError) {
         throw Error(ErrorKind::Device, "the OpenCL compiler {}", childError.what());
     }
 }
@@ -119,7 +120,7 @@ KernelBuildReport Sandbox::build(const Settings& settings, const Abandoned& isCa
         report.diagnostics = parseDiagnostics(lastBuilt_.log, source);
         if (!lastBuilt_.isBuilt)
             throw buildFailure(report);
-        const DeclaredKernel& kernel = chooseKernel(lastBuilt_.kernels, settings[kernelName]);
+        const opencl::DeclaredKernel& kernel = chooseKernel(lastBuilt_.kernels, settings[ops::kernelName]);
         report.name = kernel.name;
         report.limits = kernel.limits;
         report.arguments = argumentsOf(kernel, source);
@@ -133,7 +134,8 @@ KernelCode Sandbox::codeOf(const KernelBuildReport& report, const Abandoned& isC
 {
     childState();
     return child_
-        .call(IpcMessage::of(ChildRequest::ReadKernelCode, device_.index, report.source), {buildTimeout, isCancelled})
+        .call(platform::IpcMessage::of(platform::ChildRequest::ReadKernelCode, device_.index, report.source),
+              {buildTimeout, isCancelled})
         .take<KernelCode>();
 }
 
@@ -173,7 +175,7 @@ BoundKernel Sandbox::bind(const KernelBuildReport& report, const Settings& setti
     }
 }
 
-KernelRunResult Sandbox::run(const BoundKernel& kernel, KernelRun run, const WaitOptions& waitOptions)
+KernelRunResult Sandbox::run(const BoundKernel& kernel, KernelRun run, const platform::WaitOptions& waitOptions)
 {
     try {
         // Compile separately, so that compile time does not count against the kernel's time limit.
@@ -196,9 +198,10 @@ KernelRunResult Sandbox::run(const BoundKernel& kernel, KernelRun run, const Wai
     }
 
     try {
-        return child_.call(IpcMessage::of(ChildRequest::RunKernel, device_.index, toSend, run), waitOptions)
+        return child_
+            .call(platform::IpcMessage::of(platform::ChildRequest::RunKernel, device_.index, toSend, run), waitOptions)
             .take<KernelRunResult>();
-    } catch (const ChildProcessError& childError) {
+    } catch (const platform::ChildProcessError& childError) {
         throw Error(ErrorKind::Usage, "\"{}\" {}. Look for an index out of range or a loop that never ends.",
                     kernel.path, childError.what());
     } catch (const Error& error) {
@@ -210,4 +213,4 @@ KernelRunResult Sandbox::run(const BoundKernel& kernel, KernelRun run, const Wai
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

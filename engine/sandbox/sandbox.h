@@ -7,7 +7,7 @@
 
 #include <set>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 
 /// The result of building a user kernel.
 struct KernelBuildReport {
@@ -20,7 +20,7 @@ struct KernelBuildReport {
     std::optional<Error> failure; ///< Why it cannot run. If set, the members below are incomplete.
     std::string name;
     std::vector<KernelArgument> arguments;
-    KernelLimits limits;
+    opencl::KernelLimits limits;
 };
 
 /// A kernel's compiled code.
@@ -55,7 +55,7 @@ class Sandbox {
 public:
     using Abandoned = std::function<bool()>;
 
-    explicit Sandbox(DeviceInfo device) : device_(std::move(device)) {}
+    explicit Sandbox(opencl::DeviceInfo device) : device_(std::move(device)) {}
 
     /// `settings` are those of a kernel step. Failures are returned in the report, not thrown.
     KernelBuildReport build(const Settings& settings, const Abandoned& isCancelled = {});
@@ -66,7 +66,7 @@ public:
     /// Binds the arguments from the settings. Throws if the build failed, or a setting is invalid or missing.
     BoundKernel bind(const KernelBuildReport& report, const Settings& settings, KernelArrayCache& arrays) const;
 
-    KernelRunResult run(const BoundKernel& kernel, KernelRun run, const WaitOptions& waitOptions);
+    KernelRunResult run(const BoundKernel& kernel, KernelRun run, const platform::WaitOptions& waitOptions);
 
 private:
     /// What the child process has cached.
@@ -77,17 +77,17 @@ private:
     };
 
     ChildState& childState();
-    BuiltProgram compile(const std::string& source, const Abandoned& isCancelled);
+    opencl::BuiltProgram compile(const std::string& source, const Abandoned& isCancelled);
 
-    DeviceInfo device_;
-    ChildProcess child_;
+    opencl::DeviceInfo device_;
+    platform::ChildProcess child_;
     ChildState childState_;
     Image image_; ///< The last input, to resend if the child restarts
     std::string lastSource_;
-    BuiltProgram lastBuilt_;
+    opencl::BuiltProgram lastBuilt_;
 };
 
 /// The child process's side of Sandbox.
-IpcMessage serveSandbox(ChildRequest service, IpcMessage& request);
+platform::IpcMessage serveSandbox(platform::ChildRequest service, platform::IpcMessage& request);
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

@@ -1,18 +1,18 @@
 #include "engine/sandbox/binary.h"
 #include "engine/sandbox/sandbox.h"
 
-namespace ocellus {
+namespace ocellus::sandbox {
 
-IpcMessage serveSandbox(ChildRequest service, IpcMessage& request)
+platform::IpcMessage serveSandbox(platform::ChildRequest service, platform::IpcMessage& request)
 {
     // A child serves one Sandbox, and so one device.
     const int index = request.take<int>();
-    static GuardedDevice device(index);
-    if (service == ChildRequest::BuildKernel)
-        return IpcMessage::of(device.build(request.take<std::string>()));
-    if (service == ChildRequest::ReadKernelCode) {
+    static opencl::GuardedDevice device(index);
+    if (service == platform::ChildRequest::BuildKernel)
+        return platform::IpcMessage::of(device.build(request.take<std::string>()));
+    if (service == platform::ChildRequest::ReadKernelCode) {
         const std::string binary = device.binaryOf(request.take<std::string>());
-        return IpcMessage::of(KernelCode{assemblyOf(binary), digestOfCode(binary)});
+        return platform::IpcMessage::of(KernelCode{assemblyOf(binary), digestOfCode(binary)});
     }
 
     const auto kernel = request.take<BoundKernel>();
@@ -25,7 +25,7 @@ IpcMessage serveSandbox(ChildRequest service, IpcMessage& request)
         outcome.times.push_back(device.run(kernel, run.frame));
     if (run.wantsPixels)
         outcome.image = device.output();
-    return IpcMessage::of(outcome);
+    return platform::IpcMessage::of(outcome);
 }
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

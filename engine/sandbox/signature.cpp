@@ -6,10 +6,10 @@
 #include <cmath>
 #include <cstring>
 
-namespace ocellus {
+namespace ocellus::sandbox {
 namespace {
 
-using Space = DeclaredArgument::Space;
+using Space = opencl::DeclaredArgument::Space;
 
 std::optional<NumberType> numberTypeOf(std::string name)
 {
@@ -34,7 +34,7 @@ std::optional<NumberType> numberTypeOf(std::string name)
     return std::nullopt;
 }
 
-ArgumentRole roleOf(const DeclaredArgument& declared, const NumberType& type)
+ArgumentRole roleOf(const opencl::DeclaredArgument& declared, const NumberType& type)
 {
     const bool isPointer = declared.space != Space::Private;
     if (declared.name == "in" || declared.name == "out") {
@@ -60,7 +60,7 @@ ArgumentRole roleOf(const DeclaredArgument& declared, const NumberType& type)
     return isPointer ? ArgumentRole::Array : ArgumentRole::Scalar;
 }
 
-KernelArgument interpret(const DeclaredArgument& declared, const KernelSource& source)
+KernelArgument interpret(const opencl::DeclaredArgument& declared, const KernelSource& source)
 {
     if (declared.name == "in" && declared.type.find("image2d_t") != std::string::npos)
         return {declared.name, ArgumentRole::InImage};
@@ -115,17 +115,17 @@ void NumberType::store(double number, std::byte* to) const
     std::memcpy(to, &whole, bytes);
 }
 
-const DeclaredKernel& chooseKernel(std::span<const DeclaredKernel> kernels, const std::string* name)
+const opencl::DeclaredKernel& chooseKernel(std::span<const opencl::DeclaredKernel> kernels, const std::string* name)
 {
     if (kernels.empty())
         throw Error(ErrorKind::Usage, "it has no function that is declared as a kernel");
     if (name)
         return findByName(kernels, "kernel", *name,
-                          [](const DeclaredKernel& kernel) -> std::string_view { return kernel.name; });
-    const DeclaredKernel* chosen = &kernels.front();
+                          [](const opencl::DeclaredKernel& kernel) -> std::string_view { return kernel.name; });
+    const opencl::DeclaredKernel* chosen = &kernels.front();
     std::vector<std::string_view> names;
-    for (const DeclaredKernel& kernel : kernels) {
-        if (std::ranges::count(kernel.arguments, "out", &DeclaredArgument::name) > 0) {
+    for (const opencl::DeclaredKernel& kernel : kernels) {
+        if (std::ranges::count(kernel.arguments, "out", &opencl::DeclaredArgument::name) > 0) {
             chosen = &kernel;
             names.push_back(kernel.name);
         }
@@ -135,12 +135,12 @@ const DeclaredKernel& chooseKernel(std::span<const DeclaredKernel> kernels, cons
     return *chosen;
 }
 
-std::vector<KernelArgument> argumentsOf(const DeclaredKernel& kernel, const KernelSource& source)
+std::vector<KernelArgument> argumentsOf(const opencl::DeclaredKernel& kernel, const KernelSource& source)
 {
-    if (std::ranges::count(kernel.arguments, "out", &DeclaredArgument::name) == 0)
+    if (std::ranges::count(kernel.arguments, "out", &opencl::DeclaredArgument::name) == 0)
         throw Error(ErrorKind::Usage, "{} needs an argument \"global float* out\" for its result", kernel.name);
     std::vector<KernelArgument> arguments;
-    for (const DeclaredArgument& declared : kernel.arguments) {
+    for (const opencl::DeclaredArgument& declared : kernel.arguments) {
         try {
             arguments.push_back(interpret(declared, source));
         } catch (const Error& error) {
@@ -150,4 +150,4 @@ std::vector<KernelArgument> argumentsOf(const DeclaredKernel& kernel, const Kern
     return arguments;
 }
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

@@ -3,7 +3,7 @@
 #include "engine/opencl/guarded_device.h"
 #include "engine/sandbox/kernel_text.h"
 
-namespace ocellus {
+namespace ocellus::sandbox {
 
 /// An OpenCL C scalar or vector type.
 struct NumberType {
@@ -40,9 +40,9 @@ struct KernelArgument {
 };
 
 /// The kernel called `name`. If that is null: the only kernel, or the only one with an `out` argument.
-const DeclaredKernel& chooseKernel(std::span<const DeclaredKernel> kernels, const std::string* name);
+const opencl::DeclaredKernel& chooseKernel(std::span<const opencl::DeclaredKernel> kernels, const std::string* name);
 
 /// Throws for an unsupported argument.
-std::vector<KernelArgument> argumentsOf(const DeclaredKernel& kernel, const KernelSource& source);
+std::vector<KernelArgument> argumentsOf(const opencl::DeclaredKernel& kernel, const KernelSource& source);
 
-} // namespace ocellus
+} // namespace ocellus::sandbox

@@ -5,7 +5,7 @@
 #include "engine/document/shard_file.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::shards {
 namespace {
 
 class Stopped : public std::exception {};
@@ -16,13 +16,13 @@ bool areOfOneRun(const ShardInfo& a, const ShardInfo& b)
 }
 
 /// Returns the parts in frame order.
-std::vector<ShardFile> openAll(std::span<const std::string> paths, const std::stop_token& stop)
+std::vector<document::ShardFile> openAll(std::span<const std::string> paths, const std::stop_token& stop)
 {
-    std::map<int, ShardFile> byShard;
+    std::map<int, document::ShardFile> byShard;
     for (const std::string& path : paths) {
         if (stop.stop_requested())
             throw Stopped();
-        const ShardFile part(catalogue(), path);
+        const document::ShardFile part(ops::catalogue(), path);
         if (!byShard.empty() && !areOfOneRun(part.label(), byShard.begin()->second.label()))
             throw Error(
                 ErrorKind::File,
@@ -37,7 +37,7 @@ std::vector<ShardFile> openAll(std::span<const std::string> paths, const std::st
         throw Error(ErrorKind::Usage, "There are no parts to merge.");
 
     const int count = byShard.begin()->second.label().shard.count;
-    std::vector<ShardFile> parts;
+    std::vector<document::ShardFile> parts;
     std::vector<int> missing;
     for (int index = 0; index < count; ++index) {
         if (byShard.contains(index))
@@ -51,26 +51,27 @@ std::vector<ShardFile> openAll(std::span<const std::string> paths, const std::st
     return parts;
 }
 
-PlannedFiles planFor(const MergeRequest& request, std::span<const ShardFile> parts)
+batch::PlannedFiles planFor(const MergeRequest& request, std::span<const document::ShardFile> parts)
 {
     std::map<int, std::string> sources;
-    for (const ShardFile& part : parts)
+    for (const document::ShardFile& part : parts)
         sources.insert(part.sources().begin(), part.sources().end());
     // A frame that was skipped is in no file, so any name will do for it.
     const auto sourceOf = [&](int index) {
         const auto after = sources.upper_bound(index);
         return sources.empty() ? "" : std::prev(after, after == sources.begin() ? 0 : 1)->second;
     };
-    const ShardFile& first = parts.front();
-    return planOutputs(request.tables.tables(), first.pipeline(), first.label().whole, sourceOf, {request.parts});
+    const document::ShardFile& first = parts.front();
+    return batch::planOutputs(request.tables.tables(), first.pipeline(), first.label().whole, sourceOf,
+                              {request.parts});
 }
 
-TableExportContext tableContextOf(std::span<const ShardFile> parts, CsvStyle style)
+batch::TableExportContext tableContextOf(std::span<const document::ShardFile> parts, io::CsvStyle style)
 {
-    const ShardFile& first = parts.front();
-    TableExportContext tableContext{first.pipeline(), first.measurementSettings(), first.label().isCalibrated,
-                                    first.label().isTimed, style};
-    for (const ShardFile& part : parts) {
+    const document::ShardFile& first = parts.front();
+    batch::TableExportContext tableContext{first.pipeline(), first.measurementSettings(), first.label().isCalibrated,
+                                           first.label().isTimed, style};
+    for (const document::ShardFile& part : parts) {
         std::ranges::copy_if(part.devices(), std::back_inserter(tableContext.devices), [&](const DeviceRecord& device) {
             return std::ranges::count(tableContext.devices, device) == 0;
         });
@@ -81,21 +82,21 @@ TableExportContext tableContextOf(std::span<const ShardFile> parts, CsvStyle sty
 /// The writers assume that a list is present whenever its detector is in the pipeline.
 void checkHasItsLists(const FrameResult& result, const Pipeline& pipeline, const std::string& path)
 {
-    if (result.detections.circles.has_value() != stepIndexOf("circles", pipeline).has_value())
+    if (result.detections.circles.has_value() != ops::stepIndexOf("circles", pipeline).has_value())
         throw Error(ErrorKind::File, R"(Cannot read "{}": frame {} does not match its pipeline)", path,
                     result.frame.index);
 }
 
 MergeResult join(const MergeRequest& request, const std::stop_token& stop)
 {
-    const std::vector<ShardFile> parts = openAll(request.parts, stop);
-    const TableExportContext tableContext = tableContextOf(parts, request.csvStyle);
-    std::vector<OutputSeries> tables = tableContext.open(planFor(request, parts));
-    Measurer measurer = measurerFor(tableContext.pipeline, tableContext.measurementSettings);
+    const std::vector<document::ShardFile> parts = openAll(request.parts, stop);
+    const batch::TableExportContext tableContext = tableContextOf(parts, request.csvStyle);
+    std::vector<io::OutputSeries> tables = tableContext.open(planFor(request, parts));
+    analysis::Measurer measurer = batch::measurerFor(tableContext.pipeline, tableContext.measurementSettings);
     const bool isTracked = tableContext.layout().isTracked;
 
     MergeResult merged;
-    for (const ShardFile& part : parts) {
+    for (const document::ShardFile& part : parts) {
         part.forEachFrame([&](FrameResult& result) {
             if (stop.stop_requested())
                 throw Stopped();
@@ -104,14 +105,14 @@ MergeResult join(const MergeRequest& request, const std::stop_token& stop)
             result.device = static_cast<int>(device - tableContext.devices.begin());
             result.measurements.isTracked = isTracked;
             measurer.track(result);
-            for (OutputSeries& table : tables)
+            for (io::OutputSeries& table : tables)
                 table.write(result);
         });
         merged.frames += part.label().frames().size();
         merged.skipped += part.label().frames().size() - part.frameCount();
     }
-    std::ranges::for_each(tables, &OutputSeries::close);
-    std::ranges::for_each(tables, &OutputSeries::commit);
+    std::ranges::for_each(tables, &io::OutputSeries::close);
+    std::ranges::for_each(tables, &io::OutputSeries::commit);
     return merged;
 }
 
@@ -126,4 +127,4 @@ std::optional<MergeResult> merge(const MergeRequest& request, const std::stop_to
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::shards

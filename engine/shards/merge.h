@@ -2,13 +2,13 @@
 
 #include "engine/batch/batch.h"
 
-namespace ocellus {
+namespace ocellus::shards {
 
 /// The shards' result files ("parts") to merge, and the tables to write.
 struct MergeRequest {
     std::vector<std::string> parts; ///< In any order
-    Outputs tables;
-    CsvStyle csvStyle = CsvStyle::Plain;
+    batch::Outputs tables;
+    io::CsvStyle csvStyle = io::CsvStyle::Plain;
 };
 
 /// The frame counts of a merge.
@@ -22,4 +22,4 @@ struct MergeResult {
 /// then untouched.
 std::optional<MergeResult> merge(const MergeRequest& request, const std::stop_token& stop = {});
 
-} // namespace ocellus
+} // namespace ocellus::shards

@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdlib>
 
-namespace ocellus::slurm {
+namespace ocellus::shards::slurm {
 namespace {
 
 enum class OptionKind {
@@ -292,4 +292,4 @@ std::vector<std::string> Options::hiddenVariables() const
     return names;
 }
 
-} // namespace ocellus::slurm
+} // namespace ocellus::shards::slurm

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace ocellus::slurm {
+namespace ocellus::shards::slurm {
 
 /// Command-line options for sbatch, parsed as sbatch does: long, abbreviated, short or bundled. The last occurrence of
 /// an option wins, and the SBATCH_* variables are the defaults.
@@ -56,4 +56,4 @@ private:
     bool hidesGpuVariables_ = false;
 };
 
-} // namespace ocellus::slurm
+} // namespace ocellus::shards::slurm

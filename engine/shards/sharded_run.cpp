@@ -6,12 +6,12 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::shards {
 namespace {
 
 namespace fs = std::filesystem;
 
-void checkOutputsCanBeShared(const Outputs& outputs)
+void checkOutputsCanBeShared(const batch::Outputs& outputs)
 {
     if (outputs.framePaths().empty())
         throw Error(ErrorKind::Usage, "A run in shards needs an output, such as --results.");
@@ -20,12 +20,12 @@ void checkOutputsCanBeShared(const Outputs& outputs)
 }
 
 /// The paths of the images that each shard writes.
-std::vector<std::vector<std::string>> imagesOf(const Batch& whole, int shards)
+std::vector<std::vector<std::string>> imagesOf(const batch::Batch& whole, int shards)
 {
     std::vector<std::vector<std::string>> images(shards);
-    const PlannedFiles planned = planAndCheck(whole);
-    for (const std::vector<PlannedFile>* files : {&planned.pixels, &planned.annotated, &planned.overlay}) {
-        for (const PlannedFile& file : *files)
+    const batch::PlannedFiles planned = batch::planAndCheck(whole);
+    for (const std::vector<io::PlannedFile>* files : {&planned.pixels, &planned.annotated, &planned.overlay}) {
+        for (const io::PlannedFile& file : *files)
             images[shardWriting(file, whole.frames, shards)].push_back(file.path);
     }
     return images;
@@ -42,18 +42,18 @@ std::string describe(const Appearance& appearance)
 }
 
 /// A hash of everything that the shards' output files depend on.
-std::string digestOfWork(const Batch& whole, const ShardInfo& label)
+std::string digestOfWork(const batch::Batch& whole, const ShardInfo& label)
 {
-    const Outputs& outputs = whole.outputs;
+    const batch::Outputs& outputs = whole.outputs;
     std::string text = fmt::format("{}\n{}\n{}\n{}\n", label.run, outputs.pixels, outputs.annotated, outputs.overlay);
     if (!outputs.annotated.empty() || !outputs.overlay.empty())
         text += describe(whole.appearance);
     for (const std::string& path : whole.inputs->files())
-        text += fmt::format("\n{} {}", path, fileStampOf(path));
+        text += fmt::format("\n{} {}", path, platform::fileStampOf(path));
     return digestOf(text);
 }
 
-std::string folderOf(const Batch& whole, const ShardInfo& label)
+std::string folderOf(const batch::Batch& whole, const ShardInfo& label)
 {
     const std::vector<std::string> tables = whole.outputs.tables().framePaths();
     fs::path first = tables.empty() ? whole.outputs.framePaths().front() : tables.front();
@@ -66,7 +66,7 @@ std::string folderOf(const Batch& whole, const ShardInfo& label)
 
 } // namespace
 
-ShardedRun::ShardedRun(Batch whole, int shards) : whole_(std::move(whole)), label_(partLabelOf(whole_, shards))
+ShardedRun::ShardedRun(batch::Batch whole, int shards) : whole_(std::move(whole)), label_(partLabelOf(whole_, shards))
 {
     checkOutputsCanBeShared(whole_.outputs);
     images_ = imagesOf(whole_, shards);
@@ -94,7 +94,7 @@ std::vector<int> ShardedRun::missing() const
     return indices;
 }
 
-Batch ShardedRun::shard(int index) const
+batch::Batch ShardedRun::shard(int index) const
 {
     ShardInfo label = label_;
     label.shard.index = index;
@@ -119,23 +119,23 @@ void ShardedRun::makeFolder() const
     // The merge may be hours away, so a table that it could not write is reported now.
     for (const std::string& path : whole_.outputs.tables().framePaths()) {
         if (path.find('{') == std::string::npos)
-            const StagedFile canBeWritten(path);
+            const platform::StagedFile canBeWritten(path);
     }
 }
 
-std::optional<MergeResult> ShardedRun::finishOn(const MultiDeviceExecutor& executor, const BatchObserver& observer,
-                                                const std::stop_token& stop) const
+std::optional<MergeResult> ShardedRun::finishOn(const runtime::MultiDeviceExecutor& executor,
+                                                const batch::BatchObserver& observer, const std::stop_token& stop) const
 {
     makeFolder();
-    BatchObserver ofShard = observer;
+    batch::BatchObserver ofShard = observer;
     for (const int index : missing()) {
-        const Batch batch = shard(index);
-        ofShard.onProgress = [&](const Progress& progress) {
-            if (observer.onProgress && progress.unit == Progress::Unit::Frames)
+        const batch::Batch batch = shard(index);
+        ofShard.onProgress = [&](const runtime::Progress& progress) {
+            if (observer.onProgress && progress.unit == runtime::Progress::Unit::Frames)
                 observer.onProgress(
                     {progress.unit, batch.frames.begin - whole_.frames.begin + progress.done, whole_.frames.size()});
         };
-        if (!runBatch(executor, batch, ofShard, stop))
+        if (!batch::runBatch(executor, batch, ofShard, stop))
             return std::nullopt;
         ofShard.onEstimate = nullptr;
         ofShard.onBuildLog = nullptr;
@@ -154,4 +154,4 @@ int shardCountForResume(FrameRange frames)
     return std::clamp(frames.size() / minFrames, 1, maxShards);
 }
 
-} // namespace ocellus
+} // namespace ocellus::shards

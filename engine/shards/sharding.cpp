@@ -9,14 +9,14 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::shards {
 namespace {
 
 std::string sampleOf(const std::string& path)
 {
     constexpr std::uint64_t sampleBytes = 4096;
     try {
-        const InputFile file(path);
+        const platform::InputFile file(path);
         std::string sample(std::min(sampleBytes, file.size()), '\0');
         file.read((file.size() - sample.size()) / 2, std::as_writable_bytes(std::span(sample)));
         return fmt::format("{} {}", file.size(), digestOf(sample));
@@ -37,24 +37,26 @@ std::string describe(const Pipeline& pipeline)
             const Value& value = step.settings.valueOf(setting);
             const auto* file = std::get_if<FileName>(&value);
             const auto content = [&] {
-                return digestOf(setting.kind == Setting::Kind::KernelFile
-                                    ? KernelSource({file->path, readKernelText(file->path)}, step.settings).text()
-                                    : InputFile(file->path).all(SIZE_MAX));
+                return digestOf(
+                    setting.kind == Setting::Kind::KernelFile
+                        ? sandbox::KernelSource({file->path, sandbox::readKernelText(file->path)}, step.settings).text()
+                        : platform::InputFile(file->path).all(SIZE_MAX));
             };
-            text += fmt::format(" {}={}", setting.name, file ? whileReading(file->path, content) : formatValue(value));
+            text += fmt::format(" {}={}", setting.name,
+                                file ? platform::whileReading(file->path, content) : formatValue(value));
         }
     }
     return text;
 }
 
-std::string describe(MeasurementSettings measurementSettings)
+std::string describe(analysis::MeasurementSettings measurementSettings)
 {
-    for (Correction& correction : measurementSettings.corrections)
+    for (analysis::Correction& correction : measurementSettings.corrections)
         correction.file.path = std::filesystem::path(correction.file.path).filename();
-    return formatMeasurementSettings(measurementSettings, "here");
+    return document::formatMeasurementSettings(measurementSettings, "here");
 }
 
-std::string describe(const Inputs& inputs)
+std::string describe(const io::Inputs& inputs)
 {
     std::string text;
     for (const auto& [path, planes] : inputs.given())
@@ -64,12 +66,12 @@ std::string describe(const Inputs& inputs)
     return text;
 }
 
-void checkNeedsNoTracks(const Batch& shard)
+void checkNeedsNoTracks(const batch::Batch& shard)
 {
     const std::vector<std::string> names = shard.outputs.framePaths();
     const auto tracked =
         std::ranges::find_if(names, [&](const std::string& name) { return name != shard.outputs.pixels; });
-    if (stepIndexOf("track", shard.pipeline) && tracked != names.end())
+    if (ops::stepIndexOf("track", shard.pipeline) && tracked != names.end())
         throw Error(ErrorKind::Usage,
                     "\"{}\" would have no tracks, since they are made only when the shards' .json results are merged.",
                     *tracked);
@@ -77,19 +79,19 @@ void checkNeedsNoTracks(const Batch& shard)
 
 /// Each shard plans the whole run, since it cannot see what the others write. A name without a pattern is assumed to be
 /// unique to this shard.
-void checkShardsShareNoFile(Batch whole, int shards)
+void checkShardsShareNoFile(batch::Batch whole, int shards)
 {
-    Outputs& outputs = whole.outputs;
+    batch::Outputs& outputs = whole.outputs;
     for (std::string* name : {&outputs.pixels, &outputs.annotated, &outputs.results, &outputs.appearances,
                               &outputs.overlay, &outputs.summary, &outputs.tracks, &outputs.rois, &outputs.report}) {
-        if (!name->empty() && !isNamePattern(*name))
+        if (!name->empty() && !io::isNamePattern(*name))
             whole.otherOutputs.push_back(std::exchange(*name, {}));
     }
-    for (const PlannedFile& file : planAndCheck(whole).all())
+    for (const io::PlannedFile& file : batch::planAndCheck(whole).all())
         shardWriting(file, whole.frames, shards);
 }
 
-Batch makeShard(Batch whole, ShardInfo label, std::string partPath)
+batch::Batch makeShard(batch::Batch whole, ShardInfo label, std::string partPath)
 {
     whole.frames = label.frames();
     whole.part = std::move(label);
@@ -100,18 +102,18 @@ Batch makeShard(Batch whole, ShardInfo label, std::string partPath)
 
 } // namespace
 
-ShardInfo partLabelOf(const Batch& whole, int shards)
+ShardInfo partLabelOf(const batch::Batch& whole, int shards)
 {
-    if (outputKindOf(whole.pipeline) != OutputKind::Frames)
+    if (ops::outputKindOf(whole.pipeline) != ops::OutputKind::Frames)
         throw Error(ErrorKind::Usage, "A volume needs all its slices together, so its run cannot be cut into shards.");
-    const Inputs& inputs = *whole.inputs;
+    const io::Inputs& inputs = *whole.inputs;
     const std::string run =
         fmt::format("{} {}:{}/{}{}\n{}{}", version(), whole.frames.begin, whole.frames.end, shards,
                     describe(whole.pipeline), describe(whole.measurementSettings), describe(inputs));
     return {{0, shards}, digestOf(run), whole.frames, inputs.isCalibrated(), inputs.frameRate().has_value()};
 }
 
-int shardWriting(const PlannedFile& file, FrameRange whole, int shards)
+int shardWriting(const io::PlannedFile& file, FrameRange whole, int shards)
 {
     // The inverse of Shard::of: the last shard that starts at or before the frame.
     const auto shardHolding = [&](std::int64_t frame) {
@@ -126,12 +128,12 @@ int shardWriting(const PlannedFile& file, FrameRange whole, int shards)
     return first;
 }
 
-Batch shardOf(Batch whole, Shard shard)
+batch::Batch shardOf(batch::Batch whole, Shard shard)
 {
     ShardInfo label = partLabelOf(whole, shard.count);
     label.shard = shard;
-    std::string partPath = extensionOf(whole.outputs.results) == ".json" ? whole.outputs.results : "";
-    if (isNamePattern(partPath))
+    std::string partPath = platform::extensionOf(whole.outputs.results) == ".json" ? whole.outputs.results : "";
+    if (io::isNamePattern(partPath))
         throw Error(ErrorKind::Usage,
                     "A shard's results are one file, so \"{}\" cannot hold {{name}} or {{index}}. merge can.",
                     partPath);
@@ -141,7 +143,7 @@ Batch shardOf(Batch whole, Shard shard)
     return makeShard(std::move(whole), std::move(label), std::move(partPath));
 }
 
-Batch shardOf(Batch whole, Shard shard, std::string partPath)
+batch::Batch shardOf(batch::Batch whole, Shard shard, std::string partPath)
 {
     ShardInfo label = partLabelOf(whole, shard.count);
     label.shard = shard;
@@ -150,10 +152,10 @@ Batch shardOf(Batch whole, Shard shard, std::string partPath)
     return makeShard(std::move(whole), std::move(label), std::move(partPath));
 }
 
-Batch shardOf(Batch whole, ShardInfo label, std::string partPath)
+batch::Batch shardOf(batch::Batch whole, ShardInfo label, std::string partPath)
 {
     whole.outputs = whole.outputs.withoutTables();
     return makeShard(std::move(whole), std::move(label), std::move(partPath));
 }
 
-} // namespace ocellus
+} // namespace ocellus::shards

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <csignal>
 
-namespace ocellus::slurm {
+namespace ocellus::shards::slurm {
 namespace {
 
 /// Removes the user's squeue filters, and the GPU variables of an enclosing job, which a new job would inherit.
@@ -79,4 +79,4 @@ std::vector<std::string> jobsIn(const std::string& folder, const Options& option
     return numbers;
 }
 
-} // namespace ocellus::slurm
+} // namespace ocellus::shards::slurm

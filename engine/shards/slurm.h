@@ -4,7 +4,7 @@
 
 // Wrappers for Slurm's sbatch and squeue. Errors include the command's error output.
 
-namespace ocellus::slurm {
+namespace ocellus::shards::slurm {
 
 /// The arguments of an sbatch call, and the environment variables to unset for it.
 struct SbatchCall {
@@ -23,4 +23,4 @@ SubmittedJob submit(const SbatchCall& sbatch);
 /// The IDs of this user's unfinished jobs with that working directory, on the clusters that `options` name.
 std::vector<std::string> jobsIn(const std::string& folder, const Options& options);
 
-} // namespace ocellus::slurm
+} // namespace ocellus::shards::slurm

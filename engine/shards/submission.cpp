@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <fstream>
 
-namespace ocellus {
+namespace ocellus::shards {
 namespace {
 
 namespace fs = std::filesystem;
@@ -27,13 +27,13 @@ std::string logOf(int shard)
 /// Assumes that the nodes share this machine's file system, as is usual on a cluster.
 std::string ownProgram()
 {
-    return shellQuote(fs::read_symlink("/proc/self/exe"));
+    return document::shellQuote(fs::read_symlink("/proc/self/exe"));
 }
 
 std::string scriptHead(std::string_view purpose)
 {
     return fmt::format("#!/bin/sh\n# {} \"ocellus-cli submit\" writes this file.\ncd {} || exit\n", purpose,
-                       shellQuote(fs::current_path()));
+                       document::shellQuote(fs::current_path()));
 }
 
 /// The user's options override `defaults` (job name and log), but not `fixed`, which the run depends on.
@@ -50,12 +50,12 @@ std::string commandLineOf(const slurm::SbatchCall& call)
     std::string line = call.hiddenVariables.empty() ? "" : "env ";
     for (const std::string& name : call.hiddenVariables)
         line += fmt::format("-u {} ", name);
-    return line + "sbatch " + shellJoin(call.arguments);
+    return line + "sbatch " + document::shellJoin(call.arguments);
 }
 
 void save(const std::string& path, std::string_view text)
 {
-    StagedFile file(path);
+    platform::StagedFile file(path);
     file.append(text);
     file.commit();
 }
@@ -99,21 +99,22 @@ export POCL_MAX_PTHREAD_COUNT="${{POCL_MAX_PTHREAD_COUNT:-$SLURM_CPUS_ON_NODE}}"
 exec {} run --shard "$SLURM_ARRAY_TASK_ID/{}" --parts {} \
     {}
 )sh",
-                                                       ownProgram(), run_.shardCount(), shellQuote(run_.folder()),
-                                                       shellJoin(runArguments_));
+                                                       ownProgram(), run_.shardCount(),
+                                                       document::shellQuote(run_.folder()),
+                                                       document::shellJoin(runArguments_));
 }
 
 std::string Submission::mergeScript() const
 {
     const MergeRequest merge = run_.mergeRequest();
     std::string script = scriptHead("Merges the shards.") + ownProgram() + " merge";
-    for (const Outputs::Table& table : Outputs::allTables) {
+    for (const batch::Outputs::Table& table : batch::Outputs::allTables) {
         if (const std::string& path = merge.tables.*table.path; !path.empty())
-            script += fmt::format(" {}={}", table.option, shellQuote(path));
+            script += fmt::format(" {}={}", table.option, document::shellQuote(path));
     }
-    script += fmt::format(" --csv-style {}", csvStyleNames.at(static_cast<std::size_t>(merge.csvStyle)));
-    return script + fmt::format(" \\\n    {}/part-*.json || exit\n: >{}\n", shellQuote(run_.folder()),
-                                shellQuote(inFolder(mergedMark)));
+    script += fmt::format(" --csv-style {}", io::csvStyleNames.at(static_cast<std::size_t>(merge.csvStyle)));
+    return script + fmt::format(" \\\n    {}/part-*.json || exit\n: >{}\n", document::shellQuote(run_.folder()),
+                                document::shellQuote(inFolder(mergedMark)));
 }
 
 slurm::SbatchCall Submission::shardCall(std::span<const int> shards) const
@@ -210,7 +211,7 @@ void Submission::checkOutcome() const
                     run_.shardCount(), formatShardList(missing), run_.folder(), causes);
     }
     for (int shard = 0; !hasMerge() && shard < run_.shardCount(); ++shard) {
-        const ShardFile part(catalogue(), ShardedRun::partPath(run_.folder(), shard));
+        const document::ShardFile part(ops::catalogue(), ShardedRun::partPath(run_.folder(), shard));
         if (part.frameCount() < part.label().frames().size())
             throw Error(ErrorKind::File, "Shard {} skipped frames. {}", shard, lastErrorIn(inFolder(logOf(shard))));
     }
@@ -218,4 +219,4 @@ void Submission::checkOutcome() const
         throw Error(ErrorKind::File, "The merge failed. {}", lastErrorIn(inFolder(mergeLogName)));
 }
 
-} // namespace ocellus
+} // namespace ocellus::shards

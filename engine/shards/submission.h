@@ -3,7 +3,7 @@
 #include "engine/shards/sharded_run.h"
 #include "engine/shards/slurm.h"
 
-namespace ocellus {
+namespace ocellus::shards {
 
 /// Submits a ShardedRun to Slurm: a job array for the missing shards, and a merge job that depends on it. Their scripts
 /// and logs are kept in the run's folder.
@@ -42,4 +42,4 @@ private:
     slurm::Options options_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::shards

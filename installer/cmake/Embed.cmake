@@ -8,7 +8,7 @@ endforeach()
 
 file(WRITE ${OUTPUT} "#include \"engine/base/embedded.h\"
 
-std::span<const ocellus::EmbeddedFile> ocellus::${FUNCTION}()
+std::span<const ocellus::EmbeddedFile> ocellus::base::${FUNCTION}()
 {
     static constexpr EmbeddedFile files[] = {
 ${entries}    };

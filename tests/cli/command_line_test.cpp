@@ -73,7 +73,7 @@ private Q_SLOTS:
 
     void objectsAndTheirAppearancesAreWritten()
     {
-        const Image scene = drawDeadLeaves({240, 200}, 1);
+        const Image scene = samples::drawDeadLeaves({240, 200}, 1);
         tempDir().write("part.png", scene.cropped({40, 20, 200, 180}));
         tempDir().write("b.png", scene);
         const QString run = "run a.png b.png b.png a.png b.png --step match reference=part.png steep-views=false ";
@@ -220,7 +220,7 @@ private Q_SLOTS:
 
     void operationsPageIsUpToDate()
     {
-        if (!hasSurfDescriptor)
+        if (!ops::hasSurfDescriptor)
             QSKIP("The manual is of the usual build");
         QCOMPARE(cli("ops --markdown").output, readFile(OCELLUS_SOURCE_DIR "/docs/operations.md"));
     }

@@ -14,7 +14,7 @@ namespace {
 /// Three frames of a scene that drifts by `step` pixels per frame, with a high offset like a camera's.
 std::vector<Image> driftingStack(unsigned seed, int step)
 {
-    const Image scene = rescaled(drawDeadLeaves({260, 260}, seed), 1, 30000, SampleType::UInt16);
+    const Image scene = rescaled(samples::drawDeadLeaves({260, 260}, seed), 1, 30000, SampleType::UInt16);
     std::vector<Image> frames;
     for (const int shift : {0, step, 2 * step})
         frames.push_back(scene.cropped({shift, shift, 220 + shift, 220 + shift}));
@@ -66,7 +66,8 @@ private Q_SLOTS:
 
     void regionDoesNotLimitTheRadius()
     {
-        tempDir().write("wide.png", drawDroplets({300, 200}, std::vector<Circle>{{100, 100, 40}, {220, 100, 15}}, 1));
+        tempDir().write("wide.png",
+                        samples::drawDroplets({300, 200}, std::vector<Circle>{{100, 100, 40}, {220, 100, 15}}, 1));
         const ProcessResult whole = cli("run wide.png --step circles --quiet");
         QCOMPARE(rowsOf(whole), 2);
         QCOMPARE(cli("run wide.png --region 90,95,140,10 --step circles --quiet").output, whole.output);

@@ -33,7 +33,8 @@ class DevicesTest : public CommandLineFixture {
     {
         std::vector<Image> clip(40);
         for (int n = 0; n < std::ssize(clip); ++n)
-            clip[n] = drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 2 * static_cast<float>(n), 48, 18}}, n + 1);
+            clip[n] = samples::drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 2 * static_cast<float>(n), 48, 18}},
+                                            n + 1);
         tempDir().write("clip.mp4", clip);
     }
 
@@ -64,8 +65,8 @@ private Q_SLOTS:
     {
         // Use a fresh cache for self-test results, but share the tests' compiled kernels.
         const QDir cache(tempDir().folder() + "/cache");
-        QVERIFY(cache.mkpath("ocellus") &&
-                QFile::link(QString::fromStdString(cacheFolder("programs")), cache.filePath("ocellus/programs")));
+        QVERIFY(cache.mkpath("ocellus") && QFile::link(QString::fromStdString(platform::cacheFolder("programs")),
+                                                       cache.filePath("ocellus/programs")));
         const QStringList ownCache = onlyPocl() << "POCL_DEVICES=pthread"
                                                 << "XDG_CACHE_HOME=" + cache.path();
         const ProcessResult outcome = cli("devices --self-test --json", faulty("idle") + ownCache);

@@ -26,7 +26,7 @@ class FaultyDevicesTest : public CommandLineFixture {
     void writeFortyCircles() const
     {
         constexpr Shape shape{400, 300};
-        tempDir().write("forty.png", drawDroplets(shape, scatterCircles(shape, 40, 10, 16, 2), 2));
+        tempDir().write("forty.png", samples::drawDroplets(shape, samples::scatterCircles(shape, 40, 10, 16, 2), 2));
     }
 
 private Q_SLOTS:

@@ -10,7 +10,7 @@ namespace ocellus::test {
 void CommandLineFixture::init()
 {
     tempDir_ = std::make_unique<TempDir>();
-    tempDir_->write("a.png", drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1));
+    tempDir_->write("a.png", samples::drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1));
 }
 
 std::unique_ptr<QProcess> CommandLineFixture::start(const QString& command, const QStringList& variables) const
@@ -48,7 +48,7 @@ void CommandLineFixture::writeDriftingDroplets(const QString& name, int frames) 
         const auto drift = static_cast<float>(3 * frame % 120);
         std::vector<Circle> circles{{20 + drift, 24, 12}, {140 - drift, 66, 17}};
         circles.resize(frame % 4 == 3 ? 1 : 2);
-        clip[frame] = drawDroplets({160, 96, 3}, circles, frame + 1);
+        clip[frame] = samples::drawDroplets({160, 96, 3}, circles, frame + 1);
     }
     tempDir_->write(name, clip);
 }

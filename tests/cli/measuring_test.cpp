@@ -16,8 +16,8 @@ namespace {
 /// A droplet of radius 12 that moves four pixels per frame, and a static one of radius 20.
 Image twoDroplets(int frame)
 {
-    return drawDroplets({200, 120}, std::vector<Circle>{{30 + 4 * static_cast<float>(frame), 40, 12}, {150, 70, 20}},
-                        frame + 1);
+    return samples::drawDroplets(
+        {200, 120}, std::vector<Circle>{{30 + 4 * static_cast<float>(frame), 40, 12}, {150, 70, 20}}, frame + 1);
 }
 
 class MeasuringTest : public CommandLineFixture {
@@ -79,7 +79,7 @@ private Q_SLOTS:
     void fullFrameStepsIgnoreRegion()
     {
         tempDir().write("two.png", twoDroplets(0));
-        tempDir().write("flat.png", drawDroplets({200, 120, 1}, {}, 2));
+        tempDir().write("flat.png", samples::drawDroplets({200, 120, 1}, {}, 2));
         for (const char* step : {"background flat=flat.png", "project axis=z"}) {
             const ProcessResult outcome =
                 cli(QString("run two.png --region 110,30,80,85 --out all.npy --quiet --step ") + step);

@@ -54,8 +54,8 @@ private Q_SLOTS:
 
     void mergeKeepsEveryDetectionKindAndAllowsEmptyShards()
     {
-        tempDir().write("gravel.png", drawDeadLeaves({300, 260}, 1));
-        tempDir().write("fibres.png", drawFibres({200, 150}, scatterSegments({200, 150}, 3, 1), 1));
+        tempDir().write("gravel.png", samples::drawDeadLeaves({300, 260}, 1));
+        tempDir().write("fibres.png", samples::drawFibres({200, 150}, samples::scatterSegments({200, 150}, 3, 1), 1));
         const QString run = "run gravel.png fibres.png --step lines max=3 --step segments max=3 --step features max=5 "
                             "export-descriptors=true --step match reference=gravel.png";
         cli(run + " --results whole.json");

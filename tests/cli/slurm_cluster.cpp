@@ -103,7 +103,7 @@ void SlurmCluster::configure() const
     const std::string slurm = fmt::format(configuration, folder_.path().toStdString(), controllerPort, nodePort,
                                           ::getpwuid(::getuid())->pw_name);
     for (const auto& [name, text] : {std::pair("slurm.conf", slurm), {"gres.conf", "Name=gpu File=/dev/null\n"}}) {
-        StagedFile file(folder_.filePath(name).toStdString());
+        platform::StagedFile file(folder_.filePath(name).toStdString());
         file.append(text);
         file.commit();
     }

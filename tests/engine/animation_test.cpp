@@ -55,7 +55,7 @@ private Q_SLOTS:
             squareOverRamp(format == "rgb24" ? 3 : 1, format == "gray16le" ? SampleType::UInt16 : SampleType::UInt8);
         QVERIFY(encode(tempDir, frames, format, arguments));
         const QString name = arguments.section(' ', -1);
-        Inputs animation(std::vector{tempDir.path(name)});
+        io::Inputs animation(std::vector{tempDir.path(name)});
         QCOMPARE(animation.frameCount(), 8);
         for (const int index : {5, 2, 7, 3, 4, 0, 6, 1})
             QCOMPARE_LE(relativeError(animation.read(index, allocateOnHeap).image, frames[index]), tolerance);
@@ -93,7 +93,7 @@ private Q_SLOTS:
             return QByteArray(image).insert(2, littleEndianBytes(1, {0xFF, marker, length >> 8, length}) + data);
         };
         const auto countOf = [&](const QByteArray& bytes) {
-            return Inputs(std::vector{tempDir.write("b", bytes)}).frameCount();
+            return io::Inputs(std::vector{tempDir.write("b", bytes)}).frameCount();
         };
         const QByteArray withThumbnail = withSegment('\xE1', QByteArray("Exif\0\0", 6) + image);
         QCOMPARE(countOf(withThumbnail), 1);

@@ -15,12 +15,13 @@ namespace {
 
 Image droplet()
 {
-    return drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1);
+    return samples::drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1);
 }
 
-Batch batchOver(const std::vector<std::string>& paths, Outputs outputs, Pipeline pipeline = {stepOf("circles")})
+batch::Batch batchOver(const std::vector<std::string>& paths, batch::Outputs outputs,
+                       Pipeline pipeline = {stepOf("circles")})
 {
-    const auto inputs = std::make_shared<Inputs>(paths);
+    const auto inputs = std::make_shared<io::Inputs>(paths);
     return {inputs, {0, inputs->frameCount()}, std::move(pipeline), std::move(outputs)};
 }
 
@@ -49,9 +50,10 @@ private Q_SLOTS:
     {
         const TempDir tempDir;
         const Pipeline pipeline{stepOf("gaussian sigma=1"), stepOf("circles")};
-        const Outputs outputs{tempDir.path("out.npy"), tempDir.path("{name}-{index}.png"), tempDir.path("out.json"),
-                              tempDir.path("trace.json")};
-        QVERIFY(runBatch(executor(), batchOver({tempDir.write("in.tif", {droplet(), droplet()})}, outputs, pipeline)));
+        const batch::Outputs outputs{tempDir.path("out.npy"), tempDir.path("{name}-{index}.png"),
+                                     tempDir.path("out.json"), tempDir.path("trace.json")};
+        QVERIFY(batch::runBatch(executor(),
+                                batchOver({tempDir.write("in.tif", {droplet(), droplet()})}, outputs, pipeline)));
         QCOMPARE(tempDir.names(), QStringList({"in-0.png", "in-1.png", "in.tif", "out.json", "out.npy", "trace.json"}));
 
         const FrameResult expected = runOnDevice(pipeline, droplet());
@@ -80,8 +82,8 @@ private Q_SLOTS:
         });
         const Pipeline pipeline{stepOf("circles"), stepOf("lines"), stepOf("segments"),
                                 stepOf("features max=1 export-descriptors=true")};
-        QVERIFY(runBatch(executor(),
-                         batchOver({tempDir.write("in.png", image)}, {.results = tempDir.path("out.json")}, pipeline)));
+        QVERIFY(batch::runBatch(
+            executor(), batchOver({tempDir.write("in.png", image)}, {.results = tempDir.path("out.json")}, pipeline)));
         const QSet<QString> released = fieldsOf(readFile(OCELLUS_SOURCE_DIR "/tests/formats/results-1.json"));
         QVERIFY(released.contains("/frames/keypoints/descriptor"));
         QCOMPARE(released - fieldsOf(tempDir.read("out.json")), QSet<QString>());
@@ -92,8 +94,8 @@ private Q_SLOTS:
         const TempDir tempDir;
         const std::string stack = tempDir.write("in.tif", {droplet(), droplet()});
         QVERIFY(QFile::link(QString::fromStdString(stack), QString::fromStdString(tempDir.path("link.tif"))));
-        const auto errorFor = [&](const Outputs& outputs) {
-            return errorOf([&] { checkBatch(batchOver({stack}, outputs)); });
+        const auto errorFor = [&](const batch::Outputs& outputs) {
+            return errorOf([&] { batch::checkBatch(batchOver({stack}, outputs)); });
         };
         VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("./{name}.tif")}), "is an input");
         VERIFY_CONTAINS(errorFor({.pixels = tempDir.path("link.tif")}), "is an input");
@@ -109,18 +111,21 @@ private Q_SLOTS:
         const std::string good = tempDir.write("a.png", droplet());
         const std::string cut = tempDir.write("b.png", tempDir.read("a.png").left(900));
         const std::string small = tempDir.write("c.png", randomImage({5, 5}, SampleType::UInt8));
-        const Outputs outputs{tempDir.write("old.npy", "old"), tempDir.path("{index}.png"),
-                              tempDir.write("old.csv", "old")};
+        const batch::Outputs outputs{tempDir.write("old.npy", "old"), tempDir.path("{index}.png"),
+                                     tempDir.write("old.csv", "old")};
         const QStringList before = tempDir.names();
 
         VERIFY_CONTAINS(errorOf([&] {
-                            runBatch(executor(), batchOver({good, good, cut}, outputs));
+                            batch::runBatch(executor(), batchOver({good, good, cut}, outputs));
                         }),
                         "b.png\": the file is cut short");
-        VERIFY_CONTAINS(errorOf([&] { runBatch(executor(), batchOver({good, small}, outputs)); }), "different sizes");
+        VERIFY_CONTAINS(errorOf([&] {
+                            batch::runBatch(executor(), batchOver({good, small}, outputs));
+                        }),
+                        "different sizes");
         const std::stop_source stop;
-        const BatchObserver stopAtOnce{.onFrame = [&](const FrameResult&) { stop.request_stop(); }};
-        QVERIFY(!runBatch(executor(), batchOver(std::vector(50, good), outputs), stopAtOnce, stop.get_token()));
+        const batch::BatchObserver stopAtOnce{.onFrame = [&](const FrameResult&) { stop.request_stop(); }};
+        QVERIFY(!batch::runBatch(executor(), batchOver(std::vector(50, good), outputs), stopAtOnce, stop.get_token()));
 
         QCOMPARE(tempDir.names(), before);
         QCOMPARE(tempDir.read("old.npy") + tempDir.read("old.csv"), "oldold");
@@ -129,18 +134,18 @@ private Q_SLOTS:
     void reportOfAProjectionNamesAllItsFrames()
     {
         const TempDir tempDir;
-        Batch batch = batchOver({tempDir.write("in.tif", std::vector(4, droplet()))}, {}, {stepOf("project")});
+        batch::Batch batch = batchOver({tempDir.write("in.tif", std::vector(4, droplet()))}, {}, {stepOf("project")});
         batch.frames = {1, 4};
-        VERIFY_CONTAINS(QString::fromStdString(reportMethodOf(batch, {0, 1}, {}).command), "--frames 1:4");
+        VERIFY_CONTAINS(QString::fromStdString(batch::reportMethodOf(batch, {0, 1}, {}).command), "--frames 1:4");
     }
 
     void pngWarnsWhenItClips()
     {
         const TempDir tempDir;
         std::string warning;
-        const Batch batch = batchOver({tempDir.write("in.png", droplet())}, {tempDir.path("out.png")},
-                                      {stepOf("convolve preset=sobel-x")});
-        QVERIFY(runBatch(executor(), batch, {.onWarning = [&](const std::string& text) { warning = text; }}));
+        const batch::Batch batch = batchOver({tempDir.write("in.png", droplet())}, {tempDir.path("out.png")},
+                                             {stepOf("convolve preset=sobel-x")});
+        QVERIFY(batch::runBatch(executor(), batch, {.onWarning = [&](const std::string& text) { warning = text; }}));
         VERIFY_CONTAINS(QString::fromStdString(warning), "clipped");
     }
 };

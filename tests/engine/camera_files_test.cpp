@@ -133,11 +133,11 @@ private Q_SLOTS:
     void cineTimesComeFromItsStampsOrElseItsRate()
     {
         CineBuilder cine{QByteArray(96, '\0')};
-        QCOMPARE(Inputs(std::vector{tempDir_.write("a", cine.bytes())}).read(2, allocateOnHeap).time, 0.002);
+        QCOMPARE(io::Inputs(std::vector{tempDir_.write("a", cine.bytes())}).read(2, allocateOnHeap).time, 0.002);
         constexpr std::int64_t start = std::int64_t{1'700'000'000} << 32;
         cine.blocks = littleEndianBytes(4, {12, 1003, 0, 32, 1002}) +
                       littleEndianBytes(8, {start, start + (1 << 25), start + (1 << 26)});
-        Inputs decimated(std::vector{tempDir_.write("a", cine.bytes())});
+        io::Inputs decimated(std::vector{tempDir_.write("a", cine.bytes())});
         VERIFY_NEAR(decimated.read(2, allocateOnHeap).time, 1.0 / 64, 1e-6);
         VERIFY_NEAR(decimated.frameRate().value(), 128, 0.01);
     }
@@ -178,9 +178,9 @@ private Q_SLOTS:
     void serHasTimesOnlyFromItsTrailer()
     {
         const QByteArray frames = serFile(QByteArray(48, '\1'), {8, 6}, 0, 8, 0, 3);
-        QVERIFY(!Inputs(std::vector{tempDir_.write("a", frames)}).frameRate());
+        QVERIFY(!io::Inputs(std::vector{tempDir_.write("a", frames)}).frameRate());
         constexpr std::int64_t start = 638'000'000'000'000'000;
-        Inputs timed(
+        io::Inputs timed(
             std::vector{tempDir_.write("a", frames + littleEndianBytes(8, {start, start + 50'123, start + 117'000}))});
         QCOMPARE(timed.read(1, allocateOnHeap).time, 0.0050123);
         QCOMPARE(timed.read(2, allocateOnHeap).time, 0.0117);

@@ -98,11 +98,11 @@ private Q_SLOTS:
         std::vector<Image> frames;
         while (!flow.isFinished())
             frames.push_back(
-                drawDroplets(frameShape, truth.emplace_back(flow.advance()), static_cast<int>(frames.size())));
+                samples::drawDroplets(frameShape, truth.emplace_back(flow.advance()), static_cast<int>(frames.size())));
         const TempDir tempDir;
-        const auto video = std::make_shared<Inputs>(std::vector{tempDir.write("flow.mp4", frames)});
+        const auto video = std::make_shared<io::Inputs>(std::vector{tempDir.write("flow.mp4", frames)});
 
-        Population population(std::nullopt);
+        analysis::Population population(std::nullopt);
         std::map<float, int> lastTrackOf;
         int switches = 0;
         const auto follow = [&](const FrameResult& result) {
@@ -120,17 +120,17 @@ private Q_SLOTS:
                     std::exchange(lastTrackOf.try_emplace(real.score, track).first->second, track) != track ? 1 : 0;
             }
         };
-        QVERIFY(runBatch(executor(),
-                         {.inputs = video,
-                          .frames = {0, video->frameCount()},
-                          .pipeline = pipelineOf("circles min-radius=8 max-radius=40 | track"),
-                          .measurementSettings = {.excludesOnEdges = true}},
-                         {.onFrame = follow}));
+        QVERIFY(batch::runBatch(executor(),
+                                {.inputs = video,
+                                 .frames = {0, video->frameCount()},
+                                 .pipeline = pipelineOf("circles min-radius=8 max-radius=40 | track"),
+                                 .measurementSettings = {.excludesOnEdges = true}},
+                                {.onFrame = follow}));
 
         double trueMean = 0;
         for (const Droplet& droplet : flow.droplets)
             trueMean += 2.0 * droplet.radius / dropletCount;
-        const BasicStatistics sizes = BasicStatistics::of(population.sizes());
+        const analysis::BasicStatistics sizes = analysis::BasicStatistics::of(population.sizes());
         qInfo("%zu tracks of %d, diameter %+.3f%%, %d switches", sizes.count, dropletCount,
               100 * (sizes.mean / trueMean - 1), switches);
         QCOMPARE_LE(std::abs(static_cast<int>(sizes.count) - dropletCount), dropletCount / 100);

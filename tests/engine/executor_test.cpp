@@ -36,26 +36,26 @@ private:
     Shape shape_;
 };
 
-Job jobOver(std::shared_ptr<FrameSource> source, Pipeline pipeline = {stepOf("convolve weights=2")})
+runtime::Job jobOver(std::shared_ptr<FrameSource> source, Pipeline pipeline = {stepOf("convolve weights=2")})
 {
     const int count = source->frameCount();
     return {.source = std::move(source), .frames = {0, count}, .pipeline = std::move(pipeline), .wantsPixels = true};
 }
 
-std::future<JobEnd> endOf(Job& job)
+std::future<runtime::JobEnd> endOf(runtime::Job& job)
 {
-    const auto promise = std::make_shared<std::promise<JobEnd>>();
-    job.onEnd = [promise](const JobEnd& end) { promise->set_value(end); };
+    const auto promise = std::make_shared<std::promise<runtime::JobEnd>>();
+    job.onEnd = [promise](const runtime::JobEnd& end) { promise->set_value(end); };
     return promise->get_future();
 }
 
 /// A job of a minute on any device, in steps that are each shorter than a time slice.
-Job endlessJob(std::promise<void>& started)
+runtime::Job endlessJob(std::promise<void>& started)
 {
     constexpr int side = 255;
     const Step step = stepOf(QString("convolve preset=disc size=%1 method=direct").arg(side));
     runOnDevice({step, step}, randomImage({2, 2}, SampleType::UInt16)); // So that it does not wait for the compiler.
-    const auto width = static_cast<int>(std::sqrt(Tuning(executor().device()).workPerSlice() / 4) / side);
+    const auto width = static_cast<int>(std::sqrt(opencl::Tuning(executor().device()).workPerSlice() / 4) / side);
     const auto source = std::make_shared<CountingSource>(
         1, [&started](int) { started.set_value(); }, Shape{width, width});
     return jobOver(source, Pipeline(5000, step));
@@ -67,7 +67,7 @@ class ExecutorTest : public QObject {
 private Q_SLOTS:
     void framesArriveInOrderDespiteParallelDecoding()
     {
-        Job job =
+        runtime::Job job =
             jobOver(std::make_shared<CountingSource>(60, [](int index) { QTest::qSleep(index % 4 == 0 ? 6 : 1); }));
         job.frames = {5, 55};
         std::vector<float> values;
@@ -82,7 +82,7 @@ private Q_SLOTS:
     {
         std::atomic<int> read = 0;
         int furthestAhead = 0;
-        Job job = jobOver(std::make_shared<CountingSource>(100, [&](int) { ++read; }));
+        runtime::Job job = jobOver(std::make_shared<CountingSource>(100, [&](int) { ++read; }));
         job.onFrame = [&](const FrameResult& result) {
             QTest::qSleep(1);
             furthestAhead = std::max(furthestAhead, read - result.frame.index);
@@ -94,7 +94,7 @@ private Q_SLOTS:
     void streamReusesItsBuffers()
     {
         std::set<const std::byte*> slotsSeen;
-        Job job = jobOver(std::make_shared<CountingSource>(300));
+        runtime::Job job = jobOver(std::make_shared<CountingSource>(300));
         job.onFrame = [&](const FrameResult& result) { slotsSeen.insert(result.frame.image.bytes().data()); };
         QVERIFY(executor().run(job));
         QCOMPARE_LE(slotsSeen.size(), 50U);
@@ -103,7 +103,7 @@ private Q_SLOTS:
     void spansAreOrderedOnHostClock()
     {
         std::vector<Span> spans;
-        Job job = jobOver(std::make_shared<CountingSource>(1));
+        runtime::Job job = jobOver(std::make_shared<CountingSource>(1));
         job.onSpans = [&](std::span<const Span> batch) { spans.assign(batch.begin(), batch.end()); };
         Clock::time_point earliest = Clock::now();
         QVERIFY(executor().run(job));
@@ -117,10 +117,10 @@ private Q_SLOTS:
 
     void onlyTheStepsFromTheChangedOneRerun()
     {
-        const Image image = drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1);
-        Job job = jobOver(std::make_shared<MemoryFrameSource>(std::vector{image}),
-                          {stepOf("gaussian sigma=1"), stepOf("circles"), stepOf("gaussian sigma=2")});
-        job.reuse = Reuse::Steps;
+        const Image image = samples::drawDroplets({90, 70}, std::vector<Circle>{{40, 35, 20}}, 1);
+        runtime::Job job = jobOver(std::make_shared<runtime::MemoryFrameSource>(std::vector{image}),
+                                   {stepOf("gaussian sigma=1"), stepOf("circles"), stepOf("gaussian sigma=2")});
+        job.reuse = runtime::Reuse::Steps;
         std::set<int> steps;
         FrameResult last;
         job.onFrame = [&](const FrameResult& result) { last = result; };
@@ -152,30 +152,31 @@ private Q_SLOTS:
         const std::shared_future<void> released = release.get_future();
         const auto source = std::make_shared<CountingSource>(10, [released](int) { released.wait(); });
         std::vector<int> shown;
-        std::vector<std::future<JobEnd>> ends;
+        std::vector<std::future<runtime::JobEnd>> ends;
         for (int frame = 0; frame < 10; ++frame) {
-            Job job = jobOver(source);
+            runtime::Job job = jobOver(source);
             job.frames = {frame, frame + 1};
             job.onFrame = [&](const FrameResult& result) { shown.push_back(result.frame.index); };
             ends.push_back(endOf(job));
             executor().preview(job);
         }
         release.set_value();
-        QCOMPARE_GE(std::ranges::count_if(ends, [](std::future<JobEnd>& end) { return end.get().cancelled; }), 8);
+        QCOMPARE_GE(std::ranges::count_if(ends, [](std::future<runtime::JobEnd>& end) { return end.get().cancelled; }),
+                    8);
         QCOMPARE(shown.back(), 9);
     }
 
     void newPreviewCancelsSlowPreview()
     {
         std::promise<void> started;
-        Job slow = endlessJob(started);
+        runtime::Job slow = endlessJob(started);
         std::vector<Span> slowSpans;
         slow.onSpans = [&](std::span<const Span> spans) { slowSpans.assign(spans.begin(), spans.end()); };
-        std::future<JobEnd> slowEnd = endOf(slow);
+        std::future<runtime::JobEnd> slowEnd = endOf(slow);
         executor().preview(slow);
         started.get_future().wait();
-        Job quick = jobOver(std::make_shared<CountingSource>(1));
-        std::future<JobEnd> quickEnd = endOf(quick);
+        runtime::Job quick = jobOver(std::make_shared<CountingSource>(1));
+        std::future<runtime::JobEnd> quickEnd = endOf(quick);
         executor().preview(quick);
         QVERIFY(slowEnd.get().cancelled);
         QVERIFY(!quickEnd.get().cancelled);
@@ -186,13 +187,13 @@ private Q_SLOTS:
     {
         std::promise<void> started;
         const std::stop_source stop;
-        Job slow = endlessJob(started);
+        runtime::Job slow = endlessJob(started);
         slow.stop = stop.get_token();
-        std::future<JobEnd> slowEnd = endOf(slow);
+        std::future<runtime::JobEnd> slowEnd = endOf(slow);
         executor().enqueue(slow);
         started.get_future().wait();
-        Job quick = jobOver(std::make_shared<CountingSource>(3));
-        std::future<JobEnd> quickEnd = endOf(quick);
+        runtime::Job quick = jobOver(std::make_shared<CountingSource>(3));
+        std::future<runtime::JobEnd> quickEnd = endOf(quick);
         executor().preview(quick);
         QVERIFY(!quickEnd.get().cancelled);
         stop.request_stop();
@@ -201,16 +202,16 @@ private Q_SLOTS:
 
     void closingEndsEveryJob()
     {
-        std::vector<std::future<JobEnd>> ends;
+        std::vector<std::future<runtime::JobEnd>> ends;
         {
-            Executor own(executor().device());
+            runtime::Executor own(executor().device());
             for (int i = 0; i < 3; ++i) {
-                Job job = jobOver(std::make_shared<CountingSource>(1'000'000));
+                runtime::Job job = jobOver(std::make_shared<CountingSource>(1'000'000));
                 ends.push_back(endOf(job));
                 own.enqueue(job);
             }
         }
-        QVERIFY(std::ranges::all_of(ends, [](std::future<JobEnd>& end) { return end.get().cancelled; }));
+        QVERIFY(std::ranges::all_of(ends, [](std::future<runtime::JobEnd>& end) { return end.get().cancelled; }));
     }
 
     void errorWaitsForTheFramesBeforeIt()
@@ -221,7 +222,7 @@ private Q_SLOTS:
                 throw Error(ErrorKind::File, "frame {}", index);
         };
         int delivered = 0;
-        Job job = jobOver(std::make_shared<CountingSource>(20, lateThenBad));
+        runtime::Job job = jobOver(std::make_shared<CountingSource>(20, lateThenBad));
         job.onFrame = [&](const FrameResult&) { ++delivered; };
         QCOMPARE(errorOf([&] { executor().run(job); }), "1: frame 7");
         QCOMPARE(delivered, 7);
@@ -236,14 +237,14 @@ private Q_SLOTS:
         QCOMPARE(errorOf([&] { executor().run(jobOver(std::make_shared<CountingSource>(20, failAt))); }), "1: seven");
 
         int delivered = 0;
-        Job job = jobOver(std::make_shared<CountingSource>(20));
+        runtime::Job job = jobOver(std::make_shared<CountingSource>(20));
         job.onFrame = [&](const FrameResult&) { failAt(delivered++); };
         QCOMPARE(errorOf([&] { executor().run(job); }), "1: seven");
         QCOMPARE(delivered, 8);
 
         job = jobOver(std::make_shared<CountingSource>(1),
                       {stepOf("gaussian"), stepOf("convolve preset=laplacian normalise=true")});
-        std::future<JobEnd> end = endOf(job);
+        std::future<runtime::JobEnd> end = endOf(job);
         executor().enqueue(job);
         QCOMPARE(end.get().error.value().step(), 1);
         QVERIFY(executor().run(jobOver(std::make_shared<CountingSource>(3))));

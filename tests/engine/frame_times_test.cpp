@@ -51,10 +51,10 @@ private Q_SLOTS:
                        "-vf select='not(between(n,3,4)+eq(n,31))' -vsync passthrough " + arguments,
                        QString::number(rate, 'g', 9)));
         const std::vector periods = periodsWithout(60, {3, 4, 31});
-        Inputs video(std::vector{tempDir.path(arguments.section(' ', -1))});
+        io::Inputs video(std::vector{tempDir.path(arguments.section(' ', -1))});
         QCOMPARE(video.frameCount(), std::ssize(periods));
         VERIFY_NEAR(video.frameRate().value() / rate, 1, 1e-3);
-        const Measurer given({.frameRate = 5000}, {});
+        const analysis::Measurer given({.frameRate = 5000}, {});
         for (int i = 0; i < video.frameCount(); ++i) {
             const Frame frame = video.read(i, allocateOnHeap);
             VERIFY_NEAR(frame.time * rate, periods[i], 0.03);
@@ -66,7 +66,7 @@ private Q_SLOTS:
     {
         const TempDir tempDir;
         QVERIFY(encode(tempDir, randomStack({32, 32}, SampleType::UInt8, 400), "gray", "-c:v ffv1 a.mkv", "4000"));
-        Inputs video(std::vector{tempDir.path("a.mkv")});
+        io::Inputs video(std::vector{tempDir.path("a.mkv")});
         QCOMPARE(video.frameCount(), 400);
         VERIFY_NEAR(video.read(37, allocateOnHeap).time * 4000, 37, 0.01);
     }
@@ -84,7 +84,7 @@ private Q_SLOTS:
         tempDir.write("a.m4v",
                       stream.replace(start, stream.indexOf(startCode, start) - start, QByteArray::fromHex("51cf")));
         QVERIFY(ffmpeg(tempDir, "-r 25 -i a.m4v -c copy a.avi"));
-        Inputs video(std::vector{tempDir.path("a.avi")});
+        io::Inputs video(std::vector{tempDir.path("a.avi")});
         QCOMPARE(video.frameCount(), 5);
         QCOMPARE(video.read(3, allocateOnHeap).time, 4.0 / 25);
     }
@@ -93,10 +93,10 @@ private Q_SLOTS:
     {
         for (const double rate : {23.976, 59.94, 400.0, 700.0, 3000.0}) {
             const std::vector periods = rate < 500 ? periodsWithout(900, {7, 500, 501}) : periodsWithout(900, {});
-            TimeStamps stamps{.resolution = 1.0 / 16000};
+            io::TimeStamps stamps{.resolution = 1.0 / 16000};
             for (const int period : periods)
                 stamps.seconds.push_back(std::round(1000 * period / rate + 0.3) / 1000);
-            const FrameTimes times(stamps);
+            const io::FrameTimes times(stamps);
             for (int i = 0; i < times.count(); ++i)
                 VERIFY_NEAR(times.frameOf({}, i).time * rate, periods[i], 0.03);
         }
@@ -105,7 +105,7 @@ private Q_SLOTS:
     void variableRateKeepsItsOwnTimes()
     {
         const std::vector seconds{0.0, 0.033, 0.05, 0.111, 0.139, 0.2, 0.245, 0.27};
-        const FrameTimes times({seconds, 0.001, 30});
+        const io::FrameTimes times({seconds, 0.001, 30});
         for (int i = 0; i < times.count(); ++i) {
             QCOMPARE(times.frameOf({}, i).time, seconds[i]);
             QCOMPARE(times.frameOf({}, i).origin.droppedBefore, 0);
@@ -114,7 +114,7 @@ private Q_SLOTS:
 
     void gapIsDistinguishedFromJitter()
     {
-        const FrameTimes times({{0, 0.036, 0.064, 0.103, 0.199, 0.236, 0.265}, 1e-6});
+        const io::FrameTimes times({{0, 0.036, 0.064, 0.103, 0.199, 0.236, 0.265}, 1e-6});
         QCOMPARE(times.frameOf({}, 3).origin.droppedBefore, 0);
         QCOMPARE(times.frameOf({}, 6).origin.droppedBefore, 2);
         QCOMPARE(times.frameOf({}, 6).time, 0.265);
@@ -124,7 +124,7 @@ private Q_SLOTS:
     {
         // Across the gap, each circle moves to where its neighbour would be predicted if the gap were ignored.
         constexpr float speed = 15;
-        Measurer measurer({.frameRate = 100}, {TrackingOptions{}});
+        analysis::Measurer measurer({.frameRate = 100}, {analysis::TrackingOptions{}});
         const std::vector periods = periodsWithout(14, {7, 8, 9});
         for (int i = 0; i < std::ssize(periods); ++i) {
             std::vector<Circle> circles(4);

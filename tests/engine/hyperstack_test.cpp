@@ -10,7 +10,7 @@ namespace {
 /// The first sample of each frame.
 QList<int> valuesOf(const std::string& path, const PlaneSelection& choice)
 {
-    Inputs inputs(std::vector{path}, OpenErrorPolicy::Throw, choice);
+    io::Inputs inputs(std::vector{path}, io::OpenErrorPolicy::Throw, choice);
     QList<int> values;
     for (int index = 0; index < inputs.frameCount(); ++index)
         values << static_cast<int>(inputs.read(index, allocateOnHeap).image.at(0, 0));
@@ -48,7 +48,7 @@ private Q_SLOTS:
             ome(R"(DimensionOrder="XYZTC" SizeC="2" SizeZ="3" SizeT="2" PhysicalSizeX="250" PhysicalSizeXUnit="nm" PhysicalSizeY="0.5" PhysicalSizeZ="2" PhysicalSizeZUnit="µm")",
                 "<TiffData/>"));
         QCOMPARE(valuesOf(path, {1, 0}), QList({6, 7, 8}));
-        QVERIFY(Inputs(std::vector{path}).read(0, allocateOnHeap).pixelSize == PixelSize({0.25, 0.5, 2}));
+        QVERIFY(io::Inputs(std::vector{path}).read(0, allocateOnHeap).pixelSize == PixelSize({0.25, 0.5, 2}));
     }
 
     void omeMayPutPlanesOnAnyPage()
@@ -85,7 +85,7 @@ private Q_SLOTS:
         QCOMPARE(valuesOf(path, {.axes = "zyx"}), QList({0, 6}));
         QCOMPARE(valuesOf(path, {.axes = "YXZ"}), QList({0, 1, 2}));
         QCOMPARE(valuesOf(path, {.channel = 2, .axes = "yxc"}), QList({2}));
-        QCOMPARE(Inputs(std::vector{path}, OpenErrorPolicy::Throw, {.axes = "xyc"})
+        QCOMPARE(io::Inputs(std::vector{path}, io::OpenErrorPolicy::Throw, {.axes = "xyc"})
                      .read(0, allocateOnHeap)
                      .image.at(1, 0, 2),
                  8);

@@ -44,7 +44,7 @@ void writeTiff(const std::string& path, const char* mode, Tags tags, const QStri
              {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
              {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG}};
     all.insert(std::move(tags));
-    TiffFile file(path, mode);
+    io::TiffFile file(path, mode);
     for (const auto& [tag, value] : all.asKeyValueRange())
         file.set(tag, value);
     std::array<std::uint16_t, 4> map{0, 0x1111, 0x2222, 0xFFFF};
@@ -74,7 +74,7 @@ private Q_SLOTS:
             const Shape shape{*rc::gen::inRange(5, 40), *rc::gen::inRange(1, 40), *rc::gen::element(1, 3)};
             std::vector<Image> frames(name == "a.png" ? 1 : *rc::gen::inRange(1, 4));
             std::ranges::generate(frames, [&, seed = 0U]() mutable { return randomImage(shape, type, ++seed); });
-            Inputs inputs(std::vector{tempDir.write(name, frames)});
+            io::Inputs inputs(std::vector{tempDir.write(name, frames)});
             RC_ASSERT(inputs.frameCount() == std::ssize(frames));
             for (int i = 0; i < inputs.frameCount(); ++i)
                 RC_ASSERT(relativeError(inputs.read(i, allocateOnHeap).image, frames[i]) == 0.0);
@@ -184,10 +184,10 @@ private Q_SLOTS:
     {
         const TempDir tempDir;
         const PixelSize size{0.25, 0.3, 2.5};
-        const auto writer = openTiffWriter(tempDir.path("a.tif"), {});
+        const auto writer = io::openTiffWriter(tempDir.path("a.tif"), {});
         writer->write({.frame = {.pixelSize = size}, .image = randomImage({3, 2}, SampleType::UInt8)});
         writer->close()->commit();
-        QVERIFY(Inputs(std::vector{tempDir.path("a.tif")}).read(0, allocateOnHeap).pixelSize == size);
+        QVERIFY(io::Inputs(std::vector{tempDir.path("a.tif")}).read(0, allocateOnHeap).pixelSize == size);
     }
 
     void foldersSortNaturallyAndSkipOtherFiles()
@@ -199,7 +199,7 @@ private Q_SLOTS:
         tempDir.write("notes.txt", "text");
         tempDir.write("._s 2.png", "fork");
         QVERIFY(QDir(tempDir.folder()).mkdir("more.png"));
-        QVERIFY(Inputs(std::vector{tempDir.folder().toStdString()}).files() == expected);
+        QVERIFY(io::Inputs(std::vector{tempDir.folder().toStdString()}).files() == expected);
     }
 
     void brokenFilesAreRefusedByNameAndCause_data()

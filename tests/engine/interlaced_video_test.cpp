@@ -132,7 +132,7 @@ private Q_SLOTS:
         for (const int step : {3, 24}) {
             const std::vector frames = wovenFrames(step, arguments.contains("tff"), channels);
             QVERIFY(encode(tempDir, frames, channels == 1 ? "gray" : "rgb24", arguments));
-            Inputs video(std::vector{tempDir.path(arguments.section(' ', -1))});
+            io::Inputs video(std::vector{tempDir.path(arguments.section(' ', -1))});
             QCOMPARE(video.frameCount(), 3);
             for (const int index : {2, 0, 1}) {
                 const Image expected = sceneAtField(2 * index, step, channels);
@@ -176,7 +176,7 @@ private Q_SLOTS:
         tempDir.write("a.h264", fieldCodedStream(10));
         for (const QString name : {"a.mp4", "a.mkv", "a.ts"}) {
             QVERIFY(ffmpeg(tempDir, "-fflags +genpts -r 50 -i a.h264 -c copy " + name));
-            Inputs video(std::vector{tempDir.path(name)});
+            io::Inputs video(std::vector{tempDir.path(name)});
             QCOMPARE(video.frameCount(), 10);
             for (const int index : {9, 3, 4})
                 VERIFY_NEAR(video.read(index, allocateOnHeap).image.at(8, 8), 20 * index * 255 / 219.0, 1);

@@ -56,7 +56,7 @@ private Q_SLOTS:
         int tiles = 0;
         QVERIFY(checkProperty([&] {
             const Shape shape{*rc::gen::inRange(150, 420), *rc::gen::inRange(150, 330), *rc::gen::element(1, 1, 3)};
-            const std::vector frames{drawDeadLeaves(shape, *rc::gen::inRange(1, 99)).as(SampleType::Float32)};
+            const std::vector frames{samples::drawDeadLeaves(shape, *rc::gen::inRange(1, 99)).as(SampleType::Float32)};
             const Pipeline pipeline = pipelineOf(anyStep() + "|" + anyStep());
             const RunOutput tiled = runWithin(*rc::gen::inRange(20'000, 600'000), pipeline, frames);
             tiles += tiled.tiles;
@@ -82,14 +82,15 @@ private Q_SLOTS:
     void twoJobsStayWithinMemoryLimit()
     {
         constexpr std::size_t limit = 1'500'000;
-        Executor own(executor().device());
+        runtime::Executor own(executor().device());
         own.limitMemory(limit);
-        const auto ended = std::make_shared<std::promise<JobEnd>>();
-        own.preview({.source = std::make_shared<MemoryFrameSource>(randomStack({100, 100}, SampleType::Float32, 60)),
-                     .frames = {0, 60},
-                     .pipeline = pipelineOf("gaussian-3d"),
-                     .reuse = Reuse::Steps,
-                     .onEnd = [ended](const JobEnd& end) { ended->set_value(end); }});
+        const auto ended = std::make_shared<std::promise<runtime::JobEnd>>();
+        own.preview(
+            {.source = std::make_shared<runtime::MemoryFrameSource>(randomStack({100, 100}, SampleType::Float32, 60)),
+             .frames = {0, 60},
+             .pipeline = pipelineOf("gaussian-3d"),
+             .reuse = runtime::Reuse::Steps,
+             .onEnd = [ended](const runtime::JobEnd& end) { ended->set_value(end); }});
         const std::vector<Image> frames = randomStack({600, 400}, SampleType::Float32, 3);
         const Pipeline pipeline = pipelineOf("gaussian sigma=30 | canny");
         QVERIFY(areSame(runOnFrames(pipeline, frames, {}, own), runOnFrames(pipeline, frames)));
@@ -100,11 +101,11 @@ private Q_SLOTS:
     void failedAllocationLeadsToSmallerTiles()
     {
         constexpr int side = 8200;
-        DeviceInfo overstated = executor().device();
+        opencl::DeviceInfo overstated = executor().device();
         if (overstated.maxAllocation >= sizeof(float) * side * side)
             QSKIP("Needs a small device, as CTest arranges");
         overstated.maxAllocation = overstated.memory;
-        Executor own(overstated);
+        runtime::Executor own(overstated);
         Image image({side, side}, SampleType::UInt8);
         std::ranges::fill(image.samples<std::uint8_t>(), 3);
         const RunOutput run = runOnFrames(pipelineOf("convolve weights=2"), {image}, {}, own);
@@ -114,11 +115,12 @@ private Q_SLOTS:
 
     void estimateComesFirstAndErrorGivesNeededSize()
     {
-        std::vector<MemoryEstimate> estimates;
-        Job job{.source = std::make_shared<MemoryFrameSource>(randomStack({200, 100}, SampleType::UInt8, 10)),
-                .frames = {0, 10},
-                .pipeline = pipelineOf("convolve weights=2 | volume")};
-        job.onEstimate = [&](const MemoryEstimate& estimate) { estimates.push_back(estimate); };
+        std::vector<plan::MemoryEstimate> estimates;
+        runtime::Job job{
+            .source = std::make_shared<runtime::MemoryFrameSource>(randomStack({200, 100}, SampleType::UInt8, 10)),
+            .frames = {0, 10},
+            .pipeline = pipelineOf("convolve weights=2 | volume")};
+        job.onEstimate = [&](const plan::MemoryEstimate& estimate) { estimates.push_back(estimate); };
         job.onFrame = [&](const FrameResult&) { QCOMPARE(estimates.size(), 1U); };
         const ScopedMemoryLimit limited(500'000);
         QVERIFY(executor().run(job));

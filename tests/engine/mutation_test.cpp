@@ -91,7 +91,7 @@ class MutationTest : public QObject {
     Q_OBJECT
 
     template <typename Result>
-    static void verifyEachIsCaught(ReferenceCheck& check, const Result& correct, const Mutants<Result>& mutants)
+    static void verifyEachIsCaught(verify::ReferenceCheck& check, const Result& correct, const Mutants<Result>& mutants)
     {
         const auto agrees = [&](const Result& result) {
             if constexpr (std::is_same_v<Result, Image>)
@@ -108,13 +108,13 @@ class MutationTest : public QObject {
 private Q_SLOTS:
     void selfTestCoversEveryOperationWithKernels()
     {
-        for (const OperationInfo* info : catalogue()) {
+        for (const OperationInfo* info : ops::catalogue()) {
             const Step step{info};
-            if (info->takesArguments || (!operationOf(step).record && !operationOf(step).acrossSlices))
+            if (info->takesArguments || (!ops::operationOf(step).record && !ops::operationOf(step).acrossSlices))
                 continue;
             int cases = 0;
-            for (const std::size_t family : familiesOf({step})) {
-                for (const SelfTestCase& one : kernelFamilies()[family].makeCases())
+            for (const std::size_t family : devices::familiesOf({step})) {
+                for (const devices::SelfTestCase& one : devices::kernelFamilies()[family].makeCases())
                     cases += one.step.operation == info;
             }
             QVERIFY2(cases > 0, info->name.data());
@@ -125,9 +125,9 @@ private Q_SLOTS:
     {
         QTest::addColumn<int>("family");
         QTest::addColumn<int>("index");
-        for (int family = 0; family < std::ssize(kernelFamilies()); ++family) {
+        for (int family = 0; family < std::ssize(devices::kernelFamilies()); ++family) {
             int index = 0;
-            for (const SelfTestCase& one : kernelFamilies()[family].makeCases()) {
+            for (const devices::SelfTestCase& one : devices::kernelFamilies()[family].makeCases()) {
                 QTest::addRow("%s %d", one.step.operation->name.data(), index) << family << index;
                 ++index;
             }
@@ -138,10 +138,11 @@ private Q_SLOTS:
     {
         QFETCH(const int, family);
         QFETCH(const int, index);
-        const SelfTestCase testCase = kernelFamilies()[family].makeCases().at(index);
+        const devices::SelfTestCase testCase = devices::kernelFamilies()[family].makeCases().at(index);
         const FrameResult correct = runOnFrames({testCase.step}, testCase.frames).results.at(0);
-        ReferenceCheck check(operationOf(testCase.step), testCase.frames,
-                             ReferenceCheck::referenceOf(testCase.step, std::vector<Frame>(testCase.frames.size())));
+        verify::ReferenceCheck check(
+            ops::operationOf(testCase.step), testCase.frames,
+            verify::ReferenceCheck::referenceOf(testCase.step, std::vector<Frame>(testCase.frames.size())));
         if (!check.expected().front().image.empty()) {
             verifyEachIsCaught(check, correct.image, mutantsOf(correct.image));
             return;

@@ -27,7 +27,7 @@ class OwnKernelsTest : public QObject {
     {
         QFETCH_GLOBAL(const QString, trust);
         Step step = stepOf("kernel " + settings + trust);
-        step.settings.set(kernelFile, FileName{tempDir_.write("k.cl", source)});
+        step.settings.set(ops::kernelFile, FileName{tempDir_.write("k.cl", source)});
         return step;
     }
 
@@ -163,15 +163,15 @@ private Q_SLOTS:
     void logIsMappedIfCompilerIgnoresLineDirectives()
     {
         const std::string header = tempDir_.write("two.h", "// one\nnonsense;");
-        const KernelSource source({tempDir_.path("k.cl"), "#include \"two.h\"\n\nnope;"},
-                                  stepOf("kernel define.A=1").settings);
+        const sandbox::KernelSource source({tempDir_.path("k.cl"), "#include \"two.h\"\n\nnope;"},
+                                           stepOf("kernel define.A=1").settings);
         const auto errorLineFor = [&](std::string_view word) {
             const std::string above = source.text().substr(0, source.text().find(word));
             return fmt::format("<kernel>:{}:1: error: unknown\n", 1 + std::ranges::count(above, '\n'));
         };
         const std::string log = errorLineFor("nonsense") + errorLineFor("nope");
-        QCOMPARE(readableLog(log, source), "two.h:2:1: error: unknown\nk.cl:3:1: error: unknown");
-        const std::vector<BuildDiagnostic> diagnostics = parseDiagnostics(log, source);
+        QCOMPARE(sandbox::readableLog(log, source), "two.h:2:1: error: unknown\nk.cl:3:1: error: unknown");
+        const std::vector<sandbox::BuildDiagnostic> diagnostics = sandbox::parseDiagnostics(log, source);
         QCOMPARE(diagnostics.size(), 2);
         QCOMPARE(diagnostics[0].file, header);
         QCOMPARE(diagnostics[1].line, 3);
@@ -199,14 +199,14 @@ private Q_SLOTS:
                                            {1e13, "k.cl\""},
                                            {1, "no error"}}) {
             step.settings.set(Setting::forKernelArgument("reach"), reach);
-            step.settings.set(kernelTimeLimit, reach == 0 ? 2.0 : 60.0);
+            step.settings.set(ops::kernelTimeLimit, reach == 0 ? 2.0 : 60.0);
             VERIFY_CONTAINS(errorIn(step), words);
         }
     }
 
     void sparseProductMatchesCpuCode()
     {
-        const Step step = findKernelExample("sparse-product").writeTo(tempDir_.path("sparse"));
+        const Step step = lab::findKernelExample("sparse-product").writeTo(tempDir_.path("sparse"));
         const auto numbersOf = [&]<typename Number>(const char* name, Number) {
             const QByteArray bytes = tempDir_.read(QString("sparse/%1.npy").arg(name));
             const std::span numbers(reinterpret_cast<const Number*>(bytes.data() + 128),
@@ -221,7 +221,7 @@ private Q_SLOTS:
 
         QFETCH_GLOBAL(const QString, trust);
         Step chosen = step;
-        chosen.settings.set(kernelIsTrusted, !trust.isEmpty());
+        chosen.settings.set(ops::kernelIsTrusted, !trust.isEmpty());
         const RunOutput run = runOnFrames(
             {chosen}, {tempDir_.readImage("sparse/vectors.npy", 0), tempDir_.readImage("sparse/vectors.npy", 1)});
         for (const FrameResult& result : run.results) {

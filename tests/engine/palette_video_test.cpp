@@ -89,7 +89,7 @@ private Q_SLOTS:
     {
         const TempDir tempDir;
         const QByteArray chunks = aviFrames({1, 2, -1, 3, -1, -1, -1, -1, -1, -1});
-        Inputs video(
+        io::Inputs video(
             std::vector{tempDir.write("a.avi", paletteAvi(aviPalette([](int i, int) { return i; }), chunks, 10))});
         QCOMPARE(video.frameCount(), 3);
         QCOMPARE(video.read(2, allocateOnHeap).time, 3.0 / 7);

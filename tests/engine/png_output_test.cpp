@@ -14,19 +14,19 @@ struct PngRun {
     PngRun(const Image& source, const QList<QList<float>>& frames)
     {
         const TempDir tempDir;
-        std::vector<std::unique_ptr<StagedFile>> files;
+        std::vector<std::unique_ptr<platform::StagedFile>> files;
         {
-            const ImageWriterOptions options{
+            const io::ImageWriterOptions options{
                 .onWarning = [this](const std::string& text) { warnings << text.c_str(); }};
             for (const QList<float>& values : frames) {
-                const auto writer =
-                    openImageWriter(tempDir.path(QString("%1.png").arg(files.size())), ImagePurpose::Analysis, options);
+                const auto writer = io::openImageWriter(tempDir.path(QString("%1.png").arg(files.size())),
+                                                        io::ImagePurpose::Analysis, options);
                 writer->write({.frame = {source},
                                .image = generateImage({static_cast<int>(values.size()), 1}, SampleType::Float32,
                                                       [&](int x, int, int) { return values[x]; })});
                 files.push_back(writer->close());
             }
-            std::ranges::for_each(files, &StagedFile::commit);
+            std::ranges::for_each(files, &platform::StagedFile::commit);
         }
         // A leftover temporary file would be among the names, and fail the comparison.
         for (const QString& name : tempDir.names()) {

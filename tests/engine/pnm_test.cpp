@@ -46,7 +46,7 @@ private Q_SLOTS:
         tempDir.write("1.pgm", QByteArray("P5 1 1 255\n\1P2 1 1 9 2\nP5 2 1 255\n\3\3\n"));
         tempDir.write("2", QByteArray("P5 1 1 255\n\4"));
         tempDir.write("notes.txt", QByteArray("P1 is the first position"));
-        Inputs folder(std::vector{tempDir.folder().toStdString()});
+        io::Inputs folder(std::vector{tempDir.folder().toStdString()});
         QCOMPARE(folder.frameCount(), 4);
         for (int i = 0; i < 4; ++i)
             QCOMPARE(folder.read(i, allocateOnHeap).image.at(0, 0), i + 1);

@@ -19,7 +19,7 @@ class TiffFramesTest : public QObject {
     static QList<int> framesOf(const TiffBuilder& file, const PlaneSelection& choice = {})
     {
         const TempDir tempDir;
-        Inputs inputs(std::vector{tempDir.write("a.tif", file.bytes())}, OpenErrorPolicy::Throw, choice);
+        io::Inputs inputs(std::vector{tempDir.write("a.tif", file.bytes())}, io::OpenErrorPolicy::Throw, choice);
         QList<int> values;
         for (int index = 0; index < inputs.frameCount(); ++index) {
             const Image image = inputs.read(index, allocateOnHeap).image;

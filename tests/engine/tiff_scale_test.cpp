@@ -20,7 +20,7 @@ class TiffScaleTest : public QObject {
     static QString sizeOf(const TiffBuilder& file, int frame = 0)
     {
         const TempDir tempDir;
-        Inputs inputs(std::vector{tempDir.write("a.tif", file.bytes())});
+        io::Inputs inputs(std::vector{tempDir.write("a.tif", file.bytes())});
         const std::optional<PixelSize> size = inputs.read(frame, allocateOnHeap).pixelSize;
         if (!size)
             return inputs.isCalibrated() ? "only other frames have one" : "";

@@ -54,9 +54,9 @@ private Q_SLOTS:
         const TempDir tempDir;
         const std::vector folder{tempDir.folder().toStdString()};
         tempDir.write("1.dcm", QByteArray(128, '\0') + "DICM");
-        VERIFY_CONTAINS(errorOf([&] { Inputs{folder}; }), "\"1.dcm\" is a DICOM file");
+        VERIFY_CONTAINS(errorOf([&] { io::Inputs{folder}; }), "\"1.dcm\" is a DICOM file");
         tempDir.write("2.png", randomImage({2, 2}, SampleType::UInt8));
-        QCOMPARE(Inputs(folder).frameCount(), 1);
+        QCOMPARE(io::Inputs(folder).frameCount(), 1);
     }
 
     void pixelsAreNotTakenForASignature()

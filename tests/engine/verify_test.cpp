@@ -9,12 +9,12 @@
 namespace ocellus::test {
 namespace {
 
-std::vector<StepVerdict> verdictsOn(const Pipeline& pipeline, const std::vector<Image>& frames)
+std::vector<verify::StepVerdict> verdictsOn(const Pipeline& pipeline, const std::vector<Image>& frames)
 {
-    return verify(executor(), {std::make_shared<MemoryFrameSource>(frames),
-                               {0, static_cast<int>(frames.size())},
-                               pipeline,
-                               listDevices()})
+    return verify::verify(executor(), {std::make_shared<runtime::MemoryFrameSource>(frames),
+                                       {0, static_cast<int>(frames.size())},
+                                       pipeline,
+                                       opencl::listDevices()})
         .value();
 }
 
@@ -25,10 +25,10 @@ private Q_SLOTS:
     void everyOperationHasAReferenceThatAgrees()
     {
         const TempDir tempDir;
-        const Image scene = drawDeadLeaves({400, 300}, 1);
-        const std::vector frames{renderView(scene, {240, 180}, {200, 150}),
-                                 renderView(scene, {240, 180}, {204.5, 147, 2})};
-        for (const OperationInfo* operation : catalogue()) {
+        const Image scene = samples::drawDeadLeaves({400, 300}, 1);
+        const std::vector frames{samples::renderView(scene, {240, 180}, {200, 150}),
+                                 samples::renderView(scene, {240, 180}, {204.5, 147, 2})};
+        for (const OperationInfo* operation : ops::catalogue()) {
             Step step{operation};
             if (operation->name == "expression")
                 step = stepOf("expression formula=v/3+frame");
@@ -53,7 +53,7 @@ private Q_SLOTS:
         });
         for (const char* steps : {"convolve weights=[0.1,0.7,0.1;0.3,-2.4,0.3;0.1,0.7,0.1]", "gaussian | canny",
                                   "background", "gaussian | gradient"}) {
-            for (const StepVerdict& verdict : verdictsOn(pipelineOf(steps), {shapes}))
+            for (const verify::StepVerdict& verdict : verdictsOn(pipelineOf(steps), {shapes}))
                 VERIFY_CONTAINS(verdict.describe().c_str(), ", agrees: ");
         }
     }
@@ -77,17 +77,18 @@ private Q_SLOTS:
         const auto verdictBy = [&](const QString& method) {
             return verdictsOn({stepOf("convolve preset=disc size=13 method=" + method)}, {hot}).at(0).outcome;
         };
-        QCOMPARE(verdictBy("direct"), StepVerdict::Outcome::Agrees);
-        QCOMPARE(verdictBy("fourier"), StepVerdict::Outcome::Agrees);
+        QCOMPARE(verdictBy("direct"), verify::StepVerdict::Outcome::Agrees);
+        QCOMPARE(verdictBy("fourier"), verify::StepVerdict::Outcome::Agrees);
     }
 
     void volumesAreCheckedAlongEveryAxis()
     {
         for (const char* step : {"project method=std axis=x", "project method=min axis=y", "project method=sum"}) {
-            const std::vector<StepVerdict> verdicts =
+            const std::vector<verify::StepVerdict> verdicts =
                 verdictsOn(pipelineOf(QString("gaussian-3d | %1 | invert").arg(step)),
                            randomStack({9, 7, 3}, SampleType::UInt16, 5));
-            QCOMPARE(std::ranges::count(verdicts, StepVerdict::Outcome::Agrees, &StepVerdict::outcome), 3);
+            QCOMPARE(std::ranges::count(verdicts, verify::StepVerdict::Outcome::Agrees, &verify::StepVerdict::outcome),
+                     3);
         }
     }
 };

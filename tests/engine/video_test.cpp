@@ -55,12 +55,12 @@ private Q_SLOTS:
         const TempDir tempDir;
         QVERIFY(encode(tempDir, numberedClip(), "gray", arguments));
         const std::vector path{tempDir.path(arguments.section(' ', -1))};
-        Inputs video(path);
+        io::Inputs video(path);
         QCOMPARE(video.frameCount(), clipFrames);
         for (int i = 0; i < clipFrames; ++i)
             QCOMPARE(numberOn(video.read((41 + 37 * i) % clipFrames, allocateOnHeap).image),
                      (41 + 37 * i) % clipFrames);
-        Inputs inOrder(path);
+        io::Inputs inOrder(path);
         for (int i = 0; i < clipFrames; ++i)
             QCOMPARE(numberOn(inOrder.read(i, allocateOnHeap).image), i);
         QCOMPARE_LT(std::abs(inOrder.read(clipFrames - 1, allocateOnHeap).time - lastTime), 0.002);
@@ -146,7 +146,7 @@ private Q_SLOTS:
     {
         const TempDir tempDir;
         const std::array times{0.0, 0.04, 0.5, 0.52, 0.56};
-        const auto writer = openVideoWriter(tempDir.path("a.mp4"), {5, 25});
+        const auto writer = io::openVideoWriter(tempDir.path("a.mp4"), {5, 25});
         const auto frameAt = [](int n) {
             return generateImage({33, 21, 3}, SampleType::UInt8,
                                  [n](int, int, int channel) { return 40 * n + 30 * channel + 20; });
@@ -155,7 +155,7 @@ private Q_SLOTS:
             writer->write({.frame = {.time = 7 + times.at(n)}, .image = frameAt(n)});
         writer->close()->commit();
 
-        Inputs video(std::vector{tempDir.path("a.mp4")});
+        io::Inputs video(std::vector{tempDir.path("a.mp4")});
         QCOMPARE(video.frameCount(), 5);
         for (int n = 0; n < 5; ++n) {
             const Frame frame = video.read(n, allocateOnHeap);

@@ -45,7 +45,7 @@ void ignoreError(const std::function<void()>& read)
     }
 }
 
-void requireEachPageOnce(const std::optional<Hyperstack>& stack)
+void requireEachPageOnce(const std::optional<io::Hyperstack>& stack)
 {
     if (!stack)
         return;
@@ -63,9 +63,10 @@ void readWeights(std::string_view bytes)
 
 void readFormula(std::string_view bytes)
 {
-    const Formula formula = parseFormula(bytes);
+    const ops::Formula formula = ops::parseFormula(bytes);
     for (std::size_t i = 0; i < formula.size(); ++i) {
-        for (int operand = 0; formula[i].kind == Term::Kind::Call && operand < formula[i].function->arity; ++operand)
+        for (int operand = 0; formula[i].kind == ops::Term::Kind::Call && operand < formula[i].function->arity;
+             ++operand)
             require(formula[i].operands.at(operand) < i);
     }
 }
@@ -73,14 +74,15 @@ void readFormula(std::string_view bytes)
 void readNpy(std::string_view bytes)
 {
     const std::string path = asFile(bytes);
-    ignoreError([&] { readNpyMatrix(InputFile(path)); });
+    ignoreError([&] { io::readNpyMatrix(platform::InputFile(path)); });
     ignoreError([&] {
-        const std::uint64_t count = countNpyNumbers(InputFile(path));
-        readNpyNumbers(InputFile(path), [count](std::uint64_t index, double /*number*/) { require(index < count); });
+        const std::uint64_t count = io::countNpyNumbers(platform::InputFile(path));
+        io::readNpyNumbers(platform::InputFile(path),
+                           [count](std::uint64_t index, double /*number*/) { require(index < count); });
     });
     for (const char* axes : {"", "zyx", "tzcyx"}) {
         ignoreError([&] {
-            const OpenedFile file = openNpy(path, {.axes = axes});
+            const io::OpenedFile file = io::openNpy(path, {.axes = axes});
             file.pages->read(file.pages->frameCount() - 1, allocateOnHeap);
         });
     }
@@ -88,31 +90,33 @@ void readNpy(std::string_view bytes)
 
 void readPipeline(std::string_view bytes)
 {
-    formatPipeline(parsePipeline(catalogue(), decodeText(bytes), pathOf("input")), pathOf("again"));
+    document::formatPipeline(document::parsePipeline(ops::catalogue(), decodeText(bytes), pathOf("input")),
+                             pathOf("again"));
 }
 
 void readWorkspace(std::string_view bytes)
 {
-    saveWorkspace(loadWorkspace(catalogue(), asFile(bytes)), pathOf("again"));
+    document::saveWorkspace(document::loadWorkspace(ops::catalogue(), asFile(bytes)), pathOf("again"));
 }
 
 void readResults(std::string_view bytes)
 {
     const std::vector parts{asFile(bytes)};
-    merge({parts, {.results = pathOf("all.json")}});
-    merge({parts, {.results = pathOf("all.csv"), .summary = pathOf("summary.csv"), .rois = pathOf("rois.zip")}});
+    shards::merge({parts, {.results = pathOf("all.json")}});
+    shards::merge(
+        {parts, {.results = pathOf("all.csv"), .summary = pathOf("summary.csv"), .rois = pathOf("rois.zip")}});
 }
 
 void readImageJ(std::string_view bytes)
 {
-    if (const std::optional<ImageJDescription> description = ImageJDescription::parse(bytes))
+    if (const std::optional<io::ImageJDescription> description = io::ImageJDescription::parse(bytes))
         requireEachPageOnce(description->hyperstack(pages));
 }
 
 void readOme(std::string_view bytes)
 {
-    if (const std::optional<OmeDescription> description = OmeDescription::parse(bytes, pages)) {
-        for (const OmeImage& image : description->images)
+    if (const std::optional<io::OmeDescription> description = io::OmeDescription::parse(bytes, pages)) {
+        for (const io::OmeImage& image : description->images)
             requireEachPageOnce(image.hyperstack);
     }
 }

@@ -145,7 +145,7 @@ private Q_SLOTS:
     void defectsOnARimDoNotMoveItsCircle()
     {
         const Circle truth{24.3F, 26.6F, 14};
-        cv::Mat1f scene = asMat(drawDroplets({53, 55}, std::vector{truth}, 1).as(SampleType::Float32)).clone();
+        cv::Mat1f scene = asMat(samples::drawDroplets({53, 55}, std::vector{truth}, 1).as(SampleType::Float32)).clone();
         scene(26, 38) = NAN;
         scene({20, 10, 4, 4}) = NAN;
         scene(40, 24) = 1e6;

@@ -27,7 +27,7 @@ private Q_SLOTS:
     {
         // One for each level of the pyramid, and one cut by the border.
         const std::vector<Circle> truth{{14.3F, 15.6F, 8.4F}, {53.5F, 26.5F, 20.2F}, {16.2F, 50.1F, 12}};
-        const Image image = drawDroplets({81, 57}, truth, 1);
+        const Image image = samples::drawDroplets({81, 57}, truth, 1);
         const Step step = stepOf("circles min-radius=6 max-radius=24");
         const std::vector<Circle> found = runOnDevice(step, image).detections.circles.value();
         QCOMPARE_LT(maxMatchError(found, truth), 0.2);
@@ -55,8 +55,8 @@ private Q_SLOTS:
     void areFoundAmongManyAtEveryBitDepth()
     {
         SKIP_IF_SIMULATED();
-        const std::vector<Circle> truth = scatterCircles({801, 603}, 70, 9, 75, 4);
-        const Image image = drawDroplets({801, 603}, truth, 2);
+        const std::vector<Circle> truth = samples::scatterCircles({801, 603}, 70, 9, 75, 4);
+        const Image image = samples::drawDroplets({801, 603}, truth, 2);
         const std::vector<Circle> found = circlesIn(image);
         QCOMPARE_LT(maxMatchError(found, truth), 0.2);
         QCOMPARE_LT(maxMatchError(found, runReference(stepOf("circles"), image).detections.circles.value()), 0.05);
@@ -121,12 +121,12 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         const Shape shape{500, 400};
-        const std::vector<Circle> truth = scatterCircles(shape, 12, 20, 55, 7);
-        const Image discs = drawDroplets(shape, truth, 1);
-        for (const Image& image :
-             {drawDottedCircles(shape, truth, 1), withNoise(discs, 80, 0, 1), withNoise(discs, 20, 2.5, 1)})
+        const std::vector<Circle> truth = samples::scatterCircles(shape, 12, 20, 55, 7);
+        const Image discs = samples::drawDroplets(shape, truth, 1);
+        for (const Image& image : {samples::drawDottedCircles(shape, truth, 1), samples::withNoise(discs, 80, 0, 1),
+                                   samples::withNoise(discs, 20, 2.5, 1)})
             QCOMPARE_LT(maxMatchError(circlesIn(image), truth), 1);
-        QVERIFY(circlesIn(withNoise(drawDroplets(shape, {}, 1), 25, 2.5, 2)).empty());
+        QVERIFY(circlesIn(samples::withNoise(samples::drawDroplets(shape, {}, 1), 25, 2.5, 2)).empty());
     }
 
     void overlapIsRelativeToSmallerCircle()

@@ -31,17 +31,17 @@ double errorOn(const Step& step, const Image& image)
     return relativeError(runOnDevice(step, image).image, runReference(step, image).image);
 }
 
-Recording recordingOf(const Step& step, Shape shape)
+opencl::Recording recordingOf(const Step& step, Shape shape)
 {
-    const TileableWork work = TileableWork::of(step, {shape});
-    return work.recordFor(Tuning(executor().device()), work.wholeTile(), {});
+    const plan::TileableWork work = plan::TileableWork::of(step, {shape});
+    return work.recordFor(opencl::Tuning(executor().device()), work.wholeTile(), {});
 }
 
 /// The names of the kernels that the step launches, except those of the `excluded` variant.
-QString kernelsOf(const Step& step, Shape shape, KernelVariant excluded = KernelVariant::Generic)
+QString kernelsOf(const Step& step, Shape shape, opencl::KernelVariant excluded = opencl::KernelVariant::Generic)
 {
     QStringList names;
-    for (const Launch& launch : recordingOf(step, shape).launches) {
+    for (const opencl::Launch& launch : recordingOf(step, shape).launches) {
         if (launch.variant != excluded)
             names << QString::fromStdString(std::string(launch.kernel));
     }
@@ -70,7 +70,7 @@ private Q_SLOTS:
         QTest::addColumn<QSize>("imageSize");
         QTest::addColumn<QSize>("weights");
         QTest::addColumn<QString>("border");
-        for (const std::string_view name : borderNames) {
+        for (const std::string_view name : ops::borderNames) {
             const QString border = QString::fromStdString(std::string(name));
             QTest::addRow("%s", qPrintable(border)) << QSize(37, 21) << QSize(4, 3) << border;
             QTest::addRow("%s, weights larger than the image", qPrintable(border))
@@ -124,7 +124,7 @@ private Q_SLOTS:
                 weights.at(row, column) = std::sin(column) * (row - 2);
         }
         QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}), "convolveSeparable");
-        QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}, KernelVariant::Specialised), "convolve convolve");
+        QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}, opencl::KernelVariant::Specialised), "convolve convolve");
         QCOMPARE_LT(errorOn(convolveWith(weights, "zero"), randomImage({19, 13}, SampleType::Float32)), floatRounding);
         weights.at(2, 3) = 1e-6;
         QCOMPARE(kernelsOf(convolveWith(weights), {19, 13}), "convolveDense");
@@ -141,7 +141,7 @@ private Q_SLOTS:
     void slicedLaunchesGiveSameResult()
     {
         SKIP_IF_SIMULATED();
-        const double work = 2.5 * Tuning(executor().device()).workPerSlice();
+        const double work = 2.5 * opencl::Tuning(executor().device()).workPerSlice();
         const Shape shape{1024, 1024};
         const int side = static_cast<int>(std::sqrt(work / static_cast<double>(shape.pixels()))) | 1;
         Matrix shift = Matrix::filled(side, side, 0);
@@ -156,26 +156,26 @@ private Q_SLOTS:
     void previewUsesGenericKernelWithIdenticalResult()
     {
         const Image image = randomImage({45, 19}, SampleType::UInt16);
-        Executor fresh(executor().device());
+        runtime::Executor fresh(executor().device());
         for (const auto& [step, specialised] :
              {std::pair(stepOf("gaussian sigma=1.3 border=mirror"), "convolveSeparable"),
               std::pair(convolveWith(randomWeights(3, 4)), "convolveDense")}) {
             Image shown;
             std::string_view kernel;
-            Job job{.source = std::make_shared<MemoryFrameSource>(std::vector{image}),
-                    .frames = {0, 1},
-                    .pipeline = {step},
-                    .wantsPixels = true,
-                    .reuse = Reuse::Steps,
-                    .onFrame = [&](const FrameResult& result) { shown = result.image; },
-                    .onSpans =
-                        [&](std::span<const Span> spans) {
-                            kernel = std::ranges::find(spans, Lane::Compute, &Span::lane)->name;
-                        }};
+            runtime::Job job{.source = std::make_shared<runtime::MemoryFrameSource>(std::vector{image}),
+                             .frames = {0, 1},
+                             .pipeline = {step},
+                             .wantsPixels = true,
+                             .reuse = runtime::Reuse::Steps,
+                             .onFrame = [&](const FrameResult& result) { shown = result.image; },
+                             .onSpans =
+                                 [&](std::span<const Span> spans) {
+                                     kernel = std::ranges::find(spans, Lane::Compute, &Span::lane)->name;
+                                 }};
             fresh.run(job);
             QCOMPARE(kernel, "convolve");
             const Image generic = shown;
-            job.reuse = Reuse::Nothing;
+            job.reuse = runtime::Reuse::Nothing;
             fresh.run(job);
             QCOMPARE(kernel, specialised);
             QVERIFY(std::ranges::equal(shown.bytes(), generic.bytes()));
@@ -199,7 +199,7 @@ private Q_SLOTS:
     void fftEqualsTheReference()
     {
         SKIP_IF_SIMULATED();
-        for (const std::string_view name : borderNames) {
+        for (const std::string_view name : ops::borderNames) {
             const Step step = convolveWith(randomWeights(6, 9), QString::fromStdString(std::string(name)), "fourier");
             QCOMPARE_LT(errorOn(step, randomImage({1031, 517}, SampleType::Float32)), floatRounding);
             QCOMPARE_LT(errorOn(step, randomImage({3, 2, 3}, SampleType::UInt16)), floatRounding);
@@ -233,7 +233,7 @@ private Q_SLOTS:
                     return y == 6 ? huge : NAN;
                 return x > shape.width / 2 ? 0 : 1.0F + static_cast<float>((7 * x + 3 * y) % 5);
             });
-            for (const Step& step : {convolveWith(presetWeights(Preset::Disc, 7, 0), "mirror", "fourier"),
+            for (const Step& step : {convolveWith(ops::presetWeights(ops::Preset::Disc, 7, 0), "mirror", "fourier"),
                                      convolveWith(randomWeights(4, 5), "zero", "fourier")}) {
                 const Image result = runOnDevice(step, image).image;
                 const Image expected = runReference(step, image).image;
@@ -256,20 +256,20 @@ private Q_SLOTS:
 
     void gaussianHasSciPysTaps()
     {
-        const Matrix taps = gaussianFactors(1).row;
+        const Matrix taps = ops::gaussianFactors(1).row;
         QCOMPARE(taps.columns, 9);
         QCOMPARE_LT(std::abs(taps.at(0, 4) - 0.39894347), 1e-8);
     }
 
     void blurPresetsSumToOne()
     {
-        for (const Preset preset : {Preset::Box, Preset::Motion, Preset::Disc}) {
+        for (const ops::Preset preset : {ops::Preset::Box, ops::Preset::Motion, ops::Preset::Disc}) {
             for (const int size : {1, 4, 9}) {
-                const std::vector<double> weights = presetWeights(preset, size, 30).values;
+                const std::vector<double> weights = ops::presetWeights(preset, size, 30).values;
                 QCOMPARE(std::reduce(weights.begin(), weights.end()), 1.0);
             }
         }
-        const Matrix upright = presetWeights(Preset::Motion, 5, 90);
+        const Matrix upright = ops::presetWeights(ops::Preset::Motion, 5, 90);
         QCOMPARE(upright.at(0, 2), 0.2);
         QCOMPARE_LT(upright.at(2, 0), 1e-12);
     }

@@ -13,11 +13,11 @@ constexpr Shape sceneShape{417, 353};
 Image sceneFor(const QString& detector)
 {
     if (detector == "circles")
-        return drawDroplets(sceneShape, scatterCircles(sceneShape, 12, 12, 50, 2), 1);
+        return samples::drawDroplets(sceneShape, samples::scatterCircles(sceneShape, 12, 12, 50, 2), 1);
     return detector == "features"
-               ? drawDeadLeaves(sceneShape, 1)
-               : drawFibres(sceneShape,
-                            std::vector<Segment>{{30, 40, 380, 110}, {90, 320, 250, 30}, {40, 250, 390, 310}}, 1);
+               ? samples::drawDeadLeaves(sceneShape, 1)
+               : samples::drawFibres(
+                     sceneShape, std::vector<Segment>{{30, 40, 380, 110}, {90, 320, 250, 30}, {40, 250, 390, 310}}, 1);
 }
 
 /// The largest distance between matching detections, after `move` is applied to `before`.
@@ -96,8 +96,9 @@ private Q_SLOTS:
         QFETCH_GLOBAL(const QString, detector);
         const bool isRound = detector == "circles" || detector == "features";
         const Image image =
-            isRound ? drawDroplets({47, 45}, std::vector<Circle>{{24, 22, detector == "circles" ? 12.0F : 4.0F}}, 1)
-                    : drawFibres({57, 19}, std::vector<Segment>{{2, 9, 55, 9}}, 1);
+            isRound ? samples::drawDroplets({47, 45},
+                                            std::vector<Circle>{{24, 22, detector == "circles" ? 12.0F : 4.0F}}, 1)
+                    : samples::drawFibres({57, 19}, std::vector<Segment>{{2, 9, 55, 9}}, 1);
         const FrameResult plain = runOnDevice(stepOf(detector), image);
         const FrameResult shown =
             runOnDevice(stepOf(detector + (detector == "features" ? " show=response" : " show=votes")), image);

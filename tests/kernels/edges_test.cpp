@@ -79,7 +79,7 @@ private Q_SLOTS:
 
     void automaticThresholdsDoNotDependOnBitDepth()
     {
-        const Image image = drawDroplets({61, 47}, std::vector<Circle>{{30, 22, 15}}, 1);
+        const Image image = samples::drawDroplets({61, 47}, std::vector<Circle>{{30, 22, 15}}, 1);
         const Image edges = runOnDevice(stepOf("canny"), image).image;
         QCOMPARE(differences(edges, runReference(stepOf("canny"), image).image), 0);
         QVERIFY(edgeCount(edges) > 80 && edgeCount(edges) < 130);

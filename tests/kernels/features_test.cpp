@@ -48,7 +48,7 @@ private Q_SLOTS:
             return;
         QTest::newRow("four octaves") << QSize(517, 389) << 1 << "";
         QTest::newRow("colour, upright") << QSize(203, 151) << 3 << "descriptor=upright-rootsift octaves=2";
-        for (const std::string_view kind : descriptorSetting.options.subspan(1))
+        for (const std::string_view kind : ops::descriptorSetting.options.subspan(1))
             QTest::newRow(kind.data()) << QSize(203, 151) << 1 << QString("descriptor=") + kind.data();
     }
 
@@ -57,7 +57,7 @@ private Q_SLOTS:
         QFETCH(const QSize, size);
         QFETCH(const int, channels);
         QFETCH(const QString, settings);
-        const Image image = drawDeadLeaves({size.width(), size.height(), channels}, 3);
+        const Image image = samples::drawDeadLeaves({size.width(), size.height(), channels}, 3);
         const Step step = stepOf("features export-descriptors=true " + settings);
         const Detections found = runOnDevice(step, image).detections;
         const Detections expected = runReference(step, image).detections;
@@ -82,7 +82,7 @@ private Q_SLOTS:
     void areIdenticalAcrossRunsAndBitDepths()
     {
         SKIP_IF_SIMULATED();
-        const Image image = drawDeadLeaves({640, 480}, 1);
+        const Image image = samples::drawDeadLeaves({640, 480}, 1);
         const Detections first = featuresIn(image, "export-descriptors=true");
         for (int run = 0; run < 3; ++run)
             QVERIFY(featuresIn(image, "export-descriptors=true") == first);
@@ -94,7 +94,7 @@ private Q_SLOTS:
     void rotateWithTheImage()
     {
         SKIP_IF_SIMULATED();
-        const Image image = drawDeadLeaves({257, 257}, 1);
+        const Image image = samples::drawDeadLeaves({257, 257}, 1);
         const Image rotated =
             generateImage({257, 257}, SampleType::UInt8, [&](int x, int y, int) { return image.at(y, 256 - x); });
         Detections expected = featuresIn(image, "max=100 export-descriptors=true");

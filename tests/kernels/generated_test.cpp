@@ -11,7 +11,7 @@ namespace {
 
 Step formulaStep(const QString& formula)
 {
-    return parseStep(catalogue(), std::array<std::string, 2>{"expression", "formula=" + formula.toStdString()});
+    return parseStep(ops::catalogue(), std::array<std::string, 2>{"expression", "formula=" + formula.toStdString()});
 }
 
 class GeneratedTest : public QObject {
@@ -43,7 +43,7 @@ private Q_SLOTS:
     void everyFunctionAgreesWithItsReference()
     {
         QString formula = "channel + frame";
-        for (const FormulaFunction& function : formulaFunctions()) {
+        for (const ops::FormulaFunction& function : ops::formulaFunctions()) {
             const std::array operands{"v / 300 + 0.1", "x - 2.5", "y"};
             formula += QString(" + %1(%2)")
                            .arg(std::string(function.name).c_str(),
@@ -51,18 +51,18 @@ private Q_SLOTS:
         }
         const Step step = formulaStep(formula);
         const Image image = randomImage({7, 5, 3}, SampleType::UInt8);
-        const Image expected = operationOf(step).referenceOfFrame(step.settings, image, 1).image;
+        const Image expected = ops::operationOf(step).referenceOfFrame(step.settings, image, 1).image;
         QCOMPARE_LT(relativeError(runOnFrames({step}, {image, image}).results.at(1).image, expected), 1e-5);
     }
 
     /// From the known-answer tests that come with the paper's Random123.
     void philoxGivesItsPublishedVectors()
     {
-        using reference::PhiloxWords;
-        QVERIFY(reference::philox({}, {}) == (PhiloxWords{0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8}));
-        QVERIFY(reference::philox({~0U, ~0U, ~0U, ~0U}, {~0U, ~0U}) ==
+        using ops::reference::PhiloxWords;
+        QVERIFY(ops::reference::philox({}, {}) == (PhiloxWords{0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8}));
+        QVERIFY(ops::reference::philox({~0U, ~0U, ~0U, ~0U}, {~0U, ~0U}) ==
                 (PhiloxWords{0x408F276D, 0x41C83B0E, 0xA20BC7C6, 0x6D5451FD}));
-        QVERIFY(reference::philox({0x243F6A88, 0x85A308D3, 0x13198A2E, 0x03707344}, {0xA4093822, 0x299F31D0}) ==
+        QVERIFY(ops::reference::philox({0x243F6A88, 0x85A308D3, 0x13198A2E, 0x03707344}, {0xA4093822, 0x299F31D0}) ==
                 (PhiloxWords{0xD16CFE09, 0x94FDCCEB, 0x5001E420, 0x24126EA1}));
     }
 
@@ -88,7 +88,8 @@ private Q_SLOTS:
         const Step noise = stepOf(step + " seed=7");
         const RunOutput run = runOnFrames({noise}, {flat, flat});
         const Image& noisy = run.results.at(1).image;
-        QVERIFY(compareImages(noisy, operationOf(noise).referenceOfFrame(noise.settings, flat, 1).image, {1e-5, 1e-3})
+        QVERIFY(verify::compareImages(noisy, ops::operationOf(noise).referenceOfFrame(noise.settings, flat, 1).image,
+                                      {1e-5, 1e-3})
                     .agrees);
         QCOMPARE_GT(relativeError(noisy, run.results[0].image), 0.05);
 

@@ -34,7 +34,7 @@ private Q_SLOTS:
     void linesAndTheirReferenceFindEachStrokeOnce()
     {
         const std::vector<Segment> truth{{4, 8.3F, 70, 19.6F}, {20.4F, 22, 24.9F, 62}};
-        const Image image = drawFibres({75, 65}, truth, 1);
+        const Image image = samples::drawFibres({75, 65}, truth, 1);
         const Step step = stepOf("lines min-score=0.25");
         const std::vector<Line> found = runOnDevice(step, image).detections.lines.value();
         const std::vector<Line> expected = runReference(step, image).detections.lines.value();
@@ -50,7 +50,7 @@ private Q_SLOTS:
     void segmentsAgreeWithTheTruthAndTheReference()
     {
         const std::vector<Segment> truth{{5, 7, 40, 14}, {60, 18, 95, 25}};
-        const Image image = drawFibres({101, 33}, truth, 1);
+        const Image image = samples::drawFibres({101, 33}, truth, 1);
         const Step step = stepOf("segments min-length=20 max-gap=8");
         const std::vector<Segment> found = runOnDevice(step, image).detections.segments.value();
         QCOMPARE_LT(maxMatchError(found, truth), 3);
@@ -70,7 +70,7 @@ private Q_SLOTS:
             const float x = 140 * std::cos(qDegreesToRadians(degrees));
             const float y = 140 * std::sin(qDegreesToRadians(degrees));
             const std::vector<Segment> truth{{150.3F - x, 150.6F - y, 150.3F + x, 150.6F + y}};
-            const std::vector<Line> found = linesIn(drawFibres({301, 303}, truth, 1));
+            const std::vector<Line> found = linesIn(samples::drawFibres({301, 303}, truth, 1));
             QCOMPARE_LT(maxMatchError(found, truth, distanceOfEnds), 0.2);
             QVERIFY(found[0].theta >= 0 && found[0].theta < 180);
             QCOMPARE_LT(std::abs(found[0].score - 280 / std::hypot(301, 303)), 0.06);
@@ -88,8 +88,8 @@ private Q_SLOTS:
     void crossingStrokesGiveNoFalseLines()
     {
         SKIP_IF_SIMULATED();
-        const std::vector<Segment> truth = scatterSegments({903, 701}, 14, 2);
-        const Image image = drawFibres({903, 701, 3}, truth, 1);
+        const std::vector<Segment> truth = samples::scatterSegments({903, 701}, 14, 2);
+        const Image image = samples::drawFibres({903, 701, 3}, truth, 1);
         const std::vector<Line> found = linesIn(image);
         QCOMPARE_LT(maxMatchError(found, truth, distanceOfEnds), 0.5);
         QCOMPARE_LT(maxMatchError(runReference(stepOf("lines"), image).detections.lines.value(), truth, distanceOfEnds),
@@ -106,7 +106,7 @@ private Q_SLOTS:
         // The horizontal one is crossed at 10°, 30° and 90°.
         const std::vector<Segment> truth{
             {10, 100, 790, 100}, {20, 75, 304, 125}, {400, 50, 573, 150}, {700, 20, 700, 180}};
-        const Image image = drawFibres({800, 200}, truth, 1);
+        const Image image = samples::drawFibres({800, 200}, truth, 1);
         QCOMPARE_LT(maxMatchError(segmentsIn(image), truth), 3);
         QCOMPARE_LT(maxMatchError(runReference(stepOf("segments"), image).detections.segments.value(), truth), 3);
     }
@@ -116,13 +116,14 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         // Two strokes five pixels apart, whose dark gap is not a line, and one that ends just past another.
         const std::vector<Segment> truth{{10, 20, 290, 40}, {10, 25, 290, 45}, {20, 80, 212, 90}, {190, 60, 215, 125}};
-        QCOMPARE_LT(maxMatchError(segmentsIn(drawFibres({300, 130}, truth, 1)), truth), 2.5);
+        QCOMPARE_LT(maxMatchError(segmentsIn(samples::drawFibres({300, 130}, truth, 1)), truth), 2.5);
     }
 
     void gapsAreBridgedUpToTheSetting()
     {
         SKIP_IF_SIMULATED();
-        const Image image = drawFibres({300, 60}, std::vector<Segment>{{10, 20, 130, 26}, {160, 27.5, 290, 34}}, 1);
+        const Image image =
+            samples::drawFibres({300, 60}, std::vector<Segment>{{10, 20, 130, 26}, {160, 27.5, 290, 34}}, 1);
         QCOMPARE(segmentsIn(image, "max-gap=20").size(), 2U);
         QCOMPARE(segmentsIn(image, "max-gap=20 min-length=127").size(), 1U);
         const std::vector<Segment> bridged = segmentsIn(image, "max-gap=50");

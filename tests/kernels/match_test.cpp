@@ -31,7 +31,7 @@ class MatchTest : public QObject {
 private Q_SLOTS:
     void matchesEqualTheReference()
     {
-        const Image scene = drawDeadLeaves(isSimulated() ? Shape{70, 66} : Shape{230, 190}, 3);
+        const Image scene = samples::drawDeadLeaves(isSimulated() ? Shape{70, 66} : Shape{230, 190}, 3);
         const Step step = stepWithReference(scene.cropped({2, 4, scene.shape().width, scene.shape().height}),
                                             "match steep-views=false min-inliers=6 descriptor=rootsift");
         if (isSimulated()) {
@@ -48,16 +48,17 @@ private Q_SLOTS:
     void objectIsFoundRotatedScaledAndTilted()
     {
         SKIP_IF_SIMULATED();
-        const Image object = drawDeadLeaves({320, 300}, 5);
+        const Image object = samples::drawDeadLeaves({320, 300}, 5);
         const Step step = stepWithReference(object);
-        for (const Viewpoint& viewpoint : {Viewpoint{150, 160, 130, 0.6}, Viewpoint{160, 150, 25, 1.1, 3}}) {
+        for (const samples::Viewpoint& viewpoint :
+             {samples::Viewpoint{150, 160, 130, 0.6}, samples::Viewpoint{160, 150, 25, 1.1, 3}}) {
             const std::vector<ObjectMatch> found =
-                runOnDevice(step, renderView(object, {400, 420}, viewpoint)).detections.objects.value();
+                runOnDevice(step, samples::renderView(object, {400, 420}, viewpoint)).detections.objects.value();
             QCOMPARE(found.size(), 1U);
             QCOMPARE_LT(maxCornerError(found[0], viewpoint.homography({400, 420}), {320, 300}), 1.5);
         }
         for (const Image& other :
-             {drawDeadLeaves({400, 420}, 6), randomImage({200, 200}, SampleType::UInt8),
+             {samples::drawDeadLeaves({400, 420}, 6), randomImage({200, 200}, SampleType::UInt8),
               randomImage({1, 1}, SampleType::UInt8),
               generateImage({320, 300}, SampleType::UInt8, [&](int x, int y, int) { return object.at(319 - x, y); })})
             QVERIFY(runOnDevice(step, other).detections.objects.value().empty());
@@ -66,7 +67,7 @@ private Q_SLOTS:
     void everyCopyIsFoundDeterministically()
     {
         SKIP_IF_SIMULATED();
-        const Image object = drawDeadLeaves({160, 160}, 5);
+        const Image object = samples::drawDeadLeaves({160, 160}, 5);
         const Image frame = generateImage({560, 200}, SampleType::UInt8, [&](int x, int y, int) {
             const int u = x % 180 - 20;
             const int v = y - 20;
@@ -88,12 +89,12 @@ private Q_SLOTS:
 
     void implausibleHomographiesAreRejected()
     {
-        QVERIFY(isPlausible({0.8, 0.3, 9, -0.2, 1, 4, 0.002, 0, 1}, {100, 100}));
+        QVERIFY(ops::isPlausible({0.8, 0.3, 9, -0.2, 1, 4, 0.002, 0, 1}, {100, 100}));
         for (const Homography& homography : {Homography{-1, 0, 0, 0, 1, 0, 0, 0, 1},
                                              {1, 0, 0, 0, 1, 0, -0.02, 0, 1},
                                              {1, 0, 0, 0, 0.05, 0, 0, 0, 1},
                                              {0.01, 0, 0, 0, 0.01, 0, 0, 0, 1}})
-            QVERIFY(!isPlausible(homography, {100, 100}));
+            QVERIFY(!ops::isPlausible(homography, {100, 100}));
     }
 
     void referenceMustBeGivenAndHaveDetail()
@@ -106,7 +107,7 @@ private Q_SLOTS:
 
     void warpEqualsItsReference()
     {
-        const Step step = warpStep({0.9, 0.21, -2.3, -0.17, 1.05, 3.4, 0.001, 0, 1}, {21, 17});
+        const Step step = ops::warpStep({0.9, 0.21, -2.3, -0.17, 1.05, 3.4, 0.001, 0, 1}, {21, 17});
         const Image image = randomImage({19, 23, 3}, SampleType::UInt16);
         QCOMPARE_LT(relativeError(runOnDevice(step, image).image, runReference(step, image).image), 1e-4);
     }
@@ -114,11 +115,11 @@ private Q_SLOTS:
     void alignRemovesDriftFromStack()
     {
         SKIP_IF_SIMULATED();
-        const Image scene = drawDeadLeaves({400, 400}, 2);
+        const Image scene = samples::drawDeadLeaves({400, 400}, 2);
         std::vector<Image> stack;
         for (const double drift : {0.0, 1.0, 2.0, 3.0})
             stack.push_back(
-                renderView(scene, {260, 240}, {200 + 3.3 * drift, 200 - 2.6 * drift, drift > 1 ? drift : 0}));
+                samples::renderView(scene, {260, 240}, {200 + 3.3 * drift, 200 - 2.6 * drift, drift > 1 ? drift : 0}));
         const auto spreadAfter = [&](const QString& steps) {
             const Image spread =
                 runOnFrames(pipelineOf(steps + "| crop x=30 y=30 width=180 height=160 | project method=std"), stack)

@@ -109,11 +109,11 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         const std::vector<Circle> truth{{150.3F, 110.6F, 40}};
         const RunOutput run = runOnFrames(pipelineOf("crop x=37 y=21 | resize scale=0.5 | crop x=9 | circles"),
-                                          {drawDroplets({260, 200}, truth, 1)}, PixelSize{0.25, 0.25});
+                                          {samples::drawDroplets({260, 200}, truth, 1)}, PixelSize{0.25, 0.25});
         QCOMPARE_LT(maxMatchError(run.results.at(0).detections.circles.value(), truth), 0.15);
         QVERIFY(run.results[0].imagePixelSize() == PixelSize({0.5, 0.5}));
 
-        const Image fibre = drawFibres({260, 200}, std::vector<Segment>{{20, 30, 240, 170}}, 1);
+        const Image fibre = samples::drawFibres({260, 200}, std::vector<Segment>{{20, 30, 240, 170}}, 1);
         const Line whole = runOnDevice(stepOf("lines"), fibre).detections.lines.value().at(0);
         const Line part =
             runOnDevice(pipelineOf("crop x=37 y=21 | resize scale=0.5 | lines"), fibre).detections.lines.value().at(0);
@@ -172,7 +172,7 @@ private Q_SLOTS:
     {
         QCOMPARE(resultOf("threshold", {1, 2, 3, 2, 9, 11, NAN}), QList<float>({0, 0, 0, 0, 255, 255, 0}));
         QCOMPARE(resultOf("threshold", {7, 7, 7}), QList<float>({0, 0, 0}));
-        const Image image = drawDroplets({61, 47}, std::vector<Circle>{{30, 22, 15}}, 1);
+        const Image image = samples::drawDroplets({61, 47}, std::vector<Circle>{{30, 22, 15}}, 1);
         const Image expected = runReference(stepOf("threshold"), image).image;
         QVERIFY(expected.at(30, 22) == 255 && expected.at(3, 3) == 0);
         for (const Image& scaled :

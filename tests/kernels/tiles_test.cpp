@@ -34,7 +34,7 @@ private Q_SLOTS:
         QFETCH(const QString, step);
         if (isSimulated() && step != "canny")
             QSKIP("Their kernels are the same with tiles as without");
-        compareTiledWithWhole(stepOf(step), drawDeadLeaves({101, 83}, 1).as(SampleType::Float32),
+        compareTiledWithWhole(stepOf(step), samples::drawDeadLeaves({101, 83}, 1).as(SampleType::Float32),
                               step == "canny" ? 50'000 : 30'000);
     }
 
@@ -42,8 +42,8 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         const Shape shape{501, 403};
-        Image image =
-            rescaled(drawDroplets(shape, scatterCircles(shape, 20, 9, 15, 3), 1), 1, 100, SampleType::Float32);
+        Image image = rescaled(samples::drawDroplets(shape, samples::scatterCircles(shape, 20, 9, 15, 3), 1), 1, 100,
+                               SampleType::Float32);
         for (int y = 0; y < shape.height; ++y) {
             image.samples<float>()[y * shape.width + 250] = 65535;
             image.samples<float>()[y * shape.width + y] = NAN;
@@ -81,9 +81,9 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         const Shape shape{901, 803};
-        const std::vector<Circle> truth = scatterCircles(shape, 40, 9, 260, 3);
+        const std::vector<Circle> truth = samples::scatterCircles(shape, 40, 9, 260, 3);
         QCOMPARE_GT(std::ranges::max(truth, {}, &Circle::radius).radius, 130);
-        compareTiledWithWhole(stepOf("circles"), drawDroplets(shape, truth, 1), 3'000'000);
+        compareTiledWithWhole(stepOf("circles"), samples::drawDroplets(shape, truth, 1), 3'000'000);
     }
 
     void linesAndSegmentsStayInOnePiece()
@@ -91,13 +91,14 @@ private Q_SLOTS:
         SKIP_IF_SIMULATED();
         const Shape shape{701, 503, 3};
         for (const char* step : {"lines", "segments"})
-            compareTiledWithWhole(stepOf(step), drawFibres(shape, scatterSegments(shape, 12, 2), 1), 2'000'000);
+            compareTiledWithWhole(stepOf(step), samples::drawFibres(shape, samples::scatterSegments(shape, 12, 2), 1),
+                                  2'000'000);
     }
 
     void strongestKeypointsAreThoseOfTheWholeImage()
     {
         SKIP_IF_SIMULATED();
-        const Image image = drawDeadLeaves({901, 703}, 1);
+        const Image image = samples::drawDeadLeaves({901, 703}, 1);
         compareTiledWithWhole(stepOf("features octaves=2 max=900 export-descriptors=true"), image, 2'000'000);
         compareTiledWithWhole(stepOf("features"), image, 5'000'000);
     }

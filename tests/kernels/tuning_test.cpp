@@ -15,7 +15,7 @@ namespace ocellus::test {
 namespace {
 
 /// An image of an awkward size for the case's step, small enough for Oclgrind.
-Image smallImageFor(const BenchCase& benchCase)
+Image smallImageFor(const bench::BenchCase& benchCase)
 {
     if (benchCase.name == "match")
         return benchCase.image().cropped(Box::of({64, isSimulated() ? 22 : 1222}));
@@ -23,13 +23,13 @@ Image smallImageFor(const BenchCase& benchCase)
     if (benchCase.isLocalFilter)
         return randomImage(isSimulated() ? Shape{20, isStrips ? 15 : 5} : Shape{isStrips ? 532 : 531, 75},
                            SampleType::Float32);
-    return drawDroplets({75, 41}, std::vector<Circle>{{41, 20, 13}}, 1);
+    return samples::drawDroplets({75, 41}, std::vector<Circle>{{41, 20, 13}}, 1);
 }
 
-DeviceInfo deviceWith(const TuningTable& table)
+opencl::DeviceInfo deviceWith(const opencl::TuningTable& table)
 {
-    DeviceInfo device = executor().device();
-    device.trialTuning = toJson(table);
+    opencl::DeviceInfo device = executor().device();
+    device.trialTuning = opencl::toJson(table);
     return device;
 }
 
@@ -40,17 +40,18 @@ private Q_SLOTS:
     void everyCandidateEqualsTheReference()
     {
         // The default table has no candidates of its own.
-        const std::string table = Tuning(executor().device()).tableName();
+        const std::string table = opencl::Tuning(executor().device()).tableName();
         if (table == "default" && isSimulated())
             QSKIP("They are tried with NVIDIA's table");
         for (const auto& [section, benchCase, candidates] :
-             tuningSearchesFor(table == "cpu" ? DeviceType::Cpu : DeviceType::Gpu)) {
-            const BenchValidator validator(benchCase, smallImageFor(benchCase));
-            for (const TuningParameters& parameters : candidates) {
-                Executor trialExecutor(deviceWith({{section, parameters}}));
+             bench::tuningSearchesFor(table == "cpu" ? opencl::DeviceType::Cpu : opencl::DeviceType::Gpu)) {
+            const bench::BenchValidator validator(benchCase, smallImageFor(benchCase));
+            for (const opencl::TuningParameters& parameters : candidates) {
+                runtime::Executor trialExecutor(deviceWith({{section, parameters}}));
                 const std::string mismatch = validator.mismatchIn(
                     runOnFrames({benchCase.step}, {validator.input()}, {}, trialExecutor).results.at(0));
-                QVERIFY2(mismatch.empty(), fmt::format("{} {}: {}", section, describe(parameters), mismatch).c_str());
+                QVERIFY2(mismatch.empty(),
+                         fmt::format("{} {}: {}", section, bench::describe(parameters), mismatch).c_str());
             }
         }
     }
@@ -61,31 +62,33 @@ private Q_SLOTS:
         const TempDir cache;
         const auto restore = qScopeGuard([before = qgetenv("XDG_CACHE_HOME")] { qputenv("XDG_CACHE_HOME", before); });
         qputenv("XDG_CACHE_HOME", cache.folder().toUtf8());
-        const DeviceInfo& device = executor().device();
+        const opencl::DeviceInfo& device = executor().device();
         const std::string section = "filter/dense.cl#tiny";
-        TuningSearch search{section, benchCases(std::vector<std::string>{"convolve-3"}).at(0), {{{"ROWS", 7}}}};
+        bench::TuningSearch search{
+            section, bench::benchCases(std::vector<std::string>{"convolve-3"}).at(0), {{{"ROWS", 7}}}};
         search.benchCase.image = [] { return randomImage({99, 99}, SampleType::Float32); };
 
-        std::vector<TuningTrial> trials;
-        const auto note = [&](const TuningTrial& trial) { trials.push_back(trial); };
-        QVERIFY(tune(device, std::span(&search, 1), note, {}).value().empty());
+        std::vector<bench::TuningTrial> trials;
+        const auto note = [&](const bench::TuningTrial& trial) { trials.push_back(trial); };
+        QVERIFY(bench::tune(device, std::span(&search, 1), note, {}).value().empty());
         QVERIFY(trials.at(0).isBestSoFar && !trials.at(1).isBestSoFar);
         VERIFY_CONTAINS(QString::fromStdString(trials.at(1).rejection), "values are off by more than");
 
-        const QString file =
-            QString::fromStdString(std::filesystem::relative(tuningFileOf(device), cache.folder().toStdString()));
-        const int shipped = Tuning(device).parametersFor(section).at("ROWS");
-        cache.write(file, QByteArray::fromStdString(toJson({{section, {{"ROWS", 1}}}})));
-        QCOMPARE(Tuning(device).parametersFor(section).at("ROWS"),
+        const QString file = QString::fromStdString(
+            std::filesystem::relative(opencl::tuningFileOf(device), cache.folder().toStdString()));
+        const int shipped = opencl::Tuning(device).parametersFor(section).at("ROWS");
+        cache.write(file, QByteArray::fromStdString(opencl::toJson({{section, {{"ROWS", 1}}}})));
+        QCOMPARE(opencl::Tuning(device).parametersFor(section).at("ROWS"),
                  qEnvironmentVariableIsSet("OCELLUS_SHAPES") ? shipped : 1);
-        cache.write(file, QByteArray::fromStdString(toJson({{section, {{"ROWS", 1}, {"RUN", 0}}}})));
-        QCOMPARE(Tuning(device).parametersFor(section).at("ROWS"), shipped);
+        cache.write(file, QByteArray::fromStdString(opencl::toJson({{section, {{"ROWS", 1}, {"RUN", 0}}}})));
+        QCOMPARE(opencl::Tuning(device).parametersFor(section).at("ROWS"), shipped);
     }
 
     void throughputProbesComputeCorrectResults()
     {
-        for (const BenchCase& probe : benchCases(std::vector<std::string>{"limit"})) {
-            const BenchValidator validator(probe, randomImage({16, isSimulated() ? 1 : 301}, SampleType::Float32));
+        for (const bench::BenchCase& probe : bench::benchCases(std::vector<std::string>{"limit"})) {
+            const bench::BenchValidator validator(probe,
+                                                  randomImage({16, isSimulated() ? 1 : 301}, SampleType::Float32));
             QCOMPARE(validator.mismatchIn(runOnDevice(probe.step, validator.input())), "");
         }
     }

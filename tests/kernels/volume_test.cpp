@@ -38,18 +38,18 @@ Image projected(const std::vector<Image>& stack, const QString& method, char axi
     });
 }
 
-VolumeViewResult viewsOf(const std::vector<Image>& stack, const VolumeView& view,
-                         std::optional<PixelSize> pixelSize = {})
+runtime::VolumeViewResult viewsOf(const std::vector<Image>& stack, const ops::VolumeView& view,
+                                  std::optional<PixelSize> pixelSize = {})
 {
-    executor().run({.source = std::make_shared<MemoryFrameSource>(stack, pixelSize),
+    executor().run({.source = std::make_shared<runtime::MemoryFrameSource>(stack, pixelSize),
                     .frames = {0, static_cast<int>(stack.size())},
                     .pipeline = pipelineOf("volume"),
-                    .reuse = Reuse::Steps});
-    VolumeViewResult seen;
-    const auto ended = std::make_shared<std::promise<JobEnd>>();
+                    .reuse = runtime::Reuse::Steps});
+    runtime::VolumeViewResult seen;
+    const auto ended = std::make_shared<std::promise<runtime::JobEnd>>();
     executor().requestVolumeView({.view = view,
-                                  .onResult = [&](const VolumeViewResult& views) { seen = views; },
-                                  .onEnd = [ended](const JobEnd& end) { ended->set_value(end); }});
+                                  .onResult = [&](const runtime::VolumeViewResult& views) { seen = views; },
+                                  .onEnd = [ended](const runtime::JobEnd& end) { ended->set_value(end); }});
     if (const std::optional<Error> error = ended->get_future().get().error)
         throw Error(*error);
     return seen;
@@ -137,8 +137,8 @@ private Q_SLOTS:
         QVERIFY(front.at(27, 14) == 200 && front.at(18, 18) == 7 && std::isnan(front.at(0, 0)));
         QCOMPARE(viewsOf(stack, {.rotation = {90, 0}, .side = 36}, size).panes.back().at(26, 14), 200);
 
-        const VolumeViewResult oblique = viewsOf(stack, {.rotation = {-130, 35}, .side = 36}, size);
-        const Vector3 inView = VolumeCamera(oblique.format, oblique.view.rotation).toView({10, 2, 0});
+        const runtime::VolumeViewResult oblique = viewsOf(stack, {.rotation = {-130, 35}, .side = 36}, size);
+        const ops::Vector3 inView = ops::VolumeCamera(oblique.format, oblique.view.rotation).toView({10, 2, 0});
         QCOMPARE(oblique.panes.back().at(static_cast<int>(36 * inView[0]), static_cast<int>(36 * inView[1])), 200);
     }
 
@@ -146,13 +146,13 @@ private Q_SLOTS:
     {
         SKIP_IF_SIMULATED();
         const std::vector<Image> stack = randomStack({41, 33}, SampleType::UInt16, 90);
-        const VolumeView view{{5, 6, 70}, {40, -25}, 48};
+        const ops::VolumeView view{{5, 6, 70}, {40, -25}, 48};
         const Pipeline pipeline = pipelineOf("volume | median | gaussian-3d border=wrap | crop x=2");
-        const VolumeViewResult views = viewsOf(stack, view);
+        const runtime::VolumeViewResult views = viewsOf(stack, view);
         const RunOutput run = runOnFrames(pipeline, stack);
 
         const ScopedMemoryLimit limited(200'000);
-        const VolumeViewResult spilled = viewsOf(stack, view);
+        const runtime::VolumeViewResult spilled = viewsOf(stack, view);
         for (std::size_t pane = 0; pane < views.panes.size(); ++pane)
             QCOMPARE(relativeError(spilled.panes.at(pane), views.panes.at(pane)), 0);
         const RunOutput tight = runOnFrames(pipeline, stack);

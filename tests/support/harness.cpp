@@ -7,13 +7,13 @@
 
 namespace ocellus::test {
 
-Executor& executor()
+runtime::Executor& executor()
 {
     // Destroyed with the application, while the driver is still loaded.
-    static std::unique_ptr<Executor> shared;
+    static std::unique_ptr<runtime::Executor> shared;
     if (!shared) {
         const QString spec = qEnvironmentVariable("OCELLUS_TEST_DEVICE", "auto");
-        shared = std::make_unique<Executor>(chooseDevice(listDevices(), spec.toStdString()));
+        shared = std::make_unique<runtime::Executor>(opencl::chooseDevice(opencl::listDevices(), spec.toStdString()));
         qInfo("Device: %s", shared->device().name.c_str());
         qAddPostRoutine([] { shared.reset(); });
     }
@@ -30,7 +30,7 @@ Step stepOf(const QString& text)
     std::vector<std::string> list;
     for (const QString& word : text.split(' ', Qt::SkipEmptyParts))
         list.push_back(word.toStdString());
-    return parseStep(catalogue(), list);
+    return parseStep(ops::catalogue(), list);
 }
 
 Pipeline pipelineOf(const QString& steps)
@@ -42,16 +42,18 @@ Pipeline pipelineOf(const QString& steps)
 }
 
 RunOutput runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::optional<PixelSize> pixelSize,
-                      Executor& on)
+                      runtime::Executor& on)
 {
     RunOutput run;
     const FrameRange all{0, static_cast<int>(frames.size())};
-    on.run({.source = std::make_shared<MemoryFrameSource>(std::move(frames), pixelSize),
-            .frames = all,
-            .pipeline = pipeline,
-            .wantsPixels = true,
-            .onProgress = [&](const Progress& progress) { run.tiles += progress.unit == Progress::Unit::Tiles; },
-            .onFrame = [&](const FrameResult& result) { run.results.push_back(result); }});
+    on.run(
+        {.source = std::make_shared<runtime::MemoryFrameSource>(std::move(frames), pixelSize),
+         .frames = all,
+         .pipeline = pipeline,
+         .wantsPixels = true,
+         .onProgress =
+             [&](const runtime::Progress& progress) { run.tiles += progress.unit == runtime::Progress::Unit::Tiles; },
+         .onFrame = [&](const FrameResult& result) { run.results.push_back(result); }});
     return run;
 }
 
@@ -65,9 +67,9 @@ FrameResult runOnDevice(const Step& step, const Image& image)
     return runOnDevice(Pipeline{step}, image);
 }
 
-ReferenceResult runReference(const Step& step, const Image& image)
+ops::ReferenceResult runReference(const Step& step, const Image& image)
 {
-    return operationOf(step).reference(step.settings, image);
+    return ops::operationOf(step).reference(step.settings, image);
 }
 
 } // namespace ocellus::test

@@ -8,7 +8,7 @@
 namespace ocellus::test {
 
 /// The executor that all tests share, on the device that OCELLUS_TEST_DEVICE names, or else on the best one.
-Executor& executor();
+runtime::Executor& executor();
 
 /// Whether the device is Oclgrind, which is too slow for all but small images.
 bool isSimulated();
@@ -34,11 +34,11 @@ struct RunOutput {
 };
 
 RunOutput runOnFrames(const Pipeline& pipeline, std::vector<Image> frames, std::optional<PixelSize> pixelSize = {},
-                      Executor& on = executor());
+                      runtime::Executor& on = executor());
 
 FrameResult runOnDevice(const Pipeline& pipeline, const Image& image);
 FrameResult runOnDevice(const Step& step, const Image& image);
-ReferenceResult runReference(const Step& step, const Image& image);
+ops::ReferenceResult runReference(const Step& step, const Image& image);
 
 } // namespace ocellus::test
 

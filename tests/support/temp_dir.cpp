@@ -13,7 +13,7 @@ TempDir::TempDir() : folder_(QDir::tempPath() + "/ocellus 5% größe: XXXXXX") {
 
 std::string TempDir::write(const QString& name, const QByteArray& bytes) const
 {
-    StagedFile file(path(name));
+    platform::StagedFile file(path(name));
     file.append(bytes.toStdString());
     file.commit();
     return path(name);
@@ -26,9 +26,9 @@ std::string TempDir::write(const QString& name, const Image& image) const
 
 std::string TempDir::write(const QString& name, const std::vector<Image>& frames) const
 {
-    const ImagePurpose use =
-        name.endsWith(".jpg") || name.endsWith(".mp4") ? ImagePurpose::Display : ImagePurpose::Analysis;
-    const auto writer = openImageWriter(path(name), use, {static_cast<int>(frames.size()), 30});
+    const io::ImagePurpose use =
+        name.endsWith(".jpg") || name.endsWith(".mp4") ? io::ImagePurpose::Display : io::ImagePurpose::Analysis;
+    const auto writer = io::openImageWriter(path(name), use, {static_cast<int>(frames.size()), 30});
     for (const Image& image : frames)
         writer->write({.frame = {image}, .image = image});
     writer->close()->commit();
@@ -37,7 +37,7 @@ std::string TempDir::write(const QString& name, const std::vector<Image>& frames
 
 std::string TempDir::writeNumberedPages(const QString& name, int pages, const QString& description) const
 {
-    TiffFile file(path(name), "w");
+    io::TiffFile file(path(name), "w");
     file.set(TIFFTAG_IMAGEDESCRIPTION, description.toUtf8().constData());
     for (std::uint8_t page = 0; page < static_cast<std::uint8_t>(pages); ++page) {
         for (const std::uint32_t tag : {TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH, TIFFTAG_PHOTOMETRIC})
@@ -55,7 +55,7 @@ QByteArray TempDir::read(const QString& name) const
 
 Image TempDir::readImage(const QString& name, int frame) const
 {
-    return Inputs(std::vector{path(name)}).read(frame, allocateOnHeap).image;
+    return io::Inputs(std::vector{path(name)}).read(frame, allocateOnHeap).image;
 }
 
 QStringList TempDir::names() const

@@ -11,7 +11,7 @@ namespace ocellus::test {
 
 int runInTestApplication(int& argc, char** argv, const std::function<int()>& body)
 {
-    serveIfChild(argc, argv);
+    child::serveIfChild(argc, argv);
     if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);

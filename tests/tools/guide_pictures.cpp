@@ -56,13 +56,13 @@ void showDroplets(const QDir& folder)
     scene.waitUntilIdle();
     scene.save("window");
 
-    auto& timeline = scene.find<TimelineView>("Timeline");
+    auto& timeline = scene.find<panels::TimelineView>("Timeline");
     auto* panel = scene.window().findChild<QDockWidget*>("timeline");
     scene.window().resizeDocks({panel}, {300}, Qt::Vertical);
     scene.click("Kernels");
-    const std::vector<SharedSpanBatch> frames = timeline.store().batchesIn(timeline.profiledRange());
-    const SpanBatch& frame = *frames.at(frames.size() - 20);
-    const TimeRange range = frame.range();
+    const std::vector<io::SharedSpanBatch> frames = timeline.store().batchesIn(timeline.profiledRange());
+    const io::SpanBatch& frame = *frames.at(frames.size() - 20);
+    const io::TimeRange range = frame.range();
     timeline.showRange({range.start - range.length() / 2, range.end + range.length() / 2});
     QTest::qWait(100);
     scene.clickAt(timeline, timeline.timelineLayout().barOf(frame.spans.front(), frame).center());
@@ -81,7 +81,7 @@ void showMeasuring(const QDir& folder)
     SimulatedUser::enterText(scene.find<QLineEdit>("Pixel size"), "0.8");
     SimulatedUser::enterText(scene.find<QLineEdit>("Frame rate (fps)"), "2000");
     scene.press(Qt::Key_R);
-    auto& view = scene.find<ImageView>("Image");
+    auto& view = scene.find<panels::ImageView>("Image");
     scene.drag(view, view.viewTransform().toDevice(80, 20).toPoint(),
                view.viewTransform().toDevice(680, 460).toPoint());
     scene.releaseMouse();
@@ -97,7 +97,7 @@ void showMeasuring(const QDir& folder)
 void showDisplay(const QDir& folder)
 {
     Scene scene(folder, "Droplets");
-    applyTheme(Theme::Light);
+    widgets::applyTheme(widgets::Theme::Light);
     scene.press(Qt::Key_F9);
     scene.press(Qt::Key_3, Qt::AltModifier);
     scene.addStep("Median");
@@ -105,7 +105,7 @@ void showDisplay(const QDir& folder)
     scene.choose("Contrast", "Automatic");
     scene.press(Qt::Key_B);
     scene.waitUntilIdle();
-    scene.find<ImageView>("Image").zoomBy(5);
+    scene.find<panels::ImageView>("Image").zoomBy(5);
     scene.save("display");
 }
 
@@ -119,7 +119,7 @@ void showVolume(const QDir& folder)
 void showObject(const QDir& folder)
 {
     Scene scene(folder, "Pan");
-    auto& view = scene.find<ImageView>("Image");
+    auto& view = scene.find<panels::ImageView>("Image");
     scene.drag(view, view.viewTransform().toDevice(300, 130).toPoint(),
                view.viewTransform().toDevice(560, 350).toPoint());
     scene.releaseMouse();
@@ -136,9 +136,9 @@ void showObject(const QDir& folder)
 void showLab(const QDir& folder)
 {
     Scene scene(folder, "Droplets");
-    Workspace& workspace = scene.window().workspace();
+    model::Workspace& workspace = scene.window().workspace();
     workspace.setPipeline({});
-    workspace.addKernel(findKernelExample("frosted-glass").writeTo(dataFolder("examples")));
+    workspace.addKernel(lab::findKernelExample("frosted-glass").writeTo(platform::dataFolder("examples")));
     scene.press(Qt::Key_F9);
     scene.waitUntilIdle();
     scene.save("lab");

@@ -46,12 +46,12 @@ public:
         while (!isDone_)
             QTest::qWait(10);
 
-        Workspace& workspace = user_.window().workspace();
+        model::Workspace& workspace = user_.window().workspace();
         user_.window().show();
         user_.window().documents().store().newWorkspace();
         user_.window().engine().limitMemory({});
         workspace.open({QString::fromStdString(writeDroplets("last.png"))});
-        workspace.setPipeline({parseStep(catalogue(), std::vector<std::string>{"circles"})});
+        workspace.setPipeline({parseStep(ops::catalogue(), std::vector<std::string>{"circles"})});
         return user_.waitForResult() &&
                user_.window().engine().preview()->result.detections.circles->size() == dropletCount;
     }
@@ -61,8 +61,9 @@ private:
 
     std::string writeDroplets(const QString& name) const
     {
-        return tempDir_.write(name,
-                              drawDroplets({240, 160, 3}, scatterCircles({240, 160}, dropletCount, 10, 24, 1), 1));
+        return tempDir_.write(
+            name,
+            samples::drawDroplets({240, 160, 3}, samples::scatterCircles({240, 160}, dropletCount, 10, 24, 1), 1));
     }
 
     void writeFiles() const
@@ -70,13 +71,14 @@ private:
         std::vector<Image> clip(24);
         std::vector<Image> stack(9);
         for (int n = 0; n < std::ssize(clip); ++n)
-            clip[n] = drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 4 * static_cast<float>(n), 48, 14}}, n + 1);
+            clip[n] = samples::drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 4 * static_cast<float>(n), 48, 14}},
+                                            n + 1);
         for (int n = 0; n < std::ssize(stack); ++n)
-            stack[n] = drawEmbryoSlice({96, 80}, n - 4, n + 1);
+            stack[n] = samples::drawEmbryoSlice({96, 80}, n - 4, n + 1);
         writeDroplets("droplets.png");
         tempDir_.write("clip.mp4", clip);
         tempDir_.write("stack.tif", stack);
-        tempDir_.write("speck.png", drawDeadLeaves({3, 2}, 1));
+        tempDir_.write("speck.png", samples::drawDeadLeaves({3, 2}, 1));
         tempDir_.write("damaged.png", tempDir_.read("droplets.png").first(200));
     }
 
@@ -233,7 +235,7 @@ private:
             pick(std::array{Qt::Key_V, Qt::Key_U, Qt::Key_R, Qt::Key_Y, Qt::Key_T, Qt::Key_D, Qt::Key_D});
         logAction("tool", QKeySequence(tool).toString());
         QTest::keyClick(&user_.window(), tool);
-        dragOn(any<ImageView>());
+        dragOn(any<panels::ImageView>());
     }
 
     void undo()

@@ -69,7 +69,10 @@ std::vector<double> repaints(QWidget& view, const std::function<void(int)>& chan
 /// Waits until a widget has been painted with an up-to-date result.
 class PaintWaiter : public QObject {
 public:
-    PaintWaiter(QWidget& view, const EngineBridge& engine) : engine_(engine) { view.installEventFilter(this); }
+    PaintWaiter(QWidget& view, const controllers::EngineBridge& engine) : engine_(engine)
+    {
+        view.installEventFilter(this);
+    }
 
     void wait() { loop_.exec(); }
 
@@ -82,7 +85,7 @@ protected:
     }
 
 private:
-    const EngineBridge& engine_;
+    const controllers::EngineBridge& engine_;
     QEventLoop loop_;
 };
 
@@ -109,9 +112,12 @@ public:
     }
 
 private:
-    EngineBridge& engine() { return user_.window().engine(); }
-    ImageView& view() { return user_.find<ImageView>("Image"); }
-    static Image frameAt(int n) { return drawDroplets(fullHd, scatterCircles(fullHd, 200, 10, 60, n + 1), n + 1); }
+    controllers::EngineBridge& engine() { return user_.window().engine(); }
+    panels::ImageView& view() { return user_.find<panels::ImageView>("Image"); }
+    static Image frameAt(int n)
+    {
+        return samples::drawDroplets(fullHd, samples::scatterCircles(fullHd, 200, 10, 60, n + 1), n + 1);
+    }
 
     void open(const std::string& path)
     {
@@ -183,7 +189,7 @@ private:
 
     void measureTimeline()
     {
-        auto& timeline = user_.find<TimelineView>("Timeline");
+        auto& timeline = user_.find<panels::TimelineView>("Timeline");
         timeline.clear();
         Clock::time_point time = Clock::now();
         for (int frame = 0; frame < 50'000; ++frame) {
@@ -193,7 +199,7 @@ private:
                     i < 16 ? Lane::Compute : std::array{Lane::Upload, Lane::Download, Lane::Encode}.at(i - 16);
                 spans.push_back({lane, "kernel", time, time + 10us * (1 + i % 6), frame});
             }
-            timeline.add(std::make_shared<SpanBatch>("device", 0, std::move(spans)));
+            timeline.add(std::make_shared<io::SpanBatch>("device", 0, std::move(spans)));
         }
         user_.click("Show all");
         report("repaint, 1,000,000 spans, zooming", repaints(timeline, [&](int i) {
@@ -205,7 +211,7 @@ private:
     /// Zooms from the whole image in to single pixels and back, panning throughout.
     void zoomAndPan(std::string_view what)
     {
-        ImageView& image = view();
+        panels::ImageView& image = view();
         report(what, repaints(image, [&](int i) {
                    image.zoomBy(i < 60 ? 1.09 : 1 / 1.09);
                    QTest::keyClick(&image, i % 4 < 2 ? Qt::Key_Left : Qt::Key_Right);
@@ -214,20 +220,20 @@ private:
 
     void measureKeypoints()
     {
-        Preview crowded = *engine().preview();
+        controllers::Preview crowded = *engine().preview();
         crowded.result.measurements = {};
         std::vector<Keypoint>& keypoints = (crowded.result.detections = {}).keypoints.emplace(100'000);
         std::mt19937 random(1);
         const auto upTo = [&](float max) { return std::uniform_real_distribution<float>(0, max)(random); };
         for (Keypoint& keypoint : keypoints)
             keypoint = {upTo(fullHd.width), upTo(fullHd.height), 9 + upTo(upTo(80)), upTo(360), 1};
-        view().setPreview(std::make_shared<Preview>(std::move(crowded)));
+        view().setPreview(std::make_shared<controllers::Preview>(std::move(crowded)));
         zoomAndPan("repaint, 100,000 keypoints, zooming");
     }
 
     void measureLargeImage()
     {
-        user_.window().workspace().load(blankDocument());
+        user_.window().workspace().load(model::blankDocument());
         Image scan({12'000, 8'400}, SampleType::UInt16);
         std::ranges::generate(scan.samples<std::uint16_t>(), std::minstd_rand());
         open(tempDir_.write("scan.tif", scan));

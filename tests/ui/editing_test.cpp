@@ -51,8 +51,8 @@ private Q_SLOTS:
     {
         for (const char* label : {"Invert", "Median", "Gaussian blur"})
             user().addStep(label);
-        auto& invert = user().find<StepCard>("Invert");
-        const auto& median = user().find<StepCard>("Median");
+        auto& invert = user().find<panels::StepCard>("Invert");
+        const auto& median = user().find<panels::StepCard>("Median");
         user().drag(invert, dragHandle(), invert.mapFromParent(median.geometry().bottomLeft()));
         user().releaseMouse();
         QCOMPARE(steps(), "median invert gaussian");
@@ -71,7 +71,7 @@ private Q_SLOTS:
             user().addStep(label);
         QVERIFY(user().waitForResult());
         QCOMPARE(qRound(preview().result.image.at(5, 5)), 0);
-        user().clickAt(user().find<StepCard>("Gaussian blur"), dragHandle());
+        user().clickAt(user().find<panels::StepCard>("Gaussian blur"), dragHandle());
         QVERIFY(user().waitForResult() && user().hasText("output of step 1, Gaussian blur"));
         QCOMPARE(qRound(preview().result.image.at(5, 5)), 10);
         user().click("Show the last step");
@@ -79,7 +79,7 @@ private Q_SLOTS:
 
         std::set<int> rerun;
         const QObject listener;
-        connect(&engine(), &EngineBridge::stepsTimed, &listener, [&](const std::map<int, double>& times) {
+        connect(&engine(), &controllers::EngineBridge::stepsTimed, &listener, [&](const std::map<int, double>& times) {
             for (const auto& [step, time] : times)
                 rerun.insert(step);
         });

@@ -47,7 +47,7 @@ private Q_SLOTS:
     void queuedExportReplacesOnlyConfirmedFiles()
     {
         openTwoImages();
-        for (const Source& source : workspace().sources())
+        for (const model::Source& source : workspace().sources())
             engine().startExport({.sources = {source.entry},
                                   .outputs = {.results = tempDir().path("out.json")},
                                   .replaceable = std::set<std::string>()});
@@ -103,7 +103,7 @@ private Q_SLOTS:
         user().press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         SimulatedUser::answerFileDialog(tempDir().path("job.sh"), [&] { user().click("Save the job…"); });
         VERIFY_CONTAINS(tempDir().read("job.sh"),
-                        ("--allow-checksum=" + kernelChecksum(workspace().pipeline().front())).c_str());
+                        ("--allow-checksum=" + sandbox::kernelChecksum(workspace().pipeline().front())).c_str());
     }
 };
 

@@ -44,7 +44,7 @@ class FinishTest : public WindowFixture {
         look();
         user().drop(writeVideo(3));
         Pipeline everything;
-        for (const OperationInfo* operation : catalogue())
+        for (const OperationInfo* operation : ops::catalogue())
             everything.push_back({operation});
         QVERIFY(user().waitForResult());
         user().press(Qt::Key_K);
@@ -94,7 +94,7 @@ private Q_SLOTS:
             const bool isTooLow = label && label->wordWrap() && label->heightForWidth(label->width()) > label->height();
             const bool isTooNarrow = (isButton || (label && !label->wordWrap())) &&
                                      widget.width() < widget.sizeHint().width() && !textOf(widget).isEmpty() &&
-                                     widget.toolTip() != plainToolTip(textOf(widget));
+                                     widget.toolTip() != widgets::plainToolTip(textOf(widget));
             if (isTooLow || isTooNarrow)
                 problems << textOf(widget);
         });
@@ -113,7 +113,7 @@ private Q_SLOTS:
             return picker.grab().toImage();
         };
         QVERIFY(render("(CPU)") != render("(GPU)"));
-        QCOMPARE(picker.toolTip(), plainToolTip(picker.currentText()));
+        QCOMPARE(picker.toolTip(), widgets::plainToolTip(picker.currentText()));
     }
 
     void nameThatFitsIsShownWhole()
@@ -124,7 +124,7 @@ private Q_SLOTS:
             return box.grab().toImage();
         };
         for (QString name = "NVIDIA GeForce RTX 4090 Laptop (GPU)"; name.size() > 3; name.chop(1))
-            QVERIFY2(render(ElidedComboBox(), name) == render(QComboBox(), name), qPrintable(name));
+            QVERIFY2(render(widgets::ElidedComboBox(), name) == render(QComboBox(), name), qPrintable(name));
     }
 
     void everyStringCanBeTranslated()

@@ -26,7 +26,7 @@ private Q_SLOTS:
     void deviceThatFailsSelfTestIsSkipped()
     {
         QTRY_VERIFY_WITH_TIMEOUT(engine().currentDevice(), timeoutMs);
-        const DeviceInfo faulty = *engine().currentDevice();
+        const opencl::DeviceInfo faulty = *engine().currentDevice();
         qputenv("FAULT_DEVICE", faulty.name.c_str());
         findThreeDroplets();
         QCOMPARE(preview().result.detections.circles->size(), 3U);

@@ -28,7 +28,7 @@ void WindowFixture::restart()
 
 Image WindowFixture::threeDroplets()
 {
-    return drawDroplets({240, 160, 3}, std::vector<Circle>{{30, 30, 10}, {80, 100, 20}, {170, 80, 45}}, 1);
+    return samples::drawDroplets({240, 160, 3}, std::vector<Circle>{{30, 30, 10}, {80, 100, 20}, {170, 80, 45}}, 1);
 }
 
 std::string WindowFixture::findThreeDroplets() const
@@ -45,7 +45,8 @@ std::string WindowFixture::writeVideo(int frames) const
 {
     std::vector<Image> clip(frames);
     for (int n = 0; n < frames; ++n)
-        clip[n] = drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 2 * static_cast<float>(n), 48, 18}}, n + 1);
+        clip[n] =
+            samples::drawDroplets({160, 96, 3}, std::vector<Circle>{{30 + 2 * static_cast<float>(n), 48, 18}}, n + 1);
     return tempDir().write("clip.mp4", clip);
 }
 

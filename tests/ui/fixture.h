@@ -15,9 +15,9 @@ class WindowFixture : public QObject {
 protected:
     const TempDir& tempDir() const { return *tempDir_; }
     SimulatedUser& user() const { return *user_; }
-    Workspace& workspace() const { return user_->window().workspace(); }
-    EngineBridge& engine() const { return user_->window().engine(); }
-    const Preview& preview() const { return *engine().preview(); }
+    model::Workspace& workspace() const { return user_->window().workspace(); }
+    controllers::EngineBridge& engine() const { return user_->window().engine(); }
+    const controllers::Preview& preview() const { return *engine().preview(); }
 
     /// Destroys the window without asking to save, and opens a new one.
     void restart();

@@ -26,7 +26,7 @@ constexpr const char* source =
 class LabTest : public WindowFixture {
     Q_OBJECT
 
-    KernelEditor& editor() const { return user().find<KernelEditor>("Kernel source"); }
+    panels::KernelEditor& editor() const { return user().find<panels::KernelEditor>("Kernel source"); }
 
     float shownValue() const
     {
@@ -50,7 +50,7 @@ class LabTest : public WindowFixture {
     /// Saves as most editors do: writes a temporary file, and renames it.
     void saveFromOtherEditor(const QByteArray& text) const
     {
-        StagedFile file(tempDir().path("k.cl"));
+        platform::StagedFile file(tempDir().path("k.cl"));
         file.append(text.toStdString());
         file.commit();
     }
@@ -110,7 +110,7 @@ private Q_SLOTS:
         saveFromOtherEditor("kernel void k(global float* out) {}");
         QTRY_VERIFY_WITH_TIMEOUT(slider.isNull(), timeoutMs);
         user().addStep("Invert");
-        const Document before = workspace().document();
+        const document::Document before = workspace().document();
         user().addStep("Median");
         user().press(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(workspace().document() == before);
@@ -120,7 +120,7 @@ private Q_SLOTS:
     {
         openKernel();
         user().addStep("Invert");
-        const Document latest = workspace().document();
+        const document::Document latest = workspace().document();
         while (!workspace().pipeline().empty())
             user().press(Qt::Key_Z, Qt::ControlModifier);
         user().press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
@@ -136,8 +136,8 @@ private Q_SLOTS:
         const QPointer<QWidget> slider = &user().find<QSlider>("level");
         saveFromOtherEditor("kernel void k(global float* out) {}");
         QTRY_VERIFY_WITH_TIMEOUT(slider.isNull(), 60'000);
-        for (const Theme theme : {Theme::Light, Theme::Dark})
-            applyTheme(theme);
+        for (const widgets::Theme theme : {widgets::Theme::Light, widgets::Theme::Dark})
+            widgets::applyTheme(theme);
         QVERIFY(user().waitForResult());
     }
 
@@ -172,7 +172,7 @@ private Q_SLOTS:
     {
         openKernel();
         qputenv("XDG_DATA_HOME", tempDir().write("no folder", QByteArray()).c_str());
-        const QSignalSpy problems(&workspace(), &Workspace::errorOccurred);
+        const QSignalSpy problems(&workspace(), &model::Workspace::errorOccurred);
         replaceLine(3, "    out[i] = 6;");
         QTRY_VERIFY_WITH_TIMEOUT(std::ranges::any_of(problems,
                                                      [](const QVariantList& problem) {
@@ -213,7 +213,8 @@ private Q_SLOTS:
         user().click("Compare");
         SimulatedUser::enterText(user().find<QLineEdit>("Group sizes"), "8x8,16x1");
         QVERIFY(user().waitForText("2 of 4 outputs differ"));
-        const VariantComparison& comparison = user().find<ComparisonChart>("Times of the variants").comparison();
+        const lab::VariantComparison& comparison =
+            user().find<panels::ComparisonChart>("Times of the variants").comparison();
         QCOMPARE(comparison.results.at(0).label, "As saved local=8x8");
         QVERIFY(comparison.results.at(1).outputMismatch.empty() && !comparison.results.at(2).outputMismatch.empty());
         user().window().findChild<QDialog*>()->reject();
@@ -228,12 +229,12 @@ private Q_SLOTS:
     {
         openKernel();
         user().click("Compare");
-        workspace().load(blankDocument());
-        workspace().addKernel(kernelStepFor(tempDir().path("k.cl")));
+        workspace().load(model::blankDocument());
+        workspace().addKernel(ops::kernelStepFor(tempDir().path("k.cl")));
         workspace().removeStep(0);
         SimulatedUser::enterText(user().find<QLineEdit>("Group sizes"), "8x8,16x1");
         QVERIFY(user().waitForText("Medians of"));
-        QCOMPARE(user().find<ComparisonChart>("Times of the variants").comparison().results.size(), 2U);
+        QCOMPARE(user().find<panels::ComparisonChart>("Times of the variants").comparison().results.size(), 2U);
     }
 
     void formulaIsAppliedAndErrorShown()
@@ -255,17 +256,17 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(engine().devicesInUse().size() > 1, timeoutMs);
         user().exportAs("Detections", tempDir().path("all.csv"));
         QCOMPARE(tempDir().read("all.csv").count(",circle,"), 12);
-        const TimelineLayout timelineLayout = user().find<TimelineView>("Timeline").timelineLayout();
-        QCOMPARE(std::ranges::count(timelineLayout.groups(), TimelineLayout::TrackGroup::Kind::Heading,
-                                    &TimelineLayout::TrackGroup::kind),
+        const panels::TimelineLayout timelineLayout = user().find<panels::TimelineView>("Timeline").timelineLayout();
+        QCOMPARE(std::ranges::count(timelineLayout.groups(), panels::TimelineLayout::TrackGroup::Kind::Heading,
+                                    &panels::TimelineLayout::TrackGroup::kind),
                  std::ssize(engine().devices()));
     }
 
     void exportWaitsForTheDevice()
     {
-        Workspace blank;
-        EngineBridge starting(blank, "auto");
-        const QSignalSpy ends(&starting, &EngineBridge::exportFinished);
+        model::Workspace blank;
+        controllers::EngineBridge starting(blank, "auto");
+        const QSignalSpy ends(&starting, &controllers::EngineBridge::exportFinished);
         starting.startExport(
             {{{1, {tempDir().write("drops.png", threeDroplets())}}}, {}, {.pixels = tempDir().path("o.npy")}});
         QTRY_COMPARE_WITH_TIMEOUT(ends.size(), 1, timeoutMs);
@@ -277,8 +278,8 @@ private Q_SLOTS:
         if (!qEnvironmentVariableIsSet("FAULT_TRIGGER"))
             QSKIP("CTest sets up the faulty layer");
         findThreeDroplets();
-        const Document before = workspace().document();
-        StagedFile(qgetenv("FAULT_TRIGGER").toStdString()).commit();
+        const document::Document before = workspace().document();
+        platform::StagedFile(qgetenv("FAULT_TRIGGER").toStdString()).commit();
         user().type("Min score", "0.5");
         QVERIFY(user().waitForText("The device was restarted") && user().waitForResult());
         QCOMPARE(preview().result.detections.circles->size(), 3U);

@@ -30,14 +30,14 @@ std::vector<Image> dropletVideo()
 {
     std::vector<Image> clip(6);
     for (int frame = 0; frame < std::ssize(clip); ++frame)
-        clip[frame] = drawDroplets({300, 200, 3}, dropletsIn(frame), frame + 1);
+        clip[frame] = samples::drawDroplets({300, 200, 3}, dropletsIn(frame), frame + 1);
     return clip;
 }
 
 class MeasuringTest : public WindowFixture {
     Q_OBJECT
 
-    ImageView& view() const { return user().find<ImageView>("Image"); }
+    panels::ImageView& view() const { return user().find<panels::ImageView>("Image"); }
     const std::vector<Circle>& circles() const { return preview().result.detections.circles.value(); }
     QPoint positionOf(Point point) const { return view().viewTransform().toDevice(point.x, point.y).toPoint(); }
     void clickOn(Point point) const { user().clickAt(view(), positionOf(point)); }
@@ -49,10 +49,10 @@ class MeasuringTest : public WindowFixture {
     }
 
     /// Scrolls to the chart, lays it out and returns it.
-    Chart& chart(const QString& name) const
+    panels::Chart& chart(const QString& name) const
     {
         user().press(Qt::Key_2, Qt::AltModifier);
-        auto& found = user().find<Chart>(name);
+        auto& found = user().find<panels::Chart>(name);
         user().find<QScrollArea>("Measure").ensureWidgetVisible(&found);
         found.grab();
         return found;
@@ -138,11 +138,11 @@ private Q_SLOTS:
     void scoreLimitFiltersWithoutRerunAsOneUndoStep()
     {
         const std::vector<Circle> oneBehindAnother{{100, 80, 30}, {135, 80, 30}};
-        user().drop(tempDir().write("two.png", drawDroplets({240, 160}, oneBehindAnother, 1)));
+        user().drop(tempDir().write("two.png", samples::drawDroplets({240, 160}, oneBehindAnother, 1)));
         user().addStep("Circles");
         QVERIFY(user().waitForText("2 circles") && user().waitForResult());
-        const Chart& scores = chart("Scores");
-        const QSignalSpy runs(&workspace(), &Workspace::resultInvalidated);
+        const panels::Chart& scores = chart("Scores");
+        const QSignalSpy runs(&workspace(), &model::Workspace::resultInvalidated);
         user().drag(*scores.viewport(), scores.positionOf(0.4), scores.positionOf(0.86));
         QCOMPARE(circles().size(), 1U);
         user().releaseMouse();
@@ -159,8 +159,8 @@ private Q_SLOTS:
     void histogramBarSelectsItsCircles()
     {
         findThreeDroplets();
-        const Chart& sizes = chart("Histogram of sizes");
-        const Histogram bins = Histogram::of(sizesOf(preview().result, Layer::Circles));
+        const panels::Chart& sizes = chart("Histogram of sizes");
+        const analysis::Histogram bins = analysis::Histogram::of(analysis::sizesOf(preview().result, Layer::Circles));
         user().clickAt(*sizes.viewport(), sizes.positionOf(bins.end() - bins.width / 2));
         QCOMPARE(workspace().selectionModel().selection().indices.size(), 1U);
         VERIFY_NEAR(circles().at(workspace().selectionModel().selection().indices.front()).radius, 45, 0.2);
@@ -180,7 +180,8 @@ private Q_SLOTS:
         drag({20, 20}, {44, 44});
         QCOMPARE(circles().size(), 1U);
         drag({44, 44}, {26, 26});
-        QVERIFY(boundsOf(workspace().measurementSettings().regions.at(1)).width() < 9 && circles().size() == 2);
+        QVERIFY(analysis::boundsOf(workspace().measurementSettings().regions.at(1)).width() < 9 &&
+                circles().size() == 2);
         QTest::keyClick(&view(), Qt::Key_Delete);
         drag({60, 5}, {178, 5});
         QVERIFY(user().waitForResult() && user().waitForText("1 circle"));
@@ -192,7 +193,7 @@ private Q_SLOTS:
 
     void regionDragSurvivesSecondButtonAndMarksUnsaved()
     {
-        user().drop(tempDir().write("a.png", drawDroplets({300, 200, 3}, dropletsIn(0), 1)));
+        user().drop(tempDir().write("a.png", samples::drawDroplets({300, 200, 3}, dropletsIn(0), 1)));
         QVERIFY(user().waitForResult());
         user().press(Qt::Key_R);
         user().drag(view(), positionOf({20, 20}), positionOf({120, 90}));

@@ -14,14 +14,14 @@ class ObjectsTest : public WindowFixture {
 private Q_SLOTS:
     void pickedObjectIsFoundInFramesAndExported()
     {
-        const Image scene = drawDeadLeaves({240, 200}, 1);
-        const Image other = drawDeadLeaves({240, 200}, 2);
-        user().drop(
-            tempDir().write("clip.tif", {scene, other, other, renderView(scene, {240, 200}, {120, 100, 90}), other}));
+        const Image scene = samples::drawDeadLeaves({240, 200}, 1);
+        const Image other = samples::drawDeadLeaves({240, 200}, 2);
+        user().drop(tempDir().write(
+            "clip.tif", {scene, other, other, samples::renderView(scene, {240, 200}, {120, 100, 90}), other}));
         QVERIFY(user().waitForResult());
         user().click("Pick object");
         QVERIFY(user().waitForText("Drag a box"));
-        auto& view = user().find<ImageView>("Image");
+        auto& view = user().find<panels::ImageView>("Image");
         user().drag(view, view.viewTransform().toDevice(49.5, 29.5).toPoint(),
                     view.viewTransform().toDevice(189.5, 169.5).toPoint());
         user().releaseMouse();
@@ -30,7 +30,7 @@ private Q_SLOTS:
 
         QTRY_VERIFY_WITH_TIMEOUT(engine().objectScan().inliers().back().has_value(), timeoutMs);
         QVERIFY(engine().objectScan().inliers()[3] > 10 && engine().objectScan().inliers()[2] == 0);
-        auto& strip = user().find<InlierStrip>("Inliers over time");
+        auto& strip = user().find<panels::InlierStrip>("Inliers over time");
         QTest::mouseClick(&strip, Qt::LeftButton, {}, {qRound(strip.xOf(3)), 5});
         QVERIFY(user().waitForResult() && user().hasText("3 / 4"));
         QCOMPARE_LT(std::abs(engine().preview()->result.detections.objects->front().angle - 90), 1);
@@ -45,7 +45,7 @@ private Q_SLOTS:
 
     void imageDroppedOnStepBecomesItsReference()
     {
-        const Image scene = drawDeadLeaves({240, 200}, 1);
+        const Image scene = samples::drawDeadLeaves({240, 200}, 1);
         user().drop(tempDir().write("scene.png", scene));
         user().addStep("Find an object");
         QVERIFY(user().waitForText("Drag a box") && user().waitForResult());
@@ -57,7 +57,7 @@ private Q_SLOTS:
 
     void failedSearchShowsCause()
     {
-        const Image scene = drawDeadLeaves({240, 200}, 1);
+        const Image scene = samples::drawDeadLeaves({240, 200}, 1);
         QDir(tempDir().folder()).mkdir("shots");
         tempDir().write("shots/1.png", scene);
         tempDir().write("shots/2.png", scene.cropped({0, 0, 30, 30}));

@@ -73,7 +73,7 @@ private Q_SLOTS:
         tempDir().write("in/1.png", flatImage(10));
         user().drop(tempDir().path("in"));
         QVERIFY(user().waitForResult());
-        const QSignalSpy reloads(&workspace(), &Workspace::sourceReloaded);
+        const QSignalSpy reloads(&workspace(), &model::Workspace::sourceReloaded);
 
         const std::optional<std::string> before = workspace().currentSource()->diskVersion;
         tempDir().write("in/table.csv", "x,y\n");

@@ -17,7 +17,7 @@ class SamplesTest : public WindowFixture {
     /// Its one droplet is larger than the sample's max radius.
     std::string writeLargeDroplet() const
     {
-        return tempDir().write("own.png", drawDroplets({400, 400, 3}, std::vector<Circle>{{200, 200, 85}}, 1));
+        return tempDir().write("own.png", samples::drawDroplets({400, 400, 3}, std::vector<Circle>{{200, 200, 85}}, 1));
     }
 
     void openDropletsSample() const
@@ -40,7 +40,7 @@ class SamplesTest : public WindowFixture {
         } else if (way == "menu") {
             SimulatedUser::answerFileDialog(path, [&] { user().press(Qt::Key_O, Qt::ControlModifier); });
         } else if (way == "recent") {
-            addRecentFile(QString::fromStdString(path));
+            model::addRecentFile(QString::fromStdString(path));
             pickFromMenuBar(Qt::Key_F, {Qt::Key_R, Qt::Key_1});
         } else {
             QGuiApplication::clipboard()->setImage(QImage(QString::fromStdString(path)));
@@ -76,7 +76,7 @@ private Q_SLOTS:
         Step circles = workspace().pipeline().back();
         circles.settings.set(circles.operation->setting("min-radius"), 20.0);
         workspace().changeStep(1, circles);
-        const Document withSample = workspace().document();
+        const document::Document withSample = workspace().document();
         const Pipeline withoutSample{stepOf("median"), stepOf("circles min-radius=20")};
 
         user().drop(writeLargeDroplet());

@@ -41,7 +41,7 @@ void answerModal(const std::function<void()>& open, const std::function<bool()>&
 
 SimulatedUser::ThemeSetup::ThemeSetup()
 {
-    applyTheme(Theme::Dark);
+    widgets::applyTheme(widgets::Theme::Dark);
 }
 
 SimulatedUser::SimulatedUser()

@@ -17,7 +17,7 @@ public:
     /// Shows the window at the size of a small laptop's screen.
     SimulatedUser();
 
-    MainWindow& window() { return window_; }
+    shell::MainWindow& window() { return window_; }
 
     template <typename Control>
     Control& find(const QString& name)
@@ -72,7 +72,7 @@ private:
     struct ThemeSetup {
         ThemeSetup();
     } themeSetup_;
-    MainWindow window_;
+    shell::MainWindow window_;
     QWidget* dragged_ = nullptr;
     QPoint dragEnd_;
 };

@@ -23,7 +23,7 @@ std::vector<Image> numberedStack()
 class StacksTest : public WindowFixture {
     Q_OBJECT
 
-    const VolumeViewResult& views() const { return preview().volume.value(); }
+    const runtime::VolumeViewResult& views() const { return preview().volume.value(); }
 
 private Q_SLOTS:
     void stackIsBrowsedRotatedAndSaved()
@@ -31,20 +31,20 @@ private Q_SLOTS:
         user().drop(tempDir().write("stack.tif", numberedStack()));
         user().addStep("Volume");
         QVERIFY(user().waitForText("40×30×20 uint16") && user().waitForResult());
-        QVERIFY(views().view.crosshair == Voxel({20, 15, 10}));
+        QVERIFY(views().view.crosshair == ops::Voxel({20, 15, 10}));
 
-        auto& xz = user().find<SlicePane>("XZ");
+        auto& xz = user().find<panels::SlicePane>("XZ");
         QTest::mouseClick(&xz, Qt::LeftButton, {}, xz.positionOf({7, 0, 3}).toPoint());
         user().scroll(xz, xz.positionOf({7, 0, 3}).toPoint(), -2);
         QVERIFY(user().waitForResult() && user().hasText("3 / 19"));
-        QVERIFY(views().view.crosshair == Voxel({7, 17, 3}));
-        auto& zy = user().find<SlicePane>("YZ");
+        QVERIFY(views().view.crosshair == ops::Voxel({7, 17, 3}));
+        auto& zy = user().find<panels::SlicePane>("YZ");
         user().hover(zy, zy.positionOf({0, 4, 9}).toPoint());
         QVERIFY(user().waitForText("x 7   y 4   z 9   value 18207"));
 
         const Image before = views().panes.back();
         const double yaw = views().view.rotation.yaw;
-        user().drag(user().find<ProjectionPane>("Projection"), {40, 40}, {120, 40});
+        user().drag(user().find<panels::ProjectionPane>("Projection"), {40, 40}, {120, 40});
         user().releaseMouse();
         QVERIFY(user().waitForResult());
         QCOMPARE(views().view.rotation.yaw, yaw + 40);
@@ -67,11 +67,11 @@ private Q_SLOTS:
             user().addStep(step);
         QVERIFY(user().waitForResult() && preview().volume);
         const Circle last = preview().result.detections.circles.value().at(2);
-        auto& xy = user().find<SlicePane>("XY");
+        auto& xy = user().find<panels::SlicePane>("XY");
         const QPoint centre = xy.positionOf({qRound(last.x), qRound(last.y), 0}).toPoint();
         user().hover(xy, centre);
         QCOMPARE(workspace().selectionModel().hovered().value().index, 2);
-        QSignalSpy previews(&user().window().engine(), &EngineBridge::previewChanged);
+        QSignalSpy previews(&user().window().engine(), &controllers::EngineBridge::previewChanged);
         user().clickAt(xy, centre);
         QVERIFY(previews.wait(60'000));
         QCOMPARE(workspace().selectionModel().selection().indices, std::vector{2});

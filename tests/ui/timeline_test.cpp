@@ -37,22 +37,22 @@ private:
 
 QString diagnosisFor(Shape shape, Clock::duration decoding, const char* step)
 {
-    std::vector<SharedSpanBatch> batches;
+    std::vector<io::SharedSpanBatch> batches;
     const auto frames = std::make_shared<SlowFrames>(randomImage(shape, SampleType::Float32), decoding);
-    Job job{.source = frames, .frames = {0, 1}, .pipeline = {stepOf(step)}};
+    runtime::Job job{.source = frames, .frames = {0, 1}, .pipeline = {stepOf(step)}};
     executor().run(job);
     job.frames.end = frames->frameCount();
     job.onSpans = [&](std::span<const Span> spans) {
-        batches.push_back(std::make_shared<SpanBatch>("", 0, std::vector(spans.begin(), spans.end())));
+        batches.push_back(std::make_shared<io::SpanBatch>("", 0, std::vector(spans.begin(), spans.end())));
     };
     executor().run(job);
-    return describe(profileOf(batches).diagnosis.value(), "GPU");
+    return panels::describe(io::profileOf(batches).diagnosis.value(), "GPU");
 }
 
 class TimelineTest : public WindowFixture {
     Q_OBJECT
 
-    TimelineView& view() const { return user().find<TimelineView>("Timeline"); }
+    panels::TimelineView& view() const { return user().find<panels::TimelineView>("Timeline"); }
 
     void runAllOnVideo() const
     {
@@ -69,7 +69,7 @@ class TimelineTest : public WindowFixture {
     QPoint positionOf(Lane lane, int frame) const
     {
         QPoint position;
-        for (const SharedSpanBatch& batch : view().store().batchesIn(TimeRange::unbounded())) {
+        for (const io::SharedSpanBatch& batch : view().store().batchesIn(io::TimeRange::unbounded())) {
             for (const Span& span : batch->spans) {
                 if (span.lane == lane && span.frame == frame)
                     position = view().timelineLayout().barOf(span, *batch).center().toPoint();
@@ -84,11 +84,11 @@ private Q_SLOTS:
         const QSize before = view().size();
         for (int thread = 0; thread < 16; ++thread) {
             const Span span{Lane::Decode, "decode", Clock::now(), Clock::now() + 1ms, thread, -1, thread};
-            view().add(std::make_shared<SpanBatch>("", 0, std::vector{span}));
+            view().add(std::make_shared<io::SpanBatch>("", 0, std::vector{span}));
         }
         QCoreApplication::processEvents();
         QCOMPARE(view().size(), before);
-        const TimelineLayout timelineLayout(view().store(), {600, 300}, view().store().fullRange());
+        const panels::TimelineLayout timelineLayout(view().store(), {600, 300}, view().store().fullRange());
         QVERIFY(timelineLayout.groups().front().area.height() > 2 * timelineLayout.groups().back().area.height());
     }
     void diagnosisNamesBottleneck()
@@ -125,7 +125,7 @@ private Q_SLOTS:
         user().scroll(view(), {400, 20}, 120);
         QVERIFY(view().profiledRange().length() < 10us);
         user().click("Show all");
-        const TimeRange expected{view().timelineLayout().timeAt(200), view().timelineLayout().timeAt(500)};
+        const io::TimeRange expected{view().timelineLayout().timeAt(200), view().timelineLayout().timeAt(500)};
         user().drag(view(), {500, 30}, {200, 30});
         user().releaseMouse();
         QVERIFY(view().profiledRange() == expected);
@@ -153,10 +153,10 @@ private Q_SLOTS:
 
     void lateSpanDoesNotStartNewRun()
     {
-        SpanStore store;
+        panels::SpanStore store;
         const Clock::time_point start = Clock::now();
         const auto add = [&](Lane lane, Clock::duration delay) {
-            store.add(std::make_shared<SpanBatch>(
+            store.add(std::make_shared<io::SpanBatch>(
                 "", 0, std::vector<Span>{{lane, "work", start + delay, start + delay + 5ms}}));
         };
         add(Lane::Compute, 0s);
@@ -171,13 +171,13 @@ private Q_SLOTS:
         std::mt19937 random(5);
         const auto upTo = [&](unsigned max) { return Clock::duration(random() % max); };
         const Clock::time_point zero(1s);
-        SpanStore store(300);
+        panels::SpanStore store(300);
         std::vector<bool> isBusy(9000);
         for (int n = 0; n < 400; ++n) {
             const Clock::time_point start = zero + 20ns * n + upTo(200);
             const Span span{Lane::Compute, "k", start, start + upTo(30)};
             std::fill(isBusy.begin() + (span.start - zero).count(), isBusy.begin() + (span.end - zero).count(), true);
-            store.add(std::make_shared<SpanBatch>("", n, std::vector{span}));
+            store.add(std::make_shared<io::SpanBatch>("", n, std::vector{span}));
         }
         QCOMPARE(store.count(Lane::Compute), 300U);
         for (int from = 2500; from < 8000; from += 137) {

@@ -15,7 +15,7 @@ namespace {
 class ViewingTest : public WindowFixture {
     Q_OBJECT
 
-    ImageView& view() const { return user().find<ImageView>("Image"); }
+    panels::ImageView& view() const { return user().find<panels::ImageView>("Image"); }
 
     /// The colour on screen at these frame coordinates.
     QRgb colourAt(double x, double y) const
@@ -36,7 +36,7 @@ private Q_SLOTS:
         dropRamp();
         QCOMPARE(qGray(colourAt(100, 50)), 100);
         user().press(Qt::Key_3, Qt::AltModifier);
-        auto& histogram = user().find<HistogramView>("Histogram");
+        auto& histogram = user().find<panels::HistogramView>("Histogram");
         user().drag(histogram, {qRound(histogram.xOf(255)), 40}, {qRound(histogram.xOf(150)), 40});
         user().releaseMouse();
         QCOMPARE_LE(std::abs(qGray(colourAt(100, 50)) - 170), 2);

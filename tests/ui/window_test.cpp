@@ -25,7 +25,7 @@ class WindowTest : public WindowFixture {
 private Q_SLOTS:
     void dropTuneWatchAndExport()
     {
-        connect(&engine(), &EngineBridge::compiling, &user().window(),
+        connect(&engine(), &controllers::EngineBridge::compiling, &user().window(),
                 [&] { sawProgress_ |= user().hasText("Compiling kernels"); });
         user().drop(tempDir().write("drops.png", threeDroplets()));
         user().addStep("Circles");
@@ -33,7 +33,7 @@ private Q_SLOTS:
         QVERIFY(workspace().pipeline().front() == stepOf("gaussian"));
         QVERIFY(user().waitForText("3 circles"));
         QVERIFY(sawProgress_);
-        const SpanStore& spans = user().window().findChild<TimelineView*>()->store();
+        const panels::SpanStore& spans = user().window().findChild<panels::TimelineView*>()->store();
         for (const Lane lane : {Lane::Decode, Lane::Upload, Lane::Compute, Lane::Download})
             QTRY_VERIFY(spans.count(lane) > 0);
 
@@ -62,7 +62,7 @@ private Q_SLOTS:
         user().drop(writeVideo(40));
         user().addStep("Circles");
         QVERIFY(user().waitForText("1 circle"));
-        connect(&engine(), &EngineBridge::previewChanged, &user().window(),
+        connect(&engine(), &controllers::EngineBridge::previewChanged, &user().window(),
                 [&] { shown_.push_back(preview().frame()); });
         user().click("Play or pause");
         QTRY_VERIFY_WITH_TIMEOUT(shown_.size() >= 6, timeoutMs);
@@ -93,7 +93,7 @@ private Q_SLOTS:
         if (engine().devices().size() < 2)
             QSKIP("Needs two devices, as CTest arranges");
         user().click("Play or pause");
-        const DeviceInfo other = engine().devices().at(engine().currentDevice()->index == 0 ? 1 : 0);
+        const opencl::DeviceInfo other = engine().devices().at(engine().currentDevice()->index == 0 ? 1 : 0);
         user().choose("Device", QString::fromStdString(other.name));
         QCOMPARE(engine().currentDevice()->index, other.index);
         QTRY_COMPARE_WITH_TIMEOUT(engine().heldBytes() > 0, true, timeoutMs);
@@ -108,8 +108,8 @@ private Q_SLOTS:
         user().drop(tempDir().write(
             "ramp.png", generateImage({200, 100}, SampleType::UInt16, [](int x, int y, int) { return 200 * y + x; })));
         QVERIFY(user().waitForResult());
-        auto& view = user().find<ImageView>("Image");
-        const ViewTransform fitted = view.viewTransform();
+        auto& view = user().find<panels::ImageView>("Image");
+        const render::ViewTransform fitted = view.viewTransform();
         const QPoint cursor = fitted.toDevice(150, 30).toPoint();
         user().hover(view, cursor);
         QVERIFY(user().waitForText("x 150   y 30   value 6150"));
@@ -158,7 +158,7 @@ private Q_SLOTS:
         user().choose("Cases", "circles");
         user().click("Run");
         QTRY_VERIFY_WITH_TIMEOUT(user().hasText("Shorter is faster"), 3 * timeoutMs);
-        const BenchResult result = user().find<SpeedChart>("Times").results().at(0);
+        const bench::BenchResult result = user().find<panels::SpeedChart>("Times").results().at(0);
         QCOMPARE(result.measured.found, 200U);
         QVERIFY(result.openCvOnCpu);
 
@@ -215,8 +215,8 @@ private Q_SLOTS:
 
     void damagedSampleIsRegenerated()
     {
-        const Sample& sample = findSample("fibres");
-        cacheIfSample(sample.cachePath());
+        const samples::Sample& sample = samples::findSample("fibres");
+        samples::cacheIfSample(sample.cachePath());
         const QString path = QString::fromStdString(sample.cachePath());
         const QByteArray whole = readFile(path);
         QVERIFY(QFile::resize(path, whole.size() / 2));

@@ -77,12 +77,12 @@ private Q_SLOTS:
         QVERIFY(user().waitForResult());
         for (const Qt::Key key : {Qt::Key_Period, Qt::Key_Period, Qt::Key_B, Qt::Key_A})
             user().press(key);
-        user().scroll(user().find<ImageView>("Image"), {100, 100}, 3);
+        user().scroll(user().find<panels::ImageView>("Image"), {100, 100}, 3);
         QVERIFY(user().waitForResult() && user().window().isWindowModified());
         saveAs("work.ocellus");
         QVERIFY(!user().window().isWindowModified());
         const Detections detections = preview().result.detections;
-        const QImage seen = user().find<ImageView>("Image").grab().toImage();
+        const QImage seen = user().find<panels::ImageView>("Image").grab().toImage();
 
         restart();
         user().press(Qt::Key_F, Qt::AltModifier);
@@ -90,7 +90,7 @@ private Q_SLOTS:
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_1);
         QVERIFY(user().waitForResult() && user().window().windowTitle().startsWith("work.ocellus"));
         QVERIFY(preview().frame() == 2 && preview().result.detections == detections);
-        QCOMPARE(user().find<ImageView>("Image").grab().toImage(), seen);
+        QCOMPARE(user().find<panels::ImageView>("Image").grab().toImage(), seen);
     }
 
     void locatingOneMissingSourceRelinksOthers()
@@ -121,7 +121,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(tempDir().read("work.ocellus"), "median");
         user().addStep("Invert");
         SimulatedUser::answerMessageBox("Don't save", newWorkspace);
-        QVERIFY(workspace().document() == blankDocument());
+        QVERIFY(workspace().document() == model::blankDocument());
 
         user().drop(tempDir().write("broken.ocellus", "{"));
         QVERIFY(user().waitForText("broken.ocellus\": line 1"));
@@ -130,12 +130,12 @@ private Q_SLOTS:
     void workIsRecoveredAfterCrashButNotFromLiveWindow()
     {
         findThreeDroplets();
-        const QDir recoveryFolder(QString::fromStdString(dataFolder("recovery")));
+        const QDir recoveryFolder(QString::fromStdString(platform::dataFolder("recovery")));
         const auto recoveryFile = [&] { return QDir(recoveryFolder.path()).entryInfoList({"*.ocellus"}).value(0); };
         QTRY_VERIFY_WITH_TIMEOUT(recoveryFile().exists() && readFile(recoveryFile().filePath()).contains("circles\","),
                                  timeoutMs);
-        Workspace other;
-        QVERIFY(!WorkspaceStore(other).findRecoveryFile());
+        model::Workspace other;
+        QVERIFY(!model::WorkspaceStore(other).findRecoveryFile());
 
         // Simulate a crash: the same files, with no process holding their lock.
         const QString name = recoveryFolder.filePath(recoveryFile().completeBaseName());

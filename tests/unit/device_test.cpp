@@ -9,16 +9,17 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::vector<DeviceInfo> threeDevices()
+std::vector<opencl::DeviceInfo> threeDevices()
 {
-    return {{.index = 0, .type = DeviceType::Cpu, .name = "Big CPU", .computeUnits = 128, .clockMegahertz = 4000},
-            {.index = 1,
-             .type = DeviceType::Gpu,
-             .name = "Built-in 770",
-             .sharesHostMemory = true,
-             .computeUnits = 96,
-             .clockMegahertz = 1500},
-            {.index = 2, .type = DeviceType::Gpu, .name = "Card 4090", .computeUnits = 20, .clockMegahertz = 1500}};
+    return {
+        {.index = 0, .type = opencl::DeviceType::Cpu, .name = "Big CPU", .computeUnits = 128, .clockMegahertz = 4000},
+        {.index = 1,
+         .type = opencl::DeviceType::Gpu,
+         .name = "Built-in 770",
+         .sharesHostMemory = true,
+         .computeUnits = 96,
+         .clockMegahertz = 1500},
+        {.index = 2, .type = opencl::DeviceType::Gpu, .name = "Card 4090", .computeUnits = 20, .clockMegahertz = 1500}};
 }
 
 class DeviceTest : public QObject {
@@ -29,14 +30,14 @@ private Q_SLOTS:
     {
         for (const auto& [spec, index] :
              {std::pair("auto", 2), {"GPU", 2}, {"cpu", 0}, {"1", 1}, {"built", 1}, {"4090", 2}})
-            QCOMPARE(chooseDevice(threeDevices(), spec).index, index);
+            QCOMPARE(opencl::chooseDevice(threeDevices(), spec).index, index);
     }
 
     void severalAreSortedBestFirstWithoutDuplicates()
     {
         const auto indicesFor = [](const char* spec) {
             QList<int> indices;
-            for (const DeviceInfo& device : chooseDevices(threeDevices(), spec))
+            for (const opencl::DeviceInfo& device : opencl::chooseDevices(threeDevices(), spec))
                 indices << device.index;
             return indices;
         };
@@ -48,31 +49,33 @@ private Q_SLOTS:
 
     void isNeverReplacedByAnother()
     {
-        const std::vector<DeviceInfo> onlyCpu{threeDevices().front()};
-        QCOMPARE(chooseDevice(onlyCpu, "auto").index, 0);
-        VERIFY_CONTAINS(errorOf([&] { chooseDevice(onlyCpu, "gpu"); }), "3: No OpenCL device matches \"gpu\"");
-        VERIFY_CONTAINS(errorOf([] { chooseDevice(threeDevices(), "7"); }), "3: No OpenCL device");
-        VERIFY_CONTAINS(errorOf([] { chooseDevice({}, "auto"); }), "pocl-opencl-icd");
+        const std::vector<opencl::DeviceInfo> onlyCpu{threeDevices().front()};
+        QCOMPARE(opencl::chooseDevice(onlyCpu, "auto").index, 0);
+        VERIFY_CONTAINS(errorOf([&] { opencl::chooseDevice(onlyCpu, "gpu"); }), "3: No OpenCL device matches \"gpu\"");
+        VERIFY_CONTAINS(errorOf([] { opencl::chooseDevice(threeDevices(), "7"); }), "3: No OpenCL device");
+        VERIFY_CONTAINS(errorOf([] { opencl::chooseDevice({}, "auto"); }), "pocl-opencl-icd");
     }
 
     void deviceBelowOpenCl12IsNeverChosen()
     {
-        std::vector<DeviceInfo> devices = threeDevices();
+        std::vector<opencl::DeviceInfo> devices = threeDevices();
         devices[1].openclVersion = "OpenCL 1.2 ";
         devices[2].openclVersion = "OpenCL 1.1 Mesa 22.3.6";
         devices[2].platform = "Clover";
-        QCOMPARE(chooseDevice(devices, "auto").index, 1);
-        QCOMPARE(chooseDevice(devices, "gpu").index, 1);
-        QCOMPARE(chooseDevices(devices, "all").size(), 2U);
-        VERIFY_CONTAINS(errorOf([&] { chooseDevices(devices, "0,4090"); }), "Clover, has only OpenCL 1.1");
+        QCOMPARE(opencl::chooseDevice(devices, "auto").index, 1);
+        QCOMPARE(opencl::chooseDevice(devices, "gpu").index, 1);
+        QCOMPARE(opencl::chooseDevices(devices, "all").size(), 2U);
+        VERIFY_CONTAINS(errorOf([&] { opencl::chooseDevices(devices, "0,4090"); }), "Clover, has only OpenCL 1.1");
         for (const char* spec : {"auto", "all", "gpu"})
-            VERIFY_CONTAINS(errorOf([&] { chooseDevices(std::span(devices).last(1), spec); }), "ROCm");
+            VERIFY_CONTAINS(errorOf([&] { opencl::chooseDevices(std::span(devices).last(1), spec); }), "ROCm");
     }
 
     void nvidiaTuningNeedsNvidiaDriver()
     {
         const auto tableOf = [](const char* platform) {
-            return Tuning({.type = DeviceType::Gpu, .vendor = "NVIDIA Corporation", .platform = platform}).tableName();
+            return opencl::Tuning(
+                       {.type = opencl::DeviceType::Gpu, .vendor = "NVIDIA Corporation", .platform = platform})
+                .tableName();
         };
         QCOMPARE(tableOf("NVIDIA CUDA"), "nvidia");
         QCOMPARE(tableOf("rusticl"), "default");
@@ -83,9 +86,10 @@ private Q_SLOTS:
     {
         // The host read its clock 7 µs before the first command was queued, and 2 µs before the second.
         const Clock::time_point host = Clock::now();
-        const std::array<TimedCommand, 2> commands{{{{.start = host}, {9'007'000, 9'010'000, 9'040'000}},
-                                                    {{.start = host + 20us}, {9'022'000, 9'040'000, 9'100'000}}}};
-        const std::vector<Span> spans = onHostClock(commands, host + 200us);
+        const std::array<opencl::TimedCommand, 2> commands{
+            {{{.start = host}, {9'007'000, 9'010'000, 9'040'000}},
+             {{.start = host + 20us}, {9'022'000, 9'040'000, 9'100'000}}}};
+        const std::vector<Span> spans = opencl::onHostClock(commands, host + 200us);
         QVERIFY(!spans[0].estimated && spans[0].start == host + 8us && spans[0].duration() == 30us);
         QVERIFY(spans[1].start == spans[0].end && spans[1].duration() == 60us);
     }
@@ -93,8 +97,10 @@ private Q_SLOTS:
     void invalidDeviceTimesAreMarkedEstimated()
     {
         const Clock::time_point host = Clock::now();
-        for (const DeviceTimes times : {DeviceTimes{0, 2, 3}, {5000, 9000, 8000}, {5000, 6000, 9'000'000'000}}) {
-            const Span span = onHostClock(std::array{TimedCommand{{.start = host}, times}}, host + 1ms).front();
+        for (const opencl::DeviceTimes times :
+             {opencl::DeviceTimes{0, 2, 3}, {5000, 9000, 8000}, {5000, 6000, 9'000'000'000}}) {
+            const Span span =
+                opencl::onHostClock(std::array{opencl::TimedCommand{{.start = host}, times}}, host + 1ms).front();
             QVERIFY(span.estimated && span.start == host && span.end == host + 1ms);
         }
     }
@@ -103,7 +109,7 @@ private Q_SLOTS:
     {
         int made = 0;
         const auto pool =
-            std::make_shared<BufferPool<int>>([&](std::size_t) { return std::make_unique<int>(++made); }, 100);
+            std::make_shared<opencl::BufferPool<int>>([&](std::size_t) { return std::make_unique<int>(++made); }, 100);
         std::shared_ptr<int> first = pool->acquire(60);
         QCOMPARE(*pool->acquire(60), 2);
         first.reset();

@@ -20,7 +20,7 @@ private Q_SLOTS:
         const Image image = generateImage({1283, 5, 3}, SampleType::Float32, [](int x, int y, int c) {
             return x == 0 && y == 0 ? NAN : 1.0F * x + 100.0F * c;
         });
-        const std::vector<Image> levels = mipmapsOf(image);
+        const std::vector<Image> levels = render::mipmapsOf(image);
         QVERIFY(levels.size() == 3 && levels[1].shape() == Shape({642, 3, 3}));
         QCOMPARE((std::array{levels[1].at(0, 0), levels[1].at(10, 2, 1), levels[1].at(641, 2, 2)}),
                  (std::array{1.0F, 120.5F, 1482.0F}));
@@ -31,7 +31,7 @@ private Q_SLOTS:
         constexpr std::array values{NAN, -INFINITY, -1.0F, 5.0F, 1e30F, INFINITY};
         const Image image =
             generateImage({60, 1}, SampleType::Float32, [&](int x, int, int) { return values.at(x % values.size()); });
-        const QImage shown = render(image, {{0, 10}});
+        const QImage shown = render::render(image, {{0, 10}});
         for (int x = 0; x < shown.width(); ++x)
             QCOMPARE(qRed(shown.pixel(x, 0)), (std::array{0, 0, 0, 128, 255, 255}.at(x % values.size())));
     }
@@ -39,7 +39,7 @@ private Q_SLOTS:
     void displayRangeSuitsTheValues()
     {
         const auto intensityStatsOf = [](SampleType type, SampleType source, int offset) {
-            return IntensityStats::of(
+            return render::IntensityStats::of(
                 generateImage({101, 100}, type, [=](int x, int y, int) { return x + y == 0 ? 250 : x + offset; }),
                 source);
         };
@@ -66,14 +66,15 @@ private Q_SLOTS:
         appearance[Layer::Lines].isShown = false;
         appearance[Layer::Circles].width = 4;
         const TempDir tempDir;
-        const std::unique_ptr<Writer> writer = openSvgWriter(tempDir.path("a.svg"), SvgBackground::Image, appearance);
+        const std::unique_ptr<io::Writer> writer =
+            render::openSvgWriter(tempDir.path("a.svg"), render::SvgBackground::Image, appearance);
         writer->write(result);
         writer->close()->commit();
 
         QImage drawn(120, 90, QImage::Format_RGB32);
         QPainter painter(&drawn);
         QSvgRenderer(tempDir.read("a.svg")).render(&painter);
-        const QImage expected = paintAnnotated(result, appearance);
+        const QImage expected = render::paintAnnotated(result, appearance);
         for (int i = 0; i < 120 * 90; ++i)
             QCOMPARE_LE(std::abs(qGray(drawn.pixel(i % 120, i / 120)) - qGray(expected.pixel(i % 120, i / 120))), 12);
     }

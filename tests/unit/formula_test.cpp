@@ -24,15 +24,15 @@ private Q_SLOTS:
               {"v); out[0] = (1", "column 2"},
               {"heigth", "Did you mean \"height\"?"},
               {"", "column 1"}})
-            VERIFY_CONTAINS(errorOf([text = text] { parseFormula(text); }), message);
+            VERIFY_CONTAINS(errorOf([text = text] { ops::parseFormula(text); }), message);
     }
 
     void depthAndLengthAreLimited()
     {
         for (const char* opening : {"(", "-", "2^", "abs(", "1?1:"})
-            VERIFY_CONTAINS(errorOf([&] { parseFormula(QString(opening).repeated(400).toStdString() + "1"); }),
+            VERIFY_CONTAINS(errorOf([&] { ops::parseFormula(QString(opening).repeated(400).toStdString() + "1"); }),
                             "more than 64 deep");
-        VERIFY_CONTAINS(errorOf([] { parseFormula(std::string(maxFormulaLength + 1, '1')); }),
+        VERIFY_CONTAINS(errorOf([] { ops::parseFormula(std::string(ops::maxFormulaLength + 1, '1')); }),
                         "may be 2000 bytes long");
     }
 
@@ -41,8 +41,8 @@ private Q_SLOTS:
         QVERIFY(checkProperty([] {
             const auto text =
                 *rc::gen::container<std::string>(rc::gen::elementOf(std::string("v1.e+-*^(),?:<!& \xE2")));
-            Formula formula;
-            if (errorOf([&] { formula = parseFormula(text); }).startsWith("2: column"))
+            ops::Formula formula;
+            if (errorOf([&] { formula = ops::parseFormula(text); }).startsWith("2: column"))
                 return;
             RC_ASSERT(!formula.empty());
             for (std::size_t i = 0; i < formula.size(); ++i)

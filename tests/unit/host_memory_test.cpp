@@ -21,7 +21,7 @@ class HostMemoryTest : public QObject {
             QDir(root.folder()).mkpath(QFileInfo(name).path());
             root.write(name, text);
         }
-        return readCgroupMemoryLimit(root.folder().toStdString()).value_or(0);
+        return platform::readCgroupMemoryLimit(root.folder().toStdString()).value_or(0);
     }
 
 private Q_SLOTS:

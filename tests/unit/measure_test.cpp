@@ -18,14 +18,14 @@ FrameResult resultWith(std::vector<Circle> circles)
     return {.frame = {Image::withoutPixels({{200, 100}}), "a.png"}, .detections = {.circles = std::move(circles)}};
 }
 
-FrameResult measured(const MeasurementSettings& measurementSettings, FrameResult result)
+FrameResult measured(const analysis::MeasurementSettings& measurementSettings, FrameResult result)
 {
-    return Measurer(measurementSettings, {}).measure(std::move(result));
+    return analysis::Measurer(measurementSettings, {}).measure(std::move(result));
 }
 
 double quantityOf(const FrameResult& result, Layer kind, std::string_view name)
 {
-    return findQuantity(kind, name)->of(result, 0, UnitScale::of(result)).value();
+    return analysis::findQuantity(kind, name)->of(result, 0, UnitScale::of(result)).value();
 }
 
 class MeasureTest : public QObject {
@@ -41,14 +41,14 @@ private Q_SLOTS:
         QVERIFY(Length::parse("3", LengthUnit::Nanometre) == Length({3, LengthUnit::Nanometre}));
         for (const char* text : {"", "0.25", "um", "0um", "-1um", "1 furlong", "1e400um", "nanum", "1,250um"})
             VERIFY_CONTAINS(errorOf([&] { Length::parse(text); }), "2: ");
-        QCOMPARE(parseFrameRate("29,97 fps"), 29.97);
-        VERIFY_CONTAINS(errorOf([] { parseFrameRate("2,000"); }), "two ways");
-        VERIFY_CONTAINS(errorOf([] { parseFrameRate("0"); }), "frames per second");
+        QCOMPARE(analysis::parseFrameRate("29,97 fps"), 29.97);
+        VERIFY_CONTAINS(errorOf([] { analysis::parseFrameRate("2,000"); }), "two ways");
+        VERIFY_CONTAINS(errorOf([] { analysis::parseFrameRate("0"); }), "frames per second");
     }
 
     void statisticsMatchKnownValues()
     {
-        const Statistics statistics = Statistics::of({4, 1, 3, 2, 10});
+        const analysis::Statistics statistics = analysis::Statistics::of({4, 1, 3, 2, 10});
         QCOMPARE(statistics.mean, 4.0);
         QCOMPARE(*statistics.deviation, std::sqrt(12.5));
         QCOMPARE(*statistics.cvPercent(), 25 * std::sqrt(12.5));
@@ -57,18 +57,18 @@ private Q_SLOTS:
         QCOMPARE(statistics.d90, 7.6);
         QCOMPARE(statistics.sauter, 1100.0 / 130);
         QCOMPARE(statistics.formatMeanSd("µm"), "4.00 ± 3.54 µm");
-        QCOMPARE(Statistics::of({41.23}).formatMeanSd("px"), "41.2 px");
-        QCOMPARE(Statistics::of({}).count, 0U);
+        QCOMPARE(analysis::Statistics::of({41.23}).formatMeanSd("px"), "41.2 px");
+        QCOMPARE(analysis::Statistics::of({}).count, 0U);
     }
 
     void histogramHoldsEveryValueBetweenRoundEdges()
     {
-        const Histogram histogram = Histogram::of(std::array{10.0, 12.5, 14.0, 19.9, 20.5});
+        const analysis::Histogram histogram = analysis::Histogram::of(std::array{10.0, 12.5, 14.0, 19.9, 20.5});
         QCOMPARE(histogram.start, 10.0);
         QCOMPARE(histogram.width, 2.0);
         QCOMPARE(histogram.counts, std::vector({1, 1, 1, 0, 1, 1}));
-        QCOMPARE(Histogram::of(std::array{7.0, 7.0}).counts, std::vector{2});
-        QCOMPARE(Histogram::of(std::array{0.0}).counts, std::vector{1});
+        QCOMPARE(analysis::Histogram::of(std::array{7.0, 7.0}).counts, std::vector{2});
+        QCOMPARE(analysis::Histogram::of(std::array{0.0}).counts, std::vector{1});
     }
 
     void quantitiesRespectUnitAndNonSquarePixels()
@@ -87,20 +87,21 @@ private Q_SLOTS:
 
     void regionsIncludeAndExclude()
     {
-        std::vector regions{parseRegion("10,20,30,40"), parseRegion("polygon:100,0,140,0,100,40"),
-                            parseRegion("Ellipse: 20, 30, 11, 11")};
+        std::vector regions{analysis::parseRegion("10,20,30,40"), analysis::parseRegion("polygon:100,0,140,0,100,40"),
+                            analysis::parseRegion("Ellipse: 20, 30, 11, 11")};
         regions.back().isExcluded = true;
-        QVERIFY(boundsOf(regions) == Box({10, 0, 141, 60}));
+        QVERIFY(analysis::boundsOf(regions) == Box({10, 0, 141, 60}));
         for (const Point inside : {Point{10, 20}, {39, 59}, {105, 30}, {20, 30}})
-            QVERIFY(isInRoi(regions, inside));
+            QVERIFY(analysis::isInRoi(regions, inside));
         for (const Point outside : {Point{9, 20}, {40, 59}, {125, 30}, {25, 35}})
-            QVERIFY(!isInRoi(regions, outside));
-        QVERIFY(isInRoi(std::span(regions).last(1), {500, 500}) && !boundsOf(std::span(regions).last(1)));
+            QVERIFY(!analysis::isInRoi(regions, outside));
+        QVERIFY(analysis::isInRoi(std::span(regions).last(1), {500, 500}) &&
+                !analysis::boundsOf(std::span(regions).last(1)));
         for (const Region& region : regions)
-            QVERIFY(parseRegion(formatRegion(region)).points == region.points);
+            QVERIFY(analysis::parseRegion(analysis::formatRegion(region)).points == region.points);
         for (const char* text : {"", "1,2,3", "1,2,0,4", "1,2,-3,4", "a,b,c,d", "polygon:1,2,3,4", "star:1,2,3,4",
                                  "0,0,1e30,5", "0,0,1e300,5"})
-            VERIFY_CONTAINS(errorOf([&] { parseRegion(text); }), "2: ");
+            VERIFY_CONTAINS(errorOf([&] { analysis::parseRegion(text); }), "2: ");
     }
 
     void edgeCirclesAndLowScoresAreExcludedOnlyOnRequest()
@@ -110,33 +111,36 @@ private Q_SLOTS:
         const Circle atRegion{95, 50, 10, 0.9};
         const Circle weak{30, 30, 5, 0.5};
         const FrameResult found = resultWith({whole, atEdge, atRegion, weak, {150, 50, 10, 0.9}});
-        MeasurementSettings measurementSettings{.regions = {parseRegion("0,0,100,100")}};
+        analysis::MeasurementSettings measurementSettings{.regions = {analysis::parseRegion("0,0,100,100")}};
         QVERIFY(measured(measurementSettings, found).detections.circles ==
                 std::vector({whole, atEdge, atRegion, weak}));
         measurementSettings.excludesOnEdges = true;
         measurementSettings.scoreLimit = 0.6;
         QVERIFY(measured(measurementSettings, found).detections.circles == std::vector({whole}));
-        measurementSettings.regions.emplace_back(parseRegion("49,49,2,2")).isExcluded = true;
-        QVERIFY(touchesEdge({53, 53, 10}, Box::of({200, 100}), measurementSettings.regions));
+        measurementSettings.regions.emplace_back(analysis::parseRegion("49,49,2,2")).isExcluded = true;
+        QVERIFY(analysis::touchesEdge({53, 53, 10}, Box::of({200, 100}), measurementSettings.regions));
     }
 
     void keypointsKeepTheirDescriptorsThroughARegion()
     {
         FrameResult found{
             .detections = {.keypoints = {{{5, 5}, {50, 50}, {7, 7}}}, .descriptors = {2, {1, 2, 3, 4, 5, 6}}}};
-        found = measured({.regions = {parseRegion("0,0,10,10")}}, found);
+        found = measured({.regions = {analysis::parseRegion("0,0,10,10")}}, found);
         QCOMPARE(found.detections.descriptors.values, std::vector<float>({1, 2, 5, 6}));
     }
 
     void correctionsSurviveChangedDetections()
     {
         const FrameResult found = resultWith({{20, 20, 10, 0.9}, {60, 20, 10, 0.9}, {100, 20, 10, 0.9}});
-        MeasurementSettings measurementSettings;
-        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 0, std::nullopt);
-        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 0, Circle{62, 22, 14});
-        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), std::nullopt,
-                         Circle{150, 60, 8});
-        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 2, Circle{150, 60, 9});
+        analysis::MeasurementSettings measurementSettings;
+        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 0,
+                                   std::nullopt);
+        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 0,
+                                   Circle{62, 22, 14});
+        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), std::nullopt,
+                                   Circle{150, 60, 8});
+        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 2,
+                                   Circle{150, 60, 9});
         QCOMPARE(measurementSettings.corrections.size(), 3U);
 
         // Looser settings find each a little differently, and now also the one that was added.
@@ -152,7 +156,8 @@ private Q_SLOTS:
         FrameResult later = found;
         later.frame.origin.page = 1;
         QVERIFY(measured(measurementSettings, later).detections == found.detections);
-        recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 2, std::nullopt);
+        analysis::recordCorrection(measurementSettings.corrections, measured(measurementSettings, found), 2,
+                                   std::nullopt);
         QCOMPARE(measurementSettings.corrections.size(), 2U);
     }
 
@@ -161,46 +166,48 @@ private Q_SLOTS:
         Image image({5, 5}, SampleType::Float32);
         for (int i = 0; i < 25; ++i)
             image.samples<float>()[i] = static_cast<float>(i);
-        QCOMPARE(*meanInside(image, {2, 2, 1}), 12.0F);
-        QCOMPARE(*meanInside(image, {0, 0, 1}), 2.0F);
-        QVERIFY(!meanInside(image, {-9, 2, 3}) && !meanInside(image, {20, 20, 3}));
-        const std::vector<ProfilePoint> profile = profileAlong(image, {0.5, 1}, {6.5, 1});
+        QCOMPARE(*analysis::meanInside(image, {2, 2, 1}), 12.0F);
+        QCOMPARE(*analysis::meanInside(image, {0, 0, 1}), 2.0F);
+        QVERIFY(!analysis::meanInside(image, {-9, 2, 3}) && !analysis::meanInside(image, {20, 20, 3}));
+        const std::vector<analysis::ProfilePoint> profile = analysis::profileAlong(image, {0.5, 1}, {6.5, 1});
         QCOMPARE(profile.size(), 4U);
         QCOMPARE(profile.back().brightness, 8.5);
         image.samples<float>()[7] = NAN;
-        QCOMPARE(*meanInside(image, {2, 2, 1}), 53.0F / 4);
+        QCOMPARE(*analysis::meanInside(image, {2, 2, 1}), 53.0F / 4);
     }
 
     void clickSnapsToSurroundingCircle()
     {
         const Shape shape{300, 220, 3};
-        const std::vector<Circle> circles = scatterCircles(shape, 20, 5, 40, 2);
-        const Image bright = drawDroplets(shape, circles, 1);
+        const std::vector<Circle> circles = samples::scatterCircles(shape, 20, 5, 40, 2);
+        const Image bright = samples::drawDroplets(shape, circles, 1);
         const Image dark = rescaled(bright, -200, 60000, SampleType::UInt16);
         for (const Circle& circle : circles) {
             for (const Image& image : {bright, dark}) {
                 const Circle rim =
-                    fitCircleAround(image, {circle.x + circle.radius / 2, circle.y - circle.radius / 4}).value();
+                    analysis::fitCircleAround(image, {circle.x + circle.radius / 2, circle.y - circle.radius / 4})
+                        .value();
                 QCOMPARE_LT(std::hypot(rim.x - circle.x, rim.y - circle.y) + std::abs(rim.radius - circle.radius), 0.4);
             }
-            QVERIFY(polarityOf(bright, circle) == CirclePolarity::Bright &&
-                    polarityOf(dark, circle) == CirclePolarity::Dark);
+            QVERIFY(analysis::polarityOf(bright, circle) == analysis::CirclePolarity::Bright &&
+                    analysis::polarityOf(dark, circle) == analysis::CirclePolarity::Dark);
         }
-        QVERIFY(!fitCircleAround(drawDroplets(shape, {}, 1), {150, 110}) && !fitCircleAround(bright, {-5, -5}));
+        QVERIFY(!analysis::fitCircleAround(samples::drawDroplets(shape, {}, 1), {150, 110}) &&
+                !analysis::fitCircleAround(bright, {-5, -5}));
     }
 
     void croppedResultIsEmbeddedInFullFrame()
     {
-        const Image frame = drawDeadLeaves({40, 30, 3}, 1);
+        const Image frame = samples::drawDeadLeaves({40, 30, 3}, 1);
         const FrameResult part{
             .frame = {frame}, .image = frame.cropped({5, 6, 20, 25}), .mapping = {1, 5, 6}, .isCropped = true};
-        QCOMPARE(relativeError(embedInFullFrame(part).image, frame), 0);
-        QVERIFY(embedInFullFrame(part).mapping == ScaleOffset());
+        QCOMPARE(relativeError(analysis::embedInFullFrame(part).image, frame), 0);
+        QVERIFY(analysis::embedInFullFrame(part).mapping == ScaleOffset());
     }
 
     void sourcesInOtherUnitsAreNeverAddedUp()
     {
-        StatisticsAccumulator accumulator(1);
+        analysis::StatisticsAccumulator accumulator(1);
         FrameResult result = resultWith({{10, 10, 5, 1}});
         accumulator.add(result);
         QVERIFY(accumulator.all());

@@ -18,7 +18,7 @@ QString errorInStep(const QString& text)
 
 QString errorInFile(const std::string& text)
 {
-    return errorOf([&] { parsePipeline(catalogue(), text, "p.json"); });
+    return errorOf([&] { document::parsePipeline(ops::catalogue(), text, "p.json"); });
 }
 
 std::string withSteps(const std::string& steps)
@@ -32,7 +32,7 @@ class PipelineTest : public QObject {
 private Q_SLOTS:
     void everyDefaultIsWithinItsOwnRange()
     {
-        for (const OperationInfo* operation : catalogue()) {
+        for (const OperationInfo* operation : ops::catalogue()) {
             for (const Setting& setting : operation->settings) {
                 QCOMPARE(errorOf([&] { setting.check(setting.defaultValue); }), "no error");
                 QVERIFY(!setting.label.empty() && !setting.help.empty());
@@ -62,9 +62,9 @@ private Q_SLOTS:
             "kernel trusted=true gain=-0.5 at=[1;2] define.Mode=(A+1) local=8x4 | expression formula=v>1?-v:x");
         steps[0].settings.set(steps[0].operation->setting("file"), FileName{tempDir.write("k.cl", "")});
         steps[0].settings.set(steps[0].operation->setting("table"), FileName{tempDir.write("t.npy", "")});
-        savePipeline(steps, tempDir.path("p.json"));
+        document::savePipeline(steps, tempDir.path("p.json"));
         VERIFY_CONTAINS(tempDir.read("p.json"), R"("table": "t.npy")");
-        QVERIFY(loadPipeline(catalogue(), tempDir.path("p.json")) == steps);
+        QVERIFY(document::loadPipeline(ops::catalogue(), tempDir.path("p.json")) == steps);
         VERIFY_CONTAINS(errorInStep("kernel define.1=2"), "is neither an argument name");
     }
 
@@ -78,13 +78,13 @@ private Q_SLOTS:
     void version1LoadsCompletely()
     {
         const QString path = OCELLUS_SOURCE_DIR "/tests/formats/pipeline-1.json";
-        const Pipeline pipeline = loadPipeline(catalogue(), path.toStdString());
+        const Pipeline pipeline = document::loadPipeline(ops::catalogue(), path.toStdString());
         QCOMPARE(pipeline.size(), 10U);
         QVERIFY(pipeline[0] == stepOf("gaussian sigma=1.5 border=mirror"));
         // Settings that came later are written too, at their defaults.
         const QJsonArray stored = QJsonDocument::fromJson(readFile(path))["steps"].toArray();
         const QJsonArray written =
-            QJsonDocument::fromJson(formatPipeline(pipeline, path.toStdString()).c_str())["steps"].toArray();
+            QJsonDocument::fromJson(document::formatPipeline(pipeline, path.toStdString()).c_str())["steps"].toArray();
         for (qsizetype i = 0; i < stored.size(); ++i) {
             for (const QString& key : stored[i].toObject().keys())
                 QCOMPARE(written[i][key], stored[i][key]);
@@ -98,9 +98,9 @@ private Q_SLOTS:
         Step step = stepOf("convolve");
         const Setting weights = step.operation->setting("weights");
         step.settings.set(weights, FileName{tempDir.write("old/1 2.csv", "1 2")});
-        savePipeline({step}, tempDir.path("old/p.json"));
+        document::savePipeline({step}, tempDir.path("old/p.json"));
         QVERIFY(QDir(tempDir.folder()).rename("old", "new"));
-        const Pipeline moved = loadPipeline(catalogue(), tempDir.path("new/p.json"));
+        const Pipeline moved = document::loadPipeline(ops::catalogue(), tempDir.path("new/p.json"));
         QCOMPARE(formatValue(moved.at(0).settings.valueOf(weights)), tempDir.path("new/1 2.csv"));
     }
 

@@ -20,11 +20,12 @@ Span spanOf(Lane lane, int start, int length, int frame, int thread = 0)
 }
 
 /// A hundred frames, one every `period` ms. `spansOf` makes each frame's spans from its start time.
-std::vector<SharedSpanBatch> streamOf(int period, const std::function<std::vector<Span>(int start, int frame)>& spansOf)
+std::vector<io::SharedSpanBatch> streamOf(int period,
+                                          const std::function<std::vector<Span>(int start, int frame)>& spansOf)
 {
-    std::vector<SharedSpanBatch> batches(100);
+    std::vector<io::SharedSpanBatch> batches(100);
     for (int frame = 0; frame < std::ssize(batches); ++frame)
-        batches[frame] = std::make_shared<SpanBatch>("card", 1, spansOf(period * frame, frame));
+        batches[frame] = std::make_shared<io::SpanBatch>("card", 1, spansOf(period * frame, frame));
     return batches;
 }
 
@@ -49,12 +50,12 @@ private Q_SLOTS:
     void decodingIsBottleneckOnlyIfAllDecodersAreBusy()
     {
         const auto withDecoding = [](int length) {
-            return profileOf(streamOf(10,
-                                      [=](int start, int frame) {
-                                          return std::vector{
-                                              spanOf(Lane::Decode, start, length, frame, frame % 4),
-                                              spanOf(Lane::Compute, start + length, length == 40 ? 7 : 10, frame)};
-                                      }))
+            return io::profileOf(streamOf(10,
+                                          [=](int start, int frame) {
+                                              return std::vector{
+                                                  spanOf(Lane::Decode, start, length, frame, frame % 4),
+                                                  spanOf(Lane::Compute, start + length, length == 40 ? 7 : 10, frame)};
+                                          }))
                 .diagnosis.value();
         };
         QCOMPARE(withDecoding(40).bottleneck, Lane::Decode);
@@ -65,34 +66,34 @@ private Q_SLOTS:
     void overlapIsMeasuredAndItsAbsenceExplained()
     {
         const auto diagnose = [](int period, Clock::duration waited, bool estimated = false) {
-            return profileOf(streamOf(period,
-                                      [=](int start, int frame) {
-                                          Span upload = spanOf(Lane::Upload, start, 4, frame);
-                                          upload.sinceQueued = waited;
-                                          upload.estimated = estimated;
-                                          return std::vector{upload, spanOf(Lane::Compute, start + 4, 6, frame)};
-                                      }))
+            return io::profileOf(streamOf(period,
+                                          [=](int start, int frame) {
+                                              Span upload = spanOf(Lane::Upload, start, 4, frame);
+                                              upload.sinceQueued = waited;
+                                              upload.estimated = estimated;
+                                              return std::vector{upload, spanOf(Lane::Compute, start + 4, 6, frame)};
+                                          }))
                 .diagnosis.value();
         };
-        QCOMPARE(diagnose(8, 0ms).overlap, Diagnosis::Overlap::Some);
+        QCOMPARE(diagnose(8, 0ms).overlap, io::Diagnosis::Overlap::Some);
         QCOMPARE_LT(std::abs(diagnose(8, 0ms).overlapFraction - 0.5), 0.01);
-        QCOMPARE(diagnose(10, 6ms).overlap, Diagnosis::Overlap::Never);
-        QCOMPARE(diagnose(10, 0ms).overlap, Diagnosis::Overlap::NoOpportunity);
-        QCOMPARE(diagnose(8, 0ms, true).overlap, Diagnosis::Overlap::Unknown);
+        QCOMPARE(diagnose(10, 6ms).overlap, io::Diagnosis::Overlap::Never);
+        QCOMPARE(diagnose(10, 0ms).overlap, io::Diagnosis::Overlap::NoOpportunity);
+        QCOMPARE(diagnose(8, 0ms, true).overlap, io::Diagnosis::Overlap::Unknown);
         QVERIFY(diagnose(40, 0ms).isMostlyIdle && !diagnose(10, 0ms).isMostlyIdle);
     }
 
     void compileTimeIsSeparateFromKernelStats()
     {
-        std::vector<SharedSpanBatch> batches = streamOf(
+        std::vector<io::SharedSpanBatch> batches = streamOf(
             200, [](int start, int frame) { return std::vector{spanOf(Lane::Compute, start, frame + 1, frame)}; });
         Span compiling = spanOf(Lane::Compile, -900, 800, 0);
         compiling.name = "compute";
-        batches.push_back(std::make_shared<SpanBatch>("card", 0, std::vector{compiling}));
-        const KernelStats stats = profileOf(batches).kernels.at(0);
+        batches.push_back(std::make_shared<io::SpanBatch>("card", 0, std::vector{compiling}));
+        const io::KernelStats stats = io::profileOf(batches).kernels.at(0);
         QCOMPARE((std::array{1.0 * stats.count, stats.median, stats.p95, stats.total, stats.compiling}),
                  (std::array{100.0, 50.0, 95.0, 5050.0, 800.0}));
-        QCOMPARE(profileOf(batches, TimeRange::of(spanOf(Lane::Compute, 0, 1000, 0))).kernels.at(0).count, 6);
+        QCOMPARE(io::profileOf(batches, io::TimeRange::of(spanOf(Lane::Compute, 0, 1000, 0))).kernels.at(0).count, 6);
     }
 
     void spanWaitsForTheLastOfAnEarlierLane()
@@ -100,9 +101,9 @@ private Q_SLOTS:
         const std::array spans{spanOf(Lane::Decode, 0, 5, 0), spanOf(Lane::Compute, 6, 1, 0),
                                spanOf(Lane::Compute, 7, 2, 0), spanOf(Lane::Download, 9, 1, 0)};
         const std::array frame{spans.data(), &spans[1], &spans[2], &spans[3]};
-        QCOMPARE(predecessorOf(spans[3], frame), &spans[2]);
-        QCOMPARE(predecessorOf(spans[1], frame), spans.data());
-        QCOMPARE(predecessorOf(spans[0], frame), nullptr);
+        QCOMPARE(io::predecessorOf(spans[3], frame), &spans[2]);
+        QCOMPARE(io::predecessorOf(spans[1], frame), spans.data());
+        QCOMPARE(io::predecessorOf(spans[0], frame), nullptr);
     }
 
     void deviceClockDriftDoesNotAccumulate()
@@ -113,9 +114,9 @@ private Q_SLOTS:
             const auto onDevice = [&](Clock::duration later) {
                 return (age + later).count() + (age + later).count() / 5000;
             };
-            const TimedCommand command{{.start = zero + age},
-                                       {onDevice(0us), onDevice(300us), onDevice(900us), onDevice(100us)}};
-            const Span span = onHostClock(std::array{command}, zero + age + 1ms).front();
+            const opencl::TimedCommand command{{.start = zero + age},
+                                               {onDevice(0us), onDevice(300us), onDevice(900us), onDevice(100us)}};
+            const Span span = opencl::onHostClock(std::array{command}, zero + age + 1ms).front();
             QVERIFY(abs(span.start - (zero + age + 300us)) < 1us && abs(span.sinceSubmitted - 200us) < 1us);
         }
     }
@@ -125,34 +126,35 @@ private Q_SLOTS:
         Span kernel = spanOf(Lane::Compute, 3, 2, 7);
         kernel = {kernel.lane, "a \"name\"", kernel.start, kernel.end, 7,       2,          0,
                   64,          false,        5us,          2us,        1 << 20, {64, 8, 1}, {16, 2, 1}};
-        const std::vector<SharedSpanBatch> written{
-            std::make_shared<SpanBatch>("one", 4, std::vector{spanOf(Lane::Decode, 0, 3, 7, 5), kernel}),
-            std::make_shared<SpanBatch>("two", 0, std::vector{spanOf(Lane::Compile, 9, 50, 0)})};
+        const std::vector<io::SharedSpanBatch> written{
+            std::make_shared<io::SpanBatch>("one", 4, std::vector{spanOf(Lane::Decode, 0, 3, 7, 5), kernel}),
+            std::make_shared<io::SpanBatch>("two", 0, std::vector{spanOf(Lane::Compile, 9, 50, 0)})};
         const TempDir tempDir;
-        saveTrace(written, tempDir.path("a.json"));
-        const std::vector<SharedSpanBatch> read = loadTrace(tempDir.path("a.json"));
-        QVERIFY(isTraceFile(tempDir.path("a.json")) && read.size() == 2 && read[1]->device == "two" &&
+        io::saveTrace(written, tempDir.path("a.json"));
+        const std::vector<io::SharedSpanBatch> read = io::loadTrace(tempDir.path("a.json"));
+        QVERIFY(io::isTraceFile(tempDir.path("a.json")) && read.size() == 2 && read[1]->device == "two" &&
                 read[0]->spans.at(1).heldBytes == 1 << 20);
-        saveTrace(read, tempDir.path("b.json"));
+        io::saveTrace(read, tempDir.path("b.json"));
         QCOMPARE(tempDir.read("b.json"), tempDir.read("a.json"));
 
-        VERIFY_CONTAINS(errorOf([&] { loadTrace(tempDir.write("cut.json", tempDir.read("a.json").left(300))); }),
+        VERIFY_CONTAINS(errorOf([&] { io::loadTrace(tempDir.write("cut.json", tempDir.read("a.json").left(300))); }),
                         "cut.json\": this is not a trace");
-        VERIFY_CONTAINS(errorOf([&] { loadTrace(tempDir.write("none.json", R"({"traceEvents": []})")); }), "no spans");
+        VERIFY_CONTAINS(errorOf([&] { io::loadTrace(tempDir.write("none.json", R"({"traceEvents": []})")); }),
+                        "no spans");
     }
 
     void estimatedSpansOfAQueueFollowEachOther()
     {
         // Each frame's kernels are enqueued while the frame before still runs, and all are seen to end together.
-        const std::vector<SharedSpanBatch> batches = streamOf(10, [](int start, int frame) {
+        const std::vector<io::SharedSpanBatch> batches = streamOf(10, [](int start, int frame) {
             std::vector spans{spanOf(Lane::Compute, start, 25, frame), spanOf(Lane::Compute, start + 1, 24, frame)};
             spans[0].estimated = spans[1].estimated = true;
             return spans;
         });
         const TempDir tempDir;
-        saveTrace(batches, tempDir.path("a.json"));
+        io::saveTrace(batches, tempDir.path("a.json"));
         QCOMPARE(countTracksAndOverlaps(tempDir.read("a.json")), std::pair(1, 0));
-        const std::vector<SharedSpanBatch> read = loadTrace(tempDir.path("a.json"));
+        const std::vector<io::SharedSpanBatch> read = io::loadTrace(tempDir.path("a.json"));
         QCOMPARE(read.size(), batches.size());
         const std::vector<Span>& last = read.back()->spans;
         QVERIFY(last.at(1).estimated && last[1].end == Clock::time_point(1015ms));
@@ -161,12 +163,12 @@ private Q_SLOTS:
 
     void measuredSpansThatOverlapKeepTheirTimesOnFurtherRows()
     {
-        const std::vector<SharedSpanBatch> batches =
+        const std::vector<io::SharedSpanBatch> batches =
             streamOf(10, [](int start, int frame) { return std::vector{spanOf(Lane::Encode, start, 25, frame, 2)}; });
         const TempDir tempDir;
-        saveTrace(batches, tempDir.path("a.json"));
+        io::saveTrace(batches, tempDir.path("a.json"));
         QCOMPARE(countTracksAndOverlaps(tempDir.read("a.json")), std::pair(3, 0));
-        for (const SharedSpanBatch& batch : loadTrace(tempDir.path("a.json"))) {
+        for (const io::SharedSpanBatch& batch : io::loadTrace(tempDir.path("a.json"))) {
             const Span& span = batch->spans.front();
             QVERIFY(span.start == Clock::time_point(10ms * span.frame) && span.duration() == 25ms && span.thread == 2);
         }
@@ -174,9 +176,9 @@ private Q_SLOTS:
 
     void firstReleasesTraceStillOpens()
     {
-        const std::vector<SharedSpanBatch> read = loadTrace(OCELLUS_SOURCE_DIR "/tests/formats/trace-1.json");
+        const std::vector<io::SharedSpanBatch> read = io::loadTrace(OCELLUS_SOURCE_DIR "/tests/formats/trace-1.json");
         QCOMPARE(read.size(), 1U);
-        QCOMPARE(profileOf(read).kernels.at(0).median, 0.25);
+        QCOMPARE(io::profileOf(read).kernels.at(0).median, 0.25);
     }
 };
 

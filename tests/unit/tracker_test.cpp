@@ -11,7 +11,7 @@
 namespace ocellus::test {
 namespace {
 
-double bestGain(std::span<const std::vector<AssignmentEdge>> rows, unsigned taken = 0)
+double bestGain(std::span<const std::vector<analysis::AssignmentEdge>> rows, unsigned taken = 0)
 {
     if (rows.empty())
         return 0;
@@ -26,7 +26,7 @@ double bestGain(std::span<const std::vector<AssignmentEdge>> rows, unsigned take
 /// Feeds a tracker one frame after another.
 class TrackerDriver {
 public:
-    explicit TrackerDriver(TrackingOptions options, Size size = {1000, 1000})
+    explicit TrackerDriver(analysis::TrackingOptions options, Size size = {1000, 1000})
         : measurer_({.frameRate = 10}, {options}), size_(size)
     {
     }
@@ -46,7 +46,7 @@ public:
     int position = 0;
 
 private:
-    Measurer measurer_;
+    analysis::Measurer measurer_;
     Size size_;
     int index_ = 0;
 };
@@ -64,20 +64,20 @@ private Q_SLOTS:
     {
         QVERIFY(checkProperty([] {
             constexpr int columns = 6;
-            std::vector<std::vector<AssignmentEdge>> rows(*rc::gen::inRange(0, 8));
-            for (std::vector<AssignmentEdge>& edges : rows) {
+            std::vector<std::vector<analysis::AssignmentEdge>> rows(*rc::gen::inRange(0, 8));
+            for (std::vector<analysis::AssignmentEdge>& edges : rows) {
                 for (int column = 0; column < columns; ++column) {
                     if (const int gain = *rc::gen::resize(100, rc::gen::inRange(-6, 12)); gain > -3)
                         edges.push_back({column, gain / 4.0});
                 }
             }
-            const std::vector<std::optional<int>> chosen = solveAssignment(rows, columns);
+            const std::vector<std::optional<int>> chosen = analysis::solveAssignment(rows, columns);
             double sum = 0;
             std::set<int> taken;
             for (std::size_t row = 0; row < rows.size(); ++row) {
                 if (chosen[row]) {
                     RC_ASSERT(taken.insert(*chosen[row]).second);
-                    sum += std::ranges::find(rows[row], *chosen[row], &AssignmentEdge::column)->gain;
+                    sum += std::ranges::find(rows[row], *chosen[row], &analysis::AssignmentEdge::column)->gain;
                 }
             }
             RC_ASSERT(sum == bestGain(rows));
@@ -89,15 +89,16 @@ private Q_SLOTS:
         TrackerDriver tracker({.maxGap = 2});
         for (int frame = 0; frame < 20; ++frame)
             QCOMPARE(tracker.trackIdsOf({at(400 + 9 * frame, 500), at(575 - 9 * frame, 501)}), std::vector({1, 2}));
-        VERIFY_NEAR(*findQuantity(Layer::Circles, "speed")->of(tracker.latest, 0, UnitScale::of(tracker.latest)), 90,
-                    1e-3);
+        VERIFY_NEAR(
+            *analysis::findQuantity(Layer::Circles, "speed")->of(tracker.latest, 0, UnitScale::of(tracker.latest)), 90,
+            1e-3);
     }
 
     void gapIsBridgedOnlyUpToItsLimit()
     {
         TrackerDriver tracker({.maxGap = 2});
         const std::array ids{1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 2};
-        Population population(2);
+        analysis::Population population(2);
         for (int frame = 0; frame < std::ssize(ids); ++frame) {
             const int id = ids.at(frame);
             QCOMPARE(tracker.trackIdsOf(std::vector(id > 0 ? 1 : 0, at(100 + 15 * frame, 500))),
@@ -111,8 +112,8 @@ private Q_SLOTS:
     void circleThatIsSeenOnceCountsOnlyWhileTracksAreShort()
     {
         TrackerDriver tracker({});
-        Population automatic(std::nullopt);
-        Population all(1);
+        analysis::Population automatic(std::nullopt);
+        analysis::Population all(1);
         for (int frame = 0; frame < 20; ++frame) {
             tracker.trackIdsOf(frame == 1 ? std::vector{at(100, 100), at(700, 700, 4)} : std::vector{at(100, 100)});
             automatic.add(tracker.latest);
@@ -151,7 +152,7 @@ private Q_SLOTS:
 
     void denseFlowIsTrackedFromFirstFrame()
     {
-        std::vector<Circle> circles = scatterCircles({700, 300}, 120, 10, 10.1F, 1);
+        std::vector<Circle> circles = samples::scatterCircles({700, 300}, 120, 10, 10.1F, 1);
         TrackerDriver tracker({});
         const std::vector<int> first = tracker.trackIdsOf(circles);
         for (int frame = 0; frame < 4; ++frame) {

@@ -21,22 +21,23 @@ private Q_SLOTS:
     {
         const Image correct = randomImage({31, 23, 3}, SampleType::Float32);
         const auto causeOf = [&](const std::function<double(int, int, int)>& wrong) {
-            const ImageDifference difference =
-                compareImages(generateImage(correct.shape(), SampleType::Float32, wrong), correct);
+            const verify::ImageDifference difference =
+                verify::compareImages(generateImage(correct.shape(), SampleType::Float32, wrong), correct);
             return difference.agrees ? std::nullopt : std::optional(difference.cause);
         };
         QCOMPARE(causeOf([&](int x, int y, int c) { return correct.at(x, y, c) * (1 + 1e-6); }), std::nullopt);
-        QCOMPARE(causeOf([](int, int, int) { return 0; }), DifferenceCause::AllZeros);
+        QCOMPARE(causeOf([](int, int, int) { return 0; }), verify::DifferenceCause::AllZeros);
         QCOMPARE(causeOf([&](int x, int y, int c) { return x == 9 && y == 9 ? NAN : correct.at(x, y, c); }),
-                 DifferenceCause::NotANumber);
+                 verify::DifferenceCause::NotANumber);
         QCOMPARE(causeOf([&](int x, int y, int c) { return correct.at((y * 31 + x) / 23, (y * 31 + x) % 23, c); }),
-                 DifferenceCause::Transposed);
+                 verify::DifferenceCause::Transposed);
         QCOMPARE(causeOf([&](int x, int y, int c) { return correct.at(std::max(x - 1, 0), y, c); }),
-                 DifferenceCause::Shifted);
+                 verify::DifferenceCause::Shifted);
         QCOMPARE(causeOf([&](int x, int y, int c) { return y > 20 ? 0 : correct.at(x, y, c); }),
-                 DifferenceCause::OnlyAtBorder);
-        QCOMPARE(causeOf([&](int x, int y, int c) { return 2 * correct.at(x, y, c); }), DifferenceCause::Unknown);
-        QVERIFY(!compareImages(correct.cropped({0, 0, 30, 23}), correct).agrees);
+                 verify::DifferenceCause::OnlyAtBorder);
+        QCOMPARE(causeOf([&](int x, int y, int c) { return 2 * correct.at(x, y, c); }),
+                 verify::DifferenceCause::Unknown);
+        QVERIFY(!verify::compareImages(correct.cropped({0, 0, 30, 23}), correct).agrees);
     }
 
     void largestErrorIsLocated()
@@ -44,7 +45,7 @@ private Q_SLOTS:
         const Image correct = generateImage({40, 30}, SampleType::UInt8, [](int x, int, int) { return 10 + x; });
         const Image wrong = generateImage({40, 30}, SampleType::UInt8,
                                           [](int x, int y, int) { return 10 + x + (x == 17 && y == 12 ? 3 : 0); });
-        const ImageDifference difference = compareImages(wrong, correct);
+        const verify::ImageDifference difference = verify::compareImages(wrong, correct);
         VERIFY_CONTAINS(difference.describe().c_str(), "largest error 3 at x 17, y 12; 1 of 1200 values");
         QVERIFY(!difference.agrees && difference.image.at(17, 12) == 3 && difference.image.at(16, 12) == 0);
     }
@@ -56,12 +57,12 @@ private Q_SLOTS:
                 return x < 25 ? 4e9 : 2 * (x == 33 && y == 20 ? factor : 1);
             });
         };
-        QVERIFY(compareImages(withFactor(1.00005), withFactor(1)).agrees);
-        const ImageDifference difference = compareImages(withFactor(1.001), withFactor(1));
+        QVERIFY(verify::compareImages(withFactor(1.00005), withFactor(1)).agrees);
+        const verify::ImageDifference difference = verify::compareImages(withFactor(1.001), withFactor(1));
         QVERIFY(!difference.agrees && difference.x == 33 && difference.y == 20);
-        QVERIFY(compareImages(withFactor(NAN), withFactor(NAN)).agrees);
-        QVERIFY(!compareImages(withFactor(1), withFactor(NAN)).agrees);
-        QVERIFY(!compareImages(withFactor(NAN), withFactor(1)).agrees);
+        QVERIFY(verify::compareImages(withFactor(NAN), withFactor(NAN)).agrees);
+        QVERIFY(!verify::compareImages(withFactor(1), withFactor(NAN)).agrees);
+        QVERIFY(!verify::compareImages(withFactor(NAN), withFactor(1)).agrees);
     }
 
     void integersMustBeExact()
@@ -69,7 +70,7 @@ private Q_SLOTS:
         const auto flat = [](int value) {
             return generateImage({9, 9}, SampleType::UInt16, [&](int, int, int) { return value; });
         };
-        QVERIFY(!compareImages(flat(60001), flat(60000)).agrees);
+        QVERIFY(!verify::compareImages(flat(60001), flat(60000)).agrees);
     }
 
     void outlierMustLieAtABoundary()
@@ -78,28 +79,28 @@ private Q_SLOTS:
             return generateImage({40, 30}, SampleType::Float32,
                                  [&](int x, int y, int) { return x >= 20 || (x == brightX && y == 9) ? 200 : 10; });
         };
-        QVERIFY(compareImages(stepWith(19), stepWith(-1), {.outliers = 1e-3}).agrees);
-        QVERIFY(!compareImages(stepWith(19), stepWith(-1)).agrees);
-        QVERIFY(!compareImages(stepWith(12), stepWith(-1), {.outliers = 1e-3}).agrees);
+        QVERIFY(verify::compareImages(stepWith(19), stepWith(-1), {.outliers = 1e-3}).agrees);
+        QVERIFY(!verify::compareImages(stepWith(19), stepWith(-1)).agrees);
+        QVERIFY(!verify::compareImages(stepWith(12), stepWith(-1), {.outliers = 1e-3}).agrees);
     }
 
     void blankMaskIsWrongEvenIfExpectedIsSparse()
     {
         const Image correct = generateImage({100, 100}, SampleType::UInt8,
                                             [](int x, int y, int) { return x == 50 && y == 50 ? 255 : 0; });
-        QVERIFY(!compareImages(rescaled(correct, 0, 0, SampleType::UInt8), correct, {.outliers = 0.01}).agrees);
+        QVERIFY(!verify::compareImages(rescaled(correct, 0, 0, SampleType::UInt8), correct, {.outliers = 0.01}).agrees);
     }
 
     void detectionsArePairedOnceEach()
     {
         const Circle strong{10, 10, 5, 0.9F};
         const Circle weak{50, 50, 5, 0.41F};
-        const DetectionTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
+        const verify::DetectionTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
         const auto agree = [&](const std::vector<Circle>& got) { return tolerance.compare({.circles = got}).agrees(); };
         QVERIFY(agree({weak, {10.2F, 10, 5, 0.88F}}));
         QVERIFY(!agree({weak, {10.5F, 10, 5, 0.9F}}) && !agree({weak, {10, 10, 5, 0.8F}}));
         QVERIFY(!agree({strong, strong, weak}) && !agree({strong}) && !agree({weak, {10, 10, 5, NAN}}));
-        QVERIFY(DetectionTolerance({.lines = {{{40, 0.1F, 1}}}}, {200, 200})
+        QVERIFY(verify::DetectionTolerance({.lines = {{{40, 0.1F, 1}}}}, {200, 200})
                     .compare({.lines = {{{-39.7F, 179.95F, 1}}}})
                     .agrees());
     }
@@ -109,7 +110,7 @@ private Q_SLOTS:
         const Circle strong{10, 10, 5, 0.9F};
         const Circle weak{50, 50, 5, 0.41F};
         const Circle faint{90, 90, 5, 0.4F};
-        DetectionTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
+        verify::DetectionTolerance tolerance({.circles = std::vector{strong, weak}}, {200, 200});
         tolerance.widen({.circles = std::vector<Circle>{{10, 10, 5, 0.85F}, faint}});
         const auto agree = [&](const std::vector<Circle>& got) { return tolerance.compare({.circles = got}).agrees(); };
         QVERIFY(agree({strong}) && agree({strong, weak, faint}) && agree({{10, 10, 5, 0.84F}, weak}));
@@ -125,22 +126,22 @@ private Q_SLOTS:
             std::vector<double> times = baseline;
             for (std::size_t round = 0; round < times.size(); ++round)
                 times[round] *= round % 2 ? odd : even;
-            return compareTimes(times, baseline);
+            return lab::compareTimes(times, baseline);
         };
-        QCOMPARE(verdictOn(0.9, 0.95), SpeedVerdict::Faster);
-        QCOMPARE(verdictOn(1.05, 2), SpeedVerdict::Slower);
-        QCOMPARE(verdictOn(0.99, 0.99), SpeedVerdict::NoDifference);
-        QCOMPARE(verdictOn(0.5, 1.1), SpeedVerdict::NoDifference);
+        QCOMPARE(verdictOn(0.9, 0.95), lab::SpeedVerdict::Faster);
+        QCOMPARE(verdictOn(1.05, 2), lab::SpeedVerdict::Slower);
+        QCOMPARE(verdictOn(0.99, 0.99), lab::SpeedVerdict::NoDifference);
+        QCOMPARE(verdictOn(0.5, 1.1), lab::SpeedVerdict::NoDifference);
     }
 
     void assemblyIsComparedWithoutItsComments()
     {
         using namespace std::string_literals;
-        QCOMPARE(assemblyOf("add.f32 a, b;\n\0"s), "add.f32 a, b;\n"s);
-        QCOMPARE(assemblyOf("\177ELF\0\1"s), ""s);
-        QCOMPARE(digestOfCode("// built at 10\nadd a;"), digestOfCode("// built at 11\nadd a;"));
-        QVERIFY(digestOfCode("add a;") != digestOfCode("add b;"));
-        QCOMPARE(digestOfCode(""), ""s);
+        QCOMPARE(sandbox::assemblyOf("add.f32 a, b;\n\0"s), "add.f32 a, b;\n"s);
+        QCOMPARE(sandbox::assemblyOf("\177ELF\0\1"s), ""s);
+        QCOMPARE(sandbox::digestOfCode("// built at 10\nadd a;"), sandbox::digestOfCode("// built at 11\nadd a;"));
+        QVERIFY(sandbox::digestOfCode("add a;") != sandbox::digestOfCode("add b;"));
+        QCOMPARE(sandbox::digestOfCode(""), ""s);
     }
 
     void machineWithNoDeviceIsExplained()
@@ -154,14 +155,15 @@ private Q_SLOTS:
         // Root may open anything.
         const uid_t self = ::geteuid();
         QVERIFY(self != 0 || ::seteuid(65534) == 0);
-        const SystemInfo machine = SystemInfo::under(root.folder().toStdString());
+        const devices::SystemInfo machine = devices::SystemInfo::under(root.folder().toStdString());
         QVERIFY(::seteuid(self) == 0);
 
-        const std::vector<std::string> causes = explainMissingDevices({{"pocl.icd", "libpocl.so"}}, machine, false);
+        const std::vector<std::string> causes =
+            devices::explainMissingDevices({{"pocl.icd", "libpocl.so"}}, machine, false);
         QCOMPARE(causes.size(), 2U);
         VERIFY_CONTAINS(causes[0].c_str(), "NVIDIA's driver is running, but no vendor file");
         VERIFY_CONTAINS(causes[1].c_str(), "no permission on");
-        QCOMPARE(explainMissingDevices({{"n.icd", "libnvidia-opencl.so.1"}}, {true}, false).size(), 0U);
+        QCOMPARE(devices::explainMissingDevices({{"n.icd", "libnvidia-opencl.so.1"}}, {true}, false).size(), 0U);
     }
 };
 

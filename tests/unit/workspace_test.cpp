@@ -12,10 +12,10 @@ namespace {
 
 Step matchStepFor(const std::string& path)
 {
-    return parseStep(catalogue(), std::array<std::string, 2>{"match", "reference=" + path});
+    return parseStep(ops::catalogue(), std::array<std::string, 2>{"match", "reference=" + path});
 }
 
-std::string referenceOf(const Document& document)
+std::string referenceOf(const document::Document& document)
 {
     const Step& step = document.pipeline.at(0);
     return formatValue(step.settings.valueOf(*step.operation->imageSetting()));
@@ -28,7 +28,7 @@ private Q_SLOTS:
     void version1LoadsAndRoundTrips()
     {
         const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
-        const Document document = loadWorkspace(catalogue(), folder + "workspace-1.ocellus");
+        const document::Document document = document::loadWorkspace(ops::catalogue(), folder + "workspace-1.ocellus");
         QVERIFY(document.sources ==
                 std::vector<Input>({{folder + "cells.tif", {1, 2}}, {folder + "more/stack.npy", {.axes = "zyx"}}}));
         QVERIFY(document.pipeline.at(0) == stepOf("gaussian sigma=1.5 border=nearest") &&
@@ -37,11 +37,12 @@ private Q_SLOTS:
         appearance[Layer::Circles] = {0xFF8000, 3};
         appearance[Layer::NearMisses].isShown = false;
         QVERIFY(document.appearance == appearance);
-        QVERIFY(document.viewState == ViewState({1, 12, 0, true, Camera{40.5, 30, 4}, VolumeViewState{7, 8, 30, -20}}));
+        QVERIFY(document.viewState == document::ViewState({1, 12, 0, true, document::Camera{40.5, 30, 4},
+                                                           document::VolumeViewState{7, 8, 30, -20}}));
 
         const TempDir tempDir;
-        saveWorkspace(document, tempDir.path("again.ocellus"));
-        const Document again = loadWorkspace(catalogue(), tempDir.path("again.ocellus"));
+        document::saveWorkspace(document, tempDir.path("again.ocellus"));
+        const document::Document again = document::loadWorkspace(ops::catalogue(), tempDir.path("again.ocellus"));
         QVERIFY(again.appearance == appearance && again.viewState == document.viewState);
         QVERIFY(again.sources.at(0).planes == document.sources.at(0).planes);
     }
@@ -49,30 +50,32 @@ private Q_SLOTS:
     void version2LoadsAndRoundTrips()
     {
         const std::string folder = OCELLUS_SOURCE_DIR "/tests/formats/";
-        Document document = loadWorkspace(catalogue(), folder + "workspace-2.ocellus");
-        MeasurementSettings measurementSettings{Length{250, LengthUnit::Nanometre},
-                                                LengthUnit::Micrometre,
-                                                2000,
-                                                {parseRegion("10,20,100,50"), parseRegion("polygon:0,0,30,0,0,40")},
-                                                true,
-                                                0.55,
-                                                {{{folder + "flow.mp4"}, 3, Circle{40.25, 30, 9.1, 1}},
-                                                 {{folder + "flow.mp4"}, 4, std::nullopt, Circle{70, 50, 12, 1}}}};
+        document::Document document = document::loadWorkspace(ops::catalogue(), folder + "workspace-2.ocellus");
+        analysis::MeasurementSettings measurementSettings{
+            Length{250, LengthUnit::Nanometre},
+            LengthUnit::Micrometre,
+            2000,
+            {analysis::parseRegion("10,20,100,50"), analysis::parseRegion("polygon:0,0,30,0,0,40")},
+            true,
+            0.55,
+            {{{folder + "flow.mp4"}, 3, Circle{40.25, 30, 9.1, 1}},
+             {{folder + "flow.mp4"}, 4, std::nullopt, Circle{70, 50, 12, 1}}}};
         measurementSettings.regions.back().isExcluded = true;
         QVERIFY(document.measurementSettings == measurementSettings);
         QVERIFY(document.appearance.hasScaleBar && document.appearance.hasTimeStamp &&
                 !document.appearance[Layer::Tracks].isShown);
 
         const TempDir tempDir;
-        saveWorkspace(document, tempDir.path("again.ocellus"));
-        QVERIFY(loadWorkspace(catalogue(), tempDir.path("again.ocellus")).measurementSettings == measurementSettings);
+        document::saveWorkspace(document, tempDir.path("again.ocellus"));
+        QVERIFY(document::loadWorkspace(ops::catalogue(), tempDir.path("again.ocellus")).measurementSettings ==
+                measurementSettings);
         tempDir.write("bad.ocellus", tempDir.read("again.ocellus").replace("9.1", "-1"));
-        VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), tempDir.path("bad.ocellus")); }),
+        VERIFY_CONTAINS(errorOf([&] { document::loadWorkspace(ops::catalogue(), tempDir.path("bad.ocellus")); }),
                         "correction 1: \"radius\"");
 
         // Without measurement settings, older releases can still open it.
         document.measurementSettings = {};
-        saveWorkspace(document, tempDir.path("again.ocellus"));
+        document::saveWorkspace(document, tempDir.path("again.ocellus"));
         VERIFY_CONTAINS(tempDir.read("again.ocellus"), "\"version\": 1");
     }
 
@@ -83,10 +86,11 @@ private Q_SLOTS:
         top.mkpath("project/shots");
         top.mkdir("archive");
         const std::string stays = tempDir.write("stays.png", "x");
-        saveWorkspace({{{tempDir.write("project/shots/a\\b.png", "x")}, {stays}}, {matchStepFor(stays)}},
-                      tempDir.path("project/w.ocellus"));
+        document::saveWorkspace({{{tempDir.write("project/shots/a\\b.png", "x")}, {stays}}, {matchStepFor(stays)}},
+                                tempDir.path("project/w.ocellus"));
         QVERIFY(top.rename("project", "archive/moved"));
-        const Document moved = loadWorkspace(catalogue(), tempDir.path("archive/moved/w.ocellus"));
+        const document::Document moved =
+            document::loadWorkspace(ops::catalogue(), tempDir.path("archive/moved/w.ocellus"));
         QVERIFY(moved.sources == std::vector<Input>({{tempDir.path("archive/moved/shots/a\\b.png")}, {stays}}));
         QCOMPARE(referenceOf(moved), stays);
     }
@@ -95,11 +99,11 @@ private Q_SLOTS:
     {
         const TempDir tempDir;
         qputenv("XDG_DATA_HOME", tempDir.path("data").c_str());
-        QDir().mkpath(QString::fromStdString(dataFolder("references")));
+        QDir().mkpath(QString::fromStdString(platform::dataFolder("references")));
         const std::string theirs = tempDir.write("theirs.png", "x");
-        const Document bundled =
-            bundleManagedFiles({{{theirs}}, {matchStepFor(tempDir.write("data/ocellus/references/r.tif", "pixels"))}},
-                               tempDir.path("w.ocellus"));
+        const document::Document bundled = document::bundleManagedFiles(
+            {{{theirs}}, {matchStepFor(tempDir.write("data/ocellus/references/r.tif", "pixels"))}},
+            tempDir.path("w.ocellus"));
         QCOMPARE(bundled.sources.at(0).path, theirs);
         QCOMPARE(referenceOf(bundled), tempDir.path("w-files/r.tif"));
         QCOMPARE(tempDir.read("w-files/r.tif"), "pixels");
@@ -118,9 +122,9 @@ private Q_SLOTS:
               std::array{R"("path": "cells)", R"("file": "cells)", "needs a \"path\""},
               std::array{"1.5", "-1", "step 1: sigma"}}) {
             const std::string path = tempDir.write("w.ocellus", QByteArray(valid).replace(from, to));
-            VERIFY_CONTAINS(errorOf([&] { loadWorkspace(catalogue(), path); }), message);
+            VERIFY_CONTAINS(errorOf([&] { document::loadWorkspace(ops::catalogue(), path); }), message);
         }
-        VERIFY_CONTAINS(errorOf([&] { saveWorkspace({{{"caf\xE9.png"}}}, tempDir.path("w.ocellus")); }),
+        VERIFY_CONTAINS(errorOf([&] { document::saveWorkspace({{{"caf\xE9.png"}}}, tempDir.path("w.ocellus")); }),
                         "is not UTF-8");
     }
 };

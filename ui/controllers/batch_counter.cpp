@@ -4,7 +4,7 @@
 #include "engine/runtime/job.h"
 #include "ui/model/qt_support.h"
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 void SourceCounts::count(const Detections& detections)
 {
@@ -12,17 +12,18 @@ void SourceCounts::count(const Detections& detections)
         [this]<typename Detection>(const std::vector<Detection>& list) { byLayer[layerOf<Detection>] += list.size(); });
 }
 
-BatchCounter::BatchCounter(Workspace& workspace, SourceRunner::Submit submit)
+BatchCounter::BatchCounter(model::Workspace& workspace, SourceRunner::Submit submit)
     : workspace_(workspace), runner_(std::move(submit))
 {
-    connect(&workspace, &Workspace::pipelineChanged, this, &BatchCounter::clear);
-    connect(&workspace, &Workspace::measurementChanged, this, &BatchCounter::clear);
-    connect(&workspace, &Workspace::sourceReloaded, this, &BatchCounter::invalidateSource);
-    connect(&workspace, &Workspace::sourcesChanged, this, [this] {
-        const std::vector<Source>& sources = workspace_.sources();
-        const bool onlyGrew = std::ranges::mismatch(entries_, sources, {}, {}, &Source::entry).in1 == entries_.end();
+    connect(&workspace, &model::Workspace::pipelineChanged, this, &BatchCounter::clear);
+    connect(&workspace, &model::Workspace::measurementChanged, this, &BatchCounter::clear);
+    connect(&workspace, &model::Workspace::sourceReloaded, this, &BatchCounter::invalidateSource);
+    connect(&workspace, &model::Workspace::sourcesChanged, this, [this] {
+        const std::vector<model::Source>& sources = workspace_.sources();
+        const bool onlyGrew =
+            std::ranges::mismatch(entries_, sources, {}, {}, &model::Source::entry).in1 == entries_.end();
         entries_.resize(sources.size());
-        std::ranges::transform(sources, entries_.begin(), &Source::entry);
+        std::ranges::transform(sources, entries_.begin(), &model::Source::entry);
         if (!onlyGrew)
             clear();
     });
@@ -32,7 +33,7 @@ void BatchCounter::start()
 {
     clear();
     done_ = total_ = 0;
-    for (const Source& source : workspace_.sources()) {
+    for (const model::Source& source : workspace_.sources()) {
         waiting_.push_back(source.id());
         total_ += source.frameCountInExports();
     }
@@ -101,31 +102,31 @@ void BatchCounter::record(int sourceId, const SourceCounts& counts)
     runNext();
 }
 
-void BatchCounter::run(const Source& source)
+void BatchCounter::run(const model::Source& source)
 {
     // A job's callbacks never run concurrently, so they can share this without a lock.
     const auto counts = std::make_shared<SourceCounts>();
-    Job job{.pipeline = workspace_.pipeline(),
-            .stop = stop_.get_token(),
-            .overrides = inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
+    runtime::Job job{.pipeline = workspace_.pipeline(),
+                     .stop = stop_.get_token(),
+                     .overrides = batch::inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
     const auto report = [this, counts, id = source.id(), stop = job.stop] {
-        postTo(this, [this, id, stop, copy = *counts] {
+        model::postTo(this, [this, id, stop, copy = *counts] {
             if (!stop.stop_requested())
                 record(id, copy);
         });
     };
-    job.onFrame = [counts, measurer = measurerFor(job.pipeline, workspace_.measurementSettings())](
+    job.onFrame = [counts, measurer = batch::measurerFor(job.pipeline, workspace_.measurementSettings())](
                       const FrameResult& result) { counts->count(measurer.measureWithoutTracking(result).detections); };
     job.onSkipped = [counts](int /*index*/, const Error& cause) {
         if (counts->skipped++ == 0)
             counts->problem = cause.what();
     };
-    job.onProgress = [counts, report](const Progress& progress) {
-        if (progress.unit != Progress::Unit::Tiles)
+    job.onProgress = [counts, report](const runtime::Progress& progress) {
+        if (progress.unit != runtime::Progress::Unit::Tiles)
             counts->frames = std::max(counts->frames, progress.done);
         report();
     };
-    job.onEnd = [counts, report](const JobEnd& end) {
+    job.onEnd = [counts, report](const runtime::JobEnd& end) {
         counts->isComplete = true;
         counts->hasFailed = end.error || end.cancelled || counts->skipped == counts->frames;
         if (end.error)
@@ -137,4 +138,4 @@ void BatchCounter::run(const Source& source)
     runner_.run(std::move(job), source);
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

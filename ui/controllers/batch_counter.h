@@ -7,7 +7,7 @@
 #include <map>
 #include <stop_token>
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 /// The number of detections in one source, summed over its frames.
 struct SourceCounts {
@@ -27,7 +27,7 @@ class BatchCounter : public QObject {
     Q_OBJECT
 
 public:
-    BatchCounter(Workspace& workspace, SourceRunner::Submit submit);
+    BatchCounter(model::Workspace& workspace, SourceRunner::Submit submit);
     ~BatchCounter() override { stop_.request_stop(); }
 
     void start();
@@ -54,16 +54,16 @@ private:
     void clear();
     void invalidateSource(int row);
     void runNext();
-    void run(const Source& source);
+    void run(const model::Source& source);
     void record(int sourceId, const SourceCounts& counts);
 
-    Workspace& workspace_;
+    model::Workspace& workspace_;
     std::map<int, SourceCounts> counts_;
-    std::vector<SourceEntry> entries_; ///< The sources that the counts refer to
-    std::deque<int> waiting_;          ///< Source IDs; the first is running
+    std::vector<model::SourceEntry> entries_; ///< The sources that the counts refer to
+    std::deque<int> waiting_;                 ///< Source IDs; the first is running
     int done_ = 0, total_ = 0;
     std::stop_source stop_;
     SourceRunner runner_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::controllers

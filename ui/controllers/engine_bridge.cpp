@@ -5,7 +5,7 @@
 #include "ui/controllers/device_session.h"
 #include "ui/model/qt_support.h"
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 namespace {
 
@@ -13,10 +13,10 @@ namespace {
 Pipeline withoutFilters(Pipeline pipeline)
 {
     for (Step& step : pipeline) {
-        if (!step.enabled || !operationOf(step).record)
+        if (!step.enabled || !ops::operationOf(step).record)
             continue;
         if (step.operation->role == OperationInfo::Role::Volume)
-            step = {&findOperation(catalogue(), "volume")};
+            step = {&findOperation(ops::catalogue(), "volume")};
         else
             step.enabled = false;
     }
@@ -25,10 +25,10 @@ Pipeline withoutFilters(Pipeline pipeline)
 
 } // namespace
 
-EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
+EngineBridge::EngineBridge(model::Workspace& workspace, const std::string& deviceSpec)
     : workspace_(workspace), kernels_(workspace),
       volume_(workspace,
-              [this](VolumeViewRequest request) {
+              [this](runtime::VolumeViewRequest request) {
                   request.onSpans = spanSink(sessions_, [](int /*frame*/) { return std::nullopt; });
                   executor().requestVolumeView(std::move(request));
               }),
@@ -38,9 +38,9 @@ EngineBridge::EngineBridge(Workspace& workspace, const std::string& deviceSpec)
 {
     requestTimer_.setSingleShot(true);
     connect(&requestTimer_, &QTimer::timeout, this, &EngineBridge::requestPreview);
-    connect(&workspace, &Workspace::currentSourceChanged, this, &EngineBridge::clearPreview);
-    connect(&workspace, &Workspace::resultInvalidated, this, &EngineBridge::invalidatePreview);
-    connect(&workspace, &Workspace::measurementChanged, this, &EngineBridge::remeasurePreview);
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, &EngineBridge::clearPreview);
+    connect(&workspace, &model::Workspace::resultInvalidated, this, &EngineBridge::invalidatePreview);
+    connect(&workspace, &model::Workspace::measurementChanged, this, &EngineBridge::remeasurePreview);
     connect(&measurementScan_, &MeasurementScan::changed, this, [this] {
         if (preview_ && preview_->result.measurements.isTracked && measurementScan_.measured())
             remeasurePreview();
@@ -92,7 +92,7 @@ void EngineBridge::measurePreview()
     if (unmeasured_) {
         measured = std::make_shared<Preview>(*unmeasured_);
         FrameResult& result = measured->result;
-        result = measurerFor(workspace_.shownPipeline(), workspace_.measurementSettings())
+        result = batch::measurerFor(workspace_.shownPipeline(), workspace_.measurementSettings())
                      .measureWithoutTracking(std::move(result));
         measurementScan_.addTracks(result);
         if (preview_ && preview_->result.detections != result.detections)
@@ -134,8 +134,8 @@ void EngineBridge::handlePreviewError(const Error& error)
     }
     // Keep the last good image while the user fixes a step, unless it belongs to another frame.
     volume_.stop();
-    if (preview_ &&
-        (!error.step() || (workspace_.outputKind() == OutputKind::Frames && preview_->frame() != workspace_.frame())))
+    if (preview_ && (!error.step() ||
+                     (workspace_.outputKind() == ops::OutputKind::Frames && preview_->frame() != workspace_.frame())))
         showPreview(nullptr);
     Q_EMIT previewFailed(error);
 }
@@ -147,7 +147,7 @@ void EngineBridge::requestPreview()
         return;
     // Show the result of an older request if nothing newer has arrived, so that the image updates during a drag.
     const auto ifNotStale = [this, request = lastRequest_](auto show) {
-        postTo(this, [this, request, show] {
+        model::postTo(this, [this, request, show] {
             if (request > lastAnswered_) {
                 lastAnswered_ = request;
                 show();
@@ -155,22 +155,23 @@ void EngineBridge::requestPreview()
         });
     };
 
-    const OutputKind outputKind = workspace_.outputKind();
-    Job job{.source = workspace_.currentSource()->frames,
-            .frames = outputKind == OutputKind::Frames ? FrameRange{workspace_.frame(), workspace_.frame() + 1}
-                                                       : FrameRange{0, workspace_.frameCount()},
-            .pipeline = workspace_.shownPipeline(),
-            .wantsPixels = outputKind != OutputKind::Volume,
-            .reuse = Reuse::Steps,
-            .overrides = inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
+    const ops::OutputKind outputKind = workspace_.outputKind();
+    runtime::Job job{.source = workspace_.currentSource()->frames,
+                     .frames = outputKind == ops::OutputKind::Frames
+                                   ? FrameRange{workspace_.frame(), workspace_.frame() + 1}
+                                   : FrameRange{0, workspace_.frameCount()},
+                     .pipeline = workspace_.shownPipeline(),
+                     .wantsPixels = outputKind != ops::OutputKind::Volume,
+                     .reuse = runtime::Reuse::Steps,
+                     .overrides = batch::inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
 
     // Skip a match step that has no reference yet: the user needs to see the image to pick one.
-    const std::optional<std::string> referencePath = referencePathOf(job.pipeline);
+    const std::optional<std::string> referencePath = model::referencePathOf(job.pipeline);
     if (referencePath == "")
-        job.pipeline[*matchStepIndex(job.pipeline)].enabled = false;
+        job.pipeline[*ops::matchStepIndex(job.pipeline)].enabled = false;
     // A frame's result includes its input, but a volume must be reloaded without filters for the comparison.
     const bool isComparing = workspace_.viewState().isComparing;
-    if (isComparing && outputKind != OutputKind::Frames)
+    if (isComparing && outputKind != ops::OutputKind::Frames)
         job.pipeline = withoutFilters(job.pipeline);
     try {
         for (Step& step : job.pipeline) {
@@ -182,49 +183,50 @@ void EngineBridge::requestPreview()
         ifNotStale([this, error] { handlePreviewError(error); });
         return;
     }
-    if (outputKind == OutputKind::Volume) {
+    if (outputKind == ops::OutputKind::Volume) {
         volume_.restart();
     } else {
-        job.onFrame = [this, ifNotStale, referencePath, needsBefore = isComparing && outputKind == OutputKind::Frames,
-                       measurer = measurerFor(job.pipeline, {}),
+        job.onFrame = [this, ifNotStale, referencePath,
+                       needsBefore = isComparing && outputKind == ops::OutputKind::Frames,
+                       measurer = batch::measurerFor(job.pipeline, {}),
                        &previews = sessions_.front()->previews](const FrameResult& detected) {
-            FrameResult result = embedInFullFrame(detected);
+            FrameResult result = analysis::embedInFullFrame(detected);
             measurer.prepare(result);
             ifNotStale([this, preview = previews.make(result, referencePath.value_or(""), needsBefore)] {
                 showPreview(preview);
             });
         };
     }
-    job.onEnd = [this, ifNotStale, outputKind, request = lastRequest_](const JobEnd& end) {
+    job.onEnd = [this, ifNotStale, outputKind, request = lastRequest_](const runtime::JobEnd& end) {
         if (end.error)
             ifNotStale([this, error = *end.error] { handlePreviewError(error); });
-        else if (outputKind == OutputKind::Volume && !end.cancelled)
+        else if (outputKind == ops::OutputKind::Volume && !end.cancelled)
             ifNotStale([this, request] {
                 if (request == lastRequest_)
                     volume_.onVolumeComplete();
             });
-        postTo(this, [this] { Q_EMIT previewProgress({}); });
+        model::postTo(this, [this] { Q_EMIT previewProgress({}); });
     };
     addPreviewCallbacks(job);
     executor().preview(std::move(job));
 }
 
-void EngineBridge::addPreviewCallbacks(Job& job)
+void EngineBridge::addPreviewCallbacks(runtime::Job& job)
 {
     stepTimes_.clear();
     const auto ifLatest = [this, request = lastRequest_](auto action) {
-        postTo(this, [this, request, action] {
+        model::postTo(this, [this, request, action] {
             if (request == lastRequest_)
                 action();
         });
     };
-    job.onEstimate = [this, ifLatest](const MemoryEstimate& estimate) {
+    job.onEstimate = [this, ifLatest](const plan::MemoryEstimate& estimate) {
         ifLatest([this, estimate] {
             estimate_ = estimate;
             Q_EMIT estimated();
         });
     };
-    job.onProgress = [this, ifLatest](const Progress& progress) {
+    job.onProgress = [this, ifLatest](const runtime::Progress& progress) {
         ifLatest([this, progress] {
             volume_.onSlicesAdded();
             Q_EMIT previewProgress(progress);
@@ -251,4 +253,4 @@ void EngineBridge::addStepTimes(const std::vector<Span>& spans)
     Q_EMIT stepsTimed(stepTimes_);
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

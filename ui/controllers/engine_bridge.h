@@ -15,15 +15,15 @@
 
 #include <set>
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 /// What EngineBridge::startExport() should write, and from which sources.
 struct ExportRequest {
-    std::vector<SourceEntry> sources;
+    std::vector<model::SourceEntry> sources;
     std::optional<int> onlyFrame;
-    Outputs outputs;
+    batch::Outputs outputs;
     bool skipsUnreadable = false; ///< Skip unreadable frames instead of failing
-    CsvStyle csvStyle = CsvStyle::Plain;
+    io::CsvStyle csvStyle = io::CsvStyle::Plain;
     std::optional<int> reportedFrame; ///< The frame shown in a PDF report
 
     /// If set, the export fails rather than overwrite any file that is not listed here.
@@ -37,22 +37,22 @@ class EngineBridge : public QObject {
 
 public:
     /// Starts device discovery in the background, then opens the devices that `deviceSpec` selects.
-    EngineBridge(Workspace& workspace, const std::string& deviceSpec);
+    EngineBridge(model::Workspace& workspace, const std::string& deviceSpec);
     ~EngineBridge() override;
 
-    const DeviceDiscovery& discovery() const { return discovery_; }
-    const std::vector<DeviceInfo>& devices() const { return discovery_.devices; }
+    const devices::DeviceDiscovery& discovery() const { return discovery_; }
+    const std::vector<opencl::DeviceInfo>& devices() const { return discovery_.devices; }
 
     /// Null while no device is open.
-    const DeviceInfo* currentDevice() const;
+    const opencl::DeviceInfo* currentDevice() const;
 
     /// Previews switch at once. A running export finishes on its original device.
     void useDevice(int index);
 
     /// The first device computes the previews. Exports and background scans are split across all of them.
-    void useDevices(const std::vector<DeviceInfo>& devices);
+    void useDevices(const std::vector<opencl::DeviceInfo>& devices);
     void useAllDevices();
-    std::vector<DeviceInfo> devicesInUse() const;
+    std::vector<opencl::DeviceInfo> devicesInUse() const;
 
     /// Call after tuning, so that the new tuning parameters take effect.
     void reopenDevice();
@@ -67,7 +67,7 @@ public:
     std::size_t memoryCap() const;
 
     /// Device memory needed for the current source and pipeline. Known once the first frame has been read.
-    const std::optional<MemoryEstimate>& estimate() const { return estimate_; }
+    const std::optional<plan::MemoryEstimate>& estimate() const { return estimate_; }
 
     VolumeController& volume() { return volume_; }
     const ObjectScan& objectScan() const { return objectScan_; }
@@ -101,18 +101,18 @@ Q_SIGNALS:
     void previewFailed(const ocellus::Error& error);
 
     /// For a preview of many slices or tiles. A total of 0 signals the end.
-    void previewProgress(const ocellus::Progress& progress);
+    void previewProgress(const ocellus::runtime::Progress& progress);
 
     /// A frame could not be read, and is missing from the displayed volume.
     void sliceSkipped(const QString& cause);
-    void spansReceived(const ocellus::SharedSpanBatch& batch);
+    void spansReceived(const ocellus::io::SharedSpanBatch& batch);
 
     /// The device time of each step of the last preview, by step index.
     void stepsTimed(const std::map<int, double>& milliseconds);
 
     /// Not emitted for an export that queues behind another.
     void exportsStarted();
-    void exportProgress(const ocellus::Progress& progress);
+    void exportProgress(const ocellus::runtime::Progress& progress);
     void exportSkipped(const QString& cause);
     void exportWarning(const QString& warning);
     void exportFinished(bool succeeded, const QString& message);
@@ -125,25 +125,25 @@ private:
 
     /// Makes the thread-safe callback for one job's timeline spans. `locate` maps the job's frame index to a source and
     /// a frame within it.
-    SpanSink spanSink(const DeviceSessions& sessions, std::function<std::optional<FrameAddress>(int frame)> locate);
+    SpanSink spanSink(const DeviceSessions& sessions, std::function<std::optional<io::FrameAddress>(int frame)> locate);
 
-    static MultiDeviceExecutor executorFor(const DeviceSessions& sessions);
+    static runtime::MultiDeviceExecutor executorFor(const DeviceSessions& sessions);
     void findDevices(const std::string& spec);
     /// Runs on deviceQueue_, since it may test the devices.
-    void selectDevices(const DeviceDiscovery& discovery, const std::string& spec);
+    void selectDevices(const devices::DeviceDiscovery& discovery, const std::string& spec);
     /// If device discovery, or the self-test of the pipeline's kernels, has not finished, schedules `task` for
     /// afterwards and returns true. Otherwise returns false, and does not run it.
     bool deferUntilDevicesReady(std::function<void()> task);
     void startSelfTest(const std::set<std::size_t>& families);
-    void applyDeviceChoice(const DeviceChoice& choice);
+    void applyDeviceChoice(const devices::DeviceChoice& choice);
     void closeDevices();
     void resetSelfTests();
-    void enqueue(Job job, int sourceId);
-    void openDevices(const std::vector<DeviceInfo>& devices);
-    Executor& executor() const;
+    void enqueue(runtime::Job job, int sourceId);
+    void openDevices(const std::vector<opencl::DeviceInfo>& devices);
+    runtime::Executor& executor() const;
     void invalidatePreview();
     void requestPreview();
-    void addPreviewCallbacks(Job& job);
+    void addPreviewCallbacks(runtime::Job& job);
     void showPreview(SharedPreview preview);
     void measurePreview();
     void remeasurePreview();
@@ -152,11 +152,11 @@ private:
     void clearPreview();
     void handlePreviewError(const Error& error);
     void addStepTimes(const std::vector<Span>& spans);
-    void runExport(const DeviceSessions& sessions, const ExportRequest& request, const Document& document,
+    void runExport(const DeviceSessions& sessions, const ExportRequest& request, const document::Document& document,
                    const std::stop_token& stop);
 
-    Workspace& workspace_;
-    DeviceDiscovery discovery_;
+    model::Workspace& workspace_;
+    devices::DeviceDiscovery discovery_;
     KernelManager kernels_;
     std::shared_ptr<WorkerPool> releaseQueue_ = std::make_shared<WorkerPool>(1);
     DeviceSessions sessions_;
@@ -167,7 +167,7 @@ private:
     BatchCounter batchCounter_;
     std::atomic<std::uint64_t> lastJob_ = 0;
     std::optional<std::size_t> memoryLimit_;
-    std::optional<MemoryEstimate> estimate_;
+    std::optional<plan::MemoryEstimate> estimate_;
     std::map<int, double> stepTimes_; ///< Milliseconds by step index, for the latest request
     QTimer requestTimer_;             ///< Coalesces a burst of changes into one request
     std::uint64_t lastRequest_ = 0;
@@ -185,4 +185,4 @@ private:
     WorkerPool deviceQueue_{1};      ///< Discovers, tests and closes devices
 };
 
-} // namespace ocellus
+} // namespace ocellus::controllers

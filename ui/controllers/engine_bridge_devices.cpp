@@ -6,17 +6,17 @@
 
 // Finding, testing, opening and sharing devices.
 
-namespace ocellus {
+namespace ocellus::controllers {
 
-EngineBridge::DeviceSession::DeviceSession(const DeviceInfo& device, EngineBridge& bridge)
+EngineBridge::DeviceSession::DeviceSession(const opencl::DeviceInfo& device, EngineBridge& bridge)
     : previews(bridge.releaseQueue_),
       executor(
           device,
           [&bridge](int done, int total) {
-              postTo(&bridge, [&bridge, done, total] { Q_EMIT bridge.compiling(done, total); });
+              model::postTo(&bridge, [&bridge, done, total] { Q_EMIT bridge.compiling(done, total); });
           },
           [&bridge, label = device.label](const Span& span) {
-              postTo(&bridge, [&bridge, batch = std::make_shared<SpanBatch>(label, 0, std::vector{span})] {
+              model::postTo(&bridge, [&bridge, batch = std::make_shared<io::SpanBatch>(label, 0, std::vector{span})] {
                   Q_EMIT bridge.spansReceived(batch);
               });
           })
@@ -29,7 +29,7 @@ bool EngineBridge::deferUntilDevicesReady(std::function<void()> task)
         connect(this, &EngineBridge::devicesChanged, this, std::move(task), Qt::SingleShotConnection);
         return true;
     }
-    const std::set<std::size_t> families = familiesOf(workspace_.pipeline());
+    const std::set<std::size_t> families = devices::familiesOf(workspace_.pipeline());
     if (sessions_.empty() || std::ranges::includes(testedFamilies_, families))
         return false;
     connect(this, &EngineBridge::selfTestEnded, this, std::move(task),
@@ -41,42 +41,42 @@ bool EngineBridge::deferUntilDevicesReady(std::function<void()> task)
 
 void EngineBridge::startSelfTest(const std::set<std::size_t>& families)
 {
-    deviceQueue_.post(
-        [this, families, discovery = discovery_, spec = deviceSpec_, stop = selfTest_.emplace().get_token()] {
-            const auto end = [&](auto action) {
-                postTo(this, [this, stop, action] {
-                    if (stop.stop_requested())
-                        return;
-                    selfTest_.reset();
-                    action();
-                    Q_EMIT selfTestEnded();
-                });
-            };
-            // Compiling takes nearly all of the test's time.
-            const auto onProgress = [this](int done, int total) {
-                postTo(this, [this, done, total] { Q_EMIT compiling(done, total); });
-            };
-            try {
-                end([this, families, choice = chooseTestedDevices(discovery, spec, families, stop, onProgress)] {
-                    const bool staysOnDevices =
-                        std::ranges::equal(choice->devices, devicesInUse(), {}, &DeviceInfo::index, &DeviceInfo::index);
-                    if (!staysOnDevices)
-                        testedFamilies_.clear();
-                    testedFamilies_.insert(families.begin(), families.end());
-                    if (!staysOnDevices || choice->warnings != deviceWarnings_)
-                        applyDeviceChoice(*choice);
-                });
-            } catch (...) {
-                end([this, error = currentError()] {
-                    pauseScans();
-                    volume_.stop();
-                    closeDevices();
-                    clearPreview();
-                    Q_EMIT devicesChanged();
-                    Q_EMIT noDevice(error);
-                });
-            }
-        });
+    deviceQueue_.post([this, families, discovery = discovery_, spec = deviceSpec_,
+                       stop = selfTest_.emplace().get_token()] {
+        const auto end = [&](auto action) {
+            model::postTo(this, [this, stop, action] {
+                if (stop.stop_requested())
+                    return;
+                selfTest_.reset();
+                action();
+                Q_EMIT selfTestEnded();
+            });
+        };
+        // Compiling takes nearly all of the test's time.
+        const auto onProgress = [this](int done, int total) {
+            model::postTo(this, [this, done, total] { Q_EMIT compiling(done, total); });
+        };
+        try {
+            end([this, families, choice = devices::chooseTestedDevices(discovery, spec, families, stop, onProgress)] {
+                const bool staysOnDevices = std::ranges::equal(choice->devices, devicesInUse(), {},
+                                                               &opencl::DeviceInfo::index, &opencl::DeviceInfo::index);
+                if (!staysOnDevices)
+                    testedFamilies_.clear();
+                testedFamilies_.insert(families.begin(), families.end());
+                if (!staysOnDevices || choice->warnings != deviceWarnings_)
+                    applyDeviceChoice(*choice);
+            });
+        } catch (...) {
+            end([this, error = currentError()] {
+                pauseScans();
+                volume_.stop();
+                closeDevices();
+                clearPreview();
+                Q_EMIT devicesChanged();
+                Q_EMIT noDevice(error);
+            });
+        }
+    });
 }
 
 void EngineBridge::resetSelfTests()
@@ -88,64 +88,64 @@ void EngineBridge::resetSelfTests()
     Q_EMIT selfTestEnded();
 }
 
-void EngineBridge::applyDeviceChoice(const DeviceChoice& choice)
+void EngineBridge::applyDeviceChoice(const devices::DeviceChoice& choice)
 {
     deviceWarnings_ = choice.warnings;
     useDevices(choice.devices);
     if (!choice.warnings.empty())
-        Q_EMIT workspace_.errorOccurred(toQt(asLines(choice.warnings)).trimmed());
+        Q_EMIT workspace_.errorOccurred(model::toQt(devices::asLines(choice.warnings)).trimmed());
 }
 
 void EngineBridge::findDevices(const std::string& spec)
 {
     connect(this, &EngineBridge::devicesChanged, this, [this] { isDiscovering_ = false; });
     deviceQueue_.post([this, spec] {
-        DeviceDiscovery discovery;
+        devices::DeviceDiscovery discovery;
         try {
-            discovery = discoverDevices();
+            discovery = devices::discoverDevices();
         } catch (...) {
             discovery.advice = {currentError().what()};
         }
-        postTo(this, [this, discovery] { discovery_ = discovery; });
+        model::postTo(this, [this, discovery] { discovery_ = discovery; });
         selectDevices(discovery, spec);
     });
 }
 
-void EngineBridge::selectDevices(const DeviceDiscovery& discovery, const std::string& spec)
+void EngineBridge::selectDevices(const devices::DeviceDiscovery& discovery, const std::string& spec)
 {
     try {
-        postTo(this, [this, spec, choice = chooseWorkingDevices(discovery, spec)] {
+        model::postTo(this, [this, spec, choice = devices::chooseWorkingDevices(discovery, spec)] {
             deviceSpec_ = spec;
             resetSelfTests();
             applyDeviceChoice(choice);
         });
     } catch (...) {
-        postTo(this, [this, error = currentError()] {
+        model::postTo(this, [this, error = currentError()] {
             Q_EMIT devicesChanged();
             Q_EMIT noDevice(error);
         });
     }
 }
 
-Executor& EngineBridge::executor() const
+runtime::Executor& EngineBridge::executor() const
 {
     return sessions_.front()->executor;
 }
 
-MultiDeviceExecutor EngineBridge::executorFor(const DeviceSessions& sessions)
+runtime::MultiDeviceExecutor EngineBridge::executorFor(const DeviceSessions& sessions)
 {
-    std::vector<Executor*> executors;
+    std::vector<runtime::Executor*> executors;
     for (const std::shared_ptr<DeviceSession>& session : sessions)
         executors.push_back(&session->executor);
-    return MultiDeviceExecutor(executors);
+    return runtime::MultiDeviceExecutor(executors);
 }
 
-const DeviceInfo* EngineBridge::currentDevice() const
+const opencl::DeviceInfo* EngineBridge::currentDevice() const
 {
     return sessions_.empty() ? nullptr : &executor().device();
 }
 
-std::vector<DeviceInfo> EngineBridge::devicesInUse() const
+std::vector<opencl::DeviceInfo> EngineBridge::devicesInUse() const
 {
     return executorFor(sessions_).devices();
 }
@@ -153,7 +153,7 @@ std::vector<DeviceInfo> EngineBridge::devicesInUse() const
 void EngineBridge::useDevice(int index)
 {
     try {
-        checkSupported(devices().at(index));
+        opencl::checkSupported(devices().at(index));
     } catch (const Error& error) {
         Q_EMIT devicesChanged(); // The picker goes back to the device in use.
         Q_EMIT workspace_.errorOccurred(error.what());
@@ -164,9 +164,9 @@ void EngineBridge::useDevice(int index)
     useDevices({devices().at(index)});
 }
 
-void EngineBridge::useDevices(const std::vector<DeviceInfo>& devices)
+void EngineBridge::useDevices(const std::vector<opencl::DeviceInfo>& devices)
 {
-    if (std::ranges::equal(devices, devicesInUse(), {}, &DeviceInfo::index, &DeviceInfo::index))
+    if (std::ranges::equal(devices, devicesInUse(), {}, &opencl::DeviceInfo::index, &opencl::DeviceInfo::index))
         Q_EMIT devicesChanged();
     else
         openDevices(devices);
@@ -189,10 +189,10 @@ void EngineBridge::closeDevices()
     deviceQueue_.post([retired = std::exchange(sessions_, {})]() mutable { retired.clear(); });
 }
 
-void EngineBridge::openDevices(const std::vector<DeviceInfo>& devices)
+void EngineBridge::openDevices(const std::vector<opencl::DeviceInfo>& devices)
 {
     closeDevices();
-    for (const DeviceInfo& device : devices)
+    for (const opencl::DeviceInfo& device : devices)
         sessions_.emplace_back(std::make_shared<DeviceSession>(device, *this))->executor.limitMemory(memoryLimit_);
     kernels_.useDevice(devices.front());
     Q_EMIT devicesChanged();
@@ -202,7 +202,7 @@ void EngineBridge::openDevices(const std::vector<DeviceInfo>& devices)
 }
 
 EngineBridge::SpanSink EngineBridge::spanSink(const DeviceSessions& sessions,
-                                              std::function<std::optional<FrameAddress>(int)> locate)
+                                              std::function<std::optional<io::FrameAddress>(int)> locate)
 {
     std::vector<std::string> labels;
     for (const std::shared_ptr<DeviceSession>& session : sessions)
@@ -210,17 +210,17 @@ EngineBridge::SpanSink EngineBridge::spanSink(const DeviceSessions& sessions,
     return [this, labels, job = ++lastJob_, locate = std::move(locate)](std::span<const Span> spans) {
         if (spans.empty())
             return;
-        const SharedSpanBatch batch = std::make_shared<SpanBatch>(
+        const io::SharedSpanBatch batch = std::make_shared<io::SpanBatch>(
             labels.at(spans.front().device), job, std::vector(spans.begin(), spans.end()), locate(spans.front().frame));
-        postTo(this, [this, batch] { Q_EMIT spansReceived(batch); });
+        model::postTo(this, [this, batch] { Q_EMIT spansReceived(batch); });
     };
 }
 
-void EngineBridge::enqueue(Job job, int sourceId)
+void EngineBridge::enqueue(runtime::Job job, int sourceId)
 {
     if (deferUntilDevicesReady([=, this] { enqueue(job, sourceId); }))
         return;
-    const auto end = [onEnd = job.onEnd](const JobEnd& how) {
+    const auto end = [onEnd = job.onEnd](const runtime::JobEnd& how) {
         if (onEnd)
             onEnd(how);
     };
@@ -239,7 +239,7 @@ void EngineBridge::enqueue(Job job, int sourceId)
     }
     multiDeviceQueue_.post([this, sessions = sessions_, job = std::move(job), end] {
         const auto warn = [this](const std::string& text) {
-            postTo(this, [this, text] { Q_EMIT workspace_.infoMessage(toQt(text)); });
+            model::postTo(this, [this, text] { Q_EMIT workspace_.infoMessage(model::toQt(text)); });
         };
         try {
             end({.cancelled = !executorFor(sessions).run(job, warn)});
@@ -269,4 +269,4 @@ std::size_t EngineBridge::memoryCap() const
     return sessions_.empty() ? 0 : executor().memoryCap();
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

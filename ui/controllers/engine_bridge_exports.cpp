@@ -4,20 +4,20 @@
 
 #include <QFileInfo>
 
-namespace ocellus {
+namespace ocellus::controllers {
 namespace {
 
 /// Files may have appeared since the dialog checked: from an earlier queued export, or as a source folder grew.
-void checkReplacesOnly(const std::set<std::string>& replaceable, const Batch& batch)
+void checkReplacesOnly(const std::set<std::string>& replaceable, const batch::Batch& batch)
 {
-    std::vector<PlannedFile> files = planAndCheck(batch).all();
+    std::vector<io::PlannedFile> files = batch::planAndCheck(batch).all();
     if (!batch.outputs.trace.empty())
         files.push_back({batch.outputs.trace});
-    for (const PlannedFile& file : files) {
-        if (!replaceable.contains(file.path) && QFileInfo::exists(toQt(file.path)))
+    for (const io::PlannedFile& file : files) {
+        if (!replaceable.contains(file.path) && QFileInfo::exists(model::toQt(file.path)))
             throw Error(ErrorKind::File, "{}",
                         EngineBridge::tr("%1 exists already, so nothing was exported. Export again to replace it.")
-                            .arg(toQt(file.path))
+                            .arg(model::toQt(file.path))
                             .toStdString());
     }
 }
@@ -28,7 +28,7 @@ void EngineBridge::startExport(ExportRequest request)
 {
     if (deferUntilDevicesReady([=, this] { startExport(request); }))
         return;
-    Document document = workspace_.document();
+    document::Document document = workspace_.document();
     try {
         if (sessions_.empty())
             throw Error(ErrorKind::Device, "{}", tr("Choose a device before you export.").toStdString());
@@ -45,11 +45,11 @@ void EngineBridge::startExport(ExportRequest request)
                        stop = exportStop_.get_token()] { runExport(sessions, request, document, stop); });
 }
 
-void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest& request, const Document& document,
-                             const std::stop_token& stop)
+void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest& request,
+                             const document::Document& document, const std::stop_token& stop)
 {
     const auto end = [this](bool succeeded, const QString& message) {
-        postTo(this, [this, succeeded, message] {
+        model::postTo(this, [this, succeeded, message] {
             if (--exportCount_ == 0)
                 resumeScans();
             Q_EMIT exportFinished(succeeded, message);
@@ -58,43 +58,46 @@ void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest
     try {
         // Reopen the sources, so that scrubbing does not seek the export's video decoder.
         std::vector<Input> files(request.sources.size());
-        std::ranges::transform(request.sources, files.begin(), &SourceEntry::input);
-        const auto inputs = std::make_shared<Inputs>(files, OpenErrorPolicy::Defer);
+        std::ranges::transform(request.sources, files.begin(), &model::SourceEntry::input);
+        const auto inputs = std::make_shared<io::Inputs>(files, io::OpenErrorPolicy::Defer);
         const auto locate = [&](int frame) {
             const auto range = std::ranges::upper_bound(inputs->ranges(), frame, {}, &FrameRange::end);
             return range == inputs->ranges().end()
-                       ? FrameAddress()
-                       : FrameAddress{request.sources.at(range - inputs->ranges().begin()).id, frame - range->begin};
+                       ? io::FrameAddress()
+                       : io::FrameAddress{request.sources.at(range - inputs->ranges().begin()).id,
+                                          frame - range->begin};
         };
         const int first = request.onlyFrame.value_or(0);
-        const Batch batch{inputs,
-                          {first, request.onlyFrame ? first + 1 : inputs->frameCount()},
-                          document.pipeline,
-                          request.outputs,
-                          {},
-                          document.appearance,
-                          {},
-                          document.measurementSettings,
-                          request.csvStyle,
-                          request.reportedFrame};
+        const batch::Batch batch{inputs,
+                                 {first, request.onlyFrame ? first + 1 : inputs->frameCount()},
+                                 document.pipeline,
+                                 request.outputs,
+                                 {},
+                                 document.appearance,
+                                 {},
+                                 document.measurementSettings,
+                                 request.csvStyle,
+                                 request.reportedFrame};
         if (request.replaceable)
             checkReplacesOnly(*request.replaceable, batch);
-        BatchObserver observer{
+        batch::BatchObserver observer{
             .onProgress =
-                [this](const Progress& progress) {
-                    postTo(this, [this, progress] { Q_EMIT exportProgress(progress); });
+                [this](const runtime::Progress& progress) {
+                    model::postTo(this, [this, progress] { Q_EMIT exportProgress(progress); });
                 },
             .onSpans = spanSink(sessions, locate),
             .onWarning =
-                [this](const std::string& text) { postTo(this, [this, text] { Q_EMIT exportWarning(toQt(text)); }); }};
+                [this](const std::string& text) {
+                    model::postTo(this, [this, text] { Q_EMIT exportWarning(model::toQt(text)); });
+                }};
         if (request.skipsUnreadable) {
             observer.onSkipped = [this](int /*index*/, const Error& cause) {
-                postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
+                model::postTo(this, [this, text = QString(cause.what())] { Q_EMIT exportSkipped(text); });
             };
         }
         const std::vector<std::string> names = request.outputs.framePaths();
-        if (runBatch(executorFor(sessions), batch, observer, stop))
-            end(true, tr("Exported %1.").arg(toQt(names.empty() ? request.outputs.trace : names.front())));
+        if (batch::runBatch(executorFor(sessions), batch, observer, stop))
+            end(true, tr("Exported %1.").arg(model::toQt(names.empty() ? request.outputs.trace : names.front())));
         else
             end(true, tr("The export was cancelled, and no file was changed."));
     } catch (...) {
@@ -108,4 +111,4 @@ void EngineBridge::cancelExports()
     exportStop_ = {};
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -8,27 +8,27 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::controllers {
 namespace {
 
 namespace fs = std::filesystem;
 
 void write(const std::string& path, const std::string& text)
 {
-    StagedFile file(path);
+    platform::StagedFile file(path);
     file.append(text);
     file.commit();
 }
 
 } // namespace
 
-KernelDocument::KernelDocument(std::string path, SerialTaskQueue& autosaveQueue)
+KernelDocument::KernelDocument(std::string path, model::SerialTaskQueue& autosaveQueue)
     : path_(std::move(path)), autosaveQueue_(autosaveQueue)
 {
     addWatchedFiles({path_});
     read();
     try {
-        setText(readKernelText(autosavePath()));
+        setText(sandbox::readKernelText(autosavePath()));
     } catch (const Error&) {
         return; // Usually there is no autosave.
     }
@@ -36,13 +36,13 @@ KernelDocument::KernelDocument(std::string path, SerialTaskQueue& autosaveQueue)
 
 std::string KernelDocument::autosavePath() const
 {
-    return dataFolder("drafts") + "/" + digestOf(fs::absolute(path_).string()) + ".cl";
+    return platform::dataFolder("drafts") + "/" + digestOf(fs::absolute(path_).string()) + ".cl";
 }
 
 void KernelDocument::read()
 {
     try {
-        const std::string before = std::exchange(saved_, readKernelText(path_));
+        const std::string before = std::exchange(saved_, sandbox::readKernelText(path_));
         hasConflict_ = draft_ && (hasConflict_ || before != saved_);
         problem_.clear();
         if (draft_ == saved_)
@@ -77,7 +77,7 @@ void KernelDocument::save()
     write(path_, text());
     saved_ = text();
     problem_.clear();
-    versions_[path_] = fileVersionOf(path_);
+    versions_[path_] = platform::fileVersionOf(path_);
     discardDraft();
 }
 
@@ -95,7 +95,7 @@ void KernelDocument::addWatchedFiles(const std::vector<std::string>& paths)
 {
     for (const std::string& path : paths) {
         if (!versions_.contains(path))
-            versions_[path] = fileVersionOf(path);
+            versions_[path] = platform::fileVersionOf(path);
     }
 }
 
@@ -103,7 +103,7 @@ bool KernelDocument::refresh()
 {
     bool hasChanged = false;
     for (auto& [path, version] : versions_) {
-        const std::string now = fileVersionOf(path);
+        const std::string now = platform::fileVersionOf(path);
         hasChanged |= std::exchange(version, now) != now;
     }
     if (hasChanged)
@@ -111,4 +111,4 @@ bool KernelDocument::refresh()
     return hasChanged;
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -5,15 +5,17 @@
 #include <string>
 #include <vector>
 
-namespace ocellus {
-
+namespace ocellus::model {
 class SerialTaskQueue;
+}
+
+namespace ocellus::controllers {
 
 /// A user kernel's source file and its draft: the edited, unsaved text. The draft is autosaved to survive a crash.
 class KernelDocument {
 public:
     /// `autosaveQueue` writes and removes the autosave file.
-    KernelDocument(std::string path, SerialTaskQueue& autosaveQueue);
+    KernelDocument(std::string path, model::SerialTaskQueue& autosaveQueue);
 
     const std::string& path() const { return path_; }
     const std::string& text() const { return draft_ ? *draft_ : saved_; }
@@ -46,7 +48,7 @@ private:
     void read();
 
     std::string path_;
-    SerialTaskQueue& autosaveQueue_;
+    model::SerialTaskQueue& autosaveQueue_;
     std::string saved_;
     std::optional<std::string> draft_;
     std::string problem_;
@@ -58,4 +60,4 @@ private:
 /// Keyed by path.
 using KernelDocuments = std::map<std::string, KernelDocument>;
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -5,21 +5,21 @@
 
 #include "ui/model/qt_support.h"
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 using namespace std::chrono_literals;
 
-KernelManager::KernelManager(Workspace& workspace) : workspace_(workspace)
+KernelManager::KernelManager(model::Workspace& workspace) : workspace_(workspace)
 {
     typingTimer_.setSingleShot(true);
     typingTimer_.setInterval(350ms);
     pollTimer_.setInterval(400ms);
     connect(&typingTimer_, &QTimer::timeout, this, &KernelManager::autosaveDrafts);
-    connect(&typingTimer_, &QTimer::timeout, &workspace, &Workspace::notifyFilesChanged);
+    connect(&typingTimer_, &QTimer::timeout, &workspace, &model::Workspace::notifyFilesChanged);
     connect(&pollTimer_, &QTimer::timeout, this, &KernelManager::pollFiles);
-    connect(&workspace, &Workspace::pipelineChanged, this, &KernelManager::synchronise);
-    connect(&workspace, &Workspace::aboutToLoadSteps, this, [this] { trust_.revokeAll(); });
-    connect(&workspace, &Workspace::kernelChosen, this, [this](const std::string& path) { trust_.allow(path); });
+    connect(&workspace, &model::Workspace::pipelineChanged, this, &KernelManager::synchronise);
+    connect(&workspace, &model::Workspace::aboutToLoadSteps, this, [this] { trust_.revokeAll(); });
+    connect(&workspace, &model::Workspace::kernelChosen, this, [this](const std::string& path) { trust_.allow(path); });
 }
 
 KernelManager::~KernelManager()
@@ -27,16 +27,16 @@ KernelManager::~KernelManager()
     isClosing_ = true;
 }
 
-void KernelManager::useDevice(const DeviceInfo& device)
+void KernelManager::useDevice(const opencl::DeviceInfo& device)
 {
-    sandbox_ = std::make_shared<Sandbox>(device);
+    sandbox_ = std::make_shared<sandbox::Sandbox>(device);
     builds_.clear();
     synchronise();
 }
 
 const KernelDocument* KernelManager::documentOf(const Step& step) const
 {
-    const auto found = documents_.find(kernelPathOf(step));
+    const auto found = documents_.find(ops::kernelPathOf(step));
     return found == documents_.end() ? nullptr : &found->second;
 }
 
@@ -44,11 +44,11 @@ Settings KernelManager::buildSettingsOf(const Step& step) const
 {
     Settings buildSettings;
     for (const Setting& setting : step.allSettings()) {
-        if (setting.name == kernelName.name || setting.name.starts_with(Setting::definePrefix))
+        if (setting.name == ops::kernelName.name || setting.name.starts_with(Setting::definePrefix))
             buildSettings.set(setting, step.settings.valueOf(setting));
     }
     if (const KernelDocument* document = documentOf(step))
-        buildSettings.set(kernelFile, KernelText{document->path(), document->text()});
+        buildSettings.set(ops::kernelFile, KernelText{document->path(), document->text()});
     return buildSettings;
 }
 
@@ -58,20 +58,21 @@ const KernelBuild* KernelManager::buildOf(const Step& step) const
     return found != builds_.end() && found->second ? &*found->second : nullptr;
 }
 
-const KernelBuildReport* KernelManager::interfaceOf(const Step& step) const
+const sandbox::KernelBuildReport* KernelManager::interfaceOf(const Step& step) const
 {
     const KernelBuild* current = buildOf(step);
     if (current && !current->report.failure)
         return &current->report;
-    const auto found = interfaces_.find(kernelPathOf(step));
+    const auto found = interfaces_.find(ops::kernelPathOf(step));
     return found == interfaces_.end() ? nullptr : &found->second;
 }
 
 void KernelManager::synchronise()
 {
     for (const Step& step : workspace_.pipeline()) {
-        if (const std::string path = kernelPathOf(step); !path.empty())
-            documents_.try_emplace(path, path, autosaveQueue_).first->second.addWatchedFiles(filesNamedBy({step}));
+        if (const std::string path = ops::kernelPathOf(step); !path.empty())
+            documents_.try_emplace(path, path, autosaveQueue_)
+                .first->second.addWatchedFiles(runtime::filesNamedBy({step}));
     }
     trust_.update(workspace_.pipeline());
 
@@ -99,16 +100,16 @@ void KernelManager::build(const Settings& buildSettings)
     builds_.emplace_back(buildSettings, std::nullopt);
     isWorkerBuilding_ = true;
     worker_.post([this, buildSettings, sandbox = sandbox_] {
-        postTo(this, [this, buildSettings, report = sandbox->build(buildSettings, [this] {
-                   return isClosing_.load();
-               })] { finishBuild(buildSettings, report); });
+        model::postTo(this, [this, buildSettings, report = sandbox->build(buildSettings, [this] {
+                          return isClosing_.load();
+                      })] { finishBuild(buildSettings, report); });
     });
 }
 
-void KernelManager::finishBuild(const Settings& buildSettings, KernelBuildReport report)
+void KernelManager::finishBuild(const Settings& buildSettings, sandbox::KernelBuildReport report)
 {
     isWorkerBuilding_ = false;
-    KernelDocument& document = documents_.at(formatValue(buildSettings.valueOf(kernelFile)));
+    KernelDocument& document = documents_.at(formatValue(buildSettings.valueOf(ops::kernelFile)));
     document.addWatchedFiles(report.files);
     const auto entry = std::ranges::find(builds_, buildSettings, [](const auto& any) { return any.first; });
     if (entry != builds_.end()) {
@@ -123,21 +124,21 @@ void KernelManager::finishBuild(const Settings& buildSettings, KernelBuildReport
     workspace_.notifyFilesChanged();
 }
 
-void KernelManager::syncStepSettings(const KernelBuildReport& report, const Settings& buildSettings)
+void KernelManager::syncStepSettings(const sandbox::KernelBuildReport& report, const Settings& buildSettings)
 {
     for (int index = 0; index < std::ssize(workspace_.pipeline()); ++index) {
         const Step before = workspace_.pipeline()[index];
-        if (!isKernelStep(before) || buildSettingsOf(before) != buildSettings)
+        if (!ops::isKernelStep(before) || buildSettingsOf(before) != buildSettings)
             continue;
         Step step = before;
         for (const Setting& setting : before.allSettings()) {
             if (setting.kind == Setting::Kind::Numbers &&
-                std::ranges::count(report.arguments, setting.name, &KernelArgument::name) == 0) {
+                std::ranges::count(report.arguments, setting.name, &sandbox::KernelArgument::name) == 0) {
                 removedArguments_[{report.path, std::string(setting.name)}] = before.settings.valueOf(setting);
                 step.settings.set(setting, {});
             }
         }
-        for (const KernelArgument& argument : report.arguments) {
+        for (const sandbox::KernelArgument& argument : report.arguments) {
             if (!argument.isSetting() || step.settings.has(argument.name))
                 continue;
             if (auto previous = removedArguments_.extract({report.path, argument.name}))
@@ -162,7 +163,7 @@ void KernelManager::fetchAssemblyOf(const Step& step)
         } catch (const Error& error) {
             text = fmt::format("The driver {}", error.what());
         }
-        postTo(this, [this, source = report.source, text] {
+        model::postTo(this, [this, source = report.source, text] {
             for (auto& [buildSettings, known] : builds_) {
                 if (known && known->report.source == source)
                     known->assembly = text;
@@ -239,7 +240,7 @@ void KernelManager::checkMayRun(const Pipeline& pipeline) const
 {
     for (int index = 0; index < std::ssize(pipeline); ++index) {
         const Step& step = pipeline[index];
-        if (!step.enabled || kernelPathOf(step).empty())
+        if (!step.enabled || ops::kernelPathOf(step).empty())
             continue;
         const KernelDocument* document = documentOf(step);
         if (document && !document->hasText())
@@ -259,11 +260,11 @@ Pipeline KernelManager::runnable(Pipeline pipeline) const
         const KernelDocument* document = documentOf(step);
         if (!step.enabled || !document)
             continue;
-        step.settings.set(kernelFile, KernelText{document->path(), document->text()});
+        step.settings.set(ops::kernelFile, KernelText{document->path(), document->text()});
         if (document->hasDraft())
-            step.settings.set(kernelIsTrusted, false);
+            step.settings.set(ops::kernelIsTrusted, false);
     }
     return pipeline;
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -7,11 +7,11 @@
 
 #include <QTimer>
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 /// The result of compiling a user kernel.
 struct KernelBuild {
-    KernelBuildReport report;
+    sandbox::KernelBuildReport report;
     std::optional<std::string> assembly; ///< Set once KernelManager::fetchAssemblyOf() has finished
 };
 
@@ -21,10 +21,10 @@ class KernelManager : public QObject {
     Q_OBJECT
 
 public:
-    explicit KernelManager(Workspace& workspace);
+    explicit KernelManager(model::Workspace& workspace);
     ~KernelManager() override;
 
-    void useDevice(const DeviceInfo& device);
+    void useDevice(const opencl::DeviceInfo& device);
 
     /// Null for a step with no file.
     const KernelDocument* documentOf(const Step& step) const;
@@ -34,7 +34,7 @@ public:
     void fetchAssemblyOf(const Step& step);
 
     /// The last successful build of the step's file, so that its form stays stable while the code has errors.
-    const KernelBuildReport* interfaceOf(const Step& step) const;
+    const sandbox::KernelBuildReport* interfaceOf(const Step& step) const;
 
     /// Previews wait until this is false, and then hit the driver's compile cache.
     bool isBuilding() const { return typingTimer_.isActive() || isWorkerBuilding_; }
@@ -51,7 +51,7 @@ public:
     /// Whether the kernel came from a workspace or pipeline file, and the user has not yet allowed it to run.
     bool needsApproval(const Step& step) const { return trust_.needsApproval(step); }
     void allow(const std::string& path);
-    void setAllowlist(KernelAllowlist allowlist) { trust_.setAllowlist(std::move(allowlist)); }
+    void setAllowlist(sandbox::KernelAllowlist allowlist) { trust_.setAllowlist(std::move(allowlist)); }
 
     /// Throws if an enabled step needs approval or its file cannot be read.
     void checkMayRun(const Pipeline& pipeline) const;
@@ -70,24 +70,24 @@ private:
 
     void synchronise();
     void build(const Settings& buildSettings);
-    void finishBuild(const Settings& buildSettings, KernelBuildReport report);
-    void syncStepSettings(const KernelBuildReport& report, const Settings& buildSettings);
+    void finishBuild(const Settings& buildSettings, sandbox::KernelBuildReport report);
+    void syncStepSettings(const sandbox::KernelBuildReport& report, const Settings& buildSettings);
     void autosaveDrafts();
     void pollFiles();
 
-    Workspace& workspace_;
-    SerialTaskQueue autosaveQueue_{workspace_};
+    model::Workspace& workspace_;
+    model::SerialTaskQueue autosaveQueue_{workspace_};
     KernelDocuments documents_;
     KernelTrust trust_{documents_};
     std::vector<std::pair<Settings, std::optional<KernelBuild>>> builds_;
-    std::map<std::string, KernelBuildReport> interfaces_;
+    std::map<std::string, sandbox::KernelBuildReport> interfaces_;
     /// Last values of arguments that were removed from a kernel, by file and name, in case they come back.
     std::map<std::pair<std::string, std::string>, Value> removedArguments_;
     bool isWorkerBuilding_ = false;
     QTimer typingTimer_, pollTimer_;
-    std::shared_ptr<Sandbox> sandbox_; ///< Used only on the worker thread
+    std::shared_ptr<sandbox::Sandbox> sandbox_; ///< Used only on the worker thread
     std::atomic<bool> isClosing_ = false;
     WorkerPool worker_{1};
 };
 
-} // namespace ocellus
+} // namespace ocellus::controllers

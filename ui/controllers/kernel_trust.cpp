@@ -3,15 +3,15 @@
 #include "engine/base/error.h"
 #include "engine/ops/user/kernel.h"
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 std::string KernelTrust::checksumOf(const Step& step) const
 {
-    const auto found = documents_.find(kernelPathOf(step));
+    const auto found = documents_.find(ops::kernelPathOf(step));
     if (found == documents_.end() || !found->second.problem().empty())
         return {};
     try {
-        return kernelChecksum({found->second.path(), found->second.savedText()}, step.settings);
+        return sandbox::kernelChecksum({found->second.path(), found->second.savedText()}, step.settings);
     } catch (const Error&) {
         return {};
     }
@@ -22,14 +22,14 @@ void KernelTrust::update(const Pipeline& pipeline)
     std::set<std::string> accepted;
     std::set<std::string> unaccepted;
     for (const Step& step : pipeline) {
-        const std::string path = kernelPathOf(step);
+        const std::string path = ops::kernelPathOf(step);
         if (path.empty())
             continue;
         const std::string checksum = checksumOf(step);
         if (!allowed_.contains(path))
-            (isKernelAccepted(checksum) ? accepted : unaccepted).insert(path);
+            (sandbox::isKernelAccepted(checksum) ? accepted : unaccepted).insert(path);
         else if (!checksum.empty())
-            acceptKernel(checksum);
+            sandbox::acceptKernel(checksum);
     }
     // A file that is accepted in every step that uses it counts as the user's own, so later edits are allowed too.
     std::ranges::set_difference(accepted, unaccepted, std::inserter(allowed_, allowed_.end()));
@@ -37,11 +37,11 @@ void KernelTrust::update(const Pipeline& pipeline)
 
 bool KernelTrust::needsApproval(const Step& step) const
 {
-    const std::string path = kernelPathOf(step);
+    const std::string path = ops::kernelPathOf(step);
     if (path.empty() || allowed_.contains(path))
         return false;
     const std::string checksum = checksumOf(step);
-    return !allowlist_.covers(checksum) && !isKernelAccepted(checksum);
+    return !allowlist_.covers(checksum) && !sandbox::isKernelAccepted(checksum);
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -5,7 +5,7 @@
 
 #include <set>
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 /// Decides which user kernels may run: those that the user chose, wrote or approved. It stores the checksum of each
 /// saved version as accepted, so that neither the window nor the command line asks again.
@@ -17,7 +17,7 @@ public:
     void allow(const std::string& path) { allowed_.insert(path); }
 
     /// Applies only while this window is open: its checksums are not stored as accepted.
-    void setAllowlist(KernelAllowlist allowlist) { allowlist_ = std::move(allowlist); }
+    void setAllowlist(sandbox::KernelAllowlist allowlist) { allowlist_ = std::move(allowlist); }
 
     /// Call before loading steps that may be someone else's. Afterwards, only accepted checksums may run.
     void revokeAll() { allowed_.clear(); }
@@ -33,7 +33,7 @@ private:
 
     const KernelDocuments& documents_;
     std::set<std::string> allowed_;
-    KernelAllowlist allowlist_;
+    sandbox::KernelAllowlist allowlist_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::controllers

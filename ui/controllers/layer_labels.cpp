@@ -2,7 +2,7 @@
 
 #include <QCoreApplication>
 
-namespace ocellus {
+namespace ocellus::controllers {
 namespace {
 
 struct LayerLabels {
@@ -37,4 +37,4 @@ QString describeCount(Layer layer, std::size_t count)
     return count == 1 ? LayerLabels::of(layer).one : LayerLabels::of(layer).many.arg(count);
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

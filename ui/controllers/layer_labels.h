@@ -4,7 +4,7 @@
 
 #include <QString>
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 /// The layer's translated name, such as "Circles".
 QString labelOf(Layer layer);
@@ -12,4 +12,4 @@ QString labelOf(Layer layer);
 /// A translated count, such as "1 circle" or "1,200 keypoints".
 QString describeCount(Layer layer, std::size_t count);
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -5,7 +5,7 @@
 #include "engine/runtime/job.h"
 #include "ui/model/qt_support.h"
 
-namespace ocellus {
+namespace ocellus::controllers {
 namespace {
 
 Pipeline withoutTracking(Pipeline pipeline)
@@ -25,10 +25,10 @@ std::shared_ptr<const FrameResult> withoutPixelData(const FrameResult& result)
 
 std::shared_ptr<const MeasurementScan::Results>
 measureAll(std::span<const std::shared_ptr<const FrameResult>> unmeasured, const Pipeline& pipeline,
-           const MeasurementSettings& measurementSettings, const std::stop_token& stop)
+           const analysis::MeasurementSettings& measurementSettings, const std::stop_token& stop)
 {
-    Measurer measurer = measurerFor(pipeline, measurementSettings);
-    MeasurementScan::Results measured{Population(minFramesOf(pipeline))};
+    analysis::Measurer measurer = batch::measurerFor(pipeline, measurementSettings);
+    MeasurementScan::Results measured{analysis::Population(batch::minFramesOf(pipeline))};
     for (std::size_t i = 0; i < unmeasured.size() && !stop.stop_requested(); ++i) {
         FrameResult result = *unmeasured[i];
         if (measurementSettings.pixelSize)
@@ -45,7 +45,7 @@ measureAll(std::span<const std::shared_ptr<const FrameResult>> unmeasured, const
 
 } // namespace
 
-MeasurementScan::MeasurementScan(Workspace& workspace, SourceRunner::Submit submit)
+MeasurementScan::MeasurementScan(model::Workspace& workspace, SourceRunner::Submit submit)
     : workspace_(workspace), runner_(std::move(submit))
 {
     debounce_.setSingleShot(true);
@@ -53,19 +53,20 @@ MeasurementScan::MeasurementScan(Workspace& workspace, SourceRunner::Submit subm
     throttle_.setSingleShot(true);
     connect(&debounce_, &QTimer::timeout, this, &MeasurementScan::scan);
     connect(&throttle_, &QTimer::timeout, this, &MeasurementScan::measure);
-    connect(&workspace, &Workspace::currentSourceChanged, this, &MeasurementScan::restart);
-    connect(&workspace, &Workspace::pipelineChanged, this, &MeasurementScan::onPipelineChanged);
-    connect(&workspace, &Workspace::measurementChanged, this, &MeasurementScan::onMeasurementChanged);
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, &MeasurementScan::restart);
+    connect(&workspace, &model::Workspace::pipelineChanged, this, &MeasurementScan::onPipelineChanged);
+    connect(&workspace, &model::Workspace::measurementChanged, this, &MeasurementScan::onMeasurementChanged);
 }
 
 bool MeasurementScan::applies() const
 {
-    return workspace_.frameCount() > 1 && findsSizes(pipeline_) && outputKindOf(pipeline_) != OutputKind::SingleImage;
+    return workspace_.frameCount() > 1 && batch::findsSizes(pipeline_) &&
+           ops::outputKindOf(pipeline_) != ops::OutputKind::SingleImage;
 }
 
 void MeasurementScan::setRequested(bool isRequested)
 {
-    if (std::exchange(isRequested_, isRequested) != isRequested && !stepIndexOf("track", pipeline_))
+    if (std::exchange(isRequested_, isRequested) != isRequested && !ops::stepIndexOf("track", pipeline_))
         scan();
 }
 
@@ -96,7 +97,7 @@ void MeasurementScan::restart()
 {
     reset();
     pipeline_ = workspace_.pipeline();
-    bounds_ = inputOverridesOf(pipeline_, workspace_.measurementSettings()).bounds;
+    bounds_ = batch::inputOverridesOf(pipeline_, workspace_.measurementSettings()).bounds;
     debounce_.start();
     Q_EMIT changed();
 }
@@ -116,7 +117,7 @@ void MeasurementScan::onPipelineChanged()
 
 void MeasurementScan::onMeasurementChanged()
 {
-    if (inputOverridesOf(pipeline_, workspace_.measurementSettings()).bounds != bounds_)
+    if (batch::inputOverridesOf(pipeline_, workspace_.measurementSettings()).bounds != bounds_)
         restart();
     else
         invalidate();
@@ -125,17 +126,17 @@ void MeasurementScan::onMeasurementChanged()
 void MeasurementScan::scan()
 {
     std::exchange(scanStop_, {}).request_stop();
-    if (isPaused_ || !applies() || !(isRequested_ || stepIndexOf("track", pipeline_)) ||
+    if (isPaused_ || !applies() || !(isRequested_ || ops::stepIndexOf("track", pipeline_)) ||
         next_ >= workspace_.frameCount())
         return;
-    if (outputKindOf(pipeline_) != OutputKind::Frames)
+    if (ops::outputKindOf(pipeline_) != ops::OutputKind::Frames)
         reset(); // A volume cannot be resumed halfway.
-    Job job{.frames = {next_, workspace_.frameCount()},
-            .pipeline = pipeline_,
-            .stop = scanStop_.get_token(),
-            .overrides = {.bounds = bounds_}};
+    runtime::Job job{.frames = {next_, workspace_.frameCount()},
+                     .pipeline = pipeline_,
+                     .stop = scanStop_.get_token(),
+                     .overrides = {.bounds = bounds_}};
     const auto record = [this, stop = job.stop](int frame, const std::shared_ptr<const FrameResult>& result) {
-        postTo(this, [this, stop, frame, result] {
+        model::postTo(this, [this, stop, frame, result] {
             if (stop.stop_requested())
                 return;
             next_ = std::max(next_, frame + 1);
@@ -146,8 +147,8 @@ void MeasurementScan::scan()
     };
     job.onSkipped = [record](int index, const Error& /*shownWhenViewed*/) { record(index, nullptr); };
     job.onFrame = [record](const FrameResult& result) { record(result.frame.index, withoutPixelData(result)); };
-    job.onEnd = [this, stop = job.stop](const JobEnd& end) {
-        postTo(this, [this, stop, end] {
+    job.onEnd = [this, stop = job.stop](const runtime::JobEnd& end) {
+        model::postTo(this, [this, stop, end] {
             if (stop.stop_requested() || !end.error)
                 return;
             problem_ =
@@ -174,7 +175,7 @@ void MeasurementScan::measure()
     isMeasuring_ = true;
     measurer_.run([this, unmeasured = unmeasured_, pipeline = pipeline_,
                    measurementSettings = workspace_.measurementSettings(), stop = measureStop_.get_token()] {
-        postTo(this, [this, stop, measured = measureAll(unmeasured, pipeline, measurementSettings, stop)] {
+        model::postTo(this, [this, stop, measured = measureAll(unmeasured, pipeline, measurementSettings, stop)] {
             if (stop.stop_requested())
                 return;
             isMeasuring_ = false;
@@ -198,10 +199,11 @@ void MeasurementScan::addTracks(FrameResult& result) const
         result.measurements.circles[i].track = current->second.measurements.circles[i].track;
         result.measurements.circles[i].displacement = current->second.measurements.circles[i].displacement;
     }
-    Trails trails;
-    for (auto earlier = frames.lower_bound(current->first - Trails::frames); earlier != std::next(current); ++earlier)
+    analysis::Trails trails;
+    for (auto earlier = frames.lower_bound(current->first - analysis::Trails::frames); earlier != std::next(current);
+         ++earlier)
         trails.extend(earlier->second);
     result.measurements.trails = trails.of(result);
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

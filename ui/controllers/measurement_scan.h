@@ -8,7 +8,7 @@
 
 #include <stop_token>
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 /// Measures every frame of the current source in the background, if the pipeline has a track step or a panel has
 /// requested it. It caches the detections, so a correction or a new threshold needs no work on the device.
@@ -17,11 +17,11 @@ class MeasurementScan : public QObject {
 
 public:
     struct Results {
-        Population population;
+        analysis::Population population;
         std::map<int, FrameResult> frames; ///< Without pixels; filled only when tracking
     };
 
-    MeasurementScan(Workspace& workspace, SourceRunner::Submit submit);
+    MeasurementScan(model::Workspace& workspace, SourceRunner::Submit submit);
     ~MeasurementScan() override { reset(); }
 
     /// Whether the source has several frames and the pipeline detects something with a size.
@@ -56,7 +56,7 @@ private:
     void invalidate();
     void measure();
 
-    Workspace& workspace_;
+    model::Workspace& workspace_;
     Pipeline pipeline_;
     std::optional<Box> bounds_;
     std::vector<std::shared_ptr<const FrameResult>> unmeasured_;
@@ -72,4 +72,4 @@ private:
     WorkerPool measurer_{1};
 };
 
-} // namespace ocellus
+} // namespace ocellus::controllers

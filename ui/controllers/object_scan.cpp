@@ -4,17 +4,17 @@
 #include "engine/runtime/job.h"
 #include "ui/model/qt_support.h"
 
-namespace ocellus {
+namespace ocellus::controllers {
 
-ObjectScan::ObjectScan(Workspace& workspace, SourceRunner::Submit submit)
+ObjectScan::ObjectScan(model::Workspace& workspace, SourceRunner::Submit submit)
     : workspace_(workspace), runner_(std::move(submit))
 {
     debounce_.setSingleShot(true);
     debounce_.setInterval(400);
     connect(&debounce_, &QTimer::timeout, this, &ObjectScan::scan);
-    connect(&workspace, &Workspace::currentSourceChanged, this, &ObjectScan::restart);
-    connect(&workspace, &Workspace::pipelineChanged, this, &ObjectScan::restart);
-    connect(&workspace, &Workspace::measurementChanged, this, [this] {
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, &ObjectScan::restart);
+    connect(&workspace, &model::Workspace::pipelineChanged, this, &ObjectScan::restart);
+    connect(&workspace, &model::Workspace::measurementChanged, this, [this] {
         if (workspace_.measurementSettings().regions != regions_)
             restart();
     });
@@ -36,8 +36,9 @@ void ObjectScan::restart()
 {
     std::exchange(stop_, {}).request_stop();
     regions_ = workspace_.measurementSettings().regions;
-    const bool applies = !referencePathOf(workspace_.pipeline()).value_or("").empty() && workspace_.frameCount() > 1 &&
-                         outputKindOf(workspace_.pipeline()) == OutputKind::Frames;
+    const bool applies = !model::referencePathOf(workspace_.pipeline()).value_or("").empty() &&
+                         workspace_.frameCount() > 1 &&
+                         ops::outputKindOf(workspace_.pipeline()) == ops::OutputKind::Frames;
     inliers_.assign(applies ? workspace_.frameCount() : 0, std::nullopt);
     next_ = 0;
     debounce_.start();
@@ -49,13 +50,13 @@ void ObjectScan::scan()
     std::exchange(stop_, {}).request_stop();
     if (isPaused_ || next_ >= std::ssize(inliers_))
         return;
-    Job job{.frames = {next_, static_cast<int>(inliers_.size())},
-            .pipeline = workspace_.pipeline(),
-            .stop = stop_.get_token(),
-            .overrides = inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
-    job.pipeline.resize(*matchStepIndex(job.pipeline) + 1);
+    runtime::Job job{.frames = {next_, static_cast<int>(inliers_.size())},
+                     .pipeline = workspace_.pipeline(),
+                     .stop = stop_.get_token(),
+                     .overrides = batch::inputOverridesOf(workspace_.pipeline(), workspace_.measurementSettings())};
+    job.pipeline.resize(*ops::matchStepIndex(job.pipeline) + 1);
     const auto record = [this, stop = job.stop](int frame, int inliers) {
-        postTo(this, [this, stop, frame, inliers] {
+        model::postTo(this, [this, stop, frame, inliers] {
             if (stop.stop_requested())
                 return;
             inliers_.at(frame) = inliers;
@@ -64,13 +65,13 @@ void ObjectScan::scan()
         });
     };
     job.onSkipped = [record](int index, const Error& /*shownWhenViewed*/) { record(index, 0); };
-    job.onFrame = [record,
-                   measurer = measurerFor(job.pipeline, workspace_.measurementSettings())](const FrameResult& result) {
+    job.onFrame = [record, measurer = batch::measurerFor(job.pipeline, workspace_.measurementSettings())](
+                      const FrameResult& result) {
         const std::vector<ObjectMatch> objects = measurer.measureWithoutTracking(result).detections.objects.value();
         record(result.frame.index, objects.empty() ? 0 : static_cast<int>(objects.front().inliers));
     };
-    job.onEnd = [this, stop = job.stop](const JobEnd& end) {
-        postTo(this, [this, stop, end] {
+    job.onEnd = [this, stop = job.stop](const runtime::JobEnd& end) {
+        model::postTo(this, [this, stop, end] {
             // An error on the first frame is already shown on the step's card.
             if (!stop.stop_requested() && end.error && next_ > 0)
                 Q_EMIT workspace_.errorOccurred(tr("The search stopped after %1 of %2 frames. %3")
@@ -82,4 +83,4 @@ void ObjectScan::scan()
     runner_.run(std::move(job), *workspace_.currentSource());
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

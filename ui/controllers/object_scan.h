@@ -7,7 +7,7 @@
 
 #include <stop_token>
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 /// Searches every frame of the current source for the match step's reference object, in the background. Restarts
 /// whenever the results become stale.
@@ -15,7 +15,7 @@ class ObjectScan : public QObject {
     Q_OBJECT
 
 public:
-    ObjectScan(Workspace& workspace, SourceRunner::Submit submit);
+    ObjectScan(model::Workspace& workspace, SourceRunner::Submit submit);
     ~ObjectScan() override { stop_.request_stop(); }
 
     /// The inlier count of the best match in each frame, or nullopt for a frame not yet scanned. Empty if there is
@@ -33,7 +33,7 @@ private:
     void restart();
     void scan();
 
-    Workspace& workspace_;
+    model::Workspace& workspace_;
     std::vector<Region> regions_;
     std::vector<std::optional<int>> inliers_;
     int next_ = 0;
@@ -43,4 +43,4 @@ private:
     SourceRunner runner_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::controllers

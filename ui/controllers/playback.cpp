@@ -1,20 +1,20 @@
 #include "ui/controllers/playback.h"
 
-namespace ocellus {
+namespace ocellus::controllers {
 
-Playback::Playback(Workspace& workspace, EngineBridge& engine) : workspace_(workspace), engine_(engine)
+Playback::Playback(model::Workspace& workspace, EngineBridge& engine) : workspace_(workspace), engine_(engine)
 {
     timer_.setSingleShot(true);
     timer_.setTimerType(Qt::PreciseTimer);
     connect(&timer_, &QTimer::timeout, this, &Playback::advance);
     connect(&engine, &EngineBridge::previewChanged, this, &Playback::scheduleNext);
     connect(&engine, &EngineBridge::previewFailed, this, [this] { setPlaying(false); });
-    connect(&workspace, &Workspace::currentSourceChanged, this, [this] { setPlaying(false); });
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, [this] { setPlaying(false); });
 }
 
 void Playback::setPlaying(bool playing)
 {
-    playing_ = playing && workspace_.frameCount() > 1 && workspace_.outputKind() != OutputKind::SingleImage;
+    playing_ = playing && workspace_.frameCount() > 1 && workspace_.outputKind() != ops::OutputKind::SingleImage;
     timer_.stop();
     scheduleNext();
     Q_EMIT playingChanged(playing_);
@@ -44,4 +44,4 @@ void Playback::advance()
     workspace_.showFrame((workspace_.frame() + 1) % workspace_.frameCount());
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -2,7 +2,7 @@
 
 #include "ui/controllers/engine_bridge.h"
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 /// Plays the current source in a loop at its frame rate. If the pipeline cannot keep up, playback slows down rather
 /// than skip frames.
@@ -10,7 +10,7 @@ class Playback : public QObject {
     Q_OBJECT
 
 public:
-    Playback(Workspace& workspace, EngineBridge& engine);
+    Playback(model::Workspace& workspace, EngineBridge& engine);
 
     bool isPlaying() const { return playing_; }
     void setPlaying(bool playing);
@@ -25,11 +25,11 @@ private:
     void scheduleNext();
     void advance();
 
-    Workspace& workspace_;
+    model::Workspace& workspace_;
     EngineBridge& engine_;
     QTimer timer_;
     Clock::time_point due_;
     bool playing_ = false;
 };
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -6,7 +6,7 @@
 
 #include <future>
 
-namespace ocellus {
+namespace ocellus::controllers {
 namespace {
 
 DisplayRange unionOf(DisplayRange a, DisplayRange b)
@@ -35,20 +35,21 @@ std::shared_ptr<const Pyramid> PreviewBuilder::pyramidOf(const Image& image, Sam
             return cached;
     }
     const Image shared = withDeferredRelease(image);
-    std::future<IntensityStats> intensityStats =
-        std::async(std::launch::async, [&] { return IntensityStats::of(shared, sourceType); });
-    std::vector<Image> levels = mipmapsOf(shared);
+    std::future<render::IntensityStats> intensityStats =
+        std::async(std::launch::async, [&] { return render::IntensityStats::of(shared, sourceType); });
+    std::vector<Image> levels = render::mipmapsOf(shared);
     return std::make_shared<Pyramid>(std::move(levels), intensityStats.get());
 }
 
 SharedPreview PreviewBuilder::make(const FrameResult& result, const std::string& referencePath, bool isComparing)
 {
-    if (const std::pair file(referencePath, fileVersionOf(referencePath)); file != referenceFile_) {
+    if (const std::pair file(referencePath, platform::fileVersionOf(referencePath)); file != referenceFile_) {
         const Image image =
-            referencePath.empty() ? Image() : Inputs(std::span(&referencePath, 1)).read(0, allocateOnHeap).image;
-        referenceImage_ = referencePath.empty()
-                              ? QImage()
-                              : render(image, DisplayMapping::of(IntensityStats::of(image, image.type())));
+            referencePath.empty() ? Image() : io::Inputs(std::span(&referencePath, 1)).read(0, allocateOnHeap).image;
+        referenceImage_ =
+            referencePath.empty()
+                ? QImage()
+                : render::render(image, render::DisplayMapping::of(render::IntensityStats::of(image, image.type())));
         referenceFile_ = file;
     }
     const Image& frame = result.frame.image;
@@ -61,15 +62,16 @@ SharedPreview PreviewBuilder::make(const FrameResult& result, const std::string&
     return std::make_shared<Preview>(std::move(preview));
 }
 
-SharedPreview VolumePreviewBuilder::make(VolumeViewResult views, std::uint64_t volume)
+SharedPreview VolumePreviewBuilder::make(runtime::VolumeViewResult views, std::uint64_t volume)
 {
     auto& [xy, xz, zy, projection] = views.panes;
     if (views.view.side > 0) {
         projection_ = projection;
         projectionRotation_ = views.view.rotation;
         if (std::exchange(statsKey_, {volume, views.loadedSlices}) != std::pair(volume, views.loadedSlices)) {
-            const IntensityStats brightest = IntensityStats::of(projection, views.slice.frame.image.type());
-            intensityStats_ = IntensityStats::of(xz, views.slice.frame.image.type());
+            const render::IntensityStats brightest =
+                render::IntensityStats::of(projection, views.slice.frame.image.type());
+            intensityStats_ = render::IntensityStats::of(xz, views.slice.frame.image.type());
             intensityStats_.naturalRange = unionOf(intensityStats_.naturalRange, brightest.naturalRange);
             intensityStats_.stretchedRange = unionOf(intensityStats_.stretchedRange, brightest.stretchedRange);
         }
@@ -81,4 +83,4 @@ SharedPreview VolumePreviewBuilder::make(VolumeViewResult views, std::uint64_t v
     return std::make_shared<Preview>(std::move(preview));
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -3,23 +3,25 @@
 #include "engine/runtime/volume_view_request.h"
 #include "ui/render/display.h"
 
-namespace ocellus {
-
+namespace ocellus::inline base {
 class WorkerPool;
+}
+
+namespace ocellus::controllers {
 
 /// An image pyramid for display at any zoom, with the image's intensity statistics.
 struct Pyramid {
     std::vector<Image> levels; ///< Level 0 is the image; each further level is half the size
-    IntensityStats intensityStats;
+    render::IntensityStats intensityStats;
 };
 
 /// A frame's result prepared for display, so that the UI thread only has to colour-map the visible part.
 struct Preview {
     FrameResult result;
-    std::shared_ptr<const Pyramid> after;   ///< The processed image
-    std::shared_ptr<const Pyramid> before;  ///< The input frame; set only in before/after mode
-    std::optional<VolumeViewResult> volume; ///< If set, the other members describe the current slice
-    QImage referenceImage;                  ///< The object that the match step searches for
+    std::shared_ptr<const Pyramid> after;            ///< The processed image
+    std::shared_ptr<const Pyramid> before;           ///< The input frame; set only in before/after mode
+    std::optional<runtime::VolumeViewResult> volume; ///< If set, the other members describe the current slice
+    QImage referenceImage;                           ///< The object that the match step searches for
 
     /// The frame index, or the slice index in a volume.
     int frame() const { return volume ? volume->view.crosshair.z : result.frame.index; }
@@ -51,13 +53,13 @@ private:
 class VolumePreviewBuilder {
 public:
     /// `volume` identifies the volume. If `views` has no projection, the previous one is reused.
-    SharedPreview make(VolumeViewResult views, std::uint64_t volume);
+    SharedPreview make(runtime::VolumeViewResult views, std::uint64_t volume);
 
 private:
     std::pair<std::uint64_t, int> statsKey_; ///< Volume ID and number of loaded slices
-    IntensityStats intensityStats_;
+    render::IntensityStats intensityStats_;
     Image projection_;
-    Rotation projectionRotation_;
+    ops::Rotation projectionRotation_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -2,26 +2,26 @@
 
 #include "ui/model/qt_support.h"
 
-namespace ocellus {
+namespace ocellus::controllers {
 
-VolumeController::VolumeController(Workspace& workspace, std::function<void(VolumeViewRequest)> submit)
+VolumeController::VolumeController(model::Workspace& workspace, std::function<void(runtime::VolumeViewRequest)> submit)
     : workspace_(workspace), submit_(std::move(submit)), builder_(std::make_shared<VolumePreviewBuilder>())
 {
     // Rendering competes with loading for the device, so throttle updates while the volume loads.
     loadingTimer_.setSingleShot(true);
     loadingTimer_.setInterval(120);
     connect(&loadingTimer_, &QTimer::timeout, this, [this] { requestUpdate(Update::All); });
-    connect(&workspace, &Workspace::currentSourceChanged, this, [this] {
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, [this] {
         view_.crosshair.z = workspace_.frame();
         atMiddle_ = workspace_.frame() == 0 || !workspace_.viewState().volume;
     });
-    connect(&workspace, &Workspace::loaded, this, [this](const ViewState& viewState) {
-        if (const std::optional<VolumeViewState>& state = viewState.volume) {
+    connect(&workspace, &model::Workspace::loaded, this, [this](const document::ViewState& viewState) {
+        if (const std::optional<document::VolumeViewState>& state = viewState.volume) {
             view_.crosshair = {state->x, state->y, viewState.frame};
             view_.rotation = {state->yaw, state->pitch};
         }
     });
-    connect(&workspace, &Workspace::frameChanged, this, [this] {
+    connect(&workspace, &model::Workspace::frameChanged, this, [this] {
         if (std::exchange(view_.crosshair.z, workspace_.frame()) != workspace_.frame())
             requestUpdate(Update::Sections);
     });
@@ -32,7 +32,7 @@ void VolumeController::storeVolumeState()
     workspace_.storeVolumeState({view_.crosshair.x, view_.crosshair.y, view_.rotation.yaw, view_.rotation.pitch});
 }
 
-void VolumeController::moveTo(Voxel crosshair)
+void VolumeController::moveTo(ops::Voxel crosshair)
 {
     view_.crosshair = crosshair;
     atMiddle_ = false;
@@ -41,7 +41,7 @@ void VolumeController::moveTo(Voxel crosshair)
     requestUpdate(Update::Sections);
 }
 
-void VolumeController::rotateTo(Rotation rotation, bool isMoving)
+void VolumeController::rotateTo(ops::Rotation rotation, bool isMoving)
 {
     view_.rotation = rotation;
     isMoving_ = isMoving;
@@ -95,7 +95,7 @@ void VolumeController::submitIfPending()
         return;
     isPending_ = false;
     isRendering_ = true;
-    VolumeViewRequest request{view_, atMiddle_};
+    runtime::VolumeViewRequest request{view_, atMiddle_};
     request.view.isCoarse = isMoving_ || !isComplete_;
     constexpr int roughSide = 192;
     if (!std::exchange(needsProjection_, false))
@@ -104,14 +104,14 @@ void VolumeController::submitIfPending()
         request.view.side = std::min(view_.side, roughSide);
 
     request.onResult = [this, builder = builder_, volume = volume_,
-                        wasAtMiddle = atMiddle_](const VolumeViewResult& views) {
-        postTo(this, [this, volume, wasAtMiddle, preview = builder->make(views, volume)] {
+                        wasAtMiddle = atMiddle_](const runtime::VolumeViewResult& views) {
+        model::postTo(this, [this, volume, wasAtMiddle, preview = builder->make(views, volume)] {
             if (volume == volume_)
                 receive(preview, wasAtMiddle);
         });
     };
-    request.onEnd = [this](const JobEnd& end) {
-        postTo(this, [this, end] {
+    request.onEnd = [this](const runtime::JobEnd& end) {
+        model::postTo(this, [this, end] {
             isRendering_ = false;
             if (end.error)
                 Q_EMIT failed(*end.error);
@@ -131,4 +131,4 @@ void VolumeController::receive(const SharedPreview& preview, bool wasAtMiddle)
     Q_EMIT previewReady(preview);
 }
 
-} // namespace ocellus
+} // namespace ocellus::controllers

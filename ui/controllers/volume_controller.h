@@ -5,7 +5,7 @@
 
 #include <QTimer>
 
-namespace ocellus {
+namespace ocellus::controllers {
 
 /// Holds the crosshair and rotation of the volume view, and requests the matching slices and projection from the
 /// engine. Only one request runs at a time, and the next one uses the latest state.
@@ -14,15 +14,15 @@ class VolumeController : public QObject {
 
 public:
     /// `submit` sends a request to the engine. The engine's threads must stop before this object is destroyed.
-    VolumeController(Workspace& workspace, std::function<void(VolumeViewRequest)> submit);
+    VolumeController(model::Workspace& workspace, std::function<void(runtime::VolumeViewRequest)> submit);
 
     /// The crosshair's z is the workspace's current frame.
-    void moveTo(Voxel crosshair);
-    Voxel crosshair() const { return view_.crosshair; }
+    void moveTo(ops::Voxel crosshair);
+    ops::Voxel crosshair() const { return view_.crosshair; }
 
     /// While `isMoving`, the projection is rendered at low resolution, for speed.
-    void rotateTo(Rotation rotation, bool isMoving);
-    Rotation rotation() const { return view_.rotation; }
+    void rotateTo(ops::Rotation rotation, bool isMoving);
+    ops::Rotation rotation() const { return view_.rotation; }
 
     void setProjectionSide(int pixels);
 
@@ -35,7 +35,7 @@ public:
     bool isUpToDate() const { return !isActive_ || (isComplete_ && !isRendering_ && !isPending_); }
 
 Q_SIGNALS:
-    void previewReady(const ocellus::SharedPreview& preview);
+    void previewReady(const ocellus::controllers::SharedPreview& preview);
     void failed(const ocellus::Error& error);
 
 private:
@@ -46,10 +46,10 @@ private:
     void submitIfPending();
     void receive(const SharedPreview& preview, bool wasAtMiddle);
 
-    Workspace& workspace_;
-    std::function<void(VolumeViewRequest)> submit_;
+    model::Workspace& workspace_;
+    std::function<void(runtime::VolumeViewRequest)> submit_;
     std::shared_ptr<VolumePreviewBuilder> builder_;
-    VolumeView view_{.rotation = {30, 20}};
+    ops::VolumeView view_{.rotation = {30, 20}};
     std::uint64_t volume_ = 0; ///< Identifies the volume; incremented on each restart
     QTimer loadingTimer_;
     bool atMiddle_ = true;
@@ -57,4 +57,4 @@ private:
     bool isRendering_ = false, isPending_ = false, needsProjection_ = true;
 };
 
-} // namespace ocellus
+} // namespace ocellus::controllers

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::model {
 
 FileWatcher::FileWatcher()
 {
@@ -31,7 +31,7 @@ void FileWatcher::poll()
         QElapsedTimer stopwatch;
         stopwatch.start();
         std::vector<std::string> versions(paths.size());
-        std::ranges::transform(paths, versions.begin(), fileVersionOf);
+        std::ranges::transform(paths, versions.begin(), platform::fileVersionOf);
 
         // Poll large or slow folders less often, to keep the disk mostly idle.
         constexpr qint64 minPauseMs = 400;
@@ -45,4 +45,4 @@ void FileWatcher::poll()
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

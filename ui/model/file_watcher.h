@@ -6,7 +6,7 @@
 
 #include <string>
 
-namespace ocellus {
+namespace ocellus::model {
 
 /// Polls files and folders for changes on a worker thread. Notifications would not do: network folders send none, and
 /// programs replace files in many ways. Use it from the UI thread.
@@ -32,4 +32,4 @@ private:
     WorkerPool worker_{1};
 };
 
-} // namespace ocellus
+} // namespace ocellus::model

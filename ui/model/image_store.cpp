@@ -6,18 +6,18 @@
 
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::model {
 namespace {
 
 std::string storeImage(const Image& image, std::string_view folder, std::string_view prefix, std::string_view extension)
 {
     std::error_code ignored;
-    std::filesystem::create_directories(dataFolder(folder), ignored);
+    std::filesystem::create_directories(platform::dataFolder(folder), ignored);
     const QByteArrayView bytes(image.bytes().data(), std::ssize(image.bytes()));
     const std::string digest = QCryptographicHash::hash(bytes, QCryptographicHash::Sha1).toHex().toStdString();
-    std::string path = fmt::format("{}/{}{}x{}-{:.12}{}", dataFolder(folder), prefix, image.shape().width,
+    std::string path = fmt::format("{}/{}{}x{}-{:.12}{}", platform::dataFolder(folder), prefix, image.shape().width,
                                    image.shape().height, digest, extension);
-    const std::unique_ptr<Writer> writer = openImageWriter(path, ImagePurpose::Analysis, {});
+    const std::unique_ptr<io::Writer> writer = io::openImageWriter(path, io::ImagePurpose::Analysis, {});
     writer->write({.image = image});
     writer->close()->commit();
     return path;
@@ -49,4 +49,4 @@ std::string storePastedImage(const QImage& image)
     return storeImage(samples, "pasted", "pasted-", ".png");
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

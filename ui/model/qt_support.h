@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::model {
 
 /// Converts the engine's UTF-8 text.
 inline QString toQt(std::string_view text)
@@ -27,4 +27,4 @@ void postTo(QObject* receiver, Action action)
     QMetaObject::invokeMethod(receiver, std::move(action), Qt::QueuedConnection);
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::model {
 namespace {
 
 /// Whether a step of the same operation in `others` has the same value.
@@ -32,21 +32,21 @@ Pipeline resetDetectorSettingsIf(Pipeline pipeline, Predicate predicate)
 
 } // namespace
 
-const Sample* sampleAt(const std::string& path)
+const samples::Sample* sampleAt(const std::string& path)
 {
-    const auto found = std::ranges::find(samples(), path, &Sample::cachePath);
-    return found == samples().end() ? nullptr : &*found;
+    const auto found = std::ranges::find(samples::samples(), path, &samples::Sample::cachePath);
+    return found == samples::samples().end() ? nullptr : &*found;
 }
 
-Pipeline pipelineOf(const Sample& sample)
+Pipeline pipelineOf(const samples::Sample& sample)
 {
     Pipeline pipeline;
     for (const std::vector<std::string>& words : sample.steps)
-        pipeline.push_back(parseStep(catalogue(), words));
+        pipeline.push_back(parseStep(ops::catalogue(), words));
     return pipeline;
 }
 
-Pipeline presetPipeline(const Sample& sample)
+Pipeline presetPipeline(const samples::Sample& sample)
 {
     return withoutSampleSettings(pipelineOf(sample), pipelineOf(sample));
 }
@@ -65,4 +65,4 @@ Pipeline withoutEditedSettings(Pipeline sampleSteps, const Pipeline& pipeline)
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

@@ -1,8 +1,8 @@
 #include "ui/model/selection_model.h"
 
-namespace ocellus {
+namespace ocellus::model {
 
-void SelectionModel::hover(std::optional<DetectionIndex> detection)
+void SelectionModel::hover(std::optional<render::DetectionIndex> detection)
 {
     if (std::exchange(hovered_, detection) != detection)
         Q_EMIT hoverChanged();
@@ -16,7 +16,7 @@ void SelectionModel::select(Selection selection)
     Q_EMIT selectionChanged();
 }
 
-void SelectionModel::toggle(DetectionIndex detection)
+void SelectionModel::toggle(render::DetectionIndex detection)
 {
     Selection next = selection_.layer == detection.layer ? selection_ : Selection{detection.layer};
     if (std::erase(next.indices, detection.index) == 0)
@@ -47,4 +47,4 @@ Detections SelectionModel::highlighted(const Detections& detections) const
     return result;
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

@@ -4,7 +4,7 @@
 
 #include <QObject>
 
-namespace ocellus {
+namespace ocellus::model {
 
 /// The hovered and selected detections of the preview, shared by the image view and the results table.
 class SelectionModel : public QObject {
@@ -17,14 +17,14 @@ public:
         bool operator==(const Selection&) const = default;
     };
 
-    const std::optional<DetectionIndex>& hovered() const { return hovered_; }
-    void hover(std::optional<DetectionIndex> detection);
+    const std::optional<render::DetectionIndex>& hovered() const { return hovered_; }
+    void hover(std::optional<render::DetectionIndex> detection);
 
     const Selection& selection() const { return selection_; }
     void select(Selection selection);
 
     /// Adds the detection to the selection, or removes it.
-    void toggle(DetectionIndex detection);
+    void toggle(render::DetectionIndex detection);
     void clear();
 
     /// The subset of `detections` that is hovered or selected.
@@ -38,8 +38,8 @@ Q_SIGNALS:
     void revealRequested(QPointF position);
 
 private:
-    std::optional<DetectionIndex> hovered_;
+    std::optional<render::DetectionIndex> hovered_;
     Selection selection_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::model

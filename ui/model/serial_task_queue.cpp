@@ -4,7 +4,7 @@
 #include "ui/model/qt_support.h"
 #include "ui/model/workspace.h"
 
-namespace ocellus {
+namespace ocellus::model {
 
 void SerialTaskQueue::post(std::function<void()> task)
 {
@@ -34,4 +34,4 @@ void SerialTaskQueue::waitForAll()
     worker_.run([] {}).wait();
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

@@ -4,7 +4,7 @@
 
 #include <QObject>
 
-namespace ocellus {
+namespace ocellus::model {
 
 class Workspace;
 
@@ -30,4 +30,4 @@ private:
     WorkerPool worker_{1};
 };
 
-} // namespace ocellus
+} // namespace ocellus::model

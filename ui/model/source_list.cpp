@@ -11,14 +11,14 @@
 
 #include <map>
 
-namespace ocellus {
+namespace ocellus::model {
 namespace {
 
-std::string framesVersionOf(const Inputs& frames)
+std::string framesVersionOf(const io::Inputs& frames)
 {
     std::string all;
     for (const std::string& file : frames.files())
-        all += fmt::format("{} {}\n", file, fileVersionOf(file));
+        all += fmt::format("{} {}\n", file, platform::fileVersionOf(file));
     return digestOf(all);
 }
 
@@ -26,15 +26,16 @@ std::string framesVersionOf(const Inputs& frames)
 void openFrames(Source& source)
 {
     const auto& [path, given] = source.entry.input;
-    cacheIfSample(path);
-    source.diskVersion = fileVersionOf(path);
+    samples::cacheIfSample(path);
+    source.diskVersion = platform::fileVersionOf(path);
     source.isMissing = !QFileInfo::exists(toQt(path));
 
     // One unreadable image must not prevent the rest of its folder from opening.
-    const OpenErrorPolicy onOpenError = QFileInfo(toQt(path)).isDir() ? OpenErrorPolicy::Defer : OpenErrorPolicy::Throw;
-    const auto open = [&] { return std::make_shared<Inputs>(std::array{source.input()}, onOpenError); };
+    const io::OpenErrorPolicy onOpenError =
+        QFileInfo(toQt(path)).isDir() ? io::OpenErrorPolicy::Defer : io::OpenErrorPolicy::Throw;
+    const auto open = [&] { return std::make_shared<io::Inputs>(std::array{source.input()}, onOpenError); };
     source.frames = open();
-    const std::optional<Hyperstack> stack = source.frames->hyperstack();
+    const std::optional<io::Hyperstack> stack = source.frames->hyperstack();
     if (stack && stack->channels > 1)
         source.planes.channel = given.channel.value_or(0);
     if (stack && stack->slices > 1 && stack->times > 1)
@@ -43,7 +44,7 @@ void openFrames(Source& source)
         source.frames = open();
 
     const std::string version = framesVersionOf(*source.frames);
-    const bool changedMeanwhile = fileVersionOf(path) != source.diskVersion;
+    const bool changedMeanwhile = platform::fileVersionOf(path) != source.diskVersion;
     source.framesVersion = changedMeanwhile ? "" : version;
 }
 
@@ -137,4 +138,4 @@ void SourceList::reloadIfChanged(const std::string& path, const std::string& ver
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

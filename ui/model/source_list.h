@@ -4,7 +4,7 @@
 #include "engine/io/inputs.h"
 #include "ui/model/file_watcher.h"
 
-namespace ocellus {
+namespace ocellus::model {
 
 /// A source as the user specified it, with a unique ID.
 struct SourceEntry {
@@ -18,7 +18,7 @@ struct Source {
     SourceEntry entry;
     QString name;
     PlaneSelection planes; ///< The entry's selection, with the first plane for any axis it leaves unset
-    std::shared_ptr<Inputs> frames;
+    std::shared_ptr<io::Inputs> frames;
     QString problem;
     bool isMissing = false;
     /// The version of the file or folder just before it was opened. Unset while opening.
@@ -71,4 +71,4 @@ private:
     WorkerPool openers_{2};
 };
 
-} // namespace ocellus
+} // namespace ocellus::model

@@ -9,7 +9,7 @@
 
 // State, undo history and navigation. The individual edits are in workspace_edits.cpp.
 
-namespace ocellus {
+namespace ocellus::model {
 
 /// Undo command that stores the whole state before and after, so that no edit needs its own inverse.
 class Workspace::Edit : public QUndoCommand {
@@ -63,7 +63,7 @@ void Workspace::onSourceReloaded(int sourceId)
 {
     const Source& source = sources()[rowOf(sourceId)];
     const std::vector<std::string> files = source.frames ? source.frames->files() : std::vector<std::string>();
-    const auto isCorrected = [&](const Correction& correction) {
+    const auto isCorrected = [&](const analysis::Correction& correction) {
         return std::ranges::any_of(files, [&](const std::string& file) { return correction.isFor(file); });
     };
     if (std::ranges::any_of(measurementSettings_.corrections, isCorrected))
@@ -76,33 +76,33 @@ void Workspace::watchSettingFiles()
 {
     // KernelManager watches the files of kernel steps, together with their includes.
     Pipeline steps = pipeline_;
-    std::erase_if(steps, isKernelStep);
-    const std::vector<std::string> paths = filesNamedBy(steps);
+    std::erase_if(steps, ops::isKernelStep);
+    const std::vector<std::string> paths = runtime::filesNamedBy(steps);
     std::erase_if(settingFileVersions_, [&](const auto& entry) { return std::ranges::count(paths, entry.first) == 0; });
     for (const std::string& path : paths) {
         if (!settingFileVersions_.contains(path))
-            settingFileVersions_[path] = fileVersionOf(path);
+            settingFileVersions_[path] = platform::fileVersionOf(path);
     }
     settingFileWatcher_.watch(paths);
 }
 
-Document Workspace::document() const
+document::Document Workspace::document() const
 {
-    Document document{{}, pipeline_, appearance_, viewState_, measurementSettings_};
+    document::Document document{{}, pipeline_, appearance_, viewState_, measurementSettings_};
     for (const Source& source : sources())
         document.sources.push_back(source.input());
     document.viewState.source = std::max(currentRow_, 0);
     return document;
 }
 
-void Workspace::load(const Document& document)
+void Workspace::load(const document::Document& document)
 {
-    const ViewState& viewState = document.viewState;
+    const document::ViewState& viewState = document.viewState;
     State next{{}, document.pipeline, document.appearance, document.measurementSettings};
     for (const Input& source : document.sources) {
         addSource(next, source);
         // Recovered work may still have a sample open.
-        if (const Sample* sample = sampleAt(source.path))
+        if (const samples::Sample* sample = sampleAt(source.path))
             std::ranges::copy(withoutEditedSettings(pipelineOf(*sample), next.pipeline),
                               std::back_inserter(next.sampleSteps));
     }
@@ -110,7 +110,7 @@ void Workspace::load(const Document& document)
     next.frame = viewState.frame;
     Q_EMIT aboutToLoadSteps();
     restore(next);
-    if (std::ranges::any_of(pipeline_, isKernelStep))
+    if (std::ranges::any_of(pipeline_, ops::isKernelStep))
         notifyFilesChanged(); // restore() emits nothing if the steps are unchanged.
     history_.clear();
     showStep(viewState.step);
@@ -142,8 +142,8 @@ void Workspace::restore(const State& state)
     }
     const bool showsAnother =
         currentSource() ? currentSource()->id() != shownId || currentSource()->input().path != shownPath : shownId != 0;
-    const bool framingDiffers = inputOverridesOf(pipeline_, measurementSettings_) !=
-                                inputOverridesOf(state.pipeline, state.measurementSettings);
+    const bool framingDiffers = batch::inputOverridesOf(pipeline_, measurementSettings_) !=
+                                batch::inputOverridesOf(state.pipeline, state.measurementSettings);
     const bool measurementDiffers =
         std::exchange(measurementSettings_, state.measurementSettings) != state.measurementSettings;
     const Pipeline before = std::exchange(pipeline_, state.pipeline);
@@ -232,7 +232,7 @@ void Workspace::showFrame(int frame)
         return;
     viewState_.frame = frame;
     Q_EMIT frameChanged();
-    if (outputKind() == OutputKind::Frames)
+    if (outputKind() == ops::OutputKind::Frames)
         Q_EMIT resultInvalidated();
 }
 
@@ -259,14 +259,14 @@ Pipeline Workspace::shownPipeline() const
     return {pipeline_.begin(), viewState_.step ? pipeline_.begin() + *viewState_.step + 1 : pipeline_.end()};
 }
 
-Document blankDocument()
+document::Document blankDocument()
 {
     return {.appearance = {.colours = ColourMap::Automatic}};
 }
 
 std::optional<std::string> referencePathOf(const Pipeline& pipeline)
 {
-    const std::optional<int> index = matchStepIndex(pipeline);
+    const std::optional<int> index = ops::matchStepIndex(pipeline);
     if (!index)
         return std::nullopt;
     const Step& step = pipeline[*index];
@@ -274,4 +274,4 @@ std::optional<std::string> referencePathOf(const Pipeline& pipeline)
     return file ? file->path : "";
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

@@ -12,9 +12,11 @@
 
 #include <map>
 
-namespace ocellus {
-
+namespace ocellus::samples {
 struct Sample;
+}
+
+namespace ocellus::model {
 
 /// The UI's model: the sources, the pipeline, the measurement settings, the appearance and the view state. Panels
 /// change it and connect to its signals, so they need not know each other. Use it from the UI thread.
@@ -26,10 +28,10 @@ class Workspace : public QObject {
 public:
     Workspace();
 
-    Document document() const;
+    document::Document document() const;
 
     /// Replaces everything, and clears the undo history.
-    void load(const Document& document);
+    void load(const document::Document& document);
 
     QUndoStack& history() { return history_; }
     const QUndoStack& history() const { return history_; }
@@ -52,7 +54,7 @@ public:
     void open(const QStringList& paths, const PlaneSelection& planes = {});
 
     /// Also adds the sample's steps. They replace another sample's steps, but keep the user's own.
-    void openSample(const Sample& sample);
+    void openSample(const samples::Sample& sample);
     void openPasted(const QImage& image);
 
     void selectSource(int row, int frame = 0);
@@ -104,10 +106,10 @@ public:
 
     // Measuring
 
-    const MeasurementSettings& measurementSettings() const { return measurementSettings_; }
+    const analysis::MeasurementSettings& measurementSettings() const { return measurementSettings_; }
 
     /// `name` appears in the Undo menu, as in "drawing a region".
-    void changeMeasurement(const QString& name, const std::function<void(MeasurementSettings&)>& change);
+    void changeMeasurement(const QString& name, const std::function<void(analysis::MeasurementSettings&)>& change);
 
     /// Manual corrections. `shown` is the displayed, measured result. Without an index, the circle is added.
     void placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle);
@@ -116,7 +118,7 @@ public:
     /// A circle that the user clicked, to teach the detector.
     struct Example {
         Circle circle;
-        CirclePolarity polarity;
+        analysis::CirclePolarity polarity;
     };
 
     /// Sets the radius range and polarity of the circles step from the examples. Adds that step if needed.
@@ -131,18 +133,18 @@ public:
     const Appearance& appearance() const { return appearance_; }
     void changeAppearance(const std::function<void(Appearance&)>& change);
 
-    const ViewState& viewState() const { return viewState_; }
+    const document::ViewState& viewState() const { return viewState_; }
 
     /// Shows the output of the step at `index`, or of the last step for nullopt.
     void showStep(std::optional<int> index);
     /// Turns the before/after comparison on or off.
     void setComparing(bool isComparing);
-    void storeCamera(const std::optional<Camera>& camera) { viewState_.camera = camera; }
-    void storeVolumeState(const VolumeViewState& state) { viewState_.volume = state; }
+    void storeCamera(const std::optional<document::Camera>& camera) { viewState_.camera = camera; }
+    void storeVolumeState(const document::VolumeViewState& state) { viewState_.volume = state; }
 
     /// The steps up to and including the one whose output is shown.
     Pipeline shownPipeline() const;
-    OutputKind outputKind() const { return outputKindOf(shownPipeline()); }
+    ops::OutputKind outputKind() const { return ops::outputKindOf(shownPipeline()); }
 
     SelectionModel& selectionModel() { return selectionModel_; }
 
@@ -179,7 +181,7 @@ Q_SIGNALS:
     void viewStateChanged();
 
     /// A document was loaded, and the views should restore `viewState`.
-    void loaded(const ocellus::ViewState& viewState);
+    void loaded(const ocellus::document::ViewState& viewState);
 
     /// Emitted after every change that makes the displayed result stale.
     void resultInvalidated();
@@ -193,7 +195,7 @@ private:
         std::vector<SourceEntry> sources;
         Pipeline pipeline;
         Appearance appearance;
-        MeasurementSettings measurementSettings;
+        analysis::MeasurementSettings measurementSettings;
         int row = -1;
         int frame = 0;
         Pipeline sampleSteps; ///< Steps that came with samples, without the detector settings edited since
@@ -228,9 +230,9 @@ private:
     Pipeline pipeline_;
     Pipeline sampleSteps_;
     Appearance appearance_;
-    MeasurementSettings measurementSettings_;
+    analysis::MeasurementSettings measurementSettings_;
     std::optional<Segment> ruler_;
-    ViewState viewState_; ///< Its `source` is unused; currentRow_ holds that
+    document::ViewState viewState_; ///< Its `source` is unused; currentRow_ holds that
     SelectionModel selectionModel_;
     QUndoStack history_;
     std::optional<int> undoGroup_;
@@ -244,9 +246,9 @@ private:
 int insertStep(Pipeline& pipeline, const OperationInfo& operation);
 
 /// The document of a new, empty window.
-Document blankDocument();
+document::Document blankDocument();
 
 /// The path of the match step's reference image: nullopt if there is no such step, and empty if it has no image yet.
 std::optional<std::string> referencePathOf(const Pipeline& pipeline);
 
-} // namespace ocellus
+} // namespace ocellus::model

@@ -11,15 +11,15 @@
 
 // Each edit computes the next state, and names it for the Undo menu.
 
-namespace ocellus {
+namespace ocellus::model {
 namespace {
 
 namespace fs = std::filesystem;
 
 /// Updates the paths in the corrections of a moved file, or of the images in a moved folder.
-void moveCorrections(std::span<Correction> corrections, const fs::path& from, const fs::path& to)
+void moveCorrections(std::span<analysis::Correction> corrections, const fs::path& from, const fs::path& to)
 {
-    for (Correction& correction : corrections) {
+    for (analysis::Correction& correction : corrections) {
         const fs::path file = correction.file.path;
         if (file == from)
             correction.file.path = to;
@@ -59,7 +59,7 @@ QString Workspace::closeSamples(State& state)
 {
     const bool hadSample = std::erase_if(state.sources, isSampleEntry) > 0;
     std::erase_if(state.measurementSettings.corrections,
-                  [](const Correction& any) { return sampleAt(any.file.path) != nullptr; });
+                  [](const analysis::Correction& any) { return sampleAt(any.file.path) != nullptr; });
     const Pipeline before = std::exchange(state.pipeline, withoutSampleSettings(state.pipeline, state.sampleSteps));
 
     QStringList sentences;
@@ -67,7 +67,7 @@ QString Workspace::closeSamples(State& state)
         sentences << tr("Closed the sample.");
     if (before != state.pipeline)
         sentences << tr("The detection settings that came with the sample were reset to their defaults.");
-    const MeasurementSettings& measurementSettings = state.measurementSettings;
+    const analysis::MeasurementSettings& measurementSettings = state.measurementSettings;
     if (hadSample && (measurementSettings.pixelSize || measurementSettings.frameRate ||
                       !measurementSettings.regions.empty() || measurementSettings.scoreLimit > 0))
         sentences << tr("Your settings under Measure still apply.");
@@ -80,7 +80,7 @@ void Workspace::open(const QStringList& paths, const PlaneSelection& planes)
     Pipeline kernels;
     for (const QString& path : paths) {
         if (path.endsWith(".cl", Qt::CaseInsensitive)) {
-            kernels.push_back(kernelStepFor(path.toStdString()));
+            kernels.push_back(ops::kernelStepFor(path.toStdString()));
             continue;
         }
         if (!path.endsWith(".json", Qt::CaseInsensitive)) {
@@ -88,7 +88,7 @@ void Workspace::open(const QStringList& paths, const PlaneSelection& planes)
             continue;
         }
         try {
-            next.pipeline = loadPipeline(catalogue(), path.toStdString());
+            next.pipeline = document::loadPipeline(ops::catalogue(), path.toStdString());
             next.sampleSteps.clear();
             if (next.pipeline != pipeline_)
                 Q_EMIT aboutToLoadSteps();
@@ -110,7 +110,7 @@ void Workspace::open(const QStringList& paths, const PlaneSelection& planes)
         addKernel(kernel);
 }
 
-void Workspace::openSample(const Sample& sample)
+void Workspace::openSample(const samples::Sample& sample)
 {
     State next = state();
     next.row = static_cast<int>(sources().size());
@@ -234,11 +234,11 @@ void Workspace::moveStep(int from, int to)
 void Workspace::addKernel(Step step)
 {
     Pipeline pipeline = pipeline_;
-    const auto empty =
-        std::ranges::find_if(pipeline, [](const Step& any) { return isKernelStep(any) && kernelPathOf(any).empty(); });
+    const auto empty = std::ranges::find_if(
+        pipeline, [](const Step& any) { return ops::isKernelStep(any) && ops::kernelPathOf(any).empty(); });
     const int index =
         empty == pipeline.end() ? insertStep(pipeline, *step.operation) : static_cast<int>(empty - pipeline.begin());
-    Q_EMIT kernelChosen(kernelPathOf(step));
+    Q_EMIT kernelChosen(ops::kernelPathOf(step));
     pipeline[index] = std::move(step);
     editPipeline(tr("adding a kernel"), std::move(pipeline));
     Q_EMIT kernelEditorRequested(index);
@@ -246,8 +246,8 @@ void Workspace::addKernel(Step step)
 
 void Workspace::changeStep(int index, Step step)
 {
-    if (kernelPathOf(step) != kernelPathOf(pipeline_.at(index)))
-        Q_EMIT kernelChosen(kernelPathOf(step));
+    if (ops::kernelPathOf(step) != ops::kernelPathOf(pipeline_.at(index)))
+        Q_EMIT kernelChosen(ops::kernelPathOf(step));
     Pipeline pipeline = pipeline_;
     pipeline.at(index) = std::move(step);
     editPipeline(tr("changing %1").arg(labelOf(pipeline_[index])), std::move(pipeline));
@@ -258,9 +258,9 @@ void Workspace::setReferenceImage(const Image& image)
     storeImageAsync([image] { return storeReferenceImage(image); },
                     [this](const std::string& path) {
                         Pipeline pipeline = pipeline_;
-                        const std::optional<int> index = matchStepIndex(pipeline);
+                        const std::optional<int> index = ops::matchStepIndex(pipeline);
                         Step& step =
-                            pipeline[index ? *index : insertStep(pipeline, findOperation(catalogue(), "match"))];
+                            pipeline[index ? *index : insertStep(pipeline, findOperation(ops::catalogue(), "match"))];
                         step.settings.set(*step.operation->imageSetting(), FileName{path});
                         editPipeline(tr("picking an object"), std::move(pipeline));
                     });
@@ -269,7 +269,7 @@ void Workspace::setReferenceImage(const Image& image)
 void Workspace::savePipeline(const QString& path)
 {
     try {
-        ocellus::savePipeline(pipeline_, path.toStdString());
+        ocellus::document::savePipeline(pipeline_, path.toStdString());
     } catch (const Error& error) {
         Q_EMIT errorOccurred(error.what());
     }
@@ -282,4 +282,4 @@ void Workspace::changeAppearance(const std::function<void(Appearance&)>& change)
     edit(tr("changing the display"), std::move(next));
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

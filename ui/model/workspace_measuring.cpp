@@ -4,9 +4,10 @@
 
 // Edits of the measurement settings, and teaching the circle detector by example.
 
-namespace ocellus {
+namespace ocellus::model {
 
-void Workspace::changeMeasurement(const QString& name, const std::function<void(MeasurementSettings&)>& change)
+void Workspace::changeMeasurement(const QString& name,
+                                  const std::function<void(analysis::MeasurementSettings&)>& change)
 {
     State next = state();
     change(next.measurementSettings);
@@ -16,8 +17,8 @@ void Workspace::changeMeasurement(const QString& name, const std::function<void(
 void Workspace::placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle)
 {
     changeMeasurement(index ? tr("changing a circle") : tr("adding a circle"),
-                      [&](MeasurementSettings& measurementSettings) {
-                          recordCorrection(measurementSettings.corrections, shown, index, circle);
+                      [&](analysis::MeasurementSettings& measurementSettings) {
+                          analysis::recordCorrection(measurementSettings.corrections, shown, index, circle);
                       });
 }
 
@@ -27,9 +28,9 @@ void Workspace::deleteSelectedCircles(const FrameResult& shown)
     if (selection.layer != Layer::Circles)
         return;
     changeMeasurement(selection.indices.size() == 1 ? tr("deleting a circle") : tr("deleting circles"),
-                      [&](MeasurementSettings& measurementSettings) {
+                      [&](analysis::MeasurementSettings& measurementSettings) {
                           for (const int index : selection.indices)
-                              recordCorrection(measurementSettings.corrections, shown, index, std::nullopt);
+                              analysis::recordCorrection(measurementSettings.corrections, shown, index, std::nullopt);
                       });
 }
 
@@ -37,13 +38,13 @@ void Workspace::configureFromExamples(std::span<const Example> examples, Size fr
 {
     State next = state();
     Pipeline& pipeline = next.pipeline;
-    const std::optional<int> existing = stepIndexOf("circles", pipeline);
-    const int index = existing ? *existing : insertStep(pipeline, findOperation(catalogue(), "circles"));
+    const std::optional<int> existing = ops::stepIndexOf("circles", pipeline);
+    const int index = existing ? *existing : insertStep(pipeline, findOperation(ops::catalogue(), "circles"));
     Step& step = pipeline[index];
 
     // Widen the range, since a few examples rarely include the smallest and largest circles.
     constexpr double margin = 1.5;
-    const double pixelScale = outputGeometryOf(std::span(pipeline).first(index), frame).mapping.scale;
+    const double pixelScale = ops::outputGeometryOf(std::span(pipeline).first(index), frame).mapping.scale;
     const auto [smallest, largest] =
         std::ranges::minmax(examples, {}, [](const Example& any) { return any.circle.radius; });
     const auto setRadius = [&](std::string_view name, double radius) {
@@ -53,11 +54,12 @@ void Workspace::configureFromExamples(std::span<const Example> examples, Size fr
     setRadius("min-radius", std::floor(smallest.circle.radius / pixelScale / margin));
     setRadius("max-radius", std::ceil(largest.circle.radius / pixelScale * margin));
 
-    const auto allAre = [&](CirclePolarity polarity) {
+    const auto allAre = [&](analysis::CirclePolarity polarity) {
         return std::ranges::count(examples, polarity, &Example::polarity) == std::ssize(examples);
     };
-    const std::string unlessBright = allAre(CirclePolarity::Dark) ? "dark" : "either";
-    step.settings.set(step.operation->setting("polarity"), allAre(CirclePolarity::Bright) ? "bright" : unlessBright);
+    const std::string unlessBright = allAre(analysis::CirclePolarity::Dark) ? "dark" : "either";
+    step.settings.set(step.operation->setting("polarity"),
+                      allAre(analysis::CirclePolarity::Bright) ? "bright" : unlessBright);
     edit(tr("teaching by example"), std::move(next));
 }
 
@@ -67,4 +69,4 @@ void Workspace::setRuler(const std::optional<Segment>& ruler)
         Q_EMIT rulerChanged();
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

@@ -9,19 +9,19 @@
 #include <QSettings>
 #include <QUuid>
 
-namespace ocellus {
+namespace ocellus::model {
 namespace {
 
 constexpr const char* recentKey = "files/recent";
 
 QDir autosaveFolder()
 {
-    return {toQt(dataFolder("recovery"))};
+    return {toQt(platform::dataFolder("recovery"))};
 }
 
 std::string autosavePathOf(const QString& autosave)
 {
-    return autosave.toStdString().append(workspaceExtension);
+    return autosave.toStdString().append(document::workspaceExtension);
 }
 
 std::string originPathOf(const QString& autosave)
@@ -67,8 +67,8 @@ WorkspaceStore::~WorkspaceStore()
 
 bool WorkspaceStore::hasUnsavedWork() const
 {
-    return !workspace_.history().isClean() &&
-           (!path_.isEmpty() || workspace_.hasUserSteps() || workspace_.measurementSettings() != MeasurementSettings());
+    return !workspace_.history().isClean() && (!path_.isEmpty() || workspace_.hasUserSteps() ||
+                                               workspace_.measurementSettings() != analysis::MeasurementSettings());
 }
 
 void WorkspaceStore::markSaved(const QString& path)
@@ -88,14 +88,15 @@ void WorkspaceStore::newWorkspace()
 
 void WorkspaceStore::open(const QString& path)
 {
-    workspace_.load(loadWorkspace(catalogue(), QFileInfo(path).absoluteFilePath().toStdString()));
+    workspace_.load(document::loadWorkspace(ops::catalogue(), QFileInfo(path).absoluteFilePath().toStdString()));
     markSaved(path);
 }
 
 bool WorkspaceStore::save(const QString& path)
 {
     try {
-        saveWorkspace(bundleManagedFiles(workspace_.document(), path.toStdString()), path.toStdString());
+        document::saveWorkspace(document::bundleManagedFiles(workspace_.document(), path.toStdString()),
+                                path.toStdString());
     } catch (const Error& error) {
         Q_EMIT workspace_.errorOccurred(error.what());
         return false;
@@ -113,17 +114,17 @@ void WorkspaceStore::updateAutosave()
     writer_.postAutosave([this, document = workspace_.document(), origin = path_.toStdString()] {
         if (!autosave_.lock->isLocked() && autosaveFolder().mkpath("."))
             autosave_.lock->tryLock(0);
-        StagedFile originFile(originPathOf(autosave_.name));
+        platform::StagedFile originFile(originPathOf(autosave_.name));
         originFile.append(origin);
         originFile.commit();
-        saveWorkspace(document, autosavePathOf(autosave_.name));
+        document::saveWorkspace(document, autosavePathOf(autosave_.name));
     });
 }
 
 bool WorkspaceStore::findRecoveryFile()
 {
     for (const QFileInfo& copy :
-         autosaveFolder().entryInfoList({"*" + toQt(workspaceExtension)}, QDir::Files, QDir::Time)) {
+         autosaveFolder().entryInfoList({"*" + toQt(document::workspaceExtension)}, QDir::Files, QDir::Time)) {
         if (orphan_.emplace(autosaveFolder().filePath(copy.completeBaseName())).lock->tryLock(0))
             return true;
     }
@@ -134,8 +135,8 @@ bool WorkspaceStore::findRecoveryFile()
 void WorkspaceStore::recover()
 {
     try {
-        const std::string origin = InputFile(originPathOf(orphan_.value().name)).all(SIZE_MAX);
-        workspace_.load(loadWorkspace(catalogue(), autosavePathOf(orphan_->name)));
+        const std::string origin = platform::InputFile(originPathOf(orphan_.value().name)).all(SIZE_MAX);
+        workspace_.load(document::loadWorkspace(ops::catalogue(), autosavePathOf(orphan_->name)));
         markSaved(toQt(origin));
     } catch (const Error& error) {
         Q_EMIT workspace_.errorOccurred(error.what());
@@ -168,4 +169,4 @@ void addRecentFile(const QString& path)
     QSettings().setValue(recentKey, paths.mid(0, maxKept));
 }
 
-} // namespace ocellus
+} // namespace ocellus::model

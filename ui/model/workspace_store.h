@@ -6,7 +6,7 @@
 
 class QLockFile;
 
-namespace ocellus {
+namespace ocellus::model {
 
 /// Loads and saves the workspace's file, and autosaves unsaved work for crash recovery. Errors are reported through
 /// Workspace::errorOccurred().
@@ -67,4 +67,4 @@ private:
 QStringList recentFiles();
 void addRecentFile(const QString& path);
 
-} // namespace ocellus
+} // namespace ocellus::model

@@ -8,7 +8,7 @@
 
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 bool intersects(QPointF centre, double extent, const QRectF& area)
@@ -236,4 +236,4 @@ Image annotate(const FrameResult& result, const Appearance& appearance)
     return annotated;
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

@@ -8,7 +8,7 @@
 
 class QPainter;
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// On Screen, large numbers of rings are drawn by a faster, slightly softer method.
 enum class RenderTarget { File, Screen };
@@ -37,4 +37,4 @@ QImage paintPlain(const FrameResult& result, const Appearance& appearance);
 /// paintAnnotated() as an 8-bit RGB Image.
 Image annotate(const FrameResult& result, const Appearance& appearance = {});
 
-} // namespace ocellus
+} // namespace ocellus::render

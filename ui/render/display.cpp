@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 using Palette = std::array<QRgb, 256>;
@@ -227,4 +227,4 @@ std::vector<Image> mipmapsOf(const Image& image)
     return levels;
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

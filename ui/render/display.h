@@ -5,7 +5,7 @@
 
 #include <QImage>
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// Statistics of an image's pixel values, from which its display range is chosen.
 struct IntensityStats {
@@ -39,4 +39,4 @@ QImage render(const Image& image, const DisplayMapping& displayMapping);
 /// The image, followed by successively halved copies down to a small size. NaN does not spread to its neighbours.
 std::vector<Image> mipmapsOf(const Image& image);
 
-} // namespace ocellus
+} // namespace ocellus::render

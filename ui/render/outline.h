@@ -5,7 +5,7 @@
 #include <QLineF>
 #include <QtMath>
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// A drawing target for outlines: the screen, an image, an SVG file, or a hit test.
 template <typename Type>
@@ -88,4 +88,4 @@ struct OutlinePainter {
 template <typename Detection>
 constexpr double lineWidthFactor = std::is_same_v<Detection, ObjectMatch> ? 2 : 1;
 
-} // namespace ocellus
+} // namespace ocellus::render

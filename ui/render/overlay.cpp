@@ -6,7 +6,7 @@
 #include <QPainter>
 #include <fmt/core.h>
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 constexpr QColor backdropColour(0, 0, 0, 150);
@@ -214,4 +214,4 @@ void paintOverlays(QPainter& painter, std::span<const Overlay> overlays, const Q
     painter.restore();
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

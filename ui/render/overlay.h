@@ -9,7 +9,7 @@
 
 // Measurement overlays as plain shapes, so that the screen, images, SVG and PDF all draw the same thing.
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// A path with its fill and stroke.
 struct StyledPath {
@@ -56,4 +56,4 @@ QPainterPath outlineOf(const Region& region, const ViewTransform& viewTransform)
 /// Adds white text on a dark background, readable on any image. `side` is the corner or edge placed at `anchor`.
 void addTextLabel(Overlay& overlay, const QString& text, QPointF anchor, Qt::Alignment side, double size);
 
-} // namespace ocellus
+} // namespace ocellus::render

@@ -1,6 +1,6 @@
 #include "ui/render/pdf_pages.h"
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 constexpr double margin = 50, bottom = 786;
@@ -100,4 +100,4 @@ void PdfPages::addRow(const QStringList& cells, bool isHeader)
     painter_.drawLine(box.bottomLeft(), box.bottomRight());
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

@@ -5,7 +5,7 @@
 #include <QPainter>
 #include <QPdfWriter>
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// Lays out A4 PDF pages from top to bottom, in points. The destructor completes the file.
 class PdfPages {
@@ -44,4 +44,4 @@ private:
     double top_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::render

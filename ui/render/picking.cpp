@@ -2,7 +2,7 @@
 
 #include "ui/render/outline.h"
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 /// A Canvas that records the distance from `position` to the nearest shape drawn on it.
@@ -66,4 +66,4 @@ std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& de
     return best;
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

@@ -3,7 +3,7 @@
 #include "engine/data/appearance.h"
 #include "ui/render/view_transform.h"
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// Identifies one detection of a frame.
 struct DetectionIndex {
@@ -17,4 +17,4 @@ struct DetectionIndex {
 std::optional<DetectionIndex> detectionAt(QPointF position, const Detections& detections,
                                           const ViewTransform& viewTransform, const Appearance& appearance);
 
-} // namespace ocellus
+} // namespace ocellus::render

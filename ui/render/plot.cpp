@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 constexpr QColor dataColour(0x00, 0x72, 0xB2);
@@ -79,7 +79,7 @@ QPointF Plot::toDevice(QPointF value) const
             std::lerp(area_.bottom(), area_.top(), (value.y() - yAxis_.min) / (yAxis_.max - yAxis_.min))};
 }
 
-void Plot::paintBars(const Histogram& histogram)
+void Plot::paintBars(const analysis::Histogram& histogram)
 {
     constexpr double gap = 0.3;
     for (int bin = 0; bin < std::ssize(histogram.counts); ++bin) {
@@ -99,4 +99,4 @@ void Plot::paintLine(const QPolygonF& values)
     painter_.drawPolyline(line);
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

@@ -7,7 +7,7 @@
 
 class QPainter;
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// An axis range with ticks at round numbers.
 struct PlotAxis {
@@ -31,7 +31,7 @@ public:
     Plot(QPainter& painter, const QRectF& box, const PlotAxis& xAxis, const QString& xTitle, const PlotAxis& yAxis,
          const QString& yTitle);
 
-    void paintBars(const Histogram& histogram);
+    void paintBars(const analysis::Histogram& histogram);
     void paintLine(const QPolygonF& values);
 
 private:
@@ -42,4 +42,4 @@ private:
     PlotAxis xAxis_, yAxis_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::render

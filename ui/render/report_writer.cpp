@@ -12,7 +12,7 @@
 #include <QBuffer>
 #include <QLocale>
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 constexpr TextStyle captionStyle{8};
@@ -32,7 +32,7 @@ QString sizeNameOf(Layer kind)
     return kind == Layer::Circles ? "Diameter" : "Length";
 }
 
-QString countedNounOf(const Population& population)
+QString countedNounOf(const analysis::Population& population)
 {
     return population.isTracked() ? "tracked circles"
                                   : toText(layerNames.at(static_cast<std::size_t>(population.kind())));
@@ -79,14 +79,14 @@ void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance,
     pages.addText(captionOf(shown, paths), captionStyle, PdfPages::grey);
 }
 
-void addDistribution(PdfPages& pages, const Population& population)
+void addDistribution(PdfPages& pages, const analysis::Population& population)
 {
     constexpr double height = 158;
     constexpr double tableWidth = 185;
     constexpr double gap = 22;
     constexpr double rowHeight = 15;
     const std::vector<double> sizes = population.sizes();
-    const Histogram histogram = Histogram::of(sizes);
+    const analysis::Histogram histogram = analysis::Histogram::of(sizes);
     const QRectF area = pages.reserve(height);
     QPainter& painter = pages.painter();
     const QString title =
@@ -96,7 +96,7 @@ void addDistribution(PdfPages& pages, const Population& population)
         .paintBars(histogram);
 
     QRectF row(area.right() - tableWidth, area.top(), tableWidth, rowHeight);
-    for (const SummaryLine& line : summaryLinesOf(population, Statistics::of(sizes))) {
+    for (const analysis::SummaryLine& line : analysis::summaryLinesOf(population, analysis::Statistics::of(sizes))) {
         painter.setPen(PdfPages::grey);
         TextStyle{8.5}.paint(painter, row, Qt::AlignVCenter, toText(line.label));
         painter.setPen(Qt::black);
@@ -107,12 +107,12 @@ void addDistribution(PdfPages& pages, const Population& population)
     }
 }
 
-void addTimeSeries(PdfPages& pages, const Population& population)
+void addTimeSeries(PdfPages& pages, const analysis::Population& population)
 {
-    const TimeSeries series = TimeSeries::of(population);
+    const analysis::TimeSeries series = analysis::TimeSeries::of(population);
     QPolygonF counts;
     QPolygonF sizes;
-    for (const Population::FrameSummary& summary : series.frames) {
+    for (const analysis::Population::FrameSummary& summary : series.frames) {
         counts << QPointF(series.xOf(summary), summary.count);
         if (summary.count > 0)
             sizes << QPointF(series.xOf(summary), summary.meanSize);
@@ -130,12 +130,13 @@ void addTimeSeries(PdfPages& pages, const Population& population)
         .paintLine(counts);
 }
 
-void addSources(PdfPages& pages, std::span<const StatisticsAccumulator::Entry> entries, const ShortPaths& paths)
+void addSources(PdfPages& pages, std::span<const analysis::StatisticsAccumulator::Entry> entries,
+                const ShortPaths& paths)
 {
     pages.addHeading(sizeNameOf(entries.front().kind) + " by source");
     pages.addRow({"Source", "Frames", "Count", "Mean", "SD", "D10", "D50", "D90", "Unit"}, true);
-    for (const StatisticsAccumulator::Entry& entry : entries) {
-        const Statistics& statistics = entry.statistics;
+    for (const analysis::StatisticsAccumulator::Entry& entry : entries) {
+        const analysis::Statistics& statistics = entry.statistics;
         QStringList cells{toText(paths.of(entry.source)), QString::number(entry.frames),
                           QString::number(statistics.count)};
         for (const std::optional<double> size : {std::optional(statistics.mean),
@@ -161,10 +162,10 @@ void addMethod(PdfPages& pages, const ReportMethod& method)
     pages.addText(toText(method.remark), captionStyle, PdfPages::grey);
 }
 
-class ReportWriter : public Writer {
+class ReportWriter : public io::Writer {
 public:
     ReportWriter(const std::string& path, ReportOptions options)
-        : Writer(path), options_(std::move(options)), accumulator_(options_.minFrames)
+        : io::Writer(path), options_(std::move(options)), accumulator_(options_.minFrames)
     {
     }
 
@@ -186,14 +187,14 @@ private:
 
     void paint(QIODevice& device) const
     {
-        const std::vector<StatisticsAccumulator::Entry> entries = accumulator_.entries();
+        const std::vector<analysis::StatisticsAccumulator::Entry> entries = accumulator_.entries();
         const QString title =
             entries.size() == 1 ? fileNameOf(entries.front().source) : QString("%1 sources").arg(entries.size());
         std::vector<std::string> sources(entries.size());
-        std::ranges::transform(entries, sources.begin(), &StatisticsAccumulator::Entry::source);
+        std::ranges::transform(entries, sources.begin(), &analysis::StatisticsAccumulator::Entry::source);
         const ShortPaths paths(sources);
-        const bool isSized = sizedKindOf(shown_->detections).has_value();
-        const std::optional<Population>& all = accumulator_.all();
+        const bool isSized = analysis::sizedKindOf(shown_->detections).has_value();
+        const std::optional<analysis::Population>& all = accumulator_.all();
         const bool hasSizes = isSized && all && !all->sizes().empty();
 
         PdfPages pages(device, title, "Ocellus " + toText(version()));
@@ -201,7 +202,7 @@ private:
         if (isSized)
             pages.addText(headline(), {10.5});
         pages.skip(12);
-        addFigure(pages, embedInFullFrame(*shown_), options_.appearance, paths);
+        addFigure(pages, analysis::embedInFullFrame(*shown_), options_.appearance, paths);
         if (hasSizes) {
             pages.skip(18);
             addDistribution(pages, *all);
@@ -219,10 +220,10 @@ private:
 
     QString headline() const
     {
-        const std::optional<Population>& all = accumulator_.all();
+        const std::optional<analysis::Population>& all = accumulator_.all();
         if (!all)
             return "The sources have different units, so statistics are given per source only.";
-        const Statistics statistics = Statistics::of(all->sizes());
+        const analysis::Statistics statistics = analysis::Statistics::of(all->sizes());
         if (statistics.count == 0)
             return "No " + countedNounOf(*all) + " were found.";
         return QString("%1 %2%3, n = %4 %5")
@@ -232,15 +233,15 @@ private:
     }
 
     ReportOptions options_;
-    StatisticsAccumulator accumulator_;
+    analysis::StatisticsAccumulator accumulator_;
     std::optional<FrameResult> shown_;
 };
 
 } // namespace
 
-std::unique_ptr<Writer> openReportWriter(const std::string& path, ReportOptions options)
+std::unique_ptr<io::Writer> openReportWriter(const std::string& path, ReportOptions options)
 {
     return std::make_unique<ReportWriter>(path, std::move(options));
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

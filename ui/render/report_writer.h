@@ -3,7 +3,7 @@
 #include "engine/data/appearance.h"
 #include "engine/io/writer.h"
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// The text of a report's methods section.
 struct ReportMethod {
@@ -29,6 +29,6 @@ struct ReportOptions {
 
 /// Writes a PDF with one annotated frame, the statistics of all frames, and the method. Needs a QGuiApplication for its
 /// fonts.
-std::unique_ptr<Writer> openReportWriter(const std::string& path, ReportOptions options);
+std::unique_ptr<io::Writer> openReportWriter(const std::string& path, ReportOptions options);
 
-} // namespace ocellus
+} // namespace ocellus::render

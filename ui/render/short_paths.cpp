@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 QString cleanPathOf(const std::string& path)
@@ -62,4 +62,4 @@ std::string ShortPaths::of(const std::string& path) const
     return components.last(std::clamp<std::ptrdiff_t>(components.size() - shared_, 1, depth_)).join('/').toStdString();
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

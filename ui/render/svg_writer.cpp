@@ -6,12 +6,12 @@
 
 #include <QBuffer>
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 /// Only numbers and fixed words go into the file, so nothing needs escaping.
 struct SvgCanvas {
-    StagedFile& file;
+    platform::StagedFile& file;
 
     void ring(QPointF centre, double radius) const
     {
@@ -43,10 +43,10 @@ std::string paintOf(std::string_view part, const QColor& colour)
     return fmt::format(R"({0}="{1}" {0}-opacity="{2:.2f}")", part, colour.name().toStdString(), colour.alphaF());
 }
 
-class SvgWriter : public Writer {
+class SvgWriter : public io::Writer {
 public:
     SvgWriter(const std::string& path, SvgBackground background, const Appearance& appearance)
-        : Writer(path), background_(background), appearance_(appearance)
+        : io::Writer(path), background_(background), appearance_(appearance)
     {
     }
 
@@ -126,9 +126,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Writer> openSvgWriter(const std::string& path, SvgBackground background, const Appearance& appearance)
+std::unique_ptr<io::Writer> openSvgWriter(const std::string& path, SvgBackground background,
+                                          const Appearance& appearance)
 {
     return std::make_unique<SvgWriter>(path, background, appearance);
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

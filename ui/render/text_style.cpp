@@ -3,7 +3,7 @@
 #include <QPainter>
 #include <QTextLayout>
 
-namespace ocellus {
+namespace ocellus::render {
 namespace {
 
 /// QFont's pixel size is an integer, so text is laid out at this size and then scaled.
@@ -55,4 +55,4 @@ QStringList TextStyle::wrap(const QString& text, double width) const
     return lines;
 }
 
-} // namespace ocellus
+} // namespace ocellus::render

@@ -5,7 +5,7 @@
 
 class QPainter;
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// A font with a fractional size, for drawing and measuring text. Needs a QGuiApplication.
 struct TextStyle {
@@ -22,4 +22,4 @@ struct TextStyle {
     QStringList wrap(const QString& text, double width) const;
 };
 
-} // namespace ocellus
+} // namespace ocellus::render

@@ -4,7 +4,7 @@
 
 #include <QRectF>
 
-namespace ocellus {
+namespace ocellus::render {
 
 /// Maps frame coordinates to a paint device on which an image is shown.
 struct ViewTransform {
@@ -30,4 +30,4 @@ struct ViewTransform {
     }
 };
 
-} // namespace ocellus
+} // namespace ocellus::render

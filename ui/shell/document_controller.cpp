@@ -16,7 +16,7 @@
 #include <QPushButton>
 #include <QUrl>
 
-namespace ocellus {
+namespace ocellus::shell {
 namespace {
 
 QStringList filesIn(const QMimeData& data)
@@ -33,20 +33,21 @@ QStringList filesIn(const QMimeData& data)
 
 bool isWorkspaceFile(const QString& path)
 {
-    return path.endsWith(toQt(workspaceExtension), Qt::CaseInsensitive);
+    return path.endsWith(model::toQt(document::workspaceExtension), Qt::CaseInsensitive);
 }
 
-DocumentController::DocumentController(Workspace& workspace, KernelManager& kernels, QWidget& window)
+DocumentController::DocumentController(model::Workspace& workspace, controllers::KernelManager& kernels,
+                                       QWidget& window)
     : workspace_(workspace), kernels_(kernels), window_(window), store_(workspace)
 {
-    connect(&workspace, &Workspace::currentSourceChanged, this, &DocumentController::updateTitle);
-    connect(&store_, &WorkspaceStore::changed, this, &DocumentController::updateTitle);
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, &DocumentController::updateTitle);
+    connect(&store_, &model::WorkspaceStore::changed, this, &DocumentController::updateTitle);
     updateTitle();
 }
 
 void DocumentController::updateTitle()
 {
-    const Source* source = workspace_.currentSource();
+    const model::Source* source = workspace_.currentSource();
     QString name = source ? source->name : QString();
     if (!store_.path().isEmpty())
         name = QFileInfo(store_.path()).fileName();
@@ -68,13 +69,13 @@ void DocumentController::open(const QStringList& paths)
     }
     QStringList others;
     for (const QString& path : paths) {
-        if (path.endsWith(".json", Qt::CaseInsensitive) && isTraceFile(path.toStdString()))
+        if (path.endsWith(".json", Qt::CaseInsensitive) && io::isTraceFile(path.toStdString()))
             Q_EMIT traceOpened(path);
         else if (!isWorkspaceFile(path))
             others << path;
     }
     if (!others.isEmpty())
-        addRecentFile(others.front());
+        model::addRecentFile(others.front());
     workspace_.open(others);
 }
 
@@ -87,7 +88,7 @@ void DocumentController::open(const QMimeData& data)
 {
     // Deferred, because a message box must not open while the drag's source still waits for the drop to finish.
     if (const QStringList paths = filesIn(data); std::ranges::any_of(paths, isWorkspaceFile))
-        postTo(this, [this, paths] { open(paths); });
+        model::postTo(this, [this, paths] { open(paths); });
     else if (!paths.isEmpty())
         open(paths);
     else if (const auto image = data.imageData().value<QImage>(); !image.isNull())
@@ -118,18 +119,19 @@ bool DocumentController::save()
 
 bool DocumentController::saveAs()
 {
-    const Source* source = workspace_.currentSource();
-    const QString defaultName =
-        (source ? QFileInfo(source->name).completeBaseName() : tr("workspace")) + toQt(workspaceExtension);
-    QString path = askForSavePath(&window_, tr("Save the workspace"),
-                                  store_.path().isEmpty() ? defaultName : store_.path(), tr("Workspaces (*.ocellus)"));
+    const model::Source* source = workspace_.currentSource();
+    const QString defaultName = (source ? QFileInfo(source->name).completeBaseName() : tr("workspace")) +
+                                model::toQt(document::workspaceExtension);
+    QString path =
+        widgets::askForSavePath(&window_, tr("Save the workspace"),
+                                store_.path().isEmpty() ? defaultName : store_.path(), tr("Workspaces (*.ocellus)"));
     if (path.isEmpty() || !kernels_.saveDrafts())
         return false;
     if (isWorkspaceFile(path))
         return store_.save(path);
 
     // With any other extension, the file would not open as a workspace.
-    path += toQt(workspaceExtension);
+    path += model::toQt(document::workspaceExtension);
     if (QFileInfo::exists(path)) {
         Q_EMIT workspace_.errorOccurred(
             tr("%1 exists already, so nothing was saved. Choose it by its full name to replace it.").arg(path));
@@ -142,7 +144,7 @@ bool DocumentController::maybeSaveKernels()
 {
     for (const std::string& path : kernels_.pathsWithDrafts()) {
         QMessageBox question(QMessageBox::NoIcon, tr("Unsaved kernel"),
-                             tr("Save the changes to %1 first?").arg(QFileInfo(toQt(path)).fileName()),
+                             tr("Save the changes to %1 first?").arg(QFileInfo(model::toQt(path)).fileName()),
                              QMessageBox::Save | QMessageBox::Cancel, &window_);
         question.setTextFormat(Qt::PlainText);
         const QPushButton* discard = question.addButton(tr("&Don't save"), QMessageBox::DestructiveRole);
@@ -171,13 +173,13 @@ bool DocumentController::maybeSave()
     return question.exec() == QMessageBox::Save ? save() : question.clickedButton() == discard;
 }
 
-void DocumentController::offerRecovery(Notice& notice)
+void DocumentController::offerRecovery(widgets::Notice& notice)
 {
     const auto offerNext = [this, &notice] {
         notice.showMessage(store_.findRecoveryFile()
                                ? tr("Ocellus did not close properly. Your unsaved work can be recovered.")
                                : QString(),
-                           Role::Notice);
+                           widgets::Role::Notice);
     };
     connect(notice.addButton(tr("Recover")), &QPushButton::clicked, this, [this, &notice] {
         if (!maybeSave())
@@ -192,4 +194,4 @@ void DocumentController::offerRecovery(Notice& notice)
     offerNext();
 }
 
-} // namespace ocellus
+} // namespace ocellus::shell

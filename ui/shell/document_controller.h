@@ -4,10 +4,14 @@
 
 class QMimeData;
 
-namespace ocellus {
-
+namespace ocellus::controllers {
 class KernelManager;
+}
+namespace ocellus::widgets {
 class Notice;
+}
+
+namespace ocellus::shell {
 
 /// Implements the New, Open, Paste and Save commands, and asks before unsaved work is discarded.
 class DocumentController : public QObject {
@@ -15,9 +19,9 @@ class DocumentController : public QObject {
 
 public:
     /// Also keeps the title of `window` up to date.
-    DocumentController(Workspace& workspace, KernelManager& kernels, QWidget& window);
+    DocumentController(model::Workspace& workspace, controllers::KernelManager& kernels, QWidget& window);
 
-    WorkspaceStore& store() { return store_; }
+    model::WorkspaceStore& store() { return store_; }
 
     /// Opens any mix of sources, a workspace, a pipeline and a trace.
     void open(const QStringList& paths);
@@ -37,7 +41,7 @@ public:
     bool maybeSave();
 
     /// If an earlier window crashed with unsaved work, offers in `notice` to recover it.
-    void offerRecovery(Notice& notice);
+    void offerRecovery(widgets::Notice& notice);
 
 Q_SIGNALS:
     void traceOpened(const QString& path);
@@ -46,12 +50,12 @@ private:
     void updateTitle();
     bool maybeSaveKernels();
 
-    Workspace& workspace_;
-    KernelManager& kernels_;
+    model::Workspace& workspace_;
+    controllers::KernelManager& kernels_;
     QWidget& window_;
-    WorkspaceStore store_;
+    model::WorkspaceStore store_;
 };
 
 bool isWorkspaceFile(const QString& path);
 
-} // namespace ocellus
+} // namespace ocellus::shell

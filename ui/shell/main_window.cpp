@@ -23,7 +23,7 @@
 #include <QTabBar>
 #include <QToolBar>
 
-namespace ocellus {
+namespace ocellus::shell {
 namespace {
 
 constexpr const char* geometryKey = "window/geometry";
@@ -34,19 +34,19 @@ constexpr const char* panelsKey = "window/panels";
 MainWindow::MainWindow(const std::string& deviceSpec)
     : engine_(workspace_, deviceSpec), playback_(workspace_, engine_), documents_(workspace_, engine_.kernels(), *this)
 {
-    setWindowIcon(applicationIcon());
+    setWindowIcon(widgets::applicationIcon());
     setAcceptDrops(true);
     constexpr QSize frameMargin(0, 40);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize() - frameMargin).expandedTo({1280, 680}));
 
-    auto* viewer = new ViewerPanel(workspace_, engine_, playback_);
-    auto* pipeline = new PipelinePanel(workspace_, engine_);
-    auto* sources = new SourcesPanel(workspace_, engine_.batchCounter());
-    auto* timeline = new TimelinePanel(workspace_, engine_);
+    auto* viewer = new panels::ViewerPanel(workspace_, engine_, playback_);
+    auto* pipeline = new panels::PipelinePanel(workspace_, engine_);
+    auto* sources = new panels::SourcesPanel(workspace_, engine_.batchCounter());
+    auto* timeline = new panels::TimelinePanel(workspace_, engine_);
     pipeline_ = pipeline;
     sources_ = sources;
     timeline_ = timeline;
-    auto* lab = new LabPanel(workspace_, engine_);
+    auto* lab = new panels::LabPanel(workspace_, engine_);
     inspector_ = makeInspector(lab);
     recoveryNotice_ = viewer->addNotice();
     setCentralWidget(viewer);
@@ -54,7 +54,7 @@ MainWindow::MainWindow(const std::string& deviceSpec)
     setStatusBar(new StatusBar(engine_, viewer->views()));
     new MainWindowActions(*this, {workspace_, engine_, playback_, documents_, *viewer, pipeline->addStepAction(),
                                   sources->runAllAction(), timeline->menu(), lab->menu(), makePanelMenu()});
-    connect(&documents_, &DocumentController::traceOpened, timeline, &TimelinePanel::openTrace);
+    connect(&documents_, &DocumentController::traceOpened, timeline, &panels::TimelinePanel::openTrace);
 }
 
 MainWindow::~MainWindow()
@@ -80,11 +80,11 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
         tabs_->addTab(title);
         pages->addWidget(page);
     };
-    addPage(tr("Results"), new ResultsView(workspace_, engine_));
-    auto* measure = new MeasurePanel(workspace_, engine_);
+    addPage(tr("Results"), new panels::ResultsView(workspace_, engine_));
+    auto* measure = new panels::MeasurePanel(workspace_, engine_);
     addPage(tr("Measure"), measure);
-    addPage(tr("Display"), new DisplayPanel(workspace_, engine_));
-    addPage(tr("Devices"), new DeviceDetails(engine_));
+    addPage(tr("Display"), new panels::DisplayPanel(workspace_, engine_));
+    addPage(tr("Devices"), new panels::DeviceDetails(engine_));
     addPage(tr("Lab"), lab);
     connect(tabs_, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(pages, &QStackedWidget::currentChanged, this,
@@ -93,12 +93,12 @@ QDockWidget* MainWindow::makeInspector(QWidget* lab)
         inspector_->show();
         tabs_->setCurrentIndex(pages->indexOf(page));
     };
-    connect(&workspace_, &Workspace::kernelEditorRequested, this, [=] { showPage(lab); });
-    connect(&workspace_, &Workspace::rulerChanged, measure, [=, this] {
+    connect(&workspace_, &model::Workspace::kernelEditorRequested, this, [=] { showPage(lab); });
+    connect(&workspace_, &model::Workspace::rulerChanged, measure, [=, this] {
         if (workspace_.ruler())
             showPage(measure);
     });
-    auto* panel = new Panel("inspector", tabs_->accessibleName(), tabs_);
+    auto* panel = new widgets::Panel("inspector", tabs_->accessibleName(), tabs_);
     panel->setWidget(pages);
     return panel;
 }
@@ -190,4 +190,4 @@ void MainWindow::dropEvent(QDropEvent* event)
     documents_.open(*event->mimeData());
 }
 
-} // namespace ocellus
+} // namespace ocellus::shell

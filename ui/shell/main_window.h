@@ -7,7 +7,7 @@
 
 class QTabBar;
 
-namespace ocellus {
+namespace ocellus::shell {
 
 /// The application window. Owns the Workspace and the EngineBridge, and connects the panels to them. Files can be
 /// dropped anywhere on it.
@@ -18,8 +18,8 @@ public:
     explicit MainWindow(const std::string& deviceSpec = "auto");
     ~MainWindow() override;
 
-    Workspace& workspace() { return workspace_; }
-    EngineBridge& engine() { return engine_; }
+    model::Workspace& workspace() { return workspace_; }
+    controllers::EngineBridge& engine() { return engine_; }
     DocumentController& documents() { return documents_; }
 
     /// Restores the last window's geometry and dock layout, and offers to recover unsaved work after a crash.
@@ -38,14 +38,14 @@ private:
     QMenu* makePanelMenu();
     void resetLayout();
 
-    Workspace workspace_;
-    EngineBridge engine_;
-    Playback playback_;
+    model::Workspace workspace_;
+    controllers::EngineBridge engine_;
+    controllers::Playback playback_;
     DocumentController documents_;
-    Notice* recoveryNotice_ = nullptr;
+    widgets::Notice* recoveryNotice_ = nullptr;
     QTabBar* tabs_ = nullptr;
     std::optional<int> normalInspectorWidth_; ///< Set while the inspector is widened for the Lab tab
     QDockWidget *pipeline_ = nullptr, *sources_ = nullptr, *inspector_ = nullptr, *timeline_ = nullptr;
 };
 
-} // namespace ocellus
+} // namespace ocellus::shell

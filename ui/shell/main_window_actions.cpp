@@ -24,10 +24,10 @@
 #include <QMessageBox>
 #include <QToolBar>
 
-namespace ocellus {
+namespace ocellus::shell {
 namespace {
 
-void copyAsCommand(Workspace& workspace, const KernelManager& kernels)
+void copyAsCommand(model::Workspace& workspace, const controllers::KernelManager& kernels)
 {
     // The command passes kernels with --step, which runs them without asking for approval.
     try {
@@ -36,9 +36,9 @@ void copyAsCommand(Workspace& workspace, const KernelManager& kernels)
         Q_EMIT workspace.errorOccurred(MainWindowActions::tr("The command was not copied. %1").arg(error.what()));
         return;
     }
-    const MeasurementSettings& measurementSettings = workspace.measurementSettings();
-    const QString line =
-        toQt(commandFor(workspace.currentSource()->input(), workspace.shownPipeline(), measurementSettings));
+    const analysis::MeasurementSettings& measurementSettings = workspace.measurementSettings();
+    const QString line = model::toQt(
+        document::commandFor(workspace.currentSource()->input(), workspace.shownPipeline(), measurementSettings));
     QGuiApplication::clipboard()->setText(line);
     const QString message =
         measurementSettings.corrections.empty()
@@ -73,7 +73,7 @@ MainWindowActions::MainWindowActions(QMainWindow& window, const Targets& targets
 QAction* MainWindowActions::requireFrames(int frames, QAction* action)
 {
     action->setEnabled(false);
-    connect(&targets_.workspace, &Workspace::currentSourceChanged, action,
+    connect(&targets_.workspace, &model::Workspace::currentSourceChanged, action,
             [=, this] { action->setEnabled(targets_.workspace.frameCount() >= frames); });
     return action;
 }
@@ -89,7 +89,7 @@ QAction* MainWindowActions::addToggle(QMenu& menu, const QString& label, QKeyCom
 
 void MainWindowActions::addTool(QAction* action, const QString& help)
 {
-    setActionToolTip(*action, help);
+    widgets::setActionToolTip(*action, help);
     toolBar_->addAction(action);
 }
 
@@ -98,19 +98,20 @@ void MainWindowActions::addFileMenu()
     QMenu* menu = window_.menuBar()->addMenu(tr("&File"));
     DocumentController* documents = &targets_.documents;
     menu->addAction(tr("&New workspace"), Qt::CTRL | Qt::Key_N, documents, &DocumentController::newWorkspace);
-    addTool(
-        menu->addAction(
-            lineIcon("open"), tr("&Open…"), Qt::CTRL | Qt::Key_O, this,
-            [=, this] { documents->open(askForFiles(&window_, tr("Open images, videos, stacks or a workspace"))); }),
-        tr("Open images, videos, stacks or a workspace"));
+    addTool(menu->addAction(widgets::lineIcon("open"), tr("&Open…"), Qt::CTRL | Qt::Key_O, this,
+                            [=, this] {
+                                documents->open(
+                                    widgets::askForFiles(&window_, tr("Open images, videos, stacks or a workspace")));
+                            }),
+            tr("Open images, videos, stacks or a workspace"));
     menu->addAction(tr("Open &folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [=, this] {
-        if (const QString folder = askForFolder(&window_, tr("Open a folder of images")); !folder.isEmpty())
+        if (const QString folder = widgets::askForFolder(&window_, tr("Open a folder of images")); !folder.isEmpty())
             documents->open({folder});
     });
     QMenu* recent = menu->addMenu(tr("Open &recent"));
     connect(menu, &QMenu::aboutToShow, this, [=, this] {
         recent->clear();
-        for (const QString& path : recentFiles()) {
+        for (const QString& path : model::recentFiles()) {
             const QString shown = recent->fontMetrics().elidedText(path, Qt::ElideMiddle, 520).replace('&', "&&");
             recent->addAction(QString("&%1  %2").arg(QString::number(recent->actions().size() + 1), shown), this,
                               [=] { documents->open({path}); });
@@ -118,21 +119,22 @@ void MainWindowActions::addFileMenu()
         recent->setEnabled(!recent->isEmpty());
     });
     QMenu* sampleMenu = menu->addMenu(tr("Open sa&mple"));
-    for (const Sample& sample : samples()) {
-        sampleMenu->addAction(tr("%1: %2").arg(translated(sample.title), translated(sample.summary)), this,
-                              [this, &sample] { targets_.workspace.openSample(sample); });
+    for (const samples::Sample& sample : samples::samples()) {
+        sampleMenu->addAction(tr("%1: %2").arg(model::translated(sample.title), model::translated(sample.summary)),
+                              this, [this, &sample] { targets_.workspace.openSample(sample); });
     }
     menu->addSeparator();
-    addTool(menu->addAction(lineIcon("save"), tr("&Save"), Qt::CTRL | Qt::Key_S, documents, &DocumentController::save),
+    addTool(menu->addAction(widgets::lineIcon("save"), tr("&Save"), Qt::CTRL | Qt::Key_S, documents,
+                            &DocumentController::save),
             tr("Save the sources, the pipeline and the view as a workspace"));
     menu->addAction(tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, documents, &DocumentController::saveAs);
-    addTool(
-        requireFrames(
-            1, menu->addAction(lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
-                               [this] { (new ExportDialog(targets_.workspace, targets_.engine, &window_))->open(); })),
-        tr("Export images or tables"));
+    addTool(requireFrames(
+                1, menu->addAction(
+                       widgets::lineIcon("export"), tr("&Export…"), Qt::CTRL | Qt::Key_E, this,
+                       [this] { (new panels::ExportDialog(targets_.workspace, targets_.engine, &window_))->open(); })),
+            tr("Export images or tables"));
     requireFrames(1, menu->addAction(tr("Export a Slurm &job…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
-        (new ClusterDialog(targets_.workspace, targets_.engine.kernels(), &window_))->open();
+        (new panels::ClusterDialog(targets_.workspace, targets_.engine.kernels(), &window_))->open();
     }));
     menu->addSeparator();
     menu->addAction(tr("&Close source"), Qt::CTRL | Qt::Key_W, this,
@@ -147,8 +149,8 @@ void MainWindowActions::addEditMenu()
     QAction* redo = targets_.workspace.history().createRedoAction(this, tr("&Redo"));
     undo->setShortcut(Qt::CTRL | Qt::Key_Z);
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
-    undo->setIcon(lineIcon("undo"));
-    redo->setIcon(lineIcon("redo"));
+    undo->setIcon(widgets::lineIcon("undo"));
+    redo->setIcon(widgets::lineIcon("redo"));
     toolBar_->addSeparator();
     for (QAction* action : {undo, redo}) {
         menu->addAction(action);
@@ -157,10 +159,10 @@ void MainWindowActions::addEditMenu()
     }
 
     menu->addSeparator();
-    auto* sharer = new ImageSharer(targets_.workspace, targets_.engine, window_);
-    connect(&targets_.viewer.imageView(), &ImageView::dragOutRequested, sharer, &ImageSharer::drag);
-    requireFrames(1,
-                  menu->addAction(tr("&Copy the annotated image"), Qt::CTRL | Qt::Key_C, sharer, &ImageSharer::copy));
+    auto* sharer = new panels::ImageSharer(targets_.workspace, targets_.engine, window_);
+    connect(&targets_.viewer.imageView(), &panels::ImageView::dragOutRequested, sharer, &panels::ImageSharer::drag);
+    requireFrames(
+        1, menu->addAction(tr("&Copy the annotated image"), Qt::CTRL | Qt::Key_C, sharer, &panels::ImageSharer::copy));
     requireFrames(1, menu->addAction(tr("Copy as co&mmand"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
                                      [this] { copyAsCommand(targets_.workspace, targets_.engine.kernels()); }));
     menu->addAction(tr("&Paste an image"), Qt::CTRL | Qt::Key_V, &targets_.documents, &DocumentController::paste);
@@ -169,13 +171,13 @@ void MainWindowActions::addEditMenu()
 void MainWindowActions::addPlayMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("F&rames"));
-    Playback* playback = &targets_.playback;
+    controllers::Playback* playback = &targets_.playback;
     requireFrames(2, menu->addAction(tr("&Play or pause"), Qt::Key_Space, this,
                                      [=] { playback->setPlaying(!playback->isPlaying()); }));
     requireFrames(2, menu->addAction(tr("P&revious frame"), Qt::Key_Comma, this, [=] { playback->step(-1); }));
     requireFrames(2, menu->addAction(tr("&Next frame"), Qt::Key_Period, this, [=] { playback->step(1); }));
     menu->addSeparator();
-    Workspace* workspace = &targets_.workspace;
+    model::Workspace* workspace = &targets_.workspace;
     menu->addAction(tr("Pre&vious source"), Qt::CTRL | Qt::Key_PageUp, this,
                     [=] { workspace->selectSource(workspace->currentRow() - 1); });
     menu->addAction(tr("Next &source"), Qt::CTRL | Qt::Key_PageDown, this,
@@ -185,13 +187,13 @@ void MainWindowActions::addPlayMenu()
 void MainWindowActions::addPipelineMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Pipeline"));
-    Workspace* workspace = &targets_.workspace;
+    model::Workspace* workspace = &targets_.workspace;
     menu->addAction(targets_.addStep);
     menu->addAction(targets_.runAll);
     QMenu* presets = menu->addMenu(tr("P&resets"));
-    for (const Sample& sample : samples())
-        presets->addAction(translated(sample.summary), this,
-                           [workspace, &sample] { workspace->setPipeline(presetPipeline(sample)); });
+    for (const samples::Sample& sample : samples::samples())
+        presets->addAction(model::translated(sample.summary), this,
+                           [workspace, &sample] { workspace->setPipeline(model::presetPipeline(sample)); });
     menu->addSeparator();
     const auto showStep = [workspace](int direction) {
         workspace->showStep(std::max(static_cast<int>(workspace->shownPipeline().size()) - 1 + direction, 0));
@@ -200,10 +202,11 @@ void MainWindowActions::addPipelineMenu()
     menu->addAction(tr("Show the &next step's output"), Qt::CTRL | Qt::Key_Down, this, [showStep] { showStep(1); });
     menu->addSeparator();
     const QString filter = tr("Pipelines (*.json)");
-    menu->addAction(tr("&Load a pipeline…"), Qt::CTRL | Qt::Key_P, this,
-                    [this, filter] { targets_.documents.open(askForFiles(&window_, tr("Load a pipeline"), filter)); });
+    menu->addAction(tr("&Load a pipeline…"), Qt::CTRL | Qt::Key_P, this, [this, filter] {
+        targets_.documents.open(widgets::askForFiles(&window_, tr("Load a pipeline"), filter));
+    });
     menu->addAction(tr("&Save the pipeline…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this, [this, filter] {
-        if (const QString path = askForSavePath(&window_, tr("Save the pipeline"), "pipeline.json", filter);
+        if (const QString path = widgets::askForSavePath(&window_, tr("Save the pipeline"), "pipeline.json", filter);
             !path.isEmpty())
             targets_.workspace.savePipeline(path);
     });
@@ -220,21 +223,21 @@ void MainWindowActions::addDeviceMenu()
             Q_EMIT targets_.workspace.errorOccurred(tr("Choose a device first."));
             return;
         }
-        auto* dialog = new BenchDialog(*targets_.engine.currentDevice(), &window_);
-        connect(dialog, &BenchDialog::tuned, &targets_.engine, &EngineBridge::reopenDevice);
+        auto* dialog = new panels::BenchDialog(*targets_.engine.currentDevice(), &window_);
+        connect(dialog, &panels::BenchDialog::tuned, &targets_.engine, &controllers::EngineBridge::reopenDevice);
         dialog->open();
     });
     connect(menu, &QMenu::aboutToShow, this, [this, menu, bench] {
         menu->clear();
-        for (const DeviceInfo& device : targets_.engine.devices()) {
-            QAction* action = menu->addAction(labelOf(device).replace('&', "&&"), this,
+        for (const opencl::DeviceInfo& device : targets_.engine.devices()) {
+            QAction* action = menu->addAction(panels::labelOf(device).replace('&', "&&"), this,
                                               [this, index = device.index] { targets_.engine.useDevice(index); });
             action->setCheckable(true);
-            action->setChecked(std::ranges::count(targets_.engine.devicesInUse(), device.index, &DeviceInfo::index) >
-                               0);
+            action->setChecked(
+                std::ranges::count(targets_.engine.devicesInUse(), device.index, &opencl::DeviceInfo::index) > 0);
         }
         if (targets_.engine.devices().size() > 1)
-            menu->addAction(tr("&All devices together"), &targets_.engine, &EngineBridge::useAllDevices);
+            menu->addAction(tr("&All devices together"), &targets_.engine, &controllers::EngineBridge::useAllDevices);
         if (menu->isEmpty())
             menu->addAction(tr("None found"))->setEnabled(false);
         menu->addSeparator();
@@ -243,11 +246,11 @@ void MainWindowActions::addDeviceMenu()
 
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    QLabel* label = makeLabel(tr("Device"), Role::Dim);
+    QLabel* label = widgets::makeLabel(tr("Device"), widgets::Role::Dim);
     label->setContentsMargins(0, 0, 6, 0);
     toolBar_->addWidget(gap);
     toolBar_->addWidget(label);
-    toolBar_->addWidget(new DevicePicker(targets_.engine));
+    toolBar_->addWidget(new panels::DevicePicker(targets_.engine));
 }
 
 void MainWindowActions::addHelpMenu()
@@ -258,8 +261,8 @@ void MainWindowActions::addHelpMenu()
     menu->addAction(tr("&About Ocellus"), this, [this] {
         QMessageBox::about(&window_, tr("About Ocellus"),
                            tr("Ocellus %1\nA workbench for GPU image analysis.\n\nIts source is under the MIT licence.")
-                               .arg(toQt(version())));
+                               .arg(model::toQt(version())));
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::shell

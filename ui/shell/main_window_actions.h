@@ -7,10 +7,13 @@ class QMainWindow;
 class QMenu;
 class QToolBar;
 
-namespace ocellus {
+namespace ocellus::panels {
+class ViewerPanel;
+}
+
+namespace ocellus::shell {
 
 class DocumentController;
-class ViewerPanel;
 
 /// Creates the actions of the main window's menu bar and tool bar.
 class MainWindowActions : public QObject {
@@ -19,11 +22,11 @@ class MainWindowActions : public QObject {
 public:
     /// The objects that the actions operate on, and the actions and menus that panels provide.
     struct Targets {
-        Workspace& workspace;
-        EngineBridge& engine;
-        Playback& playback;
+        model::Workspace& workspace;
+        controllers::EngineBridge& engine;
+        controllers::Playback& playback;
         DocumentController& documents;
-        ViewerPanel& viewer;
+        panels::ViewerPanel& viewer;
         QAction* addStep;
         QAction* runAll;
         QMenu* timeline;
@@ -58,4 +61,4 @@ private:
 /// Applies the theme that the user last chose.
 void applySavedTheme();
 
-} // namespace ocellus
+} // namespace ocellus::shell

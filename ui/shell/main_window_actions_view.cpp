@@ -12,7 +12,7 @@
 
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::shell {
 namespace {
 
 constexpr const char* lightThemeKey = "view/light-theme";
@@ -21,17 +21,17 @@ constexpr const char* lightThemeKey = "view/light-theme";
 
 void applySavedTheme()
 {
-    applyTheme(QSettings().value(lightThemeKey).toBool() ? Theme::Light : Theme::Dark);
+    widgets::applyTheme(QSettings().value(lightThemeKey).toBool() ? widgets::Theme::Light : widgets::Theme::Dark);
 }
 
 void MainWindowActions::addViewMenu()
 {
     QMenu* menu = window_.menuBar()->addMenu(tr("&View"));
-    const ViewerPanel* viewer = &targets_.viewer;
+    const panels::ViewerPanel* viewer = &targets_.viewer;
     toolBar_->addSeparator();
-    QAction* fit =
-        menu->addAction(lineIcon("fit"), tr("&Fit"), Qt::CTRL | Qt::Key_0, this, [viewer] { viewer->view().fit(); });
-    QAction* actual = menu->addAction(lineIcon("actual-size"), tr("&Actual size"), Qt::CTRL | Qt::Key_1, this,
+    QAction* fit = menu->addAction(widgets::lineIcon("fit"), tr("&Fit"), Qt::CTRL | Qt::Key_0, this,
+                                   [viewer] { viewer->view().fit(); });
+    QAction* actual = menu->addAction(widgets::lineIcon("actual-size"), tr("&Actual size"), Qt::CTRL | Qt::Key_1, this,
                                       [viewer] { viewer->view().showActualSize(); });
     for (QAction* action : {fit, actual}) {
         action->setPriority(QAction::LowPriority);
@@ -53,12 +53,12 @@ void MainWindowActions::addViewMenu()
 
 void MainWindowActions::addDisplayActions(QMenu& menu)
 {
-    Workspace* workspace = &targets_.workspace;
-    const ViewerPanel* viewer = &targets_.viewer;
+    model::Workspace* workspace = &targets_.workspace;
+    const panels::ViewerPanel* viewer = &targets_.viewer;
     menu.addSeparator();
     toolBar_->addSeparator();
     QAction* detections = addToggle(menu, tr("Fi&ndings"), Qt::Key_F, [viewer](bool shows) {
-        for (AbstractView* view : viewer->views())
+        for (panels::AbstractView* view : viewer->views())
             view->setDetectionsVisible(shows);
     });
     QAction* nearMisses = addToggle(menu, tr("Near &misses"), Qt::Key_N, [workspace](bool on) {
@@ -80,8 +80,8 @@ void MainWindowActions::addDisplayActions(QMenu& menu)
         });
     });
     detections->setChecked(true);
-    detections->setIcon(lineIcon("findings"));
-    compare->setIcon(lineIcon("original"));
+    detections->setIcon(widgets::lineIcon("findings"));
+    compare->setIcon(widgets::lineIcon("original"));
     addTool(requireFrames(1, detections), tr("Draw the detections over the image"));
     addTool(requireFrames(1, compare), tr("Compare with the original image"));
 
@@ -90,30 +90,30 @@ void MainWindowActions::addDisplayActions(QMenu& menu)
         contrast->setChecked(workspace->appearance().contrast == Contrast::Stretched);
         compare->setChecked(workspace->viewState().isComparing);
     };
-    connect(workspace, &Workspace::appearanceChanged, this, syncActions);
-    connect(workspace, &Workspace::viewStateChanged, this, syncActions);
+    connect(workspace, &model::Workspace::appearanceChanged, this, syncActions);
+    connect(workspace, &model::Workspace::viewStateChanged, this, syncActions);
     syncActions();
 }
 
 void MainWindowActions::addObjectActions(QMenu& menu)
 {
-    ImageView* view = &targets_.viewer.imageView();
+    panels::ImageView* view = &targets_.viewer.imageView();
     menu.addSeparator();
     toolBar_->addSeparator();
     QAction* pick = addToggle(menu, tr("Pick ob&ject"), Qt::Key_P, [view](bool on) { view->setPicking(on); });
     QAction* matches = addToggle(menu, tr("Ma&tches"), Qt::Key_M, [view](bool on) { view->setMatchesVisible(on); });
-    pick->setIcon(lineIcon("pick"));
-    matches->setIcon(lineIcon("matches"));
+    pick->setIcon(widgets::lineIcon("pick"));
+    matches->setIcon(widgets::lineIcon("matches"));
     addTool(pick, tr("Drag a box around an object, to find it in every frame"));
     addTool(matches, tr("Show the reference beside the image, with the matching keypoints"));
-    connect(view, &ImageView::pickingChanged, pick, &QAction::setChecked);
+    connect(view, &panels::ImageView::pickingChanged, pick, &QAction::setChecked);
     const auto enable = [=, this] {
-        const SharedPreview& preview = targets_.engine.preview();
+        const controllers::SharedPreview& preview = targets_.engine.preview();
         pick->setEnabled(preview && !preview->volume);
         matches->setEnabled(preview && !preview->referenceImage.isNull());
     };
-    connect(&targets_.engine, &EngineBridge::previewChanged, this, enable);
+    connect(&targets_.engine, &controllers::EngineBridge::previewChanged, this, enable);
     enable();
 }
 
-} // namespace ocellus
+} // namespace ocellus::shell

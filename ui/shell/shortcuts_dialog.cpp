@@ -8,7 +8,7 @@
 #include <QTreeWidget>
 #include <QVBoxLayout>
 
-namespace ocellus {
+namespace ocellus::shell {
 namespace {
 
 struct Section {
@@ -83,7 +83,7 @@ ShortcutsDialog::ShortcutsDialog(QMenuBar& menus) : QDialog(menus.window())
     auto* search = new QLineEdit;
     search->setAccessibleName(tr("Search the shortcuts"));
     search->setPlaceholderText(tr("Search"));
-    search->addAction(lineIcon("search"), QLineEdit::LeadingPosition);
+    search->addAction(widgets::lineIcon("search"), QLineEdit::LeadingPosition);
     auto* list = new QTreeWidget;
     list->setAccessibleName(tr("Keys"));
     list->setColumnCount(2);
@@ -113,4 +113,4 @@ ShortcutsDialog::ShortcutsDialog(QMenuBar& menus) : QDialog(menus.window())
     fill({});
 }
 
-} // namespace ocellus
+} // namespace ocellus::shell

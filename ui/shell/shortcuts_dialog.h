@@ -4,7 +4,7 @@
 
 class QMenuBar;
 
-namespace ocellus {
+namespace ocellus::shell {
 
 /// Searchable dialog that lists the menu shortcuts and each panel's keys and mouse gestures. Deletes itself on close.
 class ShortcutsDialog : public QDialog {
@@ -14,4 +14,4 @@ public:
     explicit ShortcutsDialog(QMenuBar& menus);
 };
 
-} // namespace ocellus
+} // namespace ocellus::shell

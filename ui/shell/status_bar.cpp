@@ -10,13 +10,13 @@
 #include <QProgressBar>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::shell {
 namespace {
 
 /// A caption and a progress bar, hidden while there is nothing to report.
 class ProgressIndicator : public QWidget {
 public:
-    ProgressIndicator() : caption_(makeLabel()), bar_(new QProgressBar)
+    ProgressIndicator() : caption_(widgets::makeLabel()), bar_(new QProgressBar)
     {
         bar_->setTextVisible(false);
         bar_->setFixedWidth(120);
@@ -34,7 +34,7 @@ public:
         show();
     }
 
-    void report(const QString& activity, const Progress& progress)
+    void report(const QString& activity, const runtime::Progress& progress)
     {
         if (std::exchange(unit_, progress.unit) != progress.unit || progress.total == 0)
             eta_ = {};
@@ -45,12 +45,12 @@ public:
                 ? forms.at(static_cast<std::size_t>(unit_)).arg(activity).arg(progress.done).arg(progress.total)
                 : activity;
         if (const std::optional<std::chrono::seconds> left = eta_.timeLeft(progress.done, progress.total))
-            caption = StatusBar::tr("%1, %2 left").arg(caption, toQt(formatDuration(*left)));
+            caption = StatusBar::tr("%1, %2 left").arg(caption, model::toQt(formatDuration(*left)));
         report(caption, progress.done, progress.total);
     }
 
 private:
-    Progress::Unit unit_ = Progress::Unit::Frames;
+    runtime::Progress::Unit unit_ = runtime::Progress::Unit::Frames;
     EtaEstimator eta_;
     QLabel* caption_;
     QProgressBar* bar_;
@@ -58,14 +58,15 @@ private:
 
 } // namespace
 
-StatusBar::StatusBar(EngineBridge& engine, std::span<AbstractView* const> views) : engine_(engine), rate_(makeLabel())
+StatusBar::StatusBar(controllers::EngineBridge& engine, std::span<panels::AbstractView* const> views)
+    : engine_(engine), rate_(widgets::makeLabel())
 {
     setSizeGripEnabled(false);
     setMinimumHeight(28);
-    QLabel* readout = makeLabel();
-    QLabel* image = makeLabel();
-    QLabel* zoom = makeLabel();
-    QLabel* memory = makeLabel();
+    QLabel* readout = widgets::makeLabel();
+    QLabel* image = widgets::makeLabel();
+    QLabel* zoom = widgets::makeLabel();
+    QLabel* memory = widgets::makeLabel();
     readout->setObjectName("readout");
 
     addWidget(readout, 1);
@@ -78,36 +79,37 @@ StatusBar::StatusBar(EngineBridge& engine, std::span<AbstractView* const> views)
 
     rateExpiry_.setSingleShot(true);
     connect(&rateExpiry_, &QTimer::timeout, rate_, &QLabel::clear);
-    connect(&engine, &EngineBridge::spansReceived, this, [this](const SharedSpanBatch& batch) {
+    connect(&engine, &controllers::EngineBridge::spansReceived, this, [this](const io::SharedSpanBatch& batch) {
         if (!batch->isCompilation())
             countFrame();
     });
-    for (const AbstractView* view : views) {
-        connect(view, &AbstractView::readoutChanged, readout, &QLabel::setText);
-        connect(view, &AbstractView::zoomChanged, this,
+    for (const panels::AbstractView* view : views) {
+        connect(view, &panels::AbstractView::readoutChanged, readout, &QLabel::setText);
+        connect(view, &panels::AbstractView::zoomChanged, this,
                 [zoom](double factor) { zoom->setText(tr("%1%").arg(100 * factor, 0, 'f', factor < 0.1 ? 1 : 0)); });
     }
-    connect(&engine, &EngineBridge::estimated, this, [memory, &engine] {
+    connect(&engine, &controllers::EngineBridge::estimated, this, [memory, &engine] {
         if (!engine.estimate())
             return;
         memory->setText(engine.estimate()->total() == 0 ? QString()
                                                         : tr("needs %1 of %2")
-                                                              .arg(toQt(formatBytes(engine.estimate()->total())),
-                                                                   toQt(formatBytes(engine.memoryCap()))));
-        memory->setToolTip(tr("On the device, this %1.").arg(toQt(engine.estimate()->describe())));
+                                                              .arg(model::toQt(formatBytes(engine.estimate()->total())),
+                                                                   model::toQt(formatBytes(engine.memoryCap()))));
+        memory->setToolTip(tr("On the device, this %1.").arg(model::toQt(engine.estimate()->describe())));
         memory->show();
     });
-    connect(&engine, &EngineBridge::previewChanged, this, [=, &engine] {
+    connect(&engine, &controllers::EngineBridge::previewChanged, this, [=, &engine] {
         for (QLabel* label : {image, zoom, memory})
             label->setVisible(engine.preview() != nullptr);
         if (!engine.preview())
             return;
-        const std::optional<VolumeViewResult>& volume = engine.preview()->volume;
+        const std::optional<runtime::VolumeViewResult>& volume = engine.preview()->volume;
         const auto [shape, type] = volume ? volume->format.slice : engine.preview()->result.image.format();
-        image->setText(tr("%1×%2%3 %4")
-                           .arg(shape.width)
-                           .arg(shape.height)
-                           .arg(volume ? QString("×%1").arg(volume->format.depth) : QString(), toQt(nameOf(type))));
+        image->setText(
+            tr("%1×%2%3 %4")
+                .arg(shape.width)
+                .arg(shape.height)
+                .arg(volume ? QString("×%1").arg(volume->format.depth) : QString(), model::toQt(nameOf(type))));
     });
 }
 
@@ -116,12 +118,13 @@ void StatusBar::addPreviewProgress()
     auto* indicator = new ProgressIndicator;
     addPermanentWidget(indicator);
     indicator->hide();
-    connect(&engine_, &EngineBridge::previewProgress, this, [indicator](const Progress& progress) {
-        if (progress.total > 1)
-            indicator->report(tr("Working"), progress);
-        else
-            indicator->hide();
-    });
+    connect(&engine_, &controllers::EngineBridge::previewProgress, this,
+            [indicator](const runtime::Progress& progress) {
+                if (progress.total > 1)
+                    indicator->report(tr("Working"), progress);
+                else
+                    indicator->hide();
+            });
 }
 
 void StatusBar::addCompileProgress()
@@ -130,7 +133,7 @@ void StatusBar::addCompileProgress()
     indicator->setObjectName("compiling");
     addPermanentWidget(indicator);
     indicator->hide();
-    connect(&engine_, &EngineBridge::compiling, this, [indicator](int done, int total) {
+    connect(&engine_, &controllers::EngineBridge::compiling, this, [indicator](int done, int total) {
         indicator->report(tr("Compiling kernels, %1 of %2").arg(done + 1).arg(total), done, total);
         indicator->setVisible(done < total);
     });
@@ -139,14 +142,14 @@ void StatusBar::addCompileProgress()
 void StatusBar::addExportProgress()
 {
     auto* indicator = new ProgressIndicator;
-    QToolButton* cancel = makeIconButton("close", tr("Cancel the export"));
+    QToolButton* cancel = widgets::makeIconButton("close", tr("Cancel the export"));
     indicator->layout()->addWidget(cancel);
     addPermanentWidget(indicator);
     indicator->hide();
-    connect(cancel, &QToolButton::clicked, &engine_, &EngineBridge::cancelExports);
-    connect(&engine_, &EngineBridge::exportFinished, indicator, &QWidget::hide);
-    connect(&engine_, &EngineBridge::exportProgress, this,
-            [indicator](const Progress& progress) { indicator->report(tr("Exporting"), progress); });
+    connect(cancel, &QToolButton::clicked, &engine_, &controllers::EngineBridge::cancelExports);
+    connect(&engine_, &controllers::EngineBridge::exportFinished, indicator, &QWidget::hide);
+    connect(&engine_, &controllers::EngineBridge::exportProgress, this,
+            [indicator](const runtime::Progress& progress) { indicator->report(tr("Exporting"), progress); });
 }
 
 void StatusBar::addBatchProgress()
@@ -154,10 +157,11 @@ void StatusBar::addBatchProgress()
     auto* indicator = new ProgressIndicator;
     addPermanentWidget(indicator);
     indicator->hide();
-    connect(&engine_.batchCounter(), &BatchCounter::progressChanged, this, [indicator](int done, int total) {
-        indicator->report(tr("Running all"), {Progress::Unit::Frames, done, total});
-        indicator->setVisible(total > 0);
-    });
+    connect(&engine_.batchCounter(), &controllers::BatchCounter::progressChanged, this,
+            [indicator](int done, int total) {
+                indicator->report(tr("Running all"), {runtime::Progress::Unit::Frames, done, total});
+                indicator->setVisible(total > 0);
+            });
 }
 
 void StatusBar::countFrame()
@@ -175,4 +179,4 @@ void StatusBar::countFrame()
     rateExpiry_.start(window);
 }
 
-} // namespace ocellus
+} // namespace ocellus::shell

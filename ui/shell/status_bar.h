@@ -8,9 +8,11 @@
 
 class QLabel;
 
-namespace ocellus {
-
+namespace ocellus::panels {
 class AbstractView;
+}
+
+namespace ocellus::shell {
 
 /// Status bar with the pixel value under the cursor, the zoom, the frame rate and the memory needed. Also shows the
 /// progress of kernel compilation, volume loading, exports and "Run all".
@@ -18,7 +20,7 @@ class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(EngineBridge& engine, std::span<AbstractView* const> views);
+    StatusBar(controllers::EngineBridge& engine, std::span<panels::AbstractView* const> views);
 
 private:
     void addCompileProgress();
@@ -27,10 +29,10 @@ private:
     void addBatchProgress();
     void countFrame();
 
-    EngineBridge& engine_;
+    controllers::EngineBridge& engine_;
     QLabel* rate_;
     QTimer rateExpiry_;
     std::deque<Clock::time_point> frameTimes_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::shell

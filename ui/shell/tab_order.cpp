@@ -3,7 +3,7 @@
 #include <QDockWidget>
 #include <QLayout>
 
-namespace ocellus {
+namespace ocellus::shell {
 namespace {
 
 void collect(QWidget& widget, QWidgetList& stops);
@@ -48,4 +48,4 @@ void updateTabOrder(std::span<QWidget* const> parts)
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::shell

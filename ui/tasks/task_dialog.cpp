@@ -8,10 +8,10 @@
 #include <QProgressBar>
 #include <QPushButton>
 
-namespace ocellus {
+namespace ocellus::tasks {
 
 TaskDialog::TaskDialog(QWidget* parent)
-    : QDialog(parent), status_(makeWrappedLabel({}, Role::Dim)), progress_(new QProgressBar),
+    : QDialog(parent), status_(widgets::makeWrappedLabel({}, widgets::Role::Dim)), progress_(new QProgressBar),
       stop_(new QPushButton(tr("&Stop")))
 {
     progress_->setTextVisible(false);
@@ -42,13 +42,13 @@ void TaskDialog::start(Work work)
 {
     progress_->setRange(0, 0);
     status_->clear();
-    setRole(*status_, Role::Dim);
+    widgets::setRole(*status_, widgets::Role::Dim);
     setBusy(true);
     thread_ = std::jthread([this, work = std::move(work)](const std::stop_token& stop) {
         try {
-            postTo(this, [this, message = work(stop)] { finish(message, false); });
+            model::postTo(this, [this, message = work(stop)] { finish(message, false); });
         } catch (...) {
-            postTo(this, [this, message = QString(currentError().what())] { finish(message, true); });
+            model::postTo(this, [this, message = QString(currentError().what())] { finish(message, true); });
         }
     });
 }
@@ -56,17 +56,17 @@ void TaskDialog::start(Work work)
 void TaskDialog::showError(const QString& message)
 {
     status_->setText(message);
-    setRole(*status_, Role::Problem);
+    widgets::setRole(*status_, widgets::Role::Problem);
 }
 
 void TaskDialog::setStatus(const QString& message)
 {
-    postTo(this, [this, message] { status_->setText(message); });
+    model::postTo(this, [this, message] { status_->setText(message); });
 }
 
 void TaskDialog::setProgress(int done, int total)
 {
-    postTo(this, [this, done, total] {
+    model::postTo(this, [this, done, total] {
         progress_->setRange(0, total);
         progress_->setValue(done);
     });
@@ -91,4 +91,4 @@ void TaskDialog::setBusy(bool busy)
     progress_->setVisible(busy);
 }
 
-} // namespace ocellus
+} // namespace ocellus::tasks

@@ -8,7 +8,7 @@ class QBoxLayout;
 class QLabel;
 class QProgressBar;
 
-namespace ocellus {
+namespace ocellus::tasks {
 
 /// Base class for dialogs that run a long task on their own thread, with a progress bar and a Stop button. Deletes
 /// itself once it is closed and the task has ended.
@@ -48,4 +48,4 @@ private:
     std::jthread thread_; ///< Declared last, so that it joins before the other members are destroyed
 };
 
-} // namespace ocellus
+} // namespace ocellus::tasks

@@ -4,7 +4,7 @@
 
 #include <QStyleOptionComboBox>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 ElidedComboBox::ElidedComboBox()
 {
@@ -21,4 +21,4 @@ void ElidedComboBox::initStyleOption(QStyleOptionComboBox* option) const
         option->currentText = fontMetrics().elidedText(option->currentText, Qt::ElideMiddle, field.width());
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

@@ -2,7 +2,7 @@
 
 #include <QComboBox>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 /// Combo box that elides long text in the middle, since file names tend to differ at their ends. The tooltip has the
 /// full text.
@@ -14,4 +14,4 @@ protected:
     void initStyleOption(QStyleOptionComboBox* option) const override;
 };
 
-} // namespace ocellus
+} // namespace ocellus::widgets

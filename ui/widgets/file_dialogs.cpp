@@ -3,7 +3,7 @@
 #include <QFileDialog>
 #include <QSettings>
 
-namespace ocellus {
+namespace ocellus::widgets {
 namespace {
 
 QStringList ask(QWidget* parent, const QString& title, const QString& filter, QFileDialog::FileMode mode,
@@ -45,4 +45,4 @@ QString askForSavePath(QWidget* parent, const QString& title, const QString& def
     return ask(parent, title, filter, QFileDialog::AnyFile, defaultName).value(0);
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

@@ -7,7 +7,7 @@
 #include <QPixmapCache>
 #include <QSvgRenderer>
 
-namespace ocellus {
+namespace ocellus::widgets {
 namespace {
 
 class LineIconEngine : public QIconEngine {
@@ -56,4 +56,4 @@ QIcon applicationIcon()
     return QIcon(":/icons/ocellus.svg");
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

@@ -2,7 +2,7 @@
 
 #include <QKeyEvent>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 /// -1 if the key is `less`, 1 if it is `more`, otherwise 0.
 inline int keyDirection(const QKeyEvent& event, Qt::Key less, Qt::Key more)
@@ -16,4 +16,4 @@ inline QPoint arrowDirection(const QKeyEvent& event)
     return {keyDirection(event, Qt::Key_Left, Qt::Key_Right), keyDirection(event, Qt::Key_Up, Qt::Key_Down)};
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

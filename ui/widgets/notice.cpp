@@ -5,7 +5,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 Notice::Notice() : text_(makeWrappedLabel()), details_(new QListWidget), buttons_(new QHBoxLayout)
 {
@@ -65,4 +65,4 @@ void Notice::updateMessage(const QString& message)
     setVisible(!message.isEmpty());
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

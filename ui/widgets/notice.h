@@ -8,7 +8,7 @@ class QListWidget;
 class QHBoxLayout;
 class QPushButton;
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 /// Message bar with selectable text and a dismiss button. Hidden while it has no message.
 class Notice : public QFrame {
@@ -36,4 +36,4 @@ private:
     QHBoxLayout* buttons_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::widgets

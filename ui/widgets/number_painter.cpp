@@ -5,7 +5,7 @@
 
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 qreal NumberPainter::widthOf(const QString& number) const
 {
@@ -31,4 +31,4 @@ void NumberPainter::paint(QPainter& painter, const QColor& colour)
     painter.drawGlyphRun({}, run);
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

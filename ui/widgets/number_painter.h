@@ -4,7 +4,7 @@
 
 class QPainter;
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 /// Draws many numbers as one glyph run. This skips text shaping, which is most of the cost of QPainter::drawText().
 class NumberPainter {
@@ -23,4 +23,4 @@ private:
     QList<QPointF> positions_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::widgets

@@ -4,7 +4,7 @@
 
 #include <QHBoxLayout>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 Panel::Panel(const char* key, const QString& title, QWidget* heading)
     : QDockWidget(title), header_(new QHBoxLayout), gap_(new QSpacerItem(0, 0, QSizePolicy::Expanding))
@@ -30,4 +30,4 @@ void Panel::addToHeader(QWidget* control)
     header_->addWidget(control);
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

@@ -5,7 +5,7 @@
 class QHBoxLayout;
 class QSpacerItem;
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 /// Dock widget with a flat title bar that can hold controls.
 class Panel : public QDockWidget {
@@ -24,4 +24,4 @@ private:
     QSpacerItem* gap_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::widgets

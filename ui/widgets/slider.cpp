@@ -3,7 +3,7 @@
 #include <QMouseEvent>
 #include <QStyleOptionSlider>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 Slider::Slider() : QSlider(Qt::Horizontal)
 {
@@ -58,4 +58,4 @@ void Slider::wheelEvent(QWheelEvent* event)
         event->ignore();
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

@@ -2,7 +2,7 @@
 
 #include <QSlider>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 /// Horizontal slider that jumps to a click. It ignores the wheel unless it has focus, so that its panel scrolls.
 class Slider : public QSlider {
@@ -31,4 +31,4 @@ private:
     bool isDragging_ = false;
 };
 
-} // namespace ocellus
+} // namespace ocellus::widgets

@@ -5,7 +5,7 @@
 #include <QFontDatabase>
 #include <QPalette>
 
-namespace ocellus {
+namespace ocellus::widgets {
 namespace {
 
 constexpr Colours darkColours{.canvas = {0x12, 0x14, 0x18},
@@ -87,4 +87,4 @@ void applyTheme(Theme theme)
     qApp->setStyleSheet(styleSheetOf(colours()));
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

@@ -2,7 +2,7 @@
 
 #include <QColor>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 enum class Theme { Dark, Light };
 
@@ -26,4 +26,4 @@ const Colours& colours();
 /// Styles the whole application.
 void applyTheme(Theme theme);
 
-} // namespace ocellus
+} // namespace ocellus::widgets

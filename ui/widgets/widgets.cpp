@@ -13,7 +13,7 @@
 
 #include <array>
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 void setRole(QWidget& widget, Role role)
 {
@@ -140,4 +140,4 @@ QString describeDuration(double milliseconds)
                                   : QObject::tr("%1 min").arg(digits(milliseconds / 60'000));
 }
 
-} // namespace ocellus
+} // namespace ocellus::widgets

@@ -6,7 +6,7 @@ class QScrollArea;
 class QToolButton;
 class QVBoxLayout;
 
-namespace ocellus {
+namespace ocellus::widgets {
 
 /// A widget's style class, which resources/style.qss selects on.
 enum class Role { Plain, Dim, Heading, Title, Problem, Card, Canvas, Notice, Alert };
@@ -56,4 +56,4 @@ QString plainToolTip(const QString& text);
 /// Three significant digits in a suitable unit, as in "41 µs".
 QString describeDuration(double milliseconds);
 
-} // namespace ocellus
+} // namespace ocellus::widgets

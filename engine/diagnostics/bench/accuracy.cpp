@@ -12,18 +12,18 @@
 #include <opencv2/features2d.hpp>
 #include <opencv2/imgproc.hpp>
 
-namespace ocellus {
+namespace ocellus::bench {
 namespace {
 
 constexpr Shape sceneShape{1024, 768};
 constexpr int keypointCount = 2000;
 
-Detections detect(Executor& executor, const Image& image, const std::vector<std::string>& arguments)
+Detections detect(runtime::Executor& executor, const Image& image, const std::vector<std::string>& arguments)
 {
     Detections detections;
-    executor.run({.source = std::make_shared<MemoryFrameSource>(std::vector{image}),
+    executor.run({.source = std::make_shared<runtime::MemoryFrameSource>(std::vector{image}),
                   .frames = {0, 1},
-                  .pipeline = {parseStep(catalogue(), arguments)},
+                  .pipeline = {parseStep(ops::catalogue(), arguments)},
                   .onFrame = [&](const FrameResult& result) { detections = result.detections; }});
     return detections;
 }
@@ -31,7 +31,7 @@ Detections detect(Executor& executor, const Image& image, const std::vector<std:
 template <typename Detection>
 double errorOf(const Detection& found, const Detection& truth)
 {
-    return distanceBetween(found, truth);
+    return verify::distanceBetween(found, truth);
 }
 
 double errorOf(const Line& found, const Segment& truth)
@@ -55,7 +55,7 @@ Accuracy accuracyOf(std::vector<Found> found, const std::vector<Truth>& truths, 
             found.erase(nearest);
         }
     }
-    return {2.0 * static_cast<double>(errors.size()) / static_cast<double>(total), medianOf(errors)};
+    return {2.0 * static_cast<double>(errors.size()) / static_cast<double>(total), analysis::medianOf(errors)};
 }
 
 template <typename Attempt>
@@ -76,7 +76,7 @@ cv::Mat smoothed(const Image& image)
     return result;
 }
 
-AccuracyRow scoreCircles(Executor& executor, std::string_view scene, const Image& image,
+AccuracyRow scoreCircles(runtime::Executor& executor, std::string_view scene, const Image& image,
                          const std::vector<Circle>& truth)
 {
     const auto with = [&](int method, double scale) {
@@ -101,7 +101,7 @@ cv::Mat strokesIn(const Image& image, double level)
     return asMat(image) > level;
 }
 
-AccuracyRow scoreLines(Executor& executor, const Image& image, const std::vector<Segment>& truth)
+AccuracyRow scoreLines(runtime::Executor& executor, const Image& image, const std::vector<Segment>& truth)
 {
     return {"lines", "HoughLines", accuracyOf(*detect(executor, image, {"lines"}).lines, truth, 3),
             bestOf({120, 150, 175}, {100, 140, 180, 240, 320}, [&](double level, double votes) {
@@ -115,7 +115,7 @@ AccuracyRow scoreLines(Executor& executor, const Image& image, const std::vector
             })};
 }
 
-AccuracyRow scoreSegments(Executor& executor, const Image& image, const std::vector<Segment>& truth)
+AccuracyRow scoreSegments(runtime::Executor& executor, const Image& image, const std::vector<Segment>& truth)
 {
     return {"segments", "HoughLinesP", accuracyOf(*detect(executor, image, {"segments"}).segments, truth, 10),
             bestOf({120, 150, 175}, {5, 20}, [&](double level, double gap) {
@@ -136,10 +136,11 @@ struct KeypointSet {
 
 /// Counts the mutual nearest neighbours that are within three pixels of the true position.
 template <typename Describe>
-Accuracy matchViews(const Image& image, const Viewpoint& viewpoint, Describe describe)
+Accuracy matchViews(const Image& image, const samples::Viewpoint& viewpoint, Describe describe)
 {
     const KeypointSet a = describe(image);
-    const KeypointSet b = describe(withNoise(renderView(image, sceneShape.size(), viewpoint), 8, 0, 1));
+    const KeypointSet b =
+        describe(samples::withNoise(samples::renderView(image, sceneShape.size(), viewpoint), 8, 0, 1));
     std::vector<cv::DMatch> matches;
     cv::BFMatcher(cv::NORM_L2, true).match(a.descriptors, b.descriptors, matches);
     std::vector<double> errors;
@@ -150,10 +151,11 @@ Accuracy matchViews(const Image& image, const Viewpoint& viewpoint, Describe des
             error <= 3)
             errors.push_back(error);
     }
-    return {static_cast<double>(errors.size()), medianOf(errors)};
+    return {static_cast<double>(errors.size()), analysis::medianOf(errors)};
 }
 
-AccuracyRow scoreFeatures(Executor& executor, std::string_view scene, const Image& image, const Viewpoint& viewpoint)
+AccuracyRow scoreFeatures(runtime::Executor& executor, std::string_view scene, const Image& image,
+                          const samples::Viewpoint& viewpoint)
 {
     const auto ours = [&](const Image& view) {
         const Detections found =
@@ -175,21 +177,22 @@ AccuracyRow scoreFeatures(Executor& executor, std::string_view scene, const Imag
 
 } // namespace
 
-void measureAccuracy(Executor& executor, int seed, const std::function<void(const AccuracyRow&)>& onRow,
+void measureAccuracy(runtime::Executor& executor, int seed, const std::function<void(const AccuracyRow&)>& onRow,
                      const std::stop_token& stop)
 {
-    const std::vector<Circle> circles = scatterCircles(sceneShape, 60, 16, 58, seed);
-    const std::vector<Segment> strokes = scatterSegments(sceneShape, 30, seed);
-    const Image discs = drawDroplets(sceneShape, circles, seed);
-    const Image fibres = drawFibres(sceneShape, strokes, seed);
-    const Image leaves = drawDeadLeaves(sceneShape, seed);
+    const std::vector<Circle> circles = samples::scatterCircles(sceneShape, 60, 16, 58, seed);
+    const std::vector<Segment> strokes = samples::scatterSegments(sceneShape, 30, seed);
+    const Image discs = samples::drawDroplets(sceneShape, circles, seed);
+    const Image fibres = samples::drawFibres(sceneShape, strokes, seed);
+    const Image leaves = samples::drawDeadLeaves(sceneShape, seed);
     const std::vector<std::function<AccuracyRow()>> rows{
         [&] { return scoreCircles(executor, "circles, clean", discs, circles); },
-        [&] { return scoreCircles(executor, "circles in noise", withNoise(discs, 90, 0, seed), circles); },
-        [&] { return scoreCircles(executor, "circles on texture", withNoise(discs, 30, 2.5, seed), circles); },
-        [&] { return scoreCircles(executor, "circles behind bars", withOcclusion(discs), circles); },
+        [&] { return scoreCircles(executor, "circles in noise", samples::withNoise(discs, 90, 0, seed), circles); },
+        [&] { return scoreCircles(executor, "circles on texture", samples::withNoise(discs, 30, 2.5, seed), circles); },
+        [&] { return scoreCircles(executor, "circles behind bars", samples::withOcclusion(discs), circles); },
         [&] {
-            return scoreCircles(executor, "circles, dotted", drawDottedCircles(sceneShape, circles, seed), circles);
+            return scoreCircles(executor, "circles, dotted", samples::drawDottedCircles(sceneShape, circles, seed),
+                                circles);
         },
         [&] { return scoreLines(executor, fibres, strokes); },
         [&] { return scoreSegments(executor, fibres, strokes); },
@@ -205,4 +208,4 @@ void measureAccuracy(Executor& executor, int seed, const std::function<void(cons
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::bench

@@ -4,9 +4,11 @@
 #include <stop_token>
 #include <string_view>
 
-namespace ocellus {
-
+namespace ocellus::runtime {
 class Executor;
+}
+
+namespace ocellus::bench {
 
 /// A detector's quality on one scene.
 struct Accuracy {
@@ -22,7 +24,7 @@ struct AccuracyRow {
 
 /// Scores the detectors, at their default settings, on generated scenes with ground truth. OpenCV gets the best of
 /// several settings for each scene.
-void measureAccuracy(Executor& executor, int seed, const std::function<void(const AccuracyRow&)>& onRow,
+void measureAccuracy(runtime::Executor& executor, int seed, const std::function<void(const AccuracyRow&)>& onRow,
                      const std::stop_token& stop);
 
-} // namespace ocellus
+} // namespace ocellus::bench

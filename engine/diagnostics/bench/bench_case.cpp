@@ -14,7 +14,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::bench {
 namespace {
 
 constexpr Shape fullHd{1920, 1080};
@@ -29,7 +29,7 @@ Image noise()
 
 Image firstFrameOf(const std::string& path)
 {
-    return Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
+    return io::Inputs(std::span(&path, 1)).read(0, allocateOnHeap).image;
 }
 
 std::function<Image()> tiled(const std::function<Image()>& image, int columns, int rowCount)
@@ -42,13 +42,15 @@ std::function<Image()> tiled(const std::function<Image()>& image, int columns, i
 
 std::function<Image()> discs(int count, float minRadius, float maxRadius)
 {
-    return [=] { return drawDroplets(fullHd, scatterCircles(fullHd, count, minRadius, maxRadius, 1), 1); };
+    return [=] {
+        return samples::drawDroplets(fullHd, samples::scatterCircles(fullHd, count, minRadius, maxRadius, 1), 1);
+    };
 }
 
 Image fibres()
 {
     constexpr Shape shape{960, 540};
-    return drawFibres(shape, scatterSegments(shape, 12, 1), 1);
+    return samples::drawFibres(shape, samples::scatterSegments(shape, 12, 1), 1);
 }
 
 constexpr int descriptorsPerSet = 10'000;
@@ -65,12 +67,12 @@ Image unitDescriptors()
 
 Step stepOf(const std::vector<std::string>& arguments)
 {
-    return parseStep(catalogue(), arguments);
+    return parseStep(ops::catalogue(), arguments);
 }
 
 Step unlistedStep(std::string_view name)
 {
-    return {&operationNamed(name).info};
+    return {&ops::operationNamed(name).info};
 }
 
 /// Uses random weights, so that the filter is not separable.
@@ -86,12 +88,8 @@ BenchCase denseConvolution(int side, std::string_view method = "auto")
 
 BenchCase gaussian(int sigma)
 {
-    return {fmt::format("gaussian-{}", sigma),
-            stepOf({"gaussian", fmt::format("sigma={}", sigma)}),
-            noise,
-            baselines::gaussian(sigma),
-            2.0 * (2 * gaussianRadius(sigma) + 1),
-            true};
+    return {fmt::format("gaussian-{}", sigma), stepOf({"gaussian", fmt::format("sigma={}", sigma)}), noise,
+            baselines::gaussian(sigma),        2.0 * (2 * ops::gaussianRadius(sigma) + 1),           true};
 }
 
 BenchCase variantOf(BenchCase original, std::string name, std::function<Image()> image,
@@ -107,7 +105,9 @@ BenchCase variantOf(BenchCase original, std::string name, std::function<Image()>
 
 std::vector<BenchCase> allCases(const BenchImageFiles& files)
 {
-    const auto photo = [path = files.photo] { return path.empty() ? drawDeadLeaves(fullHd, 1) : firstFrameOf(path); };
+    const auto photo = [path = files.photo] {
+        return path.empty() ? samples::drawDeadLeaves(fullHd, 1) : firstFrameOf(path);
+    };
     const auto beads = [path = files.beads] { return path.empty() ? discs(200, 12, 58)() : firstFrameOf(path); };
     const auto slice = [] { return BenchStack().read(0, allocateOnHeap).image; };
     const BenchCase canny{"canny", stepOf({"canny", "low=50", "high=150"}), photo, baselines::canny()};
@@ -146,7 +146,7 @@ std::vector<BenchCase> allCases(const BenchImageFiles& files)
                                variantOf(circles, "growth-sparse", discs(200, 10.5, 11.5)),
                                variantOf(circles, "growth-crowded", discs(2000, 10.5, 11.5)),
                                {"limit-memory", unlistedStep("copy"), noise, {}, 0, true},
-                               {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, probeRounds, true}});
+                               {"limit-arithmetic", unlistedStep("multiply-add"), noise, {}, ops::probeRounds, true}});
     for (const BenchCase& small : {canny, lines, circles, features})
         cases.push_back(variantOf(small, "growth-" + small.name, tiled(small.image, 5, 2)));
     return cases;
@@ -179,4 +179,4 @@ std::vector<BenchCase> benchCases(std::span<const std::string> names, const Benc
     return chosen;
 }
 
-} // namespace ocellus
+} // namespace ocellus::bench

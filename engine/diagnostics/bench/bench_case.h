@@ -3,7 +3,7 @@
 #include "engine/diagnostics/bench/opencv_baseline.h"
 #include "engine/pipeline/pipeline.h"
 
-namespace ocellus {
+namespace ocellus::bench {
 
 /// One benchmark: a step, its input, and the OpenCV equivalent.
 struct BenchCase {
@@ -31,4 +31,4 @@ struct BenchImageFiles {
 /// all cases except the groups "growth" and "limit".
 std::vector<BenchCase> benchCases(std::span<const std::string> names, const BenchImageFiles& images = {});
 
-} // namespace ocellus
+} // namespace ocellus::bench

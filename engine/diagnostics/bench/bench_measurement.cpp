@@ -15,7 +15,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::bench {
 namespace {
 
 std::size_t countFound(const FrameResult& result, const Step& step)
@@ -64,7 +64,8 @@ struct TemporaryFile {
     std::string path;
 };
 
-std::optional<BenchMeasurement> measureOnDevice(Executor& executor, Job job, const BenchMeasurement& known)
+std::optional<BenchMeasurement> measureOnDevice(runtime::Executor& executor, runtime::Job job,
+                                                const BenchMeasurement& known)
 {
     Clock::duration latency{};
     job.wantsPixels = false;
@@ -75,8 +76,8 @@ std::optional<BenchMeasurement> measureOnDevice(Executor& executor, Job job, con
     });
 }
 
-std::optional<BenchMeasurement> measureStack(Executor& executor, const BenchCase& benchCase, BenchMeasurement known,
-                                             const std::stop_token& stop)
+std::optional<BenchMeasurement> measureStack(runtime::Executor& executor, const BenchCase& benchCase,
+                                             BenchMeasurement known, const std::stop_token& stop)
 {
     const TemporaryFile tiff("stack.tif");
     const bool fromTiff = benchCase.input == BenchCase::Input::TiffStack;
@@ -84,16 +85,16 @@ std::optional<BenchMeasurement> measureStack(Executor& executor, const BenchCase
         BenchStack::writeTiff(tiff.path);
     const auto pinned = std::make_shared<BenchStack>();
     known.frames = pinned->frameCount();
-    Job job{.source = pinned,
-            .frames = {0, known.frames},
-            .pipeline = {benchCase.step, {&findOperation(catalogue(), "volume")}},
-            .reuse = Reuse::Input,
-            .stop = stop};
+    runtime::Job job{.source = pinned,
+                     .frames = {0, known.frames},
+                     .pipeline = {benchCase.step, {&findOperation(ops::catalogue(), "volume")}},
+                     .reuse = runtime::Reuse::Input,
+                     .stop = stop};
     return withTimings(known, [&](const SpanSink& onSpans) {
         const Clock::time_point start = Clock::now();
         job.onSpans = onSpans;
         if (fromTiff)
-            job.source = std::make_shared<Inputs>(std::span(&tiff.path, 1));
+            job.source = std::make_shared<io::Inputs>(std::span(&tiff.path, 1));
         return executor.run(job) ? std::optional(Clock::now() - start) : std::nullopt;
     });
 }
@@ -101,29 +102,30 @@ std::optional<BenchMeasurement> measureStack(Executor& executor, const BenchCase
 /// The image drifts across the frames.
 void writeVideo(const std::string& path, const Image& image, int frames)
 {
-    const std::unique_ptr<Writer> writer = openVideoWriter(path, {frames});
+    const std::unique_ptr<io::Writer> writer = io::openVideoWriter(path, {frames});
     for (int index = 0; index < frames; ++index) {
-        const Viewpoint viewpoint{image.shape().width / 2.0 + index, image.shape().height / 2.0};
-        writer->write({.frame = {.index = index}, .image = renderView(image, image.shape().size(), viewpoint)});
+        const samples::Viewpoint viewpoint{image.shape().width / 2.0 + index, image.shape().height / 2.0};
+        writer->write(
+            {.frame = {.index = index}, .image = samples::renderView(image, image.shape().size(), viewpoint)});
     }
     writer->close()->commit();
 }
 
-std::optional<BenchMeasurement> measureVideo(Executor& executor, const BenchCase& benchCase, const Image& image,
-                                             BenchMeasurement known, const std::stop_token& stop)
+std::optional<BenchMeasurement> measureVideo(runtime::Executor& executor, const BenchCase& benchCase,
+                                             const Image& image, BenchMeasurement known, const std::stop_token& stop)
 {
     const TemporaryFile video("video.mp4");
     const TemporaryFile detections("findings.csv");
-    known.frames = executor.device().type == DeviceType::Cpu ? 12 : 120;
+    known.frames = executor.device().type == opencl::DeviceType::Cpu ? 12 : 120;
     writeVideo(video.path, image, known.frames);
     return withTimings(known, [&](const SpanSink& onSpans) {
         const Clock::time_point start = Clock::now();
-        const Batch batch{std::make_shared<Inputs>(std::span(&video.path, 1)),
-                          {0, known.frames},
-                          {benchCase.step},
-                          {.results = detections.path}};
-        return runBatch(executor, batch, {.onSpans = onSpans}, stop) ? std::optional(Clock::now() - start)
-                                                                     : std::nullopt;
+        const batch::Batch batch{std::make_shared<io::Inputs>(std::span(&video.path, 1)),
+                                 {0, known.frames},
+                                 {benchCase.step},
+                                 {.results = detections.path}};
+        return batch::runBatch(executor, batch, {.onSpans = onSpans}, stop) ? std::optional(Clock::now() - start)
+                                                                            : std::nullopt;
     });
 }
 
@@ -135,25 +137,25 @@ double BenchMeasurement::kernelMilliseconds() const
                                  std::mem_fn(&KernelTime::milliseconds));
 }
 
-std::optional<BenchMeasurement> measureCase(Executor& executor, const BenchCase& benchCase, const Image& image,
+std::optional<BenchMeasurement> measureCase(runtime::Executor& executor, const BenchCase& benchCase, const Image& image,
                                             const BenchValidator& validator, const std::stop_token& stop)
 {
     BenchMeasurement known{.shape = image.shape(), .bytes = image.bytes().size()};
     const auto jobOn = [&](const Image& input, std::function<void(const FrameResult&)> onFrame) {
-        return Job{.source = std::make_shared<MemoryFrameSource>(std::vector{input}),
-                   .frames = {0, 1},
-                   .pipeline = {benchCase.step},
-                   .wantsPixels = true,
-                   .reuse = Reuse::Input,
-                   .stop = stop,
-                   .onFrame = std::move(onFrame)};
+        return runtime::Job{.source = std::make_shared<runtime::MemoryFrameSource>(std::vector{input}),
+                            .frames = {0, 1},
+                            .pipeline = {benchCase.step},
+                            .wantsPixels = true,
+                            .reuse = runtime::Reuse::Input,
+                            .stop = stop,
+                            .onFrame = std::move(onFrame)};
     };
-    const Job job = jobOn(image, [&](const FrameResult& result) {
+    const runtime::Job job = jobOn(image, [&](const FrameResult& result) {
         known.found = countFound(result, benchCase.step);
         if (benchCase.step.operation->role == OperationInfo::Role::Filter)
             known.bytes += result.image.bytes().size();
     });
-    const Job check =
+    const runtime::Job check =
         jobOn(validator.input(), [&](const FrameResult& result) { known.mismatch = validator.mismatchIn(result); });
     if (!executor.run(check))
         return std::nullopt;
@@ -168,4 +170,4 @@ std::optional<BenchMeasurement> measureCase(Executor& executor, const BenchCase&
     return measureStack(executor, benchCase, known, stop);
 }
 
-} // namespace ocellus
+} // namespace ocellus::bench

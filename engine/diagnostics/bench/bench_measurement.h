@@ -2,10 +2,13 @@
 
 #include "engine/diagnostics/bench/bench_case.h"
 
-namespace ocellus {
+namespace ocellus::runtime {
+class Executor;
+}
+
+namespace ocellus::bench {
 
 class BenchValidator;
-class Executor;
 
 /// The device time of one kernel.
 struct KernelTime {
@@ -31,7 +34,7 @@ struct BenchMeasurement {
 /// it on the host until the volume is complete, and a video until its detections are written to a file.
 ///
 /// Returns nullopt if stopped.
-std::optional<BenchMeasurement> measureCase(Executor& executor, const BenchCase& benchCase, const Image& image,
+std::optional<BenchMeasurement> measureCase(runtime::Executor& executor, const BenchCase& benchCase, const Image& image,
                                             const BenchValidator& validator, const std::stop_token& stop);
 
-} // namespace ocellus
+} // namespace ocellus::bench

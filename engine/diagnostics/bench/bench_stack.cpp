@@ -5,7 +5,7 @@
 
 #include <opencv2/core.hpp>
 
-namespace ocellus {
+namespace ocellus::bench {
 namespace {
 
 Image drawSlice(int index, const Allocator& allocate)
@@ -30,10 +30,10 @@ std::optional<Frame> BenchStack::ready(int index) const
 
 void BenchStack::writeTiff(const std::string& path)
 {
-    const std::unique_ptr<Writer> writer = openTiffWriter(path, {sliceCount});
+    const std::unique_ptr<io::Writer> writer = io::openTiffWriter(path, {sliceCount});
     for (int index = 0; index < sliceCount; ++index)
         writer->write({.image = drawSlice(index, allocateOnHeap)});
     writer->close()->commit();
 }
 
-} // namespace ocellus
+} // namespace ocellus::bench

@@ -2,7 +2,7 @@
 
 #include "engine/data/frame.h"
 
-namespace ocellus {
+namespace ocellus::bench {
 
 /// A synthetic stack for the volume benchmarks: 500 slices of 1024×900, 16 bits.
 class BenchStack : public FrameSource {
@@ -25,4 +25,4 @@ private:
     std::vector<Image> slices_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::bench

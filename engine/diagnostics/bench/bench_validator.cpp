@@ -2,11 +2,11 @@
 
 #include "engine/diagnostics/verify/reference_check.h"
 
-namespace ocellus {
+namespace ocellus::bench {
 
 BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) : input_(image)
 {
-    const Operation& operation = operationOf(benchCase.step);
+    const ops::Operation& operation = ops::operationOf(benchCase.step);
     const Settings& settings = benchCase.step.settings;
     const Box whole = Box::of(image.shape().size());
     constexpr std::size_t maxCheckedPixels = 1 << 21;
@@ -15,8 +15,9 @@ BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) :
         input_ = benchCase.validationImage ? benchCase.validationImage()
                                            : image.cropped(Box::of({960, 540}).intersected(whole));
     if (!benchCase.isLocalFilter) {
-        const ReferenceCheck::Reference reference = ReferenceCheck::referenceOf(benchCase.step, std::array{Frame()});
-        parts_.push_back({{}, std::make_shared<ReferenceCheck>(operation, std::vector{input_}, reference)});
+        const verify::ReferenceCheck::Reference reference =
+            verify::ReferenceCheck::referenceOf(benchCase.step, std::array{Frame()});
+        parts_.push_back({{}, std::make_shared<verify::ReferenceCheck>(operation, std::vector{input_}, reference)});
         return;
     }
 
@@ -34,11 +35,11 @@ BenchValidator::BenchValidator(const BenchCase& benchCase, const Image& image) :
                 .intersected(whole);
         const auto reference = [step = benchCase.step,
                                 inArea = box.translated(-area.left, -area.top)](std::span<const Image> inputs) {
-            return std::vector<ReferenceResult>{
-                {operationOf(step).reference(step.settings, inputs[0]).image.cropped(inArea)}};
+            return std::vector<ops::ReferenceResult>{
+                {ops::operationOf(step).reference(step.settings, inputs[0]).image.cropped(inArea)}};
         };
         parts_.push_back(
-            {box, std::make_shared<ReferenceCheck>(operation, std::vector{image.cropped(area)}, reference)});
+            {box, std::make_shared<verify::ReferenceCheck>(operation, std::vector{image.cropped(area)}, reference)});
     }
 }
 
@@ -46,14 +47,14 @@ std::string BenchValidator::mismatchIn(const FrameResult& result) const
 {
     for (const auto& [box, check] : parts_) {
         if (check->expected().front().image.empty()) {
-            const DetectionDifference difference = check->compare(result.detections);
+            const verify::DetectionDifference difference = check->compare(result.detections);
             return difference.agrees() ? "" : difference.description;
         }
-        const ImageDifference difference = check->compare(box ? result.image.cropped(*box) : result.image);
+        const verify::ImageDifference difference = check->compare(box ? result.image.cropped(*box) : result.image);
         if (!difference.agrees)
             return difference.describe();
     }
     return "";
 }
 
-} // namespace ocellus
+} // namespace ocellus::bench

@@ -3,9 +3,11 @@
 #include "engine/diagnostics/bench/bench_case.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
-
+namespace ocellus::verify {
 class ReferenceCheck;
+}
+
+namespace ocellus::bench {
 
 /// Checks a benchmark's result against the CPU reference. For speed, the reference may cover only part of the image.
 class BenchValidator {
@@ -21,11 +23,11 @@ public:
 private:
     struct Part {
         std::optional<Box> box; ///< nullopt for the whole result
-        std::shared_ptr<ReferenceCheck> check;
+        std::shared_ptr<verify::ReferenceCheck> check;
     };
 
     Image input_;
     std::vector<Part> parts_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::bench

@@ -2,7 +2,7 @@
 
 #include "engine/diagnostics/bench/bench_validator.h"
 
-namespace ocellus {
+namespace ocellus::bench {
 namespace {
 
 double flopsOf(const BenchCase& benchCase, const BenchMeasurement& measured)
@@ -65,4 +65,4 @@ std::optional<BenchResult> Benchmark::run(const BenchCase& benchCase)
     return stop_.stop_requested() ? std::nullopt : std::optional(result);
 }
 
-} // namespace ocellus
+} // namespace ocellus::bench

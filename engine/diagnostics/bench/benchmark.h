@@ -3,7 +3,7 @@
 #include "engine/diagnostics/bench/bench_measurement.h"
 #include "engine/runtime/executor.h"
 
-namespace ocellus {
+namespace ocellus::bench {
 
 /// A device's peak bandwidth and arithmetic rate, measured from the kernel times of probe kernels.
 struct PeakThroughput {
@@ -32,7 +32,7 @@ class Benchmark {
 public:
     enum class Baselines { Timed, Skipped };
 
-    Benchmark(const DeviceInfo& device, Baselines baselines, std::stop_token stop)
+    Benchmark(const opencl::DeviceInfo& device, Baselines baselines, std::stop_token stop)
         : executor_(device), baselines_(baselines), stop_(std::move(stop))
     {
     }
@@ -41,10 +41,10 @@ public:
     std::optional<BenchResult> run(const BenchCase& benchCase);
 
 private:
-    Executor executor_;
+    runtime::Executor executor_;
     Baselines baselines_;
     std::stop_token stop_;
     std::optional<PeakThroughput> peakThroughput_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::bench

@@ -7,7 +7,7 @@
 #include <opencv2/features2d.hpp>
 #include <opencv2/imgproc.hpp>
 
-namespace ocellus {
+namespace ocellus::bench {
 namespace {
 
 void findEdges(cv::InputArray image, cv::OutputArray edges)
@@ -150,7 +150,7 @@ try {
     return std::nullopt; // OpenCV does not support this image type.
 }
 
-std::optional<Timing> timeOnOpenCl(const OpenCvBaseline& baseline, const Image& image, const DeviceInfo& device,
+std::optional<Timing> timeOnOpenCl(const OpenCvBaseline& baseline, const Image& image, const opencl::DeviceInfo& device,
                                    const std::stop_token& stop)
 try {
     if (!baseline.hasOpenCl)
@@ -175,4 +175,4 @@ try {
     return std::nullopt;
 }
 
-} // namespace ocellus
+} // namespace ocellus::bench

@@ -11,9 +11,11 @@ class _InputArray;  // NOLINT(bugprone-reserved-identifier): OpenCV's own name
 class _OutputArray; // NOLINT(bugprone-reserved-identifier)
 } // namespace cv
 
-namespace ocellus {
-
+namespace ocellus::opencl {
 struct DeviceInfo;
+}
+
+namespace ocellus::bench {
 
 /// The OpenCV equivalent of a benchmark case.
 struct OpenCvBaseline {
@@ -42,7 +44,7 @@ std::string openCvVersion();
 std::optional<Timing> timeOnCpu(const OpenCvBaseline& baseline, const Image& image, const std::stop_token& stop);
 
 /// Times it with the image already on the device. Returns nullopt if OpenCV cannot use the device, or fails on it.
-std::optional<Timing> timeOnOpenCl(const OpenCvBaseline& baseline, const Image& image, const DeviceInfo& device,
+std::optional<Timing> timeOnOpenCl(const OpenCvBaseline& baseline, const Image& image, const opencl::DeviceInfo& device,
                                    const std::stop_token& stop);
 
-} // namespace ocellus
+} // namespace ocellus::bench

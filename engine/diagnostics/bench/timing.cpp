@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::bench {
 namespace {
 
 using namespace std::chrono_literals;
@@ -36,4 +36,4 @@ std::optional<Timing> timeRepeatedly(const TimedRun& run)
                   times[times.size() * 95 / 100]};
 }
 
-} // namespace ocellus
+} // namespace ocellus::bench

@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-namespace ocellus {
+namespace ocellus::bench {
 
 /// Statistics of repeated runs, in milliseconds.
 struct Timing {
@@ -19,4 +19,4 @@ using TimedRun = std::function<std::optional<Clock::duration>()>;
 /// Warms up for 0.1 s, and then repeats the run for 0.5 s: between 5 and 500 times, or fewer if they are very slow.
 std::optional<Timing> timeRepeatedly(const TimedRun& run);
 
-} // namespace ocellus
+} // namespace ocellus::bench

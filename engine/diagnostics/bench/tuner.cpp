@@ -11,25 +11,25 @@
 #include <cmath>
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::bench {
 namespace {
 
 /// Times the shipped defaults first. Returns empty parameters if they win.
-TuningParameters bestOf(const TuningSearch& search, DeviceInfo device,
-                        const std::function<void(const TuningTrial&)>& onTrial, const std::stop_token& stop)
+opencl::TuningParameters bestOf(const TuningSearch& search, opencl::DeviceInfo device,
+                                const std::function<void(const TuningTrial&)>& onTrial, const std::stop_token& stop)
 {
     // A smaller gain is within the measurement noise.
     constexpr double clearlyFaster = 0.97;
     const Image image = search.benchCase.image();
     const BenchValidator validator(search.benchCase, image);
-    std::vector<TuningParameters> all{TuningParameters()};
+    std::vector<opencl::TuningParameters> all{opencl::TuningParameters()};
     all.insert(all.end(), search.candidates.begin(), search.candidates.end());
     TuningTrial best{.milliseconds = INFINITY};
-    for (const TuningParameters& parameters : all) {
+    for (const opencl::TuningParameters& parameters : all) {
         TuningTrial trial{search.section, parameters};
         try {
-            device.trialTuning = toJson({{search.section, parameters}});
-            Executor executor(device);
+            device.trialTuning = opencl::toJson({{search.section, parameters}});
+            runtime::Executor executor(device);
             const std::optional<BenchMeasurement> measured =
                 measureCase(executor, search.benchCase, image, validator, stop);
             if (!measured)
@@ -49,7 +49,7 @@ TuningParameters bestOf(const TuningSearch& search, DeviceInfo device,
 
 } // namespace
 
-std::vector<TuningSearch> tuningSearchesFor(DeviceType type)
+std::vector<TuningSearch> tuningSearchesFor(opencl::DeviceType type)
 {
     const auto json =
         nlohmann::json::parse(std::ranges::find(tuningFiles(), "tuning/search.json", &EmbeddedFile::name)->text);
@@ -58,8 +58,8 @@ std::vector<TuningSearch> tuningSearchesFor(DeviceType type)
         const std::string benchCase = entry.at("case");
         TuningSearch search{entry.at("section"), benchCases(std::span(&benchCase, 1)).at(0)};
         for (const nlohmann::json& values :
-             entry.value(type == DeviceType::Cpu ? "cpu" : "gpu", nlohmann::json::array())) {
-            TuningParameters& parameters = search.candidates.emplace_back();
+             entry.value(type == opencl::DeviceType::Cpu ? "cpu" : "gpu", nlohmann::json::array())) {
+            opencl::TuningParameters& parameters = search.candidates.emplace_back();
             for (std::size_t i = 0; i < values.size(); ++i)
                 parameters[entry.at("shapes").at(i)] = values[i];
         }
@@ -69,28 +69,29 @@ std::vector<TuningSearch> tuningSearchesFor(DeviceType type)
     return searches;
 }
 
-std::optional<TuningTable> tune(const DeviceInfo& device, std::span<const TuningSearch> searches,
-                                const std::function<void(const TuningTrial&)>& onTrial, const std::stop_token& stop)
+std::optional<opencl::TuningTable> tune(const opencl::DeviceInfo& device, std::span<const TuningSearch> searches,
+                                        const std::function<void(const TuningTrial&)>& onTrial,
+                                        const std::stop_token& stop)
 {
     // Open the file first, so that an unwritable folder fails before the long search.
-    const std::filesystem::path path = tuningFileOf(device);
+    const std::filesystem::path path = opencl::tuningFileOf(device);
     std::error_code ignored;
     std::filesystem::create_directories(path.parent_path(), ignored);
-    StagedFile file(path);
+    platform::StagedFile file(path);
 
-    TuningTable winners;
+    opencl::TuningTable winners;
     for (const TuningSearch& search : searches) {
-        if (TuningParameters best = bestOf(search, device, onTrial, stop); !best.empty())
+        if (opencl::TuningParameters best = bestOf(search, device, onTrial, stop); !best.empty())
             winners[search.section] = std::move(best);
         if (stop.stop_requested())
             return std::nullopt;
     }
-    file.append(toJson(winners));
+    file.append(opencl::toJson(winners));
     file.commit();
     return winners;
 }
 
-std::string describe(const TuningParameters& parameters)
+std::string describe(const opencl::TuningParameters& parameters)
 {
     std::string text;
     for (const auto& [name, size] : parameters)
@@ -98,4 +99,4 @@ std::string describe(const TuningParameters& parameters)
     return text;
 }
 
-} // namespace ocellus
+} // namespace ocellus::bench

@@ -16,24 +16,26 @@
 #include <future>
 #include <list>
 
-namespace ocellus {
+namespace ocellus::devices {
 namespace {
 
 void probe(Driver& driver, ProbePolicy policy)
 {
     if (driver.library.empty())
         return;
-    const std::string key = environmentCacheKey() + driver.vendorFile + driver.library + fileStampOf(driver.library);
-    std::optional<IpcMessage> answer = policy == ProbePolicy::Always ? std::nullopt : loadCachedResult(key);
+    const std::string key =
+        environmentCacheKey() + driver.vendorFile + driver.library + platform::fileStampOf(driver.library);
+    std::optional<platform::IpcMessage> answer = policy == ProbePolicy::Always ? std::nullopt : loadCachedResult(key);
     try {
         if (!answer || answer->bytes().empty()) {
             storeCachedResult(key, {}); // An earlier success must not outlive a failure.
-            answer = ChildProcess().call(IpcMessage::of(ChildRequest::ProbeDriver, driver.vendorFile, driver.library),
-                                         {probeTimeout()});
+            answer = platform::ChildProcess().call(
+                platform::IpcMessage::of(platform::ChildRequest::ProbeDriver, driver.vendorFile, driver.library),
+                {probeTimeout()});
             storeCachedResult(key, *answer);
         }
-        driver.probe = answer->take<DriverProbe>();
-    } catch (const ChildProcessError& childError) {
+        driver.probe = answer->take<opencl::DriverProbe>();
+    } catch (const platform::ChildProcessError& childError) {
         driver.probeFailure = childError.what();
     }
 }
@@ -69,11 +71,11 @@ void hideFailedDrivers(const std::vector<Driver>& drivers)
 }
 
 /// The best `wanted` devices that pass the self-test.
-std::vector<DeviceInfo> workingDevices(std::span<const DeviceInfo> devices, std::size_t wanted,
-                                       std::vector<std::string>& warnings)
+std::vector<opencl::DeviceInfo> workingDevices(std::span<const opencl::DeviceInfo> devices, std::size_t wanted,
+                                               std::vector<std::string>& warnings)
 {
-    std::vector<DeviceInfo> working;
-    for (const DeviceInfo& device : chooseDevices(devices, "all")) {
+    std::vector<opencl::DeviceInfo> working;
+    for (const opencl::DeviceInfo& device : opencl::chooseDevices(devices, "all")) {
         if (working.size() == wanted)
             break;
         if (const std::optional<FamilyResult> failure = knownFailureOf(device))
@@ -89,10 +91,11 @@ std::vector<DeviceInfo> workingDevices(std::span<const DeviceInfo> devices, std:
 /// No warning is needed if another GPU is used, as when one card has two drivers.
 void warnOfUnsupportedGpus(const DeviceDiscovery& discovery, DeviceChoice& choice)
 {
-    if (choice.devices.front().type == DeviceType::Gpu)
+    if (choice.devices.front().type == opencl::DeviceType::Gpu)
         return;
-    for (const DeviceInfo& device : discovery.devices) {
-        if (const std::string reason = unsupportedReasonOf(device); device.type == DeviceType::Gpu && !reason.empty())
+    for (const opencl::DeviceInfo& device : discovery.devices) {
+        if (const std::string reason = opencl::unsupportedReasonOf(device);
+            device.type == opencl::DeviceType::Gpu && !reason.empty())
             choice.warnings.push_back(fmt::format("{} is skipped, since {}", device.label, reason));
     }
 }
@@ -119,8 +122,8 @@ DeviceDiscovery discoverDevices(ProbePolicy policy)
                             explainMissingDevices(drivers, machine, true)};
     if (!discovery.warnings.empty())
         hideFailedDrivers(drivers);
-    discovery.devices = listDevices();
-    if (std::ranges::count(discovery.devices, DeviceType::Gpu, &DeviceInfo::type) == 0)
+    discovery.devices = opencl::listDevices();
+    if (std::ranges::count(discovery.devices, opencl::DeviceType::Gpu, &opencl::DeviceInfo::type) == 0)
         discovery.advice = advice.at(discovery.devices.empty() ? 1 : 0);
     return discovery;
 }
@@ -129,7 +132,7 @@ DeviceChoice chooseWorkingDevices(const DeviceDiscovery& discovery, std::string_
 {
     DeviceChoice choice{.warnings = discovery.warnings};
     try {
-        choice.devices = chooseDevices(discovery.devices, spec);
+        choice.devices = opencl::chooseDevices(discovery.devices, spec);
     } catch (const Error& error) {
         throw Error(error.kind(), "{}{}{}", error.what(), asLines(discovery.warnings), asLines(discovery.advice));
     }
@@ -137,7 +140,7 @@ DeviceChoice chooseWorkingDevices(const DeviceDiscovery& discovery, std::string_
         choice.devices = workingDevices(discovery.devices, choice.devices.size(), choice.warnings);
         warnOfUnsupportedGpus(discovery, choice);
     } else {
-        for (const DeviceInfo& device : choice.devices) {
+        for (const opencl::DeviceInfo& device : choice.devices) {
             if (const std::optional<FamilyResult> failure = knownFailureOf(device))
                 choice.warnings.push_back(warningForNamedDevice(device, *failure));
         }
@@ -153,4 +156,4 @@ std::string asLines(std::span<const std::string> lines)
     return text;
 }
 
-} // namespace ocellus
+} // namespace ocellus::devices

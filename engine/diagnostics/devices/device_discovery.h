@@ -2,11 +2,11 @@
 
 #include "engine/opencl/device_info.h"
 
-namespace ocellus {
+namespace ocellus::devices {
 
 /// The OpenCL devices that were found, and any problems with their drivers.
 struct DeviceDiscovery {
-    std::vector<DeviceInfo> devices;
+    std::vector<opencl::DeviceInfo> devices;
     std::vector<std::string> warnings; ///< About drivers that were excluded
     std::vector<std::string> advice;   ///< Likely reasons why there is no device, or no GPU
 };
@@ -19,7 +19,7 @@ DeviceDiscovery discoverDevices(ProbePolicy policy = ProbePolicy::UseCache);
 
 /// The devices selected for a run.
 struct DeviceChoice {
-    std::vector<DeviceInfo> devices; ///< Best first
+    std::vector<opencl::DeviceInfo> devices; ///< Best first
     std::vector<std::string> warnings;
 };
 
@@ -30,4 +30,4 @@ DeviceChoice chooseWorkingDevices(const DeviceDiscovery& discovery, std::string_
 /// Concatenates the lines, each preceded by a newline.
 std::string asLines(std::span<const std::string> lines);
 
-} // namespace ocellus
+} // namespace ocellus::devices

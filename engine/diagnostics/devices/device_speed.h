@@ -5,7 +5,7 @@
 
 #include <stop_token>
 
-namespace ocellus {
+namespace ocellus::devices {
 
 /// A device's measured memory bandwidth and launch latency.
 struct DeviceSpeed {
@@ -14,12 +14,12 @@ struct DeviceSpeed {
 };
 
 /// Measures the speed in a child process and caches it. Takes a few seconds. Throws if the device fails.
-DeviceSpeed measureSpeed(const DeviceInfo& device, const std::stop_token& stop = {});
+DeviceSpeed measureSpeed(const opencl::DeviceInfo& device, const std::stop_token& stop = {});
 
 /// The last measured speed, if any.
-std::optional<DeviceSpeed> cachedSpeedOf(const DeviceInfo& device);
+std::optional<DeviceSpeed> cachedSpeedOf(const opencl::DeviceInfo& device);
 
 /// The child process's side of measureSpeed().
-IpcMessage serveSpeedTest(IpcMessage& request);
+platform::IpcMessage serveSpeedTest(platform::IpcMessage& request);
 
-} // namespace ocellus
+} // namespace ocellus::devices

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 
-namespace ocellus {
+namespace ocellus::devices {
 namespace {
 
 namespace fs = std::filesystem;
@@ -37,7 +37,7 @@ std::string defaultVendorFolder()
 Driver driverIn(const fs::path& vendorFile)
 {
     try {
-        const std::string text = InputFile(vendorFile).head(4096);
+        const std::string text = platform::InputFile(vendorFile).head(4096);
         return {fs::absolute(vendorFile), text.substr(0, text.find('\n'))};
     } catch (const Error& error) {
         return {.vendorFile = vendorFile, .probe = {.loadError = error.what()}};
@@ -133,4 +133,4 @@ std::vector<std::string> explainMissingDevices(const std::vector<Driver>& driver
     return causes;
 }
 
-} // namespace ocellus
+} // namespace ocellus::devices

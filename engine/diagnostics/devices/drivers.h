@@ -5,13 +5,13 @@
 
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::devices {
 
 /// An OpenCL driver, as registered by a vendor file (*.icd).
 struct Driver {
     std::string vendorFile;
     std::string library;
-    DriverProbe probe;
+    opencl::DriverProbe probe;
     std::string probeFailure; ///< For example "crashed (Aborted)"; empty if the probe finished
 };
 
@@ -37,4 +37,4 @@ struct SystemInfo {
 std::vector<std::string> explainMissingDevices(const std::vector<Driver>& drivers, const SystemInfo& machine,
                                                bool hasNoDevice);
 
-} // namespace ocellus
+} // namespace ocellus::devices

@@ -3,7 +3,7 @@
 #include "engine/base/text.h"
 #include "engine/diagnostics/devices/self_test.h"
 
-namespace ocellus {
+namespace ocellus::devices {
 
 std::optional<DeviceChoice> chooseTestedDevices(DeviceDiscovery discovery, std::string_view spec,
                                                 const std::set<std::size_t>& families, const std::stop_token& stop,
@@ -12,8 +12,8 @@ std::optional<DeviceChoice> chooseTestedDevices(DeviceDiscovery discovery, std::
     const std::string word = toLower(trimmed(spec));
     const bool isAutomatic = word == "auto" || word == "all";
     DeviceChoice choice = chooseWorkingDevices(discovery, spec);
-    std::vector<DeviceInfo> skipped;
-    for (const DeviceInfo& device : choice.devices) {
+    std::vector<opencl::DeviceInfo> skipped;
+    for (const opencl::DeviceInfo& device : choice.devices) {
         const std::optional<FamilyResult> failure = testUntestedFamilies(device, families, stop, onProgress);
         if (stop.stop_requested())
             return std::nullopt;
@@ -31,11 +31,12 @@ std::optional<DeviceChoice> chooseTestedDevices(DeviceDiscovery discovery, std::
     }
     if (skipped.empty())
         return choice;
-    for (const DeviceInfo& failed : skipped)
-        std::erase_if(discovery.devices, [&](const DeviceInfo& device) { return device.index == failed.index; });
+    for (const opencl::DeviceInfo& failed : skipped)
+        std::erase_if(discovery.devices,
+                      [&](const opencl::DeviceInfo& device) { return device.index == failed.index; });
     if (discovery.devices.empty())
         throw noDevicePassed(discovery.warnings);
     return chooseTestedDevices(std::move(discovery), spec, families, stop, onProgress);
 }
 
-} // namespace ocellus
+} // namespace ocellus::devices

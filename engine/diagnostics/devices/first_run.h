@@ -6,7 +6,7 @@
 #include <set>
 #include <stop_token>
 
-namespace ocellus {
+namespace ocellus::devices {
 
 /// Like chooseWorkingDevices(), but each device must also pass the self-test of these kernel families. Families not
 /// passed before are tested now, which may take a minute. Returns nullopt if stopped.
@@ -14,4 +14,4 @@ std::optional<DeviceChoice> chooseTestedDevices(DeviceDiscovery discovery, std::
                                                 const std::set<std::size_t>& families, const std::stop_token& stop,
                                                 const std::function<void(int done, int total)>& onProgress);
 
-} // namespace ocellus
+} // namespace ocellus::devices

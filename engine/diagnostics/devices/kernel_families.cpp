@@ -6,7 +6,7 @@
 
 #include <opencv2/core.hpp>
 
-namespace ocellus {
+namespace ocellus::devices {
 namespace {
 
 using SelfTestCases = std::vector<SelfTestCase>;
@@ -18,7 +18,7 @@ constexpr Shape colourShape{203, 157, 3};
 
 Step stepFromWords(const StepWords& words)
 {
-    return parseStep(std::array{&operationNamed(words.front()).info}, words);
+    return parseStep(std::array{&ops::operationNamed(words.front()).info}, words);
 }
 
 SelfTestCases casesOn(const std::vector<Image>& frames, const std::vector<StepWords>& steps)
@@ -38,7 +38,7 @@ SelfTestCase caseWithImage(const StepWords& words, const LoadedImage& image, con
 
 Image fewDroplets()
 {
-    return drawDroplets(greyShape, scatterCircles(greyShape, 6, 10, 24, 1), 1);
+    return samples::drawDroplets(greyShape, samples::scatterCircles(greyShape, 6, 10, 24, 1), 1);
 }
 
 SelfTestCases transferCases()
@@ -49,7 +49,7 @@ SelfTestCases transferCases()
 SelfTestCases preparationCases()
 {
     SelfTestCases cases =
-        casesOn({drawDeadLeaves(colourShape, 1)},
+        casesOn({samples::drawDeadLeaves(colourShape, 1)},
                 {{"median"}, {"resize"}, {"background"}, {"channel"}, {"crop", "x=9"}, {"threshold"}});
     const Image flat = fewDroplets();
     const double mean = cv::mean(asMat(flat))[0];
@@ -60,10 +60,10 @@ SelfTestCases preparationCases()
 SelfTestCases filterCases()
 {
     const std::string weights = "weights=[1 2 3; 4 5 7; 9 8 6]";
-    return casesOn({drawDeadLeaves(colourShape, 1)}, {{"gaussian"},
-                                                      {"convolve", weights},
-                                                      {"convolve", "preset=disc", "size=13", "method=direct"},
-                                                      {"convolve", weights, "method=fourier"}});
+    return casesOn({samples::drawDeadLeaves(colourShape, 1)}, {{"gaussian"},
+                                                               {"convolve", weights},
+                                                               {"convolve", "preset=disc", "size=13", "method=direct"},
+                                                               {"convolve", weights, "method=fourier"}});
 }
 
 SelfTestCases formulaCases()
@@ -73,7 +73,7 @@ SelfTestCases formulaCases()
 
 SelfTestCases edgeCases()
 {
-    return casesOn({drawDeadLeaves(colourShape, 1)}, {{"canny"}, {"gradient"}});
+    return casesOn({samples::drawDeadLeaves(colourShape, 1)}, {{"canny"}, {"gradient"}});
 }
 
 /// More circles than a small work-group has items. The largest exercises the kernels for coarse pyramid levels, and two
@@ -81,20 +81,20 @@ SelfTestCases edgeCases()
 SelfTestCases circleCases()
 {
     constexpr Shape shape{451, 331};
-    std::vector<Circle> circles = scatterCircles({265, 331}, 70, 8.5F, 14, 1);
+    std::vector<Circle> circles = samples::scatterCircles({265, 331}, 70, 8.5F, 14, 1);
     circles.insert(circles.end(), {{358, 95, 76, 1}, {335, 255, 36, 1}, {385, 262, 30, 1}});
-    return casesOn({drawDroplets(shape, circles, 1)}, {{"circles"}});
+    return casesOn({samples::drawDroplets(shape, circles, 1)}, {{"circles"}});
 }
 
 SelfTestCases lineCases()
 {
     constexpr Shape shape{283, 211};
-    return casesOn({drawFibres(shape, scatterSegments(shape, 9, 1), 1)}, {{"lines"}, {"segments"}});
+    return casesOn({samples::drawFibres(shape, samples::scatterSegments(shape, 9, 1), 1)}, {{"lines"}, {"segments"}});
 }
 
 SelfTestCases featureCases()
 {
-    return casesOn({drawDeadLeaves(colourShape, 1)}, {{"features", "export-descriptors=true"}});
+    return casesOn({samples::drawDeadLeaves(colourShape, 1)}, {{"features", "export-descriptors=true"}});
 }
 
 SelfTestCases matchingCases()
@@ -105,9 +105,9 @@ SelfTestCases matchingCases()
         cv::normalize(descriptors.row(row), descriptors.row(row));
     SelfTestCases cases = casesOn({fromMat(descriptors)}, {{"two-nearest"}});
 
-    const Image scene = drawDeadLeaves({300, 240}, 1);
-    const LoadedImage reference{.image = renderView(scene, {171, 133}, {150, 120})};
-    const Image frame = renderView(scene, greyShape.size(), {154.5, 117, 4});
+    const Image scene = samples::drawDeadLeaves({300, 240}, 1);
+    const LoadedImage reference{.image = samples::renderView(scene, {171, 133}, {150, 120})};
+    const Image frame = samples::renderView(scene, greyShape.size(), {154.5, 117, 4});
     cases.push_back(caseWithImage({"match", "steep-views=false"}, reference, frame));
     cases.push_back(caseWithImage({"align"}, reference, frame));
     return cases;
@@ -116,8 +116,9 @@ SelfTestCases matchingCases()
 SelfTestCases volumeCases()
 {
     constexpr Shape shape{37, 29};
-    return casesOn({drawDeadLeaves(shape, 1), drawDeadLeaves(shape, 2), drawDeadLeaves(shape, 3)},
-                   {{"gaussian-3d"}, {"project", "method=mean"}, {"project", "method=max"}});
+    return casesOn(
+        {samples::drawDeadLeaves(shape, 1), samples::drawDeadLeaves(shape, 2), samples::drawDeadLeaves(shape, 3)},
+        {{"gaussian-3d"}, {"project", "method=mean"}, {"project", "method=max"}});
 }
 
 } // namespace
@@ -150,4 +151,4 @@ std::set<std::size_t> familiesOf(const Pipeline& pipeline)
     return used;
 }
 
-} // namespace ocellus
+} // namespace ocellus::devices

@@ -5,7 +5,7 @@
 
 #include <set>
 
-namespace ocellus {
+namespace ocellus::devices {
 
 /// A step, and the generated frames that it is tested on.
 struct SelfTestCase {
@@ -26,4 +26,4 @@ std::span<const KernelFamily> kernelFamilies();
 /// The indices of the families that the enabled steps use.
 std::set<std::size_t> familiesOf(const Pipeline& pipeline);
 
-} // namespace ocellus
+} // namespace ocellus::devices

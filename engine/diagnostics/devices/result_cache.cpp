@@ -11,14 +11,14 @@
 #include <fstream>
 #include <set>
 
-namespace ocellus {
+namespace ocellus::devices {
 namespace {
 
 namespace fs = std::filesystem;
 
 std::string fileOf(const std::string& key)
 {
-    return cacheFolder("devices") + "/" + digestOf(fmt::format("{}\n{}", version(), key));
+    return platform::cacheFolder("devices") + "/" + digestOf(fmt::format("{}\n{}", version(), key));
 }
 
 std::string firstLineOf(const char* path)
@@ -32,7 +32,7 @@ std::string firstLineOf(const char* path)
 void removeOldEntries()
 {
     constexpr std::chrono::days maxAge(30);
-    for (const fs::directory_entry& entry : fs::directory_iterator(cacheFolder("devices"))) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(platform::cacheFolder("devices"))) {
         if (fs::file_time_type::clock::now() - entry.last_write_time() > maxAge)
             fs::remove(entry);
     }
@@ -40,15 +40,15 @@ void removeOldEntries()
 
 } // namespace
 
-std::optional<IpcMessage> loadCachedResult(const std::string& key)
+std::optional<platform::IpcMessage> loadCachedResult(const std::string& key)
 {
-    const std::optional<std::string> bytes = loadCacheEntry(fileOf(key));
-    return bytes ? std::optional(IpcMessage(*bytes)) : std::nullopt;
+    const std::optional<std::string> bytes = platform::loadCacheEntry(fileOf(key));
+    return bytes ? std::optional(platform::IpcMessage(*bytes)) : std::nullopt;
 }
 
-void storeCachedResult(const std::string& key, const IpcMessage& record)
+void storeCachedResult(const std::string& key, const platform::IpcMessage& record)
 {
-    storeCacheEntry(fileOf(key), record.bytes());
+    platform::storeCacheEntry(fileOf(key), record.bytes());
     try {
         removeOldEntries();
     } catch (const fs::filesystem_error&) {
@@ -56,7 +56,7 @@ void storeCachedResult(const std::string& key, const IpcMessage& record)
     }
 }
 
-std::string deviceCacheKey(const DeviceInfo& device, std::string_view topic)
+std::string deviceCacheKey(const opencl::DeviceInfo& device, std::string_view topic)
 {
     return fmt::format("{}\n{}\n{}\n{}\n{}", topic, firstLineOf("/proc/sys/kernel/hostname"), device.platform,
                        device.label, device.driver);
@@ -73,10 +73,10 @@ std::string environmentCacheKey()
                                    variable.substr(0, variable.find('='))) == 0)
                 variables.insert(variable);
         }
-        return digestOf(firstLineOf("/proc/sys/kernel/random/boot_id") + fileStampOf("/etc/ld.so.cache") +
+        return digestOf(firstLineOf("/proc/sys/kernel/random/boot_id") + platform::fileStampOf("/etc/ld.so.cache") +
                         joined(std::vector(variables.begin(), variables.end()), "\n"));
     }();
     return key;
 }
 
-} // namespace ocellus
+} // namespace ocellus::devices

@@ -11,47 +11,48 @@
 #include "engine/runtime/executor.h"
 #include "engine/runtime/memory_frame_source.h"
 
-namespace ocellus {
+namespace ocellus::devices {
 namespace {
 
 /// Different tuning parameters compile to different kernels, so they are part of the key.
 std::string forcedTuningKey()
 {
     const char* forced = std::getenv("OCELLUS_SHAPES");
-    return forced ? forced + fileStampOf(forced) : "";
+    return forced ? forced + platform::fileStampOf(forced) : "";
 }
 
-std::string fullTestKey(const DeviceInfo& device)
+std::string fullTestKey(const opencl::DeviceInfo& device)
 {
     return deviceCacheKey(device, "self-test") + forcedTuningKey();
 }
 
 /// An OpenCL layer counts as part of the driver, and any environment variable may affect it.
-std::string passCacheKey(const DeviceInfo& device, std::size_t family)
+std::string passCacheKey(const opencl::DeviceInfo& device, std::size_t family)
 {
     return fmt::format("{}\n{}\n{}\n{}",
                        deviceCacheKey(device, fmt::format("passed {}", kernelFamilies()[family].name)),
-                       forcedTuningKey(), fileStampOf(tuningFileOf(device)),
+                       forcedTuningKey(), platform::fileStampOf(opencl::tuningFileOf(device)),
                        std::getenv("OPENCL_LAYERS") ? environmentCacheKey() : "");
 }
 
-WaitOptions waitOptionsFor(std::size_t family, const std::stop_token& stop)
+platform::WaitOptions waitOptionsFor(std::size_t family, const std::stop_token& stop)
 {
     constexpr int compilingFactor = 10;
     return {probeTimeout() * (family == 0 ? 1 : compilingFactor), [stop] { return stop.stop_requested(); }};
 }
 
-FamilyResult testInChild(ChildProcess& child, const DeviceInfo& device, std::size_t family,
-                         const WaitOptions& waitOptions)
+FamilyResult testInChild(platform::ChildProcess& child, const opencl::DeviceInfo& device, std::size_t family,
+                         const platform::WaitOptions& waitOptions)
 {
     FamilyResult result{std::string(kernelFamilies()[family].name)};
     try {
-        IpcMessage answer = child.call(IpcMessage::of(ChildRequest::TestDevice, device.index, family), waitOptions);
+        platform::IpcMessage answer =
+            child.call(platform::IpcMessage::of(platform::ChildRequest::TestDevice, device.index, family), waitOptions);
         result.fault = answer.take<std::string>();
         result.isInconclusive = answer.take<bool>();
         if (result.fault.empty())
             storeCachedResult(passCacheKey(device, family), {});
-    } catch (const ChildProcessError& childError) {
+    } catch (const platform::ChildProcessError& childError) {
         result = {result.family, fmt::format("its driver {}.", childError.what()), true};
     } catch (const Error& error) {
         result.fault = error.what();
@@ -66,11 +67,11 @@ std::size_t countFamilies()
     return kernelFamilies().size();
 }
 
-std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
+std::optional<std::vector<FamilyResult>> runSelfTest(const opencl::DeviceInfo& device,
                                                      const std::function<void(const FamilyResult&)>& onResult,
                                                      const std::stop_token& stop)
 {
-    ChildProcess child;
+    platform::ChildProcess child;
     std::vector<FamilyResult> results;
     for (std::size_t family = 0; family < countFamilies(); ++family) {
         // A driver that hangs or crashes on transfers would do so for every other family too.
@@ -82,17 +83,17 @@ std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
         if (onResult)
             onResult(results.back());
     }
-    storeCachedResult(fullTestKey(device), IpcMessage::of(results));
+    storeCachedResult(fullTestKey(device), platform::IpcMessage::of(results));
     return results;
 }
 
-std::vector<FamilyResult> lastSelfTestOf(const DeviceInfo& device)
+std::vector<FamilyResult> lastSelfTestOf(const opencl::DeviceInfo& device)
 {
-    std::optional<IpcMessage> record = loadCachedResult(fullTestKey(device));
+    std::optional<platform::IpcMessage> record = loadCachedResult(fullTestKey(device));
     return record ? record->take<std::vector<FamilyResult>>() : std::vector<FamilyResult>();
 }
 
-std::optional<FamilyResult> knownFailureOf(const DeviceInfo& device)
+std::optional<FamilyResult> knownFailureOf(const opencl::DeviceInfo& device)
 {
     for (FamilyResult result : lastSelfTestOf(device)) {
         if (!result.fault.empty()) {
@@ -104,7 +105,7 @@ std::optional<FamilyResult> knownFailureOf(const DeviceInfo& device)
     const std::string key = deviceCacheKey(device, "passed") + environmentCacheKey();
     if (loadCachedResult(key))
         return std::nullopt;
-    ChildProcess child;
+    platform::ChildProcess child;
     const FamilyResult first = testInChild(child, device, 0, {probeTimeout()});
     if (!first.fault.empty())
         return first;
@@ -112,8 +113,8 @@ std::optional<FamilyResult> knownFailureOf(const DeviceInfo& device)
     return std::nullopt;
 }
 
-std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const std::set<std::size_t>& families,
-                                                 const std::stop_token& stop,
+std::optional<FamilyResult> testUntestedFamilies(const opencl::DeviceInfo& device,
+                                                 const std::set<std::size_t>& families, const std::stop_token& stop,
                                                  const std::function<void(int, int)>& onProgress)
 {
     // The simulator would take hours.
@@ -123,7 +124,7 @@ std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const
     std::erase_if(untested,
                   [&](std::size_t family) { return loadCachedResult(passCacheKey(device, family)).has_value(); });
     const auto total = static_cast<int>(untested.size());
-    ChildProcess child;
+    platform::ChildProcess child;
     std::optional<FamilyResult> failure;
     int done = 0;
     for (const std::size_t family : untested) {
@@ -139,7 +140,7 @@ std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const
     return failure;
 }
 
-std::string describeSkippedDevice(const DeviceInfo& device, const FamilyResult& failure)
+std::string describeSkippedDevice(const opencl::DeviceInfo& device, const FamilyResult& failure)
 {
     return fmt::format("{} is skipped, since it failed its self-test: {}", device.label, failure.describe());
 }
@@ -151,26 +152,26 @@ Error noDevicePassed(std::span<const std::string> warnings)
             asLines(warnings)};
 }
 
-std::string warningForNamedDevice(const DeviceInfo& device, const FamilyResult& failure)
+std::string warningForNamedDevice(const opencl::DeviceInfo& device, const FamilyResult& failure)
 {
     if (failure.isFatal)
         throw Error(ErrorKind::Device, "The OpenCL device {} cannot be used: {}", device.label, failure.describe());
     return fmt::format("{} failed its self-test: {}", device.label, failure.describe());
 }
 
-IpcMessage serveSelfTest(IpcMessage& request)
+platform::IpcMessage serveSelfTest(platform::IpcMessage& request)
 {
-    DeviceInfo device = listDevices().at(request.take<int>());
+    opencl::DeviceInfo device = opencl::listDevices().at(request.take<int>());
     device.poisonsMemory = true;
-    Executor executor(device);
+    runtime::Executor executor(device);
     std::string inconclusiveReason;
     for (const auto& [step, frames] : kernelFamilies()[request.take<std::size_t>()].makeCases()) {
         try {
-            const VerifyRequest trial{
-                std::make_shared<MemoryFrameSource>(frames), {0, static_cast<int>(frames.size())}, {step}};
-            const StepVerdict verdict = verify(executor, trial).value().at(0);
-            if (verdict.outcome != StepVerdict::Outcome::Agrees)
-                return IpcMessage::of(
+            const verify::VerifyRequest trial{
+                std::make_shared<runtime::MemoryFrameSource>(frames), {0, static_cast<int>(frames.size())}, {step}};
+            const verify::StepVerdict verdict = verify::verify(executor, trial).value().at(0);
+            if (verdict.outcome != verify::StepVerdict::Outcome::Agrees)
+                return platform::IpcMessage::of(
                     fmt::format("{} differs from its reference: {}.", verdict.operation, verdict.detail), false);
         } catch (const Error& error) {
             if (error.isDeviceLost())
@@ -178,7 +179,7 @@ IpcMessage serveSelfTest(IpcMessage& request)
             inconclusiveReason = error.what();
         }
     }
-    return IpcMessage::of(inconclusiveReason, !inconclusiveReason.empty());
+    return platform::IpcMessage::of(inconclusiveReason, !inconclusiveReason.empty());
 }
 
-} // namespace ocellus
+} // namespace ocellus::devices

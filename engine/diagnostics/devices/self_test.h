@@ -8,7 +8,7 @@
 
 // The self-test compares a device's kernels with their CPU references, in a child process and on NaN-filled buffers.
 
-namespace ocellus {
+namespace ocellus::devices {
 
 /// The self-test result of one kernel family.
 struct FamilyResult {
@@ -27,30 +27,30 @@ std::size_t countFamilies();
 
 /// Tests the main kernels of every family, which takes a minute if they must be compiled. Caches the results unless
 /// stopped.
-std::optional<std::vector<FamilyResult>> runSelfTest(const DeviceInfo& device,
+std::optional<std::vector<FamilyResult>> runSelfTest(const opencl::DeviceInfo& device,
                                                      const std::function<void(const FamilyResult&)>& onResult = {},
                                                      const std::stop_token& stop = {});
 
 /// The results of the last full self-test; empty if there was none.
-std::vector<FamilyResult> lastSelfTestOf(const DeviceInfo& device);
+std::vector<FamilyResult> lastSelfTestOf(const opencl::DeviceInfo& device);
 
 /// A failure from the last full self-test. If there is none, tests the quick first family, unless it passed recently.
-std::optional<FamilyResult> knownFailureOf(const DeviceInfo& device);
+std::optional<FamilyResult> knownFailureOf(const opencl::DeviceInfo& device);
 
 /// Tests the families that this device and driver have not passed before, and returns the first failure. Passes are
 /// cached. Failures are not, since their cause may go away.
-std::optional<FamilyResult> testUntestedFamilies(const DeviceInfo& device, const std::set<std::size_t>& families,
-                                                 const std::stop_token& stop,
+std::optional<FamilyResult> testUntestedFamilies(const opencl::DeviceInfo& device,
+                                                 const std::set<std::size_t>& families, const std::stop_token& stop,
                                                  const std::function<void(int done, int total)>& onProgress);
 
 /// The warning for a failed device that "auto" or "all" would have chosen.
-std::string describeSkippedDevice(const DeviceInfo& device, const FamilyResult& failure);
+std::string describeSkippedDevice(const opencl::DeviceInfo& device, const FamilyResult& failure);
 Error noDevicePassed(std::span<const std::string> warnings);
 
 /// The warning for a failed device that was requested by name and is used anyway. Throws if its driver crashed or hung.
-std::string warningForNamedDevice(const DeviceInfo& device, const FamilyResult& failure);
+std::string warningForNamedDevice(const opencl::DeviceInfo& device, const FamilyResult& failure);
 
 /// The child process's side of the self-test.
-IpcMessage serveSelfTest(IpcMessage& request);
+platform::IpcMessage serveSelfTest(platform::IpcMessage& request);
 
-} // namespace ocellus
+} // namespace ocellus::devices

@@ -11,7 +11,7 @@
 #include <numeric>
 #include <random>
 
-namespace ocellus {
+namespace ocellus::lab {
 namespace {
 
 namespace fs = std::filesystem;
@@ -20,7 +20,7 @@ template <typename Number>
 void saveIfMissing(const std::string& path, const std::vector<Number>& numbers, const std::vector<std::size_t>& shape)
 {
     if (std::error_code ignored; !fs::exists(path, ignored))
-        saveNpy(path, numbers, shape);
+        io::saveNpy(path, numbers, shape);
 }
 
 /// An antialiased disc, which is not separable.
@@ -73,7 +73,7 @@ void writeSparseProblem(const std::string& folder)
 
 void KernelExample::writeSource(const std::string& path) const
 {
-    StagedFile file(path);
+    platform::StagedFile file(path);
     file.append(std::ranges::find(exampleFiles(), fmt::format("examples/{}.cl", name), &EmbeddedFile::name)->text);
     file.commit();
 }
@@ -85,7 +85,7 @@ Step KernelExample::writeTo(const std::string& folder) const
     const fs::path path = fs::path(folder) / fmt::format("{}.cl", name);
     if (!fs::exists(path, failure))
         writeSource(path);
-    Step step = kernelStepFor(path);
+    Step step = ops::kernelStepFor(path);
     const auto isMissing = [&](std::string_view file) { return !fs::exists(fs::path(folder) / file, failure); };
     bool lacksData = !input.empty() && isMissing(input);
     for (const std::string_view array : arrays) {
@@ -124,4 +124,4 @@ const KernelExample& findKernelExample(std::string_view name)
     return findByName(kernelExamples(), "example", name, &KernelExample::name);
 }
 
-} // namespace ocellus
+} // namespace ocellus::lab

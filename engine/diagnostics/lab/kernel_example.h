@@ -2,7 +2,7 @@
 
 #include "engine/pipeline/pipeline.h"
 
-namespace ocellus {
+namespace ocellus::lab {
 
 /// An example OpenCL kernel for users to start from. Its source is resources/examples/NAME.cl.
 struct KernelExample {
@@ -23,4 +23,4 @@ std::span<const KernelExample> kernelExamples();
 /// If there is none, throws an Error that suggests the closest name.
 const KernelExample& findKernelExample(std::string_view name);
 
-} // namespace ocellus
+} // namespace ocellus::lab

@@ -3,7 +3,7 @@
 #include "engine/ops/operation.h"
 #include "engine/ops/user/kernel.h"
 
-namespace ocellus {
+namespace ocellus::lab {
 namespace {
 
 std::vector<std::string> valuesIn(std::string_view text)
@@ -35,7 +35,7 @@ ParameterSweep ParameterSweep::parseDefine(std::string_view text)
 
 ParameterSweep ParameterSweep::parseGroupSizes(std::string_view text)
 {
-    return {std::string(kernelGroup.name), valuesIn(text)};
+    return {std::string(ops::kernelGroup.name), valuesIn(text)};
 }
 
 std::vector<VariantSpec> expandSweeps(std::vector<VariantSpec> versions, std::span<const ParameterSweep> sweeps)
@@ -45,7 +45,7 @@ std::vector<VariantSpec> expandSweeps(std::vector<VariantSpec> versions, std::sp
             throw Error(ErrorKind::Usage, "{} is given twice", sweep.setting);
         if (versions.size() * sweep.values.size() > maxVariants)
             throw Error(ErrorKind::Usage, "At most {} variants can be compared at once", maxVariants);
-        const Setting setting = operationNamed("kernel").info.setting(sweep.setting);
+        const Setting setting = ops::operationNamed("kernel").info.setting(sweep.setting);
         for (const VariantSpec& version : std::exchange(versions, {})) {
             for (const std::string& value : sweep.values) {
                 VariantSpec& variant = versions.emplace_back(version);
@@ -58,4 +58,4 @@ std::vector<VariantSpec> expandSweeps(std::vector<VariantSpec> versions, std::sp
     return versions;
 }
 
-} // namespace ocellus
+} // namespace ocellus::lab

@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::lab {
 namespace {
 
 using namespace std::chrono_literals;
@@ -28,7 +28,7 @@ struct Candidate {
 
 class VariantRunner {
 public:
-    VariantRunner(const DeviceInfo& device, Image image, const std::stop_token& stop)
+    VariantRunner(const opencl::DeviceInfo& device, Image image, const std::stop_token& stop)
         : sandbox_(device), image_(std::move(image)), isStopped_([stop] { return stop.stop_requested(); })
     {
     }
@@ -36,30 +36,32 @@ public:
     void add(const VariantSpec& variant)
     {
         Candidate& candidate = candidates_.emplace_back(
-            VariantResult{variant.label}, std::chrono::duration<double>(variant.settings[kernelTimeLimit]));
+            VariantResult{variant.label}, std::chrono::duration<double>(variant.settings[ops::kernelTimeLimit]));
         attempt(candidate, [&] {
-            const KernelBuildReport report = sandbox_.build(variant.settings, isStopped_);
+            const sandbox::KernelBuildReport report = sandbox_.build(variant.settings, isStopped_);
             candidate.kernel = sandbox_.bind(report, variant.settings, arrays_);
-            const KernelCode code = sandbox_.codeOf(report, isStopped_);
+            const sandbox::KernelCode code = sandbox_.codeOf(report, isStopped_);
             candidate.code = code.digest;
             candidate.result.assembly = code.assembly;
             candidate.result.limits = report.limits;
             candidate.result.bytes = 2 * image_.shape().samples() * sizeof(float) + candidate.kernel->arrayBytes();
-            const KernelRunResult first = sandbox_.run(*candidate.kernel, {image_}, {candidate.limit, isStopped_});
+            const sandbox::KernelRunResult first =
+                sandbox_.run(*candidate.kernel, {image_}, {candidate.limit, isStopped_});
             if (!baseline_)
                 baseline_ = checkAgainst(candidate);
-            else if (const ImageDifference difference = baseline_->compare(first.image); !difference.agrees)
+            else if (const verify::ImageDifference difference = baseline_->compare(first.image); !difference.agrees)
                 candidate.result.outputMismatch = difference.describe();
             candidate.repeats = first.times.at(0) < 1ms ? 5 : 1;
         });
     }
 
-    ReferenceCheck checkAgainst(const Candidate& candidate)
+    verify::ReferenceCheck checkAgainst(const Candidate& candidate)
     {
-        return {operationNamed("kernel"),
+        return {ops::operationNamed("kernel"),
                 {image_},
                 [this, kernel = *candidate.kernel, limit = candidate.limit](std::span<const Image> inputs) {
-                    return std::vector<ReferenceResult>{{sandbox_.run(kernel, {inputs[0]}, {limit, isStopped_}).image}};
+                    return std::vector<ops::ReferenceResult>{
+                        {sandbox_.run(kernel, {inputs[0]}, {limit, isStopped_}).image}};
                 }};
     }
 
@@ -78,7 +80,7 @@ public:
                               {candidate.limit * candidate.repeats, isStopped_})
                          .times)
                     times.push_back(inMilliseconds(std::max<Clock::duration>(time, 1ns)));
-                candidate.times.push_back(quantileOf(times, 0.5));
+                candidate.times.push_back(analysis::quantileOf(times, 0.5));
             });
         }
     }
@@ -126,10 +128,10 @@ private:
             return other.kernel && other.code == candidate.code && other.kernel->group == candidate.kernel->group;
         };
         VariantResult result = candidate.result;
-        result.median = quantileOf(candidate.times, 0.5);
-        result.lowerQuartile = quantileOf(candidate.times, 0.25);
-        result.upperQuartile = quantileOf(candidate.times, 0.75);
-        result.ratio = result.median / quantileOf(baseline().times, 0.5);
+        result.median = analysis::quantileOf(candidate.times, 0.5);
+        result.lowerQuartile = analysis::quantileOf(candidate.times, 0.25);
+        result.upperQuartile = analysis::quantileOf(candidate.times, 0.75);
+        result.ratio = result.median / analysis::quantileOf(baseline().times, 0.5);
         result.verdict =
             &candidate == &baseline() ? SpeedVerdict::Baseline : compareTimes(candidate.times, baseline().times);
         if (const auto duplicate = std::ranges::find_if(candidates_, hasSameCode);
@@ -138,12 +140,12 @@ private:
         return result;
     }
 
-    Sandbox sandbox_;
-    KernelArrayCache arrays_;
+    sandbox::Sandbox sandbox_;
+    sandbox::KernelArrayCache arrays_;
     Image image_;
-    Sandbox::Abandoned isStopped_;
+    sandbox::Sandbox::Abandoned isStopped_;
     std::vector<Candidate> candidates_;
-    std::optional<ReferenceCheck> baseline_;
+    std::optional<verify::ReferenceCheck> baseline_;
     std::optional<Error> firstFailure_;
 };
 
@@ -193,7 +195,7 @@ std::string VariantComparison::conclusion() const
                        warning);
 }
 
-std::optional<VariantComparison> compareKernels(const DeviceInfo& device, std::span<const VariantSpec> variants,
+std::optional<VariantComparison> compareKernels(const opencl::DeviceInfo& device, std::span<const VariantSpec> variants,
                                                 const Image& image, const std::function<void(int, int)>& onProgress,
                                                 const std::stop_token& stop)
 {
@@ -228,10 +230,10 @@ std::optional<VariantComparison> compareKernels(const DeviceInfo& device, std::s
     }
     runner.baseline();
     comparison.results = runner.results();
-    const std::optional<DeviceSpeed> speed = cachedSpeedOf(device);
-    comparison.deviceBytesPerSecond = (speed ? *speed : measureSpeed(device, stop)).bytesPerSecond;
+    const std::optional<devices::DeviceSpeed> speed = devices::cachedSpeedOf(device);
+    comparison.deviceBytesPerSecond = (speed ? *speed : devices::measureSpeed(device, stop)).bytesPerSecond;
     advanceTo(2 * count);
     return comparison;
 }
 
-} // namespace ocellus
+} // namespace ocellus::lab

@@ -6,7 +6,7 @@
 
 #include <stop_token>
 
-namespace ocellus {
+namespace ocellus::lab {
 
 /// One variant of a user's kernel to benchmark: a source file with particular defines and a work-group size.
 struct VariantSpec {
@@ -50,7 +50,7 @@ struct VariantResult {
     std::string outputMismatch;                              ///< How its output differs from the baseline's, if it does
     std::optional<std::size_t> sameCodeAs;                   ///< The index of an earlier variant with the same binary
     std::size_t bytes = 0;                                   ///< Input, output and array arguments together
-    KernelLimits limits;
+    opencl::KernelLimits limits;
     std::string assembly; ///< Empty unless the driver provides it
 
     double bytesPerSecond() const { return 1000 * static_cast<double>(bytes) / median; }
@@ -68,9 +68,9 @@ struct VariantComparison {
 
 /// Builds the variants, checks their outputs, warms them up and times them in interleaved rounds, all in a child
 /// process. Throws if every variant fails. Returns nullopt if stopped.
-std::optional<VariantComparison> compareKernels(const DeviceInfo& device, std::span<const VariantSpec> variants,
+std::optional<VariantComparison> compareKernels(const opencl::DeviceInfo& device, std::span<const VariantSpec> variants,
                                                 const Image& image,
                                                 const std::function<void(int done, int total)>& onProgress = {},
                                                 const std::stop_token& stop = {});
 
-} // namespace ocellus
+} // namespace ocellus::lab

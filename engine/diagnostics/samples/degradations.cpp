@@ -7,7 +7,7 @@
 
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::samples {
 
 Image withNoise(const Image& image, double deviation, double blur, int seed)
 {
@@ -46,4 +46,4 @@ Image drawDottedCircles(Shape shape, std::span<const Circle> circles, int seed)
     return drawDroplets(shape, dots, seed);
 }
 
-} // namespace ocellus
+} // namespace ocellus::samples

@@ -7,7 +7,7 @@
 
 // Degraded grey images, for testing the robustness of detectors.
 
-namespace ocellus {
+namespace ocellus::samples {
 
 /// Adds noise whose grain is `blur` pixels wide; 0 for white noise.
 Image withNoise(const Image& image, double deviation, double blur, int seed);
@@ -18,4 +18,4 @@ Image withOcclusion(const Image& image);
 /// Draws circles as outlines of dots, seven pixels apart.
 Image drawDottedCircles(Shape shape, std::span<const Circle> circles, int seed);
 
-} // namespace ocellus
+} // namespace ocellus::samples

@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::samples {
 namespace {
 
 constexpr Shape stillShape{1280, 800, 3};
@@ -73,8 +73,8 @@ std::string Sample::fileName() const
 
 void Sample::write(const std::string& path) const
 {
-    const std::unique_ptr<Writer> writer =
-        openImageWriter(path, voxel ? ImagePurpose::Analysis : ImagePurpose::Display, {frameCount, videoRate});
+    const std::unique_ptr<io::Writer> writer = io::openImageWriter(
+        path, voxel ? io::ImagePurpose::Analysis : io::ImagePurpose::Display, {frameCount, videoRate});
     for (int frame = 0; frame < frameCount; ++frame)
         writer->write({.frame = {.time = frame / videoRate, .pixelSize = voxel}, .image = draw(frame)});
     writer->close()->commit();
@@ -82,7 +82,7 @@ void Sample::write(const std::string& path) const
 
 std::string Sample::cachePath() const
 {
-    return cacheFolder(fmt::format("samples-{}/{}", version(), fileName()));
+    return platform::cacheFolder(fmt::format("samples-{}/{}", version(), fileName()));
 }
 
 void cacheIfSample(const std::string& path)
@@ -90,12 +90,12 @@ void cacheIfSample(const std::string& path)
     // The stored stamp detects a sample file that is missing or has changed.
     const std::string stampPath = path + ".stamp";
     const auto sample = std::ranges::find(samples(), path, &Sample::cachePath);
-    if (sample == samples().end() || loadCacheEntry(stampPath) == fileStampOf(path))
+    if (sample == samples().end() || platform::loadCacheEntry(stampPath) == platform::fileStampOf(path))
         return;
     std::error_code ignored;
     std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
     sample->write(path);
-    storeCacheEntry(stampPath, fileStampOf(path));
+    platform::storeCacheEntry(stampPath, platform::fileStampOf(path));
 }
 
 std::span<const Sample> samples()
@@ -146,4 +146,4 @@ const Sample& findSample(std::string_view name)
     return findByName(samples(), "sample", name, &Sample::name);
 }
 
-} // namespace ocellus
+} // namespace ocellus::samples

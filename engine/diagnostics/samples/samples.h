@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::samples {
 
 /// A generated example input, with a pipeline that suits it.
 struct Sample {
@@ -35,4 +35,4 @@ void cacheIfSample(const std::string& path);
 /// Throws an Error that suggests the nearest name.
 const Sample& findSample(std::string_view name);
 
-} // namespace ocellus
+} // namespace ocellus::samples

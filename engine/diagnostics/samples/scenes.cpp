@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::samples {
 namespace {
 
 const cv::Vec3f backgroundColour(22, 40, 58);
@@ -197,4 +197,4 @@ Image drawEmbryoSlice(Shape shape, double depth, int seed)
     return simulateCamera(canvas, 1, 45, random, SampleType::UInt16);
 }
 
-} // namespace ocellus
+} // namespace ocellus::samples

@@ -8,7 +8,7 @@
 // Synthetic images with known ground truth, for the samples, the benchmark and the tests. All are 8-bit, with camera
 // blur and noise, and are deterministic for a given seed.
 
-namespace ocellus {
+namespace ocellus::samples {
 
 /// Up to `count` circles that lie wholly inside the shape and do not touch.
 std::vector<Circle> scatterCircles(Shape shape, int count, float minRadius, float maxRadius, int seed);
@@ -42,4 +42,4 @@ Image renderView(const Image& scene, Size size, const Viewpoint& viewpoint);
 /// A slice through a hollow ball of glowing nuclei, `depth` pixels from its middle. Unlike the others it has 12 bits.
 Image drawEmbryoSlice(Shape shape, double depth, int seed);
 
-} // namespace ocellus
+} // namespace ocellus::samples

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <span>
 
-namespace ocellus {
+namespace ocellus::verify {
 namespace {
 
 constexpr float unbounded = std::numeric_limits<float>::infinity();
@@ -325,4 +325,4 @@ DetectionDifference DetectionTolerance::compare(const Detections& got) const
     return all;
 }
 
-} // namespace ocellus
+} // namespace ocellus::verify

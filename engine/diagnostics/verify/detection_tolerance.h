@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-namespace ocellus {
+namespace ocellus::verify {
 
 /// In pixels. For circles, the larger of the centre distance and the radius difference. For segments, the larger of the
 /// two end point distances.
@@ -43,4 +43,4 @@ private:
     Detections added_; ///< Detections that only dithered runs found
 };
 
-} // namespace ocellus
+} // namespace ocellus::verify

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace ocellus {
+namespace ocellus::verify {
 namespace {
 
 bool equalsItsNeighbours(const Image& floats, int x, int y, int channel)
@@ -53,4 +53,4 @@ Image Dither::applyTo(const Image& image) const
     return output;
 }
 
-} // namespace ocellus
+} // namespace ocellus::verify

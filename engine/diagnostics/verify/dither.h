@@ -2,7 +2,7 @@
 
 #include "engine/data/image.h"
 
-namespace ocellus {
+namespace ocellus::verify {
 
 /// A small random perturbation of an image, which simulates another device's rounding errors.
 struct Dither {
@@ -19,4 +19,4 @@ struct Dither {
     Image applyTo(const Image& image) const;
 };
 
-} // namespace ocellus
+} // namespace ocellus::verify

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::verify {
 namespace {
 
 /// Finds the DifferenceCause for two float images that differ.
@@ -161,7 +161,7 @@ std::size_t countWrongSamples(const Image& got, const PixelTolerance& tolerance)
     return areOutliers ? 0 : wrong;
 }
 
-ImageDifference compareImages(const Image& got, const Image& expected, Tolerance tolerance)
+ImageDifference compareImages(const Image& got, const Image& expected, ops::Tolerance tolerance)
 {
     return compareImages(got, PixelTolerance(expected, got.type(), tolerance));
 }
@@ -191,4 +191,4 @@ ImageDifference compareImages(const Image& got, const PixelTolerance& tolerance)
     return difference;
 }
 
-} // namespace ocellus
+} // namespace ocellus::verify

@@ -2,7 +2,7 @@
 
 #include "engine/diagnostics/verify/pixel_tolerance.h"
 
-namespace ocellus {
+namespace ocellus::verify {
 
 /// Common kernel bugs that can be recognised from the pattern of the errors.
 enum class DifferenceCause { Unknown, WrongShape, NotANumber, AllZeros, Transposed, Shifted, OnlyAtBorder };
@@ -29,6 +29,6 @@ std::size_t countWrongSamples(const Image& got, const PixelTolerance& tolerance)
 ImageDifference compareImages(const Image& got, const PixelTolerance& tolerance);
 
 /// Makes no allowance for cancellation or ties. ReferenceCheck does.
-ImageDifference compareImages(const Image& got, const Image& expected, Tolerance tolerance = {});
+ImageDifference compareImages(const Image& got, const Image& expected, ops::Tolerance tolerance = {});
 
-} // namespace ocellus
+} // namespace ocellus::verify

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::verify {
 namespace {
 
 using FloatLimits = std::numeric_limits<float>;
@@ -54,14 +54,15 @@ double toleranceFloorOf(std::span<const float> values, double relativeError)
 }
 
 /// The allowed error, in pixels, of the position at which a step samples its input.
-double positionErrorOf(SpatialEffect spatialEffect, Shape shape)
+double positionErrorOf(ops::SpatialEffect spatialEffect, Shape shape)
 {
     constexpr double ofFittedMotion = 0.05; // One matched keypoint more or fewer moves it by hundredths.
     constexpr double ofFloatCoordinates = 4 * FloatLimits::epsilon();
-    if (spatialEffect == SpatialEffect::Warp)
+    if (spatialEffect == ops::SpatialEffect::Warp)
         return ofFittedMotion;
-    return spatialEffect == SpatialEffect::ShiftInvariant ? 0
-                                                          : ofFloatCoordinates * std::max(shape.width, shape.height);
+    return spatialEffect == ops::SpatialEffect::ShiftInvariant
+               ? 0
+               : ofFloatCoordinates * std::max(shape.width, shape.height);
 }
 
 } // namespace
@@ -74,8 +75,8 @@ double errorBetween(float got, float expected)
                                                          : std::numeric_limits<double>::infinity();
 }
 
-PixelTolerance::PixelTolerance(const Image& expected, SampleType resultType, Tolerance tolerance,
-                               SpatialEffect spatialEffect)
+PixelTolerance::PixelTolerance(const Image& expected, SampleType resultType, ops::Tolerance tolerance,
+                               ops::SpatialEffect spatialEffect)
     : expected_(expected.as(SampleType::Float32)), isInteger_(resultType != SampleType::Float32),
       maxOutliers_(static_cast<std::size_t>(tolerance.outliers * static_cast<double>(expected.shape().samples()))),
       allowed_(expected.shape().samples())
@@ -116,4 +117,4 @@ bool PixelTolerance::isLikeNeighbours(std::size_t sample, float value) const
     return value >= range.min - range.extent() / 2 && value <= range.max + range.extent() / 2;
 }
 
-} // namespace ocellus
+} // namespace ocellus::verify

@@ -2,7 +2,7 @@
 
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::verify {
 
 /// The absolute error. Infinite if the values differ and one is not finite; two NaNs are equal.
 double errorBetween(float got, float expected);
@@ -11,8 +11,8 @@ double errorBetween(float got, float expected);
 class PixelTolerance {
 public:
     /// `resultType` is the sample type of the device's result. An integer result must be exact.
-    PixelTolerance(const Image& expected, SampleType resultType, Tolerance tolerance = {},
-                   SpatialEffect spatialEffect = SpatialEffect::ShiftInvariant);
+    PixelTolerance(const Image& expected, SampleType resultType, ops::Tolerance tolerance = {},
+                   ops::SpatialEffect spatialEffect = ops::SpatialEffect::ShiftInvariant);
 
     /// Also allows for how much the reference's own output changed, from `plain` to `dithered`, on a dithered input.
     void widen(const Image& plain, const Image& dithered);
@@ -32,4 +32,4 @@ private:
     std::vector<float> allowed_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::verify

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::verify {
 namespace {
 
 constexpr int maxReruns = 24;
@@ -30,7 +30,7 @@ Dither ditherOfRun(int run, bool makesDetections, SampleType resultType)
 
 } // namespace
 
-ReferenceCheck::ReferenceCheck(const Operation& operation, std::vector<Image> inputs, Reference reference)
+ReferenceCheck::ReferenceCheck(const ops::Operation& operation, std::vector<Image> inputs, Reference reference)
     : operation_(&operation), inputs_(std::move(inputs)), reference_(std::move(reference)),
       expected_(reference_(inputs_))
 {
@@ -41,19 +41,19 @@ ReferenceCheck::Reference ReferenceCheck::referenceOf(const Step& step, std::spa
     std::vector<int> indices(frames.size());
     std::ranges::transform(frames, indices.begin(), &Frame::index);
     return [step, indices, pixelSize = frames.front().pixelSize](std::span<const Image> inputs) {
-        const Operation& operation = operationOf(step);
-        std::vector<ReferenceResult> expected;
+        const ops::Operation& operation = ops::operationOf(step);
+        std::vector<ops::ReferenceResult> expected;
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             if (operation.referenceOfFrame)
                 expected.push_back(operation.referenceOfFrame(step.settings, inputs[i], indices.at(i)));
             else
                 expected.push_back(operation.record ? operation.reference(step.settings, inputs[i])
-                                                    : ReferenceResult{inputs[i]});
+                                                    : ops::ReferenceResult{inputs[i]});
         }
         if (!operation.referenceOfVolume)
             return expected;
         std::vector<Image> slices(expected.size());
-        std::ranges::transform(expected, slices.begin(), &ReferenceResult::image);
+        std::ranges::transform(expected, slices.begin(), &ops::ReferenceResult::image);
         expected.clear();
         for (const Image& slice : operation.referenceOfVolume(step.settings, slices, pixelSize))
             expected.push_back({slice});
@@ -112,11 +112,11 @@ void ReferenceCheck::rerun()
     Dither dither = ditherOfRun(reruns_++, !detections_.empty(), resultType_);
     for (std::size_t i = 0; i < inputs.size(); ++i, dither.seed += maxReruns)
         inputs[i] = dither.applyTo(inputs_[i]);
-    const std::vector<ReferenceResult> dithered = reference_(inputs);
+    const std::vector<ops::ReferenceResult> dithered = reference_(inputs);
     for (std::size_t i = 0; i < pixels_.size(); ++i)
         pixels_[i].widen(expectedForFloats_.at(i).image, dithered.at(i).image);
     for (std::size_t i = 0; i < detections_.size(); ++i)
         detections_[i].widen(dithered.at(i).detections);
 }
 
-} // namespace ocellus
+} // namespace ocellus::verify

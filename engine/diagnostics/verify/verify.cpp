@@ -6,7 +6,7 @@
 #include "engine/runtime/executor.h"
 #include "engine/runtime/setting_file_cache.h"
 
-namespace ocellus {
+namespace ocellus::verify {
 namespace {
 
 using Outcome = StepVerdict::Outcome;
@@ -50,8 +50,8 @@ std::vector<Image> imagesOf(std::span<const Frame> frames)
 
 class Verifier {
 public:
-    Verifier(Executor& executor, const VerifyRequest& request)
-        : executor_(executor), request_(request), pipeline_(SettingFileCache().withFilesRead(request.pipeline))
+    Verifier(runtime::Executor& executor, const VerifyRequest& request)
+        : executor_(executor), request_(request), pipeline_(runtime::SettingFileCache().withFilesRead(request.pipeline))
     {
         for (int stepIndex = 0; stepIndex < std::ssize(pipeline_); ++stepIndex) {
             if (pipeline_[stepIndex].enabled)
@@ -62,13 +62,13 @@ public:
     std::vector<StepVerdict> run() &&
     {
         constexpr std::size_t maxVolumeSamples = 1 << 25;
-        const bool buildsVolume = outputKindOf(pipeline_) != OutputKind::Frames;
+        const bool buildsVolume = ops::outputKindOf(pipeline_) != ops::OutputKind::Frames;
         const auto [begin, end] = request_.frames;
         std::vector<Frame> frames;
         std::size_t samples = 0;
         for (int index = begin; index < end && (samples < maxVolumeSamples || frames.size() < 2); ++index) {
             if (request_.onProgress)
-                request_.onProgress({Progress::Unit::Frames, index - begin, end - begin});
+                request_.onProgress({runtime::Progress::Unit::Frames, index - begin, end - begin});
             std::optional<Frame> frame = read(index);
             if (frame && buildsVolume)
                 samples += frames.emplace_back(std::move(*frame)).image.shape().samples();
@@ -98,9 +98,9 @@ private:
             Step& step = pipeline_[verdict.step];
             // Each job here has one frame, which would otherwise be aligned to itself.
             if (const Setting* reference = step.operation->imageSetting();
-                operationOf(step).followUp && !step.settings.has(reference->name))
+                ops::operationOf(step).followUp && !step.settings.has(reference->name))
                 step.settings.set(*reference, LoadedImage{.image = frames.front().image});
-            if (!operationOf(step).record && step.operation->role == OperationInfo::Role::Detector) {
+            if (!ops::operationOf(step).record && step.operation->role == OperationInfo::Role::Detector) {
                 verdict.detail = "it runs on the host, and has no kernel to check";
                 continue;
             }
@@ -113,15 +113,15 @@ private:
         }
     }
 
-    std::vector<FrameResult> runOn(Executor& executor, const Pipeline& pipeline, int stepIndex,
+    std::vector<FrameResult> runOn(runtime::Executor& executor, const Pipeline& pipeline, int stepIndex,
                                    const std::vector<Frame>& frames) const
     {
-        Job job{std::make_shared<FrameListSource>(frames),
-                {0, static_cast<int>(frames.size())},
-                pipeline,
-                true,
-                Reuse::Nothing,
-                request_.stop};
+        runtime::Job job{std::make_shared<FrameListSource>(frames),
+                         {0, static_cast<int>(frames.size())},
+                         pipeline,
+                         true,
+                         runtime::Reuse::Nothing,
+                         request_.stop};
         for (Step& step : job.pipeline)
             step.enabled = &step == &job.pipeline[stepIndex];
         std::vector<FrameResult> results;
@@ -134,21 +134,22 @@ private:
     /// Null if there is no other CPU device.
     ReferenceCheck::Reference referenceOnCpuDevice(int stepIndex, const Frame& frame)
     {
-        const auto other = std::ranges::find_if(request_.devices, [&](const DeviceInfo& device) {
-            return device.type == DeviceType::Cpu && device.index != executor_.device().index;
+        const auto other = std::ranges::find_if(request_.devices, [&](const opencl::DeviceInfo& device) {
+            return device.type == opencl::DeviceType::Cpu && device.index != executor_.device().index;
         });
         if (other == request_.devices.end())
             return nullptr;
         if (!cpu_)
-            cpu_ = std::make_unique<Executor>(*other);
+            cpu_ = std::make_unique<runtime::Executor>(*other);
         // Always use the sandbox here: a kernel that is safe on one device may crash another.
         Pipeline pipeline = pipeline_;
-        pipeline[stepIndex].settings.set(kernelIsTrusted, false);
+        pipeline[stepIndex].settings.set(ops::kernelIsTrusted, false);
         return [this, pipeline, stepIndex, frame](std::span<const Image> inputs) {
             Frame input = frame;
             input.image = inputs.front();
             try {
-                return std::vector<ReferenceResult>{{runOn(*cpu_, pipeline, stepIndex, {input}).at(0).image.clone()}};
+                return std::vector<ops::ReferenceResult>{
+                    {runOn(*cpu_, pipeline, stepIndex, {input}).at(0).image.clone()}};
             } catch (const Error& error) {
                 throw ReferenceFailed(fmt::format("it failed on {}: {}", cpu_->device().label, error.what()));
             }
@@ -158,7 +159,7 @@ private:
     void compareAll(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
     {
         try {
-            if (operationOf(pipeline_[verdict.step]).referenceOfVolume) {
+            if (ops::operationOf(pipeline_[verdict.step]).referenceOfVolume) {
                 compareGroup(frames, results, verdict);
                 return;
             }
@@ -174,14 +175,14 @@ private:
     void compareGroup(std::span<const Frame> frames, std::span<const FrameResult> results, StepVerdict& verdict)
     {
         const Step& step = pipeline_[verdict.step];
-        const ReferenceCheck::Reference reference = isKernelStep(step)
+        const ReferenceCheck::Reference reference = ops::isKernelStep(step)
                                                         ? referenceOnCpuDevice(verdict.step, frames.front())
                                                         : ReferenceCheck::referenceOf(step, frames);
         if (!reference) {
             verdict.detail = "there is no other CPU device to run it on";
             return;
         }
-        ReferenceCheck check(operationOf(step), imagesOf(frames), [&](std::span<const Image> inputs) {
+        ReferenceCheck check(ops::operationOf(step), imagesOf(frames), [&](std::span<const Image> inputs) {
             if (request_.stop.stop_requested())
                 throw Stopped();
             return reference(inputs);
@@ -213,18 +214,18 @@ private:
             latest.difference = difference.image;
             latest.worstPixel = {static_cast<float>(difference.x), static_cast<float>(difference.y)};
         }
-        if (isKernelStep(step))
+        if (ops::isKernelStep(step))
             latest.detail += fmt::format(" (against {})", cpu_->device().label);
         latest.outcome = agrees ? Outcome::Agrees : Outcome::Differs;
         if (std::tie(latest.outcome, latest.error) > std::tie(verdict.outcome, verdict.error))
             verdict = std::move(latest);
     }
 
-    Executor& executor_;
+    runtime::Executor& executor_;
     const VerifyRequest& request_;
     Pipeline pipeline_;
     std::vector<StepVerdict> verdicts_;
-    std::unique_ptr<Executor> cpu_;
+    std::unique_ptr<runtime::Executor> cpu_;
 };
 
 } // namespace
@@ -240,12 +241,12 @@ std::string StepVerdict::describe() const
 
 void StepVerdict::saveDifference(const std::string& path) const
 {
-    const std::unique_ptr<Writer> writer = openImageWriter(path, ImagePurpose::Analysis, {});
+    const std::unique_ptr<io::Writer> writer = io::openImageWriter(path, io::ImagePurpose::Analysis, {});
     writer->write({.frame = {.image = difference}, .image = difference});
     writer->close()->commit();
 }
 
-std::optional<std::vector<StepVerdict>> verify(Executor& executor, const VerifyRequest& request)
+std::optional<std::vector<StepVerdict>> verify(runtime::Executor& executor, const VerifyRequest& request)
 {
     try {
         return Verifier(executor, request).run();
@@ -266,4 +267,4 @@ const StepVerdict* worstImageVerdict(std::span<const StepVerdict> verdicts)
     return chosen;
 }
 
-} // namespace ocellus
+} // namespace ocellus::verify

@@ -3,9 +3,11 @@
 #include "engine/opencl/device_info.h"
 #include "engine/runtime/job.h"
 
-namespace ocellus {
-
+namespace ocellus::runtime {
 class Executor;
+}
+
+namespace ocellus::verify {
 
 /// The verification result of one step, for the frame with the largest error.
 struct StepVerdict {
@@ -34,18 +36,18 @@ struct VerifyRequest {
     Pipeline pipeline;
 
     /// A user's kernel has no reference, so it is compared with a run on another CPU device from this list.
-    std::vector<DeviceInfo> devices;
+    std::vector<opencl::DeviceInfo> devices;
     bool skipsUnreadable = false;
     std::stop_token stop;
-    std::function<void(const Progress&)> onProgress;
+    std::function<void(const runtime::Progress&)> onProgress;
 };
 
 /// Compares each enabled step on the device with its CPU reference. Both get the device's output of the previous step.
 /// Volume steps get only the first frames, to limit the volume's size. Blocks; returns nullopt if stopped.
-std::optional<std::vector<StepVerdict>> verify(Executor& executor, const VerifyRequest& request);
+std::optional<std::vector<StepVerdict>> verify(runtime::Executor& executor, const VerifyRequest& request);
 
 /// Among verdicts with a difference image: the first that differs, or else the one with the largest error. Null if none
 /// has an image.
 const StepVerdict* worstImageVerdict(std::span<const StepVerdict> verdicts);
 
-} // namespace ocellus
+} // namespace ocellus::verify

@@ -13,7 +13,7 @@
 #include <mutex>
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// Porter and Duff's "over", for colours that are not premultiplied.
@@ -88,7 +88,7 @@ private:
             --start;
         if (start != next_)
             canvas_.release();
-        const InputFile file(path_);
+        const platform::InputFile file(path_);
         for (next_ = start; next_ <= index; ++next_)
             drawNext(file);
         cv::Mat pixels = recent_.back().pixels;
@@ -99,7 +99,7 @@ private:
         return pixels;
     }
 
-    void drawNext(const InputFile& file)
+    void drawNext(const platform::InputFile& file)
     {
         const AnimationFrame& frame = animation_.frames[next_];
         std::string bytes;
@@ -155,4 +155,4 @@ std::unique_ptr<FrameSource> openAnimation(const std::string& path, Animation an
     return std::make_unique<AnimationFile>(path, std::move(animation));
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -5,7 +5,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// A frame of an animated PNG or WebP: a small image that is drawn onto what the earlier frames left.
 struct AnimationFrame {
@@ -32,8 +32,8 @@ struct Animation {
 };
 
 // Each returns nothing for a still image, after reading only its start. Each throws if an animation is cut short.
-std::optional<Animation> readPngAnimation(const InputFile& file);
-std::optional<Animation> readWebPAnimation(const InputFile& file);
+std::optional<Animation> readPngAnimation(const platform::InputFile& file);
+std::optional<Animation> readWebPAnimation(const platform::InputFile& file);
 
 /// A source of the composited frames. Concurrent reads are serialised.
 std::unique_ptr<FrameSource> openAnimation(const std::string& path, Animation animation);
@@ -41,4 +41,4 @@ std::unique_ptr<FrameSource> openAnimation(const std::string& path, Animation an
 /// Throws if the area does not lie within the canvas.
 cv::Rect checkedFrameArea(std::uint64_t x, std::uint64_t y, std::uint64_t width, std::uint64_t height, cv::Size canvas);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -12,7 +12,7 @@ extern "C" {
 
 // Follows the PNG specification, third edition. OpenCV decodes each frame as a separate PNG.
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 struct PngChunk {
@@ -23,7 +23,7 @@ struct PngChunk {
     ByteRange whole() const { return {data.offset - 8, data.size + 12}; }
 };
 
-PngChunk pngChunkAt(const InputFile& file, std::uint64_t offset)
+PngChunk pngChunkAt(const platform::InputFile& file, std::uint64_t offset)
 {
     const std::string header = readRange(file, {offset, 8});
     return {header.substr(4), {offset + 8, bigEndian(header, 0, 4)}};
@@ -75,7 +75,7 @@ struct PngFrameDecoder {
     }
 };
 
-bool isAnimatedPng(const InputFile& file)
+bool isAnimatedPng(const platform::InputFile& file)
 {
     // A truncated still image is reported only when it is read, so that its folder still opens.
     for (std::uint64_t offset = 8; offset + 8 <= file.size();) {
@@ -104,7 +104,7 @@ void addPngFrame(Animation& animation, std::string_view control, bool hasAlpha)
 
 } // namespace
 
-std::optional<Animation> readPngAnimation(const InputFile& file)
+std::optional<Animation> readPngAnimation(const platform::InputFile& file)
 {
     if (!isAnimatedPng(file))
         return std::nullopt;
@@ -131,4 +131,4 @@ std::optional<Animation> readPngAnimation(const InputFile& file)
     return animation;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

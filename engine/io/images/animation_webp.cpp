@@ -4,7 +4,7 @@
 
 // Follows the WebP container specification, RFC 9649. OpenCV decodes each frame as a separate WebP.
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 std::string riffNumber(std::uint64_t value, std::size_t count)
@@ -23,7 +23,7 @@ cv::Mat decodeWebPFrame(const AnimationFrame& frame, const std::string& chunks)
     return decodeRgba("RIFF" + riffNumber(body.size(), 4) + body);
 }
 
-AnimationFrame readWebPFrame(const InputFile& file, ByteRange chunk, cv::Size canvas)
+AnimationFrame readWebPFrame(const platform::InputFile& file, ByteRange chunk, cv::Size canvas)
 {
     constexpr std::uint64_t headerSize = 16;
     requireBytes(headerSize, chunk.size);
@@ -39,7 +39,7 @@ AnimationFrame readWebPFrame(const InputFile& file, ByteRange chunk, cv::Size ca
 
 } // namespace
 
-std::optional<Animation> readWebPAnimation(const InputFile& file)
+std::optional<Animation> readWebPAnimation(const platform::InputFile& file)
 {
     constexpr std::size_t headerSize = 30;
     constexpr std::uint32_t animationFlag = 2;
@@ -64,4 +64,4 @@ std::optional<Animation> readWebPAnimation(const InputFile& file)
     return animation;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstdio>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
-void exchangeStagedFiles(const std::string& path, const StagedFile& other)
+void exchangeStagedFiles(const std::string& path, const platform::StagedFile& other)
 {
-    const StagedFile spare(other.path());
+    const platform::StagedFile spare(other.path());
     const auto move = [&](const std::string& from, const std::string& to) {
         if (std::rename(from.c_str(), to.c_str()) != 0)
             throw other.failure(errnoMessage());
@@ -20,7 +20,7 @@ void exchangeStagedFiles(const std::string& path, const StagedFile& other)
 
 } // namespace
 
-void FloatScaling::write(StagedFile& file, FloatValues evidence, const Encode& encode)
+void FloatScaling::write(platform::StagedFile& file, FloatValues evidence, const Encode& encode)
 {
     const bool wroteFractions = writesFractions();
     values_ = std::max(values_, evidence);
@@ -28,7 +28,7 @@ void FloatScaling::write(StagedFile& file, FloatValues evidence, const Encode& e
         for (const Provisional& earlier : provisional_)
             exchangeStagedFiles(earlier.stagingPath, *earlier.otherVersion);
     }
-    const auto append = [&](StagedFile& to, bool asFractions) {
+    const auto append = [&](platform::StagedFile& to, bool asFractions) {
         const std::vector<unsigned char> bytes = encode(asFractions);
         to.append(std::as_bytes(std::span(bytes)));
     };
@@ -37,10 +37,10 @@ void FloatScaling::write(StagedFile& file, FloatValues evidence, const Encode& e
         provisional_.clear();
         return;
     }
-    auto other = std::make_unique<StagedFile>(file.path());
+    auto other = std::make_unique<platform::StagedFile>(file.path());
     append(*other, !writesFractions());
     other->close();
     provisional_.push_back({file.stagingPath(), std::move(other)});
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

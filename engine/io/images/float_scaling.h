@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// How float values are interpreted when written to an integer format. Later enumerators override earlier ones.
 enum class FloatValues {
@@ -25,18 +25,18 @@ public:
     using Encode = std::function<std::vector<unsigned char>(bool asFractions)>;
 
     /// `evidence` is what this file's own values suggest.
-    void write(StagedFile& file, FloatValues evidence, const Encode& encode);
+    void write(platform::StagedFile& file, FloatValues evidence, const Encode& encode);
 
     bool writesFractions() const { return values_ == FloatValues::Fractions; }
 
 private:
     struct Provisional {
         std::string stagingPath;
-        std::unique_ptr<StagedFile> otherVersion;
+        std::unique_ptr<platform::StagedFile> otherVersion;
     };
 
     FloatValues values_ = FloatValues::Unknown;
     std::vector<Provisional> provisional_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// Information from the segments before an image's first scan.
@@ -88,7 +88,7 @@ bool findJpegStart(ByteReader& reader, std::uint64_t limit)
 bool mayBeMotionJpeg(const std::string& path, std::uint64_t fileSize, const JpegHeader& first)
 {
     constexpr std::uint64_t tinyFile = 1 << 16;
-    const std::string extension = extensionOf(path);
+    const std::string extension = platform::extensionOf(path);
     if (extension != ".jpg" && extension != ".jpeg")
         return !first.isMpf;
     const std::uint64_t pixels = Shape{first.size.width, first.size.height}.pixels();
@@ -99,7 +99,7 @@ bool mayBeMotionJpeg(const std::string& path, std::uint64_t fileSize, const Jpeg
 std::vector<ByteRange> motionJpegFramesIn(const std::string& path)
 {
     constexpr std::uint64_t maxPadding = 4096;
-    const InputFile file(path);
+    const platform::InputFile file(path);
     ByteReader reader(file, 2);
     const std::optional<JpegHeader> first = JpegScanner(reader).readHeader();
     if (!first || !mayBeMotionJpeg(path, file.size(), *first) || !JpegScanner(reader).skipToEnd())
@@ -128,7 +128,8 @@ public:
 
     Frame read(int index, const Allocator& allocate) override
     {
-        return {.image = decodeStill(readRange(InputFile(path_), frames_.at(index)), FileType::Jpeg, allocate)};
+        return {.image =
+                    decodeStill(readRange(platform::InputFile(path_), frames_.at(index)), FileType::Jpeg, allocate)};
     }
 
 private:
@@ -146,4 +147,4 @@ std::unique_ptr<FrameSource> openJpeg(const std::string& path)
     return std::make_unique<MotionJpeg>(path, std::move(frames));
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -2,9 +2,9 @@
 
 #include "engine/data/frame.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// One JPEG image, or all the frames of a raw Motion JPEG stream, which has no frame rate.
 std::unique_ptr<FrameSource> openJpeg(const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::io

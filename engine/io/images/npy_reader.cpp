@@ -7,7 +7,7 @@
 #include <charconv>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 struct Axis {
@@ -62,7 +62,7 @@ RawFormat parseFormat(std::string_view text)
                 text.substr(0, text.find(',')));
 }
 
-NpyHeader readHeader(const InputFile& file)
+NpyHeader readHeader(const platform::InputFile& file)
 {
     constexpr std::size_t longestHeader = 1 << 16;
     const std::string head = file.head(longestHeader);
@@ -94,7 +94,7 @@ NpyHeader readHeader(const InputFile& file)
     return header;
 }
 
-void checkComplete(const InputFile& file, const NpyHeader& header)
+void checkComplete(const platform::InputFile& file, const NpyHeader& header)
 {
     auto bytes = static_cast<double>(header.sampleBytes());
     for (const Axis& axis : header.axes)
@@ -136,7 +136,7 @@ class NpyFrames : public FrameSource {
 public:
     NpyFrames(std::string path, const PlaneSelection& choice) : path_(std::move(path))
     {
-        const InputFile file(path_);
+        const platform::InputFile file(path_);
         header_ = readHeader(file);
         const std::string letters = choice.axes.empty() ? guessLetters(header_.axes) : toLower(choice.axes);
         checkLetters(letters, header_.axes.size());
@@ -168,7 +168,7 @@ public:
 
     Frame read(int index, const Allocator& allocate) override
     {
-        const InputFile file(path_);
+        const platform::InputFile file(path_);
         std::uint64_t start = header_.dataStart;
         for (const Axis& axis : planes_) {
             start += index % axis.length * axis.stride * header_.sampleBytes();
@@ -188,7 +188,7 @@ public:
 private:
     /// Reads one row or one column at a time, whichever is more contiguous in the file.
     template <typename Sample>
-    void gather(const InputFile& file, std::uint64_t start, std::span<Sample> samples) const
+    void gather(const platform::InputFile& file, std::uint64_t start, std::span<Sample> samples) const
     {
         const bool byRows = columns_.stride <= rows_.stride;
         const Axis& lines = byRows ? rows_ : columns_;
@@ -223,7 +223,7 @@ OpenedFile openNpy(const std::string& path, const PlaneSelection& choice)
     return {std::move(frames), std::move(hyperstack)};
 }
 
-std::uint64_t countNpyNumbers(const InputFile& file)
+std::uint64_t countNpyNumbers(const platform::InputFile& file)
 {
     const NpyHeader header = readHeader(file);
     checkComplete(file, header);
@@ -233,7 +233,7 @@ std::uint64_t countNpyNumbers(const InputFile& file)
     return count;
 }
 
-void readNpyNumbers(const InputFile& file, const std::function<void(std::uint64_t, double)>& take)
+void readNpyNumbers(const platform::InputFile& file, const std::function<void(std::uint64_t, double)>& take)
 {
     constexpr std::uint64_t chunk = 1 << 16;
     const NpyHeader header = readHeader(file);
@@ -251,7 +251,7 @@ void readNpyNumbers(const InputFile& file, const std::function<void(std::uint64_
     }
 }
 
-Matrix readNpyMatrix(const InputFile& file)
+Matrix readNpyMatrix(const platform::InputFile& file)
 {
     NpyHeader header = readHeader(file);
     while (header.axes.size() < 2)
@@ -272,4 +272,4 @@ Matrix readNpyMatrix(const InputFile& file)
     return matrix;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

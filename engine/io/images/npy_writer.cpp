@@ -5,7 +5,7 @@
 #include <bit>
 #include <fmt/format.h>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// The header has a fixed length, so that it can be rewritten once the frames are counted.
@@ -21,7 +21,7 @@ std::string headerOf(std::string_view type, const std::vector<std::size_t>& shap
 
 void save(const std::string& path, const std::string& header, std::span<const std::byte> bytes)
 {
-    StagedFile file(path);
+    platform::StagedFile file(path);
     file.append(header);
     file.append(bytes);
     file.commit();
@@ -75,4 +75,4 @@ std::unique_ptr<Writer> openNpyWriter(const std::string& path)
     return std::make_unique<NpyWriter>(path);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

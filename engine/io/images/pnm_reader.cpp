@@ -14,7 +14,7 @@
 // Follows Netpbm's pbm(5), pgm(5), ppm(5), pam(5) and pfm(5). OpenCV would rescale values and read only one image per
 // file.
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 struct PnmHeader {
@@ -161,7 +161,7 @@ std::uint32_t nextPnmTextSample(ByteReader& reader, const PnmHeader& header)
     return digit == '0' ? 1 : 0;
 }
 
-void readPnmBits(const InputFile& file, const PnmHeader& header, std::span<std::uint8_t> samples)
+void readPnmBits(const platform::InputFile& file, const PnmHeader& header, std::span<std::uint8_t> samples)
 {
     const std::string bytes = readRange(file, {header.offset, header.byteCount()});
     const auto width = static_cast<std::size_t>(header.shape.width);
@@ -171,7 +171,7 @@ void readPnmBits(const InputFile& file, const PnmHeader& header, std::span<std::
     }
 }
 
-Image readPnmSamples(const InputFile& file, const PnmHeader& header, const Allocator& allocate)
+Image readPnmSamples(const platform::InputFile& file, const PnmHeader& header, const Allocator& allocate)
 {
     Image image(header.shape, header.type(), allocate);
     if (header.encoding == PnmHeader::Encoding::Bits) {
@@ -199,7 +199,7 @@ class PnmFile : public FrameSource {
 public:
     explicit PnmFile(std::string path) : path_(std::move(path))
     {
-        const InputFile file(path_);
+        const platform::InputFile file(path_);
         ByteReader reader(file);
         do {
             const PnmHeader& header = images_.emplace_back(readPnmHeader(reader, file.size()));
@@ -215,7 +215,7 @@ public:
     Frame read(int index, const Allocator& allocate) override
     {
         const PnmHeader& header = images_.at(index);
-        const Image stored = readPnmSamples(InputFile(path_), header, allocate);
+        const Image stored = readPnmSamples(platform::InputFile(path_), header, allocate);
         if (header.shape.channels % 2 == 1)
             return {.image = stored};
         std::vector<cv::Mat> planes;
@@ -229,7 +229,7 @@ public:
     }
 
 private:
-    static bool startsImage(const InputFile& file, std::uint64_t offset)
+    static bool startsImage(const platform::InputFile& file, std::uint64_t offset)
     {
         return hasPnmMagic(readRange(file, {offset, std::min<std::uint64_t>(3, file.size() - offset)}));
     }
@@ -245,4 +245,4 @@ std::unique_ptr<FrameSource> openPnm(const std::string& path)
     return std::make_unique<PnmFile>(path);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

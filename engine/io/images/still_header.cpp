@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 StillHeader inspectPng(std::string_view bytes)
@@ -139,4 +139,4 @@ bool jpegMarkerStartsFrame(int marker)
     return (marker >= 0xC0 && marker < 0xD0 && marker != 0xC4 && marker != 0xC8 && marker != 0xCC) || marker == 0xF7;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

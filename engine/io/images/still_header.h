@@ -3,7 +3,7 @@
 #include "engine/io/file_type.h"
 #include "engine/io/orientation.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// What must be known about a single-image file before OpenCV decodes it.
 struct StillHeader {
@@ -23,4 +23,4 @@ Orientation exifOrientationIn(std::string_view exif);
 bool jpegMarkerHasLength(int marker);
 bool jpegMarkerStartsFrame(int marker);
 
-} // namespace ocellus
+} // namespace ocellus::io

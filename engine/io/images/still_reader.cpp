@@ -10,7 +10,7 @@
 
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 cv::Mat decodeWithOpenCv(std::string_view bytes, int flags)
@@ -57,7 +57,7 @@ public:
 
     Frame read(int /*index*/, const Allocator& allocate) override
     {
-        return {.image = decodeStill(InputFile(path_).all(std::numeric_limits<int>::max()), type_, allocate)};
+        return {.image = decodeStill(platform::InputFile(path_).all(std::numeric_limits<int>::max()), type_, allocate)};
     }
 
 private:
@@ -101,4 +101,4 @@ cv::Mat decodeRgba(std::string_view bytes)
     return pixels;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -5,7 +5,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// A PNG, JPEG, WebP or BMP, turned upright by its EXIF orientation.
 std::unique_ptr<FrameSource> openStill(const std::string& path, FileType type);
@@ -16,4 +16,4 @@ Image decodeStill(std::string_view bytes, FileType type, const Allocator& alloca
 /// Decodes a PNG or WebP to four channels, without applying its orientation.
 cv::Mat decodeRgba(std::string_view bytes);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// The range of an image's samples, ignoring NaN.
@@ -119,4 +119,4 @@ std::unique_ptr<Writer> openStillWriter(const std::string& path, ImageFormat for
     return std::make_unique<StillWriter>(path, format, options);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

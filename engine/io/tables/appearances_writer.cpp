@@ -1,6 +1,6 @@
 #include "engine/io/tables/appearances_writer.h"
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 class AppearancesWriter : public Writer {
@@ -61,4 +61,4 @@ std::unique_ptr<Writer> openAppearancesWriter(const std::string& path, CsvStyle 
     return std::make_unique<AppearancesWriter>(path, style);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

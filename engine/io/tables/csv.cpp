@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::io {
 
 std::string CsvBuilder::header(CsvStyle style, std::string_view names)
 {
@@ -57,4 +57,4 @@ void CsvBuilder::addNumber(std::string digits)
     text_ += digits;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// The CSV dialect.
 enum class CsvStyle {
@@ -45,4 +45,4 @@ private:
     bool isRowEmpty_ = true;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -1,6 +1,6 @@
 #include "engine/io/tables/detections_csv.h"
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 constexpr std::array<std::string_view, 13> fixedColumns{"x",  "y",  "radius", "rho",   "theta",    "x1",   "y1",
@@ -32,12 +32,12 @@ void addObjectCells(CsvBuilder& csv, const ObjectMatch* object)
         csv.addDouble(value);
 }
 
-std::vector<const Quantity*> quantitiesOf(const auto& columns, Layer layer, const UnitScale& scale)
+std::vector<const analysis::Quantity*> quantitiesOf(const auto& columns, Layer layer, const UnitScale& scale)
 {
     // If only some files have a pixel size, the others leave the calibrated cells empty.
-    std::vector<const Quantity*> quantities(columns.size());
+    std::vector<const analysis::Quantity*> quantities(columns.size());
     std::ranges::transform(columns, quantities.begin(), [&](const auto& column) {
-        const Quantity* quantity = findQuantity(layer, column.quantity);
+        const analysis::Quantity* quantity = analysis::findQuantity(layer, column.quantity);
         return quantity && (column.suffix.empty() || column.suffix == scale.suffix(quantity->dimension)) ? quantity
                                                                                                          : nullptr;
     });
@@ -57,12 +57,13 @@ DetectionsCsv::DetectionsCsv(const CsvLayout& layout)
     for (const std::string_view name : fixedColumns)
         add(name, {});
     for (const Layer kind : layout.kinds) {
-        for (const Quantity& quantity :
-             kind == Layer::Objects ? std::span<const Quantity>() : quantitiesOf(kind, layout.isTracked))
+        for (const analysis::Quantity& quantity : kind == Layer::Objects
+                                                      ? std::span<const analysis::Quantity>()
+                                                      : analysis::quantitiesOf(kind, layout.isTracked))
             add(quantity.name, {});
     }
     for (const Layer kind : layout.kinds) {
-        for (const Quantity& quantity : quantitiesOf(kind, layout.isTracked)) {
+        for (const analysis::Quantity& quantity : analysis::quantitiesOf(kind, layout.isTracked)) {
             if (const std::string suffix = layout.units.suffix(quantity.dimension); !suffix.empty())
                 add(quantity.name, suffix);
         }
@@ -84,7 +85,7 @@ template <typename Detection>
 void DetectionsCsv::addRows(CsvBuilder& csv, const FrameResult& result, const std::vector<Detection>& list) const
 {
     const UnitScale scale = UnitScale::of(result);
-    const std::vector<const Quantity*> quantities = quantitiesOf(columns_, layerOf<Detection>, scale);
+    const std::vector<const analysis::Quantity*> quantities = quantitiesOf(columns_, layerOf<Detection>, scale);
     for (std::size_t row = 0; row < list.size(); ++row) {
         const ObjectMatch* object = nullptr;
         if constexpr (std::is_same_v<Detection, ObjectMatch>)
@@ -113,4 +114,4 @@ std::string DetectionsCsv::rows(const FrameResult& result) const
     return csv.take();
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -3,7 +3,7 @@
 #include "engine/analysis/quantities.h"
 #include "engine/io/tables/csv.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// What decides a results CSV's columns and dialect. It is known before the first frame.
 struct CsvLayout {
@@ -35,4 +35,4 @@ private:
     std::vector<Column> columns_; ///< Excluding the columns specific to object matches
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-namespace ocellus {
+namespace ocellus::io {
 
 std::string jsonString(std::string_view text)
 {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

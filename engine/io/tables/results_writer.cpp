@@ -7,23 +7,23 @@
 
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// One detection's JSON members, each preceded by a comma: first in pixels, then in the frame's unit.
 std::string numbersOf(const FrameResult& result, Layer kind, std::size_t index)
 {
     std::string text;
-    const auto add = [&](const Quantity& quantity, const UnitScale& scale) {
+    const auto add = [&](const analysis::Quantity& quantity, const UnitScale& scale) {
         if (const std::optional<double> value = quantity.of(result, index, scale))
             fmt::format_to(std::back_inserter(text), ", \"{}{}\": {}", quantity.name, scale.suffix(quantity.dimension),
                            static_cast<float>(*value));
     };
-    const std::span<const Quantity> quantities = quantitiesOf(kind, result.measurements.isTracked);
+    const std::span<const analysis::Quantity> quantities = analysis::quantitiesOf(kind, result.measurements.isTracked);
     const UnitScale scale = UnitScale::of(result);
-    for (const Quantity& quantity : quantities)
+    for (const analysis::Quantity& quantity : quantities)
         add(quantity, {});
-    for (const Quantity& quantity : quantities) {
+    for (const analysis::Quantity& quantity : quantities) {
         if (!scale.suffix(quantity.dimension).empty())
             add(quantity, scale);
     }
@@ -179,7 +179,7 @@ private:
 
 ResultsFormat resultsFormatOf(const std::string& path)
 {
-    const std::string extension = extensionOf(path);
+    const std::string extension = platform::extensionOf(path);
     if (extension != ".json" && extension != ".csv")
         throw Error(ErrorKind::Usage, "\"{}\" must end in .json or .csv", path);
     return extension == ".json" ? ResultsFormat::Json : ResultsFormat::Csv;
@@ -198,4 +198,4 @@ std::unique_ptr<Writer> openShardWriter(const std::string& path, const Provenanc
     return std::make_unique<ShardWriter>(path, provenance, label);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -5,7 +5,7 @@
 #include "engine/io/tables/detections_csv.h"
 #include "engine/io/writer.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// An output format for detections.
 enum class ResultsFormat { Json, Csv };
@@ -27,4 +27,4 @@ std::unique_ptr<Writer> openResultsWriter(const std::string& path, const Provena
 /// Writes JSON results, followed by the metadata needed to merge shards.
 std::unique_ptr<Writer> openShardWriter(const std::string& path, const Provenance& provenance, const ShardInfo& label);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -9,7 +9,7 @@
 #include <map>
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// Field offsets in an ImageJ .roi file. All fields are big-endian.
@@ -138,7 +138,7 @@ private:
     void beginStack(const std::string& path)
     {
         flush(group_);
-        const QString stem = QString::fromStdString(stemOf(path.substr(0, path.find_last_not_of('/') + 1)));
+        const QString stem = QString::fromStdString(platform::stemOf(path.substr(0, path.find_last_not_of('/') + 1)));
         const int uses = ++stemUses_[stem];
         group_ = {group_.number + 1, (uses > 1 ? stem + QString("(%1)").arg(uses) : stem) + '-'};
     }
@@ -186,4 +186,4 @@ std::unique_ptr<Writer> openRoiWriter(const std::string& path, int frameCount)
     return std::make_unique<RoiWriter>(path, frameCount);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

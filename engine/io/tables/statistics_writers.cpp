@@ -2,7 +2,7 @@
 
 #include "engine/analysis/statistics_accumulator.h"
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// In ASCII, as in "um/s".
@@ -26,22 +26,22 @@ public:
 private:
     void finish() override
     {
-        const std::vector<StatisticsAccumulator::Entry> entries = accumulator_.entries();
-        for (const StatisticsAccumulator::Entry& entry : entries)
+        const std::vector<analysis::StatisticsAccumulator::Entry> entries = accumulator_.entries();
+        for (const analysis::StatisticsAccumulator::Entry& entry : entries)
             addRow(entry);
         if (entries.size() > 1 && accumulator_.all())
-            addRow(StatisticsAccumulator::Entry::of("(all)", *accumulator_.all()));
+            addRow(analysis::StatisticsAccumulator::Entry::of("(all)", *accumulator_.all()));
         file().append(csv_.take());
     }
 
-    void addRow(const StatisticsAccumulator::Entry& entry)
+    void addRow(const analysis::StatisticsAccumulator::Entry& entry)
     {
-        const Statistics& statistics = entry.statistics;
+        const analysis::Statistics& statistics = entry.statistics;
         const auto ifAny = [&](double value) { return statistics.count > 0 ? std::optional(value) : std::nullopt; };
         csv_.text(entry.source);
         csv_.addDouble(static_cast<double>(entry.frames));
         csv_.text(layerNames.at(static_cast<std::size_t>(entry.isTracked ? Layer::Tracks : entry.kind)));
-        csv_.text(sizeQuantityOf(entry.kind).name);
+        csv_.text(analysis::sizeQuantityOf(entry.kind).name);
         csv_.text(nameOf(entry.scale.unit));
         csv_.addDouble(static_cast<double>(statistics.count));
         for (const std::optional<double> value : {ifAny(statistics.mean), statistics.deviation, statistics.cvPercent(),
@@ -55,7 +55,7 @@ private:
     }
 
     CsvBuilder csv_;
-    StatisticsAccumulator accumulator_;
+    analysis::StatisticsAccumulator accumulator_;
 };
 
 class TracksWriter : public Writer {
@@ -93,12 +93,12 @@ private:
             csv_.endRow();
         }
         file().append(csv_.take());
-        population_ = Population(minFrames_);
+        population_ = analysis::Population(minFrames_);
     }
 
     CsvBuilder csv_;
     std::optional<int> minFrames_;
-    Population population_; ///< Of the latest sequence
+    analysis::Population population_; ///< Of the latest sequence
     int start_ = 0;
     std::string source_;
 };
@@ -115,4 +115,4 @@ std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style
     return std::make_unique<TracksWriter>(path, style, minFrames);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

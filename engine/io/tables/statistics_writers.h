@@ -5,7 +5,7 @@
 
 // Both writers omit tracks that were seen in fewer than `minFrames` frames.
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// A CSV row of statistics for each source, and one for all together if there are several in the same units.
 std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames);
@@ -13,4 +13,4 @@ std::unique_ptr<Writer> openSummaryWriter(const std::string& path, CsvStyle styl
 /// A CSV row for each track.
 std::unique_ptr<Writer> openTracksWriter(const std::string& path, CsvStyle style, std::optional<int> minFrames);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <map>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 using ImageJLines = std::map<std::string_view, std::string_view>;
@@ -93,4 +93,4 @@ std::string ImageJDescription::format(const PixelSize& size)
     return "ImageJ=1.11a\nunit=micron\n" + (size.z ? fmt::format("spacing={}\n", *size.z) : "");
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// The KEY=VALUE lines that ImageJ stores in a TIFF's first ImageDescription tag.
 struct ImageJDescription {
@@ -27,4 +27,4 @@ struct ImageJDescription {
     static std::string format(const PixelSize& size);
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// A TiffData element, which maps consecutive planes (in dimension order) to consecutive pages.
@@ -169,4 +169,4 @@ std::optional<OmeDescription> OmeDescription::parse(std::string_view text, int p
     return description;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -2,7 +2,7 @@
 
 #include "engine/io/hyperstack.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// One Image element of the OME XML.
 struct OmeImage {
@@ -27,4 +27,4 @@ struct OmeDescription {
     static std::optional<OmeDescription> parse(std::string_view text, int pages, const std::string& fileName = {});
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

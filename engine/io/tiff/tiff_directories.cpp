@@ -13,7 +13,7 @@
 #include <map>
 #include <set>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 bool namesExtraImage(std::string_view text)
@@ -214,4 +214,4 @@ std::vector<TiffDirectory> selectTiffImages(TiffFile& file, std::vector<TiffDire
     return images;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -3,7 +3,7 @@
 #include "engine/io/tiff/ome_description.h"
 #include "engine/io/tiff/tiff_file.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// The metadata of one TIFF directory (IFD), read without its pixels.
 struct TiffDirectory {
@@ -28,4 +28,4 @@ std::vector<TiffDirectory> listTiffDirectories(const TiffFile& file);
 std::vector<TiffDirectory> selectTiffImages(TiffFile& file, std::vector<TiffDirectory> directories,
                                             const std::optional<OmeDescription>& ome);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <memory>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// libtiff has no error codes, so only the message distinguishes an unsupported feature from damage.
@@ -155,4 +155,4 @@ std::uint64_t TiffFile::numberAt(std::uint64_t offset, int bytes) const
     return tiffNumberOf(bytesAt(offset, bytes), TIFFIsBigEndian(handle_));
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

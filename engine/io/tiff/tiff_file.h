@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// The error for a valid TIFF that uses an unsupported `feature`, such as "16-bit CMYK".
 Error unsupportedTiff(std::string_view feature);
@@ -79,4 +79,4 @@ private:
     TIFF* handle_ = nullptr;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <map>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 namespace private_tag {
@@ -179,4 +179,4 @@ std::optional<Hyperstack> lsmHyperstack(const TiffFile& file, int pages)
     return Hyperstack::inOrder(1, lsm->slices, lsm->times, "czt");
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -5,7 +5,7 @@
 
 // Vendor-specific metadata in the current TIFF directory's private tags.
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// From FEI's and Zeiss's electron microscopes, Zeiss LSM, MetaMorph and Aperio.
 std::optional<PixelSize> instrumentPixelSize(const TiffFile& file);
@@ -19,4 +19,4 @@ std::uint64_t instrumentPlaneCount(const TiffFile& file);
 /// None unless it is an LSM file whose slices × time points equal `pages`.
 std::optional<Hyperstack> lsmHyperstack(const TiffFile& file, int pages);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -2,7 +2,7 @@
 
 #include <map>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 RawFormat tiffSampleFormat(const TiffFile& file)
@@ -100,4 +100,4 @@ std::uint64_t TiffLayout::planeStride(const TiffFile& file) const
     return lastStart + lastBytes - start;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

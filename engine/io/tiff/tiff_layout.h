@@ -4,7 +4,7 @@
 #include "engine/io/raw_samples.h"
 #include "engine/io/tiff/tiff_file.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// How the current directory of a TIFF stores its pixels.
 struct TiffLayout {
@@ -29,4 +29,4 @@ struct TiffLayout {
     bool hasAlpha = false; ///< Alpha follows the channels of `shape`
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 using TiffPalette = std::array<std::span<const std::uint16_t>, 3>;
@@ -171,4 +171,4 @@ Image readTiffPage(TiffFile& file, int plane, const TiffInterpretation& interpre
     return applyOrientation(readAsStored(file, plane, interpretation, allocate), tiffOrientationOf(file), allocate);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

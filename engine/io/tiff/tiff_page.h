@@ -4,7 +4,7 @@
 #include "engine/io/tiff/tiff_file.h"
 #include "engine/io/tiff/value_calibration.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// How to interpret a TIFF's samples, which depends on the program that wrote it.
 struct TiffInterpretation {
@@ -18,4 +18,4 @@ Orientation tiffOrientationOf(const TiffFile& file);
 /// Reads one plane of the current directory, with its orientation applied.
 Image readTiffPage(TiffFile& file, int plane, const TiffInterpretation& interpretation, const Allocator& allocate);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 constexpr double micrometresPerInch = 25'400, micrometresPerCentimetre = 10'000;
@@ -111,4 +111,4 @@ std::optional<PixelSize> resolutionPixelSize(const TiffFile& file)
     return validPixelSize(sizeAtResolution(resolution.x, unit), sizeAtResolution(resolution.y, unit));
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -3,7 +3,7 @@
 #include "engine/io/tiff/imagej_description.h"
 #include "engine/io/tiff/tiff_file.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 // All of these describe the current directory's pixels as stored, before its orientation is applied.
 
@@ -16,4 +16,4 @@ std::optional<PixelSize> resolutionPixelSize(const TiffFile& file);
 /// None unless `x` and `y` are positive and finite. Drops a `z` that is not.
 std::optional<PixelSize> validPixelSize(std::optional<double> x, std::optional<double> y, std::optional<double> z = {});
 
-} // namespace ocellus
+} // namespace ocellus::io

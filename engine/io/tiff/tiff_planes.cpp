@@ -9,7 +9,7 @@
 #include <cmath>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 bool isUncompressedStrips(const TiffFile& file)
@@ -75,4 +75,4 @@ int countTiffPlanes(const TiffFile& file, bool isOnlyImage)
     return static_cast<int>(count);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

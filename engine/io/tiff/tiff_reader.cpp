@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 // "m" disables mmap, since a mapped file that shrinks during a read would crash the program. "h" reads only the header.
@@ -126,4 +126,4 @@ OpenedFile openTiff(const std::string& path)
     return {std::move(frames), std::move(hyperstack), isCalibrated};
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -2,9 +2,9 @@
 
 #include "engine/io/hyperstack.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// Opens a TIFF's planes as frames, skipping thumbnails and labels. Any number of threads can read at once.
 OpenedFile openTiff(const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// A strip or a tile, clipped to the image.
@@ -141,4 +141,4 @@ Image readTiffSamples(const TiffFile& file, const TiffLayout& layout, int plane,
     return image;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

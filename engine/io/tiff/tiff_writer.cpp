@@ -4,7 +4,7 @@
 
 #include <cerrno>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 class TiffWriter : public Writer {
@@ -67,4 +67,4 @@ std::unique_ptr<Writer> openTiffWriter(const std::string& path, const ImageWrite
     return std::make_unique<TiffWriter>(path, options.frameCount);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

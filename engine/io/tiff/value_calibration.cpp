@@ -5,7 +5,7 @@
 #include <limits>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 double calibrationCurve(const ValueCalibration& calibration, double x, bool isLutInverted)
@@ -73,4 +73,4 @@ Image ValueCalibration::apply(const Image& stored, int offset, bool isLutInverte
     return image;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

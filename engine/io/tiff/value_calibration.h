@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// ImageJ's calibration function, from a stored 8-bit or 16-bit sample to a measured value.
 struct ValueCalibration {
@@ -38,4 +38,4 @@ struct ValueCalibration {
     Image apply(const Image& stored, int offset, bool isLutInverted, const Allocator& allocate) const;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 using Intervals = std::vector<TimeRange>;
@@ -177,4 +177,4 @@ const Span* predecessorOf(const Span& span, std::span<const Span* const> frame)
     return latest;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

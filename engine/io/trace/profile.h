@@ -2,7 +2,7 @@
 
 #include "engine/io/trace/span_batch.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// What limited a run's speed.
 struct Diagnosis {
@@ -43,4 +43,4 @@ Profile profileOf(std::span<const SharedSpanBatch> batches, TimeRange range = Ti
 /// Among one frame's spans, the one in an earlier lane that `span` waited for, or null.
 const Span* predecessorOf(const Span& span, std::span<const Span* const> frame);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// An interval on the host's clock.
 struct TimeRange {
@@ -58,4 +58,4 @@ struct SpanBatch {
 
 using SharedSpanBatch = std::shared_ptr<const SpanBatch>;
 
-} // namespace ocellus
+} // namespace ocellus::io

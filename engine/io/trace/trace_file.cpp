@@ -8,7 +8,7 @@
 #include <climits>
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 using Json = nlohmann::json;
@@ -145,7 +145,7 @@ std::vector<SharedSpanBatch> parseTrace(std::string_view text)
 bool isTraceFile(const std::string& path)
 {
     try {
-        return decodeText(InputFile(path).head(512)).find("\"traceEvents\"") != std::string::npos;
+        return decodeText(platform::InputFile(path).head(512)).find("\"traceEvents\"") != std::string::npos;
     } catch (const Error&) {
         return false;
     }
@@ -154,7 +154,8 @@ bool isTraceFile(const std::string& path)
 std::vector<SharedSpanBatch> loadTrace(const std::string& path)
 {
     constexpr std::size_t largestFile = 1'000'000'000;
-    return whileReading(path, [&] { return parseTrace(decodeText(InputFile(path).all(largestFile))); });
+    return platform::whileReading(path,
+                                  [&] { return parseTrace(decodeText(platform::InputFile(path).all(largestFile))); });
 }
 
 void saveTrace(std::span<const SharedSpanBatch> batches, const std::string& path)
@@ -168,4 +169,4 @@ void saveTrace(std::span<const SharedSpanBatch> batches, const std::string& path
     writer.commit();
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -2,7 +2,7 @@
 
 #include "engine/io/trace/span_batch.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// Whether this JSON file starts like a trace.
 bool isTraceFile(const std::string& path);
@@ -12,4 +12,4 @@ std::vector<SharedSpanBatch> loadTrace(const std::string& path);
 
 void saveTrace(std::span<const SharedSpanBatch> batches, const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 double inMicroseconds(Clock::duration duration)
@@ -103,4 +103,4 @@ void TraceWriter::commit()
     file_.commit();
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -7,7 +7,7 @@
 #include <set>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// Streams spans to a file in Chrome's trace format, which Perfetto opens. Each device appears as a process. Spans on
 /// one track never overlap, since Perfetto would drop or misplace them.
@@ -35,10 +35,10 @@ private:
     void addEvent(std::string_view fields);
     void addSpan(const Span& span, int track, Process& process, std::uint64_t job);
 
-    StagedFile file_;
+    platform::StagedFile file_;
     Clock::time_point origin_;
     std::map<std::string, Process> processes_;
     bool hasEvents_ = false;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -10,7 +10,7 @@
 
 // Names in comments are those of Vision Research's structures: CINEFILEHEADER, BITMAPINFOHEADER and SETUP.
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// SETUP has grown over the years, and the fields that an older file lacks read as 0.
@@ -18,7 +18,7 @@ class CineSetup {
 public:
     enum class Field { FlipH = 756, FlipV = 760, FrameRate = 768, Cfa = 808, Rotate = 884 };
 
-    CineSetup(const InputFile& file, std::uint64_t offset)
+    CineSetup(const platform::InputFile& file, std::uint64_t offset)
     {
         const std::string start = readRange(file, {offset, 144});
         if (start.substr(140, 2) != "ST")
@@ -110,7 +110,8 @@ SensorLayout cineLayoutOf(std::string_view bitmap, std::uint32_t compression, co
 }
 
 /// Reads the tagged blocks between SETUP and the frame table. Empty unless they have a time for every frame.
-std::vector<double> cineTimesIn(const InputFile& file, std::uint64_t begin, std::uint64_t end, std::uint64_t count)
+std::vector<double> cineTimesIn(const platform::InputFile& file, std::uint64_t begin, std::uint64_t end,
+                                std::uint64_t count)
 {
     constexpr std::uint32_t timeBlock = 1002;
     constexpr std::uint64_t headerSize = 8;
@@ -138,7 +139,7 @@ public:
     explicit CineFile(std::string path) : path_(std::move(path))
     {
         constexpr double clockResolution = 1e-6;
-        const InputFile file(path_);
+        const platform::InputFile file(path_);
         const std::string header = readRange(file, {0, 44});
         const std::uint64_t count = littleEndian(header, 20, 4);
         if (count == 0 || count > std::numeric_limits<int>::max())
@@ -160,14 +161,14 @@ public:
 
     Frame read(int index, const Allocator& allocate) override
     {
-        const InputFile file(path_);
+        const platform::InputFile file(path_);
         const Image stored = sensorImageOf(readRange(file, pixelsOf(file, index)), layout_, allocate);
         return times_.frameOf(applyOrientation(stored, orientation_, allocate), index);
     }
 
 private:
     /// A frame starts with an annotation, whose first field is its own size and whose last is that of the pixels.
-    ByteRange pixelsOf(const InputFile& file, std::uint64_t index) const
+    ByteRange pixelsOf(const platform::InputFile& file, std::uint64_t index) const
     {
         const std::string entry = readRange(file, {table_.offset + index * table_.size, table_.size});
         const std::uint64_t start = table_.size == 4 ? littleEndian(entry, 0, 4) : littleEndian64(entry, 0);
@@ -194,4 +195,4 @@ std::unique_ptr<FrameSource> openCine(const std::string& path)
     return std::make_unique<CineFile>(path);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -2,9 +2,9 @@
 
 #include "engine/data/frame.h"
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// Opens a Phantom camera's .cine file, with its raw counts and its own time stamps.
 std::unique_ptr<FrameSource> openCine(const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::io

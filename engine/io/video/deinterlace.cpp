@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// For each row of the later field: that row, and those around it. All have half the frame's height.
@@ -123,4 +123,4 @@ cv::Mat frameOfField(const cv::Mat& image, VideoField field)
     return frame;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

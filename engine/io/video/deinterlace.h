@@ -2,7 +2,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// The even or the odd rows of an interlaced frame.
 enum class VideoField { Top, Bottom };
@@ -16,4 +16,4 @@ void deinterlace(cv::Mat image, const cv::Mat& neighbour, VideoField first);
 /// Interpolates a single field to a full frame of twice the height.
 cv::Mat frameOfField(const cv::Mat& image, VideoField field);
 
-} // namespace ocellus
+} // namespace ocellus::io

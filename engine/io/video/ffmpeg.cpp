@@ -10,7 +10,7 @@ extern "C" {
 #include <algorithm>
 #include <thread>
 
-namespace ocellus::ffmpeg {
+namespace ocellus::io::ffmpeg {
 namespace {
 
 /// FFmpeg's log would bury our own error messages.
@@ -33,7 +33,7 @@ constexpr const char* containerNames =
 Error failureToOpen(const std::string& path)
 {
     constexpr std::size_t probeBytes = 1 << 16;
-    std::string head = InputFile(path).head(probeBytes);
+    std::string head = platform::InputFile(path).head(probeBytes);
     const auto size = static_cast<int>(head.size());
     head.append(AVPROBE_PADDING_SIZE, '\0');
     const AVProbeData probe{.filename = "", .buf = reinterpret_cast<unsigned char*>(head.data()), .buf_size = size};
@@ -207,4 +207,4 @@ void Converter::convert(const AVFrame& from, AVFrame& to)
     check(sws_scale_frame(scaler_.get(), &to, &from));
 }
 
-} // namespace ocellus::ffmpeg
+} // namespace ocellus::io::ffmpeg

@@ -13,7 +13,7 @@ extern "C" {
 #include <memory>
 #include <string>
 
-namespace ocellus::ffmpeg {
+namespace ocellus::io::ffmpeg {
 
 /// The deleter for FFmpeg's objects.
 struct Free {
@@ -71,4 +71,4 @@ private:
     Owner<SwsContext> scaler_;
 };
 
-} // namespace ocellus::ffmpeg
+} // namespace ocellus::io::ffmpeg

@@ -6,7 +6,7 @@
 
 // Within this file, times are in ticks: units of the stamps' resolution.
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 constexpr double millisecond = 1e-3;
@@ -184,4 +184,4 @@ Frame FrameTimes::frameOf(Image image, int index) const
     return frame;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

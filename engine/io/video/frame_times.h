@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// Frame times as a file stores them.
 struct TimeStamps {
@@ -40,4 +40,4 @@ private:
     std::vector<double> seconds_; ///< Empty if the rate is constant
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

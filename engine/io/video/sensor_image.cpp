@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 /// Reads `row.size()` samples of more than 8 bits, from bit `start` on. Each lies within two bytes.
@@ -74,4 +74,4 @@ Image sensorImageOf(std::string_view bytes, const SensorLayout& layout, const Al
     return rgb;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// The colour layout of an uncompressed frame. A Bayer pattern names the top left 2×2 pixels, row by row.
 enum class SensorColours { Grey, Rgb, Bgr, BayerRggb, BayerGrbg, BayerGbrg, BayerBggr };
@@ -26,4 +26,4 @@ struct SensorLayout {
 /// are taken as row padding if they bring each row to a multiple of four bytes.
 Image sensorImageOf(std::string_view bytes, const SensorLayout& layout, const Allocator& allocate);
 
-} // namespace ocellus
+} // namespace ocellus::io

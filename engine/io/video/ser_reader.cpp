@@ -11,7 +11,7 @@
 
 // Follows "SER format description version 3", by Heiko Wilkens and Grischa Hahn.
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 constexpr std::uint64_t serHeaderSize = 178;
@@ -81,7 +81,7 @@ std::endian serByteOrderOf(std::string_view samples, std::uint32_t depth, std::u
     return flag == 0 ? std::endian::little : std::endian::big;
 }
 
-FrameTimes serTimesOf(const InputFile& file, std::uint64_t trailer, std::uint64_t count)
+FrameTimes serTimesOf(const platform::InputFile& file, std::uint64_t trailer, std::uint64_t count)
 {
     constexpr double ticksPerSecond = 1e7;
     constexpr std::uint64_t tickMask = (std::uint64_t{1} << 62) - 1; // .NET keeps the time zone in the top two bits.
@@ -101,7 +101,7 @@ class SerFile : public FrameSource {
 public:
     explicit SerFile(std::string path) : path_(std::move(path))
     {
-        const InputFile file(path_);
+        const platform::InputFile file(path_);
         const std::string header = readRange(file, {0, serHeaderSize});
         const std::uint32_t depth = littleEndian(header, 34, 4);
         const std::uint64_t count = littleEndian(header, 38, 4);
@@ -127,7 +127,8 @@ public:
 
     Frame read(int index, const Allocator& allocate) override
     {
-        return times_.frameOf(sensorImageOf(readRange(InputFile(path_), rangeOf(index)), layout_, allocate), index);
+        return times_.frameOf(sensorImageOf(readRange(platform::InputFile(path_), rangeOf(index)), layout_, allocate),
+                              index);
     }
 
 private:
@@ -148,4 +149,4 @@ std::unique_ptr<FrameSource> openSer(const std::string& path)
     return std::make_unique<SerFile>(path);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

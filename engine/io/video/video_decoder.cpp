@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace ocellus {
+namespace ocellus::io {
 
 using ffmpeg::check;
 
@@ -113,4 +113,4 @@ bool VideoDecoder::skipTo(const KeyFrame& key)
     return false;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

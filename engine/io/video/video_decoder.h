@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// A frame at which decoding can start.
 struct KeyFrame {
@@ -51,4 +51,4 @@ private:
     bool hasChangedPalette_ = false;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

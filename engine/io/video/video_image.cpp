@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 std::optional<VideoField> markedFirstFieldOf(const AVFrame& frame)
@@ -168,4 +168,4 @@ Image VideoImageConverter::pixelsOf(const AVFrame& frame, const Allocator& alloc
     return image;
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -6,7 +6,7 @@
 
 #include <optional>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// Converts a stream's decoded frames to grey or full-range RGB images at the video's bit depth. It does not apply the
 /// orientation.
@@ -35,4 +35,4 @@ private:
     bool ignoresPalette_;    ///< ImageJ's lookup table is for display only.
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 double guessedRate(const VideoDecoder& decoder)
@@ -15,7 +15,7 @@ double guessedRate(const VideoDecoder& decoder)
 }
 
 /// An AVI file is a series of RIFF chunks, each of which states its size.
-bool holdsWholeRiffChunks(const InputFile& file)
+bool holdsWholeRiffChunks(const platform::InputFile& file)
 {
     std::uint64_t end = 0;
     while (end + 8 <= file.size()) {
@@ -41,7 +41,7 @@ bool isCutShort(const VideoDecoder& decoder, const std::string& path, double sec
                                 : static_cast<double>(container.duration) / AV_TIME_BASE;
     // An AVI's length includes dropped frames at its end, which give no packets.
     return container.duration_estimation_method == AVFMT_DURATION_FROM_STREAM && secondsSeen + slack < stated &&
-           !(isAvi && holdsWholeRiffChunks(InputFile(path)));
+           !(isAvi && holdsWholeRiffChunks(platform::InputFile(path)));
 }
 
 /// Finds the packets of H.264 that hold only the second field of a frame, and so give no frame of their own.
@@ -182,4 +182,4 @@ const KeyFrame& VideoIndex::keyFrameFor(int index) const
     return *std::prev(std::ranges::upper_bound(keyFrames, stamps[index], {}, &KeyFrame::pts));
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

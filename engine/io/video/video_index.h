@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::io {
 
 /// An index of a video's frames, built in one pass over its packets. Frame numbers come from here and never from a
 /// rate, so they are exact with B-frames and variable rates.
@@ -24,4 +24,4 @@ struct VideoIndex {
     std::vector<KeyFrame> keyFrames;
 };
 
-} // namespace ocellus
+} // namespace ocellus::io

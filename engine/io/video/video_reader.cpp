@@ -8,7 +8,7 @@
 #include <deque>
 #include <mutex>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 class Video : public FrameSource {
@@ -166,4 +166,4 @@ std::unique_ptr<FrameSource> openVideo(const std::string& path)
     return std::make_unique<Video>(path);
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

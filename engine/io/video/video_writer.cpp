@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::io {
 namespace {
 
 using ffmpeg::check;
@@ -135,4 +135,4 @@ std::unique_ptr<Writer> openVideoWriter(const std::string& path, const ImageWrit
     return std::make_unique<VideoWriter>(path, options.frameRate.value_or(rateForStills));
 }
 
-} // namespace ocellus
+} // namespace ocellus::io

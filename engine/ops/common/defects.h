@@ -4,7 +4,7 @@
 
 // Preprocessing for detectors, so that hot pixels and missing data do not affect their surroundings.
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// Which sensor defects to replace. A line detector must keep bad columns and rows: they may be the lines it looks for.
 enum class Defects : std::int32_t { Pixels, PixelsAndLines };
@@ -16,15 +16,16 @@ int defectHalo(Defects defects);
 /// unchanged: it has no missing data, and its range is too small for a hot pixel to outweigh an edge.
 ///
 /// Without `range`, this measures the input's range and calls Recorder::endPass().
-DeviceImage replaceDefects(Recorder& recorder, const DeviceImage& input, Defects defects,
-                           std::optional<Buffer<IntensityRange>> range = {});
+opencl::DeviceImage replaceDefects(opencl::Recorder& recorder, const opencl::DeviceImage& input, Defects defects,
+                                   std::optional<opencl::Buffer<IntensityRange>> range = {});
 
 /// Gaussian blur into `output` that ignores NaN. An output pixel is NaN only if the input pixel is.
-void blurPresentPixels(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, double sigma);
+void blurPresentPixels(opencl::Recorder& recorder, const opencl::DeviceImage& input, const opencl::DeviceImage& output,
+                       double sigma);
 
 namespace reference {
 
 Image replaceDefects(const Image& input, Defects defects);
 
 } // namespace reference
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 namespace {
 
 bool isPresent(const cv::Mat1f& plane, cv::Point pixel)
@@ -91,4 +91,4 @@ Image replaceDefects(const Image& input, Defects defects)
     return fromMat(joined).as(input.type());
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

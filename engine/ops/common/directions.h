@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// A unit vector.
 struct Direction {
@@ -13,7 +13,7 @@ struct Direction {
 };
 
 /// `count` unit vectors, evenly spaced from 0 up to `degrees`. Computed on the host, so they are equal on all devices.
-inline Buffer<Direction> directionTable(Recorder& recorder, int count, double degrees)
+inline opencl::Buffer<Direction> directionTable(opencl::Recorder& recorder, int count, double degrees)
 {
     std::vector<Direction> directions;
     for (int i = 0; i < count; ++i) {
@@ -23,4 +23,4 @@ inline Buffer<Direction> directionTable(Recorder& recorder, int count, double de
     return recorder.constants<Direction>(directions);
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -4,7 +4,7 @@
 
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// A detector's `max` setting. When automatic it keeps all detections, so a count is never truncated by default.
 constexpr AutoParameter maxCountSetting(double largest, double initialValue, std::string_view help)
@@ -22,4 +22,4 @@ inline int maxCountOf(const Settings& settings, const AutoParameter& setting)
     return static_cast<int>(settings[setting].value_or(std::numeric_limits<int>::max()));
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// Stores the first `maxCount` candidates that pass as detections, and those that fail as near misses.
 template <typename Detection, typename Passes>
@@ -19,4 +19,4 @@ void splitNearMisses(std::span<const Detection> candidates, Passes passes, std::
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

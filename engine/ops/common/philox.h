@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 
 using PhiloxWords = std::array<std::uint32_t, 4>;
 
@@ -20,4 +20,4 @@ constexpr PhiloxWords philox(PhiloxWords counter, std::array<std::uint32_t, 2> k
     return counter;
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

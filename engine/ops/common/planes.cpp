@@ -1,29 +1,29 @@
 #include "engine/ops/common/planes.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
-DeviceImage rearrange(Recorder& recorder, std::string_view kernel, const DeviceImage& input)
+opencl::DeviceImage rearrange(opencl::Recorder& recorder, std::string_view kernel, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
     if (channels == 1)
         return input;
-    const DeviceImage output = recorder.image(input.shape, input.type);
-    const Program program = recorder.program("common/planes.cl", {sampleDefine(input.type)});
+    const opencl::DeviceImage output = recorder.image(input.shape, input.type);
+    const opencl::Program program = recorder.program("common/planes.cl", {opencl::sampleDefine(input.type)});
     recorder.launch(program, kernel, program.plane(width, height), input, output, width, height);
     return output;
 }
 
 } // namespace
 
-DeviceImage splitChannels(Recorder& recorder, const DeviceImage& interleaved)
+opencl::DeviceImage splitChannels(opencl::Recorder& recorder, const opencl::DeviceImage& interleaved)
 {
     return rearrange(recorder, "splitChannels", interleaved);
 }
 
-DeviceImage joinChannels(Recorder& recorder, const DeviceImage& planes)
+opencl::DeviceImage joinChannels(opencl::Recorder& recorder, const opencl::DeviceImage& planes)
 {
     return rearrange(recorder, "joinChannels", planes);
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -2,12 +2,12 @@
 
 #include "engine/opencl/recorder.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// Converts the host's interleaved channels to the device's planar layout. A grey image is returned unchanged.
-DeviceImage splitChannels(Recorder& recorder, const DeviceImage& interleaved);
+opencl::DeviceImage splitChannels(opencl::Recorder& recorder, const opencl::DeviceImage& interleaved);
 
 /// Converts the device's planar layout to the host's interleaved channels. A grey image is returned unchanged.
-DeviceImage joinChannels(Recorder& recorder, const DeviceImage& planes);
+opencl::DeviceImage joinChannels(opencl::Recorder& recorder, const opencl::DeviceImage& planes);
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -1,16 +1,16 @@
 #include "engine/ops/common/ranking.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 namespace {
 
-std::uint32_t mergedLength(const Program& program, const SortedRuns& runs)
+std::uint32_t mergedLength(const opencl::Program& program, const SortedRuns& runs)
 {
     const std::uint64_t fanIn = std::max(2, program.parameter(runs.length == 1 ? "FIRST_FAN_IN" : "FAN_IN"));
     return static_cast<std::uint32_t>(std::min<std::uint64_t>(runs.length * fanIn, runs.keys.info.capacity));
 }
 
-SortedRuns merge(Recorder& recorder, const Program& program, const SortedRuns& runs)
+SortedRuns merge(opencl::Recorder& recorder, const opencl::Program& program, const SortedRuns& runs)
 {
     const std::uint32_t length = mergedLength(program, runs);
     recorder.launch(program, "mergeRuns", program.itemsOver(runs.keys.info.capacity), recorder.counts(), runs.keys,
@@ -20,19 +20,19 @@ SortedRuns merge(Recorder& recorder, const Program& program, const SortedRuns& r
 
 } // namespace
 
-SortedRuns sortAllButLastMerge(Recorder& recorder, AppendBuffer<SortKey> keys)
+SortedRuns sortAllButLastMerge(opencl::Recorder& recorder, opencl::AppendBuffer<SortKey> keys)
 {
-    const Program program = recorder.program("common/sort.cl");
+    const opencl::Program program = recorder.program("common/sort.cl");
     SortedRuns runs{keys, 1, recorder.buffer<SortKey>(keys.info.capacity)};
     while (mergedLength(program, runs) < keys.info.capacity)
         runs = merge(recorder, program, runs);
     return runs;
 }
 
-AppendBuffer<SortKey> sortKeys(Recorder& recorder, AppendBuffer<SortKey> keys)
+opencl::AppendBuffer<SortKey> sortKeys(opencl::Recorder& recorder, opencl::AppendBuffer<SortKey> keys)
 {
     const SortedRuns runs = sortAllButLastMerge(recorder, keys);
     return merge(recorder, recorder.program("common/sort.cl"), runs).keys;
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

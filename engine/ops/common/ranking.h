@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// Sorts by descending strength, then by position and detail; `slot` is the item's index. Mirrors
 /// kernels/common/list.cl.
@@ -17,38 +17,38 @@ struct SortKey {
 /// An append buffer with one sort key per item.
 template <typename Item>
 struct RankedList {
-    RankedList(Recorder& recorder, std::size_t expectedCount)
+    RankedList(opencl::Recorder& recorder, std::size_t expectedCount)
         : list(recorder.list<Item>(expectedCount)), keys(recorder.buffer<SortKey>(list.info.capacity))
     {
     }
 
-    AppendBuffer<Item> list;
-    Buffer<SortKey> keys;
+    opencl::AppendBuffer<Item> list;
+    opencl::Buffer<SortKey> keys;
 };
 
 /// An intermediate state of the merge sort: the keys are sorted within each run of `length`.
 struct SortedRuns {
-    AppendBuffer<SortKey> keys;
+    opencl::AppendBuffer<SortKey> keys;
     std::uint32_t length = 1;
-    Buffer<SortKey> spare;
+    opencl::Buffer<SortKey> spare;
 };
 
 /// Sorts the keys, strongest first. `keys` is used as scratch space.
-AppendBuffer<SortKey> sortKeys(Recorder& recorder, AppendBuffer<SortKey> keys);
-SortedRuns sortAllButLastMerge(Recorder& recorder, AppendBuffer<SortKey> keys);
+opencl::AppendBuffer<SortKey> sortKeys(opencl::Recorder& recorder, opencl::AppendBuffer<SortKey> keys);
+SortedRuns sortAllButLastMerge(opencl::Recorder& recorder, opencl::AppendBuffer<SortKey> keys);
 
 /// The `maxCount` strongest items, sorted.
 template <typename Item>
-AppendBuffer<Item> strongestFirst(Recorder& recorder, const RankedList<Item>& ranked,
-                                  std::uint32_t maxCount = std::numeric_limits<std::uint32_t>::max())
+opencl::AppendBuffer<Item> strongestFirst(opencl::Recorder& recorder, const RankedList<Item>& ranked,
+                                          std::uint32_t maxCount = std::numeric_limits<std::uint32_t>::max())
 {
     const SortedRuns runs = sortAllButLastMerge(recorder, {ranked.keys, ranked.list.info});
-    const AppendBuffer<Item> taken = recorder.list<Item>(std::min(maxCount, runs.keys.info.capacity));
-    const Program program = recorder.program("common/sort.cl");
+    const opencl::AppendBuffer<Item> taken = recorder.list<Item>(std::min(maxCount, runs.keys.info.capacity));
+    const opencl::Program program = recorder.program("common/sort.cl");
     recorder.launch(program, "gatherSorted", program.itemsOver(runs.keys.info.capacity), recorder.counts(), runs.keys,
                     runs.length, ranked.list.items, static_cast<std::uint32_t>(sizeof(Item) / sizeof(std::uint32_t)),
                     taken);
     return taken;
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

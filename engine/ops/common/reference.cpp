@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 
 Planes planesOf(const Image& image)
 {
@@ -111,4 +111,4 @@ std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& gradients, double minGradie
     return edges;
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

@@ -8,7 +8,7 @@
 
 // Helpers for the CPU reference implementations.
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 
 using Planes = std::vector<cv::Mat1f>;
 
@@ -42,4 +42,4 @@ struct EdgePoint {
 
 std::vector<EdgePoint> edgePointsOf(const cv::Mat2f& gradients, double minGradient);
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

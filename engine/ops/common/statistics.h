@@ -2,7 +2,7 @@
 
 #include "engine/opencl/recorder.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// An image's noise and contrast, as gradient magnitudes. Mirrors kernels/common/gradient_stats.cl.
 struct GradientStats {
@@ -31,18 +31,18 @@ constexpr int statisticsHalo = 2;
 
 /// Estimates the noise and contrast of `smoothed`, ignoring hot pixels, captions and saturation in `original`. If both
 /// are the same image, also estimates the pixel noise. Calls Recorder::endPass().
-Buffer<GradientStats> measureGradientStats(Recorder& recorder, const DeviceImage& smoothed,
-                                           const DeviceImage& original);
+opencl::Buffer<GradientStats> measureGradientStats(opencl::Recorder& recorder, const opencl::DeviceImage& smoothed,
+                                                   const opencl::DeviceImage& original);
 
 /// The device buffers that measureIntensities() fills.
 struct Intensities {
-    Buffer<IntensityRange> range;
-    Buffer<IntensitySample> samples;
+    opencl::Buffer<IntensityRange> range;
+    opencl::Buffer<IntensitySample> samples;
     int sampleCount = 0;
 };
 
 /// Samples the image's brightness, and finds its range with and without outliers. Each sample also holds the value
 /// `lag` pixels away, which must be within the halo. Calls Recorder::endPass().
-Intensities measureIntensities(Recorder& recorder, const DeviceImage& image, int lag = 0);
+Intensities measureIntensities(opencl::Recorder& recorder, const opencl::DeviceImage& image, int lag = 0);
 
-} // namespace ocellus
+} // namespace ocellus::ops

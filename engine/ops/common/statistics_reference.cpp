@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 namespace {
 
 /// Quantiles of absolute values, interpolated within the bins of kernels/common/log_histogram.cl.
@@ -238,4 +238,4 @@ Intensities intensitiesOf(const cv::Mat1f& brightness, int lag)
     return found;
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

@@ -6,7 +6,7 @@
 // CPU reference of statistics.h. It uses the same samples and histogram bins as the kernels, since a 1% change of a
 // threshold changes the detections.
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 
 /// Whether to compute GradientStats::pixelNoise.
 enum class PixelNoise { Ignored, Measured };
@@ -22,4 +22,4 @@ struct Intensities {
 
 Intensities intensitiesOf(const cv::Mat1f& brightness, int lag = 0);
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

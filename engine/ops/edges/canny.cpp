@@ -4,7 +4,7 @@
 #include "engine/ops/operation.h"
 #include "kernels/edges/canny_constants.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr AutoParameter low{.name = "low",
@@ -19,7 +19,7 @@ constexpr AutoParameter high{.name = "high",
                              .help = "An edge is kept if its gradient is above this somewhere"};
 
 /// The tile's core plus the one row and column that it shares with its neighbours, relative to the tile's area.
-Box linkedPartOf(const Tile& tile)
+Box linkedPartOf(const opencl::Tile& tile)
 {
     const Box core = tile.core;
     return Box{core.left, core.top, core.right + 1, core.bottom + 1}.intersected(tile.area).translated(-tile.area.left,
@@ -28,9 +28,10 @@ Box linkedPartOf(const Tile& tile)
 
 /// Hysteresis across tiles: an edge's only strong pixel may be in another tile. One pass joins the edges that meet on
 /// the tile seams, and the next propagates "strong" back into each tile.
-void followChainsAcrossTiles(Recorder& recorder, const Program& program, Buffer<std::int32_t> labels)
+void followChainsAcrossTiles(opencl::Recorder& recorder, const opencl::Program& program,
+                             opencl::Buffer<std::int32_t> labels)
 {
-    const Tile& tile = recorder.tile();
+    const opencl::Tile& tile = recorder.tile();
     const Size cuts{ceilDiv(tile.imageSize.width, tile.step.width) - 1,
                     ceilDiv(tile.imageSize.height, tile.step.height) - 1};
     const std::size_t nodes =
@@ -41,7 +42,7 @@ void followChainsAcrossTiles(Recorder& recorder, const Program& program, Buffer<
     const auto representatives =
         recorder.tileBuffer<std::int32_t>(Shape{tile.area.width(), tile.area.height()}.pixels());
     const Box linked = linkedPartOf(tile).translated(tile.area.left, tile.area.top);
-    const Grid border =
+    const opencl::Grid border =
         program.groups(ceilDiv(std::max(linked.width(), linked.height()), program.parameter("GROUP")), 4);
     const auto launchOnBorder = [&](BorderTask task) {
         recorder.launchReduction(program, "linkTileBorder", border, task, labels, tile.area, linked, tile.imageSize,
@@ -53,14 +54,14 @@ void followChainsAcrossTiles(Recorder& recorder, const Program& program, Buffer<
     launchOnBorder(InheritStrength);
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
-    const Buffer<GradientStats> levels = settings[high] ? recorder.buffer<GradientStats>(1) /* never read */
-                                                        : measureGradientStats(recorder, input, input);
+    const opencl::Buffer<GradientStats> levels = settings[high] ? recorder.buffer<GradientStats>(1) /* never read */
+                                                                : measureGradientStats(recorder, input, input);
     const auto limit = [&](const AutoParameter& setting) { return static_cast<float>(settings[setting].value_or(-1)); };
 
-    const Program program = recorder.program("edges/canny.cl", {sampleDefine(input.type)});
+    const opencl::Program program = recorder.program("edges/canny.cl", {opencl::sampleDefine(input.type)});
     const int across = ceilDiv(width, program.parameter("TILE_X"));
     const int down = ceilDiv(height, program.parameter("TILE_Y"));
     const auto labels = recorder.tileBuffer<std::int32_t>(input.shape.pixels());
@@ -72,7 +73,7 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
     }
     if (!recorder.tile().isWholeImage)
         followChainsAcrossTiles(recorder, program, labels);
-    const DeviceImage edges = recorder.image({width, height}, SampleType::UInt8);
+    const opencl::DeviceImage edges = recorder.image({width, height}, SampleType::UInt8);
     recorder.launch(program, "keepStrongChains", program.plane(width, height), labels, width, height, edges);
     return edges;
 }
@@ -104,4 +105,4 @@ Operation cannyOperation()
         .makesMask = true};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

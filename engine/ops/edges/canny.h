@@ -4,9 +4,9 @@
 
 #include <optional>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 
 /// CPU reference of Canny. An omitted threshold is chosen automatically.
 Image canny(const Image& input, std::optional<double> low, std::optional<double> high);
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

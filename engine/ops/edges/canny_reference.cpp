@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 namespace {
 
 /// Non-maximum suppression: the Sobel magnitude where it peaks across the edge, and zero elsewhere.
@@ -71,4 +71,4 @@ Image canny(const Image& input, std::optional<double> low, std::optional<double>
     return fromMat(edges);
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

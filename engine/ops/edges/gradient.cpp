@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
-DeviceImage record(Recorder& recorder, const Settings& /*settings*/, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& /*settings*/, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
-    const DeviceImage output = recorder.image(input.shape);
-    const Program program = recorder.program("edges/gradient.cl", {sampleDefine(input.type)});
+    const opencl::DeviceImage output = recorder.image(input.shape);
+    const opencl::Program program = recorder.program("edges/gradient.cl", {opencl::sampleDefine(input.type)});
     recorder.launch(program, "gradientMagnitude", program.plane(width, height, channels), input, output, width, height);
     return output;
 }
@@ -44,4 +44,4 @@ Operation gradientOperation()
             footprint};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -7,7 +7,7 @@
 
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 /// The part of an octave's sampling grid that covers the tile's core, plus a border of one.
@@ -31,7 +31,7 @@ Footprint FeatureSearch::footprint() const
     return Footprint::around(defectMargin + static_cast<int>(patchRadius) + step + 3, step);
 }
 
-FeatureFinder::FeatureFinder(Recorder& recorder, const DeviceImage& input, const FeatureSearch& search,
+FeatureFinder::FeatureFinder(opencl::Recorder& recorder, const opencl::DeviceImage& input, const FeatureSearch& search,
                              NearMisses nearMisses)
     : recorder_(recorder),
       search_(search), mayBeMissing_{"MAY_BE_MISSING", input.type == SampleType::Float32 ? "1" : "0"}
@@ -41,13 +41,14 @@ FeatureFinder::FeatureFinder(Recorder& recorder, const DeviceImage& input, const
     describe();
 }
 
-void FeatureFinder::integrate(const DeviceImage& original)
+void FeatureFinder::integrate(const opencl::DeviceImage& original)
 {
-    const Buffer<IntensityRange> range = measureIntensities(recorder_, original).range;
-    const DeviceImage input = replaceDefects(recorder_, original, Defects::PixelsAndLines, range);
+    const opencl::Buffer<IntensityRange> range = measureIntensities(recorder_, original).range;
+    const opencl::DeviceImage input = replaceDefects(recorder_, original, Defects::PixelsAndLines, range);
     const auto [width, height, channels] = input.shape;
-    const Tile& tile = recorder_.tile();
-    const Program program = recorder_.program("features/integral.cl", {sampleDefine(input.type), mayBeMissing_});
+    const opencl::Tile& tile = recorder_.tile();
+    const opencl::Program program =
+        recorder_.program("features/integral.cl", {opencl::sampleDefine(input.type), mayBeMissing_});
     const int planes = input.type == SampleType::Float32 ? 2 : 1; // The second counts missing pixels.
 
     using Moments = std::array<std::uint64_t, 4>;
@@ -68,8 +69,8 @@ void FeatureFinder::integrate(const DeviceImage& original)
 
 void FeatureFinder::detect(NearMisses nearMisses)
 {
-    const Tile& tile = recorder_.tile();
-    const Program program = recorder_.program("features/hessian.cl", {mayBeMissing_});
+    const opencl::Tile& tile = recorder_.tile();
+    const opencl::Program program = recorder_.program("features/hessian.cl", {mayBeMissing_});
     const Size finest = gridBoxOf(tile.core, 0).size();
     const auto responses = recorder_.tileBuffer<float>(Shape{finest.width, finest.height}.pixels() * Layers);
     constexpr std::size_t usualPixelsPerKeypoint = 80;
@@ -101,9 +102,9 @@ void FeatureFinder::detect(NearMisses nearMisses)
 
 void FeatureFinder::describe()
 {
-    const Tile& tile = recorder_.tile();
+    const opencl::Tile& tile = recorder_.tile();
     if (search_.isOriented()) {
-        const Program program = recorder_.program("features/orient.cl", {mayBeMissing_});
+        const opencl::Program program = recorder_.program("features/orient.cl", {mayBeMissing_});
         recorder_.launchReduction(program, "orient", program.groupsOver(keypoints_.info.capacity), sums_, tile.area,
                                   tile.core, recorder_.counts(), keypoints_);
     }
@@ -112,7 +113,7 @@ void FeatureFinder::describe()
         return;
     if (!search_.needsDescriptors)
         recorder_.endDetections();
-    const Program program =
+    const opencl::Program program =
         recorder_.program(search_.isRootSift() ? "features/root_sift.cl" : "features/surf_descriptor.cl",
                           {{"PER_CELL", std::to_string(search_.descriptorLength() / Cells)}, mayBeMissing_});
     descriptors_ = recorder_.buffer<float>(keypoints_.info.capacity * search_.descriptorLength());
@@ -120,14 +121,14 @@ void FeatureFinder::describe()
                               tile.core, recorder_.counts(), keypoints_, descriptors_);
 }
 
-DeviceImage FeatureFinder::responseMap()
+opencl::DeviceImage FeatureFinder::responseMap()
 {
     const Box area = recorder_.tile().area;
-    const DeviceImage shown = recorder_.image({area.width(), area.height()});
-    const Program program = recorder_.program("features/hessian.cl", {mayBeMissing_});
+    const opencl::DeviceImage shown = recorder_.image({area.width(), area.height()});
+    const opencl::Program program = recorder_.program("features/hessian.cl", {mayBeMissing_});
     recorder_.launch(program, "showResponse", program.plane(area.width(), area.height()), sums_, area, variances_,
                      search_.octaves, shown);
     return shown;
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -3,7 +3,7 @@
 #include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// The SURF kinds come last, since a build may omit them.
 enum class DescriptorKind { None, RootSift, UprightRootSift, Surf, Upright, Surf128, Upright128 };
@@ -49,29 +49,29 @@ class FeatureFinder {
 public:
     enum class NearMisses { Ignored, Reported };
 
-    FeatureFinder(Recorder& recorder, const DeviceImage& input, const FeatureSearch& search,
+    FeatureFinder(opencl::Recorder& recorder, const opencl::DeviceImage& input, const FeatureSearch& search,
                   NearMisses nearMisses = NearMisses::Ignored);
 
     /// Strongest first.
-    const AppendBuffer<Keypoint>& keypoints() const { return keypoints_; }
+    const opencl::AppendBuffer<Keypoint>& keypoints() const { return keypoints_; }
 
     /// Each has unit length or is zero. They are complete only at the end of the current pass.
-    Buffer<float> descriptors() const { return descriptors_; }
+    opencl::Buffer<float> descriptors() const { return descriptors_; }
 
-    DeviceImage responseMap();
+    opencl::DeviceImage responseMap();
 
 private:
-    void integrate(const DeviceImage& original);
+    void integrate(const opencl::DeviceImage& original);
     void detect(NearMisses nearMisses);
     void describe();
 
-    Recorder& recorder_;
+    opencl::Recorder& recorder_;
     FeatureSearch search_;
-    Define mayBeMissing_;
-    Buffer<std::uint32_t> sums_; ///< Integral image of the tile's area
-    Buffer<float> variances_;    ///< Of the full image, and of its noise
-    AppendBuffer<Keypoint> keypoints_;
-    Buffer<float> descriptors_;
+    opencl::Define mayBeMissing_;
+    opencl::Buffer<std::uint32_t> sums_; ///< Integral image of the tile's area
+    opencl::Buffer<float> variances_;    ///< Of the full image, and of its noise
+    opencl::AppendBuffer<Keypoint> keypoints_;
+    opencl::Buffer<float> descriptors_;
 };
 
 namespace reference {
@@ -79,4 +79,4 @@ namespace reference {
 Detections findFeatures(const Image& input, const FeatureSearch& search);
 
 } // namespace reference
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -3,7 +3,7 @@
 #include "engine/ops/features/feature_finder.h"
 #include "kernels/features/surf_constants.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr RealParameter threshold{
@@ -44,10 +44,10 @@ void validate(const Settings& settings)
 }
 
 template <std::size_t Length>
-void reportDescriptors(Recorder& recorder, const FeatureFinder& finder)
+void reportDescriptors(opencl::Recorder& recorder, const FeatureFinder& finder)
 {
     using Descriptor = std::array<float, Length>;
-    recorder.readBack(AppendBuffer<Descriptor>{{finder.descriptors().id}, finder.keypoints().info},
+    recorder.readBack(opencl::AppendBuffer<Descriptor>{{finder.descriptors().id}, finder.keypoints().info},
                       [](std::span<const Descriptor> vectors, Detections& detections) {
                           detections.descriptors.length = Length;
                           for (const Descriptor& vector : vectors)
@@ -56,7 +56,7 @@ void reportDescriptors(Recorder& recorder, const FeatureFinder& finder)
                       });
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const FeatureSearch search = searchOf(settings);
     const bool explains = settings[show] == View::Response;
@@ -93,4 +93,4 @@ Operation featuresOperation()
             footprint};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

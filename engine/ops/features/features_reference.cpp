@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 namespace {
 
 class IntegralImage {
@@ -270,4 +270,4 @@ Detections findFeatures(const Image& input, const FeatureSearch& search)
     return {.keypoints = keypoints, .descriptors = descriptors};
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

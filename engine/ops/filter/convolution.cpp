@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 std::optional<SeparableWeights> separate(const Matrix& weights)
 {
@@ -49,4 +49,4 @@ int gaussianRadius(double sigma)
     return static_cast<int>(std::lround(4 * sigma));
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

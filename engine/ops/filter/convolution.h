@@ -7,7 +7,7 @@
 #include <array>
 #include <optional>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// Border mode, named as in scipy.ndimage: how an image "abcd" is extended.
 enum class Border : std::int32_t {
@@ -44,10 +44,10 @@ Footprint footprintOf(Size weights, Border border);
 enum class WeightsSize { Varies, Fixed };
 
 /// Convolves each channel (the weights are flipped, unlike in correlation). `output` holds floats.
-void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
-              Border border);
-void convolve(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const SeparableWeights& factors,
-              Border border, WeightsSize size = WeightsSize::Varies);
+void convolve(opencl::Recorder& recorder, const opencl::DeviceImage& input, const opencl::DeviceImage& output,
+              const Matrix& weights, Border border);
+void convolve(opencl::Recorder& recorder, const opencl::DeviceImage& input, const opencl::DeviceImage& output,
+              const SeparableWeights& factors, Border border, WeightsSize size = WeightsSize::Varies);
 
 namespace reference {
 
@@ -55,4 +55,4 @@ namespace reference {
 Image convolve(const Image& input, const Matrix& weights, Border border);
 
 } // namespace reference
-} // namespace ocellus
+} // namespace ocellus::ops

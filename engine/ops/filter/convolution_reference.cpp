@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 namespace {
 
 /// The source index for `i`, or -1 for zero padding.
@@ -41,4 +41,4 @@ Image convolve(const Image& input, const Matrix& weights, Border border)
     return output;
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

@@ -4,7 +4,7 @@
 #include "engine/ops/filter/presets.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 Matrix weightsOf(const Settings& settings);
@@ -67,10 +67,10 @@ Matrix finalWeightsOf(const Settings& settings)
     return settings[normalise] ? normalised(weightsOf(settings)) : weightsOf(settings);
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const Matrix matrix = finalWeightsOf(settings);
-    const DeviceImage output = recorder.image(input.shape);
+    const opencl::DeviceImage output = recorder.image(input.shape);
 
     // A second pass through memory costs about as much as this many weights.
     constexpr int costOfPass = 24;
@@ -113,4 +113,4 @@ Operation convolveOperation()
             footprint};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -5,7 +5,7 @@
 
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr std::size_t blockSamples = std::size_t{BlockSide} * BlockSide;
@@ -48,10 +48,10 @@ std::vector<Size> probesOf(const Matrix& weights)
     return probes;
 }
 
-void sumFaintOutputs(Recorder& recorder, Buffer<std::uint32_t> flags, const DeviceImage& input,
-                     const DeviceImage& output, const Matrix& weights, Border border)
+void sumFaintOutputs(opencl::Recorder& recorder, opencl::Buffer<std::uint32_t> flags, const opencl::DeviceImage& input,
+                     const opencl::DeviceImage& output, const Matrix& weights, Border border)
 {
-    const Program program = recorder.program("filter/direct_sums.cl", {sampleDefine(input.type)});
+    const opencl::Program program = recorder.program("filter/direct_sums.cl", {opencl::sampleDefine(input.type)});
     const auto [width, height, channels] = input.shape;
     const Size taps{weights.columns, weights.rows};
     const Shape cells{ceilDiv<int>(width + taps.width - 1, CellSide), ceilDiv<int>(height + taps.height - 1, CellSide),
@@ -64,11 +64,11 @@ void sumFaintOutputs(Recorder& recorder, Buffer<std::uint32_t> flags, const Devi
                     asVector(input.shape), recorder.constants<float>(rotated), taps, border, isOccupied, output);
 }
 
-void markNan(Recorder& recorder, Buffer<std::uint32_t> flags, const DeviceImage& input, const DeviceImage& output,
-             Size weights, Border border)
+void markNan(opencl::Recorder& recorder, opencl::Buffer<std::uint32_t> flags, const opencl::DeviceImage& input,
+             const opencl::DeviceImage& output, Size weights, Border border)
 {
-    const Program program = recorder.program("filter/holes.cl");
-    const Grid grid = program.itemsOver(input.shape.samples());
+    const opencl::Program program = recorder.program("filter/holes.cl");
+    const opencl::Grid grid = program.itemsOver(input.shape.samples());
     const auto isNear = recorder.tileBuffer<std::uint8_t>(input.shape.samples());
     recorder.launch(program, "spreadNanAlongRows", grid, flags, input, asVector(input.shape), weights.width, border,
                     isNear);
@@ -78,7 +78,7 @@ void markNan(Recorder& recorder, Buffer<std::uint32_t> flags, const DeviceImage&
 
 } // namespace
 
-bool isFftFaster(const Tile& tile, Size weights)
+bool isFftFaster(const opencl::Tile& tile, Size weights)
 {
     const Size size = tile.isWholeImage ? tile.imageSize
                                         : Size{std::min(tile.step.width + weights.width, tile.imageSize.width),
@@ -92,15 +92,15 @@ bool isFftFaster(const Tile& tile, Size weights)
            static_cast<double>(shape.pixels()) * weights.width * weights.height;
 }
 
-void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage& output, const Matrix& weights,
-                 Border border)
+void convolveFft(opencl::Recorder& recorder, const opencl::DeviceImage& input, const opencl::DeviceImage& output,
+                 const Matrix& weights, Border border)
 {
     const Size size{weights.columns, weights.rows};
     std::vector<float> scaled(weights.values.size());
     std::ranges::transform(weights.values, scaled.begin(),
                            [](double weight) { return static_cast<float>(weight / blockSamples); });
-    const Program program = recorder.program("filter/fourier.cl", {sampleDefine(input.type)});
-    const Program ofFloats = recorder.program("filter/fourier.cl", {sampleDefine(SampleType::Float32)});
+    const opencl::Program program = recorder.program("filter/fourier.cl", {opencl::sampleDefine(input.type)});
+    const opencl::Program ofFloats = recorder.program("filter/fourier.cl", {opencl::sampleDefine(SampleType::Float32)});
     const int panels = BlockSide / program.parameter("LINES");
     const int allPairs = pairsFor(input.shape, size);
     const int atOnce = ceilDiv(allPairs, ceilDiv(allPairs, program.parameter("PAIRS")));
@@ -121,7 +121,7 @@ void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage
     for (int first = 0; first < allPairs; first += atOnce) {
         const int count = std::min(atOnce, allPairs - first);
         const auto gridOf = [&](int groups) {
-            Grid grid = program.groups(groups, count);
+            opencl::Grid grid = program.groups(groups, count);
             grid.work = count * workOfPair / 3;
             return grid;
         };
@@ -137,4 +137,4 @@ void convolveFft(Recorder& recorder, const DeviceImage& input, const DeviceImage
         markNan(recorder, flags, input, output, size, border);
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -1,7 +1,7 @@
 #include "engine/ops/filter/convolution.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr RealParameter sigma{.name = "sigma",
@@ -11,9 +11,9 @@ constexpr RealParameter sigma{.name = "sigma",
                               .unit = "px",
                               .help = "Width of the blur"};
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
-    const DeviceImage output = recorder.image(input.shape);
+    const opencl::DeviceImage output = recorder.image(input.shape);
     convolve(recorder, input, output, gaussianFactors(settings[sigma]), settings[borderSetting]);
     return output;
 }
@@ -52,8 +52,8 @@ VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
     return {.output = input,
             .outputRows = input.asRows().shape.size(),
             .footprint = footprintOf({1, taps.rows}, border),
-            .record = [taps, border](Recorder& recorder, const DeviceImage& rows) {
-                const DeviceImage output = recorder.image(rows.shape);
+            .record = [taps, border](opencl::Recorder& recorder, const opencl::DeviceImage& rows) {
+                const opencl::DeviceImage output = recorder.image(rows.shape);
                 convolve(recorder, rows, output, taps, border);
                 return output;
             }};
@@ -105,4 +105,4 @@ Operation gaussianOperation()
             footprint};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

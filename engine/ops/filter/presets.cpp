@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 /// A normalised square of odd side that holds `size` pixels, weighted by `cover(x, y)` clamped to 0..1.
@@ -72,4 +72,4 @@ Matrix normalised(Matrix weights)
     return weights;
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// Built-in convolution weights.
 enum class Preset { Box, Sharpen, SobelX, SobelY, Laplacian, Emboss, Motion, Disc };
@@ -19,4 +19,4 @@ Matrix presetWeights(Preset preset, int size, double degrees);
 /// Scaled to sum to one. Throws if they sum to zero.
 Matrix normalised(Matrix weights);
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -3,7 +3,7 @@
 #include "engine/ops/formula/formula.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr TextParameter formulaText{.name = "formula",
@@ -37,17 +37,18 @@ std::string codeOf(const Formula& formula)
     return code + fmt::format("    return {};\n}}\n", nameOf(formula.size() - 1));
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const Formula formula = formulaOf(settings);
     std::vector<float> numbers(formula.size());
     std::ranges::transform(formula, numbers.begin(), &Term::number);
-    Program program = recorder.program("formula/expression.cl", {sampleDefine(input.type)});
+    opencl::Program program = recorder.program("formula/expression.cl", {opencl::sampleDefine(input.type)});
     program.text = codeOf(formula);
     const auto [width, height, channels] = input.shape;
-    const DeviceImage output = recorder.image(input.shape);
+    const opencl::DeviceImage output = recorder.image(input.shape);
     recorder.launch(program, "applyFormula", program.plane(width, height, channels), input, output,
-                    recorder.tile().area, recorder.tile().imageSize, FrameNumber(), recorder.constants<float>(numbers));
+                    recorder.tile().area, recorder.tile().imageSize, opencl::FrameNumber(),
+                    recorder.constants<float>(numbers));
     return output;
 }
 
@@ -90,4 +91,4 @@ Operation expressionOperation()
             .spatialEffect = SpatialEffect::PositionDependent};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 struct Token {
@@ -266,4 +266,4 @@ Formula parseFormula(std::string_view text)
     return Parser(text).parse();
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// A function or operator that formulas can use, with its OpenCL and CPU implementations.
 struct FormulaFunction {
@@ -43,4 +43,4 @@ constexpr int maxFormulaDepth = 64;
 /// A syntax error throws an Error that gives the column.
 Formula parseFormula(std::string_view text);
 
-} // namespace ocellus
+} // namespace ocellus::ops

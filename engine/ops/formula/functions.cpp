@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 float truth(bool holds)
@@ -82,4 +82,4 @@ std::span<const FormulaFunction> formulaOperators()
     return all;
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

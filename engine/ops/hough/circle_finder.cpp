@@ -9,7 +9,7 @@
 
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 // These mirror kernels/hough/circle_*.cl.
@@ -38,17 +38,17 @@ using Ray = std::array<float, 4>;
 
 class CircleFinder {
 public:
-    CircleFinder(Recorder& recorder, const DeviceImage& input, const CircleSearch& search)
+    CircleFinder(opencl::Recorder& recorder, const opencl::DeviceImage& input, const CircleSearch& search)
         : recorder_(recorder), tile_(recorder.tile()), search_(search), channels_(input.shape.channels),
           levels_(pyramidFor(search, tile_.imageSize, tile_.area)), table_(recorder.constants<PyramidLevel>(levels_)),
           directions_(directionTable(recorder, RayCount, 360)),
-          voting_(recorder.program("hough/circle_votes.cl", {sampleDefine(SampleType::Float32)})),
+          voting_(recorder.program("hough/circle_votes.cl", {opencl::sampleDefine(SampleType::Float32)})),
           fitting_(recorder.program("hough/circle_fit.cl")), refinements_(recorder.list<Refinement>(usualLargeCount)),
           fitted_(recorder, usualCount)
     {
         const LevelGroup tiled = makeLevelGroup(0, std::min<int>(std::ssize(levels_), TiledLevels));
-        const DeviceImage base{tiled.samples.id, input.shape};
-        const DeviceImage cleaned = replaceDefects(recorder, input, Defects::PixelsAndLines);
+        const opencl::DeviceImage base{tiled.samples.id, input.shape};
+        const opencl::DeviceImage cleaned = replaceDefects(recorder, input, Defects::PixelsAndLines);
         blurPresentPixels(recorder, cleaned, base, edgeSigma);
         gradientStats_ = measureGradientStats(recorder, base, cleaned);
         fillLevels(tiled);
@@ -58,9 +58,9 @@ public:
         recorder.endPass();
     }
 
-    AppendBuffer<Circle> distinctCircles()
+    opencl::AppendBuffer<Circle> distinctCircles()
     {
-        const AppendBuffer<SortKey> byRow = sortKeys(recorder_, {fitted_.keys, fitted_.list.info});
+        const opencl::AppendBuffer<SortKey> byRow = sortKeys(recorder_, {fitted_.keys, fitted_.list.info});
         const RankedList<Circle> distinct(recorder_, byRow.info.capacity);
         recorder_.launch(fitting_, "dropDuplicates", fitting_.itemsOver(byRow.info.capacity), recorder_.counts(),
                          fitted_.list.items, byRow, distinct.list, distinct.keys);
@@ -68,21 +68,22 @@ public:
     }
 
     /// The edges are computed again, since the search's buffers do not outlive its pass.
-    DeviceImage show(HoughView view, const DeviceImage& input)
+    opencl::DeviceImage show(HoughView view, const opencl::DeviceImage& input)
     {
-        const DeviceImage shown = recorder_.image({tile_.area.width(), tile_.area.height()});
+        const opencl::DeviceImage shown = recorder_.image({tile_.area.width(), tile_.area.height()});
         int isFirst = 1;
         for (const LevelGroup& group : groups_) {
             const auto fractions = bufferFor<float>(group, group.pixels);
-            forEachSearched(group, [&](int level, const Box& part, const Grid& marking, const Grid& voting) {
-                recorder_.launch(voting_, "markEdges", marking, group.samples, table_, level, channels_, gradientStats_,
-                                 group.normals);
-                if (view == HoughView::Votes)
-                    recorder_.launch(voting_, "storeVotes", voting, group.normals, table_, level, part, fractions);
-                recorder_.launch(voting_, "showLevel", voting_.plane(tile_.core.width(), tile_.core.height()),
-                                 group.normals, fractions, int{view == HoughView::Votes}, table_, level,
-                                 std::exchange(isFirst, 0), tile_.area, tile_.core, shown);
-            });
+            forEachSearched(
+                group, [&](int level, const Box& part, const opencl::Grid& marking, const opencl::Grid& voting) {
+                    recorder_.launch(voting_, "markEdges", marking, group.samples, table_, level, channels_,
+                                     gradientStats_, group.normals);
+                    if (view == HoughView::Votes)
+                        recorder_.launch(voting_, "storeVotes", voting, group.normals, table_, level, part, fractions);
+                    recorder_.launch(voting_, "showLevel", voting_.plane(tile_.core.width(), tile_.core.height()),
+                                     group.normals, fractions, int{view == HoughView::Votes}, table_, level,
+                                     std::exchange(isFirst, 0), tile_.area, tile_.core, shown);
+                });
         }
         return isFirst ? input : shown;
     }
@@ -95,25 +96,25 @@ private:
     struct LevelGroup {
         int first, stop;
         std::size_t pixels;
-        Buffer<float> samples;
-        Buffer<std::array<std::int8_t, 2>> normals;
+        opencl::Buffer<float> samples;
+        opencl::Buffer<std::array<std::int8_t, 2>> normals;
 
         bool isTiled() const { return first == 0; }
     };
 
     template <typename Element>
-    Buffer<Element> bufferFor(const LevelGroup& group, std::size_t count)
+    opencl::Buffer<Element> bufferFor(const LevelGroup& group, std::size_t count)
     {
         return group.isTiled() ? recorder_.tileBuffer<Element>(count) : recorder_.buffer<Element>(count);
     }
 
     template <typename Item>
-    AppendBuffer<Item> listFor(const LevelGroup& group, std::size_t expectedCount)
+    opencl::AppendBuffer<Item> listFor(const LevelGroup& group, std::size_t expectedCount)
     {
         return group.isTiled() ? recorder_.tileList<Item>(expectedCount) : recorder_.list<Item>(expectedCount);
     }
 
-    Grid lanesOver(const Box& box, int depth = 1) const
+    opencl::Grid lanesOver(const Box& box, int depth = 1) const
     {
         return voting_.plane(ceilDiv(box.width(), voting_.parameter("LANES")), box.height(), depth);
     }
@@ -157,12 +158,13 @@ private:
             group.isTiled() ? Shape{tile_.step.width, tile_.step.height}.pixels() : group.pixels;
         const auto centres = listFor<Centre>(group, searched / 16);
         const auto hypotheses = listFor<Hypothesis>(group, searched / 32);
-        forEachSearched(group, [&](int level, const Box& part, const Grid& marking, const Grid& voting) {
-            recorder_.launchReduction(voting_, "markEdges", marking, group.samples, table_, level, channels_,
-                                      gradientStats_, normals);
-            recorder_.launchReduction(voting_, "voteForCentres", voting, normals, table_, level, part, search_.minScore,
-                                      recorder_.counts(), centres);
-        });
+        forEachSearched(group,
+                        [&](int level, const Box& part, const opencl::Grid& marking, const opencl::Grid& voting) {
+                            recorder_.launchReduction(voting_, "markEdges", marking, group.samples, table_, level,
+                                                      channels_, gradientStats_, normals);
+                            recorder_.launchReduction(voting_, "voteForCentres", voting, normals, table_, level, part,
+                                                      search_.minScore, recorder_.counts(), centres);
+                        });
         recorder_.launchReduction(voting_, "estimateRadii", voting_.groupsOver(centres.info.capacity), normals, table_,
                                   search_.minScore, recorder_.counts(), centres, hypotheses);
         recorder_.launchReduction(fitting_, "fitCircles", fitting_.groupsOver(hypotheses.info.capacity), group.samples,
@@ -193,26 +195,27 @@ private:
         }
     }
 
-    Recorder& recorder_;
-    Tile tile_;
+    opencl::Recorder& recorder_;
+    opencl::Tile tile_;
     CircleSearch search_;
     int channels_;
     std::vector<PyramidLevel> levels_;
-    Buffer<PyramidLevel> table_;
-    Buffer<Direction> directions_;
-    Program voting_, fitting_;
-    Buffer<GradientStats> gradientStats_;
-    AppendBuffer<Refinement> refinements_;
+    opencl::Buffer<PyramidLevel> table_;
+    opencl::Buffer<Direction> directions_;
+    opencl::Program voting_, fitting_;
+    opencl::Buffer<GradientStats> gradientStats_;
+    opencl::AppendBuffer<Refinement> refinements_;
     RankedList<Candidate> fitted_;
     std::vector<LevelGroup> groups_;
 };
 
 } // namespace
 
-FoundCircles findCircles(Recorder& recorder, const DeviceImage& input, const CircleSearch& search, HoughView view)
+FoundCircles findCircles(opencl::Recorder& recorder, const opencl::DeviceImage& input, const CircleSearch& search,
+                         HoughView view)
 {
     CircleFinder finder(recorder, input, search);
     return {finder.distinctCircles(), view == HoughView::Input ? input : finder.show(view, input)};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 Box onLevel(const Box& box, int level)
 {
@@ -32,4 +32,4 @@ std::vector<PyramidLevel> pyramidFor(const CircleSearch& search, Size imageSize,
     return levels;
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// Whether circles are brighter or darker than their background.
 enum class Polarity : std::int32_t { Either, Bright, Dark };
@@ -42,4 +42,4 @@ namespace reference {
 std::vector<Circle> findCircles(const Image& input, const CircleSearch& search);
 
 } // namespace reference
-} // namespace ocellus
+} // namespace ocellus::ops

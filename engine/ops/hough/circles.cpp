@@ -8,7 +8,7 @@
 #include "kernels/hough/circle_constants.h"
 #include "kernels/hough/edge_constants.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr AutoParameter minRadius{.name = "min-radius",
@@ -54,7 +54,7 @@ CircleSearch searchOf(const Settings& settings, Size shape)
             static_cast<float>(settings[minScore]) - scoreSlack, settings[polarity]};
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const CircleSearch search = searchOf(settings, recorder.tile().imageSize);
     const FoundCircles found = findCircles(recorder, input, search, settings[houghViewSetting]);
@@ -107,4 +107,4 @@ Operation circlesOperation()
             .regionMargin = regionMargin};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

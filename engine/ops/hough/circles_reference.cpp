@@ -13,7 +13,7 @@
 #include <numbers>
 #include <numeric>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 namespace {
 
 struct Level {
@@ -379,4 +379,4 @@ std::vector<Circle> findCircles(const Image& input, const CircleSearch& search)
     return circles;
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

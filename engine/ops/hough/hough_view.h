@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// The image that a Hough detector passes on: its input, or one of its intermediate results.
 enum class HoughView { Input, Edges, Votes };
@@ -17,4 +17,4 @@ inline constexpr ChoiceParameter<HoughView> houghViewSetting{
     .defaultValue = HoughView::Input,
     .help = "In place of the image, output the detector's edge map or its Hough accumulator"};
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -8,26 +8,27 @@
 #include "kernels/hough/edge_constants.h"
 #include "kernels/hough/line_constants.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 struct Peak {
     std::int32_t rho, angle;
 };
 
-Grid tilesOver(const Program& program, Size size)
+opencl::Grid tilesOver(const opencl::Program& program, Size size)
 {
     return program.groups(ceilDiv(size.width, program.parameter("TILE_X")),
                           ceilDiv(size.height, program.parameter("TILE_Y")));
 }
 
-Buffer<std::uint32_t> findPoints(Recorder& recorder, const Program& program, const DeviceImage& input)
+opencl::Buffer<std::uint32_t> findPoints(opencl::Recorder& recorder, const opencl::Program& program,
+                                         const opencl::DeviceImage& input)
 {
     const auto [width, height] = input.shape.size();
-    const DeviceImage smoothed = recorder.image(input.shape);
-    const DeviceImage cleaned = replaceDefects(recorder, input, Defects::Pixels);
+    const opencl::DeviceImage smoothed = recorder.image(input.shape);
+    const opencl::DeviceImage cleaned = replaceDefects(recorder, input, Defects::Pixels);
     blurPresentPixels(recorder, cleaned, smoothed, edgeSigma);
-    const Buffer<GradientStats> gradientStats = measureGradientStats(recorder, smoothed, cleaned);
+    const opencl::Buffer<GradientStats> gradientStats = measureGradientStats(recorder, smoothed, cleaned);
 
     const auto edges = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
     const auto points = recorder.tileBuffer<std::uint32_t>(input.shape.pixels());
@@ -52,13 +53,15 @@ Footprint lineCandidatesFootprint(const Settings& /*settings*/, Shape /*input*/)
                              BlockWidth);
 }
 
-LineCandidates findLineCandidates(Recorder& recorder, const DeviceImage& input, float minLength, HoughView view)
+LineCandidates findLineCandidates(opencl::Recorder& recorder, const opencl::DeviceImage& input, float minLength,
+                                  HoughView view)
 {
     const auto& [imageSize, area, core, step, isWholeImage] = recorder.tile();
     const auto [width, height] = imageSize;
-    const Program marking = recorder.program(
-        "hough/line_marks.cl", {sampleDefine(SampleType::Float32), {"CHANNELS", std::to_string(input.shape.channels)}});
-    const Buffer<std::uint32_t> map = findPoints(recorder, marking, input);
+    const opencl::Program marking =
+        recorder.program("hough/line_marks.cl", {opencl::sampleDefine(SampleType::Float32),
+                                                 {"CHANNELS", std::to_string(input.shape.channels)}});
+    const opencl::Buffer<std::uint32_t> map = findPoints(recorder, marking, input);
 
     constexpr std::size_t usualPixelsPerPoint = 4;
     const auto blocks =
@@ -69,10 +72,10 @@ LineCandidates findLineCandidates(Recorder& recorder, const DeviceImage& input, 
     constexpr int spareCells = 12;
     const int rhoCells = static_cast<int>(std::hypot(width, height)) + spareCells;
     const std::size_t cells = static_cast<std::size_t>(rhoCells) * AngleCells;
-    const Buffer<Direction> normals = directionTable(recorder, AngleCells, 180);
+    const opencl::Buffer<Direction> normals = directionTable(recorder, AngleCells, 180);
     const auto votes = recorder.filledBuffer(cells, 0);
     const auto peaks = recorder.list<Peak>(cells / 16);
-    const Program voting = recorder.program("hough/line_votes.cl");
+    const opencl::Program voting = recorder.program("hough/line_votes.cl");
     recorder.launchReduction(voting, "voteForLines", tilesOver(voting, core.size()), map, area, core, imageSize,
                              directionTable(recorder, FullTurn, 360), normals, votes, rhoCells, blocks,
                              recorder.counts(), points);
@@ -80,18 +83,18 @@ LineCandidates findLineCandidates(Recorder& recorder, const DeviceImage& input, 
     recorder.launch(voting, "findLinePeaks", voting.plane(rhoCells, AngleCells), votes, rhoCells, minLength,
                     recorder.counts(), peaks);
 
-    const Program fitting = recorder.program("hough/line_fit.cl#many");
+    const opencl::Program fitting = recorder.program("hough/line_fit.cl#many");
     constexpr std::size_t usualCount = 128;
     const RankedList<LineCandidate> candidates(recorder, usualCount);
     recorder.launch(fitting, "fitLineCandidates", fitting.groupsOver(peaks.info.capacity), blocks, points.items,
                     imageSize, normals, minLength, recorder.counts(), peaks, candidates.list, candidates.keys);
-    const AppendBuffer<LineCandidate> ranked = strongestFirst(recorder, candidates);
+    const opencl::AppendBuffer<LineCandidate> ranked = strongestFirst(recorder, candidates);
 
     const auto owners = recorder.filledBuffer(points.info.capacity, std::numeric_limits<std::uint32_t>::max());
-    const Program claiming = recorder.program("hough/line_fit.cl");
+    const opencl::Program claiming = recorder.program("hough/line_fit.cl");
     recorder.launch(claiming, "claimPoints", claiming.groupsOver(ranked.info.capacity), blocks, points.items, imageSize,
                     recorder.counts(), ranked, owners);
-    DeviceImage shown = input;
+    opencl::DeviceImage shown = input;
 
     if (view == HoughView::Edges) {
         shown = recorder.image({area.width(), area.height()}, SampleType::UInt8);
@@ -104,4 +107,4 @@ LineCandidates findLineCandidates(Recorder& recorder, const DeviceImage& input, 
     return {blocks, points.items, owners, ranked, shown};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -8,7 +8,7 @@
 
 // The first stage of `lines` and `segments`: Hough line candidates, fitted to an image's edges and strokes.
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// The line across = at + tilt × (along − pivot), where `along` is y if steep and else x. Mirrors
 /// kernels/hough/line_walk.cl.
@@ -25,15 +25,16 @@ struct PointBlock {
 
 /// The candidates, strongest first, and the points that support them. `shown` is the image for the next step.
 struct LineCandidates {
-    Buffer<PointBlock> blocks;
-    Buffer<std::uint32_t> points;
-    Buffer<std::uint32_t> owners; ///< For each point, the rank of the strongest candidate through it
-    AppendBuffer<LineCandidate> ranked;
-    DeviceImage shown;
+    opencl::Buffer<PointBlock> blocks;
+    opencl::Buffer<std::uint32_t> points;
+    opencl::Buffer<std::uint32_t> owners; ///< For each point, the rank of the strongest candidate through it
+    opencl::AppendBuffer<LineCandidate> ranked;
+    opencl::DeviceImage shown;
 };
 
 /// Finds the candidates that are supported by at least `minLength` pixels of points.
-LineCandidates findLineCandidates(Recorder& recorder, const DeviceImage& input, float minLength, HoughView view);
+LineCandidates findLineCandidates(opencl::Recorder& recorder, const opencl::DeviceImage& input, float minLength,
+                                  HoughView view);
 
 Footprint lineCandidatesFootprint(const Settings& settings, Shape input);
 
@@ -59,4 +60,4 @@ std::vector<Line> findLines(const Image& input, float minLength);
 std::vector<Segment> findSegments(const Image& input, const SegmentSearch& search);
 
 } // namespace reference
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr RealParameter minScore{
@@ -28,10 +28,10 @@ float minLengthOf(const Settings& settings, Size shape)
     return static_cast<float>(settings[minScore]) * diagonalOf(shape);
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const float minLength = nearMissScoreRatio * minLengthOf(settings, recorder.tile().imageSize);
-    const Program program = recorder.program("hough/line_fit.cl");
+    const opencl::Program program = recorder.program("hough/line_fit.cl");
     const auto [blocks, points, owners, ranked, shown] =
         findLineCandidates(recorder, input, minLength, settings[houghViewSetting]);
     const RankedList<Line> lines(recorder, ranked.info.capacity);
@@ -68,4 +68,4 @@ Operation linesOperation()
             lineCandidatesFootprint};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

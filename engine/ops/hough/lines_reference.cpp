@@ -15,7 +15,7 @@
 #include <map>
 #include <set>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 namespace {
 
 /// Wraps an angle, in FullTurn units, to within half a `period` of zero.
@@ -499,4 +499,4 @@ std::vector<Segment> findSegments(const Image& input, const SegmentSearch& searc
     return inOrder(found);
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

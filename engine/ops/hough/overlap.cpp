@@ -5,7 +5,7 @@
 #include <map>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 double overlapOf(const Circle& a, const Circle& b)
 {
@@ -41,4 +41,4 @@ void dropOverlapping(std::vector<Circle>& circles, double maxOverlap)
     circles = std::move(kept);
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

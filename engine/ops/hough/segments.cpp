@@ -5,7 +5,7 @@
 #include "engine/ops/operation.h"
 #include "kernels/hough/edge_constants.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr RealParameter minLength{.name = "min-length",
@@ -33,10 +33,10 @@ SegmentSearch searchOf(const Settings& settings)
             static_cast<float>(settings[minScore]) - scoreSlack};
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const SegmentSearch search = searchOf(settings);
-    const Program program = recorder.program("hough/line_segments.cl");
+    const opencl::Program program = recorder.program("hough/line_segments.cl");
     const auto [blocks, points, owners, ranked, shown] =
         findLineCandidates(recorder, input, search.minSupport(), settings[houghViewSetting]);
     const RankedList<Segment> segments(recorder, ranked.info.capacity);
@@ -72,4 +72,4 @@ Operation segmentsOperation()
             lineCandidatesFootprint};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -2,7 +2,7 @@
 
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr AutoParameter maxMove{
@@ -29,15 +29,15 @@ constexpr AutoParameter minFrames{
 
 } // namespace
 
-std::optional<TrackingOptions> trackingOptionsOf(const Pipeline& pipeline)
+std::optional<analysis::TrackingOptions> trackingOptionsOf(const Pipeline& pipeline)
 {
     const std::optional<int> index = stepIndexOf("track", pipeline);
     if (!index)
         return std::nullopt;
     const Settings& settings = pipeline[*index].settings;
     const std::optional<double> given = settings[minFrames];
-    return TrackingOptions{settings[maxMove], settings[maxGap],
-                           given ? std::optional(static_cast<int>(*given)) : std::nullopt};
+    return analysis::TrackingOptions{settings[maxMove], settings[maxGap],
+                                     given ? std::optional(static_cast<int>(*given)) : std::nullopt};
 }
 
 // It has no kernel: circles are linked on the host, in frame order, after manual corrections.
@@ -51,4 +51,4 @@ Operation trackOperation()
              .settings = {maxMove, maxGap, minFrames}}};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -3,9 +3,9 @@
 #include "engine/analysis/tracker.h"
 #include "engine/pipeline/pipeline.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// The options of the pipeline's first enabled `track` step, if any.
-std::optional<TrackingOptions> trackingOptionsOf(const Pipeline& pipeline);
+std::optional<analysis::TrackingOptions> trackingOptionsOf(const Pipeline& pipeline);
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -2,7 +2,7 @@
 #include "engine/ops/match/object_search.h"
 #include "engine/ops/match/warp.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr ImageFileParameter referenceFile{
@@ -31,7 +31,7 @@ std::optional<Homography> motionFrom(std::span<const DescriptorMatch> pairs, con
     return objects.empty() ? std::nullopt : std::optional(motionOf(objects.front(), kind));
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const std::shared_ptr<const ReferenceFeatures> features = settings[referenceFile]->features;
     recorder.readBackOnWorker(
@@ -80,4 +80,4 @@ Operation alignOperation()
             .spatialEffect = SpatialEffect::Warp};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -7,7 +7,7 @@
 
 #include <opencv2/core.hpp>
 
-namespace ocellus {
+namespace ocellus::ops {
 
 FeatureSearch searchFor(DescriptorKind descriptor)
 {
@@ -20,15 +20,15 @@ FeatureSearch searchFor(DescriptorKind descriptor)
             .needsDescriptors = true};
 }
 
-AppendBuffer<DescriptorMatch> matchDescriptors(Recorder& recorder, const DeviceImage& input,
-                                               const FeatureSearch& search, const ReferenceFeatures& features)
+opencl::AppendBuffer<DescriptorMatch> matchDescriptors(opencl::Recorder& recorder, const opencl::DeviceImage& input,
+                                                       const FeatureSearch& search, const ReferenceFeatures& features)
 {
     const FeatureFinder finder(recorder, input, search);
     recorder.endPass();
-    const AppendBuffer<Keypoint>& keypoints = finder.keypoints();
-    const Program program =
+    const opencl::AppendBuffer<Keypoint>& keypoints = finder.keypoints();
+    const opencl::Program program =
         recorder.program("match/nearest.cl", {{"LENGTH", std::to_string(search.descriptorLength())}});
-    const Buffer<float> trainDescriptors = recorder.constants<float>(features.descriptors.values);
+    const opencl::Buffer<float> trainDescriptors = recorder.constants<float>(features.descriptors.values);
     const auto pairs = recorder.list<DescriptorMatch>(keypoints.info.capacity);
     const auto views = static_cast<int>(features.viewStarts.size()) - 1;
     const PartialMatches found =
@@ -87,4 +87,4 @@ std::shared_ptr<const ReferenceFeatures> extractReferenceFeatures(const Referenc
 }
 
 } // namespace reference
-} // namespace ocellus
+} // namespace ocellus::ops

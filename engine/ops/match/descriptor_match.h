@@ -2,7 +2,7 @@
 
 #include "engine/ops/match/reference_features.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// A frame's keypoint and the reference feature that it matches, like cv::DMatch. Mirrors kernels/match/nearest.cl.
 struct DescriptorMatch {
@@ -15,8 +15,8 @@ struct DescriptorMatch {
 FeatureSearch searchFor(DescriptorKind descriptor);
 
 /// Records keypoint detection and descriptor matching. The matches are sorted by distance ratio, best first.
-AppendBuffer<DescriptorMatch> matchDescriptors(Recorder& recorder, const DeviceImage& input,
-                                               const FeatureSearch& search, const ReferenceFeatures& features);
+opencl::AppendBuffer<DescriptorMatch> matchDescriptors(opencl::Recorder& recorder, const opencl::DeviceImage& input,
+                                                       const FeatureSearch& search, const ReferenceFeatures& features);
 
 namespace reference {
 
@@ -27,4 +27,4 @@ std::vector<DescriptorMatch> matchDescriptors(const Image& input, const FeatureS
 std::shared_ptr<const ReferenceFeatures> extractReferenceFeatures(const ReferencePreparation& preparation);
 
 } // namespace reference
-} // namespace ocellus
+} // namespace ocellus::ops

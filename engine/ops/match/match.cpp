@@ -2,7 +2,7 @@
 #include "engine/ops/common/max_count.h"
 #include "engine/ops/match/object_search.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr ImageFileParameter referenceFile{
@@ -34,7 +34,7 @@ ObjectSearch searchOf(const Settings& settings)
     return {settings[minInliers], maxCountOf(settings, maxCount)};
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const std::shared_ptr<const ReferenceFeatures> features = settings[referenceFile]->features;
     recorder.readBackOnWorker(
@@ -74,4 +74,4 @@ Operation matchOperation()
             .preparation = preparation};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 cv::Vec2d vectorOf(Point point)
@@ -65,4 +65,4 @@ Homography motionOf(const ObjectMatch& object, Motion motion)
     return motion == Motion::Perspective ? object.homography : fitLinear(object.matches, motion);
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

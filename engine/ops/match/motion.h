@@ -2,7 +2,7 @@
 
 #include "engine/data/detections.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// A motion model, in order of increasing degrees of freedom.
 enum class Motion { Auto, Shift, Rigid, Similar, Affine, Perspective };
@@ -11,4 +11,4 @@ enum class Motion { Auto, Shift, Rigid, Similar, Affine, Perspective };
 /// criterion, since extra degrees of freedom only fit noise.
 Homography motionOf(const ObjectMatch& object, Motion motion);
 
-} // namespace ocellus
+} // namespace ocellus::ops

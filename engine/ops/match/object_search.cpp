@@ -7,7 +7,7 @@
 #include <numbers>
 #include <set>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 /// An inlier reprojects to within this many pixels, and its axis to within this fraction of the keypoint's.
@@ -176,4 +176,4 @@ std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, c
     return objects;
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -2,7 +2,7 @@
 
 #include "engine/ops/match/descriptor_match.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// The settings of locateObjects().
 struct ObjectSearch {
@@ -17,4 +17,4 @@ std::vector<ObjectMatch> locateObjects(std::span<const DescriptorMatch> pairs, c
 /// Whether this could be a view of a planar object of that size: not mirrored, folded, behind the camera or edge on.
 bool isPlausible(const Homography& homography, Size size);
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -8,7 +8,7 @@
 
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr int maxKeypoints = 3000;
@@ -107,4 +107,4 @@ ReferencePreparation prepareReference(const Image& reference, DescriptorKind des
     return preparation;
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

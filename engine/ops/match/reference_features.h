@@ -2,7 +2,7 @@
 
 #include "engine/ops/features/feature_finder.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// The keypoints and descriptors of a reference image, from the frontal view and from simulated tilts.
 struct ReferenceFeatures {
@@ -23,4 +23,4 @@ enum class Tilts { None, Simulated };
 /// Tilts are simulated as in Morel and Yu, "ASIFT" (2009): by compressing the image along several directions.
 ReferencePreparation prepareReference(const Image& reference, DescriptorKind descriptor, Tilts tilts);
 
-} // namespace ocellus
+} // namespace ocellus::ops

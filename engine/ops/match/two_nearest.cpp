@@ -5,24 +5,25 @@
 
 #include <opencv2/core.hpp>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
-Program programFor(const Recorder& recorder, int length)
+opencl::Program programFor(const opencl::Recorder& recorder, int length)
 {
     return recorder.program(length == 64 ? "match/two_nearest.cl#64" : "match/two_nearest.cl#128",
                             {{"LENGTH", std::to_string(length)}});
 }
 
-DeviceImage recordProbe(Recorder& recorder, const Settings& /*settings*/, const DeviceImage& input)
+opencl::DeviceImage recordProbe(opencl::Recorder& recorder, const Settings& /*settings*/,
+                                const opencl::DeviceImage& input)
 {
     const auto [length, rows] = input.shape.size();
     const auto half = static_cast<std::uint32_t>(rows / 2);
     const std::array viewStarts{half, static_cast<std::uint32_t>(rows)};
     const PartialMatches found = findTwoNearest(
         recorder, {length, {input.id}, recorder.constants(std::span(&half, 1)), {0, half}, {input.id}, viewStarts});
-    const DeviceImage output = recorder.image({4, rows / 2});
-    const Program program = programFor(recorder, length);
+    const opencl::DeviceImage output = recorder.image({4, rows / 2});
+    const opencl::Program program = programFor(recorder, length);
     recorder.launch(program, "listTwoNearest", program.itemsOver(half), found.bests, half, found.parts, output);
     return output;
 }
@@ -46,10 +47,10 @@ ReferenceResult expectOfProbe(const Settings& /*settings*/, const Image& input)
 
 } // namespace
 
-PartialMatches findTwoNearest(Recorder& recorder, const DescriptorSets& sets)
+PartialMatches findTwoNearest(opencl::Recorder& recorder, const DescriptorSets& sets)
 {
     const auto& [length, descriptors, counts, list, trainDescriptors, viewStarts] = sets;
-    const Program program = programFor(recorder, length);
+    const opencl::Program program = programFor(recorder, length);
     const int views = static_cast<int>(viewStarts.size()) - 1;
     const auto trainCount = static_cast<int>(viewStarts.back() - viewStarts.front());
     const int across = ceilDiv<int>(list.capacity, program.parameter("GROUP") * program.parameter("LANES"));
@@ -58,7 +59,7 @@ PartialMatches findTwoNearest(Recorder& recorder, const DescriptorSets& sets)
     const int parts = std::clamp(program.parameter("GROUPS") / (across * views), 1,
                                  std::max(trainCount / views / program.parameter("CHUNK"), 1));
     const auto bests = recorder.buffer<BestTwo>(static_cast<std::size_t>(list.capacity) * views * parts);
-    Grid grid = program.groups(across, views * parts);
+    opencl::Grid grid = program.groups(across, views * parts);
     grid.work = 1.0 * list.capacity * trainCount * length;
     recorder.launch(program, "matchPartition", grid, counts, list, descriptors, trainDescriptors,
                     recorder.constants(viewStarts), parts, bests);
@@ -76,4 +77,4 @@ Operation twoNearestOperation()
             .tolerance = {.error = 1e-5}}; // So that a row number cannot be off by one
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr MatrixParameter homography{.name = "homography"};
@@ -18,15 +18,15 @@ Homography homographyOf(const Settings& settings)
     return values;
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
-    const Tile& tile = recorder.tile();
+    const opencl::Tile& tile = recorder.tile();
     const auto rowOf = [h = homographyOf(settings)](std::size_t row) {
         return std::array{static_cast<float>(h.at(3 * row)), static_cast<float>(h.at(3 * row + 1)),
                           static_cast<float>(h.at(3 * row + 2)), 0.0F};
     };
-    const DeviceImage output = recorder.image({tile.core.width(), tile.core.height(), input.shape.channels});
-    const Program program = recorder.program("match/warp.cl", {sampleDefine(input.type)});
+    const opencl::DeviceImage output = recorder.image({tile.core.width(), tile.core.height(), input.shape.channels});
+    const opencl::Program program = recorder.program("match/warp.cl", {opencl::sampleDefine(input.type)});
     recorder.launch(program, "warp", program.plane(tile.core.width(), tile.core.height(), input.shape.channels), input,
                     tile.area, tile.imageSize, output, tile.core, rowOf(0), rowOf(1), rowOf(2));
     return output;
@@ -98,4 +98,4 @@ Operation warpOperation()
             .isListed = false};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

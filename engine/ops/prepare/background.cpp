@@ -6,7 +6,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 enum class Objects { Bright, Dark };
@@ -51,16 +51,17 @@ struct Cells {
     int margin; ///< The estimate's halo
 };
 
-DeviceImage subtractEstimate(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage subtractEstimate(opencl::Recorder& recorder, const Settings& settings,
+                                     const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
     const Cells cells(settings);
     const Shape shape{ceilDiv(width, cells.side) + 2 * cells.margin, ceilDiv(height, cells.side) + 2 * cells.margin,
                       channels};
-    const DeviceImage background = recorder.image(shape);
-    const DeviceImage spare = recorder.image(shape);
-    const Program program = recorder.program("prepare/background.cl", {sampleDefine(input.type)});
-    const Grid grid = program.plane(shape.width, shape.height, channels);
+    const opencl::DeviceImage background = recorder.image(shape);
+    const opencl::DeviceImage spare = recorder.image(shape);
+    const opencl::Program program = recorder.program("prepare/background.cl", {opencl::sampleDefine(input.type)});
+    const opencl::Grid grid = program.plane(shape.width, shape.height, channels);
     recorder.launch(program, "averageCells", grid, replaceDefects(recorder, input, Defects::PixelsAndLines),
                     input.shape.size(), cells.side, cells.margin, background, shape.size());
 
@@ -73,26 +74,27 @@ DeviceImage subtractEstimate(Recorder& recorder, const Settings& settings, const
     }
     convolve(recorder, background, spare, gaussianFactors(cells.blur), Border::Nearest);
 
-    const DeviceImage output = recorder.image(input.shape);
+    const opencl::DeviceImage output = recorder.image(input.shape);
     recorder.launch(program, "subtractCells", program.plane(width, height, channels), input, input.shape.size(),
                     cells.side, cells.margin, spare, shape.size(), output);
     return output;
 }
 
-DeviceImage divideByFlat(Recorder& recorder, const LoadedImage& field, const DeviceImage& input)
+opencl::DeviceImage divideByFlat(opencl::Recorder& recorder, const LoadedImage& field, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
-    const DeviceImage divisors = recorder.constantImage(field.image);
-    const DeviceImage output = recorder.image(input.shape);
-    const Program program = recorder.program("prepare/flat_field.cl",
-                                             {sampleDefine(input.type), {"FLAT", sampleDefine(divisors.type).text}});
+    const opencl::DeviceImage divisors = recorder.constantImage(field.image);
+    const opencl::DeviceImage output = recorder.image(input.shape);
+    const opencl::Program program =
+        recorder.program("prepare/flat_field.cl",
+                         {opencl::sampleDefine(input.type), {"FLAT", opencl::sampleDefine(divisors.type).text}});
     const std::vector<float> means(field.means.begin(), field.means.end());
     recorder.launch(program, "divideByFlat", program.plane(width, height, channels), input, input.shape.size(),
                     divisors, divisors.shape.channels, recorder.constants<float>(means), output);
     return output;
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     return settings[flat] ? divideByFlat(recorder, *settings[flat], input)
                           : subtractEstimate(recorder, settings, input);
@@ -173,4 +175,4 @@ Operation backgroundOperation()
             .spatialEffect = SpatialEffect::PositionDependent};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

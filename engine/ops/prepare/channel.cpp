@@ -3,7 +3,7 @@
 #include "engine/ops/common/reference.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 /// The first three are the planes' numbers.
@@ -16,14 +16,14 @@ constexpr ChoiceParameter<Channel> take{.name = "take",
                                         .defaultValue = Channel::Grey,
                                         .help = "One colour, or the brightness 0.299 R + 0.587 G + 0.114 B"};
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
     if (channels == 1)
         return input;
     const bool mixes = settings[take] == Channel::Grey;
-    const DeviceImage output = recorder.image({width, height}, mixes ? SampleType::Float32 : input.type);
-    const Program program = recorder.program("prepare/pointwise.cl", {sampleDefine(input.type)});
+    const opencl::DeviceImage output = recorder.image({width, height}, mixes ? SampleType::Float32 : input.type);
+    const opencl::Program program = recorder.program("prepare/pointwise.cl", {opencl::sampleDefine(input.type)});
     if (mixes)
         recorder.launch(program, "takeBrightness", program.plane(width, height), input, output, width, height,
                         channels);
@@ -52,4 +52,4 @@ Operation channelOperation()
             expect};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

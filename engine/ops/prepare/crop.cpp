@@ -3,7 +3,7 @@
 #include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr IntParameter left{.name = "x",
@@ -45,12 +45,12 @@ Box boxOf(const Settings& settings, Size imageSize)
     return box;
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
-    const Tile& tile = recorder.tile();
+    const opencl::Tile& tile = recorder.tile();
     const Box part = tile.core.translated(settings[left], settings[top]);
-    const DeviceImage output = recorder.image({part.width(), part.height(), input.shape.channels}, input.type);
-    const Program program = recorder.program("prepare/reshape.cl", {sampleDefine(input.type)});
+    const opencl::DeviceImage output = recorder.image({part.width(), part.height(), input.shape.channels}, input.type);
+    const opencl::Program program = recorder.program("prepare/reshape.cl", {opencl::sampleDefine(input.type)});
     recorder.launch(program, "crop", program.plane(part.width(), part.height(), input.shape.channels), input, tile.area,
                     output, part);
     return output;
@@ -82,4 +82,4 @@ Operation cropOperation()
             .spatialEffect = SpatialEffect::CropOrResize};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

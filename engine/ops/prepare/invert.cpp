@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 /// Set by adapt(), for an input of floats.
@@ -63,12 +63,12 @@ float whiteFor(const Settings& settings, SampleType type)
     return whiteOfType(type).value_or(static_cast<float>(settings[white].value_or(0)));
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const int width = input.shape.width;
     const int rows = input.shape.height * input.shape.channels;
-    const DeviceImage output = recorder.image(input.shape, input.type);
-    const Program program = recorder.program("prepare/pointwise.cl", {sampleDefine(input.type)});
+    const opencl::DeviceImage output = recorder.image(input.shape, input.type);
+    const opencl::Program program = recorder.program("prepare/pointwise.cl", {opencl::sampleDefine(input.type)});
     recorder.launch(program, "subtractFrom", program.plane(width, rows), input, output, width, rows,
                     whiteFor(settings, input.type));
     return output;
@@ -94,4 +94,4 @@ Operation invertOperation()
             .readsFirstFrame = true};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <compare>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 constexpr IntParameter radius{.name = "radius",
@@ -15,14 +15,14 @@ constexpr IntParameter radius{.name = "radius",
                               .unit = "px",
                               .help = "Half the width of the square window; 1 is 3×3"};
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
-    const DeviceImage output = recorder.image(input.shape, input.type);
-    const Program program = recorder.program("prepare/median.cl", {sampleDefine(input.type)});
+    const opencl::DeviceImage output = recorder.image(input.shape, input.type);
+    const opencl::Program program = recorder.program("prepare/median.cl", {opencl::sampleDefine(input.type)});
     const double side = 2 * settings[radius] + 1;
     constexpr double workPerComparison = 16;
-    Grid grid = program.plane(width, height, channels);
+    opencl::Grid grid = program.plane(width, height, channels);
     grid.work = workPerComparison * side * side * 8 * static_cast<double>(input.format().bytes());
     recorder.launch(program, "median", grid, input, output, width, height, settings[radius]);
     return output;
@@ -68,4 +68,4 @@ Operation medianOperation()
             footprint};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

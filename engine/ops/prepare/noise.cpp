@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 /// Mirrors kernels/prepare/noise.cl.
@@ -70,13 +70,13 @@ float sizeOf(const Settings& settings)
     return static_cast<float>(sizes.at(static_cast<std::size_t>(settings[kind])));
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
-    const DeviceImage output = recorder.image(input.shape);
-    const Program program = recorder.program("prepare/noise.cl", {sampleDefine(input.type)});
+    const opencl::DeviceImage output = recorder.image(input.shape);
+    const opencl::Program program = recorder.program("prepare/noise.cl", {opencl::sampleDefine(input.type)});
     recorder.launch(program, "addNoise", program.plane(width, height, channels), input, output, recorder.tile().area,
-                    settings[seed], FrameNumber(), settings[kind], sizeOf(settings),
+                    settings[seed], opencl::FrameNumber(), settings[kind], sizeOf(settings),
                     static_cast<float>(1 / settings[photons]), std::array{0.0F, saltOf(settings, input.type)});
     return output;
 }
@@ -156,4 +156,4 @@ Operation noiseOperation()
             .spatialEffect = SpatialEffect::PositionDependent};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace ocellus::reference {
+namespace ocellus::ops::reference {
 namespace {
 
 /// The inliers of an image, in OtsuBins bins. Its results are in the image's units.
@@ -115,4 +115,4 @@ float otsuLevelOf(const Image& input, bool keepsBright, int lag)
     return static_cast<float>(isNoise ? levelBeyondNoise(histogram, intensities, keepsBright) : split->level);
 }
 
-} // namespace ocellus::reference
+} // namespace ocellus::ops::reference

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 enum class Method { Smooth, Nearest };
@@ -81,7 +81,7 @@ std::vector<SourceCoordinate> sourceCoordinatesOf(int first, int stop, double sp
     return coordinates;
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const auto& [imageSize, area, core, step, isWholeImage] = recorder.tile();
     const double span = spanOf(settings, imageSize);
@@ -92,9 +92,9 @@ DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceIma
 
     const bool smooth = settings[method] == Method::Smooth;
     const Shape shape{core.width(), core.height(), input.shape.channels};
-    const DeviceImage output = recorder.image(shape, smooth ? SampleType::Float32 : input.type);
-    const Program program = recorder.program("prepare/reshape.cl", {sampleDefine(input.type)});
-    const Grid grid = program.plane(shape.width, shape.height, shape.channels);
+    const opencl::DeviceImage output = recorder.image(shape, smooth ? SampleType::Float32 : input.type);
+    const opencl::Program program = recorder.program("prepare/reshape.cl", {opencl::sampleDefine(input.type)});
+    const opencl::Grid grid = program.plane(shape.width, shape.height, shape.channels);
     if (smooth)
         recorder.launch(program, "resizeSmoothly", grid, input, area, output, core, columns, rows,
                         static_cast<float>(std::max(span, 1.0)));
@@ -148,4 +148,4 @@ Operation resizeOperation()
             .spatialEffect = SpatialEffect::CropOrResize};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

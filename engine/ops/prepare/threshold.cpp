@@ -7,7 +7,7 @@
 
 #include <opencv2/core.hpp>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 enum class Side { Bright, Dark };
@@ -42,10 +42,10 @@ void adapt(Settings& settings, const Upstream& upstream)
     settings.set(noiseLag, std::min(lag, noiseLag.range.max));
 }
 
-Buffer<float> findOtsuLevel(Recorder& recorder, const Program& program, const Settings& settings,
-                            const DeviceImage& input)
+opencl::Buffer<float> findOtsuLevel(opencl::Recorder& recorder, const opencl::Program& program,
+                                    const Settings& settings, const opencl::DeviceImage& input)
 {
-    const Tile& tile = recorder.tile();
+    const opencl::Tile& tile = recorder.tile();
     const auto [range, samples, sampleCount] = measureIntensities(recorder, input, settings[noiseLag]);
     const auto histogram = recorder.filledBuffer(OtsuBins, 0);
     const auto found = recorder.buffer<float>(1);
@@ -57,14 +57,14 @@ Buffer<float> findOtsuLevel(Recorder& recorder, const Program& program, const Se
     return found;
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
     const auto [width, height, channels] = input.shape;
-    const Program program = recorder.program("prepare/threshold.cl", {sampleDefine(input.type)});
+    const opencl::Program program = recorder.program("prepare/threshold.cl", {opencl::sampleDefine(input.type)});
     const std::optional<double> given = settings[level];
-    const Buffer<float> chosen = given ? recorder.constants<float>(std::array{static_cast<float>(*given)})
-                                       : findOtsuLevel(recorder, program, settings, input);
-    const DeviceImage mask = recorder.image({width, height}, SampleType::UInt8);
+    const opencl::Buffer<float> chosen = given ? recorder.constants<float>(std::array{static_cast<float>(*given)})
+                                               : findOtsuLevel(recorder, program, settings, input);
+    const opencl::DeviceImage mask = recorder.image({width, height}, SampleType::UInt8);
     recorder.launch(program, "applyThreshold", program.plane(width, height), input, width, height, channels, chosen,
                     int{settings[keep] == Side::Bright}, mask);
     return mask;
@@ -99,4 +99,4 @@ Operation thresholdOperation()
             .makesMask = true};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -3,18 +3,19 @@
 #include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 /// Close enough to one that every iteration affects the result.
 constexpr float probeFactor = 0.999F;
 
 template <typename... More>
-DeviceImage launchProbe(Recorder& recorder, std::string_view kernel, const DeviceImage& input, More... more)
+opencl::DeviceImage launchProbe(opencl::Recorder& recorder, std::string_view kernel, const opencl::DeviceImage& input,
+                                More... more)
 {
-    const Program program = recorder.program("probe/limits.cl");
+    const opencl::Program program = recorder.program("probe/limits.cl");
     const auto vectors = static_cast<int>(input.shape.samples() / program.parameter("LANES"));
-    const DeviceImage output = recorder.image(input.shape);
+    const opencl::DeviceImage output = recorder.image(input.shape);
     recorder.launch(program, kernel,
                     program.groups(ceilDiv(vectors, program.parameter("GROUP") * program.parameter("DEPTH"))), input,
                     output, vectors, more...);
@@ -37,8 +38,8 @@ ReferenceResult expectRounds(const Settings& /*settings*/, const Image& input)
 Operation copyOperation()
 {
     return {.info = {.name = "copy"},
-            .record = [](Recorder& recorder, const Settings&,
-                         const DeviceImage& input) { return launchProbe(recorder, "copyAll", input); },
+            .record = [](opencl::Recorder& recorder, const Settings&,
+                         const opencl::DeviceImage& input) { return launchProbe(recorder, "copyAll", input); },
             .reference = [](const Settings&, const Image& input) { return ReferenceResult{input}; },
             .isListed = false};
 }
@@ -47,11 +48,11 @@ Operation multiplyAddOperation()
 {
     return {.info = {.name = "multiply-add"},
             .record =
-                [](Recorder& recorder, const Settings&, const DeviceImage& input) {
+                [](opencl::Recorder& recorder, const Settings&, const opencl::DeviceImage& input) {
                     return launchProbe(recorder, "multiplyAdd", input, probeRounds, probeFactor);
                 },
             .reference = expectRounds,
             .isListed = false};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

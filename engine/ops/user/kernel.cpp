@@ -7,27 +7,28 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
-Scalar scalarOf(std::int32_t number)
+opencl::Scalar scalarOf(std::int32_t number)
 {
-    return Scalar::of<std::int32_t>({&number, 1});
+    return opencl::Scalar::of<std::int32_t>({&number, 1});
 }
 
-Extent extentOf(Size size)
+opencl::Extent extentOf(Size size)
 {
     return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height), 1};
 }
 
-Launch launchOf(Recorder& recorder, const BoundKernel& kernel, const DeviceImage& in, const DeviceImage& out)
+opencl::Launch launchOf(opencl::Recorder& recorder, const BoundKernel& kernel, const opencl::DeviceImage& in,
+                        const opencl::DeviceImage& out)
 {
-    const auto argumentOf = [&](const Binding& binding) -> Argument {
+    const auto argumentOf = [&](const Binding& binding) -> opencl::Argument {
         switch (binding.role) {
         case ArgumentRole::In:
             return in.id;
         case ArgumentRole::InImage:
-            return ImageArgument{in.id, in.shape.size()};
+            return opencl::ImageArgument{in.id, in.shape.size()};
         case ArgumentRole::Out:
             return out.id;
         case ArgumentRole::Width:
@@ -35,35 +36,35 @@ Launch launchOf(Recorder& recorder, const BoundKernel& kernel, const DeviceImage
         case ArgumentRole::Height:
             return scalarOf(in.shape.height);
         case ArgumentRole::Frame:
-            return FrameNumber();
+            return opencl::FrameNumber();
         case ArgumentRole::Array:
             return recorder.initializedBuffer(binding.array);
         default:
-            return Scalar::of(std::span(binding.scalar));
+            return opencl::Scalar::of(std::span(binding.scalar));
         }
     };
-    Launch launch{.text = kernel.source,
-                  .kernel = interned(kernel.name),
-                  .items = extentOf(kernel.globalSizeFor(in.shape.size())),
-                  .group = kernel.group ? extentOf(*kernel.group) : Extent{}};
+    opencl::Launch launch{.text = kernel.source,
+                          .kernel = interned(kernel.name),
+                          .items = extentOf(kernel.globalSizeFor(in.shape.size())),
+                          .group = kernel.group ? extentOf(*kernel.group) : opencl::Extent{}};
     std::ranges::transform(kernel.bindings, std::back_inserter(launch.arguments), argumentOf);
     return launch;
 }
 
-DeviceImage record(Recorder& recorder, const Settings& settings, const DeviceImage& input)
+opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
-    const DeviceImage output = recorder.image(input.shape);
+    const opencl::DeviceImage output = recorder.image(input.shape);
     if (!settings[kernelIsTrusted])
         return output; // Only its format is used: the executor runs the step in a child process.
 
     const BoundKernel& kernel = *settings[kernelFile];
     const auto [width, height, channels] = input.shape;
     const bool takesInputAsIs = channels == 1 && input.type == SampleType::Float32;
-    const DeviceImage in = takesInputAsIs ? input : recorder.image({width, height});
-    const DeviceImage out = channels == 1 ? output : recorder.image({width, height});
-    const Program program = recorder.program("user/planes.cl", {sampleDefine(input.type)});
-    const Grid grid = program.plane(width, height);
-    Launch launch = launchOf(recorder, kernel, in, out);
+    const opencl::DeviceImage in = takesInputAsIs ? input : recorder.image({width, height});
+    const opencl::DeviceImage out = channels == 1 ? output : recorder.image({width, height});
+    const opencl::Program program = recorder.program("user/planes.cl", {opencl::sampleDefine(input.type)});
+    const opencl::Grid grid = program.plane(width, height);
+    opencl::Launch launch = launchOf(recorder, kernel, in, out);
     for (int channel = 0; channel < channels; ++channel) {
         if (!takesInputAsIs)
             recorder.launch(program, "takeChannel", grid, input, in, width, height, channel);
@@ -122,4 +123,4 @@ Operation kernelOperation()
             .spatialEffect = SpatialEffect::PositionDependent};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

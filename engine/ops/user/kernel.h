@@ -5,7 +5,7 @@
 // The settings of the step that runs a user's kernel. No kernel argument can clash with "kernel" and "local", which are
 // OpenCL C keywords, or with "time-limit", which is not an identifier.
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// Parses a work-group size: "16x16", or "64" for 64x1. Throws for anything else.
 Size parseGroup(std::string_view text);
@@ -50,4 +50,4 @@ std::string kernelPathOf(const Step& step);
 
 Step kernelStepFor(const std::string& path);
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 /// Mirrors kernels/volume/project.cl.
@@ -33,12 +33,13 @@ struct Run {
     std::int32_t together; ///< This many runs are interleaved; the next set starts after them
 };
 
-DeviceImage record(Recorder& recorder, const DeviceImage& rows, Method how, Run run)
+opencl::DeviceImage record(opencl::Recorder& recorder, const opencl::DeviceImage& rows, Method how, Run run)
 {
     const Box core = recorder.tile().core;
     const bool picks = how == Method::Max || how == Method::Min;
-    const DeviceImage output = recorder.image({core.width(), core.height()}, picks ? rows.type : SampleType::Float32);
-    const Program program = recorder.program("volume/project.cl", {sampleDefine(rows.type)});
+    const opencl::DeviceImage output =
+        recorder.image({core.width(), core.height()}, picks ? rows.type : SampleType::Float32);
+    const opencl::Program program = recorder.program("volume/project.cl", {opencl::sampleDefine(rows.type)});
     recorder.launch(program, picks ? "projectMinMax" : "projectSum", program.plane(core.width(), core.height()), rows,
                     rows.shape.width, output, core.width(), core.height(), run.length, run.stride, run.together, how);
     return output;
@@ -65,7 +66,7 @@ VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
     if (along == Axis::Z) {
         work.outputRows = {samples, 1};
         work.footprint = {.halo = {0, input.depth}, .output = work.outputRows};
-        work.record = [how](Recorder& recorder, const DeviceImage& rows) {
+        work.record = [how](opencl::Recorder& recorder, const opencl::DeviceImage& rows) {
             return record(recorder, rows, how, {rows.shape.height, rows.shape.width, rows.shape.width});
         };
         return work;
@@ -75,7 +76,9 @@ VolumePass acrossSlices(const Settings& settings, const VolumeFormat& input)
     work.outputRows = {work.output.slice.shape.width * channels, input.depth};
     work.footprint = {.halo = {samples, 0}, .alignment = {work.outputRows.width, 1}, .output = work.outputRows};
     const Run run = along == Axis::Y ? Run{height, width * channels, width * channels} : Run{width, channels, channels};
-    work.record = [how, run](Recorder& recorder, const DeviceImage& rows) { return record(recorder, rows, how, run); };
+    work.record = [how, run](opencl::Recorder& recorder, const opencl::DeviceImage& rows) {
+        return record(recorder, rows, how, run);
+    };
     return work;
 }
 
@@ -137,4 +140,4 @@ Operation projectOperation()
             .spatialEffect = SpatialEffect::PositionDependent};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

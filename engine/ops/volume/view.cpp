@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::ops {
 namespace {
 
 using Float4 = std::array<float, 4>;
@@ -14,7 +14,7 @@ Float4 between(const Vector3& from, const Vector3& to, double parts)
     return {part(0), part(1), part(2)};
 }
 
-DeviceImage blankPane(Recorder& recorder, Shape shape)
+opencl::DeviceImage blankPane(opencl::Recorder& recorder, Shape shape)
 {
     return {recorder.filledBuffer(shape.samples(), std::bit_cast<std::uint32_t>(NAN)).id, shape};
 }
@@ -63,20 +63,21 @@ Vector3 VolumeCamera::toVolume(const Vector3& inView) const
     return position;
 }
 
-Panes<DeviceImage> recordView(Recorder& recorder, const VolumeFormat& volume, const VolumeView& view)
+Panes<opencl::DeviceImage> recordView(opencl::Recorder& recorder, const VolumeFormat& volume, const VolumeView& view)
 {
     const auto [width, height, channels] = volume.slice.shape;
     const int side = std::max(view.side, 1);
-    const Panes<DeviceImage> panes{
+    const Panes<opencl::DeviceImage> panes{
         blankPane(recorder, {width, height, channels}), blankPane(recorder, {width, volume.depth, channels}),
         blankPane(recorder, {volume.depth, height, channels}), blankPane(recorder, {side, side, channels})};
     const auto& [xy, xz, zy, projection] = panes;
-    const Program program = recorder.program("volume/view.cl", {sampleDefine(volume.slice.type)});
+    const opencl::Program program = recorder.program("volume/view.cl", {opencl::sampleDefine(volume.slice.type)});
     const Box area = recorder.tile().area;
     const std::array<std::int32_t, 4> block{width, height, area.top, area.bottom};
 
     // A section is a strided copy, given by its first sample in the volume and in the pane.
-    const auto cut = [&](const DeviceImage& pane, Size size, std::size_t from, Size fromStrides, std::size_t to) {
+    const auto cut = [&](const opencl::DeviceImage& pane, Size size, std::size_t from, Size fromStrides,
+                         std::size_t to) {
         recorder.launchReduction(program, "copySection", program.plane(size.width, size.height, channels),
                                  recorder.input(), static_cast<std::int32_t>(from), fromStrides, pane,
                                  static_cast<std::int32_t>(to), pane.shape.width, size, channels);
@@ -99,7 +100,7 @@ Panes<DeviceImage> recordView(Recorder& recorder, const VolumeFormat& volume, co
     const Float4 depth = between(first, behind, 1);
     const double voxels = std::max({std::abs(depth[0]), std::abs(depth[1]), std::abs(depth[2])});
     const double steps = view.isCoarse ? std::min<double>(voxels, view.side) : voxels;
-    Grid grid = program.plane(view.side, view.side, channels);
+    opencl::Grid grid = program.plane(view.side, view.side, channels);
     constexpr double workPerStep = 16;
     grid.work = workPerStep * static_cast<double>(projection.shape.samples()) * steps * area.height() / volume.depth;
     recorder.launchReduction(program, "castRays", grid, recorder.input(), block, channels, between({}, first, 1),
@@ -109,4 +110,4 @@ Panes<DeviceImage> recordView(Recorder& recorder, const VolumeFormat& volume, co
     return panes;
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -3,7 +3,7 @@
 #include "engine/opencl/recorder.h"
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 /// A voxel's coordinates.
 struct Voxel {
@@ -56,6 +56,6 @@ using Panes = std::array<ImageType, 4>;
 
 /// Records the launches that add a range of slices to the panes. The recorder's input holds those slices as rows, and
 /// its tile's area says which they are. The panes are shared between tiles, and cleared only once.
-Panes<DeviceImage> recordView(Recorder& recorder, const VolumeFormat& volume, const VolumeView& view);
+Panes<opencl::DeviceImage> recordView(opencl::Recorder& recorder, const VolumeFormat& volume, const VolumeView& view);
 
-} // namespace ocellus
+} // namespace ocellus::ops

@@ -1,6 +1,6 @@
 #include "engine/ops/operation.h"
 
-namespace ocellus {
+namespace ocellus::ops {
 
 // It has no kernel: the executor assembles the frames into a volume for any volume step.
 Operation volumeOperation()
@@ -12,4 +12,4 @@ Operation volumeOperation()
              .role = OperationInfo::Role::Volume}};
 }
 
-} // namespace ocellus
+} // namespace ocellus::ops

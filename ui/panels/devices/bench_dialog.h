@@ -5,16 +5,16 @@
 
 class QComboBox;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 class SpeedChart;
 
 /// Dialog that benchmarks a device and charts the times, or auto-tunes the kernels for it.
-class BenchDialog : public TaskDialog {
+class BenchDialog : public tasks::TaskDialog {
     Q_OBJECT
 
 public:
-    BenchDialog(DeviceInfo device, QWidget* parent);
+    BenchDialog(opencl::DeviceInfo device, QWidget* parent);
 
 Q_SIGNALS:
     /// New tuning parameters were saved. Only executors created afterwards use them.
@@ -24,9 +24,9 @@ private:
     void runCases();
     void tuneDevice();
 
-    DeviceInfo device_;
+    opencl::DeviceInfo device_;
     QComboBox* cases_;
     SpeedChart* chart_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -9,14 +9,14 @@
 class QLabel;
 class QPushButton;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Card that shows one OpenCL device's driver, limits, measured speed and self-test result.
 class DeviceCard : public QFrame {
     Q_OBJECT
 
 public:
-    DeviceCard(EngineBridge& engine, DeviceInfo device);
+    DeviceCard(controllers::EngineBridge& engine, opencl::DeviceInfo device);
 
 private:
     enum class Action { Measure, TestAndMeasure };
@@ -24,10 +24,10 @@ private:
     void runCheck(Action action);
     void showCachedResults();
 
-    DeviceInfo device_;
+    opencl::DeviceInfo device_;
     QLabel *bandwidth_, *launch_, *testStatus_;
     QPushButton *measure_, *test_;
     std::jthread thread_; ///< Declared last, so that it is joined before the other members are destroyed
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

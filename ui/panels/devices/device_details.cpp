@@ -7,9 +7,9 @@
 
 #include <QVBoxLayout>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-DeviceDetails::DeviceDetails(EngineBridge& engine)
+DeviceDetails::DeviceDetails(controllers::EngineBridge& engine)
 {
     setWidgetResizable(true);
     setObjectName("devices");
@@ -23,15 +23,15 @@ DeviceDetails::DeviceDetails(EngineBridge& engine)
 
     // Device discovery runs only once, so the cards are built only once.
     const auto fill = [layout, &engine] {
-        const DeviceDiscovery& discovery = engine.discovery();
-        for (const DeviceInfo& device : discovery.devices)
+        const devices::DeviceDiscovery& discovery = engine.discovery();
+        for (const opencl::DeviceInfo& device : discovery.devices)
             layout->addWidget(new DeviceCard(engine, device));
-        const std::string text = std::string(discovery.devices.empty() ? noDeviceAdvice : "") +
-                                 asLines(discovery.warnings) + asLines(discovery.advice);
-        layout->addWidget(makeWrappedLabel(toQt(text).trimmed(), Role::Dim));
+        const std::string text = std::string(discovery.devices.empty() ? opencl::noDeviceAdvice : "") +
+                                 devices::asLines(discovery.warnings) + devices::asLines(discovery.advice);
+        layout->addWidget(widgets::makeWrappedLabel(model::toQt(text).trimmed(), widgets::Role::Dim));
         layout->addStretch();
     };
-    connect(&engine, &EngineBridge::devicesChanged, this, fill, Qt::SingleShotConnection);
+    connect(&engine, &controllers::EngineBridge::devicesChanged, this, fill, Qt::SingleShotConnection);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

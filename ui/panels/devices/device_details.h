@@ -4,14 +4,14 @@
 
 #include <QScrollArea>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Scrollable list with a card for each OpenCL device, and the reasons why any are missing.
 class DeviceDetails : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit DeviceDetails(EngineBridge& engine);
+    explicit DeviceDetails(controllers::EngineBridge& engine);
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

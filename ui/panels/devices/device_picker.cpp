@@ -2,9 +2,9 @@
 
 #include "ui/model/qt_support.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
-DevicePicker::DevicePicker(EngineBridge& engine)
+DevicePicker::DevicePicker(controllers::EngineBridge& engine)
 {
     setAccessibleName(tr("Device"));
     setPlaceholderText(tr("Looking for devices…"));
@@ -17,9 +17,9 @@ DevicePicker::DevicePicker(EngineBridge& engine)
         else
             engine.useAllDevices();
     });
-    connect(&engine, &EngineBridge::devicesChanged, this, [this, &engine] {
+    connect(&engine, &controllers::EngineBridge::devicesChanged, this, [this, &engine] {
         clear();
-        for (const DeviceInfo& device : engine.devices())
+        for (const opencl::DeviceInfo& device : engine.devices())
             addItem(labelOf(device));
         const std::size_t used = engine.devicesInUse().size();
         if (count() > 1)
@@ -33,10 +33,11 @@ DevicePicker::DevicePicker(EngineBridge& engine)
     });
 }
 
-QString labelOf(const DeviceInfo& device)
+QString labelOf(const opencl::DeviceInfo& device)
 {
-    const QString type = toQt(nameOf(device.type));
-    return QString("%1 (%2)").arg(toQt(device.label), device.type == DeviceType::Accelerator ? type : type.toUpper());
+    const QString type = model::toQt(nameOf(device.type));
+    return QString("%1 (%2)").arg(model::toQt(device.label),
+                                  device.type == opencl::DeviceType::Accelerator ? type : type.toUpper());
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -3,17 +3,17 @@
 #include "ui/controllers/engine_bridge.h"
 #include "ui/widgets/elided_combo_box.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Combo box that selects the OpenCL device to run on.
-class DevicePicker : public ElidedComboBox {
+class DevicePicker : public widgets::ElidedComboBox {
     Q_OBJECT
 
 public:
-    explicit DevicePicker(EngineBridge& engine);
+    explicit DevicePicker(controllers::EngineBridge& engine);
 };
 
 /// For example, "NVIDIA H100 (GPU)".
-QString labelOf(const DeviceInfo& device);
+QString labelOf(const opencl::DeviceInfo& device);
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -9,23 +9,24 @@
 #include <QLineEdit>
 #include <QSettings>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 constexpr const char* limitKey = "device/memory-limit";
 
 } // namespace
 
-MemoryLimitCard::MemoryLimitCard(EngineBridge& engine) : engine_(engine), box_(new QComboBox), hint_(makeWrappedLabel())
+MemoryLimitCard::MemoryLimitCard(controllers::EngineBridge& engine)
+    : engine_(engine), box_(new QComboBox), hint_(widgets::makeWrappedLabel())
 {
-    setRole(*this, Role::Card);
+    widgets::setRole(*this, widgets::Role::Card);
     box_->setAccessibleName(tr("Memory limit"));
     box_->setEditable(true);
     box_->setInsertPolicy(QComboBox::NoInsert);
     box_->setCompleter(nullptr);
     box_->addItems({tr("None"), "256 MB", "512 MB", "1 GB", "2 GB", "4 GB", "8 GB"});
     auto* form = new QFormLayout(this);
-    form->addRow(makeLabel(tr("Memory limit"), Role::Heading), box_);
+    form->addRow(widgets::makeLabel(tr("Memory limit"), widgets::Role::Heading), box_);
     form->addRow(hint_);
 
     connect(box_, &QComboBox::activated, this, &MemoryLimitCard::apply);
@@ -33,9 +34,9 @@ MemoryLimitCard::MemoryLimitCard(EngineBridge& engine) : engine_(engine), box_(n
         if (box_->lineEdit()->isModified())
             apply();
     });
-    connect(&engine, &EngineBridge::memoryLimitChanged, this, &MemoryLimitCard::refresh);
-    connect(&engine, &EngineBridge::estimated, this, &MemoryLimitCard::refresh);
-    if (const qulonglong remembered = QSettings().value(limitKey).toULongLong(); remembered >= minMemoryLimit)
+    connect(&engine, &controllers::EngineBridge::memoryLimitChanged, this, &MemoryLimitCard::refresh);
+    connect(&engine, &controllers::EngineBridge::estimated, this, &MemoryLimitCard::refresh);
+    if (const qulonglong remembered = QSettings().value(limitKey).toULongLong(); remembered >= plan::minMemoryLimit)
         engine.limitMemory(remembered);
     refresh();
 }
@@ -45,8 +46,8 @@ void MemoryLimitCard::apply()
     const QString text = box_->currentText().trimmed();
     const bool isNone = text.isEmpty() || text.compare(box_->itemText(0), Qt::CaseInsensitive) == 0;
     const std::optional<std::size_t> bytes = isNone ? std::nullopt : parseBytes(text.toStdString());
-    if (!isNone && bytes.value_or(0) < minMemoryLimit) {
-        setRole(*hint_, Role::Problem);
+    if (!isNone && bytes.value_or(0) < plan::minMemoryLimit) {
+        widgets::setRole(*hint_, widgets::Role::Problem);
         hint_->setText(tr("Give a size with its unit, such as 512 MB."));
         return;
     }
@@ -60,10 +61,10 @@ void MemoryLimitCard::refresh()
 {
     const std::optional<std::size_t> limit = engine_.memoryLimit();
     if (!box_->lineEdit()->isModified())
-        box_->setEditText(limit ? toQt(formatBytes(*limit)) : box_->itemText(0));
-    setRole(*hint_, Role::Dim);
-    hint_->setText(engine_.estimate() ? tr("This work %1.").arg(toQt(engine_.estimate()->describe()))
+        box_->setEditText(limit ? model::toQt(formatBytes(*limit)) : box_->itemText(0));
+    widgets::setRole(*hint_, widgets::Role::Dim);
+    hint_->setText(engine_.estimate() ? tr("This work %1.").arg(model::toQt(engine_.estimate()->describe()))
                                       : tr("Leaves room on the device for other programs."));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

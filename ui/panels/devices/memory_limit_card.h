@@ -7,22 +7,22 @@
 class QComboBox;
 class QLabel;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Card that sets the device memory limit and saves it in QSettings.
 class MemoryLimitCard : public QFrame {
     Q_OBJECT
 
 public:
-    explicit MemoryLimitCard(EngineBridge& engine);
+    explicit MemoryLimitCard(controllers::EngineBridge& engine);
 
 private:
     void apply();
     void refresh();
 
-    EngineBridge& engine_;
+    controllers::EngineBridge& engine_;
     QComboBox* box_;
     QLabel* hint_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

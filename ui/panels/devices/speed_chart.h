@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Bar chart of benchmark times, Ocellus against OpenCV. Each case is a row with its own scale.
 class SpeedChart : public QWidget {
@@ -13,18 +13,18 @@ class SpeedChart : public QWidget {
 public:
     SpeedChart();
 
-    void add(BenchResult result);
+    void add(bench::BenchResult result);
     void clear();
-    const std::vector<BenchResult>& results() const { return results_; }
+    const std::vector<bench::BenchResult>& results() const { return results_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     int rowHeight() const;
-    void paintRow(QPainter& painter, const BenchResult& result, const QRect& row) const;
+    void paintRow(QPainter& painter, const bench::BenchResult& result, const QRect& row) const;
 
-    std::vector<BenchResult> results_;
+    std::vector<bench::BenchResult> results_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

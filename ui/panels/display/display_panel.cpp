@@ -11,17 +11,17 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
+DisplayPanel::DisplayPanel(model::Workspace& workspace, controllers::EngineBridge& engine)
     : workspace_(workspace), engine_(engine), histogram_(new HistogramView),
       black_(makeField(tr("Black point"), &DisplayRange::black)),
       white_(makeField(tr("White point"), &DisplayRange::white)), contrast_(new QComboBox), colours_(new QComboBox)
 {
-    stackCards(*this, {makeContrastCard(), makeLayersCard()});
-    connect(histogram_, &HistogramView::grabbed, &workspace, &Workspace::beginUndoGroup);
+    widgets::stackCards(*this, {makeContrastCard(), makeLayersCard()});
+    connect(histogram_, &HistogramView::grabbed, &workspace, &model::Workspace::beginUndoGroup);
     connect(histogram_, &HistogramView::rangeDragged, this, &DisplayPanel::setFixedRange);
-    connect(histogram_, &HistogramView::released, &workspace, &Workspace::endUndoGroup);
+    connect(histogram_, &HistogramView::released, &workspace, &model::Workspace::endUndoGroup);
     connect(contrast_, &QComboBox::activated, this, [this](int index) {
         workspace_.changeAppearance([&](Appearance& appearance) {
             appearance.contrast = static_cast<Contrast>(index);
@@ -32,8 +32,8 @@ DisplayPanel::DisplayPanel(Workspace& workspace, EngineBridge& engine)
         workspace_.changeAppearance(
             [&](Appearance& appearance) { appearance.colours = static_cast<ColourMap>(index); });
     });
-    connect(&workspace, &Workspace::appearanceChanged, this, &DisplayPanel::refresh);
-    connect(&engine, &EngineBridge::previewChanged, this, &DisplayPanel::refresh);
+    connect(&workspace, &model::Workspace::appearanceChanged, this, &DisplayPanel::refresh);
+    connect(&engine, &controllers::EngineBridge::previewChanged, this, &DisplayPanel::refresh);
 }
 
 QWidget* DisplayPanel::makeContrastCard()
@@ -58,7 +58,7 @@ QWidget* DisplayPanel::makeContrastCard()
     }
 
     auto* card = new QFrame;
-    QVBoxLayout* layout = layOutCard(*card, tr("Image"));
+    QVBoxLayout* layout = widgets::layOutCard(*card, tr("Image"));
     layout->addWidget(histogram_);
     layout->addLayout(points);
     layout->addLayout(form);
@@ -68,7 +68,7 @@ QWidget* DisplayPanel::makeContrastCard()
 QWidget* DisplayPanel::makeLayersCard()
 {
     auto* card = new QFrame;
-    QVBoxLayout* layout = layOutCard(*card, tr("Layers"));
+    QVBoxLayout* layout = widgets::layOutCard(*card, tr("Layers"));
     for (std::size_t layer = 0; layer < layerNames.size(); ++layer)
         layout->addWidget(new LayerRow(workspace_, static_cast<Layer>(layer)));
     return card;
@@ -94,11 +94,11 @@ QLineEdit* DisplayPanel::makeField(const QString& name, float DisplayRange::*poi
     return field;
 }
 
-DisplayMapping DisplayPanel::displayMapping() const
+render::DisplayMapping DisplayPanel::displayMapping() const
 {
-    static const IntensityStats none;
-    return DisplayMapping::of(engine_.preview() ? engine_.preview()->after->intensityStats : none,
-                              workspace_.appearance());
+    static const render::IntensityStats none;
+    return render::DisplayMapping::of(engine_.preview() ? engine_.preview()->after->intensityStats : none,
+                                      workspace_.appearance());
 }
 
 void DisplayPanel::setFixedRange(DisplayRange range)
@@ -126,4 +126,4 @@ void DisplayPanel::refresh()
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

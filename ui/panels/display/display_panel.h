@@ -7,7 +7,7 @@
 class QComboBox;
 class QLineEdit;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 class HistogramView;
 
@@ -16,7 +16,7 @@ class DisplayPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    DisplayPanel(Workspace& workspace, EngineBridge& engine);
+    DisplayPanel(model::Workspace& workspace, controllers::EngineBridge& engine);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -25,12 +25,12 @@ private:
     QWidget* makeContrastCard();
     QWidget* makeLayersCard();
     QLineEdit* makeField(const QString& name, float DisplayRange::*point);
-    DisplayMapping displayMapping() const;
+    render::DisplayMapping displayMapping() const;
     void setFixedRange(DisplayRange range);
     void refresh();
 
-    Workspace& workspace_;
-    EngineBridge& engine_;
+    model::Workspace& workspace_;
+    controllers::EngineBridge& engine_;
     HistogramView* histogram_;
     QLineEdit* black_;
     QLineEdit* white_;
@@ -38,4 +38,4 @@ private:
     QComboBox* colours_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 constexpr double rampHeight = 8;
@@ -23,7 +23,8 @@ HistogramView::HistogramView()
     setCursor(Qt::SplitHCursor);
 }
 
-void HistogramView::setImage(std::shared_ptr<const Pyramid> image, const DisplayMapping& displayMapping)
+void HistogramView::setImage(std::shared_ptr<const controllers::Pyramid> image,
+                             const render::DisplayMapping& displayMapping)
 {
     image_ = std::move(image);
     displayMapping_ = displayMapping;
@@ -72,7 +73,7 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     const QRectF area = plot();
-    painter.fillRect(area, colours().field);
+    painter.fillRect(area, widgets::colours().field);
     if (counts_.empty())
         return;
 
@@ -81,7 +82,8 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/)
     const double step = area.width() / static_cast<double>(counts_.size());
     for (int bin = 0; bin < std::ssize(counts_); ++bin) {
         const double height = (area.height() - 4) * std::sqrt(counts_[bin]) / highest;
-        painter.fillRect(QRectF(area.left() + bin * step, area.bottom() - height, step, height), colours().dim);
+        painter.fillRect(QRectF(area.left() + bin * step, area.bottom() - height, step, height),
+                         widgets::colours().dim);
     }
     paintHandles(painter);
 }
@@ -91,7 +93,7 @@ void HistogramView::paintHandles(QPainter& painter) const
     const QRectF area = plot();
     const double black = xOf(displayMapping_.range.black);
     const double white = xOf(displayMapping_.range.white);
-    const std::array<QRgb, 256>& palette = paletteOf(displayMapping_.colours);
+    const std::array<QRgb, 256>& palette = render::paletteOf(displayMapping_.colours);
     QLinearGradient ramp(black, 0, white, 0);
     for (int level = 0; level < std::ssize(palette); level += 15)
         ramp.setColorAt(level / 255.0, palette.at(level));
@@ -100,7 +102,7 @@ void HistogramView::paintHandles(QPainter& painter) const
 
     painter.setRenderHint(QPainter::Antialiasing);
     for (const auto& [x, colour] : {std::pair(black, palette.front()), std::pair(white, palette.back())}) {
-        painter.setPen(QPen(colours().accent, 1.5));
+        painter.setPen(QPen(widgets::colours().accent, 1.5));
         painter.setBrush(QColor(colour));
         painter.drawLine(QLineF(x, area.top(), x, strip.top()));
         painter.drawEllipse(QPointF(x, strip.center().y()), knobRadius, knobRadius);
@@ -137,4 +139,4 @@ void HistogramView::mouseReleaseEvent(QMouseEvent* /*event*/)
         Q_EMIT released();
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Intensity histogram of an image, with draggable handles for the black point and the white point.
 class HistogramView : public QWidget {
@@ -14,7 +14,7 @@ public:
     HistogramView();
 
     /// `image` may be null.
-    void setImage(std::shared_ptr<const Pyramid> image, const DisplayMapping& displayMapping);
+    void setImage(std::shared_ptr<const controllers::Pyramid> image, const render::DisplayMapping& displayMapping);
 
     double xOf(float value) const;
 
@@ -34,11 +34,11 @@ private:
     void recount();
     void paintHandles(QPainter& painter) const;
 
-    std::shared_ptr<const Pyramid> image_;
-    DisplayMapping displayMapping_;
+    std::shared_ptr<const controllers::Pyramid> image_;
+    render::DisplayMapping displayMapping_;
     DisplayRange axis_; ///< Range of the x axis; fixed during a drag
     std::vector<int> counts_;
     float DisplayRange::*dragged_ = nullptr;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

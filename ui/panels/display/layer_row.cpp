@@ -10,7 +10,7 @@
 #include <QPainter>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 QIcon swatchOf(std::uint32_t colour)
@@ -33,13 +33,13 @@ void LayerRow::change(Type LayerStyle::*member, Type value)
     workspace_.changeAppearance([&](Appearance& appearance) { appearance[layer_].*member = value; });
 }
 
-LayerRow::LayerRow(Workspace& workspace, Layer layer)
-    : workspace_(workspace), layer_(layer), shown_(new QCheckBox(labelOf(layer))), colour_(new QToolButton),
-      width_(new QDoubleSpinBox)
+LayerRow::LayerRow(model::Workspace& workspace, Layer layer)
+    : workspace_(workspace), layer_(layer), shown_(new QCheckBox(controllers::labelOf(layer))),
+      colour_(new QToolButton), width_(new QDoubleSpinBox)
 {
-    colour_->setAccessibleName(tr("Colour of %1").arg(labelOf(layer)));
+    colour_->setAccessibleName(tr("Colour of %1").arg(controllers::labelOf(layer)));
     colour_->setToolTip(tr("Colour"));
-    width_->setAccessibleName(tr("Line width of %1").arg(labelOf(layer)));
+    width_->setAccessibleName(tr("Line width of %1").arg(controllers::labelOf(layer)));
     width_->setToolTip(tr("Line width"));
     width_->setRange(LayerStyle::minWidth, LayerStyle::maxWidth);
     width_->setSingleStep(LayerStyle::minWidth);
@@ -62,7 +62,7 @@ LayerRow::LayerRow(Workspace& workspace, Layer layer)
     addColourMenu();
     connect(shown_, &QCheckBox::clicked, this, [this](bool on) { change(&LayerStyle::isShown, on); });
     connect(width_, &QDoubleSpinBox::valueChanged, this, [this](double width) { change(&LayerStyle::width, width); });
-    connect(&workspace, &Workspace::appearanceChanged, this, &LayerRow::refresh);
+    connect(&workspace, &model::Workspace::appearanceChanged, this, &LayerRow::refresh);
     refresh();
 }
 
@@ -93,4 +93,4 @@ void LayerRow::refresh()
     width_->setValue(style.width);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

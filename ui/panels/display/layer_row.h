@@ -8,14 +8,14 @@ class QCheckBox;
 class QDoubleSpinBox;
 class QToolButton;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Row of controls for one overlay layer: visibility, colour and line width.
 class LayerRow : public QWidget {
     Q_OBJECT
 
 public:
-    LayerRow(Workspace& workspace, Layer layer);
+    LayerRow(model::Workspace& workspace, Layer layer);
 
 private:
     void addColourMenu();
@@ -24,11 +24,11 @@ private:
     template <typename Type>
     void change(Type LayerStyle::*member, Type value);
 
-    Workspace& workspace_;
+    model::Workspace& workspace_;
     Layer layer_;
     QCheckBox* shown_;
     QToolButton* colour_;
     QDoubleSpinBox* width_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -19,7 +19,7 @@
 #include <QSettings>
 #include <QSpinBox>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 constexpr const char* shardsKey = "cluster/shards";
@@ -28,14 +28,14 @@ constexpr const char* memoryKey = "cluster/memory";
 
 } // namespace
 
-ClusterDialog::ClusterDialog(Workspace& workspace, KernelManager& kernels, QWidget* parent)
+ClusterDialog::ClusterDialog(model::Workspace& workspace, controllers::KernelManager& kernels, QWidget* parent)
     : QDialog(parent), workspace_(workspace), kernels_(kernels), shards_(new QSpinBox),
       options_(new QLineEdit(QSettings().value(optionsKey, "--gres=gpu:1").toString())),
       memory_(new QLineEdit(QSettings().value(memoryKey).toString())),
-      hint_(
-          makeWrappedLabel(tr("Saves a script, with a copy of this workspace beside it. Run the script on the cluster, "
-                              "and it writes the tables of all sources there."),
-                           Role::Dim))
+      hint_(widgets::makeWrappedLabel(
+          tr("Saves a script, with a copy of this workspace beside it. Run the script on the cluster, "
+             "and it writes the tables of all sources there."),
+          widgets::Role::Dim))
 {
     setWindowTitle(tr("Export a Slurm job"));
     setAttribute(Qt::WA_DeleteOnClose);
@@ -67,7 +67,7 @@ ClusterDialog::ClusterDialog(Workspace& workspace, KernelManager& kernels, QWidg
     confirm->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &ClusterDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    if (outputKindOf(workspace.pipeline()) != OutputKind::Frames) {
+    if (ops::outputKindOf(workspace.pipeline()) != ops::OutputKind::Frames) {
         showError(tr("A volume needs all its slices together, so its run cannot be cut into shards."));
         confirm->setEnabled(false);
     }
@@ -81,18 +81,18 @@ ClusterDialog::ClusterDialog(Workspace& workspace, KernelManager& kernels, QWidg
 
 void ClusterDialog::showError(const QString& problem)
 {
-    setRole(*hint_, Role::Problem);
+    widgets::setRole(*hint_, widgets::Role::Problem);
     hint_->setText(problem);
 }
 
 void ClusterDialog::accept()
 {
     const std::optional<std::size_t> memoryLimit = parseBytes(memory_->text().toStdString());
-    if (!memory_->text().trimmed().isEmpty() && memoryLimit.value_or(0) < minMemoryLimit) {
+    if (!memory_->text().trimmed().isEmpty() && memoryLimit.value_or(0) < plan::minMemoryLimit) {
         showError(tr("The memory must be a size of at least 64K, such as 512M or 2G."));
         return;
     }
-    const QString path = askForSavePath(this, windowTitle(), "job.sh", tr("Shell scripts (*.sh)"));
+    const QString path = widgets::askForSavePath(this, windowTitle(), "job.sh", tr("Shell scripts (*.sh)"));
     if (path.isEmpty() || !kernels_.saveDrafts())
         return;
     try {
@@ -113,13 +113,16 @@ void ClusterDialog::accept()
 void ClusterDialog::save(const QString& path, std::optional<std::size_t> memoryLimit)
 {
     const Pipeline& pipeline = workspace_.pipeline();
-    ClusterRequest request{
-        shards_->value(), {}, memoryLimit, findsSizes(pipeline), stepIndexOf("track", pipeline).has_value()};
+    document::ClusterRequest request{shards_->value(),
+                                     {},
+                                     memoryLimit,
+                                     batch::findsSizes(pipeline),
+                                     ops::stepIndexOf("track", pipeline).has_value()};
     kernels_.checkMayRun(pipeline);
-    request.kernelChecksums = kernelChecksumsOf(pipeline);
+    request.kernelChecksums = sandbox::kernelChecksumsOf(pipeline);
     for (const QString& word : QProcess::splitCommand(options_->text()))
         request.sbatch.push_back(word.toStdString());
-    saveSubmitScript(workspace_.document(), request, path.toStdString());
+    document::saveSubmitScript(workspace_.document(), request, path.toStdString());
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

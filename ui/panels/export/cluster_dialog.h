@@ -8,16 +8,18 @@ class QLabel;
 class QLineEdit;
 class QSpinBox;
 
-namespace ocellus {
-
+namespace ocellus::controllers {
 class KernelManager;
+}
+
+namespace ocellus::panels {
 
 /// Dialog that exports a Slurm job: a submit script and a copy of the workspace.
 class ClusterDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ClusterDialog(Workspace& workspace, KernelManager& kernels, QWidget* parent);
+    ClusterDialog(model::Workspace& workspace, controllers::KernelManager& kernels, QWidget* parent);
 
     void accept() override;
 
@@ -25,12 +27,12 @@ private:
     void save(const QString& path, std::optional<std::size_t> memoryLimit);
     void showError(const QString& problem);
 
-    Workspace& workspace_;
-    KernelManager& kernels_;
+    model::Workspace& workspace_;
+    controllers::KernelManager& kernels_;
     QSpinBox* shards_;
     QLineEdit* options_;
     QLineEdit* memory_;
     QLabel* hint_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -5,7 +5,7 @@
 
 #include <QCoreApplication>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 struct ExportText {
@@ -16,13 +16,13 @@ struct ExportText {
 
 QString ExportContent::unmetRequirement(const Pipeline& pipeline) const
 {
-    if (kind == Kind::Appearances && !referencePathOf(pipeline))
+    if (kind == Kind::Appearances && !model::referencePathOf(pipeline))
         return ExportText::tr("Pick an object first.");
-    if (kind == Kind::Summary && !findsSizes(pipeline))
+    if (kind == Kind::Summary && !batch::findsSizes(pipeline))
         return ExportText::tr("Add a Circles or a Segments step first.");
-    if (kind == Kind::Tracks && !stepIndexOf("track", pipeline))
+    if (kind == Kind::Tracks && !ops::stepIndexOf("track", pipeline))
         return ExportText::tr("Add a Track step first.");
-    if ((kind == Kind::Rois || stepIndexOf("track", pipeline)) && !stepIndexOf("circles", pipeline))
+    if ((kind == Kind::Rois || ops::stepIndexOf("track", pipeline)) && !ops::stepIndexOf("circles", pipeline))
         return ExportText::tr("Add a Circles step first.");
     return {};
 }
@@ -32,22 +32,22 @@ std::vector<ExportContent> exportContents()
     using enum ExportContent::Kind;
     const std::vector<ExportContent::Format> tables{
         {"CSV", "csv"},
-        {ExportText::tr("CSV for Excel"), "csv", true, CsvStyle::Spreadsheet},
-        {ExportText::tr("CSV with semicolons and decimal commas"), "csv", true, CsvStyle::Semicolon}};
+        {ExportText::tr("CSV for Excel"), "csv", true, io::CsvStyle::Spreadsheet},
+        {ExportText::tr("CSV with semicolons and decimal commas"), "csv", true, io::CsvStyle::Semicolon}};
     std::vector<ExportContent::Format> tablesAndJson = tables;
     tablesAndJson.push_back({"JSON", "json"});
     return {{"picture",
              ExportText::tr("Annotated image"),
              "annotated",
              ExportText::tr("The image at full size, with its detections drawn on it."),
-             &Outputs::annotated,
+             &batch::Outputs::annotated,
              Annotated,
              {{"PNG", "png", false}, {"JPEG", "jpg", false}, {"SVG", "svg", false}}},
             {"video",
              ExportText::tr("Annotated video"),
              "annotated",
              ExportText::tr("Every frame, at its original timing, with its detections drawn on it."),
-             &Outputs::annotated,
+             &batch::Outputs::annotated,
              Annotated,
              {{"MP4", "mp4"}},
              true},
@@ -55,52 +55,52 @@ std::vector<ExportContent> exportContents()
              ExportText::tr("Overlay"),
              "overlay",
              ExportText::tr("Only the detections, as vector graphics to overlay on the image in a figure."),
-             &Outputs::overlay,
+             &batch::Outputs::overlay,
              Overlay,
              {{"SVG", "svg", false}}},
             {"pixels",
              ExportText::tr("Filtered pixels"),
              "filtered",
              ExportText::tr("The values after the last filter. TIFF and NumPy keep them exactly."),
-             &Outputs::pixels,
+             &batch::Outputs::pixels,
              Pixels,
              {{"TIFF", "tif"}, {"NumPy", "npy"}, {"PNG", "png", false}}},
             {"findings", ExportText::tr("Detections"), "findings",
-             ExportText::tr("A table of every circle, line, segment, keypoint and object."), &Outputs::results,
+             ExportText::tr("A table of every circle, line, segment, keypoint and object."), &batch::Outputs::results,
              Detections, tablesAndJson},
             {"report",
              ExportText::tr("Report"),
              "report",
              ExportText::tr(
                  "This frame with its scale bar, the histogram, the statistics, and the settings to reproduce them."),
-             &Outputs::report,
+             &batch::Outputs::report,
              Report,
              {{"PDF", "pdf"}},
              true},
             {"summary", ExportText::tr("Summary"), "summary",
-             ExportText::tr("Count and size statistics, one row per source."), &Outputs::summary, Summary, tables,
-             true},
+             ExportText::tr("Count and size statistics, one row per source."), &batch::Outputs::summary, Summary,
+             tables, true},
             {"tracks", ExportText::tr("Tracks"), "tracks",
-             ExportText::tr("A row for each tracked circle, with its mean diameter and speed."), &Outputs::tracks,
-             Tracks, tables, true},
+             ExportText::tr("A row for each tracked circle, with its mean diameter and speed."),
+             &batch::Outputs::tracks, Tracks, tables, true},
             {"rois",
              ExportText::tr("ImageJ ROI set"),
              "rois",
              ExportText::tr("Each circle as an oval, for the ROI Manager of ImageJ and Fiji."),
-             &Outputs::rois,
+             &batch::Outputs::rois,
              Rois,
              {{"ZIP", "zip"}}},
             {"appearances", ExportText::tr("Object appearances"), "appearances",
              ExportText::tr("The first and the last frame and time of each interval in which the object is found."),
-             &Outputs::appearances, Appearances, tables, true},
+             &batch::Outputs::appearances, Appearances, tables, true},
             {"trace",
              ExportText::tr("Trace"),
              "trace",
              ExportText::tr("Runs these frames again, and records each transfer and kernel for Perfetto."),
-             &Outputs::trace,
+             &batch::Outputs::trace,
              Trace,
              {{"Chrome JSON", "json"}},
              true}};
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -4,19 +4,19 @@
 
 #include <QString>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// One entry in the export dialog's list of what to export, with the file formats it offers.
 struct ExportContent {
     struct Format {
         QString label, extension;
         bool isMultiFrame = true;
-        CsvStyle csvStyle = CsvStyle::Plain;
+        io::CsvStyle csvStyle = io::CsvStyle::Plain;
 
         /// Identifies the format in QSettings.
         QString key() const
         {
-            return csvStyle == CsvStyle::Plain ? extension : extension + QString::number(int(csvStyle));
+            return csvStyle == io::CsvStyle::Plain ? extension : extension + QString::number(int(csvStyle));
         }
     };
 
@@ -24,7 +24,7 @@ struct ExportContent {
 
     QString key; ///< Identifies the entry in QSettings
     QString label, nameSuffix, explanation;
-    std::string Outputs::*output;
+    std::string batch::Outputs::*output;
     Kind kind;
     std::vector<Format> formats;
     bool prefersAllFrames = false; ///< Selecting it switches the scope from one frame to all
@@ -39,4 +39,4 @@ struct ExportContent {
 
 std::vector<ExportContent> exportContents();
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -14,7 +14,7 @@
 #include <QPushButton>
 #include <QSettings>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 constexpr const char* folderKey = "export/folder";
@@ -25,12 +25,12 @@ std::set<std::string> existingAmong(std::span<const std::string> paths, const QD
     if (paths.empty())
         return {};
     if (paths.size() == 1)
-        return QFileInfo::exists(toQt(paths.front())) ? std::set{paths.front()} : std::set<std::string>();
+        return QFileInfo::exists(model::toQt(paths.front())) ? std::set{paths.front()} : std::set<std::string>();
     const QStringList listing = folder.entryList(QDir::Files | QDir::Hidden, QDir::Unsorted);
     const QSet<QString> names(listing.begin(), listing.end());
     std::set<std::string> existing;
     for (const std::string& path : paths) {
-        if (names.contains(toQt(path).section('/', -1)))
+        if (names.contains(model::toQt(path).section('/', -1)))
             existing.insert(path);
     }
     return existing;
@@ -38,7 +38,7 @@ std::set<std::string> existingAmong(std::span<const std::string> paths, const QD
 
 QString describeReplacing(const std::set<std::string>& existing, std::size_t planned)
 {
-    const QString first = QFileInfo(toQt(*existing.begin())).fileName();
+    const QString first = QFileInfo(model::toQt(*existing.begin())).fileName();
     if (planned == 1)
         return ExportDialog::tr("%1 exists already. Replace it?").arg(first);
     if (existing.size() == 1)
@@ -51,21 +51,21 @@ QString describeReplacing(const std::set<std::string>& existing, std::size_t pla
 
 } // namespace
 
-ExportDialog::ExportDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent)
-    : QDialog(parent), workspace_(workspace), engine_(engine), outputKind_(outputKindOf(workspace.pipeline())),
+ExportDialog::ExportDialog(model::Workspace& workspace, controllers::EngineBridge& engine, QWidget* parent)
+    : QDialog(parent), workspace_(workspace), engine_(engine), outputKind_(ops::outputKindOf(workspace.pipeline())),
       source_(*workspace.currentSource()), frame_(workspace.frame()), content_(new QComboBox), format_(new QComboBox),
       scope_(new QComboBox), skipUnreadable_(new QCheckBox(tr("Skip frames that cannot be read"))),
       scaleBar_(makeMarkBox(tr("Scale bar"), &Appearance::hasScaleBar)),
       timeStamp_(makeMarkBox(tr("Time stamp"), &Appearance::hasTimeStamp)),
       path_(new QLineEdit(QDir(QSettings().value(folderKey, QDir::currentPath()).toString()).filePath("-"))),
-      hint_(makeWrappedLabel()), confirm_(new QPushButton), preview_(new ExportPreview(workspace, engine))
+      hint_(widgets::makeWrappedLabel()), confirm_(new QPushButton), preview_(new ExportPreview(workspace, engine))
 {
     setWindowTitle(tr("Export"));
     setAttribute(Qt::WA_DeleteOnClose);
 
     // An export runs the whole pipeline, so the preview must show its final output.
     workspace.showStep(std::nullopt);
-    if (outputKind_ != OutputKind::Frames)
+    if (outputKind_ != ops::OutputKind::Frames)
         workspace.setComparing(false);
     for (const ExportContent& each : contents_)
         content_->addItem(each.label, each.key);
@@ -91,7 +91,7 @@ QCheckBox* ExportDialog::makeMarkBox(const QString& label, bool Appearance::*mar
 void ExportDialog::populateScopes()
 {
     const int frames = workspace_.frameCount();
-    if (outputKind_ == OutputKind::Frames || frames == 1)
+    if (outputKind_ == ops::OutputKind::Frames || frames == 1)
         scope_->addItem(frames > 1 ? tr("Frame %1 only").arg(frame_) : tr("This image"), int(Scope::ThisFrame));
     if (frames > 1)
         scope_->addItem(tr("All %1 frames").arg(frames), int(Scope::ThisSource));
@@ -127,9 +127,10 @@ void ExportDialog::setUpLayout()
     marks->addWidget(scaleBar_);
     marks->addWidget(timeStamp_, 1);
     form->addRow(tr("Include"), marks);
-    if (const std::optional<MemoryEstimate>& memory = engine_.estimate())
+    if (const std::optional<plan::MemoryEstimate>& memory = engine_.estimate())
         form->addRow(tr("Memory"),
-                     makeWrappedLabel(tr("On the device, this %1.").arg(toQt(memory->describe())), Role::Dim));
+                     widgets::makeWrappedLabel(tr("On the device, this %1.").arg(model::toQt(memory->describe())),
+                                               widgets::Role::Dim));
     form->addRow(tr("File"), pathRow);
     form->addRow(QString(), hint_);
 
@@ -148,7 +149,7 @@ void ExportDialog::setUpLayout()
 
 QString ExportDialog::settingsGroup() const
 {
-    if (outputKind_ != OutputKind::Frames)
+    if (outputKind_ != ops::OutputKind::Frames)
         return "export/volume";
     return source_.frames->frameRate() ? "export/video" : "export/picture";
 }
@@ -161,7 +162,7 @@ void ExportDialog::restoreChoices()
         if (const int index = box.findData(choice); index >= 0)
             box.setCurrentIndex(index);
     };
-    restore(*content_, outputKind_ != OutputKind::Frames ? "pixels" : settingsGroup().section('/', 1));
+    restore(*content_, outputKind_ != ops::OutputKind::Frames ? "pixels" : settingsGroup().section('/', 1));
     restore(*content_, settings.value("content").toString());
     populateFormats();
     restore(*scope_, settings.value("frames", -1).toInt());
@@ -211,10 +212,11 @@ void ExportDialog::suggestFileName()
 {
     QString stem = QFileInfo(source_.name).completeBaseName();
     if (scope() == Scope::AllSources)
-        stem = content().isImage() && outputKind_ == OutputKind::Frames ? "{name}" : "all";
+        stem = content().isImage() && outputKind_ == ops::OutputKind::Frames ? "{name}" : "all";
     const QString number =
-        scope() != Scope::ThisFrame && outputKind_ != OutputKind::SingleImage && !format().isMultiFrame ? "-{index}"
-                                                                                                        : "";
+        scope() != Scope::ThisFrame && outputKind_ != ops::OutputKind::SingleImage && !format().isMultiFrame
+            ? "-{index}"
+            : "";
     path_->setText(
         QFileInfo(path_->text()).dir().filePath(stem + "-" + content().nameSuffix + number + "." + format().extension));
     validate();
@@ -223,11 +225,11 @@ void ExportDialog::suggestFileName()
 std::vector<std::string> ExportDialog::plannedPaths() const
 {
     const std::string pattern = path_->text().toStdString();
-    if (!isNamePattern(pattern) || content().kind == ExportContent::Kind::Trace)
+    if (!io::isNamePattern(pattern) || content().kind == ExportContent::Kind::Trace)
         return {pattern};
 
     std::vector<std::string> sourceOfFrame;
-    for (const Source& source : workspace_.sources()) {
+    for (const model::Source& source : workspace_.sources()) {
         if (scope() != Scope::AllSources && source.id() != source_.id())
             continue;
         for (int index = 0; index < source.frameCountInExports(); ++index)
@@ -235,10 +237,10 @@ std::vector<std::string> ExportDialog::plannedPaths() const
     }
     const auto count = static_cast<int>(sourceOfFrame.size());
     const int first = scope() == Scope::ThisFrame ? frame_ : 0;
-    const bool isOneFrame = scope() == Scope::ThisFrame || outputKind_ == OutputKind::SingleImage;
+    const bool isOneFrame = scope() == Scope::ThisFrame || outputKind_ == ops::OutputKind::SingleImage;
     const FrameRange frames{first, isOneFrame ? std::min(first + 1, count) : count};
     std::vector<std::string> paths;
-    for (const PlannedFile& file : planFiles(
+    for (const io::PlannedFile& file : io::planFiles(
              pattern, [&](int index) { return sourceOfFrame[index]; }, frames))
         paths.push_back(file.path);
     return paths;
@@ -264,7 +266,7 @@ void ExportDialog::validate()
         hint += " " + tr("This writes %L1 files.").arg(paths.size());
     preview_->setFirstFrame(scope() == Scope::AllSources ? workspace_.globalFrameOffset() : 0);
 
-    setRole(*hint_, problem.isEmpty() && !replaces ? Role::Dim : Role::Problem);
+    widgets::setRole(*hint_, problem.isEmpty() && !replaces ? widgets::Role::Dim : widgets::Role::Problem);
     hint_->setText(problem.isEmpty() ? hint : problem);
     skipUnreadable_->setEnabled(scope() != Scope::ThisFrame);
     const bool isCalibrated = engine_.preview() && UnitScale::of(engine_.preview()->result).isCalibrated();
@@ -293,12 +295,13 @@ void ExportDialog::accept()
     if (!std::ranges::includes(confirmed, overwritten_))
         return;
 
-    ExportRequest request{.skipsUnreadable = skipUnreadable_->isEnabled() && skipUnreadable_->isChecked(),
-                          .csvStyle = format().csvStyle,
-                          .reportedFrame = frame_ + (scope() == Scope::AllSources ? workspace_.globalFrameOffset() : 0),
-                          .replaceable = overwritten_};
+    controllers::ExportRequest request{.skipsUnreadable = skipUnreadable_->isEnabled() && skipUnreadable_->isChecked(),
+                                       .csvStyle = format().csvStyle,
+                                       .reportedFrame =
+                                           frame_ + (scope() == Scope::AllSources ? workspace_.globalFrameOffset() : 0),
+                                       .replaceable = overwritten_};
     request.outputs.*content().output = path_->text().toStdString();
-    for (const Source& source : workspace_.sources()) {
+    for (const model::Source& source : workspace_.sources()) {
         if (scope() == Scope::AllSources || source.id() == source_.id())
             request.sources.push_back({source.id(), source.input()});
     }
@@ -309,4 +312,4 @@ void ExportDialog::accept()
     QDialog::accept();
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -10,7 +10,7 @@ class QComboBox;
 class QLabel;
 class QLineEdit;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 class ExportPreview;
 
@@ -21,7 +21,7 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent);
+    ExportDialog(model::Workspace& workspace, controllers::EngineBridge& engine, QWidget* parent);
 
     void accept() override;
 
@@ -47,11 +47,11 @@ private:
     void validate();
     void browse();
 
-    Workspace& workspace_;
-    EngineBridge& engine_;
+    model::Workspace& workspace_;
+    controllers::EngineBridge& engine_;
     std::vector<ExportContent> contents_ = exportContents();
-    OutputKind outputKind_;
-    Source source_;
+    ops::OutputKind outputKind_;
+    model::Source source_;
     int frame_;
     std::set<std::string> overwritten_; ///< Existing files that the dialog has warned about
     QComboBox* content_;
@@ -65,4 +65,4 @@ private:
     ExportPreview* preview_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

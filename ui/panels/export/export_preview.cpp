@@ -7,7 +7,7 @@
 
 #include <QPainter>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 using Kind = ExportContent::Kind;
@@ -21,10 +21,10 @@ std::vector<QStringList> tableOf(const Detections& detections)
     detections.forEachList([&]<typename Detection>(const std::vector<Detection>& list) {
         if (!table.empty() || list.empty())
             return;
-        table.assign(1 + std::min(list.size(), maxRows), {toQt(Schema<Detection>::singular)});
+        table.assign(1 + std::min(list.size(), maxRows), {model::toQt(Schema<Detection>::singular)});
         table.front() = {"kind"};
         for (const Field<Detection>& field : Schema<Detection>::fields) {
-            table.front() << toQt(field.name);
+            table.front() << model::toQt(field.name);
             for (std::size_t row = 1; row < table.size(); ++row)
                 table[row] << QString::number(list[row - 1].*field.member, 'g', 5);
         }
@@ -34,17 +34,18 @@ std::vector<QStringList> tableOf(const Detections& detections)
 
 std::vector<QStringList> summaryOf(const FrameResult& result)
 {
-    Population population;
+    analysis::Population population;
     population.add(result);
     std::vector<QStringList> table{{ExportPreview::tr("Of this frame"), {}}};
-    for (const SummaryLine& line : summaryLinesOf(population, Statistics::of(population.sizes())))
-        table.push_back({translated(line.label), toQt(line.value)});
+    for (const analysis::SummaryLine& line :
+         analysis::summaryLinesOf(population, analysis::Statistics::of(population.sizes())))
+        table.push_back({model::translated(line.label), model::toQt(line.value)});
     return table;
 }
 
 std::vector<QStringList> tracksOf(const FrameResult& result)
 {
-    Population population;
+    analysis::Population population;
     population.add(result);
     std::vector<QStringList> table{{"track", "diameter", "speed"}};
     for (const auto& [number, track] : population.tracks()) {
@@ -57,14 +58,14 @@ std::vector<QStringList> tracksOf(const FrameResult& result)
 
 } // namespace
 
-ExportPreview::ExportPreview(const Workspace& workspace, const EngineBridge& engine)
+ExportPreview::ExportPreview(const model::Workspace& workspace, const controllers::EngineBridge& engine)
     : workspace_(workspace), engine_(engine)
 {
     setAccessibleName(tr("Preview"));
     setMinimumSize(380, 260);
-    connect(&engine, &EngineBridge::previewChanged, this, qOverload<>(&QWidget::update));
-    connect(&engine.objectScan(), &ObjectScan::changed, this, qOverload<>(&QWidget::update));
-    connect(&workspace, &Workspace::appearanceChanged, this, qOverload<>(&QWidget::update));
+    connect(&engine, &controllers::EngineBridge::previewChanged, this, qOverload<>(&QWidget::update));
+    connect(&engine.objectScan(), &controllers::ObjectScan::changed, this, qOverload<>(&QWidget::update));
+    connect(&workspace, &model::Workspace::appearanceChanged, this, qOverload<>(&QWidget::update));
 }
 
 void ExportPreview::setKind(Kind kind)
@@ -83,11 +84,11 @@ void ExportPreview::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-    painter.setPen(colours().line);
-    painter.setBrush(colours().canvas);
+    painter.setPen(widgets::colours().line);
+    painter.setBrush(widgets::colours().canvas);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
     const QRectF area = rect().adjusted(10, 10, -10, -10);
-    const SharedPreview& preview = engine_.preview();
+    const controllers::SharedPreview& preview = engine_.preview();
     if (preview && kind_ == Kind::Summary)
         paintTable(painter, summaryOf(preview->result), area);
     else if (preview && (kind_ == Kind::Detections || kind_ == Kind::Tracks))
@@ -101,36 +102,38 @@ void ExportPreview::paintEvent(QPaintEvent* /*event*/)
         paintTable(painter, {}, area);
 }
 
-void ExportPreview::paintImage(QPainter& painter, const Preview& preview, const QRectF& area) const
+void ExportPreview::paintImage(QPainter& painter, const controllers::Preview& preview, const QRectF& area) const
 {
     const Shape shape = preview.result.image.shape();
     const double zoom = std::min(area.width() / shape.width, area.height() / shape.height);
-    const ViewTransform viewTransform{shape, area.center() - zoom * QPointF(shape.width, shape.height) / 2, zoom,
-                                      preview.result.mapping};
-    Appearance appearance = kind_ == Kind::Pixels ? Appearance() : forPrint(workspace_.appearance(), shape);
+    const render::ViewTransform viewTransform{shape, area.center() - zoom * QPointF(shape.width, shape.height) / 2,
+                                              zoom, preview.result.mapping};
+    Appearance appearance = kind_ == Kind::Pixels ? Appearance() : render::forPrint(workspace_.appearance(), shape);
     if (kind_ == Kind::Overlay) {
-        painter.fillRect(viewTransform.area(), QBrush(colours().line, Qt::DiagCrossPattern));
+        painter.fillRect(viewTransform.area(), QBrush(widgets::colours().line, Qt::DiagCrossPattern));
     } else {
-        const QImage small = ocellus::render(preview.after->levels.back(),
-                                             DisplayMapping::of(preview.after->intensityStats, appearance));
+        const QImage small = ocellus::render::render(
+            preview.after->levels.back(), render::DisplayMapping::of(preview.after->intensityStats, appearance));
         painter.drawImage(viewTransform.area(), small);
     }
     for (LayerStyle& style : appearance.layers)
         style.width = std::max(style.width * zoom, 0.8);
     if (kind_ == Kind::Pixels)
         return;
-    paintDetections(painter, preview.result.detections, viewTransform, area, appearance, RenderTarget::Screen);
+    render::paintDetections(painter, preview.result.detections, viewTransform, area, appearance,
+                            render::RenderTarget::Screen);
     appearance.hasScaleBar |= kind_ == Kind::Report;
-    const PaintContext paintContext{viewTransform, area, zoom * PaintContext::forPrint(preview.result).textSize};
+    const render::PaintContext paintContext{viewTransform, area,
+                                            zoom * render::PaintContext::forPrint(preview.result).textSize};
     FrameResult exported = preview.result;
     exported.frame.index += firstFrame_;
     if (kind_ != Kind::Rois)
-        paintOverlays(painter, overlaysOf(exported, paintContext, appearance), viewTransform.area());
+        render::paintOverlays(painter, render::overlaysOf(exported, paintContext, appearance), viewTransform.area());
 }
 
 void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRectF& area) const
 {
-    painter.setPen(colours().dim);
+    painter.setPen(widgets::colours().dim);
     if (table.size() < 2) {
         painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap,
                          kind_ == Kind::Trace ? tr("The trace will look like the timeline.")
@@ -142,7 +145,7 @@ void ExportPreview::paintTable(QPainter& painter, const Table& table, const QRec
         for (int column = 0; column < table[row].size(); ++column)
             painter.drawText(QRectF(area.topLeft() + QPointF(column * cell.width(), row * cell.height()), cell),
                              Qt::AlignRight | Qt::AlignVCenter, table[row][column]);
-        painter.setPen(colours().text);
+        painter.setPen(widgets::colours().text);
     }
 }
 
@@ -161,4 +164,4 @@ ExportPreview::Table ExportPreview::tableOfAppearances() const
     return table;
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

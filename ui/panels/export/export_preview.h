@@ -5,14 +5,14 @@
 
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Widget that previews an export, using the current frame.
 class ExportPreview : public QWidget {
     Q_OBJECT
 
 public:
-    ExportPreview(const Workspace& workspace, const EngineBridge& engine);
+    ExportPreview(const model::Workspace& workspace, const controllers::EngineBridge& engine);
 
     void setKind(ExportContent::Kind kind);
 
@@ -25,14 +25,14 @@ protected:
 private:
     using Table = std::vector<QStringList>; ///< Row 0 holds the column headers
 
-    void paintImage(QPainter& painter, const Preview& preview, const QRectF& area) const;
+    void paintImage(QPainter& painter, const controllers::Preview& preview, const QRectF& area) const;
     void paintTable(QPainter& painter, const Table& table, const QRectF& area) const;
     Table tableOfAppearances() const;
 
-    const Workspace& workspace_;
-    const EngineBridge& engine_;
+    const model::Workspace& workspace_;
+    const controllers::EngineBridge& engine_;
     ExportContent::Kind kind_ = ExportContent::Kind::Annotated;
     int firstFrame_ = 0;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

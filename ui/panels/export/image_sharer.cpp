@@ -13,9 +13,9 @@
 #include <QUrl>
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-ImageSharer::ImageSharer(Workspace& workspace, const EngineBridge& engine, QWidget& window)
+ImageSharer::ImageSharer(model::Workspace& workspace, const controllers::EngineBridge& engine, QWidget& window)
     : QObject(&window), workspace_(workspace), engine_(engine)
 {
 }
@@ -26,19 +26,20 @@ void ImageSharer::draw(std::function<void(const QImage&)> use)
         return;
     // Freeze the display range, since a slice is shown with the whole volume's range and its copy must match.
     Appearance appearance = workspace_.appearance();
-    const DisplayMapping displayMapping = DisplayMapping::of(engine_.preview()->after->intensityStats, appearance);
+    const render::DisplayMapping displayMapping =
+        render::DisplayMapping::of(engine_.preview()->after->intensityStats, appearance);
     appearance.contrast = Contrast::Fixed;
     appearance.range = displayMapping.range;
     appearance.colours = displayMapping.colours;
     worker_.post([use = std::move(use), preview = engine_.preview(), appearance] {
-        use(paintAnnotated(preview->result, appearance));
+        use(render::paintAnnotated(preview->result, appearance));
     });
 }
 
 void ImageSharer::copy()
 {
     draw([this](const QImage& image) {
-        postTo(this, [this, image] {
+        model::postTo(this, [this, image] {
             QGuiApplication::clipboard()->setImage(image);
             Q_EMIT workspace_.infoMessage(tr("Copied the annotated image."));
         });
@@ -49,15 +50,15 @@ void ImageSharer::drag()
 {
     if (!workspace_.currentSource())
         return;
-    draw([this, name = stemOf(workspace_.currentSource()->input().path)](const QImage& image) {
-        QDir().mkpath(toQt(cacheFolder("dragged")));
+    draw([this, name = platform::stemOf(workspace_.currentSource()->input().path)](const QImage& image) {
+        QDir().mkpath(model::toQt(platform::cacheFolder("dragged")));
         QBuffer png;
         image.save(&png, "PNG");
-        StagedFile file(cacheFolder(fmt::format("dragged/{}-annotated.png", name)));
+        platform::StagedFile file(platform::cacheFolder(fmt::format("dragged/{}-annotated.png", name)));
         file.append(png.data().toStdString());
         file.commit();
-        postTo(this, [this, image, path = toQt(file.path()),
-                      icon = image.scaled(160, 160, Qt::KeepAspectRatio, Qt::SmoothTransformation)] {
+        model::postTo(this, [this, image, path = model::toQt(file.path()),
+                             icon = image.scaled(160, 160, Qt::KeepAspectRatio, Qt::SmoothTransformation)] {
             if (!(QGuiApplication::mouseButtons() & Qt::LeftButton))
                 return;
             auto* data = new QMimeData;
@@ -71,4 +72,4 @@ void ImageSharer::drag()
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

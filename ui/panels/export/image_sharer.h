@@ -2,14 +2,14 @@
 
 #include "ui/controllers/engine_bridge.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Shares the current annotated image by clipboard or drag and drop. Renders it at full size on a worker thread.
 class ImageSharer : public QObject {
     Q_OBJECT
 
 public:
-    ImageSharer(Workspace& workspace, const EngineBridge& engine, QWidget& window);
+    ImageSharer(model::Workspace& workspace, const controllers::EngineBridge& engine, QWidget& window);
 
     void copy();
 
@@ -20,9 +20,9 @@ private:
     /// Renders the image and passes it to `use`, both on the worker thread.
     void draw(std::function<void(const QImage&)> use);
 
-    Workspace& workspace_;
-    const EngineBridge& engine_;
-    SerialTaskQueue worker_{workspace_};
+    model::Workspace& workspace_;
+    const controllers::EngineBridge& engine_;
+    model::SerialTaskQueue worker_{workspace_};
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -12,7 +12,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 enum Page : int { Messages, Limits, Assembly };
@@ -23,7 +23,7 @@ QPlainTextEdit* makeTextPage(const QString& name)
     page->setAccessibleName(name);
     page->setReadOnly(true);
     page->setFrameShape(QFrame::NoFrame);
-    page->setFont(codeFont());
+    page->setFont(widgets::codeFont());
     return page;
 }
 
@@ -33,13 +33,13 @@ void setText(QPlainTextEdit& page, const QString& text)
         page.setPlainText(text);
 }
 
-QString describeLimits(const KernelBuildReport& report)
+QString describeLimits(const sandbox::KernelBuildReport& report)
 {
-    const KernelLimits& limits = report.limits;
+    const opencl::KernelLimits& limits = report.limits;
     const auto [sizeX, sizeY, sizeZ] = limits.requiredGroup;
     QStringList lines{
-        BuildView::tr("Private memory: %1 for each work-item").arg(toQt(formatBytes(limits.privateBytes))),
-        BuildView::tr("Local memory:   %1 for each group").arg(toQt(formatBytes(limits.localBytes))),
+        BuildView::tr("Private memory: %1 for each work-item").arg(model::toQt(formatBytes(limits.privateBytes))),
+        BuildView::tr("Local memory:   %1 for each group").arg(model::toQt(formatBytes(limits.localBytes))),
         BuildView::tr("Group size:     at most %1, best a multiple of %2")
             .arg(limits.maxGroupSize)
             .arg(limits.groupMultiple)};
@@ -51,8 +51,8 @@ QString describeLimits(const KernelBuildReport& report)
 } // namespace
 
 BuildView::BuildView()
-    : tabs_(new QTabBar), status_(new ElidedLabel), messages_(new QListWidget), limits_(makeTextPage(tr("Limits"))),
-      assembly_(makeTextPage(tr("Assembly")))
+    : tabs_(new QTabBar), status_(new widgets::ElidedLabel), messages_(new QListWidget),
+      limits_(makeTextPage(tr("Limits"))), assembly_(makeTextPage(tr("Assembly")))
 {
     tabs_->setAccessibleName(tr("Build output"));
     tabs_->setDrawBase(false);
@@ -93,44 +93,46 @@ bool BuildView::showsAssembly() const
     return tabs_->currentIndex() == Assembly;
 }
 
-void BuildView::setBuild(const KernelBuild* build, const QString& status)
+void BuildView::setBuild(const controllers::KernelBuild* build, const QString& status)
 {
     const bool hasFailed = build && build->report.failure;
-    setRole(*status_, hasFailed ? Role::Problem : Role::Dim);
+    widgets::setRole(*status_, hasFailed ? widgets::Role::Problem : widgets::Role::Dim);
     if (!build) {
         status_->setFullText(status);
         return;
     }
-    const KernelBuildReport& report = build->report;
-    status_->setFullText(hasFailed ? tr("The kernel cannot run.") : tr("“%1” is built.").arg(toQt(report.name)));
+    const sandbox::KernelBuildReport& report = build->report;
+    status_->setFullText(hasFailed ? tr("The kernel cannot run.") : tr("“%1” is built.").arg(model::toQt(report.name)));
     listMessages(report);
     setText(*limits_, hasFailed ? QString() : describeLimits(report));
-    QString assembly = build->assembly ? toQt(*build->assembly) : tr("Asking the driver…");
+    QString assembly = build->assembly ? model::toQt(*build->assembly) : tr("Asking the driver…");
     if (assembly.isEmpty())
         assembly = tr("This driver gives its code only as a binary.");
     setText(*assembly_, hasFailed ? QString() : assembly);
 }
 
-void BuildView::listMessages(const KernelBuildReport& report)
+void BuildView::listMessages(const sandbox::KernelBuildReport& report)
 {
     messages_->clear();
     diagnostics_ = report.diagnostics;
     const auto add = [this](const QString& text, bool isError) {
-        (new QListWidgetItem(text, messages_))->setForeground(isError ? colours().problem : colours().dim);
+        (new QListWidgetItem(text, messages_))
+            ->setForeground(isError ? widgets::colours().problem : widgets::colours().dim);
     };
-    for (const BuildDiagnostic& diagnostic : diagnostics_) {
+    for (const sandbox::BuildDiagnostic& diagnostic : diagnostics_) {
         const QString location =
             diagnostic.file == report.path
                 ? tr("Line %1").arg(diagnostic.line)
-                : tr("%1, line %2").arg(QFileInfo(toQt(diagnostic.file)).fileName(), QString::number(diagnostic.line));
-        add(QString("%1: %2").arg(location, toQt(diagnostic.text)),
-            diagnostic.severity == BuildDiagnostic::Severity::Error);
+                : tr("%1, line %2")
+                      .arg(QFileInfo(model::toQt(diagnostic.file)).fileName(), QString::number(diagnostic.line));
+        add(QString("%1: %2").arg(location, model::toQt(diagnostic.text)),
+            diagnostic.severity == sandbox::BuildDiagnostic::Severity::Error);
     }
-    if (report.failure &&
-        std::ranges::count(diagnostics_, BuildDiagnostic::Severity::Error, &BuildDiagnostic::severity) == 0)
+    if (report.failure && std::ranges::count(diagnostics_, sandbox::BuildDiagnostic::Severity::Error,
+                                             &sandbox::BuildDiagnostic::severity) == 0)
         add(report.failure->what(), true);
     else if (diagnostics_.empty())
-        add(report.log.empty() ? tr("No compiler messages.") : toQt(report.log), false);
+        add(report.log.empty() ? tr("No compiler messages.") : model::toQt(report.log), false);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -9,9 +9,11 @@ class QListWidget;
 class QPlainTextEdit;
 class QTabBar;
 
-namespace ocellus {
-
+namespace ocellus::widgets {
 class ElidedLabel;
+}
+
+namespace ocellus::panels {
 
 /// Tabs that show a user kernel's build output: compiler messages, resource limits and assembly.
 class BuildView : public QWidget {
@@ -21,21 +23,21 @@ public:
     BuildView();
 
     /// If `build` is null, keeps showing the previous build, with `status` as the explanation.
-    void setBuild(const KernelBuild* build, const QString& status);
+    void setBuild(const controllers::KernelBuild* build, const QString& status);
     bool showsAssembly() const;
 
 Q_SIGNALS:
-    void messageActivated(const ocellus::BuildDiagnostic& diagnostic);
+    void messageActivated(const ocellus::sandbox::BuildDiagnostic& diagnostic);
     void pageChanged();
 
 private:
-    void listMessages(const KernelBuildReport& report);
+    void listMessages(const sandbox::KernelBuildReport& report);
 
     QTabBar* tabs_;
-    ElidedLabel* status_;
+    widgets::ElidedLabel* status_;
     QListWidget* messages_;
     QPlainTextEdit *limits_, *assembly_;
-    std::vector<BuildDiagnostic> diagnostics_;
+    std::vector<sandbox::BuildDiagnostic> diagnostics_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -13,50 +13,52 @@
 #include <QPushButton>
 #include <QScrollArea>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 QString nameOfFile(const std::string& path)
 {
-    return QFileInfo(toQt(path)).fileName();
+    return QFileInfo(model::toQt(path)).fileName();
 }
 
 /// Runs the job and returns its output image for `frame`, or an empty image if it was cancelled.
-Image computeImage(Job job, int frame, const DeviceInfo& device, std::optional<std::size_t> memoryLimit)
+Image computeImage(runtime::Job job, int frame, const opencl::DeviceInfo& device,
+                   std::optional<std::size_t> memoryLimit)
 {
     Image image;
-    job.frames = outputKindOf(job.pipeline) == OutputKind::Frames ? FrameRange{frame, frame + 1}
-                                                                  : FrameRange{0, job.source->frameCount()};
+    job.frames = ops::outputKindOf(job.pipeline) == ops::OutputKind::Frames ? FrameRange{frame, frame + 1}
+                                                                            : FrameRange{0, job.source->frameCount()};
     job.wantsPixels = true;
     job.onFrame = [&](const FrameResult& result) {
         if (image.empty() || result.frame.index == frame)
             image = result.image.clone();
     };
-    Executor executor(device);
+    runtime::Executor executor(device);
     executor.limitMemory(memoryLimit);
     return executor.run(job) ? image : Image();
 }
 
 } // namespace
 
-CompareDialog::CompareDialog(const Workspace& workspace, EngineBridge& engine, int stepIndex, QWidget* parent)
-    : TaskDialog(parent), engine_(engine), source_(workspace.currentSource()->frames), frame_(workspace.frame()),
+CompareDialog::CompareDialog(const model::Workspace& workspace, controllers::EngineBridge& engine, int stepIndex,
+                             QWidget* parent)
+    : tasks::TaskDialog(parent), engine_(engine), source_(workspace.currentSource()->frames), frame_(workspace.frame()),
       steps_(workspace.pipeline().begin(), workspace.pipeline().begin() + stepIndex + 1),
-      device_(*engine.currentDevice()), defines_(new QLineEdit), groups_(new QLineEdit), baseline_(new ElidedComboBox),
-      chart_(new ComparisonChart)
+      device_(*engine.currentDevice()), defines_(new QLineEdit), groups_(new QLineEdit),
+      baseline_(new widgets::ElidedComboBox), chart_(new ComparisonChart)
 {
     Step& step = steps_.back();
     step.enabled = true;
-    const KernelDocument& document = *engine.kernels().documentOf(step);
+    const controllers::KernelDocument& document = *engine.kernels().documentOf(step);
     setWindowTitle(tr("Compare variants of %1").arg(nameOfFile(document.path())));
     resize(820, 520);
     defines_->setPlaceholderText("UNROLL=1,4,16; TILE=8,16");
     groups_->setPlaceholderText("8x8,16x16,64x1");
-    if (const KernelBuildReport* report = engine.kernels().interfaceOf(step))
-        defines_->setText(toQt(report->proposedSweeps));
+    if (const sandbox::KernelBuildReport* report = engine.kernels().interfaceOf(step))
+        defines_->setText(model::toQt(report->proposedSweeps));
     baseline_->addItem(tr("No other version"));
     if (document.hasDraft())
-        baseline_->addItem(tr("The file as it is saved"), toQt(document.path()));
+        baseline_->addItem(tr("The file as it is saved"), model::toQt(document.path()));
     baseline_->setCurrentIndex(baseline_->count() - 1);
     baseline_->addItem(tr("Another file…"));
 
@@ -90,39 +92,40 @@ void CompareDialog::chooseBaseline(int row)
 {
     if (row + 1 < baseline_->count())
         return;
-    const QString path = askForFile(this, tr("Another version of the kernel"), tr("Kernels (*.cl);;All files (*)"));
+    const QString path =
+        widgets::askForFile(this, tr("Another version of the kernel"), tr("Kernels (*.cl);;All files (*)"));
     if (!path.isEmpty())
         baseline_->insertItem(row, QFileInfo(path).fileName(), path);
     baseline_->setCurrentIndex(path.isEmpty() ? 0 : row);
 }
 
-std::vector<VariantSpec> CompareDialog::variantsOf(const Step& step) const
+std::vector<lab::VariantSpec> CompareDialog::variantsOf(const Step& step) const
 {
-    std::vector<ParameterSweep> sweeps;
+    std::vector<lab::ParameterSweep> sweeps;
     for (const QString& part : defines_->text().split(';')) {
         if (!part.trimmed().isEmpty())
-            sweeps.push_back(ParameterSweep::parseDefine(part.toStdString()));
+            sweeps.push_back(lab::ParameterSweep::parseDefine(part.toStdString()));
     }
     if (!groups_->text().trimmed().isEmpty())
-        sweeps.push_back(ParameterSweep::parseGroupSizes(groups_->text().toStdString()));
+        sweeps.push_back(lab::ParameterSweep::parseGroupSizes(groups_->text().toStdString()));
 
     // The other version is usually the older one, so it goes first, as the baseline.
     const std::string baseline = baseline_->currentData().toString().toStdString();
-    std::vector<VariantSpec> versions{
+    std::vector<lab::VariantSpec> versions{
         {baseline.empty() && !sweeps.empty() ? "" : tr("In the editor").toStdString(), step.settings}};
     if (!baseline.empty()) {
-        versions.insert(
-            versions.begin(),
-            {(baseline == kernelPathOf(step) ? tr("As saved") : nameOfFile(baseline)).toStdString(), step.settings});
-        versions.front().settings.set(kernelFile, FileName{baseline});
+        versions.insert(versions.begin(),
+                        {(baseline == ops::kernelPathOf(step) ? tr("As saved") : nameOfFile(baseline)).toStdString(),
+                         step.settings});
+        versions.front().settings.set(ops::kernelFile, FileName{baseline});
     }
-    return expandSweeps(versions, sweeps);
+    return lab::expandSweeps(versions, sweeps);
 }
 
 void CompareDialog::compare()
 {
     Pipeline steps;
-    std::vector<VariantSpec> variants;
+    std::vector<lab::VariantSpec> variants;
     try {
         steps = engine_.kernels().runnable(steps_);
         variants = variantsOf(steps.back());
@@ -132,18 +135,18 @@ void CompareDialog::compare()
     }
     steps.pop_back();
     chart_->setComparison({});
-    start([this, variants, job = Job{.source = source_, .pipeline = steps}, frame = frame_, device = device_,
+    start([this, variants, job = runtime::Job{.source = source_, .pipeline = steps}, frame = frame_, device = device_,
            memoryLimit = engine_.memoryLimit()](const std::stop_token& stop) mutable {
         job.stop = stop;
         const Image image = computeImage(job, frame, device, memoryLimit);
-        const std::optional<VariantComparison> comparison = compareKernels(
+        const std::optional<lab::VariantComparison> comparison = lab::compareKernels(
             device, variants, image, [this](int done, int total) { setProgress(done, total); }, stop);
         if (!comparison)
             return tr("Stopped.");
-        postTo(this, [this, comparison] { chart_->setComparison(*comparison); });
+        model::postTo(this, [this, comparison] { chart_->setComparison(*comparison); });
         return tr("%1 Medians of %2 rounds on %3.")
-            .arg(toQt(comparison->conclusion()), QString::number(comparison->rounds), toQt(device.label));
+            .arg(model::toQt(comparison->conclusion()), QString::number(comparison->rounds), model::toQt(device.label));
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

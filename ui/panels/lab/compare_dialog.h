@@ -7,33 +7,33 @@
 class QComboBox;
 class QLineEdit;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 class ComparisonChart;
 
 /// Dialog that benchmarks variants of a user kernel. Its input is the current frame, run through the earlier steps.
-class CompareDialog : public TaskDialog {
+class CompareDialog : public tasks::TaskDialog {
     Q_OBJECT
 
 public:
-    CompareDialog(const Workspace& workspace, EngineBridge& engine, int stepIndex, QWidget* parent);
+    CompareDialog(const model::Workspace& workspace, controllers::EngineBridge& engine, int stepIndex, QWidget* parent);
 
 private:
     void chooseBaseline(int row);
-    std::vector<VariantSpec> variantsOf(const Step& step) const;
+    std::vector<lab::VariantSpec> variantsOf(const Step& step) const;
     void compare();
 
-    EngineBridge& engine_;
+    controllers::EngineBridge& engine_;
 
     // Copied when the dialog opens, because background work can change the workspace while it is open.
-    std::shared_ptr<Inputs> source_;
+    std::shared_ptr<io::Inputs> source_;
     int frame_;
     Pipeline steps_; ///< Ends with the kernel's step
-    DeviceInfo device_;
+    opencl::DeviceInfo device_;
 
     QLineEdit *defines_, *groups_;
     QComboBox* baseline_;
     ComparisonChart* chart_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

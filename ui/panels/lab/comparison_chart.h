@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Bar chart of each kernel variant's median time, with a whisker for the interquartile range.
 class ComparisonChart : public QWidget {
@@ -13,18 +13,18 @@ class ComparisonChart : public QWidget {
 public:
     ComparisonChart();
 
-    void setComparison(VariantComparison comparison);
-    const VariantComparison& comparison() const { return comparison_; }
+    void setComparison(lab::VariantComparison comparison);
+    const lab::VariantComparison& comparison() const { return comparison_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     int rowHeight() const;
-    QString detailsOf(const VariantResult& result) const;
-    void paintRow(QPainter& painter, const VariantResult& result, const QRect& row) const;
+    QString detailsOf(const lab::VariantResult& result) const;
+    void paintRow(QPainter& painter, const lab::VariantResult& result, const QRect& row) const;
 
-    VariantComparison comparison_;
+    lab::VariantComparison comparison_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

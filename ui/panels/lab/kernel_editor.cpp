@@ -8,7 +8,7 @@
 #include <QScopedValueRollback>
 #include <Qsci/qscilexercpp.h>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 // Used both as Scintilla marker numbers and as indicator numbers.
@@ -78,7 +78,7 @@ KernelEditor::KernelEditor()
 
 void KernelEditor::applyColours()
 {
-    const Colours& theme = colours();
+    const widgets::Colours& theme = widgets::colours();
     const bool isDark = theme.field.lightness() < theme.text.lightness();
     const QColor type = isDark ? QColor(0x56, 0xC8, 0xB4) : QColor(0x0B, 0x7A, 0x68);
     const QColor literal = isDark ? QColor(0xE6, 0xB4, 0x5A) : QColor(0x9A, 0x5B, 0x00);
@@ -86,8 +86,8 @@ void KernelEditor::applyColours()
     QsciLexer& highlighter = *lexer();
     highlighter.setDefaultPaper(theme.field);
     highlighter.setDefaultColor(theme.text);
-    highlighter.setDefaultFont(codeFont());
-    highlighter.setFont(codeFont());
+    highlighter.setDefaultFont(widgets::codeFont());
+    highlighter.setFont(widgets::codeFont());
     highlighter.setPaper(theme.field);
     highlighter.setColor(theme.text);
     using Cpp = QsciLexerCPP;
@@ -102,7 +102,7 @@ void KernelEditor::applyColours()
                                         {Cpp::PreProcessor, directive}})
         highlighter.setColor(colour, style);
 
-    setMarginsFont(codeFont());
+    setMarginsFont(widgets::codeFont());
     setMarginWidth(0, "0000");
     setMarginsBackgroundColor(theme.field);
     setMarginsForegroundColor(theme.dim);
@@ -121,8 +121,8 @@ void KernelEditor::applyColours()
         const unsigned long style = kind == ErrorMark ? ErrorStyle : WarningStyle;
         SendScintilla(SCI_STYLESETFORE, style, colour);
         SendScintilla(SCI_STYLESETBACK, style, kind == ErrorMark ? theme.alert : theme.raised);
-        SendScintilla(SCI_STYLESETFONT, style, qPrintable(codeFont().family()));
-        SendScintilla(SCI_STYLESETSIZE, style, long{codeFont().pointSize()});
+        SendScintilla(SCI_STYLESETFONT, style, qPrintable(widgets::codeFont().family()));
+        SendScintilla(SCI_STYLESETSIZE, style, long{widgets::codeFont().pointSize()});
     }
 }
 
@@ -160,23 +160,23 @@ void KernelEditor::setSource(const QString& source, bool isAnotherFile)
     setFirstVisibleLine(top);
 }
 
-long KernelEditor::positionOf(const BuildDiagnostic& diagnostic) const
+long KernelEditor::positionOf(const sandbox::BuildDiagnostic& diagnostic) const
 {
     const int line = std::clamp(diagnostic.line, 1, lines()) - 1;
     return std::min(SendScintilla(SCI_POSITIONFROMLINE, line) + std::max(diagnostic.column - 1, 0),
                     SendScintilla(SCI_GETLINEENDPOSITION, line));
 }
 
-void KernelEditor::showDiagnostics(std::span<const BuildDiagnostic> diagnostics)
+void KernelEditor::showDiagnostics(std::span<const sandbox::BuildDiagnostic> diagnostics)
 {
     const QScopedValueRollback updating(isUpdating_, true);
     markerDeleteAll();
     clearAnnotations();
     clearIndicatorRange(0, 0, lines(), 0, -1);
-    for (const BuildDiagnostic& diagnostic : diagnostics) {
-        if (diagnostic.severity == BuildDiagnostic::Severity::Note)
+    for (const sandbox::BuildDiagnostic& diagnostic : diagnostics) {
+        if (diagnostic.severity == sandbox::BuildDiagnostic::Severity::Note)
             continue;
-        const bool isError = diagnostic.severity == BuildDiagnostic::Severity::Error;
+        const bool isError = diagnostic.severity == sandbox::BuildDiagnostic::Severity::Error;
         const long start = positionOf(diagnostic);
         const auto line = static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, start));
         const bool hasError = (markersAtLine(line) & (1U << ErrorMark)) != 0;
@@ -185,14 +185,14 @@ void KernelEditor::showDiagnostics(std::span<const BuildDiagnostic> diagnostics)
         SendScintilla(SCI_INDICATORFILLRANGE, start,
                       std::max(SendScintilla(SCI_WORDENDPOSITION, start, 1L) - start, 1L));
         if (!hasError)
-            annotate(line, " " + toQt(diagnostic.text) + " ", isError ? ErrorStyle : WarningStyle);
+            annotate(line, " " + model::toQt(diagnostic.text) + " ", isError ? ErrorStyle : WarningStyle);
     }
 }
 
-void KernelEditor::goTo(const BuildDiagnostic& diagnostic)
+void KernelEditor::goTo(const sandbox::BuildDiagnostic& diagnostic)
 {
     SendScintilla(SCI_GOTOPOS, positionOf(diagnostic));
     setFocus();
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -5,7 +5,7 @@
 
 #include <Qsci/qsciscintilla.h>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Code editor for OpenCL C that shows compiler diagnostics under the lines they refer to.
 class KernelEditor : public QsciScintilla {
@@ -18,8 +18,8 @@ public:
     /// undo history.
     void setSource(const QString& source, bool isAnotherFile);
 
-    void showDiagnostics(std::span<const BuildDiagnostic> diagnostics);
-    void goTo(const BuildDiagnostic& diagnostic);
+    void showDiagnostics(std::span<const sandbox::BuildDiagnostic> diagnostics);
+    void goTo(const sandbox::BuildDiagnostic& diagnostic);
 
 Q_SIGNALS:
     void edited();
@@ -32,9 +32,9 @@ private:
     void applyColours();
 
     /// Converts the diagnostic's line and column to a Scintilla position.
-    long positionOf(const BuildDiagnostic& diagnostic) const;
+    long positionOf(const sandbox::BuildDiagnostic& diagnostic) const;
 
     bool isUpdating_ = false;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

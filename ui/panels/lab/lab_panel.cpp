@@ -19,17 +19,18 @@
 #include <QSplitter>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-LabPanel::LabPanel(Workspace& workspace, EngineBridge& engine)
+LabPanel::LabPanel(model::Workspace& workspace, controllers::EngineBridge& engine)
     : workspace_(workspace), engine_(engine), kernelManager_(engine.kernels()), menu_(new QMenu(tr("&Lab"), this)),
-      kernels_(new ElidedComboBox), conflictNotice_(new Notice), editor_(new KernelEditor), build_(new BuildView)
+      kernels_(new widgets::ElidedComboBox), conflictNotice_(new widgets::Notice), editor_(new KernelEditor),
+      build_(new BuildView)
 {
     createActions();
     addWidget(makeEmptyPage());
     addWidget(makeEditorPage());
-    connect(&kernelManager_, &KernelManager::changed, this, &LabPanel::refresh);
-    connect(&workspace, &Workspace::kernelEditorRequested, this, [this](int index) {
+    connect(&kernelManager_, &controllers::KernelManager::changed, this, &LabPanel::refresh);
+    connect(&workspace, &model::Workspace::kernelEditorRequested, this, [this](int index) {
         stepIndex_ = index;
         refresh();
     });
@@ -40,14 +41,14 @@ void LabPanel::createActions()
 {
     new_ = menu_->addAction(tr("&New kernel…"), Qt::CTRL | Qt::SHIFT | Qt::Key_N, this, &LabPanel::startNewKernel);
     open_ = menu_->addAction(tr("&Open a kernel…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, this, [this] {
-        if (const QString path = askForFile(this, tr("Open a kernel"), tr("Kernels (*.cl);;All files (*)"));
+        if (const QString path = widgets::askForFile(this, tr("Open a kernel"), tr("Kernels (*.cl);;All files (*)"));
             !path.isEmpty())
-            workspace_.addKernel(kernelStepFor(path.toStdString()));
+            workspace_.addKernel(ops::kernelStepFor(path.toStdString()));
     });
     examples_ = menu_->addMenu(tr("&Examples"));
-    for (const KernelExample& example : kernelExamples())
-        examples_->addAction(tr("%1: %2").arg(translated(example.title), translated(example.summary)), this,
-                             [this, &example] { openExample(example); });
+    for (const lab::KernelExample& example : lab::kernelExamples())
+        examples_->addAction(tr("%1: %2").arg(model::translated(example.title), model::translated(example.summary)),
+                             this, [this, &example] { openExample(example); });
     save_ = menu_->addAction(tr("&Save the kernel"), Qt::CTRL | Qt::ALT | Qt::Key_S, this,
                              [this] { kernelManager_.save(shownPath_); });
     save_->setIconText(tr("Save"));
@@ -73,10 +74,10 @@ QWidget* LabPanel::makeEmptyPage()
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins(12, 4, 12, 8);
-    layout->addWidget(
-        makeWrappedLabel(tr("Write a step of your own in OpenCL C. It is built as you type, and runs in a sandbox, "
-                            "so a mistake cannot harm your work."),
-                         Role::Dim));
+    layout->addWidget(widgets::makeWrappedLabel(
+        tr("Write a step of your own in OpenCL C. It is built as you type, and runs in a sandbox, "
+           "so a mistake cannot harm your work."),
+        widgets::Role::Dim));
     const auto addButton = [layout](const QString& label) {
         auto* button = new QPushButton(label);
         layout->addWidget(button);
@@ -86,8 +87,8 @@ QWidget* LabPanel::makeEmptyPage()
         connect(addButton(action->iconText()), &QPushButton::clicked, action, &QAction::trigger);
     addButton(tr("Try an example"))->setMenu(examples_);
     layout->addSpacing(12);
-    layout->addWidget(
-        makeWrappedLabel(tr("Or check that this device gives the same results as plain CPU code."), Role::Dim));
+    layout->addWidget(widgets::makeWrappedLabel(
+        tr("Or check that this device gives the same results as plain CPU code."), widgets::Role::Dim));
     connect(addButton(tr("Verify the pipeline…")), &QPushButton::clicked, menu_->actions().back(), &QAction::trigger);
     layout->addStretch();
     return page;
@@ -101,10 +102,10 @@ QWidget* LabPanel::makeEditorPage()
     header->setContentsMargins(8, 0, 8, 6);
     header->setSpacing(2);
     header->addWidget(kernels_, 1);
-    header->addWidget(makeButton(save_, Qt::ToolButtonTextOnly, tr("Save the kernel's file")));
-    header->addWidget(makeButton(compare_, Qt::ToolButtonTextOnly, tr("Time variants against each other")));
+    header->addWidget(widgets::makeButton(save_, Qt::ToolButtonTextOnly, tr("Save the kernel's file")));
+    header->addWidget(widgets::makeButton(compare_, Qt::ToolButtonTextOnly, tr("Time variants against each other")));
     header->addWidget(
-        makeButton(menu_->actions().back(), Qt::ToolButtonTextOnly, tr("Check each step against the CPU")));
+        widgets::makeButton(menu_->actions().back(), Qt::ToolButtonTextOnly, tr("Check each step against the CPU")));
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(editor_);
@@ -127,7 +128,7 @@ QWidget* LabPanel::makeEditorPage()
             [this] { kernelManager_.setText(shownPath_, editor_->text().toStdString()); });
     connect(editor_, &KernelEditor::saveRequested, save_, &QAction::trigger);
     connect(build_, &BuildView::pageChanged, this, &LabPanel::refresh);
-    connect(build_, &BuildView::messageActivated, this, [this](const BuildDiagnostic& diagnostic) {
+    connect(build_, &BuildView::messageActivated, this, [this](const sandbox::BuildDiagnostic& diagnostic) {
         if (diagnostic.file == shownPath_)
             editor_->goTo(diagnostic);
     });
@@ -143,8 +144,8 @@ void LabPanel::listKernels()
 {
     kernels_->clear();
     for (int index = 0; index < std::ssize(workspace_.pipeline()); ++index) {
-        if (const KernelDocument* document = kernelManager_.documentOf(workspace_.pipeline()[index])) {
-            const QString name = QFileInfo(toQt(document->path())).fileName();
+        if (const controllers::KernelDocument* document = kernelManager_.documentOf(workspace_.pipeline()[index])) {
+            const QString name = QFileInfo(model::toQt(document->path())).fileName();
             kernels_->addItem(document->hasDraft() ? tr("%1 (not saved)").arg(name) : name, index);
         }
     }
@@ -156,51 +157,53 @@ void LabPanel::refresh()
 {
     listKernels();
     const Step* shown = step();
-    const KernelDocument* document = shown ? kernelManager_.documentOf(*shown) : nullptr;
+    const controllers::KernelDocument* document = shown ? kernelManager_.documentOf(*shown) : nullptr;
     setCurrentIndex(shown ? 1 : 0);
     save_->setEnabled(document && document->hasDraft());
     compare_->setEnabled(document != nullptr);
     if (!document)
         return;
 
-    kernels_->setToolTip(plainToolTip(toQt(document->path())));
-    editor_->setSource(toQt(document->text()), std::exchange(shownPath_, document->path()) != document->path());
+    kernels_->setToolTip(widgets::plainToolTip(model::toQt(document->path())));
+    editor_->setSource(model::toQt(document->text()), std::exchange(shownPath_, document->path()) != document->path());
     conflictNotice_->showMessage(document->hasConflict() ? tr("This file has changed on disk.") : QString(),
-                                 Role::Notice);
-    const KernelBuild* build = kernelManager_.buildOf(*shown);
+                                 widgets::Role::Notice);
+    const controllers::KernelBuild* build = kernelManager_.buildOf(*shown);
     const QString waiting = kernelManager_.needsApproval(*shown) ? tr("Not yet allowed to run") : tr("Building…");
-    build_->setBuild(build, document->problem().empty() ? waiting : toQt(document->problem()));
+    build_->setBuild(build, document->problem().empty() ? waiting : model::toQt(document->problem()));
     if (!build)
         return;
-    std::vector<BuildDiagnostic> diagnostics = build->report.diagnostics;
-    std::erase_if(diagnostics, [this](const BuildDiagnostic& diagnostic) { return diagnostic.file != shownPath_; });
+    std::vector<sandbox::BuildDiagnostic> diagnostics = build->report.diagnostics;
+    std::erase_if(diagnostics,
+                  [this](const sandbox::BuildDiagnostic& diagnostic) { return diagnostic.file != shownPath_; });
     editor_->showDiagnostics(diagnostics);
     if (build_->showsAssembly())
         kernelManager_.fetchAssemblyOf(*shown);
 }
 
-void LabPanel::openExample(const KernelExample& example)
+void LabPanel::openExample(const lab::KernelExample& example)
 {
-    const std::string folder = dataFolder("examples");
+    const std::string folder = platform::dataFolder("examples");
     addKernel([&example, folder] { return example.writeTo(folder); },
-              example.input.empty() ? QString() : toQt(folder) + "/" + toQt(example.input));
+              example.input.empty() ? QString() : model::toQt(folder) + "/" + model::toQt(example.input));
 }
 
 void LabPanel::startNewKernel()
 {
-    const std::string path = askForSavePath(this, tr("New kernel"), "kernel.cl", tr("Kernels (*.cl)")).toStdString();
+    const std::string path =
+        widgets::askForSavePath(this, tr("New kernel"), "kernel.cl", tr("Kernels (*.cl)")).toStdString();
     if (path.empty())
         return;
     addKernel([path] {
-        kernelExamples().front().writeSource(path);
-        return kernelStepFor(path);
+        lab::kernelExamples().front().writeSource(path);
+        return ops::kernelStepFor(path);
     });
 }
 
 void LabPanel::addKernel(std::function<Step()> make, const QString& input)
 {
     writer_.post([this, make = std::move(make), input] {
-        postTo(this, [this, made = make(), input] {
+        model::postTo(this, [this, made = make(), input] {
             if (!input.isEmpty()) {
                 workspace_.setPipeline({}); // The existing steps do not suit the example's input.
                 workspace_.open({input});
@@ -210,4 +213,4 @@ void LabPanel::addKernel(std::function<Step()> make, const QString& input)
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -7,19 +7,24 @@
 class QComboBox;
 class QMenu;
 
-namespace ocellus {
+namespace ocellus::lab {
+struct KernelExample;
+}
+namespace ocellus::widgets {
+class Notice;
+}
+
+namespace ocellus::panels {
 
 class BuildView;
 class KernelEditor;
-class Notice;
-struct KernelExample;
 
 /// Panel for editing the pipeline's user kernels, which are rebuilt as the user types.
 class LabPanel : public QStackedWidget {
     Q_OBJECT
 
 public:
-    LabPanel(Workspace& workspace, EngineBridge& engine);
+    LabPanel(model::Workspace& workspace, controllers::EngineBridge& engine);
 
     QMenu* menu() const { return menu_; }
 
@@ -32,24 +37,24 @@ private:
     const Step* step() const;
     void listKernels();
     void refresh();
-    void openExample(const KernelExample& example);
+    void openExample(const lab::KernelExample& example);
     void startNewKernel();
 
     /// `make` runs on a worker thread.
     void addKernel(std::function<Step()> make, const QString& input = {});
 
-    Workspace& workspace_;
-    EngineBridge& engine_;
-    KernelManager& kernelManager_;
+    model::Workspace& workspace_;
+    controllers::EngineBridge& engine_;
+    controllers::KernelManager& kernelManager_;
     QMenu *menu_, *examples_ = nullptr;
     QAction *new_ = nullptr, *open_ = nullptr, *save_ = nullptr, *compare_ = nullptr;
     QComboBox* kernels_;
-    Notice* conflictNotice_;
+    widgets::Notice* conflictNotice_;
     KernelEditor* editor_;
     BuildView* build_;
     int stepIndex_ = 0; ///< Of the step being edited
     std::string shownPath_;
-    SerialTaskQueue writer_{workspace_};
+    model::SerialTaskQueue writer_{workspace_};
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -11,17 +11,17 @@
 #include <QPainter>
 #include <QPushButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Shows the error at each pixel, from black for none to bright for the largest, and circles the largest.
 class VerifyDialog::DifferenceView : public QWidget {
 public:
-    void setVerdict(const StepVerdict* verdict)
+    void setVerdict(const verify::StepVerdict* verdict)
     {
         image_ = {};
         if (verdict && !verdict->difference.empty()) {
             const double max = std::isfinite(verdict->error) && verdict->error > 0 ? verdict->error : 1;
-            image_ = ocellus::render(verdict->difference, {{0, static_cast<float>(max)}});
+            image_ = ocellus::render::render(verdict->difference, {{0, static_cast<float>(max)}});
             worst_ = verdict->error > 0
                          ? std::optional(QPointF(verdict->worstPixel.x + 0.5, verdict->worstPixel.y + 0.5))
                          : std::nullopt;
@@ -33,7 +33,7 @@ protected:
     void paintEvent(QPaintEvent* /*event*/) override
     {
         QPainter painter(this);
-        painter.fillRect(rect(), colours().canvas);
+        painter.fillRect(rect(), widgets::colours().canvas);
         if (image_.isNull())
             return;
         QRectF target({}, QSizeF(image_.size()).scaled(size(), Qt::KeepAspectRatio));
@@ -44,7 +44,7 @@ protected:
                                                             Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
                                             : image_);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(QPen(colours().accent, 2));
+        painter.setPen(QPen(widgets::colours().accent, 2));
         if (worst_)
             painter.drawEllipse(target.topLeft() + *worst_ * scale, 10, 10);
     }
@@ -54,11 +54,11 @@ private:
     std::optional<QPointF> worst_;
 };
 
-VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent)
-    : TaskDialog(parent), steps_(new QListWidget), view_(new DifferenceView)
+VerifyDialog::VerifyDialog(model::Workspace& workspace, controllers::EngineBridge& engine, QWidget* parent)
+    : tasks::TaskDialog(parent), steps_(new QListWidget), view_(new DifferenceView)
 {
-    const DeviceInfo device = *engine.currentDevice();
-    setWindowTitle(tr("Verify on %1").arg(toQt(device.label)));
+    const opencl::DeviceInfo device = *engine.currentDevice();
+    setWindowTitle(tr("Verify on %1").arg(model::toQt(device.label)));
     resize(900, 520);
     steps_->setAccessibleName(tr("Verification results"));
     steps_->setWordWrap(true);
@@ -85,28 +85,28 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     });
 
     const int frame = workspace.frame();
-    VerifyRequest request{workspace.currentSource()->frames, {frame, frame + 1}, {}, engine.devices()};
+    verify::VerifyRequest request{workspace.currentSource()->frames, {frame, frame + 1}, {}, engine.devices()};
     try {
         request.pipeline = engine.kernels().runnable(workspace.pipeline());
     } catch (const Error& error) {
         showError(error.what());
         return;
     }
-    if (outputKindOf(request.pipeline) != OutputKind::Frames)
+    if (ops::outputKindOf(request.pipeline) != ops::OutputKind::Frames)
         request.frames = {0, workspace.frameCount()};
     start([this, request, device, memoryLimit = engine.memoryLimit()](const std::stop_token& stop) mutable {
         setStatus(tr("Running each step on the device, and as plain CPU code…"));
         request.stop = stop;
-        Executor executor(device);
+        runtime::Executor executor(device);
         executor.limitMemory(memoryLimit);
-        const std::optional<std::vector<StepVerdict>> verdicts = verify(executor, request);
+        const std::optional<std::vector<verify::StepVerdict>> verdicts = verify::verify(executor, request);
         if (!verdicts)
             return tr("Stopped.");
-        postTo(this, [this, verdicts] { showVerdicts(*verdicts); });
-        const auto count = [&](StepVerdict::Outcome outcome) {
-            return std::ranges::count(*verdicts, outcome, &StepVerdict::outcome);
+        model::postTo(this, [this, verdicts] { showVerdicts(*verdicts); });
+        const auto count = [&](verify::StepVerdict::Outcome outcome) {
+            return std::ranges::count(*verdicts, outcome, &verify::StepVerdict::outcome);
         };
-        using enum StepVerdict::Outcome;
+        using enum verify::StepVerdict::Outcome;
         return tr("Steps that agree: %1. That differ: %2. Unchecked: %3. The image shows the size of each error, and "
                   "circles the largest.")
             .arg(count(Agrees))
@@ -115,22 +115,22 @@ VerifyDialog::VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* 
     });
 }
 
-void VerifyDialog::showVerdicts(const std::vector<StepVerdict>& verdicts)
+void VerifyDialog::showVerdicts(const std::vector<verify::StepVerdict>& verdicts)
 {
     verdicts_ = verdicts;
-    for (const StepVerdict& verdict : verdicts_) {
-        const std::array textColours{colours().dim, colours().text, colours().problem};
-        (new QListWidgetItem(toQt(verdict.describe()), steps_))
+    for (const verify::StepVerdict& verdict : verdicts_) {
+        const std::array textColours{widgets::colours().dim, widgets::colours().text, widgets::colours().problem};
+        (new QListWidgetItem(model::toQt(verdict.describe()), steps_))
             ->setForeground(textColours.at(static_cast<std::size_t>(verdict.outcome)));
     }
-    if (const StepVerdict* worst = worstImageVerdict(verdicts_))
+    if (const verify::StepVerdict* worst = verify::worstImageVerdict(verdicts_))
         steps_->setCurrentRow(static_cast<int>(worst - verdicts_.data()));
 }
 
 void VerifyDialog::saveDifference()
 {
-    const QString path =
-        askForSavePath(this, tr("Save the difference"), "difference.tif", tr("Images of floats (*.tif *.npy)"));
+    const QString path = widgets::askForSavePath(this, tr("Save the difference"), "difference.tif",
+                                                 tr("Images of floats (*.tif *.npy)"));
     if (path.isEmpty())
         return;
     start([path, verdict = verdicts_.at(steps_->currentRow())](const std::stop_token& /*stop*/) {
@@ -139,4 +139,4 @@ void VerifyDialog::saveDifference()
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

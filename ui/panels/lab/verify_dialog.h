@@ -6,24 +6,24 @@
 
 class QListWidget;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Dialog that checks each step against its CPU reference on the current frame, and shows where they differ.
-class VerifyDialog : public TaskDialog {
+class VerifyDialog : public tasks::TaskDialog {
     Q_OBJECT
 
 public:
-    VerifyDialog(Workspace& workspace, EngineBridge& engine, QWidget* parent);
+    VerifyDialog(model::Workspace& workspace, controllers::EngineBridge& engine, QWidget* parent);
 
 private:
     class DifferenceView;
 
-    void showVerdicts(const std::vector<StepVerdict>& verdicts);
+    void showVerdicts(const std::vector<verify::StepVerdict>& verdicts);
     void saveDifference();
 
     QListWidget* steps_;
     DifferenceView* view_;
-    std::vector<StepVerdict> verdicts_;
+    std::vector<verify::StepVerdict> verdicts_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -8,7 +8,7 @@
 #include <QLineSeries>
 #include <QValueAxis>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 Chart::Chart(const QString& name, int height)
     : xAxis_(new QValueAxis), yAxis_(new QValueAxis), highlightedBars_(new QAreaSeries(new QLineSeries(this))),
@@ -40,28 +40,28 @@ void Chart::applyColours()
 {
     QFont small = font();
     small.setPixelSize(11);
-    setBackgroundBrush(colours().raised);
+    setBackgroundBrush(widgets::colours().raised);
     for (QValueAxis* axis : {xAxis_, yAxis_}) {
         axis->setTickType(QValueAxis::TicksDynamic);
         axis->setTruncateLabels(false);
         axis->setLabelsFont(small);
         axis->setTitleFont(small);
-        axis->setLabelsColor(colours().dim);
-        axis->setTitleBrush(colours().dim);
-        axis->setLinePenColor(colours().dim);
-        axis->setGridLineColor(colours().line);
+        axis->setLabelsColor(widgets::colours().dim);
+        axis->setTitleBrush(widgets::colours().dim);
+        axis->setLinePenColor(widgets::colours().dim);
+        axis->setGridLineColor(widgets::colours().line);
     }
     for (const auto& [bars, colour] :
-         {std::pair(highlightedBars_, colours().accent), std::pair(dimmedBars_, colours().dim)}) {
+         {std::pair(highlightedBars_, widgets::colours().accent), std::pair(dimmedBars_, widgets::colours().dim)}) {
         bars->setPen(Qt::NoPen);
         bars->setBrush(colour);
     }
     dimmedBars_->setOpacity(0.45);
-    line_->setPen(QPen(colours().accent, 1.5));
-    marker_->setPen(QPen(colours().text, 1.5));
+    line_->setPen(QPen(widgets::colours().accent, 1.5));
+    marker_->setPen(QPen(widgets::colours().text, 1.5));
 }
 
-void Chart::setAxes(const PlotAxis& xAxis, const PlotAxis& yAxis, const QString& title)
+void Chart::setAxes(const render::PlotAxis& xAxis, const render::PlotAxis& yAxis, const QString& title)
 {
     for (const auto& [shown, axis] : {std::pair(xAxis_, xAxis), std::pair(yAxis_, yAxis)}) {
         // Qt lays out the ticks after each of these calls, so never combine a small interval with a wide range.
@@ -73,7 +73,8 @@ void Chart::setAxes(const PlotAxis& xAxis, const PlotAxis& yAxis, const QString&
     xAxis_->setTitleText(title.toHtmlEscaped());
 }
 
-void Chart::showBars(const Histogram& histogram, const std::function<bool(int)>& isHighlighted, const QString& title)
+void Chart::showBars(const analysis::Histogram& histogram, const std::function<bool(int)>& isHighlighted,
+                     const QString& title)
 {
     const double gap = 0.06 * histogram.width;
     QList<QPointF> highlighted;
@@ -86,13 +87,14 @@ void Chart::showBars(const Histogram& histogram, const std::function<bool(int)>&
         (isHighlighted(bin) ? highlighted : dimmed) += {{left, 0}, {left, top}, {right, top}, {right, 0}};
         tallest = std::max(tallest, histogram.counts[bin]);
     }
-    setAxes(PlotAxis::spanning(histogram.start, std::max(histogram.end(), histogram.edge(1))),
-            PlotAxis::spanning(0, 1.05 * tallest, 1), title);
+    setAxes(render::PlotAxis::spanning(histogram.start, std::max(histogram.end(), histogram.edge(1))),
+            render::PlotAxis::spanning(0, 1.05 * tallest, 1), title);
     highlightedBars_->upperSeries()->replace(highlighted);
     dimmedBars_->upperSeries()->replace(dimmed);
 }
 
-void Chart::showLine(const QPolygonF& values, const PlotAxis& xAxis, const PlotAxis& yAxis, const QString& title)
+void Chart::showLine(const QPolygonF& values, const render::PlotAxis& xAxis, const render::PlotAxis& yAxis,
+                     const QString& title)
 {
     setAxes(xAxis, yAxis, title);
     line_->replace(values);
@@ -126,7 +128,7 @@ void Chart::changeEvent(QEvent* event)
 
 void Chart::keyPressEvent(QKeyEvent* event)
 {
-    if (const int direction = arrowDirection(*event).x(); direction != 0)
+    if (const int direction = widgets::arrowDirection(*event).x(); direction != 0)
         Q_EMIT stepped(direction);
     else
         event->ignore();
@@ -155,4 +157,4 @@ void Chart::wheelEvent(QWheelEvent* event)
     event->ignore(); // Let the wheel scroll the panel.
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

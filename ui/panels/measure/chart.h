@@ -8,7 +8,7 @@ class QAreaSeries;
 class QLineSeries;
 class QValueAxis;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Small histogram or line chart in the theme's colours, with a vertical marker. Its signals report mouse presses and
 /// drags as x-axis values.
@@ -19,8 +19,10 @@ public:
     Chart(const QString& name, int height);
 
     /// Draws the bins for which `isHighlighted` is true in the accent colour, and the others in grey.
-    void showBars(const Histogram& histogram, const std::function<bool(int bin)>& isHighlighted, const QString& title);
-    void showLine(const QPolygonF& values, const PlotAxis& xAxis, const PlotAxis& yAxis, const QString& title);
+    void showBars(const analysis::Histogram& histogram, const std::function<bool(int bin)>& isHighlighted,
+                  const QString& title);
+    void showLine(const QPolygonF& values, const render::PlotAxis& xAxis, const render::PlotAxis& yAxis,
+                  const QString& title);
     void showMarker(std::optional<double> value);
 
     /// Widget coordinates of an x-axis value, at half the plot's height.
@@ -45,7 +47,7 @@ protected:
 
 private:
     void applyColours();
-    void setAxes(const PlotAxis& xAxis, const PlotAxis& yAxis, const QString& title);
+    void setAxes(const render::PlotAxis& xAxis, const render::PlotAxis& yAxis, const QString& title);
     double valueAt(QPointF position) const;
 
     QValueAxis *xAxis_, *yAxis_;
@@ -53,4 +55,4 @@ private:
     QLineSeries *line_, *marker_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

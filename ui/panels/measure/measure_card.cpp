@@ -6,10 +6,10 @@
 #include <QBoxLayout>
 #include <QLineEdit>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-MeasureCard::MeasureCard(const QString& heading, Workspace& workspace, EngineBridge& engine)
-    : workspace_(workspace), engine_(engine), rows_(layOutCard(*this, heading))
+MeasureCard::MeasureCard(const QString& heading, model::Workspace& workspace, controllers::EngineBridge& engine)
+    : workspace_(workspace), engine_(engine), rows_(widgets::layOutCard(*this, heading))
 {
 }
 
@@ -24,7 +24,7 @@ void MeasureCard::addRow(const QString& label, QWidget* control)
     control->setAccessibleName(label);
     control->setFixedWidth(controlWidth);
     auto* row = new QHBoxLayout;
-    row->addWidget(makeLabel(label), 1);
+    row->addWidget(widgets::makeLabel(label), 1);
     row->addWidget(control);
     rows_->addLayout(row);
 }
@@ -33,7 +33,7 @@ QLineEdit* MeasureCard::addField(const QString& label, const std::function<void(
 {
     auto* field = new QLineEdit;
     field->setAcceptDrops(false);
-    QLabel* problem = makeWrappedLabel({}, Role::Problem);
+    QLabel* problem = widgets::makeWrappedLabel({}, widgets::Role::Problem);
     addRow(label, field);
     add(problem);
     problem->hide();
@@ -61,4 +61,4 @@ void MeasureCard::setFieldText(QLineEdit& field, const QString& text)
         field.setText(text);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -8,7 +8,7 @@ class QLabel;
 class QLineEdit;
 class QVBoxLayout;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Base class of the cards (titled groups of controls) in the Measure panel.
 class MeasureCard : public QFrame {
@@ -20,10 +20,10 @@ public:
     virtual void refresh() = 0;
 
 protected:
-    MeasureCard(const QString& heading, Workspace& workspace, EngineBridge& engine);
+    MeasureCard(const QString& heading, model::Workspace& workspace, controllers::EngineBridge& engine);
 
-    Workspace& workspace() const { return workspace_; }
-    EngineBridge& engine() const { return engine_; }
+    model::Workspace& workspace() const { return workspace_; }
+    controllers::EngineBridge& engine() const { return engine_; }
 
     /// The result in the viewer; null if there is none.
     const FrameResult* shown() const { return engine_.preview() ? &engine_.preview()->result : nullptr; }
@@ -38,16 +38,16 @@ protected:
     static void setFieldText(QLineEdit& field, const QString& text);
 
 private:
-    Workspace& workspace_;
-    EngineBridge& engine_;
+    model::Workspace& workspace_;
+    controllers::EngineBridge& engine_;
     QVBoxLayout* rows_;
 };
 
 // Each card is defined in its own .cpp file.
-MeasureCard* makeRulerCard(Workspace& workspace, EngineBridge& engine);
-MeasureCard* makeScaleCard(Workspace& workspace, EngineBridge& engine);
-MeasureCard* makeSizesCard(Workspace& workspace, EngineBridge& engine);
-MeasureCard* makeScoresCard(Workspace& workspace, EngineBridge& engine);
-MeasureCard* makeRegionsCard(Workspace& workspace, EngineBridge& engine);
+MeasureCard* makeRulerCard(model::Workspace& workspace, controllers::EngineBridge& engine);
+MeasureCard* makeScaleCard(model::Workspace& workspace, controllers::EngineBridge& engine);
+MeasureCard* makeSizesCard(model::Workspace& workspace, controllers::EngineBridge& engine);
+MeasureCard* makeScoresCard(model::Workspace& workspace, controllers::EngineBridge& engine);
+MeasureCard* makeRegionsCard(model::Workspace& workspace, controllers::EngineBridge& engine);
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -3,21 +3,21 @@
 #include "ui/panels/measure/measure_card.h"
 #include "ui/widgets/widgets.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
-MeasurePanel::MeasurePanel(Workspace& workspace, EngineBridge& engine)
-    : hint_(makeWrappedLabel(tr("Open an image or a video, to measure what is in it."), Role::Dim))
+MeasurePanel::MeasurePanel(model::Workspace& workspace, controllers::EngineBridge& engine)
+    : hint_(widgets::makeWrappedLabel(tr("Open an image or a video, to measure what is in it."), widgets::Role::Dim))
 {
     setAccessibleName(tr("Measure"));
     QList<QWidget*> column{hint_};
     for (const auto make : {makeRulerCard, makeScaleCard, makeSizesCard, makeScoresCard, makeRegionsCard})
         column << cards_.emplace_back(make(workspace, engine));
-    stackCards(*this, column);
+    widgets::stackCards(*this, column);
 
-    connect(&engine, &EngineBridge::previewChanged, this, &MeasurePanel::refresh);
-    connect(&engine.measurementScan(), &MeasurementScan::changed, this, &MeasurePanel::refresh);
-    connect(&workspace, &Workspace::measurementChanged, this, &MeasurePanel::refresh);
-    connect(&workspace, &Workspace::rulerChanged, this, [this] {
+    connect(&engine, &controllers::EngineBridge::previewChanged, this, &MeasurePanel::refresh);
+    connect(&engine.measurementScan(), &controllers::MeasurementScan::changed, this, &MeasurePanel::refresh);
+    connect(&workspace, &model::Workspace::measurementChanged, this, &MeasurePanel::refresh);
+    connect(&workspace, &model::Workspace::rulerChanged, this, [this] {
         refresh();
         ensureVisible(0, 0);
     });
@@ -40,4 +40,4 @@ void MeasurePanel::refresh()
     hint_->setVisible(std::ranges::none_of(cards_, &MeasureCard::applies));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

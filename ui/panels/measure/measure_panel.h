@@ -4,7 +4,7 @@
 
 #include <QScrollArea>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 class MeasureCard;
 
@@ -13,7 +13,7 @@ class MeasurePanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    MeasurePanel(Workspace& workspace, EngineBridge& engine);
+    MeasurePanel(model::Workspace& workspace, controllers::EngineBridge& engine);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -25,4 +25,4 @@ private:
     QWidget* hint_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -8,18 +8,19 @@
 #include <QPushButton>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 class RegionsCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    RegionsCard(Workspace& workspace, EngineBridge& engine)
+    RegionsCard(model::Workspace& workspace, controllers::EngineBridge& engine)
         : MeasureCard(tr("Regions of interest"), workspace, engine),
-          hint_(makeWrappedLabel(tr("The whole image. Draw regions with the tools beside it."), Role::Dim)),
+          hint_(widgets::makeWrappedLabel(tr("The whole image. Draw regions with the tools beside it."),
+                                          widgets::Role::Dim)),
           list_(new QWidget), excludeOnEdges_(new QCheckBox(tr("Exclude on edges"))),
-          corrections_(makeLabel({}, Role::Dim)), clear_(new QPushButton(tr("Clear corrections")))
+          corrections_(widgets::makeLabel({}, widgets::Role::Dim)), clear_(new QPushButton(tr("Clear corrections")))
     {
         (new QVBoxLayout(list_))->setContentsMargins({});
         list_->layout()->setSpacing(0);
@@ -29,12 +30,12 @@ public:
         connect(excludeOnEdges_, &QCheckBox::clicked, this, [&workspace](bool on) {
             workspace.changeMeasurement(
                 tr("changing Exclude on edges"),
-                [on](MeasurementSettings& measurementSettings) { measurementSettings.excludesOnEdges = on; });
+                [on](analysis::MeasurementSettings& measurementSettings) { measurementSettings.excludesOnEdges = on; });
         });
         connect(clear_, &QPushButton::clicked, this, [&workspace] {
-            workspace.changeMeasurement(tr("clearing the corrections"), [](MeasurementSettings& measurementSettings) {
-                measurementSettings.corrections.clear();
-            });
+            workspace.changeMeasurement(
+                tr("clearing the corrections"),
+                [](analysis::MeasurementSettings& measurementSettings) { measurementSettings.corrections.clear(); });
         });
     }
 
@@ -42,7 +43,7 @@ public:
 
     void refresh() override
     {
-        const MeasurementSettings& measurementSettings = workspace().measurementSettings();
+        const analysis::MeasurementSettings& measurementSettings = workspace().measurementSettings();
         hint_->setVisible(measurementSettings.regions.empty());
         list_->setVisible(!measurementSettings.regions.empty());
         excludeOnEdges_->setChecked(measurementSettings.excludesOnEdges);
@@ -64,24 +65,26 @@ private:
     {
         const Region& region = listed_[index];
         const std::array kindNames{tr("Rectangle"), tr("Ellipse"), tr("Polygon")};
-        auto* name = new ElidedLabel;
+        auto* name = new widgets::ElidedLabel;
         name->setFullText(tr("%1 %2×%3")
                               .arg(kindNames.at(static_cast<std::size_t>(region.kind)))
-                              .arg(boundsOf(region).width())
-                              .arg(boundsOf(region).height()));
+                              .arg(analysis::boundsOf(region).width())
+                              .arg(analysis::boundsOf(region).height()));
         auto* exclude = new QCheckBox(tr("Exclude"));
         exclude->setAccessibleName(tr("Exclude region %1").arg(index + 1));
         exclude->setChecked(region.isExcluded);
-        QToolButton* remove = makeIconButton("close", tr("Remove region %1").arg(index + 1));
+        QToolButton* remove = widgets::makeIconButton("close", tr("Remove region %1").arg(index + 1));
         connect(exclude, &QCheckBox::clicked, this, [this, index](bool on) {
-            workspace().changeMeasurement(tr("changing a region"), [=](MeasurementSettings& measurementSettings) {
-                measurementSettings.regions.at(index).isExcluded = on;
-            });
+            workspace().changeMeasurement(tr("changing a region"),
+                                          [=](analysis::MeasurementSettings& measurementSettings) {
+                                              measurementSettings.regions.at(index).isExcluded = on;
+                                          });
         });
         connect(remove, &QToolButton::clicked, this, [this, index] {
-            workspace().changeMeasurement(tr("removing a region"), [=](MeasurementSettings& measurementSettings) {
-                measurementSettings.regions.erase(measurementSettings.regions.begin() + index);
-            });
+            workspace().changeMeasurement(
+                tr("removing a region"), [=](analysis::MeasurementSettings& measurementSettings) {
+                    measurementSettings.regions.erase(measurementSettings.regions.begin() + index);
+                });
         });
 
         auto* row = new QWidget;
@@ -103,11 +106,11 @@ private:
 
 } // namespace
 
-MeasureCard* makeRegionsCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeRegionsCard(model::Workspace& workspace, controllers::EngineBridge& engine)
 {
     return new RegionsCard(workspace, engine);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels
 
 #include "regions_card.moc"

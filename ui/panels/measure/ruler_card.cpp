@@ -10,15 +10,15 @@
 #include <QLineEdit>
 #include <QPushButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 class RulerCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    RulerCard(Workspace& workspace, EngineBridge& engine)
-        : MeasureCard(tr("Ruler"), workspace, engine), reading_(makeLabel({}, Role::Title)),
+    RulerCard(model::Workspace& workspace, controllers::EngineBridge& engine)
+        : MeasureCard(tr("Ruler"), workspace, engine), reading_(widgets::makeLabel({}, widgets::Role::Title)),
           profile_(new Chart(tr("Line profile"), 130))
     {
         add(reading_);
@@ -36,13 +36,14 @@ public:
 
     void refresh() override
     {
-        const QString unit = toQt(UnitScale::of(*shown()).symbol(Dimension::Length));
+        const QString unit = model::toQt(UnitScale::of(*shown()).symbol(Dimension::Length));
         const double length = measure("length");
-        reading_->setText(
-            tr("%1 %2 at %3°").arg(toQt(formatSignificant(length, length, 4)), unit).arg(measure("angle"), 0, 'f', 1));
+        reading_->setText(tr("%1 %2 at %3°")
+                              .arg(model::toQt(formatSignificant(length, length, 4)), unit)
+                              .arg(measure("angle"), 0, 'f', 1));
         const QPolygonF values = profile();
-        profile_->showLine(values, PlotAxis::spanning(0, length),
-                           PlotAxis::round(values.boundingRect().top(), values.boundingRect().bottom()),
+        profile_->showLine(values, render::PlotAxis::spanning(0, length),
+                           render::PlotAxis::round(values.boundingRect().top(), values.boundingRect().bottom()),
                            tr("Intensity by distance (%1)").arg(unit));
         setFieldText(*known_, {});
     }
@@ -51,7 +52,7 @@ private:
     double measure(std::string_view name) const
     {
         const FrameResult ruled{.detections = {.segments = {{*workspace().ruler()}}}};
-        return findQuantity(Layer::Segments, name)->of(ruled, 0, UnitScale::of(*shown())).value_or(0);
+        return analysis::findQuantity(Layer::Segments, name)->of(ruled, 0, UnitScale::of(*shown())).value_or(0);
     }
 
     /// The intensity profile along the ruler, in the displayed image.
@@ -61,7 +62,8 @@ private:
             shown()->mapping.inverse().apply(Detections{.segments = {{*workspace().ruler()}}}).segments->front();
         const double length = measure("length");
         QPolygonF values;
-        for (const auto [fraction, brightness] : profileAlong(shown()->image, {line.x1, line.y1}, {line.x2, line.y2}))
+        for (const auto [fraction, brightness] :
+             analysis::profileAlong(shown()->image, {line.x1, line.y1}, {line.x2, line.y2}))
             values << QPointF(fraction * length, brightness);
         return values;
     }
@@ -71,7 +73,7 @@ private:
         std::string text = fmt::format("distance{}\tbrightness\n", UnitScale::of(*shown()).suffix(Dimension::Length));
         for (const QPointF value : profile())
             text += fmt::format("{:.7g}\t{:.7g}\n", value.x(), value.y());
-        QGuiApplication::clipboard()->setText(toQt(text));
+        QGuiApplication::clipboard()->setText(model::toQt(text));
     }
 
     void calibrate(const std::string& text)
@@ -79,12 +81,13 @@ private:
         if (text.empty() || !applies())
             return;
         const Segment& line = *workspace().ruler();
-        workspace().changeMeasurement(tr("setting the pixel size"), [&](MeasurementSettings& measurementSettings) {
-            const Length known = Length::parse(text, measurementSettings.pixelSize.value_or(Length()).unit);
-            const double size = known.value / std::hypot(line.x2 - line.x1, line.y2 - line.y1);
-            measurementSettings.pixelSize = Length::parse(fmt::format("{:.6g}", size), known.unit);
-            measurementSettings.unit.reset();
-        });
+        workspace().changeMeasurement(
+            tr("setting the pixel size"), [&](analysis::MeasurementSettings& measurementSettings) {
+                const Length known = Length::parse(text, measurementSettings.pixelSize.value_or(Length()).unit);
+                const double size = known.value / std::hypot(line.x2 - line.x1, line.y2 - line.y1);
+                measurementSettings.pixelSize = Length::parse(fmt::format("{:.6g}", size), known.unit);
+                measurementSettings.unit.reset();
+            });
     }
 
     QLabel* reading_;
@@ -94,11 +97,11 @@ private:
 
 } // namespace
 
-MeasureCard* makeRulerCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeRulerCard(model::Workspace& workspace, controllers::EngineBridge& engine)
 {
     return new RulerCard(workspace, engine);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels
 
 #include "ruler_card.moc"

@@ -5,14 +5,14 @@
 #include <QComboBox>
 #include <QLineEdit>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 class ScaleCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    ScaleCard(Workspace& workspace, EngineBridge& engine)
+    ScaleCard(model::Workspace& workspace, controllers::EngineBridge& engine)
         : MeasureCard(tr("Scale"), workspace, engine),
           pixelSize_(addField(tr("Pixel size"), std::bind_front(&ScaleCard::setPixelSize, this))),
           frameRate_(addField(tr("Frame rate (fps)"), std::bind_front(&ScaleCard::setFrameRate, this))),
@@ -22,12 +22,13 @@ public:
                                   "length.\nEmpty it to go by the file."));
         frameRate_->setToolTip(tr("The acquisition frame rate. Clear it to use the file's value."));
         for (std::size_t unit = 0; unit < unitNames.size(); ++unit)
-            unit_->addItem(toQt(symbolOf(static_cast<LengthUnit>(unit))));
+            unit_->addItem(model::toQt(symbolOf(static_cast<LengthUnit>(unit))));
         addRow(tr("Results in"), unit_);
         connect(unit_, &QComboBox::activated, this, [&workspace](int index) {
-            workspace.changeMeasurement(tr("changing the unit"), [index](MeasurementSettings& measurementSettings) {
-                measurementSettings.unit = static_cast<LengthUnit>(index);
-            });
+            workspace.changeMeasurement(tr("changing the unit"),
+                                        [index](analysis::MeasurementSettings& measurementSettings) {
+                                            measurementSettings.unit = static_cast<LengthUnit>(index);
+                                        });
         });
     }
 
@@ -35,9 +36,9 @@ public:
 
     void refresh() override
     {
-        const MeasurementSettings& measurementSettings = workspace().measurementSettings();
+        const analysis::MeasurementSettings& measurementSettings = workspace().measurementSettings();
         const auto describe = [](const Length& length) {
-            return QString::number(length.value, 'g', 6) + " " + toQt(symbolOf(length.unit));
+            return QString::number(length.value, 'g', 6) + " " + model::toQt(symbolOf(length.unit));
         };
         const FrameResult* unmeasured = engine().unmeasured() ? &engine().unmeasured()->result : nullptr;
         const Frame frame = unmeasured ? unmeasured->frame : Frame();
@@ -56,18 +57,22 @@ public:
 private:
     void setPixelSize(const std::string& text)
     {
-        workspace().changeMeasurement(tr("setting the pixel size"), [&](MeasurementSettings& measurementSettings) {
-            const LengthUnit assumed = measurementSettings.pixelSize.value_or(Length()).unit;
-            measurementSettings.pixelSize = text.empty() ? std::nullopt : std::optional(Length::parse(text, assumed));
-            measurementSettings.unit.reset();
-        });
+        workspace().changeMeasurement(
+            tr("setting the pixel size"), [&](analysis::MeasurementSettings& measurementSettings) {
+                const LengthUnit assumed = measurementSettings.pixelSize.value_or(Length()).unit;
+                measurementSettings.pixelSize =
+                    text.empty() ? std::nullopt : std::optional(Length::parse(text, assumed));
+                measurementSettings.unit.reset();
+            });
     }
 
     void setFrameRate(const std::string& text)
     {
-        workspace().changeMeasurement(tr("setting the frame rate"), [&](MeasurementSettings& measurementSettings) {
-            measurementSettings.frameRate = text.empty() ? std::nullopt : std::optional(parseFrameRate(text));
-        });
+        workspace().changeMeasurement(
+            tr("setting the frame rate"), [&](analysis::MeasurementSettings& measurementSettings) {
+                measurementSettings.frameRate =
+                    text.empty() ? std::nullopt : std::optional(analysis::parseFrameRate(text));
+            });
     }
 
     QLineEdit* pixelSize_;
@@ -77,11 +82,11 @@ private:
 
 } // namespace
 
-MeasureCard* makeScaleCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeScaleCard(model::Workspace& workspace, controllers::EngineBridge& engine)
 {
     return new ScaleCard(workspace, engine);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels
 
 #include "scale_card.moc"

@@ -7,7 +7,7 @@
 
 #include <QLineEdit>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 constexpr int binCount = 50;
@@ -16,7 +16,7 @@ class ScoresCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    ScoresCard(Workspace& workspace, EngineBridge& engine)
+    ScoresCard(model::Workspace& workspace, controllers::EngineBridge& engine)
         : MeasureCard(tr("Scores"), workspace, engine), chart_(new Chart(tr("Scores"), 120))
     {
         chart_->setCursor(Qt::SplitHCursor);
@@ -35,14 +35,14 @@ public:
 
     bool applies() const override
     {
-        return shown() && shown()->detections.circles && stepIndexOf("circles", workspace().pipeline());
+        return shown() && shown()->detections.circles && ops::stepIndexOf("circles", workspace().pipeline());
     }
 
     void refresh() override
     {
-        Histogram scores{0, 1.0 / binCount, std::vector<int>(binCount)};
+        analysis::Histogram scores{0, 1.0 / binCount, std::vector<int>(binCount)};
         const auto count = [&](const Circle& circle) {
-            if (isInRoi(workspace().measurementSettings().regions, {circle.x, circle.y}))
+            if (analysis::isInRoi(workspace().measurementSettings().regions, {circle.x, circle.y}))
                 scores.add(circle.score);
         };
         const Detections& unmeasured = engine().unmeasured()->result.detections;
@@ -60,7 +60,7 @@ public:
     }
 
 private:
-    int stepIndex() const { return stepIndexOf("circles", workspace().pipeline()).value(); }
+    int stepIndex() const { return ops::stepIndexOf("circles", workspace().pipeline()).value(); }
     Setting minScoreSetting() const { return workspace().pipeline()[stepIndex()].operation->setting("min-score"); }
 
     /// The detector's min-score setting. Circles that score lower have been discarded.
@@ -75,9 +75,10 @@ private:
         if (!applies())
             return;
         dragged_ = std::clamp(std::round(100 * value) / 100, minScoreSetting().range.min, 1.0);
-        workspace().changeMeasurement(tr("changing the score limit"), [this](MeasurementSettings& measurementSettings) {
-            measurementSettings.scoreLimit = *dragged_ > detectorLimit() ? *dragged_ : 0;
-        });
+        workspace().changeMeasurement(tr("changing the score limit"),
+                                      [this](analysis::MeasurementSettings& measurementSettings) {
+                                          measurementSettings.scoreLimit = *dragged_ > detectorLimit() ? *dragged_ : 0;
+                                      });
         refresh();
     }
 
@@ -113,11 +114,11 @@ private:
 
 } // namespace
 
-MeasureCard* makeScoresCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeScoresCard(model::Workspace& workspace, controllers::EngineBridge& engine)
 {
     return new ScoresCard(workspace, engine);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels
 
 #include "scores_card.moc"

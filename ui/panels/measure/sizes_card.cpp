@@ -7,18 +7,19 @@
 #include <QBoxLayout>
 #include <QComboBox>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 class SizesCard : public MeasureCard {
     Q_OBJECT
 
 public:
-    SizesCard(Workspace& workspace, EngineBridge& engine)
-        : MeasureCard(tr("Sizes"), workspace, engine), scope_(new QComboBox), headline_(makeLabel({}, Role::Title)),
-          count_(makeWrappedLabel({}, Role::Dim)), bars_(new Chart(tr("Histogram of sizes"), 150)),
-          statisticsTable_(new QWidget), labels_(makeLabel({}, Role::Dim)), values_(makeLabel()),
-          plotChoice_(new QComboBox), timeChart_(new Chart(tr("Plot over time"), 130))
+    SizesCard(model::Workspace& workspace, controllers::EngineBridge& engine)
+        : MeasureCard(tr("Sizes"), workspace, engine), scope_(new QComboBox),
+          headline_(widgets::makeLabel({}, widgets::Role::Title)),
+          count_(widgets::makeWrappedLabel({}, widgets::Role::Dim)), bars_(new Chart(tr("Histogram of sizes"), 150)),
+          statisticsTable_(new QWidget), labels_(widgets::makeLabel({}, widgets::Role::Dim)),
+          values_(widgets::makeLabel()), plotChoice_(new QComboBox), timeChart_(new Chart(tr("Plot over time"), 130))
     {
         scope_->addItems({tr("All frames"), tr("This frame")});
         scope_->setAccessibleName(tr("Statistics of"));
@@ -49,7 +50,7 @@ public:
         connect(timeChart_, &Chart::dragged, this, &SizesCard::goTo);
         connect(timeChart_, &Chart::stepped, this,
                 [&workspace](int direction) { workspace.showFrame(workspace.frame() + direction); });
-        connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, [this] {
+        connect(&workspace.selectionModel(), &model::SelectionModel::selectionChanged, this, [this] {
             if (chosenSize_ && this->workspace().selectionModel().selection() != selected_) {
                 chosenSize_.reset();
                 showBars();
@@ -61,14 +62,14 @@ public:
 
     void refresh() override
     {
-        MeasurementScan& scan = engine().measurementScan();
-        const bool hasSizes = shown() && sizedKindOf(shown()->detections);
+        controllers::MeasurementScan& scan = engine().measurementScan();
+        const bool hasSizes = shown() && analysis::sizedKindOf(shown()->detections);
         const bool usesAllFrames = hasSizes && scan.applies() && scope_->currentIndex() == 0;
         scope_->setVisible(hasSizes && scan.applies());
         scan.setRequested(scan.applies() && scope_->currentIndex() == 0);
 
-        const std::shared_ptr<const Population> before = population_;
-        population_ = hasSizes ? populationOf(usesAllFrames) : std::make_shared<Population>();
+        const std::shared_ptr<const analysis::Population> before = population_;
+        population_ = hasSizes ? populationOf(usesAllFrames) : std::make_shared<analysis::Population>();
         if (population_ != before)
             showPopulation();
         const std::size_t frames = population_->frames().size();
@@ -87,22 +88,22 @@ protected:
     void hideEvent(QHideEvent* /*event*/) override { engine().measurementScan().setRequested(false); }
 
 private:
-    std::shared_ptr<const Population> populationOf(bool usesAllFrames) const
+    std::shared_ptr<const analysis::Population> populationOf(bool usesAllFrames) const
     {
         if (const auto& measured = engine().measurementScan().measured(); usesAllFrames && measured)
             return {measured, &measured->population};
-        const auto population = std::make_shared<Population>();
+        const auto population = std::make_shared<analysis::Population>();
         if (!usesAllFrames)
             population->add(*shown());
         return population;
     }
 
     QString sizeName() const { return population_->kind() == Layer::Circles ? tr("Diameter") : tr("Length"); }
-    QString unit() const { return toQt(population_->scale().symbol(Dimension::Length)); }
+    QString unit() const { return model::toQt(population_->scale().symbol(Dimension::Length)); }
 
     QString describePopulation() const
     {
-        const QString countText = describeCount(population_->kind(), statistics_.count);
+        const QString countText = controllers::describeCount(population_->kind(), statistics_.count);
         const std::size_t frames = population_->frames().size();
         if (frames <= 1)
             return tr("%1 in this frame").arg(countText);
@@ -116,17 +117,17 @@ private:
     void showPopulation()
     {
         const std::vector<double> sizes = population_->sizes();
-        statistics_ = Statistics::of(sizes);
-        histogram_ = Histogram::of(sizes);
-        plotted_ = TimeSeries::of(*population_);
+        statistics_ = analysis::Statistics::of(sizes);
+        histogram_ = analysis::Histogram::of(sizes);
+        plotted_ = analysis::TimeSeries::of(*population_);
         for (QWidget* widget : std::initializer_list<QWidget*>{headline_, bars_, statisticsTable_})
             widget->setVisible(!sizes.empty());
-        headline_->setText(toQt(statistics_.formatMeanSd(unit().toStdString())));
+        headline_->setText(model::toQt(statistics_.formatMeanSd(unit().toStdString())));
         QStringList labels;
         QStringList values;
-        for (const SummaryLine& line : summaryLinesOf(*population_, statistics_)) {
-            labels << translated(line.label);
-            values << toQt(line.value);
+        for (const analysis::SummaryLine& line : analysis::summaryLinesOf(*population_, statistics_)) {
+            labels << model::translated(line.label);
+            values << model::toQt(line.value);
         }
         labels_->setText(labels.join('\n'));
         values_->setText(values.join('\n'));
@@ -155,23 +156,23 @@ private:
             return;
         const bool plotsCount = plotChoice_->currentIndex() == 1;
         QPolygonF values;
-        for (const Population::FrameSummary& summary : plotted_.frames) {
+        for (const analysis::Population::FrameSummary& summary : plotted_.frames) {
             if (plotsCount || summary.count > 0)
                 values << QPointF(plotted_.xOf(summary), plotsCount ? summary.count : summary.meanSize);
         }
         const QRectF spread = values.boundingRect();
         timeChart_->showLine(values,
-                             PlotAxis::spanning(plotted_.xOf(plotted_.frames.front()),
-                                                plotted_.xOf(plotted_.frames.back()), plotted_.isTimed ? 0 : 1),
-                             plotsCount ? PlotAxis::round(0, spread.bottom(), 1)
-                                        : PlotAxis::round(spread.top(), spread.bottom()),
+                             render::PlotAxis::spanning(plotted_.xOf(plotted_.frames.front()),
+                                                        plotted_.xOf(plotted_.frames.back()), plotted_.isTimed ? 0 : 1),
+                             plotsCount ? render::PlotAxis::round(0, spread.bottom(), 1)
+                                        : render::PlotAxis::round(spread.top(), spread.bottom()),
                              plotted_.isTimed ? tr("Time (s)") : tr("Frame"));
         timeChart_->showMarker(plotted_.xOf({shown()->frame.index, shown()->frame.time}));
     }
 
     void goTo(double x)
     {
-        const auto distance = [&](const Population::FrameSummary& summary) {
+        const auto distance = [&](const analysis::Population::FrameSummary& summary) {
             return std::abs(plotted_.xOf(summary) - x);
         };
         if (!plotted_.frames.empty())
@@ -183,8 +184,8 @@ private:
     {
         const FrameResult& result = *shown();
         // The viewer may be showing an earlier step's output, without these detections.
-        const std::vector<double> sizes = sizedKindOf(result.detections) == population_->kind()
-                                              ? sizesOf(result, population_->kind())
+        const std::vector<double> sizes = analysis::sizedKindOf(result.detections) == population_->kind()
+                                              ? analysis::sizesOf(result, population_->kind())
                                               : std::vector<double>();
         selected_ = {population_->kind()};
         for (int i = 0; i < std::ssize(sizes); ++i) {
@@ -205,21 +206,21 @@ private:
     QLabel *labels_, *values_;
     QComboBox* plotChoice_;
     Chart* timeChart_;
-    std::shared_ptr<const Population> population_;
-    Statistics statistics_;
-    Histogram histogram_;
-    TimeSeries plotted_;
+    std::shared_ptr<const analysis::Population> population_;
+    analysis::Statistics statistics_;
+    analysis::Histogram histogram_;
+    analysis::TimeSeries plotted_;
     std::optional<double> chosenSize_;
-    SelectionModel::Selection selected_; ///< The selection made by clicking a bar
+    model::SelectionModel::Selection selected_; ///< The selection made by clicking a bar
 };
 
 } // namespace
 
-MeasureCard* makeSizesCard(Workspace& workspace, EngineBridge& engine)
+MeasureCard* makeSizesCard(model::Workspace& workspace, controllers::EngineBridge& engine)
 {
     return new SizesCard(workspace, engine);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels
 
 #include "sizes_card.moc"

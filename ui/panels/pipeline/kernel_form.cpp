@@ -7,21 +7,21 @@
 
 #include <QVBoxLayout>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 /// Without a range hint in the kernel, the slider extends to a few times the initial value.
-Range sliderRangeFor(const KernelArgument& argument, const Value& value)
+Range sliderRangeFor(const sandbox::KernelArgument& argument, const Value& value)
 {
     if (argument.hint)
         return argument.hint->range;
     const double start = std::holds_alternative<double>(value) ? std::get<double>(value) : 1;
-    const bool isInteger = argument.type.kind != NumberType::Kind::Float;
+    const bool isInteger = argument.type.kind != sandbox::NumberType::Kind::Float;
     const double max = std::max(4 * std::abs(start), isInteger ? 16.0 : double(start == 0));
     return {start < 0 ? -max : 0, max};
 }
 
-SettingEditor* editorFor(const KernelArgument& argument, const Settings& settings)
+SettingEditor* editorFor(const sandbox::KernelArgument& argument, const Settings& settings)
 {
     Setting setting = Setting::forKernelArgument(interned(argument.name));
     setting.help = interned(argument.type.name + (argument.role == ArgumentRole::Array ? "*" : ""));
@@ -32,14 +32,14 @@ SettingEditor* editorFor(const KernelArgument& argument, const Settings& setting
     constexpr double widestField = 1e12;
     setting.range = {std::max(argument.type.range().min, -widestField),
                      std::min(argument.type.range().max, widestField)};
-    setting.isInteger = argument.type.kind != NumberType::Kind::Float;
+    setting.isInteger = argument.type.kind != sandbox::NumberType::Kind::Float;
     setting.defaultValue = argument.hint ? argument.hint->defaultValue : 1;
     return new NumberEditor(setting, sliderRangeFor(argument, settings.valueOf(setting)));
 }
 
 } // namespace
 
-KernelForm::KernelForm(const KernelManager& kernels) : kernels_(kernels)
+KernelForm::KernelForm(const controllers::KernelManager& kernels) : kernels_(kernels)
 {
     auto* rows = new QVBoxLayout(this);
     rows->setContentsMargins({});
@@ -48,8 +48,9 @@ KernelForm::KernelForm(const KernelManager& kernels) : kernels_(kernels)
 
 void KernelForm::load(const Step& step)
 {
-    const KernelBuildReport* report = kernels_.interfaceOf(step);
-    const std::vector<KernelArgument> arguments = report ? report->arguments : std::vector<KernelArgument>();
+    const sandbox::KernelBuildReport* report = kernels_.interfaceOf(step);
+    const std::vector<sandbox::KernelArgument> arguments =
+        report ? report->arguments : std::vector<sandbox::KernelArgument>();
     Macros macros = report ? Macros(report->macros.begin(), report->macros.end()) : Macros();
     for (const auto& [name, value] : step.settings.given()) {
         if (name.starts_with(Setting::definePrefix))
@@ -73,14 +74,14 @@ void KernelForm::rebuild(const Settings& settings)
         disconnect(editor, &SettingEditor::edited, nullptr, nullptr);
         editor->deleteLater();
     }
-    for (const KernelArgument& argument : arguments_) {
+    for (const sandbox::KernelArgument& argument : arguments_) {
         if (argument.isSetting())
             editors_.push_back(editorFor(argument, settings));
     }
     for (const auto& [name, defaultValue] : macros_) {
         Setting setting = Setting::forKernelArgument(interned(std::string(Setting::definePrefix) + name));
         setting.label = interned(name);
-        editors_.push_back(new TextEditor(setting, toQt(defaultValue)));
+        editors_.push_back(new TextEditor(setting, model::toQt(defaultValue)));
     }
     for (SettingEditor* editor : editors_) {
         layout()->addWidget(editor);
@@ -88,4 +89,4 @@ void KernelForm::rebuild(const Settings& settings)
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

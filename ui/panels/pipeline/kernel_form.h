@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 class SettingEditor;
 
@@ -13,23 +13,23 @@ class KernelForm : public QWidget {
     Q_OBJECT
 
 public:
-    explicit KernelForm(const KernelManager& kernels);
+    explicit KernelForm(const controllers::KernelManager& kernels);
 
     /// Shows the step's values. Rebuilds the rows only if the kernel's arguments or macros have changed.
     void load(const Step& step);
 
 Q_SIGNALS:
-    void editorAdded(ocellus::SettingEditor* editor);
+    void editorAdded(ocellus::panels::SettingEditor* editor);
 
 private:
     using Macros = std::map<std::string, std::string>;
 
     void rebuild(const Settings& settings);
 
-    const KernelManager& kernels_;
-    std::vector<KernelArgument> arguments_;
+    const controllers::KernelManager& kernels_;
+    std::vector<sandbox::KernelArgument> arguments_;
     Macros macros_; ///< Name to default value
     std::vector<SettingEditor*> editors_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -12,7 +12,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 constexpr int maxPositions = 200;
@@ -74,7 +74,7 @@ double typicalOf(const Setting& setting)
 
 NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRange)
     : SettingEditor(number), typical_(typicalOf(number)), sliderMax_(sliderRange.value_or(number.range).max),
-      field_(new NumberField), slider_(new Slider)
+      field_(new NumberField), slider_(new widgets::Slider)
 {
     // If the range is far larger than the typical value, make the slider logarithmic so that small values stay usable.
     constexpr double typicalOffset = 64; // For coordinates, which default to zero
@@ -91,25 +91,25 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRan
     field_->setDecimals(isInteger ? 0 : 8);
     field_->setRange(number.range.min, number.range.max);
     field_->setSingleStep(isInteger ? 1 : stepFor(typical_));
-    field_->setSuffix((number.unit.empty() || number.unit == "°" ? "" : " ") + toQt(number.unit));
+    field_->setSuffix((number.unit.empty() || number.unit == "°" ? "" : " ") + model::toQt(number.unit));
     field_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     field_->setKeyboardTracking(false);
     field_->setAlignment(Qt::AlignRight);
     field_->setFixedWidth(76);
     for (QWidget* control : std::initializer_list<QWidget*>{field_, slider_})
-        control->setAccessibleName(translated(number.label));
+        control->setAccessibleName(model::translated(number.label));
 
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(2);
     layout->setColumnStretch(0, 1);
-    layout->addWidget(makeLabel(translated(number.label)), 0, 0);
+    layout->addWidget(widgets::makeLabel(model::translated(number.label)), 0, 0);
     layout->addWidget(field_, 0, 2);
     layout->addWidget(slider_, 1, 0, 1, 3);
     if (number.kind == Setting::Kind::Auto) {
         automatic_ = new QToolButton;
         automatic_->setText(tr("Auto"));
-        automatic_->setAccessibleName(tr("Automatic %1").arg(translated(number.label)));
+        automatic_->setAccessibleName(tr("Automatic %1").arg(model::translated(number.label)));
         automatic_->setCheckable(true);
         automatic_->setFixedHeight(field_->sizeHint().height());
         layout->addWidget(automatic_, 0, 1);
@@ -118,8 +118,8 @@ NumberEditor::NumberEditor(const Setting& number, std::optional<Range> sliderRan
     }
     field_->setValue(typical_);
     connect(field_, &QDoubleSpinBox::valueChanged, this, [this] { Q_EMIT edited(typedValue()); });
-    connect(slider_, &Slider::grabbed, this, &SettingEditor::editingStarted);
-    connect(slider_, &Slider::released, this, &SettingEditor::editingFinished);
+    connect(slider_, &widgets::Slider::grabbed, this, &SettingEditor::editingStarted);
+    connect(slider_, &widgets::Slider::released, this, &SettingEditor::editingFinished);
     connect(slider_, &QSlider::valueChanged, this, [this](int position) { Q_EMIT edited(valueAt(position)); });
 }
 
@@ -139,7 +139,7 @@ void NumberEditor::load(const Settings& settings)
     field_->setVisible(value != nullptr);
     if (slider_->property("automatic") != QVariant(!value)) {
         slider_->setProperty("automatic", !value);
-        repolish(*slider_);
+        widgets::repolish(*slider_);
     }
 }
 
@@ -184,4 +184,4 @@ int NumberEditor::positionOf(double value) const
                   std::log1p((sliderMax_ - sliderMin_) / knee_));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

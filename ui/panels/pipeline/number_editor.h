@@ -5,9 +5,11 @@
 class QDoubleSpinBox;
 class QToolButton;
 
-namespace ocellus {
-
+namespace ocellus::widgets {
 class Slider;
+}
+
+namespace ocellus::panels {
 
 /// Spin box and slider for a numeric setting, plus an Auto button if the value can be chosen automatically.
 class NumberEditor : public SettingEditor {
@@ -32,8 +34,8 @@ private:
     double knee_;       ///< The slider is linear below this, and logarithmic above
     double factor_ = 1; ///< Converts the setting's unit to the displayed unit
     QDoubleSpinBox* field_;
-    Slider* slider_;
+    widgets::Slider* slider_;
     QToolButton* automatic_ = nullptr;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

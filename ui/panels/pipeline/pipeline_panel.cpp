@@ -10,18 +10,19 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
-    : Panel("pipeline", tr("Pipeline")), workspace_(workspace), kernels_(engine.kernels()),
-      add_(new QAction(lineIcon("add"), tr("&Add a step…"), this)), scroller_(new QScrollArea), list_(new QVBoxLayout),
-      hint_(makeWrappedLabel(tr("No steps yet. Add a filter or a detector, and the image updates as you change it."),
-                             Role::Dim)),
+PipelinePanel::PipelinePanel(model::Workspace& workspace, controllers::EngineBridge& engine)
+    : widgets::Panel("pipeline", tr("Pipeline")), workspace_(workspace), kernels_(engine.kernels()),
+      add_(new QAction(widgets::lineIcon("add"), tr("&Add a step…"), this)), scroller_(new QScrollArea),
+      list_(new QVBoxLayout),
+      hint_(widgets::makeWrappedLabel(
+          tr("No steps yet. Add a filter or a detector, and the image updates as you change it."), widgets::Role::Dim)),
       dropIndicator_(new QFrame)
 {
     add_->setIconText(tr("Add"));
     add_->setShortcut(Qt::CTRL | Qt::Key_K);
-    QToolButton* addButton = makeButton(add_, Qt::ToolButtonTextBesideIcon, tr("Add a step"));
+    QToolButton* addButton = widgets::makeButton(add_, Qt::ToolButtonTextBesideIcon, tr("Add a step"));
     addToHeader(addButton);
     connect(add_, &QAction::triggered, this, [this, addButton] {
         show();
@@ -45,18 +46,18 @@ PipelinePanel::PipelinePanel(Workspace& workspace, EngineBridge& engine)
     scroller_->setMinimumWidth(280);
     setWidget(scroller_);
 
-    connect(&workspace, &Workspace::stepsRearranged, this, &PipelinePanel::updateCards);
-    connect(&workspace, &Workspace::stepChanged, this, [this](int index) { cards_.at(index)->showStep(index); });
-    connect(&engine, &EngineBridge::previewChanged, this, [this, &engine] {
+    connect(&workspace, &model::Workspace::stepsRearranged, this, &PipelinePanel::updateCards);
+    connect(&workspace, &model::Workspace::stepChanged, this, [this](int index) { cards_.at(index)->showStep(index); });
+    connect(&engine, &controllers::EngineBridge::previewChanged, this, [this, &engine] {
         // Keep the error if the last good result was only remeasured.
         if (std::exchange(lastUnmeasured_, engine.unmeasured()).lock() != engine.unmeasured() || !engine.unmeasured())
             showProblem({}, {});
         for (StepCard* card : engine.preview() ? cards_ : std::vector<StepCard*>())
             card->updateLengthUnit(engine.preview()->result);
     });
-    connect(&engine, &EngineBridge::previewFailed, this,
+    connect(&engine, &controllers::EngineBridge::previewFailed, this,
             [this](const Error& error) { showProblem(error.step(), error.what()); });
-    connect(&engine, &EngineBridge::stepsTimed, this, [this](const std::map<int, double>& times) {
+    connect(&engine, &controllers::EngineBridge::stepsTimed, this, [this](const std::map<int, double>& times) {
         for (const auto& [index, milliseconds] : times) {
             if (index < std::ssize(cards_))
                 cards_[index]->showTime(milliseconds);
@@ -131,4 +132,4 @@ void PipelinePanel::showProblem(std::optional<int> step, const QString& message)
         cards_[index]->showProblem(index == step ? message : QString());
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

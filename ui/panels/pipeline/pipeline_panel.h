@@ -7,16 +7,16 @@ class QLabel;
 class QScrollArea;
 class QVBoxLayout;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 class StepCard;
 
 /// Dock that lists the pipeline's steps from top to bottom, one StepCard each.
-class PipelinePanel : public Panel {
+class PipelinePanel : public widgets::Panel {
     Q_OBJECT
 
 public:
-    PipelinePanel(Workspace& workspace, EngineBridge& engine);
+    PipelinePanel(model::Workspace& workspace, controllers::EngineBridge& engine);
 
     /// Opens the list of operations.
     QAction* addStepAction() const { return add_; }
@@ -33,15 +33,15 @@ private:
     void showDropIndicator(QPoint position);
     void showProblem(std::optional<int> step, const QString& message);
 
-    Workspace& workspace_;
-    const KernelManager& kernels_;
+    model::Workspace& workspace_;
+    const controllers::KernelManager& kernels_;
     QAction* add_;
     QScrollArea* scroller_;
     QVBoxLayout* list_;
     QLabel* hint_;
     QWidget* dropIndicator_;
     std::vector<StepCard*> cards_;
-    std::weak_ptr<const Preview> lastUnmeasured_;
+    std::weak_ptr<const controllers::Preview> lastUnmeasured_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

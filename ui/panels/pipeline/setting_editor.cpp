@@ -19,16 +19,16 @@
 #include <QPointer>
 #include <QPushButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 void layOutRow(SettingEditor& editor, QWidget* control)
 {
     auto* layout = new QHBoxLayout(&editor);
     layout->setContentsMargins({});
-    layout->addWidget(makeLabel(translated(editor.setting().label)), 1);
+    layout->addWidget(widgets::makeLabel(model::translated(editor.setting().label)), 1);
     layout->addWidget(control);
-    control->setAccessibleName(translated(editor.setting().label));
+    control->setAccessibleName(model::translated(editor.setting().label));
 }
 
 class FlagEditor : public SettingEditor {
@@ -50,8 +50,9 @@ public:
     explicit ChoiceEditor(const Setting& choice) : SettingEditor(choice), box_(new QComboBox)
     {
         for (const std::string_view option : choice.options) {
-            const QString words = toQt(option).replace('-', ' ');
-            box_->addItem(translated((words.left(1).toUpper() + words.mid(1)).toStdString()), toQt(option));
+            const QString words = model::toQt(option).replace('-', ' ');
+            box_->addItem(model::translated((words.left(1).toUpper() + words.mid(1)).toStdString()),
+                          model::toQt(option));
         }
         box_->setFixedWidth(fieldWidth);
         layOutRow(*this, box_);
@@ -61,7 +62,7 @@ public:
 
     void load(const Settings& settings) override
     {
-        box_->setCurrentIndex(box_->findData(toQt(std::get<std::string>(settings.valueOf(setting())))));
+        box_->setCurrentIndex(box_->findData(model::toQt(std::get<std::string>(settings.valueOf(setting())))));
     }
 
 private:
@@ -87,7 +88,7 @@ public:
         if (const auto* matrix = std::get_if<Matrix>(&value))
             text = tr("Typed, %1×%2").arg(matrix->columns).arg(matrix->rows);
         if (const auto* file = std::get_if<FileName>(&value))
-            text = QFileInfo(toQt(file->path)).fileName();
+            text = QFileInfo(model::toQt(file->path)).fileName();
         constexpr int padding = 32;
         button_->setText(fontMetrics().elidedText(text, Qt::ElideMiddle, fieldWidth - padding).replace('&', "&&"));
     }
@@ -99,7 +100,7 @@ protected:
     {
         // If the kernel changes while the file dialog is open, this editor is deleted.
         const QPointer<QWidget> guard(this);
-        const QString path = askForFile(window(), translated(setting().label), filter);
+        const QString path = widgets::askForFile(window(), model::translated(setting().label), filter);
         if (guard && !path.isEmpty())
             Q_EMIT edited(FileName{path.toStdString()});
     }
@@ -155,7 +156,7 @@ private:
     {
         const auto* file = std::get_if<FileName>(&settings_.valueOf(setting()));
         try {
-            return file ? readWeights(file->path) : setting().start(settings_);
+            return file ? runtime::readWeights(file->path) : setting().start(settings_);
         } catch (const Error&) {
             return setting().start(settings_); // The step's card already shows the error.
         }
@@ -180,8 +181,8 @@ private:
 
 SettingEditor::SettingEditor(Setting setting) : setting_(std::move(setting))
 {
-    setObjectName(toQt(setting_.name));
-    setToolTip(translated(setting_.help));
+    setObjectName(model::toQt(setting_.name));
+    setToolTip(model::translated(setting_.help));
 }
 
 SettingEditor* SettingEditor::create(const Setting& setting)
@@ -200,10 +201,10 @@ SettingEditor* SettingEditor::create(const Setting& setting)
     case Setting::Kind::Numbers:
         return new FileEditor(setting, tr("Choose a file…"), tr("NumPy arrays (*.npy)"));
     case Setting::Kind::Text:
-        return new TextEditor(setting, TextEditor::isLong(setting) ? toQt(setting.example) : tr("Automatic"));
+        return new TextEditor(setting, TextEditor::isLong(setting) ? model::toQt(setting.example) : tr("Automatic"));
     default:
         return new NumberEditor(setting);
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Base class of the widgets that edit one Setting, as one row of a form.
 class SettingEditor : public QWidget {
@@ -38,4 +38,4 @@ private:
     Setting setting_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

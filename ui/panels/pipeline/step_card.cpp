@@ -14,7 +14,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 /// A kernel step keeps its file and its arguments, since it cannot run without them.
@@ -40,30 +40,32 @@ void StepCard::changeStep(Change change)
     workspace_.changeStep(index_, std::move(changed));
 }
 
-StepCard::StepCard(Workspace& workspace, const KernelManager& kernels, int index)
+StepCard::StepCard(model::Workspace& workspace, const controllers::KernelManager& kernels, int index)
     : workspace_(workspace), index_(index), step_(workspace.pipeline().at(index)), enabled_(new QCheckBox),
-      time_(makeLabel({}, Role::Dim)), output_(makeIconButton("eye", tr("Show this step's output"))),
-      problem_(makeWrappedLabel({}, Role::Problem))
+      time_(widgets::makeLabel({}, widgets::Role::Dim)),
+      output_(widgets::makeIconButton("eye", tr("Show this step's output"))),
+      problem_(widgets::makeWrappedLabel({}, widgets::Role::Problem))
 {
-    const QString label = translated(step_.operation->label);
-    setRole(*this, Role::Card);
+    const QString label = model::translated(step_.operation->label);
+    widgets::setRole(*this, widgets::Role::Card);
     setAccessibleName(label);
     setFocusProxy(enabled_);
-    auto* title = new ElidedLabel;
-    setRole(*title, Role::Heading);
+    auto* title = new widgets::ElidedLabel;
+    widgets::setRole(*title, widgets::Role::Heading);
     title->setFullText(label);
-    title->setToolTip(tr("%1\nClick to see its output, or drag to move it.").arg(translated(step_.operation->summary)));
+    title->setToolTip(
+        tr("%1\nClick to see its output, or drag to move it.").arg(model::translated(step_.operation->summary)));
     title->setCursor(Qt::OpenHandCursor);
     enabled_->setAccessibleName(tr("Use %1").arg(label));
     enabled_->setToolTip(tr("Turn this step off or on"));
     time_->setToolTip(tr("Time on the device"));
     output_->setCheckable(true);
-    QToolButton* more = makeIconButton("more", tr("More actions"));
+    QToolButton* more = widgets::makeIconButton("more", tr("More actions"));
     more->setMenu(makeMenu());
     connect(enabled_, &QCheckBox::clicked, this,
             [this](bool on) { changeStep([on](Step& changed) { changed.enabled = on; }); });
     connect(output_, &QToolButton::clicked, this, &StepCard::toggleOutput);
-    connect(&workspace, &Workspace::viewStateChanged, this, &StepCard::markShownStep);
+    connect(&workspace, &model::Workspace::viewStateChanged, this, &StepCard::markShownStep);
 
     auto* header = new QHBoxLayout;
     header->setSpacing(0);
@@ -99,11 +101,11 @@ void StepCard::connectEditor(SettingEditor* editor)
             Q_EMIT workspace_.errorOccurred(error.what());
         }
     });
-    connect(editor, &SettingEditor::editingStarted, &workspace_, &Workspace::beginUndoGroup);
-    connect(editor, &SettingEditor::editingFinished, &workspace_, &Workspace::endUndoGroup);
+    connect(editor, &SettingEditor::editingStarted, &workspace_, &model::Workspace::beginUndoGroup);
+    connect(editor, &SettingEditor::editingFinished, &workspace_, &model::Workspace::endUndoGroup);
 }
 
-void StepCard::addKernelForm(const KernelManager& kernels)
+void StepCard::addKernelForm(const controllers::KernelManager& kernels)
 {
     auto* edit = new QPushButton(tr("Edit in the lab"));
     kernelForm_ = new KernelForm(kernels);
@@ -111,7 +113,7 @@ void StepCard::addKernelForm(const KernelManager& kernels)
     layout()->addWidget(kernelForm_);
     connect(edit, &QPushButton::clicked, this, [this] { Q_EMIT workspace_.kernelEditorRequested(index_); });
     connect(kernelForm_, &KernelForm::editorAdded, this, &StepCard::connectEditor);
-    connect(&kernels, &KernelManager::changed, this, [this] { kernelForm_->load(step_); });
+    connect(&kernels, &controllers::KernelManager::changed, this, [this] { kernelForm_->load(step_); });
 }
 
 QMenu* StepCard::makeMenu()
@@ -133,7 +135,7 @@ QMenu* StepCard::makeMenu()
         up->setEnabled(index_ > 0);
         down->setEnabled(index_ + 1 < std::ssize(workspace_.pipeline()));
     };
-    connect(&workspace_, &Workspace::pipelineChanged, this, enable);
+    connect(&workspace_, &model::Workspace::pipelineChanged, this, enable);
     enable();
     return menu;
 }
@@ -166,7 +168,7 @@ void StepCard::markShownStep()
     output_->setVisible(index_ + 1 < std::ssize(workspace_.pipeline()));
     if (property("shown").toBool() != (shown == index_)) {
         setProperty("shown", shown == index_);
-        repolish(*this);
+        widgets::repolish(*this);
     }
 }
 
@@ -174,21 +176,21 @@ void StepCard::updateLengthUnit(const FrameResult& result)
 {
     // A step without kernels works on detections, whose coordinates are in pixels of the original frame.
     const UnitScale scale = UnitScale::of(result);
-    const bool isResized = scale.isCalibrated() && operationOf(step_).record;
-    const OutputGeometry geometry = outputGeometryOf(std::span(workspace_.pipeline()).first(isResized ? index_ : 0),
-                                                     result.frame.image.shape().size());
+    const bool isResized = scale.isCalibrated() && ops::operationOf(step_).record;
+    const ops::OutputGeometry geometry = ops::outputGeometryOf(
+        std::span(workspace_.pipeline()).first(isResized ? index_ : 0), result.frame.image.shape().size());
     const std::pair pixel(scale.unit, scale.length(geometry.mapping.scale));
     if (std::exchange(pixel_, pixel) == pixel)
         return;
     for (SettingEditor* editor : editors_) {
-        editor->setLengthUnit(toQt(symbolOf(pixel.first)), pixel.second);
+        editor->setLengthUnit(model::toQt(symbolOf(pixel.first)), pixel.second);
         editor->load(step_.settings);
     }
 }
 
 void StepCard::showTime(double milliseconds)
 {
-    time_->setText(describeDuration(milliseconds));
+    time_->setText(widgets::describeDuration(milliseconds));
 }
 
 void StepCard::showProblem(const QString& message)
@@ -223,4 +225,4 @@ void StepCard::mouseReleaseEvent(QMouseEvent* event)
         toggleOutput();
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -9,9 +9,12 @@ class QLabel;
 class QMenu;
 class QToolButton;
 
-namespace ocellus {
-
+namespace ocellus::controllers {
 class KernelManager;
+}
+
+namespace ocellus::panels {
+
 class KernelForm;
 class SettingEditor;
 
@@ -21,7 +24,7 @@ class StepCard : public QFrame {
     Q_OBJECT
 
 public:
-    StepCard(Workspace& workspace, const KernelManager& kernels, int index);
+    StepCard(model::Workspace& workspace, const controllers::KernelManager& kernels, int index);
 
     /// The step as of the last showStep().
     const Step& step() const { return step_; }
@@ -50,14 +53,14 @@ protected:
 private:
     QMenu* makeMenu();
     void connectEditor(SettingEditor* editor);
-    void addKernelForm(const KernelManager& kernels);
+    void addKernelForm(const controllers::KernelManager& kernels);
     void toggleOutput();
     void markShownStep();
 
     template <typename Change>
     void changeStep(Change change);
 
-    Workspace& workspace_;
+    model::Workspace& workspace_;
     int index_;
     std::pair<LengthUnit, double> pixel_{LengthUnit::Pixel, 1}; ///< Pixel size of the step's input image
     Step step_;
@@ -71,4 +74,4 @@ private:
     bool isDragged_ = false;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -11,7 +11,7 @@
 #include <QScreen>
 #include <QVBoxLayout>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 enum class MatchRank { None, InDescription, InName, StartsName };
@@ -19,12 +19,12 @@ enum class MatchRank { None, InDescription, InName, StartsName };
 /// A match must contain every word of the query, in any order.
 MatchRank matchRankOf(const OperationInfo& operation, const QString& query)
 {
-    const QString names = translated(operation.label) + " " + toQt(operation.name);
-    QString description = names + " " + translated(operation.summary);
+    const QString names = model::translated(operation.label) + " " + model::toQt(operation.name);
+    QString description = names + " " + model::translated(operation.summary);
     for (const Setting& setting : operation.settings) {
-        description += " " + translated(setting.help);
+        description += " " + model::translated(setting.help);
         for (const std::string_view option : setting.options)
-            description += " " + toQt(option);
+            description += " " + model::toQt(option);
     }
     const auto isIn = [words = query.split(' ', Qt::SkipEmptyParts)](const QString& text) {
         return std::ranges::all_of(words,
@@ -39,12 +39,12 @@ MatchRank matchRankOf(const OperationInfo& operation, const QString& query)
 
 StepPicker::StepPicker(QWidget& anchor)
     : QFrame(anchor.window(), Qt::Popup), search_(new QLineEdit), list_(new QListWidget),
-      summary_(makeWrappedLabel({}, Role::Dim))
+      summary_(widgets::makeWrappedLabel({}, widgets::Role::Dim))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     search_->setAccessibleName(tr("Search the steps"));
     search_->setPlaceholderText(tr("Search, e.g. blur, edges or Hough"));
-    search_->addAction(lineIcon("search"), QLineEdit::LeadingPosition);
+    search_->addAction(widgets::lineIcon("search"), QLineEdit::LeadingPosition);
     list_->setAccessibleName(tr("Steps to add"));
     list_->setFocusPolicy(Qt::NoFocus);
     list_->setMouseTracking(true);
@@ -81,14 +81,14 @@ void StepPicker::fill()
          {std::pair(Kind::Filter, tr("Filters")), std::pair(Kind::Detector, tr("Detectors")),
           std::pair(Kind::Volume, tr("Stacks"))}) {
         bool hasHeading = false;
-        for (const OperationInfo* operation : catalogue()) {
+        for (const OperationInfo* operation : ops::catalogue()) {
             const MatchRank rank = operation->role == role ? matchRankOf(*operation, search_->text()) : MatchRank::None;
             if (rank == MatchRank::None)
                 continue;
             if (!std::exchange(hasHeading, true))
                 (new QListWidgetItem(heading, list_))->setFlags(Qt::NoItemFlags);
-            auto* item = new QListWidgetItem(translated(operation->label), list_);
-            item->setData(Qt::UserRole, toQt(operation->name));
+            auto* item = new QListWidgetItem(model::translated(operation->label), list_);
+            item->setData(Qt::UserRole, model::toQt(operation->name));
             if (rank > bestRank) {
                 bestRank = rank;
                 best = item;
@@ -102,13 +102,13 @@ void StepPicker::fill()
 const OperationInfo* StepPicker::current() const
 {
     const QString name = list_->currentIndex().data(Qt::UserRole).toString();
-    return name.isEmpty() ? nullptr : &findOperation(catalogue(), name.toStdString());
+    return name.isEmpty() ? nullptr : &findOperation(ops::catalogue(), name.toStdString());
 }
 
 void StepPicker::describeCurrent()
 {
     if (current())
-        summary_->setText(translated(current()->summary));
+        summary_->setText(model::translated(current()->summary));
     else
         summary_->setText(list_->count() == 0 ? tr("No matching steps.") : QString());
 }
@@ -124,7 +124,7 @@ void StepPicker::choose()
 void StepPicker::keyPressEvent(QKeyEvent* event)
 {
     // The search field keeps the focus; keys that it ignores arrive here.
-    const int direction = arrowDirection(*event).y();
+    const int direction = widgets::arrowDirection(*event).y();
     for (int row = list_->currentRow() + direction; direction != 0 && list_->item(row); row += direction) {
         if (list_->item(row)->flags() != Qt::NoItemFlags) {
             list_->setCurrentRow(row);
@@ -134,4 +134,4 @@ void StepPicker::keyPressEvent(QKeyEvent* event)
     QFrame::keyPressEvent(event);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

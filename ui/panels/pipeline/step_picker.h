@@ -8,7 +8,7 @@ class QLabel;
 class QLineEdit;
 class QListWidget;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Searchable pop-up list of the operations, for adding a step. Deletes itself on close.
 class StepPicker : public QFrame {
@@ -37,4 +37,4 @@ private:
     QLabel* summary_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -7,12 +7,12 @@
 #include <QGridLayout>
 #include <QLineEdit>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 TextEditor::TextEditor(const Setting& setting, const QString& placeholder)
-    : SettingEditor(setting), line_(new QLineEdit), problem_(makeWrappedLabel({}, Role::Problem))
+    : SettingEditor(setting), line_(new QLineEdit), problem_(widgets::makeWrappedLabel({}, widgets::Role::Problem))
 {
-    line_->setAccessibleName(translated(setting.label));
+    line_->setAccessibleName(model::translated(setting.label));
     line_->setPlaceholderText(placeholder);
     line_->setAcceptDrops(false);
     problem_->hide();
@@ -20,7 +20,7 @@ TextEditor::TextEditor(const Setting& setting, const QString& placeholder)
     layout->setContentsMargins({});
     layout->setSpacing(4);
     layout->setColumnStretch(0, 1);
-    layout->addWidget(makeLabel(translated(setting.label)), 0, 0);
+    layout->addWidget(widgets::makeLabel(model::translated(setting.label)), 0, 0);
     if (isLong(setting)) {
         layout->addWidget(line_, 1, 0, 1, 2);
     } else {
@@ -47,7 +47,7 @@ void TextEditor::load(const Settings& settings)
     const Value& value = settings.valueOf(setting());
     if (std::exchange(shown_, value) == value)
         return;
-    line_->setText(settings.has(setting().name) ? toQt(formatValue(value)) : QString());
+    line_->setText(settings.has(setting().name) ? model::toQt(formatValue(value)) : QString());
     problem_->hide();
 }
 
@@ -65,4 +65,4 @@ void TextEditor::apply()
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -7,7 +7,7 @@
 class QLabel;
 class QLineEdit;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Line edit for a setting. The value is applied when typing pauses; an invalid one shows an error instead.
 class TextEditor : public SettingEditor {
@@ -30,4 +30,4 @@ private:
     Value shown_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

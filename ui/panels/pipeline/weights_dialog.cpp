@@ -16,7 +16,7 @@
 
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 class WeightsModel : public QAbstractTableModel {
 public:
@@ -78,7 +78,7 @@ private:
 
 WeightsDialog::WeightsDialog(const Matrix& start, QWidget* parent)
     : QDialog(parent), model_(new WeightsModel(start, this)), columns_(new QSpinBox), rows_(new QSpinBox),
-      hint_(makeWrappedLabel())
+      hint_(widgets::makeWrappedLabel())
 {
     setWindowTitle(tr("Weights"));
     setAttribute(Qt::WA_DeleteOnClose);
@@ -90,7 +90,7 @@ WeightsDialog::WeightsDialog(const Matrix& start, QWidget* parent)
         box->setButtonSymbols(QAbstractSpinBox::NoButtons);
         box->setKeyboardTracking(false);
         box->setAccessibleName(label);
-        sizes->addWidget(makeLabel(label));
+        sizes->addWidget(widgets::makeLabel(label));
         sizes->addWidget(box);
         sizes->addSpacing(8);
         connect(box, &QSpinBox::valueChanged, this, [this] { model_->resize(rows_->value(), columns_->value()); });
@@ -110,7 +110,7 @@ WeightsDialog::WeightsDialog(const Matrix& start, QWidget* parent)
         header->setMinimumSectionSize(header == grid->verticalHeader() ? 26 : 56);
         header->setSectionResizeMode(QHeaderView::Stretch);
     }
-    setRole(*grid, Role::Card);
+    widgets::setRole(*grid, widgets::Role::Card);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
 
     auto* layout = new QVBoxLayout(this);
@@ -145,7 +145,7 @@ void WeightsDialog::paste()
     try {
         model_->replace(parseMatrix(decodeText(QGuiApplication::clipboard()->text().toStdString())));
     } catch (const Error& error) {
-        setRole(*hint_, Role::Problem);
+        widgets::setRole(*hint_, widgets::Role::Problem);
         hint_->setText(tr("Cannot paste: %1").arg(error.what()));
     }
 }
@@ -157,9 +157,9 @@ void WeightsDialog::describe()
     const QSignalBlocker rowsBlocker(rows_);
     columns_->setValue(weights.columns);
     rows_->setValue(weights.rows);
-    setRole(*hint_, Role::Dim);
+    widgets::setRole(*hint_, widgets::Role::Dim);
     hint_->setText(
         tr("Sum: %1. Fractions such as 1/9 work too.").arg(std::reduce(weights.values.begin(), weights.values.end())));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -7,7 +7,7 @@
 class QLabel;
 class QSpinBox;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 class WeightsModel;
 
@@ -35,4 +35,4 @@ private:
     QLabel* hint_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -6,12 +6,12 @@
 #include <cmath>
 #include <numeric>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-void DetectionsModel::setList(SharedPreview preview, DetectionList list)
+void DetectionsModel::setList(controllers::SharedPreview preview, DetectionList list)
 {
     beginResetModel();
-    quantities_ = quantitiesOf(layerIn(list), preview && preview->result.measurements.isTracked);
+    quantities_ = analysis::quantitiesOf(layerIn(list), preview && preview->result.measurements.isTracked);
     scale_ = preview ? UnitScale::of(preview->result) : UnitScale();
     if (list.index() != list_.index() || sortColumn_ >= columnCount())
         sortColumn_ = 0;
@@ -66,7 +66,7 @@ QString DetectionsModel::asText(std::span<const int> detections) const
             text += value ? fmt::format("\t{}", static_cast<float>(*value)) : "\t";
         }
     }
-    return toQt(text + '\n');
+    return model::toQt(text + '\n');
 }
 
 void DetectionsModel::setHovered(std::optional<int> detection)
@@ -93,7 +93,7 @@ QVariant DetectionsModel::data(const QModelIndex& cell, int role) const
     if (role == Qt::TextAlignmentRole)
         return QVariant::fromValue(Qt::AlignRight | Qt::AlignVCenter);
     if (role == Qt::BackgroundRole && order_[cell.row()] == hovered_)
-        return colours().hover;
+        return widgets::colours().hover;
     if (role != Qt::DisplayRole)
         return {};
     const int detection = order_[cell.row()];
@@ -115,10 +115,10 @@ QVariant DetectionsModel::headerData(int section, Qt::Orientation orientation, i
     const QString arrow = sortOrder_ == Qt::AscendingOrder ? "↑ " : "↓ ";
     if (section == 0)
         return "#";
-    const Quantity& quantity = quantityIn(section);
+    const analysis::Quantity& quantity = quantityIn(section);
     const bool hasUnits = scale_.isCalibrated() || quantities_.back().dimension == Dimension::Speed;
-    return (section == sortColumn_ ? arrow : QString()) + translated(quantity.name) +
-           (hasUnits ? '\n' + toQt(scale_.symbol(quantity.dimension)) : QString());
+    return (section == sortColumn_ ? arrow : QString()) + model::translated(quantity.name) +
+           (hasUnits ? '\n' + model::toQt(scale_.symbol(quantity.dimension)) : QString());
 }
 
 void DetectionsModel::sort(int column, Qt::SortOrder order)
@@ -159,7 +159,7 @@ int DetectionsModel::decimalsIn(int column) const
     // Show coordinates and lengths to about 0.01 pixel for circles and lines, and 0.1 pixel for the other kinds.
     const int ofLengths = (layer() == Layer::Circles || layer() == Layer::Lines ? 2 : 1) -
                           static_cast<int>(std::lround(std::log10(scale_.x)));
-    const Quantity& quantity = quantityIn(column);
+    const analysis::Quantity& quantity = quantityIn(column);
     switch (quantity.dimension) {
     case Dimension::Count:
         return 0;
@@ -174,4 +174,4 @@ int DetectionsModel::decimalsIn(int column) const
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

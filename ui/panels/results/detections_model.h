@@ -6,7 +6,7 @@
 #include <QAbstractTableModel>
 #include <QItemSelection>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// A view of a preview's detections of one kind. The preview must outlive it.
 using DetectionList = std::variant<std::span<const Circle>, std::span<const Line>, std::span<const Segment>,
@@ -25,7 +25,7 @@ class DetectionsModel : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setList(SharedPreview preview, DetectionList list);
+    void setList(controllers::SharedPreview preview, DetectionList list);
     Layer layer() const { return layerIn(list_); }
 
     /// These convert between table rows and indices into the detection list.
@@ -50,13 +50,13 @@ public:
 
 private:
     void sortRows();
-    const Quantity& quantityIn(int column) const { return quantities_[column - 1]; }
+    const analysis::Quantity& quantityIn(int column) const { return quantities_[column - 1]; }
     std::optional<double> valueOf(int detection, int column) const;
     int decimalsIn(int column) const;
 
-    SharedPreview preview_;
+    controllers::SharedPreview preview_;
     DetectionList list_;
-    std::span<const Quantity> quantities_;
+    std::span<const analysis::Quantity> quantities_;
     UnitScale scale_;
     std::vector<int> order_, rows_;
     std::optional<int> hovered_;
@@ -64,4 +64,4 @@ private:
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -4,12 +4,12 @@
 
 #include <QPainter>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 void NumberDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& cell) const
 {
     if (std::exchange(font_, option.font) != font_)
-        numberPainter_ = NumberPainter(font_);
+        numberPainter_ = widgets::NumberPainter(font_);
     constexpr int margin = 3;
     const QString number = cell.data().toString();
     const double left = option.rect.right() + 1 - margin - numberPainter_.widthOf(number);
@@ -18,13 +18,13 @@ void NumberDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option
         return;
     }
     if (option.state & QStyle::State_Selected)
-        painter->fillRect(option.rect, colours().selection);
+        painter->fillRect(option.rect, widgets::colours().selection);
     else if (const QVariant background = cell.data(Qt::BackgroundRole); background.isValid())
         painter->fillRect(option.rect, background.value<QColor>());
     const int baseline =
         option.rect.top() + (option.rect.height() - option.fontMetrics.height()) / 2 + option.fontMetrics.ascent();
     numberPainter_.add(number, QPointF(left, baseline));
-    numberPainter_.paint(*painter, colours().text);
+    numberPainter_.paint(*painter, widgets::colours().text);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -4,7 +4,7 @@
 
 #include <QStyledItemDelegate>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Item delegate that paints numbers directly. Painting through the style sheet is too slow while a slider is dragged.
 class NumberDelegate : public QStyledItemDelegate {
@@ -15,7 +15,7 @@ public:
 
 private:
     mutable QFont font_;
-    mutable NumberPainter numberPainter_{font_};
+    mutable widgets::NumberPainter numberPainter_{font_};
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -16,7 +16,7 @@
 #include "engine/analysis/statistics.h"
 #include "ui/model/qt_support.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 QString detailOf(const FrameResult& result, Layer kind, int count)
@@ -25,7 +25,8 @@ QString detailOf(const FrameResult& result, Layer kind, int count)
         return ResultsView::tr("x cos θ + y sin θ = rho");
     if (kind == Layer::Objects)
         return ResultsView::tr("Inliers are the keypoint matches that agree on the object's position.");
-    const Quantity& size = kind == Layer::Keypoints ? *findQuantity(kind, "size") : sizeQuantityOf(kind);
+    const analysis::Quantity& size =
+        kind == Layer::Keypoints ? *analysis::findQuantity(kind, "size") : analysis::sizeQuantityOf(kind);
     const UnitScale scale = UnitScale::of(result);
     std::vector<double> sizes(count);
     for (int i = 0; i < count; ++i)
@@ -33,19 +34,20 @@ QString detailOf(const FrameResult& result, Layer kind, int count)
     const QString unlessKeypoints =
         kind == Layer::Circles ? ResultsView::tr("Diameter %1") : ResultsView::tr("Length %1");
     return (kind == Layer::Keypoints ? ResultsView::tr("Size %1") : unlessKeypoints)
-        .arg(toQt(BasicStatistics::of(sizes).formatMeanSd(scale.symbol(Dimension::Length))));
+        .arg(model::toQt(analysis::BasicStatistics::of(sizes).formatMeanSd(scale.symbol(Dimension::Length))));
 }
 
 QString countOf(const DetectionList& detections)
 {
-    return describeCount(layerIn(detections), std::visit(std::ranges::size, detections));
+    return controllers::describeCount(layerIn(detections), std::visit(std::ranges::size, detections));
 }
 
 } // namespace
 
-ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
+ResultsView::ResultsView(model::Workspace& workspace, controllers::EngineBridge& engine)
     : workspace_(workspace), selectionModel_(workspace.selectionModel()), engine_(engine), kinds_(new QComboBox),
-      summary_(makeLabel({}, Role::Title)), detail_(makeWrappedLabel({}, Role::Dim)), table_(new QTableView),
+      summary_(widgets::makeLabel({}, widgets::Role::Title)),
+      detail_(widgets::makeWrappedLabel({}, widgets::Role::Dim)), table_(new QTableView),
       model_(new DetectionsModel(this))
 {
     kinds_->setAccessibleName(tr("Kind of finding"));
@@ -79,17 +81,17 @@ ResultsView::ResultsView(Workspace& workspace, EngineBridge& engine)
 
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ResultsView::publishSelection);
     connect(table_, &QTableView::entered, this, [this](const QModelIndex& cell) {
-        selectionModel_.hover(DetectionIndex{model_->layer(), model_->detectionInRow(cell.row())});
+        selectionModel_.hover(render::DetectionIndex{model_->layer(), model_->detectionInRow(cell.row())});
     });
     connect(table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &ResultsView::syncSelection,
             Qt::QueuedConnection);
-    connect(&selectionModel_, &SelectionModel::selectionChanged, this, &ResultsView::syncSelection);
-    connect(&selectionModel_, &SelectionModel::hoverChanged, this, &ResultsView::syncHover);
+    connect(&selectionModel_, &model::SelectionModel::selectionChanged, this, &ResultsView::syncSelection);
+    connect(&selectionModel_, &model::SelectionModel::hoverChanged, this, &ResultsView::syncHover);
     connect(kinds_, &QComboBox::activated, this, [this] {
         selectionModel_.clear();
         showChosenKind();
     });
-    connect(&engine, &EngineBridge::previewChanged, this, &ResultsView::refresh);
+    connect(&engine, &controllers::EngineBridge::previewChanged, this, &ResultsView::refresh);
     refresh();
 }
 
@@ -98,7 +100,7 @@ bool ResultsView::eventFilter(QObject* /*watched*/, QEvent* event)
     if (event->type() == QEvent::Leave)
         selectionModel_.hover(std::nullopt);
 
-    if (const SharedPreview shown = engine_.preview();
+    if (const controllers::SharedPreview shown = engine_.preview();
         shown && event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Delete) {
         workspace_.deleteSelectedCircles(shown->result);
         return true;
@@ -144,7 +146,7 @@ void ResultsView::syncSelection()
 
 void ResultsView::syncHover()
 {
-    const std::optional<DetectionIndex>& hovered = selectionModel_.hovered();
+    const std::optional<render::DetectionIndex>& hovered = selectionModel_.hovered();
     const bool isListed = hovered && hovered->layer == model_->layer() && hovered->index < model_->rowCount();
     model_->setHovered(isListed ? std::optional(hovered->index) : std::nullopt);
     if (isListed && !table_->underMouse())
@@ -194,4 +196,4 @@ void ResultsView::showChosenKind()
         detail_->setText(detailOf(engine_.preview()->result, model_->layer(), model_->rowCount()));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

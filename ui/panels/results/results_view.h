@@ -9,14 +9,14 @@ class QComboBox;
 class QLabel;
 class QTableView;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Summary and table of the current frame's detections. It shares its selection and hover with the viewer.
 class ResultsView : public QWidget {
     Q_OBJECT
 
 public:
-    ResultsView(Workspace& workspace, EngineBridge& engine);
+    ResultsView(model::Workspace& workspace, controllers::EngineBridge& engine);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -28,9 +28,9 @@ private:
     void syncSelection();
     void syncHover();
 
-    Workspace& workspace_;
-    SelectionModel& selectionModel_;
-    EngineBridge& engine_;
+    model::Workspace& workspace_;
+    model::SelectionModel& selectionModel_;
+    controllers::EngineBridge& engine_;
     bool isSyncing_ = false; ///< Prevents a feedback loop between the table and the selection model
     std::vector<DetectionList> lists_;
     QComboBox* kinds_;
@@ -40,4 +40,4 @@ private:
     DetectionsModel* model_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -5,10 +5,10 @@
 #include "ui/widgets/icons.h"
 #include "ui/widgets/widgets.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
-QString iconFor(const Source& source)
+QString iconFor(const model::Source& source)
 {
     if (!source.problem.isEmpty())
         return "warning";
@@ -23,28 +23,30 @@ QString iconFor(const Source& source)
 QImage thumbnailOf(FrameSource& frames)
 {
     const Image image =
-        mipmapsOf(frames.read(frames.frameRate() ? 0 : frames.frameCount() / 2, allocateOnHeap).image).back();
-    return render(image, DisplayMapping::of(IntensityStats::of(image, image.type())))
+        render::mipmapsOf(frames.read(frames.frameRate() ? 0 : frames.frameCount() / 2, allocateOnHeap).image).back();
+    return render::render(image, render::DisplayMapping::of(render::IntensityStats::of(image, image.type())))
         .scaled(SourcesModel::thumbnailSize, Qt::KeepAspectRatio, Qt::SmoothTransformation);
 }
 
 } // namespace
 
-SourcesModel::SourcesModel(Workspace& workspace, BatchCounter& batchCounter, QObject* parent)
+SourcesModel::SourcesModel(model::Workspace& workspace, controllers::BatchCounter& batchCounter, QObject* parent)
     : QAbstractListModel(parent), workspace_(workspace), batchCounter_(batchCounter)
 {
-    connect(&workspace, &Workspace::sourcesChanged, this, [this] {
+    connect(&workspace, &model::Workspace::sourcesChanged, this, [this] {
         beginResetModel();
         rows_ = static_cast<int>(workspace_.sources().size());
         std::erase_if(thumbnails_, [this](const auto& entry) { return workspace_.rowOf(entry.first) < 0; });
         endResetModel();
     });
-    connect(&workspace, &Workspace::sourceOpened, this, [this](int row) {
+    connect(&workspace, &model::Workspace::sourceOpened, this, [this](int row) {
         thumbnails_.erase(workspace_.sources().at(row).id());
         refresh(row);
     });
-    connect(&batchCounter, &BatchCounter::countsChanged, this, [this](int id) { refresh(workspace_.rowOf(id)); });
-    connect(&batchCounter, &BatchCounter::cleared, this, [this] { Q_EMIT dataChanged(index(0), index(rows_ - 1)); });
+    connect(&batchCounter, &controllers::BatchCounter::countsChanged, this,
+            [this](int id) { refresh(workspace_.rowOf(id)); });
+    connect(&batchCounter, &controllers::BatchCounter::cleared, this,
+            [this] { Q_EMIT dataChanged(index(0), index(rows_ - 1)); });
     connect(this, &SourcesModel::thumbnailRequested, this, &SourcesModel::makeThumbnail);
 }
 
@@ -59,7 +61,7 @@ void SourcesModel::makeThumbnail(int sourceId)
     thumbnails_[sourceId] = {};
     worker_.post([this, sourceId, frames = workspace_.sources().at(workspace_.rowOf(sourceId)).frames] {
         try {
-            postTo(this, [this, sourceId, thumbnail = closing_ ? QImage() : thumbnailOf(*frames)] {
+            model::postTo(this, [this, sourceId, thumbnail = closing_ ? QImage() : thumbnailOf(*frames)] {
                 thumbnails_[sourceId] = thumbnail;
                 refresh(workspace_.rowOf(sourceId));
             });
@@ -78,14 +80,15 @@ QVariant SourcesModel::data(const QModelIndex& cell, int role) const
 {
     if (cell.row() >= std::ssize(workspace_.sources()))
         return {};
-    const Source& source = workspace_.sources()[cell.row()];
+    const model::Source& source = workspace_.sources()[cell.row()];
     switch (role) {
     case Qt::DisplayRole:
         return source.name;
     case Qt::DecorationRole:
         return decorationOf(source);
     case Qt::ToolTipRole:
-        return plainToolTip(problemOf(source).isEmpty() ? toQt(source.input().path) : problemOf(source));
+        return widgets::plainToolTip(problemOf(source).isEmpty() ? model::toQt(source.input().path)
+                                                                 : problemOf(source));
     case Qt::AccessibleDescriptionRole:
     case Detail:
         return detailOf(source);
@@ -96,25 +99,25 @@ QVariant SourcesModel::data(const QModelIndex& cell, int role) const
     }
 }
 
-QVariant SourcesModel::decorationOf(const Source& source) const
+QVariant SourcesModel::decorationOf(const model::Source& source) const
 {
     const auto known = thumbnails_.find(source.id());
     if (known != thumbnails_.end() && !known->second.isNull())
         return known->second;
     if (known == thumbnails_.end() && source.frames)
         Q_EMIT thumbnailRequested(source.id());
-    return lineIcon(iconFor(source));
+    return widgets::lineIcon(iconFor(source));
 }
 
-QString SourcesModel::problemOf(const Source& source) const
+QString SourcesModel::problemOf(const model::Source& source) const
 {
-    const SourceCounts* counts = batchCounter_.countsOf(source.id());
+    const controllers::SourceCounts* counts = batchCounter_.countsOf(source.id());
     return source.problem.isEmpty() && counts ? counts->problem : source.problem;
 }
 
-QString SourcesModel::detailOf(const Source& source) const
+QString SourcesModel::detailOf(const model::Source& source) const
 {
-    const SourceCounts* counts = batchCounter_.countsOf(source.id());
+    const controllers::SourceCounts* counts = batchCounter_.countsOf(source.id());
     if (source.isMissing)
         return tr("Missing");
     if (!source.problem.isEmpty() || (counts && counts->hasFailed))
@@ -127,7 +130,7 @@ QString SourcesModel::detailOf(const Source& source) const
     if (counts && counts->skipped > 0)
         parts << tr("%L1 unreadable").arg(counts->skipped);
     for (const auto& [layer, count] : counts ? counts->byLayer : std::map<Layer, std::size_t>())
-        parts << describeCount(layer, count);
+        parts << controllers::describeCount(layer, count);
     if (counts && !counts->isComplete)
         parts << tr("%L1 of %L2").arg(counts->frames).arg(frames);
     else if (frames > 1)
@@ -135,4 +138,4 @@ QString SourcesModel::detailOf(const Source& source) const
     return parts.isEmpty() ? tr("Image") : parts.join(" · ");
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

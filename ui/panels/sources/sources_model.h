@@ -4,7 +4,7 @@
 
 #include <QAbstractListModel>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// List model of the workspace's sources, with thumbnails and detection counts. A thumbnail is made when its row is
 /// first shown.
@@ -17,7 +17,7 @@ public:
     /// Twice the displayed size, for high-DPI screens.
     static constexpr QSize thumbnailSize{96, 68};
 
-    SourcesModel(Workspace& workspace, BatchCounter& batchCounter, QObject* parent);
+    SourcesModel(model::Workspace& workspace, controllers::BatchCounter& batchCounter, QObject* parent);
     ~SourcesModel() override { closing_ = true; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -28,17 +28,17 @@ Q_SIGNALS:
 
 private:
     void makeThumbnail(int sourceId);
-    QString problemOf(const Source& source) const;
-    QString detailOf(const Source& source) const;
-    QVariant decorationOf(const Source& source) const;
+    QString problemOf(const model::Source& source) const;
+    QString detailOf(const model::Source& source) const;
+    QVariant decorationOf(const model::Source& source) const;
     void refresh(int row);
 
-    Workspace& workspace_;
-    BatchCounter& batchCounter_;
+    model::Workspace& workspace_;
+    controllers::BatchCounter& batchCounter_;
     int rows_ = 0;
     std::map<int, QImage> thumbnails_; ///< By source ID; a null image is still being made
     std::atomic<bool> closing_ = false;
     WorkerPool worker_{1};
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -11,7 +11,7 @@
 #include <QStyledItemDelegate>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 /// Paints a source's thumbnail, with its name and a line of detail beside it.
@@ -30,8 +30,9 @@ public:
         painter->save();
         painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
         if (option.state & (QStyle::State_Selected | QStyle::State_MouseOver)) {
-            painter->setPen(option.state & QStyle::State_HasFocus ? QPen(colours().accent) : Qt::NoPen);
-            painter->setBrush(option.state & QStyle::State_Selected ? colours().selection : colours().hover);
+            painter->setPen(option.state & QStyle::State_HasFocus ? QPen(widgets::colours().accent) : Qt::NoPen);
+            painter->setBrush(option.state & QStyle::State_Selected ? widgets::colours().selection
+                                                                    : widgets::colours().hover);
             painter->drawRoundedRect(QRectF(row).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
         }
 
@@ -48,10 +49,11 @@ public:
         QRect line(slot.right() + 9, row.center().y() + 1 - option.fontMetrics.height(), 0,
                    option.fontMetrics.height());
         line.setRight(row.right() - margin);
-        painter->setPen(colours().text);
+        painter->setPen(widgets::colours().text);
         painter->drawText(line, Qt::AlignVCenter,
                           option.fontMetrics.elidedText(cell.data().toString(), Qt::ElideMiddle, line.width()));
-        painter->setPen(cell.data(SourcesModel::HasProblem).toBool() ? colours().problem : colours().dim);
+        painter->setPen(cell.data(SourcesModel::HasProblem).toBool() ? widgets::colours().problem
+                                                                     : widgets::colours().dim);
         painter->drawText(
             line.translated(0, line.height()), Qt::AlignVCenter,
             option.fontMetrics.elidedText(cell.data(SourcesModel::Detail).toString(), Qt::ElideRight, line.width()));
@@ -65,8 +67,8 @@ private:
 
 } // namespace
 
-SourcesPanel::SourcesPanel(Workspace& workspace, BatchCounter& batchCounter)
-    : Panel("sources", tr("Sources")), runAll_(new QAction(this))
+SourcesPanel::SourcesPanel(model::Workspace& workspace, controllers::BatchCounter& batchCounter)
+    : widgets::Panel("sources", tr("Sources")), runAll_(new QAction(this))
 {
     auto* list = new QListView;
     auto* model = new SourcesModel(workspace, batchCounter, list);
@@ -80,15 +82,15 @@ SourcesPanel::SourcesPanel(Workspace& workspace, BatchCounter& batchCounter)
     list->setMinimumHeight(48);
     setWidget(list);
 
-    auto* remove = new QAction(lineIcon("close"), tr("Close this source"), this);
+    auto* remove = new QAction(widgets::lineIcon("close"), tr("Close this source"), this);
     remove->setShortcut(QKeySequence::Delete);
     remove->setShortcutContext(Qt::WidgetShortcut);
     list->addAction(remove);
     runAll_->setShortcut(Qt::Key_F5);
-    QToolButton* runButton = makeButton(runAll_, Qt::ToolButtonTextBesideIcon,
-                                        tr("Run the pipeline on every source, and count what it finds"));
+    QToolButton* runButton = widgets::makeButton(runAll_, Qt::ToolButtonTextBesideIcon,
+                                                 tr("Run the pipeline on every source, and count what it finds"));
     addToHeader(runButton);
-    addToHeader(makeButton(remove, Qt::ToolButtonIconOnly));
+    addToHeader(widgets::makeButton(remove, Qt::ToolButtonIconOnly));
 
     const auto syncSelection = [=, this, &workspace] {
         remove->setEnabled(workspace.currentSource() != nullptr);
@@ -100,12 +102,12 @@ SourcesPanel::SourcesPanel(Workspace& workspace, BatchCounter& batchCounter)
         if (label == runAll_->text())
             return;
         runAll_->setText(label);
-        runAll_->setIcon(lineIcon(batchCounter.isRunning() ? "stop" : "run"));
+        runAll_->setIcon(widgets::lineIcon(batchCounter.isRunning() ? "stop" : "run"));
         runButton->setAccessibleName(label);
     };
-    connect(&workspace, &Workspace::sourcesChanged, this, syncSelection);
-    connect(&workspace, &Workspace::currentSourceChanged, this, syncSelection);
-    connect(&batchCounter, &BatchCounter::progressChanged, this, updateRunAction);
+    connect(&workspace, &model::Workspace::sourcesChanged, this, syncSelection);
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, syncSelection);
+    connect(&batchCounter, &controllers::BatchCounter::progressChanged, this, updateRunAction);
     connect(runAll_, &QAction::triggered, &batchCounter,
             [&batchCounter] { batchCounter.isRunning() ? batchCounter.cancel() : batchCounter.start(); });
     connect(remove, &QAction::triggered, this, [&workspace] { workspace.removeSource(workspace.currentRow()); });
@@ -115,4 +117,4 @@ SourcesPanel::SourcesPanel(Workspace& workspace, BatchCounter& batchCounter)
     updateRunAction();
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -3,14 +3,14 @@
 #include "ui/controllers/engine_bridge.h"
 #include "ui/widgets/panel.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Dock that lists the open files and folders, with the number of detections in each.
-class SourcesPanel : public Panel {
+class SourcesPanel : public widgets::Panel {
     Q_OBJECT
 
 public:
-    SourcesPanel(Workspace& workspace, BatchCounter& batchCounter);
+    SourcesPanel(model::Workspace& workspace, controllers::BatchCounter& batchCounter);
 
     /// Starts the BatchCounter, or cancels it if it is running.
     QAction* runAllAction() const { return runAll_; }
@@ -19,4 +19,4 @@ private:
     QAction* runAll_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

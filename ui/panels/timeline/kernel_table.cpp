@@ -5,7 +5,7 @@
 
 #include <QHeaderView>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 enum Column { Name, Count, Median, P95, Share, Compiling };
@@ -51,10 +51,10 @@ KernelTable::KernelTable()
     sortByColumn(Share, Qt::DescendingOrder);
 }
 
-void KernelTable::setKernels(std::span<const KernelStats> kernels)
+void KernelTable::setKernels(std::span<const io::KernelStats> kernels)
 {
     double total = 0;
-    for (const KernelStats& kernel : kernels)
+    for (const io::KernelStats& kernel : kernels)
         total += kernel.total;
 
     // Reuse the rows, so that the table keeps its scroll position.
@@ -64,16 +64,17 @@ void KernelTable::setKernels(std::span<const KernelStats> kernels)
     for (int i = 0; i < std::ssize(kernels); ++i) {
         if (i == topLevelItemCount())
             addTopLevelItem(new Row);
-        const KernelStats& kernel = kernels[i];
+        const io::KernelStats& kernel = kernels[i];
         auto& row = static_cast<Row&>(*topLevelItem(i));
-        row.setText(Name, toQt(kernel.name));
+        row.setText(Name, model::toQt(kernel.name));
         row.set(Count, kernel.count, QString("%L1").arg(kernel.count));
-        row.set(Median, kernel.median, describeDuration(kernel.median));
-        row.set(P95, kernel.p95, describeDuration(kernel.p95));
+        row.set(Median, kernel.median, widgets::describeDuration(kernel.median));
+        row.set(P95, kernel.p95, widgets::describeDuration(kernel.p95));
         row.set(Share, kernel.total, tr("%1%").arg(total > 0 ? qRound(100 * kernel.total / total) : 0));
-        row.set(Compiling, kernel.compiling, kernel.compiling > 0 ? describeDuration(kernel.compiling) : QString());
+        row.set(Compiling, kernel.compiling,
+                kernel.compiling > 0 ? widgets::describeDuration(kernel.compiling) : QString());
     }
     setSortingEnabled(true);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

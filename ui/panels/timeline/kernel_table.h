@@ -4,7 +4,7 @@
 
 #include <QTreeWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Sortable table of each kernel's launch count and times.
 class KernelTable : public QTreeWidget {
@@ -13,9 +13,9 @@ class KernelTable : public QTreeWidget {
 public:
     KernelTable();
 
-    void setKernels(std::span<const KernelStats> kernels);
+    void setKernels(std::span<const io::KernelStats> kernels);
 
     QSize sizeHint() const override { return {460, 100}; }
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

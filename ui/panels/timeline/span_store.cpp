@@ -3,28 +3,28 @@
 #include <algorithm>
 #include <ranges>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-void SpanStore::add(SharedSpanBatch batch)
+void SpanStore::add(io::SharedSpanBatch batch)
 {
     for (const Span& span : batch->spans)
         tracks_[TrackKey::of(span, *batch)].add(span, *batch);
     spans_ += batch->spans.size();
     if (!batch->isCompilation() || isEmpty())
         updateLatestRun(*batch);
-    const TimeRange range = batch->range();
+    const io::TimeRange range = batch->range();
     const bool isCompilation = batch->isCompilation();
     batches_.push_back({std::move(batch), range, isCompilation});
 
     for (; spans_ > maxSpans_ && batches_.size() > 1; batches_.pop_front()) {
-        const SpanBatch& oldest = *batches_.front().batch;
+        const io::SpanBatch& oldest = *batches_.front().batch;
         for (const Span& span : oldest.spans)
             tracks_.at(TrackKey::of(span, oldest)).remove(span);
         spans_ -= oldest.spans.size();
     }
 }
 
-void SpanStore::updateLatestRun(const SpanBatch& batch)
+void SpanStore::updateLatestRun(const io::SpanBatch& batch)
 {
     // Check span by span, because compiling kernels can cause a pause within one frame.
     constexpr std::chrono::milliseconds longPause(250);
@@ -52,9 +52,9 @@ std::size_t SpanStore::count(Lane lane) const
     return total;
 }
 
-std::vector<SharedSpanBatch> SpanStore::batchesIn(TimeRange range, std::size_t maxSpans) const
+std::vector<io::SharedSpanBatch> SpanStore::batchesIn(io::TimeRange range, std::size_t maxSpans) const
 {
-    std::vector<SharedSpanBatch> found;
+    std::vector<io::SharedSpanBatch> found;
     std::size_t spans = 0;
     for (const StoredBatch& stored : std::views::reverse(batches_)) {
         if (stored.isCompilation || (spans < maxSpans && stored.range.intersects(range))) {
@@ -66,11 +66,11 @@ std::vector<SharedSpanBatch> SpanStore::batchesIn(TimeRange range, std::size_t m
     return found;
 }
 
-std::vector<SharedSpanBatch> SpanStore::frameOf(const SpanBatch& batch) const
+std::vector<io::SharedSpanBatch> SpanStore::frameOf(const io::SpanBatch& batch) const
 {
-    std::vector<SharedSpanBatch> found;
+    std::vector<io::SharedSpanBatch> found;
     for (const StoredBatch& stored : batches_) {
-        const SpanBatch& other = *stored.batch;
+        const io::SpanBatch& other = *stored.batch;
         if (&other == &batch || (other.job == batch.job && !stored.isCompilation && !batch.isCompilation() &&
                                  other.frame() == batch.frame()))
             found.push_back(stored.batch);
@@ -78,9 +78,9 @@ std::vector<SharedSpanBatch> SpanStore::frameOf(const SpanBatch& batch) const
     return found;
 }
 
-TimeRange SpanStore::fullRange() const
+io::TimeRange SpanStore::fullRange() const
 {
-    TimeRange all = batches_.back().range;
+    io::TimeRange all = batches_.back().range;
     for (const auto& [key, track] : tracks_) {
         if (!track.entries().empty())
             all = all.united({track.entries().front().start, track.entries().back().maxEnd});
@@ -88,7 +88,7 @@ TimeRange SpanStore::fullRange() const
     return all;
 }
 
-TimeRange SpanStore::recentActivity() const
+io::TimeRange SpanStore::recentActivity() const
 {
     constexpr std::size_t framesToFollow = 5;
     Clock::time_point start = latest_;
@@ -97,4 +97,4 @@ TimeRange SpanStore::recentActivity() const
     return {std::max(start, runStart_), latest_};
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

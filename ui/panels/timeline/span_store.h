@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Identifies a timeline track: a host thread or a device's command queue.
 struct TrackKey {
@@ -12,7 +12,7 @@ struct TrackKey {
     Lane lane = Lane::Decode;
     int thread = 0;
 
-    static TrackKey of(const Span& span, const SpanBatch& batch)
+    static TrackKey of(const Span& span, const io::SpanBatch& batch)
     {
         return {isDeviceLane(span.lane) ? batch.device : "", span.lane, span.thread};
     }
@@ -24,7 +24,7 @@ class SpanStore {
 public:
     explicit SpanStore(std::size_t maxSpans = 1 << 20) : maxSpans_(maxSpans) {}
 
-    void add(SharedSpanBatch batch);
+    void add(io::SharedSpanBatch batch);
 
     const std::map<TrackKey, SpanTrack>& tracks() const { return tracks_; }
     std::size_t count(Lane lane) const;
@@ -32,29 +32,29 @@ public:
 
     /// The latest batches that intersect the range, up to about `maxSpans` spans, plus all compilations. The result may
     /// be used on any thread.
-    std::vector<SharedSpanBatch> batchesIn(TimeRange range, std::size_t maxSpans = SIZE_MAX) const;
+    std::vector<io::SharedSpanBatch> batchesIn(io::TimeRange range, std::size_t maxSpans = SIZE_MAX) const;
 
     /// All batches of the same job and frame as this one.
-    std::vector<SharedSpanBatch> frameOf(const SpanBatch& batch) const;
+    std::vector<io::SharedSpanBatch> frameOf(const io::SpanBatch& batch) const;
 
     // The next three require a non-empty store.
 
-    TimeRange fullRange() const;
+    io::TimeRange fullRange() const;
 
     /// The time since the last long pause.
-    TimeRange latestRun() const { return {runStart_, latest_}; }
+    io::TimeRange latestRun() const { return {runStart_, latest_}; }
 
     /// The last few frames of the latest run, which the live view follows.
-    TimeRange recentActivity() const;
+    io::TimeRange recentActivity() const;
 
 private:
     struct StoredBatch {
-        SharedSpanBatch batch;
-        TimeRange range;
+        io::SharedSpanBatch batch;
+        io::TimeRange range;
         bool isCompilation = false;
     };
 
-    void updateLatestRun(const SpanBatch& batch);
+    void updateLatestRun(const io::SpanBatch& batch);
 
     std::size_t maxSpans_;
     std::size_t spans_ = 0;
@@ -63,4 +63,4 @@ private:
     Clock::time_point runStart_ = Clock::time_point::min(), latest_ = Clock::time_point::min();
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

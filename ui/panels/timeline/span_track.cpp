@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-void SpanTrack::add(const Span& span, const SpanBatch& batch)
+void SpanTrack::add(const Span& span, const io::SpanBatch& batch)
 {
     // Spans arrive almost in order, so few later entries need their running totals updated.
     const bool isLast = entries_.empty() || entries_.back().start <= span.start;
@@ -40,14 +40,14 @@ Clock::duration SpanTrack::busyUntil(Clock::time_point time) const
     return last.busy - std::max(last.maxEnd - time, Clock::duration{});
 }
 
-double SpanTrack::busyFraction(TimeRange range) const
+double SpanTrack::busyFraction(io::TimeRange range) const
 {
     if (entries_.empty() || range.length().count() <= 0)
         return 0;
     return inMilliseconds(busyUntil(range.end) - busyUntil(range.start)) / inMilliseconds(range.length());
 }
 
-const SpanTrack::Entry* SpanTrack::nearestIn(TimeRange range) const
+const SpanTrack::Entry* SpanTrack::nearestIn(io::TimeRange range) const
 {
     const Clock::time_point middle = range.start + range.length() / 2;
     const auto later = firstStartingAfter(middle);
@@ -60,4 +60,4 @@ const SpanTrack::Entry* SpanTrack::nearestIn(TimeRange range) const
     return next && (!last || next->start - middle < middle - last->span->end) ? next : last;
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

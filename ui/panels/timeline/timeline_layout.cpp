@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 Clock::duration scaled(Clock::duration duration, double factor)
 {
@@ -25,7 +25,7 @@ QRectF TimelineLayout::TrackGroup::rowOf(std::size_t track) const
             std::max(std::round(static_cast<double>(track + 1) * step) - top - 1, 1.0)};
 }
 
-TimelineLayout::TimelineLayout(const SpanStore& store, QSizeF size, TimeRange range)
+TimelineLayout::TimelineLayout(const SpanStore& store, QSizeF size, io::TimeRange range)
     : store_(store),
       plot_(labelWidth, 0, std::max(size.width() - labelWidth - summaryWidth, 1.0), size.height() - axisHeight),
       range_(range)
@@ -69,7 +69,7 @@ void TimelineLayout::addLane(Lane lane, const std::string& device)
 void TimelineLayout::addDevice(const std::string& device, bool isNamed)
 {
     if (isNamed)
-        groups_.push_back({TrackGroup::Kind::Heading, toQt(device)});
+        groups_.push_back({TrackGroup::Kind::Heading, model::toQt(device)});
     TrackGroup memory{TrackGroup::Kind::MemoryGraph, tr("Memory")};
     for (const Lane lane : {Lane::Upload, Lane::Compute, Lane::Download}) {
         addLane(lane, device);
@@ -88,7 +88,7 @@ Clock::time_point TimelineLayout::timeAt(double x) const
     return range_.start + scaled(range_.length(), (x - plot_.left()) / plot_.width());
 }
 
-QRectF TimelineLayout::barOf(const Span& span, const SpanBatch& batch) const
+QRectF TimelineLayout::barOf(const Span& span, const io::SpanBatch& batch) const
 {
     const SpanTrack* track = &trackOf(span, batch);
     for (const TrackGroup& group : groups_) {
@@ -131,4 +131,4 @@ std::size_t allocatedBytesAt(const TimelineLayout::TrackGroup& group, Clock::tim
     return latest ? latest->span->heldBytes : 0;
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -5,7 +5,7 @@
 #include <QCoreApplication>
 #include <QRectF>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Geometry of the timeline: maps tracks to rows, and times to x coordinates.
 class TimelineLayout {
@@ -29,18 +29,18 @@ public:
     static constexpr double labelWidth = 92, summaryWidth = 68, axisHeight = 20, minGroupHeight = 14;
 
     /// Keeps a reference to the store. Create a new layout for each use.
-    TimelineLayout(const SpanStore& store, QSizeF size, TimeRange range);
+    TimelineLayout(const SpanStore& store, QSizeF size, io::TimeRange range);
 
     const std::vector<TrackGroup>& groups() const { return groups_; }
 
     QRectF plot() const { return plot_; }
-    TimeRange range() const { return range_; }
+    io::TimeRange range() const { return range_; }
     double xOf(Clock::time_point time) const;
     Clock::time_point timeAt(double x) const;
 
     /// The span's rectangle, not clipped to the plot.
-    QRectF barOf(const Span& span, const SpanBatch& batch) const;
-    const SpanTrack& trackOf(const Span& span, const SpanBatch& batch) const
+    QRectF barOf(const Span& span, const io::SpanBatch& batch) const;
+    const SpanTrack& trackOf(const Span& span, const io::SpanBatch& batch) const
     {
         return store_.tracks().at(TrackKey::of(span, batch));
     }
@@ -55,7 +55,7 @@ private:
 
     const SpanStore& store_;
     QRectF plot_;
-    TimeRange range_;
+    io::TimeRange range_;
     std::vector<TrackGroup> groups_;
 };
 
@@ -64,4 +64,4 @@ Clock::duration scaled(Clock::duration duration, double factor);
 /// The device memory allocated at `time`, for a MemoryGraph group.
 std::size_t allocatedBytesAt(const TimelineLayout::TrackGroup& group, Clock::time_point time);
 
-} // namespace ocellus
+} // namespace ocellus::panels

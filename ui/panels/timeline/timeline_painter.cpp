@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 using TrackGroup = TimelineLayout::TrackGroup;
@@ -43,12 +43,12 @@ void paintAxis(QPainter& painter, const TimelineLayout& layout)
     const QRectF plot = layout.plot();
     const double length = inMilliseconds(layout.range().length());
     const double step = roundStep(length * minSpacing / plot.width());
-    painter.setPen(colours().dim);
+    painter.setPen(widgets::colours().dim);
     for (int tick = 0; tick * step <= length; ++tick) {
         const double x = std::round(plot.left() + plot.width() * tick * step / length);
-        painter.fillRect(QRectF(x, 0, 1, plot.bottom()), colours().line);
+        painter.fillRect(QRectF(x, 0, 1, plot.bottom()), widgets::colours().line);
         painter.drawText(QRectF(x - minSpacing / 2, plot.bottom() - 2, minSpacing, TimelineLayout::axisHeight),
-                         Qt::AlignCenter, tick == 0 ? "0" : describeDuration(tick * step));
+                         Qt::AlignCenter, tick == 0 ? "0" : widgets::describeDuration(tick * step));
     }
 }
 
@@ -61,7 +61,7 @@ void paintSpan(QPainter& painter, const Span& span, QRectF bar, const QRectF& pl
     if (bar.width() < minWidthForName || bar.height() < painter.fontMetrics().ascent())
         return;
     const bool isNamed = span.lane == Lane::Compute || span.lane == Lane::Compile;
-    const QString name = isNamed ? toQt(span.name) : TimelineLayout::tr("frame %1").arg(span.frame);
+    const QString name = isNamed ? model::toQt(span.name) : TimelineLayout::tr("frame %1").arg(span.frame);
     painter.setPen(Qt::black);
     painter.drawText(bar.adjusted(4, -2, 0, 2), Qt::AlignVCenter,
                      painter.fontMetrics().elidedText(name, Qt::ElideRight, static_cast<int>(bar.width()) - 6));
@@ -76,7 +76,7 @@ void paintTrack(QPainter& painter, const TimelineLayout& layout, const SpanTrack
     const auto end = track.firstStartingAfter(layout.range().end);
     for (auto entry = track.firstEndingFrom(layout.range().start); entry < end;) {
         const QRectF bar = barOf(*entry->span);
-        const TimeRange column{entry->start, layout.timeAt(bar.left() + minSpanWidth)};
+        const io::TimeRange column{entry->start, layout.timeAt(bar.left() + minSpanWidth)};
         auto next = bar.width() >= minSpanWidth ? std::next(entry)
                                                 : std::max(track.firstStartingAfter(column.end), std::next(entry));
         if (next - entry > 1 && barOf(*std::prev(next)->span).width() >= minSpanWidth)
@@ -119,10 +119,10 @@ QString paintMemory(QPainter& painter, const TimelineLayout& layout, const Track
             std::ceil(area.height() * static_cast<double>(allocated[column]) / static_cast<double>(peak));
         const QRectF bar =
             QRectF(area.left() + column * columnWidth, area.bottom() - height, columnWidth, height) & area;
-        painter.fillRect(bar, colours().selection);
-        painter.fillRect(QRectF(bar.topLeft(), QSizeF(bar.width(), 1)), colours().accent);
+        painter.fillRect(bar, widgets::colours().selection);
+        painter.fillRect(QRectF(bar.topLeft(), QSizeF(bar.width(), 1)), widgets::colours().accent);
     }
-    return peak > 0 ? toQt(formatBytes(peak)) : QString();
+    return peak > 0 ? model::toQt(formatBytes(peak)) : QString();
 }
 
 void paintArrow(QPainter& painter, QPointF from, QPointF to)
@@ -143,8 +143,8 @@ void paintBackground(QPainter& painter, const TimelineLayout& layout)
     for (const TrackGroup& group : layout.groups()) {
         const bool isHeading = group.kind == TrackGroup::Kind::Heading;
         if (!isHeading)
-            painter.fillRect(group.area, colours().field);
-        painter.setPen(isHeading ? colours().text : colours().dim);
+            painter.fillRect(group.area, widgets::colours().field);
+        painter.setPen(isHeading ? widgets::colours().text : widgets::colours().dim);
         painter.drawText(QRectF(12, group.area.top() - 2, layout.plot().right(), group.area.height() + 4),
                          Qt::AlignVCenter, group.label);
     }
@@ -158,7 +158,7 @@ void paintTracks(QPainter& painter, const TimelineLayout& layout)
             continue;
         const QString summary = group.kind == TrackGroup::Kind::MemoryGraph ? paintMemory(painter, layout, group)
                                                                             : paintSpans(painter, layout, group);
-        painter.setPen(colours().dim);
+        painter.setPen(widgets::colours().dim);
         painter.drawText(QRectF(group.area.right(), group.area.top() - 2, TimelineLayout::summaryWidth - 12,
                                 group.area.height() + 4),
                          Qt::AlignRight | Qt::AlignVCenter, summary);
@@ -169,14 +169,14 @@ void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanS
 {
     painter.save();
     painter.setClipRect(layout.plot());
-    QColor dimming = colours().panel;
+    QColor dimming = widgets::colours().panel;
     dimming.setAlphaF(0.7F);
     painter.fillRect(layout.plot(), dimming);
     std::vector<const Span*> spans;
-    for (const SharedSpanBatch& batch : selection.frame) {
+    for (const io::SharedSpanBatch& batch : selection.frame) {
         for (const Span& span : batch->spans) {
             spans.push_back(&span);
-            if (layout.range().intersects(TimeRange::of(span)))
+            if (layout.range().intersects(io::TimeRange::of(span)))
                 paintSpan(painter, span, layout.barOf(span, *batch), layout.plot());
         }
     }
@@ -192,14 +192,14 @@ void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanS
         paintArrow(painter, {barOf(from).right(), barOf(from).center().y()},
                    {barOf(to).left(), barOf(to).center().y()});
     };
-    painter.setPen(QPen(colours().text, 1.2));
+    painter.setPen(QPen(widgets::colours().text, 1.2));
     painter.drawRect(barOf(*selection.span));
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setBrush(colours().text);
+    painter.setBrush(widgets::colours().text);
     std::array<bool, laneNames.size()> hasArrow{};
     for (const Span& span : selection.batch->spans) {
         const bool isFirst = !std::exchange(hasArrow.at(static_cast<std::size_t>(span.lane)), true);
-        if (const Span* awaited = isFirst ? predecessorOf(span, spans) : nullptr)
+        if (const Span* awaited = isFirst ? io::predecessorOf(span, spans) : nullptr)
             link(*awaited, span);
     }
 
@@ -216,30 +216,31 @@ void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanS
     painter.restore();
 }
 
-void paintMeasuredRange(QPainter& painter, const TimelineLayout& layout, TimeRange measured)
+void paintMeasuredRange(QPainter& painter, const TimelineLayout& layout, io::TimeRange measured)
 {
     const QRectF plot = layout.plot();
     const QRectF area =
         QRectF(QPointF(layout.xOf(measured.start), 0), QPointF(layout.xOf(measured.end) + 1, plot.bottom())) & plot;
     if (area.isEmpty())
         return;
-    QColor tint = colours().accent;
+    QColor tint = widgets::colours().accent;
     for (const double x : {area.left(), area.right() - 1})
         painter.fillRect(QRectF(x, 0, 1, plot.bottom()), tint);
     tint.setAlphaF(0.2F);
     painter.fillRect(area, tint);
 
-    const QString text = describeDuration(inMilliseconds(measured.length()));
+    const QString text = widgets::describeDuration(inMilliseconds(measured.length()));
     QRectF tag(0, 0, painter.fontMetrics().horizontalAdvance(text) + 16, TimelineLayout::axisHeight - 3);
     tag.moveCenter({area.center().x(), plot.bottom() + tag.height() / 2 - 1});
     // Cover the axis labels, which the duration label would partly overlap.
-    painter.fillRect(QRectF(0, tag.top(), painter.device()->width(), TimelineLayout::axisHeight), colours().panel);
+    painter.fillRect(QRectF(0, tag.top(), painter.device()->width(), TimelineLayout::axisHeight),
+                     widgets::colours().panel);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(colours().accent);
+    painter.setBrush(widgets::colours().accent);
     painter.drawRoundedRect(tag, 4, 4);
     painter.setPen(Qt::white);
     painter.drawText(tag, Qt::AlignCenter, text);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

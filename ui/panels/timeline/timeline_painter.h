@@ -4,13 +4,13 @@
 
 class QPainter;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// The selected span, and all the span batches of its frame.
 struct SpanSelection {
     const Span* span = nullptr;
-    const SpanBatch* batch = nullptr;
-    std::vector<SharedSpanBatch> frame; ///< Keeps `span` and `batch` alive
+    const io::SpanBatch* batch = nullptr;
+    std::vector<io::SharedSpanBatch> frame; ///< Keeps `span` and `batch` alive
 };
 
 /// Draws the labels and the row backgrounds.
@@ -22,6 +22,6 @@ void paintTracks(QPainter& painter, const TimelineLayout& layout);
 /// Dims all other frames, and draws arrows from the spans that the selection waited for.
 void paintSelection(QPainter& painter, const TimelineLayout& layout, const SpanSelection& selection);
 
-void paintMeasuredRange(QPainter& painter, const TimelineLayout& layout, TimeRange measured);
+void paintMeasuredRange(QPainter& painter, const TimelineLayout& layout, io::TimeRange measured);
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -12,11 +12,11 @@
 #include <QSplitter>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
-    : Panel("timeline", tr("Timeline")), workspace_(workspace), engine_(engine), view_(new TimelineView),
-      kernels_(new KernelTable), diagnosis_(new ElidedLabel), menu_(new QMenu(tr("&Timeline"), this))
+TimelinePanel::TimelinePanel(model::Workspace& workspace, controllers::EngineBridge& engine)
+    : widgets::Panel("timeline", tr("Timeline")), workspace_(workspace), engine_(engine), view_(new TimelineView),
+      kernels_(new KernelTable), diagnosis_(new widgets::ElidedLabel), menu_(new QMenu(tr("&Timeline"), this))
 {
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
@@ -25,7 +25,7 @@ TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
     splitter->setStretchFactor(0, 1);
     kernels_->hide();
     setWidget(splitter);
-    setRole(*diagnosis_, Role::Dim);
+    widgets::setRole(*diagnosis_, widgets::Role::Dim);
     diagnosis_->setContentsMargins(20, 0, 8, 0);
     setHeaderContent(diagnosis_);
     createActions();
@@ -39,9 +39,9 @@ TimelinePanel::TimelinePanel(Workspace& workspace, EngineBridge& engine)
     };
     connect(view_, &TimelineView::profiledRangeChanged, this, profileSoon);
     connect(this, &QDockWidget::visibilityChanged, this, profileSoon);
-    connect(&engine, &EngineBridge::spansReceived, view_, &TimelineView::add);
-    connect(&workspace, &Workspace::loaded, view_, [this] { view_->setLive(true); });
-    connect(view_, &TimelineView::frameSelected, this, [this](FrameAddress address) {
+    connect(&engine, &controllers::EngineBridge::spansReceived, view_, &TimelineView::add);
+    connect(&workspace, &model::Workspace::loaded, view_, [this] { view_->setLive(true); });
+    connect(view_, &TimelineView::frameSelected, this, [this](io::FrameAddress address) {
         workspace_.selectSource(workspace_.rowOf(address.sourceId), address.frame);
         if (workspace_.rowOf(address.sourceId) >= 0)
             workspace_.showFrame(address.frame);
@@ -60,18 +60,19 @@ void TimelinePanel::createActions()
     live->setChecked(true);
     table->setCheckable(true);
     connect(view_, &TimelineView::liveChanged, live, &QAction::setChecked);
-    addToHeader(makeButton(table, Qt::ToolButtonTextOnly, tr("The count and the times of each kernel")));
-    addToHeader(makeButton(all, Qt::ToolButtonTextOnly, tr("Zoom out to all that was recorded")));
-    addToHeader(makeButton(live, Qt::ToolButtonTextOnly, tr("Follow the newest activity, or pause")));
+    addToHeader(widgets::makeButton(table, Qt::ToolButtonTextOnly, tr("The count and the times of each kernel")));
+    addToHeader(widgets::makeButton(all, Qt::ToolButtonTextOnly, tr("Zoom out to all that was recorded")));
+    addToHeader(widgets::makeButton(live, Qt::ToolButtonTextOnly, tr("Follow the newest activity, or pause")));
 
     menu_->addSeparator();
     const QString filter = tr("Traces (*.json)");
     menu_->addAction(tr("&Open a trace…"), Qt::CTRL | Qt::Key_T, this, [this, filter] {
-        if (const QString path = askForFile(this, tr("Open a trace"), filter); !path.isEmpty())
+        if (const QString path = widgets::askForFile(this, tr("Open a trace"), filter); !path.isEmpty())
             openTrace(path);
     });
     menu_->addAction(tr("&Save the trace…"), Qt::CTRL | Qt::SHIFT | Qt::Key_T, this, [this, filter] {
-        if (const QString path = askForSavePath(this, tr("Save the trace"), "trace.json", filter); !path.isEmpty())
+        if (const QString path = widgets::askForSavePath(this, tr("Save the trace"), "trace.json", filter);
+            !path.isEmpty())
             saveTrace(path);
     });
     menu_->addAction(tr("&Clear"), Qt::CTRL | Qt::Key_L, view_, &TimelineView::clear);
@@ -85,15 +86,16 @@ void TimelinePanel::profile()
     }
     // Cap the work while live, or a long run's whole history would be analysed four times a second.
     constexpr std::size_t maxLiveSpans = 50'000;
-    const TimeRange profiledRange = view_->profiledRange();
+    const io::TimeRange profiledRange = view_->profiledRange();
     worker_.post([this, profiledRange,
                   batches = view_->store().batchesIn(profiledRange, view_->isLive() ? maxLiveSpans : SIZE_MAX)] {
-        postTo(this, [this, found = profileOf(batches, profiledRange)] {
+        model::postTo(this, [this, found = io::profileOf(batches, profiledRange)] {
             isProfiling_ = false;
             kernels_->setKernels(found.kernels);
-            const bool isGpu = found.diagnosis && std::ranges::any_of(engine_.devices(), [&](const DeviceInfo& device) {
-                                   return device.type == DeviceType::Gpu && device.label == found.diagnosis->device;
-                               });
+            const bool isGpu =
+                found.diagnosis && std::ranges::any_of(engine_.devices(), [&](const opencl::DeviceInfo& device) {
+                    return device.type == opencl::DeviceType::Gpu && device.label == found.diagnosis->device;
+                });
             diagnosis_->setFullText(found.diagnosis ? describe(*found.diagnosis, isGpu ? tr("GPU") : tr("device"))
                                                     : QString());
         });
@@ -104,9 +106,9 @@ void TimelinePanel::openTrace(const QString& path)
 {
     worker_.post([this, path] {
         const auto trace = std::make_shared<SpanStore>(SIZE_MAX);
-        for (const SharedSpanBatch& batch : loadTrace(path.toStdString()))
+        for (const io::SharedSpanBatch& batch : io::loadTrace(path.toStdString()))
             trace->add(batch);
-        postTo(this, [this, trace, path] {
+        model::postTo(this, [this, trace, path] {
             show();
             view_->showTrace(trace);
             Q_EMIT workspace_.infoMessage(
@@ -117,13 +119,13 @@ void TimelinePanel::openTrace(const QString& path)
 
 void TimelinePanel::saveTrace(const QString& path)
 {
-    worker_.post([this, path, batches = view_->store().batchesIn(TimeRange::unbounded())] {
+    worker_.post([this, path, batches = view_->store().batchesIn(io::TimeRange::unbounded())] {
         if (batches.empty())
             throw Error(ErrorKind::Usage, "{}",
                         tr("The timeline is empty, so there is no trace to save.").toStdString());
-        ocellus::saveTrace(batches, path.toStdString());
-        postTo(this, [this, path] { Q_EMIT workspace_.infoMessage(tr("Saved %1.").arg(path)); });
+        ocellus::io::saveTrace(batches, path.toStdString());
+        model::postTo(this, [this, path] { Q_EMIT workspace_.infoMessage(tr("Saved %1.").arg(path)); });
     });
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

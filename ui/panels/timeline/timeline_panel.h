@@ -5,18 +5,21 @@
 
 class QMenu;
 
-namespace ocellus {
-
+namespace ocellus::widgets {
 class ElidedLabel;
+}
+
+namespace ocellus::panels {
+
 class KernelTable;
 class TimelineView;
 
 /// Profiler panel: shows the activity of the decoders, device queues and encoder, and names the bottleneck.
-class TimelinePanel : public Panel {
+class TimelinePanel : public widgets::Panel {
     Q_OBJECT
 
 public:
-    TimelinePanel(Workspace& workspace, EngineBridge& engine);
+    TimelinePanel(model::Workspace& workspace, controllers::EngineBridge& engine);
 
     /// The panel's actions, for the menu bar.
     QMenu* menu() const { return menu_; }
@@ -29,15 +32,15 @@ private:
     void createActions();
     void profile();
 
-    Workspace& workspace_;
-    EngineBridge& engine_;
+    model::Workspace& workspace_;
+    controllers::EngineBridge& engine_;
     TimelineView* view_;
     KernelTable* kernels_;
-    ElidedLabel* diagnosis_;
+    widgets::ElidedLabel* diagnosis_;
     QMenu* menu_;
     QTimer profileTimer_;
     bool isProfiling_ = false;
-    SerialTaskQueue worker_{workspace_};
+    model::SerialTaskQueue worker_{workspace_};
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -4,7 +4,7 @@
 #include "ui/model/qt_support.h"
 #include "ui/widgets/widgets.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 struct TimelineText {
@@ -26,16 +26,17 @@ QString describe(const Span& span, Clock::time_point origin)
     const double milliseconds = inMilliseconds(span.duration());
     if (span.lane == Lane::Compile)
         return TimelineText::tr("%1\nCompiled, or loaded from the cache, in %2")
-            .arg(toQt(span.name), describeDuration(milliseconds));
+            .arg(model::toQt(span.name), widgets::describeDuration(milliseconds));
 
-    QStringList lines{TimelineText::tr("%1, frame %2").arg(toQt(span.name), QString::number(span.frame)),
-                      describeDuration(milliseconds)};
+    QStringList lines{TimelineText::tr("%1, frame %2").arg(model::toQt(span.name), QString::number(span.frame)),
+                      widgets::describeDuration(milliseconds)};
     if (span.step >= 0)
         lines.front() += TimelineText::tr(", step %1").arg(span.step + 1);
     if (span.bytes > 0 && milliseconds > 0) {
         const double gigabytesPerSecond = static_cast<double>(span.bytes) / milliseconds / 1e6;
-        lines.back() +=
-            TimelineText::tr(" for %1, %2 GB/s").arg(toQt(formatBytes(span.bytes))).arg(gigabytesPerSecond, 0, 'g', 3);
+        lines.back() += TimelineText::tr(" for %1, %2 GB/s")
+                            .arg(model::toQt(formatBytes(span.bytes)))
+                            .arg(gigabytesPerSecond, 0, 'g', 3);
     }
     if (span.items[0] > 0)
         lines.back() += TimelineText::tr(" for %1 work-items in groups of %2")
@@ -55,7 +56,7 @@ QString describe(const Span& span, Clock::time_point origin)
     return lines.join('\n');
 }
 
-QString describe(const Diagnosis& diagnosis, const QString& deviceNoun)
+QString describe(const io::Diagnosis& diagnosis, const QString& deviceNoun)
 {
     const std::array limits{TimelineText::tr("Decoding limits this run"), TimelineText::tr("Uploading limits this run"),
                             TimelineText::tr("Computing limits this run"),
@@ -82,17 +83,17 @@ QString describe(const Diagnosis& diagnosis, const QString& deviceNoun)
                        .arg(100 - busy);
 
     switch (diagnosis.overlap) {
-    case Diagnosis::Overlap::Some:
+    case io::Diagnosis::Overlap::Some:
         return TimelineText::tr("%1, and %2% of copying overlaps compute.")
             .arg(sentence)
             .arg(qRound(100 * diagnosis.overlapFraction));
-    case Diagnosis::Overlap::Never:
+    case io::Diagnosis::Overlap::Never:
         return TimelineText::tr("%1, and this device does not overlap copies with compute.").arg(sentence);
-    case Diagnosis::Overlap::Unknown:
+    case io::Diagnosis::Overlap::Unknown:
         return TimelineText::tr("%1, as far as the host can tell: this driver gives no usable times.").arg(sentence);
     default:
         return TimelineText::tr("%1, and there was nothing to overlap.").arg(sentence);
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 constexpr Clock::duration shortestView = std::chrono::microseconds(2);
@@ -40,7 +40,7 @@ QSize TimelineView::sizeHint() const
     return {900, minimumSizeHint().height() + 28};
 }
 
-void TimelineView::add(SharedSpanBatch batch)
+void TimelineView::add(io::SharedSpanBatch batch)
 {
     const std::size_t tracks = recorded_->tracks().size();
     recorded_->add(std::move(batch));
@@ -78,7 +78,7 @@ void TimelineView::setLive(bool live)
     refresh();
 }
 
-void TimelineView::showRange(TimeRange range)
+void TimelineView::showRange(io::TimeRange range)
 {
     range_ = {range.start, range.start + std::clamp(range.length(), shortestView, longestView)};
     setLive(false);
@@ -94,7 +94,7 @@ void TimelineView::refresh()
     update();
 }
 
-TimeRange TimelineView::profiledRange() const
+io::TimeRange TimelineView::profiledRange() const
 {
     return measured_.value_or(isLive_ && !store().isEmpty() ? store().latestRun() : range_);
 }
@@ -127,7 +127,7 @@ QString TimelineView::describeAt(QPointF position) const
     const bool isMemory = group->kind == TimelineLayout::TrackGroup::Kind::MemoryGraph;
     if (layout.plot().contains(position))
         return isMemory ? tr("%1 allocated on the device")
-                              .arg(toQt(formatBytes(allocatedBytesAt(*group, layout.timeAt(position.x())))))
+                              .arg(model::toQt(formatBytes(allocatedBytesAt(*group, layout.timeAt(position.x())))))
                         : QString();
     return isMemory ? tr("Peak device memory in the time shown")
                     : tr("%1: the percentage is how busy its rows were in the time shown").arg(group->label);
@@ -163,7 +163,7 @@ void TimelineView::zoomToMarked()
 {
     if (!measured_ && !selection_)
         return;
-    const TimeRange marked = measured_ ? *measured_ : selection_->batch->range();
+    const io::TimeRange marked = measured_ ? *measured_ : selection_->batch->range();
     showRange({marked.start - marked.length() / 20, marked.end + marked.length() / 20});
 }
 
@@ -192,7 +192,7 @@ void TimelineView::selectNeighbour(int direction)
     if (wanted < 0 || wanted >= std::ssize(track.entries()))
         return;
     select(&track.entries()[wanted]);
-    if (!range_.intersects(TimeRange::of(*selection_->span)))
+    if (!range_.intersects(io::TimeRange::of(*selection_->span)))
         moveBy(layout.xOf(selection_->span->start) - layout.plot().center().x());
 }
 
@@ -209,8 +209,8 @@ void TimelineView::wheelEvent(QWheelEvent* event)
 
 void TimelineView::keyPressEvent(QKeyEvent* event)
 {
-    const QPoint direction = arrowDirection(*event);
-    const int neighbour = keyDirection(*event, Qt::Key_BracketLeft, Qt::Key_BracketRight);
+    const QPoint direction = widgets::arrowDirection(*event);
+    const int neighbour = widgets::keyDirection(*event, Qt::Key_BracketLeft, Qt::Key_BracketRight);
     event->setAccepted(!store().isEmpty());
     if (store().isEmpty())
         return;
@@ -269,4 +269,4 @@ void TimelineView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
         setLive(true);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -5,7 +5,7 @@
 #include <QTimer>
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Widget that draws profiling spans on a time axis. It is live (follows the newest spans) until the user zooms, pans,
 /// measures or selects.
@@ -17,7 +17,7 @@ public:
 
     /// The spans on display: those of the opened trace file if there is one, else the recorded ones.
     const SpanStore& store() const { return trace_ ? *trace_ : *recorded_; }
-    void add(SharedSpanBatch batch);
+    void add(io::SharedSpanBatch batch);
 
     /// Shows a trace loaded from a file. Recording continues, and is shown again when the view goes live.
     void showTrace(std::shared_ptr<const SpanStore> trace);
@@ -25,11 +25,11 @@ public:
 
     bool isLive() const { return isLive_; }
     void setLive(bool live);
-    void showRange(TimeRange range);
+    void showRange(io::TimeRange range);
 
     /// The range to compute statistics for: the measured range if any, else the latest run if live, else the visible
     /// range.
-    TimeRange profiledRange() const;
+    io::TimeRange profiledRange() const;
 
     const std::optional<SpanSelection>& selection() const { return selection_; }
     TimelineLayout timelineLayout() const { return {store(), size(), range_}; }
@@ -40,7 +40,7 @@ public:
 Q_SIGNALS:
     void liveChanged(bool live);
     void profiledRangeChanged();
-    void frameSelected(ocellus::FrameAddress address);
+    void frameSelected(ocellus::io::FrameAddress address);
 
 protected:
     bool event(QEvent* event) override;
@@ -67,8 +67,8 @@ private:
 
     std::shared_ptr<SpanStore> recorded_ = std::make_shared<SpanStore>();
     std::shared_ptr<const SpanStore> trace_;
-    TimeRange range_;
-    std::optional<TimeRange> measured_;
+    io::TimeRange range_;
+    std::optional<io::TimeRange> measured_;
     std::optional<SpanSelection> selection_;
     bool isLive_ = true;
     Drag drag_ = Drag::None;
@@ -76,4 +76,4 @@ private:
     QTimer refreshTimer_; ///< Throttles repaints, since frames can arrive far faster than the screen refreshes
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

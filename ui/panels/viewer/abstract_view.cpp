@@ -1,6 +1,6 @@
 #include "ui/panels/viewer/abstract_view.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
 QString AbstractView::describePosition(const ScaleOffset& mapping, QPoint pixel)
 {
@@ -17,4 +17,4 @@ QString AbstractView::describeValue(const Image& image, QPoint pixel)
     return (values.size() == 1 ? tr("value %1") : tr("RGB %1")).arg(values.join(", "));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

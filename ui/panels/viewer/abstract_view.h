@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Base class of the 2D image view and the 3D volume view.
 class AbstractView : public QWidget {
@@ -29,4 +29,4 @@ protected:
     static QString describeValue(const Image& image, QPoint pixel);
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -3,7 +3,7 @@
 
 #include <QCoreApplication>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 class CorrectionTool : public Tool {
@@ -28,7 +28,7 @@ public:
             error_ = tr("Add a Circles step first. Corrections are made to what it finds.");
             return;
         }
-        const std::optional<DetectionIndex> hovered = workspace().selectionModel().hovered();
+        const std::optional<render::DetectionIndex> hovered = workspace().selectionModel().hovered();
         const auto [x, y] = pointer.position;
         if (!hovered || hovered->layer != Layer::Circles || pointer.modifiers & Qt::ShiftModifier) {
             drag_ = {.start = pointer.position, .circle = {x, y, 0}};
@@ -69,15 +69,16 @@ public:
 
     bool handleKey(Qt::Key key) override { return key == Qt::Key_Escape && std::exchange(drag_, std::nullopt); }
 
-    Overlay overlay(const FrameResult& shown, const ViewTransform& viewTransform) const override
+    render::Overlay overlay(const FrameResult& shown, const render::ViewTransform& viewTransform) const override
     {
-        Overlay overlay;
+        render::Overlay overlay;
         if (drag_ && drag_->hasBegun) {
             const Circle& circle = drag_->circle;
             const UnitScale scale = UnitScale::of(shown);
             addRing(overlay, circle, viewTransform);
-            addTextLabel(overlay, describeLength(2 * scale.length(circle.radius), scale),
-                         viewTransform.toDevice(circle.x, circle.y + circle.radius) + QPointF(0, 6), Qt::AlignTop, 12);
+            render::addTextLabel(overlay, describeLength(2 * scale.length(circle.radius), scale),
+                                 viewTransform.toDevice(circle.x, circle.y + circle.radius) + QPointF(0, 6),
+                                 Qt::AlignTop, 12);
         }
         return overlay;
     }
@@ -112,12 +113,13 @@ private:
 
     void placeCircle(const FrameResult& shown, std::optional<int> index, const Circle& circle)
     {
-        const MeasurementSettings& measurementSettings = workspace().measurementSettings();
+        const analysis::MeasurementSettings& measurementSettings = workspace().measurementSettings();
         const Box frame = Box::of(shown.frame.image.shape().size());
-        if (!isInRoi(measurementSettings.regions, {circle.x, circle.y}) ||
-            !contains(regionFromBox(frame), {circle.x, circle.y}))
+        if (!analysis::isInRoi(measurementSettings.regions, {circle.x, circle.y}) ||
+            !analysis::contains(analysis::regionFromBox(frame), {circle.x, circle.y}))
             error_ = tr("Its centre would be outside the measured area.");
-        else if (measurementSettings.excludesOnEdges && touchesEdge(circle, frame, measurementSettings.regions))
+        else if (measurementSettings.excludesOnEdges &&
+                 analysis::touchesEdge(circle, frame, measurementSettings.regions))
             error_ = tr("It crosses an edge, and Exclude on edges is on.");
         else
             workspace().placeCircle(shown, index, circle);
@@ -129,9 +131,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Tool> makeCorrectionTool(Workspace& workspace)
+std::unique_ptr<Tool> makeCorrectionTool(model::Workspace& workspace)
 {
     return std::make_unique<CorrectionTool>(workspace);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

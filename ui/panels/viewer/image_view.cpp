@@ -8,7 +8,7 @@
 
 // ImageView's state and painting. Mouse and keyboard handling is in image_view_input.cpp.
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 void paintLabel(QPainter& painter, const QString& text, QPointF anchor, Qt::Alignment side)
@@ -43,22 +43,22 @@ void paintDivider(QPainter& painter, double x, const QRectF& shown)
 
 } // namespace
 
-ImageView::ImageView(Workspace& workspace) : workspace_(workspace)
+ImageView::ImageView(model::Workspace& workspace) : workspace_(workspace)
 {
     setAccessibleName(tr("Image"));
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setMinimumSize(240, 160);
-    connect(&workspace, &Workspace::appearanceChanged, this, &ImageView::applyAppearance);
-    connect(&workspace, &Workspace::loaded, this,
-            [this](const ViewState& viewState) { pendingViewState_ = viewState; });
-    connect(&workspace.selectionModel(), &SelectionModel::hoverChanged, this, qOverload<>(&QWidget::update));
-    connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, qOverload<>(&QWidget::update));
-    connect(&workspace.selectionModel(), &SelectionModel::revealRequested, this, &ImageView::reveal);
+    connect(&workspace, &model::Workspace::appearanceChanged, this, &ImageView::applyAppearance);
+    connect(&workspace, &model::Workspace::loaded, this,
+            [this](const document::ViewState& viewState) { pendingViewState_ = viewState; });
+    connect(&workspace.selectionModel(), &model::SelectionModel::hoverChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.selectionModel(), &model::SelectionModel::selectionChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace.selectionModel(), &model::SelectionModel::revealRequested, this, &ImageView::reveal);
 }
 
-void ImageView::setPreview(SharedPreview preview)
+void ImageView::setPreview(controllers::SharedPreview preview)
 {
     preview_ = std::move(preview);
     applyAppearance();
@@ -82,7 +82,7 @@ void ImageView::layOut()
     const QRectF image(0, 0, shape.width, shape.height);
     viewport_.setImage(shape, preview_->result.mapping,
                        showsReference() ? image | referenceRect(preview_->referenceImage.size(), shape) : image);
-    if (const std::optional<ViewState> viewState = std::exchange(pendingViewState_, std::nullopt))
+    if (const std::optional<document::ViewState> viewState = std::exchange(pendingViewState_, std::nullopt))
         viewport_.setCamera(viewState->camera);
     onViewportChanged();
 }
@@ -173,9 +173,9 @@ void ImageView::resizeEvent(QResizeEvent* /*event*/)
 void ImageView::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    painter.fillRect(rect(), colours().canvas);
+    painter.fillRect(rect(), widgets::colours().canvas);
     if (!preview_) {
-        painter.setPen(colours().dim);
+        painter.setPen(widgets::colours().dim);
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
         return;
     }
@@ -184,15 +184,16 @@ void ImageView::paintEvent(QPaintEvent* /*event*/)
     if (showsGrid_)
         paintPixelGrid(painter, preview_->result.image, after_.displayMapping(), viewTransform(), rect());
     if (showsDetections_) {
-        paintNearMisses(painter, detections, viewTransform(), rect(), workspace_.appearance());
-        paintDetections(painter, detections, viewTransform(), rect(), workspace_.appearance(), RenderTarget::Screen);
+        render::paintNearMisses(painter, detections, viewTransform(), rect(), workspace_.appearance());
+        render::paintDetections(painter, detections, viewTransform(), rect(), workspace_.appearance(),
+                                render::RenderTarget::Screen);
     }
     paintAnnotations(painter);
     if (isComparing())
         paintBefore(painter);
     if (showsReference())
         paintMatches(painter, *preview_, viewTransform(), workspace_.appearance());
-    paintHighlight(painter, workspace_.selectionModel().highlighted(detections), viewTransform(), rect());
+    render::paintHighlight(painter, workspace_.selectionModel().highlighted(detections), viewTransform(), rect());
     if (tool_)
         paintTool(painter);
     if (const Box box = drag_ == Drag::Box ? pickedBox() : Box(); !box.isEmpty()) {
@@ -212,13 +213,15 @@ void ImageView::paintAnnotations(QPainter& painter)
     appearance.hasTimeStamp = false;
     for (const Layer layer : {Layer::Circles, Layer::Tracks})
         appearance[layer].isShown &= showsDetections_;
-    const PaintContext paintContext{.viewTransform = viewTransform(), .visible = rect(), .dimsOutsideRegions = true};
-    paintOverlays(painter, overlaysOf(preview_->result, paintContext, appearance), viewTransform().area());
+    const render::PaintContext paintContext{
+        .viewTransform = viewTransform(), .visible = rect(), .dimsOutsideRegions = true};
+    render::paintOverlays(painter, render::overlaysOf(preview_->result, paintContext, appearance),
+                          viewTransform().area());
 }
 
 void ImageView::paintTool(QPainter& painter)
 {
-    paintOverlays(painter, std::array{tool_->overlay(preview_->result, viewTransform())}, rect());
+    render::paintOverlays(painter, std::array{tool_->overlay(preview_->result, viewTransform())}, rect());
     painter.setRenderHint(QPainter::Antialiasing);
     paintLabel(painter, fontMetrics().elidedText(tool_->hint(), Qt::ElideRight, width() - 32), {0, 8}, Qt::AlignRight);
 }
@@ -227,7 +230,7 @@ void ImageView::paintBefore(QPainter& painter)
 {
     // The pipeline may have cropped or resized the frame, so the input needs its own transform.
     const Image& frame = preview_->before->levels.front();
-    const ViewTransform whole{frame.shape(), viewTransform().toDevice(-0.5, -0.5), viewTransform().length(1)};
+    const render::ViewTransform whole{frame.shape(), viewTransform().toDevice(-0.5, -0.5), viewTransform().length(1)};
     const QRectF shown = viewTransform().area() & rect();
     const QRectF left = shown & QRectF(0, 0, dividerX(), height());
     painter.save();
@@ -240,4 +243,4 @@ void ImageView::paintBefore(QPainter& painter)
     painter.restore();
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -6,17 +6,17 @@
 #include "ui/panels/viewer/tool.h"
 #include "ui/panels/viewer/viewport.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// 2D view of a preview image and its detections. The wheel zooms about the cursor, a drag pans, and a click selects.
 class ImageView : public AbstractView {
     Q_OBJECT
 
 public:
-    explicit ImageView(Workspace& workspace);
+    explicit ImageView(model::Workspace& workspace);
 
     /// Keeps the pan and zoom unless the image size changes.
-    void setPreview(SharedPreview preview);
+    void setPreview(controllers::SharedPreview preview);
 
     /// Sets the text to show while there is no image.
     void setPlaceholder(const QString& text);
@@ -33,7 +33,7 @@ public:
     /// With a null tool, a drag pans and a click selects.
     void setTool(std::unique_ptr<Tool> tool);
 
-    const ViewTransform& viewTransform() const { return viewport_.viewTransform(); }
+    const render::ViewTransform& viewTransform() const { return viewport_.viewTransform(); }
     void fit() override;
     void zoomBy(double factor) override;
     void showActualSize() override;
@@ -68,7 +68,7 @@ private:
     bool showsReference() const { return showsMatches_ && preview_ && !preview_->referenceImage.isNull(); }
     bool isComparing() const { return preview_ && preview_->before; }
     bool isOnDivider(QPointF position) const;
-    std::optional<DetectionIndex> detectionUnderCursor() const;
+    std::optional<render::DetectionIndex> detectionUnderCursor() const;
     Box pickedBox() const;
     Tool::PointerEvent pointerEventOf(const QMouseEvent& event) const;
     bool passToTool(Qt::Key key);
@@ -83,12 +83,12 @@ private:
     void paintAnnotations(QPainter& painter);
     void paintTool(QPainter& painter);
 
-    Workspace& workspace_;
-    SharedPreview preview_;
+    model::Workspace& workspace_;
+    controllers::SharedPreview preview_;
     TiledImage after_, before_;
     Viewport viewport_;
     std::unique_ptr<Tool> tool_;
-    std::optional<ViewState> pendingViewState_; ///< To restore once there is an image
+    std::optional<document::ViewState> pendingViewState_; ///< To restore once there is an image
     QString placeholder_;
     bool showsDetections_ = true;
     bool showsGrid_ = true;
@@ -100,4 +100,4 @@ private:
     std::optional<QPointF> cursor_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 /// Whether another button is also held. A drag lasts from the first press to the last release.
@@ -23,12 +23,12 @@ bool ImageView::isOnDivider(QPointF position) const
     return isComparing() && std::abs(position.x() - dividerX()) <= tolerance;
 }
 
-std::optional<DetectionIndex> ImageView::detectionUnderCursor() const
+std::optional<render::DetectionIndex> ImageView::detectionUnderCursor() const
 {
     if (!preview_ || !cursor_ || !showsDetections_ || isPicking_ || isOnDivider(*cursor_) ||
         (tool_ && !tool_->highlightsDetections()))
         return std::nullopt;
-    return detectionAt(*cursor_, preview_->result.detections, viewTransform(), workspace_.appearance());
+    return render::detectionAt(*cursor_, preview_->result.detections, viewTransform(), workspace_.appearance());
 }
 
 Box ImageView::pickedBox() const
@@ -75,7 +75,7 @@ void ImageView::wheelEvent(QWheelEvent* event)
 void ImageView::keyPressEvent(QKeyEvent* event)
 {
     constexpr double stride = 40;
-    const QPointF direction = arrowDirection(*event);
+    const QPointF direction = widgets::arrowDirection(*event);
     const auto key = static_cast<Qt::Key>(event->key());
     if (passToTool(key))
         return;
@@ -83,7 +83,7 @@ void ImageView::keyPressEvent(QKeyEvent* event)
         setPicking(false);
         workspace_.selectionModel().clear();
         Q_EMIT toolCancelled();
-    } else if (const SharedPreview shown = preview_; key == Qt::Key_Delete && shown) {
+    } else if (const controllers::SharedPreview shown = preview_; key == Qt::Key_Delete && shown) {
         workspace_.deleteSelectedCircles(shown->result);
     } else if (direction.isNull()) {
         event->ignore();
@@ -111,7 +111,7 @@ void ImageView::mousePressEvent(QMouseEvent* event)
         drag_ = isOnDivider(dragStart_) ? Drag::Divider : Drag::Click;
 
     // Hold a reference, because an edit replaces the preview that the tool is reading.
-    if (const SharedPreview shown = preview_; drag_ == Drag::Tool) {
+    if (const controllers::SharedPreview shown = preview_; drag_ == Drag::Tool) {
         workspace_.selectionModel().hover(detectionUnderCursor());
         tool_->press(pointerEventOf(*event));
         update();
@@ -150,10 +150,10 @@ void ImageView::mouseReleaseEvent(QMouseEvent* event)
     if (const Box box = pickedBox(); ended == Drag::Box && preview_ && std::min(box.width(), box.height()) >= minSide) {
         setPicking(false);
         Q_EMIT picked(preview_->result.image.cropped(box));
-    } else if (const SharedPreview shown = preview_; ended == Drag::Tool && shown) {
+    } else if (const controllers::SharedPreview shown = preview_; ended == Drag::Tool && shown) {
         tool_->release(pointerEventOf(*event));
     } else if (ended == Drag::Click) {
-        const std::optional<DetectionIndex> detection = detectionUnderCursor();
+        const std::optional<render::DetectionIndex> detection = detectionUnderCursor();
         if (!detection)
             workspace_.selectionModel().clear();
         else if (event->modifiers() & Qt::ControlModifier)
@@ -205,4 +205,4 @@ void ImageView::updateHover()
                                  : QString());
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

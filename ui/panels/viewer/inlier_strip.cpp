@@ -5,7 +5,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 /// Half the width of the frame slider's handle, so that the strip lines up with the slider.
@@ -13,18 +13,19 @@ constexpr int inset = 7;
 
 } // namespace
 
-InlierStrip::InlierStrip(Workspace& workspace, const ObjectScan& scan) : workspace_(workspace), scan_(scan)
+InlierStrip::InlierStrip(model::Workspace& workspace, const controllers::ObjectScan& scan)
+    : workspace_(workspace), scan_(scan)
 {
     setAccessibleName(tr("Inliers over time"));
     setFixedHeight(26);
     setMouseTracking(true);
     setCursor(Qt::PointingHandCursor);
     hide();
-    connect(&scan, &ObjectScan::changed, this, [this] {
+    connect(&scan, &controllers::ObjectScan::changed, this, [this] {
         setVisible(!scan_.inliers().empty());
         update();
     });
-    connect(&workspace, &Workspace::frameChanged, this, qOverload<>(&QWidget::update));
+    connect(&workspace, &model::Workspace::frameChanged, this, qOverload<>(&QWidget::update));
 }
 
 double InlierStrip::xOf(double frame) const
@@ -52,9 +53,10 @@ void InlierStrip::paintEvent(QPaintEvent* /*event*/)
         const int bar = best > 0 ? 2 + (height() - 2) * *best / maxInliers : 1;
         if (best)
             painter.fillRect(x, height() - bar, 1, bar,
-                             best > 0 ? QColor(workspace_.appearance()[Layer::Objects].colour) : colours().dim);
+                             best > 0 ? QColor(workspace_.appearance()[Layer::Objects].colour)
+                                      : widgets::colours().dim);
     }
-    painter.fillRect(qRound(xOf(workspace_.frame())), 0, 1, height(), colours().text);
+    painter.fillRect(qRound(xOf(workspace_.frame())), 0, 1, height(), widgets::colours().text);
 }
 
 void InlierStrip::mousePressEvent(QMouseEvent* event)
@@ -74,4 +76,4 @@ void InlierStrip::mouseMoveEvent(QMouseEvent* event)
         workspace_.showFrame(frame);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -4,14 +4,14 @@
 
 #include <QWidget>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Bar graph above the frame slider, of the matched object's inlier count in each frame. A click or a drag seeks.
 class InlierStrip : public QWidget {
     Q_OBJECT
 
 public:
-    InlierStrip(Workspace& workspace, const ObjectScan& scan);
+    InlierStrip(model::Workspace& workspace, const controllers::ObjectScan& scan);
 
     double xOf(double frame) const;
 
@@ -23,8 +23,8 @@ protected:
 private:
     int frameAt(double x) const;
 
-    Workspace& workspace_;
-    const ObjectScan& scan_;
+    model::Workspace& workspace_;
+    const controllers::ObjectScan& scan_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 QRectF referenceRect(QSize reference, Shape image)
 {
@@ -11,13 +11,13 @@ QRectF referenceRect(QSize reference, Shape image)
     return {QPointF(-gap - size.width(), (image.height - size.height()) / 2), size};
 }
 
-void paintMatches(QPainter& painter, const Preview& preview, const ViewTransform& viewTransform,
+void paintMatches(QPainter& painter, const controllers::Preview& preview, const render::ViewTransform& viewTransform,
                   const Appearance& appearance)
 {
     const QRectF beside = referenceRect(preview.referenceImage.size(), viewTransform.shape);
-    const ViewTransform reference{{preview.referenceImage.width(), preview.referenceImage.height()},
-                                  viewTransform.origin + viewTransform.zoom * beside.topLeft(),
-                                  viewTransform.zoom * beside.width() / preview.referenceImage.width()};
+    const render::ViewTransform reference{{preview.referenceImage.width(), preview.referenceImage.height()},
+                                          viewTransform.origin + viewTransform.zoom * beside.topLeft(),
+                                          viewTransform.zoom * beside.width() / preview.referenceImage.width()};
     painter.save();
     painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
     painter.drawImage(reference.area(), preview.referenceImage);
@@ -39,4 +39,4 @@ void paintMatches(QPainter& painter, const Preview& preview, const ViewTransform
     painter.restore();
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

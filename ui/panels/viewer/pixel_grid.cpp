@@ -4,22 +4,22 @@
 
 #include <QPainter>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
-void paintValues(QPainter& painter, const Image& image, const DisplayMapping& displayMapping,
-                 const ViewTransform& viewTransform, const QRect& part)
+void paintValues(QPainter& painter, const Image& image, const render::DisplayMapping& displayMapping,
+                 const render::ViewTransform& viewTransform, const QRect& part)
 {
     const int channels = image.shape().channels;
     const Image values = image.cropped({part.left(), part.top(), part.right() + 1, part.bottom() + 1});
-    const QImage background = render(values, displayMapping);
+    const QImage background = render::render(values, displayMapping);
     const int digits = image.type() == SampleType::Float32 ? 4 : 5;
     const QFontMetrics metrics = painter.fontMetrics();
-    NumberPainter onLight(painter.font());
-    NumberPainter onDark(painter.font());
+    widgets::NumberPainter onLight(painter.font());
+    widgets::NumberPainter onDark(painter.font());
     for (int y = 0; y < part.height(); ++y) {
         for (int x = 0; x < part.width(); ++x) {
-            NumberPainter& numbers = qGray(background.pixel(x, y)) > 127 ? onLight : onDark;
+            widgets::NumberPainter& numbers = qGray(background.pixel(x, y)) > 127 ? onLight : onDark;
             const QPointF middle =
                 viewTransform.origin + viewTransform.zoom * QPointF(part.left() + x + 0.5, part.top() + y + 0.5);
             for (int channel = 0; channel < channels; ++channel) {
@@ -35,8 +35,8 @@ void paintValues(QPainter& painter, const Image& image, const DisplayMapping& di
 
 } // namespace
 
-void paintPixelGrid(QPainter& painter, const Image& image, const DisplayMapping& displayMapping,
-                    const ViewTransform& viewTransform, const QRectF& visible)
+void paintPixelGrid(QPainter& painter, const Image& image, const render::DisplayMapping& displayMapping,
+                    const render::ViewTransform& viewTransform, const QRectF& visible)
 {
     constexpr double minGridZoom = 12;
     const QRectF shown = visible & viewTransform.area();
@@ -66,4 +66,4 @@ void paintPixelGrid(QPainter& painter, const Image& image, const DisplayMapping&
     painter.restore();
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -5,10 +5,10 @@
 
 class QPainter;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// At high zoom, draws grid lines between the pixels, and the pixel values too if they fit.
-void paintPixelGrid(QPainter& painter, const Image& image, const DisplayMapping& displayMapping,
-                    const ViewTransform& viewTransform, const QRectF& visible);
+void paintPixelGrid(QPainter& painter, const Image& image, const render::DisplayMapping& displayMapping,
+                    const render::ViewTransform& viewTransform, const QRectF& visible);
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -5,29 +5,29 @@
 
 #include <QHBoxLayout>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-PlaneBar::PlaneBar(Workspace& workspace) : workspace_(workspace)
+PlaneBar::PlaneBar(model::Workspace& workspace) : workspace_(workspace)
 {
-    choosers_ = {makeChooser(tr("Channel"), &PlaneSelection::channel, &Hyperstack::channels),
-                 makeChooser(tr("Time point"), &PlaneSelection::time, &Hyperstack::times)};
+    choosers_ = {makeChooser(tr("Channel"), &PlaneSelection::channel, &io::Hyperstack::channels),
+                 makeChooser(tr("Time point"), &PlaneSelection::time, &io::Hyperstack::times)};
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(14, 6, 14, 4);
     layout->setSpacing(28);
     layout->addWidget(choosers_.front().box, 1);
     layout->addWidget(choosers_.back().box, 2);
-    connect(&workspace, &Workspace::currentSourceChanged, this, &PlaneBar::refresh);
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, &PlaneBar::refresh);
     refresh();
 }
 
 PlaneBar::Chooser PlaneBar::makeChooser(const QString& name, std::optional<int> PlaneSelection::*chosen,
-                                        int Hyperstack::*count)
+                                        int io::Hyperstack::*count)
 {
-    const Chooser chooser{chosen, count, new QWidget, new Slider, makeLabel({}, Role::Dim)};
+    const Chooser chooser{chosen, count, new QWidget, new widgets::Slider, widgets::makeLabel({}, widgets::Role::Dim)};
     auto* layout = new QHBoxLayout(chooser.box);
     layout->setContentsMargins({});
     layout->setSpacing(10);
-    layout->addWidget(makeLabel(name));
+    layout->addWidget(widgets::makeLabel(name));
     layout->addWidget(chooser.slider, 1);
     layout->addWidget(chooser.position);
     chooser.slider->setAccessibleName(name);
@@ -36,14 +36,14 @@ PlaneBar::Chooser PlaneBar::makeChooser(const QString& name, std::optional<int> 
         std::invoke(chosen, planes) = value;
         workspace_.choosePlanes(planes);
     });
-    connect(chooser.slider, &Slider::grabbed, &workspace_, &Workspace::beginUndoGroup);
-    connect(chooser.slider, &Slider::released, &workspace_, &Workspace::endUndoGroup);
+    connect(chooser.slider, &widgets::Slider::grabbed, &workspace_, &model::Workspace::beginUndoGroup);
+    connect(chooser.slider, &widgets::Slider::released, &workspace_, &model::Workspace::endUndoGroup);
     return chooser;
 }
 
 void PlaneBar::refresh()
 {
-    const Source* source = workspace_.currentSource();
+    const model::Source* source = workspace_.currentSource();
     const bool isHyperstack = source && source->frames && source->frames->hyperstack();
     setVisible(isHyperstack);
     if (!isHyperstack)
@@ -59,4 +59,4 @@ void PlaneBar::refresh()
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

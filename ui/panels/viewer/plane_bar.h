@@ -6,32 +6,34 @@
 
 class QLabel;
 
-namespace ocellus {
-
+namespace ocellus::widgets {
 class Slider;
+}
+
+namespace ocellus::panels {
 
 /// Sliders that select the channel and the time point. Visible only for a hyperstack.
 class PlaneBar : public QWidget {
     Q_OBJECT
 
 public:
-    explicit PlaneBar(Workspace& workspace);
+    explicit PlaneBar(model::Workspace& workspace);
 
 private:
     /// The controls for one axis of the hyperstack.
     struct Chooser {
         std::optional<int> PlaneSelection::*chosen;
-        int Hyperstack::*count;
+        int io::Hyperstack::*count;
         QWidget* box;
-        Slider* slider;
+        widgets::Slider* slider;
         QLabel* position;
     };
 
-    Chooser makeChooser(const QString& name, std::optional<int> PlaneSelection::*chosen, int Hyperstack::*count);
+    Chooser makeChooser(const QString& name, std::optional<int> PlaneSelection::*chosen, int io::Hyperstack::*count);
     void refresh();
 
-    Workspace& workspace_;
+    model::Workspace& workspace_;
     std::vector<Chooser> choosers_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -8,21 +8,22 @@
 #include <QHBoxLayout>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-PlayerBar::PlayerBar(Workspace& workspace, EngineBridge& engine, Playback& playback)
-    : workspace_(workspace), engine_(engine), scrubber_(new Slider), position_(makeLabel({}, Role::Dim))
+PlayerBar::PlayerBar(model::Workspace& workspace, controllers::EngineBridge& engine, controllers::Playback& playback)
+    : workspace_(workspace), engine_(engine), scrubber_(new widgets::Slider),
+      position_(widgets::makeLabel({}, widgets::Role::Dim))
 {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(8, 5, 14, 5);
     layout->setSpacing(2);
 
-    QToolButton* play = makeIconButton("play", tr("Play or pause"));
+    QToolButton* play = widgets::makeIconButton("play", tr("Play or pause"));
     connect(play, &QToolButton::clicked, this, [&playback] { playback.setPlaying(!playback.isPlaying()); });
-    connect(&playback, &Playback::playingChanged, play,
-            [play](bool playing) { play->setIcon(lineIcon(playing ? "pause" : "play")); });
+    connect(&playback, &controllers::Playback::playingChanged, play,
+            [play](bool playing) { play->setIcon(widgets::lineIcon(playing ? "pause" : "play")); });
     const auto stepButton = [&](const QString& icon, const QString& purpose, int frames) {
-        QToolButton* button = makeIconButton(icon, purpose);
+        QToolButton* button = widgets::makeIconButton(icon, purpose);
         button->setAutoRepeat(true);
         connect(button, &QToolButton::clicked, this, [&playback, frames] { playback.step(frames); });
         return button;
@@ -42,18 +43,18 @@ PlayerBar::PlayerBar(Workspace& workspace, EngineBridge& engine, Playback& playb
     position_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     scrubber_->setAccessibleName(tr("Frame"));
     connect(scrubber_, &QSlider::sliderPressed, this, [&playback] { playback.setPlaying(false); });
-    connect(scrubber_, &QSlider::valueChanged, &workspace, &Workspace::showFrame);
-    connect(&workspace, &Workspace::frameChanged, this, &PlayerBar::refresh);
-    connect(&workspace, &Workspace::sourcesChanged, this, &PlayerBar::refresh);
-    connect(&workspace, &Workspace::sourceOpened, this, &PlayerBar::refresh);
-    connect(&engine, &EngineBridge::previewChanged, this, &PlayerBar::refresh);
+    connect(scrubber_, &QSlider::valueChanged, &workspace, &model::Workspace::showFrame);
+    connect(&workspace, &model::Workspace::frameChanged, this, &PlayerBar::refresh);
+    connect(&workspace, &model::Workspace::sourcesChanged, this, &PlayerBar::refresh);
+    connect(&workspace, &model::Workspace::sourceOpened, this, &PlayerBar::refresh);
+    connect(&engine, &controllers::EngineBridge::previewChanged, this, &PlayerBar::refresh);
     refresh();
 }
 
 void PlayerBar::refresh()
 {
     const int count = workspace_.frameCount();
-    setVisible(count > 1 && workspace_.outputKind() != OutputKind::SingleImage);
+    setVisible(count > 1 && workspace_.outputKind() != ops::OutputKind::SingleImage);
     if (count <= 1)
         return;
     const QSignalBlocker blocker(scrubber_);
@@ -72,4 +73,4 @@ void PlayerBar::refresh()
     position_->setMinimumWidth(fontMetrics().horizontalAdvance(describe(count, 888) + "8"));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

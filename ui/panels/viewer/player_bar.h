@@ -7,22 +7,22 @@
 class QLabel;
 class QSlider;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Playback controls: play, pause, step and a frame slider. Visible only for a source with several frames.
 class PlayerBar : public QWidget {
     Q_OBJECT
 
 public:
-    PlayerBar(Workspace& workspace, EngineBridge& engine, Playback& playback);
+    PlayerBar(model::Workspace& workspace, controllers::EngineBridge& engine, controllers::Playback& playback);
 
 private:
     void refresh();
 
-    Workspace& workspace_;
-    EngineBridge& engine_;
+    model::Workspace& workspace_;
+    controllers::EngineBridge& engine_;
     QSlider* scrubber_;
     QLabel* position_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

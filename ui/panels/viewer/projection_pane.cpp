@@ -8,9 +8,9 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-ProjectionPane::ProjectionPane(const SharedPaneState& state, VolumeController& controller)
+ProjectionPane::ProjectionPane(const SharedPaneState& state, controllers::VolumeController& controller)
     : state_(state), controller_(controller)
 {
     setAccessibleName(tr("Projection"));
@@ -29,20 +29,20 @@ QRectF ProjectionPane::area() const
 void ProjectionPane::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    painter.fillRect(rect(), colours().canvas);
+    painter.fillRect(rect(), widgets::colours().canvas);
     if (!state_.preview)
         return;
     painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
     painter.drawImage(area(), state_.panes.back());
     paintOutline(painter, *state_.preview->volume);
-    paintCaption(painter, accessibleName(), tr("drag to rotate"), colours().dim);
+    paintCaption(painter, accessibleName(), tr("drag to rotate"), widgets::colours().dim);
 }
 
-void ProjectionPane::paintOutline(QPainter& painter, const VolumeViewResult& views) const
+void ProjectionPane::paintOutline(QPainter& painter, const runtime::VolumeViewResult& views) const
 {
-    const VolumeCamera camera(views.format, views.view.rotation);
-    const auto positionOf = [&, shown = area()](const Vector3& position) {
-        const Vector3 inView = camera.toView(position);
+    const ops::VolumeCamera camera(views.format, views.view.rotation);
+    const auto positionOf = [&, shown = area()](const ops::Vector3& position) {
+        const ops::Vector3 inView = camera.toView(position);
         return shown.topLeft() + shown.width() * QPointF(inView[0], inView[1]);
     };
     const std::array lengths{views.format.slice.shape.width, views.format.slice.shape.height, views.format.depth};
@@ -52,7 +52,7 @@ void ProjectionPane::paintOutline(QPainter& painter, const VolumeViewResult& vie
     };
 
     // The three edges that start at the origin get the axis colours.
-    QColor faint = colours().dim;
+    QColor faint = widgets::colours().dim;
     faint.setAlphaF(0.45F);
     for (unsigned corner = 0; corner < 8; ++corner) {
         for (int axis = 0; axis < 3; ++axis) {
@@ -62,7 +62,7 @@ void ProjectionPane::paintOutline(QPainter& painter, const VolumeViewResult& vie
         }
     }
     const auto [x, y, z] = views.view.crosshair;
-    painter.setPen(QPen(colours().accent, 1.5));
+    painter.setPen(QPen(widgets::colours().accent, 1.5));
     painter.drawEllipse(positionOf({1.0 * x, 1.0 * y, 1.0 * z}), 4, 4);
 }
 
@@ -76,7 +76,7 @@ void ProjectionPane::resizeEvent(QResizeEvent* /*event*/)
 
 void ProjectionPane::rotateBy(QPointF degrees, bool isMoving)
 {
-    const Rotation now = controller_.rotation();
+    const ops::Rotation now = controller_.rotation();
     controller_.rotateTo({std::remainder(now.yaw + degrees.x(), 360), std::clamp(now.pitch + degrees.y(), -90.0, 90.0)},
                          isMoving);
 }
@@ -106,11 +106,11 @@ void ProjectionPane::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 
 void ProjectionPane::keyPressEvent(QKeyEvent* event)
 {
-    const QPoint arrow = arrowDirection(*event);
+    const QPoint arrow = widgets::arrowDirection(*event);
     event->setAccepted(!arrow.isNull());
     constexpr double degreesPerPress = 10;
     if (event->isAccepted())
         rotateBy(degreesPerPress * QPointF(arrow), false);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

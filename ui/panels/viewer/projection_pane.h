@@ -2,14 +2,14 @@
 
 #include "ui/panels/viewer/slice_pane.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Maximum intensity projection of the volume. A drag or an arrow key rotates it; a double click resets the rotation.
 class ProjectionPane : public QWidget {
     Q_OBJECT
 
 public:
-    ProjectionPane(const SharedPaneState& state, VolumeController& controller);
+    ProjectionPane(const SharedPaneState& state, controllers::VolumeController& controller);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -22,12 +22,12 @@ protected:
 
 private:
     QRectF area() const;
-    void paintOutline(QPainter& painter, const VolumeViewResult& views) const;
+    void paintOutline(QPainter& painter, const runtime::VolumeViewResult& views) const;
     void rotateBy(QPointF degrees, bool isMoving);
 
     const SharedPaneState& state_;
-    VolumeController& controller_;
+    controllers::VolumeController& controller_;
     QPointF lastPosition_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

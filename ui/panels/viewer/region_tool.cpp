@@ -3,7 +3,7 @@
 
 #include <QCoreApplication>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 using Kind = Region::Kind;
@@ -27,7 +27,7 @@ class RegionTool : public Tool {
     Q_DECLARE_TR_FUNCTIONS(Tools)
 
 public:
-    RegionTool(Workspace& workspace, Kind kind, std::function<bool()> isExcluded)
+    RegionTool(model::Workspace& workspace, Kind kind, std::function<bool()> isExcluded)
         : Tool(workspace), kind_(kind), isExcluded_(std::move(isExcluded))
     {
     }
@@ -86,30 +86,31 @@ public:
             drag_ = Drag::None;
         } else if (drag_ == Drag::None && key == Qt::Key_Delete && hasSelection()) {
             const std::size_t index = *std::exchange(selected_, std::nullopt);
-            workspace().changeMeasurement(tr("removing a region"), [index](MeasurementSettings& measurementSettings) {
-                measurementSettings.regions.erase(measurementSettings.regions.begin() +
-                                                  static_cast<std::ptrdiff_t>(index));
-            });
+            workspace().changeMeasurement(tr("removing a region"),
+                                          [index](analysis::MeasurementSettings& measurementSettings) {
+                                              measurementSettings.regions.erase(measurementSettings.regions.begin() +
+                                                                                static_cast<std::ptrdiff_t>(index));
+                                          });
         } else {
             return false;
         }
         return true;
     }
 
-    Overlay overlay(const FrameResult& /*shown*/, const ViewTransform& viewTransform) const override
+    render::Overlay overlay(const FrameResult& /*shown*/, const render::ViewTransform& viewTransform) const override
     {
-        Overlay overlay;
+        render::Overlay overlay;
         const auto addHandles = [&](const Region& region) {
             for (const Point handle : handlesOf(region))
                 addHandle(overlay, viewTransform.toDevice(handle.x, handle.y));
         };
         if (drag_ != Drag::None) {
-            addOutline(overlay, outlineOf(draft_, viewTransform));
+            addOutline(overlay, render::outlineOf(draft_, viewTransform));
             addHandles(draft_);
             return overlay;
         }
         if (hasSelection())
-            addOutline(overlay, outlineOf(regions()[*selected_], viewTransform));
+            addOutline(overlay, render::outlineOf(regions()[*selected_], viewTransform));
         std::ranges::for_each(regions(), addHandles);
         return overlay;
     }
@@ -155,7 +156,7 @@ private:
         const std::array<Point, 4> around{
             {{x - tolerance, y}, {x + tolerance, y}, {x, y - tolerance}, {x, y + tolerance}}};
         const auto inside =
-            std::ranges::count_if(around, [this](Point position) { return contains(draft_, position); });
+            std::ranges::count_if(around, [this](Point position) { return analysis::contains(draft_, position); });
         if (inside == 0 || inside == std::ssize(around))
             return false;
         lastPosition_ = snapToPixelCorner(pointer.clampedToFrame());
@@ -174,18 +175,19 @@ private:
         // Treat a smaller region as an accidental drag.
         constexpr int minSide = 4;
         drag_ = Drag::None;
-        const Box bounds = boundsOf(draft_);
+        const Box bounds = analysis::boundsOf(draft_);
         if (std::min(bounds.width(), bounds.height()) < minSide ||
             (draft_.kind == Kind::Polygon && draft_.points.size() < 3))
             return;
         if (draft_.kind != Kind::Polygon)
-            draft_.points = regionFromBox(bounds).points;
+            draft_.points = analysis::regionFromBox(bounds).points;
         const bool isNew = !hasSelection();
         selected_ = isNew ? regions().size() : selected_;
-        workspace().changeMeasurement(
-            isNew ? tr("drawing a region") : tr("changing a region"), [&](MeasurementSettings& measurementSettings) {
-                (isNew ? measurementSettings.regions.emplace_back() : measurementSettings.regions[*selected_]) = draft_;
-            });
+        workspace().changeMeasurement(isNew ? tr("drawing a region") : tr("changing a region"),
+                                      [&](analysis::MeasurementSettings& measurementSettings) {
+                                          (isNew ? measurementSettings.regions.emplace_back()
+                                                 : measurementSettings.regions[*selected_]) = draft_;
+                                      });
     }
 
     Kind kind_;
@@ -199,9 +201,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Kind kind, std::function<bool()> isExcluded)
+std::unique_ptr<Tool> makeRegionTool(model::Workspace& workspace, Kind kind, std::function<bool()> isExcluded)
 {
     return std::make_unique<RegionTool>(workspace, kind, std::move(isExcluded));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -2,7 +2,7 @@
 
 #include <QCoreApplication>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 class RulerTool : public Tool {
@@ -44,9 +44,9 @@ public:
 
     void release(const PointerEvent& /*pointer*/) override { anchor_.reset(); }
 
-    Overlay overlay(const FrameResult& shown, const ViewTransform& viewTransform) const override
+    render::Overlay overlay(const FrameResult& shown, const render::ViewTransform& viewTransform) const override
     {
-        Overlay overlay;
+        render::Overlay overlay;
         const std::optional<Segment>& ruler = workspace().ruler();
         if (!ruler)
             return overlay;
@@ -59,8 +59,8 @@ public:
             path.addPolygon(QPolygonF({part.p1(), part.p2()}));
         addOutline(overlay, path);
         const UnitScale scale = UnitScale::of(shown);
-        addTextLabel(overlay, describeLength(scale.length(ruler->x2 - ruler->x1, ruler->y2 - ruler->y1), scale),
-                     line.center() + QPointF(8, 8), Qt::AlignLeft | Qt::AlignTop, 12);
+        render::addTextLabel(overlay, describeLength(scale.length(ruler->x2 - ruler->x1, ruler->y2 - ruler->y1), scale),
+                             line.center() + QPointF(8, 8), Qt::AlignLeft | Qt::AlignTop, 12);
         return overlay;
     }
 
@@ -70,9 +70,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Tool> makeRulerTool(Workspace& workspace)
+std::unique_ptr<Tool> makeRulerTool(model::Workspace& workspace)
 {
     return std::make_unique<RulerTool>(workspace);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -8,18 +8,18 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 constexpr int margin = 10;
 constexpr int captionHeight = 26;
 
-std::array<int, 3> axesOf(Voxel voxel)
+std::array<int, 3> axesOf(ops::Voxel voxel)
 {
     return {voxel.x, voxel.y, voxel.z};
 }
 
-std::array<int, 3> lengthsOf(const VolumeFormat& format)
+std::array<int, 3> lengthsOf(const ops::VolumeFormat& format)
 {
     return {format.slice.shape.width, format.slice.shape.height, format.depth};
 }
@@ -39,14 +39,14 @@ void paintCaption(QPainter& painter, const QString& name, const QString& detail,
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour);
     painter.drawEllipse(QPointF(row.left() + 4, row.center().y() + 1), 3.5, 3.5);
-    painter.setPen(colours().text);
+    painter.setPen(widgets::colours().text);
     painter.drawText(row.translated(14, 0), Qt::AlignVCenter, name);
-    painter.setPen(colours().dim);
+    painter.setPen(widgets::colours().dim);
     painter.drawText(row.translated(24 + painter.fontMetrics().horizontalAdvance(name), 0), Qt::AlignVCenter, detail);
 }
 
-SlicePane::SlicePane(Pane pane, const SharedPaneState& state, VolumeController& controller)
-    : pane_(pane), horizontalAxis_(pane == Pane::Zy ? 2 : 0), verticalAxis_(pane == Pane::Xz ? 2 : 1),
+SlicePane::SlicePane(ops::Pane pane, const SharedPaneState& state, controllers::VolumeController& controller)
+    : pane_(pane), horizontalAxis_(pane == ops::Pane::Zy ? 2 : 0), verticalAxis_(pane == ops::Pane::Xz ? 2 : 1),
       normalAxis_(3 - horizontalAxis_ - verticalAxis_), state_(state), controller_(controller)
 {
     setAccessibleName(std::array{tr("XY"), tr("XZ"), tr("YZ")}.at(static_cast<std::size_t>(pane)));
@@ -58,7 +58,7 @@ SlicePane::SlicePane(Pane pane, const SharedPaneState& state, VolumeController& 
 double SlicePane::zoomToFit() const
 {
     const auto lengthAlong = [this](int axis) {
-        return lengthsOf(views().format).at(axis) * voxelAspectOf(views().format.pixelSize).at(axis);
+        return lengthsOf(views().format).at(axis) * ops::voxelAspectOf(views().format.pixelSize).at(axis);
     };
     return std::min(std::max(width() - 2 * margin, 1) / lengthAlong(horizontalAxis_),
                     std::max(height() - captionHeight - margin, 1) / lengthAlong(verticalAxis_));
@@ -66,7 +66,7 @@ double SlicePane::zoomToFit() const
 
 QRectF SlicePane::area() const
 {
-    const Vector3 voxel = voxelAspectOf(views().format.pixelSize);
+    const ops::Vector3 voxel = ops::voxelAspectOf(views().format.pixelSize);
     const QSizeF step = state_.zoom * QSizeF(voxel.at(horizontalAxis_), voxel.at(verticalAxis_));
     const QPointF middle(width() / 2.0, (height() + captionHeight - margin) / 2.0);
     const Index3 lengths = lengthsOf(views().format);
@@ -75,19 +75,20 @@ QRectF SlicePane::area() const
             QSizeF(lengths.at(horizontalAxis_) * step.width(), lengths.at(verticalAxis_) * step.height())};
 }
 
-ViewTransform SlicePane::viewTransform() const
+render::ViewTransform SlicePane::viewTransform() const
 {
     return {views().format.slice.shape, area().topLeft(), state_.zoom, state_.preview->result.mapping};
 }
 
-std::optional<DetectionIndex> SlicePane::detectionAt(QPointF position) const
+std::optional<render::DetectionIndex> SlicePane::detectionAt(QPointF position) const
 {
-    if (!state_.preview || pane_ != Pane::Xy || !state_.showsDetections)
+    if (!state_.preview || pane_ != ops::Pane::Xy || !state_.showsDetections)
         return std::nullopt;
-    return ocellus::detectionAt(position, state_.preview->result.detections, viewTransform(), state_.appearance);
+    return ocellus::render::detectionAt(position, state_.preview->result.detections, viewTransform(),
+                                        state_.appearance);
 }
 
-QPointF SlicePane::positionOf(Voxel voxel) const
+QPointF SlicePane::positionOf(ops::Voxel voxel) const
 {
     const QRectF shown = area();
     const auto fractionAlong = [&](int axis) {
@@ -105,7 +106,7 @@ QPoint SlicePane::pixelAt(QPointF position) const
             static_cast<int>(std::floor((position.y() - shown.top()) / shown.height() * lengths.at(verticalAxis_)))};
 }
 
-Voxel SlicePane::voxelAt(QPoint pixel, int sliceOffset) const
+ops::Voxel SlicePane::voxelAt(QPoint pixel, int sliceOffset) const
 {
     Index3 index = axesOf(controller_.crosshair());
     index.at(horizontalAxis_) = pixel.x();
@@ -125,13 +126,13 @@ void SlicePane::moveCrosshair(QPoint by, int sliceOffset)
 void SlicePane::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    painter.fillRect(rect(), colours().canvas);
+    painter.fillRect(rect(), widgets::colours().canvas);
     if (!state_.preview)
         return;
-    const Voxel crosshair = views().view.crosshair;
+    const ops::Voxel crosshair = views().view.crosshair;
     const ScaleOffset& mapping = state_.preview->result.mapping;
-    const Vector3 inFrame{mapping.scale * crosshair.x + mapping.x, mapping.scale * crosshair.y + mapping.y,
-                          1.0 * crosshair.z};
+    const ops::Vector3 inFrame{mapping.scale * crosshair.x + mapping.x, mapping.scale * crosshair.y + mapping.y,
+                               1.0 * crosshair.z};
     paintCaption(painter, accessibleName(),
                  QString("%1 = %2").arg(QChar("xyz"[normalAxis_])).arg(inFrame.at(normalAxis_)),
                  colourOfAxis(normalAxis_));
@@ -140,16 +141,16 @@ void SlicePane::paintEvent(QPaintEvent* /*event*/)
     const QRectF visible = shown & rect().adjusted(0, captionHeight, 0, 0);
     painter.setClipRect(visible);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    painter.fillRect(shown, colours().panel);
+    painter.fillRect(shown, widgets::colours().panel);
     constexpr double minSharpZoom = 4;
     painter.setRenderHint(QPainter::SmoothPixmapTransform, state_.zoom < minSharpZoom);
     painter.drawImage(shown, state_.panes.at(static_cast<std::size_t>(pane_)));
-    if (pane_ == Pane::Xy) {
+    if (pane_ == ops::Pane::Xy) {
 
         if (state_.showsDetections)
-            paintDetections(painter, state_.preview->result.detections, viewTransform(), visible, state_.appearance,
-                            RenderTarget::Screen);
-        paintHighlight(painter, state_.highlight, viewTransform(), visible);
+            render::paintDetections(painter, state_.preview->result.detections, viewTransform(), visible,
+                                    state_.appearance, render::RenderTarget::Screen);
+        render::paintHighlight(painter, state_.highlight, viewTransform(), visible);
     }
 
     // Leave a gap in the crosshair, so that the voxel under it stays visible.
@@ -166,7 +167,7 @@ void SlicePane::paintEvent(QPaintEvent* /*event*/)
 
 void SlicePane::mousePressEvent(QMouseEvent* event)
 {
-    if (const std::optional<DetectionIndex> detection = detectionAt(event->position()))
+    if (const std::optional<render::DetectionIndex> detection = detectionAt(event->position()))
         Q_EMIT detectionClicked(*detection);
     mouseMoveEvent(event);
 }
@@ -199,8 +200,8 @@ void SlicePane::wheelEvent(QWheelEvent* event)
 
 void SlicePane::keyPressEvent(QKeyEvent* event)
 {
-    const QPoint by = arrowDirection(*event);
-    const int sliceOffset = keyDirection(*event, Qt::Key_PageUp, Qt::Key_PageDown);
+    const QPoint by = widgets::arrowDirection(*event);
+    const int sliceOffset = widgets::keyDirection(*event, Qt::Key_PageUp, Qt::Key_PageDown);
     event->setAccepted(state_.preview && (!by.isNull() || sliceOffset != 0));
     if (event->isAccepted())
         moveCrosshair(by, sliceOffset);
@@ -212,4 +213,4 @@ void SlicePane::leaveEvent(QEvent* /*event*/)
     Q_EMIT detectionHovered(std::nullopt);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

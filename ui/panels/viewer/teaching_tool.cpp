@@ -2,7 +2,7 @@
 
 #include <QCoreApplication>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 class TeachingTool : public Tool {
@@ -21,7 +21,7 @@ public:
 
     void press(const PointerEvent& pointer) override
     {
-        const auto isClicked = [&](const Workspace::Example& example) {
+        const auto isClicked = [&](const model::Workspace::Example& example) {
             return pointer.distanceTo({example.circle.x, example.circle.y}) < example.circle.radius;
         };
         const FrameResult& shown = pointer.shown;
@@ -34,18 +34,18 @@ public:
             hasMissed_ = !rim;
             if (!rim)
                 return;
-            examples_.push_back({*rim, polarityOf(shown.image, shown.mapping.inverse().apply(*rim))});
+            examples_.push_back({*rim, analysis::polarityOf(shown.image, shown.mapping.inverse().apply(*rim))});
         }
         if (!examples_.empty())
             workspace().configureFromExamples(examples_, shown.frame.image.shape().size());
     }
 
-    Overlay overlay(const FrameResult& shown, const ViewTransform& viewTransform) const override
+    render::Overlay overlay(const FrameResult& shown, const render::ViewTransform& viewTransform) const override
     {
-        Overlay overlay;
+        render::Overlay overlay;
         if (exampleFrame_ != frameOf(shown))
             return overlay;
-        for (const Workspace::Example& example : examples_)
+        for (const model::Workspace::Example& example : examples_)
             addRing(overlay, example.circle, viewTransform);
         return overlay;
     }
@@ -55,16 +55,16 @@ private:
 
     static FrameKey frameOf(const FrameResult& shown) { return {shown.frame.source, shown.frame.index}; }
 
-    std::vector<Workspace::Example> examples_;
+    std::vector<model::Workspace::Example> examples_;
     FrameKey exampleFrame_;
     bool hasMissed_ = false;
 };
 
 } // namespace
 
-std::unique_ptr<Tool> makeTeachingTool(Workspace& workspace)
+std::unique_ptr<Tool> makeTeachingTool(model::Workspace& workspace)
 {
     return std::make_unique<TeachingTool>(workspace);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

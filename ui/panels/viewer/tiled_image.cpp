@@ -4,12 +4,12 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-void TiledImage::set(std::shared_ptr<const Pyramid> pyramid, const Appearance& appearance)
+void TiledImage::set(std::shared_ptr<const controllers::Pyramid> pyramid, const Appearance& appearance)
 {
-    const DisplayMapping displayMapping =
-        pyramid ? DisplayMapping::of(pyramid->intensityStats, appearance) : DisplayMapping();
+    const render::DisplayMapping displayMapping =
+        pyramid ? render::DisplayMapping::of(pyramid->intensityStats, appearance) : render::DisplayMapping();
     if (pyramid == pyramid_ && displayMapping == displayMapping_)
         return;
     pyramid_ = std::move(pyramid);
@@ -38,7 +38,7 @@ const QImage& TiledImage::renderTiles(std::size_t level, const QRect& part)
             newTiles.push_back(Box::of({side, side}).translated(column * side, row * side).intersected(Box::of(size)));
         }
     }
-    render(values, displayMapping_, newTiles, canvas);
+    render::render(values, displayMapping_, newTiles, canvas);
     return canvas;
 }
 
@@ -63,4 +63,4 @@ void TiledImage::paint(QPainter& painter, const QRectF& area, const QRectF& visi
     painter.drawImage(toView.mapRect(QRectF(part)), renderTiles(level, part), part);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

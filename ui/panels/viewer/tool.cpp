@@ -2,7 +2,7 @@
 
 #include "ui/model/qt_support.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
 Point Tool::PointerEvent::clampedToFrame() const
 {
@@ -14,18 +14,18 @@ Point Tool::PointerEvent::clampedToFrame() const
 std::optional<Circle> Tool::PointerEvent::fitCircleAround(Point inside, std::optional<float> radius) const
 {
     const Circle start = shown.mapping.inverse().apply(Circle{inside.x, inside.y, radius.value_or(0)});
-    const std::optional<Circle> rim =
-        ocellus::fitCircleAround(shown.image, {start.x, start.y}, radius ? std::optional(start.radius) : std::nullopt);
+    const std::optional<Circle> rim = ocellus::analysis::fitCircleAround(
+        shown.image, {start.x, start.y}, radius ? std::optional(start.radius) : std::nullopt);
     return rim ? std::optional(shown.mapping.apply(*rim)) : std::nullopt;
 }
 
-void Tool::addOutline(Overlay& overlay, const QPainterPath& path)
+void Tool::addOutline(render::Overlay& overlay, const QPainterPath& path)
 {
     overlay.paths.push_back({path, {}, Qt::black, 3.5});
     overlay.paths.push_back({path, {}, Qt::white, 1.5});
 }
 
-void Tool::addRing(Overlay& overlay, const Circle& circle, const ViewTransform& viewTransform)
+void Tool::addRing(render::Overlay& overlay, const Circle& circle, const render::ViewTransform& viewTransform)
 {
     QPainterPath ring;
     ring.addEllipse(viewTransform.toDevice(circle.x, circle.y), viewTransform.length(circle.radius),
@@ -33,14 +33,14 @@ void Tool::addRing(Overlay& overlay, const Circle& circle, const ViewTransform& 
     addOutline(overlay, ring);
 }
 
-void Tool::addHandle(Overlay& overlay, QPointF position)
+void Tool::addHandle(render::Overlay& overlay, QPointF position)
 {
     overlay.paths.emplace_back(QPainterPath(), Qt::white, Qt::black).path.addEllipse(position, 4, 4);
 }
 
 QString Tool::describeLength(double length, const UnitScale& scale)
 {
-    return toQt(formatSignificant(length, length, 4) + " " + scale.symbol(Dimension::Length));
+    return model::toQt(formatSignificant(length, length, 4) + " " + scale.symbol(Dimension::Length));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Base class of the image view's mouse tools, which take over the left button from panning. All positions are in input
 /// frame coordinates.
@@ -27,7 +27,7 @@ public:
         std::optional<Circle> fitCircleAround(Point inside, std::optional<float> radius = {}) const;
     };
 
-    explicit Tool(Workspace& workspace) : workspace_(workspace) {}
+    explicit Tool(model::Workspace& workspace) : workspace_(workspace) {}
     virtual ~Tool() = default;
     Tool(const Tool&) = delete;
     Tool& operator=(const Tool&) = delete;
@@ -47,19 +47,19 @@ public:
     /// Whether the detection under the cursor is highlighted while this tool is active.
     virtual bool highlightsDetections() const { return false; }
 
-    virtual Overlay overlay(const FrameResult& shown, const ViewTransform& viewTransform) const = 0;
+    virtual render::Overlay overlay(const FrameResult& shown, const render::ViewTransform& viewTransform) const = 0;
 
 protected:
-    Workspace& workspace() const { return workspace_; }
+    model::Workspace& workspace() const { return workspace_; }
 
     /// Draws white on black, to be visible on any image.
-    static void addOutline(Overlay& overlay, const QPainterPath& path);
-    static void addRing(Overlay& overlay, const Circle& circle, const ViewTransform& viewTransform);
-    static void addHandle(Overlay& overlay, QPointF position);
+    static void addOutline(render::Overlay& overlay, const QPainterPath& path);
+    static void addRing(render::Overlay& overlay, const Circle& circle, const render::ViewTransform& viewTransform);
+    static void addHandle(render::Overlay& overlay, QPointF position);
     static QString describeLength(double length, const UnitScale& scale);
 
 private:
-    Workspace& workspace_;
+    model::Workspace& workspace_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

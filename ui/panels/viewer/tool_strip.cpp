@@ -9,9 +9,9 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-ToolStrip::ToolStrip(Workspace& workspace, ImageView& view) : menu_(new QMenu(tr("&Measure"), this))
+ToolStrip::ToolStrip(model::Workspace& workspace, ImageView& view) : menu_(new QMenu(tr("&Measure"), this))
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(3, 6, 3, 0);
@@ -56,11 +56,11 @@ ToolStrip::ToolStrip(Workspace& workspace, ImageView& view) : menu_(new QMenu(tr
 
 QAction* ToolStrip::add(const QString& icon, const QString& label, Qt::Key key, const QString& help)
 {
-    QAction* action = menu_->addAction(lineIcon(icon), label);
+    QAction* action = menu_->addAction(widgets::lineIcon(icon), label);
     action->setShortcut(key);
     action->setCheckable(true);
     action->setIconVisibleInMenu(false);
-    QToolButton* button = makeButton(action, Qt::ToolButtonIconOnly, help);
+    QToolButton* button = widgets::makeButton(action, Qt::ToolButtonIconOnly, help);
     button->setIconSize({18, 18});
     button->setFocusPolicy(Qt::NoFocus);
     layout()->addWidget(button);
@@ -76,4 +76,4 @@ void ToolStrip::setAvailable(bool isAvailable)
     setVisible(isAvailable);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

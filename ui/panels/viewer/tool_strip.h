@@ -4,14 +4,14 @@
 
 class QMenu;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Toolbar and menu of the measuring tools. It sets the chosen tool on the image view.
 class ToolStrip : public QWidget {
     Q_OBJECT
 
 public:
-    ToolStrip(Workspace& workspace, ImageView& view);
+    ToolStrip(model::Workspace& workspace, ImageView& view);
 
     QMenu* menu() const { return menu_; }
 
@@ -25,4 +25,4 @@ private:
     QAction* pan_ = nullptr;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

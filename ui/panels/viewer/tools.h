@@ -4,17 +4,17 @@
 
 // Factories for the image view's tools. Each tool is defined in its own .cpp file.
 
-namespace ocellus {
+namespace ocellus::panels {
 
-std::unique_ptr<Tool> makeRulerTool(Workspace& workspace);
+std::unique_ptr<Tool> makeRulerTool(model::Workspace& workspace);
 
 /// The tool draws new regions of the given kind, and edits regions of any kind.
-std::unique_ptr<Tool> makeRegionTool(Workspace& workspace, Region::Kind kind, std::function<bool()> isExcluded);
+std::unique_ptr<Tool> makeRegionTool(model::Workspace& workspace, Region::Kind kind, std::function<bool()> isExcluded);
 
 /// The tool sets the circle detector's parameters from example circles that the user clicks.
-std::unique_ptr<Tool> makeTeachingTool(Workspace& workspace);
+std::unique_ptr<Tool> makeTeachingTool(model::Workspace& workspace);
 
 /// The tool adds, moves and resizes detected circles by hand.
-std::unique_ptr<Tool> makeCorrectionTool(Workspace& workspace);
+std::unique_ptr<Tool> makeCorrectionTool(model::Workspace& workspace);
 
-} // namespace ocellus
+} // namespace ocellus::panels

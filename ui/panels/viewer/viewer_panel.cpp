@@ -16,18 +16,21 @@
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
-namespace ocellus {
+namespace ocellus::panels {
 
-ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& playback)
+ViewerPanel::ViewerPanel(model::Workspace& workspace, controllers::EngineBridge& engine,
+                         controllers::Playback& playback)
     : workspace_(workspace), view_(new ImageView(workspace)), volume_(new VolumeViewer(workspace, engine.volume())),
       tools_(new ToolStrip(workspace, *view_)), pages_(new QStackedWidget), notices_(new QVBoxLayout),
       deviceNotice_(addNotice()), sourceNotice_(addNotice()), find_(sourceNotice_->addButton(tr("Locate…")))
 {
-    Notice* actionNotice = addNotice();
-    for (Notice* notice : {addListNotice(engine, &EngineBridge::exportSkipped, tr("Frames skipped in exports: %1")),
-                           addListNotice(engine, &EngineBridge::exportWarning, tr("Export warnings: %1"))})
-        connect(&engine, &EngineBridge::exportsStarted, notice, [notice] { notice->showMessage({}); });
-    Notice* gapNotice = addListNotice(engine, &EngineBridge::sliceSkipped, tr("Frames skipped in the volume: %1"));
+    widgets::Notice* actionNotice = addNotice();
+    for (widgets::Notice* notice :
+         {addListNotice(engine, &controllers::EngineBridge::exportSkipped, tr("Frames skipped in exports: %1")),
+          addListNotice(engine, &controllers::EngineBridge::exportWarning, tr("Export warnings: %1"))})
+        connect(&engine, &controllers::EngineBridge::exportsStarted, notice, [notice] { notice->showMessage({}); });
+    widgets::Notice* gapNotice =
+        addListNotice(engine, &controllers::EngineBridge::sliceSkipped, tr("Frames skipped in the volume: %1"));
     addPickingNotice();
     addShownStepNotice();
     addKernelConsentNotice(engine.kernels());
@@ -50,27 +53,28 @@ ViewerPanel::ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& p
     layout->addWidget(new PlaneBar(workspace));
     layout->addWidget(new PlayerBar(workspace, engine, playback));
 
-    connect(&workspace, &Workspace::currentSourceChanged, this, &ViewerPanel::showSource);
+    connect(&workspace, &model::Workspace::currentSourceChanged, this, &ViewerPanel::showSource);
     connect(find_, &QPushButton::clicked, this, &ViewerPanel::findSource);
-    connect(&workspace, &Workspace::infoMessage, this,
-            [=](const QString& advice) { actionNotice->showMessage(advice, Role::Notice); });
+    connect(&workspace, &model::Workspace::infoMessage, this,
+            [=](const QString& advice) { actionNotice->showMessage(advice, widgets::Role::Notice); });
     // A new estimate means that the frames are being read again, so clear the list of skipped ones.
-    connect(&engine, &EngineBridge::estimated, gapNotice, [gapNotice] { gapNotice->showMessage({}); });
-    connect(&workspace, &Workspace::errorOccurred, this,
+    connect(&engine, &controllers::EngineBridge::estimated, gapNotice, [gapNotice] { gapNotice->showMessage({}); });
+    connect(&workspace, &model::Workspace::errorOccurred, this,
             [=](const QString& message) { actionNotice->showMessage(message); });
-    connect(&engine, &EngineBridge::exportFinished, this, [=](bool succeeded, const QString& message) {
-        actionNotice->showMessage(message, succeeded ? Role::Notice : Role::Alert);
+    connect(&engine, &controllers::EngineBridge::exportFinished, this, [=](bool succeeded, const QString& message) {
+        actionNotice->showMessage(message, succeeded ? widgets::Role::Notice : widgets::Role::Alert);
     });
-    connect(&engine, &EngineBridge::devicesChanged, this, [this] {
+    connect(&engine, &controllers::EngineBridge::devicesChanged, this, [this] {
         deviceNotice_->showMessage({});
         showSource();
     });
-    connect(&engine, &EngineBridge::noDevice, this, [this](const Error& error) {
+    connect(&engine, &controllers::EngineBridge::noDevice, this, [this](const Error& error) {
         deviceNotice_->showMessage(error.what());
         showSource();
     });
-    connect(&engine, &EngineBridge::previewChanged, this, [this, &engine] { showPreview(engine.preview()); });
-    connect(&engine, &EngineBridge::previewFailed, this, [this](const Error& error) {
+    connect(&engine, &controllers::EngineBridge::previewChanged, this,
+            [this, &engine] { showPreview(engine.preview()); });
+    connect(&engine, &controllers::EngineBridge::previewFailed, this, [this](const Error& error) {
         if (error.step())
             view_->setPlaceholder(tr("Fix the marked step to see the image."));
         else
@@ -93,31 +97,31 @@ QMenu* ViewerPanel::toolMenu() const
     return tools_->menu();
 }
 
-Notice* ViewerPanel::addNotice()
+widgets::Notice* ViewerPanel::addNotice()
 {
-    auto* notice = new Notice;
+    auto* notice = new widgets::Notice;
     notices_->addWidget(notice);
     return notice;
 }
 
 void ViewerPanel::addShownStepNotice()
 {
-    Notice* notice = addNotice();
+    widgets::Notice* notice = addNotice();
     connect(notice->addButton(tr("Show the last step")), &QPushButton::clicked, this,
             [this] { workspace_.showStep(std::nullopt); });
-    connect(&workspace_, &Workspace::viewStateChanged, notice, [this, notice] {
+    connect(&workspace_, &model::Workspace::viewStateChanged, notice, [this, notice] {
         const std::optional<int> step = workspace_.viewState().step;
         notice->showMessage(step ? tr("This is the output of step %1, %2.")
                                        .arg(*step + 1)
-                                       .arg(translated(workspace_.pipeline().at(*step).operation->label))
+                                       .arg(model::translated(workspace_.pipeline().at(*step).operation->label))
                                  : QString(),
-                            Role::Notice);
+                            widgets::Role::Notice);
     });
 }
 
-void ViewerPanel::addKernelConsentNotice(KernelManager& kernels)
+void ViewerPanel::addKernelConsentNotice(controllers::KernelManager& kernels)
 {
-    Notice* notice = addNotice();
+    widgets::Notice* notice = addNotice();
     const auto firstUnapproved = [this, &kernels]() -> const Step* {
         const auto found = std::ranges::find_if(workspace_.pipeline(), [&](const Step& step) {
             return step.enabled && kernels.needsApproval(step) && kernels.documentOf(step) &&
@@ -129,18 +133,19 @@ void ViewerPanel::addKernelConsentNotice(KernelManager& kernels)
         Q_EMIT workspace_.kernelEditorRequested(static_cast<int>(firstUnapproved() - workspace_.pipeline().data()));
     });
     connect(notice->addButton(tr("Allow kernel")), &QPushButton::clicked, this,
-            [=, &kernels] { kernels.allow(kernelPathOf(*firstUnapproved())); });
+            [=, &kernels] { kernels.allow(ops::kernelPathOf(*firstUnapproved())); });
     const auto ask = [=] {
         const Step* step = firstUnapproved();
         const QString question =
-            step && step->settings[kernelIsTrusted]
+            step && step->settings[ops::kernelIsTrusted]
                 ? tr("%1 came with this pipeline. It is code, and asks to run without safety checks.")
                 : tr("%1 came with this pipeline. It is code, so it runs only if you allow it.");
-        notice->showMessage(step ? question.arg(QFileInfo(toQt(kernelPathOf(*step))).fileName()) : QString(),
-                            Role::Notice);
+        notice->showMessage(step ? question.arg(QFileInfo(model::toQt(ops::kernelPathOf(*step))).fileName())
+                                 : QString(),
+                            widgets::Role::Notice);
     };
-    connect(&kernels, &KernelManager::changed, notice, ask);
-    connect(&workspace_, &Workspace::kernelEditorRequested, notice, ask);
+    connect(&kernels, &controllers::KernelManager::changed, notice, ask);
+    connect(&workspace_, &model::Workspace::kernelEditorRequested, notice, ask);
 }
 
 void ViewerPanel::findSource()
@@ -148,30 +153,32 @@ void ViewerPanel::findSource()
     // A name without an extension is usually a folder.
     const QString name = workspace_.currentSource()->name;
     const QString title = tr("Where is %1?").arg(name);
-    const QString path = QFileInfo(name).suffix().isEmpty() ? askForFolder(this, title) : askForFile(this, title);
+    const QString path =
+        QFileInfo(name).suffix().isEmpty() ? widgets::askForFolder(this, title) : widgets::askForFile(this, title);
     if (!path.isEmpty() && workspace_.currentSource())
         workspace_.relocateSource(path);
 }
 
 void ViewerPanel::addPickingNotice()
 {
-    Notice* hint = addNotice();
-    connect(view_, &ImageView::picked, &workspace_, &Workspace::setReferenceImage);
+    widgets::Notice* hint = addNotice();
+    connect(view_, &ImageView::picked, &workspace_, &model::Workspace::setReferenceImage);
     connect(view_, &ImageView::pickingChanged, hint, [hint](bool picking) {
         hint->showMessage(
             picking ? tr("Drag a box around the object to look for. Or drop an image of it on the step's Reference.")
                     : QString(),
-            Role::Notice);
+            widgets::Role::Notice);
     });
-    connect(&workspace_, &Workspace::pipelineChanged, this,
-            [this] { view_->setPicking(referencePathOf(workspace_.pipeline()) == ""); });
+    connect(&workspace_, &model::Workspace::pipelineChanged, this,
+            [this] { view_->setPicking(model::referencePathOf(workspace_.pipeline()) == ""); });
 }
 
-Notice* ViewerPanel::addListNotice(EngineBridge& engine, void (EngineBridge::*signal)(const QString&),
-                                   const QString& heading)
+widgets::Notice* ViewerPanel::addListNotice(controllers::EngineBridge& engine,
+                                            void (controllers::EngineBridge::*signal)(const QString&),
+                                            const QString& heading)
 {
-    Notice* notice = addNotice();
-    setRole(*notice, Role::Alert);
+    widgets::Notice* notice = addNotice();
+    widgets::setRole(*notice, widgets::Role::Alert);
     connect(&engine, signal, this, [=](const QString& line) {
         notice->addDetail(line);
         notice->updateMessage(heading.arg(notice->detailCount()));
@@ -179,7 +186,7 @@ Notice* ViewerPanel::addListNotice(EngineBridge& engine, void (EngineBridge::*si
     return notice;
 }
 
-void ViewerPanel::showPreview(const SharedPreview& preview)
+void ViewerPanel::showPreview(const controllers::SharedPreview& preview)
 {
     const bool isVolume = preview && preview->volume;
     view_->setPreview(isVolume ? nullptr : preview);
@@ -188,12 +195,12 @@ void ViewerPanel::showPreview(const SharedPreview& preview)
     if (workspace_.currentSource())
         pages_->setCurrentWidget(views().at(isVolume ? 1 : 0));
     if (preview)
-        sourceNotice_->showMessage(toQt(preview->result.warning));
+        sourceNotice_->showMessage(model::toQt(preview->result.warning));
 }
 
 void ViewerPanel::showSource()
 {
-    const Source* source = workspace_.currentSource();
+    const model::Source* source = workspace_.currentSource();
     const bool wasEmpty = pages_->currentIndex() == 0;
     pages_->setCurrentIndex(source ? 1 : 0);
     tools_->setAvailable(source != nullptr);
@@ -217,4 +224,4 @@ void ViewerPanel::showProblem(const QString& message)
     view_->setPlaceholder(tr("There is nothing to show."));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

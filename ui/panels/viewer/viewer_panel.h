@@ -8,9 +8,12 @@ class QMenu;
 class QPushButton;
 class QVBoxLayout;
 
-namespace ocellus {
-
+namespace ocellus::widgets {
 class Notice;
+}
+
+namespace ocellus::panels {
+
 class ToolStrip;
 class VolumeViewer;
 
@@ -19,7 +22,7 @@ class ViewerPanel : public QWidget {
     Q_OBJECT
 
 public:
-    ViewerPanel(Workspace& workspace, EngineBridge& engine, Playback& playback);
+    ViewerPanel(model::Workspace& workspace, controllers::EngineBridge& engine, controllers::Playback& playback);
 
     /// The current view; the image view while the welcome page is shown.
     AbstractView& view() const;
@@ -28,27 +31,28 @@ public:
     QMenu* toolMenu() const;
 
     /// Adds a message bar above the view.
-    Notice* addNotice();
+    widgets::Notice* addNotice();
 
 private:
     void showSource();
     void addPickingNotice();
     void addShownStepNotice();
-    void addKernelConsentNotice(KernelManager& kernels);
+    void addKernelConsentNotice(controllers::KernelManager& kernels);
     void findSource();
-    void showPreview(const SharedPreview& preview);
-    Notice* addListNotice(EngineBridge& engine, void (EngineBridge::*signal)(const QString&), const QString& heading);
+    void showPreview(const controllers::SharedPreview& preview);
+    widgets::Notice* addListNotice(controllers::EngineBridge& engine,
+                                   void (controllers::EngineBridge::*signal)(const QString&), const QString& heading);
     void showProblem(const QString& message);
 
-    Workspace& workspace_;
+    model::Workspace& workspace_;
     ImageView* view_;
     VolumeViewer* volume_;
     ToolStrip* tools_;
     QStackedWidget* pages_;
     QVBoxLayout* notices_;
-    Notice* deviceNotice_;
-    Notice* sourceNotice_;
+    widgets::Notice* deviceNotice_;
+    widgets::Notice* sourceNotice_;
     QPushButton* find_;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 void Viewport::setImage(Shape shape, const ScaleOffset& mapping, const QRectF& extent)
 {
@@ -14,7 +14,7 @@ void Viewport::setImage(Shape shape, const ScaleOffset& mapping, const QRectF& e
 
 void Viewport::resize(QSizeF window)
 {
-    const std::optional<Camera> before = camera();
+    const std::optional<document::Camera> before = camera();
     window_ = window;
     setCamera(before);
 }
@@ -56,14 +56,14 @@ void Viewport::moveBy(QPointF shift)
     staysFitted_ = false;
 }
 
-std::optional<Camera> Viewport::camera() const
+std::optional<document::Camera> Viewport::camera() const
 {
     if (staysFitted_)
         return std::nullopt;
-    return Camera{toImage(middle()).x(), toImage(middle()).y(), viewTransform_.zoom};
+    return document::Camera{toImage(middle()).x(), toImage(middle()).y(), viewTransform_.zoom};
 }
 
-void Viewport::setCamera(const std::optional<Camera>& camera)
+void Viewport::setCamera(const std::optional<document::Camera>& camera)
 {
     if (camera)
         centreOn(*camera);
@@ -71,10 +71,10 @@ void Viewport::setCamera(const std::optional<Camera>& camera)
         fit();
 }
 
-void Viewport::centreOn(const Camera& camera)
+void Viewport::centreOn(const document::Camera& camera)
 {
     zoomAbout({}, camera.zoom);
     moveBy(middle() - viewTransform_.zoom * QPointF(camera.x, camera.y) - viewTransform_.origin);
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -3,12 +3,12 @@
 #include "engine/document/document.h"
 #include "ui/render/view_transform.h"
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Pan and zoom state of an image within a window.
 class Viewport {
 public:
-    const ViewTransform& viewTransform() const { return viewTransform_; }
+    const render::ViewTransform& viewTransform() const { return viewTransform_; }
 
     /// `extent` bounds everything that is drawn, in image pixels. The view is fitted again only when it changes.
     void setImage(Shape shape, const ScaleOffset& mapping, const QRectF& extent);
@@ -20,8 +20,8 @@ public:
     void moveBy(QPointF shift);
 
     /// Empty while the image is fitted to the window.
-    std::optional<Camera> camera() const;
-    void setCamera(const std::optional<Camera>& camera);
+    std::optional<document::Camera> camera() const;
+    void setCamera(const std::optional<document::Camera>& camera);
 
     QPointF middle() const { return {window_.width() / 2, window_.height() / 2}; }
 
@@ -30,12 +30,12 @@ public:
 
 private:
     double zoomToFit() const;
-    void centreOn(const Camera& camera);
+    void centreOn(const document::Camera& camera);
 
-    ViewTransform viewTransform_;
+    render::ViewTransform viewTransform_;
     QRectF extent_;
     QSizeF window_;
     bool staysFitted_ = true;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

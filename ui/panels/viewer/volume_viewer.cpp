@@ -6,15 +6,15 @@
 
 #include <cmath>
 
-namespace ocellus {
+namespace ocellus::panels {
 
 namespace {
 
-QImage renderPane(const Image& pane, const DisplayMapping& displayMapping)
+QImage renderPane(const Image& pane, const render::DisplayMapping& displayMapping)
 {
     if (pane.empty())
         return {};
-    QImage shown = render(pane, displayMapping);
+    QImage shown = render::render(pane, displayMapping);
     shown.reinterpretAsFormat(QImage::Format_ARGB32_Premultiplied);
     auto* pixels = reinterpret_cast<QRgb*>(shown.bits());
     for (std::size_t i = 0; i < pane.shape().pixels(); ++i) {
@@ -26,30 +26,30 @@ QImage renderPane(const Image& pane, const DisplayMapping& displayMapping)
 
 } // namespace
 
-VolumeViewer::VolumeViewer(Workspace& workspace, VolumeController& controller)
+VolumeViewer::VolumeViewer(model::Workspace& workspace, controllers::VolumeController& controller)
     : workspace_(workspace), grid_(new QGridLayout(this))
 {
     setAccessibleName(tr("Volume"));
     grid_->setContentsMargins({});
     grid_->setSpacing(1);
-    for (const Pane pane : {Pane::Xy, Pane::Zy, Pane::Xz}) {
+    for (const ops::Pane pane : {ops::Pane::Xy, ops::Pane::Zy, ops::Pane::Xz}) {
         auto* section = slices_.at(static_cast<std::size_t>(pane)) = new SlicePane(pane, state_, controller);
-        grid_->addWidget(section, pane == Pane::Xz ? 1 : 0, pane == Pane::Zy ? 1 : 0);
+        grid_->addWidget(section, pane == ops::Pane::Xz ? 1 : 0, pane == ops::Pane::Zy ? 1 : 0);
         connect(section, &SlicePane::zoomRequested, this, &VolumeViewer::zoomBy);
-        connect(section, &SlicePane::detectionHovered, &workspace.selectionModel(), &SelectionModel::hover);
-        connect(section, &SlicePane::detectionClicked, this, [this](DetectionIndex detection) {
+        connect(section, &SlicePane::detectionHovered, &workspace.selectionModel(), &model::SelectionModel::hover);
+        connect(section, &SlicePane::detectionClicked, this, [this](render::DetectionIndex detection) {
             workspace_.selectionModel().select({detection.layer, {detection.index}});
         });
         connect(section, &SlicePane::hovered, this,
-                [this, pane](Voxel voxel, std::optional<QPoint> pixel) { showReadout(pane, voxel, pixel); });
+                [this, pane](ops::Voxel voxel, std::optional<QPoint> pixel) { showReadout(pane, voxel, pixel); });
     }
     grid_->addWidget(new ProjectionPane(state_, controller), 1, 1);
-    connect(&workspace, &Workspace::appearanceChanged, this, &VolumeViewer::applyAppearance);
-    connect(&workspace.selectionModel(), &SelectionModel::hoverChanged, this, &VolumeViewer::highlight);
-    connect(&workspace.selectionModel(), &SelectionModel::selectionChanged, this, &VolumeViewer::highlight);
+    connect(&workspace, &model::Workspace::appearanceChanged, this, &VolumeViewer::applyAppearance);
+    connect(&workspace.selectionModel(), &model::SelectionModel::hoverChanged, this, &VolumeViewer::highlight);
+    connect(&workspace.selectionModel(), &model::SelectionModel::selectionChanged, this, &VolumeViewer::highlight);
 }
 
-void VolumeViewer::setPreview(SharedPreview preview)
+void VolumeViewer::setPreview(controllers::SharedPreview preview)
 {
     const bool isSameFormat = preview && state_.preview && preview->volume->format == state_.preview->volume->format;
     state_.preview = std::move(preview);
@@ -62,8 +62,8 @@ void VolumeViewer::applyAppearance()
 {
     state_.appearance = workspace_.appearance();
     if (state_.preview) {
-        const DisplayMapping displayMapping =
-            DisplayMapping::of(state_.preview->after->intensityStats, state_.appearance);
+        const render::DisplayMapping displayMapping =
+            render::DisplayMapping::of(state_.preview->after->intensityStats, state_.appearance);
         std::ranges::transform(state_.preview->volume->panes, state_.panes.begin(),
                                [&](const Image& pane) { return renderPane(pane, displayMapping); });
     }
@@ -92,9 +92,9 @@ void VolumeViewer::fit()
 {
     if (!state_.preview)
         return;
-    const VolumeFormat& format = state_.preview->volume->format;
+    const ops::VolumeFormat& format = state_.preview->volume->format;
     const auto [width, height, channels] = format.slice.shape;
-    const Vector3 voxel = voxelAspectOf(format.pixelSize);
+    const ops::Vector3 voxel = ops::voxelAspectOf(format.pixelSize);
 
     // For a thin stack the XY pane gets more room than the side views, within limits that keep the projection usable.
     const auto stretchOf = [depth = format.depth * voxel[2]](double length) {
@@ -120,7 +120,7 @@ void VolumeViewer::zoomBy(double factor)
     constexpr double maxZoom = 128;
     const double zoom = std::clamp(state_.zoom * factor, std::min(zoomToFit(), 1.0) / 4, maxZoom);
     const auto [x, y, z] = state_.preview->volume->view.crosshair;
-    const Vector3 crosshair{1.0 * x, 1.0 * y, 1.0 * z};
+    const ops::Vector3 crosshair{1.0 * x, 1.0 * y, 1.0 * z};
     for (std::size_t axis = 0; axis < crosshair.size(); ++axis)
         state_.centre.at(axis) = std::lerp(crosshair.at(axis), state_.centre.at(axis), state_.zoom / zoom);
     state_.zoom = zoom;
@@ -145,7 +145,7 @@ void VolumeViewer::showEvent(QShowEvent* /*event*/)
     fit();
 }
 
-void VolumeViewer::showReadout(Pane pane, Voxel voxel, std::optional<QPoint> pixel)
+void VolumeViewer::showReadout(ops::Pane pane, ops::Voxel voxel, std::optional<QPoint> pixel)
 {
     if (!pixel) {
         Q_EMIT readoutChanged({});
@@ -158,4 +158,4 @@ void VolumeViewer::showReadout(Pane pane, Voxel voxel, std::optional<QPoint> pix
                               .arg(describeValue(values, *pixel)));
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -5,17 +5,17 @@
 
 class QGridLayout;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Orthogonal views of a volume: three linked slices at the same scale, and a maximum intensity projection.
 class VolumeViewer : public AbstractView {
     Q_OBJECT
 
 public:
-    VolumeViewer(Workspace& workspace, VolumeController& controller);
+    VolumeViewer(model::Workspace& workspace, controllers::VolumeController& controller);
 
     /// `preview` must be null or hold a volume.
-    void setPreview(SharedPreview preview);
+    void setPreview(controllers::SharedPreview preview);
 
     void setDetectionsVisible(bool visible) override;
     void fit() override;
@@ -32,13 +32,13 @@ private:
     void applyAppearance();
     void highlight();
     double zoomToFit() const;
-    void showReadout(Pane pane, Voxel voxel, std::optional<QPoint> pixel);
+    void showReadout(ops::Pane pane, ops::Voxel voxel, std::optional<QPoint> pixel);
 
-    Workspace& workspace_;
+    model::Workspace& workspace_;
     SharedPaneState state_;
     std::array<SlicePane*, 3> slices_{};
     QGridLayout* grid_;
     bool staysFitted_ = true;
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels

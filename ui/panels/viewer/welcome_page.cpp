@@ -8,7 +8,7 @@
 #include <QBoxLayout>
 #include <QToolButton>
 
-namespace ocellus {
+namespace ocellus::panels {
 namespace {
 
 constexpr QSize thumbnailSize(148, 76);
@@ -16,10 +16,11 @@ constexpr QSize thumbnailSize(148, 76);
 constexpr QSize iconSize = thumbnailSize + QSize(0, 7); // The extra height is a gap above the caption.
 
 /// Crops a corner, which shows more detail than the whole sample. Rendered at 2x for high-DPI screens.
-QImage thumbnailOf(const Sample& sample)
+QImage thumbnailOf(const samples::Sample& sample)
 {
     const Image image = sample.draw(sample.frameCount / 2);
-    const QImage whole = render(image, DisplayMapping::of(IntensityStats::of(image, image.type())));
+    const QImage whole =
+        render::render(image, render::DisplayMapping::of(render::IntensityStats::of(image, image.type())));
     const QImage corner =
         whole.copy({{}, thumbnailSize.scaled(whole.size().boundedTo(4 * thumbnailSize), Qt::KeepAspectRatio)});
     return corner.scaled(2 * thumbnailSize, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
@@ -29,9 +30,9 @@ QImage thumbnailOf(const Sample& sample)
 
 } // namespace
 
-WelcomePage::WelcomePage(Workspace& workspace)
+WelcomePage::WelcomePage(model::Workspace& workspace)
 {
-    setRole(*this, Role::Canvas);
+    widgets::setRole(*this, widgets::Role::Canvas);
     QPixmap blank(iconSize);
     blank.fill(Qt::transparent);
 
@@ -40,15 +41,15 @@ WelcomePage::WelcomePage(Workspace& workspace)
     grid->setSpacing(10);
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(cardsAcross + 1, 1);
-    for (const Sample& sample : samples()) {
+    for (const samples::Sample& sample : samples::samples()) {
         auto* card = new QToolButton;
         cards_.emplace_back(card, &sample);
-        setRole(*card, Role::Card);
+        widgets::setRole(*card, widgets::Role::Card);
         card->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
         card->setIconSize(iconSize);
         card->setIcon(blank);
-        card->setText(translated(sample.summary));
-        card->setAccessibleName(translated(sample.title));
+        card->setText(model::translated(sample.summary));
+        card->setAccessibleName(model::translated(sample.title));
         connect(card, &QToolButton::clicked, &workspace, [&workspace, &sample] { workspace.openSample(sample); });
         const int index = static_cast<int>(cards_.size()) - 1;
         grid->addWidget(card, index / cardsAcross, 1 + index % cardsAcross);
@@ -56,12 +57,14 @@ WelcomePage::WelcomePage(Workspace& workspace)
 
     auto* layout = new QVBoxLayout(this);
     layout->addStretch();
-    layout->addWidget(makeLabel(tr("Drop an image, a video or a folder"), Role::Title), 0, Qt::AlignHCenter);
-    layout->addWidget(makeLabel(tr("PNG, JPEG, WebP, BMP, PGM, TIFF, NumPy, MP4 and more"), Role::Dim), 0,
+    layout->addWidget(widgets::makeLabel(tr("Drop an image, a video or a folder"), widgets::Role::Title), 0,
                       Qt::AlignHCenter);
+    layout->addWidget(
+        widgets::makeLabel(tr("PNG, JPEG, WebP, BMP, PGM, TIFF, NumPy, MP4 and more"), widgets::Role::Dim), 0,
+        Qt::AlignHCenter);
     layout->addSpacing(18);
-    layout->addWidget(makeLabel(tr("Or start from a ready-made pipeline and its sample"), Role::Dim), 0,
-                      Qt::AlignHCenter);
+    layout->addWidget(widgets::makeLabel(tr("Or start from a ready-made pipeline and its sample"), widgets::Role::Dim),
+                      0, Qt::AlignHCenter);
     layout->addSpacing(4);
     layout->addLayout(grid);
     layout->addStretch();
@@ -73,9 +76,10 @@ void WelcomePage::showEvent(QShowEvent* /*event*/)
         return;
     for (const auto& [card, sample] : cards_) {
         painter_.post([card = card, sample = sample] {
-            postTo(card, [card, thumbnail = thumbnailOf(*sample)] { card->setIcon(QPixmap::fromImage(thumbnail)); });
+            model::postTo(card,
+                          [card, thumbnail = thumbnailOf(*sample)] { card->setIcon(QPixmap::fromImage(thumbnail)); });
         });
     }
 }
 
-} // namespace ocellus
+} // namespace ocellus::panels

@@ -6,22 +6,22 @@
 
 class QToolButton;
 
-namespace ocellus {
+namespace ocellus::panels {
 
 /// Start page of an empty window: a hint to drop files, and a button for each sample.
 class WelcomePage : public QFrame {
     Q_OBJECT
 
 public:
-    explicit WelcomePage(Workspace& workspace);
+    explicit WelcomePage(model::Workspace& workspace);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    std::vector<std::pair<QToolButton*, const Sample*>> cards_;
+    std::vector<std::pair<QToolButton*, const samples::Sample*>> cards_;
     bool hasThumbnails_ = false;
     WorkerPool painter_{1};
 };
 
-} // namespace ocellus
+} // namespace ocellus::panels
