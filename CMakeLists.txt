@@ -7,6 +7,7 @@ option(OCELLUS_SURF_DESCRIPTOR "Build the SURF descriptor, which may be under pa
 option(OCELLUS_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/installer/cmake)
+include(GNUInstallDirs)
 include(Toolchain)
 include(Dependencies)
 include(Modules)

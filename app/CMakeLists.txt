@@ -1,12 +1,17 @@
-ocellus_module(app/options PUBLIC engine_io engine_sandbox PRIVATE CLI11::CLI11 Qt6::Core engine_document engine_batch)
+ocellus_module(app/options PUBLIC engine_io engine_sandbox PRIVATE CLI11::CLI11 engine_document engine_batch)
 
 ocellus_module(app/cli
-    PUBLIC app_options engine_diagnostics_bench engine_document engine_batch
+    PUBLIC app_options ui_preferences ui_render engine_diagnostics_bench engine_document engine_batch
     PRIVATE CLI11::CLI11 Qt6::Gui engine_diagnostics_devices engine_diagnostics_lab engine_diagnostics_samples engine_shards engine_diagnostics_verify
             nlohmann_json::nlohmann_json)
 
 add_executable(ocellus-cli cli/main.cpp)
-target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_child engine_batch)
+target_link_libraries(ocellus-cli PRIVATE CLI11::CLI11 app_cli engine_batch)
 
 add_executable(ocellus gui/main.cpp)
-target_link_libraries(ocellus PRIVATE CLI11::CLI11 app_options engine_child ui_shell)
+target_link_libraries(ocellus PRIVATE CLI11::CLI11 app_options ui_preferences ui_shell)
+
+add_executable(ocellus-worker worker/main.cpp)
+target_link_libraries(ocellus-worker PRIVATE engine_diagnostics_devices engine_sandbox)
+add_dependencies(ocellus ocellus-worker)
+add_dependencies(ocellus-cli ocellus-worker)

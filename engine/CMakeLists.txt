@@ -1,14 +1,16 @@
-ocellus_module(engine/base PUBLIC fmt::fmt Threads::Threads)
+ocellus_module(engine/base PUBLIC fmt::fmt Threads::Threads PRIVATE ICU::uc PkgConfig::RE2)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS OCELLUS_VERSION="${PROJECT_VERSION}")
 
 ocellus_module(engine/data PUBLIC OpenCV::core engine_base)
-ocellus_module(engine/platform PUBLIC engine_base engine_data)
+ocellus_module(engine/platform PUBLIC cereal::cereal engine_base PRIVATE ${CMAKE_DL_LIBS} Boost::filesystem)
+target_compile_definitions(engine_platform
+    PRIVATE OCELLUS_INSTALLED_WORKER="${CMAKE_INSTALL_FULL_LIBEXECDIR}/ocellus/ocellus-worker")
 ocellus_module(engine/pipeline PUBLIC engine_data)
 ocellus_module(engine/analysis PUBLIC engine_data)
 
 ocellus_module(engine/opencl
     PUBLIC engine_pipeline
-    PRIVATE ${CMAKE_DL_LIBS} OpenCL::OpenCL engine_platform kernel_files nlohmann_json::nlohmann_json tuning_files)
+    PRIVATE OpenCL::OpenCL engine_platform kernel_files nlohmann_json::nlohmann_json tuning_files)
 
 ocellus_module(engine/ops
     PUBLIC engine_analysis engine_opencl
@@ -25,33 +27,31 @@ target_compile_definitions(engine_ops PUBLIC OCELLUS_SURF_DESCRIPTOR=$<IF:$<BOOL
 
 ocellus_module(engine/io
     PUBLIC engine_analysis engine_pipeline engine_platform
-    PRIVATE OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG PkgConfig::MINIZIP Qt6::Core TIFF::TIFF
-            nlohmann_json::nlohmann_json)
+    PRIVATE Boost::headers OpenCV::imgcodecs OpenCV::imgproc PkgConfig::FFMPEG PkgConfig::MINIZIP TIFF::TIFF
+            nlohmann_json::nlohmann_json pugixml::pugixml)
 
 ocellus_module(engine/document
     PUBLIC engine_analysis engine_pipeline
     PRIVATE engine_platform nlohmann_json::nlohmann_json)
 
-ocellus_module(engine/sandbox PUBLIC engine_opencl engine_platform PRIVATE Qt6::Core engine_io engine_ops)
+ocellus_module(engine/sandbox PUBLIC engine_opencl engine_platform PRIVATE PkgConfig::FFMPEG engine_io engine_ops)
 ocellus_module(engine/plan PUBLIC engine_ops PRIVATE engine_platform)
 ocellus_module(engine/runtime PUBLIC engine_plan engine_sandbox PRIVATE engine_io)
-ocellus_module(engine/batch PUBLIC engine_io engine_runtime ui_render PRIVATE engine_document)
-ocellus_module(engine/shards PUBLIC engine_batch PRIVATE Qt6::Core engine_document)
+ocellus_module(engine/batch PUBLIC engine_io engine_runtime PRIVATE engine_document)
+ocellus_module(engine/shards PUBLIC engine_batch PRIVATE engine_document)
 
 ocellus_module(engine/diagnostics/samples PUBLIC engine_data PRIVATE OpenCV::imgproc engine_io)
 ocellus_module(engine/diagnostics/verify PUBLIC engine_runtime PRIVATE engine_io)
 
 ocellus_module(engine/diagnostics/bench
     PUBLIC engine_runtime
-    PRIVATE OpenCV::features2d OpenCV::imgproc Qt6::Core engine_batch engine_diagnostics_samples
+    PRIVATE OpenCV::features2d OpenCV::imgproc engine_batch engine_diagnostics_samples
             engine_diagnostics_verify nlohmann_json::nlohmann_json tuning_files)
 
 ocellus_module(engine/diagnostics/devices
     PUBLIC engine_opencl engine_platform
-    PRIVATE Qt6::Core engine_diagnostics_bench engine_diagnostics_samples engine_diagnostics_verify)
+    PRIVATE engine_diagnostics_bench engine_diagnostics_samples engine_diagnostics_verify)
 
 ocellus_module(engine/diagnostics/lab
     PUBLIC engine_opencl
     PRIVATE engine_diagnostics_devices engine_diagnostics_verify engine_io example_files)
-
-ocellus_module(engine/child PRIVATE engine_diagnostics_devices engine_sandbox)

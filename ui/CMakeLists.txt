@@ -5,12 +5,14 @@ set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(ui_widgets style PREFIX / BASE ${resources} FILES ${resources}/style.qss ${icons})
 
-ocellus_module(ui/render PUBLIC Qt6::Gui engine_io PRIVATE OpenCV::imgproc)
+ocellus_module(ui/preferences PRIVATE Qt6::Core)
+
+ocellus_module(ui/render PUBLIC Qt6::Gui engine_batch PRIVATE OpenCV::imgproc)
 # At -O2, GCC 12 leaves the loop over a row's samples scalar.
 set_source_files_properties(render/display.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-trapping-math>")
 
 ocellus_module(ui/model QT PUBLIC engine_batch engine_diagnostics_samples engine_document ui_render)
-ocellus_module(ui/controllers QT PUBLIC engine_diagnostics_devices ui_model)
+ocellus_module(ui/controllers QT PUBLIC engine_diagnostics_devices ui_model PRIVATE ui_preferences)
 ocellus_module(ui/tasks QT PUBLIC ui_widgets ui_controllers)
 
 # Panels know the model and the controllers, and not each other.

@@ -2,8 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-
-#include <unistd.h>
+#include "engine/platform/environment.h"
 
 #include <cstdio>
 
@@ -17,10 +16,10 @@ void print(std::string_view text)
 
 bool printsToTerminal()
 {
-    return ::isatty(STDOUT_FILENO) == 1;
+    return platform::isTerminal(stdout);
 }
 
-Console::Console(bool quiet) : quiet_(quiet), onTerminal_(::isatty(STDERR_FILENO) == 1), lastDrawn_(Clock::now()) {}
+Console::Console(bool quiet) : quiet_(quiet), onTerminal_(platform::isTerminal(stderr)), lastDrawn_(Clock::now()) {}
 
 Console::~Console()
 {

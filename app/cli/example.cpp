@@ -3,6 +3,7 @@
 #include "engine/diagnostics/lab/kernel_example.h"
 #include "engine/document/pipeline_file.h"
 #include "engine/sandbox/accepted_kernels.h"
+#include "ui/preferences/preferences.h"
 
 #include <filesystem>
 
@@ -22,7 +23,7 @@ void example(const std::string& name, const std::string& folder)
     const Step step = chosen.writeTo(directory);
     // Do not accept a file that already existed: it may come from anyone.
     if (!keepsOlderSource)
-        sandbox::acceptKernel(sandbox::kernelChecksum(step));
+        preferences::acceptKernel(sandbox::kernelChecksum(step));
     const std::filesystem::path pipeline = directory / (name + ".json");
     if (!std::filesystem::exists(pipeline, ignored))
         document::savePipeline({step}, pipeline);

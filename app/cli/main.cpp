@@ -1,12 +1,11 @@
 #include "app/cli/batch_commands.h"
 #include "app/cli/commands.h"
-#include "app/cli/interruption.h"
 #include "app/cli/parsing.h"
 #include "app/options/man_page.h"
-#include "app/options/preferences.h"
 #include "engine/base/error.h"
 #include "engine/base/version.h"
-#include "engine/child/child.h"
+#include "engine/platform/interruption.h"
+#include "ui/preferences/preferences.h"
 
 #include <CLI/CLI.hpp>
 
@@ -106,8 +105,8 @@ void addQueries(CLI::App& program, const std::stop_token& stop)
 
 int execute(int argc, char** argv)
 {
-    const std::stop_token stop = watchForInterruption();
-    app::useSharedPreferences();
+    const std::stop_token stop = platform::watchForInterruption();
+    preferences::useSharedPreferences();
     CLI::App program("GPU image analysis in batches, on the engine of the Ocellus workbench.", "ocellus-cli");
     program.set_version_flag("--version", fmt::format("Ocellus {}", version()));
     program.require_subcommand(1);
@@ -126,7 +125,7 @@ int execute(int argc, char** argv)
     }
     if (stop.stop_requested())
         std::fputs("Interrupted.\n", stderr);
-    return interruptionExitCode();
+    return platform::interruptionExitCode();
 }
 
 } // namespace
@@ -134,7 +133,6 @@ int execute(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    ocellus::child::serveIfChild(argc, argv);
     try {
         return ocellus::cli::execute(argc, argv);
     } catch (...) {

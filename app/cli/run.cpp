@@ -10,6 +10,7 @@
 #include "engine/runtime/executor.h"
 #include "engine/shards/sharded_run.h"
 #include "engine/shards/sharding.h"
+#include "ui/preferences/preferences.h"
 
 #include <list>
 #include <utility>
@@ -186,7 +187,7 @@ void run(const RunOptions& options, const std::stop_token& stop)
     }
     if (!options.savedWorkspace.empty())
         document::saveWorkspace(document, options.savedWorkspace);
-    std::ranges::for_each(savedKernels, sandbox::acceptKernel);
+    std::ranges::for_each(savedKernels, preferences::acceptKernel);
     checkNoneSkipped(skipped, batch.frames.size());
 }
 

@@ -4,6 +4,8 @@
 #include "engine/document/workspace_file.h"
 #include "engine/io/image_writer.h"
 #include "engine/ops/operation.h"
+#include "ui/preferences/preferences.h"
+#include "ui/render/batch_renderer.h"
 
 #include <charconv>
 
@@ -41,8 +43,11 @@ document::Document RunOptions::document() const
                     "A --workspace has its own steps, so it cannot be combined with --step or --pipeline");
     document::Document document = workspace.empty() ? document::Document{.pipeline = pipeline()}
                                                     : document::loadWorkspace(ops::catalogue(), workspace);
-    if (takesStepsFromFile())
-        sandbox::checkKernelsMayRun(document.pipeline, allowedKernels);
+    if (takesStepsFromFile()) {
+        sandbox::KernelAllowlist allowlist = allowedKernels;
+        std::ranges::copy(preferences::acceptedKernels(), std::back_inserter(allowlist.checksums));
+        sandbox::checkKernelsMayRun(document.pipeline, allowlist);
+    }
     if (!inputs.empty()) {
         document.sources.clear();
         document.viewState = {};
@@ -69,7 +74,8 @@ batch::Batch RunOptions::batchOf(const document::Document& document) const
                        .outputs = outputs,
                        .appearance = document.appearance,
                        .measurementSettings = document.measurementSettings,
-                       .csvStyle = csvStyleNamed(csvStyle)};
+                       .csvStyle = csvStyleNamed(csvStyle),
+                       .renderer = render::batchRenderer};
     for (const std::string& path : {pipelineFile, workspace}) {
         if (!path.empty())
             batch.otherInputs.push_back(path);

@@ -1,12 +1,11 @@
 #include "app/options/man_page.h"
-#include "app/options/preferences.h"
 #include "app/options/shared_options.h"
 #include "engine/base/version.h"
-#include "engine/child/child.h"
 #include "engine/diagnostics/samples/samples.h"
 #include "engine/ops/user/kernel.h"
 #include "engine/platform/files.h"
 #include "ui/model/qt_support.h"
+#include "ui/preferences/preferences.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/main_window_actions.h"
 
@@ -136,7 +135,7 @@ int openWindow(int& argc, char** argv, const Options& options)
     }
 
     const QApplication application(argc, argv);
-    useSharedPreferences();
+    preferences::useSharedPreferences();
     QApplication::setDesktopFileName("ocellus");
     shell::applySavedTheme();
     shell::MainWindow window(options.device);
@@ -173,7 +172,6 @@ int execute(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    ocellus::child::serveIfChild(argc, argv);
     try {
         return ocellus::app::execute(argc, argv);
     } catch (...) {

@@ -1,6 +1,8 @@
 #include "engine/base/text.h"
 
 #include <fmt/core.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
@@ -21,35 +23,6 @@ bool isDigit(char c)
 char lower(char c)
 {
     return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-}
-
-void appendUtf8(std::string& text, char32_t code)
-{
-    constexpr std::array<unsigned, 4> leads{0x00, 0xC0, 0xE0, 0xF0};
-    const int continuationBytes = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
-    text += static_cast<char>(leads.at(continuationBytes) | (code >> (6 * continuationBytes)));
-    for (int i = continuationBytes - 1; i >= 0; --i)
-        text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-}
-
-std::string fromUtf16(std::string_view bytes, bool bigEndian)
-{
-    const auto unit = [&](std::size_t at) -> char32_t {
-        const auto first = static_cast<unsigned char>(bytes[at]);
-        const auto second = static_cast<unsigned char>(bytes[at + 1]);
-        return bigEndian ? first << 8 | second : second << 8 | first;
-    };
-    std::string text;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        char32_t code = unit(at);
-        const bool startsPair = code >= 0xD800 && code < 0xDC00 && at + 3 < bytes.size();
-        if (startsPair) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-        }
-        appendUtf8(text, code);
-    }
-    return text;
 }
 
 std::optional<double> parseDecimal(std::string_view text)
@@ -159,13 +132,27 @@ std::string joined(std::span<const std::string_view> parts, std::string_view sep
     return result;
 }
 
+std::u16string toUtf16(std::string_view text)
+{
+    const icu::UnicodeString units = icu::UnicodeString::fromUTF8(text);
+    return {units.getBuffer(), static_cast<std::size_t>(units.length())};
+}
+
+std::string withEscapesDecoded(std::string_view text)
+{
+    std::string plain;
+    return icu::UnicodeString::fromUTF8(text).unescape().toUTF8String(plain);
+}
+
 std::string decodeText(std::string_view bytes)
 {
+    const auto length = static_cast<std::int32_t>(bytes.size());
+    std::int32_t markLength = 0;
+    UErrorCode status = U_ZERO_ERROR;
+    const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), length, &markLength, &status);
     std::string text;
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        text = fromUtf16(bytes.substr(2), bytes.front() == '\xFE');
-    else
-        text = bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    icu::UnicodeString(bytes.data() + markLength, length - markLength, encoding ? encoding : "UTF-8")
+        .toUTF8String(text);
     if (text.ends_with('\x1A')) // The end-of-file mark that old Windows tools still write.
         text.pop_back();
     return replaced(replaced(text, "\r\n", "\n"), "\r", "\n");

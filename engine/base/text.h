@@ -24,7 +24,12 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 std::string joined(std::span<const std::string_view> parts, std::string_view separator);
 
-/// Converts a text file's bytes to UTF-8 with "\n" line ends. Handles byte order marks, UTF-16, CR LF and CR.
+std::u16string toUtf16(std::string_view text);
+
+/// Replaces Java's and C's backslash escapes, such as "\u00B5", by their characters.
+std::string withEscapesDecoded(std::string_view text);
+
+/// Converts a text file's bytes to UTF-8 with "\n" line ends. Without a byte order mark, they are taken for UTF-8.
 std::string decodeText(std::string_view bytes);
 
 /// Parses a finite number in any locale's notation: "1.5", "1,5", "+2", "−3", "1e-3" or "1/9".

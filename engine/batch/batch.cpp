@@ -8,8 +8,6 @@
 #include "engine/io/image_writer.h"
 #include "engine/io/trace/trace_writer.h"
 #include "engine/ops/operation.h"
-#include "ui/render/annotate.h"
-#include "ui/render/svg_writer.h"
 
 #include <cmath>
 
@@ -45,10 +43,9 @@ public:
         : batch_(batch), devices_(devices), observer_(observer), tableContext_(tableContextOf(batch, devices)),
           pixels_(std::move(files.pixels), imageWriters(io::ImagePurpose::Analysis)),
           annotated_(std::move(files.annotated), isSvg(batch.outputs.annotated)
-                                                     ? svgWriters(render::SvgBackground::Image)
+                                                     ? svgWriters(SvgBackground::Image)
                                                      : imageWriters(io::ImagePurpose::Display)),
-          overlay_(std::move(files.overlay), svgWriters(render::SvgBackground::Transparent)),
-          others_(tableContext_.open(files))
+          overlay_(std::move(files.overlay), svgWriters(SvgBackground::Transparent)), others_(tableContext_.open(files))
     {
         others_.emplace_back(std::move(files.report), [this](const io::PlannedFile& file) { return openReport(file); });
         if (batch.part && !batch.partPath.empty())
@@ -70,7 +67,7 @@ public:
         FrameResult whole = analysis::embedInFullFrame(result);
         overlay_.write(whole);
         if (!outputs.annotated.empty() && !isSvg(outputs.annotated)) {
-            whole.image = render::annotate(whole, batch_.appearance);
+            whole.image = batch_.renderer.annotate(whole, batch_.appearance);
             whole.frame.time = sourceTime;
         }
         annotated_.write(whole);
@@ -110,10 +107,10 @@ private:
             };
     }
 
-    io::OutputSeries::Open svgWriters(render::SvgBackground background) const
+    io::OutputSeries::Open svgWriters(SvgBackground background) const
     {
         return [=, this](const io::PlannedFile& file) {
-            return render::openSvgWriter(file.path, background, batch_.appearance);
+            return batch_.renderer.openSvgWriter(file.path, background, batch_.appearance);
         };
     }
 
@@ -122,8 +119,8 @@ private:
         const int wanted = batch_.reportedFrame.value_or(-1);
         const bool holdsWanted = wanted >= file.frames.begin && wanted < file.frames.end;
         const int shown = holdsWanted ? wanted : file.frames.begin + file.frames.size() / 2;
-        return render::openReportWriter(file.path, {shown, minFramesOf(batch_.pipeline), batch_.appearance,
-                                                    reportMethodOf(batch_, file.frames, devices_)});
+        return batch_.renderer.openReportWriter(file.path, {shown, minFramesOf(batch_.pipeline), batch_.appearance,
+                                                            reportMethodOf(batch_, file.frames, devices_)});
     }
 
     const Batch& batch_;

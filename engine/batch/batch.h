@@ -2,6 +2,7 @@
 
 #include "engine/analysis/measurement_settings.h"
 #include "engine/base/error.h"
+#include "engine/batch/renderer.h"
 #include "engine/data/appearance.h"
 #include "engine/io/inputs.h"
 #include "engine/io/tables/results_writer.h"
@@ -61,6 +62,8 @@ struct Batch {
     /// If set, `frames` are those of one shard, and tracking is skipped.
     std::optional<ShardInfo> part;
     std::string partPath; ///< The shard's result file, for merging later. It is committed last.
+
+    Renderer renderer; ///< Needed for `annotated`, `overlay` and `report`
 
     /// Whether it draws text, and so needs a QGuiApplication.
     bool needsFonts() const;

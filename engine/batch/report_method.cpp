@@ -4,18 +4,18 @@
 #include "engine/base/text.h"
 #include "engine/base/version.h"
 #include "engine/batch/measurement_setup.h"
+#include "engine/batch/short_paths.h"
 #include "engine/document/command.h"
 #include "engine/io/output_series.h"
 #include "engine/ops/operation.h"
 #include "engine/runtime/setting_file_cache.h"
-#include "ui/render/short_paths.h"
 
 #include <filesystem>
 
 namespace ocellus::batch {
 namespace {
 
-using Section = render::ReportMethod::Section;
+using Section = ReportMethod::Section;
 
 Section measuringOf(const Batch& batch)
 {
@@ -51,12 +51,12 @@ Section measuringOf(const Batch& batch)
     return section;
 }
 
-std::string reportedText(const Value& value, const render::ShortPaths& paths)
+std::string reportedText(const Value& value, const ShortPaths& paths)
 {
     return document::isFilePath(value) ? paths.of(formatValue(value)) : formatValue(value);
 }
 
-Section stepsOf(const Pipeline& pipeline, const render::ShortPaths& paths)
+Section stepsOf(const Pipeline& pipeline, const ShortPaths& paths)
 {
     Section section{"Steps"};
     for (const Step& step : pipeline) {
@@ -132,17 +132,17 @@ Section correctionsOf(const Batch& batch, FrameRange frames)
     return section;
 }
 
-render::ShortPaths shortPathsOf(const Batch& batch)
+ShortPaths shortPathsOf(const Batch& batch)
 {
     std::vector<std::string> paths = runtime::filesNamedBy(batch.pipeline);
     for (const Input& input : batch.inputs->given())
         paths.push_back(input.path);
-    return render::ShortPaths(paths);
+    return ShortPaths(paths);
 }
 
 } // namespace
 
-render::ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const opencl::DeviceInfo> devices)
+ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::span<const opencl::DeviceInfo> devices)
 {
     if (ops::outputKindOf(batch.pipeline) == ops::OutputKind::SingleImage)
         frames = batch.frames; // All frames contributed to the projection.
@@ -153,11 +153,11 @@ render::ReportMethod reportMethodOf(const Batch& batch, FrameRange frames, std::
     run.entries.push_back(
         {"Frames", fmt::format("{} to {}, of {}", frames.begin, frames.end - 1, batch.inputs->frameCount())});
 
-    const render::ShortPaths paths = shortPathsOf(batch);
-    render::ReportMethod method{
-        {run, measuringOf(batch), stepsOf(batch.pipeline, paths)},
-        document::commandWithoutOutputs(batch.inputs->given(), batch.pipeline, batch.measurementSettings,
-                                        [&](const std::string& path) { return paths.of(path); })};
+    const ShortPaths paths = shortPathsOf(batch);
+    ReportMethod method{{run, measuringOf(batch), stepsOf(batch.pipeline, paths)},
+                        document::commandWithoutOutputs(batch.inputs->given(), batch.pipeline,
+                                                        batch.measurementSettings,
+                                                        [&](const std::string& path) { return paths.of(path); })};
     if (frames.size() < batch.inputs->frameCount())
         method.command += fmt::format(" --frames {}:{}", frames.begin, frames.end);
     method.command += " --report report.pdf";

@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view workspaceFormat = "ocellus-workspace";
 
-/// A workspace without measurement settings is still written as version 1, so that older releases can open it.
-constexpr int firstVersion = 1, measuringVersion = 2;
+/// Version 2 added the measurement settings.
+constexpr int workspaceVersion = 2;
 
 void forEachPath(Document& document, const std::function<void(std::string&)>& change)
 {
@@ -122,7 +122,7 @@ Document parseWorkspace(Catalogue catalogue, const Json& json, const std::string
 {
     if (!json.is_object() || json.value("format", Json()) != workspaceFormat)
         throw Error(ErrorKind::Usage, R"(a workspace needs "format": "{}")", workspaceFormat);
-    checkVersion(json, "workspace", workspaceFormat, measuringVersion);
+    checkVersion(json, "workspace", workspaceFormat, workspaceVersion);
     const JsonReader fields(json, workspaceFormat);
     if (!fields.at("sources").is_array() || !fields.at("steps").is_array())
         throw Error(ErrorKind::Usage, R"(a workspace needs a list of "sources" and a list of "steps")");
@@ -160,16 +160,16 @@ void saveWorkspace(const Document& document, const std::string& path)
         if (!isUtf8(sources.emplace_back(toJson(source, folder))["path"]))
             throw file.failure(fmt::format("the name \"{}\" is not UTF-8, so rename that file first", source.path));
     }
-    const bool hasMeasurement = document.measurementSettings != analysis::MeasurementSettings();
+
     Json json{{"format", workspaceFormat},
-              {"version", hasMeasurement ? measuringVersion : firstVersion},
+              {"version", workspaceVersion},
               {"saved-in", folder.string()},
               {"sources", sources},
               {"steps", stepsToJson(document.pipeline, path)},
               {"display", toJson(document.appearance)},
-              {"view", toJson(document.viewState)}};
-    if (hasMeasurement)
-        json["measuring"] = toJson(document.measurementSettings, folder);
+              {"view", toJson(document.viewState)},
+              {"measuring", toJson(document.measurementSettings, folder)}};
+
     file.append(dump(json, 2) + "\n");
     file.commit();
 }

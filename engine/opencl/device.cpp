@@ -311,17 +311,17 @@ Kernel Device::compile(const Launch& launch)
             return std::make_shared<KernelObject>(kernel);
 
         static constexpr std::array<std::byte, 16384> zeros{};
-        std::vector<DeviceBuffer> dummyBuffers;
-        for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
-            if (!std::holds_alternative<BufferId>(launch.arguments[i])) {
-                const auto* scalar = std::get_if<Scalar>(&launch.arguments[i]);
-                kernel.setArg(i, scalar ? scalar->bytes.size() : sizeof(cl_int), zeros.data());
-                continue;
-            }
-            dummyBuffers.push_back(std::make_shared<BufferObject>(cl::Buffer(
-                objects_->context, CL_MEM_COPY_HOST_PTR, zeros.size(), const_cast<std::byte*>(zeros.data()))));
-            kernel.setArg(i, dummyBuffers.back()->buffer);
+        Launch warmUp = launch;
+        for (Argument& argument : warmUp.arguments) {
+            if (auto* scalar = std::get_if<Scalar>(&argument))
+                std::ranges::fill(scalar->bytes, std::byte{});
         }
+        std::vector<cl::Buffer> dummies;
+        const auto zeroed = [&](const auto& /*argument*/) {
+            return dummies.emplace_back(objects_->context, CL_MEM_COPY_HOST_PTR, zeros.size(),
+                                        const_cast<std::byte*>(zeros.data()));
+        };
+        setArguments(kernel, warmUp, 0, zeroed, zeroed);
         runOneGroup(objects_->warmUps, kernel, launch);
         return std::make_shared<KernelObject>(kernel);
     });
@@ -343,28 +343,20 @@ Event Device::upload(const std::byte* from, const DeviceBuffer& to, const CopyRe
     });
 }
 
-Event Device::launch(const Kernel& kernel, const Launch& launch, std::span<const DeviceBuffer> buffers, int frame,
+Event Device::launch(const Kernel& kernel, const Launch& launch, const BufferTable& buffers, int frame,
                      const Event& after, Tracked tracked)
 {
     return translateErrors([&] {
         const std::vector<cl::Event> waitList = waitListOf(after);
-        for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
-            const Argument& argument = launch.arguments[i];
-            if (const auto* scalar = std::get_if<Scalar>(&argument)) {
-                kernel->kernel.setArg(i, scalar->bytes.size(), scalar->bytes.data());
-            } else if (const auto* id = std::get_if<BufferId>(&argument)) {
-                kernel->kernel.setArg(i, buffers[indexOf(*id)]->buffer);
-            } else if (const auto* image = std::get_if<ImageArgument>(&argument)) {
-                if (kernel->imageSize != image->size)
-                    kernel->image = makeFloatImage(objects_->context, image->size);
-                kernel->imageSize = image->size;
-                objects_->compute.use().enqueueCopyBufferToImage(buffers[indexOf(image->plane)]->buffer, kernel->image,
-                                                                 0, {}, regionOf(image->size), &waitList);
-                kernel->kernel.setArg(i, kernel->image);
-            } else {
-                kernel->kernel.setArg(i, cl_int{frame});
-            }
-        }
+        const auto bufferOf = [&buffers](BufferId id) -> const cl::Buffer& { return buffers.at(id)->buffer; };
+        setArguments(kernel->kernel, launch, frame, bufferOf, [&](const ImageArgument& image) {
+            if (kernel->imageSize != image.size)
+                kernel->image = makeFloatImage(objects_->context, image.size);
+            kernel->imageSize = image.size;
+            objects_->compute.use().enqueueCopyBufferToImage(bufferOf(image.plane), kernel->image, 0, {},
+                                                             regionOf(image.size), &waitList);
+            return kernel->image;
+        });
         cl::Event event;
         objects_->compute.use().enqueueNDRangeKernel(kernel->kernel, rangeOf(launch.offset), rangeOf(launch.items),
                                                      rangeOf(launch.group), &waitList,

@@ -5,6 +5,7 @@
 #include "engine/opencl/recording.h"
 #include "engine/opencl/tuning.h"
 
+#include <map>
 #include <memory>
 #include <span>
 
@@ -18,6 +19,9 @@ class BufferPool;
 /// A shared handle to an OpenCL buffer, which returns to its pool when the last handle is destroyed.
 using DeviceBuffer = std::shared_ptr<BufferObject>;
 using Kernel = std::shared_ptr<KernelObject>;
+
+/// The device memory behind a recording's buffers.
+using BufferTable = std::map<BufferId, DeviceBuffer>;
 
 /// A 2D copy between two blocks of memory. Offsets and row pitches are in bytes.
 struct CopyRegion {
@@ -88,8 +92,8 @@ public:
 
     /// `buffers` is indexed by BufferId. An event costs more than the launch itself, so one is returned only if
     /// `tracked`.
-    Event launch(const Kernel& kernel, const Launch& launch, std::span<const DeviceBuffer> buffers, int frame,
-                 const Event& after, Tracked tracked);
+    Event launch(const Kernel& kernel, const Launch& launch, const BufferTable& buffers, int frame, const Event& after,
+                 Tracked tracked);
 
     /// A device-to-device copy on the compute queue.
     Event copy(const DeviceBuffer& from, const DeviceBuffer& to, const CopyRegion& region, const Event& after);

@@ -2,6 +2,7 @@
 
 #include "engine/opencl/event.h"
 #include "engine/opencl/opencl.h"
+#include "engine/opencl/user_kernel_launch.h"
 
 #include <algorithm>
 #include <map>
@@ -126,32 +127,19 @@ struct GuardedDevice::Objects {
         return channel.image;
     }
 
-    void bind(cl::Kernel& kernel, cl_uint argIndex, const Binding& binding, int frame, int channel)
+    void bind(cl::Kernel& kernel, const BoundKernel& bound, int frame, int channel)
     {
-        switch (binding.role) {
-        case ArgumentRole::In:
-            kernel.setArg(argIndex, channels[channel].in.buffer());
-            return;
-        case ArgumentRole::InImage:
-            kernel.setArg(argIndex, imageOf(channels[channel]));
-            return;
-        case ArgumentRole::Out:
-            kernel.setArg(argIndex, channels[channel].out.buffer());
-            return;
-        case ArgumentRole::Array:
-            kernel.setArg(argIndex, arrays.at(binding.arrayId).buffer());
-            return;
-        case ArgumentRole::Scalar:
-            kernel.setArg(argIndex, binding.scalar.size(), binding.scalar.data());
-            return;
-        case ArgumentRole::Width:
-        case ArgumentRole::Height:
-            kernel.setArg(argIndex, binding.role == ArgumentRole::Width ? shape.width : shape.height);
-            return;
-        case ArgumentRole::Frame:
-        case ArgumentRole::Channel:
-            kernel.setArg(argIndex, binding.role == ArgumentRole::Frame ? frame : channel);
+        std::vector<cl::Buffer> buffers{channels[channel].in.buffer(), channels[channel].out.buffer()};
+        UserKernelTarget target{BufferId{0}, BufferId{1}, shape.size(), channel};
+        for (const Binding& binding : bound.bindings) {
+            if (binding.role != ArgumentRole::Array)
+                continue;
+            target.arrays.push_back(BufferId{buffers.size()});
+            buffers.push_back(arrays.at(binding.arrayId).buffer());
         }
+        setArguments(
+            kernel, launchOf(bound, target), frame, [&](BufferId id) { return buffers[indexOf(id)]; },
+            [&](const ImageArgument& /*input*/) { return imageOf(channels[channel]); });
     }
 
     Clock::duration launch(const cl::Kernel& kernel, const BoundKernel& bound) const
@@ -246,8 +234,7 @@ Clock::duration GuardedDevice::run(const BoundKernel& kernel, int frame)
         Clock::duration time{};
         for (int channel = 0; channel < objects_->shape.channels; ++channel) {
             objects_->channels[channel].out.clear();
-            for (cl_uint argIndex = 0; argIndex < kernel.bindings.size(); ++argIndex)
-                objects_->bind(entry, argIndex, kernel.bindings[argIndex], frame, channel);
+            objects_->bind(entry, kernel, frame, channel);
             time += objects_->launch(entry, kernel);
             objects_->channels[channel].out.checkGuards("out");
             objects_->channels[channel].in.checkGuards("in");

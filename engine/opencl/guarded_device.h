@@ -3,7 +3,7 @@
 #include "engine/base/span.h"
 #include "engine/pipeline/user_kernel.h"
 
-// Runs user kernels in a child process. Each `fields` serialises its struct for an IpcMessage.
+// Runs user kernels in the worker process. `serialize` lets cereal send a struct back.
 
 namespace ocellus::opencl {
 
@@ -16,7 +16,7 @@ struct DeclaredArgument {
     Space space = Space::Private;
     bool isConst = false;
 
-    static auto fields(auto& self) { return std::tie(self.name, self.type, self.space, self.isConst); }
+    void serialize(auto& archive) { archive(name, type, space, isConst); }
 };
 
 /// A kernel's memory use and work-group limits, as reported by clGetKernelWorkGroupInfo.
@@ -25,6 +25,8 @@ struct KernelLimits {
     std::size_t maxGroupSize = 0;
     std::size_t groupMultiple = 0; ///< The preferred work-group size multiple
     std::array<std::size_t, 3> requiredGroup{};
+
+    void serialize(auto& archive) { archive(privateBytes, localBytes, maxGroupSize, groupMultiple, requiredGroup); }
 };
 
 /// A kernel function of a built program.
@@ -33,7 +35,7 @@ struct DeclaredKernel {
     std::vector<DeclaredArgument> arguments;
     KernelLimits limits;
 
-    static auto fields(auto& self) { return std::tie(self.name, self.arguments, self.limits); }
+    void serialize(auto& archive) { archive(name, arguments, limits); }
 };
 
 /// The result of building an OpenCL program.
@@ -42,7 +44,7 @@ struct BuiltProgram {
     std::string log;
     std::vector<DeclaredKernel> kernels;
 
-    static auto fields(auto& self) { return std::tie(self.isBuilt, self.log, self.kernels); }
+    void serialize(auto& archive) { archive(isBuilt, log, kernels); }
 };
 
 /// An OpenCL device that puts guard values before and after every buffer, to detect out-of-bounds writes. The guards

@@ -9,6 +9,7 @@
 
 #include "engine/base/error.h"
 #include "engine/data/geometry.h"
+#include "engine/opencl/recording.h"
 
 #include <vector>
 
@@ -23,6 +24,22 @@ cl::Image2D makeFloatImage(const cl::Context& context, Size size);
 inline cl::array<std::size_t, 3> regionOf(Size size)
 {
     return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height), 1};
+}
+
+/// Sets all of the launch's arguments. `bufferOf(BufferId)` and `imageOf(ImageArgument)` return the memory objects.
+void setArguments(cl::Kernel& kernel, const Launch& launch, int frame, auto bufferOf, auto imageOf)
+{
+    for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
+        const Argument& argument = launch.arguments[i];
+        if (const auto* scalar = std::get_if<Scalar>(&argument))
+            kernel.setArg(i, scalar->bytes.size(), scalar->bytes.data());
+        else if (const auto* id = std::get_if<BufferId>(&argument))
+            kernel.setArg(i, bufferOf(*id));
+        else if (const auto* image = std::get_if<ImageArgument>(&argument))
+            kernel.setArg(i, imageOf(*image));
+        else
+            kernel.setArg(i, cl_int{frame});
+    }
 }
 
 /// Throws an Error that explains the failed call to the user and suggests what to try.

@@ -114,8 +114,10 @@ void Recorder::launchUserKernel(Launch launch)
 Recording Recorder::finish(DeviceImage output) &&
 {
     recording_.output = output;
-    if (launchesBeforeReadbacks_)
-        recording_.launchesAfterReadbacks = recording_.launches.size() - *launchesBeforeReadbacks_;
+    recording_.inputArea = tile_.area;
+    for (Launch& launch :
+         std::span(recording_.launches).subspan(launchesBeforeReadbacks_.value_or(recording_.launches.size())))
+        launch.isAfterReadbacks = true;
     putFillsFirst();
     return std::move(recording_);
 }

@@ -129,6 +129,7 @@ struct Launch {
     LaunchScope scope = LaunchScope::Once;
     int pass = 0;
     KernelVariant variant = KernelVariant::Common;
+    bool isAfterReadbacks = false; ///< The readbacks need not wait for it
 };
 
 /// A list to download, and the function that converts its items to detections.
@@ -158,11 +159,12 @@ struct Recording {
 
     std::vector<BufferPlan> buffers;
     std::vector<Launch> launches;
+    Box inputArea; ///< The part of the full input that the buffer `inputId` holds
     DeviceImage output;
     BufferId counters{};                   ///< Valid only if there are lists
     std::vector<std::uint32_t> capacities; ///< Of each list, indexed by its counter
     std::vector<Readback> readbacks;
-    std::size_t launchesAfterReadbacks = 0; ///< The number of final launches that the readbacks need not wait for
+
     int passes = 1;
 
     bool isPassThrough() const { return output.id == inputId; }

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-// The `fields` functions here are for IpcMessage.
+// `serialize` lets cereal send a struct to the worker process.
 
 namespace ocellus::inline pipeline {
 
@@ -22,7 +22,7 @@ struct Binding {
     Image array;               ///< An array's raw bytes, as one row
     std::uint64_t arrayId = 0; ///< Unchanged for as long as the device's copy stays valid
 
-    static auto fields(auto& self) { return std::tie(self.name, self.role, self.scalar, self.array, self.arrayId); }
+    void serialize(auto& archive) { archive(name, role, scalar, array, arrayId); }
 
     bool operator==(const Binding& other) const
     {
@@ -38,7 +38,7 @@ struct BoundKernel {
     std::optional<Size> group; ///< The work-group size; if none, the driver chooses
     std::vector<Binding> bindings;
 
-    static auto fields(auto& self) { return std::tie(self.path, self.source, self.name, self.group, self.bindings); }
+    void serialize(auto& archive) { archive(path, source, name, group, bindings); }
     bool operator==(const BoundKernel&) const = default;
 
     /// One work-item per pixel, rounded up to whole work-groups.

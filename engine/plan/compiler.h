@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/worker_pool.h"
+#include "engine/base/task_queue.h"
 #include "engine/opencl/device.h"
 
 #include <map>
@@ -39,7 +39,7 @@ private:
     std::atomic<bool> closing_ = false;
     std::mutex mutex_;
     CompileProgress progress_;
-    WorkerPool worker_;
+    TaskQueue worker_;
 };
 
 } // namespace ocellus::plan

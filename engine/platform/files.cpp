@@ -1,6 +1,7 @@
 #include "engine/platform/files.h"
 
 #include "engine/base/text.h"
+#include "engine/platform/environment.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -18,12 +19,8 @@ namespace {
 
 fs::path appFolder(const char* variable, const char* underHome)
 {
-    const auto valueOf = [](const char* key) {
-        const char* value = std::getenv(key);
-        return fs::path(value ? value : "");
-    };
-    const fs::path base = valueOf(variable);
-    return (base.empty() ? valueOf("HOME") / underHome : base) / "ocellus";
+    const fs::path folder = environmentVariable(variable).value_or("");
+    return (folder.empty() ? fs::path(homeFolder()) / underHome : folder) / "ocellus";
 }
 
 } // namespace
@@ -133,6 +130,21 @@ void StagedFile::commit()
 Error StagedFile::failure(std::string_view cause) const
 {
     return {ErrorKind::File, "Cannot write \"{}\": {}", path_, cause};
+}
+
+TemporaryFolder::TemporaryFolder()
+{
+    std::error_code unusable;
+    path_ = fs::temp_directory_path(unusable) / "ocellus-XXXXXX";
+    if (unusable || !::mkdtemp(path_.data()))
+        throw Error(ErrorKind::File, "Cannot make a temporary folder: {}",
+                    unusable ? unusable.message() : errnoMessage());
+}
+
+TemporaryFolder::~TemporaryFolder()
+{
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
 }
 
 std::string extensionOf(const std::string& path)

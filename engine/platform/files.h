@@ -81,6 +81,21 @@ private:
     std::FILE* stream_ = nullptr;
 };
 
+/// A new folder that only this user can open. The destructor removes it with its contents.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    const std::string& path() const { return path_; }
+    std::string pathOf(std::string_view name) const { return fmt::format("{}/{}", path_, name); }
+
+private:
+    std::string path_;
+};
+
 /// In lower case and with its dot, as in ".tif".
 std::string extensionOf(const std::string& path);
 

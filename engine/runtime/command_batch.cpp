@@ -104,37 +104,32 @@ Memory CommandBatch::fetch(const opencl::DeviceBuffer& from, std::size_t bytes)
     return to;
 }
 
-Task CommandBatch::play(const plan::Stage& stage, std::vector<std::size_t> launches,
-                        std::span<const opencl::DeviceBuffer> buffers, int step, opencl::Device::Tracked last)
+// A launch is at most one slice of work, so waiting after half a slice keeps each wait near one slice.
+bool CommandBatch::hasFullSlice() const
 {
-    std::erase_if(launches, [&stage, ready = stage.readyVariant()](std::size_t i) {
-        const opencl::KernelVariant variant = stage.recording.launches[i].variant;
-        return variant != opencl::KernelVariant::Common && variant != ready;
-    });
+    return work_ >= device_.tuning().workPerSlice() / 2;
+}
 
-    // A launch is at most one slice of work, so suspending after half a slice keeps each wait near one slice.
-    const double enoughWork = device_.tuning().workPerSlice() / 2;
-    for (const std::size_t i : launches) {
-        if (work_ >= enoughWork) {
-            context_.isLongRunning = true;
-            work_ = 0;
-            co_await computed_;
-        }
-        const opencl::Launch& launch = stage.recording.launches[i];
-        work_ += launch.work;
-        const bool needsEvent =
-            context_.isTimed() || work_ >= enoughWork || (i == launches.back() && last == opencl::Device::Tracked::Yes);
-        computed_ = timed({.lane = Lane::Compute,
-                           .name = launch.kernel,
-                           .step = step,
-                           .items = narrowed(launch.items),
-                           .group = narrowed(launch.group)},
-                          [&] {
-                              return device_.launch(
-                                  stage.kernelOf(i), launch, buffers, frame_, std::exchange(unawaitedUpload_, {}),
-                                  needsEvent ? opencl::Device::Tracked::Yes : opencl::Device::Tracked::No);
-                          });
-    }
+Task CommandBatch::finishSlice()
+{
+    context_.isLongRunning = true;
+    work_ = 0;
+    co_await computed_;
+}
+
+void CommandBatch::launch(const opencl::Kernel& kernel, const opencl::Launch& launch,
+                          const opencl::BufferTable& buffers, int step, opencl::Device::Tracked tracked)
+{
+    work_ += launch.work;
+    if (context_.isTimed() || hasFullSlice())
+        tracked = opencl::Device::Tracked::Yes;
+    computed_ = timed(
+        {.lane = Lane::Compute,
+         .name = launch.kernel,
+         .step = step,
+         .items = narrowed(launch.items),
+         .group = narrowed(launch.group)},
+        [&] { return device_.launch(kernel, launch, buffers, frame_, std::exchange(unawaitedUpload_, {}), tracked); });
 }
 
 Task CommandBatch::finish()

@@ -31,10 +31,13 @@ public:
 
     void keep(std::shared_ptr<void> memory) { kept_.push_back(std::move(memory)); }
 
-    /// Enqueues the given launches, suspending after each slice of long-running work. `last` must be Tracked::Yes
-    /// unless another launch or a device-side copy is certain to follow.
-    Task play(const plan::Stage& stage, std::vector<std::size_t> launches,
-              std::span<const opencl::DeviceBuffer> buffers, int step, opencl::Device::Tracked last);
+    void launch(const opencl::Kernel& kernel, const opencl::Launch& launch, const opencl::BufferTable& buffers,
+                int step, opencl::Device::Tracked tracked);
+
+    /// Long work is enqueued in slices of about 20 ms, so that another job can run, or this one be cancelled, in
+    /// between.
+    bool hasFullSlice() const;
+    Task finishSlice();
 
     const opencl::Event& lastDownload() const { return downloaded_; }
     Task finish();

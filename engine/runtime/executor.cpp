@@ -81,7 +81,7 @@ private:
         Policy policy;
         std::deque<PendingJob> waiting; ///< Guarded by mutex_
         std::unique_ptr<JobContext> current;
-        WorkerPool callbackWorker;
+        TaskQueue callbackWorker;
     };
 
     void submit(JobQueue& queue, PendingJob pending)

@@ -68,8 +68,8 @@ struct ExecutorResources {
     plan::Planner planner;
     SettingFileCache files;
     int decoderCount;
-    WorkerPool decoders;
-    WorkerPool videoDecoder; ///< One thread, so that a video is read in order
+    TaskQueue decoders;
+    TaskQueue videoDecoder; ///< One thread, so that a video is read in order
     PreviewCache previewCache;
     std::deque<CachedReference> references; ///< Newest first
     std::vector<std::weak_ptr<Volume>> volumes;

@@ -1,12 +1,11 @@
 #include "engine/runtime/frame_execution.h"
 
 #include "engine/ops/user/kernel.h"
+#include "engine/runtime/interpreter.h"
 #include "engine/runtime/list_readback.h"
 #include "engine/runtime/tiled_run.h"
 #include "engine/runtime/user_kernels.h"
 #include "engine/runtime/volume.h"
-
-#include <numeric>
 
 namespace ocellus::runtime {
 namespace {
@@ -80,36 +79,22 @@ private:
     {
         const plan::Stage& stage = *entry.stage;
         const opencl::Recording& recording = stage.recording;
-        std::vector<opencl::DeviceBuffer> buffers(recording.buffers.size());
-        buffers[opencl::indexOf(opencl::Recording::inputId)] = image_;
+        Interpreter interpreter(context_, entry.step);
+        interpreter.bind(opencl::Recording::inputId, image_);
         if (inVolume_ && makesOutput(entry))
-            buffers[opencl::indexOf(recording.output.id)] = inVolume_;
-        for (std::size_t id = 0; id < buffers.size(); ++id) {
-            const opencl::BufferPlan& plan = recording.buffers[id];
-            if (plan.kind == opencl::BufferPlan::Kind::Constant) {
-                if (!stage.constants[id])
-                    stage.constants[id] = commands_.load(plan, Box::of(plan.content.shape().size()));
-                commands_.keep(buffers[id] = stage.constants[id]);
-            } else if (!buffers[id]) {
-                buffers[id] = resources_.device.scratchBuffer(plan.bytes);
-            }
-        }
+            interpreter.bind(recording.output.id, inVolume_);
 
-        std::vector<std::size_t> launches(recording.launches.size());
-        std::iota(launches.begin(), launches.end(), 0);
-        lists_.emplace_back(recording, buffers);
-        if (recording.launchesAfterReadbacks > 0) {
-            const auto rest = launches.end() - static_cast<std::ptrdiff_t>(recording.launchesAfterReadbacks);
-            const std::vector head(launches.begin(), rest);
-            launches.erase(launches.begin(), rest);
-            co_await commands_.play(stage, head, buffers, entry.step, opencl::Device::Tracked::Yes);
+        using Tracked = opencl::Device::Tracked;
+        const Tracked last = &entry == &plan_.entries.back() && !isCopiedOnDevice() ? Tracked::Yes : Tracked::No;
+        const bool readsBackEarly = recording.launches.back().isAfterReadbacks;
+        co_await interpreter.run(commands_, stage, std::not_fn(&opencl::Launch::isAfterReadbacks),
+                                 readsBackEarly ? Tracked::Yes : last);
+        lists_.emplace_back(recording, interpreter);
+        if (readsBackEarly) {
             lists_.back().fetch(commands_);
+            co_await interpreter.run(commands_, stage, &opencl::Launch::isAfterReadbacks, last);
         }
-        const bool endsQueue = &entry == &plan_.entries.back() && !isCopiedOnDevice();
-        co_await commands_.play(stage, launches, buffers, entry.step,
-                                endsQueue ? opencl::Device::Tracked::Yes : opencl::Device::Tracked::No);
-
-        image_ = buffers[opencl::indexOf(recording.output.id)];
+        image_ = interpreter.buffer(recording.output.id);
         stepOutputs_.checkpoints.push_back({entry.stage, keepsStages_ ? image_ : nullptr});
     }
 

@@ -11,13 +11,13 @@ struct Decoded {
 std::future<Decoded> startDecoding(JobContext& context, int index)
 {
     ExecutorResources& resources = context.resources;
-    WorkerPool& pool = context.job().source->frameRate() ? resources.videoDecoder : resources.decoders;
+    TaskQueue& pool = context.job().source->frameRate() ? resources.videoDecoder : resources.decoders;
     return context.runOn(pool, [&device = resources.device, index](const Job& job) -> Decoded {
         const Clock::time_point start = Clock::now();
         Frame frame = job.source->read(index, [&](std::size_t bytes) { return device.pinnedMemory(bytes); });
         const std::size_t bytes = frame.image.bytes().size();
         return {std::move(frame),
-                {Lane::Decode, "decode", start, Clock::now(), index, -1, WorkerPool::currentThread(), bytes}};
+                {Lane::Decode, "decode", start, Clock::now(), index, -1, TaskQueue::currentSlot(), bytes}};
     });
 }
 

@@ -2,7 +2,7 @@
 
 namespace ocellus::runtime {
 
-JobContext::JobContext(Job job, Work work, ExecutorResources& executorResources, WorkerPool& callbackWorker,
+JobContext::JobContext(Job job, Work work, ExecutorResources& executorResources, TaskQueue& callbackWorker,
                        std::function<void()> wake)
     : resources(executorResources), shared_(std::make_shared<Shared>(std::move(job))), work_(std::move(work)),
       callbackWorker_(callbackWorker), onStop_(shared_->job.stop, std::move(wake))

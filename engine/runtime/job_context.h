@@ -14,7 +14,7 @@ public:
     using Work = std::function<Task(JobContext&)>;
 
     /// `wake` is called from any thread when the job is asked to stop.
-    JobContext(Job job, Work work, ExecutorResources& executorResources, WorkerPool& callbackWorker,
+    JobContext(Job job, Work work, ExecutorResources& executorResources, TaskQueue& callbackWorker,
                std::function<void()> wake);
     ~JobContext();
     JobContext(const JobContext&) = delete;
@@ -40,7 +40,7 @@ public:
 
     /// Runs `task(job)` on the pool, unless the job has been cancelled by then.
     template <typename Function>
-    auto runOn(WorkerPool& pool, Function task)
+    auto runOn(TaskQueue& pool, Function task)
     {
         return pool.run([shared = shared_, task = std::move(task)] {
             if (shared->cancelled)
@@ -83,7 +83,7 @@ private:
 
     std::shared_ptr<Shared> shared_;
     Work work_;
-    WorkerPool& callbackWorker_;
+    TaskQueue& callbackWorker_;
     std::stop_callback<std::function<void()>> onStop_;
     int awaitingCompiler_ = 0;
     bool ended_ = false;

@@ -2,12 +2,11 @@
 
 namespace ocellus::runtime {
 
-ListReadback::ListReadback(const opencl::Recording& recording, std::span<const opencl::DeviceBuffer> buffers)
-    : recording_(&recording),
-      counters_(recording.capacities.empty() ? nullptr : buffers[opencl::indexOf(recording.counters)])
+ListReadback::ListReadback(const opencl::Recording& recording, const Interpreter& interpreter)
+    : recording_(&recording), counters_(recording.capacities.empty() ? nullptr : interpreter.buffer(recording.counters))
 {
     for (const opencl::Readback& readback : recording.readbacks)
-        readbacks_.push_back(buffers[opencl::indexOf(readback.items)]);
+        readbacks_.push_back(interpreter.buffer(readback.items));
 }
 
 void ListReadback::fetchCounts(CommandBatch& commands)
@@ -56,8 +55,8 @@ Task ListReadback::collect(JobContext& context, int frame, Detections& detection
             const Clock::time_point start = Clock::now();
             Detections found = gather(job);
             // Thread 0 of the Encode lane is the callback worker.
-            return std::pair(std::move(found), Span{Lane::Encode, "fit", start, Clock::now(), frame, -1,
-                                                    1 + WorkerPool::currentThread()});
+            return std::pair(std::move(found),
+                             Span{Lane::Encode, "fit", start, Clock::now(), frame, -1, 1 + TaskQueue::currentSlot()});
         });
     std::pair<Detections, Span> gathered = co_await gathering;
     detections = std::move(gathered.first);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/command_batch.h"
+#include "engine/runtime/interpreter.h"
 
 namespace ocellus::runtime {
 
@@ -8,7 +8,7 @@ namespace ocellus::runtime {
 class ListReadback {
 public:
     /// Keeps the buffers alive for fetch().
-    ListReadback(const opencl::Recording& recording, std::span<const opencl::DeviceBuffer> buffers);
+    ListReadback(const opencl::Recording& recording, const Interpreter& interpreter);
 
     void fetchCounts(CommandBatch& commands);
     /// Downloads the counters and the lists. Calls after the first do nothing.

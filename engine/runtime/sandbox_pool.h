@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/worker_pool.h"
+#include "engine/base/task_queue.h"
 #include "engine/sandbox/sandbox.h"
 
 #include <map>
@@ -15,7 +15,7 @@ public:
         Entry(const opencl::DeviceInfo& device, const std::function<void()>& wake) : sandbox(device), worker(1, wake) {}
 
         sandbox::Sandbox sandbox; ///< Use it only on `worker`
-        WorkerPool worker;
+        TaskQueue worker;
     };
 
     SandboxPool(opencl::DeviceInfo device, std::function<void()> wake)

@@ -6,23 +6,12 @@
 namespace ocellus::runtime {
 namespace {
 
-template <typename Wanted>
-std::vector<std::size_t> launchesWhere(const opencl::Recording& recording, Wanted wanted)
-{
-    std::vector<std::size_t> chosen;
-    for (std::size_t i = 0; i < recording.launches.size(); ++i) {
-        if (wanted(recording.launches[i]))
-            chosen.push_back(i);
-    }
-    return chosen;
-}
-
 /// One attempt, with a fixed tiling and fixed list capacities.
 class Attempt {
 public:
     Attempt(JobContext& context, TiledRun& run, const plan::Tiling& tiling, std::vector<std::uint32_t>& listLengths)
         : context_(context), device_(context.resources.device), run_(run), tiling_(tiling), listLengths_(listLengths),
-          recordedLengths_(listLengths), first_(stageFor(tiling.at(0))), buffers_(first_.recording.buffers.size())
+          recordedLengths_(listLengths), first_(stageFor(tiling.at(0))), interpreter_(context, run.step, run.input)
     {
     }
 
@@ -32,10 +21,7 @@ public:
     {
         co_await context_.awaitKernels(first_);
         const opencl::Recording& recording = first_.recording;
-        for (std::size_t id = 0; id < buffers_.size(); ++id) {
-            if (recording.buffers[id].kind == opencl::BufferPlan::Kind::Shared)
-                buffers_[id] = device_.scratchBuffer(recording.buffers[id].bytes);
-        }
+
         for (int pass = 0; pass < recording.passes && allFit_; ++pass) {
             co_await playOnce(pass);
             for (int index = 0; visitsTiles(pass) && index < tiling_.count(); ++index) {
@@ -49,7 +35,7 @@ public:
         if (!allFit_)
             co_return;
         CommandBatch commands(context_, run_.frame);
-        ListReadback lists(recording, buffers_);
+        ListReadback lists(recording, interpreter_);
         lists.fetch(commands);
         co_await commands.finish();
         co_await lists.collect(context_, run_.frame, run_.detections);
@@ -70,40 +56,16 @@ private:
                });
     }
 
-    /// The shared buffers, plus any others that the launches use.
-    std::vector<opencl::DeviceBuffer> buffersFor(const opencl::Recording& recording,
-                                                 std::span<const std::size_t> launches, const opencl::Tile& tile,
-                                                 CommandBatch& commands) const
-    {
-        std::vector<opencl::DeviceBuffer> buffers = buffers_;
-        for (const std::size_t launch : launches) {
-            for (const opencl::Argument& argument : recording.launches[launch].arguments) {
-                const auto* id = std::get_if<opencl::BufferId>(&argument);
-                if (!id || buffers[opencl::indexOf(*id)])
-                    continue;
-                const opencl::BufferPlan& plan = recording.buffers[opencl::indexOf(*id)];
-                if (*id == opencl::Recording::inputId)
-                    buffers[opencl::indexOf(*id)] = commands.load(run_.input(), tile.area);
-                else
-                    buffers[opencl::indexOf(*id)] = plan.kind == opencl::BufferPlan::Kind::Constant
-                                                        ? commands.load(plan, tile.area)
-                                                        : device_.scratchBuffer(plan.bytes);
-            }
-        }
-        return buffers;
-    }
-
     Task playOnce(int pass)
     {
-        const std::vector<std::size_t> launches = launchesWhere(first_.recording, [pass](const opencl::Launch& launch) {
+        const Interpreter::LaunchFilter isOnce = [pass](const opencl::Launch& launch) {
             return launch.pass == pass && launch.scope == opencl::LaunchScope::Once;
-        });
-        if (launches.empty())
+        };
+        if (std::ranges::none_of(first_.recording.launches, isOnce))
             co_return;
         CommandBatch commands(context_, run_.frame);
-        const std::vector<opencl::DeviceBuffer> buffers =
-            buffersFor(first_.recording, launches, tiling_.at(0), commands);
-        co_await commands.play(first_, launches, buffers, run_.step, opencl::Device::Tracked::Yes);
+        co_await interpreter_.run(commands, first_, isOnce);
+        std::ranges::fill(first_.constants, nullptr); // Each tile uploads its own.
         co_await finishAndCount(first_.recording, commands);
     }
 
@@ -112,17 +74,16 @@ private:
         const plan::Stage stage = stageFor(tile);
         co_await context_.awaitKernels(stage);
         const opencl::Recording& recording = stage.recording;
-        const std::vector<std::size_t> launches = launchesWhere(recording, [pass](const opencl::Launch& launch) {
+        const Interpreter::LaunchFilter isInPass = [pass](const opencl::Launch& launch) {
             return launch.scope == opencl::LaunchScope::EachTile
                        ? launch.pass <= pass
                        : launch.scope == opencl::LaunchScope::Reduction && launch.pass == pass;
-        });
+        };
         CommandBatch commands(context_, run_.frame);
-        const std::vector<opencl::DeviceBuffer> buffers = buffersFor(recording, launches, tile, commands);
-        co_await commands.play(stage, launches, buffers, run_.step, opencl::Device::Tracked::Yes);
+        co_await interpreter_.run(commands, stage, isInPass);
         if (makesImage(pass)) {
             const Box made = run_.work.footprint.output ? tile.core : tile.area;
-            commands.transfer(Surface::of(buffers[opencl::indexOf(recording.output.id)], recording.output.format()),
+            commands.transfer(Surface::of(interpreter_.buffer(recording.output.id), recording.output.format()),
                               tile.core.translated(-made.left, -made.top), run_.output(), made.left, made.top);
         }
         co_await finishAndCount(recording, commands);
@@ -130,7 +91,8 @@ private:
 
     Task finishAndCount(const opencl::Recording& recording, CommandBatch& commands)
     {
-        ListReadback lists(recording, buffers_);
+        interpreter_.endTile(recording);
+        ListReadback lists(recording, interpreter_);
         lists.fetchCounts(commands);
         co_await commands.finish();
         plan::raiseListLengths(listLengths_, lists.counts());
@@ -144,7 +106,7 @@ private:
     std::vector<std::uint32_t>& listLengths_; ///< Updated for the next attempt
     std::vector<std::uint32_t> recordedLengths_;
     plan::Stage first_;
-    std::vector<opencl::DeviceBuffer> buffers_; ///< The buffers shared between tiles
+    Interpreter interpreter_;
     bool allFit_ = true;
 };
 

@@ -1,6 +1,6 @@
 #include "engine/runtime/volume_view_renderer.h"
 
-#include "engine/runtime/command_batch.h"
+#include "engine/runtime/interpreter.h"
 #include "engine/runtime/volume.h"
 
 namespace ocellus::runtime {
@@ -18,7 +18,8 @@ ops::Voxel crosshairOf(const VolumeViewRequest& request, const ops::VolumeFormat
 class VolumeViewRenderer {
 public:
     VolumeViewRenderer(JobContext& context, const Volume& volume, VolumeViewResult& result)
-        : context_(context), volume_(volume), result_(result)
+        : context_(context), volume_(volume), result_(result),
+          interpreter_(context, -1, [&volume] { return volume.rows(); })
     {
     }
 
@@ -38,11 +39,11 @@ public:
         const Surface rows = volume_.rows();
         for (const Surface::Band& slab : rows.bands) {
             if (slab.top < result_.loadedSlices)
-                co_await add(rows, slab);
+                co_await add(slab);
         }
         CommandBatch commands(context_, result_.slice.frame.index);
         for (std::size_t i = 0; i < panes_.size(); ++i) {
-            const Surface pane = Surface::of(buffers_[opencl::indexOf(panes_.at(i).id)], panes_.at(i).format());
+            const Surface pane = Surface::of(interpreter_.buffer(panes_.at(i).id), panes_.at(i).format());
             result_.panes.at(i) = Image(pane.format.shape, pane.format.type);
             commands.transfer(pane, pane.whole(), Surface::of(result_.panes.at(i)));
         }
@@ -65,32 +66,26 @@ private:
         return std::move(recorder).finish({});
     }
 
-    Task add(const Surface& rows, const Surface::Band& slab)
+    Task add(const Surface::Band& slab)
     {
         const plan::Stage stage(record(slab, result_.loadedSlices), context_.resources.compiler);
         co_await context_.awaitKernels(stage);
-        const opencl::Recording& recording = stage.recording;
-        std::vector<std::size_t> launches;
-        for (std::size_t i = 0; i < recording.launches.size(); ++i) {
-            if (buffers_.empty() || recording.launches[i].scope != opencl::LaunchScope::Once)
-                launches.push_back(i);
-        }
-        for (std::size_t id = buffers_.size(); id < recording.buffers.size(); ++id)
-            buffers_.push_back(id == 0 ? nullptr
-                                       : context_.resources.device.scratchBuffer(recording.buffers[id].bytes));
-
+        if (slab.buffer)
+            interpreter_.bind(opencl::Recording::inputId, slab.buffer);
+        const Interpreter::LaunchFilter isDue = [&slab](const opencl::Launch& launch) {
+            return slab.top == 0 || launch.scope != opencl::LaunchScope::Once;
+        };
         CommandBatch commands(context_, result_.slice.frame.index);
-        buffers_.front() = slab.buffer ? slab.buffer : commands.load(rows, areaOf(slab));
-        co_await commands.play(stage, launches, buffers_, -1, opencl::Device::Tracked::Yes);
+        co_await interpreter_.run(commands, stage, isDue);
         co_await commands.finish();
-        buffers_.front() = nullptr;
+        interpreter_.endTile(stage.recording);
     }
 
     JobContext& context_;
     const Volume& volume_;
     VolumeViewResult& result_;
     ops::Panes<opencl::DeviceImage> panes_;
-    std::vector<opencl::DeviceBuffer> buffers_;
+    Interpreter interpreter_;
 };
 
 } // namespace

@@ -4,15 +4,14 @@
 #include "engine/ops/user/kernel.h"
 #include "engine/sandbox/kernel_text.h"
 
-#include <QCryptographicHash>
-#include <QSettings>
-
 #include <algorithm>
+
+extern "C" {
+#include <libavutil/hash.h>
+}
 
 namespace ocellus::sandbox {
 namespace {
-
-constexpr const char* acceptedKernelsKey = "kernels/approved";
 
 void forEachEnabledKernel(const Pipeline& pipeline, const std::function<void(const Step&)>& visit)
 {
@@ -33,29 +32,21 @@ std::string kernelChecksum(const KernelText& main, const Settings& settings)
 {
     const std::string all =
         (settings[ops::kernelIsTrusted] ? "trusted\n" : "guarded\n") + KernelSource(main, settings).text();
-    return QCryptographicHash::hash(QByteArray::fromStdString(all), QCryptographicHash::Sha256).toHex().toStdString();
+    std::array<std::uint8_t, 2 * 32 + 1> hex{};
+    AVHashContext* hash = nullptr;
+    if (av_hash_alloc(&hash, "SHA256") < 0)
+        throw std::bad_alloc();
+    av_hash_init(hash);
+    av_hash_update(hash, reinterpret_cast<const std::uint8_t*>(all.data()), all.size());
+    av_hash_final_hex(hash, hex.data(), hex.size());
+    av_hash_freep(&hash);
+    return {hex.begin(), hex.end() - 1};
 }
 
 std::string kernelChecksum(const Step& step)
 {
     const std::string path = ops::kernelPathOf(step);
     return kernelChecksum({path, readKernelText(path)}, step.settings);
-}
-
-bool isKernelAccepted(const std::string& checksum)
-{
-    return QSettings().value(acceptedKernelsKey).toStringList().contains(QString::fromStdString(checksum));
-}
-
-void acceptKernel(const std::string& checksum)
-{
-    constexpr int maxKept = 1000;
-    if (isKernelAccepted(checksum))
-        return;
-    QSettings preferences;
-    const QStringList all =
-        QStringList(QString::fromStdString(checksum)) + preferences.value(acceptedKernelsKey).toStringList();
-    preferences.setValue(acceptedKernelsKey, all.mid(0, maxKept));
 }
 
 std::vector<std::string> kernelChecksumsOf(const Pipeline& pipeline)
@@ -74,7 +65,7 @@ void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowlist& allowli
 {
     forEachEnabledKernel(pipeline, [&](const Step& step) {
         const std::string checksum = kernelChecksum(step);
-        if (allowlist.covers(checksum) || isKernelAccepted(checksum))
+        if (allowlist.covers(checksum))
             return;
         throw Error(ErrorKind::Usage,
                     "\"{}\" came with a workspace or a pipeline, and you have not accepted this version of it. It is "

@@ -3,7 +3,7 @@
 #include "engine/pipeline/pipeline.h"
 
 // On a CPU device a kernel is native code, so one that comes with a workspace or a pipeline runs only once the user has
-// accepted it. Acceptances are kept in the user's preferences, which the window and the command line share.
+// accepted it.
 
 namespace ocellus::sandbox {
 
@@ -14,13 +14,10 @@ std::string kernelChecksum(const KernelText& main, const Settings& settings);
 /// The checksum of a kernel step's file as it is on disk.
 std::string kernelChecksum(const Step& step);
 
-bool isKernelAccepted(const std::string& checksum);
-void acceptKernel(const std::string& checksum);
-
 /// The checksums of the enabled kernel steps. Errors name the step.
 std::vector<std::string> kernelChecksumsOf(const Pipeline& pipeline);
 
-/// Kernels that the command line allows in addition to the accepted ones. It is not saved.
+/// The kernels that may run.
 struct KernelAllowlist {
     bool all = false;
     std::vector<std::string> checksums;
@@ -28,7 +25,7 @@ struct KernelAllowlist {
     bool covers(const std::string& checksum) const;
 };
 
-/// Throws a usage error for the first enabled kernel step that is neither accepted nor allowed.
+/// Throws a usage error for the first enabled kernel step that the list does not cover.
 void checkKernelsMayRun(const Pipeline& pipeline, const KernelAllowlist& allowlist);
 
 } // namespace ocellus::sandbox

@@ -1,34 +1,32 @@
 #include "engine/sandbox/build_log.h"
 
+#include "engine/base/regex.h"
 #include "engine/base/text.h"
 #include "engine/sandbox/kernel_text.h"
-
-#include <QRegularExpression>
 
 #include <filesystem>
 
 namespace ocellus::sandbox {
 namespace {
 
-QRegularExpressionMatch matchLine(const QString& pattern, std::string_view line)
+int integerOf(std::string_view digits)
 {
-    return QRegularExpression(pattern).match(QString::fromUtf8(line.data(), std::ssize(line)));
+    return static_cast<int>(std::min(parseNumber(digits).value_or(0), 1e9));
 }
 
 /// Maps a line of the expanded text to FILE:LINE, using the #line directives above it.
 std::string locationOfLine(std::string_view text, int number)
 {
-    std::string file = "<kernel>";
+    static const Regex lineDirective(R"re(^#line (\d+) "(.*)")re");
+    std::string_view file = "<kernel>";
     int shift = 0;
     int passed = 0;
     for (const std::string_view line : split(text, '\n')) {
         if (++passed >= number)
             break;
-        const auto directive =
-            line.starts_with("#line ") ? matchLine(R"re(^#line (\d+) "(.*)")re", line) : QRegularExpressionMatch();
-        if (directive.hasMatch()) {
-            file = directive.captured(2).toStdString();
-            shift = directive.captured(1).toInt() - (passed + 1);
+        if (const auto directive = lineDirective.find(line)) {
+            file = directive->at(2);
+            shift = integerOf(directive->at(1)) - (passed + 1);
         }
     }
     return fmt::format("{}:{}", file, number + shift);
@@ -37,12 +35,11 @@ std::string locationOfLine(std::string_view text, int number)
 /// NVIDIA's compiler ignores #line, and counts the lines of the whole text.
 std::string withOriginalLocations(std::string_view log, const KernelSource& source)
 {
+    static const Regex expandedLocation(R"(^<kernel>:(\d+)(:.*))");
     std::string mapped;
     for (const std::string_view line : split(log, '\n')) {
-        const QRegularExpressionMatch location = matchLine(R"(^<kernel>:(\d+):)", line);
-        if (location.hasMatch())
-            mapped.append(locationOfLine(source.text(), location.captured(1).toInt()))
-                .append(line.substr(location.capturedEnd(1)));
+        if (const auto location = expandedLocation.find(line))
+            mapped.append(locationOfLine(source.text(), integerOf(location->at(1)))).append(location->at(2));
         else
             mapped += line;
         mapped += '\n';
@@ -64,20 +61,20 @@ std::string readableLog(std::string_view log, const KernelSource& source)
 std::vector<BuildDiagnostic> parseDiagnostics(std::string_view log, const KernelSource& source)
 {
     // Clang puts the severity after the location, and PoCL before it.
-    const QString severity = R"((?:(?:fatal )?(error|warning|note): )?)";
-    const QString pattern =
-        "^" + severity + R"(\S*ocellus-source-(\d+)\.cl:(\d+):(\d+)(?: <[^>]*>)?: )" + severity + "(.*)";
+    const std::string severity = R"((?:(?:fatal )?(error|warning|note): )?)";
+    const Regex pattern("^" + severity + R"(\S*ocellus-source-(\d+)\.cl:(\d+):(\d+)(?: <[^>]*>)?: )" + severity +
+                        "(.*)");
     const std::string mapped = withOriginalLocations(log, source);
     std::vector<BuildDiagnostic> diagnostics;
     for (const std::string_view line : split(mapped, '\n')) {
-        const QRegularExpressionMatch match = matchLine(pattern, line);
-        if (!match.hasMatch() || match.captured(2).toULongLong() >= source.files().size())
+        const std::optional<Regex::Match> match = pattern.find(line);
+        if (!match || integerOf(match->at(2)) >= std::ssize(source.files()))
             continue;
-        const QString word = match.captured(1) + match.captured(5);
+        const std::string_view word = match->at(1).empty() ? match->at(5) : match->at(1);
         const auto lesser = word == "warning" ? BuildDiagnostic::Severity::Warning : BuildDiagnostic::Severity::Note;
         diagnostics.push_back({word == "error" ? BuildDiagnostic::Severity::Error : lesser,
-                               source.files()[match.captured(2).toInt()], match.captured(3).toInt(),
-                               match.captured(4).toInt(), match.captured(6).toStdString()});
+                               source.files()[integerOf(match->at(2))], integerOf(match->at(3)),
+                               integerOf(match->at(4)), std::string(match->at(6))});
     }
     return diagnostics;
 }

@@ -1,10 +1,9 @@
 #include "engine/sandbox/kernel_text.h"
 
+#include "engine/base/regex.h"
 #include "engine/base/text.h"
 #include "engine/opencl/kernel_source.h"
 #include "engine/platform/files.h"
-
-#include <QRegularExpression>
 
 #include <filesystem>
 
@@ -14,18 +13,6 @@ namespace {
 constexpr std::size_t maxSourceBytes = 4'000'000;
 constexpr std::size_t maxIncludeDepth = 32;
 constexpr std::string_view randomHeaderName = "ocellus/random.cl";
-
-QRegularExpressionMatchIterator findAll(const QString& pattern, std::string_view text)
-{
-    return QRegularExpression(pattern, QRegularExpression::MultilineOption)
-        .globalMatch(QString::fromUtf8(text.data(), std::ssize(text)));
-}
-
-QRegularExpressionMatch find(const QString& pattern, std::string_view text)
-{
-    const QRegularExpressionMatchIterator matches = findAll(pattern, text);
-    return matches.hasNext() ? matches.peekNext() : QRegularExpressionMatch();
-}
 
 /// Whether a /* comment is open at the line's end.
 bool leavesCommentOpen(std::string_view line, bool isOpen)
@@ -72,6 +59,8 @@ void KernelSource::append(const KernelText& file)
     files_.push_back(file.path);
     open_.push_back(file.path);
     text_ += fmt::format("#line 1 \"{}\"\n", alias);
+    static const Regex includeDirective(R"(^\s*#\s*include\s*["<]([^">]+)[">](.*))");
+    static const Regex pragmaOnce(R"(^\s*#\s*pragma\s+once\b)");
     int number = 0;
     bool isInComment = false;
     // Code copied from a web page often contains non-breaking spaces.
@@ -80,12 +69,10 @@ void KernelSource::append(const KernelText& file)
         ++number;
         const bool isDirective = !isInComment && trimmed(line).starts_with('#');
         isInComment = leavesCommentOpen(line, isInComment);
-        const auto included =
-            isDirective ? find(R"(^\s*#\s*include\s*["<]([^">]+)[">](.*))", line) : QRegularExpressionMatch();
-        if (included.hasMatch()) {
-            include(included.captured(1).toStdString(), file.path);
-            text_ += fmt::format("#line {} \"{}\"\n{}\n", number, alias, included.captured(2).toStdString());
-        } else if (isDirective && find(R"(^\s*#\s*pragma\s+once\b)", line).hasMatch()) {
+        if (const auto included = isDirective ? includeDirective.find(line) : std::nullopt) {
+            include(included->at(1), file.path);
+            text_ += fmt::format("#line {} \"{}\"\n{}\n", number, alias, included->at(2));
+        } else if (isDirective && pragmaOnce.find(line)) {
             onlyOnce_.push_back(file.path);
             text_ += '\n';
         } else {
@@ -122,10 +109,12 @@ std::string KernelSource::aliasOf(std::size_t file)
 
 std::optional<ArgumentHint> KernelSource::hintFor(std::string_view argument) const
 {
-    const QRegularExpressionMatch match = find(
-        QString(R"(//\h*%1\h*=\h*(\S+)\h*\(\h*(\S+)\h+to\h+([^\s)]+)\h*\))").arg(std::string(argument).c_str()), text_);
-    const auto numberAt = [&](int group) { return parseNumber(match.captured(group).toStdString()); };
-    if (!match.hasMatch() || !numberAt(1) || !numberAt(2) || !numberAt(3) || *numberAt(2) >= *numberAt(3))
+    const std::optional<Regex::Match> match =
+        Regex(
+            fmt::format(R"(//[ \t]*{}[ \t]*=[ \t]*(\S+)[ \t]*\([ \t]*(\S+)[ \t]+to[ \t]+([^\s)]+)[ \t]*\))", argument))
+            .find(text_);
+    const auto numberAt = [&](int group) { return parseNumber(match->at(group)); };
+    if (!match || !numberAt(1) || !numberAt(2) || !numberAt(3) || *numberAt(2) >= *numberAt(3))
         return std::nullopt;
     return ArgumentHint{*numberAt(1), {*numberAt(2), *numberAt(3)}};
 }
@@ -133,17 +122,20 @@ std::optional<ArgumentHint> KernelSource::hintFor(std::string_view argument) con
 std::vector<std::pair<std::string, std::string>> KernelSource::macros() const
 {
     std::vector<std::pair<std::string, std::string>> all;
-    for (const QRegularExpressionMatch& match :
-         findAll(R"(^\h*#\h*ifndef\h+([A-Za-z_]\w*)\s+#\h*define\h+\1\h+(?!/)(\S.*))", text_))
-        all.emplace_back(match.captured(1).toStdString(), match.captured(2).toStdString());
+    static const Regex guardedDefine(
+        R"((?m)^[ \t]*#[ \t]*ifndef[ \t]+([A-Za-z_]\w*)\s+#[ \t]*define[ \t]+(\w+)[ \t]+([^/\s].*))");
+    for (const Regex::Match& match : guardedDefine.findAll(text_)) {
+        if (match[1] == match[2])
+            all.emplace_back(match[1], match[3]);
+    }
     return all;
 }
 
 std::string KernelSource::proposedSweeps() const
 {
     std::string text;
-    for (const QRegularExpressionMatch& match : findAll(R"(//\h*compare\h+(\w+=\S+)\h*$)", text_))
-        text += (text.empty() ? "" : "; ") + match.captured(1).toStdString();
+    for (const Regex::Match& match : Regex(R"((?m)//[ \t]*compare[ \t]+(\w+=\S+)[ \t]*$)").findAll(text_))
+        text.append(text.empty() ? "" : "; ").append(match[1]);
     return text;
 }
 
@@ -151,11 +143,11 @@ std::string KernelSource::resolveTypedef(std::string name) const
 {
     constexpr int maxChainLength = 8;
     for (int link = 0; link < maxChainLength && isIdentifier(name); ++link) {
-        const QRegularExpressionMatch match =
-            find(QString(R"(\btypedef\s+([\w ]+?)\s+%1\s*;)").arg(name.c_str()), text_);
-        if (!match.hasMatch())
+        const std::optional<Regex::Match> match =
+            Regex(fmt::format(R"(\btypedef\s+([\w ]+?)\s+{}\s*;)", name)).find(text_);
+        if (!match)
             break;
-        name = match.captured(1).toStdString();
+        name = match->at(1);
     }
     return name;
 }

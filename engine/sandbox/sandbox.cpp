@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/ops/user/kernel.h"
+#include "engine/sandbox/services.h"
 
 namespace ocellus::sandbox {
 namespace {
@@ -85,27 +86,24 @@ Error inFile(const Error& error, const std::string& path)
 
 } // namespace
 
-Sandbox::ChildState& Sandbox::childState()
+Sandbox::WorkerState& Sandbox::workerState()
 {
-    if (!child_.isRunning())
-        childState_ = {};
-    return childState_;
+    if (!worker_.isRunning())
+        workerState_ = {};
+    return workerState_;
 }
 
-opencl::BuiltProgram Sandbox::compile(const std::string& source, const Abandoned& isCancelled)
+opencl::BuiltProgram Sandbox::compile(const std::string& source, const IsCancelled& isCancelled)
 {
-    childState().sources.insert(digestOf(source));
+    workerState().sources.insert(digestOf(source));
     try {
-        return child_
-            .call(platform::IpcMessage::of(platform::ChildRequest::BuildKernel, device_.index, source),
-                  {buildTimeout, isCancelled})
-            .take<opencl::BuiltProgram>();
-    } catch (const platform::ChildProcessError& childError) {
-        throw Error(ErrorKind::Device, "the OpenCL compiler {}", childError.what());
+        return buildInWorker(worker_, {buildTimeout, isCancelled}, device_.index, source);
+    } catch (const platform::WorkerError& failure) {
+        throw Error(ErrorKind::Device, "the OpenCL compiler {}", failure.what());
     }
 }
 
-KernelBuildReport Sandbox::build(const Settings& settings, const Abandoned& isCancelled)
+KernelBuildReport Sandbox::build(const Settings& settings, const IsCancelled& isCancelled)
 {
     KernelBuildReport report;
     try {
@@ -130,13 +128,10 @@ KernelBuildReport Sandbox::build(const Settings& settings, const Abandoned& isCa
     return report;
 }
 
-KernelCode Sandbox::codeOf(const KernelBuildReport& report, const Abandoned& isCancelled)
+KernelCode Sandbox::codeOf(const KernelBuildReport& report, const IsCancelled& isCancelled)
 {
-    childState();
-    return child_
-        .call(platform::IpcMessage::of(platform::ChildRequest::ReadKernelCode, device_.index, report.source),
-              {buildTimeout, isCancelled})
-        .take<KernelCode>();
+    workerState();
+    return readCodeInWorker(worker_, {buildTimeout, isCancelled}, device_.index, report.source);
 }
 
 BoundKernel Sandbox::bind(const KernelBuildReport& report, const Settings& settings, KernelArrayCache& arrays) const
@@ -179,33 +174,31 @@ KernelRunResult Sandbox::run(const BoundKernel& kernel, KernelRun run, const pla
 {
     try {
         // Compile separately, so that compile time does not count against the kernel's time limit.
-        if (!childState().sources.contains(digestOf(kernel.source)))
+        if (!workerState().sources.contains(digestOf(kernel.source)))
             compile(kernel.source, waitOptions.isCancelled);
     } catch (const Error& error) {
         throw inFile(error, kernel.path);
     }
     if (!run.image.empty())
         image_ = run.image;
-    else if (!childState_.hasImage)
+    else if (!workerState_.hasImage)
         run.image = image_;
-    childState_.hasImage = true;
+    workerState_.hasImage = true;
     BoundKernel toSend = kernel;
-    std::set<std::uint64_t> cachedArrays = std::exchange(childState_.arrays, {});
+    std::set<std::uint64_t> cachedArrays = std::exchange(workerState_.arrays, {});
     for (Binding& binding : toSend.bindings) {
-        childState_.arrays.insert(binding.arrayId);
+        workerState_.arrays.insert(binding.arrayId);
         if (!cachedArrays.insert(binding.arrayId).second)
             binding.array = {};
     }
 
     try {
-        return child_
-            .call(platform::IpcMessage::of(platform::ChildRequest::RunKernel, device_.index, toSend, run), waitOptions)
-            .take<KernelRunResult>();
-    } catch (const platform::ChildProcessError& childError) {
+        return runInWorker(worker_, waitOptions, device_.index, toSend, run);
+    } catch (const platform::WorkerError& failure) {
         throw Error(ErrorKind::Usage, "\"{}\" {}. Look for an index out of range or a loop that never ends.",
-                    kernel.path, childError.what());
+                    kernel.path, failure.what());
     } catch (const Error& error) {
-        child_.stop(); // Its memory may be corrupted.
+        worker_.stop(); // Its memory may be corrupted.
         if (error.kind() != ErrorKind::Device)
             throw inFile(error, kernel.path);
         throw Error(ErrorKind::Device, "\"{}\" did not run; on a GPU that is often an index out of range. {}",

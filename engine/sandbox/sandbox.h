@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/opencl/device_info.h"
-#include "engine/platform/child_process.h"
+#include "engine/platform/worker.h"
 #include "engine/sandbox/build_log.h"
 #include "engine/sandbox/kernel_array_cache.h"
 
@@ -28,7 +28,7 @@ struct KernelCode {
     std::string assembly; ///< Empty unless the driver's binary is text
     std::string digest;   ///< Equal for sources that compile to the same code
 
-    static auto fields(auto& self) { return std::tie(self.assembly, self.digest); }
+    void serialize(auto& archive) { archive(assembly, digest); }
 };
 
 /// A request to run a user kernel.
@@ -38,7 +38,7 @@ struct KernelRun {
     int repeats = 1;
     bool wantsPixels = true;
 
-    static auto fields(auto& self) { return std::tie(self.image, self.frame, self.repeats, self.wantsPixels); }
+    void serialize(auto& archive) { archive(image, frame, repeats, wantsPixels); }
 };
 
 /// A user kernel's output and timings.
@@ -46,22 +46,22 @@ struct KernelRunResult {
     Image image;
     std::vector<Clock::duration> times; ///< The kernel time of each repeat
 
-    static auto fields(auto& self) { return std::tie(self.image, self.times); }
+    void serialize(auto& archive) { archive(image, times); }
 };
 
-/// Builds and runs user kernels in a child process, which caches programs and buffers between calls. A crash, infinite
+/// Builds and runs user kernels in a worker process, which caches programs and buffers between calls. A crash, infinite
 /// loop or out-of-bounds write there becomes an Error that names the file. Not thread-safe.
 class Sandbox {
 public:
-    using Abandoned = std::function<bool()>;
+    using IsCancelled = std::function<bool()>;
 
     explicit Sandbox(opencl::DeviceInfo device) : device_(std::move(device)) {}
 
     /// `settings` are those of a kernel step. Failures are returned in the report, not thrown.
-    KernelBuildReport build(const Settings& settings, const Abandoned& isCancelled = {});
+    KernelBuildReport build(const Settings& settings, const IsCancelled& isCancelled = {});
 
     /// The kernel must have built successfully.
-    KernelCode codeOf(const KernelBuildReport& report, const Abandoned& isCancelled = {});
+    KernelCode codeOf(const KernelBuildReport& report, const IsCancelled& isCancelled = {});
 
     /// Binds the arguments from the settings. Throws if the build failed, or a setting is invalid or missing.
     BoundKernel bind(const KernelBuildReport& report, const Settings& settings, KernelArrayCache& arrays) const;
@@ -69,25 +69,25 @@ public:
     KernelRunResult run(const BoundKernel& kernel, KernelRun run, const platform::WaitOptions& waitOptions);
 
 private:
-    /// What the child process has cached.
-    struct ChildState {
+    /// What the worker process has cached.
+    struct WorkerState {
         std::set<std::string> sources;
         std::set<std::uint64_t> arrays;
         bool hasImage = false;
     };
 
-    ChildState& childState();
-    opencl::BuiltProgram compile(const std::string& source, const Abandoned& isCancelled);
+    WorkerState& workerState();
+    opencl::BuiltProgram compile(const std::string& source, const IsCancelled& isCancelled);
 
     opencl::DeviceInfo device_;
-    platform::ChildProcess child_;
-    ChildState childState_;
-    Image image_; ///< The last input, to resend if the child restarts
+    platform::Worker worker_;
+    WorkerState workerState_;
+    Image image_; ///< The last input, to resend if the worker restarts
     std::string lastSource_;
     opencl::BuiltProgram lastBuilt_;
 };
 
-/// The child process's side of Sandbox.
-platform::IpcMessage serveSandbox(platform::ChildRequest service, platform::IpcMessage& request);
+/// What `ocellus-worker` offers a Sandbox.
+platform::Services workerServices();
 
 } // namespace ocellus::sandbox

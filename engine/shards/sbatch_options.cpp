@@ -1,8 +1,7 @@
 #include "engine/shards/sbatch_options.h"
 
+#include "engine/base/regex.h"
 #include "engine/base/text.h"
-
-#include <QRegularExpression>
 
 #include <algorithm>
 #include <array>
@@ -228,33 +227,36 @@ Options Options::withoutGpu() const
 
 std::optional<int> Options::maxRunningTasks() const
 {
-    const QString array = QString::fromStdString(valueOf("array").value_or(""));
-    const int limit = array.section('%', 1).toInt();
+    const std::string array = valueOf("array").value_or("");
+    const std::optional<Regex::Match> match = Regex(R"(%(\d{1,9})$)").find(array);
+    const int limit = match ? std::stoi(std::string(match->at(1))) : 0;
     return limit > 0 ? std::optional(limit) : std::nullopt;
 }
 
 void Options::checkArrayCovers(int count) const
 {
     const std::string array = valueOf("array").value_or("");
-    const QStringList parts = QString::fromStdString(array).split('%');
+    const std::vector<std::string_view> parts = split(array, '%');
     const auto malformed = [&] {
         return Error(ErrorKind::Usage, "sbatch's --array takes indices and a limit, such as 0-7%2, and not \"{:.40}\"",
                      array);
     };
-    if (parts.size() > 2 || (parts.size() == 2 && !QRegularExpression(R"(^\d{1,9}$)").match(parts[1]).hasMatch()))
+    if (parts.size() > 2 || (parts.size() == 2 && !Regex(R"(^\d{1,9}$)").find(parts[1])))
         throw malformed();
-    if (parts[0].isEmpty())
+    if (parts[0].empty())
         return;
 
     std::vector<bool> isCovered(count);
-    const QRegularExpression rangePattern(R"(^\[?(\d{1,9})(?:-(\d{1,9})(?::([1-9]\d{0,8}))?)?\]?$)");
-    for (const QString& text : parts[0].split(',')) {
-        const QRegularExpressionMatch range = rangePattern.match(text);
-        if (!range.hasMatch())
+    const Regex rangePattern(R"(^\[?(\d{1,9})(?:-(\d{1,9})(?::([1-9]\d{0,8}))?)?\]?$)");
+    for (const std::string_view text : split(parts[0], ',')) {
+        const std::optional<Regex::Match> range = rangePattern.find(text);
+        if (!range)
             throw malformed();
-        const int first = range.captured(1).toInt();
-        const int last = range.hasCaptured(2) ? range.captured(2).toInt() : first;
-        for (int index = first; index <= last && index < count; index += std::max(range.captured(3).toInt(), 1))
+        const auto number = [&](int group, int omitted) {
+            return static_cast<int>(parseNumber(range->at(group)).value_or(omitted));
+        };
+        const int first = number(1, 0);
+        for (int index = first; index <= number(2, first) && index < count; index += number(3, 1))
             isCovered[index] = true;
     }
     if (const auto gap = std::find(isCovered.begin(), isCovered.end(), false); gap != isCovered.end())

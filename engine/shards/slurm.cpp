@@ -1,27 +1,23 @@
 #include "engine/shards/slurm.h"
 
 #include "engine/base/text.h"
-
-#include <QProcess>
+#include "engine/platform/environment.h"
+#include "engine/platform/process.h"
 
 #include <algorithm>
-#include <csignal>
 
 namespace ocellus::shards::slurm {
 namespace {
 
 /// Removes the user's squeue filters, and the GPU variables of an enclosing job, which a new job would inherit.
-QProcessEnvironment environmentForSlurm(std::span<const std::string> hiddenVariables)
+std::map<std::string, std::string> environmentForSlurm(std::span<const std::string> hiddenVariables)
 {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const QString& name : environment.keys()) {
-        if (name.startsWith("SQUEUE_"))
-            environment.remove(name);
-    }
+    std::map<std::string, std::string> environment = platform::environmentVariables();
+    std::erase_if(environment, [](const auto& variable) { return variable.first.starts_with("SQUEUE_"); });
     for (const char* name : {"SLURM_JOB_GPUS", "SLURM_GPUS_ON_NODE", "SLURM_SHARDS_ON_NODE"})
-        environment.remove(name);
+        environment.erase(name);
     for (const std::string& name : hiddenVariables)
-        environment.remove(QString::fromStdString(name));
+        environment.erase(name);
     return environment;
 }
 
@@ -29,25 +25,13 @@ QProcessEnvironment environmentForSlurm(std::span<const std::string> hiddenVaria
 std::string call(const char* program, std::span<const std::string> arguments,
                  std::span<const std::string> hiddenVariables = {})
 {
-    QStringList words;
-    for (const std::string& argument : arguments)
-        words << QString::fromStdString(argument);
-    QProcess process;
-    process.setProcessEnvironment(environmentForSlurm(hiddenVariables));
-    // This program blocks the signals that it waits for, and a child would inherit that.
-    process.setChildProcessModifier([] {
-        sigset_t none;
-        sigemptyset(&none);
-        sigprocmask(SIG_SETMASK, &none, nullptr);
-    });
-    process.start(program, words, QIODevice::ReadOnly);
-    if (!process.waitForStarted(-1))
+    const auto result = platform::runProgram(program, arguments, environmentForSlurm(hiddenVariables));
+    if (!result)
         throw Error(ErrorKind::File,
                     "{} was not found. Submit on a machine that has Slurm, or see the job with --dry-run.", program);
-    process.waitForFinished(-1);
-    if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
-        throw Error(ErrorKind::File, "{} failed: {}", program, process.readAllStandardError().trimmed().toStdString());
-    return process.readAllStandardOutput().toStdString();
+    if (!result->succeeded)
+        throw Error(ErrorKind::File, "{} failed: {}", program, trimmed(result->errors));
+    return result->output;
 }
 
 } // namespace

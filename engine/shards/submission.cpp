@@ -4,6 +4,7 @@
 #include "engine/document/command.h"
 #include "engine/document/shard_file.h"
 #include "engine/ops/operation.h"
+#include "engine/platform/environment.h"
 
 #include <condition_variable>
 #include <filesystem>
@@ -27,7 +28,7 @@ std::string logOf(int shard)
 /// Assumes that the nodes share this machine's file system, as is usual on a cluster.
 std::string ownProgram()
 {
-    return document::shellQuote(fs::read_symlink("/proc/self/exe"));
+    return document::shellQuote(platform::programPath());
 }
 
 std::string scriptHead(std::string_view purpose)

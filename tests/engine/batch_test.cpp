@@ -5,6 +5,7 @@
 #include "tests/support/images.h"
 #include "tests/support/suite.h"
 #include "tests/support/temp_dir.h"
+#include "ui/render/batch_renderer.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -22,7 +23,11 @@ batch::Batch batchOver(const std::vector<std::string>& paths, batch::Outputs out
                        Pipeline pipeline = {stepOf("circles")})
 {
     const auto inputs = std::make_shared<io::Inputs>(paths);
-    return {inputs, {0, inputs->frameCount()}, std::move(pipeline), std::move(outputs)};
+    return {.inputs = inputs,
+            .frames = {0, inputs->frameCount()},
+            .pipeline = std::move(pipeline),
+            .outputs = std::move(outputs),
+            .renderer = render::batchRenderer};
 }
 
 /// The path of every value in the JSON, with all the items of a list taken as one.

@@ -1,7 +1,6 @@
 #include "tests/support/test_application.h"
 
 #include "engine/base/error.h"
-#include "engine/child/child.h"
 
 #include <QApplication>
 #include <QSettings>
@@ -11,7 +10,6 @@ namespace ocellus::test {
 
 int runInTestApplication(int& argc, char** argv, const std::function<int()>& body)
 {
-    child::serveIfChild(argc, argv);
     if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);

@@ -67,7 +67,7 @@ private Q_SLOTS:
         appearance[Layer::Circles].width = 4;
         const TempDir tempDir;
         const std::unique_ptr<io::Writer> writer =
-            render::openSvgWriter(tempDir.path("a.svg"), render::SvgBackground::Image, appearance);
+            render::openSvgWriter(tempDir.path("a.svg"), batch::SvgBackground::Image, appearance);
         writer->write(result);
         writer->close()->commit();
 

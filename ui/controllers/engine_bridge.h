@@ -158,7 +158,7 @@ private:
     model::Workspace& workspace_;
     devices::DeviceDiscovery discovery_;
     KernelManager kernels_;
-    std::shared_ptr<WorkerPool> releaseQueue_ = std::make_shared<WorkerPool>(1);
+    std::shared_ptr<TaskQueue> releaseQueue_ = std::make_shared<TaskQueue>();
     DeviceSessions sessions_;
     SharedPreview unmeasured_, preview_;
     VolumeController volume_;
@@ -180,9 +180,9 @@ private:
     std::optional<std::stop_source> selfTest_; ///< Set while a self-test runs
     bool hasRetried_ = false;                  ///< Since the last successful preview
     std::stop_source exportStop_;
-    WorkerPool exportQueue_{1};
-    WorkerPool multiDeviceQueue_{1}; ///< Blocks on jobs that span several devices
-    WorkerPool deviceQueue_{1};      ///< Discovers, tests and closes devices
+    TaskQueue exportQueue_;
+    TaskQueue multiDeviceQueue_; ///< Blocks on jobs that span several devices
+    TaskQueue deviceQueue_;      ///< Discovers, tests and closes devices
 };
 
 } // namespace ocellus::controllers

@@ -1,6 +1,7 @@
 #include "engine/batch/batch_plan.h"
 #include "ui/controllers/device_session.h"
 #include "ui/model/qt_support.h"
+#include "ui/render/batch_renderer.h"
 
 #include <QFileInfo>
 
@@ -68,16 +69,15 @@ void EngineBridge::runExport(const DeviceSessions& sessions, const ExportRequest
                                           frame - range->begin};
         };
         const int first = request.onlyFrame.value_or(0);
-        const batch::Batch batch{inputs,
-                                 {first, request.onlyFrame ? first + 1 : inputs->frameCount()},
-                                 document.pipeline,
-                                 request.outputs,
-                                 {},
-                                 document.appearance,
-                                 {},
-                                 document.measurementSettings,
-                                 request.csvStyle,
-                                 request.reportedFrame};
+        const batch::Batch batch{.inputs = inputs,
+                                 .frames = {first, request.onlyFrame ? first + 1 : inputs->frameCount()},
+                                 .pipeline = document.pipeline,
+                                 .outputs = request.outputs,
+                                 .appearance = document.appearance,
+                                 .measurementSettings = document.measurementSettings,
+                                 .csvStyle = request.csvStyle,
+                                 .reportedFrame = request.reportedFrame,
+                                 .renderer = render::batchRenderer};
         if (request.replaceable)
             checkReplacesOnly(*request.replaceable, batch);
         batch::BatchObserver observer{

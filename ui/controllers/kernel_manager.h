@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/worker_pool.h"
+#include "engine/base/task_queue.h"
 #include "engine/sandbox/sandbox.h"
 #include "ui/controllers/kernel_trust.h"
 #include "ui/model/workspace.h"
@@ -87,7 +87,7 @@ private:
     QTimer typingTimer_, pollTimer_;
     std::shared_ptr<sandbox::Sandbox> sandbox_; ///< Used only on the worker thread
     std::atomic<bool> isClosing_ = false;
-    WorkerPool worker_{1};
+    TaskQueue worker_;
 };
 
 } // namespace ocellus::controllers

@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/ops/user/kernel.h"
+#include "ui/preferences/preferences.h"
 
 namespace ocellus::controllers {
 
@@ -27,9 +28,9 @@ void KernelTrust::update(const Pipeline& pipeline)
             continue;
         const std::string checksum = checksumOf(step);
         if (!allowed_.contains(path))
-            (sandbox::isKernelAccepted(checksum) ? accepted : unaccepted).insert(path);
+            (preferences::isKernelAccepted(checksum) ? accepted : unaccepted).insert(path);
         else if (!checksum.empty())
-            sandbox::acceptKernel(checksum);
+            preferences::acceptKernel(checksum);
     }
     // A file that is accepted in every step that uses it counts as the user's own, so later edits are allowed too.
     std::ranges::set_difference(accepted, unaccepted, std::inserter(allowed_, allowed_.end()));
@@ -41,7 +42,7 @@ bool KernelTrust::needsApproval(const Step& step) const
     if (path.empty() || allowed_.contains(path))
         return false;
     const std::string checksum = checksumOf(step);
-    return !allowlist_.covers(checksum) && !sandbox::isKernelAccepted(checksum);
+    return !allowlist_.covers(checksum) && !preferences::isKernelAccepted(checksum);
 }
 
 } // namespace ocellus::controllers

@@ -69,7 +69,7 @@ private:
     QTimer throttle_; ///< Limits how often the results are recomputed
     std::stop_source scanStop_, measureStop_;
     SourceRunner runner_;
-    WorkerPool measurer_{1};
+    TaskQueue measurer_;
 };
 
 } // namespace ocellus::controllers

@@ -1,6 +1,6 @@
 #include "ui/controllers/preview.h"
 
-#include "engine/base/worker_pool.h"
+#include "engine/base/task_queue.h"
 #include "engine/io/inputs.h"
 #include "engine/platform/file_version.h"
 
@@ -35,8 +35,9 @@ std::shared_ptr<const Pyramid> PreviewBuilder::pyramidOf(const Image& image, Sam
             return cached;
     }
     const Image shared = withDeferredRelease(image);
+    TaskQueue queue;
     std::future<render::IntensityStats> intensityStats =
-        std::async(std::launch::async, [&] { return render::IntensityStats::of(shared, sourceType); });
+        queue.run([&] { return render::IntensityStats::of(shared, sourceType); });
     std::vector<Image> levels = render::mipmapsOf(shared);
     return std::make_shared<Pyramid>(std::move(levels), intensityStats.get());
 }

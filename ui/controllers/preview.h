@@ -4,7 +4,7 @@
 #include "ui/render/display.h"
 
 namespace ocellus::inline base {
-class WorkerPool;
+class TaskQueue;
 }
 
 namespace ocellus::controllers {
@@ -34,7 +34,7 @@ using SharedPreview = std::shared_ptr<const Preview>;
 class PreviewBuilder {
 public:
     /// Freeing pinned memory blocks on the driver, so the last reference is dropped on `releaseQueue`.
-    explicit PreviewBuilder(std::shared_ptr<WorkerPool> releaseQueue) : releaseQueue_(std::move(releaseQueue)) {}
+    explicit PreviewBuilder(std::shared_ptr<TaskQueue> releaseQueue) : releaseQueue_(std::move(releaseQueue)) {}
 
     /// `referencePath` may be empty.
     SharedPreview make(const FrameResult& result, const std::string& referencePath, bool isComparing);
@@ -43,7 +43,7 @@ private:
     Image withDeferredRelease(const Image& image) const;
     std::shared_ptr<const Pyramid> pyramidOf(const Image& image, SampleType sourceType) const;
 
-    std::shared_ptr<WorkerPool> releaseQueue_;
+    std::shared_ptr<TaskQueue> releaseQueue_;
     std::shared_ptr<const Pyramid> after_, before_;
     std::pair<std::string, std::string> referenceFile_; ///< Path and version
     QImage referenceImage_;

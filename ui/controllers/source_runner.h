@@ -21,7 +21,7 @@ public:
 
 private:
     Submit submit_;
-    WorkerPool opener_{1};
+    TaskQueue opener_;
 };
 
 } // namespace ocellus::controllers

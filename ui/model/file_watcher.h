@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/worker_pool.h"
+#include "engine/base/task_queue.h"
 
 #include <QTimer>
 
@@ -29,7 +29,7 @@ private:
     std::vector<std::string> paths_;
     bool isRunning_ = false;
     QTimer timer_;
-    WorkerPool worker_{1};
+    TaskQueue worker_;
 };
 
 } // namespace ocellus::model

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/worker_pool.h"
+#include "engine/base/task_queue.h"
 
 #include <QObject>
 
@@ -8,7 +8,7 @@ namespace ocellus::model {
 
 class Workspace;
 
-/// Runs tasks in order on its own thread, and reports their exceptions through Workspace::errorOccurred(). The
+/// Runs tasks in order on the thread pool, and reports their exceptions through Workspace::errorOccurred(). The
 /// destructor waits for all tasks.
 class SerialTaskQueue {
 public:
@@ -27,7 +27,7 @@ private:
 
     Workspace& workspace_;
     QObject receiver_; ///< Target of postTo(), since the workspace may be destroyed first
-    WorkerPool worker_{1};
+    TaskQueue worker_;
 };
 
 } // namespace ocellus::model

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/worker_pool.h"
+#include "engine/base/task_queue.h"
 #include "engine/io/inputs.h"
 #include "ui/model/file_watcher.h"
 
@@ -68,7 +68,7 @@ private:
     std::vector<Source> sources_;
     std::atomic<bool> closing_ = false;
     FileWatcher watcher_;
-    WorkerPool openers_{2};
+    TaskQueue openers_{2};
 };
 
 } // namespace ocellus::model

@@ -3,11 +3,11 @@
 #include "engine/analysis/full_frame.h"
 #include "engine/analysis/statistics_accumulator.h"
 #include "engine/base/version.h"
+#include "engine/batch/short_paths.h"
 #include "ui/render/annotate.h"
 #include "ui/render/overlay.h"
 #include "ui/render/pdf_pages.h"
 #include "ui/render/plot.h"
-#include "ui/render/short_paths.h"
 
 #include <QBuffer>
 #include <QLocale>
@@ -24,7 +24,7 @@ QString toText(std::string_view text)
 
 QString fileNameOf(const std::string& path)
 {
-    return toText(ShortPaths({}).of(path)).section('/', -1);
+    return toText(batch::ShortPaths({}).of(path)).section('/', -1);
 }
 
 QString sizeNameOf(Layer kind)
@@ -38,7 +38,7 @@ QString countedNounOf(const analysis::Population& population)
                                   : toText(layerNames.at(static_cast<std::size_t>(population.kind())));
 }
 
-QString captionOf(const FrameResult& shown, const ShortPaths& paths)
+QString captionOf(const FrameResult& shown, const batch::ShortPaths& paths)
 {
     const Measurements& measurements = shown.measurements;
     QString caption =
@@ -56,7 +56,7 @@ QString captionOf(const FrameResult& shown, const ShortPaths& paths)
     return caption;
 }
 
-void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance, const ShortPaths& paths)
+void addFigure(PdfPages& pages, const FrameResult& shown, Appearance appearance, const batch::ShortPaths& paths)
 {
     constexpr double maxHeight = 310;
     constexpr double textSize = 9;
@@ -131,7 +131,7 @@ void addTimeSeries(PdfPages& pages, const analysis::Population& population)
 }
 
 void addSources(PdfPages& pages, std::span<const analysis::StatisticsAccumulator::Entry> entries,
-                const ShortPaths& paths)
+                const batch::ShortPaths& paths)
 {
     pages.addHeading(sizeNameOf(entries.front().kind) + " by source");
     pages.addRow({"Source", "Frames", "Count", "Mean", "SD", "D10", "D50", "D90", "Unit"}, true);
@@ -149,11 +149,11 @@ void addSources(PdfPages& pages, std::span<const analysis::StatisticsAccumulator
     }
 }
 
-void addMethod(PdfPages& pages, const ReportMethod& method)
+void addMethod(PdfPages& pages, const batch::ReportMethod& method)
 {
-    for (const ReportMethod::Section& section : method.sections) {
+    for (const batch::ReportMethod::Section& section : method.sections) {
         pages.addHeading(toText(section.heading));
-        for (const ReportMethod::Entry& entry : section.entries)
+        for (const batch::ReportMethod::Entry& entry : section.entries)
             pages.addEntry(toText(entry.name), toText(entry.text));
     }
     pages.addHeading("Command to reproduce");
@@ -164,7 +164,7 @@ void addMethod(PdfPages& pages, const ReportMethod& method)
 
 class ReportWriter : public io::Writer {
 public:
-    ReportWriter(const std::string& path, ReportOptions options)
+    ReportWriter(const std::string& path, batch::ReportOptions options)
         : io::Writer(path), options_(std::move(options)), accumulator_(options_.minFrames)
     {
     }
@@ -192,7 +192,7 @@ private:
             entries.size() == 1 ? fileNameOf(entries.front().source) : QString("%1 sources").arg(entries.size());
         std::vector<std::string> sources(entries.size());
         std::ranges::transform(entries, sources.begin(), &analysis::StatisticsAccumulator::Entry::source);
-        const ShortPaths paths(sources);
+        const batch::ShortPaths paths(sources);
         const bool isSized = analysis::sizedKindOf(shown_->detections).has_value();
         const std::optional<analysis::Population>& all = accumulator_.all();
         const bool hasSizes = isSized && all && !all->sizes().empty();
@@ -232,14 +232,14 @@ private:
                  QLocale(QLocale::English).toString(qulonglong{statistics.count}), countedNounOf(*all));
     }
 
-    ReportOptions options_;
+    batch::ReportOptions options_;
     analysis::StatisticsAccumulator accumulator_;
     std::optional<FrameResult> shown_;
 };
 
 } // namespace
 
-std::unique_ptr<io::Writer> openReportWriter(const std::string& path, ReportOptions options)
+std::unique_ptr<io::Writer> openReportWriter(const std::string& path, batch::ReportOptions options)
 {
     return std::make_unique<ReportWriter>(path, std::move(options));
 }

@@ -45,7 +45,7 @@ std::string paintOf(std::string_view part, const QColor& colour)
 
 class SvgWriter : public io::Writer {
 public:
-    SvgWriter(const std::string& path, SvgBackground background, const Appearance& appearance)
+    SvgWriter(const std::string& path, batch::SvgBackground background, const Appearance& appearance)
         : io::Writer(path), background_(background), appearance_(appearance)
     {
     }
@@ -57,7 +57,7 @@ public:
             fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )"
                         R"(width="{0}" height="{1}" viewBox="0 0 {0} {1}">{2})",
                         shape.width, shape.height, '\n'));
-        if (background_ == SvgBackground::Image)
+        if (background_ == batch::SvgBackground::Image)
             writeImage(result);
         const ViewTransform viewTransform{.shape = shape, .mapping = result.mapping};
         const Appearance printed = forPrint(appearance_, shape);
@@ -120,13 +120,13 @@ private:
         file().append("</g>\n");
     }
 
-    SvgBackground background_;
+    batch::SvgBackground background_;
     Appearance appearance_;
 };
 
 } // namespace
 
-std::unique_ptr<io::Writer> openSvgWriter(const std::string& path, SvgBackground background,
+std::unique_ptr<io::Writer> openSvgWriter(const std::string& path, batch::SvgBackground background,
                                           const Appearance& appearance)
 {
     return std::make_unique<SvgWriter>(path, background, appearance);

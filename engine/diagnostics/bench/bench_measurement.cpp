@@ -7,10 +7,9 @@
 #include "engine/io/image_writer.h"
 #include "engine/io/inputs.h"
 #include "engine/ops/operation.h"
+#include "engine/platform/files.h"
 #include "engine/runtime/executor.h"
 #include "engine/runtime/memory_frame_source.h"
-
-#include <QTemporaryDir>
 
 #include <algorithm>
 #include <numeric>
@@ -54,13 +53,9 @@ std::optional<BenchMeasurement> withTimings(BenchMeasurement measurement, const 
 }
 
 struct TemporaryFile {
-    explicit TemporaryFile(const QString& name) : path(folder.filePath(name).toStdString())
-    {
-        if (!folder.isValid())
-            throw Error(ErrorKind::File, "Cannot make a temporary folder: {}", folder.errorString().toStdString());
-    }
+    explicit TemporaryFile(std::string_view name) : path(folder.pathOf(name)) {}
 
-    QTemporaryDir folder;
+    platform::TemporaryFolder folder;
     std::string path;
 };
 
@@ -115,7 +110,7 @@ std::optional<BenchMeasurement> measureVideo(runtime::Executor& executor, const 
                                              const Image& image, BenchMeasurement known, const std::stop_token& stop)
 {
     const TemporaryFile video("video.mp4");
-    const TemporaryFile detections("findings.csv");
+    const TemporaryFile detections("detections.csv");
     known.frames = executor.device().type == opencl::DeviceType::Cpu ? 12 : 120;
     writeVideo(video.path, image, known.frames);
     return withTimings(known, [&](const SpanSink& onSpans) {

@@ -1,23 +1,25 @@
 #include "engine/diagnostics/devices/device_discovery.h"
 
+#include "engine/base/task_queue.h"
 #include "engine/base/text.h"
 #include "engine/diagnostics/devices/drivers.h"
 #include "engine/diagnostics/devices/result_cache.h"
 #include "engine/diagnostics/devices/self_test.h"
+#include "engine/diagnostics/devices/services.h"
 #include "engine/opencl/device_support.h"
-#include "engine/platform/child_process.h"
+#include "engine/platform/environment.h"
 #include "engine/platform/files.h"
+#include "engine/platform/remote_function.h"
+#include "engine/platform/worker.h"
 
-#include <QTemporaryDir>
-
-#include <unistd.h>
-
+#include <algorithm>
 #include <fstream>
 #include <future>
-#include <list>
 
 namespace ocellus::devices {
 namespace {
+
+constexpr platform::RemoteFunction probeInWorker{"probe", opencl::probeDriver};
 
 void probe(Driver& driver, ProbePolicy policy)
 {
@@ -25,49 +27,30 @@ void probe(Driver& driver, ProbePolicy policy)
         return;
     const std::string key =
         environmentCacheKey() + driver.vendorFile + driver.library + platform::fileStampOf(driver.library);
-    std::optional<platform::IpcMessage> answer = policy == ProbePolicy::Always ? std::nullopt : loadCachedResult(key);
+    std::optional<std::string> answer = policy == ProbePolicy::Always ? std::nullopt : loadCachedResult(key);
     try {
-        if (!answer || answer->bytes().empty()) {
+        if (!answer || answer->empty()) {
             storeCachedResult(key, {}); // An earlier success must not outlive a failure.
-            answer = platform::ChildProcess().call(
-                platform::IpcMessage::of(platform::ChildRequest::ProbeDriver, driver.vendorFile, driver.library),
-                {probeTimeout()});
+            platform::Worker worker;
+            answer = platform::toBytes(probeInWorker(worker, {probeTimeout()}, driver.vendorFile, driver.library));
             storeCachedResult(key, *answer);
         }
-        driver.probe = answer->take<opencl::DriverProbe>();
-    } catch (const platform::ChildProcessError& childError) {
-        driver.probeFailure = childError.what();
+        driver.probe = platform::fromBytes<opencl::DriverProbe>(*answer);
+    } catch (const platform::WorkerError& failure) {
+        driver.probeFailure = failure.what();
     }
-}
-
-/// Replaces setenv(), which may free `environ` while another thread reads it. This leaves the old array intact. The new
-/// one is never freed, since libraries still read it after static objects are destroyed.
-void setVariable(const std::string& name, const std::string& value)
-{
-    static auto& texts = *new std::list<std::string>;
-    static auto& lists = *new std::list<std::vector<char*>>;
-    std::vector<char*>& list = lists.emplace_back(1, texts.emplace_back(name + "=" + value).data());
-    for (char** entry = environ; *entry; ++entry) {
-        if (!std::string_view(*entry).starts_with(name + "="))
-            list.push_back(*entry);
-    }
-    list.push_back(nullptr);
-    environ = list.data();
 }
 
 /// The ICD loader loads every driver that it finds, so point it at a folder without the failed ones. Child processes
 /// inherit this.
 void hideFailedDrivers(const std::vector<Driver>& drivers)
 {
-    static const QTemporaryDir folder;
-    if (!folder.isValid())
-        throw Error(ErrorKind::Device, "An OpenCL driver fails, and no temporary folder can be made to leave it out");
+    static const platform::TemporaryFolder folder;
     for (const Driver& driver : drivers) {
         if (driver.probeFailure.empty() && !driver.library.empty())
-            std::ofstream(folder.filePath(QString::number(&driver - drivers.data()) + ".icd").toStdString())
-                << driver.library << '\n';
+            std::ofstream(folder.pathOf(fmt::format("{}.icd", &driver - drivers.data()))) << driver.library << '\n';
     }
-    setVariable("OCL_ICD_VENDORS", folder.path().toStdString());
+    platform::setEnvironmentVariable("OCL_ICD_VENDORS", folder.path());
 }
 
 /// The best `wanted` devices that pass the self-test.
@@ -102,13 +85,19 @@ void warnOfUnsupportedGpus(const DeviceDiscovery& discovery, DeviceChoice& choic
 
 } // namespace
 
+platform::Services::value_type driverProbeService()
+{
+    return probeInWorker.service();
+}
+
 DeviceDiscovery discoverDevices(ProbePolicy policy)
 {
     std::vector<Driver> drivers = listDrivers();
+    TaskQueue probing(static_cast<int>(drivers.size()));
     std::vector<std::future<void>> probes;
     probes.reserve(drivers.size());
     for (Driver& driver : drivers)
-        probes.push_back(std::async(std::launch::async, probe, std::ref(driver), policy));
+        probes.push_back(probing.run([&driver, policy] { probe(driver, policy); }));
     DeviceDiscovery discovery;
     for (std::size_t i = 0; i < drivers.size(); ++i) {
         probes[i].get();

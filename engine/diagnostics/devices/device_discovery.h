@@ -13,7 +13,7 @@ struct DeviceDiscovery {
 
 enum class ProbePolicy { UseCache, Always };
 
-/// Probes each driver in a child process, then loads those that did not crash or hang. Call it before any other OpenCL
+/// Probes each driver in a worker process, then loads those that did not crash or hang. Call it before any other OpenCL
 /// call.
 DeviceDiscovery discoverDevices(ProbePolicy policy = ProbePolicy::UseCache);
 

@@ -1,10 +1,8 @@
 #include "engine/diagnostics/devices/drivers.h"
 
 #include "engine/base/text.h"
+#include "engine/platform/environment.h"
 #include "engine/platform/files.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -16,8 +14,7 @@ namespace fs = std::filesystem;
 
 std::string variable(const char* name)
 {
-    const char* value = std::getenv(name);
-    return value ? value : "";
+    return platform::environmentVariable(name).value_or("");
 }
 
 /// Sorted. Empty if the folder cannot be read.
@@ -104,7 +101,7 @@ SystemInfo SystemInfo::under(const std::string& root)
     std::erase_if(nodes, [](const fs::path& node) { return !node.filename().string().starts_with("renderD"); });
     nodes.insert(nodes.end(), {top / "dev/kfd", top / "dev/nvidiactl"});
     for (const fs::path& node : nodes) {
-        if (::faccessat(AT_FDCWD, node.c_str(), R_OK | W_OK, AT_EACCESS) != 0 && errno == EACCES)
+        if (platform::isAccessDenied(node))
             facts.forbiddenNodes.push_back(node);
     }
     return facts;

@@ -3,29 +3,24 @@
 #include "engine/base/text.h"
 #include "engine/base/version.h"
 #include "engine/platform/cache_entry.h"
+#include "engine/platform/environment.h"
 #include "engine/platform/files.h"
 
-#include <unistd.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
-#include <fstream>
-#include <set>
 
 namespace ocellus::devices {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// Raise it when a cached struct changes.
+constexpr int layoutVersion = 2;
+
 std::string fileOf(const std::string& key)
 {
-    return platform::cacheFolder("devices") + "/" + digestOf(fmt::format("{}\n{}", version(), key));
-}
-
-std::string firstLineOf(const char* path)
-{
-    std::string line;
-    std::getline(std::ifstream(path), line);
-    return line;
+    return platform::cacheFolder("devices") + "/" + digestOf(fmt::format("{}\n{}\n{}", version(), layoutVersion, key));
 }
 
 /// Each cluster job has a different environment, so entries would otherwise pile up.
@@ -40,15 +35,14 @@ void removeOldEntries()
 
 } // namespace
 
-std::optional<platform::IpcMessage> loadCachedResult(const std::string& key)
+std::optional<std::string> loadCachedResult(const std::string& key)
 {
-    const std::optional<std::string> bytes = platform::loadCacheEntry(fileOf(key));
-    return bytes ? std::optional(platform::IpcMessage(*bytes)) : std::nullopt;
+    return platform::loadCacheEntry(fileOf(key));
 }
 
-void storeCachedResult(const std::string& key, const platform::IpcMessage& record)
+void storeCachedResult(const std::string& key, const std::string& record)
 {
-    platform::storeCacheEntry(fileOf(key), record.bytes());
+    platform::storeCacheEntry(fileOf(key), record);
     try {
         removeOldEntries();
     } catch (const fs::filesystem_error&) {
@@ -58,23 +52,17 @@ void storeCachedResult(const std::string& key, const platform::IpcMessage& recor
 
 std::string deviceCacheKey(const opencl::DeviceInfo& device, std::string_view topic)
 {
-    return fmt::format("{}\n{}\n{}\n{}\n{}", topic, firstLineOf("/proc/sys/kernel/hostname"), device.platform,
-                       device.label, device.driver);
+    return fmt::format("{}\n{}\n{}\n{}\n{}", topic, platform::hostName(), device.platform, device.label, device.driver);
 }
 
 std::string environmentCacheKey()
 {
     // Computed once, since drivers add their own variables when they start.
     static const std::string key = [] {
-        std::set<std::string_view> variables;
-        for (char** entry = environ; *entry; ++entry) {
-            const std::string_view variable = *entry;
-            if (std::ranges::count(std::array<std::string_view, 4>{"_", "PWD", "OLDPWD", "SHLVL"},
-                                   variable.substr(0, variable.find('='))) == 0)
-                variables.insert(variable);
-        }
-        return digestOf(firstLineOf("/proc/sys/kernel/random/boot_id") + platform::fileStampOf("/etc/ld.so.cache") +
-                        joined(std::vector(variables.begin(), variables.end()), "\n"));
+        std::map<std::string, std::string> variables = platform::environmentVariables();
+        for (const char* setByShell : {"_", "PWD", "OLDPWD", "SHLVL"})
+            variables.erase(setByShell);
+        return digestOf(fmt::format("{} {}", platform::systemStamp(), variables));
     }();
     return key;
 }

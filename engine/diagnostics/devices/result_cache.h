@@ -1,17 +1,19 @@
 #pragma once
 
 #include "engine/opencl/device_info.h"
-#include "engine/platform/ipc_message.h"
+
+#include <optional>
+#include <string>
 
 // A disk cache for driver probes, self-tests and speed measurements, so that start-up need not repeat them.
 
 namespace ocellus::devices {
 
 /// Returns nullopt if the entry is missing or corrupt.
-std::optional<platform::IpcMessage> loadCachedResult(const std::string& key);
+std::optional<std::string> loadCachedResult(const std::string& key);
 
 /// Ignores write errors, since a missing entry only costs time.
-void storeCachedResult(const std::string& key, const platform::IpcMessage& record);
+void storeCachedResult(const std::string& key, const std::string& record);
 
 /// The key for a result that is valid as long as the machine has this device and driver.
 std::string deviceCacheKey(const opencl::DeviceInfo& device, std::string_view topic);

@@ -4,10 +4,13 @@
 #include "engine/diagnostics/devices/drivers.h"
 #include "engine/diagnostics/devices/kernel_families.h"
 #include "engine/diagnostics/devices/result_cache.h"
+#include "engine/diagnostics/devices/services.h"
 #include "engine/diagnostics/verify/verify.h"
 #include "engine/opencl/tuning.h"
-#include "engine/platform/child_process.h"
+#include "engine/platform/environment.h"
 #include "engine/platform/files.h"
+#include "engine/platform/remote_function.h"
+#include "engine/platform/worker.h"
 #include "engine/runtime/executor.h"
 #include "engine/runtime/memory_frame_source.h"
 
@@ -17,8 +20,8 @@ namespace {
 /// Different tuning parameters compile to different kernels, so they are part of the key.
 std::string forcedTuningKey()
 {
-    const char* forced = std::getenv("OCELLUS_SHAPES");
-    return forced ? forced + platform::fileStampOf(forced) : "";
+    const std::optional<std::string> forced = platform::environmentVariable("OCELLUS_SHAPES");
+    return forced ? *forced + platform::fileStampOf(*forced) : "";
 }
 
 std::string fullTestKey(const opencl::DeviceInfo& device)
@@ -32,7 +35,7 @@ std::string passCacheKey(const opencl::DeviceInfo& device, std::size_t family)
     return fmt::format("{}\n{}\n{}\n{}",
                        deviceCacheKey(device, fmt::format("passed {}", kernelFamilies()[family].name)),
                        forcedTuningKey(), platform::fileStampOf(opencl::tuningFileOf(device)),
-                       std::getenv("OPENCL_LAYERS") ? environmentCacheKey() : "");
+                       platform::environmentVariable("OPENCL_LAYERS") ? environmentCacheKey() : "");
 }
 
 platform::WaitOptions waitOptionsFor(std::size_t family, const std::stop_token& stop)
@@ -41,19 +44,42 @@ platform::WaitOptions waitOptionsFor(std::size_t family, const std::stop_token& 
     return {probeTimeout() * (family == 0 ? 1 : compilingFactor), [stop] { return stop.stop_requested(); }};
 }
 
-FamilyResult testInChild(platform::ChildProcess& child, const opencl::DeviceInfo& device, std::size_t family,
-                         const platform::WaitOptions& waitOptions)
+FamilyResult testFamily(int deviceIndex, std::size_t family)
+{
+    opencl::DeviceInfo device = opencl::listDevices().at(deviceIndex);
+    device.poisonsMemory = true;
+    runtime::Executor executor(device);
+    FamilyResult result{std::string(kernelFamilies()[family].name)};
+    for (const auto& [step, frames] : kernelFamilies()[family].makeCases()) {
+        try {
+            const verify::VerifyRequest trial{
+                std::make_shared<runtime::MemoryFrameSource>(frames), {0, static_cast<int>(frames.size())}, {step}};
+            const verify::StepVerdict verdict = verify::verify(executor, trial).value().at(0);
+            if (verdict.outcome != verify::StepVerdict::Outcome::Agrees)
+                return {result.family,
+                        fmt::format("{} differs from its reference: {}.", verdict.operation, verdict.detail)};
+        } catch (const Error& error) {
+            if (error.isDeviceLost())
+                throw;
+            result.fault = error.what();
+            result.isInconclusive = true;
+        }
+    }
+    return result;
+}
+
+constexpr platform::RemoteFunction testFamilyInWorker{"self-test", testFamily};
+
+FamilyResult testInWorker(platform::Worker& worker, const opencl::DeviceInfo& device, std::size_t family,
+                          const platform::WaitOptions& waitOptions)
 {
     FamilyResult result{std::string(kernelFamilies()[family].name)};
     try {
-        platform::IpcMessage answer =
-            child.call(platform::IpcMessage::of(platform::ChildRequest::TestDevice, device.index, family), waitOptions);
-        result.fault = answer.take<std::string>();
-        result.isInconclusive = answer.take<bool>();
+        result = testFamilyInWorker(worker, waitOptions, device.index, family);
         if (result.fault.empty())
             storeCachedResult(passCacheKey(device, family), {});
-    } catch (const platform::ChildProcessError& childError) {
-        result = {result.family, fmt::format("its driver {}.", childError.what()), true};
+    } catch (const platform::WorkerError& failure) {
+        result = {result.family, fmt::format("its driver {}.", failure.what()), true};
     } catch (const Error& error) {
         result.fault = error.what();
     }
@@ -71,26 +97,26 @@ std::optional<std::vector<FamilyResult>> runSelfTest(const opencl::DeviceInfo& d
                                                      const std::function<void(const FamilyResult&)>& onResult,
                                                      const std::stop_token& stop)
 {
-    platform::ChildProcess child;
+    platform::Worker worker;
     std::vector<FamilyResult> results;
     for (std::size_t family = 0; family < countFamilies(); ++family) {
         // A driver that hangs or crashes on transfers would do so for every other family too.
         if (family == 1 && results.front().isFatal)
             break;
-        results.push_back(testInChild(child, device, family, waitOptionsFor(family, stop)));
+        results.push_back(testInWorker(worker, device, family, waitOptionsFor(family, stop)));
         if (stop.stop_requested())
             return std::nullopt;
         if (onResult)
             onResult(results.back());
     }
-    storeCachedResult(fullTestKey(device), platform::IpcMessage::of(results));
+    storeCachedResult(fullTestKey(device), platform::toBytes(results));
     return results;
 }
 
 std::vector<FamilyResult> lastSelfTestOf(const opencl::DeviceInfo& device)
 {
-    std::optional<platform::IpcMessage> record = loadCachedResult(fullTestKey(device));
-    return record ? record->take<std::vector<FamilyResult>>() : std::vector<FamilyResult>();
+    const std::optional<std::string> record = loadCachedResult(fullTestKey(device));
+    return record ? platform::fromBytes<std::vector<FamilyResult>>(*record) : std::vector<FamilyResult>();
 }
 
 std::optional<FamilyResult> knownFailureOf(const opencl::DeviceInfo& device)
@@ -105,8 +131,8 @@ std::optional<FamilyResult> knownFailureOf(const opencl::DeviceInfo& device)
     const std::string key = deviceCacheKey(device, "passed") + environmentCacheKey();
     if (loadCachedResult(key))
         return std::nullopt;
-    platform::ChildProcess child;
-    const FamilyResult first = testInChild(child, device, 0, {probeTimeout()});
+    platform::Worker worker;
+    const FamilyResult first = testInWorker(worker, device, 0, {probeTimeout()});
     if (!first.fault.empty())
         return first;
     storeCachedResult(key, {});
@@ -124,14 +150,14 @@ std::optional<FamilyResult> testUntestedFamilies(const opencl::DeviceInfo& devic
     std::erase_if(untested,
                   [&](std::size_t family) { return loadCachedResult(passCacheKey(device, family)).has_value(); });
     const auto total = static_cast<int>(untested.size());
-    platform::ChildProcess child;
+    platform::Worker worker;
     std::optional<FamilyResult> failure;
     int done = 0;
     for (const std::size_t family : untested) {
         if (stop.stop_requested() || (failure && !failure->isInconclusive))
             break;
         onProgress(done++, total);
-        if (FamilyResult result = testInChild(child, device, family, waitOptionsFor(family, stop));
+        if (FamilyResult result = testInWorker(worker, device, family, waitOptionsFor(family, stop));
             !result.fault.empty())
             failure = std::move(result);
     }
@@ -159,27 +185,9 @@ std::string warningForNamedDevice(const opencl::DeviceInfo& device, const Family
     return fmt::format("{} failed its self-test: {}", device.label, failure.describe());
 }
 
-platform::IpcMessage serveSelfTest(platform::IpcMessage& request)
+platform::Services::value_type selfTestService()
 {
-    opencl::DeviceInfo device = opencl::listDevices().at(request.take<int>());
-    device.poisonsMemory = true;
-    runtime::Executor executor(device);
-    std::string inconclusiveReason;
-    for (const auto& [step, frames] : kernelFamilies()[request.take<std::size_t>()].makeCases()) {
-        try {
-            const verify::VerifyRequest trial{
-                std::make_shared<runtime::MemoryFrameSource>(frames), {0, static_cast<int>(frames.size())}, {step}};
-            const verify::StepVerdict verdict = verify::verify(executor, trial).value().at(0);
-            if (verdict.outcome != verify::StepVerdict::Outcome::Agrees)
-                return platform::IpcMessage::of(
-                    fmt::format("{} differs from its reference: {}.", verdict.operation, verdict.detail), false);
-        } catch (const Error& error) {
-            if (error.isDeviceLost())
-                throw;
-            inconclusiveReason = error.what();
-        }
-    }
-    return platform::IpcMessage::of(inconclusiveReason, !inconclusiveReason.empty());
+    return testFamilyInWorker.service();
 }
 
 } // namespace ocellus::devices

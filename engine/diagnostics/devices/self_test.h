@@ -1,12 +1,13 @@
 #pragma once
 
+#include "engine/base/error.h"
 #include "engine/opencl/device_info.h"
-#include "engine/platform/ipc_message.h"
 
+#include <functional>
 #include <set>
 #include <stop_token>
 
-// The self-test compares a device's kernels with their CPU references, in a child process and on NaN-filled buffers.
+// The self-test compares a device's kernels with their CPU references, in a worker process and on NaN-filled buffers.
 
 namespace ocellus::devices {
 
@@ -16,11 +17,11 @@ struct FamilyResult {
     std::string fault;    ///< Empty if it passed
     bool isFatal = false; ///< The driver crashed or hung
 
-    /// An error, such as running out of memory, stopped the test before it found a mismatch. This flag is not cached.
+    /// An error, such as running out of memory, stopped the test before it found a mismatch.
     bool isInconclusive = false;
 
     std::string describe() const { return family + ": " + (fault.empty() ? "passed" : fault); }
-    static auto fields(auto& self) { return std::tie(self.family, self.fault, self.isFatal); }
+    void serialize(auto& archive) { archive(family, fault, isFatal, isInconclusive); }
 };
 
 std::size_t countFamilies();
@@ -49,8 +50,5 @@ Error noDevicePassed(std::span<const std::string> warnings);
 
 /// The warning for a failed device that was requested by name and is used anyway. Throws if its driver crashed or hung.
 std::string warningForNamedDevice(const opencl::DeviceInfo& device, const FamilyResult& failure);
-
-/// The child process's side of the self-test.
-platform::IpcMessage serveSelfTest(platform::IpcMessage& request);
 
 } // namespace ocellus::devices

@@ -143,7 +143,7 @@ private:
     sandbox::Sandbox sandbox_;
     sandbox::KernelArrayCache arrays_;
     Image image_;
-    sandbox::Sandbox::Abandoned isStopped_;
+    sandbox::Sandbox::IsCancelled isStopped_;
     std::vector<Candidate> candidates_;
     std::optional<verify::ReferenceCheck> baseline_;
     std::optional<Error> firstFailure_;

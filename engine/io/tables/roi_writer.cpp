@@ -1,7 +1,8 @@
 #include "engine/io/tables/roi_writer.h"
 
-#include <QString>
-#include <QtEndian>
+#include "engine/base/text.h"
+
+#include <boost/endian/conversion.hpp>
 #include <minizip/zip.h>
 
 #include <algorithm>
@@ -30,14 +31,14 @@ struct RoiPosition {
 struct OvalRoi {
     Circle circle;
     RoiPosition position;
-    QString name;
+    std::string name;
     bool isManual = false;
 };
 
 /// The stack that an ROI belongs to, in a set of several.
 struct RoiGroup {
     int number = 0;
-    QString namePrefix;
+    std::string namePrefix;
 };
 
 RoiPosition roiPositionOf(const Frame& frame, bool setHasSeveralFrames)
@@ -64,7 +65,7 @@ Circle inStoredPixels(Circle circle, const Frame& frame)
     return circle;
 }
 
-std::string encodeRoi(const OvalRoi& roi, const QString& name, int group)
+std::string encodeRoi(const OvalRoi& roi, const std::u16string& name, int group)
 {
     constexpr std::int16_t version = 228;
     constexpr std::int16_t hasSubpixelBox = 128;
@@ -74,7 +75,9 @@ std::string encodeRoi(const OvalRoi& roi, const QString& name, int group)
     std::string bytes = "Iout";
     bytes.resize(at::name + 2 * name.size());
     const auto put = [&](std::size_t offset, auto... values) {
-        ((qToBigEndian(values, &bytes[offset]), offset += sizeof(values)), ...);
+        using namespace boost::endian;
+        auto* to = reinterpret_cast<unsigned char*>(&bytes[offset]);
+        ((endian_store<decltype(values), sizeof(values), order::big>(to, values), to += sizeof(values)), ...);
     };
     const auto toInt16 = [](float value) { return static_cast<std::int16_t>(static_cast<int>(value)); };
 
@@ -96,8 +99,8 @@ std::string encodeRoi(const OvalRoi& roi, const QString& name, int group)
     put(at::extraStart, std::int32_t{at::extra});
     put(at::nameStart, std::int32_t{at::name});
     put(at::nameLength, static_cast<std::int32_t>(name.size()));
-    for (qsizetype i = 0; i < name.size(); ++i)
-        put(at::name + 2 * i, std::uint16_t{name[i].unicode()});
+    for (std::size_t i = 0; i < name.size(); ++i)
+        put(at::name + 2 * i, std::uint16_t{name[i]});
     return bytes;
 }
 
@@ -123,8 +126,8 @@ public:
             const std::string name = fmt::format("frame{}-circle{}{}{}", frame.index, i + 1,
                                                  attributes.track > 0 ? fmt::format("-track{}", attributes.track) : "",
                                                  attributes.isManual ? "-manual" : "");
-            pending_.push_back({inStoredPixels(circles[i], frame), roiPositionOf(frame, hasSlices_),
-                                QString::fromStdString(name), attributes.isManual});
+            pending_.push_back(
+                {inStoredPixels(circles[i], frame), roiPositionOf(frame, hasSlices_), name, attributes.isManual});
         }
         if (group_.number > 1)
             flush(group_);
@@ -138,9 +141,9 @@ private:
     void beginStack(const std::string& path)
     {
         flush(group_);
-        const QString stem = QString::fromStdString(platform::stemOf(path.substr(0, path.find_last_not_of('/') + 1)));
+        const std::string stem = platform::stemOf(path.substr(0, path.find_last_not_of('/') + 1));
         const int uses = ++stemUses_[stem];
-        group_ = {group_.number + 1, (uses > 1 ? stem + QString("(%1)").arg(uses) : stem) + '-'};
+        group_ = {group_.number + 1, (uses > 1 ? fmt::format("{}({})", stem, uses) : stem) + '-'};
     }
 
     void flush(const RoiGroup& group)
@@ -148,10 +151,10 @@ private:
         const zip_fileinfo earliestDate{.tmz_date = {.tm_mday = 1, .tm_year = 1980}};
         constexpr unsigned nameIsUtf8 = 1U << 11U;
         for (const OvalRoi& roi : std::exchange(pending_, {})) {
-            const QString name = group.namePrefix + roi.name;
-            const std::string bytes = encodeRoi(roi, name, group.number);
-            check(zipOpenNewFileInZip4_64(zip_.get(), (name + ".roi").toUtf8().constData(), &earliestDate, nullptr, 0,
-                                          nullptr, 0, nullptr, Z_NO_COMPRESSION, 0, 0, -MAX_WBITS, DEF_MEM_LEVEL,
+            const std::string name = group.namePrefix + roi.name;
+            const std::string bytes = encodeRoi(roi, toUtf16(name), group.number);
+            check(zipOpenNewFileInZip4_64(zip_.get(), (name + ".roi").c_str(), &earliestDate, nullptr, 0, nullptr, 0,
+                                          nullptr, Z_NO_COMPRESSION, 0, 0, -MAX_WBITS, DEF_MEM_LEVEL,
                                           Z_DEFAULT_STRATEGY, nullptr, 0, 0, nameIsUtf8, 0));
             check(zipWriteInFileInZip(zip_.get(), bytes.data(), bytes.size()));
             check(zipCloseFileInZip(zip_.get()));
@@ -174,7 +177,7 @@ private:
     std::unique_ptr<void, Close> zip_;
     std::optional<int> stackStart_;
     RoiGroup group_;
-    std::map<QString, int> stemUses_;
+    std::map<std::string, int> stemUses_;
     /// The first stack's ROIs are held until it is known whether there is a second stack.
     std::vector<OvalRoi> pending_;
 };

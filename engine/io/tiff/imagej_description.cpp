@@ -2,7 +2,6 @@
 
 #include "engine/base/text.h"
 
-#include <QRegularExpression>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -18,13 +17,9 @@ using ImageJLines = std::map<std::string_view, std::string_view>;
 std::string withoutJavaEscapes(std::string_view text)
 {
     constexpr std::size_t longestUnit = 100;
-    std::string plain(text.substr(0, longestUnit));
-    static const QRegularExpression escape(R"(\\u([[:xdigit:]]{4}))");
-    for (const QRegularExpressionMatch& match : escape.globalMatch(QString::fromLatin1(plain.c_str()))) {
-        const QString character(QChar(match.captured(1).toUShort(nullptr, 16)));
-        plain = replaced(plain, match.captured().toStdString(), character.toStdString());
-    }
-    return plain;
+    // A unit in Latin-1, or with a stray backslash, must stay as it is.
+    const std::string_view unit = text.substr(0, longestUnit);
+    return unit.find("\\u") == std::string_view::npos ? std::string(unit) : withEscapesDecoded(unit);
 }
 
 std::optional<ValueCalibration> valueCalibrationOf(ImageJLines& lines)

@@ -1,8 +1,9 @@
 #include "engine/io/tiff/ome_description.h"
 
+#include "engine/base/text.h"
 #include "engine/data/units.h"
 
-#include <QXmlStreamReader>
+#include <pugixml.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,70 +13,70 @@ namespace {
 
 /// A TiffData element, which maps consecutive planes (in dimension order) to consecutive pages.
 struct OmePlaneRun {
-    QXmlStreamAttributes attributes;
+    pugi::xml_node element;
     bool isInOtherFile = false;
 };
 
 struct OmePixels {
-    QString imageName;
-    QXmlStreamAttributes attributes;
+    std::string imageName;
+    pugi::xml_node element;
     int samplesPerPixel = 1;
     std::vector<OmePlaneRun> runs;
 };
 
-int numberOf(const QXmlStreamAttributes& attributes, const char* name, int defaultValue)
+int numberOf(pugi::xml_node element, const char* name, int defaultValue)
 {
-    bool isNumber = false;
-    const int number = attributes.value(name).toInt(&isNumber);
-    return isNumber && number >= 0 ? number : defaultValue;
+    const double number = parseNumber(element.attribute(name).value()).value_or(-1);
+    return number >= 0 && number <= std::numeric_limits<int>::max() ? static_cast<int>(number) : defaultValue;
 }
 
-std::optional<double> lengthOf(const QXmlStreamAttributes& pixels, const QString& name)
+std::optional<double> lengthOf(pugi::xml_node pixels, const std::string& name)
 {
-    const QString unit = pixels.value(name + "Unit").toString();
+    const std::string_view unit = pixels.attribute((name + "Unit").c_str()).value();
     if (unit == "Mm" || unit == "Pm") // Mega and peta, not milli and pico: implausible for a pixel
         return std::nullopt;
-    const double length =
-        pixels.value(name).toDouble() * (unit.isEmpty() ? 1 : micrometresIn(unit.toStdString()).value_or(0));
+    const double length = parseNumber(pixels.attribute(name.c_str()).value()).value_or(0) *
+                          (unit.empty() ? 1 : micrometresIn(unit).value_or(0));
     return length > 0 && std::isfinite(length) ? std::optional(length) : std::nullopt;
 }
 
-std::optional<PixelSize> omePixelSize(const QXmlStreamAttributes& pixels)
+std::optional<PixelSize> omePixelSize(pugi::xml_node pixels)
 {
     const std::optional<double> x = lengthOf(pixels, "PhysicalSizeX");
-    const std::optional<double> y = pixels.hasAttribute("PhysicalSizeY") ? lengthOf(pixels, "PhysicalSizeY") : x;
+    const std::optional<double> y = pixels.attribute("PhysicalSizeY") ? lengthOf(pixels, "PhysicalSizeY") : x;
     return x && y ? std::optional(PixelSize{*x, *y, lengthOf(pixels, "PhysicalSizeZ")}) : std::nullopt;
 }
 
-OmePlaneRun readPlaneRun(QXmlStreamReader& xml, const QString& fileUuid, const QString& fileName)
+/// Ignores namespace prefixes, which some writers use.
+std::vector<pugi::xml_node> childrenNamed(pugi::xml_node parent, std::string_view name)
 {
-    OmePlaneRun run{xml.attributes()};
-    while (xml.readNextStartElement()) {
-        const bool namesFile = xml.name() == u"UUID";
-        const bool hasOwnName = xml.attributes().value("FileName") == fileName;
-        const QString uuid = xml.readElementText(QXmlStreamReader::SkipChildElements).trimmed();
-        run.isInOtherFile |= namesFile && (fileUuid.isEmpty() ? !hasOwnName : uuid != fileUuid);
-    }
+    std::vector<pugi::xml_node> found;
+    std::copy_if(parent.begin(), parent.end(), std::back_inserter(found),
+                 [name](pugi::xml_node child) { return split(child.name(), ':').back() == name; });
+    return found;
+}
+
+OmePlaneRun readPlaneRun(pugi::xml_node tiffData, std::string_view fileUuid, std::string_view fileName)
+{
+    OmePlaneRun run{tiffData};
+    for (const pugi::xml_node uuid : childrenNamed(tiffData, "UUID"))
+        run.isInOtherFile |=
+            fileUuid.empty() ? uuid.attribute("FileName").value() != fileName : trimmed(uuid.child_value()) != fileUuid;
     return run;
 }
 
-/// `xml` must be at the root element.
-std::vector<OmePixels> readOmeImages(QXmlStreamReader& xml, const QString& fileName)
+/// The Pixels elements of all images.
+std::vector<OmePixels> readOmeImages(pugi::xml_node root, std::string_view fileName)
 {
-    const QString fileUuid = xml.attributes().value("UUID").toString();
     std::vector<OmePixels> images;
-    QString imageName;
-    while (!xml.atEnd()) {
-        if (xml.readNext() != QXmlStreamReader::StartElement)
-            continue;
-        if (xml.name() == u"Image")
-            imageName = xml.attributes().value("Name").toString();
-        else if (xml.name() == u"Pixels")
-            images.push_back({imageName, xml.attributes()});
-        else if (!images.empty() && xml.name() == u"Channel")
-            images.back().samplesPerPixel = std::max(numberOf(xml.attributes(), "SamplesPerPixel", 1), 1);
-        else if (!images.empty() && xml.name() == u"TiffData")
-            images.back().runs.push_back(readPlaneRun(xml, fileUuid, fileName));
+    for (const pugi::xml_node image : childrenNamed(root, "Image")) {
+        for (const pugi::xml_node element : childrenNamed(image, "Pixels")) {
+            OmePixels& pixels = images.emplace_back(OmePixels{image.attribute("Name").value(), element});
+            for (const pugi::xml_node channel : childrenNamed(element, "Channel"))
+                pixels.samplesPerPixel = std::max(numberOf(channel, "SamplesPerPixel", 1), 1);
+            for (const pugi::xml_node run : childrenNamed(element, "TiffData"))
+                pixels.runs.push_back(readPlaneRun(run, root.attribute("UUID").value(), fileName));
+        }
     }
     return images;
 }
@@ -96,8 +97,8 @@ void dropRunsOfOtherFiles(std::vector<OmePixels>& images)
 /// The pages that a run covers, in an image of `planes` planes.
 FrameRange pagesOfRun(const OmePlaneRun& run, double planes, int pages)
 {
-    const int first = std::min(numberOf(run.attributes, "IFD", 0), pages);
-    const int count = numberOf(run.attributes, "PlaneCount", run.attributes.hasAttribute("IFD") ? 1 : pages);
+    const int first = std::min(numberOf(run.element, "IFD", 0), pages);
+    const int count = numberOf(run.element, "PlaneCount", run.element.attribute("IFD") ? 1 : pages);
     return {first, first + static_cast<int>(std::min({1.0 * count, 1.0 * (pages - first), planes}))};
 }
 
@@ -114,9 +115,9 @@ std::optional<Hyperstack> mapPlanesToPages(Hyperstack stack, const std::vector<O
 {
     std::vector<int> pageOfPlane(stack.pages.size(), -1);
     for (const OmePlaneRun& run : runs) {
-        const int channel = numberOf(run.attributes, "FirstC", 0);
-        const int slice = numberOf(run.attributes, "FirstZ", 0);
-        const int time = numberOf(run.attributes, "FirstT", 0);
+        const int channel = numberOf(run.element, "FirstC", 0);
+        const int slice = numberOf(run.element, "FirstZ", 0);
+        const int time = numberOf(run.element, "FirstT", 0);
         if (channel >= stack.channels || slice >= stack.slices || time >= stack.times)
             return std::nullopt;
         const int plane = stack.pages[stack.indexOf(channel, slice, time)];
@@ -135,10 +136,13 @@ std::optional<Hyperstack> mapPlanesToPages(Hyperstack stack, const std::vector<O
 
 std::optional<OmeDescription> OmeDescription::parse(std::string_view text, int pages, const std::string& fileName)
 {
-    QXmlStreamReader xml(QByteArray(text.data(), static_cast<qsizetype>(text.size())));
-    if (!xml.readNextStartElement() || xml.name() != u"OME")
+    // After an error, the elements before it are still there.
+    pugi::xml_document xml;
+    xml.load_buffer(text.data(), text.size());
+    const std::vector<pugi::xml_node> roots = childrenNamed(xml, "OME");
+    if (roots.empty())
         return std::nullopt;
-    std::vector<OmePixels> images = readOmeImages(xml, QString::fromStdString(fileName));
+    std::vector<OmePixels> images = readOmeImages(roots.front(), fileName);
     dropRunsOfOtherFiles(images);
 
     OmeDescription description{.imageIndexOfPage = std::vector(pages, -1)};
@@ -146,9 +150,9 @@ std::optional<OmeDescription> OmeDescription::parse(std::string_view text, int p
         if (pixels.runs.empty())
             pixels.runs.emplace_back();
         // The samples of an RGB page count as channels.
-        const int channels = numberOf(pixels.attributes, "SizeC", 1) / pixels.samplesPerPixel;
-        const int slices = numberOf(pixels.attributes, "SizeZ", 1);
-        const int times = numberOf(pixels.attributes, "SizeT", 1);
+        const int channels = numberOf(pixels.element, "SizeC", 1) / pixels.samplesPerPixel;
+        const int slices = numberOf(pixels.element, "SizeZ", 1);
+        const int times = numberOf(pixels.element, "SizeT", 1);
         const double planes = 1.0 * channels * slices * times;
         const auto index = static_cast<int>(description.images.size());
         bool hasPages = false;
@@ -159,9 +163,8 @@ std::optional<OmeDescription> OmeDescription::parse(std::string_view text, int p
             hasPages |= assignFreePages(description.imageIndexOfPage, {0, pages}, index);
         if (!hasPages)
             continue;
-        OmeImage& image =
-            description.images.emplace_back(OmeImage{pixels.imageName.toStdString(), omePixelSize(pixels.attributes)});
-        const std::string order = pixels.attributes.value("DimensionOrder").toString().mid(2).toLower().toStdString();
+        OmeImage& image = description.images.emplace_back(OmeImage{pixels.imageName, omePixelSize(pixels.element)});
+        const std::string order = replaced(toLower(pixels.element.attribute("DimensionOrder").value()), "xy", "");
         if (planes >= 1 && planes <= pages && std::ranges::is_permutation(order, std::string_view("czt")))
             image.hyperstack =
                 mapPlanesToPages(Hyperstack::inOrder(channels, slices, times, order), pixels.runs, pages);

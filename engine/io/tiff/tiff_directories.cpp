@@ -1,15 +1,16 @@
 #include "engine/io/tiff/tiff_directories.h"
 
+#include "engine/base/regex.h"
 #include "engine/data/opencv_view.h"
+#include "engine/io/byte_reader.h"
 #include "engine/io/tiff/tiff_instruments.h"
 #include "engine/io/tiff/tiff_page.h"
 #include "engine/io/tiff/tiff_pixel_size.h"
 
-#include <QRegularExpression>
-#include <QtEndian>
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <set>
 
@@ -19,10 +20,9 @@ namespace {
 bool namesExtraImage(std::string_view text)
 {
     constexpr std::size_t searched = 300;
-    static const QRegularExpression pattern(
-        R"((?:^|\n|"name": "|<ImageType>)(?:label|macro|thumbnail|overview|probability)(?![a-z]))",
-        QRegularExpression::CaseInsensitiveOption);
-    return !text.empty() && pattern.match(QString::fromUtf8(text.substr(0, searched))).hasMatch();
+    static const Regex pattern(
+        R"((?i)(?:^|\n|"name": "|<ImageType>)(?:label|macro|thumbnail|overview|probability)(?:[^a-z]|$))");
+    return pattern.find(text.substr(0, searched)).has_value();
 }
 
 TiffDirectory describeTiffDirectory(const TiffFile& file, int index)
@@ -43,7 +43,7 @@ TiffDirectory describeTiffDirectory(const TiffFile& file, int index)
             .isReduced = (kind & FILETYPE_REDUCEDIMAGE) != 0,
             .isMask = (kind & FILETYPE_MASK) != 0 || file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MASK,
             .isNamedAsExtra = namesExtraImage(description) || namesExtraImage(file.text(TIFFTAG_PAGENAME)) ||
-                              (isNdpi && qFromUnaligned<float>(magnification.data()) < 0),
+                              (isNdpi && std::bit_cast<float>(littleEndian(magnification, 0, 4)) < 0),
             .isSlideScan = isNdpi || description.starts_with("Aperio") || description.starts_with("level=") ||
                            software.starts_with("PerkinElmer-QPI") || software.starts_with("Philips DP"),
             .mayHoldPlanes = file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH) > 1U ||

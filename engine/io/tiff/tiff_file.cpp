@@ -1,7 +1,5 @@
 #include "engine/io/tiff/tiff_file.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -133,14 +131,11 @@ std::uint64_t TiffFile::size() const
 
 bool TiffFile::readAt(std::uint64_t offset, std::span<std::byte> into) const
 {
-    while (!into.empty()) {
-        const ssize_t count = ::pread(TIFFFileno(handle_), into.data(), into.size(), static_cast<off_t>(offset));
-        if (count <= 0)
-            return false;
-        offset += count;
-        into = into.subspan(count);
-    }
-    return true;
+    // libtiff seeks before each of its own reads, so moving its file position is harmless.
+    thandle_t file = TIFFClientdata(handle_);
+    const auto count = static_cast<tmsize_t>(into.size());
+    return TIFFGetSeekProc(handle_)(file, offset, SEEK_SET) == offset &&
+           TIFFGetReadProc(handle_)(file, into.data(), count) == count;
 }
 
 std::string TiffFile::bytesAt(std::uint64_t offset, std::size_t count) const

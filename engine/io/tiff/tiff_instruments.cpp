@@ -2,10 +2,10 @@
 
 #include "engine/base/text.h"
 #include "engine/data/units.h"
+#include "engine/io/byte_reader.h"
 #include "engine/io/tiff/tiff_pixel_size.h"
 
-#include <QtEndian>
-
+#include <bit>
 #include <cmath>
 #include <map>
 
@@ -81,8 +81,8 @@ struct LsmInfo {
         const std::string_view bytes = file.privateField(private_tag::lsmInfo);
         if (bytes.size() < 64 || !bytes.starts_with("\x4C\x49"))
             return std::nullopt;
-        const auto count = [&](std::size_t at) { return qFromLittleEndian<std::int32_t>(&bytes[at]); };
-        const auto length = [&](std::size_t at) { return qFromLittleEndian<double>(&bytes[at]); };
+        const auto count = [&](std::size_t at) { return static_cast<std::int32_t>(littleEndian(bytes, at, 4)); };
+        const auto length = [&](std::size_t at) { return std::bit_cast<double>(littleEndian64(bytes, at)); };
         return LsmInfo{count(16), count(24), length(40), length(48), length(56)};
     }
 };

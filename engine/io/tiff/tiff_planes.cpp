@@ -1,10 +1,10 @@
 #include "engine/io/tiff/tiff_planes.h"
 
+#include "engine/base/regex.h"
+#include "engine/base/text.h"
 #include "engine/io/tiff/imagej_description.h"
 #include "engine/io/tiff/tiff_instruments.h"
 #include "engine/io/tiff/tiff_layout.h"
-
-#include <QRegularExpression>
 
 #include <cmath>
 #include <limits>
@@ -32,13 +32,13 @@ double tifffilePlaneCount(const TiffFile& file, bool isOnlyImage)
     const bool isTruncated = text.find(R"("truncated": true)") != std::string_view::npos;
     if ((!isTruncated && !isOnlyImage) || !isUncompressedStrips(file))
         return 1;
-    static const QRegularExpression pattern(R"(^(?:shape=\(|\{.*?"shape": *\[)([\d, ]+))");
-    const QRegularExpressionMatch shape = pattern.match(QString::fromUtf8(text));
-    if (!shape.hasMatch())
+    static const Regex pattern(R"(^(?:shape=\(|\{.*?"shape": *\[)([\d, ]+))");
+    const std::optional<Regex::Match> shape = pattern.find(text);
+    if (!shape)
         return 1;
     double samples = 1;
-    for (const QString& length : shape.captured(1).remove(' ').split(',', Qt::SkipEmptyParts))
-        samples *= length.toDouble();
+    for (const std::string_view length : split(shape->at(1), ','))
+        samples *= parseNumber(trimmed(length)).value_or(1);
     const TiffLayout layout(file);
     const double count = samples / static_cast<double>(layout.shape.pixels() * layout.storedChannels);
     // Without the flag, this may be one page that another program copied out of the stack, description and all.

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/opencl/recorder.h"
+#include "engine/opencl/user_kernel_launch.h"
 #include "engine/ops/operation.h"
 #include "engine/pipeline/user_kernel.h"
 
@@ -9,47 +10,6 @@
 
 namespace ocellus::ops {
 namespace {
-
-opencl::Scalar scalarOf(std::int32_t number)
-{
-    return opencl::Scalar::of<std::int32_t>({&number, 1});
-}
-
-opencl::Extent extentOf(Size size)
-{
-    return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height), 1};
-}
-
-opencl::Launch launchOf(opencl::Recorder& recorder, const BoundKernel& kernel, const opencl::DeviceImage& in,
-                        const opencl::DeviceImage& out)
-{
-    const auto argumentOf = [&](const Binding& binding) -> opencl::Argument {
-        switch (binding.role) {
-        case ArgumentRole::In:
-            return in.id;
-        case ArgumentRole::InImage:
-            return opencl::ImageArgument{in.id, in.shape.size()};
-        case ArgumentRole::Out:
-            return out.id;
-        case ArgumentRole::Width:
-            return scalarOf(in.shape.width);
-        case ArgumentRole::Height:
-            return scalarOf(in.shape.height);
-        case ArgumentRole::Frame:
-            return opencl::FrameNumber();
-        case ArgumentRole::Array:
-            return recorder.initializedBuffer(binding.array);
-        default:
-            return opencl::Scalar::of(std::span(binding.scalar));
-        }
-    };
-    opencl::Launch launch{.text = kernel.source,
-                          .kernel = interned(kernel.name),
-                          .items = extentOf(kernel.globalSizeFor(in.shape.size())),
-                          .group = kernel.group ? extentOf(*kernel.group) : opencl::Extent{}};
-    std::ranges::transform(kernel.bindings, std::back_inserter(launch.arguments), argumentOf);
-    return launch;
-}
 
 opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings, const opencl::DeviceImage& input)
 {
@@ -64,16 +24,16 @@ opencl::DeviceImage record(opencl::Recorder& recorder, const Settings& settings,
     const opencl::DeviceImage out = channels == 1 ? output : recorder.image({width, height});
     const opencl::Program program = recorder.program("user/planes.cl", {opencl::sampleDefine(input.type)});
     const opencl::Grid grid = program.plane(width, height);
-    opencl::Launch launch = launchOf(recorder, kernel, in, out);
+    std::vector<opencl::BufferId> arrays;
+    for (const Binding& binding : kernel.bindings) {
+        if (binding.role == ArgumentRole::Array)
+            arrays.push_back(recorder.initializedBuffer(binding.array));
+    }
     for (int channel = 0; channel < channels; ++channel) {
         if (!takesInputAsIs)
             recorder.launch(program, "takeChannel", grid, input, in, width, height, channel);
         recorder.launch(program, "clearChannel", grid, out, width, height);
-        for (std::size_t i = 0; i < kernel.bindings.size(); ++i) {
-            if (kernel.bindings[i].role == ArgumentRole::Channel)
-                launch.arguments[i] = scalarOf(channel);
-        }
-        recorder.launchUserKernel(launch);
+        recorder.launchUserKernel(opencl::launchOf(kernel, {in.id, out.id, in.shape.size(), channel, arrays}));
         if (channels > 1)
             recorder.launch(program, "putChannel", grid, out, output, width, height, channel);
     }

@@ -38,7 +38,7 @@ private:
     int rows_ = 0;
     std::map<int, QImage> thumbnails_; ///< By source ID; a null image is still being made
     std::atomic<bool> closing_ = false;
-    WorkerPool worker_{1};
+    TaskQueue worker_;
 };
 
 } // namespace ocellus::panels

@@ -21,7 +21,7 @@ protected:
 private:
     std::vector<std::pair<QToolButton*, const samples::Sample*>> cards_;
     bool hasThumbnails_ = false;
-    WorkerPool painter_{1};
+    TaskQueue painter_;
 };
 
 } // namespace ocellus::panels

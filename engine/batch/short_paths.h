@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-namespace ocellus::render {
+namespace ocellus::batch {
 
 /// Shortens paths for a shared document, so that it does not reveal the user's folders. A relative path under the
 /// working folder is kept. Any other is reduced to its file name, plus just enough folders to tell the files apart.
@@ -18,4 +18,4 @@ private:
     std::ptrdiff_t shared_ = 0; ///< How many leading folders all paths have in common. They are never kept.
 };
 
-} // namespace ocellus::render
+} // namespace ocellus::batch

@@ -1,11 +1,11 @@
-#include "app/cli/interruption.h"
+#include "engine/platform/interruption.h"
 
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <thread>
 
-namespace ocellus::cli {
+namespace ocellus::platform {
 namespace {
 
 constexpr int signalExitBase = 128;
@@ -48,4 +48,4 @@ int interruptionExitCode()
     return exitCode;
 }
 
-} // namespace ocellus::cli
+} // namespace ocellus::platform

@@ -4,22 +4,22 @@
 #include <deque>
 #include <functional>
 #include <future>
-#include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 namespace ocellus::inline base {
 
-/// A thread pool that starts tasks in FIFO order. With one thread, tasks also finish in that order. The destructor
-/// waits for all tasks.
-class WorkerPool {
+/// Starts tasks in FIFO order on the thread pool that all queues share. A serial queue, with a concurrency of 1, also
+/// finishes them in that order. A task may block, since the pool grows on demand. The destructor waits for all tasks.
+class TaskQueue {
 public:
-    /// `afterEach` runs on the worker once a task's future is ready.
-    explicit WorkerPool(int threads, std::function<void()> afterEach = {});
-    ~WorkerPool();
-    WorkerPool(const WorkerPool&) = delete;
-    WorkerPool& operator=(const WorkerPool&) = delete;
+    TaskQueue() : TaskQueue(1) {}
+
+    /// `afterEach` runs on the task's thread once its future is ready.
+    explicit TaskQueue(int concurrency, std::function<void()> afterEach = {});
+    ~TaskQueue();
+    TaskQueue(const TaskQueue&) = delete;
+    TaskQueue& operator=(const TaskQueue&) = delete;
 
     template <typename Task>
     auto run(Task task)
@@ -33,18 +33,17 @@ public:
     /// For a task that throws nothing and has no result.
     void post(std::function<void()> task);
 
-    /// The calling worker's index in its pool.
-    static int currentThread();
+    /// A number below the queue's concurrency that no other running task of the caller's queue has.
+    static int currentSlot();
 
 private:
-    void work(int number);
+    void drain(int slot);
 
     std::function<void()> afterEach_;
     std::mutex mutex_;
-    std::condition_variable changed_;
+    std::condition_variable slotFreed_;
     std::deque<std::function<void()>> tasks_;
-    bool closing_ = false;
-    std::vector<std::thread> threads_;
+    std::vector<bool> isSlotBusy_;
 };
 
 template <typename Future>

@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-namespace ocellus::cli {
+namespace ocellus::platform {
 
 /// After this call, SIGINT, SIGTERM and SIGHUP only set the token, so that a run can remove its unfinished files. A
 /// second signal ends the program at once. Call it before any thread is started.
@@ -11,4 +11,4 @@ std::stop_token watchForInterruption();
 /// 128 plus the number of the signal that was received, or 0 if there was none.
 int interruptionExitCode();
 
-} // namespace ocellus::cli
+} // namespace ocellus::platform

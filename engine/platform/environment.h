@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdio>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace ocellus::platform {
+
+// What the process can learn about itself and its machine.
+
+std::optional<std::string> environmentVariable(const std::string& name);
+std::map<std::string, std::string> environmentVariables();
+
+/// Safe while other threads read the environment. Child processes inherit the value.
+void setEnvironmentVariable(const std::string& name, const std::string& value);
+
+std::string hostName();
+
+/// A token that changes when the machine restarts or a system library is installed.
+std::string systemStamp();
+
+std::string homeFolder();
+
+/// The running executable.
+std::string programPath();
+
+bool isTerminal(std::FILE* stream);
+
+/// Whether the file exists, and this user may not both read and write it.
+bool isAccessDenied(const std::string& path);
+
+} // namespace ocellus::platform
